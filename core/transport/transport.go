@@ -1,0 +1,124 @@
+// Package transport defines how bytes travel between a client and a server: sockets that carry
+// datagrams, and hosts that make connections and channels out of them. It never looks into a
+// payload.
+//
+// Nothing here reads a clock. Each now is the time since an origin of the caller's choosing and
+// never goes back, so the same stack runs on a real socket and in virtual time.
+package transport
+
+import (
+	"net/netip"
+	"time"
+)
+
+// Size limits, in bytes.
+const (
+	// MaxDatagram is the most UDP payload that any datagram carries.
+	MaxDatagram = 1200
+	// HeaderBytes is what IPv4 and UDP add to each datagram.
+	HeaderBytes = 28
+	// MaxUnreliable is the largest message that, once encrypted, still fits one datagram.
+	MaxUnreliable = 1150
+	// MaxReliable is the largest message on the other channels.
+	MaxReliable = 16 << 10
+)
+
+// A Socket carries datagrams, with no promise of delivery or order. No method blocks.
+type Socket interface {
+	// Receive copies the next waiting datagram into buf; ok is false when none waits.
+	Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool)
+	// Send does not keep data.
+	Send(now time.Duration, to netip.AddrPort, data []byte)
+	Close() error
+}
+
+// A Channel is one stream of messages within a connection. None waits for another.
+type Channel uint8
+
+// The channels of every connection.
+const (
+	// Unreliable messages may be lost or reordered, but arrive at most once.
+	Unreliable Channel = iota
+	// Reliable messages arrive once and in order.
+	Reliable
+	// Bulk is like Reliable, and keeps downloads out of its way.
+	Bulk
+
+	// Channels is how many there are.
+	Channels = iota
+)
+
+// A Peer names one connection. A host never uses a value twice, and never zero, so a message
+// for a peer that has gone cannot reach a newcomer.
+type Peer uint64
+
+// An EventKind says what happened to a peer.
+type EventKind uint8
+
+// A peer's events are one Connected, any number of Received, then one Disconnected. A dialled
+// peer that never connects gives Disconnected alone.
+const (
+	Connected EventKind = iota + 1
+	Received
+	Disconnected
+)
+
+// A Cause says why a connection ended.
+type Cause uint8
+
+// The causes of a Disconnected event.
+const (
+	// Closed means that one side ended the connection on purpose.
+	Closed Cause = iota + 1
+	// NoAnswer means that nothing answered at the dialled address.
+	NoAnswer
+	// TimedOut means that the other side fell silent.
+	TimedOut
+	// Overflowed means that the other side stopped taking reliable messages.
+	Overflowed
+	// BadHandshake means that no encrypted session came about.
+	BadHandshake
+	// WrongKey means that the server's key is not the pinned one.
+	WrongKey
+)
+
+// An Event is one thing that happened to one peer.
+type Event struct {
+	Kind    EventKind
+	Peer    Peer
+	Channel Channel // Received only
+	Data    []byte  // Received only
+	Cause   Cause   // Disconnected only
+}
+
+// A Sender is the outgoing half of a Host: all that a session needs. Calls for a peer that has
+// gone do nothing.
+type Sender interface {
+	// Send queues a copy of data. Exceeding the channel's size limit is a bug, and panics.
+	Send(peer Peer, channel Channel, data []byte)
+	// Disconnect ends a connection once its queued reliable messages have arrived, or after a
+	// bounded wait. A Disconnected event follows.
+	Disconnect(peer Peer)
+}
+
+// A Host keeps connections over one Socket, for one goroutine. No method blocks.
+type Host interface {
+	Sender
+	// Poll reads the socket and runs the timers. The events and their data are valid until the
+	// next Poll.
+	Poll(now time.Duration) []Event
+	// Flush writes what is queued to the socket.
+	Flush(now time.Duration)
+	Counters() Counters
+	// Close frees the host and closes its socket.
+	Close() error
+}
+
+// Counters are a host's totals since it was made.
+type Counters struct {
+	// BytesSent and BytesReceived include the IP and UDP headers.
+	BytesSent, BytesReceived         uint64
+	DatagramsSent, DatagramsReceived uint64
+	// Rejected counts datagrams and messages dropped as malformed, forged or replayed.
+	Rejected uint64
+}

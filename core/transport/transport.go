@@ -21,6 +21,9 @@ const (
 	MaxUnreliable = 1150
 	// MaxReliable is the largest message on the other channels.
 	MaxReliable = 16 << 10
+	// MaxOverhead is the most that encryption adds to a message. A host that carries encrypted
+	// messages allows this much on top of the two limits.
+	MaxOverhead = 18
 )
 
 // A Socket carries datagrams, with no promise of delivery or order. No method blocks.
@@ -48,9 +51,20 @@ const (
 	Channels = iota
 )
 
+// Limit returns the size of the channel's largest message, in bytes.
+func (c Channel) Limit() int {
+	if c == Unreliable {
+		return MaxUnreliable
+	}
+	return MaxReliable
+}
+
 // A Peer names one connection. A host never uses a value twice, and never zero, so a message
 // for a peer that has gone cannot reach a newcomer.
 type Peer uint64
+
+// ServerPeer is the one peer of a host that dialled.
+const ServerPeer Peer = 1
 
 // An EventKind says what happened to a peer.
 type EventKind uint8
@@ -80,7 +94,32 @@ const (
 	BadHandshake
 	// WrongKey means that the server's key is not the pinned one.
 	WrongKey
+	// Tampered means that a reliable message was destroyed on its way, so that its channel could
+	// go on only with a gap.
+	Tampered
 )
+
+// String words the cause for a player.
+func (c Cause) String() string {
+	switch c {
+	case Closed:
+		return "connection closed"
+	case NoAnswer:
+		return "no answer"
+	case TimedOut:
+		return "connection timed out"
+	case Overflowed:
+		return "connection too slow to keep up"
+	case BadHandshake:
+		return "could not set up a secure connection"
+	case WrongKey:
+		return "the server's key is not the expected one"
+	case Tampered:
+		return "data was altered on its way"
+	default:
+		return "unknown cause"
+	}
+}
 
 // An Event is one thing that happened to one peer.
 type Event struct {
@@ -92,12 +131,12 @@ type Event struct {
 }
 
 // A Sender is the outgoing half of a Host: all that a session needs. Calls for a peer that has
-// gone do nothing.
+// gone do nothing, and neither does a Send before Connected.
 type Sender interface {
 	// Send queues a copy of data. Exceeding the channel's size limit is a bug, and panics.
 	Send(peer Peer, channel Channel, data []byte)
 	// Disconnect ends a connection once its queued reliable messages have arrived, or after a
-	// bounded wait. A Disconnected event follows.
+	// bounded wait. A Disconnected event follows, and no more Received.
 	Disconnect(peer Peer)
 }
 

@@ -1,0 +1,116 @@
+package netsim
+
+import (
+	"math"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+// A reordered datagram is held long enough for the next input, and often the next snapshot, to pass.
+const (
+	minReorderHold = 20 * time.Millisecond
+	maxReorderHold = 60 * time.Millisecond
+)
+
+// Impaired is a socket behind a bad link. It has no timer: held datagrams move on during later
+// calls to Send and Receive, so delays are as fine as its owner's polling.
+type Impaired struct {
+	inner      transport.Socket
+	conditions Conditions
+	in, out    direction
+	now        time.Duration
+	// drained says that inner ran dry at now and that Receive has not yet said so itself. It saves
+	// a real socket one empty read for each datagram delivered.
+	drained bool
+	scratch [transport.MaxDatagram]byte
+}
+
+// Each direction has its own random stream, so that traffic one way does not change the fate of
+// traffic the other way.
+type direction struct {
+	queue
+	random *rand.Rand
+}
+
+// Impair applies c to what inner sends and receives, and takes over closing it. It panics if c
+// fails Validate.
+func Impair(inner transport.Socket, c Conditions, seed uint64) *Impaired {
+	s := &Impaired{inner: inner}
+	s.in.random = rand.New(rand.NewPCG(seed, 1))
+	s.out.random = rand.New(rand.NewPCG(seed, 2))
+	s.SetConditions(c)
+	return s
+}
+
+// SetConditions changes the link for datagrams not yet on it. It panics if c fails Validate.
+func (s *Impaired) SetConditions(c Conditions) {
+	if err := c.Validate(); err != nil {
+		panic("netsim: " + err.Error())
+	}
+	s.conditions = c
+}
+
+// Send implements transport.Socket.
+func (s *Impaired) Send(now time.Duration, to netip.AddrPort, data []byte) {
+	s.now, s.drained = now, false
+	s.out.admit(s.conditions, now, to, data)
+	s.release(now)
+}
+
+// Receive implements transport.Socket.
+func (s *Impaired) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
+	if !s.drained || now != s.now {
+		s.now = now
+		s.release(now)
+		for range maxQueued {
+			size, sender, waiting := s.inner.Receive(now, s.scratch[:])
+			if !waiting {
+				break
+			}
+			s.in.admit(s.conditions, now, sender, s.scratch[:size])
+		}
+	}
+	n, from, ok = s.in.receive(now, buf)
+	s.drained = ok
+	return n, from, ok
+}
+
+// Close sends what is still held, so that a goodbye gets out, and closes the inner socket.
+func (s *Impaired) Close() error {
+	s.release(math.MaxInt64)
+	s.in.queue = queue{}
+	return s.inner.Close()
+}
+
+func (s *Impaired) release(dueBy time.Duration) {
+	for d := s.out.pop(dueBy); d != nil; d = s.out.pop(dueBy) {
+		s.inner.Send(s.now, d.addr, d.data)
+	}
+}
+
+func (d *direction) admit(c Conditions, now time.Duration, addr netip.AddrPort, data []byte) {
+	if d.happens(c.Loss) {
+		return
+	}
+	d.push(now+d.delay(c), addr, data)
+	if d.happens(c.Duplicate) {
+		d.push(now+d.delay(c), addr, data)
+	}
+}
+
+func (d *direction) delay(c Conditions) time.Duration {
+	delay := max(0, c.Latency/2+d.between(-c.Jitter/2, c.Jitter/2))
+	if d.happens(c.Reorder) {
+		delay += d.between(minReorderHold, maxReorderHold)
+	}
+	return delay
+}
+
+func (d *direction) happens(chance float64) bool { return d.random.Float64() < chance }
+
+func (d *direction) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(d.random.Int64N(int64(high-low)+1))
+}

@@ -1,0 +1,74 @@
+package netsim
+
+import (
+	"net/netip"
+	"time"
+)
+
+// A Network carries datagrams between its sockets in memory, at once and in order. It loses one
+// only if it is over transport.MaxDatagram, or if 16,384 already wait unread. A network and all
+// its sockets belong to one goroutine.
+type Network struct {
+	// Filter, if set, sees each datagram as it is sent, and returns whether to deliver it. It may
+	// alter data, and must not keep it.
+	Filter func(from, to netip.AddrPort, data []byte) bool
+
+	sockets map[netip.AddrPort]*Socket
+	made    uint32
+}
+
+// NewNetwork returns a network with no sockets.
+func NewNetwork() *Network {
+	return &Network{sockets: map[netip.AddrPort]*Socket{}}
+}
+
+// Listen returns a socket with an IPv4 address of its own.
+func (n *Network) Listen() *Socket {
+	const port = 7000
+	n.made++
+	ip := netip.AddrFrom4([4]byte{10, byte(n.made >> 16), byte(n.made >> 8), byte(n.made)})
+	s := &Socket{network: n, addr: netip.AddrPortFrom(ip, port)}
+	n.sockets[s.addr] = s
+	return s
+}
+
+// A Socket is one end point on a Network.
+type Socket struct {
+	network *Network
+	addr    netip.AddrPort
+	inbox   queue
+	closed  bool
+	scratch []byte // what Filter sees, so that it cannot alter the sender's buffer
+}
+
+// Addr returns the address at which other sockets reach this one.
+func (s *Socket) Addr() netip.AddrPort { return s.addr }
+
+// Send implements transport.Socket.
+func (s *Socket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
+	if s.closed {
+		return
+	}
+	if filter := s.network.Filter; filter != nil {
+		s.scratch = append(s.scratch[:0], data...)
+		data = s.scratch
+		if !filter(s.addr, to, data) {
+			return
+		}
+	}
+	if receiver := s.network.sockets[to]; receiver != nil {
+		receiver.inbox.push(0, s.addr, data)
+	}
+}
+
+// Receive implements transport.Socket.
+func (s *Socket) Receive(_ time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
+	return s.inbox.receive(0, buf)
+}
+
+// Close takes the socket off the network.
+func (s *Socket) Close() error {
+	delete(s.network.sockets, s.addr)
+	s.closed, s.inbox = true, queue{}
+	return nil
+}

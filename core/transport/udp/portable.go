@@ -1,0 +1,101 @@
+package udp
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"time"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+type datagram struct {
+	from netip.AddrPort
+	size int
+	// One byte more than the limit shows that a datagram was over it.
+	data [transport.MaxDatagram + 1]byte
+}
+
+// A portableSocket has only the net package to work with, whose reads block, so a goroutine reads
+// ahead. A fixed set of buffers goes round between the two channels; when all are full, datagrams
+// wait in the kernel.
+type portableSocket struct {
+	conn         *net.UDPConn
+	free, filled chan *datagram
+	stop, done   chan struct{}
+}
+
+func openPortable(o options) (transport.Socket, netip.AddrPort, error) {
+	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(o.local))
+	if err != nil {
+		return nil, netip.AddrPort{}, err
+	}
+	// Some systems refuse a size above their limit; the default still works.
+	_ = conn.SetReadBuffer(o.bufferBytes)
+	_ = conn.SetWriteBuffer(o.bufferBytes)
+	s := &portableSocket{
+		conn:   conn,
+		free:   make(chan *datagram, o.backlog),
+		filled: make(chan *datagram, o.backlog),
+		stop:   make(chan struct{}),
+		done:   make(chan struct{}),
+	}
+	buffers := make([]datagram, o.backlog)
+	for i := range buffers {
+		s.free <- &buffers[i]
+	}
+	go s.readAhead(o.remote)
+	return s, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort()), nil
+}
+
+func unmap(addr netip.AddrPort) netip.AddrPort {
+	return netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port())
+}
+
+func (s *portableSocket) readAhead(only netip.AddrPort) {
+	defer close(s.done)
+	for {
+		var d *datagram
+		select {
+		case d = <-s.free:
+		case <-s.stop:
+			return
+		}
+		size, from, err := s.conn.ReadFromUDPAddrPort(d.data[:])
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		d.size, d.from = size, unmap(from)
+		// Other errors concern one datagram: Windows reports an oversized one that way.
+		if err != nil || only.IsValid() && d.from != only {
+			s.free <- d
+			continue
+		}
+		s.filled <- d
+	}
+}
+
+func (s *portableSocket) Receive(_ time.Duration, buf []byte) (int, netip.AddrPort, bool) {
+	for range len(s.filled) {
+		d := <-s.filled
+		fits, from := d.size <= len(buf), d.from
+		n := copy(buf, d.data[:d.size])
+		s.free <- d
+		if fits {
+			return n, from, true
+		}
+	}
+	return 0, netip.AddrPort{}, false
+}
+
+func (s *portableSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
+	// A failed send is one more lost datagram.
+	_, _ = s.conn.WriteToUDPAddrPort(data, to)
+}
+
+func (s *portableSocket) Close() error {
+	close(s.stop)
+	err := s.conn.Close()
+	<-s.done
+	return err
+}

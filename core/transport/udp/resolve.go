@@ -1,0 +1,57 @@
+package udp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+)
+
+// A lookupFunc has the shape of net.Resolver.LookupNetIP.
+type lookupFunc func(ctx context.Context, network, host string) ([]netip.Addr, error)
+
+// resolve turns HOST:PORT into an IPv4 address. An empty host gives the unspecified one.
+func resolve(ctx context.Context, lookup lookupFunc, hostport string) (netip.AddrPort, error) {
+	host, portText, err := net.SplitHostPort(hostport)
+	if err != nil {
+		if ip, err := netip.ParseAddr(strings.Trim(hostport, "[]")); err == nil && ip.Is6() {
+			return netip.AddrPort{}, ErrIPv6
+		}
+		return netip.AddrPort{}, ErrBadAddress
+	}
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if err != nil {
+		return netip.AddrPort{}, ErrBadPort
+	}
+	candidates, err := addresses(ctx, lookup, host)
+	if err != nil {
+		return netip.AddrPort{}, err
+	}
+	for _, ip := range candidates {
+		if ip = ip.Unmap(); ip.Is4() {
+			return netip.AddrPortFrom(ip, uint16(port)), nil
+		}
+	}
+	return netip.AddrPort{}, ErrIPv6
+}
+
+func addresses(ctx context.Context, lookup lookupFunc, host string) ([]netip.Addr, error) {
+	if host == "" {
+		return []netip.Addr{netip.IPv4Unspecified()}, nil
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{ip}, nil
+	}
+	// Asking for both families tells a name that has only IPv6 from one that does not exist.
+	found, err := lookup(ctx, "ip", host)
+	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
+		return nil, ErrUnknownName
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot look up the host name: %w", err)
+	}
+	return found, nil
+}

@@ -1,0 +1,148 @@
+// Package udp owns the real sockets: IPv4, never blocking, and polled by one goroutine. It knows
+// nothing of what the datagrams hold.
+package udp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"syscall"
+	"time"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+// The errors of Listen and Dial wrap one of these where it is the cause.
+var (
+	ErrBadAddress  = errors.New("not an address of the form HOST:PORT")
+	ErrBadPort     = errors.New("bad port: use a number from 1 to 65535")
+	ErrIPv6        = errors.New("IPv6 is not supported: use an IPv4 address")
+	ErrUnknownName = errors.New("unknown host name")
+	ErrPortInUse   = errors.New("port in use: stop what holds it, or choose another")
+)
+
+// listenLookupTimeout bounds the name look-up of Listen, which has no context.
+const listenLookupTimeout = 5 * time.Second
+
+// options say what kind of socket to open.
+type options struct {
+	local  netip.AddrPort
+	remote netip.AddrPort // if valid, the only address to talk to
+	// bufferBytes is asked of the kernel for each direction, which may grant less.
+	bufferBytes int
+	// batch is the most datagrams that one system call reads.
+	batch int
+	// backlog is the most datagrams that the portable reader holds.
+	backlog int
+}
+
+// A server's buffers cover half a second of 128 clients; a client's, a burst of a download.
+var (
+	serverOptions = options{bufferBytes: 4 << 20, batch: 64, backlog: 4096}
+	clientOptions = options{bufferBytes: 512 << 10, batch: 8, backlog: 256}
+)
+
+// An opener makes one kind of system socket, and returns the address that it is bound to.
+type opener func(options) (transport.Socket, netip.AddrPort, error)
+
+// A Socket is a transport.Socket on a real network. It drops datagrams over
+// transport.MaxDatagram, and those that the system has no room for.
+type Socket struct {
+	system transport.Socket
+	local  netip.AddrPort
+	remote netip.AddrPort
+	closed bool
+}
+
+// Listen opens a server's socket. An empty host means every interface, and port 0 any free port.
+func Listen(hostport string) (*Socket, error) {
+	return listen(openNative, hostport)
+}
+
+// Dial resolves hostport and opens a socket that talks to that address alone, which it also
+// returns. It sends nothing, so it cannot tell whether a server is there.
+func Dial(ctx context.Context, hostport string) (*Socket, netip.AddrPort, error) {
+	return dial(ctx, openNative, net.DefaultResolver.LookupNetIP, hostport)
+}
+
+func listen(open opener, hostport string) (*Socket, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), listenLookupTimeout)
+	defer cancel()
+	local, err := resolve(ctx, net.DefaultResolver.LookupNetIP, hostport)
+	if err != nil {
+		return nil, fmt.Errorf("listen on %q: %w", hostport, err)
+	}
+	o := serverOptions
+	o.local = local
+	system, local, err := open(o)
+	if err != nil {
+		return nil, fmt.Errorf("listen on %q: %w", hostport, explainBind(err))
+	}
+	return &Socket{system: system, local: local}, nil
+}
+
+func dial(ctx context.Context, open opener, lookup lookupFunc, hostport string) (*Socket, netip.AddrPort, error) {
+	fail := func(err error) (*Socket, netip.AddrPort, error) {
+		return nil, netip.AddrPort{}, fmt.Errorf("connect to %q: %w", hostport, err)
+	}
+	remote, err := resolve(ctx, lookup, hostport)
+	if err != nil {
+		return fail(err)
+	}
+	if remote.Port() == 0 {
+		return fail(ErrBadPort)
+	}
+	loopback := netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	if remote.Addr().IsUnspecified() {
+		// A server that listens on every interface of this machine answers from loopback.
+		remote = netip.AddrPortFrom(loopback, remote.Port())
+	}
+	o := clientOptions
+	o.local, o.remote = netip.AddrPortFrom(netip.IPv4Unspecified(), 0), remote
+	if remote.Addr().IsLoopback() {
+		o.local = netip.AddrPortFrom(loopback, 0)
+	}
+	system, local, err := open(o)
+	if err != nil {
+		return fail(err)
+	}
+	return &Socket{system: system, local: local, remote: remote}, remote, nil
+}
+
+func explainBind(err error) error {
+	const windowsAddrInUse = syscall.Errno(10048)
+	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsAddrInUse) {
+		return ErrPortInUse
+	}
+	return err
+}
+
+// Addr returns the address that the socket is bound to.
+func (s *Socket) Addr() netip.AddrPort { return s.local }
+
+// Receive implements transport.Socket. It drops a datagram that does not fit buf.
+func (s *Socket) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
+	if s.closed {
+		return 0, netip.AddrPort{}, false
+	}
+	return s.system.Receive(now, buf[:min(len(buf), transport.MaxDatagram)])
+}
+
+// Send implements transport.Socket.
+func (s *Socket) Send(now time.Duration, to netip.AddrPort, data []byte) {
+	if s.closed || len(data) > transport.MaxDatagram || !to.Addr().Is4() || s.remote.IsValid() && to != s.remote {
+		return
+	}
+	s.system.Send(now, to, data)
+}
+
+// Close frees the port. Later calls to any method do nothing.
+func (s *Socket) Close() error {
+	if s.closed {
+		return nil
+	}
+	s.closed = true
+	return s.system.Close()
+}

@@ -1,0 +1,46 @@
+//go:build cgo
+
+package enet
+
+import (
+	"encoding/binary"
+	"net/netip"
+)
+
+// recordBytes is the size of bridge_record; bridge.h describes the format of a batch.
+const recordBytes = 16
+
+type record struct {
+	subject      uint64
+	kind, detail uint16
+	payload      []byte
+}
+
+func appendRecord(batch []byte, r record) []byte {
+	batch = binary.NativeEndian.AppendUint64(batch, r.subject)
+	batch = binary.NativeEndian.AppendUint32(batch, uint32(len(r.payload)))
+	batch = binary.NativeEndian.AppendUint16(batch, r.kind)
+	batch = binary.NativeEndian.AppendUint16(batch, r.detail)
+	return append(batch, r.payload...)
+}
+
+func nextRecord(batch []byte) (r record, rest []byte) {
+	end := recordBytes + int(binary.NativeEndian.Uint32(batch[8:]))
+	return record{
+		subject: binary.NativeEndian.Uint64(batch),
+		kind:    binary.NativeEndian.Uint16(batch[12:]),
+		detail:  binary.NativeEndian.Uint16(batch[14:]),
+		payload: batch[recordBytes:end:end],
+	}, batch[end:]
+}
+
+func packAddress(addr netip.AddrPort) uint64 {
+	ip := addr.Addr().As4()
+	return uint64(binary.BigEndian.Uint32(ip[:]))<<16 | uint64(addr.Port())
+}
+
+func unpackAddress(subject uint64) netip.AddrPort {
+	var ip [4]byte
+	binary.BigEndian.PutUint32(ip[:], uint32(subject>>16))
+	return netip.AddrPortFrom(netip.AddrFrom4(ip), uint16(subject))
+}

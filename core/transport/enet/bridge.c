@@ -1,0 +1,134 @@
+//go:build cgo
+
+// The entry points: each runs ENet over one batch.
+#include "internal.h"
+
+// ENet turns an unreliable packet that is any larger into reliable fragments.
+_Static_assert(MAX_UNRELIABLE_BYTES <= MAX_DATAGRAM_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment),
+	"an unreliable message must fit one datagram");
+
+bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
+	bridge *b = calloc(1, sizeof *b);
+	if (b == NULL) return NULL;
+	platform_enter(b);
+	b->now_ms = 1;
+	b->listening = server == 0;
+	b->slots = calloc(peers, sizeof *b->slots);
+	b->host = enet_host_create(NULL, peers, CHANNEL_COUNT, 0, 0);
+	if (b->slots == NULL || b->host == NULL) {
+		bridge_free(b);
+		return NULL;
+	}
+	b->host->randomSeed = seed;
+	b->host->mtu = MAX_DATAGRAM_BYTES;
+	b->host->maximumPacketSize = MAX_RELIABLE_BYTES;
+	// At this limit ENet refuses even the message that would fill the gap, and stalls for good. So
+	// the screen stops earlier, leaving room for the next message of each channel.
+	b->host->maximumWaitingData = MAX_WAITING_BYTES + CHANNEL_COUNT * MAX_RELIABLE_BYTES;
+	if (b->listening) return b;
+
+	ENetAddress address = address_of(server);
+	ENetPeer *peer = enet_host_connect(b->host, &address, CHANNEL_COUNT, 0);
+	if (peer == NULL) {
+		bridge_free(b);
+		return NULL;
+	}
+	peer_begin(b, peer);
+	peer_name(b, peer);
+	return b;
+}
+
+bridge_output *bridge_output_of(bridge *b) { return &b->output; }
+
+void bridge_free(bridge *b) {
+	platform_enter(b);
+	if (b->host != NULL && b->slots != NULL) {
+		for (size_t i = 0; i < b->host->peerCount; i++) send_discard_backlog(&b->slots[i].connection);
+	}
+	enet_host_destroy(b->host);
+	free(b->slots);
+	free(b->output.datagrams.data);
+	free(b->output.events.data);
+	free(b);
+}
+
+// settle deals with what the last datagram caused. It runs after each one, because a goodbye makes
+// ENet discard the messages that came before it and have not been collected.
+static void settle(bridge *b) {
+	ENetEvent event;
+	while (enet_host_check_events(b->host, &event) > 0) peer_handle_event(b, &event);
+	if (b->touched != NULL && b->touched->state == ENET_PEER_STATE_CONNECTED) {
+		peer_tune(b->touched);
+		send_backlog(connection_of(b, b->touched), b->touched);
+	}
+	b->touched = NULL;
+}
+
+// bridge_next_datagram copies the next datagram that passes the screen, and returns its length, or
+// zero when the batch is used up.
+size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
+	settle(b);
+	bridge_record record;
+	for (const uint8_t *data; (data = batch_next(&b->inbox, &record)) != NULL;) {
+		*from = address_of(record.subject);
+		size_t length = screen_datagram(b, *from, data, record.length, out);
+		if (length > 0) return length;
+	}
+	return 0;
+}
+
+static void run_poll(bridge *b) {
+	// ENet's bandwidth sharing never comes due. It would throttle to whatever rate a peer claims,
+	// and message every peer whenever one comes or goes.
+	b->host->bandwidthThrottleEpoch = b->now_ms;
+	// One call ends at a new connection, or after 256 datagrams.
+	bool more;
+	do {
+		bool had_datagrams = b->inbox.remaining > 0;
+		ENetEvent event;
+		bool has_event = enet_host_service(b->host, &event, 0) > 0;
+		if (has_event) peer_handle_event(b, &event);
+		// An event left from a Flush ends the call before the timers have run.
+		more = b->inbox.remaining > 0 || (has_event && !had_datagrams);
+	} while (more);
+	settle(b);
+
+	if (b->now_ms - b->swept_ms >= SWEEP_MS) {
+		b->swept_ms = b->now_ms;
+		for (size_t i = 0; i < b->host->peerCount; i++) peer_check_timers(b, &b->host->peers[i]);
+	}
+}
+
+static void apply_commands(bridge *b, batch_reader commands) {
+	bridge_record record;
+	for (const uint8_t *data; (data = batch_next(&commands, &record)) != NULL;) {
+		ENetPeer *peer = peer_find(b, record.subject);
+		if (peer == NULL) continue;
+		if (record.kind == COMMAND_SEND) {
+			send_message(b, peer, (uint8_t)record.detail, data, record.length);
+		} else {
+			peer_leave(b, peer);
+		}
+	}
+}
+
+void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, size_t commands_length,
+	const uint8_t *datagrams, size_t datagrams_length) {
+	platform_enter(b);
+	b->now_ms = now_ms;
+	apply_commands(b, (batch_reader){commands, commands_length});
+	switch (step) {
+	case STEP_POLL:
+		b->inbox = (batch_reader){datagrams, datagrams_length};
+		run_poll(b);
+		b->inbox = (batch_reader){0};
+		break;
+	case STEP_FLUSH:
+		enet_host_flush(b->host);
+		break;
+	case STEP_CLOSE:
+		enet_host_flush(b->host);
+		for (size_t i = 0; i < b->host->peerCount; i++) peer_drop(b, &b->host->peers[i], CAUSE_CLOSED);
+		break;
+	}
+}

@@ -1,0 +1,60 @@
+// What Go sees of the C side. Everything crosses as a batch: records laid end to end, each a
+// bridge_record followed by its payload, in this machine's byte order and with no alignment.
+#ifndef SALIENT_BRIDGE_H
+#define SALIENT_BRIDGE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Keeps our symbols apart from those of the ENet inside Godot. A DLL exports nothing unasked.
+#ifdef _WIN32
+#define BRIDGE_HIDDEN
+#else
+#define BRIDGE_HIDDEN __attribute__((visibility("hidden")))
+#endif
+
+typedef struct {
+	uint64_t subject; // a peer; for a datagram, its IPv4 address << 16 | its port
+	uint32_t length;  // of the payload
+	uint16_t kind;
+	uint16_t detail; // a channel or a cause
+} bridge_record;
+
+// These have the values of their namesakes in package transport; host.go checks that.
+enum { CHANNEL_UNRELIABLE, CHANNEL_RELIABLE, CHANNEL_BULK, CHANNEL_COUNT };
+enum { EVENT_CONNECTED = 1, EVENT_RECEIVED, EVENT_DISCONNECTED };
+enum { CAUSE_CLOSED = 1, CAUSE_NO_ANSWER, CAUSE_TIMED_OUT, CAUSE_OVERFLOWED };
+enum { MAX_DATAGRAM_BYTES = 1200, MAX_UNRELIABLE_BYTES = 1150 + 18, MAX_RELIABLE_BYTES = 16384 + 18 };
+
+enum { COMMAND_SEND = 1, COMMAND_DISCONNECT };
+
+// What bridge_run does after applying the commands.
+enum {
+	STEP_QUEUE, // nothing more
+	STEP_POLL,  // run the timers and take in the datagrams
+	STEP_FLUSH, // send what is queued
+	STEP_CLOSE, // send what is queued, then a goodbye to every peer
+};
+
+typedef struct {
+	uint8_t *data;
+	size_t length, capacity;
+} bridge_batch;
+
+// The C side appends; Go reads, and sets a batch's length back to zero.
+typedef struct {
+	bridge_batch datagrams, events;
+	uint64_t rejected;
+} bridge_output;
+
+typedef struct bridge bridge;
+
+// bridge_new listens if server is zero, and dials it otherwise. It returns NULL if out of memory.
+BRIDGE_HIDDEN bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed);
+BRIDGE_HIDDEN bridge_output *bridge_output_of(bridge *b);
+// bridge_run keeps neither batch. now_ms starts at 1, since ENet takes 0 to mean "never".
+BRIDGE_HIDDEN void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, size_t commands_length,
+	const uint8_t *datagrams, size_t datagrams_length);
+BRIDGE_HIDDEN void bridge_free(bridge *b);
+
+#endif

@@ -1,0 +1,13 @@
+// Package enet owns connections and channels: it is a transport.Host on libenet, and the one
+// package of core that uses cgo.
+//
+// ENet does no I/O here and reads no clock. The package supplies ENet's platform layer, backed by
+// batches in memory, and Go moves the datagrams between those and a transport.Socket, crossing cgo
+// once for each Poll or Flush. So the real library runs over any socket, in real or virtual time,
+// and speaks the same protocol as a stock ENet.
+//
+// Nothing here is encrypted or authenticated; package secure adds that.
+package enet
+
+// MaxPeers is the most connections that ENet's protocol can number.
+const MaxPeers = 4095

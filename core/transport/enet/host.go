@@ -1,0 +1,212 @@
+//go:build cgo
+
+package enet
+
+/*
+#cgo CFLAGS: -std=gnu11 -Wall -fno-strict-aliasing -I${SRCDIR}/../../../.deps/enet/include
+#cgo LDFLAGS: -L${SRCDIR}/../../../.deps/enet/lib
+#cgo linux,amd64 LDFLAGS: -lenet-linux-amd64
+#cgo linux,arm64 LDFLAGS: -lenet-linux-arm64
+#cgo darwin,amd64 LDFLAGS: -lenet-darwin-amd64
+#cgo darwin,arm64 LDFLAGS: -lenet-darwin-arm64
+#cgo windows,amd64 LDFLAGS: -lenet-windows-amd64 -lws2_32
+#include "bridge.h"
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+	"unsafe"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+const (
+	// maxDatagramsPerPoll keeps a flood from holding Poll for ever. It is half a second of a full
+	// server's traffic; the rest waits in the socket.
+	maxDatagramsPerPoll = 4096
+	// maxCommandBytes is how much Send gathers before it hands over to ENet, where the limits of
+	// each peer apply.
+	maxCommandBytes = 256 << 10
+)
+
+// Each line compiles only if C and Go agree on the value.
+var (
+	_ [recordBytes]byte                                     = [C.sizeof_bridge_record]byte{}
+	_ [transport.MaxDatagram]byte                           = [C.MAX_DATAGRAM_BYTES]byte{}
+	_ [transport.MaxUnreliable + transport.MaxOverhead]byte = [C.MAX_UNRELIABLE_BYTES]byte{}
+	_ [transport.MaxReliable + transport.MaxOverhead]byte   = [C.MAX_RELIABLE_BYTES]byte{}
+	_ [transport.Bulk][transport.Channels]byte              = [C.CHANNEL_BULK][C.CHANNEL_COUNT]byte{}
+	_ [transport.Disconnected][transport.Overflowed]byte    = [C.EVENT_DISCONNECTED][C.CAUSE_OVERFLOWED]byte{}
+)
+
+// A Host is a transport.Host. Its size limits are transport.MaxOverhead above the channels' own.
+type Host struct {
+	socket   transport.Socket
+	bridge   *C.bridge // nil once closed
+	output   *C.bridge_output
+	counters transport.Counters
+
+	// ENet's clock counts from origin, the time of the first call.
+	started     bool
+	origin, now time.Duration
+
+	commands, datagrams []byte // batches on their way in
+	// eventData is a copy of the last batch of events, so that no event points into C's memory.
+	eventData []byte
+	events    []transport.Event
+	// One byte more than the limit shows that a datagram was over it.
+	scratch [transport.MaxDatagram + 1]byte
+}
+
+// Listen accepts up to maxPeers connections on socket, which it owns if it succeeds. A full host
+// ignores newcomers, so leave spare slots from which to tell them why they cannot play. The same
+// seed and the same input give the same datagrams.
+func Listen(socket transport.Socket, maxPeers int, seed uint32) (*Host, error) {
+	if maxPeers < 1 || maxPeers > MaxPeers {
+		return nil, fmt.Errorf("cannot listen for %d peers: use 1 to %d", maxPeers, MaxPeers)
+	}
+	return newHost(socket, maxPeers, 0, seed)
+}
+
+// Dial connects to server over socket, which it owns if it succeeds. The outcome is an event for
+// transport.ServerPeer. The seed tells this connection from an earlier one at the same address, so
+// outside tests it should be random.
+func Dial(socket transport.Socket, server netip.AddrPort, seed uint32) (*Host, error) {
+	if !server.Addr().Unmap().Is4() || server.Port() == 0 {
+		return nil, fmt.Errorf("cannot connect to %v: ENet needs an IPv4 address and a port, and has no IPv6", server)
+	}
+	return newHost(socket, 1, packAddress(server), seed)
+}
+
+func newHost(socket transport.Socket, peers int, server uint64, seed uint32) (*Host, error) {
+	bridge := C.bridge_new(C.size_t(peers), C.uint64_t(server), C.uint32_t(seed))
+	if bridge == nil {
+		return nil, errors.New("out of memory for an ENet host")
+	}
+	return &Host{socket: socket, bridge: bridge, output: C.bridge_output_of(bridge)}, nil
+}
+
+// Send implements transport.Sender.
+func (h *Host) Send(peer transport.Peer, channel transport.Channel, data []byte) {
+	if channel >= transport.Channels || len(data) > channel.Limit()+transport.MaxOverhead {
+		panic(fmt.Sprintf("enet: channel %d cannot carry %d bytes", channel, len(data)))
+	}
+	h.queue(record{subject: uint64(peer), kind: C.COMMAND_SEND, detail: uint16(channel), payload: data})
+}
+
+// Disconnect implements transport.Sender.
+func (h *Host) Disconnect(peer transport.Peer) {
+	h.queue(record{subject: uint64(peer), kind: C.COMMAND_DISCONNECT})
+}
+
+func (h *Host) queue(command record) {
+	if h.bridge == nil {
+		return
+	}
+	h.commands = appendRecord(h.commands, command)
+	if len(h.commands) >= maxCommandBytes {
+		h.run(C.STEP_QUEUE)
+	}
+}
+
+// Poll implements transport.Host. It also writes resends, and anything queued since the last Flush.
+func (h *Host) Poll(now time.Duration) []transport.Event {
+	if h.bridge == nil {
+		return nil
+	}
+	h.setTime(now)
+	h.readSocket()
+	h.run(C.STEP_POLL)
+
+	h.eventData = append(h.eventData[:0], take(&h.output.events)...)
+	h.events = h.events[:0]
+	for batch := h.eventData; len(batch) > 0; {
+		var r record
+		r, batch = nextRecord(batch)
+		event := transport.Event{Kind: transport.EventKind(r.kind), Peer: transport.Peer(r.subject)}
+		if event.Kind == transport.Received {
+			event.Channel, event.Data = transport.Channel(r.detail), r.payload
+		} else {
+			event.Cause = transport.Cause(r.detail)
+		}
+		h.events = append(h.events, event)
+	}
+	return h.events
+}
+
+// Flush implements transport.Host.
+func (h *Host) Flush(now time.Duration) {
+	if h.bridge == nil {
+		return
+	}
+	h.setTime(now)
+	h.run(C.STEP_FLUSH)
+}
+
+// Counters implements transport.Host.
+func (h *Host) Counters() transport.Counters { return h.counters }
+
+// Close sends what is queued and a goodbye to each peer, once and without waiting; then it frees
+// the host and closes its socket. Later calls to any method do nothing.
+func (h *Host) Close() error {
+	if h.bridge == nil {
+		return nil
+	}
+	h.run(C.STEP_CLOSE)
+	C.bridge_free(h.bridge)
+	h.bridge, h.output = nil, nil
+	return h.socket.Close()
+}
+
+func (h *Host) setTime(now time.Duration) {
+	if !h.started {
+		h.started, h.origin, h.now = true, now, now
+	}
+	h.now = max(h.now, now)
+}
+
+func (h *Host) readSocket() {
+	for range maxDatagramsPerPoll {
+		n, from, ok := h.socket.Receive(h.now, h.scratch[:])
+		if !ok {
+			return
+		}
+		h.counters.DatagramsReceived++
+		h.counters.BytesReceived += uint64(n + transport.HeaderBytes)
+		if !from.Addr().Unmap().Is4() {
+			h.counters.Rejected++
+			continue
+		}
+		h.datagrams = appendRecord(h.datagrams, record{subject: packAddress(from), payload: h.scratch[:n]})
+	}
+}
+
+// run is the one crossing into C: it hands over both batches, and writes the datagrams that result.
+func (h *Host) run(step C.int) {
+	nowMs := uint32((h.now-h.origin)/time.Millisecond) + 1
+	C.bridge_run(h.bridge, step, C.uint32_t(nowMs),
+		(*C.uint8_t)(unsafe.SliceData(h.commands)), C.size_t(len(h.commands)),
+		(*C.uint8_t)(unsafe.SliceData(h.datagrams)), C.size_t(len(h.datagrams)))
+	h.commands, h.datagrams = h.commands[:0], h.datagrams[:0]
+	h.counters.Rejected += uint64(h.output.rejected)
+	h.output.rejected = 0
+
+	for batch := take(&h.output.datagrams); len(batch) > 0; {
+		var r record
+		r, batch = nextRecord(batch)
+		h.counters.DatagramsSent++
+		h.counters.BytesSent += uint64(len(r.payload) + transport.HeaderBytes)
+		h.socket.Send(h.now, unpackAddress(r.subject), r.payload)
+	}
+}
+
+// take empties a batch, and returns what it held, valid until the next call into C.
+func take(batch *C.bridge_batch) []byte {
+	held := unsafe.Slice((*byte)(batch.data), batch.length)
+	batch.length = 0
+	return held
+}

@@ -1,0 +1,135 @@
+// What the C files share: the limits, and the state kept beside ENet's own.
+#ifndef SALIENT_INTERNAL_H
+#define SALIENT_INTERNAL_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "bridge.h"
+
+#if !__has_include(<salient_enet.h>)
+#error "libenet has not been built: run ./build.sh build (or tools/scripts/install-enet)"
+#endif
+#ifndef _WIN32
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <unistd.h>
+// Only ENet's declarations may be hidden, so the system headers that it uses come first.
+#pragma GCC visibility push(hidden)
+#endif
+#include <salient_enet.h>
+
+#if ENET_VERSION != ENET_VERSION_CREATE(1, 3, 18)
+#error "this binding depends on the structs and the behaviour of ENet 1.3.18"
+#endif
+
+enum {
+	// A connection that acknowledges nothing for this long has timed out.
+	SILENCE_MS = 10000,
+	// How long a dial, or a connection that was begun and not completed, may take.
+	CONNECT_MS = 5000,
+	// How long Disconnect waits for the other side.
+	LINGER_MS = 3000,
+	// An idle connection pings this often. Shorter costs bandwidth; longer eats into SILENCE_MS.
+	PING_MS = 1000,
+	// Resends back off to this, or to twice the first wait if that is more.
+	BACKOFF_MS = 500,
+	// How often the limits above are checked.
+	SWEEP_MS = 50,
+
+	// The most reliable data that may wait for one peer's acknowledgement.
+	MAX_UNACKED_BYTES = 1 << 20,
+	// What a message counts for beyond its payload, so that tiny ones are bounded too.
+	MESSAGE_COST_BYTES = 128,
+	// ENet has one window for all channels. Bulk may fill half, so Reliable never waits for it.
+	WINDOW_BYTES = 128 << 10,
+	BULK_WINDOW_BYTES = 64 << 10,
+	// How much that came out of order is kept for one peer, and how far ahead it may be.
+	MAX_WAITING_BYTES = 256 << 10,
+	MAX_AHEAD_COMMANDS = 1024,
+	// An unreliable message may be overtaken by fewer than this many. A power of two.
+	UNRELIABLE_WINDOW = 1024,
+
+	// A peer is its slot's index + 1 in the low bits, and the slot's generation above them.
+	SLOT_BITS = 12,
+};
+
+typedef struct message message;
+
+// One connection's state. Zeroed when the next one begins.
+typedef struct {
+	uint64_t peer;     // zero unless Go is owed a Disconnected event
+	bool connected;    // Go has had the Connected event
+	bool leaving;      // Go has called Disconnect
+	uint32_t since_ms; // when it began, connected, or started to leave
+	size_t unacked_bytes, bulk_in_flight_bytes;
+	message *backlog_first, *backlog_last; // Bulk messages not yet given to ENet
+	uint16_t newest_group, renumbered_group;
+	uint16_t seen_groups[UNRELIABLE_WINDOW];
+} connection;
+
+typedef struct {
+	uint64_t generation;
+	connection connection;
+} slot;
+
+// A position in a batch that Go has lent for the length of a call.
+typedef struct {
+	const uint8_t *next;
+	size_t remaining;
+} batch_reader;
+
+struct bridge {
+	bridge_output output;
+	ENetHost *host;
+	slot *slots; // parallel to host->peers
+	bool listening;
+	uint32_t now_ms, swept_ms;
+	batch_reader inbox;
+	ENetPeer *touched; // the peer that the last datagram was for
+};
+
+static inline connection *connection_of(bridge *b, const ENetPeer *peer) {
+	return &b->slots[peer->incomingPeerID].connection;
+}
+
+static inline ENetAddress address_of(uint64_t subject) {
+	return (ENetAddress){.host = (enet_uint32)(subject >> 16), .port = (enet_uint16)subject};
+}
+
+// batch.c
+uint8_t *batch_append(bridge_batch *batch, bridge_record record);
+const uint8_t *batch_next(batch_reader *reader, bridge_record *record);
+
+// platform.c
+void platform_enter(bridge *b);
+
+// bridge.c
+size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out);
+
+// screen.c
+size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t length, uint8_t *out);
+
+// peers.c
+void peer_begin(bridge *b, ENetPeer *peer);
+void peer_name(bridge *b, ENetPeer *peer);
+ENetPeer *peer_find(bridge *b, uint64_t name);
+bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id);
+void peer_handle_event(bridge *b, const ENetEvent *event);
+void peer_tune(ENetPeer *peer);
+void peer_leave(bridge *b, ENetPeer *peer);
+void peer_drop(bridge *b, ENetPeer *peer, uint16_t cause);
+void peer_check_timers(bridge *b, ENetPeer *peer);
+
+// send.c
+void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length);
+void send_backlog(connection *c, ENetPeer *peer);
+void send_discard_backlog(connection *c);
+
+#ifndef _WIN32
+#pragma GCC visibility pop
+#endif
+
+#endif

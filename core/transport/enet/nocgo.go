@@ -1,0 +1,21 @@
+//go:build !cgo
+
+package enet
+
+import (
+	"errors"
+	"net/netip"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+var errNoCgo = errors.New("this program was built without cgo, so it has no ENet: rebuild it with CGO_ENABLED=1 (./build.sh build)")
+
+// A Host cannot be made without cgo.
+type Host struct{ transport.Host }
+
+// Listen fails without cgo.
+func Listen(transport.Socket, int, uint32) (*Host, error) { return nil, errNoCgo }
+
+// Dial fails without cgo.
+func Dial(transport.Socket, netip.AddrPort, uint32) (*Host, error) { return nil, errNoCgo }

@@ -1,0 +1,159 @@
+//go:build cgo
+
+// The life of a connection: its slot, its name, its timers and its end.
+#include "internal.h"
+
+static void emit(bridge *b, const connection *c, uint16_t kind, uint16_t detail, const uint8_t *data, size_t length) {
+	bridge_record record = {.subject = c->peer, .length = (uint32_t)length, .kind = kind, .detail = detail};
+	uint8_t *payload = batch_append(&b->output.events, record);
+	if (length > 0) memcpy(payload, data, length);
+}
+
+// finish follows ENet's reset of the peer.
+static void finish(bridge *b, ENetPeer *peer, uint16_t cause) {
+	connection *c = connection_of(b, peer);
+	send_discard_backlog(c);
+	if (c->peer != 0) emit(b, c, EVENT_DISCONNECTED, cause, NULL, 0);
+	c->peer = 0;
+	c->connected = false;
+}
+
+void peer_begin(bridge *b, ENetPeer *peer) {
+	*connection_of(b, peer) = (connection){.since_ms = b->now_ms};
+	// ENet notices silence only when a resend falls due, so its time-out can be late by as much
+	// again. It is put out of reach, and peer_check_timers decides.
+	const enet_uint32 hour_ms = 3600 * 1000;
+	enet_peer_timeout(peer, 0, hour_ms, hour_ms);
+	enet_peer_ping_interval(peer, PING_MS);
+}
+
+// peer_name gives the connection a name that this host has never used.
+void peer_name(bridge *b, ENetPeer *peer) {
+	slot *s = &b->slots[peer->incomingPeerID];
+	s->connection.peer = s->generation++ << SLOT_BITS | (peer->incomingPeerID + 1u);
+}
+
+// peer_find returns NULL for a peer that has gone or is leaving.
+ENetPeer *peer_find(bridge *b, uint64_t name) {
+	size_t index = (size_t)(name & ((1u << SLOT_BITS) - 1)) - 1;
+	if (index >= b->host->peerCount) return NULL;
+	const connection *c = &b->slots[index].connection;
+	return c->peer == name && !c->leaving ? &b->host->peers[index] : NULL;
+}
+
+// better_victim prefers the newcomer's own address, so that one machine's flood displaces only
+// itself, and then the oldest.
+static bool better_victim(bridge *b, ENetAddress newcomer, const ENetPeer *peer, const ENetPeer *victim) {
+	if (victim == NULL) return true;
+	bool own = peer->address.host == newcomer.host;
+	if (own != (victim->address.host == newcomer.host)) return own;
+	return b->now_ms - connection_of(b, peer)->since_ms > b->now_ms - connection_of(b, victim)->since_ms;
+}
+
+// peer_make_room readies the slot that ENet will give to a newcomer: the first free one. If none is
+// free it takes one that is half open or leaving. It returns false if the request is to be ignored.
+bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id) {
+	ENetPeer *vacant = NULL, *victim = NULL;
+	for (ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
+		if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
+			if (vacant == NULL) vacant = peer;
+			continue;
+		}
+		bool repeated = peer->address.host == from.host && peer->address.port == from.port && peer->connectID == connect_id;
+		if (repeated) return false;
+		bool expendable = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || connection_of(b, peer)->leaving;
+		if (expendable && better_victim(b, from, peer, victim)) victim = peer;
+	}
+	if (vacant == NULL) {
+		if (victim == NULL) return false;
+		enet_peer_reset(victim);
+		finish(b, victim, CAUSE_CLOSED);
+		vacant = victim;
+	}
+	peer_begin(b, vacant);
+	return true;
+}
+
+// peer_tune overrides what the other side can set by message. The throttle would drop unreliable
+// messages whenever the round trip varies.
+void peer_tune(ENetPeer *peer) {
+	peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+	peer->packetThrottleDeceleration = 0;
+	peer->windowSize = WINDOW_BYTES;
+}
+
+void peer_handle_event(bridge *b, const ENetEvent *event) {
+	connection *c = connection_of(b, event->peer);
+	switch (event->type) {
+	case ENET_EVENT_TYPE_CONNECT:
+		if (b->listening) peer_name(b, event->peer);
+		c->connected = true;
+		c->since_ms = b->now_ms;
+		emit(b, c, EVENT_CONNECTED, 0, NULL, 0);
+		break;
+	case ENET_EVENT_TYPE_RECEIVE:
+		if (!c->leaving) emit(b, c, EVENT_RECEIVED, event->channelID, event->packet->data, event->packet->dataLength);
+		enet_packet_destroy(event->packet);
+		break;
+	case ENET_EVENT_TYPE_DISCONNECT:
+		finish(b, event->peer, CAUSE_CLOSED);
+		break;
+	case ENET_EVENT_TYPE_NONE:
+		break;
+	}
+}
+
+// peer_leave starts an orderly end; send_backlog takes it further.
+void peer_leave(bridge *b, ENetPeer *peer) {
+	connection *c = connection_of(b, peer);
+	if (!c->connected) {
+		peer_drop(b, peer, CAUSE_CLOSED);
+		return;
+	}
+	c->leaving = true;
+	c->since_ms = b->now_ms;
+	send_backlog(c, peer);
+}
+
+// peer_drop ends a connection now, with one unacknowledged goodbye. It may flush the host, so it
+// must not be called from inside ENet.
+void peer_drop(bridge *b, ENetPeer *peer, uint16_t cause) {
+	if (connection_of(b, peer)->connected) {
+		enet_peer_disconnect_now(peer, 0);
+	} else {
+		enet_peer_reset(peer);
+	}
+	finish(b, peer, cause);
+}
+
+// limit_backoff keeps resends coming. ENet doubles the wait without end, which on a lossy link
+// leaves a live connection only a handful of tries before it times out.
+static void limit_backoff(ENetPeer *peer) {
+	enet_uint32 limit_ms = peer->lastReceiveTime == 0 ? 0 : 2 * (peer->roundTripTime + 4 * peer->roundTripTimeVariance);
+	if (limit_ms < BACKOFF_MS) limit_ms = BACKOFF_MS;
+	ENetList *sent = &peer->sentReliableCommands;
+	for (ENetListIterator i = enet_list_begin(sent); i != enet_list_end(sent); i = enet_list_next(i)) {
+		ENetOutgoingCommand *command = (ENetOutgoingCommand *)i;
+		if (command->roundTripTimeout <= limit_ms) continue;
+		command->roundTripTimeout = limit_ms;
+		if (i == enet_list_begin(sent)) peer->nextTimeout = command->sentTime + limit_ms;
+	}
+}
+
+void peer_check_timers(bridge *b, ENetPeer *peer) {
+	if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
+	const connection *c = connection_of(b, peer);
+	uint32_t age_ms = b->now_ms - c->since_ms;
+	// lastReceiveTime is that of the last acknowledgement, and zero before the first.
+	uint32_t silence_ms = peer->lastReceiveTime == 0 ? age_ms : b->now_ms - peer->lastReceiveTime;
+	if (!c->connected && age_ms >= CONNECT_MS) {
+		peer_drop(b, peer, CAUSE_NO_ANSWER);
+	} else if (c->leaving && age_ms >= LINGER_MS) {
+		peer_drop(b, peer, CAUSE_CLOSED);
+	} else if (!c->leaving && silence_ms >= SILENCE_MS) {
+		peer_drop(b, peer, CAUSE_TIMED_OUT);
+	} else if (c->peer != 0) {
+		// A half-open connection keeps backing off: its address may be forged.
+		limit_backoff(peer);
+	}
+}

@@ -1,0 +1,43 @@
+//go:build cgo
+
+// ENet's platform layer: what it would otherwise ask of the operating system. These are all the
+// functions that its portable files call.
+#include "internal.h"
+
+// ENet's clock takes no argument, so the host being served is kept per thread. A goroutine stays
+// on its thread for the length of a cgo call.
+static _Thread_local bridge *current;
+
+void platform_enter(bridge *b) { current = b; }
+
+enet_uint32 enet_time_get(void) { return current->now_ms; }
+
+int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer *parts, size_t count) {
+	bridge_record record = {.subject = (uint64_t)to->host << 16 | to->port};
+	for (size_t i = 0; i < count; i++) record.length += (uint32_t)parts[i].dataLength;
+	uint8_t *out = batch_append(&current->output.datagrams, record);
+	for (size_t i = 0; i < count; i++) {
+		if (parts[i].dataLength > 0) memcpy(out, parts[i].data, parts[i].dataLength);
+		out += parts[i].dataLength;
+	}
+	return (int)record.length;
+}
+
+// ENet passes one buffer, of ENET_PROTOCOL_MAXIMUM_MTU bytes.
+int enet_socket_receive(ENetSocket socket, ENetAddress *from, ENetBuffer *buffers, size_t count) {
+	size_t length = bridge_next_datagram(current, from, buffers[0].data);
+	// Failing makes enet_host_service return before it sends acknowledgements on their own. They
+	// go with the next Flush, in the datagram that carries the reply.
+	return length > 0 ? (int)length : -1;
+}
+
+// bridge_new sets the seed itself, because ENet mixes a heap address into this one.
+enet_uint32 enet_host_random_seed(void) { return 0; }
+
+// The real socket is Go's, so there is nothing to open, set up, wait for or close.
+ENetSocket enet_socket_create(ENetSocketType type) { return 0; }
+int enet_socket_bind(ENetSocket socket, const ENetAddress *address) { return 0; }
+int enet_socket_get_address(ENetSocket socket, ENetAddress *address) { return -1; }
+int enet_socket_set_option(ENetSocket socket, ENetSocketOption option, int value) { return 0; }
+int enet_socket_wait(ENetSocket socket, enet_uint32 *condition, enet_uint32 timeout_ms) { return -1; }
+void enet_socket_destroy(ENetSocket socket) {}

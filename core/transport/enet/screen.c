@@ -1,0 +1,149 @@
+//go:build cgo
+
+// The screen stands between the network and ENet. It rejects datagrams that no peer of ours would
+// send, and takes out of the rest the commands that would cost too much to keep.
+#include "internal.h"
+
+// Where ENet's header ends when it carries no time.
+enum { SHORT_HEADER_BYTES = offsetof(ENetProtocolHeader, sentTime) };
+
+typedef struct {
+	ENetProtocol fields; // as on the wire, in network byte order
+	int type;
+	size_t length;        // of the fields and the payload
+	size_t message_bytes; // what ENet would allocate for it
+} command;
+
+// A smaller MTU would turn the largest unreliable messages into reliable fragments.
+static bool terms_acceptable(enet_uint32 mtu, enet_uint32 channels) {
+	return ENET_NET_TO_HOST_32(mtu) >= MAX_DATAGRAM_BYTES && ENET_NET_TO_HOST_32(channels) >= CHANNEL_COUNT &&
+		ENET_NET_TO_HOST_32(channels) <= ENET_PROTOCOL_MAXIMUM_CHANNEL_COUNT;
+}
+
+// parse reads the command at data, and returns whether it is whole and allowed.
+static bool parse(const uint8_t *data, size_t available, command *c) {
+	c->type = data[0] & ENET_PROTOCOL_COMMAND_MASK;
+	if (c->type == ENET_PROTOCOL_COMMAND_NONE || c->type >= ENET_PROTOCOL_COMMAND_COUNT) return false;
+	c->length = enet_protocol_command_size(data[0]);
+	if (c->length > available) return false;
+	memcpy(&c->fields, data, c->length);
+	c->message_bytes = 0;
+
+	const ENetProtocol *f = &c->fields;
+	bool reliable_channel = f->header.channelID == CHANNEL_RELIABLE || f->header.channelID == CHANNEL_BULK;
+	switch (c->type) {
+	case ENET_PROTOCOL_COMMAND_CONNECT:
+		return terms_acceptable(f->connect.mtu, f->connect.channelCount);
+	case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
+		return terms_acceptable(f->verifyConnect.mtu, f->verifyConnect.channelCount);
+	case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+		c->message_bytes = ENET_NET_TO_HOST_16(f->sendUnsequenced.dataLength);
+		c->length += c->message_bytes;
+		return c->length <= available && f->header.channelID == CHANNEL_UNRELIABLE && c->message_bytes <= MAX_UNRELIABLE_BYTES;
+	case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+		c->message_bytes = ENET_NET_TO_HOST_16(f->sendReliable.dataLength);
+		c->length += c->message_bytes;
+		return c->length <= available && reliable_channel;
+	case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT: {
+		c->message_bytes = ENET_NET_TO_HOST_32(f->sendFragment.totalLength);
+		c->length += ENET_NET_TO_HOST_16(f->sendFragment.dataLength);
+		// Every fragment but the last fills a datagram. ENet does not check that they cover the
+		// message, and would deliver the heap's old contents in the holes.
+		const uint64_t full = MAX_DATAGRAM_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment);
+		uint64_t offset = ENET_NET_TO_HOST_32(f->sendFragment.fragmentOffset), rest = c->message_bytes - offset;
+		return c->length <= available && reliable_channel && c->message_bytes <= MAX_RELIABLE_BYTES &&
+			offset < c->message_bytes && offset == full * ENET_NET_TO_HOST_32(f->sendFragment.fragmentNumber) &&
+			ENET_NET_TO_HOST_32(f->sendFragment.fragmentCount) == (c->message_bytes + full - 1) / full &&
+			ENET_NET_TO_HOST_16(f->sendFragment.dataLength) == (rest < full ? rest : full);
+	}
+	case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+	case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
+		return false;
+	default:
+		return true;
+	}
+}
+
+// admit_unreliable lets each message through once. ENet's own window moves in leaps of 1,024 and
+// drops whatever a leap overtakes, so it is shown numbers that only rise.
+static bool admit_unreliable(connection *c, ENetProtocolSendUnsequenced *fields) {
+	uint16_t group = ENET_NET_TO_HOST_16(fields->unsequencedGroup);
+	int16_t ahead = (int16_t)(group - c->newest_group);
+	uint16_t *seen = &c->seen_groups[group % UNRELIABLE_WINDOW];
+	if (ahead <= -UNRELIABLE_WINDOW || (ahead <= 0 && *seen == group)) return false;
+	if (ahead > 0) c->newest_group = group;
+	*seen = group;
+	c->renumbered_group++;
+	fields->unsequencedGroup = ENET_HOST_TO_NET_16(c->renumbered_group);
+	return true;
+}
+
+// admit_reliable bounds what waits behind a gap. A command that is left out goes unacknowledged, so
+// an honest peer sends it again.
+static bool admit_reliable(const ENetPeer *peer, const command *c, size_t *waiting_bytes) {
+	const ENetProtocol *f = &c->fields;
+	if (f->header.channelID >= peer->channelCount) return false;
+	uint16_t first = c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ? f->sendFragment.startSequenceNumber : f->header.reliableSequenceNumber;
+	int16_t ahead = (int16_t)(ENET_NET_TO_HOST_16(first) - peer->channels[f->header.channelID].incomingReliableSequenceNumber);
+	// The next message ends the wait, and a repeat of an old one only needs its acknowledgement.
+	if (ahead <= 1) return true;
+	if (ahead > MAX_AHEAD_COMMANDS || *waiting_bytes + c->message_bytes > MAX_WAITING_BYTES) return false;
+	*waiting_bytes += c->message_bytes;
+	return true;
+}
+
+// belongs makes ENet's own test of whether a datagram is from this peer.
+static bool belongs(const ENetPeer *peer, ENetAddress from, uint16_t header) {
+	unsigned session = (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+	return peer->state != ENET_PEER_STATE_DISCONNECTED && peer->state != ENET_PEER_STATE_ZOMBIE &&
+		peer->address.host == from.host && peer->address.port == from.port &&
+		(peer->outgoingPeerID >= ENET_PROTOCOL_MAXIMUM_PEER_ID || session == peer->incomingSessionID);
+}
+
+static size_t reject(bridge *b) {
+	b->output.rejected++;
+	return 0;
+}
+
+// screen_datagram writes to out what ENet may see of a datagram, and returns its length: at most
+// MAX_DATAGRAM_BYTES, and zero for nothing.
+size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t length, uint8_t *out) {
+	if (length < SHORT_HEADER_BYTES || length > MAX_DATAGRAM_BYTES) return reject(b);
+	uint16_t header = (uint16_t)(data[0] << 8 | data[1]);
+	size_t header_bytes = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? sizeof(ENetProtocolHeader) : SHORT_HEADER_BYTES;
+	if (length <= header_bytes || header & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) return reject(b);
+
+	command commands[ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS];
+	size_t count = 0;
+	for (size_t at = header_bytes; at < length; at += commands[count++].length) {
+		if (count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS || !parse(data + at, length - at, &commands[count])) return reject(b);
+	}
+
+	size_t index = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+	if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+		if (!b->listening || count != 1 || commands[0].type != ENET_PROTOCOL_COMMAND_CONNECT) return reject(b);
+		if (!peer_make_room(b, from, commands[0].fields.connect.connectID)) return 0;
+		memcpy(out, data, length);
+		return length;
+	}
+	if (index >= b->host->peerCount) return reject(b);
+	ENetPeer *peer = &b->host->peers[index];
+	// Stragglers follow every connection that ends, so these are not counted.
+	if (!belongs(peer, from, header)) return 0;
+	b->touched = peer;
+
+	memcpy(out, data, header_bytes);
+	size_t kept = header_bytes, waiting_bytes = peer->totalWaitingData;
+	data += header_bytes;
+	for (const command *c = commands; c < commands + count; data += c->length, c++) {
+		memcpy(out + kept, data, c->length);
+		bool admitted = true;
+		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
+			admitted = admit_unreliable(connection_of(b, peer), (ENetProtocolSendUnsequenced *)(out + kept));
+		} else if (c->type == ENET_PROTOCOL_COMMAND_SEND_RELIABLE || c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {
+			admitted = admit_reliable(peer, c, &waiting_bytes);
+		}
+		if (admitted) kept += c->length;
+	}
+	return kept > header_bytes ? kept : 0;
+}

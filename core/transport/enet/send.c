@@ -1,0 +1,86 @@
+//go:build cgo
+
+// Outgoing messages: the cap on what a peer may leave unacknowledged, and the pacing of Bulk.
+#include "internal.h"
+
+// A reliable message, from Send until it is acknowledged or discarded.
+struct message {
+	message *next; // in the backlog
+	connection *connection;
+	ENetPacket *packet;
+	bool bulk_in_flight;
+};
+
+static size_t cost_bytes(const ENetPacket *packet) { return packet->dataLength + MESSAGE_COST_BYTES; }
+
+static void ENET_CALLBACK release(ENetPacket *packet) {
+	message *m = packet->userData;
+	m->connection->unacked_bytes -= cost_bytes(packet);
+	if (m->bulk_in_flight) m->connection->bulk_in_flight_bytes -= cost_bytes(packet);
+	free(m);
+}
+
+static void send_unreliable(ENetPeer *peer, const uint8_t *data, size_t length) {
+	// A sequenced packet would be dropped when overtaken, and every 65,535th would be reliable.
+	ENetPacket *packet = enet_packet_create(data, length, ENET_PACKET_FLAG_UNSEQUENCED);
+	if (packet != NULL && enet_peer_send(peer, CHANNEL_UNRELIABLE, packet) < 0) enet_packet_destroy(packet);
+}
+
+// hand_over cannot fail for a connected peer but by lack of memory, and a gap is not an option.
+static void hand_over(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
+	if (enet_peer_send(peer, channel, packet) < 0) abort();
+}
+
+void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length) {
+	if (peer->state != ENET_PEER_STATE_CONNECTED) return;
+	if (channel == CHANNEL_UNRELIABLE) {
+		send_unreliable(peer, data, length);
+		return;
+	}
+
+	connection *c = connection_of(b, peer);
+	message *m = NULL;
+	ENetPacket *packet = NULL;
+	if (c->unacked_bytes + length + MESSAGE_COST_BYTES > MAX_UNACKED_BYTES || (m = malloc(sizeof *m)) == NULL ||
+		(packet = enet_packet_create(data, length, ENET_PACKET_FLAG_RELIABLE)) == NULL) {
+		free(m);
+		peer_drop(b, peer, CAUSE_OVERFLOWED);
+		return;
+	}
+	*m = (message){.connection = c, .packet = packet};
+	packet->userData = m;
+	packet->freeCallback = release;
+	c->unacked_bytes += cost_bytes(packet);
+
+	if (channel != CHANNEL_BULK) {
+		hand_over(peer, channel, packet);
+		return;
+	}
+	if (c->backlog_first == NULL) {
+		c->backlog_first = m;
+	} else {
+		c->backlog_last->next = m;
+	}
+	c->backlog_last = m;
+	send_backlog(c, peer);
+}
+
+// send_backlog gives ENet as much Bulk as there is room for, and the goodbye after the last of it.
+void send_backlog(connection *c, ENetPeer *peer) {
+	if (peer->state != ENET_PEER_STATE_CONNECTED) return;
+	for (message *m; (m = c->backlog_first) != NULL;) {
+		if (c->bulk_in_flight_bytes + cost_bytes(m->packet) > BULK_WINDOW_BYTES) return;
+		c->backlog_first = m->next;
+		c->bulk_in_flight_bytes += cost_bytes(m->packet);
+		m->bulk_in_flight = true;
+		hand_over(peer, CHANNEL_BULK, m->packet);
+	}
+	if (c->leaving) enet_peer_disconnect_later(peer, 0);
+}
+
+void send_discard_backlog(connection *c) {
+	for (message *m; (m = c->backlog_first) != NULL;) {
+		c->backlog_first = m->next;
+		enet_packet_destroy(m->packet);
+	}
+}

@@ -1,0 +1,155 @@
+package secure
+
+import (
+	"slices"
+	"time"
+
+	"github.com/flynn/noise"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+// prologue names the version of this layer. Sides that differ in it cannot complete a handshake.
+const prologue = "salient transport 1"
+
+const (
+	// helloBytes is the client's ephemeral key. replyBytes is the server's, then its static key
+	// and an empty payload, both sealed.
+	helloBytes = keyBytes
+	replyBytes = keyBytes + keyBytes + tagBytes + tagBytes
+
+	// handshakeTimeout leaves room for several resends at a round trip of 250 ms.
+	handshakeTimeout = 8 * time.Second
+	// Only maxSlowHandshakes may take longer than slowHandshake, so that abandoned ones give up
+	// their slots while a real player's dial is still being repeated.
+	slowHandshake     = 2 * time.Second
+	maxSlowHandshakes = 8
+	// maxRepliesPerPoll keeps a crowd of newcomers from delaying play by more than about 2 ms.
+	maxRepliesPerPoll = 4
+)
+
+var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashBLAKE2s)
+
+// A stage is how far a connection has come.
+type stage uint8
+
+const (
+	awaitingHello   stage = iota // server
+	owingReply                   // server: the hello waits for its turn
+	awaitingConfirm              // server: has the keys, but no proof that the client does
+	awaitingReply                // client
+	established
+	ended
+)
+
+func (h *Host) newHandshake() (*noise.HandshakeState, error) {
+	return noise.NewHandshakeState(noise.Config{
+		CipherSuite:   suite,
+		Random:        h.random,
+		Pattern:       noise.HandshakeNX,
+		Initiator:     h.isClient,
+		Prologue:      []byte(prologue),
+		StaticKeypair: h.key.pair,
+	})
+}
+
+// begin follows the inner host's Connected.
+func (h *Host) begin(now time.Duration, peer transport.Peer) {
+	c := &connection{peer: peer, began: now}
+	h.connections[peer] = c
+	h.pending = append(h.pending, c)
+	if h.isClient && h.sendHello(c) != nil {
+		h.abort(c, transport.BadHandshake)
+	}
+}
+
+func (h *Host) sendHello(c *connection) (err error) {
+	if c.handshake, err = h.newHandshake(); err != nil {
+		return err
+	}
+	hello, _, _, err := c.handshake.WriteMessage(nil, nil)
+	if err != nil {
+		return err
+	}
+	h.inner.Send(c.peer, transport.Reliable, hello)
+	c.stage = awaitingReply
+	return nil
+}
+
+// receiveHandshake takes a message that came before there were keys.
+func (h *Host) receiveHandshake(c *connection, channel transport.Channel, data []byte) {
+	switch {
+	case channel == transport.Unreliable:
+		// It may have overtaken the handshake, and is as good as lost.
+	case channel == transport.Reliable && c.stage == awaitingHello && len(data) == helloBytes:
+		c.hello, c.stage = [helloBytes]byte(data), owingReply
+	case channel == transport.Reliable && c.stage == awaitingReply && len(data) == replyBytes:
+		h.readReply(c, data)
+	default:
+		h.rejected++
+		h.abort(c, transport.BadHandshake)
+	}
+}
+
+func (h *Host) sendReply(c *connection) error {
+	handshake, err := h.newHandshake()
+	if err != nil {
+		return err
+	}
+	if _, _, _, err := handshake.ReadMessage(nil, c.hello[:]); err != nil {
+		return err
+	}
+	reply, toServer, toClient, err := handshake.WriteMessage(nil, nil)
+	if err != nil {
+		return err
+	}
+	h.inner.Send(c.peer, transport.Reliable, reply)
+	c.in.direction, c.out.direction = newDirection(toServer), newDirection(toClient)
+	c.stage = awaitingConfirm
+	return nil
+}
+
+func (h *Host) readReply(c *connection, reply []byte) {
+	_, toServer, toClient, err := c.handshake.ReadMessage(nil, reply)
+	if err != nil {
+		h.rejected++
+		h.abort(c, transport.BadHandshake)
+		return
+	}
+	if h.pinned != nil && *h.pinned != PublicKey(c.handshake.PeerStatic()) {
+		h.abort(c, transport.WrongKey)
+		return
+	}
+	c.in.direction, c.out.direction = newDirection(toClient), newDirection(toServer)
+	c.handshake = nil
+	h.establish(c)
+	// The confirmation travels with the user's first message, so it costs no round trip.
+	h.Send(c.peer, transport.Reliable, nil)
+}
+
+func (h *Host) establish(c *connection) {
+	c.stage = established
+	h.events = append(h.events, transport.Event{Kind: transport.Connected, Peer: c.peer})
+}
+
+// advanceHandshakes ends those that have run out of time, and answers the oldest hellos.
+func (h *Host) advanceHandshakes(now time.Duration) {
+	h.pending = slices.DeleteFunc(h.pending, func(c *connection) bool { return c.stage >= established || c.leaving })
+	slow := 0
+	for slow < len(h.pending) && now-h.pending[slow].began >= slowHandshake {
+		slow++
+	}
+	replies := 0
+	for i, c := range h.pending {
+		switch {
+		case i < slow-maxSlowHandshakes || now-c.began >= handshakeTimeout:
+			h.abort(c, transport.BadHandshake)
+		case c.stage == owingReply && replies < maxRepliesPerPoll:
+			replies++
+			if h.sendReply(c) != nil {
+				h.rejected++
+				h.abort(c, transport.BadHandshake)
+			}
+		}
+	}
+}

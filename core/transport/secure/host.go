@@ -1,0 +1,182 @@
+// Package secure owns encryption: it wraps a transport.Host in another whose every message is
+// secret and authenticated, after a Noise NX handshake. The server proves that it holds its key;
+// who a client is, is for the layers above to ask. It knows nothing of what the messages hold.
+package secure
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/flynn/noise"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+type connection struct {
+	peer    transport.Peer
+	stage   stage
+	leaving bool // the user has called Disconnect
+	began   time.Duration
+
+	handshake *noise.HandshakeState // client, until established
+	hello     [helloBytes]byte      // server, while it owes the reply
+
+	in  opener
+	out sealer
+}
+
+// A Host is an encrypted transport.Host. It reports Connected once the handshake is done. A server
+// reports nothing at all of a peer that never gets that far.
+type Host struct {
+	inner    transport.Host
+	random   io.Reader
+	isClient bool
+	key      Key        // server
+	pinned   *PublicKey // client
+	// dialling is true until a client's inner host has connected, or failed to.
+	dialling bool
+
+	// connections is only ever looked up: its order must not reach the wire.
+	connections map[transport.Peer]*connection
+	pending     []*connection // handshakes, oldest first
+	rejected    uint64
+
+	events []transport.Event
+	opened []byte // the data of events
+	sealed []byte
+}
+
+// Server encrypts a listening host, and takes over closing it. The inner host must allow
+// transport.MaxOverhead on top of the size limits. Outside tests, random is crypto/rand.Reader.
+// The zero Key is a bug, and panics.
+func Server(inner transport.Host, key Key, random io.Reader) *Host {
+	if key.pair.Private == nil {
+		panic("secure: the server needs a key from GenerateKey or ParseKey")
+	}
+	return &Host{inner: inner, random: random, key: key, connections: map[transport.Peer]*connection{}}
+}
+
+// Client encrypts a host that has dialled, as Server does. A server whose key is not pinned gives
+// transport.WrongKey. With a nil pinned any key will do, which stops those who listen but not one
+// who stands in for the server.
+func Client(inner transport.Host, pinned *PublicKey, random io.Reader) *Host {
+	h := &Host{inner: inner, random: random, isClient: true, dialling: true, connections: map[transport.Peer]*connection{}}
+	if pinned != nil {
+		h.pinned = new(*pinned)
+	}
+	return h
+}
+
+// Send implements transport.Sender.
+func (h *Host) Send(peer transport.Peer, channel transport.Channel, data []byte) {
+	if channel >= transport.Channels || len(data) > channel.Limit() {
+		panic(fmt.Sprintf("secure: channel %d cannot carry %d bytes", channel, len(data)))
+	}
+	c := h.connections[peer]
+	if c == nil || c.stage != established || c.leaving {
+		return
+	}
+	h.sealed = c.out.seal(h.sealed[:0], channel, data)
+	h.inner.Send(peer, channel, h.sealed)
+}
+
+// Disconnect implements transport.Sender.
+func (h *Host) Disconnect(peer transport.Peer) {
+	if c := h.connections[peer]; c != nil {
+		c.leaving = true
+	}
+	h.inner.Disconnect(peer)
+}
+
+// Poll implements transport.Host.
+func (h *Host) Poll(now time.Duration) []transport.Event {
+	events := h.inner.Poll(now)
+	total := 0
+	for i := range events {
+		total += len(events[i].Data)
+	}
+	h.events, h.opened = h.events[:0], slices.Grow(h.opened[:0], total)
+
+	for _, event := range events {
+		c := h.connections[event.Peer]
+		switch {
+		case event.Kind == transport.Connected:
+			h.begin(now, event.Peer)
+		case c == nil:
+			if h.dialling && event.Kind == transport.Disconnected {
+				h.events = append(h.events, event)
+			}
+		case event.Kind == transport.Received:
+			h.receive(c, event.Channel, event.Data)
+		case event.Cause == transport.Closed && c.stage != established && !c.leaving:
+			h.end(c, transport.BadHandshake)
+		default:
+			h.end(c, event.Cause)
+		}
+		h.dialling = false
+	}
+	h.advanceHandshakes(now)
+	return h.events
+}
+
+// Flush implements transport.Host.
+func (h *Host) Flush(now time.Duration) { h.inner.Flush(now) }
+
+// Counters implements transport.Host.
+func (h *Host) Counters() transport.Counters {
+	counters := h.inner.Counters()
+	counters.Rejected += h.rejected
+	return counters
+}
+
+// Close implements transport.Host.
+func (h *Host) Close() error {
+	clear(h.connections)
+	h.pending = nil
+	return h.inner.Close()
+}
+
+func (h *Host) receive(c *connection, channel transport.Channel, sealed []byte) {
+	if c.leaving {
+		return
+	}
+	if c.stage != established && c.stage != awaitingConfirm {
+		h.receiveHandshake(c, channel, sealed)
+		return
+	}
+	isConfirm := !h.isClient && channel == transport.Reliable && c.in.next[channel] == 0
+	start := len(h.opened)
+	var result verdict
+	h.opened, result = c.in.open(h.opened, channel, sealed)
+	switch result {
+	case forged:
+		h.rejected++
+	case afterGap:
+		h.abort(c, transport.Tampered)
+	case genuine:
+		// A message on another channel may overtake the confirmation, and proves as much.
+		if c.stage == awaitingConfirm {
+			h.establish(c)
+		}
+		if !isConfirm {
+			data := slices.Clip(h.opened[start:])
+			h.events = append(h.events, transport.Event{Kind: transport.Received, Peer: c.peer, Channel: channel, Data: data})
+		}
+	}
+}
+
+// abort ends a connection for the user at once, while the inner host still says its goodbye.
+func (h *Host) abort(c *connection, cause transport.Cause) {
+	h.inner.Disconnect(c.peer)
+	h.end(c, cause)
+}
+
+func (h *Host) end(c *connection, cause transport.Cause) {
+	if h.isClient || c.stage == established {
+		h.events = append(h.events, transport.Event{Kind: transport.Disconnected, Peer: c.peer, Cause: cause})
+	}
+	c.stage = ended
+	delete(h.connections, c.peer)
+}

@@ -1,0 +1,72 @@
+package collide
+
+const (
+	// SlopM is how deep a moving capsule may graze a triangle without hitting it. It must exceed
+	// the rounding of a stored position, or a capsule would catch on the wall it slides along.
+	// Callers keep a skin that is thicker.
+	SlopM = 0.0005
+
+	// touchM is the gap at which an advance counts as having arrived.
+	touchM = 1e-6
+	// headOn is the squared sine of the shallowest approach that is sure to sink deeper than
+	// SlopM, even into the rounded corner of the thinnest capsule.
+	headOn = 0.04
+	// maxAdvances is several times what a grazing approach needs.
+	maxAdvances = 32
+)
+
+// A Hit is the first touch of a moving capsule.
+type Hit struct {
+	Contact
+	// Fraction is the part of the motion before the touch.
+	Fraction float64
+}
+
+// Cast moves c by motion and reports whether it hits t before the fraction limit. A capsule that
+// starts overlapping t hits only by going deeper.
+//
+// The gap is a convex function of the fraction, so following its tangent never overshoots, and a
+// tangent that ends clear proves a miss.
+func (t *Triangle) Cast(c Capsule, motion Vec, limit float64, hit *Hit) bool {
+	normal, _, near, _ := t.facing(c)
+	if gap := near - c.Radius; gap > -SlopM {
+		closing := -normal.Dot(motion)
+		if gap-closing > -SlopM || gap > 0 && gap >= float64(closing*limit) {
+			return false
+		}
+	}
+	start, fraction, floor := c.Base, 0.0, -SlopM
+	var touch Hit
+	touched := false
+	for range maxAdvances {
+		contact := t.Contact(c)
+		if fraction == 0 && contact.Gap < floor+touchM {
+			floor = contact.Gap - touchM
+		}
+		closing := -contact.Normal.Dot(motion)
+		if contact.Gap-float64(closing*(1-fraction)) >= floor {
+			return false
+		}
+		if !touched {
+			touch, touched = Hit{contact, fraction}, contact.Gap <= touchM
+		}
+		target := 0.0
+		if touched {
+			// A shallow touch is a hit only if the capsule would go on to sink past the slop.
+			if contact.Gap <= floor+2*touchM || float64(closing*closing) > float64(headOn*motion.Dot(motion)) {
+				break
+			}
+			target = floor
+		}
+		fraction += (contact.Gap - target) / closing
+		if !touched && fraction >= limit {
+			return false
+		}
+		c.Base = start.AddScaled(motion, fraction)
+	}
+	if touch.Fraction >= limit {
+		return false
+	}
+	*hit = touch
+	return true
+}

@@ -1,0 +1,174 @@
+// Package walk is the character controller: it moves an upright capsule through a level. It
+// knows geometry only; what a player wants and how fast they may go is the simulation's concern.
+//
+// A move has a level part and a vertical part. The level part lifts the capsule's legs by the
+// step height, slides what is left along walls, and then lowers the legs to find the ground. So
+// floors, seams, ramps and stairs never touch the sliding shape, and cannot slow or nudge it.
+package walk
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/collide"
+	"github.com/salient-net/salient/core/level"
+)
+
+const (
+	// skinM is kept between the capsule and the level. Thinner, and slop and rounding would put
+	// the capsule inside walls; thicker, and it would not fit through gaps that it should.
+	skinM = 0.005
+	// embeddedM is the depth in the skin that counts as being stuck in something. It is above
+	// collide.SlopM, so that ordinary contact is left alone.
+	embeddedM = 0.002
+	// stepSlackM lets a step of exactly the step height pass despite rounding.
+	stepSlackM = 0.002
+)
+
+type vec = collide.Vec
+
+// A Shape is a capsule's size and what it can walk on.
+type Shape struct {
+	// HeightM is at least twice RadiusM plus StepM.
+	RadiusM, HeightM, StepM float32
+	// SlopeLimit is the steepest ground; anything steeper is a wall.
+	SlopeLimit geom.Angle
+}
+
+// A Body is the state that a move changes.
+type Body struct {
+	Feet, Velocity geom.Vec3
+	Grounded       bool
+}
+
+// A Walker holds the scratch space of a move, and nothing that one move passes to the next. The
+// zero value is ready, for one goroutine at a time.
+type Walker struct {
+	level *level.Level
+	// origin is where the feet started. Every other point is relative to it.
+	origin                 vec
+	radius, length, step   float64
+	slopeSine, slopeCosine float64
+
+	indices []uint32
+	nearby  []obstacle
+}
+
+type obstacle struct {
+	collide.Triangle
+	// tall is set once the legs have refused the triangle, which makes it stop them too.
+	tall bool
+}
+
+// Move advances a body by its velocity, and takes from the velocity what the level stopped.
+func (w *Walker) Move(l *level.Level, shape Shape, body *Body, seconds float32) {
+	w.begin(l, shape, body.Feet)
+	velocity := body.Velocity.Wide()
+	motion := velocity.Scale(float64(seconds))
+	reach := motion.Flat().Length()
+
+	w.gather(vec{}, reach, w.step)
+	feet := w.separate(reach)
+	grounded := false
+	switch {
+	case body.Grounded:
+		feet, grounded = w.stride(feet, motion.Flat(), w.step, &velocity)
+	case reach > 0:
+		feet, grounded = w.stride(feet, motion.Flat(), 0, &velocity)
+		grounded = grounded && motion.Y <= 0
+	}
+	if !body.Grounded && !grounded {
+		var walls collide.Planes
+		feet, grounded = w.fall(feet, motion.Y, &walls)
+		velocity = deflect(velocity, &walls)
+	}
+	if grounded {
+		velocity.Y = 0
+	}
+	*body = Body{w.origin.Add(feet).Narrow(), velocity.Narrow(), grounded}
+}
+
+func (w *Walker) begin(l *level.Level, shape Shape, feet geom.Vec3) {
+	sine, cosine := shape.SlopeLimit.SinCos()
+	w.level, w.origin = l, feet.Wide()
+	w.radius = float64(shape.RadiusM) + skinM
+	w.length = float64(shape.HeightM) - float64(shape.RadiusM) - float64(shape.RadiusM)
+	w.step = float64(shape.StepM) + stepSlackM
+	// The slack makes a slope built at exactly the limit walkable despite rounding.
+	w.slopeSine, w.slopeCosine = float64(sine)+1e-3, float64(cosine)-1e-3
+}
+
+// capsule returns the body with its skin, standing at feet, with the legs drawn up by lift.
+func (w *Walker) capsule(feet vec, lift float64) collide.Capsule {
+	return collide.Capsule{Base: feet.Raised(w.radius + lift), Length: w.length - lift, Radius: w.radius}
+}
+
+// gather collects what the capsule could touch within the given distances of feet.
+func (w *Walker) gather(feet vec, sideways, vertical float64) {
+	const roundingM = 0.005
+	side := w.radius + sideways
+	at := w.origin.Add(feet)
+	box := geom.Box{
+		Min: at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow(),
+		Max: at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow(),
+	}
+	w.indices = w.level.AppendOverlapping(w.indices[:0], box.Grown(roundingM))
+	w.nearby = w.nearby[:0]
+	for _, index := range w.indices {
+		w.nearby = append(w.nearby, obstacle{})
+		if last := len(w.nearby) - 1; !w.nearby[last].Set(w.level.Triangle(int(index)), w.origin) {
+			w.nearby = w.nearby[:last]
+		}
+	}
+}
+
+// cast returns the first triangle that the capsule hits, or nil. Tall triangles meet it with
+// tallLift in place of lift.
+func (w *Walker) cast(feet, motion vec, lift, tallLift float64) (collide.Hit, *obstacle) {
+	hit := collide.Hit{Fraction: 1}
+	var first *obstacle
+	lifted, lowered := w.capsule(feet, lift), w.capsule(feet, tallLift)
+	for i := range w.nearby {
+		o, c := &w.nearby[i], lifted
+		if o.tall {
+			c = lowered
+		}
+		if o.Cast(c, motion, hit.Fraction, &hit) {
+			first = o
+		}
+	}
+	return hit, first
+}
+
+// separate returns the nearest place to the origin where the capsule is not stuck in anything,
+// and leaves the triangles gathered for a stride of the given reach from there.
+func (w *Walker) separate(reach float64) (feet vec) {
+	var planes collide.Planes
+	for {
+		c := w.capsule(feet, 0)
+		deepest := collide.Contact{Gap: -embeddedM}
+		for i := range w.nearby {
+			if t := &w.nearby[i]; t.PlaneGap(c) < deepest.Gap {
+				if contact := t.Contact(c); contact.Gap < deepest.Gap {
+					deepest = contact
+				}
+			}
+		}
+		if deepest.Gap == -embeddedM || !planes.Add(deepest.Normal, deepest.Normal.Dot(feet)-deepest.Gap) {
+			return feet
+		}
+		// With no room nearby the capsule stays. It can still walk out, as only going deeper is a hit.
+		free, ok := planes.Nearest(vec{})
+		if !ok || free.Length() > w.radius+w.length {
+			return feet
+		}
+		feet = free
+		w.gather(feet, reach, w.step)
+	}
+}
+
+// deflect turns a velocity along the walls of a fall, but never makes it rise faster: that would
+// let a run at a steep slope climb it.
+func deflect(velocity vec, walls *collide.Planes) vec {
+	clipped := walls.Clip(velocity)
+	clipped.Y = min(clipped.Y, max(velocity.Y, 0))
+	return clipped
+}

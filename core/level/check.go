@@ -1,0 +1,78 @@
+package level
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// These checks serve both a source and a file, so that whatever bakes also loads.
+
+func checkCount(what string, count, limit int) error {
+	if count > limit {
+		return fmt.Errorf("the map has %d %s; the limit is %d", count, what, limit)
+	}
+	return nil
+}
+
+func checkTriangleCount(count int) error {
+	if count == 0 {
+		return errors.New("the map has no triangles")
+	}
+	return checkCount("triangles", count, MaxTriangles)
+}
+
+func checkPoint(what string, index int, p geom.Vec3) error {
+	if !p.Within(MaxCoordinateM) {
+		return fmt.Errorf("%s %d, at (%g, %g, %g), is not within %d m of the origin on each axis",
+			what, index, p.X, p.Y, p.Z, MaxCoordinateM)
+	}
+	return nil
+}
+
+func checkName(what, name string) error {
+	if len(name) > MaxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("%s name %.80q is not printable UTF-8 of at most %d bytes", what, name, MaxNameBytes)
+	}
+	return nil
+}
+
+func checkSpawns(spawns []Spawn) error {
+	if err := checkCount("spawn points", len(spawns), MaxSpawns); err != nil {
+		return err
+	}
+	for i, spawn := range spawns {
+		if err := checkPoint("spawn point", i, spawn.Feet); err != nil {
+			return err
+		}
+		if spawn.Team > 2 {
+			return fmt.Errorf("spawn point %d is for team %d; teams are 1 and 2, and 0 means either", i, spawn.Team)
+		}
+	}
+	return nil
+}
+
+// checkLabels checks all of a level but its geometry.
+func (l *Level) checkLabels() error {
+	if err := checkName("the map's", l.name); err != nil {
+		return err
+	}
+	if err := checkCount("surfaces", len(l.surfaces), MaxSurfaces); err != nil {
+		return err
+	}
+	for _, surface := range l.surfaces {
+		if err := checkName("the surface", surface.Name); err != nil {
+			return err
+		}
+	}
+	for _, surface := range l.surfaceOf {
+		if int(surface) >= len(l.surfaces) {
+			return fmt.Errorf("a triangle has surface %d, but the map has only %d", surface, len(l.surfaces))
+		}
+	}
+	return checkSpawns(l.spawns)
+}

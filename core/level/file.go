@@ -1,0 +1,182 @@
+package level
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/schema"
+)
+
+// Encode returns the level as a .smap file; schema/map.fbs describes the format.
+func (l *Level) Encode() []byte {
+	mesh, shape := l.tree.Mesh, l.tree.Shape()
+	b := flatbuffers.NewBuilder(12*len(mesh.Vertices) + 13*len(mesh.Corners) + len(shape) + 1<<17)
+
+	name := b.CreateString(l.name)
+	schema.MapStartVerticesVector(b, len(mesh.Vertices))
+	for _, v := range slices.Backward(mesh.Vertices) {
+		schema.CreateVec3(b, v.X, v.Y, v.Z)
+	}
+	vertices := b.EndVector(len(mesh.Vertices))
+	corners := encodeCorners(b, mesh.Corners)
+	surfaceOf := b.CreateByteVector(l.surfaceOf)
+	surfaces := encodeSurfaces(b, l.surfaces)
+	tree := b.CreateByteVector(shape)
+	schema.MapStartSpawnsVector(b, len(l.spawns))
+	for _, s := range slices.Backward(l.spawns) {
+		schema.CreateMapSpawn(b, s.Feet.X, s.Feet.Y, s.Feet.Z, uint16(s.Yaw), s.Team)
+	}
+	spawns := b.EndVector(len(l.spawns))
+
+	schema.MapStart(b)
+	schema.MapAddVersion(b, schema.MapVersionCurrent)
+	schema.MapAddName(b, name)
+	schema.MapAddVertices(b, vertices)
+	schema.MapAddCorners(b, corners)
+	schema.MapAddTriangleSurfaces(b, surfaceOf)
+	schema.MapAddSurfaces(b, surfaces)
+	schema.MapAddTree(b, tree)
+	schema.MapAddSpawns(b, spawns)
+	schema.FinishMapBuffer(b, schema.MapEnd(b))
+	return binary.LittleEndian.AppendUint32(b.FinishedBytes(), crc32.ChecksumIEEE(b.FinishedBytes()))
+}
+
+func encodeCorners(b *flatbuffers.Builder, corners [][3]uint32) flatbuffers.UOffsetT {
+	back := make([]uint32, 0, 3*len(corners))
+	used := uint32(0)
+	for _, triangle := range corners {
+		for _, vertex := range triangle {
+			back = append(back, used-vertex)
+			used = max(used, vertex+1)
+		}
+	}
+	schema.MapStartCornersVector(b, len(back))
+	for _, n := range slices.Backward(back) {
+		b.PlaceUint32(n)
+	}
+	return b.EndVector(len(back))
+}
+
+func encodeSurfaces(b *flatbuffers.Builder, surfaces []Surface) flatbuffers.UOffsetT {
+	tables := make([]flatbuffers.UOffsetT, len(surfaces))
+	for i, surface := range surfaces {
+		name := b.CreateString(surface.Name)
+		schema.MapSurfaceStart(b)
+		schema.MapSurfaceAddName(b, name)
+		schema.MapSurfaceAddColor(b, surface.Color)
+		tables[i] = schema.MapSurfaceEnd(b)
+	}
+	return b.CreateVectorOfTables(tables)
+}
+
+// Decode loads a .smap file. It trusts nothing in it, and keeps no reference to it.
+func Decode(file []byte) (*Level, error) {
+	const headerBytes = 8
+	if len(file) > MaxFileBytes {
+		return nil, fmt.Errorf("the map is %d bytes; the limit is %d", len(file), MaxFileBytes)
+	}
+	if len(file) < headerBytes+crc32.Size || !schema.MapBufferHasIdentifier(file) {
+		return nil, errors.New("not a baked map (make one with `salient bake`)")
+	}
+	body, sum := file[:len(file)-crc32.Size], file[len(file)-crc32.Size:]
+	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(sum) {
+		return nil, errors.New("the map is damaged or cut short: its checksum is wrong")
+	}
+	return decodeBody(body)
+}
+
+func decodeBody(body []byte) (l *Level, err error) {
+	defer schema.Guard(&err)
+	var m schema.Map
+	m.Init(schema.Root(body))
+	if v := m.Version(); v != schema.MapVersionCurrent {
+		return nil, fmt.Errorf("the map has format version %d, and this build reads version %d", v, schema.MapVersionCurrent)
+	}
+	if err := checkCounts(&m, len(body)); err != nil {
+		return nil, err
+	}
+	labelled := decodeLabels(&m)
+	if err := labelled.checkLabels(); err != nil {
+		return nil, err
+	}
+	mesh, err := decodeMesh(&m)
+	if err != nil {
+		return nil, err
+	}
+	if labelled.tree, err = bvh.New(mesh, m.TreeBytes()); err != nil {
+		return nil, err
+	}
+	return labelled, nil
+}
+
+// checkCounts runs before anything is allocated, so that memory stays in proportion to the file.
+func checkCounts(m *schema.Map, fileBytes int) error {
+	triangles := m.TriangleSurfacesLength()
+	switch {
+	case m.CornersLength() != 3*triangles:
+		return fmt.Errorf("the map has %d corners for %d triangles", m.CornersLength(), triangles)
+	case 12*m.VerticesLength()+12*triangles > fileBytes:
+		return schema.ErrMalformed
+	}
+	for _, err := range []error{
+		checkTriangleCount(triangles),
+		checkCount("bytes of tree", m.TreeLength(), 8*triangles),
+		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),
+		checkCount("spawn points", m.SpawnsLength(), MaxSpawns),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeLabels(m *schema.Map) *Level {
+	// One byte over the limit is enough for the check to refuse a name.
+	text := func(b []byte) string { return string(b[:min(len(b), MaxNameBytes+1)]) }
+	l := &Level{name: text(m.Name()), surfaceOf: slices.Clone(m.TriangleSurfacesBytes())}
+	var surface schema.MapSurface
+	for i := range m.SurfacesLength() {
+		m.Surfaces(&surface, i)
+		l.surfaces = append(l.surfaces, Surface{text(surface.Name()), surface.Color()})
+	}
+	var spawn schema.MapSpawn
+	for i := range m.SpawnsLength() {
+		m.Spawns(&spawn, i)
+		l.spawns = append(l.spawns, Spawn{decodeVec3(spawn.Feet(nil)), geom.Angle(spawn.Yaw()), spawn.Team()})
+	}
+	return l
+}
+
+func decodeVec3(v *schema.Vec3) geom.Vec3 { return geom.V(v.X(), v.Y(), v.Z()) }
+
+func decodeMesh(m *schema.Map) (bvh.Mesh, error) {
+	mesh := bvh.Mesh{Vertices: make([]geom.Vec3, m.VerticesLength()), Corners: make([][3]uint32, m.CornersLength()/3)}
+	var v schema.Vec3
+	for i := range mesh.Vertices {
+		m.Vertices(&v, i)
+		mesh.Vertices[i] = decodeVec3(&v)
+		if err := checkPoint("vertex", i, mesh.Vertices[i]); err != nil {
+			return mesh, err
+		}
+	}
+	used := uint32(0)
+	for i := range m.CornersLength() {
+		back := m.Corners(i)
+		if back > used || int(used-back) >= len(mesh.Vertices) {
+			return mesh, fmt.Errorf("triangle %d names a vertex that does not exist", i/3)
+		}
+		mesh.Corners[i/3][i%3] = used - back
+		if back == 0 {
+			used++
+		}
+	}
+	return mesh, nil
+}

@@ -1,0 +1,72 @@
+// Package level owns the static world: baking triangles into a map, the .smap file, and ray and
+// capsule queries. It knows nothing of players or rules.
+package level
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
+)
+
+// Limits of a map.
+const (
+	// MaxCoordinateM keeps the spacing of stored positions below half a millimetre.
+	MaxCoordinateM = 4096
+	MaxTriangles   = 8_000_000
+	MaxSurfaces    = 256
+	MaxSpawns      = 4096
+	// MaxNameBytes limits the names of the map and of its surfaces.
+	MaxNameBytes = 64
+	MaxFileBytes = 512 << 20
+)
+
+// A Surface is what a triangle is made of.
+type Surface struct {
+	Name string
+	// Color is sRGB, as 0xRRGGBB.
+	Color uint32
+}
+
+// A Spawn is a place where players enter the match.
+type Spawn struct {
+	Feet geom.Vec3
+	Yaw  geom.Angle
+	// Team is 1 or 2, or 0 for either.
+	Team uint8
+}
+
+// A Level is a baked map. It never changes, so any number of goroutines may query it.
+type Level struct {
+	name      string
+	tree      *bvh.Tree
+	surfaceOf []uint8
+	surfaces  []Surface
+	spawns    []Spawn
+}
+
+// Name returns the map's name.
+func (l *Level) Name() string { return l.name }
+
+// Bounds returns the smallest box that holds every triangle.
+func (l *Level) Bounds() geom.Box { return l.tree.Bounds }
+
+// TriangleCount returns how many triangles there are.
+func (l *Level) TriangleCount() int { return len(l.tree.Corners) }
+
+// Triangle returns one triangle. Those with near indices tend to lie near each other.
+func (l *Level) Triangle(index int) geom.Triangle { return l.tree.Triangle(uint32(index)) }
+
+// Surface returns what a triangle is made of.
+func (l *Level) Surface(triangle int) Surface { return l.surfaces[l.surfaceOf[triangle]] }
+
+// Spawns returns the spawn points, which the caller must not change. There may be none.
+func (l *Level) Spawns() []Spawn { return l.spawns }
+
+// WithSpawns returns the same map with other spawn points.
+func (l *Level) WithSpawns(spawns []Spawn) (*Level, error) {
+	if err := checkSpawns(spawns); err != nil {
+		return nil, err
+	}
+	changed := *l
+	changed.spawns = append([]Spawn(nil), spawns...)
+	return &changed, nil
+}

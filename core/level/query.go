@@ -1,0 +1,119 @@
+package level
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/collide"
+)
+
+// A Hit is where a ray or a capsule first meets the level. Of two triangles at the same
+// distance, it names the one with the lower index.
+type Hit struct {
+	DistanceM float32
+	// Normal is a unit vector that faces whatever made the hit.
+	Normal   geom.Vec3
+	Triangle int
+}
+
+// Raycast finds the nearest triangle within rangeM along a unit direction. Both sides of a
+// triangle count, and no ray slips between two that share an edge.
+func (l *Level) Raycast(origin, direction geom.Vec3, rangeM float32) (Hit, bool) {
+	if !castable(origin, direction, rangeM) {
+		return Hit{}, false
+	}
+	ray := bvh.NewRay(origin, direction)
+	triangle, distance, ok := l.tree.Raycast(&ray, rangeM, false)
+	if !ok {
+		return Hit{}, false
+	}
+	normal := l.tree.Triangle(triangle).Normal()
+	if normal == (geom.Vec3{}) {
+		normal = direction
+	}
+	if normal.Dot(direction) > 0 {
+		normal = normal.Neg()
+	}
+	return Hit{distance, normal, int(triangle)}, true
+}
+
+// Blocked reports whether a triangle lies between two points. It is faster than Raycast.
+func (l *Level) Blocked(from, to geom.Vec3) bool {
+	if !castable(from, to.Sub(from), 1) {
+		return false
+	}
+	ray := bvh.NewRay(from, to.Sub(from))
+	_, _, hit := l.tree.Raycast(&ray, 1, true)
+	return hit
+}
+
+// castable keeps out NaN, infinity and the zero direction, on which processors disagree.
+func castable(origin, direction geom.Vec3, length float32) bool {
+	return origin.Within(1e6) && direction.Within(1e6) && !direction.Within(1e-12) && length >= 0
+}
+
+// AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
+func (l *Level) AppendOverlapping(triangles []uint32, box geom.Box) []uint32 {
+	return l.tree.AppendOverlapping(triangles, box)
+}
+
+// A Capsule stands upright on its lowest point. Its height is at least twice its radius.
+type Capsule struct {
+	Feet             geom.Vec3
+	RadiusM, HeightM float32
+}
+
+func (c Capsule) bounds() geom.Box {
+	return geom.Box{
+		Min: c.Feet.Add(geom.V(-c.RadiusM, 0, -c.RadiusM)),
+		Max: c.Feet.Add(geom.V(c.RadiusM, c.HeightM, c.RadiusM)),
+	}
+}
+
+// local returns the shape relative to its own feet.
+func (c Capsule) local() collide.Capsule {
+	radius := float64(c.RadiusM)
+	return collide.Capsule{Base: collide.Vec{Y: radius}, Length: max(float64(c.HeightM)-radius-radius, 0), Radius: radius}
+}
+
+// Overlaps reports whether a triangle reaches more than half a millimetre into a capsule.
+func (l *Level) Overlaps(c Capsule) bool {
+	var buffer [64]uint32
+	var t collide.Triangle
+	for _, index := range l.AppendOverlapping(buffer[:0], c.bounds()) {
+		if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Contact(c.local()).Gap < -collide.SlopM {
+			return true
+		}
+	}
+	return false
+}
+
+// sweepStrideM is how much of a sweep one box query covers. One box around a long diagonal
+// would hold much of the map.
+const sweepStrideM = 4
+
+// Sweep moves a capsule up to rangeM along a unit direction and finds its first touch. Grazing a
+// triangle by under half a millimetre is no touch, nor is moving out of one.
+func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool) {
+	if !castable(c.Feet, direction, rangeM) {
+		return Hit{}, false
+	}
+	rangeM = min(rangeM, 4*MaxCoordinateM)
+	motion := direction.Wide().Scale(float64(rangeM))
+	best, triangle := collide.Hit{Fraction: 1}, -1
+	var buffer [64]uint32
+	var t collide.Triangle
+	for done := float32(0); done < float32(float32(best.Fraction)*rangeM); done += sweepStrideM {
+		from, to := c, c
+		from.Feet = c.Feet.AddScaled(direction, done)
+		to.Feet = c.Feet.AddScaled(direction, min(done+sweepStrideM, rangeM))
+		for _, index := range l.AppendOverlapping(buffer[:0], from.bounds().Union(to.bounds()).Grown(0.01)) {
+			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(c.local(), motion, best.Fraction, &best) {
+				triangle = int(index)
+			}
+		}
+	}
+	if triangle < 0 {
+		return Hit{}, false
+	}
+	return Hit{float32(best.Fraction * float64(rangeM)), best.Normal.Narrow(), triangle}, true
+}

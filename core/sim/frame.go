@@ -1,0 +1,123 @@
+// Package sim is the deterministic simulation that the server and every client share.
+//
+// One rule holds it together: the next frame is World.Advance of the current frame and that
+// tick's inputs and commands, and nothing else changes a frame. The result has the same bits on
+// every platform and for any number of workers. The package knows no network, clock or engine.
+package sim
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// Version changes whenever the same inputs would give another frame. It is checked at join.
+const Version = 1
+
+// MaxPlayers is how many player slots a frame can have.
+const MaxPlayers = 128
+
+// An ID names an entity: its slot, and which occupant of that slot it is. Zero names none.
+type ID uint32
+
+// NewID returns the id of a slot's occupant, for a generation of at least one.
+func NewID(slot int, generation uint16) ID { return ID(generation)<<16 | ID(uint16(slot)) }
+
+// Slot returns the entity's index in a frame.
+func (id ID) Slot() int { return int(uint16(id)) }
+
+// Generation tells the entity from earlier occupants of its slot.
+func (id ID) Generation() uint16 { return uint16(id >> 16) }
+
+// A Team is a side in the match.
+type Team uint8
+
+// NoTeam marks an empty slot.
+const (
+	NoTeam Team = iota
+	TeamA
+	TeamB
+)
+
+// A Player is one slot of a frame. Every field has a row in the table of core/snapshot, and the
+// struct has no padding, because frames are hashed as bytes. Tests hold both.
+type Player struct {
+	Feet, Velocity geom.Vec3
+	Yaw, Pitch     geom.Angle
+	Generation     uint16
+	// ReloadTicks is how long the reload still takes, and CooldownTicks how long until the next shot.
+	ReloadTicks, CooldownTicks uint16
+	// DeadTicks is how long the player has been dead, up to its greatest value.
+	DeadTicks uint16
+	Team      Team
+	// Health is zero for a player who is dead, or has not spawned yet.
+	Health uint8
+	// Life counts spawns. Nothing blends or rewinds across a change in it.
+	Life uint8
+	// Shots counts rounds fired, so that those who watch can tell when one was.
+	Shots    uint8
+	Rounds   uint8
+	Grounded bool
+	// JumpHeld makes each jump need a new press.
+	JumpHeld  bool
+	Sprinting bool
+}
+
+// Present reports whether someone has the slot.
+func (p *Player) Present() bool { return p.Team != NoTeam }
+
+// Alive reports whether the player is in the world.
+func (p *Player) Alive() bool { return p.Health > 0 }
+
+// A Frame is the whole state of a match at one tick. Its slices hold plain values, and grow to
+// the highest slot used, so a copy costs only what the match needs. Use CopyFrom, as assignment
+// would share them.
+type Frame struct {
+	Tick Tick
+	// Age is how many ticks the match has run.
+	Age     uint32
+	Players []Player
+	// trails remember where each player has been, for lag compensation. Being part of the frame,
+	// they let Advance depend on that one frame alone.
+	trails []trail
+}
+
+// CopyFrom makes f equal to other, reusing f's memory.
+func (f *Frame) CopyFrom(other *Frame) {
+	f.Tick, f.Age = other.Tick, other.Age
+	f.Players = append(f.Players[:0], other.Players...)
+	f.trails = append(f.trails[:0], other.trails...)
+}
+
+// ID returns the id of a slot's player.
+func (f *Frame) ID(slot int) ID { return NewID(slot, f.Players[slot].Generation) }
+
+// Player returns the player with an id, or nil if they are not in this frame.
+func (f *Frame) Player(id ID) *Player {
+	if slot := id.Slot(); slot < len(f.Players) && f.Players[slot].Present() && f.ID(slot) == id {
+		return &f.Players[slot]
+	}
+	return nil
+}
+
+// Hash covers every bit of the frame.
+func (f *Frame) Hash() uint64 {
+	var header [8]byte
+	binary.LittleEndian.PutUint32(header[:], uint32(f.Tick))
+	binary.LittleEndian.PutUint32(header[4:], f.Age)
+	var digest xxhash.Digest
+	digest.Reset()
+	for _, part := range [...][]byte{header[:], bytesOf(f.Players), bytesOf(f.trails)} {
+		_, _ = digest.Write(part) // cannot fail
+	}
+	return digest.Sum64()
+}
+
+// bytesOf is the same on every supported platform, as all are little-endian.
+func bytesOf[T any](values []T) []byte {
+	var one T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
+}

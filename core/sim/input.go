@@ -1,0 +1,49 @@
+package sim
+
+import "github.com/salient-net/salient/core/geom"
+
+// Buttons is the set of buttons held during a tick.
+type Buttons uint16
+
+// The buttons.
+const (
+	Fire Buttons = 1 << iota
+	Jump
+	Sprint
+	Reload
+
+	// AllButtons has every button that exists.
+	AllButtons = 1<<iota - 1
+)
+
+// Limits of an input. Advance clamps to them.
+const (
+	// MaxAxis is a move axis pushed all the way.
+	MaxAxis = 127
+	// MaxPitch is just short of straight up.
+	MaxPitch = geom.QuarterTurn - 64
+)
+
+// An Input is what one player does during one tick.
+type Input struct {
+	Buttons Buttons
+	// Right and Forward are the move axes, relative to Yaw.
+	Right, Forward int8
+	Yaw, Pitch     geom.Angle
+	// Sight is the moment that the player was looking at. Only shots use it.
+	Sight Sight
+	// Seed decides the tick's chance, such as spread. It comes from the function Seed.
+	Seed uint32
+}
+
+// Seed returns the seed of a player's input for a tick. Each side derives it, and it is never
+// sent, so a client cannot pick a lucky one.
+func Seed(match uint64, player ID, tick Tick) uint32 {
+	random := geom.Random(match ^ (uint64(player)<<32 | uint64(tick)))
+	return uint32(random.Uint64() >> 32)
+}
+
+// ClampPitch returns the nearest pitch that a player can have.
+func ClampPitch(pitch geom.Angle) geom.Angle {
+	return geom.Angle(min(max(pitch.Signed(), -int32(MaxPitch)), int32(MaxPitch)))
+}

@@ -1,0 +1,32 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// TickRate is how many ticks there are in a second.
+const TickRate = 60
+
+const tickSeconds float32 = 1.0 / TickRate
+
+// A Tick numbers a frame. It wraps, so compare ticks with Since, never with < or >.
+type Tick uint32
+
+// Since returns how many ticks t is after earlier; negative if it is before.
+func (t Tick) Since(earlier Tick) int { return int(int32(t - earlier)) }
+
+// Add returns the tick that is n later.
+func (t Tick) Add(n int) Tick { return t + Tick(n) }
+
+// Duration returns how long a number of ticks takes, to the nanosecond. A tick is not a whole
+// number of them, so adding up single ticks would drift.
+func Duration(ticks int64) time.Duration {
+	return time.Duration(ticks/TickRate)*time.Second + time.Duration(ticks%TickRate)*time.Second/TickRate
+}
+
+// ticksIn returns the nearest whole number of ticks, and at least one.
+func ticksIn(seconds float32) uint16 {
+	return uint16(max(geom.Round(float32(seconds*TickRate)), 1))
+}

@@ -1,0 +1,41 @@
+package godot
+
+// #include "bridge.h"
+import "C"
+
+// Vector2 has the memory layout of Godot's Vector2 in a single-precision engine.
+type Vector2 struct{ X, Y float32 }
+
+// Vector3 has the memory layout of Godot's Vector3 in a single-precision engine.
+type Vector3 struct{ X, Y, Z float32 }
+
+// Color has the memory layout of Godot's Color.
+type Color struct{ R, G, B, A float32 }
+
+// Array becomes an untyped Godot Array. A nil element is null.
+type Array []any
+
+// Dictionary becomes a Godot Dictionary, with its keys in sorted order.
+type Dictionary map[string]any
+
+// MeshArrays lays out unindexed triangles as ArrayMesh.add_surface_from_arrays takes them.
+func MeshArrays(vertices, normals []Vector3, colors []Color) Array {
+	arrays := make(Array, C.GD_ARRAY_MAX)
+	arrays[C.GD_ARRAY_VERTEX] = vertices
+	arrays[C.GD_ARRAY_NORMAL] = normals
+	arrays[C.GD_ARRAY_COLOR] = colors
+	return arrays
+}
+
+// A Notification is one of the engine's NOTIFICATION_ constants.
+type Notification int32
+
+// Notifications sent to a Node.
+const (
+	EnterTree       Notification = C.GD_NOTIFICATION_ENTER_TREE
+	ExitTree        Notification = C.GD_NOTIFICATION_EXIT_TREE
+	InternalProcess Notification = C.GD_NOTIFICATION_INTERNAL_PROCESS
+)
+
+// ProcessModeAlways is the Node.process_mode that ignores pauses.
+const ProcessModeAlways = C.GD_PROCESS_MODE_ALWAYS

@@ -34,8 +34,10 @@ enum {
 	LINGER_MS = 3000,
 	// An idle connection pings this often. Shorter costs bandwidth; longer eats into SILENCE_MS.
 	PING_MS = 1000,
-	// Resends back off to this, or to twice the first wait if that is more.
-	BACKOFF_MS = 500,
+	// Resends back off to twice the first wait, kept within these. The upper one matters after a
+	// freeze, which ENet measures as a round trip of seconds.
+	MIN_BACKOFF_MS = 500,
+	MAX_BACKOFF_MS = 1000,
 	// How often the limits above are checked.
 	SWEEP_MS = 50,
 

@@ -130,7 +130,8 @@ void peer_drop(bridge *b, ENetPeer *peer, uint16_t cause) {
 // leaves a live connection only a handful of tries before it times out.
 static void limit_backoff(ENetPeer *peer) {
 	enet_uint32 limit_ms = peer->lastReceiveTime == 0 ? 0 : 2 * (peer->roundTripTime + 4 * peer->roundTripTimeVariance);
-	if (limit_ms < BACKOFF_MS) limit_ms = BACKOFF_MS;
+	if (limit_ms < MIN_BACKOFF_MS) limit_ms = MIN_BACKOFF_MS;
+	if (limit_ms > MAX_BACKOFF_MS) limit_ms = MAX_BACKOFF_MS;
 	ENetList *sent = &peer->sentReliableCommands;
 	for (ENetListIterator i = enet_list_begin(sent); i != enet_list_end(sent); i = enet_list_next(i)) {
 		ENetOutgoingCommand *command = (ENetOutgoingCommand *)i;

@@ -35,6 +35,7 @@ int enet_socket_receive(ENetSocket socket, ENetAddress *from, ENetBuffer *buffer
 enet_uint32 enet_host_random_seed(void) { return 0; }
 
 // The real socket is Go's, so there is nothing to open, set up, wait for or close.
+int enet_initialize(void) { return 0; }
 ENetSocket enet_socket_create(ENetSocketType type) { return 0; }
 int enet_socket_bind(ENetSocket socket, const ENetAddress *address) { return 0; }
 int enet_socket_get_address(ENetSocket socket, ENetAddress *address) { return -1; }

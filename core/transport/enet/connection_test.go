@@ -1,0 +1,193 @@
+//go:build cgo
+
+package enet_test
+
+import (
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/enet"
+	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/netsim"
+)
+
+func TestE3HalfOpenConnectionsKeepNoPlayerOut(t *testing.T) {
+	s := newScene(t, 8)
+	abandon := func() {
+		for range 200 {
+			c := s.dial(perfect)
+			c.Flush(s.Now)
+			c.Frozen = true
+		}
+	}
+	first := s.join(typical)
+	abandon()
+	second := s.join(typical)
+	abandon()
+	s.Run(6 * time.Second)
+	if len(s.server.Events) != 2 || first.Ended() || second.Ended() {
+		t.Errorf("the server saw %+v", s.server.Events)
+	}
+}
+
+func TestE3AFullHostKeepsItsPlayers(t *testing.T) {
+	s := newScene(t, 1)
+	player, late := s.join(typical), s.dial(typical)
+	s.Until(6*time.Second, "the dial to fail", late.Ended)
+	if late.Cause() != transport.NoAnswer || player.Ended() {
+		t.Errorf("the newcomer got %q and the player %q", late.Cause(), player.Cause())
+	}
+}
+
+func TestE4APeerThatNeverAcknowledgesOverflows(t *testing.T) {
+	for _, test := range []struct {
+		channel     transport.Channel
+		size, count int
+	}{{transport.Reliable, 1000, 1100}, {transport.Bulk, 1000, 1100}, {transport.Reliable, 0, 9000}} {
+		s := newScene(t, 2)
+		deaf, other := s.join(typical), s.join(typical)
+		deaf.Frozen = true
+		for range test.count {
+			s.server.Send(deaf.peer, test.channel, make([]byte, test.size))
+		}
+		s.server.Send(other.peer, test.channel, rig.Message(0, 8))
+		s.Run(100 * ms)
+		if s.server.Cause() != transport.Overflowed {
+			t.Errorf("%+v gave %q", test, s.server.Cause())
+		}
+		wantNumbered(t, other.Messages(test.channel), 1)
+	}
+}
+
+func TestE5ANewcomerInTheSameSlotInheritsNothing(t *testing.T) {
+	s := newScene(t, 1)
+	first := s.join(perfect)
+	sendAll := func() {
+		for channel := range transport.Channel(transport.Channels) {
+			for range 100 {
+				s.server.Send(first.peer, channel, make([]byte, 1000))
+			}
+		}
+	}
+	sendAll()
+	first.Close()
+	second := s.join(perfect)
+	sendAll()
+	s.server.Disconnect(first.peer)
+	s.Run(5 * time.Second)
+	if second.peer == first.peer || len(second.Events) != 1 || second.Events[0].Peer != transport.ServerPeer {
+		t.Errorf("peers %d and %d; the second saw %d events", first.peer, second.peer, len(second.Events))
+	}
+}
+
+func TestE6AClosedPortGivesNoAnswerAfterFiveSeconds(t *testing.T) {
+	s := newScene(t, 1)
+	s.server.Close()
+	c := s.dial(typical)
+	took := s.Until(6*time.Second, "the dial to fail", c.Ended)
+	if took < 5*time.Second || len(c.Events) != 1 || c.Cause() != transport.NoAnswer || c.Events[0].Peer != transport.ServerPeer {
+		t.Errorf("after %v: %+v", took, c.Events)
+	}
+}
+
+func TestE6BadArgumentsNameTheCause(t *testing.T) {
+	socket := netsim.NewNetwork().Listen()
+	if _, err := enet.Dial(socket, netip.MustParseAddrPort("[::1]:7000"), 1); err == nil || !strings.Contains(err.Error(), "IPv6") {
+		t.Errorf("dialling IPv6 gave %v", err)
+	}
+	for _, peers := range []int{0, enet.MaxPeers + 1} {
+		if _, err := enet.Listen(socket, peers, 1); err == nil || !strings.Contains(err.Error(), "1 to 4095") {
+			t.Errorf("%d peers gave %v", peers, err)
+		}
+	}
+}
+
+func TestASilentPeerTimesOutAfterTenSeconds(t *testing.T) {
+	for _, playFor := range []time.Duration{0, 3300 * ms} {
+		s := newScene(t, 1)
+		c := s.join(typical)
+		s.Run(playFor)
+		c.link.SetConditions(netsim.Conditions{Loss: 1})
+		s.Run(8800 * ms)
+		if c.Ended() || s.server.Ended() {
+			t.Fatal("ended early")
+		}
+		s.Run(1300 * ms)
+		if c.Cause() != transport.TimedOut || s.server.Cause() != transport.TimedOut {
+			t.Errorf("the client got %q and the server %q", c.Cause(), s.server.Cause())
+		}
+	}
+}
+
+func TestConnectionsSurviveFreezesOnAnAwfulLinkForMinutes(t *testing.T) {
+	s := newScene(t, 8)
+	nodes := []*rig.Node{s.server}
+	for range 8 {
+		nodes = append(nodes, s.join(awful).Node)
+	}
+	for range 3 {
+		for _, n := range nodes {
+			n.Frozen = true
+			s.Run(3 * time.Second)
+			n.Frozen = false
+			s.Run(7 * time.Second)
+		}
+	}
+	for i, n := range nodes {
+		if n.Ended() {
+			t.Errorf("node %d: %v", i, n.Cause())
+		}
+	}
+}
+
+func TestDisconnectDeliversWhatWasQueued(t *testing.T) {
+	s := newScene(t, 1)
+	c := s.join(netsim.Conditions{Latency: 80 * ms, Loss: 0.05})
+	for i := range 150 {
+		s.server.Send(c.peer, transport.Reliable, rig.Message(i, 20))
+		s.server.Send(c.peer, transport.Bulk, rig.Message(i, 1100))
+	}
+	s.server.Disconnect(c.peer)
+	s.server.Send(c.peer, transport.Reliable, []byte("too late"))
+	c.Send(transport.ServerPeer, transport.Reliable, []byte("too late"))
+	s.Run(3100 * ms)
+	wantNumbered(t, c.Messages(transport.Reliable), 150)
+	wantNumbered(t, c.Messages(transport.Bulk), 150)
+	if c.Cause() != transport.Closed || s.server.Cause() != transport.Closed || len(s.server.Events) != 2 {
+		t.Errorf("the client got %q; the server saw %+v", c.Cause(), s.server.Events)
+	}
+}
+
+func TestDisconnectDoesNotWaitLongForASilentPeer(t *testing.T) {
+	s := newScene(t, 1)
+	c := s.join(typical)
+	c.Frozen = true
+	s.server.Send(c.peer, transport.Reliable, []byte("goodbye"))
+	s.server.Disconnect(c.peer)
+	s.Until(3100*ms, "the end", s.server.Ended)
+}
+
+func TestDisconnectCancelsADial(t *testing.T) {
+	s := newScene(t, 1)
+	c := s.dial(typical)
+	c.Disconnect(transport.ServerPeer)
+	s.Run(time.Second)
+	if len(c.Events) != 1 || c.Cause() != transport.Closed || len(s.server.Events) != 0 {
+		t.Errorf("the client saw %+v and the server %+v", c.Events, s.server.Events)
+	}
+}
+
+func TestCloseSendsTheLastMessageAndAGoodbye(t *testing.T) {
+	s := newScene(t, 1)
+	c := s.join(typical)
+	c.Send(transport.ServerPeer, transport.Reliable, rig.Message(0, 8))
+	c.Close()
+	s.Run(rig.Step)
+	wantNumbered(t, s.server.Messages(transport.Reliable), 1)
+	if s.server.Cause() != transport.Closed {
+		t.Errorf("got %q", s.server.Cause())
+	}
+}

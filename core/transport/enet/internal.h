@@ -9,6 +9,8 @@
 
 #if !__has_include(<salient_enet.h>)
 #error "libenet has not been built: run ./build.sh build (or tools/scripts/install-enet)"
+// A missing file stops the compiler, so the line above is not buried under other errors.
+#include "libenet is missing"
 #endif
 #ifndef _WIN32
 #include <arpa/inet.h>

@@ -1,0 +1,153 @@
+package builtin
+
+import (
+	"fmt"
+
+	"github.com/chewxy/math32"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+)
+
+const (
+	spawnsPerTeam = 96
+	// spawnLiftM keeps a body's round foot out of sloping ground.
+	spawnLiftM = 0.125
+)
+
+type valley struct {
+	site
+	chance geom.Random
+	taken  plots
+}
+
+// Valley returns 2 km of farmland between hills, ringed by cliffs, with five villages along its
+// road. The teams start on either side of the middle one.
+func Valley() (*level.Level, error) {
+	faces := make([]level.Face, 0, 700_000)
+	v := valley{site: site{faces: &faces}, chance: 1944, taken: plots{}}
+	terrain(v.site)
+	spawns := v.fronts()
+	v.keepRoadsClear()
+	for n := -villagesPerSide; n <= villagesPerSide; n++ {
+		v.village(nearestVillage(times(n, villageSpacingM)))
+	}
+	v.hedgerows()
+	field := []prop{boulder, boulder, sandbags, lowWall, ruin, stackedCrates, haystack, broadleaf}
+	v.scatter(geom.Vec3{}, 150, 220, 420, field...)
+	v.scatter(geom.Vec3{}, 880, 240, 650, field...)
+	v.woods()
+
+	l, err := level.Bake(level.Source{Name: "valley", Faces: faces, Surfaces: palette})
+	if err != nil {
+		return nil, err
+	}
+	for i := range spawns {
+		feet := &spawns[i].Feet
+		hit, ok := l.Raycast(feet.Raised(1), geom.V(0, -1, 0), 2)
+		if !ok {
+			return nil, fmt.Errorf("valley: spawn point %d has no ground", i)
+		}
+		*feet = vertexGrid.Snap(feet.Raised(1 - hit.DistanceM + spawnLiftM))
+	}
+	return l.WithSpawns(spawns)
+}
+
+// fronts lays out each team in two ranks that curve round the middle village. The order strides
+// along the front, so that any run of spawn points is spread over all of it.
+func (v *valley) fronts() (spawns []level.Spawn) {
+	const stride, spacingM = 37, 4
+	for n := range spawnsPerTeam {
+		place := n * stride % spawnsPerTeam
+		for team, side := range [2]float32{-1, 1} {
+			z := times(place-spawnsPerTeam/2, spacingM) + spacingM/2
+			x := 112 + times(place%2, 8) + v.chance.Between(0, 4) - mul(mul(z, z), 0.0012)
+			feet := onGround(vertexGrid.Snap(geom.V(mul(side, x), 0, z)))
+			yaw, _ := geom.Aim(geom.V(0, 0, mul(z, 0.6)).Sub(feet))
+			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: yaw, Team: uint8(team + 1)})
+			v.taken.take(feet, 2)
+			v.taken.take(feet.AddScaled(geom.Direction(yaw, 0), 5), 2)
+		}
+	}
+	return spawns
+}
+
+func (v *valley) keepRoadsClear() {
+	for i := -halfCells; i <= halfCells; i++ {
+		v.taken.take(gridPoint(i, 0), cellM-1)
+	}
+	for n := -villagesPerSide; n <= villagesPerSide; n++ {
+		for j := -fieldRows * fieldCellsZ; j <= fieldRows*fieldCellsZ; j++ {
+			v.taken.take(gridPoint(n*villageSpacingM/cellM, j), cellM-1)
+		}
+	}
+}
+
+// hedgerows lines some edges of the fields.
+func (v *valley) hedgerows() {
+	const columns = 13
+	for fi := -columns; fi < columns; fi++ {
+		for fj := -fieldRows; fj <= fieldRows; fj++ {
+			v.hedgerow(fi*fieldCellsX, fj*fieldCellsZ, 1, 0, fieldCellsX)
+			if fj < fieldRows {
+				v.hedgerow(fi*fieldCellsX, fj*fieldCellsZ, 0, 1, fieldCellsZ)
+			}
+		}
+	}
+}
+
+// hedgerow leaves a gap after every stretch, so that no field is shut in and no one who runs at
+// it has far to go round.
+func (v *valley) hedgerow(i, j, di, dj, cells int) {
+	r := &v.chance
+	if r.Below(5) < 2 {
+		return
+	}
+	walled := r.Below(3) == 0
+	for n := 1; n+2 < cells; n += 3 {
+		from, to := gridPoint(i+n*di, j+n*dj), gridPoint(i+(n+2)*di, j+(n+2)*dj)
+		middle := from.Lerp(to, 0.5)
+		if r.Below(6) == 0 || inVillage(middle) || !v.taken.claim(middle, cellM) {
+			continue
+		}
+		if walled {
+			barrier(v.site, stone, from, to, 0.35, 1.1)
+			continue
+		}
+		barrier(v.site, hedge, from, to, 0.8, r.Between(1.3, 2.2))
+		if r.Below(8) == 0 {
+			broadleaf(v.at(middle, r.Angle()), r)
+		}
+	}
+}
+
+// scatter tries a number of places in a rectangle, and puts a prop on each that is free.
+func (v *valley) scatter(centre geom.Vec3, halfX, halfZ float32, tries int, props ...prop) {
+	r := &v.chance
+	for range tries {
+		v.place(centre.Add(geom.V(r.Between(-halfX, halfX), 0, r.Between(-halfZ, halfZ))), pick(r, props...))
+	}
+}
+
+func (v *valley) place(p geom.Vec3, build prop) {
+	if cliff(p) == 0 && v.taken.claim(p, propRadiusM) {
+		build(v.at(onGround(p), v.chance.Angle()), &v.chance)
+	}
+}
+
+// woods puts stands of trees on the hills, with boulders in the open between them.
+func (v *valley) woods() {
+	const fieldsM = fieldRows * fieldCellsZ * cellM
+	r := &v.chance
+	for range 9000 {
+		p := geom.V(r.Between(-900, 900), 0, r.Between(-900, 900))
+		fromRoad := math32.Abs(p.Z - roadZ(p.X))
+		switch {
+		case fromRoad < fieldsM:
+		case noise(woodSeed, p, 120) > mix(0.25, 0.7, ramp(fromRoad, fieldsM, 800)):
+			v.place(p, conifer)
+		case r.Below(40) == 0:
+			v.place(p, boulder)
+		}
+	}
+}

@@ -62,7 +62,15 @@ func load(path string, r rules.Rules) (*level.Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	return level.Decode(file)
+	l, err := level.Decode(file)
+	if err != nil || len(l.Spawns()) > 0 {
+		return l, err
+	}
+	spawns, err := FindSpawns(l, r)
+	if err != nil {
+		return nil, err
+	}
+	return l.WithSpawns(spawns)
 }
 
 func read(path string) ([]byte, error) {

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/tools/internal/obj"
+)
+
+type bakeCommand struct {
+	Level  string  `arg:"" help:"The level: an OBJ file with Y up."`
+	Output string  `short:"o" required:"" placeholder:"OUT.smap" help:"Where to write the map."`
+	Scale  float64 `default:"1" placeholder:"S" help:"Metres in one unit of the level, such as 0.01 for centimetres. The default is 1."`
+}
+
+func (b *bakeCommand) Run(c console) error {
+	if err := b.check(); err != nil {
+		return err
+	}
+	source, err := obj.Load(b.Level, b.Scale)
+	if err != nil {
+		return err
+	}
+	l, err := bake(source)
+	if err != nil {
+		return fmt.Errorf("%s: %w", b.Level, err)
+	}
+	file := l.Encode()
+	if err := replaceFile(b.Output, file); err != nil {
+		return fmt.Errorf("cannot write %s: %w", b.Output, cause(err))
+	}
+	origin := "marked in the level"
+	if len(source.Spawns) == 0 {
+		origin = "found on walkable ground"
+	}
+	size := l.Bounds().Max.Sub(l.Bounds().Min)
+	_, err = fmt.Fprintf(c.stdout, `triangles  %d (%d repeated or collapsed ones dropped)
+size       %.1f x %.1f m, %.1f m high
+spawns     %d, %s
+wrote      %s, %d bytes
+`, l.TriangleCount(), len(source.Faces)-l.TriangleCount(), size.X, size.Z, size.Y, len(l.Spawns()), origin, b.Output, len(file))
+	return err
+}
+
+// check finds what it can before the slow work starts.
+func (b *bakeCommand) check() error {
+	if !(b.Scale > 0) || math.IsInf(b.Scale, 0) {
+		return fmt.Errorf("--scale is %g, and must be a positive number", b.Scale)
+	}
+	otherFormats := []string{".glb", ".gltf", ".fbx", ".blend", ".dae", ".stl", ".ply", ".tscn"}
+	if extension := strings.ToLower(filepath.Ext(b.Level)); slices.Contains(otherFormats, extension) {
+		return fmt.Errorf("%s: cannot read %s files; export the level as OBJ", b.Level, extension)
+	}
+	if b.Output == "" {
+		return errors.New("--output is empty")
+	}
+	if output, err := os.Stat(b.Output); err == nil {
+		if input, err := os.Stat(b.Level); err == nil && os.SameFile(input, output) {
+			return fmt.Errorf("%s is the level itself; write the map to another file", b.Output)
+		}
+		// Renaming over a device or a pipe would replace it.
+		if !output.Mode().IsRegular() {
+			return fmt.Errorf("cannot write %s: not a regular file", b.Output)
+		}
+	}
+	if strings.EqualFold(filepath.Ext(b.Output), ".obj") {
+		return fmt.Errorf("%s is named as a level; give the map a name that ends in .smap", b.Output)
+	}
+	if _, err := os.Stat(filepath.Dir(b.Output)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", b.Output, cause(err))
+	}
+	return nil
+}
+
+// bake gives a level with spawn points for both teams.
+func bake(source level.Source) (*level.Level, error) {
+	l, err := level.Bake(source)
+	if err != nil {
+		return nil, err
+	}
+	if len(source.Spawns) > 0 {
+		for i, letter := range "ab" {
+			if !slices.ContainsFunc(source.Spawns, func(s level.Spawn) bool { return s.Team == 0 || int(s.Team) == i+1 }) {
+				return nil, fmt.Errorf("only one team has spawn points; add an object named spawn_%c", letter)
+			}
+		}
+		return l, nil
+	}
+	spawns, err := maps.FindSpawns(l, rules.Default())
+	if err != nil {
+		return nil, err
+	}
+	return l.WithSpawns(spawns)
+}
+
+// replaceFile leaves either the old file or the whole new one, whatever goes wrong.
+func replaceFile(path string, content []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	// A file made in a folder of its own gets the usual permissions, which os.CreateTemp's does not.
+	folder, err := os.MkdirTemp(filepath.Dir(path), ".bake-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	f, err := os.Create(filepath.Join(folder, "map"))
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(content)
+	for _, err := range []error{err, f.Sync(), f.Close()} {
+		if err != nil {
+			return err
+		}
+	}
+	return os.Rename(f.Name(), path)
+}
+
+// cause leaves out the name of the temporary file, which would mean nothing to the user.
+func cause(err error) error {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		return withPath.Err
+	}
+	if withPaths, ok := errors.AsType[*os.LinkError](err); ok {
+		return withPaths.Err
+	}
+	return err
+}

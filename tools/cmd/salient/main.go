@@ -1,0 +1,55 @@
+// Command salient holds the tools that go with the server. Each subcommand is a field of cli and
+// has a file of its own; the work is done by the packages under tools/internal.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	Bake  bakeCommand  `cmd:"" help:"Turn an OBJ level into a .smap map."`
+	Bench benchCommand `cmd:"" help:"Measure performance."`
+}
+
+// Exit statuses.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// A console is given to each command's Run. Results go to stdout, and all else to stderr.
+type console struct{ stdout, stderr io.Writer }
+
+// printJSON writes the one object that --json promises.
+func (c console) printJSON(result any) error { return json.NewEncoder(c.stdout).Encode(result) }
+
+// fail keeps the message on one line even if a file's name has a line break in it.
+func (c console) fail(status int, message string) int {
+	fmt.Fprintln(c.stderr, "salient:", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(message))
+	return status
+}
+
+func main() { os.Exit(run(os.Args[1:], console{os.Stdout, os.Stderr})) }
+
+func run(args []string, c console) (status int) {
+	helped := false
+	parser := kong.Must(&cli{}, kong.Name("salient"), kong.Description("Tools for Salient maps and servers."),
+		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+	command, err := parser.Parse(args)
+	switch {
+	case helped:
+		return 0
+	case err != nil:
+		return c.fail(exitUsage, err.Error()+" (see --help)")
+	}
+	if err := command.Run(c); err != nil {
+		return c.fail(exitFailure, err.Error())
+	}
+	return 0
+}

@@ -37,7 +37,7 @@ func (w *World) apply(f *Frame, c Command) {
 	case c.Kind == Spawn && c.Feet.Within(2*worldM):
 		*p = Player{
 			Generation: p.Generation, Team: p.Team, Life: p.Life + 1, Shots: p.Shots,
-			Feet: c.Feet, Yaw: c.Yaw,
+			Feet: c.Feet, Yaw: c.Yaw, SpawnYaw: c.Yaw,
 			Health: uint8(w.rules.Body.Health), Rounds: uint8(w.rules.Rifle.Magazine),
 		}
 	}

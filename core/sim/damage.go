@@ -28,7 +28,7 @@ func (w *World) resolveDamage() {
 		switch p := &f.Players[slot]; {
 		case p.Alive() && p.Feet.Y < killY:
 			w.kill(f.ID(slot), 0)
-		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxUint16:
+		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxInt32:
 			p.DeadTicks++
 		}
 	}

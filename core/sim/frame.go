@@ -46,13 +46,16 @@ const (
 // struct has no padding, because frames are hashed as bytes. Tests hold both.
 type Player struct {
 	Feet, Velocity geom.Vec3
-	Yaw, Pitch     geom.Angle
-	Generation     uint16
+	// DeadTicks is how long the player has been dead.
+	DeadTicks  uint32
+	Yaw, Pitch geom.Angle
+	// SpawnYaw is where the last spawn point faces. Aim comes from inputs, so it is for the game
+	// to turn the camera there.
+	SpawnYaw   geom.Angle
+	Generation uint16
 	// ReloadTicks is how long the reload still takes, and CooldownTicks how long until the next shot.
 	ReloadTicks, CooldownTicks uint16
-	// DeadTicks is how long the player has been dead, up to its greatest value.
-	DeadTicks uint16
-	Team      Team
+	Team                       Team
 	// Health is zero for a player who is dead, or has not spawned yet.
 	Health uint8
 	// Life counts spawns. Nothing blends or rewinds across a change in it.

@@ -41,7 +41,7 @@ func (w *World) hitscan(slot int, in Input) Event {
 	if hit, ok := w.level.Raycast(from, direction, reach); ok {
 		reach = hit.DistanceM
 	}
-	shot, sight := Event{Kind: Shot, Actor: f.ID(slot), From: from}, in.Sight.Clamped()
+	shot, sight := Event{Kind: Shot, Actor: f.ID(slot), From: from, Direction: direction}, in.Sight.Clamped()
 	for other := range f.trails {
 		if target := &f.Players[other]; !target.Alive() || target.Team == shooter.Team {
 			continue
@@ -52,7 +52,7 @@ func (w *World) hitscan(slot int, in Input) Event {
 			}
 		}
 	}
-	shot.To = from.AddScaled(direction, reach)
+	shot.DistanceM = reach
 	return shot
 }
 

@@ -1,0 +1,134 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// closeM is the range that a fight closes to.
+	closeM = 15
+	// feelerM is how far ahead a wall makes the bot turn, and feelerHeightM is over any stair.
+	feelerM       = 2.5
+	feelerHeightM = 1
+	// stuckM is less than a second's walk should cover.
+	stuckM = 1
+	// lowRounds makes a lull the time to reload.
+	lowRounds = 12
+)
+
+type legs struct {
+	right, forward float32
+	sprint         bool
+	strafeAt       int
+	jumpAt         int
+
+	goal   geom.Vec3
+	goalAt int
+	// A detour holds a heading for a while, to get round what is in the way.
+	detour      geom.Angle
+	detourUntil int
+	checkpoint  geom.Vec3
+	checkAt     int
+}
+
+// fight dodges, and closes in from afar.
+func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
+	l := &b.legs
+	if b.restrafe() {
+		l.forward = float32(b.random.Below(3) - 1)
+		if target.Feet.Sub(view.Local.Feet).Length() > closeM {
+			l.forward = min(l.forward+1, 1)
+		}
+	}
+	l.checkAt = 0
+	return client.Controls{Right: l.right, Forward: l.forward, Buttons: b.jump()}
+}
+
+// travel runs forward, weaving.
+func (b *Bot) travel(view *client.View) client.Controls {
+	l := &b.legs
+	if b.restrafe() {
+		l.forward, l.sprint = 1, b.random.Below(5) > 0
+	}
+	controls := client.Controls{Right: l.right, Forward: 1, Buttons: b.jump()}
+	if l.sprint {
+		controls.Buttons |= sim.Sprint
+	}
+	if view.Local.Rounds < lowRounds {
+		controls.Buttons |= sim.Reload
+	}
+	return controls
+}
+
+// restrafe moves to another of left, none and right when it is time, and reports whether it did.
+func (b *Bot) restrafe() bool {
+	l := &b.legs
+	if b.tick < l.strafeAt {
+		return false
+	}
+	l.right = float32((int(l.right)+2+b.random.Below(2))%3 - 1)
+	l.strafeAt = b.after(0.3, 1.5)
+	return true
+}
+
+func (b *Bot) jump() sim.Buttons {
+	l := &b.legs
+	if b.tick < l.jumpAt {
+		return 0
+	}
+	first := l.jumpAt == 0
+	if l.jumpAt = b.after(2, 8); first {
+		return 0
+	}
+	return sim.Jump
+}
+
+// route returns the heading towards the enemy, or round what blocks it.
+func (b *Bot) route(view *client.View) geom.Angle {
+	l, feet := &b.legs, view.Local.Feet
+	if b.tick >= l.checkAt {
+		if l.checkAt != 0 && feet.Sub(l.checkpoint).Length() < stuckM {
+			l.detour, l.detourUntil, l.jumpAt = b.random.Angle(), b.after(1, 2.5), b.tick
+		}
+		l.checkpoint, l.checkAt = feet, b.tick+sim.TickRate
+	}
+	heading := l.detour
+	if b.tick >= l.detourUntil {
+		heading, _ = geom.Aim(b.destination(view).Sub(feet))
+	}
+	if b.tick%4 != 0 || b.open(feet, heading) {
+		return heading
+	}
+	side := geom.Angle(2*b.random.Below(2) - 1)
+	for eighth := geom.Angle(1); eighth <= 4; eighth++ {
+		for _, way := range [...]geom.Angle{side, -side} {
+			if turned := heading + way*eighth*(geom.QuarterTurn/2); b.open(feet, turned) {
+				l.detour, l.detourUntil = turned, b.after(0.5, 1.5)
+				return turned
+			}
+		}
+	}
+	return heading
+}
+
+func (b *Bot) open(feet geom.Vec3, heading geom.Angle) bool {
+	from := feet.Raised(feelerHeightM)
+	hit, blocked := b.level.Raycast(from, geom.Direction(heading, 0), feelerM)
+	return !blocked || hit.Normal.Y > 0.7 // a hill is no obstacle
+}
+
+// destination is the nearest known enemy, or else a place where enemies spawn.
+func (b *Bot) destination(view *client.View) geom.Vec3 {
+	if b.eyes.hasQuarry {
+		return b.eyes.quarry
+	}
+	l, spawns := &b.legs, b.level.Spawns()
+	if len(spawns) > 0 && (b.tick >= l.goalAt || l.goal.Sub(view.Local.Feet).Length() < closeM/3) {
+		if spawn := spawns[b.random.Below(len(spawns))]; sim.Team(spawn.Team) != view.Local.Team {
+			l.goal, l.goalAt = spawn.Feet, b.after(20, 40)
+		}
+	}
+	return l.goal
+}

@@ -1,0 +1,57 @@
+package client
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// controlsLast is how long controls hold without being set again, so that a game stuck in a
+// scene load does not walk its player off a cliff.
+const controlsLast = time.Second
+
+// Controls are what the player is doing now.
+type Controls struct {
+	// Right and Forward run from -1 to 1, relative to Yaw.
+	Right, Forward float32
+	Yaw, Pitch     geom.Angle
+	Buttons        sim.Buttons
+}
+
+// SetControls says what the coming ticks do. Call it for each rendered frame. A button that is
+// pressed and released between two ticks still counts for one.
+func (s *Session) SetControls(now time.Duration, c Controls) {
+	s.controls = latch{held: c, tapped: s.controls.tapped | c.Buttons&^s.controls.held.Buttons, setAt: now, set: true}
+}
+
+type latch struct {
+	held   Controls
+	tapped sim.Buttons
+	setAt  time.Duration
+	set    bool
+}
+
+// take returns the next tick's input, without its seed and sight.
+func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
+	if !l.set {
+		return idle(p)
+	}
+	in := sim.Input{Yaw: l.held.Yaw, Pitch: sim.ClampPitch(l.held.Pitch)}
+	if now-l.setAt <= controlsLast {
+		in.Buttons = (l.held.Buttons | l.tapped) & sim.AllButtons
+		in.Right, in.Forward = axis(l.held.Right), axis(l.held.Forward)
+	}
+	l.tapped = 0
+	return in
+}
+
+// idle is also what the server does for a player who has sent no input yet.
+func idle(p *sim.Player) sim.Input { return sim.Input{Yaw: p.Yaw, Pitch: p.Pitch} }
+
+func axis(value float32) int8 {
+	if value != value { // NaN
+		return 0
+	}
+	return int8(geom.Round(geom.Clamp(value, -1, 1) * sim.MaxAxis))
+}

@@ -1,0 +1,143 @@
+package client
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+)
+
+const (
+	// maxLead is how far prediction runs past the last snapshot. Beyond it the frame to check
+	// against would have left the history.
+	maxLead = sim.HistoryFrames - 2
+	// inputRing holds the inputs of every frame in the history, and divides the range of a tick.
+	inputRing = 128
+
+	// cleanMargin is how early inputs aim to arrive: enough for the next packet to stand in for a
+	// lost one, and for a late Update. lossyMargin covers two lost in a row.
+	cleanMargin = time.Second/sim.TickRate + 8*time.Millisecond
+	lossyMargin = 2*time.Second/sim.TickRate + 8*time.Millisecond
+	// lossMemory is how long after a lost snapshot the link counts as lossy.
+	lossMemory = 10 * time.Second
+)
+
+// A predictor runs the local player ahead of the server, in frames that hold no one else.
+type predictor struct {
+	id      sim.ID
+	history sim.History
+	bySlot  []sim.Input
+	sent    [inputRing]sentInput
+	message wire.Inputs
+
+	// clock says when each tick is run and its input sent.
+	clock      clock
+	lossyUntil time.Duration
+	// confirmed is the newest snapshot, and held the newest input that the server had by then.
+	confirmed, held sim.Tick
+	// useful is how many ticks back an input could still reach the server in time.
+	useful int
+}
+
+type sentInput struct {
+	tick  sim.Tick
+	input sim.Input
+	// at is when the input left as the newest of a packet, if it did.
+	at     time.Duration
+	headed bool
+	// struck is whom the tick's round seemed to hit, until the server confirms it.
+	struck sim.ID
+}
+
+func (p *predictor) player(f *sim.Frame) *sim.Player { return &f.Players[p.id.Slot()] }
+
+func (p *predictor) nextTick() sim.Tick { return p.history.Newest().Tick + 1 }
+
+// record returns what was sent for a tick, or nil.
+func (p *predictor) record(tick sim.Tick) *sentInput {
+	if r := &p.sent[tick%inputRing]; r.tick == tick {
+		return r
+	}
+	return nil
+}
+
+func (p *predictor) margin(now time.Duration) time.Duration {
+	if now < p.lossyUntil {
+		return lossyMargin
+	}
+	return cleanMargin
+}
+
+// TickDue reports whether Update would run a tick now. A bot uses it to think once for each.
+func (s *Session) TickDue(now time.Duration) bool {
+	p := &s.predictor
+	return s.state == Playing && p.clock.at(p.nextTick()) <= now && p.nextTick().Since(p.confirmed) <= maxLead
+}
+
+func (s *Session) predict(now time.Duration) {
+	p, ran := &s.predictor, 0
+	for ; s.TickDue(now); ran++ {
+		s.runTick(s.controls.take(now, p.player(p.history.Newest())))
+	}
+	if ran > 0 {
+		s.sendInputs(now, ran)
+	}
+	// Once inputs come late they are all wasted, so there is nothing to gain by easing.
+	p.clock.steer(now, p.margin(now), p.margin(now))
+}
+
+// runTick predicts a tick for the first time. Only this gives effects; a replay gives none.
+func (s *Session) runTick(in sim.Input) {
+	p := &s.predictor
+	tick := p.nextTick()
+	in.Seed = sim.Seed(s.welcome.MatchSeed, p.id, tick)
+	if in.Buttons&sim.Fire != 0 {
+		in.Sight = s.viewer.sight(tick)
+	}
+	record := &p.sent[tick%inputRing]
+	*record = sentInput{tick: tick, input: in}
+	s.stats.PredictedTicks++
+	for _, event := range s.advance(in) {
+		if event.Kind == sim.Shot {
+			record.struck = s.showShot(event)
+		}
+	}
+}
+
+func (s *Session) advance(in sim.Input) []sim.Event {
+	p := &s.predictor
+	p.bySlot[p.id.Slot()] = in
+	next, current := p.history.Push()
+	return s.world.Advance(next, current, p.bySlot, nil)
+}
+
+// sendInputs sends the inputs of the ticks just run, and repeats those before them that the
+// server has not acknowledged and could still use.
+func (s *Session) sendInputs(now time.Duration, fresh int) {
+	p := &s.predictor
+	newest := p.history.Newest().Tick
+	count := min(newest.Since(p.held), fresh+p.useful, wire.MaxInputs)
+	p.message = wire.Inputs{Tick: newest, Ack: p.confirmed, HasAck: true, Inputs: p.message.Inputs[:0]}
+	for back := max(count, 1) - 1; back >= 0; back-- {
+		if record := p.record(newest.Add(-back)); record != nil {
+			p.message.Inputs = append(p.message.Inputs, record.input)
+		} else {
+			p.message.Inputs = p.message.Inputs[:0] // ticks skipped after a stall; the run must be unbroken
+		}
+	}
+	record := p.record(newest)
+	record.at, record.headed = now, true
+	s.send(&p.message)
+}
+
+// ID returns the local player's id, or zero before Playing.
+func (s *Session) ID() sim.ID { return s.predictor.id }
+
+// Predicted returns the local player at the newest predicted tick, with no smoothing.
+func (s *Session) Predicted() (sim.Player, sim.Tick) {
+	p := &s.predictor
+	if p.id == 0 {
+		return sim.Player{}, 0
+	}
+	return *p.player(p.history.Newest()), p.history.Newest().Tick
+}

@@ -1,0 +1,125 @@
+package client
+
+import (
+	"errors"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/snapshot"
+	"github.com/salient-net/salient/core/wire"
+)
+
+// startSlack is added to the margin until the server has reported on an input, as the link's
+// jitter is not known yet.
+const startSlack = 2 * time.Second / sim.TickRate
+
+func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
+	if s.state != Joining && s.state != Playing {
+		return false
+	}
+	picture, err := s.snapshots.Decode(m.Tick, m.BaselineAge, m.Entities)
+	if err != nil {
+		return errors.Is(err, snapshot.ErrStale) || errors.Is(err, snapshot.ErrNoBaseline)
+	}
+	p := &s.predictor
+	id := sim.NewID(picture.OwnSlot, picture.Own.Generation)
+	if id.Generation() == 0 || s.state == Playing && id != p.id {
+		s.end(Ending{Dismissed, "the server sent a snapshot of another player"})
+		return false
+	}
+	s.heardAt = now
+	s.stats.countSnapshot(m, picture)
+	if s.state == Joining {
+		s.start(now, id, picture)
+		return true
+	}
+	s.viewer.clock.observe(m.Tick, now)
+	p.learnTiming(now, m)
+	if m.Tick.Since(p.confirmed) > 0 {
+		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))
+		p.confirmed, p.held = m.Tick, m.Tick.Add(m.InputsHeld)
+		s.reconcile(now, picture)
+	}
+	return true
+}
+
+func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
+	p := &s.predictor
+	p.id, p.confirmed, p.held, p.useful = id, first.Tick, first.Tick, wire.MaxInputs
+	p.bySlot = make([]sim.Input, id.Slot()+1)
+	p.restart(first)
+	p.clock.start(now, first.Tick, now-s.pulse.least-cleanMargin-startSlack)
+	s.viewer.start(now, first.Tick)
+	s.state = Playing
+	s.events.add(Event{Kind: Entered})
+	s.announceSpawn(&first.Own)
+	// The server runs these ticks before any input can reach it.
+	for s.TickDue(now) {
+		s.runTick(idle(&first.Own))
+	}
+}
+
+func (p *predictor) restart(from *snapshot.Picture) {
+	frame := sim.Frame{Tick: from.Tick, Players: make([]sim.Player, p.id.Slot()+1)}
+	*p.player(&frame) = from.Own
+	p.history.Reset(&frame)
+}
+
+// learnTiming turns the server's report on an input into the moment by which that input had to
+// leave. That moment does not depend on when it did leave, so the clock cannot oscillate.
+func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
+	if m.Tick.Since(p.confirmed) > snapshot.Interval {
+		p.lossyUntil = now + lossMemory
+	}
+	if record := p.record(m.Tightest.Tick); m.Tightest.Valid && record != nil && record.headed {
+		p.clock.observe(record.tick, record.at+m.Tightest.Early)
+		p.useful = int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second) + 2
+	}
+}
+
+// reconcile checks the prediction against the server, and on any difference takes the server's
+// state and replays the inputs since.
+func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
+	p := &s.predictor
+	before, newest := s.Predicted()
+	guessed := before
+	if frame := p.history.At(truth.Tick); frame != nil {
+		guessed = *p.player(frame)
+	}
+	differ, mispredicted := snapshot.Compare(&guessed, &truth.Own)
+	switch {
+	case truth.Tick.Since(newest) > 0: // this side stalled
+		p.restart(truth)
+	case differ:
+		*p.player(p.history.Rewind(truth.Tick)) = truth.Own
+		for tick := truth.Tick + 1; tick.Since(newest) <= 0; tick++ {
+			s.advance(p.sent[tick%inputRing].input)
+		}
+	}
+	if mispredicted {
+		s.stats.Corrections++
+		if guessed.Life != truth.Own.Life || guessed.Alive() != truth.Own.Alive() {
+			s.stats.CorrectionsAtDeathOrSpawn++
+		}
+	}
+	if guessed.Life != truth.Own.Life {
+		s.announceSpawn(&truth.Own)
+	}
+	s.viewer.ease(now, &before, p.player(p.history.Newest()))
+}
+
+func (s *Session) announceSpawn(p *sim.Player) {
+	if p.Alive() {
+		s.events.add(Event{Kind: Spawned, Actor: s.predictor.id, From: p.Feet, Yaw: p.SpawnYaw})
+	}
+}
+
+// Confirmed returns the local player exactly as the server last reported them, and for which tick.
+func (s *Session) Confirmed() (sim.Player, sim.Tick) {
+	pictures := s.snapshots.Pictures()
+	if len(pictures) == 0 {
+		return sim.Player{}, 0
+	}
+	newest := pictures[len(pictures)-1]
+	return newest.Own, newest.Tick
+}

@@ -1,0 +1,169 @@
+// Package client is the client's side of a match: joining, clock synchronisation, prediction,
+// reconciliation and interpolation.
+//
+// A Session does no I/O and reads no clock: transport events and the time go in, and messages and
+// game events come out. The same code therefore runs in Godot, in the bots and in virtual time.
+// Package dial connects one to a real server.
+package client
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/snapshot"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/wire"
+)
+
+// A State is how far a session has come. It only moves forward.
+type State uint8
+
+// The states.
+const (
+	Connecting State = iota
+	Downloading
+	// Joining has the map, and waits for the first snapshot.
+	Joining
+	Playing
+	Closed
+)
+
+// silenceLimit ends a session whose server keeps the connection but says nothing of use.
+const silenceLimit = 15 * time.Second
+
+// A Config is what a session needs from its owner.
+type Config struct {
+	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
+	Name string
+	// Maps may be nil, and then every join downloads the map.
+	Maps MapStore
+}
+
+// A Session is one visit to one server, for one goroutine at a time. Each now is the time since
+// any fixed origin, and never goes back.
+type Session struct {
+	config Config
+	state  State
+	ending *Ending
+	stats  Stats
+	events eventQueue
+
+	out     transport.Sender
+	server  transport.Peer // zero until connected
+	encoder wire.Encoder
+	decoder wire.Decoder
+	heardAt time.Duration
+	pulse   pulse
+
+	welcome  *wire.Welcome
+	download download
+	world    *sim.World
+	roster   [sim.MaxPlayers]Member
+
+	snapshots snapshot.Decoder
+	controls  latch
+	predictor predictor
+	viewer    viewer
+}
+
+// NewSession returns a session that waits for its transport to connect.
+func NewSession(config Config, out transport.Sender) (*Session, error) {
+	if err := wire.CheckName(config.Name); err != nil {
+		return nil, err
+	}
+	return &Session{config: config, out: out, decoder: wire.FromServer()}, nil
+}
+
+// Handle takes one event from the transport.
+func (s *Session) Handle(now time.Duration, event transport.Event) {
+	if s.state == Closed {
+		return
+	}
+	switch event.Kind {
+	case transport.Connected:
+		s.server, s.heardAt = event.Peer, now
+		s.send(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name})
+		s.pulse.greetedAt = now
+	case transport.Disconnected:
+		s.end(endingOf(event.Cause))
+	case transport.Received:
+		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil || !s.receive(now, message) {
+			s.stats.Malformed++
+		}
+	}
+}
+
+// receive reports whether the message made sense.
+func (s *Session) receive(now time.Duration, message wire.Message) bool {
+	switch m := message.(type) {
+	case *wire.Goodbye:
+		s.end(endingOfGoodbye(m))
+	case *wire.Welcome:
+		return s.receiveWelcome(now, m)
+	case *wire.StreamFragment:
+		return s.receiveFragment(now, m)
+	case *wire.Heartbeat:
+		s.pulse.receive(now, m)
+	case *wire.Snapshot:
+		return s.receiveSnapshot(now, m)
+	case *wire.Events:
+		s.receiveEvents(m)
+	}
+	return true
+}
+
+// Update runs the ticks that are due and sends their inputs. Call it every few milliseconds:
+// a late call makes late inputs.
+func (s *Session) Update(now time.Duration) {
+	if s.state == Closed || s.server == 0 {
+		return
+	}
+	if now-s.heardAt > silenceLimit {
+		s.end(Ending{TimedOut, "the server stopped sending the match"})
+		return
+	}
+	if beat := s.pulse.due(now); beat != nil {
+		s.send(beat)
+	}
+	if s.state == Playing {
+		s.predict(now)
+	}
+}
+
+// Leave ends the session.
+func (s *Session) Leave() { s.end(Ending{Left, "left the match"}) }
+
+func (s *Session) end(ending Ending) {
+	if s.state == Closed {
+		return
+	}
+	s.state, s.ending, s.download = Closed, &ending, download{}
+	s.out.Disconnect(s.server)
+	s.events.add(Event{Kind: Ended})
+}
+
+func (s *Session) send(m wire.Message) { s.encoder.Send(s.out, s.server, m) }
+
+// State returns how far the session has come.
+func (s *Session) State() State { return s.state }
+
+// Ending returns why the session is Closed, or nil while it is not.
+func (s *Session) Ending() *Ending { return s.ending }
+
+// Level returns the map, or nil before Joining.
+func (s *Session) Level() *level.Level {
+	if s.world == nil {
+		return nil
+	}
+	return s.world.Level()
+}
+
+// Rules returns the rules of the match, or nil before Joining. The caller must not change them.
+func (s *Session) Rules() *rules.Rules {
+	if s.world == nil {
+		return nil
+	}
+	return s.world.Rules()
+}

@@ -1,0 +1,134 @@
+package wire
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+)
+
+// Hello opens a join. Its name is unchecked, so that the server can say what is wrong with it.
+type Hello struct {
+	Protocol   uint16
+	Simulation uint32
+	Name       string
+}
+
+func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
+
+func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	name := b.CreateString(m.Name)
+	schema.HelloStart(b)
+	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
+	schema.HelloAddSimulation(b, m.Simulation)
+	schema.HelloAddName(b, name)
+	return schema.HelloEnd(b)
+}
+
+func (m *Hello) read(body []byte) error {
+	var t schema.Hello
+	t.Init(schema.Root(body))
+	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name())}
+	return nil
+}
+
+// Goodbye says why the server ends a connection.
+type Goodbye struct {
+	Reason schema.Reason
+	Detail string
+}
+
+func (*Goodbye) header() (schema.Kind, transport.Channel) {
+	return schema.KindGoodbye, transport.Reliable
+}
+
+func (m *Goodbye) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	detail := b.CreateString(m.Detail)
+	schema.GoodbyeStart(b)
+	schema.GoodbyeAddReason(b, m.Reason)
+	schema.GoodbyeAddDetail(b, detail)
+	return schema.GoodbyeEnd(b)
+}
+
+func (m *Goodbye) read(body []byte) error {
+	var t schema.Goodbye
+	t.Init(schema.Root(body))
+	*m = Goodbye{t.Reason(), displayable(t.Detail(), MaxDetailBytes)}
+	return nil
+}
+
+// A Hash is the SHA-256 of a map's file.
+type Hash [sha256.Size]byte
+
+func readHash(data []byte) (Hash, error) {
+	if len(data) != len(Hash{}) {
+		return Hash{}, errors.New("the map's hash has the wrong length")
+	}
+	return Hash(data), nil
+}
+
+// Welcome describes the match.
+type Welcome struct {
+	MatchSeed      uint64
+	Rules          rules.Rules
+	MapName        string
+	MapHash        Hash
+	MapStreamBytes int
+}
+
+func (*Welcome) header() (schema.Kind, transport.Channel) {
+	return schema.KindWelcome, transport.Reliable
+}
+
+func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	document, name, hash := b.CreateByteString(m.Rules.TOML()), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
+	schema.WelcomeStart(b)
+	schema.WelcomeAddMatchSeed(b, m.MatchSeed)
+	schema.WelcomeAddRules(b, document)
+	schema.WelcomeAddMapName(b, name)
+	schema.WelcomeAddMapHash(b, hash)
+	schema.WelcomeAddMapStreamBytes(b, uint32(m.MapStreamBytes))
+	return schema.WelcomeEnd(b)
+}
+
+func (m *Welcome) read(body []byte) (err error) {
+	var t schema.Welcome
+	t.Init(schema.Root(body))
+	*m = Welcome{MatchSeed: t.MatchSeed(), MapName: displayable(t.MapName(), level.MaxNameBytes), MapStreamBytes: int(t.MapStreamBytes())}
+	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
+		return err
+	}
+	if m.Rules, err = rules.Parse(t.Rules()); err != nil {
+		return fmt.Errorf("rules: %w", err)
+	}
+	return checkLimit("bytes of map", m.MapStreamBytes, level.MaxFileBytes)
+}
+
+// Ready asks to enter the match.
+type Ready struct{ MapHash Hash }
+
+func (*Ready) header() (schema.Kind, transport.Channel) { return schema.KindReady, transport.Reliable }
+
+func (m *Ready) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	hash := b.CreateByteVector(m.MapHash[:])
+	schema.ReadyStart(b)
+	schema.ReadyAddMapHash(b, hash)
+	return schema.ReadyEnd(b)
+}
+
+func (m *Ready) read(body []byte) (err error) {
+	var t schema.Ready
+	t.Init(schema.Root(body))
+	m.MapHash, err = readHash(t.MapHashBytes())
+	return err
+}

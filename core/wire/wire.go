@@ -1,0 +1,110 @@
+// Package wire turns messages into FlatBuffers and back. It is the one place that reads a raw
+// buffer from the network: whatever it returns has been checked against its limits and copied.
+// It serves the two sessions, and is not part of the stable API.
+package wire
+
+import (
+	"errors"
+	"fmt"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+)
+
+// Protocol is the version of the messages.
+const Protocol = uint16(schema.ProtocolVersionCurrent)
+
+// A Message is a pointer to one of this package's message types. Each is described in
+// schema/messages.fbs.
+type Message interface {
+	header() (schema.Kind, transport.Channel)
+	build(e *Encoder) flatbuffers.UOffsetT
+	read(body []byte) error
+}
+
+// An Encoder reuses its memory from one message to the next. The zero value is ready.
+type Encoder struct {
+	builder *flatbuffers.Builder
+	bits    bitio.Writer
+	offsets []flatbuffers.UOffsetT
+	out     []byte
+}
+
+// Encode returns a message's channel and bytes, which are valid until the next call.
+func (e *Encoder) Encode(m Message) (transport.Channel, []byte) {
+	if e.builder == nil {
+		e.builder = flatbuffers.NewBuilder(transport.MaxDatagram)
+	}
+	e.builder.Reset()
+	e.builder.Finish(m.build(e))
+	kind, channel := m.header()
+	e.out = append(append(e.out[:0], byte(kind)), e.builder.FinishedBytes()...)
+	return channel, e.out
+}
+
+// Send encodes and sends a message, and returns its size.
+func (e *Encoder) Send(via transport.Sender, to transport.Peer, m Message) int {
+	channel, data := e.Encode(m)
+	via.Send(to, channel, data)
+	return len(data)
+}
+
+// A Decoder reads the messages that go one way.
+type Decoder struct {
+	byKind map[schema.Kind]Message
+}
+
+// FromClient returns the decoder that a server needs.
+func FromClient() Decoder {
+	return newDecoder(&Hello{}, &Ready{}, &Heartbeat{}, &Inputs{}, &StreamRequest{})
+}
+
+// FromServer returns the decoder that a client needs.
+func FromServer() Decoder {
+	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Events{}, &StreamFragment{})
+}
+
+func newDecoder(messages ...Message) Decoder {
+	d := Decoder{map[schema.Kind]Message{}}
+	for _, m := range messages {
+		kind, _ := m.header()
+		d.byKind[kind] = m
+	}
+	return d
+}
+
+var errEmpty = errors.New("an empty message")
+
+// Decode returns a message that is valid until the next call.
+func (d Decoder) Decode(channel transport.Channel, data []byte) (Message, error) {
+	if len(data) == 0 {
+		return nil, errEmpty
+	}
+	kind := schema.Kind(data[0])
+	m := d.byKind[kind]
+	if m == nil {
+		return nil, fmt.Errorf("%v is not a message that the other side may send", kind)
+	}
+	if _, expected := m.header(); channel != expected {
+		return nil, fmt.Errorf("%v came on channel %d, not %d", kind, channel, expected)
+	}
+	if err := guardedRead(m, data[1:]); err != nil {
+		return nil, fmt.Errorf("%v: %w", kind, err)
+	}
+	return m, nil
+}
+
+func guardedRead(m Message, body []byte) (err error) {
+	defer schema.Guard(&err)
+	return m.read(body)
+}
+
+func checkLimit(what string, count, limit int) error {
+	if count > limit {
+		return fmt.Errorf("%d %s; the limit is %d", count, what, limit)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package session
+
+import (
+	"fmt"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// spawnChoices is how many points a spawn picks from. Always taking the safest of all would
+	// pile a team into one corner.
+	spawnChoices = 4
+	// crowdedM is how near another player makes a point the last choice.
+	crowdedM = 1
+	// safeM is far enough from an enemy that further is no better.
+	safeM = 60
+)
+
+// A spawner deals each team's points out in a shuffled order, so that players who spawn together
+// get different ones.
+type spawner struct {
+	points [sim.TeamB + 1][]level.Spawn
+	next   [sim.TeamB + 1]int
+}
+
+func newSpawner(all []level.Spawn, seed uint64) (spawner, error) {
+	var s spawner
+	random := geom.Random(seed)
+	for _, team := range []sim.Team{sim.TeamA, sim.TeamB} {
+		var points []level.Spawn
+		for _, point := range all {
+			if point.Team == 0 || sim.Team(point.Team) == team {
+				points = append(points, point)
+				last, other := len(points)-1, random.Below(len(points))
+				points[last], points[other] = points[other], points[last]
+			}
+		}
+		if len(points) == 0 {
+			return s, fmt.Errorf("the map has no spawn point for team %d", team)
+		}
+		s.points[team] = points
+	}
+	return s, nil
+}
+
+func (s *spawner) pick(f *sim.Frame, team sim.Team) level.Spawn {
+	points := s.points[team]
+	best, bestSafety := 0, float32(-1)
+	for i := range spawnChoices {
+		at := (s.next[team] + i) % len(points)
+		if safety := safetyAt(f, team, points[at].Feet); safety > bestSafety {
+			best, bestSafety = at, safety
+		}
+	}
+	s.next[team] = best + 1
+	return points[best]
+}
+
+// safetyAt returns the distance to the nearest enemy, or 0 where anyone already stands.
+func safetyAt(f *sim.Frame, team sim.Team, feet geom.Vec3) float32 {
+	safety := float32(safeM)
+	for i := range f.Players {
+		p := &f.Players[i]
+		switch distance := p.Feet.Sub(feet).Length(); {
+		case !p.Alive():
+		case distance < crowdedM:
+			return 0
+		case p.Team != team:
+			safety = min(safety, distance)
+		}
+	}
+	return safety
+}
+
+// respawn orders a spawn for each newcomer, and for each dead player who has waited long enough.
+func (s *Session) respawn() {
+	frame := s.history.Newest()
+	for slot, c := range s.bySlot {
+		if c == nil {
+			continue
+		}
+		if p := frame.Player(c.id); !c.fresh && (p.Alive() || s.config.World.RespawnTicks(p) > 0) {
+			continue
+		}
+		point := s.spawner.pick(frame, c.team)
+		s.commands = append(s.commands, sim.Command{Kind: sim.Spawn, Player: c.id, Feet: point.Feet, Yaw: point.Yaw})
+		if c.fresh {
+			s.inputs[slot].Yaw, c.fresh = point.Yaw, false
+		}
+	}
+}

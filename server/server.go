@@ -1,0 +1,164 @@
+// Package server starts an authoritative game server: a socket, the net gate, and a tick loop that
+// runs the match in real time.
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/binary"
+	"log/slog"
+	"net/netip"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/enet"
+	"github.com/salient-net/salient/core/transport/secure"
+	"github.com/salient-net/salient/core/transport/udp"
+	"github.com/salient-net/salient/server/internal/gate"
+	"github.com/salient-net/salient/server/internal/session"
+)
+
+// What a Config's zero values mean.
+const (
+	DefaultListen = "0.0.0.0:7777"
+	DefaultMap    = "valley"
+)
+
+const (
+	// sparePeers are connections beyond the players', from which to say "server full".
+	sparePeers = 64
+	// maxDefaultWorkers is as many as one tick keeps busy.
+	maxDefaultWorkers = 4
+)
+
+// A Config describes a server. The zero value is a useful one.
+type Config struct {
+	// Listen is an IPv4 HOST:PORT for UDP. Port 0 takes any free one.
+	Listen string
+	// Map is a built-in map's name, or the path of a .smap file.
+	Map string
+	// Rules defaults to rules.Default().
+	Rules *rules.Rules
+	// MaxPlayers defaults to sim.MaxPlayers.
+	MaxPlayers int
+	// Workers share each tick. The default leaves one core to the net gate.
+	Workers int
+	// Log defaults to none.
+	Log *slog.Logger
+}
+
+// A Server is a running match. Its methods are for any goroutine.
+type Server struct {
+	addr    netip.AddrPort
+	log     *slog.Logger
+	started time.Time
+	world   *sim.World
+	gate    *gate.Gate
+
+	stop  chan struct{}
+	done  chan struct{}
+	close func() error
+
+	// mu is held through each tick.
+	mu      sync.Mutex
+	session *session.Session
+	timing  timing
+}
+
+// Start opens the port, loads the map, and runs the match until Close.
+func Start(config Config) (*Server, error) {
+	// The port comes first: failing on it should not wait for a map.
+	socket, err := udp.Listen(cmp.Or(config.Listen, DefaultListen))
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{
+		addr: socket.Addr(), log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
+		stop: make(chan struct{}), done: make(chan struct{}),
+	}
+	if s.world, err = newWorld(config); err != nil {
+		socket.Close()
+		return nil, err
+	}
+	if err := s.openMatch(config, socket); err != nil {
+		s.world.Close()
+		return nil, err
+	}
+	s.close = sync.OnceValue(s.shutDown)
+	l := s.world.Level()
+	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()))
+	go s.loop()
+	return s, nil
+}
+
+func newWorld(config Config) (*sim.World, error) {
+	r := rules.Default()
+	if config.Rules != nil {
+		r = *config.Rules
+	}
+	if err := r.Validate(); err != nil {
+		return nil, err
+	}
+	l, err := maps.Open(cmp.Or(config.Map, DefaultMap), r)
+	if err != nil {
+		return nil, err
+	}
+	return sim.NewWorld(l, r, cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers)))
+}
+
+// openMatch takes over the socket, even if it fails.
+func (s *Server) openMatch(config Config, socket transport.Socket) error {
+	key, err := secure.GenerateKey(rand.Reader)
+	if err != nil {
+		socket.Close()
+		return err
+	}
+	host, err := enet.Listen(socket, sim.MaxPlayers+sparePeers, uint32(randomSeed()))
+	if err != nil {
+		socket.Close()
+		return err
+	}
+	s.gate = gate.Open(secure.Server(host, key, rand.Reader), s.now)
+	s.session, err = session.New(session.Config{
+		World: s.world, MaxPlayers: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Seed: randomSeed(), Log: s.log,
+	}, s.gate)
+	if err != nil {
+		s.gate.Close()
+	}
+	return err
+}
+
+func randomSeed() uint64 {
+	var seed [8]byte
+	_, _ = rand.Read(seed[:]) // never fails
+	return binary.LittleEndian.Uint64(seed[:])
+}
+
+func (s *Server) now() time.Duration { return time.Since(s.started) }
+
+// Addr returns the address that the server listens on.
+func (s *Server) Addr() netip.AddrPort { return s.addr }
+
+// Frame returns a copy of the newest frame.
+func (s *Server) Frame() *sim.Frame {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var frame sim.Frame
+	frame.CopyFrom(s.session.History().Newest())
+	return &frame
+}
+
+// Close tells the clients, ends the match and frees the port. Later calls do nothing.
+func (s *Server) Close() error { return s.close() }
+
+func (s *Server) shutDown() error {
+	close(s.stop)
+	<-s.done
+	s.world.Close()
+	return s.gate.Close()
+}

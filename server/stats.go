@@ -1,0 +1,53 @@
+package server
+
+import "time"
+
+// Stats are a server's totals since it started.
+type Stats struct {
+	Players int
+	// Ticks counts those that ran, and DroppedTicks the time given up after stalls.
+	Ticks, DroppedTicks uint64
+	// MeanTick and LongestTick leave out the net gate's work.
+	MeanTick, LongestTick time.Duration
+	// BytesSent and BytesReceived include the IP and UDP headers.
+	BytesSent, BytesReceived uint64
+	// BadPackets counts those dropped as malformed, forged, replayed or over a client's allowance.
+	BadPackets uint64
+	// MissingInputs counts the ticks for which a player's input had to be guessed.
+	MissingInputs uint64
+	// Kills is by the killer's team.
+	Kills [2]uint64
+}
+
+type timing struct {
+	ticks, dropped uint64
+	total, longest time.Duration
+}
+
+func (t *timing) add(took time.Duration, dropped uint64) {
+	*t = timing{t.ticks + 1, t.dropped + dropped, t.total + took, max(t.longest, took)}
+}
+
+// Stats returns the totals so far.
+func (s *Server) Stats() Stats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	match, net := s.session.Counters(), s.gate.Counters()
+	return Stats{
+		Players: match.Players,
+		Ticks:   s.timing.ticks, DroppedTicks: s.timing.dropped,
+		MeanTick: s.timing.total / time.Duration(max(s.timing.ticks, 1)), LongestTick: s.timing.longest,
+		BytesSent: net.BytesSent, BytesReceived: net.BytesReceived,
+		BadPackets:    match.Malformed + net.Rejected + net.Limited,
+		MissingInputs: match.MissingInputs,
+		Kills:         match.Kills,
+	}
+}
+
+func (s *Server) logStatus(message string) {
+	stats := s.Stats()
+	s.log.Info(message, "players", stats.Players, "ticks", stats.Ticks, "dropped_ticks", stats.DroppedTicks,
+		"mean_tick", stats.MeanTick.Round(time.Microsecond), "longest_tick", stats.LongestTick.Round(time.Microsecond),
+		"bytes_sent", stats.BytesSent, "bytes_received", stats.BytesReceived, "bad_packets", stats.BadPackets,
+		"missing_inputs", stats.MissingInputs, "kills_a", stats.Kills[0], "kills_b", stats.Kills[1])
+}

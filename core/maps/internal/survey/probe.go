@@ -87,11 +87,15 @@ func (s *surveyor) walkTowards(feet, goal geom.Vec3) (_ geom.Vec3, smooth bool) 
 	return feet, false
 }
 
-// roundTrip walks towards goal, and reports whether there is a way back from where it ended.
+// roundTrip walks towards goal, and reports whether it ended over ground and with a way back.
 func (s *surveyor) roundTrip(from, goal geom.Vec3) (geom.Vec3, bool) {
 	feet, smooth := s.walkTowards(from, goal)
 	if smooth {
 		return feet, true
+	}
+	// The round foot can hang on an edge, with nothing under the body.
+	if !s.level.Blocked(feet.Raised(s.body.RadiusM), feet.Raised(-s.body.StepHeightM)) {
+		return feet, false
 	}
 	back, _ := s.walkTowards(feet, from)
 	return feet, s.samePlace(back, from)

@@ -1,0 +1,112 @@
+package maps
+
+import (
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+)
+
+func findSpawns(t *testing.T, s scene, least int) [2][]level.Spawn {
+	t.Helper()
+	l := s.bake(t)
+	spawns, err := FindSpawns(l, rules.Default())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return checkSpawns(t, l, spawns, least)
+}
+
+func TestSpawnsAreWhereTheLevelIsPlayed(t *testing.T) {
+	onFloor := func(p geom.Vec3) bool { return p.Y > -0.1 && p.Y < 0.1 }
+	inside := func(half float32) func(geom.Vec3) bool {
+		return func(p geom.Vec3) bool { return onFloor(p) && p.Within(half) }
+	}
+	outside := func(half float32) func(geom.Vec3) bool {
+		return func(p geom.Vec3) bool { return onFloor(p) && !p.Within(half) }
+	}
+	for _, c := range []struct {
+		name    string
+		scene   scene
+		allowed func(geom.Vec3) bool
+	}{
+		{"bare ground", floor(20), inside(19.5)},
+		{"under a wider roof", slices.Concat(floor(20), walls(20, 4), block(-30, 4, -30, 30, 4.5, 30)), inside(20)},
+		{"in a shell with no thickness", slices.Concat(block(-20, 0, -20, 20, 5, 20).flipped(), someCrates()), inside(20)},
+		{"on a thick slab, not in it", slices.Concat(block(-20, -5, -20, 20, 0, 20), someCrates()), onFloor},
+		{"not in a sealed room", slices.Concat(floor(30), walls(5, 3), block(-6, 3, -6, 6, 3.5, 6)), outside(6)},
+		{"not in or on a large solid", slices.Concat(floor(30), block(-20, -1, -20, 20, 6, 20), block(24, 0, 0, 25, 1, 1)), outside(20)},
+		{"in the arena, not the land round it", slices.Concat(floor(70), walls(20, 5), someCrates()), inside(20)},
+		{"not beyond a gap", slices.Concat(floor(20), block(23, -1, -8, 38, 0, 8)), inside(20)},
+		{"not in a pit with no way out", slices.Concat(floor(20), block(20, -2, -8, 35, -1, 8)), inside(20)},
+	} {
+		for winding, s := range map[string]scene{"counter-clockwise": c.scene, "clockwise": c.scene.flipped()} {
+			t.Run(c.name+"/"+winding, func(t *testing.T) {
+				teams := findSpawns(t, s, 64)
+				for _, spawn := range slices.Concat(teams[:]...) {
+					if !c.allowed(spawn.Feet) {
+						t.Fatalf("there is a spawn at %v", spawn.Feet)
+					}
+				}
+			})
+		}
+	}
+}
+
+// terraces are two floors at different heights, joined by stairs a metre wide.
+func terraces() scene {
+	s := slices.Concat(block(-30, -1, -10, 0, 0, 10), block(4.2, 2, -10, 34, 3, 10))
+	for step := float32(0); step < 14; step++ {
+		s = append(s, block(step*3/10, -1, 0.3, (step+1)*3/10, (step+1)/5, 1.3)...)
+	}
+	return s
+}
+
+func TestTeamsStartAtOppositeEndsAndFaceEachOther(t *testing.T) {
+	for _, team := range findSpawns(t, terraces(), 64) {
+		upstairs := team[0].Feet.Y > 1
+		for _, s := range team {
+			if s.Feet.Y > 1 != upstairs || geom.Direction(s.Yaw, 0).X < 0 != upstairs {
+				t.Fatalf("spawn %v is on the wrong floor or faces away; its team's first is %v", s, team[0])
+			}
+		}
+	}
+}
+
+func TestFoundSpawnsAreTheSameEverywhere(t *testing.T) {
+	if got := crc32.ChecksumIEEE(fmt.Append(nil, findSpawns(t, terraces(), 64))); got != 0x297a9ccb {
+		t.Errorf("the checksum of the spawns is %#x", got)
+	}
+}
+
+func TestTeamsOnAHugeMapAreNearEnoughToMeet(t *testing.T) {
+	teams := findSpawns(t, floor(4000), 96)
+	for _, a := range teams[0] {
+		for _, b := range teams[1] {
+			if d := a.Feet.Sub(b.Feet).Length(); d < 40 || d > 360 {
+				t.Fatalf("enemies at %v and %v are %v m apart", a.Feet, b.Feet, d)
+			}
+		}
+	}
+}
+
+func TestASmallRoomGetsTheSpawnsThatFit(t *testing.T) {
+	findSpawns(t, slices.Concat(floor(3), walls(3, 3)), 2)
+}
+
+func TestNoWalkableGround(t *testing.T) {
+	for name, s := range map[string]scene{
+		"a wall":        quad(geom.V(0, 0, 0), geom.V(20, 0, 0), geom.V(20, 20, 0), geom.V(0, 20, 0)),
+		"a steep slope": quad(geom.V(0, 0, 0), geom.V(20, 0, 0), geom.V(20, 40, -20), geom.V(0, 40, -20)),
+		"a tiny model":  block(0, 0, 0, 0.5, 0.1, 0.5),
+	} {
+		if _, err := FindSpawns(s.bake(t), rules.Default()); err == nil || !strings.Contains(err.Error(), "--scale") {
+			t.Errorf("%s: got %v, want an error that suggests --scale", name, err)
+		}
+	}
+}

@@ -12,12 +12,15 @@ import (
 // An Object is an engine object. It does not keep that object alive.
 type Object struct{ at unsafe.Pointer }
 
-// InEditor reports whether the library runs in the editor and not in a game.
-func InEditor() bool {
+// Singleton returns one of the engine's singletons, such as ProjectSettings.
+func Singleton(name string) Object {
 	var s scope
 	defer s.close()
-	return Ask[bool](Object{C.gd_global_get_singleton(s.name("Engine"))}, "is_editor_hint")
+	return Object{C.gd_global_get_singleton(s.name(name))}
 }
+
+// InEditor reports whether the library runs in the editor and not in a game.
+func InEditor() bool { return Ask[bool](Singleton("Engine"), "is_editor_hint") }
 
 // Call calls a method by name and drops its result. It panics if no method takes those arguments.
 func (o Object) Call(method string, args ...any) {

@@ -1,0 +1,110 @@
+// Package link keeps a client session running on its own goroutine, so that a game that hangs in a
+// scene load stays in the match. It owns that goroutine and its lock, and knows nothing of Godot.
+package link
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// stepInterval bounds how late a tick's input leaves, and how long a packet waits to be read.
+const stepInterval = 2 * time.Millisecond
+
+// A Link is one attempt to play on one server. Its methods are for one goroutine, the game's.
+type Link struct {
+	origin time.Time
+	stop   context.CancelFunc
+	done   chan struct{}
+	frame  Frame
+	meter  meter
+
+	mu      sync.Mutex
+	conn    *dial.Conn // nil until the address is resolved
+	failure error      // an end that the session does not know of
+}
+
+// Open starts to connect, and returns at once. Any failure arrives through Poll.
+func Open(address string, options dial.Options) *Link {
+	ctx, stop := context.WithCancel(context.Background())
+	l := &Link{origin: time.Now(), stop: stop, done: make(chan struct{})}
+	go func() {
+		defer close(l.done)
+		err := l.run(ctx, address, options)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.failure = err
+	}()
+	return l
+}
+
+// Close leaves the match. It waits for the goroutine, so that the server is told even when the
+// process is about to exit.
+func (l *Link) Close() {
+	l.stop()
+	<-l.done
+}
+
+// now must be read under the lock, so that the session never sees time go back.
+func (l *Link) now() time.Duration { return time.Since(l.origin) }
+
+func (l *Link) run(ctx context.Context, address string, options dial.Options) (err error) {
+	// A panic on this goroutine would take the whole engine down.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	conn, err := dial.Open(ctx, address, options)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		conn.Close()
+	}()
+
+	ticker := time.NewTicker(stepInterval)
+	defer ticker.Stop()
+	for l.step(conn) {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+	}
+	return nil
+}
+
+func (l *Link) step(conn *dial.Conn) (open bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.conn = conn
+	conn.Step(l.now())
+	return conn.Session().State() != client.Closed
+}
+
+// SetControls says what the player is doing. It is ignored until a Poll has shown them in the match.
+func (l *Link) SetControls(controls client.Controls) {
+	l.inMatch(func(s *client.Session) { s.SetControls(l.now(), controls) })
+}
+
+// Member returns who has an id, or had it last; the zero Member if no one.
+func (l *Link) Member(id sim.ID) (member client.Member) {
+	l.inMatch(func(s *client.Session) { member, _ = s.Member(id) })
+	return member
+}
+
+func (l *Link) inMatch(use func(*client.Session)) {
+	if l.frame.ID != 0 {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		use(l.conn.Session())
+	}
+}

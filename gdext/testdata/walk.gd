@@ -1,0 +1,36 @@
+extends "scenario.gd"
+
+
+func _play() -> void:
+	var client: NetClient = new_client()
+	var heard: Array[String] = []
+	client.download_progressed.connect(func(received: int, total: int) -> void:
+		if received == total:
+			heard.append("downloaded"))
+	client.connected_to_server.connect(func() -> void: heard.append("connected"))
+	client.spawned.connect(func(_yaw: float) -> void: heard.append("spawned"))
+	await join(client)
+	await pause(0.3)
+	expect(heard == ["downloaded", "connected", "spawned"], "the signals of a first join, not %s" % [heard])
+	expect(client.get_state() == NetClient.STATE_CONNECTED and client.is_local_alive(), "a living player")
+
+	var start: Vector3 = client.get_local_position()
+	var yaw: float = client.get_local_rotation().y + 0.03
+	client.set_input(Vector2(0.0, -1.0), yaw, 0.0, 0)
+	await pause(0.2)
+	var heading: Vector3 = client.get_local_velocity().normalized()
+	expect(heading.dot(Basis(Vector3.UP, yaw) * Vector3.FORWARD) > 0.99, "forward to be Godot's forward, not %s" % heading)
+	client.set_input(Vector2(0.1, -1.0), yaw, 0.0, NetClient.BUTTON_SPRINT | NetClient.BUTTON_JUMP)
+	await pause(1.5)
+	client.set_input(Vector2.ZERO, yaw, 0.0, 0)
+	await until(func() -> bool: return client.get_local_velocity() == Vector3.ZERO)
+	await pause(1.0)
+
+	var end: Vector3 = client.get_local_position()
+	expect(start.distance_to(end) > 3.0, "a walk of some metres, not from %s to %s" % [start, end])
+	expect(end == client.get_server_position(), "the reported position to be the predicted one")
+	print("at rest: %d %s" % [client.get_local_id(), PackedVector3Array([end]).to_byte_array().hex_encode()])
+
+	var reason: String = await client.server_disconnected
+	expect(client.get_state() == NetClient.STATE_DISCONNECTED, "to be disconnected inside the handler")
+	print("reason: ", reason)

@@ -1,0 +1,49 @@
+extends Node3D
+## Reads the command line, joins a server, and fits the picture to the machine.
+##
+## Arguments go after "--": --server HOST:PORT, --name NAME.
+
+const Address := preload("res://game/address.gd")
+
+## How far a machine with no graphics card draws, in metres.
+const SOFTWARE_VIEW_DISTANCE: float = 420.0
+
+@onready var _client: NetClient = $NetClient
+@onready var _camera: Camera3D = $Player
+@onready var _sun: DirectionalLight3D = $Sun
+@onready var _world: WorldEnvironment = $World
+
+
+func _enter_tree() -> void:
+	# Before any child is ready, so that the menu starts with these values.
+	_read_arguments(get_node(^"NetClient") as NetClient)
+
+
+func _ready() -> void:
+	var adapter: String = RenderingServer.get_video_adapter_name().to_lower()
+	if "llvmpipe" in adapter or "swiftshader" in adapter:
+		_sun.shadow_enabled = false
+		_camera.far = SOFTWARE_VIEW_DISTANCE
+	else:
+		get_viewport().msaa_3d = Viewport.MSAA_4X
+	# The fog closes just before the far plane, which hides where the map is cut off.
+	_world.environment.fog_depth_end = _camera.far * 0.97
+
+	_client.connected_to_server.connect(func() -> void: print("Joined the match on ", _client.get_map_name()))
+	_client.connection_failed.connect(func(reason: String) -> void: print("Could not connect: ", reason))
+	_client.server_disconnected.connect(func(reason: String) -> void: print("Disconnected: ", reason))
+
+
+func _read_arguments(client: NetClient) -> void:
+	var words: PackedStringArray = OS.get_cmdline_user_args()
+	for i: int in range(0, words.size(), 2):
+		var has_value: bool = i + 1 < words.size()
+		if words[i] == "--server" and has_value:
+			Address.apply(words[i + 1], client)
+		elif words[i] == "--name" and has_value:
+			client.player_name = words[i + 1]
+		else:
+			printerr("Cannot use the argument \"%s\". Usage: -- [--server HOST:PORT] [--name NAME]" % words[i])
+			client.auto_connect = false
+			get_tree().quit(2)
+			return

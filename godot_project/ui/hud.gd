@@ -1,0 +1,74 @@
+extends Control
+## What the player reads during a match.
+
+const Crosshair := preload("res://ui/crosshair.gd")
+const KillFeed := preload("res://ui/kill_feed.gd")
+const Teams := preload("res://game/teams.gd")
+
+@export var client: NetClient
+
+var _cause_of_death: String = ""
+
+@onready var _crosshair: Crosshair = $Crosshair
+@onready var _kill_feed: KillFeed = $KillFeed
+@onready var _hurt: ColorRect = $Hurt
+@onready var _team: Label = $Team
+@onready var _health: Label = $Health
+@onready var _ammo: Label = $Ammo
+@onready var _notice: Label = $Notice
+@onready var _network: Label = $Network
+
+
+func _ready() -> void:
+	client.spawned.connect(_on_spawned)
+	client.player_hit.connect(_on_player_hit)
+	client.player_killed.connect(_on_player_killed)
+	($Refresh as Timer).timeout.connect(_show_network)
+
+
+func _process(delta: float) -> void:
+	visible = client.get_state() == NetClient.STATE_CONNECTED
+	var alive: bool = client.is_local_alive()
+	_crosshair.visible = alive
+	_health.text = "+ %d" % client.get_local_health()
+	_ammo.text = "Reloading" if client.is_local_reloading() else "%d / %d" % [client.get_local_ammo(), client.get_local_magazine_size()]
+	_notice.text = "" if alive else "%s\nRespawning in %d" % [_cause_of_death, ceili(client.get_local_respawn_time())]
+	_hurt.color.a = move_toward(_hurt.color.a, 0.0 if alive else 0.2, delta * 0.7)
+	_hurt.visible = _hurt.color.a > 0.0
+
+
+func _show_network() -> void:
+	var stats: Dictionary = client.get_stats()
+	_network.text = "%d fps    %.0f ms round trip    %.0f kbps down    %.0f kbps up    %d corrections" % [
+		Engine.get_frames_per_second(), stats["round_trip_ms"], stats["down_kbps"], stats["up_kbps"], stats["corrections"],
+	]
+
+
+func _on_spawned(_yaw: float) -> void:
+	_cause_of_death = "You died"
+	_team.text = "%s team" % Teams.NAMES[client.get_local_team()]
+	_team.add_theme_color_override(&"font_color", _color_of(client.get_local_id()))
+
+
+func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:
+	if victim_id == client.get_local_id():
+		_hurt.color.a = 0.25
+	elif attacker_id == client.get_local_id():
+		_crosshair.mark(Color.WHITE)
+
+
+func _on_player_killed(attacker_id: int, victim_id: int) -> void:
+	var victim: String = client.find_player_name(victim_id)
+	if attacker_id == 0 or attacker_id == victim_id:
+		_kill_feed.add_row([victim, "died"], [_color_of(victim_id), Color.WHITE])
+		return
+	var attacker: String = client.find_player_name(attacker_id)
+	_kill_feed.add_row([attacker, "killed", victim], [_color_of(attacker_id), Color.WHITE, _color_of(victim_id)])
+	if victim_id == client.get_local_id():
+		_cause_of_death = "Killed by %s" % attacker
+	elif attacker_id == client.get_local_id():
+		_crosshair.mark(Color.RED)
+
+
+func _color_of(player_id: int) -> Color:
+	return Teams.COLORS[client.find_player_team(player_id)].lightened(0.35)

@@ -5,8 +5,10 @@ extends Node3D
 
 const Address := preload("res://game/address.gd")
 
-## How far a machine with no graphics card draws, in metres.
-const SOFTWARE_VIEW_DISTANCE: float = 420.0
+## How far a machine with no graphics card draws, in metres: as far as the server shows players.
+const SOFTWARE_VIEW_DISTANCE: float = 280.0
+## Its window. That is cheaper than scaling the 3D view, which adds a pass over every pixel.
+const SOFTWARE_WINDOW := Vector2i(800, 450)
 
 @onready var _client: NetClient = $NetClient
 @onready var _camera: Camera3D = $Player
@@ -23,7 +25,12 @@ func _ready() -> void:
 	var adapter: String = RenderingServer.get_video_adapter_name().to_lower()
 	if "llvmpipe" in adapter or "swiftshader" in adapter:
 		_sun.shadow_enabled = false
+		# This renderer draws a light much brighter when it casts shadows.
+		_sun.light_energy *= 2.8
 		_camera.far = SOFTWARE_VIEW_DISTANCE
+		# Any other size is the user's choice.
+		if get_window().size == get_window().content_scale_size:
+			get_window().size = SOFTWARE_WINDOW
 	else:
 		get_viewport().msaa_3d = Viewport.MSAA_4X
 	# The fog closes just before the far plane, which hides where the map is cut off.

@@ -3,7 +3,7 @@ extends MeshInstance3D
 
 const BoxModel := preload("res://game/box_model.gd")
 
-const STEEL := Color(0.2, 0.21, 0.23)
+const STEEL := Color(0.3, 0.3, 0.31)
 const WOOD := Color(0.42, 0.26, 0.14)
 const GLOVE := Color(0.33, 0.33, 0.25)
 

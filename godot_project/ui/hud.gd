@@ -71,4 +71,4 @@ func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 
 
 func _color_of(player_id: int) -> Color:
-	return Teams.COLORS[client.find_player_team(player_id)].lightened(0.35)
+	return Teams.COLORS[client.find_player_team(player_id)].lightened(0.5)

@@ -48,8 +48,9 @@ func (l *Link) Poll() *Frame {
 
 func (l *Link) sample(s *client.Session) {
 	f, now := &l.frame, l.now()
+	f.TotalBytes = l.mapBytes
 	if s.State() == client.Downloading {
-		f.ReceivedBytes, f.TotalBytes = s.Download()
+		f.ReceivedBytes, _ = s.Download()
 	} else if s.Level() != nil {
 		f.ReceivedBytes = f.TotalBytes
 	}

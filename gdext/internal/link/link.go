@@ -27,6 +27,8 @@ type Link struct {
 	mu      sync.Mutex
 	conn    *dial.Conn // nil until the address is resolved
 	failure error      // an end that the session does not know of
+	// mapBytes outlasts the download, which may begin and end between two polls.
+	mapBytes int
 }
 
 // Open starts to connect, and returns at once. Any failure arrives through Poll.
@@ -87,6 +89,9 @@ func (l *Link) step(conn *dial.Conn) (open bool) {
 	defer l.mu.Unlock()
 	l.conn = conn
 	conn.Step(l.now())
+	if _, total := conn.Session().Download(); total > 0 {
+		l.mapBytes = total
+	}
 	return conn.Session().State() != client.Closed
 }
 

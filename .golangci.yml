@@ -24,6 +24,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # T(a*b) rounds the product, which the linter knows only of float32 and float64 by name.
+      - path: core/geom/vector.go
+        linters: [unconvert]
 formatters:
   enable:
     - gofmt

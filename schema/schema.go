@@ -14,7 +14,7 @@ import (
 // ErrMalformed reports a buffer with an offset or a length that leads outside it.
 var ErrMalformed = errors.New("an offset or a length leads outside the data")
 
-// Guard, when deferred, turns an accessor's panic on a bad buffer into ErrMalformed.
+// Guard must be deferred. It turns an accessor's panic on a bad buffer into ErrMalformed.
 func Guard(err *error) {
 	if recover() != nil {
 		*err = ErrMalformed

@@ -29,8 +29,11 @@ type legs struct {
 	// A detour holds a heading for a while, to get round what is in the way.
 	detour      geom.Angle
 	detourUntil int
-	checkpoint  geom.Vec3
-	checkAt     int
+	// side is the way to turn at a wall. Keeping to one leads along the wall and not to and fro.
+	side       geom.Angle
+	sideUntil  int
+	checkpoint geom.Vec3
+	checkAt    int
 }
 
 // fight dodges, and closes in from afar.
@@ -101,13 +104,13 @@ func (b *Bot) route(view *client.View) geom.Angle {
 	if b.tick%4 != 0 || b.open(feet, heading) {
 		return heading
 	}
-	side := geom.Angle(2*b.random.Below(2) - 1)
-	for eighth := geom.Angle(1); eighth <= 4; eighth++ {
-		for _, way := range [...]geom.Angle{side, -side} {
-			if turned := heading + way*eighth*(geom.QuarterTurn/2); b.open(feet, turned) {
-				l.detour, l.detourUntil = turned, b.after(0.5, 1.5)
-				return turned
-			}
+	if b.tick >= l.sideUntil {
+		l.side, l.sideUntil = geom.Angle(2*b.random.Below(2)-1), b.after(8, 20)
+	}
+	for eighth := geom.Angle(1); eighth < 8; eighth++ {
+		if turned := heading + l.side*eighth*(geom.QuarterTurn/2); b.open(feet, turned) {
+			l.detour, l.detourUntil = turned, b.after(0.4, 1)
+			return turned
 		}
 	}
 	return heading

@@ -35,7 +35,9 @@ type MapCache struct {
 
 // NewMapCache returns a cache in a folder, which is made when first needed. With "" it keeps
 // nothing on disk.
-func NewMapCache(folder string) *MapCache { return &MapCache{folder: folder, limitBytes: maxCacheBytes} }
+func NewMapCache(folder string) *MapCache {
+	return &MapCache{folder: folder, limitBytes: maxCacheBytes}
+}
 
 func (c *MapCache) path(hash [32]byte) string {
 	return filepath.Join(c.folder, hex.EncodeToString(hash[:])+cacheSuffix)

@@ -47,7 +47,7 @@ func (a Angle) SinCos() (sin, cos float32) {
 	// Taylor series: within ±π/4 the first omitted terms are below float32's precision.
 	s := float32(x * (1 + float64(xx*(-1.0/6+float64(xx*(1.0/120+float64(xx*(-1.0/5040+float64(xx*(1.0/362880))))))))))
 	c := float32(1 + float64(xx*(-0.5+float64(xx*(1.0/24+float64(xx*(-1.0/720+float64(xx*(1.0/40320)))))))))
-	switch quadrant {
+	switch int(quadrant) {
 	case 0:
 		return s, c
 	case 1:

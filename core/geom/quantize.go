@@ -1,10 +1,10 @@
 package geom
 
-import "github.com/chewxy/math32"
+import "math"
 
 // Round returns the nearest integer, halves going up. It saturates at ±2³⁰ and gives the lower
 // limit for NaN, because a plain conversion of such values differs between processors.
-func Round(x float32) int32 { return int32(math32.Floor(Clamp(x, -1<<30, 1<<30) + 0.5)) }
+func Round(x float32) int32 { return int32(math.Floor(float64(Clamp(x, -1<<30, 1<<30)) + 0.5)) }
 
 // A Grid quantizes to this many steps per unit.
 type Grid float32

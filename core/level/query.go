@@ -107,7 +107,7 @@ func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool
 		from.Feet = c.Feet.AddScaled(direction, done)
 		to.Feet = c.Feet.AddScaled(direction, min(done+sweepStrideM, rangeM))
 		for _, index := range l.AppendOverlapping(buffer[:0], from.bounds().Union(to.bounds()).Grown(0.01)) {
-			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(c.local(), motion, best.Fraction, &best) {
+			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(c.local(), motion, collide.SlopM, best.Fraction, &best) {
 				triangle = int(index)
 			}
 		}

@@ -79,7 +79,7 @@ func TestTeamsStartAtOppositeEndsAndFaceEachOther(t *testing.T) {
 }
 
 func TestFoundSpawnsAreTheSameEverywhere(t *testing.T) {
-	if got := crc32.ChecksumIEEE(fmt.Append(nil, findSpawns(t, terraces(), 64))); got != 0x297a9ccb {
+	if got := crc32.ChecksumIEEE(fmt.Append(nil, findSpawns(t, terraces(), 64))); got != 0x8466372c {
 		t.Errorf("the checksum of the spawns is %#x", got)
 	}
 }

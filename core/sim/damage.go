@@ -23,16 +23,17 @@ func (w *World) resolveDamage() {
 			}
 		}
 	}
-	killY := w.level.Bounds().Min.Y - w.rules.Match.KillDepthM
 	for slot := range f.Players {
 		switch p := &f.Players[slot]; {
-		case p.Alive() && p.Feet.Y < killY:
+		case p.Alive() && p.Feet.Y < w.killY():
 			w.kill(f.ID(slot), 0)
 		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxInt32:
 			p.DeadTicks++
 		}
 	}
 }
+
+func (w *World) killY() float32 { return w.level.Bounds().Min.Y - w.rules.Match.KillDepthM }
 
 func (w *World) kill(victim, killer ID) {
 	p := w.frame.Player(victim)

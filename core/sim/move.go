@@ -10,8 +10,11 @@ import (
 func (w *World) Move(p *Player, in Input) { w.move(&w.walkers[0], p, in) }
 
 func (w *World) moveSlot(worker, slot int) {
-	if p := &w.frame.Players[slot]; p.Alive() {
+	switch p := &w.frame.Players[slot]; {
+	case p.Alive():
 		w.move(&w.walkers[worker], p, w.input(slot))
+	case p.Present() && !p.Grounded && p.Feet.Y >= w.killY(): // a body falls to the ground
+		w.move(&w.walkers[worker], p, Input{Yaw: p.Yaw, Pitch: p.Pitch})
 	}
 	w.frame.leaveTrail(slot)
 }

@@ -1,9 +1,7 @@
 package collide
 
 const (
-	// SlopM is how deep a moving capsule may graze a triangle without hitting it. It must exceed
-	// the rounding of a stored position, or a capsule would catch on the wall it slides along.
-	// Callers keep a skin that is thicker.
+	// SlopM is the deepest that a cast may be told to graze a triangle. Callers keep a thicker skin.
 	SlopM = 0.0005
 
 	// touchM is the gap at which an advance counts as having arrived.
@@ -22,20 +20,21 @@ type Hit struct {
 	Fraction float64
 }
 
-// Cast moves c by motion and reports whether it hits t before the fraction limit. A capsule that
-// starts overlapping t hits only by going deeper.
+// Cast moves c by motion and reports whether it hits t before the fraction limit. Sinking in
+// by less than slop is no hit, or a capsule would catch on each seam of the wall it slides along.
+// One that starts deeper hits only by going deeper still.
 //
 // The gap is a convex function of the fraction, so following its tangent never overshoots, and a
 // tangent that ends clear proves a miss.
-func (t *Triangle) Cast(c Capsule, motion Vec, limit float64, hit *Hit) bool {
+func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bool {
 	normal, _, near, _ := t.facing(c)
-	if gap := near - c.Radius; gap > -SlopM {
+	if gap := near - c.Radius; gap > -slop {
 		closing := -normal.Dot(motion)
-		if gap-closing > -SlopM || gap > 0 && gap >= float64(closing*limit) {
+		if gap-closing > -slop || gap > 0 && gap >= float64(closing*limit) {
 			return false
 		}
 	}
-	start, fraction, floor := c.Base, 0.0, -SlopM
+	start, fraction, floor := c.Base, 0.0, -slop
 	var touch Hit
 	touched := false
 	for range maxAdvances {

@@ -61,10 +61,9 @@ func (w *Walker) findsTread(contact collide.Contact, feet vec, fromY float64) bo
 // leavesLedge reports whether the capsule should fly off an edge, not follow it down by drop.
 // Rolling round the edge is right on stairs, but over a void it would jerk the view down faster
 // than gravity.
-func (w *Walker) leavesLedge(contact collide.Contact, over vec, drop, travelled float64) bool {
+func (w *Walker) leavesLedge(contact collide.Contact, over vec, drop float64) bool {
 	const gravityDropM = 0.01 // about what a fall covers in its first tick
-	return contact.Normal.Y < w.slopeCosine && drop > gravityDropM && travelled > 0 &&
-		!w.groundUnder(w.origin.Add(over), w.step+w.radius)
+	return contact.Normal.Y < w.slopeCosine && drop > gravityDropM && !w.groundUnder(w.origin.Add(over), w.step+w.radius)
 }
 
 func (w *Walker) groundUnder(point vec, depth float64) bool {

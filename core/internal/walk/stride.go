@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	// strideAttempts is how many triangles the legs may refuse one by one, plus a last attempt
-	// that refuses all.
-	strideAttempts = 4
+	// refusals is how many triangles the legs may refuse one by one, before they refuse all.
+	refusals = 3
 	// levelM is a change of height too small to make, so that a body at rest keeps its bits.
 	levelM = 1e-4
 	// arrivedM is a remaining motion too small to make.
@@ -18,30 +17,28 @@ const (
 
 // stride makes the level part of a move, following the ground up by a step and down by snap.
 func (w *Walker) stride(from, motion vec, snap float64, velocity *vec) (feet vec, grounded bool) {
-	for attempt := range strideAttempts {
-		if attempt == strideAttempts-1 {
+	for attempt := 0; ; attempt++ {
+		if attempt == refusals { // with nothing to climb, this attempt cannot be refused
 			for i := range w.nearby {
 				w.nearby[i].tall = true
 			}
 		}
 		var walls collide.Planes
 		over := w.slide(from, motion, &walls)
-		feet, grounded, refused := w.lower(over, snap, motion.Length())
+		feet, grounded, refused := w.lower(over, snap)
 		if refused == nil {
 			*velocity = walls.Clip(velocity.Flat()).Raised(velocity.Y)
 			return feet, grounded
 		}
 		refused.tall = true
 	}
-	*velocity = vec{Y: velocity.Y}
-	return from, snap > 0
 }
 
 // slide moves the capsule level, legs lifted. Whatever it meets acts as an upright wall.
 func (w *Walker) slide(feet, motion vec, walls *collide.Planes) vec {
 	target := feet.Add(motion)
 	for !motion.Within(arrivedM) {
-		hit, first := w.cast(feet, motion, w.step, 0)
+		hit, first := w.cast(feet, motion, w.step, wallSlopM)
 		feet = feet.AddScaled(motion, hit.Fraction)
 		if first == nil {
 			break
@@ -65,36 +62,48 @@ func redirect(walls *collide.Planes, normal, feet, target vec) vec {
 
 // lower puts the lifted legs down at over. It refuses, naming the triangle, when they would land
 // on something too high or too steep, or push the head into a ceiling.
-func (w *Walker) lower(over vec, snap, travelled float64) (feet vec, grounded bool, refused *obstacle) {
-	depth := w.step + snap
-	hit, ground := w.cast(over, vec{Y: -depth}, w.step, w.step)
+func (w *Walker) lower(over vec, snap float64) (feet vec, grounded bool, refused *obstacle) {
+	contact, rise, ground := w.findGround(over, snap)
 	if ground == nil {
 		return over, false, nil
 	}
-	rise := w.step - float64(depth*hit.Fraction)
+	feet = over.Raised(rise)
+	supported := w.supports(contact, feet, over.Y)
+	switch {
+	case rise > 0:
+		if _, ceiling := w.cast(over, vec{Y: rise}, w.step, floorSlopM); ceiling != nil || !supported {
+			return over, false, ground
+		}
+	case !supported: // a steep face, which may have ground at its foot
+		feet, supported = w.fall(feet, -rise-snap, &collide.Planes{})
+	case w.leavesLedge(contact, over, -rise):
+		supported = false
+	}
+	if !supported {
+		return over, false, nil
+	}
+	return feet, true, nil
+}
+
+// findGround returns the highest triangle under the legs, and how far up from over it puts the
+// feet: at most a step, and at least -snap.
+func (w *Walker) findGround(over vec, snap float64) (contact collide.Contact, rise float64, ground *obstacle) {
+	rise = -snap
+	for i := range w.nearby {
+		o, lift := &w.nearby[i], w.step
+		if o.tall {
+			lift = 0
+		}
+		var hit collide.Hit
+		depth := lift + snap
+		if lift > rise && o.Cast(w.capsule(over, lift), vec{Y: -depth}, floorSlopM, (lift-rise)/depth, &hit) {
+			contact, rise, ground = hit.Contact, lift-float64(depth*hit.Fraction), o
+		}
+	}
 	if math.Abs(rise) < levelM {
 		rise = 0
 	}
-	feet = over.Raised(rise)
-	if rise > 0 {
-		if _, ceiling := w.cast(over, vec{Y: rise}, w.step, w.step); ceiling != nil {
-			return over, false, ground
-		}
-	}
-	switch {
-	case w.supports(hit.Contact, feet, over.Y):
-		if w.leavesLedge(hit.Contact, over, -rise, travelled) {
-			return over, false, nil
-		}
-		return feet, true, nil
-	case rise > 0 && !ground.tall:
-		return over, false, ground
-	}
-	// The legs are on a steep face that the body did not climb. There may be ground at its foot.
-	if below, found := w.fall(feet, -rise-snap, &collide.Planes{}); found || rise > 0 {
-		return below, found, nil
-	}
-	return over, false, nil
+	return contact, rise, ground
 }
 
 // fall makes the vertical part of a move, sliding along whatever cannot be stood on.
@@ -103,7 +112,7 @@ func (w *Walker) fall(feet vec, rise float64, walls *collide.Planes) (_ vec, gro
 	w.gather(feet, float64(math.Abs(rise)*0.5), math.Abs(rise))
 	motion, target := vec{Y: rise}, feet.Raised(rise)
 	for !motion.Within(arrivedM) {
-		hit, first := w.cast(feet, motion, 0, 0)
+		hit, first := w.cast(feet, motion, 0, floorSlopM)
 		feet = feet.AddScaled(motion, hit.Fraction)
 		if first == nil {
 			break

@@ -16,9 +16,14 @@ const (
 	// skinM is kept between the capsule and the level. Thinner, and slop and rounding would put
 	// the capsule inside walls; thicker, and it would not fit through gaps that it should.
 	skinM = 0.005
-	// embeddedM is the depth in the skin that counts as being stuck in something. It is above
-	// collide.SlopM, so that ordinary contact is left alone.
-	embeddedM = 0.002
+	// A level motion may sink into the skin by wallSlopM, and each move starts no deeper than restM.
+	// A vertical one may sink by floorSlopM, which is more: else a fall along a wall would land on
+	// the seams in it. The difference is the slowest approach, per tick, that climbs a step.
+	wallSlopM  = 0.00025
+	restM      = 0.0003
+	floorSlopM = collide.SlopM
+	// roundingM is the margin round the gathered triangles.
+	roundingM = 0.005
 	// stepSlackM lets a step of exactly the step height pass despite rounding.
 	stepSlackM = 0.002
 )
@@ -54,7 +59,7 @@ type Walker struct {
 
 type obstacle struct {
 	collide.Triangle
-	// tall is set once the legs have refused the triangle, which makes it stop them too.
+	// tall is set once the legs have refused the triangle. They are then not lifted over it.
 	tall bool
 }
 
@@ -103,7 +108,6 @@ func (w *Walker) capsule(feet vec, lift float64) collide.Capsule {
 
 // gather collects what the capsule could touch within the given distances of feet.
 func (w *Walker) gather(feet vec, sideways, vertical float64) {
-	const roundingM = 0.005
 	side := w.radius + sideways
 	at := w.origin.Add(feet)
 	box := geom.Box{
@@ -120,18 +124,18 @@ func (w *Walker) gather(feet vec, sideways, vertical float64) {
 	}
 }
 
-// cast returns the first triangle that the capsule hits, or nil. Tall triangles meet it with
-// tallLift in place of lift.
-func (w *Walker) cast(feet, motion vec, lift, tallLift float64) (collide.Hit, *obstacle) {
+// cast returns the first triangle that the capsule hits, or nil. The legs are lifted for all but
+// tall triangles.
+func (w *Walker) cast(feet, motion vec, lift, slop float64) (collide.Hit, *obstacle) {
 	hit := collide.Hit{Fraction: 1}
 	var first *obstacle
-	lifted, lowered := w.capsule(feet, lift), w.capsule(feet, tallLift)
+	lifted, standing := w.capsule(feet, lift), w.capsule(feet, 0)
 	for i := range w.nearby {
-		o, c := &w.nearby[i], lifted
+		o, c := &w.nearby[i], &lifted
 		if o.tall {
-			c = lowered
+			c = &standing
 		}
-		if o.Cast(c, motion, hit.Fraction, &hit) {
+		if o.Cast(*c, motion, slop, hit.Fraction, &hit) {
 			first = o
 		}
 	}
@@ -144,6 +148,7 @@ func (w *Walker) separate(reach float64) (feet vec) {
 	var planes collide.Planes
 	for {
 		c := w.capsule(feet, 0)
+		const embeddedM = restM + 1e-6
 		deepest := collide.Contact{Gap: -embeddedM}
 		for i := range w.nearby {
 			if t := &w.nearby[i]; t.PlaneGap(c) < deepest.Gap {
@@ -152,7 +157,7 @@ func (w *Walker) separate(reach float64) (feet vec) {
 				}
 			}
 		}
-		if deepest.Gap == -embeddedM || !planes.Add(deepest.Normal, deepest.Normal.Dot(feet)-deepest.Gap) {
+		if deepest.Gap == -embeddedM || !planes.Add(deepest.Normal, deepest.Normal.Dot(feet)-deepest.Gap-restM) {
 			return feet
 		}
 		// With no room nearby the capsule stays. It can still walk out, as only going deeper is a hit.
@@ -160,8 +165,9 @@ func (w *Walker) separate(reach float64) (feet vec) {
 		if !ok || free.Length() > w.radius+w.length {
 			return feet
 		}
-		feet = free
-		w.gather(feet, reach, w.step)
+		if feet = free; !feet.Within(roundingM / 2) {
+			w.gather(feet, reach, w.step)
+		}
 	}
 }
 

@@ -12,9 +12,9 @@ import (
 
 const (
 	cellM = 32
-	// RangeM is the level distance within which an entity becomes relevant, and LeaveM that beyond
-	// which it stops. The difference keeps one at the edge from flickering.
+	// RangeM is the level distance within which an entity becomes relevant.
 	RangeM = 250
+	// LeaveM is where it stops being so. The difference keeps one at the edge from flickering.
 	LeaveM = 266
 	// nearM is where an entity gains priority half as fast as one at arm's length.
 	nearM = 30

@@ -15,6 +15,7 @@ import (
 type cli struct {
 	Bake  bakeCommand  `cmd:"" help:"Turn an OBJ level into a .smap map."`
 	Bench benchCommand `cmd:"" help:"Measure performance."`
+	Bots  botsCommand  `cmd:"" help:"Join a server with bots that play, and report what they saw."`
 }
 
 // Exit statuses.

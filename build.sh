@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Every job of the project. Each installs what it lacks and says so; the work is in tools/scripts.
+set -euo pipefail
+root=$(cd "$(dirname "$0")" && pwd)
+scripts=$root/tools/scripts
+
+usage() {
+  cat <<'TEXT'
+usage: ./build.sh COMMAND
+  build              the binaries in bin/, and the addon in godot_project/addons/salient/
+  demo [MAP [BOTS]]  a server, bots and the Godot client; with no display, a short match of bots
+  test [GO FLAGS]    every test
+  lint               every linter and type check
+  bench              the physics benchmark, beside Embree and Jolt
+  generate           the Go code of schema/, after a change to a .fbs file
+TEXT
+}
+
+build() {
+  "$scripts/install-toolchain"
+  go build -C "$root" -o bin/ ./server/cmd/... ./tools/cmd/...
+  "$scripts/build-addon"
+}
+
+use_godot() {
+  GODOT=$("$scripts/find-godot")
+  export GODOT
+}
+
+command=${1:-}
+(($# == 0)) || shift
+case $command in
+  build) build ;;
+  demo)
+    build
+    "$scripts/demo" "$@"
+    ;;
+  test)
+    build
+    use_godot
+    go test -C "$root" "$@" ./...
+    CGO_ENABLED=0 go test -C "$root" -tags purego "$@" ./core/...
+    ;;
+  lint)
+    build
+    use_godot
+    "$scripts/lint"
+    ;;
+  bench)
+    build
+    use_godot
+    "$root/tools/peers/compare" "$@"
+    ;;
+  generate) "$scripts/generate-schema" ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

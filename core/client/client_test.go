@@ -1,0 +1,206 @@
+package client
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/snapshot"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/wire"
+)
+
+// Whole matches are tested in server/internal/session. Here the test plays the server by hand.
+
+const ms = time.Millisecond
+
+type transcript struct {
+	*Session
+	t      *testing.T
+	now    time.Duration
+	inputs []wire.Inputs
+
+	frame   sim.Frame
+	archive snapshot.Archive
+	encoder snapshot.Encoder
+}
+
+func (s *transcript) Send(_ transport.Peer, channel transport.Channel, data []byte) {
+	message, err := wire.FromClient().Decode(channel, data)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	if inputs, ok := message.(*wire.Inputs); ok {
+		s.inputs = append(s.inputs, *inputs)
+	}
+}
+
+func (*transcript) Disconnect(transport.Peer) {}
+
+func (s *transcript) say(m wire.Message) {
+	var e wire.Encoder
+	channel, data := e.Encode(m)
+	s.Handle(s.now, transport.Event{Kind: transport.Received, Channel: channel, Data: data})
+}
+
+// snapshot sends the frame as it stands, as that of the next interval.
+func (s *transcript) snapshot(m wire.Snapshot) {
+	for range snapshot.Interval {
+		s.frame.Tick++
+		s.archive.Add(&s.frame)
+	}
+	m.Tick = s.frame.Tick
+	m.BaselineAge, m.Entities = s.encoder.Encode(&s.archive, 0, []snapshot.Relevant{{Slot: 1, Weight: 1}}, 1000)
+	s.say(&m)
+}
+
+func (s *transcript) wait(d time.Duration) {
+	for end := s.now + d; s.now < end; {
+		s.now += ms
+		s.Update(s.now)
+	}
+}
+
+// playing returns a session that has downloaded a floor and got its first snapshot, 80 ms away.
+func playing(t *testing.T) *transcript {
+	s := &transcript{t: t}
+	floor := geom.Triangle{A: geom.V(-99, 0, 99), B: geom.V(99, 0, 99), C: geom.V(0, 0, -99)}
+	l, _ := level.Bake(level.Source{Faces: []level.Face{{Triangle: floor}}})
+	hash, stream, _ := wire.PackMap(l.Encode())
+	s.Session, _ = NewSession(Config{Name: "test"}, s)
+	s.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
+	s.wait(80 * ms)
+	s.say(&wire.Welcome{Rules: rules.Default(), MapHash: hash, MapStreamBytes: len(stream)})
+	s.say(&wire.StreamFragment{Data: stream})
+	standing := sim.Player{Generation: 1, Team: sim.TeamA, Life: 1, Health: 100, Rounds: 30, Grounded: true}
+	s.frame.Players = []sim.Player{standing, standing}
+	if s.snapshot(wire.Snapshot{}); s.State() != Playing {
+		t.Fatalf("state %v: %v", s.State(), s.Ending())
+	}
+	return s
+}
+
+func TestATapBetweenTwoTicksCountsOnce(t *testing.T) {
+	s := playing(t)
+	s.SetControls(s.now, Controls{Buttons: sim.Jump, Forward: float32(math.NaN()), Right: -7})
+	s.SetControls(s.now, Controls{Forward: float32(math.NaN()), Right: -7})
+	s.wait(50 * ms)
+	got := s.inputs[len(s.inputs)-1].Inputs
+	if want := []sim.Input{{Buttons: sim.Jump, Right: -127}, {Right: -127}, {Right: -127}}; !slices.Equal(got[len(got)-3:], want) {
+		t.Errorf("sent %+v", got)
+	}
+}
+
+func TestInputsRepeatUntilAckedOrTooLateToMatter(t *testing.T) {
+	s := playing(t)
+	s.wait(50 * ms)
+	sent := func() wire.Inputs { return s.inputs[len(s.inputs)-1] }
+	if last := sent(); len(last.Inputs) != last.Tick.Since(s.frame.Tick) || last.Ack != s.frame.Tick {
+		t.Errorf("with none acked, sent %+v", last)
+	}
+	s.snapshot(wire.Snapshot{InputsHeld: 4})
+	if s.wait(17 * ms); len(sent().Inputs) != sent().Tick.Since(s.frame.Tick)-4 {
+		t.Errorf("with four held, sent %+v", sent())
+	}
+	s.snapshot(wire.Snapshot{Tightest: wire.Arrival{Valid: true, Tick: sent().Tick, Early: 30 * ms}})
+	if s.wait(100 * ms); len(sent().Inputs) != 4 {
+		t.Errorf("arriving under two ticks early, sent %+v", sent())
+	}
+}
+
+func TestPredictionWaitsWhenSnapshotsStopAndTheSessionThenEnds(t *testing.T) {
+	s := playing(t)
+	s.SetControls(s.now, Controls{Forward: 1})
+	s.wait(5 * time.Second)
+	if _, tick := s.Predicted(); tick.Since(s.frame.Tick) != maxLead || s.State() != Playing {
+		t.Errorf("%d ticks ahead", tick.Since(s.frame.Tick))
+	}
+	if s.wait(silenceLimit); s.Ending() == nil || s.Ending().Reason != TimedOut {
+		t.Errorf("ending: %v", s.Ending())
+	}
+}
+
+func TestControlsLapseWhenTheGameStopsSettingThem(t *testing.T) {
+	s := playing(t)
+	s.SetControls(s.now, Controls{Forward: 1, Yaw: 5})
+	for range 30 {
+		s.wait(50 * ms)
+		s.snapshot(wire.Snapshot{})
+	}
+	if last := s.inputs[len(s.inputs)-1].Inputs; last[len(last)-1] != (sim.Input{Yaw: 5}) {
+		t.Errorf("still sending %+v", last)
+	}
+}
+
+func TestOthersAreDrawn100msBehindAtAnyFrameRate(t *testing.T) {
+	for _, fps := range []time.Duration{30, 60, 144} {
+		s := playing(t)
+		start, other := s.now, &s.frame.Players[1]
+		for frame, sent := time.Duration(1), time.Duration(0); frame < 3*fps; frame++ {
+			at := start + frame*time.Second/fps
+			for ; start+(sent+1)*50*ms <= at; sent++ {
+				s.now, other.Feet.X = start+(sent+1)*50*ms, 0.3*float32(sent+1) // 6 m/s
+				s.snapshot(wire.Snapshot{})
+			}
+			want := 6 * max((at-start-InterpolationDelay).Seconds(), 0)
+			if got := s.View(at).Others[0].Feet.X; math.Abs(float64(got)-want) > 0.002 {
+				t.Fatalf("at %d fps, frame %d: x is %v, want %v", fps, frame, got, want)
+			}
+		}
+	}
+}
+
+func TestOthersRoundsGiveOneTracerEach(t *testing.T) {
+	s := playing(t)
+	tracers := 0
+	for i := range 20 {
+		if i >= 3 && i < 13 {
+			s.frame.Players[1].Shots += uint8(i % 2)
+		}
+		s.snapshot(wire.Snapshot{})
+		for range 5 {
+			s.wait(10 * ms)
+			s.View(s.now)
+		}
+	}
+	for _, event := range s.Events() {
+		if event.Kind == Shot && event.Actor == sim.NewID(1, 1) {
+			tracers++
+		}
+	}
+	if tracers != 5 {
+		t.Errorf("%d tracers for 5 rounds", tracers)
+	}
+}
+
+func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
+	s := playing(t)
+	s.say(&wire.Welcome{Rules: rules.Default()})
+	s.say(&wire.StreamFragment{Data: []byte{1}})
+	s.say(&wire.Snapshot{Tick: 99, Entities: []byte{0xff, 0xff}})
+	s.frame.Players[0].Feet.X = float32(math.NaN())
+	if s.snapshot(wire.Snapshot{}); s.Stats().Malformed != 4 || s.State() != Playing {
+		t.Fatalf("%+v, %v", s.Stats(), s.Ending())
+	}
+	// Ticks that leap about, with reports that make no sense.
+	random := geom.Random(1)
+	s.frame.Players[0].Feet.X = 0
+	for range 3000 {
+		s.frame.Tick = s.frame.Tick.Add(int(int32(random.Uint64()) >> random.Below(32)))
+		s.frame.Players[0].Health = uint8(random.Below(2))
+		_, newest := s.Predicted()
+		s.snapshot(wire.Snapshot{InputsHeld: random.Below(256), Tightest: wire.Arrival{Valid: true, Tick: newest, Early: time.Duration(random.Below(6000)-3000) * ms}})
+		s.wait(time.Duration(random.Below(4)) * ms)
+		s.View(s.now)
+	}
+	s.frame.Players[0].Generation++
+	s.frame.Tick = s.predictor.confirmed
+	if s.snapshot(wire.Snapshot{}); s.State() != Closed {
+		t.Error("the session took another player's snapshot")
+	}
+}

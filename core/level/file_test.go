@@ -1,0 +1,148 @@
+package level_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/scene"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/schema"
+)
+
+// sample is what testdata/version1.smap was baked from.
+func sample() level.Source {
+	var s scene.Scene
+	s.Floor(4, 1)
+	s.Box(v(1, 0, 1), v(2, 1.5, 3))
+	for i := range s.Faces[128:] {
+		s.Faces[128+i].Surface = 1
+	}
+	return level.Source{
+		Name: "Hof am Fluß", Faces: s.Faces,
+		Surfaces: []level.Surface{{Name: "grass", Color: 0x336622}, {Name: "crate", Color: 0x996633}},
+		Spawns:   []level.Spawn{{Feet: v(-3, 0, 0), Yaw: 49152, Team: 1}, {Feet: v(3, 0, 0), Yaw: 16384, Team: 2}, {}},
+	}
+}
+
+func bake(t *testing.T, source level.Source) *level.Level {
+	t.Helper()
+	l, err := level.Bake(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func TestEveryFormatVersionOpensWhole(t *testing.T) {
+	frozen, err := os.ReadFile("testdata/version1.smap")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := sample()
+	for name, file := range map[string][]byte{"version 1": frozen, "current": bake(t, want).Encode()} {
+		l, err := level.Decode(file)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if l.Name() != want.Name || !slices.Equal(l.Spawns(), want.Spawns) || l.TriangleCount() != len(want.Faces) {
+			t.Errorf("%s: %q has %d triangles and spawns %v", name, l.Name(), l.TriangleCount(), l.Spawns())
+		}
+		for i := range l.TriangleCount() {
+			if !slices.ContainsFunc(want.Faces, func(f level.Face) bool {
+				return f.Triangle == l.Triangle(i) && want.Surfaces[f.Surface] == l.Surface(i)
+			}) {
+				t.Errorf("%s: triangle %d is %v of %v", name, i, l.Triangle(i), l.Surface(i))
+			}
+		}
+		if hit, _ := l.Raycast(v(1.5, 5, 2), v(0, -1, 0), 9); hit.DistanceM != 3.5 {
+			t.Errorf("%s: the crate is hit at %+v", name, hit)
+		}
+	}
+}
+
+func TestEncodingALoadedMapGivesTheSameFile(t *testing.T) {
+	file := bake(t, sample()).Encode()
+	if l, err := level.Decode(file); err != nil || !bytes.Equal(l.Encode(), file) {
+		t.Errorf("the file changed (%v)", err)
+	}
+}
+
+func resealed(file []byte) []byte {
+	body := slices.Clone(file[:len(file)-4])
+	return binary.LittleEndian.AppendUint32(body, crc32.ChecksumIEEE(body))
+}
+
+func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
+	file := bake(t, sample()).Encode()
+	for length := range file {
+		if _, err := level.Decode(file[:length]); err == nil {
+			t.Fatalf("the first %d bytes loaded", length)
+		}
+	}
+	refused := 0
+	for i := range len(file) - 4 {
+		for _, flip := range []byte{0x01, 0x80, 0xff} {
+			changed := slices.Clone(file)
+			changed[i] ^= flip
+			if _, err := level.Decode(changed); err == nil {
+				t.Fatalf("a change in byte %d loaded", i)
+			}
+			// A right checksum is no reason to trust a file. What does load must be safe to use.
+			l, err := level.Decode(resealed(changed))
+			if err != nil {
+				refused++
+				continue
+			}
+			for _, triangle := range l.AppendOverlapping(nil, l.Bounds()) {
+				l.Surface(int(triangle))
+			}
+			l.Raycast(v(0, 3, 0), v(0.6, -0.8, 0), 100)
+		}
+	}
+	if refused < len(file) {
+		t.Errorf("only %d changes were refused", refused)
+	}
+
+	schema.GetRootAsMap(file, 0).MutateVersion(7)
+	if _, err := level.Decode(resealed(file)); err == nil || !strings.Contains(err.Error(), "format version 7") {
+		t.Errorf("a later version gave: %v", err)
+	}
+}
+
+func TestBakeWeldsAndDropsWhatAddsNothing(t *testing.T) {
+	a, b, c, d := v(0, 0, 0), v(1, 0, 0), v(0, 0, 1), v(1, 0, 1)
+	var s scene.Scene
+	s.Triangle(a, b, c)
+	s.Triangle(c, b, a)
+	s.Triangle(a, a, d)
+	s.Triangle(b.Raised(0.00005), d, c)
+	l := bake(t, level.Source{Faces: s.Faces})
+	if l.TriangleCount() != 2 || l.Bounds() != (geom.Box{Max: d}) {
+		t.Errorf("%d triangles within %v", l.TriangleCount(), l.Bounds())
+	}
+}
+
+func TestBakeNamesWhatIsWrong(t *testing.T) {
+	for want, spoil := range map[string]func(s *level.Source){
+		"no triangles":                func(s *level.Source) { s.Faces = nil },
+		"face 3, at (5000, ":          func(s *level.Source) { s.Faces[3].B.X = 5000 },
+		"face 4, at (NaN, ":           func(s *level.Source) { s.Faces[4].C.X = float32(math.NaN()) },
+		"has surface 2":               func(s *level.Source) { s.Faces[0].Surface = 2 },
+		`name "a\tb"`:                 func(s *level.Source) { s.Name = "a\tb" },
+		"spawn point 1 is for team 3": func(s *level.Source) { s.Spawns[1].Team = 3 },
+		"4097 spawn points":           func(s *level.Source) { s.Spawns = make([]level.Spawn, 4097) },
+	} {
+		source := sample()
+		spoil(&source)
+		if _, err := level.Bake(source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package sim_test
+
+import (
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/scene"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Rounds fly true.
+func duel(t *testing.T, build func(s *scene.Scene)) *game {
+	var s scene.Scene
+	s.Floor(64, 32)
+	if build != nil {
+		build(&s)
+	}
+	r := rules.Default()
+	r.Rifle.SpreadDeg = 0
+	g := newGame(t, &s, r, 1)
+	g.add(0, sim.TeamA, v(0, 0, 0))
+	g.add(1, sim.TeamB, v(0, 0, -20))
+	g.run(sim.HistoryFrames)
+	return g
+}
+
+func count(events []sim.Event, kind sim.EventKind) (n int) {
+	for _, event := range events {
+		if event.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// fireAt has slot 0 fire one round, and returns whom it hit.
+func (g *game) fireAt(mark geom.Vec3, sight sim.Sight) sim.ID {
+	yaw, pitch := geom.Aim(mark.Sub(g.world.Eye(g.player(0).Feet)))
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, Sight: sight}
+	defer func() { g.inputs[0] = sim.Input{} }()
+	return g.tick()[0].Target
+}
+
+func TestARifleFiresAtItsRateAndReloadsWhenEmpty(t *testing.T) {
+	g := duel(t, nil)
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: geom.HalfTurn}
+	for _, stretch := range []struct{ ticks, shots int }{{60, 10}, {120, 20}, {128, 0}, {60, 10}} {
+		if got := count(g.run(stretch.ticks), sim.Shot); got != stretch.shots {
+			t.Fatalf("%d shots in %d ticks, want %d", got, stretch.ticks, stretch.shots)
+		}
+	}
+	g.inputs[0].Buttons = sim.Reload
+	if g.run(140); g.player(0).Rounds != 30 || g.player(0).ReloadTicks != 0 {
+		t.Errorf("after a reload by hand: %+v", *g.player(0))
+	}
+}
+
+func TestFourHitsKillAndTheDeadDoNothingUntilSpawned(t *testing.T) {
+	g := duel(t, nil)
+	g.inputs[0].Buttons = sim.Fire
+	if events := g.run(60); count(events, sim.Hit) != 4 || count(events, sim.Killed) != 1 || g.player(1).Alive() {
+		t.Fatalf("events: %+v", events)
+	}
+	g.inputs[0], g.inputs[1] = sim.Input{}, sim.Input{Buttons: sim.AllButtons, Forward: 127}
+	wait := g.world.RespawnTicks(g.player(1))
+	if events := g.run(wait); len(events) != 0 || g.player(1).Feet != v(0, 0, -20) || g.player(1).DeadTicks != 180 {
+		t.Fatalf("the dead player is %+v, after %+v", *g.player(1), events)
+	}
+	g.inputs[1], g.commands = sim.Input{}, []sim.Command{{Kind: sim.Spawn, Player: id(1), Feet: v(5, 0, 5)}}
+	if g.tick(); g.player(1).Health != 100 || g.player(1).Life != 2 || g.player(1).Feet != v(5, 0, 5) {
+		t.Errorf("after the spawn: %+v", *g.player(1))
+	}
+}
+
+func TestAPlayerKilledInTheAirFalls(t *testing.T) {
+	g := duel(t, nil)
+	g.inputs[0] = sim.Input{Buttons: sim.Fire}
+	g.run(10)
+	g.inputs[1].Buttons = sim.Jump
+	if g.run(10); g.player(1).Alive() || g.player(1).Feet.Y < 0.4 {
+		t.Fatalf("the player is %+v", *g.player(1))
+	}
+	if g.run(30); abs(g.player(1).Feet.Y) > 0.001 {
+		t.Errorf("the body is at %v", g.player(1).Feet)
+	}
+}
+
+func TestTwoPlayersCanKillEachOther(t *testing.T) {
+	g := duel(t, nil)
+	g.inputs[0], g.inputs[1] = sim.Input{Buttons: sim.Fire}, sim.Input{Buttons: sim.Fire, Yaw: geom.HalfTurn}
+	if events := g.run(60); count(events, sim.Killed) != 2 {
+		t.Errorf("%d died", count(events, sim.Killed))
+	}
+}
+
+func TestARoundStopsAtTheNearestEnemyOrWall(t *testing.T) {
+	g := duel(t, func(s *scene.Scene) { s.Wall(v(-1, 0, -15), v(1, 0, -15), 1.2) })
+	g.add(2, sim.TeamA, v(0, 0, -5))
+	g.add(3, sim.TeamB, v(0, 0, -25))
+	for _, c := range []struct {
+		mark geom.Vec3
+		want sim.ID
+	}{{v(0, 1.5, -20), id(1)}, {v(0, 1.78, -20), id(1)}, {v(0, 1.82, -20), 0}, {v(0, 0.5, -20), 0}, {v(0.3, 1.75, -20), 0}} {
+		if g.run(6); g.fireAt(c.mark, sim.Sight{}) != c.want {
+			t.Errorf("the round at %v did not hit %x", c.mark, c.want)
+		}
+	}
+}
+
+func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
+	var s scene.Scene
+	s.Floor(1, 1)
+	g := newGame(t, &s, rules.Default(), 1)
+	g.add(0, sim.TeamA, v(0, 0, 0))
+	g.tick()
+	aim, cone, inner := geom.Direction(5000, 3000), tan(0.3), 0
+	for seed := range uint32(1000) {
+		var directions [2]geom.Vec3
+		for i := range directions {
+			g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: 5000, Pitch: 3000, Seed: seed}
+			directions[i] = g.tick()[0].Direction
+			g.Rewind(g.Newest().Tick - 1)
+		}
+		off := directions[0].Sub(aim).Length()
+		if directions[0] != directions[1] || off > cone*1.001 {
+			t.Fatalf("seed %d gave %v, %v off the aim", seed, directions, off)
+		}
+		if off < cone/2 {
+			inner++
+		}
+	}
+	if inner < 210 || inner > 290 {
+		t.Errorf("%d of 1000 rounds fell in the inner quarter of the cone", inner)
+	}
+}
+
+func TestN12ASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
+	for _, c := range []struct {
+		sight sim.Sight
+		back  float32 // in ticks
+	}{
+		{sim.Sight{}, 0}, {sim.Sight{Age: 20, Span: 3, Blend: 128}, 18.5}, {sim.Sight{Age: sim.MaxRewind}, sim.MaxRewind},
+		{sim.Sight{Age: 120}, sim.MaxRewind},          // two seconds old
+		{sim.Sight{Age: 2, Span: 200, Blend: 255}, 0}, // in the future
+	} {
+		for _, beside := range []float32{-0.38, -0.32, 0.32, 0.38} {
+			g := duel(t, nil)
+			g.inputs[1].Right = sim.MaxAxis
+			g.run(60)
+			x := g.player(1).Feet.X + (1-c.back)*4.5/sim.TickRate
+			if hit := g.fireAt(v(x+beside, 0.9, -20), c.sight) != 0; hit != (abs(beside) < 0.35) {
+				t.Errorf("%+v, %v m beside the middle: hit is %v", c.sight, beside, hit)
+			}
+		}
+	}
+}
+
+func TestNoShotReachesAcrossASpawnOrAChangeOfPlayer(t *testing.T) {
+	next := sim.NewID(1, 2)
+	for name, commands := range map[string][]sim.Command{
+		"spawn": {{Kind: sim.Spawn, Player: id(1), Feet: v(9, 0, 9)}},
+		"new player": {
+			{Kind: sim.Leave, Player: id(1)}, {Kind: sim.Join, Player: next, Team: sim.TeamB},
+			{Kind: sim.Spawn, Player: next, Feet: v(9, 0, 9)},
+		},
+	} {
+		g := duel(t, nil)
+		g.commands = commands
+		if g.run(3); g.fireAt(v(0, 1, -20), sim.Sight{Age: 10, Span: 3}) != 0 {
+			t.Errorf("%s: the old place was hit", name)
+		}
+	}
+}
+
+func TestM13FallingOffTheMapKills(t *testing.T) {
+	g := duel(t, nil)
+	g.add(2, sim.TeamA, v(100, 0, 0))
+	events := g.run(120)
+	if y := g.player(2).Feet.Y; len(events) != 1 || events[0] != (sim.Event{Kind: sim.Killed, Target: id(2)}) || y > -20 || y < -21 {
+		t.Errorf("at height %v, after %+v", y, events)
+	}
+}
+
+func TestCommandsThatDoNotApplyChangeNothing(t *testing.T) {
+	g, untouched := duel(t, nil), duel(t, nil)
+	g.commands = []sim.Command{
+		{Kind: sim.Join, Player: sim.NewID(0, 2), Team: sim.TeamB}, {Kind: sim.Join, Player: id(sim.MaxPlayers), Team: sim.TeamA},
+		{Kind: sim.Join, Player: id(5), Team: 9}, {Kind: sim.Join, Player: 5, Team: sim.TeamA},
+		{Kind: sim.Leave, Player: sim.NewID(1, 2)}, {Kind: sim.Spawn, Player: id(7)},
+		{Kind: sim.Spawn, Player: id(1), Feet: v(1e9, 0, 0)}, {Kind: 99, Player: id(1)},
+	}
+	g.tick()
+	if untouched.tick(); g.Newest().Hash() != untouched.Newest().Hash() {
+		t.Errorf("the players are %+v", g.Newest().Players)
+	}
+}

@@ -1,0 +1,140 @@
+package wire
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+)
+
+// samples has every kind of message, at its largest where it has a limit.
+func samples() []Message {
+	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(127, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2)}
+	wild := []sim.Input{
+		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Blend: 255}},
+		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000},
+	}
+	return []Message{
+		&Hello{Protocol, 7, "Zoë"},
+		&Goodbye{schema.ReasonServerFull, "server full"},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345},
+		&Ready{Hash{31: 9}},
+		&Heartbeat{math.MaxUint32},
+		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
+		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
+		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, bytes.Repeat([]byte{7}, MaxEntityBytes)},
+		&Snapshot{Tick: 1},
+		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
+		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25}, joined}},
+		&StreamRequest{1 << 20},
+		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes)},
+	}
+}
+
+func anyWay() Decoder {
+	d := FromClient()
+	for kind, m := range FromServer().byKind {
+		d.byKind[kind] = m
+	}
+	return d
+}
+
+func TestEveryMessageComesBackAndFitsItsChannel(t *testing.T) {
+	var e Encoder
+	kinds := map[byte]bool{}
+	for _, want := range samples() {
+		channel, data := e.Encode(want)
+		kinds[data[0]] = true
+		got, err := anyWay().Decode(channel, data)
+		clear(data) // nothing may still point into it
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" || len(data) > channel.Limit() {
+			t.Errorf("%T of %d bytes: %v\n%s", want, len(data), err, diff)
+		}
+	}
+	if len(kinds) != len(schema.EnumNamesKind)-1 {
+		t.Errorf("the samples have %d kinds of message", len(kinds))
+	}
+}
+
+func TestE7ACutOrFlippedMessageNeverPanics(t *testing.T) {
+	var e Encoder
+	d := anyWay()
+	for _, whole := range samples() {
+		channel, data := e.Encode(whole)
+		for length := range data {
+			// Only padding, and a string's terminator, can go unmissed.
+			if got, err := d.Decode(channel, data[:length]); err == nil && !cmp.Equal(got, whole, cmpopts.EquateEmpty()) {
+				t.Errorf("%T cut to %d of %d bytes gave %+v", whole, length, len(data), got)
+			}
+			for _, flip := range []byte{0x01, 0x80, 0xff} {
+				data[length] ^= flip
+				if got, err := d.Decode(channel, data); (got == nil) == (err == nil) {
+					t.Errorf("%T gave both or neither of %v and %v", whole, got, err)
+				}
+				data[length] ^= flip
+			}
+		}
+	}
+}
+
+func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
+	var e Encoder
+	badRules := rules.Default()
+	badRules.Body.Health = 0
+	for want, m := range map[string]Message{
+		"Hello is not a message that the other side may send": &Hello{},
+		"129 events; the limit is 128":                        &Events{make([]Event, MaxEvents+1)},
+		"a slot that does not exist":                          &Events{[]Event{{Target: sim.MaxPlayers}}},
+		"rules: body.health is 0":                             &Welcome{Rules: badRules},
+		"bytes of map; the limit":                             &Welcome{Rules: rules.Default(), MapStreamBytes: math.MaxInt32},
+		"bytes of entities; the limit":                        &Snapshot{Entities: make([]byte, MaxEntityBytes+1)},
+	} {
+		if _, err := FromServer().Decode(e.Encode(m)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	_, data := e.Encode(&Ready{})
+	if _, err := FromClient().Decode(transport.Unreliable, data); err == nil {
+		t.Error("Ready was taken from the unreliable channel")
+	}
+}
+
+func TestTextFromTheServerCannotBreakALine(t *testing.T) {
+	var e Encoder
+	got, err := FromServer().Decode(e.Encode(&Goodbye{Detail: "a\n\x1b[2J\u202eb\xff" + strings.Repeat("c", 999)}))
+	if want := "a\ufffd\ufffd[2J\ufffdb\ufffd" + strings.Repeat("c", MaxDetailBytes-11); err != nil || got.(*Goodbye).Detail != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestNames(t *testing.T) {
+	for name, ok := range map[string]bool{
+		"Zoë": true, "[b]x[/b]": true, "玩家 1": true, "👩‍🚀": true, strings.Repeat("n", 32): true,
+		"": false, "  ": false, "a\x00": false, "\xff": false, "a\u202eb": false, strings.Repeat("n", 33): false,
+	} {
+		if err := CheckName(name); (err == nil) != ok {
+			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
+
+func TestAMapStreamUnpacksOnlyWhole(t *testing.T) {
+	file := bytes.Repeat([]byte("triangles "), 2_000_000)
+	hash, stream, err := PackMap(file)
+	if back, unpackErr := UnpackMap(hash, stream); err != nil || unpackErr != nil || !bytes.Equal(back, file) || len(stream) > len(file)/100 {
+		t.Fatalf("%d bytes: %v, %v", len(stream), err, unpackErr)
+	}
+	if _, err := UnpackMap(hash, stream[:len(stream)-1]); err == nil {
+		t.Error("a cut stream unpacked")
+	}
+}

@@ -1,0 +1,140 @@
+//go:build cgo
+
+package session_test
+
+import (
+	"hash/crc64"
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/core/wire"
+)
+
+func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
+	type outcome struct{ frames, datagrams uint64 }
+	play := func(t *testing.T, s setup, length time.Duration) (o outcome) {
+		s.level = courtyard(t)
+		m := newMatch(t, s)
+		table := crc64.MakeTable(crc64.ECMA)
+		m.network.Filter = func(_, _ netip.AddrPort, data []byte) bool {
+			o.datagrams = crc64.Update(o.datagrams, table, data)
+			return true
+		}
+		m.onTick = func(f *sim.Frame) { o.frames = o.frames*31 + f.Hash() }
+		m.joinBots(sim.MaxPlayers, netsim.Conditions{Latency: 80 * ms, Jitter: 10 * ms, Loss: 0.02, Duplicate: 0.01, Reorder: 0.01})
+		before := make([]uint64, len(m.players))
+		for i, p := range m.players {
+			before[i] = p.conn.Counters().BytesReceived
+		}
+		m.run(length)
+		for i, p := range m.players {
+			kbps := float64(p.conn.Counters().BytesReceived-before[i]) * 8 / 1000 / length.Seconds()
+			if p.State() != client.Playing || kbps > 190 || p.Stats().Malformed != 0 {
+				t.Errorf("player %d: %v kbps, ending %v, %+v", i, kbps, p.Ending(), p.Stats())
+			}
+		}
+		if c := m.server.Counters(); min(c.Kills[0], c.Kills[1]) < 200 || c.Malformed != 0 {
+			t.Errorf("server: %+v", c)
+		}
+		return o
+	}
+	var outcomes [2]outcome
+	t.Run("twice", func(t *testing.T) {
+		for i, workers := range []int{1, 3} {
+			t.Run("", func(t *testing.T) {
+				t.Parallel()
+				outcomes[i] = play(t, setup{seed: 7, workers: workers}, time.Minute)
+			})
+		}
+	})
+	if outcomes[0] != outcomes[1] {
+		t.Errorf("two runs gave %x and %x", outcomes[0], outcomes[1])
+	}
+}
+
+func TestEveryHitThatAShooterSeesIsConfirmedWhileNoOneDies(t *testing.T) {
+	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+	m.joinBots(32, typical)
+	m.run(20 * time.Second)
+	for _, p := range m.players {
+		p.hold(client.Controls{})
+	}
+	m.run(time.Second)
+	var seen, confirmed, told uint64
+	for _, p := range m.players {
+		seen, confirmed, told = seen+p.Stats().HitsSeen, confirmed+p.Stats().HitsConfirmed, told+uint64(p.count(client.Hit))
+	}
+	// Both the shooter and the target are told of a hit.
+	if seen < 1000 || float64(confirmed) < 0.998*float64(seen) || float64(told/2) > 1.002*float64(seen) {
+		t.Errorf("%d hits seen, %d confirmed, and %d on the server", seen, confirmed, told/2)
+	}
+}
+
+func TestAVeryBadLinkDropsNoOneAndConverges(t *testing.T) {
+	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+	m.joinBots(12, netsim.Conditions{Latency: 250 * ms, Jitter: 30 * ms, Loss: 0.1, Duplicate: 0.05, Reorder: 0.05})
+	m.run(time.Minute)
+	for _, p := range m.players {
+		m.settle(p)
+	}
+}
+
+// sink is a transport that loses everything.
+type sink struct{}
+
+func (sink) Send(transport.Peer, transport.Channel, []byte) {}
+func (sink) Disconnect(transport.Peer)                      {}
+
+func TestASteadyTickAllocatesNothing(t *testing.T) {
+	tick := replayedServer(t, 24)
+	if allocs := testing.AllocsPerRun(100, tick); allocs != 0 {
+		t.Errorf("%v allocations a tick", allocs)
+	}
+}
+
+func BenchmarkTickOf128Players(b *testing.B) {
+	tick := replayedServer(b, sim.MaxPlayers)
+	for b.Loop() {
+		tick()
+	}
+}
+
+// replayedServer returns one tick of a warmed-up server with no transport, whose players repeat
+// what bots did in a fight.
+func replayedServer(t testing.TB, players int) (tick func()) {
+	m := newMatch(t, setup{level: courtyard(t)})
+	m.joinBots(players, delayed)
+	scripts := map[transport.Peer][]sim.Input{}
+	m.inbound = func(event transport.Event, message wire.Message) bool {
+		if in, ok := message.(*wire.Inputs); ok {
+			scripts[event.Peer] = append(scripts[event.Peer], in.Inputs[len(in.Inputs)-1])
+		}
+		return true
+	}
+	m.run(5 * time.Second)
+
+	m.sender = sink{}
+	var encoder wire.Encoder
+	message := wire.Inputs{HasAck: true}
+	tick = func() {
+		due, current := m.origin+sim.Duration(m.ticks), m.frame()
+		m.ticks++
+		for _, peer := range m.peers {
+			script := scripts[peer]
+			at := int(current.Age) % len(script)
+			message.Tick, message.Ack, message.Inputs = current.Tick+2, current.Tick-6, script[at:at+1]
+			channel, data := encoder.Encode(&message)
+			m.server.Handle(due, transport.Event{Kind: transport.Received, Peer: peer, Channel: channel, Data: data})
+		}
+		m.server.Tick(due)
+	}
+	for range 600 {
+		tick()
+	}
+	return tick
+}

@@ -1,0 +1,116 @@
+package swarm
+
+import (
+	"math"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+)
+
+// A Report sums up a run. Rates count from each bot's spawn, and include the IP and UDP headers.
+// docs/bots.md describes each figure.
+type Report struct {
+	Count     int     `json:"count"`
+	Connected int     `json:"connected"`
+	Seconds   float64 `json:"seconds"`
+	// Endings counts the bots that are not connected, by the reason given.
+	Endings map[string]int `json:"endings"`
+
+	ServerTickHz float64 `json:"server_tick_hz"`
+	RoundTripMs  float64 `json:"round_trip_ms_mean"`
+
+	DownKbpsMean         float64 `json:"down_kbps_mean"`
+	DownKbpsMax          float64 `json:"down_kbps_max"`
+	UpKbpsMean           float64 `json:"up_kbps_mean"`
+	EntitiesMean         float64 `json:"entities_mean"`
+	BytesPerMovingEntity float64 `json:"bytes_per_moving_entity"`
+
+	PredictedTicks            uint64 `json:"predicted_ticks"`
+	Corrections               uint64 `json:"corrections"`
+	CorrectionsAtDeathOrSpawn uint64 `json:"corrections_at_death_or_spawn"`
+
+	Shots         uint64    `json:"shots"`
+	HitsSeen      uint64    `json:"hits_seen"`
+	HitsConfirmed uint64    `json:"hits_confirmed"`
+	Kills         uint64    `json:"kills"`
+	KillsByTeam   [2]uint64 `json:"kills_by_team"`
+}
+
+// A tally is what a session's own statistics leave out.
+type tally struct {
+	entered        bool
+	from, to       time.Duration
+	atEntry, atEnd transport.Counters
+	kills          uint64
+}
+
+func (t *tally) count(now time.Duration, conn *dial.Conn) {
+	session := conn.Session()
+	t.to, t.atEnd = now, conn.Counters()
+	for _, event := range session.Events() {
+		switch {
+		case event.Kind == client.Entered:
+			t.entered, t.from, t.atEntry = true, now, t.atEnd
+		case event.Kind == client.Killed && event.Actor == session.ID():
+			t.kills++
+		}
+	}
+}
+
+// A mean is a ratio that is zero until it has something to divide by.
+type mean struct{ sum, weight float64 }
+
+func (m *mean) add(sum, weight float64) { m.sum, m.weight = m.sum+sum, m.weight+weight }
+
+func (m mean) value() float64 {
+	if m.weight == 0 {
+		return 0
+	}
+	return math.Round(100*m.sum/m.weight) / 100
+}
+
+func (s *swarm) report(now, allIn time.Duration) Report {
+	r := Report{Count: s.config.Count, Endings: map[string]int{}}
+	if allIn >= 0 {
+		r.Seconds = (now - allIn).Round(10 * time.Millisecond).Seconds()
+	}
+	var down, up, tickRate, roundTrip, entities, entityBytes mean
+	for _, m := range s.members {
+		session := m.conn.Session()
+		if ending := session.Ending(); ending != nil {
+			r.Endings[ending.Text]++
+		} else if m.entered {
+			r.Connected++
+		}
+		if !m.entered {
+			continue
+		}
+		stats, seconds := session.Stats(), (m.to - m.from).Seconds()
+		received := mean{float64(m.atEnd.BytesReceived-m.atEntry.BytesReceived) * 8 / 1000, seconds}
+		r.DownKbpsMax = max(r.DownKbpsMax, received.value())
+		down.add(received.sum, seconds)
+		up.add(float64(m.atEnd.BytesSent-m.atEntry.BytesSent)*8/1000, seconds)
+		tickRate.add(float64(stats.ServerTicks), seconds)
+		roundTrip.add(stats.RoundTrip.Seconds()*1000, 1)
+		entities.add(float64(stats.Entities), float64(stats.Snapshots))
+		entityBytes.add(float64(stats.MovingEntityBits)/8, float64(stats.MovingEntities))
+
+		r.PredictedTicks += stats.PredictedTicks
+		r.Corrections += stats.Corrections
+		r.CorrectionsAtDeathOrSpawn += stats.CorrectionsAtDeathOrSpawn
+		r.Shots += stats.Shots
+		r.HitsSeen += stats.HitsSeen
+		r.HitsConfirmed += stats.HitsConfirmed
+		r.Kills += m.kills
+		if player, _ := session.Confirmed(); player.Team == sim.TeamA || player.Team == sim.TeamB {
+			r.KillsByTeam[player.Team-sim.TeamA] += m.kills
+		}
+	}
+	r.DownKbpsMean, r.UpKbpsMean = down.value(), up.value()
+	r.ServerTickHz, r.RoundTripMs = tickRate.value(), roundTrip.value()
+	r.EntitiesMean, r.BytesPerMovingEntity = entities.value(), entityBytes.value()
+	return r
+}

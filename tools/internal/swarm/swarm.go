@@ -1,0 +1,125 @@
+// Package swarm runs many bots as real clients, each on a UDP socket of its own, and sums up what
+// they saw. It knows the server only through the network.
+package swarm
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/salient-net/salient/core/bot"
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/transport/netsim"
+)
+
+// Limits of a run.
+const (
+	MaxCount    = 1024
+	MaxDuration = 24 * time.Hour
+)
+
+const (
+	// stepInterval is how often every socket is polled. It adds up to this much delay each way.
+	stepInterval = 3 * time.Millisecond
+	// joinsPerStep spreads the handshakes, which would otherwise stall those who already play.
+	joinsPerStep = 1
+)
+
+// A Config describes a run.
+type Config struct {
+	Server string
+	Count  int
+	// Duration counts from when the last bot is in the match.
+	Duration time.Duration
+	Link     netsim.Conditions
+	Seed     uint64
+	// Progress gets a line at each stage.
+	Progress func(line string)
+}
+
+type member struct {
+	conn *dial.Conn
+	bot  *bot.Bot
+	tally
+}
+
+type swarm struct {
+	config  Config
+	maps    *dial.MapCache
+	random  geom.Random
+	members []*member
+}
+
+// Run plays until the time is up, the context ends, or no bot is left.
+func Run(ctx context.Context, config Config) (Report, error) {
+	s := swarm{config: config, maps: dial.NewMapCache(""), random: geom.Random(config.Seed)}
+	defer s.close()
+	ticker := time.NewTicker(stepInterval)
+	defer ticker.Stop()
+	began, allIn := time.Now(), time.Duration(-1)
+	for {
+		if err := s.grow(ctx); err != nil {
+			return Report{}, err
+		}
+		waiting, playing := s.step(began)
+		now := time.Since(began)
+		if allIn < 0 && waiting == 0 && len(s.members) == config.Count {
+			allIn = now
+			config.Progress(fmt.Sprintf("%d of %d bots joined in %.1f s", playing, config.Count, now.Seconds()))
+		}
+		switch {
+		case waiting+playing == 0:
+			return s.report(now, allIn), fmt.Errorf("%s: %w", config.Server, s.members[len(s.members)-1].conn.Session().Ending())
+		case ctx.Err() != nil, allIn >= 0 && now-allIn >= config.Duration:
+			return s.report(now, allIn), nil
+		}
+		<-ticker.C
+	}
+}
+
+// grow adds bots. The first downloads the map alone, and the rest find it in the shared cache.
+func (s *swarm) grow(ctx context.Context) error {
+	for range min(joinsPerStep, s.config.Count-len(s.members)) {
+		if len(s.members) > 0 && s.members[0].conn.Session().Level() == nil {
+			break
+		}
+		conn, err := dial.Open(ctx, s.config.Server, dial.Options{
+			Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps, Link: s.config.Link, LinkSeed: s.random.Uint64(),
+		})
+		if err != nil {
+			return err
+		}
+		s.members = append(s.members, &member{conn: conn, bot: bot.New(s.random.Uint64())})
+	}
+	return nil
+}
+
+func (s *swarm) step(began time.Time) (waiting, playing int) {
+	for _, m := range s.members {
+		session := m.conn.Session()
+		if session.State() == client.Closed {
+			continue
+		}
+		now := time.Since(began)
+		m.bot.Play(now, session)
+		m.conn.Step(now)
+		m.count(now, m.conn)
+		switch session.State() {
+		case client.Playing:
+			playing++
+		case client.Closed:
+			m.conn.Close()
+		default:
+			waiting++
+		}
+	}
+	return waiting, playing
+}
+
+func (s *swarm) close() {
+	for _, m := range s.members {
+		m.conn.Close()
+	}
+}

@@ -25,6 +25,7 @@ type Source struct {
 	// Surfaces may be empty, which makes every face plain grey.
 	Surfaces []Surface
 	Spawns   []Spawn
+	Fixtures Fixtures
 }
 
 // Bake welds a source's vertices, drops faces that repeat or have collapsed, and builds the BVH.
@@ -46,6 +47,7 @@ func Bake(source Source) (*Level, error) {
 		surfaceOf: make([]uint8, len(order)),
 		surfaces:  slices.Clone(source.Surfaces),
 		spawns:    slices.Clone(source.Spawns),
+		fixtures:  source.Fixtures,
 	}
 	if len(l.surfaces) == 0 {
 		l.surfaces = []Surface{{Name: "default", Color: 0xa0a0a0}}

@@ -41,6 +41,7 @@ type Level struct {
 	surfaceOf []uint8
 	surfaces  []Surface
 	spawns    []Spawn
+	fixtures  Fixtures
 }
 
 // Name returns the map's name.

@@ -13,6 +13,8 @@ type Scene struct {
 	Origin geom.Vec3
 	Yaw    geom.Angle
 	Faces  []level.Face
+	// Fixtures are in the world's coordinates.
+	Fixtures level.Fixtures
 }
 
 // World turns one of the scene's points into the world's.
@@ -60,6 +62,11 @@ func (s *Scene) Box(low, high geom.Vec3) {
 	}
 }
 
+// Block returns a box of the scene, for a fixture.
+func (s *Scene) Block(low, high geom.Vec3) level.Block {
+	return level.Block{Center: s.World(low.Lerp(high, 0.5)), Half: high.Sub(low).Scale(0.5), Yaw: s.Yaw}
+}
+
 // Profile adds the surface that a line of (z, y) points sweeps from one x to another.
 func (s *Scene) Profile(fromX, toX float32, points ...[2]float32) {
 	for i, p := range points[1:] {
@@ -87,7 +94,7 @@ func (s *Scene) Rubble(random *geom.Random, count int, half, height float32) {
 // Bake returns the level.
 func (s *Scene) Bake(t testing.TB) *level.Level {
 	t.Helper()
-	l, err := level.Bake(level.Source{Name: "scene", Faces: s.Faces})
+	l, err := level.Bake(level.Source{Name: "scene", Faces: s.Faces, Fixtures: s.Fixtures})
 	if err != nil {
 		t.Fatal(err)
 	}

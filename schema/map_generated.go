@@ -187,6 +187,552 @@ func MapSurfaceEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
+type MapBlock struct {
+	_tab flatbuffers.Struct
+}
+
+func (rcv *MapBlock) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapBlock) Table() flatbuffers.Table {
+	return rcv._tab.Table
+}
+
+func (rcv *MapBlock) Center(obj *Vec3) *Vec3 {
+	if obj == nil {
+		obj = new(Vec3)
+	}
+	obj.Init(rcv._tab.Bytes, rcv._tab.Pos+0)
+	return obj
+}
+func (rcv *MapBlock) Half(obj *Vec3) *Vec3 {
+	if obj == nil {
+		obj = new(Vec3)
+	}
+	obj.Init(rcv._tab.Bytes, rcv._tab.Pos+12)
+	return obj
+}
+func (rcv *MapBlock) Yaw() uint16 {
+	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(24))
+}
+func (rcv *MapBlock) MutateYaw(n uint16) bool {
+	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(24), n)
+}
+
+func CreateMapBlock(builder *flatbuffers.Builder, center_x float32, center_y float32, center_z float32, half_x float32, half_y float32, half_z float32, yaw uint16) flatbuffers.UOffsetT {
+	builder.Prep(4, 28)
+	builder.Pad(2)
+	builder.PrependUint16(yaw)
+	builder.Prep(4, 12)
+	builder.PrependFloat32(half_z)
+	builder.PrependFloat32(half_y)
+	builder.PrependFloat32(half_x)
+	builder.Prep(4, 12)
+	builder.PrependFloat32(center_z)
+	builder.PrependFloat32(center_y)
+	builder.PrependFloat32(center_x)
+	return builder.Offset()
+}
+
+type MapLadder struct {
+	_tab flatbuffers.Struct
+}
+
+func (rcv *MapLadder) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapLadder) Table() flatbuffers.Table {
+	return rcv._tab.Table
+}
+
+func (rcv *MapLadder) Foot(obj *Vec3) *Vec3 {
+	if obj == nil {
+		obj = new(Vec3)
+	}
+	obj.Init(rcv._tab.Bytes, rcv._tab.Pos+0)
+	return obj
+}
+func (rcv *MapLadder) Height() float32 {
+	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(12))
+}
+func (rcv *MapLadder) MutateHeight(n float32) bool {
+	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(12), n)
+}
+
+func (rcv *MapLadder) Width() float32 {
+	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(16))
+}
+func (rcv *MapLadder) MutateWidth(n float32) bool {
+	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(16), n)
+}
+
+func (rcv *MapLadder) Yaw() uint16 {
+	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(20))
+}
+func (rcv *MapLadder) MutateYaw(n uint16) bool {
+	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(20), n)
+}
+
+func CreateMapLadder(builder *flatbuffers.Builder, foot_x float32, foot_y float32, foot_z float32, height float32, width float32, yaw uint16) flatbuffers.UOffsetT {
+	builder.Prep(4, 24)
+	builder.Pad(2)
+	builder.PrependUint16(yaw)
+	builder.PrependFloat32(width)
+	builder.PrependFloat32(height)
+	builder.Prep(4, 12)
+	builder.PrependFloat32(foot_z)
+	builder.PrependFloat32(foot_y)
+	builder.PrependFloat32(foot_x)
+	return builder.Offset()
+}
+
+type MapTrigger struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapTrigger(buf []byte, offset flatbuffers.UOffsetT) *MapTrigger {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapTrigger{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapTriggerBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapTrigger(buf []byte, offset flatbuffers.UOffsetT) *MapTrigger {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapTrigger{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapTriggerBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapTrigger) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapTrigger) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapTrigger) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapTrigger) Block(obj *MapBlock) *MapBlock {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(MapBlock)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func MapTriggerStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func MapTriggerAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func MapTriggerAddBlock(builder *flatbuffers.Builder, block flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(1, flatbuffers.UOffsetT(block), 0)
+}
+func MapTriggerEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type MapMover struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapMover(buf []byte, offset flatbuffers.UOffsetT) *MapMover {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapMover{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapMoverBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapMover(buf []byte, offset flatbuffers.UOffsetT) *MapMover {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapMover{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapMoverBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapMover) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapMover) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapMover) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapMover) Block(obj *MapBlock) *MapBlock {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(MapBlock)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapMover) Color() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapMover) MutateColor(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(8, n)
+}
+
+func (rcv *MapMover) Travel(obj *Vec3) *Vec3 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapMover) Hinge(obj *Vec3) *Vec3 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapMover) SwingDeg() float32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.GetFloat32(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *MapMover) MutateSwingDeg(n float32) bool {
+	return rcv._tab.MutateFloat32Slot(14, n)
+}
+
+func (rcv *MapMover) TiltDeg() float32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.GetFloat32(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *MapMover) MutateTiltDeg(n float32) bool {
+	return rcv._tab.MutateFloat32Slot(16, n)
+}
+
+func (rcv *MapMover) Seconds() float32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(18))
+	if o != 0 {
+		return rcv._tab.GetFloat32(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *MapMover) MutateSeconds(n float32) bool {
+	return rcv._tab.MutateFloat32Slot(18, n)
+}
+
+func (rcv *MapMover) Usable() bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		return rcv._tab.GetBool(o + rcv._tab.Pos)
+	}
+	return false
+}
+
+func (rcv *MapMover) MutateUsable(n bool) bool {
+	return rcv._tab.MutateBoolSlot(20, n)
+}
+
+func (rcv *MapMover) Pause() float32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(22))
+	if o != 0 {
+		return rcv._tab.GetFloat32(o + rcv._tab.Pos)
+	}
+	return 0.0
+}
+
+func (rcv *MapMover) MutatePause(n float32) bool {
+	return rcv._tab.MutateFloat32Slot(22, n)
+}
+
+func MapMoverStart(builder *flatbuffers.Builder) {
+	builder.StartObject(10)
+}
+func MapMoverAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func MapMoverAddBlock(builder *flatbuffers.Builder, block flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(1, flatbuffers.UOffsetT(block), 0)
+}
+func MapMoverAddColor(builder *flatbuffers.Builder, color uint32) {
+	builder.PrependUint32Slot(2, color, 0)
+}
+func MapMoverAddTravel(builder *flatbuffers.Builder, travel flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(3, flatbuffers.UOffsetT(travel), 0)
+}
+func MapMoverAddHinge(builder *flatbuffers.Builder, hinge flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(4, flatbuffers.UOffsetT(hinge), 0)
+}
+func MapMoverAddSwingDeg(builder *flatbuffers.Builder, swingDeg float32) {
+	builder.PrependFloat32Slot(5, swingDeg, 0.0)
+}
+func MapMoverAddTiltDeg(builder *flatbuffers.Builder, tiltDeg float32) {
+	builder.PrependFloat32Slot(6, tiltDeg, 0.0)
+}
+func MapMoverAddSeconds(builder *flatbuffers.Builder, seconds float32) {
+	builder.PrependFloat32Slot(7, seconds, 0.0)
+}
+func MapMoverAddUsable(builder *flatbuffers.Builder, usable bool) {
+	builder.PrependBoolSlot(8, usable, false)
+}
+func MapMoverAddPause(builder *flatbuffers.Builder, pause float32) {
+	builder.PrependFloat32Slot(9, pause, 0.0)
+}
+func MapMoverEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type MapDestructible struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapDestructible(buf []byte, offset flatbuffers.UOffsetT) *MapDestructible {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapDestructible{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapDestructibleBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapDestructible(buf []byte, offset flatbuffers.UOffsetT) *MapDestructible {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapDestructible{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapDestructibleBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapDestructible) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapDestructible) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapDestructible) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapDestructible) Block(obj *MapBlock) *MapBlock {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(MapBlock)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapDestructible) Color() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapDestructible) MutateColor(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(8, n)
+}
+
+func (rcv *MapDestructible) Health() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapDestructible) MutateHealth(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(10, n)
+}
+
+func MapDestructibleStart(builder *flatbuffers.Builder) {
+	builder.StartObject(4)
+}
+func MapDestructibleAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func MapDestructibleAddBlock(builder *flatbuffers.Builder, block flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(1, flatbuffers.UOffsetT(block), 0)
+}
+func MapDestructibleAddColor(builder *flatbuffers.Builder, color uint32) {
+	builder.PrependUint32Slot(2, color, 0)
+}
+func MapDestructibleAddHealth(builder *flatbuffers.Builder, health uint16) {
+	builder.PrependUint16Slot(3, health, 0)
+}
+func MapDestructibleEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type MapVehicleSpawn struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapVehicleSpawn(buf []byte, offset flatbuffers.UOffsetT) *MapVehicleSpawn {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapVehicleSpawn{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapVehicleSpawnBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapVehicleSpawn(buf []byte, offset flatbuffers.UOffsetT) *MapVehicleSpawn {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapVehicleSpawn{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapVehicleSpawnBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapVehicleSpawn) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapVehicleSpawn) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapVehicleSpawn) Vehicle() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapVehicleSpawn) Ground(obj *Vec3) *Vec3 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(Vec3)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func (rcv *MapVehicleSpawn) Yaw() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapVehicleSpawn) MutateYaw(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(8, n)
+}
+
+func MapVehicleSpawnStart(builder *flatbuffers.Builder) {
+	builder.StartObject(3)
+}
+func MapVehicleSpawnAddVehicle(builder *flatbuffers.Builder, vehicle flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(vehicle), 0)
+}
+func MapVehicleSpawnAddGround(builder *flatbuffers.Builder, ground flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(1, flatbuffers.UOffsetT(ground), 0)
+}
+func MapVehicleSpawnAddYaw(builder *flatbuffers.Builder, yaw uint16) {
+	builder.PrependUint16Slot(2, yaw, 0)
+}
+func MapVehicleSpawnEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
 type Map struct {
 	_tab flatbuffers.Table
 }
@@ -406,8 +952,107 @@ func (rcv *Map) SpawnsLength() int {
 	return 0
 }
 
+func (rcv *Map) Ladders(obj *MapLadder, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 24
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) LaddersLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) Triggers(obj *MapTrigger, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(22))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) TriggersLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(22))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) Movers(obj *MapMover, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(24))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) MoversLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(24))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) Destructibles(obj *MapDestructible, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) DestructiblesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Map) Vehicles(obj *MapVehicleSpawn, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(28))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) VehiclesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(28))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
 func MapStart(builder *flatbuffers.Builder) {
-	builder.StartObject(8)
+	builder.StartObject(13)
 }
 func MapAddVersion(builder *flatbuffers.Builder, version MapVersion) {
 	builder.PrependUint16Slot(0, uint16(version), 0)
@@ -450,6 +1095,36 @@ func MapAddSpawns(builder *flatbuffers.Builder, spawns flatbuffers.UOffsetT) {
 }
 func MapStartSpawnsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(16, numElems, 4)
+}
+func MapAddLadders(builder *flatbuffers.Builder, ladders flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(8, flatbuffers.UOffsetT(ladders), 0)
+}
+func MapStartLaddersVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(24, numElems, 4)
+}
+func MapAddTriggers(builder *flatbuffers.Builder, triggers flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(9, flatbuffers.UOffsetT(triggers), 0)
+}
+func MapStartTriggersVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddMovers(builder *flatbuffers.Builder, movers flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(10, flatbuffers.UOffsetT(movers), 0)
+}
+func MapStartMoversVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddDestructibles(builder *flatbuffers.Builder, destructibles flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(11, flatbuffers.UOffsetT(destructibles), 0)
+}
+func MapStartDestructiblesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddVehicles(builder *flatbuffers.Builder, vehicles flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(12, flatbuffers.UOffsetT(vehicles), 0)
+}
+func MapStartVehiclesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
 }
 func MapEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

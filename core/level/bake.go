@@ -47,7 +47,7 @@ func Bake(source Source) (*Level, error) {
 		surfaceOf: make([]uint8, len(order)),
 		surfaces:  slices.Clone(source.Surfaces),
 		spawns:    slices.Clone(source.Spawns),
-		fixtures:  source.Fixtures,
+		fixtures:  source.Fixtures.clone(),
 	}
 	if len(l.surfaces) == 0 {
 		l.surfaces = []Surface{{Name: "default", Color: 0xa0a0a0}}

@@ -74,5 +74,8 @@ func (l *Level) checkLabels() error {
 			return fmt.Errorf("a triangle has surface %d, but the map has only %d", surface, len(l.surfaces))
 		}
 	}
-	return checkSpawns(l.spawns)
+	if err := checkSpawns(l.spawns); err != nil {
+		return err
+	}
+	return l.fixtures.Check()
 }

@@ -27,13 +27,18 @@ func (l *Level) Encode() []byte {
 	vertices := b.EndVector(len(mesh.Vertices))
 	corners := encodeCorners(b, mesh.Corners)
 	surfaceOf := b.CreateByteVector(l.surfaceOf)
-	surfaces := encodeSurfaces(b, l.surfaces)
+	surfaces := encodeTables(b, l.surfaces, encodeSurface)
 	tree := b.CreateByteVector(shape)
 	schema.MapStartSpawnsVector(b, len(l.spawns))
 	for _, s := range slices.Backward(l.spawns) {
 		schema.CreateMapSpawn(b, s.Feet.X, s.Feet.Y, s.Feet.Z, uint16(s.Yaw), s.Team)
 	}
 	spawns := b.EndVector(len(l.spawns))
+	ladders := encodeLadders(b, l.fixtures.Ladders)
+	triggers := encodeTables(b, l.fixtures.Triggers, encodeTrigger)
+	movers := encodeTables(b, l.fixtures.Movers, encodeMover)
+	destructibles := encodeTables(b, l.fixtures.Destructibles, encodeDestructible)
+	vehicles := encodeTables(b, l.fixtures.Vehicles, encodeVehicleSpawn)
 
 	schema.MapStart(b)
 	schema.MapAddVersion(b, schema.MapVersionCurrent)
@@ -44,6 +49,11 @@ func (l *Level) Encode() []byte {
 	schema.MapAddSurfaces(b, surfaces)
 	schema.MapAddTree(b, tree)
 	schema.MapAddSpawns(b, spawns)
+	schema.MapAddLadders(b, ladders)
+	schema.MapAddTriggers(b, triggers)
+	schema.MapAddMovers(b, movers)
+	schema.MapAddDestructibles(b, destructibles)
+	schema.MapAddVehicles(b, vehicles)
 	schema.FinishMapBuffer(b, schema.MapEnd(b))
 	return binary.LittleEndian.AppendUint32(b.FinishedBytes(), crc32.ChecksumIEEE(b.FinishedBytes()))
 }
@@ -64,16 +74,20 @@ func encodeCorners(b *flatbuffers.Builder, corners [][3]uint32) flatbuffers.UOff
 	return b.EndVector(len(back))
 }
 
-func encodeSurfaces(b *flatbuffers.Builder, surfaces []Surface) flatbuffers.UOffsetT {
-	tables := make([]flatbuffers.UOffsetT, len(surfaces))
-	for i, surface := range surfaces {
-		name := b.CreateString(surface.Name)
-		schema.MapSurfaceStart(b)
-		schema.MapSurfaceAddName(b, name)
-		schema.MapSurfaceAddColor(b, surface.Color)
-		tables[i] = schema.MapSurfaceEnd(b)
+func encodeTables[T any](b *flatbuffers.Builder, items []T, encode func(*flatbuffers.Builder, T) flatbuffers.UOffsetT) flatbuffers.UOffsetT {
+	tables := make([]flatbuffers.UOffsetT, len(items))
+	for i, item := range items {
+		tables[i] = encode(b, item)
 	}
 	return b.CreateVectorOfTables(tables)
+}
+
+func encodeSurface(b *flatbuffers.Builder, surface Surface) flatbuffers.UOffsetT {
+	name := b.CreateString(surface.Name)
+	schema.MapSurfaceStart(b)
+	schema.MapSurfaceAddName(b, name)
+	schema.MapSurfaceAddColor(b, surface.Color)
+	return schema.MapSurfaceEnd(b)
 }
 
 // Decode loads a .smap file. It trusts nothing in it, and keeps no reference to it.
@@ -130,6 +144,7 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 		checkCount("bytes of tree", m.TreeLength(), 8*triangles),
 		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),
 		checkCount("spawn points", m.SpawnsLength(), MaxSpawns),
+		checkFixtureCounts(m.LaddersLength(), m.TriggersLength(), m.MoversLength(), m.DestructiblesLength(), m.VehiclesLength()),
 	} {
 		if err != nil {
 			return err
@@ -138,14 +153,15 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 	return nil
 }
 
+// decodeName keeps one byte over the limit, which is enough for the check to refuse a name.
+func decodeName(b []byte) string { return string(b[:min(len(b), MaxNameBytes+1)]) }
+
 func decodeLabels(m *schema.Map) *Level {
-	// One byte over the limit is enough for the check to refuse a name.
-	text := func(b []byte) string { return string(b[:min(len(b), MaxNameBytes+1)]) }
-	l := &Level{name: text(m.Name()), surfaceOf: slices.Clone(m.TriangleSurfacesBytes())}
+	l := &Level{name: decodeName(m.Name()), surfaceOf: slices.Clone(m.TriangleSurfacesBytes()), fixtures: decodeFixtures(m)}
 	var surface schema.MapSurface
 	for i := range m.SurfacesLength() {
 		m.Surfaces(&surface, i)
-		l.surfaces = append(l.surfaces, Surface{text(surface.Name()), surface.Color()})
+		l.surfaces = append(l.surfaces, Surface{decodeName(surface.Name()), surface.Color()})
 	}
 	var spawn schema.MapSpawn
 	for i := range m.SpawnsLength() {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -41,15 +43,21 @@ func bake(t *testing.T, source level.Source) *level.Level {
 }
 
 func TestEveryFormatVersionOpensWhole(t *testing.T) {
-	frozen, err := os.ReadFile("testdata/version1.smap")
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := sample()
-	for name, file := range map[string][]byte{"version 1": frozen, "current": bake(t, want).Encode()} {
+	for name, want := range map[string]level.Source{"version1.smap": sample(), "version1-fixtures.smap": furnished(), "current": furnished()} {
+		file := bake(t, want).Encode()
+		if name != "current" {
+			frozen, err := os.ReadFile("testdata/" + name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			file = frozen
+		}
 		l, err := level.Decode(file)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
+		}
+		if diff := cmp.Diff(want.Fixtures, *l.Fixtures()); diff != "" {
+			t.Errorf("%s: %s", name, diff)
 		}
 		if l.Name() != want.Name || !slices.Equal(l.Spawns(), want.Spawns) || l.TriangleCount() != len(want.Faces) {
 			t.Errorf("%s: %q has %d triangles and spawns %v", name, l.Name(), l.TriangleCount(), l.Spawns())
@@ -68,7 +76,7 @@ func TestEveryFormatVersionOpensWhole(t *testing.T) {
 }
 
 func TestEncodingALoadedMapGivesTheSameFile(t *testing.T) {
-	file := bake(t, sample()).Encode()
+	file := bake(t, furnished()).Encode()
 	if l, err := level.Decode(file); err != nil || !bytes.Equal(l.Encode(), file) {
 		t.Errorf("the file changed (%v)", err)
 	}
@@ -80,7 +88,7 @@ func resealed(file []byte) []byte {
 }
 
 func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
-	file := bake(t, sample()).Encode()
+	file := bake(t, furnished()).Encode()
 	for length := range file {
 		if _, err := level.Decode(file[:length]); err == nil {
 			t.Fatalf("the first %d bytes loaded", length)
@@ -104,6 +112,9 @@ func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
 				l.Surface(int(triangle))
 			}
 			l.Raycast(v(0, 3, 0), v(0.6, -0.8, 0), 100)
+			if err := l.Fixtures().Check(); err != nil {
+				t.Fatalf("a change in byte %d loaded, although %v", i, err)
+			}
 		}
 	}
 	if refused < len(file) {

@@ -1,6 +1,10 @@
 package level
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
 
 // Fixtures are the parts of a map that are not in its BVH, because they move, break or only sense.
 // The map says where they are; the simulation brings them to life.
@@ -77,3 +81,10 @@ type VehicleSpawn struct {
 
 // Fixtures returns the map's fixtures, which the caller must not change.
 func (l *Level) Fixtures() *Fixtures { return &l.fixtures }
+
+func (f *Fixtures) clone() Fixtures {
+	return Fixtures{
+		slices.Clone(f.Ladders), slices.Clone(f.Triggers), slices.Clone(f.Movers),
+		slices.Clone(f.Destructibles), slices.Clone(f.Vehicles),
+	}
+}

@@ -14,7 +14,7 @@ const (
 	MaxTriangles   = 8_000_000
 	MaxSurfaces    = 256
 	MaxSpawns      = 4096
-	// MaxNameBytes limits the names of the map and of its surfaces.
+	// MaxNameBytes limits the names of the map, its surfaces and its fixtures.
 	MaxNameBytes = 64
 	MaxFileBytes = 512 << 20
 )

@@ -13,23 +13,25 @@ const (
 	lanes, laneM = 12, 6
 )
 
-// Courtyard returns a walled yard in which nothing rises to eye height, so that every player can
-// see every other. Its halves are the same, turned about the centre.
+// Courtyard returns a walled yard in which nothing rises to eye height but against the walls, so
+// that every player can see every other. Its halves are the same, turned about the centre.
 func Courtyard() (*level.Level, error) {
-	var faces []level.Face
-	yard := site{faces: &faces}
+	source := level.Source{Name: "courtyard", Surfaces: palette}
+	yard := site{source: &source}
 	paving(yard)
 	fountain(yard)
-	var spawns [2][]level.Spawn
+	yard.trigger("fountain", 6, 4)
 	for team, colour := range [2]surface{bluePaint, redPaint} {
 		// A half has its own end wall at -Z, which in the map is -X or +X.
 		half := yard.at(geom.Vec3{}, geom.QuarterTurn+geom.Angle(team)*geom.HalfTurn)
 		yardWall(half, colour)
 		yardWall(half.at(geom.Vec3{}, geom.QuarterTurn), greenPaint)
 		yardCover(half)
-		spawns[team] = yardSpawns(half, uint8(team+1))
+		gallery(half.at(geom.V(halfYardM, 0, 0), 3*geom.QuarterTurn))
+		half.at(geom.V(0, 0, -35), geom.HalfTurn).vehicle("jeep")
+		source.Spawns = append(source.Spawns, yardSpawns(half, uint8(team+1))...)
 	}
-	return level.Bake(level.Source{Name: "courtyard", Faces: faces, Surfaces: palette, Spawns: append(spawns[0], spawns[1]...)})
+	return level.Bake(source)
 }
 
 func paving(s site) {
@@ -95,7 +97,9 @@ func yardCover(half site) {
 	}
 	sandbags(half.at(geom.V(9, 0, -4), geom.HalfTurn), &r)
 	sandbags(half.at(geom.V(-10, 0, -3), geom.HalfTurn), &r)
-	lowWall(half.at(geom.V(34, 0, -3), 0), &r)
+	for _, lane := range []int{2, 8, 10} {
+		half.at(geom.V(laneX(lane), 0, -6), 0).weakWall(1.5, 1.1)
+	}
 }
 
 func yardSpawns(half site, team uint8) (spawns []level.Spawn) {

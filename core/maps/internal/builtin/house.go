@@ -27,6 +27,8 @@ type house struct {
 	halfX, halfZ          float32
 	storeys               int
 	walls, roof, shutters surface
+	// shut hangs a door in the front doorway. The side doorway is always open.
+	shut bool
 }
 
 func randomHouse(r *geom.Random) house {
@@ -40,6 +42,9 @@ func randomHouse(r *geom.Random) house {
 
 func (h house) build(ground site) {
 	ground.mound(stone, rectangle(h.halfX+0.125, -0.5, h.halfZ+0.125), rectangle(h.halfX+0.125, plinthM, h.halfZ+0.125))
+	if h.shut {
+		ground.at(geom.V(0, plinthM, h.halfZ), 0).hingedDoor(h.shutters, door(0))
+	}
 	side := h.halfX - 2
 	for storey := range h.storeys {
 		s := ground.at(geom.V(0, plinthM+times(storey, storeyM), 0), 0)

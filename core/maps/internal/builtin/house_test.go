@@ -12,13 +12,13 @@ import (
 func TestAPlayerWalksUpstairsAndOutAgain(t *testing.T) {
 	r := geom.Random(1)
 	for range 40 {
-		var faces []level.Face
-		s := site{faces: &faces}.at(nearestVillage(r.Between(-800, 800)), r.Angle())
+		source := level.Source{Surfaces: palette}
+		s := site{source: &source}.at(nearestVillage(r.Between(-800, 800)), r.Angle())
 		s.polygon(grass, rectangle(20, 0, 20)...)
 		h := randomHouse(&r)
 		h.storeys = 2
 		h.build(s)
-		l, err := level.Bake(level.Source{Faces: faces, Surfaces: palette})
+		l, err := level.Bake(source)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -54,11 +54,13 @@ func TestFacesAreWoundOutward(t *testing.T) {
 		func(s site, r *geom.Random) { randomHouse(r).build(s) },
 		func(s site, _ *geom.Random) { tower(s, stone, 3, 15) },
 		func(s site, _ *geom.Random) { fountain(s) },
+		func(s site, _ *geom.Random) { depot(s) },
+		func(s site, _ *geom.Random) { gallery(s) },
 		func(s site, _ *geom.Random) { barrier(s, hedge, geom.V(-3, 0, 1), geom.V(3, 0, -1), 0.8, 2) },
 	} {
-		var faces []level.Face
-		build(site{faces: &faces}, &r)
-		l, err := level.Bake(level.Source{Faces: faces, Surfaces: palette})
+		source := level.Source{Surfaces: palette}
+		build(site{source: &source}, &r)
+		l, err := level.Bake(source)
 		if err != nil {
 			t.Fatal(err)
 		}

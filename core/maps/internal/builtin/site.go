@@ -10,10 +10,10 @@ import (
 // vertexGrid leaves the low bits of every coordinate zero, so that the file compresses.
 const vertexGrid geom.Grid = 256
 
-// A site adds shapes to a map, in coordinates of its own that are moved and turned about Y.
+// A site adds shapes and fixtures to a map, in coordinates of its own that are moved and turned about Y.
 // Faces run counter-clockwise seen from outside.
 type site struct {
-	faces  *[]level.Face
+	source *level.Source
 	origin geom.Vec3
 	yaw    geom.Angle
 }
@@ -25,14 +25,14 @@ func (s site) world(p geom.Vec3) geom.Vec3 {
 }
 
 // at returns a site within s.
-func (s site) at(p geom.Vec3, yaw geom.Angle) site { return site{s.faces, s.world(p), s.yaw + yaw} }
+func (s site) at(p geom.Vec3, yaw geom.Angle) site { return site{s.source, s.world(p), s.yaw + yaw} }
 
 // polygon adds a convex face.
 func (s site) polygon(of surface, corners ...geom.Vec3) {
 	first, previous := vertexGrid.Snap(s.world(corners[0])), vertexGrid.Snap(s.world(corners[1]))
 	for _, corner := range corners[2:] {
 		next := vertexGrid.Snap(s.world(corner))
-		*s.faces = append(*s.faces, level.Face{Triangle: geom.Triangle{A: first, B: previous, C: next}, Surface: uint8(of)})
+		s.source.Faces = append(s.source.Faces, level.Face{Triangle: geom.Triangle{A: first, B: previous, C: next}, Surface: uint8(of)})
 		previous = next
 	}
 }

@@ -18,6 +18,10 @@ const (
 	// Within villageRadiusM of a village's centre, the ground is level and the road is straight.
 	villageRadiusM = 72
 
+	// A ditch crosses the road on each side of the middle village. It is two cells wide, and its
+	// banks are gentle enough to walk up.
+	ditchX, ditchHalfLengthM, ditchDepthM = 17 * cellM, 5 * cellM, 2
+
 	// Fields are this many cells long and wide, and fieldRows of them lie on each side of the road.
 	fieldCellsX, fieldCellsZ = 16, 12
 	fieldRows                = 5
@@ -60,6 +64,11 @@ func cliff(p geom.Vec3) float32 {
 	return ramp(corner.Length()+mul(22, noise(rimSeed, p, 110)), cornerM, cornerM+depthM)
 }
 
+// ditch is 1 at the bottom of a ditch, and 0 outside it.
+func ditch(p geom.Vec3) float32 {
+	return min(ramp(math32.Abs(math32.Abs(p.X)-ditchX), cellM, 0), ramp(math32.Abs(p.Z), ditchHalfLengthM, ditchHalfLengthM-cellM))
+}
+
 // onGround returns p at the height of the land. The mesh strays from it by a few centimetres.
 func onGround(p geom.Vec3) geom.Vec3 {
 	village, fromRoad := nearestVillage(p.X), math32.Abs(p.Z-roadZ(p.X))
@@ -71,7 +80,7 @@ func onGround(p geom.Vec3) geom.Vec3 {
 		y += mul(up, 62+mul(9, noise(peakSeed, p, 70))+mul(3, noise(bumpSeed, p, 13)))
 	}
 	p.Y = mix(village.Y, y, ease(p.Sub(village).Flat().Length(), villageRadiusM, villageRadiusM+60))
-	return p
+	return p.Raised(-mul(ditch(p), ditchDepthM))
 }
 
 // gridPoint returns a vertex of the terrain; (0, 0) is the middle of the map.
@@ -117,6 +126,8 @@ func groundSurface(i, j int, t geom.Triangle) surface {
 	cell := geom.V(times(i, cellM)+cellM/2, 0, times(j, cellM)+cellM/2)
 	offset := cell.Sub(nearestVillage(cell.X)).Flat()
 	switch {
+	case ditch(centre) > 0:
+		return furrow
 	case offset.Within(squareM):
 		return [2]surface{cobbles, flagstone}[(i+j)&1]
 	case math32.Abs(offset.Z) < cellM, math32.Abs(offset.X) < cellM && offset.Within(fieldRows*fieldCellsZ*cellM):

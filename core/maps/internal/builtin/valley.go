@@ -24,13 +24,14 @@ type valley struct {
 // Valley returns 2 km of farmland between hills, ringed by cliffs, with five villages along its
 // road. The teams start on either side of the middle one.
 func Valley() (*level.Level, error) {
-	faces := make([]level.Face, 0, 700_000)
-	v := valley{site: site{faces: &faces}, chance: 1944, taken: plots{}}
+	source := level.Source{Name: "valley", Faces: make([]level.Face, 0, 700_000), Surfaces: palette}
+	v := valley{site: site{source: &source}, chance: 1944, taken: plots{}}
 	terrain(v.site)
 	spawns := v.fronts()
 	v.keepRoadsClear()
-	for n := -villagesPerSide; n <= villagesPerSide; n++ {
-		v.village(nearestVillage(times(n, villageSpacingM)))
+	v.outposts()
+	for n, name := range [2*villagesPerSide + 1]string{"far west", "west", "middle", "east", "far east"} {
+		v.village(name+" village", nearestVillage(times(n-villagesPerSide, villageSpacingM)))
 	}
 	v.hedgerows()
 	field := []prop{boulder, boulder, sandbags, lowWall, ruin, stackedCrates, haystack, broadleaf}
@@ -38,7 +39,7 @@ func Valley() (*level.Level, error) {
 	v.scatter(geom.Vec3{}, 880, 240, 650, field...)
 	v.woods()
 
-	l, err := level.Bake(level.Source{Name: "valley", Faces: faces, Surfaces: palette})
+	l, err := level.Bake(source)
 	if err != nil {
 		return nil, err
 	}
@@ -61,15 +62,24 @@ func (v *valley) fronts() (spawns []level.Spawn) {
 		place := n * stride % spawnsPerTeam
 		for team, side := range [2]float32{-1, 1} {
 			z := times(place-spawnsPerTeam/2, spacingM) + spacingM/2
-			x := 112 + times(place%2, 8) + v.chance.Between(0, 4) - mul(mul(z, z), 0.0012)
+			x := frontX(z) + times(place%2, 8) + v.chance.Between(0, 4)
 			feet := onGround(vertexGrid.Snap(geom.V(mul(side, x), 0, z)))
-			yaw, _ := geom.Aim(geom.V(0, 0, mul(z, 0.6)).Sub(feet))
+			yaw := advanceYaw(feet)
 			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: yaw, Team: uint8(team + 1)})
 			v.taken.take(feet, 2)
 			v.taken.take(feet.AddScaled(geom.Direction(yaw, 0), 5), 2)
 		}
 	}
 	return spawns
+}
+
+// frontX is how far a team's first rank is from the middle of the map, along X.
+func frontX(z float32) float32 { return 112 - mul(mul(z, z), 0.0012) }
+
+// advanceYaw is the way from p to the enemy, drawn in towards the middle village.
+func advanceYaw(p geom.Vec3) geom.Angle {
+	yaw, _ := geom.Aim(geom.V(0, 0, mul(p.Z, 0.6)).Sub(p))
+	return yaw
 }
 
 func (v *valley) keepRoadsClear() {

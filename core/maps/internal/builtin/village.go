@@ -6,9 +6,10 @@ import "github.com/salient-net/salient/core/geom"
 const squareM = 16
 
 // village builds houses along four arms of street, round a square with a fountain and a tower.
-func (v *valley) village(centre geom.Vec3) {
+func (v *valley) village(name string, centre geom.Vec3) {
 	r := &v.chance
 	s := v.at(centre, 0)
+	s.trigger(name, 60, 20)
 	fountain(s)
 	v.taken.take(centre, 5)
 	towerArm := geom.Angle(r.Below(4))
@@ -27,7 +28,9 @@ func (v *valley) village(centre geom.Vec3) {
 		}
 		v.house(street.at(geom.V(r.Between(38, 44), 0, r.Between(38, 44)), r.Angle()))
 		sandbags(street.at(geom.V(13, 0, r.Between(-9, 9)), 3*geom.QuarterTurn), r)
-		sandbags(street.at(geom.V(66, 0, pick[float32](r, -3, 3)), 3*geom.QuarterTurn), r)
+		if gate := street.at(geom.V(66, 0, pick[float32](r, -3, 3)), 3*geom.QuarterTurn); ditch(gate.origin) == 0 {
+			sandbags(gate, r)
+		}
 		crates(street.at(geom.V(r.Between(30, 54), 0, pick[float32](r, -2.5, 2.5)), r.Angle()), r)
 	}
 	v.taken.take(centre, squareM)
@@ -36,6 +39,7 @@ func (v *valley) village(centre geom.Vec3) {
 
 func (v *valley) house(s site) {
 	h := randomHouse(&v.chance)
+	h.shut = nearestVillage(s.origin.X).X == 0
 	h.build(s)
 	v.taken.take(s.origin, h.halfX+2)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,19 +47,47 @@ func (b *bakeCommand) Run(c console) error {
 	_, err = fmt.Fprintf(c.stdout, `triangles  %d (%d repeated or collapsed ones dropped)
 size       %.1f x %.1f m, %.1f m high
 spawns     %d, %s
+fixtures   %s
 wrote      %s, %d bytes
-`, l.TriangleCount(), len(source.Faces)-l.TriangleCount(), size.X, size.Z, size.Y, len(l.Spawns()), origin, b.Output, len(file))
+`, l.TriangleCount(), len(source.Faces)-l.TriangleCount(), size.X, size.Z, size.Y, len(l.Spawns()), origin,
+		countFixtures(l.Fixtures()), b.Output, len(file))
 	return err
+}
+
+func countFixtures(f *level.Fixtures) string {
+	var counts []string
+	add := func(count int, kind string) {
+		if count > 1 {
+			kind += "s"
+		}
+		if count > 0 {
+			counts = append(counts, fmt.Sprint(count, " ", kind))
+		}
+	}
+	add(len(f.Ladders), "ladder")
+	add(len(f.Triggers), "trigger")
+	add(len(f.Movers), "mover")
+	add(len(f.Destructibles), "destructible")
+	add(len(f.Vehicles), "vehicle")
+	return cmp.Or(strings.Join(counts, ", "), "none")
+}
+
+// checkLevel refuses a scale or a format that the OBJ reader cannot use.
+func checkLevel(path string, scale float64) error {
+	if !(scale > 0) || math.IsInf(scale, 0) {
+		return fmt.Errorf("--scale is %g, and must be a positive number", scale)
+	}
+	otherFormats := []string{".glb", ".gltf", ".fbx", ".blend", ".dae", ".stl", ".ply", ".tscn"}
+	if extension := strings.ToLower(filepath.Ext(path)); slices.Contains(otherFormats, extension) {
+		return fmt.Errorf("%s: cannot read %s files; export the level as OBJ", path, extension)
+	}
+	return nil
 }
 
 // check finds what it can before the slow work starts.
 func (b *bakeCommand) check() error {
-	if !(b.Scale > 0) || math.IsInf(b.Scale, 0) {
-		return fmt.Errorf("--scale is %g, and must be a positive number", b.Scale)
-	}
-	otherFormats := []string{".glb", ".gltf", ".fbx", ".blend", ".dae", ".stl", ".ply", ".tscn"}
-	if extension := strings.ToLower(filepath.Ext(b.Level)); slices.Contains(otherFormats, extension) {
-		return fmt.Errorf("%s: cannot read %s files; export the level as OBJ", b.Level, extension)
+	if err := checkLevel(b.Level, b.Scale); err != nil {
+		return err
 	}
 	if b.Output == "" {
 		return errors.New("--output is empty")

@@ -32,7 +32,7 @@ func TestBakeFindsSpawnsAndSummarizes(t *testing.T) {
 	if l.Name() != "a "+strings.Repeat("é", 31) || len(l.Spawns()) != 192 {
 		t.Errorf("the map is named %q and has %d spawns", l.Name(), len(l.Spawns()))
 	}
-	for _, want := range []string{"2 (2 repeated", "40.0 x 40.0 m", "192, found", "my map.smap"} {
+	for _, want := range []string{"2 (2 repeated", "40.0 x 40.0 m", "192, found", "fixtures   none", "my map.smap"} {
 		if !strings.Contains(summary, want) {
 			t.Errorf("the summary lacks %q:\n%s", want, summary)
 		}
@@ -42,6 +42,15 @@ func TestBakeFindsSpawnsAndSummarizes(t *testing.T) {
 func TestBakeKeepsMarkedSpawns(t *testing.T) {
 	if l, _ := bakeAndLoad(t, "a.obj", field+"o spawn\nv 10 0 0\n"); len(l.Spawns()) != 1 || l.Spawns()[0].Feet.X != 1 {
 		t.Errorf("got the spawns %v", l.Spawns())
+	}
+}
+
+func TestBakeKeepsAndCountsFixtures(t *testing.T) {
+	const cube = "v 0 0 0\nv 20 0 0\nv 20 20 20\nv 0 20 20\n"
+	l, summary := bakeAndLoad(t, "a.obj", field+"o salient_lift_4m\n"+cube+"o salient_door\n"+cube+"o salient_trigger_flag\n"+cube)
+	// The scale applies to the shape, and not to the metres in the name.
+	if lift := l.Fixtures().Movers[0]; lift.Half.X != 1 || lift.Travel.Y != 4 || !strings.Contains(summary, "fixtures   1 trigger, 2 movers\n") {
+		t.Errorf("got %+v and the summary\n%s", lift, summary)
 	}
 }
 

@@ -18,11 +18,20 @@ type marker struct {
 	faces, listed geom.Box
 }
 
+// markers are the objects and groups that are not scenery.
 type markers struct {
-	all []marker
-	// active is whether the last marker is being read, and wholeObject whether an object began it.
-	active, wholeObject bool
+	all      []marker
+	fixtures []*fixtureMarker
+	// fixtureCorners counts the corners that the fixtures hold between them.
+	fixtureCorners int
+	// At most one of spawn and fixture is being read. wholeObject is whether an object began it.
+	spawn       *marker
+	fixture     *fixtureMarker
+	wholeObject bool
 }
+
+// maxFixtures stops a file early. Each kind is held to its own limit once all are read.
+const maxFixtures = level.MaxLadders + level.MaxTriggers + level.MaxMovers + level.MaxDestructibles + level.MaxVehicleSpawns
 
 // markerTeam reports whether a name is a marker's, and for which team.
 func markerTeam(name string) (team uint8, ok bool) {
@@ -37,54 +46,76 @@ func markerTeam(name string) (team uint8, ok bool) {
 	return team, true
 }
 
-func (m *markers) beginObject(name string) error {
-	err := m.begin(name)
-	m.wholeObject = m.active
+func (m *markers) beginObject(name string, line int) error {
+	err := m.begin(name, line)
+	m.wholeObject = m.spawn != nil || m.fixture != nil
 	return err
 }
 
 // beginGroup takes a list of names: Maya gives a shape's parents as well.
-func (m *markers) beginGroup(names string) error {
+func (m *markers) beginGroup(names string, line int) error {
 	if m.wholeObject {
 		return nil
 	}
 	for name := range strings.FieldsSeq(names) {
-		if _, ok := markerTeam(name); ok {
-			return m.begin(name)
+		if _, ok := markerTeam(name); ok || isFixture(name) {
+			return m.begin(name, line)
 		}
 	}
-	m.active = false
-	return nil
+	return m.begin("", line)
 }
 
-func (m *markers) begin(name string) error {
-	team, ok := markerTeam(name)
-	if m.active = ok; !ok {
-		return nil
+func (m *markers) begin(name string, line int) error {
+	m.spawn, m.fixture = nil, nil
+	switch team, isSpawn := markerTeam(name); {
+	case isSpawn:
+		if len(m.all) == level.MaxSpawns {
+			return fmt.Errorf("more than %d spawn points", level.MaxSpawns)
+		}
+		m.all = append(m.all, marker{team: team, faces: geom.EmptyBox(), listed: geom.EmptyBox()})
+		m.spawn = &m.all[len(m.all)-1]
+	case isFixture(name):
+		if len(m.fixtures) == maxFixtures {
+			return fmt.Errorf("more than %d fixtures", maxFixtures)
+		}
+		parsed, err := parseFixtureName(name)
+		if err != nil {
+			return fmt.Errorf("%.80q: %w", name, err)
+		}
+		m.fixture = &fixtureMarker{fixtureName: parsed, text: name, line: line}
+		m.fixtures = append(m.fixtures, m.fixture)
 	}
-	if len(m.all) == level.MaxSpawns {
-		return fmt.Errorf("more than %d spawn points", level.MaxSpawns)
-	}
-	m.all = append(m.all, marker{team: team, faces: geom.EmptyBox(), listed: geom.EmptyBox()})
 	return nil
 }
 
 func (m *markers) addVertex(p geom.Vec3) {
-	if m.active {
-		last := &m.all[len(m.all)-1]
-		last.listed = last.listed.With(p)
+	switch {
+	case m.spawn != nil:
+		m.spawn.listed = m.spawn.listed.With(p)
+	case m.fixture != nil:
+		m.fixture.listed = append(m.fixture.listed, p)
 	}
 }
 
 // addFace reports whether the face belongs to a marker, and so not to the level.
-func (m *markers) addFace(corners []geom.Vec3) bool {
-	if m.active {
-		last := &m.all[len(m.all)-1]
+func (m *markers) addFace(corners []geom.Vec3, of *materials) (bool, error) {
+	switch {
+	case m.spawn != nil:
 		for _, p := range corners {
-			last.faces = last.faces.With(p)
+			m.spawn.faces = m.spawn.faces.With(p)
 		}
+	case m.fixture != nil:
+		if m.fixtureCorners += len(corners); m.fixtureCorners > maxVertices {
+			return true, fmt.Errorf("the fixtures have more than %d corners; mark each with a plain box", maxVertices)
+		}
+		if len(m.fixture.corners) == 0 {
+			m.fixture.surface = of.current()
+		}
+		m.fixture.corners = append(m.fixture.corners, corners...)
+	default:
+		return false, nil
 	}
-	return m.active
+	return true, nil
 }
 
 // spawns turns each marker to face the middle of all those that are not its team's alone.

@@ -1,5 +1,5 @@
 // Package obj reads a Wavefront OBJ file, and the colours of its material libraries, into a
-// level's source. It knows nothing of baking or of how spawn points are found.
+// level's source. It knows nothing of rules or of how spawn points are found.
 package obj
 
 import (
@@ -73,7 +73,7 @@ func read(r io.Reader, path string, scale float64) (level.Source, error) {
 	}
 	p := parser{scale: scale}
 	for err == nil && lines.next() {
-		err = p.statement(cutWord(lines.text))
+		err = p.statement(lines.text, lines.number)
 	}
 	if err == nil {
 		err = lines.err
@@ -85,26 +85,34 @@ func read(r io.Reader, path string, scale float64) (level.Source, error) {
 		return level.Source{}, fmt.Errorf("%s: no faces (lines that start with \"f\"); export the level as an OBJ mesh", path)
 	}
 	file := filepath.Base(path)
-	return level.Source{
+	source := level.Source{
 		Name:     label(file[:len(file)-len(filepath.Ext(file))]),
 		Faces:    p.faces,
 		Surfaces: p.materials.surfaces(filepath.Dir(path)),
 		Spawns:   p.markers.spawns(),
-	}, nil
+	}
+	u := furnisher{source: &source}
+	for _, marker := range p.markers.fixtures {
+		if err := u.add(marker); err != nil {
+			return level.Source{}, fmt.Errorf("%s:%d: %.80q: %w", path, marker.line, marker.text, err)
+		}
+	}
+	return source, nil
 }
 
 // statement ignores what has no bearing on collision: normals, texture coordinates, lines, curves
 // and each exporter's own additions.
-func (p *parser) statement(keyword, rest []byte) error {
+func (p *parser) statement(text []byte, line int) error {
+	keyword, rest := cutWord(text)
 	switch string(keyword) {
 	case "v":
 		return p.vertex(rest)
 	case "f":
 		return p.face(rest)
 	case "o":
-		return p.markers.beginObject(string(rest))
+		return p.markers.beginObject(string(rest), line)
 	case "g":
-		return p.markers.beginGroup(string(rest))
+		return p.markers.beginGroup(string(rest), line)
 	case "usemtl":
 		p.materials.use(string(rest))
 	case "mtllib":
@@ -162,8 +170,8 @@ func (p *parser) face(rest []byte) error {
 	if len(p.corners) < 3 {
 		return fmt.Errorf("a face needs 3 corners, and this has %d; is the file cut short?", len(p.corners))
 	}
-	if p.markers.addFace(p.corners) {
-		return nil
+	if marked, err := p.markers.addFace(p.corners, &p.materials); marked {
+		return err
 	}
 	if len(p.faces)+len(p.corners)-2 > level.MaxTriangles {
 		return fmt.Errorf("more than %d triangles", level.MaxTriangles)

@@ -194,6 +194,7 @@ o spawn_empty
 
 func FuzzWhateverIsReadBakes(f *testing.F) {
 	f.Add(square + "usemtl a\nf 1 3 2 4 \\\n-1/1\no spawn_a\nf 1 2 3\n")
+	f.Add(square + "o salient_door_x2m_1.5s\nv 0 0 0\nv 1 2 0\nv 1 2 1\no salient_vehicle_jeep\nf 1 2 3\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		source, err := read(strings.NewReader(text), filepath.Join("no such folder", "a.obj"), 1)
 		if err != nil {

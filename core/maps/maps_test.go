@@ -57,7 +57,7 @@ func TestBuiltInTeamsStartInTheirHalvesFacingTheEnemy(t *testing.T) {
 }
 
 func TestEveryoneInTheCourtyardSeesEveryone(t *testing.T) {
-	l, eyeM := open(t, "courtyard"), rules.Default().Body.EyeHeightM
+	l, eyeM := open(t, "courtyard"), rules.Default().Stand.EyeHeightM
 	for i, a := range l.Spawns() {
 		for _, b := range l.Spawns()[:i] {
 			if l.Blocked(a.Feet.Flat().Raised(eyeM), b.Feet.Flat().Raised(eyeM)) {
@@ -69,7 +69,7 @@ func TestEveryoneInTheCourtyardSeesEveryone(t *testing.T) {
 
 func TestRunningForwardInTheValleyFindsAFightWithin20Seconds(t *testing.T) {
 	l := open(t, "valley")
-	w, eyeM := newWorld(t, l), rules.Default().Body.EyeHeightM
+	w, eyeM := newWorld(t, l), rules.Default().Stand.EyeHeightM
 	players := make([]sim.Player, sim.MaxPlayers)
 	for i, s := range l.Spawns()[:len(players)] {
 		players[i] = sim.Player{Feet: s.Feet, Yaw: s.Yaw, Team: sim.Team(s.Team)}

@@ -74,17 +74,17 @@ func checkSpawns(t *testing.T, l *level.Level, spawns []level.Spawn, least int) 
 	t.Helper()
 	w, body := newWorld(t, l), rules.Default().Body
 	for i, s := range spawns {
-		if l.Overlaps(level.Capsule{Feet: s.Feet, RadiusM: body.RadiusM, HeightM: body.HeightM}) {
+		p := sim.Player{Feet: s.Feet}
+		if l.Overlaps(w.Capsule(&p)) {
 			t.Fatalf("spawn %v is inside something", s)
 		}
-		p := sim.Player{Feet: s.Feet}
 		for range 20 {
 			w.Move(&p, sim.Input{})
 		}
 		if !p.Grounded || p.Feet.Sub(s.Feet).Length() > 0.2 {
 			t.Fatalf("spawn %v settles at %v, grounded %v", s, p.Feet, p.Grounded)
 		}
-		if eye := s.Feet.Raised(body.EyeHeightM); l.Blocked(eye, eye.AddScaled(geom.Direction(s.Yaw, 0), 2)) {
+		if eye := w.Eye(&sim.Player{Feet: s.Feet}); l.Blocked(eye, eye.AddScaled(geom.Direction(s.Yaw, 0), 2)) {
 			t.Fatalf("spawn %v faces a wall", s)
 		}
 		for _, other := range spawns[:i] {

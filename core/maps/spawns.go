@@ -28,11 +28,11 @@ func FindSpawns(l *level.Level, r rules.Rules) ([]level.Spawn, error) {
 	if err := r.Validate(); err != nil {
 		return nil, fmt.Errorf("rules: %w", err)
 	}
-	places := roomiest(survey.PlayArea(l, r.Body))
+	places := roomiest(survey.PlayArea(l, r))
 	if len(places) < 2 {
 		size := l.Bounds().Max.Sub(l.Bounds().Min)
 		return nil, fmt.Errorf("no walkable ground for a player %g m tall in a level of %.4g x %.4g x %.4g m; check that Y is up, and bake with a --scale that gives metres",
-			r.Body.HeightM, size.X, size.Y, size.Z)
+			r.Stand.HeightM, size.X, size.Y, size.Z)
 	}
 	axis := longAxis(places)
 	slices.SortStableFunc(places, func(a, b geom.Vec3) int { return cmp.Compare(a.Dot(axis), b.Dot(axis)) })
@@ -46,7 +46,7 @@ func FindSpawns(l *level.Level, r rules.Rules) ([]level.Spawn, error) {
 	for team, chosen := range teams {
 		enemy := mean(ends[1-team]).Narrow()
 		for _, feet := range chosen[:min(len(teams[0]), len(teams[1]))] {
-			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: facing(l, feet, enemy, r.Body), Team: uint8(team + 1)})
+			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: facing(l, feet, enemy, r.Stand.EyeHeightM), Team: uint8(team + 1)})
 		}
 	}
 	return spawns, nil
@@ -105,14 +105,14 @@ func spread(places []geom.Vec3, gapM float32) (chosen []geom.Vec3) {
 }
 
 // facing prefers a long view, and of equal views the one most towards the enemy.
-func facing(l *level.Level, feet, enemy geom.Vec3, body rules.Body) (best geom.Angle) {
+func facing(l *level.Level, feet, enemy geom.Vec3, eyeM float32) (best geom.Angle) {
 	const directions = 16
 	towards, _ := geom.Aim(enemy.Sub(feet))
 	bestScore := float32(0)
 	for i := range directions {
 		turn := geom.Angle(i << 16 / directions)
 		viewM := float32(openM)
-		if hit, ok := l.Raycast(feet.Raised(body.EyeHeightM), geom.Direction(towards+turn, 0), openM); ok {
+		if hit, ok := l.Raycast(feet.Raised(eyeM), geom.Direction(towards+turn, 0), openM); ok {
 			viewM = hit.DistanceM
 		}
 		_, cos := turn.SinCos()

@@ -14,7 +14,7 @@ const (
 )
 
 // Courtyard returns a walled yard in which nothing rises to eye height but against the walls, so
-// that every player can see every other. Its halves are the same, turned about the centre.
+// that every spawn point sees every other. Its halves are the same, turned about the centre.
 func Courtyard() (*level.Level, error) {
 	source := level.Source{Name: "courtyard", Surfaces: palette}
 	yard := site{source: &source}

@@ -45,7 +45,7 @@ func (s *surveyor) lookAround(region []int32, clockwise bool) (walled, fronts fl
 	const around = 8
 	var views, squares, faces, frontFaces int
 	for i := 0; i < len(region); i += 1 + len(region)/viewpoints {
-		eye := s.nodes[region[i]].feet.Raised(s.body.EyeHeightM)
+		eye := s.nodes[region[i]].feet.Raised(s.stand.EyeHeightM)
 		sees := func(direction geom.Vec3) bool {
 			hit, ok := s.level.Raycast(eye, direction, sightM)
 			if ok {
@@ -79,7 +79,7 @@ func (s *surveyor) woundClockwise() bool {
 		middle, normal := t.A.Add(t.B).Add(t.C).Scale(1.0/3), t.Normal()
 		for _, side := range [...]int{1, -1} {
 			way := normal.Scale(float32(side))
-			if s.level.Blocked(middle.AddScaled(way, pastM), middle.AddScaled(way, s.body.HeightM)) {
+			if s.level.Blocked(middle.AddScaled(way, pastM), middle.AddScaled(way, s.shape.HeightM)) {
 				votes += side
 			}
 		}

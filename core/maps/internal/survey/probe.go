@@ -50,19 +50,19 @@ func (s *surveyor) groundUnder(p geom.Vec3) func(yield func(ground) bool) {
 }
 
 func (s *surveyor) capsule(feet geom.Vec3) level.Capsule {
-	return level.Capsule{Feet: feet, RadiusM: s.body.RadiusM, HeightM: s.body.HeightM}
+	return level.Capsule{Feet: feet, RadiusM: s.shape.RadiusM, HeightM: s.shape.HeightM}
 }
 
 // standOn returns where a body comes to rest on the ground, if it has room there.
 func (s *surveyor) standOn(g ground) (geom.Vec3, bool) {
 	const dropM = 0.03
 	// On a slope the round foot touches uphill of its lowest point.
-	feet := g.point.Raised(s.body.RadiusM/g.slopeCosine - s.body.RadiusM + dropM)
+	feet := g.point.Raised(s.shape.RadiusM/g.slopeCosine - s.shape.RadiusM + dropM)
 	if s.level.Overlaps(s.capsule(feet)) {
 		return feet, false
 	}
 	body := walk.Body{Feet: feet, Velocity: down.Scale(2 * dropM)}
-	s.walker.Move(s.level, s.shape, &body, 1)
+	s.walker.Move(s.space, s.shape, &body, 1)
 	return body.Feet, body.Grounded
 }
 
@@ -76,7 +76,7 @@ func (s *surveyor) walkTowards(feet, goal geom.Vec3) (_ geom.Vec3, smooth bool) 
 			return feet, smooth
 		}
 		body := walk.Body{Feet: feet, Velocity: goal.Sub(feet).Flat().Scale(min(strideM/leftM, 1)), Grounded: true}
-		s.walker.Move(s.level, s.shape, &body, 1)
+		s.walker.Move(s.space, s.shape, &body, 1)
 		nowM := goal.Sub(body.Feet).Flat().Length()
 		if !body.Grounded || nowM > leftM-pastM {
 			break
@@ -94,7 +94,7 @@ func (s *surveyor) roundTrip(from, goal geom.Vec3) (geom.Vec3, bool) {
 		return feet, true
 	}
 	// The round foot can hang on an edge, with nothing under the body.
-	if !s.level.Blocked(feet.Raised(s.body.RadiusM), feet.Raised(-s.body.StepHeightM)) {
+	if !s.level.Blocked(feet.Raised(s.shape.RadiusM), feet.Raised(-s.shape.StepM)) {
 		return feet, false
 	}
 	back, _ := s.walkTowards(feet, from)
@@ -108,5 +108,5 @@ func (s *surveyor) connects(a, b geom.Vec3) bool {
 }
 
 func (s *surveyor) samePlace(a, b geom.Vec3) bool {
-	return a.Sub(b).Flat().Length() < arrivedM && math32.Abs(a.Y-b.Y) < s.body.StepHeightM
+	return a.Sub(b).Flat().Length() < arrivedM && math32.Abs(a.Y-b.Y) < s.shape.StepM
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
 	"github.com/salient-net/salient/core/internal/walk"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -37,7 +38,8 @@ type Place struct {
 
 type surveyor struct {
 	level  *level.Level
-	body   rules.Body
+	space  *solid.Space
+	stand  rules.Stance
 	shape  walk.Shape
 	walker walk.Walker
 	graph
@@ -45,11 +47,11 @@ type surveyor struct {
 
 // PlayArea returns about one place for each square metre of the likeliest region. A body can walk
 // from any of them to any other. There are none if the level has no walkable ground.
-func PlayArea(l *level.Level, body rules.Body) []Place {
-	s := surveyor{level: l, body: body, shape: walk.Shape{
-		RadiusM: body.RadiusM, HeightM: body.HeightM, StepM: body.StepHeightM, SlopeLimit: geom.Degrees(body.SlopeLimitDeg),
+func PlayArea(l *level.Level, r rules.Rules) []Place {
+	s := surveyor{level: l, space: &solid.Space{Level: l}, stand: r.Stand, shape: walk.Shape{
+		RadiusM: r.Body.RadiusM, HeightM: r.Stand.HeightM, StepM: r.Body.StepHeightM, SlopeLimit: geom.Degrees(r.Body.SlopeLimitDeg),
 	}}
-	s.graph = newGraph(s.centre(), body.HeightM)
+	s.graph = newGraph(s.centre(), r.Stand.HeightM)
 	for c := range cellsOutward(reachCells) {
 		for ground := range s.groundUnder(s.middleOf(c)) {
 			if len(s.nodes) < maxNodes && s.find(c, ground.point.Y) == none {

@@ -1,0 +1,48 @@
+package roam
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+)
+
+// ground is the triangles of a level that are level enough to stand on.
+type ground struct {
+	level            *level.Level
+	radiusM, heightM float32
+	triangles        []int
+	// totals is the running sum of their weights.
+	totals []float64
+}
+
+func newGround(l *level.Level, r rules.Rules) *ground {
+	g, total := &ground{level: l, radiusM: r.Body.RadiusM, heightM: r.Stand.HeightM}, 0.0
+	_, leastUp := geom.Degrees(r.Body.SlopeLimitDeg).SinCos()
+	for i := range l.TriangleCount() {
+		t := l.Triangle(i)
+		if up := t.Normal().Y; max(up, -up) >= leastUp {
+			// By area, a bare field would get all the walkers; by count, a carved ornament would.
+			// The root of the area lies between.
+			total += geom.Sqrt(t.B.Sub(t.A).Wide().Cross(t.C.Sub(t.A).Wide()).Length())
+			g.triangles, g.totals = append(g.triangles, i), append(g.totals, total)
+		}
+	}
+	return g
+}
+
+// pick chooses a point just over the ground, and reports whether a player fits there.
+func (g *ground) pick(chance *geom.Random) (feet geom.Vec3, fits bool) {
+	const liftM = 0.05
+	if len(g.triangles) == 0 {
+		return feet, false
+	}
+	i, _ := slices.BinarySearch(g.totals, float64(chance.Uint64()>>11)/(1<<53)*g.totals[len(g.totals)-1])
+	t := g.level.Triangle(g.triangles[i])
+	point := t.A.Lerp(t.B.Lerp(t.C, chance.Float()), geom.Sqrt(chance.Float()))
+	up := t.Normal().Y
+	// A round foot rests higher on a slope.
+	feet = point.Raised(g.radiusM/max(up, -up) - g.radiusM + liftM)
+	return feet, !g.level.Overlaps(level.Capsule{Feet: feet, RadiusM: g.radiusM, HeightM: g.heightM})
+}

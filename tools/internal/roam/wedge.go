@@ -1,0 +1,99 @@
+package roam
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// awayM is how far a walker must get to have got anywhere.
+	awayM = 0.25
+	// roomM is how far it must be able to get from where it is dropped. At over twice awayM, it
+	// leaves room to get away from the middle of a sealed hollow as well.
+	roomM = 0.75
+	// trialTicks is long enough for several jumps.
+	trialTicks = 2 * sim.TickRate
+	// headings is how many directions a suspect tries.
+	headings = 32
+	// sinkingM is the least that counts as a fall, in a trial's time.
+	sinkingM = 0.05
+)
+
+// A watch picks out the walkers that are worth a trial: those who have stayed in one place, or in
+// the air, for a while. Most are only pushing at a wall.
+type watch struct {
+	anchor               geom.Vec3
+	stillTicks, airTicks int
+}
+
+func newWatch(p *sim.Player) watch { return watch{anchor: p.Feet} }
+
+func (w *watch) suspects(p *sim.Player) bool {
+	w.stillTicks++
+	w.airTicks++
+	if gotAway(w.anchor, p, awayM) {
+		w.anchor, w.stillTicks = p.Feet, 0
+	}
+	if supported(p) {
+		w.airTicks = 0
+	}
+	if max(w.stillTicks, w.airTicks) < trialTicks {
+		return false
+	}
+	*w = newWatch(p)
+	return true
+}
+
+func supported(p *sim.Player) bool { return p.Grounded || p.Ladder != 0 }
+
+// gotAway does not count a jump on the spot.
+func gotAway(from geom.Vec3, p *sim.Player, distanceM float32) bool {
+	offset := p.Feet.Sub(from)
+	return offset.Flat().Length() > distanceM || supported(p) && offset.Y > distanceM
+}
+
+// checkFreedom tries things on copies of the player, and so leaves the walk as it was.
+func (w *walker) checkFreedom() Fault {
+	switch {
+	case w.hangs():
+		return Hanging
+	case !w.canGo(awayM):
+		return Wedged
+	}
+	return ""
+}
+
+// hangs lets go of every key, and waits for a jump to end.
+func (w *walker) hangs() bool {
+	p, halfway := w.player, float32(0)
+	for tick := range 2 * trialTicks {
+		if supported(&p) {
+			return false
+		}
+		if tick == trialTicks {
+			halfway = p.Feet.Y
+		}
+		w.move(w.world, &p, sim.Input{Yaw: p.Yaw})
+	}
+	return p.Feet.Y > halfway-sinkingM
+}
+
+func (w *walker) canGo(distanceM float32) bool {
+	for _, buttons := range []sim.Buttons{0, sim.Jump | sim.Sprint, sim.Crouch, sim.Prone} {
+		for n := range headings {
+			// An odd stride visits every heading, and far-apart ones first.
+			const stride = 13
+			p, yaw := w.player, geom.Angle(n*stride%headings<<16/headings)
+			for tick := range trialTicks {
+				in := sim.Input{Forward: sim.MaxAxis, Yaw: yaw, Buttons: buttons}
+				if tick%2 == 0 { // a jump needs a new press
+					in.Buttons &^= sim.Jump
+				}
+				if w.move(w.world, &p, in); gotAway(w.player.Feet, &p, distanceM) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,1 @@
+package sim // want: cannot be checked

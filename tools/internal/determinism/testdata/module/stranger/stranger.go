@@ -1,0 +1,2 @@
+// Package stranger is a module that nobody has vetted.
+package stranger

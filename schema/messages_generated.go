@@ -45,6 +45,7 @@ const (
 	KindEvents         Kind = 8
 	KindStreamRequest  Kind = 9
 	KindStreamFragment Kind = 10
+	KindLoadout        Kind = 11
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -59,6 +60,7 @@ var EnumNamesKind = map[Kind]string{
 	KindEvents:         "Events",
 	KindStreamRequest:  "StreamRequest",
 	KindStreamFragment: "StreamFragment",
+	KindLoadout:        "Loadout",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -73,6 +75,7 @@ var EnumValuesKind = map[string]Kind{
 	"Events":         KindEvents,
 	"StreamRequest":  KindStreamRequest,
 	"StreamFragment": KindStreamFragment,
+	"Loadout":        KindLoadout,
 }
 
 func (v Kind) String() string {
@@ -127,27 +130,33 @@ func (v Reason) String() string {
 type EventKind byte
 
 const (
-	EventKindNone   EventKind = 0
-	EventKindJoined EventKind = 1
-	EventKindLeft   EventKind = 2
-	EventKindHit    EventKind = 3
-	EventKindKilled EventKind = 4
+	EventKindNone      EventKind = 0
+	EventKindJoined    EventKind = 1
+	EventKindLeft      EventKind = 2
+	EventKindHit       EventKind = 3
+	EventKindKilled    EventKind = 4
+	EventKindExploded  EventKind = 5
+	EventKindDestroyed EventKind = 6
 )
 
 var EnumNamesEventKind = map[EventKind]string{
-	EventKindNone:   "None",
-	EventKindJoined: "Joined",
-	EventKindLeft:   "Left",
-	EventKindHit:    "Hit",
-	EventKindKilled: "Killed",
+	EventKindNone:      "None",
+	EventKindJoined:    "Joined",
+	EventKindLeft:      "Left",
+	EventKindHit:       "Hit",
+	EventKindKilled:    "Killed",
+	EventKindExploded:  "Exploded",
+	EventKindDestroyed: "Destroyed",
 }
 
 var EnumValuesEventKind = map[string]EventKind{
-	"None":   EventKindNone,
-	"Joined": EventKindJoined,
-	"Left":   EventKindLeft,
-	"Hit":    EventKindHit,
-	"Killed": EventKindKilled,
+	"None":      EventKindNone,
+	"Joined":    EventKindJoined,
+	"Left":      EventKindLeft,
+	"Hit":       EventKindHit,
+	"Killed":    EventKindKilled,
+	"Exploded":  EventKindExploded,
+	"Destroyed": EventKindDestroyed,
 }
 
 func (v EventKind) String() string {
@@ -417,8 +426,20 @@ func (rcv *Welcome) MutateMapStreamBytes(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(12, n)
 }
 
+func (rcv *Welcome) MapFileBytes() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateMapFileBytes(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(14, n)
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(5)
+	builder.StartObject(6)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -437,6 +458,9 @@ func WelcomeStartMapHashVector(builder *flatbuffers.Builder, numElems int) flatb
 }
 func WelcomeAddMapStreamBytes(builder *flatbuffers.Builder, mapStreamBytes uint32) {
 	builder.PrependUint32Slot(4, mapStreamBytes, 0)
+}
+func WelcomeAddMapFileBytes(builder *flatbuffers.Builder, mapFileBytes uint32) {
+	builder.PrependUint32Slot(5, mapFileBytes, 0)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -521,6 +545,63 @@ func ReadyStartMapHashVector(builder *flatbuffers.Builder, numElems int) flatbuf
 	return builder.StartVector(1, numElems, 1)
 }
 func ReadyEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Loadout struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsLoadout(buf []byte, offset flatbuffers.UOffsetT) *Loadout {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Loadout{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishLoadoutBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsLoadout(buf []byte, offset flatbuffers.UOffsetT) *Loadout {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Loadout{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedLoadoutBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Loadout) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Loadout) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Loadout) Index() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Loadout) MutateIndex(n byte) bool {
+	return rcv._tab.MutateByteSlot(4, n)
+}
+
+func LoadoutStart(builder *flatbuffers.Builder) {
+	builder.StartObject(1)
+}
+func LoadoutAddIndex(builder *flatbuffers.Builder, index byte) {
+	builder.PrependByteSlot(0, index, 0)
+}
+func LoadoutEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -871,6 +952,48 @@ func SnapshotEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
+type Place struct {
+	_tab flatbuffers.Struct
+}
+
+func (rcv *Place) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Place) Table() flatbuffers.Table {
+	return rcv._tab.Table
+}
+
+func (rcv *Place) X() float32 {
+	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
+}
+func (rcv *Place) MutateX(n float32) bool {
+	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
+}
+
+func (rcv *Place) Y() float32 {
+	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(4))
+}
+func (rcv *Place) MutateY(n float32) bool {
+	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(4), n)
+}
+
+func (rcv *Place) Z() float32 {
+	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(8))
+}
+func (rcv *Place) MutateZ(n float32) bool {
+	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(8), n)
+}
+
+func CreatePlace(builder *flatbuffers.Builder, x float32, y float32, z float32) flatbuffers.UOffsetT {
+	builder.Prep(4, 12)
+	builder.PrependFloat32(z)
+	builder.PrependFloat32(y)
+	builder.PrependFloat32(x)
+	return builder.Offset()
+}
+
 type Event struct {
 	_tab flatbuffers.Struct
 }
@@ -919,9 +1042,16 @@ func (rcv *Event) MutateKind(n EventKind) bool {
 	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(14), byte(n))
 }
 
-func CreateEvent(builder *flatbuffers.Builder, tick uint32, actor uint32, target uint32, amount uint16, kind EventKind) flatbuffers.UOffsetT {
+func (rcv *Event) Zone() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(15))
+}
+func (rcv *Event) MutateZone(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(15), n)
+}
+
+func CreateEvent(builder *flatbuffers.Builder, tick uint32, actor uint32, target uint32, amount uint16, kind EventKind, zone byte) flatbuffers.UOffsetT {
 	builder.Prep(4, 16)
-	builder.Pad(1)
+	builder.PrependByte(zone)
 	builder.PrependByte(byte(kind))
 	builder.PrependUint16(amount)
 	builder.PrependUint32(target)
@@ -1001,8 +1131,27 @@ func (rcv *Events) NamesLength() int {
 	return 0
 }
 
+func (rcv *Events) Places(obj *Place, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 12
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Events) PlacesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
 func EventsStart(builder *flatbuffers.Builder) {
-	builder.StartObject(2)
+	builder.StartObject(3)
 }
 func EventsAddEvents(builder *flatbuffers.Builder, events flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(events), 0)
@@ -1015,6 +1164,12 @@ func EventsAddNames(builder *flatbuffers.Builder, names flatbuffers.UOffsetT) {
 }
 func EventsStartNamesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
+}
+func EventsAddPlaces(builder *flatbuffers.Builder, places flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(places), 0)
+}
+func EventsStartPlacesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(12, numElems, 4)
 }
 func EventsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

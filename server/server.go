@@ -50,6 +50,10 @@ type Config struct {
 	Workers int
 	// Log defaults to none.
 	Log *slog.Logger
+	// Game, if set, runs on the tick loop after each tick, and returns commands for the next: to
+	// switch a door when someone enters a trigger, say. It must not change or keep its arguments, nor
+	// call the server.
+	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
 }
 
 // A Server is a running match. Its methods are for any goroutine.
@@ -125,7 +129,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 	}
 	s.gate = gate.Open(secure.Server(host, key, rand.Reader), s.now)
 	s.session, err = session.New(session.Config{
-		World: s.world, MaxPlayers: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Seed: randomSeed(), Log: s.log,
+		World: s.world, MaxPlayers: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Seed: randomSeed(), Log: s.log, Game: config.Game,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()

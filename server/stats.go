@@ -14,7 +14,8 @@ type Stats struct {
 	// BadPackets counts those dropped as malformed, forged, replayed or over a client's allowance.
 	BadPackets uint64
 	// MissingInputs counts the ticks for which a player's input had to be guessed.
-	MissingInputs uint64
+	// UntimelyInputs counts the packets of inputs that came too late or too early.
+	MissingInputs, UntimelyInputs uint64
 	// Kills is by the killer's team.
 	Kills [2]uint64
 }
@@ -39,8 +40,8 @@ func (s *Server) Stats() Stats {
 		MeanTick: s.timing.total / time.Duration(max(s.timing.ticks, 1)), LongestTick: s.timing.longest,
 		BytesSent: net.BytesSent, BytesReceived: net.BytesReceived,
 		BadPackets:    match.Malformed + net.Rejected + net.Limited,
-		MissingInputs: match.MissingInputs,
-		Kills:         match.Kills,
+		MissingInputs: match.MissingInputs, UntimelyInputs: match.UntimelyInputs,
+		Kills: match.Kills,
 	}
 }
 
@@ -49,5 +50,5 @@ func (s *Server) logStatus(message string) {
 	s.log.Info(message, "players", stats.Players, "ticks", stats.Ticks, "dropped_ticks", stats.DroppedTicks,
 		"mean_tick", stats.MeanTick.Round(time.Microsecond), "longest_tick", stats.LongestTick.Round(time.Microsecond),
 		"bytes_sent", stats.BytesSent, "bytes_received", stats.BytesReceived, "bad_packets", stats.BadPackets,
-		"missing_inputs", stats.MissingInputs, "kills_a", stats.Kills[0], "kills_b", stats.Kills[1])
+		"missing_inputs", stats.MissingInputs, "untimely_inputs", stats.UntimelyInputs, "kills_a", stats.Kills[0], "kills_b", stats.Kills[1])
 }

@@ -31,13 +31,13 @@ func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed)} }
 // Play sets the session's controls if a tick is due. Call it before each Update.
 func (b *Bot) Play(now time.Duration, session *client.Session) {
 	if session.TickDue(now) {
-		session.SetControls(now, b.Think(session.Level(), session.View(now)))
+		session.SetControls(now, b.Think(session.World(), session.View(now)))
 	}
 }
 
 // Think returns the controls for one tick.
-func (b *Bot) Think(l *level.Level, view *client.View) client.Controls {
-	b.level = l
+func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
+	b.level = world.Level()
 	b.tick++
 	if view.Local.Life != b.life {
 		b.life, b.eyes, b.legs = view.Local.Life, eyes{}, legs{}

@@ -59,7 +59,7 @@ func (b *Bot) travel(view *client.View) client.Controls {
 	if l.sprint {
 		controls.Buttons |= sim.Sprint
 	}
-	if view.Local.Rounds < lowRounds {
+	if view.Local.Rounds[0] < lowRounds {
 		controls.Buttons |= sim.Reload
 	}
 	return controls

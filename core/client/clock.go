@@ -2,6 +2,7 @@ package client
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/sim"
@@ -17,6 +18,8 @@ const (
 	// stalled server or a new route, after which the older samples only mislead.
 	shiftSamples = 3
 	shiftSize    = 60 * time.Millisecond
+	// lastingSamples in a row are more than a spike of a tenth of a second gives.
+	lastingSamples = 5
 	// jumpLater is the error beyond which a clock that runs ahead stops and waits, as stretching
 	// would take many seconds.
 	jumpLater = 120 * time.Millisecond
@@ -83,17 +86,24 @@ func twoLeast(samples []time.Duration) (least, second time.Duration) {
 	return least, second
 }
 
-// steer moves the clock towards running lead ahead of its samples. It stretches time, unless it
-// is behind by over jumpEarlier or far ahead.
-func (c *clock) steer(now, lead, jumpEarlier time.Duration) {
+// steer moves the clock towards running lead ahead of its samples, and reports whether it jumped
+// ahead. It stretches time, unless it is far ahead, or has been behind by over jumpEarlier for long
+// enough that this is no passing spike.
+func (c *clock) steer(now, lead, jumpEarlier time.Duration) (jumped bool) {
 	most := (now - c.steeredAt) / stretch
 	c.steeredAt = now
-	if len(c.samples) == 0 {
-		return
+	n := len(c.samples)
+	if n == 0 {
+		return false
+	}
+	if change := slices.Max(c.samples[max(n-lastingSamples, 0):]) - lead - c.origin; change < -jumpEarlier {
+		c.origin += change
+		return true
 	}
 	change := c.floor - lead - c.origin
-	if change >= -jumpEarlier && change <= jumpLater {
+	if change <= jumpLater {
 		change = min(max(change, -most), most)
 	}
 	c.origin += change
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -17,6 +18,8 @@ type Controls struct {
 	Right, Forward float32
 	Yaw, Pitch     geom.Angle
 	Buttons        sim.Buttons
+	// Slot is which of the loadout's weapons to hold.
+	Slot int
 }
 
 // SetControls says what the coming ticks do. Call it for each rendered frame. A button that is
@@ -35,9 +38,12 @@ type latch struct {
 // take returns the next tick's input, without its seed and sight.
 func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
 	if !l.set {
-		return idle(p)
+		return sim.Idle(p)
 	}
-	in := sim.Input{Yaw: l.held.Yaw, Pitch: sim.ClampPitch(l.held.Pitch)}
+	in := sim.Input{Yaw: l.held.Yaw, Pitch: sim.ClampPitch(l.held.Pitch), Slot: p.Slot}
+	if l.held.Slot >= 0 && l.held.Slot < rules.MaxSlots {
+		in.Slot = uint8(l.held.Slot)
+	}
 	if now-l.setAt <= controlsLast {
 		in.Buttons = (l.held.Buttons | l.tapped) & sim.AllButtons
 		in.Right, in.Forward = axis(l.held.Right), axis(l.held.Forward)
@@ -45,9 +51,6 @@ func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
 	l.tapped = 0
 	return in
 }
-
-// idle is also what the server does for a player who has sent no input yet.
-func idle(p *sim.Player) sim.Input { return sim.Input{Yaw: p.Yaw, Pitch: p.Pitch} }
 
 func axis(value float32) int8 {
 	if value != value { // NaN

@@ -18,16 +18,29 @@ const (
 	Ended
 	// Spawned: the local player stands at From, and the camera should face Yaw.
 	Spawned
+	// Teleported is Spawned for a player who was alive.
+	Teleported
 	// PlayerJoined and PlayerLeft: Actor, called Name. Those already in the match join first.
 	PlayerJoined
 	PlayerLeft
 	// Shot: Actor fired a round From and To. The local player's come at once, with the Target
 	// that the round seems to hit; those of others come from View.
 	Shot
-	// Hit: the server says that Actor took Damage from Target. One of them is the local player.
+	// Hit: the server says that Actor took Damage from Target, a player or an entity, in a Zone.
+	// One of them is the local player.
 	Hit
 	// Killed: Target died by the hand of Actor, or of no one if that is zero.
 	Killed
+	// Launched and Built: the local player threw, fired or put down something, at From.
+	Launched
+	Built
+	// Exploded: something of Actor's exploded at From, and reached RadiusM.
+	Exploded
+	// Destroyed: Target, an entity at From, lost the last of its health to Actor.
+	Destroyed
+	// TriggerEntered and TriggerLeft: the local player, and the map's trigger called Name.
+	TriggerEntered
+	TriggerLeft
 )
 
 // An Event is something for the game to show.
@@ -35,6 +48,8 @@ type Event struct {
 	Kind          EventKind
 	Actor, Target sim.ID
 	Damage        int
+	Zone          sim.Zone
+	RadiusM       float32
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
@@ -79,7 +94,7 @@ func (s *Session) Member(id sim.ID) (Member, bool) {
 
 func (s *Session) receiveEvents(m *wire.Events) {
 	for _, e := range m.Events {
-		event := Event{Actor: e.Actor, Target: e.Target}
+		event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
 		switch e.Kind {
 		case schema.EventKindJoined:
 			s.roster[e.Actor.Slot()] = Member{e.Actor, sim.Team(e.Amount), e.Name}
@@ -91,37 +106,16 @@ func (s *Session) receiveEvents(m *wire.Events) {
 			s.confirmHit(e)
 		case schema.EventKindKilled:
 			event.Kind = Killed
+		case schema.EventKindDestroyed:
+			event.Kind = Destroyed
+		case schema.EventKindExploded:
+			if event.Kind, event.RadiusM = Exploded, geom.Centimetres.Value(int32(e.Amount)); s.foresaw(e) {
+				continue
+			}
 		default:
 			s.stats.Malformed++
 			continue
 		}
 		s.events.add(event)
-	}
-}
-
-// showShot tests a predicted round against the enemies in the last view, as the server will, and
-// returns whom it hits.
-func (s *Session) showShot(shot sim.Event) (struck sim.ID) {
-	local, _ := s.Predicted()
-	direction, reach := shot.Direction, shot.DistanceM
-	for i := range s.viewer.view.Others {
-		if o := &s.viewer.view.Others[i]; o.Alive && o.Team != local.Team {
-			if distance, hit := s.world.RayPlayer(shot.From, direction, o.Feet); hit && distance < reach {
-				reach, struck = distance, o.ID
-			}
-		}
-	}
-	s.stats.Shots++
-	if struck != 0 {
-		s.stats.HitsSeen++
-	}
-	s.events.add(Event{Kind: Shot, Actor: shot.Actor, Target: struck, From: shot.From, To: shot.From.AddScaled(direction, reach)})
-	return struck
-}
-
-func (s *Session) confirmHit(hit wire.Event) {
-	if record := s.predictor.record(hit.Tick); record != nil && hit.Actor == s.predictor.id && record.struck == hit.Target {
-		record.struck = 0
-		s.stats.HitsConfirmed++
 	}
 }

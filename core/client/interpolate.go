@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/snapshot"
 )
 
-// interpolate fills the view's Others.
+// interpolate fills the view's Others, and adds the Entities that are not predicted.
 func (s *Session) interpolate(now time.Duration) {
 	v, pictures := &s.viewer, s.snapshots.Pictures()
 	at := v.advance(now, pictures)
@@ -20,9 +20,9 @@ func (s *Session) interpolate(now time.Duration) {
 
 	v.views++
 	v.view.Others = v.view.Others[:0]
-	later := newer.Entities
-	for i := range older.Entities {
-		e := &older.Entities[i]
+	later := newer.Others
+	for i := range older.Others {
+		e := &older.Others[i]
 		for len(later) > 0 && later[0].Slot() < e.Slot() {
 			later = later[1:]
 		}
@@ -30,6 +30,28 @@ func (s *Session) interpolate(now time.Duration) {
 			s.show(e.Slot(), &e.Player, &later[0].Player, v.blend)
 		} else {
 			s.showSparse(e.Slot(), pictures, at)
+		}
+	}
+	s.showThings(older.Things, newer.Things)
+}
+
+func (s *Session) showThings(older, newer []snapshot.Thing) {
+	view, t := &s.viewer.view, float32(s.viewer.blend.Blend)/256
+	predicted := view.Entities
+	for i := range older {
+		e := &older[i].Entity
+		for len(newer) > 0 && newer[0].Entity.ID.Slot() < e.ID.Slot() {
+			newer = newer[1:]
+		}
+		for len(predicted) > 0 && predicted[0].ID.Slot() < e.ID.Slot() {
+			predicted = predicted[1:]
+		}
+		if len(predicted) > 0 && predicted[0].ID == e.ID || e.Kind == sim.Projectile && (e.Owner == s.predictor.id || e.Timer == 0) {
+			continue
+		}
+		view.Entities = append(view.Entities, *e)
+		if shown := &view.Entities[len(view.Entities)-1]; len(newer) > 0 && newer[0].Entity.ID == e.ID {
+			shown.Position, shown.Rotation = between(e, &newer[0].Entity, t)
 		}
 	}
 }
@@ -49,7 +71,7 @@ func (v *viewer) advance(now time.Duration, pictures []*snapshot.Picture) (at in
 	return at
 }
 
-// showSparse draws an entity that a snapshot left out, from the nearest ones that have it.
+// showSparse draws a player that a snapshot left out, from the nearest ones that have it.
 func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
 	from, fromTick := nearestFresh(slot, pictures, at, -1)
 	if from == nil {
@@ -64,7 +86,7 @@ func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
 	s.show(slot, from, to, sim.Sight{Blend: uint8(min(256*elapsed/float64(toTick.Since(fromTick)), 255))})
 }
 
-// nearestFresh searches one way in time, for as long as the entity stays relevant.
+// nearestFresh searches one way in time, for as long as the player stays relevant.
 func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) (*sim.Player, sim.Tick) {
 	for ; at >= 0 && at < len(pictures); at += step {
 		e := pictures[at].Find(slot)
@@ -82,15 +104,13 @@ func (s *Session) show(slot int, from, to *sim.Player, blend sim.Sight) {
 	if from.Generation != to.Generation || from.Life != to.Life {
 		to = from
 	}
-	t := float32(blend.Blend) / 256
-	other := Other{
-		ID:       sim.NewID(slot, from.Generation),
-		Team:     from.Team,
-		Feet:     blend.Between(from.Feet, to.Feet),
-		Velocity: from.Velocity.Lerp(to.Velocity, t),
-		Yaw:      from.Yaw.Lerp(to.Yaw, t),
-		Pitch:    from.Pitch.Lerp(to.Pitch, t),
-		Alive:    from.Alive(), Grounded: from.Grounded, Sprinting: from.Sprinting, Reloading: from.ReloadTicks > 0,
+	t, other := float32(blend.Blend)/256, otherOf(s.world, slot, from)
+	other.Figure, other.Velocity, other.Pitch = blend.Between(from.Figure(), to.Figure()), from.Velocity.Lerp(to.Velocity, t), from.Pitch.Lerp(to.Pitch, t)
+	// Those who share a predicted vehicle would otherwise trail behind it.
+	if other.Vehicle != 0 {
+		if ride := s.viewer.view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle {
+			other.Feet = s.world.SeatOf(ride, other.Seat)
+		}
 	}
 	s.viewer.view.Others = append(s.viewer.view.Others, other)
 	s.showTracers(&other, from.Shots)
@@ -114,7 +134,7 @@ func (s *Session) showTracers(o *Other, count uint8) {
 	if last.id != o.ID || last.view != v.views-1 || last.count == count {
 		return
 	}
-	from, direction, reach := s.world.Eye(o.Feet), geom.Direction(o.Yaw, o.Pitch), s.world.Rules().Rifle.RangeM
+	from, direction, reach := s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}), geom.Direction(o.Yaw, o.Pitch), o.Weapon.RangeM
 	if hit, ok := s.world.Level().Raycast(from, direction, reach); ok {
 		reach = hit.DistanceM
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 )
@@ -60,7 +61,7 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 }
 
 func (s *Session) finishDownload() error {
-	file, err := wire.UnpackMap(s.welcome.MapHash, s.download.stream)
+	file, err := wire.UnpackMap(s.welcome.MapHash, s.welcome.MapFileBytes, s.download.stream)
 	if err != nil {
 		return err
 	}
@@ -79,10 +80,11 @@ func (s *Session) finishDownload() error {
 func (s *Session) enter(l *level.Level) {
 	world, err := sim.NewWorld(l, s.welcome.Rules, 1)
 	if err != nil {
-		s.end(Ending{VersionMismatch, fmt.Sprintf("the server's %v", err)})
+		s.end(Ending{VersionMismatch, fmt.Sprintf("the server's map and rules: %v", err)})
 		return
 	}
 	s.world, s.state = world, Joining
+	s.sendLoadout()
 	s.send(&wire.Ready{MapHash: s.welcome.MapHash})
 }
 
@@ -92,4 +94,19 @@ func (s *Session) Download() (receivedBytes, totalBytes int) {
 		return 0, 0
 	}
 	return len(s.download.stream), s.welcome.MapStreamBytes
+}
+
+// SetLoadout chooses, by its name in the rules, what the player spawns with from now on. With a
+// name that the server's rules lack, that is their first.
+func (s *Session) SetLoadout(name string) {
+	if name != s.config.Loadout {
+		s.config.Loadout = name
+		s.sendLoadout()
+	}
+}
+
+func (s *Session) sendLoadout() {
+	if s.world != nil {
+		s.send(&wire.Loadout{Index: uint8(max(rules.Index(s.world.Rules().Loadouts, s.config.Loadout), 0))})
+	}
 }

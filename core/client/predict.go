@@ -22,11 +22,18 @@ const (
 	lossMemory = 10 * time.Second
 )
 
-// A predictor runs the local player ahead of the server, in frames that hold no one else.
+// A predictor runs the local player ahead of the server, in frames that hold only what is near.
 type predictor struct {
 	id      sim.ID
 	history sim.History
-	bySlot  []sim.Input
+	bySlot  [sim.MaxPlayers]sim.Input
+	truth   sim.Frame
+	// crowded is set while truth, or the one before it, holds other players.
+	crowded, wasCrowded bool
+	// inside is which of the map's triggers the game has been told that the player is in.
+	inside []bool
+	// blasts are the player's own explosions that were shown before the server told of them.
+	blasts  [4]blast
 	sent    [inputRing]sentInput
 	message wire.Inputs
 
@@ -76,14 +83,19 @@ func (s *Session) TickDue(now time.Duration) bool {
 
 func (s *Session) predict(now time.Duration) {
 	p, ran := &s.predictor, 0
+	before, _ := s.Predicted()
+	// Once inputs come late they are all wasted, so there is nothing to gain by stretching.
+	jumped := p.clock.steer(now, p.margin(now), p.margin(now))
 	for ; s.TickDue(now); ran++ {
 		s.runTick(s.controls.take(now, p.player(p.history.Newest())))
 	}
 	if ran > 0 {
 		s.sendInputs(now, ran)
+		s.announceTriggers()
 	}
-	// Once inputs come late they are all wasted, so there is nothing to gain by easing.
-	p.clock.steer(now, p.margin(now), p.margin(now))
+	if jumped {
+		s.viewer.ease(now, &before, p.player(p.history.Newest()))
+	}
 }
 
 // runTick predicts a tick for the first time. Only this gives effects; a replay gives none.
@@ -98,8 +110,8 @@ func (s *Session) runTick(in sim.Input) {
 	*record = sentInput{tick: tick, input: in}
 	s.stats.PredictedTicks++
 	for _, event := range s.advance(in) {
-		if event.Kind == sim.Shot {
-			record.struck = s.showShot(event)
+		if event.Actor == p.id {
+			s.showOwn(record, event)
 		}
 	}
 }
@@ -108,7 +120,7 @@ func (s *Session) advance(in sim.Input) []sim.Event {
 	p := &s.predictor
 	p.bySlot[p.id.Slot()] = in
 	next, current := p.history.Push()
-	return s.world.Advance(next, current, p.bySlot, nil)
+	return s.world.Advance(next, current, p.bySlot[:], nil)
 }
 
 // sendInputs sends the inputs of the ticks just run, and repeats those before them that the

@@ -17,7 +17,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 	if s.state != Joining && s.state != Playing {
 		return false
 	}
-	picture, err := s.snapshots.Decode(m.Tick, m.BaselineAge, m.Entities)
+	picture, err := s.snapshots.Decode(s.world, m.Tick, m.BaselineAge, m.Entities)
 	if err != nil {
 		return errors.Is(err, snapshot.ErrStale) || errors.Is(err, snapshot.ErrNoBaseline)
 	}
@@ -46,23 +46,22 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
 	p := &s.predictor
 	p.id, p.confirmed, p.held, p.useful = id, first.Tick, first.Tick, wire.MaxInputs
-	p.bySlot = make([]sim.Input, id.Slot()+1)
-	p.restart(first)
-	p.clock.start(now, first.Tick, now-s.pulse.least-cleanMargin-startSlack)
+	p.inside = make([]bool, len(s.world.Level().Fixtures().Triggers))
+	p.history.Reset(s.surroundings(first))
+	s.startClock(now, first.Tick)
 	s.viewer.start(now, first.Tick)
 	s.state = Playing
 	s.events.add(Event{Kind: Entered})
-	s.announceSpawn(&first.Own)
+	s.announceSpawn(&first.Own, false)
 	// The server runs these ticks before any input can reach it.
 	for s.TickDue(now) {
-		s.runTick(idle(&first.Own))
+		s.runTick(sim.Idle(&first.Own))
 	}
 }
 
-func (p *predictor) restart(from *snapshot.Picture) {
-	frame := sim.Frame{Tick: from.Tick, Players: make([]sim.Player, p.id.Slot()+1)}
-	*p.player(&frame) = from.Own
-	p.history.Reset(&frame)
+// startClock guesses when ticks are due, from a snapshot that has just come.
+func (s *Session) startClock(now time.Duration, tick sim.Tick) {
+	s.predictor.clock.start(now, tick, now-s.pulse.least-cleanMargin-startSlack)
 }
 
 // learnTiming turns the server's report on an input into the moment by which that input had to
@@ -78,7 +77,7 @@ func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
 }
 
 // reconcile checks the prediction against the server, and on any difference takes the server's
-// state and replays the inputs since.
+// state and replays the inputs since. So it does whenever anything is near, as that may have changed.
 func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	p := &s.predictor
 	before, newest := s.Predicted()
@@ -87,11 +86,15 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 		guessed = *p.player(frame)
 	}
 	differ, mispredicted := snapshot.Compare(&guessed, &truth.Own)
-	switch {
-	case truth.Tick.Since(newest) > 0: // this side stalled
-		p.restart(truth)
-	case differ:
-		*p.player(p.history.Rewind(truth.Tick)) = truth.Own
+	switch frame := s.surroundings(truth); {
+	case p.history.At(truth.Tick) == nil: // this side stalled
+		p.history.Reset(frame)
+		// A clock that is behind the server would never send the input that could correct it.
+		if p.clock.at(truth.Tick) > now {
+			s.startClock(now, truth.Tick)
+		}
+	case differ || p.crowded || len(frame.Entities)+len(p.history.At(truth.Tick).Entities) > 0:
+		p.history.Rewind(truth.Tick).CopyFrom(frame)
 		for tick := truth.Tick + 1; tick.Since(newest) <= 0; tick++ {
 			s.advance(p.sent[tick%inputRing].input)
 		}
@@ -103,14 +106,18 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 		}
 	}
 	if guessed.Life != truth.Own.Life {
-		s.announceSpawn(&truth.Own)
+		s.announceSpawn(&truth.Own, guessed.Alive())
 	}
 	s.viewer.ease(now, &before, p.player(p.history.Newest()))
 }
 
-func (s *Session) announceSpawn(p *sim.Player) {
+func (s *Session) announceSpawn(p *sim.Player, wasAlive bool) {
+	event := Event{Kind: Spawned, Actor: s.predictor.id, From: p.Feet, Yaw: p.SpawnYaw}
+	if wasAlive {
+		event.Kind = Teleported
+	}
 	if p.Alive() {
-		s.events.add(Event{Kind: Spawned, Actor: s.predictor.id, From: p.Feet, Yaw: p.SpawnYaw})
+		s.events.add(event)
 	}
 }
 

@@ -37,6 +37,8 @@ const silenceLimit = 15 * time.Second
 type Config struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
+	// Loadout is as for SetLoadout.
+	Loadout string
 	// Maps may be nil, and then every join downloads the map.
 	Maps MapStore
 }
@@ -151,6 +153,10 @@ func (s *Session) State() State { return s.state }
 
 // Ending returns why the session is Closed, or nil while it is not.
 func (s *Session) Ending() *Ending { return s.ending }
+
+// World returns the map and the rules as the simulation has them, or nil before Joining. It is for
+// questions, such as World.Weapon and World.Bounds, on the session's goroutine.
+func (s *Session) World() *sim.World { return s.world }
 
 // Level returns the map, or nil before Joining.
 func (s *Session) Level() *level.Level {

@@ -20,7 +20,8 @@ type Stats struct {
 
 	// Snapshots includes FullFrames.
 	Snapshots, FullFrames uint64
-	// Entities sums, over the snapshots, the other players listed; MovingEntities those that had
+	// Entities sums, over the snapshots, the other players and the entities known; MovingEntities
+	// the players that had
 	// moved, and MovingEntityBits what they cost.
 	Entities, MovingEntities, MovingEntityBits uint64
 
@@ -44,7 +45,7 @@ func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Picture) {
 	if m.BaselineAge == 0 {
 		s.FullFrames++
 	}
-	s.Entities += uint64(len(p.Entities))
+	s.Entities += uint64(len(p.Others) + len(p.Things))
 	s.MovingEntities += uint64(p.Moving)
 	s.MovingEntityBits += uint64(p.MovingBits)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -29,18 +30,68 @@ type View struct {
 	Eye geom.Vec3
 	// RespawnIn is how long a dead local player still waits.
 	RespawnIn time.Duration
+	// Usable is the mover or the vehicle that the use key would work on, or zero.
+	Usable sim.ID
 	// Others is in slot order.
 	Others []Other
+	// Entities has the fields that clients are told. Those that the local player touches or has
+	// launched are predicted, like Local; the rest are as they were a moment ago, like Others.
+	Entities []sim.Entity
 }
 
 // An Other is another player, as they were a moment ago.
 type Other struct {
-	ID             sim.ID
-	Team           sim.Team
-	Feet, Velocity geom.Vec3
-	Yaw, Pitch     geom.Angle
+	ID   sim.ID
+	Team sim.Team
+	sim.Figure
+	Velocity geom.Vec3
+	Pitch    geom.Angle
+	Weapon   *rules.Weapon
+	// Vehicle is the one that they have a Seat in, or zero.
+	Vehicle sim.ID
+	Seat    uint8
 
-	Alive, Grounded, Sprinting, Reloading bool
+	Alive, Grounded, Sprinting, Reloading, Aiming, Climbing bool
+}
+
+func otherOf(world *sim.World, slot int, p *sim.Player) Other {
+	return Other{
+		ID: sim.NewID(slot, p.Generation), Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch,
+		Weapon: world.Weapon(p), Vehicle: p.Vehicle, Seat: p.Seat,
+		Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
+		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
+	}
+}
+
+// Fill makes v show a whole frame as it is, to the player in a slot. That serves a bot that plays
+// with no network.
+func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
+	v.showLocal(world, f, f.Players[slot])
+	v.Others, v.Entities = v.Others[:0], append(v.Entities[:0], f.Entities...)
+	for i := range f.Players {
+		if p := &f.Players[i]; i != slot && p.Present() {
+			v.Others = append(v.Others, otherOf(world, i, p))
+		}
+	}
+}
+
+func (v *View) showLocal(world *sim.World, f *sim.Frame, local sim.Player) {
+	v.Local, v.Eye, v.RespawnIn, v.Usable = local, world.Eye(&local), 0, 0
+	if !local.Alive() {
+		v.RespawnIn = sim.Duration(int64(world.RespawnTicks(&local)))
+	} else if e := world.Usable(f, &local); e != nil && local.Vehicle == 0 {
+		v.Usable = e.ID
+	}
+}
+
+// Entity returns the one with an id, or nil.
+func (v *View) Entity(id sim.ID) *sim.Entity {
+	for i := range v.Entities {
+		if v.Entities[i].ID == id {
+			return &v.Entities[i]
+		}
+	}
+	return nil
 }
 
 // A viewer keeps what passes from one View to the next.
@@ -76,21 +127,47 @@ func (s *Session) View(now time.Duration) *View {
 	}
 	newest := p.history.Newest()
 	local := *p.player(newest)
-	if previous := p.history.At(newest.Tick - 1); previous != nil && p.player(previous).Life == local.Life {
-		elapsed := geom.Clamp(float32(p.clock.ticksSince(newest.Tick, now)), 0, 1)
-		if from := p.player(previous).Feet; from != local.Feet {
-			local.Feet = from.Lerp(local.Feet, elapsed)
-		}
+	previous, elapsed := p.history.At(newest.Tick-1), geom.Clamp(float32(p.clock.ticksSince(newest.Tick, now)), 0, 1)
+	if previous == nil || p.player(previous).Life != local.Life {
+		previous = newest
+	}
+	if from := p.player(previous).Feet; from != local.Feet {
+		local.Feet = from.Lerp(local.Feet, elapsed)
 	}
 	if v.fade(now); v.offset != (geom.Vec3{}) {
 		local.Feet = local.Feet.Add(v.offset)
 	}
-	v.view.Local, v.view.Eye, v.view.RespawnIn = local, s.world.Eye(local.Feet), 0
-	if !local.Alive() {
-		v.view.RespawnIn = sim.Duration(int64(s.world.RespawnTicks(&local)))
-	}
+	v.view.showLocal(s.world, newest, local)
+	s.showPredicted(previous, newest, elapsed)
 	s.interpolate(now)
 	return &v.view
+}
+
+// showPredicted starts the view's Entities with those that are drawn from the prediction. Of the
+// vehicles that is only the one under the player: the others' drivers cannot be foreseen.
+func (s *Session) showPredicted(previous, newest *sim.Frame, elapsed float32) {
+	view := &s.viewer.view
+	view.Entities = view.Entities[:0]
+	for _, e := range newest.Entities {
+		ridden := e.ID == view.Local.Vehicle || e.ID == view.Local.Carrier
+		if e.Kind == sim.Vehicle && !ridden {
+			continue
+		}
+		if from := previous.Entity(e.ID); from != nil {
+			e.Position, e.Rotation = between(from, &e, elapsed)
+		}
+		if e.Kind == sim.Vehicle {
+			e.Position = e.Position.Add(s.viewer.offset)
+		}
+		view.Entities = append(view.Entities, e)
+	}
+}
+
+func between(from, to *sim.Entity, t float32) (geom.Vec3, geom.Quat) {
+	if from.Rotation == to.Rotation {
+		return from.Position.Lerp(to.Position, t), to.Rotation
+	}
+	return from.Position.Lerp(to.Position, t), from.Rotation.Lerp(to.Rotation, t)
 }
 
 // ease hides a change in the prediction behind an offset that fades. A teleport snaps.

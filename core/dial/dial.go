@@ -22,6 +22,8 @@ import (
 type Options struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
+	// Loadout names one in the server's rules; any other name means their first.
+	Loadout string
 	// Maps may be nil, and then every join downloads the map.
 	Maps client.MapStore
 	// Link makes the network worse on purpose, repeatably for one LinkSeed.
@@ -70,7 +72,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	}
 	host := secure.Client(plain, nil, random)
 	owned = host
-	session, err := client.NewSession(client.Config{Name: options.Name, Maps: options.Maps}, host)
+	session, err := client.NewSession(client.Config{Name: options.Name, Loadout: options.Loadout, Maps: options.Maps}, host)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,9 @@ func (b Box) Grown(margin float32) Box {
 // Center returns the middle of b.
 func (b Box) Center() Vec3 { return b.Min.Add(b.Max).Scale(0.5) }
 
+// Nearest returns the point of b that is nearest to p.
+func (b Box) Nearest(p Vec3) Vec3 { return p.Max(b.Min).Min(b.Max) }
+
 // Overlaps reports whether b and c share a point.
 func (b Box) Overlaps(c Box) bool {
 	return b.Min.X <= c.Max.X && b.Max.X >= c.Min.X && b.Min.Z <= c.Max.Z && b.Max.Z >= c.Min.Z &&

@@ -11,50 +11,119 @@ const (
 	Join CommandKind = iota + 1
 	// Leave frees the slot of Player.
 	Leave
-	// Spawn puts Player at Feet, facing Yaw, whole and with a full magazine.
+	// Spawn puts Player at Feet, facing Yaw, whole and with the loadout Variant.
 	Spawn
+	// Teleport puts a living Player at Feet, facing Yaw, at rest and out of any vehicle.
+	Teleport
+	// Switch sends the mover Entity to its Open or its closed end.
+	Switch
+	// Place makes a Projectile, a Vehicle or a Buildable: What, of Variant, for Team and Player. It
+	// stands on Feet, facing Yaw, and a projectile flies from there at Velocity.
+	Place
+	// Remove takes Entity away without a trace, and lets out whoever is in it.
+	Remove
 )
 
 // A Command is a change that the server orders, as opposed to one that a player's input causes.
 type Command struct {
-	Kind   CommandKind
-	Team   Team
-	Yaw    geom.Angle
-	Player ID
-	Feet   geom.Vec3
+	Kind           CommandKind
+	Team           Team
+	What           EntityKind
+	Variant        uint8
+	Open           bool
+	Yaw            geom.Angle
+	Player, Entity ID
+	Feet, Velocity geom.Vec3
 }
 
-func (w *World) apply(f *Frame, c Command) {
-	if c.Kind == Join {
-		w.join(f, c)
+func (w *World) apply(c Command) {
+	if !c.Feet.Within(2*worldM) || !c.Velocity.Within(maxSpeedMps) || c.Team > TeamB {
 		return
 	}
-	p := f.Player(c.Player)
+	p, e := w.frame.Player(c.Player), w.frame.Entity(c.Entity)
 	switch {
-	case p == nil:
-	case c.Kind == Leave:
+	case c.Kind == Join:
+		w.join(c)
+	case c.Kind == Leave && p != nil:
+		w.unseat(p)
 		*p = Player{Generation: p.Generation}
-	case c.Kind == Spawn && c.Feet.Within(2*worldM):
-		*p = Player{
-			Generation: p.Generation, Team: p.Team, Life: p.Life + 1, Shots: p.Shots,
-			Feet: c.Feet, Yaw: c.Yaw, SpawnYaw: c.Yaw,
-			Health: uint8(w.rules.Body.Health), Rounds: uint8(w.rules.Rifle.Magazine),
-		}
+	case c.Kind == Spawn && p != nil && int(c.Variant) < len(w.loadouts):
+		w.unseat(p)
+		*p = w.Spawned(p, c.Variant)
+		w.teleport(p, c)
+	case c.Kind == Teleport && p != nil && p.Alive():
+		w.teleport(p, c)
+	case c.Kind == Switch && e != nil && e.Kind == Mover:
+		e.send(c.Open)
+	case c.Kind == Place:
+		w.place(c)
+	case c.Kind == Remove && e != nil:
+		w.remove(e)
 	}
 }
 
-func (w *World) join(f *Frame, c Command) {
-	slot := c.Player.Slot()
-	if slot >= MaxPlayers || c.Player.Generation() == 0 || c.Team != TeamA && c.Team != TeamB {
+func (w *World) join(c Command) {
+	f, slot := w.frame, c.Player.Slot()
+	if slot >= MaxPlayers || c.Player.Generation() == 0 || c.Team == NoTeam {
 		return
 	}
 	for len(f.Players) <= slot {
 		f.Players, f.trails = append(f.Players, Player{}), append(f.trails, trail{})
 	}
 	if !f.Players[slot].Present() {
-		f.Players[slot] = Player{Generation: c.Player.Generation(), Team: c.Team}
+		f.Players[slot] = Player{Generation: c.Player.Generation(), Team: c.Team, HeightCm: w.stances[Standing].heightCm, Grounded: true}
 		if slot < len(f.trails) {
 			f.trails[slot] = trail{}
 		}
 	}
+}
+
+// Spawned returns a player at the start of a life with one of the rules' loadouts, not yet placed.
+func (w *World) Spawned(p *Player, loadout uint8) Player {
+	fresh := Player{
+		Generation: p.Generation, Team: p.Team, Life: p.Life, Shots: p.Shots,
+		Health: uint8(w.rules.Body.Health), HeightCm: w.stances[Standing].heightCm, Loadout: loadout,
+	}
+	for slot, weapon := range w.loadouts[loadout] {
+		fresh.Rounds[slot], fresh.Spare[slot] = uint8(weapon.Magazine), uint16(weapon.SpareRounds)
+	}
+	return fresh
+}
+
+func (w *World) teleport(p *Player, c Command) {
+	w.unseat(p)
+	p.Life++
+	p.Feet, p.Yaw, p.SpawnYaw = c.Feet, c.Yaw, c.Yaw
+	p.Velocity, p.Grounded, p.Carrier, p.Ladder = geom.Vec3{}, false, 0, 0
+}
+
+func (w *World) place(c Command) {
+	var e Entity
+	switch variant := int(c.Variant); {
+	case c.What == Projectile && variant < len(w.rules.Projectiles):
+		e = w.newProjectile(c.Variant, c.Feet, c.Velocity)
+	case c.What == Buildable && variant < len(w.rules.Buildables):
+		e = w.newBuildable(c.Variant, c.Feet, c.Yaw)
+	case c.What == Vehicle && variant < len(w.rules.Vehicles):
+		w.newborn = append(w.newborn, w.newVehicle(c.Variant, c.Feet, c.Yaw))
+		return
+	default:
+		return
+	}
+	e.Owner, e.Team = c.Player, c.Team
+	w.newborn = append(w.newborn, e)
+}
+
+// remove marks an entity for the next turnOver, and wakes whatever may have been lying on it.
+func (w *World) remove(e *Entity) {
+	f := w.frame
+	for slot := range f.Players {
+		if p := &f.Players[slot]; p.Vehicle == e.ID {
+			w.unseat(p)
+		}
+	}
+	if body := w.solidOf(e); body.Hull != nil {
+		w.wake(body.Bounds)
+	}
+	e.Kind = 0
 }

@@ -6,26 +6,63 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// resolveDamage applies the tick's shots. They were all fired before any landed, so two players
-// can kill each other, and a low slot has no advantage but the credit for a shared kill.
+// A blow is damage on its way to a player or an entity.
+type blow struct {
+	actor  ID
+	team   Team
+	target ID
+	damage int
+	zone   Zone
+}
+
+func scaled(damage int, factor float32) int {
+	return int(geom.Round(float32(float32(damage) * factor)))
+}
+
+// Hostile reports whether one team can harm another. Anyone can harm what is no one's.
+func (w *World) Hostile(attacker, target Team) bool {
+	return attacker != target || target == NoTeam || w.rules.Match.FriendlyFire
+}
+
+// strike queues a blow for the end of the tick.
+func (w *World) strike(b blow) {
+	if !w.frame.Partial {
+		w.blows = append(w.blows, b)
+	}
+}
+
+// runTimers sets off fuses, and ages what has a lifetime.
+func (w *World) runTimers() {
+	for i := range w.frame.Entities {
+		switch e := &w.frame.Entities[i]; e.Kind {
+		case Projectile:
+			if e.Timer == 0 {
+				w.explode(e.Variant, e.Position, e.Owner, e.Team, -1)
+				e.Kind = 0
+			}
+		case Buildable:
+			if e.Timer = max(e.Timer, 1) - 1; e.Timer == 0 && !w.frame.Partial {
+				w.remove(e)
+			}
+		case Vehicle:
+			w.ageVehicle(e)
+		default:
+		}
+	}
+}
+
 func (w *World) resolveDamage() {
 	f := w.frame
-	for _, shot := range w.shots {
-		if shot.Kind != Shot {
-			continue
-		}
-		w.events = append(w.events, shot)
-		if target := f.Player(shot.Target); target != nil && target.Alive() {
-			damage := min(uint8(w.rules.Rifle.Damage), target.Health)
-			w.events = append(w.events, Event{Kind: Hit, Actor: shot.Actor, Target: shot.Target, Damage: damage})
-			if target.Health -= damage; !target.Alive() {
-				w.kill(shot.Target, shot.Actor)
-			}
+	for i := 0; i < len(w.blows); i++ { // a vehicle that explodes adds more
+		if b := w.blows[i]; b.target.IsPlayer() {
+			w.hurtPlayer(b)
+		} else {
+			w.hurtEntity(b)
 		}
 	}
 	for slot := range f.Players {
 		switch p := &f.Players[slot]; {
-		case p.Alive() && p.Feet.Y < w.killY():
+		case p.Alive() && p.Feet.Y < w.killY() && !f.Partial:
 			w.kill(f.ID(slot), 0)
 		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxInt32:
 			p.DeadTicks++
@@ -33,11 +70,47 @@ func (w *World) resolveDamage() {
 	}
 }
 
+func (w *World) hurtPlayer(b blow) {
+	p := w.frame.Player(b.target)
+	// One's own grenade is no friend.
+	if p == nil || !p.Alive() || b.actor != b.target && !w.Hostile(b.team, p.Team) {
+		return
+	}
+	damage := min(b.damage, int(p.Health))
+	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(damage), Zone: b.zone})
+	if p.Health -= uint8(damage); !p.Alive() {
+		w.kill(b.target, b.actor)
+	}
+}
+
+func (w *World) hurtEntity(b blow) {
+	e := w.frame.Entity(b.target)
+	if e == nil || e.Kind == 0 || e.Health == 0 || b.damage <= 0 || !w.Hostile(b.team, e.Team) {
+		return
+	}
+	damage := min(b.damage, int(e.Health))
+	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(damage)})
+	if e.Health -= uint16(damage); e.Health > 0 {
+		return
+	}
+	w.events = append(w.events, Event{Kind: Destroyed, Actor: b.actor, Target: b.target, From: e.Position})
+	if e.Kind == Vehicle {
+		w.wreck(e, b)
+	} else {
+		w.remove(e)
+	}
+}
+
 func (w *World) killY() float32 { return w.level.Bounds().Min.Y - w.rules.Match.KillDepthM }
 
 func (w *World) kill(victim, killer ID) {
 	p := w.frame.Player(victim)
-	p.Health, p.Velocity, p.ReloadTicks, p.CooldownTicks, p.Sprinting = 0, geom.Vec3{}, 0, 0, false
+	if p.Vehicle != 0 {
+		w.alight(p)
+		w.unseat(p)
+	}
+	p.Health, p.Velocity, p.Sprinting, p.Ladder = 0, geom.Vec3{}, false, 0
+	p.ReloadTicks, p.CooldownTicks, p.AimTicks, p.RecoilYaw, p.RecoilPitch = 0, 0, 0, 0, 0
 	w.events = append(w.events, Event{Kind: Killed, Actor: killer, Target: victim})
 }
 

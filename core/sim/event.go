@@ -5,22 +5,35 @@ import "github.com/salient-net/salient/core/geom"
 // An EventKind says what happened.
 type EventKind uint8
 
-// The events.
+// The events. An Actor of zero is no one, as in a fall.
 const (
-	// Shot: Actor fired a round From the muzzle along Direction. It stopped after DistanceM, in
+	// Shot: Actor fired a bullet From the muzzle along Direction. It stopped after DistanceM, in
 	// Target if that is not zero.
 	Shot EventKind = iota + 1
-	// Hit: Actor took Damage from Target's health.
+	// Hit: Actor took Damage from Target, a player or an entity. A bullet in a player has a Zone.
 	Hit
-	// Killed: Target died by the hand of Actor, or of no one if that is zero.
+	// Killed: Target, a player, died by the hand of Actor.
 	Killed
+	// Launched: Actor threw or fired a projectile From there along Direction.
+	Launched
+	// Built: Actor built something at From.
+	Built
+	// Exploded: something of Actor's exploded at From, and reached DistanceM.
+	Exploded
+	// Destroyed: Target, an entity at From, lost the last of its health to Actor.
+	Destroyed
+	// TriggerEntered and TriggerLeft: Actor, and the index of the map's Trigger. Dying or leaving
+	// the match leaves every trigger.
+	TriggerEntered
+	TriggerLeft
 )
 
 // An Event is something that happened during a tick. Events are an output of Advance, not state:
 // replaying a tick gives them again.
 type Event struct {
 	Kind            EventKind
-	Damage          uint8
+	Zone            Zone
+	Damage, Trigger uint16
 	Actor, Target   ID
 	From, Direction geom.Vec3
 	DistanceM       float32

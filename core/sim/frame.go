@@ -10,12 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
-
-	"github.com/salient-net/salient/core/geom"
 )
-
-// Version changes whenever the same inputs would give another frame. It is checked at join.
-const Version = 1
 
 // MaxPlayers is how many player slots a frame can have.
 const MaxPlayers = 128
@@ -32,57 +27,21 @@ func (id ID) Slot() int { return int(uint16(id)) }
 // Generation tells the entity from earlier occupants of its slot.
 func (id ID) Generation() uint16 { return uint16(id >> 16) }
 
-// A Team is a side in the match.
-type Team uint8
-
-// NoTeam marks an empty slot.
-const (
-	NoTeam Team = iota
-	TeamA
-	TeamB
-)
-
-// A Player is one slot of a frame. Every field has a row in the table of core/snapshot, and the
-// struct has no padding, because frames are hashed as bytes. Tests hold both.
-type Player struct {
-	Feet, Velocity geom.Vec3
-	// DeadTicks is how long the player has been dead.
-	DeadTicks  uint32
-	Yaw, Pitch geom.Angle
-	// SpawnYaw is where the last spawn point faces. Aim comes from inputs, so it is for the game
-	// to turn the camera there.
-	SpawnYaw   geom.Angle
-	Generation uint16
-	// ReloadTicks is how long the reload still takes, and CooldownTicks how long until the next shot.
-	ReloadTicks, CooldownTicks uint16
-	Team                       Team
-	// Health is zero for a player who is dead, or has not spawned yet.
-	Health uint8
-	// Life counts spawns. Nothing blends or rewinds across a change in it.
-	Life uint8
-	// Shots counts rounds fired, so that those who watch can tell when one was.
-	Shots    uint8
-	Rounds   uint8
-	Grounded bool
-	// JumpHeld makes each jump need a new press.
-	JumpHeld  bool
-	Sprinting bool
-}
-
-// Present reports whether someone has the slot.
-func (p *Player) Present() bool { return p.Team != NoTeam }
-
-// Alive reports whether the player is in the world.
-func (p *Player) Alive() bool { return p.Health > 0 }
-
-// A Frame is the whole state of a match at one tick. Its slices hold plain values, and grow to
-// the highest slot used, so a copy costs only what the match needs. Use CopyFrom, as assignment
+// A Frame is the whole state of a match at one tick. Its slices hold plain values, and grow as
+// needed, so a copy costs only what the match uses. Use CopyFrom, as assignment
 // would share them.
 type Frame struct {
 	Tick Tick
 	// Age is how many ticks the match has run.
-	Age     uint32
-	Players []Player
+	Age uint32
+	// Births counts the entity slots dealt so far.
+	Births uint32
+	// Partial marks a client's prediction, which holds only what is near its player. Nothing takes
+	// damage in one, as only the server decides that.
+	Partial bool
+	// Players is indexed by slot. Entities is in slot order, with no gaps.
+	Players  []Player
+	Entities []Entity
 	// trails remember where each player has been, for lag compensation. Being part of the frame,
 	// they let Advance depend on that one frame alone.
 	trails []trail
@@ -90,7 +49,8 @@ type Frame struct {
 
 // CopyFrom makes f equal to other, reusing f's memory.
 func (f *Frame) CopyFrom(other *Frame) {
-	f.Tick, f.Age = other.Tick, other.Age
+	f.Tick, f.Age, f.Births, f.Partial = other.Tick, other.Age, other.Births, other.Partial
+	f.Entities = append(f.Entities[:0], other.Entities...)
 	f.Players = append(f.Players[:0], other.Players...)
 	f.trails = append(f.trails[:0], other.trails...)
 }
@@ -108,12 +68,16 @@ func (f *Frame) Player(id ID) *Player {
 
 // Hash covers every bit of the frame.
 func (f *Frame) Hash() uint64 {
-	var header [8]byte
+	var header [13]byte
 	binary.LittleEndian.PutUint32(header[:], uint32(f.Tick))
 	binary.LittleEndian.PutUint32(header[4:], f.Age)
+	binary.LittleEndian.PutUint32(header[8:], f.Births)
+	if f.Partial {
+		header[12] = 1
+	}
 	var digest xxhash.Digest
 	digest.Reset()
-	for _, part := range [...][]byte{header[:], bytesOf(f.Players), bytesOf(f.trails)} {
+	for _, part := range [...][]byte{header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.trails)} {
 		_, _ = digest.Write(part) // cannot fail
 	}
 	return digest.Sum64()

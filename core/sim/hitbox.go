@@ -1,30 +1,76 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"slices"
 
-// RayPlayer returns how far along a unit direction a ray meets the hitbox of a player with these
-// feet. A ray that starts inside hits at once.
-func (w *World) RayPlayer(from, direction, feet geom.Vec3) (distanceM float32, hit bool) {
-	body := &w.rules.Body
-	radius := float64(body.RadiusM)
-	length := float64(body.HeightM) - radius - radius
-	distance, hit := rayUprightCapsule(from.Wide().Sub(feet.Wide().Raised(radius)), direction.Wide(), length, radius)
-	return float32(distance), hit
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
+)
+
+// A Zone is a part of the body.
+type Zone uint8
+
+// The zones. Damage that has none counts as Torso.
+const (
+	Torso Zone = iota
+	Head
+	Limb
+)
+
+// A Figure is all of a player that decides where their hitboxes are.
+type Figure struct {
+	Feet   geom.Vec3
+	Yaw    geom.Angle
+	Stance Stance
 }
 
-// rayUprightCapsule tests the capsule whose segment rises from the origin.
-func rayUprightCapsule(from, direction geom.Vec3d, length, radius float64) (float64, bool) {
-	// Seen from above, the capsule is a circle. Where the ray enters that tells which part it meets.
-	distance, hit := raySphere(from.Flat(), direction.Flat(), radius)
+// Figure returns the player's.
+func (p *Player) Figure() Figure { return Figure{p.Feet, p.Yaw, p.Stance} }
+
+type hitbox struct {
+	zone           Zone
+	from, axis     geom.Vec3d
+	length, radius float64
+}
+
+func newHitbox(box rules.Hitbox) hitbox {
+	span := box.To.Wide().Sub(box.From.Wide())
+	return hitbox{Zone(slices.Index(rules.Zones(), box.Zone)), box.From.Wide(), span.Unit(), span.Length(), float64(box.RadiusM)}
+}
+
+// RayPlayer returns how far along a unit direction a ray meets the nearest hitbox of a figure, and
+// which zone that is. A ray that starts inside one hits at once.
+func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
+	s := &w.stances[figure.Stance]
+	origin, along := from.Wide().Sub(figure.Feet.Wide()), direction.Wide()
+	if _, near := raySphere(origin, along, float64(s.reachM)); !near {
+		return 0, Torso, false
+	}
+	sin, cos := figure.Yaw.SinCos()
+	x, z := geom.V(cos, 0, -sin).Wide(), geom.V(sin, 0, cos).Wide()
+	origin, along = geom.Vec3d{X: origin.Dot(x), Y: origin.Y, Z: origin.Dot(z)}, geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
+	for i := range s.hitboxes {
+		if distance, ok := s.hitboxes[i].ray(origin, along); ok && (!hit || float32(distance) < distanceM) {
+			distanceM, zone, hit = float32(distance), s.hitboxes[i].zone, true
+		}
+	}
+	return distanceM, zone, hit
+}
+
+func (h *hitbox) ray(from, direction geom.Vec3d) (float64, bool) {
+	// Seen along its axis, the capsule is a circle. Where the ray enters that tells which part it meets.
+	from = from.Sub(h.from)
+	start, climb := from.Dot(h.axis), direction.Dot(h.axis)
+	distance, hit := raySphere(from.AddScaled(h.axis, -start), direction.AddScaled(h.axis, -climb), h.radius)
 	if !hit {
 		return 0, false
 	}
-	height := from.Y + float64(direction.Y*distance)
-	end := geom.Clamp(height, 0, length)
+	height := start + float64(climb*distance)
+	end := geom.Clamp(height, 0, h.length)
 	if end == height {
 		return distance, true
 	}
-	return raySphere(from.Raised(-end), direction, radius)
+	return raySphere(from.AddScaled(h.axis, -end), direction, h.radius)
 }
 
 // raySphere tests the sphere round the origin, for a direction of any length.

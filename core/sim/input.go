@@ -8,9 +8,17 @@ type Buttons uint16
 // The buttons.
 const (
 	Fire Buttons = 1 << iota
+	// Jump is also a vehicle's brake.
 	Jump
 	Sprint
 	Reload
+	// Crouch and Prone hold their stance for as long as they are down.
+	Crouch
+	Prone
+	// Aim raises the sights.
+	Aim
+	// Use enters and leaves vehicles, switches movers and takes hold of ladders.
+	Use
 
 	// AllButtons has every button that exists.
 	AllButtons = 1<<iota - 1
@@ -30,11 +38,16 @@ type Input struct {
 	// Right and Forward are the move axes, relative to Yaw.
 	Right, Forward int8
 	Yaw, Pitch     geom.Angle
+	// Slot is the weapon to hold. One that the loadout lacks changes nothing.
+	Slot uint8
 	// Sight is the moment that the player was looking at. Only shots use it.
 	Sight Sight
 	// Seed decides the tick's chance, such as spread. It comes from the function Seed.
 	Seed uint32
 }
+
+// Idle returns the input that keeps a player's aim and weapon, and does nothing else.
+func Idle(p *Player) Input { return Input{Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot} }
 
 // Seed returns the seed of a player's input for a tick. Each side derives it, and it is never
 // sent, so a client cannot pick a lucky one.

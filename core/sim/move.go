@@ -2,52 +2,86 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
 	"github.com/salient-net/salient/core/internal/walk"
 )
 
-// Move is the movement system for one player and one tick, exactly as Advance runs it. Tools use
-// it to learn where a player can go.
-func (w *World) Move(p *Player, in Input) { w.move(&w.walkers[0], p, in) }
+// Move is the movement system for one player and one tick, as Advance runs it, in the level alone.
+// Tools use it to learn where a player can go.
+func (w *World) Move(p *Player, in Input) { w.move(w.bare, &w.scratch[0], p, in, geom.Vec3{}) }
 
 func (w *World) moveSlot(worker, slot int) {
 	switch p := &w.frame.Players[slot]; {
+	case p.Vehicle != 0:
+		w.ride(p, w.input(slot))
 	case p.Alive():
-		w.move(&w.walkers[worker], p, w.input(slot))
-	case p.Present() && !p.Grounded && p.Feet.Y >= w.killY(): // a body falls to the ground
-		w.move(&w.walkers[worker], p, Input{Yaw: p.Yaw, Pitch: p.Pitch})
+		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, &w.scratch[worker], p, w.input(slot), w.push(slot)))
+	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a body falls to the ground
+		w.move(w.space, &w.scratch[worker], p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
 	}
 	w.frame.leaveTrail(slot)
 }
 
-func (w *World) move(walker *walk.Walker, p *Player, in Input) {
-	r := &w.rules.Movement
+// move returns how fast the player hit the ground, if they did.
+func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push geom.Vec3) (landingMps float32) {
 	p.Yaw, p.Pitch = in.Yaw, ClampPitch(in.Pitch)
-	p.Sprinting = in.Buttons&(Sprint|Fire) == Sprint && in.Forward > 0
-	speed := r.WalkSpeedMps
-	if p.Sprinting {
-		speed = r.SprintSpeedMps
-	}
-	wish := heading(in).Scale(speed)
+	p.Held &= in.Buttons
+	w.holdLadder(space, p, in)
+	w.changeStance(space, &s.probe, p, in.Buttons)
+	p.Sprinting = in.Buttons&(Sprint|Fire|Aim) == Sprint && in.Forward > 0 && p.Stance == Standing && p.Ladder == 0
 
 	body := walk.Body{Feet: p.Feet, Velocity: p.Velocity, Grounded: p.Grounded}
-	switch {
+	if p.Ladder != 0 {
+		w.climb(p, in, &body)
+	} else {
+		w.run(p, in, push, &body)
+	}
+	// On a carrier the velocity is relative to it, and in the air it is not.
+	inherited := w.carrierVelocity(space, p.Carrier)
+	if !body.Grounded {
+		body.Velocity, inherited = body.Velocity.Add(inherited), geom.Vec3{}
+	}
+	airborne, fall := !body.Grounded, -body.Velocity.Y
+	s.walker.Move(space, w.shape(p), &body, tickSeconds)
+
+	p.Feet, p.Velocity, p.Grounded, p.Carrier = body.Feet, body.Velocity, body.Grounded, 0
+	if !body.Grounded {
+		p.Velocity = p.Velocity.Add(inherited)
+		return 0
+	}
+	if body.Ground != solid.None {
+		p.Carrier = w.frame.Entities[body.Ground].ID
+	}
+	if !airborne {
+		return 0
+	}
+	ground := w.carrierVelocity(space, p.Carrier)
+	p.Velocity = p.Velocity.Sub(ground.Flat())
+	return fall + ground.Y
+}
+
+// run sets the velocity of a player on foot.
+func (w *World) run(p *Player, in Input, push geom.Vec3, body *walk.Body) {
+	r := &w.rules.Movement
+	speed := float32(r.WalkSpeedMps * w.stances[p.Stance].SpeedFactor)
+	if p.Sprinting {
+		speed = r.SprintSpeedMps
+	} else if p.AimTicks > 0 {
+		speed = float32(speed * w.Weapon(p).AimSpeedFactor)
+	}
+	switch wish := heading(in).Scale(speed); {
 	case body.Grounded:
-		body.Velocity = accelerate(body.Velocity, wish, r.GroundAccelerationMps2)
+		body.Velocity = accelerate(body.Velocity, wish.Add(push), r.GroundAccelerationMps2)
 	case wish != geom.Vec3{}: // in the air, letting go keeps the momentum
 		body.Velocity = accelerate(body.Velocity, wish, r.AirAccelerationMps2)
 	}
-	jump := in.Buttons&Jump != 0
-	if jump && !p.JumpHeld && body.Grounded {
-		body.Velocity.Y, body.Grounded, p.JumpHeld = r.JumpSpeedMps, false, true
-	}
 	// A press made just before landing still counts.
-	p.JumpHeld = p.JumpHeld && jump
+	if p.pressed(in, Jump) && body.Grounded && p.Stance == Standing {
+		body.Velocity.Y, body.Grounded, p.Held = r.JumpSpeedMps, false, p.Held|Jump
+	}
 	if !body.Grounded {
 		body.Velocity.Y = max(body.Velocity.Y-float32(r.GravityMps2*tickSeconds), -r.FallSpeedLimitMps)
 	}
-
-	walker.Move(w.level, w.shape, &body, tickSeconds)
-	p.Feet, p.Velocity, p.Grounded = body.Feet, body.Velocity, body.Grounded
 }
 
 // heading returns where the move axes point in the world, at most one unit long.
@@ -64,4 +98,10 @@ func accelerate(velocity, wish geom.Vec3, rateMps2 float32) geom.Vec3 {
 		return velocity.AddScaled(change, most/size)
 	}
 	return wish.Raised(velocity.Y)
+}
+
+func (w *World) fallDamage(landingMps float32) int {
+	r := &w.rules.Movement
+	share := (landingMps - r.SafeFallMps) / (r.LethalFallMps - r.SafeFallMps)
+	return int(geom.Round(float32(geom.Clamp(share, 0, 1) * float32(w.rules.Body.Health))))
 }

@@ -32,20 +32,28 @@ func (s Sight) Clamped() Sight {
 	return s
 }
 
-// Between returns the place that the sight shows, given those in its two snapshots. Clients draw
+// SeenYawBits is how exactly others see where a player faces.
+const SeenYawBits = 11
+
+// Between returns the figure that the sight shows, given those in its two snapshots. Clients draw
 // with it and the server rewinds with it, so they agree to the bit.
-func (s Sight) Between(older, newer geom.Vec3) geom.Vec3 {
-	return older.Lerp(newer, float32(float32(s.Blend)/256))
+func (s Sight) Between(older, newer Figure) Figure {
+	t := float32(float32(s.Blend) / 256)
+	return Figure{older.Feet.Lerp(newer.Feet, t), older.Yaw.Lerp(newer.Yaw, t), older.Stance}
 }
 
-// A trail is a ring of one player's recent places, as snapshots show them, indexed by Frame.Age.
+// A trail is a ring of one player's recent figures, as snapshots show them, indexed by Frame.Age.
 type trail [trailTicks]footprint
 
 type footprint struct {
 	feet geom.Vec3
-	// life is Player.Life plus one while the player lives, else zero.
-	life uint32
+	yaw  geom.Angle
+	life uint8
+	// stance is Player.Stance plus one while the player lives, else zero.
+	stance Stance
 }
+
+func (m *footprint) figure() Figure { return Figure{m.feet, m.yaw, m.stance - 1} }
 
 func (f *Frame) leaveTrail(slot int) {
 	if slot >= len(f.trails) { // a client's prediction keeps none
@@ -53,15 +61,18 @@ func (f *Frame) leaveTrail(slot int) {
 	}
 	var mark footprint
 	if p := &f.Players[slot]; p.Alive() {
-		mark = footprint{geom.Centimetres.Snap(p.Feet), uint32(p.Life) + 1}
+		const step = 1 << (16 - SeenYawBits)
+		mark = footprint{geom.Centimetres.Snap(p.Feet), (p.Yaw + step/2) / step * step, p.Life, p.Stance + 1}
 	}
 	f.trails[slot][f.Age%trailTicks] = mark
 }
 
-// seenAt returns where a clamped sight shows a player, unless that was in another life.
-func (f *Frame) seenAt(slot int, s Sight) (feet geom.Vec3, there bool) {
+// seenAt returns how a clamped sight shows a player, unless that was in another life.
+func (f *Frame) seenAt(slot int, s Sight) (_ Figure, there bool) {
 	older := f.Age%trailTicks + trailTicks - uint32(s.Age)
 	from, to := &f.trails[slot][older%trailTicks], &f.trails[slot][(older+uint32(s.Span))%trailTicks]
-	life := uint32(f.Players[slot].Life) + 1
-	return s.Between(from.feet, to.feet), from.life == life && to.life == life
+	if life := f.Players[slot].Life; from.stance == 0 || to.stance == 0 || from.life != life || to.life != life {
+		return Figure{}, false
+	}
+	return s.Between(from.figure(), to.figure()), true
 }

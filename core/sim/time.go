@@ -27,6 +27,6 @@ func Duration(ticks int64) time.Duration {
 }
 
 // ticksIn returns the nearest whole number of ticks, and at least one.
-func ticksIn(seconds float32) uint16 {
-	return uint16(max(geom.Round(float32(seconds*TickRate)), 1))
+func ticksIn(seconds float32) uint32 {
+	return uint32(max(geom.Round(float32(seconds*TickRate)), 1))
 }

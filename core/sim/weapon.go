@@ -1,70 +1,180 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
+)
 
-func (w *World) shootSlot(_, slot int) {
-	w.shots[slot] = Event{}
-	p, in := &w.frame.Players[slot], w.input(slot)
-	if p.Alive() && w.operateRifle(p, in.Buttons) {
-		w.shots[slot] = w.hitscan(slot, in)
+// maxRecoil keeps a long burst from turning the player over.
+const maxRecoil = int32(geom.QuarterTurn / 6)
+
+type weapon struct {
+	*rules.Weapon
+	// launches and builds are indices into the rules, or -1.
+	launches, builds                             int
+	cycleTicks, reloadTicks, drawTicks, aimTicks uint16
+}
+
+func newWeapon(r *rules.Rules, index int) *weapon {
+	w := &r.Weapons[index]
+	return &weapon{
+		Weapon: w, launches: rules.Index(r.Projectiles, w.Launches), builds: rules.Index(r.Buildables, w.Builds),
+		cycleTicks: uint16(ticksIn(60 / w.RoundsPerMinute)), reloadTicks: uint16(ticksIn(w.ReloadS)),
+		drawTicks: uint16(ticksIn(w.DrawS)), aimTicks: uint16(ticksIn(w.AimS)),
 	}
 }
 
-// operateRifle runs the timers and the magazine, and reports whether a round is fired.
-func (w *World) operateRifle(p *Player, buttons Buttons) bool {
-	rifle := &w.rules.Rifle
+func (w *World) held(p *Player) *weapon { return w.loadouts[p.Loadout][p.Slot] }
+
+// Weapon returns the rules of what a player holds.
+func (w *World) Weapon(p *Player) *rules.Weapon { return w.held(p).Weapon }
+
+// Aimed returns how far a player's sights are up, from 0 to 1.
+func (w *World) Aimed(p *Player) float32 {
+	return min(float32(p.AimTicks)/float32(w.held(p).aimTicks), 1)
+}
+
+func (w *World) shootSlot(_, slot int) {
+	p, in := &w.frame.Players[slot], w.input(slot)
+	if !p.Alive() || !w.operate(p, in) {
+		return
+	}
+	held, a, random := w.held(p), &w.acts[slot], geom.Random(in.Seed)
+	a.fired, a.round = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spread(p, &random)}
+	if held.builds >= 0 {
+		return // it is spent only if there is room, which the serial part finds out
+	}
+	if held.launches < 0 {
+		p.Shots++
+		w.hitscan(p, in.Sight.Clamped(), &a.round)
+	}
+	w.spend(p)
+	w.kick(p, &random)
+}
+
+// operate runs the switch, the sights, the timers and the magazine, and reports whether the
+// trigger lets a round go.
+func (w *World) operate(p *Player, in Input) bool {
+	if in.Slot != p.Slot && int(in.Slot) < len(w.loadouts[p.Loadout]) {
+		// Switching does not shorten the wait after a round, or it would raise the rate of fire.
+		p.Slot, p.ReloadTicks, p.AimTicks = in.Slot, 0, 0
+		p.CooldownTicks = max(p.CooldownTicks, w.held(p).drawTicks)
+	}
+	held, busy := w.held(p), p.Ladder != 0 || p.Driving()
+	recovery := max(geom.Degrees(float32(held.RecoilRecoveryDps*tickSeconds)).Signed(), 1)
+	p.RecoilYaw, p.RecoilPitch = geom.Angle(approach(p.RecoilYaw.Signed(), 0, recovery)), geom.Angle(approach(p.RecoilPitch.Signed(), 0, recovery))
+	sights := int32(0)
+	if in.Buttons&Aim != 0 && !busy && p.ReloadTicks == 0 {
+		sights = int32(held.aimTicks)
+	}
+	p.AimTicks = uint16(approach(int32(p.AimTicks), sights, 1))
 	if p.CooldownTicks > 0 {
 		p.CooldownTicks--
 	}
+
+	rounds, spare := &p.Rounds[p.Slot], &p.Spare[p.Slot]
+	missing := uint16(max(held.Magazine-int(*rounds), 0))
 	switch {
 	case p.ReloadTicks > 0:
 		if p.ReloadTicks--; p.ReloadTicks == 0 {
-			p.Rounds = uint8(rifle.Magazine)
+			*rounds, *spare = *rounds+uint8(min(missing, *spare)), *spare-min(missing, *spare)
 		}
-	case p.Rounds == 0 || buttons&Reload != 0 && int(p.Rounds) < rifle.Magazine:
-		p.ReloadTicks = ticksIn(rifle.ReloadS)
-	case buttons&Fire != 0 && p.CooldownTicks == 0:
-		p.Rounds--
-		p.Shots++
-		p.CooldownTicks = ticksIn(60 / rifle.RoundsPerMinute)
+	case (*rounds == 0 || in.Buttons&Reload != 0) && missing > 0 && *spare > 0:
+		p.ReloadTicks = held.reloadTicks
+	case p.pressed(in, Fire) && p.CooldownTicks == 0 && *rounds > 0 && !busy:
+		if !held.Automatic {
+			p.Held |= Fire
+		}
 		return true
 	}
 	return false
 }
 
-// hitscan follows a round through the level, and through the enemies as the shooter saw them.
-// Other slots are being written meanwhile, so it reads only their teams, lives and trails.
-func (w *World) hitscan(slot int, in Input) Event {
-	f, shooter := w.frame, &w.frame.Players[slot]
-	from, direction := w.Eye(shooter.Feet), w.spread(shooter, in.Seed)
-	reach := w.rules.Rifle.RangeM
-	if hit, ok := w.level.Raycast(from, direction, reach); ok {
-		reach = hit.DistanceM
+func (w *World) spend(p *Player) {
+	p.Rounds[p.Slot]--
+	p.CooldownTicks = w.held(p).cycleTicks
+}
+
+// SpreadDeg returns half the width of the cone that a player's next round leaves in.
+func (w *World) SpreadDeg(p *Player) float32 {
+	held := w.held(p)
+	return float32((held.SpreadDeg + float32((held.AimSpreadDeg-held.SpreadDeg)*w.Aimed(p))) * w.stances[p.Stance].SpreadFactor)
+}
+
+// spread returns the direction of a round, evenly distributed over the cone.
+func (w *World) spread(p *Player, random *geom.Random) geom.Vec3 {
+	sinCone, cosCone := geom.Degrees(w.SpreadDeg(p)).SinCos()
+	off := float32(sinCone / cosCone * geom.Sqrt(random.Float()))
+	sin, cos := random.Angle().SinCos()
+	yaw, pitch := p.Aim()
+	right, up := geom.Direction(yaw-geom.QuarterTurn, 0), geom.Direction(yaw, pitch+geom.QuarterTurn)
+	return geom.Direction(yaw, pitch).AddScaled(right, float32(off*cos)).AddScaled(up, float32(off*sin)).Unit()
+}
+
+func (w *World) kick(p *Player, random *geom.Random) {
+	held, steadiness := w.held(p), w.stances[p.Stance].SpreadFactor
+	add := func(recoil geom.Angle, degrees, share float32) geom.Angle {
+		sum := recoil + geom.Degrees(float32(float32(degrees*share)*steadiness))
+		return geom.Angle(min(max(sum.Signed(), -maxRecoil), maxRecoil))
 	}
-	shot, sight := Event{Kind: Shot, Actor: f.ID(slot), From: from, Direction: direction}, in.Sight.Clamped()
+	p.RecoilPitch = add(p.RecoilPitch, held.RecoilUpDeg, random.Between(0.6, 1))
+	p.RecoilYaw = add(p.RecoilYaw, held.RecoilSideDeg, random.Between(-1, 1))
+}
+
+// hitscan follows a bullet through the world, and through the players as the shooter saw them.
+// Other slots are being written meanwhile, so it reads only their teams, lives and trails.
+func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
+	f := w.frame
+	shot.Kind, shot.DistanceM = Shot, w.held(shooter).RangeM
+	if hit, ok := w.space.Raycast(shot.From, shot.Direction, shot.DistanceM, f.indexOf(shooter.Vehicle)); ok {
+		if shot.DistanceM = hit.DistanceM; hit.Owner >= 0 {
+			shot.Target = f.Entities[hit.Owner].ID
+		}
+	}
 	for other := range f.trails {
-		if target := &f.Players[other]; !target.Alive() || target.Team == shooter.Team {
+		if target := &f.Players[other]; !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
 			continue
 		}
-		if feet, there := f.seenAt(other, sight); there {
-			if distance, hit := w.RayPlayer(from, direction, feet); hit && distance < reach {
-				reach, shot.Target = distance, f.ID(other)
+		if figure, there := f.seenAt(other, sight); there {
+			if distance, zone, hit := w.RayPlayer(shot.From, shot.Direction, figure); hit && distance < shot.DistanceM {
+				shot.DistanceM, shot.Target, shot.Zone = distance, f.ID(other), zone
 			}
 		}
 	}
-	shot.DistanceM = reach
-	return shot
 }
 
-// spread returns the direction of a round, evenly distributed over the rifle's cone.
-func (w *World) spread(p *Player, seed uint32) geom.Vec3 {
-	random := geom.Random(seed)
-	sinCone, cosCone := geom.Degrees(w.rules.Rifle.SpreadDeg).SinCos()
-	off := float32(sinCone / cosCone * geom.Sqrt(random.Float()))
-	sin, cos := random.Angle().SinCos()
-	right, up := geom.Direction(p.Yaw-geom.QuarterTurn, 0), geom.Direction(p.Yaw, p.Pitch+geom.QuarterTurn)
-	return geom.Direction(p.Yaw, p.Pitch).AddScaled(right, float32(off*cos)).AddScaled(up, float32(off*sin)).Unit()
+// resolveActs turns what each player did into events, blows and new entities. Every round was
+// fired before any lands, so two players can kill each other.
+func (w *World) resolveActs() {
+	f := w.frame
+	for slot := range w.acts {
+		p, a := &f.Players[slot], &w.acts[slot]
+		if a.fallDamage > 0 {
+			w.strike(blow{target: f.ID(slot), damage: a.fallDamage})
+		}
+		if !a.fired {
+			continue
+		}
+		switch held := w.held(p); {
+		case held.builds >= 0:
+			w.build(a.round.Actor, p, uint8(held.builds))
+		case held.launches >= 0:
+			w.launch(p, uint8(held.launches), a.round)
+		default:
+			w.events = append(w.events, a.round)
+			if a.round.Target != 0 {
+				w.strike(blow{a.round.Actor, p.Team, a.round.Target, w.bulletDamage(held, &a.round), a.round.Zone})
+			}
+		}
+	}
 }
 
-// Eye returns where a player with these feet sees and shoots from.
-func (w *World) Eye(feet geom.Vec3) geom.Vec3 { return feet.Raised(w.rules.Body.EyeHeightM) }
+func (w *World) bulletDamage(held *weapon, shot *Event) int {
+	far := geom.Clamp((shot.DistanceM-held.FalloffStartM)/max(held.FalloffEndM-held.FalloffStartM, 1e-3), 0, 1)
+	share := 1 + float32((held.FalloffFactor-1)*far)
+	if !shot.Target.IsPlayer() {
+		return scaled(held.StructureDamage, share)
+	}
+	body := &w.rules.Body
+	return scaled(held.Damage, float32(share*[...]float32{body.TorsoFactor, body.HeadFactor, body.LimbFactor}[shot.Zone]))
+}

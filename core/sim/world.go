@@ -5,39 +5,64 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
 	"github.com/salient-net/salient/core/internal/walk"
 	"github.com/salient-net/salient/core/internal/workers"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 )
 
-// worldM is how far from the origin anything can be.
-const worldM = level.MaxCoordinateM
-
-// maxWorkers is far more than a frame has work for.
-const maxWorkers = 64
+const (
+	// worldM is how far from the origin a level can reach.
+	worldM = level.MaxCoordinateM
+	// maxSpeedMps bounds what one tick has to sweep.
+	maxSpeedMps = 400
+	// maxWorkers is far more than a frame has work for.
+	maxWorkers = 64
+)
 
 // A World is what stays fixed through a match: the level and the rules. It also holds the
 // workers and their scratch space, so it serves one goroutine at a time.
 type World struct {
 	level *level.Level
 	rules rules.Rules
-	shape walk.Shape
+	catalog
 
 	pool    *workers.Pool
-	walkers []walk.Walker // one for each worker
+	scratch []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
-	moveJob, shootJob func(worker, slot int)
+	moveJob, flyJob, shootJob func(worker, index int)
+
+	// space has a solid or a gap for each entity, by index. bare is the level alone.
+	space, bare *solid.Space
 
 	// The tick being advanced.
-	frame  *Frame
-	inputs []Input
-	shots  []Event // by slot
-	events []Event
+	frame, previous *Frame
+	inputs          []Input
+	crowd           []crowdMember
+	acts            []act // by slot
+	blows           []blow
+	newborn         []Entity
+	chassis         chassis
+	shoved          []shoved
+	events          []Event
+}
+
+type scratch struct {
+	walker walk.Walker
+	probe  solid.Probe
+}
+
+// An act is what a player's part of a parallel system leaves for the serial ones.
+type act struct {
+	fallDamage int
+	fired      bool
+	// round is the Shot, or the muzzle and direction of whatever else was fired.
+	round Event
 }
 
 // NewWorld returns a world that spreads each tick over a number of workers. With more than one,
-// it must be closed.
+// it must be closed. It keeps the rules' lists, which must not change afterwards.
 func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if err := r.Validate(); err != nil {
 		return nil, fmt.Errorf("rules: %w", err)
@@ -45,17 +70,11 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if workerCount < 1 || workerCount > maxWorkers {
 		return nil, fmt.Errorf("the number of workers is %d, and must be from 1 to %d", workerCount, maxWorkers)
 	}
-	w := &World{
-		level: l,
-		rules: r,
-		shape: walk.Shape{
-			RadiusM: r.Body.RadiusM, HeightM: r.Body.HeightM, StepM: r.Body.StepHeightM,
-			SlopeLimit: geom.Degrees(r.Body.SlopeLimitDeg),
-		},
-		pool:    workers.New(workerCount),
-		walkers: make([]walk.Walker, workerCount),
+	w := &World{level: l, rules: r, space: &solid.Space{Level: l}, bare: &solid.Space{Level: l}, scratch: make([]scratch, workerCount)}
+	if err := w.catalog.fill(&w.rules, l.Fixtures()); err != nil {
+		return nil, err
 	}
-	w.moveJob, w.shootJob = w.moveSlot, w.shootSlot
+	w.pool, w.moveJob, w.flyJob, w.shootJob = workers.New(workerCount), w.moveSlot, w.flyEntity, w.shootSlot
 	return w, nil
 }
 
@@ -68,26 +87,59 @@ func (w *World) Level() *level.Level { return w.level }
 // Rules returns the rules, which the caller must not change.
 func (w *World) Rules() *rules.Rules { return &w.rules }
 
-// Advance sets next to the frame that follows current. Inputs are indexed by slot; a player
-// without one does nothing. The events are valid until the next call.
+// NewFrame returns the first frame of a match: no players, and the map's movers, destructibles and
+// vehicles, in that order.
+func (w *World) NewFrame(tick Tick) *Frame {
+	f, fixtures := &Frame{Tick: tick}, w.level.Fixtures()
+	for i := range fixtures.Movers {
+		e := Entity{Kind: Mover, Fixture: uint16(i)}
+		w.Coast(&e, 0)
+		f.insert(e)
+	}
+	for i, wall := range fixtures.Destructibles {
+		e := Entity{Kind: Destructible, Fixture: uint16(i), Health: wall.Health}
+		w.Coast(&e, 0)
+		f.insert(e)
+	}
+	for i := range fixtures.Vehicles {
+		f.insert(w.parkedVehicle(i))
+	}
+	return f
+}
+
+// Advance sets next to the frame that follows current, which must be another. Inputs are indexed
+// by slot; a player without one is idle. The events are valid until the next call.
 //
-// Systems run one after another. Within a parallel system each slot writes only to itself, and
-// whatever touches two players is resolved afterwards in slot order.
+// Systems run one after another. Within a parallel system each player or entity writes only to
+// itself, and whatever touches two is resolved afterwards, in slot order.
 func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command) []Event {
 	next.CopyFrom(current)
 	next.Tick++
 	next.Age++
+	w.frame, w.previous, w.inputs, w.events, w.blows = next, current, inputs, w.events[:0], w.blows[:0]
 	for _, command := range commands {
-		w.apply(next, command)
+		w.apply(command)
 	}
+	w.turnOver()
+	w.gatherSolids()
 	slots := len(next.Players)
-	w.frame, w.inputs, w.events = next, inputs, w.events[:0]
-	w.shots = slices.Grow(w.shots[:0], slots)[:slots]
+	w.acts = slices.Grow(w.acts[:0], slots)[:slots]
+	clear(w.acts)
 
+	w.interact()
+	w.runMovers()
+	w.runVehicles()
+	w.gatherCrowd()
 	w.pool.Each(slots, w.moveJob)
+	w.pool.Each(len(next.Entities), w.flyJob)
 	w.pool.Each(slots, w.shootJob)
+	w.resolveActs()
+	w.runTimers()
 	w.resolveDamage()
-	w.frame, w.inputs = nil, nil
+	w.runTriggers()
+	w.turnOver()
+
+	w.frame, w.previous, w.inputs = nil, nil, nil
 	return w.events
 }
 
@@ -95,6 +147,39 @@ func (w *World) input(slot int) Input {
 	if slot < len(w.inputs) {
 		return w.inputs[slot]
 	}
-	p := &w.frame.Players[slot]
-	return Input{Yaw: p.Yaw, Pitch: p.Pitch}
+	return Idle(&w.frame.Players[slot])
+}
+
+func (w *World) gatherSolids() {
+	w.space.Clear()
+	for i := range w.frame.Entities {
+		w.space.Add(w.solidOf(&w.frame.Entities[i]))
+	}
+}
+
+func (w *World) solidOf(e *Entity) solid.Solid {
+	if hull := w.hullOf(e); hull != nil {
+		return solid.Place(hull, e.Pose())
+	}
+	return solid.Solid{}
+}
+
+// Bounds returns the box that an entity fills in its own space.
+func (w *World) Bounds(e *Entity) geom.Box {
+	if hull := w.hullOf(e); hull != nil {
+		return hull.Bounds
+	}
+	return geom.Box{}.Grown(w.rules.Projectiles[e.Variant].RadiusM)
+}
+
+// RayEntity returns how far along a unit direction a ray meets an entity, within a range. Rays
+// pass through projectiles.
+func (w *World) RayEntity(from, direction geom.Vec3, rangeM float32, e *Entity) (distanceM float32, hit bool) {
+	hull := w.hullOf(e)
+	if hull == nil || !hull.Near(e.Position, from, direction, rangeM) {
+		return 0, false
+	}
+	body := w.solidOf(e)
+	distanceM, _, hit = body.Raycast(from, direction, rangeM)
+	return distanceM, hit
 }

@@ -8,16 +8,42 @@ import (
 )
 
 // An Archive is the work that every client's Encoder shares: recent frames quantized once, and
-// each entity's delta written once for each baseline in use. The zero value is ready.
+// each delta written once for each baseline in use. The zero value is ready.
 type Archive struct {
 	frame  *sim.Frame
-	states [sim.HistoryFrames][]state
+	past   [sim.HistoryFrames]moment
 	newest int
 
-	// deltas is indexed by age, then slot; used lists the ages that hold any.
+	// things is indexed like the frame's entities. spare was that of the frame before.
+	things, spare []archived
+
+	// deltas is of players, by age and then slot; used lists the ages that hold any.
 	deltas [MaxAge + 1][]delta
 	used   []int
 	arena  bitio.Writer
+}
+
+// A moment is the baselines of one tick. Of the entities only vehicles need any: the rest change
+// so seldom that they are sent whole.
+type moment struct {
+	players  []state
+	vehicles []vehicleState
+}
+
+type vehicleState struct {
+	slot  int
+	state state
+}
+
+type archived struct {
+	id    sim.ID
+	epoch uint8
+	// changedAt is the last tick of which a client cannot know without being told.
+	changedAt sim.Tick
+	state     state
+	// cached is the delta that was last asked for, of cachedAge.
+	cached    delta
+	cachedAge int
 }
 
 // A delta is a run of bits in the arena, starting at a whole byte.
@@ -26,15 +52,18 @@ type delta struct {
 	at, bits int32
 }
 
+func coasts(kind sim.EntityKind) bool { return kind == sim.Projectile || kind == sim.Mover }
+
 // Add takes the frame that snapshots are now made of. Every frame must be added, in order, and
 // stay unchanged until the next.
 func (a *Archive) Add(frame *sim.Frame) {
-	a.frame, a.newest = frame, (a.newest+1)%len(a.states)
-	states := slices.Grow(a.states[a.newest][:0], len(frame.Players))[:len(frame.Players)]
-	for slot := range states {
-		states[slot].quantize(&frame.Players[slot])
+	a.frame, a.newest = frame, (a.newest+1)%len(a.past)
+	now := &a.past[a.newest]
+	now.players = slices.Grow(now.players[:0], len(frame.Players))[:len(frame.Players)]
+	for slot := range now.players {
+		playerCodec.quantize(&now.players[slot], &frame.Players[slot])
 	}
-	a.states[a.newest] = states
+	a.addEntities(now)
 	for _, age := range a.used {
 		a.deltas[age] = a.deltas[age][:0]
 	}
@@ -42,27 +71,79 @@ func (a *Archive) Add(frame *sim.Frame) {
 	a.arena.Reset()
 }
 
-// delta returns a slot's change over age ticks. It has no bits if there was none.
-func (a *Archive) delta(slot, age int) delta {
-	now := a.states[a.newest]
+func (a *Archive) addEntities(now *moment) {
+	before := a.things
+	a.things, a.spare, now.vehicles = a.spare[:0], a.things, now.vehicles[:0]
+	for i := range a.frame.Entities {
+		e := &a.frame.Entities[i]
+		a.things = append(a.things, archived{id: e.ID, epoch: e.Epoch, changedAt: a.frame.Tick})
+		t := &a.things[i]
+		if entityCodecs[e.Kind].quantize(&t.state, e); e.Kind == sim.Vehicle {
+			now.vehicles = append(now.vehicles, vehicleState{e.ID.Slot(), t.state})
+		}
+		for len(before) > 0 && before[0].id.Slot() < e.ID.Slot() {
+			before = before[1:]
+		}
+		if len(before) > 0 && before[0].id == e.ID && before[0].epoch == e.Epoch && (coasts(e.Kind) || before[0].state == t.state) {
+			t.changedAt = before[0].changedAt
+		}
+	}
+}
+
+func (a *Archive) ago(age int) *moment { return &a.past[(a.newest-age+len(a.past))%len(a.past)] }
+
+// finish returns what has been written to the arena since a length.
+func (a *Archive) finish(start int) delta {
+	d := delta{true, int32(start / 8), int32(a.arena.Len() - start)}
+	a.arena.Bytes()
+	return d
+}
+
+// playerDelta returns a slot's change over age ticks. It has no bits if there was none.
+func (a *Archive) playerDelta(slot, age int) delta {
+	now := a.ago(0).players
 	if len(a.deltas[age]) == 0 {
 		a.deltas[age] = slices.Grow(a.deltas[age], len(now))[:len(now)]
 		clear(a.deltas[age])
 		a.used = append(a.used, age)
 	}
 	d := &a.deltas[age][slot]
-	if d.written {
-		return *d
+	if !d.written {
+		base, start := &blank, a.arena.Len()
+		if age > 0 {
+			base = &a.ago(age).players[slot]
+		}
+		if *base != now[slot] {
+			playerCodec.write(&a.arena, base, &now[slot], age)
+		}
+		*d = a.finish(start)
 	}
-	base := &blank
-	if age > 0 {
-		base = &a.states[(a.newest-age+len(a.states))%len(a.states)][slot]
-	}
-	start := a.arena.Len()
-	if *base != now[slot] {
-		writeState(&a.arena, base, &now[slot], age)
-	}
-	*d = delta{true, int32(start / 8), int32(a.arena.Len() - start)}
-	a.arena.Bytes()
 	return *d
+}
+
+// kindBits start an entity's delta: its kind if it is sent whole, and else zero.
+const kindBits = 3
+
+// entityDelta returns the entity at an index of the frame, for a client that last heard of it age
+// ticks ago, or with 0 never.
+func (a *Archive) entityDelta(index, age int) delta {
+	t, kind := &a.things[index], a.frame.Entities[index].Kind
+	if kind != sim.Vehicle {
+		age = 0
+	}
+	if t.cached.written && t.cachedAge == age {
+		return t.cached
+	}
+	base, start := &blank, a.arena.Len()
+	if age == 0 {
+		a.arena.Bits(uint32(kind), kindBits)
+	} else {
+		then := a.ago(age).vehicles
+		at, _ := slices.BinarySearchFunc(then, t.id.Slot(), func(v vehicleState, slot int) int { return v.slot - slot })
+		base = &then[at].state
+		a.arena.Bits(0, kindBits)
+	}
+	entityCodecs[kind].write(&a.arena, base, &t.state, age)
+	t.cached, t.cachedAge = a.finish(start), age
+	return t.cached
 }

@@ -13,44 +13,29 @@ var (
 	ErrStale      = errors.New("the snapshot is a repeat, or too old to keep")
 	ErrNoBaseline = errors.New("the snapshot's baseline is not held")
 	errSlot       = errors.New("the snapshot names a slot that does not exist")
-	errOwnState   = errors.New("the snapshot puts the player outside any world")
+	errField      = errors.New("the snapshot names a field that does not exist")
+	errImpossible = errors.New("the snapshot holds something that the map and the rules do not allow")
 )
-
-// An Entity is another player in a Picture.
-type Entity struct {
-	// Player holds the fields that others see, and zero for the rest. It is set only if Fresh.
-	Player sim.Player
-	// Fresh is false when the snapshot had no room for the entity.
-	Fresh bool
-	entry
-	state state
-}
-
-// Slot returns the entity's index in the server's frame.
-func (e *Entity) Slot() int { return int(e.slot) }
 
 // A Picture is one decoded snapshot.
 type Picture struct {
 	Tick    sim.Tick
 	OwnSlot int
 	Own     sim.Player
-	// Entities is in slot order.
-	Entities []Entity
-	// Moving is how many entities had moved since their baseline, and MovingBits what they took.
+	// Ride is the vehicle that Own is in or on, exactly. With none, it has no ID.
+	Ride sim.Entity
+	// Others and Things are in slot order.
+	Others []Other
+	Things []Thing
+	// Moving is how many other players had moved since their baseline, and MovingBits what they took.
 	Moving, MovingBits int
 }
 
-// Find returns the entity in a slot, or nil.
-func (p *Picture) Find(slot int) *Entity {
-	low, high := 0, len(p.Entities)
-	for low < high {
-		switch middle := (low + high) / 2; {
-		case p.Entities[middle].Slot() < slot:
-			low = middle + 1
-		case p.Entities[middle].Slot() > slot:
-			high = middle
-		default:
-			return &p.Entities[middle]
+// Find returns the other player in a slot, or nil.
+func (p *Picture) Find(slot int) *Other {
+	for i := range p.Others {
+		if p.Others[i].Slot() == slot {
+			return &p.Others[i]
 		}
 	}
 	return nil
@@ -67,7 +52,7 @@ func (d *Decoder) Pictures() []*Picture { return d.pictures }
 
 // Decode reads what Encoder.Encode wrote. Snapshots may come in any order. After an error nothing
 // has changed.
-func (d *Decoder) Decode(tick sim.Tick, baselineAge int, data []byte) (*Picture, error) {
+func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Picture, error) {
 	at, repeat := d.search(tick)
 	if repeat || at == 0 && len(d.pictures) == kept {
 		return nil, ErrStale
@@ -84,10 +69,14 @@ func (d *Decoder) Decode(tick sim.Tick, baselineAge int, data []byte) (*Picture,
 		d.spare = &Picture{}
 	}
 	next := d.spare
-	*next = Picture{Tick: tick, OwnSlot: base.OwnSlot, Own: base.Own, Entities: next.Entities[:0]}
-	if err := next.read(&r, base); err != nil {
+	*next = Picture{Tick: tick, OwnSlot: base.OwnSlot, Own: base.Own, Others: next.Others[:0], Things: next.Things[:0]}
+	if err := next.read(&r, world, base); err != nil {
 		return nil, err
 	}
+	if at > 0 {
+		base = d.pictures[at-1]
+	}
+	next.coast(world, base.Things)
 	d.pictures, d.spare = slices.Insert(d.pictures, at, next), nil
 	if len(d.pictures) > kept {
 		d.spare = d.pictures[0]
@@ -100,71 +89,27 @@ func (d *Decoder) search(tick sim.Tick) (int, bool) {
 	return slices.BinarySearchFunc(d.pictures, tick, func(p *Picture, t sim.Tick) int { return p.Tick.Since(t) })
 }
 
-func (p *Picture) read(r *bitio.Reader, base *Picture) error {
-	readOwn(r, &p.Own)
-	if p.OwnSlot >= sim.MaxPlayers {
-		return errSlot
+func (p *Picture) read(r *bitio.Reader, world *sim.World, base *Picture) error {
+	if playerFields.readExact(r, &p.Own); p.OwnSlot >= sim.MaxPlayers || !world.ValidPlayer(&p.Own) {
+		return errImpossible
 	}
-	if !p.Own.Feet.Within(1e5) || !p.Own.Velocity.Within(1e3) {
-		return errOwnState
+	if r.Bool() {
+		p.Ride = base.Ride
+		if entityFields.readExact(r, &p.Ride); p.Ride.Kind != sim.Vehicle || p.Ride.ID.IsPlayer() || !world.ValidEntity(&p.Ride) {
+			return errImpossible
+		}
 	}
-	if err := p.readList(r, base.Entities); err != nil {
+	if err := p.readPlayerList(r, base.Others); err != nil {
 		return err
 	}
-	if err := p.readEntities(r); err != nil {
+	if err := p.readEntityList(r, base.Things); err != nil {
+		return err
+	}
+	if err := p.readPlayers(r, world); err != nil {
+		return err
+	}
+	if err := p.readEntities(r, world); err != nil {
 		return err
 	}
 	return r.Finish()
-}
-
-func (p *Picture) readList(r *bitio.Reader, old []Entity) error {
-	first := uint32(0)
-	for range r.Uint(0) {
-		gap := r.Uint(0)
-		if gap >= sim.MaxPlayers-first {
-			return errSlot
-		}
-		slot := uint16(first + gap)
-		first += gap + 1
-		for ; len(old) > 0 && old[0].slot < slot; old = old[1:] {
-			p.Entities = append(p.Entities, old[0])
-		}
-		if len(old) > 0 && old[0].slot == slot {
-			old = old[1:]
-		} else {
-			p.Entities = append(p.Entities, Entity{entry: entry{slot: slot}})
-		}
-	}
-	p.Entities = append(p.Entities, old...)
-	return nil
-}
-
-func (p *Picture) readEntities(r *bitio.Reader) error {
-	deferring := r.Bool()
-	for rest := p.Entities; ; rest = rest[1:] {
-		start, unchanged := r.Left(), r.Uint(0)
-		if unchanged > uint32(len(rest)) {
-			return errSlot
-		}
-		for ; unchanged > 0; unchanged, rest = unchanged-1, rest[1:] {
-			rest[0].Fresh, rest[0].tick = rest[0].known, p.Tick
-		}
-		if len(rest) == 0 {
-			return nil
-		}
-		e := &rest[0]
-		if e.Fresh = !deferring || r.Bool(); !e.Fresh {
-			continue
-		}
-		base, age, was := e.state, e.age(p.Tick), e.Player.Feet
-		if age == 0 {
-			base = blank
-		}
-		readState(r, &base, &e.state, age)
-		e.state.restore(&e.Player)
-		e.known, e.tick = true, p.Tick
-		if e.Player.Feet != was {
-			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
-		}
-	}
 }

@@ -1,6 +1,11 @@
 package snapshot
 
 import (
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -8,20 +13,109 @@ import (
 // MaxAge is the oldest baseline, in ticks, of a snapshot or of one entity in it.
 const MaxAge = sim.HistoryFrames - 1
 
-// blank is the baseline of an entity that has none, which counts as age 0.
+// maxColumns sizes a state. Raise it when a table outgrows it.
+const maxColumns = 26
+
+// A state is a player or an entity as others see it.
+type state [maxColumns]int32
+
+// blank is the baseline of what has none, which counts as age 0.
 var blank state
+
+// A column is a seen field, and its place in a state.
+type column struct {
+	field
+	view
+	// spare is how many of 32 bits the quantized value does not use; it wraps in the rest.
+	spare int
+	// speed is the column of the field named by rate, or -1.
+	speed int
+}
+
+// A codec is the columns of one kind of T, the rare ones first.
+type codec[T any] struct {
+	columns []column
+	rare    int
+}
+
+var (
+	playerCodec  = newCodec(playerFields, 1)
+	entityCodecs = func() (all [sim.EntityKinds]codec[sim.Entity]) {
+		for kind := range all {
+			all[kind] = newCodec(entityFields, 1<<kind)
+		}
+		return all
+	}()
+)
+
+func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
+	for _, rare := range []bool{true, false} {
+		c.rare = len(c.columns)
+		for _, f := range t {
+			for _, v := range f.views {
+				if v.kinds&kind != 0 && v.change.rare == rare {
+					v.form.bits = cmp.Or(v.form.bits, f.bits)
+					speed := slices.IndexFunc(c.columns, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid })
+					c.columns = append(c.columns, column{f, v, 32 - v.form.bits, speed})
+				}
+			}
+		}
+	}
+	if len(c.columns) > maxColumns {
+		panic("snapshot: a table has more seen fields than maxColumns")
+	}
+	return c
+}
+
+// wrap keeps the bits that the column uses, as a signed number.
+func (c *column) wrap(value int32) int32 { return value << c.spare >> c.spare }
+
+func (k *codec[T]) quantize(s *state, from *T) {
+	for i := range k.columns {
+		c := &k.columns[i]
+		value := c.get(unsafe.Pointer(from))
+		switch c.form.kind {
+		case formNonZero:
+			value = min(value, 1)
+		case formTopBits:
+			dropped := c.bits - c.form.bits
+			value = (value + 1<<dropped>>1) >> dropped
+		case formGrid:
+			value = uint32(c.form.grid.Index(math.Float32frombits(value)))
+		case formLowBits:
+		}
+		s[i] = c.wrap(int32(value))
+	}
+}
+
+func (k *codec[T]) restore(s *state, to *T) {
+	clear(unsafe.Slice(to, 1))
+	for i := range k.columns {
+		c := &k.columns[i]
+		value := uint32(s[i]) << c.spare >> c.spare
+		switch c.form.kind {
+		case formTopBits:
+			value <<= c.bits - c.form.bits
+		case formGrid:
+			value = math.Float32bits(c.form.grid.Value(s[i]))
+		default:
+		}
+		c.set(unsafe.Pointer(to), value)
+	}
+}
 
 // guess returns what a column is expected to hold after age ticks, and the Golomb order of the
 // error. It reads only the earlier columns of now, and uses integers, so both sides agree.
-func (c *column) guess(i int, base, now *state, age int) (value int32, order int) {
+func (k *codec[T]) guess(i int, base, now *state, age int) (value int32, order int) {
+	c := &k.columns[i]
 	switch {
 	case age == 0:
-		return 0, min(c.form.bits-1, c.change.order+10)
+		return 0, min(c.form.bits-1, c.change.order+8)
 	case c.speed < 0:
 		return base[i], c.change.order
 	}
 	sum := int64(base[c.speed]) + int64(now[c.speed])
-	moved, divisor := sum*int64(age)*int64(c.form.grid), 2*sim.TickRate*int64(columns[c.speed].form.grid)
+	moved, divisor := sum*int64(age)*int64(c.form.grid), 2*sim.TickRate*int64(k.columns[c.speed].form.grid)
 	if moved < 0 {
 		moved -= divisor / 2
 	} else {
@@ -31,57 +125,41 @@ func (c *column) guess(i int, base, now *state, age int) (value int32, order int
 	return base[i] + int32(moved/divisor), c.change.order + age/12
 }
 
-func writeState(w *bitio.Writer, base, now *state, age int) {
-	rareChanged := false
-	for i := range rareColumns {
-		rareChanged = rareChanged || base[i] != now[i]
-	}
-	if w.Bool(rareChanged) {
-		for i := range rareColumns {
-			if bits := columns[i].form.bits; w.Bool(base[i] != now[i]) && bits > 1 {
-				w.Bits(uint32(now[i]), bits)
-			}
+// write gives, for each rare column that changed, the way to it from the last, and its value; then
+// a zero; then the error of the guess at each of the others.
+func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
+	last := -1
+	for i := range k.rare {
+		if base[i] == now[i] {
+			continue
+		}
+		w.Uint(uint32(i-last), 0)
+		if last = i; k.columns[i].form.bits > 1 {
+			w.Bits(uint32(now[i]), k.columns[i].form.bits)
 		}
 	}
-	for i := rareColumns; i < len(columns); i++ {
-		guess, order := columns[i].guess(i, base, now, age)
-		w.Int(columns[i].wrap(now[i]-guess), order)
+	w.Uint(0, 0)
+	for i := k.rare; i < len(k.columns); i++ {
+		guess, order := k.guess(i, base, now, age)
+		w.Int(k.columns[i].wrap(now[i]-guess), order)
 	}
 }
 
-func readState(r *bitio.Reader, base, now *state, age int) {
+func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
 	*now = *base
-	if r.Bool() {
-		for i := range rareColumns {
-			switch c := &columns[i]; {
-			case !r.Bool():
-			case c.form.bits > 1:
-				now[i] = c.wrap(int32(r.Bits(c.form.bits)))
-			default:
-				now[i] = ^base[i]
-			}
+	for i, step := -1, r.Uint(0); step != 0; step = r.Uint(0) {
+		if step >= uint32(k.rare-i) {
+			return errField
+		}
+		if i += int(step); k.columns[i].form.bits > 1 {
+			now[i] = k.columns[i].wrap(int32(r.Bits(k.columns[i].form.bits)))
+		} else {
+			now[i] = ^base[i]
 		}
 	}
-	for i := rareColumns; i < len(columns); i++ {
-		guess, order := columns[i].guess(i, base, now, age)
-		now[i] = columns[i].wrap(guess + r.Int(order))
+	for i := k.rare; i < len(k.columns); i++ {
+		guess, order := k.guess(i, base, now, age)
+		now[i] = k.columns[i].wrap(guess + r.Int(order))
 	}
-}
-
-// writeOwn sends exact bits. Anything less would make every snapshot a misprediction.
-func writeOwn(w *bitio.Writer, base, now *sim.Player) {
-	for i := range fields {
-		if f := &fields[i]; w.Bool(f.get(base) != f.get(now)) {
-			w.Bits(f.get(now), f.bits)
-		}
-	}
-}
-
-// readOwn changes p, which starts as the baseline.
-func readOwn(r *bitio.Reader, p *sim.Player) {
-	for i := range fields {
-		if f := &fields[i]; r.Bool() {
-			f.set(p, r.Bits(f.bits))
-		}
-	}
+	return nil
 }

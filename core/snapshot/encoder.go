@@ -14,60 +14,77 @@ const Interval = 3
 // kept is how many snapshots each side remembers: all that can be a baseline, and the new one.
 const kept = MaxAge/Interval + 2
 
-// A Relevant is an entity that a client may know of.
+// A Relevant is a player or an entity that a client may know of.
 type Relevant struct {
-	Slot int
-	// Weight is how fast the entity gains priority while it waits to be sent.
+	// Index is into the frame's Players or Entities.
+	Index int
+	// Weight is how fast it gains priority while it waits to be sent.
 	Weight float32
 }
 
+// An Interest is all that a client may know of. Both lists are in index order.
+type Interest struct{ Players, Entities []Relevant }
+
 // An Encoder makes one client's snapshots. The zero value is ready.
 //
-// A snapshot is one datagram, whatever the crowd. It lists every relevant entity, and those that
-// do not fit the budget are deferred: they keep their older baseline and gain priority. A full
-// frame is the same with no baseline, so it needs no fragments and no resending: each snapshot is
-// one until the client acknowledges any.
+// A snapshot is one datagram, whatever the crowd. What does not fit the budget is deferred: it keeps
+// its older baseline and gains priority. A full frame is the same with no baseline, so it needs no
+// fragments and no resending: each snapshot is one until the client acknowledges any.
 //
 // The bits are:
-//   - the client's slot, in a full frame only, then its own player, exactly;
-//   - the slots that joined or left the list: a count, then the gap before each;
-//   - whether any entity is deferred;
-//   - for each entity that changed or is deferred: how many unchanged ones come before it, which of
-//     the two it is (if any is deferred), and its delta; then how many unchanged ones remain.
+//   - the client's slot, in a full frame only; its own player, exactly; and whether that is in or on
+//     a vehicle, and if so the vehicle, exactly;
+//   - the slots of players that joined or left the list: a count, then the gap before each;
+//   - the entities that left the list, each as one more than the gap before it, then a zero;
+//   - whether any player is deferred;
+//   - for each player that changed or is deferred: how many unchanged ones come before it, which of
+//     the two it is (if any is deferred), and its delta; then how many unchanged ones remain;
+//   - the entities that are new or changed, each as one more than the gap before its slot and its
+//     delta, then a zero.
 type Encoder struct {
-	sent     [kept]record
-	newest   int
-	ack      sim.Tick
-	acked    bool
-	priority []float32 // by slot
+	sent   [kept]record
+	newest int
+	ack    sim.Tick
+	acked  bool
+	// priority is by slot, and grows to the highest in use.
+	priority []float32
 
-	deltas  []delta // of the snapshot being made, by place in its list
-	toggles []int
-	waiting []int
-	out     bitio.Writer
+	// Of the snapshot being made.
+	players, things []candidate
+	waiting         []*candidate
+	toggles         []int
+	out             bitio.Writer
 }
 
 // A record is what the client knows once it has decoded one snapshot.
 type record struct {
-	valid    bool
-	tick     sim.Tick
-	own      sim.Player
-	entities []entry
+	valid           bool
+	tick            sim.Tick
+	own             sim.Player
+	ride            sim.Entity
+	players, things []entry
 }
 
 type entry struct {
 	slot uint16
-	// known says that the client has a state for the slot, and tick which one.
-	known bool
-	tick  sim.Tick
+	// generation is zero until the client has a state for the slot, and tick says which one.
+	generation uint16
+	tick       sim.Tick
 }
 
 // age returns how old the entry is as a baseline, or 0 if it cannot be one.
 func (e entry) age(now sim.Tick) int {
-	if age := now.Since(e.tick); e.known && age <= MaxAge {
+	if age := now.Since(e.tick); e.generation != 0 && age <= MaxAge {
 		return age
 	}
 	return 0
+}
+
+// A candidate is something that the snapshot should tell of, if there is room.
+type candidate struct {
+	slot, index, age int
+	delta            delta
+	chosen           bool
 }
 
 // Ack notes that the client has decoded a snapshot. One that was never sent is ignored.
@@ -86,14 +103,27 @@ func (e *Encoder) find(tick sim.Tick) *record {
 	return nil
 }
 
-// Encode makes the snapshot of the archive's newest frame for the player in ownSlot. The relevant
-// entities are in slot order. It returns the age of the baseline, 0 for a full frame, and bits
-// that are valid until the next call. They fit budgetBytes, if that is at least MinBudgetBytes.
-func (e *Encoder) Encode(a *Archive, ownSlot int, relevant []Relevant, budgetBytes int) (baselineAge int, data []byte) {
+const (
+	slotBits = 16
+	// playerListingBits is the most that a player costs beyond their delta, on average over any
+	// list, and entityListingBits the most that an entity ever does.
+	playerListingBits = 3
+	entityListingBits = 27
+	// closingBits is the flag and the terminators.
+	closingBits = 4
+	// MinBudgetBytes holds a player and their vehicle exactly, the longest list of players, and a
+	// few deltas.
+	MinBudgetBytes = 288 + sim.MaxPlayers*(2+playerListingBits)/8
+)
+
+// Encode makes the snapshot of the archive's newest frame for the player in ownSlot. It returns the
+// age of the baseline, 0 for a full frame, and bits that are valid until the next call. They fit
+// budgetBytes, if that is at least MinBudgetBytes.
+func (e *Encoder) Encode(a *Archive, ownSlot int, interest Interest, budgetBytes int) (baselineAge int, data []byte) {
 	tick := a.frame.Tick
 	e.newest = (e.newest + 1) % kept
 	next := &e.sent[e.newest]
-	*next = record{tick: tick, own: a.frame.Players[ownSlot], entities: next.entities[:0]}
+	*next = record{tick: tick, own: a.frame.Players[ownSlot], players: next.players[:0], things: next.things[:0]}
 
 	base := &record{}
 	if acked := e.find(e.ack); e.acked && acked != nil && tick.Since(e.ack) <= MaxAge {
@@ -105,98 +135,61 @@ func (e *Encoder) Encode(a *Archive, ownSlot int, relevant []Relevant, budgetByt
 	if baselineAge == 0 {
 		e.out.Bits(uint32(ownSlot), slotBits)
 	}
-	writeOwn(&e.out, &base.own, &next.own)
-	e.writeList(base, next, relevant)
-	deferring := e.choose(a, next, relevant, 8*budgetBytes-e.out.Len())
-	e.writeEntities(a, next, deferring)
+	playerFields.writeExact(&e.out, &base.own, &next.own)
+	if ride := a.frame.Entity(cmp.Or(next.own.Vehicle, next.own.Carrier)); e.out.Bool(ride != nil && ride.Kind == sim.Vehicle) {
+		next.ride = *ride
+		entityFields.writeExact(&e.out, &base.ride, ride)
+	}
+	e.listPlayers(a, base, next, interest.Players)
+	endBits := 8*budgetBytes - closingBits - playerListingBits*len(interest.Players)
+	e.listEntities(a, base, next, interest.Entities, (e.out.Len()+endBits)/2)
+	deferring := e.choose(a, endBits-e.out.Len())
+	e.writePlayers(a, next, deferring)
+	e.writeEntities(a, next)
 	return baselineAge, e.out.Bytes()
 }
 
-const (
-	slotBits = 16
-	// listingBits is the most that one entity costs beyond its delta, on average over any list.
-	listingBits = 3
-	// MinBudgetBytes holds a player's own state and the longest list, with room for a few deltas.
-	MinBudgetBytes = 128 + sim.MaxPlayers*(2+listingBits)/8
-)
-
-// writeList fills next with the relevant entities, each with its baseline, and writes how that
-// list differs from the one in base.
-func (e *Encoder) writeList(base, next *record, relevant []Relevant) {
-	old := base.entities
-	e.toggles = e.toggles[:0]
-	for _, r := range relevant {
-		for ; len(old) > 0 && int(old[0].slot) < r.Slot; old = old[1:] {
-			e.toggles = append(e.toggles, int(old[0].slot))
-		}
-		if len(old) > 0 && int(old[0].slot) == r.Slot {
-			next.entities, old = append(next.entities, old[0]), old[1:]
-			continue
-		}
-		next.entities, e.toggles = append(next.entities, entry{slot: uint16(r.Slot)}), append(e.toggles, r.Slot)
-	}
-	for _, gone := range old {
-		e.toggles = append(e.toggles, int(gone.slot))
-	}
-	e.out.Uint(uint32(len(e.toggles)), 0)
-	first := 0
-	for _, slot := range e.toggles {
-		e.out.Uint(uint32(slot-first), 0)
-		first = slot + 1
-	}
-}
-
-// choose finds each entity's delta, and marks as unwritten those that have to wait. It reports
-// whether there are any.
-func (e *Encoder) choose(a *Archive, next *record, relevant []Relevant, roomBits int) (deferring bool) {
-	for len(e.priority) < len(a.frame.Players) {
+func (e *Encoder) raise(slot int, weight float32) {
+	for len(e.priority) <= slot {
 		e.priority = append(e.priority, 0)
 	}
-	e.deltas, e.waiting = e.deltas[:0], e.waiting[:0]
-	roomBits -= 2 + listingBits*len(relevant)
-	wanted := 0
-	for i, r := range relevant {
-		d := a.delta(r.Slot, next.entities[i].age(next.tick))
-		e.deltas = append(e.deltas, d)
-		e.priority[r.Slot] += r.Weight
-		if d.bits > 0 {
-			e.waiting, wanted = append(e.waiting, i), wanted+int(d.bits)
-		}
-	}
-	if wanted <= roomBits {
-		return false
-	}
-	slices.SortFunc(e.waiting, func(i, j int) int {
-		return cmp.Or(cmp.Compare(e.priority[relevant[j].Slot], e.priority[relevant[i].Slot]), i-j)
-	})
-	for _, i := range e.waiting {
-		d := &e.deltas[i]
-		if d.written = int(d.bits) <= roomBits; d.written {
-			roomBits -= int(d.bits)
-		}
-	}
-	return true
+	e.priority[slot] += weight
 }
 
-func (e *Encoder) writeEntities(a *Archive, next *record, deferring bool) {
-	e.out.Bool(deferring)
-	arena, unchanged := a.arena.Bytes(), uint32(0)
-	for i, d := range e.deltas {
-		if entity := &next.entities[i]; d.written {
-			entity.known, entity.tick, e.priority[entity.slot] = true, next.tick, 0
-		}
-		if d.bits == 0 {
-			unchanged++
-			continue
-		}
-		e.out.Uint(unchanged, 0)
-		unchanged = 0
-		if deferring {
-			e.out.Bool(d.written)
-		}
-		if d.written {
-			e.out.Append(arena[d.at:], int(d.bits))
+// choose picks what fits, by priority, and reports whether any player has to wait.
+func (e *Encoder) choose(a *Archive, roomBits int) (deferring bool) {
+	e.waiting = e.waiting[:0]
+	wanted := 0
+	for i := range e.players {
+		if c := &e.players[i]; c.delta.bits > 0 {
+			e.waiting, wanted = append(e.waiting, c), wanted+int(c.delta.bits)
 		}
 	}
-	e.out.Uint(unchanged, 0)
+	// An entity's delta is not worth making before its turn has come, so guess high.
+	const largestEntityBits = 512
+	for i := range e.things {
+		e.waiting, wanted = append(e.waiting, &e.things[i]), wanted+largestEntityBits
+	}
+	if wanted > roomBits {
+		slices.SortFunc(e.waiting, func(a, b *candidate) int {
+			return cmp.Or(cmp.Compare(e.priority[b.slot], e.priority[a.slot]), a.slot-b.slot)
+		})
+	}
+	full := false
+	for _, c := range e.waiting {
+		cost := int(c.delta.bits)
+		if c.slot >= sim.FirstEntitySlot {
+			if full {
+				continue
+			}
+			c.delta = a.entityDelta(c.index, c.age)
+			cost = int(c.delta.bits) + entityListingBits
+			full = cost > roomBits
+		}
+		if c.chosen = cost <= roomBits; c.chosen {
+			roomBits -= cost
+		}
+		deferring = deferring || !c.chosen && c.slot < sim.FirstEntitySlot
+	}
+	return deferring
 }

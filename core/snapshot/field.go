@@ -1,31 +1,41 @@
 package snapshot
 
 import (
-	"math"
-	"slices"
+	"strconv"
 	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
 
-// model gives the table something to point into.
-var model sim.Player
-
+// A field is one number in a struct.
 type field struct {
 	name   string
 	offset uintptr
 	bits   int
 	// byServer marks what a client cannot predict, so that news of it is no correction.
 	byServer bool
+	views    []view
+	rate     string
 
-	form   form
-	change change
-	rate   string
+	// Until the table is made: where the field is, and how many like it lie side by side.
+	at    unsafe.Pointer
+	count int
 }
 
-func row[T ~bool | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, in *T) field {
-	f := field{name: name, offset: uintptr(unsafe.Pointer(in)) - uintptr(unsafe.Pointer(&model)), bits: 8 * int(unsafe.Sizeof(*in))}
+// kinds has a bit for each sim.EntityKind.
+type kinds uint8
+
+// A view is how others see a field in some kinds of entity.
+type view struct {
+	kinds  kinds
+	form   form
+	change change
+}
+
+func row[T ~bool | ~int8 | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, in *T) field {
+	f := field{name: name, at: unsafe.Pointer(in), bits: 8 * int(unsafe.Sizeof(*in)), count: 1}
 	if _, ok := any(in).(*bool); ok {
 		f.bits = 1
 	}
@@ -34,13 +44,38 @@ func row[T ~bool | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, in *T) fi
 
 func (f field) decided() field { f.byServer = true; return f }
 
-func (f field) seen(as form, c change) field { f.form, f.change = as, c; return f }
+// times makes the row stand for an array or a vector, of which it names the first part.
+func (f field) times(count int) field { f.count = count; return f }
 
-// movedBy names an earlier row, from which this one's change is guessed.
+func (f field) seen(as form, c change) field { return f.seenIn(^kinds(0), as, c) }
+
+func (f field) seenIn(k kinds, as form, c change) field {
+	f.views = append(f.views, view{k, as, c})
+	return f
+}
+
+// movedBy names an earlier row, from which this one's change is guessed where both are on grids.
 func (f field) movedBy(rate string) field { f.rate = rate; return f }
 
-func (f *field) get(p *sim.Player) uint32 {
-	switch at := unsafe.Add(unsafe.Pointer(p), f.offset); f.bits {
+// fields describes all of a T.
+type fields[T any] []field
+
+func table[T any](model *T, rows ...field) (all fields[T]) {
+	for _, r := range rows {
+		for i := range r.count {
+			f := r
+			f.offset = uintptr(r.at) - uintptr(unsafe.Pointer(model)) + uintptr(i*r.bits/8)
+			if r.count > 1 {
+				f.name, f.rate = r.name+"."+strconv.Itoa(i), r.rate+"."+strconv.Itoa(i)
+			}
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+func (f *field) get(in unsafe.Pointer) uint32 {
+	switch at := unsafe.Add(in, f.offset); f.bits {
 	case 32:
 		return *(*uint32)(at)
 	case 16:
@@ -50,8 +85,8 @@ func (f *field) get(p *sim.Player) uint32 {
 	}
 }
 
-func (f *field) set(p *sim.Player, value uint32) {
-	switch at := unsafe.Add(unsafe.Pointer(p), f.offset); f.bits {
+func (f *field) set(in unsafe.Pointer, value uint32) {
+	switch at := unsafe.Add(in, f.offset); f.bits {
 	case 32:
 		*(*uint32)(at) = value
 	case 16:
@@ -61,34 +96,65 @@ func (f *field) set(p *sim.Player, value uint32) {
 	}
 }
 
-// A form is how much of a field others are told. The zero value is nothing.
+// writeExact sends every bit that differs. For what a client predicts, anything less would make
+// each snapshot a misprediction.
+func (t fields[T]) writeExact(w *bitio.Writer, base, now *T) {
+	for i := range t {
+		if f := &t[i]; w.Bool(f.get(unsafe.Pointer(base)) != f.get(unsafe.Pointer(now))) {
+			w.Bits(f.get(unsafe.Pointer(now)), f.bits)
+		}
+	}
+}
+
+// readExact changes a value that starts as the baseline.
+func (t fields[T]) readExact(r *bitio.Reader, value *T) {
+	for i := range t {
+		if f := &t[i]; r.Bool() {
+			f.set(unsafe.Pointer(value), r.Bits(f.bits))
+		}
+	}
+}
+
+// Compare reports whether two players differ in any bit, and whether that is in a field that a
+// client predicts.
+func Compare(a, b *sim.Player) (differ, mispredicted bool) {
+	for i := range playerFields {
+		if f := &playerFields[i]; f.get(unsafe.Pointer(a)) != f.get(unsafe.Pointer(b)) {
+			differ, mispredicted = true, mispredicted || !f.byServer
+		}
+	}
+	return differ, mispredicted
+}
+
+// A form is how much of a field others are told.
 type form struct {
 	kind formKind
 	grid geom.Grid
+	// bits is zero for all that the field has.
 	bits int
 }
 
 type formKind uint8
 
 const (
-	formHidden formKind = iota
-	formExact
+	formLowBits formKind = iota
 	formNonZero
 	formTopBits
 	formGrid
 )
 
 var (
-	exact   = form{kind: formExact}
+	exact   = form{}
 	nonZero = form{kind: formNonZero, bits: 1}
 )
 
+func lowBits(count int) form     { return form{bits: count} }
 func topBits(count int) form     { return form{kind: formTopBits, bits: count} }
-func onGrid(grid geom.Grid) form { return form{kind: formGrid, grid: grid, bits: 32} }
+func onGrid(grid geom.Grid) form { return form{kind: formGrid, grid: grid} }
 
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
-	// rare fields all hide behind one bit.
+	// rare fields cost nothing until they change, and then their whole value.
 	rare  bool
 	order int
 }
@@ -96,87 +162,3 @@ type change struct {
 var seldom = change{rare: true}
 
 func often(order int) change { return change{order: order} }
-
-// A column is a seen field, and its place in a state.
-type column struct {
-	field
-	// spare is how many of 32 bits the quantized value does not use; it wraps in the rest.
-	spare int
-	// speed is the column of the field named by rate, or -1.
-	speed int
-}
-
-// maxColumns sizes a state. Raise it when the table outgrows it.
-const maxColumns = 16
-
-// columns lists the rare ones first.
-var columns, rareColumns = func() (all []column, rare int) {
-	for _, wantRare := range []bool{true, false} {
-		rare = len(all)
-		for _, f := range fields {
-			if f.form.kind == formHidden || f.change.rare != wantRare {
-				continue
-			}
-			if f.form.kind == formExact {
-				f.form.bits = f.bits
-			}
-			speed := slices.IndexFunc(all, func(c column) bool { return c.name == f.rate })
-			if f.rate != "" && speed < 0 || len(all) == maxColumns {
-				panic("snapshot: field " + f.name + " needs a larger maxColumns, or is moved by a row that is not before it")
-			}
-			all = append(all, column{f, 32 - f.form.bits, speed})
-		}
-	}
-	return all, rare
-}()
-
-// wrap keeps the bits that the column uses, as a signed number.
-func (c *column) wrap(value int32) int32 { return value << c.spare >> c.spare }
-
-// A state is a player as others see them.
-type state [maxColumns]int32
-
-func (s *state) quantize(p *sim.Player) {
-	for i := range columns {
-		c := &columns[i]
-		value := c.get(p)
-		switch c.form.kind {
-		case formNonZero:
-			value = min(value, 1)
-		case formTopBits:
-			dropped := c.bits - c.form.bits
-			value = (value + 1<<dropped>>1) >> dropped
-		case formGrid:
-			value = uint32(c.form.grid.Index(math.Float32frombits(value)))
-		default:
-		}
-		s[i] = c.wrap(int32(value))
-	}
-}
-
-func (s *state) restore(p *sim.Player) {
-	*p = sim.Player{}
-	for i := range columns {
-		c := &columns[i]
-		value := uint32(s[i]) << c.spare >> c.spare
-		switch c.form.kind {
-		case formTopBits:
-			value <<= c.bits - c.form.bits
-		case formGrid:
-			value = math.Float32bits(c.form.grid.Value(s[i]))
-		default:
-		}
-		c.set(p, value)
-	}
-}
-
-// Compare reports whether two players differ in any bit, and whether that is in a field that a
-// client predicts.
-func Compare(a, b *sim.Player) (differ, mispredicted bool) {
-	for i := range fields {
-		if f := &fields[i]; f.get(a) != f.get(b) {
-			differ, mispredicted = true, mispredicted || !f.byServer
-		}
-	}
-	return differ, mispredicted
-}

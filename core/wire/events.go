@@ -6,6 +6,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
@@ -19,10 +20,17 @@ type Event struct {
 	Kind          schema.EventKind
 	Tick          sim.Tick
 	Actor, Target sim.ID
-	// Amount is the damage of a Hit, or the team in Joined.
+	// Amount is the damage of a Hit, the team in Joined, or the reach of Exploded in centimetres.
 	Amount uint16
+	Zone   sim.Zone
+	// Place comes with Exploded and Destroyed only.
+	Place geom.Vec3
 	// Name comes with Joined only.
 	Name string
+}
+
+func (e *Event) placed() bool {
+	return e.Kind == schema.EventKindExploded || e.Kind == schema.EventKindDestroyed
 }
 
 // Events is a batch of events, in the order in which they happened.
@@ -35,23 +43,37 @@ func (*Events) header() (schema.Kind, transport.Channel) {
 func (m *Events) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	e.offsets = e.offsets[:0]
+	placed := 0
 	for _, event := range m.Events {
+		if event.placed() {
+			placed++
+		}
 		if event.Kind == schema.EventKindJoined {
 			e.offsets = append(e.offsets, b.CreateString(event.Name))
 		}
 	}
-	var names flatbuffers.UOffsetT // zero leaves the field out
+	var names, places flatbuffers.UOffsetT // zero leaves the field out
 	if len(e.offsets) > 0 {
 		names = b.CreateVectorOfTables(e.offsets)
 	}
+	if placed > 0 {
+		schema.EventsStartPlacesVector(b, placed)
+		for _, event := range slices.Backward(m.Events) {
+			if event.placed() {
+				schema.CreatePlace(b, event.Place.X, event.Place.Y, event.Place.Z)
+			}
+		}
+		places = b.EndVector(placed)
+	}
 	schema.EventsStartEventsVector(b, len(m.Events))
 	for _, event := range slices.Backward(m.Events) {
-		schema.CreateEvent(b, uint32(event.Tick), uint32(event.Actor), uint32(event.Target), event.Amount, event.Kind)
+		schema.CreateEvent(b, uint32(event.Tick), uint32(event.Actor), uint32(event.Target), event.Amount, event.Kind, byte(event.Zone))
 	}
 	events := b.EndVector(len(m.Events))
 	schema.EventsStart(b)
 	schema.EventsAddEvents(b, events)
 	schema.EventsAddNames(b, names)
+	schema.EventsAddPlaces(b, places)
 	return schema.EventsEnd(b)
 }
 
@@ -62,12 +84,13 @@ func (m *Events) read(body []byte) error {
 		return err
 	}
 	m.Events = m.Events[:0]
-	named := 0
+	named, placed := 0, 0
+	var place schema.Place
 	var e schema.Event
 	for i := range t.EventsLength() {
 		t.Events(&e, i)
-		event := Event{Kind: e.Kind(), Tick: sim.Tick(e.Tick()), Actor: sim.ID(e.Actor()), Target: sim.ID(e.Target()), Amount: e.Amount()}
-		if max(event.Actor.Slot(), event.Target.Slot()) >= sim.MaxPlayers {
+		event := Event{Kind: e.Kind(), Tick: sim.Tick(e.Tick()), Actor: sim.ID(e.Actor()), Target: sim.ID(e.Target()), Amount: e.Amount(), Zone: sim.Zone(e.Zone())}
+		if event.Actor.Slot() >= sim.MaxPlayers {
 			return errors.New("an event names a slot that does not exist")
 		}
 		if event.Kind == schema.EventKindJoined {
@@ -76,6 +99,16 @@ func (m *Events) read(body []byte) error {
 			}
 			event.Name = displayable(t.Names(named), MaxNameBytes)
 			named++
+		}
+		if event.placed() {
+			if placed == t.PlacesLength() {
+				return errors.New("an event happens nowhere")
+			}
+			t.Places(&place, placed)
+			if event.Place = geom.V(place.X(), place.Y(), place.Z()); !event.Place.Within(1e6) {
+				return errors.New("an event happens outside any world")
+			}
+			placed++
 		}
 		m.Events = append(m.Events, event)
 	}

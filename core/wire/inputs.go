@@ -21,6 +21,7 @@ const (
 	countBits = 4
 	ageBits   = 6
 	spanBits  = 4
+	slotBits  = 3
 	// The Golomb orders of one tick's turn suit a hand on a mouse.
 	yawOrder   = 6
 	pitchOrder = 4
@@ -87,8 +88,9 @@ func (m *Inputs) read(body []byte) error {
 }
 
 func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
-	if w.Bool(in.Buttons != previous.Buttons) {
+	if w.Bool(in.Buttons != previous.Buttons || in.Slot != previous.Slot) {
 		w.Bits(uint32(in.Buttons), buttonBits)
+		w.Bits(uint32(in.Slot), slotBits)
 	}
 	if w.Bool(in.Right != previous.Right || in.Forward != previous.Forward) {
 		w.Bits(uint32(in.Right), 8)
@@ -112,7 +114,7 @@ func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
 // readInput changes in, which starts as the previous input.
 func readInput(r *bitio.Reader, in *sim.Input, first bool) {
 	if r.Bool() {
-		in.Buttons = sim.Buttons(r.Bits(buttonBits))
+		in.Buttons, in.Slot = sim.Buttons(r.Bits(buttonBits)), uint8(r.Bits(slotBits))
 	}
 	if r.Bool() {
 		in.Right, in.Forward = int8(r.Bits(8)), int8(r.Bits(8))

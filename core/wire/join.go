@@ -3,7 +3,6 @@ package wire
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
@@ -77,11 +76,11 @@ func readHash(data []byte) (Hash, error) {
 
 // Welcome describes the match.
 type Welcome struct {
-	MatchSeed      uint64
-	Rules          rules.Rules
-	MapName        string
-	MapHash        Hash
-	MapStreamBytes int
+	MatchSeed                    uint64
+	Rules                        rules.Rules
+	MapName                      string
+	MapHash                      Hash
+	MapStreamBytes, MapFileBytes int
 }
 
 func (*Welcome) header() (schema.Kind, transport.Channel) {
@@ -97,18 +96,25 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.WelcomeAddMapName(b, name)
 	schema.WelcomeAddMapHash(b, hash)
 	schema.WelcomeAddMapStreamBytes(b, uint32(m.MapStreamBytes))
+	schema.WelcomeAddMapFileBytes(b, uint32(m.MapFileBytes))
 	return schema.WelcomeEnd(b)
 }
 
 func (m *Welcome) read(body []byte) (err error) {
 	var t schema.Welcome
 	t.Init(schema.Root(body))
-	*m = Welcome{MatchSeed: t.MatchSeed(), MapName: displayable(t.MapName(), level.MaxNameBytes), MapStreamBytes: int(t.MapStreamBytes())}
+	*m = Welcome{
+		MatchSeed: t.MatchSeed(), MapName: displayable(t.MapName(), level.MaxNameBytes),
+		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()),
+	}
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
 		return err
 	}
-	if m.Rules, err = rules.Parse(t.Rules()); err != nil {
-		return fmt.Errorf("rules: %w", err)
+	if m.Rules, err = rules.ParseWhole(t.Rules()); err != nil {
+		return err
+	}
+	if err := checkPacking(m.MapFileBytes, m.MapStreamBytes); err != nil {
+		return err
 	}
 	return checkLimit("bytes of map", m.MapStreamBytes, level.MaxFileBytes)
 }
@@ -131,4 +137,24 @@ func (m *Ready) read(body []byte) (err error) {
 	t.Init(schema.Root(body))
 	m.MapHash, err = readHash(t.MapHashBytes())
 	return err
+}
+
+// Loadout chooses what to spawn with.
+type Loadout struct{ Index uint8 }
+
+func (*Loadout) header() (schema.Kind, transport.Channel) {
+	return schema.KindLoadout, transport.Reliable
+}
+
+func (m *Loadout) build(e *Encoder) flatbuffers.UOffsetT {
+	schema.LoadoutStart(e.builder)
+	schema.LoadoutAddIndex(e.builder, m.Index)
+	return schema.LoadoutEnd(e.builder)
+}
+
+func (m *Loadout) read(body []byte) error {
+	var t schema.Loadout
+	t.Init(schema.Root(body))
+	m.Index = t.Index()
+	return nil
 }

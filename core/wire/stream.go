@@ -25,6 +25,9 @@ const (
 	StreamStepBytes = StreamWindowBytes / 4
 
 	zstdWindowBytes = 8 << 20
+	// maxPacking is far more than geometry compresses. It keeps what a download can make a client
+	// allocate in proportion to what it received.
+	maxPacking = 100
 )
 
 // PackMap returns the hash and the stream of a map's file.
@@ -33,19 +36,23 @@ func PackMap(file []byte) (Hash, []byte, error) {
 	if err != nil {
 		return Hash{}, nil, err
 	}
-	return sha256.Sum256(file), encoder.EncodeAll(file, nil), nil
+	stream := encoder.EncodeAll(file, nil)
+	return sha256.Sum256(file), stream, checkPacking(len(file), len(stream))
 }
 
-// UnpackMap returns the file in a stream, if it has the expected hash.
-func UnpackMap(hash Hash, stream []byte) ([]byte, error) {
+func checkPacking(fileBytes, streamBytes int) error {
+	return checkLimit("bytes of unpacked map", fileBytes, min(zstdWindowBytes+maxPacking*streamBytes, level.MaxFileBytes))
+}
+
+// UnpackMap returns the file in a stream, if it has the expected size and hash.
+func UnpackMap(hash Hash, fileBytes int, stream []byte) ([]byte, error) {
 	decoder, err := zstd.NewReader(bytes.NewReader(stream), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindowBytes))
 	if err != nil {
 		return nil, err
 	}
 	defer decoder.Close()
-	// A longer file is cut, and then fails the hash.
-	file, err := io.ReadAll(io.LimitReader(decoder, level.MaxFileBytes))
-	if err != nil {
+	file := make([]byte, fileBytes)
+	if _, err := io.ReadFull(decoder, file); err != nil {
 		return nil, fmt.Errorf("the download does not decompress: %w", err)
 	}
 	if sha256.Sum256(file) != hash {

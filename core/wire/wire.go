@@ -59,7 +59,7 @@ type Decoder struct {
 
 // FromClient returns the decoder that a server needs.
 func FromClient() Decoder {
-	return newDecoder(&Hello{}, &Ready{}, &Heartbeat{}, &Inputs{}, &StreamRequest{})
+	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{})
 }
 
 // FromServer returns the decoder that a client needs.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/internal/collide"
+	"github.com/salient-net/salient/core/internal/solid"
 )
 
 // touchingM is how near a second triangle must be to share a contact. It covers the rounding
@@ -48,7 +49,7 @@ func (w *Walker) findsTread(contact collide.Contact, feet vec, fromY float64) bo
 	knee := w.origin.Add(feet.Flat().Raised(fromY + w.step))
 	for _, behind := range treadProbesM {
 		probe := knee.Add(contact.Point.Sub(feet).Flat()).AddScaled(ahead, behind)
-		if w.level.Blocked(knee.Narrow(), probe.Narrow()) {
+		if w.space.Blocked(knee.Narrow(), probe.Narrow(), solid.None) {
 			return false
 		}
 		if w.groundUnder(probe, float64(w.step*1.5)) {
@@ -67,6 +68,6 @@ func (w *Walker) leavesLedge(contact collide.Contact, over vec, drop float64) bo
 }
 
 func (w *Walker) groundUnder(point vec, depth float64) bool {
-	hit, ok := w.level.Raycast(point.Narrow(), vec{Y: -1}.Narrow(), float32(depth))
+	hit, ok := w.space.Raycast(point.Narrow(), vec{Y: -1}.Narrow(), float32(depth), solid.None)
 	return ok && float64(hit.Normal.Y) >= w.slopeCosine
 }

@@ -67,7 +67,7 @@ func (w *Walker) lower(over vec, snap float64) (feet vec, grounded bool, refused
 	if ground == nil {
 		return over, false, nil
 	}
-	feet = over.Raised(rise)
+	feet, w.ground = over.Raised(rise), ground.owner
 	supported := w.supports(contact, feet, over.Y)
 	switch {
 	case rise > 0:
@@ -117,7 +117,7 @@ func (w *Walker) fall(feet vec, rise float64, walls *collide.Planes) (_ vec, gro
 		if first == nil {
 			break
 		}
-		if rise < 0 && w.supports(hit.Contact, feet, feet.Y) {
+		if w.ground = first.owner; rise < 0 && w.supports(hit.Contact, feet, feet.Y) {
 			return feet, true
 		}
 		motion = redirect(walls, hit.Normal, feet, target)

@@ -1,4 +1,4 @@
-// Package walk is the character controller: it moves an upright capsule through a level. It
+// Package walk is the character controller: it moves an upright capsule through a space. It
 // knows geometry only; what a player wants and how fast they may go is the simulation's concern.
 //
 // A move has a level part and a vertical part. The level part lifts the capsule's legs by the
@@ -9,13 +9,13 @@ package walk
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/collide"
-	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/internal/solid"
 )
 
 const (
-	// skinM is kept between the capsule and the level. Thinner, and slop and rounding would put
+	// SkinM is kept between the capsule and the level. Thinner, and slop and rounding would put
 	// the capsule inside walls; thicker, and it would not fit through gaps that it should.
-	skinM = 0.005
+	SkinM = 0.005
 	// A level motion may sink into the skin by wallSlopM, and each move starts no deeper than restM.
 	// A vertical one may sink by floorSlopM, which is more: else a fall along a wall would land on
 	// the seams in it. The difference is the slowest approach, per tick, that climbs a step.
@@ -42,30 +42,35 @@ type Shape struct {
 type Body struct {
 	Feet, Velocity geom.Vec3
 	Grounded       bool
+	// Ground is set by a move that ends Grounded: the solid underfoot, or solid.None.
+	Ground int
 }
 
 // A Walker holds the scratch space of a move, and nothing that one move passes to the next. The
 // zero value is ready, for one goroutine at a time.
 type Walker struct {
-	level *level.Level
+	space *solid.Space
 	// origin is where the feet started. Every other point is relative to it.
 	origin                 vec
 	radius, length, step   float64
 	slopeSine, slopeCosine float64
 
-	indices []uint32
-	nearby  []obstacle
+	probe solid.Probe
+	// ground is the owner of the last triangle that held the feet.
+	ground int
+	nearby []obstacle
 }
 
 type obstacle struct {
 	collide.Triangle
+	owner int
 	// tall is set once the legs have refused the triangle. They are then not lifted over it.
 	tall bool
 }
 
 // Move advances a body by its velocity, and takes from the velocity what the level stopped.
-func (w *Walker) Move(l *level.Level, shape Shape, body *Body, seconds float32) {
-	w.begin(l, shape, body.Feet)
+func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float32) {
+	w.begin(space, shape, body.Feet)
 	velocity := body.Velocity.Wide()
 	motion := velocity.Scale(float64(seconds))
 	reach := motion.Flat().Length()
@@ -88,13 +93,21 @@ func (w *Walker) Move(l *level.Level, shape Shape, body *Body, seconds float32) 
 	if grounded {
 		velocity.Y = 0
 	}
-	*body = Body{w.origin.Add(feet).Narrow(), velocity.Narrow(), grounded}
+	*body = Body{w.origin.Add(feet).Narrow(), velocity.Narrow(), grounded, w.ground}
 }
 
-func (w *Walker) begin(l *level.Level, shape Shape, feet geom.Vec3) {
+// Separate returns the nearest place to feet at which a body is not stuck in anything, if there
+// is one near, and else a place at which it still is.
+func (w *Walker) Separate(space *solid.Space, shape Shape, feet geom.Vec3) geom.Vec3 {
+	w.begin(space, shape, feet)
+	w.gather(vec{}, 0, w.step)
+	return w.origin.Add(w.separate(0)).Narrow()
+}
+
+func (w *Walker) begin(space *solid.Space, shape Shape, feet geom.Vec3) {
 	sine, cosine := shape.SlopeLimit.SinCos()
-	w.level, w.origin = l, feet.Wide()
-	w.radius = float64(shape.RadiusM) + skinM
+	w.space, w.origin, w.ground = space, feet.Wide(), solid.None
+	w.radius = float64(shape.RadiusM) + SkinM
 	w.length = float64(shape.HeightM) - float64(shape.RadiusM) - float64(shape.RadiusM)
 	w.step = float64(shape.StepM) + stepSlackM
 	// The slack makes a slope built at exactly the limit walkable despite rounding.
@@ -114,11 +127,10 @@ func (w *Walker) gather(feet vec, sideways, vertical float64) {
 		Min: at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow(),
 		Max: at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow(),
 	}
-	w.indices = w.level.AppendOverlapping(w.indices[:0], box.Grown(roundingM))
 	w.nearby = w.nearby[:0]
-	for _, index := range w.indices {
-		w.nearby = append(w.nearby, obstacle{})
-		if last := len(w.nearby) - 1; !w.nearby[last].Set(w.level.Triangle(int(index)), w.origin) {
+	for _, face := range w.probe.Faces(w.space, box.Grown(roundingM), solid.None) {
+		w.nearby = append(w.nearby, obstacle{owner: face.Owner})
+		if last := len(w.nearby) - 1; !w.nearby[last].Set(face.Triangle, w.origin) {
 			w.nearby = w.nearby[:last]
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
 )
@@ -25,6 +26,8 @@ type flags struct {
 	Listen     string `default:"${listen}" placeholder:"HOST:PORT" help:"IPv4 address and UDP port to listen on (default: ${default})."`
 	Map        string `default:"${map}" placeholder:"NAME_OR_FILE" help:"A built-in map (${maps}) or a baked .smap file (default: ${default})."`
 	MaxPlayers int    `default:"${players}" placeholder:"N" help:"How many may play, from 1 to ${players} (default: ${default})."`
+	Rules      string `placeholder:"FILE" help:"A TOML file of rules that differ from the defaults."`
+	PrintRules bool   `help:"Print the default rules, with what each means, and exit."`
 	Verbose    bool   `help:"Also log refused and abandoned joins."`
 }
 
@@ -63,12 +66,20 @@ func run(ctx context.Context, args []string, log io.Writer) error {
 	if _, err := parser.Parse(args); err != nil {
 		return err
 	}
+	if f.PrintRules {
+		_, err := os.Stdout.Write(rules.DefaultTOML())
+		return err
+	}
+	r, err := loadRules(f.Rules)
+	if err != nil {
+		return err
+	}
 	level := slog.LevelInfo
 	if f.Verbose {
 		level = slog.LevelDebug
 	}
 	s, err := server.Start(server.Config{
-		Listen: f.Listen, Map: f.Map, MaxPlayers: f.MaxPlayers,
+		Listen: f.Listen, Map: f.Map, MaxPlayers: f.MaxPlayers, Rules: &r,
 		Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level})),
 	})
 	if err != nil {
@@ -78,4 +89,20 @@ func run(ctx context.Context, args []string, log io.Writer) error {
 	debug.FreeOSMemory()
 	<-ctx.Done()
 	return s.Close()
+}
+
+func loadRules(path string) (rules.Rules, error) {
+	if path == "" {
+		return rules.Default(), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return rules.Rules{}, err
+	}
+	defer file.Close()
+	document, err := io.ReadAll(io.LimitReader(file, rules.MaxFileBytes+1))
+	if err != nil {
+		return rules.Rules{}, err
+	}
+	return rules.Parse(path, document)
 }

@@ -36,8 +36,9 @@ type client struct {
 	name     string
 	download download
 
-	id   sim.ID
-	team sim.Team
+	id      sim.ID
+	team    sim.Team
+	loadout uint8
 	// fresh is set until the player's first spawn has been ordered.
 	fresh  bool
 	inputs inputBuffer

@@ -13,8 +13,11 @@ const (
 	// repeatTicks is how long a missing input is guessed to be the last one. After that the
 	// player stands still, rather than run on while their link is down.
 	repeatTicks = 12
-	// Guessing these would act for the player; guessing Jump only keeps a held key held.
-	oneShotButtons = sim.Fire | sim.Reload
+	// Guessing these would act for the player, so they stay down only where they have had their
+	// effect and wait for a new press.
+	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
+	// stanceButtons outlast a link that is down, so that no one stands up out of cover.
+	stanceButtons = sim.Crouch | sim.Prone
 )
 
 // An inputBuffer holds one client's inputs until their ticks. Each tick takes exactly one, so
@@ -85,16 +88,15 @@ func (b *inputBuffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing 
 		return b.last, false
 	case !b.started:
 		if p != nil {
-			in = sim.Input{Yaw: p.Yaw, Pitch: p.Pitch}
+			in = sim.Idle(p)
 		}
 		return in, false
 	}
-	b.last.Buttons &^= oneShotButtons
-	if p != nil && !p.JumpHeld {
-		b.last.Buttons &^= sim.Jump
+	if p != nil {
+		b.last.Buttons &^= oneShotButtons &^ p.Held
 	}
 	if b.missed++; b.missed > repeatTicks {
-		b.last = sim.Input{Yaw: b.last.Yaw, Pitch: b.last.Pitch}
+		b.last = sim.Input{Buttons: b.last.Buttons & stanceButtons, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
 	}
 	return b.last, true
 }

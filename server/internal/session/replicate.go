@@ -3,10 +3,12 @@ package session
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/interest"
 )
 
 const (
@@ -28,21 +30,44 @@ func (s *Session) send(c *client, m wire.Message) {
 // announce queues what the tick's events mean to each client.
 func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
 	for _, e := range events {
-		event := wire.Event{Tick: frame.Tick, Actor: e.Actor, Target: e.Target, Amount: uint16(e.Damage)}
+		event := wire.Event{Tick: frame.Tick, Actor: e.Actor, Target: e.Target, Amount: e.Damage, Zone: e.Zone}
 		switch e.Kind {
 		case sim.Hit:
 			event.Kind = schema.EventKindHit
 			for _, id := range [...]sim.ID{e.Actor, e.Target} {
-				c := s.bySlot[id.Slot()]
-				c.events = append(c.events, event)
+				if frame.Player(id) != nil {
+					s.bySlot[id.Slot()].events = append(s.bySlot[id.Slot()].events, event)
+				}
+				if e.Actor == e.Target {
+					break
+				}
 			}
+		case sim.Exploded:
+			event.Kind, event.Amount = schema.EventKindExploded, uint16(geom.Centimetres.Index(e.DistanceM))
+			s.tellNear(frame, e.From, event)
+		case sim.Destroyed:
+			event.Kind = schema.EventKindDestroyed
+			s.tellNear(frame, e.From, event)
 		case sim.Killed:
 			event.Kind = schema.EventKindKilled
 			s.broadcast(event)
-			if killer := frame.Player(e.Actor); killer != nil {
+			if killer := frame.Player(e.Actor); killer != nil && killer.Team != frame.Player(e.Target).Team {
 				s.counters.Kills[killer.Team-sim.TeamA]++
 			}
-		case sim.Shot: // others see it in the shooter's count of rounds
+		default: // clients see the rest in snapshots, or work it out
+		}
+	}
+}
+
+// maxPendingEvents is where a client stops being told of explosions, until the next interval. It is
+// more than anyone could take in, and keeps a barrage from crowding out the snapshots.
+const maxPendingEvents = 16
+
+func (s *Session) tellNear(frame *sim.Frame, place geom.Vec3, event wire.Event) {
+	event.Place = place
+	for slot, c := range s.bySlot {
+		if c != nil && len(c.events) < maxPendingEvents && frame.Players[slot].Feet.Sub(place).Flat().Length() <= interest.LeaveM {
+			c.events = append(c.events, event)
 		}
 	}
 }
@@ -81,8 +106,8 @@ func (s *Session) sendEvents(c *client) {
 
 func (s *Session) sendSnapshot(c *client, tick sim.Tick) {
 	room := c.creditBytes - datagramOverheadBytes - wire.SnapshotOverheadBytes
-	s.relevant = c.observer.AppendRelevant(s.relevant[:0], &s.grid, c.id.Slot())
-	age, entities := c.snapshots.Encode(&s.archive, c.id.Slot(), s.relevant, min(max(room, snapshot.MinBudgetBytes), wire.MaxEntityBytes))
+	c.observer.Update(&s.interest, &s.grid, c.id.Slot())
+	age, entities := c.snapshots.Encode(&s.archive, c.id.Slot(), s.interest, min(max(room, snapshot.MinBudgetBytes), wire.MaxEntityBytes))
 	s.snapshot = wire.Snapshot{Tick: tick, BaselineAge: age, Tightest: c.inputs.tightest, InputsHeld: c.inputs.held, Entities: entities}
 	c.inputs.tightest = wire.Arrival{}
 	s.send(c, &s.snapshot)

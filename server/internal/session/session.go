@@ -28,6 +28,8 @@ type Config struct {
 	// FirstTick lets a test start just below the wrap.
 	FirstTick sim.Tick
 	Log       *slog.Logger
+	// Game is as in server.Config.
+	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
 }
 
 // Counters are a session's totals.
@@ -68,7 +70,7 @@ type Session struct {
 
 	archive  snapshot.Archive
 	grid     interest.Grid
-	relevant []snapshot.Relevant
+	interest snapshot.Interest
 	snapshot wire.Snapshot
 	events   wire.Events
 }
@@ -86,7 +88,8 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	hash, stream, err := wire.PackMap(l.Encode())
+	file := l.Encode()
+	hash, stream, err := wire.PackMap(file)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +99,10 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		stream: streamer{data: slices.Clone(stream)}, // sheds the compressor's spare capacity
 		welcome: wire.Welcome{
 			MatchSeed: config.Seed, Rules: *config.World.Rules(),
-			MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream),
+			MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
 		},
 	}
-	s.history.Reset(&sim.Frame{Tick: config.FirstTick})
+	s.history.Reset(config.World.NewFrame(config.FirstTick))
 	return s, nil
 }
 
@@ -135,6 +138,11 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 		return s.receiveStreamRequest(at, c, m)
 	case *wire.Ready:
 		return s.receiveReady(c, m)
+	case *wire.Loadout:
+		if int(m.Index) >= len(s.welcome.Rules.Loadouts) {
+			return false
+		}
+		c.loadout = m.Index
 	case *wire.Inputs:
 		return s.receiveInputs(at, c, m)
 	case *wire.Heartbeat:
@@ -157,6 +165,19 @@ func (s *Session) Tick(due time.Duration) {
 	s.announce(next, events)
 	s.replicate(next)
 	s.sendStreams()
+	if s.config.Game != nil {
+		s.Order(s.config.Game(next, events)...)
+	}
+}
+
+// Order has the next tick carry out some commands. Who is in the match is the session's own
+// business, so it drops Join and Leave.
+func (s *Session) Order(commands ...sim.Command) {
+	for _, command := range commands {
+		if command.Kind != sim.Join && command.Kind != sim.Leave {
+			s.commands = append(s.commands, command)
+		}
+	}
 }
 
 // Stop dismisses everyone.

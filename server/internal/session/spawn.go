@@ -16,6 +16,8 @@ const (
 	crowdedM = 1
 	// safeM is far enough from an enemy that further is no better.
 	safeM = 60
+	// overrunM is how near an enemy shuts a built spawn point.
+	overrunM = 15
 )
 
 // A spawner deals each team's points out in a shuffled order, so that players who spawn together
@@ -85,9 +87,34 @@ func (s *Session) respawn() {
 			continue
 		}
 		point := s.spawner.pick(frame, c.team)
-		s.commands = append(s.commands, sim.Command{Kind: sim.Spawn, Player: c.id, Feet: point.Feet, Yaw: point.Yaw})
+		if built, ok := s.builtSpawn(frame, c); ok {
+			point = built
+		}
+		s.commands = append(s.commands, sim.Command{Kind: sim.Spawn, Player: c.id, Feet: point.Feet, Yaw: point.Yaw, Variant: c.loadout})
 		if c.fresh {
-			s.inputs[slot].Yaw, c.fresh = point.Yaw, false
+			s.inputs[slot], c.fresh = sim.Input{Yaw: point.Yaw}, false
 		}
 	}
+}
+
+// builtSpawn picks one of the spawn points that the team has built, unless enemies stand over them all.
+func (s *Session) builtSpawn(f *sim.Frame, c *client) (spawn level.Spawn, ok bool) {
+	world, random := s.config.World, geom.Random(sim.Seed(s.config.Seed, c.id, f.Tick))
+	var chosen *sim.Entity
+	count := 0
+	for i := range f.Entities {
+		e := &f.Entities[i]
+		if e.Kind == sim.Buildable && e.Team == c.team && world.Rules().Buildables[e.Variant].Spawns && safetyAt(f, c.team, e.Position) >= overrunM {
+			if count++; random.Below(count) == 0 {
+				chosen = e
+			}
+		}
+	}
+	if chosen == nil {
+		return spawn, false
+	}
+	pose := chosen.Pose()
+	spawn.Yaw, _ = geom.Aim(pose.Z.Neg())
+	spawn.Feet, ok = world.SpawnBeside(chosen, random.Angle())
+	return spawn, ok
 }

@@ -67,7 +67,7 @@ func printReport(c console, r swarm.Report) {
 	for _, text := range slices.Sorted(maps.Keys(r.Endings)) {
 		row("", "%d: %s", r.Endings[text], text)
 	}
-	row("server", "%.1f ticks a second, round trip %.0f ms", r.ServerTickHz, r.RoundTripMs)
+	row("server", "%.1f ticks a second (the slowest bot %.1f), round trip %.0f ms", r.ServerTickHz, r.SlowestTickHz, r.RoundTripMs)
 	row("down", "%.1f kbps a client, %.1f for the worst", r.DownKbpsMean, r.DownKbpsMax)
 	row("up", "%.1f kbps a client", r.UpKbpsMean)
 	row("entities", "%.1f known to a client, %.2f bytes for each that moves", r.EntitiesMean, r.BytesPerMovingEntity)

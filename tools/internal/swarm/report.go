@@ -11,7 +11,7 @@ import (
 )
 
 // A Report sums up a run. Rates count from each bot's spawn, and include the IP and UDP headers.
-// docs/bots.md describes each figure.
+// docs/hosting.md describes each figure.
 type Report struct {
 	Count     int     `json:"count"`
 	Connected int     `json:"connected"`
@@ -20,7 +20,9 @@ type Report struct {
 	Endings map[string]int `json:"endings"`
 
 	ServerTickHz float64 `json:"server_tick_hz"`
-	RoundTripMs  float64 `json:"round_trip_ms_mean"`
+	// SlowestTickHz is far below the server's for a bot that is connected but not playing.
+	SlowestTickHz float64 `json:"slowest_bot_tick_hz"`
+	RoundTripMs   float64 `json:"round_trip_ms_mean"`
 
 	DownKbpsMean         float64 `json:"down_kbps_mean"`
 	DownKbpsMax          float64 `json:"down_kbps_max"`
@@ -54,7 +56,7 @@ func (t *tally) count(now time.Duration, conn *dial.Conn) {
 		switch {
 		case event.Kind == client.Entered:
 			t.entered, t.from, t.atEntry = true, now, t.atEnd
-		case event.Kind == client.Killed && event.Actor == session.ID():
+		case event.Kind == client.Killed && event.Actor == session.ID() && event.Target != event.Actor:
 			t.kills++
 		}
 	}
@@ -91,6 +93,9 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 		stats, seconds := session.Stats(), (m.to - m.from).Seconds()
 		received := mean{float64(m.atEnd.BytesReceived-m.atEntry.BytesReceived) * 8 / 1000, seconds}
 		r.DownKbpsMax = max(r.DownKbpsMax, received.value())
+		if rate := (mean{float64(stats.PredictedTicks), seconds}).value(); down.weight == 0 || rate < r.SlowestTickHz {
+			r.SlowestTickHz = rate
+		}
 		down.add(received.sum, seconds)
 		up.add(float64(m.atEnd.BytesSent-m.atEntry.BytesSent)*8/1000, seconds)
 		tickRate.add(float64(stats.ServerTicks), seconds)

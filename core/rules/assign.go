@@ -1,0 +1,130 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+var pointType = reflect.TypeFor[geom.Vec3]()
+
+// named reports whether a type is a list whose entries are tables with names.
+func named(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct && t.Elem().Field(0).Type == reflect.TypeFor[Named]()
+}
+
+func nameOf(entry reflect.Value) reflect.Value { return entry.Field(0).Field(0) }
+
+func assignTable(to reflect.Value, path string, table map[string]any, p places) *Error {
+	for _, key := range p.ordered(path, table) {
+		var target reflect.Value
+		var known []string
+		for field, value := range to.Fields() {
+			if tag := field.Tag.Get("toml"); tag != "" {
+				if known = append(known, tag); tag == key {
+					target = value
+				}
+			}
+		}
+		if !target.IsValid() {
+			return fault(join(path, fmt.Sprintf("%.64s", key)), "is not a known key; those here are %s", strings.Join(known, ", "))
+		}
+		if err := assign(target, join(path, key), table[key], p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// assignNamed changes the entries that a table names, and adds the others as copies of the first.
+func assignNamed(list reflect.Value, path string, table map[string]any, p places) *Error {
+	for _, name := range p.ordered(path, table) {
+		at := 0
+		for at < list.Len() && nameOf(list.Index(at)).String() != name {
+			at++
+		}
+		if at == list.Len() {
+			if list.Set(reflect.Append(list, reflect.Zero(list.Type().Elem()))); at > 0 {
+				list.Index(at).Set(list.Index(0))
+			}
+			nameOf(list.Index(at)).SetString(name)
+		}
+		if err := assign(list.Index(at), join(path, name), table[name], p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func assign(to reflect.Value, path string, value any, p places) *Error {
+	table, isTable := value.(map[string]any)
+	list, isList := value.([]any)
+	number, isNumber := value.(float64)
+	if whole, ok := value.(int64); ok {
+		number, isNumber = float64(whole), true
+	}
+	switch kind := to.Kind(); {
+	case to.Type() == pointType && len(list) == 3:
+		return assignItems(to.Field, path, list, p)
+	case to.Type() == pointType:
+	case kind == reflect.Struct && isTable:
+		return assignTable(to, path, table, p)
+	case named(to.Type()) && isTable:
+		return assignNamed(to, path, table, p)
+	case kind == reflect.Slice && isList && !named(to.Type()):
+		to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
+		return assignItems(to.Index, path, list, p)
+	case kind == reflect.Float32 && isNumber:
+		to.SetFloat(number)
+		return nil
+	case kind == reflect.Int && isNumber && number == math.Trunc(number) && math.Abs(number) < 1<<31:
+		to.SetInt(int64(number))
+		return nil
+	case reflect.TypeOf(value) == to.Type(): // text, or true or false
+		to.Set(reflect.ValueOf(value))
+		return nil
+	}
+	return fault(path, "is %s, and must be %s", describe(value), expected(to.Type()))
+}
+
+func assignItems(item func(int) reflect.Value, path string, list []any, p places) *Error {
+	for i, value := range list {
+		if err := assign(item(i), fmt.Sprintf("%s[%d]", path, i), value, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describe(value any) string {
+	switch v := value.(type) {
+	case map[string]any:
+		return "a table"
+	case []any:
+		return fmt.Sprintf("a list of %d", len(v))
+	case string:
+		return fmt.Sprintf("the text %.40q", v)
+	}
+	return fmt.Sprint(value)
+}
+
+func expected(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case t == pointType:
+		return "a point, as [x, y, z]"
+	case kind == reflect.Struct || named(t):
+		return "a table"
+	case kind == reflect.Slice:
+		return "a list"
+	case kind == reflect.Float32:
+		return "a number"
+	case kind == reflect.Int:
+		return "a whole number"
+	case kind == reflect.Bool:
+		return "true or false"
+	}
+	return "text in quotes"
+}

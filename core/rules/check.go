@@ -1,0 +1,167 @@
+package rules
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient-net/salient/core/internal/solid"
+)
+
+const maxNameBytes = 32
+
+// Validate names the first thing that is wrong, as an *Error.
+func (r Rules) Validate() error {
+	if err := r.check(); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (r *Rules) check() *Error {
+	if err := checkValue(reflect.ValueOf(*r), "", ""); err != nil {
+		return err
+	}
+	for _, check := range []func() *Error{r.checkBody, r.checkWeapons, r.checkVehicles} {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	if size := len(r.TOML()); size > MaxBytes {
+		return fault("", "the rules take %d bytes to send; the limit is %d", size, MaxBytes)
+	}
+	return nil
+}
+
+// checkValue holds a value to its tags.
+func checkValue(v reflect.Value, path string, tag reflect.StructTag) *Error {
+	switch {
+	case v.Type() == pointType:
+		for i := range 3 {
+			if err := checkValue(v.Field(i), fmt.Sprintf("%s[%d]", path, i), tag); err != nil {
+				return err
+			}
+		}
+	case v.Kind() == reflect.Struct:
+		for field, value := range v.Fields() {
+			if key := field.Tag.Get("toml"); key != "" {
+				if err := checkValue(value, join(path, key), field.Tag); err != nil {
+					return err
+				}
+			}
+		}
+	case v.Kind() == reflect.Slice:
+		return checkList(v, path, tag)
+	case v.CanInt() || v.CanFloat():
+		if span, ok := within(v.Convert(reflect.TypeFor[float64]()).Float(), tag.Get("range")); !ok {
+			return fault(path, "is %v, and must be %s", v, span)
+		}
+	}
+	return nil
+}
+
+func checkList(list reflect.Value, path string, tag reflect.StructTag) *Error {
+	if span, ok := within(float64(list.Len()), tag.Get("count")); !ok {
+		return fault(path, "has %d entries, and must have %s", list.Len(), span)
+	}
+	var names []string
+	for i := range list.Len() {
+		item := fmt.Sprintf("%s[%d]", path, i)
+		if named(list.Type()) {
+			name := nameOf(list.Index(i)).String()
+			item = join(path, fmt.Sprintf("%.64s", name))
+			if name == "" || len(name) > maxNameBytes || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || slices.Contains(names, name) {
+				return fault(item, "needs a name of its own, from 1 to %d of a to z, 0 to 9 and _", maxNameBytes)
+			}
+			names = append(names, name)
+		}
+		if err := checkValue(list.Index(i), item, tag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// within is false for every value if a field lacks its tag, so that the defaults fail at once.
+func within(value float64, limits string) (span string, ok bool) {
+	lowText, highText, _ := strings.Cut(limits, ",")
+	low, lowErr := strconv.ParseFloat(lowText, 32)
+	high, highErr := strconv.ParseFloat(highText, 32)
+	return "from " + lowText + " to " + highText, lowErr == nil && highErr == nil && value >= low && value <= high
+}
+
+func (r *Rules) checkBody() *Error {
+	if m := r.Movement; m.LethalFallMps <= m.SafeFallMps {
+		return fault("movement.lethal_fall_mps", "is %v, and must exceed safe_fall_mps, which is %v", m.LethalFallMps, m.SafeFallMps)
+	}
+	// The legs need some room to lift, or they could not follow a slope.
+	const leastStepM = 0.15
+	lower, what := r.Body.RadiusM+r.Body.RadiusM+leastStepM, "twice body.radius_m plus 0.15"
+	for i, s := range []Stance{r.Prone, r.Crouch, r.Stand} {
+		name := [...]string{"prone", "crouch", "stand"}[i]
+		switch {
+		case s.HeightM < lower:
+			return fault(name+".height_m", "is %v, and must be at least %s", s.HeightM, what)
+		case s.EyeHeightM > s.HeightM-0.1:
+			return fault(name+".eye_height_m", "is %v, and must be at least 0.1 under height_m", s.EyeHeightM)
+		}
+		for j, box := range s.Hitboxes {
+			if !slices.Contains(Zones(), box.Zone) {
+				return fault(fmt.Sprintf("%s.hitboxes[%d].zone", name, j), "is %.40q, and must be one of %s", box.Zone, strings.Join(Zones(), ", "))
+			}
+		}
+		lower, what = s.HeightM+0.02, "0.02 over "+name+".height_m"
+	}
+	return nil
+}
+
+func reference[T interface{ name() string }](key, name, kind string, list []T) *Error {
+	if Index(list, name) >= 0 {
+		return nil
+	}
+	var names []string
+	for _, entry := range list {
+		names = append(names, entry.name())
+	}
+	return fault(key, "is %.40q, and must be one of the %s: %s", name, kind, strings.Join(names, ", "))
+}
+
+func (r *Rules) checkWeapons() (err *Error) {
+	for _, w := range r.Weapons {
+		switch path := "weapons." + w.Name; {
+		case w.Launches != "" && w.Builds != "":
+			err = fault(path+".builds", "cannot be set along with launches")
+		case w.FalloffEndM < w.FalloffStartM:
+			err = fault(path+".falloff_end_m", "is %v, and must be at least falloff_start_m, which is %v", w.FalloffEndM, w.FalloffStartM)
+		case w.Launches != "":
+			err = reference(path+".launches", w.Launches, "projectiles", r.Projectiles)
+		case w.Builds != "":
+			err = reference(path+".builds", w.Builds, "buildables", r.Buildables)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, l := range r.Loadouts {
+		for i, name := range l.Weapons {
+			if err := reference(fmt.Sprintf("loadouts.%s.weapons[%d]", l.Name, i), name, "weapons", r.Weapons); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Rules) checkVehicles() *Error {
+	for _, v := range r.Vehicles {
+		if _, err := solid.NewHull(v.Hull); err != nil {
+			return fault("vehicles."+v.Name+".hull", "%v", err)
+		}
+		if err := reference("vehicles."+v.Name+".explodes_as", v.ExplodesAs, "projectiles", r.Projectiles); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package sim
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+)
+
+const (
+	// buildGapM is left between a builder and what they build.
+	buildGapM = 0.7
+	// footingM is how far the ground may rise into what is built on it.
+	footingM = 0.3
+)
+
+func (w *World) newBuildable(variant uint8, ground geom.Vec3, yaw geom.Angle) Entity {
+	r := &w.rules.Buildables[variant]
+	e := Entity{
+		Kind: Buildable, Variant: variant, Health: uint16(r.Health), Timer: ticksIn(r.LifetimeS),
+		Position: ground.Raised(float32(r.SizeM.Y / 2)), Rotation: geom.YawQuat(yaw),
+	}
+	e.settle()
+	return e
+}
+
+// build puts something on the level's own walkable ground in front of a player, if it is clear.
+func (w *World) build(id ID, p *Player, variant uint8) {
+	body, r := &w.rules.Body, &w.rules.Buildables[variant]
+	eye := w.Eye(p)
+	over := eye.AddScaled(geom.Direction(p.Yaw, 0), body.RadiusM+buildGapM+float32(r.SizeM.Z/2))
+	ground, found := w.space.Raycast(over, geom.V(0, -1, 0), eye.Y-p.Feet.Y+1, solid.None)
+	_, flattest := geom.Degrees(body.SlopeLimitDeg).SinCos()
+	if !found || ground.Owner != solid.None || ground.Normal.Y < flattest || p.Vehicle != 0 || !w.hasRoom() || w.space.Blocked(eye, over, solid.None) {
+		return
+	}
+	e := w.newBuildable(variant, over.Raised(-ground.DistanceM), p.Yaw)
+	e.Owner, e.Team = id, p.Team
+	if !w.clear(w.solidOf(&e), solid.None) {
+		return
+	}
+	w.spend(p)
+	w.retireOldest(&e, r.Limit)
+	w.newborn, w.events = append(w.newborn, e), append(w.events, Event{Kind: Built, Actor: id, From: e.Position})
+}
+
+// clear reports whether a new solid would overlap no player, no solid but the skipped, and no more
+// of the level than the ground that it stands on.
+func (w *World) clear(body solid.Solid, skip int) bool {
+	f, s := w.frame, &w.scratch[0]
+	for slot := range f.Players {
+		if p := &f.Players[slot]; p.Alive() && body.Bounds.Overlaps(solid.CapsuleBounds(w.Capsule(p))) && s.probe.Overlaps(&body, w.Capsule(p)) {
+			return false
+		}
+	}
+	for i := range w.newborn {
+		if other := w.solidOf(&w.newborn[i]); other.Hull != nil && other.Bounds.Overlaps(body.Bounds) {
+			return false
+		}
+	}
+	body.Pose.Origin.Y += footingM
+	lifted := solid.Place(body.Hull, body.Pose)
+	for _, face := range s.probe.Faces(w.space, lifted.Bounds, skip) {
+		if w.chassis.contacts = lifted.AppendContacts(w.chassis.contacts[:0], face); len(w.chassis.contacts) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *World) retireOldest(fresh *Entity, limit int) {
+	var oldest *Entity
+	for i := range w.frame.Entities {
+		if e := &w.frame.Entities[i]; e.Kind == Buildable && e.Variant == fresh.Variant && e.Owner == fresh.Owner {
+			if limit--; oldest == nil || e.Timer < oldest.Timer {
+				oldest = e
+			}
+		}
+	}
+	if limit <= 0 && !w.frame.Partial {
+		w.remove(oldest)
+	}
+}
+
+// SpawnBeside finds a free place next to an entity of the frame that was last advanced, such as a
+// built spawn point. Turn says where round it to start looking.
+func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool) {
+	const tries = 8
+	own, body := solid.None, w.solidOf(e)
+	if body.Hull == nil {
+		return feet, false
+	}
+	w.space.Each(geom.Box{Min: e.Position, Max: e.Position}, func(index int) {
+		if w.space.Solids[index].Pose.Origin == e.Position && (own == solid.None || index < own) {
+			own = index
+		}
+	})
+	distance := body.Hull.Bounds.Max.Flat().Length() + w.rules.Body.RadiusM + 0.5
+	for i := range geom.Angle(tries) {
+		spot := e.Position.AddScaled(geom.Direction(turn+i*(1<<16/tries), 0), distance)
+		if feet, ok = w.standingRoom(e.Position, spot, own); ok && w.space.Blocked(feet.Raised(0.1), feet.Raised(-0.5), solid.None) {
+			return feet, true
+		}
+	}
+	return feet, false
+}

@@ -1,0 +1,125 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+)
+
+// A catalog is the rules and the fixtures with their names resolved and their shapes built.
+type catalog struct {
+	stances  [stanceCount]stance
+	loadouts [][]*weapon
+	vehicles []vehicle
+	// The hulls are indexed like the lists that they come from.
+	buildableHulls, moverHulls, destructibleHulls []*solid.Hull
+	triggers                                      []solid.Solid
+}
+
+func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
+	c.stances = [...]stance{newStance(&r.Stand), newStance(&r.Crouch), newStance(&r.Prone)}
+	for _, loadout := range r.Loadouts {
+		var weapons []*weapon
+		for _, name := range loadout.Weapons {
+			weapons = append(weapons, newWeapon(r, rules.Index(r.Weapons, name)))
+		}
+		c.loadouts = append(c.loadouts, weapons)
+	}
+	for i := range r.Vehicles {
+		v, err := newVehicleType(r, i)
+		if err != nil {
+			return err
+		}
+		c.vehicles = append(c.vehicles, v)
+	}
+	for _, b := range r.Buildables {
+		c.buildableHulls = append(c.buildableHulls, solid.NewBox(b.SizeM.Scale(0.5)))
+	}
+	for _, m := range fixtures.Movers {
+		c.moverHulls = append(c.moverHulls, solid.NewBox(m.Half))
+	}
+	for _, d := range fixtures.Destructibles {
+		c.destructibleHulls = append(c.destructibleHulls, solid.NewBox(d.Half))
+	}
+	for _, t := range fixtures.Triggers {
+		c.triggers = append(c.triggers, solid.Place(solid.NewBox(t.Half), geom.NewPose(t.Center, geom.YawQuat(t.Yaw))))
+	}
+	for i, spawn := range fixtures.Vehicles {
+		if rules.Index(r.Vehicles, spawn.Vehicle) < 0 {
+			return fmt.Errorf("vehicle spawn %d of the map is for %q, and the rules have no [vehicles.%s]", i, spawn.Vehicle, spawn.Vehicle)
+		}
+	}
+	return nil
+}
+
+// hullOf returns nil for what is not solid.
+func (c *catalog) hullOf(e *Entity) *solid.Hull {
+	switch e.Kind {
+	case Vehicle:
+		return c.vehicles[e.Variant].hull
+	case Buildable:
+		return c.buildableHulls[e.Variant]
+	case Destructible:
+		return c.destructibleHulls[e.Fixture]
+	case Mover:
+		return c.moverHulls[e.Fixture]
+	default:
+		return nil
+	}
+}
+
+// farM is beyond anywhere that a match can take something.
+const farM = 1e5
+
+// ValidPlayer reports whether a player from outside, such as from the network, is safe to advance
+// and to draw.
+func (w *World) ValidPlayer(p *Player) bool {
+	return p.Feet.Within(farM) && p.Velocity.Within(maxSpeedMps) && (p.Team == TeamA || p.Team == TeamB) && p.Stance < stanceCount &&
+		int(p.Loadout) < len(w.loadouts) && int(p.Slot) < len(w.loadouts[p.Loadout]) &&
+		int(p.Ladder) <= len(w.level.Fixtures().Ladders)
+}
+
+// ValidEntity is ValidPlayer for an entity.
+func (w *World) ValidEntity(e *Entity) bool {
+	q, fixtures := e.Rotation, w.level.Fixtures()
+	if !e.Position.Within(farM) || !e.Velocity.Within(2*maxSpeedMps) || !e.Spin.Within(2*maxSpin) || !(q.Dot(q) < 2) || e.Team > TeamB {
+		return false
+	}
+	switch variant, fixture := int(e.Variant), int(e.Fixture); e.Kind {
+	case Projectile:
+		return variant < len(w.rules.Projectiles)
+	case Vehicle:
+		return variant < len(w.vehicles) && fixture <= len(fixtures.Vehicles)
+	case Buildable:
+		return variant < len(w.buildableHulls)
+	case Destructible:
+		return fixture < len(fixtures.Destructibles)
+	case Mover:
+		return fixture < len(fixtures.Movers) && uint32(e.Progress) <= ticksIn(fixtures.Movers[fixture].Seconds)
+	}
+	return false
+}
+
+// Coast moves a projectile or a mover on by some ticks, as if nothing but the level were there,
+// and gives a mover or a destructible the pose that its other fields imply. Until the entity's
+// Epoch changes, that is exactly what Advance does. So a client need hear of it only once.
+func (w *World) Coast(e *Entity, ticks int) {
+	switch e.Kind {
+	case Projectile:
+		for ; ticks > 0 && e.Timer > 0; ticks-- {
+			w.fly(w.bare, &w.scratch[0].probe, e)
+		}
+	case Mover:
+		for range ticks {
+			w.stepMover(e)
+		}
+		w.poseMover(e)
+	case Destructible:
+		wall := &w.level.Fixtures().Destructibles[e.Fixture]
+		e.Position, e.Rotation = wall.Center, geom.YawQuat(wall.Yaw)
+	default:
+	}
+}

@@ -1,0 +1,259 @@
+package sim
+
+import (
+	"github.com/chewxy/math32"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/collide"
+	"github.com/salient-net/salient/core/internal/solid"
+)
+
+const (
+	// A vehicle moves at most stepM at once, which is less than would put its centre past a wall.
+	// That and maxSteps give its greatest speed.
+	stepM         = 0.15
+	maxSteps      = 5
+	maxVehicleMps = stepM * maxSteps * TickRate
+	// maxSpin, in radians a second, keeps a corner from turning through a wall.
+	maxSpin = 6
+	// restingDepthM is left in a contact, so that it is found again on the next tick.
+	restingDepthM = 0.003
+	// hullFriction is that of the body scraping along something.
+	hullFriction = 0.4
+	// rollingShare is the part of the brakes that drags on a vehicle which is only rolling.
+	rollingShare = 0.12
+	// wheelGroundY is the least upward normal, in the vehicle's axes, that a wheel can roll on.
+	wheelGroundY = 0.4
+	// fastSteer is the speed, in m/s, at which the steering lock has halved.
+	fastSteer = 10
+
+	solverPasses = 6
+	maxContacts  = 32
+)
+
+// A chassis is the rigid-body solver of one vehicle at a time: sprung rays for wheels, and impulses
+// where the hull touches. It holds only scratch space.
+type chassis struct {
+	self     rigid
+	rows     []row
+	contacts []solid.Contact
+}
+
+// A rigid is a vehicle as the solver sees it. With no entity it is the immovable world.
+type rigid struct {
+	*Entity
+	kind *vehicle
+	pose geom.Pose
+}
+
+// turnBy returns the change of spin from an angular impulse.
+func (r *rigid) turnBy(impulse geom.Vec3) geom.Vec3 {
+	local, i := r.pose.Unturn(impulse), r.kind.inverseInertia
+	return r.pose.Turn(geom.V(float32(local.X*i.X), float32(local.Y*i.Y), float32(local.Z*i.Z)))
+}
+
+// A grip is one body's side of a row.
+type grip struct {
+	*Entity
+	// lever is the arm crossed with the row's direction. An impulse of 1 adds push to the velocity,
+	// and turn to the spin.
+	lever, push, turn geom.Vec3
+}
+
+func (r *rigid) grip(arm, direction geom.Vec3) grip {
+	if r.Entity == nil {
+		return grip{}
+	}
+	lever := arm.Cross(direction)
+	return grip{r.Entity, lever, direction.Scale(1 / r.kind.MassKg), r.turnBy(lever)}
+}
+
+func (g *grip) speed(direction geom.Vec3) float32 {
+	if g.Entity == nil {
+		return 0
+	}
+	return g.Velocity.Dot(direction) + g.Spin.Dot(g.lever)
+}
+
+func (g *grip) apply(impulse float32) {
+	if g.Entity != nil {
+		g.Velocity, g.Spin = g.Velocity.AddScaled(g.push, impulse), g.Spin.AddScaled(g.turn, impulse)
+	}
+}
+
+// A row drives the speed of one point along one direction to a goal, with a bounded total impulse.
+type row struct {
+	self, other     grip
+	direction       geom.Vec3
+	mass, goal      float32
+	low, high, used float32
+	// rubs is how many rows back the contact is whose impulse bounds this friction, or 0.
+	rubs int
+}
+
+func (c *chassis) addRow(other *rigid, arm, direction geom.Vec3, goal, low, high float32, rubs int) *row {
+	r := row{
+		self: c.self.grip(arm, direction), other: other.grip(arm.Add(c.self.pose.Origin.Sub(other.pose.Origin)), direction),
+		direction: direction, goal: goal, low: low, high: high, rubs: rubs,
+	}
+	r.mass = 1 / max(direction.Dot(r.self.push.Add(r.other.push))+r.self.lever.Dot(r.self.turn)+r.other.lever.Dot(r.other.turn), 1e-9)
+	c.rows = append(c.rows, r)
+	return &c.rows[len(c.rows)-1]
+}
+
+func (r *row) speed() float32 { return r.self.speed(r.direction) - r.other.speed(r.direction) }
+
+func (c *chassis) solve() {
+	for range solverPasses {
+		for i := range c.rows {
+			r := &c.rows[i]
+			if r.rubs > 0 {
+				r.high = float32(hullFriction * c.rows[i-r.rubs].used)
+				r.low = -r.high
+			}
+			total := geom.Clamp(r.used+float32((r.goal-r.speed())*r.mass), r.low, r.high)
+			r.self.apply(total - r.used)
+			r.other.apply(r.used - total)
+			r.used = total
+		}
+	}
+	c.rows = c.rows[:0]
+}
+
+// advance moves a vehicle for one tick, and returns the speed of its hardest collision.
+func (c *chassis) advance(w *World, index int) (impactMps float32) {
+	e := &w.frame.Entities[index]
+	c.self = rigid{e, &w.vehicles[e.Variant], e.Pose()}
+	c.roll(w, index)
+	e.Velocity, e.Spin = limited(e.Velocity, maxVehicleMps), limited(e.Spin, maxSpin)
+	steps := min(1+geom.Round(float32(e.Velocity.Length()*tickSeconds)/stepM-0.5), maxSteps)
+	for range max(steps, 1) {
+		seconds := tickSeconds / float32(max(steps, 1))
+		e.Position, e.Rotation = e.Position.AddScaled(e.Velocity, seconds), e.Rotation.Spun(e.Spin, seconds)
+		c.self.pose = e.Pose()
+		impactMps = max(impactMps, c.collide(w, index))
+		e.Velocity, e.Spin = limited(e.Velocity, maxVehicleMps), limited(e.Spin, maxSpin)
+	}
+	return impactMps
+}
+
+func limited(v geom.Vec3, most float32) geom.Vec3 {
+	if length := v.Length(); length > most {
+		return v.Scale(most / length)
+	}
+	return v
+}
+
+// roll applies gravity, the springs, and the tyres: their grip, the engine and the brakes.
+func (c *chassis) roll(w *World, index int) {
+	e, v, pose := c.self.Entity, c.self.kind, &c.self.pose
+	velocity, spin, ahead := e.Velocity, e.Spin, pose.Z.Neg()
+	speed := velocity.Dot(ahead)
+	goal, force := c.pedals(speed)
+	lock := float32(v.SteerDeg*float32(e.Steer)/MaxAxis) / (1 + math32.Abs(speed)/fastSteer)
+	sin, cos := geom.Degrees(lock).SinCos()
+
+	e.Velocity.Y -= float32(w.rules.Movement.GravityMps2 * tickSeconds)
+	var world rigid
+	for _, mount := range v.Wheels {
+		ground, ok := w.space.Raycast(pose.World(mount), pose.Y.Neg(), v.SuspensionM, index)
+		if !ok || ground.Normal.Dot(pose.Y) < wheelGroundY {
+			continue
+		}
+		arm := pose.Turn(mount.Raised(-ground.DistanceM))
+		rising := velocity.Add(spin.Cross(arm)).Dot(ground.Normal)
+		load := float32(max(float32(v.spring*(v.SuspensionM-ground.DistanceM))-float32(v.damper*rising), 0) * tickSeconds)
+		spring := c.self.grip(arm, ground.Normal)
+		spring.apply(load)
+
+		forward := ahead
+		if mount.Z < 0 {
+			forward = ahead.Scale(cos).AddScaled(pose.X, sin)
+		}
+		side := forward.Cross(ground.Normal).Unit()
+		traction := float32(v.Grip * load)
+		drive := min(float32(force*tickSeconds)/float32(len(v.Wheels)), traction)
+		// Gripping at half the height leans the body less, so that a hard turn slides and does not roll.
+		arm = pose.Turn(mount.Raised(float32(-ground.DistanceM / 2)))
+		c.addRow(&world, arm, side, 0, -traction, traction, 0)
+		c.addRow(&world, arm, ground.Normal.Cross(side), goal, -drive, drive, 0)
+	}
+	c.solve()
+}
+
+// pedals returns the speed that the wheels strive for, and with how much force. Pulling back at
+// speed brakes, and then reverses.
+func (c *chassis) pedals(speedMps float32) (goalMps, forceN float32) {
+	e, v := c.self.Entity, c.self.kind
+	throttle := float32(e.Throttle) / MaxAxis
+	switch {
+	case e.Braking || float32(throttle*speedMps) < -0.5 || throttle == 0 && math32.Abs(speedMps) < 1:
+		return 0, v.BrakeForceN
+	case throttle == 0:
+		return 0, float32(v.BrakeForceN * rollingShare)
+	case throttle < 0:
+		return float32(float32(throttle*v.TopSpeedMps) / 2), v.EngineForceN
+	}
+	return float32(throttle * v.TopSpeedMps), v.EngineForceN
+}
+
+// collide stops the hull where it touches, shares the impulse with other vehicles, and moves it out.
+func (c *chassis) collide(w *World, index int) (impactMps float32) {
+	body := solid.Place(c.self.kind.hull, c.self.pose)
+	c.contacts = c.contacts[:0]
+	for _, face := range w.scratch[0].probe.Faces(w.space, body.Bounds, index) {
+		c.contacts = body.AppendContacts(c.contacts, face)
+	}
+	stride := len(c.contacts)/maxContacts + 1
+	for i := 0; i < len(c.contacts); i += stride {
+		contact := &c.contacts[i]
+		var other rigid
+		if contact.Owner != solid.None {
+			if e := &w.frame.Entities[contact.Owner]; e.Kind == Vehicle {
+				other = rigid{e, &w.vehicles[e.Variant], e.Pose()}
+			}
+		}
+		closing := -c.addRow(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0).speed()
+		if impactMps = max(impactMps, closing); other.Entity != nil && (closing > stillMps || !other.Resting) {
+			other.Resting = false
+		} else if other.Entity != nil { // too gentle to wake it, so it must not gain any speed
+			c.rows, other = c.rows[:len(c.rows)-1], rigid{}
+			c.addRow(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0)
+		}
+		tangent := contact.Normal.Cross(geom.V(0.6, 0, 0.8))
+		if tangent.Dot(tangent) < 0.25 {
+			tangent = contact.Normal.Cross(geom.V(0, 1, 0))
+		}
+		tangent = tangent.Unit()
+		c.addRow(&other, contact.Point, tangent, 0, 0, 0, 1)
+		c.addRow(&other, contact.Point, tangent.Cross(contact.Normal), 0, 0, 0, 2)
+	}
+	c.solve()
+	c.self.Position = c.self.Position.Add(c.wayOut())
+	return impactMps
+}
+
+// wayOut returns the shortest move that ends the contacts, or as many of the deepest as can be.
+func (c *chassis) wayOut() (out geom.Vec3) {
+	var planes collide.Planes
+	for {
+		var deepest *solid.Contact
+		most := float32(restingDepthM + 1e-4)
+		for i := range c.contacts {
+			if left := c.contacts[i].DepthM - c.contacts[i].Normal.Dot(out); left > most {
+				deepest, most = &c.contacts[i], left
+			}
+		}
+		if deepest == nil || !planes.Add(deepest.Normal.Wide(), float64(deepest.DepthM-restingDepthM)) {
+			return out
+		}
+		free, ok := planes.Nearest(collide.Vec{})
+		if !ok || free.Length() > 2*stepM {
+			if out == (geom.Vec3{}) {
+				return deepest.Normal.Scale(stepM)
+			}
+			return out
+		}
+		out = free.Narrow()
+	}
+}

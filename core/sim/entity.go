@@ -1,0 +1,148 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// Entities that are not players take their slots from a range of their own.
+const (
+	FirstEntitySlot = 1024
+	EntitySlots     = 8192
+	// MaxEntities is how many can live at once. With that many, nothing more is thrown or built.
+	MaxEntities = 6144
+
+	// provisional is the generation of what a client's prediction has made.
+	provisional = 1<<16 - 1
+)
+
+// IsPlayer reports whether an id is a player's, or zero.
+func (id ID) IsPlayer() bool { return id.Slot() < FirstEntitySlot }
+
+// Provisional reports whether a prediction made the id. The server's own will differ.
+func (id ID) Provisional() bool { return !id.IsPlayer() && id.Generation() == provisional }
+
+// An EntityKind says what an entity is, and so which of its fields count.
+type EntityKind uint8
+
+// The kinds. Variant is an index into the rules' list of that kind, and Fixture one into the map's.
+const (
+	// Projectile has a Variant. Timer is what is left of its fuse.
+	Projectile EntityKind = iota + 1
+	// Vehicle has a Variant, and a Fixture plus one if the map put it there. Timer is how long it
+	// has been still, or a wreck: one with no Health.
+	Vehicle
+	// Buildable has a Variant. Timer is what is left of its lifetime.
+	Buildable
+	// Destructible has a Fixture.
+	Destructible
+	// Mover has a Fixture. Progress is how many ticks it is from closed, Open which way it is going,
+	// and Timer how long it has waited at an end.
+	Mover
+
+	// EntityKinds is one more than the last.
+	EntityKinds = iota + 1
+)
+
+// An Entity is anything in a frame that is not a player. Like Player it has no padding, and a row
+// for each field in the table of core/snapshot.
+type Entity struct {
+	// Position is the centre.
+	Position, Velocity geom.Vec3
+	// Spin is in radians a second, about the world's axes.
+	Spin     geom.Vec3
+	Rotation geom.Quat
+	// Owner threw it, built it or drives it.
+	ID, Owner ID
+	Timer     uint32
+
+	Health, Fixture, Progress uint16
+
+	Kind    EntityKind
+	Variant uint8
+	Team    Team
+	// Epoch changes when a projectile or a mover does what World.Coast could not foresee.
+	Epoch uint8
+	// Seats has a bit for each that is taken.
+	Seats           uint8
+	Throttle, Steer int8
+	Braking         bool
+	Open            bool
+	// Resting entities are not simulated until something wakes them.
+	Resting bool
+}
+
+// Pose returns the entity's place and axes.
+func (e *Entity) Pose() geom.Pose { return geom.NewPose(e.Position, e.Rotation) }
+
+// RotationGrid is the grid on which clients see the parts of a rotation.
+const RotationGrid geom.Grid = 1024
+
+// settle puts an entity that will stay where it is on the grid that clients see, so that what they
+// predict against it is exact.
+func (e *Entity) settle() {
+	q, g := e.Rotation, RotationGrid
+	e.Rotation = geom.Quat{X: g.Value(g.Index(q.X)), Y: g.Value(g.Index(q.Y)), Z: g.Value(g.Index(q.Z)), W: g.Value(g.Index(q.W))}
+	e.Position, e.Velocity, e.Spin, e.Resting = geom.Centimetres.Snap(e.Position), geom.Vec3{}, geom.Vec3{}, true
+}
+
+func (f *Frame) searchEntity(slot int) (index int, found bool) {
+	low, high := 0, len(f.Entities)
+	for low < high {
+		if middle := (low + high) / 2; f.Entities[middle].ID.Slot() < slot {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(f.Entities) && f.Entities[low].ID.Slot() == slot
+}
+
+// indexOf returns an entity's place in Entities, or -1.
+func (f *Frame) indexOf(id ID) int {
+	if id == 0 {
+		return -1
+	}
+	if index, found := f.searchEntity(id.Slot()); found && f.Entities[index].ID == id {
+		return index
+	}
+	return -1
+}
+
+// Entity returns the entity with an id, or nil if it is not in this frame.
+func (f *Frame) Entity(id ID) *Entity {
+	if index := f.indexOf(id); index >= 0 {
+		return &f.Entities[index]
+	}
+	return nil
+}
+
+// insert gives an entity the next free slot. Slots are dealt round and round, so one is reused
+// only after thousands of others, and then with the next generation.
+func (f *Frame) insert(e Entity) {
+	for len(f.Entities) < MaxEntities {
+		slot, generation := FirstEntitySlot+int(f.Births%EntitySlots), uint16(f.Births/EntitySlots%(provisional-1)+1)
+		if f.Births++; f.Partial {
+			generation = provisional
+		}
+		if index, taken := f.searchEntity(slot); !taken {
+			e.ID = NewID(slot, generation)
+			f.Entities = slices.Insert(f.Entities, index, e)
+			return
+		}
+	}
+}
+
+// turnOver removes the entities that have been marked with no kind, and adds the newborn. Between
+// two calls indices hold still, which lets solids and systems refer to entities by them.
+func (w *World) turnOver() {
+	f := w.frame
+	f.Entities = slices.DeleteFunc(f.Entities, func(e Entity) bool { return e.Kind == 0 })
+	for _, e := range w.newborn {
+		f.insert(e)
+	}
+	w.newborn = w.newborn[:0]
+}
+
+func (w *World) hasRoom() bool { return len(w.frame.Entities)+len(w.newborn) < MaxEntities }

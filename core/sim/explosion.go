@@ -1,0 +1,63 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// blastKickMps is what a blast at its centre adds to the speed of a vehicle of one tonne.
+const blastKickMps = 4
+
+// explode strikes everything that the blast of a projectile can see from center, but for the
+// entity at the index skip. All blasts of a tick meet the same cover: what one destroys goes only
+// when the tick ends.
+func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, skip int) {
+	f, r := w.frame, &w.rules.Projectiles[variant]
+	w.events = append(w.events, Event{Kind: Exploded, Actor: actor, From: center, DistanceM: r.BlastM})
+	if f.Partial {
+		return
+	}
+	share := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
+
+	for slot := range f.Players {
+		p := &f.Players[slot]
+		if !p.Alive() || !p.Feet.Sub(center).Within(r.BlastM+w.rules.Stand.HeightM) {
+			continue
+		}
+		// Whichever of legs, middle and head is nearest and in the open takes the blast.
+		height, most := w.heightM(p), float32(0)
+		for _, up := range [...]float32{0.15, 0.5, 0.9} {
+			if point := p.Feet.Raised(float32(height * up)); share(point) > most && !w.space.Blocked(center, point, skip) {
+				most = share(point)
+			}
+		}
+		if damage := scaled(r.Damage, most); damage > 0 {
+			w.strike(blow{actor: actor, team: team, target: f.ID(slot), damage: damage})
+		}
+	}
+
+	first := len(w.blows)
+	w.space.Each(geom.Box{Min: center, Max: center}.Grown(r.BlastM), func(index int) {
+		e, body := &f.Entities[index], &w.space.Solids[index]
+		point := body.Nearest(center)
+		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.exposed(center, point, index, skip) && !w.exposed(center, e.Position, index, skip) {
+			return
+		}
+		w.strike(blow{actor: actor, team: team, target: e.ID, damage: scaled(r.StructureDamage, share(point))})
+		if e.Kind == Vehicle {
+			kick := min(float32(1000*blastKickMps*share(point))/w.vehicles[e.Variant].MassKg, 2*blastKickMps)
+			e.Velocity = e.Velocity.AddScaled(e.Position.Sub(center).Unit().Raised(0.5), kick)
+			e.rouse()
+		}
+	})
+	slices.SortFunc(w.blows[first:], func(a, b blow) int { return a.target.Slot() - b.target.Slot() })
+}
+
+// exposed reports whether the way from center to a point of a solid meets nothing else first.
+func (w *World) exposed(center, point geom.Vec3, index, skip int) bool {
+	const shortM = 0.02 // a solid's nearest point is often on the ground that it stands on
+	way := point.Sub(center)
+	hit, blocked := w.space.Raycast(center, way.Unit(), max(way.Length()-shortM, 0), skip)
+	return !blocked || hit.Owner == index
+}

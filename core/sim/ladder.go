@@ -1,0 +1,84 @@
+package sim
+
+import (
+	"github.com/chewxy/math32"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/walk"
+	"github.com/salient-net/salient/core/level"
+)
+
+const (
+	// ladderReachM is how far from touching a ladder a player can hold it.
+	ladderReachM = 0.3
+	// ladderProudM is how far its rungs may stand out from its plane without hiding it.
+	ladderProudM = 0.05
+	// leanMps presses a rising climber towards the ladder, and so onto the floor at its top.
+	leanMps = 1.5
+	// leapMps is a jump off a ladder, both away and up.
+	leapMps = 2.5
+	// lookingDown is the pitch below which forward means down.
+	lookingDown = -int32(geom.QuarterTurn / 2)
+)
+
+// onLadder returns where feet are relative to a ladder: how far out from it, and whether that is
+// within its width and height.
+func onLadder(l *level.Ladder, feet geom.Vec3) (facing geom.Vec3, outM float32, within bool) {
+	facing, offset := geom.Direction(l.Yaw, 0), feet.Sub(l.Foot)
+	side := math32.Abs(offset.Dot(geom.V(-facing.Z, 0, facing.X)))
+	return facing, -offset.Dot(facing), side+side <= l.WidthM && offset.Y >= -ladderReachM && offset.Y < l.HeightM
+}
+
+// holdLadder takes hold of a ladder, or lets go of one.
+func (w *World) holdLadder(space *solid.Space, p *Player, in Input) {
+	ladders, reach := w.level.Fixtures().Ladders, w.rules.Body.RadiusM+ladderReachM
+	if p.Ladder != 0 {
+		switch facing, out, within := onLadder(&ladders[p.Ladder-1], p.Feet); {
+		case p.pressed(in, Jump):
+			p.Ladder, p.Held, p.Velocity = 0, p.Held|Jump, facing.Scale(-leapMps).Raised(leapMps)
+		case !within || out > reach || p.Grounded && climbRate(in) <= 0:
+			p.Ladder = 0
+		}
+		return
+	}
+	// Backing off a ledge takes hold of the ladder that leads to it.
+	if in.Forward <= 0 && (in.Forward == 0 || p.Grounded) && in.Buttons&Use == 0 {
+		return
+	}
+	for i := range ladders {
+		l := &ladders[i]
+		if !p.Feet.Sub(l.Foot).Flat().Within(l.WidthM + reach) {
+			continue
+		}
+		facing, out, within := onLadder(l, p.Feet)
+		wanted := in.Buttons&Use != 0 || facing.Dot(geom.Direction(in.Yaw, 0)) > 0.5
+		leaping := p.Velocity.Y > 0 && p.Velocity.Dot(facing) < 0
+		hand := p.Feet.Raised(w.rules.Body.RadiusM)
+		if within && out > ladderProudM && out <= reach && wanted && !leaping && !(p.Grounded && climbRate(in) <= 0) &&
+			!space.Blocked(hand, hand.AddScaled(facing, out-ladderProudM), solid.None) {
+			p.Ladder = uint16(i + 1)
+			return
+		}
+	}
+}
+
+// climbRate runs from -1, down, to 1.
+func climbRate(in Input) float32 {
+	rate := geom.Clamp(float32(in.Forward)/MaxAxis, -1, 1)
+	if rate > 0 && in.Pitch.Signed() < lookingDown {
+		return -rate
+	}
+	return rate
+}
+
+// climb sets the velocity of a player on a ladder.
+func (w *World) climb(p *Player, in Input, body *walk.Body) {
+	facing, rate := geom.Direction(w.level.Fixtures().Ladders[p.Ladder-1].Yaw, 0), climbRate(in)
+	right, speed := geom.V(-facing.Z, 0, facing.X), w.rules.Movement.LadderSpeedMps
+	sideways := heading(Input{Yaw: in.Yaw, Right: in.Right}).Dot(right)
+	body.Velocity, body.Grounded = right.Scale(float32(sideways*speed)/2).Raised(float32(rate*speed)), false
+	if rate > 0 {
+		body.Velocity = body.Velocity.AddScaled(facing, leanMps)
+	}
+}

@@ -1,0 +1,74 @@
+package sim
+
+import "github.com/salient-net/salient/core/geom"
+
+// send points a mover at one of its ends.
+func (e *Entity) send(open bool) {
+	if e.Open != open {
+		e.Open, e.Timer = open, 0
+		e.Epoch++
+	}
+}
+
+// direction is 1 for a mover that is opening, -1 for one that is closing, and 0 at an end.
+func (w *World) direction(e *Entity) int32 {
+	switch {
+	case e.Open && uint32(e.Progress) < ticksIn(w.level.Fixtures().Movers[e.Fixture].Seconds):
+		return 1
+	case !e.Open && e.Progress > 0:
+		return -1
+	}
+	return 0
+}
+
+// stepMover runs a mover's clock for one tick, and reports whether it moved.
+func (w *World) stepMover(e *Entity) bool {
+	if pause := w.level.Fixtures().Movers[e.Fixture].PauseS; pause > 0 && w.direction(e) == 0 {
+		if e.Timer++; e.Timer >= ticksIn(pause) {
+			e.Open, e.Timer = !e.Open, 0
+		}
+	}
+	step := w.direction(e)
+	e.Progress = uint16(int32(e.Progress) + step)
+	return step != 0
+}
+
+// poseMover derives the pose from Progress, so that it never drifts and is never sent.
+func (w *World) poseMover(e *Entity) {
+	m := &w.level.Fixtures().Movers[e.Fixture]
+	share := float32(e.Progress) / float32(ticksIn(m.Seconds))
+	closed := geom.NewPose(m.Center, geom.YawQuat(m.Yaw))
+	e.Rotation = geom.YawQuat(m.Yaw + geom.Degrees(float32(m.SwingDeg*share))).
+		Mul(geom.AxisAngle(geom.V(1, 0, 0), geom.Degrees(float32(m.TiltDeg*share))))
+	turned := geom.NewPose(geom.Vec3{}, e.Rotation)
+	e.Position = m.Center.Add(closed.Turn(m.Hinge).Sub(turned.Turn(m.Hinge)).AddScaled(m.Travel, share))
+}
+
+func (w *World) moverVelocity(e *Entity) geom.Vec3 {
+	m := &w.level.Fixtures().Movers[e.Fixture]
+	return m.Travel.Scale(float32(w.direction(e)*TickRate) / float32(ticksIn(m.Seconds)))
+}
+
+func (w *World) runMovers() {
+	for i := range w.frame.Entities {
+		e := &w.frame.Entities[i]
+		if e.Kind != Mover {
+			continue
+		}
+		before, from := *e, w.space.Solids[i]
+		if !w.stepMover(e) {
+			continue
+		}
+		if w.poseMover(e); !w.shove(i, &from) {
+			open := e.Open
+			*e = before
+			e.Open, e.Timer, e.Epoch = !open, 0, e.Epoch+1
+			continue
+		}
+		w.space.Each(w.space.Solids[i].Bounds.Grown(1), func(other int) {
+			if v := &w.frame.Entities[other]; v.Kind == Vehicle {
+				v.rouse()
+			}
+		})
+	}
+}

@@ -1,0 +1,76 @@
+package sim
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
+)
+
+// A Team is a side in the match.
+type Team uint8
+
+// NoTeam marks an empty slot, and an entity that is no one's.
+const (
+	NoTeam Team = iota
+	TeamA
+	TeamB
+)
+
+// A Player is one slot of a frame. Every field has a row in the table of core/snapshot, and the
+// struct has no padding, because frames are hashed as bytes. Tests hold both.
+type Player struct {
+	Feet, Velocity geom.Vec3
+	// DeadTicks is how long the player has been dead.
+	DeadTicks uint32
+	// Vehicle is the one that the player has a Seat in, and Carrier the entity that they stand on.
+	Vehicle, Carrier ID
+
+	Yaw, Pitch geom.Angle
+	// The recoil is added to the aim, for the camera as for the rounds.
+	RecoilYaw, RecoilPitch geom.Angle
+	// SpawnYaw is where the last spawn or teleport faces. Aim comes from inputs, so it is for the
+	// game to turn the camera there.
+	SpawnYaw   geom.Angle
+	Generation uint16
+	// HeightCm moves towards that of the Stance.
+	HeightCm uint16
+	// Ladder is the index of the one being climbed, plus one.
+	Ladder uint16
+	// Held is the buttons that have had their effect, and need a new press for another.
+	Held Buttons
+	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next round,
+	// and AimTicks how far the sights are up.
+	ReloadTicks, CooldownTicks, AimTicks uint16
+	// Spare and Rounds are each slot's ammunition: carried, and in the magazine.
+	Spare  [rules.MaxSlots]uint16
+	Rounds [rules.MaxSlots]uint8
+
+	Team Team
+	// Health is zero for a player who is dead, or has not spawned yet.
+	Health uint8
+	// Life counts spawns and teleports. Nothing blends or rewinds across a change in it.
+	Life uint8
+	// Loadout is an index into the rules, and Slot which of its weapons is in hand.
+	Loadout, Slot uint8
+	// Shots counts bullets fired, so that those who watch can tell when one was.
+	Shots               uint8
+	Seat                uint8
+	Stance              Stance
+	Grounded, Sprinting bool
+}
+
+// Present reports whether someone has the slot.
+func (p *Player) Present() bool { return p.Team != NoTeam }
+
+// Alive reports whether the player is in the world.
+func (p *Player) Alive() bool { return p.Health > 0 }
+
+// Driving reports whether the player is in a vehicle's first seat.
+func (p *Player) Driving() bool { return p.Vehicle != 0 && p.Seat == 0 }
+
+// Aim returns where the player looks, recoil included.
+func (p *Player) Aim() (yaw, pitch geom.Angle) {
+	return p.Yaw + p.RecoilYaw, ClampPitch(p.Pitch + p.RecoilPitch)
+}
+
+// pressed reports whether a button is down and has not had its effect yet.
+func (p *Player) pressed(in Input, button Buttons) bool { return in.Buttons&^p.Held&button != 0 }

@@ -1,0 +1,88 @@
+package sim
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+)
+
+const (
+	// bouncesPerTick gets a grenade out of any corner.
+	bouncesPerTick = 3
+	// A projectile rests once it is slower than restMps on ground with a normal this upright.
+	restMps     = 0.6
+	restGroundY = 0.75
+)
+
+func (w *World) newProjectile(variant uint8, position, velocity geom.Vec3) Entity {
+	return Entity{
+		Kind: Projectile, Variant: variant, Position: position, Velocity: limited(velocity, maxSpeedMps),
+		Rotation: geom.Quat{W: 1}, Timer: ticksIn(w.rules.Projectiles[variant].FuseS),
+	}
+}
+
+// launch starts from the eye, which the body keeps clear of every wall.
+func (w *World) launch(p *Player, variant uint8, round Event) {
+	e := w.newProjectile(variant, round.From, p.Velocity.AddScaled(round.Direction, w.rules.Projectiles[variant].SpeedMps))
+	e.Owner, e.Team, round.Kind = round.Actor, p.Team, Launched
+	w.newborn, w.events = append(w.newborn, e), append(w.events, round)
+}
+
+func (w *World) flyEntity(worker, index int) {
+	e := &w.frame.Entities[index]
+	if e.Kind != Projectile {
+		return
+	}
+	from := e.Position
+	if w.fly(w.space, &w.scratch[worker].probe, e); !w.rules.Projectiles[e.Variant].Impact {
+		return
+	}
+	path := e.Position.Sub(from)
+	direction, reach := path.Unit(), path.Length()
+	for slot := range w.frame.Players {
+		p := &w.frame.Players[slot]
+		if !p.Alive() || w.frame.ID(slot) == e.Owner || !w.Hostile(e.Team, p.Team) {
+			continue
+		}
+		if distance, _, hit := w.RayPlayer(from, direction, p.Figure()); hit && distance <= reach {
+			reach, e.Position, e.Timer = distance, from.AddScaled(direction, distance), 0
+		}
+	}
+}
+
+// fly moves a projectile for one tick. A Timer of zero then means that it explodes.
+func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) {
+	if e.Timer = max(e.Timer, 1) - 1; e.Resting {
+		return
+	}
+	r, skip := &w.rules.Projectiles[e.Variant], solid.None
+	if space != w.bare {
+		if owner := w.frame.Player(e.Owner); owner != nil {
+			skip = w.frame.indexOf(owner.Vehicle)
+		}
+	}
+	e.Velocity = limited(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*tickSeconds)), maxSpeedMps)
+	seconds := tickSeconds
+	for range bouncesPerTick {
+		hit, ok := probe.SweepSphere(space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)
+		if !ok {
+			e.Position = e.Position.AddScaled(e.Velocity, seconds)
+			return
+		}
+		spent := hit.DistanceM / e.Velocity.Length()
+		e.Position, seconds = e.Position.AddScaled(e.Velocity, spent), max(seconds-spent, 0)
+		if hit.Owner != solid.None {
+			e.Epoch++
+		}
+		if r.Impact {
+			e.Timer = 0
+			return
+		}
+		into := hit.Normal.Scale(e.Velocity.Dot(hit.Normal))
+		e.Velocity = e.Velocity.Sub(into).Scale(r.Slide).AddScaled(into, -r.Bounce)
+		// What lies on an entity stays awake, as that may move or go.
+		if hit.Owner == solid.None && hit.Normal.Y > restGroundY && e.Velocity.Length() < restMps {
+			e.Velocity, e.Resting = geom.Vec3{}, true
+			return
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package sim
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/walk"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+)
+
+// A Stance is how a player holds their body.
+type Stance uint8
+
+// The stances, from the tallest.
+const (
+	Standing Stance = iota
+	Crouching
+	Lying
+
+	stanceCount = iota
+)
+
+type stance struct {
+	*rules.Stance
+	heightCm uint16
+	hitboxes []hitbox
+	// reachM is how far the hitboxes reach from the feet.
+	reachM float32
+}
+
+func newStance(r *rules.Stance) stance {
+	s := stance{Stance: r, heightCm: uint16(geom.Centimetres.Index(r.HeightM))}
+	for _, box := range r.Hitboxes {
+		s.hitboxes = append(s.hitboxes, newHitbox(box))
+		s.reachM = max(s.reachM, box.From.Length()+box.RadiusM, box.To.Length()+box.RadiusM)
+	}
+	return s
+}
+
+// heightM treats a height that no stance has, such as the zero of a bare Player, as the stance's own.
+func (w *World) heightM(p *Player) float32 {
+	cm := p.HeightCm
+	if cm < w.stances[Lying].heightCm || cm > w.stances[Standing].heightCm {
+		cm = w.stances[p.Stance].heightCm
+	}
+	return geom.Centimetres.Value(int32(cm))
+}
+
+// Capsule returns what collides with the world.
+func (w *World) Capsule(p *Player) level.Capsule {
+	return level.Capsule{Feet: p.Feet, RadiusM: w.rules.Body.RadiusM, HeightM: w.heightM(p)}
+}
+
+func (w *World) shape(p *Player) walk.Shape {
+	const slackM = 0.01
+	body, height := &w.rules.Body, w.heightM(p)
+	return walk.Shape{
+		RadiusM: body.RadiusM, HeightM: height, SlopeLimit: geom.Degrees(body.SlopeLimitDeg),
+		StepM: min(body.StepHeightM, height-body.RadiusM-body.RadiusM-slackM),
+	}
+}
+
+// Eye returns where a player sees and shoots from. It sinks and rises with the body.
+func (w *World) Eye(p *Player) geom.Vec3 {
+	height, low, high := w.heightM(p), &w.stances[Crouching], &w.stances[Standing]
+	if height < low.HeightM {
+		low, high = &w.stances[Lying], low
+	}
+	t := geom.Clamp((height-low.HeightM)/(high.HeightM-low.HeightM), 0, 1)
+	return p.Feet.Raised(low.EyeHeightM + float32((high.EyeHeightM-low.EyeHeightM)*t))
+}
+
+// changeStance takes the tallest stance, up to the wanted one, that has headroom.
+func (w *World) changeStance(space *solid.Space, probe *solid.Probe, p *Player, buttons Buttons) {
+	p.Stance = Standing
+	switch {
+	case p.Ladder != 0:
+	case buttons&Prone != 0:
+		p.Stance = Lying
+	case buttons&Crouch != 0:
+		p.Stance = Crouching
+	}
+	c := w.Capsule(p)
+	now := uint16(geom.Centimetres.Index(c.HeightM))
+	for ; p.Stance < Lying && w.stances[p.Stance].heightCm > now; p.Stance++ {
+		// The head needs room for the skin that it has when it moves.
+		taller := level.Capsule{Feet: c.Feet.Raised(walk.SkinM), RadiusM: c.RadiusM, HeightM: w.stances[p.Stance].HeightM + walk.SkinM}
+		if probe.Fits(space, taller) {
+			break
+		}
+	}
+	most := geom.Centimetres.Index(float32(w.rules.Movement.StanceSpeedMps * tickSeconds))
+	p.HeightCm = uint16(approach(int32(now), int32(w.stances[p.Stance].heightCm), most))
+}
+
+// approach moves a value towards a goal by at most a step.
+func approach(value, goal, step int32) int32 { return value + min(max(goal-value, -step), step) }

@@ -1,0 +1,168 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/rules"
+)
+
+const (
+	// steerStep is how far the wheel turns in a tick, of MaxAxis: lock to lock takes half a second.
+	steerStep = 9
+	// A vehicle that has been slower than stillMps, and as slow in radians, for stillTicks rests.
+	stillMps   = 0.05
+	stillTicks = 20
+	// homeM is how far from its spawn an empty vehicle may stand without counting as abandoned.
+	homeM = 3
+)
+
+type vehicle struct {
+	*rules.Vehicle
+	hull *solid.Hull
+	// inverseInertia is about the hull's own axes, taking it as a uniform box.
+	inverseInertia geom.Vec3
+	// spring is in N/m and damper in N s/m, for one wheel.
+	spring, damper float32
+	// rideM is the height of the origin at rest.
+	rideM float32
+	blast uint8
+}
+
+func newVehicleType(r *rules.Rules, index int) (vehicle, error) {
+	v := vehicle{Vehicle: &r.Vehicles[index]}
+	var err error
+	if v.hull, err = solid.NewHull(v.Hull); err != nil {
+		return v, fmt.Errorf("vehicles.%s.hull %w", v.Name, err)
+	}
+	size := v.hull.Bounds.Max.Sub(v.hull.Bounds.Min)
+	about := func(a, b float32) float32 { return 12 / float32(v.MassKg*(float32(a*a)+float32(b*b))) }
+	v.inverseInertia = geom.V(about(size.Y, size.Z), about(size.X, size.Z), about(size.X, size.Y))
+	load, rate := v.MassKg/float32(len(v.Wheels)), float32(2*math.Pi*v.SpringHz)
+	v.spring, v.damper = float32(load*rate)*rate, float32(float32(load*rate)*v.Damping)*2
+	v.rideM = max(v.SuspensionM-v.Wheels[0].Y-r.Movement.GravityMps2/float32(rate*rate), -v.hull.Bounds.Min.Y)
+	v.blast = uint8(rules.Index(r.Projectiles, v.ExplodesAs))
+	return v, nil
+}
+
+func (w *World) newVehicle(variant uint8, ground geom.Vec3, yaw geom.Angle) Entity {
+	v := &w.vehicles[variant]
+	return Entity{
+		Kind: Vehicle, Variant: variant, Health: uint16(v.Health), Braking: true,
+		Position: ground.Raised(v.rideM), Rotation: geom.YawQuat(yaw),
+	}
+}
+
+func (w *World) parkedVehicle(fixture int) Entity {
+	spawn := &w.level.Fixtures().Vehicles[fixture]
+	e := w.newVehicle(uint8(rules.Index(w.rules.Vehicles, spawn.Vehicle)), spawn.Ground, spawn.Yaw)
+	e.Fixture = uint16(fixture + 1)
+	return e
+}
+
+// rouse keeps a vehicle awake. A wreck's timer is busy, so it rests again as soon as it is still.
+func (e *Entity) rouse() {
+	if e.Resting = false; e.Health > 0 {
+		e.Timer = 0
+	}
+}
+
+func (w *World) drive(v *Entity, in Input) {
+	v.Throttle, v.Braking = max(in.Forward, -MaxAxis), in.Buttons&Jump != 0
+	v.Steer = int8(approach(int32(v.Steer), int32(max(in.Right, -MaxAxis)), steerStep))
+	if v.Throttle != 0 {
+		v.rouse()
+	}
+}
+
+func (w *World) runVehicles() {
+	for i := range w.frame.Entities {
+		if e := &w.frame.Entities[i]; e.Kind == Vehicle && !e.Resting {
+			w.runVehicle(i, e)
+		}
+	}
+}
+
+func (w *World) runVehicle(index int, e *Entity) {
+	v, before, from := &w.vehicles[e.Variant], *e, w.space.Solids[index]
+	impactMps := w.chassis.advance(w, index)
+	if excess := impactMps - v.SafeImpactMps; excess > 0 {
+		w.strike(blow{target: e.ID, damage: scaled(v.CrashDamage, excess)})
+	}
+	if !e.Velocity.Within(stillMps) || !e.Spin.Within(stillMps) {
+		e.rouse()
+	} else if e.Timer >= stillTicks {
+		e.settle()
+	}
+	moved := w.shove(index, &from)
+	for _, victim := range w.shoved {
+		w.runOver(e, victim.slot)
+	}
+	if !moved {
+		e.Position, e.Rotation, e.Velocity, e.Spin, e.Resting = before.Position, before.Rotation, geom.Vec3{}, geom.Vec3{}, false
+	}
+}
+
+// runOver hurts a player whom a vehicle has met, and throws them ahead of it.
+func (w *World) runOver(e *Entity, slot int) {
+	p, v := &w.frame.Players[slot], &w.vehicles[e.Variant]
+	if p.Carrier == e.ID {
+		return
+	}
+	body := w.solidOf(e)
+	chest := p.Feet.Raised(w.rules.Body.RadiusM)
+	away := chest.Sub(body.Nearest(chest)).Flat().Unit()
+	if away == (geom.Vec3{}) {
+		away = e.Velocity.Flat().Unit()
+	}
+	closing := e.Velocity.Dot(away) - max(p.Velocity.Dot(away), 0)
+	if closing <= 0 {
+		return
+	}
+	p.Velocity = p.Velocity.AddScaled(away, closing)
+	if closing > v.SafeImpactMps {
+		w.strike(blow{actor: e.Owner, team: e.Team, target: w.frame.ID(slot), damage: scaled(v.RunOverDamage, closing-v.SafeImpactMps)})
+	}
+}
+
+// ageVehicle takes back a vehicle that is lost, abandoned or has been a wreck for long enough.
+func (w *World) ageVehicle(e *Entity) {
+	v := &w.vehicles[e.Variant]
+	e.Timer = min(e.Timer+1, math.MaxInt32)
+	if w.frame.Partial {
+		return
+	}
+	lost, wrecked := e.Position.Y < w.killY(), e.Health == 0 && e.Timer >= ticksIn(v.WreckS)
+	if e.Fixture == 0 {
+		if lost || wrecked {
+			w.remove(e)
+		}
+		return
+	}
+	if !lost && !wrecked && (e.Health == 0 || e.Seats != 0 || e.Timer < ticksIn(v.AbandonS)) {
+		return
+	}
+	fresh := w.parkedVehicle(int(e.Fixture) - 1)
+	pose := e.Pose()
+	if !lost && !wrecked && fresh.Position.Sub(e.Position).Within(homeM) && pose.Y.Y > 0.5 {
+		return
+	}
+	if e.Position.Y = max(e.Position.Y, w.killY()-1); w.clear(w.solidOf(&fresh), w.frame.indexOf(e.ID)) {
+		w.remove(e)
+		w.newborn = append(w.newborn, fresh)
+	}
+}
+
+// wreck is the end of a vehicle that has lost its health, and of everyone aboard.
+func (w *World) wreck(e *Entity, by blow) {
+	f := w.frame
+	for slot := range f.Players {
+		if f.Players[slot].Vehicle == e.ID {
+			w.kill(f.ID(slot), by.actor)
+		}
+	}
+	e.Timer, e.Resting = 0, false
+	w.explode(w.vehicles[e.Variant].blast, e.Position, by.actor, by.team, f.indexOf(e.ID))
+}

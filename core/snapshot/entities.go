@@ -1,0 +1,161 @@
+package snapshot
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// There may be thousands of entities, so a snapshot mentions only those that came, went or changed,
+// and only as many as fit. The client keeps the rest as it last heard of them.
+
+// A Thing is an entity in a Picture.
+type Thing struct {
+	// Entity holds the fields that clients see, coasted to the picture's tick.
+	Entity sim.Entity
+	// heard is the tick of the news that Entity rests on, and coasted the one that it stands at.
+	heard, coasted sim.Tick
+	// entry and state are the baseline that the server knows the client to have.
+	entry
+	state state
+}
+
+// listEntities writes which of the baseline's entities have gone, until the output reaches
+// limitBits; any others linger for a later snapshot. It makes candidates of the new and the changed.
+func (e *Encoder) listEntities(a *Archive, base, next *record, relevant []Relevant, limitBits int) {
+	old, at, first := base.things, 0, 0
+	drop := func() {
+		if e.out.Len()+entityListingBits > limitBits {
+			next.things = append(next.things, old[at])
+			return
+		}
+		e.out.Uint(uint32(at-first+1), 0)
+		first = at + 1
+	}
+	e.things = e.things[:0]
+	for _, r := range relevant {
+		t := &a.things[r.Index]
+		c := candidate{slot: t.id.Slot(), index: r.Index}
+		for ; at < len(old) && int(old[at].slot) < c.slot; at++ {
+			drop()
+		}
+		if at < len(old) && int(old[at].slot) == c.slot {
+			had := old[at]
+			if had.generation != t.id.Generation() {
+				drop()
+			} else {
+				next.things, c.age = append(next.things, had), had.age(next.tick)
+			}
+			if at++; had.generation == t.id.Generation() && t.changedAt.Since(had.tick) <= 0 {
+				e.priority[c.slot] = 0
+				continue
+			}
+		}
+		e.raise(c.slot, r.Weight)
+		e.things = append(e.things, c)
+	}
+	for ; at < len(old); at++ {
+		drop()
+	}
+	e.out.Uint(0, 0)
+}
+
+func (p *Picture) readEntityList(r *bitio.Reader, old []Thing) error {
+	for step := r.Uint(0); step != 0; step = r.Uint(0) {
+		if step > uint32(len(old)) {
+			return errSlot
+		}
+		p.Things, old = append(p.Things, old[:step-1]...), old[step:]
+	}
+	p.Things = append(p.Things, old...)
+	return nil
+}
+
+func (e *Encoder) writeEntities(a *Archive, next *record) {
+	arena, first := a.arena.Bytes(), sim.FirstEntitySlot
+	for _, c := range e.things {
+		if !c.chosen {
+			continue
+		}
+		e.out.Uint(uint32(c.slot-first+1), 0)
+		e.out.Append(arena[c.delta.at:], int(c.delta.bits))
+		first = c.slot + 1
+
+		told := entry{uint16(c.slot), a.things[c.index].id.Generation(), next.tick}
+		at, listed := slices.BinarySearchFunc(next.things, c.slot, func(t entry, slot int) int { return int(t.slot) - slot })
+		if listed {
+			next.things[at] = told
+		} else {
+			next.things = slices.Insert(next.things, at, told)
+		}
+		// Anything else keeps its priority until acknowledged, so that the same ones are repeated
+		// and none flickers in and out of being known.
+		if listed && a.frame.Entities[c.index].Kind == sim.Vehicle {
+			e.priority[c.slot] = 0
+		}
+	}
+	e.out.Uint(0, 0)
+}
+
+func (p *Picture) searchThing(slot int) (int, bool) {
+	low, high := 0, len(p.Things)
+	for low < high {
+		if middle := (low + high) / 2; int(p.Things[middle].slot) < slot {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(p.Things) && int(p.Things[low].slot) == slot
+}
+
+func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
+	first := uint32(sim.FirstEntitySlot)
+	for step := r.Uint(0); step != 0; step = r.Uint(0) {
+		if step > sim.FirstEntitySlot+sim.EntitySlots-first {
+			return errSlot
+		}
+		first += step
+		slot, kind := int(first-1), sim.EntityKind(r.Bits(kindBits))
+		at, listed := p.searchThing(slot)
+		if !listed {
+			p.Things = slices.Insert(p.Things, at, Thing{})
+		}
+		t, base, age := &p.Things[at], blank, 0
+		if kind == 0 {
+			kind, base, age = sim.Vehicle, t.state, t.age(p.Tick)
+		}
+		if kind >= sim.EntityKinds {
+			return errImpossible
+		}
+		if err := entityCodecs[kind].read(r, &base, &t.state, age); err != nil {
+			return err
+		}
+		entityCodecs[kind].restore(&t.state, &t.Entity)
+		if t.Entity.Kind, t.Entity.ID = kind, t.Entity.ID|sim.ID(slot); !world.ValidEntity(&t.Entity) {
+			return errImpossible
+		}
+		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), p.Tick}, p.Tick, p.Tick
+		world.Coast(&t.Entity, 0)
+	}
+	return nil
+}
+
+// coast brings each thing to the picture's tick. The picture before may have had newer news than
+// the baseline, of which the server does not know yet, and is less far to coast from.
+func (p *Picture) coast(world *sim.World, before []Thing) {
+	for i := range p.Things {
+		t := &p.Things[i]
+		for len(before) > 0 && before[0].slot < t.slot {
+			before = before[1:]
+		}
+		if len(before) > 0 && before[0].Entity.ID == t.Entity.ID && before[0].heard.Since(t.heard) >= 0 && before[0].coasted.Since(t.coasted) > 0 {
+			t.Entity, t.heard, t.coasted = before[0].Entity, before[0].heard, before[0].coasted
+		}
+		if ticks := p.Tick.Since(t.coasted); coasts(t.Entity.Kind) && ticks > 0 {
+			world.Coast(&t.Entity, min(ticks, MaxAge))
+		}
+		t.coasted = p.Tick
+	}
+}

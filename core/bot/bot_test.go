@@ -20,12 +20,12 @@ func play(t *testing.T, s *scene.Scene, seed uint64, enemy geom.Vec3, seconds in
 	}
 	b := bot.New(seed)
 	view := client.View{
-		Local:  sim.Player{Team: sim.TeamA, Life: 1, Health: 100, Rounds: 30},
-		Others: []client.Other{{ID: sim.NewID(1, 1), Team: sim.TeamB, Alive: true, Feet: enemy}},
+		Local:  world.Spawned(&sim.Player{Team: sim.TeamA, Life: 1}, 0),
+		Others: []client.Other{{ID: sim.NewID(1, 1), Team: sim.TeamB, Alive: true, Figure: sim.Figure{Feet: enemy}}},
 	}
 	for range seconds * sim.TickRate {
-		view.Eye = world.Eye(view.Local.Feet)
-		c := b.Think(l, &view)
+		view.Eye = world.Eye(&view.Local)
+		c := b.Think(world, &view)
 		each(c, &view)
 		world.Move(&view.Local, sim.Input{Buttons: c.Buttons, Right: int8(c.Right * 127), Forward: int8(c.Forward * 127), Yaw: c.Yaw, Pitch: c.Pitch})
 	}
@@ -77,7 +77,7 @@ func TestABotGoesRoundAWallAndFiresOnlyOnceItSees(t *testing.T) {
 	for seed := range uint64(10) {
 		seen, fired := false, false
 		play(t, &s, seed, enemy, 60, func(c client.Controls, view *client.View) {
-			seen = seen || !l.Blocked(view.Eye, enemy.Add(view.Eye.Sub(view.Local.Feet)))
+			seen = seen || !l.Blocked(view.Eye, enemy.Raised(1.65))
 			if fired = fired || c.Buttons&sim.Fire != 0; fired && !seen {
 				t.Fatalf("seed %d: fired through the wall from %v", seed, view.Eye)
 			}

@@ -3,6 +3,7 @@ package bot
 import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -16,6 +17,8 @@ const (
 type eyes struct {
 	target   sim.ID
 	searchAt int
+	// zone is the part of the target to aim at: the torso, unless only the head shows.
+	zone string
 	// quarry is where the nearest known enemy was, seen or not.
 	quarry    geom.Vec3
 	hasQuarry bool
@@ -78,7 +81,43 @@ func (b *Bot) search(view *client.View) *client.Other {
 	return nil
 }
 
+// sees reports whether any of an enemy shows, and notes which part.
 func (b *Bot) sees(view *client.View, o *client.Other) bool {
-	head := o.Feet.Add(view.Eye.Sub(view.Local.Feet))
-	return head.Sub(view.Eye).Length() < sightM && !b.level.Blocked(view.Eye, head)
+	if o.Feet.Sub(view.Eye).Length() >= sightM {
+		return false
+	}
+	for _, zone := range [...]string{"torso", "head"} {
+		if part := b.partOf(o, zone); !b.world.Level().Blocked(view.Eye, part) && !b.screened(view, view.Eye, part, 0) {
+			b.eyes.zone = zone
+			return true
+		}
+	}
+	return false
+}
+
+// partOf returns the middle of a zone of someone's body, in the stance that they have.
+func (b *Bot) partOf(o *client.Other, zone string) geom.Vec3 {
+	r := b.world.Rules()
+	stance := [...]*rules.Stance{sim.Standing: &r.Stand, sim.Crouching: &r.Crouch, sim.Lying: &r.Prone}[o.Stance]
+	for i := range stance.Hitboxes {
+		if box := &stance.Hitboxes[i]; box.Zone == zone {
+			middle := box.From.Lerp(box.To, 0.5)
+			return o.Feet.Raised(middle.Y).AddScaled(geom.Direction(o.Yaw, 0), -middle.Z)
+		}
+	}
+	return o.Feet.Raised(stance.EyeHeightM)
+}
+
+// screened reports whether an entity is between two points, other than one to ignore and the
+// vehicle that the bot sits in.
+func (b *Bot) screened(view *client.View, from, to geom.Vec3, ignore sim.ID) bool {
+	direction, rangeM := to.Sub(from).Unit(), to.Sub(from).Length()
+	for i := range view.Entities {
+		if e := &view.Entities[i]; e.ID != ignore && e.ID != view.Local.Vehicle {
+			if _, hit := b.world.RayEntity(from, direction, rangeM, e); hit {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -43,17 +44,7 @@ func (b *Bot) nudge(off int32, drift *float32) geom.Angle {
 	return geom.Angle(step)
 }
 
-type trigger struct{ heldUntil, nextAt int }
-
-// fire holds the trigger for bursts of a few rounds, with pauses between them.
-func (b *Bot) fire(aimError int32) sim.Buttons {
-	t := &b.trigger
-	if b.tick >= t.nextAt && aimError < onTarget {
-		t.heldUntil = b.after(0.25, 0.7)
-		t.nextAt = t.heldUntil + b.after(0.2, 0.7) - b.tick
-	}
-	if b.tick < t.heldUntil {
-		return sim.Fire
-	}
-	return 0
+// aim is turn for a weapon: the hand pulls against the recoil, as late as it follows anything else.
+func (b *Bot) aim(view *client.View, yaw, pitch geom.Angle) (aimError int32) {
+	return b.turn(yaw-view.Local.RecoilYaw, pitch-view.Local.RecoilPitch)
 }

@@ -14,8 +14,6 @@ const (
 	feelerHeightM = 1
 	// stuckM is less than a second's walk should cover.
 	stuckM = 1
-	// lowRounds makes a lull the time to reload.
-	lowRounds = 12
 )
 
 type legs struct {
@@ -46,11 +44,15 @@ func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
 		}
 	}
 	l.checkAt = 0
+	if stance := b.stance(view, target); stance != 0 {
+		// Whoever gets down has chosen their ground, and only shuffles on it.
+		return client.Controls{Right: l.right, Buttons: stance}
+	}
 	return client.Controls{Right: l.right, Forward: l.forward, Buttons: b.jump()}
 }
 
 // travel runs forward, weaving.
-func (b *Bot) travel(view *client.View) client.Controls {
+func (b *Bot) travel() client.Controls {
 	l := &b.legs
 	if b.restrafe() {
 		l.forward, l.sprint = 1, b.random.Below(5) > 0
@@ -58,9 +60,6 @@ func (b *Bot) travel(view *client.View) client.Controls {
 	controls := client.Controls{Right: l.right, Forward: 1, Buttons: b.jump()}
 	if l.sprint {
 		controls.Buttons |= sim.Sprint
-	}
-	if view.Local.Rounds[0] < lowRounds {
-		controls.Buttons |= sim.Reload
 	}
 	return controls
 }
@@ -88,8 +87,8 @@ func (b *Bot) jump() sim.Buttons {
 	return sim.Jump
 }
 
-// route returns the heading towards the enemy, or round what blocks it.
-func (b *Bot) route(view *client.View) geom.Angle {
+// route returns the heading towards a place, or round what blocks it.
+func (b *Bot) route(view *client.View, to geom.Vec3) geom.Angle {
 	l, feet := &b.legs, view.Local.Feet
 	if b.tick >= l.checkAt {
 		if l.checkAt != 0 && feet.Sub(l.checkpoint).Length() < stuckM {
@@ -99,16 +98,17 @@ func (b *Bot) route(view *client.View) geom.Angle {
 	}
 	heading := l.detour
 	if b.tick >= l.detourUntil {
-		heading, _ = geom.Aim(b.destination(view).Sub(feet))
+		heading, _ = geom.Aim(to.Sub(feet))
 	}
-	if b.tick%4 != 0 || b.open(feet, heading) {
+	// What stands behind the place is not in the way.
+	if b.tick%4 != 0 || to.Sub(feet).Length() < feelerM || b.open(view, heading) {
 		return heading
 	}
 	if b.tick >= l.sideUntil {
 		l.side, l.sideUntil = geom.Angle(2*b.random.Below(2)-1), b.after(8, 20)
 	}
 	for eighth := geom.Angle(1); eighth < 8; eighth++ {
-		if turned := heading + l.side*eighth*(geom.QuarterTurn/2); b.open(feet, turned) {
+		if turned := heading + l.side*eighth*(geom.QuarterTurn/2); b.open(view, turned) {
 			l.detour, l.detourUntil = turned, b.after(0.4, 1)
 			return turned
 		}
@@ -116,10 +116,31 @@ func (b *Bot) route(view *client.View) geom.Angle {
 	return heading
 }
 
-func (b *Bot) open(feet geom.Vec3, heading geom.Angle) bool {
-	from := feet.Raised(feelerHeightM)
-	hit, blocked := b.level.Raycast(from, geom.Direction(heading, 0), feelerM)
-	return !blocked || hit.Normal.Y > 0.7 // a hill is no obstacle
+func (b *Bot) open(view *client.View, heading geom.Angle) bool {
+	return b.free(view.Local.Feet.Raised(feelerHeightM), heading, feelerM)
+}
+
+// free reports whether the level leaves a way ahead. A hill is no obstacle.
+func (b *Bot) free(from geom.Vec3, heading geom.Angle, reachM float32) bool {
+	hit, blocked := b.world.Level().Raycast(from, geom.Direction(heading, 0), reachM)
+	return !blocked || hit.Normal.Y > 0.7
+}
+
+// along returns the move axes that go along a heading, wherever the bot looks.
+func (b *Bot) along(heading geom.Angle) client.Controls {
+	left, ahead := (heading - b.hand.yaw).SinCos()
+	return client.Controls{Right: -left, Forward: ahead}
+}
+
+// straightTo returns the move axes that lead to a place and stop on it.
+func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
+	const thereM = 0.2
+	way := to.Sub(view.Local.Feet).Flat()
+	if way.Within(thereM) {
+		return client.Controls{}
+	}
+	heading, _ := geom.Aim(way)
+	return b.along(heading)
 }
 
 // destination is the nearest known enemy, or else a place where enemies spawn.
@@ -127,7 +148,7 @@ func (b *Bot) destination(view *client.View) geom.Vec3 {
 	if b.eyes.hasQuarry {
 		return b.eyes.quarry
 	}
-	l, spawns := &b.legs, b.level.Spawns()
+	l, spawns := &b.legs, b.world.Level().Spawns()
 	if len(spawns) > 0 && (b.tick >= l.goalAt || l.goal.Sub(view.Local.Feet).Length() < closeM/3) {
 		if spawn := spawns[b.random.Below(len(spawns))]; sim.Team(spawn.Team) != view.Local.Team {
 			l.goal, l.goalAt = spawn.Feet, b.after(20, 40)

@@ -1,0 +1,78 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// longRangeM is where reach starts to matter more than the rate of fire.
+const longRangeM = 30
+
+// An item is one slot of a loadout. One that neither launches nor builds is a gun.
+type item struct {
+	*rules.Weapon
+	launches *rules.Projectile
+	builds   *rules.Buildable
+}
+
+type arms struct {
+	items   [rules.MaxSlots]item
+	count   int
+	loadout uint8
+	// gun is the slot to hold between gadgets.
+	gun      int
+	chooseAt int
+}
+
+// learn looks a loadout up in the rules, unless it is the one that is known.
+func (a *arms) learn(r *rules.Rules, loadout uint8) {
+	if a.count > 0 && a.loadout == loadout {
+		return
+	}
+	names := r.Loadouts[loadout].Weapons
+	*a = arms{count: len(names), loadout: loadout}
+	for slot, name := range names {
+		it := &a.items[slot]
+		it.Weapon = &r.Weapons[rules.Index(r.Weapons, name)]
+		if i := rules.Index(r.Buildables, it.Builds); i >= 0 {
+			it.builds = &r.Buildables[i]
+		} else if i := rules.Index(r.Projectiles, it.Launches); i >= 0 {
+			it.launches = &r.Projectiles[i]
+		}
+	}
+}
+
+func ammunition(p *sim.Player, slot int) int { return int(p.Rounds[slot]) + int(p.Spare[slot]) }
+
+// chooseGun takes the gun that suits the range, of those with ammunition. It does so seldom, as
+// every switch costs the time to draw.
+func (b *Bot) chooseGun(view *client.View, target *client.Other) {
+	a := &b.arms
+	if b.tick < a.chooseAt && ammunition(&view.Local, a.gun) > 0 {
+		return
+	}
+	a.chooseAt = b.after(1.5, 3)
+	enemy := b.eyes.quarry
+	if target != nil {
+		enemy = target.Feet
+	}
+	far, best := !b.eyes.hasQuarry || enemy.Sub(view.Eye).Length() > longRangeM, float32(-1)
+	for slot, it := range a.items[:a.count] {
+		merit := it.RoundsPerMinute
+		if far {
+			merit = it.FalloffStartM
+		}
+		if it.launches == nil && it.builds == nil && ammunition(&view.Local, slot) > 0 && merit > best {
+			a.gun, best = slot, merit
+		}
+	}
+}
+
+// reload fills a magazine that is under half full, for use in a lull.
+func (b *Bot) reload(view *client.View) sim.Buttons {
+	if gun := b.arms.gun; 2*int(view.Local.Rounds[gun]) < b.arms.items[gun].Magazine {
+		return sim.Reload
+	}
+	return 0
+}

@@ -1,0 +1,72 @@
+package bot
+
+import (
+	"math/bits"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// uprightY is the least that a vehicle's up axis points up while it can still be driven.
+	uprightY = 0.5
+	// walkingMps is slow enough to step on or off.
+	walkingMps = 3
+)
+
+// A ride is one stay in a vehicle.
+type ride struct {
+	vehicle sim.ID
+	// startAt leaves time for others to board. The ride is over between earliestEnd and latestEnd.
+	startAt, earliestEnd, latestEnd int
+	leaving                         bool
+	wheel
+}
+
+func (b *Bot) boardable(view *client.View, e *sim.Entity) bool {
+	return e.Kind == sim.Vehicle && e.Health > 0 && (e.Seats == 0 || e.Team == view.Local.Team) &&
+		bits.OnesCount8(e.Seats) < len(b.world.Rules().Vehicles[e.Variant].Seats) &&
+		e.Velocity.Within(walkingMps) && e.Pose().Y.Y > uprightY
+}
+
+func (b *Bot) board(view *client.View, target *client.Other) (s step, busy bool) {
+	e := view.Entity(b.errand.entity)
+	if e == nil || !b.boardable(view, e) {
+		return s, false
+	}
+	if s = b.walkTo(view, target, e.Position); view.Usable == e.ID {
+		s.Buttons |= b.use()
+	}
+	return s, true
+}
+
+// sit is the step of someone in a vehicle. A passenger's hands are free.
+func (b *Bot) sit(view *client.View) (s step) {
+	r, p := &b.ride, &view.Local
+	if r.vehicle != p.Vehicle {
+		*r = ride{vehicle: p.Vehicle, startAt: b.after(1.5, 4), earliestEnd: b.after(9, 13), latestEnd: b.after(60, 90)}
+	}
+	b.errand = errand{nextAt: b.tick + 8*sim.TickRate}
+	s.heading = b.hand.yaw
+	v := view.Entity(p.Vehicle)
+	if v == nil {
+		return s
+	}
+	pose := v.Pose()
+	s.heading, _ = geom.Aim(pose.Z.Neg())
+	arrived := b.tick >= r.earliestEnd && b.eyes.hasQuarry && b.eyes.quarry.Sub(p.Feet).Length() < longRangeM
+	stranded := b.tick >= r.startAt && v.Seats&1 == 0 || pose.Y.Y < uprightY || r.stalls >= mostStalls
+	r.leaving = r.leaving || arrived || stranded || b.tick >= r.latestEnd
+	switch s.absorbed = p.Driving(); {
+	case r.leaving:
+		if s.Buttons = sim.Jump; v.Velocity.Within(walkingMps) {
+			s.Buttons |= b.use()
+		}
+	case b.tick < r.startAt:
+		s.Buttons = sim.Jump
+	case p.Driving():
+		s.Controls = b.drive(view, v, s.heading)
+	}
+	return s
+}

@@ -1,0 +1,74 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// fullLock is how far off course a driver turns the wheel all the way.
+	fullLock = geom.QuarterTurn / 3
+	// A driver looks bonnetM ahead, and as far again as lookS at their speed.
+	bonnetM = 5
+	lookS   = 1.2
+	// cornerMps is as fast as a driver takes a sharp turn.
+	cornerMps = 8
+	// mostStalls is how often in a row a driver backs off before walking instead.
+	mostStalls = 3
+)
+
+type wheel struct {
+	course       geom.Angle
+	courseAt     int
+	checkpoint   geom.Vec3
+	checkAt      int
+	reverseUntil int
+	stalls       int
+}
+
+// drive steers for the enemy and round obstacles, and backs away from those that it has met.
+func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.Controls {
+	w, speedMps := &b.ride.wheel, v.Velocity.Length()
+	if b.tick >= w.checkAt {
+		switch movedM := v.Position.Sub(w.checkpoint).Length(); {
+		case w.checkAt != 0 && movedM < stuckM:
+			w.reverseUntil, w.stalls = b.after(1.2, 2), w.stalls+1
+		case movedM > cornerMps:
+			w.stalls = 0
+		}
+		w.checkpoint, w.checkAt = v.Position, max(b.tick, w.reverseUntil+sim.TickRate)+sim.TickRate
+	}
+	if b.tick >= w.courseAt {
+		w.course, w.courseAt = b.course(view, v, bonnetM+float32(speedMps*lookS)), b.after(0.15, 0.3)
+	}
+	right := geom.Clamp(float32((facing-w.course).Signed())/float32(fullLock), -1, 1)
+	switch {
+	case b.tick < w.reverseUntil && right < 0:
+		return client.Controls{Right: 1, Forward: -1}
+	case b.tick < w.reverseUntil:
+		return client.Controls{Right: -1, Forward: -1}
+	case max(right, -right) == 1 && speedMps > cornerMps:
+		return client.Controls{Right: right, Buttons: sim.Jump}
+	}
+	return client.Controls{Right: right, Forward: 1}
+}
+
+// course returns the heading nearest to the enemy's that has room for both sides of a vehicle.
+func (b *Bot) course(view *client.View, v *sim.Entity, reachM float32) geom.Angle {
+	wanted, _ := geom.Aim(b.destination(view).Sub(v.Position))
+	halfM := b.world.Bounds(v).Max.X
+	for _, turn := range [...]int32{0, 1, -1, 2, -2, 3, -3, 5, -5} {
+		heading := wanted + geom.Angle(turn)*(geom.QuarterTurn/4)
+		side := geom.Direction(heading+geom.QuarterTurn, 0).Scale(halfM)
+		if b.lane(view, v.Position, heading, reachM) && b.lane(view, v.Position.Add(side), heading, reachM) &&
+			b.lane(view, v.Position.Sub(side), heading, reachM) {
+			return heading
+		}
+	}
+	return wanted
+}
+
+func (b *Bot) lane(view *client.View, from geom.Vec3, heading geom.Angle, reachM float32) bool {
+	return b.free(from, heading, reachM) && !b.screened(view, from, from.AddScaled(geom.Direction(heading, 0), reachM), 0)
+}

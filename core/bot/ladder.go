@@ -1,0 +1,80 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// footM is how far before a ladder a climber lines up, and perchM how far past its top they stay.
+	footM  = 1
+	perchM = 1
+	// rungM is how near a floor counts as being on it.
+	rungM = 0.5
+)
+
+func (b *Bot) nearestLadder(view *client.View) (nearest *level.Ladder) {
+	ladders, nearestM := b.world.Level().Fixtures().Ladders, float32(errandM)
+	for i := range ladders {
+		if distanceM, ok := within(view, ladders[i].Foot, nearestM); ok {
+			nearest, nearestM = &ladders[i], distanceM
+		}
+	}
+	return nearest
+}
+
+// climb goes up a ladder, fights from its top for a while, and backs down it again.
+func (b *Bot) climb(view *client.View, target *client.Other) (s step, busy bool) {
+	l, p := b.errand.ladder, &view.Local
+	facing := geom.Direction(l.Yaw, 0)
+	foot, perch := l.Foot.AddScaled(facing, -footM), l.Foot.AddScaled(facing, perchM)
+	onTop := p.Feet.Y > l.Foot.Y+l.HeightM-rungM
+	s = step{heading: l.Yaw, absorbed: true}
+	switch b.errand.stage {
+	case toLadder:
+		if p.Ladder != 0 || foot.Sub(p.Feet).Flat().Within(rungM) {
+			climbS := l.HeightM / b.world.Rules().Movement.LadderSpeedMps
+			b.begin(upLadder, climbS+2, climbS+3)
+		}
+		return b.walkTo(view, target, foot), true
+	case upLadder:
+		if onTop && p.Grounded {
+			b.begin(onPerch, 3, 8)
+		}
+		s.Controls = b.straightTo(view, perch)
+		return s, true
+	case onPerch:
+		s = step{Controls: b.straightTo(view, perch)}
+		if s.heading, _ = geom.Aim(b.destination(view).Sub(p.Feet)); target != nil {
+			s.Buttons = b.stance(view, target)
+		}
+		return s, onTop
+	default:
+		// Only someone who faces a ladder takes hold of it in backing off the edge.
+		if p.Ladder != 0 || facing.Dot(geom.Direction(b.hand.yaw, 0)) > aheadCos {
+			s.Controls = b.straightTo(view, foot)
+		}
+		if p.Grounded && !onTop {
+			b.sidestep(l)
+			return s, false
+		}
+		return s, true
+	}
+}
+
+// leaveLadder jumps off one that the bot ran into on its way elsewhere.
+func (b *Bot) leaveLadder(view *client.View) sim.Buttons {
+	if view.Local.Ladder != 0 && view.Local.Held&sim.Jump == 0 {
+		b.sidestep(&b.world.Level().Fixtures().Ladders[view.Local.Ladder-1])
+		return sim.Jump
+	}
+	return 0
+}
+
+// sidestep leads away from a ladder, which would take hold of anyone who ran on into it.
+func (b *Bot) sidestep(l *level.Ladder) {
+	b.legs.detour = l.Yaw + geom.Angle(2*b.random.Below(2)-1)*(geom.QuarterTurn+geom.QuarterTurn/4)
+	b.legs.detourUntil = b.after(0.6, 1)
+}

@@ -1,0 +1,206 @@
+package bot_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/bot"
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A match is bots playing each other with no network.
+type match struct {
+	*sim.World
+	now, before *sim.Frame
+	bots        []*bot.Bot
+	view        client.View
+	inputs      []sim.Input
+	commands    []sim.Command
+	spawns      [sim.TeamB + 1][]level.Spawn
+	random      geom.Random
+}
+
+func newMatch(t testing.TB, name string, players int, seed uint64) *match {
+	l, err := maps.Open(name, rules.Default())
+	if err != nil {
+		t.Fatal(err)
+	}
+	world, err := sim.NewWorld(l, rules.Default(), 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := &match{World: world, now: &sim.Frame{}, before: world.NewFrame(0), inputs: make([]sim.Input, players), random: geom.Random(seed)}
+	for _, spawn := range l.Spawns() {
+		m.spawns[spawn.Team] = append(m.spawns[spawn.Team], spawn)
+	}
+	for slot := range players {
+		m.bots = append(m.bots, bot.New(m.random.Uint64()))
+		m.commands = append(m.commands, sim.Command{Kind: sim.Join, Player: sim.NewID(slot, 1), Team: sim.TeamA + sim.Team(slot%2)})
+	}
+	m.Advance(m.now, m.before, nil, m.commands)
+	return m
+}
+
+func (m *match) think() {
+	for slot, b := range m.bots {
+		m.view.Fill(m.World, m.now, slot)
+		c := b.Think(m.World, &m.view)
+		m.inputs[slot] = inputOf(c)
+		m.inputs[slot].Seed = sim.Seed(1, m.now.ID(slot), m.now.Tick)
+	}
+}
+
+func (m *match) tick() []sim.Event {
+	m.think()
+	m.commands = m.commands[:0]
+	for slot := range m.bots {
+		if p := &m.now.Players[slot]; !p.Alive() && (p.Life == 0 || m.RespawnTicks(p) == 0) {
+			spawn := m.spawns[p.Team][m.random.Below(len(m.spawns[p.Team]))]
+			m.commands = append(m.commands, sim.Command{
+				Kind: sim.Spawn, Player: m.now.ID(slot), Feet: spawn.Feet, Yaw: spawn.Yaw,
+				Variant: uint8(m.random.Below(len(m.Rules().Loadouts))),
+			})
+		}
+	}
+	m.now, m.before = m.before, m.now
+	return m.Advance(m.now, m.before, m.inputs, m.commands)
+}
+
+func inputOf(c client.Controls) sim.Input {
+	return sim.Input{
+		Buttons: c.Buttons, Right: int8(c.Right * sim.MaxAxis), Forward: int8(c.Forward * sim.MaxAxis),
+		Yaw: c.Yaw, Pitch: c.Pitch, Slot: uint8(c.Slot),
+	}
+}
+
+// A tally counts what the bots of a match were seen to do.
+type tally struct {
+	seen                 map[string]int
+	boardedAt, grippedAt [sim.MaxPlayers]geom.Vec3
+}
+
+func (y *tally) note(what string, happened bool) {
+	if happened {
+		y.seen[what]++
+	}
+}
+
+func (y *tally) events(m *match, events []sim.Event) {
+	for _, e := range events {
+		switch p := m.now.Player(e.Actor); e.Kind {
+		case sim.Shot, sim.Launched, sim.Built:
+			y.seen[m.Weapon(p).Name]++
+			y.note("aimed shot", e.Kind == sim.Shot && m.Aimed(p) == 1)
+			y.note("passenger's shot", p.Vehicle != 0)
+		default:
+			y.note("explosion", e.Kind == sim.Exploded)
+			y.note("destruction", e.Kind == sim.Destroyed)
+			y.note("kill", e.Kind == sim.Killed && e.Actor != 0)
+		}
+	}
+}
+
+func (y *tally) players(m *match) {
+	for slot := range m.bots {
+		p, was := &m.now.Players[slot], &m.before.Players[slot]
+		if !p.Alive() || p.Life != was.Life {
+			continue
+		}
+		y.note([...]string{"standing", "crouching", "lying"}[p.Stance], p.Vehicle == 0 && p.Stance != was.Stance)
+		switch {
+		case was.Ladder == 0:
+			y.grippedAt[slot] = p.Feet
+		case p.Ladder == 0:
+			share := (p.Feet.Y - y.grippedAt[slot].Y) / m.Level().Fixtures().Ladders[was.Ladder-1].HeightM
+			y.note("ladder climbed", share > 0.7)
+			y.note("ladder descended", share < -0.7)
+		}
+		if was.Vehicle == 0 {
+			y.boardedAt[slot] = p.Feet
+		}
+		y.note("30 m driven", p.Driving() && p.Feet.Sub(y.boardedAt[slot]).Length() > 30)
+		y.note("alighting", was.Vehicle != 0 && p.Vehicle == 0)
+		if e := m.now.Entity(p.Carrier); e != nil && e.Kind == sim.Mover {
+			y.note("lift ridden", m.Level().Fixtures().Movers[e.Fixture].Travel.Y > 0 && e.Progress > sim.TickRate)
+		}
+	}
+}
+
+func (y *tally) entities(t *testing.T, m *match) {
+	for i := range m.now.Entities {
+		e := &m.now.Entities[i]
+		if !m.ValidEntity(e) {
+			t.Fatalf("tick %d: %+v is not valid", m.now.Tick, *e)
+		}
+		if e.Kind == sim.Mover && e.Open != m.before.Entity(e.ID).Open {
+			y.seen[m.Level().Fixtures().Movers[e.Fixture].Name]++
+		}
+	}
+}
+
+func TestBotsUseTheWholeGame(t *testing.T) {
+	wanted := []string{
+		"standing", "crouching", "lying", "aimed shot", "kill", "explosion", "destruction", "door", "lift", "lift ridden",
+		"ladder climbed", "ladder descended", "30 m driven", "passenger's shot", "alighting",
+	}
+	for _, weapon := range rules.Default().Weapons {
+		wanted = append(wanted, weapon.Name)
+	}
+	for _, c := range []struct {
+		name    string
+		players int
+		// rare is what takes longer than most lives last on the map.
+		rare []string
+	}{
+		{"courtyard", 32, []string{"door", "lift", "ladder descended", "30 m driven", "alighting"}},
+		{"valley", 48, nil},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m, y := newMatch(t, c.name, c.players, 1), tally{seen: map[string]int{}}
+			for range 120 * sim.TickRate {
+				y.events(m, m.tick())
+				y.players(m)
+				y.entities(t, m)
+			}
+			t.Log(y.seen)
+			for _, what := range wanted {
+				if y.seen[what] == 0 && !slices.Contains(c.rare, what) {
+					t.Errorf("two minutes had no %q", what)
+				}
+			}
+		})
+	}
+}
+
+func TestTheSameSeedGivesTheSameMatch(t *testing.T) {
+	one, other := newMatch(t, "courtyard", 16, 2), newMatch(t, "courtyard", 16, 2)
+	for range 20 * sim.TickRate {
+		one.tick()
+		other.tick()
+	}
+	if one.now.Hash() != other.now.Hash() {
+		t.Error("the matches differ")
+	}
+}
+
+func TestThinkingAllocatesNothing(t *testing.T) {
+	m := newMatch(t, "courtyard", 32, 3)
+	for range 10 {
+		for range sim.TickRate {
+			m.tick()
+		}
+		// The first run is not counted, so the view has grown by the second.
+		if allocations := testing.AllocsPerRun(1, func() {
+			for range 20 {
+				m.think()
+			}
+		}); allocations != 0 {
+			t.Fatalf("%v allocations at tick %d", allocations, m.now.Tick)
+		}
+	}
+}

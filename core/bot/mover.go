@@ -1,0 +1,82 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/sim"
+)
+
+func (b *Bot) fixtureOf(e *sim.Entity) *level.Mover {
+	return &b.world.Level().Fixtures().Movers[e.Fixture]
+}
+
+// isLift tells a platform that rises from a gate that does.
+func isLift(m *level.Mover) bool { return m.Travel.Y != 0 && m.Half.Y < min(m.Half.X, m.Half.Z) }
+
+// atRest reports whether a mover is at the end that it was sent to. Switching one that is not would
+// undo what someone else has just done.
+func atRest(e *sim.Entity, m *level.Mover) bool {
+	if e.Open {
+		return int32(e.Progress) >= geom.Round(float32(m.Seconds*sim.TickRate))-1
+	}
+	return e.Progress == 0
+}
+
+// switchInPassing opens a door, lowers a bridge or calls a lift that is within reach.
+func (b *Bot) switchInPassing(view *client.View) sim.Buttons {
+	if view.Usable == 0 || b.tick < b.switchAt {
+		return 0
+	}
+	e := view.Entity(view.Usable)
+	if e == nil || e.Kind != sim.Mover {
+		return 0
+	}
+	m := b.fixtureOf(e)
+	passableOpen := !isLift(m) && m.TiltDeg == 0
+	if e.Open == passableOpen || !atRest(e, m) {
+		return 0
+	}
+	b.switchAt = b.after(3, 6)
+	return b.use()
+}
+
+// worthVisiting passes over some by chance, or the nearest would always hide the rest.
+func (b *Bot) worthVisiting(_ *client.View, e *sim.Entity) bool {
+	if e.Kind != sim.Mover {
+		return false
+	}
+	m := b.fixtureOf(e)
+	return (m.Usable || isLift(m)) && atRest(e, m) && b.oneIn(2)
+}
+
+// visitMover goes to a door or a bridge and switches it once, or to a lift and rides it.
+func (b *Bot) visitMover(view *client.View, target *client.Other) (s step, busy bool) {
+	const aboardM = 0.6
+	e := view.Entity(b.errand.entity)
+	if e == nil {
+		return s, false
+	}
+	m := b.fixtureOf(e)
+	if b.errand.stage == onLift {
+		s.heading, _ = geom.Aim(b.destination(view).Sub(view.Local.Feet))
+		s.Controls = b.straightTo(view, e.Position)
+		return s, true
+	}
+	s = b.walkTo(view, target, e.Position)
+	switch inReach := view.Usable == e.ID && atRest(e, m); {
+	case !isLift(m) && inReach:
+		b.begin(toMover, 0, 0) // it ends after this press
+	case isLift(m) && view.Local.Carrier == e.ID && e.Position.Sub(view.Local.Feet).Flat().Within(aboardM):
+		rideS := m.Seconds + m.PauseS
+		if b.begin(onLift, rideS+0.5, rideS+2); !inReach {
+			return s, true
+		}
+	default:
+		s.Buttons |= b.switchInPassing(view)
+		return s, true
+	}
+	s.Buttons |= b.use()
+	b.switchAt = b.errand.until + 3*sim.TickRate
+	return s, true
+}

@@ -1,0 +1,42 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// rocketM is as far as people expect a rocket to hit, and breachM as far as a wall is in their way.
+	rocketM = 120
+	breachM = 40
+	// aheadCos is the cosine of how far to the side a wall is still in the way.
+	aheadCos = 0.9
+)
+
+// rocketMark returns the nearest entity worth a rocket, if it is in sight. With no gun left to
+// fire, an enemy on foot is worth one too.
+func (b *Bot) rocketMark(view *client.View, target *client.Other, p *rules.Projectile) (mark geom.Vec3, id sim.ID, ok bool) {
+	ahead, nearestM := b.destination(view).Sub(view.Local.Feet).Flat().Unit(), float32(rocketM)
+	for i := range view.Entities {
+		e := &view.Entities[i]
+		way := e.Position.Sub(view.Eye)
+		rangeM := way.Length()
+		if rangeM >= nearestM || rangeM < p.BlastM+e.Velocity.Length()+2 {
+			continue
+		}
+		hostile := (e.Kind == sim.Vehicle || e.Kind == sim.Buildable) && e.Team != sim.NoTeam && e.Team != view.Local.Team
+		inTheWay := e.Kind == sim.Destructible && rangeM < breachM && way.Flat().Unit().Dot(ahead) > aheadCos
+		if hostile || inTheWay {
+			mark, id, nearestM = e.Position, e.ID, rangeM
+		}
+	}
+	if id != 0 && !b.world.Level().Blocked(view.Eye, mark) && !b.screened(view, view.Eye, mark, id) {
+		return mark, id, true
+	}
+	if target != nil && ammunition(&view.Local, b.arms.gun) == 0 {
+		return target.Feet, 0, target.Feet.Sub(view.Eye).Length() > p.BlastM
+	}
+	return mark, 0, false
+}

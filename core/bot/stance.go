@@ -1,0 +1,28 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// proneM is the least range at which lying down is worth being so slow.
+const proneM = 20
+
+type posture struct {
+	buttons sim.Buttons
+	until   int
+}
+
+// stance returns the button of the stance to fight in, or none for standing.
+func (b *Bot) stance(view *client.View, target *client.Other) sim.Buttons {
+	p := &b.posture
+	if b.tick >= p.until {
+		switch p.buttons, p.until = 0, b.after(1.5, 4); {
+		case b.oneIn(5):
+			p.buttons = sim.Crouch
+		case b.oneIn(8) && target.Feet.Sub(view.Local.Feet).Length() > proneM:
+			p.buttons = sim.Prone
+		}
+	}
+	return p.buttons
+}

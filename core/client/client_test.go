@@ -55,7 +55,7 @@ func (s *transcript) snapshot(m wire.Snapshot) {
 		s.archive.Add(&s.frame)
 	}
 	m.Tick = s.frame.Tick
-	m.BaselineAge, m.Entities = s.encoder.Encode(&s.archive, 0, []snapshot.Relevant{{Slot: 1, Weight: 1}}, 1000)
+	m.BaselineAge, m.Entities = s.encoder.Encode(&s.archive, 0, snapshot.Interest{Players: []snapshot.Relevant{{Index: 1, Weight: 1}}}, 1000)
 	s.say(&m)
 }
 
@@ -75,9 +75,9 @@ func playing(t *testing.T) *transcript {
 	s.Session, _ = NewSession(Config{Name: "test"}, s)
 	s.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
 	s.wait(80 * ms)
-	s.say(&wire.Welcome{Rules: rules.Default(), MapHash: hash, MapStreamBytes: len(stream)})
+	s.say(&wire.Welcome{Rules: rules.Default(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(l.Encode())})
 	s.say(&wire.StreamFragment{Data: stream})
-	standing := sim.Player{Generation: 1, Team: sim.TeamA, Life: 1, Health: 100, Rounds: 30, Grounded: true}
+	standing := sim.Player{Generation: 1, Team: sim.TeamA, Life: 1, Health: 100, HeightCm: 180, Grounded: true}
 	s.frame.Players = []sim.Player{standing, standing}
 	if s.snapshot(wire.Snapshot{}); s.State() != Playing {
 		t.Fatalf("state %v: %v", s.State(), s.Ending())
@@ -183,16 +183,28 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 	s.say(&wire.Welcome{Rules: rules.Default()})
 	s.say(&wire.StreamFragment{Data: []byte{1}})
 	s.say(&wire.Snapshot{Tick: 99, Entities: []byte{0xff, 0xff}})
-	s.frame.Players[0].Feet.X = float32(math.NaN())
-	if s.snapshot(wire.Snapshot{}); s.Stats().Malformed != 4 || s.State() != Playing {
+	for _, spoil := range []func(p *sim.Player){
+		func(p *sim.Player) { p.Feet.X = float32(math.NaN()) }, func(p *sim.Player) { p.Team, p.Feet.Y = sim.NoTeam, -999 },
+		func(p *sim.Player) { p.Loadout = 31 }, func(p *sim.Player) { p.Slot = 5 }, func(p *sim.Player) { p.Stance = 3 }, func(p *sim.Player) { p.Ladder = 1 },
+	} {
+		for slot, good := range s.frame.Players {
+			spoil(&s.frame.Players[slot])
+			s.snapshot(wire.Snapshot{})
+			s.wait(50 * ms)
+			s.View(s.now)
+			s.frame.Players[slot] = good
+		}
+	}
+	if s.Stats().Malformed < 3+6 || s.State() != Playing {
 		t.Fatalf("%+v, %v", s.Stats(), s.Ending())
 	}
 	// Ticks that leap about, with reports that make no sense.
 	random := geom.Random(1)
-	s.frame.Players[0].Feet.X = 0
 	for range 3000 {
 		s.frame.Tick = s.frame.Tick.Add(int(int32(random.Uint64()) >> random.Below(32)))
-		s.frame.Players[0].Health = uint8(random.Below(2))
+		own := &s.frame.Players[0]
+		own.Health, own.HeightCm, own.Seat, own.Feet.Y = uint8(random.Below(2)), uint16(random.Uint64()), uint8(random.Uint64()), random.Between(-999, 9)
+		own.Vehicle, own.Carrier = sim.ID(random.Below(2))*sim.NewID(2000, 1), sim.ID(random.Uint64())
 		_, newest := s.Predicted()
 		s.snapshot(wire.Snapshot{InputsHeld: random.Below(256), Tightest: wire.Arrival{Valid: true, Tick: newest, Early: time.Duration(random.Below(6000)-3000) * ms}})
 		s.wait(time.Duration(random.Below(4)) * ms)

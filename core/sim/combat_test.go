@@ -10,14 +10,19 @@ import (
 )
 
 // duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Rounds fly true.
-func duel(t *testing.T, build func(s *scene.Scene)) *game {
+func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rules)) *game {
 	var s scene.Scene
 	s.Floor(64, 32)
 	if build != nil {
 		build(&s)
 	}
 	r := rules.Default()
-	r.Rifle.SpreadDeg = 0
+	for i := range r.Weapons {
+		r.Weapons[i].SpreadDeg, r.Weapons[i].AimSpreadDeg, r.Weapons[i].RecoilUpDeg, r.Weapons[i].RecoilSideDeg = 0, 0, 0, 0
+	}
+	for _, change := range changes {
+		change(&r)
+	}
 	g := newGame(t, &s, r, 1)
 	g.add(0, sim.TeamA, v(0, 0, 0))
 	g.add(1, sim.TeamB, v(0, 0, -20))
@@ -36,7 +41,7 @@ func count(events []sim.Event, kind sim.EventKind) (n int) {
 
 // fireAt has slot 0 fire one round, and returns whom it hit.
 func (g *game) fireAt(mark geom.Vec3, sight sim.Sight) sim.ID {
-	yaw, pitch := geom.Aim(mark.Sub(g.world.Eye(g.player(0).Feet)))
+	yaw, pitch := geom.Aim(mark.Sub(g.world.Eye(g.player(0))))
 	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, Sight: sight}
 	defer func() { g.inputs[0] = sim.Input{} }()
 	return g.tick()[0].Target
@@ -51,14 +56,14 @@ func TestARifleFiresAtItsRateAndReloadsWhenEmpty(t *testing.T) {
 		}
 	}
 	g.inputs[0].Buttons = sim.Reload
-	if g.run(140); g.player(0).Rounds != 30 || g.player(0).ReloadTicks != 0 {
+	if g.run(140); g.player(0).Rounds[0] != 30 || g.player(0).Spare[0] != 200 || g.player(0).ReloadTicks != 0 {
 		t.Errorf("after a reload by hand: %+v", *g.player(0))
 	}
 }
 
 func TestFourHitsKillAndTheDeadDoNothingUntilSpawned(t *testing.T) {
 	g := duel(t, nil)
-	g.inputs[0].Buttons = sim.Fire
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Pitch: geom.Degrees(-1.5)}
 	if events := g.run(60); count(events, sim.Hit) != 4 || count(events, sim.Killed) != 1 || g.player(1).Alive() {
 		t.Fatalf("events: %+v", events)
 	}
@@ -75,7 +80,7 @@ func TestFourHitsKillAndTheDeadDoNothingUntilSpawned(t *testing.T) {
 
 func TestAPlayerKilledInTheAirFalls(t *testing.T) {
 	g := duel(t, nil)
-	g.inputs[0] = sim.Input{Buttons: sim.Fire}
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Pitch: geom.Degrees(-1)}
 	g.run(10)
 	g.inputs[1].Buttons = sim.Jump
 	if g.run(10); g.player(1).Alive() || g.player(1).Feet.Y < 0.4 {
@@ -101,7 +106,7 @@ func TestARoundStopsAtTheNearestEnemyOrWall(t *testing.T) {
 	for _, c := range []struct {
 		mark geom.Vec3
 		want sim.ID
-	}{{v(0, 1.5, -20), id(1)}, {v(0, 1.78, -20), id(1)}, {v(0, 1.82, -20), 0}, {v(0, 0.5, -20), 0}, {v(0.3, 1.75, -20), 0}} {
+	}{{v(0, 1.4, -20), id(1)}, {v(0, 1.78, -20), id(1)}, {v(0, 1.82, -20), 0}, {v(0, 0.5, -20), 0}, {v(0.3, 1.75, -20), 0}} {
 		if g.run(6); g.fireAt(c.mark, sim.Sight{}) != c.want {
 			t.Errorf("the round at %v did not hit %x", c.mark, c.want)
 		}
@@ -114,7 +119,7 @@ func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
 	g := newGame(t, &s, rules.Default(), 1)
 	g.add(0, sim.TeamA, v(0, 0, 0))
 	g.tick()
-	aim, cone, inner := geom.Direction(5000, 3000), tan(0.3), 0
+	aim, cone, inner := geom.Direction(5000, 3000), tan(1.2), 0
 	for seed := range uint32(1000) {
 		var directions [2]geom.Vec3
 		for i := range directions {
@@ -144,12 +149,12 @@ func TestN12ASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
 		{sim.Sight{Age: 120}, sim.MaxRewind},          // two seconds old
 		{sim.Sight{Age: 2, Span: 200, Blend: 255}, 0}, // in the future
 	} {
-		for _, beside := range []float32{-0.38, -0.32, 0.32, 0.38} {
+		for _, beside := range []float32{-0.26, -0.2, 0.2, 0.26} {
 			g := duel(t, nil)
 			g.inputs[1].Right = sim.MaxAxis
 			g.run(60)
 			x := g.player(1).Feet.X + (1-c.back)*4.5/sim.TickRate
-			if hit := g.fireAt(v(x+beside, 0.9, -20), c.sight) != 0; hit != (abs(beside) < 0.35) {
+			if hit := g.fireAt(v(x+beside, 1.1, -20), c.sight) != 0; hit != (abs(beside) < 0.23) {
 				t.Errorf("%+v, %v m beside the middle: hit is %v", c.sight, beside, hit)
 			}
 		}
@@ -189,6 +194,8 @@ func TestCommandsThatDoNotApplyChangeNothing(t *testing.T) {
 		{Kind: sim.Join, Player: id(5), Team: 9}, {Kind: sim.Join, Player: 5, Team: sim.TeamA},
 		{Kind: sim.Leave, Player: sim.NewID(1, 2)}, {Kind: sim.Spawn, Player: id(7)},
 		{Kind: sim.Spawn, Player: id(1), Feet: v(1e9, 0, 0)}, {Kind: 99, Player: id(1)},
+		{Kind: sim.Spawn, Player: id(1), Variant: 99}, {Kind: sim.Place, What: sim.Vehicle, Variant: 99}, {Kind: sim.Place, What: sim.Mover},
+		{Kind: sim.Switch, Entity: id(1)}, {Kind: sim.Remove, Entity: id(2000)},
 	}
 	g.tick()
 	if untouched.tick(); g.Newest().Hash() != untouched.Newest().Hash() {

@@ -53,7 +53,7 @@ func (w *World) runTimers() {
 
 func (w *World) resolveDamage() {
 	f := w.frame
-	for i := 0; i < len(w.blows); i++ { // a vehicle that explodes adds more
+	for i := 0; i < len(w.blows); i++ { //nolint:intrange // a vehicle that explodes adds more
 		if b := w.blows[i]; b.target.IsPlayer() {
 			w.hurtPlayer(b)
 		} else {

@@ -95,6 +95,26 @@ func TestM3ACeilingThatSlopesDownStopsAPlayer(t *testing.T) {
 	}
 }
 
+func TestM3APlayerRisesOnlyAsFarAsThereIsRoom(t *testing.T) {
+	for ceiling, want := range map[float32]sim.Stance{0.95: sim.Lying, 1.24: sim.Lying, 1.3: sim.Crouching, 1.79: sim.Crouching} {
+		everywhere(t, func(t *testing.T, s *scene.Scene) {
+			s.Floor(20, 10)
+			s.Box(v(-5, ceiling, -4), v(5, 3, 0))
+			w, crawl := newWalker(t, s, 4.5).stand(v(0, 0, 1)), towards(0)
+			crawl.Buttons = sim.Prone
+			w.run(crawl, 150)
+			for range 60 {
+				if w.step(sim.Input{Buttons: sim.Jump}); w.Stance != want || !w.Grounded || abs(w.at().Y) > 0.001 {
+					t.Fatalf("under %v m: stance %d at %v, grounded %v", ceiling, w.Stance, w.at(), w.Grounded)
+				}
+			}
+			if w.run(towards(0), 240); w.Stance != sim.Standing || w.HeightCm != 180 || abs(w.world.Eye(&w.Player).Y-w.Feet.Y-1.65) > 0.001 {
+				t.Fatalf("under %v m: came out at %v in stance %d", ceiling, w.at(), w.Stance)
+			}
+		})
+	}
+}
+
 func TestARampUnderACeilingStopsAPlayer(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Profile(-20, 20, zy{5, 0}, zy{0, 0}, zy{-6, 2})
@@ -340,6 +360,8 @@ func TestSpeedsAndJumpsFollowTheRules(t *testing.T) {
 		"half a stick":       {sim.Input{Right: 64}, m.WalkSpeedMps * 64 / 127},
 		"sprint":             {sim.Input{Forward: 127, Buttons: sim.Sprint}, m.SprintSpeedMps},
 		"sprint backwards":   {sim.Input{Forward: -127, Buttons: sim.Sprint}, m.WalkSpeedMps},
+		"crouch":             {sim.Input{Forward: 127, Buttons: sim.Crouch | sim.Sprint}, m.WalkSpeedMps * 0.55},
+		"prone":              {sim.Input{Forward: 127, Buttons: sim.Prone | sim.Jump}, m.WalkSpeedMps * 0.25},
 		"sprint when firing": {sim.Input{Forward: 127, Buttons: sim.Sprint | sim.Fire}, m.WalkSpeedMps},
 	} {
 		w.stand(v(0, 0, 0)).run(c.in, 30)

@@ -91,7 +91,7 @@ func (w *World) SeatOf(vehicle *Entity, seat uint8) geom.Vec3 {
 
 // ride is the move of a player in a seat.
 func (w *World) ride(p *Player, in Input) {
-	p.Yaw, p.Pitch, p.Held = in.Yaw, ClampPitch(in.Pitch), p.Held&in.Buttons
+	p.Yaw, p.Pitch, p.Held = in.Yaw, ClampPitch(in.Pitch), (p.Held|Jump)&in.Buttons // the brake is no jump on getting out
 	p.Stance, p.HeightCm = Crouching, w.stances[Crouching].heightCm
 	p.Grounded, p.Sprinting, p.Carrier, p.Ladder = true, false, 0, 0
 	if v := w.frame.Entity(p.Vehicle); v != nil && v.Kind == Vehicle {

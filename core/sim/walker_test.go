@@ -76,8 +76,7 @@ func (w *walker) step(in sim.Input) geom.Vec3 {
 	before := w.at()
 	in.Yaw += w.scene.Yaw
 	w.world.Move(&w.Player, in)
-	body := w.world.Rules().Body
-	if !w.Feet.Within(1e5) || w.world.Level().Overlaps(level.Capsule{Feet: w.Feet, RadiusM: body.RadiusM, HeightM: body.HeightM}) {
+	if !w.Feet.Within(1e5) || w.world.Level().Overlaps(w.world.Capsule(&w.Player)) {
 		w.t.Fatalf("moved from %v to %v, which is inside the level", before, w.at())
 	}
 	return w.at().Sub(before)

@@ -71,7 +71,7 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 		return nil, fmt.Errorf("the number of workers is %d, and must be from 1 to %d", workerCount, maxWorkers)
 	}
 	w := &World{level: l, rules: r, space: &solid.Space{Level: l}, bare: &solid.Space{Level: l}, scratch: make([]scratch, workerCount)}
-	if err := w.catalog.fill(&w.rules, l.Fixtures()); err != nil {
+	if err := w.fill(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}
 	w.pool, w.moveJob, w.flyJob, w.shootJob = workers.New(workerCount), w.moveSlot, w.flyEntity, w.shootSlot

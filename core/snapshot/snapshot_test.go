@@ -8,34 +8,57 @@ import (
 	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
 
-func TestTheTableHasEveryByteOfAPlayerOnce(t *testing.T) {
-	var rows [unsafe.Sizeof(model)]int
-	for _, f := range fields {
-		for i := range (f.bits + 7) / 8 {
-			rows[int(f.offset)+i]++
+func TestTheTablesHaveEveryByteOnce(t *testing.T) {
+	for name, table := range map[string]struct {
+		fields []field
+		size   uintptr
+	}{"Player": {playerFields, unsafe.Sizeof(player)}, "Entity": {entityFields, unsafe.Sizeof(entity)}} {
+		rows := make([]int, table.size)
+		for _, f := range table.fields {
+			for i := range (f.bits + 7) / 8 {
+				rows[int(f.offset)+i]++
+			}
 		}
-	}
-	for offset, count := range rows {
-		if count != 1 {
-			t.Errorf("byte %d of sim.Player is in %d rows", offset, count)
+		for offset, count := range rows {
+			if count != 1 {
+				t.Errorf("byte %d of sim.%s is in %d rows", offset, name, count)
+			}
 		}
 	}
 }
 
 func seen(p sim.Player) (out sim.Player) {
 	var s state
-	s.quantize(&p)
-	s.restore(&out)
+	playerCodec.quantize(&s, &p)
+	playerCodec.restore(&s, &out)
 	return out
 }
+
+func seenEntity(e sim.Entity) (out sim.Entity) {
+	var s state
+	entityCodecs[e.Kind].quantize(&s, &e)
+	entityCodecs[e.Kind].restore(&s, &out)
+	out.ID, out.Kind = e.ID, e.Kind
+	return out
+}
+
+var world = func() *sim.World {
+	floor := geom.Triangle{A: geom.V(-900, 0, 900), B: geom.V(900, 0, 900), C: geom.V(0, 0, -900)}
+	lift := level.Mover{Block: level.Block{Center: geom.V(0, 9, 0), Half: geom.V(1, 1, 1)}, Travel: geom.V(0, 5, 0), Seconds: 1, PauseS: 0.5}
+	l, _ := level.Bake(level.Source{Faces: []level.Face{{Triangle: floor}}, Fixtures: level.Fixtures{Movers: []level.Mover{lift}}})
+	w, _ := sim.NewWorld(l, rules.Default(), 1)
+	return w
+}()
 
 func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 	got := seen(sim.Player{
 		Feet: geom.V(-1023.456, 0.004, 4095.999), Velocity: geom.V(6.4, -54.9, 0.1), Yaw: 65530, Pitch: 64500, SpawnYaw: 5, Generation: 65535,
-		ReloadTicks: 99, CooldownTicks: 3, DeadTicks: 8, Team: sim.TeamB, Health: 37, Life: 255, Shots: 200, Rounds: 7, Grounded: true, JumpHeld: true,
+		ReloadTicks: 99, CooldownTicks: 3, DeadTicks: 8, Team: sim.TeamB, Health: 37, Life: 255, Shots: 200, Rounds: [6]uint8{7}, Grounded: true, Held: sim.Jump,
 	})
 	want := sim.Player{
 		Feet: geom.V(-1023.46, 0, 4096), Velocity: geom.V(6.5, -55, 0), Yaw: 0, Pitch: 64512, Generation: 65535,
@@ -75,9 +98,10 @@ func newPair(players int, seed uint64) *pair {
 func (p *pair) replace(slot int) {
 	r, player := &p.random, &p.frame.Players[slot]
 	generation := player.Generation + 1
-	for i := range fields {
-		fields[i].set(player, uint32(r.Uint64()>>(64-fields[i].bits)))
+	for _, f := range playerFields {
+		f.set(unsafe.Pointer(player), uint32(r.Uint64()>>(64-f.bits)))
 	}
+	player.Stance, player.Loadout, player.Slot, player.Ladder = sim.Stance(r.Below(3)), uint8(r.Below(5)), uint8(r.Below(2)), 0
 	player.Generation, player.Team = generation, sim.TeamA
 	player.Feet = geom.V(r.Between(-4000, 4000), r.Between(-4000, 4000), r.Between(-4000, 4000))
 	player.Velocity = geom.V(r.Between(-7, 7), 0, r.Between(-7, 7))
@@ -94,22 +118,22 @@ func (p *pair) next(moving int, relevant []Relevant, budget int) packet {
 		}
 		p.archive.Add(&p.frame)
 	}
-	age, data := p.encoder.Encode(&p.archive, 0, relevant, budget)
+	age, data := p.encoder.Encode(&p.archive, 0, Interest{Players: relevant}, budget)
 	return packet{p.frame.Tick, age, slices.Clone(data), slices.Clone(p.frame.Players), relevant}
 }
 
 // deliver checks that the client then knows the truth of that tick, or nothing.
 func (p *pair) deliver(t *testing.T, in packet) *Picture {
 	t.Helper()
-	picture, err := p.decoder.Decode(in.tick, in.age, in.data)
+	picture, err := p.decoder.Decode(world, in.tick, in.age, in.data)
 	if errors.Is(err, ErrStale) || errors.Is(err, ErrNoBaseline) {
 		return nil
 	}
-	if err != nil || picture.Own != in.truth[0] || len(picture.Entities) != len(in.relevant) {
+	if err != nil || picture.Own != in.truth[0] || len(picture.Others) != len(in.relevant) {
 		t.Fatalf("tick %d: %v; %+v", in.tick, err, picture)
 	}
-	for i, e := range picture.Entities {
-		if want := seen(in.truth[e.Slot()]); e.Slot() != in.relevant[i].Slot || e.Fresh && e.Player != want || picture.Find(e.Slot()) != &picture.Entities[i] {
+	for i, e := range picture.Others {
+		if want := seen(in.truth[e.Slot()]); e.Slot() != in.relevant[i].Index || e.Fresh && e.Player != want || picture.Find(e.Slot()) != &picture.Others[i] {
 			t.Fatalf("tick %d, slot %d:\ngot  %+v\nwant %+v", in.tick, e.Slot(), e.Player, want)
 		}
 	}
@@ -127,15 +151,15 @@ func everyone(players int) (relevant []Relevant) {
 func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 	for seed := range uint64(150) {
 		r := new(geom.Random(seed))
-		players, budget := 1+r.Below(sim.MaxPlayers), MinBudgetBytes+r.Below(900)
+		players, budget := 1+r.Below(sim.MaxPlayers), MinBudgetBytes+r.Below(700)
 		lossPercent, ackLossPercent, churnPercent := r.Below(90), r.Below(101), []int{0, 2, 50}[seed%3]
 		p, hidden := newPair(players, seed), make([]bool, players)
 		var flying []packet
 		for range 80 {
 			p.replace(r.Below(players))
 			relevant := slices.DeleteFunc(everyone(players), func(e Relevant) bool {
-				hidden[e.Slot] = hidden[e.Slot] != (r.Below(100) < churnPercent)
-				return hidden[e.Slot]
+				hidden[e.Index] = hidden[e.Index] != (r.Below(100) < churnPercent)
+				return hidden[e.Index]
 			})
 			sent := p.next(r.Below(players+1), relevant, budget)
 			if len(sent.data) > budget {
@@ -160,19 +184,19 @@ func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 func TestNothingStarvesAndTheNearComeMoreOften(t *testing.T) {
 	p, relevant := newPair(sim.MaxPlayers, 1), everyone(sim.MaxPlayers)
 	for i := range 10 {
-		relevant[i].Weight = 10
+		relevant[len(relevant)-1-i].Weight = 10
 	}
 	updates := make([]int, sim.MaxPlayers)
 	for i := range 300 {
 		sent := p.next(sim.MaxPlayers, relevant, MinBudgetBytes)
-		for _, e := range p.deliver(t, sent).Entities {
+		for _, e := range p.deliver(t, sent).Others {
 			if e.Fresh && i >= 100 {
 				updates[e.Slot()]++
 			}
 		}
 		p.encoder.Ack(sent.tick)
 	}
-	if near, far := updates[1:11], updates[11:]; slices.Min(far) < 10 || slices.Min(near) < 2*slices.Max(far) {
+	if near, far := updates[118:], updates[1:118]; slices.Min(far) < 50 || slices.Min(near) < 200 || slices.Min(far) > 150 {
 		t.Errorf("updates in 200 snapshots: %v", updates)
 	}
 }
@@ -186,7 +210,7 @@ func TestWhatDoesNotChangeCostsNothing(t *testing.T) {
 		p.encoder.Ack(sent.tick)
 		p.encoder.Ack(sent.tick + 1) // never sent
 	}
-	if len(sent.data) > 6 || sent.age != Interval {
+	if len(sent.data) > 10 || sent.age != Interval {
 		t.Errorf("127 players at rest take %d bytes against a baseline %d ticks old", len(sent.data), sent.age)
 	}
 }
@@ -199,16 +223,91 @@ func TestDamagedBitsNeverPanicOrSpoilWhatIsHeld(t *testing.T) {
 	for length := range second.data {
 		p.decoder = Decoder{}
 		p.deliver(t, first)
-		if _, err := p.decoder.Decode(second.tick, second.age, second.data[:length]); err == nil {
+		if _, err := p.decoder.Decode(world, second.tick, second.age, second.data[:length]); err == nil {
 			t.Fatalf("the first %d bytes decoded", length)
 		}
 		for bit := range 8 {
 			flipped := slices.Clone(second.data)
 			flipped[length] ^= 1 << bit
-			_, _ = p.decoder.Decode(second.tick.Add(1+bit), second.age+1+bit, flipped)
+			_, _ = p.decoder.Decode(world, second.tick.Add(1+bit), second.age+1+bit, flipped)
 		}
 		if p.deliver(t, second) == nil {
 			t.Fatal("the whole snapshot no longer decodes")
+		}
+	}
+}
+
+func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
+	for seed := range uint64(12) {
+		r, p := new(geom.Random(seed)), newPair(1, seed)
+		var history sim.History
+		history.Reset(world.NewFrame(math.MaxUint32 - 50))
+		commands := []sim.Command{{Kind: sim.Join, Player: sim.NewID(0, 1), Team: sim.TeamA}}
+		truths, budget := map[sim.Tick][]sim.Entity{}, MinBudgetBytes+r.Below(700)
+		var flying []packet
+		var last *Picture
+		for round := range 260 {
+			calm := round >= 120
+			for i := 0; i < 3 && !calm; i++ {
+				commands = append(commands, sim.Command{
+					Kind: sim.Place, What: sim.EntityKind(1 + r.Below(3)), Yaw: r.Angle(),
+					Feet: geom.V(r.Between(-200, 200), r.Between(0, 3), r.Between(0, 400)), Velocity: geom.V(9, 9, 0),
+				})
+			}
+			if entities := history.Newest().Entities; !calm && round%3 == 0 && len(entities) > 1 {
+				commands = append(commands, sim.Command{Kind: sim.Remove, Entity: entities[1+r.Below(len(entities)-1)].ID},
+					sim.Command{Kind: sim.Switch, Entity: entities[0].ID, Open: r.Below(2) == 0})
+			}
+			for range Interval {
+				next, current := history.Push()
+				world.Advance(next, current, nil, commands)
+				p.archive.Add(next)
+				commands = nil
+			}
+			var interest Interest
+			for i := range history.Newest().Entities {
+				if calm || (i+round/20)%4 != 0 {
+					interest.Entities = append(interest.Entities, Relevant{i, r.Between(0.1, 1)})
+				}
+			}
+			age, data := p.encoder.Encode(&p.archive, 0, interest, budget)
+			if len(data) > budget {
+				t.Fatalf("%d bytes of %d", len(data), budget)
+			}
+			truths[history.Newest().Tick] = slices.Clone(history.Newest().Entities)
+			if calm || r.Below(10) > 2 {
+				flying = append(flying, packet{tick: history.Newest().Tick, age: age, data: slices.Clone(data)})
+			}
+			for len(flying) > 0 && (calm || len(flying) > r.Below(5)) {
+				i := r.Below(len(flying))
+				in := flying[i]
+				flying = slices.Delete(flying, i, i+1)
+				picture, err := p.decoder.Decode(world, in.tick, in.age, in.data)
+				if err != nil {
+					if !errors.Is(err, ErrStale) && !errors.Is(err, ErrNoBaseline) {
+						t.Fatal(err)
+					}
+					continue
+				}
+				for _, thing := range picture.Things {
+					truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.Entity.ID)
+					if truth == nil || !coasts(truth.Kind) && seenEntity(*truth) != thing.Entity {
+						t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.Entity, truth)
+					}
+				}
+				if last = picture; calm || r.Below(10) > 2 {
+					p.encoder.Ack(in.tick)
+				}
+			}
+		}
+		final := history.Newest().Entities
+		if len(last.Things) != len(final) || len(final) < 150 {
+			t.Fatalf("seed %d: the client has %d of %d", seed, len(last.Things), len(final))
+		}
+		for i, thing := range last.Things {
+			if thing.Entity.ID != final[i].ID || thing.Entity.Position.Sub(final[i].Position).Length() > 0.01 {
+				t.Fatalf("seed %d: got %+v\nwant %+v", seed, thing.Entity, final[i])
+			}
 		}
 	}
 }

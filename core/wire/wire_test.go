@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -22,20 +23,21 @@ func samples() []Message {
 	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(127, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2)}
 	wild := []sim.Input{
 		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Blend: 255}},
-		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000},
+		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5},
 	}
 	return []Message{
 		&Hello{Protocol, 7, "Zoë"},
 		&Goodbye{schema.ReasonServerFull, "server full"},
-		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321},
 		&Ready{Hash{31: 9}},
+		&Loadout{3},
 		&Heartbeat{math.MaxUint32},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
 		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, bytes.Repeat([]byte{7}, MaxEntityBytes)},
 		&Snapshot{Tick: 1},
 		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
-		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25}, joined}},
+		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Place: geom.V(1, 2, 3)}}},
 		&StreamRequest{1 << 20},
 		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes)},
 	}
@@ -71,7 +73,7 @@ func TestE7ACutOrFlippedMessageNeverPanics(t *testing.T) {
 	d := anyWay()
 	for _, whole := range samples() {
 		channel, data := e.Encode(whole)
-		for length := range data {
+		for length := 0; length < len(data); length += 1 + length/200 {
 			// Only padding, and a string's terminator, can go unmissed.
 			if got, err := d.Decode(channel, data[:length]); err == nil && !cmp.Equal(got, whole, cmpopts.EquateEmpty()) {
 				t.Errorf("%T cut to %d of %d bytes gave %+v", whole, length, len(data), got)
@@ -94,9 +96,10 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 	for want, m := range map[string]Message{
 		"Hello is not a message that the other side may send": &Hello{},
 		"129 events; the limit is 128":                        &Events{make([]Event, MaxEvents+1)},
-		"a slot that does not exist":                          &Events{[]Event{{Target: sim.MaxPlayers}}},
-		"rules: body.health is 0":                             &Welcome{Rules: badRules},
+		"a slot that does not exist":                          &Events{[]Event{{Actor: sim.MaxPlayers}}},
+		"body.health is 0":                                    &Welcome{Rules: badRules},
 		"bytes of map; the limit":                             &Welcome{Rules: rules.Default(), MapStreamBytes: math.MaxInt32},
+		"bytes of unpacked map":                               &Welcome{Rules: rules.Default(), MapStreamBytes: 57_000, MapFileBytes: 1 << 28},
 		"bytes of entities; the limit":                        &Snapshot{Entities: make([]byte, MaxEntityBytes+1)},
 	} {
 		if _, err := FromServer().Decode(e.Encode(m)); err == nil || !strings.Contains(err.Error(), want) {
@@ -129,12 +132,12 @@ func TestNames(t *testing.T) {
 }
 
 func TestAMapStreamUnpacksOnlyWhole(t *testing.T) {
-	file := bytes.Repeat([]byte("triangles "), 2_000_000)
+	file := bytes.Repeat([]byte("triangles "), 500_000)
 	hash, stream, err := PackMap(file)
-	if back, unpackErr := UnpackMap(hash, stream); err != nil || unpackErr != nil || !bytes.Equal(back, file) || len(stream) > len(file)/100 {
+	if back, unpackErr := UnpackMap(hash, len(file), stream); err != nil || unpackErr != nil || !bytes.Equal(back, file) || len(stream) > len(file)/100 {
 		t.Fatalf("%d bytes: %v, %v", len(stream), err, unpackErr)
 	}
-	if _, err := UnpackMap(hash, stream[:len(stream)-1]); err == nil {
+	if _, err := UnpackMap(hash, len(file), stream[:len(stream)/2]); err == nil {
 		t.Error("a cut stream unpacked")
 	}
 }

@@ -169,13 +169,16 @@ func (w *Walker) separate(reach float64) (feet vec) {
 				}
 			}
 		}
-		if deepest.Gap == -embeddedM || !planes.Add(deepest.Normal, deepest.Normal.Dot(feet)-deepest.Gap-restM) {
+		if deepest.Gap == -embeddedM {
 			return feet
 		}
-		// With no room nearby the capsule stays. It can still walk out, as only going deeper is a hit.
+		room := planes.Add(deepest.Normal, deepest.Normal.Dot(feet)-deepest.Gap-restM)
 		free, ok := planes.Nearest(vec{})
-		if !ok || free.Length() > w.radius+w.length {
-			return feet
+		// With no room nearby the capsule stays, as leaving one thing would enter another. It can
+		// still walk out, since only going deeper is a hit.
+		if !room || !ok || free.Length() > w.radius+w.length {
+			w.gather(vec{}, reach, w.step)
+			return vec{}
 		}
 		if feet = free; !feet.Within(roundingM / 2) {
 			w.gather(feet, reach, w.step)

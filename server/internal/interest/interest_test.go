@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/snapshot"
 )
 
 func TestTheGridEqualsBruteForce(t *testing.T) {
@@ -30,9 +31,22 @@ func TestTheGridEqualsBruteForce(t *testing.T) {
 				}
 			}
 		}
+		frame.Entities = frame.Entities[:0]
+		for slot := sim.FirstEntitySlot; slot < sim.FirstEntitySlot+sim.EntitySlots; slot += 1 + random.Below(200) {
+			offset := geom.V(random.Between(-300, 300), 0, random.Between(-300, 300))
+			frame.Entities = append(frame.Entities, sim.Entity{ID: sim.NewID(slot, 1), Position: center.Add(offset)})
+			if distance := center.Add(offset).Sub(frame.Players[7].Feet).Flat().Length(); distance <= RangeM || distance <= LeaveM && slices.Contains(known, slot) {
+				want = append(want, slot)
+			}
+		}
 		grid.Fill(&frame)
-		for _, r := range observer.AppendRelevant(nil, &grid, 7) {
-			got = append(got, r.Slot)
+		var interest snapshot.Interest
+		observer.Update(&interest, &grid, 7)
+		for _, r := range interest.Players {
+			got = append(got, r.Index)
+		}
+		for _, r := range interest.Entities {
+			got = append(got, frame.Entities[r.Index].ID.Slot())
 		}
 		if known = want; !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)

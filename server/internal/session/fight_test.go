@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -34,7 +35,7 @@ func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
 		m.run(length)
 		for i, p := range m.players {
 			kbps := float64(p.conn.Counters().BytesReceived-before[i]) * 8 / 1000 / length.Seconds()
-			if p.State() != client.Playing || kbps > 190 || p.Stats().Malformed != 0 {
+			if p.State() != client.Playing || kbps > 190 || p.Stats().Malformed != 0 || p.Stats().PredictedTicks < 59*sim.TickRate {
 				t.Errorf("player %d: %v kbps, ending %v, %+v", i, kbps, p.Ending(), p.Stats())
 			}
 		}
@@ -57,10 +58,14 @@ func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
 	}
 }
 
-func TestEveryHitThatAShooterSeesIsConfirmedWhileNoOneDies(t *testing.T) {
-	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+// Deaths, pushes and solids that move or appear all change a shot in ways that no client foresees.
+func TestEveryHitThatAShooterSeesIsConfirmedWhenOnlyPlayersMove(t *testing.T) {
+	m := newMatch(t, setup{level: stillYard(t), rules: func(r *rules.Rules) {
+		harmless(r)
+		r.Movement.PushSpeedMps, r.Loadouts = 0, []rules.Loadout{{Named: rules.Named{Name: "guns"}, Weapons: []string{"rifle", "submachine_gun"}}}
+	}})
 	m.joinBots(32, typical)
-	m.run(20 * time.Second)
+	m.run(30 * time.Second)
 	for _, p := range m.players {
 		p.hold(client.Controls{})
 	}
@@ -76,9 +81,13 @@ func TestEveryHitThatAShooterSeesIsConfirmedWhileNoOneDies(t *testing.T) {
 }
 
 func TestAVeryBadLinkDropsNoOneAndConverges(t *testing.T) {
-	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+	m := newMatch(t, setup{level: stillYard(t), rules: harmless})
 	m.joinBots(12, netsim.Conditions{Latency: 250 * ms, Jitter: 30 * ms, Loss: 0.1, Duplicate: 0.05, Reorder: 0.05})
 	m.run(time.Minute)
+	for _, p := range m.players {
+		p.hold(client.Controls{})
+	}
+	m.run(5 * time.Second)
 	for _, p := range m.players {
 		m.settle(p)
 	}

@@ -44,11 +44,13 @@ func check(t testing.TB, err error) {
 }
 
 // field is a flat map on which the teams spawn a distance apart along Z, facing each other.
-func field(t testing.TB, apartM float32) *level.Level {
+func field(t testing.TB, apartM float32) *level.Level { return furnished(t, apartM, level.Fixtures{}) }
+
+func furnished(t testing.TB, apartM float32, fixtures level.Fixtures) *level.Level {
 	t.Helper()
 	a, b, c, d := geom.V(-900, 0, -900), geom.V(-900, 0, 900), geom.V(900, 0, 900), geom.V(900, 0, -900)
 	l, err := level.Bake(level.Source{
-		Name:   "field",
+		Name: "field", Fixtures: fixtures,
 		Faces:  []level.Face{{Triangle: geom.Triangle{A: a, B: b, C: c}}, {Triangle: geom.Triangle{A: a, B: c, C: d}}},
 		Spawns: []level.Spawn{{Team: 1}, {Team: 2, Feet: geom.V(0, 0, -apartM), Yaw: geom.HalfTurn}},
 	})
@@ -59,6 +61,19 @@ func field(t testing.TB, apartM float32) *level.Level {
 func courtyard(t testing.TB) *level.Level {
 	t.Helper()
 	l, err := maps.Open("courtyard", rules.Default())
+	check(t, err)
+	return l
+}
+
+// stillYard is the courtyard with nothing in it that moves but the players.
+func stillYard(t testing.TB) *level.Level {
+	t.Helper()
+	yard := courtyard(t)
+	source := level.Source{Name: "still yard", Spawns: yard.Spawns()}
+	for i := range yard.TriangleCount() {
+		source.Faces = append(source.Faces, level.Face{Triangle: yard.Triangle(i)})
+	}
+	l, err := level.Bake(source)
 	check(t, err)
 	return l
 }
@@ -201,6 +216,8 @@ type player struct {
 	frozen bool
 	// skew is how much faster the player's clock runs.
 	skew float64
+	// slept is how long its clock has stood still.
+	slept time.Duration
 }
 
 func (m *match) connect(link netsim.Conditions) *player {
@@ -242,7 +259,7 @@ func (p *player) step(now time.Duration) {
 	if p.frozen {
 		return
 	}
-	now += time.Duration(float64(now) * p.skew)
+	now += time.Duration(float64(now)*p.skew) - p.slept
 	if p.drive != nil && p.TickDue(now) {
 		p.drive(now)
 	}

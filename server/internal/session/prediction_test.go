@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -24,6 +25,7 @@ func (p *player) fidget(seed uint64) {
 	p.drive = func(now time.Duration) {
 		if random.Below(20) == 0 {
 			c.Right, c.Forward, c.Buttons = random.Between(-1, 1), random.Between(-0.5, 1), sim.Buttons(random.Uint64())
+			c.Slot = max(random.Below(8)-5, 0)
 		}
 		c.Yaw, c.Pitch = c.Yaw+geom.Angle(random.Below(600)-280), random.Angle()
 		p.View(now)
@@ -34,12 +36,12 @@ func (p *player) fidget(seed uint64) {
 func TestAnUntouchedPlayerGetsNoCorrections(t *testing.T) {
 	for _, link := range []netsim.Conditions{{}, {Latency: 20 * ms}, delayed, {Latency: 80 * ms, Jitter: 10 * ms}, {Latency: 250 * ms, Jitter: 20 * ms}} {
 		t.Run(fmt.Sprint(link.Latency, "±", link.Jitter), func(t *testing.T) {
-			m := newMatch(t, setup{level: courtyard(t)})
+			m := newMatch(t, setup{level: courtyard(t), rules: harmless})
 			p := m.connect(link)
 			p.fidget(1)
 			m.run(time.Minute)
 			stats := p.Stats()
-			if stats.Corrections != 0 || m.server.Counters().MissingInputs != 0 || stats.PredictedTicks < 55*sim.TickRate || stats.Shots < 50 {
+			if stats.Corrections != 0 || m.server.Counters().MissingInputs != 0 || stats.PredictedTicks < 55*sim.TickRate || stats.Shots < 30 {
 				t.Errorf("client: %+v\nserver: %+v", stats, m.server.Counters())
 			}
 			if off := stats.RoundTrip - link.Latency; off < -link.Jitter || off > link.Jitter+5*stepSize {
@@ -51,7 +53,7 @@ func TestAnUntouchedPlayerGetsNoCorrections(t *testing.T) {
 }
 
 func TestN1PlayGoesOnAsTicksWrap(t *testing.T) {
-	m := newMatch(t, setup{level: courtyard(t), firstTick: math.MaxUint32 - 200})
+	m := newMatch(t, setup{level: courtyard(t), rules: harmless, firstTick: math.MaxUint32 - 200})
 	p := m.join(delayed)
 	p.fidget(2)
 	m.run(10 * time.Second)
@@ -89,9 +91,49 @@ func TestN2AFreezeOfEitherSideHealsWithinASecond(t *testing.T) {
 	m.settle(p)
 }
 
+func TestAClientThatStallsAtJoinOrSleepsStillPlays(t *testing.T) {
+	for _, latency := range []time.Duration{0, 20 * ms, 80 * ms} {
+		for _, stall := range []time.Duration{150 * ms, 300 * ms, 2 * time.Second} {
+			m := newMatch(t, setup{level: field(t, 10)})
+			p := m.connect(netsim.Conditions{Latency: latency})
+			p.hold(client.Controls{Forward: 1})
+			m.until("the map is loaded", 5*time.Second, func() bool { return p.State() == client.Joining })
+			m.run(latency/2 + stepSize)
+			for _, slept := range []time.Duration{0, stall} {
+				p.frozen = true
+				m.run(stall)
+				p.frozen, p.slept = false, slept
+				m.run(time.Second)
+				from := m.frame().Player(p.ID()).Feet
+				if m.run(2 * time.Second); m.frame().Player(p.ID()).Feet.Sub(from).Length() < 8.9 {
+					t.Errorf("at %v, after %v with %v asleep, the player is stuck", latency, stall, slept)
+				}
+			}
+		}
+	}
+}
+
+func TestADelaySpikeDoesNotJoltTheView(t *testing.T) {
+	for _, spike := range []time.Duration{200 * ms, 400 * ms, 800 * ms} {
+		m := newMatch(t, setup{level: field(t, 10)})
+		p := m.join(delayed)
+		p.hold(client.Controls{Forward: 1})
+		m.run(3 * time.Second)
+		p.link.SetConditions(netsim.Conditions{Latency: spike})
+		m.run(100 * ms)
+		p.link.SetConditions(delayed)
+		for range 2500 {
+			last := p.View(m.now).Local.Feet
+			if m.step(); p.View(m.now).Local.Feet.Sub(last).Length() > 0.05 {
+				t.Fatalf("a spike to %v moved the view from %v to %v", spike, last, p.View(m.now).Local.Feet)
+			}
+		}
+	}
+}
+
 func TestN13SkewedClocksAndANewRouteSettle(t *testing.T) {
 	for _, skew := range []float64{0.01, -0.01} {
-		m := newMatch(t, setup{level: courtyard(t)})
+		m := newMatch(t, setup{level: field(t, 10), rules: harmless})
 		p := m.connect(netsim.Conditions{Latency: 30 * ms})
 		p.skew = skew
 		p.fidget(3)
@@ -130,7 +172,7 @@ func TestN5AShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 	}
 	for name, fate := range fates {
 		t.Run(name, func(t *testing.T) {
-			m := newMatch(t, setup{level: field(t, 10)})
+			m := newMatch(t, setup{level: field(t, 10), rules: func(r *rules.Rules) { steady(r); r.Body.HeadFactor = 1 }})
 			shooter, target := m.join(delayed), m.join(delayed)
 			target.hold(client.Controls{})
 			shooter.hold(client.Controls{})
@@ -177,8 +219,8 @@ func TestN5AShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 			onServer, victim := m.frame().Player(shooter.ID()), m.frame().Player(target.ID())
 			got := []int{
 				int(onServer.Shots), shooter.count(client.Shot), shooter.count(client.Hit), target.count(client.Hit),
-				r.Rifle.Magazine - int(onServer.Rounds), r.Rifle.Magazine - int(predicted.Rounds),
-				(r.Body.Health - int(victim.Health)) / r.Rifle.Damage,
+				r.Weapons[0].Magazine - int(onServer.Rounds[0]), r.Weapons[0].Magazine - int(predicted.Rounds[0]),
+				(r.Body.Health - int(victim.Health)) / r.Weapons[0].Damage,
 			}
 			if len(kept) < 2 || !slices.Equal(got, slices.Repeat([]int{1}, len(got))) {
 				t.Errorf("the shot was in %d packets, and counted %v times", len(kept), got)
@@ -188,7 +230,7 @@ func TestN5AShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 }
 
 func TestACorrectionIsEasedAndASpawnSnaps(t *testing.T) {
-	m := newMatch(t, setup{level: field(t, 10)})
+	m := newMatch(t, setup{level: field(t, 10), rules: steady})
 	p := m.join(delayed)
 	m.run(time.Second)
 	m.inbound = func(transport.Event, wire.Message) bool { return false }

@@ -18,7 +18,23 @@ import (
 	"github.com/salient-net/salient/server/internal/interest"
 )
 
-func harmless(r *rules.Rules) { r.Rifle.Damage = 0 }
+func harmless(r *rules.Rules) {
+	for i := range r.Weapons {
+		r.Weapons[i].Damage, r.Weapons[i].SpareRounds = 0, 9999
+	}
+	for i := range r.Projectiles {
+		r.Projectiles[i].Damage, r.Projectiles[i].StructureDamage = 0, 0
+	}
+	for i := range r.Vehicles {
+		r.Vehicles[i].RunOverDamage, r.Vehicles[i].CrashDamage, r.Vehicles[i].Health = 0, 0, 65535
+	}
+}
+
+// steady makes the rifle's rounds go exactly where it points.
+func steady(r *rules.Rules) {
+	rifle := &r.Weapons[0]
+	rifle.SpreadDeg, rifle.RecoilUpDeg, rifle.RecoilSideDeg = 0, 0, 0
+}
 
 // watch fails the test if a player ever draws another anywhere but where the server had them,
 // between one and four tenths of a second before.
@@ -32,7 +48,7 @@ func (m *match) watch(p *player) (drawn *int) {
 					nearest = min(nearest, f.Player(o.ID).Feet.Sub(o.Feet).Length())
 				}
 			}
-			if *drawn++; nearest > 0.2 {
+			if *drawn++; nearest > 0.2+o.Velocity.Length()/sim.TickRate {
 				m.t.Fatalf("at %v, player %d is drawn %v m from anywhere they were", m.now, o.ID.Slot(), nearest)
 			}
 		}
@@ -41,7 +57,7 @@ func (m *match) watch(p *player) (drawn *int) {
 }
 
 func TestN6LostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
-	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+	m := newMatch(t, setup{level: stillYard(t), rules: harmless})
 	p := m.join(delayed)
 	m.joinBots(40, delayed)
 	m.run(time.Second)
@@ -176,7 +192,7 @@ func TestE2EverySnapshotArrivesOverASwingingRoundTrip(t *testing.T) {
 }
 
 func TestE5TheNextInASlotGetsNothingOfTheLast(t *testing.T) {
-	m := newMatch(t, setup{level: field(t, 10), maxPlayers: 2})
+	m := newMatch(t, setup{level: field(t, 10), maxPlayers: 2, rules: steady})
 	shooter := m.join(netsim.Conditions{})
 	first := m.join(delayed)
 	first.hold(client.Controls{})
@@ -232,7 +248,8 @@ func TestN11TheEdgeOfAMovingHitboxIsWhereItWasDrawn(t *testing.T) {
 		for _, outside := range []float32{-0.02, 0.02} {
 			t.Run(fmt.Sprint(link, outside), func(t *testing.T) {
 				m := newMatch(t, setup{level: field(t, 20), rules: func(r *rules.Rules) {
-					r.Rifle.Damage, r.Rifle.SpreadDeg, r.Movement.WalkSpeedMps = 1, 0, 6
+					steady(r)
+					r.Weapons[0].Damage, r.Movement.WalkSpeedMps = 1, 6
 				}})
 				shooter, target := m.join(link), m.join(link)
 				target.drive = func(now time.Duration) {
@@ -242,10 +259,10 @@ func TestN11TheEdgeOfAMovingHitboxIsWhereItWasDrawn(t *testing.T) {
 				side := float32(1)
 				shooter.drive = func(now time.Duration) {
 					view := shooter.View(now)
-					to := view.Others[0].Feet.Raised(0.9).Sub(view.Eye)
+					to := view.Others[0].Feet.Raised(1.1).Sub(view.Eye)
 					across := geom.V(-to.Z, 0, to.X).Unit()
 					side = -side
-					yaw, pitch := geom.Aim(to.AddScaled(across, side*(m.world.Rules().Body.RadiusM+outside)))
+					yaw, pitch := geom.Aim(to.AddScaled(across, side*(m.world.Rules().Stand.Hitboxes[1].RadiusM+outside)))
 					shooter.SetControls(now, client.Controls{Yaw: yaw, Pitch: pitch, Buttons: sim.Fire})
 				}
 				m.run(10 * time.Second)

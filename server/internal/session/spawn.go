@@ -52,7 +52,11 @@ func (s *spawner) pick(f *sim.Frame, team sim.Team) level.Spawn {
 	best, bestSafety := 0, float32(-1)
 	for i := range spawnChoices {
 		at := (s.next[team] + i) % len(points)
-		if safety := safetyAt(f, team, points[at].Feet); safety > bestSafety {
+		safety, room := nearest(f, team, points[at].Feet)
+		if room < crowdedM {
+			safety = 0
+		}
+		if safety > bestSafety {
 			best, bestSafety = at, safety
 		}
 	}
@@ -60,20 +64,18 @@ func (s *spawner) pick(f *sim.Frame, team sim.Team) level.Spawn {
 	return points[best]
 }
 
-// safetyAt returns the distance to the nearest enemy, or 0 where anyone already stands.
-func safetyAt(f *sim.Frame, team sim.Team, feet geom.Vec3) float32 {
-	safety := float32(safeM)
+// nearest returns the distances from a point to the nearest living enemy and to anyone, up to safeM.
+func nearest(f *sim.Frame, team sim.Team, point geom.Vec3) (enemyM, anyoneM float32) {
+	enemyM, anyoneM = safeM, safeM
 	for i := range f.Players {
-		p := &f.Players[i]
-		switch distance := p.Feet.Sub(feet).Length(); {
-		case !p.Alive():
-		case distance < crowdedM:
-			return 0
-		case p.Team != team:
-			safety = min(safety, distance)
+		if p := &f.Players[i]; p.Alive() {
+			distance := p.Feet.Sub(point).Length()
+			if anyoneM = min(anyoneM, distance); p.Team != team {
+				enemyM = min(enemyM, distance)
+			}
 		}
 	}
-	return safety
+	return enemyM, anyoneM
 }
 
 // respawn orders a spawn for each newcomer, and for each dead player who has waited long enough.
@@ -104,7 +106,10 @@ func (s *Session) builtSpawn(f *sim.Frame, c *client) (spawn level.Spawn, ok boo
 	count := 0
 	for i := range f.Entities {
 		e := &f.Entities[i]
-		if e.Kind == sim.Buildable && e.Team == c.team && world.Rules().Buildables[e.Variant].Spawns && safetyAt(f, c.team, e.Position) >= overrunM {
+		if e.Kind != sim.Buildable || e.Team != c.team || !world.Rules().Buildables[e.Variant].Spawns {
+			continue
+		}
+		if enemy, _ := nearest(f, c.team, e.Position); enemy >= overrunM {
 			if count++; random.Below(count) == 0 {
 				chosen = e
 			}

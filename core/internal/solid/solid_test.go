@@ -1,0 +1,69 @@
+package solid
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/scene"
+)
+
+func point(r *geom.Random, size float32) geom.Vec3 {
+	return geom.V(r.Between(-size, size), r.Between(-size, size), r.Between(-size, size))
+}
+
+func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
+	var s scene.Scene
+	s.Floor(60, 60)
+	space, r := Space{Level: s.Bake(t)}, new(geom.Random(1))
+	hits := 0
+	for _, count := range []int{3, 400, 40} {
+		space.Clear()
+		for len(space.Solids) < count {
+			points := make([]geom.Vec3, 8+r.Below(9))
+			for i := range points {
+				points[i] = point(r, []float32{1, 2, 5}[len(points)%3])
+			}
+			turn := geom.AxisAngle(point(r, 1).Unit(), r.Angle())
+			if hull, err := NewHull(points); err == nil {
+				space.Add(Place(hull, geom.NewPose(point(r, 50).Flat().Raised(6), turn)))
+				space.Add(Solid{})
+			}
+		}
+		for range 600 {
+			from, direction, reach := point(r, 50).Flat().Raised(r.Between(3, 9)), point(r, 1).Flat().Unit(), []float32{6, 60}[r.Below(2)]
+			box, ray := geom.EmptyBox().With(from).Grown(r.Between(0, 5)), bvh.NewRay(from, direction)
+			want, inside := Hit{DistanceM: reach, Owner: None}, false
+			var near, got []int
+			for i := range space.Solids {
+				body := &space.Solids[i]
+				if body.Hull == nil {
+					continue
+				}
+				if inside = inside || body.Contains(from); body.Bounds.Overlaps(box) {
+					near = append(near, i)
+				}
+				for _, f := range body.appendFaces(nil, body.Bounds.Grown(0.01), i) {
+					if d := ray.Distance(&f.A, &f.B, &f.C); d >= 0 && d < want.DistanceM {
+						want.DistanceM, want.Owner = d, i
+					}
+				}
+			}
+			space.Each(box, func(index int) { got = append(got, index) })
+			if slices.Sort(got); !slices.Equal(got, near) {
+				t.Fatalf("%v overlaps %v, want %v", box, got, near)
+			}
+			hit, ok := space.Raycast(from, direction, reach, None)
+			if off := hit.DistanceM - want.DistanceM; inside && hit.DistanceM != 0 || !inside && (hit.Owner != want.Owner || max(off, -off) > 0.02) {
+				t.Fatalf("%v along %v: %+v, want %+v", from, direction, hit, want)
+			}
+			if ok {
+				hits++
+			}
+		}
+	}
+	if hits < 200 {
+		t.Errorf("only %d rays hit", hits)
+	}
+}

@@ -11,6 +11,7 @@ usage: ./build.sh COMMAND
   demo [MAP [BOTS]]  a server, bots and the Godot client; with no display, a short match of bots
   test [GO FLAGS]    every test
   lint               every linter and type check
+  parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
   bench              the physics benchmark, beside Embree and Jolt
   generate           the Go code of schema/, after a change to a .fbs file
 TEXT
@@ -45,6 +46,12 @@ case $command in
     build
     use_godot
     "$scripts/lint"
+    ;;
+  parity)
+    "$scripts/install-toolchain"
+    go build -C "$root" -o bin/ ./tools/cmd/salient
+    cd "$root"
+    bin/salient parity "$@"
     ;;
   bench)
     build

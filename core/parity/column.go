@@ -1,0 +1,115 @@
+package parity
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// A column is one field of every input, or of every command, as a trace describes it.
+type column struct {
+	Name string `json:"name"`
+	// Kind is "bool", "int", "uint" or "float".
+	Kind  string `json:"kind"`
+	Bytes int    `json:"bytes"`
+}
+
+func columnOf(f *Field) column {
+	c := column{f.Name, "uint", f.size}
+	switch kind := f.Type.Kind(); {
+	case kind == reflect.Bool:
+		c.Kind = "bool"
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		c.Kind = "float"
+	case signed(kind):
+		c.Kind = "int"
+	}
+	return c
+}
+
+func columnsOf(l *layout) []column {
+	columns := make([]column, len(l.fields))
+	for i := range l.fields {
+		columns[i] = columnOf(&l.fields[i])
+	}
+	return columns
+}
+
+// find returns the field that takes a column's values. An integer may have grown since.
+func (c column) find(l *layout) (*Field, error) {
+	at := slices.IndexFunc(l.fields, func(f Field) bool { return f.Name == c.Name })
+	if at < 0 {
+		return nil, fmt.Errorf("%w: it has the field %s, which is gone", ErrStale, c.Name)
+	}
+	now := columnOf(&l.fields[at])
+	if now != c && (now.Kind != c.Kind || c.Kind == "float" || c.Bytes < 1 || c.Bytes > now.Bytes) {
+		return nil, fmt.Errorf("%w: the field %s has changed its type", ErrStale, c.Name)
+	}
+	return &l.fields[at], nil
+}
+
+// A predictor guesses each value of a column from those before it. Of order 1 it expects the last
+// value again, which suits a button; of order 2 it expects the last change again, which suits aim.
+type predictor struct {
+	order       byte
+	last, slope uint64
+}
+
+const maxOrder = 2
+
+func (p *predictor) guess() uint64 { return p.last + p.slope }
+
+func (p *predictor) learn(value uint64) {
+	if p.order == maxOrder {
+		p.slope = value - p.last
+	}
+	p.last = value
+}
+
+// appendColumn writes the order, and then by how much each guess missed. The table holds lanes
+// interleaved series, one for each player, and they are written one after another.
+func appendColumn(out []byte, t *Table, f *Field, lanes int, order byte) []byte {
+	out = append(out, order)
+	for lane := range lanes {
+		p := predictor{order: order}
+		for row := lane; row < t.Rows; row += lanes {
+			value := f.load(t.row(row))
+			out = binary.AppendVarint(out, signExtend(value-p.guess(), f.size))
+			p.learn(value)
+		}
+	}
+	return out
+}
+
+var errColumn = errors.New("a column is malformed")
+
+// read undoes appendColumn.
+func (c column) read(in []byte, t *Table, f *Field, lanes int) error {
+	if len(in) == 0 || in[0] < 1 || in[0] > maxOrder {
+		return errColumn
+	}
+	order, in := in[0], in[1:]
+	mask, isSigned, isBool := ^uint64(0)>>(64-8*c.Bytes), c.Kind == "int", c.Kind == "bool"
+	for lane := range lanes {
+		p := predictor{order: order}
+		for row := lane; row < t.Rows; row += lanes {
+			miss, size := binary.Varint(in)
+			value := (p.guess() + uint64(miss)) & mask
+			if size <= 0 || isBool && value > 1 {
+				return errColumn
+			}
+			in = in[size:]
+			p.learn(value)
+			if isSigned {
+				value = uint64(signExtend(value, c.Bytes))
+			}
+			f.store(t.row(row), value)
+		}
+	}
+	if len(in) > 0 {
+		return errColumn
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package parity
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// The files through which the tool and a target talk. Files in one folder are the only channel that
+// QEMU, Node, Wine and Godot all pass through unchanged.
+const (
+	JobsFile    = "jobs.json"
+	ResultsFile = "results.json"
+)
+
+// A Job asks a target to replay one trace.
+type Job struct {
+	// Trace is the name of a file in the job's folder.
+	Trace   string
+	Workers int
+	// DumpAt, if not zero, ends the replay after that many ticks and asks for the last one's values.
+	DumpAt int
+	// Mark asks for the marks.
+	Mark bool
+}
+
+// A Result is what a target made of a job.
+type Result struct {
+	// Hashes has the Step.Hash of each tick.
+	Hashes           []uint64
+	Dump             []Value `json:",omitempty"`
+	Entities, Fields Marks   `json:",omitempty"`
+}
+
+// Run does the job, with its trace in a folder.
+func (j Job) Run(folder string) (Result, error) {
+	trace, err := Load(filepath.Join(folder, j.Trace))
+	if err != nil {
+		return Result{}, err
+	}
+	marks := newMarker()
+	result := Result{Entities: marks.entities, Fields: marks.fields}
+	err = trace.Replay(j.Workers, func(s *Step) bool {
+		result.Hashes = append(result.Hashes, s.Hash())
+		if j.Mark {
+			marks.observe(s)
+		}
+		if s.Number == j.DumpAt {
+			result.Dump = s.Dump()
+		}
+		return s.Number != j.DumpAt
+	})
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: %w", j.Trace, err)
+	}
+	return result, nil
+}
+
+// Serve does the jobs in a folder's JobsFile, and writes their results to its ResultsFile.
+func Serve(folder string) error {
+	text, err := os.ReadFile(filepath.Join(folder, JobsFile))
+	if err != nil {
+		return err
+	}
+	var jobs []Job
+	if err := json.Unmarshal(text, &jobs); err != nil {
+		return fmt.Errorf("%s: %w", JobsFile, err)
+	}
+	results := make([]Result, len(jobs))
+	for i, job := range jobs {
+		if results[i], err = job.Run(folder); err != nil {
+			return err
+		}
+	}
+	if text, err = json.Marshal(results); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, ResultsFile), text, 0o644)
+}

@@ -1,0 +1,108 @@
+package parity
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// MarkTicks is how many ticks one mark covers. Fewer would say more closely where a change began,
+// and make the pins larger.
+const MarkTicks = 20
+
+const markBytes = 2
+
+// Marks are short checksums of a replay by name, one for every MarkTicks. When the build that made
+// them is gone, they still tell which parts of the frame a new build treats differently.
+type Marks map[string][]byte
+
+// Differing returns the names whose marks differ in the period that holds a step.
+func (m Marks) Differing(other Marks, step int) []string {
+	all := Marks{}
+	maps.Copy(all, m)
+	maps.Copy(all, other)
+	period := (step - 1) / MarkTicks
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(name string) bool { return m.at(name, period) == other.at(name, period) })
+	// With the shorter name first, Players[9] comes before Players[10].
+	slices.SortFunc(names, func(a, b string) int {
+		tableA, _, _ := strings.Cut(a, "[")
+		tableB, _, _ := strings.Cut(b, "[")
+		if tableA == tableB && len(a) != len(b) {
+			return len(a) - len(b)
+		}
+		return strings.Compare(a, b)
+	})
+	return names
+}
+
+func (m Marks) at(name string, period int) uint16 {
+	if series := m[name]; len(series) >= (period+1)*markBytes {
+		return binary.LittleEndian.Uint16(series[period*markBytes:])
+	}
+	return 0
+}
+
+func (m Marks) add(name string, period int, sum uint16) {
+	if sum == 0 {
+		return
+	}
+	sum += m.at(name, period)
+	if short := (period+1)*markBytes - len(m[name]); short > 0 {
+		m[name] = append(m[name], make([]byte, short)...)
+	}
+	binary.LittleEndian.PutUint16(m[name][period*markBytes:], sum)
+}
+
+// A marker sums a hash of each value by entity and by field. Zero adds nothing and a field is keyed
+// by its name, so a new field disturbs no other field's marks, and no entity's until it is used.
+type marker struct {
+	entities, fields Marks
+	columns          map[string][]markedColumn // by table
+}
+
+type markedColumn struct {
+	path string
+	key  uint64
+}
+
+func newMarker() *marker { return &marker{Marks{}, Marks{}, map[string][]markedColumn{}} }
+
+func (m *marker) observe(s *Step) {
+	period := (s.Number - 1) / MarkTicks
+	for _, t := range s.outcome() {
+		columns := m.columnsOf(&t)
+		fieldSums := make([]uint16, len(columns))
+		for row := range t.Rows {
+			var rowSum uint16
+			place := geom.Random(uint64(s.Number)<<32 | uint64(row))
+			salt := place.Uint64()
+			for i := range columns {
+				if bits := t.Bits(row, i); bits != 0 {
+					mixed := geom.Random(bits ^ columns[i].key ^ salt)
+					sum := uint16(mixed.Uint64())
+					rowSum, fieldSums[i] = rowSum+sum, fieldSums[i]+sum
+				}
+			}
+			if t.Name != eventsTable { // an event's row says nothing of whose it is
+				m.entities.add(t.rowName(row), period, rowSum)
+			}
+		}
+		for i, sum := range fieldSums {
+			m.fields.add(columns[i].path, period, sum)
+		}
+	}
+}
+
+func (m *marker) columnsOf(t *Table) []markedColumn {
+	if m.columns[t.Name] == nil {
+		for i, field := range t.Fields() {
+			m.columns[t.Name] = append(m.columns[t.Name], markedColumn{t.Path(i), xxhash.Sum64String(field.Name)})
+		}
+	}
+	return m.columns[t.Name]
+}

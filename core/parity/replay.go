@@ -1,0 +1,110 @@
+package parity
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Step is one tick of a match: what went in, and what came out. It is valid until the next.
+type Step struct {
+	// Number counts from 1, wherever the match's ticks start.
+	Number       int
+	Inputs       []sim.Input
+	Commands     []sim.Command
+	Before, Next *sim.Frame
+	Events       []sim.Event
+}
+
+// Hash covers every value of the new frame and of the events. It does not rest on Frame.Hash, and
+// so sees a field that was left out of that.
+func (s *Step) Hash() uint64 { return hashTables(s.outcome()) }
+
+// Dump returns the values that Hash covers.
+func (s *Step) Dump() []Value { return dump(s.outcome()) }
+
+// Traffic returns the tables of the inputs, the commands and the events.
+func (s *Step) Traffic() []Table {
+	return []Table{tableOf(inputsTable, inputLayout(), s.Inputs), tableOf(commandsTable, commandLayout(), s.Commands), s.events()}
+}
+
+func (s *Step) events() Table { return tableOf(eventsTable, eventLayout(), s.Events) }
+
+func (s *Step) outcome() []Table { return append(FrameTables(s.Next), s.events()) }
+
+// A playback advances a match, for a Writer and a replay alike.
+type playback struct {
+	world          *sim.World
+	seed           uint64
+	current, spare *sim.Frame
+	seeded         []sim.Input
+	steps          int
+}
+
+func newPlayback(l *level.Level, r rules.Rules, h *header, workers int) (*playback, error) {
+	world, err := sim.NewWorld(l, r, workers)
+	if err != nil {
+		return nil, err
+	}
+	return &playback{world: world, seed: h.Seed, current: world.NewFrame(h.FirstTick), spare: &sim.Frame{}}, nil
+}
+
+func (p *playback) advance(inputs []sim.Input, commands []sim.Command) Step {
+	before, next := p.current, p.spare
+	p.seeded = append(p.seeded[:0], inputs...)
+	for slot := range p.seeded {
+		var player sim.ID
+		if slot < len(before.Players) {
+			player = before.ID(slot)
+		}
+		p.seeded[slot].Seed = sim.Seed(p.seed, player, before.Tick.Add(1))
+	}
+	events := p.world.Advance(next, before, p.seeded, commands)
+	p.current, p.spare = next, before
+	p.steps++
+	return Step{p.steps, p.seeded, commands, before, next, events}
+}
+
+// Replay loads the trace's map and rules, and plays it for as long as each returns true.
+func (t *Trace) Replay(workers int, each func(*Step) bool) error {
+	r, err := rules.ParseWhole([]byte(t.header.Rules))
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrStale, err)
+	}
+	l, err := t.level(r)
+	if err != nil {
+		return err
+	}
+	p, err := newPlayback(l, r, &t.header, workers)
+	if err != nil {
+		return err
+	}
+	defer p.world.Close()
+	return t.eachTick(func(inputs []sim.Input, commands []sim.Command) bool {
+		step := p.advance(inputs, commands)
+		return each(&step)
+	})
+}
+
+func (t *Trace) level(r rules.Rules) (*level.Level, error) {
+	h := &t.header
+	if h.Map == "" {
+		return level.Decode(t.mapFile)
+	}
+	// Any other name would be opened as a path.
+	if !slices.Contains(maps.Names(), h.Map) {
+		return nil, fmt.Errorf("%w: there is no built-in map %q", ErrStale, h.Map)
+	}
+	l, err := maps.Open(h.Map, r)
+	if err != nil {
+		return nil, err
+	}
+	if hash := hashLevel(l); hash != h.MapHash {
+		return nil, fmt.Errorf("%w: the map %s has the hash %s here, and had %s", ErrStale, h.Map, hash, h.MapHash)
+	}
+	return l, nil
+}

@@ -1,0 +1,196 @@
+package parity
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/scene"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// floorFile returns the path of a small map.
+func floorFile(t testing.TB) string {
+	t.Helper()
+	var s scene.Scene
+	s.Floor(200, 200)
+	l, err := s.Bake(t).WithSpawns([]level.Spawn{{}})
+	path := filepath.Join(t.TempDir(), "floor.smap")
+	if err = errors.Join(err, os.WriteFile(path, l.Encode(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// A take is a recording: the writer, and what it was given and made.
+type take struct {
+	*Writer
+	file     []byte
+	inputs   []sim.Input
+	commands []sim.Command
+	hashes   []uint64
+}
+
+// record has three players press anything, across the wrap of the tick.
+func record(t testing.TB, nameOrPath string, ticks int) take {
+	t.Helper()
+	const slots = 3
+	w, err := NewWriter(Match{Map: nameOrPath, Rules: rules.Default(), Seed: 7, FirstTick: math.MaxUint32 - 2, Slots: slots})
+	if err != nil {
+		t.Fatal(err)
+	}
+	k, random := take{Writer: w}, geom.Random(1)
+	for tick := range ticks {
+		var inputs []sim.Input
+		var commands []sim.Command
+		for slot := range slots {
+			inputs = append(inputs, sim.Input{
+				Buttons: sim.Buttons(random.Uint64()) & sim.AllButtons, Right: int8(random.Uint64()), Forward: -100,
+				Yaw: geom.Angle(tick * 900), Pitch: random.Angle(), Sight: sim.Sight{Age: uint8(slot)},
+			})
+			if id := sim.NewID(slot, 1); tick%100 == slot {
+				commands = append(commands, sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA},
+					sim.Command{Kind: sim.Spawn, Player: id, Feet: geom.V(random.Between(-9, 9), 1, 0)})
+			}
+		}
+		step := w.Advance(inputs, commands)
+		k.inputs, k.commands, k.hashes = append(k.inputs, step.Inputs...), append(k.commands, commands...), append(k.hashes, step.Hash())
+	}
+	if k.file, err = w.Finish(); err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+// withHeader returns the file with its header changed, and every checksum right.
+func (k take) withHeader(t *testing.T, change func(*header)) []byte {
+	t.Helper()
+	h := k.header
+	h.Inputs = slices.Clone(h.Inputs)
+	change(&h)
+	text, err := json.Marshal(h)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.Concat(k.file[:len(magic)+1], k.section(text), k.section(k.mapFile), k.blocks)
+}
+
+func replay(file []byte) (got take, err error) {
+	trace, err := Decode(file)
+	if err != nil {
+		return got, err
+	}
+	err = trace.Replay(2, func(s *Step) bool {
+		got.inputs, got.commands, got.hashes = append(got.inputs, s.Inputs...), append(got.commands, s.Commands...), append(got.hashes, s.Hash())
+		return true
+	})
+	return got, err
+}
+
+func TestAReplayRepeatsItsRecordingWithoutTheMapsFile(t *testing.T) {
+	for _, ticks := range []int{1, blockTicks, 2*blockTicks + 1} {
+		path := floorFile(t)
+		want := record(t, path, ticks)
+		if err := os.Remove(path); err != nil {
+			t.Fatal(err)
+		}
+		got, err := replay(want.file)
+		if err != nil || !slices.Equal(got.inputs, want.inputs) || !slices.Equal(got.commands, want.commands) || !slices.Equal(got.hashes, want.hashes) {
+			t.Errorf("%d ticks: replayed %d, with other inputs, commands or hashes: %v", ticks, len(got.hashes), err)
+		}
+	}
+}
+
+func TestADamagedTraceNeverReplaysAsAnother(t *testing.T) {
+	want := record(t, floorFile(t), 5)
+	for i := range want.file {
+		if _, err := Decode(want.file[:i]); err == nil {
+			t.Fatalf("the first %d of %d bytes passed", i, len(want.file))
+		}
+		flipped := slices.Clone(want.file)
+		flipped[i] ^= 1 << (i % 8)
+		// A zstd frame has bits that mean nothing.
+		if got, err := replay(flipped); err == nil && !slices.Equal(got.hashes, want.hashes) {
+			t.Fatalf("a flip in byte %d gave another match", i)
+		}
+	}
+	if _, err := Decode(append(want.file, 0)); err == nil {
+		t.Error("a byte after the end passed")
+	}
+}
+
+func TestEachFaultOfAHeaderIsNamed(t *testing.T) {
+	k := record(t, "courtyard", 5)
+	for _, c := range []struct {
+		want   string
+		stale  bool
+		change func(*header)
+	}{
+		{"ticks", false, func(h *header) { h.Ticks = MaxTicks + 1 }},
+		{"players", false, func(h *header) { h.Slots = -1 }},
+		{"count of commands", false, func(h *header) { h.Ticks++ }},
+		{"column is malformed", false, func(h *header) { h.Slots++ }},
+		{"twice", false, func(h *header) { h.Inputs[1] = h.Inputs[0] }},
+		{"at most", false, func(h *header) { h.Rules = strings.Repeat(" ", maxHeaderBytes) }},
+		{"Dash, which is gone", true, func(h *header) { h.Inputs[0].Name = "Dash" }},
+		{"changed its type", true, func(h *header) { h.Inputs[0].Kind = "float" }},
+		{"changed its type", true, func(h *header) { h.Inputs[0].Bytes = 9 }},
+		{"no built-in map", true, func(h *header) { h.Map = "../other.smap" }},
+		{"and had 1234", true, func(h *header) { h.MapHash = "1234" }},
+		{"no_such_key", true, func(h *header) { h.Rules = "no_such_key = 1\n" + h.Rules }},
+	} {
+		if _, err := replay(k.withHeader(t, c.change)); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrStale) != c.stale {
+			t.Errorf("got %v; want %q, stale %v", err, c.want, c.stale)
+		}
+	}
+	k.file[len(magic)]++
+	if _, err := Decode(k.file); err == nil || !strings.Contains(err.Error(), "format 2") {
+		t.Errorf("a later format gave %v", err)
+	}
+}
+
+func TestATraceOutlivesNewMovedAndWidenedFields(t *testing.T) {
+	type old struct {
+		Lean int8
+		Keys uint8
+	}
+	type grown struct {
+		Keys uint32
+		Dash bool
+		Lean int16
+	}
+	from, to := tableOf("", lazyLayout[old](false)(), []old{{-128, 255}, {127, 1}}), make([]grown, 2)
+	into := tableOf("", lazyLayout[grown](false)(), to)
+	for order := byte(1); order <= maxOrder; order++ {
+		clear(to)
+		for i, c := range columnsOf(from.layout) {
+			field, err := c.find(into.layout)
+			if err == nil {
+				err = c.read(appendColumn(nil, &from, &from.layout.fields[i], 1, order), &into, field, 1)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want := []grown{{255, false, -128}, {1, false, 127}}; !slices.Equal(to, want) {
+			t.Errorf("order %d gave %v", order, to)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(record(f, "courtyard", 3).file)
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if trace, err := Decode(file); err == nil && (trace.Ticks() < 1 || trace.Ticks() > MaxTicks) {
+			t.Errorf("a trace of %d ticks passed", trace.Ticks())
+		}
+	})
+}

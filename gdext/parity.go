@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/salient-net/salient/core/parity"
+	"github.com/salient-net/salient/gdext/internal/godot"
+)
+
+// A parityRunner lets the parity tool replay traces on Godot's main thread, with whatever the
+// engine has done to that thread's floating-point state. Games have no use for it.
+type parityRunner struct{}
+
+func (*parityRunner) Notify(godot.Notification) {}
+func (*parityRunner) Free()                     {}
+
+// serve returns what went wrong, or nothing.
+func (*parityRunner) serve(folder string) string {
+	if err := parity.Serve(folder); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+func init() {
+	godot.Register("SalientParity", "Object", func(godot.Object) *parityRunner { return &parityRunner{} },
+		godot.Method("serve", (*parityRunner).serve, "folder"))
+}

@@ -42,6 +42,7 @@ type netClient struct {
 	port        int
 	autoConnect bool
 	playerName  string
+	loadout     string
 
 	// justEntered is set from entering the tree until the first frame or the first choice that a
 	// script makes, which gives every _ready the chance to set the properties.
@@ -57,6 +58,8 @@ type visit struct {
 	// shownBytes is what download_progressed last reported.
 	shownBytes int
 	chunks     []mapmesh.Chunk
+	// slot is the weapon that set_input asks for.
+	slot int
 }
 
 func newNetClient(self godot.Object) *netClient {
@@ -101,8 +104,9 @@ func (c *netClient) open(address string, port int) {
 	c.disconnect()
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
 	c.link = link.Open(net.JoinHostPort(strings.TrimSpace(address), strconv.Itoa(port)), dial.Options{
-		Name: cmp.Or(c.playerName, defaultName),
-		Maps: dial.NewMapCache(cacheDir),
+		Name:    cmp.Or(c.playerName, defaultName),
+		Loadout: c.loadout,
+		Maps:    dial.NewMapCache(cacheDir),
 	})
 	c.state = connecting
 }

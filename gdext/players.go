@@ -19,7 +19,7 @@ func (c *netClient) setInput(move godot.Vector2, yaw, pitch float64, buttons sim
 	}
 	if c.link != nil {
 		c.link.SetControls(client.Controls{
-			Right: move.X, Forward: -move.Y, Buttons: buttons,
+			Right: move.X, Forward: -move.Y, Buttons: buttons, Slot: c.slot,
 			// An Angle wraps, so a pitch far past straight up would come back as down.
 			Yaw: geom.Radians(yaw), Pitch: geom.Radians(min(max(pitch, -math.Pi/2), math.Pi/2)),
 		})
@@ -50,10 +50,13 @@ const (
 	onFloor
 	sprinting
 	reloading
+	aiming
+	onLadder
 )
 
 func flagsOf(o *other) playerFlags {
-	return alive.when(o.Alive) | onFloor.when(o.Grounded) | sprinting.when(o.Sprinting) | reloading.when(o.Reloading)
+	return alive.when(o.Alive) | onFloor.when(o.Grounded) | sprinting.when(o.Sprinting) | reloading.when(o.Reloading) |
+		aiming.when(o.Aiming) | onLadder.when(o.Climbing)
 }
 
 func (f playerFlags) when(set bool) playerFlags {

@@ -41,6 +41,9 @@ func TestABuiltCloneImportsCleanly(t *testing.T) {
 func TestTheAddonLoadsInANewProjectAndIsInertInTheEditor(t *testing.T) {
 	silent := listenSilently(t)
 	project := addAddon(t, godottest.NewProject(t), ".godot")
+	if licence, err := os.ReadFile(project.Dir + "/addons/salient/bin/LICENSE.enet.txt"); !strings.Contains(string(licence), "Lee Salzman") {
+		t.Errorf("the addon lacks ENet's licence: %v", err)
+	}
 	project.Write("main.tscn", fmt.Sprintf(`[gd_scene format=3]
 [ext_resource type="Script" path="res://main.gd" id="1"]
 [node name="Main" type="NetClient"]

@@ -11,6 +11,7 @@ import (
 func (c *netClient) poll() {
 	current, frame := c.link, c.link.Poll()
 	c.frame = frame
+	current.SetLoadout(c.loadout)
 
 	if frame.TotalBytes > 0 && c.state == connecting {
 		c.state = downloading
@@ -39,7 +40,10 @@ func (c *netClient) announce(e *client.Event) {
 		c.self.Emit(connectedToServer)
 	case client.Ended: // Frame.Err covers this and every other end.
 	case client.Spawned:
+		c.slot = 0
 		c.self.Emit(spawned, e.Yaw.Radians())
+	case client.Teleported:
+		c.self.Emit(teleported, e.Yaw.Radians())
 	case client.PlayerJoined:
 		c.self.Emit(playerJoined, e.Actor, e.Name)
 	case client.PlayerLeft:
@@ -47,8 +51,24 @@ func (c *netClient) announce(e *client.Event) {
 	case client.Shot:
 		c.self.Emit(shotFired, e.Actor, godot.Vector3(e.From), godot.Vector3(e.To))
 	case client.Hit:
-		c.self.Emit(playerHit, e.Actor, e.Target, e.Damage)
+		signal := entityHit
+		if e.Target.IsPlayer() {
+			signal = playerHit
+		}
+		c.self.Emit(signal, e.Actor, e.Target, e.Damage)
 	case client.Killed:
 		c.self.Emit(playerKilled, e.Actor, e.Target)
+	case client.Launched:
+		c.self.Emit(launched, godot.Vector3(e.From))
+	case client.Built:
+		c.self.Emit(built, godot.Vector3(e.From))
+	case client.Exploded:
+		c.self.Emit(exploded, e.Actor, godot.Vector3(e.From), float64(e.RadiusM))
+	case client.Destroyed:
+		c.self.Emit(entityDestroyed, e.Actor, e.Target, godot.Vector3(e.From))
+	case client.TriggerEntered:
+		c.self.Emit(triggerEntered, e.Name)
+	case client.TriggerLeft:
+		c.self.Emit(triggerLeft, e.Name)
 	}
 }

@@ -13,6 +13,7 @@ func _play() -> void:
 	await pause(0.3)
 	expect(heard == ["downloaded", "connected", "spawned"], "the signals of a first join, not %s" % [heard])
 	expect(client.get_state() == NetClient.STATE_CONNECTED and client.is_local_alive(), "a living player")
+	expect(client.get_local_magazine_size() == 30 and client.get_local_ammo() == 30, "a full rifle")
 
 	var start: Vector3 = client.get_local_position()
 	var yaw: float = client.get_local_rotation().y + 0.03

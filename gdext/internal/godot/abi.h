@@ -26,6 +26,8 @@ typedef enum {
 	GD_VARIANT_TYPE_ARRAY = 28,
 	GD_VARIANT_TYPE_PACKED_INT32_ARRAY = 30,
 	GD_VARIANT_TYPE_PACKED_INT64_ARRAY = 31,
+	GD_VARIANT_TYPE_PACKED_FLOAT32_ARRAY = 32,
+	GD_VARIANT_TYPE_PACKED_STRING_ARRAY = 34,
 	GD_VARIANT_TYPE_PACKED_VECTOR2_ARRAY = 35,
 	GD_VARIANT_TYPE_PACKED_VECTOR3_ARRAY = 36,
 	GD_VARIANT_TYPE_PACKED_COLOR_ARRAY = 37,
@@ -144,6 +146,8 @@ typedef void (*gd_builtin_method)(void *self, void **values, void *result, int32
 	F(void *, dictionary_operator_index, (void *dictionary, void *key), (dictionary, key)) \
 	F(int32_t *, packed_int32_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(int64_t *, packed_int64_array_operator_index, (void *array, int64_t index), (array, index)) \
+	F(float *, packed_float32_array_operator_index, (void *array, int64_t index), (array, index)) \
+	F(void *, packed_string_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(void *, packed_vector2_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(void *, packed_vector3_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(void *, packed_color_array_operator_index, (void *array, int64_t index), (array, index)) \

@@ -40,6 +40,12 @@ func codecFor(t reflect.Type) codec {
 		return packed[int64](C.GD_VARIANT_TYPE_PACKED_INT64_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
 			return unsafe.Pointer(C.gd_packed_int64_array_operator_index(array, 0))
 		})
+	case reflect.TypeFor[[]float32]():
+		return packed[float32](C.GD_VARIANT_TYPE_PACKED_FLOAT32_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
+			return unsafe.Pointer(C.gd_packed_float32_array_operator_index(array, 0))
+		})
+	case reflect.TypeFor[[]string]():
+		return codec{kind: C.GD_VARIANT_TYPE_PACKED_STRING_ARRAY, store: storeStrings}
 	case reflect.TypeFor[[]Vector2]():
 		return packed[Vector2](C.GD_VARIANT_TYPE_PACKED_VECTOR2_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
 			return C.gd_packed_vector2_array_operator_index(array, 0)
@@ -105,6 +111,15 @@ func storeArray(at unsafe.Pointer, from reflect.Value) {
 	constructArray(C.GD_VARIANT_TYPE_ARRAY, at, len(items))
 	for i, item := range items {
 		storeVariant(C.gd_array_operator_index(at, C.int64_t(i)), reflect.ValueOf(item))
+	}
+}
+
+// storeStrings constructs each over an empty String, which owns no memory.
+func storeStrings(at unsafe.Pointer, from reflect.Value) {
+	items, _ := reflect.TypeAssert[[]string](from)
+	constructArray(C.GD_VARIANT_TYPE_PACKED_STRING_ARRAY, at, len(items))
+	for i, item := range items {
+		storeString(C.gd_packed_string_array_operator_index(at, C.int64_t(i)), item)
 	}
 }
 

@@ -12,6 +12,12 @@ type Vector3 struct{ X, Y, Z float32 }
 // Color has the memory layout of Godot's Color.
 type Color struct{ R, G, B, A float32 }
 
+// RGB returns the opaque colour 0xRRGGBB.
+func RGB(rgb uint32) Color {
+	channel := func(shift int) float32 { return float32(uint8(rgb>>shift)) / 255 }
+	return Color{R: channel(16), G: channel(8), B: channel(0), A: 1}
+}
+
 // Array becomes an untyped Godot Array. A nil element is null.
 type Array []any
 

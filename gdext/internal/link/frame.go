@@ -2,6 +2,7 @@ package link
 
 import (
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -22,6 +23,11 @@ type Frame struct {
 	Confirmed sim.Player
 	Level     *level.Level
 	Rules     rules.Rules
+	// Weapon is what the local player holds. Aimed and SpreadDeg are as sim.World gives them.
+	Weapon           rules.Weapon
+	Aimed, SpreadDeg float32
+	// Bounds has the box that each of Entities fills in its own space.
+	Bounds []geom.Box
 
 	Stats            client.Stats
 	DownKbps, UpKbps float64
@@ -46,6 +52,18 @@ func (l *Link) Poll() *Frame {
 	return f
 }
 
+// show copies a view, whose slices are the session's, and asks all that needs the world.
+func (f *Frame) show(world *sim.World, view *client.View) {
+	others, entities := append(f.Others[:0], view.Others...), append(f.Entities[:0], view.Entities...)
+	f.View = *view
+	f.Others, f.Entities = others, entities
+	f.Weapon, f.Aimed, f.SpreadDeg = *world.Weapon(&f.Local), world.Aimed(&f.Local), world.SpreadDeg(&f.Local)
+	f.Bounds = f.Bounds[:0]
+	for i := range f.Entities {
+		f.Bounds = append(f.Bounds, world.Bounds(&f.Entities[i]))
+	}
+}
+
 func (l *Link) sample(s *client.Session) {
 	f, now := &l.frame, l.now()
 	f.TotalBytes = l.mapBytes
@@ -55,9 +73,7 @@ func (l *Link) sample(s *client.Session) {
 		f.ReceivedBytes = f.TotalBytes
 	}
 	if s.ID() != 0 {
-		others := f.Others[:0]
-		f.View = *s.View(now)
-		f.Others = append(others, f.Others...)
+		f.show(s.World(), s.View(now))
 		f.ID, f.Level, f.Rules, f.Stats = s.ID(), s.Level(), *s.Rules(), s.Stats()
 		f.Confirmed, _ = s.Confirmed()
 		f.DownKbps, f.UpKbps = l.meter.rates(now, l.conn.Counters())

@@ -100,6 +100,11 @@ func (l *Link) SetControls(controls client.Controls) {
 	l.inMatch(func(s *client.Session) { s.SetControls(l.now(), controls) })
 }
 
+// SetLoadout chooses what the player spawns with. Like SetControls, it is ignored outside the match.
+func (l *Link) SetLoadout(name string) {
+	l.inMatch(func(s *client.Session) { s.SetLoadout(name) })
+}
+
 // Member returns who has an id, or had it last; the zero Member if no one.
 func (l *Link) Member(id sim.ID) (member client.Member) {
 	l.inMatch(func(s *client.Session) { member, _ = s.Member(id) })

@@ -50,15 +50,10 @@ func (c Chunk) Mesh() (vertices, normals []godot.Vector3, colors []godot.Color) 
 	for _, i := range c.triangles {
 		t := c.level.Triangle(int(i))
 		// Godot's front is the side from which the corners run clockwise.
-		normal, color := godot.Vector3(t.Normal().Neg()), colorOf(c.level.Surface(int(i)).Color)
+		normal, color := godot.Vector3(t.Normal().Neg()), godot.RGB(c.level.Surface(int(i)).Color)
 		for _, corner := range [3]geom.Vec3{t.A, t.B, t.C} {
 			vertices, normals, colors = append(vertices, godot.Vector3(corner)), append(normals, normal), append(colors, color)
 		}
 	}
 	return vertices, normals, colors
-}
-
-func colorOf(rgb uint32) godot.Color {
-	channel := func(shift int) float32 { return float32(rgb>>shift&0xff) / 0xff }
-	return godot.Color{R: channel(16), G: channel(8), B: channel(0), A: 1}
 }

@@ -49,7 +49,7 @@ func init() {
 		godot.Method("nested", func(*probe) godot.Dictionary {
 			return godot.Dictionary{"b": uint8(200), "a": godot.Array{
 				nil, "text", []int32{1, -2}, []int64{1 << 40}, []godot.Vector2{{X: 1, Y: 2}},
-				[]godot.Vector3{{X: 1}, {Z: 3}}, []godot.Color{{R: 1, A: 0.5}},
+				[]godot.Vector3{{X: 1}, {Z: 3}}, []godot.Color{{R: 1, A: 0.5}}, []float32{0.5, -2}, []string{"żółw", "", "x"},
 			}}
 		}),
 		godot.Method("own_name", func(p *probe) string { return godot.Ask[string](p.self, "get_name") }),

@@ -40,6 +40,7 @@ func _check_values(probe: Probe) -> void:
 	var nested: Dictionary = {"b": 200, "a": [
 		null, "text", PackedInt32Array([1, -2]), PackedInt64Array([1 << 40]), PackedVector2Array([Vector2(1, 2)]),
 		PackedVector3Array([Vector3(1, 0, 0), Vector3(0, 0, 3)]), PackedColorArray([Color(1, 0, 0, 0.5)]),
+		PackedFloat32Array([0.5, -2.0]), PackedStringArray(["żółw", "", "x"]),
 	]}
 	_same([probe.nested(), probe.call("nested")], [nested, nested])
 

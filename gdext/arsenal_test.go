@@ -1,0 +1,52 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server"
+)
+
+func TestAPlayerCrouchesThrowsBuildsAndDrives(t *testing.T) {
+	yard, err := level.Bake(level.Source{
+		Name:   "yard",
+		Faces:  []level.Face{{Triangle: geom.Triangle{A: geom.V(-200, 0, -200), B: geom.V(200, 0, -200), C: geom.V(0, 0, 200)}}},
+		Spawns: []level.Spawn{{Feet: geom.V(0, 0.05, 0), Team: 1}, {Feet: geom.V(0, 0.05, 3), Team: 2}},
+		Fixtures: level.Fixtures{
+			Triggers: []level.Trigger{{Name: "garage", Block: level.Block{Center: geom.V(30, 1, 0), Half: geom.V(4, 2, 4)}}},
+			Destructibles: []level.Destructible{
+				{Name: "fence", Block: level.Block{Center: geom.V(0, 1, -10), Half: geom.V(4, 1, 0.25)}, Color: 0xff0000, Health: 6},
+			},
+		},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "yard.smap")
+	if err := os.WriteFile(path, yard.Encode(), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	quick := rules.Default()
+	quick.Projectiles[0].FuseS = 1
+
+	// Whoever builds something is taken to a jeep.
+	s := serve(t, server.Config{Map: path, Rules: &quick, Game: func(_ *sim.Frame, events []sim.Event) []sim.Command {
+		for _, e := range events {
+			if e.Kind == sim.Built {
+				return []sim.Command{
+					{Kind: sim.Place, What: sim.Vehicle, Feet: geom.V(32, 0, 0)},
+					{Kind: sim.Teleport, Player: e.Actor, Feet: geom.V(30, 0.05, 0), Yaw: geom.QuarterTurn},
+				}
+			}
+		}
+		return nil
+	}})
+	run := play(t, emptyProject(t), "arsenal.gd", s.Addr())
+	run.Await("done")
+	run.Finish(`NetClient.select_weapon: there is no slot 6`)
+}

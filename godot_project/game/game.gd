@@ -1,7 +1,7 @@
 extends Node3D
 ## Reads the command line, joins a server, and fits the picture to the machine.
 ##
-## Arguments go after "--": --server HOST:PORT, --name NAME.
+## Arguments go after "--": --server HOST:PORT, --name NAME, --loadout NAME.
 
 const Address := preload("res://game/address.gd")
 
@@ -49,8 +49,10 @@ func _read_arguments(client: NetClient) -> void:
 			Address.apply(words[i + 1], client)
 		elif words[i] == "--name" and has_value:
 			client.player_name = words[i + 1]
+		elif words[i] == "--loadout" and has_value:
+			client.loadout = words[i + 1]
 		else:
-			printerr("Cannot use the argument \"%s\". Usage: -- [--server HOST:PORT] [--name NAME]" % words[i])
+			printerr("Cannot use the argument \"%s\". Usage: -- [--server HOST:PORT] [--name NAME] [--loadout NAME]" % words[i])
 			client.auto_connect = false
 			get_tree().quit(2)
 			return

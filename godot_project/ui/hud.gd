@@ -3,7 +3,10 @@ extends Control
 
 const Crosshair := preload("res://ui/crosshair.gd")
 const KillFeed := preload("res://ui/kill_feed.gd")
+const Prompt := preload("res://ui/prompt.gd")
 const Teams := preload("res://game/teams.gd")
+
+const STANCES: Array[String] = ["", "    Crouching", "    Prone"]
 
 @export var client: NetClient
 
@@ -15,11 +18,18 @@ var _cause_of_death: String = ""
 @onready var _team: Label = $Team
 @onready var _health: Label = $Health
 @onready var _ammo: Label = $Ammo
+@onready var _weapons: Label = $Weapons
+@onready var _place: Label = $Place
 @onready var _notice: Label = $Notice
 @onready var _network: Label = $Network
 
 
 func _ready() -> void:
+	($Prompt as Prompt).client = client
+	client.connected_to_server.connect(_place.set_text.bind(""))
+	client.trigger_entered.connect(func(trigger_name: String) -> void: _place.text = trigger_name.capitalize())
+	client.trigger_left.connect(_on_trigger_left)
+	client.entity_hit.connect(_crosshair.mark.bind(Color.GOLD).unbind(3))
 	client.spawned.connect(_on_spawned)
 	client.player_hit.connect(_on_player_hit)
 	client.player_killed.connect(_on_player_killed)
@@ -30,11 +40,35 @@ func _process(delta: float) -> void:
 	visible = client.get_state() == NetClient.STATE_CONNECTED
 	var alive: bool = client.is_local_alive()
 	_crosshair.visible = alive
+	_crosshair.spread = client.get_local_spread()
+	_team.text = _describe_player()
+	_weapons.text = _list_weapons()
 	_health.text = "+ %d" % client.get_local_health()
-	_ammo.text = "Reloading" if client.is_local_reloading() else "%d / %d" % [client.get_local_ammo(), client.get_local_magazine_size()]
-	_notice.text = "" if alive else "%s\nRespawning in %d" % [_cause_of_death, ceili(client.get_local_respawn_time())]
+	_ammo.text = "Reloading" if client.is_local_reloading() else "%d / %d" % [client.get_local_ammo(), client.get_local_spare_ammo()]
+	_notice.text = "" if alive else "%s\nRespawning in %d as %s\nL changes the loadout" % [
+		_cause_of_death, ceili(client.get_local_respawn_time()), _next_loadout().capitalize(),
+	]
 	_hurt.color.a = move_toward(_hurt.color.a, 0.0 if alive else 0.2, delta * 0.7)
 	_hurt.visible = _hurt.color.a > 0.0
+
+
+func _describe_player() -> String:
+	var text: String = "%s team    %s" % [Teams.NAMES[client.get_local_team()], client.get_local_loadout().capitalize()]
+	if _next_loadout() != client.get_local_loadout():
+		text += " (next life: %s)" % _next_loadout().capitalize()
+	return text + STANCES[client.get_local_stance()]
+
+
+func _next_loadout() -> String:
+	var names: PackedStringArray = client.get_loadout_names()
+	return "" if names.is_empty() else names[maxi(names.find(client.loadout), 0)]
+
+
+func _list_weapons() -> String:
+	var rows: PackedStringArray = client.get_local_weapons()
+	for slot: int in rows.size():
+		rows[slot] = "%s%s  %d" % ["> " if slot == client.get_local_weapon_slot() else "", rows[slot].capitalize(), slot + 1]
+	return "\n".join(rows)
 
 
 func _show_network() -> void:
@@ -46,8 +80,12 @@ func _show_network() -> void:
 
 func _on_spawned(_yaw: float) -> void:
 	_cause_of_death = "You died"
-	_team.text = "%s team" % Teams.NAMES[client.get_local_team()]
 	_team.add_theme_color_override(&"font_color", _color_of(client.get_local_id()))
+
+
+func _on_trigger_left(trigger_name: String) -> void:
+	if _place.text == trigger_name.capitalize():
+		_place.text = ""
 
 
 func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:

@@ -13,6 +13,8 @@ type gadget struct {
 	// mark is where to aim, and follows is an entity that it moves with, or zero.
 	mark    geom.Vec3
 	follows sim.ID
+	// lob takes the higher of the two arcs that lead there.
+	lob bool
 	// had is the ammunition at the start. Having less is how the bot knows that it worked.
 	had           int
 	until, nextAt int
@@ -50,14 +52,14 @@ func (b *Bot) chooseGadget(view *client.View, target *client.Other) {
 	g.nextAt = b.after(0.5, 1.5)
 	for slot, it := range b.arms.items[:b.arms.count] {
 		had, found := ammunition(&view.Local, slot), false
-		switch g.follows = 0; {
+		switch g.follows, g.lob = 0, false; {
 		case had == 0:
 		case it.builds != nil:
 			g.mark, found = b.buildingMark(view, target, it.builds)
 		case it.launches != nil && it.launches.Impact:
 			g.mark, g.follows, found = b.rocketMark(view, target, it.launches)
 		case it.launches != nil:
-			g.mark, found = b.grenadeMark(view, it.launches)
+			g.mark, g.lob, found = b.grenadeMark(view, it.launches)
 		}
 		if found {
 			patienceS := it.DrawS + 1
@@ -71,7 +73,7 @@ func (b *Bot) chooseGadget(view *client.View, target *client.Other) {
 	}
 }
 
-// arc returns the aim of the lower of the two arcs that take a projectile to the gadget's mark.
+// arc returns the aim that takes a projectile to the gadget's mark.
 func (b *Bot) arc(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle) {
 	g := &b.gadget
 	drift := view.Local.Velocity.Neg() // a projectile starts with the speed of whoever launches it
@@ -79,7 +81,11 @@ func (b *Bot) arc(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle
 		g.mark, drift = e.Position, drift.Add(e.Velocity)
 	}
 	way := g.mark.Sub(view.Eye)
-	way = way.AddScaled(drift.Flat(), way.Length()/p.SpeedMps)
+	flightS := way.Length() / p.SpeedMps
+	if g.lob {
+		flightS = min(float32(1.8*p.SpeedMps)/b.gravityMps2(p), p.FuseS) // nearly straight up and down
+	}
+	way = way.AddScaled(drift.Flat(), flightS)
 	yaw, _ = geom.Aim(way)
 	// This form of the launch angle does not divide by gravity, which the rules may set to nothing.
 	sag, reachM := b.gravityMps2(p)/float32(p.SpeedMps*p.SpeedMps), way.Flat().Length()
@@ -89,6 +95,9 @@ func (b *Bot) arc(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle
 		return yaw, geom.QuarterTurn / 2 // out of reach, so as far as it goes
 	}
 	root := geom.Sqrt(slack)
+	if g.lob {
+		return yaw, geom.Atan2(1+root, float32(sag*reachM))
+	}
 	return yaw, geom.Atan2(rise, float32(reachM*(1+root)))
 }
 

@@ -45,8 +45,7 @@ func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
 	}
 	l.checkAt = 0
 	if stance := b.stance(view, target); stance != 0 {
-		// Whoever gets down has chosen their ground, and only shuffles on it.
-		return client.Controls{Right: l.right, Buttons: stance}
+		return client.Controls{Right: l.right, Forward: l.forward, Buttons: stance}
 	}
 	return client.Controls{Right: l.right, Forward: l.forward, Buttons: b.jump()}
 }

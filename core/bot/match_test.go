@@ -30,6 +30,10 @@ func newMatch(t testing.TB, name string, players int, seed uint64) *match {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return matchOn(t, l, players, seed)
+}
+
+func matchOn(t testing.TB, l *level.Level, players int, seed uint64) *match {
 	world, err := sim.NewWorld(l, rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
@@ -154,7 +158,7 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		players int
-		// rare is what takes longer than most lives last on the map.
+		// rare is what takes longer than most lives last on the map, and is tested in peace.
 		rare []string
 	}{
 		{"courtyard", 32, []string{"door", "lift", "ladder descended", "30 m driven", "alighting"}},
@@ -174,6 +178,26 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
+	m, y := newMatch(t, "courtyard", 24, 1), tally{seen: map[string]int{}}
+	for range 120 * sim.TickRate {
+		for slot := range m.bots {
+			if p := &m.now.Players[slot]; p.Alive() {
+				p.Health, p.Rounds, p.Spare = 100, [rules.MaxSlots]uint8{}, [rules.MaxSlots]uint16{}
+			}
+		}
+		y.events(m, m.tick())
+		y.players(m)
+		y.entities(t, m)
+	}
+	t.Log(y.seen)
+	for _, what := range []string{"door", "lift", "ladder descended", "30 m driven", "alighting"} {
+		if y.seen[what] == 0 {
+			t.Errorf("two minutes had no %q", what)
+		}
 	}
 }
 

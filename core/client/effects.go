@@ -8,7 +8,7 @@ import (
 
 // showOwn turns what a predicted tick did for the local player into an event for the game.
 func (s *Session) showOwn(record *sentInput, e sim.Event) {
-	event := Event{Actor: e.Actor, From: e.From}
+	event := Event{Actor: s.predictor.id, From: e.From}
 	switch e.Kind {
 	case sim.Shot:
 		event.Kind = Shot

@@ -26,10 +26,9 @@ const (
 type predictor struct {
 	id      sim.ID
 	history sim.History
-	bySlot  [sim.MaxPlayers]sim.Input
-	truth   sim.Frame
-	// crowded is set while truth, or the one before it, holds other players.
-	crowded, wasCrowded bool
+	// inputs is indexed like the players of truth, the last frame to predict from.
+	inputs []sim.Input
+	truth  sim.Frame
 	// inside is which of the map's triggers the game has been told that the player is in.
 	inside []bool
 	// blasts are the player's own explosions that were shown before the server told of them.
@@ -42,6 +41,8 @@ type predictor struct {
 	lossyUntil time.Duration
 	// confirmed is the newest snapshot, and held the newest input that the server had by then.
 	confirmed, held sim.Tick
+	// checked is the last snapshot that the prediction was compared with.
+	checked sim.Tick
 	// useful is how many ticks back an input could still reach the server in time.
 	useful int
 }
@@ -56,7 +57,11 @@ type sentInput struct {
 	struck sim.ID
 }
 
-func (p *predictor) player(f *sim.Frame) *sim.Player { return &f.Players[p.id.Slot()] }
+// In a predicted frame the local player has slot 0, so that the frame is not mostly empty slots.
+func (p *predictor) player(f *sim.Frame) *sim.Player { return &f.Players[0] }
+
+// alias is the local player's id in a predicted frame.
+func (p *predictor) alias() sim.ID { return sim.NewID(0, p.id.Generation()) }
 
 func (p *predictor) nextTick() sim.Tick { return p.history.Newest().Tick + 1 }
 
@@ -83,6 +88,12 @@ func (s *Session) TickDue(now time.Duration) bool {
 
 func (s *Session) predict(now time.Duration) {
 	p, ran := &s.predictor, 0
+	// Only the newest of a burst is worth a replay. One for each would slow a machine that is
+	// already behind.
+	if pictures := s.snapshots.Pictures(); p.checked != p.confirmed {
+		p.checked = p.confirmed
+		s.reconcile(now, pictures[len(pictures)-1])
+	}
 	before, _ := s.Predicted()
 	// Once inputs come late they are all wasted, so there is nothing to gain by stretching.
 	jumped := p.clock.steer(now, p.margin(now), p.margin(now))
@@ -110,7 +121,7 @@ func (s *Session) runTick(in sim.Input) {
 	*record = sentInput{tick: tick, input: in}
 	s.stats.PredictedTicks++
 	for _, event := range s.advance(in) {
-		if event.Actor == p.id {
+		if event.Actor == p.alias() {
 			s.showOwn(record, event)
 		}
 	}
@@ -118,9 +129,9 @@ func (s *Session) runTick(in sim.Input) {
 
 func (s *Session) advance(in sim.Input) []sim.Event {
 	p := &s.predictor
-	p.bySlot[p.id.Slot()] = in
+	p.inputs[0] = in
 	next, current := p.history.Push()
-	return s.world.Advance(next, current, p.bySlot[:], nil)
+	return s.world.Advance(next, current, p.inputs, nil)
 }
 
 // sendInputs sends the inputs of the ticks just run, and repeats those before them that the

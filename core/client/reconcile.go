@@ -38,7 +38,6 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 	if m.Tick.Since(p.confirmed) > 0 {
 		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))
 		p.confirmed, p.held = m.Tick, m.Tick.Add(m.InputsHeld)
-		s.reconcile(now, picture)
 	}
 	return true
 }
@@ -46,7 +45,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
 	p := &s.predictor
 	p.id, p.confirmed, p.held, p.useful = id, first.Tick, first.Tick, wire.MaxInputs
-	p.inside = make([]bool, len(s.world.Level().Fixtures().Triggers))
+	p.checked, p.inside = first.Tick, make([]bool, len(s.world.Level().Fixtures().Triggers))
 	p.history.Reset(s.surroundings(first))
 	s.startClock(now, first.Tick)
 	s.viewer.start(now, first.Tick)
@@ -77,7 +76,7 @@ func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
 }
 
 // reconcile checks the prediction against the server, and on any difference takes the server's
-// state and replays the inputs since. So it does whenever anything is near, as that may have changed.
+// state and replays the inputs since.
 func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	p := &s.predictor
 	before, newest := s.Predicted()
@@ -93,7 +92,7 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 		if p.clock.at(truth.Tick) > now {
 			s.startClock(now, truth.Tick)
 		}
-	case differ || p.crowded || len(frame.Entities)+len(p.history.At(truth.Tick).Entities) > 0:
+	case differ || !sameSurroundings(p.history.At(truth.Tick), frame, truth.Ride.ID):
 		p.history.Rewind(truth.Tick).CopyFrom(frame)
 		for tick := truth.Tick + 1; tick.Since(newest) <= 0; tick++ {
 			s.advance(p.sent[tick%inputRing].input)

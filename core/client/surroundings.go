@@ -1,6 +1,8 @@
 package client
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -20,25 +22,16 @@ func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
 	p, own := &s.predictor, &from.Own
 	f := &p.truth
 	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: f.Players[:0], Entities: f.Entities[:0]}
-	put := func(slot int, player *sim.Player) {
-		for len(f.Players) <= slot {
-			f.Players = append(f.Players, sim.Player{})
-		}
-		f.Players[slot], p.bySlot[slot] = *player, sim.Idle(player)
-	}
+	f.Players, p.inputs = append(f.Players, *own), append(p.inputs[:0], sim.Input{})
 
 	// Where someone who moves will be is a guess, and a wrong guess would push a player whom
 	// nothing has touched.
-	crowded := false
 	for i := range from.Others {
 		o := &from.Others[i]
 		if other := &o.Player; o.Fresh && other.Alive() && other.Vehicle == 0 && other.Velocity == (geom.Vec3{}) && other.Feet.Sub(own.Feet).Within(touchM) {
-			put(o.Slot(), other)
-			crowded = true
+			f.Players, p.inputs = append(f.Players, *other), append(p.inputs, sim.Idle(other))
 		}
 	}
-	put(from.OwnSlot, own)
-	p.crowded, p.wasCrowded = crowded || p.wasCrowded, crowded
 
 	ride := from.Ride
 	for i := range from.Things {
@@ -47,7 +40,9 @@ func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
 			f.Entities, ride.ID = append(f.Entities, ride), 0
 		}
 		if e.ID.Slot() != from.Ride.ID.Slot() && s.concerns(own, e) {
-			f.Entities = append(f.Entities, *e)
+			if f.Entities = append(f.Entities, *e); e.Kind == sim.Projectile {
+				f.Entities[len(f.Entities)-1].Owner = p.alias()
+			}
 		}
 	}
 	if ride.ID != 0 {
@@ -66,4 +61,17 @@ func (s *Session) concerns(own *sim.Player, e *sim.Entity) bool {
 		reach += s.world.Level().Fixtures().Movers[e.Fixture].Travel.Length()
 	}
 	return e.Position.Sub(own.Feet).Within(reach)
+}
+
+// sameSurroundings reports whether a prediction had everything but the local player right.
+func sameSurroundings(predicted, truth *sim.Frame, ride sim.ID) bool {
+	return slices.EqualFunc(predicted.Players[1:], truth.Players[1:], func(a, b sim.Player) bool { return a.Feet == b.Feet }) &&
+		slices.EqualFunc(predicted.Entities, truth.Entities, func(a, b sim.Entity) bool {
+			if a.ID == ride { // its driver has another id here
+				a.Owner = b.Owner
+			} else if a.Kind == sim.Vehicle || a.Kind == sim.Buildable { // clients are not told how old these are
+				a.Timer = b.Timer
+			}
+			return a == b
+		})
 }

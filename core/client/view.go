@@ -156,6 +156,9 @@ func (s *Session) showPredicted(previous, newest *sim.Frame, elapsed float32) {
 		if from := previous.Entity(e.ID); from != nil {
 			e.Position, e.Rotation = between(from, &e, elapsed)
 		}
+		if e.Owner == s.predictor.alias() {
+			e.Owner = s.predictor.id
+		}
 		if e.Kind == sim.Vehicle {
 			e.Position = e.Position.Add(s.viewer.offset)
 		}

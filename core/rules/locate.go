@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -65,11 +66,7 @@ func (p places) of(key string) int {
 
 // ordered returns a table's keys as the document has them.
 func (p places) ordered(table string, values map[string]any) []string {
-	keys := make([]string, 0, len(values))
-	for key := range values {
-		keys = append(keys, key)
-	}
-	slices.Sort(keys)
+	keys := slices.Sorted(maps.Keys(values))
 	slices.SortStableFunc(keys, func(a, b string) int { return p.offsets[join(table, a)] - p.offsets[join(table, b)] })
 	return keys
 }

@@ -139,8 +139,15 @@ func TestM11ALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 			}
 			g.commands = []sim.Command{{Kind: sim.Teleport, Player: id(0), Feet: s.World(v(0, 4, -1))}}
 			g.inputs[0] = sim.Input{Forward: -127, Yaw: s.Yaw}
-			if g.run(60); g.player(0).Ladder != 1 {
-				t.Fatalf("backing off the top led to %v", s.Local(g.player(0).Feet))
+			changes := 0
+			for range 60 {
+				was := g.player(0).Ladder
+				if g.tick(); g.player(0).Ladder != was {
+					changes++
+				}
+			}
+			if changes != 1 {
+				t.Fatalf("backing off the top changed grip %d times, and led to %v", changes, s.Local(g.player(0).Feet))
 			}
 			if g.run(120); !g.player(0).Grounded || g.player(0).Health != 100 || s.Local(g.player(0).Feet).Z < 1 {
 				t.Fatalf("came down to %+v", *g.player(0))

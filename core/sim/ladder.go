@@ -37,7 +37,7 @@ func (w *World) holdLadder(space *solid.Space, p *Player, in Input) {
 		switch facing, out, within := onLadder(&ladders[p.Ladder-1], p.Feet); {
 		case p.pressed(in, Jump):
 			p.Ladder, p.Held, p.Velocity = 0, p.Held|Jump, facing.Scale(-leapMps).Raised(leapMps)
-		case !within || out > reach || p.Grounded && climbRate(in) <= 0:
+		case !within || out > reach || p.Grounded && climbRate(in) <= 0 && !w.onEdge(p, in, out):
 			p.Ladder = 0
 		}
 		return
@@ -63,6 +63,12 @@ func (w *World) holdLadder(space *solid.Space, p *Player, in Input) {
 	}
 }
 
+// onEdge reports whether a climber who wants to go down is still on the rim of the floor above.
+func (w *World) onEdge(p *Player, in Input, outM float32) bool {
+	l := &w.level.Fixtures().Ladders[p.Ladder-1]
+	return climbRate(in) < 0 && outM < w.rules.Body.RadiusM+ladderProudM && p.Feet.Y-l.Foot.Y > l.HeightM-w.rules.Body.RadiusM-ladderProudM
+}
+
 // climbRate runs from -1, down, to 1.
 func climbRate(in Input) float32 {
 	rate := geom.Clamp(float32(in.Forward)/MaxAxis, -1, 1)
@@ -74,11 +80,14 @@ func climbRate(in Input) float32 {
 
 // climb sets the velocity of a player on a ladder.
 func (w *World) climb(p *Player, in Input, body *walk.Body) {
-	facing, rate := geom.Direction(w.level.Fixtures().Ladders[p.Ladder-1].Yaw, 0), climbRate(in)
+	facing, out, _ := onLadder(&w.level.Fixtures().Ladders[p.Ladder-1], p.Feet)
+	rate := climbRate(in)
 	right, speed := geom.V(-facing.Z, 0, facing.X), w.rules.Movement.LadderSpeedMps
 	sideways := heading(Input{Yaw: in.Yaw, Right: in.Right}).Dot(right)
 	body.Velocity, body.Grounded = right.Scale(float32(sideways*speed)/2).Raised(float32(rate*speed)), false
 	if rate > 0 {
 		body.Velocity = body.Velocity.AddScaled(facing, leanMps)
+	} else if w.onEdge(p, in, out) {
+		body.Velocity = body.Velocity.AddScaled(facing, -leanMps)
 	}
 }

@@ -207,6 +207,7 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 		own.Vehicle, own.Carrier = sim.ID(random.Below(2))*sim.NewID(2000, 1), sim.ID(random.Uint64())
 		_, newest := s.Predicted()
 		s.snapshot(wire.Snapshot{InputsHeld: random.Below(256), Tightest: wire.Arrival{Valid: true, Tick: newest, Early: time.Duration(random.Below(6000)-3000) * ms}})
+		s.SetControls(s.now, Controls{Buttons: sim.Buttons(random.Uint64()), Slot: random.Below(9)})
 		s.wait(time.Duration(random.Below(4)) * ms)
 		s.View(s.now)
 	}

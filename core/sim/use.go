@@ -103,7 +103,7 @@ func (w *World) ride(p *Player, in Input) {
 // no room anywhere they stay aboard.
 func (w *World) alight(p *Player) {
 	index := w.frame.indexOf(p.Vehicle)
-	if index < 0 {
+	if index < 0 || w.frame.Entities[index].Kind != Vehicle {
 		return
 	}
 	body := &w.space.Solids[index]

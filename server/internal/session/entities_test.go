@@ -59,6 +59,29 @@ func TestM9RidingALiftThatReversesNeedsNoCorrection(t *testing.T) {
 	}
 }
 
+func TestGameCodeOpensADoorFromATriggerAndCannotRemovePlayers(t *testing.T) {
+	m := newMatch(t, setup{
+		level: furnished(t, 50, level.Fixtures{
+			Movers:   []level.Mover{{Block: level.Block{Center: geom.V(0, 1, -9), Half: geom.V(1, 1, 0.1)}, Travel: geom.V(2, 0, 0), Seconds: 0.3}},
+			Triggers: []level.Trigger{{Block: level.Block{Center: geom.V(0, 1, -4), Half: geom.V(1, 1, 1)}}},
+		}),
+		game: func(frame *sim.Frame, events []sim.Event) (commands []sim.Command) {
+			for _, event := range events {
+				if event.Kind == sim.TriggerEntered && event.Trigger == 0 {
+					commands = append(commands, sim.Command{Kind: sim.Switch, Entity: frame.Entities[0].ID, Open: true}, sim.Command{Kind: sim.Leave, Player: event.Actor})
+				}
+			}
+			return commands
+		},
+	})
+	p := m.join(delayed)
+	p.hold(client.Controls{Forward: 1})
+	m.run(3 * time.Second)
+	if m.settle(p); m.frame().Player(p.ID()).Feet.Z > -13 || p.View(m.now).Entities[0].Position != geom.V(2, 1, -9) {
+		t.Errorf("the player got to %v, and sees %+v", m.frame().Player(p.ID()).Feet, p.View(m.now).Entities)
+	}
+}
+
 func TestADriverPredictsExactlyAndAPassengerIsDrawnInTheSeat(t *testing.T) {
 	m := newMatch(t, setup{level: furnished(t, 200, jeep)})
 	driver := m.join(delayed)

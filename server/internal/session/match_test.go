@@ -112,6 +112,7 @@ type setup struct {
 	firstTick  sim.Tick
 	maxPlayers int
 	workers    int
+	game       func(frame *sim.Frame, events []sim.Event) []sim.Command
 }
 
 func newMatch(t testing.TB, s setup) *match {
@@ -140,7 +141,7 @@ func newMatch(t testing.TB, s setup) *match {
 		s.maxPlayers = sim.MaxPlayers
 	}
 	m.server, err = session.New(session.Config{
-		World: m.world, MaxPlayers: s.maxPlayers, Seed: s.seed, FirstTick: s.firstTick, Log: slog.New(slog.DiscardHandler),
+		World: m.world, MaxPlayers: s.maxPlayers, Seed: s.seed, FirstTick: s.firstTick, Game: s.game, Log: slog.New(slog.DiscardHandler),
 	}, m)
 	check(t, err)
 	return m

@@ -81,15 +81,20 @@ func TestTheServerRefusesBadInputInOneLine(t *testing.T) {
 	if err := os.WriteFile(broken, []byte("\x10\x00\x00\x00SMAP and then it ends"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	rules := filepath.Join(t.TempDir(), "rüles.toml")
+	if err := os.WriteFile(rules, []byte("[body]\nhealth = 0"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	binary := buildServer(t)
 	for want, args := range map[string][]string{
-		"port in use":           {"--listen", taken.LocalAddr().String()},
-		"IPv6":                  {"--listen", "[::1]:0"},
-		"bad port":              {"--listen", "127.0.0.1:99999"},
-		"broken.smap":           {"--map", broken},
-		"courtyard":             {"--map", "vally"},
-		"unknown flag --colour": {"--colour"},
-		"--max-players is 0":    {"--max-players", "0"},
+		"port in use":                    {"--listen", taken.LocalAddr().String()},
+		"rüles.toml:2: body.health is 0": {"--rules", rules},
+		"IPv6":                           {"--listen", "[::1]:0"},
+		"bad port":                       {"--listen", "127.0.0.1:99999"},
+		"broken.smap":                    {"--map", broken},
+		"courtyard":                      {"--map", "vally"},
+		"unknown flag --colour":          {"--colour"},
+		"--max-players is 0":             {"--max-players", "0"},
 	} {
 		out, err := exec.CommandContext(t.Context(), binary, append([]string{"--listen", "127.0.0.1:0"}, args...)...).CombinedOutput()
 		if err == nil || !strings.Contains(string(out), want) || strings.Count(string(out), "\n") != 1 {

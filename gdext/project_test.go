@@ -72,6 +72,7 @@ func _ready() -> void:
 func TestTheDemoPlaysADuel(t *testing.T) {
 	quick := rules.Default()
 	quick.Match.RespawnS = 1
+	quick.Projectiles[0].FuseS = 1
 	s := serve(t, server.Config{Map: duelMap(t), Rules: &quick})
 	run := play(t, addAddon(t, cloneDemo(t)), "demo.gd", s.Addr(), "--server", s.Addr().String(), "--name", "[b]Ann[/b]")
 	run.Await("playing")

@@ -23,6 +23,8 @@ func _play() -> void:
 	expect(client.get_player_teams()[0] == other.get_local_team(), "the other player's team")
 	expect(client.get_player_positions()[0].distance_to(other.get_local_position()) < 0.1, "the other player's place")
 
+	await _watch_a_grenade(game, other)
+
 	var heard: Dictionary[String, Array] = {}
 	client.shot_fired.connect(func(shooter: int, _from: Vector3, _to: Vector3) -> void: heard["shot"] = [shooter])
 	client.player_hit.connect(func(attacker: int, victim: int, _damage: int) -> void: heard["hit"] = [attacker, victim])
@@ -47,3 +49,19 @@ func _play() -> void:
 	await process_frame
 	var status: Label = game.get_node(^"Menu/%Status")
 	expect(status.is_visible_in_tree() and status.text.begins_with("Disconnected: "), "the menu to say why")
+
+
+func _watch_a_grenade(game: Node, thrower: NetClient) -> void:
+	expect(not _draws(game.get_node(^"Entities")) and not _draws(game.get_node(^"Explosions")), "a bare floor")
+	thrower.select_weapon(1)
+	while not _draws(game.get_node(^"Entities")):
+		thrower.set_input(Vector2.ZERO, 0.0, 0.3, NetClient.BUTTON_FIRE)
+		await process_frame
+	thrower.select_weapon(0)
+	thrower.set_input(Vector2.ZERO, 0.0, 0.0, 0)
+	await until(_draws.bind(game.get_node(^"Explosions")))
+	await until(func() -> bool: return not _draws(game.get_node(^"Entities")) and not _draws(game.get_node(^"Explosions")))
+
+
+func _draws(parent: Node) -> bool:
+	return parent.get_children().any(func(batch: MultiMeshInstance3D) -> bool: return batch.multimesh.visible_instance_count > 0)

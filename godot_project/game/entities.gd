@@ -5,7 +5,8 @@ const Batch := preload("res://game/batch.gd")
 const EntityModels := preload("res://game/entity_models.gd")
 const Teams := preload("res://game/teams.gd")
 
-const WRECK := Color(0.22, 0.2, 0.19)
+## Takes the green out of the paint, which leaves it charred.
+const WRECK := Color(0.48, 0.34, 0.4)
 const TYRE := Color(0.12, 0.12, 0.12)
 ## A wheel's radius, as a share of how far the vehicle's origin is above the ground.
 const WHEEL_SHARE: float = 0.68

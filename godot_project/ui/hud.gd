@@ -56,7 +56,7 @@ func _describe_player() -> String:
 	var text: String = "%s team    %s" % [Teams.NAMES[client.get_local_team()], client.get_local_loadout().capitalize()]
 	if _next_loadout() != client.get_local_loadout():
 		text += " (next life: %s)" % _next_loadout().capitalize()
-	return text + STANCES[client.get_local_stance()]
+	return text if client.get_local_vehicle_id() != 0 else text + STANCES[client.get_local_stance()]
 
 
 func _next_loadout() -> String:

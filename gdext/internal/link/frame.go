@@ -54,9 +54,10 @@ func (l *Link) Poll() *Frame {
 
 // show copies a view, whose slices are the session's, and asks all that needs the world.
 func (f *Frame) show(world *sim.World, view *client.View) {
-	others, entities := append(f.Others[:0], view.Others...), append(f.Entities[:0], view.Entities...)
+	others, entities := f.Others[:0], f.Entities[:0]
 	f.View = *view
-	f.Others, f.Entities = others, entities
+	f.Others = append(others, f.Others...)
+	f.Entities = append(entities, f.Entities...)
 	f.Weapon, f.Aimed, f.SpreadDeg = *world.Weapon(&f.Local), world.Aimed(&f.Local), world.SpreadDeg(&f.Local)
 	f.Bounds = f.Bounds[:0]
 	for i := range f.Entities {

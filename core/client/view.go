@@ -30,7 +30,8 @@ type View struct {
 	Eye geom.Vec3
 	// RespawnIn is how long a dead local player still waits.
 	RespawnIn time.Duration
-	// Usable is the mover or the vehicle that the use key would work on, or zero.
+	// Usable is the mover or the vehicle that the use key would work on, or zero. A vehicle that has
+	// only just appeared may not be in Entities yet.
 	Usable sim.ID
 	// Others is in slot order.
 	Others []Other

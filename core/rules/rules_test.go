@@ -27,7 +27,7 @@ func TestRulesCrossTheWireBitForBit(t *testing.T) {
 func TestAFaultNamesItsFileLineAndKey(t *testing.T) {
 	for document, want := range map[string]string{
 		"# a\n[weapons.rifle]\nmagazine = 0":                       "my.toml:3: weapons.rifle.magazine is 0, and must be from 1 to 255",
-		"[weapons.rifle]\n\nclip = 5":                          "my.toml:3: weapons.rifle.clip is not a known key; those here are launches, ",
+		"[weapons.rifle]\n\nclip = 5":                              "my.toml:3: weapons.rifle.clip is not a known key; those here are launches, ",
 		"\n[wepons.rifle]\ndamage = 5":                             "my.toml:2: wepons is not a known key",
 		"[body]\r\nhealth = \"full\"\r\n":                          `my.toml:2: body.health is the text "full", and must be a whole number`,
 		"body.health = 1.5":                                        "my.toml:1: body.health is 1.5, and must be a whole number",

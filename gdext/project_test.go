@@ -56,9 +56,15 @@ func _ready() -> void:
 	await get_tree().create_timer(0.1).timeout
 	connect_to_server(server_address, server_port)
 	print("state: ", get_state())
+	# Godot aborts if it quits before its own thread has made the help pages, however busy the machine.
+	var cache := EditorInterface.get_editor_paths().get_cache_dir()
+	while "editor_doc_cache" not in " ".join(DirAccess.get_files_at(cache)):
+		await get_tree().create_timer(0.1).timeout
+	await get_tree().create_timer(3.0).timeout
+	get_tree().quit()
 `)
 
-	run := project.Start(editorFrames, "--editor", "main.tscn")
+	run := project.Start(100*editorFrames, "--editor", "main.tscn")
 	if got := run.Await("state:"); got != "0" {
 		t.Errorf("the state in the editor is %s", got)
 	}

@@ -56,11 +56,9 @@ func _ready() -> void:
 	await get_tree().create_timer(0.1).timeout
 	connect_to_server(server_address, server_port)
 	print("state: ", get_state())
-	# Godot aborts if it quits before its own thread has made the help pages, however busy the machine.
-	var cache := EditorInterface.get_editor_paths().get_cache_dir()
-	while "editor_doc_cache" not in " ".join(DirAccess.get_files_at(cache)):
-		await get_tree().create_timer(0.1).timeout
-	await get_tree().create_timer(3.0).timeout
+	# Godot aborts if it quits while its own thread still reloads the help for a new extension, and
+	# gives no sign of when that is done. A count of frames is too short on a busy machine.
+	await get_tree().create_timer(10.0).timeout
 	get_tree().quit()
 `)
 

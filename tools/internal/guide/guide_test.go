@@ -26,7 +26,7 @@ func read(t *testing.T, path string) string {
 
 func copyProject(t *testing.T) string {
 	project := t.TempDir()
-	for _, folder := range []string{"core", "gdext", "schema", "server", "tools", ".deps"} {
+	for _, folder := range []string{"core", "gdext", "schema", "server", "tools", ".deps/enet"} {
 		if err := os.CopyFS(filepath.Join(project, folder), os.DirFS(filepath.Join(root, folder))); err != nil {
 			t.Fatal(err)
 		}

@@ -80,19 +80,19 @@ func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
 func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	p := &s.predictor
 	before, newest := s.Predicted()
-	guessed := before
-	if frame := p.history.At(truth.Tick); frame != nil {
-		guessed = *p.player(frame)
+	guessed, predicted := before, p.history.At(truth.Tick)
+	if predicted != nil {
+		guessed = *p.player(predicted)
 	}
 	differ, mispredicted := snapshot.Compare(&guessed, &truth.Own)
 	switch frame := s.surroundings(truth); {
-	case p.history.At(truth.Tick) == nil: // this side stalled
+	case predicted == nil: // this side stalled
 		p.history.Reset(frame)
 		// A clock that is behind the server would never send the input that could correct it.
 		if p.clock.at(truth.Tick) > now {
 			s.startClock(now, truth.Tick)
 		}
-	case differ || !sameSurroundings(p.history.At(truth.Tick), frame, truth.Ride.ID):
+	case differ || !sameSurroundings(predicted, frame, truth.Ride.ID):
 		p.history.Rewind(truth.Tick).CopyFrom(frame)
 		for tick := truth.Tick + 1; tick.Since(newest) <= 0; tick++ {
 			s.advance(p.sent[tick%inputRing].input)

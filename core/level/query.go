@@ -62,25 +62,21 @@ type Capsule struct {
 	RadiusM, HeightM float32
 }
 
-func (c Capsule) bounds() geom.Box {
+// Bounds returns the smallest box that holds the capsule.
+func (c Capsule) Bounds() geom.Box {
 	return geom.Box{
 		Min: c.Feet.Add(geom.V(-c.RadiusM, 0, -c.RadiusM)),
 		Max: c.Feet.Add(geom.V(c.RadiusM, c.HeightM, c.RadiusM)),
 	}
 }
 
-// local returns the shape relative to its own feet.
-func (c Capsule) local() collide.Capsule {
-	radius := float64(c.RadiusM)
-	return collide.Capsule{Base: collide.Vec{Y: radius}, Length: max(float64(c.HeightM)-radius-radius, 0), Radius: radius}
-}
-
 // Overlaps reports whether a triangle reaches more than half a millimetre into a capsule.
 func (l *Level) Overlaps(c Capsule) bool {
 	var buffer [64]uint32
 	var t collide.Triangle
-	for _, index := range l.AppendOverlapping(buffer[:0], c.bounds()) {
-		if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Contact(c.local()).Gap < -collide.SlopM {
+	shape := collide.Standing(c.RadiusM, c.HeightM)
+	for _, index := range l.AppendOverlapping(buffer[:0], c.Bounds()) {
+		if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Overlaps(shape) {
 			return true
 		}
 	}
@@ -102,12 +98,13 @@ func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool
 	best, triangle := collide.Hit{Fraction: 1}, -1
 	var buffer [64]uint32
 	var t collide.Triangle
+	shape := collide.Standing(c.RadiusM, c.HeightM)
 	for done := float32(0); done < float32(float32(best.Fraction)*rangeM); done += sweepStrideM {
 		from, to := c, c
 		from.Feet = c.Feet.AddScaled(direction, done)
 		to.Feet = c.Feet.AddScaled(direction, min(done+sweepStrideM, rangeM))
-		for _, index := range l.AppendOverlapping(buffer[:0], from.bounds().Union(to.bounds()).Grown(0.01)) {
-			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(c.local(), motion, collide.SlopM, best.Fraction, &best) {
+		for _, index := range l.AppendOverlapping(buffer[:0], from.Bounds().Union(to.Bounds()).Grown(0.01)) {
+			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(shape, motion, collide.SlopM, best.Fraction, &best) {
 				triangle = int(index)
 			}
 		}

@@ -47,7 +47,7 @@ func (w *World) build(id ID, p *Player, variant uint8) {
 func (w *World) clear(body solid.Solid, skip int) bool {
 	f, s := w.frame, &w.scratch[0]
 	for slot := range f.Players {
-		if p := &f.Players[slot]; p.Alive() && body.Bounds.Overlaps(solid.CapsuleBounds(w.Capsule(p))) && s.probe.Overlaps(&body, w.Capsule(p)) {
+		if p := &f.Players[slot]; p.Alive() && s.probe.Overlaps(&body, w.Capsule(p)) {
 			return false
 		}
 	}

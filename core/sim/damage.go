@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
 )
 
 // A blow is damage on its way to a player or an entity.
@@ -37,7 +38,7 @@ func (w *World) runTimers() {
 		switch e := &w.frame.Entities[i]; e.Kind {
 		case Projectile:
 			if e.Timer == 0 {
-				w.explode(e.Variant, e.Position, e.Owner, e.Team, -1)
+				w.explode(e.Variant, e.Position, e.Owner, e.Team, solid.None)
 				e.Kind = 0
 			}
 		case Buildable:

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
 )
 
 // interact runs the use key and the drivers' controls. It goes in slot order, so of two players
@@ -128,12 +129,12 @@ func (w *World) standingRoom(inside, spot geom.Vec3, skip int) (feet geom.Vec3, 
 		return feet, false
 	}
 	s, standing := &w.scratch[0], Player{Feet: spot}
-	if ground, found := w.space.Raycast(spot, geom.V(0, -1, 0), dropM, -1); found {
+	if ground, found := w.space.Raycast(spot, geom.V(0, -1, 0), dropM, solid.None); found {
 		standing.Feet.Y -= ground.DistanceM
 	}
 	standing.Feet = s.walker.Separate(w.space, w.shape(&standing), standing.Feet)
 	c := w.Capsule(&standing)
-	return c.Feet, s.probe.Fits(w.space, c) && !w.space.Blocked(spot, c.Feet.Raised(c.RadiusM), -1)
+	return c.Feet, s.probe.Fits(w.space, c) && !w.space.Blocked(spot, c.Feet.Raised(c.RadiusM), solid.None)
 }
 
 // unseat frees a player's seat, if they have one, and leaves them where they are.

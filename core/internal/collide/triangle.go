@@ -20,6 +20,12 @@ type Capsule struct {
 	Length, Radius float64
 }
 
+// Standing returns the capsule of a height whose lowest point is the origin.
+func Standing(radiusM, heightM float32) Capsule {
+	radius := float64(radiusM)
+	return Capsule{Base: Vec{Y: radius}, Length: max(float64(heightM)-radius-radius, 0), Radius: radius}
+}
+
 // A Triangle is prepared for many tests.
 type Triangle struct {
 	a, b, c Vec
@@ -73,6 +79,9 @@ func (t *Triangle) Contact(c Capsule) Contact {
 	}
 	return Contact{point, normal, distance - c.Radius, false}
 }
+
+// Overlaps reports whether t reaches more than SlopM into c.
+func (t *Triangle) Overlaps(c Capsule) bool { return t.PlaneGap(c) < 0 && t.Contact(c).Gap < -SlopM }
 
 // PlaneGap is a cheap lower bound of Contact(c).Gap.
 func (t *Triangle) PlaneGap(c Capsule) float64 {

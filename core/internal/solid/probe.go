@@ -39,14 +39,9 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 	return p.faces
 }
 
-// CapsuleBounds returns the smallest box that holds a capsule.
-func CapsuleBounds(c level.Capsule) geom.Box {
-	return geom.Box{Min: c.Feet.Add(geom.V(-c.RadiusM, 0, -c.RadiusM)), Max: c.Feet.Add(geom.V(c.RadiusM, c.HeightM, c.RadiusM))}
-}
-
 // Fits reports whether a capsule is clear of the level and of every solid.
 func (p *Probe) Fits(s *Space, c level.Capsule) bool {
-	if touches(p.Faces(s, CapsuleBounds(c), None), c) {
+	if touches(p.Faces(s, c.Bounds(), None), c) {
 		return false
 	}
 	return !slices.ContainsFunc(p.solids, func(index int) bool { return s.Solids[index].Contains(c.Feet.Raised(c.RadiusM)) })
@@ -54,19 +49,18 @@ func (p *Probe) Fits(s *Space, c level.Capsule) bool {
 
 // Overlaps reports whether a capsule reaches into one solid.
 func (p *Probe) Overlaps(s *Solid, c level.Capsule) bool {
-	if !s.Bounds.Overlaps(CapsuleBounds(c)) {
+	if !s.Bounds.Overlaps(c.Bounds()) {
 		return false
 	}
-	p.faces = s.appendFaces(p.faces[:0], CapsuleBounds(c), None)
+	p.faces = s.appendFaces(p.faces[:0], c.Bounds(), None)
 	return s.Contains(c.Feet.Raised(c.RadiusM)) || touches(p.faces, c)
 }
 
 func touches(faces []Face, c level.Capsule) bool {
-	radius := float64(c.RadiusM)
-	local := collide.Capsule{Base: collide.Vec{Y: radius}, Length: float64(c.HeightM) - radius - radius, Radius: radius}
+	shape := collide.Standing(c.RadiusM, c.HeightM)
 	var t collide.Triangle
 	for _, face := range faces {
-		if t.Set(face.Triangle, c.Feet.Wide()) && t.PlaneGap(local) < 0 && t.Contact(local).Gap < -collide.SlopM {
+		if t.Set(face.Triangle, c.Feet.Wide()) && t.Overlaps(shape) {
 			return true
 		}
 	}

@@ -46,6 +46,9 @@ const (
 	KindStreamRequest  Kind = 9
 	KindStreamFragment Kind = 10
 	KindLoadout        Kind = 11
+	KindNote           Kind = 12
+	KindNotes          Kind = 13
+	KindScores         Kind = 14
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -61,6 +64,9 @@ var EnumNamesKind = map[Kind]string{
 	KindStreamRequest:  "StreamRequest",
 	KindStreamFragment: "StreamFragment",
 	KindLoadout:        "Loadout",
+	KindNote:           "Note",
+	KindNotes:          "Notes",
+	KindScores:         "Scores",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -76,6 +82,9 @@ var EnumValuesKind = map[string]Kind{
 	"StreamRequest":  KindStreamRequest,
 	"StreamFragment": KindStreamFragment,
 	"Loadout":        KindLoadout,
+	"Note":           KindNote,
+	"Notes":          KindNotes,
+	"Scores":         KindScores,
 }
 
 func (v Kind) String() string {
@@ -96,6 +105,8 @@ const (
 	ReasonMapMismatch        Reason = 5
 	ReasonJoinTimedOut       Reason = 6
 	ReasonShuttingDown       Reason = 7
+	ReasonReplaced           Reason = 8
+	ReasonFlooding           Reason = 9
 )
 
 var EnumNamesReason = map[Reason]string{
@@ -107,6 +118,8 @@ var EnumNamesReason = map[Reason]string{
 	ReasonMapMismatch:        "MapMismatch",
 	ReasonJoinTimedOut:       "JoinTimedOut",
 	ReasonShuttingDown:       "ShuttingDown",
+	ReasonReplaced:           "Replaced",
+	ReasonFlooding:           "Flooding",
 }
 
 var EnumValuesReason = map[string]Reason{
@@ -118,6 +131,8 @@ var EnumValuesReason = map[string]Reason{
 	"MapMismatch":        ReasonMapMismatch,
 	"JoinTimedOut":       ReasonJoinTimedOut,
 	"ShuttingDown":       ReasonShuttingDown,
+	"Replaced":           ReasonReplaced,
+	"Flooding":           ReasonFlooding,
 }
 
 func (v Reason) String() string {
@@ -164,6 +179,39 @@ func (v EventKind) String() string {
 		return s
 	}
 	return "EventKind(" + strconv.FormatInt(int64(v), 10) + ")"
+}
+
+type NoteKind byte
+
+const (
+	NoteKindNone       NoteKind = 0
+	NoteKindChat       NoteKind = 1
+	NoteKindTeamChat   NoteKind = 2
+	NoteKindServerText NoteKind = 3
+	NoteKindGame       NoteKind = 4
+)
+
+var EnumNamesNoteKind = map[NoteKind]string{
+	NoteKindNone:       "None",
+	NoteKindChat:       "Chat",
+	NoteKindTeamChat:   "TeamChat",
+	NoteKindServerText: "ServerText",
+	NoteKindGame:       "Game",
+}
+
+var EnumValuesNoteKind = map[string]NoteKind{
+	"None":       NoteKindNone,
+	"Chat":       NoteKindChat,
+	"TeamChat":   NoteKindTeamChat,
+	"ServerText": NoteKindServerText,
+	"Game":       NoteKindGame,
+}
+
+func (v NoteKind) String() string {
+	if s, ok := EnumNamesNoteKind[v]; ok {
+		return s
+	}
+	return "NoteKind(" + strconv.FormatInt(int64(v), 10) + ")"
 }
 
 type Hello struct {
@@ -233,8 +281,42 @@ func (rcv *Hello) Name() []byte {
 	return nil
 }
 
+func (rcv *Hello) Ticket(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Hello) TicketLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Hello) TicketBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Hello) MutateTicket(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
 func HelloStart(builder *flatbuffers.Builder) {
-	builder.StartObject(3)
+	builder.StartObject(4)
 }
 func HelloAddProtocol(builder *flatbuffers.Builder, protocol ProtocolVersion) {
 	builder.PrependUint16Slot(0, uint16(protocol), 0)
@@ -244,6 +326,12 @@ func HelloAddSimulation(builder *flatbuffers.Builder, simulation uint32) {
 }
 func HelloAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(name), 0)
+}
+func HelloAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(ticket), 0)
+}
+func HelloStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
 }
 func HelloEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -438,8 +526,42 @@ func (rcv *Welcome) MutateMapFileBytes(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(14, n)
 }
 
+func (rcv *Welcome) Ticket(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Welcome) TicketLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Welcome) TicketBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Welcome) MutateTicket(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(6)
+	builder.StartObject(7)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -461,6 +583,12 @@ func WelcomeAddMapStreamBytes(builder *flatbuffers.Builder, mapStreamBytes uint3
 }
 func WelcomeAddMapFileBytes(builder *flatbuffers.Builder, mapFileBytes uint32) {
 	builder.PrependUint32Slot(5, mapFileBytes, 0)
+}
+func WelcomeAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(6, flatbuffers.UOffsetT(ticket), 0)
+}
+func WelcomeStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -1172,6 +1300,359 @@ func EventsStartPlacesVector(builder *flatbuffers.Builder, numElems int) flatbuf
 	return builder.StartVector(12, numElems, 4)
 }
 func EventsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Score struct {
+	_tab flatbuffers.Struct
+}
+
+func (rcv *Score) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Score) Table() flatbuffers.Table {
+	return rcv._tab.Table
+}
+
+func (rcv *Score) Player() uint32 {
+	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
+}
+func (rcv *Score) MutatePlayer(n uint32) bool {
+	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
+}
+
+func (rcv *Score) Kills() uint32 {
+	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(4))
+}
+func (rcv *Score) MutateKills(n uint32) bool {
+	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(4), n)
+}
+
+func (rcv *Score) Deaths() uint32 {
+	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(8))
+}
+func (rcv *Score) MutateDeaths(n uint32) bool {
+	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(8), n)
+}
+
+func (rcv *Score) Points() int32 {
+	return rcv._tab.GetInt32(rcv._tab.Pos + flatbuffers.UOffsetT(12))
+}
+func (rcv *Score) MutatePoints(n int32) bool {
+	return rcv._tab.MutateInt32(rcv._tab.Pos+flatbuffers.UOffsetT(12), n)
+}
+
+func CreateScore(builder *flatbuffers.Builder, player uint32, kills uint32, deaths uint32, points int32) flatbuffers.UOffsetT {
+	builder.Prep(4, 16)
+	builder.PrependInt32(points)
+	builder.PrependUint32(deaths)
+	builder.PrependUint32(kills)
+	builder.PrependUint32(player)
+	return builder.Offset()
+}
+
+type Scores struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsScores(buf []byte, offset flatbuffers.UOffsetT) *Scores {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Scores{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishScoresBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsScores(buf []byte, offset flatbuffers.UOffsetT) *Scores {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Scores{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedScoresBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Scores) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Scores) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Scores) Scores(obj *Score, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 16
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Scores) ScoresLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func ScoresStart(builder *flatbuffers.Builder) {
+	builder.StartObject(1)
+}
+func ScoresAddScores(builder *flatbuffers.Builder, scores flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(scores), 0)
+}
+func ScoresStartScoresVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(16, numElems, 4)
+}
+func ScoresEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Note struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsNote(buf []byte, offset flatbuffers.UOffsetT) *Note {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Note{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishNoteBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsNote(buf []byte, offset flatbuffers.UOffsetT) *Note {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Note{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedNoteBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Note) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Note) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Note) Kind() NoteKind {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return NoteKind(rcv._tab.GetByte(o + rcv._tab.Pos))
+	}
+	return 0
+}
+
+func (rcv *Note) MutateKind(n NoteKind) bool {
+	return rcv._tab.MutateByteSlot(4, byte(n))
+}
+
+func (rcv *Note) From() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Note) MutateFrom(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(6, n)
+}
+
+func (rcv *Note) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Note) Data(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Note) DataLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Note) DataBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Note) MutateData(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func NoteStart(builder *flatbuffers.Builder) {
+	builder.StartObject(4)
+}
+func NoteAddKind(builder *flatbuffers.Builder, kind NoteKind) {
+	builder.PrependByteSlot(0, byte(kind), 0)
+}
+func NoteAddFrom(builder *flatbuffers.Builder, from uint32) {
+	builder.PrependUint32Slot(1, from, 0)
+}
+func NoteAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(name), 0)
+}
+func NoteAddData(builder *flatbuffers.Builder, data flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(data), 0)
+}
+func NoteStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func NoteEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Notes struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsNotes(buf []byte, offset flatbuffers.UOffsetT) *Notes {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Notes{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishNotesBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsNotes(buf []byte, offset flatbuffers.UOffsetT) *Notes {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Notes{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedNotesBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Notes) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Notes) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Notes) Notes(obj *Note, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Notes) NotesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Notes) ChatsTaken() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Notes) MutateChatsTaken(n byte) bool {
+	return rcv._tab.MutateByteSlot(6, n)
+}
+
+func (rcv *Notes) GamesTaken() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Notes) MutateGamesTaken(n byte) bool {
+	return rcv._tab.MutateByteSlot(8, n)
+}
+
+func (rcv *Notes) Missed() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Notes) MutateMissed(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(10, n)
+}
+
+func NotesStart(builder *flatbuffers.Builder) {
+	builder.StartObject(4)
+}
+func NotesAddNotes(builder *flatbuffers.Builder, notes flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(notes), 0)
+}
+func NotesStartNotesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func NotesAddChatsTaken(builder *flatbuffers.Builder, chatsTaken byte) {
+	builder.PrependByteSlot(1, chatsTaken, 0)
+}
+func NotesAddGamesTaken(builder *flatbuffers.Builder, gamesTaken byte) {
+	builder.PrependByteSlot(2, gamesTaken, 0)
+}
+func NotesAddMissed(builder *flatbuffers.Builder, missed uint32) {
+	builder.PrependUint32Slot(3, missed, 0)
+}
+func NotesEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 

@@ -54,11 +54,15 @@ type Config struct {
 	// switch a door when someone enters a trigger, say. It must not change or keep its arguments, nor
 	// call the server.
 	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
+	// Mail, if set, runs after Game on every tick, with the chat and the messages that players sent.
+	// It sends through post, and must not keep its arguments nor call the server. It may keep a Data.
+	Mail func(post Post, received []Message)
 }
 
 // A Server is a running match. Its methods are for any goroutine.
 type Server struct {
 	addr    netip.AddrPort
+	key     string
 	log     *slog.Logger
 	started time.Time
 	world   *sim.World
@@ -95,7 +99,7 @@ func Start(config Config) (*Server, error) {
 	}
 	s.close = sync.OnceValue(s.shutDown)
 	l := s.world.Level()
-	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()))
+	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()), "key", s.key)
 	go s.loop()
 	return s, nil
 }
@@ -128,8 +132,12 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 		return err
 	}
 	s.gate = gate.Open(secure.Server(host, key, rand.Reader), s.now)
+	s.key = key.Public().String()
+	var secret [32]byte
+	_, _ = rand.Read(secret[:]) // never fails
 	s.session, err = session.New(session.Config{
 		World: s.world, MaxPlayers: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Seed: randomSeed(), Log: s.log, Game: config.Game,
+		Mail: config.Mail, Secret: secret,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()
@@ -147,6 +155,9 @@ func (s *Server) now() time.Duration { return time.Since(s.started) }
 
 // Addr returns the address that the server listens on.
 func (s *Server) Addr() netip.AddrPort { return s.addr }
+
+// Key returns the public key for dial.Options.ServerKey. It is new at each start.
+func (s *Server) Key() string { return s.key }
 
 // Frame returns a copy of the newest frame.
 func (s *Server) Frame() *sim.Frame {

@@ -29,6 +29,8 @@ const (
 	ServerStopped
 	// Dismissed is any other end that the server chose.
 	Dismissed
+	// Replaced means that another connection came with this one's Ticket.
+	Replaced
 )
 
 // An Ending says why a session is over.
@@ -63,6 +65,8 @@ func endingOfGoodbye(m *wire.Goodbye) Ending {
 		return Ending{BadMap, m.Detail}
 	case schema.ReasonJoinTimedOut:
 		return Ending{TimedOut, m.Detail}
+	case schema.ReasonReplaced:
+		return Ending{Replaced, m.Detail}
 	case schema.ReasonShuttingDown:
 		return Ending{ServerStopped, m.Detail}
 	default:

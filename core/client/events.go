@@ -81,15 +81,16 @@ func (s *Session) receiveEvents(m *wire.Events) {
 		event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
 		switch e.Kind {
 		case schema.EventKindJoined:
-			s.roster[e.Actor.Slot()] = Member{e.Actor, sim.Team(e.Amount), e.Name}
+			s.roster.join(e)
 			event.Kind, event.Name = PlayerJoined, e.Name
 		case schema.EventKindLeft:
-			event.Kind, event.Name = PlayerLeft, s.roster[e.Actor.Slot()].Name
+			event.Kind, event.Name = PlayerLeft, s.roster.leave(e.Actor)
 		case schema.EventKindHit:
 			event.Kind, event.Damage = Hit, int(e.Amount)
 			s.confirmHit(e)
 		case schema.EventKindKilled:
 			event.Kind = Killed
+			s.roster.countKill(e.Actor, e.Target)
 		case schema.EventKindDestroyed:
 			event.Kind = Destroyed
 		case schema.EventKindExploded:

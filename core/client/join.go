@@ -18,6 +18,13 @@ type MapStore interface {
 	Store(hash [32]byte, file []byte, l *level.Level)
 }
 
+// A Ticket is the secret by which a server knows a player who returns. Zero is none.
+type Ticket [16]byte
+
+// Ticket returns what a later session on this server needs to keep the player's team and score,
+// for 60 s after this one ends. Whoever holds it can take the player's place.
+func (s *Session) Ticket() Ticket { return s.config.Ticket }
+
 type download struct {
 	stream   []byte
 	reported int
@@ -29,6 +36,7 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	}
 	welcome := *m
 	s.welcome, s.heardAt = &welcome, now
+	s.config.Ticket = Ticket(m.Ticket)
 	s.pulse.measure(now - s.pulse.greetedAt)
 	if s.config.Maps != nil {
 		if l := s.config.Maps.Load(m.MapHash); l != nil {
@@ -104,6 +112,9 @@ func (s *Session) SetLoadout(name string) {
 		s.sendLoadout()
 	}
 }
+
+// Loadout returns the name last given to SetLoadout, or in the Config.
+func (s *Session) Loadout() string { return s.config.Loadout }
 
 func (s *Session) sendLoadout() {
 	if s.world != nil {

@@ -41,6 +41,8 @@ type Config struct {
 	Loadout string
 	// Maps may be nil, and then every join downloads the map.
 	Maps MapStore
+	// Ticket is that of an earlier session, to get its team and score back.
+	Ticket Ticket
 }
 
 // A Session is one visit to one server, for one goroutine at a time. Each now is the time since
@@ -62,7 +64,8 @@ type Session struct {
 	welcome  *wire.Welcome
 	download download
 	world    *sim.World
-	roster   [sim.MaxPlayers]Member
+	roster   roster
+	post     post
 
 	snapshots snapshot.Decoder
 	controls  latch
@@ -86,7 +89,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	switch event.Kind {
 	case transport.Connected:
 		s.server, s.heardAt = event.Peer, now
-		s.send(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name})
+		s.send(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Ticket: wire.Ticket(s.config.Ticket)})
 		s.pulse.greetedAt = now
 	case transport.Disconnected:
 		s.end(endingOf(event.Cause))
@@ -106,6 +109,10 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		return s.receiveWelcome(now, m)
 	case *wire.StreamFragment:
 		return s.receiveFragment(now, m)
+	case *wire.Notes:
+		s.post.receive(m)
+	case *wire.Scores:
+		s.roster.receive(m)
 	case *wire.Heartbeat:
 		s.pulse.receive(now, m)
 	case *wire.Snapshot:
@@ -122,6 +129,7 @@ func (s *Session) Update(now time.Duration) {
 	if s.state == Closed || s.server == 0 {
 		return
 	}
+	s.post.now = now
 	if now-s.heardAt > silenceLimit {
 		s.end(Ending{TimedOut, "the server stopped sending the match"})
 		return

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
+	"errors"
 	"io"
 	"net/netip"
 	"time"
@@ -26,6 +27,10 @@ type Options struct {
 	Loadout string
 	// Maps may be nil, and then every join downloads the map.
 	Maps client.MapStore
+	// Ticket is that of an earlier session, to get its team and score back. Reconnect sets it.
+	Ticket client.Ticket
+	// ServerKey, if set, is the 64 hex digits of the only server's key to accept.
+	ServerKey string
 	// Link makes the network worse on purpose, repeatably for one LinkSeed.
 	Link     netsim.Conditions
 	LinkSeed uint64
@@ -35,6 +40,8 @@ type Options struct {
 type Conn struct {
 	host    transport.Host
 	session *client.Session
+	address string
+	options Options
 }
 
 // Open starts to connect to HOST:PORT over UDP. It blocks only to resolve the name; how the
@@ -44,7 +51,25 @@ func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Over(socket, server, options, rand.Reader)
+	c, err := Over(socket, server, options, rand.Reader)
+	if err != nil {
+		return nil, err
+	}
+	c.address = address
+	return c, nil
+}
+
+// Reconnect closes the connection, if it is open, and opens another to the same server as the same
+// player. Within 60 s of a drop they keep their team and score. It may be called on the old or the
+// new Conn again if this attempt fails.
+func (c *Conn) Reconnect(ctx context.Context) (*Conn, error) {
+	if c.address == "" {
+		return nil, errors.New("only a connection from Open can reconnect; give Over the session's Ticket")
+	}
+	c.Close()
+	options := c.options
+	options.Ticket, options.Loadout = c.session.Ticket(), c.session.Loadout()
+	return Open(ctx, c.address, options)
 }
 
 // Over is Open on any socket, which it takes over even if it fails. Only a test may pass
@@ -62,6 +87,14 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	if options.Link != (netsim.Conditions{}) {
 		socket = netsim.Impair(socket, options.Link, options.LinkSeed)
 	}
+	var pinned *secure.PublicKey
+	if options.ServerKey != "" {
+		key, err := secure.ParsePublicKey(options.ServerKey)
+		if err != nil {
+			return nil, err
+		}
+		pinned = &key
+	}
 	var seed uint32
 	if err := binary.Read(random, binary.LittleEndian, &seed); err != nil {
 		return nil, err
@@ -70,13 +103,15 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	if err != nil {
 		return nil, err
 	}
-	host := secure.Client(plain, nil, random)
+	host := secure.Client(plain, pinned, random)
 	owned = host
-	session, err := client.NewSession(client.Config{Name: options.Name, Loadout: options.Loadout, Maps: options.Maps}, host)
+	session, err := client.NewSession(client.Config{
+		Name: options.Name, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
+	}, host)
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{host, session}, nil
+	return &Conn{host: host, session: session, options: options}, nil
 }
 
 // Session returns the session, which outlives Close.

@@ -12,11 +12,22 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
+// A Ticket is the secret by which a server knows a player who returns. Zero is none.
+type Ticket [16]byte
+
+func readTicket(data []byte) Ticket {
+	if len(data) != len(Ticket{}) {
+		return Ticket{}
+	}
+	return Ticket(data)
+}
+
 // Hello opens a join. Its name is unchecked, so that the server can say what is wrong with it.
 type Hello struct {
 	Protocol   uint16
 	Simulation uint32
 	Name       string
+	Ticket     Ticket
 }
 
 func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
@@ -24,7 +35,12 @@ func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHell
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	name := b.CreateString(m.Name)
+	var ticket flatbuffers.UOffsetT // zero leaves the field out
+	if m.Ticket != (Ticket{}) {
+		ticket = b.CreateByteVector(m.Ticket[:])
+	}
 	schema.HelloStart(b)
+	schema.HelloAddTicket(b, ticket)
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
 	schema.HelloAddName(b, name)
@@ -34,7 +50,7 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 func (m *Hello) read(body []byte) error {
 	var t schema.Hello
 	t.Init(schema.Root(body))
-	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name())}
+	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readTicket(t.TicketBytes())}
 	return nil
 }
 
@@ -81,6 +97,7 @@ type Welcome struct {
 	MapName                      string
 	MapHash                      Hash
 	MapStreamBytes, MapFileBytes int
+	Ticket                       Ticket
 }
 
 func (*Welcome) header() (schema.Kind, transport.Channel) {
@@ -90,7 +107,9 @@ func (*Welcome) header() (schema.Kind, transport.Channel) {
 func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	document, name, hash := b.CreateByteString(m.Rules.TOML()), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
+	ticket := b.CreateByteVector(m.Ticket[:])
 	schema.WelcomeStart(b)
+	schema.WelcomeAddTicket(b, ticket)
 	schema.WelcomeAddMatchSeed(b, m.MatchSeed)
 	schema.WelcomeAddRules(b, document)
 	schema.WelcomeAddMapName(b, name)
@@ -105,7 +124,7 @@ func (m *Welcome) read(body []byte) (err error) {
 	t.Init(schema.Root(body))
 	*m = Welcome{
 		MatchSeed: t.MatchSeed(), MapName: displayable(t.MapName(), level.MaxNameBytes),
-		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()),
+		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), Ticket: readTicket(t.TicketBytes()),
 	}
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -15,14 +14,16 @@ const (
 )
 
 // CheckName says why a player cannot have a name, if so.
-func CheckName(name string) error {
+func CheckName(name string) error { return checkText("the player name", name, MaxNameBytes) }
+
+func checkText(what, text string, limit int) error {
 	switch {
-	case strings.TrimSpace(name) == "":
-		return errors.New("the player name is empty")
-	case len(name) > MaxNameBytes:
-		return fmt.Errorf("the player name is %d bytes long; the limit is %d", len(name), MaxNameBytes)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, disruptive):
-		return fmt.Errorf("the player name %+q has a character that cannot be shown", name)
+	case strings.TrimSpace(text) == "":
+		return fmt.Errorf("%s is empty", what)
+	case len(text) > limit:
+		return fmt.Errorf("%s is %d bytes long; the limit is %d", what, len(text), limit)
+	case !utf8.ValidString(text) || strings.ContainsFunc(text, disruptive):
+		return fmt.Errorf("%s %+q has a character that cannot be shown", what, text)
 	}
 	return nil
 }

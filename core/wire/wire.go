@@ -59,12 +59,13 @@ type Decoder struct {
 
 // FromClient returns the decoder that a server needs.
 func FromClient() Decoder {
-	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{})
+	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{})
 }
 
 // FromServer returns the decoder that a client needs.
 func FromServer() Decoder {
-	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Events{}, &StreamFragment{})
+	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Events{}, &StreamFragment{},
+		&Notes{}, &Scores{})
 }
 
 func newDecoder(messages ...Message) Decoder {

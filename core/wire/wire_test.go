@@ -26,11 +26,14 @@ func samples() []Message {
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5},
 	}
 	return []Message{
-		&Hello{Protocol, 7, "Zoë"},
+		&Hello{Protocol, 7, "Zoë", Ticket{15: 1}},
 		&Goodbye{schema.ReasonServerFull, "server full"},
-		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Ticket{7}},
 		&Ready{Hash{31: 9}},
 		&Loadout{3},
+		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxNameBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
+		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
+		&Scores{slices.Repeat([]Standing{{sim.NewID(127, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},

@@ -43,7 +43,7 @@ func newGate(host transport.Host, clock func() time.Duration) *Gate {
 	return &Gate{
 		host: host, clock: clock,
 		wake: make(chan struct{}, 1), done: make(chan error),
-		limiter: limiter{map[transport.Peer]time.Duration{}},
+		limiter: limiter{map[account]time.Duration{}},
 	}
 }
 

@@ -58,6 +58,15 @@ func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 	}
 }
 
+func TestInputsThatPiledUpLeaveReliableMessagesTheirAllowance(t *testing.T) {
+	host := &scriptedHost{}
+	g := newGate(host, func() time.Duration { return 0 })
+	host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 2*burstMessages), message(1, transport.Reliable, 0))
+	if g.turn(); len(host.disconnected) != 0 || g.Counters().Limited != burstMessages {
+		t.Errorf("disconnected %v; %+v", host.disconnected, g.Counters())
+	}
+}
+
 func TestNothingIsLostOrReorderedWhenTheTickLoopIsBehind(t *testing.T) {
 	host := &scriptedHost{}
 	g := newGate(host, func() time.Duration { return 0 })

@@ -35,6 +35,8 @@ type client struct {
 	deadline time.Duration // until playing
 	name     string
 	download download
+	mailbox  mailbox
+	standing standing
 
 	id      sim.ID
 	team    sim.Team
@@ -54,9 +56,9 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 	if c.stage != greeting {
 		return false
 	}
-	seated := 0
+	previous, seated := s.holderOf(m.Ticket), 0
 	for _, other := range s.clients {
-		if other.stage != greeting {
+		if other.stage != greeting && other != previous {
 			seated++
 		}
 	}
@@ -70,14 +72,21 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 	case seated >= s.config.MaxPlayers:
 		s.dismiss(c, schema.ReasonServerFull, fmt.Sprintf("server full: all %d slots are taken", s.config.MaxPlayers))
 	default:
+		if previous != nil {
+			s.dismiss(previous, schema.ReasonReplaced, "the player came back on another connection")
+		}
+		s.recognise(c, m.Ticket)
 		c.stage, c.name, c.deadline = loading, m.Name, at+loadingLimit
+		s.welcome.Ticket = c.standing.ticket
 		s.send(c, &s.welcome)
 		for _, other := range s.bySlot {
 			if other != nil {
 				c.events = append(c.events, s.joinEvent(other))
+				c.oweScore(other)
 			}
 		}
 		s.sendEvents(c)
+		s.sendScores(c)
 	}
 	return true
 }
@@ -96,12 +105,20 @@ func (s *Session) receiveReady(c *client, m *wire.Ready) bool {
 	}
 	slot := slices.Index(s.bySlot[:], nil)
 	s.generations[slot] = max(s.generations[slot]+1, 1)
-	c.stage, c.id, c.team, c.fresh = playing, sim.NewID(slot, s.generations[slot]), s.smallerTeam(), true
-	c.download, c.creditBytes = download{}, maxCreditBytes
+	if c.team == sim.NoTeam {
+		c.team = s.smallerTeam()
+	}
+	c.stage, c.id, c.fresh = playing, sim.NewID(slot, s.generations[slot]), true
+	c.download, c.mailbox, c.creditBytes = download{}, newMailbox(), maxCreditBytes
 	s.bySlot[slot] = c
 	s.counters.Players++
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team})
 	s.broadcast(s.joinEvent(c))
+	for _, other := range s.clients {
+		if other.stage != greeting {
+			other.oweScore(c)
+		}
+	}
 	s.config.Log.Info("player joined", "name", c.name, "slot", slot, "team", c.team, "players", s.counters.Players)
 	return true
 }
@@ -138,6 +155,7 @@ func (s *Session) dismiss(c *client, reason schema.Reason, detail string) {
 func (s *Session) remove(c *client, why string) {
 	delete(s.byPeer, c.peer)
 	s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == c })
+	s.remember(c)
 	if c.stage != playing {
 		s.config.Log.Debug("join abandoned", "name", c.name, "reason", why)
 		return

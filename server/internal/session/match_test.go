@@ -113,6 +113,7 @@ type setup struct {
 	maxPlayers int
 	workers    int
 	game       func(frame *sim.Frame, events []sim.Event) []sim.Command
+	configure  func(c *session.Config)
 }
 
 func newMatch(t testing.TB, s setup) *match {
@@ -140,9 +141,13 @@ func newMatch(t testing.TB, s setup) *match {
 	if s.maxPlayers == 0 {
 		s.maxPlayers = sim.MaxPlayers
 	}
-	m.server, err = session.New(session.Config{
+	config := session.Config{
 		World: m.world, MaxPlayers: s.maxPlayers, Seed: s.seed, FirstTick: s.firstTick, Game: s.game, Log: slog.New(slog.DiscardHandler),
-	}, m)
+	}
+	if s.configure != nil {
+		s.configure(&config)
+	}
+	m.server, err = session.New(config, m)
 	check(t, err)
 	return m
 }
@@ -221,11 +226,15 @@ type player struct {
 	slept time.Duration
 }
 
-func (m *match) connect(link netsim.Conditions) *player {
+func (m *match) connect(link netsim.Conditions, changes ...func(o *dial.Options)) *player {
 	m.t.Helper()
 	p := &player{link: netsim.Impair(m.network.Listen(), link, m.random.Uint64())}
 	var err error
-	p.conn, err = dial.Over(p.link, m.socket.Addr(), dial.Options{Name: fmt.Sprint("player ", len(m.players)), Maps: m.maps}, m.random)
+	options := dial.Options{Name: fmt.Sprint("player ", len(m.players)), Maps: m.maps}
+	for _, change := range changes {
+		change(&options)
+	}
+	p.conn, err = dial.Over(p.link, m.socket.Addr(), options, m.random)
 	check(m.t, err)
 	m.t.Cleanup(func() { p.conn.Close() })
 	p.Session = p.conn.Session()
@@ -233,9 +242,9 @@ func (m *match) connect(link netsim.Conditions) *player {
 	return p
 }
 
-func (m *match) join(link netsim.Conditions) *player {
+func (m *match) join(link netsim.Conditions, changes ...func(o *dial.Options)) *player {
 	m.t.Helper()
-	p := m.connect(link)
+	p := m.connect(link, changes...)
 	m.until("the player is in", 20*time.Second, func() bool { return p.State() >= client.Playing })
 	if p.State() != client.Playing {
 		m.t.Fatal(p.Ending())

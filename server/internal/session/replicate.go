@@ -90,6 +90,8 @@ func (s *Session) replicate(frame *sim.Frame) {
 		}
 		c.creditBytes = min(c.creditBytes+bytesPerSnapshot, maxCreditBytes)
 		s.sendEvents(c)
+		s.sendScores(c)
+		s.sendNotes(c)
 		if c.stage == playing {
 			s.sendSnapshot(c, frame.Tick)
 		}

@@ -30,6 +30,10 @@ type Config struct {
 	Log       *slog.Logger
 	// Game is as in server.Config.
 	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
+	// Mail is as in server.Config.
+	Mail func(post Post, received []Message)
+	// Secret is what tickets are made from. Unlike Seed, no client may know it.
+	Secret [32]byte
 }
 
 // Counters are a session's totals.
@@ -54,6 +58,8 @@ type Session struct {
 	decoder wire.Decoder
 	welcome wire.Welcome
 	stream  streamer
+	mail    mailroom
+	returns returns
 
 	// clients is in order of arrival, so that no map's order reaches a result.
 	clients     []*client
@@ -138,6 +144,8 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 		return s.receiveStreamRequest(at, c, m)
 	case *wire.Ready:
 		return s.receiveReady(c, m)
+	case *wire.Note:
+		return s.receiveNote(c, m)
 	case *wire.Loadout:
 		if int(m.Index) >= len(s.welcome.Rules.Loadouts) {
 			return false
@@ -163,11 +171,13 @@ func (s *Session) Tick(due time.Duration) {
 	s.commands = s.commands[:0]
 
 	s.announce(next, events)
+	s.countKills(events)
 	s.replicate(next)
 	s.sendStreams()
 	if s.config.Game != nil {
 		s.Order(s.config.Game(next, events)...)
 	}
+	s.sortMail(due)
 }
 
 // Order has the next tick carry out some commands. Who is in the match is the session's own
@@ -182,6 +192,7 @@ func (s *Session) Order(commands ...sim.Command) {
 
 // Stop dismisses everyone.
 func (s *Session) Stop() {
+	s.flushNotes()
 	for len(s.clients) > 0 {
 		s.dismiss(s.clients[len(s.clients)-1], schema.ReasonShuttingDown, "the server is shutting down")
 	}

@@ -1,0 +1,23 @@
+package session
+
+import (
+	"testing"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+)
+
+func TestOnlyTheLatestToGoAreRemembered(t *testing.T) {
+	var s Session
+	var tickets []wire.Ticket
+	for range maxAbsences + 1 {
+		tickets = append(tickets, s.newSecret())
+		s.remember(&client{stage: playing, team: sim.TeamB, standing: standing{ticket: tickets[len(tickets)-1]}})
+	}
+	for i, want := range []sim.Team{sim.NoTeam, sim.TeamB} {
+		var c client
+		if s.recognise(&c, tickets[i]); c.team != want {
+			t.Errorf("player %d came back to team %d", i, c.team)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package session
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+)
+
+const (
+	// returnLimit is how long after a player goes their ticket is honoured.
+	returnLimit = 60 * time.Second
+	// maxAbsences is how many are remembered. Beyond it the earliest to go are forgotten.
+	maxAbsences = 4096
+)
+
+// A standing is a client's place in the match.
+type standing struct {
+	ticket wire.Ticket
+	score  wire.Score
+	// until is when the ticket of a player who is on the way back lapses, should they not make it.
+	until time.Duration
+	// owed is whose scores the client has still to be told.
+	owed []sim.ID
+}
+
+type absence struct {
+	ticket wire.Ticket
+	team   sim.Team
+	score  wire.Score
+	until  time.Duration
+}
+
+type returns struct {
+	absences []absence
+	secrets  uint64
+}
+
+// newSecret returns bytes that no one can foresee, even from all the earlier ones.
+func (s *Session) newSecret() [16]byte {
+	s.returns.secrets++
+	mac := hmac.New(sha256.New, s.config.Secret[:])
+	mac.Write(binary.LittleEndian.AppendUint64(nil, s.returns.secrets))
+	return [16]byte(mac.Sum(nil))
+}
+
+// holderOf returns the connection that has a ticket, or nil.
+func (s *Session) holderOf(ticket wire.Ticket) *client {
+	for _, c := range s.clients {
+		if c.stage != greeting && hmac.Equal(c.standing.ticket[:], ticket[:]) {
+			return c
+		}
+	}
+	return nil
+}
+
+// recognise gives a client what its ticket stands for, or else a new ticket.
+func (s *Session) recognise(c *client, ticket wire.Ticket) {
+	r := &s.returns
+	r.absences = slices.DeleteFunc(r.absences, func(a absence) bool { return s.tickAt > a.until })
+	i := slices.IndexFunc(r.absences, func(a absence) bool { return hmac.Equal(a.ticket[:], ticket[:]) })
+	if i < 0 {
+		c.standing.ticket = s.newSecret()
+		return
+	}
+	a := r.absences[i]
+	c.team, c.standing = a.team, standing{ticket: a.ticket, score: a.score, until: a.until}
+	r.absences = slices.Delete(r.absences, i, i+1)
+}
+
+// remember keeps the team and the score of a client that goes.
+func (s *Session) remember(c *client) {
+	if c.team == sim.NoTeam {
+		return
+	}
+	r, until := &s.returns, c.standing.until
+	if c.stage == playing {
+		until = s.tickAt + returnLimit
+	}
+	if len(r.absences) == maxAbsences {
+		r.absences = slices.Delete(r.absences, 0, 1)
+	}
+	r.absences = append(r.absences, absence{c.standing.ticket, c.team, c.standing.score, until})
+}

@@ -1,0 +1,78 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+)
+
+// A Member is someone in the match.
+type Member struct {
+	ID   sim.ID
+	Team sim.Team
+	// Name is a user's text.
+	Name string
+	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
+	Kills, Deaths, Score int
+}
+
+// Roster implements Post.
+func (s *Session) Roster() []Member {
+	var members []Member
+	for _, c := range s.bySlot {
+		if c != nil {
+			score := c.standing.score
+			members = append(members, Member{c.id, c.team, c.name, score.Kills, score.Deaths, score.Points})
+		}
+	}
+	return members
+}
+
+// player returns nil for an id that is no one's now.
+func (s *Session) player(id sim.ID) *client {
+	if slot := id.Slot(); slot < len(s.bySlot) && s.bySlot[slot] != nil && s.bySlot[slot].id == id {
+		return s.bySlot[slot]
+	}
+	return nil
+}
+
+func (s *Session) scoreOf(id sim.ID) (*wire.Score, sim.Team) {
+	if c := s.player(id); c != nil {
+		return &c.standing.score, c.team
+	}
+	return nil, sim.NoTeam
+}
+
+// countKills does what every client does with the same events, so scores need not be sent.
+func (s *Session) countKills(events []sim.Event) {
+	for _, e := range events {
+		if e.Kind == sim.Killed {
+			killer, killerTeam := s.scoreOf(e.Actor)
+			victim, victimTeam := s.scoreOf(e.Target)
+			wire.CountKill(killer, victim, killerTeam != victimTeam)
+		}
+	}
+}
+
+// oweScore notes that the client cannot have counted another's score.
+func (c *client) oweScore(other *client) {
+	if other.standing.score != (wire.Score{}) && !slices.Contains(c.standing.owed, other.id) {
+		c.standing.owed = append(c.standing.owed, other.id)
+	}
+}
+
+func (s *Session) sendScores(c *client) {
+	// A Killed event that is still queued would be counted twice.
+	if len(c.standing.owed) == 0 || len(c.events) > 0 {
+		return
+	}
+	var scores wire.Scores
+	for _, id := range c.standing.owed {
+		if score, _ := s.scoreOf(id); score != nil {
+			scores.Standings = append(scores.Standings, wire.Standing{Player: id, Score: *score})
+		}
+	}
+	c.standing.owed = nil
+	s.send(c, &scores)
+}

@@ -1,0 +1,72 @@
+package server
+
+import (
+	"errors"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/session"
+)
+
+type (
+	// A Post sends to players, with Send and Say, and lists them, with Roster. Config.Mail is given
+	// one for the tick loop, and a Server is one for any other goroutine.
+	Post = session.Post
+	// An Audience comes from Everyone, Team or Player.
+	Audience = session.Audience
+	// A Message is something that the player From, of Team, sent: chat with its Text, or a
+	// GameMessage with its Name and Data. Setting Withhold keeps chat from the players.
+	Message = session.Message
+	// A MessageKind says what a Message is.
+	MessageKind = session.MessageKind
+	// A Member is a player's ID, Team, Name, Kills, Deaths and Score.
+	Member = session.Member
+	// A BacklogError names the Players who did not get something, because 64 KiB were already
+	// waiting for each. The rest of the audience got it.
+	BacklogError = session.BacklogError
+)
+
+// The kinds of message.
+const (
+	AllChat     = session.AllChat
+	TeamChat    = session.TeamChat
+	GameMessage = session.GameMessage
+)
+
+// Everyone is all the players in the match.
+func Everyone() Audience { return session.Everyone() }
+
+// Team is the players of one team.
+func Team(team sim.Team) Audience { return session.Team(team) }
+
+// Player is one player.
+func Player(id sim.ID) Audience { return session.Player(id) }
+
+// Send sends a message of the game's own: a printable name of 1 to 32 bytes, and up to 1,024 bytes
+// of data. It arrives once and in order, unless the player's connection ends first. The error is a
+// *BacklogError if it went to only some of the audience.
+func (s *Server) Send(to Audience, name string, data []byte) error {
+	return s.whileOpen(func() error { return s.session.Send(to, name, data) })
+}
+
+// Say is Send for a line to show: printable UTF-8 of up to 256 bytes.
+func (s *Server) Say(to Audience, text string) error {
+	return s.whileOpen(func() error { return s.session.Say(to, text) })
+}
+
+func (s *Server) whileOpen(send func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	select {
+	case <-s.stop:
+		return errors.New("the server is closed")
+	default:
+		return send()
+	}
+}
+
+// Roster returns everyone in the match, in the order of their slots.
+func (s *Server) Roster() []Member {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.session.Roster()
+}

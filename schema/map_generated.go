@@ -733,6 +733,90 @@ func MapVehicleSpawnEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
+type MapSector struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsMapSector(buf []byte, offset flatbuffers.UOffsetT) *MapSector {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &MapSector{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishMapSectorBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsMapSector(buf []byte, offset flatbuffers.UOffsetT) *MapSector {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &MapSector{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedMapSectorBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *MapSector) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *MapSector) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *MapSector) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *MapSector) Order() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *MapSector) MutateOrder(n byte) bool {
+	return rcv._tab.MutateByteSlot(6, n)
+}
+
+func (rcv *MapSector) Block(obj *MapBlock) *MapBlock {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		x := o + rcv._tab.Pos
+		if obj == nil {
+			obj = new(MapBlock)
+		}
+		obj.Init(rcv._tab.Bytes, x)
+		return obj
+	}
+	return nil
+}
+
+func MapSectorStart(builder *flatbuffers.Builder) {
+	builder.StartObject(3)
+}
+func MapSectorAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func MapSectorAddOrder(builder *flatbuffers.Builder, order byte) {
+	builder.PrependByteSlot(1, order, 0)
+}
+func MapSectorAddBlock(builder *flatbuffers.Builder, block flatbuffers.UOffsetT) {
+	builder.PrependStructSlot(2, flatbuffers.UOffsetT(block), 0)
+}
+func MapSectorEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
 type Map struct {
 	_tab flatbuffers.Table
 }
@@ -1051,8 +1135,28 @@ func (rcv *Map) VehiclesLength() int {
 	return 0
 }
 
+func (rcv *Map) Sectors(obj *MapSector, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Map) SectorsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
 func MapStart(builder *flatbuffers.Builder) {
-	builder.StartObject(13)
+	builder.StartObject(14)
 }
 func MapAddVersion(builder *flatbuffers.Builder, version MapVersion) {
 	builder.PrependUint16Slot(0, uint16(version), 0)
@@ -1124,6 +1228,12 @@ func MapAddVehicles(builder *flatbuffers.Builder, vehicles flatbuffers.UOffsetT)
 	builder.PrependUOffsetTSlot(12, flatbuffers.UOffsetT(vehicles), 0)
 }
 func MapStartVehiclesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddSectors(builder *flatbuffers.Builder, sectors flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(13, flatbuffers.UOffsetT(sectors), 0)
+}
+func MapStartSectorsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
 func MapEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {

@@ -39,6 +39,10 @@ func (l *Level) Encode() []byte {
 	movers := encodeTables(b, l.fixtures.Movers, encodeMover)
 	destructibles := encodeTables(b, l.fixtures.Destructibles, encodeDestructible)
 	vehicles := encodeTables(b, l.fixtures.Vehicles, encodeVehicleSpawn)
+	var sectors flatbuffers.UOffsetT // an absent list takes no bytes, so it leaves a map's hash alone
+	if len(l.fixtures.Sectors) > 0 {
+		sectors = encodeTables(b, l.fixtures.Sectors, encodeSector)
+	}
 
 	schema.MapStart(b)
 	schema.MapAddVersion(b, schema.MapVersionCurrent)
@@ -54,6 +58,7 @@ func (l *Level) Encode() []byte {
 	schema.MapAddMovers(b, movers)
 	schema.MapAddDestructibles(b, destructibles)
 	schema.MapAddVehicles(b, vehicles)
+	schema.MapAddSectors(b, sectors)
 	schema.FinishMapBuffer(b, schema.MapEnd(b))
 	return binary.LittleEndian.AppendUint32(b.FinishedBytes(), crc32.ChecksumIEEE(b.FinishedBytes()))
 }
@@ -144,7 +149,7 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 		checkCount("bytes of tree", m.TreeLength(), 8*triangles),
 		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),
 		checkCount("spawn points", m.SpawnsLength(), MaxSpawns),
-		checkFixtureCounts(m.LaddersLength(), m.TriggersLength(), m.MoversLength(), m.DestructiblesLength(), m.VehiclesLength()),
+		checkFixtureCounts(m.LaddersLength(), m.TriggersLength(), m.MoversLength(), m.DestructiblesLength(), m.VehiclesLength(), m.SectorsLength()),
 	} {
 		if err != nil {
 			return err

@@ -43,7 +43,9 @@ func bake(t *testing.T, source level.Source) *level.Level {
 }
 
 func TestEveryFormatVersionOpensWhole(t *testing.T) {
-	for name, want := range map[string]level.Source{"version1.smap": sample(), "version1-fixtures.smap": furnished(), "current": furnished()} {
+	for name, want := range map[string]level.Source{
+		"version1.smap": sample(), "version1-fixtures.smap": furnished(), "version1-sectors.smap": contested(), "current": contested(),
+	} {
 		file := bake(t, want).Encode()
 		if name != "current" {
 			frozen, err := os.ReadFile("testdata/" + name)

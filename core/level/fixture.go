@@ -14,6 +14,7 @@ type Fixtures struct {
 	Movers        []Mover
 	Destructibles []Destructible
 	Vehicles      []VehicleSpawn
+	Sectors       []Sector
 }
 
 // A Block is an upright box, turned by Yaw about its centre.
@@ -79,12 +80,20 @@ type VehicleSpawn struct {
 	Yaw     geom.Angle
 }
 
+// A Sector is a volume that teams capture. What that takes, and what it wins, is up to the game mode.
+type Sector struct {
+	Name string
+	// Order is its place in the line of sectors, rising from team 1's end. Several may share one.
+	Order uint8
+	Block
+}
+
 // Fixtures returns the map's fixtures, which the caller must not change.
 func (l *Level) Fixtures() *Fixtures { return &l.fixtures }
 
 func (f *Fixtures) clone() Fixtures {
 	return Fixtures{
 		slices.Clone(f.Ladders), slices.Clone(f.Triggers), slices.Clone(f.Movers),
-		slices.Clone(f.Destructibles), slices.Clone(f.Vehicles),
+		slices.Clone(f.Destructibles), slices.Clone(f.Vehicles), slices.Clone(f.Sectors),
 	}
 }

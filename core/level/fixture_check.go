@@ -16,6 +16,7 @@ const (
 	MaxMovers        = 1024
 	MaxDestructibles = 4096
 	MaxVehicleSpawns = 256
+	MaxSectors       = 64
 
 	// MinSizeM is the least size of a ladder or a block along any of its axes.
 	MinSizeM        = 0.002
@@ -30,22 +31,24 @@ const (
 // Check names the first fixture that a map may not have, and why. Bake and Decode call it.
 func (f *Fixtures) Check() error {
 	return cmp.Or(
-		checkFixtureCounts(len(f.Ladders), len(f.Triggers), len(f.Movers), len(f.Destructibles), len(f.Vehicles)),
+		checkFixtureCounts(len(f.Ladders), len(f.Triggers), len(f.Movers), len(f.Destructibles), len(f.Vehicles), len(f.Sectors)),
 		checkEach("ladder", f.Ladders, func(Ladder) string { return "" }),
 		checkEach("trigger", f.Triggers, func(t Trigger) string { return t.Name }),
 		checkEach("mover", f.Movers, func(m Mover) string { return m.Name }),
 		checkEach("destructible", f.Destructibles, func(d Destructible) string { return d.Name }),
 		checkEach("vehicle spawn", f.Vehicles, func(v VehicleSpawn) string { return v.Vehicle }),
+		checkEach("sector", f.Sectors, func(s Sector) string { return s.Name }),
 	)
 }
 
-func checkFixtureCounts(ladders, triggers, movers, destructibles, vehicles int) error {
+func checkFixtureCounts(ladders, triggers, movers, destructibles, vehicles, sectors int) error {
 	return cmp.Or(
 		checkCount("ladders", ladders, MaxLadders),
 		checkCount("triggers", triggers, MaxTriggers),
 		checkCount("movers", movers, MaxMovers),
 		checkCount("destructibles", destructibles, MaxDestructibles),
 		checkCount("vehicle spawns", vehicles, MaxVehicleSpawns),
+		checkCount("sectors", sectors, MaxSectors),
 	)
 }
 
@@ -120,6 +123,9 @@ func (v VehicleSpawn) Check() error {
 	}
 	return cmp.Or(checkName("its vehicle's", v.Vehicle), checkVector("ground", v.Ground, -MaxCoordinateM))
 }
+
+// Check names the first field that is out of its limits.
+func (s Sector) Check() error { return cmp.Or(checkName("its", s.Name), s.checkBlock()) }
 
 func (b Block) checkBlock() error {
 	return cmp.Or(checkVector("centre", b.Center, -MaxCoordinateM), checkVector("half size", b.Half, MinSizeM/2))

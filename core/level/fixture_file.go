@@ -68,6 +68,15 @@ func encodeVehicleSpawn(b *flatbuffers.Builder, v VehicleSpawn) flatbuffers.UOff
 	return schema.MapVehicleSpawnEnd(b)
 }
 
+func encodeSector(b *flatbuffers.Builder, s Sector) flatbuffers.UOffsetT {
+	name := b.CreateString(s.Name)
+	schema.MapSectorStart(b)
+	schema.MapSectorAddName(b, name)
+	schema.MapSectorAddOrder(b, s.Order)
+	schema.MapSectorAddBlock(b, encodeBlock(b, s.Block))
+	return schema.MapSectorEnd(b)
+}
+
 func decodeBlock(b *schema.MapBlock) Block {
 	return Block{decodeVec3(b.Center(nil)), decodeVec3(b.Half(nil)), geom.Angle(b.Yaw())}
 }
@@ -93,6 +102,9 @@ func decodeFixtures(m *schema.Map) Fixtures {
 		}),
 		Vehicles: decodeEach(m.VehiclesLength(), m.Vehicles, func(v *schema.MapVehicleSpawn) VehicleSpawn {
 			return VehicleSpawn{Vehicle: decodeName(v.Vehicle()), Ground: decodeVec3(v.Ground(nil)), Yaw: geom.Angle(v.Yaw())}
+		}),
+		Sectors: decodeEach(m.SectorsLength(), m.Sectors, func(s *schema.MapSector) Sector {
+			return Sector{Name: decodeName(s.Name()), Order: s.Order(), Block: decodeBlock(s.Block(nil))}
 		}),
 	}
 }

@@ -1,8 +1,10 @@
 package level_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -32,8 +34,21 @@ func furnished() level.Source {
 	return s
 }
 
+// contested is what testdata/version1-sectors.smap was baked from.
+func contested() level.Source {
+	s := furnished()
+	s.Fixtures.Sectors = []level.Sector{{Name: "Mühle", Order: 9, Block: level.Block{Center: v(1, 2, -3), Half: v(6, 5, 4), Yaw: 77}}}
+	return s
+}
+
+func TestAMapWithoutSectorsHasTheBytesThatItHadBeforeThem(t *testing.T) {
+	if frozen, err := os.ReadFile("testdata/version1-fixtures.smap"); err != nil || !bytes.Equal(bake(t, furnished()).Encode(), frozen) {
+		t.Errorf("the bytes differ: %v", err)
+	}
+}
+
 func TestBakeKeepsNoReferenceToTheFixtures(t *testing.T) {
-	source := furnished()
+	source := contested()
 	l := bake(t, source)
 	f := source.Fixtures
 	clear(f.Ladders)
@@ -41,7 +56,8 @@ func TestBakeKeepsNoReferenceToTheFixtures(t *testing.T) {
 	clear(f.Movers)
 	clear(f.Destructibles)
 	clear(f.Vehicles)
-	if diff := cmp.Diff(furnished().Fixtures, *l.Fixtures()); diff != "" {
+	clear(f.Sectors)
+	if diff := cmp.Diff(contested().Fixtures, *l.Fixtures()); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -55,6 +71,7 @@ func TestBakeNamesTheFixtureFieldAndLimit(t *testing.T) {
 		"1025 movers; the limit is 1024":        func(f fixtures) { f.Movers = slices.Repeat(f.Movers, 1025) },
 		"4097 destructibles; the limit is 4096": func(f fixtures) { f.Destructibles = slices.Repeat(f.Destructibles, 4097) },
 		"257 vehicle spawns; the limit is 256":  func(f fixtures) { f.Vehicles = slices.Repeat(f.Vehicles, 257) },
+		"65 sectors; the limit is 64":           func(f fixtures) { f.Sectors = slices.Repeat(f.Sectors, 65) },
 
 		"ladder 0: its foot is (NaN, 0, 2), and must be from -4096 to 4096 m": func(f fixtures) { f.Ladders[0].Foot.X = nan },
 		"ladder 1: its height is 0, and must be from 0.002 to 4096 m":         func(f fixtures) { f.Ladders = append(f.Ladders, level.Ladder{}) },
@@ -76,10 +93,11 @@ func TestBakeNamesTheFixtureFieldAndLimit(t *testing.T) {
 		`destructible 0 ("Mauer"): its health is 0`:    func(f fixtures) { f.Destructibles[0].Health = 0 },
 		"its colour is 0x1000000":                      func(f fixtures) { f.Destructibles[0].Color = 1 << 24 },
 		"its half size is (2, 0.75, +Inf)":             func(f fixtures) { f.Destructibles[0].Half.Z = inf },
+		`sector 0 ("Mühle"): its half size`:            func(f fixtures) { f.Sectors[0].Half.Y = 0 },
 		"vehicle spawn 0: it names no vehicle":         func(f fixtures) { f.Vehicles[0].Vehicle = "" },
 		`vehicle spawn 0 ("jeep"): its ground is (`:    func(f fixtures) { f.Vehicles[0].Ground.Z = -inf },
 	} {
-		source := furnished()
+		source := contested()
 		spoil(&source.Fixtures)
 		if _, err := level.Bake(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

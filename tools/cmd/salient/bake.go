@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,28 +15,30 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/tools/internal/collection"
+	"github.com/salient-net/salient/tools/internal/headless"
 	"github.com/salient-net/salient/tools/internal/obj"
 )
 
 type bakeCommand struct {
-	Level  string  `arg:"" help:"The level: an OBJ file with Y up."`
+	Level  string  `arg:"" help:"The level: a Godot scene (.tscn, .scn), a glTF file (.glb, .gltf), or an OBJ file with Y up."`
 	Output string  `short:"o" required:"" placeholder:"OUT.smap" help:"Where to write the map."`
 	Scale  float64 `default:"1" placeholder:"S" help:"Metres in one unit of the level, such as 0.01 for centimetres. The default is 1."`
+	Check  bool    `help:"Write nothing, and fail if the map is missing or stale."`
 }
 
 func (b *bakeCommand) Run(c console) error {
 	if err := b.check(); err != nil {
 		return err
 	}
-	source, err := obj.Load(b.Level, b.Scale)
+	l, source, err := b.build(c)
 	if err != nil {
 		return err
 	}
-	l, err := bake(source)
-	if err != nil {
-		return fmt.Errorf("%s: %w", b.Level, err)
-	}
 	file := l.Encode()
+	if b.Check {
+		return b.compare(c, file)
+	}
 	if err := replaceFile(b.Output, file); err != nil {
 		return fmt.Errorf("cannot write %s: %w", b.Output, cause(err))
 	}
@@ -54,6 +57,41 @@ wrote      %s, %d bytes
 	return err
 }
 
+func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err error) {
+	switch {
+	case filepath.Ext(b.Level) == collection.Extension: // from the editor, whose user never sees this name
+		collected, err := collection.Read(b.Level)
+		if err != nil {
+			return nil, source, err
+		}
+		return bakeCollection(collected, b.Scale, c.printNote)
+	case headless.Reads(b.Level):
+		l, source, err = b.bakeScene(c)
+	default:
+		if source, err = obj.Load(b.Level, b.Scale); err != nil {
+			return nil, source, err
+		}
+		l, err = bake(source, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", b.Level, err)
+	}
+	return l, source, err
+}
+
+// compare needs no record of the last bake, as one level always gives the same bytes.
+func (b *bakeCommand) compare(c console, file []byte) error {
+	old, err := os.ReadFile(b.Output)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", b.Output, cause(err))
+	}
+	if !bytes.Equal(old, file) {
+		return fmt.Errorf("%s is stale; bake it again", b.Output)
+	}
+	_, err = fmt.Fprintln(c.stdout, b.Output, "is up to date")
+	return err
+}
+
 func countFixtures(f *level.Fixtures) string {
 	var counts []string
 	add := func(count int, kind string) {
@@ -69,17 +107,18 @@ func countFixtures(f *level.Fixtures) string {
 	add(len(f.Movers), "mover")
 	add(len(f.Destructibles), "destructible")
 	add(len(f.Vehicles), "vehicle")
+	add(len(f.Sectors), "sector")
 	return cmp.Or(strings.Join(counts, ", "), "none")
 }
 
-// checkLevel refuses a scale or a format that the OBJ reader cannot use.
+// checkLevel refuses a scale or a format that cannot be baked.
 func checkLevel(path string, scale float64) error {
 	if !(scale > 0) || math.IsInf(scale, 0) {
 		return fmt.Errorf("--scale is %g, and must be a positive number", scale)
 	}
-	otherFormats := []string{".glb", ".gltf", ".fbx", ".blend", ".dae", ".stl", ".ply", ".tscn"}
+	otherFormats := []string{".fbx", ".blend", ".dae", ".stl", ".ply"}
 	if extension := strings.ToLower(filepath.Ext(path)); slices.Contains(otherFormats, extension) {
-		return fmt.Errorf("%s: cannot read %s files; export the level as OBJ", path, extension)
+		return fmt.Errorf("%s: cannot read %s files; export the level as glTF or OBJ, or put it in a Godot scene", path, extension)
 	}
 	return nil
 }
@@ -101,7 +140,7 @@ func (b *bakeCommand) check() error {
 			return fmt.Errorf("cannot write %s: not a regular file", b.Output)
 		}
 	}
-	if strings.EqualFold(filepath.Ext(b.Output), ".obj") {
+	if strings.EqualFold(filepath.Ext(b.Output), ".obj") || headless.Reads(b.Output) {
 		return fmt.Errorf("%s is named as a level; give the map a name that ends in .smap", b.Output)
 	}
 	if _, err := os.Stat(filepath.Dir(b.Output)); err != nil {
@@ -110,16 +149,16 @@ func (b *bakeCommand) check() error {
 	return nil
 }
 
-// bake gives a level with spawn points for both teams.
-func bake(source level.Source) (*level.Level, error) {
+// bake gives a level with spawn points for both teams. remedy says how a team that has none gets one.
+func bake(source level.Source, remedy func(team int) string) (*level.Level, error) {
 	l, err := level.Bake(source)
 	if err != nil {
 		return nil, err
 	}
 	if len(source.Spawns) > 0 {
-		for i, letter := range "ab" {
-			if !slices.ContainsFunc(source.Spawns, func(s level.Spawn) bool { return s.Team == 0 || int(s.Team) == i+1 }) {
-				return nil, fmt.Errorf("only one team has spawn points; add an object named spawn_%c", letter)
+		for team := 1; team <= 2; team++ {
+			if !slices.ContainsFunc(source.Spawns, func(s level.Spawn) bool { return s.Team == 0 || int(s.Team) == team }) {
+				return nil, fmt.Errorf("only one team has spawn points; %s", remedy(team))
 			}
 		}
 		return l, nil

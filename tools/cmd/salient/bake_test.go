@@ -62,7 +62,7 @@ func TestARefusedBakeChangesNothing(t *testing.T) {
 	wantRefusal(t, "broken.obj:8:", "bake", "broken.obj", "-o", "a.smap")
 	wantRefusal(t, "gone.obj", "bake", "gone.obj", "-o", "a.smap")
 	wantRefusal(t, "not a regular file", "bake", ".", "-o", "a.smap")
-	wantRefusal(t, "export the level as OBJ", "bake", "a.GLB", "-o", "a.smap")
+	wantRefusal(t, "export the level as glTF or OBJ", "bake", "a.FBX", "-o", "a.smap")
 	wantRefusal(t, "spawn_b", "bake", "lonely.obj", "-o", "a.smap")
 	wantRefusal(t, "the level itself", "bake", "a.txt", "-o", "./a.txt")
 	wantRefusal(t, "ends in .smap", "bake", "a.obj", "-o", "broken.obj")

@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/tools/internal/headless"
 	"github.com/salient-net/salient/tools/internal/obj"
 	"github.com/salient-net/salient/tools/internal/roam"
 )
@@ -58,6 +59,9 @@ func (r *roamCommand) Run(c console) error {
 func (r *roamCommand) open() (*level.Level, error) {
 	if err := checkLevel(r.Level, r.Scale); err != nil {
 		return nil, err
+	}
+	if headless.Reads(r.Level) {
+		return nil, fmt.Errorf("%s: bake it first, and roam the .smap", r.Level)
 	}
 	if !strings.EqualFold(filepath.Ext(r.Level), ".obj") {
 		if r.Scale != 1 {

@@ -54,6 +54,6 @@ func TestRoamRefusals(t *testing.T) {
 	wantRefusal(t, "--scale", "roam", "a.obj", "--scale", "0")
 	wantRefusal(t, "only for an OBJ", "roam", "courtyard", "--scale", "2")
 	wantRefusal(t, "broken.obj:8:", "roam", "broken.obj")
-	wantRefusal(t, "export the level as OBJ", "roam", "a.glb")
+	wantRefusal(t, "bake it first", "roam", "a.glb")
 	wantRefusal(t, "courtyard, valley", "roam", "vally")
 }

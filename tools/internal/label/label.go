@@ -1,4 +1,5 @@
-package obj
+// Package label turns a designer's text into names that a level accepts.
+package label
 
 import (
 	"strings"
@@ -7,14 +8,19 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// label turns any text into a name that a level accepts.
-func label(text string) string {
-	printable := strings.Map(func(r rune) rune {
+// Printable replaces what is not UTF-8, and what would break a line or steer a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
 		}
 		return r
 	}, strings.ToValidUTF8(text, "_"))
+}
+
+// Of returns text as a name: printable, and cut to fit.
+func Of(text string) string {
+	printable := Printable(text)
 	// The cut may fall inside a character.
 	return strings.ToValidUTF8(printable[:min(len(printable), level.MaxNameBytes)], "")
 }

@@ -77,6 +77,9 @@ func violations(graph map[string][]string) (found []string) {
 	for pkg := range graph {
 		top, _, _ := strings.Cut(pkg, "/")
 		forbid(pkg, "imports point from gdext, server and tools to core, and from core to schema", func(i string) bool {
+			if top == "tools" && i == "./godot_project/addons" { // the bake scripts, which the command embeds
+				return false
+			}
 			return strings.HasPrefix(i, "./") && !under(i, "./"+top, "./schema") && (top == "schema" || !under(i, "./core"))
 		})
 		forbid(pkg, "only the two bindings use cgo", func(i string) bool {

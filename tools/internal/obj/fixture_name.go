@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/salient-net/salient/tools/internal/label"
 )
 
 // fixturePrefix is a word that no one gives to scenery by accident, as they do "door" or
@@ -84,7 +86,7 @@ func parseFixtureName(text string) (fixtureName, error) {
 			f.settings[s] = value
 		}
 	}
-	f.name = label(strings.Join(name, "_"))
+	f.name = label.Of(strings.Join(name, "_"))
 	return f, nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/label"
 )
 
 const (
@@ -71,7 +72,7 @@ func (m *materials) addLibrary(text string) {
 func (m *materials) surfaces(folder string) []level.Surface {
 	surfaces := make([]level.Surface, len(m.names))
 	for i, name := range m.names {
-		surfaces[i] = level.Surface{Name: label(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
+		surfaces[i] = level.Surface{Name: label.Of(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
 		if name == "" {
 			surfaces[i] = level.Surface{Name: plainName, Color: plainColor}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/label"
 )
 
 // Limits of a file.
@@ -86,7 +87,7 @@ func read(r io.Reader, path string, scale float64) (level.Source, error) {
 	}
 	file := filepath.Base(path)
 	source := level.Source{
-		Name:     label(file[:len(file)-len(filepath.Ext(file))]),
+		Name:     label.Of(file[:len(file)-len(filepath.Ext(file))]),
 		Faces:    p.faces,
 		Surfaces: p.materials.surfaces(filepath.Dir(path)),
 		Spawns:   p.markers.spawns(),

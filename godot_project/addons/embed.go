@@ -1,0 +1,10 @@
+// Package addons gives the salient command the addon's bake scripts, so that it needs no files
+// beside it. It holds no logic.
+package addons
+
+import "embed"
+
+// Bake holds salient/bake/*.gd.
+//
+//go:embed salient/bake/*.gd
+var Bake embed.FS

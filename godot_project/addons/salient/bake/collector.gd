@@ -1,0 +1,250 @@
+@tool
+extends RefCounted
+## Walks a scene and decides what is solid. The editor, Play and [code]salient bake[/code] all use it.
+##
+## The scene must have been in the tree for a frame, as CSG builds its meshes late. The command runs
+## these scripts in projects that lack the addon, so they know the level nodes only by their methods.
+
+const Collection := preload("collection.gd")
+const Geometry := preload("geometry.gd")
+const Scope := preload("scope.gd")
+
+## What the nodes above a node make of it.
+enum Role {
+	SCENERY, ## Its colliders and its bare meshes are solid.
+	LOOK, ## Its meshes only show something else. Its colliders are solid.
+	MOVING, ## It goes with something that moves, so none of it is solid.
+}
+
+var _collection := Collection.new()
+var _geometry := Geometry.new(_collection)
+var _root: Node
+var _layers: int = 0xffffffff
+var _bare_meshes: bool = true
+
+
+## Collects [param root] into [param file], for the command to read.
+func save(root: Node, map_name: String, file: String) -> Error:
+	_root = root
+	_read_settings()
+	_visit(root, Role.SCENERY)
+	return _collection.save(file, map_name)
+
+
+func _read_settings() -> void:
+	var chosen: Node = null
+	for node: Node in Scope.nodes(_root):
+		if not node.has_method(&"_salient_settings"):
+			continue
+		if chosen != null:
+			_collection.warn(_path(node), "only the first bake settings count, which are %s" % _path(chosen))
+			continue
+		chosen = node
+		var settings: Dictionary = node.call(&"_salient_settings")
+		_layers = settings["layers"]
+		_bare_meshes = settings["bare_meshes"]
+
+
+func _visit(node: Node, role: Role) -> void:
+	if Scope.excludes(node):
+		if node.is_in_group(Scope.IGNORE_GROUP):
+			_collection.skip(_path(node), "it is in the group %s" % Scope.IGNORE_GROUP)
+		return
+	if node.has_method(&"_salient_marker"):
+		role = maxi(role, _add_marker(node)) as Role
+	elif role != Role.MOVING:
+		role = maxi(role, _add(node, role)) as Role
+	for child: Node in node.get_children():
+		_visit(child, role)
+
+
+# Returns the role of the node's children.
+func _add(node: Node, role: Role) -> Role:
+	if node is CollisionObject3D:
+		return _add_body(node as CollisionObject3D)
+	if node is Camera3D:
+		return Role.LOOK
+	if node is CSGShape3D:
+		_add_csg(node as CSGShape3D, role)
+	elif node is GridMap:
+		_add_grid(node as GridMap, role)
+	elif node is SoftBody3D:
+		_collection.warn(_path(node), "a SoftBody3D moves, so it cannot be baked")
+	elif node is MeshInstance3D:
+		_add_mesh(node as MeshInstance3D, role)
+	elif node is MultiMeshInstance3D:
+		_add_multimesh(node as MultiMeshInstance3D, role)
+	elif node is CollisionShape3D or node is CollisionPolygon3D:
+		_check_shape(node)
+	elif node is InstancePlaceholder:
+		_collection.warn(_path(node), "it is a placeholder; turn off Load as Placeholder to bake its scene")
+	elif node is Node3D and ClassDB.class_get_api_type(node.get_class()) == ClassDB.API_EXTENSION:
+		_collection.warn(_path(node), "%s comes from an extension, whose own geometry cannot be read" % node.get_class())
+	return Role.SCENERY
+
+
+func _add_marker(node: Node) -> Role:
+	var marker: Dictionary = node.call(&"_salient_marker")
+	_collection.mark(_path(node), marker)
+	var flaws: PackedStringArray = node.call(&"_salient_flaws")
+	for flaw: String in flaws:
+		_collection.warn(_path(node), flaw)
+	return Role.MOVING if marker["kind"] in ["mover", "destructible"] else Role.LOOK
+
+
+func _add_body(body: CollisionObject3D) -> Role:
+	if body is Area3D:
+		_collection.skip(_path(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
+		return Role.LOOK
+	if body is not StaticBody3D or body is AnimatableBody3D:
+		_collection.warn(_path(body), "%s moves, so it cannot be baked; use a StaticBody3D, a SalientDoor or a SalientLift" % body.get_class())
+		return Role.MOVING
+	if body.get_shape_owners().is_empty():
+		return Role.SCENERY
+	if body.disable_mode == CollisionObject3D.DISABLE_MODE_REMOVE and _is_disabled(body):
+		_collection.skip(_path(body), "its process mode is Disabled")
+	elif _on_layers(body, body.collision_layer):
+		for id: int in body.get_shape_owners():
+			_add_shapes(body, id)
+	return Role.LOOK
+
+
+func _add_shapes(body: CollisionObject3D, id: int) -> void:
+	var holder: Node = body.shape_owner_get_owner(id) as Node
+	if holder == null:
+		holder = body
+	if Scope.excludes(holder):
+		return
+	if body.is_shape_owner_disabled(id):
+		_collection.skip(_path(holder), "it is disabled")
+		return
+	if body.shape_owner_get_shape_count(id) == 0:
+		_collection.warn(_path(holder), "it has no shape")
+	var at: Transform3D = body.global_transform * body.shape_owner_get_transform(id)
+	var material: Material = _material_near(holder, body)
+	for i: int in body.shape_owner_get_shape_count(id):
+		_geometry.place_shape(_path(holder), body.shape_owner_get_shape(id, i), material, [at])
+
+
+func _check_shape(node: Node) -> void:
+	if node.get_parent() is not CollisionObject3D:
+		_collection.warn(_path(node), "a collision shape counts only as the child of a StaticBody3D")
+
+
+func _add_csg(csg: CSGShape3D, role: Role) -> void:
+	if not csg.is_root_shape():
+		return
+	if _on_layers(csg, csg.collision_layer) if csg.use_collision else _is_bare(csg, role):
+		var built: Array = csg.get_meshes()
+		var mesh: Mesh = null if built.is_empty() else built[1]
+		_geometry.place_mesh(_path(csg), mesh, csg, [csg.global_transform])
+
+
+func _add_mesh(node: MeshInstance3D, role: Role) -> void:
+	if not _is_bare(node, role):
+		return
+	if node.skin != null:
+		_collection.warn(_path(node), "a skinned mesh moves, so it cannot be baked")
+	else:
+		_geometry.place_mesh(_path(node), node.mesh, node, [node.global_transform])
+
+
+# The buffer is read, as a headless Godot answers get_instance_transform with the identity.
+func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
+	if not _is_bare(node, role):
+		return
+	var multi: MultiMesh = node.multimesh
+	if multi == null or multi.transform_format != MultiMesh.TRANSFORM_3D:
+		_collection.warn(_path(node), "it has no MultiMesh with 3D transforms")
+		return
+	var count: int = multi.instance_count if multi.visible_instance_count < 0 else multi.visible_instance_count
+	var stride: int = 12 + 4 * int(multi.use_colors) + 4 * int(multi.use_custom_data)
+	var b: PackedFloat32Array = multi.buffer
+	if b.size() < count * stride:
+		_collection.warn(_path(node), "its transforms cannot be read; without a display, Godot keeps only those set through MultiMesh.buffer")
+		return
+	var places: Array[Transform3D] = []
+	for i: int in range(0, count * stride, stride):
+		places.append(node.global_transform * Transform3D(
+				Vector3(b[i], b[i + 4], b[i + 8]), Vector3(b[i + 1], b[i + 5], b[i + 9]),
+				Vector3(b[i + 2], b[i + 6], b[i + 10]), Vector3(b[i + 3], b[i + 7], b[i + 11])))
+	_geometry.place_mesh(_path(node), multi.mesh, node, places)
+
+
+func _add_grid(grid: GridMap, role: Role) -> void:
+	var library: MeshLibrary = grid.mesh_library
+	if library == null:
+		_collection.warn(_path(grid), "it has no MeshLibrary")
+		return
+	if not _on_layers(grid, grid.collision_layer):
+		return
+	# Sorted, so that the order of painting does not change the map.
+	var used: Array[Vector3i] = grid.get_used_cells()
+	used.sort()
+	var cells: Dictionary[int, Array] = {}
+	for cell: Vector3i in used:
+		var at := Transform3D(grid.get_cell_item_basis(cell).scaled(Vector3.ONE * grid.cell_scale), grid.map_to_local(cell))
+		var of_item: Array = cells.get_or_add(grid.get_cell_item(cell), [])
+		of_item.append(grid.global_transform * at)
+	for item: int in cells:
+		var path: String = "%s (item %d)" % [_path(grid), item]
+		if item not in library.get_item_list():
+			_collection.warn(path, "its MeshLibrary has no such item")
+			continue
+		var mesh: Mesh = library.get_item_mesh(item)
+		var shapes: Array = library.get_item_shapes(item)
+		for i: int in range(0, shapes.size(), 2):
+			var shape: Shape3D = shapes[i]
+			var offset: Transform3D = shapes[i + 1]
+			_geometry.place_shape(path, shape, Geometry.material_of(mesh, 0, grid), _offset(cells[item], offset))
+		if shapes.is_empty() and _is_bare(grid, role, path):
+			_geometry.place_mesh(path, mesh, grid, _offset(cells[item], library.get_item_mesh_transform(item)))
+
+
+static func _offset(places: Array, by: Transform3D) -> Array[Transform3D]:
+	var moved: Array[Transform3D] = []
+	for at: Transform3D in places:
+		moved.append(at * by)
+	return moved
+
+
+# Whether something that has no collision in Godot is solid as it is drawn.
+func _is_bare(node: Node3D, role: Role, path: String = _path(node)) -> bool:
+	if role != Role.SCENERY:
+		return false
+	for child: Node in node.get_children():
+		if child is StaticBody3D and not (child as StaticBody3D).get_shape_owners().is_empty():
+			return false
+	if not _bare_meshes:
+		_collection.skip(path, "it has no collision, and the bake settings leave out bare meshes")
+	elif not node.is_visible_in_tree():
+		_collection.skip(path, "it is hidden and has no collision")
+	return _bare_meshes and node.is_visible_in_tree()
+
+
+func _on_layers(node: Node, layers: int) -> bool:
+	if layers & _layers == 0:
+		_collection.skip(_path(node), "it is on no collision layer that is baked")
+	return layers & _layers != 0
+
+
+# can_process would also answer for a paused game, and for the editor.
+func _is_disabled(node: Node) -> bool:
+	while node != _root and node.process_mode == Node.PROCESS_MODE_INHERIT:
+		node = node.get_parent()
+	return node.process_mode == Node.PROCESS_MODE_DISABLED
+
+
+# A collision shape takes the colour of the mesh that stands for it.
+func _material_near(holder: Node, body: Node) -> Material:
+	var candidates: Array[Node] = holder.get_children() + body.get_children()
+	if body != _root:
+		candidates.append(body.get_parent())
+	for node: Node in candidates:
+		if node is MeshInstance3D:
+			return Geometry.material_of((node as MeshInstance3D).mesh, 0, node)
+	return null
+
+
+func _path(node: Node) -> String:
+	return String(node.name) if node == _root else String(_root.get_path_to(node))

@@ -1,0 +1,122 @@
+@tool
+extends RefCounted
+## One run of the [code]salient[/code] command that ships in the addon. Nothing here blocks.
+## The command's input stays open for as long as this object lives, and no longer than Godot does.
+
+const Collector := preload("collector.gd")
+
+## All that the command has written to its standard error.
+var errors: String:
+	get:
+		return _errors.get_string_from_utf8().strip_edges().trim_prefix("salient: ")
+
+static var _abandoned: Array[int] = []
+
+var _pid: int = -1
+var _stdio: FileAccess
+var _stderr: FileAccess
+var _output := PackedByteArray()
+var _errors := PackedByteArray()
+var _collection: String = ""
+
+
+## Returns a folder for working files, which version control and exports leave out.
+static func work_folder(level: Node) -> String:
+	var hidden: bool = ProjectSettings.get_setting("application/config/use_hidden_project_data_directory", true)
+	var folder: String = "res://%s/salient/%s" % [".godot" if hidden else "godot", level.scene_file_path.md5_text()]
+	return ProjectSettings.globalize_path(folder)
+
+
+## Returns where a scene's map belongs: beside it, under the same name.
+static func map_path(level: Node) -> String:
+	if level.scene_file_path.is_empty():
+		return work_folder(level).path_join("unsaved.smap")
+	return ProjectSettings.globalize_path(level.scene_file_path.get_basename() + ".smap")
+
+
+## Collects [param level], and runs [code]salient VERB COLLECTION -o MAP OPTIONS[/code].
+## Returns why that failed, or "".
+func start(verb: String, level: Node, options: PackedStringArray = []) -> String:
+	var folder: String = _binary_folder()
+	var suffix: String = ".exe" if OS.get_name() == "Windows" else ""
+	for binary: String in ["salient", "salient-server"]:
+		var problem: String = _prepare(folder.path_join(binary + suffix))
+		if not problem.is_empty():
+			return problem
+
+	var map: String = map_path(level)
+	_collection = work_folder(level).path_join("%d-%d.collection" % [OS.get_process_id(), Time.get_ticks_usec()])
+	var error: Error = DirAccess.make_dir_recursive_absolute(work_folder(level))
+	if error == OK or error == ERR_ALREADY_EXISTS:
+		error = Collector.new().save(level, map.get_file().get_basename(), _collection)
+	if error != OK:
+		return "cannot write %s: %s" % [_collection, error_string(error)]
+
+	# Asking after a process that has ended is what clears it from the system's table.
+	_abandoned.assign(_abandoned.filter(OS.is_process_running))
+	var arguments := PackedStringArray([verb, _collection, "-o", map]) + options
+	var process: Dictionary = OS.execute_with_pipe(folder.path_join("salient" + suffix), arguments, false)
+	if process.is_empty():
+		return "cannot run %s" % folder.path_join("salient" + suffix)
+	_pid = process["pid"]
+	_stdio = process["stdio"]
+	_stderr = process["stderr"]
+	return ""
+
+
+## Ask this before [method read_lines], so that the last lines are not missed.
+func is_running() -> bool:
+	return _pid >= 0 and OS.is_process_running(_pid)
+
+
+func exit_code() -> int:
+	return OS.get_process_exit_code(_pid)
+
+
+## Returns the whole lines of output that are new.
+func read_lines() -> PackedStringArray:
+	_errors.append_array(_drain(_stderr))
+	_output.append_array(_drain(_stdio))
+	var end: int = _output.rfind(10) + 1 if not _output.is_empty() else 0
+	var lines: PackedStringArray = _output.slice(0, end).get_string_from_utf8().split("\n", false)
+	_output = _output.slice(end)
+	return lines
+
+
+func _notification(what: int) -> void:
+	if what != NOTIFICATION_PREDELETE:
+		return
+	if _pid >= 0:
+		_abandoned.append(_pid)
+	if FileAccess.file_exists(_collection):
+		DirAccess.remove_absolute(_collection)
+
+
+static func _drain(pipe: FileAccess) -> PackedByteArray:
+	var bytes := PackedByteArray()
+	var more: PackedByteArray = pipe.get_buffer(4096)
+	while not more.is_empty():
+		bytes.append_array(more)
+		more = pipe.get_buffer(4096)
+	return bytes
+
+
+func _binary_folder() -> String:
+	var system: String = "darwin" if OS.get_name() == "macOS" else OS.get_name().to_lower()
+	var processor: String = Engine.get_architecture_name().replace("x86_64", "amd64")
+	var script: Script = get_script()
+	var addon: String = script.resource_path.get_base_dir().get_base_dir()
+	return ProjectSettings.globalize_path(addon.path_join("bin/%s-%s" % [system, processor]))
+
+
+# Godot's asset installer, and some unzip tools, drop the permission to execute.
+static func _prepare(binary: String) -> String:
+	if not FileAccess.file_exists(binary):
+		return "%s is missing; install the whole addon, or run ./build.sh build in its checkout" % binary
+	if OS.get_name() == "Windows":
+		return ""
+	var permissions: int = FileAccess.get_unix_permissions(binary)
+	if permissions & FileAccess.UNIX_EXECUTE_OWNER == 0:
+		if FileAccess.set_unix_permissions(binary, permissions | FileAccess.UNIX_EXECUTE_OWNER) != OK:
+			return "%s may not be run; allow it with chmod +x" % binary
+	return ""

@@ -1,0 +1,88 @@
+extends RefCounted
+## Loads a level for [code]salient bake[/code] as the editor would show it: only tool scripts run.
+
+const Collector := preload("collector.gd")
+const Scope := preload("scope.gd")
+
+## Why [method open] returned null.
+var problem: String = ""
+## Whether importing the project could cure [member problem].
+var needs_import: bool = false
+
+
+func open(path: String) -> Node:
+	var level: Node = _open_gltf(path) if path.get_extension().to_lower() in ["glb", "gltf"] else _open_scene(path)
+	if level != null and Scope.is_client(level):
+		level.free()
+		problem = "its root is a NetClient, and nodes under a NetClient are not baked"
+		return null
+	if level != null:
+		_silence(level)
+	return level
+
+
+func _open_gltf(path: String) -> Node:
+	var document := GLTFDocument.new()
+	var state := GLTFState.new()
+	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_DISCARD_TEXTURES)
+	var level: Node = document.generate_scene(state) if document.append_from_file(path, state) == OK else null
+	if level == null:
+		problem = "Godot cannot read it as glTF"
+	return level
+
+
+func _open_scene(path: String) -> Node:
+	needs_import = true
+	if not _is_ready(path, {}):
+		return null
+	var scene: PackedScene = load(path) as PackedScene
+	var level: Node = scene.instantiate() if scene != null else null
+	if level == null:
+		problem = "Godot cannot load it"
+	return level
+
+
+# Outside the editor, Godot loads what it last imported, however old that is.
+func _is_ready(path: String, seen: Dictionary[String, bool]) -> bool:
+	if seen.has(path):
+		return true
+	seen[path] = true
+	if not FileAccess.file_exists(path):
+		problem = "it needs %s, which is missing" % path
+		return false
+	if not ResourceLoader.exists(path) or FileAccess.file_exists(path + ".import") and not _is_imported(path):
+		problem = "it needs %s, which Godot cannot import" % path
+		return false
+	for dependency: String in ResourceLoader.get_dependencies(path):
+		var needed: String = dependency.get_slice("::", dependency.get_slice_count("::") - 1)
+		var id: int = ResourceUID.text_to_id(dependency.get_slice("::", 0))
+		if id != ResourceUID.INVALID_ID and ResourceUID.has_id(id):
+			needed = ResourceUID.get_id_path(id)
+		elif not dependency.begins_with("uid://"):
+			needed = dependency.get_slice("::", 0)
+		if not _is_ready(path.get_base_dir().path_join(needed) if needed.is_relative_path() else needed, seen):
+			return false
+	return true
+
+
+func _is_imported(path: String) -> bool:
+	var sums := ConfigFile.new()
+	for folder: String in [".godot", "godot"]:
+		var record: String = "res://%s/imported/%s-%s.md5" % [folder, path.get_file(), path.md5_text()]
+		if FileAccess.file_exists(record) and sums.load(record) == OK:
+			return sums.get_value("", "source_md5", "") == FileAccess.get_md5(path)
+	return false
+
+
+# Takes away all that would start a game.
+func _silence(node: Node) -> void:
+	var script: Script = node.get_script()
+	if script != null and not script.is_tool():
+		node.set_script(null)
+	if node is AnimationMixer:
+		(node as AnimationMixer).active = false
+	for child: Node in node.get_children():
+		if Scope.is_client(child):
+			child.free()
+		else:
+			_silence(child)

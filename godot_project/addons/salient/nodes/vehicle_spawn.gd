@@ -1,0 +1,31 @@
+@tool
+@icon("icons/vehicle_spawn.svg")
+class_name SalientVehicleSpawn
+extends "level_node.gd"
+## Where a vehicle stands at the start, and again after it is destroyed.
+##
+## Put it on the ground. The vehicle faces along -Z.
+
+## The name of a vehicle in the server's rules. The default rules have a jeep and a truck.
+@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "jeep,truck") var vehicle: String = "jeep":
+	set(value):
+		vehicle = value
+		_changed()
+
+
+func _fields() -> Dictionary:
+	return {"kind": "vehicle", "name": vehicle}
+
+
+func _faults() -> PackedStringArray:
+	var faults: PackedStringArray = super()
+	if vehicle.is_empty():
+		faults.append("it names no vehicle; set Vehicle to one in the server's rules, such as jeep")
+	return faults
+
+
+# About the room that it needs. The real size is in the server's rules.
+func _salient_lines() -> PackedVector3Array:
+	var room := Vector3(2.4, 2.4, 6.5) if vehicle == "truck" else Vector3(1.8, 1.5, 3.8)
+	var middle := Vector3(0.0, room.y / 2.0, 0.0)
+	return _box_lines(room, Transform3D(Basis(), middle)) + _arrow_lines(middle, middle + Vector3.FORWARD * (room.z / 2.0 + 1.0))

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/collection"
+	"github.com/salient-net/salient/tools/internal/headless"
+)
+
+// bakeScene has Godot read the level, and lists on stderr what the map lacks.
+func (b *bakeCommand) bakeScene(c console) (*level.Level, level.Source, error) {
+	// An interrupted run still ends Godot, and removes its working files.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	result, err := headless.Collect(ctx, b.Level, func(step string) { fmt.Fprintln(c.stderr, step) })
+	stop()
+	if err != nil {
+		return nil, level.Source{}, err
+	}
+	for _, text := range result.Errors {
+		fmt.Fprintln(c.stderr, "warning: Godot:", text)
+	}
+	return bakeCollection(result.Collection, b.Scale, c.printNote)
+}
+
+func (c console) printNote(note collection.Note) {
+	kind := "left out:"
+	if note.Warning {
+		kind = "warning:"
+	}
+	fmt.Fprintln(c.stderr, kind, note)
+}
+
+// bakeCollection reports the notes even if it fails, as they often say why.
+func bakeCollection(collected []byte, scale float64, report func(collection.Note)) (l *level.Level, source level.Source, err error) {
+	scene, err := collection.Parse(collected, scale)
+	if err == nil {
+		l, err = bake(scene.Source, func(team int) string { return fmt.Sprintf("add a SalientSpawnPoint for team %d", team) })
+	}
+	if err == nil {
+		scene.CheckSpawns(l)
+	}
+	for _, note := range scene.Notes {
+		report(note)
+	}
+	return l, scene.Source, err
+}

@@ -49,6 +49,9 @@ const (
 	KindNote           Kind = 12
 	KindNotes          Kind = 13
 	KindScores         Kind = 14
+	KindOffers         Kind = 15
+	KindAudit          Kind = 16
+	KindProof          Kind = 17
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -67,6 +70,9 @@ var EnumNamesKind = map[Kind]string{
 	KindNote:           "Note",
 	KindNotes:          "Notes",
 	KindScores:         "Scores",
+	KindOffers:         "Offers",
+	KindAudit:          "Audit",
+	KindProof:          "Proof",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -85,6 +91,9 @@ var EnumValuesKind = map[string]Kind{
 	"Note":           KindNote,
 	"Notes":          KindNotes,
 	"Scores":         KindScores,
+	"Offers":         KindOffers,
+	"Audit":          KindAudit,
+	"Proof":          KindProof,
 }
 
 func (v Kind) String() string {
@@ -107,6 +116,7 @@ const (
 	ReasonShuttingDown       Reason = 7
 	ReasonReplaced           Reason = 8
 	ReasonFlooding           Reason = 9
+	ReasonResourceMismatch   Reason = 10
 )
 
 var EnumNamesReason = map[Reason]string{
@@ -120,6 +130,7 @@ var EnumNamesReason = map[Reason]string{
 	ReasonShuttingDown:       "ShuttingDown",
 	ReasonReplaced:           "Replaced",
 	ReasonFlooding:           "Flooding",
+	ReasonResourceMismatch:   "ResourceMismatch",
 }
 
 var EnumValuesReason = map[string]Reason{
@@ -133,6 +144,7 @@ var EnumValuesReason = map[string]Reason{
 	"ShuttingDown":       ReasonShuttingDown,
 	"Replaced":           ReasonReplaced,
 	"Flooding":           ReasonFlooding,
+	"ResourceMismatch":   ReasonResourceMismatch,
 }
 
 func (v Reason) String() string {
@@ -1656,6 +1668,384 @@ func NotesEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
+type Audit struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsAudit(buf []byte, offset flatbuffers.UOffsetT) *Audit {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Audit{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishAuditBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsAudit(buf []byte, offset flatbuffers.UOffsetT) *Audit {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Audit{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedAuditBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Audit) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Audit) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Audit) Nonce(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Audit) NonceLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Audit) NonceBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Audit) MutateNonce(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Audit) Paths(j int) []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.ByteVector(a + flatbuffers.UOffsetT(j*4))
+	}
+	return nil
+}
+
+func (rcv *Audit) PathsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func AuditStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func AuditAddNonce(builder *flatbuffers.Builder, nonce flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(nonce), 0)
+}
+func AuditStartNonceVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func AuditAddPaths(builder *flatbuffers.Builder, paths flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(paths), 0)
+}
+func AuditStartPathsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func AuditEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Proof struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsProof(buf []byte, offset flatbuffers.UOffsetT) *Proof {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Proof{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishProofBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsProof(buf []byte, offset flatbuffers.UOffsetT) *Proof {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Proof{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedProofBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Proof) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Proof) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Proof) Digests(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Proof) DigestsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Proof) DigestsBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Proof) MutateDigests(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func ProofStart(builder *flatbuffers.Builder) {
+	builder.StartObject(1)
+}
+func ProofAddDigests(builder *flatbuffers.Builder, digests flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(digests), 0)
+}
+func ProofStartDigestsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func ProofEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Offer struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsOffer(buf []byte, offset flatbuffers.UOffsetT) *Offer {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Offer{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishOfferBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsOffer(buf []byte, offset flatbuffers.UOffsetT) *Offer {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Offer{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedOfferBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Offer) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Offer) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Offer) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Offer) Hash(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Offer) HashLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Offer) HashBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Offer) MutateHash(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Offer) StreamBytes() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Offer) MutateStreamBytes(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(8, n)
+}
+
+func (rcv *Offer) FileBytes() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Offer) MutateFileBytes(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(10, n)
+}
+
+func OfferStart(builder *flatbuffers.Builder) {
+	builder.StartObject(4)
+}
+func OfferAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func OfferAddHash(builder *flatbuffers.Builder, hash flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(hash), 0)
+}
+func OfferStartHashVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func OfferAddStreamBytes(builder *flatbuffers.Builder, streamBytes uint32) {
+	builder.PrependUint32Slot(2, streamBytes, 0)
+}
+func OfferAddFileBytes(builder *flatbuffers.Builder, fileBytes uint32) {
+	builder.PrependUint32Slot(3, fileBytes, 0)
+}
+func OfferEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Offers struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsOffers(buf []byte, offset flatbuffers.UOffsetT) *Offers {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Offers{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishOffersBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsOffers(buf []byte, offset flatbuffers.UOffsetT) *Offers {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Offers{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedOffersBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Offers) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Offers) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Offers) Offers(obj *Offer, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *Offers) OffersLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func OffersStart(builder *flatbuffers.Builder) {
+	builder.StartObject(1)
+}
+func OffersAddOffers(builder *flatbuffers.Builder, offers flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(offers), 0)
+}
+func OffersStartOffersVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func OffersEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
 type StreamRequest struct {
 	_tab flatbuffers.Table
 }
@@ -1703,11 +2093,41 @@ func (rcv *StreamRequest) MutateReceivedBytes(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(4, n)
 }
 
+func (rcv *StreamRequest) Stream() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *StreamRequest) MutateStream(n byte) bool {
+	return rcv._tab.MutateByteSlot(6, n)
+}
+
+func (rcv *StreamRequest) Start() bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetBool(o + rcv._tab.Pos)
+	}
+	return false
+}
+
+func (rcv *StreamRequest) MutateStart(n bool) bool {
+	return rcv._tab.MutateBoolSlot(8, n)
+}
+
 func StreamRequestStart(builder *flatbuffers.Builder) {
-	builder.StartObject(1)
+	builder.StartObject(3)
 }
 func StreamRequestAddReceivedBytes(builder *flatbuffers.Builder, receivedBytes uint32) {
 	builder.PrependUint32Slot(0, receivedBytes, 0)
+}
+func StreamRequestAddStream(builder *flatbuffers.Builder, stream byte) {
+	builder.PrependByteSlot(1, stream, 0)
+}
+func StreamRequestAddStart(builder *flatbuffers.Builder, start bool) {
+	builder.PrependBoolSlot(2, start, false)
 }
 func StreamRequestEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -46,6 +47,11 @@ type Config struct {
 	Rules *rules.Rules
 	// MaxPlayers defaults to sim.MaxPlayers.
 	MaxPlayers int
+	// Blobs are files that clients may fetch by name while they play, such as the next map. There
+	// may be 64, of 64 MiB each and 256 MiB together, with printable names of 1 to 64 bytes.
+	Blobs map[string][]byte
+	// Manifest, if set, refuses a client whose resources differ from it.
+	Manifest manifest.Manifest
 	// Workers share each tick. The default leaves one core to the net gate.
 	Workers int
 	// Log defaults to none.
@@ -137,7 +143,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 	_, _ = rand.Read(secret[:]) // never fails
 	s.session, err = session.New(session.Config{
 		World: s.world, MaxPlayers: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Seed: randomSeed(), Log: s.log, Game: config.Game,
-		Mail: config.Mail, Secret: secret,
+		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()

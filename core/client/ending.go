@@ -31,6 +31,8 @@ const (
 	Dismissed
 	// Replaced means that another connection came with this one's Ticket.
 	Replaced
+	// BadResource means that a file differs from the server's manifest. The text names it.
+	BadResource
 )
 
 // An Ending says why a session is over.
@@ -65,6 +67,8 @@ func endingOfGoodbye(m *wire.Goodbye) Ending {
 		return Ending{BadMap, m.Detail}
 	case schema.ReasonJoinTimedOut:
 		return Ending{TimedOut, m.Detail}
+	case schema.ReasonResourceMismatch:
+		return Ending{BadResource, m.Detail}
 	case schema.ReasonReplaced:
 		return Ending{Replaced, m.Detail}
 	case schema.ReasonShuttingDown:

@@ -10,25 +10,12 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
-// A MapStore keeps maps by the SHA-256 of their files.
-type MapStore interface {
-	// Load returns nil for a map that it does not have.
-	Load(hash [32]byte) *level.Level
-	// Store is given a checked file, and the level in it.
-	Store(hash [32]byte, file []byte, l *level.Level)
-}
-
 // A Ticket is the secret by which a server knows a player who returns. Zero is none.
 type Ticket [16]byte
 
 // Ticket returns what a later session on this server needs to keep the player's team and score,
 // for 60 s after this one ends. Whoever holds it can take the player's place.
 func (s *Session) Ticket() Ticket { return s.config.Ticket }
-
-type download struct {
-	stream   []byte
-	reported int
-}
 
 func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	if s.state != Connecting {
@@ -45,44 +32,33 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 		}
 	}
 	s.state = Downloading
-	s.send(&wire.StreamRequest{})
+	s.startDownload(wire.MapStream, s.mapOffer(), s.store().LoadPart(m.MapHash))
 	return true
 }
 
-func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) bool {
-	d := &s.download
-	if s.state != Downloading || int(m.Offset) != len(d.stream) || len(m.Data) == 0 ||
-		len(d.stream)+len(m.Data) > s.welcome.MapStreamBytes {
-		return false
-	}
-	d.stream, s.heardAt = append(d.stream, m.Data...), now
-	switch {
-	case len(d.stream) == s.welcome.MapStreamBytes:
-		if err := s.finishDownload(); err != nil {
-			s.end(Ending{BadMap, fmt.Sprintf("the server's map %q: %v", s.welcome.MapName, err)})
-		}
-	case len(d.stream)-d.reported >= wire.StreamStepBytes:
-		d.reported = len(d.stream)
-		s.send(&wire.StreamRequest{ReceivedBytes: uint32(d.reported)})
-	}
-	return true
+func (s *Session) mapOffer() wire.Offer {
+	w := s.welcome
+	return wire.Offer{Name: w.MapName, Hash: w.MapHash, StreamBytes: w.MapStreamBytes, FileBytes: w.MapFileBytes}
 }
 
-func (s *Session) finishDownload() error {
-	file, err := wire.UnpackMap(s.welcome.MapHash, s.welcome.MapFileBytes, s.download.stream)
-	if err != nil {
-		return err
+func (s *Session) finishMap(d download) {
+	file, err := d.unpack(s.store())
+	if err != nil && d.resumed {
+		s.startDownload(wire.MapStream, d.offer, nil)
+		return
 	}
-	l, err := level.Decode(file)
+	var l *level.Level
+	if err == nil {
+		l, err = level.Decode(file)
+	}
 	if err != nil {
-		return err
+		s.end(Ending{BadMap, fmt.Sprintf("the server's map %q: %v", d.offer.Name, err)})
+		return
 	}
 	if s.config.Maps != nil {
-		s.config.Maps.Store(s.welcome.MapHash, file, l)
+		s.config.Maps.Store(d.offer.Hash, file, l)
 	}
-	s.download = download{}
 	s.enter(l)
-	return nil
 }
 
 func (s *Session) enter(l *level.Level) {
@@ -101,7 +77,7 @@ func (s *Session) Download() (receivedBytes, totalBytes int) {
 	if s.state != Downloading {
 		return 0, 0
 	}
-	return len(s.download.stream), s.welcome.MapStreamBytes
+	return len(s.download.held), s.welcome.MapStreamBytes
 }
 
 // SetLoadout chooses, by its name in the rules, what the player spawns with from now on. With a

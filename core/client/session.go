@@ -43,6 +43,11 @@ type Config struct {
 	Maps MapStore
 	// Ticket is that of an earlier session, to get its team and score back.
 	Ticket Ticket
+	// Resources may be nil, and then a server with a manifest finds them all missing.
+	Resources Resources
+	// Background runs slow work, such as hashing, away from the session's goroutine. With nil it is
+	// done on the spot, which holds up the session but repeats exactly.
+	Background func(work func())
 }
 
 // A Session is one visit to one server, for one goroutine at a time. Each now is the time since
@@ -63,6 +68,9 @@ type Session struct {
 
 	welcome  *wire.Welcome
 	download download
+	blobs    blobs
+	audit    audit
+	chores   chores
 	world    *sim.World
 	roster   roster
 	post     post
@@ -109,6 +117,10 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		return s.receiveWelcome(now, m)
 	case *wire.StreamFragment:
 		return s.receiveFragment(now, m)
+	case *wire.Offers:
+		return s.receiveOffers(m)
+	case *wire.Audit:
+		s.receiveAudit(now, m)
 	case *wire.Notes:
 		s.post.receive(m)
 	case *wire.Scores:
@@ -130,6 +142,7 @@ func (s *Session) Update(now time.Duration) {
 		return
 	}
 	s.post.now = now
+	s.finishChores(now)
 	if now-s.heardAt > silenceLimit {
 		s.end(Ending{TimedOut, "the server stopped sending the match"})
 		return
@@ -149,7 +162,8 @@ func (s *Session) end(ending Ending) {
 	if s.state == Closed {
 		return
 	}
-	s.state, s.ending, s.download = Closed, &ending, download{}
+	s.state, s.ending = Closed, &ending
+	s.stopChores()
 	s.out.Disconnect(s.server)
 	s.events.add(Event{Kind: Ended})
 }

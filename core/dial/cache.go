@@ -3,117 +3,129 @@ package dial
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"io/fs"
 	"log/slog"
-	"os"
-	"path/filepath"
-	"slices"
 	"sync"
-	"time"
 
 	"github.com/salient-net/salient/core/level"
 )
 
+// What a cache may hold before the files longest unused go.
 const (
-	// maxCacheBytes is what the folder may hold before the maps longest unused go.
-	maxCacheBytes = 1 << 30
-	cacheSuffix   = ".smap"
+	maxFolderBytes = 1 << 30
+	maxMemoryBytes = 256 << 20
 )
 
-// A MapCache is a client.MapStore that any number of sessions and processes may share. It keeps
-// the latest map in memory, and every map on disk under its hash, so no name from a server ever
-// reaches a path.
-type MapCache struct {
-	folder     string
-	limitBytes int64
+const (
+	mapSuffix  = ".smap"
+	blobSuffix = ".blob"
+	// A part is the start of a compressed download. The hash of the whole is its only check.
+	partSuffix = ".part"
+)
 
+// A MapCache is a client.MapStore and a client.BlobStore that any number of sessions and processes
+// may share. It keeps the latest map in memory, and every map, blob and broken-off download under its
+// hash, so no name from a server ever reaches a path.
+type MapCache struct {
+	shelf    shelf
+	warnPart sync.Once
+
+	// mu is never held for a blob, whose size would hold up the sessions that play.
 	mu     sync.Mutex
 	hash   [32]byte
 	latest *level.Level
 }
 
-// NewMapCache returns a cache in a folder, which is made when first needed. With "" it keeps
-// nothing on disk.
-func NewMapCache(folder string) *MapCache {
-	return &MapCache{folder: folder, limitBytes: maxCacheBytes}
+// A shelf holds files by name, for any goroutine, and drops those longest unused to make room.
+type shelf interface {
+	// read returns a copy.
+	read(name string) ([]byte, bool)
+	write(name string, data []byte) error
+	// extend writes into a file, unless that would leave a gap.
+	extend(name string, offset int, data []byte) error
+	remove(name string)
 }
 
-func (c *MapCache) path(hash [32]byte) string {
-	return filepath.Join(c.folder, hex.EncodeToString(hash[:])+cacheSuffix)
+// NewMapCache returns a cache of 1 GiB in a folder, which is made when first needed. With "" it
+// keeps nothing on disk, and in memory the latest map and 256 MiB of the rest.
+func NewMapCache(path string) *MapCache {
+	if path == "" {
+		return &MapCache{shelf: &memory{limitBytes: maxMemoryBytes}}
+	}
+	return &MapCache{shelf: &folder{path, maxFolderBytes}}
 }
 
-// Load implements client.MapStore. A damaged file counts as missing, so it is downloaded again.
+func fileName(hash [32]byte, suffix string) string { return hex.EncodeToString(hash[:]) + suffix }
+
+// Load implements client.MapStore. It also finds a map that came as a blob.
 func (c *MapCache) Load(hash [32]byte) *level.Level {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.latest != nil && c.hash == hash {
 		return c.latest
 	}
-	if c.folder == "" {
-		return nil
-	}
-	path := c.path(hash)
-	if info, err := os.Stat(path); err != nil || info.Size() > level.MaxFileBytes {
-		return nil
-	}
-	file, err := os.ReadFile(path)
-	if err != nil || sha256.Sum256(file) != hash {
+	file, ok := c.LoadBlob(hash)
+	if !ok {
 		return nil
 	}
 	l, err := level.Decode(file)
 	if err != nil {
 		return nil
 	}
-	_ = os.Chtimes(path, time.Time{}, time.Now()) // at worst the map is evicted sooner
 	c.hash, c.latest = hash, l
 	return l
 }
 
-// Store implements client.MapStore. A disk that refuses costs a warning, not the match.
+// Store implements client.MapStore.
 func (c *MapCache) Store(hash [32]byte, file []byte, l *level.Level) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.hash, c.latest = hash, l
-	if c.folder == "" {
+	c.mu.Unlock()
+	if _, inMemory := c.shelf.(*memory); inMemory { // the level itself will do
+		c.shelf.remove(fileName(hash, partSuffix))
 		return
 	}
-	if err := c.write(hash, file); err != nil {
-		slog.Warn("the map was not cached, and will be downloaded again next time", "error", err)
+	c.storeWhole(hash, mapSuffix, file)
+}
+
+// LoadBlob implements client.BlobStore. A damaged file counts as missing, so it is downloaded again.
+func (c *MapCache) LoadBlob(hash [32]byte) ([]byte, bool) {
+	for _, suffix := range [...]string{mapSuffix, blobSuffix} {
+		if file, ok := c.shelf.read(fileName(hash, suffix)); ok && sha256.Sum256(file) == hash {
+			return file, true
+		}
+	}
+	return nil, false
+}
+
+// StoreBlob implements client.BlobStore.
+func (c *MapCache) StoreBlob(hash [32]byte, file []byte) { c.storeWhole(hash, blobSuffix, file) }
+
+// A disk that refuses costs a warning, not the match.
+func (c *MapCache) storeWhole(hash [32]byte, suffix string, file []byte) {
+	c.shelf.remove(fileName(hash, partSuffix))
+	if err := c.shelf.write(fileName(hash, suffix), file); err != nil {
+		slog.Warn("a download was not cached, and will be needed again next time", "error", err)
 	}
 }
 
-func (c *MapCache) write(hash [32]byte, file []byte) error {
-	if err := os.MkdirAll(c.folder, 0o755); err != nil {
-		return err
+// LoadPart implements client.BlobStore.
+func (c *MapCache) LoadPart(hash [32]byte) []byte {
+	part, _ := c.shelf.read(fileName(hash, partSuffix))
+	return part
+}
+
+// StorePart implements client.BlobStore.
+func (c *MapCache) StorePart(hash [32]byte, offset int, data []byte) {
+	var err error
+	switch name := fileName(hash, partSuffix); {
+	case offset > 0:
+		err = c.shelf.extend(name, offset, data)
+	case len(data) > 0:
+		err = c.shelf.write(name, data)
+	default:
+		c.shelf.remove(name)
 	}
-	c.evict(int64(len(file)))
-	temporary, err := os.CreateTemp(c.folder, "download-*")
 	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(file)
-	if err = errors.Join(err, temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), c.path(hash))
-}
-
-// evict makes room for a new file. It removes only files that are named as its own.
-func (c *MapCache) evict(newBytes int64) {
-	entries, _ := os.ReadDir(c.folder) // the write that follows reports a bad folder
-	var maps []fs.FileInfo
-	for _, entry := range entries {
-		name := entry.Name()
-		if info, err := entry.Info(); err == nil && len(name) == 2*sha256.Size+len(cacheSuffix) && filepath.Ext(name) == cacheSuffix {
-			maps = append(maps, info)
-		}
-	}
-	slices.SortFunc(maps, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range maps {
-		if newBytes += info.Size(); newBytes > c.limitBytes {
-			os.Remove(filepath.Join(c.folder, info.Name()))
-		}
+		c.warnPart.Do(func() { slog.Warn("a download that breaks off will have to start again", "error", err) })
 	}
 }

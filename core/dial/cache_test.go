@@ -19,15 +19,19 @@ func store(t *testing.T, c *MapCache, half float32) (hash [32]byte, bytes int) {
 	return sha256.Sum256(file), len(file)
 }
 
+func path(c *MapCache, hash [32]byte) string {
+	return filepath.Join(c.shelf.(*folder).path, fileName(hash, mapSuffix))
+}
+
 func TestAMapIsFoundOnDiskUnlessDamaged(t *testing.T) {
-	folder := filepath.Join(t.TempDir(), "new földer", "maps")
-	hash, _ := store(t, NewMapCache(folder), 3)
-	if l := NewMapCache(folder).Load(hash); l == nil || l.Bounds().Max.X != 3 {
+	where := filepath.Join(t.TempDir(), "new földer", "maps")
+	hash, _ := store(t, NewMapCache(where), 3)
+	if l := NewMapCache(where).Load(hash); l == nil || l.Bounds().Max.X != 3 {
 		t.Fatal("the map was not found")
 	}
-	other, _ := store(t, NewMapCache(folder), 4)
-	c := NewMapCache(folder)
-	if err := os.Rename(c.path(other), c.path(hash)); err != nil {
+	other, _ := store(t, NewMapCache(where), 4)
+	c := NewMapCache(where)
+	if err := os.Rename(path(c, other), path(c, hash)); err != nil {
 		t.Fatal(err)
 	}
 	if c.Load(hash) != nil || c.Load(other) != nil {
@@ -44,23 +48,57 @@ func TestAFolderThatCannotBeWrittenStillCachesInMemory(t *testing.T) {
 
 func TestTheMapsLongestUnusedMakeRoom(t *testing.T) {
 	c := NewMapCache(t.TempDir())
-	foreign := filepath.Join(c.folder, "mine.smap")
+	foreign := filepath.Join(c.shelf.(*folder).path, "mine.smap")
 	if err := os.WriteFile(foreign, make([]byte, 9999), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	first, size := store(t, c, 1)
 	second, _ := store(t, c, 2)
-	for i, path := range []string{foreign, c.path(first), c.path(second)} {
+	for i, path := range []string{foreign, path(c, first), path(c, second)} {
 		if err := os.Chtimes(path, time.Time{}, time.Unix(int64(1000+i), 0)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	c.limitBytes = int64(2 * size)
+	c.shelf.(*folder).limitBytes = int64(2 * size)
 	c.Load(first)
 	third, _ := store(t, c, 3)
-	for path, want := range map[string]bool{foreign: true, c.path(first): true, c.path(second): false, c.path(third): true} {
+	for path, want := range map[string]bool{foreign: true, path(c, first): true, path(c, second): false, path(c, third): true} {
 		if _, err := os.Stat(path); (err == nil) != want {
 			t.Errorf("%s: %v", filepath.Base(path), err)
+		}
+	}
+}
+
+func TestPartsGrowWithoutGapsAndGoWhenTheWholeComes(t *testing.T) {
+	for _, c := range []*MapCache{NewMapCache(""), NewMapCache(t.TempDir())} {
+		whole := []byte("whole")
+		hash := sha256.Sum256(whole)
+		for _, step := range []struct {
+			offset     int
+			data, want string
+		}{{3, "gap", ""}, {0, "abc", "abc"}, {3, "de", "abcde"}, {9, "gap", "abcde"}, {4, "ef", "abcdef"}, {0, "z", "z"}} {
+			if c.StorePart(hash, step.offset, []byte(step.data)); string(c.LoadPart(hash)) != step.want {
+				t.Errorf("%T after %+v: %q", c.shelf, step, c.LoadPart(hash))
+			}
+		}
+		c.StoreBlob(hash, whole)
+		if got, ok := c.LoadBlob(hash); !ok || string(got) != "whole" || len(c.LoadPart(hash)) != 0 {
+			t.Errorf("%T: %q, and the part %q", c.shelf, got, c.LoadPart(hash))
+		}
+	}
+}
+
+func TestACacheWithNoFolderForgetsTheLongestUnused(t *testing.T) {
+	c := NewMapCache("")
+	c.shelf.(*memory).limitBytes = 2
+	hash := func(name string) [32]byte { return sha256.Sum256([]byte(name)) }
+	for _, name := range []string{"a", "b", "c"} {
+		c.LoadBlob(hash("a"))
+		c.StoreBlob(hash(name), []byte(name))
+	}
+	for name, want := range map[string]bool{"a": true, "b": false, "c": true} {
+		if _, ok := c.LoadBlob(hash(name)); ok != want {
+			t.Errorf("%s: %v", name, ok)
 		}
 	}
 }

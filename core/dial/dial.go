@@ -1,5 +1,5 @@
 // Package dial joins a client session to the outside: a socket, the encrypted transport, and a
-// cache of maps. It starts no goroutine of its own; the caller steps it.
+// cache of maps. The caller steps it. Its only goroutines hash resources, and unpack or load blobs.
 package dial
 
 import (
@@ -25,8 +25,10 @@ type Options struct {
 	Name string
 	// Loadout names one in the server's rules; any other name means their first.
 	Loadout string
-	// Maps may be nil, and then every join downloads the map.
+	// Maps keeps maps, blobs and broken-off downloads. With nil they last only through Reconnect.
 	Maps client.MapStore
+	// Resources answers a server that has a manifest. manifest.Files makes one of a folder.
+	Resources client.Resources
 	// Ticket is that of an earlier session, to get its team and score back. Reconnect sets it.
 	Ticket client.Ticket
 	// ServerKey, if set, is the 64 hex digits of the only server's key to accept.
@@ -87,6 +89,9 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	if options.Link != (netsim.Conditions{}) {
 		socket = netsim.Impair(socket, options.Link, options.LinkSeed)
 	}
+	if options.Maps == nil {
+		options.Maps = NewMapCache("")
+	}
 	var pinned *secure.PublicKey
 	if options.ServerKey != "" {
 		key, err := secure.ParsePublicKey(options.ServerKey)
@@ -107,6 +112,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	owned = host
 	session, err := client.NewSession(client.Config{
 		Name: options.Name, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
+		Resources: options.Resources, Background: func(work func()) { go work() },
 	}, host)
 	if err != nil {
 		return nil, err

@@ -80,12 +80,12 @@ func (m *Goodbye) read(body []byte) error {
 	return nil
 }
 
-// A Hash is the SHA-256 of a map's file.
+// A Hash is the SHA-256 of a file.
 type Hash [sha256.Size]byte
 
 func readHash(data []byte) (Hash, error) {
 	if len(data) != len(Hash{}) {
-		return Hash{}, errors.New("the map's hash has the wrong length")
+		return Hash{}, errors.New("a hash has the wrong length")
 	}
 	return Hash(data), nil
 }

@@ -19,6 +19,8 @@ import (
 const (
 	// FragmentBytes keeps each fragment within one datagram.
 	FragmentBytes = 1100
+	// FragmentOverheadBytes is the most that a StreamFragment adds to its data.
+	FragmentOverheadBytes = 32
 	// StreamWindowBytes is how far the server runs ahead of the last StreamRequest.
 	StreamWindowBytes = 128 << 10
 	// StreamStepBytes is how much a client receives between requests.
@@ -30,22 +32,31 @@ const (
 	maxPacking = 100
 )
 
-// PackMap returns the hash and the stream of a map's file.
-func PackMap(file []byte) (Hash, []byte, error) {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstdWindowBytes), zstd.WithSingleSegment(false))
+// Pack returns the hash and the stream of a file.
+func Pack(file []byte) (Hash, []byte, error) {
+	encoder, err := zstd.NewWriter(nil,
+		zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstdWindowBytes), zstd.WithSingleSegment(false), zstd.WithZeroFrames(true))
 	if err != nil {
 		return Hash{}, nil, err
 	}
-	stream := encoder.EncodeAll(file, nil)
-	return sha256.Sum256(file), stream, checkPacking(len(file), len(stream))
+	return sha256.Sum256(file), bytes.Clone(encoder.EncodeAll(file, nil)), nil // sheds spare capacity
+}
+
+// PackMap is Pack for a map, which a client downloads unasked, and so must not unpack to much more.
+func PackMap(file []byte) (Hash, []byte, error) {
+	hash, stream, err := Pack(file)
+	if err != nil {
+		return Hash{}, nil, err
+	}
+	return hash, stream, checkPacking(len(file), len(stream))
 }
 
 func checkPacking(fileBytes, streamBytes int) error {
 	return checkLimit("bytes of unpacked map", fileBytes, min(zstdWindowBytes+maxPacking*streamBytes, level.MaxFileBytes))
 }
 
-// UnpackMap returns the file in a stream, if it has the expected size and hash.
-func UnpackMap(hash Hash, fileBytes int, stream []byte) ([]byte, error) {
+// Unpack returns the file in a stream, if it has the expected size and hash.
+func Unpack(hash Hash, fileBytes int, stream []byte) ([]byte, error) {
 	decoder, err := zstd.NewReader(bytes.NewReader(stream), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdWindowBytes))
 	if err != nil {
 		return nil, err
@@ -61,8 +72,15 @@ func UnpackMap(hash Hash, fileBytes int, stream []byte) ([]byte, error) {
 	return file, nil
 }
 
-// StreamRequest says how much of the map's stream has arrived, and asks for the rest.
-type StreamRequest struct{ ReceivedBytes uint32 }
+// MapStream is the number of a stream. Those of the offers follow it.
+const MapStream = 0
+
+// StreamRequest says how much of a stream has arrived, and asks for the rest.
+type StreamRequest struct {
+	ReceivedBytes uint32
+	Stream        uint8
+	Start         bool
+}
 
 func (*StreamRequest) header() (schema.Kind, transport.Channel) {
 	return schema.KindStreamRequest, transport.Reliable
@@ -71,13 +89,15 @@ func (*StreamRequest) header() (schema.Kind, transport.Channel) {
 func (m *StreamRequest) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.StreamRequestStart(e.builder)
 	schema.StreamRequestAddReceivedBytes(e.builder, m.ReceivedBytes)
+	schema.StreamRequestAddStream(e.builder, m.Stream)
+	schema.StreamRequestAddStart(e.builder, m.Start)
 	return schema.StreamRequestEnd(e.builder)
 }
 
 func (m *StreamRequest) read(body []byte) error {
 	var t schema.StreamRequest
 	t.Init(schema.Root(body))
-	m.ReceivedBytes = t.ReceivedBytes()
+	*m = StreamRequest{t.ReceivedBytes(), t.Stream(), t.Start()}
 	return nil
 }
 

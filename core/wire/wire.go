@@ -59,13 +59,13 @@ type Decoder struct {
 
 // FromClient returns the decoder that a server needs.
 func FromClient() Decoder {
-	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{})
+	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{}, &Proof{})
 }
 
 // FromServer returns the decoder that a client needs.
 func FromServer() Decoder {
 	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Events{}, &StreamFragment{},
-		&Notes{}, &Scores{})
+		&Notes{}, &Scores{}, &Offers{}, &Audit{})
 }
 
 func newDecoder(messages ...Message) Decoder {

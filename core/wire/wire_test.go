@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -41,7 +42,10 @@ func samples() []Message {
 		&Snapshot{Tick: 1},
 		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
 		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Place: geom.V(1, 2, 3)}}},
-		&StreamRequest{1 << 20},
+		&StreamRequest{1 << 20, 3, true},
+		&Offers{slices.Repeat([]Offer{{strings.Repeat("n", MaxOfferNameBytes), Hash{1}, 5, 6}}, MaxOffers)},
+		&Audit{Nonce{1}, slices.Repeat([]string{strings.Repeat("p", manifest.MaxPathBytes)}, AuditPaths)},
+		&Proof{slices.Repeat([]Digest{{15: 1}}, AuditPaths)},
 		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes)},
 	}
 }
@@ -100,6 +104,10 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 		"Hello is not a message that the other side may send": &Hello{},
 		"129 events; the limit is 128":                        &Events{make([]Event, MaxEvents+1)},
 		"a slot that does not exist":                          &Events{[]Event{{Actor: sim.MaxPlayers}}},
+		"65 offers; the limit is 64":                          &Offers{make([]Offer, MaxOffers+1)},
+		"the blob \"big\" has":                                &Offers{[]Offer{{Name: "big", StreamBytes: 1, FileBytes: MaxOfferBytes + 1}}},
+		"bytes of blobs; the limit":                           &Offers{slices.Repeat([]Offer{{Name: "big", StreamBytes: 1, FileBytes: MaxOfferBytes}}, 5)},
+		"49 paths; the limit is 48":                           &Audit{Paths: make([]string, AuditPaths+1)},
 		"body.health is 0":                                    &Welcome{Rules: badRules},
 		"bytes of map; the limit":                             &Welcome{Rules: rules.Default(), MapStreamBytes: math.MaxInt32},
 		"bytes of unpacked map":                               &Welcome{Rules: rules.Default(), MapStreamBytes: 57_000, MapFileBytes: 1 << 28},
@@ -137,10 +145,10 @@ func TestNames(t *testing.T) {
 func TestAMapStreamUnpacksOnlyWhole(t *testing.T) {
 	file := bytes.Repeat([]byte("triangles "), 500_000)
 	hash, stream, err := PackMap(file)
-	if back, unpackErr := UnpackMap(hash, len(file), stream); err != nil || unpackErr != nil || !bytes.Equal(back, file) || len(stream) > len(file)/100 {
+	if back, unpackErr := Unpack(hash, len(file), stream); err != nil || unpackErr != nil || !bytes.Equal(back, file) || len(stream) > len(file)/100 {
 		t.Fatalf("%d bytes: %v, %v", len(stream), err, unpackErr)
 	}
-	if _, err := UnpackMap(hash, len(file), stream[:len(stream)/2]); err == nil {
+	if _, err := Unpack(hash, len(file), stream[:len(stream)/2]); err == nil {
 		t.Error("a cut stream unpacked")
 	}
 }

@@ -23,12 +23,14 @@ import (
 )
 
 type flags struct {
-	Listen     string `default:"${listen}" placeholder:"HOST:PORT" help:"IPv4 address and UDP port to listen on (default: ${default})."`
-	Map        string `default:"${map}" placeholder:"NAME_OR_FILE" help:"A built-in map (${maps}) or a baked .smap file (default: ${default})."`
-	MaxPlayers int    `default:"${players}" placeholder:"N" help:"How many may play, from 1 to ${players} (default: ${default})."`
-	Rules      string `placeholder:"FILE" help:"A TOML file of rules that differ from the defaults."`
-	PrintRules bool   `help:"Print the default rules, with what each means, and exit."`
-	Verbose    bool   `help:"Also log refused and abandoned joins."`
+	Listen     string   `default:"${listen}" placeholder:"HOST:PORT" help:"IPv4 address and UDP port to listen on (default: ${default})."`
+	Map        string   `default:"${map}" placeholder:"NAME_OR_FILE" help:"A built-in map (${maps}) or a baked .smap file (default: ${default})."`
+	MaxPlayers int      `default:"${players}" placeholder:"N" help:"How many may play, from 1 to ${players} (default: ${default})."`
+	Rules      string   `placeholder:"FILE" help:"A TOML file of rules that differ from the defaults."`
+	Offer      []string `placeholder:"NAME=FILE" sep:"none" help:"Offer a file, such as the next map, for clients to fetch while they play. May be repeated."`
+	Manifest   *string  `placeholder:"FILE" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
+	PrintRules bool     `help:"Print the default rules, with what each means, and exit."`
+	Verbose    bool     `help:"Also log refused and abandoned joins."`
 }
 
 // Validate refuses the values that server.Config would take as a wish for the default.
@@ -74,12 +76,20 @@ func run(ctx context.Context, args []string, log io.Writer) error {
 	if err != nil {
 		return err
 	}
+	blobs, err := loadBlobs(f.Offer)
+	if err != nil {
+		return err
+	}
+	resources, err := loadManifest(f.Manifest)
+	if err != nil {
+		return err
+	}
 	level := slog.LevelInfo
 	if f.Verbose {
 		level = slog.LevelDebug
 	}
 	s, err := server.Start(server.Config{
-		Listen: f.Listen, Map: f.Map, MaxPlayers: f.MaxPlayers, Rules: &r,
+		Listen: f.Listen, Map: f.Map, MaxPlayers: f.MaxPlayers, Rules: &r, Blobs: blobs, Manifest: resources,
 		Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: level})),
 	})
 	if err != nil {
@@ -89,20 +99,4 @@ func run(ctx context.Context, args []string, log io.Writer) error {
 	debug.FreeOSMemory()
 	<-ctx.Done()
 	return s.Close()
-}
-
-func loadRules(path string) (rules.Rules, error) {
-	if path == "" {
-		return rules.Default(), nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return rules.Rules{}, err
-	}
-	defer file.Close()
-	document, err := io.ReadAll(io.LimitReader(file, rules.MaxFileBytes+1))
-	if err != nil {
-		return rules.Rules{}, err
-	}
-	return rules.Parse(path, document)
 }

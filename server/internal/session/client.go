@@ -24,7 +24,7 @@ type stage uint8
 
 const (
 	greeting stage = iota
-	// loading has a seat, and fetches the map.
+	// loading has a seat, fetches the map, and proves its resources.
 	loading
 	playing
 )
@@ -33,8 +33,10 @@ type client struct {
 	peer     transport.Peer
 	stage    stage
 	deadline time.Duration // until playing
+	hasMap   bool
 	name     string
 	download download
+	audit    audit
 	mailbox  mailbox
 	standing standing
 
@@ -79,6 +81,8 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 		c.stage, c.name, c.deadline = loading, m.Name, at+loadingLimit
 		s.welcome.Ticket = c.standing.ticket
 		s.send(c, &s.welcome)
+		s.sendOffers(c)
+		s.beginAudit(at, c)
 		for _, other := range s.bySlot {
 			if other != nil {
 				c.events = append(c.events, s.joinEvent(other))
@@ -96,12 +100,22 @@ func versionMismatch(what string, server, client uint32) string {
 }
 
 func (s *Session) receiveReady(c *client, m *wire.Ready) bool {
-	if c.stage != loading {
+	if c.stage != loading || c.hasMap {
 		return false
 	}
 	if m.MapHash != s.welcome.MapHash {
 		s.dismiss(c, schema.ReasonMapMismatch, fmt.Sprintf("this client's copy of the map %q differs from the server's", s.welcome.MapName))
 		return true
+	}
+	c.hasMap = true
+	s.admitIfDone(c)
+	return true
+}
+
+// admitIfDone lets a loading client into the match, if it has the map and has proved its resources.
+func (s *Session) admitIfDone(c *client) {
+	if !c.hasMap || c.audit.proved < len(s.audited) {
+		return
 	}
 	slot := slices.Index(s.bySlot[:], nil)
 	s.generations[slot] = max(s.generations[slot]+1, 1)
@@ -120,7 +134,6 @@ func (s *Session) receiveReady(c *client, m *wire.Ready) bool {
 		}
 	}
 	s.config.Log.Info("player joined", "name", c.name, "slot", slot, "team", c.team, "players", s.counters.Players)
-	return true
 }
 
 func (s *Session) joinEvent(c *client) wire.Event {
@@ -140,7 +153,7 @@ func (s *Session) smallerTeam() sim.Team {
 
 func (s *Session) dismissOverdue(now time.Duration) {
 	for i := len(s.clients) - 1; i >= 0; i-- { // backwards, as dismissing removes
-		if c := s.clients[i]; c.stage != playing && now > c.deadline {
+		if c := s.clients[i]; c.stage != playing && now > max(c.deadline, c.audit.deadline) {
 			s.dismiss(c, schema.ReasonJoinTimedOut, "joining took too long")
 		}
 	}

@@ -96,7 +96,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{func(r *rawClient, _ wire.Hello) { r.run(6 * time.Second) }, schema.ReasonJoinTimedOut, "too long"},
 		{func(r *rawClient, h wire.Hello) {
 			for r.say(&h); r.goodbye == nil && r.m.now < 5*time.Minute; r.run(5 * time.Second) {
-				r.say(&wire.StreamRequest{}) // asking again is no progress
+				r.say(&wire.StreamRequest{Start: true}) // asking again is no progress
 			}
 		}, schema.ReasonJoinTimedOut, "too long"},
 	} {
@@ -130,7 +130,7 @@ func TestMalformedMessagesAreCountedAndTheMatchGoesOn(t *testing.T) {
 	send(raw.encoder.Encode(&wire.Goodbye{}))
 	send(raw.encoder.Encode(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "again"}))
 	send(raw.encoder.Encode(&wire.Ready{MapHash: raw.welcome.MapHash}))
-	send(raw.encoder.Encode(&wire.StreamRequest{}))
+	send(raw.encoder.Encode(&wire.StreamRequest{Start: true}))
 	for range 200 {
 		junk := []byte{byte(schema.KindInputs)}
 		for range 8 + random.Below(60) {

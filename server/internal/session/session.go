@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/transport"
@@ -32,6 +32,9 @@ type Config struct {
 	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
 	// Mail is as in server.Config.
 	Mail func(post Post, received []Message)
+	// Blobs and Manifest are as in server.Config.
+	Blobs    map[string][]byte
+	Manifest manifest.Manifest
 	// Secret is what tickets are made from. Unlike Seed, no client may know it.
 	Secret [32]byte
 }
@@ -53,13 +56,15 @@ type Session struct {
 	config   Config
 	counters Counters
 
-	out     transport.Sender
-	encoder wire.Encoder
-	decoder wire.Decoder
-	welcome wire.Welcome
-	stream  streamer
-	mail    mailroom
-	returns returns
+	out       transport.Sender
+	encoder   wire.Encoder
+	decoder   wire.Decoder
+	welcome   wire.Welcome
+	stream    streamer
+	mail      mailroom
+	returns   returns
+	audited   []resource
+	auditTurn int
 
 	// clients is in order of arrival, so that no map's order reaches a result.
 	clients     []*client
@@ -99,15 +104,20 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	streams, err := newStreamer(stream, config.Blobs)
+	if err = errors.Join(err, config.Manifest.Validate()); err != nil {
+		return nil, err
+	}
 	s := &Session{
 		config: config, out: out, decoder: wire.FromClient(), spawner: spawner,
 		byPeer: map[transport.Peer]*client{},
-		stream: streamer{data: slices.Clone(stream)}, // sheds the compressor's spare capacity
+		stream: streams, audited: listResources(config.Manifest),
 		welcome: wire.Welcome{
 			MatchSeed: config.Seed, Rules: *config.World.Rules(),
 			MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
 		},
 	}
+	s.config.Blobs = nil // only their streams are needed from here on
 	s.history.Reset(config.World.NewFrame(config.FirstTick))
 	return s, nil
 }
@@ -144,6 +154,8 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 		return s.receiveStreamRequest(at, c, m)
 	case *wire.Ready:
 		return s.receiveReady(c, m)
+	case *wire.Proof:
+		return s.receiveProof(at, c, m)
 	case *wire.Note:
 		return s.receiveNote(c, m)
 	case *wire.Loadout:
@@ -174,6 +186,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.countKills(events)
 	s.replicate(next)
 	s.sendStreams()
+	s.sendAudits()
 	if s.config.Game != nil {
 		s.Order(s.config.Game(next, events)...)
 	}

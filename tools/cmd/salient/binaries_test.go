@@ -87,14 +87,18 @@ func TestTheServerRefusesBadInputInOneLine(t *testing.T) {
 	}
 	binary := buildServer(t)
 	for want, args := range map[string][]string{
-		"port in use":                    {"--listen", taken.LocalAddr().String()},
-		"rüles.toml:2: body.health is 0": {"--rules", rules},
-		"IPv6":                           {"--listen", "[::1]:0"},
-		"bad port":                       {"--listen", "127.0.0.1:99999"},
-		"broken.smap":                    {"--map", broken},
-		"courtyard":                      {"--map", "vally"},
-		"unknown flag --colour":          {"--colour"},
-		"--max-players is 0":             {"--max-players", "0"},
+		"port in use":                     {"--listen", taken.LocalAddr().String()},
+		"rüles.toml:2: body.health is 0":  {"--rules", rules},
+		"IPv6":                            {"--listen", "[::1]:0"},
+		"bad port":                        {"--listen", "127.0.0.1:99999"},
+		"broken.smap":                     {"--map", broken},
+		"courtyard":                       {"--map", "vally"},
+		"unknown flag --colour":           {"--colour"},
+		"rüles.toml:1: a manifest starts": {"--manifest", rules},
+		"--manifest: open":                {"--manifest", ""},
+		"write NAME=FILE":                 {"--offer", rules},
+		"a blob's name is empty":          {"--offer", "=" + rules},
+		"--max-players is 0":              {"--max-players", "0"},
 	} {
 		out, err := exec.CommandContext(t.Context(), binary, append([]string{"--listen", "127.0.0.1:0"}, args...)...).CombinedOutput()
 		if err == nil || !strings.Contains(string(out), want) || strings.Count(string(out), "\n") != 1 {

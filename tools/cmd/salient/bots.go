@@ -16,14 +16,15 @@ import (
 )
 
 type botsCommand struct {
-	Server   string        `required:"" placeholder:"HOST:PORT" help:"The server to join."`
-	Count    int           `default:"16" placeholder:"N" help:"How many bots (default: ${default})."`
-	Duration time.Duration `default:"30s" help:"How long to play once all have joined."`
-	Latency  time.Duration `placeholder:"80ms" help:"Round trip to add."`
-	Jitter   time.Duration `placeholder:"10ms" help:"How far the round trip swings either way."`
-	Loss     float64       `placeholder:"0.02" help:"Share of datagrams to drop, each way."`
-	Seed     uint64        `default:"1" help:"Seeds the bots' play and their links."`
-	JSON     bool          `name:"json" help:"Print the figures as one JSON object."`
+	Server    string        `required:"" placeholder:"HOST:PORT" help:"The server to join."`
+	Count     int           `default:"16" placeholder:"N" help:"How many bots (default: ${default})."`
+	Duration  time.Duration `default:"30s" help:"How long to play once all have joined."`
+	Latency   time.Duration `placeholder:"80ms" help:"Round trip to add."`
+	Jitter    time.Duration `placeholder:"10ms" help:"How far the round trip swings either way."`
+	Loss      float64       `placeholder:"0.02" help:"Share of datagrams to drop, each way."`
+	Seed      uint64        `default:"1" help:"Seeds the bots' play and their links."`
+	Resources string        `placeholder:"FOLDER" help:"The game's files, for a server that has a manifest."`
+	JSON      bool          `name:"json" help:"Print the figures as one JSON object."`
 }
 
 func (b *botsCommand) link() netsim.Conditions {
@@ -45,8 +46,13 @@ func (b *botsCommand) Validate() error {
 func (b *botsCommand) Run(c console) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	resources, closeResources, err := openResources(b.Resources)
+	if err != nil {
+		return err
+	}
+	defer closeResources()
 	report, err := swarm.Run(ctx, swarm.Config{
-		Server: b.Server, Count: b.Count, Duration: b.Duration, Link: b.link(), Seed: b.Seed,
+		Server: b.Server, Count: b.Count, Duration: b.Duration, Link: b.link(), Seed: b.Seed, Resources: resources,
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
 	})
 	switch {

@@ -13,12 +13,13 @@ import (
 )
 
 type cli struct {
-	Bake   bakeCommand   `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
-	Bench  benchCommand  `cmd:"" help:"Measure performance."`
-	Bots   botsCommand   `cmd:"" help:"Join a server with bots that play, and report what they saw."`
-	Play   playCommand   `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
-	Roam   roamCommand   `cmd:"" help:"Check a level for places where a player sticks or slips through."`
-	Parity parityCommand `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`
+	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
+	Bench    benchCommand    `cmd:"" help:"Measure performance."`
+	Bots     botsCommand     `cmd:"" help:"Join a server with bots that play, and report what they saw."`
+	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
+	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`
+	Parity   parityCommand   `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`
+	Manifest manifestCommand `cmd:"" help:"List the hashes of a folder's files, for salient-server --manifest."`
 }
 
 // Exit statuses.

@@ -1,0 +1,139 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/salient-net/salient/core/wire"
+)
+
+// A BlobState is how far a blob has come.
+type BlobState uint8
+
+// The states of a blob.
+const (
+	// BlobOffered has not been asked for.
+	BlobOffered BlobState = iota
+	BlobFetching
+	BlobFetched
+	// BlobFailed may be fetched again.
+	BlobFailed
+)
+
+// A Blob is a file that the server offers.
+type Blob struct {
+	// Name is the server's text: show it as plain text, and make no path of it.
+	Name  string
+	State BlobState
+	// ReceivedBytes and TotalBytes measure the download, which is compressed.
+	ReceivedBytes, TotalBytes int
+	// Data is the checked file, once BlobFetched. The caller may keep it, and must not change it.
+	Data []byte
+	// Err says why it is BlobFailed.
+	Err error
+}
+
+type blob struct {
+	offer  wire.Offer
+	stream uint8
+	state  BlobState
+	data   []byte
+	err    error
+	// While fetching, a blob is sought in the store, waits with its part, comes in, and is unpacked.
+	waiting, unpacking bool
+	part               []byte
+}
+
+type blobs struct {
+	offered []*blob
+	// queue holds those that are BlobFetching, in the order asked for.
+	queue []*blob
+}
+
+func (s *Session) receiveOffers(m *wire.Offers) bool {
+	if s.blobs.offered != nil {
+		return false
+	}
+	for i, offer := range m.Offers {
+		s.blobs.offered = append(s.blobs.offered, &blob{offer: offer, stream: uint8(wire.MapStream + 1 + i)})
+	}
+	return true
+}
+
+// Blobs returns what the server offers, and how far each has come. The list is whole from Playing on.
+func (s *Session) Blobs() []Blob {
+	var list []Blob
+	for _, b := range s.blobs.offered {
+		received := len(b.part)
+		switch {
+		case b.state == BlobFetched || b.state == BlobFetching && b.unpacking:
+			received = b.offer.StreamBytes
+		case s.download.stream == b.stream:
+			received = len(s.download.held)
+		}
+		list = append(list, Blob{b.offer.Name, b.state, received, b.offer.StreamBytes, b.data, b.err})
+	}
+	return list
+}
+
+// Fetch gets a blob in the background: from the store, or else with the bandwidth that play leaves
+// over, going on from any part that the store has. Blobs come one at a time, in the order asked
+// for. Asking for one that is fetched or on its way does nothing.
+func (s *Session) Fetch(name string) error {
+	if s.state != Playing {
+		return ErrNotPlaying
+	}
+	i := slices.IndexFunc(s.blobs.offered, func(b *blob) bool { return b.offer.Name == name })
+	if i < 0 {
+		return fmt.Errorf("the server offers nothing called %q", name)
+	}
+	b, store := s.blobs.offered[i], s.store()
+	if b.state == BlobFetching || b.state == BlobFetched {
+		return nil
+	}
+	b.state, b.err, s.blobs.queue = BlobFetching, nil, append(s.blobs.queue, b)
+	s.startChore(func(context.Context) func() {
+		if file, ok := store.LoadBlob(b.offer.Hash); ok {
+			return func() { s.blobs.settle(b, file, nil) }
+		}
+		part := store.LoadPart(b.offer.Hash)
+		if len(part) >= b.offer.StreamBytes {
+			part = nil
+		}
+		return func() { b.waiting, b.part = true, part }
+	})
+	return nil
+}
+
+func (s *Session) fetchNext() {
+	if q := s.blobs.queue; len(q) > 0 && q[0].waiting {
+		s.startDownload(q[0].stream, q[0].offer, q[0].part)
+		q[0].waiting, q[0].part = false, nil
+	}
+}
+
+func (s *Session) finishBlob(d download) {
+	b, store := s.blobs.queue[0], s.store()
+	b.unpacking = true
+	s.startChore(func(context.Context) func() {
+		file, err := d.unpack(store)
+		if err == nil {
+			store.StoreBlob(d.offer.Hash, file)
+		}
+		return func() {
+			if b.unpacking = false; err != nil && d.resumed {
+				b.waiting = true
+			} else {
+				s.blobs.settle(b, file, err)
+			}
+		}
+	})
+}
+
+func (l *blobs) settle(b *blob, file []byte, err error) {
+	l.queue = slices.DeleteFunc(l.queue, func(other *blob) bool { return other == b })
+	if b.state, b.data = BlobFetched, file; err != nil {
+		b.state, b.err = BlobFailed, fmt.Errorf("the server's blob %q: %w", b.offer.Name, err)
+	}
+}

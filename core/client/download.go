@@ -1,0 +1,104 @@
+package client
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/wire"
+)
+
+// A MapStore keeps maps by the SHA-256 of their files. One that is also a BlobStore is used as one.
+type MapStore interface {
+	// Load returns nil for a map that it does not have.
+	Load(hash [32]byte) *level.Level
+	// Store is given a checked file, and the level in it.
+	Store(hash [32]byte, file []byte, l *level.Level)
+}
+
+// A BlobStore keeps blobs, and the parts of maps and blobs whose download broke off, by the SHA-256
+// of the whole file. Storing a whole file drops its part. It is used from several goroutines at once.
+type BlobStore interface {
+	// LoadBlob returns a file only if it has the hash.
+	LoadBlob(hash [32]byte) (file []byte, ok bool)
+	// StoreBlob is given a checked file.
+	StoreBlob(hash [32]byte, file []byte)
+
+	// LoadPart returns a copy of what StorePart has kept, which the session does not trust.
+	LoadPart(hash [32]byte) []byte
+	// StorePart is given the bytes of a download from an offset on. At 0 they replace the part.
+	StorePart(hash [32]byte, offset int, data []byte)
+}
+
+type noStore struct{}
+
+func (noStore) LoadBlob([32]byte) ([]byte, bool) { return nil, false }
+func (noStore) StoreBlob([32]byte, []byte)       {}
+func (noStore) LoadPart([32]byte) []byte         { return nil }
+func (noStore) StorePart([32]byte, int, []byte)  {}
+
+func (s *Session) store() BlobStore {
+	if store, ok := s.config.Maps.(BlobStore); ok {
+		return store
+	}
+	return noStore{}
+}
+
+// A download is the one stream that is coming in, the map's or a blob's.
+type download struct {
+	active bool
+	stream uint8
+	offer  wire.Offer
+	held   []byte
+	// reported is how much the server has been told of, and the store has been given.
+	reported int
+	// resumed says that some of held is from the store, and may be damaged or another server's.
+	resumed bool
+}
+
+func (s *Session) startDownload(stream uint8, offer wire.Offer, part []byte) {
+	if len(part) >= offer.StreamBytes {
+		part = nil
+	}
+	s.download = download{true, stream, offer, part, len(part), len(part) > 0}
+	s.send(&wire.StreamRequest{Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
+}
+
+func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) bool {
+	d := &s.download
+	if !d.active || int(m.Offset) != len(d.held) || len(m.Data) == 0 || len(d.held)+len(m.Data) > d.offer.StreamBytes {
+		return false
+	}
+	if d.held = append(d.held, m.Data...); d.stream == wire.MapStream {
+		s.heardAt = now
+	}
+	switch {
+	case len(d.held) == d.offer.StreamBytes:
+		whole := *d
+		if s.download = (download{}); whole.stream == wire.MapStream {
+			s.finishMap(whole)
+		} else {
+			s.finishBlob(whole)
+		}
+	case len(d.held)-d.reported >= wire.StreamStepBytes:
+		d.keep(s.store())
+		s.send(&wire.StreamRequest{Stream: d.stream, ReceivedBytes: uint32(d.reported)})
+	}
+	return true
+}
+
+// keep gives the store what is new.
+func (d *download) keep(store BlobStore) {
+	if len(d.held) > d.reported {
+		store.StorePart(d.offer.Hash, d.reported, d.held[d.reported:])
+		d.reported = len(d.held)
+	}
+}
+
+// unpack returns the file of a whole download, or drops the part that led to a bad one.
+func (d *download) unpack(store BlobStore) ([]byte, error) {
+	file, err := wire.Unpack(d.offer.Hash, d.offer.FileBytes, d.held)
+	if err != nil {
+		store.StorePart(d.offer.Hash, 0, nil)
+	}
+	return file, err
+}

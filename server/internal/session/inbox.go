@@ -117,7 +117,8 @@ func (r *mailroom) collect(now time.Duration) []Message {
 	r.received, r.served = r.received[:0], r.served[:0]
 	r.lanes = slices.DeleteFunc(r.lanes, func(l *lane) bool {
 		before := len(l.waiting)
-		for len(l.waiting) > 0 && r.take(l, now) {
+		for more := true; more && len(l.waiting) > 0; {
+			more = r.take(l, now)
 		}
 		if 0 < len(l.waiting) && len(l.waiting) < before {
 			r.served = append(r.served, l)

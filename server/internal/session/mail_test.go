@@ -257,7 +257,8 @@ func TestChatThatCannotBeKeptIsCounted(t *testing.T) {
 	m.joinBots(24, netsim.Conditions{})
 	reader, written, accounted, missed := m.players[0], 0, 0, 0
 	for range 400 { // the game takes nearly all of the reader's share
-		for m.server.Send(session.Player(reader.ID()), "part", make([]byte, 1024)) == nil {
+		for err := error(nil); err == nil; {
+			err = m.server.Send(session.Player(reader.ID()), "part", make([]byte, 1024))
 		}
 		for _, p := range m.players[1:] {
 			p.drive = nil

@@ -13,6 +13,7 @@ usage: ./build.sh COMMAND
   lint               every linter and type check
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
   bench              the physics benchmark, beside Embree and Jolt
+  package            the addon for Linux and Windows, as dist/salient-addon.zip
   generate           the Go code of schema/, after a change to a .fbs file
 TEXT
 }
@@ -58,6 +59,7 @@ case $command in
     use_godot
     "$root/tools/peers/compare" "$@"
     ;;
+  package) "$scripts/package" "$@" ;;
   generate) "$scripts/generate-schema" ;;
   help | -h | --help) usage ;;
   *)

@@ -16,15 +16,20 @@ import (
 func (b *bakeCommand) bakeScene(c console) (*level.Level, level.Source, error) {
 	// An interrupted run still ends Godot, and removes its working files.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	result, err := headless.Collect(ctx, b.Level, func(step string) { fmt.Fprintln(c.stderr, step) })
+	result, err := c.collect(ctx, b.Level, nil)
 	stop()
 	if err != nil {
 		return nil, level.Source{}, err
 	}
+	return bakeCollection(result.Collection, b.Scale, c.printNote)
+}
+
+func (c console) collect(ctx context.Context, path string, rays []headless.Ray) (headless.Result, error) {
+	result, err := headless.Collect(ctx, path, rays, func(step string) { fmt.Fprintln(c.stderr, step) })
 	for _, text := range result.Errors {
 		fmt.Fprintln(c.stderr, "warning: Godot:", text)
 	}
-	return bakeCollection(result.Collection, b.Scale, c.printNote)
+	return result, err
 }
 
 func (c console) printNote(note collection.Note) {
@@ -39,7 +44,9 @@ func (c console) printNote(note collection.Note) {
 func bakeCollection(collected []byte, scale float64, report func(collection.Note)) (l *level.Level, source level.Source, err error) {
 	scene, err := collection.Parse(collected, scale)
 	if err == nil {
-		l, err = bake(scene.Source, func(team int) string { return fmt.Sprintf("add a SalientSpawnPoint for team %d", team) })
+		l, err = bake(scene.Source, func(team int) string {
+			return fmt.Sprintf("add a SalientSpawnPoint for team %d, or in a glTF file an object named spawn_%c", team, 'a'+team-1)
+		})
 	}
 	if err == nil {
 		scene.CheckSpawns(l)

@@ -64,6 +64,7 @@ type file struct {
 	Surfaces []level.Surface
 	Parts    []part
 	Markers  []marker
+	Named    []named
 	Notes    []Note
 	numbers  []byte
 }
@@ -100,7 +101,7 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 	if len(s.Faces) == 0 {
 		return s, errors.New("nothing in the scene is solid; add a floor, such as a CSGBox3D or a StaticBody3D with a shape")
 	}
-	return s, nil
+	return s, s.addNamed(&f, scale)
 }
 
 func (s *Scene) warn(path, format string, values ...any) {

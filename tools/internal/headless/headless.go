@@ -61,6 +61,8 @@ func Find(ctx context.Context) (string, error) {
 // A Result is what Godot made of a level.
 type Result struct {
 	Collection []byte
+	// DistancesM has how far each ray got, or -1 for a miss.
+	DistancesM []float32
 	// Errors are those that Godot printed on the way. Any of them may mean that something is missing.
 	Errors []string
 }
@@ -69,17 +71,19 @@ type job struct {
 	godot, work string
 	// level is a res:// path, or a glTF file's own.
 	level string
+	rays  []Ray
 }
 
-// Collect reads a scene or a glTF file. progress hears of a step that may take long.
-func Collect(ctx context.Context, path string, progress func(string)) (Result, error) {
+// Collect reads a scene or a glTF file, and casts any rays at it. progress hears of a step that may
+// take long.
+func Collect(ctx context.Context, path string, rays []Ray, progress func(string)) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	path, err := resolve(path)
 	if err != nil {
 		return Result{}, err
 	}
-	j := job{level: filepath.ToSlash(path)}
+	j := job{level: filepath.ToSlash(path), rays: rays}
 	if j.godot, err = Find(ctx); err != nil {
 		return Result{}, err
 	}
@@ -151,7 +155,15 @@ func (j job) run(ctx context.Context, project string, args ...string) (string, e
 
 func (j job) collect(ctx context.Context, project string) (result Result, needsImport bool, err error) {
 	file := filepath.Join(j.work, "level"+collection.Extension)
-	output, err := j.run(ctx, project, "--quit-after", maxFrames, "--script", filepath.Join(j.work, "salient", "bake", "main.gd"), "--", j.level, file)
+	rays, distances := filepath.Join(j.work, "rays"), filepath.Join(j.work, "distances")
+	args := []string{"--fixed-fps", "60", "--quit-after", maxFrames, "--script", filepath.Join(j.work, "salient", "bake", "main.gd"), "--", j.level, file}
+	if len(j.rays) > 0 {
+		if err := writeRays(rays, j.rays); err != nil {
+			return result, false, err
+		}
+		args = append(args, rays, distances)
+	}
+	output, err := j.run(ctx, project, args...)
 	// What it prints before it begins is about the game's autoloads, and after its verdict about quitting.
 	_, work, began := strings.Cut(output, "salient: begun")
 	if !began {
@@ -173,7 +185,9 @@ func (j job) collect(ctx context.Context, project string) (result Result, needsI
 	case work[said[2]:said[3]] != "done":
 		needsImport, err = work[said[2]:said[3]] == "import", errors.New(label.Printable(work[said[4]:said[5]]))
 	default:
-		result.Collection, err = collection.Read(file)
+		if result.Collection, err = collection.Read(file); err == nil && len(j.rays) > 0 {
+			result.DistancesM, err = readDistances(distances, len(j.rays))
+		}
 		return result, false, err
 	}
 	if len(result.Errors) > 0 {

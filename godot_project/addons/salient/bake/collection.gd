@@ -10,6 +10,7 @@ var _shapes: Array[Dictionary] = []
 var _surfaces: Array[Dictionary] = []
 var _parts: Array[Dictionary] = []
 var _markers: Array[Dictionary] = []
+var _named: Array[Dictionary] = []
 var _notes: Array[Dictionary] = []
 var _numbers := PackedByteArray()
 var _surface_indices: Dictionary[Material, int] = {}
@@ -54,6 +55,11 @@ func mark(path: String, fields: Dictionary) -> void:
 	_markers.append(marker)
 
 
+## Adds an object whose name says what it marks.
+func mark_by_name(path: String, name: String, corners: PackedVector3Array, material: Material) -> void:
+	_named.append({"path": path, "name": name, "corners": _store(corners.to_byte_array()), "surface": _surface(material)})
+
+
 ## Records something that the map lacks although the designer may expect it.
 func warn(path: String, text: String) -> void:
 	_notes.append({"path": path, "text": text, "warning": true})
@@ -69,7 +75,8 @@ func save(path: String, map_name: String) -> Error:
 	if file == null:
 		return FileAccess.get_open_error()
 	var header: Dictionary = {
-		"name": map_name, "shapes": _shapes, "surfaces": _surfaces, "parts": _parts, "markers": _markers, "notes": _notes,
+		"name": map_name, "shapes": _shapes, "surfaces": _surfaces, "parts": _parts, "markers": _markers,
+		"named": _named, "notes": _notes,
 	}
 	var stored: bool = file.store_line(FORMAT) and file.store_line(JSON.stringify(header, "", true, true))
 	return OK if stored and file.store_buffer(_numbers) else ERR_FILE_CANT_WRITE

@@ -16,10 +16,17 @@ enum Role {
 	MOVING, ## It goes with something that moves, so none of it is solid.
 }
 
+## The metadata of a glTF node whose name makes it a marker. It holds that name as the file has it.
+const MARKED_NAME: StringName = &"salient_marked_name"
+
+## The collision layers that are baked.
+var layers: int = 0xffffffff
+## The nodes that were taken as they are drawn.
+var bare: Array[Node3D] = []
+
 var _collection := Collection.new()
 var _geometry := Geometry.new(_collection)
 var _root: Node
-var _layers: int = 0xffffffff
 var _bare_meshes: bool = true
 
 
@@ -29,6 +36,28 @@ func save(root: Node, map_name: String, file: String) -> Error:
 	_read_settings()
 	_visit(root, Role.SCENERY)
 	return _collection.save(file, map_name)
+
+
+## Whether [param node] is something that the game moves, or takes away.
+static func moves(node: Node) -> bool:
+	if node.has_method(&"_salient_marker"):
+		return node.has_method(&"fixture_index")
+	return node is AnimatableBody3D or node is PhysicsBody3D and node is not StaticBody3D
+
+
+## Returns the visible instances. A headless Godot answers get_instance_transform with the identity.
+static func instances(multi: MultiMesh) -> Array[Transform3D]:
+	var places: Array[Transform3D] = []
+	if multi == null or multi.transform_format != MultiMesh.TRANSFORM_3D:
+		return places
+	var count: int = multi.instance_count if multi.visible_instance_count < 0 else multi.visible_instance_count
+	var stride: int = 12 + 4 * int(multi.use_colors) + 4 * int(multi.use_custom_data)
+	var b: PackedFloat32Array = multi.buffer
+	for i: int in range(0, mini(count * stride, b.size()), stride):
+		places.append(Transform3D(
+				Vector3(b[i], b[i + 4], b[i + 8]), Vector3(b[i + 1], b[i + 5], b[i + 9]),
+				Vector3(b[i + 2], b[i + 6], b[i + 10]), Vector3(b[i + 3], b[i + 7], b[i + 11])))
+	return places
 
 
 func _read_settings() -> void:
@@ -41,7 +70,7 @@ func _read_settings() -> void:
 			continue
 		chosen = node
 		var settings: Dictionary = node.call(&"_salient_settings")
-		_layers = settings["layers"]
+		layers = settings["layers"]
 		_bare_meshes = settings["bare_meshes"]
 
 
@@ -50,7 +79,10 @@ func _visit(node: Node, role: Role) -> void:
 		if node.is_in_group(Scope.IGNORE_GROUP):
 			_collection.skip(_path(node), "it is in the group %s" % Scope.IGNORE_GROUP)
 		return
-	if node.has_method(&"_salient_marker"):
+	if node.has_meta(MARKED_NAME):
+		_add_named(node as Node3D)
+		role = Role.LOOK
+	elif node.has_method(&"_salient_marker"):
 		role = maxi(role, _add_marker(node)) as Role
 	elif role != Role.MOVING:
 		role = maxi(role, _add(node, role)) as Role
@@ -89,14 +121,21 @@ func _add_marker(node: Node) -> Role:
 	var flaws: PackedStringArray = node.call(&"_salient_flaws")
 	for flaw: String in flaws:
 		_collection.warn(_path(node), flaw)
-	return Role.MOVING if marker["kind"] in ["mover", "destructible"] else Role.LOOK
+	return Role.MOVING if moves(node) else Role.LOOK
+
+
+func _add_named(node: Node3D) -> void:
+	var mesh: Mesh = (node as MeshInstance3D).mesh if node is MeshInstance3D else null
+	var corners: PackedVector3Array = node.global_transform * (mesh.get_faces() if mesh != null else PackedVector3Array([Vector3.ZERO]))
+	_collection.mark_by_name(_path(node), str(node.get_meta(MARKED_NAME)), corners, Geometry.material_of(mesh, 0, node))
+	_collection.skip(_path(node), "its name makes it a marker")
 
 
 func _add_body(body: CollisionObject3D) -> Role:
 	if body is Area3D:
 		_collection.skip(_path(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
 		return Role.LOOK
-	if body is not StaticBody3D or body is AnimatableBody3D:
+	if moves(body):
 		_collection.warn(_path(body), "%s moves, so it cannot be baked; use a StaticBody3D, a SalientDoor or a SalientLift" % body.get_class())
 		return Role.MOVING
 	if body.get_shape_owners().is_empty():
@@ -149,26 +188,16 @@ func _add_mesh(node: MeshInstance3D, role: Role) -> void:
 		_geometry.place_mesh(_path(node), node.mesh, node, [node.global_transform])
 
 
-# The buffer is read, as a headless Godot answers get_instance_transform with the identity.
 func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
 	if not _is_bare(node, role):
 		return
-	var multi: MultiMesh = node.multimesh
-	if multi == null or multi.transform_format != MultiMesh.TRANSFORM_3D:
-		_collection.warn(_path(node), "it has no MultiMesh with 3D transforms")
-		return
-	var count: int = multi.instance_count if multi.visible_instance_count < 0 else multi.visible_instance_count
-	var stride: int = 12 + 4 * int(multi.use_colors) + 4 * int(multi.use_custom_data)
-	var b: PackedFloat32Array = multi.buffer
-	if b.size() < count * stride:
-		_collection.warn(_path(node), "its transforms cannot be read; without a display, Godot keeps only those set through MultiMesh.buffer")
-		return
 	var places: Array[Transform3D] = []
-	for i: int in range(0, count * stride, stride):
-		places.append(node.global_transform * Transform3D(
-				Vector3(b[i], b[i + 4], b[i + 8]), Vector3(b[i + 1], b[i + 5], b[i + 9]),
-				Vector3(b[i + 2], b[i + 6], b[i + 10]), Vector3(b[i + 3], b[i + 7], b[i + 11])))
-	_geometry.place_mesh(_path(node), multi.mesh, node, places)
+	for at: Transform3D in instances(node.multimesh):
+		places.append(node.global_transform * at)
+	if places.is_empty():
+		_collection.warn(_path(node), "it has no 3D instances; without a display, Godot keeps only those set through MultiMesh.buffer")
+	else:
+		_geometry.place_mesh(_path(node), node.multimesh.mesh, node, places)
 
 
 func _add_grid(grid: GridMap, role: Role) -> void:
@@ -217,15 +246,19 @@ func _is_bare(node: Node3D, role: Role, path: String = _path(node)) -> bool:
 			return false
 	if not _bare_meshes:
 		_collection.skip(path, "it has no collision, and the bake settings leave out bare meshes")
-	elif not node.is_visible_in_tree():
+		return false
+	if not node.is_visible_in_tree():
 		_collection.skip(path, "it is hidden and has no collision")
-	return _bare_meshes and node.is_visible_in_tree()
+		return false
+	if bare.is_empty() or bare[-1] != node: # A GridMap asks for each item.
+		bare.append(node)
+	return true
 
 
-func _on_layers(node: Node, layers: int) -> bool:
-	if layers & _layers == 0:
+func _on_layers(node: Node, of_node: int) -> bool:
+	if of_node & layers == 0:
 		_collection.skip(_path(node), "it is on no collision layer that is baked")
-	return layers & _layers != 0
+	return of_node & layers != 0
 
 
 # can_process would also answer for a paused game, and for the editor.

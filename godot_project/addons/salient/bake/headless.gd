@@ -1,20 +1,42 @@
 extends RefCounted
-## Loads a level for [code]salient bake[/code] as the editor would show it: only tool scripts run.
+## Loads a level for the [code]salient[/code] command as the editor would show it: only tool scripts run.
 
 const Collector := preload("collector.gd")
+const Probe := preload("probe.gd")
 const Scope := preload("scope.gd")
 
-## Why [method open] returned null.
-var problem: String = ""
-## Whether importing the project could cure [member problem].
-var needs_import: bool = false
+# Why _open returned null, and whether importing the project could cure that.
+var _problem: String = ""
+var _needs_import: bool = false
 
 
-func open(path: String) -> Node:
+## [param arguments] are LEVEL COLLECTION, and perhaps RAYS DISTANCES. Returns "done", or "import"
+## or "failed" with the reason.
+func run(tree: SceneTree, arguments: PackedStringArray) -> String:
+	var level: Node = _open(arguments[0])
+	if level == null:
+		return ("import " if _needs_import else "failed ") + _problem
+	tree.root.add_child(level)
+	await tree.process_frame
+	await tree.process_frame
+	var collector := Collector.new()
+	var error: Error = collector.save(level, arguments[0].get_file().get_basename(), arguments[1])
+	if error == OK and arguments.size() == 4:
+		var numbers: PackedFloat32Array = FileAccess.get_file_as_bytes(arguments[2]).to_float32_array()
+		var rays := PackedVector3Array()
+		for i: int in range(0, numbers.size(), 3):
+			rays.append(Vector3(numbers[i], numbers[i + 1], numbers[i + 2]))
+		var distances: PackedFloat32Array = await Probe.cast(level, collector, rays)
+		var file: FileAccess = FileAccess.open(arguments[3], FileAccess.WRITE)
+		error = OK if file != null and file.store_buffer(distances.to_byte_array()) else ERR_FILE_CANT_WRITE
+	return "done" if error == OK else "failed cannot write to the temporary folder: " + error_string(error)
+
+
+func _open(path: String) -> Node:
 	var level: Node = _open_gltf(path) if path.get_extension().to_lower() in ["glb", "gltf"] else _open_scene(path)
 	if level != null and Scope.is_client(level):
 		level.free()
-		problem = "its root is a NetClient, and nodes under a NetClient are not baked"
+		_problem = "its root is a NetClient, and nodes under a NetClient are not baked"
 		return null
 	if level != null:
 		_silence(level)
@@ -27,18 +49,26 @@ func _open_gltf(path: String) -> Node:
 	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_DISCARD_TEXTURES)
 	var level: Node = document.generate_scene(state) if document.append_from_file(path, state) == OK else null
 	if level == null:
-		problem = "Godot cannot read it as glTF"
+		_problem = "Godot cannot read it as glTF"
+		return null
+	# A glTF file has no level nodes, so names mark its spawn points and fixtures, as in an OBJ file.
+	for node: GLTFNode in state.get_nodes():
+		var lower: String = node.original_name.to_lower()
+		if lower.begins_with("spawn") or lower.begins_with("salient_"):
+			var made: Node = level.find_child(node.resource_name, true, false)
+			if made is Node3D:
+				made.set_meta(Collector.MARKED_NAME, node.original_name)
 	return level
 
 
 func _open_scene(path: String) -> Node:
-	needs_import = true
+	_needs_import = true
 	if not _is_ready(path, {}):
 		return null
 	var scene: PackedScene = load(path) as PackedScene
 	var level: Node = scene.instantiate() if scene != null else null
 	if level == null:
-		problem = "Godot cannot load it"
+		_problem = "Godot cannot load it"
 	return level
 
 
@@ -48,10 +78,10 @@ func _is_ready(path: String, seen: Dictionary[String, bool]) -> bool:
 		return true
 	seen[path] = true
 	if not FileAccess.file_exists(path):
-		problem = "it needs %s, which is missing" % path
+		_problem = "it needs %s, which is missing" % path
 		return false
 	if not ResourceLoader.exists(path) or FileAccess.file_exists(path + ".import") and not _is_imported(path):
-		problem = "it needs %s, which Godot cannot import" % path
+		_problem = "it needs %s, which Godot cannot import" % path
 		return false
 	for dependency: String in ResourceLoader.get_dependencies(path):
 		var needed: String = dependency.get_slice("::", dependency.get_slice_count("::") - 1)

@@ -1,6 +1,5 @@
 extends SceneTree
-## What [code]salient bake[/code] runs in a headless Godot: [code]-- LEVEL COLLECTION[/code].
-## It prints one line that starts with "salient:", followed by "done", "import" or "failed".
+## What the [code]salient[/code] command runs in a headless Godot. It clears the way for headless.gd.
 
 var _autoloads: Array[Node] = []
 
@@ -10,7 +9,9 @@ func _initialize() -> void:
 	_autoloads = root.get_children()
 	for autoload: Node in _autoloads:
 		root.remove_child(autoload)
-	_run.call_deferred(OS.get_cmdline_user_args()[0], OS.get_cmdline_user_args()[1])
+	# These scripts run from outside addons/, so the project's rules of style would apply to them.
+	ProjectSettings.set_setting("debug/gdscript/warnings/enable", false)
+	_run.call_deferred()
 
 
 func _finalize() -> void:
@@ -18,18 +19,11 @@ func _finalize() -> void:
 		autoload.free()
 
 
-func _run(path: String, file: String) -> void:
-	const Headless := preload("headless.gd")
+func _run() -> void:
+	await process_frame
+	var own: Script = get_script()
+	var script: GDScript = load(own.resource_path.get_base_dir().path_join("headless.gd"))
+	var headless: Object = script.new()
 	print("salient: begun")
-	var loader := Headless.new()
-	var level: Node = loader.open(path)
-	if level == null:
-		print("salient: %s %s" % ["import" if loader.needs_import else "failed", loader.problem])
-		quit()
-		return
-	root.add_child(level)
-	await process_frame
-	await process_frame
-	var error: Error = Headless.Collector.new().save(level, path.get_file().get_basename(), file)
-	print("salient: done" if error == OK else "salient: failed cannot write %s: %s" % [file, error_string(error)])
+	print("salient: ", await headless.call(&"run", self, OS.get_cmdline_user_args()))
 	quit()

@@ -6,6 +6,7 @@ extends "box.gd"
 ## it draws its box.
 
 const _Scope := preload("../bake/scope.gd")
+const _UNCOUNTED: int = -2
 
 ## The colour of the box, where it is drawn. The map stores it too.
 @export_color_no_alpha var color: Color = Color(0.6, 0.5, 0.38):
@@ -13,7 +14,7 @@ const _Scope := preload("../bake/scope.gd")
 		color = value
 		_changed()
 
-var _index: int = -1
+var _index: int = _UNCOUNTED
 var _look: MeshInstance3D
 # Where the designer put it, once show_pose has moved it; and the same from the centre of its box.
 var _posed: bool = false
@@ -30,7 +31,8 @@ func _notification(what: int) -> void:
 
 ## Returns which of the map's movers or destructibles this node became, or -1 if it is not baked.
 func fixture_index() -> int:
-	if _index < 0 and is_inside_tree():
+	if _index == _UNCOUNTED and is_inside_tree():
+		_index = -1
 		# All are counted at once, so that freeing one later does not shift the rest.
 		var level: Node = self
 		while level.get_parent() != null and level.get_parent() != get_tree().root:
@@ -38,9 +40,10 @@ func fixture_index() -> int:
 		var count: int = 0
 		for node: Node in _Scope.nodes(level):
 			if node.has_method(&"_group") and node.call(&"_group") == _group():
-				node.set(&"_index", count)
+				if node.get(&"_index") < 0:
+					node.set(&"_index", count)
 				count += 1
-	return _index
+	return maxi(_index, -1)
 
 
 ## Moves the node so that its box has the pose [param world], as the simulation gives it.

@@ -26,6 +26,6 @@ func _faults() -> PackedStringArray:
 
 # About the room that it needs. The real size is in the server's rules.
 func _salient_lines() -> PackedVector3Array:
-	var room := Vector3(2.4, 2.4, 6.5) if vehicle == "truck" else Vector3(1.8, 1.5, 3.8)
+	var room := Vector3(2.4, 2.4, 6.0) if vehicle == "truck" else Vector3(1.8, 1.5, 3.8)
 	var middle := Vector3(0.0, room.y / 2.0, 0.0)
 	return _box_lines(room, Transform3D(Basis(), middle)) + _arrow_lines(middle, middle + Vector3.FORWARD * (room.z / 2.0 + 1.0))

@@ -1,0 +1,117 @@
+@tool
+extends EditorNode3DGizmoPlugin
+## Draws the lines that each level node asks for, and handles that resize boxes and ladders.
+
+const Box := preload("../nodes/box.gd")
+const Ladder := preload("../nodes/ladder.gd")
+const LevelNode := preload("../nodes/level_node.gd")
+
+const COLORS: Dictionary[String, Color] = {
+	"spawn0": Color("7dffa0"), "spawn1": Color("4da3ff"), "spawn2": Color("ff5a4d"), "ladder": Color("ffd24d"),
+	"trigger": Color("4df0ff"), "sector": Color("d98cff"), "mover": Color("ffa033"), "vehicle": Color("c8f04d"),
+	"destructible": Color("ff6f91"),
+}
+## A box has a handle on each face.
+const FACES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.UP, Vector3.DOWN, Vector3.BACK, Vector3.FORWARD]
+
+var _materials: Dictionary[Color, StandardMaterial3D] = {}
+# The node's transform and size when the drag began.
+var _start: Transform3D
+var _start_size: Vector3
+
+
+func _init() -> void:
+	create_handle_material("handles")
+
+
+func _get_gizmo_name() -> String:
+	return "Salient"
+
+
+func _has_gizmo(node: Node3D) -> bool:
+	return node is LevelNode
+
+
+func _redraw(gizmo: EditorNode3DGizmo) -> void:
+	gizmo.clear()
+	var node: LevelNode = gizmo.get_node_3d()
+	if not node.is_inside_tree():
+		return
+	var fields: Dictionary = node._fields()
+	var lines: PackedVector3Array = node._salient_lines()
+	gizmo.add_lines(lines, _material(COLORS["%s%s" % [fields["kind"], fields.get("team", "")]]))
+	gizmo.add_collision_segments(lines)
+
+	var handles := PackedVector3Array()
+	if node is Box:
+		for face: Vector3 in FACES:
+			handles.append(face * (node as Box).size / 2.0)
+		if fields["kind"] in ["mover", "destructible"]: # so that a click on the plain box selects it
+			var box := BoxMesh.new()
+			box.size = (node as Box).size
+			gizmo.add_collision_triangles(box.generate_triangle_mesh())
+	elif node is Ladder:
+		handles.append(Vector3.UP * (node as Ladder).height)
+	if not handles.is_empty():
+		gizmo.add_handles(handles, get_material("handles", gizmo), [])
+
+
+# create_material would fade the lines of a node that is not selected, and they are all that most
+# of these nodes show.
+func _material(color: Color) -> StandardMaterial3D:
+	if not _materials.has(color):
+		var material := StandardMaterial3D.new()
+		material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+		material.albedo_color = color
+		material.disable_fog = true
+		_materials[color] = material
+	return _materials[color]
+
+
+func _get_handle_name(gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> String:
+	return "Size" if gizmo.get_node_3d() is Box else "Height"
+
+
+func _get_handle_value(gizmo: EditorNode3DGizmo, id: int, secondary: bool) -> Variant:
+	return gizmo.get_node_3d().get(_get_handle_name(gizmo, id, secondary).to_lower())
+
+
+func _begin_handle_action(gizmo: EditorNode3DGizmo, _id: int, _secondary: bool) -> void:
+	var node: Node3D = gizmo.get_node_3d()
+	_start = node.global_transform
+	_start_size = (node as Box).size if node is Box else Vector3.ZERO
+
+
+func _set_handle(gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Camera3D, point: Vector2) -> void:
+	const FAR: float = 4096.0
+	const STEP: float = 0.05
+	var node: Node3D = gizmo.get_node_3d()
+	var axis: Vector3 = FACES[id] if node is Box else Vector3.UP
+	var eye: Vector3 = camera.project_ray_origin(point)
+	var local: Transform3D = _start.affine_inverse()
+	var nearest: PackedVector3Array = Geometry3D.get_closest_points_between_segments(
+			-axis * FAR, axis * FAR, local * eye, local * (eye + camera.project_ray_normal(point) * FAR))
+	# The opposite face stays where it is.
+	var was: float = _start_size.dot(axis.abs())
+	var length: float = maxf(STEP, snappedf(nearest[0].dot(axis) + was / 2.0, STEP))
+	if node is Box:
+		(node as Box).size = _start_size + axis.abs() * (length - was)
+		node.global_position = _start * (axis * (length - was) / 2.0)
+	else:
+		(node as Ladder).height = length
+
+
+func _commit_handle(gizmo: EditorNode3DGizmo, id: int, secondary: bool, restore: Variant, cancel: bool) -> void:
+	var node: Node3D = gizmo.get_node_3d()
+	var property: String = _get_handle_name(gizmo, id, secondary).to_lower()
+	if cancel:
+		node.set(property, restore)
+		node.global_position = _start.origin
+		return
+	var history: EditorUndoRedoManager = EditorInterface.get_editor_undo_redo()
+	history.create_action("Resize %s" % node.name, UndoRedo.MERGE_DISABLE, node)
+	history.add_do_property(node, property, node.get(property))
+	history.add_do_property(node, &"global_position", node.global_position)
+	history.add_undo_property(node, property, restore)
+	history.add_undo_property(node, &"global_position", _start.origin)
+	history.commit_action()

@@ -1,0 +1,33 @@
+@tool
+extends EditorPlugin
+## Adds the Bake Map button, the level nodes' gizmos and the export step. Play needs none of them.
+
+const BakeButton := preload("bake_button.gd")
+const Export := preload("export.gd")
+const Gizmos := preload("gizmos.gd")
+const MENU_ITEM: String = "Bake Salient Map"
+
+var _button: BakeButton
+var _export: Export
+var _gizmos: Gizmos
+
+
+func _enter_tree() -> void:
+	_button = BakeButton.new()
+	_export = Export.new()
+	_gizmos = Gizmos.new()
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
+	add_tool_menu_item(MENU_ITEM, _button.bake)
+	add_export_plugin(_export)
+	add_node_3d_gizmo_plugin(_gizmos)
+	scene_changed.connect(_button.check.unbind(1))
+	scene_saved.connect(_button.check.unbind(1))
+	_button.check()
+
+
+func _exit_tree() -> void:
+	remove_node_3d_gizmo_plugin(_gizmos)
+	remove_export_plugin(_export)
+	remove_tool_menu_item(MENU_ITEM)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _button)
+	_button.free()

@@ -1,0 +1,74 @@
+//go:build linux && cgo
+
+package addon
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+)
+
+func TestTheEditorBakesDrawsGizmosAndNoticesAStaleMap(t *testing.T) {
+	p := newProject(t, `[editor_plugins]
+enabled=PackedStringArray("res://addons/salient/plugin.cfg", "res://addons/test/plugin.cfg")
+`).withAddon().build("nodes.gd")
+	p.write("addons/test/plugin.cfg", "[plugin]\nname=\"t\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\nscript=\"editor.gd\"\n")
+	p.write("addons/test/editor.gd", p.read("editor.gd"))
+	editor := p.start("--editor", "nodes.tscn")
+	editor.await("done")
+	editor.kill()
+	if strings.Contains(editor.output, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 {
+		t.Error(editor.output)
+	}
+	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
+		`selected ["Lift"]`, "button Bake Map (stale)\n", "button Bake Map\n")
+	// The command makes the same bytes of what the editor saved.
+	p.bake("nodes.tscn", "-o", "nodes.smap", "--check")
+	if x := p.level("nodes.smap").Fixtures().Movers[3].Center.X; x != 4.5 {
+		t.Errorf("the lift is at x = %g", x)
+	}
+}
+
+func TestTheZipHasTheAssetLibrarysLayoutAndItsLicences(t *testing.T) {
+	archive := must(packaged())(t)
+	for _, file := range archive.File {
+		if !strings.HasPrefix(file.Name, "addons/salient/") || strings.HasSuffix(file.Name, ".go") {
+			t.Errorf("the zip holds %s", file.Name)
+		}
+		// Godot would make the missing file, with another id in each project.
+		for ending, companion := range map[string]string{".gd": ".uid", ".svg": ".import"} {
+			if _, err := fs.Stat(archive, file.Name+companion); strings.HasSuffix(file.Name, ending) && err != nil {
+				t.Error(err)
+			}
+		}
+	}
+	read := func(name string) string { return string(must(fs.ReadFile(archive, "addons/salient/"+name))(t)) }
+	wantAll(t, read("LICENSE"), "The Salient authors")
+	wantAll(t, read("bin/LICENSES.txt"), "The Salient authors", "Lee Salzman", "The Go Authors", "github.com/flynn/noise", "Apache License")
+}
+
+func TestAnExportHasTheLibraryAndItsLicencesButNoServer(t *testing.T) {
+	p := newProject(t, "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/salient/plugin.cfg\")\n").withAddon()
+	// Any program will do as the template, as the export is not run. The filter asks for every file.
+	p.write("export_presets.cfg", `[preset.0]
+name="Linux"
+platform="Linux"
+export_filter="all_resources"
+include_filter="*"
+exclude_filter=""
+[preset.0.options]
+custom_template/release="`+must(godot())(t)+`"
+binary_format/embed_pck=false
+`)
+	out := t.TempDir()
+	output, _ := p.command(must(godot())(t), "--headless", "--export-release", "Linux", out+"/game.x86_64").CombinedOutput()
+	exported := files(t, out)
+	pack := exported[out+"/game.pck"]
+	if !strings.Contains(pack, "addons/salient/nodes/door.gd") || strings.Contains(pack, "editor/gizmos.gdc") || strings.Contains(pack, target+"/salient") {
+		t.Errorf("the pack of %d bytes is wrong:\n%s", len(pack), output)
+	}
+	wantAll(t, exported[out+"/LICENSE.salient.txt"], "Lee Salzman")
+	if len(exported) != 5 || exported[out+"/libsalient."+strings.Replace(target, "-", ".", 1)+".so"] == "" {
+		t.Errorf("the export has %d files, or no library", len(exported)-1)
+	}
+}

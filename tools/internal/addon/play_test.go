@@ -1,0 +1,125 @@
+//go:build linux && cgo
+
+package addon
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+const yard = `[gd_scene format=3]
+[ext_resource type="Script" path="res://game.gd" id="1"]
+[ext_resource type="Script" path="res://addons/salient/nodes/vehicle_spawn.gd" id="2"]
+[node name="Yard" type="Node3D"]
+script = ExtResource("1")
+[node name="Barrel" type="RigidBody3D" parent="."]
+[node name="Floor" type="CSGBox3D" parent="."]
+size = Vector3(30, 1, 30)
+`
+
+func newYard(t *testing.T) project {
+	p := newProject(t, "").withAddon()
+	p.write("yard.tscn", yard)
+	t.Cleanup(func() { eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 }) })
+	return p
+}
+
+// running returns the processes of one of this project's own programs.
+func (p project) running(program string) (ids []int) {
+	links, _ := filepath.Glob("/proc/[0-9]*/exe")
+	for _, link := range links {
+		path, _ := os.Readlink(link)
+		if own, _ := filepath.Match(p.path("addons/salient/bin/"+target+"/"+program), path); own {
+			id, _ := strconv.Atoi(filepath.Base(filepath.Dir(link)))
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (p project) serverLog() string {
+	logs, _ := filepath.Glob(p.path(".godot/salient/*/server.log"))
+	return string(must(os.ReadFile(logs[0]))(p.t))
+}
+
+func TestGamesShareAServerThatEndsWithTheLastOfThem(t *testing.T) {
+	p := newYard(t)
+	games := []*run{p.start("yard.tscn", "--", "3"), p.start("yard.tscn", "--", "3")}
+	address := games[0].await("started")
+	if other := games[1].await("started"); other != address || !strings.HasPrefix(address, "127.0.0.1:") || len(p.running("salient-server")) != 1 {
+		t.Fatalf("the games have %s and %s, and the servers are %v", address, other, p.running("salient-server"))
+	}
+	if strings.Contains(games[0].output, "joining") {
+		games[0], games[1] = games[1], games[0]
+	}
+	host, guest := games[0], games[1]
+	wantAll(t, host.output, "progressed baking yard.smap", "WARNING: Salient: Barrel: RigidBody3D moves")
+	host.await("progressed 3 of 3 bots joined")
+
+	host.kill()
+	if output, ok := p.salient("bots", "--server", address, "--count", "1", "--duration", "500ms"); !ok || !strings.Contains(output, "1 of 1 after") {
+		t.Errorf("after the first game was killed: %s", output)
+	}
+	wantAll(t, p.serverLog(), "players=4")
+	guest.kill()
+	eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
+	if left, _ := filepath.Glob(p.path(".godot/salient/*/*.collection")); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+	wantAll(t, p.bake("yard.tscn", "-o", "yard.smap", "--check"), "up to date")
+}
+
+func TestPlayBakesOnlyWhatIsStale(t *testing.T) {
+	p := newYard(t)
+	play := func(wantBake bool, wantHalfM float32) {
+		t.Helper()
+		game := p.start("yard.tscn", "--", "0")
+		game.await("started")
+		game.kill()
+		eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
+		wantAll(t, game.output, "Barrel")
+		if strings.Contains(game.output, "baking") != wantBake || p.level("yard.smap").Bounds().Max.X != wantHalfM {
+			t.Errorf("the map spans %v after:\n%s", p.level("yard.smap").Bounds(), game.output)
+		}
+	}
+	play(true, 15)
+	play(false, 15)
+	p.write("yard.smap", "damaged")
+	play(true, 15)
+	p.write("yard.tscn", strings.Replace(yard, "(30,", "(40,", 1))
+	play(true, 20)
+}
+
+func TestAMatchThatIsFreedAtAnyStageLeavesNothing(t *testing.T) {
+	wantAll(t, newYard(t).start("yard.tscn", "--", "2", "churn").finish(), "started 127.0.0.1:")
+}
+
+func TestPlaySaysWhyItFailed(t *testing.T) {
+	p := newYard(t)
+	fails := func(bots, want string) {
+		t.Helper()
+		wantAll(t, p.start("yard.tscn", "--", bots).await("failed"), want)
+	}
+	for _, program := range []string{"salient-server", "salient"} {
+		game := p.start("yard.tscn", "--", "0")
+		game.await("started")
+		if err := syscall.Kill(p.running(program)[0], syscall.SIGKILL); err != nil {
+			t.Fatal(err)
+		}
+		wantAll(t, game.await("failed"), "the local server has ended")
+		eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
+	}
+	fails("128", "from 0 to 127")
+	p.write("yard.tscn", yard+"[node name=\"Tank\" type=\"Node3D\" parent=\".\"]\nscript = ExtResource(\"2\")\nvehicle = \"tank\"\n")
+	fails("0", `"tank"`)
+	p.write("yard.tscn", yard+"visible = false\n")
+	fails("0", "nothing in the scene is solid")
+	if err := os.Remove(p.path("addons/salient/bin/" + target + "/salient-server")); err != nil {
+		t.Fatal(err)
+	}
+	fails("0", "salient-server is missing")
+}

@@ -1,0 +1,50 @@
+@tool
+extends EditorPlugin
+## Uses the Salient plugin as a designer does, on nodes.tscn.
+
+var button
+
+
+func _enter_tree():
+	while EditorInterface.get_edited_scene_root() == null:
+		await get_tree().process_frame
+	var level = EditorInterface.get_edited_scene_root()
+	button = EditorInterface.get_base_control().find_child("SalientBake", true, false)
+	await frames(5)
+	for node in level.find_children("*", "Node3D"):
+		if node.has_method("_salient_marker"):
+			print("gizmos ", node.name, " ", node.get_gizmos().size(), " warnings ", node._get_configuration_warnings())
+	await bake()
+
+	var lift = level.get_node("Lift")
+	lift.seconds = 0.1
+	print("hasty ", lift._get_configuration_warnings())
+	await bake()
+	button._report._notes.item_selected.emit(0)
+	print("selected ", EditorInterface.get_selection().get_selected_nodes().map(func(node): return str(node.name)))
+	lift.seconds = 4
+	button.check()
+	while button.state != button.State.FRESH:
+		await frames(1)
+
+	lift.position.x += 1
+	EditorInterface.save_scene_as(level.scene_file_path, false)
+	while button.state != button.State.STALE:
+		await frames(1)
+	print("button ", button.text)
+	await bake()
+	print("button ", button.text)
+	print("done")
+
+
+func bake():
+	button.pressed.emit()
+	while button.state == button.State.BAKING:
+		await frames(1)
+	print("report ", button._report.title, ": ", button._report._summary.text)
+	button._report.hide()
+
+
+func frames(count):
+	for i in count:
+		await get_tree().process_frame

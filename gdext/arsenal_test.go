@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
@@ -13,9 +11,8 @@ import (
 )
 
 func TestAPlayerCrouchesThrowsBuildsAndDrives(t *testing.T) {
-	yard, err := level.Bake(level.Source{
+	path := mapFile(t, level.Source{
 		Name:   "yard",
-		Faces:  []level.Face{{Triangle: geom.Triangle{A: geom.V(-200, 0, -200), B: geom.V(200, 0, -200), C: geom.V(0, 0, 200)}}},
 		Spawns: []level.Spawn{{Feet: geom.V(0, 0.05, 0), Team: 1}, {Feet: geom.V(0, 0.05, 3), Team: 2}},
 		Fixtures: level.Fixtures{
 			Triggers: []level.Trigger{{Name: "garage", Block: level.Block{Center: geom.V(30, 1, 0), Half: geom.V(4, 2, 4)}}},
@@ -24,13 +21,6 @@ func TestAPlayerCrouchesThrowsBuildsAndDrives(t *testing.T) {
 			},
 		},
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	path := filepath.Join(t.TempDir(), "yard.smap")
-	if err := os.WriteFile(path, yard.Encode(), 0o644); err != nil {
-		t.Fatal(err)
-	}
 	quick := rules.Default()
 	quick.Projectiles[0].FuseS = 1
 

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
@@ -12,27 +14,44 @@ import (
 // An entity is one of a frame's, with what it takes to describe it.
 type entity struct {
 	*sim.Entity
-	box   geom.Box
 	frame *link.Frame
 }
 
-// entityColumn makes a method that returns one field of every entity in a single crossing.
-func entityColumn[T any](field func(entity) T) func(*netClient) []T {
-	return func(c *netClient) []T {
-		values := make([]T, len(c.frame.Entities))
-		for i := range values {
-			values[i] = field(entity{&c.frame.Entities[i], c.frame.Bounds[i], c.frame})
+// entityColumn makes a method that returns one field of every changed entity in a single crossing.
+func entityColumn[T any](field func(entity) T) func(*salientLink) []T {
+	return func(c *salientLink) []T {
+		values := make([]T, len(c.entities.Changed))
+		for i, change := range c.entities.Changed {
+			values[i] = field(entity{&c.frame.Entities[change.Index], c.frame})
 		}
 		return values
 	}
 }
 
-// usable names only what scripts can look up: a vehicle is predicted a moment before it is drawn.
-func (c *netClient) usable() sim.ID {
-	if c.frame.Entity(c.frame.Usable) == nil {
-		return 0
+// describeChangedEntity returns what stays the same for as long as an entity lives.
+func (c *salientLink) describeChangedEntity(row int) (godot.Dictionary, error) {
+	if row < 0 || row >= len(c.entities.Changed) {
+		return nil, fmt.Errorf("there is no row %d of %d", row, len(c.entities.Changed))
 	}
-	return c.frame.Usable
+	change := c.entities.Changed[row]
+	e, box := entity{&c.frame.Entities[change.Index], c.frame}, c.frame.Bounds[change.Index]
+	var vehicle rules.Vehicle
+	if e.Kind == sim.Vehicle {
+		vehicle = c.frame.Rules.Vehicles[e.Variant]
+	}
+	return godot.Dictionary{
+		"replaces": change.Replaces, "kind": e.Kind, "name": e.design().name, "fixture": e.Fixture,
+		"rgba": e.design().color<<8 | 0xff, "min": godot.Vector3(box.Min), "max": godot.Vector3(box.Max),
+		"wheels": wheels(&vehicle, c.frame.Rules.Movement.GravityMps2), "seats": points(vehicle.Seats, 0),
+	}, nil
+}
+
+func ids(from []sim.ID) []int64 {
+	to := make([]int64, len(from))
+	for i, id := range from {
+		to[i] = int64(id)
+	}
+	return to
 }
 
 // A design is what the rules or the map say of an entity.

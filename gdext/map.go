@@ -3,29 +3,48 @@ package main
 import (
 	"fmt"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/mapmesh"
 )
 
-func (c *netClient) mapName() string {
+func (c *salientLink) mapName() string {
 	if c.frame.Level == nil {
 		return ""
 	}
 	return c.frame.Level.Name()
 }
 
+// mapBounds returns the least and the greatest corner.
+func (c *salientLink) mapBounds() []godot.Vector3 {
+	var box geom.Box
+	if c.frame.Level != nil {
+		box = c.frame.Level.Bounds()
+	}
+	return []godot.Vector3{godot.Vector3(box.Min), godot.Vector3(box.Max)}
+}
+
+func (c *salientLink) destructibleCenters() (centers []godot.Vector3) {
+	if c.frame.Level != nil {
+		for _, wall := range c.frame.Level.Fixtures().Destructibles {
+			centers = append(centers, godot.Vector3(wall.Center))
+		}
+	}
+	return centers
+}
+
 // mapChunks splits the map on first use: a game that has its own art never asks.
-func (c *netClient) mapChunks() []mapmesh.Chunk {
+func (c *salientLink) mapChunks() []mapmesh.Chunk {
 	if c.chunks == nil && c.frame.Level != nil {
 		c.chunks = mapmesh.Split(c.frame.Level)
 	}
 	return c.chunks
 }
 
-func (c *netClient) mapChunkArrays(index int) (godot.Array, error) {
+func (c *salientLink) mapChunkArrays(index int) (godot.Array, error) {
 	chunks := c.mapChunks()
 	if index < 0 || index >= len(chunks) {
-		return nil, fmt.Errorf("there is no chunk %d: get_map_chunk_count() is %d", index, len(chunks))
+		return nil, fmt.Errorf("there is no chunk %d: the map has %d", index, len(chunks))
 	}
 	return godot.MeshArrays(chunks[index].Mesh()), nil
 }

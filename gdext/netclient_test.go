@@ -2,15 +2,24 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/manifest"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/gdext/internal/godottest"
 	"github.com/salient-net/salient/server"
 )
 
@@ -42,7 +51,7 @@ func TestAPlayerWalksAndRestsAtTheServersPositionBitForBit(t *testing.T) {
 	}
 }
 
-func TestMisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
+func TestG7MisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
 	run := play(t, emptyProject(t), "failures.gd", addrOf(listenSilently(t)))
 	for _, want := range []string{"bad port", "bad port", "IPv6", "no answer"} {
 		if reason := run.Await("reason:"); !strings.Contains(reason, want) {
@@ -52,19 +61,23 @@ func TestMisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
 	run.Await("done")
 	run.Finish(
 		`connect_to_server.*Cannot convert argument 1 from int to String`,
-		`connect_to_server.*expected 2 argument`,
+		`select_weapon.*expected 1 argument`,
 		`set_input.*Cannot convert argument 1 from String to Vector2`,
 		`NetClient.set_input: .*finite`,
-		`NetClient.get_map_chunk_arrays: there is no chunk 0`,
+		`NetClient.select_weapon: not in a match`,
+		`NetClient.send_chat: not in a match`,
+		`NetClient.send_message: not in a match`,
+		`NetClient.connect_to_server: .* in the tree`,
 	)
 }
 
-func TestHandlersMayDisconnectReconnectAndFreeTheNode(t *testing.T) {
+func TestG3HandlersMayDisconnectReconnectAndFreeTheNode(t *testing.T) {
+	finish(t, emptyProject(t), "lifecycle.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestG2FiftyVisitsLeaveNothingBehind(t *testing.T) {
 	s := serve(t, server.Config{Map: duelMap(t)})
-	t.Setenv("GOGC", "1")
-	run := play(t, emptyProject(t), "lifecycle.gd", s.Addr())
-	run.Await("done")
-	run.Finish()
+	finish(t, emptyProject(t), "visits.gd", s)
 
 	// Far less than a timeout, so only a goodbye from the quitting engine empties the match.
 	deadline := time.Now().Add(2 * time.Second)
@@ -76,8 +89,92 @@ func TestHandlersMayDisconnectReconnectAndFreeTheNode(t *testing.T) {
 	}
 }
 
-func TestABlockedMainThreadDropsNoOne(t *testing.T) {
-	run := play(t, emptyProject(t), "blocked.gd", serve(t, server.Config{Map: duelMap(t)}).Addr())
+func TestG4ABlockedMainThreadDropsNoOne(t *testing.T) {
+	finish(t, emptyProject(t), "blocked.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestG6NoGoPointerEscapesUnderConstantCollection(t *testing.T) {
+	project := emptyProject(t)
+	library := libraryPath(t, project)
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildmode=c-shared", "-ldflags=-s", "-o", library+".checked", ".")
+	build.Env = append(os.Environ(), "GOEXPERIMENT=cgocheck2")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if err := os.Rename(library+".checked", library); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOGC", "1")
+	finish(t, project, "messages.gd", serveEcho(t), messageErrors...)
+}
+
+func TestG8AnyFrameRateMovesAlikeAndLosesNoTap(t *testing.T) {
+	finish(t, emptyProject(t), "rates.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestTheDefaultsPlayWithNoCodeAndEachTurnsOff(t *testing.T) {
+	finish(t, emptyProject(t), "defaults.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestAssignedScenesAndLevelNodesFollowTheMatch(t *testing.T) {
+	quick := rules.Default()
+	quick.Projectiles[0].FuseS = 1
+	finish(t, emptyProject(t), "scenes.gd", serve(t, server.Config{Map: duelMap(t), Rules: &quick}))
+}
+
+func TestABadNetworkShowsInTheFiguresAndTheDebugViews(t *testing.T) {
+	finish(t, emptyProject(t), "debug.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestASilentServerIsJoinedAgain(t *testing.T) {
+	finish(t, emptyProject(t), "silence.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestWarningsSayWhatToFix(t *testing.T) {
+	run := play(t, emptyProject(t), "warnings.gd", netip.AddrPort{})
 	run.Await("done")
 	run.Finish()
+}
+
+func TestChatMessagesAndScoresReachScripts(t *testing.T) {
+	finish(t, emptyProject(t), "messages.gd", serveEcho(t), messageErrors...)
+}
+
+func TestTheGamesFilesAreCheckedAndBlobsAreFetched(t *testing.T) {
+	project, listed := emptyProject(t), manifest.Manifest{}
+	for i := range 300 {
+		name := fmt.Sprintf("art/%d.txt", i)
+		project.Write(name, name)
+		listed[name] = sha256.Sum256([]byte(name))
+	}
+	blob := make([]byte, 8000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(blob)
+	project.Write("blob.bin", string(blob))
+	finish(t, project, "files.gd", serve(t, server.Config{Map: duelMap(t), Manifest: listed, Blobs: map[string][]byte{"next map": blob}}),
+		`NetClient.fetch_blob: .*nothing called "other"`)
+}
+
+var messageErrors = []string{`NetClient.send_chat: .*limit is 256`, `NetClient.send_message: .*1024`}
+
+// serveEcho sends each game message back to everyone, and says its name.
+func serveEcho(t *testing.T) *server.Server {
+	t.Helper()
+	return serve(t, server.Config{Map: duelMap(t), Mail: func(post server.Post, received []server.Message) {
+		for _, m := range received {
+			if m.Kind != server.GameMessage {
+				continue
+			}
+			if err := errors.Join(post.Send(server.Everyone(), m.Name, m.Data), post.Say(server.Everyone(), m.Name)); err != nil {
+				t.Error(err)
+			}
+		}
+	}})
+}
+
+// finish plays a script to its end.
+func finish(t *testing.T, project *godottest.Project, script string, s *server.Server, wantErrors ...string) {
+	t.Helper()
+	run := play(t, project, script, s.Addr())
+	run.Await("done")
+	run.Finish(wantErrors...)
 }

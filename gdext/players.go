@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/salient-net/salient/core/client"
@@ -10,21 +9,15 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-type other = client.Other
-
 // setInput takes move as Input.get_vector gives it, with forward as negative Y.
-func (c *netClient) setInput(move godot.Vector2, yaw, pitch float64, buttons sim.Buttons) error {
-	if sum := float64(move.X) + float64(move.Y) + yaw + pitch; math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return fmt.Errorf("move %v, yaw %v and pitch %v must all be finite", move, yaw, pitch)
-	}
+func (c *salientLink) setInput(move godot.Vector2, yaw, pitch float64, buttons sim.Buttons, slot int) {
 	if c.link != nil {
 		c.link.SetControls(client.Controls{
-			Right: move.X, Forward: -move.Y, Buttons: buttons, Slot: c.slot,
+			Right: move.X, Forward: -move.Y, Buttons: buttons, Slot: slot,
 			// An Angle wraps, so a pitch far past straight up would come back as down.
 			Yaw: geom.Radians(yaw), Pitch: geom.Radians(min(max(pitch, -math.Pi/2), math.Pi/2)),
 		})
 	}
-	return nil
 }
 
 // rotation returns an aim as a Node3D's rotation.
@@ -32,12 +25,14 @@ func rotation(yaw, pitch geom.Angle) godot.Vector3 {
 	return godot.Vector3{X: float32(pitch.Radians()), Y: float32(yaw.Radians())}
 }
 
-// column makes a method that returns one field of every other player in a single crossing.
-func column[T any](field func(*other) T) func(*netClient) []T {
-	return func(c *netClient) []T {
-		values := make([]T, len(c.frame.Others))
-		for i := range values {
-			values[i] = field(&c.frame.Others[i])
+// column makes a method that returns one field of every player in view in a single crossing. The
+// local player is always the first, and is all zero outside a match.
+func column[T any](field func(*client.Other) T) func(*salientLink) []T {
+	return func(c *salientLink) []T {
+		values := make([]T, 1+len(c.frame.Others))
+		values[0] = field(&c.frame.Self)
+		for i := range c.frame.Others {
+			values[1+i] = field(&c.frame.Others[i])
 		}
 		return values
 	}
@@ -54,7 +49,7 @@ const (
 	onLadder
 )
 
-func flagsOf(o *other) playerFlags {
+func flagsOf(o *client.Other) playerFlags {
 	return alive.when(o.Alive) | onFloor.when(o.Grounded) | sprinting.when(o.Sprinting) | reloading.when(o.Reloading) |
 		aiming.when(o.Aiming) | onLadder.when(o.Climbing)
 }
@@ -66,9 +61,12 @@ func (f playerFlags) when(set bool) playerFlags {
 	return 0
 }
 
-func (c *netClient) member(id sim.ID) client.Member {
-	if c.link == nil {
-		return client.Member{}
+// memberField makes a method that returns one field of whoever has an id; zero if no one.
+func memberField[T any](field func(client.Member) T) func(*salientLink, sim.ID) T {
+	return func(c *salientLink, id sim.ID) T {
+		if c.link == nil {
+			return field(client.Member{})
+		}
+		return field(c.link.Member(id))
 	}
-	return c.link.Member(id)
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +20,7 @@ import (
 // editorFrames is long enough for the editor's first scan, and for what it puts off until after.
 const editorFrames = 200
 
-func TestAFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
+func TestG1AFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
 	project := cloneDemo(t)
 	project.Start(editorFrames, "--editor").Finish()
 	run := project.Start(5)
@@ -26,19 +28,33 @@ func TestAFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
 	run.Finish()
 }
 
-func TestABuiltCloneImportsCleanly(t *testing.T) {
+func TestG1ABuiltCloneImportsCleanly(t *testing.T) {
 	project := addAddon(t, cloneDemo(t))
 	project.Start(editorFrames, "--import").Finish()
 
 	// Godot makes a .uid for each script and shader that has none, which would dirty a checkout.
-	made, _ := filepath.Glob(project.Dir + "/*/*.uid")
-	committed, _ := filepath.Glob(demoDir + "/*/*.uid")
+	made, committed := uidFiles(t, project.Dir), uidFiles(t, demoDir)
 	if len(made) == 0 || len(made) != len(committed) {
 		t.Errorf("the project has %d .uid files after an import, and %d before", len(made), len(committed))
 	}
 }
 
-func TestTheAddonLoadsInANewProjectAndIsInertInTheEditor(t *testing.T) {
+func uidFiles(t *testing.T, dir string) (paths []string) {
+	t.Helper()
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".uid") && !strings.Contains(path, "/bin/") {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return paths
+}
+
+// One editor serves both cases, as it is slow to start and to quit.
+func TestG1G5TheEditorOpensANewProjectStaysInertAndSurvivesARebuild(t *testing.T) {
 	silent := listenSilently(t)
 	project := addAddon(t, godottest.NewProject(t), ".godot")
 	if licence, err := os.ReadFile(project.Dir + "/addons/salient/bin/LICENSE.enet.txt"); !strings.Contains(string(licence), "Lee Salzman") {
@@ -46,25 +62,48 @@ func TestTheAddonLoadsInANewProjectAndIsInertInTheEditor(t *testing.T) {
 	}
 	project.Write("main.tscn", fmt.Sprintf(`[gd_scene format=3]
 [ext_resource type="Script" path="res://main.gd" id="1"]
-[node name="Main" type="NetClient"]
-server_port = %d
+[node name="Main" type="Node"]
 script = ExtResource("1")
-`, addrOf(silent).Port()))
+server_address = "%s"
+`, addrOf(silent)))
 	project.Write("main.gd", `@tool
 extends NetClient
 func _ready() -> void:
+	var opened := get_tree().create_timer(10.0)
 	await get_tree().create_timer(0.1).timeout
-	connect_to_server(server_address, server_port)
+	connect_to_server()
 	print("state: ", get_state())
+	while not FileAccess.file_exists("res://rebuilt"):
+		await get_tree().process_frame
+	# The editor looks for new builds when it gets the focus back.
+	get_tree().root.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_IN)
+	await get_tree().create_timer(0.5).timeout
+	var fresh := NetClient.new()
+	print("after: ", fresh.local_player.zoom + get_stats()["corrections"])
+	fresh.free()
 	# Godot aborts if it quits while its own thread still reloads the help for a new extension, and
 	# gives no sign of when that is done. A count of frames is too short on a busy machine.
-	await get_tree().create_timer(10.0).timeout
+	if opened.time_left > 0.0:
+		await opened.timeout
 	get_tree().quit()
 `)
 
 	run := project.Start(100*editorFrames, "--editor", "main.tscn")
 	if got := run.Await("state:"); got != "0" {
 		t.Errorf("the state in the editor is %s", got)
+	}
+	before := library(t, project)
+	rebuild := exec.CommandContext(t.Context(), scriptsDir+"/build-addon", project.Dir)
+	rebuild.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" -tags=rebuilt") // Go records the tags in the library.
+	if output, err := rebuild.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if bytes.Equal(before, library(t, project)) {
+		t.Error("the rebuild left the library as it was")
+	}
+	project.Write("rebuilt", "")
+	if got := run.Await("after:"); got != "1.0" {
+		t.Errorf("after the rebuild, the library answers %s", got)
 	}
 	run.Finish(`NetClient.connect_to_server: .*editor`)
 	_ = silent.SetReadDeadline(time.Now().Add(50 * time.Millisecond))
@@ -73,10 +112,18 @@ func _ready() -> void:
 	}
 }
 
+func library(t *testing.T, project *godottest.Project) []byte {
+	t.Helper()
+	content, err := os.ReadFile(libraryPath(t, project))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
 func TestTheDemoPlaysADuel(t *testing.T) {
 	quick := rules.Default()
 	quick.Match.RespawnS = 1
-	quick.Projectiles[0].FuseS = 1
 	s := serve(t, server.Config{Map: duelMap(t), Rules: &quick})
 	run := play(t, addAddon(t, cloneDemo(t)), "demo.gd", s.Addr(), "--server", s.Addr().String(), "--name", "[b]Ann[/b]")
 	run.Await("playing")
@@ -107,14 +154,15 @@ func TestTheManualListsEveryMemberAndItsExampleWalks(t *testing.T) {
 		t.Fatal(err)
 	}
 	manual := string(content)
-	_, example, _ := strings.Cut(manual, "```gdscript\n")
+	_, example, _ := strings.Cut(manual, "### Your own controls\n")
+	_, example, _ = strings.Cut(example, "```gdscript\n")
 	example, _, _ = strings.Cut(example, "```")
 	project := emptyProject(t)
 	project.Write("example.gd", example)
 
 	run := play(t, project, "manual.gd", serve(t, server.Config{Map: duelMap(t)}).Addr())
 	for name := range strings.FieldsSeq(run.Await("members:")) {
-		if !regexp.MustCompile("`" + name + `\b`).MatchString(manual) {
+		if !regexp.MustCompile("[`.]" + name + `\b`).MatchString(manual) {
 			t.Errorf("docs/godot.md does not mention %s", name)
 		}
 	}

@@ -50,31 +50,53 @@ var buildAddon = sync.OnceValue(func() error {
 	return nil
 })
 
-// addAddon leaves a project as build-addon would, but for the names in skip.
-func addAddon(t *testing.T, project *godottest.Project, skip ...string) *godottest.Project {
+// addAddon gives a project the addon as build-addon leaves it, but for the names in skip.
+func addAddon(t testing.TB, project *godottest.Project, skip ...string) *godottest.Project {
 	t.Helper()
 	if err := buildAddon(); err != nil {
 		t.Fatal(err)
 	}
+	project.Copy(demoDir+"/addons", "addons", "bin")
 	project.Copy(builtDir, ".", append(skip, "project.godot")...)
 	return project
 }
 
+func libraryPath(t testing.TB, project *godottest.Project) string {
+	t.Helper()
+	libraries, _ := filepath.Glob(project.Dir + "/addons/salient/bin/libsalient.*")
+	if len(libraries) != 1 {
+		t.Fatalf("the addon has the libraries %v", libraries)
+	}
+	return libraries[0]
+}
+
 // cloneDemo returns godot_project as a fresh clone has it.
-func cloneDemo(t *testing.T) *godottest.Project {
+func cloneDemo(t testing.TB) *godottest.Project {
 	t.Helper()
 	project := godottest.NewProject(t)
 	project.Copy(demoDir, ".", ".godot", "bin")
+	return listClasses(t, project)
+}
+
+func emptyProject(t testing.TB) *godottest.Project {
+	t.Helper()
+	return listClasses(t, addAddon(t, godottest.NewProject(t)))
+}
+
+// listClasses lets a project run without an import, as the demo's list of script classes does for it.
+func listClasses(t testing.TB, project *godottest.Project) *godottest.Project {
+	t.Helper()
+	const list = ".godot/global_script_class_cache.cfg"
+	content, err := os.ReadFile(filepath.Join(demoDir, list))
+	if err != nil {
+		t.Fatal(err)
+	}
+	project.Write(list, string(content))
 	return project
 }
 
-func emptyProject(t *testing.T) *godottest.Project {
-	t.Helper()
-	return addAddon(t, godottest.NewProject(t))
-}
-
 // play runs a script of testdata for at most a minute, against the socket at target.
-func play(t *testing.T, project *godottest.Project, script string, target netip.AddrPort, userArgs ...string) *godottest.Run {
+func play(t testing.TB, project *godottest.Project, script string, target netip.AddrPort, userArgs ...string) *godottest.Run {
 	t.Helper()
 	t.Setenv("SALIENT_TEST_PORT", strconv.Itoa(int(target.Port())))
 	project.Copy("testdata", "test")
@@ -82,7 +104,7 @@ func play(t *testing.T, project *godottest.Project, script string, target netip.
 	return project.Start(60*60, append(args, userArgs...)...)
 }
 
-func serve(t *testing.T, config server.Config) *server.Server {
+func serve(t testing.TB, config server.Config) *server.Server {
 	t.Helper()
 	config.Listen = "127.0.0.1:0"
 	s, err := server.Start(config)
@@ -94,7 +116,7 @@ func serve(t *testing.T, config server.Config) *server.Server {
 }
 
 // listenSilently holds a loopback port on which nobody answers.
-func listenSilently(t *testing.T) *net.UDPConn {
+func listenSilently(t testing.TB) *net.UDPConn {
 	t.Helper()
 	socket, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
@@ -106,19 +128,32 @@ func listenSilently(t *testing.T) *net.UDPConn {
 
 func addrOf(socket *net.UDPConn) netip.AddrPort { return socket.LocalAddr().(*net.UDPAddr).AddrPort() }
 
-// duelMap returns the file of a bare floor on which the teams spawn 10 m apart.
-func duelMap(t *testing.T) string {
+// duelMap returns the file of a floor on which the teams spawn 10 m apart and face each other. A
+// jeep, a lift and two fences stand to one side.
+func duelMap(t testing.TB) string {
 	t.Helper()
-	floor, err := level.Bake(level.Source{
+	block := func(x float32) level.Block { return level.Block{Center: geom.V(x, 1, -12), Half: geom.V(1, 1, 0.25)} }
+	return mapFile(t, level.Source{
 		Name:   "duel",
-		Faces:  []level.Face{{Triangle: geom.Triangle{A: geom.V(-200, 0, -200), B: geom.V(200, 0, -200), C: geom.V(0, 0, 200)}}},
-		Spawns: []level.Spawn{{Feet: geom.V(-5, 0.05, 0), Team: 1}, {Feet: geom.V(5, 0.05, 0), Team: 2}},
+		Spawns: []level.Spawn{{Feet: geom.V(-5, 0.05, 0), Yaw: 3 * geom.QuarterTurn, Team: 1}, {Feet: geom.V(5, 0.05, 0), Yaw: geom.QuarterTurn, Team: 2}},
+		Fixtures: level.Fixtures{
+			Vehicles:      []level.VehicleSpawn{{Vehicle: "jeep", Ground: geom.V(0, 0, 12)}},
+			Movers:        []level.Mover{{Name: "lift", Block: block(0), Travel: geom.V(0, 3, 0), Seconds: 1, PauseS: 0.1}},
+			Destructibles: []level.Destructible{{Name: "fence", Block: block(-5), Health: 1}, {Name: "gate", Block: block(5), Health: 1}},
+		},
 	})
+}
+
+// mapFile bakes a source on a wide floor.
+func mapFile(t testing.TB, source level.Source) string {
+	t.Helper()
+	source.Faces = []level.Face{{Triangle: geom.Triangle{A: geom.V(-400, 0, -400), B: geom.V(400, 0, -400), C: geom.V(0, 0, 400)}}}
+	baked, err := level.Bake(source)
 	if err != nil {
 		t.Fatal(err)
 	}
-	path := filepath.Join(t.TempDir(), "duel.smap")
-	if err := os.WriteFile(path, floor.Encode(), 0o644); err != nil {
+	path := filepath.Join(t.TempDir(), source.Name+".smap")
+	if err := os.WriteFile(path, baked.Encode(), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	return path

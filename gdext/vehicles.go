@@ -8,22 +8,10 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// vehicle returns the one of a name in the rules; the zero Vehicle if there is none.
-func (c *netClient) vehicle(name string) rules.Vehicle {
-	if i := rules.Index(c.frame.Rules.Vehicles, name); i >= 0 {
-		return c.frame.Rules.Vehicles[i]
-	}
-	return rules.Vehicle{}
-}
-
-// vehicleWheels returns where the tyres meet the ground, once the springs have taken the weight.
-func (c *netClient) vehicleWheels(name string) []godot.Vector3 {
-	v := c.vehicle(name)
-	if v.Wheels == nil {
-		return nil
-	}
+// wheels returns where the tyres meet the ground, once the springs have taken the weight.
+func wheels(v *rules.Vehicle, gravityMps2 float32) []godot.Vector3 {
 	rate := 2 * math.Pi * v.SpringHz
-	return points(v.Wheels, c.frame.Rules.Movement.GravityMps2/(rate*rate)-v.SuspensionM)
+	return points(v.Wheels, gravityMps2/(rate*rate)-v.SuspensionM)
 }
 
 func points(from []geom.Vec3, raisedM float32) []godot.Vector3 {

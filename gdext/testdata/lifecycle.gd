@@ -8,7 +8,7 @@ func _play() -> void:
 	witness.player_joined.connect(func(id: int, _name: String) -> void: present[id] = true)
 	witness.player_left.connect(func(id: int, _name: String) -> void: present.erase(id))
 	await join(witness)
-	await until(func() -> bool: return present.erase(witness.get_local_id()))
+	await until(func() -> bool: return present.erase(witness.local_player.id))
 
 	var endings: Array[Callable] = [
 		func(client: NetClient) -> void: client.disconnect_from_server(),
@@ -25,7 +25,7 @@ func _play() -> void:
 		await pause(0.3)
 		await until(func() -> bool: return present.is_empty())
 		if is_instance_valid(client):
-			expect(client.get_state() == NetClient.STATE_DISCONNECTED, "to be disconnected")
+			expect(client.get_state() == NetClient.State.DISCONNECTED, "to be disconnected")
 			client.free()
 
 	# A handler reconnects.
@@ -33,19 +33,23 @@ func _play() -> void:
 	twice.connected_to_server.connect(twice.connect_to_server.bind("127.0.0.1", port), CONNECT_ONE_SHOT)
 	await join(twice)
 	await twice.connected_to_server
-	await until(func() -> bool: return present.keys() == [twice.get_local_id()])
+	await until(func() -> bool: return present.keys() == [twice.local_player.id])
+	await process_frame
 	twice.free()
 	await until(func() -> bool: return present.is_empty())
 
-	# Freed at every stage of joining, in the tree and out of it.
-	for frames: int in 12:
-		var brief: NetClient = new_client()
-		if frames % 3 == 0:
-			root.remove_child(brief)
-		brief.connect_to_server("127.0.0.1", port)
-		for frame: int in frames:
-			await process_frame
-		brief.free()
-	await pause(0.3)
+	# Every signal of a join and of its end may be the one that pulls the rug.
+	for title: String in ["status_changed", "player_joined", "spawned", "entity_appeared"]:
+		var client := NetClient.new()
+		client.server_address = "127.0.0.1:%d" % port
+		var heard: Array[bool] = []
+		client.connect(title, func(_a: Variant = null, _b: Variant = null) -> void:
+			heard.append(true)
+			root.remove_child(client)
+			client.queue_free())
+		root.add_child(client)
+		await until(func() -> bool: return not heard.is_empty())
+		await frames(2)
+		expect(heard.size() == 1, "one %s" % title)
 	await until(func() -> bool: return present.is_empty())
 	# The witness is still connected when Godot quits.

@@ -3,27 +3,26 @@ extends "scenario.gd"
 
 
 func _play() -> void:
-	var names: PackedStringArray = ClassDB.class_get_integer_constant_list(&"NetClient", true)
-	var accessors: Array[StringName] = []
-	for property: Dictionary in ClassDB.class_get_property_list(&"NetClient", true):
-		if property.usage & PROPERTY_USAGE_STORAGE:
-			names.append(property.name)
-			accessors.append_array(["set_" + property.name, "get_" + property.name])
-	for member: Dictionary in ClassDB.class_get_method_list(&"NetClient", true) + ClassDB.class_get_signal_list(&"NetClient", true):
-		if member.name not in accessors:
-			names.append(member.name)
-	print("members: ", " ".join(names))
+	var names: Array[String] = []
+	for script: GDScript in [NetClient, NetLocalPlayer, NetEntity]:
+		for member: Dictionary in script.get_script_method_list() + script.get_script_signal_list():
+			names.append(member["name"])
+		for property: Dictionary in script.get_script_property_list():
+			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
+				names.append(property["name"])
+	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetPlayer.Stance, NetEntity.Kind]:
+		names.append_array(values.keys())
+	var client: NetClient = new_client()
+	names.append_array(client.get_stats().keys())
+	names.append_array(NetClient._Actions.defaults().keys().map(str).filter(func(action: String) -> bool: return "weapon_" not in action))
+	client.free()
+	print("members: ", " ".join(names.filter(func(member: String) -> bool: return member[0] not in "_@")))
 
-	var scene: Node3D = load("res://example.gd").new()
-	var client := NetClient.new()
-	var camera := Camera3D.new()
-	client.server_port = port
-	scene.add_child(client, true)
-	scene.add_child(camera, true)
-	root.add_child(scene)
-	await client.spawned
-	await process_frame
-	var start: Vector3 = camera.position
+	var example: NetClient = load("res://example.gd").new()
+	example.server_address = "127.0.0.1:%d" % port
+	root.add_child(example)
+	await example.spawned
+	await frames(2)
+	var start: Vector3 = root.get_camera_3d().position
 	Input.action_press(&"ui_up")
-	await until(func() -> bool: return camera.position.z < start.z - 1.0)
-	expect(scene.get_child(2) is MeshInstance3D, "the map to be drawn")
+	await until(func() -> bool: return absf(root.get_camera_3d().position.x - start.x) > 1.0)

@@ -17,17 +17,79 @@ func _play() -> void:
 	push_error("a scenario must override _play")
 
 
+## Returns a client in the tree with every default turned off.
 func new_client() -> NetClient:
 	var client := NetClient.new()
-	client.auto_connect = false
+	for switch: String in [
+		"auto_connect", "auto_reconnect", "read_command_line", "controls_enabled", "camera_enabled", "show_placeholders",
+		"show_effects", "show_hud", "show_status", "add_daylight",
+	]:
+		client.set(switch, false)
+	client.map_display = NetClient.MapDisplay.NEVER
+	client.server_address = "127.0.0.1"
 	client.server_port = port
 	root.add_child(client)
 	return client
 
 
 func join(client: NetClient) -> void:
-	client.connect_to_server("127.0.0.1", port)
+	client.connect_to_server()
 	await client.connected_to_server
+
+
+func join_and_spawn(client: NetClient) -> void:
+	await join(client)
+	await until(func() -> bool: return client.local_player.alive and client.local_player.on_floor)
+
+
+## Gives a client the same input in every frame until done.
+func hold(client: NetClient, move: Vector2, aim: Vector3, buttons: int, done: Callable) -> void:
+	while not done.call():
+		client.set_input(move, aim.y, aim.x, buttons)
+		await process_frame
+	client.set_input(Vector2.ZERO, aim.y, aim.x, 0)
+
+
+## Returns the rotation with which a client's player would hit a place.
+func aim_at(client: NetClient, place: Vector3) -> Vector3:
+	return Basis.looking_at(place - client.local_player.eye_position).get_euler()
+
+
+## Waits until one client sees another's player, and returns that.
+func sight(watcher: NetClient, other: NetClient) -> NetPlayer:
+	var id: int = other.local_player.id
+	await until(func() -> bool: return watcher.get_player(id) != null and watcher.get_player(id).in_view and watcher.get_player(id).alive)
+	return watcher.get_player(id)
+
+
+func entity_of(client: NetClient, variant: String) -> NetEntity:
+	for entity: NetEntity in client.get_entities():
+		if entity.variant == variant:
+			return entity
+	return null
+
+
+## Returns one of a client's defaults, or null.
+func part(client: NetClient, title: String) -> Node:
+	return client.get_node_or_null("Parts/" + title)
+
+
+func key(code: Key, pressed: bool) -> void:
+	var event := InputEventKey.new()
+	event.physical_keycode = code
+	event.keycode = code
+	event.pressed = pressed
+	Input.parse_input_event(event)
+
+
+func tap(code: Key) -> void:
+	key(code, true)
+	key(code, false)
+
+
+func frames(count: int) -> void:
+	for i: int in count:
+		await process_frame
 
 
 func pause(seconds: float) -> void:

@@ -12,26 +12,26 @@ func _play() -> void:
 	await join(client)
 	await pause(0.3)
 	expect(heard == ["downloaded", "connected", "spawned"], "the signals of a first join, not %s" % [heard])
-	expect(client.get_state() == NetClient.STATE_CONNECTED and client.is_local_alive(), "a living player")
-	expect(client.get_local_magazine_size() == 30 and client.get_local_ammo() == 30, "a full rifle")
+	expect(client.get_state() == NetClient.State.CONNECTED and client.local_player.alive, "a living player")
+	expect(client.local_player.magazine_size == 30 and client.local_player.ammo == 30, "a full rifle")
 
-	var start: Vector3 = client.get_local_position()
-	var yaw: float = client.get_local_rotation().y + 0.03
+	var start: Vector3 = client.local_player.position
+	var yaw: float = client.local_player.aim.y + 0.03
 	client.set_input(Vector2(0.0, -1.0), yaw, 0.0, 0)
 	await pause(0.2)
-	var heading: Vector3 = client.get_local_velocity().normalized()
+	var heading: Vector3 = client.local_player.velocity.normalized()
 	expect(heading.dot(Basis(Vector3.UP, yaw) * Vector3.FORWARD) > 0.99, "forward to be Godot's forward, not %s" % heading)
-	client.set_input(Vector2(0.1, -1.0), yaw, 0.0, NetClient.BUTTON_SPRINT | NetClient.BUTTON_JUMP)
+	client.set_input(Vector2(0.1, -1.0), yaw, 0.0, NetClient.Buttons.SPRINT | NetClient.Buttons.JUMP)
 	await pause(1.5)
 	client.set_input(Vector2.ZERO, yaw, 0.0, 0)
-	await until(func() -> bool: return client.get_local_velocity() == Vector3.ZERO)
+	await until(func() -> bool: return client.local_player.velocity == Vector3.ZERO)
 	await pause(1.0)
 
-	var end: Vector3 = client.get_local_position()
+	var end: Vector3 = client.local_player.position
 	expect(start.distance_to(end) > 3.0, "a walk of some metres, not from %s to %s" % [start, end])
-	expect(end == client.get_server_position(), "the reported position to be the predicted one")
-	print("at rest: %d %s" % [client.get_local_id(), PackedVector3Array([end]).to_byte_array().hex_encode()])
+	expect(end == client.local_player.server_position, "the reported position to be the predicted one")
+	print("at rest: %d %s" % [client.local_player.id, PackedVector3Array([end]).to_byte_array().hex_encode()])
 
 	var reason: String = await client.server_disconnected
-	expect(client.get_state() == NetClient.STATE_DISCONNECTED, "to be disconnected inside the handler")
+	expect(client.get_state() == NetClient.State.DISCONNECTED, "to be disconnected inside the handler")
 	print("reason: ", reason)

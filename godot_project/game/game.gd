@@ -1,9 +1,5 @@
 extends Node3D
-## Reads the command line, joins a server, and fits the picture to the machine.
-##
-## Arguments go after "--": --server HOST:PORT, --name NAME, --loadout NAME.
-
-const Address := preload("res://game/address.gd")
+## Fits the picture to the machine, and logs what becomes of the connection.
 
 ## How far a machine with no graphics card draws, in metres: as far as the server shows players.
 const SOFTWARE_VIEW_DISTANCE: float = 280.0
@@ -14,11 +10,6 @@ const SOFTWARE_WINDOW := Vector2i(800, 450)
 @onready var _camera: Camera3D = $Player
 @onready var _sun: DirectionalLight3D = $Sun
 @onready var _world: WorldEnvironment = $World
-
-
-func _enter_tree() -> void:
-	# Before any child is ready, so that the menu starts with these values.
-	_read_arguments(get_node(^"NetClient") as NetClient)
 
 
 func _ready() -> void:
@@ -39,20 +30,3 @@ func _ready() -> void:
 	_client.connected_to_server.connect(func() -> void: print("Joined the match on ", _client.get_map_name()))
 	_client.connection_failed.connect(func(reason: String) -> void: print("Could not connect: ", reason))
 	_client.server_disconnected.connect(func(reason: String) -> void: print("Disconnected: ", reason))
-
-
-func _read_arguments(client: NetClient) -> void:
-	var words: PackedStringArray = OS.get_cmdline_user_args()
-	for i: int in range(0, words.size(), 2):
-		var has_value: bool = i + 1 < words.size()
-		if words[i] == "--server" and has_value:
-			Address.apply(words[i + 1], client)
-		elif words[i] == "--name" and has_value:
-			client.player_name = words[i + 1]
-		elif words[i] == "--loadout" and has_value:
-			client.loadout = words[i + 1]
-		else:
-			printerr("Cannot use the argument \"%s\". Usage: -- [--server HOST:PORT] [--name NAME] [--loadout NAME]" % words[i])
-			client.auto_connect = false
-			get_tree().quit(2)
-			return

@@ -27,18 +27,18 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	if client.get_local_weapon() != _weapon:
-		_weapon = client.get_local_weapon()
+	if client.local_player.weapon != _weapon:
+		_weapon = client.local_player.weapon
 		mesh = WeaponModels.build(_weapon)
 		_muzzle.position.z = mesh.get_aabb().position.z - 0.01
 		_dip()
-	var riding: bool = client.get_local_vehicle_id() != 0
-	var driving: bool = riding and client.get_local_seat() == 0
-	visible = client.is_local_alive() and not driving and client.get_local_zoom() < SCOPE_ZOOM
-	var aimed: float = client.get_local_aim_progress()
-	var speed: float = 0.0 if riding else (client.get_local_velocity() * Vector3(1.0, 0.0, 1.0)).length()
+	var riding: bool = client.local_player.vehicle_id != 0
+	var driving: bool = riding and client.local_player.seat == 0
+	visible = client.local_player.alive and not driving and client.local_player.zoom < SCOPE_ZOOM
+	var aimed: float = client.local_player.aim_progress
+	var speed: float = 0.0 if riding else (client.local_player.velocity * Vector3(1.0, 0.0, 1.0)).length()
 	_stride = fmod(_stride + speed * delta * 1.3, TAU)
-	var idle: bool = client.is_local_reloading() or client.is_local_on_ladder() or client.get_local_ammo() == 0
+	var idle: bool = client.local_player.reloading or client.local_player.on_ladder or client.local_player.ammo == 0
 	_lowered = move_toward(_lowered, 1.0 if idle else 0.0, delta * 5.0)
 
 	var sway := Vector3(sin(_stride), -absf(cos(_stride)), 0.0) * speed * 0.0008 * (1.0 - aimed)
@@ -53,6 +53,6 @@ func _dip() -> void:
 
 
 func _on_shot_fired(shooter_id: int, _from: Vector3, _to: Vector3) -> void:
-	if shooter_id == client.get_local_id():
+	if shooter_id == client.local_player.id:
 		_kick = 1.0
 		_flash.rotation.z = randf() * TAU

@@ -1,6 +1,6 @@
 ## What each weapon of the default rules looks like. Any other looks like a rifle.
 
-const BoxModel := preload("res://game/box_model.gd")
+const BoxModel := preload("res://addons/salient/placeholders/box_model.gd")
 
 const STEEL := Color(0.3, 0.3, 0.31)
 const BLACK := Color(0.15, 0.15, 0.16)
@@ -8,14 +8,6 @@ const WOOD := Color(0.42, 0.26, 0.14)
 const GLOVE := Color(0.33, 0.33, 0.25)
 const OLIVE := Color(0.3, 0.38, 0.2)
 const SAND := Color(0.72, 0.64, 0.45)
-
-## In another player's hands a weapon is one box, of the size and colour at its index here.
-const NAMES: Array[String] = ["rifle", "submachine_gun", "machine_gun", "sniper_rifle", "grenade", "rocket_launcher", "sandbags", "spawn_point"]
-const SIZES: Array[Vector3] = [
-	Vector3(0.05, 0.08, 0.85), Vector3(0.05, 0.12, 0.45), Vector3(0.1, 0.15, 1.0), Vector3(0.04, 0.07, 1.3),
-	Vector3(0.09, 0.12, 0.09), Vector3(0.15, 0.15, 1.3), Vector3(0.45, 0.16, 0.28), Vector3(0.2, 0.26, 0.14),
-]
-const COLORS: Array[Color] = [BLACK, BLACK, BLACK, WOOD, OLIVE, OLIVE, SAND, STEEL]
 
 
 ## Builds a weapon as its holder sees it: small and near, so that it never pokes into a wall.

@@ -1,11 +1,11 @@
 extends Control
 ## What the player reads during a match.
 
-const Crosshair := preload("res://ui/crosshair.gd")
+const Crosshair := preload("res://addons/salient/placeholders/crosshair.gd")
 const KillFeed := preload("res://ui/kill_feed.gd")
 const Prompt := preload("res://ui/prompt.gd")
-const Teams := preload("res://game/teams.gd")
 
+const TEAMS: Array[String] = ["", "Blue", "Red"]
 const STANCES: Array[String] = ["", "    Crouching", "    Prone"]
 
 @export var client: NetClient
@@ -37,26 +37,26 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
-	visible = client.get_state() == NetClient.STATE_CONNECTED
-	var alive: bool = client.is_local_alive()
+	visible = client.get_state() == NetClient.State.CONNECTED
+	var alive: bool = client.local_player.alive
 	_crosshair.visible = alive
-	_crosshair.spread = client.get_local_spread()
+	_crosshair.spread = client.local_player.spread
 	_team.text = _describe_player()
 	_weapons.text = _list_weapons()
-	_health.text = "+ %d" % client.get_local_health()
-	_ammo.text = "Reloading" if client.is_local_reloading() else "%d / %d" % [client.get_local_ammo(), client.get_local_spare_ammo()]
+	_health.text = "+ %d" % client.local_player.health
+	_ammo.text = "Reloading" if client.local_player.reloading else "%d / %d" % [client.local_player.ammo, client.local_player.spare_ammo]
 	_notice.text = "" if alive else "%s\nRespawning in %d as %s\nL changes the loadout" % [
-		_cause_of_death, ceili(client.get_local_respawn_time()), _next_loadout().capitalize(),
+		_cause_of_death, ceili(client.local_player.respawn_time), _next_loadout().capitalize(),
 	]
 	_hurt.color.a = move_toward(_hurt.color.a, 0.0 if alive else 0.2, delta * 0.7)
 	_hurt.visible = _hurt.color.a > 0.0
 
 
 func _describe_player() -> String:
-	var text: String = "%s team    %s" % [Teams.NAMES[client.get_local_team()], client.get_local_loadout().capitalize()]
-	if _next_loadout() != client.get_local_loadout():
+	var text: String = "%s team    %s" % [TEAMS[client.local_player.team], client.local_player.loadout.capitalize()]
+	if _next_loadout() != client.local_player.loadout:
 		text += " (next life: %s)" % _next_loadout().capitalize()
-	return text if client.get_local_vehicle_id() != 0 else text + STANCES[client.get_local_stance()]
+	return text if client.local_player.vehicle_id != 0 else text + STANCES[client.local_player.stance]
 
 
 func _next_loadout() -> String:
@@ -65,9 +65,9 @@ func _next_loadout() -> String:
 
 
 func _list_weapons() -> String:
-	var rows: PackedStringArray = client.get_local_weapons()
+	var rows: PackedStringArray = client.local_player.weapons
 	for slot: int in rows.size():
-		rows[slot] = "%s%s  %d" % ["> " if slot == client.get_local_weapon_slot() else "", rows[slot].capitalize(), slot + 1]
+		rows[slot] = "%s%s  %d" % ["> " if slot == client.local_player.weapon_slot else "", rows[slot].capitalize(), slot + 1]
 	return "\n".join(rows)
 
 
@@ -80,7 +80,7 @@ func _show_network() -> void:
 
 func _on_spawned(_yaw: float) -> void:
 	_cause_of_death = "You died"
-	_team.add_theme_color_override(&"font_color", _color_of(client.get_local_id()))
+	_team.add_theme_color_override(&"font_color", _color_of(client.local_player.id))
 
 
 func _on_trigger_left(trigger_name: String) -> void:
@@ -89,24 +89,30 @@ func _on_trigger_left(trigger_name: String) -> void:
 
 
 func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:
-	if victim_id == client.get_local_id():
+	if victim_id == client.local_player.id:
 		_hurt.color.a = 0.25
-	elif attacker_id == client.get_local_id():
+	elif attacker_id == client.local_player.id:
 		_crosshair.mark(Color.WHITE)
 
 
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:
-	var victim: String = client.find_player_name(victim_id)
+	var victim: String = _name_of(victim_id)
 	if attacker_id == 0 or attacker_id == victim_id:
 		_kill_feed.add_row([victim, "died"], [_color_of(victim_id), Color.WHITE])
 		return
-	var attacker: String = client.find_player_name(attacker_id)
+	var attacker: String = _name_of(attacker_id)
 	_kill_feed.add_row([attacker, "killed", victim], [_color_of(attacker_id), Color.WHITE, _color_of(victim_id)])
-	if victim_id == client.get_local_id():
+	if victim_id == client.local_player.id:
 		_cause_of_death = "Killed by %s" % attacker
-	elif attacker_id == client.get_local_id():
+	elif attacker_id == client.local_player.id:
 		_crosshair.mark(Color.RED)
 
 
+func _name_of(player_id: int) -> String:
+	var player: NetPlayer = client.get_player(player_id)
+	return player.player_name if player else "Someone"
+
+
 func _color_of(player_id: int) -> Color:
-	return Teams.COLORS[client.find_player_team(player_id)].lightened(0.5)
+	var player: NetPlayer = client.get_player(player_id)
+	return client.get_team_color(player.team if player else 0).lightened(0.5)

@@ -1,8 +1,6 @@
 extends Control
 ## Shown whenever the player is not playing: while joining, after a failure, and on Escape.
-## It owns the mouse mode, and the player has the controls only while the mouse is captured.
-
-const Address := preload("res://game/address.gd")
+## It frees the mouse while it is open, which rests the controls.
 
 const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 
@@ -17,9 +15,9 @@ const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 
 
 func _ready() -> void:
-	_server.text = Address.of(client)
+	_server.text = client.server_address
 	_name.text = client.player_name
-	_say_connecting()
+	_open("")
 
 	_resume.pressed.connect(_close)
 	_connect.pressed.connect(_join)
@@ -28,20 +26,22 @@ func _ready() -> void:
 	(%Quit as Button).pressed.connect(get_tree().quit)
 	client.download_progressed.connect(_on_download_progressed)
 	client.connected_to_server.connect(_close)
-	client.connection_failed.connect(_on_failure.bind("Could not connect"))
-	client.server_disconnected.connect(_on_failure.bind("Disconnected"))
+	client.status_changed.connect(_open)
+	client.connection_failed.connect(_on_failure.unbind(1))
+	client.server_disconnected.connect(_on_failure.unbind(1))
 
 
 func _input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"ui_cancel") and client.get_state() == NetClient.STATE_CONNECTED:
+	if event.is_action_pressed(&"ui_cancel") and client.get_state() == NetClient.State.CONNECTED:
 		if visible:
 			_close()
 		else:
 			_open("Playing on %s. The match does not pause." % client.get_map_name())
+		get_viewport().set_input_as_handled()
 
 
 func _open(status: String, color: Color = Color.WHITE) -> void:
-	var playing: bool = client.get_state() == NetClient.STATE_CONNECTED
+	var playing: bool = client.get_state() == NetClient.State.CONNECTED
 	_status.text = status
 	_status.modulate = color
 	_progress.hide()
@@ -58,23 +58,17 @@ func _close() -> void:
 
 
 func _join() -> void:
-	Address.apply(_server.text, client)
+	client.server_address = _server.text
 	client.player_name = _name.text.strip_edges()
-	client.connect_to_server(client.server_address, client.server_port)
-	_say_connecting()
-
-
-func _say_connecting() -> void:
-	_open("Connecting to %s…" % Address.of(client))
+	client.connect_to_server()
 
 
 func _on_download_progressed(received_bytes: int, total_bytes: int) -> void:
-	_status.text = "Downloading the map: %s of %s" % [String.humanize_size(received_bytes), String.humanize_size(total_bytes)]
 	_progress.max_value = total_bytes
 	_progress.value = received_bytes
 	_progress.show()
 
 
-func _on_failure(reason: String, heading: String) -> void:
-	_open("%s: %s" % [heading, reason], FAILURE_COLOR)
+func _on_failure() -> void:
+	_open(client.get_status(), FAILURE_COLOR)
 	_connect.text = "Try again"

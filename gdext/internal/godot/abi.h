@@ -24,6 +24,7 @@ typedef enum {
 	GD_VARIANT_TYPE_OBJECT = 24,
 	GD_VARIANT_TYPE_DICTIONARY = 27,
 	GD_VARIANT_TYPE_ARRAY = 28,
+	GD_VARIANT_TYPE_PACKED_BYTE_ARRAY = 29,
 	GD_VARIANT_TYPE_PACKED_INT32_ARRAY = 30,
 	GD_VARIANT_TYPE_PACKED_INT64_ARRAY = 31,
 	GD_VARIANT_TYPE_PACKED_FLOAT32_ARRAY = 32,
@@ -144,6 +145,7 @@ typedef void (*gd_builtin_method)(void *self, void **values, void *result, int32
 	F(void, string_name_new_with_utf8_chars_and_len, (void *at, const char *text, int64_t size), (at, text, size)) \
 	F(void *, array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(void *, dictionary_operator_index, (void *dictionary, void *key), (dictionary, key)) \
+	F(uint8_t *, packed_byte_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(int32_t *, packed_int32_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(int64_t *, packed_int64_array_operator_index, (void *array, int64_t index), (array, index)) \
 	F(float *, packed_float32_array_operator_index, (void *array, int64_t index), (array, index)) \

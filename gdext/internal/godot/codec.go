@@ -32,6 +32,10 @@ func codecFor(t reflect.Type) codec {
 		return codec{kind: C.GD_VARIANT_TYPE_ARRAY, store: storeArray}
 	case reflect.TypeFor[Dictionary]():
 		return codec{kind: C.GD_VARIANT_TYPE_DICTIONARY, store: storeDictionary}
+	case reflect.TypeFor[[]byte]():
+		c := packed[byte](C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, firstByte)
+		c.load = loadBytes
+		return c
 	case reflect.TypeFor[[]int32]():
 		return packed[int32](C.GD_VARIANT_TYPE_PACKED_INT32_ARRAY, func(array unsafe.Pointer) unsafe.Pointer {
 			return unsafe.Pointer(C.gd_packed_int32_array_operator_index(array, 0))
@@ -98,6 +102,20 @@ func packed[T any](kind C.gd_type, first func(array unsafe.Pointer) unsafe.Point
 			copy(unsafe.Slice((*T)(first(at)), len(items)), items)
 		}
 	}}
+}
+
+func firstByte(array unsafe.Pointer) unsafe.Pointer {
+	return unsafe.Pointer(C.gd_packed_byte_array_operator_index(array, 0))
+}
+
+func loadBytes(at unsafe.Pointer, into reflect.Value) {
+	var s scope
+	defer s.close()
+	array, size := s.variant(nil), 0
+	C.gd_to_variant(C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, array, at)
+	if loadVariant(s.call(array, "size", nil), reflect.ValueOf(&size).Elem()); size > 0 {
+		into.SetBytes(slices.Clone(unsafe.Slice((*byte)(firstByte(at)), size)))
+	}
 }
 
 func constructArray(kind C.gd_type, at unsafe.Pointer, length int) {

@@ -10,6 +10,7 @@
 //
 //	bool, integers, floats, string      bool, int, float, String
 //	Vector2, Vector3                    the same
+//	[]byte                              PackedByteArray
 //
 // Results and signal arguments may also be:
 //

@@ -45,16 +45,20 @@ func (o Object) Emit(signal *Signal, args ...any) {
 	o.Call("emit_signal", append([]any{signal.name}, args...)...)
 }
 
-// call finds the method by name, which is slower than by hash but ties us to no engine version.
 func (o Object) call(s *scope, method string, args []any) (result unsafe.Pointer) {
+	self := s.variant(nil)
+	object := unsafe.Pointer(&o.at)
+	C.gd_to_variant(C.GD_VARIANT_TYPE_OBJECT, self, object)
+	return s.call(self, method, args)
+}
+
+// call finds a Variant's method by name, which is slower than by hash but ties us to no engine version.
+func (s *scope) call(self unsafe.Pointer, method string, args []any) (result unsafe.Pointer) {
 	variants := make([]unsafe.Pointer, len(args))
 	for i, arg := range args {
 		variants[i] = s.variant(arg)
 	}
-	self, result := s.variant(nil), s.variant(nil)
-	object := unsafe.Pointer(&o.at)
-	C.gd_to_variant(C.GD_VARIANT_TYPE_OBJECT, self, object)
-
+	result = s.variant(nil)
 	var failure C.gd_call_error
 	C.gd_variant_call(self, s.name(method), lend(s, variants), C.int64_t(len(args)), result, &failure)
 	if failure.error != C.GD_CALL_OK {

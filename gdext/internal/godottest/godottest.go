@@ -25,7 +25,7 @@ const timeout = 90 * time.Second
 var trouble = regexp.MustCompile(`ERROR|WARNING|[Ll]eaked|still in use|Orphan StringName|unclaimed string|handle_crash|^panic:|^fatal error:`)
 
 // Binary returns the engine named by $GODOT, or else found on PATH. Without one the test fails.
-func Binary(t *testing.T) string {
+func Binary(t testing.TB) string {
 	t.Helper()
 	for _, name := range []string{cmp.Or(os.Getenv("GODOT"), "godot4"), cmp.Or(os.Getenv("GODOT"), "godot")} {
 		if path, err := exec.LookPath(name); err == nil {
@@ -39,11 +39,11 @@ func Binary(t *testing.T) string {
 // A Project is a folder that Godot runs in. Its home folder lasts from one run to the next.
 type Project struct {
 	Dir, Home string
-	t         *testing.T
+	t         testing.TB
 }
 
 // NewProject returns an empty project.
-func NewProject(t *testing.T) *Project {
+func NewProject(t testing.TB) *Project {
 	t.Helper()
 	p := &Project{Dir: t.TempDir(), Home: t.TempDir(), t: t}
 	p.Write("project.godot", "config_version=5\n")
@@ -87,7 +87,7 @@ func (p *Project) Copy(from, to string, skip ...string) {
 
 // A Run is one Godot process.
 type Run struct {
-	t      *testing.T
+	t      testing.TB
 	cmd    *exec.Cmd
 	lines  *bufio.Scanner
 	output []string

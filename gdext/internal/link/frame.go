@@ -1,6 +1,9 @@
 package link
 
 import (
+	"slices"
+	"time"
+
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -10,8 +13,11 @@ import (
 
 // A Frame is a copy of all that one rendered frame needs, to be read without the lock.
 type Frame struct {
-	// Events happened since the last Poll.
-	Events []client.Event
+	// Events happened, and Messages came, since the last Poll. The first of all is Entered.
+	Events   []client.Event
+	Messages []client.Message
+	// Ticket gets the player's team and score back in a later link. It is zero until the server answers.
+	Ticket client.Ticket
 	// Err is why the link has ended, or nil while it has not.
 	Err error
 	// ReceivedBytes of the map's TotalBytes have come. Both are zero if it was not downloaded.
@@ -23,21 +29,27 @@ type Frame struct {
 	Confirmed sim.Player
 	Level     *level.Level
 	Rules     rules.Rules
+	// Self is Local in the form that the other players have.
+	Self client.Other
+	// Sighted is the last frame's Others: what the server tests this frame's own shots against.
+	Sighted []client.Other
 	// Weapon is what the local player holds. Aimed and SpreadDeg are as sim.World gives them.
 	Weapon           rules.Weapon
 	Aimed, SpreadDeg float32
 	// Bounds has the box that each of Entities fills in its own space.
 	Bounds []geom.Box
 
-	Stats            client.Stats
-	DownKbps, UpKbps float64
+	Stats client.Stats
+	Rates
+	// Predicting is how far the prediction runs ahead of the server's last word.
+	Predicting time.Duration
 }
 
 // Poll returns the frame to draw, valid until the next call. Shots hit what it shows, so call it
 // once for each rendered frame.
 func (l *Link) Poll() *Frame {
 	f := &l.frame
-	f.Events = f.Events[:0]
+	f.Events, f.Messages = f.Events[:0], nil
 	if f.ID != 0 {
 		l.mu.Lock()
 	} else if !l.mu.TryLock() {
@@ -54,11 +66,17 @@ func (l *Link) Poll() *Frame {
 
 // show copies a view, whose slices are the session's, and asks all that needs the world.
 func (f *Frame) show(world *sim.World, view *client.View) {
-	others, entities := f.Others[:0], f.Entities[:0]
-	f.View = *view
+	others, entities := f.Sighted[:0], f.Entities[:0]
+	f.Sighted, f.View = f.Others, *view
 	f.Others = append(others, f.Others...)
 	f.Entities = append(entities, f.Entities...)
 	f.Weapon, f.Aimed, f.SpreadDeg = *world.Weapon(&f.Local), world.Aimed(&f.Local), world.SpreadDeg(&f.Local)
+	p := &f.Local
+	f.Self = client.Other{
+		ID: f.ID, Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, Weapon: &f.Weapon,
+		Vehicle: p.Vehicle, Seat: p.Seat, Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
+		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
+	}
 	f.Bounds = f.Bounds[:0]
 	for i := range f.Entities {
 		f.Bounds = append(f.Bounds, world.Bounds(&f.Entities[i]))
@@ -74,13 +92,22 @@ func (l *Link) sample(s *client.Session) {
 		f.ReceivedBytes = f.TotalBytes
 	}
 	if s.ID() != 0 {
+		f.ID, f.Level, f.Rules = s.ID(), s.Level(), *s.Rules()
 		f.show(s.World(), s.View(now))
-		f.ID, f.Level, f.Rules, f.Stats = s.ID(), s.Level(), *s.Rules(), s.Stats()
-		f.Confirmed, _ = s.Confirmed()
-		f.DownKbps, f.UpKbps = l.meter.rates(now, l.conn.Counters())
+		confirmed, confirmedAt := s.Confirmed()
+		_, predictedAt := s.Predicted()
+		f.Confirmed, f.Predicting, f.Stats = confirmed, sim.Duration(int64(predictedAt.Since(confirmedAt))), s.Stats()
+		f.Rates = l.meter.read(now, l.conn.Counters(), f.Stats)
+		// After View, which makes the shots of other players.
+		f.Events, f.Messages = append(f.Events, s.Events()...), s.Messages()
+		// The roster can come before the first snapshot, but a game expects to be in the match first.
+		if i := slices.IndexFunc(f.Events, func(e client.Event) bool { return e.Kind == client.Entered }); i > 0 {
+			entered := f.Events[i]
+			copy(f.Events[1:], f.Events[:i])
+			f.Events[0] = entered
+		}
 	}
-	// After View, which makes the shots of other players.
-	f.Events = append(f.Events, s.Events()...)
+	f.Ticket = s.Ticket()
 	if ending := s.Ending(); ending != nil {
 		f.Err = ending
 	}

@@ -4,13 +4,17 @@ package link
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/core/transport/udp"
 )
 
 // stepInterval bounds how late a tick's input leaves, and how long a packet waits to be read.
@@ -24,6 +28,9 @@ type Link struct {
 	frame  Frame
 	meter  meter
 
+	conditions atomic.Pointer[netsim.Conditions]
+	impaired   *netsim.Impaired // only the network goroutine touches it
+
 	mu      sync.Mutex
 	conn    *dial.Conn // nil until the address is resolved
 	failure error      // an end that the session does not know of
@@ -35,6 +42,7 @@ type Link struct {
 func Open(address string, options dial.Options) *Link {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &Link{origin: time.Now(), stop: stop, done: make(chan struct{})}
+	l.SetConditions(options.Link)
 	go func() {
 		defer close(l.done)
 		err := l.run(ctx, address, options)
@@ -62,7 +70,7 @@ func (l *Link) run(ctx context.Context, address string, options dial.Options) (e
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	conn, err := dial.Open(ctx, address, options)
+	conn, err := l.dial(ctx, address, options)
 	if err != nil {
 		return err
 	}
@@ -84,16 +92,30 @@ func (l *Link) run(ctx context.Context, address string, options dial.Options) (e
 	return nil
 }
 
+// dial always puts the fake link in the way, so that the network can be made worse during a match.
+func (l *Link) dial(ctx context.Context, address string, options dial.Options) (*dial.Conn, error) {
+	socket, server, err := udp.Dial(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	l.impaired, options.Link = netsim.Impair(socket, netsim.Conditions{}, uint64(l.origin.UnixNano())), netsim.Conditions{}
+	return dial.Over(l.impaired, server, options, rand.Reader)
+}
+
 func (l *Link) step(conn *dial.Conn) (open bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.conn = conn
+	l.impaired.SetConditions(*l.conditions.Load())
 	conn.Step(l.now())
 	if _, total := conn.Session().Download(); total > 0 {
 		l.mapBytes = total
 	}
 	return conn.Session().State() != client.Closed
 }
+
+// SetConditions changes how bad the network is made. They must be valid, as must those of Open.
+func (l *Link) SetConditions(conditions netsim.Conditions) { l.conditions.Store(&conditions) }
 
 // SetControls says what the player is doing. It is ignored until a Poll has shown them in the match.
 func (l *Link) SetControls(controls client.Controls) {
@@ -109,6 +131,13 @@ func (l *Link) SetLoadout(name string) {
 func (l *Link) Member(id sim.ID) (member client.Member) {
 	l.inMatch(func(s *client.Session) { member, _ = s.Member(id) })
 	return member
+}
+
+// Send lets send put something on its way, such as a line of chat, and returns why it could not.
+func (l *Link) Send(send func(*client.Session) error) error {
+	err := client.ErrNotPlaying
+	l.inMatch(func(s *client.Session) { err = send(s) })
+	return err
 }
 
 func (l *Link) inMatch(use func(*client.Session)) {

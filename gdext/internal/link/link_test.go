@@ -57,6 +57,23 @@ func TestAFrameReportsTheDownloadAndTheBandwidth(t *testing.T) {
 	}
 }
 
+func TestG2FiftyLinksLeakNoGoroutine(t *testing.T) {
+	s, err := server.Start(server.Config{Listen: "127.0.0.1:0", Map: "courtyard"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	for i := range 50 {
+		l := link.Open(s.Addr().String(), dial.Options{Name: "Ann"})
+		if i%10 == 0 {
+			pollUntil(t, l, func(f *link.Frame) bool { return f.ID != 0 })
+		}
+		time.Sleep(time.Duration(i%10) * time.Millisecond) // Each stage of a join gets its turn.
+		l.Close()
+	}
+}
+
 // A hookedStore has no maps, and runs a function inside the step that asks for one.
 type hookedStore func()
 

@@ -3,26 +3,39 @@ package link
 import (
 	"time"
 
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/transport"
 )
 
 const meterWindow = time.Second
 
-// A meter turns running totals into the rates of the last whole window.
-type meter struct {
-	since            time.Duration // zero before the first reading
-	counted          transport.Counters
-	downKbps, upKbps float64
+// Rates are those of the last whole second.
+type Rates struct {
+	DownKbps, UpKbps float64
+	// Loss is the share of the server's snapshots that never came, or came too late to use.
+	Loss float64
 }
 
-func (m *meter) rates(now time.Duration, total transport.Counters) (downKbps, upKbps float64) {
+// A meter turns running totals into Rates.
+type meter struct {
+	since   time.Duration // zero before the first reading
+	counted transport.Counters
+	stats   client.Stats
+	rates   Rates
+}
+
+func (m *meter) read(now time.Duration, total transport.Counters, stats client.Stats) Rates {
 	if m.since == 0 {
-		m.since, m.counted = now, total
+		m.since, m.counted, m.stats = now, total, stats
 	}
 	if elapsed := now - m.since; elapsed >= meterWindow {
 		kbps := func(bytes uint64) float64 { return float64(bytes) * 8 / 1000 / elapsed.Seconds() }
-		m.downKbps, m.upKbps = kbps(total.BytesReceived-m.counted.BytesReceived), kbps(total.BytesSent-m.counted.BytesSent)
-		m.since, m.counted = now, total
+		m.rates = Rates{kbps(total.BytesReceived - m.counted.BytesReceived), kbps(total.BytesSent - m.counted.BytesSent), 1}
+		if sent := float64(stats.ServerTicks-m.stats.ServerTicks) / snapshot.Interval; sent > 0 {
+			m.rates.Loss = max(1-float64(stats.Snapshots-m.stats.Snapshots)/sent, 0)
+		}
+		m.since, m.counted, m.stats = now, total, stats
 	}
-	return m.downKbps, m.upKbps
+	return m.rates
 }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/gdext/internal/godot"
+)
+
+// poll takes this frame's state, and returns what happened since the last. Each event is the name
+// of one of NetClient's signals followed by its arguments, or else "ended", the reason, and whether
+// it was the network that failed.
+func (c *salientLink) poll() (events godot.Array) {
+	if c.link == nil {
+		return nil
+	}
+	f := c.link.Poll()
+	c.frame, c.ticket = f, cmp.Or(f.Ticket, c.ticket)
+	c.entities.Update(f.Entities)
+
+	if f.ReceivedBytes != c.shownBytes {
+		c.shownBytes = f.ReceivedBytes
+		events = append(events, godot.Array{"download_progressed", f.ReceivedBytes, f.TotalBytes})
+	}
+	for i := range f.Events {
+		if event := signalOf(&f.Events[i]); event != nil {
+			events = append(events, event)
+		}
+	}
+	for i := range f.Messages {
+		events = append(events, signalOfMessage(&f.Messages[i]))
+	}
+	events = c.appendBlobEvents(events)
+	if f.Err != nil {
+		var ending *client.Ending
+		silent := errors.As(f.Err, &ending) && (ending.Reason == client.TimedOut || ending.Reason == client.NoAnswer)
+		events = append(events, godot.Array{"ended", f.Err.Error(), silent})
+	}
+	return events
+}
+
+func signalOf(e *client.Event) godot.Array {
+	from := godot.Vector3(e.From)
+	switch e.Kind {
+	case client.Entered:
+		return godot.Array{"connected_to_server"}
+	case client.Spawned:
+		return godot.Array{"spawned", e.Yaw.Radians()}
+	case client.Teleported:
+		return godot.Array{"teleported", e.Yaw.Radians()}
+	case client.PlayerJoined:
+		return godot.Array{"player_joined", e.Actor, e.Name}
+	case client.PlayerLeft:
+		return godot.Array{"player_left", e.Actor, e.Name}
+	case client.Shot:
+		return godot.Array{"shot_fired", e.Actor, from, godot.Vector3(e.To)}
+	case client.Hit:
+		if e.Target.IsPlayer() {
+			return godot.Array{"player_hit", e.Actor, e.Target, e.Damage}
+		}
+		return godot.Array{"entity_hit", e.Actor, e.Target, e.Damage}
+	case client.Killed:
+		return godot.Array{"player_killed", e.Actor, e.Target}
+	case client.Launched:
+		return godot.Array{"launched", from}
+	case client.Built:
+		return godot.Array{"built", from}
+	case client.Exploded:
+		return godot.Array{"exploded", e.Actor, from, e.RadiusM}
+	case client.Destroyed:
+		return godot.Array{"entity_destroyed", e.Actor, e.Target, from}
+	case client.TriggerEntered:
+		return godot.Array{"trigger_entered", e.Name}
+	case client.TriggerLeft:
+		return godot.Array{"trigger_left", e.Name}
+	default: // Frame.Err covers Ended, and every other end.
+		return nil
+	}
+}

@@ -1,0 +1,58 @@
+// Package outline turns a player's hitboxes into lines to draw. It makes no call into Godot.
+package outline
+
+import (
+	"math"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// arcSteps is how many lines make half a circle.
+const arcSteps = 6
+
+// AppendHitboxes appends the two ends of each line, in the world's axes.
+func AppendHitboxes(lines []geom.Vec3, r *rules.Rules, figure sim.Figure) []geom.Vec3 {
+	sin, cos := figure.Yaw.SinCos()
+	place := func(p geom.Vec3) geom.Vec3 { return figure.Feet.Add(geom.V(p.X*cos+p.Z*sin, p.Y, p.Z*cos-p.X*sin)) }
+	stances := [...]*rules.Stance{sim.Standing: &r.Stand, sim.Crouching: &r.Crouch, sim.Lying: &r.Prone}
+	for _, box := range stances[figure.Stance].Hitboxes {
+		lines = appendCapsule(lines, place(box.From), place(box.To), box.RadiusM)
+	}
+	return lines
+}
+
+func appendCapsule(lines []geom.Vec3, from, to geom.Vec3, radiusM float32) []geom.Vec3 {
+	sized := func(v geom.Vec3) geom.Vec3 { return v.Scale(radiusM / v.Length()) }
+	axis, across := geom.V(0, radiusM, 0), geom.V(1, 0, 0)
+	if from != to {
+		axis = sized(to.Sub(from))
+	}
+	if max(axis.X, -axis.X) > radiusM/2 {
+		across = geom.V(0, 1, 0)
+	}
+	u := sized(axis.Cross(across))
+	v := sized(axis.Cross(u))
+	for _, side := range [...]geom.Vec3{u, v, u.Neg(), v.Neg()} {
+		lines = append(lines, from.Add(side), to.Add(side))
+	}
+	for _, end := range [...]struct{ centre, outward geom.Vec3 }{{from, axis.Neg()}, {to, axis}} {
+		for _, arc := range [...][2]geom.Vec3{{u, v}, {u, v.Neg()}, {u, end.outward}, {v, end.outward}} {
+			lines = appendArc(lines, end.centre, arc[0], arc[1])
+		}
+	}
+	return lines
+}
+
+// appendArc draws the half circle that starts at centre+start and passes centre+middle.
+func appendArc(lines []geom.Vec3, centre, start, middle geom.Vec3) []geom.Vec3 {
+	at := func(step int) geom.Vec3 {
+		sin, cos := math.Sincos(math.Pi * float64(step) / arcSteps)
+		return centre.AddScaled(start, float32(cos)).AddScaled(middle, float32(sin))
+	}
+	for step := range arcSteps {
+		lines = append(lines, at(step), at(step+1))
+	}
+	return lines
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/gdext/internal/godot"
+)
+
+func (c *salientLink) sendChat(text string, teamOnly bool) godot.Array {
+	return c.send(func(s *client.Session) error {
+		if teamOnly {
+			return s.ChatToTeam(text)
+		}
+		return s.Chat(text)
+	})
+}
+
+func (c *salientLink) sendMessage(name string, data []byte) godot.Array {
+	return c.send(func(s *client.Session) error { return s.Send(name, data) })
+}
+
+// send returns nothing if it worked, or else why not and whether it may work shortly.
+func (c *salientLink) send(send func(*client.Session) error) godot.Array {
+	err := client.ErrNotPlaying
+	if c.link != nil {
+		err = c.link.Send(send)
+	}
+	if err == nil {
+		return nil
+	}
+	return godot.Array{err.Error(), errors.Is(err, client.ErrTooFast)}
+}
+
+func signalOfMessage(m *client.Message) godot.Array {
+	switch m.Kind {
+	case client.GameMessage:
+		return godot.Array{"message_received", m.Name, m.Data}
+	case client.Missed:
+		return godot.Array{"messages_missed", m.Count}
+	default:
+		return godot.Array{"chat_received", m.From, m.Name, m.Text, m.Kind == client.TeamChat}
+	}
+}

@@ -1,0 +1,39 @@
+extends "scenario.gd"
+
+
+func _play() -> void:
+	var camera := Camera3D.new()
+	var variants: Dictionary[String, PackedScene] = {"jeep": null}
+	for case: Array in [
+		[{"server_address": "udp://example"}, "bare host name"],
+		[{"server_address": "::1"}, "IPv6"],
+		[{"server_address": "127.0.0.1:70000"}, "1 to 65535"],
+		[{"server_key": "abc"}, "64 hex digits"],
+		[{"player_name": "é".repeat(17)}, "34 bytes"],
+		[{"camera": camera, "camera_enabled": false}, "Turn on Camera Enabled"],
+		[{"player_scene": _scene(Node2D.new())}, "Player Scene is a Node2D"],
+		[{"vehicle_scene": _scene(VehicleBody3D.new())}, "physics"],
+		[{"vehicle_variants": variants}, "\"jeep\" in Vehicle Variants has no scene"],
+		[{"server_address": "127.0.0.1:7777", "player_name": "é".repeat(16), "player_scene": _scene(CharacterBody3D.new())}, ""],
+		[{}, ""],
+	]:
+		var client := NetClient.new()
+		for property: String in case[0]:
+			client.set(property, case[0][property])
+		var warnings: PackedStringArray = client._get_configuration_warnings()
+		expect(warnings.size() == 1 and case[1] in warnings[0] if case[1] else warnings.is_empty(), "\"%s\", not %s" % [case[1], warnings])
+		client.free()
+	camera.free()
+
+	var first := NetClient.new()
+	first.add_child(NetClient.new())
+	expect("also takes the camera" in first._get_configuration_warnings()[0], "a word on the second client")
+	first.free()
+
+
+func _scene(node: Node) -> PackedScene:
+	var scene := PackedScene.new()
+	node.name = "Root"
+	scene.pack(node)
+	node.free()
+	return scene

@@ -1,0 +1,93 @@
+@tool
+## The InputMap actions of the default controls. A project remaps one by having an action of that name.
+
+const DEADZONE: float = 0.2
+
+
+## Adds the actions that the project lacks, for this run.
+static func add_missing() -> void:
+	var all: Dictionary[StringName, Array] = defaults()
+	for action: StringName in all:
+		if not InputMap.has_action(action):
+			InputMap.add_action(action, DEADZONE)
+			for event: InputEvent in all[action]:
+				InputMap.action_add_event(action, event)
+
+
+## Adds them to project.godot, where the editor's Input Map can change them.
+static func save_to_project() -> void:
+	var all: Dictionary[StringName, Array] = defaults()
+	for action: StringName in all:
+		if not ProjectSettings.has_setting("input/" + action):
+			ProjectSettings.set_setting("input/" + action, {"deadzone": DEADZONE, "events": all[action]})
+	var error: Error = ProjectSettings.save()
+	if error == OK:
+		print("The salient_* actions are in Project > Project Settings > Input Map.")
+	else:
+		push_error("NetClient: cannot save project.godot: " + error_string(error))
+
+
+## Returns the first key or button of an action, as the player would call it.
+static func describe(action: StringName) -> String:
+	var events: Array[InputEvent] = InputMap.action_get_events(action) if InputMap.has_action(action) else ([] as Array[InputEvent])
+	if events.is_empty():
+		return String(action)
+	var key := events[0] as InputEventKey
+	return key.as_text_physical_keycode() if key and key.physical_keycode else events[0].as_text()
+
+
+static func defaults() -> Dictionary[StringName, Array]:
+	var all: Dictionary[StringName, Array] = {
+		&"salient_move_forward": [_key(KEY_W), _axis(JOY_AXIS_LEFT_Y, -1.0)],
+		&"salient_move_back": [_key(KEY_S), _axis(JOY_AXIS_LEFT_Y, 1.0)],
+		&"salient_move_left": [_key(KEY_A), _axis(JOY_AXIS_LEFT_X, -1.0)],
+		&"salient_move_right": [_key(KEY_D), _axis(JOY_AXIS_LEFT_X, 1.0)],
+		&"salient_look_up": [_key(KEY_UP), _axis(JOY_AXIS_RIGHT_Y, -1.0)],
+		&"salient_look_down": [_key(KEY_DOWN), _axis(JOY_AXIS_RIGHT_Y, 1.0)],
+		&"salient_look_left": [_key(KEY_LEFT), _axis(JOY_AXIS_RIGHT_X, -1.0)],
+		&"salient_look_right": [_key(KEY_RIGHT), _axis(JOY_AXIS_RIGHT_X, 1.0)],
+		&"salient_jump": [_key(KEY_SPACE), _pad(JOY_BUTTON_A)],
+		&"salient_sprint": [_key(KEY_SHIFT), _pad(JOY_BUTTON_LEFT_STICK)],
+		&"salient_crouch": [_key(KEY_C), _key(KEY_CTRL), _pad(JOY_BUTTON_B)],
+		&"salient_prone": [_key(KEY_Z), _pad(JOY_BUTTON_RIGHT_STICK)],
+		&"salient_fire": [_mouse(MOUSE_BUTTON_LEFT), _axis(JOY_AXIS_TRIGGER_RIGHT, 1.0)],
+		&"salient_aim": [_mouse(MOUSE_BUTTON_RIGHT), _axis(JOY_AXIS_TRIGGER_LEFT, 1.0)],
+		&"salient_reload": [_key(KEY_R), _pad(JOY_BUTTON_X)],
+		&"salient_use": [_key(KEY_E), _pad(JOY_BUTTON_Y)],
+		&"salient_next_weapon": [_mouse(MOUSE_BUTTON_WHEEL_DOWN), _pad(JOY_BUTTON_RIGHT_SHOULDER)],
+		&"salient_previous_weapon": [_mouse(MOUSE_BUTTON_WHEEL_UP), _pad(JOY_BUTTON_LEFT_SHOULDER)],
+		&"salient_next_loadout": [_key(KEY_L), _pad(JOY_BUTTON_DPAD_UP)],
+	}
+	for slot: int in SalientLink.MAX_SLOTS:
+		all[StringName("salient_weapon_%d" % (slot + 1))] = [_key((KEY_1 + slot) as Key)]
+	return all
+
+
+static func _key(code: Key) -> InputEvent:
+	var event := InputEventKey.new()
+	event.physical_keycode = code
+	return _on_any_device(event)
+
+
+static func _mouse(button: MouseButton) -> InputEvent:
+	var event := InputEventMouseButton.new()
+	event.button_index = button
+	return _on_any_device(event)
+
+
+static func _pad(button: JoyButton) -> InputEvent:
+	var event := InputEventJoypadButton.new()
+	event.button_index = button
+	return _on_any_device(event)
+
+
+static func _axis(axis: JoyAxis, direction: float) -> InputEvent:
+	var event := InputEventJoypadMotion.new()
+	event.axis = axis
+	event.axis_value = direction
+	return _on_any_device(event)
+
+
+static func _on_any_device(event: InputEvent) -> InputEvent:
+	event.device = -1
+	return event

@@ -1,0 +1,151 @@
+extends Node
+## Turns the InputMap's actions and the mouse into the local player's input.
+
+const Actions := preload("actions.gd")
+
+const MAX_PITCH: float = deg_to_rad(89.0)
+const BUTTONS: Dictionary[StringName, int] = {
+	&"salient_jump": NetClient.Buttons.JUMP,
+	&"salient_sprint": NetClient.Buttons.SPRINT,
+	&"salient_fire": NetClient.Buttons.FIRE,
+	&"salient_reload": NetClient.Buttons.RELOAD,
+	&"salient_crouch": NetClient.Buttons.CROUCH,
+	&"salient_aim": NetClient.Buttons.AIM,
+	&"salient_use": NetClient.Buttons.USE,
+}
+## Any of these gets a prone player up.
+const RISING: int = NetClient.Buttons.JUMP | NetClient.Buttons.CROUCH
+
+var _client: NetClient
+var _in_match: bool = false
+var _captured: bool = false
+var _prone: bool = false
+## Buttons that were down when the controls woke, such as the click that did it, count once let go.
+var _stale: int = 0
+var _resting: bool = false
+var _vehicle_id: int = 0
+var _vehicle_yaw: float = 0.0
+
+
+func _init(client: NetClient) -> void:
+	_client = client
+	Actions.add_missing()
+	client.spawned.connect(_stand_up.unbind(1))
+	client.teleported.connect(_stand_up.unbind(1))
+
+
+func _exit_tree() -> void:
+	_capture(false)
+
+
+# A Control under the hidden pointer would swallow the motion before _unhandled_input.
+func _input(event: InputEvent) -> void:
+	var motion := event as InputEventMouseMotion
+	if motion and _is_awake() and (_is_mouse_captured() or not DisplayServer.has_feature(DisplayServer.FEATURE_MOUSE)):
+		_turn(motion.screen_relative * _client.mouse_sensitivity)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not _in_match or not event.is_pressed():
+		return
+	if _client.capture_mouse and event is InputEventKey and event.is_action_pressed(&"ui_cancel"):
+		_capture(false)
+	elif _client.capture_mouse and not _is_mouse_captured() and (event is InputEventMouseButton or event is InputEventJoypadButton):
+		_capture(true)
+	if _is_awake() and not _resting:
+		_choose_arms(event)
+
+
+func update(delta: float) -> void:
+	if _in_match != (_client.get_state() == NetClient.State.CONNECTED):
+		_in_match = not _in_match
+		# Of several instances of the game, only the one in front takes the mouse.
+		_capture(_in_match and _client.capture_mouse and get_window().has_focus())
+	if not _in_match:
+		return
+	var move := Vector2.ZERO
+	var buttons: int = 0
+	var awake: bool = _is_awake()
+	if awake:
+		move = Input.get_vector(&"salient_move_left", &"salient_move_right", &"salient_move_forward", &"salient_move_back")
+		buttons = _read_buttons()
+		var stick: Vector2 = Input.get_vector(&"salient_look_left", &"salient_look_right", &"salient_look_up", &"salient_look_down")
+		# The square gives fine aim near the middle.
+		_turn(stick * stick.length() * _client.stick_sensitivity * delta)
+	_resting = not awake
+	_turn_with_vehicle()
+	_client.set_input(move, _client.look.y, _client.look.x, buttons | (NetClient.Buttons.PRONE if _prone else 0))
+
+
+## Lets go of everything at once, which the session would do only after a second.
+func release() -> void:
+	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, 0)
+
+
+func _read_buttons() -> int:
+	var buttons: int = 0
+	for action: StringName in BUTTONS:
+		# A tap that began and ended within this frame is "just pressed" but not "pressed".
+		if Input.is_action_pressed(action) or Input.is_action_just_pressed(action):
+			buttons |= BUTTONS[action]
+	_stale = buttons if _resting else _stale & buttons
+	buttons &= ~_stale
+	_prone = _prone != Input.is_action_just_pressed(&"salient_prone") and not buttons & RISING
+	return buttons
+
+
+func _choose_arms(event: InputEvent) -> void:
+	var count: int = _client.local_player.weapons.size()
+	if event.is_action_pressed(&"salient_next_loadout"):
+		var names: PackedStringArray = _client.get_loadout_names()
+		_client.loadout = names[(maxi(names.find(_client.loadout), 0) + 1) % names.size()]
+	elif event.is_action_pressed(&"salient_next_weapon"):
+		_client.select_weapon(posmod(_client._slot + 1, count))
+	elif event.is_action_pressed(&"salient_previous_weapon"):
+		_client.select_weapon(posmod(_client._slot - 1, count))
+	for slot: int in count:
+		if event.is_action_pressed("salient_weapon_%d" % (slot + 1)):
+			_client.select_weapon(slot)
+
+
+func _turn(degrees: Vector2) -> void:
+	var by: Vector2 = degrees * (PI / 180.0) / _client.local_player.zoom
+	var pitch: float = _client.look.x + (by.y if _client.invert_look else -by.y)
+	_client.look = Vector2(clampf(pitch, -MAX_PITCH, MAX_PITCH), wrapf(_client.look.y - by.x, -PI, PI))
+
+
+# The aim is in the world's axes, so without this a rider would keep facing one way through a bend.
+func _turn_with_vehicle() -> void:
+	var vehicle: NetEntity = _client.get_entity(_client.local_player.vehicle_id)
+	if vehicle == null:
+		_vehicle_id = 0
+		return
+	var heading: float = vehicle.rotation.y
+	_client.look.y = wrapf(_client.look.y + heading - _vehicle_yaw, -PI, PI) if vehicle.id == _vehicle_id else heading
+	_vehicle_id = vehicle.id
+	_vehicle_yaw = heading
+	_prone = false
+
+
+func _is_awake() -> bool:
+	if _client.get_state() != NetClient.State.CONNECTED or get_tree().paused:
+		return false
+	var focus: Control = get_viewport().gui_get_focus_owner()
+	if focus is LineEdit or focus is TextEdit:
+		return false
+	return _is_mouse_captured() or not _client.capture_mouse or not DisplayServer.has_feature(DisplayServer.FEATURE_MOUSE)
+
+
+func _is_mouse_captured() -> bool:
+	return Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
+
+
+# It frees only a mouse that it captured itself.
+func _capture(wanted: bool) -> void:
+	if wanted or _captured:
+		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED if wanted else Input.MOUSE_MODE_VISIBLE
+	_captured = wanted
+
+
+func _stand_up() -> void:
+	_prone = false

@@ -1,0 +1,150 @@
+extends Node
+## Keeps a NetEntity for each that the server shows. A frame spends time only on those that changed.
+
+const Fixtures := preload("fixtures.gd")
+const Level := preload("level.gd")
+const Placeholder := preload("../placeholders/entity.gd")
+
+var by_id: Dictionary[int, NetEntity] = {}
+
+var _client: NetClient
+var _link: SalientLink
+var _fixtures: Fixtures
+var _placeholders: Dictionary[NetEntity, Placeholder] = {}
+var _showing_placeholders: bool = true
+var _wardrobe := Placeholder.Wardrobe.new()
+
+
+func _init(client: NetClient, link: SalientLink) -> void:
+	name = "Entities"
+	_client = client
+	_link = link
+
+
+## Adds the signals that this gives rise to after those in events.
+func update(events: Array) -> void:
+	if _fixtures == null:
+		if _link.get_local_id() == 0:
+			return
+		_fixtures = Fixtures.new(Level.holding_map(_client), _link.get_map_destructible_centers())
+	if _showing_placeholders != _client.show_placeholders:
+		_switch_placeholders()
+	var news: Array = []
+	var arrivals: Array[NetEntity] = []
+	for id: int in _link.get_gone_entity_ids():
+		news.append(["entity_disappeared", by_id[id]])
+		_remove(id)
+	var ids: PackedInt64Array = _link.get_changed_entity_ids()
+	if ids:
+		_move(ids, arrivals)
+	_fixtures.update(events, _client.local_player)
+
+	# A scene's own code runs from here on, and may disconnect.
+	for entity: NetEntity in arrivals:
+		if not entity.is_queued_for_deletion():
+			_dress(entity)
+			news.append(["entity_appeared", entity])
+	var ended: bool = not events.is_empty() and events[-1][0] == "ended"
+	if not ended:
+		events.append_array(news)
+
+
+func clear() -> void:
+	for id: int in by_id.keys():
+		_remove(id)
+	_fixtures = null
+	# Another server's rules may give the same names other shapes.
+	_wardrobe = Placeholder.Wardrobe.new()
+
+
+func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
+	var teams: PackedInt32Array = _link.get_changed_entity_teams()
+	var positions: PackedVector3Array = _link.get_changed_entity_positions()
+	var rotations: PackedVector3Array = _link.get_changed_entity_rotations()
+	var velocities: PackedVector3Array = _link.get_changed_entity_velocities()
+	var healths: PackedFloat32Array = _link.get_changed_entity_health_shares()
+	for row: int in ids.size():
+		var entity: NetEntity = by_id.get(ids[row])
+		if entity == null:
+			entity = _admit(ids[row], _link.describe_changed_entity(row), arrivals)
+		var velocity: Vector3 = velocities[row]
+		var repaint: bool = entity.team != teams[row] or entity.health_share != healths[row]
+		entity.team = teams[row]
+		entity.velocity = velocity
+		entity.health_share = healths[row]
+		if entity.kind != NetEntity.Kind.PROJECTILE:
+			entity.transform = Transform3D(Basis.from_euler(rotations[row]), positions[row])
+			_fixtures.show_pose(entity)
+		elif Vector2(velocity.x, velocity.z).length() > 0.01:
+			entity.transform = Transform3D(Basis.looking_at(velocity), positions[row])
+		else:
+			entity.position = positions[row]
+		if repaint and _placeholders.has(entity):
+			_placeholders[entity].paint()
+
+
+func _admit(id: int, facts: Dictionary, arrivals: Array[NetEntity]) -> NetEntity:
+	var entity: NetEntity = by_id.get(facts["replaces"])
+	if entity != null:
+		by_id.erase(entity.id)
+	else:
+		entity = NetEntity.new()
+		entity.kind = facts["kind"]
+		entity.variant = facts["name"]
+		entity.bounds.position = facts["min"]
+		entity.bounds.end = facts["max"]
+		entity.wheels = facts["wheels"]
+		entity.seats = facts["seats"]
+		var rgba: int = facts["rgba"]
+		entity.color = Color.hex(rgba)
+		entity.name = "Entity%d" % id
+		add_child(entity)
+		arrivals.append(entity)
+	entity.id = id
+	by_id[id] = entity
+	var fixture: int = facts["fixture"]
+	_fixtures.bind(entity, fixture)
+	return entity
+
+
+func _dress(entity: NetEntity) -> void:
+	var scene: PackedScene = _scene_for(entity)
+	if scene != null:
+		entity.scene = scene.instantiate()
+		entity.add_child(entity.scene)
+	else:
+		_add_placeholder(entity)
+
+
+func _switch_placeholders() -> void:
+	_showing_placeholders = _client.show_placeholders
+	for placeholder: Placeholder in _placeholders.values():
+		placeholder.free()
+	_placeholders.clear()
+	for entity: NetEntity in by_id.values():
+		_add_placeholder(entity)
+
+
+func _add_placeholder(entity: NetEntity) -> void:
+	if _showing_placeholders and entity.scene == null and not _fixtures.has_node_for(entity):
+		_placeholders[entity] = Placeholder.new(entity, _client, _wardrobe)
+		entity.add_child(_placeholders[entity], false, INTERNAL_MODE_FRONT)
+
+
+func _scene_for(entity: NetEntity) -> PackedScene:
+	match entity.kind:
+		NetEntity.Kind.VEHICLE:
+			return _client.vehicle_variants.get(entity.variant, _client.vehicle_scene)
+		NetEntity.Kind.PROJECTILE:
+			return _client.projectile_variants.get(entity.variant, _client.projectile_scene)
+		NetEntity.Kind.BUILDABLE:
+			return _client.buildable_variants.get(entity.variant, _client.buildable_scene)
+	return null
+
+
+func _remove(id: int) -> void:
+	var entity: NetEntity = by_id[id]
+	by_id.erase(id)
+	_placeholders.erase(entity)
+	_fixtures.unbind(entity)
+	entity.queue_free()

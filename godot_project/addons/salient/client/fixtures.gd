@@ -1,0 +1,92 @@
+## Drives the scene's own doors, lifts and destructibles, in place of placeholders.
+##
+## The server tells of a destructible only while it stands and is near. So one that is near and is
+## not told of was destroyed out of earshot, or before this player joined.
+
+## Well inside the distance at which the server shows things.
+const NEAR_M: float = 150.0
+## A crowded place takes a few snapshots to fill in, so only two looks this far apart decide.
+const LOOK_MSEC: int = 500
+const DESTRUCTIBLES: StringName = &"salient_destructibles"
+const MOVERS: StringName = &"salient_movers"
+
+## Both are by the index in the map.
+var _movers: Dictionary[int, Node] = {}
+var _destructibles: Dictionary[int, Node] = {}
+var _centers: PackedVector3Array
+
+var _nodes: Dictionary[NetEntity, Node] = {}
+## The index of each destructible that has been shown, by its entity's id.
+var _indices: Dictionary[int, int] = {}
+## Those drawn as standing that the server is not showing, and whether the last look found them near.
+var _unseen: Dictionary[int, bool] = {}
+var _looked_at: int = Time.get_ticks_msec()
+
+
+func _init(level: Node, centers: PackedVector3Array) -> void:
+	_centers = centers
+	_movers = _gather(level, MOVERS)
+	_destructibles = _gather(level, DESTRUCTIBLES)
+	for index: int in _destructibles:
+		if index < centers.size():
+			_show_standing(index, true)
+			_unseen[index] = false
+
+
+func has_node_for(entity: NetEntity) -> bool:
+	return _nodes.has(entity)
+
+
+func bind(entity: NetEntity, index: int) -> void:
+	if entity.kind == NetEntity.Kind.MOVER and _movers.has(index):
+		_nodes[entity] = _movers[index]
+	elif entity.kind == NetEntity.Kind.DESTRUCTIBLE and _destructibles.has(index):
+		_nodes[entity] = _destructibles[index]
+		_indices[entity.id] = index
+		_unseen.erase(index)
+		_show_standing(index, true)
+
+
+func unbind(entity: NetEntity) -> void:
+	if _nodes.erase(entity) and _indices.has(entity.id):
+		_unseen[_indices[entity.id]] = false
+
+
+func show_pose(entity: NetEntity) -> void:
+	if _nodes.has(entity) and is_instance_valid(_nodes[entity]):
+		_nodes[entity].call(&"show_pose", entity.transform)
+
+
+func update(events: Array, local: NetLocalPlayer) -> void:
+	if _destructibles.is_empty():
+		return
+	for event: Array in events:
+		if event[0] == "entity_destroyed" and _indices.has(event[2]):
+			_show_standing(_indices[event[2]], false)
+			_indices.erase(event[2])
+	if Time.get_ticks_msec() - _looked_at < LOOK_MSEC:
+		return
+	_looked_at = Time.get_ticks_msec()
+	for index: int in _unseen.keys():
+		var near: bool = local.alive and _centers[index].distance_to(local.position) < NEAR_M
+		if near and _unseen[index]:
+			_show_standing(index, false)
+		else:
+			_unseen[index] = near
+
+
+func _show_standing(index: int, standing: bool) -> void:
+	if not standing:
+		_unseen.erase(index)
+	if is_instance_valid(_destructibles[index]):
+		_destructibles[index].call(&"show_standing", standing)
+
+
+static func _gather(level: Node, group: StringName) -> Dictionary[int, Node]:
+	var nodes: Dictionary[int, Node] = {}
+	for node: Node in level.get_tree().get_nodes_in_group(group) if level else []:
+		var index: int = node.call(&"fixture_index")
+		if index >= 0 and level.is_ancestor_of(node):
+			node.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+			nodes[index] = node
+	return nodes

@@ -1,0 +1,72 @@
+extends Node
+## The defaults of a NetClient. Each exists only while its switch is on, is made from the client, and
+## may have update(delta).
+
+const CollisionView := preload("../debug/collision_view.gd")
+const Controls := preload("controls.gd")
+const Daylight := preload("../placeholders/daylight.gd")
+const Explosions := preload("../placeholders/explosions.gd")
+const Eyes := preload("eyes.gd")
+const Figures := preload("../placeholders/figures.gd")
+const HitboxView := preload("../debug/hitbox_view.gd")
+const Hud := preload("../placeholders/hud.gd")
+const Map := preload("../placeholders/map.gd")
+const NetGraph := preload("../debug/net_graph.gd")
+const Status := preload("../placeholders/status.gd")
+const Tracers := preload("../placeholders/tracers.gd")
+
+var _client: NetClient
+var _visit: int = 0
+var _live: Dictionary[StringName, Node] = {}
+
+
+func _init(client: NetClient) -> void:
+	name = "Parts"
+	_client = client
+
+
+func _exit_tree() -> void:
+	for part: Node in _live.values():
+		part.queue_free()
+	_live.clear()
+
+
+func update(delta: float) -> void:
+	# What is made for a match never sees the next, however soon that begins.
+	var playing: bool = _client.get_state() == NetClient.State.CONNECTED and _visit == _client._visit
+	_visit = _client._visit
+	if _live.has(&"Controls") and not _client.controls_enabled:
+		(_live[&"Controls"] as Controls).release()
+	_run(&"Controls", Controls, _client.controls_enabled, delta)
+	_run(&"Eyes", Eyes, _client.camera_enabled, delta)
+	_run(&"Daylight", Daylight, _client.add_daylight, delta)
+	_run(&"Map", Map, playing and _client.map_display != NetClient.MapDisplay.NEVER, delta)
+	_run(&"Figures", Figures, playing and _client.show_placeholders, delta)
+	_run(&"Hud", Hud, playing and _client.show_hud, delta)
+	_run(&"Tracers", Tracers, playing and _client.show_effects, delta)
+	_run(&"Explosions", Explosions, playing and _client.show_effects, delta)
+	_run(&"Status", Status, not playing and _client.show_status, delta)
+	_run(&"NetGraph", NetGraph, playing and _client.debug_net_graph, delta)
+	_run(&"CollisionView", CollisionView, playing and _client.debug_collision, delta)
+	_run(&"HitboxView", HitboxView, playing and _client.debug_hitboxes, delta)
+
+
+func turn_camera() -> void:
+	if _live.has(&"Eyes") and not _live.has(&"Controls"):
+		(_live[&"Eyes"] as Eyes).turn()
+
+
+func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> void:
+	var part: Node = _live.get(title)
+	if not wanted:
+		if part != null:
+			_live.erase(title)
+			part.free()
+		return
+	if part == null:
+		part = script.new(_client)
+		part.name = title
+		_live[title] = part
+		add_child(part)
+	if part.has_method(&"update"):
+		part.call(&"update", delta)

@@ -1,0 +1,156 @@
+extends Node
+## Keeps a NetPlayer for everyone in the match, and moves those in view.
+
+const Table := preload("player_table.gd")
+
+## A crowd that comes in view at once gets its scenes over several frames, at this much for each.
+const DRESSING_USEC: int = 2000
+
+var local := NetLocalPlayer.new()
+var by_id: Dictionary[int, NetPlayer] = {}
+var table := Table.new()
+## The rows of the other players who have no scene.
+var bare_rows := PackedInt32Array()
+
+var _client: NetClient
+var _link: SalientLink
+## By row. It has null for someone whose join has not been heard of yet.
+var _shown: Array[NetPlayer] = []
+var _undressed: Array[NetPlayer] = []
+var _rows_are_stale: bool = false
+
+
+func _init(client: NetClient, link: SalientLink) -> void:
+	name = "Players"
+	_client = client
+	_link = link
+	local.name = "Local"
+	local._link = link
+	add_child(local)
+
+
+func update(events: Array) -> void:
+	var ids: PackedInt64Array = _link.get_player_ids()
+	for event: Array in events:
+		if event[0] == "player_joined":
+			var id: int = event[1]
+			_admit(id)
+	if ids[0] == 0:
+		return
+	if ids != table.ids or _rows_are_stale:
+		_deal_rows(ids)
+	else:
+		table.read(_link)
+
+	var positions: PackedVector3Array = table.positions
+	var aims: PackedVector3Array = table.aims
+	for row: int in _shown.size():
+		var player: NetPlayer = _shown[row]
+		if player != null:
+			player.transform = Transform3D(Basis(Vector3.UP, aims[row].y), positions[row])
+	# The last tick's aim would turn in steps at a high frame rate.
+	local.basis = Basis(Vector3.UP, _client.look.y)
+
+	var deadline: int = Time.get_ticks_usec() + DRESSING_USEC
+	while not _undressed.is_empty() and Time.get_ticks_usec() < deadline:
+		var player: NetPlayer = _undressed.pop_back()
+		player.scene = _scene_for(player).instantiate()
+		player.add_child(player.scene)
+
+
+func remove(id: int) -> void:
+	var player: NetPlayer = by_id.get(id)
+	if player != null and player != local:
+		by_id.erase(id)
+		_shown.erase(player)
+		player.queue_free()
+		_rows_are_stale = true
+
+
+func clear() -> void:
+	for id: int in by_id.keys():
+		remove(id)
+	by_id = {}
+	table = Table.new()
+	bare_rows = []
+	_shown = []
+	_undressed = []
+	if is_instance_valid(local.scene):
+		local.scene.queue_free()
+	local.scene = null
+	local._table = table
+	local.transform = Transform3D.IDENTITY
+	local.in_view = false
+	_describe(local, 0)
+
+
+func _admit(id: int) -> void:
+	var player: NetPlayer = by_id.get(id)
+	if player == null:
+		player = NetPlayer.new()
+		player.name = "Player%d" % id
+		player._link = _link
+		_set_in_view(player, false)
+		by_id[id] = player
+		add_child(player)
+	_describe(player, id)
+	_rows_are_stale = true
+
+
+func _describe(player: NetPlayer, id: int) -> void:
+	player.id = id
+	player.player_name = _link.get_member_name(id)
+	player.team = _link.get_member_team(id)
+
+
+# Those who have gone out of view keep the old table, and so their last values.
+func _deal_rows(ids: PackedInt64Array) -> void:
+	var weapon_names: PackedStringArray = table.weapon_names
+	table = Table.new()
+	table.ids = ids
+	table.weapon_names = weapon_names if weapon_names else _link.get_weapon_names()
+	table.read(_link)
+	if by_id.get(ids[0]) != local:
+		remove(ids[0])
+		by_id[ids[0]] = local
+	_describe(local, ids[0])
+	local.team = table.teams[0]
+
+	var before: Array[NetPlayer] = _shown
+	_shown = []
+	_undressed = []
+	bare_rows = []
+	_rows_are_stale = false
+	for row: int in ids.size():
+		var player: NetPlayer = by_id.get(ids[row])
+		_shown.append(player)
+		if player == null:
+			continue
+		player._table = table
+		player._row = row
+		if not player.in_view:
+			_set_in_view(player, true)
+		if player.scene != null:
+			continue
+		if _scene_for(player) != null:
+			_undressed.append(player)
+		elif row > 0:
+			bare_rows.append(row)
+	for player: NetPlayer in before:
+		if player != null and player._table != table:
+			_set_in_view(player, false)
+
+
+func _set_in_view(player: NetPlayer, in_view: bool) -> void:
+	player.in_view = in_view
+	player.visible = in_view
+	player.process_mode = PROCESS_MODE_INHERIT if in_view else PROCESS_MODE_DISABLED
+
+
+func _scene_for(player: NetPlayer) -> PackedScene:
+	if player == local:
+		return _client.local_player_scene
+	var variants: Dictionary[String, PackedScene] = _client.player_variants
+	if variants.is_empty():
+		return _client.player_scene
+	return variants.get(player.cosmetics, variants.get("team_%d" % player.team, _client.player_scene))

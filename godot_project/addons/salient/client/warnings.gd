@@ -1,0 +1,56 @@
+@tool
+## What the editor shows beside a NetClient that is set up wrongly.
+
+const Level := preload("level.gd")
+
+const KEY_DIGITS: int = 64
+const MAX_NAME_BYTES: int = 32
+const SCENES: Array[StringName] = [&"player_scene", &"local_player_scene", &"vehicle_scene", &"projectile_scene", &"buildable_scene"]
+const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"projectile_variants", &"buildable_variants"]
+
+
+static func of(client: NetClient) -> PackedStringArray:
+	var warnings: PackedStringArray = [_of_address(client.server_address.strip_edges())]
+	var name_bytes: int = client.player_name.to_utf8_buffer().size()
+	if name_bytes > MAX_NAME_BYTES:
+		warnings.append("Player Name is %d bytes long. Shorten it to %d." % [name_bytes, MAX_NAME_BYTES])
+	var key_text: String = client.server_key.strip_edges()
+	if key_text and not (key_text.length() == KEY_DIGITS and key_text.is_valid_hex_number()):
+		warnings.append("Server Key must be the server's %d hex digits. Clear it to accept any server." % KEY_DIGITS)
+	if client.camera != null and not client.camera_enabled:
+		warnings.append("Camera is assigned but will not move. Turn on Camera Enabled, or clear Camera.")
+	for property: StringName in SCENES:
+		var scene: PackedScene = client.get(property)
+		warnings.append(_of_scene(scene, property.capitalize()) if scene else "")
+	for property: StringName in VARIANTS:
+		var variants: Dictionary[String, PackedScene] = client.get(property)
+		for key: String in variants:
+			var place: String = "\"%s\" in %s" % [key, property.capitalize()]
+			warnings.append(_of_scene(variants[key], place) if variants[key] else "%s has no scene. Assign one, or remove the entry." % place)
+	for other: Node in Level.find_all(Level.root_of(client), "Node"):
+		if other != client and other is NetClient and client.camera_enabled and (other as NetClient).camera_enabled:
+			warnings.append("%s also takes the camera. Remove one NetClient, or turn off its Camera Enabled." % other.name)
+	return PackedStringArray(Array(warnings).filter(func(text: String) -> bool: return not text.is_empty()))
+
+
+static func _of_address(address: String) -> String:
+	if "/" in address or " " in address:
+		return "Server Address must be a bare host name or IPv4 address, such as 192.0.2.7 or 192.0.2.7:7777."
+	if address.count(":") > 1:
+		return "Server Address looks like IPv6, which is not supported. Use an IPv4 address or a host name."
+	var port: String = address.get_slice(":", 1)
+	if ":" in address and not (port.is_valid_int() and port.to_int() >= 1 and port.to_int() <= 65535):
+		return "Server Address ends in the port \"%s\". Use one from 1 to 65535." % port
+	return ""
+
+
+static func _of_scene(scene: PackedScene, place: String) -> String:
+	var state: SceneState = scene.get_state()
+	if state.get_node_count() == 0:
+		return "%s is an empty scene. Give it a Node3D as its root." % place
+	var root_type: StringName = state.get_node_type(0)
+	if root_type and not ClassDB.is_parent_class(root_type, &"Node3D"):
+		return "The root of %s is a %s, which cannot be moved in 3D. Make it a Node3D." % [place, root_type]
+	if root_type and ClassDB.is_parent_class(root_type, &"RigidBody3D"):
+		return "The root of %s is a %s, which Godot's physics would pull away from where the server has it. Make it a Node3D." % [place, root_type]
+	return ""

@@ -1,0 +1,598 @@
+@tool
+class_name NetClient
+extends Node
+## Plays on a Salient server.
+##
+## With its defaults it bakes the scene that it is in, starts a match on this machine, and gives you
+## a player with a camera and controls. Everything else is drawn as a placeholder until you assign
+## it a scene. Each default has a switch, for a game that does that part itself.
+## [br][br]
+## It reads the match once in each frame, before nodes of the default process priority, and also
+## while the tree is paused. Leaving the tree disconnects. A signal's handler may disconnect,
+## reconnect or call [method Node.queue_free].
+## [br][br]
+## Names, chat and reasons are other people's text: show them in a [Label], never as BBCode.
+
+## The map is loaded and the player is in the match.
+signal connected_to_server
+## The join failed, for any cause from a bad port to a full server.
+signal connection_failed(reason: String)
+## The match was joined, and the server ended it or went silent.
+signal server_disconnected(reason: String)
+## [method get_status] has changed.
+signal status_changed(text: String)
+## More of the map has come.
+signal download_progressed(received_bytes: int, total_bytes: int)
+## Someone is in the match. On joining you hear of everyone there, yourself included.
+signal player_joined(id: int, player_name: String)
+## Someone has left. [method get_player] still finds them in the handler.
+signal player_left(id: int, player_name: String)
+## A life of the local player begins, facing [param yaw].
+signal spawned(yaw: float)
+## The server has moved the living local player, to face [param yaw].
+signal teleported(yaw: float)
+## For tracers and sounds: your own shots at once, and those of the players in view.
+signal shot_fired(shooter_id: int, from: Vector3, to: Vector3)
+## The server confirms a hit by you or on you. [param attacker_id] is 0 if no one did it, as in a fall.
+signal player_hit(attacker_id: int, victim_id: int, damage: int)
+## Someone has died. [param attacker_id] is 0 if no one did it.
+signal player_killed(attacker_id: int, victim_id: int)
+## The local player has thrown or fired a projectile, as predicted.
+signal launched(from: Vector3)
+## The local player has put something down, as predicted.
+signal built(at: Vector3)
+## Something has exploded, and the blast reaches [param radius] metres.
+signal exploded(attacker_id: int, at: Vector3, radius: float)
+## An entity is now shown, because it is new or has come near.
+signal entity_appeared(entity: NetEntity)
+## An entity is no longer shown. Its node is freed at the end of the frame.
+signal entity_disappeared(entity: NetEntity)
+## The server confirms your hit on an entity.
+signal entity_hit(attacker_id: int, entity_id: int, damage: int)
+## An entity has lost the last of its health.
+signal entity_destroyed(attacker_id: int, entity_id: int, at: Vector3)
+## The local player has entered one of the map's triggers, as predicted.
+signal trigger_entered(trigger_name: String)
+## The local player has left one of the map's triggers, as predicted.
+signal trigger_left(trigger_name: String)
+## A line of chat, your own included. The server's own lines have the id 0 and no name.
+signal chat_received(sender_id: int, sender_name: String, text: String, team_only: bool)
+## A message from the game's code on the server.
+signal message_received(message_name: String, data: PackedByteArray)
+## Some chat or messages were skipped, because the link or the game was too slow for them.
+signal messages_missed(count: int)
+## More of a blob from [method fetch_blob] has come. The sizes are of the compressed download.
+signal blob_progressed(blob_name: String, received_bytes: int, total_bytes: int)
+## A blob is whole, and matches its hash.
+signal blob_fetched(blob_name: String, data: PackedByteArray)
+## A blob could not be fetched. It may be asked for again.
+signal blob_failed(blob_name: String, reason: String)
+
+enum State {
+	DISCONNECTED, ## In no match, and not joining one.
+	CONNECTING, ## Starting a local match, or waiting for the server.
+	DOWNLOADING, ## Fetching the server's map.
+	CONNECTED, ## In the match.
+}
+
+## The bits of the buttons in [method set_input].
+enum Buttons {
+	FIRE = SalientLink.BUTTON_FIRE, ## Fires, throws or builds.
+	JUMP = SalientLink.BUTTON_JUMP, ## Jumps, or brakes a vehicle.
+	SPRINT = SalientLink.BUTTON_SPRINT, ## Runs while held.
+	RELOAD = SalientLink.BUTTON_RELOAD, ## Fills the magazine.
+	CROUCH = SalientLink.BUTTON_CROUCH, ## Crouches while held.
+	PRONE = SalientLink.BUTTON_PRONE, ## Lies down while held.
+	AIM = SalientLink.BUTTON_AIM, ## Raises the sights while held.
+	USE = SalientLink.BUTTON_USE, ## Works a door, takes a ladder, or enters or leaves a vehicle.
+}
+
+enum MapDisplay {
+	AUTO, ## Draws the server's map unless the scene holds it.
+	ALWAYS, ## Draws it whatever the scene holds.
+	NEVER, ## Leaves it to the scene.
+}
+
+const _Actions := preload("client/actions.gd")
+const _Arguments := preload("client/arguments.gd")
+const _Entities := preload("client/entities.gd")
+const _Host := preload("client/host.gd")
+const _Level := preload("client/level.gd")
+const _Monitors := preload("client/monitors.gd")
+const _Parts := preload("client/parts.gd")
+const _Players := preload("client/players.gd")
+const _Resources := preload("client/resources.gd")
+const _Warnings := preload("client/warnings.gd")
+
+const _DEFAULT_NAME: String = "Player"
+const _RECONNECT_MSEC: int = 60000
+const _PROCESS_PRIORITY: int = -100
+
+## Connects in the first frame after entering the tree, unless a script has connected or
+## disconnected by then.
+@export var auto_connect: bool = true
+
+@export_group("Server")
+## A host name or an IPv4 address, with or without [code]:PORT[/code]. If empty, a match on this
+## scene is started on this machine, which an exported game cannot do.
+@export_placeholder("A local match") var server_address: String = "":
+	set(value):
+		server_address = value
+		update_configuration_warnings()
+## The UDP port, unless [member server_address] names one.
+@export_range(1, 65535) var server_port: int = 7777
+## If set, the 64 hex digits of the only server's key to accept.
+@export_placeholder("Any server") var server_key: String = "":
+	set(value):
+		server_key = value
+		update_configuration_warnings()
+## After the server goes silent in a match, keeps trying to join it again for the minute that it
+## keeps the player's team and score. [signal connection_failed] comes only if that fails.
+@export var auto_reconnect: bool = true
+## How many bots play in a local match.
+@export_range(0, 127) var bots: int = 7
+## Lets [code]--server HOST:PORT[/code], [code]--name NAME[/code] and [code]--loadout NAME[/code],
+## after [code]--[/code] on the command line, replace those properties on entering the tree.
+@export var read_command_line: bool = true
+
+@export_group("Player")
+## What the others see: at most 32 bytes, read when connecting.
+@export_placeholder("Player") var player_name: String = "":
+	set(value):
+		player_name = value
+		update_configuration_warnings()
+## What the player spawns with, by its name in the server's rules. Any other name means their first.
+## A change counts from the next life.
+@export_placeholder("The server's first") var loadout: String = ""
+
+@export_group("Controls")
+## Plays through the [code]salient_*[/code] actions, and adds those that the Input Map lacks. Turn it
+## off while a menu is open, or to call [method set_input] yourself.
+@export var controls_enabled: bool = true
+## Captures the mouse on joining and on a click, and frees it on [code]ui_cancel[/code]. The controls
+## rest while it is free.
+@export var capture_mouse: bool = true
+## How far the view turns for each pixel that the mouse moves.
+@export_range(0.01, 1.0, 0.001, "or_greater", "suffix:°/px") var mouse_sensitivity: float = 0.125
+## How fast the view turns with the stick all the way over.
+@export_range(10.0, 720.0, 1.0, "or_greater", "suffix:°/s") var stick_sensitivity: float = 200.0
+## Looks down when the mouse or the stick goes up.
+@export var invert_look: bool = false
+@warning_ignore("unused_private_class_variable")
+@export_tool_button("Add Actions to Input Map", "InputEventAction") var _add_actions: Callable:
+	get:
+		return _Actions.save_to_project
+
+@export_group("Camera")
+## Keeps a camera at the player's eyes, with their recoil and zoom.
+@export var camera_enabled: bool = true:
+	set(value):
+		camera_enabled = value
+		update_configuration_warnings()
+## The camera to move, with its own field of view and children. If empty, one is made.
+@export var camera: Camera3D:
+	set(value):
+		camera = value
+		update_configuration_warnings()
+
+@export_group("Scenes")
+## Stands for each other player, as the child of a [NetPlayer]: feet at the origin, facing -Z.
+@export var player_scene: PackedScene:
+	set(value):
+		player_scene = value
+		update_configuration_warnings()
+## Stands for the local player, whose body is otherwise not drawn.
+@export var local_player_scene: PackedScene:
+	set(value):
+		local_player_scene = value
+		update_configuration_warnings()
+## Stands for each vehicle, as the child of a [NetEntity]: centred on the origin, facing -Z.
+@export var vehicle_scene: PackedScene:
+	set(value):
+		vehicle_scene = value
+		update_configuration_warnings()
+## Stands for each grenade or rocket, as the child of a [NetEntity], which flies towards its -Z.
+@export var projectile_scene: PackedScene:
+	set(value):
+		projectile_scene = value
+		update_configuration_warnings()
+## Stands for each thing that players build, as the child of a [NetEntity].
+@export var buildable_scene: PackedScene:
+	set(value):
+		buildable_scene = value
+		update_configuration_warnings()
+@export_subgroup("Variants")
+## Scenes that replace [member player_scene], by a player's [member NetPlayer.cosmetics], or else by
+## [code]team_1[/code] or [code]team_2[/code].
+@export var player_variants: Dictionary[String, PackedScene] = {}:
+	set(value):
+		player_variants = value
+		update_configuration_warnings()
+## Scenes that replace [member vehicle_scene], by a name in the rules such as [code]jeep[/code].
+@export var vehicle_variants: Dictionary[String, PackedScene] = {}:
+	set(value):
+		vehicle_variants = value
+		update_configuration_warnings()
+## Scenes that replace [member projectile_scene], by a name in the rules such as [code]rocket[/code].
+@export var projectile_variants: Dictionary[String, PackedScene] = {}:
+	set(value):
+		projectile_variants = value
+		update_configuration_warnings()
+## Scenes that replace [member buildable_scene], by a name in the rules such as [code]sandbags[/code].
+@export var buildable_variants: Dictionary[String, PackedScene] = {}:
+	set(value):
+		buildable_variants = value
+		update_configuration_warnings()
+
+@export_group("Placeholders")
+## Draws simple models for the players and entities that have no scene.
+@export var show_placeholders: bool = true
+## Draws tracers and explosions.
+@export var show_effects: bool = true
+## Draws a crosshair, health, ammunition and the wait to respawn.
+@export var show_hud: bool = true
+## Shows [method get_status] on the screen until the player is in the match.
+@export var show_status: bool = true
+## Adds a sun if the scene has no light, and a sky if it has no environment.
+@export var add_daylight: bool = true
+## When to draw the triangles of the server's map.
+@export var map_display: MapDisplay = MapDisplay.AUTO
+## Replaces the material of that map, which has vertex colours, two sides and no UVs.
+@export var map_material: Material
+## Where the local player's tracers start. If empty, they start beside the eyes.
+@export var muzzle: Node3D
+## The colours of no team, team 1 and team 2.
+@export var team_colors: PackedColorArray = [Color(0.85, 0.85, 0.85), Color(0.25, 0.55, 1.0), Color(1.0, 0.3, 0.22)]
+
+@export_group("Bad Network", "simulated_")
+## Added to the round trip. Like the two below, it can change in a match, and a release export
+## ignores it.
+@export_range(0, 1000, 1, "suffix:ms") var simulated_latency: int = 0:
+	set(value):
+		simulated_latency = clampi(value, 0, 1000)
+		_impair()
+## How far the round trip swings either way.
+@export_range(0, 500, 1, "suffix:ms") var simulated_jitter: int = 0:
+	set(value):
+		simulated_jitter = clampi(value, 0, 500)
+		_impair()
+## The share of packets that are dropped, each way.
+@export_range(0.0, 100.0, 0.1, "suffix:%") var simulated_loss: float = 0.0:
+	set(value):
+		simulated_loss = 0.0 if is_nan(value) else clampf(value, 0.0, 100.0)
+		_impair()
+
+@export_group("Debug", "debug_")
+## Plots the round trip, loss, bandwidth, corrections and buffers.
+@export var debug_net_graph: bool = false
+## Outlines what the server collides with: the map's triangles and the boxes of entities.
+@export var debug_collision: bool = false
+## On each of your shots, freezes the hitboxes near it in the poses that the server rewinds them to.
+@export var debug_hitboxes: bool = false
+
+## The player at this machine. It is never null, and its values are zero outside a match.
+var local_player: NetLocalPlayer:
+	get:
+		return _players.local
+## Where the player looks, as a camera's [code]rotation.x[/code] and [code]rotation.y[/code]. The
+## controls, [method set_input] and each spawn change it.
+var look := Vector2.ZERO
+
+var _link := SalientLink.new()
+var _entities := _Entities.new(self, _link)
+var _players := _Players.new(self, _link)
+var _parts := _Parts.new(self)
+var _host := _Host.new()
+var _state: State = State.DISCONNECTED
+var _status: String = ""
+## The arguments of the last connect_to_server.
+var _address: String = ""
+var _port: int = 0
+## Until when a join that gets no answer is tried again, by Time.get_ticks_msec.
+var _retry_until: int = 0
+var _slot: int = 0
+var _sent_loadout: String = ""
+## Counts disconnects, so that a frame can tell when a handler has ended its visit.
+var _visit: int = 0
+## Set from entering the tree until the first frame, or until a script connects or disconnects.
+var _just_entered: bool = false
+var _frame_usec: int = 0
+
+
+# Notifications reach every script in the chain, so a script that extends this one needs no super().
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		# They become children, and so are freed with this node, only on entering a running tree.
+		if is_instance_valid(_link) and _link.get_parent() == null:
+			for helper: Node in _helpers():
+				helper.free()
+	elif Engine.is_editor_hint():
+		return
+	elif what == NOTIFICATION_ENTER_TREE:
+		_enter()
+	elif what == NOTIFICATION_EXIT_TREE:
+		_Monitors.remove(self)
+		disconnect_from_server()
+		_host.stop()
+	elif what == NOTIFICATION_INTERNAL_PROCESS:
+		var started: int = Time.get_ticks_usec()
+		_step(get_process_delta_time())
+		_frame_usec = Time.get_ticks_usec() - started
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _Warnings.of(self)
+
+
+## Leaves any match and starts to join one, and returns at once. With no arguments it uses
+## [member server_address] and [member server_port]. Coming back to a server within a minute keeps
+## the player's team and score.
+func connect_to_server(address: String = server_address, port: int = server_port) -> void:
+	if Engine.is_editor_hint() or not is_inside_tree():
+		push_error("NetClient.connect_to_server: it connects only in the tree of a running game, not in the editor")
+		return
+	_address = address
+	_port = port
+	_join(0)
+
+
+## Leaves the match or stops joining, with no signal. A local match runs on until the node leaves
+## the tree.
+func disconnect_from_server() -> void:
+	_visit += 1
+	_just_entered = false
+	_retry_until = 0
+	_state = State.DISCONNECTED
+	_status = ""
+	_host.cancel()
+	_link.close()
+	_players.clear()
+	_entities.clear()
+
+
+## Returns how far the connection has come. It changes along with the signals.
+func get_state() -> State:
+	return _state
+
+
+## Returns a line for the player on what the join is doing or why it ended. It is empty in a match.
+func get_status() -> String:
+	return _status
+
+
+## Says what the player is doing, for a game that has turned [member controls_enabled] off. Call it
+## in every frame: after a second without, the player lets go of everything.
+## [param move] is as [method Input.get_vector] gives it, [param yaw] and [param pitch] are a camera's
+## rotation, and [param buttons] combines [enum Buttons]. Outside a match it only sets [member look].
+func set_input(move: Vector2, yaw: float, pitch: float, buttons: int) -> void:
+	if not is_finite(move.x + move.y + yaw + pitch):
+		push_error("NetClient.set_input: move %s, yaw %s and pitch %s must all be finite" % [move, yaw, pitch])
+		return
+	look = Vector2(pitch, yaw)
+	_link.set_input(move, yaw, pitch, buttons, _slot)
+	_parts.turn_camera()
+
+
+## Chooses the weapon to hold, from 0 to 5. A slot that the loadout lacks changes nothing, and each
+## life starts with slot 0.
+func select_weapon(slot: int) -> void:
+	if slot < 0 or slot >= SalientLink.MAX_SLOTS:
+		push_error("NetClient.select_weapon: there is no slot %d: they run from 0 to %d" % [slot, SalientLink.MAX_SLOTS - 1])
+	elif _require_match("select_weapon"):
+		_slot = slot
+
+
+## Sends a line of up to 256 bytes to everyone, or to the player's team. It returns
+## [constant ERR_BUSY] beyond one a second, in bursts of four.
+func send_chat(text: String, team_only: bool = false) -> Error:
+	return _sent("send_chat", _link.send_chat(text, team_only))
+
+
+## Sends the game's code on the server a name of up to 32 bytes, with up to 1,024 bytes of data. It
+## returns [constant ERR_BUSY] beyond 20 a second.
+func send_message(message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
+	return _sent("send_message", _link.send_message(message_name, data))
+
+
+## Returns the names of the files that the server offers. They are its text: make no path of them.
+func get_blob_names() -> PackedStringArray:
+	return _link.get_blob_names()
+
+
+## Starts to get one of them, from the cache or with the bandwidth that play leaves over.
+## [signal blob_fetched] or [signal blob_failed] follows, unless the match ends first.
+func fetch_blob(blob_name: String) -> Error:
+	return _sent("fetch_blob", _link.fetch_blob(blob_name))
+
+
+## Returns the player with an id, or null.
+func get_player(id: int) -> NetPlayer:
+	return _players.by_id.get(id)
+
+
+## Returns everyone in the match, in view or not, yourself included.
+func get_players() -> Array[NetPlayer]:
+	return _players.by_id.values()
+
+
+## Returns the entity with an id, or null if it is not shown.
+func get_entity(id: int) -> NetEntity:
+	return _entities.by_id.get(id)
+
+
+## Returns every entity that is shown.
+func get_entities() -> Array[NetEntity]:
+	return _entities.by_id.values()
+
+
+## Returns a team's entry in [member team_colors], or white if there is none.
+func get_team_color(team: int) -> Color:
+	return team_colors[team] if team >= 0 and team < team_colors.size() else Color.WHITE
+
+
+## Returns the name of the server's map.
+func get_map_name() -> String:
+	return _link.get_map_name()
+
+
+## Returns what [member loadout] can be on this server.
+func get_loadout_names() -> PackedStringArray:
+	return _link.get_loadout_names()
+
+
+## Returns the figures that the net graph and the debugger's monitors show: [code]round_trip_ms[/code],
+## [code]loss_percent[/code], [code]down_kbps[/code], [code]up_kbps[/code], [code]corrections[/code],
+## [code]prediction_ms[/code], [code]players_in_view[/code], [code]entities[/code] and
+## [code]frame_ms[/code].
+func get_stats() -> Dictionary[String, float]:
+	var stats: Dictionary[String, float] = {}
+	stats.assign(_link.get_stats())
+	stats["players_in_view"] = _players.table.ids.size() - 1
+	stats["entities"] = _entities.by_id.size()
+	stats["frame_ms"] = _frame_usec / 1000.0
+	return stats
+
+
+func _helpers() -> Array[Node]:
+	return [_link, _host, _players, _entities, _parts]
+
+
+func _enter() -> void:
+	if _link.get_parent() == null:
+		for helper: Node in _helpers():
+			add_child(helper, false, INTERNAL_MODE_FRONT)
+		_host.started.connect(_open.bind(0))
+		_host.failed.connect(_end.bind(false))
+		_host.progressed.connect(_say)
+		if read_command_line:
+			_Arguments.apply(OS.get_cmdline_user_args(), self)
+	process_mode = PROCESS_MODE_ALWAYS
+	process_priority = _PROCESS_PRIORITY
+	# Everything here is already placed for the frame that is drawn.
+	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+	set_process_internal(true)
+	_Monitors.add(self)
+	_just_entered = true
+
+
+func _step(delta: float) -> void:
+	if _just_entered and auto_connect:
+		connect_to_server()
+	_just_entered = false
+	if _state != State.DISCONNECTED:
+		_read_match()
+	if is_inside_tree():
+		_parts.update(delta)
+
+
+# The nodes move first, so that handlers see the frame that their event belongs to.
+func _read_match() -> void:
+	var visit: int = _visit
+	if loadout != _sent_loadout and _state == State.CONNECTED:
+		_sent_loadout = loadout
+		_link.set_loadout(loadout)
+	if _state != State.CONNECTED:
+		_Resources.answer(_link)
+	var events: Array = _link.poll()
+	_players.update(events)
+	if visit == _visit:
+		_entities.update(events)
+	for event: Array in events:
+		if visit != _visit:
+			return
+		_announce(event)
+
+
+func _announce(event: Array) -> void:
+	var visit: int = _visit
+	match event[0]:
+		"shot_fired":
+			var shooter: NetPlayer = _players.by_id.get(event[1])
+			if shooter:
+				shooter.fired.emit(event[2], event[3])
+		"ended":
+			var reason: String = event[1]
+			var silent: bool = event[2]
+			_end(reason, silent)
+		"download_progressed":
+			var received: int = event[1]
+			var total: int = event[2]
+			if _state != State.CONNECTED:
+				_state = State.DOWNLOADING
+				_say("Downloading the map: %s of %s" % [String.humanize_size(received), String.humanize_size(total)])
+		"connected_to_server":
+			_state = State.CONNECTED
+			_say("")
+		"spawned", "teleported":
+			var yaw: float = event[1]
+			look = Vector2(0.0, yaw)
+			_slot = 0 if event[0] == "spawned" else _slot
+		"player_killed":
+			var victim: NetPlayer = _players.by_id.get(event[2])
+			if victim:
+				victim.died.emit(event[1])
+	if visit == _visit:
+		emit_signal.callv(event)
+	if event[0] == "player_left":
+		var id: int = event[1]
+		_players.remove(id)
+
+
+func _join(retry_until: int) -> void:
+	disconnect_from_server()
+	_retry_until = retry_until
+	_state = State.CONNECTING
+	if _address.strip_edges().is_empty():
+		_host.start(_Level.root_of(self), bots)
+	else:
+		_open(_address, _port)
+
+
+func _open(address: String, port: int) -> void:
+	var host: String = address.strip_edges()
+	# An IPv6 address has more colons, and is left whole for the link to refuse by name.
+	if host.count(":") == 1:
+		port = host.get_slice(":", 1).to_int() if host.get_slice(":", 1).is_valid_int() else 0
+		host = host.get_slice(":", 0)
+	_sent_loadout = loadout
+	_link.open(host, port, server_key.strip_edges(), player_name if player_name else _DEFAULT_NAME, loadout)
+	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until > 0 else "Connecting", host, port])
+
+
+func _end(reason: String, silent: bool) -> void:
+	var was_in_match: bool = _state == State.CONNECTED
+	if silent and not was_in_match and Time.get_ticks_msec() < _retry_until:
+		_join(_retry_until)
+		return
+	disconnect_from_server()
+	var visit: int = _visit
+	_say("%s: %s" % ["Disconnected" if was_in_match else "Could not connect", reason])
+	if visit == _visit:
+		(server_disconnected if was_in_match else connection_failed).emit(reason)
+	if visit == _visit and silent and was_in_match and auto_reconnect:
+		_join(Time.get_ticks_msec() + _RECONNECT_MSEC)
+
+
+func _say(text: String) -> void:
+	_status = text
+	status_changed.emit(text)
+
+
+func _impair() -> void:
+	if OS.is_debug_build():
+		_link.set_conditions(simulated_latency, simulated_jitter, simulated_loss / 100.0)
+
+
+func _sent(method: String, refusal: Array) -> Error:
+	if refusal.is_empty():
+		return OK
+	if refusal[1]:
+		return ERR_BUSY
+	push_error("NetClient.%s: %s" % [method, refusal[0]])
+	return ERR_INVALID_PARAMETER if _state == State.CONNECTED else ERR_UNAVAILABLE
+
+
+func _require_match(method: String) -> bool:
+	if _state != State.CONNECTED:
+		push_error("NetClient.%s: not in a match; wait for connected_to_server" % method)
+	return _state == State.CONNECTED

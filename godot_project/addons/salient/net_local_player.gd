@@ -1,0 +1,67 @@
+class_name NetLocalPlayer
+extends NetPlayer
+## The player at this machine: [member NetClient.local_player].
+##
+## All of it is predicted, so it answers the controls at once, and eases over corrections.
+
+## Where a first-person camera belongs.
+var eye_position: Vector3:
+	get:
+		return _link.get_local_eye_position()
+## The feet exactly as the server last reported them, so about a round trip old. At rest
+## [member Node3D.position] equals it bit for bit.
+var server_position: Vector3:
+	get:
+		return _link.get_local_server_position()
+## 0 when dead.
+var health: int:
+	get:
+		return _link.get_local_health()
+## The seconds that a dead player still waits.
+var respawn_time: float:
+	get:
+		return _link.get_local_respawn_time()
+## The [NetEntity] that the use button would work on, or 0.
+var usable_id: int:
+	get:
+		return _link.get_local_usable_id()
+## This life's loadout, which [member NetClient.loadout] may have moved on from.
+var loadout: String:
+	get:
+		return _link.get_local_loadout()
+## Its weapons, in the order of their slots.
+var weapons: PackedStringArray:
+	get:
+		return _link.get_local_weapons()
+## Which of them is in hand.
+var weapon_slot: int:
+	get:
+		return _link.get_local_weapon_slot()
+## The rounds in the magazine.
+var ammo: int:
+	get:
+		return _link.get_local_ammo()
+## The most that it holds.
+var magazine_size: int:
+	get:
+		return _link.get_local_magazine_size()
+## The rounds carried beyond it.
+var spare_ammo: int:
+	get:
+		return _link.get_local_spare_ammo()
+## How far the sights are up, from 0 to 1.
+var aim_progress: float:
+	get:
+		return _link.get_local_aim_progress()
+## The camera's magnification; at least 1.
+var zoom: float:
+	get:
+		return _link.get_local_zoom()
+## Pitch, yaw and 0, which rounds follow. Add it to a camera's rotation, but not to the input.
+var recoil: Vector3:
+	get:
+		return _link.get_local_recoil()
+## Half the width of the cone that the next round leaves in, in radians.
+var spread: float:
+	get:
+		return _link.get_local_spread()

@@ -1,0 +1,113 @@
+class_name NetPlayer
+extends Node3D
+## Someone in the match, as a [NetClient] shows them.
+##
+## It stands at their feet and faces where they aim. The scene that you assign for players becomes
+## its child, and reads from it what to animate:
+## [codeblock]
+## @onready var player := NetPlayer.of(self)
+##
+## func _process(_delta: float) -> void:
+##     $AnimationTree.set("parameters/walk/blend_position", player.velocity.length())
+## [/codeblock]
+## The node lasts for as long as the player is in the match. While they are not [member in_view] it
+## is hidden, its scene is paused, and its values stay as they last were. Only [NetClient] makes
+## these nodes and sets their properties.
+
+## The player has fired a round.
+signal fired(from: Vector3, to: Vector3)
+## The player has died. [param attacker_id] is 0 if no one did it.
+signal died(attacker_id: int)
+
+enum Stance {
+	STANDING = SalientLink.STANCE_STANDING, ## Upright.
+	CROUCHING = SalientLink.STANCE_CROUCHING, ## Crouched, or seated in a vehicle.
+	PRONE = SalientLink.STANCE_PRONE, ## Lying down.
+}
+
+const _Table := preload("client/player_table.gd")
+
+## The id that signals use. It is never 0 in a match.
+var id: int = 0
+## Another person's text: show it in a [Label], never as BBCode.
+var player_name: String = ""
+## 1 or 2.
+var team: int = 0
+## What their game set [member NetClient.cosmetics] to. It is not checked, so never load it as a path.
+var cosmetics: String = ""
+## How many enemies they have killed.
+var kills: int:
+	get:
+		return _link.get_member_kills(id)
+## How often they have died.
+var deaths: int:
+	get:
+		return _link.get_member_deaths(id)
+## Their kills, less one for each of themselves or a teammate.
+var score: int:
+	get:
+		return _link.get_member_score(id)
+## Whether the server shows them to you now.
+var in_view: bool = false
+## The instance of the scene that stands for them, or null. It is made when they first come in view.
+var scene: Node
+## In metres a second, on the world's axes.
+var velocity: Vector3:
+	get:
+		return _table.velocities[_row]
+## Where they aim, as a camera's rotation: pitch, yaw and 0.
+var aim: Vector3:
+	get:
+		return _table.aims[_row]
+## How they hold their body.
+var stance: Stance:
+	get:
+		return _table.stances[_row] as Stance
+## What is in their hands, by its name in the rules.
+var weapon: String:
+	get:
+		return "" if _table.weapons[_row] < 0 else _table.weapon_names[_table.weapons[_row]]
+## The [NetEntity] that they ride, or 0.
+var vehicle_id: int:
+	get:
+		return _table.vehicle_ids[_row]
+## Their seat in it. Seat 0 drives.
+var seat: int:
+	get:
+		return _table.seats[_row]
+## False from a death until the next spawn.
+var alive: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_ALIVE != 0
+## False in a jump or a fall.
+var on_floor: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_ON_FLOOR != 0
+## Whether they hold a ladder.
+var on_ladder: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_ON_LADDER != 0
+## Whether they run.
+var sprinting: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_SPRINTING != 0
+## Whether they are filling a magazine.
+var reloading: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_RELOADING != 0
+## Whether their sights are up, or on the way.
+var aiming: bool:
+	get:
+		return _table.flags[_row] & SalientLink.PLAYER_AIMING != 0
+
+# Reading on demand makes a frame pay only for the values that a scene uses.
+var _table := _Table.new()
+var _row: int = 0
+var _link: SalientLink
+
+
+## Returns the player that a node is part of, or null, as when its scene is run alone.
+static func of(node: Node) -> NetPlayer:
+	while node != null and node is not NetPlayer:
+		node = node.get_parent()
+	return node as NetPlayer

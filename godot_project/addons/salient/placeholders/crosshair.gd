@@ -1,0 +1,32 @@
+extends Control
+## The crosshair, and the marker that flashes round it when the server confirms a hit.
+
+const MARKER_SECONDS: float = 0.35
+
+## Half the width of the cone that rounds leave in, in radians. The arms stand that far apart.
+var spread: float = 0.0
+
+var _marker := Color.TRANSPARENT
+
+
+func _process(delta: float) -> void:
+	_marker.a = move_toward(_marker.a, 0.0, delta / MARKER_SECONDS)
+	queue_redraw()
+
+
+func _draw() -> void:
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	if camera == null:
+		return
+	var half_fov: float = deg_to_rad(camera.fov) / 2.0
+	var gap: float = 2.0 + tan(spread) / tan(half_fov) * get_viewport_rect().size.y / 2.0
+	for quarter: int in 4:
+		var arm: Vector2 = Vector2.RIGHT.rotated(quarter * PI / 2.0)
+		draw_line(arm * gap, arm * (gap + 9.0), Color(0.0, 0.0, 0.0, 0.6), 4.0)
+		draw_line(arm * (gap + 1.0), arm * (gap + 8.0), Color.WHITE, 2.0)
+		var diagonal: Vector2 = arm.rotated(PI / 4.0)
+		draw_line(diagonal * 11.0, diagonal * 22.0, _marker, 3.0)
+
+
+func mark(color: Color) -> void:
+	_marker = color

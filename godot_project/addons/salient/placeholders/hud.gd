@@ -1,0 +1,57 @@
+extends CanvasLayer
+## The least that a player needs to read: a crosshair, health, ammunition, and what to do next.
+
+const Actions := preload("../client/actions.gd")
+const Caption := preload("caption.gd")
+const Crosshair := preload("crosshair.gd")
+
+## Laying out text costs more than all the players, so it is not done in every frame.
+const REFRESH_S: float = 0.05
+
+var _client: NetClient
+var _crosshair := Crosshair.new()
+var _health := Caption.new(HORIZONTAL_ALIGNMENT_LEFT, VERTICAL_ALIGNMENT_BOTTOM, 26)
+var _ammo := Caption.new(HORIZONTAL_ALIGNMENT_RIGHT, VERTICAL_ALIGNMENT_BOTTOM, 26)
+var _hint := Caption.new(HORIZONTAL_ALIGNMENT_CENTER, VERTICAL_ALIGNMENT_CENTER, 22)
+var _wait: float = 0.0
+
+
+func _init(client: NetClient) -> void:
+	_client = client
+	_crosshair.set_anchors_preset(Control.PRESET_CENTER)
+	_crosshair.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	_hint.anchor_top = 0.5
+	for child: Control in [_crosshair, _health, _ammo, _hint]:
+		add_child(child)
+	client.player_hit.connect(_on_player_hit)
+	client.entity_hit.connect(_crosshair.mark.bind(Color.GOLD).unbind(3))
+
+
+func update(delta: float) -> void:
+	var player: NetLocalPlayer = _client.local_player
+	_crosshair.visible = player.alive
+	_crosshair.spread = player.spread
+	_wait -= delta
+	if _wait > 0.0:
+		return
+	_wait = REFRESH_S
+	_health.text = "+ %d" % player.health
+	_health.modulate = _client.get_team_color(player.team).lightened(0.5)
+	_ammo.text = "%s   %s" % [player.weapon.capitalize(), "reloading" if player.reloading else "%d / %d" % [player.ammo, player.spare_ammo]]
+	_hint.text = _advise(player)
+
+
+func _advise(player: NetLocalPlayer) -> String:
+	if _client.controls_enabled and _client.capture_mouse and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		return "Click to play"
+	if not player.alive:
+		return "Respawning in %d" % ceili(player.respawn_time)
+	var usable: NetEntity = _client.get_entity(player.usable_id)
+	if usable != null and _client.controls_enabled:
+		return "%s: %s" % [Actions.describe(&"salient_use"), usable.variant.capitalize()]
+	return ""
+
+
+func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:
+	if attacker_id == _client.local_player.id and victim_id != attacker_id:
+		_crosshair.mark(Color.WHITE)

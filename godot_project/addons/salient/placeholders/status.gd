@@ -1,0 +1,29 @@
+extends CanvasLayer
+## Says what the join is doing, or why it failed, and offers to try again.
+
+const Caption := preload("caption.gd")
+
+const FAILURE_COLOR := Color(1.0, 0.65, 0.55)
+
+var _client: NetClient
+var _line := Caption.new(HORIZONTAL_ALIGNMENT_CENTER, VERTICAL_ALIGNMENT_CENTER, 22)
+
+
+func _init(client: NetClient) -> void:
+	_client = client
+	layer = 100
+	add_child(_line)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if _has_failed() and event.is_action_pressed(&"ui_accept"):
+		_client._join(0)
+
+
+func update(_delta: float) -> void:
+	_line.text = _client.get_status() + ("\n\nPress Enter to try again." if _has_failed() else "")
+	_line.modulate = FAILURE_COLOR if _has_failed() else Color.WHITE
+
+
+func _has_failed() -> bool:
+	return _client.get_state() == NetClient.State.DISCONNECTED and not _client.get_status().is_empty()

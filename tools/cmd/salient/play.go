@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/salient-net/salient/core/sim"
@@ -63,22 +64,27 @@ func (p *playCommand) Run(c console) error {
 	if runtime.GOOS == "windows" {
 		server += ".exe"
 	}
+	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
+	if _, err := os.Stat(rules); err != nil {
+		rules = ""
+	}
+	digest := fmt.Sprintf("%x", sha256.Sum256(collected))
 	say := func(kind, text string) { fmt.Fprintln(c.stdout, kind, label.Printable(text)) }
 	return play.Run(ctx, game, play.Config{
-		Folder: p.Folder, Server: server, Map: p.Output, Bots: p.Bots, Say: say,
-		Prepare: func() error { return p.refresh(collected, self, say) },
+		Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Scene: digest, Bots: p.Bots, Say: say,
+		Prepare: func() error { return p.refresh(collected, digest, self, say) },
 	})
 }
 
 // refresh bakes unless the scene, the map and this program are as they were after the last bake.
-func (p *playCommand) refresh(collected []byte, self string, say func(kind, text string)) error {
+func (p *playCommand) refresh(collected []byte, digest, self string, say func(kind, text string)) error {
 	program, err := os.Stat(self)
 	if err != nil {
 		return err
 	}
 	stampFile := filepath.Join(p.Folder, "baked")
 	stamp := func(file []byte) []byte {
-		return fmt.Appendf(nil, "%x %x %d\n", sha256.Sum256(collected), sha256.Sum256(file), program.ModTime().UnixNano())
+		return fmt.Appendf(nil, "%s %x %d\n", digest, sha256.Sum256(file), program.ModTime().UnixNano())
 	}
 	// A file that cannot be read counts as stale.
 	old, _ := os.ReadFile(p.Output)

@@ -60,11 +60,22 @@ func TestGamesShareAServerThatEndsWithTheLastOfThem(t *testing.T) {
 	wantAll(t, host.output, "progressed baking yard.smap", "WARNING: Salient: Barrel: RigidBody3D moves")
 	host.await("progressed 3 of 3 bots joined")
 
+	if strings.Contains(guest.output, "different level") {
+		t.Error(guest.output)
+	}
+
 	host.kill()
 	if output, ok := p.salient("bots", "--server", address, "--count", "1", "--duration", "500ms"); !ok || !strings.Contains(output, "1 of 1 after") {
 		t.Errorf("after the first game was killed: %s", output)
 	}
 	wantAll(t, p.serverLog(), "players=4")
+	p.write("yard.tscn", yard+"position = Vector3(1, 0, 0)\n")
+	late := p.start("yard.tscn", "--", "0")
+	if late.await("started") != address || !strings.Contains(late.output, "baked from a different level") {
+		t.Error(late.output)
+	}
+	p.write("yard.tscn", yard)
+	late.kill()
 	guest.kill()
 	eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
 	if left, _ := filepath.Glob(p.path(".godot/salient/*/*.collection")); len(left) > 0 {
@@ -113,6 +124,9 @@ func TestPlaySaysWhyItFailed(t *testing.T) {
 		wantAll(t, game.await("failed"), "the local server has ended")
 		eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
 	}
+	p.write("yard.rules.toml", "no_such_rule = 1\n")
+	fails("0", "yard.rules.toml")
+	p.write("yard.rules.toml", "")
 	fails("128", "from 0 to 127")
 	p.write("yard.tscn", yard+"[node name=\"Tank\" type=\"Node3D\" parent=\".\"]\nscript = ExtResource(\"2\")\nvehicle = \"tank\"\n")
 	fails("0", `"tank"`)

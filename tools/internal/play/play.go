@@ -27,6 +27,10 @@ type Config struct {
 	Folder string
 	// Server is the path of salient-server, and Map that of the map which Prepare leaves fresh.
 	Server, Map string
+	// Rules is the path of a rules file, or "".
+	Rules string
+	// Scene is a word that differs between games whose levels do.
+	Scene string
 	// Prepare runs only in the host.
 	Prepare func() error
 	Bots    int
@@ -56,7 +60,10 @@ func Run(ctx, game context.Context, c Config) error {
 		case !waited:
 			c.Say("progress", "joining the match of another game instance")
 		}
-		if address := c.address(); address != "" {
+		if address, scene := c.address(); address != "" {
+			if scene != c.Scene {
+				c.Say("warning", "the running match was baked from a different level; stop every instance of the game to bake this one")
+			}
 			c.Say("address", address)
 			return c.watch(game)
 		}
@@ -87,20 +94,21 @@ func (c Config) addressFile() string { return filepath.Join(c.Folder, "address")
 // serving is locked while the address is good, as a host that is killed leaves the file behind.
 func (c Config) serving() *flock.Flock { return flock.New(filepath.Join(c.Folder, "serving.lock")) }
 
-// address returns that of the running server, or "".
-func (c Config) address() string {
+// address returns that of the running server, or "", and its host's Scene.
+func (c Config) address() (address, scene string) {
 	serving := c.serving()
 	defer serving.Close()
 	if free, err := serving.TryRLock(); free || err != nil {
-		return ""
+		return "", ""
 	}
-	address, _ := os.ReadFile(c.addressFile()) // the next poll tries again
-	return strings.TrimSpace(string(address))
+	content, _ := os.ReadFile(c.addressFile()) // the next poll tries again
+	address, scene, _ = strings.Cut(string(content), " ")
+	return address, scene
 }
 
 func (c Config) watch(game context.Context) error {
 	for pause(game) {
-		if c.address() == "" {
+		if address, _ := c.address(); address == "" {
 			return errors.New("the local server has ended")
 		}
 	}
@@ -112,12 +120,12 @@ func (c Config) host(ctx, game context.Context, games *flock.Flock) error {
 		return err
 	}
 	c.Say("progress", "starting the server")
-	s, err := startServer(ctx, c.Server, c.Map, filepath.Join(c.Folder, "server.log"))
+	s, err := c.startServer(ctx)
 	if err != nil {
 		return unlessEnded(ctx, err)
 	}
 	defer s.stop()
-	if err := os.WriteFile(c.addressFile(), []byte(s.address), 0o600); err != nil {
+	if err := os.WriteFile(c.addressFile(), []byte(s.address+" "+c.Scene), 0o600); err != nil {
 		return err
 	}
 	serving := c.serving()

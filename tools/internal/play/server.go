@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -24,13 +25,17 @@ type server struct {
 
 // startServer returns once the server listens. It logs to a file, which cannot fill up and stall it
 // as a pipe to a game stopped in the debugger would.
-func startServer(ctx context.Context, program, mapPath, logPath string) (*server, error) {
+func (c Config) startServer(ctx context.Context) (*server, error) {
+	logPath := filepath.Join(c.Folder, "server.log")
 	log, err := os.Create(logPath)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.Command(program, "--listen", "127.0.0.1:0", "--map", mapPath)
+	cmd := exec.Command(c.Server, "--listen", "127.0.0.1:0", "--map", c.Map)
+	if c.Rules != "" {
+		cmd.Args = append(cmd.Args, "--rules", c.Rules)
+	}
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := startTied(cmd); err != nil {
 		return nil, fmt.Errorf("cannot start the server: %w", err)

@@ -136,19 +136,23 @@ func _add_body(body: CollisionObject3D) -> Role:
 		_collection.skip(_path(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
 		return Role.LOOK
 	if moves(body):
-		_collection.warn(_path(body), "%s moves, so it cannot be baked; use a StaticBody3D, a SalientDoor or a SalientLift" % body.get_class())
+		_collection.warn(_path(body), "%s moves, so it cannot be baked; see SalientDoor and SalientLift" % body.get_class())
 		return Role.MOVING
 	if body.get_shape_owners().is_empty():
 		return Role.SCENERY
 	if body.disable_mode == CollisionObject3D.DISABLE_MODE_REMOVE and _is_disabled(body):
 		_collection.skip(_path(body), "its process mode is Disabled")
 	elif _on_layers(body, body.collision_layer):
+		var near: Array[Node] = body.get_children()
+		if body != _root:
+			near.append(body.get_parent())
+		var material: Material = _first_material(near, null)
 		for id: int in body.get_shape_owners():
-			_add_shapes(body, id)
+			_add_shapes(body, id, material)
 	return Role.LOOK
 
 
-func _add_shapes(body: CollisionObject3D, id: int) -> void:
+func _add_shapes(body: CollisionObject3D, id: int, body_material: Material) -> void:
 	var holder: Node = body.shape_owner_get_owner(id) as Node
 	if holder == null:
 		holder = body
@@ -160,7 +164,7 @@ func _add_shapes(body: CollisionObject3D, id: int) -> void:
 	if body.shape_owner_get_shape_count(id) == 0:
 		_collection.warn(_path(holder), "it has no shape")
 	var at: Transform3D = body.global_transform * body.shape_owner_get_transform(id)
-	var material: Material = _material_near(holder, body)
+	var material: Material = _first_material(holder.get_children(), body_material)
 	for i: int in body.shape_owner_get_shape_count(id):
 		_geometry.place_shape(_path(holder), body.shape_owner_get_shape(id, i), material, [at])
 
@@ -195,7 +199,8 @@ func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
 	for at: Transform3D in instances(node.multimesh):
 		places.append(node.global_transform * at)
 	if places.is_empty():
-		_collection.warn(_path(node), "it has no 3D instances; without a display, Godot keeps only those set through MultiMesh.buffer")
+		var headless: bool = DisplayServer.get_name() == "headless"
+		_collection.warn(_path(node), "it has no 3D instances" + ("; headless, only those set through MultiMesh.buffer count" if headless else ""))
 	else:
 		_geometry.place_mesh(_path(node), node.multimesh.mesh, node, places)
 
@@ -269,14 +274,11 @@ func _is_disabled(node: Node) -> bool:
 
 
 # A collision shape takes the colour of the mesh that stands for it.
-func _material_near(holder: Node, body: Node) -> Material:
-	var candidates: Array[Node] = holder.get_children() + body.get_children()
-	if body != _root:
-		candidates.append(body.get_parent())
-	for node: Node in candidates:
+static func _first_material(nodes: Array[Node], otherwise: Material) -> Material:
+	for node: Node in nodes:
 		if node is MeshInstance3D:
 			return Geometry.material_of((node as MeshInstance3D).mesh, 0, node)
-	return null
+	return otherwise
 
 
 func _path(node: Node) -> String:

@@ -6,11 +6,13 @@ const Box := preload("../nodes/box.gd")
 const Ladder := preload("../nodes/ladder.gd")
 const LevelNode := preload("../nodes/level_node.gd")
 
+## Strong enough to show on the white of a CSG shape that has no material.
 const COLORS: Dictionary[String, Color] = {
-	"spawn0": Color("7dffa0"), "spawn1": Color("4da3ff"), "spawn2": Color("ff5a4d"), "ladder": Color("ffd24d"),
-	"trigger": Color("4df0ff"), "sector": Color("d98cff"), "mover": Color("ffa033"), "vehicle": Color("c8f04d"),
-	"destructible": Color("ff6f91"),
+	"spawn0": Color("12b048"), "spawn1": Color("1f6fff"), "spawn2": Color("f0281e"), "ladder": Color("d9a300"),
+	"trigger": Color("00a8c4"), "sector": Color("a53df0"), "mover": Color("ff7700"), "vehicle": Color("7d9c00"),
+	"destructible": Color("f02880"),
 }
+const FILL_ALPHA: float = 0.2
 ## A box has a handle on each face.
 const FACES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.UP, Vector3.DOWN, Vector3.BACK, Vector3.FORWARD]
 
@@ -39,17 +41,19 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		return
 	var fields: Dictionary = node._fields()
 	var lines: PackedVector3Array = node._salient_lines()
-	gizmo.add_lines(lines, _material(COLORS["%s%s" % [fields["kind"], fields.get("team", "")]]))
+	var color: Color = COLORS["%s%s" % [fields["kind"], fields.get("team", "")]]
+	gizmo.add_lines(lines, _material(color))
 	gizmo.add_collision_segments(lines)
+	var fill: Mesh = node._salient_fill()
+	if fill != null:
+		gizmo.add_mesh(fill, _material(Color(color, FILL_ALPHA)), node._salient_fill_pose())
 
 	var handles := PackedVector3Array()
 	if node is Box:
 		for face: Vector3 in FACES:
 			handles.append(face * (node as Box).size / 2.0)
 		if fields["kind"] in ["mover", "destructible"]: # so that a click on the plain box selects it
-			var box := BoxMesh.new()
-			box.size = (node as Box).size
-			gizmo.add_collision_triangles(box.generate_triangle_mesh())
+			gizmo.add_collision_triangles(LevelNode._box_mesh((node as Box).size).generate_triangle_mesh())
 	elif node is Ladder:
 		handles.append(Vector3.UP * (node as Ladder).height)
 	if not handles.is_empty():
@@ -64,6 +68,8 @@ func _material(color: Color) -> StandardMaterial3D:
 		material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 		material.albedo_color = color
 		material.disable_fog = true
+		if color.a < 1.0:
+			material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 		_materials[color] = material
 	return _materials[color]
 

@@ -42,3 +42,7 @@ func _salient_flaws() -> PackedStringArray:
 
 func _salient_lines() -> PackedVector3Array:
 	return _box_lines(size)
+
+
+func _salient_fill() -> Mesh:
+	return _box_mesh(size)

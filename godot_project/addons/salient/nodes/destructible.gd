@@ -35,6 +35,10 @@ func _fields() -> Dictionary:
 	return {"kind": "destructible", "health": health}
 
 
+func _salient_fill() -> Mesh:
+	return null
+
+
 func _salient_lines() -> PackedVector3Array:
 	var lines: PackedVector3Array = super()
 	for side: float in [-0.5, 0.5]: # a crack down each face

@@ -44,6 +44,15 @@ func _salient_lines() -> PackedVector3Array:
 	return []
 
 
+# A shape for its gizmo to tint, or null; and where that is in its own space.
+func _salient_fill() -> Mesh:
+	return null
+
+
+func _salient_fill_pose() -> Transform3D:
+	return Transform3D.IDENTITY
+
+
 func _fields() -> Dictionary:
 	return {}
 
@@ -72,6 +81,12 @@ func _scaled(lengths: Vector3) -> Vector3:
 func _changed() -> void:
 	update_gizmos()
 	update_configuration_warnings()
+
+
+static func _box_mesh(size: Vector3) -> Mesh:
+	var mesh := BoxMesh.new()
+	mesh.size = size
+	return mesh
 
 
 static func _box_lines(size: Vector3, at := Transform3D.IDENTITY) -> PackedVector3Array:

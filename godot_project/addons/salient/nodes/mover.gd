@@ -70,6 +70,10 @@ func _salient_lines() -> PackedVector3Array:
 	return lines + _arrow_lines(_pose(1.0 - 2.0 / STEPS) * tip, _pose(1.0) * tip)
 
 
+func _salient_fill_pose() -> Transform3D:
+	return _pose(1.0)
+
+
 func _pose(share: float) -> Transform3D:
 	var turn := Basis.from_euler(Vector3(deg_to_rad(_tilt()), deg_to_rad(_swing()), 0.0) * share)
 	return Transform3D(turn, _hinge() - turn * _hinge() + _travel() * share)

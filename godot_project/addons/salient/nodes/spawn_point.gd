@@ -13,6 +13,9 @@ enum Team {
 }
 
 const _GROUP: StringName = &"_salient_spawn_points"
+# A player of the default rules.
+const _RADIUS: float = 0.35
+const _HEIGHT: float = 1.8
 
 ## Who spawns here.
 @export var team: Team = Team.EITHER:
@@ -45,12 +48,21 @@ func _faults() -> PackedStringArray:
 	return faults
 
 
-# A player of the default rules.
 func _salient_lines() -> PackedVector3Array:
-	const RADIUS: float = 0.35
-	const HEIGHT: float = 1.8
 	var capsule := CapsuleShape3D.new()
-	capsule.radius = RADIUS
-	capsule.height = HEIGHT
+	capsule.radius = _RADIUS
+	capsule.height = _HEIGHT
 	var outline: PackedVector3Array = capsule.get_debug_mesh().surface_get_arrays(0)[Mesh.ARRAY_VERTEX]
-	return Transform3D(Basis(), Vector3.UP * HEIGHT / 2.0) * outline + _arrow_lines(Vector3(0.0, 0.05, 0.0), Vector3(0.0, 0.05, -1.0))
+	return _salient_fill_pose() * outline + _arrow_lines(Vector3(0.0, 0.05, 0.0), Vector3(0.0, 0.05, -1.0))
+
+
+func _salient_fill() -> Mesh:
+	var capsule := CapsuleMesh.new()
+	capsule.radius = _RADIUS
+	capsule.height = _HEIGHT
+	capsule.radial_segments = 16
+	return capsule
+
+
+func _salient_fill_pose() -> Transform3D:
+	return Transform3D(Basis(), Vector3.UP * _HEIGHT / 2.0)

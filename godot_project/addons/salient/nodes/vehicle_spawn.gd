@@ -24,8 +24,19 @@ func _faults() -> PackedStringArray:
 	return faults
 
 
-# About the room that it needs. The real size is in the server's rules.
 func _salient_lines() -> PackedVector3Array:
-	var room := Vector3(2.4, 2.4, 6.0) if vehicle == "truck" else Vector3(1.8, 1.5, 3.8)
-	var middle := Vector3(0.0, room.y / 2.0, 0.0)
-	return _box_lines(room, Transform3D(Basis(), middle)) + _arrow_lines(middle, middle + Vector3.FORWARD * (room.z / 2.0 + 1.0))
+	var middle: Transform3D = _salient_fill_pose()
+	return _box_lines(_room(), middle) + _arrow_lines(middle.origin, middle * Vector3(0.0, 0.0, -_room().z / 2.0 - 1.0))
+
+
+func _salient_fill() -> Mesh:
+	return _box_mesh(_room())
+
+
+func _salient_fill_pose() -> Transform3D:
+	return Transform3D(Basis(), Vector3.UP * _room().y / 2.0)
+
+
+# About the room that it needs. The real size is in the server's rules.
+func _room() -> Vector3:
+	return Vector3(2.4, 2.4, 6.0) if vehicle == "truck" else Vector3(1.8, 1.5, 3.8)

@@ -42,16 +42,17 @@ const (
 	KindHeartbeat      Kind = 5
 	KindInputs         Kind = 6
 	KindSnapshot       Kind = 7
-	KindEvents         Kind = 8
-	KindStreamRequest  Kind = 9
-	KindStreamFragment Kind = 10
-	KindLoadout        Kind = 11
-	KindNote           Kind = 12
-	KindNotes          Kind = 13
-	KindScores         Kind = 14
-	KindOffers         Kind = 15
-	KindAudit          Kind = 16
-	KindProof          Kind = 17
+	KindRelay          Kind = 8
+	KindEvents         Kind = 9
+	KindStreamRequest  Kind = 10
+	KindStreamFragment Kind = 11
+	KindLoadout        Kind = 12
+	KindNote           Kind = 13
+	KindNotes          Kind = 14
+	KindScores         Kind = 15
+	KindOffers         Kind = 16
+	KindAudit          Kind = 17
+	KindProof          Kind = 18
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -63,6 +64,7 @@ var EnumNamesKind = map[Kind]string{
 	KindHeartbeat:      "Heartbeat",
 	KindInputs:         "Inputs",
 	KindSnapshot:       "Snapshot",
+	KindRelay:          "Relay",
 	KindEvents:         "Events",
 	KindStreamRequest:  "StreamRequest",
 	KindStreamFragment: "StreamFragment",
@@ -84,6 +86,7 @@ var EnumValuesKind = map[string]Kind{
 	"Heartbeat":      KindHeartbeat,
 	"Inputs":         KindInputs,
 	"Snapshot":       KindSnapshot,
+	"Relay":          KindRelay,
 	"Events":         KindEvents,
 	"StreamRequest":  KindStreamRequest,
 	"StreamFragment": KindStreamFragment,
@@ -164,6 +167,8 @@ const (
 	EventKindKilled    EventKind = 4
 	EventKindExploded  EventKind = 5
 	EventKindDestroyed EventKind = 6
+	EventKindLaunched  EventKind = 7
+	EventKindBuilt     EventKind = 8
 )
 
 var EnumNamesEventKind = map[EventKind]string{
@@ -174,6 +179,8 @@ var EnumNamesEventKind = map[EventKind]string{
 	EventKindKilled:    "Killed",
 	EventKindExploded:  "Exploded",
 	EventKindDestroyed: "Destroyed",
+	EventKindLaunched:  "Launched",
+	EventKindBuilt:     "Built",
 }
 
 var EnumValuesEventKind = map[string]EventKind{
@@ -184,6 +191,8 @@ var EnumValuesEventKind = map[string]EventKind{
 	"Killed":    EventKindKilled,
 	"Exploded":  EventKindExploded,
 	"Destroyed": EventKindDestroyed,
+	"Launched":  EventKindLaunched,
+	"Built":     EventKindBuilt,
 }
 
 func (v EventKind) String() string {
@@ -327,8 +336,16 @@ func (rcv *Hello) MutateTicket(j int, n byte) bool {
 	return false
 }
 
+func (rcv *Hello) Cosmetics() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
 func HelloStart(builder *flatbuffers.Builder) {
-	builder.StartObject(4)
+	builder.StartObject(5)
 }
 func HelloAddProtocol(builder *flatbuffers.Builder, protocol ProtocolVersion) {
 	builder.PrependUint16Slot(0, uint16(protocol), 0)
@@ -344,6 +361,9 @@ func HelloAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT) {
 }
 func HelloStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
+}
+func HelloAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(cosmetics), 0)
 }
 func HelloEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -802,41 +822,6 @@ func HeartbeatEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
-type InputStamp struct {
-	_tab flatbuffers.Struct
-}
-
-func (rcv *InputStamp) Init(buf []byte, i flatbuffers.UOffsetT) {
-	rcv._tab.Bytes = buf
-	rcv._tab.Pos = i
-}
-
-func (rcv *InputStamp) Table() flatbuffers.Table {
-	return rcv._tab.Table
-}
-
-func (rcv *InputStamp) Tick() uint32 {
-	return rcv._tab.GetUint32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
-}
-func (rcv *InputStamp) MutateTick(n uint32) bool {
-	return rcv._tab.MutateUint32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
-}
-
-func (rcv *InputStamp) Ack() uint16 {
-	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(4))
-}
-func (rcv *InputStamp) MutateAck(n uint16) bool {
-	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(4), n)
-}
-
-func CreateInputStamp(builder *flatbuffers.Builder, tick uint32, ack uint16) flatbuffers.UOffsetT {
-	builder.Prep(4, 8)
-	builder.Pad(2)
-	builder.PrependUint16(ack)
-	builder.PrependUint32(tick)
-	return builder.Offset()
-}
-
 type Inputs struct {
 	_tab flatbuffers.Table
 }
@@ -872,17 +857,16 @@ func (rcv *Inputs) Table() flatbuffers.Table {
 	return rcv._tab
 }
 
-func (rcv *Inputs) Stamp(obj *InputStamp) *InputStamp {
+func (rcv *Inputs) Tick() uint32 {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
 	if o != 0 {
-		x := o + rcv._tab.Pos
-		if obj == nil {
-			obj = new(InputStamp)
-		}
-		obj.Init(rcv._tab.Bytes, x)
-		return obj
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
 	}
-	return nil
+	return 0
+}
+
+func (rcv *Inputs) MutateTick(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(4, n)
 }
 
 func (rcv *Inputs) Inputs(j int) byte {
@@ -922,8 +906,8 @@ func (rcv *Inputs) MutateInputs(j int, n byte) bool {
 func InputsStart(builder *flatbuffers.Builder) {
 	builder.StartObject(2)
 }
-func InputsAddStamp(builder *flatbuffers.Builder, stamp flatbuffers.UOffsetT) {
-	builder.PrependStructSlot(0, flatbuffers.UOffsetT(stamp), 0)
+func InputsAddTick(builder *flatbuffers.Builder, tick uint32) {
+	builder.PrependUint32Slot(0, tick, 0)
 }
 func InputsAddInputs(builder *flatbuffers.Builder, inputs flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(inputs), 0)
@@ -932,6 +916,103 @@ func InputsStartInputsVector(builder *flatbuffers.Builder, numElems int) flatbuf
 	return builder.StartVector(1, numElems, 1)
 }
 func InputsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type Relay struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsRelay(buf []byte, offset flatbuffers.UOffsetT) *Relay {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &Relay{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishRelayBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsRelay(buf []byte, offset flatbuffers.UOffsetT) *Relay {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &Relay{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedRelayBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *Relay) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *Relay) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *Relay) Tick() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Relay) MutateTick(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(4, n)
+}
+
+func (rcv *Relay) Inputs(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Relay) InputsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Relay) InputsBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Relay) MutateInputs(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func RelayStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func RelayAddTick(builder *flatbuffers.Builder, tick uint32) {
+	builder.PrependUint32Slot(0, tick, 0)
+}
+func RelayAddInputs(builder *flatbuffers.Builder, inputs flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(inputs), 0)
+}
+func RelayStartInputsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func RelayEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -983,9 +1064,16 @@ func (rcv *SnapshotStamp) MutateInputsHeld(n byte) bool {
 	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(9), n)
 }
 
-func CreateSnapshotStamp(builder *flatbuffers.Builder, tick uint32, inputTick uint16, inputEarly int16, baselineAge byte, inputsHeld byte) flatbuffers.UOffsetT {
+func (rcv *SnapshotStamp) EventsSent() uint16 {
+	return rcv._tab.GetUint16(rcv._tab.Pos + flatbuffers.UOffsetT(10))
+}
+func (rcv *SnapshotStamp) MutateEventsSent(n uint16) bool {
+	return rcv._tab.MutateUint16(rcv._tab.Pos+flatbuffers.UOffsetT(10), n)
+}
+
+func CreateSnapshotStamp(builder *flatbuffers.Builder, tick uint32, inputTick uint16, inputEarly int16, baselineAge byte, inputsHeld byte, eventsSent uint16) flatbuffers.UOffsetT {
 	builder.Prep(4, 12)
-	builder.Pad(2)
+	builder.PrependUint16(eventsSent)
 	builder.PrependByte(inputsHeld)
 	builder.PrependByte(baselineAge)
 	builder.PrependInt16(inputEarly)
@@ -1290,8 +1378,25 @@ func (rcv *Events) PlacesLength() int {
 	return 0
 }
 
+func (rcv *Events) Cosmetics(j int) []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.ByteVector(a + flatbuffers.UOffsetT(j*4))
+	}
+	return nil
+}
+
+func (rcv *Events) CosmeticsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
 func EventsStart(builder *flatbuffers.Builder) {
-	builder.StartObject(3)
+	builder.StartObject(4)
 }
 func EventsAddEvents(builder *flatbuffers.Builder, events flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(events), 0)
@@ -1310,6 +1415,12 @@ func EventsAddPlaces(builder *flatbuffers.Builder, places flatbuffers.UOffsetT) 
 }
 func EventsStartPlacesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(12, numElems, 4)
+}
+func EventsAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(cosmetics), 0)
+}
+func EventsStartCosmeticsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
 }
 func EventsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

@@ -16,6 +16,8 @@ type Stats struct {
 	// MissingInputs counts the ticks for which a player's input had to be guessed.
 	// UntimelyInputs counts the packets of inputs that came too late or too early.
 	MissingInputs, UntimelyInputs uint64
+	// ImpossibleInputs counts those that no real client sends, such as a view of the future.
+	ImpossibleInputs uint64
 	// Kills is by the killer's team.
 	Kills [2]uint64
 }
@@ -41,7 +43,7 @@ func (s *Server) Stats() Stats {
 		BytesSent: net.BytesSent, BytesReceived: net.BytesReceived,
 		BadPackets:    match.Malformed + net.Rejected + net.Limited,
 		MissingInputs: match.MissingInputs, UntimelyInputs: match.UntimelyInputs,
-		Kills: match.Kills,
+		ImpossibleInputs: match.ImpossibleInputs, Kills: match.Kills,
 	}
 }
 
@@ -50,5 +52,6 @@ func (s *Server) logStatus(message string) {
 	s.log.Info(message, "players", stats.Players, "ticks", stats.Ticks, "dropped_ticks", stats.DroppedTicks,
 		"mean_tick", stats.MeanTick.Round(time.Microsecond), "longest_tick", stats.LongestTick.Round(time.Microsecond),
 		"bytes_sent", stats.BytesSent, "bytes_received", stats.BytesReceived, "bad_packets", stats.BadPackets,
-		"missing_inputs", stats.MissingInputs, "untimely_inputs", stats.UntimelyInputs, "kills_a", stats.Kills[0], "kills_b", stats.Kills[1])
+		"missing_inputs", stats.MissingInputs, "untimely_inputs", stats.UntimelyInputs, "impossible_inputs", stats.ImpossibleInputs,
+		"kills_a", stats.Kills[0], "kills_b", stats.Kills[1])
 }

@@ -91,6 +91,9 @@ func TestATapBetweenTwoTicksCountsOnce(t *testing.T) {
 	s.SetControls(s.now, Controls{Forward: float32(math.NaN()), Right: -7})
 	s.wait(50 * ms)
 	got := s.inputs[len(s.inputs)-1].Inputs
+	for i := range got {
+		got[i].Sight = sim.Sight{}
+	}
 	if want := []sim.Input{{Buttons: sim.Jump, Right: -127}, {Right: -127}, {Right: -127}}; !slices.Equal(got[len(got)-3:], want) {
 		t.Errorf("sent %+v", got)
 	}
@@ -108,7 +111,7 @@ func TestInputsRepeatUntilAckedOrTooLateToMatter(t *testing.T) {
 		t.Errorf("with four held, sent %+v", sent())
 	}
 	s.snapshot(wire.Snapshot{Tightest: wire.Arrival{Valid: true, Tick: sent().Tick, Early: 30 * ms}})
-	if s.wait(100 * ms); len(sent().Inputs) != 4 {
+	if s.wait(100 * ms); len(sent().Inputs) != 3 {
 		t.Errorf("arriving under two ticks early, sent %+v", sent())
 	}
 }
@@ -132,7 +135,7 @@ func TestControlsLapseWhenTheGameStopsSettingThem(t *testing.T) {
 		s.wait(50 * ms)
 		s.snapshot(wire.Snapshot{})
 	}
-	if last := s.inputs[len(s.inputs)-1].Inputs; last[len(last)-1] != (sim.Input{Yaw: 5}) {
+	if last := s.inputs[len(s.inputs)-1].Inputs; last[len(last)-1] != (sim.Input{Yaw: 5, Sight: last[len(last)-1].Sight}) {
 		t.Errorf("still sending %+v", last)
 	}
 }

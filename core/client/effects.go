@@ -1,95 +1,183 @@
 package client
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 )
 
-// showOwn turns what a predicted tick did for the local player into an event for the game.
-func (s *Session) showOwn(record *sentInput, e sim.Event) {
-	event := Event{Actor: s.predictor.id, From: e.From}
+const (
+	// graceTicks is how far apart the two sides may place one effect, as after a late input.
+	graceTicks = 6
+	// sameBlastM is how far apart they may place one explosion.
+	sameBlastM = 3
+	// maxEffects wait for a verdict at most; far more than a second of any weapon gives.
+	maxEffects = 512
+)
+
+// An effect is something that was shown before the server had spoken.
+type effect struct {
+	number uint32
+	kind   EventKind
+	tick   sim.Tick
+	place  geom.Vec3
+	// Of Struck: who was, and the tick from which they were drawn.
+	target sim.ID
+	seen   sim.Tick
+}
+
+// A ledger sees to it that each effect gets exactly one verdict.
+type ledger struct {
+	pending []effect
+	issued  uint32
+	// shots is the player's count of rounds in the last snapshot that was checked.
+	shots uint8
+
+	// events counts those received, with wrap. Once it reaches awaited.events, every event up to
+	// awaited.tick has come.
+	events  uint16
+	awaited tally
+	waiting bool
+	// deaths is the last of each slot.
+	deaths [sim.MaxPlayers]death
+}
+
+type tally struct {
+	tick   sim.Tick
+	events uint16
+}
+
+type death struct {
+	id   sim.ID
+	tick sim.Tick
+}
+
+// showOwn turns what a predicted tick did for the local player into events for the game.
+func (s *Session) showOwn(tick sim.Tick, e sim.Event) {
+	event := Event{From: e.From}
 	switch e.Kind {
 	case sim.Shot:
-		event.Kind = Shot
-		event.Target, event.To = s.traceShot(e)
-		if s.stats.Shots++; event.Target != 0 && event.Target.IsPlayer() {
-			record.struck = event.Target
-			s.stats.HitsSeen++
-		}
+		s.showShot(tick, e)
+		return
 	case sim.Launched:
 		event.Kind = Launched
 	case sim.Built:
 		event.Kind = Built
 	case sim.Exploded:
-		event.Kind, event.RadiusM = Exploded, e.DistanceM
-		p := &s.predictor
-		copy(p.blasts[1:], p.blasts[:])
-		p.blasts[0] = blast{true, record.tick, e.From}
+		// A correction can move a fuse's end past a tick that has already shown it.
+		if event.Kind, event.RadiusM = Exploded, e.DistanceM; s.ledger.find(Exploded, tick, e.From) >= 0 {
+			return
+		}
 	default:
 		return
 	}
+	s.foretell(tick, event)
+}
+
+func (s *Session) foretell(tick sim.Tick, event Event) {
+	l := &s.ledger
+	if len(l.pending) == maxEffects {
+		s.judge(0, Cancelled)
+	}
+	l.issued = max(l.issued+1, 1)
+	event.Actor, event.Effect = s.predictor.id, l.issued
+	l.pending = append(l.pending, effect{l.issued, event.Kind, tick, event.From, event.Target, s.viewer.older})
 	s.events.add(event)
 }
 
-// traceShot tests a predicted bullet against the last view, as the server will.
-func (s *Session) traceShot(shot sim.Event) (struck sim.ID, at geom.Vec3) {
-	local, _ := s.Predicted()
-	view, reach := &s.viewer.view, shot.DistanceM
-	struck = shot.Target
-	for i := range view.Entities {
-		e := &view.Entities[i]
-		if distance, hit := s.world.RayEntity(shot.From, shot.Direction, reach, e); hit && e.ID != local.Vehicle {
-			reach, struck = distance, e.ID
-		}
+func (s *Session) judge(index int, verdict EventKind) {
+	e := s.ledger.pending[index]
+	s.ledger.pending = slices.Delete(s.ledger.pending, index, index+1)
+	s.events.add(Event{Kind: verdict, Actor: s.predictor.id, Effect: e.number, Of: e.kind})
+}
+
+func (l *ledger) find(kind EventKind, tick sim.Tick, place geom.Vec3) int {
+	return slices.IndexFunc(l.pending, func(e effect) bool {
+		late := tick.Since(e.tick)
+		return e.kind == kind && max(late, -late) <= graceTicks && (kind != Exploded || e.place.Sub(place).Within(sameBlastM))
+	})
+}
+
+// confirm reports whether an event from the server has been shown already, as an effect.
+func (s *Session) confirm(kind EventKind, e wire.Event) bool {
+	at := s.ledger.find(kind, e.Tick, e.Place)
+	if at < 0 || e.Actor != s.predictor.id {
+		return false
 	}
-	for i := range view.Others {
-		if o := &view.Others[i]; o.Alive && s.world.Hostile(local.Team, o.Team) {
-			if distance, _, hit := s.world.RayPlayer(shot.From, shot.Direction, o.Figure); hit && distance < reach {
-				reach, struck = distance, o.ID
-			}
-		}
-	}
-	return struck, shot.From.AddScaled(shot.Direction, reach)
+	s.judge(at, Confirmed)
+	return true
 }
 
 func (s *Session) confirmHit(hit wire.Event) {
-	if record := s.predictor.record(hit.Tick); record != nil && hit.Actor == s.predictor.id && record.struck == hit.Target {
-		record.struck = 0
+	at := slices.IndexFunc(s.ledger.pending, func(e effect) bool { return e.kind == Struck && e.tick == hit.Tick && e.target == hit.Target })
+	if at >= 0 && hit.Actor == s.predictor.id {
+		s.stats.HitsSeen++
 		s.stats.HitsConfirmed++
+		s.judge(at, Confirmed)
 	}
 }
 
-type blast struct {
-	shown bool
-	tick  sim.Tick
-	at    geom.Vec3
-}
-
-// foresaw reports whether an explosion has been shown already, near enough in time and place.
-func (s *Session) foresaw(e wire.Event) bool {
-	const nearTicks, nearM = 6, 3
-	for i := range s.predictor.blasts {
-		b := &s.predictor.blasts[i]
-		if late := e.Tick.Since(b.tick); b.shown && e.Actor == s.predictor.id && max(late, -late) <= nearTicks && b.at.Sub(e.Place).Within(nearM) {
-			b.shown = false
-			return true
+// confirmShots needs no events: a snapshot says how many rounds the server has let go.
+func (s *Session) confirmShots(tick sim.Tick, shots uint8) {
+	l := &s.ledger
+	for i := 0; i < len(l.pending); {
+		switch e := &l.pending[i]; {
+		case e.kind != Shot || e.tick.Since(tick) > 0:
+			i++
+		case l.shots != shots:
+			l.shots++
+			s.judge(i, Confirmed)
+		case tick.Since(e.tick) >= graceTicks:
+			s.judge(i, Cancelled)
+		default:
+			i++
 		}
 	}
-	return false
+	l.shots = shots
 }
 
-// announceTriggers compares where the player is with what the game was last told. So entering and
-// leaving take turns whatever is replayed, and cost nothing on the wire.
-func (s *Session) announceTriggers() {
-	p := &s.predictor
-	for i, was := range p.inside {
-		if p.inside[i] = s.world.InTrigger(p.player(p.history.Newest()), i); p.inside[i] != was {
-			event := Event{Kind: TriggerEntered, Actor: p.id, Name: s.world.Level().Fixtures().Triggers[i].Name}
-			if was {
-				event.Kind = TriggerLeft
-			}
-			s.events.add(event)
+// await takes a snapshot's count of events, and cancels what can no longer be confirmed.
+func (s *Session) await(latest tally) {
+	l := &s.ledger
+	if !l.waiting || int16(l.events-latest.events) >= 0 {
+		l.awaited, l.waiting = latest, true
+	}
+	s.cancelOverdue()
+}
+
+func (s *Session) cancelOverdue() {
+	l := &s.ledger
+	if !l.waiting || int16(l.events-l.awaited.events) < 0 {
+		return
+	}
+	l.waiting = false
+	for i := 0; i < len(l.pending); {
+		e := &l.pending[i]
+		if age := l.awaited.tick.Since(e.tick); e.kind == Shot || age < 0 || age < graceTicks && e.kind != Struck {
+			i++
+			continue
 		}
+		// Rounds of one tick are all fired before any lands, so only the target can die too soon in it.
+		switch {
+		case e.kind != Struck:
+		case l.diedBetween(e.target, e.seen, e.tick) || l.diedBetween(s.predictor.id, e.seen, e.tick-1):
+			s.stats.HitsOnTheDead++
+		default:
+			s.stats.HitsSeen++
+		}
+		s.judge(i, Cancelled)
+	}
+}
+
+func (l *ledger) diedBetween(id sim.ID, after, until sim.Tick) bool {
+	d := l.deaths[id.Slot()]
+	return d.id == id && d.tick.Since(after) > 0 && d.tick.Since(until) <= 0
+}
+
+func (s *Session) cancelAll() {
+	for len(s.ledger.pending) > 0 {
+		s.judge(0, Cancelled)
 	}
 }

@@ -41,6 +41,11 @@ const (
 	// TriggerEntered and TriggerLeft: the local player, and the map's trigger called Name.
 	TriggerEntered
 	TriggerLeft
+	// Struck: the local player's round, From and To, seems to hit Target, a player, in a Zone.
+	Struck
+	// Confirmed and Cancelled: the server's verdict on the event Of that kind with that Effect.
+	Confirmed
+	Cancelled
 )
 
 // An Event is something for the game to show.
@@ -53,6 +58,10 @@ type Event struct {
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
+	// Effect numbers an event that is only predicted: the local player's Shot, Struck, Launched, Built
+	// and Exploded. Exactly one verdict follows for each. It is zero in what the server has decided.
+	Effect uint32
+	Of     EventKind
 }
 
 // Limits of the events that wait for a game that has stopped asking. Ended is always kept.
@@ -77,6 +86,8 @@ func (s *Session) Events() []Event {
 }
 
 func (s *Session) receiveEvents(m *wire.Events) {
+	defer s.cancelOverdue()
+	s.ledger.events += uint16(len(m.Events))
 	for _, e := range m.Events {
 		event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
 		switch e.Kind {
@@ -90,17 +101,24 @@ func (s *Session) receiveEvents(m *wire.Events) {
 			s.confirmHit(e)
 		case schema.EventKindKilled:
 			event.Kind = Killed
+			if slot := e.Target.Slot(); slot < sim.MaxPlayers {
+				s.ledger.deaths[slot] = death{e.Target, e.Tick}
+			}
 			s.roster.countKill(e.Actor, e.Target)
 		case schema.EventKindDestroyed:
 			event.Kind = Destroyed
 		case schema.EventKindExploded:
-			if event.Kind, event.RadiusM = Exploded, geom.Centimetres.Value(int32(e.Amount)); s.foresaw(e) {
-				continue
-			}
+			event.Kind, event.RadiusM = Exploded, geom.Centimetres.Value(int32(e.Amount))
+		case schema.EventKindLaunched:
+			event.Kind = Launched
+		case schema.EventKindBuilt:
+			event.Kind = Built
 		default:
 			s.stats.Malformed++
 			continue
 		}
-		s.events.add(event)
+		if !s.confirm(event.Kind, e) {
+			s.events.add(event)
+		}
 	}
 }

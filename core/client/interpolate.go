@@ -1,25 +1,23 @@
 package client
 
 import (
+	"math"
 	"time"
 
-	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 )
 
-// interpolate fills the view's Others, and adds the Entities that are not predicted.
+// interpolate fills the view's Others and Entities from the snapshots, but for the entities that
+// are there already.
 func (s *Session) interpolate(now time.Duration) {
 	v, pictures := &s.viewer, s.snapshots.Pictures()
 	at := v.advance(now, pictures)
 	older, newer := pictures[at], pictures[min(at+1, len(pictures)-1)]
-	v.blend = sim.Sight{}
-	if span := newer.Tick.Since(older.Tick); span > 0 {
-		v.blend = sim.Sight{Span: uint8(min(span, sim.MaxSightSpan)), Blend: uint8(min(256*v.fraction/float64(span), 255))}
-	}
+	whole, fraction := math.Modf(v.fraction)
+	v.view.Tick, v.view.Fraction = v.older.Add(int(whole)), float32(fraction)
+	s.showThings(older.Things, newer.Things)
 
-	v.views++
-	v.view.Others = v.view.Others[:0]
 	later := newer.Others
 	for i := range older.Others {
 		e := &older.Others[i]
@@ -27,16 +25,15 @@ func (s *Session) interpolate(now time.Duration) {
 			later = later[1:]
 		}
 		if e.Fresh && len(later) > 0 && later[0].Slot() == e.Slot() && later[0].Fresh {
-			s.show(e.Slot(), &e.Player, &later[0].Player, v.blend)
+			s.show(e.Slot(), &e.Player, &later[0].Player, pose{older.Tick, v.blend})
 		} else {
 			s.showSparse(e.Slot(), pictures, at)
 		}
 	}
-	s.showThings(older.Things, newer.Things)
 }
 
 func (s *Session) showThings(older, newer []snapshot.Thing) {
-	view, t := &s.viewer.view, float32(s.viewer.blend.Blend)/256
+	view := &s.viewer.view
 	predicted := view.Entities
 	for i := range older {
 		e := &older[i].Entity
@@ -46,99 +43,110 @@ func (s *Session) showThings(older, newer []snapshot.Thing) {
 		for len(predicted) > 0 && predicted[0].ID.Slot() < e.ID.Slot() {
 			predicted = predicted[1:]
 		}
-		if len(predicted) > 0 && predicted[0].ID == e.ID || e.Kind == sim.Projectile && (e.Owner == s.predictor.id || e.Timer == 0) {
-			continue
-		}
-		view.Entities = append(view.Entities, *e)
-		if shown := &view.Entities[len(view.Entities)-1]; len(newer) > 0 && newer[0].Entity.ID == e.ID {
-			shown.Position, shown.Rotation = between(e, &newer[0].Entity, t)
+		switch {
+		case len(predicted) > 0 && predicted[0].ID == e.ID:
+		case e.Kind == sim.Projectile && (e.Owner == s.predictor.id || e.Timer == 0 || s.config.Others == Predicted):
+		case len(newer) > 0 && newer[0].Entity.ID == e.ID:
+			view.Entities = append(view.Entities, s.viewer.blend.Posed(e, &newer[0].Entity))
+		default:
+			view.Entities = append(view.Entities, *e)
 		}
 	}
 }
 
-// advance moves the drawn moment on, and returns the index of the last picture before it. The
-// moment never goes back, nor past the newest picture.
+// advance moves the drawn moment on, and returns the index of the older of the two pictures that
+// give it. The moment never goes back, nor over sim.MaxExtrapolation past the newest picture.
 func (v *viewer) advance(now time.Duration, pictures []*snapshot.Picture) (at int) {
 	v.clock.steer(now, 0, jumpLater)
+	v.advancedAt = now
+	last := len(pictures) - 1
 	moment := max(v.clock.ticksSince(v.older, now-InterpolationDelay), v.fraction)
-	for at+1 < len(pictures) && float64(pictures[at+1].Tick.Since(v.older)) <= moment {
+	moment = min(moment, float64(pictures[last].Tick.Since(v.older)+sim.MaxExtrapolation))
+	for at+1 < last && float64(pictures[at+1].Tick.Since(v.older)) <= moment {
 		at++
 	}
-	v.older, v.fraction = pictures[at].Tick, max(moment-float64(pictures[at].Tick.Since(v.older)), 0)
-	if at == len(pictures)-1 {
-		v.fraction = 0
+	v.older, v.fraction, v.blend = pictures[at].Tick, max(moment-float64(pictures[at].Tick.Since(v.older)), 0), sim.Sight{}
+	if at < last {
+		span := pictures[at+1].Tick.Since(v.older)
+		v.blend = sim.Sight{Span: uint8(min(span, sim.MaxSightSpan)), Blend: uint16(sim.FullBlend * v.fraction / float64(span))}
 	}
 	return at
 }
 
-// showSparse draws a player that a snapshot left out, from the nearest ones that have it.
-func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
-	from, fromTick := nearestFresh(slot, pictures, at, -1)
-	if from == nil {
-		return
-	}
-	to, toTick := nearestFresh(slot, pictures, at+1, +1)
-	if to == nil {
-		s.show(slot, from, from, sim.Sight{})
-		return
-	}
-	elapsed := float64(pictures[at].Tick.Since(fromTick)) + s.viewer.fraction
-	s.show(slot, from, to, sim.Sight{Blend: uint8(min(256*elapsed/float64(toTick.Since(fromTick)), 255))})
+// A pose names the two snapshots that a player is drawn from, and their blend.
+type pose struct {
+	older sim.Tick
+	blend sim.Sight
 }
 
-// nearestFresh searches one way in time, for as long as the player stays relevant.
-func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) (*sim.Player, sim.Tick) {
+// showSparse draws a player that a snapshot left out, from the nearest ones that have it.
+func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
+	from, to := nearestFresh(slot, pictures, at, -1), nearestFresh(slot, pictures, at+1, +1)
+	if from < 0 {
+		return
+	}
+	player := func(index int) *sim.Player { return &pictures[index].Find(slot).Player }
+	since := func(index int) float64 {
+		return float64(pictures[at].Tick.Since(pictures[index].Tick)) + s.viewer.fraction
+	}
+	if to < 0 {
+		last := *player(from)
+		// Velocity gives the better guess, but the server could not rebuild that for a shot.
+		if !s.world.Hostile(s.viewer.view.Local.Team, last.Team) {
+			last = coasted(&last, since(from))
+		} else if earlier := nearestFresh(slot, pictures, from-1, -1); earlier >= 0 {
+			from, to = earlier, from
+		}
+		if to < 0 {
+			s.show(slot, &last, &last, pose{older: pictures[from].Tick})
+			return
+		}
+	}
+	span := pictures[to].Tick.Since(pictures[from].Tick)
+	share := min(since(from), float64(span+sim.MaxExtrapolation)) / float64(span)
+	s.show(slot, player(from), player(to), pose{pictures[from].Tick, sim.Sight{Span: uint8(span), Blend: uint16(sim.FullBlend * share)}})
+}
+
+// coasted guesses where a player is some ticks after the last news of them.
+func coasted(p *sim.Player, ticks float64) sim.Player {
+	guess := *p
+	guess.Feet = p.Feet.AddScaled(p.Velocity, float32(min(ticks, sim.MaxExtrapolation))/sim.TickRate)
+	return guess
+}
+
+// nearestFresh searches one way in time, for as long as the player stays relevant. It returns the
+// index of a picture, or -1.
+func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) int {
 	for ; at >= 0 && at < len(pictures); at += step {
 		e := pictures[at].Find(slot)
 		if e == nil {
 			break
 		}
 		if e.Fresh {
-			return &e.Player, pictures[at].Tick
+			return at
 		}
 	}
-	return nil, 0
+	return -1
 }
 
-func (s *Session) show(slot int, from, to *sim.Player, blend sim.Sight) {
-	if from.Generation != to.Generation || from.Life != to.Life {
+func (s *Session) show(slot int, from, to *sim.Player, drawn pose) {
+	blend := drawn.blend
+	s.viewer.poses[slot] = drawn
+	switch {
+	case from.Generation == to.Generation && from.Life == to.Life:
+	case blend.Blend >= sim.FullBlend:
+		from = to
+	default:
 		to = from
 	}
-	t, other := float32(blend.Blend)/256, otherOf(s.world, slot, from)
+	t, other := min(blend.Share(), 1), otherOf(s.world, slot, from)
 	other.Figure, other.Velocity, other.Pitch = blend.Between(from.Figure(), to.Figure()), from.Velocity.Lerp(to.Velocity, t), from.Pitch.Lerp(to.Pitch, t)
 	// Those who share a predicted vehicle would otherwise trail behind it.
-	if other.Vehicle != 0 {
-		if ride := s.viewer.view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle {
+	if view := &s.viewer.view; other.Vehicle != 0 {
+		if ride := view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle && s.world.Foreseen(&view.Local, ride) {
 			other.Feet = s.world.SeatOf(ride, other.Seat)
 		}
 	}
 	s.viewer.view.Others = append(s.viewer.view.Others, other)
 	s.showTracers(&other, from.Shots)
-}
-
-type shotCount struct {
-	id    sim.ID
-	count uint8
-	view  uint64
-}
-
-// maxTracers keeps a long frame from ending in a fan of them.
-const maxTracers = 3
-
-// showTracers gives a Shot for each round that another player fired since the last view. They
-// are cosmetic: they follow the drawn aim, with no spread.
-func (s *Session) showTracers(o *Other, count uint8) {
-	v := &s.viewer
-	last := v.shots[o.ID.Slot()]
-	v.shots[o.ID.Slot()] = shotCount{o.ID, count, v.views}
-	if last.id != o.ID || last.view != v.views-1 || last.count == count {
-		return
-	}
-	from, direction, reach := s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}), geom.Direction(o.Yaw, o.Pitch), o.Weapon.RangeM
-	if hit, ok := s.world.Level().Raycast(from, direction, reach); ok {
-		reach = hit.DistanceM
-	}
-	for range min(count-last.count, maxTracers) {
-		s.events.add(Event{Kind: Shot, Actor: o.ID, From: from, To: from.AddScaled(direction, reach)})
-	}
 }

@@ -15,9 +15,15 @@ const (
 	inputRing = 128
 
 	// cleanMargin is how early inputs aim to arrive: enough for the next packet to stand in for a
-	// lost one, and for a late Update. lossyMargin covers two lost in a row.
-	cleanMargin = time.Second/sim.TickRate + 8*time.Millisecond
-	lossyMargin = 2*time.Second/sim.TickRate + 8*time.Millisecond
+	// lost one. lossyMargin covers two lost in a row.
+	cleanMargin = time.Second/sim.TickRate + 4*time.Millisecond
+	lossyMargin = 2*time.Second/sim.TickRate + 4*time.Millisecond
+	// The latest that Update has lately been is added, less one part in tardinessDecay of the time
+	// since. Beyond maxTardiness it is a stall, which no margin should provide for.
+	tardinessDecay = 2000
+	maxTardiness   = 60 * time.Millisecond
+	// undrawnReplay is how often predicted others are replayed while the game draws nothing.
+	undrawnReplay = 100 * time.Millisecond
 	// lossMemory is how long after a lost snapshot the link counts as lossy.
 	lossMemory = 10 * time.Second
 )
@@ -26,25 +32,34 @@ const (
 type predictor struct {
 	id      sim.ID
 	history sim.History
-	// inputs is indexed like the players of truth, the last frame to predict from.
+	// inputs is scratch space for a tick, and truth the last frame to predict from.
 	inputs []sim.Input
 	truth  sim.Frame
 	// inside is which of the map's triggers the game has been told that the player is in.
-	inside []bool
-	// blasts are the player's own explosions that were shown before the server told of them.
-	blasts  [4]blast
+	inside  []bool
 	sent    [inputRing]sentInput
 	message wire.Inputs
 
 	// clock says when each tick is run and its input sent.
-	clock      clock
-	lossyUntil time.Duration
+	clock              clock
+	lossyUntil         time.Duration
+	tardiness, tardyAt time.Duration
 	// confirmed is the newest snapshot, and held the newest input that the server had by then.
 	confirmed, held sim.Tick
 	// checked is the last snapshot that the prediction was compared with.
 	checked sim.Tick
 	// useful is how many ticks back an input could still reach the server in time.
 	useful int
+
+	// cast is the others in the frames, if they are predicted, and relayed their inputs, by slot.
+	cast    []extra
+	relayed [sim.MaxPlayers]script
+	// stale means that a relayed input has changed the frames after soundUntil.
+	stale      bool
+	soundUntil sim.Tick
+	// When the last replay was, and after how many views.
+	replayedAt   time.Duration
+	replayedView uint64
 }
 
 type sentInput struct {
@@ -53,8 +68,6 @@ type sentInput struct {
 	// at is when the input left as the newest of a packet, if it did.
 	at     time.Duration
 	headed bool
-	// struck is whom the tick's round seemed to hit, until the server confirms it.
-	struck sim.ID
 }
 
 // In a predicted frame the local player has slot 0, so that the frame is not mostly empty slots.
@@ -75,9 +88,13 @@ func (p *predictor) record(tick sim.Tick) *sentInput {
 
 func (p *predictor) margin(now time.Duration) time.Duration {
 	if now < p.lossyUntil {
-		return lossyMargin
+		return lossyMargin + p.lateness(now)
 	}
-	return cleanMargin
+	return cleanMargin + p.lateness(now)
+}
+
+func (p *predictor) lateness(now time.Duration) time.Duration {
+	return max(p.tardiness-(now-p.tardyAt)/tardinessDecay, 0)
 }
 
 // TickDue reports whether Update would run a tick now. A bot uses it to think once for each.
@@ -88,49 +105,51 @@ func (s *Session) TickDue(now time.Duration) bool {
 
 func (s *Session) predict(now time.Duration) {
 	p, ran := &s.predictor, 0
-	// Only the newest of a burst is worth a replay. One for each would slow a machine that is
-	// already behind.
-	if pictures := s.snapshots.Pictures(); p.checked != p.confirmed {
-		p.checked = p.confirmed
-		s.reconcile(now, pictures[len(pictures)-1])
+	s.correct(now)
+	if late := now - p.clock.at(p.nextTick()); s.TickDue(now) && late > p.lateness(now) && late <= maxTardiness {
+		p.tardiness, p.tardyAt = late, now
 	}
-	before, _ := s.Predicted()
+	run := func() {
+		for ; s.TickDue(now); ran++ {
+			s.runTick(now, s.controls.take(now, p.player(p.history.Newest())))
+		}
+	}
 	// Once inputs come late they are all wasted, so there is nothing to gain by stretching.
-	jumped := p.clock.steer(now, p.margin(now), p.margin(now))
-	for ; s.TickDue(now); ran++ {
-		s.runTick(s.controls.take(now, p.player(p.history.Newest())))
+	if p.clock.steer(now, p.margin(now), p.margin(now)) {
+		s.eased(now, run)
+	} else {
+		run()
 	}
 	if ran > 0 {
 		s.sendInputs(now, ran)
 		s.announceTriggers()
 	}
-	if jumped {
-		s.viewer.ease(now, &before, p.player(p.history.Newest()))
-	}
 }
 
 // runTick predicts a tick for the first time. Only this gives effects; a replay gives none.
-func (s *Session) runTick(in sim.Input) {
+func (s *Session) runTick(now time.Duration, in sim.Input) {
 	p := &s.predictor
 	tick := p.nextTick()
-	in.Seed = sim.Seed(s.welcome.MatchSeed, p.id, tick)
-	if in.Buttons&sim.Fire != 0 {
-		in.Sight = s.viewer.sight(tick)
-	}
-	record := &p.sent[tick%inputRing]
-	*record = sentInput{tick: tick, input: in}
+	in.Seed, in.Sight = sim.Seed(s.welcome.MatchSeed, p.id, tick), s.sight(now, tick, in.Buttons&sim.Fire != 0)
+	p.sent[tick%inputRing] = sentInput{tick: tick, input: in}
 	s.stats.PredictedTicks++
 	for _, event := range s.advance(in) {
 		if event.Actor == p.alias() {
-			s.showOwn(record, event)
+			s.showOwn(tick, event)
 		}
 	}
 }
 
 func (s *Session) advance(in sim.Input) []sim.Event {
 	p := &s.predictor
-	p.inputs[0] = in
 	next, current := p.history.Push()
+	if s.config.Others == Interpolated {
+		s.placeNeighbours(current, in)
+	}
+	p.inputs = append(p.inputs[:0], in)
+	for i := range p.cast {
+		p.inputs = append(p.inputs, p.inputOf(current, i+1))
+	}
 	return s.world.Advance(next, current, p.inputs, nil)
 }
 
@@ -140,7 +159,7 @@ func (s *Session) sendInputs(now time.Duration, fresh int) {
 	p := &s.predictor
 	newest := p.history.Newest().Tick
 	count := min(newest.Since(p.held), fresh+p.useful, wire.MaxInputs)
-	p.message = wire.Inputs{Tick: newest, Ack: p.confirmed, HasAck: true, Inputs: p.message.Inputs[:0]}
+	p.message = wire.Inputs{Tick: newest, Ack: p.confirmed, HasAck: true, Relay: s.config.Others == Predicted, Inputs: p.message.Inputs[:0]}
 	for back := max(count, 1) - 1; back >= 0; back-- {
 		if record := p.record(newest.Add(-back)); record != nil {
 			p.message.Inputs = append(p.message.Inputs, record.input)

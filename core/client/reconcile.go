@@ -34,10 +34,12 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		return true
 	}
 	s.viewer.clock.observe(m.Tick, now)
+	s.receiveMarkers(now, picture.Markers)
 	p.learnTiming(now, m)
 	if m.Tick.Since(p.confirmed) > 0 {
 		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))
 		p.confirmed, p.held = m.Tick, m.Tick.Add(m.InputsHeld)
+		s.await(tally{m.Tick, m.EventsSent})
 	}
 	return true
 }
@@ -49,12 +51,12 @@ func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
 	p.history.Reset(s.surroundings(first))
 	s.startClock(now, first.Tick)
 	s.viewer.start(now, first.Tick)
-	s.state = Playing
+	s.state, s.ledger.shots = Playing, first.Own.Shots
 	s.events.add(Event{Kind: Entered})
 	s.announceSpawn(&first.Own, false)
 	// The server runs these ticks before any input can reach it.
 	for s.TickDue(now) {
-		s.runTick(sim.Idle(&first.Own))
+		s.runTick(now, sim.Idle(&first.Own))
 	}
 }
 
@@ -71,33 +73,69 @@ func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
 	}
 	if record := p.record(m.Tightest.Tick); m.Tightest.Valid && record != nil && record.headed {
 		p.clock.observe(record.tick, record.at+m.Tightest.Early)
-		p.useful = int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second) + 2
+		p.useful = int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second) + 1
 	}
 }
 
-// reconcile checks the prediction against the server, and on any difference takes the server's
-// state and replays the inputs since.
+// correct brings the prediction up to date with what has come. Only the newest of a burst of
+// snapshots is worth a replay, and with others predicted there is at most one for each view.
+func (s *Session) correct(now time.Duration) {
+	p := &s.predictor
+	if p.checked == p.confirmed && !p.stale ||
+		s.config.Others == Predicted && p.replayedView == s.viewer.views && now-p.replayedAt < undrawnReplay {
+		return
+	}
+	p.replayedAt, p.replayedView = now, s.viewer.views
+	s.eased(now, func() {
+		if p.checked != p.confirmed {
+			s.reconcile(now, s.snapshots.Picture(p.confirmed))
+		} else if newest := p.history.Newest().Tick; p.history.Rewind(p.soundUntil) != nil {
+			s.replay(newest)
+		}
+	})
+	p.stale = false
+}
+
+// replayFrom takes the server's state, and runs the inputs since again.
+func (s *Session) replayFrom(truth *snapshot.Picture) {
+	p := &s.predictor
+	p.checked, p.stale = truth.Tick, false
+	frame, newest := s.surroundings(truth), p.history.Newest().Tick
+	if rewound := p.history.Rewind(truth.Tick); rewound != nil {
+		rewound.CopyFrom(frame)
+		s.replay(newest)
+	} else {
+		p.history.Reset(frame)
+	}
+}
+
+func (s *Session) replay(until sim.Tick) {
+	p := &s.predictor
+	s.stats.Replays++
+	for tick := p.nextTick(); tick.Since(until) <= 0; tick++ {
+		s.advance(p.sent[tick%inputRing].input)
+	}
+}
+
+// reconcile checks the prediction against the server, and replays on any difference.
 func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	p := &s.predictor
-	before, newest := s.Predicted()
-	guessed, predicted := before, p.history.At(truth.Tick)
+	guessed, _ := s.Predicted()
+	predicted := p.history.At(truth.Tick)
 	if predicted != nil {
 		guessed = *p.player(predicted)
 	}
+	p.checked = truth.Tick
 	differ, mispredicted := snapshot.Compare(&guessed, &truth.Own)
-	switch frame := s.surroundings(truth); {
-	case predicted == nil: // this side stalled
-		p.history.Reset(frame)
-		// A clock that is behind the server would never send the input that could correct it.
-		if p.clock.at(truth.Tick) > now {
-			s.startClock(now, truth.Tick)
-		}
-	case differ || !sameSurroundings(predicted, frame, truth.Ride.ID):
-		p.history.Rewind(truth.Tick).CopyFrom(frame)
-		for tick := truth.Tick + 1; tick.Since(newest) <= 0; tick++ {
-			s.advance(p.sent[tick%inputRing].input)
-		}
+	if predicted == nil || differ || s.config.Others == Predicted || !sameEntities(predicted, s.surroundings(truth), truth.Ride.ID) {
+		s.replayFrom(truth)
 	}
+	// After a stall of this side, a clock that is behind the server would never send the input that
+	// could correct it.
+	if predicted == nil && p.clock.at(truth.Tick) > now {
+		s.startClock(now, truth.Tick)
+	}
+	s.confirmShots(truth.Tick, truth.Own.Shots)
 	if mispredicted {
 		s.stats.Corrections++
 		if guessed.Life != truth.Own.Life || guessed.Alive() != truth.Own.Alive() {
@@ -107,7 +145,6 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	if guessed.Life != truth.Own.Life {
 		s.announceSpawn(&truth.Own, guessed.Alive())
 	}
-	s.viewer.ease(now, &before, p.player(p.history.Newest()))
 }
 
 func (s *Session) announceSpawn(p *sim.Player, wasAlive bool) {

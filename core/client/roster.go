@@ -11,21 +11,24 @@ type Member struct {
 	Team sim.Team
 	// Name is another user's text: show it as plain text.
 	Name string
+	// Cosmetics is their Config.Cosmetics. Any client may claim any.
+	Cosmetics string
 	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
 	Kills, Deaths, Score int
 }
 
 // A seat keeps its last member after they leave, so that late events can still be named.
 type seat struct {
-	id      sim.ID
-	team    sim.Team
-	name    string
-	score   wire.Score
-	present bool
+	id        sim.ID
+	team      sim.Team
+	name      string
+	cosmetics string
+	score     wire.Score
+	present   bool
 }
 
 func (s *seat) member() Member {
-	return Member{s.id, s.team, s.name, s.score.Kills, s.score.Deaths, s.score.Points}
+	return Member{s.id, s.team, s.name, s.cosmetics, s.score.Kills, s.score.Deaths, s.score.Points}
 }
 
 type roster [sim.MaxPlayers]seat
@@ -57,7 +60,7 @@ func (r *roster) find(id sim.ID) *seat {
 }
 
 func (r *roster) join(e wire.Event) {
-	r[e.Actor.Slot()] = seat{id: e.Actor, team: sim.Team(e.Amount), name: e.Name, present: true}
+	r[e.Actor.Slot()] = seat{id: e.Actor, team: sim.Team(e.Amount), name: e.Name, cosmetics: e.Cosmetics, present: true}
 }
 
 func (r *roster) leave(id sim.ID) (name string) {

@@ -7,6 +7,7 @@
 package client
 
 import (
+	"errors"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
@@ -37,8 +38,12 @@ const silenceLimit = 15 * time.Second
 type Config struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
+	// Cosmetics is for the game to dress the player by, on every client: up to 64 bytes, like Name.
+	Cosmetics string
 	// Loadout is as for SetLoadout.
 	Loadout string
+	// Others is as for SetOthers.
+	Others Mode
 	// Maps may be nil, and then every join downloads the map.
 	Maps MapStore
 	// Ticket is that of an earlier session, to get its team and score back.
@@ -79,11 +84,12 @@ type Session struct {
 	controls  latch
 	predictor predictor
 	viewer    viewer
+	ledger    ledger
 }
 
 // NewSession returns a session that waits for its transport to connect.
 func NewSession(config Config, out transport.Sender) (*Session, error) {
-	if err := wire.CheckName(config.Name); err != nil {
+	if err := errors.Join(wire.CheckName(config.Name), wire.CheckCosmetics(config.Cosmetics), config.Others.check()); err != nil {
 		return nil, err
 	}
 	return &Session{config: config, out: out, decoder: wire.FromServer()}, nil
@@ -97,7 +103,9 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	switch event.Kind {
 	case transport.Connected:
 		s.server, s.heardAt = event.Peer, now
-		s.send(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Ticket: wire.Ticket(s.config.Ticket)})
+		s.send(&wire.Hello{
+			Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics, Ticket: wire.Ticket(s.config.Ticket),
+		})
 		s.pulse.greetedAt = now
 	case transport.Disconnected:
 		s.end(endingOf(event.Cause))
@@ -129,6 +137,8 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		s.pulse.receive(now, m)
 	case *wire.Snapshot:
 		return s.receiveSnapshot(now, m)
+	case *wire.Relay:
+		return s.receiveRelay(m)
 	case *wire.Events:
 		s.receiveEvents(m)
 	}
@@ -165,6 +175,7 @@ func (s *Session) end(ending Ending) {
 	s.state, s.ending = Closed, &ending
 	s.stopChores()
 	s.out.Disconnect(s.server)
+	s.cancelAll()
 	s.events.add(Event{Kind: Ended})
 }
 

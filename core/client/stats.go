@@ -21,13 +21,17 @@ type Stats struct {
 	// Snapshots includes FullFrames.
 	Snapshots, FullFrames uint64
 	// Entities sums, over the snapshots, the other players and the entities known; MovingEntities
-	// the players that had
-	// moved, and MovingEntityBits what they cost.
+	// the players and vehicles that had moved, and MovingEntityBits what they cost.
 	Entities, MovingEntities, MovingEntityBits uint64
 
-	// Shots counts the local player's rounds, HitsSeen those that hit an enemy as drawn, and
-	// HitsConfirmed those of them that the server agreed with.
-	Shots, HitsSeen, HitsConfirmed uint64
+	// Replays counts the times that ticks were run again, and RelayedInputs those of other players
+	// that came in time to be used.
+	Replays, RelayedInputs uint64
+
+	// Shots counts the local player's rounds. Those that hit an enemy as drawn are counted once the
+	// server has spoken: in HitsOnTheDead if either player had died there by then, and else in
+	// HitsSeen. HitsConfirmed is those of HitsSeen that the server agreed with.
+	Shots, HitsSeen, HitsConfirmed, HitsOnTheDead uint64
 
 	// Malformed counts messages that were dropped as unreadable or out of place.
 	Malformed uint64

@@ -3,7 +3,6 @@ package client
 import (
 	"slices"
 
-	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 )
@@ -12,37 +11,33 @@ const (
 	// nearM, plus a second at the speeds of both, is the distance within which an entity could
 	// meet the local player before the next snapshot has come.
 	nearM = 10
-	// touchM is the same for a player who stands still.
-	touchM = 2.5
+	// othersNearM is that for another player, in whose prediction a mistake matters less.
+	othersNearM = 4
+	// touchM is how far beyond touching another player could push, once a solid has shoved the first.
+	touchM = 0.6
 )
 
 // surroundings returns the frame to predict from: the local player, their projectiles, and what
-// they could touch. It is valid until the next call.
+// they could touch; and the same for the others, if those are predicted. It is valid until the next call.
 func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
-	p, own := &s.predictor, &from.Own
+	p := &s.predictor
 	f := &p.truth
-	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: f.Players[:0], Entities: f.Entities[:0]}
-	f.Players, p.inputs = append(f.Players, *own), append(p.inputs[:0], sim.Input{})
-
-	// Where someone who moves will be is a guess, and a wrong guess would push a player whom
-	// nothing has touched.
-	for i := range from.Others {
-		o := &from.Others[i]
-		if other := &o.Player; o.Fresh && other.Alive() && other.Vehicle == 0 && other.Velocity == (geom.Vec3{}) && other.Feet.Sub(own.Feet).Within(touchM) {
-			f.Players, p.inputs = append(f.Players, *other), append(p.inputs, sim.Idle(other))
-		}
+	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: append(f.Players[:0], from.Own), Entities: f.Entities[:0]}
+	if p.cast = p.cast[:0]; s.config.Others == Predicted {
+		s.castOthers(f, from)
 	}
 
 	ride := from.Ride
 	for i := range from.Things {
-		e := &from.Things[i].Entity
+		e := from.Things[i].Entity
 		if ride.ID != 0 && ride.ID.Slot() <= e.ID.Slot() {
 			f.Entities, ride.ID = append(f.Entities, ride), 0
 		}
-		if e.ID.Slot() != from.Ride.ID.Slot() && s.concerns(own, e) {
-			if f.Entities = append(f.Entities, *e); e.Kind == sim.Projectile {
-				f.Entities[len(f.Entities)-1].Owner = p.alias()
+		if e.ID.Slot() != from.Ride.ID.Slot() && s.concerns(f.Players, &e) {
+			if e.Kind == sim.Projectile {
+				e.Owner = p.aliasOf(e.Owner)
 			}
+			f.Entities = append(f.Entities, e)
 		}
 	}
 	if ride.ID != 0 {
@@ -51,27 +46,53 @@ func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
 	return f
 }
 
-func (s *Session) concerns(own *sim.Player, e *sim.Entity) bool {
-	if e.Kind == sim.Projectile {
-		return e.Owner == s.predictor.id && e.Timer > 0
+func (s *Session) concerns(players []sim.Player, e *sim.Entity) bool {
+	everyone := s.config.Others == Predicted
+	switch {
+	case e.Kind == sim.Projectile:
+		return e.Timer > 0 && (everyone || e.Owner == s.predictor.id)
+	case everyone && (e.Kind == sim.Mover || e.Kind == sim.Vehicle && !e.Resting):
+		return true
 	}
 	box := s.world.Bounds(e)
-	reach := nearM + box.Max.Sub(box.Min).Length() + own.Velocity.Length() + e.Velocity.Length()
+	reach := box.Max.Sub(box.Min).Length() + e.Velocity.Length()
 	if e.Kind == sim.Mover { // it can be called from either end
 		reach += s.world.Level().Fixtures().Movers[e.Fixture].Travel.Length()
 	}
-	return e.Position.Sub(own.Feet).Within(reach)
+	if e.Position.Sub(players[0].Feet).Within(reach + nearM + players[0].Velocity.Length()) {
+		return true
+	}
+	for i := range players {
+		if e.Position.Sub(players[i].Feet).Within(reach + othersNearM) {
+			return true
+		}
+	}
+	return false
 }
 
-// sameSurroundings reports whether a prediction had everything but the local player right.
-func sameSurroundings(predicted, truth *sim.Frame, ride sim.ID) bool {
-	return slices.EqualFunc(predicted.Players[1:], truth.Players[1:], func(a, b sim.Player) bool { return a.Feet == b.Feet }) &&
-		slices.EqualFunc(predicted.Entities, truth.Entities, func(a, b sim.Entity) bool {
-			if a.ID == ride { // its driver has another id here
-				a.Owner = b.Owner
-			} else if a.Kind == sim.Vehicle || a.Kind == sim.Buildable { // clients are not told how old these are
-				a.Timer = b.Timer
-			}
-			return a == b
-		})
+// placeNeighbours puts into a frame those who push the local player on the next tick, where the
+// input's sight has them. The server looks for them in the same place.
+func (s *Session) placeNeighbours(f *sim.Frame, in sim.Input) {
+	f.Players = f.Players[:1]
+	seen, reach := s.snapshots.Picture(f.Tick.Add(1-int(in.Sight.Age))), 2*s.world.Rules().Body.RadiusM+touchM
+	if seen == nil {
+		return
+	}
+	for i := range seen.Others {
+		if o := &seen.Others[i]; o.Fresh && o.Player.Vehicle == 0 && o.Player.Feet.Sub(f.Players[0].Feet).Flat().Within(reach) {
+			f.Players = append(f.Players, o.Player)
+		}
+	}
+}
+
+// sameEntities reports whether a prediction had the entities right.
+func sameEntities(predicted, truth *sim.Frame, ride sim.ID) bool {
+	return slices.EqualFunc(predicted.Entities, truth.Entities, func(a, b sim.Entity) bool {
+		if a.ID == ride || a.Kind == sim.Mover { // players have other ids here
+			a.Owner = b.Owner
+		} else if a.Kind == sim.Vehicle || a.Kind == sim.Buildable { // clients are not told how old these are
+			a.Timer = b.Timer
+		}
+		return a == b
+	})
 }

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"math"
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
@@ -9,18 +8,9 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-const (
-	// InterpolationDelay is how far behind the newest snapshot others are drawn: two intervals,
-	// so that one lost snapshot leaves no gap.
-	InterpolationDelay = 100 * time.Millisecond
-
-	// easeHalfLife is how fast a correction fades from the view.
-	easeHalfLife = 40 * time.Millisecond
-	// easeLimitM is the largest correction to ease; a camera that glides further passes through walls.
-	easeLimitM = 2
-	// easedM is where an ease ends, so that the view comes to rest on the exact position.
-	easedM = 1e-4
-)
+// InterpolationDelay is how far behind the newest snapshot others are drawn: two intervals, so
+// that one lost snapshot leaves no gap.
+const InterpolationDelay = 100 * time.Millisecond
 
 // A View is what to draw for one rendered frame.
 type View struct {
@@ -33,14 +23,18 @@ type View struct {
 	// Usable is the mover or the vehicle that the use key would work on, or zero. A vehicle that has
 	// only just appeared may not be in Entities yet.
 	Usable sim.ID
-	// Others is in slot order.
-	Others []Other
+	// Others is those that the player could see or hear, and Markers all teammates, in slot order.
+	Others  []Other
+	Markers []Marker
+	// Others are shown as they are Fraction of a tick after Tick, by the server's count.
+	Tick     sim.Tick
+	Fraction float32
 	// Entities has the fields that clients are told. Those that the local player touches or has
-	// launched are predicted, like Local; the rest are as they were a moment ago, like Others.
+	// launched are predicted, like Local; the rest are shown like Others.
 	Entities []sim.Entity
 }
 
-// An Other is another player, as they were a moment ago.
+// An Other is another player: as they were a moment ago or, if Predicted, as they should be now.
 type Other struct {
 	ID   sim.ID
 	Team sim.Team
@@ -100,23 +94,25 @@ type viewer struct {
 	view View
 	// clock says when each tick's snapshot arrives, at the earliest.
 	clock clock
-	// The last view showed the moment fraction ticks after older, as a blend of older and the
-	// snapshot span ticks after it.
-	older    sim.Tick
-	fraction float64
-	blend    sim.Sight
+	// The last view, at advancedAt, showed the moment fraction ticks after older, as a blend of older
+	// and the next snapshot. With others predicted, the blend is of the last two ticks.
+	advancedAt time.Duration
+	older      sim.Tick
+	fraction   float64
+	blend      sim.Sight
+	// poses is how each slot was last drawn, which differs from that for one whom a snapshot left out.
+	poses [sim.MaxPlayers]pose
 	// shots is each slot's count of rounds when it was last drawn.
-	shots [sim.MaxPlayers]shotCount
-	views uint64
-
-	offset   geom.Vec3
-	offsetAt time.Duration
+	shots  [sim.MaxPlayers]shotCount
+	views  uint64
+	marks  [sim.MaxPlayers]mark
+	easing easing
 }
 
 func (v *viewer) start(now time.Duration, tick sim.Tick) {
 	v.clock.start(now, tick, now)
 	v.clock.observe(tick, now)
-	v.older = tick
+	v.older, v.advancedAt = tick, now
 }
 
 // View returns what to draw, valid until the next call. It is empty until Playing, and stays as
@@ -127,73 +123,81 @@ func (s *Session) View(now time.Duration) *View {
 		return &v.view
 	}
 	newest := p.history.Newest()
-	local := *p.player(newest)
-	previous, elapsed := p.history.At(newest.Tick-1), geom.Clamp(float32(p.clock.ticksSince(newest.Tick, now)), 0, 1)
-	if previous == nil || p.player(previous).Life != local.Life {
+	local, previous := *p.player(newest), p.history.At(newest.Tick-1)
+	if previous == nil || p.player(previous).Life != local.Life || newest.Tick == p.checked {
 		previous = newest
 	}
+	elapsed := geom.Clamp(float32(p.clock.ticksSince(newest.Tick, now)), 0, 1)
 	if from := p.player(previous).Feet; from != local.Feet {
 		local.Feet = from.Lerp(local.Feet, elapsed)
 	}
-	if v.fade(now); v.offset != (geom.Vec3{}) {
-		local.Feet = local.Feet.Add(v.offset)
-	}
+	v.easing.fade(now)
+	local.Feet = local.Feet.Add(v.easing.of(p.id))
 	v.view.showLocal(s.world, newest, local)
-	s.showPredicted(previous, newest, elapsed)
-	s.interpolate(now)
+	v.views++
+
+	blend := sim.Sight{Span: 1, Blend: uint16(elapsed * sim.FullBlend)}
+	v.view.Others, v.view.Entities = v.view.Others[:0], v.view.Entities[:0]
+	if s.showPredicted(previous, newest, blend); s.config.Others == Predicted {
+		s.foresee(now, previous, newest, blend)
+	} else {
+		s.interpolate(now)
+	}
+	// Whichever way a vehicle is drawn, its seat is where the player is.
+	if ride := v.view.Entity(local.Vehicle); ride != nil && !local.Driving() {
+		v.view.Local.Feet = s.world.SeatOf(ride, local.Seat)
+		v.view.Eye = s.world.Eye(&v.view.Local)
+	}
+	s.showMarkers(now)
 	return &v.view
 }
 
-// showPredicted starts the view's Entities with those that are drawn from the prediction. Of the
-// vehicles that is only the one under the player: the others' drivers cannot be foreseen.
-func (s *Session) showPredicted(previous, newest *sim.Frame, elapsed float32) {
+// showPredicted starts the view's Entities with those that are drawn from the prediction.
+func (s *Session) showPredicted(previous, newest *sim.Frame, blend sim.Sight) {
 	view := &s.viewer.view
-	view.Entities = view.Entities[:0]
 	for _, e := range newest.Entities {
-		ridden := e.ID == view.Local.Vehicle || e.ID == view.Local.Carrier
-		if e.Kind == sim.Vehicle && !ridden {
+		moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover
+		if moves && s.config.Others == Interpolated && !s.world.Foreseen(&view.Local, &e) {
 			continue
 		}
 		if from := previous.Entity(e.ID); from != nil {
-			e.Position, e.Rotation = between(from, &e, elapsed)
-		}
-		if e.Owner == s.predictor.alias() {
-			e.Owner = s.predictor.id
+			posed := blend.Posed(from, &e)
+			e.Position, e.Rotation = posed.Position, posed.Rotation
 		}
 		if e.Kind == sim.Vehicle {
-			e.Position = e.Position.Add(s.viewer.offset)
+			e.Position = e.Position.Add(s.viewer.easing.of(e.ID))
 		}
+		e.Owner = s.predictor.realID(e.Owner)
 		view.Entities = append(view.Entities, e)
 	}
 }
 
-func between(from, to *sim.Entity, t float32) (geom.Vec3, geom.Quat) {
-	if from.Rotation == to.Rotation {
-		return from.Position.Lerp(to.Position, t), to.Rotation
-	}
-	return from.Position.Lerp(to.Position, t), from.Rotation.Lerp(to.Rotation, t)
-}
-
-// ease hides a change in the prediction behind an offset that fades. A teleport snaps.
-func (v *viewer) ease(now time.Duration, before, after *sim.Player) {
-	v.fade(now)
-	if v.offset = v.offset.Add(before.Feet.Sub(after.Feet)); before.Life != after.Life || v.offset.Length() > easeLimitM {
-		v.offset = geom.Vec3{}
-	}
-}
-
-func (v *viewer) fade(now time.Duration) {
-	if v.offset != (geom.Vec3{}) {
-		v.offset = v.offset.Scale(float32(math.Exp2(-float64(now-v.offsetAt) / float64(easeHalfLife))))
-	}
-	if v.offsetAt = now; v.offset.Within(easedM) {
-		v.offset = geom.Vec3{}
-	}
-}
+// staleView is how long a game may go without drawing before its inputs stop naming the last view.
+const staleView = 150 * time.Millisecond
 
 // sight names the last view, for the input of a tick.
-func (v *viewer) sight(tick sim.Tick) sim.Sight {
-	sight := v.blend
-	sight.Age = uint8(min(max(tick.Since(v.older), 0), sim.MaxRewind))
+func (s *Session) sight(now time.Duration, tick sim.Tick, firing bool) sim.Sight {
+	v := &s.viewer
+	if now-v.advancedAt > staleView {
+		v.advance(now, s.snapshots.Pictures())
+	}
+	switch sight := s.sightOf(tick, pose{v.older, v.blend}); {
+	case firing:
+		return sight
+	case s.config.Others == Predicted:
+		return sim.Sight{}
+	default:
+		return sim.Sight{Age: sight.Age}
+	}
+}
+
+func (s *Session) sightOf(tick sim.Tick, drawn pose) sim.Sight {
+	sight := drawn.blend
+	if s.config.Others == Predicted { // the view lay between the two ticks before
+		sight.Age = 2
+	} else {
+		sight.Age = uint8(min(max(tick.Since(drawn.older), 0), sim.MaxRewind))
+		sight.Known = uint8(min(max(s.predictor.checked.Since(drawn.older), 0), sim.MaxSightSpan))
+	}
 	return sight.Clamped()
 }

@@ -23,6 +23,9 @@ import (
 type Options struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
+	// Cosmetics and Others are as in client.Config.
+	Cosmetics string
+	Others    client.Mode
 	// Loadout names one in the server's rules; any other name means their first.
 	Loadout string
 	// Maps keeps maps, blobs and broken-off downloads. With nil they last only through Reconnect.
@@ -70,7 +73,7 @@ func (c *Conn) Reconnect(ctx context.Context) (*Conn, error) {
 	}
 	c.Close()
 	options := c.options
-	options.Ticket, options.Loadout = c.session.Ticket(), c.session.Loadout()
+	options.Ticket, options.Loadout, options.Others = c.session.Ticket(), c.session.Loadout(), c.session.Others()
 	return Open(ctx, c.address, options)
 }
 
@@ -111,7 +114,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	host := secure.Client(plain, pinned, random)
 	owned = host
 	session, err := client.NewSession(client.Config{
-		Name: options.Name, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
+		Name: options.Name, Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
 		Resources: options.Resources, Background: func(work func()) { go work() },
 	}, host)
 	if err != nil {

@@ -46,6 +46,26 @@ func (l *Level) Blocked(from, to geom.Vec3) bool {
 	return hit
 }
 
+// BlockedBy is Blocked for a line that is asked about again and again. It tries the triangle with
+// the index in hint first, and sets hint to the one that it found in the way.
+func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
+	if !castable(from, to.Sub(from), 1) {
+		return false
+	}
+	ray := bvh.NewRay(from, to.Sub(from))
+	if int(*hint) < l.TriangleCount() {
+		t := l.tree.Triangle(*hint)
+		if share := ray.Distance(&t.A, &t.B, &t.C); share >= 0 && share <= 1 {
+			return true
+		}
+	}
+	triangle, _, hit := l.tree.Raycast(&ray, 1, true)
+	if hit {
+		*hint = triangle
+	}
+	return hit
+}
+
 // castable keeps out NaN, infinity and the zero direction, on which processors disagree.
 func castable(origin, direction geom.Vec3, length float32) bool {
 	return origin.Within(1e6) && direction.Within(1e6) && !direction.Within(1e-12) && length >= 0

@@ -15,6 +15,7 @@ import (
 // entries of a list by index.
 type Rules struct {
 	Match    Match    `toml:"match"`
+	Interest Interest `toml:"interest"`
 	Body     Body     `toml:"body"`
 	Movement Movement `toml:"movement"`
 	Stand    Stance   `toml:"stand"`
@@ -43,6 +44,17 @@ type Match struct {
 	RespawnS     float32 `toml:"respawn_s" range:"0,600"`
 	KillDepthM   float32 `toml:"kill_depth_m" range:"1,1000"`
 	FriendlyFire bool    `toml:"friendly_fire"`
+}
+
+// Interest decides what the server tells each client of.
+type Interest struct {
+	RangeM        float32 `toml:"range_m" range:"1,12000"`
+	ViewDeg       float32 `toml:"view_deg" range:"10,360"`
+	TurnMarginDeg float32 `toml:"turn_margin_deg" range:"0,180"`
+	AllRoundM     float32 `toml:"all_round_m" range:"0,12000"`
+	FootstepsM    float32 `toml:"footsteps_m" range:"3,12000"`
+	NoiseM        float32 `toml:"noise_m" range:"0,12000"`
+	LineOfSight   bool    `toml:"line_of_sight"`
 }
 
 // Body is what a player is in every stance.

@@ -54,7 +54,7 @@ func (w *World) apply(c Command) {
 	case c.Kind == Teleport && p != nil && p.Alive():
 		w.teleport(p, c)
 	case c.Kind == Switch && e != nil && e.Kind == Mover:
-		e.send(c.Open)
+		e.send(c.Open, 0)
 	case c.Kind == Place:
 		w.place(c)
 	case c.Kind == Remove && e != nil:

@@ -53,7 +53,7 @@ type Entity struct {
 	// Spin is in radians a second, about the world's axes.
 	Spin     geom.Vec3
 	Rotation geom.Quat
-	// Owner threw it, built it or drives it.
+	// Owner threw it, built it, drives it or switched it last.
 	ID, Owner ID
 	Timer     uint32
 

@@ -199,11 +199,12 @@ func TestM13PlayersInOnePlaceDriftApartButNotIntoAWall(t *testing.T) {
 		g := newGame(t, s, rules.Default(), 1)
 		for slot := range 5 {
 			g.add(slot, sim.TeamA, s.World(v(0, 0, 0)))
+			g.inputs[slot].Seed = sim.Seed(1, id(slot), 0)
 		}
 		g.run(5 * sim.TickRate)
 		for slot, p := range g.Newest().Players {
 			for _, other := range g.Newest().Players[:slot] {
-				if apart := p.Feet.Sub(other.Feet).Length(); apart < 0.699 || p.Velocity.Length() != 0 || s.Local(p.Feet).Z < -0.05 {
+				if apart := p.Feet.Sub(other.Feet).Length(); apart < 0.69 || p.Velocity.Length() != 0 || s.Local(p.Feet).Z < -0.05 {
 					t.Fatalf("two are %v apart, one at %v", apart, s.Local(p.Feet))
 				}
 			}

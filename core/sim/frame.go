@@ -42,9 +42,12 @@ type Frame struct {
 	// Players is indexed by slot. Entities is in slot order, with no gaps.
 	Players  []Player
 	Entities []Entity
-	// trails remember where each player has been, for lag compensation. Being part of the frame,
-	// they let Advance depend on that one frame alone.
+	// These remember, for lag compensation, where each player, vehicle and mover has been, and what
+	// Births was. Being part of the frame, they let Advance depend on that one frame alone.
 	trails []trail
+	ruts   []track[rut]
+	phases []track[phase]
+	births [trailTicks]uint32
 }
 
 // CopyFrom makes f equal to other, reusing f's memory.
@@ -52,7 +55,8 @@ func (f *Frame) CopyFrom(other *Frame) {
 	f.Tick, f.Age, f.Births, f.Partial = other.Tick, other.Age, other.Births, other.Partial
 	f.Entities = append(f.Entities[:0], other.Entities...)
 	f.Players = append(f.Players[:0], other.Players...)
-	f.trails = append(f.trails[:0], other.trails...)
+	f.trails, f.births = append(f.trails[:0], other.trails...), other.births
+	f.ruts, f.phases = append(f.ruts[:0], other.ruts...), append(f.phases[:0], other.phases...)
 }
 
 // ID returns the id of a slot's player.
@@ -77,7 +81,9 @@ func (f *Frame) Hash() uint64 {
 	}
 	var digest xxhash.Digest
 	digest.Reset()
-	for _, part := range [...][]byte{header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.trails)} {
+	for _, part := range [...][]byte{
+		header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.trails), bytesOf(f.ruts), bytesOf(f.phases), bytesOf(f.births[:]),
+	} {
 		_, _ = digest.Write(part) // cannot fail
 	}
 	return digest.Sum64()

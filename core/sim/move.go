@@ -15,11 +15,11 @@ func (w *World) moveSlot(worker, slot int) {
 	case p.Vehicle != 0:
 		w.ride(p, w.input(slot))
 	case p.Alive():
-		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, &w.scratch[worker], p, w.input(slot), w.push(slot)))
+		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, &w.scratch[worker], p, w.input(slot), w.push(slot, w.input(slot))))
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a body falls to the ground
 		w.move(w.space, &w.scratch[worker], p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
 	}
-	w.frame.leaveTrail(slot)
+	w.leaveTrail(slot)
 }
 
 // move returns how fast the player hit the ground, if they did.

@@ -3,9 +3,9 @@ package sim
 import "github.com/salient-net/salient/core/geom"
 
 // send points a mover at one of its ends.
-func (e *Entity) send(open bool) {
+func (e *Entity) send(open bool, by ID) {
 	if e.Open != open {
-		e.Open, e.Timer = open, 0
+		e.Open, e.Timer, e.Owner = open, 0, by
 		e.Epoch++
 	}
 }

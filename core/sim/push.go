@@ -1,68 +1,66 @@
 package sim
 
-import (
-	"slices"
-
-	"github.com/salient-net/salient/core/geom"
-)
+import "github.com/salient-net/salient/core/geom"
 
 // leastPush is the share of the push speed at first touch. Without it two players would take for
 // ever to come fully apart.
 const leastPush = 0.15
 
-// A crowdMember is a player on foot, where they were before anyone moved.
-type crowdMember struct {
-	feet    geom.Vec3
-	heightM float32
-	slot    int
-}
+// A patch is the level area in which a player can push, for any sight.
+type patch struct{ minX, maxX, minZ, maxZ float32 }
 
-// gatherCrowd sorts the players along X, so that each has to look only at a few neighbours.
-func (w *World) gatherCrowd() {
-	w.crowd = w.crowd[:0]
-	for slot := range w.frame.Players {
-		if p := &w.frame.Players[slot]; p.Alive() && p.Vehicle == 0 {
-			w.crowd = append(w.crowd, crowdMember{p.Feet, w.heightM(p), slot})
+func (w *World) gatherPatches() {
+	width := w.rules.Body.RadiusM + w.rules.Body.RadiusM + 0.01
+	w.patches = w.patches[:0]
+	for slot := range w.previous.Players {
+		feet := w.previous.Players[slot].Feet
+		low, high := feet, feet
+		if slot < len(w.frame.trails) {
+			for i := range &w.frame.trails[slot] {
+				if mark := &w.frame.trails[slot][i]; mark.posture != 0 {
+					stretch(&low.X, &high.X, mark.feet.X)
+					stretch(&low.Z, &high.Z, mark.feet.Z)
+				}
+			}
 		}
+		w.patches = append(w.patches, patch{low.X - width, high.X + width, low.Z - width, high.Z + width})
 	}
-	slices.SortFunc(w.crowd, func(a, b crowdMember) int {
-		switch {
-		case a.feet.X < b.feet.X:
-			return -1
-		case a.feet.X > b.feet.X:
-			return 1
-		}
-		return a.slot - b.slot
-	})
 }
 
-// crowdFrom returns the crowd from its first member at or beyond x.
-func (w *World) crowdFrom(x float32) []crowdMember {
-	first, _ := slices.BinarySearchFunc(w.crowd, x, func(m crowdMember, x float32) int {
-		if m.feet.X < x {
-			return -1
-		}
-		return 1
-	})
-	return w.crowd[first:]
+func stretch(low, high *float32, to float32) {
+	if to < *low {
+		*low = to
+	} else if to > *high {
+		*high = to
+	}
 }
 
-// push returns the velocity with which overlapping players nudge one. Players never block each
-// other, so a client that misjudges where another is errs only a little.
-func (w *World) push(slot int) (push geom.Vec3) {
-	p := &w.frame.Players[slot]
+// push returns the velocity with which others nudge a player. They do so from where the player saw
+// them, in the older snapshot of the sight, so a client predicts it exactly. A prediction has no
+// trails: its frame holds the others where they were seen.
+func (w *World) push(slot int, in Input) (push geom.Vec3) {
+	f, p := w.frame, &w.frame.Players[slot]
 	width, height := w.rules.Body.RadiusM+w.rules.Body.RadiusM, w.heightM(p)
-	for _, other := range w.crowdFrom(p.Feet.X - width) {
-		away := p.Feet.Sub(other.feet)
-		if away.X < -width {
-			break
-		}
-		distance := away.Flat().Length()
-		if other.slot == slot || distance >= width || away.Y >= other.heightM || -away.Y >= height {
+	then := f.past(max(in.Sight.Clamped().Age, 1))
+	for other, area := range w.patches {
+		if p.Feet.X < area.minX || p.Feet.X > area.maxX || p.Feet.Z < area.minZ || p.Feet.Z > area.maxZ || other == slot {
 			continue
 		}
-		if distance < 1e-3 { // in one place: any line will do, if both take the same
-			away = geom.Direction(geom.Angle(10007*(slot+other.slot)), 0).Scale(float32(slot - other.slot))
+		mark := footprintOf(&w.previous.Players[other])
+		if other < len(f.trails) {
+			mark = f.trails[other][then]
+		}
+		if mark.posture == 0 || mark.posture == seated {
+			continue
+		}
+		away := p.Feet.Sub(mark.feet)
+		distance := away.Flat().Length()
+		if distance >= width || away.Y >= w.stances[mark.figure().Stance].HeightM || -away.Y >= height {
+			continue
+		}
+		if distance < 0.01 { // in one place: any way will do, if it is not the other's
+			random := geom.Random(^in.Seed)
+			away = geom.Direction(random.Angle(), 0)
 		}
 		push = push.AddScaled(away.Flat().Unit(), max(1-distance/width, leastPush))
 	}

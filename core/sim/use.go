@@ -32,7 +32,7 @@ func (w *World) interact() {
 
 func (w *World) use(id ID, p *Player, e *Entity) {
 	if e.Kind == Mover {
-		e.send(!e.Open)
+		e.send(!e.Open, id)
 		return
 	}
 	p.Vehicle, p.Seat = e.ID, uint8(bits.TrailingZeros8(^e.Seats))

@@ -121,28 +121,6 @@ func (w *World) kick(p *Player, random *geom.Random) {
 	p.RecoilYaw = add(p.RecoilYaw, held.RecoilSideDeg, random.Between(-1, 1))
 }
 
-// hitscan follows a bullet through the world, and through the players as the shooter saw them.
-// Other slots are being written meanwhile, so it reads only their teams, lives and trails.
-func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
-	f := w.frame
-	shot.Kind, shot.DistanceM = Shot, w.held(shooter).RangeM
-	if hit, ok := w.space.Raycast(shot.From, shot.Direction, shot.DistanceM, f.indexOf(shooter.Vehicle)); ok {
-		if shot.DistanceM = hit.DistanceM; hit.Owner >= 0 {
-			shot.Target = f.Entities[hit.Owner].ID
-		}
-	}
-	for other := range f.trails {
-		if target := &f.Players[other]; !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
-			continue
-		}
-		if figure, there := f.seenAt(other, sight); there {
-			if distance, zone, hit := w.RayPlayer(shot.From, shot.Direction, figure); hit && distance < shot.DistanceM {
-				shot.DistanceM, shot.Target, shot.Zone = distance, f.ID(other), zone
-			}
-		}
-	}
-}
-
 // resolveActs turns what each player did into events, blows and new entities. Every round was
 // fired before any lands, so two players can kill each other.
 func (w *World) resolveActs() {

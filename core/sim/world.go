@@ -39,7 +39,7 @@ type World struct {
 	// The tick being advanced.
 	frame, previous *Frame
 	inputs          []Input
-	crowd           []crowdMember
+	patches         []patch
 	acts            []act // by slot
 	blows           []blow
 	newborn         []Entity
@@ -104,6 +104,9 @@ func (w *World) NewFrame(tick Tick) *Frame {
 	for i := range fixtures.Vehicles {
 		f.insert(w.parkedVehicle(i))
 	}
+	for i := range f.births {
+		f.births[i] = f.Births
+	}
 	return f
 }
 
@@ -129,7 +132,8 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.interact()
 	w.runMovers()
 	w.runVehicles()
-	w.gatherCrowd()
+	w.leaveTracks()
+	w.gatherPatches()
 	w.pool.Each(slots, w.moveJob)
 	w.pool.Each(len(next.Entities), w.flyJob)
 	w.pool.Each(slots, w.shootJob)
@@ -138,6 +142,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.resolveDamage()
 	w.runTriggers()
 	w.turnOver()
+	next.births[next.past(0)] = next.Births
 
 	w.frame, w.previous, w.inputs = nil, nil, nil
 	return w.events

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -21,10 +22,11 @@ type Archive struct {
 	deltas [MaxAge + 1][]delta
 	used   []int
 	arena  bitio.Writer
+	seated sim.Player
 }
 
-// A moment is the baselines of one tick. Of the entities only vehicles need any: the rest change
-// so seldom that they are sent whole.
+// A moment is the baselines of one tick. Of the entities only vehicles need any: the rest are
+// sent whole, or as the few columns that have ever changed.
 type moment struct {
 	players  []state
 	vehicles []vehicleState
@@ -41,6 +43,8 @@ type archived struct {
 	// changedAt is the last tick of which a client cannot know without being told.
 	changedAt sim.Tick
 	state     state
+	// worn has a bit for each column of a structure that has changed since it was first seen.
+	worn uint32
 	// cached is the delta that was last asked for, of cachedAge.
 	cached    delta
 	cachedAge int
@@ -54,6 +58,8 @@ type delta struct {
 
 func coasts(kind sim.EntityKind) bool { return kind == sim.Projectile || kind == sim.Mover }
 
+func stands(kind sim.EntityKind) bool { return kind == sim.Buildable || kind == sim.Destructible }
+
 // Add takes the frame that snapshots are now made of. Every frame must be added, in order, and
 // stay unchanged until the next.
 func (a *Archive) Add(frame *sim.Frame) {
@@ -61,7 +67,12 @@ func (a *Archive) Add(frame *sim.Frame) {
 	now := &a.past[a.newest]
 	now.players = slices.Grow(now.players[:0], len(frame.Players))[:len(frame.Players)]
 	for slot := range now.players {
-		playerCodec.quantize(&now.players[slot], &frame.Players[slot])
+		p := &frame.Players[slot]
+		if p.Vehicle != 0 { // the client finds them in their seat
+			a.seated = *p
+			p, a.seated.Feet, a.seated.Velocity = &a.seated, geom.Vec3{}, geom.Vec3{}
+		}
+		playerCodec.quantize(&now.players[slot], p)
 	}
 	a.addEntities(now)
 	for _, age := range a.used {
@@ -84,8 +95,17 @@ func (a *Archive) addEntities(now *moment) {
 		for len(before) > 0 && before[0].id.Slot() < e.ID.Slot() {
 			before = before[1:]
 		}
-		if len(before) > 0 && before[0].id == e.ID && before[0].epoch == e.Epoch && (coasts(e.Kind) || before[0].state == t.state) {
+		if len(before) == 0 || before[0].id != e.ID {
+			continue
+		}
+		if t.worn = before[0].worn; before[0].epoch == e.Epoch && (coasts(e.Kind) || before[0].state == t.state) {
 			t.changedAt = before[0].changedAt
+		} else if stands(e.Kind) {
+			for column := range t.state {
+				if t.state[column] != before[0].state[column] {
+					t.worn |= 1 << column
+				}
+			}
 		}
 	}
 }
@@ -128,16 +148,24 @@ const kindBits = 3
 // ticks ago, or with 0 never.
 func (a *Archive) entityDelta(index, age int) delta {
 	t, kind := &a.things[index], a.frame.Entities[index].Kind
-	if kind != sim.Vehicle {
+	if coasts(kind) || stands(kind) && !entityCodecs[kind].absolute(t.worn) {
 		age = 0
 	}
 	if t.cached.written && t.cachedAge == age {
 		return t.cached
 	}
 	base, start := &blank, a.arena.Len()
-	if age == 0 {
+	var unlike state
+	switch {
+	case age == 0:
 		a.arena.Bits(uint32(kind), kindBits)
-	} else {
+	case stands(kind): // whichever state the client has, it differs in no other columns
+		unlike, base = t.state, &unlike
+		for column := range unlike {
+			unlike[column] ^= int32(t.worn >> column & 1)
+		}
+		a.arena.Bits(0, kindBits)
+	default:
 		then := a.ago(age).vehicles
 		at, _ := slices.BinarySearchFunc(then, t.id.Slot(), func(v vehicleState, slot int) int { return v.slot - slot })
 		base = &then[at].state

@@ -25,9 +25,10 @@ type Picture struct {
 	// Ride is the vehicle that Own is in or on, exactly. With none, it has no ID.
 	Ride sim.Entity
 	// Others and Things are in slot order.
-	Others []Other
-	Things []Thing
-	// Moving is how many other players had moved since their baseline, and MovingBits what they took.
+	Others  []Other
+	Things  []Thing
+	Markers []Marker
+	// Moving is how many other players and vehicles had moved since their baseline, and MovingBits what they took.
 	Moving, MovingBits int
 }
 
@@ -41,6 +42,14 @@ func (p *Picture) Find(slot int) *Other {
 	return nil
 }
 
+// Thing returns the entity with an id, or nil.
+func (p *Picture) Thing(id sim.ID) *sim.Entity {
+	if at, listed := p.searchThing(id.Slot()); listed && p.Things[at].Entity.ID == id {
+		return &p.Things[at].Entity
+	}
+	return nil
+}
+
 // A Decoder keeps one client's recent pictures. The zero value is ready.
 type Decoder struct {
 	pictures []*Picture
@@ -49,6 +58,14 @@ type Decoder struct {
 
 // Pictures returns what is held, oldest first, valid until the next Decode.
 func (d *Decoder) Pictures() []*Picture { return d.pictures }
+
+// Picture returns the one of a tick, or nil.
+func (d *Decoder) Picture(tick sim.Tick) *Picture {
+	if at, held := d.search(tick); held {
+		return d.pictures[at]
+	}
+	return nil
+}
 
 // Decode reads what Encoder.Encode wrote. Snapshots may come in any order. After an error nothing
 // has changed.
@@ -69,7 +86,7 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 		d.spare = &Picture{}
 	}
 	next := d.spare
-	*next = Picture{Tick: tick, OwnSlot: base.OwnSlot, Own: base.Own, Others: next.Others[:0], Things: next.Things[:0]}
+	*next = Picture{Tick: tick, OwnSlot: base.OwnSlot, Own: base.Own, Others: next.Others[:0], Things: next.Things[:0], Markers: next.Markers[:0]}
 	if err := next.read(&r, world, base); err != nil {
 		return nil, err
 	}
@@ -77,6 +94,7 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 		base = d.pictures[at-1]
 	}
 	next.coast(world, base.Things)
+	next.seat(world)
 	d.pictures, d.spare = slices.Insert(d.pictures, at, next), nil
 	if len(d.pictures) > kept {
 		d.spare = d.pictures[0]
@@ -90,14 +108,23 @@ func (d *Decoder) search(tick sim.Tick) (int, bool) {
 }
 
 func (p *Picture) read(r *bitio.Reader, world *sim.World, base *Picture) error {
-	if playerFields.readExact(r, &p.Own); p.OwnSlot >= sim.MaxPlayers || !world.ValidPlayer(&p.Own) {
+	if err := playerFields.readExact(r, &p.Own); err != nil {
+		return err
+	}
+	if p.OwnSlot >= sim.MaxPlayers || !world.ValidPlayer(&p.Own) {
 		return errImpossible
 	}
 	if r.Bool() {
 		p.Ride = base.Ride
-		if entityFields.readExact(r, &p.Ride); p.Ride.Kind != sim.Vehicle || p.Ride.ID.IsPlayer() || !world.ValidEntity(&p.Ride) {
+		if err := entityFields.readExact(r, &p.Ride); err != nil {
+			return err
+		}
+		if p.Ride.Kind != sim.Vehicle || p.Ride.ID.IsPlayer() || !world.ValidEntity(&p.Ride) {
 			return errImpossible
 		}
+	}
+	if err := p.readMarkers(r); err != nil {
+		return err
 	}
 	if err := p.readPlayerList(r, base.Others); err != nil {
 		return err

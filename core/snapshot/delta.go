@@ -67,6 +67,16 @@ func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
 	return c
 }
 
+// absolute reports whether a change in any of some columns is written as the new value.
+func (k *codec[T]) absolute(columns uint32) bool {
+	for i := range k.columns {
+		if columns>>i&1 != 0 && (i >= k.rare || k.columns[i].form.bits == 1) {
+			return false
+		}
+	}
+	return true
+}
+
 // wrap keeps the bits that the column uses, as a signed number.
 func (c *column) wrap(value int32) int32 { return value << c.spare >> c.spare }
 
@@ -112,7 +122,7 @@ func (k *codec[T]) guess(i int, base, now *state, age int) (value int32, order i
 	case age == 0:
 		return 0, min(c.form.bits-1, c.change.order+8)
 	case c.speed < 0:
-		return base[i], c.change.order
+		return base[i], c.change.orderAt(age)
 	}
 	sum := int64(base[c.speed]) + int64(now[c.speed])
 	moved, divisor := sum*int64(age)*int64(c.form.grid), 2*sim.TickRate*int64(k.columns[c.speed].form.grid)
@@ -121,8 +131,7 @@ func (k *codec[T]) guess(i int, base, now *state, age int) (value int32, order i
 	} else {
 		moved += divisor / 2
 	}
-	// An older baseline gives a worse guess.
-	return base[i] + int32(moved/divisor), c.change.order + age/12
+	return base[i] + int32(moved/divisor), c.change.orderAt(age)
 }
 
 // write gives, for each rare column that changed, the way to it from the last, and its value; then

@@ -20,10 +20,17 @@ type Relevant struct {
 	Index int
 	// Weight is how fast it gains priority while it waits to be sent.
 	Weight float32
+	// Idle has a player sit this snapshot out, if the client has a baseline of them.
+	Idle bool
 }
 
-// An Interest is all that a client may know of. Both lists are in index order.
-type Interest struct{ Players, Entities []Relevant }
+// An Interest is all that a client may know of.
+type Interest struct {
+	// Players and Entities are in index order.
+	Players, Entities []Relevant
+	// Markers is the slots of up to MaxMarkers teammates, whose turn it is to be marked.
+	Markers []int
+}
 
 // An Encoder makes one client's snapshots. The zero value is ready.
 //
@@ -34,11 +41,11 @@ type Interest struct{ Players, Entities []Relevant }
 // The bits are:
 //   - the client's slot, in a full frame only; its own player, exactly; and whether that is in or on
 //     a vehicle, and if so the vehicle, exactly;
+//   - the markers;
 //   - the slots of players that joined or left the list: a count, then the gap before each;
 //   - the entities that left the list, each as one more than the gap before it, then a zero;
-//   - whether any player is deferred;
-//   - for each player that changed or is deferred: how many unchanged ones come before it, which of
-//     the two it is (if any is deferred), and its delta; then how many unchanged ones remain;
+//   - for each listed player: a one and its delta, two zeros if it is deferred, or a zero,
+//     a one and how many more after it are unchanged too;
 //   - the entities that are new or changed, each as one more than the gap before its slot and its
 //     delta, then a zero.
 type Encoder struct {
@@ -84,13 +91,24 @@ func (e entry) age(now sim.Tick) int {
 type candidate struct {
 	slot, index, age int
 	delta            delta
-	chosen           bool
+	chosen, idle     bool
 }
 
-// Ack notes that the client has decoded a snapshot. One that was never sent is ignored.
-func (e *Encoder) Ack(tick sim.Tick) {
-	if (!e.acked || tick.Since(e.ack) > 0) && e.find(tick) != nil {
+// Ack notes that the client has decoded a snapshot, and reports whether that is news. One that was
+// never sent is ignored.
+func (e *Encoder) Ack(tick sim.Tick) bool {
+	news := (!e.acked || tick.Since(e.ack) > 0) && e.find(tick) != nil
+	if news {
 		e.ack, e.acked = tick, true
+	}
+	return news
+}
+
+// Forget makes every snapshot a full frame until the client has acknowledged a new one.
+func (e *Encoder) Forget() {
+	e.acked = false
+	for i := range e.sent {
+		e.sent[i].valid = false
 	}
 }
 
@@ -109,11 +127,13 @@ const (
 	// list, and entityListingBits the most that an entity ever does.
 	playerListingBits = 3
 	entityListingBits = 27
-	// closingBits is the flag and the terminators.
-	closingBits = 4
-	// MinBudgetBytes holds a player and their vehicle exactly, the longest list of players, and a
-	// few deltas.
-	MinBudgetBytes = 288 + sim.MaxPlayers*(2+playerListingBits)/8
+	// closingBits is the terminators.
+	closingBits = 2
+	// leastBits is the room that deltas get however small the budget, so that nothing starves.
+	leastBits = 512
+	// MinBudgetBytes holds a player and their vehicle exactly, the markers, the longest list of
+	// players, and leastBits.
+	MinBudgetBytes = 264 + MaxMarkers*maxMarkerBytes + sim.MaxPlayers*(2+playerListingBits)/8 + leastBits/8
 )
 
 // Encode makes the snapshot of the archive's newest frame for the player in ownSlot. It returns the
@@ -140,11 +160,12 @@ func (e *Encoder) Encode(a *Archive, ownSlot int, interest Interest, budgetBytes
 		next.ride = *ride
 		entityFields.writeExact(&e.out, &base.ride, ride)
 	}
+	writeMarkers(&e.out, a.frame, &next.own, interest.Markers)
 	e.listPlayers(a, base, next, interest.Players)
-	endBits := 8*budgetBytes - closingBits - playerListingBits*len(interest.Players)
+	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), e.out.Len()+leastBits)
 	e.listEntities(a, base, next, interest.Entities, (e.out.Len()+endBits)/2)
-	deferring := e.choose(a, endBits-e.out.Len())
-	e.writePlayers(a, next, deferring)
+	e.choose(a, endBits-e.out.Len())
+	e.writePlayers(a, next)
 	e.writeEntities(a, next)
 	return baselineAge, e.out.Bytes()
 }
@@ -156,12 +177,12 @@ func (e *Encoder) raise(slot int, weight float32) {
 	e.priority[slot] += weight
 }
 
-// choose picks what fits, by priority, and reports whether any player has to wait.
-func (e *Encoder) choose(a *Archive, roomBits int) (deferring bool) {
+// choose picks what fits, by priority.
+func (e *Encoder) choose(a *Archive, roomBits int) {
 	e.waiting = e.waiting[:0]
 	wanted := 0
 	for i := range e.players {
-		if c := &e.players[i]; c.delta.bits > 0 {
+		if c := &e.players[i]; c.delta.bits > 0 && !c.idle {
 			e.waiting, wanted = append(e.waiting, c), wanted+int(c.delta.bits)
 		}
 	}
@@ -189,7 +210,5 @@ func (e *Encoder) choose(a *Archive, roomBits int) (deferring bool) {
 		if c.chosen = cost <= roomBits; c.chosen {
 			roomBits -= cost
 		}
-		deferring = deferring || !c.chosen && c.slot < sim.FirstEntitySlot
 	}
-	return deferring
 }

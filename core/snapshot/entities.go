@@ -21,6 +21,14 @@ type Thing struct {
 	state state
 }
 
+// ageOf is age for an entity. A structure does not move, so its baseline is never too old.
+func (e entry) ageOf(kind sim.EntityKind, now sim.Tick) int {
+	if stands(kind) {
+		return 1
+	}
+	return e.age(now)
+}
+
 // listEntities writes which of the baseline's entities have gone, until the output reaches
 // limitBits; any others linger for a later snapshot. It makes candidates of the new and the changed.
 func (e *Encoder) listEntities(a *Archive, base, next *record, relevant []Relevant, limitBits int) {
@@ -45,7 +53,7 @@ func (e *Encoder) listEntities(a *Archive, base, next *record, relevant []Releva
 			if had.generation != t.id.Generation() {
 				drop()
 			} else {
-				next.things, c.age = append(next.things, had), had.age(next.tick)
+				next.things, c.age = append(next.things, had), had.ageOf(a.frame.Entities[r.Index].Kind, next.tick)
 			}
 			if at++; had.generation == t.id.Generation() && t.changedAt.Since(had.tick) <= 0 {
 				e.priority[c.slot] = 0
@@ -112,7 +120,7 @@ func (p *Picture) searchThing(slot int) (int, bool) {
 
 func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 	first := uint32(sim.FirstEntitySlot)
-	for step := r.Uint(0); step != 0; step = r.Uint(0) {
+	for start, step := r.Left(), r.Uint(0); step != 0; start, step = r.Left(), r.Uint(0) {
 		if step > sim.FirstEntitySlot+sim.EntitySlots-first {
 			return errSlot
 		}
@@ -124,7 +132,7 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		}
 		t, base, age := &p.Things[at], blank, 0
 		if kind == 0 {
-			kind, base, age = sim.Vehicle, t.state, t.age(p.Tick)
+			kind, base, age = t.Entity.Kind, t.state, t.ageOf(t.Entity.Kind, p.Tick)
 		}
 		if kind >= sim.EntityKinds {
 			return errImpossible
@@ -132,12 +140,15 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		if err := entityCodecs[kind].read(r, &base, &t.state, age); err != nil {
 			return err
 		}
+		was := t.Entity.Position
 		entityCodecs[kind].restore(&t.state, &t.Entity)
 		if t.Entity.Kind, t.Entity.ID = kind, t.Entity.ID|sim.ID(slot); !world.ValidEntity(&t.Entity) {
 			return errImpossible
 		}
 		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), p.Tick}, p.Tick, p.Tick
-		world.Coast(&t.Entity, 0)
+		if world.Coast(&t.Entity, 0); kind == sim.Vehicle && listed && t.Entity.Position != was {
+			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math/bits"
 	"strconv"
 	"unsafe"
 
@@ -97,22 +98,50 @@ func (f *field) set(in unsafe.Pointer, value uint32) {
 }
 
 // writeExact sends every bit that differs. For what a client predicts, anything less would make
-// each snapshot a misprediction.
+// each snapshot a misprediction. Each field that changed is given by the way to it from the last,
+// and a zero ends them. A wide one then has the width of its difference, and that difference: near
+// floats have near bits.
 func (t fields[T]) writeExact(w *bitio.Writer, base, now *T) {
+	last := -1
 	for i := range t {
-		if f := &t[i]; w.Bool(f.get(unsafe.Pointer(base)) != f.get(unsafe.Pointer(now))) {
-			w.Bits(f.get(unsafe.Pointer(now)), f.bits)
+		f := &t[i]
+		was, is := f.get(unsafe.Pointer(base)), f.get(unsafe.Pointer(now))
+		if was == is {
+			continue
 		}
+		w.Uint(uint32(i-last), exactStepOrder)
+		if last = i; f.bits <= 8 {
+			w.Bits(is, f.bits)
+			continue
+		}
+		change := int32(is-was) << (32 - f.bits) >> (32 - f.bits)
+		folded := uint32(change<<1 ^ change>>31)
+		width := bits.Len32(folded) - 1 // the top bit goes without saying
+		w.Bits(uint32(width), bits.Len(uint(f.bits-1)))
+		w.Bits(folded, width)
 	}
+	w.Uint(0, exactStepOrder)
 }
 
+const exactStepOrder = 1
+
 // readExact changes a value that starts as the baseline.
-func (t fields[T]) readExact(r *bitio.Reader, value *T) {
-	for i := range t {
-		if f := &t[i]; r.Bool() {
-			f.set(unsafe.Pointer(value), r.Bits(f.bits))
+func (t fields[T]) readExact(r *bitio.Reader, value *T) error {
+	for i, step := -1, r.Uint(exactStepOrder); step != 0; step = r.Uint(exactStepOrder) {
+		if step >= uint32(len(t)-i) {
+			return errField
 		}
+		i += int(step)
+		f := &t[i]
+		if f.bits <= 8 {
+			f.set(unsafe.Pointer(value), r.Bits(f.bits))
+			continue
+		}
+		width := int(r.Bits(bits.Len(uint(f.bits - 1))))
+		folded := 1<<width | r.Bits(width)
+		f.set(unsafe.Pointer(value), f.get(unsafe.Pointer(value))+(folded>>1^-(folded&1)))
 	}
+	return nil
 }
 
 // Compare reports whether two players differ in any bit, and whether that is in a field that a
@@ -155,10 +184,21 @@ func onGrid(grid geom.Grid) form { return form{kind: formGrid, grid: grid} }
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
 	// rare fields cost nothing until they change, and then their whole value.
-	rare  bool
-	order int
+	rare    bool
+	order   int
+	wanders bool
 }
 
 var seldom = change{rare: true}
 
 func often(order int) change { return change{order: order} }
+
+// wandering is for a field that strays further from its guess, the older the baseline is.
+func (c change) wandering() change { c.wanders = true; return c }
+
+func (c change) orderAt(age int) int {
+	if c.wanders {
+		return c.order + min(age/11+age/15, 4)
+	}
+	return c.order
+}

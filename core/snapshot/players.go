@@ -12,7 +12,7 @@ import (
 type Other struct {
 	// Player holds the fields that others see, and zero for the rest. It is set only if Fresh.
 	Player sim.Player
-	// Fresh is false when the snapshot had no room for the player.
+	// Fresh is false when the snapshot left the player out, or the vehicle that they are in.
 	Fresh bool
 	entry
 	state state
@@ -40,7 +40,8 @@ func (e *Encoder) listPlayers(a *Archive, base, next *record, relevant []Relevan
 			e.toggles = append(e.toggles, r.Index)
 		}
 		d := a.playerDelta(r.Index, listed.age(next.tick))
-		next.players, e.players = append(next.players, listed), append(e.players, candidate{slot: r.Index, delta: d, chosen: d.bits == 0})
+		c := candidate{slot: r.Index, delta: d, chosen: d.bits == 0, idle: r.Idle && listed.age(next.tick) > 0}
+		next.players, e.players = append(next.players, listed), append(e.players, c)
 		e.raise(r.Index, r.Weight)
 	}
 	for _, gone := range old {
@@ -76,44 +77,37 @@ func (p *Picture) readPlayerList(r *bitio.Reader, old []Other) error {
 	return nil
 }
 
-func (e *Encoder) writePlayers(a *Archive, next *record, deferring bool) {
-	e.out.Bool(deferring)
-	arena, unchanged := a.arena.Bytes(), uint32(0)
+func (e *Encoder) writePlayers(a *Archive, next *record) {
+	arena, skip := a.arena.Bytes(), 0
 	for i, c := range e.players {
 		if c.chosen {
 			next.players[i].generation, next.players[i].tick, e.priority[c.slot] = known, next.tick, 0
 		}
-		if c.delta.bits == 0 {
-			unchanged++
-			continue
-		}
-		e.out.Uint(unchanged, 0)
-		unchanged = 0
-		if deferring {
-			e.out.Bool(c.chosen)
-		}
-		if c.chosen {
+		switch {
+		case skip > 0:
+			skip--
+		case e.out.Bool(c.chosen && c.delta.bits > 0):
 			e.out.Append(arena[c.delta.at:], int(c.delta.bits))
+		case e.out.Bool(c.chosen):
+			for i+skip+1 < len(e.players) && e.players[i+skip+1].delta.bits == 0 {
+				skip++
+			}
+			e.out.Uint(uint32(skip), 0)
 		}
 	}
-	e.out.Uint(unchanged, 0)
 }
 
 func (p *Picture) readPlayers(r *bitio.Reader, world *sim.World) error {
-	deferring := r.Bool()
-	for rest := p.Others; ; rest = rest[1:] {
-		start, unchanged := r.Left(), r.Uint(0)
-		if unchanged > uint32(len(rest)) {
-			return errSlot
-		}
-		for ; unchanged > 0; unchanged, rest = unchanged-1, rest[1:] {
-			rest[0].Fresh, rest[0].tick = rest[0].generation == known, p.Tick
-		}
-		if len(rest) == 0 {
-			return nil
-		}
-		o := &rest[0]
-		if o.Fresh = !deferring || r.Bool(); !o.Fresh {
+	unchanged := uint32(0)
+	for i := range p.Others {
+		o, start := &p.Others[i], r.Left()
+		if o.Fresh = unchanged == 0 && r.Bool(); !o.Fresh {
+			if unchanged == 0 && r.Bool() {
+				unchanged = r.Uint(0) + 1
+			}
+			if unchanged > 0 {
+				o.Fresh, o.tick, unchanged = o.generation == known, p.Tick, unchanged-1
+			}
 			continue
 		}
 		base, age, was := o.state, o.age(p.Tick), o.Player.Feet
@@ -127,8 +121,21 @@ func (p *Picture) readPlayers(r *bitio.Reader, world *sim.World) error {
 			return errImpossible
 		}
 		o.generation, o.tick = known, p.Tick
-		if o.Player.Feet != was {
+		if o.Player.Feet != was && o.Player.Vehicle == 0 {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
+		}
+	}
+	return nil
+}
+
+// seat puts the players who are in vehicles where their seats are.
+func (p *Picture) seat(world *sim.World) {
+	for i := range p.Others {
+		if o := &p.Others[i]; o.Fresh && o.Player.Vehicle != 0 {
+			ride := p.Thing(o.Player.Vehicle)
+			if o.Fresh = ride != nil && ride.Kind == sim.Vehicle; o.Fresh {
+				o.Player.Feet, o.Player.Velocity = world.SeatOf(ride, o.Player.Seat), ride.Velocity
+			}
 		}
 	}
 }

@@ -102,7 +102,7 @@ func (p *pair) replace(slot int) {
 		f.set(unsafe.Pointer(player), uint32(r.Uint64()>>(64-f.bits)))
 	}
 	player.Stance, player.Loadout, player.Slot, player.Ladder = sim.Stance(r.Below(3)), uint8(r.Below(5)), uint8(r.Below(2)), 0
-	player.Generation, player.Team = generation, sim.TeamA
+	player.Generation, player.Team, player.Vehicle = generation, sim.TeamA, 0
 	player.Feet = geom.V(r.Between(-4000, 4000), r.Between(-4000, 4000), r.Between(-4000, 4000))
 	player.Velocity = geom.V(r.Between(-7, 7), 0, r.Between(-7, 7))
 }
@@ -142,7 +142,7 @@ func (p *pair) deliver(t *testing.T, in packet) *Picture {
 
 func everyone(players int) (relevant []Relevant) {
 	for slot := 1; slot < players; slot++ {
-		relevant = append(relevant, Relevant{slot, 1})
+		relevant = append(relevant, Relevant{Index: slot, Weight: 1})
 	}
 	return relevant
 }
@@ -188,7 +188,7 @@ func TestNothingStarvesAndTheNearComeMoreOften(t *testing.T) {
 	}
 	updates := make([]int, sim.MaxPlayers)
 	for i := range 300 {
-		sent := p.next(sim.MaxPlayers, relevant, MinBudgetBytes)
+		sent := p.next(sim.MaxPlayers, relevant, 300)
 		for _, e := range p.deliver(t, sent).Others {
 			if e.Fresh && i >= 100 {
 				updates[e.Slot()]++
@@ -267,7 +267,7 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 			var interest Interest
 			for i := range history.Newest().Entities {
 				if calm || (i+round/20)%4 != 0 {
-					interest.Entities = append(interest.Entities, Relevant{i, r.Between(0.1, 1)})
+					interest.Entities = append(interest.Entities, Relevant{Index: i, Weight: r.Between(0.1, 1)})
 				}
 			}
 			age, data := p.encoder.Encode(&p.archive, 0, interest, budget)

@@ -13,7 +13,7 @@ import (
 )
 
 // MaxEvents is how many events one message holds.
-const MaxEvents = 128
+const MaxEvents = 64
 
 // An Event is something that a client must hear of exactly once.
 type Event struct {
@@ -23,14 +23,14 @@ type Event struct {
 	// Amount is the damage of a Hit, the team in Joined, or the reach of Exploded in centimetres.
 	Amount uint16
 	Zone   sim.Zone
-	// Place comes with Exploded and Destroyed only.
+	// Place comes with Exploded, Destroyed, Launched and Built only.
 	Place geom.Vec3
-	// Name comes with Joined only.
-	Name string
+	// Name and Cosmetics come with Joined only.
+	Name, Cosmetics string
 }
 
 func (e *Event) placed() bool {
-	return e.Kind == schema.EventKindExploded || e.Kind == schema.EventKindDestroyed
+	return e.Kind >= schema.EventKindExploded && e.Kind <= schema.EventKindBuilt
 }
 
 // Events is a batch of events, in the order in which they happened.
@@ -42,20 +42,15 @@ func (*Events) header() (schema.Kind, transport.Channel) {
 
 func (m *Events) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	e.offsets = e.offsets[:0]
+	names := m.buildTexts(e, func(event *Event) string { return event.Name })
+	cosmetics := m.buildTexts(e, func(event *Event) string { return event.Cosmetics })
 	placed := 0
 	for _, event := range m.Events {
 		if event.placed() {
 			placed++
 		}
-		if event.Kind == schema.EventKindJoined {
-			e.offsets = append(e.offsets, b.CreateString(event.Name))
-		}
 	}
-	var names, places flatbuffers.UOffsetT // zero leaves the field out
-	if len(e.offsets) > 0 {
-		names = b.CreateVectorOfTables(e.offsets)
-	}
+	var places flatbuffers.UOffsetT // zero leaves the field out
 	if placed > 0 {
 		schema.EventsStartPlacesVector(b, placed)
 		for _, event := range slices.Backward(m.Events) {
@@ -74,7 +69,22 @@ func (m *Events) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.EventsAddEvents(b, events)
 	schema.EventsAddNames(b, names)
 	schema.EventsAddPlaces(b, places)
+	schema.EventsAddCosmetics(b, cosmetics)
 	return schema.EventsEnd(b)
+}
+
+// buildTexts makes a list with one text for each Joined event, or gives zero if there is none.
+func (m *Events) buildTexts(e *Encoder, text func(*Event) string) flatbuffers.UOffsetT {
+	e.offsets = e.offsets[:0]
+	for i := range m.Events {
+		if event := &m.Events[i]; event.Kind == schema.EventKindJoined {
+			e.offsets = append(e.offsets, e.builder.CreateString(text(event)))
+		}
+	}
+	if len(e.offsets) == 0 {
+		return 0
+	}
+	return e.builder.CreateVectorOfTables(e.offsets)
 }
 
 func (m *Events) read(body []byte) error {
@@ -94,10 +104,10 @@ func (m *Events) read(body []byte) error {
 			return errors.New("an event names a slot that does not exist")
 		}
 		if event.Kind == schema.EventKindJoined {
-			if named == t.NamesLength() {
+			if named == t.NamesLength() || named == t.CosmeticsLength() {
 				return errors.New("a player joins without a name")
 			}
-			event.Name = displayable(t.Names(named), MaxNameBytes)
+			event.Name, event.Cosmetics = displayable(t.Names(named), MaxNameBytes), displayable(t.Cosmetics(named), MaxCosmeticsBytes)
 			named++
 		}
 		if event.placed() {

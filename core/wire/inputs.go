@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"errors"
-	"math"
 	"math/bits"
 
 	flatbuffers "github.com/google/flatbuffers/go"
@@ -25,13 +23,14 @@ const (
 	// The Golomb orders of one tick's turn suit a hand on a mouse.
 	yawOrder   = 6
 	pitchOrder = 4
-
-	ackBias = 1 << 15
+	ackOrder   = 4
+	blendOrder = 8
 )
 
 var buttonBits = bits.Len16(uint16(sim.AllButtons))
 
-// Inputs holds the inputs of consecutive ticks. Seeds are never sent, and sights only with Fire.
+// Inputs holds the inputs of consecutive ticks. Seeds are never sent, and of a sight only the age,
+// unless the input has Fire.
 type Inputs struct {
 	// Tick is that of the last input.
 	Tick   sim.Tick
@@ -39,6 +38,8 @@ type Inputs struct {
 	// Ack is the newest snapshot that the client has decoded, if HasAck.
 	Ack    sim.Tick
 	HasAck bool
+	// Relay asks for the inputs of others.
+	Relay bool
 }
 
 func (*Inputs) header() (schema.Kind, transport.Channel) {
@@ -47,38 +48,34 @@ func (*Inputs) header() (schema.Kind, transport.Channel) {
 
 func (m *Inputs) build(e *Encoder) flatbuffers.UOffsetT {
 	e.bits.Reset()
+	if e.bits.Bool(m.HasAck) {
+		e.bits.Int(int32(m.Tick.Since(m.Ack)), ackOrder)
+	}
+	e.bits.Bool(m.Relay)
 	e.bits.Bits(uint32(len(m.Inputs)-1), countBits)
 	var previous sim.Input
 	for i, in := range m.Inputs {
+		in.Sight = in.Sight.Clamped()
 		writeInput(&e.bits, previous, in, i == 0)
 		previous = in
-	}
-	ack := m.Tick.Since(m.Ack) + ackBias
-	if !m.HasAck || ack < 0 || ack > math.MaxUint16 {
-		ack = 0
 	}
 	b := e.builder
 	packed := b.CreateByteVector(e.bits.Bytes())
 	schema.InputsStart(b)
-	schema.InputsAddStamp(b, schema.CreateInputStamp(b, uint32(m.Tick), uint16(ack)))
+	schema.InputsAddTick(b, uint32(m.Tick))
 	schema.InputsAddInputs(b, packed)
 	return schema.InputsEnd(b)
 }
 
-var errNoStamp = errors.New("no stamp")
-
 func (m *Inputs) read(body []byte) error {
 	var t schema.Inputs
-	var stamp schema.InputStamp
 	t.Init(schema.Root(body))
-	if t.Stamp(&stamp) == nil {
-		return errNoStamp
-	}
-	*m = Inputs{Tick: sim.Tick(stamp.Tick()), Inputs: m.Inputs[:0]}
-	if ack := int(stamp.Ack()); ack != 0 {
-		m.Ack, m.HasAck = m.Tick.Add(ackBias-ack), true
-	}
+	*m = Inputs{Tick: sim.Tick(t.Tick()), Inputs: m.Inputs[:0]}
 	r := bitio.NewReader(t.InputsBytes())
+	if m.HasAck = r.Bool(); m.HasAck {
+		m.Ack = m.Tick.Add(-int(r.Int(ackOrder)))
+	}
+	m.Relay = r.Bool()
 	var in sim.Input
 	for i := range r.Bits(countBits) + 1 {
 		readInput(&r, &in, i == 0)
@@ -99,15 +96,17 @@ func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
 	if first {
 		w.Bits(uint32(in.Yaw), 16)
 		w.Bits(uint32(in.Pitch), 16)
+		w.Bits(uint32(in.Sight.Age), ageBits)
 	} else {
 		w.Int((in.Yaw - previous.Yaw).Signed(), yawOrder)
 		w.Int((in.Pitch - previous.Pitch).Signed(), pitchOrder)
+		w.Int(int32(previous.Sight.Age)+1-int32(in.Sight.Age), 0)
 	}
 	if in.Buttons&sim.Fire != 0 {
-		sight := in.Sight.Clamped()
-		w.Bits(uint32(sight.Age), ageBits)
-		w.Bits(uint32(sight.Span), spanBits)
-		w.Bits(uint32(sight.Blend), 8)
+		w.Bits(uint32(in.Sight.Span), spanBits)
+		w.Bits(uint32(in.Sight.Known), spanBits)
+		w.Uint(uint32(in.Sight.Blend), blendOrder)
+		w.Uint(uint32(in.Sight.Mark), 0)
 	}
 }
 
@@ -121,12 +120,14 @@ func readInput(r *bitio.Reader, in *sim.Input, first bool) {
 	}
 	if first {
 		in.Yaw, in.Pitch = geom.Angle(r.Bits(16)), geom.Angle(r.Bits(16))
+		in.Sight = sim.Sight{Age: uint8(r.Bits(ageBits))}
 	} else {
 		in.Yaw += geom.Angle(r.Int(yawOrder))
 		in.Pitch += geom.Angle(r.Int(pitchOrder))
+		in.Sight = sim.Sight{Age: in.Sight.Age + 1 - uint8(r.Int(0))}
 	}
-	in.Sight = sim.Sight{}
 	if in.Buttons&sim.Fire != 0 {
-		in.Sight = sim.Sight{Age: uint8(r.Bits(ageBits)), Span: uint8(r.Bits(spanBits)), Blend: uint8(r.Bits(8))}
+		in.Sight.Span, in.Sight.Known, in.Sight.Blend = uint8(r.Bits(spanBits)), uint8(r.Bits(spanBits)), uint16(r.Uint(blendOrder))
+		in.Sight.Mark = uint16(r.Uint(0))
 	}
 }

@@ -28,13 +28,14 @@ type Hello struct {
 	Simulation uint32
 	Name       string
 	Ticket     Ticket
+	Cosmetics  string
 }
 
 func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
 
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	name := b.CreateString(m.Name)
+	name, cosmetics := b.CreateString(m.Name), b.CreateString(m.Cosmetics)
 	var ticket flatbuffers.UOffsetT // zero leaves the field out
 	if m.Ticket != (Ticket{}) {
 		ticket = b.CreateByteVector(m.Ticket[:])
@@ -44,13 +45,14 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
 	schema.HelloAddName(b, name)
+	schema.HelloAddCosmetics(b, cosmetics)
 	return schema.HelloEnd(b)
 }
 
 func (m *Hello) read(body []byte) error {
 	var t schema.Hello
 	t.Init(schema.Root(body))
-	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readTicket(t.TicketBytes())}
+	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readTicket(t.TicketBytes()), displayable(t.Cosmetics(), MaxCosmeticsBytes)}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"math"
 	"time"
 
@@ -37,6 +38,8 @@ type Snapshot struct {
 	Tightest Arrival
 	// InputsHeld is how many ticks ahead the newest input at the server is.
 	InputsHeld int
+	// EventsSent counts, with wrap, the events up to this tick.
+	EventsSent uint16
 	// Entities is the work of snapshot.Encoder.
 	Entities []byte
 }
@@ -54,7 +57,7 @@ func (m *Snapshot) build(e *Encoder) flatbuffers.UOffsetT {
 	entities := b.CreateByteVector(m.Entities)
 	schema.SnapshotStart(b)
 	schema.SnapshotAddStamp(b, schema.CreateSnapshotStamp(b,
-		uint32(m.Tick), uint16(m.Tightest.Tick), early, byte(m.BaselineAge), byte(m.InputsHeld)))
+		uint32(m.Tick), uint16(m.Tightest.Tick), early, byte(m.BaselineAge), byte(m.InputsHeld), m.EventsSent))
 	schema.SnapshotAddEntities(b, entities)
 	return schema.SnapshotEnd(b)
 }
@@ -64,12 +67,13 @@ func (m *Snapshot) read(body []byte) error {
 	var stamp schema.SnapshotStamp
 	t.Init(schema.Root(body))
 	if t.Stamp(&stamp) == nil {
-		return errNoStamp
+		return errors.New("no stamp")
 	}
 	*m = Snapshot{
 		Tick:        sim.Tick(stamp.Tick()),
 		BaselineAge: int(stamp.BaselineAge()),
 		InputsHeld:  int(stamp.InputsHeld()),
+		EventsSent:  stamp.EventsSent(),
 		Entities:    append(m.Entities[:0], t.EntitiesBytes()...),
 	}
 	if early := stamp.InputEarly(); early != noArrival {

@@ -9,12 +9,21 @@ import (
 
 // Limits of text, in bytes.
 const (
-	MaxNameBytes   = 32
-	MaxDetailBytes = 256
+	MaxNameBytes      = 32
+	MaxCosmeticsBytes = 64
+	MaxDetailBytes    = 256
 )
 
 // CheckName says why a player cannot have a name, if so.
 func CheckName(name string) error { return checkText("the player name", name, MaxNameBytes) }
+
+// CheckCosmetics is CheckName for a player's cosmetics, which may be empty.
+func CheckCosmetics(text string) error {
+	if text == "" {
+		return nil
+	}
+	return checkText("the cosmetics text", text, MaxCosmeticsBytes)
+}
 
 func checkText(what, text string, limit int) error {
 	switch {
@@ -35,10 +44,12 @@ func disruptive(r rune) bool {
 
 // displayable copies text that is only ever shown, cut to a limit and made safe to show.
 func displayable(text []byte, limit int) string {
-	return strings.Map(func(r rune) rune {
+	shown := strings.Map(func(r rune) rune {
 		if disruptive(r) {
 			return utf8.RuneError
 		}
 		return r
 	}, string(text[:min(len(text), limit)]))
+	// A replacement is longer than what it replaces.
+	return strings.ToValidUTF8(shown[:min(len(shown), limit)], "")
 }

@@ -64,7 +64,7 @@ func FromClient() Decoder {
 
 // FromServer returns the decoder that a client needs.
 func FromServer() Decoder {
-	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Events{}, &StreamFragment{},
+	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Relay{}, &Events{}, &StreamFragment{},
 		&Notes{}, &Scores{}, &Offers{}, &Audit{})
 }
 

@@ -21,13 +21,13 @@ import (
 
 // samples has every kind of message, at its largest where it has a limit.
 func samples() []Message {
-	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(127, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2)}
+	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(127, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
 	wild := []sim.Input{
-		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Blend: 255}},
-		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5},
+		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Known: 9, Blend: 300, Mark: 128}},
+		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
 	}
 	return []Message{
-		&Hello{Protocol, 7, "Zoë", Ticket{15: 1}},
+		&Hello{Protocol, 7, "Zoë", Ticket{15: 1}, "hat=red"},
 		&Goodbye{schema.ReasonServerFull, "server full"},
 		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Ticket{7}},
 		&Ready{Hash{31: 9}},
@@ -36,9 +36,13 @@ func samples() []Message {
 		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
 		&Scores{slices.Repeat([]Standing{{sim.NewID(127, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
-		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
+		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
-		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, bytes.Repeat([]byte{7}, MaxEntityBytes)},
+		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, 65535, bytes.Repeat([]byte{7}, MaxEntityBytes)},
+		&Relay{math.MaxUint32, []Relayed{
+			{127, math.MaxUint32, sim.Input{Buttons: sim.AllButtons, Right: -127, Forward: 5}, false},
+			{127, MaxRelayAhead - 1, sim.Input{Right: -9, Forward: 127, Yaw: 65504, Pitch: 256}, true}, {Tick: 0},
+		}},
 		&Snapshot{Tick: 1},
 		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
 		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Place: geom.V(1, 2, 3)}}},
@@ -102,7 +106,7 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 	badRules.Body.Health = 0
 	for want, m := range map[string]Message{
 		"Hello is not a message that the other side may send": &Hello{},
-		"129 events; the limit is 128":                        &Events{make([]Event, MaxEvents+1)},
+		"65 events; the limit is 64":                          &Events{make([]Event, MaxEvents+1)},
 		"a slot that does not exist":                          &Events{[]Event{{Actor: sim.MaxPlayers}}},
 		"65 offers; the limit is 64":                          &Offers{make([]Offer, MaxOffers+1)},
 		"the blob \"big\" has":                                &Offers{[]Offer{{Name: "big", StreamBytes: 1, FileBytes: MaxOfferBytes + 1}}},
@@ -126,7 +130,7 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 func TestTextFromTheServerCannotBreakALine(t *testing.T) {
 	var e Encoder
 	got, err := FromServer().Decode(e.Encode(&Goodbye{Detail: "a\n\x1b[2J\u202eb\xff" + strings.Repeat("c", 999)}))
-	if want := "a\ufffd\ufffd[2J\ufffdb\ufffd" + strings.Repeat("c", MaxDetailBytes-11); err != nil || got.(*Goodbye).Detail != want {
+	if want := "a\ufffd\ufffd[2J\ufffdb\ufffd" + strings.Repeat("c", MaxDetailBytes-17); err != nil || got.(*Goodbye).Detail != want {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -21,6 +21,9 @@ type Conditions struct {
 	// Loss, Duplicate and Reorder are the chances, each way, that a datagram is dropped, comes
 	// twice, or is held 20 to 60 ms longer so that later ones overtake it.
 	Loss, Duplicate, Reorder float64
+	// DownKbps limits what the socket receives, headers included; zero is no limit. What exceeds it
+	// waits, as in a router, and is dropped once it would wait for half a second.
+	DownKbps int
 }
 
 // Validate names the first field that is out of range.
@@ -41,6 +44,9 @@ func (c Conditions) Validate() error {
 		if valid := field.chance >= 0 && field.chance <= 1; !valid {
 			return fmt.Errorf("%s is %v: use a fraction from 0 to 1", field.name, field.chance)
 		}
+	}
+	if c.DownKbps < 0 {
+		return fmt.Errorf("the bandwidth is %d kbps: use 0 for no limit, or more", c.DownKbps)
 	}
 	return nil
 }

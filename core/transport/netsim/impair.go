@@ -15,6 +15,8 @@ const (
 	maxReorderHold = 60 * time.Millisecond
 )
 
+const maxBacklog = 500 * time.Millisecond
+
 // Impaired is a socket behind a bad link. It has no timer: held datagrams move on during later
 // calls to Send and Receive, so delays are as fine as its owner's polling.
 type Impaired struct {
@@ -25,7 +27,9 @@ type Impaired struct {
 	// drained says that inner ran dry at now and that Receive has not yet said so itself. It saves
 	// a real socket one empty read for each datagram delivered.
 	drained bool
-	scratch [transport.MaxDatagram]byte
+	// busyUntil is when the link will have carried all that it has accepted.
+	busyUntil time.Duration
+	scratch   [transport.MaxDatagram]byte
 }
 
 // Each direction has its own random stream, so that traffic one way does not change the fate of
@@ -70,12 +74,26 @@ func (s *Impaired) Receive(now time.Duration, buf []byte) (n int, from netip.Add
 			if !waiting {
 				break
 			}
-			s.in.admit(s.conditions, now, sender, s.scratch[:size])
+			if carried, ok := s.carry(now, size); ok {
+				s.in.admit(s.conditions, carried, sender, s.scratch[:size])
+			}
 		}
 	}
 	n, from, ok = s.in.receive(now, buf)
 	s.drained = ok
 	return n, from, ok
+}
+
+// carry returns when a datagram has passed the link's bottleneck, unless it is dropped there.
+func (s *Impaired) carry(now time.Duration, size int) (_ time.Duration, ok bool) {
+	if s.conditions.DownKbps == 0 {
+		return now, true
+	}
+	if s.busyUntil-now > maxBacklog {
+		return 0, false
+	}
+	s.busyUntil = max(s.busyUntil, now) + time.Duration(8*(size+transport.HeaderBytes))*time.Millisecond/time.Duration(s.conditions.DownKbps)
+	return s.busyUntil, true
 }
 
 // Close sends what is still held, so that a goodbye gets out, and closes the inner socket.

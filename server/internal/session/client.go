@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/transport"
@@ -30,26 +31,35 @@ const (
 )
 
 type client struct {
-	peer     transport.Peer
-	stage    stage
-	deadline time.Duration // until playing
-	hasMap   bool
-	name     string
-	download download
-	audit    audit
-	mailbox  mailbox
-	standing standing
+	peer      transport.Peer
+	stage     stage
+	deadline  time.Duration // until playing
+	hasMap    bool
+	name      string
+	cosmetics string
+	download  download
+	audit     audit
+	mailbox   mailbox
+	standing  standing
 
 	id      sim.ID
 	team    sim.Team
 	loadout uint8
 	// fresh is set until the player's first spawn has been ordered.
-	fresh  bool
-	inputs inputBuffer
+	fresh bool
+	// spawn is where the player will come back, once that is chosen.
+	spawn       level.Spawn
+	spawnChosen bool
+	// life is that of the last snapshot, and spawnLife that which the last spawn began.
+	life, spawnLife uint8
+	inputs          inputBuffer
 
-	observer  interest.Observer
-	snapshots snapshot.Encoder
-	events    []wire.Event
+	observer   interest.Observer
+	snapshots  snapshot.Encoder
+	relay      relay
+	events     []wire.Event
+	eventsSent uint16
+	allowance  allowance
 	// creditBytes is what may still be sent within the bandwidth limit.
 	creditBytes int
 }
@@ -78,7 +88,7 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 			s.dismiss(previous, schema.ReasonReplaced, "the player came back on another connection")
 		}
 		s.recognise(c, m.Ticket)
-		c.stage, c.name, c.deadline = loading, m.Name, at+loadingLimit
+		c.stage, c.name, c.cosmetics, c.deadline = loading, m.Name, m.Cosmetics, at+loadingLimit
 		s.welcome.Ticket = c.standing.ticket
 		s.send(c, &s.welcome)
 		s.sendOffers(c)
@@ -137,7 +147,9 @@ func (s *Session) admitIfDone(c *client) {
 }
 
 func (s *Session) joinEvent(c *client) wire.Event {
-	return wire.Event{Kind: schema.EventKindJoined, Tick: s.history.Newest().Tick, Actor: c.id, Amount: uint16(c.team), Name: c.name}
+	return wire.Event{
+		Kind: schema.EventKindJoined, Tick: s.history.Newest().Tick, Actor: c.id, Amount: uint16(c.team), Name: c.name, Cosmetics: c.cosmetics,
+	}
 }
 
 func (s *Session) smallerTeam() sim.Team {

@@ -13,6 +13,9 @@ const (
 	// repeatTicks is how long a missing input is guessed to be the last one. After that the
 	// player stands still, rather than run on while their link is down.
 	repeatTicks = 12
+	// viewSlackTicks is how much older than a client's newest snapshot the one that it draws from may
+	// be: the interpolation delay, a slow frame, and a few lost snapshots.
+	viewSlackTicks = 21
 	// Guessing these would act for the player, so they stay down only where they have had their
 	// effect and wait for a new press.
 	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
@@ -29,6 +32,7 @@ type inputBuffer struct {
 	}
 	// held is how many ticks ahead the newest input is.
 	held     int
+	aim      sim.Input
 	tightest wire.Arrival
 
 	last    sim.Input
@@ -40,10 +44,10 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 	if c.stage != playing {
 		return false
 	}
-	if m.HasAck {
-		c.snapshots.Ack(m.Ack)
-	}
 	b, current := &c.inputs, s.history.Newest().Tick
+	if c.relay.wanted = m.Relay; m.HasAck && c.snapshots.Ack(m.Ack) {
+		c.allowance.hear(m.Ack, at-s.tickAt+sim.Duration(int64(current.Since(m.Ack))))
+	}
 	ahead := m.Tick.Since(current)
 	if early := s.tickAt + sim.Duration(int64(ahead)) - at; !b.tightest.Valid || early < b.tightest.Early {
 		b.tightest = wire.Arrival{Valid: true, Tick: m.Tick, Early: early}
@@ -55,11 +59,41 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 	b.held = max(b.held, ahead)
 	for back := range min(len(m.Inputs), ahead) {
 		// The first copy stands, so a client cannot revise an input.
-		if slot := &b.slots[m.Tick.Add(-back)%inputWindow]; !slot.full {
-			slot.input, slot.full = m.Inputs[len(m.Inputs)-1-back], true
+		if tick, slot := m.Tick.Add(-back), &b.slots[m.Tick.Add(-back)%inputWindow]; !slot.full {
+			claimed := m.Inputs[len(m.Inputs)-1-back]
+			if slot.input, slot.full = possible(claimed, tick, m), true; slot.input != claimed {
+				s.counters.ImpossibleInputs++
+			}
 		}
 	}
+	b.aim = m.Inputs[len(m.Inputs)-1]
 	return true
+}
+
+// possible returns the nearest input that a real client could have sent for a tick. Rates of fire and
+// of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
+func possible(in sim.Input, tick sim.Tick, m *wire.Inputs) sim.Input {
+	in.Right, in.Forward, in.Pitch = max(in.Right, -sim.MaxAxis), max(in.Forward, -sim.MaxAxis), sim.ClampPitch(in.Pitch)
+	// Free choice within the window would let a cheat shoot at wherever someone has lately been.
+	if m.HasAck {
+		in.Sight.Age = uint8(min(int(in.Sight.Age), max(tick.Since(m.Ack), 0)+viewSlackTicks))
+	}
+	in.Sight = in.Sight.Clamped()
+	return in
+}
+
+// peek returns the input that waits for a tick, if it has come.
+func (b *inputBuffer) peek(tick sim.Tick) (_ sim.Input, held bool) {
+	slot := &b.slots[tick%inputWindow]
+	return slot.input, slot.full
+}
+
+// newest returns the latest input that waits, or else the one in use.
+func (b *inputBuffer) newest(current sim.Input) sim.Input {
+	if b.held > 0 {
+		return b.aim
+	}
+	return current
 }
 
 func (s *Session) gatherInputs() {
@@ -91,6 +125,9 @@ func (b *inputBuffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing 
 			in = sim.Idle(p)
 		}
 		return in, false
+	}
+	if b.last.Sight.Age > 0 { // it names the same snapshot as before
+		b.last.Sight.Age = min(b.last.Sight.Age+1, sim.MaxRewind)
 	}
 	if p != nil {
 		b.last.Buttons &^= oneShotButtons &^ p.Held

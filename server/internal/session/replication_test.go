@@ -225,7 +225,8 @@ func TestE5TheNextInASlotGetsNothingOfTheLast(t *testing.T) {
 }
 
 func TestN10APlayerOutOfRangeIsUnknownAndReturnsInPlace(t *testing.T) {
-	m := newMatch(t, setup{level: field(t, interest.RangeM-5)})
+	rangeM := rules.Default().Interest.RangeM
+	m := newMatch(t, setup{level: field(t, rangeM-5)})
 	watcher, runner := m.join(delayed), m.join(delayed)
 	m.run(time.Second)
 	m.watch(watcher)
@@ -233,11 +234,11 @@ func TestN10APlayerOutOfRangeIsUnknownAndReturnsInPlace(t *testing.T) {
 	known := func() bool { return len(watcher.View(m.now).Others) == 1 }
 
 	runner.hold(client.Controls{Forward: 1})
-	if m.until("the runner is out of range", 10*time.Second, func() bool { return !known() }); apart() < interest.LeaveM || apart() > interest.LeaveM+1.5 {
+	if m.until("the runner is out of range", 10*time.Second, func() bool { return !known() }); apart() < rangeM+interest.SlackM || apart() > rangeM+interest.SlackM+1.5+4.5*interest.HoldTicks/sim.TickRate {
 		t.Errorf("left at %v m", apart())
 	}
 	runner.hold(client.Controls{Forward: -1, Right: 0.3})
-	if m.until("the runner is back", 10*time.Second, known); apart() > interest.RangeM || apart() < interest.RangeM-1.5 {
+	if m.until("the runner is back", 10*time.Second, known); apart() > rangeM || apart() < rangeM-1.5 {
 		t.Errorf("came back at %v m", apart())
 	}
 	m.run(time.Second)

@@ -11,8 +11,8 @@ import (
 type Member struct {
 	ID   sim.ID
 	Team sim.Team
-	// Name is a user's text.
-	Name string
+	// Name and Cosmetics are a user's text.
+	Name, Cosmetics string
 	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
 	Kills, Deaths, Score int
 }
@@ -23,7 +23,7 @@ func (s *Session) Roster() []Member {
 	for _, c := range s.bySlot {
 		if c != nil {
 			score := c.standing.score
-			members = append(members, Member{c.id, c.team, c.name, score.Kills, score.Deaths, score.Points})
+			members = append(members, Member{c.id, c.team, c.name, c.cosmetics, score.Kills, score.Deaths, score.Points})
 		}
 	}
 	return members

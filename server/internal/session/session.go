@@ -49,6 +49,9 @@ type Counters struct {
 	// UntimelyInputs counts messages whose inputs were all too late, or too early to hold.
 	// MissingInputs counts the ticks that a player went without one.
 	UntimelyInputs, MissingInputs uint64
+	// ImpossibleInputs counts those that no real client sends, which are clamped: an axis or a pitch
+	// out of range, or a view that is in the future or far older than the client's own acks.
+	ImpossibleInputs uint64
 }
 
 // A Session runs one match, for one goroutine at a time.
@@ -80,9 +83,10 @@ type Session struct {
 	spawner  spawner
 
 	archive  snapshot.Archive
-	grid     interest.Grid
+	scene    *interest.Scene
 	interest snapshot.Interest
 	snapshot wire.Snapshot
+	relayed  wire.Relay
 	events   wire.Events
 }
 
@@ -109,7 +113,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{
-		config: config, out: out, decoder: wire.FromClient(), spawner: spawner,
+		config: config, out: out, decoder: wire.FromClient(), spawner: spawner, scene: interest.NewScene(config.World),
 		byPeer: map[transport.Peer]*client{},
 		stream: streams, audited: listResources(config.Manifest),
 		welcome: wire.Welcome{
@@ -182,6 +186,7 @@ func (s *Session) Tick(due time.Duration) {
 	events := s.config.World.Advance(next, current, s.inputs[:], s.commands)
 	s.commands = s.commands[:0]
 
+	s.scene.Fill(next)
 	s.announce(next, events)
 	s.countKills(events)
 	s.replicate(next)

@@ -18,6 +18,8 @@ const (
 	safeM = 60
 	// overrunM is how near an enemy shuts a built spawn point.
 	overrunM = 15
+	// spawnNoticeTicks is how long before a spawn its place is chosen, for interest to prepare.
+	spawnNoticeTicks = 24
 )
 
 // A spawner deals each team's points out in a shuffled order, so that players who spawn together
@@ -85,13 +87,26 @@ func (s *Session) respawn() {
 		if c == nil {
 			continue
 		}
-		if p := frame.Player(c.id); !c.fresh && (p.Alive() || s.config.World.RespawnTicks(p) > 0) {
+		wait := 0
+		if !c.fresh {
+			p := frame.Player(c.id)
+			if wait = s.config.World.RespawnTicks(p); p.Alive() || wait > spawnNoticeTicks {
+				c.spawnChosen = false
+				continue
+			}
+			c.spawnLife = p.Life + 1
+		}
+		if !c.spawnChosen {
+			c.spawn, c.spawnChosen = s.spawner.pick(frame, c.team), true
+			if built, ok := s.builtSpawn(frame, c); ok {
+				c.spawn = built
+			}
+			s.scene.Expect(slot, c.spawn.Feet)
+		}
+		if wait > 0 {
 			continue
 		}
-		point := s.spawner.pick(frame, c.team)
-		if built, ok := s.builtSpawn(frame, c); ok {
-			point = built
-		}
+		point := c.spawn
 		s.commands = append(s.commands, sim.Command{Kind: sim.Spawn, Player: c.id, Feet: point.Feet, Yaw: point.Yaw, Variant: c.loadout})
 		if c.fresh {
 			s.inputs[slot], c.fresh = sim.Input{Yaw: point.Yaw}, false

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/tools/internal/swarm"
 )
@@ -22,6 +23,7 @@ type botsCommand struct {
 	Latency   time.Duration `placeholder:"80ms" help:"Round trip to add."`
 	Jitter    time.Duration `placeholder:"10ms" help:"How far the round trip swings either way."`
 	Loss      float64       `placeholder:"0.02" help:"Share of datagrams to drop, each way."`
+	Others    string        `default:"interpolated" enum:"interpolated,predicted" help:"How the bots show other players: ${enum}."`
 	Seed      uint64        `default:"1" help:"Seeds the bots' play and their links."`
 	Resources string        `placeholder:"FOLDER" help:"The game's files, for a server that has a manifest."`
 	JSON      bool          `name:"json" help:"Print the figures as one JSON object."`
@@ -53,6 +55,7 @@ func (b *botsCommand) Run(c console) error {
 	defer closeResources()
 	report, err := swarm.Run(ctx, swarm.Config{
 		Server: b.Server, Count: b.Count, Duration: b.Duration, Link: b.link(), Seed: b.Seed, Resources: resources,
+		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
 	})
 	switch {
@@ -78,6 +81,7 @@ func printReport(c console, r swarm.Report) {
 	row("up", "%.1f kbps a client", r.UpKbpsMean)
 	row("entities", "%.1f known to a client, %.2f bytes for each that moves", r.EntitiesMean, r.BytesPerMovingEntity)
 	row("corrections", "%d in %d predicted ticks, %d of them at a death or spawn", r.Corrections, r.PredictedTicks, r.CorrectionsAtDeathOrSpawn)
-	row("shots", "%d, of which %d seen to hit and %d confirmed", r.Shots, r.HitsSeen, r.HitsConfirmed)
+	row("shots", "%d, of which %d seen to hit and %d confirmed; %d more hit or came from the dead",
+		r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsOnTheDead)
 	row("kills", "%d to %d", r.KillsByTeam[0], r.KillsByTeam[1])
 }

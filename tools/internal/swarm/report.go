@@ -37,6 +37,7 @@ type Report struct {
 	Shots         uint64    `json:"shots"`
 	HitsSeen      uint64    `json:"hits_seen"`
 	HitsConfirmed uint64    `json:"hits_confirmed"`
+	HitsOnTheDead uint64    `json:"hits_on_the_dead"`
 	Kills         uint64    `json:"kills"`
 	KillsByTeam   [2]uint64 `json:"kills_by_team"`
 }
@@ -109,6 +110,7 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 		r.Shots += stats.Shots
 		r.HitsSeen += stats.HitsSeen
 		r.HitsConfirmed += stats.HitsConfirmed
+		r.HitsOnTheDead += stats.HitsOnTheDead
 		r.Kills += m.kills
 		if player, _ := session.Confirmed(); player.Team == sim.TeamA || player.Team == sim.TeamB {
 			r.KillsByTeam[player.Team-sim.TeamA] += m.kills

@@ -35,6 +35,7 @@ type Config struct {
 	Duration time.Duration
 	Link     netsim.Conditions
 	Seed     uint64
+	Others   client.Mode
 	// Resources may be nil, unless the server has a manifest.
 	Resources client.Resources
 	// Progress gets a line at each stage.
@@ -89,7 +90,7 @@ func (s *swarm) grow(ctx context.Context) error {
 		}
 		conn, err := dial.Open(ctx, s.config.Server, dial.Options{
 			Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps, Link: s.config.Link, LinkSeed: s.random.Uint64(),
-			Resources: s.config.Resources,
+			Resources: s.config.Resources, Others: s.config.Others,
 		})
 		if err != nil {
 			return err

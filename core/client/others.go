@@ -1,0 +1,145 @@
+package client
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/snapshot"
+)
+
+// A Mode is a way to show the other players. docs/netcode.md compares the two.
+type Mode uint8
+
+// The modes.
+const (
+	// Interpolated draws them from snapshots, InterpolationDelay behind.
+	Interpolated Mode = iota
+	// Predicted draws them in the present, by running the inputs that the server relays.
+	Predicted
+)
+
+func (m Mode) check() error {
+	if m > Predicted {
+		return fmt.Errorf("%d is no way to show other players: use Interpolated or Predicted", m)
+	}
+	return nil
+}
+
+// Others returns how the other players are shown.
+func (s *Session) Others() Mode { return s.config.Others }
+
+// SetOthers changes how the other players are shown, at any time.
+func (s *Session) SetOthers(mode Mode) error {
+	if err := mode.check(); err != nil || mode == s.config.Others {
+		return err
+	}
+	if s.config.Others = mode; s.state == Playing {
+		s.reconcile(s.viewer.advancedAt, s.snapshots.Picture(s.predictor.confirmed))
+		s.replayFrom(s.snapshots.Picture(s.predictor.confirmed))
+	}
+	return nil
+}
+
+// An extra is another player in the predicted frames, where the first has slot 1.
+type extra struct {
+	id sim.ID
+	// heard is the last news of them, which has what is not predicted.
+	heard sim.Player
+	// guess stands in until an input has been relayed.
+	guess sim.Input
+}
+
+func (s *Session) castOthers(f *sim.Frame, from *snapshot.Picture) {
+	p, pictures := &s.predictor, s.snapshots.Pictures()
+	for i := range from.Others {
+		slot, heard, tick := from.Others[i].Slot(), &from.Others[i].Player, from.Tick
+		if !from.Others[i].Fresh {
+			at := nearestFresh(slot, pictures, len(pictures)-1, -1)
+			if at < 0 {
+				continue
+			}
+			heard, tick = &pictures[at].Find(slot).Player, pictures[at].Tick
+		}
+		player := coasted(heard, float64(from.Tick.Since(tick)))
+		if last := p.relayed[slot].at(from.Tick, from.Tick); last != nil {
+			player.Held = last.Input.Buttons
+		}
+		f.Players = append(f.Players, player)
+		p.cast = append(p.cast, extra{sim.NewID(slot, heard.Generation), *heard, s.guessInput(from, heard)})
+	}
+}
+
+// guessInput returns the input that would keep a player doing what a snapshot shows.
+func (s *Session) guessInput(from *snapshot.Picture, p *sim.Player) sim.Input {
+	in, r := sim.Idle(p), s.world.Rules()
+	if p.Vehicle != 0 {
+		if ride := from.Thing(p.Vehicle); ride != nil {
+			in.Forward, in.Right = ride.Throttle, ride.Steer
+		}
+		return in
+	}
+	speed := r.Movement.WalkSpeedMps
+	switch {
+	case p.Sprinting:
+		in.Buttons, speed = sim.Sprint, r.Movement.SprintSpeedMps
+	case p.Stance == sim.Crouching:
+		in.Buttons, speed = sim.Crouch, speed*r.Crouch.SpeedFactor
+	case p.Stance == sim.Lying:
+		in.Buttons, speed = sim.Prone, speed*r.Prone.SpeedFactor
+	}
+	in.Forward = axis(p.Velocity.Dot(geom.Direction(p.Yaw, 0)) / speed)
+	in.Right = axis(p.Velocity.Dot(geom.Direction(p.Yaw-geom.QuarterTurn, 0)) / speed)
+	return in
+}
+
+// aliasOf returns a player's id in the predicted frames, or zero.
+func (p *predictor) aliasOf(id sim.ID) sim.ID {
+	if id == p.id {
+		return p.alias()
+	}
+	if index := p.indexOf(id.Slot()); index > 0 {
+		return sim.NewID(index, id.Generation())
+	}
+	return 0
+}
+
+// indexOf returns where the other player in a slot is in the predicted frames, or zero.
+func (p *predictor) indexOf(slot int) int {
+	for i := range p.cast {
+		if p.cast[i].id.Slot() == slot {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// realID undoes aliasOf.
+func (p *predictor) realID(alias sim.ID) sim.ID {
+	switch index := alias.Slot(); {
+	case alias == p.alias():
+		return p.id
+	case index >= 1 && index <= len(p.cast):
+		return p.cast[index-1].id
+	}
+	return 0
+}
+
+// foresee fills the view's Others from the prediction, and adds the entities that are not in it.
+func (s *Session) foresee(now time.Duration, previous, newest *sim.Frame, blend sim.Sight) {
+	v, p := &s.viewer, &s.predictor
+	v.advance(now, s.snapshots.Pictures()) // keeps the other mode ready
+	if latest := s.snapshots.Picture(p.checked); latest != nil {
+		s.showThings(latest.Things, nil)
+	}
+	v.blend, v.view.Tick, v.view.Fraction = blend, previous.Tick, blend.Share()
+	for i := range p.cast {
+		e, from, to := &p.cast[i], &previous.Players[i+1], &newest.Players[i+1]
+		other := otherOf(s.world, e.id.Slot(), to)
+		other.Figure, other.Pitch = blend.Between(from.Figure(), to.Figure()), from.Pitch.Lerp(to.Pitch, min(blend.Share(), 1))
+		other.Feet, other.Reloading = other.Feet.Add(v.easing.of(e.id)), e.heard.ReloadTicks > 0
+		v.view.Others = append(v.view.Others, other)
+		s.showTracers(&other, e.heard.Shots)
+	}
+}

@@ -1,0 +1,93 @@
+package sim
+
+import "github.com/salient-net/salient/core/geom"
+
+// Limits of lag compensation, in ticks.
+const (
+	// MaxRewind covers a 250 ms round trip, 100 ms of interpolation, the input buffer and a few
+	// lost snapshots. A longer window lets a slow client hit those who have long been in cover.
+	MaxRewind = trailTicks - 1
+	// MaxSightSpan is how far apart the snapshots of a Sight may be. Blending over more would
+	// put a player where they never were.
+	MaxSightSpan = 15
+	// MaxExtrapolation is how far a Sight may run past its newer snapshot. With more, a player who
+	// has stopped at a wall would be drawn through it.
+	MaxExtrapolation = 6
+
+	trailTicks = 40
+)
+
+// FullBlend is the Blend of a sight that shows its newer snapshot.
+const FullBlend = 256
+
+// A Sight names what a player saw of everything else: a blend of two snapshots. A client that lost
+// a snapshot drew a pose that differs from the true one, and this lets the server rebuild it.
+// The zero value is the present.
+type Sight struct {
+	// Age is how many ticks before the input the older snapshot is, and Span how many after that
+	// the newer one is.
+	Age, Span uint8
+	// Known is how many ticks after the older snapshot the one is that the client predicted from.
+	Known uint8
+	// Blend is the way from the older to the newer. Beyond FullBlend it extrapolates.
+	Blend uint16
+	// Mark is one more than the slot of the player whom the round was seen to hit, or zero. If it does,
+	// no other player stops it: the client may not have been told of them yet.
+	Mark uint16
+}
+
+// Clamped returns the nearest sight within the limits.
+func (s Sight) Clamped() Sight {
+	s.Age = min(s.Age, MaxRewind)
+	s.Span, s.Known = min(s.Span, s.Age, MaxSightSpan), min(s.Known, s.Age, MaxSightSpan)
+	if s.Span == 0 {
+		s.Blend = 0
+	} else {
+		s.Blend = min(s.Blend, FullBlend*uint16(min(s.Span+MaxExtrapolation, s.Age))/uint16(s.Span))
+	}
+	return s
+}
+
+// Share is Blend as a fraction.
+func (s Sight) Share() float32 { return float32(float32(s.Blend) / FullBlend) }
+
+// SeenYawBits is how exactly others see where a player faces.
+const SeenYawBits = 10
+
+// Between returns the figure that the sight shows, given those in its two snapshots. Clients draw
+// with it and the server rewinds with it, so they agree to the bit.
+func (s Sight) Between(older, newer Figure) Figure {
+	if s.Blend >= FullBlend {
+		newer.Feet = older.Feet.Lerp(newer.Feet, s.Share())
+		return newer
+	}
+	return Figure{older.Feet.Lerp(newer.Feet, s.Share()), older.Yaw.Lerp(newer.Yaw, s.Share()), older.Stance}
+}
+
+// Posed is Between for an entity.
+func (s Sight) Posed(older, newer *Entity) Entity {
+	e := *older
+	if e.Position = older.Position.Lerp(newer.Position, s.Share()); older.Rotation != newer.Rotation {
+		e.Rotation = older.Rotation.Lerp(newer.Rotation, s.Share())
+	}
+	return e
+}
+
+// foreseenM is how near a mover's path a player must be to see it ahead of the server.
+const foreseenM = 6
+
+// Foreseen reports whether a player sees a solid as predicted, and not a moment in the past: what
+// they drive or stand on, and the movers that they could walk into.
+func (w *World) Foreseen(p *Player, e *Entity) bool {
+	if e.Kind != Mover {
+		return e.ID == p.Carrier || e.ID == p.Vehicle && p.Seat == 0
+	}
+	m := &w.level.Fixtures().Movers[e.Fixture]
+	path := geom.EmptyBox().With(m.Center).With(m.Center.Add(m.Travel))
+	return path.Nearest(p.Feet).Sub(p.Feet).Within(foreseenM + m.Half.Length() + m.Hinge.Length())
+}
+
+// past returns where a moment some ticks ago is in a ring that is indexed by Age.
+func (f *Frame) past(ticks uint8) uint32 {
+	return (f.Age%trailTicks + trailTicks - uint32(ticks)) % trailTicks
+}

@@ -1,0 +1,120 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// A track is to a vehicle or a mover what a trail is to a player. Only those that have changed
+// within its length have one, so that a frame does not grow with what stands still.
+type track[T comparable] struct {
+	id         ID
+	stillTicks uint32
+	marks      [trailTicks]T
+}
+
+// A rut is a vehicle's pose, as snapshots show it.
+type rut struct {
+	position geom.Vec3
+	rotation [4]int16
+}
+
+func rutOf(e *Entity) rut {
+	q, index := e.Rotation, func(part float32) int16 { return int16(RotationGrid.Index(part)) }
+	return rut{geom.Centimetres.Snap(e.Position), [...]int16{index(q.X), index(q.Y), index(q.Z), index(q.W)}}
+}
+
+func (r rut) restored(e Entity) Entity {
+	value := func(i int) float32 { return RotationGrid.Value(int32(r.rotation[i])) }
+	e.Position, e.Rotation = r.position, geom.Quat{X: value(0), Y: value(1), Z: value(2), W: value(3)}
+	return e
+}
+
+// A phase is all that decides where a mover is and will be.
+type phase struct {
+	progress, timer uint16
+	open            bool
+	epoch           uint8
+}
+
+func phaseOf(e *Entity) phase { return phase{e.Progress, uint16(e.Timer), e.Open, e.Epoch} }
+
+func (w *World) coasted(e Entity, from phase, ticks uint8) Entity {
+	e.Progress, e.Timer, e.Open = from.progress, uint32(from.timer), from.open
+	w.Coast(&e, int(ticks))
+	return e
+}
+
+func (w *World) leaveTracks() {
+	if f := w.frame; !f.Partial {
+		f.ruts, f.phases = leaveTracks(w, f.ruts, Vehicle, rutOf), leaveTracks(w, f.phases, Mover, phaseOf)
+	}
+}
+
+// leaveTracks keeps the tracks of one kind in the order of their entities.
+func leaveTracks[T comparable](w *World, tracks []track[T], kind EntityKind, markOf func(*Entity) T) []track[T] {
+	f, at := w.frame, 0
+	tracks = slices.DeleteFunc(tracks, func(t track[T]) bool { return t.stillTicks >= trailTicks || f.indexOf(t.id) < 0 })
+	for i := range f.Entities {
+		e := &f.Entities[i]
+		if e.Kind != kind {
+			continue
+		}
+		if at == len(tracks) || tracks[at].id != e.ID {
+			was := w.previous.Entity(e.ID)
+			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && kind == Vehicle || markOf(was) == markOf(e) {
+				continue
+			}
+			tracks = slices.Insert(tracks, at, track[T]{id: e.ID})
+			for j := range tracks[at].marks {
+				tracks[at].marks[j] = markOf(was)
+			}
+		}
+		t := &tracks[at]
+		t.marks[f.past(0)] = markOf(e)
+		if t.stillTicks++; t.marks[f.past(0)] != t.marks[f.past(1)] {
+			t.stillTicks = 0
+		}
+		at++
+	}
+	return tracks
+}
+
+func trackOf[T comparable](tracks []track[T], id ID) *track[T] {
+	for i := range tracks {
+		if tracks[i].id == id {
+			return &tracks[i]
+		}
+	}
+	return nil
+}
+
+// seenEntity returns an entity as a player's clamped sight shows it.
+func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s Sight) Entity {
+	f := w.frame
+	older, newer := f.past(s.Age), f.past(s.Age-s.Span)
+	if t := trackOf(f.ruts, e.ID); t != nil && s.Age > 0 && !w.Foreseen(p, e) {
+		from, to := t.marks[older].restored(*e), t.marks[newer].restored(*e)
+		return s.Posed(&from, &to)
+	}
+	switch t := trackOf(f.phases, e.ID); {
+	case t == nil:
+	case !w.Foreseen(p, e):
+		from, to := w.coasted(*e, t.marks[older], 0), w.coasted(*e, t.marks[newer], 0)
+		return s.Posed(&from, &to)
+	case e.Owner != viewer: // the prediction lacked what others did to it since its snapshot
+		return w.coasted(*e, t.marks[f.past(s.Age-s.Known)], s.Age-s.Known)
+	}
+	return *e
+}
+
+// unborn reports whether an entity is newer than a clamped sight. Its id tells which birth it was.
+func (f *Frame) unborn(id ID, s Sight) bool {
+	const cycle = EntitySlots * (provisional - 1)
+	if s.Age == 0 {
+		return false
+	}
+	then, birth := f.births[f.past(s.Age)], uint32(id.Generation()-1)*EntitySlots+uint32(id.Slot()-FirstEntitySlot)
+	return (birth+cycle-then%cycle)%cycle < f.Births-then
+}

@@ -1,0 +1,60 @@
+package snapshot
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// MaxMarkers is how many markers one snapshot holds.
+const MaxMarkers = 1<<markerCountBits - 1
+
+const (
+	markerCountBits = 3
+	markerSlotOrder = 6
+	markerYawBits   = 4
+	metres          = geom.Grid(1)
+	// maxMarkerBytes is a marker at the far corner of the largest map.
+	maxMarkerBytes = 12
+)
+
+// The Golomb orders of a marker's offset from the client's own player, for each axis.
+var markerOrders = [...]int{7, 3, 7}
+
+// A Marker is a teammate's place, to a metre. It rests on no baseline: a lost one is soon replaced.
+type Marker struct {
+	Slot            int
+	Feet            geom.Vec3
+	Yaw             geom.Angle
+	Alive, Embarked bool
+}
+
+func writeMarkers(w *bitio.Writer, f *sim.Frame, own *sim.Player, slots []int) {
+	w.Bits(uint32(len(slots)), markerCountBits)
+	for _, slot := range slots {
+		p := &f.Players[slot]
+		w.Uint(uint32(slot), markerSlotOrder)
+		for axis, order := range markerOrders {
+			w.Int(metres.Index(p.Feet.Axis(axis))-metres.Index(own.Feet.Axis(axis)), order)
+		}
+		w.Bits((uint32(p.Yaw)+1<<(15-markerYawBits))>>(16-markerYawBits), markerYawBits)
+		w.Bool(p.Alive())
+		w.Bool(p.Vehicle != 0)
+	}
+}
+
+func (p *Picture) readMarkers(r *bitio.Reader) error {
+	for range r.Bits(markerCountBits) {
+		slot := r.Uint(markerSlotOrder)
+		if slot >= sim.MaxPlayers {
+			return errSlot
+		}
+		var at [len(markerOrders)]float32
+		for axis, order := range markerOrders {
+			at[axis] = metres.Value(r.Int(order) + metres.Index(p.Own.Feet.Axis(axis)))
+		}
+		yaw := geom.Angle(r.Bits(markerYawBits) << (16 - markerYawBits))
+		p.Markers = append(p.Markers, Marker{int(slot), geom.V(at[0], at[1], at[2]), yaw, r.Bool(), r.Bool()})
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package wire
+
+import (
+	"errors"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+)
+
+const (
+	// MaxRelayAhead is how many ticks after a Relay's own one of its inputs may be.
+	MaxRelayAhead = 7
+	// RelayOverheadBytes is the most that a Relay adds to its inputs.
+	RelayOverheadBytes = 34
+	// MaxRelayed is how many inputs one Relay holds.
+	MaxRelayed = 255
+
+	relaySlotOrder = 6
+	relayYawBits   = 11
+	relayPitchBits = 8
+)
+
+// A Relayed is another player's input, which stands from its tick until their next.
+type Relayed struct {
+	Slot int
+	Tick sim.Tick
+	// Input has the buttons and the axes. It has a coarse aim only if Aimed; else the player keeps theirs.
+	Input sim.Input
+	Aimed bool
+}
+
+// Relay passes others' inputs on to a client that predicts them.
+type Relay struct {
+	// Tick is the one that the server has just run.
+	Tick   sim.Tick
+	Inputs []Relayed
+}
+
+func (*Relay) header() (schema.Kind, transport.Channel) {
+	return schema.KindRelay, transport.Unreliable
+}
+
+// Bits returns the most that the input adds to a Relay.
+func (r *Relayed) Bits() int {
+	const slotAndTick, aim = 1 + 9 + 7, relayYawBits + relayPitchBits
+	bits := slotAndTick + 2 + axisBits(r.Input.Right) + axisBits(r.Input.Forward)
+	if r.Input.Buttons != 0 {
+		bits += buttonBits
+	}
+	if r.Aimed {
+		bits += aim
+	}
+	return bits
+}
+
+func axisBits(axis int8) int {
+	switch axis {
+	case 0:
+		return 1
+	case sim.MaxAxis, -sim.MaxAxis:
+		return 3
+	}
+	return 10
+}
+
+func writeAxis(w *bitio.Writer, axis int8) {
+	switch {
+	case !w.Bool(axis != 0):
+	case w.Bool(axis == sim.MaxAxis || axis == -sim.MaxAxis):
+		w.Bool(axis < 0)
+	default:
+		w.Bits(uint32(axis), 8)
+	}
+}
+
+func readAxis(r *bitio.Reader) int8 {
+	switch {
+	case !r.Bool():
+		return 0
+	case !r.Bool():
+		return int8(r.Bits(8))
+	case r.Bool():
+		return -sim.MaxAxis
+	}
+	return sim.MaxAxis
+}
+
+func writeAngle(w *bitio.Writer, a geom.Angle, bits int) {
+	w.Bits((uint32(a)+1<<(15-bits))>>(16-bits), bits)
+}
+
+func readAngle(r *bitio.Reader, bits int) geom.Angle { return geom.Angle(r.Bits(bits) << (16 - bits)) }
+
+func (m *Relay) build(e *Encoder) flatbuffers.UOffsetT {
+	w := &e.bits
+	w.Reset()
+	w.Bits(uint32(len(m.Inputs)), 8)
+	for i, r := range m.Inputs {
+		if w.Bool(i == 0 || r.Slot != m.Inputs[i-1].Slot) {
+			w.Uint(uint32(r.Slot), relaySlotOrder)
+		}
+		w.Uint(uint32(r.Tick.Since(m.Tick)), 0)
+		if w.Bool(r.Input.Buttons != 0) {
+			w.Bits(uint32(r.Input.Buttons), buttonBits)
+		}
+		writeAxis(w, r.Input.Right)
+		writeAxis(w, r.Input.Forward)
+		if w.Bool(r.Aimed) {
+			writeAngle(w, r.Input.Yaw, relayYawBits)
+			writeAngle(w, r.Input.Pitch, relayPitchBits)
+		}
+	}
+	b := e.builder
+	packed := b.CreateByteVector(w.Bytes())
+	schema.RelayStart(b)
+	schema.RelayAddTick(b, uint32(m.Tick))
+	schema.RelayAddInputs(b, packed)
+	return schema.RelayEnd(b)
+}
+
+func (m *Relay) read(body []byte) error {
+	var t schema.Relay
+	t.Init(schema.Root(body))
+	*m = Relay{sim.Tick(t.Tick()), m.Inputs[:0]}
+	r, slot := bitio.NewReader(t.InputsBytes()), uint32(0)
+	for range r.Bits(8) {
+		if r.Bool() {
+			slot = r.Uint(relaySlotOrder)
+		}
+		ahead := r.Uint(0)
+		if slot >= sim.MaxPlayers || ahead > MaxRelayAhead {
+			return errors.New("an input has no such slot, or is too far ahead")
+		}
+		relayed := Relayed{Slot: int(slot), Tick: m.Tick.Add(int(ahead))}
+		in := &relayed.Input
+		if r.Bool() {
+			in.Buttons = sim.Buttons(r.Bits(buttonBits))
+		}
+		in.Right, in.Forward = readAxis(&r), readAxis(&r)
+		if relayed.Aimed = r.Bool(); relayed.Aimed {
+			in.Yaw, in.Pitch = readAngle(&r, relayYawBits), readAngle(&r, relayPitchBits)
+		}
+		m.Inputs = append(m.Inputs, relayed)
+	}
+	return r.Finish()
+}

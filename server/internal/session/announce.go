@@ -1,0 +1,75 @@
+package session
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
+)
+
+// maxPendingEvents is where a client stops being told of others' explosions, until the next interval.
+// It is more than anyone could take in, and keeps a barrage from crowding out the snapshots.
+const maxPendingEvents = 16
+
+// announce queues what the tick's events mean to each client. None tells of a place that the client
+// may not know of.
+func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
+	for _, e := range events {
+		event := wire.Event{Tick: frame.Tick, Actor: e.Actor, Target: e.Target, Amount: e.Damage, Zone: e.Zone, Place: e.From}
+		switch e.Kind {
+		case sim.Hit:
+			event.Kind = schema.EventKindHit
+			if s.tell(frame, e.Actor, event); e.Target != e.Actor {
+				s.tell(frame, e.Target, event)
+			}
+		case sim.Launched:
+			event.Kind = schema.EventKindLaunched
+			s.tell(frame, e.Actor, event)
+		case sim.Built:
+			event.Kind = schema.EventKindBuilt
+			s.tell(frame, e.Actor, event)
+		case sim.Exploded:
+			event.Kind, event.Amount = schema.EventKindExploded, uint16(geom.Centimetres.Index(e.DistanceM))
+			s.tellWitnesses(frame, event, func(c *client) bool { return s.scene.Notices(c.id.Slot(), e.From, e.DistanceM) })
+		case sim.Destroyed:
+			event.Kind = schema.EventKindDestroyed
+			s.tellWitnesses(frame, event, func(c *client) bool { return c.observer.Knows(e.Target) || s.scene.Notices(c.id.Slot(), e.From, 0) })
+		case sim.Killed:
+			event.Kind = schema.EventKindKilled
+			s.broadcast(event)
+			if killer := frame.Player(e.Actor); killer != nil && killer.Team != frame.Player(e.Target).Team {
+				s.counters.Kills[killer.Team-sim.TeamA]++
+			}
+		default: // clients see the rest in snapshots, or work it out
+		}
+	}
+}
+
+func (s *Session) tell(frame *sim.Frame, id sim.ID, event wire.Event) {
+	if frame.Player(id) != nil {
+		s.bySlot[id.Slot()].events = append(s.bySlot[id.Slot()].events, event)
+	}
+}
+
+// tellWitnesses tells whoever caused an event, and those who witness it. These learn who that was
+// only if they know of them already.
+func (s *Session) tellWitnesses(frame *sim.Frame, event wire.Event, witnesses func(*client) bool) {
+	s.tell(frame, event.Actor, event)
+	for _, c := range s.bySlot {
+		if c != nil && c.id != event.Actor && len(c.events) < maxPendingEvents && witnesses(c) {
+			seen := event
+			if !c.observer.Knows(event.Actor) {
+				seen.Actor = 0
+			}
+			c.events = append(c.events, seen)
+		}
+	}
+}
+
+func (s *Session) broadcast(event wire.Event) {
+	for _, c := range s.clients {
+		if c.stage != greeting {
+			c.events = append(c.events, event)
+		}
+	}
+}

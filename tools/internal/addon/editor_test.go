@@ -14,16 +14,24 @@ enabled=PackedStringArray("res://addons/salient/plugin.cfg", "res://addons/test/
 `).withAddon().build("nodes.gd")
 	p.write("addons/test/plugin.cfg", "[plugin]\nname=\"t\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\nscript=\"editor.gd\"\n")
 	p.write("addons/test/editor.gd", p.read("editor.gd"))
+	p.write("nodes.tscn", strings.Replace(p.read("nodes.tscn"), "[ext_resource",
+		"[ext_resource type=\"Script\" path=\"res://addons/salient/net_client.gd\" id=\"client\"]\n[ext_resource", 1)+`
+[node name="NetClient" type="Node" parent="."]
+script = ExtResource("client")
+[node name="NeverBaked" type="CSGBox3D" parent="NetClient"]
+`)
 	editor := p.start("--editor", "nodes.tscn")
 	editor.await("done")
 	editor.kill()
-	if strings.Contains(editor.output, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 {
+	if strings.Contains(editor.output, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 || strings.Count(editor.output, "listed under Node") != 9 {
 		t.Error(editor.output)
 	}
 	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
 		`selected ["Lift"]`, "button Bake Map (stale)\n", "button Bake Map\n")
 	// The command makes the same bytes of what the editor saved.
-	p.bake("nodes.tscn", "-o", "nodes.smap", "--check")
+	if output := p.bake("nodes.tscn", "-o", "nodes.smap", "--check"); strings.Contains(output, "warning") || strings.Contains(output, "importing") {
+		t.Error(output)
+	}
 	if x := p.level("nodes.smap").Fixtures().Movers[3].Center.X; x != 4.5 {
 		t.Errorf("the lift is at x = %g", x)
 	}

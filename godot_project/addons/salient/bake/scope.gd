@@ -20,7 +20,7 @@ static func is_client(node: Node) -> bool:
 		if script.get_global_name() == &"NetClient":
 			return true
 		script = script.get_base_script()
-	return node.is_class("NetClient")
+	return false
 
 
 ## Returns [param root] and the nodes under it that belong to the level, in the tree's order.

@@ -1,5 +1,5 @@
 @tool
-extends "level_node.gd"
+extends "res://addons/salient/nodes/level_node.gd"
 ## The base of the level nodes that are boxes. The node's position is the centre, and its name is
 ## the fixture's name in the map.
 

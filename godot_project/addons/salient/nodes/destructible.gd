@@ -1,7 +1,7 @@
 @tool
 @icon("icons/destructible.svg")
 class_name SalientDestructible
-extends "solid.gd"
+extends "res://addons/salient/nodes/solid.gd"
 ## A solid box that is gone for good once it has taken enough damage.
 ##
 ## Its children are its look, and are hidden when it falls.

@@ -1,7 +1,7 @@
 @tool
 @icon("icons/door.svg")
 class_name SalientDoor
-extends "mover.gd"
+extends "res://addons/salient/nodes/mover.gd"
 ## A door that swings or slides, or a drawbridge.
 ##
 ## Place it closed; the gizmo shows it open. Its children are its look, and move with it.

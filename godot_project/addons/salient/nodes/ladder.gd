@@ -1,7 +1,7 @@
 @tool
 @icon("icons/ladder.svg")
 class_name SalientLadder
-extends "level_node.gd"
+extends "res://addons/salient/nodes/level_node.gd"
 ## A climbable rectangle on the face of a wall.
 ##
 ## Put it at the foot of the wall, with -Z pointing into the wall. Its children are its look; with

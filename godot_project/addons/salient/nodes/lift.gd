@@ -1,7 +1,7 @@
 @tool
 @icon("icons/lift.svg")
 class_name SalientLift
-extends "mover.gd"
+extends "res://addons/salient/nodes/mover.gd"
 ## A platform that carries players along a straight line.
 ##
 ## Place it at the start of its travel, with its top at most a step over the floor. Its children

@@ -1,5 +1,5 @@
 @tool
-extends "solid.gd"
+extends "res://addons/salient/nodes/solid.gd"
 ## The base of doors and lifts: solid boxes that go between a closed and an open pose.
 ##
 ## A mover carries those who stand on it and pushes those in its way. It turns back rather than

@@ -1,7 +1,7 @@
 @tool
 @icon("icons/sector.svg")
 class_name SalientSector
-extends "box.gd"
+extends "res://addons/salient/nodes/box.gd"
 ## A volume that teams capture, named after this node.
 ##
 ## What a capture takes, and what it wins, is up to the server's game mode.

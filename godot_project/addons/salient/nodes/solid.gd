@@ -1,5 +1,5 @@
 @tool
-extends "box.gd"
+extends "res://addons/salient/nodes/box.gd"
 ## The base of the level nodes that are solid boxes which move or break.
 ##
 ## The node's children are its look: they move with it, and none of them is baked. With no children

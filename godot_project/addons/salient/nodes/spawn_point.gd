@@ -1,7 +1,7 @@
 @tool
 @icon("icons/spawn_point.svg")
 class_name SalientSpawnPoint
-extends "level_node.gd"
+extends "res://addons/salient/nodes/level_node.gd"
 ## A place where players enter the match: at its position, facing along -Z.
 ##
 ## If a scene has none, the bake finds some. If it has any, each team needs one that it may use.

@@ -1,7 +1,7 @@
 @tool
 @icon("icons/trigger.svg")
 class_name SalientTrigger
-extends "box.gd"
+extends "res://addons/salient/nodes/box.gd"
 ## A volume that reports the players who enter and leave it, by this node's name.
 ##
 ## The server's game code hears of everyone, and [NetClient] of its own player.

@@ -1,7 +1,7 @@
 @tool
 @icon("icons/vehicle_spawn.svg")
 class_name SalientVehicleSpawn
-extends "level_node.gd"
+extends "res://addons/salient/nodes/level_node.gd"
 ## Where a vehicle stands at the start, and again after it is destroyed.
 ##
 ## Put it on the ground. The vehicle faces along -Z.

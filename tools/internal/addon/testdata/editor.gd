@@ -14,6 +14,10 @@ func _enter_tree():
 	for node in level.find_children("*", "Node3D"):
 		if node.has_method("_salient_marker"):
 			print("gizmos ", node.name, " ", node.get_gizmos().size(), " warnings ", node._get_configuration_warnings())
+	# The Create Node dialog lists only the classes whose base Godot has worked out.
+	for entry in ProjectSettings.get_global_class_list():
+		if "/nodes/" in entry["path"]:
+			print("listed under ", entry["base"])
 	await bake()
 
 	var lift = level.get_node("Lift")

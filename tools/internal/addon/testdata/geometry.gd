@@ -117,6 +117,5 @@ func _initialize():
 	add(add(cell("empty_area"), Area3D.new()), CollisionShape3D.new(), {"shape": box()})
 	add(add(cell("empty_animatable"), AnimatableBody3D.new()), CollisionShape3D.new(), {"shape": box()})
 	body(add(cell("empty_door"), "door"), box())
-	body(add(cell("empty_client"), ClassDB.instantiate("NetClient")), box())
 	save(top, "res://geometry.tscn")
 	quit()

@@ -8,17 +8,24 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// poll takes this frame's state, and returns what happened since the last. Each event is the name
-// of one of NetClient's signals followed by its arguments, or else "ended", the reason, and whether
-// it was the network that failed.
-func (c *salientLink) poll() (events godot.Array) {
-	if c.link == nil {
-		return nil
+// poll takes this frame's state. It returns the events since the last, whether any entity has
+// changed, and the table of players, all in one crossing.
+func (c *salientLink) poll() godot.Array {
+	var events godot.Array
+	if c.link != nil {
+		c.frame = c.link.Poll()
+		c.ticket = cmp.Or(c.frame.Ticket, c.ticket)
+		events = c.events()
 	}
-	f := c.link.Poll()
-	c.frame, c.ticket = f, cmp.Or(f.Ticket, c.ticket)
-	c.entities.Update(f.Entities)
+	c.players.fill(c.frame)
+	c.entities.Update(c.frame.Entities)
+	return godot.Array{events, len(c.entities.Changed)+len(c.entities.Gone) > 0, c.players.ids, c.players.numbers, c.players.vectors}
+}
 
+// Each event is the name of one of NetClient's signals followed by its arguments, or else "ended",
+// the reason, and whether it was the network that failed.
+func (c *salientLink) events() (events godot.Array) {
+	f := c.frame
 	if f.ReceivedBytes != c.shownBytes {
 		c.shownBytes = f.ReceivedBytes
 		events = append(events, godot.Array{"download_progressed", f.ReceivedBytes, f.TotalBytes})

@@ -25,14 +25,15 @@ func BenchmarkFrame(b *testing.B) {
 			run.Await("joined")
 			defer crowd(b, s, sim.MaxPlayers-1)()
 
-			var medianUs, tailUs, fewest, shots float64
-			if _, err := fmt.Sscan(run.Await("measured:"), &medianUs, &tailUs, &fewest, &shots); err != nil {
+			var medianMs, tailMs, wholeUs, fewest, shots float64
+			if _, err := fmt.Sscan(run.Await("measured:"), &medianMs, &tailMs, &wholeUs, &fewest, &shots); err != nil {
 				b.Fatal(err)
 			}
 			run.Finish()
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(medianUs/1000, "median-ms/frame")
-			b.ReportMetric(tailUs/1000, "p95-ms/frame")
+			b.ReportMetric(medianMs, "median-ms/frame")
+			b.ReportMetric(tailMs, "p95-ms/frame")
+			b.ReportMetric(wholeUs/1000, "with-engine-median-ms/frame")
 			b.ReportMetric(fewest, "fewest-in-view")
 			b.ReportMetric(shots, "shots")
 		})

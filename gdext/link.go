@@ -30,6 +30,7 @@ type salientLink struct {
 type visit struct {
 	link     *link.Link // nil when disconnected
 	frame    *link.Frame
+	players  table
 	entities changes.Tracker
 	// shownBytes is what download_progressed last reported.
 	shownBytes int

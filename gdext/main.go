@@ -5,8 +5,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -52,8 +50,6 @@ func init() {
 		godot.Method("get_member_deaths", memberField(func(m client.Member) int { return m.Deaths }), "id"),
 		godot.Method("get_member_score", memberField(func(m client.Member) int { return m.Score }), "id"),
 
-		godot.Method("get_local_id", func(c *salientLink) sim.ID { return c.frame.ID }),
-		godot.Method("get_local_eye_position", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Eye) }),
 		godot.Method("get_local_server_position", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Confirmed.Feet) }),
 		godot.Method("get_local_health", func(c *salientLink) uint8 { return c.frame.Local.Health }),
 		godot.Method("get_local_respawn_time", func(c *salientLink) float64 { return c.frame.RespawnIn.Seconds() }),
@@ -64,23 +60,6 @@ func init() {
 		godot.Method("get_local_ammo", func(c *salientLink) uint8 { return c.frame.Local.Rounds[c.frame.Local.Slot] }),
 		godot.Method("get_local_spare_ammo", func(c *salientLink) uint16 { return c.frame.Local.Spare[c.frame.Local.Slot] }),
 		godot.Method("get_local_magazine_size", func(c *salientLink) int { return c.frame.Weapon.Magazine }),
-		godot.Method("get_local_aim_progress", func(c *salientLink) float32 { return c.frame.Aimed }),
-		godot.Method("get_local_zoom", func(c *salientLink) float32 { return 1 + (c.frame.Weapon.AimZoom-1)*c.frame.Aimed }),
-		godot.Method("get_local_recoil", func(c *salientLink) godot.Vector3 {
-			return rotation(c.frame.Local.RecoilYaw, c.frame.Local.RecoilPitch)
-		}),
-		godot.Method("get_local_spread", func(c *salientLink) float32 { return c.frame.SpreadDeg * math.Pi / 180 }),
-
-		godot.Method("get_player_ids", column(func(o *client.Other) int64 { return int64(o.ID) })),
-		godot.Method("get_player_teams", column(func(o *client.Other) int32 { return int32(o.Team) })),
-		godot.Method("get_player_positions", column(func(o *client.Other) godot.Vector3 { return godot.Vector3(o.Feet) })),
-		godot.Method("get_player_velocities", column(func(o *client.Other) godot.Vector3 { return godot.Vector3(o.Velocity) })),
-		godot.Method("get_player_aims", column(func(o *client.Other) godot.Vector3 { return rotation(o.Yaw, o.Pitch) })),
-		godot.Method("get_player_flags", column(func(o *client.Other) int32 { return int32(flagsOf(o)) })),
-		godot.Method("get_player_stances", column(func(o *client.Other) int32 { return int32(o.Stance) })),
-		godot.Method("get_player_weapons", (*salientLink).playerWeapons),
-		godot.Method("get_player_vehicle_ids", column(func(o *client.Other) int64 { return int64(o.Vehicle) })),
-		godot.Method("get_player_seats", column(func(o *client.Other) int32 { return int32(o.Seat) })),
 
 		godot.Method("get_gone_entity_ids", func(c *salientLink) []int64 { return ids(c.entities.Gone) }),
 		godot.Method("get_changed_entity_ids", entityColumn(func(e entity) int64 { return int64(e.ID) })),

@@ -2,11 +2,13 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/godot"
+	"github.com/salient-net/salient/gdext/internal/link"
 )
 
 // setInput takes move as Input.get_vector gives it, with forward as negative Y.
@@ -25,18 +27,38 @@ func rotation(yaw, pitch geom.Angle) godot.Vector3 {
 	return godot.Vector3{X: float32(pitch.Radians()), Y: float32(yaw.Radians())}
 }
 
-// column makes a method that returns one field of every player in view in a single crossing. The
-// local player is always the first, and is all zero outside a match.
-func column[T any](field func(*client.Other) T) func(*salientLink) []T {
-	return func(c *salientLink) []T {
-		values := make([]T, 1+len(c.frame.Others))
-		values[0] = field(&c.frame.Self)
-		for i := range c.frame.Others {
-			values[1+i] = field(&c.frame.Others[i])
-		}
-		return values
-	}
+// A table is the players in view, as client/player_table.gd reads it: a row for each, and the
+// columns one after another. The local player is always row 0, and is all zero outside a match.
+// Its slices are reused, as a frame's crossings and allocations are most of what it costs.
+type table struct {
+	// ids has the columns id and vehicle.
+	ids []int64
+	// numbers has team, flags, stance, seat, and the weapon's index in the rules or -1.
+	numbers []int32
+	// vectors has position, velocity and aim. Then come the local player's eye, their recoil, and
+	// their zoom, spread and aim progress as one.
+	vectors []godot.Vector3
 }
+
+func (t *table) fill(f *link.Frame) {
+	n := 1 + len(f.Others)
+	t.ids, t.numbers, t.vectors = sized(t.ids, 2*n), sized(t.numbers, 5*n), sized(t.vectors, 3*n)
+	for row := range n {
+		o := &f.Self
+		if row > 0 {
+			o = &f.Others[row-1]
+		}
+		t.ids[row], t.ids[n+row] = int64(o.ID), int64(o.Vehicle)
+		for column, number := range [...]int32{int32(o.Team), int32(flagsOf(o)), int32(o.Stance), int32(o.Seat), weaponIndex(&f.Rules, o.Weapon)} {
+			t.numbers[column*n+row] = number
+		}
+		t.vectors[row], t.vectors[n+row], t.vectors[2*n+row] = godot.Vector3(o.Feet), godot.Vector3(o.Velocity), rotation(o.Yaw, o.Pitch)
+	}
+	sights := godot.Vector3{X: 1 + (f.Weapon.AimZoom-1)*f.Aimed, Y: f.SpreadDeg * math.Pi / 180, Z: f.Aimed}
+	t.vectors = append(t.vectors, godot.Vector3(f.Eye), rotation(f.Local.RecoilYaw, f.Local.RecoilPitch), sights)
+}
+
+func sized[T any](items []T, length int) []T { return slices.Grow(items[:0], length)[:length] }
 
 type playerFlags int32
 

@@ -1,9 +1,6 @@
 package main
 
-import (
-	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/rules"
-)
+import "github.com/salient-net/salient/core/rules"
 
 func (c *salientLink) setLoadout(name string) {
 	if c.link != nil {
@@ -35,16 +32,12 @@ func (c *salientLink) weaponNames() []string {
 	return names
 }
 
-// playerWeapons is a column of indices into weaponNames, which cross far faster than strings. It
-// has -1 outside a match.
-func (c *salientLink) playerWeapons() []int32 {
-	weapons := c.frame.Rules.Weapons
-	return column(func(o *client.Other) int32 {
-		for i := range weapons {
-			if weapons[i].Name == o.Weapon.Name {
-				return int32(i)
-			}
+// weaponIndex is into weaponNames, since numbers cross far faster than strings.
+func weaponIndex(r *rules.Rules, weapon *rules.Weapon) int32 {
+	for i := range r.Weapons {
+		if r.Weapons[i].Name == weapon.Name {
+			return int32(i)
 		}
-		return -1
-	})(c)
+	}
+	return -1
 }

@@ -1,6 +1,6 @@
 extends "scenario.gd"
-## Times the main thread's work in each frame, from before the first node to after the engine has
-## passed on their transforms. Nothing but the NetClient is in the tree.
+## Times the NetClient in each frame: alone, and from before the first node to after the engine has
+## passed on their transforms. Nothing else is in the tree.
 
 const FRAMES: int = 600
 
@@ -20,6 +20,7 @@ func _play() -> void:
 	var shots: Array[int] = [0]
 	client.shot_fired.connect(func(_id: int, _from: Vector3, _to: Vector3) -> void: shots[0] += 1)
 	var usec: Array[int] = []
+	var own_ms: Array[float] = []
 	var fewest: float = INF
 	for frame: int in FRAMES:
 		await process_frame
@@ -27,9 +28,11 @@ func _play() -> void:
 		var started: int = Time.get_ticks_usec()
 		await timer.timeout
 		usec.append(Time.get_ticks_usec() - started)
+		own_ms.append(client.get_stats()["frame_ms"])
 		fewest = minf(fewest, client.get_stats()["players_in_view"])
 	usec.sort()
-	print("measured: %d %d %d %d" % [usec[FRAMES / 2], usec[FRAMES * 95 / 100], fewest, shots[0]])
+	own_ms.sort()
+	print("measured: %f %f %d %d %d" % [own_ms[FRAMES / 2], own_ms[FRAMES * 95 / 100], usec[FRAMES / 2], fewest, shots[0]])
 
 
 func _soldier() -> PackedScene:

@@ -64,10 +64,15 @@ EXPORTED gd_bool salient_library_init(gd_lookup lookup, void *library, gd_initia
 _Static_assert(__builtin_types_compatible_p(__typeof__(&salient_library_init), gd_entry), "the entry point's signature");
 
 gd_bool gd_construct_array(gd_type type, void *at, int64_t length) {
-	uint64_t name[GD_VALUE_BYTES / 8];
-	gd_string_name_new_with_utf8_chars_and_len(name, "resize", 6);
-	gd_builtin_method resize = gd_variant_get_ptr_builtin_method(type, name, GD_RESIZE_HASH);
-	gd_destroy(GD_VARIANT_TYPE_STRING_NAME, name);
+	// Threads that race here store the same value.
+	static _Atomic gd_builtin_method resizers[GD_VARIANT_TYPE_PACKED_COLOR_ARRAY + 1];
+	gd_builtin_method resize = resizers[type];
+	if (!resize) {
+		uint64_t name[GD_VALUE_BYTES / 8];
+		gd_string_name_new_with_utf8_chars_and_len(name, "resize", 6);
+		resizers[type] = resize = gd_variant_get_ptr_builtin_method(type, name, GD_RESIZE_HASH);
+		gd_destroy(GD_VARIANT_TYPE_STRING_NAME, name);
+	}
 
 	int64_t failure = 0;
 	gd_construct_empty(type, at);

@@ -493,10 +493,15 @@ func _read_match() -> void:
 		_link.set_loadout(loadout)
 	if _state != State.CONNECTED:
 		_Resources.answer(_link)
-	var events: Array = _link.poll()
-	_players.update(events)
-	if visit == _visit:
-		_entities.update(events)
+	var frame: Array = _link.poll()
+	var events: Array = frame[0]
+	var entities_changed: bool = frame[1]
+	var ids: PackedInt64Array = frame[2]
+	var numbers: PackedInt32Array = frame[3]
+	var vectors: PackedVector3Array = frame[4]
+	_players.update(events, ids, numbers, vectors)
+	if visit == _visit and ids[0] != 0:
+		_entities.update(events, entities_changed)
 	for event: Array in events:
 		if visit != _visit:
 			return

@@ -7,7 +7,7 @@ extends NetPlayer
 ## Where a first-person camera belongs.
 var eye_position: Vector3:
 	get:
-		return _link.get_local_eye_position()
+		return _table.eye_position
 ## The feet exactly as the server last reported them, so about a round trip old. At rest
 ## [member Node3D.position] equals it bit for bit.
 var server_position: Vector3:
@@ -52,16 +52,16 @@ var spare_ammo: int:
 ## How far the sights are up, from 0 to 1.
 var aim_progress: float:
 	get:
-		return _link.get_local_aim_progress()
+		return _table.aim_progress
 ## The camera's magnification; at least 1.
 var zoom: float:
 	get:
-		return _link.get_local_zoom()
+		return _table.zoom
 ## Pitch, yaw and 0, which rounds follow. Add it to a camera's rotation, but not to the input.
 var recoil: Vector3:
 	get:
-		return _link.get_local_recoil()
+		return _table.recoil
 ## Half the width of the cone that the next round leaves in, in radians.
 var spread: float:
 	get:
-		return _link.get_local_spread()
+		return _table.spread

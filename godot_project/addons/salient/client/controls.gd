@@ -70,8 +70,9 @@ func update(delta: float) -> void:
 		move = Input.get_vector(&"salient_move_left", &"salient_move_right", &"salient_move_forward", &"salient_move_back")
 		buttons = _read_buttons()
 		var stick: Vector2 = Input.get_vector(&"salient_look_left", &"salient_look_right", &"salient_look_up", &"salient_look_down")
-		# The square gives fine aim near the middle.
-		_turn(stick * stick.length() * _client.stick_sensitivity * delta)
+		if stick:
+			# The square gives fine aim near the middle.
+			_turn(stick * stick.length() * _client.stick_sensitivity * delta)
 	_resting = not awake
 	_turn_with_vehicle()
 	_client.set_input(move, _client.look.y, _client.look.x, buttons | (NetClient.Buttons.PRONE if _prone else 0))

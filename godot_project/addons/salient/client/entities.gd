@@ -22,21 +22,18 @@ func _init(client: NetClient, link: SalientLink) -> void:
 
 
 ## Adds the signals that this gives rise to after those in events.
-func update(events: Array) -> void:
+func update(events: Array, changed: bool) -> void:
 	if _fixtures == null:
-		if _link.get_local_id() == 0:
-			return
 		_fixtures = Fixtures.new(Level.holding_map(_client), _link.get_map_destructible_centers())
 	if _showing_placeholders != _client.show_placeholders:
 		_switch_placeholders()
 	var news: Array = []
 	var arrivals: Array[NetEntity] = []
-	for id: int in _link.get_gone_entity_ids():
-		news.append(["entity_disappeared", by_id[id]])
-		_remove(id)
-	var ids: PackedInt64Array = _link.get_changed_entity_ids()
-	if ids:
-		_move(ids, arrivals)
+	if changed:
+		for id: int in _link.get_gone_entity_ids():
+			news.append(["entity_disappeared", by_id[id]])
+			_remove(id)
+		_move(_link.get_changed_entity_ids(), arrivals)
 	_fixtures.update(events, _client.local_player)
 
 	# A scene's own code runs from here on, and may disconnect.

@@ -13,14 +13,29 @@ var weapon_names: PackedStringArray = []
 var vehicle_ids: PackedInt64Array = [0]
 var seats: PackedInt32Array = [0]
 
+## These are the local player's alone.
+var eye_position := Vector3.ZERO
+var recoil := Vector3.ZERO
+var zoom: float = 1.0
+var spread: float = 0.0
+var aim_progress: float = 0.0
 
-func read(link: SalientLink) -> void:
-	teams = link.get_player_teams()
-	positions = link.get_player_positions()
-	velocities = link.get_player_velocities()
-	aims = link.get_player_aims()
-	flags = link.get_player_flags()
-	stances = link.get_player_stances()
-	weapons = link.get_player_weapons()
-	vehicle_ids = link.get_player_vehicle_ids()
-	seats = link.get_player_seats()
+
+## Takes the arrays of gdext/players.go, which describes them.
+func read(all_ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedVector3Array) -> void:
+	var n: int = all_ids.size() >> 1
+	ids = all_ids.slice(0, n)
+	vehicle_ids = all_ids.slice(n)
+	teams = numbers.slice(0, n)
+	flags = numbers.slice(n, 2 * n)
+	stances = numbers.slice(2 * n, 3 * n)
+	seats = numbers.slice(3 * n, 4 * n)
+	weapons = numbers.slice(4 * n)
+	positions = vectors.slice(0, n)
+	velocities = vectors.slice(n, 2 * n)
+	aims = vectors.slice(2 * n, 3 * n)
+	eye_position = vectors[-3]
+	recoil = vectors[-2]
+	zoom = vectors[-1].x
+	spread = vectors[-1].y
+	aim_progress = vectors[-1].z

@@ -29,18 +29,22 @@ func _init(client: NetClient, link: SalientLink) -> void:
 	add_child(local)
 
 
-func update(events: Array) -> void:
-	var ids: PackedInt64Array = _link.get_player_ids()
+func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedVector3Array) -> void:
 	for event: Array in events:
 		if event[0] == "player_joined":
 			var id: int = event[1]
 			_admit(id)
 	if ids[0] == 0:
 		return
-	if ids != table.ids or _rows_are_stale:
-		_deal_rows(ids)
+	if _rows_are_stale or ids.slice(0, ids.size() >> 1) != table.ids:
+		# Those who have gone out of view keep the old table, and so their last values.
+		var weapon_names: PackedStringArray = table.weapon_names
+		table = Table.new()
+		table.weapon_names = weapon_names if weapon_names else _link.get_weapon_names()
+		table.read(ids, numbers, vectors)
+		_deal_rows(table.ids)
 	else:
-		table.read(_link)
+		table.read(ids, numbers, vectors)
 
 	var positions: PackedVector3Array = table.positions
 	var aims: PackedVector3Array = table.aims
@@ -103,13 +107,7 @@ func _describe(player: NetPlayer, id: int) -> void:
 	player.team = _link.get_member_team(id)
 
 
-# Those who have gone out of view keep the old table, and so their last values.
 func _deal_rows(ids: PackedInt64Array) -> void:
-	var weapon_names: PackedStringArray = table.weapon_names
-	table = Table.new()
-	table.ids = ids
-	table.weapon_names = weapon_names if weapon_names else _link.get_weapon_names()
-	table.read(_link)
 	if by_id.get(ids[0]) != local:
 		remove(ids[0])
 		by_id[ids[0]] = local

@@ -4,13 +4,18 @@ extends Control
 const MARKER_SECONDS: float = 0.35
 
 ## Half the width of the cone that rounds leave in, in radians. The arms stand that far apart.
-var spread: float = 0.0
+var spread: float = 0.0:
+	set(value):
+		if value != spread:
+			spread = value
+			queue_redraw()
 
 var _marker := Color.TRANSPARENT
 
 
 func _process(delta: float) -> void:
 	_marker.a = move_toward(_marker.a, 0.0, delta / MARKER_SECONDS)
+	set_process(_marker.a > 0.0)
 	queue_redraw()
 
 
@@ -30,3 +35,4 @@ func _draw() -> void:
 
 func mark(color: Color) -> void:
 	_marker = color
+	set_process(true)

@@ -42,9 +42,10 @@ func _init(client: NetClient) -> void:
 
 
 func update(delta: float) -> void:
-	_puffs.clear()
+	_puffs.visible = not _clouds.is_empty()
 	if _clouds.is_empty():
 		return
+	_puffs.clear()
 	for cloud: Cloud in _clouds:
 		var reach: float = cloud.radius * (0.15 + 0.35 * ease(cloud.age, 0.2))
 		for i: int in PUFFS:

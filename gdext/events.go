@@ -31,7 +31,11 @@ func (c *salientLink) events() (events godot.Array) {
 		events = append(events, godot.Array{"download_progressed", f.ReceivedBytes, f.TotalBytes})
 	}
 	for i := range f.Events {
-		if event := signalOf(&f.Events[i]); event != nil {
+		e := &f.Events[i]
+		if e.Effect != 0 {
+			events = append(events, signalOfEffect(e))
+		}
+		if event := signalOf(e); event != nil {
 			events = append(events, event)
 		}
 	}
@@ -45,6 +49,19 @@ func (c *salientLink) events() (events godot.Array) {
 		events = append(events, godot.Array{"ended", f.Err.Error(), silent})
 	}
 	return events
+}
+
+func signalOfEffect(e *client.Event) godot.Array {
+	switch e.Kind {
+	case client.Confirmed:
+		return godot.Array{"effect_confirmed", e.Effect, e.Of}
+	case client.Cancelled:
+		return godot.Array{"effect_cancelled", e.Effect, e.Of}
+	case client.Shot, client.Struck:
+		return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(e.To)}
+	default:
+		return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(e.From)}
+	}
 }
 
 func signalOf(e *client.Event) godot.Array {
@@ -81,7 +98,7 @@ func signalOf(e *client.Event) godot.Array {
 		return godot.Array{"trigger_entered", e.Name}
 	case client.TriggerLeft:
 		return godot.Array{"trigger_left", e.Name}
-	default: // Frame.Err covers Ended, and every other end.
+	default: // Frame.Err covers Ended, and signalOfEffect the rest.
 		return nil
 	}
 }

@@ -51,14 +51,14 @@ func newSalientLink(godot.Object) *salientLink {
 func (c *salientLink) Notify(godot.Notification) {}
 func (c *salientLink) Free()                     { c.close() }
 
-func (c *salientLink) open(host string, port int, key, name, loadout string) {
+func (c *salientLink) open(host string, port int, key, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
 		c.address, c.ticket = address, client.Ticket{}
 	}
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
 	c.link = link.Open(c.address, dial.Options{
-		Name: name, Loadout: loadout, Ticket: c.ticket, ServerKey: key,
+		Name: name, Cosmetics: cosmetics, Loadout: loadout, Ticket: c.ticket, ServerKey: key,
 		Maps: dial.NewMapCache(cacheDir), Resources: c.resources, Link: c.conditions,
 	})
 }
@@ -92,6 +92,7 @@ func (c *salientLink) stats() godot.Dictionary {
 		"down_kbps":     f.DownKbps,
 		"up_kbps":       f.UpKbps,
 		"corrections":   f.Stats.Corrections - f.Stats.CorrectionsAtDeathOrSpawn,
+		"buffer_ms":     milliseconds(f.Buffered),
 		"prediction_ms": milliseconds(f.Predicting),
 	}
 }

@@ -28,14 +28,20 @@ func init() {
 			"ENTITY_PROJECTILE": sim.Projectile, "ENTITY_VEHICLE": sim.Vehicle, "ENTITY_BUILDABLE": sim.Buildable,
 			"ENTITY_DESTRUCTIBLE": sim.Destructible, "ENTITY_MOVER": sim.Mover,
 		}),
+		godot.Enum("Mode", map[string]client.Mode{"MODE_INTERPOLATED": client.Interpolated, "MODE_PREDICTED": client.Predicted}),
+		godot.Enum("Effect", map[string]client.EventKind{
+			"EFFECT_SHOT": client.Shot, "EFFECT_HIT": client.Struck, "EFFECT_LAUNCH": client.Launched,
+			"EFFECT_BUILD": client.Built, "EFFECT_EXPLOSION": client.Exploded,
+		}),
 		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers}),
 
-		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "player_name", "loadout"),
+		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
 		godot.Method("poll", (*salientLink).poll),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),
 		godot.Method("set_input", (*salientLink).setInput, "move", "yaw", "pitch", "buttons", "slot"),
 		godot.Method("set_loadout", (*salientLink).setLoadout, "loadout"),
+		godot.Method("set_others", (*salientLink).setOthers, "mode"),
 		godot.Method("get_stats", (*salientLink).stats),
 		godot.Method("send_chat", (*salientLink).sendChat, "text", "team_only"),
 		godot.Method("send_message", (*salientLink).sendMessage, "message_name", "data"),
@@ -45,10 +51,12 @@ func init() {
 		godot.Method("answer_resource", func(c *salientLink, digits string) { c.resources.Answer(digits) }, "sha256"),
 
 		godot.Method("get_member_name", memberField(func(m client.Member) string { return m.Name }), "id"),
+		godot.Method("get_member_cosmetics", memberField(func(m client.Member) string { return m.Cosmetics }), "id"),
 		godot.Method("get_member_team", memberField(func(m client.Member) sim.Team { return m.Team }), "id"),
 		godot.Method("get_member_kills", memberField(func(m client.Member) int { return m.Kills }), "id"),
 		godot.Method("get_member_deaths", memberField(func(m client.Member) int { return m.Deaths }), "id"),
 		godot.Method("get_member_score", memberField(func(m client.Member) int { return m.Score }), "id"),
+		godot.Method("get_markers", (*salientLink).markers),
 
 		godot.Method("get_local_server_position", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Confirmed.Feet) }),
 		godot.Method("get_local_health", func(c *salientLink) uint8 { return c.frame.Local.Health }),
@@ -72,6 +80,7 @@ func init() {
 
 		godot.Method("get_loadout_names", (*salientLink).loadoutNames),
 		godot.Method("get_weapon_names", (*salientLink).weaponNames),
+		godot.Method("get_view_range", func(c *salientLink) float32 { return c.frame.Rules.Interest.RangeM }),
 		godot.Method("get_map_name", (*salientLink).mapName),
 		godot.Method("get_map_bounds", (*salientLink).mapBounds),
 		godot.Method("get_map_destructible_centers", (*salientLink).destructibleCenters),

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -124,6 +125,17 @@ func TestAssignedScenesAndLevelNodesFollowTheMatch(t *testing.T) {
 
 func TestABadNetworkShowsInTheFiguresAndTheDebugViews(t *testing.T) {
 	finish(t, emptyProject(t), "debug.gd", serve(t, server.Config{Map: duelMap(t)}))
+}
+
+func TestCosmeticsMarkersEffectsAndPredictedOthers(t *testing.T) {
+	// The third to join is a teammate of the first, and is put far out of sight.
+	far := func(frame *sim.Frame, _ []sim.Event) []sim.Command {
+		if len(frame.Players) < 3 || !frame.Players[2].Alive() || frame.Players[2].Feet.Z < -100 {
+			return nil
+		}
+		return []sim.Command{{Kind: sim.Teleport, Player: sim.NewID(2, frame.Players[2].Generation), Feet: geom.V(0, 0.05, -350)}}
+	}
+	finish(t, emptyProject(t), "others.gd", serve(t, server.Config{Map: duelMap(t), Game: far}))
 }
 
 func TestASilentServerIsJoinedAgain(t *testing.T) {

@@ -83,6 +83,26 @@ func (f playerFlags) when(set bool) playerFlags {
 	return 0
 }
 
+func (c *salientLink) setOthers(mode client.Mode) error {
+	if c.link == nil {
+		return client.ErrNotPlaying
+	}
+	return c.link.Send(func(s *client.Session) error { return s.SetOthers(mode) })
+}
+
+// markers returns the ids, the feet and the yaws of the living teammates.
+func (c *salientLink) markers() godot.Array {
+	var ids []int64
+	var feet []godot.Vector3
+	var yaws []float32
+	for _, m := range c.frame.Markers {
+		if m.Alive && m.ID != c.frame.ID {
+			ids, feet, yaws = append(ids, int64(m.ID)), append(feet, godot.Vector3(m.Feet)), append(yaws, float32(m.Yaw.Radians()))
+		}
+	}
+	return godot.Array{ids, feet, yaws}
+}
+
 // memberField makes a method that returns one field of whoever has an id; zero if no one.
 func memberField[T any](field func(client.Member) T) func(*salientLink, sim.ID) T {
 	return func(c *salientLink, id sim.ID) T {

@@ -10,7 +10,7 @@ func _play() -> void:
 		for property: Dictionary in script.get_script_property_list():
 			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
 				names.append(property["name"])
-	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetPlayer.Stance, NetEntity.Kind]:
+	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetClient.Effect, NetClient.OtherPlayers, NetPlayer.Stance, NetEntity.Kind]:
 		names.append_array(values.keys())
 	var client: NetClient = new_client()
 	names.append_array(client.get_stats().keys())

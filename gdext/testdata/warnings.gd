@@ -10,6 +10,7 @@ func _play() -> void:
 		[{"server_address": "127.0.0.1:70000"}, "1 to 65535"],
 		[{"server_key": "abc"}, "64 hex digits"],
 		[{"player_name": "é".repeat(17)}, "34 bytes"],
+		[{"cosmetics": "x".repeat(65)}, "65 bytes"],
 		[{"camera": camera, "camera_enabled": false}, "Turn on Camera Enabled"],
 		[{"player_scene": _scene(Node2D.new())}, "Player Scene is a Node2D"],
 		[{"vehicle_scene": _scene(VehicleBody3D.new())}, "physics"],

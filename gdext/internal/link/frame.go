@@ -43,6 +43,8 @@ type Frame struct {
 	Rates
 	// Predicting is how far the prediction runs ahead of the server's last word.
 	Predicting time.Duration
+	// Buffered is how far that word is ahead of the others as shown. Below zero, they are a guess.
+	Buffered time.Duration
 }
 
 // Poll returns the frame to draw, valid until the next call. Shots hit what it shows, so call it
@@ -66,9 +68,10 @@ func (l *Link) Poll() *Frame {
 
 // show copies a view, whose slices are the session's, and asks all that needs the world.
 func (f *Frame) show(world *sim.World, view *client.View) {
-	others, entities := f.Sighted[:0], f.Entities[:0]
+	others, entities, markers := f.Sighted[:0], f.Entities[:0], f.Markers[:0]
 	f.Sighted, f.View = f.Others, *view
 	f.Others = append(others, f.Others...)
+	f.Markers = append(markers, f.Markers...)
 	f.Entities = append(entities, f.Entities...)
 	f.Weapon, f.Aimed, f.SpreadDeg = *world.Weapon(&f.Local), world.Aimed(&f.Local), world.SpreadDeg(&f.Local)
 	p := &f.Local
@@ -97,6 +100,7 @@ func (l *Link) sample(s *client.Session) {
 		confirmed, confirmedAt := s.Confirmed()
 		_, predictedAt := s.Predicted()
 		f.Confirmed, f.Predicting, f.Stats = confirmed, sim.Duration(int64(predictedAt.Since(confirmedAt))), s.Stats()
+		f.Buffered = time.Duration((float32(confirmedAt.Since(f.Tick)) - f.Fraction) * float32(time.Second) / sim.TickRate)
 		f.Rates = l.meter.read(now, l.conn.Counters(), f.Stats)
 		// After View, which makes the shots of other players.
 		f.Events, f.Messages = append(f.Events, s.Events()...), s.Messages()

@@ -133,7 +133,7 @@ func (l *Link) Member(id sim.ID) (member client.Member) {
 	return member
 }
 
-// Send lets send put something on its way, such as a line of chat, and returns why it could not.
+// Send runs something that needs a match, such as sending a line of chat, and returns why it failed.
 func (l *Link) Send(send func(*client.Session) error) error {
 	err := client.ErrNotPlaying
 	l.inMatch(func(s *client.Session) { err = send(s) })

@@ -43,6 +43,14 @@ signal launched(from: Vector3)
 signal built(at: Vector3)
 ## Something has exploded, and the blast reaches [param radius] metres.
 signal exploded(attacker_id: int, at: Vector3, radius: float)
+## The local player has done something that the server has yet to hear of. It comes just before any
+## signal for the thing itself. [param at] is where a round ends, or else where it happened. One
+## verdict follows with the same [param effect], unless a script disconnects first.
+signal effect_predicted(effect: int, kind: Effect, at: Vector3)
+## The server agrees with an effect.
+signal effect_confirmed(effect: int, kind: Effect)
+## An effect did not happen on the server. Take back whatever lasts of it, such as a decal.
+signal effect_cancelled(effect: int, kind: Effect)
 ## An entity is now shown, because it is new or has come near.
 signal entity_appeared(entity: NetEntity)
 ## An entity is no longer shown. Its node is freed at the end of the frame.
@@ -87,6 +95,19 @@ enum Buttons {
 	USE = SalientLink.BUTTON_USE, ## Works a door, takes a ladder, or enters or leaves a vehicle.
 }
 
+enum Effect {
+	SHOT = SalientLink.EFFECT_SHOT, ## A round is fired.
+	HIT = SalientLink.EFFECT_HIT, ## It hits a player, as drawn.
+	LAUNCH = SalientLink.EFFECT_LAUNCH, ## A projectile is thrown or fired.
+	BUILD = SalientLink.EFFECT_BUILD, ## Something is put down.
+	EXPLOSION = SalientLink.EFFECT_EXPLOSION, ## An own projectile explodes.
+}
+
+enum OtherPlayers {
+	INTERPOLATED = SalientLink.MODE_INTERPOLATED, ## Where the server had them 100 ms before its last word. It is smooth and cheap.
+	PREDICTED = SalientLink.MODE_PREDICTED, ## Where they should be now, from their relayed inputs. It takes more bandwidth and time.
+}
+
 enum MapDisplay {
 	AUTO, ## Draws the server's map unless the scene holds it.
 	ALWAYS, ## Draws it whatever the scene holds.
@@ -111,6 +132,8 @@ const _PROCESS_PRIORITY: int = -100
 ## Connects in the first frame after entering the tree, unless a script has connected or
 ## disconnected by then.
 @export var auto_connect: bool = true
+## How the other players are shown. It can change in a match.
+@export var other_players: OtherPlayers = OtherPlayers.INTERPOLATED
 
 @export_group("Server")
 ## A host name or an IPv4 address, with or without [code]:PORT[/code]. If empty, a match on this
@@ -140,6 +163,12 @@ const _PROCESS_PRIORITY: int = -100
 @export_placeholder("Player") var player_name: String = "":
 	set(value):
 		player_name = value
+		update_configuration_warnings()
+## Any text of up to 64 bytes that tells the others how this player looks, read when connecting. They
+## get it as [member NetPlayer.cosmetics], and it picks from their [member player_variants].
+@export var cosmetics: String = "":
+	set(value):
+		cosmetics = value
 		update_configuration_warnings()
 ## What the player spawns with, by its name in the server's rules. Any other name means their first.
 ## A change counts from the next life.
@@ -292,6 +321,7 @@ var _port: int = 0
 var _retry_until: int = 0
 var _slot: int = 0
 var _sent_loadout: String = ""
+var _sent_others: OtherPlayers = OtherPlayers.INTERPOLATED
 ## Counts disconnects, so that a frame can tell when a handler has ended its visit.
 var _visit: int = 0
 ## Set from entering the tree until the first frame, or until a script connects or disconnects.
@@ -415,6 +445,19 @@ func get_players() -> Array[NetPlayer]:
 	return _players.by_id.values()
 
 
+## Returns where each living teammate stands and faces, by id, anywhere on the map. For one who is
+## not in view that is about a second old, and good to a metre.
+func get_team_markers() -> Dictionary[int, Transform3D]:
+	var columns: Array = _link.get_markers()
+	var ids: PackedInt64Array = columns[0]
+	var feet: PackedVector3Array = columns[1]
+	var yaws: PackedFloat32Array = columns[2]
+	var markers: Dictionary[int, Transform3D] = {}
+	for i: int in ids.size():
+		markers[ids[i]] = Transform3D(Basis(Vector3.UP, yaws[i]), feet[i])
+	return markers
+
+
 ## Returns the entity with an id, or null if it is not shown.
 func get_entity(id: int) -> NetEntity:
 	return _entities.by_id.get(id)
@@ -442,8 +485,8 @@ func get_loadout_names() -> PackedStringArray:
 
 ## Returns the figures that the net graph and the debugger's monitors show: [code]round_trip_ms[/code],
 ## [code]loss_percent[/code], [code]down_kbps[/code], [code]up_kbps[/code], [code]corrections[/code],
-## [code]prediction_ms[/code], [code]players_in_view[/code], [code]entities[/code] and
-## [code]frame_ms[/code].
+## [code]prediction_ms[/code], [code]buffer_ms[/code], [code]players_in_view[/code],
+## [code]entities[/code] and [code]frame_ms[/code].
 func get_stats() -> Dictionary[String, float]:
 	var stats: Dictionary[String, float] = {}
 	stats.assign(_link.get_stats())
@@ -488,10 +531,9 @@ func _step(delta: float) -> void:
 # The nodes move first, so that handlers see the frame that their event belongs to.
 func _read_match() -> void:
 	var visit: int = _visit
-	if loadout != _sent_loadout and _state == State.CONNECTED:
-		_sent_loadout = loadout
-		_link.set_loadout(loadout)
-	if _state != State.CONNECTED:
+	if _state == State.CONNECTED:
+		_send_choices()
+	else:
 		_Resources.answer(_link)
 	var frame: Array = _link.poll()
 	var events: Array = frame[0]
@@ -506,6 +548,15 @@ func _read_match() -> void:
 		if visit != _visit:
 			return
 		_announce(event)
+
+
+func _send_choices() -> void:
+	if loadout != _sent_loadout:
+		_sent_loadout = loadout
+		_link.set_loadout(loadout)
+	if other_players != _sent_others:
+		_sent_others = other_players
+		_link.set_others(other_players as SalientLink.Mode)
 
 
 func _announce(event: Array) -> void:
@@ -560,7 +611,8 @@ func _open(address: String, port: int) -> void:
 		port = host.get_slice(":", 1).to_int() if host.get_slice(":", 1).is_valid_int() else 0
 		host = host.get_slice(":", 0)
 	_sent_loadout = loadout
-	_link.open(host, port, server_key.strip_edges(), player_name if player_name else _DEFAULT_NAME, loadout)
+	_sent_others = OtherPlayers.INTERPOLATED
+	_link.open(host, port, server_key.strip_edges(), player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
 	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until > 0 else "Connecting", host, port])
 
 

@@ -47,7 +47,7 @@ var deaths: int:
 var score: int:
 	get:
 		return _link.get_member_score(id)
-## Whether the server shows them to you now.
+## Whether the server shows them to you now. It does not while they are far, behind you or behind a wall.
 var in_view: bool = false
 ## The instance of the scene that stands for them, or null. It is made when they first come in view.
 var scene: Node

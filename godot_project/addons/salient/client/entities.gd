@@ -24,7 +24,7 @@ func _init(client: NetClient, link: SalientLink) -> void:
 ## Adds the signals that this gives rise to after those in events.
 func update(events: Array, changed: bool) -> void:
 	if _fixtures == null:
-		_fixtures = Fixtures.new(Level.holding_map(_client), _link.get_map_destructible_centers())
+		_fixtures = Fixtures.new(Level.holding_map(_client), _link)
 	if _showing_placeholders != _client.show_placeholders:
 		_switch_placeholders()
 	var news: Array = []

@@ -3,8 +3,8 @@
 ## The server tells of a destructible only while it stands and is near. So one that is near and is
 ## not told of was destroyed out of earshot, or before this player joined.
 
-## Well inside the distance at which the server shows things.
-const NEAR_M: float = 150.0
+## Near is this share of the distance at which the server shows things.
+const NEAR_SHARE: float = 0.8
 ## A crowded place takes a few snapshots to fill in, so only two looks this far apart decide.
 const LOOK_MSEC: int = 500
 const DESTRUCTIBLES: StringName = &"salient_destructibles"
@@ -14,6 +14,7 @@ const MOVERS: StringName = &"salient_movers"
 var _movers: Dictionary[int, Node] = {}
 var _destructibles: Dictionary[int, Node] = {}
 var _centers: PackedVector3Array
+var _near_m: float
 
 var _nodes: Dictionary[NetEntity, Node] = {}
 ## The index of each destructible that has been shown, by its entity's id.
@@ -23,12 +24,13 @@ var _unseen: Dictionary[int, bool] = {}
 var _looked_at: int = Time.get_ticks_msec()
 
 
-func _init(level: Node, centers: PackedVector3Array) -> void:
-	_centers = centers
+func _init(level: Node, link: SalientLink) -> void:
+	_centers = link.get_map_destructible_centers()
+	_near_m = NEAR_SHARE * link.get_view_range()
 	_movers = _gather(level, MOVERS)
 	_destructibles = _gather(level, DESTRUCTIBLES)
 	for index: int in _destructibles:
-		if index < centers.size():
+		if index < _centers.size():
 			_show_standing(index, true)
 			_unseen[index] = false
 
@@ -68,7 +70,7 @@ func update(events: Array, local: NetLocalPlayer) -> void:
 		return
 	_looked_at = Time.get_ticks_msec()
 	for index: int in _unseen.keys():
-		var near: bool = local.alive and _centers[index].distance_to(local.position) < NEAR_M
+		var near: bool = local.alive and _centers[index].distance_to(local.position) < _near_m
 		if near and _unseen[index]:
 			_show_standing(index, false)
 		else:

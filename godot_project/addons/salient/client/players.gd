@@ -104,6 +104,7 @@ func _admit(id: int) -> void:
 func _describe(player: NetPlayer, id: int) -> void:
 	player.id = id
 	player.player_name = _link.get_member_name(id)
+	player.cosmetics = _link.get_member_cosmetics(id)
 	player.team = _link.get_member_team(id)
 
 

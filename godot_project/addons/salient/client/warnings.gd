@@ -5,6 +5,7 @@ const Level := preload("level.gd")
 
 const KEY_DIGITS: int = 64
 const MAX_NAME_BYTES: int = 32
+const MAX_COSMETICS_BYTES: int = 64
 const SCENES: Array[StringName] = [&"player_scene", &"local_player_scene", &"vehicle_scene", &"projectile_scene", &"buildable_scene"]
 const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"projectile_variants", &"buildable_variants"]
 
@@ -14,6 +15,9 @@ static func of(client: NetClient) -> PackedStringArray:
 	var name_bytes: int = client.player_name.to_utf8_buffer().size()
 	if name_bytes > MAX_NAME_BYTES:
 		warnings.append("Player Name is %d bytes long. Shorten it to %d." % [name_bytes, MAX_NAME_BYTES])
+	var cosmetics_bytes: int = client.cosmetics.to_utf8_buffer().size()
+	if cosmetics_bytes > MAX_COSMETICS_BYTES:
+		warnings.append("Cosmetics is %d bytes long. Shorten it to %d." % [cosmetics_bytes, MAX_COSMETICS_BYTES])
 	var key_text: String = client.server_key.strip_edges()
 	if key_text and not (key_text.length() == KEY_DIGITS and key_text.is_valid_hex_number()):
 		warnings.append("Server Key must be the server's %d hex digits. Clear it to accept any server." % KEY_DIGITS)

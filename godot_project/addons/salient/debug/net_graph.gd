@@ -15,6 +15,7 @@ const PLOTS: Array[Array] = [
 	["up_kbps", "Up %.0f kbps", 100.0, Color.LIGHT_SKY_BLUE],
 	["corrections", "Corrections %.0f", 2.0, Color.ORANGE],
 	["prediction_ms", "Predicting %.0f ms", 100.0, Color.KHAKI],
+	["buffer_ms", "Buffered %.0f ms", 100.0, Color.KHAKI],
 	["frame_ms", "Addon %.2f ms a frame", 1.0, Color.PLUM],
 ]
 

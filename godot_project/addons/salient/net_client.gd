@@ -1,4 +1,5 @@
 @tool
+@icon("client/icon.svg")
 class_name NetClient
 extends Node
 ## Plays on a Salient server.

@@ -50,7 +50,8 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	if _client.capture_mouse and event is InputEventKey and event.is_action_pressed(&"ui_cancel"):
 		_capture(false)
-	elif _client.capture_mouse and not _is_mouse_captured() and (event is InputEventMouseButton or event is InputEventJoypadButton):
+	elif _client.capture_mouse and not _is_mouse_captured() and _returns_to_game(event):
+		get_viewport().gui_release_focus()
 		_capture(true)
 	if _is_awake() and not _resting:
 		_choose_arms(event)
@@ -126,6 +127,14 @@ func _turn_with_vehicle() -> void:
 	_vehicle_id = vehicle.id
 	_vehicle_yaw = heading
 	_prone = false
+
+
+# While a Control has the focus, a gamepad's buttons belong to that menu.
+func _returns_to_game(event: InputEvent) -> bool:
+	var click := event as InputEventMouseButton
+	if click != null:
+		return click.button_index <= MOUSE_BUTTON_MIDDLE
+	return event is InputEventJoypadButton and get_viewport().gui_get_focus_owner() == null
 
 
 func _is_awake() -> bool:

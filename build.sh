@@ -59,7 +59,7 @@ case $command in
     use_godot
     "$root/tools/peers/compare" "$@"
     ;;
-  package) "$scripts/package" "$@" ;;
+  package) GOFLAGS="${GOFLAGS:-} -trimpath" "$scripts/package" "$@" ;;
   generate) "$scripts/generate-schema" ;;
   help | -h | --help) usage ;;
   *)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const yard = `[gd_scene format=3]
@@ -24,7 +25,7 @@ size = Vector3(30, 1, 30)
 func newYard(t *testing.T) project {
 	p := newProject(t, "").withAddon()
 	p.write("yard.tscn", yard)
-	t.Cleanup(func() { eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 }) })
+	t.Cleanup(p.awaitStop)
 	return p
 }
 
@@ -39,6 +40,15 @@ func (p project) running(program string) (ids []int) {
 		}
 	}
 	return ids
+}
+
+func (p project) awaitStop() {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience); len(p.running("salient*")) > 0; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("the processes %v still run", p.running("salient*"))
+		}
+	}
 }
 
 func (p project) serverLog() string {
@@ -77,7 +87,7 @@ func TestGamesShareAServerThatEndsWithTheLastOfThem(t *testing.T) {
 	p.write("yard.tscn", yard)
 	late.kill()
 	guest.kill()
-	eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
+	p.awaitStop()
 	if left, _ := filepath.Glob(p.path(".godot/salient/*/*.collection")); len(left) > 0 {
 		t.Errorf("%v is left", left)
 	}
@@ -91,7 +101,7 @@ func TestPlayBakesOnlyWhatIsStale(t *testing.T) {
 		game := p.start("yard.tscn", "--", "0")
 		game.await("started")
 		game.kill()
-		eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
+		p.awaitStop()
 		wantAll(t, game.output, "Barrel")
 		if strings.Contains(game.output, "baking") != wantBake || p.level("yard.smap").Bounds().Max.X != wantHalfM {
 			t.Errorf("the map spans %v after:\n%s", p.level("yard.smap").Bounds(), game.output)
@@ -122,7 +132,7 @@ func TestPlaySaysWhyItFailed(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantAll(t, game.await("failed"), "the local server has ended")
-		eventually(t, "all has stopped", func() bool { return len(p.running("salient*")) == 0 })
+		p.awaitStop()
 	}
 	p.write("yard.rules.toml", "no_such_rule = 1\n")
 	fails("0", "yard.rules.toml")

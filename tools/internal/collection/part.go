@@ -2,6 +2,7 @@ package collection
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
@@ -25,7 +26,13 @@ func (t transform) turn(p vec) vec  { return t.x.Scale(p.X).AddScaled(t.y, p.Y).
 func (t transform) apply(p vec) vec { return t.origin.Add(t.turn(p)) }
 func (t transform) volume() float64 { return t.x.Cross(t.y).Dot(t.z) }
 
-func (t transform) stretch() float64 { return max(t.x.Length(), t.y.Length(), t.z.Length()) }
+// stretch bounds how much it lengthens anything, and is exact unless it shears.
+func (t transform) stretch() (most float64) {
+	for _, axis := range [3]vec{t.x, t.y, t.z} {
+		most = max(most, math.Abs(axis.Dot(t.x))+math.Abs(axis.Dot(t.y))+math.Abs(axis.Dot(t.z)))
+	}
+	return math.Sqrt(most)
+}
 
 func (f *file) places(p part, scale float64) ([]transform, error) {
 	numbers, err := f.floats(p.Places, 12)

@@ -15,6 +15,8 @@ var _command: Command
 var _scene: String = ""
 var _output := PackedStringArray()
 var _frames_to_check: int = 0
+# When the map that the state is about was written.
+var _judged_time: int = 0
 
 
 func _init() -> void:
@@ -28,8 +30,8 @@ func _init() -> void:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_THEME_CHANGED:
 		_show(state)
-	elif what == NOTIFICATION_APPLICATION_FOCUS_IN and (state == State.STALE or state == State.UNBAKED):
-		check() # Play may have baked it.
+	elif what == NOTIFICATION_APPLICATION_FOCUS_IN and _map_time() != _judged_time:
+		check() # Play has baked it, perhaps.
 
 
 func bake() -> void:
@@ -89,7 +91,14 @@ func _finish() -> void:
 		var message: String = "The map of %s is stale. Press Bake Map, or Play." % _scene.get_file()
 		EditorInterface.get_editor_toaster().push_toast(message, EditorToaster.SEVERITY_WARNING)
 	_command = null
+	_judged_time = _map_time()
 	_show(State.FRESH if succeeded else State.STALE)
+
+
+func _map_time() -> int:
+	var level: Node = EditorInterface.get_edited_scene_root()
+	var map: String = Command.map_path(level) if level != null else ""
+	return FileAccess.get_modified_time(map) if FileAccess.file_exists(map) else 0
 
 
 func _show(new_state: State) -> void:

@@ -220,3 +220,44 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 		t.Error("the session took another player's snapshot")
 	}
 }
+
+func TestOnlyARelayedInputThatChangesAPredictedTickCausesAReplay(t *testing.T) {
+	s := playing(t)
+	if s.SetOthers(Predicted) != nil || s.SetOthers(Predicted+1) == nil {
+		t.Fatal("the mode was not checked")
+	}
+	s.frame.Players[1].Feet.X, s.frame.Players[1].Life = 10, 2
+	s.snapshot(wire.Snapshot{})
+	s.View(s.now)
+	s.wait(100 * ms)
+	base, run := s.frame.Tick, sim.Input{Forward: sim.MaxAxis}
+	_, newest := s.Predicted()
+	for _, c := range []struct {
+		name    string
+		tick    sim.Tick
+		inputs  []sim.Input
+		replays uint64
+	}{
+		{"older than the snapshot", base - 1, []sim.Input{run}, 0},
+		{"as assumed", base + 2, []sim.Input{{}}, 0},
+		{"not predicted yet", newest + 5, []sim.Input{run}, 0},
+		{"news", base + 3, []sim.Input{run}, 1},
+		{"a repeat", base + 3, []sim.Input{run}, 0},
+		{"three in one view", base + 4, []sim.Input{{Right: 9}, {Right: 99}, run}, 1},
+	} {
+		s.View(s.now)
+		before := s.Stats().Replays
+		for i, in := range c.inputs {
+			s.say(&wire.Relay{Tick: c.tick.Add(i), Inputs: []wire.Relayed{{Slot: 1, Tick: c.tick.Add(i), Input: in}}})
+			s.Update(s.now)
+		}
+		if got := s.Stats().Replays - before; got != c.replays {
+			t.Errorf("%s: %d replays", c.name, got)
+		}
+	}
+	jumped := s.View(s.now).Others[0].Feet
+	s.wait(200 * ms)
+	if later := s.View(s.now).Others[0].Feet; jumped.Sub(geom.V(10, 0, 0)).Length() > 0.001 || later.Z > -0.8 {
+		t.Errorf("the other was drawn at %v, and then at %v", jumped, later)
+	}
+}

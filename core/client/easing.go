@@ -31,22 +31,22 @@ type offset struct {
 	by geom.Vec3
 }
 
-// A place is where the newest predicted frame has a player or a vehicle.
+// A place is where the prediction shows a player or a vehicle.
 type place struct {
 	id   sim.ID
 	life uint8
 	at   geom.Vec3
 }
 
-func (p *predictor) appendPlaces(places []place) []place {
-	f := p.history.Newest()
-	places = append(places, place{p.id, f.Players[0].Life, f.Players[0].Feet})
-	for i := range p.cast {
-		places = append(places, place{p.cast[i].id, f.Players[i+1].Life, f.Players[i+1].Feet})
+func (p *predictor) appendPlaces(places []place, now time.Duration) []place {
+	previous, f, blend := p.moment(now)
+	for i := range 1 + len(p.cast) {
+		id := p.realID(f.ID(i))
+		places = append(places, place{id, f.Players[i].Life, previous.Players[i].Feet.Lerp(f.Players[i].Feet, blend.Share())})
 	}
 	for i := range f.Entities {
-		if e := &f.Entities[i]; e.Kind == sim.Vehicle {
-			places = append(places, place{id: e.ID, at: e.Position})
+		if e, from := &f.Entities[i], previous.Entity(f.Entities[i].ID); e.Kind == sim.Vehicle && from != nil {
+			places = append(places, place{id: e.ID, at: from.Position.Lerp(e.Position, blend.Share())})
 		}
 	}
 	return places
@@ -55,9 +55,9 @@ func (p *predictor) appendPlaces(places []place) []place {
 // eased runs something that changes the prediction, and keeps the view from jumping. A teleport snaps.
 func (s *Session) eased(now time.Duration, change func()) {
 	e := &s.viewer.easing
-	e.before = s.predictor.appendPlaces(e.before[:0])
+	e.before = s.predictor.appendPlaces(e.before[:0], now)
 	change()
-	e.after = s.predictor.appendPlaces(e.after[:0])
+	e.after = s.predictor.appendPlaces(e.after[:0], now)
 	e.fade(now)
 	for _, is := range e.after {
 		was := slices.IndexFunc(e.before, func(p place) bool { return p.id == is.id })

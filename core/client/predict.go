@@ -109,14 +109,17 @@ func (s *Session) predict(now time.Duration) {
 	if late := now - p.clock.at(p.nextTick()); s.TickDue(now) && late > p.lateness(now) && late <= maxTardiness {
 		p.tardiness, p.tardyAt = late, now
 	}
+	// Once inputs come late they are all wasted, so there is nothing to gain by stretching.
+	before := p.clock.origin
+	jumped := p.clock.steer(now, p.margin(now), p.margin(now))
 	run := func() {
 		for ; s.TickDue(now); ran++ {
 			s.runTick(now, s.controls.take(now, p.player(p.history.Newest())))
 		}
 	}
-	// Once inputs come late they are all wasted, so there is nothing to gain by stretching.
-	if p.clock.steer(now, p.margin(now), p.margin(now)) {
-		s.eased(now, run)
+	if after := p.clock.origin; jumped { // the view eases from where the old clock had it
+		p.clock.origin = before
+		s.eased(now, func() { p.clock.origin = after; run() })
 	} else {
 		run()
 	}

@@ -122,21 +122,14 @@ func (s *Session) View(now time.Duration) *View {
 	if s.state != Playing {
 		return &v.view
 	}
-	newest := p.history.Newest()
-	local, previous := *p.player(newest), p.history.At(newest.Tick-1)
-	if previous == nil || p.player(previous).Life != local.Life || newest.Tick == p.checked {
-		previous = newest
-	}
-	elapsed := geom.Clamp(float32(p.clock.ticksSince(newest.Tick, now)), 0, 1)
-	if from := p.player(previous).Feet; from != local.Feet {
-		local.Feet = from.Lerp(local.Feet, elapsed)
-	}
+	previous, newest, blend := p.moment(now)
+	local := *p.player(newest)
+	local.Feet = p.player(previous).Feet.Lerp(local.Feet, blend.Share())
 	v.easing.fade(now)
 	local.Feet = local.Feet.Add(v.easing.of(p.id))
 	v.view.showLocal(s.world, newest, local)
 	v.views++
 
-	blend := sim.Sight{Span: 1, Blend: uint16(elapsed * sim.FullBlend)}
 	v.view.Others, v.view.Entities = v.view.Others[:0], v.view.Entities[:0]
 	if s.showPredicted(previous, newest, blend); s.config.Others == Predicted {
 		s.foresee(now, previous, newest, blend)
@@ -150,6 +143,15 @@ func (s *Session) View(now time.Duration) *View {
 	}
 	s.showMarkers(now)
 	return &v.view
+}
+
+// moment returns the two predicted frames that a time lies between, and their blend.
+func (p *predictor) moment(now time.Duration) (previous, newest *sim.Frame, blend sim.Sight) {
+	newest = p.history.Newest()
+	if previous = p.history.At(newest.Tick - 1); previous == nil || newest.Tick == p.checked {
+		previous = newest
+	}
+	return previous, newest, sim.Sight{Span: 1, Blend: uint16(geom.Clamp(p.clock.ticksSince(newest.Tick, now), 0, 1) * sim.FullBlend)}
 }
 
 // showPredicted starts the view's Entities with those that are drawn from the prediction.

@@ -24,6 +24,9 @@ func (o *Other) Slot() int { return int(o.slot) }
 // known is the generation in a player's entry. Their real one is a field like any other.
 const known = 1
 
+// overdueWeight hurries a player whose baseline would soon be too old, for the encoder and for drawing.
+const overdueWeight = 1
+
 // listPlayers fills next with the relevant players, each with its baseline, and writes how that
 // list differs from the one in base.
 func (e *Encoder) listPlayers(a *Archive, base, next *record, relevant []Relevant) {
@@ -42,7 +45,9 @@ func (e *Encoder) listPlayers(a *Archive, base, next *record, relevant []Relevan
 		d := a.playerDelta(r.Index, listed.age(next.tick))
 		c := candidate{slot: r.Index, delta: d, chosen: d.bits == 0, idle: r.Idle && listed.age(next.tick) > 0}
 		next.players, e.players = append(next.players, listed), append(e.players, c)
-		e.raise(r.Index, r.Weight)
+		if e.raise(r.Index, r.Weight); listed.age(next.tick) > MaxAge/2 {
+			e.raise(r.Index, overdueWeight)
+		}
 	}
 	for _, gone := range old {
 		e.toggles = append(e.toggles, int(gone.slot))

@@ -12,6 +12,8 @@ const (
 	// startM is how far someone who stands still could get. More lets a wallhack see further round
 	// a corner; less makes those who start to run pop in.
 	startM = 1.5
+	// usualLagTicks is the lag that startM allows for. With more, a sprint for the rest is added.
+	usualLagTicks = 15
 	// aheadTicks, plus the client's own lag, is how long someone is expected to keep their velocity.
 	aheadTicks = 15
 	// clearanceM keeps the points of an outline on the near side of a wall.
@@ -47,6 +49,7 @@ func (s *Scene) outline(slot int) *outline {
 		return o
 	}
 	r, reach := s.world.Rules(), float32(startM)
+	reach += r.Movement.SprintSpeedMps * float32(max(p.lagTicks-usualLagTicks, 0)) / sim.TickRate
 	if ride := s.frame.Entity(p.body.Vehicle); ride != nil {
 		reach += s.world.Bounds(ride).Max.Length()
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -58,11 +59,59 @@ func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
 	}
 }
 
-// Deaths, pushes and solids that move or appear all change a shot in ways that no client foresees.
-func TestEveryHitThatAShooterSeesIsConfirmedWhenOnlyPlayersMove(t *testing.T) {
+// The same goals are measured over UDP with "salient bots"; see docs/performance.md.
+func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
+	for name, downKbps := range map[string]float64{"valley": 64, "courtyard": 160} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l, err := maps.Open(name, rules.Default())
+			check(t, err)
+			m := newMatch(t, setup{level: l, seed: 3})
+			m.joinBots(sim.MaxPlayers, typical)
+			var seen audit
+			for i := 0; i < sim.MaxPlayers; i += 9 {
+				m.audit(m.players[i], &seen)
+			}
+			down, worst, up := m.measure(30*time.Second, m.players...)
+			var sum client.Stats
+			for _, p := range m.players {
+				s := p.Stats()
+				sum.HitsSeen, sum.HitsConfirmed = sum.HitsSeen+s.HitsSeen, sum.HitsConfirmed+s.HitsConfirmed
+				sum.MovingEntities, sum.MovingEntityBits = sum.MovingEntities+s.MovingEntities, sum.MovingEntityBits+s.MovingEntityBits
+			}
+			t.Logf("down %.1f, worst %.1f, up %.1f kbps; %+v, so %.4f drawn true; %+v", down, worst, up, seen, seen.share(), sum)
+			if down > downKbps || worst > 190 || up > 56 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
+				t.Error("it costs too much")
+			}
+			if sum.HitsSeen < 300 || float64(sum.HitsConfirmed) < 0.999*float64(sum.HitsSeen) {
+				t.Error("too few hits were confirmed")
+			}
+			if seen.visible < 30_000 || seen.share() < 0.99 {
+				t.Error("too few were drawn where they were")
+			}
+		})
+	}
+}
+
+// measure runs the match, and returns what some players' links carried meanwhile, in kbps.
+func (m *match) measure(d time.Duration, players ...*player) (down, worstDown, up float64) {
+	before := make([]transport.Counters, len(players))
+	for i, p := range players {
+		before[i] = p.conn.Counters()
+	}
+	m.run(d)
+	kbps := func(bytes uint64) float64 { return float64(bytes) * 8 / 1000 / d.Seconds() }
+	for i, p := range players {
+		received := kbps(p.conn.Counters().BytesReceived - before[i].BytesReceived)
+		down, worstDown, up = down+received, max(worstDown, received), up+kbps(p.conn.Counters().BytesSent-before[i].BytesSent)
+	}
+	return down / float64(len(players)), worstDown, up / float64(len(players))
+}
+
+func TestTheServerCountsNoHitThatTheShooterDidNotSee(t *testing.T) {
 	m := newMatch(t, setup{level: stillYard(t), rules: func(r *rules.Rules) {
 		harmless(r)
-		r.Movement.PushSpeedMps, r.Loadouts = 0, []rules.Loadout{{Named: rules.Named{Name: "guns"}, Weapons: []string{"rifle", "submachine_gun"}}}
+		r.Loadouts = []rules.Loadout{{Named: rules.Named{Name: "guns"}, Weapons: []string{"rifle", "submachine_gun"}}}
 	}})
 	m.joinBots(32, typical)
 	m.run(30 * time.Second)
@@ -70,26 +119,44 @@ func TestEveryHitThatAShooterSeesIsConfirmedWhenOnlyPlayersMove(t *testing.T) {
 		p.hold(client.Controls{})
 	}
 	m.run(time.Second)
-	var seen, confirmed, told uint64
+	var seen, told uint64
 	for _, p := range m.players {
-		seen, confirmed, told = seen+p.Stats().HitsSeen, confirmed+p.Stats().HitsConfirmed, told+uint64(p.count(client.Hit))
+		seen, told = seen+p.Stats().HitsSeen, told+uint64(p.count(client.Hit))
+		p.requireVerdicts(t)
 	}
 	// Both the shooter and the target are told of a hit.
-	if seen < 1000 || float64(confirmed) < 0.998*float64(seen) || float64(told/2) > 1.002*float64(seen) {
-		t.Errorf("%d hits seen, %d confirmed, and %d on the server", seen, confirmed, told/2)
+	if seen < 1000 || float64(told/2) > 1.002*float64(seen) {
+		t.Errorf("%d hits seen, and %d on the server", seen, told/2)
 	}
 }
 
 func TestAVeryBadLinkDropsNoOneAndConverges(t *testing.T) {
-	m := newMatch(t, setup{level: stillYard(t), rules: harmless})
-	m.joinBots(12, netsim.Conditions{Latency: 250 * ms, Jitter: 30 * ms, Loss: 0.1, Duplicate: 0.05, Reorder: 0.05})
-	m.run(time.Minute)
-	for _, p := range m.players {
-		p.hold(client.Controls{})
+	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+	m.joinBots(32, netsim.Conditions{Latency: 250 * ms, Jitter: 30 * ms, Loss: 0.1, Duplicate: 0.05, Reorder: 0.05})
+	for _, p := range m.players[:2] {
+		check(t, p.SetOthers(client.Predicted))
 	}
-	m.run(5 * time.Second)
+	m.run(30 * time.Second)
 	for _, p := range m.players {
-		m.settle(p)
+		p.hold(client.Controls{Buttons: sim.Crouch})
+	}
+	m.run(8 * time.Second)
+	for _, p := range m.players {
+		predicted, _ := p.Predicted()
+		view, truth := p.View(m.now), m.frame().Player(p.ID())
+		if p.State() != client.Playing || truth == nil || p.Stats().Malformed != 0 || len(view.Others) == 0 {
+			t.Fatalf("ending %v, with %+v", p.Ending(), p.Stats())
+		}
+		// A lift never rests, so its riders are always somewhere else by now.
+		if truth.Carrier == 0 && predicted.Feet.Sub(truth.Feet).Length() > 0.01 {
+			t.Errorf("the client has %+v, and the server %+v", predicted, *truth)
+		}
+		for _, o := range view.Others {
+			if truth := m.frame().Player(o.ID); truth.Carrier == 0 && truth.Feet.Sub(o.Feet).Length() > 0.02 {
+				t.Errorf("%+v is drawn, and the server has %+v", o, *truth)
+			}
+		}
+		p.requireVerdicts(t)
 	}
 }
 

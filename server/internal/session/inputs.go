@@ -13,7 +13,7 @@ const (
 	// repeatTicks is how long a missing input is guessed to be the last one. After that the
 	// player stands still, rather than run on while their link is down.
 	repeatTicks = 12
-	// viewSlackTicks is how much older than a client's newest snapshot the one that it draws from may
+	// viewSlackTicks is how much older than a client's newest snapshot the moment that it draws may
 	// be: the interpolation delay, a slow frame, and a few lost snapshots.
 	viewSlackTicks = 21
 	// Guessing these would act for the player, so they stay down only where they have had their
@@ -74,9 +74,11 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 // of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
 func possible(in sim.Input, tick sim.Tick, m *wire.Inputs) sim.Input {
 	in.Right, in.Forward, in.Pitch = max(in.Right, -sim.MaxAxis), max(in.Forward, -sim.MaxAxis), sim.ClampPitch(in.Pitch)
+	in.Sight = in.Sight.Clamped()
 	// Free choice within the window would let a cheat shoot at wherever someone has lately been.
 	if m.HasAck {
-		in.Sight.Age = uint8(min(int(in.Sight.Age), max(tick.Since(m.Ack), 0)+viewSlackTicks))
+		blended := int(in.Sight.Share() * float32(in.Sight.Span))
+		in.Sight.Age = uint8(min(int(in.Sight.Age), max(tick.Since(m.Ack), 0)+viewSlackTicks+blended))
 	}
 	in.Sight = in.Sight.Clamped()
 	return in

@@ -287,3 +287,61 @@ func TestN3UntimelyAndHurriedInputsGainNothing(t *testing.T) {
 		t.Errorf("the player went %v m, where an honest one goes up to %v", went, limit)
 	}
 }
+
+func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
+	for name, forge := range map[string]func(in *sim.Input){
+		"honest":      func(*sim.Input) {},
+		"axis":        func(in *sim.Input) { in.Right = -128 },
+		"pitch":       func(in *sim.Input) { in.Pitch = geom.HalfTurn },
+		"an old view": func(in *sim.Input) { in.Sight.Age = sim.MaxRewind },
+	} {
+		m := newMatch(t, setup{level: field(t, 20)})
+		p := m.join(delayed)
+		p.fidget(1)
+		var encoder wire.Encoder
+		m.inbound = func(event transport.Event, message wire.Message) bool {
+			inputs, ok := message.(*wire.Inputs)
+			if ok {
+				forge(&inputs.Inputs[len(inputs.Inputs)-1])
+				_, event.Data = encoder.Encode(inputs)
+				m.server.Handle(m.now, event)
+			}
+			return !ok
+		}
+		m.run(2 * time.Second)
+		if count := m.server.Counters().ImpossibleInputs; name == "honest" && count != 0 || name != "honest" && count < 100 {
+			t.Errorf("%s: counted %d", name, count)
+		}
+	}
+}
+
+func TestTheMarginCoversAnUnevenUpdateAndNoMore(t *testing.T) {
+	var early [2]time.Duration
+	for i, pause := range []time.Duration{0, 40 * ms} {
+		m := newMatch(t, setup{level: field(t, 20)})
+		p := m.join(delayed)
+		p.fidget(1)
+		m.outbound = func(_ transport.Peer, message wire.Message) bool {
+			if s, ok := message.(*wire.Snapshot); ok {
+				early[i] = s.Tightest.Early
+			}
+			return true
+		}
+		var before uint64
+		for round := range 30 {
+			if round == 10 {
+				before = m.server.Counters().MissingInputs
+			}
+			p.frozen = true
+			m.run(pause)
+			p.frozen = false
+			m.run(610 * ms)
+		}
+		if missing := m.server.Counters().MissingInputs - before; missing != 0 {
+			t.Errorf("with pauses of %v, %d inputs were late", pause, missing)
+		}
+	}
+	if early[0] > 28*ms || early[1] > 100*ms {
+		t.Errorf("inputs come %v early", early)
+	}
+}

@@ -48,8 +48,7 @@ func newSalientLink(godot.Object) *salientLink {
 	return &salientLink{visit: newVisit()}
 }
 
-func (c *salientLink) Notify(godot.Notification) {}
-func (c *salientLink) Free()                     { c.close() }
+func (c *salientLink) Free() { c.close() }
 
 func (c *salientLink) open(host string, port int, key, name, cosmetics, loadout string) {
 	c.close()

@@ -9,8 +9,7 @@ import (
 // engine has done to that thread's floating-point state. Games have no use for it.
 type parityRunner struct{}
 
-func (*parityRunner) Notify(godot.Notification) {}
-func (*parityRunner) Free()                     {}
+func (*parityRunner) Free() {}
 
 // serve returns what went wrong, or nothing.
 func (*parityRunner) serve(folder string) string {

@@ -42,16 +42,10 @@ enum {
 	GD_CALL_ERROR_INSTANCE_IS_NULL = 5,
 	GD_INITIALIZATION_SCENE = 2,
 	GD_METHOD_FLAG_NORMAL = 1,
-	GD_PROPERTY_HINT_RANGE = 1,
-	GD_PROPERTY_HINT_PLACEHOLDER_TEXT = 20,
 	GD_PROPERTY_USAGE_DEFAULT = 6,
 	GD_PROPERTY_USAGE_CLASS_IS_BITFIELD = 512,
 	GD_PROPERTY_USAGE_CLASS_IS_ENUM = 65536,
 	GD_NOTIFICATION_POSTINITIALIZE = 0,
-	GD_NOTIFICATION_ENTER_TREE = 10,
-	GD_NOTIFICATION_EXIT_TREE = 11,
-	GD_NOTIFICATION_INTERNAL_PROCESS = 25,
-	GD_PROCESS_MODE_ALWAYS = 3,
 	GD_ARRAY_VERTEX = 0,
 	GD_ARRAY_NORMAL = 1,
 	GD_ARRAY_COLOR = 3,
@@ -101,13 +95,11 @@ typedef struct {
 	void *unused_icon;
 	void *unused_set, *unused_get, *unused_list, *unused_free_list;
 	void *unused_can_revert, *unused_revert, *unused_validate;
-	void (*notification_func)(gd_handle self, int32_t what, gd_bool reversed);
-	void *unused_to_string, *unused_reference, *unused_unreference;
+	void *unused_notification, *unused_to_string, *unused_reference, *unused_unreference;
 	void *(*create_instance_func)(gd_handle kind, gd_bool notify);
 	void (*free_instance_func)(gd_handle kind, gd_handle self);
 	void *unused_recreate, *unused_get_virtual;
-	gd_handle (*get_virtual_call_data_func)(gd_handle kind, void *name, uint32_t hash);
-	void (*call_virtual_with_data_func)(gd_handle self, void *name, gd_handle method, void **values, void *result);
+	void *unused_get_virtual_data, *unused_call_virtual;
 	gd_handle class_userdata;
 } gd_class_info;
 
@@ -158,9 +150,6 @@ typedef void (*gd_builtin_method)(void *self, void **values, void *result, int32
 	F(void *, classdb_construct_object2, (void *class_name), (class_name)) \
 	F(void, classdb_register_extension_class4, (void *library, void *class_name, void *parent, gd_class_info *info), (library, class_name, parent, info)) \
 	F(void, classdb_register_extension_class_method, (void *library, void *class_name, gd_method_info *info), (library, class_name, info)) \
-	F(void, classdb_register_extension_class_property, (void *library, void *class_name, gd_property_info *info, void *setter, void *getter), (library, class_name, info, setter, getter)) \
-	F(void, classdb_register_extension_class_property_group, (void *library, void *class_name, void *title, void *prefix), (library, class_name, title, prefix)) \
-	F(void, classdb_register_extension_class_signal, (void *library, void *class_name, void *name, gd_property_info *args, int64_t count), (library, class_name, name, args, count)) \
 	F(void, classdb_register_extension_class_integer_constant, (void *library, void *class_name, void *set, void *name, int64_t value, gd_bool flags), (library, class_name, set, name, value, flags)) \
 	F(void, classdb_unregister_extension_class, (void *library, void *class_name), (library, class_name))
 

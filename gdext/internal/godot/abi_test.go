@@ -46,7 +46,7 @@ func TestABIMatchesTheEngine(t *testing.T) {
 		"method hash":    {"848867239", "848867238"},
 		"swapped fields": {"void *name;\n\tvoid *class_name;", "void *class_name;\n\tvoid *name;"},
 		"missing field":  {"void *unused_icon;", ""},
-		"callback":       {"int32_t what", "int64_t what"},
+		"callback":       {"gd_bool notify", "int64_t notify"},
 		"function":       {"int32_t line, ", ""},
 	} {
 		if len(compile(t, strings.Replace(ours, mistake[0], mistake[1], 1)).differences(engine)) == 0 {

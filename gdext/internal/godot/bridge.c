@@ -83,9 +83,6 @@ gd_bool gd_construct_array(gd_type type, void *at, int64_t length) {
 void gd_route_class(gd_class_info *info) {
 	info->create_instance_func = salientCreate;
 	info->free_instance_func = salientFree;
-	info->notification_func = salientNotify;
-	info->get_virtual_call_data_func = salientFindVirtual;
-	info->call_virtual_with_data_func = salientCallVirtual;
 }
 
 void gd_route_method(gd_method_info *info) {

@@ -62,23 +62,6 @@ func salientFree(_, self C.gd_handle) {
 	resolve[Instance](self).Free()
 }
 
-//export salientNotify
-func salientNotify(self C.gd_handle, what C.int32_t, _ C.gd_bool) {
-	defer contain("handling a notification")
-	resolve[Instance](self).Notify(Notification(what))
-}
-
-//export salientFindVirtual
-func salientFindVirtual(classHandle C.gd_handle, name unsafe.Pointer, _ C.uint32_t) C.gd_handle {
-	defer contain("finding a virtual method")
-	return resolve[*class](classHandle).virtuals[loadName(name)]
-}
-
-//export salientCallVirtual
-func salientCallVirtual(self C.gd_handle, _ unsafe.Pointer, m C.gd_handle, values *unsafe.Pointer, result unsafe.Pointer) {
-	salientCallTyped(m, self, values, result)
-}
-
 //export salientCallTyped
 func salientCallTyped(m, self C.gd_handle, values *unsafe.Pointer, result unsafe.Pointer) {
 	defer contain("calling a method")

@@ -10,15 +10,12 @@ import (
 
 // An Instance is the Go half of an object of a registered class.
 type Instance interface {
-	// Notify receives the object's notifications, whatever script is attached to it.
-	Notify(what Notification)
 	// Free is the last call. The engine's half is already being destroyed.
 	Free()
 }
 
 // Register declares a class that extends the engine class parent. The engine learns of it when it
-// loads the library. Members are listed in order: a group before its properties, an enum before
-// what uses it. The defaults of the properties are those of a new instance.
+// loads the library. Members are listed in order: an enum before what uses it.
 func Register[T Instance](name, parent string, create func(self Object) T, members ...Member) {
 	classes = append(classes, &class{
 		name:     name,
@@ -39,16 +36,14 @@ type class struct {
 	members      []Member
 
 	// The rest is filled by register, and only read until unregister.
-	enums    map[reflect.Type]enumInfo
-	virtuals map[string]C.gd_handle
-	handles  []cgo.Handle
+	enums   map[reflect.Type]enumInfo
+	handles []cgo.Handle
 }
 
 func (c *class) register() {
 	var s scope
 	defer s.close()
 	c.enums = map[reflect.Type]enumInfo{}
-	c.virtuals = map[string]C.gd_handle{}
 
 	info := &C.gd_class_info{is_exposed: 1, class_userdata: c.handle(c)}
 	C.gd_route_class(info)
@@ -75,23 +70,22 @@ func (c *class) handle(value any) C.gd_handle {
 	return C.gd_handle(h)
 }
 
-// describe tells the engine the name and type of an argument, a result or a property.
-func (c *class) describe(s *scope, p Param, hint Hint) C.gd_property_info {
+// describe tells the engine the name and type of an argument or a result.
+func (c *class) describe(s *scope, p param) C.gd_property_info {
 	enum := c.enums[p.goType]
 	return C.gd_property_info{
 		_type:       codecFor(p.goType).kind,
 		name:        s.name(p.name),
 		class_name:  s.name(enum.qualifiedName),
-		hint:        hint.kind,
-		hint_string: s.text(hint.text),
+		hint_string: s.text(""),
 		usage:       C.GD_PROPERTY_USAGE_DEFAULT | enum.usage,
 	}
 }
 
-func (c *class) describeAll(s *scope, params []Param) *C.gd_property_info {
+func (c *class) describeAll(s *scope, params []param) *C.gd_property_info {
 	infos := make([]C.gd_property_info, len(params))
 	for i, p := range params {
-		infos[i] = c.describe(s, p, Hint{})
+		infos[i] = c.describe(s, p)
 	}
 	return lend(s, infos)
 }

@@ -192,12 +192,3 @@ func loadVariant(variant unsafe.Pointer, into reflect.Value) bool {
 	C.gd_destroy(c.kind, value)
 	return true
 }
-
-// loadName reads a StringName.
-func loadName(at unsafe.Pointer) (name string) {
-	variant := newValue()
-	C.gd_to_variant(C.GD_VARIANT_TYPE_STRING_NAME, variant, at)
-	loadVariant(variant, reflect.ValueOf(&name).Elem())
-	C.gd_variant_destroy(variant)
-	return name
-}

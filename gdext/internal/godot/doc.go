@@ -6,13 +6,13 @@
 //
 // # Values
 //
-// Arguments, results and properties have these Go types, or types defined as them:
+// Arguments and results have these Go types, or types defined as them:
 //
 //	bool, integers, floats, string      bool, int, float, String
 //	Vector2, Vector3                    the same
 //	[]byte                              PackedByteArray
 //
-// Results and signal arguments may also be:
+// Results may also be:
 //
 //	[]int32, []int64                    PackedInt32Array, PackedInt64Array
 //	[]Vector2, []Vector3, []Color       the matching packed arrays

@@ -13,7 +13,7 @@ import (
 type method struct {
 	qualifiedName string
 	fn            reflect.Value
-	params        []Param
+	params        []param
 	result        reflect.Type // nil if it returns no value
 	mayFail       bool         // its last result is an error
 }
@@ -29,7 +29,7 @@ func newMethod(c *class, name string, fn any, argNames []string) *method {
 		if codecFor(t.In(1+i)).load == nil {
 			panic(fmt.Sprintf("%s: %v cannot be an argument", m.qualifiedName, t.In(1+i)))
 		}
-		m.params = append(m.params, Param{argName, t.In(1 + i)})
+		m.params = append(m.params, param{argName, t.In(1 + i)})
 	}
 	values := t.NumOut()
 	if m.mayFail = values > 0 && t.Out(values-1) == reflect.TypeFor[error](); m.mayFail {

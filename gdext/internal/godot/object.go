@@ -19,9 +19,6 @@ func Singleton(name string) Object {
 	return Object{C.gd_global_get_singleton(s.name(name))}
 }
 
-// InEditor reports whether the library runs in the editor and not in a game.
-func InEditor() bool { return Ask[bool](Singleton("Engine"), "is_editor_hint") }
-
 // Call calls a method by name and drops its result. It panics if no method takes those arguments.
 func (o Object) Call(method string, args ...any) {
 	var s scope
@@ -37,12 +34,6 @@ func Ask[T any](o Object, method string, args ...any) (result T) {
 		panic(fmt.Sprintf("%s does not return %T", method, result))
 	}
 	return result
-}
-
-// Emit runs the signal's handlers before it returns. They may call back into the instance.
-func (o Object) Emit(signal *Signal, args ...any) {
-	signal.check(args)
-	o.Call("emit_signal", append([]any{signal.name}, args...)...)
 }
 
 func (o Object) call(s *scope, method string, args []any) (result unsafe.Pointer) {

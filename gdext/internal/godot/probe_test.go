@@ -31,7 +31,6 @@ linux = "probe.so"
 		`Probe.fail: on purpose`,
 		`Probe.follow_nil: panic: .*nil pointer`,
 		`Probe.follow_nil: panic: .*nil pointer`,
-		`Probe.ring_wrongly: panic: signal rang`,
 		`echo_int.*Cannot convert argument 1 from String to int`,
 		`echo_int.*expected 1 argument.*called with 0`,
 		`echo_int.*expected 1 argument.*called with 2`,

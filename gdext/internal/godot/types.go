@@ -32,16 +32,3 @@ func MeshArrays(vertices, normals []Vector3, colors []Color) Array {
 	arrays[C.GD_ARRAY_COLOR] = colors
 	return arrays
 }
-
-// A Notification is one of the engine's NOTIFICATION_ constants.
-type Notification int32
-
-// Notifications sent to a Node.
-const (
-	EnterTree       Notification = C.GD_NOTIFICATION_ENTER_TREE
-	ExitTree        Notification = C.GD_NOTIFICATION_EXIT_TREE
-	InternalProcess Notification = C.GD_NOTIFICATION_INTERNAL_PROCESS
-)
-
-// ProcessModeAlways is the Node.process_mode that ignores pauses.
-const ProcessModeAlways = C.GD_PROCESS_MODE_ALWAYS

@@ -272,7 +272,7 @@ const _PROCESS_PRIORITY: int = -100
 ## Where the local player's tracers start. If empty, they start beside the eyes.
 @export var muzzle: Node3D
 ## The colours of no team, team 1 and team 2.
-@export var team_colors: PackedColorArray = [Color(0.85, 0.85, 0.85), Color(0.25, 0.55, 1.0), Color(1.0, 0.3, 0.22)]
+@export var team_colors: Array[Color] = [Color(0.85, 0.85, 0.85), Color(0.25, 0.55, 1.0), Color(1.0, 0.3, 0.22)]
 
 @export_group("Bad Network", "simulated_")
 ## Added to the round trip. Like the two below, it can change in a match, and a release export

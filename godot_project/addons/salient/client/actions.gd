@@ -21,10 +21,15 @@ static func save_to_project() -> void:
 		if not ProjectSettings.has_setting("input/" + action):
 			ProjectSettings.set_setting("input/" + action, {"deadzone": DEADZONE, "events": all[action]})
 	var error: Error = ProjectSettings.save()
-	if error == OK:
-		print("The salient_* actions are in Project > Project Settings > Input Map.")
-	else:
+	if error != OK:
 		push_error("NetClient: cannot save project.godot: " + error_string(error))
+		return
+	# The dialog lists the actions once, and has no public way to be told of more.
+	var dialogs: Array[Node] = (Engine.get_main_loop() as SceneTree).root.find_children("*", "ProjectSettingsEditor", true, false)
+	var listed: bool = not dialogs.is_empty() and dialogs[0].has_method(&"_update_action_map_editor")
+	if listed:
+		dialogs[0].call(&"_update_action_map_editor")
+	print("The salient_* actions are in Project > Project Settings > Input Map%s." % ("" if listed else ", once the project is reloaded"))
 
 
 ## Returns the first key or button of an action, as the player would call it.

@@ -30,14 +30,14 @@ type Picture struct {
 	Markers []Marker
 	// Moving is how many other players and vehicles had moved since their baseline, and MovingBits what they took.
 	Moving, MovingBits int
+	// places is where each slot is in Others, if it is.
+	places [sim.MaxPlayers]uint16
 }
 
 // Find returns the other player in a slot, or nil.
 func (p *Picture) Find(slot int) *Other {
-	for i := range p.Others {
-		if p.Others[i].Slot() == slot {
-			return &p.Others[i]
-		}
+	if at := int(p.places[slot]); at < len(p.Others) && p.Others[at].Slot() == slot {
+		return &p.Others[at]
 	}
 	return nil
 }

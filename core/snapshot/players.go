@@ -106,6 +106,7 @@ func (p *Picture) readPlayers(r *bitio.Reader, world *sim.World) error {
 	unchanged := uint32(0)
 	for i := range p.Others {
 		o, start := &p.Others[i], r.Left()
+		p.places[o.slot] = uint16(i)
 		if o.Fresh = unchanged == 0 && r.Bool(); !o.Fresh {
 			if unchanged == 0 && r.Bool() {
 				unchanged = r.Uint(0) + 1

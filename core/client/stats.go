@@ -7,9 +7,11 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
-// Stats are a session's totals, and its latest round trip.
+// Stats are a session's totals, and its latest timing.
 type Stats struct {
 	RoundTrip time.Duration
+	// InputsEarly is how long before their tick the latest inputs reached the server.
+	InputsEarly time.Duration
 
 	// PredictedTicks leaves out replays. ServerTicks is how far the server has moved since the
 	// first snapshot.
@@ -45,7 +47,9 @@ func (s *Session) Stats() Stats {
 }
 
 func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Picture) {
-	s.Snapshots++
+	if s.Snapshots++; m.Tightest.Valid {
+		s.InputsEarly = m.Tightest.Early
+	}
 	if m.BaselineAge == 0 {
 		s.FullFrames++
 	}

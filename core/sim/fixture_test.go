@@ -19,10 +19,10 @@ func alone(t *testing.T, s *scene.Scene, feet geom.Vec3) *game {
 	return g
 }
 
-func (g *game) press(slot int, button sim.Buttons) {
-	g.inputs[slot].Buttons |= button
+func (g *game) use(slot int) {
+	g.inputs[slot].Buttons |= sim.Use
 	g.tick()
-	g.inputs[slot].Buttons &^= button
+	g.inputs[slot].Buttons &^= sim.Use
 	g.tick()
 }
 

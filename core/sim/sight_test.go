@@ -65,7 +65,7 @@ func TestAShotMeetsAVehicleAndLeavesASeatWhereTheyWereSeen(t *testing.T) {
 	for slot := 2; slot <= 3; slot++ {
 		g.add(slot, sim.TeamB, v(-20, 0.5, -11.8))
 		g.run(30)
-		g.press(slot, sim.Use)
+		g.use(slot)
 	}
 	g.inputs[2].Forward = sim.MaxAxis
 	g.run(140)

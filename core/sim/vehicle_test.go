@@ -15,7 +15,7 @@ func driving(t *testing.T, s *scene.Scene, vehicle string, others ...level.Vehic
 	s.Fixtures.Vehicles = append([]level.VehicleSpawn{{Vehicle: vehicle, Ground: s.Origin, Yaw: s.Yaw}}, others...)
 	g := alone(t, s, v(-1.8, 0.5, 0))
 	g.run(90)
-	if g.press(0, sim.Use); !g.player(0).Driving() {
+	if g.use(0); !g.player(0).Driving() {
 		t.Fatalf("could not board %+v", *g.car(0))
 	}
 	return g
@@ -51,7 +51,7 @@ func TestAVehicleDrivesSteersBrakesReversesAndRests(t *testing.T) {
 			}
 			g.inputs[0] = sim.Input{Buttons: sim.Jump}
 			g.run(120)
-			g.press(0, sim.Use)
+			g.use(0)
 			pose := g.car(0).Pose()
 			if g.run(30); g.player(0).Vehicle != 0 || !g.player(0).Grounded || pose.Local(g.player(0).Feet).X > -1 || g.car(0).Seats != 0 || g.stuck(g.Newest(), g.player(0)) {
 				t.Fatalf("%s: got out to %+v", name, *g.player(0))
@@ -203,7 +203,7 @@ func TestAnAbandonedVehicleIsTakenBackAndAParkedOneIsNot(t *testing.T) {
 	driven, parked := g.car(0).ID, g.car(1).ID
 	g.inputs[0].Forward = 127
 	g.run(120)
-	g.press(0, sim.Use)
+	g.use(0)
 	g.inputs[0] = sim.Input{}
 	if g.run(50 * sim.TickRate); g.Newest().Entity(driven) != nil || g.Newest().Entity(parked) == nil || len(g.Newest().Entities) != 2 {
 		t.Errorf("entities: %+v", g.Newest().Entities)

@@ -79,12 +79,13 @@ func writeAxis(w *bitio.Writer, axis int8) {
 }
 
 func readAxis(r *bitio.Reader) int8 {
-	switch {
-	case !r.Bool():
+	if pushed := r.Bool(); !pushed {
 		return 0
-	case !r.Bool():
+	}
+	if fully := r.Bool(); !fully {
 		return int8(r.Bits(8))
-	case r.Bool():
+	}
+	if negative := r.Bool(); negative {
 		return -sim.MaxAxis
 	}
 	return sim.MaxAxis

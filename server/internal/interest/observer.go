@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// SlackM is how far beyond its range something stays relevant, and HoldTicks how long it does
-	// after it has left the view or gone behind a wall. Both keep it from flickering.
-	SlackM    = 16
+	// SlackM is how far beyond its range something stays relevant, which keeps it from flickering.
+	SlackM = 16
+	// HoldTicks is how long a player does, after leaving the view or going behind a wall.
 	HoldTicks = 27
 	// nearM is where something gains priority half as fast as at arm's length.
 	nearM = 30

@@ -125,9 +125,10 @@ func (c Cause) String() string {
 type Event struct {
 	Kind    EventKind
 	Peer    Peer
-	Channel Channel // Received only
-	Data    []byte  // Received only
-	Cause   Cause   // Disconnected only
+	Channel Channel        // Received only
+	Data    []byte         // Received only
+	Cause   Cause          // Disconnected only
+	Addr    netip.AddrPort // Connected only: where the peer is
 }
 
 // A Sender is the outgoing half of a Host: all that a session needs. Calls for a peer that has

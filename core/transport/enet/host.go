@@ -15,6 +15,7 @@ package enet
 import "C"
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -128,9 +129,12 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		var r record
 		r, batch = nextRecord(batch)
 		event := transport.Event{Kind: transport.EventKind(r.kind), Peer: transport.Peer(r.subject)}
-		if event.Kind == transport.Received {
+		switch event.Kind {
+		case transport.Connected:
+			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
+		case transport.Received:
 			event.Channel, event.Data = transport.Channel(r.detail), r.payload
-		} else {
+		case transport.Disconnected:
 			event.Cause = transport.Cause(r.detail)
 		}
 		h.events = append(h.events, event)

@@ -9,6 +9,12 @@ static void emit(bridge *b, const connection *c, uint16_t kind, uint16_t detail,
 	if (length > 0) memcpy(payload, data, length);
 }
 
+// emit_connected gives the peer's address as the payload, packed like a datagram's subject.
+static void emit_connected(bridge *b, const connection *c, ENetAddress address) {
+	uint64_t packed = (uint64_t)address.host << 16 | address.port;
+	emit(b, c, EVENT_CONNECTED, 0, (const uint8_t *)&packed, sizeof packed);
+}
+
 // finish follows ENet's reset of the peer.
 static void finish(bridge *b, ENetPeer *peer, uint16_t cause) {
 	connection *c = connection_of(b, peer);
@@ -89,7 +95,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		if (b->listening) peer_name(b, event->peer);
 		c->connected = true;
 		c->since_ms = b->now_ms;
-		emit(b, c, EVENT_CONNECTED, 0, NULL, 0);
+		emit_connected(b, c, event->peer->address);
 		break;
 	case ENET_EVENT_TYPE_RECEIVE:
 		if (!c->leaving) emit(b, c, EVENT_RECEIVED, event->channelID, event->packet->data, event->packet->dataLength);

@@ -1,6 +1,7 @@
 package secure
 
 import (
+	"net/netip"
 	"slices"
 	"time"
 
@@ -54,8 +55,8 @@ func (h *Host) newHandshake() (*noise.HandshakeState, error) {
 }
 
 // begin follows the inner host's Connected.
-func (h *Host) begin(now time.Duration, peer transport.Peer) {
-	c := &connection{peer: peer, began: now}
+func (h *Host) begin(now time.Duration, peer transport.Peer, addr netip.AddrPort) {
+	c := &connection{peer: peer, addr: addr, began: now}
 	h.connections[peer] = c
 	h.pending = append(h.pending, c)
 	if h.isClient && h.sendHello(c) != nil {
@@ -129,7 +130,7 @@ func (h *Host) readReply(c *connection, reply []byte) {
 
 func (h *Host) establish(c *connection) {
 	c.stage = established
-	h.events = append(h.events, transport.Event{Kind: transport.Connected, Peer: c.peer})
+	h.events = append(h.events, transport.Event{Kind: transport.Connected, Peer: c.peer, Addr: c.addr})
 }
 
 // advanceHandshakes ends those that have run out of time, and answers the oldest hellos.

@@ -6,6 +6,7 @@ package secure
 import (
 	"fmt"
 	"io"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 
 type connection struct {
 	peer    transport.Peer
+	addr    netip.AddrPort
 	stage   stage
 	leaving bool // the user has called Disconnect
 	began   time.Duration
@@ -103,7 +105,7 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		c := h.connections[event.Peer]
 		switch {
 		case event.Kind == transport.Connected:
-			h.begin(now, event.Peer)
+			h.begin(now, event.Peer, event.Addr)
 		case c == nil:
 			if h.dialling && event.Kind == transport.Disconnected {
 				h.events = append(h.events, event)

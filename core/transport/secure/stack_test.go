@@ -264,3 +264,13 @@ func TestTheWholeStackRunsOverRealSockets(t *testing.T) {
 		t.Errorf("%d messages, then %q", len(got), client.Cause())
 	}
 }
+
+func TestConnectedSaysWhereThePeerIs(t *testing.T) {
+	s := newStack(t, 2, 1)
+	socket := s.Network.Listen()
+	client := s.Add(secure.Client(must(enet.Dial(socket, s.addr, 2)), nil, seeded(2)))
+	s.Until(time.Second, "the handshake", func() bool { return len(s.server.Peers()) == 1 })
+	if atServer, atClient := s.server.Events[0].Addr, client.Events[0].Addr; atServer != socket.Addr() || atClient != s.addr {
+		t.Errorf("the server saw %v for %v, and the client %v for %v", atServer, socket.Addr(), atClient, s.addr)
+	}
+}

@@ -26,12 +26,12 @@ func read(t *testing.T, path string) string {
 
 func copyProject(t *testing.T) string {
 	project := t.TempDir()
-	for _, folder := range []string{"core", "gdext", "schema", "server", "tools", ".deps/enet"} {
+	for _, folder := range []string{"core", "gdext", "schema", "server", "tools", "godot_project/addons/salient/bake", ".deps/enet"} {
 		if err := os.CopyFS(filepath.Join(project, folder), os.DirFS(filepath.Join(root, folder))); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for _, file := range []string{"go.mod", "go.sum", "build.sh"} {
+	for _, file := range []string{"go.mod", "go.sum", "build.sh", "godot_project/addons/embed.go"} {
 		if err := os.WriteFile(filepath.Join(project, file), []byte(read(t, filepath.Join(root, file))), 0o700); err != nil {
 			t.Fatal(err)
 		}

@@ -56,29 +56,32 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 		s.counters.UntimelyInputs++
 		return true
 	}
-	b.held = max(b.held, ahead)
+	// An ack cannot be taken back, or a cheat would send an old one with each shot.
+	ack, acked := c.allowance.ack, c.allowance.acked
 	for back := range min(len(m.Inputs), ahead) {
 		// The first copy stands, so a client cannot revise an input.
 		if tick, slot := m.Tick.Add(-back), &b.slots[m.Tick.Add(-back)%inputWindow]; !slot.full {
 			claimed := m.Inputs[len(m.Inputs)-1-back]
-			if slot.input, slot.full = possible(claimed, tick, m), true; slot.input != claimed {
+			if slot.input, slot.full = possible(claimed, tick.Since(ack), acked), true; slot.input != claimed {
 				s.counters.ImpossibleInputs++
 			}
 		}
 	}
-	b.aim = m.Inputs[len(m.Inputs)-1]
+	if ahead > b.held { // interest follows only an aim that will be run
+		b.held, b.aim = ahead, b.slots[m.Tick%inputWindow].input
+	}
 	return true
 }
 
 // possible returns the nearest input that a real client could have sent for a tick. Rates of fire and
 // of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
-func possible(in sim.Input, tick sim.Tick, m *wire.Inputs) sim.Input {
+func possible(in sim.Input, sinceAck int, acked bool) sim.Input {
 	in.Right, in.Forward, in.Pitch = max(in.Right, -sim.MaxAxis), max(in.Forward, -sim.MaxAxis), sim.ClampPitch(in.Pitch)
 	in.Sight = in.Sight.Clamped()
 	// Free choice within the window would let a cheat shoot at wherever someone has lately been.
-	if m.HasAck {
+	if acked {
 		blended := int(in.Sight.Share() * float32(in.Sight.Span))
-		in.Sight.Age = uint8(min(int(in.Sight.Age), max(tick.Since(m.Ack), 0)+viewSlackTicks+blended))
+		in.Sight.Age = uint8(min(int(in.Sight.Age), max(sinceAck, 0)+viewSlackTicks+blended))
 	}
 	in.Sight = in.Sight.Clamped()
 	return in

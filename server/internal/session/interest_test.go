@@ -36,6 +36,11 @@ func walled(t *testing.T, z float32, a, b geom.Vec3) *level.Level {
 }
 
 func TestWhoeverRoundsACornerAtASprintIsKnownBeforeBeingVisible(t *testing.T) {
+	t.Run("interpolated", func(t *testing.T) { roundCorners(t, client.Interpolated) })
+	t.Run("predicted", func(t *testing.T) { roundCorners(t, client.Predicted) })
+}
+
+func roundCorners(t *testing.T, mode client.Mode) {
 	sprint := client.Controls{Forward: 1, Buttons: sim.Sprint, Yaw: geom.Degrees(-90)}
 	for _, link := range []netsim.Conditions{{Latency: 20 * ms}, typical, {Latency: 250 * ms}} {
 		for _, apart := range []float32{20, 45, 150} {
@@ -48,6 +53,7 @@ func TestWhoeverRoundsACornerAtASprintIsKnownBeforeBeingVisible(t *testing.T) {
 						}
 						m := newMatch(t, setup{level: l})
 						watcher, enemy := m.join(link), m.join(link)
+						check(t, watcher.SetOthers(mode))
 						runner := map[bool]*player{false: enemy, true: watcher}[watcherRuns]
 						watcher.hold(client.Controls{})
 						m.run(2 * time.Second)
@@ -58,6 +64,9 @@ func TestWhoeverRoundsACornerAtASprintIsKnownBeforeBeingVisible(t *testing.T) {
 						m.until("the enemy is visible", 5*time.Second, func() bool {
 							view := watcher.View(m.now)
 							truth, _ := m.truthOf(view, enemy.ID().Slot())
+							if mode == client.Predicted { // the view is of the moment that the enemy's own is
+								truth, _ = enemy.Predicted()
+							}
 							return !l.Blocked(view.Eye, m.world.Eye(&truth).Add(geom.V(0.35, 0, 0)))
 						})
 						if len(watcher.View(m.now).Others) != 1 {
@@ -161,5 +170,29 @@ func TestATeleportBringsAFullFrameAndASpawnHasItsSurroundingsAtOnce(t *testing.T
 	m.until("the player is back", 10*time.Second, func() bool { return p.count(client.Spawned) == 2 })
 	if !slices.ContainsFunc(p.View(m.now).Others, func(o client.Other) bool { return o.ID == mate.ID() }) || p.Stats().FullFrames != before {
 		t.Errorf("spawned beside no one, after %d full frames", p.Stats().FullFrames-before)
+	}
+}
+
+func TestAnAimThatIsNeverRunShowsNothing(t *testing.T) {
+	m := newMatch(t, setup{level: field(t, 100)})
+	watcher, _ := m.join(delayed), m.join(delayed)
+	watcher.hold(client.Controls{Yaw: geom.HalfTurn})
+	var encoder wire.Encoder
+	m.inbound = func(event transport.Event, message wire.Message) bool {
+		inputs, ok := message.(*wire.Inputs)
+		if ok { // the first copy is run, and the second looks the other way
+			m.server.Handle(m.now, event)
+			inputs.Inputs[len(inputs.Inputs)-1].Yaw = 0
+			_, event.Data = encoder.Encode(inputs)
+			m.server.Handle(m.now, event)
+		}
+		return !ok
+	}
+	if m.run(2 * time.Second); len(watcher.View(m.now).Others) != 0 {
+		t.Error("knows of an enemy far behind their back")
+	}
+	watcher.hold(client.Controls{})
+	if m.run(time.Second); len(watcher.View(m.now).Others) != 1 {
+		t.Error("does not know of the enemy ahead")
 	}
 }

@@ -289,11 +289,19 @@ func TestN3UntimelyAndHurriedInputsGainNothing(t *testing.T) {
 }
 
 func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
-	for name, forge := range map[string]func(in *sim.Input){
-		"honest":      func(*sim.Input) {},
-		"axis":        func(in *sim.Input) { in.Right = -128 },
-		"pitch":       func(in *sim.Input) { in.Pitch = geom.HalfTurn },
-		"an old view": func(in *sim.Input) { in.Sight.Age = sim.MaxRewind },
+	for name, forge := range map[string]func(m *wire.Inputs, in *sim.Input){
+		"honest":      func(*wire.Inputs, *sim.Input) {},
+		"axis":        func(_ *wire.Inputs, in *sim.Input) { in.Right = -128 },
+		"pitch":       func(_ *wire.Inputs, in *sim.Input) { in.Pitch = geom.HalfTurn },
+		"an old view": func(_ *wire.Inputs, in *sim.Input) { in.Sight.Age = sim.MaxRewind },
+		"an old view, with no ack": func(m *wire.Inputs, in *sim.Input) {
+			in.Sight.Age, m.HasAck = sim.MaxRewind, m.Tick%4 == 0
+		},
+		"an old view, with an ack to match": func(m *wire.Inputs, in *sim.Input) {
+			if in.Sight.Age = sim.MaxRewind; m.Tick%4 != 0 {
+				m.Ack -= 30
+			}
+		},
 	} {
 		m := newMatch(t, setup{level: field(t, 20)})
 		p := m.join(delayed)
@@ -302,7 +310,7 @@ func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
 		m.inbound = func(event transport.Event, message wire.Message) bool {
 			inputs, ok := message.(*wire.Inputs)
 			if ok {
-				forge(&inputs.Inputs[len(inputs.Inputs)-1])
+				forge(inputs, &inputs.Inputs[len(inputs.Inputs)-1])
 				_, event.Data = encoder.Encode(inputs)
 				m.server.Handle(m.now, event)
 			}

@@ -137,3 +137,16 @@ func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
 		t.Error("a vehicle did not come with its crew")
 	}
 }
+
+func TestAHiddenStructureIsNotKnownForTakingTheSlotOfAKnownOne(t *testing.T) {
+	w := newWatch(t)
+	w.frame.Entities = []sim.Entity{{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Buildable, Team: sim.TeamA}}
+	if w.run(1); len(w.interest.Entities) != 1 {
+		t.Fatal("the team's own is not known")
+	}
+	hidden := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 2), Kind: sim.Buildable, Team: sim.TeamB, Position: geom.V(40, 0, -40)}
+	w.frame.Entities[0] = hidden
+	if known := w.observer.Knows(hidden.ID); w.run(10) || known || len(w.interest.Entities) != 0 {
+		t.Errorf("known at once: %v; relevant: %+v", known, w.interest.Entities)
+	}
+}

@@ -109,5 +109,5 @@ func (o *Observer) Knows(id sim.ID) bool {
 	if id.IsPlayer() {
 		return id != 0 && id.Slot() < len(o.known) && o.known[id.Slot()]
 	}
-	return o.listed.has(id.Slot())
+	return o.listed.has(id.Slot()) && o.generations[id.Slot()-sim.FirstEntitySlot] == id.Generation()
 }

@@ -20,6 +20,8 @@ const (
 // things is an observer's memory of entities, by slot.
 type things struct {
 	listed set
+	// generations says who had each listed slot, so that the next to have it inherits nothing.
+	generations [sim.EntitySlots]uint16
 	// scopedUntil is when what is listed must be in range again.
 	scopedUntil int64
 	scopeRangeM float32
@@ -65,10 +67,11 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f *fiel
 			if e.Kind == sim.Vehicle && e.Seats != 0 { // it gives its crew away, so goes with them
 				relevant = crewed.has(e.ID.Slot())
 			} else {
-				relevant = distance <= keptM && o.listed.has(e.ID.Slot()) || relevant && o.finds(s, own, e, distance)
+				relevant = distance <= keptM && o.Knows(e.ID) || relevant && o.finds(s, own, e, distance)
 			}
 			if relevant {
 				listed.add(e.ID.Slot())
+				o.generations[e.ID.Slot()-sim.FirstEntitySlot] = e.ID.Generation()
 				interest.Entities = append(interest.Entities, snapshot.Relevant{Index: index, Weight: weight(distance)})
 			}
 		}

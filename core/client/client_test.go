@@ -13,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
 )
 
 // Whole matches are tested in server/internal/session. Here the test plays the server by hand.
@@ -28,6 +29,7 @@ type transcript struct {
 	frame   sim.Frame
 	archive snapshot.Archive
 	encoder snapshot.Encoder
+	markers []int
 }
 
 func (s *transcript) Send(_ transport.Peer, channel transport.Channel, data []byte) {
@@ -55,7 +57,11 @@ func (s *transcript) snapshot(m wire.Snapshot) {
 		s.archive.Add(&s.frame)
 	}
 	m.Tick = s.frame.Tick
-	m.BaselineAge, m.Entities = s.encoder.Encode(&s.archive, 0, snapshot.Interest{Players: []snapshot.Relevant{{Index: 1, Weight: 1}}}, 1000)
+	interest := snapshot.Interest{Players: []snapshot.Relevant{{Index: 1, Weight: 1}}, Markers: s.markers}
+	for i := range s.frame.Entities {
+		interest.Entities = append(interest.Entities, snapshot.Relevant{Index: i, Weight: 1})
+	}
+	m.BaselineAge, m.Entities = s.encoder.Encode(&s.archive, 0, interest, 1000)
 	s.say(&m)
 }
 
@@ -259,5 +265,79 @@ func TestOnlyARelayedInputThatChangesAPredictedTickCausesAReplay(t *testing.T) {
 	s.wait(200 * ms)
 	if later := s.View(s.now).Others[0].Feet; jumped.Sub(geom.V(10, 0, 0)).Length() > 0.001 || later.Z > -0.8 {
 		t.Errorf("the other was drawn at %v, and then at %v", jumped, later)
+	}
+}
+
+func TestSnapshotsStayInOrderWhenTicksLeapRoundTheWrap(t *testing.T) {
+	for _, mode := range []Mode{Interpolated, Predicted} {
+		for leap := 1 << 26; leap < math.MaxInt32-1<<26; leap += 1 << 26 {
+			s := playing(t)
+			s.config.Others = mode
+			for range 50 {
+				s.frame.Tick = s.frame.Tick.Add(leap)
+				s.snapshot(wire.Snapshot{})
+				s.View(s.now)
+				s.wait(ms)
+			}
+			if _, tick := s.Confirmed(); tick != s.frame.Tick {
+				t.Fatalf("in leaps of %d: at tick %d, not %d", leap, tick, s.frame.Tick)
+			}
+		}
+	}
+}
+
+func TestAFaultyServerCannotCrashAClientThatPredictsOthers(t *testing.T) {
+	s, random := playing(t), geom.Random(2)
+	jeep := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Vehicle, Health: 9, Rotation: geom.YawQuat(0)}
+	s.frame.Entities = []sim.Entity{jeep}
+	for range 3000 {
+		s.frame.Tick = s.frame.Tick.Add(random.Below(2) * random.Below(90))
+		s.frame.Entities[0].Seats = uint8(random.Uint64())
+		for i := range s.frame.Players {
+			p := &s.frame.Players[i]
+			p.Health, p.Seat, p.Vehicle = uint8(random.Below(4)), uint8(random.Below(8)), sim.ID(random.Below(2))*jeep.ID
+			p.Feet = geom.V(random.Between(-2, 2), random.Between(-2, 2), 0)
+		}
+		s.frame.Players[1].Generation = uint16(random.Below(3))
+		s.snapshot(wire.Snapshot{})
+		for range 3 {
+			in := sim.Input{Buttons: sim.Buttons(random.Uint64()), Right: int8(random.Uint64()), Pitch: random.Angle()}
+			tick := s.frame.Tick.Add(random.Below(80) - 10)
+			s.say(&wire.Relay{Tick: tick, Inputs: []wire.Relayed{{Slot: random.Below(3), Tick: tick, Input: in, Aimed: true}}})
+			s.SetControls(s.now, Controls{Buttons: sim.Buttons(random.Uint64())})
+			if s.wait(time.Duration(random.Below(20)) * ms); s.SetOthers(Mode(min(random.Below(9), 1))) != nil {
+				t.Fatal("the mode was refused")
+			}
+			s.View(s.now)
+		}
+		s.Events()
+	}
+	if s.State() != Playing || s.Stats().RelayedInputs < 1000 || len(s.predictor.relayed[1]) > maxLead {
+		t.Errorf("%+v, %v", s.Stats(), s.Ending())
+	}
+}
+
+func TestALateMarkerIsNotTakenForTheEnemyWhoHasItsSlot(t *testing.T) {
+	for team, want := range map[sim.Team]int{sim.TeamA: 1, sim.TeamB: 0} {
+		s := playing(t)
+		s.frame.Players = append(s.frame.Players, s.frame.Players[1])
+		s.say(&wire.Events{Events: []wire.Event{{Kind: schema.EventKindJoined, Actor: sim.NewID(2, 2), Amount: uint16(team), Name: "next"}}})
+		s.markers = []int{2}
+		if s.snapshot(wire.Snapshot{}); len(s.View(s.now).Markers) != want {
+			t.Errorf("with team %d in the slot: %+v", team, s.View(s.now).Markers)
+		}
+	}
+}
+
+func TestAnEffectIsKeptWithItsVerdictBehindUnreadTracers(t *testing.T) {
+	s := playing(t)
+	s.Events()
+	for range 2 * maxWaitingShots {
+		s.events.add(Event{Kind: Shot})
+	}
+	s.foretell(s.frame.Tick, Event{Kind: Shot})
+	s.Leave()
+	if events := s.Events()[maxWaitingShots:]; len(events) != 3 || events[0].Effect != 1 || events[1].Kind != Cancelled {
+		t.Errorf("after the tracers: %+v", events)
 	}
 }

@@ -73,7 +73,8 @@ const (
 type eventQueue struct{ waiting, taken []Event }
 
 func (q *eventQueue) add(e Event) {
-	if n := len(q.waiting); e.Kind == Ended || n < maxWaitingShots || e.Kind != Shot && n < maxWaitingEvents {
+	tracer := e.Kind == Shot && e.Effect == 0
+	if n := len(q.waiting); e.Kind == Ended || n < maxWaitingShots || !tracer && n < maxWaitingEvents {
 		q.waiting = append(q.waiting, e)
 	}
 }

@@ -37,8 +37,11 @@ func (m *mark) at(now time.Duration) Marker {
 	return shown
 }
 
-func (s *Session) receiveMarkers(now time.Duration, markers []snapshot.Marker) {
+func (s *Session) receiveMarkers(now time.Duration, own sim.Team, markers []snapshot.Marker) {
 	for _, news := range markers {
+		if s.roster[news.Slot].team != own { // the slot has changed hands, and one of the two messages is late
+			continue
+		}
 		m, id, from := &s.viewer.marks[news.Slot], s.roster[news.Slot].id, news.Feet
 		if m.ID == id && m.Alive == news.Alive && now-m.heardAt < markerLife {
 			from = m.at(now).Feet

@@ -34,7 +34,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		return true
 	}
 	s.viewer.clock.observe(m.Tick, now)
-	s.receiveMarkers(now, picture.Markers)
+	s.receiveMarkers(now, picture.Own.Team, picture.Markers)
 	p.learnTiming(now, m)
 	if m.Tick.Since(p.confirmed) > 0 {
 		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))

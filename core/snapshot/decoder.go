@@ -50,6 +50,10 @@ func (p *Picture) Thing(id sim.ID) *sim.Entity {
 	return nil
 }
 
+// leapTicks is the furthest apart that two pictures in a row may be. Ticks wrap, so those that spanned
+// half their range would have no order.
+const leapTicks = 1 << 16
+
 // A Decoder keeps one client's recent pictures. The zero value is ready.
 type Decoder struct {
 	pictures []*Picture
@@ -71,7 +75,11 @@ func (d *Decoder) Picture(tick sim.Tick) *Picture {
 // has changed.
 func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Picture, error) {
 	at, repeat := d.search(tick)
-	if repeat || at == 0 && len(d.pictures) == kept {
+	ahead := 0
+	if len(d.pictures) > 0 {
+		ahead = tick.Since(d.pictures[len(d.pictures)-1].Tick)
+	}
+	if ahead <= leapTicks && (repeat || at == 0 && len(d.pictures) == kept || ahead < -leapTicks) {
 		return nil, ErrStale
 	}
 	r, base := bitio.NewReader(data), &Picture{}
@@ -89,6 +97,9 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	*next = Picture{Tick: tick, OwnSlot: base.OwnSlot, Own: base.Own, Others: next.Others[:0], Things: next.Things[:0], Markers: next.Markers[:0]}
 	if err := next.read(&r, world, base); err != nil {
 		return nil, err
+	}
+	if ahead > leapTicks {
+		d.pictures, at = d.pictures[:0], 0
 	}
 	if at > 0 {
 		base = d.pictures[at-1]

@@ -34,6 +34,7 @@ func typeAt(in reflect.Type, offset uintptr) reflect.Kind {
 				return typeAt(f.Type, offset-f.Offset)
 			}
 		}
+	default:
 	}
 	return in.Kind()
 }

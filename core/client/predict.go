@@ -24,6 +24,8 @@ const (
 	maxTardiness   = 60 * time.Millisecond
 	// undrawnReplay is how often predicted others are replayed while the game draws nothing.
 	undrawnReplay = 100 * time.Millisecond
+	// maxRepeats of an input are enough: a wider margin is for lateness, not for loss.
+	maxRepeats = 3
 	// lossMemory is how long after a lost snapshot the link counts as lossy.
 	lossMemory = 10 * time.Second
 )

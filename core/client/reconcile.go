@@ -73,7 +73,7 @@ func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
 	}
 	if record := p.record(m.Tightest.Tick); m.Tightest.Valid && record != nil && record.headed {
 		p.clock.observe(record.tick, record.at+m.Tightest.Early)
-		p.useful = int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second) + 1
+		p.useful = min(int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second)+1, maxRepeats)
 	}
 }
 

@@ -52,7 +52,7 @@ func (s Sight) Clamped() Sight {
 func (s Sight) Share() float32 { return float32(float32(s.Blend) / FullBlend) }
 
 // SeenYawBits is how exactly others see where a player faces.
-const SeenYawBits = 10
+const SeenYawBits = 9
 
 // Between returns the figure that the sight shows, given those in its two snapshots. Clients draw
 // with it and the server rewinds with it, so they agree to the bit.

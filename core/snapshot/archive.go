@@ -18,7 +18,7 @@ type Archive struct {
 	// things is indexed like the frame's entities. spare was that of the frame before.
 	things, spare []archived
 
-	// deltas is of players, by age and then slot; used lists the ages that hold any.
+	// deltas is of players, by age, and then slot and variant; used lists the ages that hold any.
 	deltas [MaxAge + 1][]delta
 	used   []int
 	arena  bitio.Writer
@@ -119,22 +119,31 @@ func (a *Archive) finish(start int) delta {
 	return d
 }
 
-// playerDelta returns a slot's change over age ticks. It has no bits if there was none.
-func (a *Archive) playerDelta(slot, age int) delta {
+// playerDelta returns a slot's change over age ticks, between states that are each fine or coarse.
+// It has no bits if there was none.
+func (a *Archive) playerDelta(slot, age int, wasCoarse, coarse bool) delta {
+	const variants = 4
 	now := a.ago(0).players
 	if len(a.deltas[age]) == 0 {
-		a.deltas[age] = slices.Grow(a.deltas[age], len(now))[:len(now)]
+		a.deltas[age] = slices.Grow(a.deltas[age], variants*len(now))[:variants*len(now)]
 		clear(a.deltas[age])
 		a.used = append(a.used, age)
 	}
-	d := &a.deltas[age][slot]
+	at := variants * slot
+	if wasCoarse {
+		at += 2
+	}
+	if coarse {
+		at++
+	}
+	d := &a.deltas[age][at]
 	if !d.written {
-		base, start := &blank, a.arena.Len()
+		base, is, start := blank, playerCodec.coarsened(&now[slot], coarse), a.arena.Len()
 		if age > 0 {
-			base = &a.ago(age).players[slot]
+			base = playerCodec.coarsened(&a.ago(age).players[slot], wasCoarse)
 		}
-		if *base != now[slot] {
-			playerCodec.write(&a.arena, base, &now[slot], age)
+		if base != is {
+			playerCodec.write(&a.arena, &base, &is, age)
 		}
 		*d = a.finish(start)
 	}

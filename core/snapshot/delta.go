@@ -16,8 +16,10 @@ const MaxAge = sim.HistoryFrames - 1
 // maxColumns sizes a state. Raise it when a table outgrows it.
 const maxColumns = 26
 
-// A state is a player or an entity as others see it.
-type state [maxColumns]int32
+// A state is a player or an entity as others see it. After the columns comes whether it is coarse.
+type state [maxColumns + 1]int32
+
+const coarseAt = maxColumns
 
 // blank is the baseline of what has none, which counts as age 0.
 var blank state
@@ -98,6 +100,20 @@ func (k *codec[T]) quantize(s *state, from *T) {
 	}
 }
 
+// coarsened returns a fine state with its loose columns rounded, or as it is.
+func (k *codec[T]) coarsened(s *state, coarse bool) state {
+	rounded := *s
+	if coarse {
+		rounded[coarseAt] = 1
+		for i := k.rare; i < len(k.columns); i++ {
+			rounded[i] = k.columns[i].wrap(round(s[i], k.columns[i].change.slack))
+		}
+	}
+	return rounded
+}
+
+func round(value int32, dropped int) int32 { return (value + 1<<dropped>>1) >> dropped << dropped }
+
 func (k *codec[T]) restore(s *state, to *T) {
 	clear(unsafe.Slice(to, 1))
 	for i := range k.columns {
@@ -134,8 +150,15 @@ func (k *codec[T]) guess(i int, base, now *state, age int) (value int32, order i
 	return base[i] + int32(moved/divisor), c.change.orderAt(age)
 }
 
-// write gives, for each rare column that changed, the way to it from the last, and its value; then
-// a zero; then the error of the guess at each of the others.
+// guessRounded is guess, and how many low bits its error lacks.
+func (k *codec[T]) guessRounded(i int, base, now *state, age int) (value int32, order, dropped int) {
+	value, order = k.guess(i, base, now, age)
+	dropped = k.columns[i].change.slack * int(now[coarseAt])
+	return round(value, dropped), max(order-dropped, 0), dropped
+}
+
+// write gives, for each rare column that changed, the way to it from the last, and its value; the
+// way to just past them, if the state has become coarse or fine; then a zero; then the error of the guess at each of the others.
 func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
 	last := -1
 	for i := range k.rare {
@@ -147,28 +170,34 @@ func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
 			w.Bits(uint32(now[i]), k.columns[i].form.bits)
 		}
 	}
+	if base[coarseAt] != now[coarseAt] {
+		w.Uint(uint32(k.rare-last), 0)
+	}
 	w.Uint(0, 0)
 	for i := k.rare; i < len(k.columns); i++ {
-		guess, order := k.guess(i, base, now, age)
-		w.Int(k.columns[i].wrap(now[i]-guess), order)
+		guess, order, dropped := k.guessRounded(i, base, now, age)
+		w.Int(k.columns[i].wrap(now[i]-guess)>>dropped, order)
 	}
 }
 
 func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
 	*now = *base
 	for i, step := -1, r.Uint(0); step != 0; step = r.Uint(0) {
-		if step >= uint32(k.rare-i) {
+		if step > uint32(k.rare-i) {
 			return errField
 		}
-		if i += int(step); k.columns[i].form.bits > 1 {
+		switch i += int(step); {
+		case i == k.rare:
+			now[coarseAt] ^= 1
+		case k.columns[i].form.bits > 1:
 			now[i] = k.columns[i].wrap(int32(r.Bits(k.columns[i].form.bits)))
-		} else {
+		default:
 			now[i] = ^base[i]
 		}
 	}
 	for i := k.rare; i < len(k.columns); i++ {
-		guess, order := k.guess(i, base, now, age)
-		now[i] = k.columns[i].wrap(guess + r.Int(order))
+		guess, order, dropped := k.guessRounded(i, base, now, age)
+		now[i] = k.columns[i].wrap(guess + r.Int(order)<<dropped)
 	}
 	return nil
 }

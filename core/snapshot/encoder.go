@@ -22,6 +22,8 @@ type Relevant struct {
 	Weight float32
 	// Idle has a player sit this snapshot out, if the client has a baseline of them.
 	Idle bool
+	// Coarse has a player sent with less precision.
+	Coarse bool
 }
 
 // An Interest is all that a client may know of.
@@ -76,6 +78,7 @@ type entry struct {
 	slot uint16
 	// generation is zero until the client has a state for the slot, and tick says which one.
 	generation uint16
+	coarse     bool
 	tick       sim.Tick
 }
 
@@ -89,9 +92,9 @@ func (e entry) age(now sim.Tick) int {
 
 // A candidate is something that the snapshot should tell of, if there is room.
 type candidate struct {
-	slot, index, age int
-	delta            delta
-	chosen, idle     bool
+	slot, index, age     int
+	delta                delta
+	chosen, idle, coarse bool
 }
 
 // Ack notes that the client has decoded a snapshot, and reports whether that is news. One that was

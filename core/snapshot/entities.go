@@ -90,7 +90,7 @@ func (e *Encoder) writeEntities(a *Archive, next *record) {
 		e.out.Append(arena[c.delta.at:], int(c.delta.bits))
 		first = c.slot + 1
 
-		told := entry{uint16(c.slot), a.things[c.index].id.Generation(), next.tick}
+		told := entry{uint16(c.slot), a.things[c.index].id.Generation(), false, next.tick}
 		at, listed := slices.BinarySearchFunc(next.things, c.slot, func(t entry, slot int) int { return int(t.slot) - slot })
 		if listed {
 			next.things[at] = told
@@ -145,7 +145,7 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		if t.Entity.Kind, t.Entity.ID = kind, t.Entity.ID|sim.ID(slot); !world.ValidEntity(&t.Entity) {
 			return errImpossible
 		}
-		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), p.Tick}, p.Tick, p.Tick
+		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), false, p.Tick}, p.Tick, p.Tick
 		if world.Coast(&t.Entity, 0); kind == sim.Vehicle && listed && t.Entity.Position != was {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}

@@ -181,12 +181,16 @@ func lowBits(count int) form     { return form{bits: count} }
 func topBits(count int) form     { return form{kind: formTopBits, bits: count} }
 func onGrid(grid geom.Grid) form { return form{kind: formGrid, grid: grid} }
 
+// within is for a value that fits some bits.
+func (f form) within(bits int) form { f.bits = bits; return f }
+
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
 	// rare fields cost nothing until they change, and then their whole value.
 	rare    bool
 	order   int
 	wanders bool
+	slack   int
 }
 
 var seldom = change{rare: true}
@@ -195,6 +199,9 @@ func often(order int) change { return change{order: order} }
 
 // wandering is for a field that strays further from its guess, the older the baseline is.
 func (c change) wandering() change { c.wanders = true; return c }
+
+// loose gives how many low bits a coarse state does without.
+func (c change) loose(bits int) change { c.slack = bits; return c }
 
 func (c change) orderAt(age int) int {
 	if c.wanders {

@@ -42,8 +42,8 @@ func (e *Encoder) listPlayers(a *Archive, base, next *record, relevant []Relevan
 		} else {
 			e.toggles = append(e.toggles, r.Index)
 		}
-		d := a.playerDelta(r.Index, listed.age(next.tick))
-		c := candidate{slot: r.Index, delta: d, chosen: d.bits == 0, idle: r.Idle && listed.age(next.tick) > 0}
+		d := a.playerDelta(r.Index, listed.age(next.tick), listed.coarse, r.Coarse)
+		c := candidate{slot: r.Index, delta: d, chosen: d.bits == 0, coarse: r.Coarse, idle: r.Idle && listed.age(next.tick) > 0}
 		next.players, e.players = append(next.players, listed), append(e.players, c)
 		if e.raise(r.Index, r.Weight); listed.age(next.tick) > MaxAge/2 {
 			e.raise(r.Index, overdueWeight)
@@ -86,7 +86,7 @@ func (e *Encoder) writePlayers(a *Archive, next *record) {
 	arena, skip := a.arena.Bytes(), 0
 	for i, c := range e.players {
 		if c.chosen {
-			next.players[i].generation, next.players[i].tick, e.priority[c.slot] = known, next.tick, 0
+			next.players[i], e.priority[c.slot] = entry{uint16(c.slot), known, c.coarse, next.tick}, 0
 		}
 		switch {
 		case skip > 0:

@@ -311,3 +311,35 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestACoarsePlayerIsNearlyRightCostsLessAndCanTurnFineAgain(t *testing.T) {
+	var bits [2]int
+	p, relevant := newPair(20, 1), everyone(20)
+	for i := range 400 {
+		tier := i / 50 % 2
+		for j := range relevant {
+			relevant[j].Coarse = tier == 1
+		}
+		for slot := range p.frame.Players {
+			p.frame.Players[slot].Velocity.X += p.random.Between(-0.5, 0.5)
+		}
+		sent := p.next(20, relevant, 1000)
+		if i%4 != 0 {
+			continue
+		}
+		picture, err := p.decoder.Decode(world, sent.tick, sent.age, sent.data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.encoder.Ack(sent.tick)
+		bits[tier] += picture.MovingBits
+		for _, o := range picture.Others {
+			if truth := seen(sent.truth[o.Slot()]); tier == 0 && o.Player != truth || !o.Player.Feet.Sub(truth.Feet).Within(0.041) {
+				t.Fatalf("snapshot %d has %+v for %+v", i, o.Player, truth)
+			}
+		}
+	}
+	if 10*bits[1] > 8*bits[0] {
+		t.Errorf("%d bits coarse, and %d fine", bits[1], bits[0])
+	}
+}

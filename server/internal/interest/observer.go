@@ -54,7 +54,10 @@ func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Gaze) {
 		}
 		// The hold must not follow anyone to where they spawn.
 		if o.known[slot] = s.now-o.seenAt[slot] < HoldTicks && o.seenAt[slot] >= p.appearedAt; o.known[slot] {
-			interest.Players = append(interest.Players, snapshot.Relevant{Index: slot, Weight: weight(distance), Idle: o.idles(s, g.Slot, slot, distance, inView && earned)})
+			pace := s.pace(g.Slot, slot, distance, inView && earned)
+			interest.Players = append(interest.Players, snapshot.Relevant{
+				Index: slot, Weight: weight(distance), Idle: (o.round+slot/2)%pace != 0, Coarse: pace > 1 && distance > fullPaceM,
+			})
 		} else if p.body.Team == s.subjects[g.Slot].body.Team {
 			unmarked++
 		}
@@ -77,19 +80,20 @@ func (o *Observer) earns(s *Scene, f *field, own, slot int) (distanceM float32, 
 	return distance, inView, inRange && (inView || noisy || distance <= r.AllRoundM) && s.inSight(own, slot, distance)
 }
 
-// idles reports whether a player can be left out of this snapshot. Only one who cannot be shot ever
-// is, as the server rebuilds a shot from two whole snapshots.
-func (o *Observer) idles(s *Scene, own, slot int, distanceM float32, inView bool) bool {
-	p, period := &s.subjects[slot].body, 1
-	switch {
+// pace returns in one of how many snapshots a player must be. Whoever can be shot is in all, as a
+// shot is rebuilt from two; and whoever rides must keep step with the vehicle.
+func (s *Scene) pace(own, slot int, distanceM float32, inView bool) int {
+	switch p := &s.subjects[slot].body; {
+	case p.Vehicle != 0 || s.world.Hostile(s.subjects[own].body.Team, p.Team):
+		return 1
 	case distanceM > fullPaceM && inView:
-		period = min(2+int((distanceM-fullPaceM)/paceStepM), slowestPace)
+		return min(2+int((distanceM-fullPaceM)/paceStepM), slowestPace)
 	case distanceM > fullPaceM:
-		period = slowestPace
+		return slowestPace
 	case !inView: // a turn of the head could show them at once
-		period = 2
+		return 2
 	}
-	return (o.round+slot/2)%period != 0 && p.Vehicle == 0 && !s.world.Hostile(s.subjects[own].body.Team, p.Team)
+	return 1
 }
 
 func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, own, unmarked int) {

@@ -6,6 +6,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/interest"
 )
 
@@ -31,7 +32,9 @@ func (s *Session) replicate(frame *sim.Frame) {
 		}
 		refill := c.allowance.refill()
 		c.creditBytes = min(c.creditBytes+refill, 2*refill)
-		s.sendEvents(c)
+		if c.eventsDue(frame) {
+			s.sendEvents(c)
+		}
 		s.sendScores(c)
 		s.sendNotes(c)
 		if c.stage == playing {
@@ -40,6 +43,14 @@ func (s *Session) replicate(frame *sim.Frame) {
 			s.sendRelay(c, frame, 1)
 		}
 	}
+}
+
+// eventsDue reports whether anything waits but recent kills among others, which are cheaper in batches.
+func (c *client) eventsDue(frame *sim.Frame) bool {
+	const batchTicks = sim.TickRate / 2
+	return slices.ContainsFunc(c.events, func(e wire.Event) bool {
+		return e.Kind != schema.EventKindKilled || e.Actor == c.id || e.Target == c.id || frame.Tick.Since(e.Tick) >= batchTicks
+	})
 }
 
 func (s *Session) sendEvents(c *client) {
@@ -62,7 +73,8 @@ func (s *Session) sendSnapshot(c *client, frame *sim.Frame) {
 	c.observer.Update(&s.interest, s.scene, interest.Gaze{Slot: slot, Input: c.inputs.newest(s.inputs[slot]), LagTicks: int(s.inputs[slot].Sight.Age)})
 	age, entities := c.snapshots.Encode(&s.archive, slot, s.interest, min(room, wire.MaxEntityBytes))
 	s.snapshot = wire.Snapshot{
-		Tick: frame.Tick, BaselineAge: age, Tightest: c.inputs.tightest, InputsHeld: c.inputs.held, EventsSent: c.eventsSent, Entities: entities,
+		Tick: frame.Tick, BaselineAge: age, Tightest: c.inputs.tightest, InputsHeld: c.inputs.held, EventsSent: c.eventsSent + uint16(len(c.events)),
+		Entities: entities,
 	}
 	c.inputs.tightest = wire.Arrival{}
 	s.send(c, &s.snapshot)

@@ -5,6 +5,9 @@ package swarm
 import (
 	"context"
 	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/bot"
@@ -23,8 +26,11 @@ const (
 const (
 	// stepInterval is how often every socket is polled. It adds up to this much delay each way.
 	stepInterval = 3 * time.Millisecond
-	// joinsPerStep spreads the handshakes, which would otherwise stall those who already play.
-	joinsPerStep = 1
+	// joinInterval spreads the joins. Real clients do not share a processor, so one's start does not
+	// make the others' inputs late.
+	joinInterval = 20 * time.Millisecond
+	// maxShards is how many goroutines share the bots.
+	maxShards = 8
 )
 
 // A Config describes a run.
@@ -49,10 +55,11 @@ type member struct {
 }
 
 type swarm struct {
-	config  Config
-	maps    *dial.MapCache
-	random  geom.Random
-	members []*member
+	config   Config
+	maps     *dial.MapCache
+	random   geom.Random
+	members  []*member
+	nextJoin time.Duration
 }
 
 // Run plays until the time is up, the context ends, or no bot is left.
@@ -63,7 +70,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	defer ticker.Stop()
 	began, allIn := time.Now(), time.Duration(-1)
 	for {
-		if err := s.grow(ctx); err != nil {
+		if err := s.grow(ctx, time.Since(began)); err != nil {
 			return Report{}, err
 		}
 		waiting, playing := s.step(began)
@@ -73,7 +80,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 			config.Progress(fmt.Sprintf("%d of %d bots joined in %.1f s", playing, config.Count, now.Seconds()))
 		}
 		switch {
-		case waiting+playing == 0:
+		case waiting+playing == 0 && (len(s.members) == config.Count || !s.members[0].entered):
 			return s.report(now, allIn), fmt.Errorf("%s: %w", config.Server, s.members[len(s.members)-1].conn.Session().Ending())
 		case ctx.Err() != nil, allIn >= 0 && now-allIn >= config.Duration:
 			return s.report(now, allIn), nil
@@ -83,43 +90,55 @@ func Run(ctx context.Context, config Config) (Report, error) {
 }
 
 // grow adds bots. The first downloads the map alone, and the rest find it in the shared cache.
-func (s *swarm) grow(ctx context.Context) error {
-	for range min(joinsPerStep, s.config.Count-len(s.members)) {
-		if len(s.members) > 0 && s.members[0].conn.Session().Level() == nil {
-			break
-		}
-		conn, err := dial.Open(ctx, s.config.Server, dial.Options{
-			Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps, Link: s.config.Link, LinkSeed: s.random.Uint64(),
-			Resources: s.config.Resources, Others: s.config.Others,
-		})
-		if err != nil {
-			return err
-		}
-		s.members = append(s.members, &member{conn: conn, bot: bot.New(s.random.Uint64())})
+func (s *swarm) grow(ctx context.Context, now time.Duration) error {
+	if len(s.members) == s.config.Count || now < s.nextJoin || len(s.members) > 0 && !s.members[0].entered {
+		return nil
 	}
+	s.nextJoin = now + joinInterval
+	conn, err := dial.Open(ctx, s.config.Server, dial.Options{
+		Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps, Link: s.config.Link, LinkSeed: s.random.Uint64(),
+		Resources: s.config.Resources, Others: s.config.Others,
+	})
+	if err != nil {
+		return err
+	}
+	s.members = append(s.members, &member{conn: conn, bot: bot.New(s.random.Uint64())})
 	return nil
 }
 
 func (s *swarm) step(began time.Time) (waiting, playing int) {
+	var group sync.WaitGroup
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), maxShards) {
+		group.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(s.members)); i = next.Add(1) - 1 {
+				s.members[i].step(time.Since(began))
+			}
+		})
+	}
+	group.Wait()
 	for _, m := range s.members {
-		session := m.conn.Session()
-		if session.State() == client.Closed {
-			continue
-		}
-		now := time.Since(began)
-		m.bot.Play(now, session)
-		m.conn.Step(now)
-		m.count(now, m.conn)
-		switch session.State() {
+		switch m.conn.Session().State() {
 		case client.Playing:
 			playing++
 		case client.Closed:
-			m.conn.Close()
 		default:
 			waiting++
 		}
 	}
 	return waiting, playing
+}
+
+func (m *member) step(now time.Duration) {
+	session := m.conn.Session()
+	if session.State() == client.Closed {
+		return
+	}
+	m.bot.Play(now, session)
+	m.conn.Step(now)
+	if m.count(now, m.conn); session.State() == client.Closed {
+		m.conn.Close()
+	}
 }
 
 func (s *swarm) close() {

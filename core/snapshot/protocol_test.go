@@ -61,6 +61,9 @@ func listColumns(what string, columns []column) string {
 		} else if c.change.wanders {
 			order += "+"
 		}
+		if c.change.slack > 0 {
+			order += fmt.Sprint(", loose ", c.change.slack)
+		}
 		if c.speed >= 0 {
 			rate = fmt.Sprint(c.speed, " ")
 		}

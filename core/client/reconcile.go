@@ -34,7 +34,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		return true
 	}
 	s.viewer.clock.observe(m.Tick, now)
-	s.receiveMarkers(now, picture.Markers)
+	s.receiveMarkers(now, picture.Own.Team, picture.Markers)
 	p.learnTiming(now, m)
 	if m.Tick.Since(p.confirmed) > 0 {
 		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))
@@ -73,7 +73,7 @@ func (p *predictor) learnTiming(now time.Duration, m *wire.Snapshot) {
 	}
 	if record := p.record(m.Tightest.Tick); m.Tightest.Valid && record != nil && record.headed {
 		p.clock.observe(record.tick, record.at+m.Tightest.Early)
-		p.useful = int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second) + 1
+		p.useful = min(int(max(m.Tightest.Early, 0)*sim.TickRate/time.Second)+1, maxRepeats)
 	}
 }
 

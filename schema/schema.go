@@ -1,8 +1,8 @@
 // Package schema holds the FlatBuffers definitions of every message and file, and the Go code
 // generated from them by tools/scripts/generate-schema.
 //
-// Generated accessors trust their buffer. Only core/wire and core/level call them on outside
-// data, under Guard, and both copy out what they read.
+// Generated accessors trust their buffer. Only core/wire, core/level and core/replay call them on
+// outside data, under Guard, and each copies out what it reads.
 package schema
 
 import (

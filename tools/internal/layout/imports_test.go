@@ -85,8 +85,8 @@ func violations(graph map[string][]string) (found []string) {
 		forbid(pkg, "only the two bindings use cgo", func(i string) bool {
 			return i == "C" && !under(pkg, "core/transport/enet", "gdext")
 		})
-		forbid(pkg, "raw buffers are read in core/wire and core/level alone", func(i string) bool {
-			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/wire", "core/level")
+		forbid(pkg, "raw buffers are read in core/wire, core/level and core/replay alone", func(i string) bool {
+			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/wire", "core/level", "core/replay")
 		})
 	}
 	for _, pkg := range reach(graph, "core/sim") {

@@ -1,0 +1,138 @@
+package replay
+
+import (
+	"encoding/binary"
+	"maps"
+	"reflect"
+	"slices"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/schema"
+)
+
+// A blockBuilder makes one ReplayBlock after another.
+type blockBuilder struct {
+	*flatbuffers.Builder
+	tables []flatbuffers.UOffsetT
+	// cuts are where columns begin, counted from the end. Each compresses best by its own statistics.
+	cuts []int
+
+	rows, series []int
+	values       []uint64
+	best, other  []byte
+}
+
+// addTable stores rows as one series for each key, or as one in all if there is no key.
+func addTable[T any](b *blockBuilder, name string, rows []T, key func(*T) uint32) {
+	if key == nil {
+		b.addPlain(name, layoutFor(reflect.TypeFor[T]()), memoryOf(rows))
+		return
+	}
+	places := map[uint32]int{}
+	for i := range rows {
+		places[key(&rows[i])]++
+	}
+	b.series, b.rows = b.series[:0], resized(b.rows, len(rows))
+	start := 0
+	for _, k := range slices.Sorted(maps.Keys(places)) {
+		b.series = append(b.series, places[k])
+		places[k], start = start, start+places[k]
+	}
+	for i := range rows {
+		k := key(&rows[i])
+		b.rows[places[k]] = i
+		places[k]++
+	}
+	b.addRows(name, layoutFor(reflect.TypeFor[T]()), memoryOf(rows))
+}
+
+func resized[T any](items []T, length int) []T { return slices.Grow(items[:0], length)[:length] }
+
+func (b *blockBuilder) addPlain(name string, l *layout, memory []byte) {
+	b.series, b.rows = b.series[:0], resized(b.rows, len(memory)/l.size)
+	for i := range b.rows {
+		b.rows[i] = i
+	}
+	if len(b.rows) > 0 {
+		b.series = append(b.series, len(b.rows))
+	}
+	b.addRows(name, l, memory)
+}
+
+// addRows leaves out a column of zeros, as a reader takes a missing one for that.
+func (b *blockBuilder) addRows(name string, l *layout, memory []byte) {
+	var columns []flatbuffers.UOffsetT
+	b.values = resized(b.values, len(b.rows))
+	for i := range l.fields {
+		f, used := &l.fields[i], uint64(0)
+		for at, row := range b.rows {
+			b.values[at] = f.get(memory[row*l.size:])
+			used |= b.values[at]
+		}
+		if used != 0 {
+			columns = append(columns, b.addColumn(f))
+		}
+	}
+	var lengths []byte
+	for _, length := range b.series {
+		lengths = binary.AppendUvarint(lengths, uint64(length))
+	}
+	title, series, vector := b.CreateString(name), b.CreateByteVector(lengths), b.CreateVectorOfTables(columns)
+	schema.ReplayTableStart(b.Builder)
+	schema.ReplayTableAddName(b.Builder, title)
+	schema.ReplayTableAddSeries(b.Builder, series)
+	schema.ReplayTableAddColumns(b.Builder, vector)
+	b.tables = append(b.tables, schema.ReplayTableEnd(b.Builder))
+}
+
+func (b *blockBuilder) addColumn(f *field) flatbuffers.UOffsetT {
+	var order byte = steady
+	var cost, otherCost int
+	if b.best, cost = appendMisses(b.best[:0], b.values, b.series, f.width, steady); cost > 0 {
+		if b.other, otherCost = appendMisses(b.other[:0], b.values, b.series, f.width, gliding); otherCost < cost {
+			b.best, b.other, order = b.other, b.best, gliding
+		}
+	}
+	misses := b.CreateByteVector(b.best)
+	b.cuts = append(b.cuts, int(misses))
+	name := b.CreateString(f.name)
+	schema.ReplayColumnStart(b.Builder)
+	schema.ReplayColumnAddName(b.Builder, name)
+	schema.ReplayColumnAddValue(b.Builder, f.value)
+	schema.ReplayColumnAddWidth(b.Builder, byte(f.width))
+	schema.ReplayColumnAddOrder(b.Builder, order)
+	schema.ReplayColumnAddMisses(b.Builder, misses)
+	return schema.ReplayColumnEnd(b.Builder)
+}
+
+func (b *blockBuilder) addNotes(notes []TimedNote) flatbuffers.UOffsetT {
+	tables := make([]flatbuffers.UOffsetT, len(notes))
+	for i, n := range notes {
+		name, data := b.CreateString(n.Name), b.CreateByteVector(n.Data)
+		schema.ReplayNoteStart(b.Builder)
+		schema.ReplayNoteAddTick(b.Builder, uint32(n.Tick))
+		schema.ReplayNoteAddKind(b.Builder, schema.ReplayNoteKind(n.Kind))
+		schema.ReplayNoteAddPlayer(b.Builder, uint32(n.Player))
+		schema.ReplayNoteAddTeam(b.Builder, byte(n.Team))
+		schema.ReplayNoteAddName(b.Builder, name)
+		schema.ReplayNoteAddData(b.Builder, data)
+		schema.ReplayNoteAddAmount(b.Builder, int32(n.Amount))
+		tables[i] = schema.ReplayNoteEnd(b.Builder)
+	}
+	return b.CreateVectorOfTables(tables)
+}
+
+// finish returns the block as a record, and makes ready for the next.
+func (b *blockBuilder) finish(p *packer, head prefix, notes, state []TimedNote) Record {
+	tables, noted, stated := b.CreateVectorOfTables(b.tables), b.addNotes(notes), b.addNotes(state)
+	schema.ReplayBlockStart(b.Builder)
+	schema.ReplayBlockAddTables(b.Builder, tables)
+	schema.ReplayBlockAddNotes(b.Builder, noted)
+	schema.ReplayBlockAddState(b.Builder, stated)
+	b.Finish(schema.ReplayBlockEnd(b.Builder))
+	record := p.pack(head, b.FinishedBytes(), b.cuts)
+	b.Reset()
+	b.tables, b.cuts = b.tables[:0], b.cuts[:0]
+	return record
+}

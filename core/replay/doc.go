@@ -1,0 +1,7 @@
+// Package replay owns the .srep format: writing a match, playing it, and verifying it.
+//
+// A replay has two tracks. Scenes hold what to draw, in this package's own types, and play without
+// the simulation or the rules. Drives and key frames hold what went into the simulation, and let
+// the same version of it repeat the match. Both are tables of named columns, so a struct may gain,
+// lose or widen a field. The package opens no file and reads no clock.
+package replay

@@ -1,0 +1,68 @@
+package replay
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+)
+
+// A NoteKind says what a note tells.
+type NoteKind uint8
+
+// The notes.
+const (
+	// Joined: Player, called Name, is in Team. Data is their cosmetics.
+	Joined = NoteKind(schema.ReplayNoteKindJoined)
+	// Left: Player is gone.
+	Left = NoteKind(schema.ReplayNoteKindLeft)
+	// Chat: Player, called Name, said Data to everyone. The server's own lines have no Player.
+	Chat = NoteKind(schema.ReplayNoteKindChat)
+	// Message: the mode sent everyone Data under a Name. A viewer that seeks gets the last of each Name.
+	Message = NoteKind(schema.ReplayNoteKindMessage)
+	// Score: Player got Amount points, beyond those that kills give.
+	Score = NoteKind(schema.ReplayNoteKindScore)
+	// Ended: Team won, or no one did.
+	Ended = NoteKind(schema.ReplayNoteKindEnded)
+)
+
+// Limits of a note. One that is over them is not recorded.
+const (
+	MaxNameBytes = 64
+	MaxDataBytes = 4096
+)
+
+// A Note is something about a match that the simulation does not know.
+type Note struct {
+	Kind   NoteKind
+	Player sim.ID
+	Team   sim.Team
+	Name   string
+	Data   []byte
+	Amount int
+}
+
+// A TimedNote is a note, and the tick that it came with.
+type TimedNote struct {
+	Tick int
+	Note
+}
+
+func (n *Note) valid() bool {
+	return n.Kind >= Joined && n.Kind <= Ended && len(n.Name) <= MaxNameBytes && len(n.Data) <= MaxDataBytes &&
+		n.Team <= sim.TeamB && n.Player.Slot() < sim.MaxPlayers
+}
+
+// Text returns a Chat's line or a Joined's cosmetics, made safe to show.
+func (n *Note) Text() string { return printable(string(n.Data)) }
+
+// printable replaces what would break or reorder the line that shows a text.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

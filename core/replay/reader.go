@@ -1,0 +1,151 @@
+package replay
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/schema"
+)
+
+// maxRecords bounds the index. It is more than MaxTicks take.
+const maxRecords = 1 << 22
+
+// ErrEmpty is Open's error for a replay that ends before its first scene.
+var ErrEmpty = errors.New("the replay ends before anything has happened")
+
+// A Reader finds its way in a replay, which may be cut short or still growing. It trusts nothing in
+// it. It serves one goroutine at a time.
+type Reader struct {
+	Header
+	from io.ReaderAt
+	// scanned is where the next record begins.
+	scanned              int64
+	header, level        located
+	scenes, drives, keys []located
+	whole                bool
+	damage               error
+}
+
+// Open reads a replay's header, and indexes the records that lie wholly within a size.
+func Open(from io.ReaderAt, size int64) (*Reader, error) {
+	var signature [signatureBytes]byte
+	n, err := io.NewSectionReader(from, 0, size).ReadAt(signature[:], 0)
+	switch version := binary.LittleEndian.Uint16(signature[len(magic):]); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case string(signature[:min(n, len(magic))]) != magic[:min(n, len(magic))]:
+		return nil, errors.New("not a replay (make one with `salient-server --record`)")
+	case n < signatureBytes:
+		return nil, ErrEmpty
+	case version != uint16(schema.ReplayVersionCurrent):
+		return nil, fmt.Errorf("the replay has format version %d, and this build reads version %d", version, schema.ReplayVersionCurrent)
+	}
+	r := &Reader{from: from, scanned: signatureBytes}
+	if r.Grow(size); len(r.scenes) == 0 {
+		if r.damage != nil {
+			return nil, r.damage
+		}
+		return nil, ErrEmpty
+	}
+	content, err := r.header.unpack(from)
+	if err == nil {
+		err = r.read(content)
+	}
+	if err != nil {
+		return nil, r.header.fault(err)
+	}
+	return r, nil
+}
+
+// Grow indexes what has been added to the replay, up to a new size.
+func (r *Reader) Grow(size int64) {
+	var raw [prefixBytes]byte
+	for r.damage == nil && !r.whole && r.scanned+prefixBytes <= size {
+		at := located{offset: r.scanned}
+		n, err := r.from.ReadAt(raw[:], at.offset)
+		if n == prefixBytes {
+			at.prefix, err = parsePrefix(&raw)
+		}
+		next := at.offset + prefixBytes + at.size
+		if err == nil && next > size {
+			return
+		}
+		if err == nil {
+			err = r.index(at)
+		}
+		if r.damage = at.fault(err); err == nil {
+			r.scanned = next
+		}
+	}
+}
+
+func (r *Reader) index(at located) error {
+	switch {
+	case len(r.scenes)+len(r.drives)+len(r.keys) == maxRecords:
+		return fmt.Errorf("it is past the limit of %d records", maxRecords)
+	case at.kind == schema.ReplayRecordHeader && r.header.kind == 0:
+		r.header = at
+	case at.kind == schema.ReplayRecordMap && r.level.kind == 0:
+		r.level = at
+	case at.kind == schema.ReplayRecordScene:
+		if r.header.kind == 0 || r.level.kind == 0 || at.first == at.last || len(r.scenes) > 0 && at.first != r.Last() {
+			return errors.New("what should come before it is missing")
+		}
+		r.scenes = append(r.scenes, at)
+	case at.kind == schema.ReplayRecordDrive:
+		r.drives = append(r.drives, at)
+	case at.kind == schema.ReplayRecordKey:
+		r.keys = append(r.keys, at)
+	case at.kind == schema.ReplayRecordEnd:
+		r.whole = true
+	}
+	return nil
+}
+
+// First returns the tick at which the replay begins. It is 0 unless it comes from a live stream.
+func (r *Reader) First() int { return r.scenes[0].first }
+
+// Last returns the last tick that can be played.
+func (r *Reader) Last() int { return r.scenes[len(r.scenes)-1].last }
+
+// Whole reports whether the recording was closed, as opposed to cut short or still going on.
+func (r *Reader) Whole() bool { return r.whole }
+
+// Damage returns what kept the reader from going past Last, if that was not the end of the data.
+func (r *Reader) Damage() error { return r.damage }
+
+// Sizes is how many bytes the parts of a replay take.
+type Sizes struct {
+	Map       int64 `json:"map"`
+	Scenes    int64 `json:"scenes"`
+	Inputs    int64 `json:"inputs"`
+	KeyFrames int64 `json:"key_frames"`
+}
+
+// Sizes adds up the records.
+func (r *Reader) Sizes() Sizes {
+	total := func(records ...located) (bytes int64) {
+		for _, at := range records {
+			bytes += prefixBytes + at.size
+		}
+		return bytes
+	}
+	return Sizes{total(r.level), total(r.scenes...), total(r.drives...), total(r.keys...)}
+}
+
+// Level loads the map that the replay carries.
+func (r *Reader) Level() (*level.Level, error) {
+	file, err := r.level.unpack(r.from)
+	if err == nil && sha256.Sum256(file) != r.MapSHA256 {
+		err = errors.New("it is not the map that the header names")
+	}
+	if err != nil {
+		return nil, r.level.fault(err)
+	}
+	l, err := level.Decode(file)
+	return l, r.level.fault(err)
+}

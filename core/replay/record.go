@@ -1,0 +1,163 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/schema"
+)
+
+const (
+	magic = "SREP"
+	// signatureBytes are the magic and the version.
+	signatureBytes = 6
+	prefixBytes    = 25
+
+	maxHeaderBytes = 1 << 20
+	maxBlockBytes  = 64 << 20
+	windowBytes    = 1 << 20
+	// minCutBytes is the least that is worth compression tables of its own.
+	minCutBytes = 1024
+)
+
+// A Record is one piece of a replay, ready to be written.
+type Record []byte
+
+// Scene reports whether the record is one that spectators need, and can join at.
+func (r Record) Scene() bool { return schema.ReplayRecord(r[0]) == schema.ReplayRecordScene }
+
+// Signature returns the bytes that a replay starts with.
+func Signature() []byte {
+	return binary.LittleEndian.AppendUint16([]byte(magic), uint16(schema.ReplayVersionCurrent))
+}
+
+// Pulse returns a record that says nothing, to keep a live stream open.
+func Pulse() Record { return prefix{kind: schema.ReplayRecordPulse}.seal(make([]byte, prefixBytes)) }
+
+// End returns the last record of a whole replay.
+func End() Record { return prefix{kind: schema.ReplayRecordEnd}.seal(make([]byte, prefixBytes)) }
+
+// A prefix comes before each record's body, and is all that a seek has to read of it.
+type prefix struct {
+	kind schema.ReplayRecord
+	// The record covers the ticks after first, up to last.
+	first, last int
+	// size is that of the body, which sum is the CRC-32 of.
+	size int64
+	sum  uint32
+	// unpacked is the size of what the body holds.
+	unpacked int64
+}
+
+// seal fills in the prefix that a record has left room for.
+func (p prefix) seal(record []byte) Record {
+	body := record[prefixBytes:]
+	out := append(record[:0], byte(p.kind))
+	for _, n := range [...]uint32{uint32(p.first), uint32(p.last), uint32(len(body)), uint32(p.unpacked), crc32.ChecksumIEEE(body)} {
+		out = binary.LittleEndian.AppendUint32(out, n)
+	}
+	binary.LittleEndian.PutUint32(record[len(out):], crc32.ChecksumIEEE(out))
+	return record
+}
+
+var errChecksum = errors.New("its checksum is wrong")
+
+func parsePrefix(in *[prefixBytes]byte) (prefix, error) {
+	word := func(i int) uint32 { return binary.LittleEndian.Uint32(in[1+4*i:]) }
+	if crc32.ChecksumIEEE(in[:prefixBytes-4]) != word(5) {
+		return prefix{}, errChecksum
+	}
+	p := prefix{schema.ReplayRecord(in[0]), int(word(0)), int(word(1)), int64(word(2)), word(4), int64(word(3))}
+	var limit int64 = maxBlockBytes
+	switch p.kind {
+	case schema.ReplayRecordHeader:
+		limit = maxHeaderBytes
+	case schema.ReplayRecordMap:
+		limit = level.MaxFileBytes
+	default:
+	}
+	if size := max(p.size, p.unpacked); size > limit {
+		return p, fmt.Errorf("it is %d bytes; the limit is %d", size, limit)
+	}
+	if word(1) > MaxTicks || word(0) > word(1) || p.last-p.first > sceneTicks {
+		return p, fmt.Errorf("it claims the ticks %d to %d", word(0), word(1))
+	}
+	return p, nil
+}
+
+// A packer compresses records.
+type packer struct{ encoder *zstd.Encoder }
+
+func newPacker(speed zstd.EncoderLevel) *packer {
+	// It fails only on a wrong option.
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(speed), zstd.WithWindowSize(windowBytes),
+		zstd.WithEncoderCRC(false), zstd.WithAllLitEntropyCompression(true))
+	return &packer{encoder}
+}
+
+// pack starts new compression tables at the cuts, which count from the end of the content.
+func (p *packer) pack(head prefix, content []byte, cuts []int) Record {
+	head.unpacked = int64(len(content))
+	out := bytes.NewBuffer(make([]byte, prefixBytes))
+	p.encoder.Reset(out) // whose writes cannot fail
+	for _, cut := range slices.Backward(cuts) {
+		if at := len(content) - cut; at >= minCutBytes {
+			_, _ = p.encoder.Write(content[:at])
+			_ = p.encoder.Flush()
+			content = content[at:]
+		}
+	}
+	_, _ = p.encoder.Write(content)
+	_ = p.encoder.Close()
+	return head.seal(out.Bytes())
+}
+
+// A located record is one that has been found in a replay.
+type located struct {
+	prefix
+	offset int64
+}
+
+func (l located) fault(err error) error {
+	if err == nil || errors.Is(err, ErrOtherVersion) {
+		return err
+	}
+	return fmt.Errorf("the replay is damaged at byte %d (%v, tick %d): %w", l.offset, l.kind, l.first, err)
+}
+
+// unpack takes memory only as the content turns out to be there.
+func (l located) unpack(from io.ReaderAt) ([]byte, error) {
+	body := make([]byte, l.size)
+	if n, err := from.ReadAt(body, l.offset+prefixBytes); n < len(body) {
+		return nil, err
+	}
+	if crc32.ChecksumIEEE(body) != l.sum {
+		return nil, errChecksum
+	}
+	decoder, err := zstd.NewReader(bytes.NewReader(body), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(windowBytes))
+	if err != nil {
+		return nil, err
+	}
+	defer decoder.Close()
+	content, err := io.ReadAll(io.LimitReader(decoder, l.unpacked+1))
+	if err == nil && int64(len(content)) != l.unpacked {
+		err = fmt.Errorf("it does not unpack to its %d bytes", l.unpacked)
+	}
+	return content, err
+}
+
+func (l located) readBlock(from io.ReaderAt, exact bool, read func(*block)) error {
+	content, err := l.unpack(from)
+	if err == nil {
+		err = readBlock(content, exact, read)
+	}
+	return l.fault(err)
+}

@@ -1,0 +1,67 @@
+package record
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// maxBacklogBytes is several times what a full match makes in MaxWatchDelay.
+	maxBacklogBytes = 64 << 20
+	// maxLag is how far a spectator may fall behind the delay. It must cover the download of a map.
+	maxLag = 2 * time.Minute
+)
+
+// A backlog holds pieces back for the delay, and then keeps them for a while. Every spectator reads
+// the same one, so they cost no memory of their own. Pieces are numbered from the first ever added.
+type backlog struct {
+	delay time.Duration
+
+	mu      sync.Mutex
+	entries []entry
+	dropped int
+	bytes   int
+}
+
+type entry struct {
+	piece
+	due time.Time
+}
+
+func (b *backlog) add(p piece, now time.Time) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.entries, b.bytes = append(b.entries, entry{p, now.Add(b.delay)}), b.bytes+len(p.record)
+	old := 0
+	for ; old < len(b.entries)-1 && (b.bytes > maxBacklogBytes || now.Sub(b.entries[old].due) > maxLag); old++ {
+		b.bytes -= len(b.entries[old].record)
+	}
+	b.entries, b.dropped = slices.Delete(b.entries, 0, old), b.dropped+old
+}
+
+// start returns the number of the piece to join at: the newest that is due or, if that ended its
+// match or there is none, the next.
+func (b *backlog) start(now time.Time) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	at := 0
+	for at < len(b.entries) && !b.entries[at].due.After(now) {
+		at++
+	}
+	if at > 0 && !b.entries[at-1].last {
+		at--
+	}
+	return b.dropped + at
+}
+
+// get returns a piece once it is due. It is lost if it has been dropped.
+func (b *backlog) get(number int, now time.Time) (p piece, due, lost bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	at := number - b.dropped
+	if at < 0 || at >= len(b.entries) || b.entries[at].due.After(now) {
+		return piece{}, false, at < 0
+	}
+	return b.entries[at].piece, true, false
+}

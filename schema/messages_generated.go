@@ -120,6 +120,10 @@ const (
 	ReasonReplaced           Reason = 8
 	ReasonFlooding           Reason = 9
 	ReasonResourceMismatch   Reason = 10
+	ReasonBadPassword        Reason = 11
+	ReasonRefused            Reason = 12
+	ReasonKicked             Reason = 13
+	ReasonDraining           Reason = 14
 )
 
 var EnumNamesReason = map[Reason]string{
@@ -134,6 +138,10 @@ var EnumNamesReason = map[Reason]string{
 	ReasonReplaced:           "Replaced",
 	ReasonFlooding:           "Flooding",
 	ReasonResourceMismatch:   "ResourceMismatch",
+	ReasonBadPassword:        "BadPassword",
+	ReasonRefused:            "Refused",
+	ReasonKicked:             "Kicked",
+	ReasonDraining:           "Draining",
 }
 
 var EnumValuesReason = map[string]Reason{
@@ -148,6 +156,10 @@ var EnumValuesReason = map[string]Reason{
 	"Replaced":           ReasonReplaced,
 	"Flooding":           ReasonFlooding,
 	"ResourceMismatch":   ReasonResourceMismatch,
+	"BadPassword":        ReasonBadPassword,
+	"Refused":            ReasonRefused,
+	"Kicked":             ReasonKicked,
+	"Draining":           ReasonDraining,
 }
 
 func (v Reason) String() string {
@@ -344,8 +356,16 @@ func (rcv *Hello) Cosmetics() []byte {
 	return nil
 }
 
+func (rcv *Hello) Password() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
 func HelloStart(builder *flatbuffers.Builder) {
-	builder.StartObject(5)
+	builder.StartObject(6)
 }
 func HelloAddProtocol(builder *flatbuffers.Builder, protocol ProtocolVersion) {
 	builder.PrependUint16Slot(0, uint16(protocol), 0)
@@ -364,6 +384,9 @@ func HelloStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuff
 }
 func HelloAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(cosmetics), 0)
+}
+func HelloAddPassword(builder *flatbuffers.Builder, password flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(5, flatbuffers.UOffsetT(password), 0)
 }
 func HelloEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -592,8 +615,20 @@ func (rcv *Welcome) MutateTicket(j int, n byte) bool {
 	return false
 }
 
+func (rcv *Welcome) Match() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(18))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateMatch(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(18, n)
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(7)
+	builder.StartObject(8)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -621,6 +656,9 @@ func WelcomeAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT)
 }
 func WelcomeStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
+}
+func WelcomeAddMatch(builder *flatbuffers.Builder, match uint32) {
+	builder.PrependUint32Slot(7, match, 0)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -695,14 +733,29 @@ func (rcv *Ready) MutateMapHash(j int, n byte) bool {
 	return false
 }
 
+func (rcv *Ready) Match() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Ready) MutateMatch(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(6, n)
+}
+
 func ReadyStart(builder *flatbuffers.Builder) {
-	builder.StartObject(1)
+	builder.StartObject(2)
 }
 func ReadyAddMapHash(builder *flatbuffers.Builder, mapHash flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(mapHash), 0)
 }
 func ReadyStartMapHashVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
+}
+func ReadyAddMatch(builder *flatbuffers.Builder, match uint32) {
+	builder.PrependUint32Slot(1, match, 0)
 }
 func ReadyEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -2228,8 +2281,20 @@ func (rcv *StreamRequest) MutateStart(n bool) bool {
 	return rcv._tab.MutateBoolSlot(8, n)
 }
 
+func (rcv *StreamRequest) Match() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *StreamRequest) MutateMatch(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(10, n)
+}
+
 func StreamRequestStart(builder *flatbuffers.Builder) {
-	builder.StartObject(3)
+	builder.StartObject(4)
 }
 func StreamRequestAddReceivedBytes(builder *flatbuffers.Builder, receivedBytes uint32) {
 	builder.PrependUint32Slot(0, receivedBytes, 0)
@@ -2239,6 +2304,9 @@ func StreamRequestAddStream(builder *flatbuffers.Builder, stream byte) {
 }
 func StreamRequestAddStart(builder *flatbuffers.Builder, start bool) {
 	builder.PrependBoolSlot(2, start, false)
+}
+func StreamRequestAddMatch(builder *flatbuffers.Builder, match uint32) {
+	builder.PrependUint32Slot(3, match, 0)
 }
 func StreamRequestEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -2325,8 +2393,20 @@ func (rcv *StreamFragment) MutateData(j int, n byte) bool {
 	return false
 }
 
+func (rcv *StreamFragment) Match() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *StreamFragment) MutateMatch(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(8, n)
+}
+
 func StreamFragmentStart(builder *flatbuffers.Builder) {
-	builder.StartObject(2)
+	builder.StartObject(3)
 }
 func StreamFragmentAddOffset(builder *flatbuffers.Builder, offset uint32) {
 	builder.PrependUint32Slot(0, offset, 0)
@@ -2336,6 +2416,9 @@ func StreamFragmentAddData(builder *flatbuffers.Builder, data flatbuffers.UOffse
 }
 func StreamFragmentStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
+}
+func StreamFragmentAddMatch(builder *flatbuffers.Builder, match uint32) {
+	builder.PrependUint32Slot(2, match, 0)
 }
 func StreamFragmentEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

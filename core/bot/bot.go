@@ -9,6 +9,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -20,6 +21,9 @@ type Bot struct {
 	life   uint8
 	// loadoutAt is when to choose another for the lives to come.
 	loadoutAt int
+
+	state   *match.State
+	defends bool
 
 	hand hand
 	mind
@@ -34,18 +38,20 @@ type mind struct {
 	posture posture
 	gadget  gadget
 	errand  errand
+	mission mission
 	ride    ride
 	// useAt is the earliest that the use key is pressed again, and switchAt that a mover in passing is.
 	useAt, switchAt int
 }
 
 // New returns a bot.
-func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed)} }
+func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed), defends: seed%3 == 0} }
 
 // Play sets the session's controls if a tick is due. Call it before each Update.
 func (b *Bot) Play(now time.Duration, session *client.Session) {
 	if session.TickDue(now) {
 		b.chooseLoadout(session)
+		b.Brief(session.Match())
 		session.SetControls(now, b.Think(session.World(), session.View(now)))
 	}
 }

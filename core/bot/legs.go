@@ -37,6 +37,9 @@ type legs struct {
 // fight dodges, and closes in from afar.
 func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
 	l := &b.legs
+	if controls, ok := b.advance(view, target); ok {
+		return controls
+	}
 	if b.restrafe() {
 		l.forward = float32(b.random.Below(3) - 1)
 		if target.Feet.Sub(view.Local.Feet).Length() > closeM {
@@ -142,8 +145,12 @@ func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
 	return b.along(heading)
 }
 
-// destination is the nearest known enemy, or else a place where enemies spawn.
+// destination is the nearest known enemy, or else a place where enemies spawn. An objective comes before
+// both, unless that enemy is close.
 func (b *Bot) destination(view *client.View) geom.Vec3 {
+	if place, ok := b.objective(view); ok && (!b.eyes.hasQuarry || b.eyes.quarry.Sub(view.Local.Feet).Length() > distractionM) {
+		return place
+	}
 	if b.eyes.hasQuarry {
 		return b.eyes.quarry
 	}

@@ -107,7 +107,7 @@ func (s *Session) Fetch(name string) error {
 }
 
 func (s *Session) fetchNext() {
-	if q := s.blobs.queue; len(q) > 0 && q[0].waiting {
+	if q := s.blobs.queue; len(q) > 0 && q[0].waiting && s.state == Playing {
 		s.startDownload(q[0].stream, q[0].offer, q[0].part)
 		q[0].waiting, q[0].part = false, nil
 	}

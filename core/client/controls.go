@@ -22,6 +22,13 @@ type Controls struct {
 	Slot int
 }
 
+// Input returns the controls as one tick's input, without its seed and sight.
+func (c Controls) Input() sim.Input {
+	return sim.Input{
+		Buttons: c.Buttons & sim.AllButtons, Right: axis(c.Right), Forward: axis(c.Forward), Yaw: c.Yaw, Pitch: sim.ClampPitch(c.Pitch), Slot: uint8(c.Slot),
+	}
+}
+
 // SetControls says what the coming ticks do. Call it for each rendered frame. A button that is
 // pressed and released between two ticks still counts for one.
 func (s *Session) SetControls(now time.Duration, c Controls) {
@@ -40,16 +47,15 @@ func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
 	if !l.set {
 		return sim.Idle(p)
 	}
-	in := sim.Input{Yaw: l.held.Yaw, Pitch: sim.ClampPitch(l.held.Pitch), Slot: p.Slot}
-	if l.held.Slot >= 0 && l.held.Slot < rules.MaxSlots {
-		in.Slot = uint8(l.held.Slot)
+	c := l.held
+	if c.Buttons |= l.tapped; c.Slot < 0 || c.Slot >= rules.MaxSlots {
+		c.Slot = int(p.Slot)
 	}
-	if now-l.setAt <= controlsLast {
-		in.Buttons = (l.held.Buttons | l.tapped) & sim.AllButtons
-		in.Right, in.Forward = axis(l.held.Right), axis(l.held.Forward)
+	if now-l.setAt > controlsLast {
+		c = Controls{Yaw: c.Yaw, Pitch: c.Pitch, Slot: c.Slot}
 	}
 	l.tapped = 0
-	return in
+	return c.Input()
 }
 
 func axis(value float32) int8 {

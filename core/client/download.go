@@ -60,11 +60,14 @@ func (s *Session) startDownload(stream uint8, offer wire.Offer, part []byte) {
 		part = nil
 	}
 	s.download = download{true, stream, offer, part, len(part), len(part) > 0}
-	s.send(&wire.StreamRequest{Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
+	s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
 }
 
 func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) bool {
 	d := &s.download
+	if s.welcome != nil && m.Match != s.welcome.Match {
+		return true
+	}
 	if !d.active || int(m.Offset) != len(d.held) || len(m.Data) == 0 || len(d.held)+len(m.Data) > d.offer.StreamBytes {
 		return false
 	}
@@ -81,7 +84,7 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 		}
 	case len(d.held)-d.reported >= wire.StreamStepBytes:
 		d.keep(s.store())
-		s.send(&wire.StreamRequest{Stream: d.stream, ReceivedBytes: uint32(d.reported)})
+		s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: d.stream, ReceivedBytes: uint32(d.reported)})
 	}
 	return true
 }

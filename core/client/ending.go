@@ -33,6 +33,8 @@ const (
 	Replaced
 	// BadResource means that a file differs from the server's manifest. The text names it.
 	BadResource
+	// BadPassword means that the server wants another password.
+	BadPassword
 )
 
 // An Ending says why a session is over.
@@ -71,7 +73,9 @@ func endingOfGoodbye(m *wire.Goodbye) Ending {
 		return Ending{BadResource, m.Detail}
 	case schema.ReasonReplaced:
 		return Ending{Replaced, m.Detail}
-	case schema.ReasonShuttingDown:
+	case schema.ReasonBadPassword:
+		return Ending{BadPassword, m.Detail}
+	case schema.ReasonShuttingDown, schema.ReasonDraining:
 		return Ending{ServerStopped, m.Detail}
 	default:
 		return Ending{Dismissed, m.Detail}

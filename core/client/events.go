@@ -46,6 +46,11 @@ const (
 	// Confirmed and Cancelled: the server's verdict on the event Of that kind with that Effect.
 	Confirmed
 	Cancelled
+	// TeamChanged: Actor, called Name, is now in the other team.
+	TeamChanged
+	// MapChanged: the server has gone on to another match, in which everyone has a new id. The session
+	// loads its map, and Entered follows.
+	MapChanged
 )
 
 // An Event is something for the game to show.
@@ -93,8 +98,9 @@ func (s *Session) receiveEvents(m *wire.Events) {
 		event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
 		switch e.Kind {
 		case schema.EventKindJoined:
-			s.roster.join(e)
-			event.Kind, event.Name = PlayerJoined, e.Name
+			if event.Kind, event.Name = PlayerJoined, e.Name; s.roster.join(e) {
+				event.Kind = TeamChanged
+			}
 		case schema.EventKindLeft:
 			event.Kind, event.Name = PlayerLeft, s.roster.leave(e.Actor)
 		case schema.EventKindHit:

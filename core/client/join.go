@@ -18,13 +18,16 @@ type Ticket [16]byte
 func (s *Session) Ticket() Ticket { return s.config.Ticket }
 
 func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
-	if s.state != Connecting {
+	if s.state == Connecting {
+		s.pulse.measure(now - s.pulse.greetedAt)
+	} else if m.Match.Since(s.welcome.Match) > 0 {
+		s.leaveMatch()
+	} else {
 		return false
 	}
 	welcome := *m
 	s.welcome, s.heardAt = &welcome, now
 	s.config.Ticket = Ticket(m.Ticket)
-	s.pulse.measure(now - s.pulse.greetedAt)
 	if s.config.Maps != nil {
 		if l := s.config.Maps.Load(m.MapHash); l != nil {
 			s.enter(l)
@@ -69,7 +72,7 @@ func (s *Session) enter(l *level.Level) {
 	}
 	s.world, s.state = world, Joining
 	s.sendLoadout()
-	s.send(&wire.Ready{MapHash: s.welcome.MapHash})
+	s.send(&wire.Ready{MapHash: s.welcome.MapHash, Match: s.welcome.Match})
 }
 
 // Download returns the progress of the map's download. Both are zero outside Downloading.

@@ -14,8 +14,9 @@ import (
 const startSlack = 2 * time.Second / sim.TickRate
 
 func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
-	if s.state != Joining && s.state != Playing {
-		return false
+	// One of the match before may still be on its way.
+	if stale := s.welcome != nil && s.state != Playing && m.Tick.Since(s.welcome.Match) < 0; stale || s.state != Joining && s.state != Playing {
+		return stale
 	}
 	picture, err := s.snapshots.Decode(s.world, m.Tick, m.BaselineAge, m.Entities)
 	if err != nil {

@@ -52,7 +52,7 @@ func (p *predictor) inputOf(f *sim.Frame, index int) sim.Input {
 func (s *Session) receiveRelay(m *wire.Relay) bool {
 	p := &s.predictor
 	if s.state != Playing || s.config.Others != Predicted {
-		return s.state >= Joining
+		return s.welcome != nil
 	}
 	for _, news := range m.Inputs {
 		if age := p.confirmed.Since(news.Tick); news.Tick.Since(p.checked) < 0 || age < -maxLead {

@@ -59,8 +59,13 @@ func (r *roster) find(id sim.ID) *seat {
 	return nil
 }
 
-func (r *roster) join(e wire.Event) {
+func (r *roster) join(e wire.Event) (again bool) {
+	if seat := r.find(e.Actor); seat != nil && seat.present {
+		seat.team = sim.Team(e.Amount)
+		return true
+	}
 	r[e.Actor.Slot()] = seat{id: e.Actor, team: sim.Team(e.Amount), name: e.Name, cosmetics: e.Cosmetics, present: true}
+	return false
 }
 
 func (r *roster) leave(id sim.ID) (name string) {

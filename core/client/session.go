@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -18,7 +19,7 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
-// A State is how far a session has come. It only moves forward.
+// A State is how far a session has come. It goes back only at a MapChanged.
 type State uint8
 
 // The states.
@@ -38,6 +39,8 @@ const silenceLimit = 15 * time.Second
 type Config struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
+	// Password is for a server that asks for one: up to 64 bytes.
+	Password string
 	// Cosmetics is for the game to dress the player by, on every client: up to 64 bytes, like Name.
 	Cosmetics string
 	// Loadout is as for SetLoadout.
@@ -79,6 +82,7 @@ type Session struct {
 	world    *sim.World
 	roster   roster
 	post     post
+	standing match.State
 
 	snapshots snapshot.Decoder
 	controls  latch
@@ -89,7 +93,7 @@ type Session struct {
 
 // NewSession returns a session that waits for its transport to connect.
 func NewSession(config Config, out transport.Sender) (*Session, error) {
-	if err := errors.Join(wire.CheckName(config.Name), wire.CheckCosmetics(config.Cosmetics), config.Others.check()); err != nil {
+	if err := errors.Join(wire.CheckName(config.Name), wire.CheckCosmetics(config.Cosmetics), wire.CheckPassword(config.Password), config.Others.check()); err != nil {
 		return nil, err
 	}
 	return &Session{config: config, out: out, decoder: wire.FromServer()}, nil
@@ -104,7 +108,8 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	case transport.Connected:
 		s.server, s.heardAt = event.Peer, now
 		s.send(&wire.Hello{
-			Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics, Ticket: wire.Ticket(s.config.Ticket),
+			Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics,
+			Password: s.config.Password, Ticket: wire.Ticket(s.config.Ticket),
 		})
 		s.pulse.greetedAt = now
 	case transport.Disconnected:
@@ -130,7 +135,7 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 	case *wire.Audit:
 		s.receiveAudit(now, m)
 	case *wire.Notes:
-		s.post.receive(m)
+		return s.receiveNotes(m)
 	case *wire.Scores:
 		s.roster.receive(m)
 	case *wire.Heartbeat:

@@ -23,7 +23,8 @@ import (
 type Options struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
-	// Cosmetics and Others are as in client.Config.
+	// Password, Cosmetics and Others are as in client.Config.
+	Password  string
 	Cosmetics string
 	Others    client.Mode
 	// Loadout names one in the server's rules; any other name means their first.
@@ -114,7 +115,8 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	host := secure.Client(plain, pinned, random)
 	owned = host
 	session, err := client.NewSession(client.Config{
-		Name: options.Name, Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
+		Name: options.Name, Password: options.Password,
+		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
 		Resources: options.Resources, Background: func(work func()) { go work() },
 	}, host)
 	if err != nil {

@@ -22,6 +22,10 @@ const (
 	Place
 	// Remove takes Entity away without a trace, and lets out whoever is in it.
 	Remove
+	// Damage takes Amount from Entity, which may be a player. A kill is credited to Player.
+	Damage
+	// Enlist moves Player to Team. It ends their life, with no event.
+	Enlist
 )
 
 // A Command is a change that the server orders, as opposed to one that a player's input causes.
@@ -32,6 +36,7 @@ type Command struct {
 	Variant        uint8
 	Open           bool
 	Yaw            geom.Angle
+	Amount         uint16
 	Player, Entity ID
 	Feet, Velocity geom.Vec3
 }
@@ -59,6 +64,11 @@ func (w *World) apply(c Command) {
 		w.place(c)
 	case c.Kind == Remove && e != nil:
 		w.remove(e)
+	case c.Kind == Damage && c.Amount > 0:
+		w.strike(blow{actor: c.Player, target: c.Entity, damage: int(c.Amount)})
+	case c.Kind == Enlist && p != nil && c.Team != NoTeam:
+		w.unseat(p)
+		p.Team, p.Health, p.Velocity = c.Team, 0, geom.Vec3{}
 	}
 }
 

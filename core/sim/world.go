@@ -28,6 +28,7 @@ type World struct {
 	rules rules.Rules
 	catalog
 
+	lap     func(system string)
 	pool    *workers.Pool
 	scratch []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
@@ -74,12 +75,20 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if err := w.fill(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}
+	w.OnSystem(nil)
 	w.pool, w.moveJob, w.flyJob, w.shootJob = workers.New(workerCount), w.moveSlot, w.flyEntity, w.shootSlot
 	return w, nil
 }
 
 // Close ends the workers.
 func (w *World) Close() { w.pool.Close() }
+
+// OnSystem has Advance call done after each group of systems, so that its caller can time them.
+func (w *World) OnSystem(done func(system string)) {
+	if w.lap = done; done == nil {
+		w.lap = func(string) {}
+	}
+}
 
 // Level returns the map.
 func (w *World) Level() *level.Level { return w.level }
@@ -130,18 +139,24 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	clear(w.acts)
 
 	w.interact()
+	w.lap("commands")
 	w.runMovers()
 	w.runVehicles()
 	w.leaveTracks()
+	w.lap("solids")
 	w.gatherPatches()
 	w.pool.Each(slots, w.moveJob)
+	w.lap("movement")
 	w.pool.Each(len(next.Entities), w.flyJob)
+	w.lap("projectiles")
 	w.pool.Each(slots, w.shootJob)
 	w.resolveActs()
+	w.lap("weapons")
 	w.runTimers()
 	w.resolveDamage()
 	w.runTriggers()
 	w.turnOver()
+	w.lap("damage")
 	next.births[next.past(0)] = next.Births
 
 	w.frame, w.previous, w.inputs = nil, nil, nil

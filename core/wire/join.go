@@ -8,6 +8,7 @@ import (
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
@@ -29,13 +30,14 @@ type Hello struct {
 	Name       string
 	Ticket     Ticket
 	Cosmetics  string
+	Password   string
 }
 
 func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
 
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	name, cosmetics := b.CreateString(m.Name), b.CreateString(m.Cosmetics)
+	name, cosmetics, password := b.CreateString(m.Name), b.CreateString(m.Cosmetics), b.CreateString(m.Password)
 	var ticket flatbuffers.UOffsetT // zero leaves the field out
 	if m.Ticket != (Ticket{}) {
 		ticket = b.CreateByteVector(m.Ticket[:])
@@ -45,6 +47,7 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
 	schema.HelloAddName(b, name)
+	schema.HelloAddPassword(b, password)
 	schema.HelloAddCosmetics(b, cosmetics)
 	return schema.HelloEnd(b)
 }
@@ -52,7 +55,7 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 func (m *Hello) read(body []byte) error {
 	var t schema.Hello
 	t.Init(schema.Root(body))
-	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readTicket(t.TicketBytes()), displayable(t.Cosmetics(), MaxCosmeticsBytes)}
+	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readTicket(t.TicketBytes()), displayable(t.Cosmetics(), MaxCosmeticsBytes), string(t.Password())}
 	return nil
 }
 
@@ -100,6 +103,8 @@ type Welcome struct {
 	MapHash                      Hash
 	MapStreamBytes, MapFileBytes int
 	Ticket                       Ticket
+	// Match is the first tick of the match.
+	Match sim.Tick
 }
 
 func (*Welcome) header() (schema.Kind, transport.Channel) {
@@ -112,6 +117,7 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	ticket := b.CreateByteVector(m.Ticket[:])
 	schema.WelcomeStart(b)
 	schema.WelcomeAddTicket(b, ticket)
+	schema.WelcomeAddMatch(b, uint32(m.Match))
 	schema.WelcomeAddMatchSeed(b, m.MatchSeed)
 	schema.WelcomeAddRules(b, document)
 	schema.WelcomeAddMapName(b, name)
@@ -125,7 +131,7 @@ func (m *Welcome) read(body []byte) (err error) {
 	var t schema.Welcome
 	t.Init(schema.Root(body))
 	*m = Welcome{
-		MatchSeed: t.MatchSeed(), MapName: displayable(t.MapName(), level.MaxNameBytes),
+		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
 		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), Ticket: readTicket(t.TicketBytes()),
 	}
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
@@ -141,7 +147,10 @@ func (m *Welcome) read(body []byte) (err error) {
 }
 
 // Ready asks to enter the match.
-type Ready struct{ MapHash Hash }
+type Ready struct {
+	MapHash Hash
+	Match   sim.Tick
+}
 
 func (*Ready) header() (schema.Kind, transport.Channel) { return schema.KindReady, transport.Reliable }
 
@@ -150,12 +159,14 @@ func (m *Ready) build(e *Encoder) flatbuffers.UOffsetT {
 	hash := b.CreateByteVector(m.MapHash[:])
 	schema.ReadyStart(b)
 	schema.ReadyAddMapHash(b, hash)
+	schema.ReadyAddMatch(b, uint32(m.Match))
 	return schema.ReadyEnd(b)
 }
 
 func (m *Ready) read(body []byte) (err error) {
 	var t schema.Ready
 	t.Init(schema.Root(body))
+	m.Match = sim.Tick(t.Match())
 	m.MapHash, err = readHash(t.MapHashBytes())
 	return err
 }

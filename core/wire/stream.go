@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
@@ -20,7 +21,7 @@ const (
 	// FragmentBytes keeps each fragment within one datagram.
 	FragmentBytes = 1100
 	// FragmentOverheadBytes is the most that a StreamFragment adds to its data.
-	FragmentOverheadBytes = 32
+	FragmentOverheadBytes = 40
 	// StreamWindowBytes is how far the server runs ahead of the last StreamRequest.
 	StreamWindowBytes = 128 << 10
 	// StreamStepBytes is how much a client receives between requests.
@@ -80,6 +81,7 @@ type StreamRequest struct {
 	ReceivedBytes uint32
 	Stream        uint8
 	Start         bool
+	Match         sim.Tick
 }
 
 func (*StreamRequest) header() (schema.Kind, transport.Channel) {
@@ -91,13 +93,14 @@ func (m *StreamRequest) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.StreamRequestAddReceivedBytes(e.builder, m.ReceivedBytes)
 	schema.StreamRequestAddStream(e.builder, m.Stream)
 	schema.StreamRequestAddStart(e.builder, m.Start)
+	schema.StreamRequestAddMatch(e.builder, uint32(m.Match))
 	return schema.StreamRequestEnd(e.builder)
 }
 
 func (m *StreamRequest) read(body []byte) error {
 	var t schema.StreamRequest
 	t.Init(schema.Root(body))
-	*m = StreamRequest{t.ReceivedBytes(), t.Stream(), t.Start()}
+	*m = StreamRequest{t.ReceivedBytes(), t.Stream(), t.Start(), sim.Tick(t.Match())}
 	return nil
 }
 
@@ -105,6 +108,7 @@ func (m *StreamRequest) read(body []byte) error {
 type StreamFragment struct {
 	Offset uint32
 	Data   []byte
+	Match  sim.Tick
 }
 
 func (*StreamFragment) header() (schema.Kind, transport.Channel) {
@@ -117,12 +121,13 @@ func (m *StreamFragment) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.StreamFragmentStart(b)
 	schema.StreamFragmentAddOffset(b, m.Offset)
 	schema.StreamFragmentAddData(b, data)
+	schema.StreamFragmentAddMatch(b, uint32(m.Match))
 	return schema.StreamFragmentEnd(b)
 }
 
 func (m *StreamFragment) read(body []byte) error {
 	var t schema.StreamFragment
 	t.Init(schema.Root(body))
-	m.Offset, m.Data = t.Offset(), append(m.Data[:0], t.DataBytes()...)
+	m.Offset, m.Match, m.Data = t.Offset(), sim.Tick(t.Match()), append(m.Data[:0], t.DataBytes()...)
 	return checkLimit("bytes", len(m.Data), FragmentBytes)
 }

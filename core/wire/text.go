@@ -11,6 +11,7 @@ import (
 const (
 	MaxNameBytes      = 32
 	MaxCosmeticsBytes = 64
+	MaxPasswordBytes  = 64
 	MaxDetailBytes    = 256
 )
 
@@ -23,6 +24,14 @@ func CheckCosmetics(text string) error {
 		return nil
 	}
 	return checkText("the cosmetics text", text, MaxCosmeticsBytes)
+}
+
+// CheckLabel is CheckName for any other name.
+func CheckLabel(what, label string) error { return checkText(what, label, MaxNameBytes) }
+
+// CheckPassword never quotes the password.
+func CheckPassword(password string) error {
+	return checkLimit("bytes of password", len(password), MaxPasswordBytes)
 }
 
 func checkText(what, text string, limit int) error {

@@ -9,13 +9,14 @@ import (
 )
 
 const (
-	// downKbps is what one client is sent at most. The rest of the 190 kbps limit is left for the
+	// MaxDownKbps is what one client is sent at most. The rest of the 190 kbps limit is left for the
 	// transport's own resends, acks and pings.
-	downKbps = 180
-	// bytesPerSnapshot is that rate over one interval.
-	bytesPerSnapshot = downKbps * 1000 / 8 * snapshot.Interval / sim.TickRate
-	// leastBytesPerSnapshot is 40 kbps, under which a snapshot would be all headers.
-	leastBytesPerSnapshot = 250
+	MaxDownKbps = 180
+	// MinDownKbps is where a snapshot would be all headers.
+	MinDownKbps = 40
+	// The two rates over one interval.
+	bytesPerSnapshot      = MaxDownKbps * 1000 / 8 * snapshot.Interval / sim.TickRate
+	leastBytesPerSnapshot = bytesPerSnapshot * MinDownKbps / MaxDownKbps
 
 	// reviewSnapshots is how often the link is judged: a quarter of a second.
 	reviewSnapshots = 5
@@ -42,9 +43,10 @@ type allowance struct {
 	least                time.Duration
 	heard                bool
 
-	ack   sim.Tick
-	acked bool
-	loss  float32
+	ack       sim.Tick
+	acked     bool
+	loss      float32
+	roundTrip time.Duration
 
 	reviews int
 	// bases are the least delays of this period of baseReviews and of the last.
@@ -62,7 +64,7 @@ func (a *allowance) bytes() int { return bytesPerSnapshot - a.cutBytes }
 func (a *allowance) hear(ack sim.Tick, delay time.Duration) {
 	gap := ack.Since(a.ack)
 	if !a.acked {
-		a.bases, gap = [2]time.Duration{delay, delay}, snapshot.Interval
+		a.bases, a.roundTrip, gap = [2]time.Duration{delay, delay}, delay, snapshot.Interval
 	}
 	if gap <= 0 {
 		return
@@ -72,7 +74,7 @@ func (a *allowance) hear(ack sim.Tick, delay time.Duration) {
 	for range min(gap/snapshot.Interval-1, longestRun) {
 		a.loss += (1 - a.loss) / memory
 	}
-	a.loss -= a.loss / memory
+	a.loss, a.roundTrip = a.loss-a.loss/memory, a.roundTrip+(delay-a.roundTrip)/memory
 	if !a.heard || delay < a.least {
 		a.least = delay
 	}

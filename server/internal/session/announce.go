@@ -19,21 +19,21 @@ func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
 		switch e.Kind {
 		case sim.Hit:
 			event.Kind = schema.EventKindHit
-			if s.tell(frame, e.Actor, event); e.Target != e.Actor {
-				s.tell(frame, e.Target, event)
+			if s.tell(e.Actor, event); e.Target != e.Actor {
+				s.tell(e.Target, event)
 			}
 		case sim.Launched:
 			event.Kind = schema.EventKindLaunched
-			s.tell(frame, e.Actor, event)
+			s.tell(e.Actor, event)
 		case sim.Built:
 			event.Kind = schema.EventKindBuilt
-			s.tell(frame, e.Actor, event)
+			s.tell(e.Actor, event)
 		case sim.Exploded:
 			event.Kind, event.Amount = schema.EventKindExploded, uint16(geom.Centimetres.Index(e.DistanceM))
-			s.tellWitnesses(frame, event, func(c *client) bool { return s.scene.Notices(c.id.Slot(), e.From, e.DistanceM) })
+			s.tellWitnesses(event, func(c *client) bool { return s.scene.Notices(c.id.Slot(), e.From, e.DistanceM) })
 		case sim.Destroyed:
 			event.Kind = schema.EventKindDestroyed
-			s.tellWitnesses(frame, event, func(c *client) bool { return c.observer.Knows(e.Target) || s.scene.Notices(c.id.Slot(), e.From, 0) })
+			s.tellWitnesses(event, func(c *client) bool { return c.observer.Knows(e.Target) || s.scene.Notices(c.id.Slot(), e.From, 0) })
 		case sim.Killed:
 			event.Kind = schema.EventKindKilled
 			s.broadcast(event)
@@ -45,18 +45,18 @@ func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
 	}
 }
 
-func (s *Session) tell(frame *sim.Frame, id sim.ID, event wire.Event) {
-	if frame.Player(id) != nil {
-		s.bySlot[id.Slot()].events = append(s.bySlot[id.Slot()].events, event)
+func (s *Session) tell(id sim.ID, event wire.Event) {
+	if c := s.player(id); c != nil && c.bot == nil {
+		c.events = append(c.events, event)
 	}
 }
 
 // tellWitnesses tells whoever caused an event, and those who witness it. These learn who that was
 // only if they know of them already.
-func (s *Session) tellWitnesses(frame *sim.Frame, event wire.Event, witnesses func(*client) bool) {
-	s.tell(frame, event.Actor, event)
+func (s *Session) tellWitnesses(event wire.Event, witnesses func(*client) bool) {
+	s.tell(event.Actor, event)
 	for _, c := range s.bySlot {
-		if c != nil && c.id != event.Actor && len(c.events) < maxPendingEvents && witnesses(c) {
+		if c != nil && c.bot == nil && c.id != event.Actor && len(c.events) < maxPendingEvents && witnesses(c) {
 			seen := event
 			if !c.observer.Knows(event.Actor) {
 				seen.Actor = 0

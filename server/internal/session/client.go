@@ -1,10 +1,11 @@
 package session
 
 import (
-	"fmt"
+	"net/netip"
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -30,33 +31,25 @@ const (
 	playing
 )
 
+// A client is a connection, or one of the server's own bots.
 type client struct {
 	peer      transport.Peer
+	addr      netip.AddrPort
+	bot       *bot.Bot
 	stage     stage
 	deadline  time.Duration // until playing
-	hasMap    bool
 	name      string
 	cosmetics string
-	download  download
 	audit     audit
 	mailbox   mailbox
 	standing  standing
 
+	// id is the last that it had, until it enters the next match.
 	id      sim.ID
 	team    sim.Team
 	loadout uint8
-	// fresh is set until the player's first spawn has been ordered.
-	fresh bool
-	// spawn is where the player will come back, once that is chosen.
-	spawn       level.Spawn
-	spawnChosen bool
-	// life is that of the last snapshot, and spawnLife that which the last spawn began.
-	life, spawnLife uint8
-	inputs          inputBuffer
+	seat
 
-	observer   interest.Observer
-	snapshots  snapshot.Encoder
-	relay      relay
 	events     []wire.Event
 	eventsSent uint16
 	allowance  allowance
@@ -64,86 +57,52 @@ type client struct {
 	creditBytes int
 }
 
-func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool {
-	if c.stage != greeting {
-		return false
-	}
-	previous, seated := s.holderOf(m.Ticket), 0
-	for _, other := range s.clients {
-		if other.stage != greeting && other != previous {
-			seated++
-		}
-	}
-	switch err := wire.CheckName(m.Name); {
-	case m.Protocol != wire.Protocol:
-		s.dismiss(c, schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol)))
-	case m.Simulation != sim.Version:
-		s.dismiss(c, schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation))
-	case err != nil:
-		s.dismiss(c, schema.ReasonBadName, err.Error())
-	case seated >= s.config.MaxPlayers:
-		s.dismiss(c, schema.ReasonServerFull, fmt.Sprintf("server full: all %d slots are taken", s.config.MaxPlayers))
-	default:
-		if previous != nil {
-			s.dismiss(previous, schema.ReasonReplaced, "the player came back on another connection")
-		}
-		s.recognise(c, m.Ticket)
-		c.stage, c.name, c.cosmetics, c.deadline = loading, m.Name, m.Cosmetics, at+loadingLimit
-		s.welcome.Ticket = c.standing.ticket
-		s.send(c, &s.welcome)
-		s.sendOffers(c)
-		s.beginAudit(at, c)
-		for _, other := range s.bySlot {
-			if other != nil {
-				c.events = append(c.events, s.joinEvent(other))
-				c.oweScore(other)
-			}
-		}
-		s.sendEvents(c)
-		s.sendScores(c)
-	}
-	return true
+// A seat is the part of a client that lasts for one match.
+type seat struct {
+	hasMap   bool
+	download download
+
+	// fresh is set until the player's first spawn has been ordered. recalled is set while the mode
+	// wants them respawned, and kept once it has made them wait.
+	fresh, recalled, kept bool
+	// Where, when and as what the player will come back, once that is chosen.
+	spawnChosen bool
+	spawn       level.Spawn
+	spawnAt     sim.Tick
+	role        uint8
+	// life is that of the last snapshot, and spawnLife that which the last spawn began.
+	life, spawnLife uint8
+
+	inputs    inputBuffer
+	observer  interest.Observer
+	snapshots snapshot.Encoder
+	relay     relay
 }
 
-func versionMismatch(what string, server, client uint32) string {
-	return fmt.Sprintf("the server has %s version %d and this client has %d: use the same release on both", what, server, client)
-}
-
-func (s *Session) receiveReady(c *client, m *wire.Ready) bool {
-	if c.stage != loading || c.hasMap {
-		return false
-	}
-	if m.MapHash != s.welcome.MapHash {
-		s.dismiss(c, schema.ReasonMapMismatch, fmt.Sprintf("this client's copy of the map %q differs from the server's", s.welcome.MapName))
-		return true
-	}
-	c.hasMap = true
-	s.admitIfDone(c)
-	return true
-}
-
-// admitIfDone lets a loading client into the match, if it has the map and has proved its resources.
-func (s *Session) admitIfDone(c *client) {
-	if !c.hasMap || c.audit.proved < len(s.audited) {
-		return
-	}
+func (s *Session) enter(c *client) {
 	slot := slices.Index(s.bySlot[:], nil)
 	s.generations[slot] = max(s.generations[slot]+1, 1)
 	if c.team == sim.NoTeam {
 		c.team = s.smallerTeam()
 	}
 	c.stage, c.id, c.fresh = playing, sim.NewID(slot, s.generations[slot]), true
-	c.download, c.mailbox, c.creditBytes = download{}, newMailbox(), maxCreditBytes
 	s.bySlot[slot] = c
-	s.counters.Players++
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team})
-	s.broadcast(s.joinEvent(c))
-	for _, other := range s.clients {
-		if other.stage != greeting {
-			other.oweScore(c)
-		}
+	if s.announceTeam(c); c.standing.score != (wire.Score{}) {
+		s.announceScore(c)
+		s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: c.standing.score.Points})
 	}
-	s.config.Log.Info("player joined", "name", c.name, "slot", slot, "team", c.team, "players", s.counters.Players)
+	if c.bot != nil {
+		s.counters.Bots++
+		return
+	}
+	s.counters.Players++
+	s.config.Log.Info("player joined", "name", c.name, "slot", slot, "team", c.team, "address", c.addr, "players", s.counters.Players)
+}
+
+func (s *Session) announceTeam(c *client) {
+	s.broadcast(s.joinEvent(c))
+	s.journal.note(Note{Kind: NoteJoined, Player: c.id, Team: c.team, Name: c.name, Data: []byte(c.cosmetics)})
 }
 
 func (s *Session) joinEvent(c *client) wire.Event {
@@ -152,11 +111,21 @@ func (s *Session) joinEvent(c *client) wire.Event {
 	}
 }
 
-func (s *Session) smallerTeam() sim.Team {
-	var sizes [sim.TeamB + 1]int
+// teamSizes also counts those who are loading and have a team already.
+func (s *Session) teamSizes() (sizes [sim.TeamB + 1]int) {
 	for _, c := range s.clients {
 		sizes[c.team]++
 	}
+	for _, c := range s.bySlot {
+		if c != nil && c.bot != nil {
+			sizes[c.team]++
+		}
+	}
+	return sizes
+}
+
+func (s *Session) smallerTeam() sim.Team {
+	sizes := s.teamSizes()
 	if sizes[sim.TeamB] < sizes[sim.TeamA] {
 		return sim.TeamB
 	}
@@ -185,9 +154,18 @@ func (s *Session) remove(c *client, why string) {
 		s.config.Log.Debug("join abandoned", "name", c.name, "reason", why)
 		return
 	}
+	s.leave(c, why)
+}
+
+func (s *Session) leave(c *client, why string) {
 	s.bySlot[c.id.Slot()] = nil
-	s.counters.Players--
 	s.commands = append(s.commands, sim.Command{Kind: sim.Leave, Player: c.id})
 	s.broadcast(wire.Event{Kind: schema.EventKindLeft, Tick: s.history.Newest().Tick, Actor: c.id})
+	s.journal.note(Note{Kind: NoteLeft, Player: c.id})
+	if c.bot != nil {
+		s.counters.Bots--
+		return
+	}
+	s.counters.Players--
 	s.config.Log.Info("player left", "name", c.name, "slot", c.id.Slot(), "reason", why, "players", s.counters.Players)
 }

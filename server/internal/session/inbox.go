@@ -62,7 +62,7 @@ type mailroom struct {
 }
 
 func (s *Session) receiveNote(c *client, m *wire.Note) bool {
-	if c.stage != playing {
+	if c.mailbox.chat == nil { // it has not been in a match yet
 		return false
 	}
 	l, message := c.mailbox.chat, Message{From: c.id, Team: c.team, Name: c.name}
@@ -98,8 +98,9 @@ func (s *Session) addLane(l *lane) {
 	room.lanes = append(room.lanes, l)
 }
 
-// sortMail shows the game what is due, and passes the chat on.
-func (s *Session) sortMail(now time.Duration) {
+// sortMail shows the game what is due, and passes the chat on. What it returns is valid for this tick.
+func (s *Session) sortMail(now time.Duration) []Message {
+	clear(s.mail.received)
 	received := s.mail.collect(now)
 	if s.config.Mail != nil {
 		s.config.Mail(s, received)
@@ -109,7 +110,7 @@ func (s *Session) sortMail(now time.Duration) {
 			s.relay(m)
 		}
 	}
-	clear(received)
+	return received
 }
 
 func (r *mailroom) collect(now time.Duration) []Message {

@@ -42,7 +42,7 @@ type inputBuffer struct {
 
 func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) bool {
 	if c.stage != playing {
-		return false
+		return c.id != 0 // it has not heard yet that the match is over
 	}
 	b, current := &c.inputs, s.history.Newest().Tick
 	if c.relay.wanted = m.Relay; m.HasAck && c.snapshots.Ack(m.Ack) {
@@ -109,10 +109,12 @@ func (s *Session) gatherInputs() {
 			continue
 		}
 		in, missing := c.inputs.take(tick, frame.Player(c.id))
-		if missing {
+		if c.bot != nil {
+			in = s.think(c, frame)
+		} else if missing {
 			s.counters.MissingInputs++
 		}
-		in.Seed = sim.Seed(s.config.Seed, c.id, tick)
+		in.Seed = sim.Seed(s.seed, c.id, tick)
 		s.inputs[slot] = in
 	}
 }

@@ -57,7 +57,7 @@ func Team(team sim.Team) Audience { return Audience{team: team} }
 func Player(id sim.ID) Audience { return Audience{player: id} }
 
 func (a Audience) has(c *client) bool {
-	return c != nil && (a.everyone || c.team == a.team || c.id == a.player)
+	return c != nil && c.bot == nil && (a.everyone || c.team == a.team || c.id == a.player)
 }
 
 // A BacklogError names the players who did not get something, because 64 KiB were already waiting
@@ -119,6 +119,7 @@ func (s *Session) post(to Audience, note *wire.Note) error {
 		return errors.New("the audience is neither a team nor a player in the match")
 	}
 	var behind []sim.ID
+	s.journal.sent(to, note)
 	for _, c := range s.bySlot {
 		if to.has(c) && !c.mailbox.add(note) {
 			behind = append(behind, c.id)
@@ -139,6 +140,7 @@ func (s *Session) relay(m Message) {
 		s.config.Log.Warn("chat was not passed on", "error", err)
 		return
 	}
+	s.journal.sent(to, note)
 	for _, c := range s.bySlot {
 		if to.has(c) && !c.mailbox.add(note) {
 			c.mailbox.missed++

@@ -30,7 +30,7 @@ func (s *Session) replicate(frame *sim.Frame) {
 			s.sendRelay(c, frame, snapshot.Interval-phase)
 			continue
 		}
-		refill := c.allowance.refill()
+		refill := min(c.allowance.refill(), bytesPerSnapshot*s.config.DownKbps/MaxDownKbps)
 		c.creditBytes = min(c.creditBytes+refill, 2*refill)
 		if c.eventsDue(frame) {
 			s.sendEvents(c)

@@ -57,8 +57,39 @@ func (s *Session) countKills(events []sim.Event) {
 
 // oweScore notes that the client cannot have counted another's score.
 func (c *client) oweScore(other *client) {
-	if other.standing.score != (wire.Score{}) && !slices.Contains(c.standing.owed, other.id) {
+	if c.stage != greeting && !slices.Contains(c.standing.owed, other.id) {
 		c.standing.owed = append(c.standing.owed, other.id)
+	}
+}
+
+func (s *Session) announceScore(who *client) {
+	for _, c := range s.clients {
+		c.oweScore(who)
+	}
+}
+
+func (s *Session) award(c *client, points int) {
+	const most = 1 << 30
+	total := min(max(c.standing.score.Points+min(max(points, -most), most), -most), most)
+	s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: total - c.standing.score.Points})
+	c.standing.score.Points = total
+	s.announceScore(c)
+}
+
+func (s *Session) clearScores() {
+	s.journal.note(Note{Kind: NoteBegan})
+	for _, c := range s.bySlot {
+		if c != nil && c.standing.score != (wire.Score{}) {
+			c.standing.score = wire.Score{}
+			s.announceScore(c)
+		}
+	}
+	s.clearAbsentScores()
+}
+
+func (s *Session) clearAbsentScores() {
+	for i := range s.returns.absences {
+		s.returns.absences[i].score = wire.Score{}
 	}
 }
 

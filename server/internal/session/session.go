@@ -4,11 +4,14 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"time"
 
+	core "github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -18,13 +21,11 @@ import (
 	"github.com/salient-net/salient/server/internal/interest"
 )
 
-// A Config describes a match.
+// A Config describes what stays the same from one match to the next.
 type Config struct {
-	// World's level must have a spawn point for each team.
-	World      *sim.World
+	// Arena is the first match.
+	Arena      *Arena
 	MaxPlayers int
-	// Seed decides all the chance in the match.
-	Seed uint64
 	// FirstTick lets a test start just below the wrap.
 	FirstTick sim.Tick
 	Log       *slog.Logger
@@ -35,13 +36,22 @@ type Config struct {
 	// Blobs and Manifest are as in server.Config.
 	Blobs    map[string][]byte
 	Manifest manifest.Manifest
-	// Secret is what tickets are made from. Unlike Seed, no client may know it.
+	// Password, Admit, FillBots and DownKbps are as in server.Config.
+	Password           string
+	Admit              func(addr netip.Addr, name string) error
+	FillBots, DownKbps int
+	// Lap, if set, is called after each stage of a tick and each group of the simulation's systems.
+	Lap func(stage string)
+	// Recorder may be nil.
+	Recorder Recorder
+	// Secret is what tickets are made from. Unlike a match's seed, no client may know it.
 	Secret [32]byte
 }
 
 // Counters are a session's totals.
 type Counters struct {
-	Players int
+	// Players counts the clients in the match, and Bots the server's own.
+	Players, Bots int
 	// Kills is by the killer's team.
 	Kills [2]uint64
 	// Malformed counts messages that were dropped as unreadable or out of place.
@@ -54,10 +64,17 @@ type Counters struct {
 	ImpossibleInputs uint64
 }
 
-// A Session runs one match, for one goroutine at a time.
+// A Session runs one match after another, for one goroutine at a time.
 type Session struct {
 	config   Config
 	counters Counters
+	draining bool
+
+	world   *sim.World
+	seed    uint64
+	referee referee
+	journal journal
+	botView core.View
 
 	out       transport.Sender
 	encoder   wire.Encoder
@@ -98,31 +115,25 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	if config.Log == nil {
 		return nil, errors.New("no logger")
 	}
-	l := config.World.Level()
-	spawner, err := newSpawner(l.Spawns(), config.Seed)
-	if err != nil {
-		return nil, err
+	if config.DownKbps = cmp.Or(config.DownKbps, MaxDownKbps); config.DownKbps < MinDownKbps || config.DownKbps > MaxDownKbps {
+		return nil, fmt.Errorf("the bandwidth for a client is %d kbps, and must be from %d to %d", config.DownKbps, MinDownKbps, MaxDownKbps)
 	}
-	file := l.Encode()
-	hash, stream, err := wire.PackMap(file)
-	if err != nil {
-		return nil, err
+	if config.FillBots < 0 || config.FillBots > sim.MaxPlayers {
+		return nil, fmt.Errorf("the number of slots to fill is %d, and must be from 0 to %d", config.FillBots, sim.MaxPlayers)
 	}
-	streams, err := newStreamer(stream, config.Blobs)
-	if err = errors.Join(err, config.Manifest.Validate()); err != nil {
+	if config.Lap == nil {
+		config.Lap = func(string) {}
+	}
+	streams, err := newStreamer(config.Blobs)
+	if err = errors.Join(err, config.Manifest.Validate(), wire.CheckPassword(config.Password)); err != nil {
 		return nil, err
 	}
 	s := &Session{
-		config: config, out: out, decoder: wire.FromClient(), spawner: spawner, scene: interest.NewScene(config.World),
-		byPeer: map[transport.Peer]*client{},
-		stream: streams, audited: listResources(config.Manifest),
-		welcome: wire.Welcome{
-			MatchSeed: config.Seed, Rules: *config.World.Rules(),
-			MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
-		},
+		config: config, out: out, decoder: wire.FromClient(), byPeer: map[transport.Peer]*client{},
+		stream: streams, audited: listResources(config.Manifest), journal: journal{recorder: config.Recorder},
 	}
-	s.config.Blobs = nil // only their streams are needed from here on
-	s.history.Reset(config.World.NewFrame(config.FirstTick))
+	s.open(config.Arena, config.FirstTick)
+	s.config.Arena, s.config.Blobs = nil, nil // they must not outlast their use
 	return s, nil
 }
 
@@ -137,7 +148,7 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 	c := s.byPeer[event.Peer]
 	switch {
 	case event.Kind == transport.Connected:
-		c = &client{peer: event.Peer, deadline: at + greetingLimit}
+		c = &client{peer: event.Peer, addr: event.Addr, deadline: at + greetingLimit}
 		s.clients, s.byPeer[event.Peer] = append(s.clients, c), c
 	case c == nil: // already dismissed
 	case event.Kind == transport.Disconnected:
@@ -179,30 +190,38 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 func (s *Session) Tick(due time.Duration) {
 	s.tickAt = due
 	s.dismissOverdue(due)
+	s.fill()
 	s.gatherInputs()
 	s.respawn()
+	s.config.Lap("inputs")
 
 	next, current := s.history.Push()
-	events := s.config.World.Advance(next, current, s.inputs[:], s.commands)
+	events := s.world.Advance(next, current, s.inputs[:], s.commands)
+	s.journal.tick(next, s.inputs[:], s.commands, events)
 	s.commands = s.commands[:0]
+	s.config.Lap("replay")
 
 	s.scene.Fill(next)
 	s.announce(next, events)
 	s.countKills(events)
+	s.config.Lap("events")
 	s.replicate(next)
+	s.config.Lap("snapshots")
 	s.sendStreams()
 	s.sendAudits()
+	s.config.Lap("streams")
 	if s.config.Game != nil {
 		s.Order(s.config.Game(next, events)...)
 	}
-	s.sortMail(due)
+	s.judge(next, events, s.sortMail(due))
+	s.config.Lap("mode")
 }
 
 // Order has the next tick carry out some commands. Who is in the match is the session's own
-// business, so it drops Join and Leave.
+// business, so it drops Join, Leave and Enlist.
 func (s *Session) Order(commands ...sim.Command) {
 	for _, command := range commands {
-		if command.Kind != sim.Join && command.Kind != sim.Leave {
+		if command.Kind != sim.Join && command.Kind != sim.Leave && command.Kind != sim.Enlist {
 			s.commands = append(s.commands, command)
 		}
 	}
@@ -211,6 +230,7 @@ func (s *Session) Order(commands ...sim.Command) {
 // Stop dismisses everyone.
 func (s *Session) Stop() {
 	s.flushNotes()
+	s.journal.end()
 	for len(s.clients) > 0 {
 		s.dismiss(s.clients[len(s.clients)-1], schema.ReasonShuttingDown, "the server is shutting down")
 	}

@@ -5,7 +5,9 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/mode"
 )
 
 const (
@@ -80,43 +82,74 @@ func nearest(f *sim.Frame, team sim.Team, point geom.Vec3) (enemyM, anyoneM floa
 	return enemyM, anyoneM
 }
 
-// respawn orders a spawn for each newcomer, and for each dead player who has waited long enough.
+// respawn orders a spawn for each newcomer, each dead player who has waited long enough, and anyone whom
+// the mode has recalled.
 func (s *Session) respawn() {
 	frame := s.history.Newest()
 	for slot, c := range s.bySlot {
 		if c == nil {
 			continue
 		}
-		wait := 0
-		if !c.fresh {
-			p := frame.Player(c.id)
-			if wait = s.config.World.RespawnTicks(p); p.Alive() || wait > spawnNoticeTicks {
+		p, wait := frame.Player(c.id), 0
+		if !c.fresh && !c.recalled {
+			if wait = s.world.RespawnTicks(p); p.Alive() || wait > spawnNoticeTicks {
 				c.spawnChosen = false
 				continue
 			}
-			c.spawnLife = p.Life + 1
 		}
 		if !c.spawnChosen {
-			c.spawn, c.spawnChosen = s.spawner.pick(frame, c.team), true
-			if built, ok := s.builtSpawn(frame, c); ok {
-				c.spawn = built
+			if !s.chooseSpawn(frame, c) {
+				continue
 			}
-			s.scene.Expect(slot, c.spawn.Feet)
+			// One who was kept waiting still needs the notice.
+			if c.spawnAt = frame.Tick.Add(wait); c.kept && !c.recalled {
+				c.spawnAt = frame.Tick.Add(spawnNoticeTicks)
+			}
 		}
-		if wait > 0 {
+		if frame.Tick.Since(c.spawnAt) < 0 {
 			continue
 		}
-		point := c.spawn
-		s.commands = append(s.commands, sim.Command{Kind: sim.Spawn, Player: c.id, Feet: point.Feet, Yaw: point.Yaw, Variant: c.loadout})
+		s.commands = append(s.commands, sim.Command{Kind: sim.Spawn, Player: c.id, Feet: c.spawn.Feet, Yaw: c.spawn.Yaw, Variant: c.role})
 		if c.fresh {
-			s.inputs[slot], c.fresh = sim.Input{Yaw: point.Yaw}, false
+			s.inputs[slot] = sim.Input{Yaw: c.spawn.Yaw}
+		} else if !p.Alive() {
+			c.spawnLife = p.Life + 1
+		}
+		c.fresh, c.recalled, c.kept, c.spawnChosen = false, false, false, false
+	}
+}
+
+// chooseSpawn reports whether the mode lets a player come back yet.
+func (s *Session) chooseSpawn(frame *sim.Frame, c *client) bool {
+	r, answer := &s.referee, mode.Spawn{Loadout: int(c.loadout)}
+	if !c.fresh {
+		s.balance(c)
+	}
+	if spawner, ok := r.mode.(mode.Spawner); ok && r.phase != match.Results {
+		p := c.player()
+		if r.match.Frame, r.match.Events, r.match.Messages = frame, nil, r.match.Messages[:0]; s.consult(func() { answer = spawner.Spawn(&r.match, &p) }) {
+			s.obey()
 		}
 	}
+	if answer.Wait {
+		c.kept = true
+		return false
+	}
+	c.spawnChosen, c.role = true, uint8(min(max(answer.Loadout, 0), len(s.welcome.Rules.Loadouts)-1))
+	if built, ok := s.builtSpawn(frame, c); ok && !c.recalled {
+		c.spawn = built
+	} else if answer.At != nil && answer.At.Feet.Within(level.MaxCoordinateM) {
+		c.spawn = *answer.At
+	} else {
+		c.spawn = s.spawner.pick(frame, c.team)
+	}
+	s.scene.Expect(c.id.Slot(), c.spawn.Feet)
+	return true
 }
 
 // builtSpawn picks one of the spawn points that the team has built, unless enemies stand over them all.
 func (s *Session) builtSpawn(f *sim.Frame, c *client) (spawn level.Spawn, ok bool) {
-	world, random := s.config.World, geom.Random(sim.Seed(s.config.Seed, c.id, f.Tick))
+	world, random := s.world, geom.Random(sim.Seed(s.seed, c.id, f.Tick))
 	var chosen *sim.Entity
 	count := 0
 	for i := range f.Entities {

@@ -27,8 +27,8 @@ type streamer struct {
 	fragment wire.StreamFragment
 }
 
-func newStreamer(mapStream []byte, blobs map[string][]byte) (streamer, error) {
-	s := streamer{streams: [][]byte{wire.MapStream: mapStream}}
+func newStreamer(blobs map[string][]byte) (streamer, error) {
+	s := streamer{streams: [][]byte{wire.MapStream: nil}}
 	for _, name := range slices.Sorted(maps.Keys(blobs)) {
 		hash, stream, err := wire.Pack(blobs[name])
 		if err != nil {
@@ -58,6 +58,9 @@ func (s *Session) sendOffers(c *client) {
 }
 
 func (s *Session) receiveStreamRequest(at time.Duration, c *client, m *wire.StreamRequest) bool {
+	if m.Match != s.welcome.Match {
+		return true
+	}
 	d, received := &c.download, int(m.ReceivedBytes)
 	allowed := c.stage == playing && m.Stream != wire.MapStream || c.stage == loading && m.Stream == wire.MapStream
 	if !allowed || int(m.Stream) >= len(s.stream.streams) || received < 0 {
@@ -90,7 +93,7 @@ func (s *Session) sendStreams() {
 			continue
 		}
 		end := min(d.sent+room, len(d.data))
-		stream.fragment = wire.StreamFragment{Offset: uint32(d.sent), Data: d.data[d.sent:end]}
+		stream.fragment = wire.StreamFragment{Match: s.welcome.Match, Offset: uint32(d.sent), Data: d.data[d.sent:end]}
 		s.send(c, &stream.fragment)
 		d.sent, left, idle = end, left-1, -1
 	}

@@ -21,6 +21,9 @@ func Courtyard() (*level.Level, error) {
 	paving(yard)
 	fountain(yard)
 	yard.trigger("fountain", 6, 4)
+	for n, name := range [...]string{"west gate", "west lawn", "fountain", "east lawn", "east gate"} {
+		yard.at(geom.V(times(n-2, 15), 0, 0), 0).sector(name, 6, 12, 5)
+	}
 	for team, colour := range [2]surface{bluePaint, redPaint} {
 		// A half has its own end wall at -Z, which in the map is -X or +X.
 		half := yard.at(geom.Vec3{}, geom.QuarterTurn+geom.Angle(team)*geom.HalfTurn)

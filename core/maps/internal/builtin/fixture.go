@@ -92,6 +92,14 @@ func (s site) trigger(name string, halfWidthM, heightM float32) {
 	})
 }
 
+// sector is trigger for the next of the map's sectors.
+func (s site) sector(name string, halfXM, halfZM, heightM float32) {
+	f := &s.source.Fixtures
+	f.Sectors = append(f.Sectors, level.Sector{
+		Name: name, Order: uint8(len(f.Sectors)), Block: s.block(geom.V(-halfXM, -1, -halfZM), geom.V(halfXM, heightM, halfZM)),
+	})
+}
+
 // vehicle faces -Z.
 func (s site) vehicle(name string) {
 	f := &s.source.Fixtures

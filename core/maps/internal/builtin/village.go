@@ -10,6 +10,7 @@ func (v *valley) village(name string, centre geom.Vec3) {
 	r := &v.chance
 	s := v.at(centre, 0)
 	s.trigger(name, 60, 20)
+	s.sector(name, 50, 50, 20)
 	fountain(s)
 	v.taken.take(centre, 5)
 	towerArm := geom.Angle(r.Below(4))

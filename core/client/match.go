@@ -1,0 +1,45 @@
+package client
+
+import (
+	"encoding/json"
+
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/snapshot"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
+)
+
+// Match returns how the match stood at the server's last word, which also comes as a GameMessage. It is
+// zero until then.
+func (s *Session) Match() *match.State { return &s.standing }
+
+func (s *Session) receiveNotes(m *wire.Notes) (ok bool) {
+	s.post.receive(m)
+	for _, note := range m.Notes {
+		if note.Kind == schema.NoteKindGame && note.Name == match.StateMessage {
+			var state match.State
+			if json.Unmarshal(note.Data, &state) != nil {
+				return false
+			}
+			s.standing = state
+		}
+	}
+	return true
+}
+
+// leaveMatch forgets a match when the server goes on to the next.
+func (s *Session) leaveMatch() {
+	s.cancelAll()
+	for _, member := range s.Roster() {
+		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})
+	}
+	s.events.add(Event{Kind: MapChanged})
+	s.download.keep(s.store())
+	if s.download.active && s.download.stream != wire.MapStream {
+		b := s.blobs.queue[0]
+		b.waiting, b.part = true, s.download.held
+	}
+	s.download, s.world, s.roster, s.standing = download{}, nil, roster{}, match.State{}
+	s.snapshots, s.predictor, s.viewer = snapshot.Decoder{}, predictor{}, viewer{}
+	s.ledger = ledger{issued: s.ledger.issued, events: s.ledger.events}
+}

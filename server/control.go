@@ -1,0 +1,65 @@
+package server
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/session"
+)
+
+// A Presence is a Member, and whether they are one of the server's Bots or else their Addr, RoundTrip
+// and Loss.
+type Presence = session.Presence
+
+// ErrNoPlayer is the error for an id that is no one's now.
+var ErrNoPlayer = session.ErrNoPlayer
+
+// A Status is how a server stands.
+type Status struct {
+	Name, Map string
+	match.State
+	// Players leaves out the server's own Bots.
+	Players, Bots, Slots int
+	// Locked means that it asks for a password.
+	Locked, Draining bool
+}
+
+// Status returns how the server stands.
+func (s *Server) Status() Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status, counters := s.status, s.session.Counters()
+	status.Map, status.State, status.Draining = s.rotation.current.World().Level().Name(), s.session.State(), s.rotation.draining
+	status.Holds = append([]match.Hold(nil), status.Holds...)
+	status.Players, status.Bots = counters.Players, counters.Bots
+	return status
+}
+
+// Players returns everyone in the match, in the order of their slots.
+func (s *Server) Players() []Presence {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.session.Players()
+}
+
+// Kick ends a player's connection, and tells them why in up to 256 bytes.
+func (s *Server) Kick(id sim.ID, reason string) error {
+	return s.whileOpen(func() error { return s.session.Kick(id, reason) })
+}
+
+// Teleport moves a living player to a place in the map.
+func (s *Server) Teleport(id sim.ID, feet geom.Vec3) error {
+	return s.whileOpen(func() error { return s.session.Teleport(id, feet) })
+}
+
+// Drain refuses newcomers, and starts no further match.
+func (s *Server) Drain() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rotation.draining = true
+	s.session.Drain()
+	s.rotate()
+}
+
+// Drained is closed once a server that drains is empty, or has shown the results of its match.
+func (s *Server) Drained() <-chan struct{} { return s.rotation.drained }

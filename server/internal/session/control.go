@@ -1,0 +1,76 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
+)
+
+// ErrNoPlayer is the error for an id that is no one's now.
+var ErrNoPlayer = errors.New("no such player in the match")
+
+// A Presence is a Member, and their connection.
+type Presence struct {
+	Member
+	// A Bot is the server's own, and has none of the rest.
+	Bot  bool
+	Addr netip.AddrPort
+	// RoundTrip includes the client's wait for its next tick. Loss is the share of snapshots not acked.
+	RoundTrip time.Duration
+	Loss      float64
+}
+
+// Players returns everyone in the match, in the order of their slots.
+func (s *Session) Players() []Presence {
+	var all []Presence
+	for _, member := range s.Roster() {
+		c := s.player(member.ID)
+		all = append(all, Presence{member, c.bot != nil, c.addr, c.allowance.roundTrip, float64(c.allowance.loss)})
+	}
+	return all
+}
+
+// Kick ends a player's connection, and tells them why. A bot that is kicked is soon replaced.
+func (s *Session) Kick(id sim.ID, reason string) error {
+	c := s.player(id)
+	switch {
+	case c == nil:
+		return ErrNoPlayer
+	case len(reason) > wire.MaxDetailBytes:
+		return fmt.Errorf("the reason is %d bytes long; the limit is %d", len(reason), wire.MaxDetailBytes)
+	case c.bot != nil:
+		s.leave(c, reason)
+	default:
+		s.dismiss(c, schema.ReasonKicked, reason)
+	}
+	return nil
+}
+
+// Teleport moves a living player on the next tick.
+func (s *Session) Teleport(id sim.ID, feet geom.Vec3) error {
+	p, room := s.history.Newest().Player(id), s.world.Level().Bounds().Grown(100)
+	switch {
+	case p == nil:
+		return ErrNoPlayer
+	case !p.Alive():
+		return errors.New("the player is dead")
+	case room.Nearest(feet) != feet:
+		return fmt.Errorf("%v is outside the map, which reaches from %v to %v", feet, room.Min, room.Max)
+	}
+	s.Order(sim.Command{Kind: sim.Teleport, Player: id, Feet: feet, Yaw: p.Yaw})
+	return nil
+}
+
+// Drain refuses newcomers from now on. Those who have dropped may still return.
+func (s *Session) Drain() { s.draining = true }
+
+// Idle reports whether no one is connected or has yet to be seen off, so that Tick need not run.
+func (s *Session) Idle() bool {
+	return len(s.clients) == 0 && len(s.commands) == 0 && len(s.mail.lanes) == 0
+}

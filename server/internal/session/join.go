@@ -1,0 +1,123 @@
+package session
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
+)
+
+// seated counts the clients that have a seat, but for one.
+func (s *Session) seated(but *client) (count int) {
+	for _, c := range s.clients {
+		if c.stage != greeting && c != but {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool {
+	if c.stage != greeting {
+		return false
+	}
+	previous := s.holderOf(m.Ticket)
+	if reason, detail := s.screen(c, m, previous); reason != schema.ReasonNone {
+		s.dismiss(c, reason, detail)
+		return true
+	}
+	if previous != nil {
+		s.dismiss(previous, schema.ReasonReplaced, "the player came back on another connection")
+	}
+	if s.recognise(c, m.Ticket); s.draining && c.team == sim.NoTeam {
+		s.dismiss(c, schema.ReasonDraining, "the server is about to stop, and takes no new players")
+		return true
+	}
+	c.name, c.cosmetics = m.Name, m.Cosmetics
+	s.greet(at, c)
+	s.sendOffers(c)
+	s.beginAudit(at, c)
+	return true
+}
+
+// screen returns why a newcomer may not join, if so.
+func (s *Session) screen(c *client, m *wire.Hello, previous *client) (schema.Reason, string) {
+	given, wanted := sha256.Sum256([]byte(m.Password)), sha256.Sum256([]byte(s.config.Password))
+	switch err := wire.CheckName(m.Name); {
+	case m.Protocol != wire.Protocol:
+		return schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))
+	case m.Simulation != sim.Version:
+		return schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation)
+	case err != nil:
+		return schema.ReasonBadName, err.Error()
+	case s.config.Password != "" && m.Password == "":
+		return schema.ReasonBadPassword, "the server needs a password"
+	case s.config.Password != "" && !hmac.Equal(given[:], wanted[:]):
+		return schema.ReasonBadPassword, "the password is wrong"
+	}
+	if s.config.Admit != nil {
+		if err := s.config.Admit(c.addr.Addr(), m.Name); err != nil {
+			return schema.ReasonRefused, err.Error()[:min(len(err.Error()), wire.MaxDetailBytes)]
+		}
+	}
+	if s.seated(previous) >= s.config.MaxPlayers {
+		return schema.ReasonServerFull, fmt.Sprintf("server full: all %d slots are taken", s.config.MaxPlayers)
+	}
+	return schema.ReasonNone, ""
+}
+
+// greet tells a client of the match and of who is in it, and has it load the map.
+func (s *Session) greet(at time.Duration, c *client) {
+	c.stage, c.deadline, s.welcome.Ticket = loading, at+loadingLimit, c.standing.ticket
+	s.send(c, &s.welcome)
+	for _, other := range s.bySlot {
+		if other != nil {
+			if c.events = append(c.events, s.joinEvent(other)); other.standing.score != (wire.Score{}) {
+				c.oweScore(other)
+			}
+		}
+	}
+	s.sendEvents(c)
+	s.sendScores(c)
+}
+
+func versionMismatch(what string, server, client uint32) string {
+	return fmt.Sprintf("the server has %s version %d and this client has %d: use the same release on both", what, server, client)
+}
+
+func (s *Session) receiveReady(c *client, m *wire.Ready) bool {
+	if m.Match != s.welcome.Match {
+		return true
+	}
+	if c.stage != loading || c.hasMap {
+		return false
+	}
+	if m.MapHash != s.welcome.MapHash {
+		s.dismiss(c, schema.ReasonMapMismatch, fmt.Sprintf("this client's copy of the map %q differs from the server's", s.welcome.MapName))
+		return true
+	}
+	c.hasMap = true
+	s.admitIfDone(c)
+	return true
+}
+
+// admitIfDone lets a loading client into the match, if it has the map and has proved its resources.
+func (s *Session) admitIfDone(c *client) {
+	if !c.hasMap || c.audit.proved < len(s.audited) {
+		return
+	}
+	if s.counters.Players+s.counters.Bots >= s.config.MaxPlayers {
+		s.removeBot()
+	}
+	if c.download, c.creditBytes = (download{}), maxCreditBytes; c.mailbox.chat == nil {
+		c.mailbox = newMailbox()
+	}
+	for _, note := range s.referee.board.notes {
+		c.mailbox.add(note)
+	}
+	s.enter(c)
+}

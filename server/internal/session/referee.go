@@ -1,0 +1,208 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/mode"
+)
+
+// A referee runs a mode through the phases of a match. With no mode it does nothing.
+type referee struct {
+	mode     mode.Mode
+	settings mode.Settings
+	match    mode.Match
+	phase    match.Phase
+	// leftTicks is what is left of the phase, or zero with no clock running.
+	leftTicks int
+	over      bool
+	board     board
+}
+
+func newReferee(world *sim.World, kind mode.Kind, settings mode.Settings) (r referee, err error) {
+	if kind.New == nil {
+		return r, nil
+	}
+	if err := errors.Join(wire.CheckLabel("its name", kind.Name), settings.Validate()); err != nil {
+		return r, err
+	}
+	r = referee{settings: settings, phase: match.Warmup, match: mode.Match{World: world, State: match.State{Mode: kind.Name, Phase: match.Warmup}}}
+	if failure := guard(func() { r.mode, err = kind.New(world, settings) }); failure != nil {
+		return r, failure
+	}
+	if err == nil && r.mode == nil {
+		err = errors.New("it made no mode")
+	}
+	return r, err
+}
+
+func guard(run func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	run()
+	return nil
+}
+
+// consult runs some of the mode's code, and ends the match if that panics.
+func (s *Session) consult(run func()) (ok bool) {
+	r := &s.referee
+	err := guard(run)
+	if err != nil {
+		s.config.Log.Error("the mode failed, which ends the match", "mode", r.match.State.Mode, "error", err)
+		r.match.Commands, r.match.State.Holds = nil, nil
+		s.warn(s.Say(Everyone(), "The match was ended by a fault in the server"))
+		s.endMatch(sim.NoTeam)
+	}
+	return err == nil
+}
+
+// Over reports whether the results have been shown for long enough.
+func (s *Session) Over() bool { return s.referee.over }
+
+// State returns how the match stands. With no mode it is zero.
+func (s *Session) State() match.State { return s.referee.match.State }
+
+func (s *Session) judge(frame *sim.Frame, events []sim.Event, received []Message) {
+	r := &s.referee
+	if r.mode == nil {
+		return
+	}
+	m := &r.match
+	m.Frame, m.Events, m.Began, m.Messages = frame, events, false, m.Messages[:0]
+	for _, message := range received {
+		if message.Kind == GameMessage {
+			m.Messages = append(m.Messages, mode.Message{From: message.From, Name: message.Name, Data: message.Data})
+		}
+	}
+	s.runClock()
+	s.listPlayers(frame)
+	if r.phase != match.Results && s.consult(func() { r.mode.Tick(m) }) {
+		s.obey()
+		if limit := r.settings.ScoreLimit; r.phase == match.Playing && limit > 0 && max(m.State.Scores[0], m.State.Scores[1]) >= limit {
+			s.endMatch(leader(m.State.Scores))
+		}
+	}
+	m.State.Phase, m.State.LeftS = r.phase, (r.leftTicks+sim.TickRate-1)/sim.TickRate
+	s.showState()
+}
+
+func (s *Session) listPlayers(frame *sim.Frame) {
+	m := &s.referee.match
+	m.Players = m.Players[:0]
+	for _, c := range s.bySlot {
+		if c != nil && frame.Player(c.id) != nil {
+			m.Players = append(m.Players, c.player())
+		}
+	}
+}
+
+func (c *client) player() mode.Player {
+	score := c.standing.score
+	return mode.Player{
+		ID: c.id, Team: c.team, Name: c.name, Bot: c.bot != nil, Loadout: int(c.loadout), Kills: score.Kills, Deaths: score.Deaths, Score: score.Points,
+	}
+}
+
+func (s *Session) runClock() {
+	r := &s.referee
+	switch enough := s.counters.Players+s.counters.Bots >= r.settings.MinPlayers; {
+	case r.phase == match.Warmup && !enough:
+		r.leftTicks = 0
+	case r.phase == match.Warmup && r.leftTicks == 0:
+		r.leftTicks = r.settings.WarmupS*sim.TickRate + 1
+	}
+	if r.leftTicks == 0 {
+		return
+	}
+	if r.leftTicks--; r.leftTicks > 0 {
+		return
+	}
+	switch r.phase {
+	case match.Warmup:
+		r.phase, r.leftTicks = match.Playing, r.settings.LengthS*sim.TickRate
+		r.match.Began, r.match.State.Phase, r.match.State.Scores = true, r.phase, [2]int{}
+		s.clearScores()
+		s.config.Log.Info("match began", "mode", r.match.State.Mode, "map", s.welcome.MapName)
+	case match.Playing:
+		s.endMatch(leader(r.match.State.Scores))
+	case match.Results:
+		r.over = true
+	}
+}
+
+func leader(scores [2]int) sim.Team {
+	switch {
+	case scores[0] > scores[1]:
+		return sim.TeamA
+	case scores[1] > scores[0]:
+		return sim.TeamB
+	}
+	return sim.NoTeam
+}
+
+func (s *Session) endMatch(winner sim.Team) {
+	r := &s.referee
+	if r.phase == match.Results {
+		return
+	}
+	if winner > sim.TeamB {
+		winner = sim.NoTeam
+	}
+	r.phase, r.leftTicks, r.match.State.Winner = match.Results, r.settings.ResultsS*sim.TickRate, winner
+	s.journal.note(Note{Kind: NoteEnded, Team: winner})
+	s.config.Log.Info("match ended", "mode", r.match.State.Mode, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)
+}
+
+// obey carries out what the mode has ordered.
+func (s *Session) obey() {
+	m := &s.referee.match
+	for _, c := range m.Commands {
+		to := Audience{everyone: c.Player == 0 && c.Team == sim.NoTeam, team: c.Team, player: c.Player}
+		switch who := s.player(c.Player); {
+		case c.Player != 0 && who == nil:
+		case c.Kind == mode.Simulate:
+			s.Order(c.Sim)
+		case c.Kind == mode.Respawn && who != nil:
+			who.recalled, who.spawnChosen = true, false
+		case c.Kind == mode.Score && who != nil:
+			s.award(who, c.Points)
+		case c.Kind == mode.Send:
+			s.warn(s.Send(to, c.Name, c.Data))
+		case c.Kind == mode.Say:
+			s.warn(s.Say(to, string(c.Data)))
+		case c.Kind == mode.Publish:
+			s.warn(s.publish(c.Name, c.Data))
+		case c.Kind == mode.End:
+			s.endMatch(c.Team)
+		}
+	}
+	clear(m.Commands)
+	m.Commands = m.Commands[:0]
+}
+
+// warn logs what a mode could not send, but at most once a second.
+func (s *Session) warn(err error) {
+	if b := &s.referee.board; err != nil && s.history.Newest().Age >= b.quietUntil {
+		b.quietUntil = s.history.Newest().Age + sim.TickRate
+		s.config.Log.Warn("a message of the mode was not sent", "error", err)
+	}
+}
+
+// balance moves a player who is about to spawn to the other team, if theirs is larger by two.
+func (s *Session) balance(c *client) {
+	sizes, other := s.teamSizes(), sim.TeamA+sim.TeamB-c.team
+	if !s.referee.settings.TeamBalance || sizes[c.team] < sizes[other]+2 {
+		return
+	}
+	c.team = other
+	s.commands = append(s.commands, sim.Command{Kind: sim.Enlist, Player: c.id, Team: other})
+	s.announceTeam(c)
+	s.warn(s.Say(Player(c.id), "You were moved to balance the teams"))
+}

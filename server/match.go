@@ -1,0 +1,194 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/record"
+	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/mode"
+)
+
+// maxDefaultWorkers is as many as one tick keeps busy.
+const maxDefaultWorkers = 4
+
+// A rotation prepares one match after another. Only its arenas are touched by the tick loop.
+type rotation struct {
+	rules    rules.Rules
+	workers  int
+	kind     mode.Kind
+	settings mode.Settings
+	maps     []string
+
+	// The rest is under the server's lock. at is where in maps the last match of the rotation was.
+	at      int
+	current *session.Arena
+	mapName string
+	// turning is set while the next is being loaded.
+	turning bool
+	loaders sync.WaitGroup
+	// draining is set by Drain, and drained closed once that is done.
+	draining bool
+	drained  chan struct{}
+}
+
+func (r *rotation) open(config Config) (err error) {
+	r.rules, r.kind, r.settings, r.maps = rules.Default(), config.Mode, mode.DefaultSettings(), config.Rotation
+	r.workers, r.drained = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers)), make(chan struct{})
+	if config.Rules != nil {
+		r.rules = *config.Rules
+	}
+	if config.ModeSettings != nil {
+		r.settings = *config.ModeSettings
+	}
+	if r.kind.New == nil {
+		r.kind = mode.Builtin()[0]
+	}
+	if r.mapName = config.Map; len(r.maps) == 0 {
+		r.maps = []string{cmp.Or(config.Map, DefaultMap)}
+	}
+	r.mapName = cmp.Or(r.mapName, r.maps[0])
+	r.at = slices.Index(r.maps, r.mapName)
+	if err := r.rules.Validate(); err != nil {
+		return err
+	}
+	r.current, err = r.load(r.mapName)
+	return err
+}
+
+// load may run on any goroutine.
+func (r *rotation) load(name string) (*session.Arena, error) {
+	l, err := maps.Open(name, r.rules)
+	if err != nil {
+		return nil, err
+	}
+	world, err := sim.NewWorld(l, r.rules, r.workers)
+	if err != nil {
+		return nil, err
+	}
+	arena, err := session.NewArena(world, randomSeed(), r.kind, r.settings)
+	if err != nil {
+		world.Close()
+	}
+	return arena, err
+}
+
+// close waits for any map that is being loaded.
+func (r *rotation) close() {
+	r.loaders.Wait()
+	r.current.World().Close()
+}
+
+// rotate runs under the lock after each tick, and while the server idles.
+func (s *Server) rotate() {
+	r, over := &s.rotation, s.session.Over()
+	if r.draining && (over || s.session.Idle()) {
+		select {
+		case <-r.drained:
+		default:
+			close(r.drained)
+		}
+	}
+	if over && !r.turning && !r.draining {
+		r.turning = true
+		at, ended, name := r.at, r.current, r.mapName
+		r.loaders.Go(func() { s.turn(at, ended, name) })
+	}
+}
+
+// turn starts the next map of the rotation that loads, or else the last one again.
+func (s *Server) turn(at int, ended *session.Arena, last string) {
+	r := &s.rotation
+	for step := 1; step <= len(r.maps)+1; step++ {
+		next, name := (at+step)%len(r.maps), last
+		if step <= len(r.maps) {
+			name = r.maps[next]
+		}
+		arena, err := r.load(name)
+		if err != nil {
+			s.log.Error("a map of the rotation cannot be played", "map", name, "error", err)
+			continue
+		}
+		// An admin's choice stands, if it came first.
+		if s.whileOpen(func() error {
+			if r.turning = false; r.current != ended {
+				return errors.New("overtaken")
+			}
+			r.at = next
+			s.play(arena, name)
+			return nil
+		}) != nil {
+			arena.World().Close()
+		}
+		return
+	}
+	s.log.Error("no map can be played, so the server drains")
+	s.Drain()
+}
+
+func (s *Server) play(arena *session.Arena, name string) {
+	r := &s.rotation
+	s.session.Change(arena)
+	r.current.World().Close()
+	r.current, r.mapName = arena, name
+	s.log.Info("map changed", "map", name)
+}
+
+// ChangeMap ends the match with no results, and starts one on a built-in map or a .smap file. It returns
+// once that has loaded. No one is disconnected, and the rotation then goes on from where it was.
+func (s *Server) ChangeMap(name string) error {
+	arena, err := s.rotation.load(name)
+	if err != nil {
+		return err
+	}
+	if err = s.whileOpen(func() error { s.play(arena, name); return nil }); err != nil {
+		arena.World().Close()
+	}
+	return err
+}
+
+// A recorder gives the session's notes to a replay.
+type recorder struct {
+	*record.Recorder
+	notes []replay.Note
+}
+
+// openRecorder returns nil if nothing is to be recorded or watched.
+func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
+	if config.Record == "" && config.Watch == "" {
+		return nil, nil //nolint:nilnil // having none is no error
+	}
+	settings := record.Config{Path: config.Record, WatchPassword: config.WatchPassword, WatchDelay: config.WatchDelay, Log: s.log}
+	if config.Watch != "" {
+		if settings.Watch, err = net.Listen("tcp", config.Watch); err != nil {
+			return nil, fmt.Errorf("cannot listen for spectators: %w", err)
+		}
+		s.log.Info("spectators may watch", "address", settings.Watch.Addr())
+	}
+	if s.recorder, err = record.Open(settings); err != nil {
+		return nil, err
+	}
+	return &recorder{Recorder: s.recorder}, nil
+}
+
+var noteKinds = [...]replay.NoteKind{
+	session.NoteJoined: replay.Joined, session.NoteLeft: replay.Left, session.NoteChat: replay.Chat,
+	session.NoteMessage: replay.Message, session.NoteScore: replay.Score, session.NoteEnded: replay.Ended,
+}
+
+func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []session.Note) {
+	r.notes = r.notes[:0]
+	for _, n := range notes {
+		r.notes = append(r.notes, replay.Note{Kind: noteKinds[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Data: n.Data, Amount: n.Amount})
+	}
+	r.Recorder.Tick(after, inputs, commands, events, r.notes)
+}

@@ -1,0 +1,122 @@
+package mode
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// squads puts each team's players into groups. A squad keeps its number while it is empty.
+type squads struct {
+	teams   [2][][]soldier
+	changed bool
+}
+
+type soldier struct {
+	id sim.ID
+	// role is the loadout that they last spawned with, or -1.
+	role int
+}
+
+func (s *squads) find(id sim.ID) (squad []soldier, index int) {
+	for _, team := range s.teams {
+		for _, squad := range team {
+			if i := slices.IndexFunc(squad, func(other soldier) bool { return other.id == id }); i >= 0 {
+				return squad, i
+			}
+		}
+	}
+	return nil, -1
+}
+
+// update follows who has come, gone and asked for another squad, and tells everyone once a second.
+func (s *squads) update(m *Match, size int) {
+	for _, message := range m.Messages {
+		if p := m.Player(message.From); p != nil && message.Name == match.JoinSquadMessage {
+			s.transfer(m, p, string(message.Data), size)
+		}
+	}
+	if m.Frame.Age%sim.TickRate != 1 && !m.Began {
+		return
+	}
+	for side := range s.teams {
+		s.remove(side, func(id sim.ID) bool {
+			p := m.Frame.Player(id)
+			return p == nil || int(p.Team-sim.TeamA) != side
+		})
+	}
+	for _, p := range m.Players {
+		if _, i := s.find(p.ID); i < 0 {
+			number := slices.IndexFunc(s.teams[p.Team-sim.TeamA], func(squad []soldier) bool { return len(squad) < size })
+			s.enrol(p.Team, number, soldier{p.ID, int(m.Frame.Player(p.ID).Loadout)})
+		}
+	}
+	if s.changed {
+		s.changed = false
+		publish(m, match.SquadsMessage, s.slots())
+	}
+}
+
+func (s *squads) remove(side int, gone func(sim.ID) bool) {
+	for i, squad := range s.teams[side] {
+		s.teams[side][i] = slices.DeleteFunc(squad, func(other soldier) bool { return gone(other.id) })
+		s.changed = s.changed || len(s.teams[side][i]) != len(squad)
+	}
+}
+
+// enrol starts a new squad for a number that none has.
+func (s *squads) enrol(team sim.Team, number int, who soldier) {
+	all := &s.teams[team-sim.TeamA]
+	if number < 0 || number >= len(*all) {
+		number, *all = len(*all), append(*all, nil)
+	}
+	(*all)[number], s.changed = append((*all)[number], who), true
+}
+
+// transfer takes the number of a squad, from 1, or one more than the last to start another.
+func (s *squads) transfer(m *Match, p *Player, text string, size int) {
+	const maxSquads = sim.MaxPlayers / 2
+	all := s.teams[p.Team-sim.TeamA]
+	switch number, err := strconv.Atoi(text); {
+	case err != nil || number < 1 || number > min(len(all)+1, maxSquads):
+		m.Say(Audience{Player: p.ID}, "There is no such squad")
+	case number <= len(all) && len(all[number-1]) >= size:
+		m.Say(Audience{Player: p.ID}, "That squad is full")
+	default:
+		s.remove(int(p.Team-sim.TeamA), func(id sim.ID) bool { return id == p.ID })
+		s.enrol(p.Team, number-1, soldier{p.ID, -1})
+	}
+}
+
+func (s *squads) slots() (all match.Squads) {
+	for side, team := range s.teams {
+		all[side] = [][]int{}
+		for _, squad := range team {
+			slots := []int{}
+			for _, member := range squad {
+				slots = append(slots, member.id.Slot())
+			}
+			all[side] = append(all[side], slots)
+		}
+	}
+	return all
+}
+
+// count returns how many others in a player's squad have a role.
+func (s *squads) count(id sim.ID, role int) (count int) {
+	squad, _ := s.find(id)
+	for _, other := range squad {
+		if other.id != id && other.role == role {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *squads) assign(id sim.ID, role int) {
+	if squad, i := s.find(id); i >= 0 {
+		squad[i].role = role
+	}
+}

@@ -1,0 +1,166 @@
+package mode
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// maxSectors is as many as one message holds, with names cut to sectorNameRunes.
+	maxSectors      = 9
+	sectorNameRunes = 24
+	// Each attacker beyond the first who outnumbers the defenders adds a share of the pace, up to doubling it.
+	reinforcement = 0.25
+	// capturePoints go to everyone of the team who is in a sector when it falls.
+	capturePoints = 5
+)
+
+// warfare has the teams take a line of sectors in order. Each starts with its own half, and wins with
+// them all, or with more when the clock runs out.
+type warfare struct {
+	settings Settings
+	sectors  []sector
+	squads   squads
+	random   geom.Random
+}
+
+type sector struct {
+	level.Sector
+	pose     geom.Pose
+	progress float32
+}
+
+func newWarfare(world *sim.World, settings Settings) (Mode, error) {
+	w := &warfare{settings: settings}
+	for _, s := range world.Level().Fixtures().Sectors {
+		w.sectors = append(w.sectors, sector{Sector: s, pose: geom.NewPose(s.Center, geom.YawQuat(s.Yaw))})
+	}
+	if n := len(w.sectors); n < 1 || n > maxSectors {
+		return nil, fmt.Errorf("warfare needs 1 to %d sectors, and the map has %d", maxSectors, n)
+	}
+	slices.SortStableFunc(w.sectors, func(a, b sector) int { return cmp.Compare(a.Order, b.Order) })
+	return w, nil
+}
+
+func (s *sector) holds(p *sim.Player) bool {
+	at := s.pose.Local(p.Feet.Raised(0.5))
+	return p.Alive() && geom.Box{Min: s.Half.Neg(), Max: s.Half}.Nearest(at) == at
+}
+
+func publish(m *Match, name string, value any) {
+	data, _ := json.Marshal(value) // numbers and strings cannot fail
+	m.Publish(name, data)
+}
+
+func (w *warfare) Tick(m *Match) {
+	if m.State.Holds == nil {
+		w.start(m)
+	}
+	w.squads.update(m, w.settings.SquadSize)
+	if m.Began {
+		for _, p := range m.Players {
+			m.Respawn(p.ID)
+		}
+	}
+	if m.State.Phase == match.Playing {
+		for i := range w.sectors {
+			w.contest(m, &w.sectors[i], &m.State.Holds[i])
+		}
+	}
+	w.drawFront(&m.State)
+	for _, team := range []sim.Team{sim.TeamA, sim.TeamB} {
+		if m.State.Phase == match.Playing && m.State.Scores[team-sim.TeamA] == len(w.sectors) {
+			m.End(team)
+		}
+	}
+}
+
+func (w *warfare) start(m *Match) {
+	var list []match.Sector
+	for _, s := range w.sectors {
+		name := []rune(s.Name)
+		list = append(list, match.Sector{
+			Name: string(name[:min(len(name), sectorNameRunes)]), RadiusM: int(min(s.Half.X, s.Half.Z)),
+			At: [3]int{int(geom.Round(s.Center.X)), int(geom.Round(s.Center.Y)), int(geom.Round(s.Center.Z))},
+		})
+		var hold match.Hold
+		before := slices.IndexFunc(w.sectors, func(other sector) bool { return other.Order == s.Order })
+		after := slices.IndexFunc(w.sectors, func(other sector) bool { return other.Order > s.Order })
+		if after >= 0 && 2*after <= len(w.sectors) {
+			hold.Owner = sim.TeamA
+		} else if 2*before >= len(w.sectors) {
+			hold.Owner = sim.TeamB
+		}
+		m.State.Holds = append(m.State.Holds, hold)
+	}
+	publish(m, match.SectorsMessage, list)
+}
+
+// drawFront opens to each team the nearest sectors to its own end that it lacks, and counts what it has.
+func (w *warfare) drawFront(state *match.State) {
+	for side, team := range []sim.Team{sim.TeamA, sim.TeamB} {
+		front := -1
+		state.Scores[side] = 0
+		for n := range w.sectors {
+			i := n + side*(len(w.sectors)-1-2*n)
+			hold, order := &state.Holds[i], int(w.sectors[i].Order)
+			if hold.Owner == team {
+				state.Scores[side]++
+			} else if front < 0 {
+				front = order
+			}
+			hold.Open[side] = hold.Owner != team && order == front
+		}
+	}
+}
+
+// contest moves a sector towards the team that may take it and has more players in it, or else back.
+func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
+	if hold.Open == [2]bool{} && hold.Taker == sim.NoTeam {
+		return
+	}
+	var inside [2]int
+	for i := range m.Frame.Players {
+		if p := &m.Frame.Players[i]; s.holds(p) {
+			inside[p.Team-sim.TeamA]++
+		}
+	}
+	stronger, lead := sim.TeamA, inside[0]-inside[1]
+	if lead < 0 {
+		stronger, lead = sim.TeamB, -lead
+	}
+	step := 1 / float32(w.settings.CaptureS*sim.TickRate)
+	switch attacking := lead > 0 && hold.Open[stronger-sim.TeamA]; {
+	case attacking && (hold.Taker == stronger || hold.Taker == sim.NoTeam):
+		hold.Taker, s.progress = stronger, s.progress+step*min(1+reinforcement*float32(lead-1), 2)
+	case hold.Taker == sim.NoTeam:
+	case !hold.Open[hold.Taker-sim.TeamA]: // the sector behind has fallen
+		s.progress = 0
+	case lead > 0 || inside[0] == 0:
+		s.progress -= step
+	}
+	if s.progress >= 1 {
+		hold.Owner, s.progress = hold.Taker, 0
+		w.reward(m, s, hold.Owner)
+	}
+	if s.progress <= 0 {
+		hold.Taker, s.progress = sim.NoTeam, 0
+	}
+	hold.Percent = int(100 * s.progress)
+}
+
+func (w *warfare) reward(m *Match, s *sector, team sim.Team) {
+	m.Say(Audience{}, fmt.Sprintf("Team %d has taken %s", team, s.Name))
+	for _, p := range m.Players {
+		if p.Team == team && s.holds(m.Frame.Player(p.ID)) {
+			m.Score(p.ID, capturePoints)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package mode
+
+import (
+	"fmt"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// spawnTries is how many places in a sector one spawn looks at.
+	spawnTries = 12
+	// spawnSafeM is far enough from an enemy that further is no better.
+	spawnSafeM = 60
+)
+
+// Spawn brings the dead back in waves, as near to the front as is safe, in a role that their squad has
+// room for.
+func (w *warfare) Spawn(m *Match, p *Player) Spawn {
+	body := m.Frame.Player(p.ID)
+	fallen := body != nil && body.Life > 0 && !body.Alive()
+	if fallen && m.State.Phase == match.Playing && !m.Began && int(m.Frame.Age)%(w.settings.WaveS*sim.TickRate) != 0 {
+		return Spawn{Wait: true}
+	}
+	spawn := Spawn{Loadout: w.role(m, p)}
+	if rear, front := w.rear(&m.State, p.Team); rear != nil && !startsNear(m.World.Level(), p.Team, rear.Center, front.Center) {
+		spawn.At = w.ground(m, p.Team, rear, front.Center)
+	}
+	return spawn
+}
+
+func (w *warfare) role(m *Match, p *Player) int {
+	loadouts := m.World.Rules().Loadouts
+	hasRoom := func(loadout int) bool {
+		limit, limited := w.settings.RoleLimits[loadouts[loadout].Name]
+		return !limited || w.squads.count(p.ID, loadout) < limit
+	}
+	role := p.Loadout
+	if !hasRoom(role) {
+		for role = 0; role < len(loadouts)-1 && !hasRoom(role); {
+			role++
+		}
+		m.Say(Audience{Player: p.ID}, fmt.Sprintf("Your squad has no room for another %s", loadouts[p.Loadout].Name))
+	}
+	w.squads.assign(p.ID, role)
+	return role
+}
+
+// rear returns the team's foremost sector that the enemy may not take, or else its last; and the one
+// that it attacks.
+func (w *warfare) rear(state *match.State, team sim.Team) (rear, front *sector) {
+	target, side := state.Objective(team, false), int(team-sim.TeamA)
+	if target < 0 {
+		return nil, nil
+	}
+	for i := target; i >= 0 && i < len(w.sectors); i += 2*side - 1 {
+		if hold := state.Holds[i]; hold.Owner == team {
+			if rear = &w.sectors[i]; !hold.Open[1-side] {
+				break
+			}
+		}
+	}
+	return rear, &w.sectors[target]
+}
+
+// startsNear reports whether the map's own spawn points for a team lie, on the whole, between two sectors.
+func startsNear(l *level.Level, team sim.Team, rear, front geom.Vec3) bool {
+	var sum geom.Vec3
+	count := float32(0)
+	for _, spawn := range l.Spawns() {
+		if sim.Team(spawn.Team) == team {
+			sum, count = sum.Add(spawn.Feet), count+1
+		}
+	}
+	way := front.Sub(rear).Flat()
+	along := sum.Scale(1 / max(count, 1)).Sub(rear).Dot(way)
+	return count > 0 && along >= 0 && along <= way.Dot(way)
+}
+
+// ground finds a place to stand in a sector, away from enemies, or nil.
+func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (best *level.Spawn) {
+	l, r, bestSafety := m.World.Level(), m.World.Rules(), float32(-1)
+	for try := 0; try < spawnTries && bestSafety < spawnSafeM; try++ {
+		top := s.pose.World(geom.V(w.random.Between(-s.Half.X, s.Half.X), s.Half.Y, w.random.Between(-s.Half.Z, s.Half.Z)))
+		hit, found := l.Raycast(top, geom.V(0, -1, 0), 2*s.Half.Y+1)
+		feet := top.Raised(0.125 - hit.DistanceM)
+		// With more below, this is a roof or a crate.
+		if _, raised := l.Raycast(feet.Raised(-0.25), geom.V(0, -1, 0), 2*s.Half.Y-hit.DistanceM); !found || raised || hit.Normal.Y < 0.9 ||
+			l.Overlaps(level.Capsule{Feet: feet, RadiusM: r.Body.RadiusM, HeightM: r.Stand.HeightM}) {
+			continue
+		}
+		safety := float32(spawnSafeM)
+		for i := range m.Frame.Players {
+			if p := &m.Frame.Players[i]; p.Alive() && p.Team != team {
+				safety = min(safety, p.Feet.Sub(feet).Length())
+			}
+		}
+		if safety > bestSafety {
+			yaw, _ := geom.Aim(facing.Sub(feet))
+			best, bestSafety = &level.Spawn{Feet: feet, Yaw: yaw}, safety
+		}
+	}
+	return best
+}

@@ -1,0 +1,95 @@
+// Package query owns the status query: one datagram to a server's game port, and one back with its
+// name, map and players. It needs no connection, and knows nothing of the match but what it is given.
+package query
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+)
+
+// A Status is what a server tells anyone who asks. A reader ignores fields that it does not know.
+type Status struct {
+	Name  string `json:"name"`
+	Map   string `json:"map"`
+	Mode  string `json:"mode"`
+	Phase string `json:"phase"`
+	// Players includes the server's own Bots.
+	Players  int  `json:"players"`
+	Bots     int  `json:"bots"`
+	Slots    int  `json:"slots"`
+	Password bool `json:"password"`
+	Draining bool `json:"draining"`
+	// Roster is cut into pages on the wire.
+	Roster []Player `json:"roster"`
+}
+
+// A Player is one line of the scoreboard.
+type Player struct {
+	Name  string `json:"name"`
+	Team  string `json:"team"`
+	Score int    `json:"score"`
+	Bot   bool   `json:"bot"`
+}
+
+// ENet reads this prefix as a compressed datagram, which no peer of ours sends.
+const prefix = "\xff\xff\xff\xffSAL"
+
+const (
+	kindQuery = 'Q'
+	kindReply = 'R'
+	version   = 1
+	// headerBytes covers the prefix, the kind, the version, the nonce and the index.
+	headerBytes = len(prefix) + 1 + 1 + 8 + 2
+)
+
+type header struct {
+	kind, version byte
+	// nonce is the asker's choice, and comes back in the reply.
+	nonce uint64
+	// index is the first player wanted, or in a reply the first left out; zero there means none.
+	index uint16
+}
+
+func (h header) encode() []byte {
+	out := append([]byte(prefix), h.kind, h.version)
+	return binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint64(out, h.nonce), h.index)
+}
+
+func decodeHeader(datagram []byte) (h header, ok bool) {
+	if len(datagram) < headerBytes || string(datagram[:len(prefix)]) != prefix {
+		return header{}, false
+	}
+	rest := datagram[len(prefix):]
+	return header{rest[0], rest[1], binary.LittleEndian.Uint64(rest[2:]), binary.LittleEndian.Uint16(rest[10:])}, true
+}
+
+// reply returns the page that a query asks for in at most limit bytes, or nil if none fits.
+func reply(query header, status Status, limit int) []byte {
+	rest := status.Roster[min(int(query.index), len(status.Roster)):]
+	status.Roster = []Player{}
+	room, count := limit-headerBytes-len(marshal(status)), 0
+	if room < 0 {
+		return nil
+	}
+	for ; count < len(rest); count++ {
+		if room -= len(marshal(rest[count])) + len(","); room < 0 {
+			break
+		}
+	}
+	h := header{kind: kindReply, version: version, nonce: query.nonce}
+	if count < len(rest) {
+		h.index = query.index + uint16(count)
+	}
+	status.Roster = append(status.Roster, rest[:count]...)
+	return append(h.encode(), marshal(status)...)
+}
+
+// marshal leaves < and & alone, as their escapes would make a name six times its size.
+func marshal(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // text and numbers always encode
+	return bytes.TrimSpace(out.Bytes())
+}

@@ -1,0 +1,117 @@
+package bans
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func open(t *testing.T, folder string) *List {
+	t.Helper()
+	l, err := Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func notice(l *List, address string, now time.Time) string {
+	if ban, ok := l.Find(netip.MustParseAddr(address), now); ok {
+		return ban.Notice()
+	}
+	return ""
+}
+
+func TestTheFrozenListOpensAndIsWrittenTheSame(t *testing.T) {
+	l, week := open(t, "testdata"), noon.AddDate(0, 0, 7)
+	for _, c := range []struct {
+		address string
+		at      time.Time
+		want    string
+	}{
+		{"203.0.113.7", week.Add(-1), "banned from this server until 2026-01-08 12:00 UTC: team killing"},
+		{"203.0.113.7", week, ""}, {"203.0.113.8", noon, ""},
+		{"198.51.100.255", week.AddDate(50, 0, 0), "banned from this server"}, {"198.51.101.0", noon, ""},
+	} {
+		if got := notice(l, c.address, c.at); got != c.want {
+			t.Errorf("%s at %v: %q", c.address, c.at, got)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "bans.toml")
+	err := writeFile(path, l.All(noon))
+	got, _ := os.ReadFile(path)
+	if want, _ := os.ReadFile("testdata/bans.toml"); err != nil || string(got) != string(want) {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
+func TestServersThatShareAListLoseNoBan(t *testing.T) {
+	folder := t.TempDir()
+	lists := []*List{open(t, folder), open(t, folder), open(t, folder)}
+	var group sync.WaitGroup
+	for i := range 12 {
+		group.Go(func() {
+			if err := lists[i%2].Add(Ban{Address: netip.MustParsePrefix(fmt.Sprintf("192.0.2.%d/32", i))}, noon); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	first := netip.MustParsePrefix("192.0.2.0/32")
+	if err := errors.Join(lists[1].Remove(first, noon), lists[2].Refresh()); err != nil || len(lists[2].All(noon)) != 11 {
+		t.Errorf("%v; %v", err, lists[2].All(noon))
+	}
+	if err := lists[0].Remove(first, noon); !errors.Is(err, ErrNotBanned) {
+		t.Errorf("lifting it twice: %v", err)
+	}
+}
+
+func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
+	for text, want := range map[string]string{
+		"version = 2\nnew = 1": "has version 2", "": "bans.toml:1: the file must start",
+		"version = 1\n[[ban]]\nadress = '192.0.2.1'":  "bans.toml:3: ban.adress is not a known key",
+		"version = 1\n[[ban]]\naddress = '192.0.2":    "bans.toml:3:",
+		"version = 1\n[[ban]]\naddress = '192.0.2.x'": `ban 1: "192.0.2.x" is not an IPv4 address`,
+	} {
+		folder := t.TempDir()
+		l, path, ban := open(t, folder), filepath.Join(folder, "bans.toml"), Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
+		if err := errors.Join(l.Add(ban, noon), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		_, opening := Open(folder)
+		for _, err := range []error{opening, l.Refresh(), l.Add(ban, noon)} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%q gave %v", text, err)
+			}
+		}
+		if kept, _ := os.ReadFile(path); string(kept) != text || notice(l, "192.0.2.9", noon) == "" || l.Refresh() != nil {
+			t.Errorf("%q became %q, with %v in force", text, kept, l.All(noon))
+		}
+	}
+}
+
+func TestTheFullestListReadsBackAndTakesNoMore(t *testing.T) {
+	folder, text := t.TempDir(), strings.Repeat(`"`, MaxTextBytes-1)+"'"
+	full := make([]Ban, MaxBans)
+	for i := range full {
+		full[i] = Ban{netip.PrefixFrom(netip.AddrFrom4([4]byte{127, 0, byte(i >> 8), byte(i)}), 32), text, text, noon, noon.Add(time.Hour)}
+	}
+	if err := writeFile(filepath.Join(folder, "bans.toml"), full); err != nil {
+		t.Fatal(err)
+	}
+	l, ban := open(t, folder), Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
+	if err := l.Add(ban, noon); !errors.Is(err, ErrFull) {
+		t.Error(err)
+	}
+	if err := l.Add(ban, noon.Add(time.Hour)); err != nil {
+		t.Errorf("once the others are over: %v", err)
+	}
+}

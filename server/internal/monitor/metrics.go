@@ -1,0 +1,104 @@
+package monitor
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+// A Sample is a server's figures at one moment. Each map is by a label's value.
+type Sample struct {
+	Name, Map, Mode, Phase string
+	Humans, Bots, Slots    int
+	Draining, Idle         bool
+	Timing                 Timing
+	// RoundTrips, in seconds, and Losses have an entry for each client that plays.
+	RoundTrips, Losses []float64
+
+	Bytes, Datagrams            map[string]uint64
+	Drops, Inputs, Disconnects  map[string]uint64
+	Kills, Queries              map[string]uint64
+	Bans                        int
+	AdminRefusals, DroppedLines uint64
+}
+
+// A collector turns one Sample into metrics, so that the tick loop never touches the registry.
+type collector func() Sample
+
+func (c collector) Describe(chan<- *prometheus.Desc) {}
+
+func (c collector) Collect(metrics chan<- prometheus.Metric) {
+	s, out := c(), emitter(metrics)
+	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
+	out.one(gauge, "info", "Always 1; the labels say what is being played.", 1, "name", s.Name, "map", s.Map, "mode", s.Mode, "phase", s.Phase)
+	for kind, count := range map[string]int{"client": s.Humans, "bot": s.Bots} {
+		out.one(gauge, "players", "Players in the match; a bot is one of the server's own.", float64(count), "kind", kind)
+	}
+	out.one(gauge, "slots", "How many may play.", float64(s.Slots))
+	out.one(gauge, "draining", "1 once the server takes no more players.", truth(s.Draining))
+	out.one(gauge, "idle", "1 while no one is connected and no ticks run.", truth(s.Idle))
+	out.one(gauge, "bans", "Bans in force.", float64(s.Bans))
+	out.timing(&s.Timing)
+	out.spread("round_trip_seconds", "The clients' round trips.", s.RoundTrips)
+	out.spread("loss_ratio", "The share of their packets that clients lose.", s.Losses)
+	out.each("network_bytes_total", "Game traffic, with IP and UDP headers.", "direction", s.Bytes)
+	out.each("network_datagrams_total", "Datagrams of game traffic.", "direction", s.Datagrams)
+	out.each("dropped_packets_total", "Datagrams and messages from clients that were dropped.", "reason", s.Drops)
+	out.each("bad_inputs_total", "Inputs that were guessed, unusable or clamped.", "reason", s.Inputs)
+	out.each("disconnects_total", "Connections that ended.", "reason", s.Disconnects)
+	out.each("kills_total", "Kills, by the killer's team.", "team", s.Kills)
+	out.each("status_queries_total", "Status queries on the game's port.", "result", s.Queries)
+	out.one(counter, "admin_refusals_total", "Admin requests with a missing or wrong token.", float64(s.AdminRefusals))
+	out.one(counter, "dropped_log_lines_total", "Lines lost because the log's reader fell behind.", float64(s.DroppedLines))
+}
+
+func truth(is bool) float64 {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+type emitter chan<- prometheus.Metric
+
+// one takes labels as pairs of a name and a value.
+func (out emitter) one(kind prometheus.ValueType, name, help string, value float64, labels ...string) {
+	named := prometheus.Labels{}
+	for pair := range slices.Chunk(labels, 2) {
+		named[pair[0]] = strings.ToValidUTF8(pair[1], "\ufffd")
+	}
+	out <- prometheus.MustNewConstMetric(prometheus.NewDesc("salient_"+name, help, nil, named), kind, value)
+}
+
+func (out emitter) each(name, help, label string, counts map[string]uint64) {
+	for value, count := range counts {
+		out.one(prometheus.CounterValue, name, help, float64(count), label, value)
+	}
+}
+
+// spread gives a few ranks, as a series for each player would grow without bound.
+func (out emitter) spread(name, help string, values []float64) {
+	if len(values) == 0 {
+		return
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	for rank, share := range map[string]float64{"median": 0.5, "p95": 0.95, "worst": 1} {
+		out.one(prometheus.GaugeValue, name, help, sorted[int(math.Ceil(share*float64(len(sorted))))-1], "rank", rank)
+	}
+}
+
+func (out emitter) timing(t *Timing) {
+	buckets, sum := map[float64]uint64{}, uint64(0)
+	for i, bound := range tickBounds {
+		sum += t.buckets[i]
+		buckets[bound.Seconds()] = sum
+	}
+	out <- prometheus.MustNewConstHistogram(prometheus.NewDesc("salient_tick_seconds", "The time that a tick takes.", nil, nil), t.Ticks, t.Total.Seconds(), buckets)
+	for _, s := range t.stages {
+		out.one(prometheus.CounterValue, "tick_system_seconds_total", "The ticks' time, by what took it.", s.total.Seconds(), "system", s.name)
+	}
+	out.one(prometheus.CounterValue, "tick_overruns_total", "Ticks that took longer than a tick lasts.", float64(t.Overruns))
+	out.one(prometheus.CounterValue, "dropped_ticks_total", "Ticks given up after a stall.", float64(t.Dropped))
+}

@@ -1,0 +1,46 @@
+// Package monitor owns what a server shows to those who watch over it: /metrics, /healthz and the
+// profiles. It only reads.
+package monitor
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// A scrape waits for the tick in progress, so a loop that hangs must not gather scrapes.
+const (
+	maxScrapes    = 8
+	scrapeTimeout = 10 * time.Second
+)
+
+// A Config says where the figures come from. Its functions are called from any goroutine.
+type Config struct {
+	Sample func() Sample
+	// Health returns nil while the tick loop runs. It must not wait for a tick.
+	Health   func() error
+	Profiles bool
+}
+
+// Handler serves /metrics, /healthz and, if asked, /debug/pprof/.
+func Handler(config Config) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collector(config.Sample), collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes, Timeout: scrapeTimeout}))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		if err := config.Health(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	if config.Profiles {
+		mux.HandleFunc("GET /debug/pprof/{name...}", serveProfile)
+	}
+	return mux
+}

@@ -1,0 +1,63 @@
+package monitor
+
+import (
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+// tickBounds are the upper ends of the buckets of a tick's time. One is the tick's own length.
+var tickBounds = [...]time.Duration{
+	250 * time.Microsecond, 500 * time.Microsecond, time.Millisecond, 2 * time.Millisecond, 4 * time.Millisecond, 6 * time.Millisecond,
+	8 * time.Millisecond, 12 * time.Millisecond, sim.Duration(1), 25 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, time.Second,
+}
+
+// A Timing sums up where the ticks' time went, for one goroutine at a time. It reads no clock, and
+// allocates only at a stage's first lap.
+type Timing struct {
+	// Overruns counts the ticks that took longer than a tick lasts, and Dropped those given up.
+	Ticks, Overruns, Dropped uint64
+	Total, Longest           time.Duration
+
+	buckets       [len(tickBounds)]uint64
+	stages        []stage
+	began, lapped time.Duration
+}
+
+type stage struct {
+	name  string
+	total time.Duration
+}
+
+// Begin starts a tick.
+func (t *Timing) Begin(now time.Duration) { t.began, t.lapped = now, now }
+
+// Lap gives a stage the time since the last one.
+func (t *Timing) Lap(name string, now time.Duration) {
+	i := slices.IndexFunc(t.stages, func(s stage) bool { return s.name == name })
+	if i < 0 {
+		i, t.stages = len(t.stages), append(t.stages, stage{name: name})
+	}
+	t.stages[i].total += now - t.lapped
+	t.lapped = now
+}
+
+// End finishes a tick at its last lap.
+func (t *Timing) End() {
+	took := t.lapped - t.began
+	t.Ticks, t.Total, t.Longest = t.Ticks+1, t.Total+took, max(t.Longest, took)
+	if took > sim.Duration(1) {
+		t.Overruns++
+	}
+	if i, _ := slices.BinarySearch(tickBounds[:], took); i < len(t.buckets) {
+		t.buckets[i]++
+	}
+}
+
+// Clone returns a copy that later ticks leave alone.
+func (t *Timing) Clone() Timing {
+	clone := *t
+	clone.stages = slices.Clone(t.stages)
+	return clone
+}

@@ -58,6 +58,7 @@ func (s *Server) tick(due time.Duration, dropped uint64) (ticks uint64, players 
 	began := s.now()
 	s.gate.Receive(s.session.Handle)
 	s.session.Tick(due)
+	s.rotate()
 	s.gate.Flush()
 	s.timing.add(s.now()-began, dropped)
 	return s.timing.ticks, s.session.Counters().Players

@@ -8,12 +8,10 @@ import (
 	"encoding/binary"
 	"log/slog"
 	"net/netip"
-	"runtime"
 	"sync"
 	"time"
 
 	"github.com/salient-net/salient/core/manifest"
-	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -21,7 +19,9 @@ import (
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/gate"
+	"github.com/salient-net/salient/server/internal/record"
 	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/mode"
 )
 
 // What a Config's zero values mean.
@@ -30,12 +30,8 @@ const (
 	DefaultMap    = "valley"
 )
 
-const (
-	// sparePeers are connections beyond the players', from which to say "server full".
-	sparePeers = 64
-	// maxDefaultWorkers is as many as one tick keeps busy.
-	maxDefaultWorkers = 4
-)
+// sparePeers are connections beyond the players', from which to say "server full".
+const sparePeers = 64
 
 // A Config describes a server. The zero value is a useful one.
 type Config struct {
@@ -43,6 +39,27 @@ type Config struct {
 	Listen string
 	// Map is a built-in map's name, or the path of a .smap file.
 	Map string
+	// Rotation is the maps to play, round and round. Map is played first, if set. With none, Map repeats.
+	Rotation []string
+	// Mode defaults to the first of mode.Builtin(), and ModeSettings to mode.DefaultSettings().
+	Mode         mode.Kind
+	ModeSettings *mode.Settings
+	// FillBots is how many slots the server keeps filled with bots of its own, while anyone is in.
+	FillBots int
+	// Name is shown to whoever asks for the server's status.
+	Name string
+	// Password, if set, is asked of every player: up to 64 bytes.
+	Password string
+	// Admit, if set, may refuse a player with an error that they are shown. It runs on the tick loop.
+	Admit func(addr netip.Addr, name string) error
+	// DownKbps is the most that one client is sent: from 40 to 180, which is the default.
+	DownKbps int
+	// Record is the file of the first match's replay. Later ones go to numbered files beside it.
+	Record string
+	// Watch is a HOST:PORT for spectators, over TCP. They need WatchPassword and see the match
+	// WatchDelay late, and at least one of those must be set.
+	Watch, WatchPassword string
+	WatchDelay           time.Duration
 	// Rules defaults to rules.Default().
 	Rules *rules.Rules
 	// MaxPlayers defaults to sim.MaxPlayers.
@@ -67,12 +84,14 @@ type Config struct {
 
 // A Server is a running match. Its methods are for any goroutine.
 type Server struct {
-	addr    netip.AddrPort
-	key     string
-	log     *slog.Logger
-	started time.Time
-	world   *sim.World
-	gate    *gate.Gate
+	addr     netip.AddrPort
+	key      string
+	log      *slog.Logger
+	started  time.Time
+	status   Status // the parts that never change
+	rotation rotation
+	recorder *record.Recorder
+	gate     *gate.Gate
 
 	stop  chan struct{}
 	done  chan struct{}
@@ -93,40 +112,31 @@ func Start(config Config) (*Server, error) {
 	}
 	s := &Server{
 		addr: socket.Addr(), log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
-		stop: make(chan struct{}), done: make(chan struct{}),
+		status: Status{Name: config.Name, Slots: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Locked: config.Password != ""},
+		stop:   make(chan struct{}), done: make(chan struct{}),
 	}
-	if s.world, err = newWorld(config); err != nil {
+	if err = s.rotation.open(config); err != nil {
 		socket.Close()
 		return nil, err
 	}
 	if err := s.openMatch(config, socket); err != nil {
-		s.world.Close()
+		s.closeMatch()
 		return nil, err
 	}
 	s.close = sync.OnceValue(s.shutDown)
-	l := s.world.Level()
+	l := s.rotation.current.World().Level()
 	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()), "key", s.key)
 	go s.loop()
 	return s, nil
 }
 
-func newWorld(config Config) (*sim.World, error) {
-	r := rules.Default()
-	if config.Rules != nil {
-		r = *config.Rules
-	}
-	if err := r.Validate(); err != nil {
-		return nil, err
-	}
-	l, err := maps.Open(cmp.Or(config.Map, DefaultMap), r)
-	if err != nil {
-		return nil, err
-	}
-	return sim.NewWorld(l, r, cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers)))
-}
-
 // openMatch takes over the socket, even if it fails.
 func (s *Server) openMatch(config Config, socket transport.Socket) error {
+	recorder, err := s.openRecorder(config)
+	if err != nil {
+		socket.Close()
+		return err
+	}
 	key, err := secure.GenerateKey(rand.Reader)
 	if err != nil {
 		socket.Close()
@@ -142,7 +152,8 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails
 	s.session, err = session.New(session.Config{
-		World: s.world, MaxPlayers: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Seed: randomSeed(), Log: s.log, Game: config.Game,
+		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Game: config.Game, Recorder: recorder,
+		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps,
 		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret,
 	}, s.gate)
 	if err != nil {
@@ -180,6 +191,12 @@ func (s *Server) Close() error { return s.close() }
 func (s *Server) shutDown() error {
 	close(s.stop)
 	<-s.done
-	s.world.Close()
+	s.closeMatch()
 	return s.gate.Close()
+}
+
+func (s *Server) closeMatch() {
+	if s.rotation.close(); s.recorder != nil {
+		s.recorder.Close()
+	}
 }

@@ -27,10 +27,10 @@ func samples() []Message {
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
 	}
 	return []Message{
-		&Hello{Protocol, 7, "Zoë", Ticket{15: 1}, "hat=red"},
+		&Hello{Protocol, 7, "Zoë", Ticket{15: 1}, "hat=red", "secret"},
 		&Goodbye{schema.ReasonServerFull, "server full"},
-		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Ticket{7}},
-		&Ready{Hash{31: 9}},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, Ticket{7}, 99},
+		&Ready{Hash{31: 9}, 99},
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxNameBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
 		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
@@ -46,11 +46,11 @@ func samples() []Message {
 		&Snapshot{Tick: 1},
 		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
 		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Place: geom.V(1, 2, 3)}}},
-		&StreamRequest{1 << 20, 3, true},
+		&StreamRequest{1 << 20, 3, true, 99},
 		&Offers{slices.Repeat([]Offer{{strings.Repeat("n", MaxOfferNameBytes), Hash{1}, 5, 6}}, MaxOffers)},
 		&Audit{Nonce{1}, slices.Repeat([]string{strings.Repeat("p", manifest.MaxPathBytes)}, AuditPaths)},
 		&Proof{slices.Repeat([]Digest{{15: 1}}, AuditPaths)},
-		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes)},
+		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes), 99},
 	}
 }
 

@@ -24,6 +24,7 @@ import (
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/mode"
 )
 
 const (
@@ -112,6 +113,8 @@ type setup struct {
 	firstTick  sim.Tick
 	maxPlayers int
 	workers    int
+	mode       mode.Kind
+	settings   mode.Settings
 	game       func(frame *sim.Frame, events []sim.Event) []sim.Command
 	configure  func(c *session.Config)
 }
@@ -141,8 +144,10 @@ func newMatch(t testing.TB, s setup) *match {
 	if s.maxPlayers == 0 {
 		s.maxPlayers = sim.MaxPlayers
 	}
+	arena, err := session.NewArena(m.world, s.seed, s.mode, s.settings)
+	check(t, err)
 	config := session.Config{
-		World: m.world, MaxPlayers: s.maxPlayers, Seed: s.seed, FirstTick: s.firstTick, Game: s.game, Log: slog.New(slog.DiscardHandler),
+		Arena: arena, MaxPlayers: s.maxPlayers, FirstTick: s.firstTick, Game: s.game, Log: slog.New(slog.DiscardHandler),
 	}
 	if s.configure != nil {
 		s.configure(&config)

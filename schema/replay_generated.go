@@ -103,6 +103,36 @@ func (v ReplayValue) String() string {
 	return "ReplayValue(" + strconv.FormatInt(int64(v), 10) + ")"
 }
 
+type ReplayGuess byte
+
+const (
+	ReplayGuessSteady    ReplayGuess = 0
+	ReplayGuessGliding   ReplayGuess = 1
+	ReplayGuessCycling   ReplayGuess = 2
+	ReplayGuessSwitching ReplayGuess = 3
+)
+
+var EnumNamesReplayGuess = map[ReplayGuess]string{
+	ReplayGuessSteady:    "Steady",
+	ReplayGuessGliding:   "Gliding",
+	ReplayGuessCycling:   "Cycling",
+	ReplayGuessSwitching: "Switching",
+}
+
+var EnumValuesReplayGuess = map[string]ReplayGuess{
+	"Steady":    ReplayGuessSteady,
+	"Gliding":   ReplayGuessGliding,
+	"Cycling":   ReplayGuessCycling,
+	"Switching": ReplayGuessSwitching,
+}
+
+func (v ReplayGuess) String() string {
+	if s, ok := EnumNamesReplayGuess[v]; ok {
+		return s
+	}
+	return "ReplayGuess(" + strconv.FormatInt(int64(v), 10) + ")"
+}
+
 type ReplayNoteKind byte
 
 const (
@@ -395,16 +425,16 @@ func (rcv *ReplayColumn) MutateWidth(n byte) bool {
 	return rcv._tab.MutateByteSlot(8, n)
 }
 
-func (rcv *ReplayColumn) Order() byte {
+func (rcv *ReplayColumn) Guess() ReplayGuess {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
-		return rcv._tab.GetByte(o + rcv._tab.Pos)
+		return ReplayGuess(rcv._tab.GetByte(o + rcv._tab.Pos))
 	}
 	return 0
 }
 
-func (rcv *ReplayColumn) MutateOrder(n byte) bool {
-	return rcv._tab.MutateByteSlot(10, n)
+func (rcv *ReplayColumn) MutateGuess(n ReplayGuess) bool {
+	return rcv._tab.MutateByteSlot(10, byte(n))
 }
 
 func (rcv *ReplayColumn) Misses(j int) byte {
@@ -453,8 +483,8 @@ func ReplayColumnAddValue(builder *flatbuffers.Builder, value ReplayValue) {
 func ReplayColumnAddWidth(builder *flatbuffers.Builder, width byte) {
 	builder.PrependByteSlot(2, width, 0)
 }
-func ReplayColumnAddOrder(builder *flatbuffers.Builder, order byte) {
-	builder.PrependByteSlot(3, order, 0)
+func ReplayColumnAddGuess(builder *flatbuffers.Builder, guess ReplayGuess) {
+	builder.PrependByteSlot(3, byte(guess), 0)
 }
 func ReplayColumnAddMisses(builder *flatbuffers.Builder, misses flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(misses), 0)

@@ -3,6 +3,7 @@ package replay
 import (
 	"encoding/binary"
 	"maps"
+	"math/bits"
 	"reflect"
 	"slices"
 
@@ -15,12 +16,19 @@ import (
 type blockBuilder struct {
 	*flatbuffers.Builder
 	tables []flatbuffers.UOffsetT
-	// cuts are where columns begin, counted from the end. Each compresses best by its own statistics.
-	cuts []int
+	// habits has the guess that last suited each column.
+	habits map[columnName]habit
 
 	rows, series []int
 	values       []uint64
 	best, other  []byte
+}
+
+type columnName struct{ table, field string }
+
+type habit struct {
+	guess schema.ReplayGuess
+	uses  int
 }
 
 // addTable stores rows as one series for each key, or as one in all if there is no key.
@@ -71,7 +79,7 @@ func (b *blockBuilder) addRows(name string, l *layout, memory []byte) {
 			used |= b.values[at]
 		}
 		if used != 0 {
-			columns = append(columns, b.addColumn(f))
+			columns = append(columns, b.addColumn(name, f))
 		}
 	}
 	var lengths []byte
@@ -86,22 +94,30 @@ func (b *blockBuilder) addRows(name string, l *layout, memory []byte) {
 	b.tables = append(b.tables, schema.ReplayTableEnd(b.Builder))
 }
 
-func (b *blockBuilder) addColumn(f *field) flatbuffers.UOffsetT {
-	var order byte = steady
-	var cost, otherCost int
-	if b.best, cost = appendMisses(b.best[:0], b.values, b.series, f.width, steady); cost > 0 {
-		if b.other, otherCost = appendMisses(b.other[:0], b.values, b.series, f.width, gliding); otherCost < cost {
-			b.best, b.other, order = b.other, b.best, gliding
+// addColumn tries every guess only now and then, as that takes several times as long.
+func (b *blockBuilder) addColumn(table string, f *field) flatbuffers.UOffsetT {
+	const retryUses = 32
+	code := func(out []byte, guess schema.ReplayGuess) []byte {
+		c := startWriting(out[:0])
+		codeColumn(&c, b.values, b.series, f.width, guess)
+		return c.finish()
+	}
+	h := b.habits[columnName{table, f.name}]
+	b.best = code(b.best, h.guess)
+	if h.uses++; bits.OnesCount(uint(h.uses)) == 1 || h.uses%retryUses == 0 {
+		for guess := range guesses {
+			if b.other = code(b.other, guess); len(b.other) < len(b.best) {
+				b.best, b.other, h.guess = b.other, b.best, guess
+			}
 		}
 	}
-	misses := b.CreateByteVector(b.best)
-	b.cuts = append(b.cuts, int(misses))
-	name := b.CreateString(f.name)
+	b.habits[columnName{table, f.name}] = h
+	misses, name := b.CreateByteVector(b.best), b.CreateString(f.name)
 	schema.ReplayColumnStart(b.Builder)
 	schema.ReplayColumnAddName(b.Builder, name)
 	schema.ReplayColumnAddValue(b.Builder, f.value)
 	schema.ReplayColumnAddWidth(b.Builder, byte(f.width))
-	schema.ReplayColumnAddOrder(b.Builder, order)
+	schema.ReplayColumnAddGuess(b.Builder, h.guess)
 	schema.ReplayColumnAddMisses(b.Builder, misses)
 	return schema.ReplayColumnEnd(b.Builder)
 }
@@ -131,8 +147,8 @@ func (b *blockBuilder) finish(p *packer, head prefix, notes, state []TimedNote) 
 	schema.ReplayBlockAddNotes(b.Builder, noted)
 	schema.ReplayBlockAddState(b.Builder, stated)
 	b.Finish(schema.ReplayBlockEnd(b.Builder))
-	record := p.pack(head, b.FinishedBytes(), b.cuts)
+	record := p.pack(head, b.FinishedBytes())
 	b.Reset()
-	b.tables, b.cuts = b.tables[:0], b.cuts[:0]
+	b.tables = b.tables[:0]
 	return record
 }

@@ -1,73 +1,44 @@
 package replay
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/salient-net/salient/schema"
 )
 
-// The orders of a column's guesses.
-const (
-	steady  = 1
-	gliding = 2
-)
+// guesses is how many ways there are to guess a column's values.
+const guesses = schema.ReplayGuessSwitching + 1
+
+const contexts = 31
 
 // wrapped takes the low bytes of a number as signed.
 func wrapped(n uint64, width int) int64 { return int64(n<<(64-8*width)) >> (64 - 8*width) }
 
-// appendMisses codes values that are split into series, and estimates how many bits they will take
-// once compressed.
-func appendMisses(out []byte, values []uint64, series []int, width int, order byte) (_ []byte, cost int) {
-	var at int
+// codeColumn writes values, or reads into them. They are split into series, and each is coded as by how
+// much a guess missed it. The first of a series is guessed to be the first of the one before.
+func codeColumn(c *coder, values []uint64, series []int, width int, guess schema.ReplayGuess) {
+	var starts model
+	var models [contexts]model
 	var first uint64
+	mask := ^uint64(0) >> (64 - 8*width)
 	for _, length := range series {
-		out = binary.AppendVarint(out, wrapped(values[at]-first, width))
-		first, at = values[at], at+length
-	}
-	for _, length := range series {
-		var slope uint64
+		first = (first + uint64(c.number(&starts, wrapped(values[0]-first, width)))) & mask
+		values[0] = first
+		// unrest is a fading sum of the misses. The larger it is, the larger the next miss tends to be.
+		var unrest uint64
 		for i := 1; i < length; i++ {
-			change := values[i] - values[i-1]
-			miss := wrapped(change-slope, width)
-			if out = binary.AppendVarint(out, miss); miss != 0 {
-				cost += 2 + bits.Len64(uint64(max(miss, -miss)))
+			expected, context := values[i-1], uint64(min(bits.Len64(unrest), contexts-1))
+			switch {
+			case guess == schema.ReplayGuessGliding && i >= 2:
+				expected += values[i-1] - values[i-2]
+			case guess == schema.ReplayGuessCycling && i >= 3:
+				expected = values[i-3]
+			case guess == schema.ReplayGuessSwitching:
+				context = expected % contexts
 			}
-			if order == gliding {
-				slope = change
-			}
+			miss := c.number(&models[context], wrapped(values[i]-expected, width))
+			values[i], unrest = (expected+uint64(miss))&mask, unrest/2+4*uint64(max(miss, -miss))
 		}
 		values = values[length:]
 	}
-	return out, cost
-}
-
-// readMisses undoes appendMisses. Only the low bytes of each value count, as far as its width.
-func readMisses(values []uint64, in []byte, series []int, order byte) error {
-	sound := order == steady || order == gliding
-	next := func() uint64 {
-		miss, size := binary.Varint(in)
-		sound, in = sound && size > 0, in[max(size, 0):]
-		return uint64(miss)
-	}
-	var at int
-	var first uint64
-	for _, length := range series {
-		first += next()
-		values[at], at = first, at+length
-	}
-	for _, length := range series {
-		var slope uint64
-		for i := 1; i < length; i++ {
-			change := slope + next()
-			if values[i] = values[i-1] + change; order == gliding {
-				slope = change
-			}
-		}
-		values = values[length:]
-	}
-	if !sound || len(in) > 0 {
-		return schema.ErrMalformed
-	}
-	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	flatbuffers "github.com/google/flatbuffers/go"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
@@ -43,7 +42,7 @@ type PackedMap struct {
 // PackMap takes a while for a large level.
 func PackMap(l *level.Level) *PackedMap {
 	file := l.Encode()
-	return &PackedMap{newPacker(zstd.SpeedDefault).pack(prefix{kind: schema.ReplayRecordMap}, file, nil), sha256.Sum256(file)}
+	return &PackedMap{newPacker().pack(prefix{kind: schema.ReplayRecordMap}, file), sha256.Sum256(file)}
 }
 
 // Opening returns the records that follow a replay's Signature. The map must be the world's.
@@ -63,7 +62,7 @@ func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, star
 	schema.ReplayHeaderAddRules(b, rules)
 	schema.ReplayHeaderAddCatalog(b, listed)
 	b.Finish(schema.ReplayHeaderEnd(b))
-	return []Record{newPacker(zstd.SpeedDefault).pack(prefix{kind: schema.ReplayRecordHeader}, b.FinishedBytes(), nil), packed.record}
+	return []Record{newPacker().pack(prefix{kind: schema.ReplayRecordHeader}, b.FinishedBytes()), packed.record}
 }
 
 func (h *Header) read(content []byte) (err error) {

@@ -30,14 +30,14 @@ type Picture struct {
 	Entities []Entity
 }
 
-// aimShift drops the bits of an angle that no one could see: what is left is good to 0.02°.
-const aimShift = 3
+// aimShift drops the bits of an angle that no one could see: what is left is good to 0.05°.
+const aimShift = 4
 
 // A Player is someone as they are drawn, from outside or through their own eyes.
 type Player struct {
 	ID, Vehicle sim.ID
 	Feet        Point
-	// Yaw and Pitch are in 8,192ths of a turn, with the recoil.
+	// Yaw and Pitch are in 4,096ths of a turn, with the recoil.
 	Yaw, Pitch int16
 	// EyeCm is the height of the eyes above the feet.
 	EyeCm, Spare uint16

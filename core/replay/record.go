@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -24,8 +23,6 @@ const (
 	maxHeaderBytes = 1 << 20
 	maxBlockBytes  = 64 << 20
 	windowBytes    = 1 << 20
-	// minCutBytes is the least that is worth compression tables of its own.
-	minCutBytes = 1024
 )
 
 // A Record is one piece of a replay, ready to be written.
@@ -96,25 +93,16 @@ func parsePrefix(in *[prefixBytes]byte) (prefix, error) {
 // A packer compresses records.
 type packer struct{ encoder *zstd.Encoder }
 
-func newPacker(speed zstd.EncoderLevel) *packer {
+func newPacker() *packer {
 	// It fails only on a wrong option.
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderLevel(speed), zstd.WithWindowSize(windowBytes),
-		zstd.WithEncoderCRC(false), zstd.WithAllLitEntropyCompression(true))
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(windowBytes), zstd.WithEncoderCRC(false))
 	return &packer{encoder}
 }
 
-// pack starts new compression tables at the cuts, which count from the end of the content.
-func (p *packer) pack(head prefix, content []byte, cuts []int) Record {
+func (p *packer) pack(head prefix, content []byte) Record {
 	head.unpacked = int64(len(content))
 	out := bytes.NewBuffer(make([]byte, prefixBytes))
 	p.encoder.Reset(out) // whose writes cannot fail
-	for _, cut := range slices.Backward(cuts) {
-		if at := len(content) - cut; at >= minCutBytes {
-			_, _ = p.encoder.Write(content[:at])
-			_ = p.encoder.Flush()
-			content = content[at:]
-		}
-	}
 	_, _ = p.encoder.Write(content)
 	_ = p.encoder.Close()
 	return head.seal(out.Bytes())

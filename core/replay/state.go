@@ -99,13 +99,16 @@ type scoreRow struct {
 	Kills, Deaths, Points int32
 }
 
-// store returns the notes and the rows from which restore makes the same state, but for those who left.
+// store returns the notes and the rows from which restore makes the same state.
 func (s *State) store() (notes []TimedNote, scores []scoreRow) {
 	for _, m := range s.Members {
-		if m.Present {
+		if m.ID != 0 {
 			name, cosmetics := m.Name[:min(len(m.Name), MaxNameBytes)], m.Cosmetics[:min(len(m.Cosmetics), MaxDataBytes)]
 			notes = append(notes, TimedNote{Note: Note{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
 			scores = append(scores, scoreRow{m.ID, int32(m.Kills), int32(m.Deaths), int32(m.Points)})
+		}
+		if m.ID != 0 && !m.Present {
+			notes = append(notes, TimedNote{Note: Note{Kind: Left, Player: m.ID}})
 		}
 	}
 	for _, n := range s.Messages {

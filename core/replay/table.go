@@ -99,18 +99,16 @@ func (f *field) takes(c *schema.ReplayColumn) bool {
 }
 
 func (b *block) readColumn(c *schema.ReplayColumn, series []int, f *field, memory []byte, rowSize int) {
-	if b.err = readMisses(b.values, c.MissesBytes(), series, c.Order()); b.err != nil {
+	in, width := startReading(c.MissesBytes()), int(c.Width())
+	if codeColumn(&in, b.values, series, width, c.Guess()); in.short || len(in.data) > 0 || c.Guess() >= guesses {
+		b.err = fmt.Errorf("the column %s does not match its rows", f.name)
 		return
 	}
-	width := int(c.Width())
 	for row, value := range b.values {
-		switch f.value {
-		case schema.ReplayValueSigned:
+		if f.value == schema.ReplayValueSigned {
 			value = uint64(wrapped(value, width))
-		case schema.ReplayValueBool:
+		} else if f.value == schema.ReplayValueBool {
 			value &= 1
-		default:
-			value &= ^uint64(0) >> (64 - 8*width)
 		}
 		f.set(memory[row*rowSize:], value)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	flatbuffers "github.com/google/flatbuffers/go"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -20,7 +19,7 @@ const (
 	// sceneTicks is what a crash can lose, and what a seek must decode. Shorter scenes compress worse.
 	sceneTicks = 3 * sim.TickRate
 	// keyTicks is how often a whole frame is stored, for verifying to start from.
-	keyTicks    = 60 * sim.TickRate
+	keyTicks    = 300 * sim.TickRate
 	maxPictures = sceneTicks/PictureTicks + 1
 	// A scene ends early once it has as many events, commands or notes as one tick may.
 	maxTickRows  = 1 << 16
@@ -103,7 +102,7 @@ type Writer struct {
 func NewWriter(world *sim.World, first *sim.Frame, seed uint64, emit func(Record)) *Writer {
 	w := &Writer{
 		world: world, seed: seed, firstTick: first.Tick, emit: emit,
-		packer: newPacker(zstd.SpeedBetterCompression), builder: blockBuilder{Builder: flatbuffers.NewBuilder(0)},
+		packer: newPacker(), builder: blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}},
 	}
 	w.writeKey(first)
 	w.look(first)

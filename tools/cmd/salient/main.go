@@ -17,6 +17,7 @@ type cli struct {
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
 	Bots     botsCommand     `cmd:"" help:"Join a server with bots that play, and report what they saw."`
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
+	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
 	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`
 	Verify   verifyCommand   `cmd:"" help:"Compare rays against a scene's bake with Godot's own physics."`
 	Parity   parityCommand   `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`

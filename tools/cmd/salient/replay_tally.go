@@ -1,0 +1,107 @@
+package main
+
+import (
+	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// figures are what is counted of a player or a team.
+type figures struct {
+	Kills  int `json:"kills"`
+	Deaths int `json:"deaths"`
+	Score  int `json:"score"`
+	// Shots counts bullets, and Hits those that stopped in a player.
+	Shots       int `json:"shots"`
+	Hits        int `json:"hits"`
+	HeadHits    int `json:"head_hits"`
+	DamageDealt int `json:"damage_dealt"`
+	DamageTaken int `json:"damage_taken"`
+}
+
+type playerFigures struct {
+	ID      sim.ID   `json:"id"`
+	Name    string   `json:"name"`
+	Team    sim.Team `json:"team"`
+	Seconds float64  `json:"seconds"`
+	figures
+	ticks int
+}
+
+type teamFigures struct {
+	Team    sim.Team `json:"team"`
+	Players int      `json:"players"`
+	figures
+}
+
+// A tally has a row for each visit of a player, in the order in which they came.
+type tally struct {
+	players []*playerFigures
+	byID    map[sim.ID]*playerFigures
+}
+
+func (t *tally) count(m *replay.Moment, state *replay.State) {
+	for i := range state.Members {
+		if member := &state.Members[i]; member.Present {
+			t.row(member.ID).ticks++
+		}
+		if member, p := &state.Members[i], t.byID[state.Members[i].ID]; p != nil {
+			p.Name, p.Team, p.Kills, p.Deaths, p.Score = member.Name, member.Team, member.Kills, member.Deaths, member.Points
+		}
+	}
+	for _, e := range m.Events {
+		actor, target := t.byID[e.Actor], t.byID[e.Target]
+		if actor == nil {
+			actor = &playerFigures{}
+		}
+		if e.Kind == sim.Shot {
+			actor.Shots++
+		}
+		switch {
+		case target == nil:
+		case e.Kind == sim.Shot:
+			actor.Hits++
+		case e.Kind == sim.Hit:
+			actor.DamageDealt += int(e.Damage)
+			if target.DamageTaken += int(e.Damage); e.Zone == sim.Head {
+				actor.HeadHits++
+			}
+		}
+	}
+}
+
+func (t *tally) row(id sim.ID) *playerFigures {
+	if t.byID == nil {
+		t.byID = map[sim.ID]*playerFigures{}
+	}
+	if t.byID[id] == nil {
+		t.byID[id] = &playerFigures{ID: id}
+		t.players = append(t.players, t.byID[id])
+	}
+	return t.byID[id]
+}
+
+func (t *tally) rows(r *replay.Reader) []playerFigures {
+	rows := make([]playerFigures, len(t.players))
+	for i, p := range t.players {
+		rows[i] = *p
+		rows[i].Seconds = r.Duration(p.ticks).Seconds()
+	}
+	return rows
+}
+
+// teams counts each player for the team that they were last in.
+func (t *tally) teams() [2]teamFigures {
+	teams := [...]teamFigures{{Team: sim.TeamA}, {Team: sim.TeamB}}
+	for _, p := range t.players {
+		if p.Team == sim.NoTeam {
+			continue
+		}
+		sum := &teams[p.Team-sim.TeamA]
+		sum.Players++
+		sum.figures = figures{
+			sum.Kills + p.Kills, sum.Deaths + p.Deaths, sum.Score + p.Score, sum.Shots + p.Shots, sum.Hits + p.Hits,
+			sum.HeadHits + p.HeadHits, sum.DamageDealt + p.DamageDealt, sum.DamageTaken + p.DamageTaken,
+		}
+	}
+	return teams
+}

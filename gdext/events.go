@@ -16,6 +16,9 @@ func (c *salientLink) poll() godot.Array {
 		c.frame = c.link.Poll()
 		c.ticket = cmp.Or(c.frame.Ticket, c.ticket)
 		events = c.events()
+	} else if c.replay != nil {
+		c.frame = c.replay.Poll()
+		events = c.events()
 	}
 	c.players.fill(c.frame)
 	c.entities.Update(c.frame.Entities)

@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
 	"github.com/salient-net/salient/gdext/internal/mapmesh"
+	"github.com/salient-net/salient/gdext/internal/playback"
 )
 
 const mapCachePath = "user://salient/maps"
@@ -28,7 +29,8 @@ type salientLink struct {
 
 // A visit is all that is forgotten on a disconnect.
 type visit struct {
-	link     *link.Link // nil when disconnected
+	link     *link.Link         // nil when disconnected
+	replay   *playback.Playback // nil unless one is shown instead
 	frame    *link.Frame
 	players  table
 	entities changes.Tracker
@@ -66,6 +68,7 @@ func (c *salientLink) close() {
 	if c.link != nil {
 		c.link.Close()
 	}
+	c.replay.Close()
 	c.visit = newVisit()
 }
 

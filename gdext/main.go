@@ -50,6 +50,12 @@ func init() {
 		godot.Method("next_resource", (*salientLink).nextResource, "patience_usec"),
 		godot.Method("answer_resource", func(c *salientLink, digits string) { c.resources.Answer(digits) }, "sha256"),
 
+		godot.Method("open_replay", (*salientLink).openReplay, "address", "password"),
+		godot.Method("get_replay_status", (*salientLink).replayStatus),
+		godot.Method("play_replay", func(c *salientLink, seconds float64) { c.replay.Play(seconds) }, "seconds"),
+		godot.Method("seek_replay", func(c *salientLink, seconds float64) { c.replay.Seek(seconds) }, "seconds"),
+		godot.Method("follow_in_replay", func(c *salientLink, id sim.ID) { c.replay.Follow(id) }, "id"),
+
 		godot.Method("get_member_name", memberField(func(m client.Member) string { return m.Name }), "id"),
 		godot.Method("get_member_cosmetics", memberField(func(m client.Member) string { return m.Cosmetics }), "id"),
 		godot.Method("get_member_team", memberField(func(m client.Member) sim.Team { return m.Team }), "id"),

@@ -107,7 +107,7 @@ func (c *salientLink) markers() godot.Array {
 func memberField[T any](field func(client.Member) T) func(*salientLink, sim.ID) T {
 	return func(c *salientLink, id sim.ID) T {
 		if c.link == nil {
-			return field(client.Member{})
+			return field(c.replay.Member(id))
 		}
 		return field(c.link.Member(id))
 	}

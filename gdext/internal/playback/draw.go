@@ -1,0 +1,140 @@
+package playback
+
+import (
+	"math"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// rulesOf returns as much of the rules as drawing reads. They are not valid for a simulation.
+func rulesOf(c *replay.Catalog) (r rules.Rules) {
+	for _, w := range c.Weapons {
+		r.Weapons = append(r.Weapons, rules.Weapon{Named: rules.Named{Name: w.Name}, Magazine: w.Magazine, AimZoom: max(w.Zoom, 1)})
+	}
+	for _, l := range c.Loadouts {
+		r.Loadouts = append(r.Loadouts, rules.Loadout{Named: rules.Named{Name: l.Name}, Weapons: l.Weapons})
+	}
+	for _, d := range c.Projectiles {
+		r.Projectiles = append(r.Projectiles, rules.Projectile{Named: rules.Named{Name: d.Name}})
+	}
+	for _, d := range c.Buildables {
+		r.Buildables = append(r.Buildables, rules.Buildable{Named: rules.Named{Name: d.Name}, Health: d.Health})
+	}
+	// The catalog's wheels have settled already. With no gravity and no suspension they stay there.
+	for _, d := range c.Vehicles {
+		r.Vehicles = append(r.Vehicles, rules.Vehicle{Named: rules.Named{Name: d.Name}, Health: d.Health, Wheels: d.Wheels, Seats: d.Seats, SpringHz: 1})
+	}
+	return r
+}
+
+// A blend is a moment between two pictures.
+type blend struct {
+	share float32
+	// perSecond turns a change between the two into a rate.
+	perSecond float32
+}
+
+func (b blend) move(from, to replay.Point) (place, velocity geom.Vec3) {
+	return from.Metres().Lerp(to.Metres(), b.share), to.Metres().Sub(from.Metres()).Scale(b.perSecond)
+}
+
+func (p *Playback) draw() {
+	older, newer := p.cursor.Pictures()
+	var b blend
+	if span := float32(newer.Tick - older.Tick); span > 0 {
+		b = blend{float32(p.tick-float64(older.Tick)) / span, float32(p.tape.TickRate) / span}
+	}
+	p.drawPlayers(older.Players, newer.Players, b)
+	p.drawEntities(older.Entities, newer.Entities, b)
+}
+
+func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
+	f := &p.frame
+	f.Others, f.Markers = f.Others[:0], f.Markers[:0]
+	f.ID, f.Local, f.Eye, f.Weapon, f.Aimed = Spectator, sim.Player{}, geom.Vec3{}, rules.Weapon{AimZoom: 1}, 0
+	f.Self = client.Other{ID: Spectator, Weapon: &f.Weapon, Alive: true}
+	for i := range older {
+		from, to := &older[i], &older[i]
+		for len(newer) > 0 && newer[0].ID.Slot() < from.ID.Slot() {
+			newer = newer[1:]
+		}
+		if len(newer) > 0 && newer[0].ID == from.ID && newer[0].Life == from.Life {
+			to = &newer[0]
+		}
+		if p.announced[from.ID.Slot()].ID != from.ID {
+			continue
+		}
+		o := client.Other{
+			ID: from.ID, Team: from.Team, Weapon: &f.Rules.Weapons[from.Weapon], Vehicle: from.Vehicle, Seat: from.Seat,
+			Alive: from.Health > 0, Grounded: from.Grounded, Sprinting: from.Sprinting, Reloading: from.Reloading,
+			Aiming: from.Aimed > 0, Climbing: from.Climbing,
+		}
+		yaw, pitch := from.Aim()
+		nextYaw, nextPitch := to.Aim()
+		o.Stance, o.Yaw, o.Pitch = from.Stance, yaw.Lerp(nextYaw, b.share), pitch.Lerp(nextPitch, b.share)
+		if o.Feet, o.Velocity = b.move(from.Feet, to.Feet); o.ID == p.followed {
+			p.drawFollowed(o, from, to, b)
+		} else if from.Life != 0 || o.Alive { // one who has yet to spawn is nowhere
+			f.Others = append(f.Others, o)
+		}
+	}
+	for _, o := range f.Others {
+		if o.Team == f.Self.Team {
+			f.Markers = append(f.Markers, client.Marker{ID: o.ID, Feet: o.Feet, Yaw: o.Yaw, Alive: o.Alive})
+		}
+	}
+	f.Confirmed = f.Local
+}
+
+func (p *Playback) drawFollowed(o client.Other, from, to *replay.Player, b blend) {
+	f := &p.frame
+	between := func(a, z float32) float32 { return a + (z-a)*b.share }
+	f.ID, f.Self, f.Weapon = o.ID, o, *o.Weapon
+	f.Eye = o.Feet.Raised(between(float32(from.EyeCm), float32(to.EyeCm)) / float32(geom.Centimetres))
+	f.Aimed = between(float32(from.Aimed), float32(to.Aimed)) / math.MaxUint8
+	f.Local = sim.Player{Feet: o.Feet, Team: o.Team, Health: from.Health, Loadout: from.Loadout, Slot: min(from.Slot, rules.MaxSlots-1)}
+	f.Local.Rounds[f.Local.Slot], f.Local.Spare[f.Local.Slot] = from.Rounds, from.Spare
+}
+
+func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
+	f := &p.frame
+	f.Entities, f.Bounds = f.Entities[:0], f.Bounds[:0]
+	for i := range older {
+		from := &older[i]
+		bounds, known := p.boundsOf(from)
+		if !known {
+			continue
+		}
+		e := sim.Entity{
+			ID: from.ID, Owner: from.Owner, Kind: from.Kind, Variant: from.Variant, Fixture: from.Fixture, Team: from.Team,
+			Health: from.Health, Open: from.Open, Position: from.Position.Metres(), Rotation: from.Rotation(),
+		}
+		for len(newer) > 0 && newer[0].ID.Slot() < from.ID.Slot() {
+			newer = newer[1:]
+		}
+		if len(newer) > 0 && newer[0].ID == from.ID {
+			if e.Position, e.Velocity = b.move(from.Position, newer[0].Position); from.Turn != newer[0].Turn {
+				e.Rotation = e.Rotation.Lerp(newer[0].Rotation(), b.share)
+			}
+		}
+		f.Entities, f.Bounds = append(f.Entities, e), append(f.Bounds, bounds)
+	}
+}
+
+// boundsOf does not know an entity of a later version's kind, or one that names nothing.
+func (p *Playback) boundsOf(e *replay.Entity) (_ geom.Box, known bool) {
+	around := func(half geom.Vec3) geom.Box { return geom.Box{Min: half.Scale(-1), Max: half} }
+	switch fixtures, designs := p.tape.level.Fixtures(), p.tape.Catalog.Designs(e.Kind); {
+	case e.Kind == sim.Mover && int(e.Fixture) < len(fixtures.Movers):
+		return around(fixtures.Movers[e.Fixture].Half), true
+	case e.Kind == sim.Destructible && int(e.Fixture) < len(fixtures.Destructibles):
+		return around(fixtures.Destructibles[e.Fixture].Half), true
+	case int(e.Variant) < len(designs):
+		return designs[e.Variant].Bounds, true
+	}
+	return geom.Box{}, false
+}

@@ -1,0 +1,191 @@
+package playback
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/replay"
+)
+
+const (
+	// maxSpoolBytes is days of a full match.
+	maxSpoolBytes = 2 << 30
+	// silence is how long a server may send nothing. It pulses every few seconds.
+	silence = 20 * time.Second
+	// growthCheck is how often a file is measured, in case a server is still writing it.
+	growthCheck = 500 * time.Millisecond
+)
+
+// A tape is a replay that is ready to play.
+type tape struct {
+	*replay.Reader
+	level *level.Level
+}
+
+// A source loads a replay on its own goroutine, and follows it as it grows. A live one is spooled to
+// a temporary file, so that it can be sought in like any other.
+type source struct {
+	stop  context.CancelFunc
+	done  sync.WaitGroup
+	ready chan tape
+	// failed gets why a live stream stopped, or why nothing could be loaded.
+	failed chan error
+	size   atomic.Int64
+}
+
+func isLive(address string) bool {
+	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
+}
+
+func openSource(address, password string) *source {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &source{stop: stop, ready: make(chan tape, 1), failed: make(chan error, 1)}
+	s.done.Go(func() {
+		// A panic on this goroutine would take the whole engine down.
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.fail(fmt.Errorf("internal error: %v", cause))
+			}
+		}()
+		if isLive(address) {
+			s.fail(s.watch(ctx, address, password))
+		} else {
+			s.fail(s.follow(ctx, address))
+		}
+	})
+	return s
+}
+
+func (s *source) fail(err error) {
+	select {
+	case s.failed <- err:
+	default:
+	}
+}
+
+func (s *source) load(file *os.File) error {
+	r, err := replay.Open(file, s.size.Load())
+	if err != nil {
+		return err
+	}
+	l, err := r.Level()
+	if err == nil {
+		s.ready <- tape{r, l}
+	}
+	return err
+}
+
+func (s *source) follow(ctx context.Context, path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for loaded := false; ; loaded = true {
+		if info, err := file.Stat(); err == nil {
+			s.size.Store(info.Size())
+		}
+		if !loaded {
+			if err := s.load(file); err != nil {
+				return fmt.Errorf("%s: %w", path, err)
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(growthCheck):
+		}
+	}
+}
+
+func (s *source) watch(ctx context.Context, address, password string) error {
+	spool, err := os.CreateTemp("", "salient-*.srep")
+	if err != nil {
+		return err
+	}
+	// Where an open file can be removed, not even a crash leaves it behind.
+	if os.Remove(spool.Name()) != nil {
+		defer os.Remove(spool.Name())
+	}
+	defer spool.Close()
+	s.fail(s.download(ctx, address, password, spool))
+	<-ctx.Done() // what has come can still be played
+	return ctx.Err()
+}
+
+func (s *source) download(ctx context.Context, address, password string, spool *os.File) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(silence, func() { cancel(errors.New("the server has gone silent")) })
+	defer watchdog.Stop()
+	body, err := request(ctx, address, password)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	piece := make([]byte, 256<<10)
+	for loaded := false; ; {
+		watchdog.Reset(silence)
+		n, readErr := body.Read(piece)
+		watchdog.Stop()
+		if _, err := spool.Write(piece[:n]); err != nil {
+			return err
+		}
+		if s.size.Add(int64(n)) > maxSpoolBytes {
+			return fmt.Errorf("the stream is over the limit of %d bytes", int64(maxSpoolBytes))
+		}
+		if !loaded {
+			err := s.load(spool)
+			if loaded = err == nil; !loaded && !errors.Is(err, replay.ErrEmpty) {
+				return err
+			}
+		}
+		if errors.Is(readErr, io.EOF) || errors.Is(readErr, io.ErrUnexpectedEOF) {
+			return errors.New("the server has closed the stream")
+		} else if readErr != nil {
+			return readErr
+		}
+	}
+}
+
+func request(ctx context.Context, address, password string) (io.ReadCloser, error) {
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	if r.Close = true; password != "" {
+		r.SetBasicAuth("spectator", password)
+	}
+	// A server may not send the game on to some other address.
+	asker := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := asker.Do(r)
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		return nil, wrapper.Err
+	} else if err != nil {
+		return nil, err
+	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	response.Body.Close()
+	switch response.StatusCode {
+	case http.StatusUnauthorized:
+		return nil, errors.New("the spectators' password is missing or wrong")
+	case http.StatusServiceUnavailable:
+		return nil, errors.New("the server has no room for another spectator")
+	}
+	return nil, fmt.Errorf("%s is no address for spectators: it answers with the HTTP status %d", r.URL.Redacted(), response.StatusCode)
+}

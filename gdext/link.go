@@ -86,12 +86,13 @@ func (c *salientLink) stats() godot.Dictionary {
 	f := c.frame
 	milliseconds := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 	return godot.Dictionary{
-		"round_trip_ms": milliseconds(f.Stats.RoundTrip),
-		"loss_percent":  100 * f.Loss,
-		"down_kbps":     f.DownKbps,
-		"up_kbps":       f.UpKbps,
-		"corrections":   f.Stats.Corrections - f.Stats.CorrectionsAtDeathOrSpawn,
-		"buffer_ms":     milliseconds(f.Buffered),
-		"prediction_ms": milliseconds(f.Predicting),
+		"round_trip_ms":   milliseconds(f.Stats.RoundTrip),
+		"loss_percent":    100 * f.Loss,
+		"down_kbps":       f.DownKbps,
+		"up_kbps":         f.UpKbps,
+		"corrections":     f.Stats.Corrections - f.Stats.CorrectionsAtDeathOrSpawn,
+		"buffer_ms":       milliseconds(f.Buffered),
+		"prediction_ms":   milliseconds(f.Predicting),
+		"input_buffer_ms": milliseconds(f.Stats.InputsEarly),
 	}
 }

@@ -123,13 +123,17 @@ func library(t *testing.T, project *godottest.Project) []byte {
 
 func TestTheDemoPlaysADuel(t *testing.T) {
 	quick := rules.Default()
-	quick.Match.RespawnS = 1
+	quick.Match.RespawnS = 2
 	s := serve(t, server.Config{Map: duelMap(t), Rules: &quick})
 	run := play(t, addAddon(t, cloneDemo(t)), "demo.gd", s.Addr(), "--server", s.Addr().String(), "--name", "[b]Ann[/b]")
 	run.Await("playing")
 	s.Close()
 	run.Await("done")
 	run.Finish()
+}
+
+func TestTheDemosMenuJoinsAServerAndStartsItsLevel(t *testing.T) {
+	finish(t, addAddon(t, cloneDemo(t)), "depot.gd", serve(t, server.Config{Map: duelMap(t)}))
 }
 
 func TestTheScriptCheckPassesTheDemoAndFailsAnUntypedVariable(t *testing.T) {

@@ -6,8 +6,9 @@ extends Label
 
 
 func _ready() -> void:
-	if ClassDB.class_exists(&"SalientLink"):
-		hide()
-		get_tree().change_scene_to_file.call_deferred("res://game/game.tscn")
-	else:
+	if not ClassDB.class_exists(&"SalientLink"):
 		print(text)
+		return
+	hide()
+	var joins: bool = Array(OS.get_cmdline_user_args()).any(func(word: String) -> bool: return word.get_slice("=", 0) == "--server")
+	get_tree().change_scene_to_file.call_deferred("res://game/game.tscn" if joins else "res://levels/depot.tscn")

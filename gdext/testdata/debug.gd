@@ -28,6 +28,10 @@ func _play() -> void:
 	var crown: Vector3 = Array(points.slice(2)).reduce(func(a: Vector3, b: Vector3) -> Vector3: return a if a.y >= b.y else b)
 	expect(crown.distance_to(aimed_at[1] + Vector3.UP * 1.8) < 0.002, "the head that was drawn at %s, not at %s" % [aimed_at[1], crown])
 
+	print("step: the input buffer")
+	await until(func() -> bool: return part(client, "NetGraph")._latest["input_buffer_ms"] > 0.0)
+	expect(Performance.get_custom_monitor(&"Salient/input_buffer_ms") == client.get_stats()["input_buffer_ms"], "a monitor of it")
+
 	print("step: a bad network")
 	client.simulated_latency = 300
 	client.simulated_jitter = 20

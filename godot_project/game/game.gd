@@ -1,32 +1,80 @@
 extends Node3D
-## Fits the picture to the machine, and logs what becomes of the connection.
+## Goes from one match to another.
+##
+## As the root scene it plays on a server, and draws that server's map. As the child of a level, it
+## plays a local match on that level.
 
-## How far a machine with no graphics card draws, in metres: as far as the server shows players.
-const SOFTWARE_VIEW_DISTANCE: float = 280.0
-## Its window. That is cheaper than scaling the 3D view, which adds a pass over every pixel.
-const SOFTWARE_WINDOW := Vector2i(800, 450)
+const Game := preload("res://game/game.gd")
+const Menu := preload("res://ui/menu.gd")
+
+const BARE_SCENE: String = "res://game/game.tscn"
+const FIRST_LEVEL: String = "res://levels/depot.tscn"
+## What the player has chosen, which lasts from one scene to the next.
+const CHOICES: Array[StringName] = [&"player_name", &"loadout", &"bots", &"mouse_sensitivity", &"other_players", &"debug_net_graph"]
 
 @onready var _client: NetClient = $NetClient
-@onready var _camera: Camera3D = $Player
-@onready var _sun: DirectionalLight3D = $Sun
-@onready var _world: WorldEnvironment = $World
+@onready var _menu: Menu = $Ui/Menu
 
 
 func _ready() -> void:
-	var adapter: String = RenderingServer.get_video_adapter_name().to_lower()
-	if "llvmpipe" in adapter or "swiftshader" in adapter:
-		_sun.shadow_enabled = false
-		# This renderer draws a light much brighter when it casts shadows.
-		_sun.light_energy *= 2.8
-		_camera.far = SOFTWARE_VIEW_DISTANCE
-		# Any other size is the user's choice.
-		if get_window().size == get_window().content_scale_size:
-			get_window().size = SOFTWARE_WINDOW
-	else:
-		get_viewport().msaa_3d = Viewport.MSAA_4X
-	# The fog closes just before the far plane, which hides where the map is cut off.
-	_world.environment.fog_depth_end = _camera.far * 0.97
-
+	_menu.join_requested.connect(_join, CONNECT_DEFERRED)
+	_menu.local_match_requested.connect(_play_locally, CONNECT_DEFERRED)
+	_menu.leave_requested.connect(_leave, CONNECT_DEFERRED)
 	_client.connected_to_server.connect(func() -> void: print("Joined the match on ", _client.get_map_name()))
 	_client.connection_failed.connect(func(reason: String) -> void: print("Could not connect: ", reason))
 	_client.server_disconnected.connect(func(reason: String) -> void: print("Disconnected: ", reason))
+
+	if owner != null:
+		_client.map_display = NetClient.MapDisplay.AUTO
+	if _client.server_address:
+		_client.connect_to_server()
+	elif _client.read_command_line:
+		_read_bots_option()
+
+
+func _read_bots_option() -> void:
+	var words: PackedStringArray = " ".join(OS.get_cmdline_user_args()).replace("--bots=", "--bots ").split(" ")
+	var at: int = words.find("--bots")
+	if at < 0:
+		return
+	var count: String = words[at + 1] if at + 1 < words.size() else ""
+	if not count.is_valid_int() or count.to_int() < 0 or count.to_int() > Menu.MAX_BOTS:
+		push_error("--bots needs a number from 0 to %d, not \"%s\"" % [Menu.MAX_BOTS, count])
+		return
+	_client.bots = count.to_int()
+	_play_locally.call_deferred()
+
+
+func _join(address: String) -> void:
+	var game: Game = self if owner == null else _switch_to(BARE_SCENE)
+	game._client.server_address = address
+	game._client.connect_to_server()
+
+
+func _play_locally() -> void:
+	var game: Game = self if owner != null else _switch_to(FIRST_LEVEL)
+	game._client.server_address = ""
+	game._client.connect_to_server()
+
+
+# A fresh scene has its doors shut and its walls whole, and the old one takes its local server with it.
+func _leave() -> void:
+	_switch_to(owner.scene_file_path if owner != null else FIRST_LEVEL)
+
+
+func _switch_to(path: String) -> Game:
+	var tree: SceneTree = get_tree()
+	var scene: Node = (load(path) as PackedScene).instantiate()
+	var game: Game = scene if scene is Game else scene.get_node(^"Game")
+	var client: NetClient = game.get_node(^"NetClient")
+	client.read_command_line = false
+	for choice: StringName in CHOICES:
+		client.set(choice, _client.get(choice))
+
+	var old: Node = tree.current_scene
+	tree.root.remove_child(old)
+	old.queue_free()
+	tree.root.add_child(scene)
+	tree.current_scene = scene
+	game._menu.copy_fields(_menu)
+	return game

@@ -1,25 +1,29 @@
-extends VBoxContainer
-## The last few kills. Names come from other players, so they go in Labels, which read no markup.
+extends "res://ui/view.gd"
+## The last few kills.
 
 const MAX_ROWS: int = 6
 const ROW_SECONDS: float = 6.0
 
 
-## Adds a row of words, each in the colour at the same index.
-func add_row(words: PackedStringArray, colors: PackedColorArray) -> void:
-	var row := HBoxContainer.new()
-	row.alignment = BoxContainer.ALIGNMENT_END
-	row.mouse_filter = Control.MOUSE_FILTER_IGNORE
-	row.add_theme_constant_override(&"separation", 8)
-	for i: int in words.size():
-		var label := Label.new()
-		label.text = words[i]
-		label.add_theme_color_override(&"font_color", colors[i])
-		row.add_child(label)
-	add_child(row)
-	row.create_tween().tween_callback(row.queue_free).set_delay(ROW_SECONDS)
+func _ready() -> void:
+	client.player_killed.connect(_on_player_killed)
+	client.connected_to_server.connect(trim.bind(self, 0))
 
-	if get_child_count() > MAX_ROWS:
-		var oldest: Node = get_child(0)
-		remove_child(oldest)
-		oldest.queue_free()
+
+func _on_player_killed(attacker_id: int, victim_id: int) -> void:
+	var row: Control = add_row(self)
+	var plate: Control = row.get_parent()
+	plate.size_flags_horizontal = SIZE_SHRINK_END
+	if attacker_id == 0 or attacker_id == victim_id:
+		_add_name(row, victim_id)
+		add_label(row, "died")
+	else:
+		_add_name(row, attacker_id)
+		add_label(row, "killed")
+		_add_name(row, victim_id)
+	plate.create_tween().tween_callback(plate.queue_free).set_delay(ROW_SECONDS)
+	trim(self, MAX_ROWS)
+
+
+func _add_name(row: Node, id: int) -> void:
+	add_label(row, name_of(id), Color.GOLD if id == client.local_player.id else color_of(id))

@@ -1,66 +1,110 @@
-extends Control
-## Shown whenever the player is not playing: while joining, after a failure, and on Escape.
-## It frees the mouse while it is open, which rests the controls.
+extends "res://ui/view.gd"
+## Shown whenever the player is not playing: at the start, while joining, after a failure, and on Escape.
 
+signal join_requested(address: String)
+signal local_match_requested
+signal leave_requested
+
+const Menu := preload("res://ui/menu.gd")
+const Picture := preload("res://game/picture.gd")
+
+const MAX_BOTS: int = SalientLink.MAX_PLAYERS - 1
 const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 
-@export var client: NetClient
+@export var picture: Picture
 
 @onready var _status: Label = %Status
 @onready var _progress: ProgressBar = %Progress
-@onready var _server: LineEdit = %Server
 @onready var _name: LineEdit = %Name
+@onready var _server: LineEdit = %Server
+@onready var _bots: SpinBox = %Bots
+@onready var _fine: CheckButton = %Fine
+@onready var _local: Button = %Local
+@onready var _join: Button = %Join
 @onready var _resume: Button = %Resume
-@onready var _connect: Button = %Connect
+@onready var _leave: Button = %Leave
 
 
 func _ready() -> void:
-	_server.text = client.server_address
 	_name.text = client.player_name
+	_server.text = client.server_address if client.server_address else _server.text
+	_bots.max_value = MAX_BOTS
+	_bots.value = client.bots
+	_fine.button_pressed = picture.sun.shadow_enabled
+	var mouse: Slider = %Mouse
+	mouse.value = client.mouse_sensitivity
+	# An exported game has no server of its own.
+	(%LocalRow as Control).visible = OS.has_feature("editor")
 	_open("")
 
-	_resume.pressed.connect(_close)
-	_connect.pressed.connect(_join)
-	_server.text_submitted.connect(_join.unbind(1))
-	_name.text_submitted.connect(_join.unbind(1))
+	mouse.value_changed.connect(func(value: float) -> void: client.mouse_sensitivity = value)
+	_fine.toggled.connect(picture.set_fine)
+	_local.pressed.connect(_request_local_match)
+	_join.pressed.connect(_request_join)
+	_server.text_submitted.connect(_request_join.unbind(1))
+	_name.text_submitted.connect(func(_text: String) -> void: _first_button().grab_focus())
+	_resume.pressed.connect(hide)
+	_leave.pressed.connect(leave_requested.emit)
 	(%Quit as Button).pressed.connect(get_tree().quit)
 	client.download_progressed.connect(_on_download_progressed)
-	client.connected_to_server.connect(_close)
+	client.connected_to_server.connect(hide)
 	client.status_changed.connect(_open)
 	client.connection_failed.connect(_on_failure.unbind(1))
 	client.server_disconnected.connect(_on_failure.unbind(1))
 
 
-func _input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"ui_cancel") and client.get_state() == NetClient.State.CONNECTED:
+# Before the default controls, which would free the mouse and open nothing; but after the chat.
+func _shortcut_input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"demo_menu") and is_playing():
 		if visible:
-			_close()
+			hide()
 		else:
-			_open("Playing on %s. The match does not pause." % client.get_map_name())
+			_open("Playing on %s. The match does not pause." % client.get_map_name().capitalize())
 		get_viewport().set_input_as_handled()
 
 
+## Takes over what was entered in the last scene's menu.
+func copy_fields(from: Menu) -> void:
+	_server.text = from._server.text
+	_fine.button_pressed = from._fine.button_pressed
+
+
 func _open(status: String, color: Color = Color.WHITE) -> void:
-	var playing: bool = client.get_state() == NetClient.State.CONNECTED
+	var idle: bool = client.get_state() == NetClient.State.DISCONNECTED
 	_status.text = status
+	_status.visible = not status.is_empty()
 	_status.modulate = color
 	_progress.hide()
-	_resume.visible = playing
-	_connect.text = "Reconnect" if playing else "Connect"
+	(%Start as Control).visible = idle
+	_resume.visible = is_playing()
+	_leave.visible = not idle
+	_leave.text = "Leave the match" if is_playing() else "Cancel"
 	show()
-	(_resume if playing else _connect).grab_focus()
-	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+	# A player who is cut off is still pressing keys, and Space must not cancel the way back.
+	if idle or is_playing():
+		_first_button().grab_focus()
 
 
-func _close() -> void:
-	hide()
-	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
+func _first_button() -> Button:
+	if is_playing():
+		return _resume
+	return _local if _local.is_visible_in_tree() and client.server_address.is_empty() else _join
 
 
-func _join() -> void:
-	client.server_address = _server.text
+func _request_local_match() -> void:
+	_bots.apply()
+	client.bots = roundi(_bots.value)
 	client.player_name = _name.text.strip_edges()
-	client.connect_to_server()
+	local_match_requested.emit()
+
+
+func _request_join() -> void:
+	if _server.text.strip_edges().is_empty():
+		_open("Type the server's address, as HOST or HOST:PORT.", FAILURE_COLOR)
+		_server.grab_focus()
+		return
+	client.player_name = _name.text.strip_edges()
+	join_requested.emit(_server.text)
 
 
 func _on_download_progressed(received_bytes: int, total_bytes: int) -> void:
@@ -71,4 +115,10 @@ func _on_download_progressed(received_bytes: int, total_bytes: int) -> void:
 
 func _on_failure() -> void:
 	_open(client.get_status(), FAILURE_COLOR)
-	_connect.text = "Try again"
+	get_viewport().gui_release_focus()
+	_focus_if_idle.call_deferred()
+
+
+func _focus_if_idle() -> void:
+	if is_inside_tree() and client.get_state() == NetClient.State.DISCONNECTED:
+		_first_button().grab_focus()

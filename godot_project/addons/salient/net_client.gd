@@ -486,8 +486,8 @@ func get_loadout_names() -> PackedStringArray:
 
 ## Returns the figures that the net graph and the debugger's monitors show: [code]round_trip_ms[/code],
 ## [code]loss_percent[/code], [code]down_kbps[/code], [code]up_kbps[/code], [code]corrections[/code],
-## [code]prediction_ms[/code], [code]buffer_ms[/code], [code]players_in_view[/code],
-## [code]entities[/code] and [code]frame_ms[/code].
+## [code]prediction_ms[/code], [code]buffer_ms[/code], [code]input_buffer_ms[/code],
+## [code]players_in_view[/code], [code]entities[/code] and [code]frame_ms[/code].
 func get_stats() -> Dictionary[String, float]:
 	var stats: Dictionary[String, float] = {}
 	stats.assign(_link.get_stats())

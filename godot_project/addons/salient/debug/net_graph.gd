@@ -15,7 +15,8 @@ const PLOTS: Array[Array] = [
 	["up_kbps", "Up %.0f kbps", 100.0, Color.LIGHT_SKY_BLUE],
 	["corrections", "Corrections %.0f", 2.0, Color.ORANGE],
 	["prediction_ms", "Predicting %.0f ms", 100.0, Color.KHAKI],
-	["buffer_ms", "Buffered %.0f ms", 100.0, Color.KHAKI],
+	["buffer_ms", "Snapshot buffer %.0f ms", 100.0, Color.KHAKI],
+	["input_buffer_ms", "Input buffer %.0f ms", 50.0, Color.KHAKI],
 	["frame_ms", "Addon %.2f ms a frame", 1.0, Color.PLUM],
 ]
 

@@ -2,6 +2,7 @@ extends Node3D
 ## Draws a fireball that turns to smoke for each explosion, and dust where something is destroyed.
 
 const Batch := preload("batch.gd")
+const SHADER := preload("puff.gdshader")
 
 const SECONDS: float = 1.1
 const PUFFS: int = 6
@@ -26,11 +27,8 @@ var _puffs: Batch
 
 
 func _init(client: NetClient) -> void:
-	var material := StandardMaterial3D.new()
-	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
-	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	material.vertex_color_use_as_albedo = true
-	material.vertex_color_is_srgb = true
+	var material := ShaderMaterial.new()
+	material.shader = SHADER
 	var ball := SphereMesh.new()
 	ball.radial_segments = 10
 	ball.rings = 5

@@ -1,0 +1,106 @@
+extends "res://ui/view.gd"
+## Chat with everyone or with the team. Lines fade, and come back while the player types.
+
+const MAX_BYTES: int = 256
+const MAX_ROWS: int = 8
+const ROW_MSEC: int = 12000
+const NOTICE := Color(1.0, 0.9, 0.55)
+
+var _team_only: bool = false
+var _refused: String = ""
+
+@onready var _lines: Control = %Lines
+@onready var _entry: Control = %Entry
+@onready var _channel: Label = %Channel
+@onready var _field: LineEdit = %Field
+@onready var _problem: Label = %Problem
+
+
+func _ready() -> void:
+	_field.text_submitted.connect(_send)
+	_field.text_changed.connect(func(text: String) -> void: _problem.visible = _problem.visible and text == _refused)
+	_field.focus_exited.connect(_close)
+	client.chat_received.connect(_on_chat_received)
+	client.messages_missed.connect(func(count: int) -> void: _add_row("", NOTICE, "%d messages were missed" % count, NOTICE))
+
+
+func _process(_delta: float) -> void:
+	for row: Control in _lines.get_children():
+		var until: int = row.get_meta(&"until")
+		row.visible = _entry.visible or Time.get_ticks_msec() < until
+
+
+func _input(event: InputEvent) -> void:
+	if not is_visible_in_tree():
+		return
+	if _entry.visible:
+		if event.is_action_pressed(&"demo_menu"):
+			_field.clear()
+			_close()
+		elif event.is_action_pressed(&"ui_focus_next"):
+			_open(not _team_only)
+		else:
+			return
+	elif event.is_action_pressed(&"demo_chat") or event.is_action_pressed(&"demo_team_chat"):
+		_open(event.is_action(&"demo_team_chat"))
+	else:
+		return
+	get_viewport().set_input_as_handled()
+
+
+func _open(team_only: bool) -> void:
+	_team_only = team_only
+	_channel.text = "Team" if team_only else "All"
+	_channel.self_modulate = color_of(client.local_player.id) if team_only else Color.WHITE
+	_entry.show()
+	_field.grab_focus()
+	_field.edit()
+
+
+func _close() -> void:
+	_entry.hide()
+	_problem.hide()
+
+
+# A line that is refused stays in the field.
+func _send(typed: String) -> void:
+	var text: String = typed.strip_edges()
+	var excess: int = text.to_utf8_buffer().size() - MAX_BYTES
+	if excess > 0:
+		_refuse("That is %d bytes too long." % excess)
+		return
+	match OK if text.is_empty() else client.send_chat(text, _team_only):
+		OK:
+			_field.clear()
+			_close()
+		ERR_BUSY:
+			_refuse("Too fast. Wait a second, and press Enter again.")
+		_:
+			_refuse("That line cannot be sent.")
+
+
+func _refuse(reason: String) -> void:
+	_refused = _field.text
+	_problem.text = reason
+	_problem.show()
+
+
+func _on_chat_received(sender_id: int, sender_name: String, text: String, team_only: bool) -> void:
+	if sender_id == 0:
+		_add_row("", NOTICE, text, NOTICE)
+	else:
+		_add_row(sender_name, color_of(sender_id), text, color_of(sender_id) if team_only else Color.WHITE, team_only)
+
+
+func _add_row(sender: String, sender_color: Color, text: String, text_color: Color, team_only: bool = false) -> void:
+	var row: Control = add_row(_lines)
+	row.get_parent().set_meta(&"until", Time.get_ticks_msec() + ROW_MSEC)
+	if team_only:
+		add_label(row, "Team", NOTICE).size_flags_vertical = SIZE_SHRINK_BEGIN
+	if sender:
+		add_label(row, sender + ":", sender_color).size_flags_vertical = SIZE_SHRINK_BEGIN
+	var body: Label = add_label(row, text, text_color)
+	body.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	body.size_flags_horizontal = SIZE_EXPAND_FILL
+	body.custom_minimum_size.x = 200.0
+	trim(_lines, MAX_ROWS)

@@ -1,0 +1,63 @@
+extends "res://ui/view.gd"
+## While the player is dead: who did it, the wait, and the choice of the next loadout.
+
+## Whether the player has died since joining, as against waiting for a first life.
+var _has_died: bool = false
+
+@onready var _cause: Label = %Cause
+@onready var _wait: Label = %Wait
+@onready var _loadouts: Control = %Loadouts
+
+
+func _ready() -> void:
+	client.connected_to_server.connect(_on_connected)
+	client.player_killed.connect(_on_player_killed)
+
+
+func _process(_delta: float) -> void:
+	var player: NetLocalPlayer = client.local_player
+	visible = not player.alive and (_has_died or player.respawn_time > 0.0)
+	if not visible:
+		return
+	_wait.text = "Respawning in %d" % ceili(player.respawn_time) if player.respawn_time > 0.0 else "Respawning…"
+	var chosen: int = client.get_loadout_names().find(next_loadout())
+	for button: Button in _loadouts.get_children():
+		button.set_pressed_no_signal(button.get_index() == chosen)
+
+
+# The controls rest while the mouse is free, so their keys are read here.
+func _unhandled_input(event: InputEvent) -> void:
+	if not is_visible_in_tree():
+		return
+	var names: PackedStringArray = client.get_loadout_names()
+	if event.is_action_pressed(&"salient_next_loadout"):
+		client.loadout = names[(names.find(next_loadout()) + 1) % names.size()]
+	elif event is InputEventKey and event.is_pressed():
+		var index: int = (event as InputEventKey).physical_keycode - KEY_1
+		if index < 0 or index >= mini(names.size(), 9):
+			return
+		client.loadout = names[index]
+	else:
+		return
+	get_viewport().set_input_as_handled()
+
+
+func _on_connected() -> void:
+	_has_died = false
+	_cause.text = "Waiting to spawn"
+	trim(_loadouts, 0)
+	for loadout: String in client.get_loadout_names():
+		var button := Button.new()
+		var number: int = _loadouts.get_child_count() + 1
+		button.text = ("%d   " % number if number <= 9 else "") + loadout.capitalize()
+		button.toggle_mode = true
+		button.focus_mode = FOCUS_NONE
+		button.custom_minimum_size = Vector2(150.0, 52.0)
+		button.pressed.connect(client.set.bind(&"loadout", loadout))
+		_loadouts.add_child(button)
+
+
+func _on_player_killed(attacker_id: int, victim_id: int) -> void:
+	if victim_id == client.local_player.id:
+		_has_died = true
+		_cause.text = "You died" if attacker_id == 0 or attacker_id == victim_id else "Killed by " + name_of(attacker_id)

@@ -1,0 +1,58 @@
+extends "res://ui/view.gd"
+## A mark over each living teammate, through walls too. Those near the crosshair get their names.
+
+const ABOVE_FEET := Vector3(0.0, 2.1, 0.0)
+const ARROW: PackedVector2Array = [Vector2(0.0, 0.0), Vector2(-7.0, -10.0), Vector2(7.0, -10.0)]
+## In metres. Marks shrink and fade up to this far, so that a crowd does not hide the enemy.
+const FAR: float = 120.0
+## In pixels from the middle of the screen.
+const NAMED_WITHIN: float = 160.0
+const MAX_NAMES: int = 3
+const FONT_SIZE: int = 15
+
+## By id: where on the screen, and how far away.
+var _marks: Dictionary[int, Vector3] = {}
+
+
+func _process(_delta: float) -> void:
+	_marks.clear()
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	var markers: Dictionary[int, Transform3D] = client.get_team_markers()
+	for id: int in markers:
+		var head: Vector3 = markers[id].origin + ABOVE_FEET
+		if id != client.local_player.id and camera.is_position_in_frustum(head):
+			var at: Vector2 = camera.unproject_position(head)
+			_marks[id] = Vector3(at.x, at.y, head.distance_to(camera.global_position))
+	queue_redraw()
+
+
+func _draw() -> void:
+	var color: Color = color_of(client.local_player.id)
+	var named: Array[int] = []
+	for id: int in _marks:
+		var far: float = minf(_marks[id].z / FAR, 1.0)
+		draw_set_transform(_spot(id), 0.0, Vector2.ONE * lerpf(1.0, 0.5, far))
+		draw_colored_polygon(Transform2D(0.0, Vector2(1.4, 1.4), 0.0, Vector2(0.0, 2.6)) * ARROW, Color(0.0, 0.0, 0.0, 0.5))
+		draw_colored_polygon(ARROW, Color(color, lerpf(1.0, 0.7, far)))
+		if _off_middle(id) < NAMED_WITHIN:
+			named.append(id)
+	draw_set_transform(Vector2.ZERO)
+
+	named.sort_custom(func(a: int, b: int) -> bool: return _off_middle(a) < _off_middle(b))
+	var font: Font = get_theme_default_font()
+	var taken: Array[Rect2] = []
+	for id: int in named.slice(0, MAX_NAMES):
+		var extent: Vector2 = font.get_string_size(name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE)
+		var room := Rect2(_spot(id) - Vector2(extent.x / 2.0, 16.0), extent)
+		if not taken.any(room.intersects):
+			taken.append(room)
+			draw_string_outline(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, 4, Color(0.0, 0.0, 0.0, 0.75))
+			draw_string(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, color)
+
+
+func _spot(id: int) -> Vector2:
+	return Vector2(_marks[id].x, _marks[id].y)
+
+
+func _off_middle(id: int) -> float:
+	return _spot(id).distance_to(size / 2.0)

@@ -1,0 +1,60 @@
+extends Control
+## The base of every scene that shows a part of the match.
+##
+## Names and chat are other people's text. They go in Labels, which read no markup.
+
+const Actions := preload("res://addons/salient/client/actions.gd")
+
+const TEAM_NAMES: Array[String] = ["No team", "Blue", "Red"]
+
+@export var client: NetClient
+
+
+func name_of(player_id: int) -> String:
+	var player: NetPlayer = client.get_player(player_id)
+	return player.player_name if player else "Someone"
+
+
+## Returns a player's team colour, light enough for text.
+func color_of(player_id: int) -> Color:
+	var player: NetPlayer = client.get_player(player_id)
+	return client.get_team_color(player.team if player else 0).lightened(0.4)
+
+
+## Returns the loadout of the next life.
+func next_loadout() -> String:
+	var names: PackedStringArray = client.get_loadout_names()
+	return "" if names.is_empty() else names[maxi(names.find(client.loadout), 0)]
+
+
+func is_playing() -> bool:
+	return client.get_state() == NetClient.State.CONNECTED
+
+
+static func add_label(parent: Node, text: String, color: Color = Color.WHITE) -> Label:
+	var label := Label.new()
+	label.text = text
+	label.add_theme_color_override(&"font_color", color)
+	parent.add_child(label)
+	return label
+
+
+## Adds a dark plate to a list, and returns the row on it.
+static func add_row(list: Node) -> Control:
+	var plate := PanelContainer.new()
+	plate.theme_type_variation = &"Plate"
+	plate.mouse_filter = MOUSE_FILTER_IGNORE
+	var row := HBoxContainer.new()
+	row.mouse_filter = MOUSE_FILTER_IGNORE
+	row.add_theme_constant_override(&"separation", 8)
+	plate.add_child(row)
+	list.add_child(plate)
+	return row
+
+
+## Frees the first children of a list, until it has no more than count.
+static func trim(list: Node, count: int) -> void:
+	while list.get_child_count() > count:
+		var oldest: Node = list.get_child(0)
+		list.remove_child(oldest)
+		oldest.queue_free()

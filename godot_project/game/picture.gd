@@ -6,7 +6,7 @@ const SOFTWARE_VIEW_DISTANCE: float = 280.0
 ## Its window. That is cheaper than scaling the 3D view, which adds a pass over every pixel.
 const SOFTWARE_WINDOW := Vector2i(800, 450)
 ## The Compatibility renderer draws a light much brighter when it casts shadows.
-const SUN_ENERGY: Dictionary[bool, float] = {true: 0.34, false: 0.9}
+const SUN_ENERGY: Dictionary[bool, float] = {true: 0.27, false: 0.9}
 
 @export var camera: Camera3D
 @export var sun: DirectionalLight3D

@@ -5,11 +5,12 @@ const BAD_LATENCY_MS: int = 150
 const BAD_JITTER_MS: int = 20
 const BAD_LOSS_PERCENT: float = 5.0
 
-@onready var _line: Label = $Line
+@onready var _line: Label = $Plate/Line
 
 
 func _ready() -> void:
 	($Refresh as Timer).timeout.connect(_refresh)
+	client.connected_to_server.connect(_refresh)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -47,3 +48,4 @@ func _refresh() -> void:
 	if client.simulated_latency > 0:
 		parts.append("bad network")
 	_line.text = "  ·  ".join(parts)
+	($Plate as Control).reset_size()

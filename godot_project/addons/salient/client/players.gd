@@ -48,10 +48,12 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 
 	var positions: PackedVector3Array = table.positions
 	var aims: PackedVector3Array = table.aims
-	for row: int in _shown.size():
-		var player: NetPlayer = _shown[row]
-		if player != null:
-			player.transform = Transform3D(Basis(Vector3.UP, aims[row].y), positions[row])
+	var shown: Array[NetPlayer] = _shown
+	for row: int in shown.size():
+		var node: Node3D = shown[row]
+		if node:
+			# The setter is called directly, where the property would be looked up by its name.
+			node.set_transform(Transform3D(Basis(Vector3.UP, aims[row].y), positions[row]))
 	# The last tick's aim would turn in steps at a high frame rate.
 	local.basis = Basis(Vector3.UP, _client.look.y)
 

@@ -33,6 +33,8 @@ var _client: NetClient
 ## What the shader takes for each weapon of the rules.
 var _weapon_codes := PackedInt32Array()
 var _stride: float = 0.0
+## By instance: 1 if it is tinted as dead, 0 if as alive, and -1 if not yet.
+var _dead := PackedInt32Array()
 
 
 func _init(client: NetClient) -> void:
@@ -44,6 +46,8 @@ func _init(client: NetClient) -> void:
 	multimesh.use_custom_data = true
 	multimesh.mesh = _build_figure()
 	multimesh.instance_count = SalientLink.MAX_PLAYERS
+	_dead.resize(SalientLink.MAX_PLAYERS)
+	_dead.fill(-1)
 	var material := ShaderMaterial.new()
 	material.shader = SHADER
 	material.set_shader_parameter(&"team_colors", PackedColorArray(range(3).map(client.get_team_color)))
@@ -74,13 +78,13 @@ func update(delta: float) -> void:
 		var pose := Transform3D(Basis(Vector3.UP, aims[row].y), positions[row])
 		var pitch: float = aims[row].x
 		var swing: float = sin(_stride + ids[row]) * minf(velocities[row].length() * 0.13, 0.8)
-		var tint := Color.WHITE
+		var dead: int = 0
 		var legs: Legs = Legs.STRAIGHT
 		if not flags[row] & SalientLink.PLAYER_ALIVE:
 			pose = pose.rotated_local(Vector3.RIGHT, PI / 2.0).translated(Vector3.UP * 0.15)
 			pitch = -1.4
 			swing = 0.0
-			tint = Color.GRAY
+			dead = 1
 		elif flags[row] & SalientLink.PLAYER_ON_LADDER:
 			pitch = 1.1
 		elif stances[row] == SalientLink.STANCE_PRONE:
@@ -90,7 +94,9 @@ func update(delta: float) -> void:
 			legs = Legs.CROUCHED if table.vehicle_ids[row] == 0 else Legs.SEATED
 			swing = swing if legs == Legs.CROUCHED else 0.0
 		batch.set_instance_transform(i, pose)
-		batch.set_instance_color(i, tint)
+		if _dead[i] != dead:
+			_dead[i] = dead
+			batch.set_instance_color(i, Color.GRAY if dead else Color.WHITE)
 		batch.set_instance_custom_data(i, Color(pitch, swing, teams[row], _weapon_codes[weapons[row]] + legs))
 
 

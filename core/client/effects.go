@@ -120,8 +120,8 @@ func (s *Session) confirmHit(hit wire.Event) {
 }
 
 // confirmShots needs no events: a snapshot says how many rounds the server has let go.
-func (s *Session) confirmShots(tick sim.Tick, shots uint8) {
-	l := &s.ledger
+func (s *Session) confirmShots(tick sim.Tick, truth *sim.Player) {
+	l, shots := &s.ledger, truth.Shots
 	for i := 0; i < len(l.pending); {
 		switch e := &l.pending[i]; {
 		case e.kind != Shot || e.tick.Since(tick) > 0:
@@ -134,6 +134,10 @@ func (s *Session) confirmShots(tick sim.Tick, shots uint8) {
 		default:
 			i++
 		}
+	}
+	// The rest were fired on ticks that have only been replayed, as when a trigger is held through a spawn.
+	for range min(shots-l.shots, maxTracers) {
+		s.events.add(s.tracer(s.predictor.id, s.world.Eye(truth), geom.Direction(truth.Aim()), s.world.Weapon(truth).RangeM))
 	}
 	l.shots = shots
 }

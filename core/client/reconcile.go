@@ -135,7 +135,7 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	if predicted == nil && p.clock.at(truth.Tick) > now {
 		s.startClock(now, truth.Tick)
 	}
-	s.confirmShots(truth.Tick, truth.Own.Shots)
+	s.confirmShots(truth.Tick, &truth.Own)
 	if mispredicted {
 		s.stats.Corrections++
 		if guessed.Life != truth.Own.Life || guessed.Alive() != truth.Own.Alive() {

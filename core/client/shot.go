@@ -69,11 +69,15 @@ func (s *Session) showTracers(o *Other, count uint8) {
 	if last.id != o.ID || last.view != v.views-1 || int8(count-last.count) <= 0 {
 		return
 	}
-	from, direction, reach := s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}), geom.Direction(o.Yaw, o.Pitch), o.Weapon.RangeM
-	if hit, ok := s.world.Level().Raycast(from, direction, reach); ok {
-		reach = hit.DistanceM
-	}
+	shot := s.tracer(o.ID, s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}), geom.Direction(o.Yaw, o.Pitch), o.Weapon.RangeM)
 	for range min(count-last.count, maxTracers) {
-		s.events.add(Event{Kind: Shot, Actor: o.ID, From: from, To: from.AddScaled(direction, reach)})
+		s.events.add(shot)
 	}
+}
+
+func (s *Session) tracer(by sim.ID, from, direction geom.Vec3, reachM float32) Event {
+	if hit, ok := s.world.Level().Raycast(from, direction, reachM); ok {
+		reachM = hit.DistanceM
+	}
+	return Event{Kind: Shot, Actor: by, From: from, To: from.AddScaled(direction, reachM)}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/wire"
 )
 
@@ -129,4 +130,20 @@ func TestN9WhatLivesBetweenTwoSnapshotsLeavesItsEventsAndNoGhost(t *testing.T) {
 	if m.run(time.Second); p.count(client.Exploded) != 12 {
 		t.Errorf("%d explosions", p.count(client.Exploded))
 	}
+}
+
+func TestATriggerHeldThroughASpawnShowsEachRoundOnce(t *testing.T) {
+	m := newMatch(t, setup{level: field(t, 20)})
+	p := m.join(netsim.Conditions{Latency: 250 * ms})
+	m.run(time.Second)
+	m.server.Order(sim.Command{Kind: sim.Teleport, Player: p.ID(), Feet: geom.V(0, -100, 0)})
+	m.run(time.Second)
+	p.hold(client.Controls{Buttons: sim.Fire})
+	m.run(3500 * ms)
+	p.hold(client.Controls{})
+	m.run(time.Second)
+	if fired := int(m.frame().Player(p.ID()).Shots); p.count(client.Shot) != fired || fired < 10 {
+		t.Errorf("%d rounds shown of %d", p.count(client.Shot), fired)
+	}
+	p.requireVerdicts(t)
 }

@@ -202,3 +202,15 @@ func TestCommandsThatDoNotApplyChangeNothing(t *testing.T) {
 		t.Errorf("the players are %+v", g.Newest().Players)
 	}
 }
+
+func TestDamageIsCreditedAndEnlistingEndsALifeQuietly(t *testing.T) {
+	g := duel(t, nil)
+	g.commands = []sim.Command{{Kind: sim.Damage, Entity: id(1), Amount: 60}, {Kind: sim.Damage, Entity: id(1), Player: id(0), Amount: 60}}
+	if events := g.tick(); len(events) != 3 || events[1].Damage != 40 || events[2] != (sim.Event{Kind: sim.Killed, Actor: id(0), Target: id(1)}) {
+		t.Errorf("%+v", events)
+	}
+	g.commands = []sim.Command{{Kind: sim.Enlist, Player: id(0), Team: sim.TeamB}, {Kind: sim.Enlist, Player: id(1)}}
+	if events := g.tick(); len(events) != 0 || g.player(0).Alive() || g.player(0).Team != sim.TeamB || g.player(1).Team != sim.TeamB {
+		t.Errorf("%+v, after %+v", g.Newest().Players, events)
+	}
+}

@@ -143,6 +143,7 @@ const (
 	ReplayNoteKindMessage ReplayNoteKind = 4
 	ReplayNoteKindScore   ReplayNoteKind = 5
 	ReplayNoteKindEnded   ReplayNoteKind = 6
+	ReplayNoteKindBegan   ReplayNoteKind = 7
 )
 
 var EnumNamesReplayNoteKind = map[ReplayNoteKind]string{
@@ -153,6 +154,7 @@ var EnumNamesReplayNoteKind = map[ReplayNoteKind]string{
 	ReplayNoteKindMessage: "Message",
 	ReplayNoteKindScore:   "Score",
 	ReplayNoteKindEnded:   "Ended",
+	ReplayNoteKindBegan:   "Began",
 }
 
 var EnumValuesReplayNoteKind = map[string]ReplayNoteKind{
@@ -163,6 +165,7 @@ var EnumValuesReplayNoteKind = map[string]ReplayNoteKind{
 	"Message": ReplayNoteKindMessage,
 	"Score":   ReplayNoteKindScore,
 	"Ended":   ReplayNoteKindEnded,
+	"Began":   ReplayNoteKindBegan,
 }
 
 func (v ReplayNoteKind) String() string {

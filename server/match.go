@@ -182,7 +182,7 @@ func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
 
 var noteKinds = [...]replay.NoteKind{
 	session.NoteJoined: replay.Joined, session.NoteLeft: replay.Left, session.NoteChat: replay.Chat,
-	session.NoteMessage: replay.Message, session.NoteScore: replay.Score, session.NoteEnded: replay.Ended,
+	session.NoteMessage: replay.Message, session.NoteScore: replay.Score, session.NoteBegan: replay.Began, session.NoteEnded: replay.Ended,
 }
 
 func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []session.Note) {

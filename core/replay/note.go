@@ -25,6 +25,8 @@ const (
 	Score = NoteKind(schema.ReplayNoteKindScore)
 	// Ended: Team won, or no one did.
 	Ended = NoteKind(schema.ReplayNoteKindEnded)
+	// Began: the warm-up is over, and all scores are cleared.
+	Began = NoteKind(schema.ReplayNoteKindBegan)
 )
 
 // Limits of a note. One that is over them is not recorded.
@@ -50,7 +52,7 @@ type TimedNote struct {
 }
 
 func (n *Note) valid() bool {
-	return n.Kind >= Joined && n.Kind <= Ended && len(n.Name) <= MaxNameBytes && len(n.Data) <= MaxDataBytes &&
+	return n.Kind >= Joined && n.Kind <= Began && len(n.Name) <= MaxNameBytes && len(n.Data) <= MaxDataBytes &&
 		n.Team <= sim.TeamB && n.Player.Slot() < sim.MaxPlayers
 }
 

@@ -64,6 +64,10 @@ func (s *State) note(n *Note) {
 		m.Present = false
 	case n.Kind == Score && m != nil:
 		m.Points += n.Amount
+	case n.Kind == Began:
+		for i := range s.Members {
+			s.Members[i].Score = wire.Score{}
+		}
 	case n.Kind == Ended:
 		s.Over, s.Winner = true, n.Team
 	case n.Kind == Message:

@@ -25,6 +25,7 @@ var (
 	}
 	noteNames = map[replay.NoteKind]string{
 		replay.Joined: "joined", replay.Left: "left", replay.Chat: "chat", replay.Message: "message", replay.Score: "score", replay.Ended: "ended",
+		replay.Began: "began",
 	}
 )
 

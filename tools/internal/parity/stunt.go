@@ -18,7 +18,7 @@ const (
 var stunts = []func(d *director, slot int){
 	(*director).climb, (*director).rideMover, (*director).useMover, (*director).enterTrigger,
 	(*director).drive, (*director).crash, (*director).shell, (*director).fall,
-	(*director).mash, (*director).tryWeapons, (*director).furnish, (*director).remove,
+	(*director).mash, (*director).tryWeapons, (*director).furnish, (*director).remove, (*director).referee,
 	(*director).leave, (*director).spawnAtBuilt,
 }
 
@@ -201,6 +201,14 @@ func (d *director) furnish(slot int) {
 func (d *director) remove(int) {
 	if e := d.anyEntity([]sim.EntityKind{sim.Projectile, sim.Vehicle, sim.Buildable}[d.random.Below(3)]); e != nil && e.Fixture == 0 {
 		d.order(sim.Command{Kind: sim.Remove, Entity: e.ID})
+	}
+}
+
+// referee does what a mode would: it hurts a player, and moves another to the other team.
+func (d *director) referee(slot int) {
+	if other, ok := d.anyone(); ok {
+		d.order(sim.Command{Kind: sim.Damage, Entity: d.id(slot), Player: d.id(other), Amount: uint16(1 + d.random.Below(150))})
+		d.order(sim.Command{Kind: sim.Enlist, Player: d.id(other), Team: teamOf(other + 1)})
 	}
 }
 

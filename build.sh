@@ -40,7 +40,7 @@ case $command in
   test)
     build
     use_godot
-    "$scripts/install-tool" promtool >/dev/null
+    "$scripts/find-promtool" >/dev/null
     go test -C "$root" "$@" ./...
     CGO_ENABLED=0 go test -C "$root" -tags purego "$@" ./core/...
     ;;

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/salient-net/salient/core/sim"
@@ -10,8 +11,14 @@ const (
 	// maxCatchUp is how many late ticks are run back to back. After a longer stall the lost time
 	// is given up, as racing through it would only fail every client's inputs for longer.
 	maxCatchUp = 15
+	// idleInterval is how often a server with no one connected looks for a newcomer.
+	idleInterval = 50 * time.Millisecond
+	// publishInterval is how old the answer to a status query may be.
+	publishInterval = 250 * time.Millisecond
 	// statusTicks is how often a server with players logs its status.
 	statusTicks = 60 * sim.TickRate
+	// stuckAfter is how long the loop may take over one turn and still be healthy.
+	stuckAfter = 5 * time.Second
 	// farewell is how long goodbyes get to be resent on a lossy link.
 	farewell = 300 * time.Millisecond
 )
@@ -36,7 +43,7 @@ func (s *schedule) take(now time.Duration) (due time.Duration, dropped uint64) {
 
 func (s *Server) loop() {
 	defer close(s.done)
-	clock, timer := schedule{origin: s.now()}, time.NewTimer(0)
+	clock, timer, publishAt := schedule{origin: s.now()}, time.NewTimer(0), time.Duration(0)
 	defer timer.Stop()
 	for {
 		select {
@@ -45,32 +52,61 @@ func (s *Server) loop() {
 			return
 		case <-timer.C:
 		}
-		if ticks, players := s.tick(clock.take(s.now())); ticks%statusTicks == 0 && players > 0 {
+		if s.tick(&clock) {
 			s.logStatus("status")
+		}
+		now := s.now()
+		if s.turnedAt.Store(int64(now)); now >= publishAt {
+			s.publish()
+			publishAt = now + publishInterval
 		}
 		timer.Reset(clock.due() - s.now())
 	}
 }
 
-func (s *Server) tick(due time.Duration, dropped uint64) (ticks uint64, players int) {
+// tick runs one, unless the server is idle. It reports whether the status is to be logged.
+func (s *Server) tick(clock *schedule) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	began := s.now()
+	s.timing.Begin(began)
 	s.gate.Receive(s.session.Handle)
+	if s.session.Idle() {
+		s.rotate()
+		*clock = schedule{origin: began + idleInterval}
+		return false
+	}
+	s.lap("receive")
+	due, dropped := clock.take(began)
+	if s.timing.Dropped += dropped; dropped > 0 {
+		s.log.Warn("the server fell behind, and gave up the lost time", "dropped_ticks", dropped)
+	}
 	s.session.Tick(due)
 	s.rotate()
 	s.gate.Flush()
-	s.timing.add(s.now()-began, dropped)
-	return s.timing.ticks, s.session.Counters().Players
+	s.lap("flush")
+	s.timing.End()
+	return s.timing.Ticks%statusTicks == 0 && s.session.Counters().Players > 0
+}
+
+func (s *Server) lap(stage string) { s.timing.Lap(stage, s.now()) }
+
+// health takes no lock, as a loop that is stuck holds it.
+func (s *Server) health() error {
+	if since := s.now() - time.Duration(s.turnedAt.Load()); since > stuckAfter {
+		return fmt.Errorf("the tick loop has been stuck for %v", since.Round(time.Second))
+	}
+	return nil
 }
 
 func (s *Server) finish() {
 	s.logStatus("stopping")
 	s.mu.Lock()
-	players := s.session.Counters().Players
 	s.session.Stop()
 	s.mu.Unlock()
-	if s.gate.Flush(); players > 0 {
-		time.Sleep(farewell)
+	// Those still loading the map, and those just kicked, are owed a goodbye too.
+	s.gate.Flush()
+	for deadline := s.now() + farewell; s.gate.Peers() > 0 && s.now() < deadline; {
+		time.Sleep(farewell / 30)
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -19,4 +20,18 @@ func TestTheScheduleKeeps60HzAndGivesUpOnlyLongStalls(t *testing.T) {
 	if due, dropped := s.take(now); due != now || dropped != 180 || s.due() <= now {
 		t.Errorf("after a stall: due %v, dropped %d, next %v", due, dropped, s.due())
 	}
+}
+
+func TestALoopThatIsStuckIsUnhealthy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &Server{started: time.Now()}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if time.Sleep(stuckAfter); s.health() != nil {
+			t.Error("too early:", s.health())
+		}
+		if time.Sleep(time.Second); s.health() == nil {
+			t.Error("still healthy")
+		}
+	})
 }

@@ -3,6 +3,7 @@
 package server_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,7 +74,10 @@ func TestAClientReconnectsAndTalksToTheGameOverUDP(t *testing.T) {
 	must(t, s.Say(server.Everyone(), "welcome back"))
 	must(t, session.Send(name, make([]byte, client.MaxMessageBytes)))
 	var got []client.Message
-	stepUntil(t, conn, func() bool { got = append(got, session.Messages()...); return len(got) == 2 })
+	stepUntil(t, conn, func() bool {
+		got = slices.DeleteFunc(append(got, session.Messages()...), func(m client.Message) bool { return strings.HasPrefix(m.Name, "salient.") })
+		return len(got) == 2
+	})
 	if got[0].Text != "welcome back" || got[1].Name != name || len(got[1].Data) != client.MaxMessageBytes {
 		t.Errorf("got %+v", got)
 	}

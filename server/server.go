@@ -6,9 +6,12 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/binary"
+	"errors"
 	"log/slog"
+	"net"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/manifest"
@@ -16,9 +19,12 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
+	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/gate"
+	"github.com/salient-net/salient/server/internal/keep"
+	"github.com/salient-net/salient/server/internal/monitor"
 	"github.com/salient-net/salient/server/internal/record"
 	"github.com/salient-net/salient/server/internal/session"
 	"github.com/salient-net/salient/server/mode"
@@ -28,6 +34,7 @@ import (
 const (
 	DefaultListen = "0.0.0.0:7777"
 	DefaultMap    = "valley"
+	DefaultName   = "Salient server"
 )
 
 // sparePeers are connections beyond the players', from which to say "server full".
@@ -60,6 +67,8 @@ type Config struct {
 	// WatchDelay late, and at least one of those must be set.
 	Watch, WatchPassword string
 	WatchDelay           time.Duration
+	// State is a folder in which the server's key is kept. With none, the key is new at each start.
+	State string
 	// Rules defaults to rules.Default().
 	Rules *rules.Rules
 	// MaxPlayers defaults to sim.MaxPlayers.
@@ -92,6 +101,9 @@ type Server struct {
 	rotation rotation
 	recorder *record.Recorder
 	gate     *gate.Gate
+	queries  *query.Responder
+	// turnedAt is when the loop last came round.
+	turnedAt atomic.Int64
 
 	stop  chan struct{}
 	done  chan struct{}
@@ -100,47 +112,63 @@ type Server struct {
 	// mu is held through each tick.
 	mu      sync.Mutex
 	session *session.Session
-	timing  timing
+	timing  monitor.Timing
 }
+
+// A settingError lets Main say where the setting behind an error was made.
+type settingError struct {
+	key string
+	error
+}
+
+func (e settingError) Unwrap() error { return e.error }
 
 // Start opens the port, loads the map, and runs the match until Close.
 func Start(config Config) (*Server, error) {
 	// The port comes first: failing on it should not wait for a map.
 	socket, err := udp.Listen(cmp.Or(config.Listen, DefaultListen))
 	if err != nil {
-		return nil, err
+		return nil, settingError{"listen", err}
 	}
 	s := &Server{
 		addr: socket.Addr(), log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
-		status: Status{Name: config.Name, Slots: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Locked: config.Password != ""},
+		status: Status{Name: cmp.Or(config.Name, DefaultName), Slots: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Locked: config.Password != ""},
 		stop:   make(chan struct{}), done: make(chan struct{}),
 	}
 	if err = s.rotation.open(config); err != nil {
 		socket.Close()
-		return nil, err
+		return nil, settingError{"map", err}
 	}
-	if err := s.openMatch(config, socket); err != nil {
+	s.queries = query.Respond(socket)
+	if err := s.openMatch(config, s.queries); err != nil {
 		s.closeMatch()
 		return nil, err
 	}
 	s.close = sync.OnceValue(s.shutDown)
 	l := s.rotation.current.World().Level()
 	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()), "key", s.key)
+	s.turnedAt.Store(int64(s.now()))
 	go s.loop()
 	return s, nil
 }
 
 // openMatch takes over the socket, even if it fails.
 func (s *Server) openMatch(config Config, socket transport.Socket) error {
+	key, err := secure.GenerateKey(rand.Reader)
+	if config.State != "" {
+		key, err = keep.Key(config.State)
+	}
+	if err != nil {
+		socket.Close()
+		return settingError{"state", err}
+	}
 	recorder, err := s.openRecorder(config)
 	if err != nil {
 		socket.Close()
-		return err
-	}
-	key, err := secure.GenerateKey(rand.Reader)
-	if err != nil {
-		socket.Close()
-		return err
+		if _, ok := errors.AsType[*net.OpError](err); ok {
+			return settingError{"watch", err}
+		}
+		return settingError{"record", err}
 	}
 	host, err := enet.Listen(socket, sim.MaxPlayers+sparePeers, uint32(randomSeed()))
 	if err != nil {
@@ -154,7 +182,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 	s.session, err = session.New(session.Config{
 		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Game: config.Game, Recorder: recorder,
 		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps,
-		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret,
+		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret, Lap: s.lap,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()
@@ -173,7 +201,7 @@ func (s *Server) now() time.Duration { return time.Since(s.started) }
 // Addr returns the address that the server listens on.
 func (s *Server) Addr() netip.AddrPort { return s.addr }
 
-// Key returns the public key for dial.Options.ServerKey. It is new at each start.
+// Key returns the public key for dial.Options.ServerKey.
 func (s *Server) Key() string { return s.key }
 
 // Frame returns a copy of the newest frame.

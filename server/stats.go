@@ -22,15 +22,6 @@ type Stats struct {
 	Kills [2]uint64
 }
 
-type timing struct {
-	ticks, dropped uint64
-	total, longest time.Duration
-}
-
-func (t *timing) add(took time.Duration, dropped uint64) {
-	*t = timing{t.ticks + 1, t.dropped + dropped, t.total + took, max(t.longest, took)}
-}
-
 // Stats returns the totals so far.
 func (s *Server) Stats() Stats {
 	s.mu.Lock()
@@ -38,8 +29,8 @@ func (s *Server) Stats() Stats {
 	match, net := s.session.Counters(), s.gate.Counters()
 	return Stats{
 		Players: match.Players,
-		Ticks:   s.timing.ticks, DroppedTicks: s.timing.dropped,
-		MeanTick: s.timing.total / time.Duration(max(s.timing.ticks, 1)), LongestTick: s.timing.longest,
+		Ticks:   s.timing.Ticks, DroppedTicks: s.timing.Dropped,
+		MeanTick: s.timing.Total / time.Duration(max(s.timing.Ticks, 1)), LongestTick: s.timing.Longest,
 		BytesSent: net.BytesSent, BytesReceived: net.BytesReceived,
 		BadPackets:    match.Malformed + net.Rejected + net.Limited,
 		MissingInputs: match.MissingInputs, UntimelyInputs: match.UntimelyInputs,

@@ -15,7 +15,13 @@ import (
 // more than the whole simulation, and inputs are needed only once a tick.
 const pollInterval = 4 * time.Millisecond
 
-// A Gate is a transport.Sender for one goroutine, the tick loop. Counters is for any.
+// With no peer and no datagram for quietAfter, the gate polls only every quietInterval.
+const (
+	quietAfter    = time.Second
+	quietInterval = 50 * time.Millisecond
+)
+
+// A Gate is a transport.Sender for one goroutine, the tick loop. Counters and Peers are for any.
 type Gate struct {
 	host  transport.Host
 	clock func() time.Duration
@@ -29,7 +35,11 @@ type Gate struct {
 	held   []transport.Event
 	heldAt time.Duration
 
-	sent, received, rejected, limited atomic.Uint64
+	peers   atomic.Int64
+	heardAt time.Duration
+
+	sent, received, datagramsSent, datagramsReceived, rejected, limited atomic.Uint64
+	ended                                                               [transport.Tampered + 1]atomic.Uint64
 }
 
 // Open takes over a host. The clock is read from both goroutines.
@@ -50,14 +60,24 @@ func newGate(host transport.Host, clock func() time.Duration) *Gate {
 func (g *Gate) run() {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
-	for open := true; open; {
+	for open, interval := true, pollInterval; open; {
 		select {
 		case _, open = <-g.wake:
 		case <-ticker.C:
 		}
-		g.turn()
+		if g.turn(); interval != g.interval() {
+			interval = g.interval()
+			ticker.Reset(interval)
+		}
 	}
 	g.done <- g.host.Close()
+}
+
+func (g *Gate) interval() time.Duration {
+	if g.Peers() == 0 && g.clock()-g.heardAt >= quietAfter {
+		return quietInterval
+	}
+	return pollInterval
 }
 
 func (g *Gate) turn() {
@@ -72,6 +92,10 @@ func (g *Gate) turn() {
 	counters := g.host.Counters()
 	g.sent.Store(counters.BytesSent)
 	g.received.Store(counters.BytesReceived)
+	g.datagramsSent.Store(counters.DatagramsSent)
+	if g.datagramsReceived.Swap(counters.DatagramsReceived) != counters.DatagramsReceived {
+		g.heardAt = now
+	}
 	g.rejected.Store(counters.Rejected)
 }
 
@@ -79,6 +103,7 @@ func (g *Gate) turn() {
 func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Event {
 	admitted := events[:0]
 	for _, event := range events {
+		g.count(event)
 		if g.limiter.allows(now, event) {
 			admitted = append(admitted, event)
 			continue
@@ -89,6 +114,17 @@ func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Ev
 		}
 	}
 	return admitted
+}
+
+func (g *Gate) count(event transport.Event) {
+	switch event.Kind {
+	case transport.Connected:
+		g.peers.Add(1)
+	case transport.Disconnected:
+		g.peers.Add(-1)
+		g.ended[event.Cause].Add(1)
+	case transport.Received:
+	}
 }
 
 func (g *Gate) passHeld() {
@@ -140,10 +176,16 @@ func (g *Gate) Close() error {
 	return <-g.done
 }
 
+// Peers returns how many connections there are, those that are ending included.
+func (g *Gate) Peers() int { return int(g.peers.Load()) }
+
 // Counters are the gate's totals.
 type Counters struct {
 	// BytesSent and BytesReceived include the IP and UDP headers.
-	BytesSent, BytesReceived uint64
+	BytesSent, BytesReceived         uint64
+	DatagramsSent, DatagramsReceived uint64
+	// Ended counts connections by their transport.Cause.
+	Ended [transport.Tampered + 1]uint64
 	// Rejected counts what the transport dropped as malformed, forged or replayed, and Limited the
 	// messages over a client's allowance.
 	Rejected, Limited uint64
@@ -151,5 +193,12 @@ type Counters struct {
 
 // Counters returns the totals as of the last poll.
 func (g *Gate) Counters() Counters {
-	return Counters{g.sent.Load(), g.received.Load(), g.rejected.Load(), g.limited.Load()}
+	c := Counters{
+		BytesSent: g.sent.Load(), BytesReceived: g.received.Load(), Rejected: g.rejected.Load(), Limited: g.limited.Load(),
+		DatagramsSent: g.datagramsSent.Load(), DatagramsReceived: g.datagramsReceived.Load(),
+	}
+	for cause := range g.ended {
+		c.Ended[cause] = g.ended[cause].Load()
+	}
+	return c
 }

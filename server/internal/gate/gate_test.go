@@ -4,7 +4,10 @@ import (
 	"encoding/binary"
 	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
@@ -17,9 +20,14 @@ type scriptedHost struct {
 	sent         []uint32
 	disconnected []transport.Peer
 	closed       bool
+	polls        atomic.Int64
+	mu           sync.Mutex
 }
 
 func (h *scriptedHost) Poll(time.Duration) (events []transport.Event) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.polls.Add(1)
 	events, h.waiting = h.waiting, nil
 	return events
 }
@@ -100,4 +108,28 @@ func TestAllThatIsSentReachesTheHostInOrderBeforeItCloses(t *testing.T) {
 	if err := g.Close(); err != nil || !host.closed || !slices.Equal(host.sent, want) {
 		t.Errorf("%d of %d arrived (%v)", len(host.sent), len(want), err)
 	}
+}
+
+func TestTheGateSlowsDownOnlyWhileNoOneIsThere(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		host, began := &scriptedHost{}, time.Now()
+		g := Open(host, func() time.Duration { return time.Since(began) })
+		defer g.Close()
+		pollsASecondAfter := func(events ...transport.Event) int64 {
+			host.mu.Lock()
+			host.waiting = events
+			host.mu.Unlock()
+			time.Sleep(2*time.Second + 1)
+			host.polls.Store(0)
+			time.Sleep(time.Second)
+			return host.polls.Load()
+		}
+		got := []int64{
+			pollsASecondAfter(), pollsASecondAfter(transport.Event{Kind: transport.Connected, Peer: 1}),
+			pollsASecondAfter(transport.Event{Kind: transport.Disconnected, Peer: 1, Cause: transport.TimedOut}),
+		}
+		if !slices.Equal(got, []int64{20, 250, 20}) || g.Counters().Ended[transport.TimedOut] != 1 {
+			t.Errorf("polled %v; %+v", got, g.Counters())
+		}
+	})
 }

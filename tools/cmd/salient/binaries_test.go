@@ -20,13 +20,29 @@ import (
 
 // These tests run the tools beside the real server binary.
 
+// serverPath is built at most once, in a folder that goes when the tests end.
+var serverPath string
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "salient-server")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	serverPath = filepath.Join(folder, "salient-server")
+	m.Run()
+}
+
+// buildServer also gives the test a state folder of its own.
 func buildServer(t *testing.T) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "salient-server")
-	if out, err := exec.Command("go", "build", "-o", path, "../../../server/cmd/salient-server").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	if _, err := os.Stat(serverPath); err != nil {
+		if out, err := exec.Command("go", "build", "-o", serverPath, "../../../server/cmd/salient-server").CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
 	}
-	return path
+	return serverPath
 }
 
 func TestBakeServeAndFight(t *testing.T) {
@@ -85,6 +101,15 @@ func TestTheServerRefusesBadInputInOneLine(t *testing.T) {
 	if err := os.WriteFile(rules, []byte("[body]\nhealth = 0"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	settings := filepath.Join(t.TempDir(), "s.toml")
+	if err := os.WriteFile(settings, []byte("\nrotation = ['courtyard', 'gone.smap']"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	takenTCP, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer takenTCP.Close()
 	binary := buildServer(t)
 	for want, args := range map[string][]string{
 		"port in use":                     {"--listen", taken.LocalAddr().String()},
@@ -95,9 +120,16 @@ func TestTheServerRefusesBadInputInOneLine(t *testing.T) {
 		"courtyard":                       {"--map", "vally"},
 		"unknown flag --colour":           {"--colour"},
 		"rüles.toml:1: a manifest starts": {"--manifest", rules},
-		"--manifest: open":                {"--manifest", ""},
+		"--manifest is empty":             {"--manifest", ""},
 		"write NAME=FILE":                 {"--offer", rules},
 		"a blob's name is empty":          {"--offer", "=" + rules},
+		"s.toml:2: rotation: map":         {"--config", settings},
+		"s.toml:2: rotation: map ":        {"--config", settings, "--check"},
+		"--listen: listen on":             {"--listen", taken.LocalAddr().String()},
+		"--metrics: listen tcp":           {"--metrics", takenTCP.Addr().String()},
+		"--watch: cannot listen":          {"--watch", takenTCP.Addr().String(), "--watch-delay", "1m"},
+		"--state: ":                       {"--state", rules},
+		"--record: ":                      {"--record", filepath.Join(rules, "m.replay")},
 		"--max-players is 0":              {"--max-players", "0"},
 	} {
 		out, err := exec.CommandContext(t.Context(), binary, append([]string{"--listen", "127.0.0.1:0"}, args...)...).CombinedOutput()

@@ -26,6 +26,8 @@ type botsCommand struct {
 	Others    string        `default:"interpolated" enum:"interpolated,predicted" help:"How the bots show other players: ${enum}."`
 	Seed      uint64        `default:"1" help:"Seeds the bots' play and their links."`
 	Resources string        `placeholder:"FOLDER" help:"The game's files, for a server that has a manifest."`
+	Password  string        `env:"SALIENT_PASSWORD" placeholder:"TEXT" help:"The server's password."`
+	ServerKey string        `placeholder:"HEX" help:"Refuse a server whose key is not this one."`
 	JSON      bool          `name:"json" help:"Print the figures as one JSON object."`
 }
 
@@ -55,6 +57,7 @@ func (b *botsCommand) Run(c console) error {
 	defer closeResources()
 	report, err := swarm.Run(ctx, swarm.Config{
 		Server: b.Server, Count: b.Count, Duration: b.Duration, Link: b.link(), Seed: b.Seed, Resources: resources,
+		Password: b.Password, ServerKey: b.ServerKey,
 		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
 	})

@@ -44,6 +44,8 @@ type Config struct {
 	Others   client.Mode
 	// Resources may be nil, unless the server has a manifest.
 	Resources client.Resources
+	// Password and ServerKey are as in dial.Options.
+	Password, ServerKey string
 	// Progress gets a line at each stage.
 	Progress func(line string)
 }
@@ -97,7 +99,7 @@ func (s *swarm) grow(ctx context.Context, now time.Duration) error {
 	s.nextJoin = now + joinInterval
 	conn, err := dial.Open(ctx, s.config.Server, dial.Options{
 		Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps, Link: s.config.Link, LinkSeed: s.random.Uint64(),
-		Resources: s.config.Resources, Others: s.config.Others,
+		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password, ServerKey: s.config.ServerKey,
 	})
 	if err != nil {
 		return err

@@ -1,0 +1,106 @@
+// Package admin owns the HTTP API through which a host runs a server: its token, its routes and their
+// JSON. It reaches the match only through Match.
+package admin
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/salient-net/salient/server/internal/bans"
+)
+
+const (
+	maxBodyBytes = 8 << 10
+	// refusalLogInterval keeps a caller without the token from filling the log.
+	refusalLogInterval = 10 * time.Second
+)
+
+// An API is an http.Handler.
+type API struct {
+	match Match
+	bans  *bans.List
+	log   *slog.Logger
+	// token is a hash, so that a comparison does not even show its length.
+	token [sha256.Size]byte
+
+	refused         atomic.Uint64
+	refusalLoggedAt atomic.Int64
+}
+
+// New returns an API that answers only to the token. With an empty one it answers no one.
+func New(match Match, list *bans.List, token string, log *slog.Logger) *API {
+	return &API{match: match, bans: list, log: log, token: sha256.Sum256([]byte(token))}
+}
+
+// Refused returns how many requests had a missing or wrong token.
+func (a *API) Refused() uint64 { return a.refused.Load() }
+
+// A failure is an error with an HTTP status. Any other error means a request that cannot be done.
+type failure struct {
+	status int
+	error
+}
+
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	result, err := a.serve(w, r)
+	status := http.StatusOK
+	if err != nil {
+		status, result = http.StatusBadRequest, map[string]string{"error": err.Error()}
+		if f, ok := errors.AsType[failure](err); ok {
+			status = f.status
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(result) // the caller has gone
+}
+
+// serve asks for the token before it looks at the path, so that no route can be without the check.
+func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
+	if !a.authorized(r) {
+		a.noteRefusal(r)
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		w.Header().Set("Connection", "close")
+		return nil, failure{http.StatusUnauthorized, errors.New("the admin token is missing or wrong")}
+	}
+	route, known := routes[r.URL.Path]
+	switch {
+	case !known:
+		return nil, failure{http.StatusNotFound, fmt.Errorf("there is no route %.64q", r.URL.Path)}
+	case r.Method != route.method:
+		w.Header().Set("Allow", route.method)
+		return nil, failure{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", r.URL.Path, route.method)}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if err != nil {
+		return nil, fmt.Errorf("the body is cut off, or over the limit of %d bytes", maxBodyBytes)
+	}
+	result, err := route.run(a, body)
+	if err == nil && route.method == http.MethodPost {
+		a.log.Info("admin", "route", r.URL.Path, "request", strings.TrimSpace(string(body)), "from", r.RemoteAddr)
+	}
+	return result, err
+}
+
+func (a *API) authorized(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	given := sha256.Sum256([]byte(token))
+	return strings.EqualFold(scheme, "Bearer") && token != "" && subtle.ConstantTimeCompare(given[:], a.token[:]) == 1
+}
+
+func (a *API) noteRefusal(r *http.Request) {
+	total, now, last := a.refused.Add(1), time.Now().UnixNano(), a.refusalLoggedAt.Load()
+	if now-last >= int64(refusalLogInterval) && a.refusalLoggedAt.CompareAndSwap(last, now) {
+		a.log.Warn("admin request refused", "from", r.RemoteAddr, "total", total)
+	}
+}

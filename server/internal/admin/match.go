@@ -1,0 +1,51 @@
+package admin
+
+import (
+	"net/netip"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Match is what the API acts on, from any goroutine.
+type Match interface {
+	Status() Status
+	Players() []Player
+	Kick(id sim.ID, reason string) error
+	// Say tells one player, or else one team, or else everyone.
+	Say(player sim.ID, team sim.Team, text string) error
+	Teleport(id sim.ID, feet geom.Vec3) error
+	ChangeMap(name string) error
+	Drain()
+}
+
+// A Status is the answer of /v1/status.
+type Status struct {
+	Name          string `json:"name"`
+	Map           string `json:"map"`
+	Mode          string `json:"mode"`
+	Phase         string `json:"phase"`
+	Players       int    `json:"players"`
+	Bots          int    `json:"bots"`
+	Slots         int    `json:"slots"`
+	Draining      bool   `json:"draining"`
+	Address       string `json:"address"`
+	Key           string `json:"key"`
+	UptimeSeconds int64  `json:"uptime_seconds"`
+}
+
+// A Player is one entry of /v1/players. The server's own bots have no address.
+type Player struct {
+	ID          sim.ID         `json:"id"`
+	Name        string         `json:"name"`
+	Team        string         `json:"team"`
+	Score       int            `json:"score"`
+	Bot         bool           `json:"bot"`
+	Address     netip.AddrPort `json:"address"`
+	RoundTripMs float64        `json:"round_trip_ms"`
+	Loss        float64        `json:"loss"`
+	Feet        [3]float32     `json:"feet"`
+}
+
+// TeamNames are the teams as the API spells them.
+var TeamNames = map[sim.Team]string{sim.TeamA: "a", sim.TeamB: "b"}

@@ -1,0 +1,52 @@
+// Package settings owns what a host can set, and where each value came from: a default, the TOML
+// file, the environment or a flag, each overriding the one before. It starts nothing.
+package settings
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/server/mode"
+)
+
+// Off turns off a listener that is on by default.
+const Off = "off"
+
+// Settings are the one list from which keys, variables, flags and help are made.
+//
+// The tag "value" names the value in the help, and "range" bounds a number or a text's length. The tag
+// "is" holds any of: secret, never shown; needed, never set to nothing; path or map, relative to the
+// file that sets it; address, a HOST:PORT.
+type Settings struct {
+	Name       string   `toml:"name" value:"TEXT" range:"1,64" help:"The name that 'salient status' shows."`
+	Listen     string   `toml:"listen" value:"HOST:PORT" is:"needed,address" help:"IPv4 address and UDP port to listen on."`
+	Password   string   `toml:"password" value:"TEXT" range:"0,64" is:"secret" help:"What a player must give to join."`
+	MaxPlayers int      `toml:"max_players" value:"N" range:"1,128" help:"How many may play."`
+	FillBots   int      `toml:"fill_bots" value:"N" range:"0,128" help:"Keep this many slots filled with bots, which make way for players."`
+	Map        string   `toml:"map" value:"NAME_OR_FILE" is:"needed,map" help:"The first map: a built-in one or a baked .smap file."`
+	Rotation   []string `toml:"rotation" value:"MAP,MAP" is:"needed,map" help:"The maps to play in turn."`
+	Mode       string   `toml:"mode" value:"NAME" is:"needed" help:"The game mode."`
+	Rules      string   `toml:"rules" value:"FILE" is:"path" help:"A TOML file of rules that differ from the defaults."`
+	Offer      []string `toml:"offer" value:"NAME=FILE" is:"needed,path" help:"Offer a file for clients to fetch while they play. May be repeated."`
+	Manifest   string   `toml:"manifest" value:"FILE" is:"needed,path" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
+
+	DownKbps int `toml:"down_kbps" value:"N" range:"40,180" help:"The most that is sent to one client."`
+	Workers  int `toml:"workers" value:"N" range:"0,64" help:"Threads that share each tick; 0 takes all cores but one, up to 4."`
+
+	Record        string        `toml:"record" value:"FILE" is:"path" help:"Write a replay of each match: the first to this file, the rest to numbered ones beside it."`
+	Watch         string        `toml:"watch" value:"HOST:PORT" is:"address" help:"TCP address for live spectators."`
+	WatchPassword string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give."`
+	WatchDelay    time.Duration `toml:"watch_delay" value:"TIME" help:"How far behind the match spectators are."`
+
+	State      string `toml:"state" value:"FOLDER" is:"needed,path" help:"Where the key, the admin token and the bans are kept (default: the user's state folder)."`
+	Admin      string `toml:"admin" value:"HOST:PORT" is:"needed,address" help:"TCP address of the admin API, or 'off' (default: 127.0.0.1 and the game's port number)."`
+	AdminToken string `toml:"admin_token" value:"TEXT" is:"needed,secret" help:"The admin API's token (default: admin.token in the state folder)."`
+	Metrics    string `toml:"metrics" value:"HOST:PORT" is:"address" help:"TCP address for /metrics and /healthz."`
+	Pprof      bool   `toml:"pprof" help:"Also serve /debug/pprof/ there."`
+	LogFormat  string `toml:"log_format" value:"text|json" help:"The form of the log."`
+	Verbose    bool   `toml:"verbose" help:"Also log refused and abandoned joins."`
+
+	Match mode.Settings `toml:"match"`
+
+	// origins has the keys that something set.
+	origins map[string]origin
+}

@@ -1,0 +1,127 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/logs"
+	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/internal/settings"
+	"github.com/salient-net/salient/server/mode"
+)
+
+// Main is all of salient-server: its flags, variables and settings file, the admin API, the metrics
+// and the signals. The modes join the built-in ones, or replace those of the same name, and the first
+// is the default. Main never returns: it exits with 0 after a signal or a drain, or with 1 and a line
+// that says why.
+func Main(modes ...mode.Kind) {
+	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		stops = append(stops, syscall.SIGHUP)
+	}
+	// A log whose reader has gone must not end the match.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), stops...)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	if err := run(ctx, modes, os.Args[1:], os.Environ(), os.Stdout, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "salient-server:", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(err.Error()))
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+func defaultSettings() settings.Settings {
+	return settings.Settings{
+		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.MaxPlayers, DownKbps: session.MaxDownKbps,
+		LogFormat: "text", Match: mode.DefaultSettings(),
+	}
+}
+
+// withBuiltin returns the modes on offer, and their names.
+func withBuiltin(own []mode.Kind) (kinds []mode.Kind, names []string, err error) {
+	for i, kind := range slices.Concat(own, mode.Builtin()) {
+		taken := slices.Contains(names, kind.Name)
+		if kind.Name == "" || kind.New == nil || taken && i < len(own) {
+			return nil, nil, fmt.Errorf("mode %d of server.Main needs a New, and a Name of its own", i+1)
+		}
+		if !taken {
+			kinds, names = append(kinds, kind), append(names, kind.Name)
+		}
+	}
+	return kinds, names, nil
+}
+
+func run(ctx context.Context, own []mode.Kind, args, environ []string, stdout, stderr io.Writer) error {
+	kinds, names, err := withBuiltin(own)
+	if err != nil {
+		return err
+	}
+	r, err := settings.Load(defaultSettings(), names, args, environ, stdout)
+	if err != nil || r.Helped {
+		return err
+	}
+	if r.PrintRules {
+		_, err := stdout.Write(rules.DefaultTOML())
+		return err
+	}
+	files, err := r.ReadFiles()
+	if err != nil {
+		return err
+	}
+	level := slog.LevelInfo
+	if r.Verbose {
+		level = slog.LevelDebug
+	}
+	log, output := logs.Open(stderr, r.LogFormat == "json", level)
+	defer output.Close()
+	p := &process{settings: &r.Settings, log: log, output: output}
+	for _, name := range r.Unknown {
+		p.warnLater("this variable is not a setting, and is ignored", "variable", name)
+	}
+	config := Config{
+		Name: r.Name, Listen: r.Listen, Password: r.Password, MaxPlayers: r.MaxPlayers, FillBots: r.FillBots,
+		Map: r.Map, Rotation: r.Rotation, Mode: kinds[slices.Index(names, r.Mode)], ModeSettings: &r.Match,
+		Rules: &files.Rules, Blobs: files.Blobs, Manifest: files.Manifest, DownKbps: r.DownKbps, Workers: r.Workers,
+		Record: r.Record, Watch: r.Watch, WatchPassword: r.WatchPassword, WatchDelay: r.WatchDelay, Log: log,
+	}
+	if r.Check {
+		p.warn()
+		if err := tryMaps(&r.Settings, config, nil); err != nil {
+			return err
+		}
+		return r.Print(stdout)
+	}
+	// A broken map must stop the start, not the rotation hours later. Start tries the first itself.
+	if err := tryMaps(&r.Settings, config, append(maps.Names(), r.Map)); err != nil {
+		return err
+	}
+	return p.run(ctx, config)
+}
+
+// tryMaps prepares a match on each map but the trusted ones.
+func tryMaps(s *settings.Settings, config Config, trusted []string) error {
+	trial, key := rotation{rules: *config.Rules, workers: 1, kind: config.Mode, settings: s.Match}, "map"
+	for _, name := range append([]string{s.Map}, s.Rotation...) {
+		if !slices.Contains(trusted, name) {
+			arena, err := trial.load(name)
+			if err != nil {
+				return s.Fault(key, err)
+			}
+			arena.World().Close()
+			trusted = append(trusted, name)
+		}
+		key = "rotation"
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/query"
+	"github.com/salient-net/salient/server/internal/admin"
+	"github.com/salient-net/salient/server/internal/monitor"
+)
+
+// publish renews the answer to status queries, which the net gate gives without the lock.
+func (s *Server) publish() {
+	status, players := s.Status(), s.Players()
+	answer := query.Status{
+		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Players + status.Bots,
+		Bots: status.Bots, Slots: status.Slots, Password: status.Locked, Draining: status.Draining, Roster: make([]query.Player, len(players)),
+	}
+	for i, p := range players {
+		answer.Roster[i] = query.Player{Name: p.Name, Team: admin.TeamNames[p.Team], Score: int(p.Score), Bot: p.Bot}
+	}
+	s.queries.Publish(answer)
+}
+
+func (s *Server) sample() monitor.Sample {
+	status, net := s.Status(), s.gate.Counters()
+	s.mu.Lock()
+	match, timing, idle := s.session.Counters(), s.timing.Clone(), s.session.Idle()
+	s.mu.Unlock()
+	answered, unanswered := s.queries.Counters()
+	type counts = map[string]uint64
+	sample := monitor.Sample{
+		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase),
+		Humans: status.Players, Bots: status.Bots, Slots: status.Slots, Draining: status.Draining, Idle: idle, Timing: timing,
+		Bytes:     counts{"sent": net.BytesSent, "received": net.BytesReceived},
+		Datagrams: counts{"sent": net.DatagramsSent, "received": net.DatagramsReceived},
+		Drops:     counts{"rejected": net.Rejected, "over_limit": net.Limited, "malformed": match.Malformed},
+		Inputs:    counts{"missing": match.MissingInputs, "untimely": match.UntimelyInputs, "impossible": match.ImpossibleInputs},
+		Kills:     counts{"a": match.Kills[0], "b": match.Kills[1]},
+		Queries:   counts{"answered": answered, "dropped": unanswered},
+		Disconnects: counts{
+			"closed": net.Ended[transport.Closed], "timed_out": net.Ended[transport.TimedOut],
+			"overflowed": net.Ended[transport.Overflowed], "tampered": net.Ended[transport.Tampered],
+		},
+	}
+	for _, p := range s.Players() {
+		if !p.Bot {
+			sample.RoundTrips, sample.Losses = append(sample.RoundTrips, p.RoundTrip.Seconds()), append(sample.Losses, p.Loss)
+		}
+	}
+	return sample
+}
+
+// administered is a Server as an admin.Match.
+type administered struct{ *Server }
+
+func (a administered) Status() admin.Status {
+	status := a.Server.Status()
+	return admin.Status{
+		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Players + status.Bots,
+		Bots: status.Bots, Slots: status.Slots, Draining: status.Draining,
+		Address: a.addr.String(), Key: a.key, UptimeSeconds: int64(a.now() / time.Second),
+	}
+}
+
+func (a administered) Players() (players []admin.Player) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	frame := a.session.History().Newest()
+	for _, p := range a.session.Players() {
+		player := admin.Player{
+			ID: p.ID, Name: p.Name, Team: admin.TeamNames[p.Team], Score: int(p.Score), Bot: p.Bot,
+			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss,
+		}
+		if body := frame.Player(p.ID); body != nil {
+			player.Feet = [3]float32{body.Feet.X, body.Feet.Y, body.Feet.Z}
+		}
+		players = append(players, player)
+	}
+	return players
+}
+
+func (a administered) Say(player sim.ID, team sim.Team, text string) error {
+	to := Everyone()
+	if player != 0 {
+		to = Player(player)
+	} else if team != sim.NoTeam {
+		to = Team(team)
+	}
+	return a.Server.Say(to, text)
+}

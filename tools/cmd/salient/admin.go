@@ -1,0 +1,192 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/salient-net/salient/core/transport/query"
+)
+
+type adminCommand struct {
+	Client adminClient `embed:""`
+
+	Status  struct{} `cmd:"" help:"Show the server's name, map, mode and key."`
+	Players struct{} `cmd:"" help:"List the players, with their ids and addresses."`
+	Kick    struct {
+		Player string `arg:"" help:"An id or a whole name."`
+		Reason string `arg:"" optional:"" help:"What the player is told."`
+	} `cmd:"" help:"Remove a player, who may come back."`
+	Ban struct {
+		Target string `arg:"" help:"A player's id or whole name, an IPv4 address, or a range such as 203.0.113.0/24."`
+		Reason string `arg:"" optional:"" help:"What the player is told."`
+		For    string `placeholder:"7d" help:"How long, such as 30m, 12h or 7d. The default is for ever."`
+	} `cmd:"" help:"Remove everyone at an address, and keep them out."`
+	Unban struct {
+		Address string `arg:"" help:"As 'bans' lists it."`
+	} `cmd:"" help:"Lift a ban."`
+	Bans struct{} `cmd:"" help:"List the bans in force."`
+	Say  struct {
+		Text   []string `arg:"" help:"Up to 256 bytes."`
+		Team   string   `xor:"to" placeholder:"a|b" help:"Tell only this team."`
+		Player string   `xor:"to" placeholder:"ID_OR_NAME" help:"Tell only this player."`
+	} `cmd:"" help:"Show a line to the players."`
+	Teleport struct {
+		Player string `arg:"" help:"An id or a whole name."`
+		To     string `required:"" placeholder:"X,Y,Z" help:"Where the feet go, in metres."`
+	} `cmd:"" help:"Move a player."`
+	Map struct {
+		Name string `arg:"" help:"A built-in map, or the path of a .smap file on the server."`
+	} `cmd:"" help:"End the match and go to another map, with no one dropped."`
+	Drain struct{} `cmd:"" help:"Take no more players, and exit when the match ends or the last one leaves."`
+}
+
+type adminPlayer struct {
+	ID                  uint32
+	Name, Team, Address string
+	Score               int
+	Bot                 bool
+	RoundTripMs         float64 `json:"round_trip_ms"`
+	Loss                float64
+	Feet                [3]float32
+}
+
+type adminBan struct{ Address, Name, Reason, Until string }
+
+// An adminAnswer has the fields of every route's answer but status's.
+type adminAnswer struct {
+	Players, Kicked []adminPlayer
+	Bans            []adminBan
+	Ban             *adminBan
+}
+
+// Run serves every subcommand, each of which is named after its route.
+func (a *adminCommand) Run(c console, parsed *kong.Context) error {
+	route := parsed.Selected().Name
+	request, err := a.request(route)
+	if err != nil {
+		return err
+	}
+	var raw json.RawMessage
+	if err := a.Client.call(route, request, &raw); err != nil {
+		return err
+	}
+	switch {
+	case a.Client.JSON:
+		return c.printJSON(raw)
+	case route == "status":
+		return printAdminStatus(c, raw)
+	}
+	var answer adminAnswer
+	if err := json.Unmarshal(raw, &answer); err != nil {
+		return err
+	}
+	c.printTable(answer.rows(route))
+	return nil
+}
+
+// request returns nil for a route that only reads.
+func (a *adminCommand) request(route string) (request map[string]any, err error) {
+	var player string
+	switch route {
+	case "status", "players", "bans":
+		return nil, nil
+	case "kick":
+		request, player = map[string]any{"reason": a.Kick.Reason}, a.Kick.Player
+	case "ban":
+		request = map[string]any{"reason": a.Ban.Reason, "for": a.Ban.For}
+		// An address wins over a name, so that no player can shield one by taking it for a name.
+		host, _, _ := strings.Cut(a.Ban.Target, "/")
+		if _, err := netip.ParseAddr(host); err == nil {
+			request["address"] = a.Ban.Target
+		} else {
+			player = a.Ban.Target
+		}
+	case "unban":
+		request = map[string]any{"address": a.Unban.Address}
+	case "say":
+		request, player = map[string]any{"text": strings.Join(a.Say.Text, " "), "team": a.Say.Team}, a.Say.Player
+	case "teleport":
+		var feet []float32
+		if json.Unmarshal([]byte("["+a.Teleport.To+"]"), &feet) != nil || len(feet) != 3 {
+			return nil, fmt.Errorf("--to is %q, and must be three numbers, such as 10,0.5,-20", a.Teleport.To)
+		}
+		request, player = map[string]any{"feet": feet}, a.Teleport.Player
+	case "map":
+		request = map[string]any{"map": a.Map.Name}
+	default:
+		request = map[string]any{}
+	}
+	if player != "" {
+		request["player"], err = a.find(player)
+	}
+	return request, err
+}
+
+// find prefers an id, as any player can take another's id for a name.
+func (a *adminCommand) find(idOrName string) (uint32, error) {
+	var answer adminAnswer
+	if err := a.Client.call("players", nil, &answer); err != nil {
+		return 0, err
+	}
+	var named []uint32
+	for _, p := range answer.Players {
+		if strconv.Itoa(int(p.ID)) == idOrName {
+			return p.ID, nil
+		}
+		if p.Name == idOrName {
+			named = append(named, p.ID)
+		}
+	}
+	switch len(named) {
+	case 0:
+		return 0, fmt.Errorf("no player has the id or name %q: see salient admin players", idOrName)
+	case 1:
+		return named[0], nil
+	}
+	return 0, fmt.Errorf("%d players are named %q: give one of the ids %v", len(named), idOrName, named)
+}
+
+func printAdminStatus(c console, raw json.RawMessage) error {
+	var s struct {
+		query.Status
+		Address, Key  string
+		UptimeSeconds int64 `json:"uptime_seconds"`
+	}
+	if err := json.Unmarshal(raw, &s); err != nil {
+		return err
+	}
+	c.printTable(append(statusRows(s.Status), []any{"address", s.Address}, []any{"key", s.Key}, []any{"up for", time.Duration(s.UptimeSeconds) * time.Second}))
+	return nil
+}
+
+func (a adminAnswer) rows(route string) (rows [][]any) {
+	switch route {
+	case "players":
+		rows = [][]any{{"id", "team", "score", "address", "round trip", "loss", "feet", "name"}}
+	case "bans":
+		rows = [][]any{{"address", "until", "name", "reason"}}
+	}
+	for _, p := range a.Players {
+		rows = append(rows, []any{
+			p.ID, p.Team, p.Score, cmp.Or(p.Address, "-"), fmt.Sprintf("%.0f ms", p.RoundTripMs), fmt.Sprintf("%.1f%%", 100*p.Loss),
+			fmt.Sprintf("%.1f %.1f %.1f", p.Feet[0], p.Feet[1], p.Feet[2]), markBot(p.Name, p.Bot),
+		})
+	}
+	for _, b := range a.Bans {
+		rows = append(rows, []any{b.Address, cmp.Or(b.Until, "for ever"), b.Name, b.Reason})
+	}
+	if a.Ban != nil {
+		rows = append(rows, []any{"banned", a.Ban.Address, cmp.Or(a.Ban.Until, "for ever")})
+	}
+	for _, p := range a.Kicked {
+		rows = append(rows, []any{"kicked", p.ID, p.Name})
+	}
+	return rows
+}

@@ -18,11 +18,12 @@ type Ticket [16]byte
 func (s *Session) Ticket() Ticket { return s.config.Ticket }
 
 func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
-	if s.state == Connecting {
+	switch {
+	case s.state == Connecting:
 		s.pulse.measure(now - s.pulse.greetedAt)
-	} else if m.Match.Since(s.welcome.Match) > 0 {
+	case m.Match.Since(s.welcome.Match) > 0:
 		s.leaveMatch()
-	} else {
+	default:
 		return false
 	}
 	welcome := *m

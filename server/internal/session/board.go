@@ -52,9 +52,8 @@ func (s *Session) showState() {
 	if waited := age - b.shownAt; !urgent && (waited < stateTicks || !changed && waited < clockTicks) {
 		return
 	}
-	holds := append(b.shown.Holds[:0], state.Holds...)
 	b.shown, b.shownAt = *state, age
-	b.shown.Holds = holds
+	b.shown.Holds = slices.Clone(state.Holds)
 	data, _ := json.Marshal(state) // numbers and strings cannot fail
 	s.warn(s.publish(match.StateMessage, data))
 }

@@ -2,6 +2,8 @@ package record
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 
 	"github.com/salient-net/salient/core/replay"
 	"github.com/salient-net/salient/core/replay/replaytest"
+	"github.com/salient-net/salient/core/sim"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -113,4 +116,92 @@ func TestEachMatchGetsAFileAndNoneIsOverwritten(t *testing.T) {
 	if kept, _ := os.ReadFile(taken); string(kept) != "mine" || log.count("WARN") > 0 {
 		t.Errorf("the file that was there has %q, and the log %s", kept, log.text.String())
 	}
+}
+
+// What is in the file before Close is what a killed server leaves.
+func TestTheFileIsNeverMoreThanAFewSecondsBehind(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "m.srep")
+	r, _ := open(t, Config{Path: path})
+	play(r, begin(t, r, "idle"), 250)
+	await(t, "the ticks of an unfinished scene are written", func() bool {
+		data, _ := os.ReadFile(path)
+		written, err := read(data)
+		return err == nil && written.Last() == 250
+	})
+	if verified(t, path).Whole() {
+		t.Error("the file claims to be whole")
+	}
+}
+
+func TestOpenRefusesAPathThatCannotBeWrittenAndLeavesNoEmptyFile(t *testing.T) {
+	dir := t.TempDir()
+	for path, cause := range map[string]string{dir: "is a folder", filepath.Join(dir, "nowhere", "m.srep"): "nowhere"} {
+		if _, err := Open(Config{Path: path}); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+	r, _ := open(t, Config{Path: filepath.Join(dir, "m.srep")})
+	r.Close()
+	if _, err := os.Stat(filepath.Join(dir, "m.srep")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("with no match, the file gives %v", err)
+	}
+}
+
+// stalled returns a recorder whose encoder does not run.
+func stalled(bytes int) *Recorder {
+	return &Recorder{wake: make(chan struct{}, 1), filling: &work{steps: replay.NewBatch(bytes)}}
+}
+
+func TestATickAllocatesNothing(t *testing.T) {
+	r := stalled(batchBytes)
+	s := begin(t, r, "quiet").Step()
+	if len(s.Notes) == 0 || len(s.Commands) == 0 {
+		t.Fatalf("the step is too plain: %+v", s)
+	}
+	allocations := testing.AllocsPerRun(100, func() {
+		for range replay.PictureTicks {
+			r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
+		}
+	})
+	if allocations != 0 || !r.recording {
+		t.Errorf("%v allocations; recording: %v", allocations, r.recording)
+	}
+}
+
+func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
+	path, log := filepath.Join(t.TempDir(), "m.srep"), &logBuffer{}
+	r := stalled(1 << 20)
+	r.encoder.log = slog.New(slog.NewTextHandler(log, nil))
+	var err error
+	if r.encoder.disk, err = openDisk(path, r.encoder.log); err != nil {
+		t.Fatal(err)
+	}
+	play(r, begin(t, r, "long"), 3000)
+	r.encoder.take(r.filling, time.Now())
+	play(r, begin(t, r, "short"), 30)
+	r.End()
+	r.encoder.take(r.filling, time.Now())
+	r.encoder.disk.close()
+	if long := verified(t, path); long.Whole() || long.Last() >= 3000 || log.count("too slow to encode") != 1 {
+		t.Errorf("%d ticks were recorded, and the log has %s", long.Last(), log.text.String())
+	}
+	if short := verified(t, strings.Replace(path, "m.srep", "m-0002.srep", 1)); !short.Whole() || short.Last() != 30 {
+		t.Errorf("the next match has %d ticks", short.Last())
+	}
+}
+
+// BenchmarkFullMatch gives what a tick of 128 fighting bots costs the tick's goroutine, and the encoder's.
+func BenchmarkFullMatch(b *testing.B) {
+	r, m := stalled(batchBytes), replaytest.New(b, "valley", sim.MaxPlayers)
+	r.Begin(m.World, m.Frame, "bench", replaytest.Seed)
+	var ticking, encoding time.Duration
+	for b.Loop() {
+		s, start := m.Step(), time.Now()
+		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
+		copied := time.Now()
+		r.encoder.take(r.filling, start)
+		ticking, encoding = ticking+copied.Sub(start), encoding+time.Since(copied)
+	}
+	b.ReportMetric(float64(ticking.Microseconds())/float64(b.N), "tick-µs")
+	b.ReportMetric(float64(encoding.Microseconds())/float64(b.N), "encode-µs")
 }

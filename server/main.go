@@ -29,8 +29,6 @@ func Main(modes ...mode.Kind) {
 	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
 		stops = append(stops, syscall.SIGHUP)
 	}
-	// A log whose reader has gone must not end the match.
-	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), stops...)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -106,6 +104,8 @@ func run(ctx context.Context, own []mode.Kind, args, environ []string, stdout, s
 	if err := tryMaps(&r.Settings, config, append(maps.Names(), r.Map)); err != nil {
 		return err
 	}
+	// A log whose reader has gone must not end the match.
+	signal.Ignore(syscall.SIGPIPE)
 	return p.run(ctx, config)
 }
 

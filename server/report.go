@@ -18,7 +18,7 @@ func (s *Server) publish() {
 		Bots: status.Bots, Slots: status.Slots, Password: status.Locked, Draining: status.Draining, Roster: make([]query.Player, len(players)),
 	}
 	for i, p := range players {
-		answer.Roster[i] = query.Player{Name: p.Name, Team: admin.TeamNames[p.Team], Score: int(p.Score), Bot: p.Bot}
+		answer.Roster[i] = query.Player{Name: p.Name, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot}
 	}
 	s.queries.Publish(answer)
 }
@@ -70,7 +70,7 @@ func (a administered) Players() (players []admin.Player) {
 	frame := a.session.History().Newest()
 	for _, p := range a.session.Players() {
 		player := admin.Player{
-			ID: p.ID, Name: p.Name, Team: admin.TeamNames[p.Team], Score: int(p.Score), Bot: p.Bot,
+			ID: p.ID, Name: p.Name, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
 			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss,
 		}
 		if body := frame.Player(p.ID); body != nil {

@@ -42,7 +42,7 @@ func (s *Settings) applyFile(path string) error {
 	// A newer file's version explains its unknown keys, wherever it stands.
 	if i := slices.IndexFunc(mentions, func(m mention) bool { return m.path[0] == "version" }); i >= 0 {
 		if tree["version"] != int64(fileVersion) {
-			return fmt.Errorf("%s:%d: version is %s, and this server reads only %d", path, mentions[i].line, describe(tree["version"]), fileVersion)
+			return fmt.Errorf("%s:%d: version is %s, and this server reads only version = %d", path, mentions[i].line, describe(tree["version"]), fileVersion)
 		}
 		mentions = slices.Delete(mentions, i, i+1)
 	}

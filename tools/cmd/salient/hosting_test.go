@@ -144,6 +144,9 @@ func TestServersInOneFolderShareAKeyAndBansThatOutlastThem(t *testing.T) {
 	binary := buildServer(t)
 	t.Chdir(t.TempDir())
 	first, second := host(t, binary), host(t, binary)
+	if first.admin != first.address {
+		first.logged("(not on the game's port number)") // something else has it
+	}
 	here, there := first.join(dial.Options{Name: "pest", ServerKey: first.key}), second.join(dial.Options{Name: "pest", ServerKey: first.key})
 	wantAll(t, first.do("ban", "pest", "team killing", "--for", "7d"), `^banned +127.0.0.1/32 +20`, `^kicked +\d+ +pest`)
 	here.wantEnding("UTC: team killing")

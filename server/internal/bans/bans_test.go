@@ -77,7 +77,7 @@ func TestServersThatShareAListLoseNoBan(t *testing.T) {
 func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 	for text, want := range map[string]string{
 		"version = 2\nnew = 1": "has version 2", "": "bans.toml:1: the file must start",
-		"version = 1\n[[ban]]\naddr = '192.0.2.1'":  "bans.toml:3: ban.addr is not a known key",
+		"version = 1\n[[ban]]\naddr = '192.0.2.1'":    "bans.toml:3: ban.addr is not a known key",
 		"version = 1\n[[ban]]\naddress = '192.0.2":    "bans.toml:3:",
 		"version = 1\n[[ban]]\naddress = '192.0.2.x'": `ban 1: "192.0.2.x" is not an IPv4 address`,
 	} {

@@ -123,7 +123,7 @@ func TestAWrongSettingIsNamedWithItsPlace(t *testing.T) {
 		"--match-results-s is 0, and must be from 1":                         {"", "--match-results-s", "0"},
 		`s.toml:1: rotation is "valley", and must be a list`:                 {"rotation = 'valley'"},
 		"s.toml:1: rotation has 3 as an entry":                               {"rotation = [3]"},
-		"s.toml:2: version is 2, and this server reads only version = 1":               {"new = 1\nversion = 2"},
+		"s.toml:2: version is 2, and this server reads only version = 1":     {"new = 1\nversion = 2"},
 		"s.toml:2: name is there twice":                                      {"name = 'a'\nname = 'b'"},
 		"s.toml:1: name is not TOML at column 8":                             {"name = “a”"},
 		"s.toml:1: name is over the limit of 64":                             {"name = '" + strings.Repeat("é", 33) + "'"},

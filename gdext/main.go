@@ -54,6 +54,7 @@ func init() {
 		godot.Method("get_replay_status", (*salientLink).replayStatus),
 		godot.Method("play_replay", func(c *salientLink, seconds float64) { c.replay.Play(seconds) }, "seconds"),
 		godot.Method("seek_replay", func(c *salientLink, seconds float64) { c.replay.Seek(seconds) }, "seconds"),
+		godot.Method("get_map_clearance", (*salientLink).mapClearance, "from", "path"),
 		godot.Method("follow_in_replay", func(c *salientLink, id sim.ID) { c.replay.Follow(id) }, "id"),
 
 		godot.Method("get_member_name", memberField(func(m client.Member) string { return m.Name }), "id"),

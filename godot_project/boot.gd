@@ -10,5 +10,6 @@ func _ready() -> void:
 		print(text)
 		return
 	hide()
-	var joins: bool = Array(OS.get_cmdline_user_args()).any(func(word: String) -> bool: return word.get_slice("=", 0) == "--server")
-	get_tree().change_scene_to_file.call_deferred("res://game/game.tscn" if joins else "res://levels/depot.tscn")
+	var options: Array = Array(OS.get_cmdline_user_args()).map(func(word: String) -> String: return word.get_slice("=", 0))
+	var scene: String = "res://game/game.tscn" if "--server" in options else "res://levels/depot.tscn"
+	get_tree().change_scene_to_file.call_deferred("res://viewer/viewer.tscn" if "--replay" in options else scene)

@@ -1,0 +1,18 @@
+extends "../client/parts.gd"
+## The defaults of a NetReplay. Its controls move the camera, and what moves by itself keeps the match's time.
+
+const Pilot := preload("pilot.gd")
+
+
+func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> void:
+	var replay := _client as NetReplay
+	match title:
+		&"Controls":
+			super(&"Pilot", Pilot, wanted, delta)
+			replay._place_camera()
+		&"Figures", &"Tracers", &"Explosions":
+			super(title, script, wanted, replay._passed)
+		&"Hud":
+			super(title, script, wanted and replay.local_player.team != 0, delta)
+		_:
+			super(title, script, wanted, delta)

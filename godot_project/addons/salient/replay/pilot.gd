@@ -1,0 +1,39 @@
+extends Node
+## Moves a NetReplay's camera with the actions that move a player. The pointer stays free for a timeline,
+## so the mouse turns the view only while salient_aim is held.
+
+const Actions := preload("../client/actions.gd")
+
+const MAX_PITCH: float = deg_to_rad(89.0)
+const SPRINT_FACTOR: float = 5.0
+
+var _replay: NetReplay
+
+
+func _init(client: NetClient) -> void:
+	_replay = client as NetReplay
+	Actions.add_missing()
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var motion := event as InputEventMouseMotion
+	if motion and Input.is_action_pressed(&"salient_aim"):
+		_turn(motion.screen_relative * _replay.mouse_sensitivity)
+
+
+func update(delta: float) -> void:
+	if get_viewport().gui_get_focus_owner() is LineEdit:
+		return
+	_turn(Input.get_vector(&"salient_look_left", &"salient_look_right", &"salient_look_up", &"salient_look_down") * _replay.stick_sensitivity * delta)
+	var move: Vector2 = Input.get_vector(&"salient_move_left", &"salient_move_right", &"salient_move_forward", &"salient_move_back")
+	var way: Vector3 = Basis.from_euler(Vector3(_replay.look.x, _replay.look.y, 0.0)) * Vector3(move.x, 0.0, move.y)
+	way.y += Input.get_axis(&"salient_crouch", &"salient_use")
+	if way != Vector3.ZERO:
+		_replay.view = NetReplay.View.FREE
+		_replay.free_position += way * _replay.fly_speed * delta * (SPRINT_FACTOR if Input.is_action_pressed(&"salient_sprint") else 1.0)
+
+
+func _turn(degrees: Vector2) -> void:
+	if _replay.local_player.team == 0:
+		var pitch: float = _replay.look.x - deg_to_rad(degrees.y) * (-1.0 if _replay.invert_look else 1.0)
+		_replay.look = Vector2(clampf(pitch, -MAX_PITCH, MAX_PITCH), _replay.look.y - deg_to_rad(degrees.x))

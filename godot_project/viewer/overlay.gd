@@ -1,6 +1,8 @@
 extends Control
-## What the viewer lays over the match: names, a log of kills and chat, scores and the result. All of it
-## is other people's text, and none is read as markup.
+## What the viewer lays over the match: names, a log of kills and chat, and the result. None of it
+## is read as markup, as it has other people's text.
+
+const View := preload("res://ui/view.gd")
 
 const FONT_SIZE: int = 15
 const MAX_LINES: int = 7
@@ -8,12 +10,8 @@ const MAX_LINES: int = 7
 const LINE_SECONDS: float = 8.0
 ## Farther players get a dot in place of a name.
 const NAME_RANGE: float = 45.0
-const SCORE_ROWS: int = 20
 const ROW_HEIGHT: float = 21.0
 const MARGIN: float = 20.0
-const BOARD_WIDTH: float = 380.0
-## Where the name, the kills, the deaths and the score begin in a row.
-const COLUMNS: PackedFloat32Array = [0.0, 215.0, 265.0, 325.0]
 
 @export var replay: NetReplay
 
@@ -43,7 +41,7 @@ func _draw() -> void:
 	if replay.get_state() != NetClient.State.CONNECTED:
 		return
 	_draw_names()
-	_write(Vector2(MARGIN, MARGIN + ROW_HEIGHT), "%s   %s" % [replay.get_map_name(), replay.get_mode_name().capitalize()], Color.WHITE)
+	_write(Vector2(MARGIN, MARGIN + ROW_HEIGHT), "%s  ·  %s" % [replay.get_map_name().capitalize(), replay.get_mode_name().capitalize()], Color.WHITE)
 	var y: float = MARGIN + ROW_HEIGHT
 	for line: Line in _lines:
 		if replay.get_time() - line.time < LINE_SECONDS:
@@ -51,38 +49,19 @@ func _draw() -> void:
 			y += ROW_HEIGHT
 	var winner: int = replay.get_winner()
 	if winner >= 0:
-		_write(Vector2(size.x / 2.0, 120.0), "Team %d wins" % winner if winner > 0 else "A draw", _color_of(winner), 0.5, 2 * FONT_SIZE)
-	if Input.is_physical_key_pressed(KEY_TAB):
-		_draw_scores(1, size.x / 2.0 - BOARD_WIDTH - MARGIN)
-		_draw_scores(2, size.x / 2.0 + MARGIN)
+		_write(Vector2(size.x / 2.0, 120.0), "%s wins" % View.TEAM_NAMES[winner] if winner > 0 else "A draw", _color_of(winner), 0.5, 2 * FONT_SIZE)
 
 
 func _draw_names() -> void:
 	var camera: Camera3D = get_viewport().get_camera_3d()
 	for player: NetPlayer in replay.get_players() if camera else []:
 		var above: Vector3 = player.position + Vector3.UP * 2.1
-		if player == replay.local_player or not player.in_view or not player.alive or not camera.is_position_in_frustum(above):
+		if player.id == replay.followed_id and replay.view != NetReplay.View.FREE or not player.in_view or not player.alive or not camera.is_position_in_frustum(above):
 			continue
 		if camera.global_position.distance_to(above) < NAME_RANGE:
 			_write(camera.unproject_position(above), player.player_name, _color_of(player.team), 0.5)
 		else:
 			draw_rect(Rect2(camera.unproject_position(above) - Vector2(2.0, 4.0), Vector2(4.0, 4.0)), replay.get_team_color(player.team))
-
-
-func _draw_scores(team: int, x: float) -> void:
-	var rows: Array[Array] = []
-	for player: NetPlayer in replay.get_players():
-		if player.team == team:
-			rows.append([player.player_name.left(24), player.kills, player.deaths, player.score])
-	rows.sort_custom(func(a: Array, b: Array) -> bool: return a[3] > b[3])
-	var title: Array = ["Team %d, %d players" % [team, rows.size()], "Kills", "Deaths", "Score"]
-	rows = rows.slice(0, SCORE_ROWS)
-	rows.push_front(title)
-	var top: float = 140.0
-	draw_rect(Rect2(x, top, BOARD_WIDTH, rows.size() * ROW_HEIGHT + 6.0).grow(10.0), Color(0.08, 0.09, 0.11, 0.88))
-	for row: int in rows.size():
-		for column: int in COLUMNS.size():
-			_write(Vector2(x + COLUMNS[column], top + (row + 1) * ROW_HEIGHT), str(rows[row][column]), Color.WHITE if row > 0 else _color_of(team))
 
 
 ## Anchor is the share of the text's width that lies before the place.

@@ -2,17 +2,11 @@ extends Node3D
 ## Watches a replay or a live match. The command line's --replay names it, or a script sets
 ## $NetReplay.source before the scene enters the tree.
 
-## How far a machine with no graphics card draws, in metres.
-const SOFTWARE_VIEW_DISTANCE: float = 280.0
-
 @onready var _replay: NetReplay = $NetReplay
-@onready var _camera: Camera3D = $Camera
 
 
 func _ready() -> void:
 	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
-	if "llvmpipe" in RenderingServer.get_video_adapter_name().to_lower():
-		_camera.far = SOFTWARE_VIEW_DISTANCE
 	_replay.connected_to_server.connect(func() -> void: print("Watching a match on ", _replay.get_map_name()))
 	for failure: Signal in [_replay.connection_failed, _replay.server_disconnected]:
 		failure.connect(func(reason: String) -> void: print("Cannot play: ", reason))
@@ -20,4 +14,4 @@ func _ready() -> void:
 
 func _unhandled_key_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"ui_cancel"):
-		get_tree().change_scene_to_file("res://game/game.tscn")
+		get_tree().change_scene_to_file("res://levels/depot.tscn")

@@ -15,7 +15,7 @@ import (
 
 type replayExportCommand struct {
 	replayFile
-	Only []string `placeholder:"KIND" enum:"shot,hit,killed,launched,built,exploded,destroyed,trigger_entered,trigger_left,joined,left,chat,message,score,ended" help:"List only these kinds of event: ${enum}. The statistics count all."`
+	Only []string `placeholder:"KIND" enum:"shot,hit,killed,launched,built,exploded,destroyed,trigger_entered,trigger_left,joined,left,chat,message,score,began,ended" help:"List only these kinds of event: ${enum}. The statistics count all."`
 }
 
 var (

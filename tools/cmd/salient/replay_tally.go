@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/replay"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -40,6 +42,11 @@ type tally struct {
 }
 
 func (t *tally) count(m *replay.Moment, state *replay.State) {
+	if slices.ContainsFunc(m.Notes, func(n replay.TimedNote) bool { return n.Kind == replay.Began }) {
+		for _, p := range t.players {
+			p.figures = figures{} // a warm-up does not count
+		}
+	}
 	for i := range state.Members {
 		if member := &state.Members[i]; member.Present {
 			t.row(member.ID).ticks++

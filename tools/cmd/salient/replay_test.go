@@ -90,3 +90,23 @@ func TestReplayCommands(t *testing.T) {
 	wantRefusal(t, "not a file", "replay", "verify", ".")
 	wantRefusal(t, "killed", "replay", "export", "m.srep", "--only", "frags")
 }
+
+func TestAnExportCountsNothingOfTheWarmUp(t *testing.T) {
+	var shots, kills int
+	inFolderWith(t, map[string]string{"m.srep": string(replaytest.New(t, "courtyard", 6).Record(t, 900, func(tick int, s *replay.Step) {
+		if tick == 450 {
+			s.Notes, shots, kills = append(s.Notes, replay.Note{Kind: replay.Began}), 0, 0
+		}
+		for _, e := range s.Events {
+			if e.Kind == sim.Shot {
+				shots++
+			} else if e.Kind == sim.Killed {
+				kills++
+			}
+		}
+	}))})
+	export := replayJSON[replayExport](t, 0, "export", "m.srep", "--only", "began")
+	if a, b := export.Teams[0], export.Teams[1]; len(export.Events) != 1 || shots == 0 || a.Shots+b.Shots != shots || a.Deaths+b.Deaths != kills {
+		t.Errorf("%d shots and %d kills came after it: %+v", shots, kills, export.Teams)
+	}
+}

@@ -1,0 +1,94 @@
+extends Control
+## What the viewer lays over the match: names, a log of kills and chat, and the result. None of it
+## is read as markup, as it has other people's text.
+
+const View := preload("res://ui/view.gd")
+
+const FONT_SIZE: int = 15
+const MAX_LINES: int = 7
+## In the match's time.
+const LINE_SECONDS: float = 8.0
+## Farther players get a dot in place of a name.
+const NAME_RANGE: float = 45.0
+const ROW_HEIGHT: float = 21.0
+const MARGIN: float = 20.0
+
+@export var replay: NetReplay
+
+
+class Line:
+	var text: String
+	var color: Color
+	var time: float
+
+
+var _lines: Array[Line] = []
+
+
+func _ready() -> void:
+	replay.player_killed.connect(_on_player_killed)
+	replay.chat_received.connect(func(_id: int, sender: String, text: String, _team_only: bool) -> void:
+		_log("%s: %s" % [sender if sender else "Server", text], Color.WHITE))
+	for jump: Signal in [replay.sought, replay.connected_to_server]:
+		jump.connect(func() -> void: _lines.clear())
+
+
+func _process(_delta: float) -> void:
+	queue_redraw()
+
+
+func _draw() -> void:
+	if replay.get_state() != NetClient.State.CONNECTED:
+		return
+	_draw_names()
+	_write(Vector2(MARGIN, MARGIN + ROW_HEIGHT), "%s  ·  %s" % [replay.get_map_name().capitalize(), replay.get_mode_name().capitalize()], Color.WHITE)
+	var y: float = MARGIN + ROW_HEIGHT
+	for line: Line in _lines:
+		if replay.get_time() - line.time < LINE_SECONDS:
+			_write(Vector2(size.x - MARGIN, y), line.text, line.color, 1.0)
+			y += ROW_HEIGHT
+	var winner: int = replay.get_winner()
+	if winner >= 0:
+		_write(Vector2(size.x / 2.0, 120.0), "%s wins" % View.TEAM_NAMES[winner] if winner > 0 else "A draw", _color_of(winner), 0.5, 2 * FONT_SIZE)
+
+
+func _draw_names() -> void:
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	for player: NetPlayer in replay.get_players() if camera else []:
+		var above: Vector3 = player.position + Vector3.UP * 2.1
+		if player.id == replay.followed_id and replay.view != NetReplay.View.FREE or not player.in_view or not player.alive or not camera.is_position_in_frustum(above):
+			continue
+		if camera.global_position.distance_to(above) < NAME_RANGE:
+			_write(camera.unproject_position(above), player.player_name, _color_of(player.team), 0.5)
+		else:
+			draw_rect(Rect2(camera.unproject_position(above) - Vector2(2.0, 4.0), Vector2(4.0, 4.0)), replay.get_team_color(player.team))
+
+
+## Anchor is the share of the text's width that lies before the place.
+func _write(place: Vector2, text: String, color: Color, anchor: float = 0.0, font_size: int = FONT_SIZE) -> void:
+	var font: Font = get_theme_default_font()
+	place.x -= anchor * font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size).x
+	draw_string_outline(font, place, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, 4, Color(0.0, 0.0, 0.0, 0.8))
+	draw_string(font, place, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, color)
+
+
+func _color_of(team: int) -> Color:
+	return replay.get_team_color(team).lightened(0.4)
+
+
+func _on_player_killed(attacker_id: int, victim_id: int) -> void:
+	var attacker: NetPlayer = replay.get_player(attacker_id)
+	var victim: NetPlayer = replay.get_player(victim_id)
+	if victim != null and attacker != null and attacker != victim:
+		_log("%s killed %s" % [attacker.player_name, victim.player_name], _color_of(attacker.team))
+	elif victim != null:
+		_log("%s died" % victim.player_name, _color_of(0))
+
+
+func _log(text: String, color: Color) -> void:
+	var line := Line.new()
+	line.text = text.left(100)
+	line.color = color
+	line.time = replay.get_time()
+	_lines.append(line)
+	_lines = _lines.slice(-MAX_LINES)

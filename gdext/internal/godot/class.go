@@ -45,7 +45,8 @@ func (c *class) register() {
 	defer s.close()
 	c.enums = map[reflect.Type]enumInfo{}
 
-	info := &C.gd_class_info{is_exposed: 1, class_userdata: c.handle(c)}
+	// Scripts can make a virtual class, but the Create Node dialog does not offer it.
+	info := &C.gd_class_info{is_exposed: 1, is_virtual: 1, class_userdata: c.handle(c)}
 	C.gd_route_class(info)
 	C.gd_classdb_register_extension_class4(C.gd_library, s.name(c.name), s.name(c.parent), info)
 	for _, member := range c.members {

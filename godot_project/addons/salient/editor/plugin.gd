@@ -1,6 +1,9 @@
 @tool
 extends EditorPlugin
 ## Adds the Bake Map button, the level nodes' gizmos and the export step. Play needs none of them.
+##
+## plugin.cfg is in this folder because the Create Node dialog hides every class under the folder of
+## a plugin that is not enabled.
 
 const BakeButton := preload("bake_button.gd")
 const Export := preload("export.gd")

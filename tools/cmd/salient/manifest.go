@@ -13,7 +13,7 @@ import (
 )
 
 type manifestCommand struct {
-	Folder  string   `arg:"" help:"The root of the game's resources, as clients have them. Names that start with a dot are left out."`
+	Source  string   `arg:"" help:"An exported Godot game's pack, or the folder of a game's resources as clients have them. In a folder, names that start with a dot are left out."`
 	Output  string   `short:"o" required:"" placeholder:"FILE" help:"The manifest to write."`
 	Exclude []string `placeholder:"PATTERN" sep:"none" help:"Leave out files and folders whose name or path matches, such as '*.import'. May be repeated."`
 }
@@ -36,25 +36,46 @@ func (m *manifestCommand) excludes(name string) bool {
 	})
 }
 
-func (m *manifestCommand) Run(c console) error {
-	root, err := os.OpenRoot(m.Folder)
+func (m *manifestCommand) scanFolder(earlier fs.FileInfo) (manifest.Manifest, error) {
+	root, err := os.OpenRoot(m.Source)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer root.Close()
-	earlier, err := m.earlierOutput()
-	if err != nil {
-		return err
-	}
 	list, err := manifest.Files{FS: root.FS()}.Scan(context.Background(), func(name string) bool {
 		info, err := root.Stat(name)
 		return m.excludes(name) || err == nil && os.SameFile(info, earlier)
 	})
+	return list, withExcludeHint(err)
+}
+
+func withExcludeHint(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w (--exclude leaves files out)", err)
+}
+
+func (m *manifestCommand) Run(c console) error {
+	source, err := os.Stat(m.Source)
+	if err != nil {
+		return err
+	}
+	earlier, err := m.earlierOutput()
+	if err != nil {
+		return err
+	}
+	var list manifest.Manifest
+	if source.Mode().IsRegular() {
+		list, err = m.scanPack(source.Size())
+	} else {
+		list, err = m.scanFolder(earlier)
+	}
 	switch {
 	case err != nil:
-		return fmt.Errorf("%s: %w (--exclude leaves files out)", m.Folder, err)
+		return fmt.Errorf("%s: %w", m.Source, err)
 	case len(list) == 0:
-		return fmt.Errorf("%s has no files to list", m.Folder)
+		return fmt.Errorf("%s has no files to list", m.Source)
 	}
 	if err := os.WriteFile(m.Output, list.Encode(), 0o644); err != nil {
 		return err

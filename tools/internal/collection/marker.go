@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/tools/internal/label"
 )
 
@@ -81,12 +82,30 @@ func (m marker) checkSpawn(at geom.Vec3) error {
 	return checkWhole("team", m.Team, 0, 2)
 }
 
-// CheckSpawns warns of each spawn point from which a player would fall out of the baked level.
+// CheckSpawns warns of each spawn point at which a player would be stuck, or fall out of the baked level.
 func (s *Scene) CheckSpawns(l *level.Level) {
 	const kneeM = 0.5 // a marker may be a little sunk into the floor
+	r := rules.Default()
 	for i, path := range s.spawnPaths {
-		if _, ok := l.Raycast(s.Spawns[i].Feet.Raised(kneeM), geom.V(0, -1, 0), 2*level.MaxCoordinateM); !ok {
+		knees := s.Spawns[i].Feet.Raised(kneeM)
+		_, grounded := l.Raycast(knees, geom.V(0, -1, 0), 2*level.MaxCoordinateM)
+		torso := level.Capsule{Feet: knees, RadiusM: r.Body.RadiusM, HeightM: r.Stand.HeightM - kneeM}
+		switch {
+		case !grounded:
 			s.warn(path, "there is no ground under it")
+		case l.Overlaps(torso) || enclosed(l, knees.Raised(torso.HeightM/2)):
+			s.warn(path, "it is inside something solid, or too close to it for a player to stand")
 		}
 	}
+}
+
+// enclosed reports whether a point sees only the backs of faces, above it and to each side.
+func enclosed(l *level.Level, at geom.Vec3) bool {
+	for _, direction := range []geom.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Z: 1}, {Z: -1}} {
+		hit, ok := l.Raycast(at, direction, 2*level.MaxCoordinateM)
+		if !ok || l.Triangle(hit.Triangle).Normal().Dot(direction) < 0 {
+			return false
+		}
+	}
+	return true
 }

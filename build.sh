@@ -12,7 +12,7 @@ usage: ./build.sh COMMAND
   test [GO FLAGS]    every test
   lint               every linter and type check
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
-  bench              the physics benchmark, beside Embree and Jolt
+  bench              the physics benchmark, beside Embree and Jolt; the addon's cost per frame
   package            the addon for Linux and Windows, as dist/salient-addon.zip
   generate           the Go code of schema/, after a change to a .fbs file
 TEXT
@@ -24,15 +24,24 @@ build() {
   "$scripts/build-addon"
 }
 
+# Takes the arguments of find-godot.
 use_godot() {
-  GODOT=$("$scripts/find-godot")
+  GODOT=$("$scripts/find-godot" "$@")
   export GODOT
+  if [[ -n $GODOT ]]; then
+    "$scripts/import-project"
+  else
+    echo "build.sh: there is no Godot here, so godot_project is not imported; Godot's editor does that on opening it" >&2
+  fi
 }
 
 command=${1:-}
 (($# == 0)) || shift
 case $command in
-  build) build ;;
+  build)
+    build
+    use_godot --installed
+    ;;
   demo)
     build
     "$scripts/demo" "$@"
@@ -40,6 +49,7 @@ case $command in
   test)
     build
     use_godot
+    [[ $(uname) != Linux ]] || "$scripts/find-exporter" >/dev/null
     go test -C "$root" "$@" ./...
     CGO_ENABLED=0 go test -C "$root" -tags purego "$@" ./core/...
     ;;
@@ -58,6 +68,7 @@ case $command in
     build
     use_godot
     "$root/tools/peers/compare" "$@"
+    go test -C "$root" ./gdext -run '^$' -bench Frame -benchtime 1x
     ;;
   package) GOFLAGS="${GOFLAGS:-} -trimpath" "$scripts/package" "$@" ;;
   generate) "$scripts/generate-schema" ;;

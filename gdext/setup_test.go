@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -22,7 +23,7 @@ const (
 	scriptsDir = "../tools/scripts"
 )
 
-// builtDir is an empty project that build-addon has built into, shared by all the tests.
+// builtDir is a copy of the demo that is built and imported as build.sh does it, shared by all the tests.
 var builtDir string
 
 func TestMain(m *testing.M) {
@@ -35,29 +36,31 @@ func TestMain(m *testing.M) {
 }
 
 var buildAddon = sync.OnceValue(func() error {
-	if err := os.WriteFile(filepath.Join(builtDir, "project.godot"), []byte("config_version=5\n"), 0o644); err != nil {
-		return err
-	}
 	// Go's test cache watches the files that a test looks at, but not those that its commands do.
-	for _, input := range []string{scriptsDir + "/build-addon", scriptsDir + "/check-gdscript", "salient.gdextension"} {
+	for _, input := range []string{scriptsDir + "/build-addon", scriptsDir + "/import-project", scriptsDir + "/check-gdscript", "salient.gdextension"} {
 		if _, err := os.Stat(input); err != nil {
 			return err
 		}
 	}
-	if output, err := exec.Command(scriptsDir+"/build-addon", builtDir).CombinedOutput(); err != nil {
-		return fmt.Errorf("build-addon: %w\n%s", err, output)
+	const steps = `tar -C "$1" --exclude=.godot --exclude=bin -c . | tar -C "$3" -x &&
+		"$2/build-addon" "$3" && GODOT=$("$2/find-godot" --installed) "$2/import-project" "$3"`
+	if output, err := exec.Command("sh", "-c", steps, "sh", demoDir, scriptsDir, builtDir).CombinedOutput(); err != nil {
+		return fmt.Errorf("building the demo: %w\n%s", err, output)
 	}
 	return nil
 })
 
-// addAddon gives a project the addon as build-addon leaves it, but for the names in skip.
+// addAddon gives a project the built addon and what the import left in .godot, but for the names in skip.
 func addAddon(t testing.TB, project *godottest.Project, skip ...string) *godottest.Project {
 	t.Helper()
 	if err := buildAddon(); err != nil {
 		t.Fatal(err)
 	}
 	project.Copy(demoDir+"/addons", "addons", "bin")
-	project.Copy(builtDir, ".", append(skip, "project.godot")...)
+	project.Copy(builtDir+"/addons/salient/bin", "addons/salient/bin")
+	if !slices.Contains(skip, ".godot") {
+		project.Copy(builtDir+"/.godot", ".godot", append(skip, "editor")...)
+	}
 	return project
 }
 
@@ -75,24 +78,12 @@ func cloneDemo(t testing.TB) *godottest.Project {
 	t.Helper()
 	project := godottest.NewProject(t)
 	project.Copy(demoDir, ".", ".godot", "bin")
-	return listClasses(t, project)
+	return project
 }
 
 func emptyProject(t testing.TB) *godottest.Project {
 	t.Helper()
-	return listClasses(t, addAddon(t, godottest.NewProject(t)))
-}
-
-// listClasses lets a project run without an import, as the demo's list of script classes does for it.
-func listClasses(t testing.TB, project *godottest.Project) *godottest.Project {
-	t.Helper()
-	const list = ".godot/global_script_class_cache.cfg"
-	content, err := os.ReadFile(filepath.Join(demoDir, list))
-	if err != nil {
-		t.Fatal(err)
-	}
-	project.Write(list, string(content))
-	return project
+	return addAddon(t, godottest.NewProject(t))
 }
 
 // play runs a script of testdata for at most a minute, against the socket at target.

@@ -4,13 +4,14 @@ package addon
 
 import (
 	"io/fs"
+	"path"
 	"strings"
 	"testing"
 )
 
 func TestTheEditorBakesDrawsGizmosAndNoticesAStaleMap(t *testing.T) {
 	p := newProject(t, `[editor_plugins]
-enabled=PackedStringArray("res://addons/salient/plugin.cfg", "res://addons/test/plugin.cfg")
+enabled=PackedStringArray("res://addons/salient/editor/plugin.cfg", "res://addons/test/plugin.cfg")
 `).withAddon().build("nodes.gd")
 	p.write("addons/test/plugin.cfg", "[plugin]\nname=\"t\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\nscript=\"editor.gd\"\n")
 	p.write("addons/test/editor.gd", p.read("editor.gd"))
@@ -43,6 +44,9 @@ func TestTheZipHasTheAssetLibrarysLayoutAndItsLicences(t *testing.T) {
 		if !strings.HasPrefix(file.Name, "addons/salient/") || strings.HasSuffix(file.Name, ".go") {
 			t.Errorf("the zip holds %s", file.Name)
 		}
+		if path.Base(file.Name) == "plugin.cfg" && path.Dir(file.Name) != "addons/salient/editor" {
+			t.Errorf("the Create Node dialog would hide the classes beside %s until it is enabled", file.Name)
+		}
 		// Godot would make the missing file, with another id in each project.
 		for ending, companion := range map[string]string{".gd": ".uid", ".svg": ".import"} {
 			if _, err := fs.Stat(archive, file.Name+companion); strings.HasSuffix(file.Name, ending) && err != nil {
@@ -53,30 +57,4 @@ func TestTheZipHasTheAssetLibrarysLayoutAndItsLicences(t *testing.T) {
 	read := func(name string) string { return string(must(fs.ReadFile(archive, "addons/salient/"+name))(t)) }
 	wantAll(t, read("LICENSE"), "The Salient authors")
 	wantAll(t, read("bin/LICENSES.txt"), "The Salient authors", "Lee Salzman", "The Go Authors", "github.com/flynn/noise", "Apache License")
-}
-
-func TestAnExportHasTheLibraryAndItsLicencesButNoServer(t *testing.T) {
-	p := newProject(t, "[editor_plugins]\nenabled=PackedStringArray(\"res://addons/salient/plugin.cfg\")\n").withAddon()
-	// Any program will do as the template, as the export is not run. The filter asks for every file.
-	p.write("export_presets.cfg", `[preset.0]
-name="Linux"
-platform="Linux"
-export_filter="all_resources"
-include_filter="*"
-exclude_filter=""
-[preset.0.options]
-custom_template/release="`+must(godot())(t)+`"
-binary_format/embed_pck=false
-`)
-	out := t.TempDir()
-	output, _ := p.command(must(godot())(t), "--headless", "--export-release", "Linux", out+"/game.x86_64").CombinedOutput()
-	exported := files(t, out)
-	pack := exported[out+"/game.pck"]
-	if !strings.Contains(pack, "addons/salient/nodes/door.gd") || strings.Contains(pack, "editor/gizmos.gdc") || strings.Contains(pack, target+"/salient") {
-		t.Errorf("the pack of %d bytes is wrong:\n%s", len(pack), output)
-	}
-	wantAll(t, exported[out+"/LICENSE.salient.txt"], "Lee Salzman")
-	if len(exported) != 5 || exported[out+"/libsalient."+strings.Replace(target, "-", ".", 1)+".so"] == "" {
-		t.Errorf("the export has %d files, or no library", len(exported)-1)
-	}
 }

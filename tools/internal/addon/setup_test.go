@@ -89,12 +89,17 @@ func newProject(t *testing.T, settings string) project {
 	return p
 }
 
-// withAddon unpacks the zip as Godot's asset installer does, with no file executable.
-func (p project) withAddon() project {
+// unzip unpacks the addon as Godot's asset installer does, with no file executable.
+func (p project) unzip() {
 	archive := must(packaged())(p.t)
 	for _, file := range archive.File {
 		p.write(file.Name, string(must(fs.ReadFile(archive, file.Name))(p.t)))
 	}
+}
+
+// withAddon also does what lets a game load the library with no import.
+func (p project) withAddon() project {
+	p.unzip()
 	p.write(".godot/extension_list.cfg", "res://addons/salient/bin/salient.gdextension\n")
 	return p
 }
@@ -154,7 +159,11 @@ type run struct {
 }
 
 func (p project) start(args ...string) *run {
-	r := &run{t: p.t, cmd: p.command(must(godot())(p.t), append([]string{"--headless"}, args...)...)}
+	return p.launch(must(godot())(p.t), append([]string{"--headless"}, args...)...)
+}
+
+func (p project) launch(program string, args ...string) *run {
+	r := &run{t: p.t, cmd: p.command(program, args...)}
 	r.lines = bufio.NewScanner(must(r.cmd.StdoutPipe())(p.t))
 	r.cmd.Stderr = r.cmd.Stdout
 	if err := r.cmd.Start(); err != nil {

@@ -27,5 +27,7 @@ func _export_begin(_features: PackedStringArray, _is_debug: bool, path: String, 
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
-	if path.begins_with(_addon.path_join("editor/")):
+	# A filter such as * would put the library in the pack too. The game would find that copy first,
+	# and cannot load it from there.
+	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")):
 		skip()

@@ -31,6 +31,7 @@ func _play() -> void:
 	expect(root.find_children("*", "RichTextLabel", true, false).is_empty(), "nothing that could read markup")
 	enemy.free()
 	mate.free()
+	await _drive()
 	await _use_keys()
 	await _drop()
 
@@ -129,6 +130,17 @@ func _marked() -> Array:
 	return marks.keys()
 
 
+func _drive() -> void:
+	print("step: a vehicle")
+	client.look = Vector2(0.0, aim_at(client, entity_of(client, "jeep").position).y)
+	key(KEY_W, true)
+	await until(func() -> bool: return texts(view("Prompt")) == ["[E]  Enter Jeep"])
+	tap(KEY_E)
+	await until(func() -> bool: return "km/h" in texts(view("Prompt"))[0] and entity_of(client, "jeep").velocity.length() > 1.0)
+	key(KEY_W, false)
+	expect(not view("Sights/Crosshair").visible, "no crosshair for a driver")
+
+
 func _use_keys() -> void:
 	print("step: keys")
 	for on: bool in [true, false]:
@@ -149,5 +161,6 @@ func _drop() -> void:
 	client.simulated_loss = 0.0
 	await process_frame
 	expect((menu("Status") as Label).text.begins_with("Reconnecting") and menu("Leave").is_visible_in_tree(), "word of it, and a way out")
+	expect(root.gui_get_focus_owner() == null, "no button for a held key to press")
 	await client.connected_to_server
 	await until(func() -> bool: return client.local_player.deaths > 0 and view("Hud").is_visible_in_tree())

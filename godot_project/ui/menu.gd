@@ -55,12 +55,15 @@ func _ready() -> void:
 
 # Before the default controls, which would free the mouse and open nothing; but after the chat.
 func _shortcut_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"demo_menu") and is_playing():
-		if visible:
-			hide()
-		else:
-			_open("Playing on %s. The match does not pause." % client.get_map_name().capitalize())
-		get_viewport().set_input_as_handled()
+	if not event.is_action_pressed(&"demo_menu") or client.get_state() == NetClient.State.DISCONNECTED:
+		return
+	if not is_playing():
+		_leave.grab_focus()
+	elif visible:
+		hide()
+	else:
+		_open("Playing on %s. The match does not pause." % client.get_map_name().capitalize())
+	get_viewport().set_input_as_handled()
 
 
 ## Takes over what was entered in the last scene's menu.
@@ -115,10 +118,3 @@ func _on_download_progressed(received_bytes: int, total_bytes: int) -> void:
 
 func _on_failure() -> void:
 	_open(client.get_status(), FAILURE_COLOR)
-	get_viewport().gui_release_focus()
-	_focus_if_idle.call_deferred()
-
-
-func _focus_if_idle() -> void:
-	if is_inside_tree() and client.get_state() == NetClient.State.DISCONNECTED:
-		_first_button().grab_focus()

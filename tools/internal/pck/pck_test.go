@@ -41,7 +41,7 @@ func TestBothFormatsAreReadAloneOrEmbeddedButNotCutShort(t *testing.T) {
 			if content, _ := io.ReadAll(files[0].Content); files[0].Path != "a.png" || string(content) != "stone" {
 				t.Errorf("format %d has %q at %q", format, content, files[0].Path)
 			}
-			for length := range len(file) {
+			for length := range file {
 				if _, err := list(file[:length]); err == nil {
 					t.Errorf("format %d is read from %d of %d bytes", format, length, len(file))
 				}

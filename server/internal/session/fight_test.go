@@ -152,7 +152,11 @@ func TestAVeryBadLinkDropsNoOneAndConverges(t *testing.T) {
 			t.Errorf("the client has %+v, and the server %+v", predicted, *truth)
 		}
 		for _, o := range view.Others {
-			if truth := m.frame().Player(o.ID); truth.Carrier == 0 && truth.Feet.Sub(o.Feet).Length() > 0.02 {
+			withinM := float32(0.011)
+			if o.Team == view.Local.Team && o.Feet.Sub(view.Eye).Length() > 50 {
+				withinM = 0.051
+			}
+			if truth := m.frame().Player(o.ID); truth.Carrier == 0 && !truth.Feet.Sub(o.Feet).Within(withinM) {
 				t.Errorf("%+v is drawn, and the server has %+v", o, *truth)
 			}
 		}

@@ -80,7 +80,7 @@ func TestPredictedModeStaysWithinTheLimitInAFullCourtyard(t *testing.T) {
 
 // One frame of a client that predicts 40 others at 80 ms: its replay, its new tick and its view.
 func BenchmarkPredictedFrameWith40Others(b *testing.B) {
-	m := newMatch(b, setup{level: courtyard(b), rules: func(r *rules.Rules) { harmless(r); r.Interest.FootstepsM = 500 }})
+	m := newMatch(b, setup{level: courtyard(b), rules: plain})
 	m.joinBots(41, typical)
 	p := m.players[0]
 	check(b, p.SetOthers(client.Predicted))

@@ -30,6 +30,12 @@ func harmless(r *rules.Rules) {
 	}
 }
 
+// plain is harmless, and has everyone hear everyone.
+func plain(r *rules.Rules) {
+	harmless(r)
+	r.Interest.FootstepsM = 500
+}
+
 // steady makes the rifle's rounds go exactly where it points.
 func steady(r *rules.Rules) {
 	rifle := &r.Weapons[0]
@@ -57,7 +63,7 @@ func (m *match) watch(p *player) (drawn *int) {
 }
 
 func TestN6LostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
-	m := newMatch(t, setup{level: stillYard(t), rules: harmless})
+	m := newMatch(t, setup{level: stillYard(t), rules: plain})
 	p := m.join(delayed)
 	m.joinBots(40, delayed)
 	m.run(time.Second)
@@ -85,7 +91,7 @@ func TestN6LostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
 }
 
 func TestN7AJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
-	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
+	m := newMatch(t, setup{level: courtyard(t), rules: plain})
 	m.joinBots(100, delayed)
 	// One snapshot cannot hold so many new players, so the first few are all parts of the picture.
 	for _, lost := range []uint{0b1, 0b10, 0b100, 0b1000, 0b10000, 0b1111111, 0b10101010} {

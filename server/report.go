@@ -6,6 +6,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/query"
+	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/admin"
 	"github.com/salient-net/salient/server/internal/monitor"
 )
@@ -43,6 +44,10 @@ func (s *Server) sample() monitor.Sample {
 			"closed": net.Ended[transport.Closed], "timed_out": net.Ended[transport.TimedOut],
 			"overflowed": net.Ended[transport.Overflowed], "tampered": net.Ended[transport.Tampered],
 		},
+	}
+	sample.Dismissals = counts{}
+	for reason := schema.ReasonNone + 1; int(reason) < len(match.Dismissals); reason++ {
+		sample.Dismissals[reason.String()] = match.Dismissals[reason]
 	}
 	for _, p := range s.Players() {
 		if !p.Bot {

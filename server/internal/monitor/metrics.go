@@ -17,11 +17,11 @@ type Sample struct {
 	// RoundTrips, in seconds, and Losses have an entry for each client that plays.
 	RoundTrips, Losses []float64
 
-	Bytes, Datagrams            map[string]uint64
-	Drops, Inputs, Disconnects  map[string]uint64
-	Kills, Queries              map[string]uint64
-	Bans                        int
-	AdminRefusals, DroppedLines uint64
+	Bytes, Datagrams                       map[string]uint64
+	Drops, Inputs, Disconnects, Dismissals map[string]uint64
+	Kills, Queries                         map[string]uint64
+	Bans                                   int
+	AdminRefusals, DroppedLines            uint64
 }
 
 // A collector turns one Sample into metrics, so that the tick loop never touches the registry.
@@ -47,6 +47,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.each("network_datagrams_total", "Datagrams of game traffic.", "direction", s.Datagrams)
 	out.each("dropped_packets_total", "Datagrams and messages from clients that were dropped.", "reason", s.Drops)
 	out.each("bad_inputs_total", "Inputs that were guessed, unusable or clamped.", "reason", s.Inputs)
+	out.each("dismissals_total", "Clients that the server refused or removed.", "reason", s.Dismissals)
 	out.each("disconnects_total", "Connections that ended.", "reason", s.Disconnects)
 	out.each("kills_total", "Kills, by the killer's team.", "team", s.Kills)
 	out.each("status_queries_total", "Status queries on the game's port.", "result", s.Queries)

@@ -12,6 +12,9 @@ import (
 // slot and no connection, and always make room for a client.
 func (s *Session) fill() {
 	wanted := min(s.config.FillBots, s.config.MaxPlayers) - s.seated(nil)
+	if len(s.clients) == 0 {
+		wanted = 0
+	}
 	switch {
 	case s.counters.Bots > max(wanted, 0):
 		s.removeBot()

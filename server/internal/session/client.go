@@ -142,6 +142,7 @@ func (s *Session) dismissOverdue(now time.Duration) {
 
 func (s *Session) dismiss(c *client, reason schema.Reason, detail string) {
 	s.send(c, &wire.Goodbye{Reason: reason, Detail: detail})
+	s.counters.Dismissals[reason]++
 	s.out.Disconnect(c.peer)
 	s.remove(c, detail)
 }

@@ -72,5 +72,5 @@ func (s *Session) Drain() { s.draining = true }
 
 // Idle reports whether no one is connected or has yet to be seen off, so that Tick need not run.
 func (s *Session) Idle() bool {
-	return len(s.clients) == 0 && len(s.commands) == 0 && len(s.mail.lanes) == 0
+	return len(s.clients)+s.counters.Bots == 0 && len(s.commands) == 0 && len(s.mail.lanes) == 0
 }

@@ -18,6 +18,7 @@ import (
 	state "github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -217,6 +218,13 @@ func TestTheServersBotsFillTheSlotsFightAndMakeRoom(t *testing.T) {
 	if c := m.server.Counters(); len(p.Roster()) != 12 || c.Bots != 11 || c.Kills[0] == 0 || c.Kills[1] == 0 {
 		t.Fatalf("%+v", c)
 	}
+	p.Leave()
+	if m.until("the server idles", time.Second, m.server.Idle); len(m.server.Roster()) != 0 {
+		t.Fatal("bots stayed in an empty server")
+	}
+	m.players = nil
+	p = m.join(delayed)
+	m.run(time.Second)
 	for range 11 {
 		m.connect(delayed)
 	}
@@ -225,10 +233,6 @@ func TestTheServersBotsFillTheSlotsFightAndMakeRoom(t *testing.T) {
 	if c := m.server.Counters(); c.Bots != 0 || len(p.Roster()) != 12 {
 		t.Fatalf("%+v", c)
 	}
-	for _, p := range m.players {
-		p.Leave()
-	}
-	m.until("the server idles", time.Second, m.server.Idle)
 }
 
 func TestWhoIsKeptOutIsToldWhy(t *testing.T) {
@@ -265,6 +269,9 @@ func TestWhoIsKeptOutIsToldWhy(t *testing.T) {
 	}
 	m.server.Drain()
 	ends(m.connect(delayed, as("c", "open sesame")), client.ServerStopped, "no new players")
+	if got := m.server.Counters().Dismissals; got[schema.ReasonBadPassword] != 2 || got[schema.ReasonKicked] != 1 {
+		t.Errorf("counted %v", got)
+	}
 	dropped.Leave()
 	m.join(delayed, as("b", "open sesame"), func(o *dial.Options) { o.Ticket = dropped.Ticket() })
 }

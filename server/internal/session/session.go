@@ -62,6 +62,8 @@ type Counters struct {
 	// ImpossibleInputs counts those that no real client sends, which are clamped: an axis or a pitch
 	// out of range, or a view that is in the future or far older than the client's own acks.
 	ImpossibleInputs uint64
+	// Dismissals counts the goodbyes, by their reason.
+	Dismissals [schema.ReasonDraining + 1]uint64
 }
 
 // A Session runs one match after another, for one goroutine at a time.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/gdext/internal/changes"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
@@ -13,7 +14,9 @@ import (
 func (c *salientLink) poll() godot.Array {
 	var events godot.Array
 	if c.link != nil {
-		c.frame = c.link.Poll()
+		if c.frame = c.link.Poll(); c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
+			c.entities, c.chunks, c.shownBytes = changes.Tracker{}, nil, 0
+		}
 		c.ticket = cmp.Or(c.frame.Ticket, c.ticket)
 		events = c.events()
 	} else if c.replay != nil {
@@ -80,6 +83,10 @@ func signalOf(e *client.Event) godot.Array {
 		return godot.Array{"player_joined", e.Actor, e.Name}
 	case client.PlayerLeft:
 		return godot.Array{"player_left", e.Actor, e.Name}
+	case client.TeamChanged:
+		return godot.Array{"player_team_changed", e.Actor}
+	case client.MapChanged:
+		return godot.Array{"map_changing"}
 	case client.Shot:
 		return godot.Array{"shot_fired", e.Actor, from, godot.Vector3(e.To)}
 	case client.Hit:

@@ -52,14 +52,14 @@ func newSalientLink(godot.Object) *salientLink {
 
 func (c *salientLink) Free() { c.close() }
 
-func (c *salientLink) open(host string, port int, key, name, cosmetics, loadout string) {
+func (c *salientLink) open(host string, port int, key, password, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
 		c.address, c.ticket = address, client.Ticket{}
 	}
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
 	c.link = link.Open(c.address, dial.Options{
-		Name: name, Cosmetics: cosmetics, Loadout: loadout, Ticket: c.ticket, ServerKey: key,
+		Name: name, Cosmetics: cosmetics, Loadout: loadout, Ticket: c.ticket, ServerKey: key, Password: password,
 		Maps: dial.NewMapCache(cacheDir), Resources: c.resources, Link: c.conditions,
 	})
 }

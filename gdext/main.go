@@ -35,7 +35,7 @@ func init() {
 		}),
 		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers}),
 
-		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "player_name", "cosmetics", "loadout"),
+		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
 		godot.Method("poll", (*salientLink).poll),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),

@@ -69,7 +69,7 @@ type Event struct {
 	Of     EventKind
 }
 
-// Limits of the events that wait for a game that has stopped asking. Ended is always kept.
+// Limits of the events that wait for a game that has stopped asking. Ended and MapChanged are always kept.
 const (
 	maxWaitingShots  = 1 << 10
 	maxWaitingEvents = 1 << 15
@@ -79,7 +79,7 @@ type eventQueue struct{ waiting, taken []Event }
 
 func (q *eventQueue) add(e Event) {
 	tracer := e.Kind == Shot && e.Effect == 0
-	if n := len(q.waiting); e.Kind == Ended || n < maxWaitingShots || !tracer && n < maxWaitingEvents {
+	if n := len(q.waiting); e.Kind == Ended || e.Kind == MapChanged || n < maxWaitingShots || !tracer && n < maxWaitingEvents {
 		q.waiting = append(q.waiting, e)
 	}
 }

@@ -4,13 +4,13 @@ extends "scenario.gd"
 
 func _play() -> void:
 	var names: Array[String] = []
-	for script: GDScript in [NetClient, NetLocalPlayer, NetEntity]:
+	for script: GDScript in [NetClient, NetLocalPlayer, NetEntity, NetMatch, NetSector]:
 		for member: Dictionary in script.get_script_method_list() + script.get_script_signal_list():
 			names.append(member["name"])
 		for property: Dictionary in script.get_script_property_list():
 			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
 				names.append(property["name"])
-	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetClient.Effect, NetClient.OtherPlayers, NetPlayer.Stance, NetEntity.Kind]:
+	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetClient.Effect, NetClient.OtherPlayers, NetPlayer.Stance, NetEntity.Kind, NetMatch.Phase]:
 		names.append_array(values.keys())
 	var client: NetClient = new_client()
 	names.append_array(client.get_stats().keys())

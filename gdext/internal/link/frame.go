@@ -13,7 +13,8 @@ import (
 
 // A Frame is a copy of all that one rendered frame needs, to be read without the lock.
 type Frame struct {
-	// Events happened, and Messages came, since the last Poll. The first of all is Entered.
+	// Events happened, and Messages came, since the last Poll. The first of a match is Entered. Its
+	// last is MapChanged, in a frame that is out of the match, however soon the next one has begun.
 	Events   []client.Event
 	Messages []client.Message
 	// Ticket gets the player's team and score back in a later link. It is zero until the server answers.
@@ -86,24 +87,53 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 	}
 }
 
+// takeEvents fills in the frame's events, and reports whether the match that it showed is over. Nothing
+// is told of a match that no frame has shown.
+func (l *Link) takeEvents(s *client.Session) (over bool) {
+	f := &l.frame
+	f.Events, l.held = append(append(f.Events, l.held...), s.Events()...), nil
+	first, last := -1, -1
+	for i := range f.Events {
+		if f.Events[i].Kind == client.MapChanged {
+			if last = i; first < 0 {
+				first = i
+			}
+		}
+	}
+	if first < 0 || f.ID == 0 {
+		f.Events = slices.Delete(f.Events, 0, last+1)
+		return false
+	}
+	f.Events, l.held = f.Events[:first+1], slices.Clone(f.Events[last+1:])
+	return true
+}
+
 func (l *Link) sample(s *client.Session) {
 	f, now := &l.frame, l.now()
+	var view *client.View
+	if s.ID() != 0 {
+		view = s.View(now)
+	}
+	// After View, which makes the shots of other players.
+	if (f.ID != 0 || view != nil) && l.takeEvents(s) {
+		*f, l.meter = Frame{Events: f.Events, Ticket: s.Ticket()}, meter{}
+		return
+	}
 	f.TotalBytes = l.mapBytes
 	if s.State() == client.Downloading {
 		f.ReceivedBytes, _ = s.Download()
 	} else if s.Level() != nil {
 		f.ReceivedBytes = f.TotalBytes
 	}
-	if s.ID() != 0 {
+	if view != nil {
 		f.ID, f.Level, f.Rules = s.ID(), s.Level(), *s.Rules()
-		f.show(s.World(), s.View(now))
+		f.show(s.World(), view)
 		confirmed, confirmedAt := s.Confirmed()
 		_, predictedAt := s.Predicted()
 		f.Confirmed, f.Predicting, f.Stats = confirmed, sim.Duration(int64(predictedAt.Since(confirmedAt))), s.Stats()
 		f.Buffered = time.Duration((float32(confirmedAt.Since(f.Tick)) - f.Fraction) * float32(time.Second) / sim.TickRate)
 		f.Rates = l.meter.read(now, l.conn.Counters(), f.Stats)
-		// After View, which makes the shots of other players.
-		f.Events, f.Messages = append(f.Events, s.Events()...), s.Messages()
+		f.Messages = s.Messages()
 		// The roster can come before the first snapshot, but a game expects to be in the match first.
 		if i := slices.IndexFunc(f.Events, func(e client.Event) bool { return e.Kind == client.Entered }); i > 0 {
 			entered := f.Events[i]

@@ -27,6 +27,8 @@ type Link struct {
 	done   chan struct{}
 	frame  Frame
 	meter  meter
+	// held has the next match's first events, while a frame tells of the last one's end.
+	held []client.Event
 
 	conditions atomic.Pointer[netsim.Conditions]
 	impaired   *netsim.Impaired // only the network goroutine touches it
@@ -36,6 +38,7 @@ type Link struct {
 	failure error      // an end that the session does not know of
 	// mapBytes outlasts the download, which may begin and end between two polls.
 	mapBytes int
+	world    *sim.World // as of the last step
 }
 
 // Open starts to connect, and returns at once. Any failure arrives through Poll.
@@ -108,6 +111,12 @@ func (l *Link) step(conn *dial.Conn) (open bool) {
 	l.conn = conn
 	l.impaired.SetConditions(*l.conditions.Load())
 	conn.Step(l.now())
+	if world := conn.Session().World(); world != l.world {
+		if l.world != nil {
+			l.mapBytes = 0
+		}
+		l.world = world
+	}
 	if _, total := conn.Session().Download(); total > 0 {
 		l.mapBytes = total
 	}

@@ -14,8 +14,13 @@ extends Node
 ## [br][br]
 ## Names, chat and reasons are other people's text: show them in a [Label], never as BBCode.
 
-## The map is loaded and the player is in the match.
+## The map is loaded and the player is in the match. It comes again for each match on the server.
 signal connected_to_server
+## The server has gone on to its next match. Every player and entity is gone and all ids are void,
+## and the state is [constant State.CONNECTING] until [signal connected_to_server] comes again.
+signal map_changing
+## The server has sent news of [member match_state].
+signal match_changed
 ## The join failed, for any cause from a bad port to a full server.
 signal connection_failed(reason: String)
 ## The match was joined, and the server ended it or went silent.
@@ -28,6 +33,8 @@ signal download_progressed(received_bytes: int, total_bytes: int)
 signal player_joined(id: int, player_name: String)
 ## Someone has left. [method get_player] still finds them in the handler.
 signal player_left(id: int, player_name: String)
+## Someone is now in the other team.
+signal player_team_changed(id: int)
 ## A life of the local player begins, facing [param yaw].
 signal spawned(yaw: float)
 ## The server has moved the living local player, to face [param yaw].
@@ -66,7 +73,8 @@ signal trigger_entered(trigger_name: String)
 signal trigger_left(trigger_name: String)
 ## A line of chat, your own included. The server's own lines have the id 0 and no name.
 signal chat_received(sender_id: int, sender_name: String, text: String, team_only: bool)
-## A message from the game's code on the server.
+## A message from the game's code on the server. Those named [code]salient.*[/code] go to
+## [member match_state] instead.
 signal message_received(message_name: String, data: PackedByteArray)
 ## Some chat or messages were skipped, because the link or the game was too slow for them.
 signal messages_missed(count: int)
@@ -79,7 +87,7 @@ signal blob_failed(blob_name: String, reason: String)
 
 enum State {
 	DISCONNECTED, ## In no match, and not joining one.
-	CONNECTING, ## Starting a local match, or waiting for the server.
+	CONNECTING, ## Starting a local match, or waiting for the server or its next map.
 	DOWNLOADING, ## Fetching the server's map.
 	CONNECTED, ## In the match.
 }
@@ -145,6 +153,8 @@ const _PROCESS_PRIORITY: int = -100
 		update_configuration_warnings()
 ## The UDP port, unless [member server_address] names one.
 @export_range(1, 65535) var server_port: int = 7777
+## What the server asks of its players, if anything: at most 64 bytes, read when connecting.
+@export_custom(PROPERTY_HINT_PASSWORD, "") var password: String = ""
 ## If set, the 64 hex digits of the only server's key to accept.
 @export_placeholder("Any server") var server_key: String = "":
 	set(value):
@@ -155,6 +165,8 @@ const _PROCESS_PRIORITY: int = -100
 @export var auto_reconnect: bool = true
 ## How many bots play in a local match.
 @export_range(0, 127) var bots: int = 7
+## The mode of a local match, which has no warm-up and no clock. Warfare needs a [SalientSector].
+@export_enum("deathmatch", "warfare") var local_mode: String = "deathmatch"
 ## Lets [code]--server HOST:PORT[/code], [code]--name NAME[/code] and [code]--loadout NAME[/code],
 ## after [code]--[/code] on the command line, replace those properties on entering the tree.
 @export var read_command_line: bool = true
@@ -304,6 +316,10 @@ const _PROCESS_PRIORITY: int = -100
 var local_player: NetLocalPlayer:
 	get:
 		return _players.local
+## The clock, scores, sectors and squads. It is never null, and is empty outside a match.
+var match_state: NetMatch:
+	get:
+		return _match
 ## Where the player looks, as a camera's [code]rotation.x[/code] and [code]rotation.y[/code]. The
 ## controls, [method set_input] and each spawn change it.
 var look := Vector2.ZERO
@@ -313,6 +329,11 @@ var _entities := _Entities.new(self, _link)
 var _players := _Players.new(self, _link)
 var _parts := _Parts.new(self)
 var _host := _Host.new()
+var _match := NetMatch.new(get_players)
+## Set from the end of one match until the server's next is joined.
+var _between_maps: bool = false
+## The name of the map that the scene was found to hold, on this visit.
+var _own_map: String = ""
 var _state: State = State.DISCONNECTED
 var _status: String = ""
 ## The arguments of the last connect_to_server.
@@ -377,8 +398,9 @@ func disconnect_from_server() -> void:
 	_status = ""
 	_host.cancel()
 	_link.close()
-	_players.clear()
-	_entities.clear()
+	_between_maps = false
+	_own_map = ""
+	_forget_match()
 
 
 ## Returns how far the connection has come. It changes along with the signals.
@@ -423,6 +445,12 @@ func send_chat(text: String, team_only: bool = false) -> Error:
 ## returns [constant ERR_BUSY] beyond 20 a second.
 func send_message(message_name: String, data: PackedByteArray = PackedByteArray()) -> Error:
 	return _sent("send_message", _link.send_message(message_name, data))
+
+
+## Asks for a place in a squad of the player's team, by its number from 1. One more than the last starts
+## another. [signal match_changed] follows within a second, or a line of chat that says why not.
+func join_squad(number: int) -> Error:
+	return _sent("join_squad", _link.send_message(NetMatch._JOIN_SQUAD, str(number).to_utf8_buffer()))
 
 
 ## Returns the names of the files that the server offers. They are its text: make no path of them.
@@ -536,6 +564,7 @@ func _read_match() -> void:
 		_send_choices()
 	else:
 		_Resources.answer(_link)
+	_match._now = _match_time()
 	var frame: Array = _link.poll()
 	var events: Array = frame[0]
 	var entities_changed: bool = frame[1]
@@ -549,6 +578,17 @@ func _read_match() -> void:
 		if visit != _visit:
 			return
 		_announce(event)
+
+
+## Returns the seconds, since any moment, by which the match's clock runs.
+func _match_time() -> float:
+	return Time.get_ticks_usec() / 1e6
+
+
+func _forget_match() -> void:
+	_players.clear()
+	_entities.clear()
+	_match._clear()
 
 
 func _send_choices() -> void:
@@ -579,7 +619,19 @@ func _announce(event: Array) -> void:
 				_say("Downloading the map: %s of %s" % [String.humanize_size(received), String.humanize_size(total)])
 		"connected_to_server":
 			_state = State.CONNECTED
+			_between_maps = false
 			_say("")
+		"map_changing":
+			_state = State.CONNECTING
+			_between_maps = true
+			_forget_match()
+			_say("Loading the next map…")
+		"message_received":
+			var message_name: String = event[1]
+			var data: PackedByteArray = event[2]
+			if message_name.begins_with(NetMatch._PREFIX):
+				_match._read(message_name, data)
+				event = ["match_changed"]
 		"spawned", "teleported":
 			var yaw: float = event[1]
 			look = Vector2(0.0, yaw)
@@ -600,7 +652,7 @@ func _join(retry_until: int) -> void:
 	_retry_until = retry_until
 	_state = State.CONNECTING
 	if _address.strip_edges().is_empty():
-		_host.start(_Level.root_of(self), bots)
+		_host.start(_Level.root_of(self), bots, local_mode)
 	else:
 		_open(_address, _port)
 
@@ -613,12 +665,12 @@ func _open(address: String, port: int) -> void:
 		host = host.get_slice(":", 0)
 	_sent_loadout = loadout
 	_sent_others = OtherPlayers.INTERPOLATED
-	_link.open(host, port, server_key.strip_edges(), player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
+	_link.open(host, port, server_key.strip_edges(), password, player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
 	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until > 0 else "Connecting", host, port])
 
 
 func _end(reason: String, silent: bool) -> void:
-	var was_in_match: bool = _state == State.CONNECTED
+	var was_in_match: bool = _state == State.CONNECTED or _between_maps
 	if silent and not was_in_match and Time.get_ticks_msec() < _retry_until:
 		_join(_retry_until)
 		return

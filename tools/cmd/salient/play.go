@@ -26,6 +26,7 @@ type playCommand struct {
 	Output     string `short:"o" required:"" placeholder:"OUT.smap" help:"The scene's map."`
 	Folder     string `required:"" help:"Where the games of one match meet."`
 	Bots       int    `placeholder:"N" help:"How many bots join."`
+	Mode       string `default:"deathmatch" help:"The server's mode."`
 }
 
 // Validate is called by the parser.
@@ -71,7 +72,7 @@ func (p *playCommand) Run(c console) error {
 	digest := fmt.Sprintf("%x", sha256.Sum256(collected))
 	say := func(kind, text string) { fmt.Fprintln(c.stdout, kind, label.Printable(text)) }
 	return play.Run(ctx, game, play.Config{
-		Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Scene: digest, Bots: p.Bots, Say: say,
+		Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Scene: digest, Bots: p.Bots, Mode: p.Mode, Say: say,
 		Prepare: func() error { return p.refresh(collected, digest, self, say) },
 	})
 }

@@ -27,6 +27,8 @@ type Config struct {
 	Folder string
 	// Server is the path of salient-server, and Map that of the map which Prepare leaves fresh.
 	Server, Map string
+	// Mode is the name of one of the server's modes.
+	Mode string
 	// Rules is the path of a rules file, or "".
 	Rules string
 	// Scene is a word that differs between games whose levels do.

@@ -32,7 +32,10 @@ func (c Config) startServer(ctx context.Context) (*server, error) {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.Command(c.Server, "--listen", "127.0.0.1:0", "--map", c.Map)
+	// A designer plays at once and for as long as they like, and leaves nothing outside the project.
+	cmd := exec.Command(c.Server, "--listen", "127.0.0.1:0", "--map", c.Map, "--mode", c.Mode,
+		"--match-min-players", "1", "--match-warmup-s", "0", "--match-length-s", "0",
+		"--admin", "off", "--state", filepath.Join(c.Folder, "state"))
 	if c.Rules != "" {
 		cmd.Args = append(cmd.Args, "--rules", c.Rules)
 	}

@@ -14,7 +14,7 @@ var _address: String = ""
 var _waiting: bool = false
 
 
-func start(level: Node, bots: int) -> void:
+func start(level: Node, bots: int, mode: String) -> void:
 	_waiting = true
 	if _address:
 		_on_started(_address)
@@ -32,7 +32,7 @@ func start(level: Node, bots: int) -> void:
 	_match.connect(&"progressed", _on_progressed, CONNECT_DEFERRED)
 	add_child(_match)
 	_on_progressed.call_deferred("Starting a local match…")
-	_match.call(&"start", level, bots)
+	_match.call(&"start", level, bots, mode)
 
 
 ## Stops the signals, but not the match.

@@ -13,11 +13,18 @@ static func root_of(client: NetClient) -> Node:
 
 
 ## Returns the scene's root if it holds the server's map, or else null. It does if the map is named
-## after it, or if its geometry spans the map's.
+## after it, or if its geometry spans the map's and it has held no other of this server's maps.
 static func holding_map(client: NetClient) -> Node:
 	var root: Node = root_of(client)
-	if client.map_display == NetClient.MapDisplay.NEVER or client.get_map_name() == root.scene_file_path.get_file().get_basename():
+	if client.map_display == NetClient.MapDisplay.NEVER:
 		return root
+	var map_name: String = client.get_map_name()
+	if map_name == root.scene_file_path.get_file().get_basename() or client._own_map.is_empty() and _spans_map(root, client):
+		client._own_map = map_name
+	return root if client._own_map == map_name else null
+
+
+static func _spans_map(root: Node, client: NetClient) -> bool:
 	var corners: PackedVector3Array = client._link.get_map_bounds()
 	var map := AABB(corners[0], corners[1] - corners[0]).grow(0.1)
 	var drawn: Array[AABB] = []
@@ -30,12 +37,12 @@ static func holding_map(client: NetClient) -> Node:
 			for cell: Vector3i in grid.get_used_cells():
 				drawn.append(grid.global_transform * AABB(grid.map_to_local(cell) - grid.cell_size / 2.0, grid.cell_size))
 	if drawn.is_empty():
-		return null
+		return false
 	var all: AABB = drawn[0]
 	for box: AABB in drawn:
 		all = all.merge(box)
 	var shared: Vector3 = all.grow(0.1).intersection(map).size
-	return root if shared.x >= map.size.x * SPAN_SHARE and shared.z >= map.size.z * SPAN_SHARE else null
+	return shared.x >= map.size.x * SPAN_SHARE and shared.z >= map.size.z * SPAN_SHARE
 
 
 ## Returns the nodes of a class in a scene, but not those that a NetClient has made.

@@ -34,9 +34,11 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 		if event[0] == "player_joined":
 			var id: int = event[1]
 			_admit(id)
+		elif event[0] == "player_team_changed" and by_id.has(event[1]):
+			_change_team(by_id[event[1]])
 	if ids[0] == 0:
 		return
-	if _rows_are_stale or ids.slice(0, ids.size() >> 1) != table.ids:
+	if _rows_are_stale or ids.slice(0, ids.size() >> 1) != table.ids or numbers.slice(0, ids.size() >> 1) != table.teams:
 		# Those who have gone out of view keep the old table, and so their last values.
 		var weapon_names: PackedStringArray = table.weapon_names
 		table = Table.new()
@@ -103,6 +105,15 @@ func _admit(id: int) -> void:
 	_rows_are_stale = true
 
 
+func _change_team(player: NetPlayer) -> void:
+	var worn: PackedScene = _scene_for(player)
+	_describe(player, player.id)
+	if _scene_for(player) != worn and is_instance_valid(player.scene):
+		player.scene.queue_free()
+		player.scene = null
+	_rows_are_stale = true
+
+
 func _describe(player: NetPlayer, id: int) -> void:
 	player.id = id
 	player.player_name = _link.get_member_name(id)
@@ -115,7 +126,8 @@ func _deal_rows(ids: PackedInt64Array) -> void:
 		remove(ids[0])
 		by_id[ids[0]] = local
 	_describe(local, ids[0])
-	local.team = table.teams[0]
+	if local.team == 0:
+		local.team = table.teams[0]
 
 	var before: Array[NetPlayer] = _shown
 	_shown = []

@@ -5,6 +5,8 @@ const Level := preload("../client/level.gd")
 const SHADER := preload("map.gdshader")
 
 var _client: NetClient
+## The scene's own level, while the server is on another.
+var _hidden: Array[Node3D] = []
 
 
 func _init(client: NetClient) -> void:
@@ -12,8 +14,30 @@ func _init(client: NetClient) -> void:
 
 
 func _ready() -> void:
-	if _client.map_display == NetClient.MapDisplay.ALWAYS or Level.holding_map(_client) == null:
+	var held: bool = Level.holding_map(_client) != null
+	if not held and _client._own_map:
+		_hide_level(Level.root_of(_client))
+	if _client.map_display == NetClient.MapDisplay.ALWAYS or not held:
 		add_chunks(self, _client._link, _client.map_material if _client.map_material else _grained())
+
+
+func _exit_tree() -> void:
+	for node: Variant in _hidden:
+		if is_instance_valid(node):
+			var geometry: Node3D = node
+			geometry.show()
+
+
+# What a camera carries, such as a weapon, is no part of the level.
+func _hide_level(node: Node) -> void:
+	if node is Camera3D or node is Viewport:
+		return
+	if (node is GeometryInstance3D or node is GridMap) and (node as Node3D).visible:
+		_hidden.append(node)
+		(node as Node3D).hide()
+	elif node is not CSGShape3D:
+		for child: Node in node.get_children():
+			_hide_level(child)
 
 
 static func add_chunks(parent: Node3D, link: SalientLink, material: Material) -> void:

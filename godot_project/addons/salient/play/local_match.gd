@@ -27,21 +27,21 @@ func _init() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 
 
-## Bakes [param level] if its map is stale, and starts a server with [param bots] bots, or joins
+## Bakes [param level] if its map is stale, and starts a server of [param mode] with [param bots] bots, or joins
 ## the one that runs. Returns at once. One of [signal started] and [signal failed] follows.
-func start(level: Node, bots: int) -> void:
+func start(level: Node, bots: int, mode: String = "deathmatch") -> void:
 	_stop()
-	_start_after(2, _attempt, level.get_instance_id() if level != null else 0, bots)
+	_start_after(2, _attempt, level.get_instance_id() if level != null else 0, bots, mode)
 
 
 # CSG builds its meshes at the end of a frame, and the scene's scripts may add to the level in
 # _ready. A connection, unlike await, ends quietly if this node is freed meanwhile.
-func _start_after(frames: int, attempt: int, level_id: int, bots: int) -> void:
+func _start_after(frames: int, attempt: int, level_id: int, bots: int, mode: String) -> void:
 	if attempt != _attempt:
 		return
 	if frames > 0:
 		var tree: SceneTree = Engine.get_main_loop()
-		tree.process_frame.connect(func() -> void: _start_after(frames - 1, attempt, level_id, bots), CONNECT_ONE_SHOT)
+		tree.process_frame.connect(func() -> void: _start_after(frames - 1, attempt, level_id, bots, mode), CONNECT_ONE_SHOT)
 		return
 	var level: Node = instance_from_id(level_id)
 	if not available():
@@ -50,7 +50,7 @@ func _start_after(frames: int, attempt: int, level_id: int, bots: int) -> void:
 		failed.emit("the level is not in the scene tree")
 	else:
 		var command := Command.new()
-		var problem: String = command.start("play", level, ["--bots", str(bots), "--folder", Command.work_folder(level)])
+		var problem: String = command.start("play", level, ["--bots", str(bots), "--mode", mode, "--folder", Command.work_folder(level)])
 		if problem.is_empty():
 			_command = command
 		else:

@@ -30,7 +30,7 @@ const _ReplayPlayers := preload("players.gd")
 const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watch-password": &"watch_password"}
 ## The properties of a NetClient that only playing has a use for.
 const _HIDDEN: Array[String] = [
-	"other_players", "server_address", "server_port", "server_key", "bots", "player_name", "cosmetics", "loadout", "capture_mouse",
+	"other_players", "server_address", "server_port", "server_key", "password", "bots", "local_mode", "player_name", "cosmetics", "loadout", "capture_mouse",
 	"simulated_latency", "simulated_jitter", "simulated_loss", "debug_net_graph", "debug_hitboxes",
 ]
 const _BEHIND_OFFSET := Vector3(0.0, 0.5, 3.5)
@@ -96,6 +96,7 @@ func seek(seconds: float) -> void:
 		_link.seek_replay(seconds)
 		_tape = _link.get_replay_status()
 		_seeking = true
+		_match._clear()
 
 
 ## Follows the player after the present one, in the order of teams and names. -1 goes back.
@@ -186,6 +187,10 @@ func _end(reason: String, _silent: bool) -> void:
 	_say("Cannot play: " + reason)
 	if visit == _visit:
 		ending.emit(reason)
+
+
+func _match_time() -> float:
+	return get_time()
 
 
 func _send_choices() -> void:

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/server"
+	"github.com/salient-net/salient/server/mode"
+)
+
+// warfare returns a server's settings for a match that starts with its first player.
+func warfare(lengthS int) server.Config {
+	kinds, settings := mode.Builtin(), mode.DefaultSettings()
+	settings.MinPlayers, settings.WarmupS, settings.LengthS, settings.ResultsS = 1, 0, lengthS, 3
+	kind := kinds[slices.IndexFunc(kinds, func(k mode.Kind) bool { return k.Name == "warfare" })]
+	return server.Config{Map: "courtyard", Mode: kind, ModeSettings: &settings, Password: "sesame"}
+}
+
+func TestNetClientFollowsMapChanges(t *testing.T) {
+	duel, project := duelMap(t), emptyProject(t)
+	s := serve(t, server.Config{Map: duel})
+	run := play(t, project, "maps.gd", s.Addr())
+	for _, step := range [][]string{{"courtyard"}, {"courtyard", duel}} {
+		run.Await("change")
+		for _, name := range step {
+			if err := s.ChangeMap(name); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	project.Write("changed", "")
+	run.Await("done")
+	run.Finish()
+}
+
+func TestNetClientKnowsHowTheMatchStands(t *testing.T) {
+	run := play(t, emptyProject(t), "standing.gd", serve(t, warfare(8)).Addr())
+	run.Await("done")
+	run.Finish()
+}

@@ -1,0 +1,40 @@
+extends "scenario.gd"
+## A short match of Warfare behind a password, to its results and into the next.
+
+
+func _play() -> void:
+	var client: NetClient = new_client()
+	client.message_received.connect(func(title: String, _data: PackedByteArray) -> void: expect(false, "no " + title))
+	client.connect_to_server()
+	var reason: String = await client.connection_failed
+	expect("password" in reason, "a refusal, not " + reason)
+	client.password = "sesame"
+	await join(client)
+	var state: NetMatch = client.match_state
+	var me: NetPlayer = client.local_player
+	while state.phase != NetMatch.Phase.PLAYING or state.get_squad_of(me) == 0 or state.sectors.is_empty():
+		await client.match_changed
+	expect(state.mode == "warfare" and state.get_score(1) == 2 and state.get_score(2) == 2, "two sectors each")
+	expect(state.sectors.map(func(sector: NetSector) -> int: return sector.owner_team) == [1, 1, 0, 2, 2], "their owners")
+	var middle: NetSector = state.sectors[2]
+	expect(middle.is_open_to(1) and middle.is_open_to(2) and not state.sectors[4].is_open_to(1), "only the middle to be open")
+	expect(middle.sector_name != "" and middle.radius > 0.0 and middle.position != state.sectors[0].position, "its name and place")
+	var left: float = state.seconds_left
+	await frames(2)
+	expect(state.seconds_left < left and left <= 8.0, "the clock to run between messages")
+
+	expect(client.join_squad(2) == OK, "a request")
+	await until(func() -> bool: return state.get_squad_of(me) == 2)
+	expect(state.get_squads(me.team) == [PackedInt64Array(), PackedInt64Array([me.id])], "not %s" % [state.get_squads(me.team)])
+
+	await until(func() -> bool: return state.phase == NetMatch.Phase.RESULTS)
+	expect(state.winner == 0, "a draw")
+	await client.map_changing
+	expect(state.phase == NetMatch.Phase.NONE and state.sectors.is_empty() and state.seconds_left == 0.0, "nothing of the old match")
+	await until(func() -> bool: return state.phase == NetMatch.Phase.PLAYING and state.sectors.size() == 5 and state.get_squad_of(me) == 1)
+
+	print("step: nonsense")
+	for text: String in ["", "7", "[[1], {}, null]", '{"phase": 3, "scores": "x", "holds": [{"owner": 9, "open": 1}], "left_s": []}']:
+		for title: String in ["match", "sectors", "squads"]:
+			state._read("salient." + title, text.to_utf8_buffer())
+	expect(state.get_score(1) == 0 and state.get_squads(1).is_empty() and state.phase == NetMatch.Phase.NONE, "it to read as zero")

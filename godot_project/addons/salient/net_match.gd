@@ -1,0 +1,146 @@
+@tool
+class_name NetMatch
+extends RefCounted
+## How a match stands, from [member NetClient.match_state]. Read its properties, and do not set them.
+
+enum Phase {
+	NONE, ## In no match, or the server has yet to say.
+	WARMUP, ## Waiting for players, and then counting down. Its scores do not last.
+	PLAYING, ## The match itself.
+	RESULTS, ## It is decided, and the next map is to come.
+}
+
+const _PREFIX: String = "salient."
+const _JOIN_SQUAD: String = "salient.join_squad"
+const _PHASES: Array[String] = ["", "warmup", "playing", "results"]
+const _SLOT_MASK: int = 0xffff
+## The server gives whole seconds, so a clock that is off by less than this runs on undisturbed.
+const _CLOCK_SLACK: float = 1.5
+
+## The name of the server's mode, such as [code]deathmatch[/code] or [code]warfare[/code].
+var mode: String = ""
+## The step that the match is in.
+var phase: Phase = Phase.NONE
+## What is left of the phase. It runs down in every frame, and is 0 with no clock.
+var seconds_left: float:
+	get:
+		return maxf(_ends_at - _now, 0.0)
+## In [constant Phase.RESULTS] the team that has won, or 0 after a draw.
+var winner: int = 0
+## From team 1's end of the map. It is empty in a mode that has none.
+var sectors: Array[NetSector] = []
+
+var _get_players: Callable
+var _now: float = 0.0
+var _ends_at: float = -INF
+# As the server sent them. The holds may come before their sectors, and a squad before its players.
+var _scores: Array = []
+var _holds: Array = []
+var _squads: Array = []
+
+
+func _init(get_players: Callable = func() -> Array[NetPlayer]: return []) -> void:
+	_get_players = get_players
+
+
+## Returns a team's score, which in Warfare is the sectors that it holds.
+func get_score(team: int) -> int:
+	return int(_number(_item(_scores, team - 1)))
+
+
+## Returns the ids in each of a team's squads, leader first. Squad 1 is at index 0, and a squad keeps
+## its place while it is empty.
+func get_squads(team: int) -> Array[PackedInt64Array]:
+	var ids: Dictionary[int, int] = {}
+	for player: NetPlayer in _get_players.call():
+		if player.team == team:
+			ids[player.id & _SLOT_MASK] = player.id
+	var squads: Array[PackedInt64Array] = []
+	for slots: Variant in _list(_item(_squads, team - 1)):
+		var squad := PackedInt64Array()
+		for slot: Variant in _list(slots):
+			if ids.has(int(_number(slot))):
+				squad.append(ids[int(_number(slot))])
+		squads.append(squad)
+	return squads
+
+
+## Returns the number of a player's squad in their team, from 1, or 0 if they have none.
+func get_squad_of(player: NetPlayer) -> int:
+	var squads: Array = _list(_item(_squads, player.team - 1))
+	for i: int in squads.size():
+		if _list(squads[i]).has(float(player.id & _SLOT_MASK)):
+			return i + 1
+	return 0
+
+
+func _clear() -> void:
+	_read_state({})
+	sectors = []
+	_squads = []
+
+
+# Whatever is missing or of the wrong type reads as zero.
+func _read(message_name: String, data: PackedByteArray) -> void:
+	var json := JSON.new()
+	if json.parse(data.get_string_from_utf8()) != OK:
+		return
+	match message_name.trim_prefix(_PREFIX):
+		"match":
+			_read_state(_record(json.data))
+		"sectors":
+			sectors = []
+			for entry: Variant in _list(json.data):
+				sectors.append(_sector_of(_record(entry)))
+		"squads":
+			_squads = _list(json.data)
+	for i: int in sectors.size():
+		var hold: Dictionary = _record(_item(_holds, i))
+		sectors[i].owner_team = _team(hold.get("owner"))
+		sectors[i].taker_team = _team(hold.get("taker"))
+		sectors[i].progress = clampf(_number(hold.get("percent")) / 100.0, 0.0, 1.0)
+		for side: int in 2:
+			sectors[i]._open[side] = is_same(_item(_list(hold.get("open")), side), true)
+
+
+func _read_state(state: Dictionary) -> void:
+	var before: Phase = phase
+	var left: float = _number(state.get("left_s"))
+	mode = str(state.get("mode", ""))
+	phase = maxi(_PHASES.find(str(state.get("phase"))), 0) as Phase
+	winner = _team(state.get("winner"))
+	_scores = _list(state.get("scores"))
+	_holds = _list(state.get("holds"))
+	if left <= 0.0:
+		_ends_at = -INF
+	elif phase != before or absf(left - seconds_left) >= _CLOCK_SLACK:
+		_ends_at = _now + left
+
+
+static func _sector_of(entry: Dictionary) -> NetSector:
+	var sector := NetSector.new()
+	sector.sector_name = str(entry.get("name", ""))
+	sector.radius = _number(entry.get("radius_m"))
+	for axis: int in 3:
+		sector.position[axis] = _number(_item(_list(entry.get("at")), axis))
+	return sector
+
+
+static func _item(list: Array, index: int) -> Variant:
+	return list[index] if index >= 0 and index < list.size() else null
+
+
+static func _list(value: Variant) -> Array:
+	return value if value is Array else []
+
+
+static func _record(value: Variant) -> Dictionary:
+	return value if value is Dictionary else {}
+
+
+static func _number(value: Variant) -> float:
+	return value if value is float else 0.0
+
+
+static func _team(value: Variant) -> int:
+	return clampi(int(_number(value)), 0, 2)

@@ -13,6 +13,6 @@ func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> vo
 		&"Figures", &"Tracers", &"Explosions":
 			super(title, script, wanted, replay._passed)
 		&"Hud":
-			super(title, script, wanted and replay.local_player.team != 0, delta)
+			super(title, script, wanted and replay.local_player.team != 0 and replay.local_player.alive, delta)
 		_:
 			super(title, script, wanted, delta)

@@ -57,7 +57,8 @@ type prefix struct {
 // seal fills in the prefix that a record has left room for.
 func (p prefix) seal(record []byte) Record {
 	body := record[prefixBytes:]
-	out := append(record[:0], byte(p.kind))
+	record[0] = byte(p.kind)
+	out := record[:1]
 	for _, n := range [...]uint32{uint32(p.first), uint32(p.last), uint32(len(body)), uint32(p.unpacked), crc32.ChecksumIEEE(body)} {
 		out = binary.LittleEndian.AppendUint32(out, n)
 	}

@@ -183,7 +183,7 @@ func TestTheFrozenSampleStillPlays(t *testing.T) {
 }
 
 func TestTheNumbersThatReplaysStoreStayAsTheyAre(t *testing.T) {
-	got := fmt.Sprint(
+	got := fmt.Sprintf("%d %d %d %d %d",
 		[]sim.EventKind{sim.Shot, sim.Hit, sim.Killed, sim.Launched, sim.Built, sim.Exploded, sim.Destroyed, sim.TriggerEntered, sim.TriggerLeft},
 		[]sim.EntityKind{sim.Projectile, sim.Vehicle, sim.Buildable, sim.Destructible, sim.Mover},
 		[]sim.Stance{sim.Standing, sim.Crouching, sim.Lying}, []sim.Zone{sim.Torso, sim.Head, sim.Limb}, []sim.Team{sim.TeamA, sim.TeamB})

@@ -105,10 +105,12 @@ func (b *block) readColumn(c *schema.ReplayColumn, series []int, f *field, memor
 		return
 	}
 	for row, value := range b.values {
-		if f.value == schema.ReplayValueSigned {
+		switch f.value {
+		case schema.ReplayValueSigned:
 			value = uint64(wrapped(value, width))
-		} else if f.value == schema.ReplayValueBool {
+		case schema.ReplayValueBool:
 			value &= 1
+		default:
 		}
 		f.set(memory[row*rowSize:], value)
 	}

@@ -37,7 +37,7 @@ func TestReplayCommands(t *testing.T) {
 			s.Notes = append(s.Notes, replay.Note{Kind: replay.Chat, Player: sim.NewID(1, 1), Data: []byte(line)}, replay.Note{Kind: replay.Ended, Team: sim.TeamB})
 		}
 	}))
-	altered := replaytest.New(t, "courtyard", 2).Record(t, 60, func(tick int, s *replay.Step) { s.Inputs[0].Yaw += 9 })
+	altered := replaytest.New(t, "courtyard", 2).Record(t, 60, func(_ int, s *replay.Step) { s.Inputs[0].Yaw += 9 })
 	damaged := []byte(file)
 	damaged[len(damaged)-100]++
 	inFolderWith(t, map[string]string{
@@ -98,10 +98,12 @@ func TestAnExportCountsNothingOfTheWarmUp(t *testing.T) {
 			s.Notes, shots, kills = append(s.Notes, replay.Note{Kind: replay.Began}), 0, 0
 		}
 		for _, e := range s.Events {
-			if e.Kind == sim.Shot {
+			switch e.Kind {
+			case sim.Shot:
 				shots++
-			} else if e.Kind == sim.Killed {
+			case sim.Killed:
 				kills++
+			default:
 			}
 		}
 	}))})

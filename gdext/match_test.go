@@ -38,3 +38,9 @@ func TestNetClientKnowsHowTheMatchStands(t *testing.T) {
 	run.Await("done")
 	run.Finish()
 }
+
+func TestTheDemoPlaysWarfareToItsResultsAndOpensAReplay(t *testing.T) {
+	run := play(t, addAddon(t, cloneDemo(t)), "warfare.gd", serve(t, warfare(10)).Addr(), sampleReplay(t))
+	run.Await("done")
+	run.Finish()
+}

@@ -9,8 +9,9 @@ const Menu := preload("res://ui/menu.gd")
 
 const BARE_SCENE: String = "res://game/game.tscn"
 const FIRST_LEVEL: String = "res://levels/depot.tscn"
+const VIEWER: String = "res://viewer/viewer.tscn"
 ## What the player has chosen, which lasts from one scene to the next.
-const CHOICES: Array[StringName] = [&"player_name", &"loadout", &"bots", &"mouse_sensitivity", &"other_players", &"debug_net_graph"]
+const CHOICES: Array[StringName] = [&"player_name", &"password", &"loadout", &"bots", &"mouse_sensitivity", &"other_players", &"debug_net_graph"]
 
 @onready var _client: NetClient = $NetClient
 @onready var _menu: Menu = $Ui/Menu
@@ -20,12 +21,15 @@ func _ready() -> void:
 	_menu.join_requested.connect(_join, CONNECT_DEFERRED)
 	_menu.local_match_requested.connect(_play_locally, CONNECT_DEFERRED)
 	_menu.leave_requested.connect(_leave, CONNECT_DEFERRED)
+	_menu.watch_requested.connect(_watch, CONNECT_DEFERRED)
 	_client.connected_to_server.connect(func() -> void: print("Joined the match on ", _client.get_map_name()))
 	_client.connection_failed.connect(func(reason: String) -> void: print("Could not connect: ", reason))
 	_client.server_disconnected.connect(func(reason: String) -> void: print("Disconnected: ", reason))
 
 	if owner != null:
 		_client.map_display = NetClient.MapDisplay.AUTO
+		if owner.find_children("*", "", true, false).any(func(node: Node) -> bool: return node is SalientSector):
+			_client.local_mode = "warfare"
 	if _client.server_address:
 		_client.connect_to_server()
 	elif _client.read_command_line:
@@ -62,19 +66,31 @@ func _leave() -> void:
 	_switch_to(owner.scene_file_path if owner != null else FIRST_LEVEL)
 
 
+func _watch(source: String) -> void:
+	var viewer: Node = (load(VIEWER) as PackedScene).instantiate()
+	var replay: NetReplay = viewer.get_node(^"NetReplay")
+	replay.read_command_line = false
+	replay.source = source
+	replay.watch_password = _client.password
+	_replace_scene(viewer)
+
+
 func _switch_to(path: String) -> Game:
-	var tree: SceneTree = get_tree()
 	var scene: Node = (load(path) as PackedScene).instantiate()
 	var game: Game = scene if scene is Game else scene.get_node(^"Game")
 	var client: NetClient = game.get_node(^"NetClient")
 	client.read_command_line = false
 	for choice: StringName in CHOICES:
 		client.set(choice, _client.get(choice))
+	_replace_scene(scene)
+	game._menu.copy_fields(_menu)
+	return game
 
+
+func _replace_scene(scene: Node) -> void:
+	var tree: SceneTree = get_tree()
 	var old: Node = tree.current_scene
 	tree.root.remove_child(old)
 	old.queue_free()
 	tree.root.add_child(scene)
 	tree.current_scene = scene
-	game._menu.copy_fields(_menu)
-	return game

@@ -4,6 +4,7 @@ extends "res://ui/view.gd"
 signal join_requested(address: String)
 signal local_match_requested
 signal leave_requested
+signal watch_requested(source: String)
 
 const Menu := preload("res://ui/menu.gd")
 const Picture := preload("res://game/picture.gd")
@@ -17,6 +18,8 @@ const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 @onready var _progress: ProgressBar = %Progress
 @onready var _name: LineEdit = %Name
 @onready var _server: LineEdit = %Server
+@onready var _password: LineEdit = %Password
+@onready var _replay: LineEdit = %Replay
 @onready var _bots: SpinBox = %Bots
 @onready var _fine: CheckButton = %Fine
 @onready var _local: Button = %Local
@@ -28,6 +31,7 @@ const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 func _ready() -> void:
 	_name.text = client.player_name
 	_server.text = client.server_address if client.server_address else _server.text
+	_password.text = client.password
 	_bots.max_value = MAX_BOTS
 	_bots.value = client.bots
 	_fine.button_pressed = picture.sun.shadow_enabled
@@ -42,6 +46,9 @@ func _ready() -> void:
 	_local.pressed.connect(_request_local_match)
 	_join.pressed.connect(_request_join)
 	_server.text_submitted.connect(_request_join.unbind(1))
+	_password.text_submitted.connect(_request_join.unbind(1))
+	_replay.text_submitted.connect(_request_watch.unbind(1))
+	(%Watch as Button).pressed.connect(_request_watch)
 	_name.text_submitted.connect(func(_text: String) -> void: _first_button().grab_focus())
 	_resume.pressed.connect(hide)
 	_leave.pressed.connect(leave_requested.emit)
@@ -107,7 +114,24 @@ func _request_join() -> void:
 		_server.grab_focus()
 		return
 	client.player_name = _name.text.strip_edges()
+	client.password = _password.text
 	join_requested.emit(_server.text)
+
+
+func _request_watch() -> void:
+	client.password = _password.text
+	if not _replay.text.strip_edges().is_empty():
+		watch_requested.emit(_replay.text)
+		return
+	var dialog := FileDialog.new()
+	dialog.file_mode = FileDialog.FILE_MODE_OPEN_FILE
+	dialog.access = FileDialog.ACCESS_FILESYSTEM
+	dialog.use_native_dialog = true
+	dialog.add_filter("*.srep", "Replays")
+	dialog.file_selected.connect(watch_requested.emit)
+	dialog.canceled.connect(dialog.queue_free)
+	add_child(dialog)
+	dialog.popup_centered_ratio()
 
 
 func _on_download_progressed(received_bytes: int, total_bytes: int) -> void:

@@ -1,5 +1,6 @@
 extends "res://ui/view.gd"
 ## A mark over each living teammate, through walls too. Those near the crosshair get their names.
+## The player's squad is green.
 
 const ABOVE_FEET := Vector3(0.0, 2.1, 0.0)
 const ARROW: PackedVector2Array = [Vector2(0.0, 0.0), Vector2(-7.0, -10.0), Vector2(7.0, -10.0)]
@@ -28,12 +29,13 @@ func _process(_delta: float) -> void:
 
 func _draw() -> void:
 	var color: Color = color_of(client.local_player.id)
+	var squad: PackedInt64Array = own_squad()
 	var named: Array[int] = []
 	for id: int in _marks:
 		var far: float = minf(_marks[id].z / FAR, 1.0)
 		draw_set_transform(_spot(id), 0.0, Vector2.ONE * lerpf(1.0, 0.5, far))
 		draw_colored_polygon(Transform2D(0.0, Vector2(1.4, 1.4), 0.0, Vector2(0.0, 2.6)) * ARROW, Color(0.0, 0.0, 0.0, 0.5))
-		draw_colored_polygon(ARROW, Color(color, lerpf(1.0, 0.7, far)))
+		draw_colored_polygon(ARROW, Color(SQUAD_COLOR if id in squad else color, lerpf(1.0, 0.7, far)))
 		if _off_middle(id) < NAMED_WITHIN:
 			named.append(id)
 	draw_set_transform(Vector2.ZERO)
@@ -47,7 +49,7 @@ func _draw() -> void:
 		if not taken.any(room.intersects):
 			taken.append(room)
 			draw_string_outline(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, 4, Color(0.0, 0.0, 0.0, 0.75))
-			draw_string(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, color)
+			draw_string(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, SQUAD_COLOR if id in squad else color)
 
 
 func _spot(id: int) -> Vector2:

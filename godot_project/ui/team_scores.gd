@@ -6,17 +6,20 @@ const View := preload("res://ui/view.gd")
 const ROWS_AT_FULL_SIZE: int = 16
 const ROWS_IN_A_COLUMN: int = 32
 const HEADINGS: PackedStringArray = ["Name", "Score", "Kills", "Deaths"]
+const SQUAD_HEADING: String = "Sq."
+
+var _client: NetClient
+var _has_squads: bool = false
 
 @onready var _title: Label = $Title
 @onready var _columns: Array[GridContainer] = [$Columns/First, $Columns/Second]
 
 
 ## Takes the players in the order to list them.
-func show_team(team_name: String, color: Color, players: Array[NetPlayer]) -> void:
-	var total: int = 0
-	for player: NetPlayer in players:
-		total += player.score
-	_title.text = "%s   %d" % [team_name, total]
+func show_team(client: NetClient, team: int, color: Color, players: Array[NetPlayer]) -> void:
+	_client = client
+	_has_squads = not client.match_state.get_squads(team).is_empty()
+	_title.text = "%s   %d" % [View.TEAM_NAMES[team], client.match_state.get_score(team)]
 	_title.self_modulate = color
 	var split: int = maxi(ROWS_IN_A_COLUMN, ceili(players.size() / 2.0))
 	var font_size: int = 18 if players.size() <= ROWS_AT_FULL_SIZE else 12
@@ -26,12 +29,19 @@ func show_team(team_name: String, color: Color, players: Array[NetPlayer]) -> vo
 
 
 func _fill(grid: GridContainer, players: Array[NetPlayer], color: Color, font_size: int) -> void:
-	View.trim(grid, (players.size() + 1) * HEADINGS.size())
-	_set_row(grid, 0, HEADINGS, Color.GRAY, font_size)
+	var headings: PackedStringArray = HEADINGS + PackedStringArray([SQUAD_HEADING] if _has_squads else [])
+	var own_squad: int = _client.match_state.get_squad_of(_client.local_player)
+	grid.columns = headings.size()
+	View.trim(grid, (players.size() + 1) * headings.size())
+	_set_row(grid, 0, headings, Color.GRAY, font_size)
 	for i: int in players.size():
 		var player: NetPlayer = players[i]
 		var cells: PackedStringArray = [player.player_name, str(player.score), str(player.kills), str(player.deaths)]
-		_set_row(grid, i + 1, cells, Color.GOLD if player is NetLocalPlayer else color.lightened(0.5), font_size)
+		var squad: int = _client.match_state.get_squad_of(player)
+		if _has_squads:
+			cells.append(str(squad) if squad > 0 else "")
+		var tint: Color = View.SQUAD_COLOR if squad > 0 and squad == own_squad and player.team == _client.local_player.team else color.lightened(0.5)
+		_set_row(grid, i + 1, cells, Color.GOLD if player is NetLocalPlayer else tint, font_size)
 
 
 func _set_row(grid: GridContainer, row: int, cells: PackedStringArray, color: Color, font_size: int) -> void:

@@ -6,6 +6,7 @@ extends Control
 const Actions := preload("res://addons/salient/client/actions.gd")
 
 const TEAM_NAMES: Array[String] = ["No team", "Blue", "Red"]
+const SQUAD_COLOR := Color(0.55, 1.0, 0.5)
 
 @export var client: NetClient
 
@@ -29,6 +30,37 @@ func next_loadout() -> String:
 
 func is_playing() -> bool:
 	return client.get_state() == NetClient.State.CONNECTED
+
+
+func is_over() -> bool:
+	return client.match_state.phase == NetMatch.Phase.RESULTS
+
+
+## Returns the ids in the local player's squad, leader first.
+func own_squad() -> PackedInt64Array:
+	var number: int = client.match_state.get_squad_of(client.local_player)
+	return client.match_state.get_squads(client.local_player.team)[number - 1] if number > 0 else PackedInt64Array()
+
+
+## Returns what a sector is to the local player's team: "Attack", "Defend" or nothing.
+func task_at(sector: NetSector) -> String:
+	var team: int = client.local_player.team
+	if sector.is_open_to(team):
+		return "Attack"
+	return "Defend" if sector.owner_team == team and sector.is_open_to(3 - team) else ""
+
+
+## Draws outlined text, centred on a point of its baseline.
+func write(at: Vector2, text: String, font_size: int, color: Color = Color.WHITE) -> void:
+	var font: Font = get_theme_default_font()
+	at.x -= font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size).x / 2.0
+	draw_string_outline(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, 4, Color(0.0, 0.0, 0.0, 0.75 * color.a))
+	draw_string(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, color)
+
+
+## Returns the letter of the sector at an index.
+static func letter(index: int) -> String:
+	return char(0x41 + index)
 
 
 static func add_label(parent: Node, text: String, color: Color = Color.WHITE) -> Label:

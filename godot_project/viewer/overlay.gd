@@ -49,7 +49,7 @@ func _draw() -> void:
 			y += ROW_HEIGHT
 	var winner: int = replay.get_winner()
 	if winner >= 0:
-		_write(Vector2(size.x / 2.0, 120.0), "%s wins" % View.TEAM_NAMES[winner] if winner > 0 else "A draw", _color_of(winner), 0.5, 2 * FONT_SIZE)
+		_write(Vector2(size.x / 2.0, 170.0), "%s wins" % View.TEAM_NAMES[winner] if winner > 0 else "A draw", _color_of(winner), 0.5, 2 * FONT_SIZE)
 
 
 func _draw_names() -> void:

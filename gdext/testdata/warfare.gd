@@ -1,0 +1,38 @@
+extends "demo_scenario.gd"
+## Joins a short match of Warfare through the demo's menu, and then watches the replay on the command line.
+
+
+func _play() -> void:
+	await start_demo()
+	(menu("Server") as LineEdit).text = "127.0.0.1:%d" % port
+	(menu("Password") as LineEdit).text = "sesame"
+	press("Join")
+	await next_game()
+	await until(func() -> bool: return texts(view("Squad")).has("Squad 1   [N]") and client.match_state.phase == NetMatch.Phase.PLAYING)
+	await frames(2)
+	var standing: Array[String] = texts(view("Standing"))
+	expect(standing[0] == "2" and standing[1].begins_with("0:") and standing[2] == "2", "the scores and the clock, not %s" % [standing])
+
+	print("step: a new squad")
+	for code: Key in [KEY_N, KEY_DOWN, KEY_ENTER]:
+		tap(code)
+		await frames(2)
+	await until(func() -> bool: return texts(view("Squad")) == ["Squad 2   [N]", "Player  (leader)"])
+
+	print("step: results")
+	await until(func() -> bool: return texts(view("Scoreboard")).has("A draw"))
+	expect(texts(view("Scoreboard/%Blue")).slice(5) == ["Sq.", "Player", "0", "0", "0", "2"], "the squad, not %s" % [texts(view("Scoreboard/%Blue"))])
+	await client.map_changing
+	expect((menu("Status") as Label).text == "Loading the next map…", "word of the next map")
+	await until(func() -> bool: return view("Hud").is_visible_in_tree() and view("Standing").visible)
+	expect(not view("Scoreboard").visible, "the results to be gone")
+
+	print("step: the viewer")
+	tap(KEY_ESCAPE)
+	await frames(2)
+	press("Leave")
+	await next_game()
+	(menu("Replay") as LineEdit).text = OS.get_cmdline_user_args()[0]
+	press("Watch")
+	await until(func() -> bool: return current_scene.name == "Viewer")
+	await (current_scene.get_node(^"NetReplay") as NetReplay).connected_to_server

@@ -1,0 +1,47 @@
+extends "res://ui/view.gd"
+## A badge over each sector, through walls too. Those at the front are larger, and say how far they are.
+
+const ABOVE_CENTRE := Vector3(0.0, 3.0, 0.0)
+
+
+func _process(_delta: float) -> void:
+	visible = not is_over()
+	queue_redraw()
+
+
+func _draw() -> void:
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	if camera == null:
+		return
+	var sectors: Array[NetSector] = client.match_state.sectors
+	var order: Array = range(sectors.size())
+	order.sort_custom(func(a: int, b: int) -> bool: return _weight(sectors[a]) < _weight(sectors[b]))
+	var taken: Array[Rect2] = []
+	# The sectors lie in a line, so one often hides another: the one that matters most gets the place.
+	order.reverse()
+	for i: int in order:
+		var place: Vector3 = sectors[i].position + ABOVE_CENTRE
+		if camera.is_position_behind(place):
+			continue
+		var at: Vector2 = camera.unproject_position(place)
+		var room := Rect2(at, Vector2(90.0, 50.0))
+		if not taken.any(room.intersects):
+			taken.append(room)
+			_draw_badge(at, letter(i), sectors[i], camera.global_position.distance_to(sectors[i].position))
+
+
+func _weight(sector: NetSector) -> int:
+	return int(sector.is_open_to(1) or sector.is_open_to(2)) + int(sector.taker_team != 0) + 2 * int(sector.is_open_to(client.local_player.team))
+
+
+func _draw_badge(at: Vector2, title: String, sector: NetSector, distance: float) -> void:
+	var front: bool = _weight(sector) > 0
+	var radius: float = 14.0 if front else 10.0
+	var alpha: float = 0.9 if front else 0.5
+	draw_circle(at, radius, Color(client.get_team_color(sector.owner_team).darkened(0.25 if sector.owner_team != 0 else 0.6), alpha))
+	if sector.progress > 0.0:
+		draw_arc(at, radius + 3.0, -PI / 2.0, TAU * sector.progress - PI / 2.0, 32, client.get_team_color(sector.taker_team), 5.0)
+	write(at + Vector2(0.0, radius * 0.42), title, roundi(radius * 1.2), Color(Color.WHITE, alpha))
+	if front:
+		var task: String = task_at(sector)
+		write(at - Vector2(0.0, radius + 10.0), "%s  %d m" % [task if task else sector.sector_name.capitalize(), roundi(distance)], 14)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -43,4 +44,18 @@ func TestTheDemoPlaysWarfareToItsResultsAndOpensAReplay(t *testing.T) {
 	run := play(t, addAddon(t, cloneDemo(t)), "warfare.gd", serve(t, warfare(10)).Addr(), sampleReplay(t))
 	run.Await("done")
 	run.Finish()
+}
+
+// executioner kills whoever sends a message.
+type executioner struct{}
+
+func (executioner) Tick(m *mode.Match) {
+	for _, message := range m.Messages {
+		m.Damage(message.From, 0, 255)
+	}
+}
+
+func TestNetClientFollowsAChangeOfTeam(t *testing.T) {
+	kind := mode.Kind{Name: "executioner", New: func(*sim.World, mode.Settings) (mode.Mode, error) { return executioner{}, nil }}
+	finish(t, emptyProject(t), "teams.gd", serve(t, server.Config{Map: duelMap(t), Mode: kind}))
 }

@@ -34,3 +34,5 @@ func _play() -> void:
 	expect(part(client, "Map").get_child_count() == 0, "the level to draw itself")
 	var lift: Node3D = current_scene.get_node(^"West/Lift")
 	await until(func() -> bool: return lift.position.y > 0.5 and entity_of(client, "jeep") != null)
+	await until(func() -> bool: return client.match_state.phase == NetMatch.Phase.PLAYING)
+	expect(client.match_state.mode == "warfare" and client.match_state.seconds_left == 0.0, "Warfare with no clock")

@@ -41,17 +41,9 @@ func (s *squads) update(m *Match, size int) {
 	if m.Frame.Age%sim.TickRate != 1 && !m.Began {
 		return
 	}
-	for side := range s.teams {
-		s.remove(side, func(id sim.ID) bool {
-			p := m.Frame.Player(id)
-			return p == nil || int(p.Team-sim.TeamA) != side
-		})
-	}
+	s.remove(func(id sim.ID) bool { return m.Frame.Player(id) == nil })
 	for _, p := range m.Players {
-		if _, i := s.find(p.ID); i < 0 {
-			number := slices.IndexFunc(s.teams[p.Team-sim.TeamA], func(squad []soldier) bool { return len(squad) < size })
-			s.enrol(p.Team, number, soldier{p.ID, int(m.Frame.Player(p.ID).Loadout)})
-		}
+		s.place(m, &p, size)
 	}
 	if s.changed {
 		s.changed = false
@@ -59,16 +51,33 @@ func (s *squads) update(m *Match, size int) {
 	}
 }
 
-func (s *squads) remove(side int, gone func(sim.ID) bool) {
-	for i, squad := range s.teams[side] {
-		s.teams[side][i] = slices.DeleteFunc(squad, func(other soldier) bool { return gone(other.id) })
-		s.changed = s.changed || len(s.teams[side][i]) != len(squad)
+func (s *squads) remove(gone func(sim.ID) bool) {
+	for _, team := range s.teams {
+		for i, squad := range team {
+			team[i] = slices.DeleteFunc(squad, func(other soldier) bool { return gone(other.id) })
+			s.changed = s.changed || len(team[i]) != len(squad)
+		}
 	}
 }
 
-// enrol starts a new squad for a number that none has.
-func (s *squads) enrol(team sim.Team, number int, who soldier) {
-	all := &s.teams[team-sim.TeamA]
+// place puts a player in their team's first squad that has room, unless they are in one of its squads.
+func (s *squads) place(m *Match, p *Player, size int) {
+	all := s.teams[p.Team-sim.TeamA]
+	for _, squad := range all {
+		if slices.ContainsFunc(squad, func(other soldier) bool { return other.id == p.ID }) {
+			return
+		}
+	}
+	s.enrol(m, p, slices.IndexFunc(all, func(squad []soldier) bool { return len(squad) < size }))
+}
+
+// enrol moves a player to a squad, and starts a new one for a number that none has.
+func (s *squads) enrol(m *Match, p *Player, number int) {
+	all, who := &s.teams[p.Team-sim.TeamA], soldier{p.ID, -1}
+	if body := m.Frame.Player(p.ID); body != nil {
+		who.role = int(body.Loadout)
+	}
+	s.remove(func(id sim.ID) bool { return id == p.ID })
 	if number < 0 || number >= len(*all) {
 		number, *all = len(*all), append(*all, nil)
 	}
@@ -85,8 +94,7 @@ func (s *squads) transfer(m *Match, p *Player, text string, size int) {
 	case number <= len(all) && len(all[number-1]) >= size:
 		m.Say(Audience{Player: p.ID}, "That squad is full")
 	default:
-		s.remove(int(p.Team-sim.TeamA), func(id sim.ID) bool { return id == p.ID })
-		s.enrol(p.Team, number-1, soldier{p.ID, -1})
+		s.enrol(m, p, number-1)
 	}
 }
 

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// maxSectors is as many as one message holds, with names cut to sectorNameRunes.
+	// maxSectors is as many as one message holds, with names cut to sectorNameBytes of JSON.
 	maxSectors      = 9
-	sectorNameRunes = 24
+	sectorNameBytes = 56
 	// Each attacker beyond the first who outnumbers the defenders adds a share of the pace, up to doubling it.
 	reinforcement = 0.25
 	// capturePoints go to everyone of the team who is in a sector when it falls.
@@ -85,9 +85,8 @@ func (w *warfare) Tick(m *Match) {
 func (w *warfare) start(m *Match) {
 	var list []match.Sector
 	for _, s := range w.sectors {
-		name := []rune(s.Name)
 		list = append(list, match.Sector{
-			Name: string(name[:min(len(name), sectorNameRunes)]), RadiusM: int(min(s.Half.X, s.Half.Z)),
+			Name: shorten(s.Name), RadiusM: int(min(s.Half.X, s.Half.Z)),
 			At: [3]int{int(geom.Round(s.Center.X)), int(geom.Round(s.Center.Y)), int(geom.Round(s.Center.Z))},
 		})
 		var hold match.Hold
@@ -101,6 +100,14 @@ func (w *warfare) start(m *Match) {
 		m.State.Holds = append(m.State.Holds, hold)
 	}
 	publish(m, match.SectorsMessage, list)
+}
+
+func shorten(name string) string {
+	for runes := []rune(name); ; runes = runes[:len(runes)-1] {
+		if quoted, _ := json.Marshal(string(runes)); len(quoted) <= sectorNameBytes {
+			return string(runes)
+		}
+	}
 }
 
 // drawFront opens to each team the nearest sectors to its own end that it lacks, and counts what it has.

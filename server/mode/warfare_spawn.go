@@ -32,6 +32,7 @@ func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 }
 
 func (w *warfare) role(m *Match, p *Player) int {
+	w.squads.place(m, p, w.settings.SquadSize)
 	loadouts := m.World.Rules().Loadouts
 	hasRoom := func(loadout int) bool {
 		limit, limited := w.settings.RoleLimits[loadouts[loadout].Name]

@@ -56,6 +56,10 @@ func (s *Server) Teleport(id sim.ID, feet geom.Vec3) error {
 func (s *Server) Drain() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.drain()
+}
+
+func (s *Server) drain() {
 	s.rotation.draining = true
 	s.session.Drain()
 	s.rotate()

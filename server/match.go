@@ -118,21 +118,27 @@ func (s *Server) turn(at int, ended *session.Arena, last string) {
 			s.log.Error("a map of the rotation cannot be played", "map", name, "error", err)
 			continue
 		}
-		// An admin's choice stands, if it came first.
-		if s.whileOpen(func() error {
-			if r.turning = false; r.current != ended {
-				return errors.New("overtaken")
-			}
-			r.at = next
-			s.play(arena, name)
-			return nil
-		}) != nil {
+		if !s.endTurn(ended, func() { r.at = next; s.play(arena, name) }) {
 			arena.World().Close()
 		}
 		return
 	}
-	s.log.Error("no map can be played, so the server drains")
-	s.Drain()
+	s.endTurn(ended, func() {
+		s.log.Error("no map can be played, so the server drains")
+		s.drain()
+	})
+}
+
+// endTurn acts under the lock, unless an admin's map, a drain or Close came first.
+func (s *Server) endTurn(ended *session.Arena, act func()) (acted bool) {
+	r := &s.rotation
+	return s.whileOpen(func() error {
+		if r.turning = false; r.current != ended || r.draining {
+			return errors.New("overtaken")
+		}
+		act()
+		return nil
+	}) == nil
 }
 
 func (s *Server) play(arena *session.Arena, name string) {

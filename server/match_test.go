@@ -4,14 +4,18 @@ package server_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -63,5 +67,59 @@ func TestTheRotationSkipsABadMapRecordsEachMatchAndEndsWithADrain(t *testing.T) 
 	}
 	if len(files) < 2 {
 		t.Errorf("recorded %v", files)
+	}
+}
+
+type endless struct{}
+
+func (endless) Tick(*mode.Match) {}
+
+type instant struct{}
+
+func (instant) Tick(m *mode.Match) { m.End(sim.NoTeam) }
+
+// turning returns a server whose first match is over, and whose rotation is held up in the mode's New. The
+// function that it returns lets that go on, and waits until it has had time to act. Unless later matches
+// are playable, only the first that an admin asks for is.
+func turning(t *testing.T, playable bool) (s *server.Server, resume func()) {
+	var made atomic.Int32
+	held, settings := make(chan struct{}), mode.DefaultSettings()
+	settings.MinPlayers, settings.ResultsS = 1, 1
+	s = start(t, server.Config{Map: "courtyard", ModeSettings: &settings, Mode: mode.Kind{Name: "test", New: func(*sim.World, mode.Settings) (mode.Mode, error) {
+		n := made.Add(1)
+		switch n {
+		case 1:
+			return instant{}, nil
+		case 2:
+			<-held
+		}
+		if !playable && n != 3 {
+			return nil, errors.New("not now")
+		}
+		return endless{}, nil
+	}}})
+	conn := visit(t, s, dial.Options{})
+	stepUntil(t, conn, func() bool { return made.Load() == 2 })
+	return s, func() {
+		close(held)
+		stepUntil(t, conn, func() bool { return playable || made.Load() == 4 })
+		began := time.Now()
+		stepUntil(t, conn, func() bool { return time.Since(began) > time.Second })
+	}
+}
+
+func TestADrainWhileTheNextMapLoadsStartsNoMatch(t *testing.T) {
+	s, resume := turning(t, true)
+	s.Drain()
+	if resume(); s.Status().Phase != match.Results {
+		t.Errorf("%+v", s.Status())
+	}
+}
+
+func TestARotationThatFailsLeavesTheAdminsMapAlone(t *testing.T) {
+	s, resume := turning(t, false)
+	must(t, s.ChangeMap("courtyard"))
+	if resume(); s.Status().Draining {
+		t.Errorf("%+v", s.Status())
 	}
 }

@@ -18,16 +18,16 @@ type Match struct {
 	Events []sim.Event
 	// Players is in the order of their slots.
 	Players []Player
-	// Messages are the game's own, from clients.
+	// Messages are the game's own, from those in Players.
 	Messages []Message
 	// Began is set on the first tick after the warm-up.
 	Began bool
 
 	// State is shown to everyone. Its Scores and Holds are the mode's to set, and decide the winner
-	// when the clock runs out. The rest is the server's.
+	// when the clock runs out. The rest is the server's. There may be 12 Holds.
 	State match.State
 	// Commands are what the methods below have ordered. They take effect on the next tick. One that no
-	// longer applies, as for a player who has left, does nothing.
+	// longer applies, as for a player who has left, does nothing. There may be 4,096 for one tick.
 	Commands []Command
 }
 
@@ -85,7 +85,7 @@ func (m *Match) Player(id sim.ID) *Player {
 	return nil
 }
 
-// Order gives the simulation any command but Join and Leave, such as to place a vehicle.
+// Order gives the simulation any command but Join, Leave and Enlist, such as to place a vehicle.
 func (m *Match) Order(c sim.Command) { m.add(Command{Kind: Simulate, Sim: c}) }
 
 func (m *Match) add(c Command) { m.Commands = append(m.Commands, c) }

@@ -17,6 +17,7 @@ type Mode interface {
 // A Spawner is a Mode that has a say in respawns.
 type Spawner interface {
 	// Spawn is asked shortly before a player is due, and again on each tick for as long as it waits.
+	// A newcomer may not be in m.Frame or m.Players yet.
 	Spawn(m *Match, p *Player) Spawn
 }
 
@@ -33,7 +34,8 @@ type Spawn struct {
 type Kind struct {
 	// Name chooses it in the server's settings, and is shown to players: 1 to 32 printable bytes.
 	Name string
-	// New runs off the tick loop. Its error keeps the map from being played.
+	// New runs off the tick loop, perhaps beside another match's Tick or New. Its error keeps the map
+	// from being played.
 	New func(world *sim.World, settings Settings) (Mode, error)
 }
 

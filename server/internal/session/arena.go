@@ -60,6 +60,7 @@ func (s *Session) Change(a *Arena) {
 	for _, c := range s.clients {
 		s.sendEvents(c)
 	}
+	s.flushNotes()
 	s.bySlot, s.counters.Players, s.counters.Bots = [sim.MaxPlayers]*client{}, 0, 0
 	s.clearAbsentScores()
 	s.open(a, s.history.Newest().Tick+1)

@@ -22,6 +22,8 @@ const (
 // A board holds what has been published in a match, for those who join later.
 type board struct {
 	notes []*wire.Note
+	// published counts the mode's.
+	published int
 	// shown is the state as it was last sent, at the frame of age shownAt.
 	shown      match.State
 	shownAt    uint32
@@ -36,10 +38,12 @@ func (s *Session) publish(name string, data []byte) error {
 	switch i := slices.IndexFunc(b.notes, func(other *wire.Note) bool { return other.Name == name }); {
 	case i >= 0:
 		b.notes[i] = note
-	case len(b.notes) == maxPublished:
+	case name == match.StateMessage:
+		b.notes = append(b.notes, note)
+	case b.published == maxPublished:
 		return fmt.Errorf("%q is not published: the limit is %d names", name, maxPublished)
 	default:
-		b.notes = append(b.notes, note)
+		b.notes, b.published = append(b.notes, note), b.published+1
 	}
 	return s.post(Everyone(), note)
 }

@@ -72,6 +72,8 @@ type seat struct {
 	role        uint8
 	// life is that of the last snapshot, and spawnLife that which the last spawn began.
 	life, spawnLife uint8
+	// scoresAt is the age of the frame from which scores may be sent again.
+	scoresAt uint32
 
 	inputs    inputBuffer
 	observer  interest.Observer

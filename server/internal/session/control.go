@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
@@ -67,10 +68,13 @@ func (s *Session) Teleport(id sim.ID, feet geom.Vec3) error {
 	return nil
 }
 
-// Drain refuses newcomers from now on. Those who have dropped may still return.
+// Drain refuses newcomers from now on, and ends a warm-up that waits for some. Those who have dropped
+// may still return.
 func (s *Session) Drain() { s.draining = true }
 
 // Idle reports whether no one is connected or has yet to be seen off, so that Tick need not run.
 func (s *Session) Idle() bool {
-	return len(s.clients)+s.counters.Bots == 0 && len(s.commands) == 0 && len(s.mail.lanes) == 0
+	// Other commands can wait, as a mode may give one on every tick.
+	leaving := func(c sim.Command) bool { return c.Kind == sim.Leave }
+	return len(s.clients)+s.counters.Bots == 0 && !slices.ContainsFunc(s.commands, leaving) && len(s.mail.lanes) == 0
 }

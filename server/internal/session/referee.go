@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"runtime/debug"
 
 	"github.com/salient-net/salient/core/match"
@@ -11,12 +12,23 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
+const (
+	// maxCommands is how many a mode may give for one tick.
+	maxCommands = 4096
+	// maxHolds is as many as the state's message always has room for.
+	maxHolds = 12
+	// maxPlacedVehicles bounds a tick's time, as that of a pile of vehicles grows with its square.
+	maxPlacedVehicles = sim.MaxPlayers
+)
+
 // A referee runs a mode through the phases of a match. With no mode it does nothing.
 type referee struct {
 	mode     mode.Mode
+	name     string
 	settings mode.Settings
 	match    mode.Match
 	phase    match.Phase
+	winner   sim.Team
 	// leftTicks is what is left of the phase, or zero with no clock running.
 	leftTicks int
 	over      bool
@@ -30,7 +42,9 @@ func newReferee(world *sim.World, kind mode.Kind, settings mode.Settings) (r ref
 	if err := errors.Join(wire.CheckLabel("its name", kind.Name), settings.Validate()); err != nil {
 		return r, err
 	}
-	r = referee{settings: settings, phase: match.Warmup, match: mode.Match{World: world, State: match.State{Mode: kind.Name, Phase: match.Warmup}}}
+	r = referee{name: kind.Name, settings: settings, phase: match.Warmup, match: mode.Match{World: world}}
+	r.stamp()
+	settings.RoleLimits = maps.Clone(settings.RoleLimits) // another match may be reading it
 	if failure := guard(func() { r.mode, err = kind.New(world, settings) }); failure != nil {
 		return r, failure
 	}
@@ -38,6 +52,12 @@ func newReferee(world *sim.World, kind mode.Kind, settings mode.Settings) (r ref
 		err = errors.New("it made no mode")
 	}
 	return r, err
+}
+
+// stamp sets the server's part of the state, whatever the mode has made of it.
+func (r *referee) stamp() {
+	state := &r.match.State
+	state.Mode, state.Phase, state.Winner, state.LeftS = r.name, r.phase, r.winner, (r.leftTicks+sim.TickRate-1)/sim.TickRate
 }
 
 func guard(run func()) (err error) {
@@ -50,17 +70,37 @@ func guard(run func()) (err error) {
 	return nil
 }
 
-// consult runs some of the mode's code, and ends the match if that panics.
+// consult runs some of the mode's code, and ends the match if that panics or breaks a limit.
 func (s *Session) consult(run func()) (ok bool) {
 	r := &s.referee
+	r.stamp()
 	err := guard(run)
+	if err == nil {
+		err = s.checkLimits()
+	}
 	if err != nil {
-		s.config.Log.Error("the mode failed, which ends the match", "mode", r.match.State.Mode, "error", err)
+		s.config.Log.Error("the mode failed, which ends the match", "mode", r.name, "error", err)
 		r.match.Commands, r.match.State.Holds = nil, nil
 		s.warn(s.Say(Everyone(), "The match was ended by a fault in the server"))
 		s.endMatch(sim.NoTeam)
 	}
 	return err == nil
+}
+
+func (s *Session) checkLimits() error {
+	m := &s.referee.match
+	if count := len(s.commands) + len(m.Commands); len(m.Commands) > 0 && count > maxCommands {
+		return fmt.Errorf("%d commands for one tick; the limit is %d", count, maxCommands)
+	}
+	if len(m.State.Holds) > maxHolds {
+		return fmt.Errorf("State.Holds has %d entries; the limit is %d", len(m.State.Holds), maxHolds)
+	}
+	for i, hold := range m.State.Holds {
+		if hold.Owner > sim.TeamB || hold.Taker > sim.TeamB || hold.Percent < 0 || hold.Percent > 100 {
+			return fmt.Errorf("State.Holds[%d] is %+v: a team must be from 0 to 2, and Percent from 0 to 100", i, hold)
+		}
+	}
+	return nil
 }
 
 // Over reports whether the results have been shown for long enough.
@@ -77,7 +117,7 @@ func (s *Session) judge(frame *sim.Frame, events []sim.Event, received []Message
 	m := &r.match
 	m.Frame, m.Events, m.Began, m.Messages = frame, events, false, m.Messages[:0]
 	for _, message := range received {
-		if message.Kind == GameMessage {
+		if message.Kind == GameMessage && s.player(message.From) != nil {
 			m.Messages = append(m.Messages, mode.Message{From: message.From, Name: message.Name, Data: message.Data})
 		}
 	}
@@ -89,7 +129,7 @@ func (s *Session) judge(frame *sim.Frame, events []sim.Event, received []Message
 			s.endMatch(leader(m.State.Scores))
 		}
 	}
-	m.State.Phase, m.State.LeftS = r.phase, (r.leftTicks+sim.TickRate-1)/sim.TickRate
+	r.stamp()
 	s.showState()
 }
 
@@ -113,6 +153,8 @@ func (c *client) player() mode.Player {
 func (s *Session) runClock() {
 	r := &s.referee
 	switch enough := s.counters.Players+s.counters.Bots >= r.settings.MinPlayers; {
+	case r.phase == match.Warmup && s.draining && s.seated(nil)+s.counters.Bots < r.settings.MinPlayers:
+		s.endMatch(sim.NoTeam) // those whom it waits for would be refused
 	case r.phase == match.Warmup && !enough:
 		r.leftTicks = 0
 	case r.phase == match.Warmup && r.leftTicks == 0:
@@ -127,9 +169,9 @@ func (s *Session) runClock() {
 	switch r.phase {
 	case match.Warmup:
 		r.phase, r.leftTicks = match.Playing, r.settings.LengthS*sim.TickRate
-		r.match.Began, r.match.State.Phase, r.match.State.Scores = true, r.phase, [2]int{}
+		r.match.Began, r.match.State.Scores = true, [2]int{}
 		s.clearScores()
-		s.config.Log.Info("match began", "mode", r.match.State.Mode, "map", s.welcome.MapName)
+		s.config.Log.Info("match began", "mode", r.name, "map", s.welcome.MapName)
 	case match.Playing:
 		s.endMatch(leader(r.match.State.Scores))
 	case match.Results:
@@ -155,9 +197,9 @@ func (s *Session) endMatch(winner sim.Team) {
 	if winner > sim.TeamB {
 		winner = sim.NoTeam
 	}
-	r.phase, r.leftTicks, r.match.State.Winner = match.Results, r.settings.ResultsS*sim.TickRate, winner
+	r.phase, r.leftTicks, r.winner = match.Results, r.settings.ResultsS*sim.TickRate, winner
 	s.journal.note(Note{Kind: NoteEnded, Team: winner})
-	s.config.Log.Info("match ended", "mode", r.match.State.Mode, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)
+	s.config.Log.Info("match ended", "mode", r.name, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)
 }
 
 // obey carries out what the mode has ordered.
@@ -168,11 +210,13 @@ func (s *Session) obey() {
 		switch who := s.player(c.Player); {
 		case c.Player != 0 && who == nil:
 		case c.Kind == mode.Simulate:
-			s.Order(c.Sim)
+			s.warn(s.simulate(c.Sim))
 		case c.Kind == mode.Respawn && who != nil:
 			who.recalled, who.spawnChosen = true, false
 		case c.Kind == mode.Score && who != nil:
 			s.award(who, c.Points)
+		case c.Name == match.StateMessage:
+			s.warn(fmt.Errorf("only the server sends %q: set State instead", c.Name))
 		case c.Kind == mode.Send:
 			s.warn(s.Send(to, c.Name, c.Data))
 		case c.Kind == mode.Say:
@@ -187,11 +231,39 @@ func (s *Session) obey() {
 	m.Commands = m.Commands[:0]
 }
 
-// warn logs what a mode could not send, but at most once a second.
+func (s *Session) simulate(c sim.Command) error {
+	if s.player(c.Player) == nil { // events and entities would carry the id to every client
+		c.Player = 0
+	}
+	if placesVehicle(c) && s.placedVehicles() >= maxPlacedVehicles {
+		return fmt.Errorf("a vehicle is not placed: the limit is %d at once, beyond the map's", maxPlacedVehicles)
+	}
+	s.Order(c)
+	return nil
+}
+
+func placesVehicle(c sim.Command) bool { return c.Kind == sim.Place && c.What == sim.Vehicle }
+
+func (s *Session) placedVehicles() (count int) {
+	entities := s.history.Newest().Entities
+	for i := range entities {
+		if entities[i].Kind == sim.Vehicle && entities[i].Fixture == 0 {
+			count++
+		}
+	}
+	for _, c := range s.commands {
+		if placesVehicle(c) {
+			count++
+		}
+	}
+	return count
+}
+
+// warn logs what a mode could not do, but at most once a second.
 func (s *Session) warn(err error) {
 	if b := &s.referee.board; err != nil && s.history.Newest().Age >= b.quietUntil {
 		b.quietUntil = s.history.Newest().Age + sim.TickRate
-		s.config.Log.Warn("a message of the mode was not sent", "error", err)
+		s.config.Log.Warn("a command of the mode was not carried out", "error", err)
 	}
 }
 

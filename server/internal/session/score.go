@@ -7,6 +7,9 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
+// scoresPerTick keeps a mode that scores all the time from crowding out the snapshots.
+const scoresPerTick = 2
+
 // A Member is someone in the match.
 type Member struct {
 	ID   sim.ID
@@ -84,6 +87,9 @@ func (s *Session) clearScores() {
 			s.announceScore(c)
 		}
 	}
+	for _, c := range s.clients { // also those on the way back
+		c.standing.score = wire.Score{}
+	}
 	s.clearAbsentScores()
 }
 
@@ -95,7 +101,8 @@ func (s *Session) clearAbsentScores() {
 
 func (s *Session) sendScores(c *client) {
 	// A Killed event that is still queued would be counted twice.
-	if len(c.standing.owed) == 0 || len(c.events) > 0 {
+	age := s.history.Newest().Age
+	if len(c.standing.owed) == 0 || len(c.events) > 0 || age < c.scoresAt {
 		return
 	}
 	var scores wire.Scores
@@ -104,6 +111,6 @@ func (s *Session) sendScores(c *client) {
 			scores.Standings = append(scores.Standings, wire.Standing{Player: id, Score: *score})
 		}
 	}
-	c.standing.owed = nil
+	c.standing.owed, c.scoresAt = nil, age+uint32(len(scores.Standings)/scoresPerTick)
 	s.send(c, &scores)
 }

@@ -91,6 +91,9 @@ func (s *Session) respawn() {
 			continue
 		}
 		p, wait := frame.Player(c.id), 0
+		if p != nil && p.Alive() { // it may have been the mode that spawned them
+			c.fresh, c.kept = false, false
+		}
 		if !c.fresh && !c.recalled {
 			if wait = s.world.RespawnTicks(p); p.Alive() || wait > spawnNoticeTicks {
 				c.spawnChosen = false

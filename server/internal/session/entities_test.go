@@ -68,7 +68,8 @@ func TestGameCodeOpensADoorFromATriggerAndCannotRemovePlayers(t *testing.T) {
 		game: func(frame *sim.Frame, events []sim.Event) (commands []sim.Command) {
 			for _, event := range events {
 				if event.Kind == sim.TriggerEntered && event.Trigger == 0 {
-					commands = append(commands, sim.Command{Kind: sim.Switch, Entity: frame.Entities[0].ID, Open: true}, sim.Command{Kind: sim.Leave, Player: event.Actor})
+					commands = append(commands, sim.Command{Kind: sim.Switch, Entity: frame.Entities[0].ID, Open: true}, sim.Command{Kind: sim.Leave, Player: event.Actor},
+						sim.Command{Kind: sim.Damage, Entity: event.Actor, Player: sim.NewID(999, 1), Amount: 1})
 				}
 			}
 			return commands
@@ -77,7 +78,7 @@ func TestGameCodeOpensADoorFromATriggerAndCannotRemovePlayers(t *testing.T) {
 	p := m.join(delayed)
 	p.hold(client.Controls{Forward: 1})
 	m.run(3 * time.Second)
-	if m.settle(p); m.frame().Player(p.ID()).Feet.Z > -13 || p.View(m.now).Entities[0].Position != geom.V(2, 1, -9) {
+	if m.settle(p); p.Stats().Malformed != 0 || m.frame().Player(p.ID()).Feet.Z > -13 || p.View(m.now).Entities[0].Position != geom.V(2, 1, -9) {
 		t.Errorf("the player got to %v, and sees %+v", m.frame().Player(p.ID()).Feet, p.View(m.now).Entities)
 	}
 }

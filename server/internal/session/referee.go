@@ -202,63 +202,6 @@ func (s *Session) endMatch(winner sim.Team) {
 	s.config.Log.Info("match ended", "mode", r.name, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)
 }
 
-// obey carries out what the mode has ordered.
-func (s *Session) obey() {
-	m := &s.referee.match
-	for _, c := range m.Commands {
-		to := Audience{everyone: c.Player == 0 && c.Team == sim.NoTeam, team: c.Team, player: c.Player}
-		switch who := s.player(c.Player); {
-		case c.Player != 0 && who == nil:
-		case c.Kind == mode.Simulate:
-			s.warn(s.simulate(c.Sim))
-		case c.Kind == mode.Respawn && who != nil:
-			who.recalled, who.spawnChosen = true, false
-		case c.Kind == mode.Score && who != nil:
-			s.award(who, c.Points)
-		case c.Name == match.StateMessage:
-			s.warn(fmt.Errorf("only the server sends %q: set State instead", c.Name))
-		case c.Kind == mode.Send:
-			s.warn(s.Send(to, c.Name, c.Data))
-		case c.Kind == mode.Say:
-			s.warn(s.Say(to, string(c.Data)))
-		case c.Kind == mode.Publish:
-			s.warn(s.publish(c.Name, c.Data))
-		case c.Kind == mode.End:
-			s.endMatch(c.Team)
-		}
-	}
-	clear(m.Commands)
-	m.Commands = m.Commands[:0]
-}
-
-func (s *Session) simulate(c sim.Command) error {
-	if s.player(c.Player) == nil { // events and entities would carry the id to every client
-		c.Player = 0
-	}
-	if placesVehicle(c) && s.placedVehicles() >= maxPlacedVehicles {
-		return fmt.Errorf("a vehicle is not placed: the limit is %d at once, beyond the map's", maxPlacedVehicles)
-	}
-	s.Order(c)
-	return nil
-}
-
-func placesVehicle(c sim.Command) bool { return c.Kind == sim.Place && c.What == sim.Vehicle }
-
-func (s *Session) placedVehicles() (count int) {
-	entities := s.history.Newest().Entities
-	for i := range entities {
-		if entities[i].Kind == sim.Vehicle && entities[i].Fixture == 0 {
-			count++
-		}
-	}
-	for _, c := range s.commands {
-		if placesVehicle(c) {
-			count++
-		}
-	}
-	return count
-}
-
 // warn logs what a mode could not do, but at most once a second.
 func (s *Session) warn(err error) {
 	if b := &s.referee.board; err != nil && s.history.Newest().Age >= b.quietUntil {

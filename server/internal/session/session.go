@@ -219,16 +219,6 @@ func (s *Session) Tick(due time.Duration) {
 	s.config.Lap("mode")
 }
 
-// Order has the next tick carry out some commands. Who is in the match is the session's own
-// business, so it drops Join, Leave and Enlist.
-func (s *Session) Order(commands ...sim.Command) {
-	for _, command := range commands {
-		if command.Kind != sim.Join && command.Kind != sim.Leave && command.Kind != sim.Enlist {
-			s.commands = append(s.commands, command)
-		}
-	}
-}
-
 // Stop dismisses everyone.
 func (s *Session) Stop() {
 	s.flushNotes()

@@ -2,10 +2,11 @@ extends "res://ui/view.gd"
 ## A badge over each sector, through walls too. Those at the front are larger, and say how far they are.
 
 const ABOVE_CENTRE := Vector3(0.0, 3.0, 0.0)
+const FONT_SIZE: int = 14
 
 
 func _process(_delta: float) -> void:
-	visible = not is_over()
+	visible = not is_over() and (client.local_player.alive or client is NetReplay)
 	queue_redraw()
 
 
@@ -44,4 +45,7 @@ func _draw_badge(at: Vector2, title: String, sector: NetSector, distance: float)
 	write(at + Vector2(0.0, radius * 0.42), title, roundi(radius * 1.2), Color(Color.WHITE, alpha))
 	if front:
 		var task: String = task_at(sector)
-		write(at - Vector2(0.0, radius + 10.0), "%s  %d m" % [task if task else sector.sector_name.capitalize(), roundi(distance)], 14)
+		var text: String = "%s  %d m" % [task if task else sector.sector_name.capitalize(), roundi(distance)]
+		var width: float = get_theme_default_font().get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE).x + 12.0
+		draw_style_box(get_theme_stylebox(&"panel", &"Plate"), Rect2(at - Vector2(width / 2.0, radius + 27.0), Vector2(width, 20.0)))
+		write(at - Vector2(0.0, radius + 12.0), text, FONT_SIZE)

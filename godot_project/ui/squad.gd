@@ -5,7 +5,8 @@ const MAX_LISTED: int = 12
 const CHOICES_IN_A_COLUMN: int = 12
 const FONT_SIZE: int = 15
 
-@onready var _members: Control = $Members
+@onready var _members: Control = $Plate/Members
+@onready var _plate: Control = $Plate
 @onready var _picker: Control = $Picker
 @onready var _choices: GridContainer = %Choices
 
@@ -15,6 +16,11 @@ func _ready() -> void:
 	client.player_joined.connect(_refresh.unbind(2))
 	client.connected_to_server.connect(_picker.hide)
 	client.connected_to_server.connect(_refresh)
+
+
+func _process(_delta: float) -> void:
+	# The net graph has the same corner.
+	_plate.visible = not client.debug_net_graph
 
 
 # Before the menu and the chat, which have Esc and Enter too.
@@ -42,6 +48,7 @@ func _refresh() -> void:
 	var own: int = client.match_state.get_squad_of(client.local_player)
 	visible = own > 0 and not is_over()
 	trim(_members, 0)
+	_plate.reset_size.call_deferred()
 	add_label(_members, "Squad %d   [N]" % own, SQUAD_COLOR)
 	var ids: PackedInt64Array = own_squad()
 	for id: int in ids.slice(0, MAX_LISTED):

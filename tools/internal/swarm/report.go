@@ -55,7 +55,7 @@ func (t *tally) count(now time.Duration, conn *dial.Conn) {
 	t.to, t.atEnd = now, conn.Counters()
 	for _, event := range session.Events() {
 		switch {
-		case event.Kind == client.Entered:
+		case event.Kind == client.Entered && !t.entered: // and not again at each map
 			t.entered, t.from, t.atEntry = true, now, t.atEnd
 		case event.Kind == client.Killed && event.Actor == session.ID() && event.Target != event.Actor:
 			t.kills++

@@ -8,7 +8,6 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
@@ -33,19 +32,7 @@ func (h *Header) Duration(ticks int) time.Duration {
 	return time.Duration(ticks) * time.Second / time.Duration(h.TickRate)
 }
 
-// A PackedMap is a level as a replay carries it. One serves any number of matches.
-type PackedMap struct {
-	record Record
-	sum    [sha256.Size]byte
-}
-
-// PackMap takes a while for a large level.
-func PackMap(l *level.Level) *PackedMap {
-	file := l.Encode()
-	return &PackedMap{newPacker().pack(prefix{kind: schema.ReplayRecordMap}, file), sha256.Sum256(file)}
-}
-
-// Opening returns the records that follow a replay's Signature. The map must be the world's.
+// Opening returns the records that follow a replay's Signature: the header and the map. The map must be the world's.
 func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, started time.Time) []Record {
 	catalog, _ := json.Marshal(catalogOf(world)) // valid rules are finite
 	b := flatbuffers.NewBuilder(0)

@@ -1,13 +1,11 @@
 package replay
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -135,17 +133,4 @@ func (r *Reader) Sizes() Sizes {
 		return bytes
 	}
 	return Sizes{total(r.level), total(r.scenes...), total(r.drives...), total(r.keys...)}
-}
-
-// Level loads the map that the replay carries.
-func (r *Reader) Level() (*level.Level, error) {
-	file, err := r.level.unpack(r.from)
-	if err == nil && sha256.Sum256(file) != r.MapSHA256 {
-		err = errors.New("it is not the map that the header names")
-	}
-	if err != nil {
-		return nil, r.level.fault(err)
-	}
-	l, err := level.Decode(file)
-	return l, r.level.fault(err)
 }

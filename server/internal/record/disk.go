@@ -142,7 +142,14 @@ func (d *disk) begin(m *match) (err error) {
 	if _, err := d.file.Write(replay.Signature()); err != nil {
 		return err
 	}
-	return writeRecords(d.file, m.opening()...)
+	if d.stream {
+		return writeRecords(d.file, m.opening()...)
+	}
+	level, err := m.packed().Beside(filepath.Dir(d.path))
+	if err != nil {
+		return err
+	}
+	return writeRecords(d.file, m.opening()[0], level)
 }
 
 func writeRecords(to io.Writer, records ...replay.Record) error {

@@ -29,6 +29,7 @@ type match struct {
 	started time.Time
 	// opening packs the map on first use, which would hold the encoder up for too long.
 	opening func() []replay.Record
+	packed  func() *replay.PackedMap
 }
 
 // A piece is a record on its way out. The last of a match has none, unless it is replay.End.
@@ -108,6 +109,7 @@ func (e *encoder) begin(m *match) {
 		e.level, e.packed = l, sync.OnceValue(func() *replay.PackedMap { return replay.PackMap(l) })
 	}
 	world, packed := m.world, e.packed
+	m.packed = packed
 	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.mode, m.seed, m.started) })
 	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(piece{match: m, record: record}) })
 	m.world, m.first = nil, nil

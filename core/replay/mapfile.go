@@ -1,0 +1,113 @@
+package replay
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/schema"
+)
+
+// maxCarriedBytes is the largest packed map that each replay file carries. A larger one would outweigh
+// minutes of play, so the replays of a folder share one file of it, which holds its record alone.
+const maxCarriedBytes = 256 << 10
+
+// A PackedMap is a level as a replay carries it. One serves any number of matches.
+type PackedMap struct {
+	record Record
+	sum    [sha256.Size]byte
+}
+
+// PackMap takes a while for a large level.
+func PackMap(l *level.Level) *PackedMap {
+	file := l.Encode()
+	return &PackedMap{newPacker().pack(prefix{kind: schema.ReplayRecordMap}, file), sha256.Sum256(file)}
+}
+
+func mapFileName(sum [sha256.Size]byte) string { return fmt.Sprintf("%x.srep-map", sum[:8]) }
+
+// Beside returns the map record for a replay in a folder. If the map is large, that is an empty one, and
+// the folder is given the map's file unless it has it whole.
+func (m *PackedMap) Beside(folder string) (Record, error) {
+	if len(m.record) <= maxCarriedBytes {
+		return m.record, nil
+	}
+	path := filepath.Join(folder, mapFileName(m.sum))
+	empty := prefix{kind: schema.ReplayRecordMap}.seal(make([]byte, prefixBytes))
+	if held, err := os.ReadFile(path); err == nil && slices.Equal(held, m.record) {
+		return empty, nil
+	}
+	// Other servers may be reading or writing the same file.
+	part, err := os.CreateTemp(folder, ".part-*")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(part.Name())
+	_, err = part.Write(m.record)
+	if err = errors.Join(err, part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
+		return nil, err
+	}
+	return empty, os.Rename(part.Name(), path)
+}
+
+// Level loads the map: from the replay, from its file beside the replay, or from those built in.
+func (r *Reader) Level() (*level.Level, error) {
+	if r.level.size > 0 {
+		l, err := r.unpackMap(r.level, r.from)
+		return l, r.level.fault(err)
+	}
+	name := mapFileName(r.MapSHA256)
+	if file, ok := r.from.(interface{ Name() string }); ok {
+		path := filepath.Join(filepath.Dir(file.Name()), name)
+		if l, err := r.readMapFile(path); err == nil {
+			return l, nil
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("the replay's map, %s: %w", path, err)
+		}
+	}
+	if slices.Contains(maps.Names(), r.MapName) {
+		if l, err := maps.Open(r.MapName, rules.Default()); err == nil && sha256.Sum256(l.Encode()) == r.MapSHA256 {
+			return l, nil
+		}
+	}
+	return nil, fmt.Errorf("the map %q is in the file %s, which the server wrote beside the replay: keep the two in one folder", r.MapName, name)
+}
+
+func (r *Reader) readMapFile(path string) (*level.Level, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var raw [prefixBytes]byte
+	if _, err := io.ReadFull(file, raw[:]); err != nil {
+		return nil, err
+	}
+	head, err := parsePrefix(&raw)
+	if info, statErr := file.Stat(); err == nil && (statErr != nil || info.Size() < prefixBytes+head.size) {
+		err = errors.New("it is cut short")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.unpackMap(located{prefix: head}, file)
+}
+
+func (r *Reader) unpackMap(at located, from io.ReaderAt) (*level.Level, error) {
+	file, err := at.unpack(from)
+	if err != nil {
+		return nil, err
+	}
+	if sha256.Sum256(file) != r.MapSHA256 {
+		return nil, errors.New("it is not the map that the header names")
+	}
+	return level.Decode(file)
+}

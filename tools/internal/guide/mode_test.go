@@ -4,18 +4,20 @@ package guide
 
 import (
 	"bufio"
+	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
-	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -48,40 +50,46 @@ func buildMode(t *testing.T) string {
 func TestTheGuidesModeBuildsInItsOwnModuleAndIsPlayedToAWin(t *testing.T) {
 	folder := buildMode(t)
 	must(t, os.WriteFile(filepath.Join(folder, "hill.toml"), []byte("version = 1\n[match]\nmin_players = 1\nwarmup_s = 0\nscore_limit = 2\n"), 0o600))
-	server := exec.CommandContext(t.Context(), "./hill", "--mode", "hill", "--map", "courtyard", "--listen", "127.0.0.1:0", "--config", "hill.toml", "--state", "state")
-	server.Dir = folder
+	const token = "a-token-for-this-test"
+	server := exec.CommandContext(t.Context(), "./hill", "--mode", "hill", "--map", "courtyard",
+		"--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--config", "hill.toml", "--state", "state")
+	server.Dir, server.Env = folder, append(os.Environ(), "SALIENT_ADMIN_TOKEN="+token)
 	log, err := server.StderrPipe()
 	must(t, err)
 	must(t, server.Start())
-	address, text := "", ""
-	for lines := bufio.NewScanner(log); address == "" && lines.Scan(); text += lines.Text() + "\n" {
-		if found := regexp.MustCompile(`msg=listening address=(\S+)`).FindStringSubmatch(lines.Text()); found != nil {
-			address = found[1]
-		}
+	var addresses []string
+	pattern, text := regexp.MustCompile(`(?s)msg=listening address=(\S+).*admin API" at=(\S+)`), ""
+	for lines := bufio.NewScanner(log); addresses == nil && lines.Scan(); {
+		text += lines.Text() + "\n"
+		addresses = pattern.FindStringSubmatch(text)
 	}
-	if address == "" {
+	if addresses == nil {
 		t.Fatal(text)
 	}
 
-	conn, err := dial.Open(t.Context(), address, dial.Options{Name: "climber"})
+	conn, err := dial.Open(t.Context(), addresses[1], dial.Options{Name: "climber"})
 	must(t, err)
 	defer conn.Close()
-	session, random := conn.Session(), geom.Random(1)
-	var aside geom.Angle
+	session, began := conn.Session(), time.Now()
 	// The deadline only keeps a failure from hanging.
-	for began, step := time.Now(), 0; session.Match().Phase != match.Results; step++ {
-		if session.State() == client.Closed || time.Since(began) > 3*time.Minute {
-			t.Fatalf("still at %+v; ending: %v", session.Match(), session.Ending())
+	until := func(phase match.Phase) {
+		for ; session.ID() == 0 || session.Match().Phase != phase; time.Sleep(2 * time.Millisecond) {
+			if conn.Step(time.Since(began)); session.State() == client.Closed || time.Since(began) > time.Minute {
+				t.Fatalf("still at %+v; ending: %v", session.Match(), session.Ending())
+			}
 		}
-		if step%250 == 0 { // to get round the cover
-			aside = geom.Degrees(random.Between(-60, 60))
-		}
-		own, _ := session.Predicted()
-		yaw, _ := geom.Aim(own.Feet.Neg())
-		session.SetControls(time.Since(began), client.Controls{Forward: 1, Yaw: yaw + aside, Buttons: sim.Sprint})
-		conn.Step(time.Since(began))
-		time.Sleep(2 * time.Millisecond)
 	}
+	until(match.Playing)
+	order := fmt.Sprintf(`{"player": %d, "feet": [5, 1, 5]}`, session.ID())
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+addresses[2]+"/v1/teleport", strings.NewReader(order))
+	must(t, err)
+	request.Header.Set("Authorization", "Bearer "+token)
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	if response.Body.Close(); response.StatusCode != http.StatusOK {
+		t.Fatal(response.Status)
+	}
+	until(match.Results)
 	if state := session.Match(); state.Mode != "hill" || state.Winner != sim.TeamA || state.Scores != [2]int{2, 0} {
 		t.Errorf("%+v", state)
 	}

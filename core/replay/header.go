@@ -9,6 +9,7 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -56,7 +57,7 @@ func (h *Header) read(content []byte) (err error) {
 	defer schema.Guard(&err)
 	var t schema.ReplayHeader
 	t.Init(schema.Root(content))
-	name := func(text []byte) string { return printable(string(text[:min(len(text), MaxNameBytes)])) }
+	name := func(text []byte) string { return wire.Printable(string(text[:min(len(text), MaxNameBytes)])) }
 	const maxTickRate, year9999 = 1000, 253402214400
 	*h = Header{
 		Simulation: int(t.Simulation()), Mode: name(t.Mode()), Seed: t.Seed(), Started: time.Unix(min(max(t.Started(), 0), year9999), 0).UTC(),

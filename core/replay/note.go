@@ -1,10 +1,8 @@
 package replay
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -57,14 +55,4 @@ func (n *Note) valid() bool {
 }
 
 // Text returns a Chat's line or a Joined's cosmetics, made safe to show.
-func (n *Note) Text() string { return printable(string(n.Data)) }
-
-// printable replaces what would break or reorder the line that shows a text.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func (n *Note) Text() string { return wire.Printable(string(n.Data)) }

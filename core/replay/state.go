@@ -59,7 +59,7 @@ func (s *State) note(n *Note) {
 	switch m := s.Member(n.Player); {
 	case n.Kind == Joined:
 		m = s.admit(n.Player, n.Team)
-		m.Name, m.Cosmetics, m.Present = printable(n.Name), n.Text(), n.Player != 0
+		m.Name, m.Cosmetics, m.Present = wire.Printable(n.Name), n.Text(), n.Player != 0
 	case n.Kind == Left && m != nil:
 		m.Present = false
 	case n.Kind == Score && m != nil:

@@ -51,14 +51,19 @@ func disruptive(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
-// displayable copies text that is only ever shown, cut to a limit and made safe to show.
-func displayable(text []byte, limit int) string {
-	shown := strings.Map(func(r rune) rune {
+// Printable replaces what would break or reorder the line that shows a text.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
 		if disruptive(r) {
 			return utf8.RuneError
 		}
 		return r
-	}, string(text[:min(len(text), limit)]))
+	}, text)
+}
+
+// displayable copies text that is only ever shown, cut to a limit and made safe to show.
+func displayable(text []byte, limit int) string {
+	shown := Printable(string(text[:min(len(text), limit)]))
 	// A replacement is longer than what it replaces.
 	return strings.ToValidUTF8(shown[:min(len(shown), limit)], "")
 }

@@ -77,12 +77,8 @@ func (m *Match) Step() replay.Step {
 // think gives the input a sight as a client's would have it.
 func (m *Match) think(slot int) sim.Input {
 	m.view.Fill(m.World, m.Frame, slot)
-	c, phase := m.bots[slot].Think(m.World, &m.view), uint8(m.Frame.Age%3)
-	axis := func(share float32) int8 { return int8(geom.Grid(sim.MaxAxis).Index(geom.Clamp(share, -1, 1))) }
-	in := sim.Input{
-		Buttons: c.Buttons, Right: axis(c.Right), Forward: axis(c.Forward), Yaw: c.Yaw, Pitch: c.Pitch, Slot: uint8(c.Slot),
-		Sight: sim.Sight{Age: uint8(slot%5) + 3 + phase}, Seed: sim.Seed(Seed, m.Frame.ID(slot), m.Frame.Tick.Add(1)),
-	}
+	in, phase := m.bots[slot].Think(m.World, &m.view).Input(), uint8(m.Frame.Age%3)
+	in.Sight, in.Seed = sim.Sight{Age: uint8(slot%5) + 3 + phase}, sim.Seed(Seed, m.Frame.ID(slot), m.Frame.Tick.Add(1))
 	if in.Buttons&sim.Fire != 0 {
 		in.Sight.Span, in.Sight.Known, in.Sight.Blend = 3, 3, uint16(phase)*85+uint16(m.random.Below(16))
 	}

@@ -22,7 +22,7 @@ func TestTheSameSeedRecordsTheSameTrace(t *testing.T) {
 }
 
 func TestABotsControlsBecomeItsInput(t *testing.T) {
-	got := inputOf(client.Controls{Right: -2, Forward: 0.25, Yaw: 3, Pitch: 4, Buttons: sim.Use, Slot: 2})
+	got := client.Controls{Right: -2, Forward: 0.25, Yaw: 3, Pitch: 4, Buttons: sim.Use, Slot: 2}.Input()
 	if want := (sim.Input{Right: -sim.MaxAxis, Forward: 32, Yaw: 3, Pitch: 4, Buttons: sim.Use, Slot: 2}); got != want {
 		t.Errorf("got %+v", got)
 	}

@@ -1,0 +1,48 @@
+package server
+
+import (
+	"fmt"
+	"net"
+
+	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/record"
+	"github.com/salient-net/salient/server/internal/session"
+)
+
+// A recorder gives the session's notes to a replay.
+type recorder struct {
+	*record.Recorder
+	notes []replay.Note
+}
+
+// openRecorder returns nil if nothing is to be recorded or watched.
+func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
+	if config.Record == "" && config.Watch == "" {
+		return nil, nil //nolint:nilnil // having none is no error
+	}
+	settings := record.Config{Path: config.Record, WatchPassword: config.WatchPassword, WatchDelay: config.WatchDelay, Log: s.log}
+	if config.Watch != "" {
+		if settings.Watch, err = net.Listen("tcp", config.Watch); err != nil {
+			return nil, fmt.Errorf("cannot listen for spectators: %w", err)
+		}
+		s.log.Info("spectators may watch", "address", settings.Watch.Addr())
+	}
+	if s.recorder, err = record.Open(settings); err != nil {
+		return nil, err
+	}
+	return &recorder{Recorder: s.recorder}, nil
+}
+
+var noteKinds = [...]replay.NoteKind{
+	session.NoteJoined: replay.Joined, session.NoteLeft: replay.Left, session.NoteChat: replay.Chat,
+	session.NoteMessage: replay.Message, session.NoteScore: replay.Score, session.NoteBegan: replay.Began, session.NoteEnded: replay.Ended,
+}
+
+func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []session.Note) {
+	r.notes = r.notes[:0]
+	for _, n := range notes {
+		r.notes = append(r.notes, replay.Note{Kind: noteKinds[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Data: n.Data, Amount: n.Amount})
+	}
+	r.Recorder.Tick(after, inputs, commands, events, r.notes)
+}

@@ -13,6 +13,7 @@ const (
 	MaxCosmeticsBytes = 64
 	MaxPasswordBytes  = 64
 	MaxDetailBytes    = 256
+	MaxTicketBytes    = 768
 )
 
 // CheckName says why a player cannot have a name, if so.

@@ -1,0 +1,97 @@
+package ticket
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"errors"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+func keyPair(seed byte) (ed25519.PrivateKey, ed25519.PublicKey) {
+	private := ed25519.NewKeyFromSeed(bytes.Repeat([]byte{seed}, ed25519.SeedSize))
+	return private, private.Public().(ed25519.PublicKey)
+}
+
+var sample = Claims{
+	ID: "t-1", Server: "s-1", Player: "p-1", Party: "g-1", Name: "Zoë", Cosmetics: "hat=red", Team: sim.TeamB, Loadout: "sniper",
+	Expires: time.UnixMilli(1_800_000_000_123).UTC(),
+}
+
+func sign(t *testing.T, claims Claims) string {
+	t.Helper()
+	private, _ := keyPair(1)
+	text, err := Sign(private, claims)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestTheFrozenTicketIsReadWithAnyOfTheKeys(t *testing.T) {
+	frozen, err := os.ReadFile("testdata/v1.ticket")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.TrimSpace(string(frozen))
+	_, right := keyPair(1)
+	_, other := keyPair(2)
+	if got, err := Verify([]ed25519.PublicKey{nil, other, right}, text); err != nil || got != sample {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := Verify([]ed25519.PublicKey{other}, text); !errors.Is(err, ErrSignature) {
+		t.Errorf("with another lobby's key: %v", err)
+	}
+}
+
+func TestTheLongestTicketFitsAndIsSafeInAURL(t *testing.T) {
+	id := strings.Repeat("~", MaxIDBytes)
+	longest := Claims{id, id, id, id, id[:32], id, sim.TeamA, id[:32], sample.Expires}
+	_, public := keyPair(1)
+	text := sign(t, longest)
+	if got, err := Verify([]ed25519.PublicKey{public}, text); err != nil || got != longest || url.QueryEscape(text) != text {
+		t.Errorf("%s gave %+v, %v", text, got, err)
+	}
+}
+
+func TestNoChangeGoesUnnoticed(t *testing.T) {
+	_, public := keyPair(1)
+	text := sign(t, sample)
+	for i := range text {
+		other := "A"
+		if text[i] == 'A' {
+			other = "B"
+		}
+		for _, changed := range []string{text[:i], text[:i] + other + text[i+1:], text[:i] + other + text[i:]} {
+			if got, err := Verify([]ed25519.PublicKey{public}, changed); err == nil || got != (Claims{}) {
+				t.Fatalf("%s gave %+v, %v", changed, got, err)
+			}
+		}
+	}
+}
+
+func TestClaimsBeyondTheirLimitsAreNotSigned(t *testing.T) {
+	private, _ := keyPair(1)
+	for want, spoil := range map[string]func(*Claims){
+		"ticket's id": func(c *Claims) { c.ID = "" },
+		"server's id": func(c *Claims) { c.Server = strings.Repeat("s", MaxIDBytes+1) },
+		"player's id": func(c *Claims) { c.Player = "a\nb" },
+		"party's id":  func(c *Claims) { c.Party = " " },
+		"name":        func(c *Claims) { c.Name = "" },
+		"cosmetics":   func(c *Claims) { c.Cosmetics = strings.Repeat("c", 65) },
+		"loadout":     func(c *Claims) { c.Loadout = strings.Repeat("l", 33) },
+		"team":        func(c *Claims) { c.Team = 3 },
+		"expiry":      func(c *Claims) { c.Expires = time.Time{} },
+	} {
+		claims := sample
+		spoil(&claims)
+		if _, err := Sign(private, claims); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("a bad %s: %v", want, err)
+		}
+	}
+}

@@ -23,7 +23,7 @@ func BenchmarkFrame(b *testing.B) {
 			s := serve(b, server.Config{Map: mapFile(b, level.Source{Name: "parade", Spawns: []level.Spawn{{Feet: geom.V(0, 0.05, 0)}}}), Game: parade})
 			run := play(b, emptyProject(b), "crowd.gd", s.Addr(), look)
 			run.Await("joined")
-			defer crowd(b, s, sim.MaxPlayers-1)()
+			defer crowd(b, s, sim.DefaultPlayers-1)()
 
 			var medianMs, tailMs, wholeUs, fewest, shots float64
 			if _, err := fmt.Sscan(run.Await("measured:"), &medianMs, &tailMs, &wholeUs, &fewest, &shots); err != nil {

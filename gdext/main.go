@@ -33,7 +33,7 @@ func init() {
 			"EFFECT_SHOT": client.Shot, "EFFECT_HIT": client.Struck, "EFFECT_LAUNCH": client.Launched,
 			"EFFECT_BUILD": client.Built, "EFFECT_EXPLOSION": client.Exploded,
 		}),
-		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers}),
+		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers}),
 
 		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),

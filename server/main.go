@@ -41,7 +41,7 @@ func Main(modes ...mode.Kind) {
 
 func defaultSettings() settings.Settings {
 	return settings.Settings{
-		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.MaxPlayers, DownKbps: session.MaxDownKbps,
+		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.DefaultPlayers, DownKbps: session.MaxDownKbps,
 		LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 }

@@ -71,7 +71,7 @@ type Config struct {
 	State string
 	// Rules defaults to rules.Default().
 	Rules *rules.Rules
-	// MaxPlayers defaults to sim.MaxPlayers.
+	// MaxPlayers defaults to sim.DefaultPlayers, and may be up to sim.MaxPlayers.
 	MaxPlayers int
 	// Blobs are files that clients may fetch by name while they play, such as the next map. There
 	// may be 64, of 64 MiB each and 256 MiB together, with printable names of 1 to 64 bytes.
@@ -132,7 +132,7 @@ func Start(config Config) (*Server, error) {
 	}
 	s := &Server{
 		addr: socket.Addr(), log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
-		status: Status{Name: cmp.Or(config.Name, DefaultName), Slots: cmp.Or(config.MaxPlayers, sim.MaxPlayers), Locked: config.Password != ""},
+		status: Status{Name: cmp.Or(config.Name, DefaultName), Slots: cmp.Or(config.MaxPlayers, sim.DefaultPlayers), Locked: config.Password != ""},
 		stop:   make(chan struct{}), done: make(chan struct{}),
 	}
 	if err = s.rotation.open(config); err != nil {
@@ -170,7 +170,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 		}
 		return settingError{"record", err}
 	}
-	host, err := enet.Listen(socket, sim.MaxPlayers+sparePeers, uint32(randomSeed()))
+	host, err := enet.Listen(socket, min(max(s.status.Slots, 0), sim.MaxPlayers)+sparePeers, uint32(randomSeed()))
 	if err != nil {
 		socket.Close()
 		return err

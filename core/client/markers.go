@@ -37,12 +37,19 @@ func (m *mark) at(now time.Duration) Marker {
 	return shown
 }
 
+func (v *viewer) mark(slot int) *mark {
+	for len(v.marks) <= slot {
+		v.marks = append(v.marks, mark{})
+	}
+	return &v.marks[slot]
+}
+
 func (s *Session) receiveMarkers(now time.Duration, own sim.Team, markers []snapshot.Marker) {
 	for _, news := range markers {
 		if s.roster[news.Slot].team != own { // the slot has changed hands, and one of the two messages is late
 			continue
 		}
-		m, id, from := &s.viewer.marks[news.Slot], s.roster[news.Slot].id, news.Feet
+		m, id, from := s.viewer.mark(news.Slot), s.roster[news.Slot].id, news.Feet
 		if m.ID == id && m.Alive == news.Alive && now-m.heardAt < markerLife {
 			from = m.at(now).Feet
 		}
@@ -54,7 +61,7 @@ func (s *Session) showMarkers(now time.Duration) {
 	v := &s.viewer
 	for i := range v.view.Others {
 		if o := &v.view.Others[i]; o.Team == v.view.Local.Team {
-			v.marks[o.ID.Slot()] = mark{Marker{o.ID, o.Feet, o.Yaw, o.Alive, o.Vehicle != 0}, o.Feet, now}
+			*v.mark(o.ID.Slot()) = mark{Marker{o.ID, o.Feet, o.Yaw, o.Alive, o.Vehicle != 0}, o.Feet, now}
 		}
 	}
 	v.view.Markers = v.view.Markers[:0]

@@ -103,9 +103,10 @@ type viewer struct {
 	// poses is how each slot was last drawn, which differs from that for one whom a snapshot left out.
 	poses [sim.MaxPlayers]pose
 	// shots is each slot's count of rounds when it was last drawn.
-	shots  [sim.MaxPlayers]shotCount
-	views  uint64
-	marks  [sim.MaxPlayers]mark
+	shots [sim.MaxPlayers]shotCount
+	views uint64
+	// marks grows to the highest slot that has had one.
+	marks  []mark
 	easing easing
 }
 

@@ -70,7 +70,7 @@ func TestEveryoneInTheCourtyardSeesEveryone(t *testing.T) {
 func TestRunningForwardInTheValleyFindsAFightWithin20Seconds(t *testing.T) {
 	l := open(t, "valley")
 	w, eyeM := newWorld(t, l), rules.Default().Stand.EyeHeightM
-	players := make([]sim.Player, sim.MaxPlayers)
+	players := make([]sim.Player, sim.DefaultPlayers)
 	for i, s := range l.Spawns()[:len(players)] {
 		players[i] = sim.Player{Feet: s.Feet, Yaw: s.Yaw, Team: sim.Team(s.Team)}
 	}

@@ -3,7 +3,11 @@
 // replay need no other decoder. The package knows nothing of how a mode decides any of it.
 package match
 
-import "github.com/salient-net/salient/core/sim"
+import (
+	"strconv"
+
+	"github.com/salient-net/salient/core/sim"
+)
 
 // The names of the messages. Names that start with Prefix are the server's own.
 const (
@@ -60,6 +64,15 @@ type Sector struct {
 // Squads is the content of SquadsMessage: for team 1 and team 2, each squad's players, leader first.
 // A player is given by their slot, which is the low 16 bits of their id.
 type Squads [2][][]int
+
+// SquadsPage names the messages that hold the squads of a large match, each going on where the one
+// before left off. Page 0 is SquadsMessage.
+func SquadsPage(number int) string {
+	if number == 0 {
+		return SquadsMessage
+	}
+	return SquadsMessage + "." + strconv.Itoa(number)
+}
 
 // Objective returns the index of the sector that a team should go to, or -1. Those who defend go to
 // one that the team could lose; the rest, and anyone with nothing to defend, to one that it could take.

@@ -18,7 +18,7 @@ var (
 // BenchmarkFullMatch records 128 bots that fight on valley, and times seeks to anywhere in the replay.
 func BenchmarkFullMatch(b *testing.B) {
 	shots := 0
-	file := replaytest.New(b, "valley", sim.MaxPlayers).Record(b, *minutes*60*sim.TickRate, func(_ int, s *replay.Step) {
+	file := replaytest.New(b, "valley", sim.DefaultPlayers).Record(b, *minutes*60*sim.TickRate, func(_ int, s *replay.Step) {
 		for _, e := range s.Events {
 			if e.Kind == sim.Shot {
 				shots++

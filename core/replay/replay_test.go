@@ -293,7 +293,7 @@ func TestNotesAreBoundedAndTheirTextIsMadeSafe(t *testing.T) {
 // This is the worst that 128 bots do: they never stop shooting. BenchmarkFullMatch gives the figures.
 func TestAFullMatchTakesUnder100MBAnHour(t *testing.T) {
 	const seconds = 45
-	sizes := open(t, replaytest.New(t, "valley", sim.MaxPlayers).Record(t, seconds*sim.TickRate, nil)).Sizes()
+	sizes := open(t, replaytest.New(t, "valley", sim.DefaultPlayers).Record(t, seconds*sim.TickRate, nil)).Sizes()
 	const keyFrames = 12 * 100_000
 	if hour := sizes.Map + keyFrames + (sizes.Scenes+sizes.Inputs)*3600/seconds; hour > 100e6 {
 		t.Errorf("an hour takes %d bytes: %+v", hour, sizes)

@@ -12,8 +12,12 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// MaxPlayers is how many player slots a frame can have.
-const MaxPlayers = 128
+const (
+	// MaxPlayers is how many player slots a frame can have. It costs only those in use.
+	MaxPlayers = 512
+	// DefaultPlayers is the size of match that the rules and the built-in maps are made for.
+	DefaultPlayers = 128
+)
 
 // An ID names an entity: its slot, and which occupant of that slot it is. Zero names none.
 type ID uint32

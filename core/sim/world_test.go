@@ -18,7 +18,7 @@ import (
 type game struct {
 	sim.History
 	world    *sim.World
-	inputs   [sim.MaxPlayers]sim.Input
+	inputs   [sim.DefaultPlayers]sim.Input
 	commands []sim.Command
 }
 
@@ -68,7 +68,7 @@ func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
 		Vehicles:      []level.VehicleSpawn{{Vehicle: "jeep", Ground: v(-10, 5, -10)}, {Vehicle: "truck", Ground: v(15, 5, 15)}},
 	}
 	g := newGame(t, &s, rules.Default(), workers)
-	for slot := range sim.MaxPlayers {
+	for slot := range sim.DefaultPlayers {
 		g.commands = append(g.commands, sim.Command{Kind: sim.Join, Player: id(slot), Team: sim.TeamA + sim.Team(slot%2)})
 	}
 	g.tick()
@@ -162,7 +162,7 @@ func TestFiveThousandEntitiesAdvanceAndReplayWithoutAllocating(t *testing.T) {
 	r := rules.Default()
 	r.Projectiles[0].FuseS = 100
 	g, random := newGame(t, &s, r, 2), geom.Random(1)
-	for slot := range sim.MaxPlayers {
+	for slot := range sim.DefaultPlayers {
 		g.add(slot, sim.TeamA, v(random.Between(-150, 150), 3, random.Between(-150, 150)))
 		g.inputs[slot] = sim.Input{Forward: 127, Yaw: random.Angle(), Buttons: sim.Fire}
 	}

@@ -182,13 +182,13 @@ func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 }
 
 func TestNothingStarvesAndTheNearComeMoreOften(t *testing.T) {
-	p, relevant := newPair(sim.MaxPlayers, 1), everyone(sim.MaxPlayers)
+	p, relevant := newPair(sim.DefaultPlayers, 1), everyone(sim.DefaultPlayers)
 	for i := range 10 {
 		relevant[len(relevant)-1-i].Weight = 10
 	}
-	updates := make([]int, sim.MaxPlayers)
+	updates := make([]int, sim.DefaultPlayers)
 	for i := range 300 {
-		sent := p.next(sim.MaxPlayers, relevant, 300)
+		sent := p.next(sim.DefaultPlayers, relevant, 300)
 		for _, e := range p.deliver(t, sent).Others {
 			if e.Fresh && i >= 100 {
 				updates[e.Slot()]++
@@ -202,10 +202,10 @@ func TestNothingStarvesAndTheNearComeMoreOften(t *testing.T) {
 }
 
 func TestWhatDoesNotChangeCostsNothing(t *testing.T) {
-	p := newPair(sim.MaxPlayers, 1)
+	p := newPair(sim.DefaultPlayers, 1)
 	var sent packet
 	for range 100 {
-		sent = p.next(0, everyone(sim.MaxPlayers), 1100)
+		sent = p.next(0, everyone(sim.DefaultPlayers), 1100)
 		p.deliver(t, sent)
 		p.encoder.Ack(sent.tick)
 		p.encoder.Ack(sent.tick + 1) // never sent

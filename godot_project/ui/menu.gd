@@ -9,7 +9,7 @@ signal watch_requested(source: String)
 const Menu := preload("res://ui/menu.gd")
 const Picture := preload("res://game/picture.gd")
 
-const MAX_BOTS: int = SalientLink.MAX_PLAYERS - 1
+const MAX_BOTS: int = SalientLink.DEFAULT_PLAYERS - 1
 const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 
 @export var picture: Picture

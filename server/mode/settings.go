@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/salient-net/salient/core/sim"
 )
 
 // Settings are what a host can change about a match. docs/modes.md describes each.
@@ -41,7 +43,7 @@ func (s *Settings) Validate() error {
 		value, least, most int
 	}
 	limits := []limit{
-		{"min_players", s.MinPlayers, 1, 128}, {"warmup_s", s.WarmupS, 0, 3600}, {"length_s", s.LengthS, 0, day},
+		{"min_players", s.MinPlayers, 1, sim.MaxPlayers}, {"warmup_s", s.WarmupS, 0, 3600}, {"length_s", s.LengthS, 0, day},
 		{"score_limit", s.ScoreLimit, 0, 1_000_000}, {"results_s", s.ResultsS, 1, 600},
 		{"capture_s", s.CaptureS, 1, 3600}, {"wave_s", s.WaveS, 1, 600}, {"squad_size", s.SquadSize, 2, 64},
 	}

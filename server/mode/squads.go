@@ -1,6 +1,7 @@
 package mode
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -12,6 +13,8 @@ import (
 type squads struct {
 	teams   [2][][]soldier
 	changed bool
+	// pages is what was last published.
+	pages []match.Squads
 }
 
 type soldier struct {
@@ -47,7 +50,7 @@ func (s *squads) update(m *Match, size int) {
 	}
 	if s.changed {
 		s.changed = false
-		publish(m, match.SquadsMessage, s.slots())
+		s.show(m)
 	}
 }
 
@@ -98,18 +101,30 @@ func (s *squads) transfer(m *Match, p *Player, text string, size int) {
 	}
 }
 
-func (s *squads) slots() (all match.Squads) {
-	for side, team := range s.teams {
-		all[side] = [][]int{}
-		for _, squad := range team {
-			slots := []int{}
-			for _, member := range squad {
-				slots = append(slots, member.id.Slot())
+// show publishes the pages that have changed. One that is no longer needed is left empty.
+func (s *squads) show(m *Match) {
+	// pageItems is how many squads and players of one team fit half a message, at 4 bytes each.
+	const pageItems = 124
+	rest := s.teams
+	for number := 0; number < max(len(s.pages), 1) || len(rest[0])+len(rest[1]) > 0; number++ {
+		page := match.Squads{{}, {}}
+		for side := range rest {
+			for room := pageItems; len(rest[side]) > 0 && len(rest[side][0]) < room; rest[side] = rest[side][1:] {
+				slots := []int{}
+				for _, member := range rest[side][0] {
+					slots = append(slots, member.id.Slot())
+				}
+				page[side], room = append(page[side], slots), room-len(slots)-1
 			}
-			all[side] = append(all[side], slots)
+		}
+		if number == len(s.pages) {
+			s.pages = append(s.pages, match.Squads{})
+		}
+		if !reflect.DeepEqual(page, s.pages[number]) {
+			s.pages[number] = page
+			publish(m, match.SquadsPage(number), page)
 		}
 	}
-	return all
 }
 
 // count returns how many others in a player's squad have a role.

@@ -84,3 +84,39 @@ func TestARolesLimitHoldsForNewcomersTransfersAndThoseWhoChangeTeam(t *testing.T
 		t.Error("a change of team brought a second sniper")
 	}
 }
+
+func TestTheSquadsOfTheLargestMatchFitTheirMessages(t *testing.T) {
+	w, m := warfare(t, "hill")
+	pages := map[string]match.Squads{}
+	show := func(players int) (shown int) {
+		m.Frame.Age, m.Frame.Players, m.Players, m.Commands = 1, nil, nil, nil
+		for slot := range players {
+			team := sim.TeamA + sim.Team(slot%2)
+			m.Frame.Players = append(m.Frame.Players, sim.Player{Team: team, Generation: 1})
+			m.Players = append(m.Players, mode.Player{ID: sim.NewID(slot, 1), Team: team})
+		}
+		w.Tick(m)
+		for _, c := range m.Commands {
+			if strings.HasPrefix(c.Name, match.SquadsMessage) {
+				var page match.Squads
+				must(t, json.Unmarshal(c.Data, &page))
+				if pages[c.Name] = page; len(c.Data) > wire.MaxGameBytes {
+					t.Errorf("%s has %d bytes", c.Name, len(c.Data))
+				}
+			}
+		}
+		for number := range len(pages) {
+			for _, team := range pages[match.SquadsPage(number)] {
+				for _, squad := range team {
+					shown += len(squad)
+				}
+			}
+		}
+		return shown
+	}
+	for _, players := range []int{sim.DefaultPlayers, sim.MaxPlayers, 10} {
+		if shown := show(players); shown != players || players == sim.DefaultPlayers && len(pages) != 1 {
+			t.Errorf("%d pages show %d of %d players", len(pages), shown, players)
+		}
+	}
+}

@@ -36,7 +36,7 @@ var _ends_at: float = -INF
 # As the server sent them. The holds may come before their sectors, and a squad before its players.
 var _scores: Array = []
 var _holds: Array = []
-var _squads: Array = []
+var _squad_pages: Dictionary[int, Array] = {}
 
 
 func _init(get_players: Callable = func() -> Array[NetPlayer]: return []) -> void:
@@ -56,7 +56,7 @@ func get_squads(team: int) -> Array[PackedInt64Array]:
 		if player.team == team:
 			ids[player.id & _SLOT_MASK] = player.id
 	var squads: Array[PackedInt64Array] = []
-	for slots: Variant in _list(_item(_squads, team - 1)):
+	for slots: Variant in _squads_of(team):
 		var squad := PackedInt64Array()
 		for slot: Variant in _list(slots):
 			if ids.has(int(_number(slot))):
@@ -67,7 +67,7 @@ func get_squads(team: int) -> Array[PackedInt64Array]:
 
 ## Returns the number of a player's squad in their team, from 1, or 0 if they have none.
 func get_squad_of(player: NetPlayer) -> int:
-	var squads: Array = _list(_item(_squads, player.team - 1))
+	var squads: Array = _squads_of(player.team)
 	for i: int in squads.size():
 		if _list(squads[i]).has(float(player.id & _SLOT_MASK)):
 			return i + 1
@@ -77,7 +77,14 @@ func get_squad_of(player: NetPlayer) -> int:
 func _clear() -> void:
 	_read_state({})
 	sectors = []
-	_squads = []
+	_squad_pages = {}
+
+
+func _squads_of(team: int) -> Array:
+	var squads: Array = []
+	for page: int in _squad_pages.size():
+		squads.append_array(_list(_item(_list(_squad_pages.get(page)), team - 1)))
+	return squads
 
 
 # Whatever is missing or of the wrong type reads as zero.
@@ -85,7 +92,7 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 	var json := JSON.new()
 	if json.parse(data.get_string_from_utf8()) != OK:
 		return
-	match message_name.trim_prefix(_PREFIX):
+	match message_name.trim_prefix(_PREFIX).get_slice(".", 0):
 		"match":
 			_read_state(_record(json.data))
 		"sectors":
@@ -93,7 +100,7 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 			for entry: Variant in _list(json.data):
 				sectors.append(_sector_of(_record(entry)))
 		"squads":
-			_squads = _list(json.data)
+			_squad_pages[message_name.get_slice(".", 2).to_int()] = _list(json.data)
 	for i: int in sectors.size():
 		var hold: Dictionary = _record(_item(_holds, i))
 		sectors[i].owner_team = _team(hold.get("owner"))

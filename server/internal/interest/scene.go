@@ -21,7 +21,7 @@ type Scene struct {
 	grid grid
 
 	subjects [sim.MaxPlayers]subject
-	pairs    [sim.MaxPlayers * (sim.MaxPlayers - 1) / 2]pair
+	pairs    []pair
 	// spotted is, by team and slot, the generation of the enemy structure that the team has found.
 	spotted [sim.TeamB + 1][sim.EntitySlots]uint16
 	random  geom.Random
@@ -58,6 +58,9 @@ func (s *Scene) Fill(f *sim.Frame) {
 	s.frame = f
 	s.now++
 	s.grid.fill(f)
+	for len(s.pairs) < len(f.Players)*(len(f.Players)-1)/2 {
+		s.pairs = append(s.pairs, pair{})
+	}
 	for slot := range f.Players {
 		p, is := &s.subjects[slot], &f.Players[slot]
 		switch {

@@ -192,7 +192,7 @@ func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
 
 // BenchmarkFullMatch gives what a tick of 128 fighting bots costs the tick's goroutine, and the encoder's.
 func BenchmarkFullMatch(b *testing.B) {
-	r, m := stalled(batchBytes), replaytest.New(b, "valley", sim.MaxPlayers)
+	r, m := stalled(batchBytes), replaytest.New(b, "valley", sim.DefaultPlayers)
 	r.Begin(m.World, m.Frame, "bench", replaytest.Seed)
 	var ticking, encoding time.Duration
 	for b.Loop() {

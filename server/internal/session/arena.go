@@ -61,7 +61,8 @@ func (s *Session) Change(a *Arena) {
 		s.sendEvents(c)
 	}
 	s.flushNotes()
-	s.bySlot, s.counters.Players, s.counters.Bots = [sim.MaxPlayers]*client{}, 0, 0
+	clear(s.bySlot)
+	s.counters.Players, s.counters.Bots = 0, 0
 	s.clearAbsentScores()
 	s.open(a, s.history.Newest().Tick+1)
 	for _, c := range s.clients {

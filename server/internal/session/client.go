@@ -82,7 +82,7 @@ type seat struct {
 }
 
 func (s *Session) enter(c *client) {
-	slot := slices.Index(s.bySlot[:], nil)
+	slot := slices.Index(s.bySlot, nil)
 	s.generations[slot] = max(s.generations[slot]+1, 1)
 	if c.team == sim.NoTeam {
 		c.team = s.smallerTeam()

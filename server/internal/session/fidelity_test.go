@@ -44,7 +44,7 @@ func (m *match) audit(p *player, a *audit) {
 	p.drive = func(now time.Duration) {
 		b.Play(now, p.Session)
 		view := p.View(now)
-		for slot := range sim.MaxPlayers {
+		for slot := range sim.DefaultPlayers {
 			truth, ok := m.truthOf(view, slot)
 			if !ok || slot == p.ID().Slot() || truth.Feet.Sub(view.Eye).Length() > 50 || !m.shows(view, &truth) {
 				continue

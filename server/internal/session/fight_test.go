@@ -28,7 +28,7 @@ func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
 			return true
 		}
 		m.onTick = func(f *sim.Frame) { o.frames = o.frames*31 + f.Hash() }
-		m.joinBots(sim.MaxPlayers, netsim.Conditions{Latency: 80 * ms, Jitter: 10 * ms, Loss: 0.02, Duplicate: 0.01, Reorder: 0.01})
+		m.joinBots(sim.DefaultPlayers, netsim.Conditions{Latency: 80 * ms, Jitter: 10 * ms, Loss: 0.02, Duplicate: 0.01, Reorder: 0.01})
 		before := make([]uint64, len(m.players))
 		for i, p := range m.players {
 			before[i] = p.conn.Counters().BytesReceived
@@ -67,9 +67,9 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 			l, err := maps.Open(name, rules.Default())
 			check(t, err)
 			m := newMatch(t, setup{level: l, seed: 3})
-			m.joinBots(sim.MaxPlayers, typical)
+			m.joinBots(sim.DefaultPlayers, typical)
 			var seen audit
-			for i := 0; i < sim.MaxPlayers; i += 9 {
+			for i := 0; i < sim.DefaultPlayers; i += 9 {
 				m.audit(m.players[i], &seen)
 			}
 			down, worst, up := m.measure(30*time.Second, m.players...)
@@ -178,7 +178,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 }
 
 func BenchmarkTickOf128Players(b *testing.B) {
-	tick := replayedServer(b, sim.MaxPlayers)
+	tick := replayedServer(b, sim.DefaultPlayers)
 	for b.Loop() {
 		tick()
 	}

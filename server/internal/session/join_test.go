@@ -64,7 +64,7 @@ func TestADownloadThatDoesNotMatchItsHashIsRefused(t *testing.T) {
 
 func TestE3AFullServerSaysSoUntilSomeoneLeaves(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t)})
-	m.joinBots(sim.MaxPlayers, netsim.Conditions{})
+	m.joinBots(sim.DefaultPlayers, netsim.Conditions{})
 	var sizes [3]int
 	for _, p := range m.frame().Players {
 		sizes[p.Team]++

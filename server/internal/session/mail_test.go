@@ -214,7 +214,7 @@ func TestAFloodFromEveryoneLosesNoChatAndStarvesNoSnapshot(t *testing.T) {
 			}
 		}
 	})})
-	m.joinBots(sim.MaxPlayers, typical)
+	m.joinBots(sim.DefaultPlayers, typical)
 	var gauges []func() (float64, float64)
 	for _, p := range m.players {
 		gauges = append(gauges, m.gauge(p))

@@ -126,7 +126,7 @@ func newMatch(t testing.TB, s setup) *match {
 		fromClient: wire.FromClient(), fromServer: wire.FromServer(),
 	}
 	m.socket = m.network.Listen()
-	plain, err := enet.Listen(m.socket, 192, 1)
+	plain, err := enet.Listen(m.socket, max(s.maxPlayers, sim.DefaultPlayers)+64, 1)
 	check(t, err)
 	key, err := secure.GenerateKey(m.random)
 	check(t, err)
@@ -142,7 +142,7 @@ func newMatch(t testing.TB, s setup) *match {
 	check(t, err)
 	t.Cleanup(m.world.Close)
 	if s.maxPlayers == 0 {
-		s.maxPlayers = sim.MaxPlayers
+		s.maxPlayers = sim.DefaultPlayers
 	}
 	arena, err := session.NewArena(m.world, s.seed, s.mode, s.settings)
 	check(t, err)

@@ -68,7 +68,7 @@ func TestPredictedOthersAreDrawnInThePresentAndBetterForTheRelay(t *testing.T) {
 
 func TestPredictedModeStaysWithinTheLimitInAFullCourtyard(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t)})
-	m.joinBots(sim.MaxPlayers, typical)
+	m.joinBots(sim.DefaultPlayers, typical)
 	for _, p := range m.players[:3] {
 		check(t, p.SetOthers(client.Predicted))
 	}

@@ -18,7 +18,7 @@ const (
 	// maxHolds is as many as the state's message always has room for.
 	maxHolds = 12
 	// maxPlacedVehicles bounds a tick's time, as that of a pile of vehicles grows with its square.
-	maxPlacedVehicles = sim.MaxPlayers
+	maxPlacedVehicles = sim.DefaultPlayers
 )
 
 // A referee runs a mode through the phases of a match. With no mode it does nothing.

@@ -148,7 +148,7 @@ func TestE1TheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 		}
 		return true
 	}
-	m.joinBots(sim.MaxPlayers, netsim.Conditions{Latency: 250 * ms})
+	m.joinBots(sim.DefaultPlayers, netsim.Conditions{Latency: 250 * ms})
 	for i, p := range m.players {
 		p.fidget(uint64(i))
 	}

@@ -91,7 +91,7 @@ type Session struct {
 	// clients is in order of arrival, so that no map's order reaches a result.
 	clients     []*client
 	byPeer      map[transport.Peer]*client
-	bySlot      [sim.MaxPlayers]*client
+	bySlot      []*client
 	generations [sim.MaxPlayers]uint16
 
 	history sim.History
@@ -131,7 +131,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{
-		config: config, out: out, decoder: wire.FromClient(), byPeer: map[transport.Peer]*client{},
+		config: config, out: out, decoder: wire.FromClient(), byPeer: map[transport.Peer]*client{}, bySlot: make([]*client, config.MaxPlayers),
 		stream: streams, audited: listResources(config.Manifest), journal: journal{recorder: config.Recorder},
 	}
 	s.open(config.Arena, config.FirstTick)
@@ -198,8 +198,9 @@ func (s *Session) Tick(due time.Duration) {
 	s.config.Lap("inputs")
 
 	next, current := s.history.Push()
-	events := s.world.Advance(next, current, s.inputs[:], s.commands)
-	s.journal.tick(next, s.inputs[:], s.commands, events)
+	inputs := s.inputs[:s.config.MaxPlayers]
+	events := s.world.Advance(next, current, inputs, s.commands)
+	s.journal.tick(next, inputs, s.commands, events)
 	s.commands = s.commands[:0]
 	s.config.Lap("replay")
 

@@ -20,8 +20,8 @@ type Settings struct {
 	Name       string   `toml:"name" value:"TEXT" range:"1,64" help:"The name that 'salient status' shows."`
 	Listen     string   `toml:"listen" value:"HOST:PORT" is:"needed,address" help:"IPv4 address and UDP port to listen on."`
 	Password   string   `toml:"password" value:"TEXT" range:"0,64" is:"secret" help:"What a player must give to join."`
-	MaxPlayers int      `toml:"max_players" value:"N" range:"1,128" help:"How many may play."`
-	FillBots   int      `toml:"fill_bots" value:"N" range:"0,128" help:"Keep this many slots filled with bots, which make way for players."`
+	MaxPlayers int      `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
+	FillBots   int      `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
 	Map        string   `toml:"map" value:"NAME_OR_FILE" is:"needed,map" help:"The first map: a built-in one or a baked .smap file."`
 	Rotation   []string `toml:"rotation" value:"MAP,MAP" is:"needed,map" help:"The maps to play in turn."`
 	Mode       string   `toml:"mode" value:"NAME" is:"needed" help:"The game mode."`

@@ -112,7 +112,7 @@ func TestAWrongSettingIsNamedWithItsPlace(t *testing.T) {
 		"s.toml:2: match.name is not a setting; did you mean name, above":    {"[match]\nname = 'x'"},
 		"s.toml:1: server is not a setting; --check":                         {"[server]\nname = 'x'"},
 		"s.toml:1: match must be a table":                                    {"[[match]]\nlength = '1h'"},
-		"s.toml:1: max_players is 129, and must be a whole number from 1 to": {"max_players = 129"},
+		"s.toml:1: max_players is 513, and must be a whole number from 1 to": {"max_players = 513"},
 		`s.toml:1: max_players is "64", and must be a whole number`:          {"max_players = '64'"},
 		"s.toml:1: max_players is NaN":                                       {"max_players = nan"},
 		"s.toml:1: watch_delay is 30, and must be a time with its unit":      {"watch_delay = 30"},

@@ -23,7 +23,7 @@ func TestParityRefusals(t *testing.T) {
 	inFolderWith(t, map[string]string{"bad.toml": "speed = 1\n"})
 	wantRefusal(t, "--output", "parity", "record")
 	wantRefusal(t, "--ticks is 0", "parity", "record", "-o", "a.trace", "--ticks", "0")
-	wantRefusal(t, "--players is 129", "parity", "record", "-o", "a.trace", "--players", "129")
+	wantRefusal(t, "--players is 513", "parity", "record", "-o", "a.trace", "--players", "513")
 	wantRefusal(t, "bad.toml", "parity", "record", "-o", "a.trace", "--rules", "bad.toml")
 	wantRefusal(t, "moon", "parity", "record", "-o", "a.trace", "--map", "moon")
 	wantRefusal(t, `no target "amiga"`, "parity", "--targets", "wasm,amiga")

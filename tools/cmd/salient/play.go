@@ -31,8 +31,8 @@ type playCommand struct {
 
 // Validate is called by the parser.
 func (p *playCommand) Validate() error {
-	if p.Bots < 0 || p.Bots >= sim.MaxPlayers {
-		return fmt.Errorf("there are %d bots, and there may be from 0 to %d", p.Bots, sim.MaxPlayers-1)
+	if p.Bots < 0 || p.Bots >= sim.DefaultPlayers {
+		return fmt.Errorf("there are %d bots, and there may be from 0 to %d", p.Bots, sim.DefaultPlayers-1)
 	}
 	if filepath.Ext(p.Collection) != collection.Extension {
 		return fmt.Errorf("%s is not a %s file", p.Collection, collection.Extension)

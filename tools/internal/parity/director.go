@@ -125,7 +125,7 @@ func (d *director) act(slot int) sim.Input {
 	}
 	phase := uint8(d.frame.Age % snapshotTicks)
 	in.Sight = sim.Sight{Age: a.lag.Age + phase, Span: a.lag.Span, Known: 2 * snapshotTicks, Blend: a.lag.Blend + uint16(phase)*(sim.FullBlend/snapshotTicks)}
-	in.Sight.Mark = uint16(d.frame.Age/sim.TickRate) % (sim.MaxPlayers + 2)
+	in.Sight.Mark = uint16(d.frame.Age/sim.TickRate) % (sim.DefaultPlayers + 2)
 	return in
 }
 

@@ -23,7 +23,7 @@ type Recording struct {
 func Committed() map[string]Recording {
 	recordings := map[string]Recording{}
 	for i, name := range maps.Names() {
-		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.MaxPlayers}, committedTicks}
+		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, committedTicks}
 		// The first also has what ordinary matches seldom do.
 		if i == 0 {
 			r.FirstTick, r.Rules.Match.FriendlyFire = math.MaxUint32-committedTicks/2, true

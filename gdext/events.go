@@ -17,7 +17,7 @@ func (c *salientLink) poll() godot.Array {
 		if c.frame = c.link.Poll(); c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
 			c.entities, c.chunks, c.shownBytes = changes.Tracker{}, nil, 0
 		}
-		c.ticket = cmp.Or(c.frame.Ticket, c.ticket)
+		c.rejoinKey = cmp.Or(c.frame.RejoinKey, c.rejoinKey)
 		events = c.events()
 	} else if c.replay != nil {
 		c.frame = c.replay.Poll()

@@ -21,9 +21,9 @@ const mapCachePath = "user://salient/maps"
 // from under it.
 type salientLink struct {
 	conditions netsim.Conditions
-	// ticket is from the last visit to address, and goes to no other server.
-	address string
-	ticket  client.Ticket
+	// rejoinKey is from the last visit to address, and goes to no other server.
+	address   string
+	rejoinKey client.RejoinKey
 	visit
 }
 
@@ -55,11 +55,11 @@ func (c *salientLink) Free() { c.close() }
 func (c *salientLink) open(host string, port int, key, password, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
-		c.address, c.ticket = address, client.Ticket{}
+		c.address, c.rejoinKey = address, client.RejoinKey{}
 	}
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
 	c.link = link.Open(c.address, dial.Options{
-		Name: name, Cosmetics: cosmetics, Loadout: loadout, Ticket: c.ticket, ServerKey: key, Password: password,
+		Name: name, Cosmetics: cosmetics, Loadout: loadout, RejoinKey: c.rejoinKey, ServerKey: key, Password: password,
 		Maps: dial.NewMapCache(cacheDir), Resources: c.resources, Link: c.conditions,
 	})
 }

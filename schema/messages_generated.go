@@ -314,7 +314,7 @@ func (rcv *Hello) Name() []byte {
 	return nil
 }
 
-func (rcv *Hello) Ticket(j int) byte {
+func (rcv *Hello) RejoinKey(j int) byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -323,7 +323,7 @@ func (rcv *Hello) Ticket(j int) byte {
 	return 0
 }
 
-func (rcv *Hello) TicketLength() int {
+func (rcv *Hello) RejoinKeyLength() int {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
@@ -331,7 +331,7 @@ func (rcv *Hello) TicketLength() int {
 	return 0
 }
 
-func (rcv *Hello) TicketBytes() []byte {
+func (rcv *Hello) RejoinKeyBytes() []byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
 		return rcv._tab.ByteVector(o + rcv._tab.Pos)
@@ -339,7 +339,7 @@ func (rcv *Hello) TicketBytes() []byte {
 	return nil
 }
 
-func (rcv *Hello) MutateTicket(j int, n byte) bool {
+func (rcv *Hello) MutateRejoinKey(j int, n byte) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -376,10 +376,10 @@ func HelloAddSimulation(builder *flatbuffers.Builder, simulation uint32) {
 func HelloAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(name), 0)
 }
-func HelloAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(ticket), 0)
+func HelloAddRejoinKey(builder *flatbuffers.Builder, rejoinKey flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(rejoinKey), 0)
 }
-func HelloStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+func HelloStartRejoinKeyVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
 }
 func HelloAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOffsetT) {
@@ -581,7 +581,7 @@ func (rcv *Welcome) MutateMapFileBytes(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(14, n)
 }
 
-func (rcv *Welcome) Ticket(j int) byte {
+func (rcv *Welcome) RejoinKey(j int) byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -590,7 +590,7 @@ func (rcv *Welcome) Ticket(j int) byte {
 	return 0
 }
 
-func (rcv *Welcome) TicketLength() int {
+func (rcv *Welcome) RejoinKeyLength() int {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
@@ -598,7 +598,7 @@ func (rcv *Welcome) TicketLength() int {
 	return 0
 }
 
-func (rcv *Welcome) TicketBytes() []byte {
+func (rcv *Welcome) RejoinKeyBytes() []byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
 	if o != 0 {
 		return rcv._tab.ByteVector(o + rcv._tab.Pos)
@@ -606,7 +606,7 @@ func (rcv *Welcome) TicketBytes() []byte {
 	return nil
 }
 
-func (rcv *Welcome) MutateTicket(j int, n byte) bool {
+func (rcv *Welcome) MutateRejoinKey(j int, n byte) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -651,10 +651,10 @@ func WelcomeAddMapStreamBytes(builder *flatbuffers.Builder, mapStreamBytes uint3
 func WelcomeAddMapFileBytes(builder *flatbuffers.Builder, mapFileBytes uint32) {
 	builder.PrependUint32Slot(5, mapFileBytes, 0)
 }
-func WelcomeAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(6, flatbuffers.UOffsetT(ticket), 0)
+func WelcomeAddRejoinKey(builder *flatbuffers.Builder, rejoinKey flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(6, flatbuffers.UOffsetT(rejoinKey), 0)
 }
-func WelcomeStartTicketVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+func WelcomeStartRejoinKeyVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
 }
 func WelcomeAddMatch(builder *flatbuffers.Builder, match uint32) {

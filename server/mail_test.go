@@ -66,7 +66,7 @@ func TestAClientReconnectsAndTalksToTheGameOverUDP(t *testing.T) {
 	defer conn.Close()
 	session := conn.Session()
 	stepUntil(t, conn, func() bool { return session.State() >= client.Playing })
-	if session.Ticket() != first.Session().Ticket() || len(s.Roster()) != 1 {
+	if session.RejoinKey() != first.Session().RejoinKey() || len(s.Roster()) != 1 {
 		t.Fatalf("not recognised; ending: %v", session.Ending())
 	}
 
@@ -83,8 +83,8 @@ func TestAClientReconnectsAndTalksToTheGameOverUDP(t *testing.T) {
 	}
 
 	other := start(t, server.Config{})
-	if visit(t, other, dial.Options{}).Session().Ticket() == session.Ticket() {
-		t.Error("two servers gave the same first ticket")
+	if visit(t, other, dial.Options{}).Session().RejoinKey() == session.RejoinKey() {
+		t.Error("two servers gave the same first rejoin key")
 	}
 	if e := visit(t, other, dial.Options{ServerKey: s.Key()}).Session().Ending(); e == nil || e.Reason != client.Insecure {
 		t.Errorf("with another server's key: %v", e)

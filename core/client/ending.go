@@ -29,7 +29,7 @@ const (
 	ServerStopped
 	// Dismissed is any other end that the server chose.
 	Dismissed
-	// Replaced means that another connection came with this one's Ticket.
+	// Replaced means that another connection came with this one's RejoinKey.
 	Replaced
 	// BadResource means that a file differs from the server's manifest. The text names it.
 	BadResource

@@ -10,12 +10,12 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
-// A Ticket is the secret by which a server knows a player who returns. Zero is none.
-type Ticket [16]byte
+// A RejoinKey is the secret by which a server knows a player who returns. Zero is none.
+type RejoinKey [16]byte
 
-// Ticket returns what a later session on this server needs to keep the player's team and score,
+// RejoinKey returns what a later session on this server needs to keep the player's team and score,
 // for 60 s after this one ends. Whoever holds it can take the player's place.
-func (s *Session) Ticket() Ticket { return s.config.Ticket }
+func (s *Session) RejoinKey() RejoinKey { return s.config.RejoinKey }
 
 func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	switch {
@@ -28,7 +28,7 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	}
 	welcome := *m
 	s.welcome, s.heardAt = &welcome, now
-	s.config.Ticket = Ticket(m.Ticket)
+	s.config.RejoinKey = RejoinKey(m.RejoinKey)
 	if s.config.Maps != nil {
 		if l := s.config.Maps.Load(m.MapHash); l != nil {
 			s.enter(l)

@@ -49,8 +49,8 @@ type Config struct {
 	Others Mode
 	// Maps may be nil, and then every join downloads the map.
 	Maps MapStore
-	// Ticket is that of an earlier session, to get its team and score back.
-	Ticket Ticket
+	// RejoinKey is that of an earlier session, to get its team and score back.
+	RejoinKey RejoinKey
 	// Resources may be nil, and then a server with a manifest finds them all missing.
 	Resources Resources
 	// Background runs slow work, such as hashing, away from the session's goroutine. With nil it is
@@ -109,7 +109,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 		s.server, s.heardAt = event.Peer, now
 		s.send(&wire.Hello{
 			Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics,
-			Password: s.config.Password, Ticket: wire.Ticket(s.config.Ticket),
+			Password: s.config.Password, RejoinKey: wire.RejoinKey(s.config.RejoinKey),
 		})
 		s.pulse.greetedAt = now
 	case transport.Disconnected:

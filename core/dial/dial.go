@@ -33,8 +33,8 @@ type Options struct {
 	Maps client.MapStore
 	// Resources answers a server that has a manifest. manifest.Files makes one of a folder.
 	Resources client.Resources
-	// Ticket is that of an earlier session, to get its team and score back. Reconnect sets it.
-	Ticket client.Ticket
+	// RejoinKey is that of an earlier session, to get its team and score back. Reconnect sets it.
+	RejoinKey client.RejoinKey
 	// ServerKey, if set, is the 64 hex digits of the only server's key to accept.
 	ServerKey string
 	// Link makes the network worse on purpose, repeatably for one LinkSeed.
@@ -70,11 +70,11 @@ func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 // new Conn again if this attempt fails.
 func (c *Conn) Reconnect(ctx context.Context) (*Conn, error) {
 	if c.address == "" {
-		return nil, errors.New("only a connection from Open can reconnect; give Over the session's Ticket")
+		return nil, errors.New("only a connection from Open can reconnect; give Over the session's RejoinKey")
 	}
 	c.Close()
 	options := c.options
-	options.Ticket, options.Loadout, options.Others = c.session.Ticket(), c.session.Loadout(), c.session.Others()
+	options.RejoinKey, options.Loadout, options.Others = c.session.RejoinKey(), c.session.Loadout(), c.session.Others()
 	return Open(ctx, c.address, options)
 }
 
@@ -116,7 +116,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	owned = host
 	session, err := client.NewSession(client.Config{
 		Name: options.Name, Password: options.Password,
-		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, Ticket: options.Ticket,
+		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
 		Resources: options.Resources, Background: func(work func()) { go work() },
 	}, host)
 	if err != nil {

@@ -13,14 +13,14 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// A Ticket is the secret by which a server knows a player who returns. Zero is none.
-type Ticket [16]byte
+// A RejoinKey is the secret by which a server knows a player who returns. Zero is none.
+type RejoinKey [16]byte
 
-func readTicket(data []byte) Ticket {
-	if len(data) != len(Ticket{}) {
-		return Ticket{}
+func readRejoinKey(data []byte) RejoinKey {
+	if len(data) != len(RejoinKey{}) {
+		return RejoinKey{}
 	}
-	return Ticket(data)
+	return RejoinKey(data)
 }
 
 // Hello opens a join. Its name is unchecked, so that the server can say what is wrong with it.
@@ -28,7 +28,7 @@ type Hello struct {
 	Protocol   uint16
 	Simulation uint32
 	Name       string
-	Ticket     Ticket
+	RejoinKey  RejoinKey
 	Cosmetics  string
 	Password   string
 }
@@ -38,12 +38,12 @@ func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHell
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	name, cosmetics, password := b.CreateString(m.Name), b.CreateString(m.Cosmetics), b.CreateString(m.Password)
-	var ticket flatbuffers.UOffsetT // zero leaves the field out
-	if m.Ticket != (Ticket{}) {
-		ticket = b.CreateByteVector(m.Ticket[:])
+	var rejoinKey flatbuffers.UOffsetT // zero leaves the field out
+	if m.RejoinKey != (RejoinKey{}) {
+		rejoinKey = b.CreateByteVector(m.RejoinKey[:])
 	}
 	schema.HelloStart(b)
-	schema.HelloAddTicket(b, ticket)
+	schema.HelloAddRejoinKey(b, rejoinKey)
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
 	schema.HelloAddName(b, name)
@@ -55,7 +55,7 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 func (m *Hello) read(body []byte) error {
 	var t schema.Hello
 	t.Init(schema.Root(body))
-	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readTicket(t.TicketBytes()), displayable(t.Cosmetics(), MaxCosmeticsBytes), string(t.Password())}
+	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readRejoinKey(t.RejoinKeyBytes()), displayable(t.Cosmetics(), MaxCosmeticsBytes), string(t.Password())}
 	return nil
 }
 
@@ -102,7 +102,7 @@ type Welcome struct {
 	MapName                      string
 	MapHash                      Hash
 	MapStreamBytes, MapFileBytes int
-	Ticket                       Ticket
+	RejoinKey                    RejoinKey
 	// Match is the first tick of the match.
 	Match sim.Tick
 }
@@ -114,9 +114,9 @@ func (*Welcome) header() (schema.Kind, transport.Channel) {
 func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	document, name, hash := b.CreateByteString(m.Rules.TOML()), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
-	ticket := b.CreateByteVector(m.Ticket[:])
+	rejoinKey := b.CreateByteVector(m.RejoinKey[:])
 	schema.WelcomeStart(b)
-	schema.WelcomeAddTicket(b, ticket)
+	schema.WelcomeAddRejoinKey(b, rejoinKey)
 	schema.WelcomeAddMatch(b, uint32(m.Match))
 	schema.WelcomeAddMatchSeed(b, m.MatchSeed)
 	schema.WelcomeAddRules(b, document)
@@ -132,7 +132,7 @@ func (m *Welcome) read(body []byte) (err error) {
 	t.Init(schema.Root(body))
 	*m = Welcome{
 		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
-		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), Ticket: readTicket(t.TicketBytes()),
+		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
 	}
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
 		return err

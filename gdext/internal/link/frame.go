@@ -17,8 +17,8 @@ type Frame struct {
 	// last is MapChanged, in a frame that is out of the match, however soon the next one has begun.
 	Events   []client.Event
 	Messages []client.Message
-	// Ticket gets the player's team and score back in a later link. It is zero until the server answers.
-	Ticket client.Ticket
+	// RejoinKey gets the player's team and score back in a later link. It is zero until the server answers.
+	RejoinKey client.RejoinKey
 	// Err is why the link has ended, or nil while it has not.
 	Err error
 	// ReceivedBytes of the map's TotalBytes have come. Both are zero if it was not downloaded.
@@ -116,7 +116,7 @@ func (l *Link) sample(s *client.Session) {
 	}
 	// After View, which makes the shots of other players.
 	if (f.ID != 0 || view != nil) && l.takeEvents(s) {
-		*f, l.meter = Frame{Events: f.Events, Ticket: s.Ticket()}, meter{}
+		*f, l.meter = Frame{Events: f.Events, RejoinKey: s.RejoinKey()}, meter{}
 		return
 	}
 	f.TotalBytes = l.mapBytes
@@ -141,7 +141,7 @@ func (l *Link) sample(s *client.Session) {
 			f.Events[0] = entered
 		}
 	}
-	f.Ticket = s.Ticket()
+	f.RejoinKey = s.RejoinKey()
 	if ending := s.Ending(); ending != nil {
 		f.Err = ending
 	}

@@ -9,14 +9,14 @@ import (
 
 func TestOnlyTheLatestToGoAreRemembered(t *testing.T) {
 	var s Session
-	var tickets []wire.Ticket
+	var rejoinKeys []wire.RejoinKey
 	for range maxAbsences + 1 {
-		tickets = append(tickets, s.newSecret())
-		s.remember(&client{stage: playing, team: sim.TeamB, standing: standing{ticket: tickets[len(tickets)-1]}})
+		rejoinKeys = append(rejoinKeys, s.newSecret())
+		s.remember(&client{stage: playing, team: sim.TeamB, standing: standing{rejoinKey: rejoinKeys[len(rejoinKeys)-1]}})
 	}
 	for i, want := range []sim.Team{sim.NoTeam, sim.TeamB} {
 		var c client
-		if s.recognise(&c, tickets[i]); c.team != want {
+		if s.recognise(&c, rejoinKeys[i]); c.team != want {
 			t.Errorf("player %d came back to team %d", i, c.team)
 		}
 	}

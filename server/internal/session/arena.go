@@ -67,7 +67,7 @@ func (s *Session) Change(a *Arena) {
 	s.open(a, s.history.Newest().Tick+1)
 	for _, c := range s.clients {
 		if c.stage != greeting {
-			c.seat, c.standing = seat{}, standing{ticket: c.standing.ticket, until: s.tickAt + returnLimit}
+			c.seat, c.standing = seat{}, standing{rejoinKey: c.standing.rejoinKey, until: s.tickAt + returnLimit}
 			s.greet(s.tickAt, c)
 		}
 	}

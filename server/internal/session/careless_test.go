@@ -218,7 +218,7 @@ func TestTheWarmupsScoreIsClearedForAPlayerOnTheWayBack(t *testing.T) {
 		}
 		return !held
 	}
-	m.connect(delayed, func(o *dial.Options) { o.Ticket = gone.Ticket() })
+	m.connect(delayed, func(o *dial.Options) { o.RejoinKey = gone.RejoinKey() })
 	m.until("play begins", 4*time.Second, func() bool { return m.server.State().Phase == state.Playing })
 	m.server.Handle(m.now, ready[0])
 	if roster := m.server.Roster(); len(roster) != 2 || roster[1].Score != 0 {

@@ -25,7 +25,7 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 	if c.stage != greeting {
 		return false
 	}
-	previous := s.holderOf(m.Ticket)
+	previous := s.holderOf(m.RejoinKey)
 	if reason, detail := s.screen(c, m, previous); reason != schema.ReasonNone {
 		s.dismiss(c, reason, detail)
 		return true
@@ -33,7 +33,7 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 	if previous != nil {
 		s.dismiss(previous, schema.ReasonReplaced, "the player came back on another connection")
 	}
-	if s.recognise(c, m.Ticket); s.draining && c.team == sim.NoTeam {
+	if s.recognise(c, m.RejoinKey); s.draining && c.team == sim.NoTeam {
 		s.dismiss(c, schema.ReasonDraining, "the server is about to stop, and takes no new players")
 		return true
 	}
@@ -72,7 +72,7 @@ func (s *Session) screen(c *client, m *wire.Hello, previous *client) (schema.Rea
 
 // greet tells a client of the match and of who is in it, and has it load the map.
 func (s *Session) greet(at time.Duration, c *client) {
-	c.stage, c.deadline, s.welcome.Ticket = loading, at+loadingLimit, c.standing.ticket
+	c.stage, c.deadline, s.welcome.RejoinKey = loading, at+loadingLimit, c.standing.rejoinKey
 	s.send(c, &s.welcome)
 	for _, other := range s.bySlot {
 		if other != nil {

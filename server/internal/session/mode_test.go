@@ -273,7 +273,7 @@ func TestWhoIsKeptOutIsToldWhy(t *testing.T) {
 		t.Errorf("counted %v", got)
 	}
 	dropped.Leave()
-	m.join(delayed, as("b", "open sesame"), func(o *dial.Options) { o.Ticket = dropped.Ticket() })
+	m.join(delayed, as("b", "open sesame"), func(o *dial.Options) { o.RejoinKey = dropped.RejoinKey() })
 }
 
 // strip has five sectors in a line along X, with the teams starting on either side of the middle one.

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// returnLimit is how long after a player goes their ticket is honoured.
+	// returnLimit is how long after a player goes their rejoin key is honoured.
 	returnLimit = 60 * time.Second
 	// maxAbsences is how many are remembered. Beyond it the earliest to go are forgotten.
 	maxAbsences = 4096
@@ -20,19 +20,19 @@ const (
 
 // A standing is a client's place in the match.
 type standing struct {
-	ticket wire.Ticket
-	score  wire.Score
-	// until is when the ticket of a player who is on the way back lapses, should they not make it.
+	rejoinKey wire.RejoinKey
+	score     wire.Score
+	// until is when the rejoin key of a player who is on the way back lapses, should they not make it.
 	until time.Duration
 	// owed is whose scores the client has still to be told.
 	owed []sim.ID
 }
 
 type absence struct {
-	ticket wire.Ticket
-	team   sim.Team
-	score  wire.Score
-	until  time.Duration
+	rejoinKey wire.RejoinKey
+	team      sim.Team
+	score     wire.Score
+	until     time.Duration
 }
 
 type returns struct {
@@ -48,27 +48,27 @@ func (s *Session) newSecret() [16]byte {
 	return [16]byte(mac.Sum(nil))
 }
 
-// holderOf returns the connection that has a ticket, or nil.
-func (s *Session) holderOf(ticket wire.Ticket) *client {
+// holderOf returns the connection that has a rejoin key, or nil.
+func (s *Session) holderOf(rejoinKey wire.RejoinKey) *client {
 	for _, c := range s.clients {
-		if c.stage != greeting && hmac.Equal(c.standing.ticket[:], ticket[:]) {
+		if c.stage != greeting && hmac.Equal(c.standing.rejoinKey[:], rejoinKey[:]) {
 			return c
 		}
 	}
 	return nil
 }
 
-// recognise gives a client what its ticket stands for, or else a new ticket.
-func (s *Session) recognise(c *client, ticket wire.Ticket) {
+// recognise gives a client what its rejoin key stands for, or else a new rejoin key.
+func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 	r := &s.returns
 	r.absences = slices.DeleteFunc(r.absences, func(a absence) bool { return s.tickAt > a.until })
-	i := slices.IndexFunc(r.absences, func(a absence) bool { return hmac.Equal(a.ticket[:], ticket[:]) })
+	i := slices.IndexFunc(r.absences, func(a absence) bool { return hmac.Equal(a.rejoinKey[:], rejoinKey[:]) })
 	if i < 0 {
-		c.standing.ticket = s.newSecret()
+		c.standing.rejoinKey = s.newSecret()
 		return
 	}
 	a := r.absences[i]
-	c.team, c.standing = a.team, standing{ticket: a.ticket, score: a.score, until: a.until}
+	c.team, c.standing = a.team, standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until}
 	r.absences = slices.Delete(r.absences, i, i+1)
 }
 
@@ -84,5 +84,5 @@ func (s *Session) remember(c *client) {
 	if len(r.absences) == maxAbsences {
 		r.absences = slices.Delete(r.absences, 0, 1)
 	}
-	r.absences = append(r.absences, absence{c.standing.ticket, c.team, c.standing.score, until})
+	r.absences = append(r.absences, absence{c.standing.rejoinKey, c.team, c.standing.score, until})
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func returning(p *player) func(*dial.Options) {
-	return func(o *dial.Options) { o.Ticket = p.Ticket() }
+	return func(o *dial.Options) { o.RejoinKey = p.RejoinKey() }
 }
 
 // fall kills a player, by no one's hand.
@@ -93,8 +93,8 @@ func TestAPlayerKeepsTeamAndScoreFor60Seconds(t *testing.T) {
 	p.Leave()
 	m.run(61 * time.Second)
 	late := m.join(delayed, returning(p))
-	if m.requireStanding(late, sim.TeamA, 0); late.Ticket() == p.Ticket() {
-		t.Error("the lapsed ticket was given out again")
+	if m.requireStanding(late, sim.TeamA, 0); late.RejoinKey() == p.RejoinKey() {
+		t.Error("the lapsed rejoin key was given out again")
 	}
 }
 
@@ -104,9 +104,9 @@ func TestAReturnReplacesTheOldConnectionEvenOnAFullServer(t *testing.T) {
 	old := m.join(delayed)
 	m.fall(old)
 	old.link.SetConditions(netsim.Conditions{Loss: 1})
-	guesser := m.connect(delayed, returning(old), func(o *dial.Options) { o.Ticket[15]++ })
+	guesser := m.connect(delayed, returning(old), func(o *dial.Options) { o.RejoinKey[15]++ })
 	if m.run(time.Second); guesser.Ending() == nil || guesser.Ending().Reason != client.ServerFull {
-		t.Fatalf("with a wrong ticket: %v", guesser.Ending())
+		t.Fatalf("with a wrong rejoin key: %v", guesser.Ending())
 	}
 	back := m.join(delayed, returning(old))
 	old.link.SetConditions(delayed)
@@ -128,13 +128,13 @@ func TestAReturnThatBreaksOffCanBeTriedAgain(t *testing.T) {
 	m.requireStanding(m.join(delayed, returning(attempt)), sim.TeamA, 1)
 }
 
-func TestTicketsOweNothingToTheMatchSeed(t *testing.T) {
-	tickets := map[client.Ticket]bool{{}: true}
+func TestRejoinKeysOweNothingToTheMatchSeed(t *testing.T) {
+	rejoinKeys := map[client.RejoinKey]bool{{}: true}
 	for secret := range byte(2) {
 		m := newMatch(t, setup{level: field(t, 10), configure: func(c *session.Config) { c.Secret[0] = secret }})
-		tickets[m.join(delayed).Ticket()], tickets[m.join(delayed).Ticket()] = true, true
+		rejoinKeys[m.join(delayed).RejoinKey()], rejoinKeys[m.join(delayed).RejoinKey()] = true, true
 	}
-	if len(tickets) != 5 {
-		t.Errorf("tickets: %v", tickets)
+	if len(rejoinKeys) != 5 {
+		t.Errorf("rejoin keys: %v", rejoinKeys)
 	}
 }

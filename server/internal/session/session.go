@@ -44,7 +44,7 @@ type Config struct {
 	Lap func(stage string)
 	// Recorder may be nil.
 	Recorder Recorder
-	// Secret is what tickets are made from. Unlike a match's seed, no client may know it.
+	// Secret is what rejoin keys are made from. Unlike a match's seed, no client may know it.
 	Secret [32]byte
 }
 

@@ -1,0 +1,107 @@
+package lobby
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/salient-net/salient/core/wire"
+)
+
+const (
+	callTimeout    = 15 * time.Second
+	maxAnswerBytes = 4 << 20
+)
+
+// An Error is the body of every refusal.
+type Error struct {
+	// Code is one of a fixed set of words, for programs. Message is for people.
+	Code    string `json:"code"`
+	Message string `json:"error"`
+	// Field is the part of the request that was wrong, if one was.
+	Field string `json:"field,omitempty"`
+
+	Status     int           `json:"-"`
+	RetryAfter time.Duration `json:"-"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Temporary reports whether the same request may succeed later.
+func (e *Error) Temporary() bool {
+	return e.Status == http.StatusTooManyRequests || e.Status >= http.StatusInternalServerError
+}
+
+// An Endpoint makes single calls to any route of a lobby.
+type Endpoint struct {
+	base   string
+	client http.Client
+}
+
+// NewEndpoint takes a URL such as https://lobby.example.com. A nil transport is net/http's default.
+func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return nil, errors.New("a lobby's address is http://HOST:PORT or https://HOST, with no password or query")
+	}
+	return &Endpoint{strings.TrimRight(address, "/"), http.Client{
+		Transport: transport, Timeout: callTimeout,
+		// Following one would turn a POST into a GET, whose success says nothing of the POST.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// Call sends in and fills out; either may be nil, and the bearer empty. A refusal is an *Error.
+func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, out any) error {
+	var body []byte
+	if in != nil {
+		var err error
+		if body, err = json.Marshal(in); err != nil {
+			return err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, e.base+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	if in != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if bearer != "" {
+		request.Header.Set("Authorization", "Bearer "+bearer)
+	}
+	response, err := e.client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes)); err != nil {
+		return fmt.Errorf("the lobby's answer is cut off: %w", err)
+	}
+	if response.StatusCode != http.StatusOK {
+		return refusal(response, body)
+	}
+	if out != nil && json.Unmarshal(body, out) != nil {
+		return fmt.Errorf("%s does not answer as a lobby does", e.base)
+	}
+	return nil
+}
+
+func refusal(response *http.Response, body []byte) *Error {
+	var e Error
+	if json.Unmarshal(body, &e) != nil || e.Code == "" { // a proxy's page, perhaps
+		e = Error{Message: "the lobby's address answered " + response.Status}
+	}
+	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+	e.Message = wire.Printable(e.Message[:min(len(e.Message), 2*wire.MaxDetailBytes)])
+	e.Status, e.RetryAfter = response.StatusCode, time.Duration(min(max(seconds, 0), 60))*time.Second
+	return &e
+}

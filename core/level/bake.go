@@ -52,13 +52,14 @@ func Bake(source Source) (*Level, error) {
 	if len(l.surfaces) == 0 {
 		l.surfaces = []Surface{{Name: "default", Color: 0xa0a0a0}}
 	}
+	ordered := bvh.Mesh{Vertices: welded.Vertices, Corners: make([][3]uint32, len(order))}
 	for i, triangle := range order {
-		l.surfaceOf[i] = surfaceOf[triangle]
+		l.surfaceOf[i], ordered.Corners[i] = surfaceOf[triangle], welded.Corners[triangle]
 	}
 	if err := l.checkLabels(); err != nil {
 		return nil, err
 	}
-	if l.tree, err = bvh.New(reorder(welded, order), shape); err != nil {
+	if l.tree, err = bvh.New(ordered, shape); err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -92,21 +93,4 @@ func weld(faces []Face) (mesh bvh.Mesh, surfaceOf []uint8, err error) {
 		surfaceOf = append(surfaceOf, face.Surface)
 	}
 	return mesh, surfaceOf, nil
-}
-
-// reorder puts the triangles in the given order and the vertices in order of first use, which
-// keeps a leaf's data together in memory.
-func reorder(mesh bvh.Mesh, order []uint32) bvh.Mesh {
-	out := bvh.Mesh{Vertices: make([]geom.Vec3, 0, len(mesh.Vertices)), Corners: make([][3]uint32, len(order))}
-	placed := make([]uint32, len(mesh.Vertices)) // the new index plus one
-	for i, triangle := range order {
-		for c, vertex := range mesh.Corners[triangle] {
-			if placed[vertex] == 0 {
-				out.Vertices = append(out.Vertices, mesh.Vertices[vertex])
-				placed[vertex] = uint32(len(out.Vertices))
-			}
-			out.Corners[i][c] = placed[vertex] - 1
-		}
-	}
-	return out
 }

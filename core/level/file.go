@@ -16,7 +16,7 @@ import (
 
 // Encode returns the level as a .smap file; schema/map.fbs describes the format.
 func (l *Level) Encode() []byte {
-	mesh, shape := l.tree.Mesh, l.tree.Shape()
+	mesh, shape := l.tree.Mesh(), l.tree.Shape()
 	b := flatbuffers.NewBuilder(12*len(mesh.Vertices) + 13*len(mesh.Corners) + len(shape) + 1<<17)
 
 	name := b.CreateString(l.name)

@@ -51,7 +51,7 @@ func (l *Level) Name() string { return l.name }
 func (l *Level) Bounds() geom.Box { return l.tree.Bounds }
 
 // TriangleCount returns how many triangles there are.
-func (l *Level) TriangleCount() int { return len(l.tree.Corners) }
+func (l *Level) TriangleCount() int { return l.tree.Triangles }
 
 // Triangle returns one triangle. Those with near indices tend to lie near each other.
 func (l *Level) Triangle(index int) geom.Triangle { return l.tree.Triangle(uint32(index)) }

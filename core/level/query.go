@@ -1,6 +1,8 @@
 package level
 
 import (
+	"math"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/collide"
@@ -18,62 +20,60 @@ type Hit struct {
 // Raycast finds the nearest triangle within rangeM along a unit direction. Both sides of a
 // triangle count, and no ray slips between two that share an edge.
 func (l *Level) Raycast(origin, direction geom.Vec3, rangeM float32) (Hit, bool) {
-	if !castable(origin, direction, rangeM) {
+	var ray bvh.Ray
+	if !aim(&ray, origin, direction, rangeM) || !l.tree.Nearest(&ray) {
 		return Hit{}, false
 	}
-	ray := bvh.NewRay(origin, direction)
-	triangle, distance, ok := l.tree.Raycast(&ray, rangeM, false)
-	if !ok {
-		return Hit{}, false
+	return Hit{ray.Limit, l.tree.Facing(&ray), int(ray.Triangle)}, true
+}
+
+// Reach is Raycast for those who need only the distance, which is rangeM if nothing is that near.
+func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
+	var ray bvh.Ray
+	if !aim(&ray, origin, direction, rangeM) {
+		return rangeM
 	}
-	normal := l.tree.Triangle(triangle).Normal()
-	if normal == (geom.Vec3{}) {
-		normal = direction
-	}
-	if normal.Dot(direction) > 0 {
-		normal = normal.Neg()
-	}
-	return Hit{distance, normal, int(triangle)}, true
+	l.tree.Nearest(&ray)
+	return ray.Limit
 }
 
 // Blocked reports whether a triangle lies between two points. It is faster than Raycast.
-func (l *Level) Blocked(from, to geom.Vec3) bool {
-	if !castable(from, to.Sub(from), 1) {
-		return false
-	}
-	ray := bvh.NewRay(from, to.Sub(from))
-	_, _, hit := l.tree.Raycast(&ray, 1, true)
-	return hit
+func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
+
+// BlockedBy is Blocked for a line that is asked about again and again. It sets hint to a name for the
+// few triangles round the one that it found in the way, and next time tries those first, which is
+// several times faster than a search. A hint starts as zero, and no value of it changes the answer.
+func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
+	var ray bvh.Ray
+	return aim(&ray, from, to.Sub(from), 1) && l.tree.Any(&ray, hint)
 }
 
-// BlockedBy is Blocked for a line that is asked about again and again. It tries the triangle with
-// the index in hint first, and sets hint to the one that it found in the way.
-func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
-	if !castable(from, to.Sub(from), 1) {
-		return false
-	}
-	ray := bvh.NewRay(from, to.Sub(from))
-	if int(*hint) < l.TriangleCount() {
-		t := l.tree.Triangle(*hint)
-		if share := ray.Distance(&t.A, &t.B, &t.C); share >= 0 && share <= 1 {
-			return true
-		}
-	}
-	triangle, _, hit := l.tree.Raycast(&ray, 1, true)
-	if hit {
-		*hint = triangle
-	}
-	return hit
+// aim sets a ray, and reports whether it can be cast.
+func aim(ray *bvh.Ray, origin, direction geom.Vec3, length float32) bool {
+	ray.Origin, ray.Direction, ray.Limit = origin, direction, length
+	return castable(origin, direction, length)
 }
 
 // castable keeps out NaN, infinity and the zero direction, on which processors disagree.
 func castable(origin, direction geom.Vec3, length float32) bool {
-	return origin.Within(1e6) && direction.Within(1e6) && !direction.Within(1e-12) && length >= 0
+	const least, most = 0x2b8cbccc, 0x49742400 // the bits of 1e-12 and 1e6
+	along := greatestBits(direction)
+	return along > least && max(along, greatestBits(origin)) <= most && length >= 0
+}
+
+// greatestBits returns the bits of the greatest part of v, less its sign. NaN is the greatest of all.
+func greatestBits(v geom.Vec3) uint32 {
+	return max(math.Float32bits(v.X)<<1, math.Float32bits(v.Y)<<1, math.Float32bits(v.Z)<<1) >> 1
 }
 
 // AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
 func (l *Level) AppendOverlapping(triangles []uint32, box geom.Box) []uint32 {
 	return l.tree.AppendOverlapping(triangles, box)
+}
+
+// AppendTriangles is AppendOverlapping for the triangles themselves.
+func (l *Level) AppendTriangles(triangles []geom.Triangle, box geom.Box) []geom.Triangle {
+	return l.tree.AppendTriangles(triangles, box)
 }
 
 // A Capsule stands upright on its lowest point. Its height is at least twice its radius.

@@ -1,6 +1,7 @@
 package bvh
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -13,85 +14,164 @@ func point(random *geom.Random, size float32) geom.Vec3 {
 
 func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
 	t.Helper()
-	var mesh Mesh
-	for i := range uint32(count) {
-		mesh.Vertices = append(mesh.Vertices, corner(int(i)), corner(int(i)), corner(int(i)))
-		mesh.Corners = append(mesh.Corners, [3]uint32{3 * i, 3*i + 1, 3*i + 2})
+	var soup, mesh Mesh
+	indexOf := map[geom.Vec3]uint32{}
+	vertex := func(triangle int) uint32 {
+		v := corner(triangle)
+		if _, known := indexOf[v]; !known {
+			indexOf[v], soup.Vertices = uint32(len(soup.Vertices)), append(soup.Vertices, v)
+		}
+		return indexOf[v]
 	}
-	shape, order := Plan(mesh)
-	for i, triangle := range order {
-		mesh.Corners[i] = [3]uint32{3 * triangle, 3*triangle + 1, 3*triangle + 2}
+	for i := range count {
+		soup.Corners = append(soup.Corners, [3]uint32{vertex(i), vertex(i), vertex(i)})
+	}
+	shape, order := Plan(soup)
+	for _, triangle := range order {
+		mesh.Vertices, mesh.Corners = soup.Vertices, append(mesh.Corners, soup.Corners[triangle])
 	}
 	tree, err := New(mesh, shape)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(tree.Shape(), shape) {
-		t.Fatal("the shape did not survive")
+	kept := tree.Mesh()
+	if !slices.Equal(tree.Shape(), shape) || len(kept.Vertices) != len(mesh.Vertices) {
+		t.Fatal("the shape or the vertices did not survive")
+	}
+	for i := range uint32(count) {
+		if want := mesh.Triangle(i); tree.Triangle(i) != want || kept.Triangle(i) != want {
+			t.Fatalf("triangle %d did not survive", i)
+		}
 	}
 	return tree
 }
 
-func TestQueriesEqualBruteForce(t *testing.T) {
-	hits := 0
-	for seed, count := range []int{1, 4, 5, 33, 500, 3000} {
+// scatter returns a tree of small triangles. On a coarse grid many are degenerate or share vertices,
+// and ties, shared planes and rays along box sides are common.
+func scatter(t *testing.T, random *geom.Random, count int, grid geom.Grid) *Tree {
+	t.Helper()
+	var center geom.Vec3
+	calls := 0
+	return build(t, count, func(int) geom.Vec3 {
+		if calls++; calls%12 == 1 {
+			center = point(random, 15)
+		}
+		return grid.Snap(center.Add(point(random, 2)))
+	})
+}
+
+// eachQuery gives rays, and a box round the start of each, in trees of many sizes.
+func eachQuery(t *testing.T, check func(tree *Tree, ray Ray, box geom.Box)) {
+	t.Helper()
+	for seed, count := range []int{1, 4, 9, 33, 500, 2000} {
 		random := geom.Random(seed)
-		// Whole coordinates make ties, shared planes and rays along box sides common.
 		for _, grid := range []geom.Grid{1, 1e4} {
-			var center geom.Vec3
-			calls := 0
-			tree := build(t, count, func(int) geom.Vec3 {
-				if calls++; calls%3 == 1 {
-					center = point(&random, 15)
+			tree := scatter(t, &random, count, grid)
+			for i := range 1500 {
+				ray := Ray{Origin: grid.Snap(point(&random, 18)), Direction: grid.Snap(point(&random, 1.4)), Limit: 30}
+				box := geom.EmptyBox().With(ray.Origin).With(ray.Origin.AddScaled(ray.Direction, 4))
+				switch i % 16 {
+				case 0:
+					ray.Direction = ray.Direction.Neg() // with zeros that are negative
+				case 1:
+					ray.Limit = float32(math.Inf(1))
+				case 2:
+					ray.Origin, ray.Limit = tree.Triangle(uint32(random.Below(count))).B, float32(math.Copysign(0, -1))
+				case 3:
+					ray.Direction.Y = 1e-42
+				case 4:
+					ray.Direction, ray.Limit = ray.Direction.Scale(1e-11), 3e12
 				}
-				return grid.Snap(center.Add(point(&random, 3)))
-			})
-			for range 1500 {
-				origin, direction := grid.Snap(point(&random, 20)), grid.Snap(point(&random, 1.4))
-				if direction == (geom.Vec3{}) {
-					continue
-				}
-				ray, box := NewRay(origin, direction), geom.EmptyBox().With(origin).With(origin.AddScaled(direction, 4))
-				want, nearest, overlapping := -1, float32(30), []uint32(nil)
-				for i := range uint32(count) {
-					tri := tree.Triangle(i)
-					if d := ray.Distance(&tri.A, &tri.B, &tri.C); d >= 0 && (d < nearest || d == nearest && want < 0) {
-						want, nearest = int(i), d
-					}
-					if tri.Bounds().Overlaps(box) {
-						overlapping = append(overlapping, i)
-					}
-				}
-				got, distance, hit := tree.Raycast(&ray, 30, false)
-				_, _, blocked := tree.Raycast(&ray, 30, true)
-				if hit != (want >= 0) || blocked != hit || hit && (int(got) != want || distance != nearest) {
-					t.Fatalf("%v along %v: triangle %d at %v (%v), want %d at %v", origin, direction, got, distance, hit, want, nearest)
-				}
-				if got := tree.AppendOverlapping(nil, box); !slices.Equal(got, overlapping) {
-					t.Fatalf("%v overlaps %v, want %v", box, got, overlapping)
-				}
-				if hit {
-					hits++
+				if !ray.Direction.Within(1e-12) {
+					check(tree, ray, box)
 				}
 			}
 		}
 	}
+}
+
+func TestQueriesEqualBruteForce(t *testing.T) {
+	hits, hint := 0, uint32(0)
+	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
+		c := newCaster(&ray)
+		project := func(v geom.Vec3) geom.Vec3 { return c.project(v.Axis(int(c.x)), v.Axis(int(c.y)), v.Axis(int(c.z))) }
+		var indices []uint32
+		var triangles []geom.Triangle
+		for i := range uint32(tree.Triangles) {
+			tri := tree.Triangle(i)
+			if d := c.distance(project(tri.A), project(tri.B), project(tri.C)); d >= 0 && (d < c.Limit || d == c.Limit && i < c.Triangle) {
+				c.Triangle, c.Limit = i, d
+			}
+			if tri.Bounds().Overlaps(box) {
+				indices, triangles = append(indices, i), append(triangles, tri)
+			}
+		}
+		got := ray
+		hit := tree.Nearest(&got)
+		if got.Triangle != c.Triangle || got.Limit != c.Limit {
+			t.Fatalf("%+v: triangle %d at %v, want %d at %v", ray, got.Triangle, got.Limit, c.Triangle, c.Limit)
+		}
+		// The hint is the last ray's, perhaps in another tree; then this one's; then any number.
+		for _, h := range []*uint32{&hint, &hint, new(uint32(hits))} {
+			if again := ray; tree.Any(&again, h) != hit {
+				t.Fatalf("%+v: with the hint %d, Any is not %v", ray, *h, hit)
+			}
+		}
+		if got := tree.AppendOverlapping(nil, box); !slices.Equal(got, indices) || !slices.Equal(tree.AppendTriangles(nil, box), triangles) {
+			t.Fatalf("%v overlaps %v, want %v", box, got, indices)
+		}
+		if hit {
+			hits++
+		}
+	})
 	if hits < 2000 {
 		t.Errorf("only %d rays hit", hits)
 	}
 }
 
 func TestKernelsEqualTheirPortableTwins(t *testing.T) {
-	random := geom.Random(1)
-	tree := build(t, 300, func(int) geom.Vec3 { return point(&random, 10) })
-	for range 20_000 {
-		n := &tree.nodes[random.Below(len(tree.nodes))]
-		ray := NewRay(point(&random, 12), geom.Grid(2).Snap(point(&random, 1)).Raised(0.1))
-		box := geom.EmptyBox().With(point(&random, 12)).Grown(1)
-		var got, want [width]float32
-		if crossed(n, &ray, 9, &got) != crossedPortable(n, &ray, 9, &want) || got != want || overlapped(n, &box) != overlappedPortable(n, &box) {
-			t.Fatalf("the kernels differ on %+v and %v", ray, box)
+	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
+		for _, anyHit := range []bool{false, true} {
+			for _, start := range []ref{root, leafBit} {
+				got, want := ray, ray
+				tree.cast(&got, start, anyHit)
+				tree.castPortable(&want, start, anyHit, &Work{})
+				if got != want || math.Float32bits(got.Limit) != math.Float32bits(want.Limit) {
+					t.Fatalf("%+v gives %+v, and its twin %+v", ray, got, want)
+				}
+			}
 		}
+		got, want := search{box: box}, search{box: box}
+		for more := true; more; {
+			more = tree.advance(&got)
+			if more != tree.advancePortable(&want, &Work{}) ||
+				more && (got.leaf != want.leaf || got.depth != want.depth || got.lanes&(1<<tree.leaf(got.leaf).count()-1) != want.lanes) {
+				t.Fatalf("%v stops at %+v, and its twin at %+v", box, got, want)
+			}
+		}
+	})
+}
+
+// A file may hold any shape. In this one every level leaves a leaf waiting on the stack.
+func TestTheDeepestTreeFitsTheStack(t *testing.T) {
+	var mesh Mesh
+	var shape Shape
+	for i := range uint32(maxDepth) {
+		x := float32(i)
+		mesh.Vertices = append(mesh.Vertices, geom.V(x, -1, -1), geom.V(x, 1, -1), geom.V(x, -1, 1))
+		mesh.Corners = append(mesh.Corners, [3]uint32{3 * i, 3*i + 1, 3*i + 2})
+		shape = append(shape, shapeInner, 1, 0, 0, 0, 0, 0, 0)
+	}
+	mesh.Corners = append(mesh.Corners, mesh.Corners[0])
+	shape[len(shape)-width] = 1
+	tree, err := New(mesh, shape)
+	if err != nil {
+		t.Fatal(err)
+	}
+	miss := Ray{Origin: geom.V(-1, 0.9, 0.9), Direction: geom.V(1, 0, 0), Limit: 100}
+	hit := Ray{Origin: geom.V(-1, -0.5, -0.5), Direction: geom.V(1, 0, 0), Limit: 100}
+	if found := tree.AppendOverlapping(nil, tree.Bounds); tree.Nearest(&miss) || !tree.Nearest(&hit) || hit.Triangle != 0 || len(found) != maxDepth+1 {
+		t.Errorf("got %+v, %+v and %v", miss, hit, found)
 	}
 }
 
@@ -116,7 +196,7 @@ func TestABadShapeIsRefused(t *testing.T) {
 		"the tree has unused nodes":                            append(node(2), node()...),
 		"the tree holds 1 of 2 triangles":                      node(1),
 		"node 0 of the tree names triangles that do not exist": node(3),
-		"the tree is deeper than 24 levels":                    slices.Repeat(node(shapeInner), 1000),
+		"the tree is deeper than 64 levels":                    slices.Repeat(node(shapeInner), 1000),
 	} {
 		if _, err := New(mesh, shape); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

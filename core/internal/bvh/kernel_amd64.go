@@ -2,28 +2,27 @@
 
 package bvh
 
-import (
-	"golang.org/x/sys/cpu"
+import "golang.org/x/sys/cpu"
 
-	"github.com/salient-net/salient/core/geom"
-)
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1
 
-func crossed(n *node, r *Ray, limit float32, entries *[width]float32) uint32 {
-	if cpu.X86.HasAVX2 {
-		return crossedAVX2(n, r, limit, entries)
+func (t *Tree) cast(r *Ray, start ref, anyHit bool) {
+	if hasAVX2 {
+		castAVX2(t, r, start, anyHit)
+		return
 	}
-	return crossedPortable(n, r, limit, entries)
+	t.castPortable(r, start, anyHit, &Work{})
 }
 
-func overlapped(n *node, box *geom.Box) uint32 {
-	if cpu.X86.HasAVX2 {
-		return overlappedAVX2(n, box)
+func (t *Tree) advance(s *search) bool {
+	if hasAVX2 {
+		return advanceAVX2(t, s)
 	}
-	return overlappedPortable(n, box)
+	return t.advancePortable(s, &Work{})
 }
 
 //go:noescape
-func crossedAVX2(n *node, r *Ray, limit float32, entries *[width]float32) uint32
+func castAVX2(t *Tree, r *Ray, start ref, anyHit bool)
 
 //go:noescape
-func overlappedAVX2(n *node, box *geom.Box) uint32
+func advanceAVX2(t *Tree, s *search) bool

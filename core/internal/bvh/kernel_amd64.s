@@ -3,62 +3,437 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// SLAB narrows [Y0, Y1] to where the ray (BX) is between two sides of each box of the node (AX).
-// Rows are 32 bytes, and the offsets of an axis's two rows add up to both.
-#define SLAB(at, both) \
-	MOVL         (Ray_near+at)(BX), CX;    \
-	SHLL         $5, CX;                   \
-	MOVL         $both, DX;                \
-	SUBL         CX, DX;                   \
-	VBROADCASTSS (Ray_origin+at)(BX), Y2;  \
-	VBROADCASTSS (Ray_inverse+at)(BX), Y3; \
-	VMOVUPS      (AX)(CX*1), Y4;           \
-	VMOVUPS      (AX)(DX*1), Y5;           \
-	VSUBPS       Y2, Y4, Y4;               \
-	VSUBPS       Y2, Y5, Y5;               \
-	VMULPS       Y3, Y4, Y4;               \
-	VMULPS       Y3, Y5, Y5;               \
-	VMAXPS       Y0, Y4, Y0;               \
-	VMINPS       Y1, Y5, Y1
-
+// Go's assembler writes operands in the reverse of Intel's order: VSUBPS b, a, c is c = a - b, and
+// VCMPPS LT, b, a, c is c = a < b.
+#define EQ $0
+#define LT $1
 #define LE $2
 #define GE $13
+#define GT $14
 
-// func crossedAVX2(n *node, r *Ray, limit float32, entries *[8]float32) uint32
-TEXT ·crossedAVX2(SB), NOSPLIT, $0-36
-	MOVQ         n+0(FP), AX
-	MOVQ         r+8(FP), BX
-	MOVQ         entries+24(FP), DI
-	VXORPS       Y0, Y0, Y0
-	VBROADCASTSS limit+16(FP), Y1
-	SLAB(0, 96)
-	SLAB(4, 160)
-	SLAB(8, 224)
-	VMOVUPS      Y0, (DI)
-	VCMPPS       LE, Y1, Y0, Y0
-	VMOVMSKPS    Y0, AX
+#define EIGHT(name, a, b, c, d, e, f, g, h) \
+	DATA name<>+0(SB)/4, $a;  \
+	DATA name<>+4(SB)/4, $b;  \
+	DATA name<>+8(SB)/4, $c;  \
+	DATA name<>+12(SB)/4, $d; \
+	DATA name<>+16(SB)/4, $e; \
+	DATA name<>+20(SB)/4, $f; \
+	DATA name<>+24(SB)/4, $g; \
+	DATA name<>+28(SB)/4, $h; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
+#define SAME(name, a) EIGHT(name, a, a, a, a, a, a, a, a)
+
+EIGHT(lanes, 0, 1, 2, 3, 4, 5, 6, 7)
+EIGHT(laneShifts, 0, 3, 6, 9, 12, 15, 18, 21)
+SAME(notLane, 0xfffffff8)
+SAME(notSign, 0x7fffffff)
+SAME(leastAlong, const_leastAlong)
+SAME(one, 0x3f800000)
+
+// The axes x, y and z of a ray, from the word that is at its z.
+EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
+
+// LEAST sets every lane of to to the least of from, without sign.
+#define LEAST(from, to, spare) \
+	VPERM2I128 $1, from, from, to; \
+	VPMINUD    from, to, to;       \
+	VPSHUFD    $0x4e, to, spare;   \
+	VPMINUD    spare, to, to;      \
+	VPSHUFD    $0xb1, to, spare;   \
+	VPMINUD    spare, to, to
+
+// PICKS sets to to the indices of one corner of the leaf at AX.
+#define PICKS(corner, to) \
+	VPBROADCASTD (4+4*corner)(AX), to; \
+	VPSRLVD      laneShifts<>(SB), to, to
+
+// The frame of castAVX2. The stack has an entry for each node with children still to visit: their
+// keys, and the node's address.
+#define ORIGIN 0   // on the ray's own axes
+#define SHEAR 16   // x, y, and the scale of z
+#define LEAF 32
+#define AXES 48
+#define INVERSE 64
+#define BOTTOM 80  // the address of the stack's first entry
+#define AGAIN 88   // whether the root is still to be visited
+#define STACK 96
+#define ENTRY 64
+
+// SLAB sets near and far to where the ray meets the two sides, on one axis, of each box of the node
+// at AX. A row is 32 bytes, and flipped is minus the distance from the first row to the near one.
+#define SLAB(axis, row, flipped, origin, inverse, near, far) \
+	VMOVUPS (32*axis)(AX)(row*1), near;       \
+	VMOVUPS (32*axis+96)(AX)(flipped*1), far; \
+	VSUBPS  origin, near, near;               \
+	VSUBPS  origin, far, far;                 \
+	VMULPS  inverse, near, near;              \
+	VMULPS  inverse, far, far
+
+// ROWS sets row and flipped, for SLAB, by the sign of one axis of the ray at DI.
+#define ROWS(axis, row, flipped) \
+	MOVLQSX (Ray_Direction+4*axis)(DI), row; \
+	SARQ    $63, row;                        \
+	ANDQ    $96, row;                        \
+	MOVQ    row, flipped;                    \
+	NEGQ    flipped
+
+// CORNERS loads one of the ray's own axes of corners A, B and C, relative to the origin. CX is the
+// bytes of one axis, and DX and DI are the leaf's address plus where the windows of B and C start.
+#define CORNERS(axis, a, b, c) \
+	MOVL         (AXES+4*axis)(SP), BX;   \
+	IMULL        CX, BX;                  \
+	VBROADCASTSS (ORIGIN+4*axis)(SP), Y12; \
+	VPERMPS      16(AX)(BX*1), Y9, a;     \
+	VPERMPS      16(DX)(BX*1), Y10, b;    \
+	VPERMPS      16(DI)(BX*1), Y11, c;    \
+	VSUBPS       Y12, a, a;               \
+	VSUBPS       Y12, b, b;               \
+	VSUBPS       Y12, c, c
+
+// SHEARED takes from one axis of the corners its share of their z, which is in Y6, Y7 and Y8.
+#define SHEARED(axis, a, b, c) \
+	VBROADCASTSS (SHEAR+4*axis)(SP), Y12; \
+	VMULPS       Y12, Y6, Y13;            \
+	VSUBPS       Y13, a, a;               \
+	VMULPS       Y12, Y7, Y13;            \
+	VSUBPS       Y13, b, b;               \
+	VMULPS       Y12, Y8, Y13;            \
+	VSUBPS       Y13, c, c
+
+// EDGE sets to to a*b - c*d.
+#define EDGE(a, b, c, d, to) \
+	VMULPS a, b, to;  \
+	VMULPS c, d, Y12; \
+	VSUBPS Y12, to, to
+
+// func castAVX2(t *Tree, r *Ray, start ref, anyHit bool)
+//
+// Throughout: SI is the top of the stack, R8 to R13 the rows of SLAB, R14 the nodes, R15 the greatest
+// key within the limit, Y14 the limit and Y15 zero. At a node, Y8 to Y10 are the origin and Y11 to Y13
+// the inverse of the direction.
+TEXT ·castAVX2(SB), 0, $4288-21
+	MOVQ t+0(FP), AX
+	MOVQ r+8(FP), DI
+	MOVQ Tree_nodes(AX), R14
+	MOVL $const_missed, Ray_Triangle(DI)
+
+	// The caller has just stored each part by itself, so a wide load would stall.
+	VMOVSS    (Ray_Direction+0)(DI), X0
+	VINSERTPS $0x10, (Ray_Direction+4)(DI), X0, X0
+	VINSERTPS $0x20, (Ray_Direction+8)(DI), X0, X0
+	VANDPS    notSign<>(SB), X0, X1
+	VXORPS    X0, X1, X2
+	VPMAXSD   leastAlong<>(SB), X1, X3
+	VORPS     X2, X3, X3
+	VMOVUPS   one<>(SB), X4
+	VDIVPS    X3, X4, X3
+	VMOVUPS   X3, INVERSE(SP)
+
+	// z is the first of the longest axes.
+	VPSHUFD      $0xc9, X1, X2
+	VPSHUFD      $0xd2, X1, X5
+	VPMAXSD      X1, X2, X2
+	VPMAXSD      X5, X2, X2
+	VPCMPEQD     X1, X2, X2
+	VMOVMSKPS    X2, CX
+	TZCNTL       CX, CX
+	LEAQ         axes<>(SB), BX
+	VMOVDQU      (BX)(CX*4), X5
+	VMOVDQU      X5, AXES(SP)
+	VMOVSS       (Ray_Origin+0)(DI), X1
+	VINSERTPS    $0x10, (Ray_Origin+4)(DI), X1, X1
+	VINSERTPS    $0x20, (Ray_Origin+8)(DI), X1, X1
+	VPERMILPS    X5, X1, X1
+	VMOVUPS      X1, ORIGIN(SP)
+	VPERMILPS    X5, X0, X0
+	VBLENDPS     $12, X4, X0, X0
+	VBROADCASTSS Ray_Direction(DI)(CX*4), X1
+	VDIVPS       X1, X0, X0
+	VMOVUPS      X0, SHEAR(SP)
+
+	ROWS(0, R8, R9)
+	ROWS(1, R10, R11)
+	ROWS(2, R12, R13)
+	MOVL         Ray_Limit(DI), R15
+	ANDL         $0x7fffffff, R15
+	MOVL         R15, Ray_Limit(DI)
+	VMOVD        R15, X14
+	VPBROADCASTD X14, Y14
+	ORL          $7, R15
+	VPXOR        Y15, Y15, Y15
+	LEAQ         (STACK+63)(SP), SI
+	ANDQ         $-64, SI
+	MOVQ         SI, BOTTOM(SP)
+	MOVL         start+16(FP), AX
+	MOVL         AX, AGAIN(SP)
+	TESTL        AX, AX
+	JMI          leaf
+
+root:
+	MOVL         $0, AGAIN(SP)
+	MOVQ         r+8(FP), DI
+	VBROADCASTSS (Ray_Origin+0)(DI), Y8
+	VBROADCASTSS (Ray_Origin+4)(DI), Y9
+	VBROADCASTSS (Ray_Origin+8)(DI), Y10
+	VBROADCASTSS (INVERSE+0)(SP), Y11
+	VBROADCASTSS (INVERSE+4)(SP), Y12
+	VBROADCASTSS (INVERSE+8)(SP), Y13
+	XORL         AX, AX
+
+	PCALIGN $32
+
+node:
+	SHLQ $8, AX
+	ADDQ R14, AX
+	PREFETCHT0 node_children(AX)
+	SLAB(0, R8, R9, Y8, Y11, Y0, Y1)
+	SLAB(1, R10, R11, Y9, Y12, Y2, Y3)
+	SLAB(2, R12, R13, Y10, Y13, Y4, Y5)
+	VPMAXSD   Y15, Y0, Y0
+	VPMINSD   Y14, Y1, Y1
+	VPMAXSD   Y2, Y4, Y2
+	VPMINSD   Y3, Y5, Y3
+	VPMAXSD   Y2, Y0, Y0
+	VPMINSD   Y3, Y1, Y1
+	VPCMPGTD  Y1, Y0, Y1
+	VMOVMSKPS Y1, CX
+	VPAND     notLane<>(SB), Y0, Y0
+	VPOR      lanes<>(SB), Y1, Y1
+	VPOR      Y1, Y0, Y0
+	XORL      $255, CX
+	JEQ       pop
+	LEAST(Y0, Y1, Y2)
+	VMOVD     X1, BX
+
+	// Y0 is the keys of the node at AX, CX a bit for each that is not missed, and Y1 and BX the least.
+descend:
+	VPCMPEQD Y0, Y1, Y1
+	VPOR     Y1, Y0, Y0
+	VMOVDQU  Y0, (SI)
+	MOVQ     AX, 32(SI)
+	LEAQ     ENTRY(SI), DX
+	BLSRL    CX, CX
+	CMOVQNE  DX, SI
+	ANDL     $7, BX
+	MOVL     node_children(AX)(BX*4), AX
+	TESTL    AX, AX
+	JPL      node
+
+leaf:
+	MOVL       AX, LEAF(SP)
+	MOVQ       t+0(FP), DX
+	MOVQ       Tree_leaves(DX), DX
+	ANDL       $0x7fffffff, AX
+	LEAQ       (DX)(AX*4), AX
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	MOVBLZX    7(AX), CX
+	SHRL       $1, CX
+	ANDL       $-4, CX
+	MOVBLZX    11(AX), DX
+	MOVBLZX    15(AX), DI
+	LEAQ       (AX)(DX*4), DX
+	LEAQ       (AX)(DI*4), DI
+	PICKS(0, Y9)
+	PICKS(1, Y10)
+	PICKS(2, Y11)
+	CORNERS(2, Y6, Y7, Y8)
+	CORNERS(0, Y0, Y1, Y2)
+	CORNERS(1, Y3, Y4, Y5)
+	SHEARED(0, Y0, Y1, Y2)
+	SHEARED(1, Y3, Y4, Y5)
+	EDGE(Y2, Y4, Y5, Y1, Y9)
+	EDGE(Y0, Y5, Y3, Y2, Y10)
+	EDGE(Y1, Y3, Y4, Y0, Y11)
+	VMINPS     Y9, Y10, Y0
+	VMAXPS     Y9, Y10, Y1
+	VMINPS     Y11, Y0, Y0
+	VMAXPS     Y11, Y1, Y1
+	VCMPPS     GE, Y15, Y0, Y0
+	VCMPPS     LE, Y15, Y1, Y1
+	VORPS      Y0, Y1, Y0
+	MOVQ       r+8(FP), DI
+	VTESTPS    Y0, Y0
+	JEQ        tested
+
+	// Where the sum is zero the distance is NaN, which fails both comparisons.
+	VMULPS       Y9, Y6, Y6
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y11, Y8, Y8
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y11, Y9, Y9
+	VADDPS       Y8, Y6, Y6
+	VBROADCASTSS (SHEAR+8)(SP), Y1
+	VMULPS       Y1, Y6, Y6
+	VDIVPS       Y9, Y6, Y6
+	VCMPPS       GE, Y15, Y6, Y1
+	VCMPPS       LE, Y14, Y6, Y2
+	VANDPS       Y1, Y0, Y0
+	VANDPS       Y2, Y0, Y0
+	VTESTPS      Y0, Y0
+	JEQ          tested
+
+	VPCMPEQD  Y15, Y0, Y0
+	VANDPS    notSign<>(SB), Y6, Y6
+	VPOR      Y0, Y6, Y6
+	LEAST(Y6, Y14, Y2)
+	VPCMPEQD  Y6, Y14, Y0
+	VMOVMSKPS Y0, BX
+	VMOVD     X14, R15
+	TZCNTL    BX, BX
+	MOVL      (AX), CX
+	XORL      $const_leafMark, CX
+	ADDL      CX, BX
+	CMPL      R15, Ray_Limit(DI)
+	JNE       nearer
+	CMPL      BX, Ray_Triangle(DI)
+	JHS       tied
+
+nearer:
+	MOVL R15, Ray_Limit(DI)
+	MOVL BX, Ray_Triangle(DI)
+	MOVL LEAF(SP), CX
+	MOVL CX, Ray_leaf(DI)
+	CMPB anyHit+20(FP), $0
+	JNE  done
+
+tied:
+	ORL $7, R15
+
+tested:
+	VBROADCASTSS (Ray_Origin+0)(DI), Y8
+	VBROADCASTSS (Ray_Origin+4)(DI), Y9
+	VBROADCASTSS (Ray_Origin+8)(DI), Y10
+	VBROADCASTSS (INVERSE+0)(SP), Y11
+	VBROADCASTSS (INVERSE+4)(SP), Y12
+	VBROADCASTSS (INVERSE+8)(SP), Y13
+
+pop:
+	CMPQ      SI, BOTTOM(SP)
+	JEQ       empty
+	SUBQ      $ENTRY, SI
+	VMOVDQU   (SI), Y0
+	LEAST(Y0, Y1, Y2)
+	VMOVD     X1, BX
+	CMPL      BX, R15
+	JHI       pop
+	MOVQ      32(SI), AX
+	VMOVMSKPS Y0, CX
+	XORL      $255, CX
+	JMP       descend
+
+empty:
+	CMPL AGAIN(SP), $0
+	JNE  root
+
+done:
 	VZEROUPPER
-	MOVL         AX, ret+32(FP)
 	RET
 
-// SPAN clears the lanes of Y0 whose box, on one axis, lies wholly to one side of the box at BX.
-#define SPAN(at) \
-	VBROADCASTSS (at+12)(BX), Y1;            \
-	VBROADCASTSS (at)(BX), Y2;               \
-	VCMPPS       GE, (at*8)(AX), Y1, Y1;     \
-	VCMPPS       LE, (at*8+96)(AX), Y2, Y2;  \
-	VANDPS       Y1, Y0, Y0;                 \
-	VANDPS       Y2, Y0, Y0
+// SPAN clears the lanes of Y0 whose bounds, on one axis, lie wholly to one side of the box.
+#define SPAN(least, greatest, low, high) \
+	VCMPPS GE, least, high, Y1;   \
+	VCMPPS LE, greatest, low, Y2; \
+	VANDPS Y1, Y2, Y1;            \
+	VANDPS Y1, Y0, Y0
 
-// func overlappedAVX2(n *node, box *geom.Box) uint32
-TEXT ·overlappedAVX2(SB), NOSPLIT, $0-20
-	MOVQ      n+0(FP), AX
-	MOVQ      box+8(FP), BX
+// LEAFSPAN is SPAN for the triangles of a leaf, whose windows are at AX, DX and BX. It moves those on
+// to the next axis, by CX.
+#define LEAFSPAN(low, high) \
+	VPERMPS 16(AX), Y7, Y1; \
+	VPERMPS 16(DX), Y8, Y2; \
+	VPERMPS 16(BX), Y9, Y3; \
+	ADDQ    CX, AX;         \
+	ADDQ    CX, DX;         \
+	ADDQ    CX, BX;         \
+	VMINPS  Y1, Y2, Y4;     \
+	VMAXPS  Y1, Y2, Y5;     \
+	VMINPS  Y3, Y4, Y4;     \
+	VMAXPS  Y3, Y5, Y5;     \
+	SPAN(Y4, Y5, low, high)
+
+// func advanceAVX2(t *Tree, s *search) bool
+//
+// Throughout: SI is the depth, R8 the nodes, R9 the leaves, and Y10 to Y15 the box.
+TEXT ·advanceAVX2(SB), NOSPLIT, $0-17
+	MOVQ         t+0(FP), AX
+	MOVQ         s+8(FP), DI
+	MOVQ         Tree_nodes(AX), R8
+	MOVQ         Tree_leaves(AX), R9
+	MOVL         search_depth(DI), SI
+	VBROADCASTSS (search_box+0)(DI), Y10
+	VBROADCASTSS (search_box+4)(DI), Y11
+	VBROADCASTSS (search_box+8)(DI), Y12
+	VBROADCASTSS (search_box+12)(DI), Y13
+	VBROADCASTSS (search_box+16)(DI), Y14
+	VBROADCASTSS (search_box+20)(DI), Y15
+	MOVL         search_leaf(DI), AX
+	TESTL        AX, AX
+	JNE          pop
+
+node:
+	SHLL      $8, AX
+	LEAQ      (R8)(AX*1), DX
+	PREFETCHT0 node_children(DX)
 	VPCMPEQD  Y0, Y0, Y0
-	SPAN(0)
-	SPAN(4)
-	SPAN(8)
-	VMOVMSKPS Y0, AX
+	SPAN(0(DX), 96(DX), Y10, Y13)
+	SPAN(32(DX), 128(DX), Y11, Y14)
+	SPAN(64(DX), 160(DX), Y12, Y15)
+	VMOVMSKPS Y0, CX
+	TESTL     CX, CX
+	JEQ       pop
+
+	// AX is a node's offset, DX its address, and CX the children to visit.
+descend:
+	TZCNTL  CX, BX
+	LEAL    1(SI), R10
+	BLSRL   CX, CX
+	LEAL    (AX)(CX*1), AX
+	MOVL    AX, search_path(DI)(SI*4)
+	CMOVLNE R10, SI
+	MOVL    node_children(DX)(BX*4), AX
+	TESTL   AX, AX
+	JPL     node
+
+	MOVL       AX, search_leaf(DI)
+	ANDL       $0x7fffffff, AX
+	LEAQ       (R9)(AX*4), AX
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	MOVBLZX    7(AX), CX
+	SHRL       $1, CX
+	ANDL       $-4, CX
+	MOVBLZX    11(AX), DX
+	MOVBLZX    15(AX), BX
+	LEAQ       (AX)(DX*4), DX
+	LEAQ       (AX)(BX*4), BX
+	PICKS(0, Y7)
+	PICKS(1, Y8)
+	PICKS(2, Y9)
+	VPCMPEQD   Y0, Y0, Y0
+	LEAFSPAN(Y10, Y13)
+	LEAFSPAN(Y11, Y14)
+	LEAFSPAN(Y12, Y15)
+	VMOVMSKPS  Y0, CX
+	TESTL      CX, CX
+	JNE        stop
+
+pop:
+	XORL    CX, CX
+	TESTL   SI, SI
+	JEQ     stop
+	DECL    SI
+	MOVL    search_path(DI)(SI*4), AX
+	MOVBLZX AX, CX
+	XORL    CX, AX
+	LEAQ    (R8)(AX*1), DX
+	JMP     descend
+
+stop:
+	MOVL  SI, search_depth(DI)
+	MOVL  CX, search_lanes(DI)
+	TESTL CX, CX
+	SETNE ret+16(FP)
 	VZEROUPPER
-	MOVL      AX, ret+16(FP)
 	RET

@@ -2,10 +2,6 @@
 
 package bvh
 
-import "github.com/salient-net/salient/core/geom"
+func (t *Tree) cast(r *Ray, start ref, anyHit bool) { t.castPortable(r, start, anyHit, &Work{}) }
 
-func crossed(n *node, r *Ray, limit float32, entries *[width]float32) uint32 {
-	return crossedPortable(n, r, limit, entries)
-}
-
-func overlapped(n *node, box *geom.Box) uint32 { return overlappedPortable(n, box) }
+func (t *Tree) advance(s *search) bool { return t.advancePortable(s, &Work{}) }

@@ -6,38 +6,104 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// AppendOverlapping appends, in rising order, each triangle whose bounds overlap box.
-func (t *Tree) AppendOverlapping(found []uint32, box geom.Box) []uint32 {
+// A search is a walk through the tree in index order, which stops at each leaf that has triangles
+// whose bounds overlap a box.
+type search struct {
+	box geom.Box
+	// leaf is where the search has stopped. lanes has a bit for each such triangle of it, and may
+	// have some for its spare lanes.
+	leaf  ref
+	lanes uint32
+	// path has, for the first depth entries, a node's index times 256 plus a bit for each of its
+	// children that is still to be visited.
+	depth uint32
+	path  [maxDepth]uint32
+}
+
+// begin readies a zero search.
+func (t *Tree) begin(s *search, box geom.Box) {
 	// An unbounded box would overlap even the empty slots of a node.
-	box = geom.Box{Min: box.Min.Max(t.Bounds.Min), Max: box.Max.Min(t.Bounds.Max)}
-	var stack [stackSize]ref
-	for top := 1; top > 0; {
-		top--
-		next := stack[top]
-		if next&leafBit != 0 {
-			for i, end := next.triangles(); i < end; i++ {
-				c := &t.Corners[i]
-				if !apart(&box, &t.Vertices[c[0]], &t.Vertices[c[1]], &t.Vertices[c[2]]) {
-					found = append(found, i)
-				}
+	const boundM = 1e8
+	s.box.Min, s.box.Max = box.Min.Max(geom.V(-boundM, -boundM, -boundM)), box.Max.Min(geom.V(boundM, boundM, boundM))
+}
+
+// AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
+func (t *Tree) AppendOverlapping(indices []uint32, box geom.Box) []uint32 {
+	var s search
+	for t.begin(&s, box); t.advance(&s); {
+		l := t.leaf(s.leaf)
+		for lanes := s.lanes & (1<<l.count() - 1); lanes != 0; lanes &= lanes - 1 {
+			indices = append(indices, l.first()+uint32(bits.TrailingZeros32(lanes)))
+		}
+	}
+	return indices
+}
+
+// AppendTriangles is AppendOverlapping for the triangles themselves.
+func (t *Tree) AppendTriangles(triangles []geom.Triangle, box geom.Box) []geom.Triangle {
+	var s search
+	for t.begin(&s, box); t.advance(&s); {
+		l := t.leaf(s.leaf)
+		for lanes := s.lanes & (1<<l.count() - 1); lanes != 0; lanes &= lanes - 1 {
+			lane := uint32(bits.TrailingZeros32(lanes))
+			triangles = append(triangles, geom.Triangle{})
+			to := &triangles[len(triangles)-1]
+			to.A, to.B, to.C = l.vertex(l.slot(0, lane)), l.vertex(l.slot(1, lane)), l.vertex(l.slot(2, lane))
+		}
+	}
+	return triangles
+}
+
+// OverlapWork adds the work of AppendOverlapping to a count.
+func (t *Tree) OverlapWork(box geom.Box, work *Work) {
+	var s search
+	for t.begin(&s, box); t.advancePortable(&s, work); {
+		continue
+	}
+}
+
+// advancePortable goes on to the next stop, and reports whether there is one.
+func (t *Tree) advancePortable(s *search, work *Work) bool {
+	for begun := s.leaf != root; !begun || s.depth > 0; begun = true {
+		at := root
+		if begun {
+			top := &s.path[s.depth-1]
+			at = t.nodes[*top>>width].children[bits.TrailingZeros32(*top)]
+			if *top &= *top - 1; uint8(*top) == 0 {
+				s.depth--
+			}
+		}
+		if at&leafBit != 0 {
+			work.Leaves++
+			if s.leaf, s.lanes = at, t.leaf(at).overlapping(&s.box); s.lanes != 0 {
+				return true
 			}
 			continue
 		}
-		n := &t.nodes[next]
-		for mask := overlapped(n, &box); mask != 0; top++ {
-			last := (bits.Len32(mask) - 1) % width
-			mask &^= 1 << last
-			stack[top] = n.children[last]
+		work.Nodes++
+		if lanes := t.nodes[at].overlapping(&s.box); lanes != 0 {
+			s.path[s.depth] = uint32(at)<<width | lanes
+			s.depth++
 		}
 	}
-	return found
+	return false
 }
 
-func apart(box *geom.Box, a, b, c *geom.Vec3) bool {
-	return beyond(box.Min.X, box.Max.X, a.X, b.X, c.X) || beyond(box.Min.Z, box.Max.Z, a.Z, b.Z, c.Z) ||
-		beyond(box.Min.Y, box.Max.Y, a.Y, b.Y, c.Y)
+func (n *node) overlapping(box *geom.Box) (lanes uint32) {
+	s := &n.sides
+	for i := range width {
+		if box.Overlaps(geom.Box{Min: geom.V(s[0][i], s[1][i], s[2][i]), Max: geom.V(s[3][i], s[4][i], s[5][i])}) {
+			lanes |= 1 << i
+		}
+	}
+	return lanes
 }
 
-func beyond(low, high, a, b, c float32) bool {
-	return a < low && b < low && c < low || a > high && b > high && c > high
+func (l leaf) overlapping(box *geom.Box) (lanes uint32) {
+	for lane := range l.count() {
+		if box.Overlaps(l.triangle(lane).Bounds()) {
+			lanes |= 1 << lane
+		}
+	}
+	return lanes
 }

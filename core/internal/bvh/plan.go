@@ -1,164 +1,115 @@
 package bvh
 
-import "github.com/salient-net/salient/core/geom"
-
 const (
-	// leafSize trades triangle tests against memory: halving it doubles the nodes.
-	leafSize = 4
-	bins     = 16
 	// Below this depth runs are cut in half, which keeps any mesh within maxDepth.
-	heuristicDepth = maxDepth - 9
+	heuristicDepth = maxDepth - 24
+	// A run of fewItems is never cut.
+	fewItems = 4
+	// leafCost is the time of a visit to a leaf, in visits to a node.
+	leafCost = 1.5
 )
 
 // Plan arranges a mesh by the surface area heuristic. It returns the tree's shape, and the order
 // in which that shape expects the triangles.
+//
+// It cuts the mesh in two again and again, and then finds the cheapest way to group those cuts into
+// nodes of eight (Ylitie, Karras and Laine, 2017).
 func Plan(mesh Mesh) (shape Shape, order []uint32) {
 	items := make([]item, len(mesh.Corners))
 	for i := range items {
-		items[i] = item{mesh.Triangle(uint32(i)).Bounds(), uint32(i)}
+		items[i] = item{extentOf(mesh.Triangle(uint32(i)).Bounds()), uint32(i)}
 	}
-	shape = planNode(nil, newRun(items), 1)
+	p := planner{runs: make([]run, 0, len(items)/2+1)}
+	p.cut(items, 1)
+	p.writeNode(0)
 	order = make([]uint32, len(items))
 	for i := range items {
 		order[i] = items[i].triangle
 	}
-	return shape, order
+	return p.shape, order
 }
 
 type item struct {
-	box      geom.Box
+	box      extent
 	triangle uint32
 }
 
-// A run is the items that will be under one child.
+// A run is items that lie together. If it was cut, the run after it is its first half.
 type run struct {
-	items        []item
-	box, centers geom.Box
+	count, secondHalf int32
+	// costs has the least cost of the run when it may take 1, 2, ... children of a node, and firsts how
+	// many of those go to its first half; zero if it is best as one child.
+	costs  [width]float32
+	firsts [width]uint8
+	// opened is firsts for the run as a node of its own, or zero if it is best as a leaf.
+	opened uint8
 }
 
-func newRun(items []item) run {
-	r := run{items, geom.EmptyBox(), geom.EmptyBox()}
+type planner struct {
+	runs  []run
+	shape Shape
+}
+
+// cut adds the run of some items and those below it, and returns its index.
+func (p *planner) cut(items []item, depth int) int32 {
+	index, box, centers := int32(len(p.runs)), noExtent, noExtent
 	for i := range items {
-		r.box = r.box.Union(items[i].box)
-		r.centers = r.centers.With(items[i].box.Center())
+		box.add(&items[i].box)
+		centers.addCenter(&items[i].box)
 	}
-	return r
-}
-
-func planNode(shape Shape, all run, depth int) Shape {
-	runs := append(make([]run, 0, width), all)
-	for len(runs) < width {
-		i := nextToSplit(runs, depth)
-		if i < 0 {
-			break
-		}
-		items := runs[i].items
+	r, size := run{count: int32(len(items))}, box.area()
+	p.runs, r.costs[0] = append(p.runs, r), float32(size*leafCost)
+	if len(items) > fewItems {
 		middle := len(items) / 2
 		if depth <= heuristicDepth {
-			middle = partition(runs[i])
+			middle = partition(items, &centers)
 		}
-		runs = runs[:len(runs)+1]
-		copy(runs[i+2:], runs[i+1:])
-		runs[i], runs[i+1] = newRun(items[:middle]), newRun(items[middle:])
-	}
-	at := len(shape)
-	shape = append(shape, make([]byte, width)...)
-	for i, r := range runs {
-		if len(r.items) <= leafSize {
-			shape[at+i] = byte(len(r.items))
-			continue
+		p.cut(items[:middle], depth+1)
+		r.secondHalf = p.cut(items[middle:], depth+1)
+		r.share(&p.runs[index+1], &p.runs[r.secondHalf])
+		if cost := size + r.costs[width-1]; len(items) > width || cost < r.costs[0] {
+			r.costs[0], r.opened = cost, r.firsts[width-1]
 		}
-		shape[at+i] = shapeInner
-		shape = planNode(shape, r, depth+1)
 	}
-	return shape
+	for i := 1; i < width; i++ {
+		if r.firsts[i] == 0 || r.costs[0] <= r.costs[i] {
+			r.costs[i], r.firsts[i] = r.costs[0], 0
+		}
+	}
+	p.runs[index] = r
+	return index
 }
 
-// nextToSplit picks the run that costs a query the most, or -1 when all are leaves.
-func nextToSplit(runs []run, depth int) int {
-	best, most := -1, float32(-1)
-	for i, r := range runs {
-		cost := float32(len(r.items))
-		if depth <= heuristicDepth {
-			cost = area(r.box)
-		}
-		if len(r.items) > leafSize && cost > most {
-			best, most = i, cost
+// share finds the best way to deal each number of children between two halves.
+func (r *run) share(first, second *run) {
+	for i := 1; i < width; i++ {
+		for j := range i {
+			if cost := first.costs[j] + second.costs[i-1-j]; j == 0 || cost < r.costs[i] {
+				r.costs[i], r.firsts[i] = cost, uint8(j+1)
+			}
 		}
 	}
-	return best
 }
 
-func area(b geom.Box) float32 {
-	d := b.Max.Sub(b.Min)
-	return d.Dot(geom.V(d.Y, d.Z, d.X))
-}
-
-// An axisBins sorts centres into equal slices of one axis.
-type axisBins struct {
-	axis       int
-	low, scale float32
-}
-
-func (a axisBins) of(it *item) int {
-	center := float32((it.box.Min.Axis(a.axis) + it.box.Max.Axis(a.axis)) * 0.5)
-	return min(int(float32((center-a.low)*a.scale)), bins-1)
-}
-
-// partition reorders a run so that its cheapest split lies at the returned index.
-func partition(r run) int {
-	var best axisBins
-	bestBin, bestCost := 0, float32(0)
-	for axis := range 3 {
-		low := r.centers.Min.Axis(axis)
-		extent := r.centers.Max.Axis(axis) - low
-		if extent < 1e-6 {
-			continue
-		}
-		a := axisBins{axis, low, bins / extent}
-		if bin, cost := cheapestSplit(r.items, a); bin > 0 && (bestBin == 0 || cost < bestCost) {
-			best, bestBin, bestCost = a, bin, cost
+func (p *planner) writeNode(index int32) {
+	var buffer [width]int32
+	at, children := len(p.shape), p.appendChildren(buffer[:0], index, width, p.runs[index].opened)
+	p.shape = append(p.shape, make([]byte, width)...)
+	for i, child := range children {
+		if p.shape[at+i] = byte(p.runs[child].count); p.runs[child].opened != 0 {
+			p.shape[at+i] = shapeInner
+			p.writeNode(child)
 		}
 	}
-	if bestBin == 0 {
-		return len(r.items) / 2
-	}
-	middle := 0
-	for i := range r.items {
-		if best.of(&r.items[i]) < bestBin {
-			r.items[i], r.items[middle] = r.items[middle], r.items[i]
-			middle++
-		}
-	}
-	return middle
 }
 
-// cheapestSplit returns the first bin of the upper side, or 0 if the items cannot be told apart.
-func cheapestSplit(items []item, a axisBins) (bin int, cost float32) {
-	var boxes [bins]geom.Box
-	var counts [bins]int
-	for i := range boxes {
-		boxes[i] = geom.EmptyBox()
+// appendChildren appends the runs that a run becomes, when it has some slots and first of them go to
+// its first half.
+func (p *planner) appendChildren(children []int32, index int32, slots, first uint8) []int32 {
+	if first == 0 {
+		return append(children, index)
 	}
-	for i := range items {
-		b := a.of(&items[i])
-		boxes[b] = boxes[b].Union(items[i].box)
-		counts[b]++
-	}
-	// Counting whole leaves favours splits that leave them full.
-	price := func(box geom.Box, n int) float32 { return float32(area(box) * float32((n+leafSize-1)/leafSize)) }
-	var upper [bins]float32
-	box, n := geom.EmptyBox(), 0
-	for i := bins - 1; i > 0; i-- {
-		box, n = box.Union(boxes[i]), n+counts[i]
-		upper[i] = price(box, n)
-	}
-	box, n = geom.EmptyBox(), 0
-	for i := 1; i < bins; i++ {
-		box, n = box.Union(boxes[i-1]), n+counts[i-1]
-		if c := price(box, n) + upper[i]; n > 0 && n < len(items) && (bin == 0 || c < cost) {
-			bin, cost = i, c
-		}
-	}
-	return bin, cost
+	second := p.runs[index].secondHalf
+	children = p.appendChildren(children, index+1, first, p.runs[index+1].firsts[first-1])
+	return p.appendChildren(children, second, slots-first, p.runs[second].firsts[slots-first-1])
 }

@@ -1,110 +1,187 @@
 package bvh
 
 import (
-	"math/bits"
-	"unsafe"
-
-	"github.com/chewxy/math32"
+	"math"
 
 	"github.com/salient-net/salient/core/geom"
 )
 
-// A Ray is prepared once for many box and triangle tests.
+const (
+	signBit = 1 << 31
+	// leastAlong is the bits of 1e-20. Dividing by no less keeps NaN out of the box test.
+	leastAlong = 0x1e3ce508
+	// missed is the key of a child that a ray need not visit, and the triangle of one that met none.
+	missed = math.MaxUint32
+)
+
+// A Ray is one query and its answer. Distances along it are in lengths of Direction, which must not
+// be zero. Origin and Direction must be finite.
 type Ray struct {
-	// The kernels read these three by offset.
-	origin  [3]float32
-	inverse [3]float32
-	near    [3]uint32 // per axis, the row of node.sides that the ray meets first
+	Origin, Direction geom.Vec3
+	// Limit is how far to look, and after a hit how far away that is. It must not be negative.
+	Limit float32
+	// Triangle is the index of the one that was hit.
+	Triangle uint32
+	leaf     ref
+}
+
+// Nearest finds the nearest triangle within the ray's limit.
+func (t *Tree) Nearest(r *Ray) bool {
+	t.cast(r, root, false)
+	return r.Triangle != missed
+}
+
+// Facing returns the unit normal of the triangle that a ray hit, on the ray's side.
+func (t *Tree) Facing(r *Ray) geom.Vec3 {
+	l := t.leaf(r.leaf)
+	lane := r.Triangle - l.first()
+	a := l.vertex(l.slot(0, lane)).Wide()
+	normal := l.vertex(l.slot(1, lane)).Wide().Sub(a).Cross(l.vertex(l.slot(2, lane)).Wide().Sub(a))
+	length := normal.Length()
+	if length == 0 {
+		return r.Direction.Neg()
+	}
+	// Either side is as likely, so a branch would be guessed wrong half the time.
+	return normal.Scale(math.Copysign(1/length, -normal.Dot(r.Direction.Wide()))).Narrow()
+}
+
+// Any reports whether there is a triangle within the ray's limit. It first tries the leaf that hint
+// names, and after a hit sets hint to that triangle's leaf. Zero, like any number that names no
+// leaf, is no hint.
+func (t *Tree) Any(r *Ray, hint *uint32) bool {
+	start := root
+	if place := *hint - 1; uint64(place) < uint64(len(t.leaves)) && t.leaves[place] >= leafMark {
+		start = leafBit | ref(place)
+	}
+	if t.cast(r, start, true); r.Triangle == missed {
+		return false
+	}
+	*hint = uint32(r.leaf&^leafBit) + 1
+	return true
+}
+
+// RayWork adds the work of Nearest to a count.
+func (t *Tree) RayWork(r Ray, work *Work) { t.castPortable(&r, root, false, work) }
+
+// A caster is a ray prepared for many box and triangle tests.
+type caster struct {
+	Ray
+	anyHit          bool
+	origin, inverse [3]float32
+	near            [3]int // for each axis, the row of node.sides that the ray meets first
 
 	// The triangle test shears space so that the ray runs along axis z.
-	x, y, z                int
+	x, y, z                uint32
 	shearX, shearY, scaleZ float32
+
+	work Work
 }
 
-// NewRay prepares a ray. Distances along it are in lengths of direction, which must not be zero.
-func NewRay(origin, direction geom.Vec3) Ray {
-	r := Ray{origin: [3]float32{origin.X, origin.Y, origin.Z}}
-	d := [3]float32{direction.X, direction.Y, direction.Z}
+func newCaster(r *Ray) caster {
+	c := caster{Ray: *r, origin: [3]float32{r.Origin.X, r.Origin.Y, r.Origin.Z}}
+	c.Limit, c.Triangle = unsigned(c.Limit), missed
+	d := [3]float32{r.Direction.X, r.Direction.Y, r.Direction.Z}
 	for axis, along := range d {
-		size := math32.Abs(along)
-		if size > math32.Abs(d[r.z]) {
-			r.z = axis
+		if unsigned(along) > unsigned(d[c.z]) {
+			c.z = uint32(axis)
 		}
-		// A finite inverse keeps NaN out of the box test.
-		r.inverse[axis], r.near[axis] = 1/max(size, 1e-20), uint32(axis)
-		if along < 0 {
-			r.inverse[axis], r.near[axis] = -r.inverse[axis], uint32(axis+3)
+		bits := math.Float32bits(along)
+		c.inverse[axis] = 1 / math.Float32frombits(max(bits&^signBit, leastAlong)|bits&signBit)
+		c.near[axis] = axis + 3*int(bits/signBit)
+	}
+	c.x, c.y = (c.z+1)%3, (c.z+2)%3
+	c.shearX, c.shearY, c.scaleZ = d[c.x]/d[c.z], d[c.y]/d[c.z], 1/d[c.z]
+	return c
+}
+
+func unsigned(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+
+// castPortable tries start, if that is a leaf, and then the whole tree.
+func (t *Tree) castPortable(r *Ray, start ref, anyHit bool, work *Work) {
+	c := newCaster(r)
+	if c.anyHit = anyHit; start == root || !c.visit(t, start) {
+		c.visit(t, root)
+	}
+	*r, work.Nodes, work.Leaves = c.Ray, work.Nodes+c.work.Nodes, work.Leaves+c.work.Leaves
+}
+
+// visit goes through a node's children, the nearest first, and reports whether the query is over.
+func (c *caster) visit(t *Tree, at ref) bool {
+	if at&leafBit != 0 {
+		c.work.Leaves++
+		c.testLeaf(t.leaf(at), at)
+		return c.anyHit && c.Triangle != missed
+	}
+	c.work.Nodes++
+	n := &t.nodes[at]
+	var keys [width]uint32
+	for _, key := range keys[:c.testBoxes(n, &keys)] {
+		if key > math.Float32bits(c.Limit)|(width-1) {
+			break
+		}
+		if c.visit(t, n.children[key%width]) {
+			return true
 		}
 	}
-	r.x, r.y = (r.z+1)%3, (r.z+2)%3
-	r.shearX, r.shearY, r.scaleZ = d[r.x]/d[r.z], d[r.y]/d[r.z], 1/d[r.z]
-	return r
+	return false
 }
 
-// project gives a vertex the same result in every triangle that shares it.
-func (r *Ray) project(vertex *geom.Vec3) (x, y, z float32) {
-	v := (*[3]float32)(unsafe.Pointer(vertex))
-	z = v[r.z] - r.origin[r.z]
-	return v[r.x] - r.origin[r.x] - float32(r.shearX*z), v[r.y] - r.origin[r.y] - float32(r.shearY*z), z
+// testBoxes sets, in rising order, a key for each child that the ray crosses: the bits of the
+// distance at which it enters, with the child's lane in the lowest three. It returns how many.
+//
+// As integers, the bits of distances that are not negative sort as the distances do.
+func (c *caster) testBoxes(n *node, keys *[width]uint32) (count int) {
+	nearX, nearY, nearZ := &n.sides[c.near[0]], &n.sides[c.near[1]], &n.sides[c.near[2]]
+	farX, farY, farZ := &n.sides[3-c.near[0]], &n.sides[5-c.near[1]], &n.sides[7-c.near[2]]
+	reach := func(side float32, axis int) int32 {
+		return int32(math.Float32bits(float32((side - c.origin[axis]) * c.inverse[axis])))
+	}
+	for i := range width {
+		entry := max(reach(nearX[i], 0), reach(nearY[i], 1), reach(nearZ[i], 2), 0)
+		if entry > min(reach(farX[i], 0), reach(farY[i], 1), reach(farZ[i], 2), int32(math.Float32bits(c.Limit))) {
+			continue
+		}
+		key, at := uint32(entry)&^(width-1)|uint32(i), count
+		for ; at > 0 && keys[at-1] > key; at-- {
+			keys[at] = keys[at-1]
+		}
+		keys[at] = key
+		count++
+	}
+	return count
 }
 
-// Distance returns how far along the ray the triangle a, b, c is, or a negative number for a
+func (c *caster) testLeaf(l leaf, at ref) {
+	var projected [3 * width]geom.Vec3
+	n := l.vertices()
+	xs, ys, zs := l[headerWords+c.x*n:], l[headerWords+c.y*n:], l[headerWords+c.z*n:]
+	for i := range n {
+		projected[i] = c.project(math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i]))
+	}
+	for lane := range l.count() {
+		d, triangle := c.distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)]), l.first()+lane
+		if d >= 0 && (d < c.Limit || d == c.Limit && triangle < c.Triangle) {
+			c.Limit, c.Triangle, c.leaf = unsigned(d), triangle, at
+		}
+	}
+}
+
+// project gives a vertex, on the caster's own axes, the same result in every triangle that shares it.
+func (c *caster) project(x, y, z float32) geom.Vec3 {
+	z -= c.origin[c.z]
+	return geom.V(x-c.origin[c.x]-float32(c.shearX*z), y-c.origin[c.y]-float32(c.shearY*z), z)
+}
+
+// distance returns how far along the ray a projected triangle is, or a negative number for a
 // miss. The test is watertight (Woop, Benthin and Wald, 2013): an edge gives its two triangles
 // exactly opposite values, and zero counts for both.
-func (r *Ray) Distance(a, b, c *geom.Vec3) float32 {
-	ax, ay, az := r.project(a)
-	bx, by, bz := r.project(b)
-	cx, cy, cz := r.project(c)
-	u := float32(cx*by) - float32(cy*bx)
-	v := float32(ax*cy) - float32(ay*cx)
-	w := float32(bx*ay) - float32(by*ax)
-	if (u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0) {
-		return -1
-	}
+func (c *caster) distance(p, q, r geom.Vec3) float32 {
+	u := float32(r.X*q.Y) - float32(r.Y*q.X)
+	v := float32(p.X*r.Y) - float32(p.Y*r.X)
+	w := float32(q.X*p.Y) - float32(q.Y*p.X)
 	sum := u + v + w
-	if sum == 0 {
+	if (u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0) || sum == 0 {
 		return -1
 	}
-	return float32((float32(u*az)+float32(v*bz)+float32(w*cz))*r.scaleZ) / sum
-}
-
-// Raycast finds the nearest triangle within limit. With anyHit it stops at the first that it meets.
-func (t *Tree) Raycast(r *Ray, limit float32, anyHit bool) (triangle uint32, distance float32, hit bool) {
-	type pending struct {
-		ref   ref
-		entry float32
-	}
-	var stack [stackSize]pending
-	var entries [width]float32
-	for top := 1; top > 0; {
-		top--
-		next := stack[top]
-		if next.entry > limit {
-			continue
-		}
-		if next.ref&leafBit != 0 {
-			for i, end := next.ref.triangles(); i < end; i++ {
-				c := &t.Corners[i]
-				d := r.Distance(&t.Vertices[c[0]], &t.Vertices[c[1]], &t.Vertices[c[2]])
-				if d >= 0 && (d < limit || d == limit && (!hit || i < triangle)) {
-					triangle, limit, hit = i, d, true
-				}
-			}
-			if hit && anyHit {
-				break
-			}
-			continue
-		}
-		n, base := &t.nodes[next.ref], top
-		for mask := crossed(n, r, limit, &entries); mask != 0; mask &= mask - 1 {
-			i := bits.TrailingZeros32(mask) % width
-			at := top
-			for ; at > base && stack[at-1].entry < entries[i]; at-- { // nearest on top
-				stack[at] = stack[at-1]
-			}
-			stack[at] = pending{n.children[i], entries[i]}
-			top++
-		}
-	}
-	return triangle, limit, hit
+	return float32((float32(u*p.Z)+float32(v*q.Z)+float32(w*r.Z))*c.scaleZ) / sum
 }

@@ -1,13 +1,15 @@
-// Package bvh is an eight-wide bounding volume hierarchy over an indexed triangle mesh. It owns
-// the tree's layout and the ray test; it knows nothing of files, surfaces or capsules.
+// Package bvh is an eight-wide bounding volume hierarchy over a triangle mesh. It owns the tree's
+// layout and the ray test; it knows nothing of files, surfaces or capsules.
 //
-// No result depends on the shape of the tree: ties go to the lowest triangle index, and overlap
-// queries list triangles in index order.
+// Ties go to the lowest triangle index, and overlap queries list triangles in index order. Each query
+// has an AVX2 kernel, and a portable twin that takes the same steps and gives the same bits.
 package bvh
 
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 )
@@ -15,9 +17,8 @@ import (
 const (
 	width = 8
 
-	// maxDepth bounds the traversal stacks.
-	maxDepth  = 24
-	stackSize = (width-1)*maxDepth + 1
+	// maxDepth bounds the kernels' stacks, which have one entry for each level.
+	maxDepth = 64
 
 	// padM widens every box, so that rounding in a box test cannot hide a hit that the triangle
 	// test would find. It exceeds the spacing of float32 at the edge of the largest level.
@@ -25,13 +26,12 @@ const (
 )
 
 // A Shape describes a tree without its boxes: one byte for each of a node's eight children,
-// nodes in depth-first order. A byte from 1 to maxLeaf is a leaf that holds that many of the
+// nodes in depth-first order. A byte from 1 to 8 is a leaf that holds that many of the
 // following triangles.
 type Shape []byte
 
 const (
 	shapeEmpty = 0
-	maxLeaf    = 8
 	shapeInner = 255
 )
 
@@ -47,22 +47,19 @@ func (m *Mesh) Triangle(i uint32) geom.Triangle {
 	return geom.Triangle{A: m.Vertices[c[0]], B: m.Vertices[c[1]], C: m.Vertices[c[2]]}
 }
 
-// A ref is a node's index or, with leafBit, a run of triangles.
+// A ref is a node's index or, with leafBit, the place of a leaf in Tree.leaves.
 type ref uint32
 
-const leafBit ref = 1 << 31
+const (
+	root    ref = 0
+	leafBit ref = 1 << 31
+)
 
-func leaf(first, count uint32) ref { return leafBit | ref(first<<3|(count-1)) }
-
-func (r ref) triangles() (first, end uint32) {
-	first = uint32(r&^leafBit) >> 3
-	return first, first + uint32(r&7) + 1
-}
-
-// A node keeps its children's boxes side by side, for the vector kernels.
+// A node keeps its children's boxes side by side, for the vector kernels, in four cache lines.
 type node struct {
 	sides    [6][width]float32 // least X, Y, Z, then greatest
 	children [width]ref
+	_        [width]uint32
 }
 
 func (n *node) set(i int, child ref, b geom.Box) {
@@ -74,32 +71,42 @@ func (n *node) set(i int, child ref, b geom.Box) {
 
 // A Tree answers queries on a mesh. It is read-only, so any number of goroutines may share it.
 type Tree struct {
-	Mesh
-	Bounds geom.Box
-	nodes  []node
+	nodes []node
+	// leaves holds every leaf, one after another. They have the only copy of the triangles.
+	leaves []uint32
+	// places has the place of the leaf of every eighth triangle.
+	places []uint32
+
+	Bounds    geom.Box
+	Triangles int
 }
 
-// New fits boxes to a shape. Boxes are never stored, so a file cannot hold wrong ones. The
-// mesh's corners must be valid indices; the shape is checked.
+// New fits boxes to a shape. Boxes are never stored, so a file cannot hold wrong ones. The mesh must
+// have at most 2²³ triangles, finite vertices and valid corners; the shape is checked.
 func New(mesh Mesh, shape Shape) (*Tree, error) {
-	f := fitter{tree: &Tree{Mesh: mesh, nodes: make([]node, 0, len(shape)/width)}, shape: shape}
+	count := len(mesh.Corners)
+	t := &Tree{
+		nodes: make([]node, 0, len(shape)/width), leaves: make([]uint32, 0, 6*count), places: make([]uint32, 0, count/width+1),
+	}
+	f := fitter{t, mesh, shape}
 	bounds, err := f.fit(1)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(f.shape) > 0:
 		return nil, errors.New("the tree has unused nodes")
-	case int(f.next) != len(mesh.Corners):
-		return nil, fmt.Errorf("the tree holds %d of %d triangles", f.next, len(mesh.Corners))
+	case t.Triangles != count:
+		return nil, fmt.Errorf("the tree holds %d of %d triangles", t.Triangles, count)
 	}
-	f.tree.Bounds = bounds
-	return f.tree, nil
+	// The kernels read a whole window, however few vertices the last leaf has.
+	t.leaves, t.Bounds = slices.Concat(t.leaves, make([]uint32, width)), bounds
+	return t, nil
 }
 
 type fitter struct {
-	tree  *Tree
-	shape Shape  // the nodes not yet read
-	next  uint32 // the first triangle not yet in a leaf
+	*Tree
+	mesh  Mesh
+	shape Shape // the nodes not yet read
 }
 
 func (f *fitter) fit(depth int) (geom.Box, error) {
@@ -110,43 +117,40 @@ func (f *fitter) fit(depth int) (geom.Box, error) {
 	if len(f.shape) < width {
 		return all, errors.New("the tree ends early")
 	}
-	kinds, index := f.shape[:width], len(f.tree.nodes)
+	kinds, index := f.shape[:width], len(f.nodes)
 	f.shape = f.shape[width:]
-	f.tree.nodes = append(f.tree.nodes, node{})
+	f.nodes = append(f.nodes, node{})
 	for i, kind := range kinds {
-		box, child := geom.EmptyBox(), ref(len(f.tree.nodes))
+		box, child := geom.EmptyBox(), ref(len(f.nodes))
 		switch {
 		case kind == shapeEmpty:
-			child = 0
+			child = root // which is no one's child
 		case kind == shapeInner:
 			var err error
 			if box, err = f.fit(depth + 1); err != nil {
 				return all, err
 			}
-		case kind > maxLeaf || int(f.next)+int(kind) > len(f.tree.Corners):
+		case kind > width || f.Triangles+int(kind) > len(f.mesh.Corners):
 			return all, fmt.Errorf("node %d of the tree names triangles that do not exist", index)
 		default:
-			child = leaf(f.next, uint32(kind))
-			for range kind {
-				box = box.Union(f.tree.Triangle(f.next).Bounds())
-				f.next++
-			}
+			child = leafBit | ref(len(f.leaves))
+			box = f.addLeaf(f.mesh.Vertices, f.mesh.Corners[f.Triangles:][:kind])
 		}
-		f.tree.nodes[index].set(i, child, box.Grown(padM))
+		f.nodes[index].set(i, child, box.Grown(padM))
 		all = all.Union(box)
 	}
 	return all, nil
 }
 
-// Shape returns what New needs to make this tree again.
+// Shape returns what New needs, with Mesh, to make this tree again.
 func (t *Tree) Shape() Shape {
 	shape := make(Shape, 0, len(t.nodes)*width)
 	for i := range t.nodes {
 		for _, child := range t.nodes[i].children {
-			switch first, end := child.triangles(); {
+			switch {
 			case child&leafBit != 0:
-				shape = append(shape, byte(end-first))
-			case child == 0: // the root is no one's child
+				shape = append(shape, byte(t.leaf(child).count()))
+			case child == root:
 				shape = append(shape, shapeEmpty)
 			default:
 				shape = append(shape, shapeInner)
@@ -155,3 +159,49 @@ func (t *Tree) Shape() Shape {
 	}
 	return shape
 }
+
+// Mesh returns the triangles, with each distinct vertex once, in order of first use.
+func (t *Tree) Mesh() Mesh {
+	mesh := Mesh{Corners: make([][3]uint32, 0, t.Triangles)}
+	indexOf := make(map[[3]uint32]uint32, t.Triangles/2)
+	for l := leaf(t.leaves); len(mesh.Corners) < t.Triangles; l = l.next() {
+		var known [3 * width]uint32 // the index plus one of each of the leaf's vertices
+		for lane := range l.count() {
+			var corners [3]uint32
+			for corner := range corners {
+				slot := l.slot(corner, lane)
+				if known[slot] == 0 {
+					v := l.vertex(slot)
+					key := bitsOf(v)
+					if known[slot] = indexOf[key]; known[slot] == 0 {
+						mesh.Vertices = append(mesh.Vertices, v)
+						known[slot], indexOf[key] = uint32(len(mesh.Vertices)), uint32(len(mesh.Vertices))
+					}
+				}
+				corners[corner] = known[slot] - 1
+			}
+			mesh.Corners = append(mesh.Corners, corners)
+		}
+	}
+	return mesh
+}
+
+// Triangle returns the i-th triangle.
+func (t *Tree) Triangle(i uint32) geom.Triangle {
+	if int(i) >= t.Triangles {
+		panic("bvh: no such triangle")
+	}
+	l := leaf(t.leaves[t.places[i/width]:])
+	for i >= l.first()+l.count() {
+		l = l.next()
+	}
+	return l.triangle(i - l.first())
+}
+
+// Bytes returns how much memory the tree holds.
+func (t *Tree) Bytes() int {
+	return cap(t.nodes)*int(unsafe.Sizeof(node{})) + 4*cap(t.leaves) + 4*cap(t.places)
+}
+
+// Work counts what queries did, which is the same on every machine.
+type Work struct{ Nodes, Leaves int }

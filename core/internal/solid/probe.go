@@ -17,7 +17,7 @@ type Face struct {
 // A Probe holds the scratch space of queries that gather triangles. The zero value is ready, for
 // one goroutine at a time.
 type Probe struct {
-	triangles []uint32
+	triangles []geom.Triangle
 	solids    []int
 	faces     []Face
 }
@@ -25,9 +25,9 @@ type Probe struct {
 // Faces returns the triangles near a box: the level's, then each solid's in order. They are valid
 // until the probe's next use.
 func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
-	p.triangles, p.solids, p.faces = s.Level.AppendOverlapping(p.triangles[:0], box), p.solids[:0], p.faces[:0]
-	for _, index := range p.triangles {
-		p.faces = append(p.faces, Face{s.Level.Triangle(int(index)), None})
+	p.triangles, p.solids, p.faces = s.Level.AppendTriangles(p.triangles[:0], box), p.solids[:0], p.faces[:0]
+	for i := range p.triangles {
+		p.faces = append(p.faces, Face{p.triangles[i], None})
 	}
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })
 	slices.Sort(p.solids)

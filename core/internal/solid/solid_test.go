@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/scene"
+	"github.com/salient-net/salient/core/level"
 )
 
 func point(r *geom.Random, size float32) geom.Vec3 {
@@ -31,9 +31,19 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 				space.Add(Solid{})
 			}
 		}
+		shells := make([]*level.Level, len(space.Solids))
+		for i := range space.Solids {
+			if body := &space.Solids[i]; body.Hull != nil {
+				var s scene.Scene
+				for _, f := range body.appendFaces(nil, body.Bounds.Grown(0.01), i) {
+					s.Triangle(f.A, f.B, f.C)
+				}
+				shells[i] = s.Bake(t)
+			}
+		}
 		for range 600 {
 			from, direction, reach := point(r, 50).Flat().Raised(r.Between(3, 9)), point(r, 1).Flat().Unit(), []float32{6, 60}[r.Below(2)]
-			box, ray := geom.EmptyBox().With(from).Grown(r.Between(0, 5)), bvh.NewRay(from, direction)
+			box := geom.EmptyBox().With(from).Grown(r.Between(0, 5))
 			want, inside := Hit{DistanceM: reach, Owner: None}, false
 			var near, got []int
 			for i := range space.Solids {
@@ -44,10 +54,8 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 				if inside = inside || body.Contains(from); body.Bounds.Overlaps(box) {
 					near = append(near, i)
 				}
-				for _, f := range body.appendFaces(nil, body.Bounds.Grown(0.01), i) {
-					if d := ray.Distance(&f.A, &f.B, &f.C); d >= 0 && d < want.DistanceM {
-						want.DistanceM, want.Owner = d, i
-					}
+				if d := shells[i].Reach(from, direction, reach); d < want.DistanceM {
+					want.DistanceM, want.Owner = d, i
 				}
 			}
 			space.Each(box, func(index int) { got = append(got, index) })

@@ -1,0 +1,101 @@
+package bvh
+
+import (
+	"math"
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// A leaf is up to eight triangles, one to a lane, and whatever follows them in Tree.leaves:
+//
+//	word 0     leafMark, and the index of the first triangle
+//	words 1-3  for corners A, B and C: three bits for each lane, and a top byte
+//	then       the X of each vertex, each Y and each Z
+//
+// The three bits pick from a window of eight vertices, so one permutation loads a corner of every
+// triangle, and a vertex that several share is stored about once. A's window starts at the first
+// vertex, and its top byte is the number of vertices times eight, plus the last lane in use. The top
+// bytes of B and C are where their windows start. Spare lanes repeat the last triangle.
+type leaf []uint32
+
+const (
+	headerWords = 4
+	// leafMark is in no other word of a leaf, as it would make a coordinate infinite or NaN.
+	leafMark = 0xff800000
+)
+
+func (t *Tree) leaf(r ref) leaf { return t.leaves[r&^leafBit:] }
+
+func (l leaf) first() uint32    { return l[0] &^ leafMark }
+func (l leaf) count() uint32    { return l[1]>>24%width + 1 }
+func (l leaf) vertices() uint32 { return l[1] >> 27 }
+func (l leaf) next() leaf       { return l[headerWords+3*l.vertices():] }
+
+// slot returns which of the leaf's vertices is a corner of a triangle.
+func (l leaf) slot(corner int, lane uint32) uint32 {
+	row := l[1+corner]
+	if corner == 0 {
+		row &= 1<<24 - 1
+	}
+	return row>>24 + row>>(3*lane%32)%width
+}
+
+func (l leaf) vertex(slot uint32) geom.Vec3 {
+	at, n := headerWords+slot, l.vertices()
+	return geom.Vec3{X: math.Float32frombits(l[at]), Y: math.Float32frombits(l[at+n]), Z: math.Float32frombits(l[at+2*n])}
+}
+
+func (l leaf) triangle(lane uint32) geom.Triangle {
+	return geom.Triangle{A: l.vertex(l.slot(0, lane)), B: l.vertex(l.slot(1, lane)), C: l.vertex(l.slot(2, lane))}
+}
+
+func bitsOf(v geom.Vec3) [3]uint32 {
+	return [3]uint32{math.Float32bits(v.X), math.Float32bits(v.Y), math.Float32bits(v.Z)}
+}
+
+// addLeaf appends a leaf of the next few triangles, and returns its bounds.
+func (t *Tree) addLeaf(vertices []geom.Vec3, triangles [][3]uint32) geom.Box {
+	var buffer [3 * width]uint32
+	var rows [3]uint32
+	listed, last := buffer[:0], len(triangles)-1
+	for corner := range rows {
+		listed = appendWindow(listed, triangles, corner)
+		start := max(len(listed)-width, 0)
+		rows[corner] = uint32(start) << 24
+		for lane := range width {
+			rows[corner] |= uint32(slices.Index(listed[start:], triangles[min(lane, last)][corner])) << (3 * lane)
+		}
+	}
+	rows[0] |= uint32(len(listed)*width+last) << 24
+
+	if len(t.places)*width <= t.Triangles+last {
+		t.places = append(t.places, uint32(len(t.leaves)))
+	}
+	t.leaves = append(t.leaves, leafMark|uint32(t.Triangles), rows[0], rows[1], rows[2])
+	t.Triangles += len(triangles)
+	var coordinates [3][3 * width]uint32
+	box := geom.EmptyBox()
+	for i, vertex := range listed {
+		bits := bitsOf(vertices[vertex])
+		coordinates[0][i], coordinates[1][i], coordinates[2][i], box = bits[0], bits[1], bits[2], box.With(vertices[vertex])
+	}
+	for axis := range coordinates {
+		t.leaves = append(t.leaves, coordinates[axis][:len(listed)]...)
+	}
+	return box
+}
+
+// appendWindow lists vertices until the last eight include one corner of every triangle. That
+// takes at most eight, as none is listed twice.
+func appendWindow(listed []uint32, triangles [][3]uint32, corner int) []uint32 {
+	for settled := false; !settled; {
+		settled = true
+		for _, triangle := range triangles {
+			if !slices.Contains(listed[max(len(listed)-width, 0):], triangle[corner]) {
+				listed, settled = append(listed, triangle[corner]), false
+			}
+		}
+	}
+	return listed
+}

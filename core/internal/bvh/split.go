@@ -1,0 +1,111 @@
+package bvh
+
+import (
+	"math"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+const (
+	maxBins = 32
+	// levelShare weighs the top of a box against its sides. In a shooter most rays are nearly level.
+	levelShare = 0.5
+	// planGrid has steps of the width that padding adds to a box.
+	planGrid geom.Grid = 1 / (2 * padM)
+)
+
+// An extent is a box on planGrid. The least and greatest of integers are found without a branch.
+type extent struct{ low, high [3]int32 }
+
+var noExtent = extent{[3]int32{math.MaxInt32, math.MaxInt32, math.MaxInt32}, [3]int32{math.MinInt32, math.MinInt32, math.MinInt32}}
+
+func extentOf(b geom.Box) (e extent) {
+	for axis := range 3 {
+		e.low[axis], e.high[axis] = planGrid.Index(b.Min.Axis(axis)), planGrid.Index(b.Max.Axis(axis))+1
+	}
+	return e
+}
+
+func (e *extent) add(o *extent) {
+	e.low[0], e.low[1], e.low[2] = min(e.low[0], o.low[0]), min(e.low[1], o.low[1]), min(e.low[2], o.low[2])
+	e.high[0], e.high[1], e.high[2] = max(e.high[0], o.high[0]), max(e.high[1], o.high[1]), max(e.high[2], o.high[2])
+}
+
+// center is twice the middle of one axis.
+func (e *extent) center(axis int) int32 { return e.low[axis] + e.high[axis] }
+
+func (e *extent) addCenter(o *extent) {
+	for axis := range 3 {
+		e.low[axis], e.high[axis] = min(e.low[axis], o.center(axis)), max(e.high[axis], o.center(axis))
+	}
+}
+
+// area is in proportion to the share of rays that meet the box.
+func (e *extent) area() float32 {
+	x, y, z := float32(e.high[0]-e.low[0]), float32(e.high[1]-e.low[1]), float32(e.high[2]-e.low[2])
+	return float32(y*(x+z)) + float32(float32(x*z)*levelShare)
+}
+
+// An axisBins sorts centres into equal slices of one axis.
+type axisBins struct {
+	axis, count int
+	low         int32
+	scale       int64 // bins for each step, times 2³²
+}
+
+func (a axisBins) of(it *item) int { return int(int64(it.box.center(a.axis)-a.low) * a.scale >> 32) }
+
+// partition reorders items so that their cheapest split lies at the returned index.
+func partition(items []item, centers *extent) int {
+	var best axisBins
+	bestBin, bestCost, bins := 0, float32(0), min(len(items), maxBins)
+	for axis, low := range centers.low {
+		a := axisBins{axis, bins, low, int64(bins) << 32 / int64(centers.high[axis]-low+1)}
+		if bin, cost := cheapestSplit(items, a); bin > 0 && (bestBin == 0 || cost < bestCost) {
+			best, bestBin, bestCost = a, bin, cost
+		}
+	}
+	if bestBin == 0 {
+		return len(items) / 2
+	}
+	middle := 0
+	for i := range items {
+		if best.of(&items[i]) < bestBin {
+			items[i], items[middle] = items[middle], items[i]
+			middle++
+		}
+	}
+	return middle
+}
+
+// cheapestSplit returns the first bin of the upper side, or 0 if the items cannot be told apart.
+func cheapestSplit(items []item, a axisBins) (bin int, cost float32) {
+	var boxes [maxBins]extent
+	var counts [maxBins]int
+	for i := range a.count {
+		boxes[i] = noExtent
+	}
+	for i := range items {
+		b := a.of(&items[i])
+		boxes[b].add(&items[i].box)
+		counts[b]++
+	}
+	box, n := noExtent, 0
+	// Counting whole leaves favours splits that leave them full.
+	price := func(b int) float32 {
+		box.add(&boxes[b])
+		n += counts[b]
+		return float32(box.area() * float32((n+width-1)/width))
+	}
+	var upper [maxBins]float32
+	for i := a.count - 1; i > 0; i-- {
+		upper[i] = price(i)
+	}
+	box, n = noExtent, 0
+	for i := 1; i < a.count; i++ {
+		if c := price(i-1) + upper[i]; n > 0 && n < len(items) && (bin == 0 || c < cost) {
+			bin, cost = i, c
+		}
+	}
+	return bin, cost
+}

@@ -43,14 +43,14 @@ func (s *schedule) take(now time.Duration) (due time.Duration, dropped uint64) {
 
 func (s *Server) loop() {
 	defer close(s.done)
-	clock, timer, publishAt := schedule{origin: s.now()}, time.NewTimer(0), time.Duration(0)
-	defer timer.Stop()
+	clock, publishAt := schedule{origin: s.now()}, time.Duration(0)
 	for {
+		s.gate.Await(clock.due())
 		select {
 		case <-s.stop:
 			s.finish()
 			return
-		case <-timer.C:
+		default:
 		}
 		if s.tick(&clock) {
 			s.logStatus("status")
@@ -60,7 +60,6 @@ func (s *Server) loop() {
 			s.publish()
 			publishAt = now + publishInterval
 		}
-		timer.Reset(clock.due() - s.now())
 	}
 }
 
@@ -83,8 +82,7 @@ func (s *Server) tick(clock *schedule) bool {
 	}
 	s.session.Tick(due)
 	s.rotate()
-	s.gate.Flush()
-	s.lap("flush")
+	s.lap("rotation")
 	s.timing.End()
 	return s.timing.Ticks%statusTicks == 0 && s.session.Counters().Players > 0
 }

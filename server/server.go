@@ -140,7 +140,7 @@ func Start(config Config) (*Server, error) {
 		return nil, settingError{"map", err}
 	}
 	s.queries = query.Respond(socket)
-	if err := s.openMatch(config, s.queries); err != nil {
+	if err := s.openMatch(config, s.queries, socket.Backlog()); err != nil {
 		s.closeMatch()
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func Start(config Config) (*Server, error) {
 }
 
 // openMatch takes over the socket, even if it fails.
-func (s *Server) openMatch(config Config, socket transport.Socket) error {
+func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) error {
 	key, err := secure.GenerateKey(rand.Reader)
 	if config.State != "" {
 		key, err = keep.Key(config.State)
@@ -170,12 +170,13 @@ func (s *Server) openMatch(config Config, socket transport.Socket) error {
 		}
 		return settingError{"record", err}
 	}
-	host, err := enet.Listen(socket, min(max(s.status.Slots, 0), sim.MaxPlayers)+sparePeers, uint32(randomSeed()))
+	players := min(max(s.status.Slots, 0), sim.MaxPlayers) // the session refuses any other number
+	host, err := enet.Listen(socket, players+sparePeers, uint32(randomSeed()))
 	if err != nil {
 		socket.Close()
 		return err
 	}
-	s.gate = gate.Open(secure.Server(host, key, rand.Reader), s.now)
+	s.gate = gate.Open(secure.Server(host, key, rand.Reader), gate.Config{Clock: s.now, Players: players, Backlog: backlog})
 	s.key = key.Public().String()
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails

@@ -124,10 +124,11 @@ func (c Cause) String() string {
 // An Event is one thing that happened to one peer.
 type Event struct {
 	Kind    EventKind
+	Channel Channel // Received only
+	Cause   Cause   // Disconnected only
 	Peer    Peer
-	Channel Channel        // Received only
 	Data    []byte         // Received only
-	Cause   Cause          // Disconnected only
+	Waited  time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
 	Addr    netip.AddrPort // Connected only: where the peer is
 }
 
@@ -144,10 +145,10 @@ type Sender interface {
 // A Host keeps connections over one Socket, for one goroutine. No method blocks.
 type Host interface {
 	Sender
-	// Poll reads the socket and runs the timers. The events and their data are valid until the
-	// next Poll.
+	// Poll reads the socket, and ends connections that have timed out. The events and their data
+	// are valid until the next Poll.
 	Poll(now time.Duration) []Event
-	// Flush writes what is queued to the socket.
+	// Flush writes what is queued to the socket, with the acknowledgements and resends that are due.
 	Flush(now time.Duration)
 	Counters() Counters
 	// Close frees the host and closes its socket.

@@ -6,6 +6,7 @@ package wire
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
@@ -54,7 +55,7 @@ func (e *Encoder) Send(via transport.Sender, to transport.Peer, m Message) int {
 
 // A Decoder reads the messages that go one way.
 type Decoder struct {
-	byKind map[schema.Kind]Message
+	byKind *[math.MaxUint8 + 1]Message
 }
 
 // FromClient returns the decoder that a server needs.
@@ -69,7 +70,7 @@ func FromServer() Decoder {
 }
 
 func newDecoder(messages ...Message) Decoder {
-	d := Decoder{map[schema.Kind]Message{}}
+	d := Decoder{new([math.MaxUint8 + 1]Message)}
 	for _, m := range messages {
 		kind, _ := m.header()
 		d.byKind[kind] = m

@@ -57,7 +57,9 @@ func samples() []Message {
 func anyWay() Decoder {
 	d := FromClient()
 	for kind, m := range FromServer().byKind {
-		d.byKind[kind] = m
+		if m != nil {
+			d.byKind[kind] = m
+		}
 	}
 	return d
 }

@@ -12,25 +12,26 @@ const recordBytes = 16
 
 type record struct {
 	subject      uint64
-	kind, detail uint16
+	waitedUs     uint32
+	kind, detail uint8
 	payload      []byte
 }
 
 func appendRecord(batch []byte, r record) []byte {
 	batch = binary.NativeEndian.AppendUint64(batch, r.subject)
-	batch = binary.NativeEndian.AppendUint32(batch, uint32(len(r.payload)))
-	batch = binary.NativeEndian.AppendUint16(batch, r.kind)
-	batch = binary.NativeEndian.AppendUint16(batch, r.detail)
-	return append(batch, r.payload...)
+	batch = binary.NativeEndian.AppendUint32(batch, r.waitedUs)
+	batch = binary.NativeEndian.AppendUint16(batch, uint16(len(r.payload)))
+	return append(append(batch, r.kind, r.detail), r.payload...)
 }
 
 func nextRecord(batch []byte) (r record, rest []byte) {
-	end := recordBytes + int(binary.NativeEndian.Uint32(batch[8:]))
+	end := recordBytes + int(binary.NativeEndian.Uint16(batch[12:]))
 	return record{
-		subject: binary.NativeEndian.Uint64(batch),
-		kind:    binary.NativeEndian.Uint16(batch[12:]),
-		detail:  binary.NativeEndian.Uint16(batch[14:]),
-		payload: batch[recordBytes:end:end],
+		subject:  binary.NativeEndian.Uint64(batch),
+		waitedUs: binary.NativeEndian.Uint32(batch[8:]),
+		kind:     batch[14],
+		detail:   batch[15],
+		payload:  batch[recordBytes:end:end],
 	}, batch[end:]
 }
 

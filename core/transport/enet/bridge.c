@@ -13,6 +13,7 @@ bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
 	platform_enter(b);
 	b->now_ms = 1;
 	b->listening = server == 0;
+	b->peer_count = peers;
 	b->slots = calloc(peers, sizeof *b->slots);
 	b->host = enet_host_create(NULL, peers, CHANNEL_COUNT, 0, 0);
 	if (b->slots == NULL || b->host == NULL) {
@@ -67,31 +68,40 @@ static void settle(bridge *b) {
 // bridge_next_datagram copies the next datagram that passes the screen, and returns its length, or
 // zero when the batch is used up.
 size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
+	b->host->peerCount = b->peer_count; // see run_poll
 	settle(b);
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&b->inbox, &record)) != NULL;) {
 		*from = address_of(record.subject);
+		b->waited_us = record.waited_us;
 		size_t length = screen_datagram(b, *from, data, record.length, out);
 		if (length > 0) return length;
 	}
 	return 0;
 }
 
-static void run_poll(bridge *b) {
+// service runs ENet once, and returns whether it stopped at an event.
+static bool service(bridge *b) {
 	// ENet's bandwidth sharing never comes due. It would throttle to whatever rate a peer claims,
 	// and message every peer whenever one comes or goes.
 	b->host->bandwidthThrottleEpoch = b->now_ms;
+	ENetEvent event;
+	bool has_event = enet_host_service(b->host, &event, 0) > 0;
+	b->host->peerCount = b->peer_count;
+	if (has_event) peer_handle_event(b, &event);
+	return has_event;
+}
+
+static void run_poll(bridge *b) {
 	// One call ends at a new connection, or after 256 datagrams.
-	bool more;
-	do {
-		bool had_datagrams = b->inbox.remaining > 0;
-		ENetEvent event;
-		bool has_event = enet_host_service(b->host, &event, 0) > 0;
-		if (has_event) peer_handle_event(b, &event);
-		// An event left from a Flush ends the call before the timers have run.
-		more = b->inbox.remaining > 0 || (has_event && !had_datagrams);
-	} while (more);
+	while (b->inbox.remaining > 0) {
+		// ENet writes before it reads, so it would resend what this very batch acknowledges. It is
+		// shown no peers until it asks for a datagram, which also saves a walk over them.
+		b->host->peerCount = 0;
+		service(b);
+	}
 	settle(b);
+	b->waited_us = 0;
 
 	if (b->now_ms - b->swept_ms >= SWEEP_MS) {
 		b->swept_ms = b->now_ms;
@@ -124,7 +134,8 @@ void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, s
 		b->inbox = (batch_reader){0};
 		break;
 	case STEP_FLUSH:
-		enet_host_flush(b->host);
+		// Unlike enet_host_flush, this resends. An event ends the call before it has done so.
+		while (service(b)) {}
 		break;
 	case STEP_CLOSE:
 		enet_host_flush(b->host);

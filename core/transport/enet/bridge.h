@@ -14,10 +14,11 @@
 #endif
 
 typedef struct {
-	uint64_t subject; // a peer; for a datagram, its IPv4 address << 16 | its port
-	uint32_t length;  // of the payload
-	uint16_t kind;
-	uint16_t detail; // a channel or a cause
+	uint64_t subject;   // a peer; for a datagram, its IPv4 address << 16 | its port
+	uint32_t waited_us; // since a datagram arrived, or the one that completed a message
+	uint16_t length;    // of the payload
+	uint8_t kind;
+	uint8_t detail; // a channel or a cause
 } bridge_record;
 
 // These have the values of their namesakes in package transport; host.go checks that.
@@ -31,8 +32,8 @@ enum { COMMAND_SEND = 1, COMMAND_DISCONNECT };
 // What bridge_run does after applying the commands.
 enum {
 	STEP_QUEUE, // nothing more
-	STEP_POLL,  // run the timers and take in the datagrams
-	STEP_FLUSH, // send what is queued
+	STEP_POLL,  // take in the datagrams, and end connections that have timed out
+	STEP_FLUSH, // send what is queued, and resend what is due
 	STEP_CLOSE, // send what is queued, then a goodbye to every peer
 };
 

@@ -10,6 +10,8 @@ package enet
 #cgo darwin,amd64 LDFLAGS: -lenet-darwin-amd64
 #cgo darwin,arm64 LDFLAGS: -lenet-darwin-arm64
 #cgo windows,amd64 LDFLAGS: -lenet-windows-amd64 -lws2_32
+#cgo noescape bridge_run
+#cgo nocallback bridge_run
 #include "bridge.h"
 */
 import "C"
@@ -18,6 +20,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"net/netip"
 	"time"
 	"unsafe"
@@ -46,7 +49,7 @@ var (
 
 // A Host is a transport.Host. Its size limits are transport.MaxOverhead above the channels' own.
 type Host struct {
-	socket   transport.Socket
+	socket   transport.BatchSocket
 	bridge   *C.bridge // nil once closed
 	output   *C.bridge_output
 	counters transport.Counters
@@ -59,6 +62,7 @@ type Host struct {
 	// eventData is a copy of the last batch of events, so that no event points into C's memory.
 	eventData []byte
 	events    []transport.Event
+	outgoing  []transport.Datagram
 	// One byte more than the limit shows that a datagram was over it.
 	scratch [transport.MaxDatagram + 1]byte
 }
@@ -88,7 +92,7 @@ func newHost(socket transport.Socket, peers int, server uint64, seed uint32) (*H
 	if bridge == nil {
 		return nil, errors.New("out of memory for an ENet host")
 	}
-	return &Host{socket: socket, bridge: bridge, output: C.bridge_output_of(bridge)}, nil
+	return &Host{socket: transport.Batched(socket), bridge: bridge, output: C.bridge_output_of(bridge)}, nil
 }
 
 // Send implements transport.Sender.
@@ -96,7 +100,7 @@ func (h *Host) Send(peer transport.Peer, channel transport.Channel, data []byte)
 	if channel >= transport.Channels || len(data) > channel.Limit()+transport.MaxOverhead {
 		panic(fmt.Sprintf("enet: channel %d cannot carry %d bytes", channel, len(data)))
 	}
-	h.queue(record{subject: uint64(peer), kind: C.COMMAND_SEND, detail: uint16(channel), payload: data})
+	h.queue(record{subject: uint64(peer), kind: C.COMMAND_SEND, detail: uint8(channel), payload: data})
 }
 
 // Disconnect implements transport.Sender.
@@ -114,7 +118,7 @@ func (h *Host) queue(command record) {
 	}
 }
 
-// Poll implements transport.Host. It also writes resends, and anything queued since the last Flush.
+// Poll implements transport.Host.
 func (h *Host) Poll(now time.Duration) []transport.Event {
 	if h.bridge == nil {
 		return nil
@@ -134,6 +138,7 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
 		case transport.Received:
 			event.Channel, event.Data = transport.Channel(r.detail), r.payload
+			event.Waited = time.Duration(r.waitedUs) * time.Microsecond
 		case transport.Disconnected:
 			event.Cause = transport.Cause(r.detail)
 		}
@@ -185,7 +190,8 @@ func (h *Host) readSocket() {
 			h.counters.Rejected++
 			continue
 		}
-		h.datagrams = appendRecord(h.datagrams, record{subject: packAddress(from), payload: h.scratch[:n]})
+		waitedUs := uint32(min(h.socket.Waited().Microseconds(), math.MaxUint32))
+		h.datagrams = appendRecord(h.datagrams, record{subject: packAddress(from), waitedUs: waitedUs, payload: h.scratch[:n]})
 	}
 }
 
@@ -204,7 +210,12 @@ func (h *Host) run(step C.int) {
 		r, batch = nextRecord(batch)
 		h.counters.DatagramsSent++
 		h.counters.BytesSent += uint64(len(r.payload) + transport.HeaderBytes)
-		h.socket.Send(h.now, unpackAddress(r.subject), r.payload)
+		h.outgoing = append(h.outgoing, transport.Datagram{To: unpackAddress(r.subject), Data: r.payload})
+	}
+	if len(h.outgoing) > 0 {
+		h.socket.SendBatch(h.now, h.outgoing)
+		clear(h.outgoing) // it points into C's memory, which may be freed
+		h.outgoing = h.outgoing[:0]
 	}
 }
 

@@ -36,6 +36,8 @@ enum {
 	LINGER_MS = 3000,
 	// An idle connection pings this often. Shorter costs bandwidth; longer eats into SILENCE_MS.
 	PING_MS = 1000,
+	// A ping that is this nearly due goes with a message, and so needs no datagram of its own.
+	EARLY_PING_MS = 100,
 	// Resends back off to twice the first wait, kept within these. The upper one matters after a
 	// freeze, which ENet measures as a round trip of seconds.
 	MIN_BACKOFF_MS = 500,
@@ -91,7 +93,9 @@ struct bridge {
 	slot *slots; // parallel to host->peers
 	bool listening;
 	uint32_t now_ms, swept_ms;
+	size_t peer_count;
 	batch_reader inbox;
+	uint32_t waited_us; // of the last datagram
 	ENetPeer *touched; // the peer that the last datagram was for
 };
 
@@ -122,9 +126,10 @@ void peer_name(bridge *b, ENetPeer *peer);
 ENetPeer *peer_find(bridge *b, uint64_t name);
 bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id);
 void peer_handle_event(bridge *b, const ENetEvent *event);
+void peer_deliver(bridge *b, const connection *c, uint8_t channel, const uint8_t *data, size_t length);
 void peer_tune(ENetPeer *peer);
 void peer_leave(bridge *b, ENetPeer *peer);
-void peer_drop(bridge *b, ENetPeer *peer, uint16_t cause);
+void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause);
 void peer_check_timers(bridge *b, ENetPeer *peer);
 
 // send.c

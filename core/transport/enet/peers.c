@@ -3,8 +3,8 @@
 // The life of a connection: its slot, its name, its timers and its end.
 #include "internal.h"
 
-static void emit(bridge *b, const connection *c, uint16_t kind, uint16_t detail, const uint8_t *data, size_t length) {
-	bridge_record record = {.subject = c->peer, .length = (uint32_t)length, .kind = kind, .detail = detail};
+static void emit(bridge *b, const connection *c, uint8_t kind, uint8_t detail, const uint8_t *data, size_t length) {
+	bridge_record record = {.subject = c->peer, .waited_us = b->waited_us, .length = (uint16_t)length, .kind = kind, .detail = detail};
 	uint8_t *payload = batch_append(&b->output.events, record);
 	if (length > 0) memcpy(payload, data, length);
 }
@@ -16,7 +16,7 @@ static void emit_connected(bridge *b, const connection *c, ENetAddress address) 
 }
 
 // finish follows ENet's reset of the peer.
-static void finish(bridge *b, ENetPeer *peer, uint16_t cause) {
+static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 	connection *c = connection_of(b, peer);
 	send_discard_backlog(c);
 	if (c->peer != 0) emit(b, c, EVENT_DISCONNECTED, cause, NULL, 0);
@@ -88,6 +88,10 @@ void peer_tune(ENetPeer *peer) {
 	peer->windowSize = WINDOW_BYTES;
 }
 
+void peer_deliver(bridge *b, const connection *c, uint8_t channel, const uint8_t *data, size_t length) {
+	if (!c->leaving) emit(b, c, EVENT_RECEIVED, channel, data, length);
+}
+
 void peer_handle_event(bridge *b, const ENetEvent *event) {
 	connection *c = connection_of(b, event->peer);
 	switch (event->type) {
@@ -98,7 +102,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		emit_connected(b, c, event->peer->address);
 		break;
 	case ENET_EVENT_TYPE_RECEIVE:
-		if (!c->leaving) emit(b, c, EVENT_RECEIVED, event->channelID, event->packet->data, event->packet->dataLength);
+		peer_deliver(b, c, event->channelID, event->packet->data, event->packet->dataLength);
 		enet_packet_destroy(event->packet);
 		break;
 	case ENET_EVENT_TYPE_DISCONNECT:
@@ -123,7 +127,7 @@ void peer_leave(bridge *b, ENetPeer *peer) {
 
 // peer_drop ends a connection now, with one unacknowledged goodbye. It may flush the host, so it
 // must not be called from inside ENet.
-void peer_drop(bridge *b, ENetPeer *peer, uint16_t cause) {
+void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause) {
 	if (connection_of(b, peer)->connected) {
 		enet_peer_disconnect_now(peer, 0);
 	} else {

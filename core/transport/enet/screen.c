@@ -64,18 +64,22 @@ static bool parse(const uint8_t *data, size_t available, command *c) {
 	}
 }
 
-// admit_unreliable lets each message through once. ENet's own window moves in leaps of 1,024 and
-// drops whatever a leap overtakes, so it is shown numbers that only rise.
-static bool admit_unreliable(connection *c, ENetProtocolSendUnsequenced *fields) {
+// admit_unreliable lets each message through once.
+static bool admit_unreliable(connection *c, const ENetProtocolSendUnsequenced *fields) {
 	uint16_t group = ENET_NET_TO_HOST_16(fields->unsequencedGroup);
 	int16_t ahead = (int16_t)(group - c->newest_group);
 	uint16_t *seen = &c->seen_groups[group % UNRELIABLE_WINDOW];
 	if (ahead <= -UNRELIABLE_WINDOW || (ahead <= 0 && *seen == group)) return false;
 	if (ahead > 0) c->newest_group = group;
 	*seen = group;
+	return true;
+}
+
+// renumber shows ENet numbers that only rise. Its own window moves in leaps of 1,024 and drops
+// whatever a leap overtakes.
+static void renumber(connection *c, ENetProtocolSendUnsequenced *fields) {
 	c->renumbered_group++;
 	fields->unsequencedGroup = ENET_HOST_TO_NET_16(c->renumbered_group);
-	return true;
 }
 
 // admit_reliable bounds what waits behind a gap. A command that is left out goes unacknowledged, so
@@ -130,20 +134,29 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 	ENetPeer *peer = &b->host->peers[index];
 	// Stragglers follow every connection that ends, so these are not counted.
 	if (!belongs(peer, from, header)) return 0;
-	b->touched = peer;
 
 	memcpy(out, data, header_bytes);
 	size_t kept = header_bytes, waiting_bytes = peer->totalWaitingData;
 	data += header_bytes;
+	connection *state = connection_of(b, peer);
+	// An unreliable message needs nothing more of ENet, which would allocate three times for it. But it
+	// must not overtake what ENet has yet to report.
+	bool direct = state->connected && peer->state == ENET_PEER_STATE_CONNECTED;
 	for (const command *c = commands; c < commands + count; data += c->length, c++) {
-		memcpy(out + kept, data, c->length);
-		bool admitted = true;
 		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
-			admitted = admit_unreliable(connection_of(b, peer), (ENetProtocolSendUnsequenced *)(out + kept));
+			if (!admit_unreliable(state, &c->fields.sendUnsequenced)) continue;
+			if (direct) {
+				peer_deliver(b, state, CHANNEL_UNRELIABLE, data + c->length - c->message_bytes, c->message_bytes);
+				continue;
+			}
 		} else if (c->type == ENET_PROTOCOL_COMMAND_SEND_RELIABLE || c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {
-			admitted = admit_reliable(peer, c, &waiting_bytes);
+			if (!admit_reliable(peer, c, &waiting_bytes)) continue;
 		}
-		if (admitted) kept += c->length;
+		direct = direct && (c->type == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE || c->type == ENET_PROTOCOL_COMMAND_PING);
+		memcpy(out + kept, data, c->length);
+		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) renumber(state, (ENetProtocolSendUnsequenced *)(out + kept));
+		kept += c->length;
 	}
+	if (kept > header_bytes) b->touched = peer;
 	return kept > header_bytes ? kept : 0;
 }

@@ -26,6 +26,12 @@ static void send_unreliable(ENetPeer *peer, const uint8_t *data, size_t length) 
 	if (packet != NULL && enet_peer_send(peer, CHANNEL_UNRELIABLE, packet) < 0) enet_packet_destroy(packet);
 }
 
+static void ping_early(const bridge *b, ENetPeer *peer) {
+	bool nothing_else = enet_list_empty(&peer->sentReliableCommands) && enet_list_empty(&peer->outgoingCommands) &&
+		enet_list_empty(&peer->outgoingSendReliableCommands);
+	if (b->now_ms - peer->lastReceiveTime >= PING_MS - EARLY_PING_MS && nothing_else) enet_peer_ping(peer);
+}
+
 // hand_over cannot fail for a connected peer but by lack of memory, and a gap is not an option.
 static void hand_over(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
 	if (enet_peer_send(peer, channel, packet) < 0) abort();
@@ -34,6 +40,7 @@ static void hand_over(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
 void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length) {
 	if (peer->state != ENET_PEER_STATE_CONNECTED) return;
 	if (channel == CHANNEL_UNRELIABLE) {
+		ping_early(b, peer);
 		send_unreliable(peer, data, length);
 		return;
 	}

@@ -62,7 +62,7 @@ func (w *wire) Send(_ time.Duration, _ netip.AddrPort, data []byte) { w.sent = d
 
 func exchange(r *Responder, now time.Duration, sender int, datagram []byte) (reply []byte, passedOn bool) {
 	w := &wire{from: netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, byte(sender >> 16), byte(sender >> 8), byte(sender)}), 1), query: datagram}
-	r.Socket = w
+	r.BatchSocket = transport.Batched(w)
 	_, _, passedOn = r.Receive(now, make([]byte, transport.MaxDatagram))
 	return w.sent, passedOn
 }

@@ -16,11 +16,11 @@ const (
 	maxAddresses = 1024
 )
 
-// A Responder is a transport.Socket that answers the queries among its datagrams and passes on the
-// rest. No reply is larger than its query, so a forged sender gains nothing by it. Publish and
+// A Responder is a transport.BatchSocket that answers the queries among its datagrams and passes on
+// the rest. No reply is larger than its query, so a forged sender gains nothing by it. Publish and
 // Counters are for any goroutine.
 type Responder struct {
-	transport.Socket
+	transport.BatchSocket
 	status atomic.Pointer[Status]
 
 	// These hold when past replies will have been paid for at the allowed rates.
@@ -32,7 +32,7 @@ type Responder struct {
 
 // Respond takes over a socket. Queries go unanswered until the first Publish.
 func Respond(socket transport.Socket) *Responder {
-	return &Responder{Socket: socket, addressPaid: map[netip.Addr]time.Duration{}}
+	return &Responder{BatchSocket: transport.Batched(socket), addressPaid: map[netip.Addr]time.Duration{}}
 }
 
 // Publish sets the answer, and keeps the roster.
@@ -45,7 +45,7 @@ func (r *Responder) Counters() (answered, dropped uint64) { return r.answered.Lo
 // them meets the caller's bound on its reading, and is counted as any other junk is.
 func (r *Responder) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
 	for {
-		if n, from, ok = r.Socket.Receive(now, buf); !ok || !r.answer(now, from, buf[:n]) {
+		if n, from, ok = r.BatchSocket.Receive(now, buf); !ok || !r.answer(now, from, buf[:n]) {
 			return n, from, ok
 		}
 	}

@@ -101,17 +101,18 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 	}
 	h.events, h.opened = h.events[:0], slices.Grow(h.opened[:0], total)
 
-	for _, event := range events {
+	for i := range events {
+		event := &events[i]
 		c := h.connections[event.Peer]
 		switch {
 		case event.Kind == transport.Connected:
 			h.begin(now, event.Peer, event.Addr)
 		case c == nil:
 			if h.dialling && event.Kind == transport.Disconnected {
-				h.events = append(h.events, event)
+				h.events = append(h.events, *event)
 			}
 		case event.Kind == transport.Received:
-			h.receive(c, event.Channel, event.Data)
+			h.receive(c, event)
 		case event.Cause == transport.Closed && c.stage != established && !c.leaving:
 			h.end(c, transport.BadHandshake)
 		default:
@@ -140,7 +141,8 @@ func (h *Host) Close() error {
 	return h.inner.Close()
 }
 
-func (h *Host) receive(c *connection, channel transport.Channel, sealed []byte) {
+func (h *Host) receive(c *connection, event *transport.Event) {
+	channel, sealed := event.Channel, event.Data
 	if c.leaving {
 		return
 	}
@@ -163,8 +165,8 @@ func (h *Host) receive(c *connection, channel transport.Channel, sealed []byte) 
 			h.establish(c)
 		}
 		if !isConfirm {
-			data := slices.Clip(h.opened[start:])
-			h.events = append(h.events, transport.Event{Kind: transport.Received, Peer: c.peer, Channel: channel, Data: data})
+			h.events = append(h.events, *event)
+			h.events[len(h.events)-1].Data = slices.Clip(h.opened[start:])
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 type datagram struct {
 	from netip.AddrPort
 	size int
+	at   time.Time
 	// One byte more than the limit shows that a datagram was over it.
 	data [transport.MaxDatagram + 1]byte
 }
@@ -23,9 +24,11 @@ type portableSocket struct {
 	conn         *net.UDPConn
 	free, filled chan *datagram
 	stop, done   chan struct{}
+	watch        stopwatch
+	waited       time.Duration
 }
 
-func openPortable(o options) (transport.Socket, netip.AddrPort, error) {
+func openPortable(o options) (systemSocket, netip.AddrPort, error) {
 	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(o.local))
 	if err != nil {
 		return nil, netip.AddrPort{}, err
@@ -65,7 +68,7 @@ func (s *portableSocket) readAhead(only netip.AddrPort) {
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
-		d.size, d.from = size, unmap(from)
+		d.size, d.from, d.at = size, unmap(from), time.Now()
 		// Other errors concern one datagram: Windows reports an oversized one that way.
 		if err != nil || only.IsValid() && d.from != only {
 			s.free <- d
@@ -75,11 +78,12 @@ func (s *portableSocket) readAhead(only netip.AddrPort) {
 	}
 }
 
-func (s *portableSocket) Receive(_ time.Duration, buf []byte) (int, netip.AddrPort, bool) {
+func (s *portableSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort, bool) {
 	for range len(s.filled) {
 		d := <-s.filled
 		fits, from := d.size <= len(buf), d.from
 		n := copy(buf, d.data[:d.size])
+		s.waited = s.watch.waited(now, d.at.UnixNano())
 		s.free <- d
 		if fits {
 			return n, from, true
@@ -92,6 +96,15 @@ func (s *portableSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
 	// A failed send is one more lost datagram.
 	_, _ = s.conn.WriteToUDPAddrPort(data, to)
 }
+
+func (s *portableSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
+	for _, d := range batch {
+		s.Send(now, d.To, d.Data)
+	}
+}
+
+func (s *portableSocket) Waited() time.Duration { return s.waited }
+func (s *portableSocket) backlog() int          { return cap(s.filled) }
 
 func (s *portableSocket) Close() error {
 	close(s.stop)

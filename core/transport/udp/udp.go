@@ -32,25 +32,32 @@ type options struct {
 	remote netip.AddrPort // if valid, the only address to talk to
 	// bufferBytes is asked of the kernel for each direction, which may grant less.
 	bufferBytes int
-	// batch is the most datagrams that one system call reads.
+	// batch is the most datagrams that one system call reads or writes.
 	batch int
+	// stamped asks the kernel when each datagram arrived.
+	stamped bool
 	// backlog is the most datagrams that the portable reader holds.
 	backlog int
 }
 
 // A server's buffers cover half a second of 128 clients; a client's, a burst of a download.
 var (
-	serverOptions = options{bufferBytes: 4 << 20, batch: 64, backlog: 4096}
+	serverOptions = options{bufferBytes: 4 << 20, batch: 192, backlog: 4096, stamped: true}
 	clientOptions = options{bufferBytes: 512 << 10, batch: 8, backlog: 256}
 )
 
 // An opener makes one kind of system socket, and returns the address that it is bound to.
-type opener func(options) (transport.Socket, netip.AddrPort, error)
+type opener func(options) (systemSocket, netip.AddrPort, error)
 
-// A Socket is a transport.Socket on a real network. It drops datagrams over
+type systemSocket interface {
+	transport.BatchSocket
+	backlog() int
+}
+
+// A Socket is a transport.BatchSocket on a real network. It drops datagrams over
 // transport.MaxDatagram, and those that the system has no room for.
 type Socket struct {
-	system transport.Socket
+	system systemSocket
 	local  netip.AddrPort
 	remote netip.AddrPort
 	closed bool
@@ -132,11 +139,32 @@ func (s *Socket) Receive(now time.Duration, buf []byte) (n int, from netip.AddrP
 
 // Send implements transport.Socket.
 func (s *Socket) Send(now time.Duration, to netip.AddrPort, data []byte) {
-	if s.closed || len(data) > transport.MaxDatagram || !to.Addr().Is4() || s.remote.IsValid() && to != s.remote {
-		return
+	if s.carries(to, data) {
+		s.system.Send(now, to, data)
 	}
-	s.system.Send(now, to, data)
 }
+
+// SendBatch implements transport.BatchSocket.
+func (s *Socket) SendBatch(now time.Duration, batch []transport.Datagram) {
+	for len(batch) > 0 {
+		good := 0
+		for good < len(batch) && s.carries(batch[good].To, batch[good].Data) {
+			good++
+		}
+		s.system.SendBatch(now, batch[:good])
+		batch = batch[min(good+1, len(batch)):]
+	}
+}
+
+func (s *Socket) carries(to netip.AddrPort, data []byte) bool {
+	return !s.closed && len(data) <= transport.MaxDatagram && to.Addr().Is4() && (!s.remote.IsValid() || to == s.remote)
+}
+
+// Waited implements transport.BatchSocket. A dialled socket may not know, and then gives zero.
+func (s *Socket) Waited() time.Duration { return s.system.Waited() }
+
+// Backlog returns about how many datagrams can wait unread before the system drops one.
+func (s *Socket) Backlog() int { return s.system.backlog() }
 
 // Close frees the port. Later calls to any method do nothing.
 func (s *Socket) Close() error {

@@ -4,6 +4,7 @@
 package gate
 
 import (
+	"math"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -11,101 +12,139 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// pollInterval is the longest that a datagram waits in the socket. Waking for each one would cost
-// more than the whole simulation, and inputs are needed only once a tick.
-const pollInterval = 4 * time.Millisecond
-
-// With no peer and no datagram for quietAfter, the gate polls only every quietInterval.
 const (
-	quietAfter    = time.Second
-	quietInterval = 50 * time.Millisecond
+	// grace is how long a tick that is due waits for the gate, twice over at most.
+	grace = 2 * time.Millisecond
+	// The queues hold about ten ticks of a client's inputs, and two of its largest snapshots.
+	inboundBytesPerPeer, outboundBytesPerPeer = 1 << 10, 2 << 10
+
+	never = time.Duration(math.MaxInt64)
 )
+
+// A Config says what a gate has to cope with.
+type Config struct {
+	// Clock is read from both goroutines.
+	Clock func() time.Duration
+	// Players sizes the queues.
+	Players int
+	// Backlog is how many datagrams can wait in the host's socket.
+	Backlog int
+}
 
 // A Gate is a transport.Sender for one goroutine, the tick loop. Counters and Peers are for any.
 type Gate struct {
 	host  transport.Host
 	clock func() time.Duration
 
-	inbound, outbound ring
-	wake              chan struct{}
+	inbound, outbound *ring
+	wake, polled      chan struct{}
 	done              chan error
+	// The tick loop waits for a poll that began at wanted or later, and served is when the last did.
+	wanted, served atomic.Int64
+	patience       *time.Timer
 
+	pace    pace
 	limiter limiter
 	// held is what the last Poll gave that has found no room yet.
 	held   []transport.Event
 	heldAt time.Duration
 
-	peers   atomic.Int64
-	heardAt time.Duration
+	peers atomic.Int64
 
 	sent, received, datagramsSent, datagramsReceived, rejected, limited atomic.Uint64
 	ended                                                               [transport.Tampered + 1]atomic.Uint64
 }
 
-// Open takes over a host. The clock is read from both goroutines.
-func Open(host transport.Host, clock func() time.Duration) *Gate {
-	g := newGate(host, clock)
+// Open takes over a host.
+func Open(host transport.Host, config Config) *Gate {
+	g := newGate(host, config)
 	go g.run()
 	return g
 }
 
-func newGate(host transport.Host, clock func() time.Duration) *Gate {
-	return &Gate{
-		host: host, clock: clock,
-		wake: make(chan struct{}, 1), done: make(chan error),
-		limiter: limiter{map[account]time.Duration{}},
+func newGate(host transport.Host, config Config) *Gate {
+	g := &Gate{
+		host: host, clock: config.Clock,
+		inbound: newRing(config.Players * inboundBytesPerPeer), outbound: newRing(config.Players * outboundBytesPerPeer),
+		wake: make(chan struct{}, 1), polled: make(chan struct{}, 1), done: make(chan error), patience: time.NewTimer(never),
+		pace: pace{backlog: config.Backlog}, limiter: limiter{map[transport.Peer]*accounts{}},
 	}
+	g.wanted.Store(-1)
+	g.served.Store(-1)
+	return g
 }
 
 func (g *Gate) run() {
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
-	for open, interval := true, pollInterval; open; {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for open := true; open; {
+		flush := false
 		select {
 		case _, open = <-g.wake:
-		case <-ticker.C:
+			flush = true
+		case <-timer.C:
 		}
-		if g.turn(); interval != g.interval() {
-			interval = g.interval()
-			ticker.Reset(interval)
+		if now, due := g.clock(), g.tickDue(); now >= min(due, g.pace.next(g.Peers())) {
+			g.poll(now)
+			// Before a tick, acknowledgements wait for what it sends.
+			if flush = flush || now < due; now >= due {
+				g.served.Store(int64(now))
+				signal(g.polled)
+			}
 		}
+		if flush {
+			g.flush(g.clock())
+		}
+		timer.Reset(min(g.tickDue(), g.pace.next(g.Peers())) - g.clock())
 	}
 	g.done <- g.host.Close()
 }
 
-func (g *Gate) interval() time.Duration {
-	if g.Peers() == 0 && g.clock()-g.heardAt >= quietAfter {
-		return quietInterval
+// tickDue returns when the tick loop wants its next poll.
+func (g *Gate) tickDue() time.Duration {
+	if wanted := g.wanted.Load(); wanted > g.served.Load() {
+		return time.Duration(wanted)
 	}
-	return pollInterval
+	return never
 }
 
-func (g *Gate) turn() {
-	now := g.clock()
+func (g *Gate) poll(now time.Duration) {
+	before := g.datagramsReceived.Load()
 	// When the tick loop is behind, the socket's buffer takes the strain: nothing is lost here.
 	if g.passHeld(); len(g.held) == 0 {
-		g.heldAt, g.held = now, g.admit(now, g.host.Poll(now))
+		g.held = g.admit(now, g.host.Poll(now))
+		g.heldAt = now
 		g.passHeld()
 	}
+	g.publish()
+	g.pace.polled(now, g.datagramsReceived.Load()-before)
+}
+
+func (g *Gate) flush(now time.Duration) {
 	g.outbound.drain(g.transmit)
 	g.host.Flush(now)
+	g.publish()
+}
+
+func (g *Gate) publish() {
 	counters := g.host.Counters()
 	g.sent.Store(counters.BytesSent)
 	g.received.Store(counters.BytesReceived)
 	g.datagramsSent.Store(counters.DatagramsSent)
-	if g.datagramsReceived.Swap(counters.DatagramsReceived) != counters.DatagramsReceived {
-		g.heardAt = now
-	}
+	g.datagramsReceived.Store(counters.DatagramsReceived)
 	g.rejected.Store(counters.Rejected)
 }
 
 // admit filters events in place.
 func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Event {
 	admitted := events[:0]
-	for _, event := range events {
+	for i := range events {
+		event := &events[i]
 		g.count(event)
 		if g.limiter.allows(now, event) {
-			admitted = append(admitted, event)
+			// The system's stamps follow the date, which may have been set since the last poll.
+			event.Waited = min(event.Waited, now-g.heldAt)
+			admitted = append(admitted, *event)
 			continue
 		}
 		g.limited.Add(1)
@@ -116,7 +155,7 @@ func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Ev
 	return admitted
 }
 
-func (g *Gate) count(event transport.Event) {
+func (g *Gate) count(event *transport.Event) {
 	switch event.Kind {
 	case transport.Connected:
 		g.peers.Add(1)
@@ -128,7 +167,7 @@ func (g *Gate) count(event transport.Event) {
 }
 
 func (g *Gate) passHeld() {
-	for len(g.held) > 0 && g.inbound.push(g.heldAt, g.held[0]) {
+	for len(g.held) > 0 && g.inbound.push(g.heldAt-g.held[0].Waited, &g.held[0]) {
 		g.held = g.held[1:]
 	}
 }
@@ -136,8 +175,34 @@ func (g *Gate) passHeld() {
 func (g *Gate) transmit(_ time.Duration, event transport.Event) {
 	if event.Kind == transport.Disconnected {
 		g.host.Disconnect(event.Peer)
-	} else {
-		g.host.Send(event.Peer, event.Channel, event.Data)
+		return
+	}
+	if event.Channel == transport.Bulk {
+		g.pace.downloadUntil = g.pace.polledAt + lingering
+	}
+	g.host.Send(event.Peer, event.Channel, event.Data)
+}
+
+// Await flushes, and then sleeps until a tick is due and all that arrived before then is ready for
+// Receive. If the gate is too busy for that, as in a flood, the tick goes ahead with what there is.
+func (g *Gate) Await(due time.Duration) {
+	now := g.clock()
+	due = max(due, now)
+	g.wanted.Store(int64(due))
+	g.Flush()
+	// When the whole process was held up, the first wait ends before the gate has had its chance.
+	for _, wait := range [...]time.Duration{due - now + grace, grace} {
+		g.patience.Reset(wait)
+		for expired := false; !expired; {
+			if g.served.Load() >= int64(due) {
+				return
+			}
+			select {
+			case <-g.polled:
+			case <-g.patience.C:
+				expired = true
+			}
+		}
 	}
 }
 
@@ -156,16 +221,18 @@ func (g *Gate) Disconnect(peer transport.Peer) {
 
 // post waits only on the gate's own work, which no client can block.
 func (g *Gate) post(event transport.Event) {
-	for !g.outbound.push(0, event) {
+	for !g.outbound.push(0, &event) {
 		g.Flush()
 		runtime.Gosched()
 	}
 }
 
 // Flush has what was sent go out now, not at the next poll.
-func (g *Gate) Flush() {
+func (g *Gate) Flush() { signal(g.wake) }
+
+func signal(waiter chan<- struct{}) {
 	select {
-	case g.wake <- struct{}{}:
+	case waiter <- struct{}{}:
 	default:
 	}
 }

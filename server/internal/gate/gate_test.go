@@ -1,13 +1,14 @@
 package gate
 
 import (
+	"bytes"
 	"encoding/binary"
+	"net/netip"
+	"reflect"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
@@ -20,15 +21,17 @@ type scriptedHost struct {
 	sent         []uint32
 	disconnected []transport.Peer
 	closed       bool
-	polls        atomic.Int64
-	mu           sync.Mutex
+	// arrive, if set, gives the events instead. Each came in a datagram of its own.
+	arrive                    func(now time.Duration) []transport.Event
+	polls, flushes, datagrams atomic.Int64
 }
 
-func (h *scriptedHost) Poll(time.Duration) (events []transport.Event) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
+func (h *scriptedHost) Poll(now time.Duration) (events []transport.Event) {
 	h.polls.Add(1)
-	events, h.waiting = h.waiting, nil
+	if events, h.waiting = h.waiting, nil; h.arrive != nil {
+		events = h.arrive(now)
+	}
+	h.datagrams.Add(int64(len(events)))
 	return events
 }
 
@@ -37,9 +40,17 @@ func (h *scriptedHost) Send(_ transport.Peer, _ transport.Channel, data []byte) 
 }
 
 func (h *scriptedHost) Disconnect(peer transport.Peer) { h.disconnected = append(h.disconnected, peer) }
-func (h *scriptedHost) Flush(time.Duration)            {}
-func (h *scriptedHost) Counters() transport.Counters   { return transport.Counters{} }
-func (h *scriptedHost) Close() error                   { h.closed = true; return nil }
+func (h *scriptedHost) Flush(time.Duration)            { h.flushes.Add(1) }
+func (h *scriptedHost) Counters() transport.Counters {
+	return transport.Counters{DatagramsReceived: uint64(h.datagrams.Load())}
+}
+
+func (h *scriptedHost) Close() error { h.closed = true; return nil }
+
+// ringSlots is how many of these messages the smallest ring holds, at least.
+const ringSlots = minRingBytes / (parcelHeaderBytes + 4)
+
+var stopped = Config{Clock: func() time.Duration { return 0 }}
 
 func message(peer transport.Peer, channel transport.Channel, number int) transport.Event {
 	return transport.Event{Kind: transport.Received, Peer: peer, Channel: channel, Data: binary.LittleEndian.AppendUint32(nil, uint32(number))}
@@ -47,11 +58,11 @@ func message(peer transport.Peer, channel transport.Channel, number int) transpo
 
 func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 	host, now := &scriptedHost{}, time.Duration(0)
-	g := newGate(host, func() time.Duration { return now })
+	g := newGate(host, Config{Clock: func() time.Duration { return now }})
 	got := map[transport.Peer]int{}
 	for ; now < 10*time.Second; now += 10 * time.Millisecond {
 		host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 500), message(2, transport.Unreliable, 0))
-		g.turn()
+		g.poll(g.clock())
 		g.Receive(func(_ time.Duration, e transport.Event) { got[e.Peer]++ })
 	}
 	if got[2] != 1000 || got[1] > 10*messagesPerSecond+burstMessages || int(g.Counters().Limited) != 500_000-got[1] || len(host.disconnected) != 0 {
@@ -61,29 +72,29 @@ func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 		{Kind: transport.Received, Peer: 3, Channel: transport.Reliable, Data: make([]byte, maxMessageBytes+1)},
 		{Kind: transport.Disconnected, Peer: 1}, {Kind: transport.Disconnected, Peer: 2},
 	}
-	if g.turn(); !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.paidUntil) != 0 {
+	if g.poll(g.clock()); !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.paidUntil) != 0 {
 		t.Errorf("disconnected %v; still remembers %v", host.disconnected, g.limiter.paidUntil)
 	}
 }
 
 func TestInputsThatPiledUpLeaveReliableMessagesTheirAllowance(t *testing.T) {
 	host := &scriptedHost{}
-	g := newGate(host, func() time.Duration { return 0 })
+	g := newGate(host, stopped)
 	host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 2*burstMessages), message(1, transport.Reliable, 0))
-	if g.turn(); len(host.disconnected) != 0 || g.Counters().Limited != burstMessages {
+	if g.poll(g.clock()); len(host.disconnected) != 0 || g.Counters().Limited != burstMessages {
 		t.Errorf("disconnected %v; %+v", host.disconnected, g.Counters())
 	}
 }
 
 func TestNothingIsLostOrReorderedWhenTheTickLoopIsBehind(t *testing.T) {
 	host := &scriptedHost{}
-	g := newGate(host, func() time.Duration { return 0 })
+	g := newGate(host, stopped)
 	sent, next := 0, 0
-	for round := 0; next < 4*ringSlots; round++ {
-		for ; sent < 4*ringSlots && len(host.waiting) < 1500; sent++ {
+	for round := 0; next < 8*ringSlots; round++ {
+		for ; sent < 8*ringSlots && len(host.waiting) < 1500; sent++ {
 			host.waiting = append(host.waiting, message(transport.Peer(sent), transport.Reliable, sent))
 		}
-		if g.turn(); round%5 != 4 {
+		if g.poll(g.clock()); round%5 != 4 {
 			continue
 		}
 		g.Receive(func(_ time.Duration, e transport.Event) {
@@ -97,7 +108,7 @@ func TestNothingIsLostOrReorderedWhenTheTickLoopIsBehind(t *testing.T) {
 
 func TestAllThatIsSentReachesTheHostInOrderBeforeItCloses(t *testing.T) {
 	host := &scriptedHost{}
-	g := Open(host, func() time.Duration { return 0 })
+	g := Open(host, stopped)
 	var want []uint32
 	for i := range 20 * ringSlots {
 		g.Send(1, transport.Reliable, message(1, 0, i).Data)
@@ -110,26 +121,25 @@ func TestAllThatIsSentReachesTheHostInOrderBeforeItCloses(t *testing.T) {
 	}
 }
 
-func TestTheGateSlowsDownOnlyWhileNoOneIsThere(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		host, began := &scriptedHost{}, time.Now()
-		g := Open(host, func() time.Duration { return time.Since(began) })
-		defer g.Close()
-		pollsASecondAfter := func(events ...transport.Event) int64 {
-			host.mu.Lock()
-			host.waiting = events
-			host.mu.Unlock()
-			time.Sleep(2*time.Second + 1)
-			host.polls.Store(0)
-			time.Sleep(time.Second)
-			return host.polls.Load()
+func TestTheRingKeepsEveryKindAndSizeAcrossItsEnd(t *testing.T) {
+	r := newRing(0)
+	for i := range 500 {
+		want := []transport.Event{
+			{Kind: transport.Connected, Peer: 1 << 40, Addr: netip.MustParseAddrPort("127.0.0.1:7")},
+			{Kind: transport.Received, Peer: 2, Channel: transport.Bulk, Data: bytes.Repeat([]byte{byte(i)}, transport.MaxReliable-i*i%transport.MaxReliable)},
+			{Kind: transport.Disconnected, Peer: 3, Cause: transport.Tampered, Data: []byte{}},
 		}
-		got := []int64{
-			pollsASecondAfter(), pollsASecondAfter(transport.Event{Kind: transport.Connected, Peer: 1}),
-			pollsASecondAfter(transport.Event{Kind: transport.Disconnected, Peer: 1, Cause: transport.TimedOut}),
+		for j := range want {
+			r.push(time.Duration(i), &want[j])
 		}
-		if !slices.Equal(got, []int64{20, 250, 20}) || g.Counters().Ended[transport.TimedOut] != 1 {
-			t.Errorf("polled %v; %+v", got, g.Counters())
+		r.drain(func(at time.Duration, got transport.Event) {
+			if at != time.Duration(i) || !reflect.DeepEqual(got, want[0]) {
+				t.Fatalf("round %d: kind %d came changed", i, want[0].Kind)
+			}
+			want = want[1:]
+		})
+		if len(want) != 0 {
+			t.Fatalf("round %d lost %d", i, len(want))
 		}
-	})
+	}
 }

@@ -20,27 +20,34 @@ const (
 // A limiter keeps any one peer from filling the queue to the tick loop.
 type limiter struct {
 	// paidUntil is when each peer's past messages will have been paid for at the allowed rate.
-	paidUntil map[account]time.Duration
+	paidUntil map[transport.Peer]*accounts
 }
 
 // Inputs that piled up in a stall must not use up the allowance of a message that cannot be dropped.
-type account struct {
-	peer     transport.Peer
-	reliable bool
-}
+type accounts struct{ unreliable, reliable time.Duration }
 
-func (l *limiter) allows(now time.Duration, event transport.Event) bool {
+func (l *limiter) allows(now time.Duration, event *transport.Event) bool {
 	switch event.Kind {
 	case transport.Disconnected:
-		delete(l.paidUntil, account{event.Peer, false})
-		delete(l.paidUntil, account{event.Peer, true})
+		delete(l.paidUntil, event.Peer)
 	case transport.Received:
-		payer := account{event.Peer, event.Channel != transport.Unreliable}
-		paid := max(l.paidUntil[payer], now) + messageCost
-		if paid-now > burstMessages*messageCost || len(event.Data) > maxMessageBytes {
+		if len(event.Data) > maxMessageBytes {
 			return false
 		}
-		l.paidUntil[payer] = paid
+		both := l.paidUntil[event.Peer]
+		if both == nil {
+			both = &accounts{}
+			l.paidUntil[event.Peer] = both
+		}
+		account := &both.reliable
+		if event.Channel == transport.Unreliable {
+			account = &both.unreliable
+		}
+		paid := max(*account, now) + messageCost
+		if paid-now > burstMessages*messageCost {
+			return false
+		}
+		*account = paid
 	default:
 	}
 	return true

@@ -1,49 +1,81 @@
 package gate
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
 )
 
-// ringSlots holds several ticks of a full server's traffic.
-const ringSlots = 2048
+const (
+	// A parcel is the peer, the time, the payload's length, the kind, the channel and the cause, and
+	// then the payload: a message, or the address of a newcomer.
+	parcelHeaderBytes = 8 + 8 + 2 + 3
+	maxParcelBytes    = parcelHeaderBytes + transport.MaxReliable
+	minRingBytes      = 4 * maxParcelBytes
+)
 
-// A ring is a bounded lock-free queue from one goroutine to one other. Each slot keeps its
-// buffer, so steady traffic allocates nothing.
+// A ring is a bounded lock-free queue from one goroutine to one other. Its parcels lie end to end, so
+// that a tick's traffic touches little memory and allocates none.
 type ring struct {
-	slots [ringSlots]parcel
+	// size is a power of two. A parcel that starts near it runs on into the spare room beyond.
+	size  uint64
+	bytes []byte
 	// The padding keeps the two sides' counters on separate cache lines.
+	_       [64]byte
 	written atomic.Uint64
 	_       [56]byte
 	read    atomic.Uint64
+	_       [56]byte
 }
 
-type parcel struct {
-	transport.Event
-	at time.Duration
+func newRing(leastBytes int) *ring {
+	size := uint64(1) << bits.Len(uint(max(leastBytes, minRingBytes)-1))
+	return &ring{size: size, bytes: make([]byte, size+maxParcelBytes)}
 }
 
 // push copies an event in, and reports false if there is no room.
-func (r *ring) push(at time.Duration, event transport.Event) bool {
-	written := r.written.Load()
-	if written-r.read.Load() == ringSlots {
+func (r *ring) push(at time.Duration, event *transport.Event) bool {
+	payload := event.Data
+	if event.Kind == transport.Connected {
+		payload, _ = event.Addr.MarshalBinary() // never fails
+	}
+	if len(payload) > transport.MaxReliable {
+		panic("gate: a message is over the limit of every channel")
+	}
+	written, length := r.written.Load(), uint64(parcelHeaderBytes+len(payload))
+	if written+length-r.read.Load() > r.size {
 		return false
 	}
-	slot := &r.slots[written%ringSlots]
-	event.Data = append(slot.Data[:0], event.Data...)
-	*slot = parcel{event, at}
-	r.written.Store(written + 1)
+	parcel := r.bytes[written&(r.size-1):][:length]
+	binary.NativeEndian.PutUint64(parcel, uint64(event.Peer))
+	binary.NativeEndian.PutUint64(parcel[8:], uint64(at))
+	binary.NativeEndian.PutUint16(parcel[16:], uint16(len(payload)))
+	parcel[18], parcel[19], parcel[20] = byte(event.Kind), byte(event.Channel), byte(event.Cause)
+	copy(parcel[parcelHeaderBytes:], payload)
+	r.written.Store(written + length)
 	return true
 }
 
 // drain takes what was there when it began, so a busy producer cannot hold it. An event's data is
 // valid during the call that gets it.
 func (r *ring) drain(take func(at time.Duration, event transport.Event)) {
-	for read, end := r.read.Load(), r.written.Load(); read < end; read++ {
-		slot := &r.slots[read%ringSlots]
-		take(slot.at, slot.Event)
-		r.read.Store(read + 1)
+	read, end := r.read.Load(), r.written.Load()
+	for read < end {
+		parcel := r.bytes[read&(r.size-1):]
+		length := parcelHeaderBytes + int(binary.NativeEndian.Uint16(parcel[16:]))
+		event := transport.Event{
+			Peer: transport.Peer(binary.NativeEndian.Uint64(parcel)), Data: parcel[parcelHeaderBytes:length:length],
+			Kind: transport.EventKind(parcel[18]), Channel: transport.Channel(parcel[19]), Cause: transport.Cause(parcel[20]),
+		}
+		if event.Kind == transport.Connected {
+			_ = event.Addr.UnmarshalBinary(event.Data) // push wrote it
+			event.Data = nil
+		}
+		take(time.Duration(binary.NativeEndian.Uint64(parcel[8:])), event)
+		read += uint64(length)
 	}
+	r.read.Store(read)
 }

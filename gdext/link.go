@@ -52,14 +52,14 @@ func newSalientLink(godot.Object) *salientLink {
 
 func (c *salientLink) Free() { c.close() }
 
-func (c *salientLink) open(host string, port int, key, password, name, cosmetics, loadout string) {
+func (c *salientLink) open(host string, port int, key, ticket, password, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
 		c.address, c.rejoinKey = address, client.RejoinKey{}
 	}
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
 	c.link = link.Open(c.address, dial.Options{
-		Name: name, Cosmetics: cosmetics, Loadout: loadout, RejoinKey: c.rejoinKey, ServerKey: key, Password: password,
+		Name: name, Cosmetics: cosmetics, Loadout: loadout, RejoinKey: c.rejoinKey, ServerKey: key, Ticket: ticket, Password: password,
 		Maps: dial.NewMapCache(cacheDir), Resources: c.resources, Link: c.conditions,
 	})
 }

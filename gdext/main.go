@@ -35,7 +35,7 @@ func init() {
 		}),
 		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers}),
 
-		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "password", "player_name", "cosmetics", "loadout"),
+		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
 		godot.Method("poll", (*salientLink).poll),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),
@@ -85,6 +85,7 @@ func init() {
 		godot.Method("get_changed_entity_health_shares", entityColumn(entity.healthShare)),
 		godot.Method("describe_changed_entity", (*salientLink).describeChangedEntity, "row"),
 
+		godot.Method("get_next_loadout", func(c *salientLink) string { return c.frame.NextLoadout }),
 		godot.Method("get_loadout_names", (*salientLink).loadoutNames),
 		godot.Method("get_weapon_names", (*salientLink).weaponNames),
 		godot.Method("get_view_range", func(c *salientLink) float32 { return c.frame.Rules.Interest.RangeM }),

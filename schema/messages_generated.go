@@ -124,6 +124,11 @@ const (
 	ReasonRefused            Reason = 12
 	ReasonKicked             Reason = 13
 	ReasonDraining           Reason = 14
+	ReasonTicketMissing      Reason = 15
+	ReasonTicketInvalid      Reason = 16
+	ReasonTicketWrongServer  Reason = 17
+	ReasonTicketExpired      Reason = 18
+	ReasonTicketUsed         Reason = 19
 )
 
 var EnumNamesReason = map[Reason]string{
@@ -142,6 +147,11 @@ var EnumNamesReason = map[Reason]string{
 	ReasonRefused:            "Refused",
 	ReasonKicked:             "Kicked",
 	ReasonDraining:           "Draining",
+	ReasonTicketMissing:      "TicketMissing",
+	ReasonTicketInvalid:      "TicketInvalid",
+	ReasonTicketWrongServer:  "TicketWrongServer",
+	ReasonTicketExpired:      "TicketExpired",
+	ReasonTicketUsed:         "TicketUsed",
 }
 
 var EnumValuesReason = map[string]Reason{
@@ -160,6 +170,11 @@ var EnumValuesReason = map[string]Reason{
 	"Refused":            ReasonRefused,
 	"Kicked":             ReasonKicked,
 	"Draining":           ReasonDraining,
+	"TicketMissing":      ReasonTicketMissing,
+	"TicketInvalid":      ReasonTicketInvalid,
+	"TicketWrongServer":  ReasonTicketWrongServer,
+	"TicketExpired":      ReasonTicketExpired,
+	"TicketUsed":         ReasonTicketUsed,
 }
 
 func (v Reason) String() string {
@@ -364,8 +379,16 @@ func (rcv *Hello) Password() []byte {
 	return nil
 }
 
+func (rcv *Hello) Ticket() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
 func HelloStart(builder *flatbuffers.Builder) {
-	builder.StartObject(6)
+	builder.StartObject(7)
 }
 func HelloAddProtocol(builder *flatbuffers.Builder, protocol ProtocolVersion) {
 	builder.PrependUint16Slot(0, uint16(protocol), 0)
@@ -387,6 +410,9 @@ func HelloAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOffs
 }
 func HelloAddPassword(builder *flatbuffers.Builder, password flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(5, flatbuffers.UOffsetT(password), 0)
+}
+func HelloAddTicket(builder *flatbuffers.Builder, ticket flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(6, flatbuffers.UOffsetT(ticket), 0)
 }
 func HelloEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -627,8 +653,16 @@ func (rcv *Welcome) MutateMatch(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(18, n)
 }
 
+func (rcv *Welcome) Loadout() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(8)
+	builder.StartObject(9)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -659,6 +693,9 @@ func WelcomeStartRejoinKeyVector(builder *flatbuffers.Builder, numElems int) fla
 }
 func WelcomeAddMatch(builder *flatbuffers.Builder, match uint32) {
 	builder.PrependUint32Slot(7, match, 0)
+}
+func WelcomeAddLoadout(builder *flatbuffers.Builder, loadout flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(8, flatbuffers.UOffsetT(loadout), 0)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

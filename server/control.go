@@ -7,7 +7,7 @@ import (
 	"github.com/salient-net/salient/server/internal/session"
 )
 
-// A Presence is a Member, and whether they are one of the server's Bots or else their Addr, RoundTrip
+// A Presence is a Member, their Account, and whether they are one of the server's Bots or else their Addr, RoundTrip
 // and Loss.
 type Presence = session.Presence
 

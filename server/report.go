@@ -75,7 +75,7 @@ func (a administered) Players() (players []admin.Player) {
 	frame := a.session.History().Newest()
 	for _, p := range a.session.Players() {
 		player := admin.Player{
-			ID: p.ID, Name: p.Name, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
+			ID: p.ID, Name: p.Name, Account: p.Account, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
 			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss,
 		}
 		if body := frame.Player(p.ID); body != nil {

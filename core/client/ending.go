@@ -29,12 +29,23 @@ const (
 	ServerStopped
 	// Dismissed is any other end that the server chose.
 	Dismissed
-	// Replaced means that another connection came with this one's RejoinKey.
+	// Replaced means that another connection came with this one's RejoinKey, or a ticket of its account.
 	Replaced
 	// BadResource means that a file differs from the server's manifest. The text names it.
 	BadResource
 	// BadPassword means that the server wants another password.
 	BadPassword
+	// TicketMissing means that the server is joined only through its lobby. The four after it are the ways
+	// in which a ticket can be no good. For each of them, ask the lobby for a new one.
+	TicketMissing
+	// TicketInvalid means that it was altered, or is not from the server's lobby.
+	TicketInvalid
+	// TicketWrongServer means that it is for another server, or for this one before a restart.
+	TicketWrongServer
+	// TicketExpired means that its time is over.
+	TicketExpired
+	// TicketUsed means that it has let someone in already.
+	TicketUsed
 )
 
 // An Ending says why a session is over.
@@ -75,6 +86,16 @@ func endingOfGoodbye(m *wire.Goodbye) Ending {
 		return Ending{Replaced, m.Detail}
 	case schema.ReasonBadPassword:
 		return Ending{BadPassword, m.Detail}
+	case schema.ReasonTicketMissing:
+		return Ending{TicketMissing, m.Detail}
+	case schema.ReasonTicketInvalid:
+		return Ending{TicketInvalid, m.Detail}
+	case schema.ReasonTicketWrongServer:
+		return Ending{TicketWrongServer, m.Detail}
+	case schema.ReasonTicketExpired:
+		return Ending{TicketExpired, m.Detail}
+	case schema.ReasonTicketUsed:
+		return Ending{TicketUsed, m.Detail}
 	case schema.ReasonShuttingDown, schema.ReasonDraining:
 		return Ending{ServerStopped, m.Detail}
 	default:

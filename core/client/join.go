@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -28,7 +29,7 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	}
 	welcome := *m
 	s.welcome, s.heardAt = &welcome, now
-	s.config.RejoinKey = RejoinKey(m.RejoinKey)
+	s.config.RejoinKey, s.config.Loadout = RejoinKey(m.RejoinKey), cmp.Or(m.Loadout, s.config.Loadout)
 	if s.config.Maps != nil {
 		if l := s.config.Maps.Load(m.MapHash); l != nil {
 			s.enter(l)
@@ -93,7 +94,7 @@ func (s *Session) SetLoadout(name string) {
 	}
 }
 
-// Loadout returns the name last given to SetLoadout, or in the Config.
+// Loadout returns the name last given to SetLoadout, or else by the ticket, or else in the Config.
 func (s *Session) Loadout() string { return s.config.Loadout }
 
 func (s *Session) sendLoadout() {

@@ -11,7 +11,7 @@ type Member struct {
 	Team sim.Team
 	// Name is another user's text: show it as plain text.
 	Name string
-	// Cosmetics is their Config.Cosmetics. Any client may claim any.
+	// Cosmetics is their ticket's, or else their Config.Cosmetics, where any client may claim any.
 	Cosmetics string
 	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
 	Kills, Deaths, Score int

@@ -49,6 +49,9 @@ type Config struct {
 	Others Mode
 	// Maps may be nil, and then every join downloads the map.
 	Maps MapStore
+	// Ticket is what a lobby gave for this server. It decides the name, the cosmetics, the team and the
+	// first loadout, so Name may then be empty. It works once; after that RejoinKey stands in for it.
+	Ticket string
 	// RejoinKey is that of an earlier session, to get its team and score back.
 	RejoinKey RejoinKey
 	// Resources may be nil, and then a server with a manifest finds them all missing.
@@ -93,7 +96,11 @@ type Session struct {
 
 // NewSession returns a session that waits for its transport to connect.
 func NewSession(config Config, out transport.Sender) (*Session, error) {
-	if err := errors.Join(wire.CheckName(config.Name), wire.CheckCosmetics(config.Cosmetics), wire.CheckPassword(config.Password), config.Others.check()); err != nil {
+	err := errors.Join(wire.CheckCosmetics(config.Cosmetics), wire.CheckPassword(config.Password), wire.CheckTicket(config.Ticket), config.Others.check())
+	if config.Name != "" || config.Ticket == "" {
+		err = errors.Join(wire.CheckName(config.Name), err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &Session{config: config, out: out, decoder: wire.FromServer()}, nil
@@ -109,7 +116,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 		s.server, s.heardAt = event.Peer, now
 		s.send(&wire.Hello{
 			Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics,
-			Password: s.config.Password, RejoinKey: wire.RejoinKey(s.config.RejoinKey),
+			Password: s.config.Password, RejoinKey: wire.RejoinKey(s.config.RejoinKey), Ticket: s.config.Ticket,
 		})
 		s.pulse.greetedAt = now
 	case transport.Disconnected:

@@ -23,7 +23,8 @@ import (
 type Options struct {
 	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
 	Name string
-	// Password, Cosmetics and Others are as in client.Config.
+	// Ticket, Password, Cosmetics and Others are as in client.Config.
+	Ticket    string
 	Password  string
 	Cosmetics string
 	Others    client.Mode
@@ -66,8 +67,8 @@ func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 }
 
 // Reconnect closes the connection, if it is open, and opens another to the same server as the same
-// player. Within 60 s of a drop they keep their team and score. It may be called on the old or the
-// new Conn again if this attempt fails.
+// player. Within 60 s of a drop they keep their team and score, and need no new ticket. It may be called
+// on the old or the new Conn again if this attempt fails.
 func (c *Conn) Reconnect(ctx context.Context) (*Conn, error) {
 	if c.address == "" {
 		return nil, errors.New("only a connection from Open can reconnect; give Over the session's RejoinKey")
@@ -115,7 +116,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	host := secure.Client(plain, pinned, random)
 	owned = host
 	session, err := client.NewSession(client.Config{
-		Name: options.Name, Password: options.Password,
+		Name: options.Name, Password: options.Password, Ticket: options.Ticket,
 		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
 		Resources: options.Resources, Background: func(work func()) { go work() },
 	}, host)

@@ -31,6 +31,8 @@ type Hello struct {
 	RejoinKey  RejoinKey
 	Cosmetics  string
 	Password   string
+	// Ticket is unchecked too.
+	Ticket string
 }
 
 func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
@@ -38,11 +40,15 @@ func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHell
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	name, cosmetics, password := b.CreateString(m.Name), b.CreateString(m.Cosmetics), b.CreateString(m.Password)
-	var rejoinKey flatbuffers.UOffsetT // zero leaves the field out
+	var rejoinKey, ticket flatbuffers.UOffsetT // zero leaves the field out
 	if m.RejoinKey != (RejoinKey{}) {
 		rejoinKey = b.CreateByteVector(m.RejoinKey[:])
 	}
+	if m.Ticket != "" {
+		ticket = b.CreateString(m.Ticket)
+	}
 	schema.HelloStart(b)
+	schema.HelloAddTicket(b, ticket)
 	schema.HelloAddRejoinKey(b, rejoinKey)
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
@@ -55,7 +61,10 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 func (m *Hello) read(body []byte) error {
 	var t schema.Hello
 	t.Init(schema.Root(body))
-	*m = Hello{uint16(t.Protocol()), t.Simulation(), string(t.Name()), readRejoinKey(t.RejoinKeyBytes()), displayable(t.Cosmetics(), MaxCosmeticsBytes), string(t.Password())}
+	*m = Hello{
+		uint16(t.Protocol()), t.Simulation(), string(t.Name()), readRejoinKey(t.RejoinKeyBytes()),
+		displayable(t.Cosmetics(), MaxCosmeticsBytes), string(t.Password()), string(t.Ticket()),
+	}
 	return nil
 }
 
@@ -105,6 +114,8 @@ type Welcome struct {
 	RejoinKey                    RejoinKey
 	// Match is the first tick of the match.
 	Match sim.Tick
+	// Loadout is the name of the one that a ticket chose, or empty.
+	Loadout string
 }
 
 func (*Welcome) header() (schema.Kind, transport.Channel) {
@@ -114,8 +125,9 @@ func (*Welcome) header() (schema.Kind, transport.Channel) {
 func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	document, name, hash := b.CreateByteString(m.Rules.TOML()), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
-	rejoinKey := b.CreateByteVector(m.RejoinKey[:])
+	rejoinKey, loadout := b.CreateByteVector(m.RejoinKey[:]), b.CreateString(m.Loadout)
 	schema.WelcomeStart(b)
+	schema.WelcomeAddLoadout(b, loadout)
 	schema.WelcomeAddRejoinKey(b, rejoinKey)
 	schema.WelcomeAddMatch(b, uint32(m.Match))
 	schema.WelcomeAddMatchSeed(b, m.MatchSeed)
@@ -133,6 +145,7 @@ func (m *Welcome) read(body []byte) (err error) {
 	*m = Welcome{
 		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
 		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
+		Loadout: displayable(t.Loadout(), MaxNameBytes),
 	}
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
 		return err

@@ -35,6 +35,11 @@ func CheckPassword(password string) error {
 	return checkLimit("bytes of password", len(password), MaxPasswordBytes)
 }
 
+// CheckTicket never quotes the ticket. What it says is for a server to judge.
+func CheckTicket(ticket string) error {
+	return checkLimit("bytes of ticket", len(ticket), MaxTicketBytes)
+}
+
 func checkText(what, text string, limit int) error {
 	switch {
 	case strings.TrimSpace(text) == "":

@@ -27,9 +27,9 @@ func samples() []Message {
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
 	}
 	return []Message{
-		&Hello{Protocol, 7, "Zoë", RejoinKey{15: 1}, "hat=red", "secret"},
+		&Hello{Protocol, 7, "Zoë", RejoinKey{15: 1}, "hat=red", "secret", "st1_abc"},
 		&Goodbye{schema.ReasonServerFull, "server full"},
-		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, RejoinKey{7}, 99},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, RejoinKey{7}, 99, "sniper"},
 		&Ready{Hash{31: 9}, 99},
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxNameBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},

@@ -37,7 +37,10 @@ type Player struct {
 	Team sim.Team
 	// Name is a user's text.
 	Name string
-	Bot  bool
+	// Account is the id that the lobby knows them by, and Party is the same for those who queued together.
+	// Both are empty for one who came with no ticket, and Party for one who came alone.
+	Account, Party string
+	Bot            bool
 	// Loadout is the index in the rules of the one that they ask for.
 	Loadout              int
 	Kills, Deaths, Score int

@@ -30,6 +30,8 @@ type Frame struct {
 	Confirmed sim.Player
 	Level     *level.Level
 	Rules     rules.Rules
+	// NextLoadout is the name of what the player asks for, which a ticket may have chosen.
+	NextLoadout string
 	// Self is Local in the form that the other players have.
 	Self client.Other
 	// Sighted is the last frame's Others: what the server tests this frame's own shots against.
@@ -126,7 +128,7 @@ func (l *Link) sample(s *client.Session) {
 		f.ReceivedBytes = f.TotalBytes
 	}
 	if view != nil {
-		f.ID, f.Level, f.Rules = s.ID(), s.Level(), *s.Rules()
+		f.ID, f.Level, f.Rules, f.NextLoadout = s.ID(), s.Level(), *s.Rules(), s.Loadout()
 		f.show(s.World(), view)
 		confirmed, confirmedAt := s.Confirmed()
 		_, predictedAt := s.Predicted()

@@ -160,6 +160,10 @@ const _PROCESS_PRIORITY: int = -100
 	set(value):
 		server_key = value
 		update_configuration_warnings()
+## What a lobby gave for this server, read when connecting. It works once, and decides the name, the
+## cosmetics and the team, and sets [member loadout]. Reconnecting needs no new one. It is never saved
+## with the scene.
+var ticket: String = ""
 ## After the server goes silent in a match, keeps trying to join it again for the minute that it
 ## keeps the player's team and score. [signal connection_failed] comes only if that fails.
 @export var auto_reconnect: bool = true
@@ -620,6 +624,9 @@ func _announce(event: Array) -> void:
 		"connected_to_server":
 			_state = State.CONNECTED
 			_between_maps = false
+			if ticket and loadout == _sent_loadout:
+				_sent_loadout = _link.get_next_loadout()
+				loadout = _sent_loadout
 			_say("")
 		"map_changing":
 			_state = State.CONNECTING
@@ -665,7 +672,7 @@ func _open(address: String, port: int) -> void:
 		host = host.get_slice(":", 0)
 	_sent_loadout = loadout
 	_sent_others = OtherPlayers.INTERPOLATED
-	_link.open(host, port, server_key.strip_edges(), password, player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
+	_link.open(host, port, server_key.strip_edges(), ticket.strip_edges(), password, player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
 	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until > 0 else "Connecting", host, port])
 
 

@@ -34,10 +34,12 @@ type Status struct {
 	UptimeSeconds int64  `json:"uptime_seconds"`
 }
 
-// A Player is one entry of /v1/players. The server's own bots have no address.
+// A Player is one entry of /v1/players. The server's own bots have no address, and only
+// those who came with a ticket have an account.
 type Player struct {
 	ID          sim.ID         `json:"id"`
 	Name        string         `json:"name"`
+	Account     string         `json:"account,omitempty"`
 	Team        string         `json:"team"`
 	Score       int            `json:"score"`
 	Bot         bool           `json:"bot"`

@@ -1,10 +1,15 @@
 package session
 
 import (
+	"crypto/ed25519"
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/ticket"
 )
 
 func TestOnlyTheLatestToGoAreRemembered(t *testing.T) {
@@ -18,6 +23,23 @@ func TestOnlyTheLatestToGoAreRemembered(t *testing.T) {
 		var c client
 		if s.recognise(&c, rejoinKeys[i]); c.team != want {
 			t.Errorf("player %d came back to team %d", i, c.team)
+		}
+	}
+}
+
+func TestATicketThatIsPushedOutOfMemoryIsNoLongerGood(t *testing.T) {
+	key, origin := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), time.Unix(1_800_000_000, 0)
+	all := tickets{trust: Trust{"here", []ed25519.PublicKey{key.Public().(ed25519.PublicKey)}, origin}}
+	claims := func(i int) *ticket.Claims {
+		return &ticket.Claims{ID: fmt.Sprint(i), Server: "here", Player: "p", Name: "n", Expires: origin.Add(time.Duration(i+1) * time.Second)}
+	}
+	for i := range maxSpentTickets + 1 {
+		all.spend(claims(i))
+	}
+	for i, want := range map[int]schema.Reason{0: schema.ReasonTicketExpired, 1: schema.ReasonTicketUsed, maxSpentTickets + 1: schema.ReasonNone} {
+		text, _ := ticket.Sign(key, *claims(i))
+		if _, refused := all.check(0, text); refused.reason != want || len(all.spent) > maxSpentTickets {
+			t.Errorf("ticket %d of %d: %+v", i, len(all.spent), refused)
 		}
 	}
 }

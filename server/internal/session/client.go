@@ -33,21 +33,23 @@ const (
 
 // A client is a connection, or one of the server's own bots.
 type client struct {
-	peer      transport.Peer
-	addr      netip.AddrPort
-	bot       *bot.Bot
-	stage     stage
-	deadline  time.Duration // until playing
-	name      string
-	cosmetics string
-	audit     audit
-	mailbox   mailbox
-	standing  standing
+	peer     transport.Peer
+	addr     netip.AddrPort
+	bot      *bot.Bot
+	stage    stage
+	deadline time.Duration // until playing
+	identity
+	audit    audit
+	mailbox  mailbox
+	standing standing
 
 	// id is the last that it had, until it enters the next match.
 	id      sim.ID
 	team    sim.Team
 	loadout uint8
+	// While issued, loadout is the ticket's, and asked is for the lives after the first.
+	issued bool
+	asked  uint8
 	seat
 
 	events     []wire.Event
@@ -74,6 +76,8 @@ type seat struct {
 	life, spawnLife uint8
 	// scoresAt is the age of the frame from which scores may be sent again.
 	scoresAt uint32
+	// enteredAt is the age of the frame at which the player came in.
+	enteredAt uint32
 
 	inputs    inputBuffer
 	observer  interest.Observer
@@ -88,7 +92,7 @@ func (s *Session) enter(c *client) {
 		c.team = s.smallerTeam()
 	}
 	c.stage, c.id, c.fresh = playing, sim.NewID(slot, s.generations[slot]), true
-	s.bySlot[slot] = c
+	s.bySlot[slot], c.enteredAt = c, s.history.Newest().Age
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team})
 	if s.announceTeam(c); c.standing.score != (wire.Score{}) {
 		s.announceScore(c)
@@ -99,7 +103,7 @@ func (s *Session) enter(c *client) {
 		return
 	}
 	s.counters.Players++
-	s.config.Log.Info("player joined", "name", c.name, "slot", slot, "team", c.team, "address", c.addr, "players", s.counters.Players)
+	s.config.Log.Info("player joined", "name", c.name, "slot", slot, "team", c.team, "address", c.addr, "players", s.counters.Players, c.accountAttr())
 }
 
 func (s *Session) announceTeam(c *client) {
@@ -161,6 +165,7 @@ func (s *Session) remove(c *client, why string) {
 }
 
 func (s *Session) leave(c *client, why string) {
+	s.tally(c)
 	s.bySlot[c.id.Slot()] = nil
 	s.commands = append(s.commands, sim.Command{Kind: sim.Leave, Player: c.id})
 	s.broadcast(wire.Event{Kind: schema.EventKindLeft, Tick: s.history.Newest().Tick, Actor: c.id})

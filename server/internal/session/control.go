@@ -19,6 +19,8 @@ var ErrNoPlayer = errors.New("no such player in the match")
 // A Presence is a Member, and their connection.
 type Presence struct {
 	Member
+	// Account is the id that the lobby knows them by, and empty for one who came with no ticket.
+	Account string
 	// A Bot is the server's own, and has none of the rest.
 	Bot  bool
 	Addr netip.AddrPort
@@ -32,7 +34,7 @@ func (s *Session) Players() []Presence {
 	var all []Presence
 	for _, member := range s.Roster() {
 		c := s.player(member.ID)
-		all = append(all, Presence{member, c.bot != nil, c.addr, c.allowance.roundTrip, float64(c.allowance.loss)})
+		all = append(all, Presence{member, c.account, c.bot != nil, c.addr, c.allowance.roundTrip, float64(c.allowance.loss)})
 	}
 	return all
 }
@@ -48,6 +50,9 @@ func (s *Session) Kick(id sim.ID, reason string) error {
 	case c.bot != nil:
 		s.leave(c, reason)
 	default:
+		if c.account != "" { // the way back is through the lobby
+			c.standing.rejoinKey = s.newSecret()
+		}
 		s.dismiss(c, schema.ReasonKicked, reason)
 	}
 	return nil

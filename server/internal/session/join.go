@@ -25,49 +25,64 @@ func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool 
 	if c.stage != greeting {
 		return false
 	}
-	previous := s.holderOf(m.RejoinKey)
-	if reason, detail := s.screen(c, m, previous); reason != schema.ReasonNone {
-		s.dismiss(c, reason, detail)
+	who, refused := s.screen(at, c, m)
+	if refused.reason != schema.ReasonNone {
+		s.dismiss(c, refused.reason, refused.detail)
 		return true
 	}
-	if previous != nil {
-		s.dismiss(previous, schema.ReasonReplaced, "the player came back on another connection")
+	if who.previous != nil {
+		s.dismiss(who.previous, schema.ReasonReplaced, "the player came back on another connection")
 	}
-	if s.recognise(c, m.RejoinKey); s.draining && c.team == sim.NoTeam {
-		s.dismiss(c, schema.ReasonDraining, "the server is about to stop, and takes no new players")
-		return true
+	if c.identity = who.identity; who.claims != nil {
+		s.redeem(c, who.claims)
+	} else {
+		s.recognise(c, m.RejoinKey)
 	}
-	c.name, c.cosmetics = m.Name, m.Cosmetics
 	s.greet(at, c)
+	s.welcome.Loadout = ""
 	s.sendOffers(c)
 	s.beginAudit(at, c)
 	return true
 }
 
-// screen returns why a newcomer may not join, if so.
-func (s *Session) screen(c *client, m *wire.Hello, previous *client) (schema.Reason, string) {
-	given, wanted := sha256.Sum256([]byte(m.Password)), sha256.Sum256([]byte(s.config.Password))
-	switch err := wire.CheckName(m.Name); {
+// A refusal is why a client may not join. The zero one lets it.
+type refusal struct {
+	reason schema.Reason
+	detail string
+}
+
+// screen returns who a newcomer is, or why they may not join. A refusal spends no ticket.
+func (s *Session) screen(at time.Duration, c *client, m *wire.Hello) (who arrival, refused refusal) {
+	switch {
 	case m.Protocol != wire.Protocol:
-		return schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))
+		return who, refusal{schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))}
 	case m.Simulation != sim.Version:
-		return schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation)
+		return who, refusal{schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation)}
+	}
+	if who, refused = s.identify(at, m); refused.reason != schema.ReasonNone {
+		return who, refused
+	}
+	given, wanted := sha256.Sum256([]byte(m.Password)), sha256.Sum256([]byte(s.config.Password))
+	switch err := s.checkName(who); {
 	case err != nil:
-		return schema.ReasonBadName, err.Error()
+		return who, refusal{schema.ReasonBadName, err.Error()}
 	case s.config.Password != "" && m.Password == "":
-		return schema.ReasonBadPassword, "the server needs a password"
+		return who, refusal{schema.ReasonBadPassword, "the server needs a password"}
 	case s.config.Password != "" && !hmac.Equal(given[:], wanted[:]):
-		return schema.ReasonBadPassword, "the password is wrong"
+		return who, refusal{schema.ReasonBadPassword, "the password is wrong"}
 	}
 	if s.config.Admit != nil {
-		if err := s.config.Admit(c.addr.Addr(), m.Name); err != nil {
-			return schema.ReasonRefused, err.Error()[:min(len(err.Error()), wire.MaxDetailBytes)]
+		if err := s.config.Admit(c.addr.Addr(), who.name); err != nil {
+			return who, refusal{schema.ReasonRefused, err.Error()[:min(len(err.Error()), wire.MaxDetailBytes)]}
 		}
 	}
-	if s.seated(previous) >= s.config.MaxPlayers {
-		return schema.ReasonServerFull, fmt.Sprintf("server full: all %d slots are taken", s.config.MaxPlayers)
+	switch {
+	case s.seated(who.previous) >= s.config.MaxPlayers:
+		return who, refusal{schema.ReasonServerFull, fmt.Sprintf("server full: all %d slots are taken", s.config.MaxPlayers)}
+	case s.draining && !who.returning:
+		return who, refusal{schema.ReasonDraining, "the server is about to stop, and takes no new players"}
 	}
-	return schema.ReasonNone, ""
+	return who, refusal{}
 }
 
 // greet tells a client of the match and of who is in it, and has it load the map.

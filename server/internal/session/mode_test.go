@@ -245,9 +245,6 @@ func TestWhoIsKeptOutIsToldWhy(t *testing.T) {
 			return nil
 		}
 	}})
-	as := func(name, password string) func(*dial.Options) {
-		return func(o *dial.Options) { o.Name, o.Password = name, password }
-	}
 	ends := func(p *player, reason client.Reason, text string) {
 		t.Helper()
 		if m.run(time.Second); p.Ending() == nil || p.Ending().Reason != reason || !strings.Contains(p.Ending().Text, text) {

@@ -24,15 +24,19 @@ type standing struct {
 	score     wire.Score
 	// until is when the rejoin key of a player who is on the way back lapses, should they not make it.
 	until time.Duration
+	// dropped is set if the connection was lost, not closed.
+	dropped bool
 	// owed is whose scores the client has still to be told.
 	owed []sim.ID
 }
 
 type absence struct {
+	identity
 	rejoinKey wire.RejoinKey
 	team      sim.Team
 	score     wire.Score
 	until     time.Duration
+	dropped   bool
 }
 
 type returns struct {
@@ -48,20 +52,29 @@ func (s *Session) newSecret() [16]byte {
 	return [16]byte(mac.Sum(nil))
 }
 
-// holderOf returns the connection that has a rejoin key, or nil.
-func (s *Session) holderOf(rejoinKey wire.RejoinKey) *client {
+// find returns the connection, or else the absence, that matches. With neither it is the zero arrival.
+func (s *Session) find(matches func(who identity, key wire.RejoinKey) bool) arrival {
 	for _, c := range s.clients {
-		if c.stage != greeting && hmac.Equal(c.standing.rejoinKey[:], rejoinKey[:]) {
-			return c
+		if c.stage != greeting && matches(c.identity, c.standing.rejoinKey) {
+			return arrival{identity: c.identity, previous: c, returning: c.team != sim.NoTeam}
 		}
 	}
-	return nil
+	for _, a := range s.returns.absences {
+		if matches(a.identity, a.rejoinKey) {
+			return arrival{identity: a.identity, returning: true}
+		}
+	}
+	return arrival{}
+}
+
+// lapse forgets those who have been gone too long.
+func (r *returns) lapse(now time.Duration) {
+	r.absences = slices.DeleteFunc(r.absences, func(a absence) bool { return now > a.until })
 }
 
 // recognise gives a client what its rejoin key stands for, or else a new rejoin key.
 func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 	r := &s.returns
-	r.absences = slices.DeleteFunc(r.absences, func(a absence) bool { return s.tickAt > a.until })
 	i := slices.IndexFunc(r.absences, func(a absence) bool { return hmac.Equal(a.rejoinKey[:], rejoinKey[:]) })
 	if i < 0 {
 		c.standing.rejoinKey = s.newSecret()
@@ -78,11 +91,11 @@ func (s *Session) remember(c *client) {
 		return
 	}
 	r, until := &s.returns, c.standing.until
-	if c.stage == playing {
+	if c.stage == playing || c.account != "" { // one who drops while loading has spent their ticket too
 		until = s.tickAt + returnLimit
 	}
 	if len(r.absences) == maxAbsences {
 		r.absences = slices.Delete(r.absences, 0, 1)
 	}
-	r.absences = append(r.absences, absence{c.standing.rejoinKey, c.team, c.standing.score, until})
+	r.absences = append(r.absences, absence{c.identity, c.standing.rejoinKey, c.team, c.standing.score, until, c.standing.dropped})
 }

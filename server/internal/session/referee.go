@@ -33,6 +33,7 @@ type referee struct {
 	leftTicks int
 	over      bool
 	board     board
+	ledger    ledger
 }
 
 func newReferee(world *sim.World, kind mode.Kind, settings mode.Settings) (r referee, err error) {
@@ -58,6 +59,9 @@ func newReferee(world *sim.World, kind mode.Kind, settings mode.Settings) (r ref
 func (r *referee) stamp() {
 	state := &r.match.State
 	state.Mode, state.Phase, state.Winner, state.LeftS = r.name, r.phase, r.winner, (r.leftTicks+sim.TickRate-1)/sim.TickRate
+	if r.ledger.savingTicks > 0 {
+		state.Phase, state.Winner, state.LeftS = match.Playing, sim.NoTeam, 0
+	}
 }
 
 func guard(run func()) (err error) {
@@ -146,7 +150,8 @@ func (s *Session) listPlayers(frame *sim.Frame) {
 func (c *client) player() mode.Player {
 	score := c.standing.score
 	return mode.Player{
-		ID: c.id, Team: c.team, Name: c.name, Bot: c.bot != nil, Loadout: int(c.loadout), Kills: score.Kills, Deaths: score.Deaths, Score: score.Points,
+		ID: c.id, Team: c.team, Name: c.name, Account: c.account, Party: c.party, Bot: c.bot != nil, Loadout: int(c.loadout),
+		Kills: score.Kills, Deaths: score.Deaths, Score: score.Points,
 	}
 }
 
@@ -160,7 +165,7 @@ func (s *Session) runClock() {
 	case r.phase == match.Warmup && r.leftTicks == 0:
 		r.leftTicks = r.settings.WarmupS*sim.TickRate + 1
 	}
-	if r.leftTicks == 0 {
+	if r.leftTicks == 0 || r.ledger.saving() {
 		return
 	}
 	if r.leftTicks--; r.leftTicks > 0 {
@@ -197,6 +202,9 @@ func (s *Session) endMatch(winner sim.Team) {
 	if winner > sim.TeamB {
 		winner = sim.NoTeam
 	}
+	if r.phase == match.Playing {
+		s.report(winner)
+	}
 	r.phase, r.leftTicks, r.winner = match.Results, r.settings.ResultsS*sim.TickRate, winner
 	s.journal.note(Note{Kind: NoteEnded, Team: winner})
 	s.config.Log.Info("match ended", "mode", r.name, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)
@@ -211,9 +219,10 @@ func (s *Session) warn(err error) {
 }
 
 // balance moves a player who is about to spawn to the other team, if theirs is larger by two.
+// It never parts a party.
 func (s *Session) balance(c *client) {
 	sizes, other := s.teamSizes(), sim.TeamA+sim.TeamB-c.team
-	if !s.referee.settings.TeamBalance || sizes[c.team] < sizes[other]+2 {
+	if !s.referee.settings.TeamBalance || c.party != "" || sizes[c.team] < sizes[other]+2 {
 		return
 	}
 	c.team = other

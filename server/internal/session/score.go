@@ -81,6 +81,7 @@ func (s *Session) award(c *client, points int) {
 
 func (s *Session) clearScores() {
 	s.journal.note(Note{Kind: NoteBegan})
+	s.referee.ledger = ledger{beganAt: s.history.Newest().Age}
 	for _, c := range s.bySlot {
 		if c != nil && c.standing.score != (wire.Score{}) {
 			c.standing.score = wire.Score{}

@@ -40,6 +40,11 @@ type Config struct {
 	Password           string
 	Admit              func(addr netip.Addr, name string) error
 	FillBots, DownKbps int
+	// Tickets says whether players need a lobby's ticket. They are checked against what Trust was given.
+	Tickets TicketPolicy
+	// Finished, if set, is given each match that was played to its end, and must not block. No one is
+	// told of the end until saved is closed, or for 2 s.
+	Finished func(Result) (saved <-chan struct{})
 	// Lap, if set, is called after each stage of a tick and each group of the simulation's systems.
 	Lap func(stage string)
 	// Recorder may be nil.
@@ -63,7 +68,7 @@ type Counters struct {
 	// out of range, or a view that is in the future or far older than the client's own acks.
 	ImpossibleInputs uint64
 	// Dismissals counts the goodbyes, by their reason.
-	Dismissals [schema.ReasonDraining + 1]uint64
+	Dismissals [schema.ReasonTicketUsed + 1]uint64
 }
 
 // A Session runs one match after another, for one goroutine at a time.
@@ -85,6 +90,7 @@ type Session struct {
 	stream    streamer
 	mail      mailroom
 	returns   returns
+	tickets   tickets
 	audited   []resource
 	auditTurn int
 
@@ -154,6 +160,7 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 		s.clients, s.byPeer[event.Peer] = append(s.clients, c), c
 	case c == nil: // already dismissed
 	case event.Kind == transport.Disconnected:
+		c.standing.dropped = event.Cause != transport.Closed
 		s.remove(c, event.Cause.String())
 	default:
 		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil || !s.receive(at, c, message) {
@@ -179,7 +186,7 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 		if int(m.Index) >= len(s.welcome.Rules.Loadouts) {
 			return false
 		}
-		c.loadout = m.Index
+		c.askFor(m.Index)
 	case *wire.Inputs:
 		return s.receiveInputs(at, c, m)
 	case *wire.Heartbeat:

@@ -93,6 +93,7 @@ func (s *Session) respawn() {
 		p, wait := frame.Player(c.id), 0
 		if p != nil && p.Alive() { // it may have been the mode that spawned them
 			c.fresh, c.kept = false, false
+			c.endIssue()
 		}
 		if !c.fresh && !c.recalled {
 			if wait = s.world.RespawnTicks(p); p.Alive() || wait > spawnNoticeTicks {

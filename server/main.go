@@ -10,18 +10,21 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/logs"
 	"github.com/salient-net/salient/server/internal/session"
 	"github.com/salient-net/salient/server/internal/settings"
 	"github.com/salient-net/salient/server/mode"
 )
 
-// Main is all of salient-server: its flags, variables and settings file, the admin API, the metrics
-// and the signals. The modes join the built-in ones, or replace those of the same name, and the first
+// Main is all of salient-server: its flags, variables and settings file, the admin API, the metrics,
+// the lobby, Agones and the signals.
+// The modes join the built-in ones, or replace those of the same name, and the first
 // is the default. Main never returns: it exits with 0 after a signal or a drain, or with 1 and a line
 // that says why.
 func Main(modes ...mode.Kind) {
@@ -42,6 +45,7 @@ func Main(modes ...mode.Kind) {
 func defaultSettings() settings.Settings {
 	return settings.Settings{
 		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.DefaultPlayers, DownKbps: session.MaxDownKbps,
+		FlushWait: 10 * time.Second, AgonesFlushWait: 10 * time.Minute, AgonesIdle: 2 * time.Minute,
 		LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 }
@@ -77,13 +81,17 @@ func run(ctx context.Context, own []mode.Kind, args, environ []string, stdout, s
 	if err != nil {
 		return err
 	}
+	sidecar, err := agones.Find(environ)
+	if err != nil {
+		return err
+	}
 	level := slog.LevelInfo
 	if r.Verbose {
 		level = slog.LevelDebug
 	}
 	log, output := logs.Open(stderr, r.LogFormat == "json", level)
 	defer output.Close()
-	p := &process{settings: &r.Settings, log: log, output: output}
+	p := &process{settings: &r.Settings, log: log, output: output, lobby: files.Lobby, sidecar: sidecar}
 	for _, name := range r.Unknown {
 		p.warnLater("this variable is not a setting, and is ignored", "variable", name)
 	}

@@ -9,14 +9,19 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/state"
 	"github.com/salient-net/salient/server/internal/admin"
+	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/bans"
+	"github.com/salient-net/salient/server/internal/fleet"
 	"github.com/salient-net/salient/server/internal/keep"
 	"github.com/salient-net/salient/server/internal/logs"
+	"github.com/salient-net/salient/server/internal/member"
 	"github.com/salient-net/salient/server/internal/monitor"
+	"github.com/salient-net/salient/server/internal/results"
 	"github.com/salient-net/salient/server/internal/settings"
 	"github.com/salient-net/salient/server/internal/systemd"
 	"github.com/salient-net/salient/server/internal/web"
@@ -31,12 +36,22 @@ type process struct {
 	log      *slog.Logger
 	output   *logs.Output
 	warnings []func()
+	// lobby is nil if there is none, and sidecar empty outside Agones.
+	lobby   *settings.Lobby
+	sidecar string
 
 	// folder is empty if there is nowhere to keep anything, and token if there is no admin API.
 	folder, token string
 	bans          *bans.List
 	server        *Server
 	api           *admin.API
+	// pod is nil outside Agones, and the other three with no lobby.
+	client  *fleet.Client
+	member  *member.Member
+	results *results.Queue
+	pod     *agones.Pod
+	// lobbyAhead is how far the lobby's clock is ahead of this machine's.
+	lobbyAhead atomic.Int64
 }
 
 // warnLater holds a warning back, so that a start that fails prints one line, and one that works
@@ -67,12 +82,16 @@ func (p *process) run(ctx context.Context, config Config) error {
 	defer closeIfOpen(adminPort)
 
 	config.State, config.Admit = p.folder, p.admit
+	if p.lobby != nil {
+		p.prepareLobby(&config)
+	}
 	if p.server, err = Start(config); err != nil {
 		if blamed, ok := errors.AsType[settingError](err); ok {
 			return p.settings.Fault(blamed.key, blamed.error)
 		}
 		return err
 	}
+	p.joinFleet()
 	p.api = admin.New(administered{p.server}, p.bans, p.token, p.log)
 	if p.settings.Admin == "" && p.token != "" {
 		adminPort = p.listenBesideGame()
@@ -90,7 +109,7 @@ func (p *process) run(ctx context.Context, config Config) error {
 	// A running match allocates so little that the map's scaffolding would otherwise stay for long.
 	debug.FreeOSMemory()
 	p.attend(ctx)
-	return p.server.Close()
+	return p.leaveFleet()
 }
 
 // openState does without a default folder that cannot be made, as in a read-only container.
@@ -173,6 +192,9 @@ func (p *process) admit(address netip.Addr, _ string) error {
 func (p *process) sample() monitor.Sample {
 	sample := p.server.sample()
 	sample.Bans, sample.AdminRefusals, sample.DroppedLines = len(p.bans.All(time.Now())), p.api.Refused(), p.output.Dropped()
+	if p.lobby != nil {
+		sample.Lobby = p.sampleLobby()
+	}
 	return sample
 }
 
@@ -188,10 +210,16 @@ func (p *process) attend(ctx context.Context) {
 	defer notify(systemd.Stopping)
 	ticker := time.NewTicker(upkeepInterval)
 	defer ticker.Stop()
-	for {
+	for signalled := ctx.Done(); ; {
 		select {
-		case <-ctx.Done():
-			return
+		case <-signalled:
+			if p.pod == nil {
+				return
+			}
+			// Kubernetes sends this at the start of the pod's grace period, which is there to be used.
+			p.log.Info("the pod is to stop, so the server drains; a second signal ends it at once")
+			signalled = nil
+			p.server.Drain()
 		case <-p.server.Drained():
 			return
 		case <-ticker.C:

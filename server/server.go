@@ -89,6 +89,10 @@ type Config struct {
 	// Mail, if set, runs after Game on every tick, with the chat and the messages that players sent.
 	// It sends through post, and must not keep its arguments nor call the server. It may keep a Data.
 	Mail func(post Post, received []Message)
+
+	// Main sets these for a server that has a lobby.
+	tickets  session.TicketPolicy
+	finished func(session.Result) (saved <-chan struct{})
 }
 
 // A Server is a running match. Its methods are for any goroutine.
@@ -184,6 +188,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Game: config.Game, Recorder: recorder,
 		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps,
 		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret, Lap: s.lap,
+		Tickets: config.tickets, Finished: config.finished,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()

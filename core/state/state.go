@@ -13,6 +13,8 @@ const (
 	KeyFile   = "server.key"
 	TokenFile = "admin.token"
 	BansFile  = "bans.toml"
+	// ResultsFolder has the matches that a lobby has yet to acknowledge.
+	ResultsFolder = "results"
 )
 
 // DefaultFolder returns the user's own state folder, which need not exist yet.

@@ -68,7 +68,19 @@ func Replace(path string, data []byte) error {
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	if err := os.Rename(file.Name(), path); err != nil {
+		return err
+	}
+	SyncFolder(filepath.Dir(path))
+	return nil
+}
+
+// SyncFolder makes the names in a folder outlast a power cut, where the system can.
+func SyncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync() // Windows and some network file systems have no such thing
+		folder.Close()
+	}
 }
 
 // readOrCreate needs no right to write if the file is there.

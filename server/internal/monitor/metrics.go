@@ -22,6 +22,16 @@ type Sample struct {
 	Kills, Queries                         map[string]uint64
 	Bans                                   int
 	AdminRefusals, DroppedLines            uint64
+	// Lobby is nil for a server that has none.
+	Lobby *Lobby
+}
+
+// Lobby is how a server stands with its lobby.
+type Lobby struct {
+	Reachable bool
+	// Queued counts the results that wait, and Unsaved those of them that are in memory alone.
+	Queued, Unsaved int
+	Results         map[string]uint64
 }
 
 // A collector turns one Sample into metrics, so that the tick loop never touches the registry.
@@ -53,6 +63,12 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.each("status_queries_total", "Status queries on the game's port.", "result", s.Queries)
 	out.one(counter, "admin_refusals_total", "Admin requests with a missing or wrong token.", float64(s.AdminRefusals))
 	out.one(counter, "dropped_log_lines_total", "Lines lost because the log's reader fell behind.", float64(s.DroppedLines))
+	if l := s.Lobby; l != nil {
+		out.one(gauge, "lobby_reachable", "1 if the lobby accepted the last heartbeat.", truth(l.Reachable))
+		out.one(gauge, "results_queued", "Finished matches that the lobby has yet to acknowledge.", float64(l.Queued))
+		out.one(gauge, "results_unsaved", "Those of them that could not be written to disk.", float64(l.Unsaved))
+		out.each("results_total", "Results that have left the queue.", "outcome", l.Results)
+	}
 }
 
 func truth(is bool) float64 {

@@ -22,24 +22,24 @@ func (s *Settings) check(modes []string) error {
 			}
 		}
 	}
-	wrong := func(key, format string, values ...any) error {
-		return fmt.Errorf("%s %s", s.origins[key].subject(key), fmt.Sprintf(format, values...))
-	}
 	switch {
 	case !slices.Contains(modes, s.Mode):
-		return wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
+		return s.wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
 	case s.LogFormat != "text" && s.LogFormat != "json":
-		return wrong("log_format", "is %.64q, and must be text or json", s.LogFormat)
+		return s.wrong("log_format", "is %.64q, and must be text or json", s.LogFormat)
 	case s.FillBots > s.MaxPlayers:
-		return wrong("fill_bots", "is %d, and must be at most max_players, which is %d", s.FillBots, s.MaxPlayers)
+		return s.wrong("fill_bots", "is %d, and must be at most max_players, which is %d", s.FillBots, s.MaxPlayers)
 	case s.Pprof && s.Metrics == "":
-		return wrong("pprof", "needs metrics, the address that serves it")
+		return s.wrong("pprof", "needs metrics, the address that serves it")
 	case s.Watch != "" && s.WatchPassword == "" && s.WatchDelay == 0:
-		return wrong("watch", "needs watch_password or watch_delay, or any player could watch the enemy")
+		return s.wrong("watch", "needs watch_password or watch_delay, or any player could watch the enemy")
 	case s.WatchDelay > record.MaxWatchDelay:
-		return wrong("watch_delay", "is %v, and must be at most %v", s.WatchDelay, record.MaxWatchDelay)
+		return s.wrong("watch_delay", "is %v, and must be at most %v", s.WatchDelay, record.MaxWatchDelay)
 	case s.AdminToken != "" && keep.CheckToken(s.AdminToken) != nil:
-		return wrong("admin_token", "%v", keep.CheckToken(s.AdminToken))
+		return s.wrong("admin_token", "%v", keep.CheckToken(s.AdminToken))
+	}
+	if err := s.checkLobby(); err != nil {
+		return err
 	}
 	err := s.Match.Validate()
 	if err == nil {
@@ -51,7 +51,11 @@ func (s *Settings) check(modes []string) error {
 	if table, _, ok := strings.Cut(name, "."); ok && s.origins["match."+table].layer != byFile {
 		return s.Fault("match."+table, err)
 	}
-	return wrong(key, "is %s", problem)
+	return s.wrong(key, "is %s", problem)
+}
+
+func (s *Settings) wrong(key, format string, values ...any) error {
+	return fmt.Errorf("%s %s", s.origins[key].subject(key), fmt.Sprintf(format, values...))
 }
 
 func checkAddress(address string, onlyIPv4 bool) error {

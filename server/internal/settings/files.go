@@ -15,6 +15,8 @@ type Files struct {
 	Rules    rules.Rules
 	Blobs    map[string][]byte
 	Manifest manifest.Manifest
+	// Lobby is nil if there is none.
+	Lobby *Lobby
 }
 
 // ReadFiles names the setting in any error.
@@ -27,6 +29,11 @@ func (s *Settings) ReadFiles() (files Files, err error) {
 	if s.Manifest != "" {
 		if files.Manifest, err = readParsed(s.Manifest, manifest.MaxFileBytes, manifest.Parse); err != nil {
 			return Files{}, s.Fault("manifest", err)
+		}
+	}
+	if s.Lobby != "" {
+		if files.Lobby, err = s.readLobby(); err != nil {
+			return Files{}, err
 		}
 	}
 	files.Blobs, err = readOffers(s.Offer)

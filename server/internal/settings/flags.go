@@ -62,7 +62,7 @@ func parseFlags(r *Request, modes, args []string, help io.Writer) (flags, error)
 
 func looksSecret(text string) bool {
 	lower := strings.ToLower(text)
-	return strings.Contains(lower, "pass") || strings.Contains(lower, "token")
+	return strings.Contains(lower, "pass") || strings.Contains(lower, "token") || strings.Contains(lower, "credential")
 }
 
 // grammar has kong take text, so that every source goes through the same checks.

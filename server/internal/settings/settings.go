@@ -37,7 +37,19 @@ type Settings struct {
 	WatchPassword string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give."`
 	WatchDelay    time.Duration `toml:"watch_delay" value:"TIME" help:"How far behind the match spectators are."`
 
-	State      string `toml:"state" value:"FOLDER" is:"needed,path" help:"Where the key, the admin token and the bans are kept (default: the user's state folder)."`
+	Lobby               string        `toml:"lobby" value:"URL" is:"needed" help:"The lobby to join, which then sends the players and gets the results."`
+	LobbyCredential     string        `toml:"lobby_credential" value:"TEXT" is:"needed,secret" help:"What the lobby knows its servers by."`
+	LobbyCredentialFile string        `toml:"lobby_credential_file" value:"FILE" is:"needed,path" help:"A file that holds that credential."`
+	LobbyCA             string        `toml:"lobby_ca" value:"FILE" is:"needed,path" help:"PEM certificates to trust for the lobby, in place of the system's."`
+	Region              string        `toml:"region" value:"TEXT" range:"0,32" help:"The region that the lobby lists this server in."`
+	GameVersion         string        `toml:"game_version" value:"TEXT" range:"0,32" help:"Your game's version. The lobby sends only players who have the same."`
+	PublicAddress       string        `toml:"public_address" value:"HOST[:PORT]" range:"0,255" is:"needed" help:"Where the lobby tells players to connect (default: as Agones says, or else as the lobby sees this server)."`
+	DirectJoin          bool          `toml:"direct_join" help:"With a lobby, also let in players who have no ticket."`
+	FlushWait           time.Duration `toml:"flush_wait" value:"TIME" help:"How long a server that stops keeps trying to send its results."`
+	AgonesFlushWait     time.Duration `toml:"agones_flush_wait" value:"TIME" help:"How much longer it tries under Agones, where the disk goes with the pod."`
+	AgonesIdle          time.Duration `toml:"agones_idle" value:"TIME" help:"How long a server that Agones has allocated may be empty before it gives itself back; 0s is for ever."`
+
+	State      string `toml:"state" value:"FOLDER" is:"needed,path" help:"Where the key, the admin token, the bans and unsent results are kept (default: the user's state folder)."`
 	Admin      string `toml:"admin" value:"HOST:PORT" is:"needed,address" help:"TCP address of the admin API, or 'off' (default: 127.0.0.1 and the game's port number)."`
 	AdminToken string `toml:"admin_token" value:"TEXT" is:"needed,secret" help:"The admin API's token (default: admin.token in the state folder)."`
 	Metrics    string `toml:"metrics" value:"HOST:PORT" is:"address" help:"TCP address for /metrics and /healthz."`

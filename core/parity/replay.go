@@ -18,6 +18,7 @@ type Step struct {
 	Commands     []sim.Command
 	Before, Next *sim.Frame
 	Events       []sim.Event
+	World        *sim.World
 }
 
 // Hash covers every value of the new frame and of the events. It does not rest on Frame.Hash, and
@@ -66,7 +67,7 @@ func (p *playback) advance(inputs []sim.Input, commands []sim.Command) Step {
 	events := p.world.Advance(next, before, p.seeded, commands)
 	p.current, p.spare = next, before
 	p.steps++
-	return Step{p.steps, p.seeded, commands, before, next, events}
+	return Step{p.steps, p.seeded, commands, before, next, events, p.world}
 }
 
 // Replay loads the trace's map and rules, and plays it for as long as each returns true.

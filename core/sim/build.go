@@ -89,7 +89,7 @@ func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool
 		return feet, false
 	}
 	w.space.Each(geom.Box{Min: e.Position, Max: e.Position}, func(index int) {
-		if w.space.Solids[index].Pose.Origin == e.Position && (own == solid.None || index < own) {
+		if w.space.Solid(index).Pose.Origin == e.Position && (own == solid.None || index < own) {
 			own = index
 		}
 	})

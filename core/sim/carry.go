@@ -17,10 +17,11 @@ type shoved struct {
 func (w *World) shove(index int, from *solid.Solid) bool {
 	f, s := w.frame, &w.scratch[0]
 	e, to := &f.Entities[index], w.solidOf(&f.Entities[index])
-	w.space.Solids[index], w.shoved = to, w.shoved[:0]
+	w.space.Move(index, &to)
+	w.shoved = w.shoved[:0]
 	near, free := from.Bounds.Union(to.Bounds).Grown(w.rules.Body.RadiusM+0.1), true
 	near.Min.Y -= w.rules.Stand.HeightM
-	for slot := range f.Players {
+	for _, slot := range w.crowd.near(s, near) {
 		p := &f.Players[slot]
 		if near.Nearest(p.Feet) != p.Feet || !p.Alive() || p.Vehicle != 0 {
 			continue
@@ -39,14 +40,16 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 			c.Feet = s.walker.Separate(w.space, w.shape(p), starts[i])
 			fits = s.probe.Fits(w.space, c) && !w.space.Blocked(p.Feet.Raised(c.RadiusM), c.Feet.Raised(c.RadiusM), index)
 		}
-		w.shoved, free = append(w.shoved, shoved{slot, c.Feet}), free && fits
+		w.shoved, free = append(w.shoved, shoved{int(slot), c.Feet}), free && fits
 	}
 	if !free {
-		w.space.Solids[index] = *from
+		w.space.Move(index, from)
 		return false
 	}
 	for _, moved := range w.shoved {
 		f.Players[moved.slot].Feet = moved.feet
+		w.crowd.places[moved.slot].include(&f.Players[moved.slot])
+		w.file(moved.slot)
 	}
 	return true
 }

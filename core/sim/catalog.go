@@ -14,6 +14,8 @@ type catalog struct {
 	stances  [stanceCount]stance
 	loadouts [][]*weapon
 	vehicles []vehicle
+	// spans has, for each set of postures, a box round the feet and the hitboxes, however turned.
+	spans [1 << seated]geom.Box
 	// The hulls are indexed like the lists that they come from.
 	buildableHulls, moverHulls, destructibleHulls []*solid.Hull
 	triggers                                      []solid.Solid
@@ -21,6 +23,13 @@ type catalog struct {
 
 func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
 	c.stances = [...]stance{newStance(&r.Stand), newStance(&r.Crouch), newStance(&r.Prone)}
+	for postures := range c.spans {
+		for posture := range uint8(seated) {
+			if mark := (footprint{posture: posture + 1}); postures>>posture&1 != 0 {
+				c.spans[postures] = c.spans[postures].Union(c.stances[mark.figure().Stance].span.Grown(crowdMarginM))
+			}
+		}
+	}
 	for _, loadout := range r.Loadouts {
 		var weapons []*weapon
 		for _, name := range loadout.Weapons {

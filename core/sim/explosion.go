@@ -20,9 +20,10 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 	}
 	share := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
 
-	for slot := range f.Players {
+	reach := r.BlastM + w.rules.Stand.HeightM
+	for _, slot := range w.crowd.near(&w.scratch[0], geom.Box{Min: center, Max: center}.Grown(reach)) {
 		p := &f.Players[slot]
-		if !p.Alive() || !p.Feet.Sub(center).Within(r.BlastM+w.rules.Stand.HeightM) {
+		if !p.Alive() || !p.Feet.Sub(center).Within(reach) {
 			continue
 		}
 		// Whichever of legs, middle and head is nearest and in the open takes the blast.
@@ -33,13 +34,13 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 			}
 		}
 		if damage := scaled(r.Damage, most); damage > 0 {
-			w.strike(blow{actor: actor, team: team, target: f.ID(slot), damage: damage})
+			w.strike(blow{actor: actor, team: team, target: f.ID(int(slot)), damage: damage})
 		}
 	}
 
 	first := len(w.blows)
 	w.space.Each(geom.Box{Min: center, Max: center}.Grown(r.BlastM), func(index int) {
-		e, body := &f.Entities[index], &w.space.Solids[index]
+		e, body := &f.Entities[index], w.space.Solid(index)
 		point := body.Nearest(center)
 		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.exposed(center, point, index, skip) && !w.exposed(center, e.Position, index, skip) {
 			return

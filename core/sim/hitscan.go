@@ -2,6 +2,37 @@ package sim
 
 import "github.com/salient-net/salient/core/geom"
 
+// A Round is a bullet to follow, without firing it.
+type Round struct {
+	// Shooter has it leave their eye, with the range of the weapon that they hold.
+	Shooter ID
+	// Direction is a unit vector.
+	Direction geom.Vec3
+	Sight     Sight
+}
+
+// AppendShots appends, for each round of a living player, the Shot that it would be in a frame: where
+// it stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
+func (w *World) AppendShots(shots []Event, f *Frame, rounds []Round) []Event {
+	oldest := uint8(0)
+	for i := range rounds {
+		oldest = max(oldest, rounds[i].Sight.Age)
+	}
+	w.frame, w.previous = f, f
+	w.gatherEntities()
+	w.gatherCrowd(0, oldest)
+	w.widenTracked()
+	for i := range rounds {
+		r := &rounds[i]
+		if p := f.Player(r.Shooter); p != nil && p.Alive() {
+			shots = append(shots, Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction})
+			w.hitscan(p, r.Sight.Clamped(), &shots[len(shots)-1])
+		}
+	}
+	w.frame, w.previous = nil, nil
+	return shots
+}
+
 // hitscan follows a bullet through the world as the shooter saw it. Other slots are being written
 // meanwhile, so of them it reads only the teams, the lives and the trails.
 func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
@@ -12,12 +43,13 @@ func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
 		seated.Feet = w.SeatOf(&seen, shooter.Seat)
 		shot.From = w.Eye(&seated)
 	}
-	shot.Kind, shot.DistanceM = Shot, w.held(shooter).RangeM
-	if hit, ok := w.level.Raycast(shot.From, shot.Direction, shot.DistanceM); ok {
-		shot.DistanceM = hit.DistanceM
-	}
+	shot.Kind, shot.DistanceM = Shot, w.level.Reach(shot.From, shot.Direction, w.held(shooter).RangeM)
 	w.scanEntities(shooter, sight, shot)
 	if mark := int(sight.Mark) - 1; mark >= 0 && mark < len(f.trails) && w.scanPlayer(shooter, sight, shot, mark) {
+		return
+	}
+	if !sight.extrapolates() {
+		w.eachTarget(shooter.Team, shot.From, shot.Direction, shot.DistanceM, func(slot int) { w.scanPlayer(shooter, sight, shot, slot) })
 		return
 	}
 	for slot := range f.trails {
@@ -25,10 +57,11 @@ func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
 	}
 }
 
-// scanPlayer reports whether a player stops a bullet short of where it had got to.
+// scanPlayer reports whether a player stops a bullet short of where it had got to. Ties go to the
+// lowest slot.
 func (w *World) scanPlayer(shooter *Player, sight Sight, shot *Event, slot int) bool {
 	f := w.frame
-	if target := &f.Players[slot]; !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
+	if target := &f.Players[slot]; slot >= len(f.trails) || !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
 		return false
 	}
 	figure, there := f.seenAt(slot, sight)
@@ -36,7 +69,8 @@ func (w *World) scanPlayer(shooter *Player, sight Sight, shot *Event, slot int) 
 		return false
 	}
 	distance, zone, hit := w.RayPlayer(shot.From, shot.Direction, figure)
-	if hit = hit && distance < shot.DistanceM; hit {
+	tied := distance == shot.DistanceM && shot.Target.IsPlayer() && slot < shot.Target.Slot()
+	if hit = hit && (distance < shot.DistanceM || tied); hit {
 		shot.DistanceM, shot.Target, shot.Zone = distance, f.ID(slot), zone
 	}
 	return hit
@@ -55,14 +89,10 @@ func (w *World) scanEntities(shooter *Player, sight Sight, shot *Event) {
 			shot.DistanceM, shot.Target = distance, e.ID
 		}
 	}
-	const roundingM = 0.01
-	path := geom.EmptyBox().With(shot.From).With(shot.From.AddScaled(shot.Direction, rangeM))
-	w.space.Each(path.Grown(roundingM), func(index int) {
-		if body := &w.space.Solids[index]; body.Hull.Near(body.Pose.Origin, shot.From, shot.Direction, rangeM) {
-			try(&f.Entities[index])
-		}
-	})
-	// What has moved may have been anywhere.
+	w.space.EachAlong(shot.From, shot.Direction, rangeM, func(index int) { try(&f.Entities[index]) })
+	if !sight.extrapolates() {
+		return
+	}
 	for i := range f.ruts {
 		try(f.Entity(f.ruts[i].id))
 	}

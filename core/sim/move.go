@@ -11,15 +11,16 @@ import (
 func (w *World) Move(p *Player, in Input) { w.move(w.bare, &w.scratch[0], p, in, geom.Vec3{}) }
 
 func (w *World) moveSlot(worker, slot int) {
-	switch p := &w.frame.Players[slot]; {
+	switch p, s, in := &w.frame.Players[slot], &w.scratch[worker], w.input(slot); {
 	case p.Vehicle != 0:
-		w.ride(p, w.input(slot))
+		w.ride(p, in)
 	case p.Alive():
-		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, &w.scratch[worker], p, w.input(slot), w.push(slot, w.input(slot))))
+		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, in)))
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a body falls to the ground
-		w.move(w.space, &w.scratch[worker], p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
+		w.move(w.space, s, p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
 	}
 	w.leaveTrail(slot)
+	w.crowd.places[slot].include(&w.frame.Players[slot])
 }
 
 // move returns how fast the player hit the ground, if they did.

@@ -50,12 +50,9 @@ func (w *World) moverVelocity(e *Entity) geom.Vec3 {
 }
 
 func (w *World) runMovers() {
-	for i := range w.frame.Entities {
+	for _, i := range w.movers {
 		e := &w.frame.Entities[i]
-		if e.Kind != Mover {
-			continue
-		}
-		before, from := *e, w.space.Solids[i]
+		before, from := *e, *w.space.Solid(i)
 		if !w.stepMover(e) {
 			continue
 		}
@@ -65,7 +62,7 @@ func (w *World) runMovers() {
 			e.Open, e.Timer, e.Epoch = !open, 0, e.Epoch+1
 			continue
 		}
-		w.space.Each(w.space.Solids[i].Bounds.Grown(1), func(other int) {
+		w.space.Each(w.space.Solid(i).Bounds.Grown(1), func(other int) {
 			if v := &w.frame.Entities[other]; v.Kind == Vehicle {
 				v.rouse()
 			}

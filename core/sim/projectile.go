@@ -27,26 +27,23 @@ func (w *World) launch(p *Player, variant uint8, round Event) {
 	w.newborn, w.events = append(w.newborn, e), append(w.events, round)
 }
 
-func (w *World) flyEntity(worker, index int) {
-	e := &w.frame.Entities[index]
-	if e.Kind != Projectile {
-		return
-	}
+func (w *World) flyEntity(worker, projectile int) {
+	e := &w.frame.Entities[w.projectiles[projectile]]
 	from := e.Position
 	if w.fly(w.space, &w.scratch[worker].probe, e); !w.rules.Projectiles[e.Variant].Impact {
 		return
 	}
 	path := e.Position.Sub(from)
 	direction, reach := path.Unit(), path.Length()
-	for slot := range w.frame.Players {
+	w.eachTarget(e.Team, from, direction, reach, func(slot int) {
 		p := &w.frame.Players[slot]
 		if !p.Alive() || w.frame.ID(slot) == e.Owner || !w.Hostile(e.Team, p.Team) {
-			continue
+			return
 		}
 		if distance, _, hit := w.RayPlayer(from, direction, p.Figure()); hit && distance <= reach {
 			reach, e.Position, e.Timer = distance, from.AddScaled(direction, distance), 0
 		}
-	}
+	})
 }
 
 // fly moves a projectile for one tick. A Timer of zero then means that it explodes.

@@ -48,6 +48,8 @@ func (s Sight) Clamped() Sight {
 	return s
 }
 
+func (s Sight) extrapolates() bool { return s.Blend > FullBlend }
+
 // Share is Blend as a fraction.
 func (s Sight) Share() float32 { return float32(float32(s.Blend) / FullBlend) }
 

@@ -26,6 +26,8 @@ type stance struct {
 	hitboxes []hitbox
 	// reachM is how far the hitboxes reach from the feet.
 	reachM float32
+	// span holds the feet and the hitboxes, at any yaw.
+	span geom.Box
 }
 
 func newStance(r *rules.Stance) stance {
@@ -33,6 +35,10 @@ func newStance(r *rules.Stance) stance {
 	for _, box := range r.Hitboxes {
 		s.hitboxes = append(s.hitboxes, newHitbox(box))
 		s.reachM = max(s.reachM, box.From.Length()+box.RadiusM, box.To.Length()+box.RadiusM)
+		for _, end := range [...]geom.Vec3{box.From, box.To} {
+			out := end.Flat().Length()
+			s.span = s.span.Union(geom.Box{Min: geom.V(-out, end.Y, -out), Max: geom.V(out, end.Y, out)}.Grown(box.RadiusM))
+		}
 	}
 	return s
 }

@@ -48,22 +48,19 @@ func (w *World) coasted(e Entity, from phase, ticks uint8) Entity {
 
 func (w *World) leaveTracks() {
 	if f := w.frame; !f.Partial {
-		f.ruts, f.phases = leaveTracks(w, f.ruts, Vehicle, rutOf), leaveTracks(w, f.phases, Mover, phaseOf)
+		f.ruts, f.phases = leaveTracks(w, f.ruts, w.rides, rutOf), leaveTracks(w, f.phases, w.movers, phaseOf)
 	}
 }
 
 // leaveTracks keeps the tracks of one kind in the order of their entities.
-func leaveTracks[T comparable](w *World, tracks []track[T], kind EntityKind, markOf func(*Entity) T) []track[T] {
+func leaveTracks[T comparable](w *World, tracks []track[T], indices []int, markOf func(*Entity) T) []track[T] {
 	f, at := w.frame, 0
 	tracks = slices.DeleteFunc(tracks, func(t track[T]) bool { return t.stillTicks >= trailTicks || f.indexOf(t.id) < 0 })
-	for i := range f.Entities {
+	for _, i := range indices {
 		e := &f.Entities[i]
-		if e.Kind != kind {
-			continue
-		}
 		if at == len(tracks) || tracks[at].id != e.ID {
 			was := w.previous.Entity(e.ID)
-			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && kind == Vehicle || markOf(was) == markOf(e) {
+			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && e.Kind == Vehicle || markOf(was) == markOf(e) {
 				continue
 			}
 			tracks = slices.Insert(tracks, at, track[T]{id: e.ID})
@@ -81,13 +78,41 @@ func leaveTracks[T comparable](w *World, tracks []track[T], kind EntityKind, mar
 	return tracks
 }
 
-func trackOf[T comparable](tracks []track[T], id ID) *track[T] {
-	for i := range tracks {
-		if tracks[i].id == id {
-			return &tracks[i]
+// widenTracked has bullets find each vehicle wherever a sight of this tick can show it without
+// extrapolating, and each mover anywhere on its way.
+func (w *World) widenTracked() {
+	f := w.frame
+	for i := range f.ruts {
+		if index := f.indexOf(f.ruts[i].id); index >= 0 {
+			way := geom.EmptyBox()
+			for age := range w.crowd.oldest + 1 {
+				way = way.With(f.ruts[i].marks[f.past(age)].position)
+			}
+			w.space.Widen(index, way.Grown(w.space.Solid(index).Hull.RadiusM()))
 		}
 	}
-	return nil
+	for i := range f.phases {
+		if index := f.indexOf(f.phases[i].id); index >= 0 {
+			m := &w.level.Fixtures().Movers[f.Entities[index].Fixture]
+			swing := m.Hinge.Length()
+			w.space.Widen(index, geom.EmptyBox().With(m.Center).With(m.Center.Add(m.Travel)).Grown(swing+swing+m.Half.Length()))
+		}
+	}
+}
+
+func trackOf[T comparable](tracks []track[T], id ID) *track[T] {
+	low, high := 0, len(tracks)
+	for low < high {
+		if middle := (low + high) / 2; tracks[middle].id.Slot() < id.Slot() {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == len(tracks) || tracks[low].id != id {
+		return nil
+	}
+	return &tracks[low]
 }
 
 // seenEntity returns an entity as a player's clamped sight shows it.

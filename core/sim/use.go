@@ -107,7 +107,7 @@ func (w *World) alight(p *Player) {
 	if index < 0 || w.frame.Entities[index].Kind != Vehicle {
 		return
 	}
-	body := &w.space.Solids[index]
+	body := w.space.Solid(index)
 	seat, box, gap := body.Pose.Local(p.Feet), body.Hull.Bounds, w.rules.Body.RadiusM+0.15
 	near, far := box.Max.X+gap, box.Min.X-gap
 	if seat.X < 0 {

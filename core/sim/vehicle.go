@@ -78,15 +78,15 @@ func (w *World) drive(v *Entity, in Input) {
 }
 
 func (w *World) runVehicles() {
-	for i := range w.frame.Entities {
-		if e := &w.frame.Entities[i]; e.Kind == Vehicle && !e.Resting {
+	for _, i := range w.rides {
+		if e := &w.frame.Entities[i]; !e.Resting {
 			w.runVehicle(i, e)
 		}
 	}
 }
 
 func (w *World) runVehicle(index int, e *Entity) {
-	v, before, from := &w.vehicles[e.Variant], *e, w.space.Solids[index]
+	v, before, from := &w.vehicles[e.Variant], *e, *w.space.Solid(index)
 	impactMps := w.chassis.advance(w, index)
 	if excess := impactMps - v.SafeImpactMps; excess > 0 {
 		w.strike(blow{target: e.ID, damage: scaled(v.CrashDamage, excess)})

@@ -40,18 +40,23 @@ type World struct {
 	// The tick being advanced.
 	frame, previous *Frame
 	inputs          []Input
-	patches         []patch
+	crowd           crowd
 	acts            []act // by slot
 	blows           []blow
 	newborn         []Entity
 	chassis         chassis
 	shoved          []shoved
 	events          []Event
+	// These are indices of the entities of a kind.
+	movers, rides, projectiles []int
 }
 
 type scratch struct {
 	walker walk.Walker
 	probe  solid.Probe
+	slots  []int32
+	// The padding keeps the next worker's scratch space off this one's cache lines.
+	_ [128]byte
 }
 
 // An act is what a player's part of a parallel system leaves for the serial ones.
@@ -133,21 +138,23 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 		w.apply(command)
 	}
 	w.turnOver()
-	w.gatherSolids()
+	w.gatherEntities()
 	slots := len(next.Players)
 	w.acts = slices.Grow(w.acts[:0], slots)[:slots]
 	clear(w.acts)
 
 	w.interact()
+	w.gatherCrowd(1, oldestSight(inputs))
 	w.lap("commands")
 	w.runMovers()
 	w.runVehicles()
 	w.leaveTracks()
+	w.widenTracked()
 	w.lap("solids")
-	w.gatherPatches()
 	w.pool.Each(slots, w.moveJob)
+	w.fileCrowd()
 	w.lap("movement")
-	w.pool.Each(len(next.Entities), w.flyJob)
+	w.pool.Each(len(w.projectiles), w.flyJob)
 	w.lap("projectiles")
 	w.pool.Each(slots, w.shootJob)
 	w.resolveActs()
@@ -170,11 +177,28 @@ func (w *World) input(slot int) Input {
 	return Idle(&w.frame.Players[slot])
 }
 
-func (w *World) gatherSolids() {
+// gatherEntities fills the space, and lists the entities that each system has to look at.
+func (w *World) gatherEntities() {
 	w.space.Clear()
+	w.movers, w.rides, w.projectiles = w.movers[:0], w.rides[:0], w.projectiles[:0]
 	for i := range w.frame.Entities {
-		w.space.Add(w.solidOf(&w.frame.Entities[i]))
+		e := &w.frame.Entities[i]
+		switch e.Kind {
+		case Projectile:
+			w.projectiles = append(w.projectiles, i)
+		case Mover:
+			w.movers = append(w.movers, i)
+		case Vehicle:
+			w.rides = append(w.rides, i)
+		default:
+		}
+		if hull := w.hullOf(e); hull != nil {
+			w.space.Add(hull, e.Position, e.Rotation)
+		} else {
+			w.space.AddGap()
+		}
 	}
+	w.space.Fit()
 }
 
 func (w *World) solidOf(e *Entity) solid.Solid {

@@ -2,7 +2,11 @@
 
 package bvh
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/salient-net/salient/core/geom"
+)
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1
 
@@ -20,6 +24,23 @@ func (t *Tree) advance(s *search) bool {
 	}
 	return t.advancePortable(s, &Work{})
 }
+
+func scan(blocks []block, r *Ray, box *geom.Box) uint64 {
+	switch count := min(len(blocks), groupBlocks); {
+	case !hasAVX2:
+		return scanPortable(blocks, r, box)
+	case r == nil:
+		return scanBoxAVX2(&blocks[0], count, box)
+	default:
+		return scanRayAVX2(&blocks[0], count, r)
+	}
+}
+
+//go:noescape
+func scanRayAVX2(blocks *block, count int, r *Ray) uint64
+
+//go:noescape
+func scanBoxAVX2(blocks *block, count int, box *geom.Box) uint64
 
 //go:noescape
 func castAVX2(t *Tree, r *Ray, start ref, anyHit bool)

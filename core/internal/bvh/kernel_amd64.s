@@ -77,6 +77,39 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	MOVQ    row, flipped;                    \
 	NEGQ    flipped
 
+// SLABS sets Y0 to where the ray enters each box of the block at AX, and Y1 and CX to those that it misses.
+#define SLABS \
+	SLAB(0, R8, R9, Y8, Y11, Y0, Y1);    \
+	SLAB(1, R10, R11, Y9, Y12, Y2, Y3);  \
+	SLAB(2, R12, R13, Y10, Y13, Y4, Y5); \
+	VPMAXSD   Y15, Y0, Y0;               \
+	VPMINSD   Y14, Y1, Y1;               \
+	VPMAXSD   Y2, Y4, Y2;                \
+	VPMINSD   Y3, Y5, Y3;                \
+	VPMAXSD   Y2, Y0, Y0;                \
+	VPMINSD   Y3, Y1, Y1;                \
+	VPCMPGTD  Y1, Y0, Y1;                \
+	VMOVMSKPS Y1, CX
+
+// INVERT sets X0 to the direction of the ray at DI, X1 to that without signs, X3 to its inverse, and
+// X4 to ones. The caller has just stored each part by itself, so a wide load would stall.
+#define INVERT \
+	VMOVSS    (Ray_Direction+0)(DI), X0;            \
+	VINSERTPS $0x10, (Ray_Direction+4)(DI), X0, X0; \
+	VINSERTPS $0x20, (Ray_Direction+8)(DI), X0, X0; \
+	VANDPS    notSign<>(SB), X0, X1;                \
+	VXORPS    X0, X1, X2;                           \
+	VPMAXSD   leastAlong<>(SB), X1, X3;             \
+	VORPS     X2, X3, X3;                           \
+	VMOVUPS   one<>(SB), X4;                        \
+	VDIVPS    X3, X4, X3
+
+// ORIGINS spreads the origin of the ray at DI over Y8 to Y10.
+#define ORIGINS \
+	VBROADCASTSS (Ray_Origin+0)(DI), Y8; \
+	VBROADCASTSS (Ray_Origin+4)(DI), Y9; \
+	VBROADCASTSS (Ray_Origin+8)(DI), Y10
+
 // CORNERS loads one of the ray's own axes of corners A, B and C, relative to the origin. CX is the
 // bytes of one axis, and DX and DI are the leaf's address plus where the windows of B and C start.
 #define CORNERS(axis, a, b, c) \
@@ -117,17 +150,8 @@ TEXT ·castAVX2(SB), 0, $4288-21
 	MOVQ Tree_nodes(AX), R14
 	MOVL $const_missed, Ray_Triangle(DI)
 
-	// The caller has just stored each part by itself, so a wide load would stall.
-	VMOVSS    (Ray_Direction+0)(DI), X0
-	VINSERTPS $0x10, (Ray_Direction+4)(DI), X0, X0
-	VINSERTPS $0x20, (Ray_Direction+8)(DI), X0, X0
-	VANDPS    notSign<>(SB), X0, X1
-	VXORPS    X0, X1, X2
-	VPMAXSD   leastAlong<>(SB), X1, X3
-	VORPS     X2, X3, X3
-	VMOVUPS   one<>(SB), X4
-	VDIVPS    X3, X4, X3
-	VMOVUPS   X3, INVERSE(SP)
+	INVERT
+	VMOVUPS X3, INVERSE(SP)
 
 	// z is the first of the longest axes.
 	VPSHUFD      $0xc9, X1, X2
@@ -172,9 +196,7 @@ TEXT ·castAVX2(SB), 0, $4288-21
 root:
 	MOVL         $0, AGAIN(SP)
 	MOVQ         r+8(FP), DI
-	VBROADCASTSS (Ray_Origin+0)(DI), Y8
-	VBROADCASTSS (Ray_Origin+4)(DI), Y9
-	VBROADCASTSS (Ray_Origin+8)(DI), Y10
+	ORIGINS
 	VBROADCASTSS (INVERSE+0)(SP), Y11
 	VBROADCASTSS (INVERSE+4)(SP), Y12
 	VBROADCASTSS (INVERSE+8)(SP), Y13
@@ -186,17 +208,7 @@ node:
 	SHLQ $8, AX
 	ADDQ R14, AX
 	PREFETCHT0 node_children(AX)
-	SLAB(0, R8, R9, Y8, Y11, Y0, Y1)
-	SLAB(1, R10, R11, Y9, Y12, Y2, Y3)
-	SLAB(2, R12, R13, Y10, Y13, Y4, Y5)
-	VPMAXSD   Y15, Y0, Y0
-	VPMINSD   Y14, Y1, Y1
-	VPMAXSD   Y2, Y4, Y2
-	VPMINSD   Y3, Y5, Y3
-	VPMAXSD   Y2, Y0, Y0
-	VPMINSD   Y3, Y1, Y1
-	VPCMPGTD  Y1, Y0, Y1
-	VMOVMSKPS Y1, CX
+	SLABS
 	VPAND     notLane<>(SB), Y0, Y0
 	VPOR      lanes<>(SB), Y1, Y1
 	VPOR      Y1, Y0, Y0
@@ -302,9 +314,7 @@ tied:
 	ORL $7, R15
 
 tested:
-	VBROADCASTSS (Ray_Origin+0)(DI), Y8
-	VBROADCASTSS (Ray_Origin+4)(DI), Y9
-	VBROADCASTSS (Ray_Origin+8)(DI), Y10
+	ORIGINS
 	VBROADCASTSS (INVERSE+0)(SP), Y11
 	VBROADCASTSS (INVERSE+4)(SP), Y12
 	VBROADCASTSS (INVERSE+8)(SP), Y13
@@ -338,6 +348,23 @@ done:
 	VANDPS Y1, Y2, Y1;            \
 	VANDPS Y1, Y0, Y0
 
+// BOX spreads the box at an offset from DI over Y10 to Y15.
+#define BOX(at) \
+	VBROADCASTSS (at+0)(DI), Y10;  \
+	VBROADCASTSS (at+4)(DI), Y11;  \
+	VBROADCASTSS (at+8)(DI), Y12;  \
+	VBROADCASTSS (at+12)(DI), Y13; \
+	VBROADCASTSS (at+16)(DI), Y14; \
+	VBROADCASTSS (at+20)(DI), Y15
+
+// SPANS sets CX to the boxes of the block at DX that overlap that box.
+#define SPANS \
+	VPCMPEQD Y0, Y0, Y0;             \
+	SPAN(0(DX), 96(DX), Y10, Y13);   \
+	SPAN(32(DX), 128(DX), Y11, Y14); \
+	SPAN(64(DX), 160(DX), Y12, Y15); \
+	VMOVMSKPS Y0, CX
+
 // LEAFSPAN is SPAN for the triangles of a leaf, whose windows are at AX, DX and BX. It moves those on
 // to the next axis, by CX.
 #define LEAFSPAN(low, high) \
@@ -362,12 +389,7 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-17
 	MOVQ         Tree_nodes(AX), R8
 	MOVQ         Tree_leaves(AX), R9
 	MOVL         search_depth(DI), SI
-	VBROADCASTSS (search_box+0)(DI), Y10
-	VBROADCASTSS (search_box+4)(DI), Y11
-	VBROADCASTSS (search_box+8)(DI), Y12
-	VBROADCASTSS (search_box+12)(DI), Y13
-	VBROADCASTSS (search_box+16)(DI), Y14
-	VBROADCASTSS (search_box+20)(DI), Y15
+	BOX(search_box)
 	MOVL         search_leaf(DI), AX
 	TESTL        AX, AX
 	JNE          pop
@@ -376,11 +398,7 @@ node:
 	SHLL      $8, AX
 	LEAQ      (R8)(AX*1), DX
 	PREFETCHT0 node_children(DX)
-	VPCMPEQD  Y0, Y0, Y0
-	SPAN(0(DX), 96(DX), Y10, Y13)
-	SPAN(32(DX), 128(DX), Y11, Y14)
-	SPAN(64(DX), 160(DX), Y12, Y15)
-	VMOVMSKPS Y0, CX
+	SPANS
 	TESTL     CX, CX
 	JEQ       pop
 
@@ -435,5 +453,63 @@ stop:
 	MOVL  CX, search_lanes(DI)
 	TESTL CX, CX
 	SETNE ret+16(FP)
+	VZEROUPPER
+	RET
+
+#define BLOCK 192
+
+// LAST moves to from the first of SI blocks to the last, and sets BX to no boxes.
+#define LAST(to) \
+	IMUL3Q $BLOCK, SI, BX;       \
+	LEAQ   -BLOCK(to)(BX*1), to; \
+	XORL   BX, BX
+
+// func scanRayAVX2(blocks *block, count int, r *Ray) uint64
+TEXT ·scanRayAVX2(SB), NOSPLIT, $0-32
+	MOVQ r+16(FP), DI
+	INVERT
+	ORIGINS
+	VINSERTF128  $1, X3, Y3, Y3
+	VPSHUFD      $0x00, Y3, Y11
+	VPSHUFD      $0x55, Y3, Y12
+	VPSHUFD      $0xaa, Y3, Y13
+	VBROADCASTSS Ray_Limit(DI), Y14
+	VANDPS       notSign<>(SB), Y14, Y14
+	VPXOR        Y15, Y15, Y15
+	ROWS(0, R8, R9)
+	ROWS(1, R10, R11)
+	ROWS(2, R12, R13)
+	MOVQ blocks+0(FP), AX
+	MOVQ count+8(FP), SI
+	LAST(AX)
+
+block:
+	SLABS
+	XORL $255, CX
+	SHLQ $8, BX
+	ORQ  CX, BX
+	SUBQ $BLOCK, AX
+	DECQ SI
+	JNE  block
+	MOVQ BX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func scanBoxAVX2(blocks *block, count int, box *geom.Box) uint64
+TEXT ·scanBoxAVX2(SB), NOSPLIT, $0-32
+	MOVQ box+16(FP), DI
+	BOX(0)
+	MOVQ blocks+0(FP), DX
+	MOVQ count+8(FP), SI
+	LAST(DX)
+
+block:
+	SPANS
+	SHLQ $8, BX
+	ORQ  CX, BX
+	SUBQ $BLOCK, DX
+	DECQ SI
+	JNE  block
+	MOVQ BX, ret+24(FP)
 	VZEROUPPER
 	RET

@@ -2,6 +2,10 @@
 
 package bvh
 
+import "github.com/salient-net/salient/core/geom"
+
+func scan(blocks []block, r *Ray, box *geom.Box) uint64 { return scanPortable(blocks, r, box) }
+
 func (t *Tree) cast(r *Ray, start ref, anyHit bool) { t.castPortable(r, start, anyHit, &Work{}) }
 
 func (t *Tree) advance(s *search) bool { return t.advancePortable(s, &Work{}) }

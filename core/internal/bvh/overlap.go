@@ -81,22 +81,12 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 			continue
 		}
 		work.Nodes++
-		if lanes := t.nodes[at].overlapping(&s.box); lanes != 0 {
+		if lanes := t.nodes[at].sides.overlapping(&s.box); lanes != 0 {
 			s.path[s.depth] = uint32(at)<<width | lanes
 			s.depth++
 		}
 	}
 	return false
-}
-
-func (n *node) overlapping(box *geom.Box) (lanes uint32) {
-	s := &n.sides
-	for i := range width {
-		if box.Overlaps(geom.Box{Min: geom.V(s[0][i], s[1][i], s[2][i]), Max: geom.V(s[3][i], s[4][i], s[5][i])}) {
-			lanes |= 1 << i
-		}
-	}
-	return lanes
 }
 
 func (l leaf) overlapping(box *geom.Box) (lanes uint32) {

@@ -68,7 +68,7 @@ type caster struct {
 	Ray
 	anyHit          bool
 	origin, inverse [3]float32
-	near            [3]int // for each axis, the row of node.sides that the ray meets first
+	near            [3]int // for each axis, the row of a block that the ray meets first
 
 	// The triangle test shears space so that the ray runs along axis z.
 	x, y, z                uint32
@@ -115,7 +115,7 @@ func (c *caster) visit(t *Tree, at ref) bool {
 	c.work.Nodes++
 	n := &t.nodes[at]
 	var keys [width]uint32
-	for _, key := range keys[:c.testBoxes(n, &keys)] {
+	for _, key := range keys[:c.testBoxes(&n.sides, &keys)] {
 		if key > math.Float32bits(c.Limit)|(width-1) {
 			break
 		}
@@ -130,9 +130,9 @@ func (c *caster) visit(t *Tree, at ref) bool {
 // distance at which it enters, with the child's lane in the lowest three. It returns how many.
 //
 // As integers, the bits of distances that are not negative sort as the distances do.
-func (c *caster) testBoxes(n *node, keys *[width]uint32) (count int) {
-	nearX, nearY, nearZ := &n.sides[c.near[0]], &n.sides[c.near[1]], &n.sides[c.near[2]]
-	farX, farY, farZ := &n.sides[3-c.near[0]], &n.sides[5-c.near[1]], &n.sides[7-c.near[2]]
+func (c *caster) testBoxes(b *block, keys *[width]uint32) (count int) {
+	nearX, nearY, nearZ := &b[c.near[0]], &b[c.near[1]], &b[c.near[2]]
+	farX, farY, farZ := &b[3-c.near[0]], &b[5-c.near[1]], &b[7-c.near[2]]
 	reach := func(side float32, axis int) int32 {
 		return int32(math.Float32bits(float32((side - c.origin[axis]) * c.inverse[axis])))
 	}

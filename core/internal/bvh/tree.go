@@ -55,18 +55,11 @@ const (
 	leafBit ref = 1 << 31
 )
 
-// A node keeps its children's boxes side by side, for the vector kernels, in four cache lines.
+// A node fills four cache lines.
 type node struct {
-	sides    [6][width]float32 // least X, Y, Z, then greatest
+	sides    block
 	children [width]ref
 	_        [width]uint32
-}
-
-func (n *node) set(i int, child ref, b geom.Box) {
-	n.children[i] = child
-	for axis := range 3 {
-		n.sides[axis][i], n.sides[axis+3][i] = b.Min.Axis(axis), b.Max.Axis(axis)
-	}
 }
 
 // A Tree answers queries on a mesh. It is read-only, so any number of goroutines may share it.
@@ -136,7 +129,9 @@ func (f *fitter) fit(depth int) (geom.Box, error) {
 			child = leafBit | ref(len(f.leaves))
 			box = f.addLeaf(f.mesh.Vertices, f.mesh.Corners[f.Triangles:][:kind])
 		}
-		f.nodes[index].set(i, child, box.Grown(padM))
+		padded, n := box.Grown(padM), &f.nodes[index]
+		n.sides.set(uint(i), &padded)
+		n.children[i] = child
 		all = all.Union(box)
 	}
 	return all, nil

@@ -82,6 +82,9 @@ func (h *Hull) addFace(face plane) {
 	}
 }
 
+// RadiusM returns how far the hull reaches from its origin.
+func (h *Hull) RadiusM() float32 { return h.radiusM }
+
 func (h *Hull) measure() {
 	h.Bounds, h.radiusM = geom.EmptyBox(), 0
 	for _, p := range h.points {

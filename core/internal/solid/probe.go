@@ -33,7 +33,7 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 	slices.Sort(p.solids)
 	for _, index := range p.solids {
 		if index != skip {
-			p.faces = s.Solids[index].appendFaces(p.faces, box, index)
+			p.faces = s.Solid(index).appendFaces(p.faces, box, index)
 		}
 	}
 	return p.faces
@@ -44,7 +44,7 @@ func (p *Probe) Fits(s *Space, c level.Capsule) bool {
 	if touches(p.Faces(s, c.Bounds(), None), c) {
 		return false
 	}
-	return !slices.ContainsFunc(p.solids, func(index int) bool { return s.Solids[index].Contains(c.Feet.Raised(c.RadiusM)) })
+	return !slices.ContainsFunc(p.solids, func(index int) bool { return s.Solid(index).Contains(c.Feet.Raised(c.RadiusM)) })
 }
 
 // Overlaps reports whether a capsule reaches into one solid.

@@ -20,20 +20,24 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 	hits := 0
 	for _, count := range []int{3, 400, 40} {
 		space.Clear()
-		for len(space.Solids) < count {
+		var solids []*Solid
+		for len(solids) < count {
 			points := make([]geom.Vec3, 8+r.Below(9))
 			for i := range points {
 				points[i] = point(r, []float32{1, 2, 5}[len(points)%3])
 			}
 			turn := geom.AxisAngle(point(r, 1).Unit(), r.Angle())
 			if hull, err := NewHull(points); err == nil {
-				space.Add(Place(hull, geom.NewPose(point(r, 50).Flat().Raised(6), turn)))
-				space.Add(Solid{})
+				at := point(r, 50).Flat().Raised(6)
+				space.Add(hull, at, turn)
+				space.AddGap()
+				solids = append(solids, new(Place(hull, geom.NewPose(at, turn))), &Solid{})
 			}
 		}
-		shells := make([]*level.Level, len(space.Solids))
-		for i := range space.Solids {
-			if body := &space.Solids[i]; body.Hull != nil {
+		space.Fit()
+		shells := make([]*level.Level, len(solids))
+		for i := range solids {
+			if body := solids[i]; body.Hull != nil {
 				var s scene.Scene
 				for _, f := range body.appendFaces(nil, body.Bounds.Grown(0.01), i) {
 					s.Triangle(f.A, f.B, f.C)
@@ -46,8 +50,8 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 			box := geom.EmptyBox().With(from).Grown(r.Between(0, 5))
 			want, inside := Hit{DistanceM: reach, Owner: None}, false
 			var near, got []int
-			for i := range space.Solids {
-				body := &space.Solids[i]
+			for i := range solids {
+				body := solids[i]
 				if body.Hull == nil {
 					continue
 				}

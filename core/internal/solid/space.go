@@ -1,96 +1,111 @@
 package solid
 
 import (
+	"math"
+
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/level"
 )
 
 // None is the owner of the level's own triangles, and the solid to skip when none is.
 const None = -1
 
-const (
-	cellM   = 8
-	buckets = 2048
-	// A solid no larger than smallM is filed under the one cell that holds its origin. It may then
-	// move by driftM before the next Clear.
-	smallM = 4
-	driftM = 2
-	// fewSolids are quicker to try one by one than to file.
-	fewSolids = 16
-)
+// roundingM widens the bounds by which a solid is found, to be sure of it far from the origin.
+const roundingM = 0.03
 
-// A Space is a level and the solids in it. Any number of goroutines may query it between changes.
-// No result depends on which other solids are there, so a client that knows only the near ones
-// gets the server's bits.
+// A Space is a level and the solids in it, which are indexed as the caller likes, with gaps. Any
+// number of goroutines may query it between changes. No result depends on which other solids are
+// there, so a client that knows only the near ones gets the server's bits.
 type Space struct {
 	Level *level.Level
-	// Solids is indexed as the caller likes, with gaps. An entry may be replaced by a near pose, or
-	// by nothing.
-	Solids []Solid
 
-	present, large []int32
-	// filed links the small solids of each bucket, from heads; both count from one.
-	filed []filing
-	heads [buckets]int32
+	// members are in index order, and ranks gives for each index its place among them, or None. What
+	// lies beyond the length of members is from before the last Clear.
+	members []member
+	ranks   []int32
+	changed []int32 // ranks
+	bounds  bvh.Set // by rank
 }
 
-type filing struct{ solid, x, z, next int32 }
-
-func cell(coordinate float32) int32 { return geom.Round(float32(coordinate / cellM)) }
-
-func bucket(x, z int32) uint32 { return (uint32(x) + 61*uint32(z)) % buckets }
-
-// Clear removes every solid.
-func (s *Space) Clear() {
-	for _, f := range s.filed {
-		s.heads[bucket(f.x, f.z)] = 0
-	}
-	s.Solids, s.present, s.large, s.filed = s.Solids[:0], s.present[:0], s.large[:0], s.filed[:0]
+type member struct {
+	Solid
+	index int
+	// placing is what Add made the solid from.
+	placing placing
 }
 
-// Add appends a solid, or a gap.
-func (s *Space) Add(solid Solid) {
-	index := int32(len(s.Solids))
-	if s.Solids = append(s.Solids, solid); solid.Hull == nil {
-		return
+// A placing has bits and not numbers, so that one zero does not stand in for the other.
+type placing struct {
+	hull                *Hull
+	x, y, z, i, j, k, w uint32
+}
+
+// Clear begins the list of solids again. Each Add and a Fit must follow before the next query. A
+// solid that is added as it was the last time costs next to nothing.
+func (s *Space) Clear() { s.members, s.ranks = s.members[:0], s.ranks[:0] }
+
+// AddGap leaves the next index without a solid.
+func (s *Space) AddGap() { s.ranks = append(s.ranks, None) }
+
+// Add gives the next index a hull at a pose.
+func (s *Space) Add(h *Hull, origin geom.Vec3, q geom.Quat) {
+	rank, bits := len(s.members), math.Float32bits
+	if rank == cap(s.members) {
+		s.members = append(s.members, member{})
 	}
-	s.present = append(s.present, index)
-	if len(s.present) <= fewSolids || solid.Hull.radiusM > smallM {
-		s.large = append(s.large, index)
-		return
+	s.members = s.members[:rank+1]
+	m := &s.members[rank]
+	m.index, s.ranks = len(s.ranks), append(s.ranks, int32(rank))
+	if p := &m.placing; rank >= s.bounds.Len() || p.hull != h || p.x != bits(origin.X) || p.y != bits(origin.Y) || p.z != bits(origin.Z) ||
+		p.i != bits(q.X) || p.j != bits(q.Y) || p.k != bits(q.Z) || p.w != bits(q.W) {
+		*p = placing{h, bits(origin.X), bits(origin.Y), bits(origin.Z), bits(q.X), bits(q.Y), bits(q.Z), bits(q.W)}
+		m.Solid, s.changed = Place(h, geom.NewPose(origin, q)), append(s.changed, int32(rank))
 	}
-	x, z := cell(solid.Pose.Origin.X), cell(solid.Pose.Origin.Z)
-	s.filed = append(s.filed, filing{index, x, z, s.heads[bucket(x, z)]})
-	s.heads[bucket(x, z)] = int32(len(s.filed))
+}
+
+// Fit ends the list of solids.
+func (s *Space) Fit() {
+	s.bounds.Resize(len(s.members))
+	for _, rank := range s.changed {
+		s.bounds.Put(int(rank), s.members[rank].Bounds.Grown(roundingM))
+	}
+	s.changed = s.changed[:0]
+	s.bounds.Fit()
+}
+
+// Solid returns the one at an index that is no gap. Only Move may change it.
+func (s *Space) Solid(index int) *Solid { return &s.members[s.ranks[index]].Solid }
+
+// Move replaces the solid at an index.
+func (s *Space) Move(index int, to *Solid) {
+	rank := int(s.ranks[index])
+	s.members[rank].Solid, s.members[rank].placing = *to, placing{}
+	s.bounds.Put(rank, to.Bounds.Grown(roundingM))
+}
+
+// Widen has EachAlong find a solid anywhere in a box as well, until it is next added or moved.
+func (s *Space) Widen(index int, box geom.Box) {
+	rank := int(s.ranks[index])
+	s.members[rank].placing = placing{}
+	s.bounds.Put(rank, box.Union(s.members[rank].Bounds).Grown(roundingM))
 }
 
 // Each visits, in no useful order, the solids whose bounds overlap a box.
 func (s *Space) Each(box geom.Box, visit func(index int)) {
-	try := func(index int32) {
-		if solid := &s.Solids[index]; solid.Hull != nil && solid.Bounds.Overlaps(box) {
-			visit(int(index))
-		}
+	if len(s.members) == 0 {
+		return
 	}
-	unfiled := s.large
-	if len(s.filed) > 0 {
-		reach := box.Grown(smallM + driftM)
-		fromX, toX, fromZ, toZ := cell(reach.Min.X), cell(reach.Max.X), cell(reach.Min.Z), cell(reach.Max.Z)
-		if (int64(toX)-int64(fromX)+1)*(int64(toZ)-int64(fromZ)+1) > int64(len(s.filed)) {
-			unfiled, toZ = s.present, fromZ-1
+	s.bounds.EachOverlapping(box, func(rank int) {
+		if m := &s.members[rank]; m.Bounds.Overlaps(box) {
+			visit(m.index)
 		}
-		for z := fromZ; z <= toZ; z++ {
-			for x := fromX; x <= toX; x++ {
-				for at := s.heads[bucket(x, z)]; at != 0; at = s.filed[at-1].next {
-					if f := &s.filed[at-1]; f.x == x && f.z == z {
-						try(f.solid)
-					}
-				}
-			}
-		}
-	}
-	for _, index := range unfiled {
-		try(index)
-	}
+	})
+}
+
+// EachAlong visits, in no useful order, every solid that a ray meets within a range, and some others.
+func (s *Space) EachAlong(from, direction geom.Vec3, rangeM float32, visit func(index int)) {
+	s.bounds.EachCrossed(from, direction, rangeM, func(rank int) { visit(s.members[rank].index) })
 }
 
 // A Hit is where a ray or a sphere meets the level or a solid.
@@ -108,9 +123,12 @@ func (s *Space) Raycast(from, direction geom.Vec3, rangeM float32, skip int) (Hi
 	if found {
 		best.DistanceM, best.Normal = static.DistanceM, static.Normal
 	}
-	s.Each(geom.EmptyBox().With(from).With(from.AddScaled(direction, best.DistanceM)).Grown(flatM), func(index int) {
-		distance, normal, hit := s.Solids[index].Raycast(from, direction, rangeM)
-		if hit && index != skip && (distance < best.DistanceM || distance == best.DistanceM && index < best.Owner) {
+	s.EachAlong(from, direction, best.DistanceM, func(index int) {
+		if index == skip {
+			return
+		}
+		distance, normal, hit := s.Solid(index).Raycast(from, direction, rangeM)
+		if hit && (distance < best.DistanceM || distance == best.DistanceM && index < best.Owner) {
 			best, found = Hit{distance, normal, index}, true
 		}
 	})

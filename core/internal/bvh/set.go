@@ -1,0 +1,169 @@
+package bvh
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+const (
+	// A group is the boxes that one call of a kernel tests.
+	groupBlocks = 8
+	groupBoxes  = groupBlocks * width
+	// fewBoxes are quicker to test all than to sort.
+	fewBoxes = 2 * groupBoxes
+	// sortCells is how many cells the sorting grid has each way.
+	sortCells = 64
+)
+
+// A Set finds among boxes that come, go and move. They are numbered from zero, and a query visits
+// them in no useful order. Any number of goroutines may query it between a Fit and the next Resize.
+//
+// Many boxes are sorted into groups that lie together. A group's bounds only grow, until they have
+// grown enough to be worth sorting again.
+type Set struct {
+	boxes []geom.Box
+	// blocks has the boxes in sorted order, places says where each is, and items which is at each place.
+	blocks        []block
+	places, items []int32
+	// groups has the bounds of each group, or nothing if there are few boxes.
+	groups     []block
+	sortedSize float32
+	resized    bool
+}
+
+// Len returns the number of boxes.
+func (s *Set) Len() int { return len(s.boxes) }
+
+// Resize sets the number of boxes. Each new one must then be Put.
+func (s *Set) Resize(count int) {
+	if count != len(s.boxes) {
+		s.boxes, s.resized = slices.Grow(s.boxes, max(count-len(s.boxes), 0))[:count], true
+	}
+}
+
+// Put sets a box. It needs no Fit, but may not run beside a query.
+func (s *Set) Put(item int, box geom.Box) {
+	if s.boxes[item] = box; !s.resized {
+		s.place(uint(s.places[item]), &s.boxes[item])
+	}
+}
+
+func (s *Set) place(at uint, box *geom.Box) {
+	s.blocks[at/width].set(at%width, box)
+	if group := at / groupBoxes; len(s.groups) > 0 {
+		s.groups[group/width].grow(group%width, box)
+	}
+}
+
+// Fit readies the set for queries.
+func (s *Set) Fit() {
+	if !s.resized && s.size() <= s.sortedSize+s.sortedSize {
+		return
+	}
+	count := len(s.boxes)
+	s.places, s.items = slices.Grow(s.places[:0], count)[:count], slices.Grow(s.items[:0], count)[:count]
+	s.blocks, s.groups = appendEmpty(s.blocks[:0], count), s.groups[:0]
+	if count > fewBoxes {
+		s.groups = appendEmpty(s.groups, (count+groupBoxes-1)/groupBoxes)
+		s.sort()
+	} else {
+		for item := range s.places {
+			s.places[item] = int32(item)
+		}
+	}
+	for item, at := range s.places {
+		s.items[at] = int32(item)
+		s.place(uint(at), &s.boxes[item])
+	}
+	s.sortedSize, s.resized = s.size(), false
+}
+
+// size adds up the lengths and breadths of the groups.
+func (s *Set) size() (sum float32) {
+	for i := range s.groups {
+		for lane, b := 0, &s.groups[i]; lane < width; lane++ {
+			sum += max(b[3][lane]-b[0][lane], 0) + max(b[5][lane]-b[2][lane], 0)
+		}
+	}
+	return sum
+}
+
+// sort sets the places by a counting sort along a Z-order curve on the ground.
+func (s *Set) sort() {
+	all := geom.EmptyBox()
+	for i := range s.boxes {
+		all = all.With(s.boxes[i].Min)
+	}
+	cell := func(x, low, high float32) int32 {
+		n := int32(geom.Clamp(float32((x-low)/(high-low+1))*sortCells, 0, sortCells-1))
+		n = (n | n<<4) & 0x0f0f
+		n = (n | n<<2) & 0x3333
+		return (n | n<<1) & 0x5555
+	}
+	var starts [sortCells*sortCells + 1]int32
+	for i := range s.boxes {
+		corner := &s.boxes[i].Min
+		s.places[i] = cell(corner.X, all.Min.X, all.Max.X)<<1 | cell(corner.Z, all.Min.Z, all.Max.Z)
+		starts[s.places[i]+1]++
+	}
+	sum := int32(0)
+	for i, count := range &starts {
+		sum += count
+		starts[i] = sum
+	}
+	for i, code := range s.places {
+		s.places[i] = starts[code]
+		starts[code]++
+	}
+}
+
+// EachOverlapping visits the boxes that overlap a box.
+func (s *Set) EachOverlapping(box geom.Box, visit func(item int)) {
+	s.each(nil, &box, visit)
+}
+
+// EachCrossed visits the boxes that a ray meets within a limit, give or take rounding.
+func (s *Set) EachCrossed(origin, direction geom.Vec3, limit float32, visit func(item int)) {
+	s.each(&Ray{Origin: origin, Direction: direction, Limit: limit}, nil, visit)
+}
+
+// each is for a ray or else a box.
+func (s *Set) each(r *Ray, box *geom.Box, visit func(item int)) {
+	for first := 0; first*groupBlocks < len(s.blocks); first += groupBoxes {
+		groups := uint64(1)<<((len(s.blocks)+groupBlocks-1)/groupBlocks-first) - 1
+		if len(s.groups) > 0 {
+			groups &= scan(s.groups[first/width:], r, box)
+		}
+		for ; groups != 0; groups &= groups - 1 {
+			group := first + bits.TrailingZeros64(groups)
+			for found := scan(s.blocks[group*groupBlocks:], r, box); found != 0; found &= found - 1 {
+				// A query with NaN or infinity in it may meet the spare lanes.
+				if at := group*groupBoxes + bits.TrailingZeros64(found); at < len(s.items) {
+					visit(int(s.items[at]))
+				}
+			}
+		}
+	}
+}
+
+// scanPortable returns a bit for each box in a group's worth of blocks that the ray meets, or if there
+// is none the box.
+func scanPortable(blocks []block, r *Ray, box *geom.Box) (found uint64) {
+	blocks = blocks[:min(len(blocks), groupBlocks)]
+	if r == nil {
+		for i := range blocks {
+			found |= uint64(blocks[i].overlapping(box)) << (width * i)
+		}
+		return found
+	}
+	c := newCaster(r)
+	for i := range blocks {
+		var keys [width]uint32
+		for _, key := range keys[:c.testBoxes(&blocks[i], &keys)] {
+			found |= 1 << (width*uint32(i) + key%width)
+		}
+	}
+	return found
+}

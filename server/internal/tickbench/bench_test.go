@@ -1,0 +1,70 @@
+package tickbench
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A fight is timed after the teams have had time to meet.
+const (
+	warmTicks  = 25 * sim.TickRate
+	timedTicks = 15 * sim.TickRate
+)
+
+// BenchmarkTick plays each fight through once, whatever b.N is: run it with -benchtime 1x. An op is a tick.
+func BenchmarkTick(b *testing.B) {
+	run := func(f fight, workers int) {
+		b.Run(fmt.Sprintf("%v/workers=%d", f, workers), func(b *testing.B) { measure(b, f, workers) })
+	}
+	run(fight{"courtyard", sim.DefaultPlayers, 0}, 1)
+	for _, players := range []int{32, 64, 128, 256, 384, 512} {
+		run(fight{"valley", players, 0}, 1)
+	}
+	run(fight{"valley", sim.MaxPlayers, 0}, 2)
+	for _, entities := range []int{500, 1000, 2500, 5000} {
+		run(fight{"valley", sim.DefaultPlayers, entities}, 1)
+	}
+}
+
+func heapBytes() uint64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return m.HeapAlloc
+}
+
+func measure(b *testing.B, f fight, workers int) {
+	recorded := traceOf(b, f, warmTicks+timedTicks)
+	open(b, f.Map)
+	heap := heapBytes()
+	table := newTable(b, f, workers)
+	for _, inputs := range recorded.Inputs[:warmTicks] {
+		table.prepare(inputs)
+		table.tick()
+	}
+	sentBytes, kills := table.sentBytes, table.session.Counters().Kills
+	times := make([]time.Duration, 0, timedTicks)
+	var total time.Duration
+	for _, inputs := range recorded.Inputs[warmTicks:] {
+		table.prepare(inputs)
+		began := time.Now()
+		table.tick()
+		times = append(times, time.Since(began))
+		total += times[len(times)-1]
+	}
+	recorded.verify(b, table)
+	slices.Sort(times)
+	seconds, killed := sim.Duration(timedTicks).Seconds(), table.session.Counters().Kills
+	b.ReportMetric(float64(total)/timedTicks, "ns/op")
+	b.ReportMetric(float64(times[timedTicks/2]), "p50-ns")
+	b.ReportMetric(float64(times[timedTicks*99/100]), "p99-ns")
+	b.ReportMetric(float64(table.sentBytes-sentBytes)*8/1000/seconds/float64(f.Players), "kbps/client")
+	b.ReportMetric(float64(killed[0]+killed[1]-kills[0]-kills[1])*60/seconds, "kills/min")
+	b.ReportMetric(float64(heapBytes()-heap), "heap-B")
+	runtime.KeepAlive(table)
+}

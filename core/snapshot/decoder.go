@@ -50,6 +50,22 @@ func (p *Picture) Thing(id sim.ID) *sim.Entity {
 	return nil
 }
 
+// An entry says which state of a slot a client has.
+type entry struct {
+	slot uint16
+	// generation is zero until the client has a state for the slot, and tick says which one.
+	generation uint16
+	tick       sim.Tick
+}
+
+// age returns how old the entry is as a baseline, or 0 if it cannot be one.
+func (e entry) age(now sim.Tick) int {
+	if age := now.Since(e.tick); e.generation != 0 && age >= 0 && age <= MaxAge {
+		return age
+	}
+	return 0
+}
+
 // leapTicks is the furthest apart that two pictures in a row may be. Ticks wrap, so those that spanned
 // half their range would have no order.
 const leapTicks = 1 << 16

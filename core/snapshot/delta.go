@@ -30,8 +30,12 @@ type column struct {
 	view
 	// spare is how many of 32 bits the quantized value does not use; it wraps in the rest.
 	spare int
-	// speed is the column of the field named by rate, or -1.
-	speed int
+	// speed is the column of the field named by rate, or -1. Over a tick, two speeds move this
+	// column by their sum times pace, over divisor.
+	speed         int
+	pace, divisor int64
+	// orders has the Golomb order for each age of baseline.
+	orders [MaxAge + 1]uint8
 }
 
 // A codec is the columns of one kind of T, the rare ones first.
@@ -57,8 +61,7 @@ func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
 			for _, v := range f.views {
 				if v.kinds&kind != 0 && v.change.rare == rare {
 					v.form.bits = cmp.Or(v.form.bits, f.bits)
-					speed := slices.IndexFunc(c.columns, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid })
-					c.columns = append(c.columns, column{f, v, 32 - v.form.bits, speed})
+					c.columns = append(c.columns, newColumn(f, v, c.columns))
 				}
 			}
 		}
@@ -66,6 +69,18 @@ func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
 	if len(c.columns) > maxColumns {
 		panic("snapshot: a table has more seen fields than maxColumns")
 	}
+	return c
+}
+
+func newColumn(f field, v view, earlier []column) column {
+	c := column{field: f, view: v, spare: 32 - v.form.bits}
+	if c.speed = slices.IndexFunc(earlier, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid }); c.speed >= 0 {
+		c.pace, c.divisor = int64(v.form.grid), 2*sim.TickRate*int64(earlier[c.speed].form.grid)
+	}
+	for age := range c.orders {
+		c.orders[age] = uint8(v.change.orderAt(age))
+	}
+	c.orders[0] = uint8(min(v.form.bits-1, v.change.order+8))
 	return c
 }
 
@@ -80,7 +95,7 @@ func (k *codec[T]) absolute(columns uint32) bool {
 }
 
 // wrap keeps the bits that the column uses, as a signed number.
-func (c *column) wrap(value int32) int32 { return value << c.spare >> c.spare }
+func (c *column) wrap(value int32) int32 { return value << (c.spare & 31) >> (c.spare & 31) }
 
 func (k *codec[T]) quantize(s *state, from *T) {
 	for i := range k.columns {
@@ -100,19 +115,23 @@ func (k *codec[T]) quantize(s *state, from *T) {
 	}
 }
 
-// coarsened returns a fine state with its loose columns rounded, or as it is.
-func (k *codec[T]) coarsened(s *state, coarse bool) state {
-	rounded := *s
-	if coarse {
-		rounded[coarseAt] = 1
-		for i := k.rare; i < len(k.columns); i++ {
-			rounded[i] = k.columns[i].wrap(round(s[i], k.columns[i].change.slack))
-		}
+// coarsened returns a fine state as it is, or with its loose columns rounded, which it puts in room.
+func (k *codec[T]) coarsened(room, s *state, coarse bool) *state {
+	if !coarse {
+		return s
 	}
-	return rounded
+	*room = *s
+	room[coarseAt] = 1
+	for i := k.rare; i < len(k.columns); i++ {
+		room[i] = k.columns[i].wrap(round(s[i], k.columns[i].change.slack))
+	}
+	return room
 }
 
-func round(value int32, dropped int) int32 { return (value + 1<<dropped>>1) >> dropped << dropped }
+func round(value int32, dropped int) int32 {
+	step := int32(1) << (dropped & 31)
+	return (value + step>>1) & -step
+}
 
 func (k *codec[T]) restore(s *state, to *T) {
 	clear(unsafe.Slice(to, 1))
@@ -130,39 +149,27 @@ func (k *codec[T]) restore(s *state, to *T) {
 	}
 }
 
-// guess returns what a column is expected to hold after age ticks, and the Golomb order of the
-// error. It reads only the earlier columns of now, and uses integers, so both sides agree.
-func (k *codec[T]) guess(i int, base, now *state, age int) (value int32, order int) {
-	c := &k.columns[i]
-	switch {
-	case age == 0:
-		return 0, min(c.form.bits-1, c.change.order+8)
-	case c.speed < 0:
-		return base[i], c.change.orderAt(age)
+// guess returns what the column, which is at i, is expected to hold after age ticks; the Golomb order of the
+// error; and how many low bits that lacks. It reads only the earlier columns of now, and uses integers, so
+// both sides agree.
+func (c *column) guess(i int, base, now *state, age int) (value int32, order, dropped int) {
+	if value = base[i]; c.speed >= 0 && age > 0 {
+		moved := (int64(base[c.speed]) + int64(now[c.speed])) * int64(age) * c.pace
+		sign := moved >> 63
+		value += int32((moved + (c.divisor/2 ^ sign - sign)) / c.divisor)
 	}
-	sum := int64(base[c.speed]) + int64(now[c.speed])
-	moved, divisor := sum*int64(age)*int64(c.form.grid), 2*sim.TickRate*int64(k.columns[c.speed].form.grid)
-	if moved < 0 {
-		moved -= divisor / 2
-	} else {
-		moved += divisor / 2
+	if now[coarseAt] == 0 {
+		return value, int(c.orders[age]), 0
 	}
-	return base[i] + int32(moved/divisor), c.change.orderAt(age)
-}
-
-// guessRounded is guess, and how many low bits its error lacks.
-func (k *codec[T]) guessRounded(i int, base, now *state, age int) (value int32, order, dropped int) {
-	value, order = k.guess(i, base, now, age)
-	dropped = k.columns[i].change.slack * int(now[coarseAt])
-	return round(value, dropped), max(order-dropped, 0), dropped
+	return round(value, c.change.slack), max(int(c.orders[age])-c.change.slack, 0), c.change.slack
 }
 
 // write gives, for each rare column that changed, the way to it from the last, and its value; the
 // way to just past them, if the state has become coarse or fine; then a zero; then the error of the guess at each of the others.
 func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
 	last := -1
-	for i := range k.rare {
-		if base[i] == now[i] {
+	for i, was := range base[:k.rare] {
+		if was == now[i] {
 			continue
 		}
 		w.Uint(uint32(i-last), 0)
@@ -173,10 +180,11 @@ func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
 	if base[coarseAt] != now[coarseAt] {
 		w.Uint(uint32(k.rare-last), 0)
 	}
-	w.Uint(0, 0)
+	w.Put(1, 1) // the zero
 	for i := k.rare; i < len(k.columns); i++ {
-		guess, order, dropped := k.guessRounded(i, base, now, age)
-		w.Int(k.columns[i].wrap(now[i]-guess)>>dropped, order)
+		c := &k.columns[i]
+		guess, order, dropped := c.guess(i, base, now, age)
+		w.Int(c.wrap(now[i]-guess)>>(dropped&31), order)
 	}
 }
 
@@ -196,7 +204,7 @@ func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
 		}
 	}
 	for i := k.rare; i < len(k.columns); i++ {
-		guess, order, dropped := k.guessRounded(i, base, now, age)
+		guess, order, dropped := k.columns[i].guess(i, base, now, age)
 		now[i] = k.columns[i].wrap(guess + r.Int(order)<<dropped)
 	}
 	return nil

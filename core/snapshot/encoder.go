@@ -2,9 +2,8 @@ package snapshot
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -14,22 +13,30 @@ const Interval = 3
 // kept is how many snapshots each side remembers: all that can be a baseline, and the new one.
 const kept = MaxAge/Interval + 2
 
-// A Relevant is a player or an entity that a client may know of.
+// A Relevant is a player that a client may know of.
 type Relevant struct {
-	// Index is into the frame's Players or Entities.
-	Index int
-	// Weight is how fast it gains priority while it waits to be sent.
-	Weight float32
-	// Idle has a player sit this snapshot out, if the client has a baseline of them.
+	Slot uint16
+	// Idle has them sit this snapshot out, if the client has a baseline of them.
 	Idle bool
-	// Coarse has a player sent with less precision.
+	// Coarse has them sent with less precision.
 	Coarse bool
+	// Weight is how fast they gain priority while they wait to be sent.
+	Weight float32
+}
+
+// Weight returns that of something at a distance.
+func Weight(distanceM float32) float32 {
+	const halfM = 30
+	return halfM / (halfM + distanceM)
 }
 
 // An Interest is all that a client may know of.
 type Interest struct {
-	// Players and Entities are in index order.
-	Players, Entities []Relevant
+	// Players is in slot order.
+	Players []Relevant
+	// Entities are all in the frame, and those nearer to Eye come sooner.
+	Entities *Set
+	Eye      geom.Vec3
 	// Markers is the slots of up to MaxMarkers teammates, whose turn it is to be marked.
 	Markers []int
 }
@@ -51,51 +58,33 @@ type Interest struct {
 //   - the entities that are new or changed, each as one more than the gap before its slot and its
 //     delta, then a zero.
 type Encoder struct {
-	sent   [kept]record
 	newest int
 	ack    sim.Tick
 	acked  bool
-	// priority is by slot, and grows to the highest in use.
+	// ticks has that of each record, and valid a bit for each that may be a baseline.
+	ticks [kept]sim.Tick
+	valid uint32
+	// priority is each player's, and debts has each entity's that has any, in slot order.
 	priority []float32
-
-	// Of the snapshot being made.
-	players, things []candidate
-	waiting         []*candidate
-	toggles         []int
-	out             bitio.Writer
+	debts    []debt
+	sent     [kept]record
 }
 
 // A record is what the client knows once it has decoded one snapshot.
 type record struct {
-	valid           bool
-	tick            sim.Tick
-	own             sim.Player
-	ride            sim.Entity
-	players, things []entry
+	tick sim.Tick
+	own  sim.Player
+	ride sim.Entity
+	// players has a bit for each who is listed, and baselines says by slot what the client has of them.
+	players   playerSet
+	baselines []baseline
+	// The client has each of things as it was at tick, unless there is a note of it. Notes are in slot order.
+	notes  []note
+	things Set
 }
 
-type entry struct {
-	slot uint16
-	// generation is zero until the client has a state for the slot, and tick says which one.
-	generation uint16
-	coarse     bool
-	tick       sim.Tick
-}
-
-// age returns how old the entry is as a baseline, or 0 if it cannot be one.
-func (e entry) age(now sim.Tick) int {
-	if age := now.Since(e.tick); e.generation != 0 && age <= MaxAge {
-		return age
-	}
-	return 0
-}
-
-// A candidate is something that the snapshot should tell of, if there is room.
-type candidate struct {
-	slot, index, age     int
-	delta                delta
-	chosen, idle, coarse bool
-}
+// nothing is the baseline of a full frame.
+var nothing record
 
 // Ack notes that the client has decoded a snapshot, and reports whether that is news. One that was
 // never sent is ignored.
@@ -108,17 +97,12 @@ func (e *Encoder) Ack(tick sim.Tick) bool {
 }
 
 // Forget makes every snapshot a full frame until the client has acknowledged a new one.
-func (e *Encoder) Forget() {
-	e.acked = false
-	for i := range e.sent {
-		e.sent[i].valid = false
-	}
-}
+func (e *Encoder) Forget() { e.acked, e.valid = false, 0 }
 
 func (e *Encoder) find(tick sim.Tick) *record {
-	for i := range e.sent {
-		if r := &e.sent[i]; r.valid && r.tick == tick {
-			return r
+	for i, sent := range &e.ticks {
+		if sent == tick && e.valid>>i&1 != 0 {
+			return &e.sent[i]
 		}
 	}
 	return nil
@@ -139,79 +123,36 @@ const (
 	MinBudgetBytes = 264 + MaxMarkers*maxMarkerBytes + sim.MaxPlayers*(2+playerListingBits)/8 + leastBits/8
 )
 
-// Encode makes the snapshot of the archive's newest frame for the player in ownSlot. It returns the
-// age of the baseline, 0 for a full frame, and bits that are valid until the next call. They fit
-// budgetBytes, if that is at least MinBudgetBytes.
-func (e *Encoder) Encode(a *Archive, ownSlot int, interest Interest, budgetBytes int) (baselineAge int, data []byte) {
-	tick := a.frame.Tick
+// Encode makes the snapshot of the desk's newest frame for the player in ownSlot. It returns the age of the
+// baseline, 0 for a full frame, and bits that are valid until the desk's next use. They fit budgetBytes,
+// if that is at least MinBudgetBytes.
+func (e *Encoder) Encode(d *Desk, ownSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
+	frame, out := d.prepare(), &d.out
 	e.newest = (e.newest + 1) % kept
-	next := &e.sent[e.newest]
-	*next = record{tick: tick, own: a.frame.Players[ownSlot], players: next.players[:0], things: next.things[:0]}
-
-	base := &record{}
-	if acked := e.find(e.ack); e.acked && acked != nil && tick.Since(e.ack) <= MaxAge {
-		base, baselineAge = acked, tick.Since(e.ack)
+	e.valid &^= 1 << e.newest
+	base, next := &nothing, &e.sent[e.newest]
+	if acked := e.find(e.ack); e.acked && acked != nil && frame.Tick.Since(e.ack) <= MaxAge {
+		base, baselineAge = acked, frame.Tick.Since(e.ack)
 	}
-	next.valid = true
+	e.ticks[e.newest], e.valid = frame.Tick, e.valid|1<<e.newest
+	next.tick, next.own, next.ride = frame.Tick, frame.Players[ownSlot], sim.Entity{}
 
-	e.out.Reset()
 	if baselineAge == 0 {
-		e.out.Bits(uint32(ownSlot), slotBits)
+		out.Bits(uint32(ownSlot), slotBits)
 	}
-	playerFields.writeExact(&e.out, &base.own, &next.own)
-	if ride := a.frame.Entity(cmp.Or(next.own.Vehicle, next.own.Carrier)); e.out.Bool(ride != nil && ride.Kind == sim.Vehicle) {
+	playerFields.writeExact(out, &base.own, &next.own)
+	if ride := frame.Entity(cmp.Or(next.own.Vehicle, next.own.Carrier)); out.Bool(ride != nil && ride.Kind == sim.Vehicle) {
 		next.ride = *ride
-		entityFields.writeExact(&e.out, &base.ride, ride)
+		entityFields.writeExact(out, &base.ride, ride)
 	}
-	writeMarkers(&e.out, a.frame, &next.own, interest.Markers)
-	e.listPlayers(a, base, next, interest.Players)
-	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), e.out.Len()+leastBits)
-	e.listEntities(a, base, next, interest.Entities, (e.out.Len()+endBits)/2)
-	e.choose(a, endBits-e.out.Len())
-	e.writePlayers(a, next)
-	e.writeEntities(a, next)
-	return baselineAge, e.out.Bytes()
-}
-
-func (e *Encoder) raise(slot int, weight float32) {
-	for len(e.priority) <= slot {
-		e.priority = append(e.priority, 0)
+	writeMarkers(out, frame, &next.own, interest.Markers)
+	wantedBits := e.listPlayers(d, base, next, interest.Players)
+	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), out.Len()+leastBits)
+	wantedBits += e.listEntities(d, base, next, interest, (out.Len()+endBits)/2)
+	if roomBits := endBits - out.Len(); wantedBits > roomBits {
+		e.ration(d, interest.Players, roomBits)
 	}
-	e.priority[slot] += weight
-}
-
-// choose picks what fits, by priority.
-func (e *Encoder) choose(a *Archive, roomBits int) {
-	e.waiting = e.waiting[:0]
-	wanted := 0
-	for i := range e.players {
-		if c := &e.players[i]; c.delta.bits > 0 && !c.idle {
-			e.waiting, wanted = append(e.waiting, c), wanted+int(c.delta.bits)
-		}
-	}
-	// An entity's delta is not worth making before its turn has come, so guess high.
-	const largestEntityBits = 512
-	for i := range e.things {
-		e.waiting, wanted = append(e.waiting, &e.things[i]), wanted+largestEntityBits
-	}
-	if wanted > roomBits {
-		slices.SortFunc(e.waiting, func(a, b *candidate) int {
-			return cmp.Or(cmp.Compare(e.priority[b.slot], e.priority[a.slot]), a.slot-b.slot)
-		})
-	}
-	full := false
-	for _, c := range e.waiting {
-		cost := int(c.delta.bits)
-		if c.slot >= sim.FirstEntitySlot {
-			if full {
-				continue
-			}
-			c.delta = a.entityDelta(c.index, c.age)
-			cost = int(c.delta.bits) + entityListingBits
-			full = cost > roomBits
-		}
-		if c.chosen = cost <= roomBits; c.chosen {
-			roomBits -= cost
-		}
-	}
+	e.writePlayers(d, next, interest.Players)
+	e.writeEntities(d, next)
+	return baselineAge, out.Bytes()
 }

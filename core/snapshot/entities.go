@@ -29,46 +29,6 @@ func (e entry) ageOf(kind sim.EntityKind, now sim.Tick) int {
 	return e.age(now)
 }
 
-// listEntities writes which of the baseline's entities have gone, until the output reaches
-// limitBits; any others linger for a later snapshot. It makes candidates of the new and the changed.
-func (e *Encoder) listEntities(a *Archive, base, next *record, relevant []Relevant, limitBits int) {
-	old, at, first := base.things, 0, 0
-	drop := func() {
-		if e.out.Len()+entityListingBits > limitBits {
-			next.things = append(next.things, old[at])
-			return
-		}
-		e.out.Uint(uint32(at-first+1), 0)
-		first = at + 1
-	}
-	e.things = e.things[:0]
-	for _, r := range relevant {
-		t := &a.things[r.Index]
-		c := candidate{slot: t.id.Slot(), index: r.Index}
-		for ; at < len(old) && int(old[at].slot) < c.slot; at++ {
-			drop()
-		}
-		if at < len(old) && int(old[at].slot) == c.slot {
-			had := old[at]
-			if had.generation != t.id.Generation() {
-				drop()
-			} else {
-				next.things, c.age = append(next.things, had), had.ageOf(a.frame.Entities[r.Index].Kind, next.tick)
-			}
-			if at++; had.generation == t.id.Generation() && t.changedAt.Since(had.tick) <= 0 {
-				e.priority[c.slot] = 0
-				continue
-			}
-		}
-		e.raise(c.slot, r.Weight)
-		e.things = append(e.things, c)
-	}
-	for ; at < len(old); at++ {
-		drop()
-	}
-	e.out.Uint(0, 0)
-}
-
 func (p *Picture) readEntityList(r *bitio.Reader, old []Thing) error {
 	for step := r.Uint(0); step != 0; step = r.Uint(0) {
 		if step > uint32(len(old)) {
@@ -78,32 +38,6 @@ func (p *Picture) readEntityList(r *bitio.Reader, old []Thing) error {
 	}
 	p.Things = append(p.Things, old...)
 	return nil
-}
-
-func (e *Encoder) writeEntities(a *Archive, next *record) {
-	arena, first := a.arena.Bytes(), sim.FirstEntitySlot
-	for _, c := range e.things {
-		if !c.chosen {
-			continue
-		}
-		e.out.Uint(uint32(c.slot-first+1), 0)
-		e.out.Append(arena[c.delta.at:], int(c.delta.bits))
-		first = c.slot + 1
-
-		told := entry{uint16(c.slot), a.things[c.index].id.Generation(), false, next.tick}
-		at, listed := slices.BinarySearchFunc(next.things, c.slot, func(t entry, slot int) int { return int(t.slot) - slot })
-		if listed {
-			next.things[at] = told
-		} else {
-			next.things = slices.Insert(next.things, at, told)
-		}
-		// Anything else keeps its priority until acknowledged, so that the same ones are repeated
-		// and none flickers in and out of being known.
-		if listed && a.frame.Entities[c.index].Kind == sim.Vehicle {
-			e.priority[c.slot] = 0
-		}
-	}
-	e.out.Uint(0, 0)
 }
 
 func (p *Picture) searchThing(slot int) (int, bool) {
@@ -132,7 +66,9 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		}
 		t, base, age := &p.Things[at], blank, 0
 		if kind == 0 {
-			kind, base, age = t.Entity.Kind, t.state, t.ageOf(t.Entity.Kind, p.Tick)
+			if kind, age = t.Entity.Kind, t.ageOf(t.Entity.Kind, p.Tick); age > 0 {
+				base = t.state
+			}
 		}
 		if kind >= sim.EntityKinds {
 			return errImpossible
@@ -145,7 +81,7 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		if t.Entity.Kind, t.Entity.ID = kind, t.Entity.ID|sim.ID(slot); !world.ValidEntity(&t.Entity) {
 			return errImpossible
 		}
-		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), false, p.Tick}, p.Tick, p.Tick
+		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), p.Tick}, p.Tick, p.Tick
 		if world.Coast(&t.Entity, 0); kind == sim.Vehicle && listed && t.Entity.Position != was {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}

@@ -73,6 +73,7 @@ func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 type pair struct {
 	frame   sim.Frame
 	archive Archive
+	desk    *Desk
 	encoder Encoder
 	decoder Decoder
 	random  geom.Random
@@ -118,8 +119,15 @@ func (p *pair) next(moving int, relevant []Relevant, budget int) packet {
 		}
 		p.archive.Add(&p.frame)
 	}
-	age, data := p.encoder.Encode(&p.archive, 0, Interest{Players: relevant}, budget)
+	age, data := p.encode(Interest{Players: relevant, Entities: &Set{}}, budget)
 	return packet{p.frame.Tick, age, slices.Clone(data), slices.Clone(p.frame.Players), relevant}
+}
+
+func (p *pair) encode(interest Interest, budget int) (age int, data []byte) {
+	if p.desk == nil {
+		p.desk = NewDesk(&p.archive)
+	}
+	return p.encoder.Encode(p.desk, 0, &interest, budget)
 }
 
 // deliver checks that the client then knows the truth of that tick, or nothing.
@@ -133,7 +141,7 @@ func (p *pair) deliver(t *testing.T, in packet) *Picture {
 		t.Fatalf("tick %d: %v; %+v", in.tick, err, picture)
 	}
 	for i, e := range picture.Others {
-		if want := seen(in.truth[e.Slot()]); e.Slot() != in.relevant[i].Index || e.Fresh && e.Player != want || picture.Find(e.Slot()) != &picture.Others[i] {
+		if want := seen(in.truth[e.Slot()]); e.Slot() != int(in.relevant[i].Slot) || e.Fresh && e.Player != want || picture.Find(e.Slot()) != &picture.Others[i] {
 			t.Fatalf("tick %d, slot %d:\ngot  %+v\nwant %+v", in.tick, e.Slot(), e.Player, want)
 		}
 	}
@@ -142,7 +150,7 @@ func (p *pair) deliver(t *testing.T, in packet) *Picture {
 
 func everyone(players int) (relevant []Relevant) {
 	for slot := 1; slot < players; slot++ {
-		relevant = append(relevant, Relevant{Index: slot, Weight: 1})
+		relevant = append(relevant, Relevant{Slot: uint16(slot), Weight: 1})
 	}
 	return relevant
 }
@@ -158,8 +166,8 @@ func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 		for range 80 {
 			p.replace(r.Below(players))
 			relevant := slices.DeleteFunc(everyone(players), func(e Relevant) bool {
-				hidden[e.Index] = hidden[e.Index] != (r.Below(100) < churnPercent)
-				return hidden[e.Index]
+				hidden[e.Slot] = hidden[e.Slot] != (r.Below(100) < churnPercent)
+				return hidden[e.Slot]
 			})
 			sent := p.next(r.Below(players+1), relevant, budget)
 			if len(sent.data) > budget {
@@ -264,13 +272,13 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 				p.archive.Add(next)
 				commands = nil
 			}
-			var interest Interest
-			for i := range history.Newest().Entities {
+			interest := Interest{Entities: &Set{}, Eye: geom.V(r.Between(-200, 200), 0, r.Between(0, 400))}
+			for i, e := range history.Newest().Entities {
 				if calm || (i+round/20)%4 != 0 {
-					interest.Entities = append(interest.Entities, Relevant{Index: i, Weight: r.Between(0.1, 1)})
+					interest.Entities.Add(e.ID.Slot())
 				}
 			}
-			age, data := p.encoder.Encode(&p.archive, 0, interest, budget)
+			age, data := p.encode(interest, budget)
 			if len(data) > budget {
 				t.Fatalf("%d bytes of %d", len(data), budget)
 			}
@@ -341,5 +349,77 @@ func TestACoarsePlayerIsNearlyRightCostsLessAndCanTurnFineAgain(t *testing.T) {
 	}
 	if 10*bits[1] > 8*bits[0] {
 		t.Errorf("%d bits coarse, and %d fine", bits[1], bits[0])
+	}
+}
+
+// Few slots change hands all the while, and a small budget makes the old occupants linger.
+func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
+	for seed := range uint64(20) {
+		r, p := new(geom.Random(seed)), newPair(1, seed)
+		truths := map[sim.Tick][]sim.Entity{}
+		p.frame.Entities = make([]sim.Entity, 300)
+		var last *Picture
+		for round := range 200 {
+			calm, interest := round >= 120, Interest{Entities: &Set{}}
+			for range Interval {
+				for i := range p.frame.Entities {
+					switch e := &p.frame.Entities[i]; {
+					case e.ID == 0 || !calm && r.Below(40) == 0:
+						*e = sim.Entity{
+							ID: sim.NewID(sim.FirstEntitySlot+27*i, e.ID.Generation()+1), Kind: []sim.EntityKind{sim.Vehicle, sim.Buildable}[r.Below(2)],
+							Rotation: geom.Quat{W: 1}, Position: geom.V(r.Between(-99, 99), 0, 0), Health: 500,
+						}
+					case !calm && r.Below(30) == 0:
+						if e.Health--; e.Kind == sim.Vehicle {
+							e.Position.X++
+						}
+					}
+				}
+				p.frame.Tick++
+				p.archive.Add(&p.frame)
+			}
+			for i, e := range p.frame.Entities {
+				if calm || (i/100+round/15)%3 != 0 {
+					interest.Entities.Add(e.ID.Slot())
+				}
+			}
+			truths[p.frame.Tick] = slices.Clone(p.frame.Entities)
+			age, data := p.encode(interest, 100+r.Below(1000))
+			if !calm && r.Below(4) == 0 {
+				continue
+			}
+			picture, err := p.decoder.Decode(world, p.frame.Tick, age, data)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, thing := range picture.Things {
+				if truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.Entity.ID); truth == nil || seenEntity(*truth) != thing.Entity {
+					t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.Entity, truth)
+				}
+			}
+			if last = picture; calm || r.Below(3) == 0 {
+				p.encoder.Ack(p.frame.Tick)
+			}
+		}
+		if !slices.EqualFunc(last.Things, p.frame.Entities, func(got Thing, truth sim.Entity) bool { return got.Entity == seenEntity(truth) }) {
+			t.Fatalf("seed %d: the client's %d entities never came right", seed, len(last.Things))
+		}
+	}
+}
+
+func TestASetGoesRoundItsSlots(t *testing.T) {
+	var s Set
+	if _, ok := s.After(sim.FirstEntitySlot); ok {
+		t.Error("an empty set has a slot")
+	}
+	slots := []int{1024, 1087, 1088, 5000, 9215}
+	for _, slot := range append(slots, 7000) {
+		s.Add(slot)
+	}
+	s.Remove(7000)
+	for i, slot := range slots {
+		if next, _ := s.After(slot); next != slots[(i+1)%len(slots)] || !s.Has(slot) || s.Has(slot^2) {
+			t.Errorf("after %d comes %d", slot, next)
+		}
 	}
 }

@@ -7,47 +7,61 @@ import (
 	"math/bits"
 )
 
+// MaxPut is how many bits Put takes at once.
+const MaxPut = 56
+
 // A Writer appends to a buffer that it reuses. The zero value is ready.
 type Writer struct {
-	data    []byte
+	// data holds all that was written, and then at least a word of room.
+	data []byte
+	// pending is the byte that is partly written.
 	pending uint64
-	held    int // how many bits of pending count; under 32
+	bits    uint
 }
 
 // Reset empties the writer.
-func (w *Writer) Reset() { *w = Writer{data: w.data[:0]} }
+func (w *Writer) Reset() { w.pending, w.bits = 0, 0 }
 
 // Len returns how many bits have been written.
-func (w *Writer) Len() int { return 8*len(w.data) + w.held }
+func (w *Writer) Len() int { return int(w.bits) }
+
+// Put writes count bits, up to MaxPut. The value must have no others.
+func (w *Writer) Put(value uint64, count uint) {
+	at, held := w.bits/8, w.bits%8
+	if at+8 > uint(len(w.data)) {
+		w.data = append(w.data, make([]byte, len(w.data)+64)...)
+	}
+	value = w.pending | value<<held
+	binary.LittleEndian.PutUint64(w.data[at:], value)
+	w.pending, w.bits = value>>((held+count)&MaxPut), w.bits+count
+}
 
 // Bits writes the low count bits of value, up to 32.
 func (w *Writer) Bits(value uint32, count int) {
-	w.pending |= uint64(value) & (1<<count - 1) << w.held
-	if w.held += count; w.held >= 32 {
-		w.data = binary.LittleEndian.AppendUint32(w.data, uint32(w.pending))
-		w.pending >>= 32
-		w.held -= 32
-	}
+	w.Put(uint64(value)&(1<<(count&63)-1), uint(count))
 }
 
 // Bool writes one bit, and returns it.
 func (w *Writer) Bool(b bool) bool {
-	var bit uint32
+	var bit uint64
 	if b {
 		bit = 1
 	}
-	w.Bits(bit, 1)
+	w.Put(bit, 1)
 	return b
 }
 
 // Uint writes an exponential Golomb code. Values under 2^order take order+1 bits, and each
 // doubling beyond takes two more.
 func (w *Writer) Uint(value uint32, order int) {
-	shifted := uint64(value) + 1<<order
-	width := bits.Len64(shifted) - 1
-	w.Bits(0, width-order)
-	w.Bits(1, 1)
-	w.Bits(uint32(shifted), width)
+	shifted := uint64(value) + 1<<(order&63)
+	width := uint(bits.Len64(shifted)-1) & 63
+	code, zeros := (shifted^1<<width)<<1|1, (width-uint(order))&63
+	if zeros+width >= MaxPut {
+		w.Put(0, zeros)
+		zeros = 0
+	}
+	w.Put(code<<zeros, zeros+width+1)
 }
 
 // Int writes a signed value so that those near zero are short.
@@ -65,12 +79,13 @@ func (w *Writer) Append(data []byte, count int) {
 
 // Bytes pads to a whole byte and returns all that was written, valid until the next write.
 func (w *Writer) Bytes() []byte {
-	for ; w.held > 0; w.held -= 8 {
-		w.data = append(w.data, byte(w.pending))
-		w.pending >>= 8
-	}
-	w.held = 0
-	return w.data
+	w.pending, w.bits = 0, (w.bits+7)&^7
+	return w.data[:w.bits/8]
+}
+
+// Word returns all that was written, which must be 1 to MaxPut bits, as Put takes it.
+func (w *Writer) Word() uint64 {
+	return binary.LittleEndian.Uint64(w.data) & (1<<(w.bits&63) - 1)
 }
 
 // Errors of a Reader.

@@ -1,0 +1,156 @@
+package snapshot
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Desk is where one goroutine makes snapshots. It writes each delta of a frame once, for all the
+// clients that have its baseline. Desks only read their archive, so several may work at once.
+type Desk struct {
+	archive *Archive
+	// added says which frame the deltas are of.
+	added uint64
+	// rows has the deltas of players: by baseline, by whether they become coarse, and by slot.
+	rows [2 << baselineBits][]delta
+	used []int
+	// things holds those of entities that were asked for last.
+	things [256]thingDelta
+	// A delta is written to draft, and moved to arena if it is too long for a word.
+	draft bitio.Writer
+	arena []byte
+	// written counts the deltas.
+	written int
+
+	// Of the snapshot being made.
+	players []delta
+	items   []item
+	claims  [2][]claim
+	out     bitio.Writer
+}
+
+// NewDesk returns a desk for the frames of an archive.
+func NewDesk(a *Archive) *Desk { return &Desk{archive: a} }
+
+// Deltas returns how many the desk has written.
+func (d *Desk) Deltas() int { return d.written }
+
+// A delta is a run of bits: its length in the low byte and the bits above that, or else long, and above
+// that its length in two bytes and its place in the arena. Zero is none.
+type delta uint64
+
+const (
+	long = 0xff
+	// unchanged is the delta of a player who is as in the baseline.
+	unchanged delta = 1 << 8
+)
+
+func (d delta) bits() int {
+	if uint8(d) == long {
+		return int(uint16(d >> 8))
+	}
+	return int(uint8(d))
+}
+
+func (d *Desk) put(run delta) {
+	if uint8(run) == long {
+		d.out.Append(d.arena[run>>24:], run.bits())
+	} else {
+		d.out.Put(uint64(run>>8), uint(uint8(run)))
+	}
+}
+
+// finish returns what has been drafted.
+func (d *Desk) finish() delta {
+	d.written++
+	bits, at := delta(d.draft.Len()), delta(len(d.arena))
+	if bits <= bitio.MaxPut {
+		return delta(d.draft.Word())<<8 | bits
+	}
+	d.arena = append(d.arena, d.draft.Bytes()...)
+	return at<<24 | bits<<8 | long
+}
+
+// prepare clears the desk for a snapshot of the newest frame.
+func (d *Desk) prepare() *sim.Frame {
+	if d.out.Reset(); d.added != d.archive.added {
+		for _, row := range d.used {
+			d.rows[row] = d.rows[row][:0]
+		}
+		clear(d.things[:])
+		d.added, d.used, d.arena = d.archive.added, d.used[:0], d.arena[:0]
+	}
+	return d.archive.frame
+}
+
+func rowOf(from baseline, coarse bool) int {
+	if coarse {
+		return int(from) | 1<<baselineBits
+	}
+	return int(from)
+}
+
+// writePlayer fills in a slot's delta from a baseline. It starts with the one that announces it.
+func (d *Desk) writePlayer(slot int, from baseline, coarse bool) delta {
+	a, row := d.archive, rowOf(from, coarse)
+	now := a.ago(0).players
+	if len(d.rows[row]) == 0 {
+		d.rows[row], d.used = grown(d.rows[row], len(now)), append(d.used, row)
+	}
+	var rooms [2]state
+	base, is, run := &blank, playerCodec.coarsened(&rooms[0], &now[slot], coarse), unchanged
+	if from.age() > 0 {
+		base = playerCodec.coarsened(&rooms[1], &a.ago(from.age()).players[slot], from.coarse())
+	}
+	if *base != *is {
+		d.draft.Reset()
+		d.draft.Put(1, 1)
+		playerCodec.write(&d.draft, base, is, from.age())
+		run = d.finish()
+	}
+	d.rows[row][slot] = run
+	return run
+}
+
+type thingDelta struct {
+	slot, age uint16
+	delta     delta
+}
+
+// kindBits start an entity's delta: its kind if it is sent whole, and else zero.
+const kindBits = 3
+
+// entityDelta returns an entity for a client that last heard of it age ticks ago, or with 0 never.
+func (d *Desk) entityDelta(slot, age int) delta {
+	a := d.archive
+	t, kind := &a.details[slot-sim.FirstEntitySlot], a.headline(slot).kind
+	if coasts(kind) || stands(kind) && age > 0 && !entityCodecs[kind].absolute(t.worn) {
+		age = 0
+	}
+	cached := &d.things[(slot+37*age)%len(d.things)]
+	if int(cached.slot) == slot && int(cached.age) == age {
+		return cached.delta
+	}
+	base := &blank
+	var unlike state
+	switch d.draft.Reset(); {
+	case age == 0:
+		d.draft.Bits(uint32(kind), kindBits)
+	case stands(kind): // whichever state the client has, it differs in no other columns
+		unlike, base = t.state, &unlike
+		for column := range unlike {
+			unlike[column] ^= int32(t.worn >> column & 1)
+		}
+		d.draft.Bits(0, kindBits)
+	default:
+		then := a.ago(age).vehicles
+		at, _ := slices.BinarySearchFunc(then, slot, func(v vehicleState, slot int) int { return v.slot - slot })
+		base = &then[at].state
+		d.draft.Bits(0, kindBits)
+	}
+	entityCodecs[kind].write(&d.draft, base, &t.state, age)
+	*cached = thingDelta{uint16(slot), uint16(age), d.finish()}
+	return cached.delta
+}

@@ -1,0 +1,104 @@
+package snapshot
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Set holds the slots of some entities. Work on it grows with the words that it uses, and slots are
+// dealt in turn, so those are few. The zero value is empty.
+type Set struct {
+	// used has a bit for each word that may have any.
+	used  usedWords
+	words [sim.EntitySlots / 64]uint64
+}
+
+type usedWords [sim.EntitySlots / 64 / 64]uint64
+
+func (u usedWords) with(other usedWords) usedWords {
+	for i := range u {
+		u[i] |= other[i]
+	}
+	return u
+}
+
+func (u usedWords) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range u {
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*i + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func place(slot int) (word uint, bit uint64) {
+	index := uint(slot-sim.FirstEntitySlot) % sim.EntitySlots
+	return index / 64, 1 << (index % 64)
+}
+
+func slotAt(word int, rest uint64) int {
+	return sim.FirstEntitySlot + 64*word + bits.TrailingZeros64(rest)
+}
+
+// Add puts a slot in.
+func (s *Set) Add(slot int) {
+	word, bit := place(slot)
+	s.words[word] |= bit
+	s.used[word/64] |= 1 << (word % 64)
+}
+
+// Remove takes a slot out, if it is in.
+func (s *Set) Remove(slot int) {
+	word, bit := place(slot)
+	s.keep(int(word), ^bit)
+}
+
+func (s *Set) keep(word int, mask uint64) {
+	if s.words[word] &= mask; s.words[word] == 0 {
+		s.used[word/64] &^= 1 << (word % 64)
+	}
+}
+
+// Has reports whether a slot is in.
+func (s *Set) Has(slot int) bool {
+	word, bit := place(slot)
+	return s.words[word]&bit != 0
+}
+
+// Keep takes out what another set lacks.
+func (s *Set) Keep(other *Set) {
+	for word := range s.used.all() {
+		s.keep(word, other.words[word])
+	}
+}
+
+// Clear takes out everything.
+func (s *Set) Clear() { s.copyFrom(&nothing.things) }
+
+func (s *Set) copyFrom(other *Set) {
+	for word := range s.used.with(other.used).all() {
+		s.words[word] = other.words[word]
+	}
+	s.used = other.used
+}
+
+// After returns the next slot that is in, going round from another.
+func (s *Set) After(slot int) (next int, ok bool) {
+	word, bit := place(slot)
+	if rest := s.words[word] & -(bit << 1); rest != 0 {
+		return slotAt(int(word), rest), true
+	}
+	for other := range s.used.all() {
+		if later := other > int(word); later || !ok {
+			if next, ok = slotAt(other, s.words[other]), true; later {
+				break
+			}
+		}
+	}
+	return next, ok
+}

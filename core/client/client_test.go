@@ -57,11 +57,11 @@ func (s *transcript) snapshot(m wire.Snapshot) {
 		s.archive.Add(&s.frame)
 	}
 	m.Tick = s.frame.Tick
-	interest := snapshot.Interest{Players: []snapshot.Relevant{{Index: 1, Weight: 1}}, Markers: s.markers}
-	for i := range s.frame.Entities {
-		interest.Entities = append(interest.Entities, snapshot.Relevant{Index: i, Weight: 1})
+	interest := snapshot.Interest{Players: []snapshot.Relevant{{Slot: 1, Weight: 1}}, Entities: &snapshot.Set{}, Markers: s.markers}
+	for _, e := range s.frame.Entities {
+		interest.Entities.Add(e.ID.Slot())
 	}
-	m.BaselineAge, m.Entities = s.encoder.Encode(&s.archive, 0, interest, 1000)
+	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDesk(&s.archive), 0, &interest, 1000)
 	s.say(&m)
 }
 

@@ -95,6 +95,13 @@ func (w *World) OnSystem(done func(system string)) {
 	}
 }
 
+// Workers returns how many the world has.
+func (w *World) Workers() int { return len(w.scratch) }
+
+// Spread lends out the workers between ticks. It calls job once for each index below count, with the number
+// of the worker that runs it, and returns when all are done.
+func (w *World) Spread(count int, job func(worker, index int)) { w.pool.Each(count, job) }
+
 // Level returns the map.
 func (w *World) Level() *level.Level { return w.level }
 

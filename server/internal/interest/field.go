@@ -1,6 +1,8 @@
 package interest
 
 import (
+	"math"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -20,17 +22,17 @@ type Gaze struct {
 // A field is where one player looks.
 type field struct {
 	eye, facing geom.Vec3
-	// The cosines are of half the width of each cone, margin included.
+	// The cosines are of half the width of each cone, margin included. Below -1 it is all round.
 	viewCos, scopeCos   float32
 	rangeM, scopeRangeM float32
 }
 
 func (s *Scene) field(g Gaze) field {
-	r, body := s.rules, &s.subjects[g.Slot].body
+	r, body := s.rules, &s.frame.Players[g.Slot]
 	halfDeg := min(r.ViewDeg/2+r.TurnMarginDeg, 180)
-	f := field{eye: s.world.Eye(body), facing: geom.Direction(g.Input.Yaw, g.Input.Pitch), rangeM: r.RangeM}
-	if _, f.viewCos = geom.Degrees(halfDeg).SinCos(); !body.Alive() { // a spawn may face anywhere
-		f.viewCos = -1
+	f := field{eye: s.eye(g.Slot), facing: geom.Direction(g.Input.Yaw, g.Input.Pitch), rangeM: r.RangeM}
+	if _, f.viewCos = geom.Degrees(halfDeg).SinCos(); !body.Alive() || halfDeg == 180 { // a spawn may face anywhere
+		f.viewCos = -2
 	}
 	if weapon := s.world.Weapon(body); body.AimTicks > 0 && weapon.AimZoom >= scopeZoom {
 		_, f.scopeCos = geom.Degrees(halfDeg / weapon.AimZoom).SinCos()
@@ -39,12 +41,13 @@ func (s *Scene) field(g Gaze) field {
 	return f
 }
 
-// locate returns a point's distance, whether that is in range with some slack, and whether the
-// point is in view.
-func (f *field) locate(point geom.Vec3, slackM float32) (distanceM float32, inRange, inView bool) {
-	way := point.Sub(f.eye)
-	distanceM = way.Length()
-	along := way.Dot(f.facing)
-	inRange = distanceM <= f.rangeM+slackM || distanceM <= f.scopeRangeM && along >= f.scopeCos*distanceM
-	return distanceM, inRange, f.viewCos <= -1 || along >= f.viewCos*distanceM
+// locate returns a point's distance, and how much of that is along the way that the player faces.
+func (f *field) locate(point geom.Vec3) (distanceM, alongM float32) {
+	x, y, z := point.X-f.eye.X, point.Y-f.eye.Y, point.Z-f.eye.Z
+	return float32(math.Sqrt(float64(x*x + y*y + z*z))), x*f.facing.X + y*f.facing.Y + z*f.facing.Z
+}
+
+// reaches reports whether what has been located is in range, with some slack.
+func (f *field) reaches(distanceM, alongM, slackM float32) bool {
+	return distanceM <= f.rangeM+slackM || distanceM <= f.scopeRangeM && alongM >= f.scopeCos*distanceM
 }

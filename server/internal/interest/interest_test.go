@@ -45,8 +45,19 @@ func (w *watch) run(snapshots int) bool {
 			w.scene.Fill(&w.frame)
 		}
 		w.observer.Update(&w.interest, w.scene, Gaze{})
+		w.scene.Share(&w.observer)
 	}
 	return len(w.interest.Players) == 1
+}
+
+// listed returns the indices of the relevant entities.
+func (w *watch) listed() (indices []int) {
+	for i, e := range w.frame.Entities {
+		if w.interest.Entities.Has(e.ID.Slot()) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
 }
 
 func TestWhoIsRelevant(t *testing.T) {
@@ -95,7 +106,7 @@ func TestRelevanceOutlastsItsCauseButFollowsNoOneToASpawn(t *testing.T) {
 	if enemy.Feet.Z = -260; !w.run(100) {
 		t.Error("lost just beyond the range")
 	}
-	if enemy.Feet = geom.V(20, 0, -100); !w.run(HoldTicks/snapshot.Interval-1) || w.run((visibleTicks+outlineTicks)/snapshot.Interval+2) {
+	if enemy.Feet = geom.V(20, 0, -100); !w.run(HoldTicks/snapshot.Interval-1) || w.run(visibleRounds+outlineTicks/snapshot.Interval+2) {
 		t.Error("not held for a moment behind the wall, or for longer")
 	}
 	if enemy.Feet = geom.V(0, 0, -20); !w.run(4) {
@@ -123,11 +134,7 @@ func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
 		w.frame.Entities = append(w.frame.Entities, e)
 	}
 	w.run(100)
-	var got []int
-	for _, r := range w.interest.Entities {
-		got = append(got, r.Index)
-	}
-	if !slices.Equal(got, want) || len(want) < 100 {
+	if got := w.listed(); !slices.Equal(got, want) || len(want) < 100 {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 
@@ -141,12 +148,12 @@ func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
 func TestAHiddenStructureIsNotKnownForTakingTheSlotOfAKnownOne(t *testing.T) {
 	w := newWatch(t)
 	w.frame.Entities = []sim.Entity{{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Buildable, Team: sim.TeamA}}
-	if w.run(1); len(w.interest.Entities) != 1 {
+	if w.run(1); len(w.listed()) != 1 {
 		t.Fatal("the team's own is not known")
 	}
 	hidden := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 2), Kind: sim.Buildable, Team: sim.TeamB, Position: geom.V(40, 0, -40)}
 	w.frame.Entities[0] = hidden
-	if known := w.observer.Knows(hidden.ID); w.run(10) || known || len(w.interest.Entities) != 0 {
-		t.Errorf("known at once: %v; relevant: %+v", known, w.interest.Entities)
+	if known := w.observer.Knows(hidden.ID); w.run(10) || known || len(w.listed()) != 0 {
+		t.Errorf("known at once: %v; relevant: %+v", known, w.listed())
 	}
 }

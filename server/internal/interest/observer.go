@@ -1,6 +1,7 @@
 package interest
 
 import (
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 )
@@ -10,8 +11,6 @@ const (
 	SlackM = 16
 	// HoldTicks is how long a player does, after leaving the view or going behind a wall.
 	HoldTicks = 27
-	// nearM is where something gains priority half as fast as at arm's length.
-	nearM = 30
 	// Beyond fullPaceM a teammate sits out every other snapshot, and one more for each paceStepM, but
 	// is in one of every slowestPace. One who is out of view sits out more.
 	fullPaceM   = 52
@@ -25,69 +24,106 @@ const (
 
 // An Observer remembers what was relevant to one client. The zero value is ready.
 type Observer struct {
-	// seenAt is when each player last earned a place, and known who has one now.
-	seenAt [sim.MaxPlayers]int64
-	known  [sim.MaxPlayers]bool
+	// Lines counts those of sight that it has tried to other players.
+	Lines int
+
+	scene     *Scene
+	slot      int
+	updatedAt int64
+	round     int
+	random    geom.Random
+	// ties and trials are by the other's slot, and looked has the trials of the last Update.
+	ties   []tie
+	trials []trial
+	looked []finding
 	// nextMarker is the slot at which the round of markers goes on, and markersOwed what the last
 	// snapshot left of its share, in rounds.
 	nextMarker, markersOwed int
 	things
 }
 
-func weight(distanceM float32) float32 { return nearM / (nearM + distanceM) }
+type tie struct {
+	// hold is for how many more snapshots the other is relevant, counting the last.
+	hold  uint8
+	sight sight
+}
 
-// Update sets interest to what a client may know of.
+// Update sets interest to what a client may know of, until the next. It is for every snapshot.
 func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Gaze) {
+	if s.now-o.updatedAt > snapshot.Interval { // it has missed who came and went
+		*o = Observer{scene: s, slot: g.Slot, random: geom.Random(g.Slot)}
+	}
 	s.subjects[g.Slot].lagTicks = g.LagTicks
+	o.ties, o.trials, o.looked = grown(o.ties, len(s.blips)), grown(o.trials, len(s.blips)), o.looked[:0]
+	if s.blips[g.Slot].appeared {
+		for slot := range o.ties {
+			o.ties[slot].sight = 0
+		}
+	}
 	f := s.field(g)
-	interest.Players = interest.Players[:0]
-	unmarked := 0
-	for slot := range s.frame.Players {
-		p := &s.subjects[slot]
-		if slot == g.Slot || !p.body.Present() {
-			o.known[slot] = false
+	o.chooseMarkers(interest, s, o.choosePlayers(interest, s, &f))
+	o.chooseEntities(interest, s, &f)
+	o.updatedAt = s.now
+	o.round++
+}
+
+// choosePlayers lists those whom the observer can hear or could see soon, and counts the teammates who are left.
+func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field) (unmarked int) {
+	r, own, ties, chosen := s.rules, s.blips[o.slot].team, o.ties[:len(s.blips)], interest.Players[:0]
+	var hostile [4]bool
+	for _, team := range [...]sim.Team{sim.TeamA, sim.TeamB} {
+		hostile[team] = s.world.Hostile(own, team)
+	}
+	for slot := range s.blips {
+		p, t := &s.blips[slot], ties[slot]
+		if p.appeared || p.team == sim.NoTeam { // the hold must not follow anyone to where they spawn
+			t = tie{}
+		}
+		if slot == o.slot || p.team == sim.NoTeam {
+			ties[slot] = t
 			continue
 		}
-		distance, inView, earned := o.earns(s, &f, g.Slot, slot)
+		t.sight -= min(t.sight&rounds, 1)
+		known := min(t.hold, 1)
+		t.hold -= known
+
+		distance, along := f.locate(p.feet)
+		inView, earned := along >= f.viewCos*distance, false
+		switch {
+		case distance <= r.FootstepsM || p.noisy && distance <= r.NoiseM:
+			inView, earned = inView || distance <= touchM, true
+		case (inView || p.noisy || distance <= r.AllRoundM) && f.reaches(distance, along, float32(known)*SlackM):
+			if t.sight&rounds == 0 {
+				t.sight = o.look(s, slot, distance)
+			}
+			earned = t.sight&visible != 0
+		}
 		if earned {
-			o.seenAt[slot] = s.now
+			t.hold = HoldTicks / snapshot.Interval
 		}
-		// The hold must not follow anyone to where they spawn.
-		if o.known[slot] = s.now-o.seenAt[slot] < HoldTicks && o.seenAt[slot] >= p.appearedAt; o.known[slot] {
-			pace := s.pace(g.Slot, slot, distance, inView && earned)
-			interest.Players = append(interest.Players, snapshot.Relevant{
-				Index: slot, Weight: weight(distance), Idle: (o.round+slot/2)%pace != 0, Coarse: pace > 1 && distance > fullPaceM,
-			})
-		} else if p.body.Team == s.subjects[g.Slot].body.Team {
-			unmarked++
+		if ties[slot] = t; t.hold == 0 {
+			if p.team == own {
+				unmarked++
+			}
+			continue
 		}
+		relevant := snapshot.Relevant{Slot: uint16(slot), Weight: snapshot.Weight(distance)}
+		// Whoever can be shot is in every snapshot, as a shot is rebuilt from two; and whoever rides
+		// must keep step with the vehicle.
+		if !hostile[p.team%4] && !p.embarked {
+			relevant.Idle, relevant.Coarse = uint32(o.round+slot/2)%pace(distance, inView && earned) != 0, distance > fullPaceM
+		}
+		chosen = append(chosen, relevant)
 	}
-	o.chooseMarkers(interest, s, g.Slot, unmarked)
-	o.chooseEntities(interest, s, &f, g.Slot)
+	interest.Players = chosen
+	return unmarked
 }
 
-// earns reports whether one player can hear another, or could see them soon.
-func (o *Observer) earns(s *Scene, f *field, own, slot int) (distanceM float32, inView, earned bool) {
-	p, r, slack := &s.subjects[slot], s.rules, float32(0)
-	if o.known[slot] {
-		slack = SlackM
-	}
-	distance, inRange, inView := f.locate(p.body.Feet, slack)
-	noisy := s.now < p.noisyUntil
-	if distance <= r.FootstepsM || noisy && distance <= r.NoiseM {
-		return distance, inView || distance <= touchM, true
-	}
-	return distance, inView, inRange && (inView || noisy || distance <= r.AllRoundM) && s.inSight(own, slot, distance)
-}
-
-// pace returns in one of how many snapshots a player must be. Whoever can be shot is in all, as a
-// shot is rebuilt from two; and whoever rides must keep step with the vehicle.
-func (s *Scene) pace(own, slot int, distanceM float32, inView bool) int {
-	switch p := &s.subjects[slot].body; {
-	case p.Vehicle != 0 || s.world.Hostile(s.subjects[own].body.Team, p.Team):
-		return 1
+// pace returns in one of how many snapshots a teammate must be.
+func pace(distanceM float32, inView bool) uint32 {
+	switch {
 	case distanceM > fullPaceM && inView:
-		return min(2+int((distanceM-fullPaceM)/paceStepM), slowestPace)
+		return min(2+uint32((distanceM-fullPaceM)*(1.0/paceStepM)), slowestPace)
 	case distanceM > fullPaceM:
 		return slowestPace
 	case !inView: // a turn of the head could show them at once
@@ -96,13 +132,15 @@ func (s *Scene) pace(own, slot int, distanceM float32, inView bool) int {
 	return 1
 }
 
-func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, own, unmarked int) {
+func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, unmarked int) {
 	o.markersOwed += unmarked
 	due := min(o.markersOwed/markerRounds, unmarked, snapshot.MaxMarkers)
 	o.markersOwed %= markerRounds
-	players := s.frame.Players
 	for interest.Markers = interest.Markers[:0]; len(interest.Markers) < due; o.nextMarker++ {
-		if o.nextMarker %= len(players); o.nextMarker != own && !o.known[o.nextMarker] && players[o.nextMarker].Team == players[own].Team {
+		if o.nextMarker >= len(s.blips) {
+			o.nextMarker = 0
+		}
+		if o.nextMarker != o.slot && o.ties[o.nextMarker].hold == 0 && s.blips[o.nextMarker].team == s.blips[o.slot].team {
 			interest.Markers = append(interest.Markers, o.nextMarker)
 		}
 	}
@@ -111,7 +149,7 @@ func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, own, unm
 // Knows reports whether a player or an entity was relevant at the last Update.
 func (o *Observer) Knows(id sim.ID) bool {
 	if id.IsPlayer() {
-		return id != 0 && id.Slot() < len(o.known) && o.known[id.Slot()]
+		return id != 0 && id.Slot() < len(o.ties) && o.ties[id.Slot()].hold > 0
 	}
-	return o.listed.has(id.Slot()) && o.generations[id.Slot()-sim.FirstEntitySlot] == id.Generation()
+	return o.listed.Has(id.Slot()) && o.scene.lot(id.Slot()).id == id && o.scene.lot(id.Slot()).bornAt <= o.updatedAt
 }

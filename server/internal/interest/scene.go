@@ -1,11 +1,15 @@
 // Package interest decides what each client may know of: by range, view, hearing and line of
 // sight. It knows frames, and nothing of connections or encoding.
+//
+// A tick is Fill, then Update for some observers, which may run at once, then Share for each of those.
+// An observer writes only to itself until Share, so the result is the same on any number of goroutines.
 package interest
 
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/snapshot"
 )
 
 // noiseTicks is how long a shot gives a player away.
@@ -17,60 +21,113 @@ type Scene struct {
 	rules *rules.Interest
 	frame *sim.Frame
 	// now counts the frames, from far enough above zero that a zero time has always passed.
-	now  int64
-	grid grid
+	now int64
 
-	subjects [sim.MaxPlayers]subject
-	pairs    []pair
-	// spotted is, by team and slot, the generation of the enemy structure that the team has found.
-	spotted [sim.TeamB + 1][sim.EntitySlots]uint16
-	random  geom.Random
+	// These are by slot.
+	subjects  []subject
+	outlines  []outline
+	blips     []blip
+	observers []*Observer
+	riders    []rider
+	// redrawn is the slots whose outline is due.
+	redrawn []int
+	drawJob func(worker, index int)
+
+	stock
 }
 
 // A subject is a player, as one who sees and is seen.
 type subject struct {
-	// body is the player, but for one who is about to spawn: then it stands where they will.
-	body sim.Player
-	// appearedAt is when the body was last put in a new place.
-	appearedAt int64
-	noisyUntil int64
-	lagTicks   int
-	outline    outline
+	// appearedAt is when the player was last put in a new place.
+	appearedAt, noisyUntil int64
+	lagTicks               int
+	generation             uint16
+	life, shots            uint8
 
 	expected bool
 	spawn    geom.Vec3
 }
 
+// A blip is all that an observer reads of most players, in one small table.
+type blip struct {
+	// feet is where the player is, but for one who is about to spawn: then where they will.
+	feet geom.Vec3
+	// team is none for an empty slot. appeared is set for one snapshot after the player was put in a new place.
+	team                      sim.Team
+	noisy, embarked, appeared bool
+}
+
+type rider struct {
+	slot    int
+	vehicle sim.ID
+}
+
 // NewScene returns the scene of a world.
 func NewScene(world *sim.World) *Scene {
-	return &Scene{world: world, rules: &world.Rules().Interest, now: 1 << 20}
+	s := &Scene{world: world, rules: &world.Rules().Interest, now: 1 << 20}
+	s.drawJob = func(_, index int) { s.draw(s.redrawn[index]) }
+	return s
 }
+
+// grown pads a slice with zeros to at least a length.
+func grown[T any](s []T, length int) []T { return append(s, make([]T, max(length-len(s), 0))...) }
 
 // Expect has a dead player see and be seen from where they will spawn in a moment. Clients draw
 // others from the past, so they would otherwise spawn among people who are not there yet.
 func (s *Scene) Expect(slot int, feet geom.Vec3) {
+	s.subjects = grown(s.subjects, slot+1)
 	p := &s.subjects[slot]
 	p.expected, p.spawn, p.appearedAt = true, feet, s.now+1
 }
 
 // Fill takes the next frame, which must stay unchanged until the one after.
 func (s *Scene) Fill(f *sim.Frame) {
-	s.frame = f
+	s.frame, s.riders, s.redrawn = f, s.riders[:0], s.redrawn[:0]
 	s.now++
-	s.grid.fill(f)
-	for len(s.pairs) < len(f.Players)*(len(f.Players)-1)/2 {
-		s.pairs = append(s.pairs, pair{})
-	}
+	count := len(f.Players)
+	s.subjects, s.outlines, s.blips, s.observers = grown(s.subjects, count), grown(s.outlines, count), grown(s.blips, count), grown(s.observers, count)
 	for slot := range f.Players {
 		p, is := &s.subjects[slot], &f.Players[slot]
 		switch {
-		case is.Generation != p.body.Generation || is.Life != p.body.Life:
+		case is.Generation != p.generation || is.Life != p.life:
 			p.appearedAt, p.noisyUntil, p.expected = s.now, 0, false
-		case is.Shots != p.body.Shots || is.Vehicle != 0 && !is.Velocity.Within(1):
+		case is.Shots != p.shots || is.Vehicle != 0 && !is.Velocity.Within(1):
 			p.noisyUntil = s.now + noiseTicks
 		}
-		if p.body = *is; p.expected {
-			p.body.Feet = p.spawn
+		p.generation, p.life, p.shots = is.Generation, is.Life, is.Shots
+		s.blips[slot] = blip{is.Feet, is.Team, s.now < p.noisyUntil, is.Vehicle != 0, s.now-p.appearedAt < snapshot.Interval}
+		if p.expected {
+			s.blips[slot].feet = p.spawn
 		}
+		if is.Vehicle != 0 {
+			s.riders = append(s.riders, rider{slot, is.Vehicle})
+		}
+		if is.Present() && s.rules.LineOfSight && (p.appearedAt == s.now || (s.now+int64(slot))%outlineTicks == 0) {
+			s.redrawn = append(s.redrawn, slot)
+		}
+	}
+	s.world.Spread(len(s.redrawn), s.drawJob)
+	s.takeStock()
+}
+
+// eye returns where a player looks from.
+func (s *Scene) eye(slot int) geom.Vec3 {
+	p := &s.frame.Players[slot]
+	if s.subjects[slot].expected {
+		return s.blips[slot].feet.Add(s.world.Eye(p).Sub(p.Feet))
+	}
+	return s.world.Eye(p)
+}
+
+// Share lets the others learn from what an observer found out in its last Update.
+func (s *Scene) Share(o *Observer) {
+	s.observers[o.slot] = o
+	for _, found := range o.looked {
+		if other := s.observers[found.slot]; other != nil && o.slot < len(other.ties) {
+			other.ties[o.slot].sight.learn(found.sight, o.slot < int(found.slot))
+		}
+	}
+	for _, slot := range o.spotted {
+		s.spot(slot, s.blips[o.slot].team)
 	}
 }

@@ -1,166 +1,142 @@
 package interest
 
-import (
-	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/sim"
-)
+import "github.com/salient-net/salient/core/geom"
 
-// A client must hear of a player before it can see them. So lines of sight are drawn between
-// outlines: everywhere that each of two players could be by the time that the news is on screen.
-// Only the level blocks them, as doors open and vehicles drive off.
+// For how many snapshots it is believed that two players are in sight, or hidden.
 const (
-	// startM is how far someone who stands still could get. More lets a wallhack see further round
-	// a corner; less makes those who start to run pop in.
-	startM = 1.5
-	// usualLagTicks is the lag that startM allows for. With more, a sprint for the rest is added.
-	usualLagTicks = 15
-	// aheadTicks, plus the client's own lag, is how long someone is expected to keep their velocity.
-	aheadTicks = 15
-	// clearanceM keeps the points of an outline on the near side of a wall.
-	clearanceM = 0.2
-
-	// outlineTicks is how long an outline is used.
-	outlineTicks = 6
-	// A hidden pair is tried again after hiddenTicks, and as much again for each hiddenStepM between
-	// them. One in sight is believed for visibleTicks.
-	hiddenTicks  = 5
-	hiddenStepM  = 60
-	visibleTicks = 20
+	visibleRounds = 7
+	// A hidden pair waits longer for each hiddenStepM between them.
+	hiddenStepM = 60
+	// Teammates beyond fullPaceM have no secrets and cannot touch, so one line decides, and less often.
+	farFriendVisibleRounds, farFriendHiddenRounds = 12, 6
 )
 
-const diagonal = 0.70710678
+var hiddenRounds = [...]sight{2, 3, 5, 6}
 
-var compass = [...]geom.Vec3{
-	{X: 1}, {X: diagonal, Z: diagonal}, {Z: 1}, {X: -diagonal, Z: diagonal},
-	{X: -1}, {X: -diagonal, Z: -diagonal}, {Z: -1}, {X: diagonal, Z: -diagonal},
+// A sight is what was last found out about two players, and for how many more snapshots it is believed.
+type sight uint8
+
+const (
+	visible sight = 1 << 7
+	rounds        = visible - 1
+)
+
+// learn takes what the other of the two has found. It lasts a little longer here, so that whoever looked
+// last looks next. If both have just looked, the one who is first goes on.
+func (s *sight) learn(found sight, first bool) {
+	if first || *s != found {
+		*s = found + 1
+	}
 }
 
-type outline struct {
-	madeAt int64
-	// head is as high as the player could stand, and rim how far it could go each way.
-	head, ahead geom.Vec3
-	rim         [len(compass)]geom.Vec3
+// A finding is a sight of the player in a slot.
+type finding struct {
+	slot  uint16
+	sight sight
 }
 
-func (s *Scene) outline(slot int) *outline {
-	p := &s.subjects[slot]
-	o := &p.outline
-	if s.now-o.madeAt < outlineTicks && o.madeAt >= p.appearedAt {
-		return o
-	}
-	r, reach := s.world.Rules(), float32(startM)
-	reach += r.Movement.SprintSpeedMps * float32(max(p.lagTicks-usualLagTicks, 0)) / sim.TickRate
-	if ride := s.frame.Entity(p.body.Vehicle); ride != nil {
-		reach += s.world.Bounds(ride).Max.Length()
-	}
-	way := p.body.Velocity.Scale(float32(aheadTicks+p.lagTicks) / sim.TickRate)
-	jump := r.Movement.JumpSpeedMps * r.Movement.JumpSpeedMps / 2 / r.Movement.GravityMps2
-	o.madeAt = s.now
-	o.head = s.reach(p.body.Feet.Raised(r.Prone.EyeHeightM), geom.V(0, 1, 0), r.Stand.HeightM-r.Prone.EyeHeightM+geom.Clamp(way.Y, 0, jump))
-	for i, direction := range compass {
-		o.rim[i] = s.reach(o.head, direction, reach+max(way.Dot(direction), 0))
-	}
-	if o.ahead = o.head; !way.Within(clearanceM) {
-		way.Y = max(way.Y, -1)
-		o.ahead = s.reach(o.head, way.Unit(), way.Length())
-	}
-	return o
+// The lines between two outlines. The sides look round any one corner. A window or a doorway may lie
+// anywhere between them, so the last line is another each time.
+const (
+	heads = iota
+	lefts
+	rights
+	aheads
+	eyes
+	chance
+	lines
+)
+
+// A trial remembers how the lines to another player fared, as they will most likely fare again.
+type trial struct {
+	blockers [lines]uint32
+	// clear is the last line that was.
+	clear uint8
 }
 
-// reach goes as far as the level allows.
-func (s *Scene) reach(from, direction geom.Vec3, distanceM float32) geom.Vec3 {
-	if hit, ok := s.world.Level().Raycast(from, direction, distanceM+clearanceM); ok {
-		distanceM = max(hit.DistanceM-clearanceM, 0)
-	}
-	return from.AddScaled(direction, distanceM)
-}
-
-// sides returns the points that lie furthest along an axis, each way.
-func (o *outline) sides(axis geom.Vec3) (low, high geom.Vec3) {
-	low, high = o.head, o.head
-	var least, most float32
-	for _, point := range &o.rim {
-		switch along := point.Sub(o.head).Dot(axis); {
-		case along < least:
-			low, least = point, along
-		case along > most:
-			high, most = point, along
+// look finds out whether the observer and another player could see each other soon.
+func (o *Observer) look(s *Scene, slot int, distanceM float32) (found sight) {
+	from, to, t := &s.outlines[o.slot], &s.outlines[slot], &o.trials[slot]
+	switch {
+	case !s.rules.LineOfSight:
+		return visible | rounds
+	case distanceM > fullPaceM && !s.world.Hostile(s.blips[o.slot].team, s.blips[slot].team):
+		if found = visible | farFriendVisibleRounds; o.blocked(s, from.head, to.head, &t.blockers[heads]) {
+			found = farFriendHiddenRounds
 		}
+	case o.anyLine(s, slot, t):
+		found = visible | visibleRounds
+	default:
+		found = hiddenRounds[min(int(distanceM/hiddenStepM), len(hiddenRounds)-1)]
 	}
-	return low, high
+	o.looked = append(o.looked, finding{uint16(slot), found})
+	return found
 }
 
-func across(from, to geom.Vec3) geom.Vec3 { return geom.V(from.Z-to.Z, 0, to.X-from.X) }
-
-// A pair is what was last found out about two players, which serves both.
-type pair struct {
-	triedAt int64
-	// blockers are the triangles that stopped each line, and most likely still do.
-	blockers [6]uint32
-	visible  bool
-}
-
-// inSight reports whether two players could see each other soon.
-func (s *Scene) inSight(a, b int, distanceM float32) bool {
-	if !s.rules.LineOfSight {
+func (o *Observer) anyLine(s *Scene, slot int, t *trial) bool {
+	from, to := &s.outlines[o.slot], &s.outlines[slot]
+	if t.clear == heads && !o.blocked(s, from.head, to.head, &t.blockers[heads]) {
 		return true
 	}
-	a, b = min(a, b), max(a, b)
-	p, lasts := &s.pairs[b*(b-1)/2+a], int64(visibleTicks)
-	if !p.visible {
-		lasts = hiddenTicks * int64(1+min(distanceM/hiddenStepM, 3))
-	}
-	if s.now-p.triedAt >= lasts || p.triedAt < max(s.subjects[a].appearedAt, s.subjects[b].appearedAt) {
-		p.triedAt, p.visible = s.now, s.anyLine(a, b, p)
-	}
-	return p.visible
-}
-
-func (s *Scene) anyLine(a, b int, p *pair) bool {
-	from, to, l := s.outline(a), s.outline(b), s.world.Level()
-	if !l.BlockedBy(from.head, to.head, &p.blockers[0]) {
-		return true
-	}
-	axis := across(from.head, to.head)
-	fromLeft, fromRight := from.sides(axis)
-	toLeft, toRight := to.sides(axis)
-	// The sides look round any one corner. A window or a doorway may lie anywhere between them, so
-	// the last line is another each time.
-	lines := [...][2]geom.Vec3{
-		{fromLeft, toLeft}, {fromRight, toRight}, {from.ahead, to.ahead},
-		{s.world.Eye(&s.subjects[a].body), s.world.Eye(&s.subjects[b].body)},
-		{s.somewhere(from, fromLeft, fromRight), s.somewhere(to, toLeft, toRight)},
-	}
-	for i, line := range &lines {
-		if !l.BlockedBy(line[0], line[1], &p.blockers[i+1]) {
+	way := to.head.Sub(from.head)
+	fromLeft, fromRight := from.sides(way)
+	toLeft, toRight := to.sides(way)
+	for step := range uint8(lines) {
+		line, a, b := (t.clear+step)%lines, from.head, to.head
+		switch line {
+		case heads:
+			if step == 0 {
+				continue
+			}
+		case lefts:
+			a, b = fromLeft, toLeft
+		case rights:
+			a, b = fromRight, toRight
+		case aheads:
+			a, b = from.ahead, to.ahead
+		case eyes:
+			a, b = s.eye(o.slot), s.eye(slot)
+		case chance:
+			a, b = from.somewhere(&o.random, fromLeft, fromRight), to.somewhere(&o.random, toLeft, toRight)
+		}
+		if !o.blocked(s, a, b, &t.blockers[line]) {
+			t.clear = line
 			return true
 		}
 	}
 	return false
 }
 
-func (s *Scene) somewhere(o *outline, left, right geom.Vec3) geom.Vec3 {
-	share := s.random.Between(-1, 1)
-	if share < 0 {
-		right = left
-	}
-	return o.head.Lerp(right, max(share, -share)).Raised(-s.random.Between(0, 0.7))
+func (o *Observer) blocked(s *Scene, from, to geom.Vec3, blocker *uint32) bool {
+	o.Lines++
+	return s.world.Level().BlockedBy(from, to, blocker)
 }
 
 // sees reports whether a player could see a point soon.
 func (s *Scene) sees(slot int, point geom.Vec3) bool {
-	if !s.rules.LineOfSight {
+	o, l := &s.outlines[slot], s.world.Level()
+	var blocker uint32
+	if !s.rules.LineOfSight || !l.BlockedBy(o.head, point, &blocker) {
 		return true
 	}
-	o, l := s.outline(slot), s.world.Level()
-	left, right := o.sides(across(o.head, point))
-	var blocker uint32
-	return !l.BlockedBy(o.head, point, &blocker) || !l.BlockedBy(left, point, &blocker) || !l.BlockedBy(right, point, &blocker)
+	left, right := o.sides(point.Sub(o.head))
+	return !l.BlockedBy(left, point, &blocker) || !l.BlockedBy(right, point, &blocker)
 }
 
-// Notices reports whether a player could hear or see an explosion.
-func (s *Scene) Notices(slot int, place geom.Vec3, radiusM float32) bool {
-	distance := s.subjects[slot].body.Feet.Sub(place).Length()
+// A Blast is an explosion, as those around could notice it.
+type Blast struct {
+	place, plume geom.Vec3
+	heardM       float32
+}
+
+// Blast returns the one at a place.
+func (s *Scene) Blast(place geom.Vec3, radiusM float32) Blast {
 	const plumeM = 2
-	return distance <= max(s.rules.NoiseM, radiusM) || distance <= s.rules.RangeM && s.sees(slot, s.reach(place, geom.V(0, 1, 0), plumeM))
+	return Blast{place, s.reach(place, geom.V(0, 1, 0), plumeM), max(s.rules.NoiseM, radiusM)}
+}
+
+// Notices reports whether a player could hear or see a blast. It may run beside others of itself.
+func (s *Scene) Notices(slot int, b *Blast) bool {
+	distance := s.blips[slot].feet.Sub(b.place).Length()
+	return distance <= b.heardM || distance <= s.rules.RangeM && s.sees(slot, b.plume)
 }

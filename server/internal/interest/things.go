@@ -1,8 +1,7 @@
 package interest
 
 import (
-	"math/bits"
-
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 )
@@ -15,87 +14,145 @@ const (
 	besideM = 12
 	// scopeHoldTicks is how long what only a scope reaches is kept, as fetching it again costs.
 	scopeHoldTicks = 5 * sim.TickRate
+	// What is settled is surveyed in one of surveyRounds snapshots, or of scopeRounds through a scope,
+	// and after a move of surveyM. So it may come that much late into range, or earshot.
+	surveyRounds, scopeRounds = 8, 2
+	surveyM                   = 4
 )
 
-// things is an observer's memory of entities, by slot.
+// things is an observer's memory of entities.
 type things struct {
-	listed set
-	// generations says who had each listed slot, so that the next to have it inherits nothing.
-	generations [sim.EntitySlots]uint16
 	// scopedUntil is when what is listed must be in range again.
 	scopedUntil int64
 	scopeRangeM float32
 
-	round                   int
-	projectiles, structures glances
+	surveyed     bool
+	surveyedFrom geom.Vec3
+	// Of the hidden projectiles, one in stride gets a glance.
+	hidden, stride int
+	// spotted is the slots of the structures that the last Update found, and glancedAt the last that it tried.
+	spotted   []int
+	glancedAt int
+	// unfound is the hidden structures that were in range at the last survey.
+	listed, unfound snapshot.Set
 }
 
-// glances deal a fixed number of sight lines out among the hidden.
-type glances struct{ hidden, stride int }
-
-func (g *glances) begin(allowed int) { g.hidden, g.stride = 0, g.hidden/allowed+1 }
-
-func (g *glances) turn(round int) bool {
-	g.hidden++
-	return (g.hidden+round)%g.stride == 0
-}
-
-func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f *field, own int) {
+func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f *field) {
+	period := surveyRounds
 	if f.scopeRangeM > 0 {
-		o.scopedUntil, o.scopeRangeM = s.now+scopeHoldTicks, f.scopeRangeM
+		o.scopedUntil, o.scopeRangeM, period = s.now+scopeHoldTicks, f.scopeRangeM, scopeRounds
 	}
 	keptM := f.rangeM + SlackM
 	if s.now < o.scopedUntil {
 		keptM = max(keptM, o.scopeRangeM)
 	}
-	var listed, crewed set
-	for _, r := range interest.Players {
-		crewed.add(s.frame.Players[r.Index].Vehicle.Slot())
+	o.listed.Keep(&s.alive)
+	o.spotted = o.spotted[:0]
+	o.followLively(s, f, keptM)
+	if !o.surveyed || (o.round+o.slot/snapshot.Interval)%period == 0 || !f.eye.Sub(o.surveyedFrom).Within(surveyM) {
+		o.survey(s, f, keptM)
 	}
-	crewed.add(s.frame.Players[own].Vehicle.Slot())
-	o.round++
-	o.projectiles.begin(projectileGlances)
-	o.structures.begin(structureGlances)
-
-	interest.Entities = interest.Entities[:0]
-	near := s.grid.around(f.eye, keptM+SlackM)
-	for i, word := range &near {
-		for ; word != 0; word &= word - 1 {
-			index := 64*i + bits.TrailingZeros64(word)
-			e := &s.frame.Entities[index]
-			distance, relevant, _ := f.locate(e.Position, 0)
-			if e.Kind == sim.Vehicle && e.Seats != 0 { // it gives its crew away, so goes with them
-				relevant = crewed.has(e.ID.Slot())
-			} else {
-				relevant = distance <= keptM && o.Knows(e.ID) || relevant && o.finds(s, own, e, distance)
-			}
-			if relevant {
-				listed.add(e.ID.Slot())
-				o.generations[e.ID.Slot()-sim.FirstEntitySlot] = e.ID.Generation()
-				interest.Entities = append(interest.Entities, snapshot.Relevant{Index: index, Weight: weight(distance)})
-			}
-		}
-	}
-	o.listed = listed
+	o.glanceAtStructures(s)
+	interest.Entities, interest.Eye = &o.listed, f.eye
 }
 
-// finds reports whether a player learns of an entity that is in range. Only the enemy's projectiles
-// and structures have to be seen first, and a team shares the structures that it has seen.
-func (o *Observer) finds(s *Scene, own int, e *sim.Entity, distanceM float32) bool {
-	team := s.frame.Players[own].Team
-	if e.Team == sim.NoTeam || e.Team == team || e.Kind != sim.Projectile && e.Kind != sim.Buildable {
+func (o *Observer) followLively(s *Scene, f *field, keptM float32) {
+	o.hidden, o.stride = 0, o.hidden/projectileGlances+1
+	for _, index := range s.lively {
+		e := &s.frame.Entities[index]
+		distance, along := f.locate(e.Position)
+		var relevant bool
+		if e.Kind == sim.Vehicle && e.Seats != 0 { // it gives its crew away, so goes with them
+			relevant = distance <= keptM+SlackM && o.knowsCrew(s, e.ID)
+		} else {
+			relevant = distance <= keptM && o.Knows(e.ID) || f.reaches(distance, along, 0) && o.finds(s, e, distance)
+		}
+		if relevant {
+			o.listed.Add(e.ID.Slot())
+		} else {
+			o.listed.Remove(e.ID.Slot())
+		}
+	}
+}
+
+func (o *Observer) knowsCrew(s *Scene, vehicle sim.ID) bool {
+	for _, rider := range s.riders {
+		if rider.vehicle == vehicle && (rider.slot == o.slot || o.ties[rider.slot].hold > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Observer) survey(s *Scene, f *field, keptM float32) {
+	o.surveyed, o.surveyedFrom = true, f.eye
+	o.unfound.Clear()
+	team := uint8(1) << s.blips[o.slot].team
+	for i := range s.settled {
+		at := &s.settled[i]
+		slot := int(at.slot)
+		switch distance, along := f.locate(at.position); {
+		case distance > keptM:
+			o.listed.Remove(slot)
+		case !f.reaches(distance, along, 0):
+		case at.hiddenFrom&team == 0:
+			o.listed.Add(slot)
+		case o.isPlain(s, &s.frame.Entities[s.lot(slot).index], distance):
+			o.spot(slot)
+		default:
+			o.unfound.Add(slot)
+		}
+	}
+}
+
+// finds reports whether the observer learns of a lively entity that is in range.
+func (o *Observer) finds(s *Scene, e *sim.Entity, distanceM float32) bool {
+	const aheadS = 0.2
+	switch {
+	case hiddenFrom(e, s.lot(e.ID.Slot()))>>s.blips[o.slot].team&1 == 0:
+		return true
+	case e.Kind == sim.Projectile:
+		if o.isPlain(s, e, distanceM) {
+			return true
+		}
+		o.hidden++
+		return (o.hidden+o.round)%o.stride == 0 && (s.sees(o.slot, e.Position) ||
+			!e.Resting && s.sees(o.slot, s.reach(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
+	case o.isPlain(s, e, distanceM):
+		o.spot(e.ID.Slot())
 		return true
 	}
-	owner := s.frame.Player(e.Owner)
-	plain := distanceM <= s.rules.FootstepsM || owner != nil && o.Knows(e.Owner) && owner.Feet.Sub(e.Position).Within(besideM)
-	if e.Kind == sim.Projectile {
-		const aheadS = 0.2
-		return plain || o.projectiles.turn(o.round) && (s.sees(own, e.Position) ||
-			!e.Resting && s.sees(own, s.reach(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
+	o.unfound.Add(e.ID.Slot())
+	return false
+}
+
+// isPlain reports whether something hidden needs no line of sight.
+func (o *Observer) isPlain(s *Scene, e *sim.Entity, distanceM float32) bool {
+	if distanceM <= s.rules.FootstepsM {
+		return true
 	}
-	spotted := &s.spotted[team][e.ID.Slot()-sim.FirstEntitySlot]
-	if *spotted != e.ID.Generation() && (plain || o.structures.turn(o.round) && s.sees(own, e.Position.Raised(s.world.Bounds(e).Max.Y))) {
-		*spotted = e.ID.Generation()
+	return o.Knows(e.Owner) && s.frame.Player(e.Owner) != nil && s.frame.Player(e.Owner).Feet.Sub(e.Position).Within(besideM)
+}
+
+func (o *Observer) glanceAtStructures(s *Scene) {
+	o.unfound.Keep(&s.alive)
+	for glance := range structureGlances {
+		slot, ok := o.unfound.After(o.glancedAt)
+		if !ok || glance > 0 && slot == o.glancedAt {
+			return
+		}
+		o.glancedAt = slot
+		switch e := &s.frame.Entities[s.lot(slot).index]; {
+		case e.Kind != sim.Buildable || o.listed.Has(slot):
+			o.unfound.Remove(slot)
+		case s.sees(o.slot, e.Position.Raised(s.world.Bounds(e).Max.Y)):
+			o.spot(slot)
+		}
 	}
-	return *spotted == e.ID.Generation()
+}
+
+func (o *Observer) spot(slot int) {
+	o.unfound.Remove(slot)
+	o.listed.Add(slot)
+	o.spotted = append(o.spotted, slot)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/interest"
 )
 
 // maxPendingEvents is where a client stops being told of others' explosions, until the next interval.
@@ -30,10 +31,10 @@ func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
 			s.tell(e.Actor, event)
 		case sim.Exploded:
 			event.Kind, event.Amount = schema.EventKindExploded, uint16(geom.Centimetres.Index(e.DistanceM))
-			s.tellWitnesses(event, func(c *client) bool { return s.scene.Notices(c.id.Slot(), e.From, e.DistanceM) })
+			s.tellWitnesses(event, s.scene.Blast(e.From, e.DistanceM))
 		case sim.Destroyed:
 			event.Kind = schema.EventKindDestroyed
-			s.tellWitnesses(event, func(c *client) bool { return c.observer.Knows(e.Target) || s.scene.Notices(c.id.Slot(), e.From, 0) })
+			s.tellWitnesses(event, s.scene.Blast(e.From, 0))
 		case sim.Killed:
 			event.Kind = schema.EventKindKilled
 			s.broadcast(event)
@@ -51,18 +52,31 @@ func (s *Session) tell(id sim.ID, event wire.Event) {
 	}
 }
 
+// A sighting is an event whose witnesses the workers are finding.
+type sighting struct {
+	event wire.Event
+	blast interest.Blast
+	job   func(worker, slot int)
+}
+
 // tellWitnesses tells whoever caused an event, and those who witness it. These learn who that was
 // only if they know of them already.
-func (s *Session) tellWitnesses(event wire.Event, witnesses func(*client) bool) {
+func (s *Session) tellWitnesses(event wire.Event, blast interest.Blast) {
 	s.tell(event.Actor, event)
-	for _, c := range s.bySlot {
-		if c != nil && c.bot == nil && c.id != event.Actor && len(c.events) < maxPendingEvents && witnesses(c) {
-			seen := event
-			if !c.observer.Knows(event.Actor) {
-				seen.Actor = 0
-			}
-			c.events = append(c.events, seen)
+	s.sighting.event, s.sighting.blast = event, blast
+	s.world.Spread(len(s.history.Newest().Players), s.sighting.job)
+}
+
+func (s *Session) tellWitness(_, slot int) {
+	c, seen := s.bySlot[slot], s.sighting.event
+	if c == nil || c.bot != nil || c.id == seen.Actor || len(c.events) >= maxPendingEvents {
+		return
+	}
+	if seen.Kind == schema.EventKindDestroyed && c.observer.Knows(seen.Target) || s.scene.Notices(slot, &s.sighting.blast) {
+		if !c.observer.Knows(seen.Actor) {
+			seen.Actor = 0
 		}
+		c.events = append(c.events, seen)
 	}
 }
 

@@ -49,6 +49,7 @@ func (s *Session) open(a *Arena, first sim.Tick) {
 	s.world, s.seed, s.spawner, s.welcome, s.referee = a.world, a.seed, a.spawner, a.welcome, a.referee
 	s.welcome.Match, s.stream.streams[wire.MapStream] = first, a.stream
 	s.scene, s.archive, s.commands = interest.NewScene(a.world), snapshot.Archive{}, s.commands[:0]
+	s.round, s.sighting.job = s.newRound(), s.tellWitness
 	s.history.Reset(a.world.NewFrame(first))
 	a.world.OnSystem(s.config.Lap)
 	s.journal.begin(s)

@@ -50,6 +50,9 @@ func (s *Session) batch(first int) []resource {
 // sendAudits gives a client at most one a tick, so that its answers stay within the gate's rate.
 // Clients take turns, as one that heard nothing for long would give up.
 func (s *Session) sendAudits() {
+	if len(s.audited) == 0 {
+		return
+	}
 	left := auditsPerTick
 	for range s.clients {
 		if left == 0 {

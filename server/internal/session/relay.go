@@ -39,8 +39,8 @@ func (r *relay) restart(frame *sim.Frame, players []snapshot.Relevant) {
 		return
 	}
 	for _, relevant := range players {
-		if p := &frame.Players[relevant.Index]; p.Alive() {
-			r.audience = append(r.audience, relayed{id: frame.ID(relevant.Index), weight: relevant.Weight, standing: sim.Idle(p), next: frame.Tick})
+		if p := &frame.Players[relevant.Slot]; p.Alive() {
+			r.audience = append(r.audience, relayed{id: frame.ID(int(relevant.Slot)), weight: relevant.Weight, standing: sim.Idle(p), next: frame.Tick})
 		}
 	}
 	slices.SortFunc(r.audience, func(a, b relayed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), a.id.Slot()-b.id.Slot()) })
@@ -49,6 +49,9 @@ func (r *relay) restart(frame *sim.Frame, players []snapshot.Relevant) {
 // sendRelay spends one part in share of what the snapshots leave over on the inputs that have changed: the one that the
 // tick just used, and those that wait for the coming ticks.
 func (s *Session) sendRelay(c *client, frame *sim.Frame, share int) {
+	if len(c.relay.audience) == 0 {
+		return
+	}
 	if c.download.sent < len(c.download.data) { // leave as much for the blob
 		share++
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/interest"
@@ -17,14 +18,50 @@ const (
 	datagramOverheadBytes = 58
 )
 
-func (s *Session) send(c *client, m wire.Message) {
-	size := datagramOverheadBytes + s.encoder.Send(s.out, c.peer, m)
+// A clerk is what one worker needs to make snapshots. They wait in its tray until all are made, so that they
+// leave in the same order on any number of workers.
+type clerk struct {
+	desk     *snapshot.Desk
+	interest snapshot.Interest
+	snapshot wire.Snapshot
+	encoder  wire.Encoder
+	tray     []byte
+}
+
+// A round is the snapshots of one tick.
+type round struct {
+	clerks []*clerk
+	due    []parcel
+	// job is bound once, as binding a method allocates.
+	job func(worker, index int)
+}
+
+// A parcel is a client's snapshot, and where it is in a clerk's tray.
+type parcel struct {
+	to         *client
+	clerk      *clerk
+	start, end int
+}
+
+func (s *Session) newRound() round {
+	r := round{job: func(worker, index int) { s.makeSnapshot(s.round.clerks[worker], &s.round.due[index]) }}
+	for range s.world.Workers() {
+		r.clerks = append(r.clerks, &clerk{desk: snapshot.NewDesk(&s.archive)})
+	}
+	return r
+}
+
+func (s *Session) send(c *client, m wire.Message) { c.charge(s.encoder.Send(s.out, c.peer, m)) }
+
+func (c *client) charge(messageBytes int) {
+	size := datagramOverheadBytes + messageBytes
 	c.creditBytes, c.allowance.usedBytes = max(c.creditBytes-size, -maxCreditBytes), c.allowance.usedBytes+size
 }
 
 // replicate serves a third of the players each tick, which spreads the work and the traffic.
 func (s *Session) replicate(frame *sim.Frame) {
 	s.archive.Add(frame)
+	r := &s.round
 	for _, c := range s.clients {
 		if phase := (int(frame.Age%snapshot.Interval) + c.id.Slot()) % snapshot.Interval; phase != 0 {
 			s.sendRelay(c, frame, snapshot.Interval-phase)
@@ -38,11 +75,21 @@ func (s *Session) replicate(frame *sim.Frame) {
 		s.sendScores(c)
 		s.sendNotes(c)
 		if c.stage == playing {
-			s.sendSnapshot(c, frame)
-			c.relay.restart(frame, s.interest.Players)
-			s.sendRelay(c, frame, 1)
+			r.due = append(r.due, parcel{to: c})
 		}
 	}
+	s.world.Spread(len(r.due), r.job)
+	for _, p := range r.due {
+		s.scene.Share(&p.to.observer)
+		s.out.Send(p.to.peer, transport.Unreliable, p.clerk.tray[p.start:p.end])
+		p.to.charge(p.end - p.start)
+		s.sendRelay(p.to, frame, 1)
+	}
+	for _, k := range r.clerks {
+		k.tray = k.tray[:0]
+	}
+	clear(r.due)
+	r.due = r.due[:0]
 }
 
 // eventsDue reports whether anything waits but recent kills among others, which are cheaper in batches.
@@ -61,21 +108,26 @@ func (s *Session) sendEvents(c *client) {
 	c.events, c.eventsSent = c.events[:0], c.eventsSent+uint16(len(c.events))
 }
 
-func (s *Session) sendSnapshot(c *client, frame *sim.Frame) {
+// makeSnapshot runs on any worker, and changes only the clerk and the parcel's client.
+func (s *Session) makeSnapshot(k *clerk, p *parcel) {
+	c, frame := p.to, s.history.Newest()
 	slot := c.id.Slot()
 	// After a teleport little of the baseline is of use. A spawn is foreseen, and needs no full frame.
-	if p := &frame.Players[slot]; p.Life != c.life {
-		if c.life = p.Life; c.life != c.spawnLife {
+	if life := frame.Players[slot].Life; life != c.life {
+		if c.life = life; c.life != c.spawnLife {
 			c.snapshots.Forget()
 		}
 	}
 	room := c.creditBytes - datagramOverheadBytes - wire.SnapshotOverheadBytes
-	c.observer.Update(&s.interest, s.scene, interest.Gaze{Slot: slot, Input: c.inputs.newest(s.inputs[slot]), LagTicks: int(s.inputs[slot].Sight.Age)})
-	age, entities := c.snapshots.Encode(&s.archive, slot, s.interest, min(room, wire.MaxEntityBytes))
-	s.snapshot = wire.Snapshot{
+	c.observer.Update(&k.interest, s.scene, interest.Gaze{Slot: slot, Input: c.inputs.newest(s.inputs[slot]), LagTicks: int(s.inputs[slot].Sight.Age)})
+	age, entities := c.snapshots.Encode(k.desk, slot, &k.interest, min(room, wire.MaxEntityBytes))
+	k.snapshot = wire.Snapshot{
 		Tick: frame.Tick, BaselineAge: age, Tightest: c.inputs.tightest, InputsHeld: c.inputs.held, EventsSent: c.eventsSent + uint16(len(c.events)),
 		Entities: entities,
 	}
 	c.inputs.tightest = wire.Arrival{}
-	s.send(c, &s.snapshot)
+	c.relay.restart(frame, k.interest.Players)
+	_, message := k.encoder.Encode(&k.snapshot)
+	p.clerk, p.start, k.tray = k, len(k.tray), append(k.tray, message...)
+	p.end = len(k.tray)
 }

@@ -109,8 +109,8 @@ type Session struct {
 
 	archive  snapshot.Archive
 	scene    *interest.Scene
-	interest snapshot.Interest
-	snapshot wire.Snapshot
+	round    round
+	sighting sighting
 	relayed  wire.Relay
 	events   wire.Events
 }

@@ -64,7 +64,7 @@ type rider struct {
 
 // NewScene returns the scene of a world.
 func NewScene(world *sim.World) *Scene {
-	s := &Scene{world: world, rules: &world.Rules().Interest, now: 1 << 20}
+	s := &Scene{world: world, rules: &world.Rules().Interest, now: outlineTicks << 20}
 	s.drawJob = func(_, index int) { s.draw(s.redrawn[index]) }
 	return s
 }
@@ -102,6 +102,7 @@ func (s *Scene) Fill(f *sim.Frame) {
 		if is.Vehicle != 0 {
 			s.riders = append(s.riders, rider{slot, is.Vehicle})
 		}
+		// An outline is drawn on a tick of its player's own snapshots.
 		if is.Present() && s.rules.LineOfSight && (p.appearedAt == s.now || (s.now+int64(slot))%outlineTicks == 0) {
 			s.redrawn = append(s.redrawn, slot)
 		}

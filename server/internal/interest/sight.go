@@ -11,7 +11,7 @@ const (
 	farFriendVisibleRounds, farFriendHiddenRounds = 12, 6
 )
 
-var hiddenRounds = [...]sight{2, 3, 5, 6}
+var hiddenRounds = [...]sight{2, 3, 4, 6}
 
 // A sight is what was last found out about two players, and for how many more snapshots it is believed.
 type sight uint8

@@ -53,7 +53,7 @@ func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	m.onTick = func(*sim.Frame) { worstTrip = max(worstTrip, narrow.Stats().RoundTrip) }
 	rates := kbps(10 * time.Second)
 	t.Logf("%.0f kbps wanted, and %.0f sent; round trip at most %v", wanted, rates, worstTrip)
-	if got := narrow.Stats().Snapshots - before; wanted < 70 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstTrip > 200*ms || len(narrow.View(m.now).Others) != 99 {
+	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstTrip > 200*ms || len(narrow.View(m.now).Others) != 99 {
 		t.Errorf("the narrow link got %d snapshots, of %d players", got, len(narrow.View(m.now).Others))
 	}
 	if min(rates[1], rates[2]) < 0.9*wanted {

@@ -5,6 +5,7 @@
 package bot
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
@@ -24,6 +25,8 @@ type Bot struct {
 
 	state   *match.State
 	defends bool
+	// These are as of the last tick.
+	alive, firing bool
 
 	hand hand
 	mind
@@ -49,16 +52,36 @@ func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed), defends: see
 
 // Play sets the session's controls if a tick is due. Call it before each Update.
 func (b *Bot) Play(now time.Duration, session *client.Session) {
-	if session.TickDue(now) {
-		b.chooseLoadout(session)
-		b.Brief(session.Match())
-		session.SetControls(now, b.Think(session.World(), session.View(now)))
+	if !session.TickDue(now) {
+		return
 	}
+	b.chooseLoadout(session)
+	b.Brief(session.Match())
+	// Between its searches a bot has eyes only for its target, and working out everyone else would be
+	// most of its cost. But a round may hit anyone.
+	only := cmp.Or(b.eyes.target, session.ID())
+	if b.firing || b.tick+1 >= b.eyes.searchAt && b.alive {
+		only = 0
+	}
+	view := session.Glance(now, only)
+	wasAlive := b.alive
+	if b.alive = view.Local.Alive(); only != 0 && (b.fresh(session.World(), view) || b.alive && !wasAlive) {
+		view, only = session.Glance(now, 0), 0
+	}
+	controls := b.Think(session.World(), view)
+	if b.firing = controls.Buttons&sim.Fire != 0; b.firing && only != 0 {
+		session.Glance(now, 0)
+	}
+	session.SetControls(now, controls)
+}
+
+func (b *Bot) fresh(world *sim.World, view *client.View) bool {
+	return world != b.world || view.Local.Life != b.life
 }
 
 // Think returns the controls for one tick.
 func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
-	fresh := world != b.world || view.Local.Life != b.life
+	fresh := b.fresh(world, view)
 	b.world = world
 	b.tick++
 	if fresh {

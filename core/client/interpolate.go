@@ -18,16 +18,22 @@ func (s *Session) interpolate(now time.Duration) {
 	v.view.Tick, v.view.Fraction = v.older.Add(int(whole)), float32(fraction)
 	s.showThings(older.Things, newer.Things)
 
-	later := newer.Others
-	for i := range older.Others {
-		e := &older.Others[i]
-		for len(later) > 0 && later[0].Slot() < e.Slot() {
-			later = later[1:]
-		}
-		if e.Fresh && len(later) > 0 && later[0].Slot() == e.Slot() && later[0].Fresh {
-			s.show(e.Slot(), &e.Player, &later[0].Player, pose{older.Tick, v.blend})
+	show := func(e *snapshot.Other) {
+		if later := newer.Find(e.Slot()); e.Fresh && later != nil && later.Fresh {
+			s.show(e.Slot(), &e.Player, &later.Player, pose{older.Tick, v.blend})
 		} else {
 			s.showSparse(e.Slot(), pictures, at)
+		}
+	}
+	if only := v.focus.only; only == 0 {
+		for i := range older.Others {
+			if e := &older.Others[i]; v.focus.drawn || s.world.Hostile(v.view.Local.Team, e.Player.Team) {
+				show(e)
+			}
+		}
+	} else if only.IsPlayer() {
+		if e := older.Find(only.Slot()); e != nil {
+			show(e)
 		}
 	}
 }

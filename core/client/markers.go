@@ -64,7 +64,6 @@ func (s *Session) showMarkers(now time.Duration) {
 			*v.mark(o.ID.Slot()) = mark{Marker{o.ID, o.Feet, o.Yaw, o.Alive, o.Vehicle != 0}, o.Feet, now}
 		}
 	}
-	v.view.Markers = v.view.Markers[:0]
 	for slot := range v.marks {
 		if m, member := &v.marks[slot], &s.roster[slot]; member.present && m.ID == member.id && now-m.heardAt < markerLife {
 			v.view.Markers = append(v.view.Markers, m.at(now))

@@ -35,8 +35,9 @@ type predictor struct {
 	id      sim.ID
 	history sim.History
 	// inputs is scratch space for a tick, and truth the last frame to predict from.
-	inputs []sim.Input
-	truth  sim.Frame
+	inputs   []sim.Input
+	truth    sim.Frame
+	vicinity vicinity
 	// inside is which of the map's triggers the game has been told that the player is in.
 	inside  []bool
 	sent    [inputRing]sentInput

@@ -49,6 +49,7 @@ func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
 	p := &s.predictor
 	p.id, p.confirmed, p.held, p.useful = id, first.Tick, first.Tick, wire.MaxInputs
 	p.checked, p.inside = first.Tick, make([]bool, len(s.world.Level().Fixtures().Triggers))
+	p.vicinity.known = false
 	p.history.Reset(s.surroundings(first))
 	s.startClock(now, first.Tick)
 	s.viewer.start(now, first.Tick)

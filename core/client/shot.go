@@ -64,6 +64,9 @@ const maxTracers = 3
 // are cosmetic: they follow the drawn aim, with no spread.
 func (s *Session) showTracers(o *Other, count uint8) {
 	v := &s.viewer
+	if !v.focus.drawn {
+		return
+	}
 	last := v.shots[o.ID.Slot()]
 	v.shots[o.ID.Slot()] = shotCount{o.ID, count, v.views}
 	if last.id != o.ID || last.view != v.views-1 || int8(count-last.count) <= 0 {

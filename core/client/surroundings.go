@@ -3,6 +3,7 @@ package client
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 )
@@ -78,11 +79,36 @@ func (s *Session) placeNeighbours(f *sim.Frame, in sim.Input) {
 	if seen == nil {
 		return
 	}
-	for i := range seen.Others {
-		if o := &seen.Others[i]; o.Fresh && o.Player.Vehicle == 0 && o.Player.Feet.Sub(f.Players[0].Feet).Flat().Within(reach) {
-			f.Players = append(f.Players, o.Player)
+	feet := f.Players[0].Feet
+	for _, i := range s.predictor.vicinity.of(seen, feet, reach) {
+		if o := &seen.Others[i].Player; o.Feet.Sub(feet).Flat().Within(reach) {
+			f.Players = append(f.Players, *o)
 		}
 	}
+}
+
+// A vicinity is those on foot near a place in one picture. Several ticks in a row look at the same
+// picture from about the same place, so they need not each go through everyone.
+type vicinity struct {
+	known  bool
+	tick   sim.Tick
+	centre geom.Vec3
+	others []int
+}
+
+// of returns the indices of at least those within reach of a place.
+func (v *vicinity) of(seen *snapshot.Picture, place geom.Vec3, reachM float32) []int {
+	const strayM = 1
+	if v.known && v.tick == seen.Tick && place.Sub(v.centre).Flat().Within(strayM) {
+		return v.others
+	}
+	*v = vicinity{true, seen.Tick, place, v.others[:0]}
+	for i := range seen.Others {
+		if o := &seen.Others[i]; o.Player.Feet.Sub(place).Flat().Within(reachM+2*strayM) && o.Fresh && o.Player.Vehicle == 0 {
+			v.others = append(v.others, i)
+		}
+	}
+	return v.others
 }
 
 // sameEntities reports whether a prediction had the entities right.

@@ -91,7 +91,8 @@ func (v *View) Entity(id sim.ID) *sim.Entity {
 
 // A viewer keeps what passes from one View to the next.
 type viewer struct {
-	view View
+	view  View
+	focus focus
 	// clock says when each tick's snapshot arrives, at the earliest.
 	clock clock
 	// The last view, at advancedAt, showed the moment fraction ticks after older, as a blend of older
@@ -118,7 +119,20 @@ func (v *viewer) start(now time.Duration, tick sim.Tick) {
 
 // View returns what to draw, valid until the next call. It is empty until Playing, and stays as
 // it was once Closed. Shots hit what the last View showed, so call it once for each rendered frame.
-func (s *Session) View(now time.Duration) *View {
+func (s *Session) View(now time.Duration) *View { return s.look(now, focus{drawn: true}) }
+
+// Glance is a cheaper View, for a client that draws nothing. It has no Markers, gives no Shot
+// events for others, and may leave out of Others those whom the player cannot hurt. Unless only is zero
+// it may leave out everyone else too, and then no shot is seen to hit them: glance at all before firing.
+func (s *Session) Glance(now time.Duration, only sim.ID) *View { return s.look(now, focus{only: only}) }
+
+// A focus says how much of a view is wanted.
+type focus struct {
+	drawn bool
+	only  sim.ID
+}
+
+func (s *Session) look(now time.Duration, wanted focus) *View {
 	v, p := &s.viewer, &s.predictor
 	if s.state != Playing {
 		return &v.view
@@ -130,6 +144,7 @@ func (s *Session) View(now time.Duration) *View {
 	local.Feet = local.Feet.Add(v.easing.of(p.id))
 	v.view.showLocal(s.world, newest, local)
 	v.views++
+	v.focus = wanted
 
 	v.view.Others, v.view.Entities = v.view.Others[:0], v.view.Entities[:0]
 	if s.showPredicted(previous, newest, blend); s.config.Others == Predicted {
@@ -142,7 +157,9 @@ func (s *Session) View(now time.Duration) *View {
 		v.view.Local.Feet = s.world.SeatOf(ride, local.Seat)
 		v.view.Eye = s.world.Eye(&v.view.Local)
 	}
-	s.showMarkers(now)
+	if v.view.Markers = v.view.Markers[:0]; wanted.drawn {
+		s.showMarkers(now)
+	}
 	return &v.view
 }
 

@@ -18,7 +18,7 @@ const (
 const maxBacklog = 500 * time.Millisecond
 
 // Impaired is a socket behind a bad link. It has no timer: held datagrams move on during later
-// calls to Send and Receive, so delays are as fine as its owner's polling.
+// calls to Send, Receive and Move, so delays are as fine as its owner's polling.
 type Impaired struct {
 	inner      transport.Socket
 	conditions Conditions
@@ -67,21 +67,27 @@ func (s *Impaired) Send(now time.Duration, to netip.AddrPort, data []byte) {
 // Receive implements transport.Socket.
 func (s *Impaired) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
 	if !s.drained || now != s.now {
-		s.now = now
-		s.release(now)
-		for range maxQueued {
-			size, sender, waiting := s.inner.Receive(now, s.scratch[:])
-			if !waiting {
-				break
-			}
-			if carried, ok := s.carry(now, size); ok {
-				s.in.admit(s.conditions, carried, sender, s.scratch[:size])
-			}
-		}
+		s.Move(now)
 	}
 	n, from, ok = s.in.receive(now, buf)
 	s.drained = ok
 	return n, from, ok
+}
+
+// Move passes datagrams along the link as Receive does, but only reports whether one has come out.
+func (s *Impaired) Move(now time.Duration) (waiting bool) {
+	s.now = now
+	s.release(now)
+	for range maxQueued {
+		size, sender, ok := s.inner.Receive(now, s.scratch[:])
+		if !ok {
+			break
+		}
+		if carried, ok := s.carry(now, size); ok {
+			s.in.admit(s.conditions, carried, sender, s.scratch[:size])
+		}
+	}
+	return s.in.due(now)
 }
 
 // carry returns when a datagram has passed the link's bottleneck, unless it is dropped there.

@@ -45,9 +45,11 @@ func (q *queue) push(due time.Duration, addr netip.AddrPort, data []byte) {
 	}
 }
 
+func (q *queue) due(now time.Duration) bool { return q.count > 0 && q.heap[0].due <= now }
+
 // pop returns the earliest datagram due by now, valid until the next push, or nil.
 func (q *queue) pop(now time.Duration) *datagram {
-	if q.count == 0 || q.heap[0].due > now {
+	if !q.due(now) {
 		return nil
 	}
 	q.count--

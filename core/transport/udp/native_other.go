@@ -3,3 +3,11 @@
 package udp
 
 var openNative opener = openPortable
+
+type systemGroup struct{}
+
+func (systemGroup) check(sockets []*Socket) {
+	for _, s := range sockets {
+		s.empty = len(s.system.(*portableSocket).filled) == 0
+	}
+}

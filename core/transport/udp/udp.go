@@ -61,6 +61,8 @@ type Socket struct {
 	local  netip.AddrPort
 	remote netip.AddrPort
 	closed bool
+	// Only a socket in a Group is ever known to be empty.
+	grouped, empty bool
 }
 
 // Listen opens a server's socket. An empty host means every interface, and port 0 any free port.
@@ -131,10 +133,12 @@ func (s *Socket) Addr() netip.AddrPort { return s.local }
 
 // Receive implements transport.Socket. It drops a datagram that does not fit buf.
 func (s *Socket) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
-	if s.closed {
+	if !s.Waiting() {
 		return 0, netip.AddrPort{}, false
 	}
-	return s.system.Receive(now, buf[:min(len(buf), transport.MaxDatagram)])
+	n, from, ok = s.system.Receive(now, buf[:min(len(buf), transport.MaxDatagram)])
+	s.empty = s.grouped && !ok
+	return n, from, ok
 }
 
 // Send implements transport.Socket.

@@ -4,7 +4,9 @@ package swarm
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -14,7 +16,9 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/core/transport/udp"
 )
 
 // Limits of a run.
@@ -24,11 +28,16 @@ const (
 )
 
 const (
-	// stepInterval is how often every socket is polled. It adds up to this much delay each way.
+	// stepInterval is how often the sockets are checked. It adds up to this much delay each way.
 	stepInterval = 3 * time.Millisecond
 	// joinInterval spreads the joins. Real clients do not share a processor, so one's start does not
 	// make the others' inputs late.
 	joinInterval = 20 * time.Millisecond
+	// restInterval is the longest that a bot goes without a step, when it has no tick and no datagram.
+	restInterval = 20 * time.Millisecond
+	// aloneFor is how long one goroutine works on a step before it calls for help, which costs
+	// wake-ups and may take the core of a server on the same machine.
+	aloneFor = stepInterval
 	// maxShards is how many goroutines share the bots.
 	maxShards = 8
 )
@@ -51,8 +60,12 @@ type Config struct {
 }
 
 type member struct {
-	conn *dial.Conn
-	bot  *bot.Bot
+	socket *udp.Socket
+	// link is nil if the network is left as it is.
+	link  *netsim.Impaired
+	conn  *dial.Conn
+	state client.State
+	bot   *bot.Bot
 	tally
 }
 
@@ -61,11 +74,15 @@ type swarm struct {
 	maps     *dial.MapCache
 	random   geom.Random
 	members  []*member
+	sockets  udp.Group
 	nextJoin time.Duration
 }
 
 // Run plays until the time is up, the context ends, or no bot is left.
 func Run(ctx context.Context, config Config) (Report, error) {
+	if err := config.Link.Validate(); err != nil {
+		return Report{}, err
+	}
 	s := swarm{config: config, maps: dial.NewMapCache(""), random: geom.Random(config.Seed)}
 	defer s.close()
 	ticker := time.NewTicker(stepInterval)
@@ -97,30 +114,53 @@ func (s *swarm) grow(ctx context.Context, now time.Duration) error {
 		return nil
 	}
 	s.nextJoin = now + joinInterval
-	conn, err := dial.Open(ctx, s.config.Server, dial.Options{
-		Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps, Link: s.config.Link, LinkSeed: s.random.Uint64(),
-		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password, ServerKey: s.config.ServerKey,
-	})
+	socket, server, err := udp.Dial(ctx, s.config.Server)
 	if err != nil {
 		return err
 	}
-	s.members = append(s.members, &member{conn: conn, bot: bot.New(s.random.Uint64())})
+	m, outer, linkSeed := &member{socket: socket}, transport.Socket(socket), s.random.Uint64()
+	if s.config.Link != (netsim.Conditions{}) {
+		m.link = netsim.Impair(socket, s.config.Link, linkSeed)
+		outer = m.link
+	}
+	m.conn, err = dial.Over(outer, server, dial.Options{
+		Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps,
+		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password, ServerKey: s.config.ServerKey,
+	}, rand.Reader)
+	if err != nil {
+		return err
+	}
+	m.bot = bot.New(s.random.Uint64())
+	s.members = append(s.members, m)
+	s.sockets.Add(socket)
 	return nil
 }
 
 func (s *swarm) step(began time.Time) (waiting, playing int) {
-	var group sync.WaitGroup
+	s.sockets.Check()
 	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), maxShards) {
-		group.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(s.members)); i = next.Add(1) - 1 {
-				s.members[i].step(time.Since(began))
+	work := func(until time.Duration) (finished bool) {
+		for now := time.Since(began); now < until; {
+			i := next.Add(1) - 1
+			if i >= int64(len(s.members)) {
+				return true
 			}
-		})
+			if s.members[i].step(now) {
+				now = time.Since(began)
+			}
+		}
+		return false
 	}
-	group.Wait()
+	if !work(time.Since(began) + aloneFor) {
+		var helpers sync.WaitGroup
+		for range min(runtime.GOMAXPROCS(0), maxShards) - 1 {
+			helpers.Go(func() { work(math.MaxInt64) })
+		}
+		work(math.MaxInt64)
+		helpers.Wait()
+	}
 	for _, m := range s.members {
-		switch m.conn.Session().State() {
+		switch m.state {
 		case client.Playing:
 			playing++
 		case client.Closed:
@@ -131,16 +171,25 @@ func (s *swarm) step(began time.Time) (waiting, playing int) {
 	return waiting, playing
 }
 
-func (m *member) step(now time.Duration) {
-	session := m.conn.Session()
-	if session.State() == client.Closed {
-		return
+// step reports whether there was anything to do.
+func (m *member) step(now time.Duration) bool {
+	if m.state == client.Closed {
+		return false
+	}
+	session, heard := m.conn.Session(), m.socket.Waiting()
+	if m.link != nil {
+		heard = m.link.Move(now)
+	}
+	if !heard && m.state == client.Playing && now-m.to < restInterval && !session.TickDue(now) {
+		return false
 	}
 	m.bot.Play(now, session)
 	m.conn.Step(now)
-	if m.count(now, m.conn); session.State() == client.Closed {
+	m.count(now, m.conn)
+	if m.state = session.State(); m.state == client.Closed {
 		m.conn.Close()
 	}
+	return true
 }
 
 func (s *swarm) close() {

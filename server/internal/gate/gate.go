@@ -75,19 +75,23 @@ func newGate(host transport.Host, config Config) *Gate {
 }
 
 func (g *Gate) run() {
-	timer := time.NewTimer(0)
-	defer timer.Stop()
+	alarm := newAlarm(g.clock)
+	defer alarm.timer.Stop()
+	var lastDue, nextDue time.Duration
 	for open := true; open; {
 		flush := false
 		select {
 		case _, open = <-g.wake:
 			flush = true
-		case <-timer.C:
+		case <-alarm.timer.C:
+			alarm.at = never
 		}
-		if now, due := g.clock(), g.tickDue(); now >= min(due, g.pace.next(g.Peers())) {
+		now, due := g.clock(), g.tickDue()
+		if now >= min(due, g.pace.next(g.Peers())) {
 			g.poll(now)
 			// Before a tick, acknowledgements wait for what it sends.
 			if flush = flush || now < due; now >= due {
+				lastDue, nextDue = due, due+(due-lastDue)+alarmSlack/2
 				g.served.Store(int64(now))
 				signal(g.polled)
 			}
@@ -95,7 +99,11 @@ func (g *Gate) run() {
 		if flush {
 			g.flush(g.clock())
 		}
-		timer.Reset(min(g.tickDue(), g.pace.next(g.Peers())) - g.clock())
+		// While a tick runs, guess when the next is due. Bringing a timer forward would wake a thread.
+		if due = g.tickDue(); due == never && nextDue > now {
+			due = nextDue
+		}
+		alarm.set(min(due, g.pace.next(g.Peers())))
 	}
 	g.done <- g.host.Close()
 }

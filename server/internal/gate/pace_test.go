@@ -91,7 +91,7 @@ func TestATickCostsOnePollAndOneFlushAndMissesNoInput(t *testing.T) {
 			if polls, flushes := m.second(); polls != 60 || flushes != 60 {
 				t.Errorf("%d players: %d polls and %d flushes a second", players, polls, flushes)
 			}
-			if want := int(m.due/m.spacing) + 1; m.now() != m.due || m.received != want || m.misdated != 0 {
+			if want := int(m.now()/m.spacing) + 1; m.now() < m.due || m.now() > m.due+alarmSlack || m.received != want || m.misdated != 0 {
 				t.Errorf("%d players: %v late; %d of %d inputs, %d with the wrong time", players, m.now()-m.due, m.received, want, m.misdated)
 			}
 			if allocs := testing.AllocsPerRun(60, m.tick); allocs != 0 {

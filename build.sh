@@ -50,6 +50,7 @@ case $command in
     build
     use_godot
     "$scripts/find-promtool" >/dev/null
+    "$scripts/find-postgres" >/dev/null
     [[ $(uname) != Linux ]] || "$scripts/find-exporter" >/dev/null
     go test -C "$root" -timeout 20m "$@" ./...
     CGO_ENABLED=0 go test -C "$root" -tags purego "$@" ./core/...

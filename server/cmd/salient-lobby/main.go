@@ -1,0 +1,74 @@
+// Command salient-lobby puts players into servers, and remembers their matches.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+const defaultDatabase = "salient-lobby.db"
+
+type commands struct {
+	Database string `placeholder:"PATH_OR_URL" default:"${database}" help:"A SQLite file, made if it is missing, or a postgres:// URL. The default is ${database}."`
+
+	Serve      serve `cmd:"" default:"withargs" help:"Run the lobby. This is the default, and 'serve --help' lists its flags."`
+	Credential struct {
+		Add    addCredential    `cmd:"" help:"Make a credential, and print its secret this once."`
+		List   listCredentials  `cmd:"" help:"List the credentials."`
+		Revoke revokeCredential `cmd:"" help:"Refuse a credential from now on."`
+	} `cmd:"" help:"Manage who may act as a server, or as the studio's login service."`
+	RotateKey rotateKey `cmd:"" help:"Change the key that signs tickets, while everything runs."`
+}
+
+// A world is what every command gets.
+type world struct {
+	ctx            context.Context
+	database       string
+	stdout, stderr io.Writer
+}
+
+func (w *world) withStore(work func(*store.Store) error) error {
+	s, err := store.Open(w.ctx, w.database, nil)
+	if err != nil {
+		return fmt.Errorf("--database: %w", err)
+	}
+	defer s.Close()
+	return work(s)
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	signal.Ignore(syscall.SIGPIPE)
+	if err := run(ctx, os.Args[1:], os.Stdout, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "salient-lobby:", wire.Printable(oneLine.Replace(err.Error())))
+		os.Exit(1)
+	}
+}
+
+var oneLine = strings.NewReplacer("\n\t", " ", "\n", " ")
+
+func newParser(c *commands, options ...kong.Option) *kong.Kong {
+	return kong.Must(c, append(options, kong.Name("salient-lobby"), kong.DefaultEnvars("SALIENT_LOBBY"), kong.Vars{"database": defaultDatabase},
+		kong.Description("Puts players into Salient servers, and remembers their matches."))...)
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	var c commands
+	parsed, err := newParser(&c, kong.Writers(stdout, stderr)).Parse(args)
+	if err != nil {
+		return err
+	}
+	return parsed.Run(&world{ctx, c.Database, stdout, stderr})
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"strings"
+
+	"github.com/salient-net/salient/server/internal/lobby/api"
+	"github.com/salient-net/salient/server/internal/lobby/service"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+	"github.com/salient-net/salient/server/internal/logs"
+)
+
+// minSecretBytes is long enough to be random, and too long to be a password. Only then is a fast hash safe.
+const minSecretBytes = 32
+
+type serve struct {
+	Listen           string   `placeholder:"HOST:PORT" default:"127.0.0.1:7780" help:"Where to serve the API. The default is ${default}."`
+	Metrics          string   `placeholder:"HOST:PORT" help:"Where to serve /metrics, for Prometheus."`
+	TLSCert          string   `name:"tls-cert" placeholder:"FILE" and:"tls" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey           string   `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's private key."`
+	ServerCredential string   `placeholder:"SECRET" help:"Accept this as a server's credential too. Use the variable: others can see flags."`
+	StudioCredential string   `placeholder:"SECRET" help:"The same for the studio's login service."`
+	NoGuests         bool     `help:"Let in only players whom the studio vouches for."`
+	TrustedProxies   []string `placeholder:"CIDR" help:"Believe X-Forwarded-For from these addresses."`
+	AddressRate      float64  `default:"200" help:"Requests a second from one address, apart from those signed in."`
+	GuestRate        float64  `default:"5" help:"New guests a second from one address."`
+	MaxConnections   int      `default:"20000" help:"Connections served at once."`
+	LogFormat        string   `default:"text" enum:"text,json" help:"text or json."`
+}
+
+func (c *serve) config() (service.Config, error) {
+	config := service.Config{
+		Config: api.Config{NoGuests: c.NoGuests, AddressRate: c.AddressRate, GuestRate: c.GuestRate},
+		Listen: c.Listen, Metrics: c.Metrics, TLSCert: c.TLSCert, TLSKey: c.TLSKey, MaxConnections: c.MaxConnections,
+	}
+	for flag, value := range map[string]float64{"address-rate": c.AddressRate, "guest-rate": c.GuestRate, "max-connections": float64(c.MaxConnections)} {
+		if !(value > 0 && value <= 1e6) {
+			return config, fmt.Errorf("--%s is %v, and must be over 0 and at most a million", flag, value)
+		}
+	}
+	for _, text := range c.TrustedProxies {
+		text = strings.TrimSpace(text)
+		network, err := netip.ParsePrefix(text)
+		if address, addressErr := netip.ParseAddr(text); addressErr == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return config, fmt.Errorf("--trusted-proxies has %q, which is not an address or a network such as 10.0.0.0/8", text)
+		}
+		config.TrustedProxies = append(config.TrustedProxies, network)
+	}
+	if c.Listen == "" { // it would mean any port, on every address
+		return config, errors.New("--listen is empty, and must be HOST:PORT")
+	}
+	return config, nil
+}
+
+// secrets returns those that were given, without the line break that a file's tends to have.
+func (c *serve) secrets() (map[store.Role]string, error) {
+	secrets := map[store.Role]string{}
+	for role, given := range map[store.Role]string{store.ServerRole: c.ServerCredential, store.StudioRole: c.StudioCredential} {
+		if given == "" {
+			continue
+		}
+		secret := strings.TrimSpace(given)
+		if len(secret) < minSecretBytes || len(secret) > 256 || strings.ContainsFunc(secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
+			return nil, fmt.Errorf("--%s-credential must be %d to 256 random characters of visible ASCII, as from: openssl rand -hex 32", role, minSecretBytes)
+		}
+		secrets[role] = secret
+	}
+	if len(secrets) == 2 && secrets[store.ServerRole] == secrets[store.StudioRole] {
+		return nil, errors.New("--server-credential and --studio-credential must differ")
+	}
+	return secrets, nil
+}
+
+func (c *serve) Run(w *world) error {
+	config, err := c.config()
+	if err != nil {
+		return err
+	}
+	secrets, err := c.secrets()
+	if err != nil {
+		return err
+	}
+	log, output := logs.Open(w.stderr, c.LogFormat == "json", slog.LevelInfo)
+	defer output.Close()
+	config.Log = log
+	return w.withStore(func(s *store.Store) error {
+		for role, secret := range secrets {
+			if err := s.AdoptCredential(w.ctx, role, secret); err != nil {
+				return err
+			}
+			if _, err := s.CredentialOf(w.ctx, role, secret); err != nil {
+				log.Warn("this credential is revoked, or is known in another role, and stays refused", "flag", "--"+role+"-credential")
+			}
+		}
+		lobby, err := service.Start(s, config)
+		if err != nil {
+			return err
+		}
+		defer lobby.Stop()
+		log.Info("listening", "url", lobby.URL, "metrics", lobby.MetricsURL)
+		if list, err := s.Credentials(w.ctx); err == nil && len(list) == 0 {
+			log.Info("no server can register until it has a credential, from: salient-lobby credential add server NAME")
+		}
+		select {
+		case <-w.ctx.Done():
+			log.Info("stopping")
+			return nil
+		case err := <-lobby.Failed():
+			return err
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package api
+
+import (
+	"crypto/sha256"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
+
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+// An access is who may call a route. The names are those of the OpenAPI file's security schemes.
+type access string
+
+const (
+	anyone   access = ""
+	players  access = "session"
+	servers         = access(store.ServerRole)
+	services        = access(store.StudioRole)
+)
+
+const (
+	// Requests a second, on each lobby. A whole fleet may share one credential.
+	sessionRate, credentialRate = 10, 5000
+	// A burst is this many seconds' worth. That of guests lets a hall of players arrive together.
+	burstS, guestBurstS = 10, 200
+	// maxTracked bounds each table of limits, at some 40 MB. Whoever was seen longest ago is forgotten.
+	maxTracked = 1 << 17
+)
+
+type limits struct {
+	addresses, guests *lru.Cache[netip.Prefix, *rate.Limiter]
+	// tokens has those that were good when last seen, by their hash.
+	tokens *lru.Cache[[sha256.Size]byte, *rate.Limiter]
+}
+
+func newLimits() (l limits) {
+	l.addresses, _ = lru.New[netip.Prefix, *rate.Limiter](maxTracked) // only a size of 0 fails
+	l.guests, _ = lru.New[netip.Prefix, *rate.Limiter](maxTracked)
+	l.tokens, _ = lru.New[[sha256.Size]byte, *rate.Limiter](maxTracked)
+	return l
+}
+
+func newLimiter(perSecond float64, seconds int) *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(perSecond), max(int(perSecond*float64(seconds)), 1))
+}
+
+func (c *call) spend(limiter *rate.Limiter, what string) error {
+	if limiter.AllowN(time.UnixMilli(c.store.NowMs()), 1) {
+		return nil
+	}
+	return refuse("too_often", "", "too many %s: the limit is %v a second", what, limiter.Limit())
+}
+
+// spendOfAddress treats an IPv6 /64 as one address, since one machine often has it all.
+func (c *call) spendOfAddress(table *lru.Cache[netip.Prefix, *rate.Limiter], perSecond float64, seconds int, what string) error {
+	network, _ := c.from.Prefix(min(c.from.BitLen(), 64))
+	limiter, known := table.Get(network)
+	if !known {
+		limiter = newLimiter(perSecond, seconds)
+		if first, raced, _ := table.PeekOrAdd(network, limiter); raced {
+			limiter = first
+		}
+	}
+	return c.spend(limiter, what+" from your address")
+}
+
+// admit charges a request to its token if that is known, and else to its address. So wrong tokens
+// cannot flood the database, and nobody is starved by a neighbour behind the same address.
+func (c *call) admit(who access) (err error) {
+	if scheme, token, _ := strings.Cut(c.r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		c.bearer = token
+	}
+	key := sha256.Sum256([]byte(c.bearer))
+	limiter, known := c.limits.tokens.Get(key)
+	if known {
+		err = c.spend(limiter, "requests with this token")
+	} else {
+		err = c.spendOfAddress(c.limits.addresses, c.config.AddressRate, burstS, "requests")
+	}
+	var perSecond float64
+	switch {
+	case err != nil || who == anyone:
+		return err
+	case c.bearer == "":
+		return refuse("unauthorized", "Authorization", `this route needs the header "Authorization: Bearer TOKEN", with a %s token`, who)
+	case who == players:
+		perSecond = sessionRate
+		c.caller, err = c.store.PlayerOf(c.ctx, c.bearer)
+	default:
+		perSecond = credentialRate
+		c.caller, err = c.store.CredentialOf(c.ctx, store.Role(who), c.bearer)
+	}
+	if err == nil && !known {
+		c.limits.tokens.Add(key, newLimiter(perSecond, burstS))
+	} else if err != nil && known {
+		c.limits.tokens.Remove(key)
+	}
+	return err
+}
+
+// source is the nearest address that is not a trusted proxy. Those beyond it are its own word.
+func source(r *http.Request, proxies []netip.Prefix) netip.Addr {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	from := peer.Addr().Unmap().WithZone("")
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		hop = strings.TrimSpace(hop)
+		next, _ := netip.ParseAddr(hop)
+		if withPort, err := netip.ParseAddrPort(hop); err == nil {
+			next = withPort.Addr()
+		}
+		if !next.IsValid() || !slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(from) }) {
+			break
+		}
+		from = next.Unmap().WithZone("")
+	}
+	return from
+}

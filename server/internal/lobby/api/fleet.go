@@ -1,0 +1,104 @@
+package api
+
+import (
+	"fmt"
+	"math"
+	"net"
+	"strconv"
+	"strings"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport/secure"
+	"github.com/salient-net/salient/server/internal/fleet"
+)
+
+const (
+	// maxTitleBytes is for the names of servers and maps.
+	maxTitleBytes = 256
+	maxHostBytes  = 253
+	// maxCount keeps every sum far from overflowing.
+	maxCount = math.MaxInt32
+)
+
+func heartbeat(c *call) (any, error) {
+	var b fleet.Heartbeat
+	in := c.fleetBody(&b)
+	in.id("instance", b.Instance)
+	in.between("sequence", b.Sequence, 1, 1<<53)
+	in.require(b.State == fleet.Standby || b.State == fleet.Open || b.State == fleet.Draining, "state", "must be standby, open or draining")
+	in.text("name", b.Name, maxTitleBytes)
+	b.Address = c.reachable(in, b.Address)
+	_, err := secure.ParsePublicKey(b.Key)
+	in.accept("key", err)
+	in.kind(lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version})
+	in.text("map", b.Map, maxTitleBytes)
+	in.between("capacity", int64(b.Capacity), 1, sim.MaxPlayers)
+	for i, count := range b.Teams {
+		in.between(fmt.Sprintf("teams[%d]", i), int64(count), 0, math.MaxUint16)
+	}
+	in.between("joining", int64(b.Joining), 0, math.MaxUint16)
+	in.require(len(b.Redeemed) <= fleet.MaxRedeemed, "redeemed", "has %d ids; the limit is %d", len(b.Redeemed), fleet.MaxRedeemed)
+	for i, id := range b.Redeemed {
+		in.id(fmt.Sprintf("redeemed[%d]", i), id)
+	}
+	if in.between("clock_ms", b.ClockMs, 0, 1<<53); in.err != nil {
+		return nil, in.err
+	}
+	return c.store.Heartbeat(c.ctx, fleet.ServerID(c.bearer, b.Instance), b)
+}
+
+// reachable fills in the host of a server that listens on all of its addresses.
+func (c *call) reachable(in *input, address string) string {
+	host, portText, err := net.SplitHostPort(address)
+	port, _ := strconv.Atoi(portText)
+	in.require(err == nil && port >= 1 && port <= math.MaxUint16, "address", "must be HOST:PORT, with a port from 1 to 65535")
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = c.from.String()
+	}
+	in.require(len(host) <= maxHostBytes && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-_") == "",
+		"address", "needs a host name or an IPv4 address, not %.64q", host)
+	return net.JoinHostPort(host, strconv.Itoa(port))
+}
+
+func farewell(c *call) (any, error) {
+	var f fleet.Farewell
+	in := c.fleetBody(&f)
+	if in.id("instance", f.Instance); in.err != nil {
+		return nil, in.err
+	}
+	return nothing, c.store.Farewell(c.ctx, fleet.ServerID(c.bearer, f.Instance))
+}
+
+func report(c *call) (any, error) {
+	var m lobby.Match
+	in := c.fleetBody(&m)
+	in.id("id", m.ID)
+	in.text("server_name", m.ServerName, maxTitleBytes)
+	in.text("region", m.Region, maxLabelBytes)
+	in.text("mode", m.Mode, maxLabelBytes)
+	in.text("map", m.Map, maxTitleBytes)
+	in.require(m.EndedAt.Unix() >= 0 && m.EndedAt.Year() < 9999, "ended_at", "is missing, or not from the years 1970 to 9998")
+	in.between("duration_s", int64(m.DurationS), 0, maxCount)
+	in.between("winner", int64(m.Winner), 0, int64(sim.TeamB))
+	for i, score := range m.Scores {
+		in.between(fmt.Sprintf("scores[%d]", i), int64(score), -maxCount, maxCount)
+	}
+	in.require(len(m.Lines) <= fleet.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), fleet.MaxLines)
+	for i, l := range m.Lines {
+		if !isID(l.PlayerID) { // no account has it, which is no reason to lose the match
+			m.Lines[i].PlayerID = ""
+		}
+		line := fmt.Sprintf("lines[%d].", i)
+		in.text(line+"name", l.Name, 2*maxLabelBytes)
+		in.between(line+"team", int64(l.Team), 0, int64(sim.TeamB))
+		in.between(line+"kills", l.Kills, 0, maxCount)
+		in.between(line+"deaths", l.Deaths, 0, maxCount)
+		in.between(line+"score", l.Score, -maxCount, maxCount)
+		in.between(line+"played_s", l.PlayedS, 0, maxCount)
+	}
+	if in.err != nil {
+		return nil, in.err
+	}
+	return c.store.Report(c.ctx, c.caller, m)
+}

@@ -1,0 +1,174 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+const (
+	maxPlayerBodyBytes = 4 << 10
+	maxFleetBodyBytes  = 1 << 20
+	defaultPage        = 50
+	maxPage            = 200
+	maxLabelBytes      = wire.MaxNameBytes
+)
+
+// An input keeps the first thing that is wrong with a request.
+type input struct{ err error }
+
+func (in *input) require(ok bool, field, format string, a ...any) {
+	if !ok && in.err == nil {
+		in.err = refuse("invalid", field, "%s %s", field, fmt.Sprintf(format, a...))
+	}
+}
+
+func (in *input) accept(field string, err error) {
+	in.require(err == nil, field, "is refused: %v", err)
+}
+
+func (in *input) text(field, text string, maxBytes int) {
+	in.require(len(text) <= maxBytes, field, "is %d bytes long; the limit is %d", len(text), maxBytes)
+	in.require(wire.Printable(text) == text, field, "has a character that cannot be shown")
+}
+
+func (in *input) between(field string, value, least, most int64) {
+	in.require(least <= value && value <= most, field, "is %d, and must be from %d to %d", value, least, most)
+}
+
+func isID(text string) bool { return len(text) == 32 && strings.Trim(text, "0123456789abcdef") == "" }
+
+func (in *input) id(field, text string) string {
+	in.require(isID(text), field, "must be 32 hex digits, in lower case")
+	return text
+}
+
+func (in *input) kind(k lobby.Search) {
+	in.text("region", k.Region, maxLabelBytes)
+	in.text("mode", k.Mode, maxLabelBytes)
+	in.between("version.protocol", int64(k.Version.Protocol), 1, math.MaxUint16)
+	in.between("version.simulation", int64(k.Version.Simulation), 1, math.MaxUint32)
+	in.text("version.game", k.Version.Game, maxLabelBytes)
+}
+
+// body reads what a player or a studio sends, where an unknown field is most likely a slip.
+func (c *call) body(into any) *input { return c.decode(into, maxPlayerBodyBytes, true) }
+
+// fleetBody skips unknown fields, so that servers can be updated before their lobby and lose no result.
+func (c *call) fleetBody(into any) *input { return c.decode(into, maxFleetBodyBytes, false) }
+
+func (c *call) decode(into any, maxBytes int64, strict bool) *input {
+	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, maxBytes))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return &input{refuse("too_large", "body", "the body is over the limit of %d bytes", maxBytes)}
+	} else if err != nil { // not "invalid", on which a server would give up on its result
+		return &input{refuse("cut_off", "body", "the body was cut off, or took too long")}
+	}
+	in, decoder := &input{}, json.NewDecoder(bytes.NewReader(body))
+	in.require(utf8.Valid(body), "body", "is not UTF-8")
+	in.require(bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")), "body", "must be a JSON object")
+	if strict {
+		decoder.DisallowUnknownFields()
+	}
+	if err := decoder.Decode(into); err != nil {
+		in.misread(err)
+	}
+	in.require(len(bytes.TrimSpace(body[decoder.InputOffset():])) == 0, "body", "goes on after its JSON object")
+	return in
+}
+
+func (in *input) misread(err error) {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		wanted, known := map[reflect.Kind]string{
+			reflect.String: "a string", reflect.Bool: "true or false", reflect.Struct: "an object", reflect.Slice: "an array", reflect.Array: "an array",
+		}[wrong.Type.Kind()]
+		if !known {
+			wanted = "a whole number within its limits, with no decimal point"
+		}
+		in.require(false, strings.ReplaceAll(wrong.Field, "Tally.", ""), "must be %s", wanted)
+	}
+	if quoted, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		name, _ := strconv.Unquote(quoted)
+		in.require(false, shown(name), "is not a field of this request")
+	}
+	_, badTime := errors.AsType[*time.ParseError](err)
+	in.require(!badTime && !strings.HasPrefix(err.Error(), "Time."), "ended_at", "must be a time such as 2030-01-31T18:00:00Z")
+	in.require(false, "body", "is not JSON: %v", err)
+}
+
+func shown(name string) string { return wire.Printable(fmt.Sprintf("%.64s", name)) }
+
+// A query is the parameters of a URL. Reading one takes it, and done objects to any that is left.
+type query struct {
+	input
+	values url.Values
+}
+
+func (c *call) query() *query {
+	values, err := url.ParseQuery(c.r.URL.RawQuery)
+	q := &query{values: values}
+	q.accept("query", err)
+	return q
+}
+
+func (q *query) get(name string) string {
+	text := q.values.Get(name)
+	q.require(len(q.values[name]) <= 1, name, "is given more than once")
+	q.values.Del(name)
+	return text
+}
+
+func (q *query) number(name string, least, most, otherwise int64) int {
+	text := q.get(name)
+	if text == "" {
+		return int(otherwise)
+	}
+	value, err := strconv.ParseInt(text, 10, 64)
+	q.require(err == nil, name, "must be a whole number")
+	q.between(name, value, least, most)
+	return int(value)
+}
+
+// flag returns a test that everything passes if the parameter is missing.
+func (q *query) flag(name string) func(bool) bool {
+	text := q.get(name)
+	q.require(text == "" || text == "true" || text == "false", name, "must be true or false")
+	return func(value bool) bool { return text == "" || value == (text == "true") }
+}
+
+func (q *query) limit() int { return q.number("limit", 1, maxPage, defaultPage) }
+
+const badCursor = `must be the "next" of an earlier page`
+
+func (q *query) cursor() store.Cursor {
+	text := q.get("cursor")
+	if text == "" {
+		return store.Start
+	}
+	cursor, ok := store.ParseCursor(text)
+	q.require(ok, "cursor", badCursor)
+	return cursor
+}
+
+func (q *query) done() error {
+	for _, name := range slices.Sorted(maps.Keys(q.values)) {
+		q.require(false, shown(name), "is not a parameter of this route")
+	}
+	return q.err
+}

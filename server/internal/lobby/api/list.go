@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+// listLifeMs is how old the list may be. Anyone may ask for it, so asking must not reach the database.
+const listLifeMs = 500
+
+type serverList struct {
+	sync.Mutex
+	servers []lobby.Server
+	err     error
+	readMs  int64
+}
+
+func (l *serverList) get(ctx context.Context, from *store.Store) ([]lobby.Server, error) {
+	l.Lock()
+	defer l.Unlock()
+	if age := from.NowMs() - l.readMs; age >= listLifeMs || age <= -listLifeMs {
+		l.servers, l.err = from.Servers(ctx)
+		l.readMs = from.NowMs()
+	}
+	return l.servers, l.err
+}
+
+func listServers(c *call) (any, error) {
+	q := c.query()
+	// An empty game version is a version, where an empty region, mode or map is no filter.
+	anyGame := !q.values.Has("game")
+	region, mode, level, game := q.get("region"), q.get("mode"), q.get("map"), q.get("game")
+	protocol, simulation := q.number("protocol", 1, math.MaxUint16, 0), q.number("simulation", 1, math.MaxUint32, 0)
+	locked, hasRoom, after, limit := q.flag("locked"), q.flag("has_room"), q.get("cursor"), q.limit()
+	q.require(after == "" || isID(after), "cursor", badCursor)
+	if err := q.done(); err != nil {
+		return nil, err
+	}
+	all, err := c.list.get(c.ctx, c.store)
+	page := lobby.Page[lobby.Server]{Items: []lobby.Server{}}
+	for _, s := range all {
+		if s.ID <= after || !passes(region, s.Region) || !passes(mode, s.Mode) || !passes(level, s.Map) ||
+			!passes(protocol, s.Version.Protocol) || !passes(simulation, s.Version.Simulation) || !anyGame && game != s.Version.Game ||
+			!locked(s.Locked) || !hasRoom(s.Players+s.Reserved < s.Capacity/2*2) {
+			continue
+		}
+		if len(page.Items) == limit {
+			page.Next = page.Items[limit-1].ID
+			break
+		}
+		page.Items = append(page.Items, s)
+	}
+	return page, err
+}
+
+func passes[T comparable](filter, value T) bool {
+	var none T
+	return filter == none || filter == value
+}

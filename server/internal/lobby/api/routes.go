@@ -1,0 +1,171 @@
+package api
+
+import (
+	"cmp"
+	_ "embed" // the OpenAPI file
+	"strings"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+const maxSubjectBytes = 256
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+type route struct {
+	method, path string
+	access       access
+	serve        func(*call) (any, error)
+}
+
+// nothing is the answer of a route that has only done something.
+var nothing = struct{}{}
+
+var routes = []route{
+	{"GET", "/healthz", anyone, func(c *call) (any, error) { return map[string]string{"status": "ok"}, c.store.Ping(c.ctx) }},
+	{"GET", "/v1/openapi.yaml", anyone, func(*call) (any, error) { return document(openAPI), nil }},
+
+	{"POST", "/v1/guests", anyone, newGuest},
+	{"POST", "/v1/session", anyone, signIn},
+	{"DELETE", "/v1/session", players, func(c *call) (any, error) { return nothing, c.store.SignOut(c.ctx, c.bearer) }},
+	{"POST", "/v1/studio/sessions", services, vouch},
+	{"GET", "/v1/profile", players, func(c *call) (any, error) { return c.store.Profile(c.ctx, c.caller) }},
+	{"PATCH", "/v1/profile", players, changeProfile},
+
+	{"GET", "/v1/party", players, func(c *call) (any, error) { return c.store.Party(c.ctx, c.caller) }},
+	{"POST", "/v1/party", players, func(c *call) (any, error) { return c.store.NewParty(c.ctx, c.caller) }},
+	{"POST", "/v1/party/members", players, joinParty},
+	{"DELETE", "/v1/party/members/{id}", players, withID(func(c *call, id string) (any, error) {
+		return nothing, c.store.RemoveFromParty(c.ctx, c.caller, id)
+	})},
+
+	{"GET", "/v1/servers", anyone, listServers},
+	{"POST", "/v1/servers/{id}/join", players, withID(func(c *call, id string) (any, error) { return c.store.Join(c.ctx, c.caller, id) })},
+	{"POST", "/v1/queue", players, queue},
+	{"GET", "/v1/queue", players, func(c *call) (any, error) { return c.store.Status(c.ctx, c.caller) }},
+	{"DELETE", "/v1/queue", players, func(c *call) (any, error) { return nothing, c.store.Cancel(c.ctx, c.caller) }},
+
+	{"GET", "/v1/players/{id}", anyone, withID(func(c *call, id string) (any, error) { return c.store.Stats(c.ctx, id) })},
+	{"GET", "/v1/players/{id}/matches", anyone, withID(listMatches)},
+	{"GET", "/v1/matches/{id}", anyone, withID(func(c *call, id string) (any, error) { return c.store.Match(c.ctx, id) })},
+	{"GET", "/v1/leaderboard", anyone, leaderboard},
+	{"GET", "/v1/totals", anyone, func(c *call) (any, error) { return c.store.Totals(c.ctx) }},
+
+	{"POST", "/v1/fleet/heartbeat", servers, heartbeat},
+	{"POST", "/v1/fleet/farewell", servers, farewell},
+	{"POST", "/v1/fleet/results", servers, report},
+}
+
+func withID(serve func(*call, string) (any, error)) func(*call) (any, error) {
+	return func(c *call) (any, error) {
+		var in input
+		id := in.id("id", c.r.PathValue("id"))
+		if in.err != nil {
+			return nil, in.err
+		}
+		return serve(c, id)
+	}
+}
+
+var errNoGuests = refuse("forbidden", "", "this lobby takes no guests: sign in through the game's own login")
+
+func newGuest(c *call) (any, error) {
+	if c.config.NoGuests {
+		return nil, errNoGuests
+	}
+	var guest lobby.NewGuest
+	in := c.body(&guest)
+	if in.accept("name", wire.CheckName(guest.Name)); in.err != nil {
+		return nil, in.err
+	}
+	if err := c.spendOfAddress(c.limits.guests, c.config.GuestRate, guestBurstS, "new guests"); err != nil {
+		return nil, err
+	}
+	return c.store.NewGuest(c.ctx, guest.Name)
+}
+
+func signIn(c *call) (any, error) {
+	if c.config.NoGuests {
+		return nil, errNoGuests
+	}
+	var guest lobby.Guest
+	in := c.body(&guest)
+	in.id("id", guest.ID)
+	if in.require(guest.Secret != "", "secret", "is missing"); in.err != nil {
+		return nil, in.err
+	}
+	return c.store.SignIn(c.ctx, guest)
+}
+
+func vouch(c *call) (any, error) {
+	var player struct {
+		Subject string `json:"subject"`
+		Name    string `json:"name"`
+	}
+	in := c.body(&player)
+	in.require(player.Subject != "", "subject", "is missing")
+	in.text("subject", player.Subject, maxSubjectBytes)
+	if in.accept("name", wire.CheckName(player.Name)); in.err != nil {
+		return nil, in.err
+	}
+	return c.store.Vouch(c.ctx, player.Subject, player.Name)
+}
+
+func changeProfile(c *call) (any, error) {
+	var change lobby.ProfileChange
+	in := c.body(&change)
+	if change.Name != nil {
+		in.accept("name", wire.CheckName(*change.Name))
+	}
+	if change.Loadout != nil && *change.Loadout != "" {
+		in.accept("loadout", wire.CheckLabel("the loadout", *change.Loadout))
+	}
+	if change.Cosmetics != nil {
+		in.accept("cosmetics", wire.CheckCosmetics(*change.Cosmetics))
+	}
+	if in.err != nil {
+		return nil, in.err
+	}
+	return c.store.ChangeProfile(c.ctx, c.caller, change)
+}
+
+func joinParty(c *call) (any, error) {
+	var invitation lobby.Invitation
+	in := c.body(&invitation)
+	code := strings.ToUpper(strings.TrimSpace(invitation.Code)) // people type it
+	in.require(len(code) == store.CodeLength, "code", "must be %d letters and digits", store.CodeLength)
+	if in.text("code", code, store.CodeLength); in.err != nil {
+		return nil, in.err
+	}
+	return c.store.JoinParty(c.ctx, c.caller, code)
+}
+
+func queue(c *call) (any, error) {
+	var search lobby.Search
+	in := c.body(&search)
+	if in.kind(search); in.err != nil {
+		return nil, in.err
+	}
+	return c.store.Queue(c.ctx, c.caller, search)
+}
+
+func listMatches(c *call, player string) (any, error) {
+	q := c.query()
+	after, limit := q.cursor(), q.limit()
+	if err := q.done(); err != nil {
+		return nil, err
+	}
+	return c.store.Matches(c.ctx, player, after, limit)
+}
+
+func leaderboard(c *call) (any, error) {
+	q := c.query()
+	by, after, limit := cmp.Or(q.get("by"), store.Rankings[0]), q.cursor(), q.limit()
+	if err := q.done(); err != nil {
+		return nil, err
+	}
+	return c.store.Leaderboard(c.ctx, by, after, limit)
+}

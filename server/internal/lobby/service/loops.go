@@ -1,0 +1,144 @@
+package service
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+const (
+	roundInterval = 200 * time.Millisecond
+	tendInterval  = 5 * time.Second
+	stepTimeout   = 20 * time.Second
+	retryWait     = time.Second
+	// maxAsks may wait for the allocator, and allocators calls to it run at once.
+	maxAsks, allocators = 1024, 8
+)
+
+// loops is the work that no request starts. Every lobby does it, and the database makes them take turns.
+type loops struct {
+	store     *store.Store
+	allocator fleet.Allocator
+	asks      chan lobby.Search
+	log       *slog.Logger
+
+	waits, rounds prometheus.Histogram
+	allocations   *prometheus.CounterVec
+	census        [4]prometheus.Gauge
+}
+
+func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *loops {
+	with := promauto.With(prometheus.WrapRegistererWithPrefix("salient_lobby_", registry))
+	gauge := func(name, help string) prometheus.Gauge {
+		return with.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
+	}
+	return &loops{
+		store: s, allocator: config.Allocator, asks: make(chan lobby.Search, maxAsks), log: config.Log,
+		waits: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "wait_seconds", Help: "How long each player whom this lobby placed had queued.", Buckets: prometheus.ExponentialBuckets(0.25, 2, 12),
+		}),
+		rounds: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "round_seconds", Help: "Time of a round of matchmaking.", Buckets: prometheus.ExponentialBuckets(0.001, 3, 9),
+		}),
+		allocations: with.NewCounterVec(prometheus.CounterOpts{Name: "allocations_total", Help: "Servers asked for."}, []string{"outcome"}),
+		census: [4]prometheus.Gauge{
+			gauge("servers", "Servers on the list."), gauge("players", "Players on servers."),
+			gauge("queued_parties", "Parties and lone players in the queue."), gauge("reserved_seats", "Tickets not yet accounted for."),
+		},
+	}
+}
+
+// repeat runs a step, which says how long to rest after it. It logs an outage once, and its end.
+func (l *loops) repeat(ctx context.Context, name string, step func(context.Context) (time.Duration, error)) {
+	for failing := false; ; {
+		stepCtx, cancel := context.WithTimeout(ctx, stepTimeout)
+		rest, err := step(stepCtx)
+		cancel()
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil && !failing:
+			l.log.Error(name+" fails, and will be tried again", "error", err)
+		case err == nil && failing:
+			l.log.Info(name + " works again")
+		}
+		if failing = err != nil; failing {
+			rest = retryWait
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(rest):
+		}
+	}
+}
+
+func (l *loops) round(ctx context.Context) (time.Duration, error) {
+	began := time.Now()
+	outcome, err := l.store.Place(ctx, l.allocator != nil)
+	took := time.Since(began)
+	l.rounds.Observe(took.Seconds())
+	for _, waited := range outcome.Waits {
+		l.waits.Observe(waited.Seconds())
+	}
+	for _, kind := range outcome.Asks {
+		select {
+		case l.asks <- kind:
+		default: // a later round asks again
+		}
+	}
+	if len(outcome.Waits) >= store.MaxBatch {
+		return 0, err
+	}
+	// A long queue with nowhere to go must leave the database to the heartbeats that will make room.
+	return min(max(roundInterval, 4*took), 2*time.Second), err
+}
+
+func (l *loops) tend(ctx context.Context) (time.Duration, error) {
+	if err := l.store.Tend(ctx); err != nil {
+		return 0, err
+	}
+	c, err := l.store.Census(ctx)
+	for i, count := range []int{c.Servers, c.Playing, c.Waiting, c.Reserved} {
+		l.census[i].Set(float64(count))
+	}
+	return tendInterval, err
+}
+
+func (l *loops) allocate(ctx context.Context) {
+	var workers sync.WaitGroup
+	for range allocators {
+		workers.Go(func() {
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case kind := <-l.asks:
+					l.ask(ctx, kind)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (l *loops) ask(ctx context.Context, kind lobby.Search) {
+	ctx, cancel := context.WithTimeout(ctx, store.AllocationWait)
+	defer cancel()
+	log := l.log.With("region", kind.Region, "mode", kind.Mode, "game_version", kind.Version.Game)
+	if err := l.allocator.Allocate(ctx, kind); err != nil {
+		l.allocations.WithLabelValues("failed").Inc()
+		log.Warn("no server was allocated", "error", err)
+		return
+	}
+	l.allocations.WithLabelValues("done").Inc()
+	log.Info("allocated a server")
+}

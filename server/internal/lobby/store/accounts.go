@@ -1,0 +1,122 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet"
+)
+
+const (
+	// SessionLife is counted from signing in.
+	SessionLife = 24 * time.Hour
+	// MaxSessions is for each player. One more ends the oldest.
+	MaxSessions = 8
+)
+
+// newSecret has 130 random bits, after a prefix by which a scanner can spot one that leaked.
+func newSecret(kind string) string { return "salient_" + kind + "_" + rand.Text() }
+
+// hash need not be slow, since no secret is chosen by a person.
+func hash(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+const profileColumns = `id, name, loadout, cosmetics`
+
+func profileFields(p *lobby.Profile) args { return args{&p.ID, &p.Name, &p.Loadout, &p.Cosmetics} }
+
+// signIn opens a session for the profile that a query returns.
+func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Session, error) {
+	session := lobby.Session{Token: newSecret("session"), ExpiresInS: int(SessionLife.Seconds())}
+	err := s.write(ctx, unlocked, func(t *tx) error {
+		if !t.row(query, a, profileFields(&session.Profile)...) {
+			return refuse("unauthorized", "secret", "no guest has that id and secret")
+		}
+		t.exec(`DELETE FROM sessions WHERE token_hash = (SELECT token_hash FROM sessions WHERE player_id = $1
+			ORDER BY expires_ms DESC LIMIT 1 OFFSET $2)`, session.Profile.ID, MaxSessions-1)
+		t.exec(`INSERT INTO sessions VALUES ($1, $2, $3)`, hash(session.Token), session.Profile.ID, s.NowMs()+SessionLife.Milliseconds())
+		return nil
+	})
+	return session, err
+}
+
+// NewGuest makes an account and a session.
+func (s *Store) NewGuest(ctx context.Context, name string) (lobby.Session, error) {
+	secret := newSecret("guest")
+	session, err := s.signIn(ctx, `INSERT INTO players (id, name, secret_hash, created_ms) VALUES ($1, $2, $3, $4)
+		RETURNING `+profileColumns, fleet.NewID(), name, hash(secret), s.NowMs())
+	session.Secret = secret
+	return session, err
+}
+
+// SignIn opens a session for a guest.
+func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, error) {
+	return s.signIn(ctx, `SELECT `+profileColumns+` FROM players WHERE id = $1 AND secret_hash = $2`, guest.ID, hash(guest.Secret))
+}
+
+// Vouch opens a session for whom a studio knows as subject, and gives them that name.
+func (s *Store) Vouch(ctx context.Context, subject, name string) (lobby.Session, error) {
+	return s.signIn(ctx, `INSERT INTO players (id, name, subject, created_ms) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, fleet.NewID(), name, subject, s.NowMs())
+}
+
+// PlayerOf returns the id of a session's player.
+func (s *Store) PlayerOf(ctx context.Context, token string) (id string, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		if !t.row(`SELECT player_id FROM sessions WHERE token_hash = $1 AND expires_ms > $2`, args{hash(token), s.NowMs()}, &id) {
+			return refuse("unauthorized", "Authorization", "the session in Authorization is unknown or has ended: sign in again")
+		}
+		return nil
+	})
+	return id, err
+}
+
+// SignOut ends a session.
+func (s *Store) SignOut(ctx context.Context, token string) error {
+	return s.write(ctx, exclusive, func(t *tx) error {
+		leaveIfGone(t, t.texts(`DELETE FROM sessions WHERE token_hash = $1 RETURNING player_id`, hash(token)))
+		return nil
+	})
+}
+
+func expireSessions(t *tx, now int64) {
+	leaveIfGone(t, t.texts(`DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM sessions
+		WHERE expires_ms <= $1 LIMIT 5000`+t.skipLocked+`) RETURNING player_id`, now))
+}
+
+// leaveIfGone takes those of the players who have no session left out of the queue and their parties.
+func leaveIfGone(t *tx, players []string) {
+	for _, player := range t.texts(`SELECT id FROM players p WHERE id `+t.in("$1")+`
+		AND NOT EXISTS (SELECT 1 FROM sessions WHERE player_id = p.id)
+		AND (EXISTS (SELECT 1 FROM members WHERE player_id = p.id) OR EXISTS (SELECT 1 FROM queue WHERE entry = p.id))`, asJSON(players)) {
+		leave(t, player)
+	}
+}
+
+// Profile returns that of a player who has a session.
+func (s *Store) Profile(ctx context.Context, player string) (p lobby.Profile, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		t.row(`SELECT `+profileColumns+` FROM players WHERE id = $1`, args{player}, profileFields(&p)...)
+		return nil
+	})
+	return p, err
+}
+
+// ChangeProfile returns the profile as it is afterwards.
+func (s *Store) ChangeProfile(ctx context.Context, player string, change lobby.ProfileChange) (p lobby.Profile, err error) {
+	err = s.write(ctx, unlocked, func(t *tx) error {
+		if change.Name != nil && t.row(`SELECT 1 FROM players WHERE id = $1 AND subject IS NOT NULL AND name <> $2`, args{player, *change.Name}, new(int)) {
+			return refuse("forbidden", "name", "the name of this account is set by the studio's login service")
+		}
+		t.row(`UPDATE players SET name = COALESCE($2, name), loadout = COALESCE($3, loadout), cosmetics = COALESCE($4, cosmetics)
+			WHERE id = $1 RETURNING `+profileColumns, args{player, change.Name, change.Loadout, change.Cosmetics}, profileFields(&p)...)
+		return nil
+	})
+	return p, err
+}

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+
+	"github.com/salient-net/salient/core/lobby"
+)
+
+const (
+	// MaxParty is the most members.
+	MaxParty = 32
+	// CodeLength gives 50 bits: few enough to read out, and too many to guess.
+	CodeLength = 10
+	// entryOf is the key in the queue of player $1.
+	entryOf = `COALESCE((SELECT code FROM members WHERE player_id = $1), $1)`
+)
+
+// partyOf has no code for a player who is alone.
+func partyOf(t *tx, player string) (party lobby.Party) {
+	var m lobby.Member
+	for range t.each(`SELECT m.code, p.id, p.name FROM members me JOIN members m ON m.code = me.code JOIN players p ON p.id = m.player_id
+		WHERE me.player_id = $1 ORDER BY m.position`, args{player}, &party.Code, &m.ID, &m.Name) {
+		party.Members = append(party.Members, m)
+	}
+	return party
+}
+
+// leave also ends the search of the player or their party, since its size has changed.
+func leave(t *tx, player string) {
+	t.exec(`DELETE FROM queue WHERE entry = `+entryOf, player)
+	t.exec(`DELETE FROM members WHERE player_id = $1`, player)
+}
+
+func enter(t *tx, player, code string) lobby.Party {
+	leave(t, player)
+	withdrawOffers(t, []string{player})
+	t.exec(`DELETE FROM queue WHERE entry = $1`, code)
+	t.exec(`INSERT INTO members VALUES ($1, $2, (SELECT COALESCE(max(position), 0) + 1 FROM members WHERE code = $2))`, player, code)
+	return partyOf(t, player)
+}
+
+// NewParty makes one of the player alone, who leaves any other.
+func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party, err error) {
+	err = s.write(ctx, exclusive, func(t *tx) error {
+		party = enter(t, player, rand.Text()[:CodeLength])
+		return nil
+	})
+	return party, err
+}
+
+// JoinParty changes nothing for one who is a member already.
+func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby.Party, err error) {
+	err = s.write(ctx, exclusive, func(t *tx) error {
+		switch members := t.texts(`SELECT player_id FROM members WHERE code = $1`, code); {
+		case len(members) == 0:
+			return refuse("not_found", "code", "no party has that code")
+		case slices.Contains(members, player):
+			party = partyOf(t, player)
+		case len(members) >= MaxParty:
+			return refuse("full", "code", "the party with that code is full: the limit is %d players", MaxParty)
+		default:
+			party = enter(t, player, code)
+		}
+		return nil
+	})
+	return party, err
+}
+
+// Party returns the player's.
+func (s *Store) Party(ctx context.Context, player string) (party lobby.Party, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		if party = partyOf(t, player); party.Code == "" {
+			return refuse("not_found", "", "you are in no party")
+		}
+		return nil
+	})
+	return party, err
+}
+
+// RemoveFromParty lets anyone remove themselves, and a leader anyone. The longest member leads.
+func (s *Store) RemoveFromParty(ctx context.Context, player, whom string) error {
+	return s.write(ctx, exclusive, func(t *tx) error {
+		switch party := partyOf(t, player); {
+		case !slices.ContainsFunc(party.Members, func(m lobby.Member) bool { return m.ID == whom }):
+			return refuse("not_found", "id", "nobody with that id is in a party with you")
+		case whom == player:
+			leave(t, whom)
+		case party.Members[0].ID != player:
+			return refuse("forbidden", "id", "only the party's leader may remove another id")
+		default:
+			leave(t, whom)
+			// With the old code they could walk back in.
+			t.exec(`UPDATE members SET code = $2 WHERE code = $1`, party.Code, rand.Text()[:CodeLength])
+		}
+		return nil
+	})
+}

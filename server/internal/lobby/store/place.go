@@ -1,0 +1,155 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/seating"
+)
+
+const (
+	// TicketLife covers the slowest poll and connecting. The map is loaded after the ticket is used.
+	TicketLife = time.Minute
+	// AllocationWait is how long a server that was asked for may take, before another is.
+	AllocationWait = 15 * time.Second
+	// MaxBatch players end a round, which bounds how long it holds the lock while there is room.
+	MaxBatch = 1000
+)
+
+// seats are rows for the table, to be written at once.
+type seats []args
+
+func (s *seats) add(server string, team sim.Team, players []string) {
+	var party string
+	if len(players) > 1 {
+		party = fleet.NewID()
+	}
+	for _, player := range players {
+		*s = append(*s, args{server, int(team), fleet.NewID(), player, party})
+	}
+}
+
+func (s seats) reserve(t *tx, now int64) {
+	t.exec(`INSERT INTO seats (server_id, team, ticket_id, player_id, party_id, expires_ms)
+		SELECT value->>0, CAST(value->>1 AS INTEGER), value->>2, value->>3, value->>4, $2 FROM `+t.rows("$1"), asJSON(s), now+TicketLife.Milliseconds())
+}
+
+// An Outcome is what a round did.
+type Outcome struct {
+	// Waits has how long each player who was placed had waited.
+	Waits []time.Duration
+	// Asks are for the allocator. No round repeats them within AllocationWait.
+	Asks []lobby.Search
+}
+
+// Place runs one round of matchmaking. It plans allocations only for a caller who can make them.
+func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, err error) {
+	var needed bool
+	err = s.read(ctx, func(t *tx) error {
+		needed = t.row(`SELECT 1 FROM queue LIMIT 1`, nil, new(int))
+		return nil
+	})
+	if err != nil || !needed {
+		return outcome, err
+	}
+	err = s.write(ctx, exclusive, func(t *tx) error {
+		now := s.NowMs()
+		round := newRound(t, now)
+		if outcome.Waits = seatQueue(t, round, now); canAllocate {
+			outcome.Asks = round.Asks
+		}
+		for _, kind := range outcome.Asks {
+			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7)`, withKind(kind, fleet.NewID(), now)...)
+		}
+		return nil
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	return outcome, nil
+}
+
+func newRound(t *tx, now int64) *seating.Round {
+	// In this order, a server that opens meanwhile is counted twice and not missed.
+	var asked []lobby.Search
+	var kind lobby.Search
+	for range t.each(`SELECT `+kindColumns+` FROM allocations WHERE asked_ms >= $1`, args{now - AllocationWait.Milliseconds()}, kindFields(&kind)...) {
+		asked = append(asked, kind)
+	}
+	var servers []*seating.Server
+	var server seating.Server
+	for range t.each(selectRoom+matchable, args{heardSince(now)}, roomFields(&server)...) {
+		servers = append(servers, new(server))
+	}
+	return seating.NewRound(servers, asked)
+}
+
+func seatQueue(t *tx, round *seating.Round, now int64) (waits []time.Duration) {
+	var given seats
+	var done []string
+	var entry, ids string
+	var sinceMs int64
+	var search lobby.Search
+	// The queue is read in growing pages, so a round with room reads little more than it places.
+	for limit, more := MaxBatch, true; more && len(given) < MaxBatch; limit *= 4 {
+		read := 0
+		for range t.each(`SELECT entry, players, since_ms, `+kindColumns+` FROM queue WHERE (since_ms, entry) > ($1, $2) AND seen_ms >= $3
+			ORDER BY since_ms, entry LIMIT $4`, args{sinceMs, entry, now - QueueSilence.Milliseconds(), limit},
+			append(args{&entry, &ids, &sinceMs}, kindFields(&search)...)...) {
+			players, waited := strings.Split(ids, ","), time.Duration(now-sinceMs)*time.Millisecond
+			if round.TooLarge(search, len(players)) {
+				done = append(done, entry) // they are told why when they queue again
+			} else if server, team := round.Place(search, len(players), waited); server != nil {
+				given.add(server.ID, team, players)
+				done = append(done, entry)
+				for range players {
+					waits = append(waits, waited)
+				}
+			}
+			if read++; len(given) >= MaxBatch {
+				break
+			}
+		}
+		more = read == limit
+	}
+	if len(done) > 0 {
+		t.exec(`DELETE FROM queue WHERE entry `+t.in("$1"), asJSON(done))
+		given.reserve(t, now)
+	}
+	return waits
+}
+
+// Join seats a leader and their party on a server of the list, in place of any search.
+func (s *Store) Join(ctx context.Context, leader, serverID string) (placement *lobby.Placement, err error) {
+	unlisted := refuse("not_found", "id", "no server with that id is on the list")
+	err = s.write(ctx, exclusive, func(t *tx) error {
+		now := s.NowMs()
+		entry, players, err := setOut(t, leader, now)
+		if err != nil {
+			return err
+		}
+		var server seating.Server
+		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{heardSince(now), serverID}, roomFields(&server)...) {
+			return unlisted
+		}
+		team := server.Seat(len(players))
+		if len(players) > max(server.Capacity/2, 1) {
+			return tooLarge(len(players), server.Capacity/2)
+		} else if team == sim.NoTeam {
+			return refuse("full", "id", "the server with that id has no room for %d more on one team", len(players))
+		}
+		var given seats
+		given.add(serverID, team, players)
+		given.reserve(t, now)
+		t.exec(`DELETE FROM queue WHERE entry = $1`, entry)
+		if placement, err = s.offer(t, leader, now); placement == nil {
+			return unlisted
+		}
+		return err
+	})
+	return placement, err
+}

@@ -1,0 +1,141 @@
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/ticket"
+)
+
+const (
+	// QueueSilence costs a party its place, if no member has asked for the status.
+	QueueSilence = 45 * time.Second
+	// noteEvery keeps most polls from writing.
+	noteEvery = 15 * time.Second
+	// A newcomer is usually placed within a round, so polls start fast and slow down.
+	firstPoll, idlePoll, slowestPoll = 300 * time.Millisecond, time.Second, 5 * time.Second
+	// MaxUnusedTickets keeps one player from reserving seats all over a fleet.
+	MaxUnusedTickets = 4
+)
+
+// setOut returns the queue's key and the players of a leader who wants seats, and takes back what they
+// were offered before.
+func setOut(t *tx, leader string, now int64) (entry string, players []string, err error) {
+	party := partyOf(t, leader)
+	if entry = party.Code; entry == "" {
+		entry, party.Members = leader, []lobby.Member{{ID: leader}}
+	}
+	if party.Members[0].ID != leader {
+		return "", nil, refuse("forbidden", "", "only the party's leader may choose where it plays")
+	}
+	for _, m := range party.Members {
+		players = append(players, m.ID)
+	}
+	var unused int
+	if t.row(`SELECT count(*) FROM seats WHERE player_id `+t.in("$1")+` AND expires_ms > $2 GROUP BY player_id ORDER BY 1 DESC LIMIT 1`,
+		args{asJSON(players), now}, &unused) {
+		withdrawOffers(t, players)
+	}
+	if unused >= MaxUnusedTickets {
+		return "", nil, refuse("too_often", "", "you or a member of your party have %d unused tickets: wait for one to expire", unused)
+	}
+	return entry, players, nil
+}
+
+// withdrawOffers skips the seats that a heartbeat is deleting, so the two cannot wait for each other.
+func withdrawOffers(t *tx, players []string) {
+	t.exec(`UPDATE seats SET offered = FALSE WHERE player_id `+t.in("$1")+` AND ticket_id IN
+		(SELECT ticket_id FROM seats WHERE offered AND player_id `+t.in("$1")+t.skipLocked+`)`, asJSON(players))
+}
+
+func waiting(waitedMs int64) lobby.Status {
+	pollMs := min(max(waitedMs/4, firstPoll.Milliseconds()), slowestPoll.Milliseconds())
+	return lobby.Status{State: lobby.Waiting, WaitedS: int(max(waitedMs, 0) / 1000), PollAfterMs: int(pollMs)}
+}
+
+func tooLarge(size, largest int) error {
+	return refuse("party_too_large", "", "a party of %d fits no team there: the largest has %d seats", size, largest)
+}
+
+// Queue starts a search. Repeating the same one keeps its place.
+func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (status lobby.Status, err error) {
+	err = s.write(ctx, shared, func(t *tx) error {
+		now := s.NowMs()
+		entry, players, err := setOut(t, leader, now)
+		if err != nil {
+			return err
+		}
+		if size := len(players); size > 1 {
+			const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game) = ($3, $4, $5)
+				AND seen_ms >= $6 AND ` + matchable
+			var largest int
+			if !t.row(`SELECT 1`+suitable+` AND capacity >= $7 LIMIT 1`, withKind(search, heardSince(now), 2*size), new(int)) &&
+				t.row(`SELECT capacity / 2`+suitable+` ORDER BY 1 DESC LIMIT 1`, withKind(search, heardSince(now)), &largest) {
+				return tooLarge(size, largest)
+			}
+		}
+		var sinceMs int64
+		t.row(`INSERT INTO queue (`+kindColumns+`, entry, players, since_ms, seen_ms) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8)
+			ON CONFLICT (entry) DO UPDATE SET region = $1, mode = $2, protocol = $3, simulation = $4, game = $5, seen_ms = $8, since_ms =
+			CASE WHEN (queue.region, queue.mode, queue.protocol, queue.simulation, queue.game) = ($1, $2, $3, $4, $5) THEN queue.since_ms ELSE $8 END
+			RETURNING since_ms`, withKind(search, entry, strings.Join(players, ","), now), &sinceMs)
+		status = waiting(now - sinceMs)
+		return nil
+	})
+	return status, err
+}
+
+// Cancel ends the search of the player's party, and withdraws the player's own offer.
+func (s *Store) Cancel(ctx context.Context, player string) error {
+	return s.write(ctx, shared, func(t *tx) error {
+		t.exec(`DELETE FROM queue WHERE entry = `+entryOf, player)
+		withdrawOffers(t, []string{player})
+		return nil
+	})
+}
+
+// Status says where a player stands, and keeps their place in the queue.
+func (s *Store) Status(ctx context.Context, player string) (status lobby.Status, err error) {
+	now := s.NowMs()
+	var sinceMs, seenMs int64
+	err = s.read(ctx, func(t *tx) (err error) {
+		// A round moves a player from the queue to a seat, so looking in that order cannot miss both.
+		if t.row(`SELECT since_ms, seen_ms FROM queue WHERE entry = `+entryOf, args{player}, &sinceMs, &seenMs) {
+			status = waiting(now - sinceMs)
+			return nil
+		}
+		status = lobby.Status{State: lobby.Idle, PollAfterMs: int(idlePoll.Milliseconds())}
+		if status.Placement, err = s.offer(t, player, now); status.Placement != nil {
+			status.State = lobby.Placed
+		}
+		return err
+	})
+	if err == nil && status.State == lobby.Waiting && now-seenMs >= noteEvery.Milliseconds() {
+		err = s.write(ctx, unlocked, func(t *tx) error {
+			t.exec(`UPDATE queue SET seen_ms = $2 WHERE entry = `+entryOf, player, now)
+			return nil
+		})
+	}
+	return status, err
+}
+
+// offer signs the ticket for a player's seat, if they have one. Signing it when it is fetched keeps
+// tickets out of the database, and the work out of the round that all lobbies wait for.
+func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err error) {
+	var p lobby.Placement
+	var expiresMs int64
+	claims := ticket.Claims{Player: player}
+	if !t.row(`SELECT s.id, s.address, s.public_key, team, ticket_id, party_id, expires_ms, p.name, p.loadout, p.cosmetics
+		FROM seats JOIN servers s ON s.id = server_id JOIN players p ON p.id = player_id
+		WHERE player_id = $1 AND offered AND expires_ms > $2 AND s.state = 'open' AND s.seen_ms >= $3 ORDER BY expires_ms`,
+		args{player, now, heardSince(now)},
+		&p.ServerID, &p.Address, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, &claims.Name, &claims.Loadout, &claims.Cosmetics) {
+		return nil, nil
+	}
+	claims.Server, claims.Team, claims.Expires = p.ServerID, p.Team, time.UnixMilli(expiresMs)
+	p.ExpiresInS = int((expiresMs - now) / 1000)
+	p.Ticket, err = ticket.Sign(s.signer(now), claims)
+	return &p, err
+}

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/fleet"
+)
+
+func add(sum *lobby.Tally, more lobby.Tally) {
+	sum.Kills, sum.Deaths, sum.Score, sum.PlayedS = sum.Kills+more.Kills, sum.Deaths+more.Deaths, sum.Score+more.Score, sum.PlayedS+more.PlayedS
+}
+
+// Report stores a match and adds it to every sum, or does neither if its id is known.
+func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (fleet.Receipt, error) {
+	var total lobby.Tally
+	var lines, increments []args
+	players := map[string]lobby.Line{}
+	for i, l := range m.Lines {
+		lines = append(lines, args{i, l.PlayerID, l.Name, int(l.Team), l.Kills, l.Deaths, l.Score, l.PlayedS})
+		add(&total, l.Tally)
+		add(&l.Tally, players[l.PlayerID].Tally)
+		players[l.PlayerID] = l
+	}
+	for _, id := range slices.Sorted(maps.Keys(players)) {
+		l, wins := players[id], 0
+		if m.Winner != sim.NoTeam && l.Team == m.Winner {
+			wins = 1
+		}
+		increments = append(increments, args{id, wins, l.Kills, l.Deaths, l.Score, l.PlayedS})
+	}
+	receipt := fleet.Receipt{ID: m.ID}
+	err := s.write(ctx, unlocked, func(t *tx) error {
+		// Of two lobbies with the same match, the second waits here until the first has committed.
+		receipt.Repeat = t.exec(`INSERT INTO matches VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING`,
+			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Scores[0], m.Scores[1]) == 0
+		if receipt.Repeat {
+			return nil
+		}
+		// The line of an unknown player is kept as that of one without an account.
+		t.exec(`INSERT INTO lines SELECT $1, CAST(value->>0 AS INTEGER), (SELECT p.id FROM players p WHERE p.id = value->>1), $2, value->>2, CAST(value->>3 AS INTEGER),
+			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS BIGINT), CAST(value->>7 AS BIGINT) FROM `+t.rows("$3"),
+			m.ID, m.EndedAt.UnixMilli(), asJSON(lines))
+		// Every result locks its players in one order, and the totals last, so no two wait for each other.
+		t.exec(`INSERT INTO stats SELECT value->>0, 1, CAST(value->>1 AS BIGINT), CAST(value->>2 AS BIGINT), CAST(value->>3 AS BIGINT),
+			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT) FROM `+t.rows("$1")+`
+			WHERE (SELECT p.id FROM players p WHERE p.id = value->>0) IS NOT NULL ORDER BY 1
+			ON CONFLICT (player_id) DO UPDATE SET matches = stats.matches + 1, wins = stats.wins + excluded.wins, kills = stats.kills + excluded.kills,
+			deaths = stats.deaths + excluded.deaths, score = stats.score + excluded.score, played_s = stats.played_s + excluded.played_s`, asJSON(increments))
+		t.exec(`UPDATE totals SET matches = matches + 1, lines = lines + $1, kills = kills + $2, deaths = deaths + $3, score = score + $4, played_s = played_s + $5`,
+			len(lines), total.Kills, total.Deaths, total.Score, total.PlayedS)
+		return nil
+	})
+	return receipt, err
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/seating"
+)
+
+const (
+	// ServerSilence takes a server off the list, until its next heartbeat.
+	ServerSilence = 4 * fleet.HeartbeatInterval
+	// forgetServer deletes a silent server and its seats, whose tickets have long expired.
+	forgetServer = 10 * time.Minute
+)
+
+const (
+	kindColumns = `region, mode, protocol, simulation, game`
+	// One statement reads a server's counts and its seats, or a heartbeat could come between the two.
+	reservedA  = `(SELECT count(*) FROM seats WHERE server_id = s.id AND team = 1)`
+	reservedB  = `(SELECT count(*) FROM seats WHERE server_id = s.id AND team = 2)`
+	selectRoom = `SELECT id, capacity, team_a + ` + reservedA + `, team_b + ` + reservedB + `, joining, state = 'standby', ` +
+		kindColumns + ` FROM servers s WHERE seen_ms >= $1 AND `
+	// matchable servers get players from the queue, at once or when they have been allocated.
+	matchable = `state IN ('open', 'standby') AND NOT locked`
+)
+
+func kindFields(k *lobby.Search) args {
+	return args{&k.Region, &k.Mode, &k.Version.Protocol, &k.Version.Simulation, &k.Version.Game}
+}
+
+// withKind puts the values of kindColumns before others, as $1 to $5.
+func withKind(k lobby.Search, others ...any) args {
+	return append(args{k.Region, k.Mode, k.Version.Protocol, k.Version.Simulation, k.Version.Game}, others...)
+}
+
+func roomFields(s *seating.Server) args {
+	return append(args{&s.ID, &s.Capacity, &s.Teams[0], &s.Teams[1], &s.Joining, &s.Standby}, kindFields(&s.Kind)...)
+}
+
+func heardSince(now int64) int64 { return now - ServerSilence.Milliseconds() }
+
+// Heartbeat records a server's state, and frees the seats that it has accounted for.
+func (s *Store) Heartbeat(ctx context.Context, id string, b fleet.Heartbeat) (fleet.Reply, error) {
+	kind := lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version}
+	err := s.write(ctx, unlocked, func(t *tx) error {
+		now := s.NowMs()
+		allocated := b.State == fleet.Open && t.row(`SELECT 1 FROM servers WHERE id = $1 AND state = 'standby'`, args{id}, new(int))
+		if t.exec(`INSERT INTO servers (`+kindColumns+`, id, sequence, seen_ms, state, name, address, public_key, map, locked, capacity, team_a, team_b, joining)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
+			ON CONFLICT (id) DO UPDATE SET region = $1, mode = $2, protocol = $3, simulation = $4, game = $5, sequence = $7, seen_ms = $8,
+			state = $9, name = $10, address = $11, public_key = $12, map = $13, locked = $14, capacity = $15, team_a = $16, team_b = $17, joining = $18
+			WHERE servers.sequence < $7`,
+			withKind(kind, id, b.Sequence, now, string(b.State), b.Name, b.Address, b.Key, b.Map, b.Locked, b.Capacity, b.Teams[0], b.Teams[1], b.Joining)...) == 0 {
+			return nil
+		}
+		t.exec(`DELETE FROM seats WHERE server_id = $1 AND (expires_ms < $2 OR ticket_id `+t.in("$3")+`)`, id, min(now, b.ClockMs), asJSON(b.Redeemed))
+		if allocated {
+			t.exec(`DELETE FROM allocations WHERE id IN (SELECT id FROM allocations WHERE (`+kindColumns+`) = ($1, $2, $3, $4, $5)
+				AND asked_ms >= $6 ORDER BY asked_ms LIMIT 1`+t.skipLocked+`)`, withKind(kind, now-AllocationWait.Milliseconds())...)
+		}
+		return nil
+	})
+	return fleet.Reply{ServerID: id, Keys: s.publicKeys(), NowMs: s.NowMs()}, err
+}
+
+// Farewell takes a server off the list, and leaves a mark that no late heartbeat can overtake.
+func (s *Store) Farewell(ctx context.Context, id string) error {
+	return s.write(ctx, unlocked, func(t *tx) error {
+		t.exec(`UPDATE servers SET state = 'gone', sequence = $2 WHERE id = $1`, id, int64(math.MaxInt64))
+		return nil
+	})
+}
+
+// Servers returns every listed server, in the order of their ids.
+func (s *Store) Servers(ctx context.Context) (list []lobby.Server, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		var v lobby.Server
+		for range t.each(`SELECT id, name, address, public_key, map, team_a + team_b + joining, (SELECT count(*) FROM seats WHERE server_id = s.id),
+			capacity, locked, `+kindColumns+` FROM servers s WHERE state = 'open' AND seen_ms >= $1 ORDER BY id`, args{heardSince(s.NowMs())},
+			&v.ID, &v.Name, &v.Address, &v.Key, &v.Map, &v.Players, &v.Reserved, &v.Capacity, &v.Locked,
+			&v.Region, &v.Mode, &v.Version.Protocol, &v.Version.Simulation, &v.Version.Game) {
+			list = append(list, v)
+		}
+		return nil
+	})
+	return list, err
+}
+
+// A Census counts what is in the lobby now.
+type Census struct{ Servers, Playing, Waiting, Reserved int }
+
+// Census is the same from every lobby of a database.
+func (s *Store) Census(ctx context.Context) (c Census, err error) {
+	err = s.read(ctx, func(t *tx) error {
+		t.row(`SELECT count(*) FILTER (WHERE state = 'open'), COALESCE(sum(team_a + team_b + joining), 0), (SELECT count(*) FROM queue),
+			(SELECT count(*) FROM seats) FROM servers WHERE state <> 'gone' AND seen_ms >= $1`,
+			args{heardSince(s.NowMs())}, &c.Servers, &c.Playing, &c.Waiting, &c.Reserved)
+		return nil
+	})
+	return c, err
+}

@@ -1,0 +1,217 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+)
+
+const (
+	// With synchronous=FULL a commit waits for the disk. fullfsync is what that takes on macOS.
+	sqliteOptions = "?_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=temp_store(MEMORY)"
+	// maxGroup is how many transactions may share one wait for the disk.
+	maxGroup = 128
+)
+
+var sqliteDialect = dialect{
+	nowMs: `SELECT CAST(unixepoch('subsec') * 1000 AS INTEGER)`,
+	rows:  func(p string) string { return "json_each(" + p + ")" },
+	in:    func(p string) string { return "IN (SELECT value FROM json_each(" + p + "))" },
+}
+
+// sqlite has one writer, which makes every lock exclusive.
+type sqlite struct {
+	db      *sql.DB
+	readers statements
+	jobs    chan *job
+	closing chan struct{}
+	closed  chan struct{}
+}
+
+type job struct {
+	work func(*tx) error
+	err  error
+	done chan struct{}
+}
+
+func openSQLite(ctx context.Context, path string) (engine, error) {
+	// The file holds the signing key, and SQLite would let everyone read it. Closing a file drops the
+	// process's locks on it, so one that exists is left alone.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	} else if !errors.Is(err, os.ErrExist) {
+		return nil, errors.Unwrap(err)
+	}
+	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+sqliteOptions)
+	if err != nil {
+		return nil, err
+	}
+	connections := 1 + max(4, runtime.GOMAXPROCS(0))
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	var writer *sql.Conn
+	if err = migrateSQLite(ctx, path, db); err == nil {
+		writer, err = db.Conn(ctx)
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	s := &sqlite{db, statements{prepare: db.PrepareContext}, make(chan *job), make(chan struct{}), make(chan struct{})}
+	go s.runWriter(writer)
+	return s, nil
+}
+
+func migrateSQLite(ctx context.Context, path string, db *sql.DB) error {
+	guard := flock.New(path + "-lock")
+	if _, err := guard.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	defer guard.Close()
+	var foreign bool
+	err := db.QueryRowContext(ctx, `SELECT count(*) > 0 AND count(*) FILTER (WHERE name = $1) = 0 FROM sqlite_schema`, migrationsTable).Scan(&foreign)
+	if err != nil {
+		return err
+	}
+	if foreign {
+		return errors.New("the file is some other program's database")
+	}
+	if _, err := db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
+		return err
+	}
+	return migrate(ctx, goose.DialectSQLite3, db)
+}
+
+// statements compiles each query once, which is most of the cost of a small one.
+type statements struct {
+	prepare func(context.Context, string) (*sql.Stmt, error)
+	known   sync.Map
+}
+
+func (s *statements) get(query string) (*sql.Stmt, error) {
+	if known, ok := s.known.Load(query); ok {
+		return known.(*sql.Stmt), nil
+	}
+	statement, err := s.prepare(context.Background(), query)
+	if err != nil {
+		return nil, err
+	}
+	known, raced := s.known.LoadOrStore(query, statement)
+	if raced {
+		statement.Close()
+	}
+	return known.(*sql.Stmt), nil
+}
+
+// tx runs statements that cannot be cancelled: an interruption would undo the writer's whole group.
+func (s *statements) tx() *tx {
+	return &tx{
+		dialect: &sqliteDialect,
+		run: func(query string, a args) (sql.Result, error) {
+			statement, err := s.get(query)
+			if err != nil {
+				return nil, err
+			}
+			return statement.Exec(a...)
+		},
+		query: func(query string, a args) (*sql.Rows, error) {
+			statement, err := s.get(query)
+			if err != nil {
+				return nil, err
+			}
+			return statement.Query(a...)
+		},
+	}
+}
+
+func (s *sqlite) read(ctx context.Context, work func(*tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.readers.tx().do(work)
+}
+
+func (s *sqlite) write(ctx context.Context, _ lock, work func(*tx) error) error {
+	j := &job{work: work, done: make(chan struct{})}
+	select {
+	case s.jobs <- j:
+		<-j.done
+		return j.err
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-s.closing:
+		return sql.ErrConnDone
+	}
+}
+
+func (s *sqlite) runWriter(conn *sql.Conn) {
+	defer close(s.closed)
+	defer conn.Close()
+	writer := &statements{prepare: conn.PrepareContext}
+	for {
+		select {
+		case first := <-s.jobs:
+			s.commitGroup(writer, first)
+		case <-s.closing:
+			for _, statement := range writer.known.Range {
+				statement.(*sql.Stmt).Close()
+			}
+			return
+		}
+	}
+}
+
+// commitGroup runs every transaction that is waiting as a part of one, and answers none until that is
+// on disk.
+func (s *sqlite) commitGroup(writer *statements, next *job) {
+	var group []*job
+	outer := writer.tx()
+	outer.exec(`BEGIN IMMEDIATE`)
+	for ; next != nil; next = s.waiting(len(group) < maxGroup && outer.err == nil) {
+		group = append(group, next)
+		if outer.exec(`SAVEPOINT part`); outer.err != nil {
+			break
+		}
+		if next.err = writer.tx().do(next.work); next.err != nil {
+			if outer.exec(`ROLLBACK TO part`); outer.err != nil { // a full disk undoes it all
+				outer.err = fmt.Errorf("%v, and then %w", next.err.Error(), outer.err)
+			}
+		}
+		outer.exec(`RELEASE part`)
+	}
+	if outer.exec(`COMMIT`); outer.err != nil {
+		writer.tx().exec(`ROLLBACK`)
+	}
+	for _, j := range group {
+		j.err = cmp.Or(outer.err, j.err)
+		close(j.done)
+	}
+}
+
+func (s *sqlite) waiting(wanted bool) *job {
+	if wanted {
+		select {
+		case j := <-s.jobs:
+			return j
+		default:
+		}
+	}
+	return nil
+}
+
+func (s *sqlite) close() {
+	close(s.closing)
+	<-s.closed
+	s.db.Close()
+}

@@ -1,0 +1,177 @@
+//go:build unix
+
+// Package pgtest runs a real PostgreSQL for tests, in a folder of its own and on a socket in it, so
+// that it meets no other. It installs one if it must.
+package pgtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	startWait = time.Minute
+	// nobody is who runs it for root, whom PostgreSQL refuses.
+	nobody = 65534
+)
+
+// A Server is one PostgreSQL. Only NewDatabase may be called from several goroutines.
+type Server struct {
+	programs, folder string
+	process          *os.Process
+	exited           chan struct{}
+	databases        atomic.Int64
+}
+
+// Start makes a cluster with PostgreSQL's default settings, and waits until it answers.
+func Start() (*Server, error) {
+	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/salient-net/salient").Output()
+	if err != nil {
+		return nil, fmt.Errorf("finding the checkout: %w", err)
+	}
+	find := exec.Command(filepath.Join(strings.TrimSpace(string(module)), "tools/scripts/find-postgres"))
+	find.Stderr = os.Stderr
+	programs, err := find.Output()
+	if err != nil {
+		return nil, fmt.Errorf("find-postgres: %w", err)
+	}
+	s := &Server{programs: strings.TrimSpace(string(programs))}
+	// TMPDIR may be closed to nobody, or too long for a socket's name.
+	if s.folder, err = os.MkdirTemp("/tmp", "salient-postgres"); err != nil {
+		return nil, err
+	}
+	if err := s.create(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) create() error {
+	if os.Geteuid() == 0 {
+		if err := os.Chown(s.folder, nobody, nobody); err != nil {
+			return err
+		}
+	}
+	initdb := s.command("initdb", "--username=salient", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+	if output, err := initdb.CombinedOutput(); err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, output)
+	}
+	return s.Restart()
+}
+
+func (s *Server) command(program string, args ...string) *exec.Cmd {
+	command := exec.Command(filepath.Join(s.programs, program), append(args, "-D", filepath.Join(s.folder, "data"))...)
+	command.Dir, command.SysProcAttr = s.folder, tiedToParent()
+	if os.Geteuid() == 0 {
+		command.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
+	}
+	return command
+}
+
+func (s *Server) url(database string) string {
+	return "postgres:///" + database + "?user=salient&port=5432&sslmode=disable&host=" + s.folder
+}
+
+func (s *Server) execute(statement string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), startWait)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, s.url("postgres"))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statement)
+	return err
+}
+
+// NewDatabase returns the URL of an empty database.
+func (s *Server) NewDatabase() (string, error) {
+	name := fmt.Sprint("test", s.databases.Add(1))
+	return s.url(name), s.execute("CREATE DATABASE " + name)
+}
+
+// Restart starts the server again after Kill, and waits until it has recovered.
+func (s *Server) Restart() error {
+	log := filepath.Join(s.folder, "log")
+	for deadline := time.Now().Add(startWait); ; time.Sleep(20 * time.Millisecond) {
+		// It refuses to start while a process of the killed one lingers.
+		if !s.running() {
+			if err := s.launch(log); err != nil {
+				return err
+			}
+		}
+		if err := s.execute("SELECT 1"); err == nil {
+			return nil
+		} else if time.Now().After(deadline) {
+			text, _ := os.ReadFile(log)
+			return errors.Join(err, errors.New(string(text)))
+		}
+	}
+}
+
+func (s *Server) launch(logPath string) error {
+	log, err := os.Create(logPath)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	command := s.command("postgres", "-k", s.folder, "-p", "5432", "-c", "listen_addresses=")
+	command.Stdout, command.Stderr = log, log
+	if err := command.Start(); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	s.process, s.exited = command.Process, exited
+	go func() {
+		_ = command.Wait() // the log says why
+		close(exited)
+	}()
+	return nil
+}
+
+func (s *Server) running() bool {
+	select {
+	case <-s.exited:
+		return false
+	default:
+		return s.process != nil
+	}
+}
+
+// Kill is kill -9 for the server and its children. Without /proc, those notice and exit by themselves.
+func (s *Server) Kill() {
+	if !s.running() {
+		return
+	}
+	// While stopped it neither starts nor reaps a child, so their ids stay theirs.
+	_ = s.process.Signal(syscall.SIGSTOP)
+	children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", s.process.Pid))
+	for child := range strings.FieldsSeq(string(children)) {
+		if id, err := strconv.Atoi(child); err == nil {
+			_ = syscall.Kill(id, syscall.SIGKILL)
+		}
+	}
+	_ = s.process.Kill()
+	<-s.exited
+}
+
+// Close stops the server and deletes its data.
+func (s *Server) Close() {
+	if s.running() {
+		_ = s.process.Signal(syscall.SIGQUIT) // at once, but giving back its shared memory
+		<-s.exited
+	}
+	os.RemoveAll(s.folder)
+}

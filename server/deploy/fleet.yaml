@@ -1,0 +1,84 @@
+# One Fleet for each mode and version. A server labels itself, so the lobby needs no list of fleets.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: salient
+spec:
+  # There is no replicas, so that applying this again does not undo the autoscaler's work.
+  scheduling: Packed
+  strategy:
+    type: RollingUpdate
+  # An update replaces no allocated server. This label has each of the old ones stop after its match.
+  allocationOverflow:
+    labels:
+      salient-retire: "true"
+  template:
+    spec:
+      ports:
+        - name: game
+          portPolicy: Dynamic
+          containerPort: 7777
+          protocol: UDP
+      health:
+        initialDelaySeconds: 30
+        periodSeconds: 5
+        failureThreshold: 3
+      counters:
+        players:
+          count: 0
+          capacity: 128
+      # A node's upgrade may send SIGTERM, and the cluster's autoscaler may not.
+      eviction:
+        safe: OnUpgrade
+      template:
+        spec:
+          # One match of the default length, and then agones_flush_wait.
+          terminationGracePeriodSeconds: 1900
+          # Otherwise the lobby's Service makes variables that look like settings.
+          enableServiceLinks: false
+          securityContext:
+            runAsNonRoot: true
+            fsGroup: 10001
+            seccompProfile:
+              type: RuntimeDefault
+          containers:
+            - name: server
+              image: salient-server
+              env:
+                - name: SALIENT_NAME
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.name
+                - name: SALIENT_MODE
+                  value: warfare
+                - name: SALIENT_REGION
+                  value: main
+                - name: SALIENT_LOBBY
+                  value: http://salient-lobby:7780
+                - name: SALIENT_LOBBY_CREDENTIAL
+                  valueFrom:
+                    secretKeyRef:
+                      name: salient
+                      key: server-credential
+                - name: SALIENT_METRICS
+                  value: 0.0.0.0:9100
+                - name: SALIENT_LOG_FORMAT
+                  value: json
+              # There is no limit on the CPU, as a tick that is throttled is late.
+              resources:
+                requests:
+                  cpu: "2"
+                  memory: 256Mi
+                limits:
+                  memory: 512Mi
+              securityContext:
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities:
+                  drop: [ALL]
+              volumeMounts:
+                - name: state
+                  mountPath: /var/lib/salient
+          volumes:
+            - name: state
+              emptyDir: {}

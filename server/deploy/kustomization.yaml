@@ -1,0 +1,14 @@
+# docs/fleets.md has the steps. Set newName and newTag to where you have pushed the two images.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - lobby.yaml
+  - fleet.yaml
+  - autoscaler.yaml
+images:
+  - name: salient-server
+    newName: salient-server
+    newTag: latest
+  - name: salient-lobby
+    newName: salient-lobby
+    newTag: latest

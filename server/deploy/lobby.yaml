@@ -1,0 +1,114 @@
+# Two lobbies on one PostgreSQL. Put an Ingress or a Gateway with TLS before the Service, for the players,
+# and give its addresses in SALIENT_LOBBY_TRUSTED_PROXIES.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: salient-lobby
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: salient-lobby
+rules:
+  - apiGroups: [allocation.agones.dev]
+    resources: [gameserverallocations]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: salient-lobby
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: salient-lobby
+subjects:
+  - kind: ServiceAccount
+    name: salient-lobby
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: salient-lobby
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: salient-lobby
+  template:
+    metadata:
+      labels:
+        app: salient-lobby
+    spec:
+      serviceAccountName: salient-lobby
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app: salient-lobby
+      containers:
+        - name: lobby
+          image: salient-lobby
+          args: [--agones, --metrics=0.0.0.0:9100, --log-format=json]
+          env:
+            - name: SALIENT_LOBBY_DATABASE
+              valueFrom:
+                secretKeyRef:
+                  name: salient
+                  key: database
+            - name: SALIENT_LOBBY_SERVER_CREDENTIAL
+              valueFrom:
+                secretKeyRef:
+                  name: salient
+                  key: server-credential
+          ports:
+            - name: api
+              containerPort: 7780
+            - name: metrics
+              containerPort: 9100
+          readinessProbe:
+            httpGet:
+              path: /healthz
+              port: api
+            periodSeconds: 5
+            timeoutSeconds: 3
+          resources:
+            requests:
+              cpu: 500m
+              memory: 256Mi
+            limits:
+              memory: 1Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: salient-lobby
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app: salient-lobby
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: salient-lobby
+spec:
+  selector:
+    app: salient-lobby
+  ports:
+    - name: api
+      port: 7780
+      targetPort: api

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"os"
 	"strings"
 
+	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
@@ -28,6 +30,8 @@ type serve struct {
 	AddressRate      float64  `default:"200" help:"Requests a second from one address, apart from those signed in."`
 	GuestRate        float64  `default:"5" help:"New guests a second from one address."`
 	MaxConnections   int      `default:"20000" help:"Connections served at once."`
+	Agones           bool     `help:"Have Agones allocate a server when none has room. The lobby must run in a pod of that cluster."`
+	AgonesNamespace  string   `placeholder:"NAME" help:"Where the fleets are. The default is the lobby's own namespace."`
 	LogFormat        string   `default:"text" enum:"text,json" help:"text or json."`
 }
 
@@ -54,6 +58,15 @@ func (c *serve) config() (service.Config, error) {
 	}
 	if c.Listen == "" { // it would mean any port, on every address
 		return config, errors.New("--listen is empty, and must be HOST:PORT")
+	}
+	if c.Agones {
+		allocator, err := agones.NewAllocator(os.Environ(), agones.ServiceAccount, c.AgonesNamespace)
+		if err != nil {
+			return config, fmt.Errorf("--agones: %w", err)
+		}
+		config.Allocator = allocator
+	} else if c.AgonesNamespace != "" {
+		return config, errors.New("--agones-namespace needs --agones")
 	}
 	return config, nil
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -109,6 +110,21 @@ func TestRepliesAreLimitedForOneAddressAndForAll(t *testing.T) {
 		}
 		if reply, _ := exchange(r, 10*time.Second, 1<<21, padded(1200)); c.senders == 1 && reply == nil {
 			t.Error("one address shut out another")
+		}
+	}
+}
+
+func TestOneBurstFetchesTheRosterOfTheLargestServer(t *testing.T) {
+	status := fullest()
+	status.Slots, status.Roster = 512, slices.Repeat(status.Roster, 4)
+	network := netsim.NewNetwork()
+	server, client := network.Listen(), network.Listen()
+	r, buf := Respond(server), make([]byte, transport.MaxDatagram)
+	r.Publish(status)
+	for a, done := newAsker(client, server.Addr()), false; !done; r.Receive(0, buf) {
+		var err error
+		if done, err = a.step(0); err != nil || r.dropped.Load() != 0 {
+			t.Fatalf("stopped after %d players: %v", len(a.status.Roster), err)
 		}
 	}
 }

@@ -8,10 +8,12 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// The rates of replies. One address's burst is enough for the longest roster, twice.
+// The rates of replies. One address's burst is enough for the longest roster.
 const (
 	addressPerSecond, addressBurst = 10, 32
 	totalPerSecond, totalBurst     = 200, 64
+	// The bursts are for this many slots, and grow with a larger server.
+	burstSlots = 128
 	// maxAddresses is more than can be in debt at once at the total rate.
 	maxAddresses = 1024
 )
@@ -57,7 +59,7 @@ func (r *Responder) answer(now time.Duration, from netip.AddrPort, datagram []by
 		return false
 	}
 	var page []byte
-	if status := r.status.Load(); status != nil && r.allows(now, from.Addr()) {
+	if status := r.status.Load(); status != nil && r.allows(now, from.Addr(), status.Slots) {
 		page = reply(query, *status, len(datagram))
 	}
 	if page == nil {
@@ -69,10 +71,11 @@ func (r *Responder) answer(now time.Duration, from netip.AddrPort, datagram []by
 	return true
 }
 
-func (r *Responder) allows(now time.Duration, from netip.Addr) bool {
+func (r *Responder) allows(now time.Duration, from netip.Addr, slots int) bool {
 	const addressCost, totalCost = time.Second / addressPerSecond, time.Second / totalPerSecond
 	own, total := max(r.addressPaid[from], now)+addressCost, max(r.totalPaid, now)+totalCost
-	if own-now > addressBurst*addressCost || total-now > totalBurst*totalCost {
+	scale := time.Duration(max((slots+burstSlots-1)/burstSlots, 1))
+	if own-now > scale*addressBurst*addressCost || total-now > scale*totalBurst*totalCost {
 		return false
 	}
 	if len(r.addressPaid) >= maxAddresses {

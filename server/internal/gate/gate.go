@@ -148,7 +148,9 @@ func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Ev
 	admitted := events[:0]
 	for i := range events {
 		event := &events[i]
-		g.count(event)
+		if g.count(event); event.Kind == transport.Connected {
+			g.pace.hurry(now) // a poll answers only a few handshakes, and a crowd may be behind this one
+		}
 		if g.limiter.allows(now, event) {
 			// The system's stamps follow the date, which may have been set since the last poll.
 			event.Waited = min(event.Waited, now-g.heldAt)
@@ -186,7 +188,7 @@ func (g *Gate) transmit(_ time.Duration, event transport.Event) {
 		return
 	}
 	if event.Channel == transport.Bulk {
-		g.pace.downloadUntil = g.pace.polledAt + lingering
+		g.pace.hurry(g.pace.polledAt)
 	}
 	g.host.Send(event.Peer, event.Channel, event.Data)
 }

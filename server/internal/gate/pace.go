@@ -7,8 +7,8 @@ import "time"
 const (
 	// playInterval is longer than a tick, so it matters only when the tick loop is held up.
 	playInterval = 25 * time.Millisecond
-	// eagerInterval is for what waits on the gate alone: a download's window, and the handshakes and
-	// queries of an empty server.
+	// eagerInterval is for what waits on the gate alone: a download's window, handshakes, and the
+	// queries to an empty server.
 	eagerInterval = 4 * time.Millisecond
 	// quietInterval is for a server that no one talks to.
 	quietInterval = 100 * time.Millisecond
@@ -27,10 +27,12 @@ type pace struct {
 	backlog  int
 	polledAt time.Duration
 
-	heardUntil, downloadUntil time.Duration
+	heardUntil, eagerUntil time.Duration
 	// crowded is the interval that the traffic calls for, until crowdedUntil.
 	crowded, crowdedUntil time.Duration
 }
+
+func (p *pace) hurry(now time.Duration) { p.eagerUntil = now + lingering }
 
 // polled notes how many datagrams a poll found.
 func (p *pace) polled(now time.Duration, datagrams uint64) {
@@ -52,7 +54,7 @@ func (p *pace) polled(now time.Duration, datagrams uint64) {
 func (p *pace) next(peers int) time.Duration {
 	interval := playInterval
 	switch {
-	case p.polledAt < p.downloadUntil, peers == 0 && p.polledAt < p.heardUntil:
+	case p.polledAt < p.eagerUntil, peers == 0 && p.polledAt < p.heardUntil:
 		interval = eagerInterval
 	case peers == 0:
 		interval = quietInterval

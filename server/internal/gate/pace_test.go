@@ -117,16 +117,17 @@ func TestASmallSocketIsReadBeforeItFills(t *testing.T) {
 	})
 }
 
-func TestADownloadIsServedBetweenTicksUntilItEnds(t *testing.T) {
+func TestJoinsAndDownloadsAreServedBetweenTicksUntilTheyEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := openMatch(8, roomy)
 		defer m.Close()
+		joining, _ := m.second()
 		m.second()
 		m.Send(1, transport.Bulk, m.snapshot)
 		during, _ := m.second()
 		m.second()
-		if after, _ := m.second(); during < 250 || after != 60 {
-			t.Errorf("%d polls a second, and then %d", during, after)
+		if after, _ := m.second(); joining < 240 || during < 240 || after != 60 {
+			t.Errorf("%d polls a second at a join, %d in a download, and then %d", joining, during, after)
 		}
 	})
 }

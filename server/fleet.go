@@ -139,13 +139,13 @@ func (l listed) State() fleet.State {
 }
 
 func (l listed) Heartbeat() fleet.Heartbeat {
-	s, kind, standing := l.server, l.kind(), l.State() // before the address, so that an open server's is known
+	s, kind := l.server, l.kind()
 	status := s.Status()
 	s.mu.Lock()
 	census := s.session.TakeCensus(s.now())
 	s.mu.Unlock()
 	return fleet.Heartbeat{
-		State: standing, Name: status.Name, Address: l.address(), Key: s.key, Region: kind.Region, Mode: kind.Mode, Map: status.Map,
+		Name: status.Name, Address: l.address(), Key: s.key, Region: kind.Region, Mode: kind.Mode, Map: status.Map,
 		Version: kind.Version, Locked: status.Locked, Capacity: status.Slots,
 		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
 	}

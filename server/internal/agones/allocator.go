@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/backoff"
 	"github.com/salient-net/salient/server/internal/keep"
 )
 
@@ -23,12 +24,15 @@ const (
 	// cluster's certificate.
 	ServiceAccount = "/var/run/secrets/kubernetes.io/serviceaccount"
 
-	allocationLimit = 10 * time.Second
-	maxTokenBytes   = 64 << 10
+	allocationLimit           = 10 * time.Second
+	attempts, attemptInterval = 3, 250 * time.Millisecond
+	maxTokenBytes             = 64 << 10
 )
 
-// ErrNoneReady means that the fleets have no such server to spare just now.
-var ErrNoneReady = errors.New("no server of that kind is ready: see the FleetAutoscaler's buffer and maximum")
+var (
+	errNoneReady  = errors.New("no server of that kind is ready: see the FleetAutoscaler's buffer and maximum")
+	errContention = errors.New("other allocations took the servers first")
+)
 
 // An Allocator creates GameServerAllocations in the cluster that it runs in. That takes one RBAC rule,
 // where Agones's allocator service takes a client certificate, and is for callers outside the cluster.
@@ -69,6 +73,17 @@ func readWord(path string) (string, error) {
 
 // Allocate implements fleet.Allocator. The server learns of it from its sidecar, and tells the lobby.
 func (a *Allocator) Allocate(ctx context.Context, kind lobby.Search) error {
+	// Agones chooses from a cache, which may learn of a ready server after the lobby does. No other
+	// failure is tried again, as the allocation may have happened.
+	for attempt := 1; ; attempt++ {
+		err := a.ask(ctx, kind)
+		if attempt == attempts || !errors.Is(err, errNoneReady) && !errors.Is(err, errContention) || !backoff.Sleep(ctx, attemptInterval) {
+			return err
+		}
+	}
+}
+
+func (a *Allocator) ask(ctx context.Context, kind lobby.Search) error {
 	token, err := readWord(a.tokenFile) // Kubernetes replaces it before it expires
 	if err != nil {
 		return err
@@ -94,7 +109,9 @@ func (a *Allocator) Allocate(ctx context.Context, kind lobby.Search) error {
 	case allocated:
 		return nil
 	case "UnAllocated":
-		return ErrNoneReady
+		return errNoneReady
+	case "Contention":
+		return errContention
 	}
 	return fmt.Errorf("the allocation ended in the state %.32q", answer.Status.State)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 func TestAnAllocationNamesTheKindAndSaysWhyItFailed(t *testing.T) {
-	requests, answers := make(chan string, 1), make(chan string, 1)
+	requests, answers := make(chan string, attempts), make(chan string, attempts)
 	cluster := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		requests <- fmt.Sprint(r.Method, " ", r.URL.Path, " ", r.Header.Get("Authorization"), " ", string(body))
@@ -50,22 +50,31 @@ func TestAnAllocationNamesTheKindAndSaysWhyItFailed(t *testing.T) {
 		t.Fatal(err)
 	}
 	write("token", "new\n")
-	allocate := func(answer string) (string, error) {
-		answers <- answer
-		err := a.Allocate(t.Context(), lobby.Search{Mode: "warfare", Version: lobby.Version{Protocol: 1, Simulation: 7}})
-		return <-requests, err
+	allocate := func(script ...string) (last string, err error) {
+		for _, answer := range script {
+			answers <- answer
+		}
+		err = a.Allocate(t.Context(), lobby.Search{Mode: "warfare", Version: lobby.Version{Protocol: 1, Simulation: 7}})
+		if len(requests) != len(script) {
+			t.Fatalf("%d requests for %q", len(requests), script)
+		}
+		for range script {
+			last = <-requests
+		}
+		return last, err
 	}
 	const want = `POST /apis/allocation.agones.dev/v1/namespaces/games/gameserverallocations Bearer new ` +
 		`{"apiVersion":"allocation.agones.dev/v1","kind":"GameServerAllocation","spec":{"scheduling":"Packed","selectors":[{"gameServerState":"Ready","matchLabels":{` +
 		`"agones.dev/sdk-salient-engine":"1.7","agones.dev/sdk-salient-game":"","agones.dev/sdk-salient-locked":"false","agones.dev/sdk-salient-mode":"warfare"}}]}}`
-	if got, err := allocate(`{"status": {"state": "Allocated"}}`); err != nil || got != want {
+	if got, err := allocate(`{"status": {"state": "Contention"}}`, `{"status": {"state": "Allocated"}}`); err != nil || got != want {
 		t.Errorf("%v after\n%s", err, got)
 	}
-	if _, err := allocate(`{"status": {"state": "UnAllocated"}}`); !errors.Is(err, ErrNoneReady) {
+	const none = `{"status": {"state": "UnAllocated"}}`
+	if _, err := allocate(none, none, none); !errors.Is(err, errNoneReady) {
 		t.Errorf("with none ready: %v", err)
 	}
 	for answer, want := range map[string]string{
-		`{"status": {"state": "Contention"}}`: "Contention", `{"status": "Failure", "message": "cannot create"}`: "cannot create", "<html>": "not a GameServerAllocation",
+		`{"status": {"state": "Novel"}}`: "Novel", `{"status": "Failure", "message": "cannot create"}`: "cannot create", "<html>": "not a GameServerAllocation",
 	} {
 		if _, err := allocate(answer); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", answer, err)

@@ -91,14 +91,18 @@ func Attend(config Config) *Pod {
 }
 
 // State is Open only while the GameServer is allocated, as Agones may delete any other at any moment.
+// It is empty while an allocation could not find the server, so that the lobby does not count on one.
 func (p *Pod) State() fleet.State {
 	switch g := p.latest.Load(); {
-	case g != nil && (g.leaving() || p.closing.Load()):
+	case g == nil:
+	case g.leaving() || p.closing.Load():
 		return fleet.Draining
-	case g != nil && g.Status.State == allocated:
+	case g.Status.State == allocated:
 		return fleet.Open
+	case g.Status.State == ready:
+		return fleet.Standby
 	}
-	return fleet.Standby
+	return ""
 }
 
 // Public returns where players reach the server. Either part is empty while it is unknown.

@@ -81,7 +81,7 @@ func (s *scene) allocate() { s.cluster.Change(func(g *agonestest.GameServer) { g
 
 func TestAServerWaitsForItsSidecarAndTakesPlayersOnlyOnceAllocated(t *testing.T) {
 	play(t, "Scheduled", true, func(s *scene) {
-		s.after(time.Minute, "Scheduled", fleet.Standby, 0)
+		s.after(time.Minute, "Scheduled", "", 0)
 		s.down.Store(false)
 		if got := s.after(3*time.Second, ready, fleet.Standby, 0); got.LabelsAtReady != 5 || got.Labels[sdkPrefix+regionKey] != "eu" || got.Capacity != 4 {
 			t.Errorf("got %+v", got)

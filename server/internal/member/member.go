@@ -26,8 +26,9 @@ const (
 
 // A Server is what is reported on. Its methods may wait for a tick, and are never waited for by one.
 type Server interface {
+	// State is empty while the server is not to be reported.
 	State() fleet.State
-	// Heartbeat gives in Redeemed the tickets that were spent since it was last called.
+	// Heartbeat leaves State out, and gives in Redeemed the tickets spent since it was last called.
 	Heartbeat() fleet.Heartbeat
 	// Trust is given each of the lobby's answers as soon as it comes.
 	Trust(fleet.Reply)
@@ -74,7 +75,14 @@ func (m *Member) run(ctx context.Context) {
 	// A server that waited longer than it does between heartbeats would stay off a lobby that is back.
 	retry := backoff.Backoff{Limit: fleet.HeartbeatInterval}
 	for {
-		state, err := m.beat(ctx)
+		state := m.server.State()
+		if state == "" {
+			if !backoff.Sleep(ctx, lookInterval) {
+				return
+			}
+			continue
+		}
+		err := m.beat(ctx, state)
 		if ctx.Err() != nil {
 			return
 		}
@@ -96,24 +104,24 @@ func (m *Member) run(ctx context.Context) {
 	}
 }
 
-func (m *Member) beat(ctx context.Context) (fleet.State, error) {
+func (m *Member) beat(ctx context.Context, state fleet.State) error {
 	beat := m.server.Heartbeat()
 	// The seats of any that are dropped here stay reserved until their tickets expire, which is safe.
 	m.redeemed = append(m.redeemed, beat.Redeemed...)
 	m.redeemed = m.redeemed[max(len(m.redeemed)-fleet.MaxRedeemed, 0):]
-	beat.Redeemed = m.redeemed
+	beat.State, beat.Redeemed = state, m.redeemed
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	reply, err := m.client.Heartbeat(ctx, beat)
 	if err != nil {
-		return beat.State, err
+		return err
 	}
 	if reply.ServerID != m.client.ServerID() || len(reply.Keys) == 0 || reply.NowMs <= 0 {
-		return beat.State, errors.New("the answer is not a lobby's: it lacks this server's id, the keys or the time")
+		return errors.New("the answer is not a lobby's: it lacks this server's id, the keys or the time")
 	}
 	m.redeemed = nil
 	m.server.Trust(reply)
-	return beat.State, nil
+	return nil
 }
 
 func (m *Member) note(err error) {

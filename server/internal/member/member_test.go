@@ -43,7 +43,7 @@ func (s *scene) State() (state fleet.State) {
 }
 
 func (s *scene) Heartbeat() (beat fleet.Heartbeat) {
-	s.do(func() { beat, s.redeemed = fleet.Heartbeat{State: s.state, Redeemed: s.redeemed}, nil })
+	s.do(func() { beat, s.redeemed = fleet.Heartbeat{Redeemed: s.redeemed}, nil })
 	return beat
 }
 
@@ -92,6 +92,9 @@ func TestAServerStaysListedThroughWhateverTheLobbyDoes(t *testing.T) {
 		calls := s.during(20*time.Second, func() { s.fault, s.redeemed = "", []string{"t2"} })
 		if !slices.Equal(calls[:2], []string{"heartbeat open[t1 t2]", "heartbeat open[]"}) || len(calls) > 5 || !m.Reachable() {
 			t.Errorf("with the lobby back: %q", calls)
+		}
+		if calls := s.during(time.Minute, func() { s.state = "" }); len(calls) > 0 {
+			t.Errorf("with nothing to report: %q", calls)
 		}
 		for _, state := range []fleet.State{fleet.Standby, fleet.Draining} {
 			if calls := s.during(time.Second/4, func() { s.state = state }); !slices.Contains(calls, fmt.Sprint("heartbeat ", state, "[]")) {

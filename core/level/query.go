@@ -71,9 +71,9 @@ func (l *Level) AppendOverlapping(triangles []uint32, box geom.Box) []uint32 {
 	return l.tree.AppendOverlapping(triangles, box)
 }
 
-// AppendTriangles is AppendOverlapping for the triangles themselves.
-func (l *Level) AppendTriangles(triangles []geom.Triangle, box geom.Box) []geom.Triangle {
-	return l.tree.AppendTriangles(triangles, box)
+// AppendBatches is AppendOverlapping for the triangles themselves.
+func (l *Level) AppendBatches(batches []geom.Batch, box geom.Box) []geom.Batch {
+	return l.tree.AppendBatches(batches, box)
 }
 
 // A Capsule stands upright on its lowest point. Its height is at least twice its radius.

@@ -22,9 +22,7 @@ type crowd struct {
 }
 
 type place struct {
-	feet geom.Box
-	// postures has a bit for each that the player has been in, less one.
-	postures uint8
+	extent
 	// rank is the box's number in its side, or -1.
 	rank int32
 	side uint8
@@ -67,11 +65,8 @@ func (w *World) gatherCrowd(newest, oldest uint8) {
 // outline sets a player's place from their trail and from where they are.
 func (w *World) outline(slot int, newest uint8) {
 	f, at := w.frame, &w.crowd.places[slot]
-	at.feet, at.postures = geom.EmptyBox(), 0
-	if slot < len(f.trails) {
-		if feet, postures := f.trails[slot].span(f.past(newest), w.crowd.oldest+1-newest); postures != 0 {
-			at.feet, at.postures = feet, postures
-		}
+	if at.extent = noExtent; slot < len(f.trails) {
+		f.trails[slot].stretch(&at.extent, f.past(newest), w.crowd.oldest+1-newest)
 	} else if slot < len(w.previous.Players) { // a prediction is pushed from there
 		at.include(&w.previous.Players[slot])
 	}
@@ -80,7 +75,7 @@ func (w *World) outline(slot int, newest uint8) {
 
 func (at *place) include(p *Player) {
 	if p.Alive() {
-		at.feet, at.postures = at.feet.With(p.Feet), at.postures|1<<p.Stance
+		at.add(p.Feet, uint8(p.Stance)+1)
 	}
 }
 
@@ -96,7 +91,7 @@ func (w *World) fileCrowd() {
 func (w *World) file(slot int) {
 	if at := &w.crowd.places[slot]; at.rank >= 0 {
 		span := &w.spans[at.postures]
-		w.crowd.sides[at.side].boxes.Put(int(at.rank), geom.Box{Min: at.feet.Min.Add(span.Min), Max: at.feet.Max.Add(span.Max)})
+		w.crowd.sides[at.side].boxes.Put(int(at.rank), geom.Box{Min: at.low.Add(span.Min), Max: at.high.Add(span.Max)})
 	}
 }
 

@@ -1,10 +1,6 @@
 package sim
 
-import (
-	"math"
-
-	"github.com/salient-net/salient/core/geom"
-)
+import "github.com/salient-net/salient/core/geom"
 
 // A trail is a ring of one player's recent figures, as snapshots show them, indexed by Frame.Age.
 type trail [trailTicks]footprint
@@ -48,30 +44,43 @@ func (w *World) leaveTrail(slot int) {
 	if ride := f.Entity(p.Vehicle); ride != nil && ride.Kind == Vehicle {
 		seen := rutOf(ride).restored(*ride)
 		mark.feet = w.SeatOf(&seen, p.Seat)
-		w.crowd.places[slot].feet = w.crowd.places[slot].feet.With(mark.feet)
+		w.crowd.places[slot].add(mark.feet, seated)
 	}
 	f.trails[slot][f.past(0)] = mark
 }
 
-// span returns the bounds of the feet in some footprints, back from the newest, and a bit for each
-// posture among them, less one. The dead count for neither.
-func (t *trail) span(newest uint32, count uint8) (feet geom.Box, postures uint8) {
-	// As these integers, floats keep their order, and the least and greatest are found without a branch.
-	order := func(bits int32) int32 { return bits ^ bits>>31&math.MaxInt32 }
-	value := func(ordered int32) float32 { return math.Float32frombits(uint32(order(ordered))) }
-	lowX, lowY, lowZ := int32(math.MaxInt32), int32(math.MaxInt32), int32(math.MaxInt32)
-	highX, highY, highZ := ^lowX, ^lowY, ^lowZ
-	for at := newest; count > 0; at, count = at-1, count-1 {
-		if at >= trailTicks {
-			at = trailTicks - 1
-		}
-		if mark := &t[at]; mark.posture != 0 {
-			x, y, z := order(int32(math.Float32bits(mark.feet.X))), order(int32(math.Float32bits(mark.feet.Y))), order(int32(math.Float32bits(mark.feet.Z)))
-			lowX, lowY, lowZ, highX, highY, highZ = min(lowX, x), min(lowY, y), min(lowZ, z), max(highX, x), max(highY, y), max(highZ, z)
-			postures |= 1 << ((mark.posture - 1) % 8)
+// An extent is the bounds of some feet, padded for the kernel.
+type extent struct {
+	low  geom.Vec3
+	_    float32
+	high geom.Vec3
+	_    float32
+	// postures has a bit for each among them, less one.
+	postures uint32
+}
+
+var noExtent = extent{low: geom.EmptyBox().Min, high: geom.EmptyBox().Max}
+
+func (e *extent) add(feet geom.Vec3, posture uint8) {
+	e.low, e.high, e.postures = e.low.Min(feet), e.high.Max(feet), e.postures|1<<(posture-1)
+}
+
+// stretchPortable adds all footprints but those of the dead.
+func stretchPortable(e *extent, marks []footprint) {
+	for i := range marks {
+		if marks[i].posture != 0 {
+			e.add(marks[i].feet, marks[i].posture)
 		}
 	}
-	return geom.Box{Min: geom.V(value(lowX), value(lowY), value(lowZ)), Max: geom.V(value(highX), value(highY), value(highZ))}, postures
+}
+
+// stretch adds a number of footprints, back from the newest.
+func (t *trail) stretch(e *extent, newest uint32, count uint8) {
+	first := int(newest) + 1 - int(count)
+	if first < 0 {
+		stretch(e, t[trailTicks+first:])
+	}
+	stretch(e, t[max(first, 0):newest+1])
 }
 
 // seenAt returns how a clamped sight shows a player, unless that was in another life.

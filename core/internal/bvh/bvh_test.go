@@ -90,6 +90,17 @@ func eachQuery(t *testing.T, check func(tree *Tree, ray Ray, box geom.Box)) {
 	}
 }
 
+func unpack(batches []geom.Batch) (triangles []geom.Triangle) {
+	for i := range batches {
+		for lane := range width {
+			if batches[i].Lanes>>lane&1 != 0 {
+				triangles = append(triangles, batches[i].Triangle(lane))
+			}
+		}
+	}
+	return triangles
+}
+
 func TestQueriesEqualBruteForce(t *testing.T) {
 	hits, hint := 0, uint32(0)
 	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
@@ -117,7 +128,7 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 				t.Fatalf("%+v: with the hint %d, Any is not %v", ray, *h, hit)
 			}
 		}
-		if got := tree.AppendOverlapping(nil, box); !slices.Equal(got, indices) || !slices.Equal(tree.AppendTriangles(nil, box), triangles) {
+		if got := tree.AppendOverlapping(nil, box); !slices.Equal(got, indices) || !slices.Equal(unpack(tree.AppendBatches(nil, box)), triangles) {
 			t.Fatalf("%v overlaps %v, want %v", box, got, indices)
 		}
 		if hit {
@@ -141,11 +152,11 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 				}
 			}
 		}
-		got, want := search{box: box}, search{box: box}
+		got, want := search{box: box, batch: &geom.Batch{}}, search{box: box, batch: &geom.Batch{}}
 		for more := true; more; {
 			more = tree.advance(&got)
 			if more != tree.advancePortable(&want, &Work{}) ||
-				more && (got.leaf != want.leaf || got.depth != want.depth || got.lanes&(1<<tree.leaf(got.leaf).count()-1) != want.lanes) {
+				more && (got.leaf != want.leaf || got.depth != want.depth || got.lanes != want.lanes) {
 				t.Fatalf("%v stops at %+v, and its twin at %+v", box, got, want)
 			}
 		}

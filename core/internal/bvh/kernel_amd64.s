@@ -366,11 +366,14 @@ done:
 	VMOVMSKPS Y0, CX
 
 // LEAFSPAN is SPAN for the triangles of a leaf, whose windows are at AX, DX and BX. It moves those on
-// to the next axis, by CX.
-#define LEAFSPAN(low, high) \
+// to the next axis, by CX, and stores the corners in the batch at R11.
+#define LEAFSPAN(axis, low, high) \
 	VPERMPS 16(AX), Y7, Y1; \
 	VPERMPS 16(DX), Y8, Y2; \
 	VPERMPS 16(BX), Y9, Y3; \
+	VMOVUPS Y1, (32*axis)(R11); \
+	VMOVUPS Y2, (32*axis+96)(R11); \
+	VMOVUPS Y3, (32*axis+192)(R11); \
 	ADDQ    CX, AX;         \
 	ADDQ    CX, DX;         \
 	ADDQ    CX, BX;         \
@@ -389,6 +392,7 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-17
 	MOVQ         Tree_nodes(AX), R8
 	MOVQ         Tree_leaves(AX), R9
 	MOVL         search_depth(DI), SI
+	MOVQ         search_batch(DI), R11
 	BOX(search_box)
 	MOVL         search_leaf(DI), AX
 	TESTL        AX, AX
@@ -420,6 +424,11 @@ descend:
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
 	MOVBLZX    7(AX), CX
+	MOVL       CX, DX
+	ANDL       $7, DX
+	XORL       R10, R10
+	BTSL       DX, R10
+	LEAL       -1(R10)(R10*1), R10 // the lanes in use
 	SHRL       $1, CX
 	ANDL       $-4, CX
 	MOVBLZX    11(AX), DX
@@ -430,11 +439,11 @@ descend:
 	PICKS(1, Y8)
 	PICKS(2, Y9)
 	VPCMPEQD   Y0, Y0, Y0
-	LEAFSPAN(Y10, Y13)
-	LEAFSPAN(Y11, Y14)
-	LEAFSPAN(Y12, Y15)
+	LEAFSPAN(0, Y10, Y13)
+	LEAFSPAN(1, Y11, Y14)
+	LEAFSPAN(2, Y12, Y15)
 	VMOVMSKPS  Y0, CX
-	TESTL      CX, CX
+	ANDL       R10, CX
 	JNE        stop
 
 pop:

@@ -2,6 +2,7 @@ package bvh
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 )
@@ -10,10 +11,11 @@ import (
 // whose bounds overlap a box.
 type search struct {
 	box geom.Box
-	// leaf is where the search has stopped. lanes has a bit for each such triangle of it, and may
-	// have some for its spare lanes.
+	// leaf is where the search has stopped, and lanes has a bit for each such triangle of it. Then
+	// batch has the leaf's corners.
 	leaf  ref
 	lanes uint32
+	batch *geom.Batch
 	// path has, for the first depth entries, a node's index times 256 plus a bit for each of its
 	// children that is still to be visited.
 	depth uint32
@@ -21,7 +23,7 @@ type search struct {
 }
 
 // begin readies a zero search.
-func (t *Tree) begin(s *search, box geom.Box) {
+func (s *search) begin(box geom.Box) {
 	// An unbounded box would overlap even the empty slots of a node.
 	const boundM = 1e8
 	s.box.Min, s.box.Max = box.Min.Max(geom.V(-boundM, -boundM, -boundM)), box.Max.Min(geom.V(boundM, boundM, boundM))
@@ -29,35 +31,33 @@ func (t *Tree) begin(s *search, box geom.Box) {
 
 // AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
 func (t *Tree) AppendOverlapping(indices []uint32, box geom.Box) []uint32 {
-	var s search
-	for t.begin(&s, box); t.advance(&s); {
+	s := search{batch: &geom.Batch{}}
+	for s.begin(box); t.advance(&s); {
 		l := t.leaf(s.leaf)
-		for lanes := s.lanes & (1<<l.count() - 1); lanes != 0; lanes &= lanes - 1 {
+		for lanes := s.lanes; lanes != 0; lanes &= lanes - 1 {
 			indices = append(indices, l.first()+uint32(bits.TrailingZeros32(lanes)))
 		}
 	}
 	return indices
 }
 
-// AppendTriangles is AppendOverlapping for the triangles themselves.
-func (t *Tree) AppendTriangles(triangles []geom.Triangle, box geom.Box) []geom.Triangle {
+// AppendBatches is AppendOverlapping for the triangles themselves.
+func (t *Tree) AppendBatches(batches []geom.Batch, box geom.Box) []geom.Batch {
 	var s search
-	for t.begin(&s, box); t.advance(&s); {
-		l := t.leaf(s.leaf)
-		for lanes := s.lanes & (1<<l.count() - 1); lanes != 0; lanes &= lanes - 1 {
-			lane := uint32(bits.TrailingZeros32(lanes))
-			triangles = append(triangles, geom.Triangle{})
-			to := &triangles[len(triangles)-1]
-			to.A, to.B, to.C = l.vertex(l.slot(0, lane)), l.vertex(l.slot(1, lane)), l.vertex(l.slot(2, lane))
+	for s.begin(box); ; {
+		batches = slices.Grow(batches, 1)
+		more := batches[:len(batches)+1]
+		if s.batch = &more[len(batches)]; !t.advance(&s) {
+			return batches
 		}
+		s.batch.Lanes, batches = s.lanes, more
 	}
-	return triangles
 }
 
 // OverlapWork adds the work of AppendOverlapping to a count.
 func (t *Tree) OverlapWork(box geom.Box, work *Work) {
-	var s search
-	for t.begin(&s, box); t.advancePortable(&s, work); {
+	s := search{batch: &geom.Batch{}}
+	for s.begin(box); t.advancePortable(&s, work); {
 		continue
 	}
 }
@@ -75,7 +75,7 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 		}
 		if at&leafBit != 0 {
 			work.Leaves++
-			if s.leaf, s.lanes = at, t.leaf(at).overlapping(&s.box); s.lanes != 0 {
+			if s.leaf, s.lanes = at, t.leaf(at).overlapping(&s.box, s.batch); s.lanes != 0 {
 				return true
 			}
 			continue
@@ -89,11 +89,12 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 	return false
 }
 
-func (l leaf) overlapping(box *geom.Box) (lanes uint32) {
+func (l leaf) overlapping(box *geom.Box, batch *geom.Batch) uint32 {
+	batch.Lanes = 0
 	for lane := range l.count() {
-		if box.Overlaps(l.triangle(lane).Bounds()) {
-			lanes |= 1 << lane
+		if t := l.triangle(lane); box.Overlaps(t.Bounds()) {
+			batch.Set(int(lane), &t)
 		}
 	}
-	return lanes
+	return batch.Lanes
 }

@@ -27,11 +27,18 @@ type Hit struct {
 // The gap is a convex function of the fraction, so following its tangent never overshoots, and a
 // tangent that ends clear proves a miss.
 func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bool {
-	normal, _, near, _ := t.facing(c)
+	normal, end, near, _ := t.facing(c)
 	if gap := near - c.Radius; gap > -slop {
 		closing := -normal.Dot(motion)
 		if gap-closing > -slop || gap > 0 && gap >= float64(closing*limit) {
 			return false
+		}
+		if gap > 0 && float64(closing*closing) > float64(headOn*motion.Dot(motion)) { // most often, it lands on the face
+			fraction := gap / closing
+			if end = end.AddScaled(motion, fraction); t.covers(end) {
+				hit.Point, hit.Normal, hit.Gap, hit.OnFace, hit.Fraction = end.AddScaled(normal, -c.Radius), normal, 0, true, fraction
+				return true
+			}
 		}
 	}
 	start, fraction, floor := c.Base, 0.0, -slop

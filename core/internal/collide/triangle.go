@@ -36,8 +36,12 @@ type Triangle struct {
 // Set prepares t from source, relative to origin. It reports false for a triangle with no area,
 // which its neighbours' edges cover.
 func (t *Triangle) Set(source geom.Triangle, origin Vec) bool {
-	t.a, t.b, t.c = source.A.Wide().Sub(origin), source.B.Wide().Sub(origin), source.C.Wide().Sub(origin)
-	normal := t.b.Sub(t.a).Cross(t.c.Sub(t.a))
+	return t.set(source.A.Wide().Sub(origin), source.B.Wide().Sub(origin), source.C.Wide().Sub(origin))
+}
+
+func (t *Triangle) set(a, b, c Vec) bool {
+	t.a, t.b, t.c = a, b, c
+	normal := b.Sub(a).Cross(c.Sub(a))
 	size := normal.Length()
 	if size < 1e-12 {
 		return false

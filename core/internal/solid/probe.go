@@ -1,6 +1,7 @@
 package solid
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
@@ -14,26 +15,56 @@ type Face struct {
 	Owner int
 }
 
-// A Probe holds the scratch space of queries that gather triangles. The zero value is ready, for
-// one goroutine at a time.
+// A Probe gathers the triangles near a box: the level's, then each solid's in order. The zero value
+// is ready, for one goroutine at a time, and each query replaces what the last one gathered.
 type Probe struct {
-	triangles []geom.Triangle
-	solids    []int
-	faces     []Face
+	collide.Nearby
+	batches []geom.Batch
+	// The level's batches come first, and owners has the solid of each of the rest.
+	levelBatches int
+	owners       []int
+	solids       []int
+	faces        []Face
 }
 
-// Faces returns the triangles near a box: the level's, then each solid's in order. They are valid
-// until the probe's next use.
-func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
-	p.triangles, p.solids, p.faces = s.Level.AppendTriangles(p.triangles[:0], box), p.solids[:0], p.faces[:0]
-	for i := range p.triangles {
-		p.faces = append(p.faces, Face{p.triangles[i], None})
-	}
+// Gather readies Nearby for a capsule, given relative to origin, that stays within a box.
+func (p *Probe) Gather(s *Space, box geom.Box, skip int, origin geom.Vec3, c *collide.Capsule) {
+	p.collect(s, box, skip)
+	p.Reset(p.batches, origin, c)
+}
+
+func (p *Probe) collect(s *Space, box geom.Box, skip int) {
+	p.batches, p.owners, p.solids = s.Level.AppendBatches(p.batches[:0], box), p.owners[:0], p.solids[:0]
+	p.levelBatches = len(p.batches)
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })
-	slices.Sort(p.solids)
+	if len(p.solids) > 1 {
+		slices.Sort(p.solids)
+	}
 	for _, index := range p.solids {
-		if index != skip {
-			p.faces = s.Solid(index).appendFaces(p.faces, box, index)
+		if index == skip {
+			continue
+		}
+		for p.batches = s.Solid(index).appendBatches(p.batches, &box); p.levelBatches+len(p.owners) < len(p.batches); {
+			p.owners = append(p.owners, index)
+		}
+	}
+}
+
+// Owner returns the solid of one of Nearby's triangles, or None.
+func (p *Probe) Owner(triangle int32) int {
+	if batch := int(triangle)/geom.BatchSize - p.levelBatches; batch >= 0 {
+		return p.owners[batch]
+	}
+	return None
+}
+
+// Faces returns the triangles near a box. They are valid until the probe's next use.
+func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
+	p.collect(s, box, skip)
+	p.faces = p.faces[:0]
+	for i := range p.batches {
+		for lanes := p.batches[i].Lanes; lanes != 0; lanes &= lanes - 1 {
+			p.faces = append(p.faces, Face{p.batches[i].Triangle(bits.TrailingZeros32(lanes)), p.Owner(int32(i * geom.BatchSize))})
 		}
 	}
 	return p.faces
@@ -41,7 +72,7 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 
 // Fits reports whether a capsule is clear of the level and of every solid.
 func (p *Probe) Fits(s *Space, c level.Capsule) bool {
-	if touches(p.Faces(s, c.Bounds(), None), c) {
+	if p.collect(s, c.Bounds(), None); p.touches(c) {
 		return false
 	}
 	return !slices.ContainsFunc(p.solids, func(index int) bool { return s.Solid(index).Contains(c.Feet.Raised(c.RadiusM)) })
@@ -49,18 +80,22 @@ func (p *Probe) Fits(s *Space, c level.Capsule) bool {
 
 // Overlaps reports whether a capsule reaches into one solid.
 func (p *Probe) Overlaps(s *Solid, c level.Capsule) bool {
-	if !s.Bounds.Overlaps(c.Bounds()) {
+	box := c.Bounds()
+	if !s.Bounds.Overlaps(box) {
 		return false
 	}
-	p.faces = s.appendFaces(p.faces[:0], c.Bounds(), None)
-	return s.Contains(c.Feet.Raised(c.RadiusM)) || touches(p.faces, c)
+	if s.Contains(c.Feet.Raised(c.RadiusM)) {
+		return true
+	}
+	p.batches = s.appendBatches(p.batches[:0], &box)
+	return p.touches(c)
 }
 
-func touches(faces []Face, c level.Capsule) bool {
+func (p *Probe) touches(c level.Capsule) bool {
 	shape := collide.Standing(c.RadiusM, c.HeightM)
-	var t collide.Triangle
-	for _, face := range faces {
-		if t.Set(face.Triangle, c.Feet.Wide()) && t.Overlaps(shape) {
+	p.Reset(p.batches, c.Feet, &shape)
+	for _, suspect := range p.Suspects(&shape, collide.Vec{}, collide.SlopM) {
+		if t := p.Triangle(suspect.Index); t != nil && t.Overlaps(shape) {
 			return true
 		}
 	}
@@ -70,11 +105,11 @@ func touches(faces []Face, c level.Capsule) bool {
 // SweepSphere moves a sphere a short way, and finds its first touch. It passes through nothing,
 // however thin.
 func (p *Probe) SweepSphere(s *Space, center, motion geom.Vec3, radiusM float32, skip int) (Hit, bool) {
-	best, owner := collide.Hit{Fraction: 1}, None
-	var t collide.Triangle
-	for _, face := range p.Faces(s, geom.EmptyBox().With(center).With(center.Add(motion)).Grown(radiusM+flatM), skip) {
-		if t.Set(face.Triangle, center.Wide()) && t.Cast(collide.Capsule{Radius: float64(radiusM)}, motion.Wide(), collide.SlopM, best.Fraction, &best) {
-			owner = face.Owner
+	best, owner, sphere := collide.Hit{Fraction: 1}, None, collide.Capsule{Radius: float64(radiusM)}
+	p.Gather(s, geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM+flatM), skip, center, &sphere)
+	for _, suspect := range p.Suspects(&sphere, motion.Wide(), collide.SlopM) {
+		if t := p.Triangle(suspect.Index); t != nil && t.Cast(sphere, motion.Wide(), collide.SlopM, best.Fraction, &best) {
+			owner = p.Owner(suspect.Index)
 		}
 	}
 	return Hit{float32(float32(best.Fraction) * motion.Length()), best.Normal.Narrow(), owner}, best.Fraction < 1

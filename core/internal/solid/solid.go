@@ -67,15 +67,34 @@ func (s *Solid) Nearest(point geom.Vec3) geom.Vec3 {
 	return s.Pose.World(s.Hull.Bounds.Nearest(s.Pose.Local(point)))
 }
 
-func (s *Solid) appendFaces(faces []Face, box geom.Box, owner int) []Face {
+// appendBatches appends the triangles whose bounds overlap a box.
+func (s *Solid) appendBatches(batches []geom.Batch, box *geom.Box) []geom.Batch {
 	var points [MaxHullPoints]geom.Vec3
-	for i, p := range s.Hull.points {
-		points[i] = s.Pose.World(p)
+	// A triangle is clear of the box if all its corners are beyond one side.
+	var beyond [MaxHullPoints]uint8
+	for i, local := range s.Hull.points {
+		p := s.Pose.World(local)
+		points[i] = p
+		beyond[i] = bit(p.X < box.Min.X) | bit(p.Y < box.Min.Y)<<1 | bit(p.Z < box.Min.Z)<<2 |
+			bit(p.X > box.Max.X)<<3 | bit(p.Y > box.Max.Y)<<4 | bit(p.Z > box.Max.Z)<<5
 	}
-	for _, corners := range s.Hull.triangles {
-		if t := (geom.Triangle{A: points[corners[0]], B: points[corners[1]], C: points[corners[2]]}); t.Bounds().Overlaps(box) {
-			faces = append(faces, Face{t, owner})
+	lane := 0
+	for _, c := range s.Hull.triangles {
+		if beyond[c[0]]&beyond[c[1]]&beyond[c[2]] != 0 {
+			continue
 		}
+		if lane == 0 {
+			batches = append(batches, geom.Batch{})
+		}
+		batches[len(batches)-1].Set(lane, &geom.Triangle{A: points[c[0]], B: points[c[1]], C: points[c[2]]})
+		lane = (lane + 1) % geom.BatchSize
 	}
-	return faces
+	return batches
+}
+
+func bit(set bool) uint8 {
+	if set {
+		return 1
+	}
+	return 0
 }

@@ -39,8 +39,8 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 		for i := range solids {
 			if body := solids[i]; body.Hull != nil {
 				var s scene.Scene
-				for _, f := range body.appendFaces(nil, body.Bounds.Grown(0.01), i) {
-					s.Triangle(f.A, f.B, f.C)
+				for _, c := range body.Hull.triangles {
+					s.Triangle(body.Pose.World(body.Hull.points[c[0]]), body.Pose.World(body.Hull.points[c[1]]), body.Pose.World(body.Hull.points[c[2]]))
 				}
 				shells[i] = s.Bake(t)
 			}

@@ -20,7 +20,7 @@ var treadProbesM = [...]float64{0.08, 0.3}
 //
 // A round foot meets the edge of a step at a steep angle, so the contact's own normal does not
 // decide: what counts is whether the thing it touches has a walkable top within a step's height.
-func (w *Walker) supports(contact collide.Contact, feet vec, fromY float64) bool {
+func (w *Walker) supports(contact *collide.Contact, feet vec, fromY float64) bool {
 	gentle := contact.Normal.Y >= w.slopeCosine
 	if gentle && contact.OnFace {
 		return true
@@ -33,9 +33,9 @@ func (w *Walker) supports(contact collide.Contact, feet vec, fromY float64) bool
 
 func (w *Walker) touchesWalkable(feet vec) bool {
 	c := w.capsule(feet, 0)
-	for i := range w.nearby {
-		if t := &w.nearby[i]; math.Abs(t.Normal.Y) >= w.slopeCosine && t.PlaneGap(c) < touchingM {
-			if contact := t.Contact(c); contact.Gap < touchingM && contact.Normal.Y > 0 {
+	for _, suspect := range w.nearby.Suspects(c, vec{}, -touchingM) {
+		if t := w.nearby.Triangle(suspect.Index); t != nil && math.Abs(t.Normal.Y) >= w.slopeCosine && t.PlaneGap(*c) < touchingM {
+			if contact := t.Contact(*c); contact.Gap < touchingM && contact.Normal.Y > 0 {
 				return true
 			}
 		}
@@ -44,7 +44,7 @@ func (w *Walker) touchesWalkable(feet vec) bool {
 }
 
 // findsTread looks over a steep contact, at step height, for walkable ground.
-func (w *Walker) findsTread(contact collide.Contact, feet vec, fromY float64) bool {
+func (w *Walker) findsTread(contact *collide.Contact, feet vec, fromY float64) bool {
 	ahead := contact.Normal.Flat().Unit().Neg()
 	knee := w.origin.Add(feet.Flat().Raised(fromY + w.step))
 	for _, behind := range treadProbesM {
@@ -62,7 +62,7 @@ func (w *Walker) findsTread(contact collide.Contact, feet vec, fromY float64) bo
 // leavesLedge reports whether the capsule should fly off an edge, not follow it down by drop.
 // Rolling round the edge is right on stairs, but over a void it would jerk the view down faster
 // than gravity.
-func (w *Walker) leavesLedge(contact collide.Contact, over vec, drop float64) bool {
+func (w *Walker) leavesLedge(contact *collide.Contact, over vec, drop float64) bool {
 	const gravityDropM = 0.01 // about what a fall covers in its first tick
 	return contact.Normal.Y < w.slopeCosine && drop > gravityDropM && !w.groundUnder(w.origin.Add(over), w.step+w.radius)
 }

@@ -7,6 +7,8 @@
 package walk
 
 import (
+	"math"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/collide"
 	"github.com/salient-net/salient/core/internal/solid"
@@ -54,19 +56,18 @@ type Walker struct {
 	origin                 vec
 	radius, length, step   float64
 	slopeSine, slopeCosine float64
+	slopeLimit             geom.Angle
 
-	probe solid.Probe
+	// nearby has the triangles in the box gathered. One is marked once the legs have refused it, and
+	// they are then not lifted over it.
+	nearby   solid.Probe
+	gathered geom.Box
 	// ground is the owner of the last triangle that held the feet.
 	ground int
-	nearby []obstacle
 }
 
-type obstacle struct {
-	collide.Triangle
-	owner int
-	// tall is set once the legs have refused the triangle. They are then not lifted over it.
-	tall bool
-}
+// none is the index of no triangle.
+const none = -1
 
 // Move advances a body by its velocity, and takes from the velocity what the level stopped.
 func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float32) {
@@ -75,7 +76,8 @@ func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float
 	motion := velocity.Scale(float64(seconds))
 	reach := motion.Flat().Length()
 
-	w.gather(vec{}, reach, w.step)
+	// In the air, this is most often enough for the fall too.
+	w.gather(vec{}, reach+float64(math.Abs(motion.Y)*0.5), w.step)
 	feet := w.separate(reach)
 	grounded := false
 	switch {
@@ -105,18 +107,23 @@ func (w *Walker) Separate(space *solid.Space, shape Shape, feet geom.Vec3) geom.
 }
 
 func (w *Walker) begin(space *solid.Space, shape Shape, feet geom.Vec3) {
-	sine, cosine := shape.SlopeLimit.SinCos()
-	w.space, w.origin, w.ground = space, feet.Wide(), solid.None
+	w.space, w.origin, w.ground, w.gathered = space, feet.Wide(), solid.None, geom.EmptyBox()
 	w.radius = float64(shape.RadiusM) + SkinM
 	w.length = float64(shape.HeightM) - float64(shape.RadiusM) - float64(shape.RadiusM)
 	w.step = float64(shape.StepM) + stepSlackM
-	// The slack makes a slope built at exactly the limit walkable despite rounding.
-	w.slopeSine, w.slopeCosine = float64(sine)+1e-3, float64(cosine)-1e-3
+	if shape.SlopeLimit != w.slopeLimit || w.slopeCosine == 0 {
+		sine, cosine := shape.SlopeLimit.SinCos()
+		// The slack makes a slope built at exactly the limit walkable despite rounding.
+		w.slopeLimit, w.slopeSine, w.slopeCosine = shape.SlopeLimit, float64(sine)+1e-3, float64(cosine)-1e-3
+	}
 }
 
+// Tested returns how many triangles the last move had to test exactly, since it last gathered.
+func (w *Walker) Tested() int { return w.nearby.Prepared() }
+
 // capsule returns the body with its skin, standing at feet, with the legs drawn up by lift.
-func (w *Walker) capsule(feet vec, lift float64) collide.Capsule {
-	return collide.Capsule{Base: feet.Raised(w.radius + lift), Length: w.length - lift, Radius: w.radius}
+func (w *Walker) capsule(feet vec, lift float64) *collide.Capsule {
+	return &collide.Capsule{Base: feet.Raised(w.radius + lift), Length: w.length - lift, Radius: w.radius}
 }
 
 // gather collects what the capsule could touch within the given distances of feet.
@@ -127,31 +134,33 @@ func (w *Walker) gather(feet vec, sideways, vertical float64) {
 		Min: at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow(),
 		Max: at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow(),
 	}
-	w.nearby = w.nearby[:0]
-	for _, face := range w.probe.Faces(w.space, box.Grown(roundingM), solid.None) {
-		w.nearby = append(w.nearby, obstacle{owner: face.Owner})
-		if last := len(w.nearby) - 1; !w.nearby[last].Set(face.Triangle, w.origin) {
-			w.nearby = w.nearby[:last]
-		}
+	if have := &w.gathered; have.Min.Min(box.Min) == have.Min && have.Max.Max(box.Max) == have.Max {
+		w.nearby.MarkAll(false)
+		w.nearby.Refence(w.capsule(feet, 0))
+		return
 	}
+	w.gathered = box.Grown(roundingM / 2)
+	w.nearby.Gather(w.space, box.Grown(roundingM), solid.None, w.origin.Narrow(), w.capsule(feet, 0))
 }
 
-// cast returns the first triangle that the capsule hits, or nil. The legs are lifted for all but
-// tall triangles.
-func (w *Walker) cast(feet, motion vec, lift, slop float64) (collide.Hit, *obstacle) {
-	hit := collide.Hit{Fraction: 1}
-	var first *obstacle
-	lifted, standing := w.capsule(feet, lift), w.capsule(feet, 0)
-	for i := range w.nearby {
-		o, c := &w.nearby[i], &lifted
-		if o.tall {
-			c = &standing
+// cast sets hit to the capsule's first, and returns that triangle or none. The legs are lifted for all
+// but marked triangles.
+func (w *Walker) cast(feet, motion vec, lift, slop float64, hit *collide.Hit) int32 {
+	hit.Fraction = 1
+	first, lifted := int32(none), w.capsule(feet, lift)
+	for _, suspect := range w.nearby.Suspects(lifted, motion, slop) {
+		if float64(suspect.Earliest) >= hit.Fraction {
+			continue
 		}
-		if o.Cast(*c, motion, slop, hit.Fraction, &hit) {
-			first = o
+		c := lifted
+		if w.nearby.Marked(suspect.Index) {
+			c = w.capsule(feet, 0)
+		}
+		if t := w.nearby.Triangle(suspect.Index); t != nil && t.Cast(*c, motion, slop, hit.Fraction, hit) {
+			first = suspect.Index
 		}
 	}
-	return hit, first
+	return first
 }
 
 // separate returns the nearest place to the origin where the capsule is not stuck in anything,
@@ -162,9 +171,9 @@ func (w *Walker) separate(reach float64) (feet vec) {
 		c := w.capsule(feet, 0)
 		const embeddedM = restM + 1e-6
 		deepest := collide.Contact{Gap: -embeddedM}
-		for i := range w.nearby {
-			if t := &w.nearby[i]; t.PlaneGap(c) < deepest.Gap {
-				if contact := t.Contact(c); contact.Gap < deepest.Gap {
+		for _, suspect := range w.nearby.Suspects(c, vec{}, embeddedM) {
+			if t := w.nearby.Triangle(suspect.Index); t != nil && t.PlaneGap(*c) < deepest.Gap {
+				if contact := t.Contact(*c); contact.Gap < deepest.Gap {
 					deepest = contact
 				}
 			}

@@ -1,0 +1,6 @@
+//go:build !purego
+
+package sim
+
+//go:noescape
+func stretch(e *extent, marks []footprint)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/solid"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -19,6 +20,8 @@ type catalog struct {
 	// The hulls are indexed like the lists that they come from.
 	buildableHulls, moverHulls, destructibleHulls []*solid.Hull
 	triggers                                      []solid.Solid
+	// triggerReach has, for each trigger, where the feet of someone in it can be.
+	triggerReach bvh.Set
 }
 
 func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
@@ -53,9 +56,14 @@ func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
 	for _, d := range fixtures.Destructibles {
 		c.destructibleHulls = append(c.destructibleHulls, solid.NewBox(d.Half))
 	}
-	for _, t := range fixtures.Triggers {
+	c.triggerReach.Resize(len(fixtures.Triggers))
+	for i, t := range fixtures.Triggers {
 		c.triggers = append(c.triggers, solid.Place(solid.NewBox(t.Half), geom.NewPose(t.Center, geom.YawQuat(t.Yaw))))
+		reach := c.triggers[i].Bounds.Grown(r.Body.RadiusM + crowdMarginM)
+		reach.Min.Y -= r.Stand.HeightM
+		c.triggerReach.Put(i, reach)
 	}
+	c.triggerReach.Fit()
 	for i, spawn := range fixtures.Vehicles {
 		if rules.Index(r.Vehicles, spawn.Vehicle) < 0 {
 			return fmt.Errorf("vehicle spawn %d of the map is for %q, and the rules have no [vehicles.%s]", i, spawn.Vehicle, spawn.Vehicle)

@@ -97,15 +97,15 @@ func (w *World) file(slot int) {
 
 // near lists, in order and in the scratch space, the slots of all whose feet may be in a box.
 func (c *crowd) near(s *scratch, box geom.Box) []int32 {
-	s.slots = s.slots[:0]
+	s.found = s.found[:0]
 	for i := range c.sides {
 		of := &c.sides[i]
-		of.boxes.EachOverlapping(box, func(rank int) { s.slots = append(s.slots, of.slots[rank]) })
+		of.boxes.EachOverlapping(box, func(rank int) { s.found = append(s.found, of.slots[rank]) })
 	}
-	if len(s.slots) > 1 {
-		slices.Sort(s.slots)
+	if len(s.found) > 1 {
+		slices.Sort(s.found)
 	}
-	return s.slots
+	return s.found
 }
 
 // eachTarget visits, in no useful order, the slots of all whom a team's ray may harm.

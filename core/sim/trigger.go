@@ -1,21 +1,25 @@
 package sim
 
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
 // InTrigger reports whether a living player's capsule reaches into one of the map's triggers.
 func (w *World) InTrigger(p *Player, trigger int) bool {
-	t := &w.triggers[trigger]
-	if !p.Alive() || !t.Bounds.Nearest(p.Feet).Sub(p.Feet).Within(w.rules.Stand.HeightM) {
-		return false
-	}
-	return w.scratch[0].probe.Overlaps(t, w.Capsule(p))
+	return p.Alive() && w.scratch[0].probe.Overlaps(&w.triggers[trigger], w.Capsule(p))
 }
 
 // runTriggers compares the two frames, so no state can fall out of step with where players are.
 func (w *World) runTriggers() {
-	if w.frame.Partial {
+	if w.frame.Partial || len(w.triggers) == 0 {
 		return
 	}
+	var nobody Player
+	s := &w.scratch[0]
 	for slot := range w.frame.Players {
-		before, after := &Player{}, &w.frame.Players[slot]
+		before, after := &nobody, &w.frame.Players[slot]
 		if slot < len(w.previous.Players) {
 			before = &w.previous.Players[slot]
 		}
@@ -23,8 +27,12 @@ func (w *World) runTriggers() {
 		if same && before.Feet == after.Feet && before.HeightCm == after.HeightCm && before.Alive() == after.Alive() {
 			continue
 		}
-		for i := range w.triggers {
-			was, is := w.InTrigger(before, i), w.InTrigger(after, i)
+		s.found = s.found[:0]
+		way := geom.Box{Min: before.Feet, Max: before.Feet}.With(after.Feet)
+		w.triggerReach.EachOverlapping(way, func(trigger int) { s.found = append(s.found, int32(trigger)) })
+		slices.Sort(s.found)
+		for _, i := range s.found {
+			was, is := w.InTrigger(before, int(i)), w.InTrigger(after, int(i))
 			if was && (!is || !same) {
 				w.events = append(w.events, Event{Kind: TriggerLeft, Actor: NewID(slot, before.Generation), Trigger: uint16(i)})
 			}

@@ -19,6 +19,8 @@ const (
 	maxSpeedMps = 400
 	// maxWorkers is far more than a frame has work for.
 	maxWorkers = 64
+	// These many items of each parallel system are worth waking a worker for.
+	moveShare, flyShare, shootShare, spreadShare = 48, 128, 384, 8
 )
 
 // A World is what stays fixed through a match: the level and the rules. It also holds the
@@ -54,7 +56,7 @@ type World struct {
 type scratch struct {
 	walker walk.Walker
 	probe  solid.Probe
-	slots  []int32
+	found  []int32
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte
 }
@@ -100,7 +102,7 @@ func (w *World) Workers() int { return len(w.scratch) }
 
 // Spread lends out the workers between ticks. It calls job once for each index below count, with the number
 // of the worker that runs it, and returns when all are done.
-func (w *World) Spread(count int, job func(worker, index int)) { w.pool.Each(count, job) }
+func (w *World) Spread(count int, job func(worker, index int)) { w.pool.Each(count, spreadShare, job) }
 
 // Level returns the map.
 func (w *World) Level() *level.Level { return w.level }
@@ -158,12 +160,14 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.leaveTracks()
 	w.widenTracked()
 	w.lap("solids")
-	w.pool.Each(slots, w.moveJob)
+	w.pool.Expect(true)
+	w.pool.Each(slots, moveShare, w.moveJob)
 	w.fileCrowd()
 	w.lap("movement")
-	w.pool.Each(len(w.projectiles), w.flyJob)
+	w.pool.Each(len(w.projectiles), flyShare, w.flyJob)
 	w.lap("projectiles")
-	w.pool.Each(slots, w.shootJob)
+	w.pool.Each(slots, shootShare, w.shootJob)
+	w.pool.Expect(false)
 	w.resolveActs()
 	w.lap("weapons")
 	w.runTimers()

@@ -2,62 +2,99 @@
 // items each write only their own output gives the same result on any number of them.
 package workers
 
-import (
-	"sync"
-	"sync/atomic"
+import "sync/atomic"
+
+const (
+	// A loop is cut into about batchesEach batches for each worker, so that they end together.
+	batchesEach = 16
+	// patience is how many times a worker looks for what is about to happen, before it sleeps. That
+	// takes about as long as waking it would: some tens of microseconds.
+	patience = 40_000
 )
 
-// batch is how many items a worker takes at once: enough to pay for waking it.
-const batch = 16
-
-// A Pool runs one loop at a time.
+// A Pool runs one loop at a time. Its caller never waits for a worker to wake: one that comes too late
+// finds the work done.
 type Pool struct {
-	wake    []chan struct{}
-	helping sync.WaitGroup
+	wake []chan struct{}
+	done chan struct{}
 
-	job   func(worker, item int)
-	items int
-	next  atomic.Int64
+	// A worker reads these only once it has claimed a batch.
+	job                   func(worker, item int)
+	items, batch, batches int
+	// unclaimed counts batches, and goes below zero. unfinished also counts the caller, until it sleeps.
+	unclaimed, unfinished atomic.Int64
+	expecting             atomic.Bool
 }
 
 // New returns a pool of count workers, of which the caller of Each is the first. So a pool of one
 // starts no goroutine.
 func New(count int) *Pool {
-	p := &Pool{}
+	p := &Pool{done: make(chan struct{}, 1)}
 	for worker := 1; worker < count; worker++ {
 		wake := make(chan struct{}, 1)
 		p.wake = append(p.wake, wake)
 		go func() {
 			for range wake {
-				p.work(worker)
-				p.helping.Done()
+				p.help(worker)
 			}
 		}()
 	}
 	return p
 }
 
-// Each calls job once for every item below items, and returns when all are done.
-func (p *Pool) Each(items int, job func(worker, item int)) {
-	p.job, p.items = job, items
-	p.next.Store(0)
-	helpers := max(min(len(p.wake), (items-1)/batch), 0)
-	p.helping.Add(helpers)
-	for _, wake := range p.wake[:helpers] {
-		wake <- struct{}{}
+// Each calls job once for every item below items, and returns when all are done. It wakes one worker
+// for each share of the items beyond the first; a share should be some tens of microseconds of work.
+func (p *Pool) Each(items, share int, job func(worker, item int)) {
+	if items == 0 {
+		return
+	}
+	p.job, p.items, p.batch = job, items, max(items/(batchesEach*(len(p.wake)+1)), 1)
+	p.batches = (items + p.batch - 1) / p.batch
+	p.unfinished.Store(int64(p.batches) + 1)
+	p.unclaimed.Store(int64(p.batches))
+	for _, wake := range p.wake[:min(len(p.wake), (items-1)/share)] {
+		select {
+		case wake <- struct{}{}:
+		default: // it has yet to answer the last call
+		}
 	}
 	p.work(0)
-	p.helping.Wait()
+	for range patience {
+		if p.unfinished.Load() == 1 {
+			return
+		}
+	}
+	if p.unfinished.Add(-1) > 0 {
+		<-p.done
+	}
+}
+
+// Expect says whether loops are about to follow each other closely. Until that ends, a worker that is
+// awake waits a moment for the next, and so helps with loops too short to be woken for.
+func (p *Pool) Expect(more bool) { p.expecting.Store(more) }
+
+func (p *Pool) help(worker int) {
+	p.work(worker)
+	for looks := 0; looks < patience && p.expecting.Load(); looks++ {
+		if p.unclaimed.Load() > 0 {
+			p.work(worker)
+			looks = 0
+		}
+	}
 }
 
 func (p *Pool) work(worker int) {
 	for {
-		first := int(p.next.Add(batch)) - batch
-		if first >= p.items {
+		left := int(p.unclaimed.Add(-1))
+		if left < 0 {
 			return
 		}
-		for item := first; item < min(first+batch, p.items); item++ {
+		first := (p.batches - 1 - left) * p.batch
+		for item := first; item < min(first+p.batch, p.items); item++ {
 			p.job(worker, item)
+		}
+		if p.unfinished.Add(-1) == 0 {
+			p.done <- struct{}{}
 		}
 	}
 }

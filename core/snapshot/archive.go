@@ -16,9 +16,8 @@ type Archive struct {
 	// added counts the frames.
 	added uint64
 
-	// stillTicks is, by slot, for how long a player has looked the same, up to MaxAge.
-	stillTicks []uint8
-	seated     sim.Player
+	calms  []calm
+	seated sim.Player
 
 	// headlines and details are by slot, from the first of an entity, and last has the entities of the frame before.
 	headlines []headline
@@ -27,6 +26,9 @@ type Archive struct {
 	// busy has at least those that have changed within MaxAge.
 	busy Set
 }
+
+// A calm is for how long a player has looked the same, and their rare columns have, up to MaxAge.
+type calm struct{ ticks, rareTicks uint8 }
 
 // A moment is the baselines of one tick. Of the entities only vehicles need any: the rest are
 // sent whole, or as the few columns that have ever changed.
@@ -70,17 +72,19 @@ func (a *Archive) ago(age int) *moment { return &a.past[(a.newest-age+len(a.past
 
 func (a *Archive) addPlayers(now, before *moment) {
 	count := len(a.frame.Players)
-	now.players, a.stillTicks = slices.Grow(now.players[:0], count)[:count], grown(a.stillTicks, count)
+	now.players, a.calms = slices.Grow(now.players[:0], count)[:count], grown(a.calms, count)
 	for slot := range now.players {
 		p := &a.frame.Players[slot]
 		if p.Vehicle != 0 { // the client finds them in their seat
 			a.seated = *p
 			p, a.seated.Feet, a.seated.Velocity = &a.seated, geom.Vec3{}, geom.Vec3{}
 		}
-		if playerCodec.quantize(&now.players[slot], p); slot < len(before.players) && now.players[slot] == before.players[slot] {
-			a.stillTicks[slot] = min(a.stillTicks[slot]+1, MaxAge)
-		} else {
-			a.stillTicks[slot] = 0
+		is, rare, was := &now.players[slot], playerCodec.rare, a.calms[slot]
+		playerCodec.quantize(is, p)
+		if a.calms[slot] = (calm{}); slot < len(before.players) && slices.Equal(is[:rare], before.players[slot][:rare]) {
+			if a.calms[slot].rareTicks = min(was.rareTicks+1, MaxAge); *is == before.players[slot] {
+				a.calms[slot].ticks = min(was.ticks+1, MaxAge)
+			}
 		}
 	}
 }

@@ -115,17 +115,13 @@ func (k *codec[T]) quantize(s *state, from *T) {
 	}
 }
 
-// coarsened returns a fine state as it is, or with its loose columns rounded, which it puts in room.
-func (k *codec[T]) coarsened(room, s *state, coarse bool) *state {
-	if !coarse {
-		return s
-	}
-	*room = *s
-	room[coarseAt] = 1
+// coarsen rounds the loose columns of a fine state. It leaves out the rare ones.
+func (k *codec[T]) coarsen(to, from *state) *state {
+	to[coarseAt] = 1
 	for i := k.rare; i < len(k.columns); i++ {
-		room[i] = k.columns[i].wrap(round(s[i], k.columns[i].change.slack))
+		to[i] = k.columns[i].wrap(round(from[i], k.columns[i].change.slack))
 	}
-	return room
+	return to
 }
 
 func round(value int32, dropped int) int32 {
@@ -149,24 +145,30 @@ func (k *codec[T]) restore(s *state, to *T) {
 	}
 }
 
-// guess returns what the column, which is at i, is expected to hold after age ticks; the Golomb order of the
-// error; and how many low bits that lacks. It reads only the earlier columns of now, and uses integers, so
-// both sides agree.
-func (c *column) guess(i int, base, now *state, age int) (value int32, order, dropped int) {
-	if value = base[i]; c.speed >= 0 && age > 0 {
-		moved := (int64(base[c.speed]) + int64(now[c.speed])) * int64(age) * c.pace
-		sign := moved >> 63
-		value += int32((moved + (c.divisor/2 ^ sign - sign)) / c.divisor)
+// expected returns what the column, which is at i, should hold after age ticks. It reads only the earlier
+// columns of now, and uses integers, so both sides agree.
+func (c *column) expected(i int, base, now *state, age int) int32 {
+	if c.speed < 0 {
+		return base[i]
 	}
-	if now[coarseAt] == 0 {
-		return value, int(c.orders[age]), 0
-	}
-	return round(value, c.change.slack), max(int(c.orders[age])-c.change.slack, 0), c.change.slack
+	moved := (int64(base[c.speed]) + int64(now[c.speed])) * int64(age) * c.pace
+	return base[i] + int32((moved+(moved>>63|1)*(c.divisor/2))/c.divisor)
+}
+
+// precision returns the Golomb order of the error of what is expected, and how many low bits that lacks.
+func (c *column) precision(now *state, age int) (order, dropped int) {
+	dropped = c.change.slack & -int(now[coarseAt])
+	return max(int(c.orders[age])-dropped, 0), dropped
 }
 
 // write gives, for each rare column that changed, the way to it from the last, and its value; the
 // way to just past them, if the state has become coarse or fine; then a zero; then the error of the guess at each of the others.
 func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
+	k.writeRare(w, base, now, base[coarseAt] != now[coarseAt])
+	k.writeRest(w, base, now, age)
+}
+
+func (k *codec[T]) writeRare(w *bitio.Writer, base, now *state, flipped bool) {
 	last := -1
 	for i, was := range base[:k.rare] {
 		if was == now[i] {
@@ -177,15 +179,30 @@ func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
 			w.Bits(uint32(now[i]), k.columns[i].form.bits)
 		}
 	}
-	if base[coarseAt] != now[coarseAt] {
+	if flipped {
 		w.Uint(uint32(k.rare-last), 0)
 	}
-	w.Put(1, 1) // the zero
+}
+
+// writeRest starts with the zero, and reports whether any of its columns changed.
+func (k *codec[T]) writeRest(w *bitio.Writer, base, now *state, age int) (changed bool) {
+	// Codes are gathered in a word, which usually holds them all.
+	word, held, differences := uint64(1), uint(1), int32(0)
 	for i := k.rare; i < len(k.columns); i++ {
 		c := &k.columns[i]
-		guess, order, dropped := c.guess(i, base, now, age)
-		w.Int(c.wrap(now[i]-guess)>>(dropped&31), order)
+		order, dropped := c.precision(now, age)
+		miss := bitio.Fold(c.wrap(now[i]-round(c.expected(i, base, now, age), dropped)) >> (dropped & 31))
+		differences |= now[i] ^ base[i]
+		if code, count := bitio.Golomb(miss, order); held+count <= bitio.MaxPut {
+			word, held = word|code<<(held&63), held+count
+		} else {
+			w.Put(word, held)
+			w.Uint(miss, order)
+			word, held = 0, 0
+		}
 	}
+	w.Put(word, held)
+	return differences != 0
 }
 
 func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
@@ -204,8 +221,9 @@ func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
 		}
 	}
 	for i := k.rare; i < len(k.columns); i++ {
-		guess, order, dropped := k.columns[i].guess(i, base, now, age)
-		now[i] = k.columns[i].wrap(guess + r.Int(order)<<dropped)
+		c := &k.columns[i]
+		order, dropped := c.precision(now, age)
+		now[i] = c.wrap(round(c.expected(i, base, now, age), dropped) + r.Int(order)<<dropped)
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ type Desk struct {
 	// A delta is written to draft, and moved to arena if it is too long for a word.
 	draft bitio.Writer
 	arena []byte
+	rooms [2]state
 	// written counts the deltas.
 	written int
 
@@ -99,15 +100,22 @@ func (d *Desk) writePlayer(slot int, from baseline, coarse bool) delta {
 	if len(d.rows[row]) == 0 {
 		d.rows[row], d.used = grown(d.rows[row], len(now)), append(d.used, row)
 	}
-	var rooms [2]state
-	base, is, run := &blank, playerCodec.coarsened(&rooms[0], &now[slot], coarse), unchanged
-	if from.age() > 0 {
-		base = playerCodec.coarsened(&rooms[1], &a.ago(from.age()).players[slot], from.coarse())
+	base, is, age := &blank, &now[slot], from.age()
+	if age > 0 {
+		base = &a.ago(age).players[slot]
 	}
-	if *base != *is {
-		d.draft.Reset()
-		d.draft.Put(1, 1)
-		playerCodec.write(&d.draft, base, is, from.age())
+	d.draft.Reset()
+	if d.draft.Put(1, 1); age == 0 || age > int(a.calms[slot].rareTicks) || coarse != from.coarse() {
+		playerCodec.writeRare(&d.draft, base, is, coarse != from.coarse())
+	}
+	if from.coarse() {
+		base = playerCodec.coarsen(&d.rooms[0], base)
+	}
+	if coarse {
+		is = playerCodec.coarsen(&d.rooms[1], is)
+	}
+	run, rare := unchanged, d.draft.Len() > 1
+	if playerCodec.writeRest(&d.draft, base, is, age) || rare {
 		run = d.finish()
 	}
 	d.rows[row][slot] = run

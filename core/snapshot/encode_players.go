@@ -33,8 +33,8 @@ const overdueWeight = 1
 // listPlayers lists the relevant players in next, and writes how that differs from base. It lays out
 // their deltas on the desk, with none for one who sits out, and returns their length.
 func (e *Encoder) listPlayers(d *Desk, base, next *record, relevant []Relevant) (wantedBits int) {
-	stillTicks := d.archive.stillTicks
-	e.priority, next.baselines = grown(e.priority, len(stillTicks)), grown(next.baselines[:0], len(stillTicks))
+	calms := d.archive.calms
+	e.priority, next.baselines = grown(e.priority, len(calms)), grown(next.baselines[:0], len(calms))
 	next.players, d.players = playerSet{}, grown(d.players, len(relevant))
 	passed := next.tick.Since(base.tick) - 1
 	for i, r := range relevant {
@@ -48,7 +48,7 @@ func (e *Encoder) listPlayers(d *Desk, base, next *record, relevant []Relevant) 
 		}
 		var run delta
 		if r.Idle && from != 0 {
-			if int(stillTicks[slot]) >= from.age() && from.coarse() == r.Coarse {
+			if int(calms[slot].ticks) >= from.age() && from.coarse() == r.Coarse {
 				run = unchanged
 			}
 		} else {

@@ -51,21 +51,32 @@ func (w *Writer) Bool(b bool) bool {
 	return b
 }
 
-// Uint writes an exponential Golomb code. Values under 2^order take order+1 bits, and each
-// doubling beyond takes two more.
-func (w *Writer) Uint(value uint32, order int) {
+// Golomb returns an exponential Golomb code and its length. Values under 2^order take order+1 bits, and
+// each doubling beyond takes two more. A code of over 64 bits is cut short.
+func Golomb(value uint32, order int) (code uint64, count uint) {
 	shifted := uint64(value) + 1<<(order&63)
 	width := uint(bits.Len64(shifted)-1) & 63
-	code, zeros := (shifted^1<<width)<<1|1, (width-uint(order))&63
-	if zeros+width >= MaxPut {
-		w.Put(0, zeros)
-		zeros = 0
-	}
-	w.Put(code<<zeros, zeros+width+1)
+	zeros := (width - uint(order)) & 63
+	return ((shifted^1<<width)<<1 | 1) << zeros, zeros + width + 1
 }
 
-// Int writes a signed value so that those near zero are short.
-func (w *Writer) Int(value int32, order int) { w.Uint(uint32(value<<1^value>>31), order) }
+// Uint writes the Golomb code of a value.
+func (w *Writer) Uint(value uint32, order int) {
+	code, count := Golomb(value, order)
+	if count <= MaxPut {
+		w.Put(code, count)
+		return
+	}
+	zeros := (int(count) - 1 - order) / 2
+	w.Put(1<<zeros, uint(zeros+1))
+	w.Bits(value+1<<order, zeros+order)
+}
+
+// Fold turns a signed value into one that is small if that is near zero.
+func Fold(value int32) uint32 { return uint32(value<<1 ^ value>>31) }
+
+// Int writes a signed value, folded.
+func (w *Writer) Int(value int32, order int) { w.Uint(Fold(value), order) }
 
 // Append writes the first count bits of data, which came from Bytes.
 func (w *Writer) Append(data []byte, count int) {

@@ -30,9 +30,9 @@ var compass = [...]geom.Vec3{
 }
 
 type outline struct {
-	// head is as high as the player could stand, and rim how far it could go each way.
+	// head is as high as the player could stand, and rim how far it could go each way, and then head again.
 	head, ahead geom.Vec3
-	rim         [len(compass)]geom.Vec3
+	rim         [len(compass) + 1]geom.Vec3
 	of          course
 }
 
@@ -44,7 +44,7 @@ type course struct {
 
 func (s *Scene) draw(slot int) {
 	p, o, r, lag := &s.frame.Players[slot], &s.outlines[slot], s.world.Rules(), s.subjects[slot].lagTicks
-	c := course{s.blips[slot].feet, p.Velocity.Scale(float32(aheadTicks+lag) / sim.TickRate), startM}
+	c := course{s.feet(slot), p.Velocity.Scale(float32(aheadTicks+lag) / sim.TickRate), startM}
 	c.reachM += r.Movement.SprintSpeedMps * float32(max(lag-usualLagTicks, 0)) / sim.TickRate
 	if ride := s.frame.Entity(p.Vehicle); ride != nil {
 		c.reachM += s.world.Bounds(ride).Max.Length()
@@ -58,7 +58,7 @@ func (s *Scene) draw(slot int) {
 	for i, direction := range &compass {
 		o.rim[i] = s.reach(o.head, direction, c.reachM+max(c.way.Dot(direction), 0))
 	}
-	if o.ahead = o.head; !c.way.Within(clearanceM) {
+	if o.ahead, o.rim[len(compass)] = o.head, o.head; !c.way.Within(clearanceM) {
 		c.way.Y = max(c.way.Y, -1)
 		o.ahead = s.reach(o.head, c.way.Unit(), c.way.Length())
 	}
@@ -71,19 +71,15 @@ func (s *Scene) reach(from, direction geom.Vec3, distanceM float32) geom.Vec3 {
 
 // sides returns the points that lie furthest to each side of a level way.
 func (o *outline) sides(way geom.Vec3) (left, right geom.Vec3) {
-	low, high := &o.head, &o.head
-	var least, most float32
-	for i := range o.rim {
-		point := &o.rim[i]
-		aside := (point.Z-o.head.Z)*way.X - (point.X-o.head.X)*way.Z
-		if aside < least {
-			low, least = point, aside
-		}
-		if aside > most {
-			high, most = point, aside
-		}
+	// Each key is how far aside a point is, with its index in the low bits, so there is no branch to guess.
+	const indexBits = 4
+	least, most := int64(len(compass)), int64(len(compass))
+	x, z := 256*way.X, 256*way.Z
+	for i := range compass {
+		key := int64((o.rim[i].Z-o.head.Z)*x-(o.rim[i].X-o.head.X)*z)<<indexBits | int64(i)
+		least, most = min(least, key), max(most, key)
 	}
-	return *low, *high
+	return o.rim[least&(1<<indexBits-1)], o.rim[most&(1<<indexBits-1)]
 }
 
 func (o *outline) somewhere(random *geom.Random, left, right geom.Vec3) geom.Vec3 {

@@ -26,8 +26,8 @@ type Scene struct {
 	// These are by slot.
 	subjects  []subject
 	outlines  []outline
-	blips     []blip
 	observers []*Observer
+	files     []file
 	riders    []rider
 	// redrawn is the slots whose outline is due.
 	redrawn []int
@@ -48,13 +48,26 @@ type subject struct {
 	spawn    geom.Vec3
 }
 
-// A blip is all that an observer reads of most players, in one small table.
-type blip struct {
-	// feet is where the player is, but for one who is about to spawn: then where they will.
-	feet geom.Vec3
-	// team is none for an empty slot. appeared is set for one snapshot after the player was put in a new place.
-	team                      sim.Team
-	noisy, embarked, appeared bool
+const fileSlots = 64
+
+// A file is all that an observer reads of most players, for as many as a word has bits.
+type file struct {
+	// appeared is set for one snapshot after a player was put in a new place.
+	noisy, embarked, appeared uint64
+	teams                     [sim.TeamB + 1]uint64
+	// feet is where each is, but for one who is about to spawn: then where they will.
+	feet [fileSlots]geom.Vec3
+}
+
+func (s *Scene) feet(slot int) geom.Vec3 { return s.files[slot/fileSlots].feet[slot%fileSlots] }
+
+func (s *Scene) team(slot int) sim.Team { return s.frame.Players[slot].Team }
+
+func bit(set bool, at int) uint64 {
+	if set {
+		return 1 << (at % fileSlots)
+	}
+	return 0
 }
 
 type rider struct {
@@ -85,7 +98,8 @@ func (s *Scene) Fill(f *sim.Frame) {
 	s.frame, s.riders, s.redrawn = f, s.riders[:0], s.redrawn[:0]
 	s.now++
 	count := len(f.Players)
-	s.subjects, s.outlines, s.blips, s.observers = grown(s.subjects, count), grown(s.outlines, count), grown(s.blips, count), grown(s.observers, count)
+	s.subjects, s.outlines, s.observers = grown(s.subjects, count), grown(s.outlines, count), grown(s.observers, count)
+	s.files = grown(s.files[:0], (count+fileSlots-1)/fileSlots)
 	for slot := range f.Players {
 		p, is := &s.subjects[slot], &f.Players[slot]
 		switch {
@@ -95,11 +109,15 @@ func (s *Scene) Fill(f *sim.Frame) {
 			p.noisyUntil = s.now + noiseTicks
 		}
 		p.generation, p.life, p.shots = is.Generation, is.Life, is.Shots
-		s.blips[slot] = blip{is.Feet, is.Team, s.now < p.noisyUntil, is.Vehicle != 0, s.now-p.appearedAt < snapshot.Interval}
-		if p.expected {
-			s.blips[slot].feet = p.spawn
+		in := &s.files[slot/fileSlots]
+		in.teams[is.Team] |= bit(true, slot)
+		in.noisy |= bit(s.now < p.noisyUntil, slot)
+		in.appeared |= bit(s.now-p.appearedAt < snapshot.Interval, slot)
+		if in.feet[slot%fileSlots] = is.Feet; p.expected {
+			in.feet[slot%fileSlots] = p.spawn
 		}
 		if is.Vehicle != 0 {
+			in.embarked |= bit(true, slot)
 			s.riders = append(s.riders, rider{slot, is.Vehicle})
 		}
 		// An outline is drawn on a tick of its player's own snapshots.
@@ -115,7 +133,7 @@ func (s *Scene) Fill(f *sim.Frame) {
 func (s *Scene) eye(slot int) geom.Vec3 {
 	p := &s.frame.Players[slot]
 	if s.subjects[slot].expected {
-		return s.blips[slot].feet.Add(s.world.Eye(p).Sub(p.Feet))
+		return s.feet(slot).Add(s.world.Eye(p).Sub(p.Feet))
 	}
 	return s.world.Eye(p)
 }
@@ -124,11 +142,11 @@ func (s *Scene) eye(slot int) geom.Vec3 {
 func (s *Scene) Share(o *Observer) {
 	s.observers[o.slot] = o
 	for _, found := range o.looked {
-		if other := s.observers[found.slot]; other != nil && o.slot < len(other.ties) {
-			other.ties[o.slot].sight.learn(found.sight, o.slot < int(found.slot))
+		if other := s.observers[found.slot]; other != nil && o.slot/fileSlots < len(other.bands) {
+			other.learn(o.slot, found)
 		}
 	}
 	for _, slot := range o.spotted {
-		s.spot(slot, s.blips[o.slot].team)
+		s.spot(slot, s.team(o.slot))
 	}
 }

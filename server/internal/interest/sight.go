@@ -1,6 +1,10 @@
 package interest
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"math/bits"
+
+	"github.com/salient-net/salient/core/geom"
+)
 
 // For how many snapshots it is believed that two players are in sight, or hidden.
 const (
@@ -11,28 +15,26 @@ const (
 	farFriendVisibleRounds, farFriendHiddenRounds = 12, 6
 )
 
-var hiddenRounds = [...]sight{2, 3, 4, 6}
+var hiddenRounds = [...]uint8{2, 3, 4, 6}
 
-// A sight is what was last found out about two players, and for how many more snapshots it is believed.
-type sight uint8
-
-const (
-	visible sight = 1 << 7
-	rounds        = visible - 1
-)
-
-// learn takes what the other of the two has found. It lasts a little longer here, so that whoever looked
-// last looks next. If both have just looked, the one who is first goes on.
-func (s *sight) learn(found sight, first bool) {
-	if first || *s != found {
-		*s = found + 1
-	}
+// A finding is whether a player is in sight, and for how many snapshots that is believed.
+type finding struct {
+	slot    uint16
+	visible bool
+	rounds  uint8
 }
 
-// A finding is a sight of the player in a slot.
-type finding struct {
-	slot  uint16
-	sight sight
+func (o *Observer) believe(slot int, visible bool, rounds uint8) {
+	b := &o.bands[slot/fileSlots]
+	b.visible, b.believedUntil[slot%fileSlots] = b.visible&^bit(true, slot)|bit(visible, slot), o.round+uint32(rounds)
+}
+
+// learn takes what another has found out about the observer. It lasts a little longer here, so that whoever
+// looked last looks next. If both have just looked, the lower slot goes on.
+func (o *Observer) learn(from int, found finding) {
+	if from < o.slot || o.bands[from/fileSlots].believedUntil[from%fileSlots] != o.round+uint32(found.rounds) {
+		o.believe(from, found.visible, found.rounds+1)
+	}
 }
 
 // The lines between two outlines. The sides look round any one corner. A window or a doorway may lie
@@ -50,44 +52,57 @@ const (
 // A trial remembers how the lines to another player fared, as they will most likely fare again.
 type trial struct {
 	blockers [lines]uint32
-	// clear is the last line that was.
-	clear uint8
+	// clear is the last line that was, and turn counts the trials.
+	clear, turn uint8
 }
+
+// Which lines a trial tries, as bits, on its even and its odd turns. Further off, the lines between the
+// sides lie so close together that they can take turns.
+var (
+	nearLines      = [2]uint8{1<<lines - 1, 1<<lines - 1}
+	farLines       = [2]uint8{1<<lefts | 1<<rights | 1<<eyes | 1<<aheads, 1<<lefts | 1<<rights | 1<<heads | 1<<chance}
+	farFriendLines = [2]uint8{1 << aheads, 1 << heads}
+)
 
 // look finds out whether the observer and another player could see each other soon.
-func (o *Observer) look(s *Scene, slot int, distanceM float32) (found sight) {
-	from, to, t := &s.outlines[o.slot], &s.outlines[slot], &o.trials[slot]
+func (o *Observer) look(s *Scene, slot int, distanceM float32, hostile bool) {
+	found, tried := finding{uint16(slot), true, visibleRounds}, &nearLines
+	hidden := hiddenRounds[min(int(distanceM/hiddenStepM), len(hiddenRounds)-1)]
 	switch {
-	case !s.rules.LineOfSight:
-		return visible | rounds
-	case distanceM > fullPaceM && !s.world.Hostile(s.blips[o.slot].team, s.blips[slot].team):
-		if found = visible | farFriendVisibleRounds; o.blocked(s, from.head, to.head, &t.blockers[heads]) {
-			found = farFriendHiddenRounds
-		}
-	case o.anyLine(s, slot, t):
-		found = visible | visibleRounds
-	default:
-		found = hiddenRounds[min(int(distanceM/hiddenStepM), len(hiddenRounds)-1)]
+	case distanceM > fullPaceM && !hostile:
+		found.rounds, tried, hidden = farFriendVisibleRounds, &farFriendLines, farFriendHiddenRounds
+	case distanceM > hiddenStepM:
+		tried = &farLines
 	}
-	o.looked = append(o.looked, finding{uint16(slot), found})
-	return found
+	if s.rules.LineOfSight && !o.anyLine(s, slot, tried) {
+		found.visible, found.rounds = false, hidden
+	}
+	o.believe(slot, found.visible, found.rounds)
+	o.looked = append(o.looked, found)
 }
 
-func (o *Observer) anyLine(s *Scene, slot int, t *trial) bool {
-	from, to := &s.outlines[o.slot], &s.outlines[slot]
-	if t.clear == heads && !o.blocked(s, from.head, to.head, &t.blockers[heads]) {
-		return true
+func (o *Observer) anyLine(s *Scene, slot int, tried *[2]uint8) bool {
+	from, to, t := &s.outlines[o.slot], &s.outlines[slot], &o.trials[slot]
+	t.turn++
+	left := tried[t.turn%2]
+	if o.bands[slot/fileSlots].visible&bit(true, slot) != 0 { // it is not given up lightly
+		left = tried[0] | tried[1]
 	}
-	way := to.head.Sub(from.head)
-	fromLeft, fromRight := from.sides(way)
-	toLeft, toRight := to.sides(way)
-	for step := range uint8(lines) {
-		line, a, b := (t.clear+step)%lines, from.head, to.head
+	var fromLeft, fromRight, toLeft, toRight geom.Vec3
+	sided := false
+	first := uint8(bits.TrailingZeros8(left))
+	if left>>t.clear&1 != 0 {
+		first = t.clear
+	}
+	for line := first; left != 0; line = uint8(bits.TrailingZeros8(left)) {
+		if left &^= 1 << line; !sided && (line == lefts || line == rights || line == chance) {
+			way := to.head.Sub(from.head)
+			fromLeft, fromRight = from.sides(way)
+			toLeft, toRight = to.sides(way)
+			sided = true
+		}
+		a, b := from.head, to.head
 		switch line {
-		case heads:
-			if step == 0 {
-				continue
-			}
 		case lefts:
 			a, b = fromLeft, toLeft
 		case rights:
@@ -137,6 +152,6 @@ func (s *Scene) Blast(place geom.Vec3, radiusM float32) Blast {
 
 // Notices reports whether a player could hear or see a blast. It may run beside others of itself.
 func (s *Scene) Notices(slot int, b *Blast) bool {
-	distance := s.blips[slot].feet.Sub(b.place).Length()
+	distance := s.feet(slot).Sub(b.place).Length()
 	return distance <= b.heardM || distance <= s.rules.RangeM && s.sees(slot, b.plume)
 }

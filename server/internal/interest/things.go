@@ -49,7 +49,7 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f *fiel
 	o.listed.Keep(&s.alive)
 	o.spotted = o.spotted[:0]
 	o.followLively(s, f, keptM)
-	if !o.surveyed || (o.round+o.slot/snapshot.Interval)%period == 0 || !f.eye.Sub(o.surveyedFrom).Within(surveyM) {
+	if !o.surveyed || (int(o.round)+o.slot/snapshot.Interval)%period == 0 || !f.eye.Sub(o.surveyedFrom).Within(surveyM) {
 		o.survey(s, f, keptM)
 	}
 	o.glanceAtStructures(s)
@@ -77,7 +77,7 @@ func (o *Observer) followLively(s *Scene, f *field, keptM float32) {
 
 func (o *Observer) knowsCrew(s *Scene, vehicle sim.ID) bool {
 	for _, rider := range s.riders {
-		if rider.vehicle == vehicle && (rider.slot == o.slot || o.ties[rider.slot].hold > 0) {
+		if rider.vehicle == vehicle && (rider.slot == o.slot || o.knows(rider.slot)) {
 			return true
 		}
 	}
@@ -87,7 +87,7 @@ func (o *Observer) knowsCrew(s *Scene, vehicle sim.ID) bool {
 func (o *Observer) survey(s *Scene, f *field, keptM float32) {
 	o.surveyed, o.surveyedFrom = true, f.eye
 	o.unfound.Clear()
-	team := uint8(1) << s.blips[o.slot].team
+	team := uint8(1) << s.team(o.slot)
 	for i := range s.settled {
 		at := &s.settled[i]
 		slot := int(at.slot)
@@ -109,14 +109,14 @@ func (o *Observer) survey(s *Scene, f *field, keptM float32) {
 func (o *Observer) finds(s *Scene, e *sim.Entity, distanceM float32) bool {
 	const aheadS = 0.2
 	switch {
-	case hiddenFrom(e, s.lot(e.ID.Slot()))>>s.blips[o.slot].team&1 == 0:
+	case hiddenFrom(e, s.lot(e.ID.Slot()))>>s.team(o.slot)&1 == 0:
 		return true
 	case e.Kind == sim.Projectile:
 		if o.isPlain(s, e, distanceM) {
 			return true
 		}
 		o.hidden++
-		return (o.hidden+o.round)%o.stride == 0 && (s.sees(o.slot, e.Position) ||
+		return (o.hidden+int(o.round))%o.stride == 0 && (s.sees(o.slot, e.Position) ||
 			!e.Resting && s.sees(o.slot, s.reach(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
 	case o.isPlain(s, e, distanceM):
 		o.spot(e.ID.Slot())

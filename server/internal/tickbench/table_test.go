@@ -69,6 +69,9 @@ type table struct {
 	// sentBytes and sentMessages are over all clients.
 	sentBytes, sentMessages int
 
+	// onSnapshot, if set, sees each.
+	onSnapshot func(slot int, message []byte)
+
 	encoder wire.Encoder
 	welcome wire.Welcome
 	// inbox is the messages of the coming tick, end to end.
@@ -127,6 +130,9 @@ func (b *table) Send(to transport.Peer, channel transport.Channel, data []byte) 
 	switch s, kind := &b.seats[to-1], schema.Kind(data[0]); {
 	case kind == schema.KindSnapshot:
 		s.snapshotAt[int(b.frame().Tick)%len(s.snapshotAt)] = s.loss.Below(lossOneIn) != 0
+		if b.onSnapshot != nil {
+			b.onSnapshot(int(to-1), data)
+		}
 	case kind == schema.KindWelcome && b.welcome.MapName == "":
 		if m, err := wire.FromServer().Decode(channel, data); err == nil {
 			b.welcome = *m.(*wire.Welcome)

@@ -24,11 +24,11 @@ type Relevant struct {
 	Weight float32
 }
 
+// HalfWeightM is where something gains priority half as fast as at arm's length.
+const HalfWeightM = 30
+
 // Weight returns that of something at a distance.
-func Weight(distanceM float32) float32 {
-	const halfM = 30
-	return halfM / (halfM + distanceM)
-}
+func Weight(distanceM float32) float32 { return HalfWeightM / (HalfWeightM + distanceM) }
 
 // An Interest is all that a client may know of.
 type Interest struct {

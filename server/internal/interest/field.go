@@ -23,14 +23,18 @@ type Gaze struct {
 type field struct {
 	eye, facing geom.Vec3
 	// The cosines are of half the width of each cone, margin included. Below -1 it is all round.
-	viewCos, scopeCos   float32
-	rangeM, scopeRangeM float32
+	viewCos, scopeCos             float32
+	rangeM, keptM, scopeRangeM    float32
+	footstepsM, noiseM, allRoundM float32
 }
 
 func (s *Scene) field(g Gaze) field {
 	r, body := s.rules, &s.frame.Players[g.Slot]
 	halfDeg := min(r.ViewDeg/2+r.TurnMarginDeg, 180)
-	f := field{eye: s.eye(g.Slot), facing: geom.Direction(g.Input.Yaw, g.Input.Pitch), rangeM: r.RangeM}
+	f := field{
+		eye: s.eye(g.Slot), facing: geom.Direction(g.Input.Yaw, g.Input.Pitch),
+		rangeM: r.RangeM, keptM: r.RangeM + SlackM, footstepsM: r.FootstepsM, noiseM: r.NoiseM, allRoundM: r.AllRoundM,
+	}
 	if _, f.viewCos = geom.Degrees(halfDeg).SinCos(); !body.Alive() || halfDeg == 180 { // a spawn may face anywhere
 		f.viewCos = -2
 	}
@@ -44,10 +48,14 @@ func (s *Scene) field(g Gaze) field {
 // locate returns a point's distance, and how much of that is along the way that the player faces.
 func (f *field) locate(point geom.Vec3) (distanceM, alongM float32) {
 	x, y, z := point.X-f.eye.X, point.Y-f.eye.Y, point.Z-f.eye.Z
-	return float32(math.Sqrt(float64(x*x + y*y + z*z))), x*f.facing.X + y*f.facing.Y + z*f.facing.Z
+	return float32(math.Sqrt(float64(float32(x*x) + float32(y*y) + float32(z*z)))), float32(x*f.facing.X) + float32(y*f.facing.Y) + float32(z*f.facing.Z)
 }
 
-// reaches reports whether what has been located is in range, with some slack.
-func (f *field) reaches(distanceM, alongM, slackM float32) bool {
-	return distanceM <= f.rangeM+slackM || distanceM <= f.scopeRangeM && alongM >= f.scopeCos*distanceM
+// reaches reports whether what has been located is in range.
+func (f *field) reaches(distanceM, alongM float32) bool {
+	return distanceM <= f.rangeM || f.scopes(distanceM, alongM)
+}
+
+func (f *field) scopes(distanceM, alongM float32) bool {
+	return distanceM <= f.scopeRangeM && alongM >= f.scopeCos*distanceM
 }

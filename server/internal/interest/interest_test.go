@@ -157,3 +157,25 @@ func TestAHiddenStructureIsNotKnownForTakingTheSlotOfAKnownOne(t *testing.T) {
 		t.Errorf("known at once: %v; relevant: %+v", known, w.listed())
 	}
 }
+
+func TestAScanIsTheSameOnEveryProcessor(t *testing.T) {
+	random := geom.Random(1)
+	for range 200 {
+		within := func(m float32) geom.Vec3 {
+			return geom.V(random.Between(-m, m), random.Between(-m, m)/9, random.Between(-m, m))
+		}
+		f := field{
+			eye: within(50), facing: within(1).Unit(), viewCos: random.Between(-2, 1), scopeCos: random.Between(0, 1),
+			rangeM: 250, keptM: 266, scopeRangeM: 500 * float32(random.Below(2)), footstepsM: 15, noiseM: 45, allRoundM: 50,
+		}
+		var feet places
+		for i := range fileSlots {
+			feet.set(i, f.eye.Add(within(float32(i*i)/8)))
+		}
+		var fast, portable scan
+		fast.take(&f, &feet)
+		if portable.takePortable(&f, &feet); fast != portable || fast.touching == 0 || ^fast.kept == 0 {
+			t.Fatalf("got  %+v\nwant %+v", fast, portable)
+		}
+	}
+}

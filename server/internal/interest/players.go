@@ -1,8 +1,9 @@
 package interest
 
 import (
-	"math"
+	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -28,47 +29,8 @@ type band struct {
 	known, visible uint64
 	// earned has who was heard or in sight in each of the snapshots that relevance outlasts.
 	earned [HoldTicks / snapshot.Interval]uint64
-	// believedUntil is the round in which each is looked for again.
-	believedUntil [fileSlots]uint32
-}
-
-// A scan is where the players of a file are to an observer.
-type scan struct {
-	distancesM, alongM [fileSlots]float32
-}
-
-// below returns a bit for each distance that is at most a limit.
-func (c *scan) below(limitM float32, among uint64) (set uint64) {
-	for ; among != 0; among &= among - 1 {
-		i := bits.TrailingZeros64(among) % fileSlots
-		set |= notNegative(limitM-c.distancesM[i]) << i
-	}
-	return set
-}
-
-func notNegative(x float32) uint64 { return uint64(^math.Float32bits(x) >> 31) }
-
-// sense returns who in a file is heard, who is in view, and who would be relevant if in sight.
-func (c *scan) sense(s *Scene, f *field, in *file, present, known uint64) (heard, inView, sought uint64) {
-	var near, ranged uint64
-	r := s.rules
-	nearM, keptM := max(r.FootstepsM, r.NoiseM, r.AllRoundM), f.rangeM+SlackM
-	for i := bits.Len64(present) - 1; i >= 0; i-- {
-		distance, along := f.locate(in.feet[i%fileSlots])
-		c.distancesM[i%fileSlots], c.alongM[i%fileSlots] = distance, along
-		inView = inView<<1 | notNegative(along-f.viewCos*distance)
-		near = near<<1 | notNegative(nearM-distance)
-		ranged = ranged<<1 | notNegative(keptM-distance)
-	}
-	near, ranged = near&present, ranged&present
-	ranged = ranged&known | c.below(f.rangeM, ranged&^known)
-	for far := c.below(f.scopeRangeM, present&^ranged&inView); far != 0; far &= far - 1 {
-		i := bits.TrailingZeros64(far) % fileSlots
-		ranged |= notNegative(c.alongM[i]-f.scopeCos*c.distancesM[i]) << i
-	}
-	heard = c.below(r.FootstepsM, near&^in.noisy) | c.below(max(r.NoiseM, r.FootstepsM), near&in.noisy)
-	sought = ranged &^ heard & (inView | in.noisy | c.below(r.AllRoundM, near&^inView))
-	return heard, inView | c.below(touchM, heard&^inView), sought
+	// believed is how many more snapshots pass before each is looked for again.
+	believed [fileSlots]uint8
 }
 
 // choosePlayers lists those whom the observer can hear or could see soon, and counts the teammates who are left.
@@ -85,8 +47,11 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field
 		}
 		// The hold must not follow anyone to where they spawn.
 		stayed := present &^ in.appeared
-		heard, inView, sought := c.sense(s, f, in, present, b.known&stayed)
-		for stale := b.stale(o.round, in.appeared, moved) & sought; stale != 0; stale &= stale - 1 {
+		c.take(f, &in.feet)
+		heard := (c.footsteps | c.noise&in.noisy) & present
+		ranged := c.ranged | c.kept&b.known&stayed | c.scoped
+		sought := ranged & present &^ heard & (c.inView | in.noisy | c.allRound)
+		for stale := b.age(in.appeared, moved) & sought; stale != 0; stale &= stale - 1 {
 			i := bits.TrailingZeros64(stale) % fileSlots
 			o.look(s, fileSlots*index+i, c.distancesM[i], hostile>>i&1 != 0)
 		}
@@ -101,21 +66,26 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field
 		unmarked += bits.OnesCount64(present & in.teams[own] &^ b.known)
 		// Whoever can be shot is in every snapshot, as a shot is rebuilt from two; and whoever rides
 		// must keep step with the vehicle.
-		interest.Players = c.list(interest.Players, fileSlots*index, b.known, ^hostile&^in.embarked, inView&earned, o.round)
+		interest.Players = c.list(interest.Players, fileSlots*index, b.known, ^hostile&^in.embarked, (c.inView|c.touching)&earned, o.round)
 	}
 	return unmarked
 }
 
-// stale returns those of whom nothing is believed any more, which goes for all once the observer has moved.
-func (b *band) stale(round uint32, appeared uint64, moved bool) (stale uint64) {
+// age takes a round off every belief, and returns those that have ended. All have once the observer has moved.
+func (b *band) age(appeared uint64, moved bool) (stale uint64) {
 	if moved {
-		appeared = math.MaxUint64
+		clear(b.believed[:])
 	}
 	for ; appeared != 0; appeared &= appeared - 1 {
-		b.believedUntil[bits.TrailingZeros64(appeared)%fileSlots] = 0
+		b.believed[bits.TrailingZeros64(appeared)%fileSlots] = 0
 	}
-	for i := fileSlots - 1; i >= 0; i-- {
-		stale = stale<<1 | (uint64(b.believedUntil[i])-uint64(round)-1)>>63
+	// Eight counts at a time: each is under 128, so adding 127 sets its top bit unless it is zero.
+	const ones, gather = 0x0101010101010101, 0x0102040810204080
+	for at := 0; at < fileSlots; at += 8 {
+		counts := binary.LittleEndian.Uint64(b.believed[at:])
+		counts -= (counts + 127*ones) >> 7 & ones
+		binary.LittleEndian.PutUint64(b.believed[at:], counts)
+		stale |= (^(counts + 127*ones) >> 7 & ones * gather) >> 56 << at
 	}
 	return stale
 }
@@ -123,9 +93,10 @@ func (b *band) stale(round uint32, appeared uint64, moved bool) (stale uint64) {
 // list appends the known players, of whom the paced may sit out.
 func (c *scan) list(to []snapshot.Relevant, firstSlot int, known, paced, inView uint64, round uint32) []snapshot.Relevant {
 	at := len(to)
-	to = grown(to, at+bits.OnesCount64(known))
+	to = slices.Grow(to, fileSlots)[:at+bits.OnesCount64(known)]
 	for rest := known; rest != 0; rest &= rest - 1 {
-		to[at].Slot, to[at].Weight = uint16(firstSlot+bits.TrailingZeros64(rest)), snapshot.Weight(c.distancesM[bits.TrailingZeros64(rest)%fileSlots])
+		i := bits.TrailingZeros64(rest) % fileSlots
+		to[at] = snapshot.Relevant{Slot: uint16(firstSlot + i), Weight: c.weights[i]}
 		at++
 	}
 	for rest := known & paced; rest != 0; rest &= rest - 1 {

@@ -56,10 +56,17 @@ type file struct {
 	noisy, embarked, appeared uint64
 	teams                     [sim.TeamB + 1]uint64
 	// feet is where each is, but for one who is about to spawn: then where they will.
-	feet [fileSlots]geom.Vec3
+	feet places
 }
 
-func (s *Scene) feet(slot int) geom.Vec3 { return s.files[slot/fileSlots].feet[slot%fileSlots] }
+// places has a row for each axis.
+type places [3][fileSlots]float32
+
+func (p *places) set(i int, to geom.Vec3) { p[0][i], p[1][i], p[2][i] = to.X, to.Y, to.Z }
+
+func (p *places) at(i int) geom.Vec3 { return geom.V(p[0][i], p[1][i], p[2][i]) }
+
+func (s *Scene) feet(slot int) geom.Vec3 { return s.files[slot/fileSlots].feet.at(slot % fileSlots) }
 
 func (s *Scene) team(slot int) sim.Team { return s.frame.Players[slot].Team }
 
@@ -113,8 +120,8 @@ func (s *Scene) Fill(f *sim.Frame) {
 		in.teams[is.Team] |= bit(true, slot)
 		in.noisy |= bit(s.now < p.noisyUntil, slot)
 		in.appeared |= bit(s.now-p.appearedAt < snapshot.Interval, slot)
-		if in.feet[slot%fileSlots] = is.Feet; p.expected {
-			in.feet[slot%fileSlots] = p.spawn
+		if in.feet.set(slot%fileSlots, is.Feet); p.expected {
+			in.feet.set(slot%fileSlots, p.spawn)
 		}
 		if is.Vehicle != 0 {
 			in.embarked |= bit(true, slot)

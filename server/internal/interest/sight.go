@@ -11,11 +11,11 @@ const (
 	visibleRounds = 7
 	// A hidden pair waits longer for each hiddenStepM between them.
 	hiddenStepM = 60
-	// Teammates beyond fullPaceM have no secrets and cannot touch, so one line decides, and less often.
-	farFriendVisibleRounds, farFriendHiddenRounds = 12, 6
+	// Teammates beyond fullPaceM have no secrets and cannot touch, so fewer lines decide, and less often.
+	farFriendVisibleRounds, farFriendHiddenRounds = 16, 6
 )
 
-var hiddenRounds = [...]uint8{2, 3, 4, 6}
+var hiddenRounds = [...]uint8{2, 2, 3, 4}
 
 // A finding is whether a player is in sight, and for how many snapshots that is believed.
 type finding struct {
@@ -26,13 +26,13 @@ type finding struct {
 
 func (o *Observer) believe(slot int, visible bool, rounds uint8) {
 	b := &o.bands[slot/fileSlots]
-	b.visible, b.believedUntil[slot%fileSlots] = b.visible&^bit(true, slot)|bit(visible, slot), o.round+uint32(rounds)
+	b.visible, b.believed[slot%fileSlots] = b.visible&^bit(true, slot)|bit(visible, slot), rounds
 }
 
 // learn takes what another has found out about the observer. It lasts a little longer here, so that whoever
 // looked last looks next. If both have just looked, the lower slot goes on.
 func (o *Observer) learn(from int, found finding) {
-	if from < o.slot || o.bands[from/fileSlots].believedUntil[from%fileSlots] != o.round+uint32(found.rounds) {
+	if from < o.slot || o.bands[from/fileSlots].believed[from%fileSlots] != found.rounds {
 		o.believe(from, found.visible, found.rounds+1)
 	}
 }
@@ -56,12 +56,12 @@ type trial struct {
 	clear, turn uint8
 }
 
-// Which lines a trial tries, as bits, on its even and its odd turns. Further off, the lines between the
-// sides lie so close together that they can take turns.
+// Which lines a trial tries, as bits, on its even and its odd turns. Further off, lines lie so close
+// together that they can take turns.
 var (
 	nearLines      = [2]uint8{1<<lines - 1, 1<<lines - 1}
-	farLines       = [2]uint8{1<<lefts | 1<<rights | 1<<eyes | 1<<aheads, 1<<lefts | 1<<rights | 1<<heads | 1<<chance}
-	farFriendLines = [2]uint8{1 << aheads, 1 << heads}
+	farLines       = [2]uint8{1<<lefts | 1<<eyes | 1<<aheads, 1<<rights | 1<<heads | 1<<chance}
+	farFriendLines = [2]uint8{1<<lefts | 1<<aheads, 1<<rights | 1<<aheads}
 )
 
 // look finds out whether the observer and another player could see each other soon.

@@ -42,7 +42,7 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f *fiel
 	if f.scopeRangeM > 0 {
 		o.scopedUntil, o.scopeRangeM, period = s.now+scopeHoldTicks, f.scopeRangeM, scopeRounds
 	}
-	keptM := f.rangeM + SlackM
+	keptM := f.keptM
 	if s.now < o.scopedUntil {
 		keptM = max(keptM, o.scopeRangeM)
 	}
@@ -65,7 +65,7 @@ func (o *Observer) followLively(s *Scene, f *field, keptM float32) {
 		if e.Kind == sim.Vehicle && e.Seats != 0 { // it gives its crew away, so goes with them
 			relevant = distance <= keptM+SlackM && o.knowsCrew(s, e.ID)
 		} else {
-			relevant = distance <= keptM && o.Knows(e.ID) || f.reaches(distance, along, 0) && o.finds(s, e, distance)
+			relevant = distance <= keptM && o.Knows(e.ID) || f.reaches(distance, along) && o.finds(s, e, distance)
 		}
 		if relevant {
 			o.listed.Add(e.ID.Slot())
@@ -94,7 +94,7 @@ func (o *Observer) survey(s *Scene, f *field, keptM float32) {
 		switch distance, along := f.locate(at.position); {
 		case distance > keptM:
 			o.listed.Remove(slot)
-		case !f.reaches(distance, along, 0):
+		case !f.reaches(distance, along):
 		case at.hiddenFrom&team == 0:
 			o.listed.Add(slot)
 		case o.isPlain(s, &s.frame.Entities[s.lot(slot).index], distance):

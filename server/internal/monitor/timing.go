@@ -7,11 +7,15 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// tickBounds are the upper ends of the buckets of a tick's time. One is the tick's own length.
+// tickBounds are the upper ends of the buckets of a tick's time: four to a doubling where ticks should be,
+// so that quantiles come out within a few percent. One is the tick's own length.
 var tickBounds = [...]time.Duration{
-	250 * time.Microsecond, 500 * time.Microsecond, time.Millisecond, 2 * time.Millisecond, 4 * time.Millisecond, 6 * time.Millisecond,
-	8 * time.Millisecond, 12 * time.Millisecond, sim.Duration(1), 25 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, time.Second,
+	125 * us, 250 * us, 300 * us, 350 * us, 420 * us, 500 * us, 600 * us, 700 * us, 840 * us, 1000 * us, 1200 * us, 1400 * us, 1700 * us,
+	2000 * us, 2400 * us, 2800 * us, 3400 * us, 4000 * us, 4800 * us, 5600 * us, 6800 * us, 8000 * us, 10_000 * us, 12_000 * us, 14_000 * us,
+	sim.Duration(1), 25_000 * us, 50_000 * us, 100_000 * us, time.Second,
 }
+
+const us = time.Microsecond
 
 // A Timing sums up where the ticks' time went, for one goroutine at a time. It reads no clock, and
 // allocates only at a stage's first lap.

@@ -101,9 +101,15 @@ func (c *Client) Cancel(ctx context.Context) error {
 }
 
 // QuickPlay queues and waits for a seat, until ctx ends. It rides out a lobby that is down or busy,
-// and queues again if its place is lost.
+// queues again if its place is lost, and cancels when it gives up.
 func (c *Client) QuickPlay(ctx context.Context, search Search) (Placement, error) {
-	return c.await(ctx, &search)
+	placement, err := c.await(ctx, &search)
+	if err != nil && ctx.Err() != nil {
+		brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_ = c.Cancel(brief) // failing that, the lobby notices the silence
+	}
+	return placement, err
 }
 
 // Follow is QuickPlay for the members of a party, whose leader does the queueing or joining.

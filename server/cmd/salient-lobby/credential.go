@@ -2,12 +2,24 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"text/tabwriter"
 	"time"
 
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
+
+// manage says when it makes a database, which more often means the wrong folder than a first start.
+func (w *world) manage(work func(*store.Store) error) error {
+	_, before := os.Stat(w.database)
+	return w.withStore(func(s *store.Store) error {
+		if _, after := os.Stat(w.database); before != nil && after == nil {
+			fmt.Fprintf(w.stderr, "salient-lobby: made a new database, %s; if the lobby has another, name it with --database\n", w.database)
+		}
+		return work(s)
+	})
+}
 
 type addCredential struct {
 	Role store.Role `arg:"" enum:"server,studio" help:"server or studio."`
@@ -18,7 +30,7 @@ func (c *addCredential) Run(w *world) error {
 	if err := wire.CheckLabel("the credential's name", c.Name); err != nil {
 		return err
 	}
-	return w.withStore(func(s *store.Store) error {
+	return w.manage(func(s *store.Store) error {
 		secret, err := s.NewCredential(w.ctx, c.Role, c.Name)
 		if err == nil {
 			_, err = fmt.Fprintln(w.stdout, secret)
@@ -30,7 +42,7 @@ func (c *addCredential) Run(w *world) error {
 type listCredentials struct{}
 
 func (listCredentials) Run(w *world) error {
-	return w.withStore(func(s *store.Store) error {
+	return w.manage(func(s *store.Store) error {
 		list, err := s.Credentials(w.ctx)
 		if err != nil {
 			return err
@@ -49,11 +61,11 @@ type revokeCredential struct {
 }
 
 func (c *revokeCredential) Run(w *world) error {
-	return w.withStore(func(s *store.Store) error { return s.Revoke(w.ctx, c.Name) })
+	return w.manage(func(s *store.Store) error { return s.Revoke(w.ctx, c.Name) })
 }
 
 type rotateKey struct{}
 
 func (rotateKey) Run(w *world) error {
-	return w.withStore(func(s *store.Store) error { return s.RotateKey(w.ctx) })
+	return w.manage(func(s *store.Store) error { return s.RotateKey(w.ctx) })
 }

@@ -214,6 +214,8 @@ func TestSolosDoNotStarveAParty(t *testing.T) {
 				v.admit(solo.status().Placement)
 			} else if turn == 0 {
 				s.Error("a seat was left empty before the party had waited")
+			} else {
+				refused(s, errorOf(solo.Join(ctx, v.ServerID())), "full")
 			}
 		}
 		same(s, "the party", party[2].where(), v.ServerID())

@@ -94,6 +94,11 @@ func violations(graph map[string][]string) (found []string) {
 			return under(i, "net", "os", "syscall", "math/rand", "crypto/rand", "log", "./core/transport", "./core/wire", "./core/snapshot")
 		})
 	}
+	for _, pkg := range reach(graph, "server/cmd/salient-server") {
+		forbid(pkg, "the game server links no database", func(i string) bool {
+			return under(i, "database/sql", "modernc.org", "github.com/jackc", "github.com/pressly")
+		})
+	}
 	for _, session := range []string{"core/client", "server/internal/session"} {
 		for _, pkg := range reach(graph, session) {
 			forbid(pkg, "a session does no I/O", func(i string) bool {
@@ -115,7 +120,7 @@ func TestAWrongImportIsCaught(t *testing.T) {
 		{"core/level", "./server"}, {"schema", "./core/geom"}, {"gdext", "./server"}, {"server", "./tools/internal/obj"},
 		{"core/geom", "math/rand/v2"}, {"core/sim", "./core/transport"}, {"core/internal/bvh", "os"},
 		{"core/wire", "net"}, {"core/client", "./core/transport/udp"}, {"server", "C"},
-		{"server", "github.com/google/flatbuffers/go"},
+		{"server", "github.com/google/flatbuffers/go"}, {"server/internal/fleet", "modernc.org/sqlite"},
 	} {
 		graph := imports(t)
 		graph[wrong[0]] = append(graph[wrong[0]], wrong[1])

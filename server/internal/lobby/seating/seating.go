@@ -74,19 +74,16 @@ func (p *pool) seat(size int) (*Server, sim.Team) {
 	return nil, sim.NoTeam
 }
 
-// hold keeps everyone behind a party off the server that is nearest to having room for it. That
-// server only empties, so the next round picks it again, or a better one, with nothing remembered.
-func (p *pool) hold(size int) {
-	var best *Server
+// nearest returns the server that is closest to having room for a party. While it is held it only
+// empties, so the next round picks it again, or a better one, with nothing remembered.
+func (p *pool) nearest(size int) (best *Server) {
 	var most int
 	for _, server := range p.servers[p.full:] {
 		if _, seats := server.room(); !server.held && server.Capacity/2 >= size && seats > most {
 			best, most = server, seats
 		}
 	}
-	if best != nil {
-		best.held = true
-	}
+	return best
 }
 
 // A Round seats parties, which must come in the order that they queued.
@@ -94,6 +91,8 @@ type Round struct {
 	pools map[lobby.Search]*[2]pool // open, and standby
 	// Asks has an entry for each server that should be allocated.
 	Asks []lobby.Search
+	// Held has the ids of the servers whose free seats are kept for a party that is out of Patience.
+	Held []string
 }
 
 // NewRound takes over the servers. Asked has the allocations that are still on their way.
@@ -150,7 +149,9 @@ func (r *Round) Place(search lobby.Search, size int, waited time.Duration) (*Ser
 		return server, team
 	}
 	if size > 1 && waited >= Patience {
-		open.hold(size)
+		if server := open.nearest(size); server != nil {
+			server.held, r.Held = true, append(r.Held, server.ID)
+		}
 	}
 	// Seating them in thought shows how many servers the queue needs.
 	if server, _ := standby.seat(size); server != nil && !server.asked {

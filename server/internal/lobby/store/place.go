@@ -18,6 +18,8 @@ const (
 	AllocationWait = 15 * time.Second
 	// MaxBatch players end a round, which bounds how long it holds the lock while there is room.
 	MaxBatch = 1000
+	// holdLife outlasts the longest rest between rounds.
+	holdLife = 5 * time.Second
 )
 
 // seats are rows for the table, to be written at once.
@@ -61,6 +63,10 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 		round := newRound(t, now)
 		if outcome.Waits = seatQueue(t, round, now); canAllocate {
 			outcome.Asks = round.Asks
+		}
+		t.exec(`DELETE FROM holds`)
+		for _, id := range round.Held {
+			t.exec(`INSERT INTO holds VALUES ($1, $2)`, id, now+holdLife.Milliseconds())
 		}
 		for _, kind := range outcome.Asks {
 			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7)`, withKind(kind, fleet.NewID(), now)...)
@@ -141,6 +147,8 @@ func (s *Store) Join(ctx context.Context, leader, serverID string) (placement *l
 			return tooLarge(len(players), server.Capacity/2)
 		} else if team == sim.NoTeam {
 			return refuse("full", "id", "the server with that id has no room for %d more on one team", len(players))
+		} else if t.row(`SELECT 1 FROM holds WHERE server_id = $1 AND until_ms > $2`, args{serverID, now}, new(int)) {
+			return refuse("full", "id", "the server with that id keeps its free seats for a party that has waited long")
 		}
 		var given seats
 		given.add(serverID, team, players)

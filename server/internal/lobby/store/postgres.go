@@ -31,6 +31,7 @@ var postgresSettings = map[string]string{
 	"default_transaction_isolation": "read committed",
 	// A lobby that freezes or is cut off while it holds a lock delays the others this long at most.
 	"idle_in_transaction_session_timeout": "5s",
+	"tcp_user_timeout":                    "10s",
 	// The queue and the seats go from empty to thousands of rows faster than statistics are gathered,
 	// and a plan made for an empty table would scan them for every poll.
 	"enable_seqscan": "off",

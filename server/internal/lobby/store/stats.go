@@ -89,8 +89,8 @@ func (s *Store) Leaderboard(ctx context.Context, by string, after Cursor, limit 
 	return page, err
 }
 
-// matches returns some matches, newest first, with the lines of one player or with all.
-func matches(t *tx, ids []string, player string) []lobby.Match {
+// matches returns some matches, newest first and without their lines.
+func matches(t *tx, ids []string) []lobby.Match {
 	list := []lobby.Match{}
 	var m lobby.Match
 	var endedMs int64
@@ -100,24 +100,29 @@ func matches(t *tx, ids []string, player string) []lobby.Match {
 		m.EndedAt, m.Lines = time.UnixMilli(endedMs).UTC(), []lobby.Line{}
 		list = append(list, m)
 	}
+	return list
+}
+
+// addLines gives the matches those of their lines that meet a condition.
+func addLines(t *tx, list []lobby.Match, where string, a ...any) {
+	var id string
 	var l lobby.Line
-	for range t.each(`SELECT match_id, COALESCE(player_id, ''), name, team, `+tallyColumns+` FROM lines
-		WHERE match_id `+t.in("$1")+` AND $2 IN ('', player_id) ORDER BY position`, args{asJSON(ids), player},
-		withTally(&l.Tally, &m.ID, &l.PlayerID, &l.Name, &l.Team)...) {
-		if i := slices.IndexFunc(list, func(other lobby.Match) bool { return other.ID == m.ID }); i >= 0 {
+	for range t.each(`SELECT match_id, COALESCE(player_id, ''), name, team, `+tallyColumns+` FROM lines WHERE `+where+` ORDER BY position`,
+		a, withTally(&l.Tally, &id, &l.PlayerID, &l.Name, &l.Team)...) {
+		if i := slices.IndexFunc(list, func(m lobby.Match) bool { return m.ID == id }); i >= 0 {
 			list[i].Lines = append(list[i].Lines, l)
 		}
 	}
-	return list
 }
 
 // Match returns a result with all its lines.
 func (s *Store) Match(ctx context.Context, id string) (match lobby.Match, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		found := matches(t, []string{id}, "")
+		found := matches(t, []string{id})
 		if len(found) == 0 {
 			return refuse("not_found", "id", "no match has that id")
 		}
+		addLines(t, found, `match_id = $1`, id)
 		match = found[0]
 		return nil
 	})
@@ -137,7 +142,9 @@ func (s *Store) Matches(ctx context.Context, player string, after Cursor, limit 
 			}
 			ids, after = append(ids, at.ID), at
 		}
-		page.Items = matches(t, ids, player)
+		if page.Items = matches(t, ids); len(page.Items) > 0 {
+			addLines(t, page.Items, `player_id = $1 AND ended_ms BETWEEN $2 AND $3`, player, after.Value, page.Items[0].EndedAt.UnixMilli())
+		}
 		_, err := findPlayer(t, player)
 		return err
 	})

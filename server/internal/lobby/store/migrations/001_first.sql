@@ -91,6 +91,12 @@ CREATE TABLE queue (
 );
 CREATE INDEX queue_in_order ON queue (since_ms, entry);
 
+-- The servers whose free seats the last round kept for a party.
+CREATE TABLE holds (
+    server_id TEXT PRIMARY KEY,
+    until_ms BIGINT NOT NULL
+);
+
 CREATE TABLE allocations (
     id TEXT PRIMARY KEY,
     region TEXT NOT NULL,

@@ -1,0 +1,227 @@
+package lobby_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"text/tabwriter"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/api"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+const (
+	benchServers, benchSeats = 1000, 128
+	// One batch more than 10,000 keeps that many queued while a batch fetches its tickets.
+	benchPlayers = 10_000 + store.MaxBatch
+	benchRounds  = 30
+	benchMatches = 200
+	connections  = 32
+)
+
+// perSecond does count things over all the connections.
+func perSecond(count int, do func(i int)) float64 {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	began := time.Now()
+	for range connections {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	workers.Wait()
+	return float64(count) / time.Since(began).Seconds()
+}
+
+type lockedServer struct {
+	sync.Mutex
+	*server
+}
+
+func (v *lockedServer) beat() {
+	v.Lock()
+	defer v.Unlock()
+	v.server.beat()
+}
+
+// A load is one lobby on a loopback socket, with its callers in the same process.
+type load struct {
+	store   *store.Store
+	players []*player
+	servers []*lockedServer
+	byID    map[string]*lockedServer
+	record  func(name string, value float64)
+}
+
+// BenchmarkLobby prints the table of docs/lobby.md, which says what is timed. Run it with -benchtime 1x.
+func BenchmarkLobby(b *testing.B) {
+	var names []string
+	rows := map[string]string{}
+	for _, engine := range engines {
+		b.Run(engine, func(b *testing.B) {
+			measure(b, engine, func(name string, value float64) {
+				if rows[name] == "" {
+					names = append(names, name)
+				}
+				rows[name] += fmt.Sprintf("\t%s %.0f", engine, value)
+			})
+		})
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, name := range names {
+		fmt.Fprintln(table, name+rows[name])
+	}
+	check(table.Flush())
+}
+
+func measure(b *testing.B, engine string, record func(string, float64)) {
+	location := newDatabase(b, engine)
+	l := &load{must(store.Open(ctx, location, nil)), make([]*player, benchPlayers), make([]*lockedServer, benchServers), map[string]*lockedServer{}, record}
+	defer l.store.Close()
+	listener := httptest.NewServer(api.New(l.store, generous, quiet, prometheus.NewRegistry()))
+	defer listener.Close()
+	endpoint := must(lobby.NewEndpoint(listener.URL, &http.Transport{MaxIdleConnsPerHost: 4 * connections}))
+	credential, db := must(l.store.NewCredential(ctx, store.ServerRole, "fleet")), rawSQL(b, location)
+	size := func() (bytes float64) {
+		check(db.QueryRow(map[string]string{
+			"sqlite":   `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
+			"postgres": `SELECT pg_database_size(current_database())`,
+		}[engine]).Scan(&bytes))
+		return bytes
+	}
+
+	before := size()
+	record("new guests a second", perSecond(benchPlayers, func(i int) { l.players[i] = newPlayer(endpoint, fmt.Sprint("Player ", i)) }))
+	record("bytes for a player and a session", (size()-before)/benchPlayers)
+	record("sign-ins a second", perSecond(benchPlayers/2, func(i int) { must(l.players[i].SignIn(ctx, l.players[i].Guest)) }))
+	perSecond(benchPlayers, l.formParty)
+	perSecond(benchServers, func(i int) {
+		l.servers[i] = &lockedServer{server: newServer(endpoint, credential, time.Now, benchSeats, teams(i%60, i%60), func(v *server) { v.Region = region(i) })}
+	})
+	for _, v := range l.servers {
+		l.byID[v.ServerID()] = v
+	}
+	record("heartbeats a second", perSecond(5*benchServers, func(i int) { l.servers[i%benchServers].beat() }))
+
+	stop := l.runInBackground()
+	l.measureQueue()
+	record("pages of 50 servers a second", perSecond(3000, func(i int) { must(l.players[i].Servers(ctx, url.Values{"region": {region(i)}})) }))
+	stop()
+
+	before = size()
+	record("results of 128 lines a second", perSecond(benchMatches, func(i int) {
+		m := match()
+		for j := range benchSeats {
+			m.Lines = append(m.Lines, line(l.players[(i*benchSeats+j)%benchPlayers].ID, sim.Team(1+j%2), int64(i*j%40)))
+		}
+		must(l.servers[i].Report(ctx, m))
+	}))
+	record("bytes for a match", (size()-before)/benchMatches)
+}
+
+func region(i int) string { return []string{"eu", "us", "asia", "oceania"}[i%4] }
+
+// In every ten players, the first four are a party.
+func follows(i int) bool { return i%10 >= 1 && i%10 <= 3 }
+
+func (l *load) formParty(i int) {
+	if i%10 == 0 {
+		code := must(l.players[i].NewParty(ctx)).Code
+		for j := i + 1; follows(j); j++ {
+			must(l.players[j].JoinParty(ctx, code))
+		}
+	}
+}
+
+// runInBackground has every server send its heartbeats, and the lobby clean up, at their real pace.
+func (l *load) runInBackground() (stop func()) {
+	var running sync.WaitGroup
+	over := make(chan struct{})
+	repeat := func(first time.Duration, step func()) {
+		running.Go(func() {
+			for next := time.Now().Add(first); ; next = next.Add(fleet.HeartbeatInterval) {
+				select {
+				case <-over:
+					return
+				case <-time.After(time.Until(next)):
+					step()
+				}
+			}
+		})
+	}
+	for i, v := range l.servers {
+		repeat(fleet.HeartbeatInterval*time.Duration(i)/benchServers, v.beat)
+	}
+	repeat(0, func() { check(l.store.Tend(ctx)) })
+	return func() {
+		close(over)
+		running.Wait()
+	}
+}
+
+func (l *load) queueBatch(first int, version lobby.Version) {
+	time.Sleep(2 * time.Millisecond) // so that it is wholly behind the batch before
+	perSecond(store.MaxBatch, func(i int) {
+		if !follows(i) {
+			must(l.players[first+i].Queue(ctx, lobby.Search{Region: region(i / 10), Mode: "warfare", Version: version}))
+		}
+	})
+}
+
+// measureQueue runs the rounds itself: a lobby left alone would empty the queue, which is to stay full.
+func (l *load) measureQueue() {
+	for first := 0; first < benchPlayers; first += store.MaxBatch {
+		l.queueBatch(first, lobby.ThisVersion("no server has it"))
+	}
+	began := time.Now()
+	for range 5 {
+		must(l.store.Place(ctx, true))
+	}
+	l.record("ms for a round that can place nobody", time.Since(began).Seconds()*1000/5)
+	l.record("polls a second", perSecond(benchPlayers, func(i int) { l.players[i].status() }))
+	for first := 0; first < benchPlayers; first += store.MaxBatch {
+		l.queueBatch(first, version)
+	}
+
+	var inRounds time.Duration
+	waits := make([]time.Duration, benchRounds*store.MaxBatch)
+	began = time.Now()
+	for round := range benchRounds {
+		first, roundBegan := round*store.MaxBatch%benchPlayers, time.Now()
+		if placed := len(must(l.store.Place(ctx, true)).Waits); placed != store.MaxBatch {
+			panic(fmt.Sprint("a round placed ", placed))
+		}
+		inRounds += time.Since(roundBegan)
+		perSecond(store.MaxBatch, func(i int) {
+			placement := l.players[first+i].status().Placement
+			waits[round*store.MaxBatch+i] = time.Since(roundBegan)
+			v := l.byID[placement.ServerID]
+			v.Lock()
+			defer v.Unlock()
+			v.admit(placement)
+		})
+		l.queueBatch(first, version)
+	}
+	l.record("placements a second", float64(len(waits))/time.Since(began).Seconds())
+	slices.Sort(waits)
+	l.record("ms for a placement, p50", waits[len(waits)/2].Seconds()*1000)
+	l.record("ms for a placement, p99", waits[len(waits)*99/100].Seconds()*1000)
+	l.record("ms for a round of 1,000", inRounds.Seconds()*1000/benchRounds)
+	if census := must(l.store.Census(ctx)); census.Servers != benchServers || census.Waiting != benchPlayers*7/10 {
+		panic(fmt.Sprintf("the load was not as planned: %+v", census))
+	}
+}

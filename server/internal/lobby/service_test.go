@@ -1,0 +1,72 @@
+package lobby_test
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/service"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+type allocator chan lobby.Search
+
+func (a allocator) Allocate(_ context.Context, kind lobby.Search) error {
+	a <- kind
+	return nil
+}
+
+func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		asks := make(allocator, 100)
+		var endpoints [2]*lobby.Endpoint
+		var metricsURLs []string
+		for i, each := range s.stores {
+			running := must(service.Start(each, service.Config{
+				Config: generous, Listen: "127.0.0.1:0", Metrics: "127.0.0.1:0", MaxConnections: 10, Allocator: asks, Log: quiet,
+			}))
+			defer running.Stop()
+			endpoints[i], metricsURLs = must(lobby.NewEndpoint(running.URL, nil)), append(metricsURLs, running.MetricsURL)
+		}
+		v, party := s.server(8, standby), s.party(2)
+		party[0].Endpoint, party[1].Endpoint = endpoints[0], endpoints[1]
+		limited, cancel := context.WithTimeout(ctx, time.Minute)
+		defer cancel()
+		var placements [2]lobby.Placement
+		var players sync.WaitGroup
+		players.Go(func() { placements[0] = must(party[0].QuickPlay(limited, anywhere)) })
+		players.Go(func() { placements[1] = must(party[1].Follow(limited)) })
+
+		same(s, "what was asked for", <-asks, lobby.Search{Region: "eu", Mode: "warfare", Version: version})
+		v.State = fleet.Open
+		v.beat()
+		players.Wait()
+		same(s, "teams", v.admit(&placements[0]).Team, v.admit(&placements[1]).Team)
+		same(s, "further asks", len(asks), 0)
+		refused(s, errorOf(party[1].QuickPlay(limited, anywhere)), "forbidden")
+
+		var metrics string
+		for _, url := range metricsURLs {
+			response := must(http.Get(url))
+			metrics += string(must(io.ReadAll(response.Body)))
+			response.Body.Close()
+		}
+		page := string(must(os.ReadFile("../../../docs/lobby.md")))
+		for line := range strings.Lines(metrics) {
+			if name, ok := strings.CutPrefix(line, "# TYPE salient_lobby_"); ok && !strings.Contains(page, "`"+strings.Fields(name)[0]+"`") {
+				s.Errorf("docs/lobby.md leaves out %s", line)
+			}
+		}
+		for _, want := range []string{`wait_seconds_count 2`, `allocations_total{outcome="done"} 1`, `requests_total{route="POST /v1/queue",status="403"} 1`} {
+			same(s, want, strings.Contains(metrics, "salient_lobby_"+want), true)
+		}
+		same(s, "census", must(s.store().Census(ctx)), store.Census{Servers: 1, Reserved: 2})
+	})
+}

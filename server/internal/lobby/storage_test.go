@@ -1,0 +1,104 @@
+package lobby_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/store"
+)
+
+func TestLobbiesThatStartTogetherAgreeOnTablesKeyAndTime(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, location string) {
+		var replies [4]fleet.Reply
+		var lobbies sync.WaitGroup
+		before := time.Now().Add(-time.Minute).UnixMilli()
+		for i := range replies {
+			lobbies.Go(func() {
+				s := must(store.Open(ctx, location, nil))
+				defer s.Close()
+				replies[i] = must(s.Heartbeat(ctx, fleet.NewID(), fleet.Heartbeat{}))
+			})
+		}
+		lobbies.Wait()
+		for _, reply := range replies {
+			same(t, "keys", reply.Keys, replies[0].Keys[:1])
+			same(t, "the time is today's", reply.NowMs > before && reply.NowMs < time.Now().Add(time.Minute).UnixMilli(), true)
+		}
+	})
+}
+
+func failsWith(t *testing.T, location, want string) {
+	t.Helper()
+	if _, err := store.Open(ctx, location, nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("%s: got %v, want %q and no password", location, err, want)
+	}
+}
+
+func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		must(rawSQL(s, s.location).Exec(`INSERT INTO salient_migrations (version_id, is_applied) VALUES (900, TRUE)`))
+		failsWith(s.T, s.location, "is of version 900")
+	})
+}
+
+func TestWhatIsNoLobbysDatabaseIsRefusedAndLeftAlone(t *testing.T) {
+	folder := t.TempDir()
+	notes, foreign := filepath.Join(folder, "notes.txt"), filepath.Join(folder, "other.db")
+	check(os.WriteFile(notes, []byte(strings.Repeat("notes\n", 100)), 0o600))
+	must(rawSQL(t, foreign).Exec(`CREATE TABLE recipes (name TEXT)`))
+	for path, want := range map[string]string{notes: "not a database", foreign: "other program"} {
+		before := must(os.ReadFile(path))
+		failsWith(t, path, want)
+		same(t, path, must(os.ReadFile(path)), before)
+	}
+	failsWith(t, filepath.Join(folder, "missing", "lobby.db"), "no such file")
+	failsWith(t, folder, folder)
+	failsWith(t, "mysql://me:hunter2@localhost/x", "postgres://")
+	failsWith(t, "host=localhost password=hunter2", "postgres://")
+	failsWith(t, "postgres://me:hunter2@local host:x/", "cannot be read")
+	failsWith(t, "postgres://me:hunter2@/x?host="+folder, "no such file")
+}
+
+func TestASQLiteFileIsPrivate(t *testing.T) {
+	s := newScene(t, newDatabase(t, "sqlite"))
+	for _, suffix := range []string{"", "-wal"} {
+		same(t, "permissions", must(os.Stat(s.location+suffix)).Mode().Perm(), 0o600)
+	}
+}
+
+// Never change the sample: every later version must open it.
+func TestADatabaseOfVersion1StillWorks(t *testing.T) {
+	location := newDatabase(t, "sqlite")
+	must(rawSQL(t, location).Exec(string(must(os.ReadFile("testdata/version1.sql")))))
+	s, guest := newScene(t, location), lobby.Guest{ID: "155ec330c39357b3be7524ffd96649da", Secret: "salient_guest_MU7MZE6D5N4JNGJN3O2JHCA5DG"}
+	same(t, "profile", must(s.public.SignIn(ctx, guest)).Profile, lobby.Profile{ID: guest.ID, Name: "Zoë", Loadout: "medic"})
+	old := must(s.public.Matches(ctx, guest.ID, nil)).Items[0]
+	same(t, "the old match", old.Lines, []lobby.Line{line(guest.ID, 1, 10)})
+
+	v := newServer(s.endpoint, "the credential of the frozen sample", s.now, 8)
+	same(t, "it is a repeat", must(v.Report(ctx, old)).Repeat, true)
+	must(v.Report(ctx, match(line(guest.ID, 2, 5))))
+	same(t, "kills", [2]int64{must(s.public.Stats(ctx, guest.ID)).Kills, must(s.public.Totals(ctx)).Kills}, [2]int64{15, 16})
+	v.admit(new(must(s.public.Join(ctx, v.ServerID()))))
+}
+
+func TestLobbiesOutliveAKilledPostgreSQL(t *testing.T) {
+	s := newScene(t, newDatabase(t, "postgres"))
+	v, p := s.server(8), s.queued(1, anywhere)[0]
+	first, second := match(line(p.ID, 1, 1)), match(line(p.ID, 1, 2))
+	must(v.Report(ctx, first))
+	postgres.Kill()
+	refused(t, s.endpoint.Call(ctx, "GET", "/healthz", "", nil, nil), "unavailable")
+	refused(t, errorOf(v.Report(ctx, second)), "unavailable")
+	refused(t, errorOf(p.Status(ctx)), "unavailable")
+	check(postgres.Restart())
+	same(t, "repeats", [2]bool{must(v.Report(ctx, first)).Repeat, must(v.Report(ctx, second)).Repeat}, [2]bool{true, false})
+	s.round()
+	v.admit(p.status().Placement)
+}

@@ -108,7 +108,7 @@ func measure(b *testing.B, engine string, record func(string, float64)) {
 	record("new guests a second", perSecond(benchPlayers, func(i int) { l.players[i] = newPlayer(endpoint, fmt.Sprint("Player ", i)) }))
 	record("bytes for a player and a session", (size()-before)/benchPlayers)
 	record("sign-ins a second", perSecond(benchPlayers/2, func(i int) { must(l.players[i].SignIn(ctx, l.players[i].Guest)) }))
-	perSecond(benchPlayers, l.formParty)
+	record("changes of party a second", 4*perSecond(benchPlayers/10, func(i int) { l.formParty(10 * i) }))
 	perSecond(benchServers, func(i int) {
 		l.servers[i] = &lockedServer{server: newServer(endpoint, credential, time.Now, benchSeats, teams(i%60, i%60), func(v *server) { v.Region = region(i) })}
 	})
@@ -138,12 +138,10 @@ func region(i int) string { return []string{"eu", "us", "asia", "oceania"}[i%4] 
 // In every ten players, the first four are a party.
 func follows(i int) bool { return i%10 >= 1 && i%10 <= 3 }
 
-func (l *load) formParty(i int) {
-	if i%10 == 0 {
-		code := must(l.players[i].NewParty(ctx)).Code
-		for j := i + 1; follows(j); j++ {
-			must(l.players[j].JoinParty(ctx, code))
-		}
+func (l *load) formParty(leader int) {
+	code := must(l.players[leader].NewParty(ctx)).Code
+	for i := leader + 1; follows(i); i++ {
+		must(l.players[i].JoinParty(ctx, code))
 	}
 }
 
@@ -208,6 +206,9 @@ func (l *load) measureQueue() {
 		inRounds += time.Since(roundBegan)
 		perSecond(store.MaxBatch, func(i int) {
 			placement := l.players[first+i].status().Placement
+			if placement == nil {
+				panic("the machine is too busy: the queue took so long to go round that a party lost its place")
+			}
 			waits[round*store.MaxBatch+i] = time.Since(roundBegan)
 			v := l.byID[placement.ServerID]
 			v.Lock()

@@ -318,3 +318,49 @@ func TestLobbiesThatRaceNeverOverfillAServerOrSplitAParty(t *testing.T) {
 		background.Wait()
 	})
 }
+
+func TestPlayersWhoRaceForTheLastPlacesGetOnlyThose(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		v, leader := s.server(6), s.party(store.MaxParty - 3)[0]
+		code := must(leader.Party(ctx)).Code
+		for table, enter := range map[string]func(player string) error{
+			"seats":   func(player string) error { return errorOf(s.store().Join(ctx, player, v.ServerID())) },
+			"members": func(player string) error { return errorOf(s.store().JoinParty(ctx, player, code)) },
+		} {
+			var racers []*player
+			for range 24 {
+				racers = append(racers, s.player())
+			}
+			var race sync.WaitGroup
+			for _, p := range racers {
+				race.Go(func() {
+					if err := enter(p.ID); err != nil {
+						refused(s, err, "full")
+					}
+				})
+			}
+			race.Wait()
+			same(s, table, s.count(table), map[string]int{"seats": 6, "members": store.MaxParty}[table])
+		}
+	})
+}
+
+func TestASearchNeverOutlivesTheMembersThatItWasMadeFor(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		a, b, db := s.party(2), s.party(2), rawSQL(s, s.location)
+		codes := [2]string{must(a[0].Party(ctx)).Code, must(b[0].Party(ctx)).Code}
+		for turn := range 15 {
+			// The two members swap parties, while both leaders queue.
+			var race sync.WaitGroup
+			for i, party := range [][]*player{a, b} {
+				race.Go(func() { must(s.store().Queue(ctx, party[0].ID, anywhere)) })
+				race.Go(func() { must(s.store().JoinParty(ctx, party[1].ID, codes[(i+turn+1)%2])) })
+			}
+			race.Wait()
+			var stale int
+			check(db.QueryRow(`SELECT count(*) FROM queue JOIN members m ON players LIKE '%' || m.player_id || '%' AND code <> entry
+				OR players NOT LIKE '%' || m.player_id || '%' AND code = entry`).Scan(&stale))
+			same(s, "searches with the wrong players", stale, 0)
+		}
+	})
+}

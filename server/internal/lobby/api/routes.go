@@ -30,7 +30,7 @@ var routes = []route{
 
 	{"POST", "/v1/guests", anyone, newGuest},
 	{"POST", "/v1/session", anyone, signIn},
-	{"DELETE", "/v1/session", players, func(c *call) (any, error) { return nothing, c.store.SignOut(c.ctx, c.bearer) }},
+	{"DELETE", "/v1/session", players, func(c *call) (any, error) { return nothing, c.store.SignOut(c.ctx, c.caller, c.bearer) }},
 	{"POST", "/v1/studio/sessions", services, vouch},
 	{"GET", "/v1/profile", players, func(c *call) (any, error) { return c.store.Profile(c.ctx, c.caller) }},
 	{"PATCH", "/v1/profile", players, changeProfile},

@@ -77,9 +77,9 @@ func (s *Store) PlayerOf(ctx context.Context, token string) (id string, err erro
 	return id, err
 }
 
-// SignOut ends a session.
-func (s *Store) SignOut(ctx context.Context, token string) error {
-	return s.write(ctx, exclusive, func(t *tx) error {
+// SignOut ends a session of the player.
+func (s *Store) SignOut(ctx context.Context, player, token string) error {
+	return s.writeParty(ctx, player, "", func(t *tx, _ lobby.Party) error {
 		leaveIfGone(t, t.texts(`DELETE FROM sessions WHERE token_hash = $1 RETURNING player_id`, hash(token)))
 		return nil
 	})

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 
 	"github.com/salient-net/salient/core/lobby"
@@ -27,6 +29,29 @@ func partyOf(t *tx, player string) (party lobby.Party) {
 	return party
 }
 
+var errMoved = errors.New("the player's party changed while it was being locked")
+
+// writeParty is a transaction during which no round runs, and nobody else changes the player's party,
+// or the other party or server that is named. Parties do not wait for each other.
+func (s *Store) writeParty(ctx context.Context, player, other string, work func(*tx, lobby.Party) error) error {
+	for {
+		err := s.write(ctx, shared, func(t *tx) error {
+			var locked string
+			if t.lockEntry != "" {
+				t.row(t.lockEntry, args{player, other}, &locked)
+			}
+			party := partyOf(t, player)
+			if locked != "" && locked != cmp.Or(party.Code, player) {
+				return errMoved
+			}
+			return work(t, party)
+		})
+		if !errors.Is(err, errMoved) {
+			return err
+		}
+	}
+}
+
 // leave also ends the search of the player or their party, since its size has changed.
 func leave(t *tx, player string) {
 	t.exec(`DELETE FROM queue WHERE entry = `+entryOf, player)
@@ -43,7 +68,7 @@ func enter(t *tx, player, code string) lobby.Party {
 
 // NewParty makes one of the player alone, who leaves any other.
 func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party, err error) {
-	err = s.write(ctx, exclusive, func(t *tx) error {
+	err = s.writeParty(ctx, player, "", func(t *tx, _ lobby.Party) error {
 		party = enter(t, player, rand.Text()[:CodeLength])
 		return nil
 	})
@@ -52,12 +77,12 @@ func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party,
 
 // JoinParty changes nothing for one who is a member already.
 func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby.Party, err error) {
-	err = s.write(ctx, exclusive, func(t *tx) error {
+	err = s.writeParty(ctx, player, code, func(t *tx, own lobby.Party) error {
 		switch members := t.texts(`SELECT player_id FROM members WHERE code = $1`, code); {
 		case len(members) == 0:
 			return refuse("not_found", "code", "no party has that code")
-		case slices.Contains(members, player):
-			party = partyOf(t, player)
+		case own.Code == code:
+			party = own
 		case len(members) >= MaxParty:
 			return refuse("full", "code", "the party with that code is full: the limit is %d players", MaxParty)
 		default:
@@ -81,8 +106,8 @@ func (s *Store) Party(ctx context.Context, player string) (party lobby.Party, er
 
 // RemoveFromParty lets anyone remove themselves, and a leader anyone. The longest member leads.
 func (s *Store) RemoveFromParty(ctx context.Context, player, whom string) error {
-	return s.write(ctx, exclusive, func(t *tx) error {
-		switch party := partyOf(t, player); {
+	return s.writeParty(ctx, player, "", func(t *tx, party lobby.Party) error {
+		switch {
 		case !slices.ContainsFunc(party.Members, func(m lobby.Member) bool { return m.ID == whom }):
 			return refuse("not_found", "id", "nobody with that id is in a party with you")
 		case whom == player:

@@ -132,9 +132,9 @@ func seatQueue(t *tx, round *seating.Round, now int64) (waits []time.Duration) {
 // Join seats a leader and their party on a server of the list, in place of any search.
 func (s *Store) Join(ctx context.Context, leader, serverID string) (placement *lobby.Placement, err error) {
 	unlisted := refuse("not_found", "id", "no server with that id is on the list")
-	err = s.write(ctx, exclusive, func(t *tx) error {
+	err = s.writeParty(ctx, leader, serverID, func(t *tx, party lobby.Party) error {
 		now := s.NowMs()
-		entry, players, err := setOut(t, leader, now)
+		entry, players, err := setOut(t, leader, party, now)
 		if err != nil {
 			return err
 		}

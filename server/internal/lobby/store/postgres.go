@@ -13,9 +13,10 @@ import (
 
 const (
 	postgresConnections = 16
-	// The numbers of the advisory locks are "Salient" and a digit.
+	// The numbers of the advisory locks are "Salient" and a digit, and "Sali".
 	migrationLock = "6008203019316458545"
 	seatingLock   = "6008203019316458546"
+	entryLocks    = "1398893673"
 )
 
 var postgresDialect = dialect{
@@ -23,6 +24,9 @@ var postgresDialect = dialect{
 	rows:       func(p string) string { return "jsonb_array_elements(" + p + ")" },
 	in:         func(p string) string { return "= ANY(ARRAY(SELECT json_array_elements_text(" + p + ")))" },
 	skipLocked: " FOR UPDATE SKIP LOCKED",
+	// In the order of their numbers, so that no two transactions wait for each other.
+	lockEntry: `SELECT entry FROM (SELECT ` + entryOf + ` AS entry) me WHERE 0 < (SELECT count(pg_advisory_xact_lock(` + entryLocks + `, number))
+		FROM (SELECT hashtext(key) AS number FROM unnest(ARRAY[entry, $2]) key WHERE key <> '' ORDER BY 1) keys)`,
 }
 
 var postgresSettings = map[string]string{

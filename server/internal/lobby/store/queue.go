@@ -22,8 +22,7 @@ const (
 
 // setOut returns the queue's key and the players of a leader who wants seats, and takes back what they
 // were offered before.
-func setOut(t *tx, leader string, now int64) (entry string, players []string, err error) {
-	party := partyOf(t, leader)
+func setOut(t *tx, leader string, party lobby.Party, now int64) (entry string, players []string, err error) {
 	if entry = party.Code; entry == "" {
 		entry, party.Members = leader, []lobby.Member{{ID: leader}}
 	}
@@ -61,9 +60,9 @@ func tooLarge(size, largest int) error {
 
 // Queue starts a search. Repeating the same one keeps its place.
 func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (status lobby.Status, err error) {
-	err = s.write(ctx, shared, func(t *tx) error {
+	err = s.writeParty(ctx, leader, "", func(t *tx, party lobby.Party) error {
 		now := s.NowMs()
-		entry, players, err := setOut(t, leader, now)
+		entry, players, err := setOut(t, leader, party, now)
 		if err != nil {
 			return err
 		}

@@ -22,8 +22,9 @@ type lock int
 
 const (
 	unlocked lock = iota
-	// shared is for changing one party's place in the queue.
+	// shared is for what concerns one party. See writeParty.
 	shared
+	// exclusive is for what concerns them all, as a round does.
 	exclusive
 )
 
@@ -34,6 +35,9 @@ type dialect struct {
 	// against one. So a batch of any size is one statement.
 	rows, in   func(parameter string) string
 	skipLocked string
+	// lockEntry returns the entryOf player $1, and locks it and the key $2, if that is not empty. A
+	// database with one writer needs none.
+	lockEntry string
 }
 
 // A tx keeps its first error and does nothing after it, so a transaction reads as its statements.

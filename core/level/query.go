@@ -50,7 +50,7 @@ func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
 
 // aim sets a ray, and reports whether it can be cast.
 func aim(ray *bvh.Ray, origin, direction geom.Vec3, length float32) bool {
-	ray.Origin, ray.Direction, ray.Limit = origin, direction, length
+	ray.Aim(origin, direction, length)
 	return castable(origin, direction, length)
 }
 

@@ -88,7 +88,7 @@ func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool
 	if body.Hull == nil {
 		return feet, false
 	}
-	w.space.Each(geom.Box{Min: e.Position, Max: e.Position}, func(index int) {
+	w.space.Each(&geom.Box{Min: e.Position, Max: e.Position}, func(index int) {
 		if w.space.Solid(index).Pose.Origin == e.Position && (own == solid.None || index < own) {
 			own = index
 		}

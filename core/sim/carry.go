@@ -21,7 +21,7 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 	w.shoved = w.shoved[:0]
 	near, free := from.Bounds.Union(to.Bounds).Grown(w.rules.Body.RadiusM+0.1), true
 	near.Min.Y -= w.rules.Stand.HeightM
-	for _, slot := range w.crowd.near(s, near) {
+	for _, slot := range w.crowd.near(s, &near) {
 		p := &f.Players[slot]
 		if near.Nearest(p.Feet) != p.Feet || !p.Alive() || p.Vehicle != 0 {
 			continue

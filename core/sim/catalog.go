@@ -61,7 +61,7 @@ func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
 		c.triggers = append(c.triggers, solid.Place(solid.NewBox(t.Half), geom.NewPose(t.Center, geom.YawQuat(t.Yaw))))
 		reach := c.triggers[i].Bounds.Grown(r.Body.RadiusM + crowdMarginM)
 		reach.Min.Y -= r.Stand.HeightM
-		c.triggerReach.Put(i, reach)
+		c.triggerReach.Put(i, reach.Min, reach.Max)
 	}
 	c.triggerReach.Fit()
 	for i, spawn := range fixtures.Vehicles {

@@ -91,12 +91,12 @@ func (w *World) fileCrowd() {
 func (w *World) file(slot int) {
 	if at := &w.crowd.places[slot]; at.rank >= 0 {
 		span := &w.spans[at.postures]
-		w.crowd.sides[at.side].boxes.Put(int(at.rank), geom.Box{Min: at.low.Add(span.Min), Max: at.high.Add(span.Max)})
+		w.crowd.sides[at.side].boxes.Put(int(at.rank), at.low.Add(span.Min), at.high.Add(span.Max))
 	}
 }
 
 // near lists, in order and in the scratch space, the slots of all whose feet may be in a box.
-func (c *crowd) near(s *scratch, box geom.Box) []int32 {
+func (c *crowd) near(s *scratch, box *geom.Box) []int32 {
 	s.found = s.found[:0]
 	for i := range c.sides {
 		of := &c.sides[i]
@@ -110,9 +110,11 @@ func (c *crowd) near(s *scratch, box geom.Box) []int32 {
 
 // eachTarget visits, in no useful order, the slots of all whom a team's ray may harm.
 func (w *World) eachTarget(team Team, from, direction geom.Vec3, rangeM float32, visit func(slot int)) {
+	var ray bvh.Ray
+	ray.Aim(from, direction, rangeM)
 	for i := range w.crowd.sides {
 		if of := &w.crowd.sides[i]; uint8(i) != sideOf(team) || w.Hostile(team, team) {
-			of.boxes.EachCrossed(from, direction, rangeM, func(rank int) { visit(int(of.slots[rank])) })
+			of.boxes.EachCrossed(&ray, func(rank int) { visit(int(of.slots[rank])) })
 		}
 	}
 }

@@ -138,7 +138,18 @@ func (f *Frame) insert(e Entity) {
 // two calls indices hold still, which lets solids and systems refer to entities by them.
 func (w *World) turnOver() {
 	f := w.frame
-	f.Entities = slices.DeleteFunc(f.Entities, func(e Entity) bool { return e.Kind == 0 })
+	// Moving whole runs is several times faster than slices.DeleteFunc, which copies each entity to look at it.
+	kept, from := 0, 0
+	for i := 0; i <= len(f.Entities); i++ {
+		if i < len(f.Entities) && f.Entities[i].Kind != 0 {
+			continue
+		}
+		if kept != from {
+			copy(f.Entities[kept:], f.Entities[from:i])
+		}
+		kept, from = kept+i-from, i+1
+	}
+	f.Entities = f.Entities[:kept]
 	for _, e := range w.newborn {
 		f.insert(e)
 	}

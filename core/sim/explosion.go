@@ -21,7 +21,7 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 	share := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
 
 	reach := r.BlastM + w.rules.Stand.HeightM
-	for _, slot := range w.crowd.near(&w.scratch[0], geom.Box{Min: center, Max: center}.Grown(reach)) {
+	for _, slot := range w.crowd.near(&w.scratch[0], new(geom.Box{Min: center, Max: center}.Grown(reach))) {
 		p := &f.Players[slot]
 		if !p.Alive() || !p.Feet.Sub(center).Within(reach) {
 			continue
@@ -39,7 +39,7 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 	}
 
 	first := len(w.blows)
-	w.space.Each(geom.Box{Min: center, Max: center}.Grown(r.BlastM), func(index int) {
+	w.space.Each(new(geom.Box{Min: center, Max: center}.Grown(r.BlastM)), func(index int) {
 		e, body := &f.Entities[index], w.space.Solid(index)
 		point := body.Nearest(center)
 		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.exposed(center, point, index, skip) && !w.exposed(center, e.Position, index, skip) {

@@ -25,8 +25,10 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Round) []Event {
 	for i := range rounds {
 		r := &rounds[i]
 		if p := f.Player(r.Shooter); p != nil && p.Alive() {
-			shots = append(shots, Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction})
-			w.hitscan(p, r.Sight.Clamped(), &shots[len(shots)-1])
+			shots = append(shots, Event{})
+			shot := &shots[len(shots)-1]
+			shot.Actor, shot.From, shot.Direction = r.Shooter, w.Eye(p), r.Direction
+			w.hitscan(p, &r.Sight, shot)
 		}
 	}
 	w.frame, w.previous = nil, nil
@@ -35,8 +37,9 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Round) []Event {
 
 // hitscan follows a bullet through the world as the shooter saw it. Other slots are being written
 // meanwhile, so of them it reads only the teams, the lives and the trails.
-func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
-	f := w.frame
+func (w *World) hitscan(shooter *Player, claimed *Sight, shot *Event) {
+	f, sight := w.frame, new(*claimed)
+	sight.clamp()
 	if ride := f.Entity(shooter.Vehicle); ride != nil && ride.Kind == Vehicle {
 		// A passenger cannot foresee the driver, so sees and shoots from the seat as it was.
 		seen, seated := w.seenEntity(shot.Actor, shooter, ride, sight), *shooter
@@ -59,7 +62,7 @@ func (w *World) hitscan(shooter *Player, sight Sight, shot *Event) {
 
 // scanPlayer reports whether a player stops a bullet short of where it had got to. Ties go to the
 // lowest slot.
-func (w *World) scanPlayer(shooter *Player, sight Sight, shot *Event, slot int) bool {
+func (w *World) scanPlayer(shooter *Player, sight *Sight, shot *Event, slot int) bool {
 	f := w.frame
 	if target := &f.Players[slot]; slot >= len(f.trails) || !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
 		return false
@@ -77,26 +80,36 @@ func (w *World) scanPlayer(shooter *Player, sight Sight, shot *Event, slot int) 
 }
 
 // scanEntities stops a bullet at the nearest solid. Ties go to the level, then to the lowest slot.
-func (w *World) scanEntities(shooter *Player, sight Sight, shot *Event) {
+func (w *World) scanEntities(shooter *Player, sight *Sight, shot *Event) {
 	f, rangeM := w.frame, shot.DistanceM
-	try := func(e *Entity) {
-		if e == nil || e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.unborn(e.ID, sight) {
-			return
-		}
-		seen := w.seenEntity(shot.Actor, shooter, e, sight)
-		distance, hit := w.RayEntity(shot.From, shot.Direction, rangeM, &seen)
-		if hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot()) {
-			shot.DistanceM, shot.Target = distance, e.ID
-		}
-	}
-	w.space.EachAlong(shot.From, shot.Direction, rangeM, func(index int) { try(&f.Entities[index]) })
+	w.space.EachAlong(shot.From, shot.Direction, rangeM, func(index int) { w.scanEntity(shooter, sight, shot, rangeM, index) })
 	if !sight.extrapolates() {
 		return
 	}
+	// What has moved may have been anywhere.
 	for i := range f.ruts {
-		try(f.Entity(f.ruts[i].id))
+		w.scanEntity(shooter, sight, shot, rangeM, f.indexOf(f.ruts[i].id))
 	}
 	for i := range f.phases {
-		try(f.Entity(f.phases[i].id))
+		w.scanEntity(shooter, sight, shot, rangeM, f.indexOf(f.phases[i].id))
+	}
+}
+
+func (w *World) scanEntity(shooter *Player, sight *Sight, shot *Event, rangeM float32, index int) {
+	if index < 0 {
+		return
+	}
+	f := w.frame
+	e, body := &f.Entities[index], w.space.Solid(index)
+	if e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.unborn(e.ID, sight) {
+		return
+	}
+	if trackOf(f.ruts, e.ID) != nil || trackOf(f.phases, e.ID) != nil {
+		seen := w.seenEntity(shot.Actor, shooter, e, sight)
+		body = new(w.solidOf(&seen))
+	}
+	distance, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
+	if hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot()) {
+		shot.DistanceM, shot.Target = distance, e.ID
 	}
 }

@@ -15,7 +15,7 @@ func (w *World) moveSlot(worker, slot int) {
 	case p.Vehicle != 0:
 		w.ride(p, in)
 	case p.Alive():
-		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, in)))
+		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, &in)))
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a body falls to the ground
 		w.move(w.space, s, p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
 	}

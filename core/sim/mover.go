@@ -62,7 +62,7 @@ func (w *World) runMovers() {
 			e.Open, e.Timer, e.Epoch = !open, 0, e.Epoch+1
 			continue
 		}
-		w.space.Each(w.space.Solid(i).Bounds.Grown(1), func(other int) {
+		w.space.Each(new(w.space.Solid(i).Bounds.Grown(1)), func(other int) {
 			if v := &w.frame.Entities[other]; v.Kind == Vehicle {
 				v.rouse()
 			}

@@ -9,21 +9,23 @@ const leastPush = 0.15
 // push returns the velocity with which others nudge a player. They do so from where the player saw
 // them, in the older snapshot of the sight, so a client predicts it exactly. A prediction has no
 // trails: its frame holds the others where they were seen.
-func (w *World) push(s *scratch, slot int, in Input) (push geom.Vec3) {
+func (w *World) push(s *scratch, slot int, in *Input) (push geom.Vec3) {
 	f, p := w.frame, &w.frame.Players[slot]
 	width, height := w.rules.Body.RadiusM+w.rules.Body.RadiusM, w.heightM(p)
-	then := f.past(max(in.Sight.Clamped().Age, 1))
+	then := f.past(min(max(in.Sight.Age, 1), MaxRewind))
 	reach := geom.V(width, w.stances[Standing].HeightM, width)
-	for _, found := range w.crowd.near(s, geom.Box{Min: p.Feet.Sub(reach), Max: p.Feet.Add(reach)}) {
+	var box geom.Box
+	box.Min, box.Max = p.Feet.Sub(reach), p.Feet.Add(reach)
+	for _, found := range w.crowd.near(s, &box) {
 		other := int(found)
 		if other == slot || other >= len(w.previous.Players) {
 			continue
 		}
-		var mark footprint
+		var mark *footprint
 		if other < len(f.trails) {
-			mark = f.trails[other][then]
+			mark = &f.trails[other][then]
 		} else {
-			mark = footprintOf(&w.previous.Players[other])
+			mark = new(footprintOf(&w.previous.Players[other]))
 		}
 		if mark.posture == 0 || mark.posture == seated {
 			continue

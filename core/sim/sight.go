@@ -38,17 +38,21 @@ type Sight struct {
 
 // Clamped returns the nearest sight within the limits.
 func (s Sight) Clamped() Sight {
+	s.clamp()
+	return s
+}
+
+func (s *Sight) clamp() {
 	s.Age = min(s.Age, MaxRewind)
 	s.Span, s.Known = min(s.Span, s.Age, MaxSightSpan), min(s.Known, s.Age, MaxSightSpan)
 	if s.Span == 0 {
 		s.Blend = 0
-	} else {
+	} else if s.Blend > FullBlend {
 		s.Blend = min(s.Blend, FullBlend*uint16(min(s.Span+MaxExtrapolation, s.Age))/uint16(s.Span))
 	}
-	return s
 }
 
-func (s Sight) extrapolates() bool { return s.Blend > FullBlend }
+func (s *Sight) extrapolates() bool { return s.Blend > FullBlend }
 
 // Share is Blend as a fraction.
 func (s Sight) Share() float32 { return float32(float32(s.Blend) / FullBlend) }

@@ -116,7 +116,7 @@ func trackOf[T comparable](tracks []track[T], id ID) *track[T] {
 }
 
 // seenEntity returns an entity as a player's clamped sight shows it.
-func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s Sight) Entity {
+func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *Sight) Entity {
 	f := w.frame
 	older, newer := f.past(s.Age), f.past(s.Age-s.Span)
 	if t := trackOf(f.ruts, e.ID); t != nil && s.Age > 0 && !w.Foreseen(p, e) {
@@ -135,7 +135,7 @@ func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s Sight) Entity {
 }
 
 // unborn reports whether an entity is newer than a clamped sight. Its id tells which birth it was.
-func (f *Frame) unborn(id ID, s Sight) bool {
+func (f *Frame) unborn(id ID, s *Sight) bool {
 	const cycle = EntitySlots * (provisional - 1)
 	if s.Age == 0 {
 		return false

@@ -84,7 +84,7 @@ func (t *trail) stretch(e *extent, newest uint32, count uint8) {
 }
 
 // seenAt returns how a clamped sight shows a player, unless that was in another life.
-func (f *Frame) seenAt(slot int, s Sight) (_ Figure, there bool) {
+func (f *Frame) seenAt(slot int, s *Sight) (_ Figure, there bool) {
 	from, to := &f.trails[slot][f.past(s.Age)], &f.trails[slot][f.past(s.Age-s.Span)]
 	if life := f.Players[slot].Life; from.posture == 0 || to.posture == 0 || from.life != life || to.life != life {
 		return Figure{}, false

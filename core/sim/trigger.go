@@ -17,6 +17,7 @@ func (w *World) runTriggers() {
 		return
 	}
 	var nobody Player
+	var way geom.Box
 	s := &w.scratch[0]
 	for slot := range w.frame.Players {
 		before, after := &nobody, &w.frame.Players[slot]
@@ -28,8 +29,8 @@ func (w *World) runTriggers() {
 			continue
 		}
 		s.found = s.found[:0]
-		way := geom.Box{Min: before.Feet, Max: before.Feet}.With(after.Feet)
-		w.triggerReach.EachOverlapping(way, func(trigger int) { s.found = append(s.found, int32(trigger)) })
+		way.Min, way.Max = before.Feet.Min(after.Feet), before.Feet.Max(after.Feet)
+		w.triggerReach.EachOverlapping(&way, func(trigger int) { s.found = append(s.found, int32(trigger)) })
 		slices.Sort(s.found)
 		for _, i := range s.found {
 			was, is := w.InTrigger(before, int(i)), w.InTrigger(after, int(i))

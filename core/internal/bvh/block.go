@@ -37,8 +37,8 @@ func (b *block) box(lane uint) geom.Box {
 }
 
 func (b *block) grow(lane uint, box *geom.Box) {
-	grown := b.box(lane).Union(*box)
-	b.set(lane, &grown)
+	b[0][lane], b[1][lane], b[2][lane] = min(b[0][lane], box.Min.X), min(b[1][lane], box.Min.Y), min(b[2][lane], box.Min.Z)
+	b[3][lane], b[4][lane], b[5][lane] = max(b[3][lane], box.Max.X), max(b[4][lane], box.Max.Y), max(b[5][lane], box.Max.Z)
 }
 
 func (b *block) overlapping(box *geom.Box) (lanes uint32) {

@@ -25,6 +25,11 @@ type Ray struct {
 	leaf     ref
 }
 
+// Aim sets what a ray is asked. Unlike assigning a whole ray, it makes no copy to stall the kernels.
+func (r *Ray) Aim(origin, direction geom.Vec3, limit float32) {
+	r.Origin, r.Direction, r.Limit = origin, direction, limit
+}
+
 // Nearest finds the nearest triangle within the ray's limit.
 func (t *Tree) Nearest(r *Ray) bool {
 	t.cast(r, root, false)

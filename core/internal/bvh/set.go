@@ -43,10 +43,11 @@ func (s *Set) Resize(count int) {
 	}
 }
 
-// Put sets a box. It needs no Fit, but may not run beside a query.
-func (s *Set) Put(item int, box geom.Box) {
-	if s.boxes[item] = box; !s.resized {
-		s.place(uint(s.places[item]), &s.boxes[item])
+// Put sets a box, by its least and greatest corners. It needs no Fit, but may not run beside a query.
+func (s *Set) Put(item int, low, high geom.Vec3) {
+	box := &s.boxes[item]
+	if box.Min, box.Max = low, high; !s.resized {
+		s.place(uint(s.places[item]), box)
 	}
 }
 
@@ -120,30 +121,34 @@ func (s *Set) sort() {
 }
 
 // EachOverlapping visits the boxes that overlap a box.
-func (s *Set) EachOverlapping(box geom.Box, visit func(item int)) {
-	s.each(nil, &box, visit)
-}
+func (s *Set) EachOverlapping(box *geom.Box, visit func(item int)) { s.each(nil, box, visit) }
 
-// EachCrossed visits the boxes that a ray meets within a limit, give or take rounding.
-func (s *Set) EachCrossed(origin, direction geom.Vec3, limit float32, visit func(item int)) {
-	s.each(&Ray{Origin: origin, Direction: direction, Limit: limit}, nil, visit)
-}
+// EachCrossed visits the boxes that a ray meets within its limit, give or take rounding.
+func (s *Set) EachCrossed(r *Ray, visit func(item int)) { s.each(r, nil, visit) }
 
-// each is for a ray or else a box.
+// each is for a ray or else a box. One with NaN or infinity in it may meet the spare lanes.
 func (s *Set) each(r *Ray, box *geom.Box, visit func(item int)) {
-	for first := 0; first*groupBlocks < len(s.blocks); first += groupBoxes {
-		groups := uint64(1)<<((len(s.blocks)+groupBlocks-1)/groupBlocks-first) - 1
-		if len(s.groups) > 0 {
-			groups &= scan(s.groups[first/width:], r, box)
-		}
-		for ; groups != 0; groups &= groups - 1 {
-			group := first + bits.TrailingZeros64(groups)
-			for found := scan(s.blocks[group*groupBlocks:], r, box); found != 0; found &= found - 1 {
-				// A query with NaN or infinity in it may meet the spare lanes.
-				if at := group*groupBoxes + bits.TrailingZeros64(found); at < len(s.items) {
-					visit(int(s.items[at]))
-				}
+	if len(s.groups) == 0 {
+		for first := 0; first < len(s.items); first += groupBoxes {
+			if found := scan(s.blocks[first/width:], r, box); found != 0 {
+				s.visit(first, found, visit)
 			}
+		}
+		return
+	}
+	for i := 0; i < len(s.groups); i += groupBlocks {
+		for groups := scan(s.groups[i:], r, box); groups != 0; groups &= groups - 1 {
+			if first := (i*width + bits.TrailingZeros64(groups)) * groupBoxes; first < len(s.items) {
+				s.visit(first, scan(s.blocks[first/width:], r, box), visit)
+			}
+		}
+	}
+}
+
+func (s *Set) visit(first int, found uint64, visit func(item int)) {
+	for ; found != 0; found &= found - 1 {
+		if at := first + bits.TrailingZeros64(found); at < len(s.items) {
+			visit(int(s.items[at]))
 		}
 	}
 }

@@ -20,19 +20,19 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 		s.Resize(count)
 		for boxes = boxes[:min(count, len(boxes))]; len(boxes) < count; {
 			boxes = append(boxes, anyBox(3))
-			s.Put(len(boxes)-1, boxes[len(boxes)-1])
+			s.Put(len(boxes)-1, boxes[len(boxes)-1].Min, boxes[len(boxes)-1].Max)
 		}
 		for range 100 {
 			if s.Fit(); count > 0 {
 				item := random.Below(count)
 				boxes[item] = anyBox(3)
-				s.Put(item, boxes[item])
+				s.Put(item, boxes[item].Min, boxes[item].Max)
 			}
 			box := anyBox(20)
 			ray := Ray{Origin: box.Min.Flat(), Direction: geom.Grid(2).Snap(point(&random, 1).Flat()).Raised(1e-3), Limit: 80}
 			var overlapping, crossed, wantOverlapping, wantCrossed []int
-			s.EachOverlapping(box, func(item int) { overlapping = append(overlapping, item) })
-			s.EachCrossed(ray.Origin, ray.Direction, ray.Limit, func(item int) { crossed = append(crossed, item) })
+			s.EachOverlapping(&box, func(item int) { overlapping = append(overlapping, item) })
+			s.EachCrossed(&ray, func(item int) { crossed = append(crossed, item) })
 			for item := range boxes {
 				alone := []block{emptyBlock}
 				if alone[0].set(0, &boxes[item]); scanPortable(alone, &ray, nil) != 0 {
@@ -49,7 +49,7 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			}
 		}
 		nan := float32(math.NaN())
-		s.EachCrossed(geom.V(nan, nan, nan), geom.V(nan, nan, nan), nan, func(item int) { _ = boxes[item] })
+		s.EachCrossed(&Ray{Origin: geom.V(nan, nan, nan), Direction: geom.V(nan, nan, nan), Limit: nan}, func(item int) { _ = boxes[item] })
 	}
 	if crossings < 1000 {
 		t.Errorf("only %d boxes were crossed", crossings)
@@ -63,7 +63,8 @@ func TestASetSortsAgainOnceItsBoxesHaveMixed(t *testing.T) {
 	s.Resize(count)
 	for range 2 {
 		for item := range count {
-			s.Put(item, geom.EmptyBox().With(point(&random, 1000)).Grown(1))
+			at := point(&random, 1000)
+			s.Put(item, at, at)
 		}
 		// Unsorted, each group would span the whole 2 km each way.
 		if s.Fit(); s.size() > count/groupBoxes*4000/3 {

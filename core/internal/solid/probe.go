@@ -28,13 +28,13 @@ type Probe struct {
 }
 
 // Gather readies Nearby for a capsule, given relative to origin, that stays within a box.
-func (p *Probe) Gather(s *Space, box geom.Box, skip int, origin geom.Vec3, c *collide.Capsule) {
+func (p *Probe) Gather(s *Space, box *geom.Box, skip int, origin geom.Vec3, c *collide.Capsule) {
 	p.collect(s, box, skip)
 	p.Reset(p.batches, origin, c)
 }
 
-func (p *Probe) collect(s *Space, box geom.Box, skip int) {
-	p.batches, p.owners, p.solids = s.Level.AppendBatches(p.batches[:0], box), p.owners[:0], p.solids[:0]
+func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
+	p.batches, p.owners, p.solids = s.Level.AppendBatches(p.batches[:0], *box), p.owners[:0], p.solids[:0]
 	p.levelBatches = len(p.batches)
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })
 	if len(p.solids) > 1 {
@@ -44,7 +44,7 @@ func (p *Probe) collect(s *Space, box geom.Box, skip int) {
 		if index == skip {
 			continue
 		}
-		for p.batches = s.Solid(index).appendBatches(p.batches, &box); p.levelBatches+len(p.owners) < len(p.batches); {
+		for p.batches = s.Solid(index).appendBatches(p.batches, box); p.levelBatches+len(p.owners) < len(p.batches); {
 			p.owners = append(p.owners, index)
 		}
 	}
@@ -60,7 +60,7 @@ func (p *Probe) Owner(triangle int32) int {
 
 // Faces returns the triangles near a box. They are valid until the probe's next use.
 func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
-	p.collect(s, box, skip)
+	p.collect(s, &box, skip)
 	p.faces = p.faces[:0]
 	for i := range p.batches {
 		for lanes := p.batches[i].Lanes; lanes != 0; lanes &= lanes - 1 {
@@ -72,7 +72,7 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 
 // Fits reports whether a capsule is clear of the level and of every solid.
 func (p *Probe) Fits(s *Space, c level.Capsule) bool {
-	if p.collect(s, c.Bounds(), None); p.touches(c) {
+	if p.collect(s, new(c.Bounds()), None); p.touches(c) {
 		return false
 	}
 	return !slices.ContainsFunc(p.solids, func(index int) bool { return s.Solid(index).Contains(c.Feet.Raised(c.RadiusM)) })
@@ -106,7 +106,8 @@ func (p *Probe) touches(c level.Capsule) bool {
 // however thin.
 func (p *Probe) SweepSphere(s *Space, center, motion geom.Vec3, radiusM float32, skip int) (Hit, bool) {
 	best, owner, sphere := collide.Hit{Fraction: 1}, None, collide.Capsule{Radius: float64(radiusM)}
-	p.Gather(s, geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM+flatM), skip, center, &sphere)
+	box := geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM + flatM)
+	p.Gather(s, &box, skip, center, &sphere)
 	for _, suspect := range p.Suspects(&sphere, motion.Wide(), collide.SlopM) {
 		if t := p.Triangle(suspect.Index); t != nil && t.Cast(sphere, motion.Wide(), collide.SlopM, best.Fraction, &best) {
 			owner = p.Owner(suspect.Index)

@@ -62,7 +62,7 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 					want.DistanceM, want.Owner = d, i
 				}
 			}
-			space.Each(box, func(index int) { got = append(got, index) })
+			space.Each(&box, func(index int) { got = append(got, index) })
 			if slices.Sort(got); !slices.Equal(got, near) {
 				t.Fatalf("%v overlaps %v, want %v", box, got, near)
 			}

@@ -23,13 +23,13 @@ type Space struct {
 	// members are in index order, and ranks gives for each index its place among them, or None. What
 	// lies beyond the length of members is from before the last Clear.
 	members []member
+	solids  []Solid // by rank
 	ranks   []int32
 	changed []int32 // ranks
 	bounds  bvh.Set // by rank
 }
 
 type member struct {
-	Solid
 	index int
 	// placing is what Add made the solid from.
 	placing placing
@@ -54,13 +54,16 @@ func (s *Space) Add(h *Hull, origin geom.Vec3, q geom.Quat) {
 	if rank == cap(s.members) {
 		s.members = append(s.members, member{})
 	}
+	if rank == len(s.solids) {
+		s.solids = append(s.solids, Solid{})
+	}
 	s.members = s.members[:rank+1]
 	m := &s.members[rank]
 	m.index, s.ranks = len(s.ranks), append(s.ranks, int32(rank))
 	if p := &m.placing; rank >= s.bounds.Len() || p.hull != h || p.x != bits(origin.X) || p.y != bits(origin.Y) || p.z != bits(origin.Z) ||
 		p.i != bits(q.X) || p.j != bits(q.Y) || p.k != bits(q.Z) || p.w != bits(q.W) {
 		*p = placing{h, bits(origin.X), bits(origin.Y), bits(origin.Z), bits(q.X), bits(q.Y), bits(q.Z), bits(q.W)}
-		m.Solid, s.changed = Place(h, geom.NewPose(origin, q)), append(s.changed, int32(rank))
+		s.solids[rank], s.changed = Place(h, geom.NewPose(origin, q)), append(s.changed, int32(rank))
 	}
 }
 
@@ -68,44 +71,48 @@ func (s *Space) Add(h *Hull, origin geom.Vec3, q geom.Quat) {
 func (s *Space) Fit() {
 	s.bounds.Resize(len(s.members))
 	for _, rank := range s.changed {
-		s.bounds.Put(int(rank), s.members[rank].Bounds.Grown(roundingM))
+		s.put(int(rank), s.solids[rank].Bounds)
 	}
 	s.changed = s.changed[:0]
 	s.bounds.Fit()
 }
 
+func (s *Space) put(rank int, box geom.Box) {
+	box = box.Grown(roundingM)
+	s.bounds.Put(rank, box.Min, box.Max)
+}
+
 // Solid returns the one at an index that is no gap. Only Move may change it.
-func (s *Space) Solid(index int) *Solid { return &s.members[s.ranks[index]].Solid }
+func (s *Space) Solid(index int) *Solid { return &s.solids[s.ranks[index]] }
 
 // Move replaces the solid at an index.
 func (s *Space) Move(index int, to *Solid) {
 	rank := int(s.ranks[index])
-	s.members[rank].Solid, s.members[rank].placing = *to, placing{}
-	s.bounds.Put(rank, to.Bounds.Grown(roundingM))
+	s.solids[rank], s.members[rank].placing = *to, placing{}
+	s.put(rank, to.Bounds)
 }
 
 // Widen has EachAlong find a solid anywhere in a box as well, until it is next added or moved.
 func (s *Space) Widen(index int, box geom.Box) {
 	rank := int(s.ranks[index])
 	s.members[rank].placing = placing{}
-	s.bounds.Put(rank, box.Union(s.members[rank].Bounds).Grown(roundingM))
+	s.put(rank, box.Union(s.solids[rank].Bounds))
 }
 
 // Each visits, in no useful order, the solids whose bounds overlap a box.
-func (s *Space) Each(box geom.Box, visit func(index int)) {
-	if len(s.members) == 0 {
-		return
-	}
+func (s *Space) Each(box *geom.Box, visit func(index int)) {
 	s.bounds.EachOverlapping(box, func(rank int) {
-		if m := &s.members[rank]; m.Bounds.Overlaps(box) {
-			visit(m.index)
+		if s.solids[rank].Bounds.Overlaps(*box) {
+			visit(s.members[rank].index)
 		}
 	})
 }
 
 // EachAlong visits, in no useful order, every solid that a ray meets within a range, and some others.
 func (s *Space) EachAlong(from, direction geom.Vec3, rangeM float32, visit func(index int)) {
-	s.bounds.EachCrossed(from, direction, rangeM, func(rank int) { visit(s.members[rank].index) })
+	var ray bvh.Ray
+	ray.Aim(from, direction, rangeM)
+	s.bounds.EachCrossed(&ray, func(rank int) { visit(s.members[rank].index) })
 }
 
 // A Hit is where a ray or a sphere meets the level or a solid.

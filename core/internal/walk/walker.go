@@ -60,8 +60,9 @@ type Walker struct {
 
 	// nearby has the triangles in the box gathered. One is marked once the legs have refused it, and
 	// they are then not lifted over it.
-	nearby   solid.Probe
-	gathered geom.Box
+	nearby      solid.Probe
+	gathered    geom.Box
+	hasGathered bool
 	// ground is the owner of the last triangle that held the feet.
 	ground int
 }
@@ -95,7 +96,7 @@ func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float
 	if grounded {
 		velocity.Y = 0
 	}
-	*body = Body{w.origin.Add(feet).Narrow(), velocity.Narrow(), grounded, w.ground}
+	body.Feet, body.Velocity, body.Grounded, body.Ground = w.origin.Add(feet).Narrow(), velocity.Narrow(), grounded, w.ground
 }
 
 // Separate returns the nearest place to feet at which a body is not stuck in anything, if there
@@ -107,7 +108,7 @@ func (w *Walker) Separate(space *solid.Space, shape Shape, feet geom.Vec3) geom.
 }
 
 func (w *Walker) begin(space *solid.Space, shape Shape, feet geom.Vec3) {
-	w.space, w.origin, w.ground, w.gathered = space, feet.Wide(), solid.None, geom.EmptyBox()
+	w.space, w.origin, w.ground, w.hasGathered = space, feet.Wide(), solid.None, false
 	w.radius = float64(shape.RadiusM) + SkinM
 	w.length = float64(shape.HeightM) - float64(shape.RadiusM) - float64(shape.RadiusM)
 	w.step = float64(shape.StepM) + stepSlackM
@@ -118,9 +119,6 @@ func (w *Walker) begin(space *solid.Space, shape Shape, feet geom.Vec3) {
 	}
 }
 
-// Tested returns how many triangles the last move had to test exactly, since it last gathered.
-func (w *Walker) Tested() int { return w.nearby.Prepared() }
-
 // capsule returns the body with its skin, standing at feet, with the legs drawn up by lift.
 func (w *Walker) capsule(feet vec, lift float64) *collide.Capsule {
 	return &collide.Capsule{Base: feet.Raised(w.radius + lift), Length: w.length - lift, Radius: w.radius}
@@ -130,17 +128,15 @@ func (w *Walker) capsule(feet vec, lift float64) *collide.Capsule {
 func (w *Walker) gather(feet vec, sideways, vertical float64) {
 	side := w.radius + sideways
 	at := w.origin.Add(feet)
-	box := geom.Box{
-		Min: at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow(),
-		Max: at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow(),
-	}
-	if have := &w.gathered; have.Min.Min(box.Min) == have.Min && have.Max.Max(box.Max) == have.Max {
+	low, high := at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow(), at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow()
+	margin, have := geom.V(roundingM, roundingM, roundingM), &w.gathered
+	if w.hasGathered && have.Min.Min(low.AddScaled(margin, -0.5)) == have.Min && have.Max.Max(high.AddScaled(margin, 0.5)) == have.Max {
 		w.nearby.MarkAll(false)
 		w.nearby.Refence(w.capsule(feet, 0))
 		return
 	}
-	w.gathered = box.Grown(roundingM / 2)
-	w.nearby.Gather(w.space, box.Grown(roundingM), solid.None, w.origin.Narrow(), w.capsule(feet, 0))
+	have.Min, have.Max, w.hasGathered = low.Sub(margin), high.Add(margin), true
+	w.nearby.Gather(w.space, have, solid.None, w.origin.Narrow(), w.capsule(feet, 0))
 }
 
 // cast sets hit to the capsule's first, and returns that triangle or none. The legs are lifted for all

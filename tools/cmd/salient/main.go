@@ -16,7 +16,7 @@ type cli struct {
 	Admin    adminCommand    `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, drain."`
 	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
-	Bots     botsCommand     `cmd:"" help:"Join a server with bots that play, and report what they saw."`
+	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
 	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
 	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`

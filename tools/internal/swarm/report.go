@@ -18,6 +18,11 @@ type Report struct {
 	Seconds   float64 `json:"seconds"`
 	// Endings counts the bots that are not connected, by the reason given.
 	Endings map[string]int `json:"endings"`
+	// Finished counts those of Connected that saw their match end, and left.
+	Finished     int `json:"finished"`
+	MapDownloads int `json:"map_downloads"`
+	// Lobby is nil for a run without one.
+	Lobby *Placements `json:"lobby,omitempty"`
 
 	ServerTickHz float64 `json:"server_tick_hz"`
 	// SlowestTickHz is far below the server's for a bot that is connected but not playing.
@@ -76,14 +81,19 @@ func (m mean) value() float64 {
 }
 
 func (s *swarm) report(now, allIn time.Duration) Report {
-	r := Report{Count: s.config.Count, Endings: map[string]int{}}
+	r := Report{Count: s.config.Count, Endings: map[string]int{}, MapDownloads: int(s.arrivals.downloads.Load())}
+	if s.config.Queue != nil {
+		r.Lobby = s.placements()
+	}
 	if allIn >= 0 {
 		r.Seconds = (now - allIn).Round(10 * time.Millisecond).Seconds()
 	}
 	var down, up, tickRate, roundTrip, entities, entityBytes mean
 	for _, m := range s.members {
 		session := m.conn.Session()
-		if ending := session.Ending(); ending != nil {
+		if ending := session.Ending(); m.finished {
+			r.Connected, r.Finished = r.Connected+1, r.Finished+1
+		} else if ending != nil {
 			r.Endings[ending.Text]++
 		} else if m.entered {
 			r.Connected++

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -44,10 +45,14 @@ const (
 
 // A Config describes a run.
 type Config struct {
+	// Server is where the bots go, unless there is a Queue.
 	Server string
+	Queue  *Queue
 	Count  int
 	// Duration counts from when the last bot is in the match.
 	Duration time.Duration
+	// UntilEnd has each bot leave once it has seen the results of a match that it played.
+	UntilEnd bool
 	Link     netsim.Conditions
 	Seed     uint64
 	Others   client.Mode
@@ -66,16 +71,19 @@ type member struct {
 	conn  *dial.Conn
 	state client.State
 	bot   *bot.Bot
+	site  *site
+	seat
+	part
 	tally
 }
 
 type swarm struct {
-	config   Config
-	maps     *dial.MapCache
-	random   geom.Random
-	members  []*member
-	sockets  udp.Group
-	nextJoin time.Duration
+	config               Config
+	arrivals             arrivals
+	random               geom.Random
+	members              []*member
+	sockets              udp.Group
+	nextJoin, nextSurvey time.Duration
 }
 
 // Run plays until the time is up, the context ends, or no bot is left.
@@ -83,7 +91,12 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	if err := config.Link.Validate(); err != nil {
 		return Report{}, err
 	}
-	s := swarm{config: config, maps: dial.NewMapCache(""), random: geom.Random(config.Seed)}
+	s := swarm{config: config, random: geom.Random(config.Seed)}
+	stop, err := s.arrivals.start(ctx, config)
+	if err != nil {
+		return Report{}, err
+	}
+	defer stop()
 	defer s.close()
 	ticker := time.NewTicker(stepInterval)
 	defer ticker.Stop()
@@ -94,13 +107,16 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		}
 		waiting, playing := s.step(began)
 		now := time.Since(began)
-		if allIn < 0 && waiting == 0 && len(s.members) == config.Count {
-			allIn = now
-			config.Progress(fmt.Sprintf("%d of %d bots joined in %.1f s", playing, config.Count, now.Seconds()))
+		s.survey(now)
+		allOut := len(s.members)+len(s.arrivals.refused) == config.Count
+		if allIn < 0 && waiting == 0 && allOut {
+			if allIn = now; s.entered() > 0 {
+				config.Progress(fmt.Sprintf("%d of %d bots joined in %.1f s", s.entered(), config.Count, now.Seconds()))
+			}
 		}
 		switch {
-		case waiting+playing == 0 && (len(s.members) == config.Count || !s.members[0].entered):
-			return s.report(now, allIn), fmt.Errorf("%s: %w", config.Server, s.members[len(s.members)-1].conn.Session().Ending())
+		case waiting+playing == 0 && (allOut || config.Queue == nil && !s.members[0].entered):
+			return s.report(now, allIn), s.failure()
 		case ctx.Err() != nil, allIn >= 0 && now-allIn >= config.Duration:
 			return s.report(now, allIn), nil
 		}
@@ -108,24 +124,50 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	}
 }
 
-// grow adds bots. The first downloads the map alone, and the rest find it in the shared cache.
+func (s *swarm) entered() (count int) {
+	for _, m := range s.members {
+		if m.entered {
+			count++
+		}
+	}
+	return count
+}
+
+// failure says why no bot is left, unless one has finished its match.
+func (s *swarm) failure() error {
+	switch {
+	case len(s.members) == 0:
+		return s.arrivals.refused[0].refusal
+	case slices.ContainsFunc(s.members, func(m *member) bool { return m.finished }):
+		return nil
+	}
+	last := s.members[len(s.members)-1]
+	return fmt.Errorf("%s: %w", last.Address, last.conn.Session().Ending())
+}
+
+// grow adds a bot, if one is due.
 func (s *swarm) grow(ctx context.Context, now time.Duration) error {
-	if len(s.members) == s.config.Count || now < s.nextJoin || len(s.members) > 0 && !s.members[0].entered {
+	if now < s.nextJoin {
+		return nil
+	}
+	m := s.arrivals.next()
+	if m == nil {
 		return nil
 	}
 	s.nextJoin = now + joinInterval
-	socket, server, err := udp.Dial(ctx, s.config.Server)
+	socket, server, err := udp.Dial(ctx, m.Address)
 	if err != nil {
 		return err
 	}
-	m, outer, linkSeed := &member{socket: socket}, transport.Socket(socket), s.random.Uint64()
+	m.socket = socket
+	outer, linkSeed := transport.Socket(socket), s.random.Uint64()
 	if s.config.Link != (netsim.Conditions{}) {
 		m.link = netsim.Impair(socket, s.config.Link, linkSeed)
 		outer = m.link
 	}
 	m.conn, err = dial.Over(outer, server, dial.Options{
-		Name: fmt.Sprintf("bot %d", len(s.members)+1), Maps: s.maps,
-		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password, ServerKey: s.config.ServerKey,
+		Name: m.name, Ticket: m.Ticket, ServerKey: m.Key, Maps: m.site,
+		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password,
 	}, rand.Reader)
 	if err != nil {
 		return err

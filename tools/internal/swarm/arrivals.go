@@ -1,0 +1,93 @@
+package swarm
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/lobby"
+)
+
+// arrivals hands out seats in such an order that a map is downloaded once.
+type arrivals struct {
+	seats <-chan seat
+	// held have yet to be handed out, and refused never will be.
+	held, refused []seat
+	sites         []*site
+	// maps has the cache of each site, for any goroutine.
+	maps      atomic.Pointer[[]*dial.MapCache]
+	downloads atomic.Int64
+}
+
+// A site is one server, and the client.MapStore of its bots. A cache keeps one map, so each has its own.
+type site struct {
+	*dial.MapCache
+	all         *arrivals
+	id, address string
+	// scout is the first bot to go there.
+	scout *member
+	// most is the longest that its roster was seen to be.
+	most int
+}
+
+func (a *arrivals) start(ctx context.Context, config Config) (stop func(), err error) {
+	a.maps.Store(new([]*dial.MapCache))
+	if config.Queue != nil {
+		a.seats, stop, err = config.Queue.start(ctx, config.Count, config.Seed)
+		return stop, err
+	}
+	for i := range config.Count {
+		a.held = append(a.held, seat{name: nameOf(i), Placement: lobby.Placement{Address: config.Server, Key: config.ServerKey}})
+	}
+	return func() {}, nil
+}
+
+// next returns nil if no bot may set out now. A scout waits for the very first, and the rest for their scout.
+func (a *arrivals) next() *member {
+	for len(a.seats) > 0 {
+		if s := <-a.seats; s.refusal != nil {
+			a.refused = append(a.refused, s)
+		} else {
+			a.held = append(a.held, s)
+		}
+	}
+	for i, s := range a.held {
+		var at *site
+		if known := slices.IndexFunc(a.sites, func(at *site) bool { return at.id == s.ServerID }); known >= 0 {
+			at = a.sites[known]
+		}
+		if at != nil && at.scouting() || len(a.sites) > 0 && a.sites[0].scouting() {
+			continue
+		}
+		m := &member{seat: s, site: at}
+		if at == nil {
+			m.site = &site{MapCache: dial.NewMapCache(""), all: a, id: s.ServerID, address: s.Address, scout: m}
+			a.sites = append(a.sites, m.site)
+			a.maps.Store(new(append(slices.Clone(*a.maps.Load()), m.site.MapCache)))
+		}
+		a.held = slices.Delete(a.held, i, i+1)
+		return m
+	}
+	return nil
+}
+
+func (s *site) scouting() bool { return !s.scout.entered && s.scout.state != client.Closed }
+
+// Load also finds a map that another server's bots have.
+func (s *site) Load(hash [32]byte) *level.Level {
+	for _, cache := range *s.all.maps.Load() {
+		if l := cache.Load(hash); l != nil {
+			s.MapCache.Store(hash, nil, l) // in memory, the level is all that is kept
+			return l
+		}
+	}
+	return nil
+}
+
+func (s *site) Store(hash [32]byte, file []byte, l *level.Level) {
+	s.all.downloads.Add(1)
+	s.MapCache.Store(hash, file, l)
+}

@@ -1,0 +1,90 @@
+package swarm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+// Placements sum up what the bots got from a lobby. docs/lobby.md describes each figure.
+type Placements struct {
+	Placed int `json:"placed"`
+	// Refusals counts, by reason, those whom the lobby did not place or whom their server did not let in.
+	Refusals map[string]int `json:"refusals"`
+
+	WaitMedianS float64 `json:"wait_s_median"`
+	WaitP99S    float64 `json:"wait_s_p99"`
+	WaitMaxS    float64 `json:"wait_s_max"`
+
+	Parties      int `json:"parties"`
+	SplitParties int `json:"split_parties"`
+
+	Servers []Visited `json:"servers"`
+	Players []Player  `json:"players"`
+}
+
+// A Visited is a server that bots were sent to.
+type Visited struct {
+	ID      string `json:"id"`
+	Address string `json:"address"`
+	// Teams counts the bots that got in, by their last team.
+	Teams [2]int `json:"teams"`
+	// Most is the most that were in the match at once, bots of this run or not.
+	Most int `json:"most_players"`
+}
+
+// A Player is a bot that got into a match, and the last that it saw of that.
+type Player struct {
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Party    int      `json:"party,omitempty"`
+	ServerID string   `json:"server_id"`
+	Team     sim.Team `json:"team"`
+	Kills    int      `json:"kills"`
+	Deaths   int      `json:"deaths"`
+	Score    int      `json:"score"`
+	// Winner and Scores are the match's.
+	Winner sim.Team `json:"winner"`
+	Scores [2]int   `json:"scores"`
+}
+
+func (s *swarm) placements() *Placements {
+	p := &Placements{Refusals: map[string]int{}, Servers: []Visited{}, Players: []Player{}}
+	for _, refused := range s.arrivals.refused {
+		p.Refusals[refused.refusal.Error()]++
+	}
+	for _, at := range s.arrivals.sites {
+		p.Servers = append(p.Servers, Visited{ID: at.id, Address: at.address, Most: at.most})
+	}
+	var waits []float64
+	for _, held := range s.arrivals.held {
+		waits = append(waits, held.waited.Seconds())
+	}
+	parties, split := map[int]bool{}, map[int]bool{}
+	for _, m := range s.members {
+		if waits = append(waits, m.waited.Seconds()); m.party != 0 {
+			parties[m.party] = true
+		}
+		if m.parted {
+			split[m.party] = true
+		}
+		if ending := m.conn.Session().Ending(); ending != nil && !m.entered {
+			p.Refusals[ending.Text]++
+		}
+		if own := m.standing; own.Team == sim.TeamA || own.Team == sim.TeamB {
+			p.Servers[slices.Index(s.arrivals.sites, m.site)].Teams[own.Team-sim.TeamA]++
+			p.Players = append(p.Players, Player{
+				m.account, own.Name, m.party, m.ServerID, own.Team, own.Kills, own.Deaths, own.Score, m.outcome.Winner, m.outcome.Scores,
+			})
+		}
+	}
+	if p.Placed, p.Parties, p.SplitParties = len(waits), len(parties), len(split); p.Placed > 0 {
+		slices.Sort(waits)
+		rank := func(share float64) float64 {
+			return mean{waits[int(math.Ceil(share*float64(len(waits))))-1], 1}.value()
+		}
+		p.WaitMedianS, p.WaitP99S, p.WaitMaxS = rank(0.5), rank(0.99), rank(1)
+	}
+	return p
+}

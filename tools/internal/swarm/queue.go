@@ -1,0 +1,168 @@
+package swarm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/rules"
+)
+
+// MaxParty is the largest that a lobby allows.
+const MaxParty = 32
+
+// maxCalls is how many requests one lobby gets at once.
+const maxCalls = 32
+
+// A Queue is how bots find their servers through a lobby.
+type Queue struct {
+	// Lobbies has the URLs of lobbies that share a database. The bots take them in turn, within a party too.
+	Lobbies []string
+	Search  lobby.Search
+	// Party is the largest party. Each size from 1 to that is as likely.
+	Party int
+	// Wait is how long a bot may take to sign in and be placed.
+	Wait time.Duration
+}
+
+// A seat is a bot's way into a match. Without a lobby it has only a name, an address and perhaps a key.
+type seat struct {
+	lobby.Placement
+	name, account string
+	// party counts from 1, and is 0 for one who is alone.
+	party  int
+	waited time.Duration
+	// refusal is why there is no placement.
+	refusal error
+}
+
+// A guest is a bot that has yet to be placed.
+type guest struct {
+	lobby.Client
+	seat
+	loadout, cosmetics string
+}
+
+// start returns a channel that gets one seat for each bot. stop withdraws those who still wait.
+func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan seat, stop func(), err error) {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxCalls, maxCalls
+	endpoints, err := q.reach(ctx, transport)
+	if err != nil {
+		transport.CloseIdleConnections()
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, q.Wait)
+	seats, random, loadouts := make(chan seat, count), geom.Random(seed), rules.Default().Loadouts
+	var parties sync.WaitGroup
+	for made, number := 0, 0; made < count; {
+		party := make([]guest, min(1+random.Below(max(q.Party, 1)), count-made))
+		if len(party) > 1 {
+			number++
+		}
+		for i := range party {
+			g := &party[i]
+			g.Endpoint, g.name = endpoints[made%len(endpoints)], nameOf(made)
+			g.loadout, g.cosmetics = loadouts[random.Below(len(loadouts))].Name, fmt.Sprint("bot-", random.Below(100))
+			if made++; len(party) > 1 {
+				g.party = number
+			}
+		}
+		parties.Go(func() { q.place(ctx, party, seats) })
+	}
+	return seats, func() { cancel(); parties.Wait(); transport.CloseIdleConnections() }, nil
+}
+
+func nameOf(index int) string { return fmt.Sprint("bot ", index+1) }
+
+// reach fails at once on a wrong address, which the bots would take for an outage and wait out.
+func (q *Queue) reach(ctx context.Context, transport http.RoundTripper) (endpoints []*lobby.Endpoint, _ error) {
+	for _, address := range q.Lobbies {
+		endpoint, err := lobby.NewEndpoint(address, transport)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := (&lobby.Client{Endpoint: endpoint}).Servers(ctx, nil); err != nil {
+			return nil, fmt.Errorf("no lobby answers at %s: %w", address, err)
+		}
+		endpoints = append(endpoints, endpoint)
+	}
+	return endpoints, nil
+}
+
+// place has the first guest lead. Each fetches a ticket of their own, as players do.
+func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	if err := gather(ctx, party); err != nil {
+		giveUp(err)
+	}
+	began := time.Now()
+	var members sync.WaitGroup
+	for i := range party {
+		members.Go(func() {
+			g := &party[i]
+			if i > 0 {
+				g.Placement, g.refusal = g.Follow(ctx)
+			} else if g.Placement, g.refusal = g.QuickPlay(ctx, q.Search); g.refusal != nil {
+				giveUp(g.refusal)
+			}
+			if g.waited = time.Since(began); g.refusal != nil && ctx.Err() != nil {
+				g.refusal = context.Cause(ctx)
+			}
+			if errors.Is(g.refusal, context.DeadlineExceeded) {
+				g.refusal = fmt.Errorf("not placed within %v: no server of that region, mode and version had room", q.Wait)
+			}
+			seats <- g.seat
+		})
+	}
+	members.Wait()
+}
+
+func gather(ctx context.Context, party []guest) error {
+	var formed lobby.Party
+	for i := range party {
+		g := &party[i]
+		session, err := insist(ctx, func() (lobby.Session, error) { return g.NewGuest(ctx, g.name) })
+		if err != nil {
+			return err
+		}
+		g.account = session.Profile.ID
+		change := lobby.ProfileChange{Loadout: &g.loadout, Cosmetics: &g.cosmetics}
+		switch _, err = insist(ctx, func() (lobby.Profile, error) { return g.ChangeProfile(ctx, change) }); {
+		case err != nil || len(party) == 1:
+		case i == 0:
+			formed, err = insist(ctx, func() (lobby.Party, error) { return g.NewParty(ctx) })
+		default:
+			_, err = insist(ctx, func() (lobby.Party, error) { return g.JoinParty(ctx, formed.Code) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// insist rides out a lobby that is down or busy. If time runs out, it returns what the lobby last said.
+func insist[T any](ctx context.Context, call func() (T, error)) (T, error) {
+	for {
+		answer, err := call()
+		wait := time.Second
+		switch refused, ok := errors.AsType[*lobby.Error](err); {
+		case err == nil, ok && !refused.Temporary():
+			return answer, err
+		case ok:
+			wait = max(wait, refused.RetryAfter)
+		}
+		select {
+		case <-ctx.Done():
+			return answer, err
+		case <-time.After(wait):
+		}
+	}
+}

@@ -9,6 +9,7 @@ usage() {
 usage: ./build.sh COMMAND
   build              the binaries in bin/, and the addon in godot_project/addons/salient/
   demo [MAP [BOTS]]  a server, bots and the Godot client; with no display, a short match of bots
+  fleet [FLAGS]      a lobby and three servers on this machine; see "fleet --help"
   test [GO FLAGS]    every test
   lint               every linter and type check
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
@@ -45,6 +46,11 @@ case $command in
   demo)
     build
     "$scripts/demo" "$@"
+    ;;
+  fleet)
+    "$scripts/install-toolchain"
+    go build -C "$root" -o bin/ ./server/cmd/... ./tools/cmd/...
+    exec "$root/bin/salient" fleet "$@"
     ;;
   test)
     build

@@ -17,6 +17,7 @@ type cli struct {
 	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
 	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
+	Fleet    fleetCommand    `cmd:"" help:"Run a lobby and its servers on this machine."`
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
 	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
 	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`

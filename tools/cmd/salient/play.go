@@ -9,11 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/tools/internal/child"
 	"github.com/salient-net/salient/tools/internal/collection"
 	"github.com/salient-net/salient/tools/internal/label"
 	"github.com/salient-net/salient/tools/internal/play"
@@ -61,9 +61,9 @@ func (p *playCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	server := filepath.Join(filepath.Dir(self), "salient-server")
-	if runtime.GOOS == "windows" {
-		server += ".exe"
+	server, err := child.Beside("salient-server")
+	if err != nil {
+		return err
 	}
 	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
 	if _, err := os.Stat(rules); err != nil {

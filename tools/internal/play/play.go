@@ -122,12 +122,12 @@ func (c Config) host(ctx, game context.Context, games *flock.Flock) error {
 		return err
 	}
 	c.Say("progress", "starting the server")
-	s, err := c.startServer(ctx)
+	s, address, err := c.startServer(ctx)
 	if err != nil {
 		return unlessEnded(ctx, err)
 	}
-	defer s.stop()
-	if err := os.WriteFile(c.addressFile(), []byte(s.address+" "+c.Scene), 0o600); err != nil {
+	defer s.Stop(stopGrace)
+	if err := os.WriteFile(c.addressFile(), []byte(address+" "+c.Scene), 0o600); err != nil {
 		return err
 	}
 	serving := c.serving()
@@ -135,15 +135,15 @@ func (c Config) host(ctx, game context.Context, games *flock.Flock) error {
 	if _, err := serving.TryLockContext(ctx, time.Millisecond); err != nil {
 		return unlessEnded(ctx, err)
 	}
-	c.Say("address", s.address)
+	c.Say("address", address)
 
 	match, end := context.WithCancel(ctx)
 	botsGone := make(chan struct{})
 	defer func() { end(); <-botsGone }()
-	go func() { defer close(botsGone); c.runBots(match, s.address) }()
+	go func() { defer close(botsGone); c.runBots(match, address) }()
 
 	for pause(ctx) {
-		if err := s.ended(); err != nil {
+		if err := s.Ended(); err != nil {
 			return err
 		}
 		if game.Err() == nil {

@@ -1,4 +1,4 @@
-package play
+package child
 
 import (
 	"os/exec"

@@ -13,7 +13,7 @@ usage: ./build.sh COMMAND
   test [GO FLAGS]    every test
   lint               every linter and type check
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
-  bench              the physics benchmark, beside Embree and Jolt; the addon's cost per frame
+  bench [FLAGS]      every benchmark, beside the peers, into docs/performance.md; see bench --help
   package            the addon for Linux and Windows, as dist/salient-addon.zip
   generate           the Go code of schema/, after a change to a .fbs file
 TEXT
@@ -75,8 +75,8 @@ case $command in
   bench)
     build
     use_godot
-    "$root/tools/peers/compare" "$@"
-    go test -C "$root" ./gdext -run '^$' -bench Frame -benchtime 1x
+    go build -C "$root" -o .deps/bench ./tools/bench
+    exec "$root/.deps/bench" --root "$root" "$@"
     ;;
   package) GOFLAGS="${GOFLAGS:-} -trimpath" "$scripts/package" "$@" ;;
   generate) "$scripts/generate-schema" ;;

@@ -99,6 +99,9 @@ func violations(graph map[string][]string) (found []string) {
 			return under(i, "database/sql", "modernc.org", "github.com/jackc", "github.com/pressly")
 		})
 	}
+	for _, pkg := range reach(graph, "tools/cmd/salient") {
+		forbid(pkg, "the command is shipped, and needs no plots", func(i string) bool { return under(i, "gonum.org") })
+	}
 	for _, session := range []string{"core/client", "server/internal/session"} {
 		for _, pkg := range reach(graph, session) {
 			forbid(pkg, "a session does no I/O", func(i string) bool {
@@ -121,6 +124,7 @@ func TestAWrongImportIsCaught(t *testing.T) {
 		{"core/geom", "math/rand/v2"}, {"core/sim", "./core/transport"}, {"core/internal/bvh", "os"},
 		{"core/wire", "net"}, {"core/client", "./core/transport/udp"}, {"server", "C"},
 		{"server", "github.com/google/flatbuffers/go"}, {"server/internal/fleet", "modernc.org/sqlite"},
+		{"tools/internal/physbench", "gonum.org/v1/plot"},
 	} {
 		graph := imports(t)
 		graph[wrong[0]] = append(graph[wrong[0]], wrong[1])

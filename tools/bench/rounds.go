@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/tools/internal/results"
+)
+
+const (
+	// stepLimit ends a step that hangs.
+	stepLimit = 30 * time.Minute
+	// maxFailures is how often a job may fail before it is given up.
+	maxFailures = 2
+)
+
+// errAbsent is for a peer that may be left out: its job is dropped, and the run has not failed.
+var errAbsent = errors.New("left out")
+
+// A bench is one run of the command.
+type bench struct {
+	*options
+	// work is a temporary folder.
+	work     string
+	set      *results.Set
+	progress io.Writer
+	began    time.Time
+}
+
+// A step is work that may fail.
+type step func(context.Context) error
+
+// once returns a step that several jobs may need. It is done for the first, and its result kept.
+func once(do step) step {
+	var err error
+	done := false
+	return func(ctx context.Context) error {
+		if !done {
+			err, done = do(ctx), true
+		}
+		return err
+	}
+}
+
+// A job is measured once in each of its rounds.
+type job struct {
+	part, name string
+	runs       int
+	// needs are done for all jobs before any is timed.
+	needs []step
+	run   step
+}
+
+// plan puts each peer right beside Salient, so that both meet the machine in the same mood.
+func (b *bench) plan() []job {
+	jobs := slices.Concat(b.physicsJobs(), b.matchJobs(), b.goTestJobs())
+	slices.SortStableFunc(jobs, func(x, y job) int { return slices.Index(parts, x.part) - slices.Index(parts, y.part) })
+	return slices.DeleteFunc(jobs, func(j job) bool { return b.Only != nil && !slices.Contains(b.Only, j.part) })
+}
+
+func (b *bench) say(format string, values ...any) {
+	fmt.Fprintf(b.progress, "bench: %6s  %s\n", time.Since(b.began).Round(time.Second), fmt.Sprintf(format, values...))
+}
+
+func (b *bench) record(r results.Result) {
+	b.set.Add(r)
+	line := r.Name
+	for _, unit := range slices.Sorted(maps.Keys(r.Values)) {
+		line += fmt.Sprintf("  %.4g %s", r.Values[unit], unit)
+	}
+	b.say("    %s", line)
+}
+
+// runRounds runs every job once, then every job again, and so on. It saves the results after each,
+// and goes on after one that fails.
+func (b *bench) runRounds(ctx context.Context, jobs []job) error {
+	b.began = time.Now()
+	var faults []error
+	failures, rounds := make([]int, len(jobs)), 0
+	try := func(i int, do step) bool {
+		limited, cancel := context.WithTimeout(ctx, stepLimit)
+		defer cancel()
+		err := do(limited)
+		if err == nil || ctx.Err() != nil {
+			return err == nil
+		}
+		err = fmt.Errorf("%s: %w", jobs[i].name, errors.Join(err, limited.Err()))
+		if b.say("%v", err); !errors.Is(err, errAbsent) {
+			faults = append(faults, err)
+		}
+		return false
+	}
+	for i, j := range jobs {
+		rounds = max(rounds, j.runs)
+		if slices.ContainsFunc(j.needs, func(need step) bool { return !try(i, need) }) {
+			failures[i] = maxFailures
+		}
+	}
+	for round := range rounds {
+		for i, j := range jobs {
+			if round >= j.runs || failures[i] >= maxFailures || ctx.Err() != nil {
+				continue
+			}
+			b.say("run %d of %d: %s", round+1, j.runs, j.name)
+			if !try(i, j.run) {
+				failures[i]++
+			}
+			if err := b.set.Save(b.Results); err != nil {
+				return errors.Join(append(faults, err)...)
+			}
+		}
+	}
+	b.say("done")
+	return errors.Join(faults...)
+}

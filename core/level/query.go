@@ -41,8 +41,8 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
 
 // BlockedBy is Blocked for a line that is asked about again and again. It sets hint to a name for the
-// few triangles round the one that it found in the way, and next time tries those first, which is
-// several times faster than a search. A hint starts as zero, and no value of it changes the answer.
+// few triangles round the one that it found in the way, and next time searches outwards from those. A
+// hint starts as zero, and no value of it changes the answer.
 func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
 	var ray bvh.Ray
 	return aim(&ray, from, to.Sub(from), 1) && l.tree.Any(&ray, hint)

@@ -143,7 +143,7 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
 		for _, anyHit := range []bool{false, true} {
-			for _, start := range []ref{root, leafBit} {
+			for _, start := range []ref{root, leafBit | ref(tree.places[len(tree.places)/2])} {
 				got, want := ray, ray
 				tree.cast(&got, start, anyHit)
 				tree.castPortable(&want, start, anyHit, &Work{})

@@ -42,6 +42,8 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VPSHUFD    $0xb1, to, spare;   \
 	VPMINUD    spare, to, to
 
+#define VERTICES (4*const_headerWords)
+
 // PICKS sets to to the indices of one corner of the leaf at AX.
 #define PICKS(corner, to) \
 	VPBROADCASTD (4+4*corner)(AX), to; \
@@ -55,7 +57,7 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 #define AXES 48
 #define INVERSE 64
 #define BOTTOM 80  // the address of the stack's first entry
-#define AGAIN 88   // whether the root is still to be visited
+#define SEARCHED 88 // the leaf or node that the search has not yet left
 #define STACK 96
 #define ENTRY 64
 
@@ -116,9 +118,9 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	MOVL         (AXES+4*axis)(SP), BX;   \
 	IMULL        CX, BX;                  \
 	VBROADCASTSS (ORIGIN+4*axis)(SP), Y12; \
-	VPERMPS      16(AX)(BX*1), Y9, a;     \
-	VPERMPS      16(DX)(BX*1), Y10, b;    \
-	VPERMPS      16(DI)(BX*1), Y11, c;    \
+	VPERMPS      VERTICES(AX)(BX*1), Y9, a;     \
+	VPERMPS      VERTICES(DX)(BX*1), Y10, b;    \
+	VPERMPS      VERTICES(DI)(BX*1), Y11, c;    \
 	VSUBPS       Y12, a, a;               \
 	VSUBPS       Y12, b, b;               \
 	VSUBPS       Y12, c, c
@@ -189,18 +191,13 @@ TEXT ·castAVX2(SB), 0, $4288-21
 	ANDQ         $-64, SI
 	MOVQ         SI, BOTTOM(SP)
 	MOVL         start+16(FP), AX
-	MOVL         AX, AGAIN(SP)
+	MOVL         AX, SEARCHED(SP)
 	TESTL        AX, AX
 	JMI          leaf
-
-root:
-	MOVL         $0, AGAIN(SP)
-	MOVQ         r+8(FP), DI
 	ORIGINS
 	VBROADCASTSS (INVERSE+0)(SP), Y11
 	VBROADCASTSS (INVERSE+4)(SP), Y12
 	VBROADCASTSS (INVERSE+8)(SP), Y13
-	XORL         AX, AX
 
 	PCALIGN $32
 
@@ -209,6 +206,8 @@ node:
 	ADDQ R14, AX
 	PREFETCHT0 node_children(AX)
 	SLABS
+
+sort:
 	VPAND     notLane<>(SB), Y0, Y0
 	VPOR      lanes<>(SB), Y1, Y1
 	VPOR      Y1, Y0, Y0
@@ -333,9 +332,36 @@ pop:
 	XORL      $255, CX
 	JMP       descend
 
+	// Go up a level, and try all its children but the one just left.
 empty:
-	CMPL AGAIN(SP), $0
-	JNE  root
+	MOVL  SEARCHED(SP), AX
+	TESTL AX, AX
+	JEQ   done
+	JMI   fromLeaf
+	SHLQ  $8, AX
+	MOVL  node_seat(R14)(AX*1), AX
+	JMP   climb
+
+fromLeaf:
+	MOVQ t+0(FP), DX
+	MOVQ Tree_leaves(DX), DX
+	ANDL $0x7fffffff, AX
+	MOVL (4*const_seatWord)(DX)(AX*4), AX
+
+climb:
+	MOVL         AX, BX
+	ANDL         $7, BX
+	SHRL         $3, AX
+	MOVL         AX, SEARCHED(SP)
+	SHLQ         $8, AX
+	ADDQ         R14, AX
+	SLABS
+	BTSL         BX, CX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	VPCMPEQD     lanes<>(SB), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	JMP          sort
 
 done:
 	VZEROUPPER
@@ -368,9 +394,9 @@ done:
 // LEAFSPAN is SPAN for the triangles of a leaf, whose windows are at AX, DX and BX. It moves those on
 // to the next axis, by CX, and stores the corners in the batch at R11.
 #define LEAFSPAN(axis, low, high) \
-	VPERMPS 16(AX), Y7, Y1; \
-	VPERMPS 16(DX), Y8, Y2; \
-	VPERMPS 16(BX), Y9, Y3; \
+	VPERMPS VERTICES(AX), Y7, Y1; \
+	VPERMPS VERTICES(DX), Y8, Y2; \
+	VPERMPS VERTICES(BX), Y9, Y3; \
 	VMOVUPS Y1, (32*axis)(R11); \
 	VMOVUPS Y2, (32*axis+96)(R11); \
 	VMOVUPS Y3, (32*axis+192)(R11); \

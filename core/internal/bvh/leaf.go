@@ -11,6 +11,7 @@ import (
 //
 //	word 0     leafMark, and the index of the first triangle
 //	words 1-3  for corners A, B and C: three bits for each lane, and a top byte
+//	word 4     its seat
 //	then       the X of each vertex, each Y and each Z
 //
 // The three bits pick from a window of eight vertices, so one permutation loads a corner of every
@@ -20,7 +21,8 @@ import (
 type leaf []uint32
 
 const (
-	headerWords = 4
+	seatWord    = 4
+	headerWords = 5
 	// leafMark is in no other word of a leaf, as it would make a coordinate infinite or NaN.
 	leafMark = 0xff800000
 )
@@ -55,7 +57,7 @@ func bitsOf(v geom.Vec3) [3]uint32 {
 }
 
 // addLeaf appends a leaf of the next few triangles, and returns its bounds.
-func (t *Tree) addLeaf(vertices []geom.Vec3, triangles [][3]uint32) geom.Box {
+func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geom.Box {
 	var buffer [3 * width]uint32
 	var rows [3]uint32
 	listed, last := buffer[:0], len(triangles)-1
@@ -72,7 +74,7 @@ func (t *Tree) addLeaf(vertices []geom.Vec3, triangles [][3]uint32) geom.Box {
 	if len(t.places)*width <= t.Triangles+last {
 		t.places = append(t.places, uint32(len(t.leaves)))
 	}
-	t.leaves = append(t.leaves, leafMark|uint32(t.Triangles), rows[0], rows[1], rows[2])
+	t.leaves = append(t.leaves, leafMark|uint32(t.Triangles), rows[0], rows[1], rows[2], uint32(at))
 	t.Triangles += len(triangles)
 	var coordinates [3][3 * width]uint32
 	box := geom.EmptyBox()

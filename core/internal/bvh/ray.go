@@ -50,7 +50,7 @@ func (t *Tree) Facing(r *Ray) geom.Vec3 {
 	return normal.Scale(math.Copysign(1/length, -normal.Dot(r.Direction.Wide()))).Narrow()
 }
 
-// Any reports whether there is a triangle within the ray's limit. It first tries the leaf that hint
+// Any reports whether there is a triangle within the ray's limit. It searches outwards from the leaf that hint
 // names, and after a hit sets hint to that triangle's leaf. Zero, like any number that names no
 // leaf, is no hint.
 func (t *Tree) Any(r *Ray, hint *uint32) bool {
@@ -101,17 +101,21 @@ func newCaster(r *Ray) caster {
 
 func unsigned(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 
-// castPortable tries start, if that is a leaf, and then the whole tree.
+// castPortable searches under start, and then under each node above it in turn.
 func (t *Tree) castPortable(r *Ray, start ref, anyHit bool, work *Work) {
 	c := newCaster(r)
-	if c.anyHit = anyHit; start == root || !c.visit(t, start) {
-		c.visit(t, root)
+	c.anyHit = anyHit
+	for over := c.visit(t, start, width); !over && start != root; {
+		left := t.seatOf(start)
+		start = ref(left / width)
+		over = c.visit(t, start, uint32(left%width))
 	}
 	*r, work.Nodes, work.Leaves = c.Ray, work.Nodes+c.work.Nodes, work.Leaves+c.work.Leaves
 }
 
-// visit goes through a node's children, the nearest first, and reports whether the query is over.
-func (c *caster) visit(t *Tree, at ref) bool {
+// visit goes through a node's children but the one in the lane skip, the nearest first, and reports
+// whether the query is over.
+func (c *caster) visit(t *Tree, at ref, skip uint32) bool {
 	if at&leafBit != 0 {
 		c.work.Leaves++
 		c.testLeaf(t.leaf(at), at)
@@ -124,7 +128,7 @@ func (c *caster) visit(t *Tree, at ref) bool {
 		if key > math.Float32bits(c.Limit)|(width-1) {
 			break
 		}
-		if c.visit(t, n.children[key%width]) {
+		if key%width != skip && c.visit(t, n.children[key%width], width) {
 			return true
 		}
 	}

@@ -55,11 +55,22 @@ const (
 	leafBit ref = 1 << 31
 )
 
+// A seat is where a leaf or a node hangs: its parent's index times eight, plus a lane.
+type seat uint32
+
+func (t *Tree) seatOf(r ref) seat {
+	if r&leafBit != 0 {
+		return seat(t.leaf(r)[seatWord])
+	}
+	return t.nodes[r].seat
+}
+
 // A node fills four cache lines.
 type node struct {
 	sides    block
 	children [width]ref
-	_        [width]uint32
+	seat     seat
+	_        [width - 1]uint32
 }
 
 // A Tree answers queries on a mesh. It is read-only, so any number of goroutines may share it.
@@ -79,10 +90,10 @@ type Tree struct {
 func New(mesh Mesh, shape Shape) (*Tree, error) {
 	count := len(mesh.Corners)
 	t := &Tree{
-		nodes: make([]node, 0, len(shape)/width), leaves: make([]uint32, 0, 6*count), places: make([]uint32, 0, count/width+1),
+		nodes: make([]node, 0, len(shape)/width), leaves: make([]uint32, 0, 7*count), places: make([]uint32, 0, count/width+1),
 	}
 	f := fitter{t, mesh, shape}
-	bounds, err := f.fit(1)
+	bounds, err := f.fit(1, 0)
 	switch {
 	case err != nil:
 		return nil, err
@@ -102,7 +113,7 @@ type fitter struct {
 	shape Shape // the nodes not yet read
 }
 
-func (f *fitter) fit(depth int) (geom.Box, error) {
+func (f *fitter) fit(depth int, at seat) (geom.Box, error) {
 	all := geom.EmptyBox()
 	if depth > maxDepth {
 		return all, fmt.Errorf("the tree is deeper than %d levels", maxDepth)
@@ -112,7 +123,7 @@ func (f *fitter) fit(depth int) (geom.Box, error) {
 	}
 	kinds, index := f.shape[:width], len(f.nodes)
 	f.shape = f.shape[width:]
-	f.nodes = append(f.nodes, node{})
+	f.nodes = append(f.nodes, node{seat: at})
 	for i, kind := range kinds {
 		box, child := geom.EmptyBox(), ref(len(f.nodes))
 		switch {
@@ -120,14 +131,14 @@ func (f *fitter) fit(depth int) (geom.Box, error) {
 			child = root // which is no one's child
 		case kind == shapeInner:
 			var err error
-			if box, err = f.fit(depth + 1); err != nil {
+			if box, err = f.fit(depth+1, seat(index*width+i)); err != nil {
 				return all, err
 			}
 		case kind > width || f.Triangles+int(kind) > len(f.mesh.Corners):
 			return all, fmt.Errorf("node %d of the tree names triangles that do not exist", index)
 		default:
 			child = leafBit | ref(len(f.leaves))
-			box = f.addLeaf(f.mesh.Vertices, f.mesh.Corners[f.Triangles:][:kind])
+			box = f.addLeaf(seat(index*width+i), f.mesh.Vertices, f.mesh.Corners[f.Triangles:][:kind])
 		}
 		padded, n := box.Grown(padM), &f.nodes[index]
 		n.sides.set(uint(i), &padded)

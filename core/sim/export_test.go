@@ -1,0 +1,21 @@
+package sim
+
+// ShotByBruteForce is AppendShots for one round, but tries every solid and every player. It must
+// follow an AppendShots in the same frame.
+func (w *World) ShotByBruteForce(f *Frame, r Round) Event {
+	w.frame = f
+	p, sight := f.Player(r.Shooter), r.Sight.Clamped()
+	shot := Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction}
+	w.hitscan(p, &sight, &shot) // for the muzzle of a passenger
+	rangeM := w.level.Reach(shot.From, shot.Direction, w.held(p).RangeM)
+	shot.DistanceM, shot.Target, shot.Zone = rangeM, 0, Torso
+	for i := range f.Entities {
+		if f.Entities[i].Kind != Projectile {
+			w.scanEntity(p, &sight, &shot, rangeM, i)
+		}
+	}
+	for slot := range f.Players {
+		w.scanPlayer(p, &sight, &shot, slot)
+	}
+	return shot
+}

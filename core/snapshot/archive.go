@@ -10,9 +10,9 @@ import (
 
 // An Archive is recent frames, quantized once for all clients. The zero value is ready.
 type Archive struct {
-	frame  *sim.Frame
-	past   [sim.HistoryFrames]moment
-	newest int
+	frame *sim.Frame
+	// past holds more than MaxAge, and its length divides the range of added.
+	past [64]moment
 	// added counts the frames.
 	added uint64
 
@@ -63,12 +63,12 @@ func stands(kind sim.EntityKind) bool { return kind == sim.Buildable || kind == 
 // Add takes the frame that snapshots are now made of. Every frame must be added, in order, and
 // stay unchanged until the next.
 func (a *Archive) Add(frame *sim.Frame) {
-	a.frame, a.newest, a.added = frame, (a.newest+1)%len(a.past), a.added+1
+	a.frame, a.added = frame, a.added+1
 	a.addPlayers(a.ago(0), a.ago(1))
 	a.addEntities(a.ago(0))
 }
 
-func (a *Archive) ago(age int) *moment { return &a.past[(a.newest-age+len(a.past))%len(a.past)] }
+func (a *Archive) ago(age int) *moment { return &a.past[(a.added-uint64(age))%uint64(len(a.past))] }
 
 func (a *Archive) addPlayers(now, before *moment) {
 	count := len(a.frame.Players)
@@ -116,7 +116,7 @@ func (a *Archive) addEntities(now *moment) {
 		}
 	}
 	a.last = append(a.last[:0], a.frame.Entities...)
-	if a.newest%(len(a.past)/4) == 0 {
+	if a.added%16 == 0 {
 		a.sweep()
 	}
 }

@@ -15,7 +15,7 @@ type Desk struct {
 	added uint64
 	// rows has the deltas of players: by baseline, by whether they become coarse, and by slot.
 	rows [2 << baselineBits][]delta
-	used []int
+	used []uint8
 	// things holds those of entities that were asked for last.
 	things [256]thingDelta
 	// A delta is written to draft, and moved to arena if it is too long for a word.
@@ -27,6 +27,7 @@ type Desk struct {
 
 	// Of the snapshot being made.
 	players []delta
+	untold  []untold
 	items   []item
 	claims  [2][]claim
 	out     bitio.Writer
@@ -44,8 +45,9 @@ type delta uint64
 
 const (
 	long = 0xff
-	// unchanged is the delta of a player who is as in the baseline.
+	// unchanged is the delta of a player who is as in the baseline, and deferred that of one who is left out.
 	unchanged delta = 1 << 8
+	deferred  delta = 2
 )
 
 func (d delta) bits() int {
@@ -86,16 +88,11 @@ func (d *Desk) prepare() *sim.Frame {
 	return d.archive.frame
 }
 
-func rowOf(from baseline, coarse bool) int {
-	if coarse {
-		return int(from) | 1<<baselineBits
-	}
-	return int(from)
-}
+func rowOf(from, to baseline) uint8 { return uint8(from | to&coarseBaseline<<1) }
 
-// writePlayer fills in a slot's delta from a baseline. It starts with the one that announces it.
-func (d *Desk) writePlayer(slot int, from baseline, coarse bool) delta {
-	a, row := d.archive, rowOf(from, coarse)
+// playerDelta fills in a slot's delta from a baseline. It starts with the one that announces it.
+func (d *Desk) playerDelta(slot int, from, to baseline) delta {
+	a, row, coarse := d.archive, rowOf(from, to), to.coarse()
 	now := a.ago(0).players
 	if len(d.rows[row]) == 0 {
 		d.rows[row], d.used = grown(d.rows[row], len(now)), append(d.used, row)

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"math/bits"
 
+	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -17,6 +18,14 @@ const (
 	coarseBaseline baseline = 1 << (baselineBits - 1)
 )
 
+// newBaseline is written so that it compiles to no branch.
+func newBaseline(coarse bool) (b baseline) {
+	if coarse {
+		b = 1
+	}
+	return b*coarseBaseline + 1
+}
+
 func (b baseline) age() int     { return int(b &^ coarseBaseline) }
 func (b baseline) coarse() bool { return b&coarseBaseline != 0 }
 
@@ -30,36 +39,46 @@ func (b baseline) olderBy(ticks int) baseline {
 // overdueWeight hurries a player whose baseline would soon be too old, for the encoder and for drawing.
 const overdueWeight = 1
 
-// listPlayers lists the relevant players in next, and writes how that differs from base. It lays out
-// their deltas on the desk, with none for one who sits out, and returns their length.
+// untold is what stays true of a player if there is no room for their delta after all.
+type untold struct {
+	baseline baseline
+	priority float32
+}
+
+// listPlayers lists the relevant players in next as told, unless they sit out, and writes how that list differs
+// from base. It lays out their deltas on the desk, and returns their length.
 func (e *Encoder) listPlayers(d *Desk, base, next *record, relevant []Relevant) (wantedBits int) {
 	calms := d.archive.calms
 	e.priority, next.baselines = grown(e.priority, len(calms)), grown(next.baselines[:0], len(calms))
-	next.players, d.players = playerSet{}, grown(d.players, len(relevant))
+	next.players, d.players, d.untold = playerSet{}, grown(d.players, len(relevant)), grown(d.untold, len(relevant))
+	priorities, had, has, runs := e.priority, base.baselines, next.baselines, d.players[:len(relevant)]
 	passed := next.tick.Since(base.tick) - 1
 	for i, r := range relevant {
-		slot, from := int(r.Slot), baseline(0)
-		if next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64); slot < len(base.baselines) {
-			from = base.baselines[slot].olderBy(passed)
+		slot, from, told := int(r.Slot), baseline(0), newBaseline(r.Coarse)
+		if next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64); slot < len(had) {
+			from = had[slot].olderBy(passed)
 		}
-		next.baselines[slot] = from.olderBy(1)
-		if e.priority[slot] += r.Weight; from.age() > MaxAge/2 {
-			e.priority[slot] += overdueWeight
+		left := untold{from.olderBy(1), priorities[slot] + r.Weight}
+		if from.age() > MaxAge/2 {
+			left.priority += overdueWeight
 		}
-		var run delta
 		if r.Idle && from != 0 {
 			if int(calms[slot].ticks) >= from.age() && from.coarse() == r.Coarse {
-				run = unchanged
+				runs[i], has[slot], priorities[slot] = unchanged, told, 0
+			} else {
+				runs[i], has[slot], priorities[slot] = deferred, left.baseline, left.priority
 			}
-		} else {
-			if row := d.rows[rowOf(from, r.Coarse)]; slot < len(row) {
-				run = row[slot]
-			}
-			if run == 0 {
-				run = d.writePlayer(slot, from, r.Coarse)
-			}
+			continue
 		}
-		d.players[i], wantedBits = run, wantedBits+run.bits()
+		var run delta
+		if row := d.rows[rowOf(from, told)]; slot < len(row) {
+			run = row[slot]
+		}
+		if run == 0 {
+			run = d.playerDelta(slot, from, told)
+		}
+		runs[i], has[slot], priorities[slot], d.untold[i] = run, told, 0, left
+		wantedBits += run.bits()
 	}
 
 	toggles, first := 0, 0
@@ -77,17 +96,9 @@ func (e *Encoder) listPlayers(d *Desk, base, next *record, relevant []Relevant) 
 	return wantedBits
 }
 
-func (e *Encoder) writePlayers(d *Desk, next *record, relevant []Relevant) {
-	runs, skip := d.players[:len(relevant)], 0
+func (d *Desk) writePlayers(count int) {
+	runs, skip := d.players[:count], 0
 	for i, run := range runs {
-		if run == 0 {
-			d.out.Put(0b00, 2)
-			continue
-		}
-		r := &relevant[i]
-		if next.baselines[r.Slot], e.priority[r.Slot] = 1, 0; r.Coarse {
-			next.baselines[r.Slot] = 1 | coarseBaseline
-		}
 		switch {
 		case run != unchanged:
 			d.put(run)
@@ -97,8 +108,8 @@ func (e *Encoder) writePlayers(d *Desk, next *record, relevant []Relevant) {
 			for i+skip+1 < len(runs) && runs[i+skip+1] == unchanged {
 				skip++
 			}
-			d.out.Put(0b10, 2)
-			d.out.Uint(uint32(skip), 0)
+			code, bits := bitio.Golomb(uint32(skip), 0)
+			d.out.Put(code<<2|0b10, bits+2)
 		}
 	}
 }

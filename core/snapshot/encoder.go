@@ -67,7 +67,7 @@ type Encoder struct {
 	// priority is each player's, and debts has each entity's that has any, in slot order.
 	priority []float32
 	debts    []debt
-	sent     [kept]record
+	sent     []record
 }
 
 // A record is what the client knows once it has decoded one snapshot.
@@ -128,7 +128,7 @@ const (
 // if that is at least MinBudgetBytes.
 func (e *Encoder) Encode(d *Desk, ownSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out
-	e.newest = (e.newest + 1) % kept
+	e.sent, e.newest = grown(e.sent, kept), (e.newest+1)%kept
 	e.valid &^= 1 << e.newest
 	base, next := &nothing, &e.sent[e.newest]
 	if acked := e.find(e.ack); e.acked && acked != nil && frame.Tick.Since(e.ack) <= MaxAge {
@@ -150,9 +150,9 @@ func (e *Encoder) Encode(d *Desk, ownSlot int, interest *Interest, budgetBytes i
 	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), out.Len()+leastBits)
 	wantedBits += e.listEntities(d, base, next, interest, (out.Len()+endBits)/2)
 	if roomBits := endBits - out.Len(); wantedBits > roomBits {
-		e.ration(d, interest.Players, roomBits)
+		e.ration(d, next, interest.Players, roomBits)
 	}
-	e.writePlayers(d, next, interest.Players)
+	d.writePlayers(len(interest.Players))
 	e.writeEntities(d, next)
 	return baselineAge, out.Bytes()
 }

@@ -25,7 +25,7 @@ func (c claim) tier() int {
 }
 
 // ration defers what does not fit, by priority.
-func (e *Encoder) ration(d *Desk, relevant []Relevant, roomBits int) {
+func (e *Encoder) ration(d *Desk, next *record, relevant []Relevant, roomBits int) {
 	players, all := d.players[:len(relevant)], d.claims[0][:0]
 	// ends and mostBits are of each tier.
 	var ends, mostBits [tiers]int
@@ -35,8 +35,8 @@ func (e *Encoder) ration(d *Desk, relevant []Relevant, roomBits int) {
 		mostBits[c.tier()] += bits
 	}
 	for i, run := range players {
-		if run.bits() > 0 {
-			add(claim{e.priority[relevant[i].Slot], int32(i)}, run.bits())
+		if run != unchanged && run != deferred {
+			add(claim{d.untold[i].priority, int32(i)}, run.bits())
 		}
 	}
 	for i := range d.items {
@@ -66,7 +66,8 @@ func (e *Encoder) ration(d *Desk, relevant []Relevant, roomBits int) {
 				if cost := players[c.index].bits(); cost <= roomBits {
 					roomBits -= cost
 				} else {
-					players[c.index], full = 0, true
+					slot, left := relevant[c.index].Slot, d.untold[c.index]
+					players[c.index], next.baselines[slot], e.priority[slot], full = deferred, left.baseline, left.priority, true
 				}
 				continue
 			}

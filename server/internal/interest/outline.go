@@ -77,7 +77,7 @@ func (o *outline) sides(way geom.Vec3) (left, right geom.Vec3) {
 	x, z := 256*way.X, 256*way.Z
 	for i := range compass {
 		key := int64((o.rim[i].Z-o.head.Z)*x-(o.rim[i].X-o.head.X)*z)<<indexBits | int64(i)
-		least, most = min(least, key), max(most, key)
+		least, most = least+(key-least)&((key-least)>>63), most-(most-key)&((most-key)>>63)
 	}
 	return o.rim[least&(1<<indexBits-1)], o.rim[most&(1<<indexBits-1)]
 }

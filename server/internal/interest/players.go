@@ -66,7 +66,7 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field
 		unmarked += bits.OnesCount64(present & in.teams[own] &^ b.known)
 		// Whoever can be shot is in every snapshot, as a shot is rebuilt from two; and whoever rides
 		// must keep step with the vehicle.
-		interest.Players = c.list(interest.Players, fileSlots*index, b.known, ^hostile&^in.embarked, (c.inView|c.touching)&earned, o.round)
+		interest.Players = c.list(interest.Players, fileSlots*index, b.known, ^hostile&^in.embarked, (c.inView|c.touching)&earned, uint32(s.now/snapshot.Interval))
 	}
 	return unmarked
 }
@@ -90,7 +90,8 @@ func (b *band) age(appeared uint64, moved bool) (stale uint64) {
 	return stale
 }
 
-// list appends the known players, of whom the paced may sit out.
+// list appends the known players, of whom the paced may sit out. All observers have one do so in the same
+// rounds, which lets them share the deltas.
 func (c *scan) list(to []snapshot.Relevant, firstSlot int, known, paced, inView uint64, round uint32) []snapshot.Relevant {
 	at := len(to)
 	to = slices.Grow(to, fileSlots)[:at+bits.OnesCount64(known)]

@@ -4,4 +4,5 @@ package pgtest
 
 import "syscall"
 
-func tiedToParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }
+// TiedToParent does nothing on this system.
+func TiedToParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }

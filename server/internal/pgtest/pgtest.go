@@ -73,7 +73,7 @@ func (s *Server) create() error {
 
 func (s *Server) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(filepath.Join(s.programs, program), append(args, "-D", filepath.Join(s.folder, "data"))...)
-	command.Dir, command.SysProcAttr = s.folder, tiedToParent()
+	command.Dir, command.SysProcAttr = s.folder, TiedToParent()
 	if os.Geteuid() == 0 {
 		command.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}

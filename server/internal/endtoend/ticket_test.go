@@ -1,0 +1,60 @@
+//go:build cgo && unix
+
+package endtoend
+
+import (
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/match"
+)
+
+func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sqlite)
+	here, there := s.startServer("--match-length-s=0"), s.startServer("--match-length-s=0")
+	refused := func(p lobby.Placement, want client.Reason) {
+		t.Helper()
+		ending := s.connect(p).until("the server has answered", func(c *client.Session) bool { return c.State() == client.Playing })
+		if t.Log(ending); ending == nil || ending.Reason != want {
+			t.Errorf("the reason is not %d", want)
+		}
+	}
+
+	// To wait less than a minute, the seat is given a second to live. The lobby signs its ticket on each fetch.
+	owner, _ := s.seat(there)
+	var brief lobby.Status
+	until(t, "a brief ticket is fetched", func() bool {
+		s.database.run(t, `UPDATE seats SET expires_ms = $1`, time.Now().Add(time.Second).UnixMilli())
+		var err error
+		brief, err = owner.Status(t.Context())
+		check(t, err)
+		return brief.Placement != nil
+	})
+
+	_, good := s.seat(here)
+	missing, altered, misplaced := good, good, good
+	missing.Ticket = ""
+	refused(missing, client.TicketMissing)
+	text, middle := []byte(good.Ticket), len(good.Ticket)/2
+	if text[middle] = 'A'; string(text) == good.Ticket {
+		text[middle] = 'B'
+	}
+	altered.Ticket = string(text)
+	refused(altered, client.TicketInvalid)
+	misplaced.Address, misplaced.Key = brief.Placement.Address, brief.Placement.Key
+	refused(misplaced, client.TicketWrongServer)
+
+	holder := s.connect(good)
+	holder.sees(match.Playing)
+	refused(good, client.TicketUsed)
+	holder.sees(match.Playing)
+
+	// The lobby frees a seat only on the server's word that its ticket is too late.
+	until(t, "the brief seat is free", func() bool {
+		return s.database.count(t, `SELECT count(*) FROM seats WHERE server_id = $1`, there.id) == 0
+	})
+	refused(*brief.Placement, client.TicketExpired)
+}

@@ -2,6 +2,7 @@ package client
 
 import (
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
@@ -111,7 +112,9 @@ func (s *Session) receiveEvents(m *wire.Events) {
 			if slot := e.Target.Slot(); slot < sim.MaxPlayers {
 				s.ledger.deaths[slot] = death{e.Target, e.Tick}
 			}
-			s.roster.countKill(e.Actor, e.Target)
+			if s.standing.Phase != match.Results {
+				s.roster.countKill(e.Actor, e.Target)
+			}
 		case schema.EventKindDestroyed:
 			event.Kind = Destroyed
 		case schema.EventKindExploded:

@@ -299,3 +299,27 @@ func TestAFullMatchTakesUnder100MBAnHour(t *testing.T) {
 		t.Errorf("an hour takes %d bytes: %+v", hour, sizes)
 	}
 }
+
+func TestNoKillCountsAfterTheEnd(t *testing.T) {
+	r := open(t, story(t, func(tick int, _ *replaytest.Match, s *replay.Step) {
+		if tick == 1 {
+			s.Notes = append(s.Notes, replay.Note{Kind: replay.Ended})
+		}
+	}))
+	c, kills := seek(t, r, 0), 0
+	err := c.Advance(r.Last(), func(m *replay.Moment) {
+		for _, e := range m.Events {
+			if e.Kind == sim.Killed {
+				kills++
+			}
+		}
+	})
+	if err != nil || kills == 0 {
+		t.Fatalf("%d kills: %v", kills, err)
+	}
+	for _, member := range c.State().Members {
+		if member.Kills != 0 || member.Deaths != 0 {
+			t.Errorf("%+v", member)
+		}
+	}
+}

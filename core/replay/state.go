@@ -89,7 +89,7 @@ func (s *State) apply(m *Moment) {
 	for i := range m.Events {
 		e := &m.Events[i]
 		switch killer, victim := s.Member(e.Actor), s.Member(e.Target); {
-		case e.Kind != sim.Killed || victim == nil:
+		case e.Kind != sim.Killed || victim == nil || s.Over:
 		case killer == nil || !killer.Present:
 			wire.CountKill(nil, &victim.Score, false)
 		default:

@@ -95,7 +95,7 @@ func (s *Session) enter(c *client) {
 	s.bySlot[slot], c.enteredAt = c, s.history.Newest().Age
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team})
 	if s.announceTeam(c); c.standing.score != (wire.Score{}) {
-		s.announceScore(c)
+		s.announceScores(c)
 		s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: c.standing.score.Points})
 	}
 	if c.bot != nil {

@@ -206,6 +206,7 @@ func (s *Session) endMatch(winner sim.Team) {
 		s.report(winner)
 	}
 	r.phase, r.leftTicks, r.winner = match.Results, r.settings.ResultsS*sim.TickRate, winner
+	s.announceScores(s.bySlot...) // a client stops counting at this news, which may overtake the last kills
 	s.journal.note(Note{Kind: NoteEnded, Team: winner})
 	s.config.Log.Info("match ended", "mode", r.name, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)
 }
@@ -219,10 +220,10 @@ func (s *Session) warn(err error) {
 }
 
 // balance moves a player who is about to spawn to the other team, if theirs is larger by two.
-// It never parts a party.
+// It never parts a party, nor changes who has won.
 func (s *Session) balance(c *client) {
 	sizes, other := s.teamSizes(), sim.TeamA+sim.TeamB-c.team
-	if !s.referee.settings.TeamBalance || c.party != "" || sizes[c.team] < sizes[other]+2 {
+	if !s.referee.settings.TeamBalance || s.referee.phase == match.Results || c.party != "" || sizes[c.team] < sizes[other]+2 {
 		return
 	}
 	c.team = other

@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 )
@@ -48,9 +49,12 @@ func (s *Session) scoreOf(id sim.ID) (*wire.Score, sim.Team) {
 }
 
 // countKills does what every client does with the same events, so scores need not be sent.
+// After the match's end nothing counts, which a client may not know yet.
 func (s *Session) countKills(events []sim.Event) {
 	for _, e := range events {
-		if e.Kind == sim.Killed {
+		if e.Kind == sim.Killed && s.referee.phase == match.Results {
+			s.announceScores(s.player(e.Actor), s.player(e.Target))
+		} else if e.Kind == sim.Killed {
 			killer, killerTeam := s.scoreOf(e.Actor)
 			victim, victimTeam := s.scoreOf(e.Target)
 			wire.CountKill(killer, victim, killerTeam != victimTeam)
@@ -65,9 +69,12 @@ func (c *client) oweScore(other *client) {
 	}
 }
 
-func (s *Session) announceScore(who *client) {
-	for _, c := range s.clients {
-		c.oweScore(who)
+// announceScores skips nil.
+func (s *Session) announceScores(whose ...*client) {
+	for _, who := range whose {
+		for i := 0; who != nil && i < len(s.clients); i++ {
+			s.clients[i].oweScore(who)
+		}
 	}
 }
 
@@ -76,7 +83,7 @@ func (s *Session) award(c *client, points int) {
 	total := min(max(c.standing.score.Points+min(max(points, -most), most), -most), most)
 	s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: total - c.standing.score.Points})
 	c.standing.score.Points = total
-	s.announceScore(c)
+	s.announceScores(c)
 }
 
 func (s *Session) clearScores() {
@@ -85,7 +92,7 @@ func (s *Session) clearScores() {
 	for _, c := range s.bySlot {
 		if c != nil && c.standing.score != (wire.Score{}) {
 			c.standing.score = wire.Score{}
-			s.announceScore(c)
+			s.announceScores(c)
 		}
 	}
 	for _, c := range s.clients { // also those on the way back

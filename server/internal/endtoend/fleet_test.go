@@ -186,7 +186,7 @@ func TestBotsSayWhyTheyWereNotPlaced(t *testing.T) {
 	t.Parallel()
 	f := startFleet(t, "--servers=1", "--map=courtyard", "--", "--max-players=2", "--region=eu")
 	url := "--lobby=" + f.Lobbies[0].Address
-	failsWith(t, "not placed within 2s", "bots", url, "--count=1", "--region=us", "--wait=2s")
+	failsWith(t, "not placed within 10s", "bots", url, "--count=1", "--region=us", "--wait=10s")
 	failsWith(t, "region", "bots", url, "--count=1", "--region="+strings.Repeat("x", 33))
 	// This seed makes a party of two and a lone bot.
 	r := runBots(t, url, "--count=3", "--party=2", "--seed=1", "--duration=100ms")

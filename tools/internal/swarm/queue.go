@@ -97,11 +97,15 @@ func (q *Queue) reach(ctx context.Context, transport http.RoundTripper) (endpoin
 
 // place has the first guest lead. Each fetches a ticket of their own, as players do.
 func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
+	if err := gather(ctx, party); err != nil {
+		for _, g := range party {
+			g.refusal = fmt.Errorf("signing in: %w", err)
+			seats <- g.seat
+		}
+		return
+	}
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	if err := gather(ctx, party); err != nil {
-		giveUp(err)
-	}
 	began := time.Now()
 	var members sync.WaitGroup
 	for i := range party {
@@ -116,7 +120,7 @@ func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
 				g.refusal = context.Cause(ctx)
 			}
 			if errors.Is(g.refusal, context.DeadlineExceeded) {
-				g.refusal = fmt.Errorf("not placed within %v: no server of that region, mode and version had room", q.Wait)
+				g.refusal = fmt.Errorf("not placed within %v: check that the lobby lists a server of that region, mode and version, with room", q.Wait)
 			}
 			seats <- g.seat
 		})

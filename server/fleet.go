@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/ed25519"
 	"net"
 	"net/netip"
@@ -97,15 +98,48 @@ func (p *process) leaveFleet() error {
 	var leaving sync.WaitGroup
 	leaving.Go(p.member.Leave)
 	err := p.server.Close()
+	p.flush()
+	p.results.Close()
+	leaving.Wait()
+	p.lobby.Transport.CloseIdleConnections()
+	return err
+}
+
+// attendUnlessStuck returns an error if a pod is to stop and its tick loop is stuck. Such a server never
+// drains, and would hold its node for the whole grace period.
+func (p *process) attendUnlessStuck(ctx context.Context) error {
+	attended := make(chan struct{})
+	go func() { // it waits for the lock, which a stuck loop holds
+		defer close(attended)
+		p.attend(ctx)
+	}()
+	for ticks := time.Tick(upkeepInterval); ; {
+		select {
+		case <-attended:
+			return nil
+		case <-ticks:
+		}
+		if err := p.server.health(); err != nil && p.pod != nil && ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+// abandon stands in for leaveFleet when the tick loop is stuck.
+func (p *process) abandon(stuck error) error {
+	if p.lobby != nil {
+		p.flush()
+	}
+	go p.leaveFleet() //nolint:errcheck // it gets as far as it can before the exit
+	return stuck
+}
+
+func (p *process) flush() {
 	if !p.results.Flush(p.settings.FlushWait) && p.pod != nil {
 		// The end of the grace period comes with no warning.
 		p.results.LogAll()
 		p.results.Flush(p.settings.AgonesFlushWait)
 	}
-	p.results.Close()
-	leaving.Wait()
-	p.lobby.Transport.CloseIdleConnections()
-	return err
 }
 
 func (p *process) sampleLobby() *monitor.Lobby {

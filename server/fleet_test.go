@@ -42,8 +42,10 @@ type site struct {
 	key     ed25519.PrivateKey
 	down    atomic.Bool
 	endGame atomic.Bool
-	conns   []*dial.Conn
-	began   time.Time
+	// freeze holds the tick loop up while it is locked.
+	freeze sync.Mutex
+	conns  []*dial.Conn
+	began  time.Time
 
 	mu       sync.Mutex
 	beat     fleet.Heartbeat
@@ -100,13 +102,15 @@ func (s *site) Write(line []byte) (int, error) {
 
 // Tick is the mode of the site's servers.
 func (s *site) Tick(m *mode.Match) {
+	s.freeze.Lock()
+	defer s.freeze.Unlock()
 	if m.State.Phase == match.Playing && s.endGame.Load() {
 		m.End(sim.TeamB)
 	}
 }
 
 // start returns what stands in for SIGTERM, and what waits for the exit.
-func (s *site) start(environ []string, args ...string) (signal, wait func()) {
+func (s *site) start(environ []string, args ...string) (signal func(), wait func() error) {
 	ctx, stop := context.WithCancel(s.t.Context())
 	var err error
 	var ended atomic.Bool
@@ -119,10 +123,10 @@ func (s *site) start(environ []string, args ...string) (signal, wait func()) {
 			"--match-min-players=1", "--match-warmup-s=0", "--match-results-s=1", "--flush-wait=100ms",
 		}, args...), environ, io.Discard, s)
 	}()
-	return stop, func() {
+	return stop, func() error {
 		s.t.Helper()
 		s.until("the server exits", ended.Load)
-		s.check(err)
+		return err
 	}
 }
 
@@ -206,13 +210,13 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 		t.Errorf("the metrics:\n%s", metrics)
 	}
 	signal()
-	wait()
+	s.check(wait())
 
 	s.down.Store(false)
 	signal, wait = s.start(nil)
 	s.until("it has registered anew, and sent the result", func() bool { return s.beat.Instance != beat.Instance && len(s.stored) > 0 })
 	signal()
-	wait()
+	s.check(wait())
 	if len(s.stored) != 1 || s.left != 1 || strings.Contains(s.log.String(), credential) {
 		t.Fatalf("%d farewells, %+v, and the log:\n%s", s.left, s.stored, &s.log)
 	}
@@ -221,13 +225,35 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 	}
 }
 
+// podWith returns the variables of a pod that has a sidecar.
+func podWith(t *testing.T, cluster *agonestest.Sidecar) []string {
+	sidecar := httptest.NewServer(cluster)
+	t.Cleanup(sidecar.Close)
+	address, _ := url.Parse(sidecar.URL)
+	return []string{"AGONES_SDK_HTTP_PORT=" + address.Port()}
+}
+
+func TestUnderAgonesAStuckServerDoesNotWaitForADrain(t *testing.T) {
+	t.Parallel()
+	s, cluster := newSite(t), agonestest.New("Allocated")
+	signal, wait := s.start(podWith(t, cluster))
+	s.visit("ann")
+	s.freeze.Lock()
+	thaw := sync.OnceFunc(s.freeze.Unlock)
+	defer thaw()
+	time.Sleep(2 * upkeepInterval) // so that all who want the server's lock wait for it
+	signal()
+	if err := wait(); err == nil || !strings.Contains(err.Error(), "stuck") {
+		t.Errorf("got %v", err)
+	}
+	thaw()
+	s.until("all has closed", func() bool { return cluster.Get().State == "Shutdown" })
+}
+
 func TestUnderAgonesASignalLetsTheMatchEndAndItsResultArrive(t *testing.T) {
 	t.Parallel()
 	s, cluster := newSite(t), agonestest.New("Scheduled")
-	sidecar := httptest.NewServer(cluster)
-	defer sidecar.Close()
-	address, _ := url.Parse(sidecar.URL)
-	signal, wait := s.start([]string{"AGONES_SDK_HTTP_PORT=" + address.Port()})
+	signal, wait := s.start(podWith(t, cluster))
 	s.until("it is ready", func() bool { return cluster.Get().State == "Ready" })
 	s.listedAs(fleet.Standby)
 	cluster.Change(func(g *agonestest.GameServer) { g.State = "Allocated" })
@@ -245,7 +271,7 @@ func TestUnderAgonesASignalLetsTheMatchEndAndItsResultArrive(t *testing.T) {
 		t.Error("it gave up its disk with a result on it")
 	}
 	s.down.Store(false)
-	if wait(); len(s.stored) != 1 || cluster.Get().State != "Shutdown" {
+	if s.check(wait()); len(s.stored) != 1 || cluster.Get().State != "Shutdown" {
 		t.Errorf("%+v, with %+v", cluster.Get(), s.stored)
 	}
 }

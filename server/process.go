@@ -108,7 +108,9 @@ func (p *process) run(ctx context.Context, config Config) error {
 	p.warn()
 	// A running match allocates so little that the map's scaffolding would otherwise stay for long.
 	debug.FreeOSMemory()
-	p.attend(ctx)
+	if stuck := p.attendUnlessStuck(ctx); stuck != nil {
+		return p.abandon(stuck)
+	}
 	return p.leaveFleet()
 }
 
@@ -221,6 +223,8 @@ func (p *process) attend(ctx context.Context) {
 			signalled = nil
 			p.server.Drain()
 		case <-p.server.Drained():
+			return
+		case <-p.server.done:
 			return
 		case <-ticker.C:
 		}

@@ -71,7 +71,11 @@ func (b *bench) record(r results.Result) {
 	b.set.Add(r)
 	line := r.Name
 	for _, unit := range slices.Sorted(maps.Keys(r.Values)) {
-		line += fmt.Sprintf("  %.4g %s", r.Values[unit], unit)
+		if value := r.Values[unit]; value < 1000 {
+			line += fmt.Sprintf("  %.4g %s", value, unit)
+		} else {
+			line += fmt.Sprintf("  %.0f %s", value, unit)
+		}
 	}
 	b.say("    %s", line)
 }

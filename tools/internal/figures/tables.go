@@ -81,6 +81,7 @@ func matchTable(s *results.Set) string {
 		{"ticks a second", "ticks/s", number},
 		{"ticks dropped", "dropped-ticks", count},
 		{"kills a minute", "kills/min", count},
+		{"datagrams received, per bot per second", "datagrams/bot/s", count},
 		{"resident memory", "resident-B", megabytes},
 		{"resident memory, at its peak", "peak-resident-B", megabytes},
 		{"bots connected at the end", "connected", count},

@@ -107,7 +107,8 @@ func figures(from, to reading, r swarm.Report) (map[string]float64, error) {
 	return map[string]float64{
 		"cpu-ns/tick": float64(to.cpu-from.cpu) / ticks, "p50-ns": quantileS(from, to, 0.5) * 1e9, "p99-ns": quantileS(from, to, 0.99) * 1e9,
 		"ticks/s": ticks / seconds, "dropped-ticks": to.dropped - from.dropped, "kills/min": 60 * kills / seconds,
-		"resident-B": to.residentBytes, "peak-resident-B": to.peakBytes,
+		"datagrams/bot/s": (to.received - from.received) / float64(r.Count) / seconds,
+		"resident-B":      to.residentBytes, "peak-resident-B": to.peakBytes,
 
 		"connected": float64(r.Connected), "down-kbps": r.DownKbpsMean, "worst-down-kbps": r.DownKbpsMax, "up-kbps": r.UpKbpsMean,
 		"entities": r.EntitiesMean, "B/moving-entity": r.BytesPerMovingEntity,

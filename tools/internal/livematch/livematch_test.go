@@ -16,6 +16,9 @@ func scraped(t *testing.T, at, cpu time.Duration, kills, short, longer, all int)
 	r, err := parseMetrics(strings.NewReader(fmt.Sprintf(`# TYPE salient_kills_total counter
 salient_kills_total{team="a"} %[1]d
 salient_kills_total{team="b"} %[1]d
+# TYPE salient_network_datagrams_total counter
+salient_network_datagrams_total{direction="received"} %[1]d000
+salient_network_datagrams_total{direction="sent"} 7
 # TYPE salient_tick_seconds histogram
 salient_tick_seconds_bucket{le="0.001"} %d
 salient_tick_seconds_bucket{le="0.002"} %d
@@ -39,6 +42,7 @@ func TestOnlyTheWindowCounts(t *testing.T) {
 	}
 	for unit, want := range map[string]float64{
 		"cpu-ns/tick": 1.5e6, "ticks/s": 60, "kills/min": 60, "p50-ns": 1e6 + 1e6*100/390, "p99-ns": 2e6, "corrections/tick": 0.02, "confirmed/hit": 0.9,
+		"datagrams/bot/s": 62.5,
 	} {
 		if !(math.Abs(got[unit]/want-1) < 1e-9) {
 			t.Errorf("%s is %g, not %g", unit, got[unit], want)

@@ -17,7 +17,9 @@ import (
 type reading struct {
 	at                    time.Time
 	ticks, dropped, kills float64
-	buckets               []bucket
+	// received counts datagrams.
+	received float64
+	buckets  []bucket
 	account
 }
 
@@ -60,6 +62,13 @@ func parseMetrics(text io.Reader) (r reading, err error) {
 	for name, total := range map[string]*float64{"salient_dropped_ticks_total": &r.dropped, "salient_kills_total": &r.kills} {
 		for _, m := range families[name].GetMetric() {
 			*total += m.GetCounter().GetValue()
+		}
+	}
+	for _, m := range families["salient_network_datagrams_total"].GetMetric() {
+		for _, label := range m.GetLabel() {
+			if label.GetValue() == "received" {
+				r.received = m.GetCounter().GetValue()
+			}
 		}
 	}
 	for _, m := range families["salient_tick_seconds"].GetMetric() {

@@ -38,19 +38,14 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 }
 
 // Blocked reports whether a triangle lies between two points. It is faster than Raycast.
-func (l *Level) Blocked(from, to geom.Vec3) bool {
-	_, blocked := l.BlockedBy(from, to, new(uint32))
-	return blocked
-}
+func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
 
 // BlockedBy is Blocked for a line that is asked about again and again. It sets hint to a name for the
-// few triangles round the one that it found in the way, and next time tries those first, which is
-// several times faster than a search. A hint starts as zero, and no value of it changes whether the line is
-// blocked. share is how far along that triangle is, from 0 to 1: a search is faster from the nearer end.
-func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) (share float32, blocked bool) {
+// few triangles round the one that it found in the way, and next time searches outwards from those. A
+// hint starts as zero, and no value of it changes the answer.
+func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
 	var ray bvh.Ray
-	blocked = aim(&ray, from, to.Sub(from), 1) && l.tree.Any(&ray, hint)
-	return ray.Limit, blocked
+	return aim(&ray, from, to.Sub(from), 1) && l.tree.Any(&ray, hint)
 }
 
 // aim sets a ray, and reports whether it can be cast.

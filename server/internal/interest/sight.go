@@ -54,8 +54,6 @@ type trial struct {
 	blockers [lines]uint32
 	// clear is the last line that was, and turn counts the trials.
 	clear, turn uint8
-	// backwards is set if what was last in the way was nearer to the other.
-	backwards bool
 }
 
 // Which lines a trial tries, as bits, on its even and its odd turns. Further off, lines lie so close
@@ -116,33 +114,28 @@ func (o *Observer) anyLine(s *Scene, slot int, tried *[2]uint8) bool {
 		case chance:
 			a, b = from.somewhere(&o.random, fromLeft, fromRight), to.somewhere(&o.random, toLeft, toRight)
 		}
-		if t.backwards {
-			a, b = b, a
-		}
-		o.Lines++
-		share, blocked := s.world.Level().BlockedBy(a, b, &t.blockers[line])
-		if !blocked {
+		if !o.blocked(s, a, b, &t.blockers[line]) {
 			t.clear = line
 			return true
 		}
-		t.backwards = t.backwards != (share > 0.5)
 	}
 	return false
 }
 
+func (o *Observer) blocked(s *Scene, from, to geom.Vec3, blocker *uint32) bool {
+	o.Lines++
+	return s.world.Level().BlockedBy(from, to, blocker)
+}
+
 // sees reports whether a player could see a point soon.
 func (s *Scene) sees(slot int, point geom.Vec3) bool {
+	o, l := &s.outlines[slot], s.world.Level()
 	var blocker uint32
-	clearFrom := func(from geom.Vec3) bool {
-		_, blocked := s.world.Level().BlockedBy(from, point, &blocker)
-		return !blocked
-	}
-	o := &s.outlines[slot]
-	if !s.rules.LineOfSight || clearFrom(o.head) {
+	if !s.rules.LineOfSight || !l.BlockedBy(o.head, point, &blocker) {
 		return true
 	}
 	left, right := o.sides(point.Sub(o.head))
-	return clearFrom(left) || clearFrom(right)
+	return !l.BlockedBy(left, point, &blocker) || !l.BlockedBy(right, point, &blocker)
 }
 
 // A Blast is an explosion, as those around could notice it.

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -94,8 +95,26 @@ func grown[T any](s []T, length int) []T { return append(s, make([]T, max(length
 
 func (a *Archive) headline(slot int) *headline { return &a.headlines[slot-sim.FirstEntitySlot] }
 
-// entityBytes compares faster than an entity's fields do.
-type entityBytes [unsafe.Sizeof(entity)]byte
+type entityWords [unsafe.Sizeof(entity) / 4]uint32
+
+// shown has, for each kind, the bits of an entity that can matter to a client.
+var shown = func() (masks [sim.EntityKinds]entityWords) {
+	for kind := range masks {
+		for _, c := range entityCodecs[kind].columns {
+			c.set(unsafe.Pointer(&masks[kind]), math.MaxUint32)
+		}
+		(*sim.Entity)(unsafe.Pointer(&masks[kind])).Epoch = math.MaxUint8
+	}
+	return masks
+}()
+
+func looksDifferent(a, b *sim.Entity) bool {
+	var differences uint32
+	for i, mask := range &shown[a.Kind] {
+		differences |= mask & ((*entityWords)(unsafe.Pointer(a))[i] ^ (*entityWords)(unsafe.Pointer(b))[i])
+	}
+	return differences != 0
+}
 
 func (a *Archive) addEntities(now *moment) {
 	before := a.last
@@ -108,7 +127,7 @@ func (a *Archive) addEntities(now *moment) {
 		switch {
 		case len(before) == 0 || before[0].ID != e.ID:
 			a.addNewborn(e)
-		case *(*entityBytes)(unsafe.Pointer(e)) != *(*entityBytes)(unsafe.Pointer(&before[0])):
+		case looksDifferent(e, &before[0]):
 			a.addChanged(e, before[0].Epoch)
 		}
 		if slot := e.ID.Slot(); e.Kind == sim.Vehicle {

@@ -36,8 +36,11 @@ type Desk struct {
 // NewDesk returns a desk for the frames of an archive.
 func NewDesk(a *Archive) *Desk { return &Desk{archive: a} }
 
-// Deltas returns how many the desk has written.
-func (d *Desk) Deltas() int { return d.written }
+// Deltas returns how many the desk has written since it was last asked.
+func (d *Desk) Deltas() (count int) {
+	count, d.written = d.written, 0
+	return count
+}
 
 // A delta is a run of bits: its length in the low byte and the bits above that, or else long, and above
 // that its length in two bytes and its place in the arena. Zero is none.

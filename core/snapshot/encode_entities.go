@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/salient-net/salient/core/sim"
 )
@@ -109,7 +110,9 @@ func (it *item) baselineAge(kind sim.EntityKind) uint8 {
 
 func (e *Encoder) writeEntities(d *Desk, next *record) {
 	first := sim.FirstEntitySlot
-	next.notes, e.debts = next.notes[:0], e.debts[:0]
+	// With room for a busy moment from the start, a steady tick does not allocate.
+	const room = 64
+	next.notes, e.debts = slices.Grow(next.notes[:0], room), slices.Grow(e.debts[:0], room)
 	for i := range d.items {
 		it := &d.items[i]
 		slot, left := int(it.slot), it.note

@@ -10,7 +10,7 @@ import (
 // A Set holds the slots of some entities. Work on it grows with the words that it uses, and slots are
 // dealt in turn, so those are few. The zero value is empty.
 type Set struct {
-	// used has a bit for each word that may have any.
+	// used has a bit for each word that has any.
 	used  usedWords
 	words [sim.EntitySlots / 64]uint64
 }
@@ -55,12 +55,16 @@ func (s *Set) Add(slot int) {
 // Remove takes a slot out, if it is in.
 func (s *Set) Remove(slot int) {
 	word, bit := place(slot)
-	s.keep(int(word), ^bit)
+	s.SetWord(int(word), s.words[word]&^bit)
 }
 
-func (s *Set) keep(word int, mask uint64) {
-	if s.words[word] &= mask; s.words[word] == 0 {
-		s.used[word/64] &^= 1 << (word % 64)
+// Word returns a bit for each of 64 slots: the first that an entity can have, or later ones.
+func (s *Set) Word(index int) uint64 { return s.words[index] }
+
+// SetWord replaces those.
+func (s *Set) SetWord(index int, word uint64) {
+	if s.words[index], s.used[index/64] = word, s.used[index/64]&^(1<<(index%64)); word != 0 {
+		s.used[index/64] |= 1 << (index % 64)
 	}
 }
 
@@ -69,16 +73,6 @@ func (s *Set) Has(slot int) bool {
 	word, bit := place(slot)
 	return s.words[word]&bit != 0
 }
-
-// Keep takes out what another set lacks.
-func (s *Set) Keep(other *Set) {
-	for word := range s.used.all() {
-		s.keep(word, other.words[word])
-	}
-}
-
-// Clear takes out everything.
-func (s *Set) Clear() { s.copyFrom(&nothing.things) }
 
 func (s *Set) copyFrom(other *Set) {
 	for word := range s.used.with(other.used).all() {

@@ -1,8 +1,6 @@
 package interest
 
 import (
-	"math"
-
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -43,19 +41,4 @@ func (s *Scene) field(g Gaze) field {
 		f.scopeRangeM = min(r.RangeM*weapon.AimZoom, weapon.RangeM)
 	}
 	return f
-}
-
-// locate returns a point's distance, and how much of that is along the way that the player faces.
-func (f *field) locate(point geom.Vec3) (distanceM, alongM float32) {
-	x, y, z := point.X-f.eye.X, point.Y-f.eye.Y, point.Z-f.eye.Z
-	return float32(math.Sqrt(float64(float32(x*x) + float32(y*y) + float32(z*z)))), float32(x*f.facing.X) + float32(y*f.facing.Y) + float32(z*f.facing.Z)
-}
-
-// reaches reports whether what has been located is in range.
-func (f *field) reaches(distanceM, alongM float32) bool {
-	return distanceM <= f.rangeM || f.scopes(distanceM, alongM)
-}
-
-func (f *field) scopes(distanceM, alongM float32) bool {
-	return distanceM <= f.scopeRangeM && alongM >= f.scopeCos*distanceM
 }

@@ -1,6 +1,8 @@
 package interest
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -17,16 +19,14 @@ const (
 
 // An Observer remembers what was relevant to one client. The zero value is ready.
 type Observer struct {
-	// Lines counts those of sight that it has tried to other players.
-	Lines int
-
 	scene     *Scene
 	slot      int
 	updatedAt int64
 	round     uint32
 	random    geom.Random
-	// looked has what the last Update found out.
+	// looked has what the last Update found out, with so many lines.
 	looked []finding
+	lines  int
 	// bands and trials are by the others' slots.
 	bands  []band
 	trials []trial
@@ -42,11 +42,12 @@ func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Gaze) {
 		*o = Observer{scene: s, slot: g.Slot, random: geom.Random(g.Slot)}
 	}
 	s.subjects[g.Slot].lagTicks = g.LagTicks
-	o.bands, o.trials, o.looked = grown(o.bands, len(s.files)), grown(o.trials, len(s.frame.Players)), o.looked[:0]
-	o.round++
+	o.bands, o.trials, o.looked = grown(o.bands, len(s.files)), grown(o.trials, len(s.frame.Players)), slices.Grow(o.looked[:0], len(s.frame.Players))
+	o.round, o.lines = o.round+1, 0
 	f := s.field(g)
-	o.chooseMarkers(interest, s, o.choosePlayers(interest, s, &f))
-	o.chooseEntities(interest, s, &f)
+	var c scan
+	o.chooseMarkers(interest, s, o.choosePlayers(interest, s, &f, &c))
+	o.chooseEntities(interest, s, f, &c)
 	o.updatedAt = s.now
 }
 

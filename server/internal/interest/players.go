@@ -34,8 +34,7 @@ type band struct {
 }
 
 // choosePlayers lists those whom the observer can hear or could see soon, and counts the teammates who are left.
-func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field) (unmarked int) {
-	var c scan
+func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field, c *scan) (unmarked int) {
 	own, moved := s.team(o.slot), s.files[o.slot/fileSlots].appeared&bit(true, o.slot) != 0
 	interest.Players = interest.Players[:0]
 	for index := range s.files {

@@ -145,8 +145,9 @@ func (s *Scene) eye(slot int) geom.Vec3 {
 	return s.world.Eye(p)
 }
 
-// Share lets the others learn from what an observer found out in its last Update.
-func (s *Scene) Share(o *Observer) {
+// Share lets the others learn from what an observer found out in its last Update. It returns how many
+// lines of sight to other players that took.
+func (s *Scene) Share(o *Observer) (lines int) {
 	s.observers[o.slot] = o
 	for _, found := range o.looked {
 		if other := s.observers[found.slot]; other != nil && o.slot/fileSlots < len(other.bands) {
@@ -156,4 +157,5 @@ func (s *Scene) Share(o *Observer) {
 	for _, slot := range o.spotted {
 		s.spot(slot, s.team(o.slot))
 	}
+	return o.lines
 }

@@ -123,7 +123,7 @@ func (o *Observer) anyLine(s *Scene, slot int, tried *[2]uint8) bool {
 }
 
 func (o *Observer) blocked(s *Scene, from, to geom.Vec3, blocker *uint32) bool {
-	o.Lines++
+	o.lines++
 	return s.world.Level().BlockedBy(from, to, blocker)
 }
 

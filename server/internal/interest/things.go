@@ -1,6 +1,8 @@
 package interest
 
 import (
+	"math/bits"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -14,10 +16,10 @@ const (
 	besideM = 12
 	// scopeHoldTicks is how long what only a scope reaches is kept, as fetching it again costs.
 	scopeHoldTicks = 5 * sim.TickRate
-	// What is settled is surveyed in one of surveyRounds snapshots, or of scopeRounds through a scope,
-	// and after a move of surveyM. So it may come that much late into range, or earshot.
-	surveyRounds, scopeRounds = 8, 2
-	surveyM                   = 4
+	// A shelf on which nothing stirs is scanned in one of surveyRounds snapshots, and after a move
+	// of surveyM. So what stands still may come that much late into range, or earshot.
+	surveyRounds = 4
+	surveyM      = 4
 )
 
 // things is an observer's memory of entities.
@@ -26,51 +28,57 @@ type things struct {
 	scopedUntil int64
 	scopeRangeM float32
 
-	surveyed     bool
 	surveyedFrom geom.Vec3
 	// Of the hidden projectiles, one in stride gets a glance.
 	hidden, stride int
 	// spotted is the slots of the structures that the last Update found, and glancedAt the last that it tried.
 	spotted   []int
 	glancedAt int
-	// unfound is the hidden structures that were in range at the last survey.
+	// unfound is the hidden structures that are in range.
 	listed, unfound snapshot.Set
 }
 
-func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f *field) {
-	period := surveyRounds
+func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f field, c *scan) {
 	if f.scopeRangeM > 0 {
-		o.scopedUntil, o.scopeRangeM, period = s.now+scopeHoldTicks, f.scopeRangeM, scopeRounds
+		o.scopedUntil, o.scopeRangeM = s.now+scopeHoldTicks, f.scopeRangeM
 	}
-	keptM := f.keptM
 	if s.now < o.scopedUntil {
-		keptM = max(keptM, o.scopeRangeM)
+		f.keptM = max(f.keptM, o.scopeRangeM)
 	}
-	o.listed.Keep(&s.alive)
-	o.spotted = o.spotted[:0]
-	o.followLively(s, f, keptM)
-	if !o.surveyed || (int(o.round)+o.slot/snapshot.Interval)%period == 0 || !f.eye.Sub(o.surveyedFrom).Within(surveyM) {
-		o.survey(s, f, keptM)
+	survey := o.updatedAt == 0 || (int(o.round)+o.slot/snapshot.Interval)%surveyRounds == 0 || !f.eye.Sub(o.surveyedFrom).Within(surveyM)
+	if survey {
+		o.surveyedFrom = f.eye
+	}
+	o.spotted, o.hidden, o.stride = o.spotted[:0], 0, o.hidden/projectileGlances+1
+	for i := range s.shelves {
+		if on := &s.shelves[i]; on.stirredAt > o.updatedAt || survey && on.alive != 0 {
+			c.take(&f, &on.positions)
+			o.chooseFrom(s, i, c)
+		}
 	}
 	o.glanceAtStructures(s)
 	interest.Entities, interest.Eye = &o.listed, f.eye
 }
 
-func (o *Observer) followLively(s *Scene, f *field, keptM float32) {
-	o.hidden, o.stride = 0, o.hidden/projectileGlances+1
-	for _, index := range s.lively {
-		e := &s.frame.Entities[index]
-		distance, along := f.locate(e.Position)
-		var relevant bool
-		if e.Kind == sim.Vehicle && e.Seats != 0 { // it gives its crew away, so goes with them
-			relevant = distance <= keptM+SlackM && o.knowsCrew(s, e.ID)
-		} else {
-			relevant = distance <= keptM && o.Knows(e.ID) || f.reaches(distance, along) && o.finds(s, e, distance)
-		}
-		if relevant {
-			o.listed.Add(e.ID.Slot())
-		} else {
-			o.listed.Remove(e.ID.Slot())
+func (o *Observer) chooseFrom(s *Scene, index int, c *scan) {
+	on, first := &s.shelves[index], sim.FirstEntitySlot+fileSlots*index
+	inRange, hidden := (c.ranged|c.scoped)&on.alive&^on.crewed, on.hiddenFrom[s.team(o.slot)]
+	listed := o.listed.Word(index)&c.kept&on.alive&^on.newborn&^on.crewed | inRange&^hidden
+	// A vehicle gives its crew away, so goes with them.
+	for rest := on.crewed & c.kept; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		listed |= bit(o.knowsCrew(s, s.lot(first+i).id), i)
+	}
+	for rest := inRange &^ listed & on.flying; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros64(rest)
+		listed |= bit(c.footsteps>>i&1 != 0 || o.findsProjectile(s, s.entity(first+i)), i)
+	}
+	unfound := inRange &^ listed &^ on.flying
+	o.listed.SetWord(index, listed)
+	o.unfound.SetWord(index, unfound)
+	for rest := unfound & (c.footsteps | on.newborn); rest != 0; rest &= rest - 1 {
+		if i := bits.TrailingZeros64(rest); c.footsteps>>i&1 != 0 || o.isBesideOwner(s, s.entity(first+i)) {
+			o.spot(first + i)
 		}
 	}
 }
@@ -84,68 +92,29 @@ func (o *Observer) knowsCrew(s *Scene, vehicle sim.ID) bool {
 	return false
 }
 
-func (o *Observer) survey(s *Scene, f *field, keptM float32) {
-	o.surveyed, o.surveyedFrom = true, f.eye
-	o.unfound.Clear()
-	team := uint8(1) << s.team(o.slot)
-	for i := range s.settled {
-		at := &s.settled[i]
-		slot := int(at.slot)
-		switch distance, along := f.locate(at.position); {
-		case distance > keptM:
-			o.listed.Remove(slot)
-		case !f.reaches(distance, along):
-		case at.hiddenFrom&team == 0:
-			o.listed.Add(slot)
-		case o.isPlain(s, &s.frame.Entities[s.lot(slot).index], distance):
-			o.spot(slot)
-		default:
-			o.unfound.Add(slot)
-		}
-	}
-}
-
-// finds reports whether the observer learns of a lively entity that is in range.
-func (o *Observer) finds(s *Scene, e *sim.Entity, distanceM float32) bool {
+func (o *Observer) findsProjectile(s *Scene, e *sim.Entity) bool {
 	const aheadS = 0.2
-	switch {
-	case hiddenFrom(e, s.lot(e.ID.Slot()))>>s.team(o.slot)&1 == 0:
-		return true
-	case e.Kind == sim.Projectile:
-		if o.isPlain(s, e, distanceM) {
-			return true
-		}
-		o.hidden++
-		return (o.hidden+int(o.round))%o.stride == 0 && (s.sees(o.slot, e.Position) ||
-			!e.Resting && s.sees(o.slot, s.reach(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
-	case o.isPlain(s, e, distanceM):
-		o.spot(e.ID.Slot())
+	if o.isBesideOwner(s, e) {
 		return true
 	}
-	o.unfound.Add(e.ID.Slot())
-	return false
+	o.hidden++
+	return (o.hidden+int(o.round))%o.stride == 0 && (s.sees(o.slot, e.Position) ||
+		!e.Resting && s.sees(o.slot, s.reach(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
 }
 
-// isPlain reports whether something hidden needs no line of sight.
-func (o *Observer) isPlain(s *Scene, e *sim.Entity, distanceM float32) bool {
-	if distanceM <= s.rules.FootstepsM {
-		return true
-	}
-	return o.Knows(e.Owner) && s.frame.Player(e.Owner) != nil && s.frame.Player(e.Owner).Feet.Sub(e.Position).Within(besideM)
+func (o *Observer) isBesideOwner(s *Scene, e *sim.Entity) bool {
+	owner := s.frame.Player(e.Owner)
+	return owner != nil && o.Knows(e.Owner) && owner.Feet.Sub(e.Position).Within(besideM)
 }
 
 func (o *Observer) glanceAtStructures(s *Scene) {
-	o.unfound.Keep(&s.alive)
 	for glance := range structureGlances {
 		slot, ok := o.unfound.After(o.glancedAt)
 		if !ok || glance > 0 && slot == o.glancedAt {
 			return
 		}
 		o.glancedAt = slot
-		switch e := &s.frame.Entities[s.lot(slot).index]; {
-		case e.Kind != sim.Buildable || o.listed.Has(slot):
-			o.unfound.Remove(slot)
-		case s.sees(o.slot, e.Position.Raised(s.world.Bounds(e).Max.Y)):
+		if e := s.entity(slot); o.isBesideOwner(s, e) || s.sees(o.slot, e.Position.Raised(s.world.Bounds(e).Max.Y)) {
 			o.spot(slot)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/internal/session"
 )
 
 func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
@@ -164,57 +164,18 @@ func TestAVeryBadLinkDropsNoOneAndConverges(t *testing.T) {
 	}
 }
 
-// sink is a transport that loses everything.
-type sink struct{}
-
-func (sink) Send(transport.Peer, transport.Channel, []byte) {}
-func (sink) Disconnect(transport.Peer)                      {}
-
-func TestASteadyTickAllocatesNothing(t *testing.T) {
-	tick := replayedServer(t, 24)
-	if allocs := testing.AllocsPerRun(100, tick); allocs != 0 {
-		t.Errorf("%v allocations a tick", allocs)
-	}
-}
-
-func BenchmarkTickOf128Players(b *testing.B) {
-	tick := replayedServer(b, sim.DefaultPlayers)
-	for b.Loop() {
-		tick()
-	}
-}
-
-// replayedServer returns one tick of a warmed-up server with no transport, whose players repeat
-// what bots did in a fight.
-func replayedServer(t testing.TB, players int) (tick func()) {
-	m := newMatch(t, setup{level: courtyard(t)})
-	m.joinBots(players, delayed)
-	scripts := map[transport.Peer][]sim.Input{}
-	m.inbound = func(event transport.Event, message wire.Message) bool {
-		if in, ok := message.(*wire.Inputs); ok {
-			scripts[event.Peer] = append(scripts[event.Peer], in.Inputs[len(in.Inputs)-1])
+func TestTheLastSlotOfTheLargestMatchPlaysLikeAnyOther(t *testing.T) {
+	m := newMatch(t, setup{level: field(t, 900), maxPlayers: sim.MaxPlayers, configure: func(c *session.Config) { c.FillBots = sim.MaxPlayers }})
+	first := m.join(delayed)
+	m.until("the match is full", 20*time.Second, func() bool { return m.server.Counters().Bots == sim.MaxPlayers-1 })
+	last := m.join(delayed)
+	m.run(2 * time.Second)
+	for _, p := range []*player{first, last} {
+		if view := p.View(m.now); len(p.Roster()) != sim.MaxPlayers || p.Stats().Malformed != 0 || len(view.Markers) < sim.MaxPlayers/2-2 {
+			t.Errorf("%d in the roster and %d marked, with %+v", len(p.Roster()), len(view.Markers), p.Stats())
 		}
-		return true
 	}
-	m.run(5 * time.Second)
-
-	m.sender = sink{}
-	var encoder wire.Encoder
-	message := wire.Inputs{HasAck: true}
-	tick = func() {
-		due, current := m.origin+sim.Duration(m.ticks), m.frame()
-		m.ticks++
-		for _, peer := range m.peers {
-			script := scripts[peer]
-			at := int(current.Age) % len(script)
-			message.Tick, message.Ack, message.Inputs = current.Tick+2, current.Tick-6, script[at:at+1]
-			channel, data := encoder.Encode(&message)
-			m.server.Handle(due, transport.Event{Kind: transport.Received, Peer: peer, Channel: channel, Data: data})
-		}
-		m.server.Tick(due)
+	if last.ID().Slot() < sim.MaxPlayers-2 {
+		t.Errorf("the last has slot %d", last.ID().Slot())
 	}
-	for range 600 {
-		tick()
-	}
-	return tick
 }

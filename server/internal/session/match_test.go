@@ -87,7 +87,6 @@ type match struct {
 	network *netsim.Network
 	socket  *netsim.Socket
 	host    transport.Host
-	sender  transport.Sender // the host, unless a test takes it away
 	world   *sim.World
 	server  *session.Session
 	maps    *dial.MapCache
@@ -131,7 +130,6 @@ func newMatch(t testing.TB, s setup) *match {
 	key, err := secure.GenerateKey(m.random)
 	check(t, err)
 	m.host = secure.Server(plain, key, m.random)
-	m.sender = m.host
 	t.Cleanup(func() { m.host.Close() })
 
 	r := rules.Default()
@@ -165,7 +163,7 @@ func (m *match) Send(to transport.Peer, channel transport.Channel, data []byte) 
 			return
 		}
 	}
-	m.sender.Send(to, channel, data)
+	m.host.Send(to, channel, data)
 }
 
 func (m *match) Disconnect(peer transport.Peer) { m.host.Disconnect(peer) }

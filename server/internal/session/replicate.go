@@ -80,13 +80,13 @@ func (s *Session) replicate(frame *sim.Frame) {
 	}
 	s.world.Spread(len(r.due), r.job)
 	for _, p := range r.due {
-		s.scene.Share(&p.to.observer)
+		s.counters.SightLines += uint64(s.scene.Share(&p.to.observer))
 		s.out.Send(p.to.peer, transport.Unreliable, p.clerk.tray[p.start:p.end])
 		p.to.charge(p.end - p.start)
 		s.sendRelay(p.to, frame, 1)
 	}
 	for _, k := range r.clerks {
-		k.tray = k.tray[:0]
+		k.tray, s.counters.Deltas = k.tray[:0], s.counters.Deltas+uint64(k.desk.Deltas())
 	}
 	clear(r.due)
 	r.due = r.due[:0]

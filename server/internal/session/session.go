@@ -67,6 +67,8 @@ type Counters struct {
 	// ImpossibleInputs counts those that no real client sends, which are clamped: an axis or a pitch
 	// out of range, or a view that is in the future or far older than the client's own acks.
 	ImpossibleInputs uint64
+	// SightLines counts those tried between players, and Deltas those written: the two great costs of a tick.
+	SightLines, Deltas uint64
 	// Dismissals counts the goodbyes, by their reason.
 	Dismissals [schema.ReasonTicketUsed + 1]uint64
 }

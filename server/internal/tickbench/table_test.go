@@ -66,8 +66,8 @@ type table struct {
 	seats   []seat
 	random  geom.Random
 	ticks   int
-	// sentBytes and sentMessages are over all clients.
-	sentBytes, sentMessages int
+	// sentBytes is over all clients.
+	sentBytes int
 
 	// onSnapshot, if set, sees each.
 	onSnapshot func(slot int, message []byte)
@@ -126,7 +126,7 @@ func (b *table) frame() *sim.Frame { return b.session.History().Newest() }
 func (b *table) Disconnect(transport.Peer) {}
 
 func (b *table) Send(to transport.Peer, channel transport.Channel, data []byte) {
-	b.sentBytes, b.sentMessages = b.sentBytes+headerBytes+len(data), b.sentMessages+1
+	b.sentBytes += headerBytes + len(data)
 	switch s, kind := &b.seats[to-1], schema.Kind(data[0]); {
 	case kind == schema.KindSnapshot:
 		s.snapshotAt[int(b.frame().Tick)%len(s.snapshotAt)] = s.loss.Below(lossOneIn) != 0

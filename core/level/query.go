@@ -37,6 +37,18 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 	return ray.Limit
 }
 
+// Shorten sets the limit of each ray to its Reach. For many rays it is faster.
+func (l *Level) Shorten(rays []geom.Ray) {
+	from := 0
+	for i := range rays {
+		if r := &rays[i]; !castable(r.Origin, r.Direction, r.Limit) {
+			l.tree.Shorten(rays[from:i])
+			from = i + 1
+		}
+	}
+	l.tree.Shorten(rays[from:])
+}
+
 // Blocked reports whether a triangle lies between two points. It is faster than Raycast.
 func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
 

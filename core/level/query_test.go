@@ -3,6 +3,7 @@ package level_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
@@ -86,6 +87,11 @@ func TestARayGivesDistanceAndFacingNormalFromEitherSide(t *testing.T) {
 	}{{v(0, 1, 0), v(0, -1, 0), 0.99}, {v(0, 1, 0), v(0, 1, 0), 9}, {v(0, 1, 0), v(0, 0, 0), 9}, {v(nan, 1, 0), v(0, -1, 0), 9}, {v(0, 1, 0), v(0, -1, 0), nan}} {
 		if hit, ok := l.Raycast(miss.origin, miss.direction, miss.rangeM); ok {
 			t.Errorf("%+v hit %+v", miss, hit)
+		}
+		rays := slices.Repeat([]geom.Ray{{Origin: v(0, 2, 0), Direction: v(0, -1, 0), Limit: 9}}, 20)
+		rays[10] = geom.Ray{Origin: miss.origin, Direction: miss.direction, Limit: miss.rangeM}
+		if l.Shorten(rays); rays[9].Limit != 2 || rays[11].Limit != 2 || math.Float32bits(rays[10].Limit) != math.Float32bits(miss.rangeM) {
+			t.Errorf("%+v among others gave %v", miss, rays)
 		}
 	}
 }

@@ -6,9 +6,9 @@ func (w *World) ShotByBruteForce(f *Frame, r Round) Event {
 	w.frame = f
 	p, sight := f.Player(r.Shooter), r.Sight.Clamped()
 	shot := Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction}
-	w.hitscan(p, &sight, &shot) // for the muzzle of a passenger
+	w.shootFromSeat(&bullet{p, &shot, sight})
 	rangeM := w.level.Reach(shot.From, shot.Direction, w.held(p).RangeM)
-	shot.DistanceM, shot.Target, shot.Zone = rangeM, 0, Torso
+	shot.Kind, shot.DistanceM = Shot, rangeM
 	for i := range f.Entities {
 		if f.Entities[i].Kind != Projectile {
 			w.scanEntity(p, &sight, &shot, rangeM, i)

@@ -43,11 +43,6 @@ func newHitbox(box rules.Hitbox) hitbox {
 func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	s := &w.stances[figure.Stance]
 	origin, along := from.Wide().Sub(figure.Feet.Wide()), direction.Wide()
-	// Seen from above, most rays pass wide.
-	wide, reach := float64(origin.X*along.Z)-float64(origin.Z*along.X), float64(s.span.Max.X)+crowdMarginM
-	if float64(wide*wide) > float64(float64(reach*reach)*along.Flat().Dot(along.Flat())) {
-		return 0, Torso, false
-	}
 	if _, near := raySphere(origin, along, float64(s.reachM)); !near {
 		return 0, Torso, false
 	}

@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
 
 // A Round is a bullet to follow, without firing it.
 type Round struct {
@@ -22,41 +26,95 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Round) []Event {
 	w.gatherEntities()
 	w.gatherCrowd(0, oldest)
 	w.widenTracked()
+	first := len(shots)
+	shots = slices.Grow(shots, len(rounds))[:first+len(rounds)]
+	clear(shots[first:])
 	for i := range rounds {
-		r := &rounds[i]
+		r, shot := &rounds[i], &shots[first+len(w.bullets)]
 		if p := f.Player(r.Shooter); p != nil && p.Alive() {
-			shots = append(shots, Event{})
-			shot := &shots[len(shots)-1]
 			shot.Actor, shot.From, shot.Direction = r.Shooter, w.Eye(p), r.Direction
-			w.hitscan(p, &r.Sight, shot)
+			w.load(p, &r.Sight, shot)
 		}
 	}
+	shots = shots[:first+len(w.bullets)]
+	w.runBullets()
 	w.frame, w.previous = nil, nil
 	return shots
 }
 
-// hitscan follows a bullet through the world as the shooter saw it. Other slots are being written
-// meanwhile, so of them it reads only the teams, the lives and the trails.
-func (w *World) hitscan(shooter *Player, claimed *Sight, shot *Event) {
-	f, sight := w.frame, new(*claimed)
-	sight.clamp()
-	if ride := f.Entity(shooter.Vehicle); ride != nil && ride.Kind == Vehicle {
-		// A passenger cannot foresee the driver, so sees and shoots from the seat as it was.
-		seen, seated := w.seenEntity(shot.Actor, shooter, ride, sight), *shooter
-		seated.Feet = w.SeatOf(&seen, shooter.Seat)
-		shot.From = w.Eye(&seated)
+// volleyBullets are followed together, which the level does faster than one by one.
+const volleyBullets = 64
+
+// A bullet is a shot that has yet to be followed.
+type bullet struct {
+	shooter *Player
+	shot    *Event
+	sight   Sight
+}
+
+func (w *World) load(shooter *Player, sight *Sight, shot *Event) {
+	w.bullets = append(w.bullets, bullet{})
+	b := &w.bullets[len(w.bullets)-1]
+	b.shooter, b.shot, b.sight = shooter, shot, *sight
+	b.sight.clamp()
+}
+
+// loadFired loads the bullets that the players have fired in this tick.
+func (w *World) loadFired() {
+	for slot := range w.acts {
+		if a := &w.acts[slot]; a.round.Kind == Shot {
+			in := w.input(slot)
+			w.load(&w.frame.Players[slot], &in.Sight, &a.round)
+		}
 	}
-	shot.Kind, shot.DistanceM = Shot, w.level.Reach(shot.From, shot.Direction, w.held(shooter).RangeM)
-	w.scanEntities(shooter, sight, shot)
-	if mark := int(sight.Mark) - 1; mark >= 0 && mark < len(f.trails) && w.scanPlayer(shooter, sight, shot, mark) {
-		return
+}
+
+// runBullets follows what has been loaded, through the world as each shooter saw it.
+func (w *World) runBullets() {
+	w.pool.Each((len(w.bullets)+volleyBullets-1)/volleyBullets, volleyShare, w.volleyJob)
+	w.bullets = w.bullets[:0]
+}
+
+func (w *World) followVolley(worker, volley int) {
+	f, bullets := w.frame, w.bullets[volley*volleyBullets:min((volley+1)*volleyBullets, len(w.bullets))]
+	rays := w.scratch[worker].rays[:len(bullets)]
+	for i := range bullets {
+		b, ray := &bullets[i], &rays[i]
+		if b.shooter.Vehicle != 0 {
+			w.shootFromSeat(b)
+		}
+		ray.Origin, ray.Direction, ray.Limit = b.shot.From, b.shot.Direction, w.held(b.shooter).RangeM
 	}
-	if !sight.extrapolates() {
-		w.eachTarget(shooter.Team, shot.From, shot.Direction, shot.DistanceM, func(slot int) { w.scanPlayer(shooter, sight, shot, slot) })
-		return
+	w.level.Shorten(rays)
+	for i := range bullets {
+		b, ray := &bullets[i], &rays[i]
+		b.shot.Kind, b.shot.DistanceM = Shot, ray.Limit
+		w.space.EachAlong(ray, func(index int) { w.scanEntity(b.shooter, &b.sight, b.shot, ray.Limit, index) })
+		if b.sight.extrapolates() {
+			w.scanTracked(b, ray.Limit)
+		}
 	}
-	for slot := range f.trails {
-		w.scanPlayer(shooter, sight, shot, slot)
+	for i := range bullets {
+		b := &bullets[i]
+		switch mark := int(b.sight.Mark) - 1; {
+		case mark >= 0 && w.scanPlayer(b.shooter, &b.sight, b.shot, mark):
+		case b.sight.extrapolates():
+			for slot := range f.trails {
+				w.scanPlayer(b.shooter, &b.sight, b.shot, slot)
+			}
+		default:
+			w.eachTarget(b.shooter.Team, &rays[i], func(slot int) { w.scanPlayer(b.shooter, &b.sight, b.shot, slot) })
+		}
+	}
+}
+
+// shootFromSeat moves a passenger's muzzle. They cannot foresee the driver, so see and shoot from the
+// seat as it was.
+func (w *World) shootFromSeat(b *bullet) {
+	if ride := w.frame.Entity(b.shooter.Vehicle); ride != nil && ride.Kind == Vehicle {
+		seen, seated := w.seenEntity(b.shot.Actor, b.shooter, ride, &b.sight), *b.shooter
+		seated.Feet = w.SeatOf(&seen, b.shooter.Seat)
+		b.shot.From = w.Eye(&seated)
 	}
 }
 
@@ -64,14 +122,22 @@ func (w *World) hitscan(shooter *Player, claimed *Sight, shot *Event) {
 // lowest slot.
 func (w *World) scanPlayer(shooter *Player, sight *Sight, shot *Event, slot int) bool {
 	f := w.frame
-	if target := &f.Players[slot]; slot >= len(f.trails) || !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
+	if slot >= len(f.trails) {
 		return false
 	}
-	figure, there := f.seenAt(slot, sight)
-	if !there {
+	if target := &f.Players[slot]; !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
 		return false
 	}
-	distance, zone, hit := w.RayPlayer(shot.From, shot.Direction, figure)
+	older, newer := f.seenAt(slot, sight)
+	if older == nil {
+		return false
+	}
+	// Seen from above, most bullets pass wide.
+	to, reach := older.feet.Lerp(newer.feet, sight.Share()).Sub(shot.From), w.spans[w.crowd.places[slot].postures].Max.X
+	if wide := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(wide*wide) > float32(reach*reach) {
+		return false
+	}
+	distance, zone, hit := w.RayPlayer(shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
 	tied := distance == shot.DistanceM && shot.Target.IsPlayer() && slot < shot.Target.Slot()
 	if hit = hit && (distance < shot.DistanceM || tied); hit {
 		shot.DistanceM, shot.Target, shot.Zone = distance, f.ID(slot), zone
@@ -79,22 +145,19 @@ func (w *World) scanPlayer(shooter *Player, sight *Sight, shot *Event, slot int)
 	return hit
 }
 
-// scanEntities stops a bullet at the nearest solid. Ties go to the level, then to the lowest slot.
-func (w *World) scanEntities(shooter *Player, sight *Sight, shot *Event) {
-	f, rangeM := w.frame, shot.DistanceM
-	w.space.EachAlong(shot.From, shot.Direction, rangeM, func(index int) { w.scanEntity(shooter, sight, shot, rangeM, index) })
-	if !sight.extrapolates() {
-		return
-	}
-	// What has moved may have been anywhere.
+// scanTracked tries all that has moved, as a sight that extrapolates may show it anywhere.
+func (w *World) scanTracked(b *bullet, rangeM float32) {
+	f := w.frame
 	for i := range f.ruts {
-		w.scanEntity(shooter, sight, shot, rangeM, f.indexOf(f.ruts[i].id))
+		w.scanEntity(b.shooter, &b.sight, b.shot, rangeM, f.indexOf(f.ruts[i].id))
 	}
 	for i := range f.phases {
-		w.scanEntity(shooter, sight, shot, rangeM, f.indexOf(f.phases[i].id))
+		w.scanEntity(b.shooter, &b.sight, b.shot, rangeM, f.indexOf(f.phases[i].id))
 	}
 }
 
+// scanEntity stops a bullet at a solid, if that is the nearest yet. Ties go to the level, then to the
+// lowest slot.
 func (w *World) scanEntity(shooter *Player, sight *Sight, shot *Event, rangeM float32, index int) {
 	if index < 0 {
 		return

@@ -35,7 +35,7 @@ func (w *World) flyEntity(worker, projectile int) {
 	}
 	path := e.Position.Sub(from)
 	direction, reach := path.Unit(), path.Length()
-	w.eachTarget(e.Team, from, direction, reach, func(slot int) {
+	w.eachTarget(e.Team, &geom.Ray{Origin: from, Direction: direction, Limit: reach}, func(slot int) {
 		p := &w.frame.Players[slot]
 		if !p.Alive() || w.frame.ID(slot) == e.Owner || !w.Hostile(e.Team, p.Team) {
 			return

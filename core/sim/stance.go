@@ -68,12 +68,19 @@ func (w *World) shape(p *Player) walk.Shape {
 
 // Eye returns where a player sees and shoots from. It sinks and rises with the body.
 func (w *World) Eye(p *Player) geom.Vec3 {
+	if p.HeightCm == w.stances[Standing].heightCm {
+		return p.Feet.Raised(w.standingEyeM)
+	}
+	return p.Feet.Raised(w.eyeHeightM(p))
+}
+
+func (w *World) eyeHeightM(p *Player) float32 {
 	height, low, high := w.heightM(p), &w.stances[Crouching], &w.stances[Standing]
 	if height < low.HeightM {
 		low, high = &w.stances[Lying], low
 	}
 	t := geom.Clamp((height-low.HeightM)/(high.HeightM-low.HeightM), 0, 1)
-	return p.Feet.Raised(low.EyeHeightM + float32((high.EyeHeightM-low.EyeHeightM)*t))
+	return low.EyeHeightM + float32((high.EyeHeightM-low.EyeHeightM)*t)
 }
 
 // changeStance takes the tallest stance, up to the wanted one, that has headroom.

@@ -83,11 +83,11 @@ func (t *trail) stretch(e *extent, newest uint32, count uint8) {
 	stretch(e, t[max(first, 0):newest+1])
 }
 
-// seenAt returns how a clamped sight shows a player, unless that was in another life.
-func (f *Frame) seenAt(slot int, s *Sight) (_ Figure, there bool) {
+// seenAt returns the footprints that a clamped sight blends, or nil if they are of another life.
+func (f *Frame) seenAt(slot int, s *Sight) (older, newer *footprint) {
 	from, to := &f.trails[slot][f.past(s.Age)], &f.trails[slot][f.past(s.Age-s.Span)]
 	if life := f.Players[slot].Life; from.posture == 0 || to.posture == 0 || from.life != life || to.life != life {
-		return Figure{}, false
+		return nil, nil
 	}
-	return s.Between(from.figure(), to.figure()), true
+	return from, to
 }

@@ -46,7 +46,7 @@ func (w *World) shootSlot(_, slot int) {
 	}
 	if held.launches < 0 {
 		p.Shots++
-		w.hitscan(p, &in.Sight, &a.round)
+		a.round.Kind = Shot
 	}
 	w.spend(p)
 	w.kick(p, &random)

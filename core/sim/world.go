@@ -20,7 +20,7 @@ const (
 	// maxWorkers is far more than a frame has work for.
 	maxWorkers = 64
 	// These many items of each parallel system are worth waking a worker for.
-	moveShare, flyShare, shootShare, spreadShare = 48, 128, 384, 8
+	moveShare, flyShare, shootShare, volleyShare, spreadShare = 48, 128, 1024, 3, 8
 )
 
 // A World is what stays fixed through a match: the level and the rules. It also holds the
@@ -29,12 +29,13 @@ type World struct {
 	level *level.Level
 	rules rules.Rules
 	catalog
+	standingEyeM float32
 
 	lap     func(system string)
 	pool    *workers.Pool
 	scratch []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
-	moveJob, flyJob, shootJob func(worker, index int)
+	moveJob, flyJob, shootJob, volleyJob func(worker, index int)
 
 	// space has a solid or a gap for each entity, by index. bare is the level alone.
 	space, bare *solid.Space
@@ -44,6 +45,7 @@ type World struct {
 	inputs          []Input
 	crowd           crowd
 	acts            []act // by slot
+	bullets         []bullet
 	blows           []blow
 	newborn         []Entity
 	chassis         chassis
@@ -57,6 +59,7 @@ type scratch struct {
 	walker walk.Walker
 	probe  solid.Probe
 	found  []int32
+	rays   [volleyBullets]geom.Ray
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte
 }
@@ -82,8 +85,10 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if err := w.fill(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}
+	w.standingEyeM = w.eyeHeightM(&Player{})
 	w.OnSystem(nil)
 	w.pool, w.moveJob, w.flyJob, w.shootJob = workers.New(workerCount), w.moveSlot, w.flyEntity, w.shootSlot
+	w.volleyJob = w.followVolley
 	return w, nil
 }
 
@@ -167,6 +172,8 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.pool.Each(len(w.projectiles), flyShare, w.flyJob)
 	w.lap("projectiles")
 	w.pool.Each(slots, shootShare, w.shootJob)
+	w.loadFired()
+	w.runBullets()
 	w.pool.Expect(false)
 	w.resolveActs()
 	w.lap("weapons")

@@ -163,11 +163,38 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 	})
 }
 
+func TestManyRaysGoAsFarAsEachAlone(t *testing.T) {
+	var last *Tree
+	var rays, want []geom.Ray
+	count := 1
+	eachQuery(t, func(tree *Tree, ray Ray, _ geom.Box) {
+		if tree != last {
+			last, rays, want = tree, rays[:0], want[:0]
+		}
+		rays = append(rays, geom.Ray{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit})
+		tree.castPortable(&ray, root, false, &Work{})
+		if want = append(want, geom.Ray{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit}); len(rays) < count {
+			return
+		}
+		if tree.Shorten(rays); !slices.Equal(rays, want) {
+			t.Fatalf("got %v, want %v", rays, want)
+		}
+		rays, want, count = rays[:0], want[:0], count%150+1
+	})
+}
+
 // A file may hold any shape. In this one every level leaves a leaf waiting on the stack.
 func TestTheDeepestTreeFitsTheStack(t *testing.T) {
+	for depth := range maxDepth {
+		checkDepth(t, depth+1)
+	}
+}
+
+func checkDepth(t *testing.T, depth int) {
+	t.Helper()
 	var mesh Mesh
 	var shape Shape
-	for i := range uint32(maxDepth) {
+	for i := range uint32(depth) {
 		x := float32(i)
 		mesh.Vertices = append(mesh.Vertices, geom.V(x, -1, -1), geom.V(x, 1, -1), geom.V(x, -1, 1))
 		mesh.Corners = append(mesh.Corners, [3]uint32{3 * i, 3*i + 1, 3*i + 2})
@@ -181,8 +208,12 @@ func TestTheDeepestTreeFitsTheStack(t *testing.T) {
 	}
 	miss := Ray{Origin: geom.V(-1, 0.9, 0.9), Direction: geom.V(1, 0, 0), Limit: 100}
 	hit := Ray{Origin: geom.V(-1, -0.5, -0.5), Direction: geom.V(1, 0, 0), Limit: 100}
-	if found := tree.AppendOverlapping(nil, tree.Bounds); tree.Nearest(&miss) || !tree.Nearest(&hit) || hit.Triangle != 0 || len(found) != maxDepth+1 {
+	if found := tree.AppendOverlapping(nil, tree.Bounds); tree.Nearest(&miss) || !tree.Nearest(&hit) || hit.Triangle != 0 || len(found) != depth+1 {
 		t.Errorf("got %+v, %+v and %v", miss, hit, found)
+	}
+	rays := slices.Repeat([]geom.Ray{{Origin: miss.Origin, Direction: miss.Direction, Limit: 100}, {Origin: hit.Origin, Direction: hit.Direction, Limit: 100}}, 50)
+	if tree.Shorten(rays); !slices.Equal(rays, slices.Repeat(rays[:2], 50)) || rays[0].Limit != 100 || rays[1].Limit != 1 {
+		t.Errorf("at a depth of %d: %v", depth, rays)
 	}
 }
 

@@ -25,7 +25,7 @@ func (t *Tree) advance(s *search) bool {
 	return t.advancePortable(s, &Work{})
 }
 
-func scan(blocks []block, r *Ray, box *geom.Box) uint64 {
+func scan(blocks []block, r *geom.Ray, box *geom.Box) uint64 {
 	switch count := min(len(blocks), groupBlocks); {
 	case !hasAVX2:
 		return scanPortable(blocks, r, box)
@@ -36,8 +36,27 @@ func scan(blocks []block, r *Ray, box *geom.Box) uint64 {
 	}
 }
 
+const (
+	// shortenAVX2 has room for waveRays, in a tree of waveDepth levels. It is no gain for fewer than fewRays.
+	waveRays, waveDepth = 64, 15
+	fewRays             = 8
+)
+
+// Shorten sets the limit of each ray to the distance that Nearest would find, and is faster for many.
+func (t *Tree) Shorten(rays []geom.Ray) {
+	for hasAVX2 && t.depth <= waveDepth && len(rays) >= fewRays {
+		count := min(len(rays), waveRays)
+		shortenAVX2(t, rays[:count])
+		rays = rays[count:]
+	}
+	t.shortenEach(rays)
+}
+
 //go:noescape
-func scanRayAVX2(blocks *block, count int, r *Ray) uint64
+func shortenAVX2(t *Tree, rays []geom.Ray)
+
+//go:noescape
+func scanRayAVX2(blocks *block, count int, r *geom.Ray) uint64
 
 //go:noescape
 func scanBoxAVX2(blocks *block, count int, box *geom.Box) uint64

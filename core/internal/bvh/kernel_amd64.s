@@ -79,18 +79,22 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	MOVQ    row, flipped;                    \
 	NEGQ    flipped
 
-// SLABS sets Y0 to where the ray enters each box of the block at AX, and Y1 and CX to those that it misses.
+// CROSSINGS joins three slabs, and sets Y0 to where the ray enters each box and Y1 to those that it misses.
+#define CROSSINGS \
+	VPMAXSD  Y15, Y0, Y0; \
+	VPMINSD  Y14, Y1, Y1; \
+	VPMAXSD  Y2, Y4, Y2;  \
+	VPMINSD  Y3, Y5, Y3;  \
+	VPMAXSD  Y2, Y0, Y0;  \
+	VPMINSD  Y3, Y1, Y1;  \
+	VPCMPGTD Y1, Y0, Y1
+
+// SLABS is that for the block at AX, and also sets CX to the misses.
 #define SLABS \
 	SLAB(0, R8, R9, Y8, Y11, Y0, Y1);    \
 	SLAB(1, R10, R11, Y9, Y12, Y2, Y3);  \
 	SLAB(2, R12, R13, Y10, Y13, Y4, Y5); \
-	VPMAXSD   Y15, Y0, Y0;               \
-	VPMINSD   Y14, Y1, Y1;               \
-	VPMAXSD   Y2, Y4, Y2;                \
-	VPMINSD   Y3, Y5, Y3;                \
-	VPMAXSD   Y2, Y0, Y0;                \
-	VPMINSD   Y3, Y1, Y1;                \
-	VPCMPGTD  Y1, Y0, Y1;                \
+	CROSSINGS;                           \
 	VMOVMSKPS Y1, CX
 
 // INVERT sets X0 to the direction of the ray at DI, X1 to that without signs, X3 to its inverse, and
@@ -114,10 +118,10 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 
 // CORNERS loads one of the ray's own axes of corners A, B and C, relative to the origin. CX is the
 // bytes of one axis, and DX and DI are the leaf's address plus where the windows of B and C start.
-#define CORNERS(axis, a, b, c) \
-	MOVL         (AXES+4*axis)(SP), BX;   \
+#define CORNERS(own, axis, a, b, c) \
+	MOVL         (AXES+4*axis)(own), BX;   \
 	IMULL        CX, BX;                  \
-	VBROADCASTSS (ORIGIN+4*axis)(SP), Y12; \
+	VBROADCASTSS (ORIGIN+4*axis)(own), Y12; \
 	VPERMPS      VERTICES(AX)(BX*1), Y9, a;     \
 	VPERMPS      VERTICES(DX)(BX*1), Y10, b;    \
 	VPERMPS      VERTICES(DI)(BX*1), Y11, c;    \
@@ -126,8 +130,8 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VSUBPS       Y12, c, c
 
 // SHEARED takes from one axis of the corners its share of their z, which is in Y6, Y7 and Y8.
-#define SHEARED(axis, a, b, c) \
-	VBROADCASTSS (SHEAR+4*axis)(SP), Y12; \
+#define SHEARED(own, axis, a, b, c) \
+	VBROADCASTSS (SHEAR+4*axis)(own), Y12; \
 	VMULPS       Y12, Y6, Y13;            \
 	VSUBPS       Y13, a, a;               \
 	VMULPS       Y12, Y7, Y13;            \
@@ -141,6 +145,84 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VMULPS c, d, Y12; \
 	VSUBPS Y12, to, to
 
+// PREPARE fills ORIGIN to INVERSE, from own, for the ray at DI. Its z is the first of its longest axes.
+#define PREPARE(own) \
+	INVERT; \
+	VMOVUPS X3, INVERSE(own); \
+	VPSHUFD      $0xc9, X1, X2; \
+	VPSHUFD      $0xd2, X1, X5; \
+	VPMAXSD      X1, X2, X2; \
+	VPMAXSD      X5, X2, X2; \
+	VPCMPEQD     X1, X2, X2; \
+	VMOVMSKPS    X2, CX; \
+	TZCNTL       CX, CX; \
+	LEAQ         axes<>(SB), BX; \
+	VMOVDQU      (BX)(CX*4), X5; \
+	VMOVDQU      X5, AXES(own); \
+	VMOVSS       (Ray_Origin+0)(DI), X1; \
+	VINSERTPS    $0x10, (Ray_Origin+4)(DI), X1, X1; \
+	VINSERTPS    $0x20, (Ray_Origin+8)(DI), X1, X1; \
+	VPERMILPS    X5, X1, X1; \
+	VMOVUPS      X1, ORIGIN(own); \
+	VPERMILPS    X5, X0, X0; \
+	VBLENDPS     $12, X4, X0, X0; \
+	VBROADCASTSS Ray_Direction(DI)(CX*4), X1; \
+	VDIVPS       X1, X0, X0; \
+	VMOVUPS      X0, SHEAR(own)
+
+// EDGES sets Y0 to the triangles of the leaf at AX that the ray passes through, Y6 to Y8 to the z of their
+// corners, and Y9 to Y11 to the weights of those.
+#define EDGES(own) \
+	MOVBLZX    7(AX), CX; \
+	SHRL       $1, CX; \
+	ANDL       $-4, CX; \
+	MOVBLZX    11(AX), DX; \
+	MOVBLZX    15(AX), DI; \
+	LEAQ       (AX)(DX*4), DX; \
+	LEAQ       (AX)(DI*4), DI; \
+	PICKS(0, Y9); \
+	PICKS(1, Y10); \
+	PICKS(2, Y11); \
+	CORNERS(own, 2, Y6, Y7, Y8); \
+	CORNERS(own, 0, Y0, Y1, Y2); \
+	CORNERS(own, 1, Y3, Y4, Y5); \
+	SHEARED(own, 0, Y0, Y1, Y2); \
+	SHEARED(own, 1, Y3, Y4, Y5); \
+	EDGE(Y2, Y4, Y5, Y1, Y9); \
+	EDGE(Y0, Y5, Y3, Y2, Y10); \
+	EDGE(Y1, Y3, Y4, Y0, Y11); \
+	VMINPS     Y9, Y10, Y0; \
+	VMAXPS     Y9, Y10, Y1; \
+	VMINPS     Y11, Y0, Y0; \
+	VMAXPS     Y11, Y1, Y1; \
+	VCMPPS     GE, Y15, Y0, Y0; \
+	VCMPPS     LE, Y15, Y1, Y1; \
+	VORPS      Y0, Y1, Y0
+
+// DISTANCES sets Y6 to how far those are, and keeps in Y0 the ones within the limit. Where the sum of the
+// weights is zero the distance is NaN, which fails both comparisons.
+#define DISTANCES(own) \
+	VMULPS       Y9, Y6, Y6; \
+	VMULPS       Y10, Y7, Y7; \
+	VMULPS       Y11, Y8, Y8; \
+	VADDPS       Y10, Y9, Y9; \
+	VADDPS       Y7, Y6, Y6; \
+	VADDPS       Y11, Y9, Y9; \
+	VADDPS       Y8, Y6, Y6; \
+	VBROADCASTSS (SHEAR+8)(own), Y1; \
+	VMULPS       Y1, Y6, Y6; \
+	VDIVPS       Y9, Y6, Y6; \
+	VCMPPS       GE, Y15, Y6, Y1; \
+	VCMPPS       LE, Y14, Y6, Y2; \
+	VANDPS       Y1, Y0, Y0; \
+	VANDPS       Y2, Y0, Y0
+
+// NEAREST readies Y6 for LEAST: without signs, and all ones for a miss.
+#define NEAREST \
+	VPCMPEQD  Y15, Y0, Y0; \
+	VANDPS    notSign<>(SB), Y6, Y6; \
+	VPOR      Y0, Y6, Y6
+
 // func castAVX2(t *Tree, r *Ray, start ref, anyHit bool)
 //
 // Throughout: SI is the top of the stack, R8 to R13 the rows of SLAB, R14 the nodes, R15 the greatest
@@ -152,31 +234,7 @@ TEXT ·castAVX2(SB), 0, $4288-21
 	MOVQ Tree_nodes(AX), R14
 	MOVL $const_missed, Ray_Triangle(DI)
 
-	INVERT
-	VMOVUPS X3, INVERSE(SP)
-
-	// z is the first of the longest axes.
-	VPSHUFD      $0xc9, X1, X2
-	VPSHUFD      $0xd2, X1, X5
-	VPMAXSD      X1, X2, X2
-	VPMAXSD      X5, X2, X2
-	VPCMPEQD     X1, X2, X2
-	VMOVMSKPS    X2, CX
-	TZCNTL       CX, CX
-	LEAQ         axes<>(SB), BX
-	VMOVDQU      (BX)(CX*4), X5
-	VMOVDQU      X5, AXES(SP)
-	VMOVSS       (Ray_Origin+0)(DI), X1
-	VINSERTPS    $0x10, (Ray_Origin+4)(DI), X1, X1
-	VINSERTPS    $0x20, (Ray_Origin+8)(DI), X1, X1
-	VPERMILPS    X5, X1, X1
-	VMOVUPS      X1, ORIGIN(SP)
-	VPERMILPS    X5, X0, X0
-	VBLENDPS     $12, X4, X0, X0
-	VBROADCASTSS Ray_Direction(DI)(CX*4), X1
-	VDIVPS       X1, X0, X0
-	VMOVUPS      X0, SHEAR(SP)
-
+	PREPARE(SP)
 	ROWS(0, R8, R9)
 	ROWS(1, R10, R11)
 	ROWS(2, R12, R13)
@@ -238,56 +296,16 @@ leaf:
 	LEAQ       (DX)(AX*4), AX
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
-	MOVBLZX    7(AX), CX
-	SHRL       $1, CX
-	ANDL       $-4, CX
-	MOVBLZX    11(AX), DX
-	MOVBLZX    15(AX), DI
-	LEAQ       (AX)(DX*4), DX
-	LEAQ       (AX)(DI*4), DI
-	PICKS(0, Y9)
-	PICKS(1, Y10)
-	PICKS(2, Y11)
-	CORNERS(2, Y6, Y7, Y8)
-	CORNERS(0, Y0, Y1, Y2)
-	CORNERS(1, Y3, Y4, Y5)
-	SHEARED(0, Y0, Y1, Y2)
-	SHEARED(1, Y3, Y4, Y5)
-	EDGE(Y2, Y4, Y5, Y1, Y9)
-	EDGE(Y0, Y5, Y3, Y2, Y10)
-	EDGE(Y1, Y3, Y4, Y0, Y11)
-	VMINPS     Y9, Y10, Y0
-	VMAXPS     Y9, Y10, Y1
-	VMINPS     Y11, Y0, Y0
-	VMAXPS     Y11, Y1, Y1
-	VCMPPS     GE, Y15, Y0, Y0
-	VCMPPS     LE, Y15, Y1, Y1
-	VORPS      Y0, Y1, Y0
+	EDGES(SP)
 	MOVQ       r+8(FP), DI
 	VTESTPS    Y0, Y0
 	JEQ        tested
 
-	// Where the sum is zero the distance is NaN, which fails both comparisons.
-	VMULPS       Y9, Y6, Y6
-	VMULPS       Y10, Y7, Y7
-	VMULPS       Y11, Y8, Y8
-	VADDPS       Y10, Y9, Y9
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y11, Y9, Y9
-	VADDPS       Y8, Y6, Y6
-	VBROADCASTSS (SHEAR+8)(SP), Y1
-	VMULPS       Y1, Y6, Y6
-	VDIVPS       Y9, Y6, Y6
-	VCMPPS       GE, Y15, Y6, Y1
-	VCMPPS       LE, Y14, Y6, Y2
-	VANDPS       Y1, Y0, Y0
-	VANDPS       Y2, Y0, Y0
+	DISTANCES(SP)
 	VTESTPS      Y0, Y0
 	JEQ          tested
 
-	VPCMPEQD  Y15, Y0, Y0
-	VANDPS    notSign<>(SB), Y6, Y6
-	VPOR      Y0, Y6, Y6
+	NEAREST
 	LEAST(Y6, Y14, Y2)
 	VPCMPEQD  Y6, Y14, Y0
 	VMOVMSKPS Y0, BX
@@ -364,6 +382,216 @@ climb:
 	JMP          sort
 
 done:
+	VZEROUPPER
+	RET
+
+// In shortenAVX2 each ray has a state, which has ORIGIN to INVERSE where the frame of castAVX2 has.
+#define AT 32     // the leaf or node to visit
+#define LIMIT 36
+#define TOP 40
+#define FROM 80   // the origin
+#define ROWS_AT 92
+#define WAITING 104
+#define WAIT 40   // an entry of its stack
+#define STATE (WAITING+WAIT*const_waveDepth)
+
+// The frame has three lists of states, for the three kinds of step, and then the states.
+#define LIST (8*const_waveRays+8)
+#define NODES 0
+#define LEAVES LIST
+#define POPS (2*LIST)
+#define FIRST (3*LIST)
+#define STATES (FIRST+8)
+
+// KEEP stores a row and its flip, for SLAB, in the state at SI.
+#define KEEP(axis) \
+	ROWS(axis, AX, BX);             \
+	MOVW AX, (ROWS_AT+4*axis)(SI);  \
+	MOVW BX, (ROWS_AT+4*axis+2)(SI)
+
+#define KEPT(axis, near, far) \
+	MOVWQSX      (ROWS_AT+4*axis)(SI), BX;     \
+	MOVWQSX      (ROWS_AT+4*axis+2)(SI), CX;   \
+	VBROADCASTSS (FROM+4*axis)(SI), Y8;        \
+	VBROADCASTSS (INVERSE+4*axis)(SI), Y9;     \
+	SLAB(axis, BX, CX, Y8, Y9, near, far)
+
+// CHOOSE takes the least of the keys in Y0, of the node at AX, leaves the rest at DI, and lists the
+// state at SI for its next step, if it has one. It has no branch.
+#define CHOOSE \
+	LEAST(Y0, Y1, Y2);                     \
+	VMOVD     X1, BX;                      \
+	VPCMPEQD  Y0, Y1, Y1;                  \
+	VPOR      Y1, Y0, Y0;                  \
+	VMOVDQU   Y0, (DI);                    \
+	MOVQ      AX, 32(DI);                  \
+	VMOVMSKPS Y0, CX;                      \
+	MOVL      LIMIT(SI), DX;               \
+	ORL       $7, DX;                      \
+	CMPL      DX, BX;                      \
+	SBBL      DX, DX; /* -1 if the least is beyond the limit */ \
+	ANDL      $7, BX;                      \
+	MOVL      node_children(AX)(BX*4), AX; \
+	MOVL      AX, AT(SI);                  \
+	ORL       DX, CX;                      \
+	LEAQ      WAIT(DI), BX;                \
+	CMPB      CX, $255;                    \
+	CMOVQNE   BX, DI;                      \
+	MOVQ      DI, TOP(SI);                 \
+	MOVQ      SI, (R10);                   \
+	MOVQ      SI, (R11);                   \
+	MOVQ      SI, (R12);                   \
+	SHRL      $31, AX;                     \
+	ANDNL     AX, DX, BX;                  \
+	LEAQ      (R11)(BX*8), R11;            \
+	XORL      $1, AX;                      \
+	ANDNL     AX, DX, BX;                  \
+	LEAQ      (R10)(BX*8), R10;            \
+	ADDQ      $WAITING, SI;                \
+	CMPQ      SI, DI;                      \
+	SBBL      BX, BX;                      \
+	ANDL      DX, BX;                      \
+	ANDL      $8, BX;                      \
+	ADDQ      BX, R12
+
+// func shortenAVX2(t *Tree, rays []geom.Ray)
+//
+// Each ray takes the steps of castAVX2, in the same order. But one ray's steps wait for each other, and
+// which comes next cannot be guessed, so here the rays take turns: all that are at a node, all that
+// are at a leaf, and all that must go back.
+//
+// R8 runs through a list as far as R9. R10 to R12 are the ends of the three lists, R13 is the leaves
+// and R14 the nodes.
+TEXT ·shortenAVX2(SB), 0, $46720-32
+	MOVQ  t+0(FP), AX
+	MOVQ  Tree_nodes(AX), R14
+	MOVQ  Tree_leaves(AX), R13
+	MOVQ  rays_base+8(FP), DI
+	MOVQ  rays_len+16(FP), R9
+	LEAQ  NODES(SP), R10
+	LEAQ  LEAVES(SP), R11
+	LEAQ  POPS(SP), R12
+	LEAQ  (STATES+63)(SP), SI
+	ANDQ  $-64, SI
+	MOVQ  SI, FIRST(SP)
+	VPXOR Y15, Y15, Y15
+
+prepare:
+	PREPARE(SI)
+	KEEP(0)
+	KEEP(1)
+	KEEP(2)
+	MOVQ Ray_Origin(DI), AX
+	MOVQ AX, FROM(SI)
+	MOVL (Ray_Origin+8)(DI), AX
+	MOVL AX, (FROM+8)(SI)
+	MOVL Ray_Limit(DI), AX
+	ANDL $0x7fffffff, AX
+	MOVL AX, LIMIT(SI)
+	MOVL $0, AT(SI)
+	LEAQ WAITING(SI), AX
+	MOVQ AX, TOP(SI)
+	MOVQ SI, (R10)
+	ADDQ $8, R10
+	ADDQ $STATE, SI
+	ADDQ $(Ray_Limit+4), DI
+	DECQ R9
+	JNE  prepare
+
+nodes:
+	MOVQ R10, R9
+	LEAQ NODES(SP), R8
+	MOVQ R8, R10
+	CMPQ R8, R9
+	JEQ  leaves
+
+	PCALIGN $32
+
+node:
+	MOVQ         (R8), SI
+	MOVL         AT(SI), AX
+	SHLQ         $8, AX
+	ADDQ         R14, AX
+	KEPT(0, Y0, Y1)
+	KEPT(1, Y2, Y3)
+	KEPT(2, Y4, Y5)
+	VBROADCASTSS LIMIT(SI), Y14
+	CROSSINGS
+	VPAND        notLane<>(SB), Y0, Y0
+	VPOR         lanes<>(SB), Y1, Y1
+	VPOR         Y1, Y0, Y0
+	MOVQ         TOP(SI), DI
+	CHOOSE
+	ADDQ         $8, R8
+	CMPQ         R8, R9
+	JNE          node
+
+leaves:
+	MOVQ R11, R9
+	LEAQ LEAVES(SP), R8
+	MOVQ R8, R11
+	CMPQ R8, R9
+	JEQ  pops
+
+leaf:
+	MOVQ         (R8), SI
+	MOVL         AT(SI), AX
+	ANDL         $0x7fffffff, AX
+	LEAQ         (R13)(AX*4), AX
+	EDGES(SI)
+	VBROADCASTSS LIMIT(SI), Y14
+	DISTANCES(SI)
+	NEAREST
+	LEAST(Y6, Y0, Y2)
+	VPMINUD      X14, X0, X0
+	VMOVD        X0, LIMIT(SI)
+	MOVQ         SI, (R12)
+	LEAQ         WAITING(SI), AX
+	CMPQ         AX, TOP(SI)
+	SBBL         BX, BX
+	ANDL         $8, BX
+	ADDQ         BX, R12
+	ADDQ         $8, R8
+	CMPQ         R8, R9
+	JNE          leaf
+
+pops:
+	MOVQ R12, R9
+	LEAQ POPS(SP), R8
+	MOVQ R8, R12
+	CMPQ R8, R9
+	JEQ  turned
+
+pop:
+	MOVQ    (R8), SI
+	MOVQ    TOP(SI), DI
+	SUBQ    $WAIT, DI
+	VMOVDQU (DI), Y0
+	MOVQ    32(DI), AX
+	CHOOSE
+	ADDQ    $8, R8
+	CMPQ    R8, R9
+	JNE     pop
+
+turned:
+	LEAQ (R10)(R11*1), AX
+	ADDQ R12, AX
+	LEAQ LEAVES(SP), BX
+	LEAQ (BX)(BX*2), BX
+	CMPQ AX, BX // the three lists are evenly spaced, so this holds only if all are empty
+	JNE  nodes
+
+	MOVQ rays_base+8(FP), DI
+	MOVQ rays_len+16(FP), R9
+	MOVQ FIRST(SP), SI
+
+answer:
+	MOVL LIMIT(SI), AX
+	MOVL AX, Ray_Limit(DI)
+	ADDQ $STATE, SI
+	ADDQ $(Ray_Limit+4), DI
+	DECQ R9
+	JNE  answer
 	VZEROUPPER
 	RET
 
@@ -499,7 +727,7 @@ stop:
 	LEAQ   -BLOCK(to)(BX*1), to; \
 	XORL   BX, BX
 
-// func scanRayAVX2(blocks *block, count int, r *Ray) uint64
+// func scanRayAVX2(blocks *block, count int, r *geom.Ray) uint64
 TEXT ·scanRayAVX2(SB), NOSPLIT, $0-32
 	MOVQ r+16(FP), DI
 	INVERT

@@ -15,7 +15,8 @@ const (
 )
 
 // A Ray is one query and its answer. Distances along it are in lengths of Direction, which must not
-// be zero. Origin and Direction must be finite.
+// be zero. Origin and Direction must be finite. It begins as a geom.Ray does, and the kernels
+// read both by the same offsets.
 type Ray struct {
 	Origin, Direction geom.Vec3
 	// Limit is how far to look, and after a hit how far away that is. It must not be negative.
@@ -63,6 +64,15 @@ func (t *Tree) Any(r *Ray, hint *uint32) bool {
 	}
 	*hint = uint32(r.leaf&^leafBit) + 1
 	return true
+}
+
+func (t *Tree) shortenEach(rays []geom.Ray) {
+	var r Ray
+	for i := range rays {
+		r.Aim(rays[i].Origin, rays[i].Direction, rays[i].Limit)
+		t.Nearest(&r)
+		rays[i].Limit = r.Limit
+	}
 }
 
 // RayWork adds the work of Nearest to a count.

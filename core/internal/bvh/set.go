@@ -124,10 +124,10 @@ func (s *Set) sort() {
 func (s *Set) EachOverlapping(box *geom.Box, visit func(item int)) { s.each(nil, box, visit) }
 
 // EachCrossed visits the boxes that a ray meets within its limit, give or take rounding.
-func (s *Set) EachCrossed(r *Ray, visit func(item int)) { s.each(r, nil, visit) }
+func (s *Set) EachCrossed(r *geom.Ray, visit func(item int)) { s.each(r, nil, visit) }
 
 // each is for a ray or else a box. One with NaN or infinity in it may meet the spare lanes.
-func (s *Set) each(r *Ray, box *geom.Box, visit func(item int)) {
+func (s *Set) each(r *geom.Ray, box *geom.Box, visit func(item int)) {
 	if len(s.groups) == 0 {
 		for first := 0; first < len(s.items); first += groupBoxes {
 			if found := scan(s.blocks[first/width:], r, box); found != 0 {
@@ -155,7 +155,7 @@ func (s *Set) visit(first int, found uint64, visit func(item int)) {
 
 // scanPortable returns a bit for each box in a group's worth of blocks that the ray meets, or if there
 // is none the box.
-func scanPortable(blocks []block, r *Ray, box *geom.Box) (found uint64) {
+func scanPortable(blocks []block, r *geom.Ray, box *geom.Box) (found uint64) {
 	blocks = blocks[:min(len(blocks), groupBlocks)]
 	if r == nil {
 		for i := range blocks {
@@ -163,7 +163,7 @@ func scanPortable(blocks []block, r *Ray, box *geom.Box) (found uint64) {
 		}
 		return found
 	}
-	c := newCaster(r)
+	c := newCaster(&Ray{Origin: r.Origin, Direction: r.Direction, Limit: r.Limit})
 	for i := range blocks {
 		var keys [width]uint32
 		for _, key := range keys[:c.testBoxes(&blocks[i], &keys)] {

@@ -29,7 +29,7 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 				s.Put(item, boxes[item].Min, boxes[item].Max)
 			}
 			box := anyBox(20)
-			ray := Ray{Origin: box.Min.Flat(), Direction: geom.Grid(2).Snap(point(&random, 1).Flat()).Raised(1e-3), Limit: 80}
+			ray := geom.Ray{Origin: box.Min.Flat(), Direction: geom.Grid(2).Snap(point(&random, 1).Flat()).Raised(1e-3), Limit: 80}
 			var overlapping, crossed, wantOverlapping, wantCrossed []int
 			s.EachOverlapping(&box, func(item int) { overlapping = append(overlapping, item) })
 			s.EachCrossed(&ray, func(item int) { crossed = append(crossed, item) })
@@ -49,7 +49,7 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			}
 		}
 		nan := float32(math.NaN())
-		s.EachCrossed(&Ray{Origin: geom.V(nan, nan, nan), Direction: geom.V(nan, nan, nan), Limit: nan}, func(item int) { _ = boxes[item] })
+		s.EachCrossed(&geom.Ray{Origin: geom.V(nan, nan, nan), Direction: geom.V(nan, nan, nan), Limit: nan}, func(item int) { _ = boxes[item] })
 	}
 	if crossings < 1000 {
 		t.Errorf("only %d boxes were crossed", crossings)

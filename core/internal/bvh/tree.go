@@ -80,6 +80,7 @@ type Tree struct {
 	leaves []uint32
 	// places has the place of the leaf of every eighth triangle.
 	places []uint32
+	depth  int
 
 	Bounds    geom.Box
 	Triangles int
@@ -121,6 +122,7 @@ func (f *fitter) fit(depth int, at seat) (geom.Box, error) {
 	if len(f.shape) < width {
 		return all, errors.New("the tree ends early")
 	}
+	f.depth = max(f.depth, depth)
 	kinds, index := f.shape[:width], len(f.nodes)
 	f.shape = f.shape[width:]
 	f.nodes = append(f.nodes, node{seat: at})

@@ -11,6 +11,8 @@ import (
 )
 
 // The kernels cannot name what is in another package.
+//
+//nolint:unused // the kernels read them
 const (
 	batchBytes = unsafe.Sizeof(geom.Batch{})
 	batchLanes = unsafe.Offsetof(geom.Batch{}.Lanes)

@@ -108,11 +108,9 @@ func (s *Space) Each(box *geom.Box, visit func(index int)) {
 	})
 }
 
-// EachAlong visits, in no useful order, every solid that a ray meets within a range, and some others.
-func (s *Space) EachAlong(from, direction geom.Vec3, rangeM float32, visit func(index int)) {
-	var ray bvh.Ray
-	ray.Aim(from, direction, rangeM)
-	s.bounds.EachCrossed(&ray, func(rank int) { visit(s.members[rank].index) })
+// EachAlong visits, in no useful order, every solid that a ray meets, and some others.
+func (s *Space) EachAlong(ray *geom.Ray, visit func(index int)) {
+	s.bounds.EachCrossed(ray, func(rank int) { visit(s.members[rank].index) })
 }
 
 // A Hit is where a ray or a sphere meets the level or a solid.
@@ -130,7 +128,9 @@ func (s *Space) Raycast(from, direction geom.Vec3, rangeM float32, skip int) (Hi
 	if found {
 		best.DistanceM, best.Normal = static.DistanceM, static.Normal
 	}
-	s.EachAlong(from, direction, best.DistanceM, func(index int) {
+	var ray geom.Ray
+	ray.Origin, ray.Direction, ray.Limit = from, direction, best.DistanceM
+	s.EachAlong(&ray, func(index int) {
 		if index == skip {
 			return
 		}

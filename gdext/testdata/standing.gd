@@ -27,6 +27,15 @@ func _play() -> void:
 	await until(func() -> bool: return state.get_squad_of(me) == 2)
 	expect(state.get_squads(me.team) == [PackedInt64Array(), PackedInt64Array([me.id])], "not %s" % [state.get_squads(me.team)])
 
+	# A crowd's squads take several messages, which may come in any order.
+	var paged := NetMatch.new(client.get_players)
+	var last: Array = [[[], [me.id & 0xffff]], [[], [me.id & 0xffff]]]
+	for page: Array in [["salient.squads.2", last], ["salient.squads", [[[]], [[]]]], ["salient.squads.1", [[[], []], [[], []]]]]:
+		paged._read(str(page[0]), JSON.stringify(page[1]).to_utf8_buffer())
+	expect(paged.get_squads(me.team).size() == 5 and paged.get_squads(me.team)[4][0] == me.id and paged.get_squad_of(me) == 5, "the pages to be joined")
+	paged._read("salient.squads.2", "[[], []]".to_utf8_buffer())
+	expect(paged.get_squads(me.team).size() == 3 and paged.get_squad_of(me) == 0, "an emptied page to be dropped")
+
 	await until(func() -> bool: return state.phase == NetMatch.Phase.RESULTS)
 	expect(state.winner == 0, "a draw")
 	await client.map_changing

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
@@ -34,6 +35,7 @@ func init() {
 			"EFFECT_BUILD": client.Built, "EFFECT_EXPLOSION": client.Exploded,
 		}),
 		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers}),
+		godot.Enum("Version", map[string]version{"PROTOCOL": version(wire.Protocol), "SIMULATION": sim.Version}),
 
 		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
@@ -96,9 +98,16 @@ func init() {
 		godot.Method("get_map_chunk_arrays", (*salientLink).mapChunkArrays, "index"),
 		godot.Method("outline_rewound_hitboxes", (*salientLink).outlineRewoundHitboxes, "from", "to"),
 	)
+	godot.Register("SalientLock", "Node", func(godot.Object) *salientLock { return &salientLock{} },
+		godot.Method("take", (*salientLock).take, "path"),
+		godot.Method("release", (*salientLock).Free),
+	)
 }
 
-type limit int
+type (
+	limit   int
+	version int
+)
 
 // main never runs in a library, but the linker wants one.
 func main() {}

@@ -4,7 +4,7 @@ extends "scenario.gd"
 
 func _play() -> void:
 	var names: Array[String] = []
-	for script: GDScript in [NetClient, NetLocalPlayer, NetEntity, NetMatch, NetSector]:
+	for script: GDScript in [NetClient, NetLocalPlayer, NetEntity, NetMatch, NetSector, NetLobby]:
 		for member: Dictionary in script.get_script_method_list() + script.get_script_signal_list():
 			names.append(member["name"])
 		for property: Dictionary in script.get_script_property_list():

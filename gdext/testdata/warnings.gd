@@ -30,6 +30,36 @@ func _play() -> void:
 	first.add_child(NetClient.new())
 	expect("also takes the camera" in first._get_configuration_warnings()[0], "a word on the second client")
 	first.free()
+	_check_lobby()
+
+
+func _check_lobby() -> void:
+	var client := NetClient.new()
+	var direct := NetClient.new()
+	direct.server_address = "127.0.0.1"
+	for case: Array in [
+		[{"url": ""}, "no lobby URL"],
+		[{"url": "lobby.example.com"}, "must be like"],
+		[{"url": "https://ann:sesame@lobby.example.com"}, "no password"],
+		[{"url": "https://lobby.example.com:70000"}, "1 to 65535"],
+		[{"url": "http://lobby.example.com"}, "Start Url with https"],
+		[{"url": "http://127.0.0.1:7780", "trusted_certificate": X509Certificate.new()}, "not used with http"],
+		[{"client": null}, "Assign Client"],
+		[{"client": direct}, "passes the lobby by"],
+		[{"game_version": "x".repeat(33)}, "Game Version is 33 bytes"],
+		[{"url": "http://[::1]:7780/lobby/"}, ""],
+		[{}, ""],
+	]:
+		var lobby := NetLobby.new()
+		lobby.url = "https://lobby.example.com"
+		lobby.client = client
+		for property: String in case[0]:
+			lobby.set(property, case[0][property])
+		var warnings: PackedStringArray = lobby._get_configuration_warnings()
+		expect(warnings.size() == 1 and case[1] in warnings[0] if case[1] else warnings.is_empty(), "\"%s\", not %s" % [case[1], warnings])
+		lobby.free()
+	client.free()
+	direct.free()
 
 
 func _scene(node: Node) -> PackedScene:

@@ -139,7 +139,8 @@ const _RECONNECT_MSEC: int = 60000
 const _PROCESS_PRIORITY: int = -100
 
 ## Connects in the first frame after entering the tree, unless a script has connected or
-## disconnected by then.
+## disconnected by then. With no [member server_address], and a [NetLobby] that points at this node,
+## it starts that lobby's quick play in place of a local match.
 @export var auto_connect: bool = true
 ## How the other players are shown. It can change in a match.
 @export var other_players: OtherPlayers = OtherPlayers.INTERPOLATED
@@ -343,6 +344,11 @@ var _status: String = ""
 ## The arguments of the last connect_to_server.
 var _address: String = ""
 var _port: int = 0
+## The seat that a NetLobby gave, if this visit began so. It stands in for server_key and ticket, which
+## would otherwise go on to the next server.
+var _placement: Dictionary = {}
+## The NetLobby that points at this node, if any.
+var _lobby: NetLobby
 ## Until when a join that gets no answer is tried again, by Time.get_ticks_msec.
 var _retry_until: int = 0
 var _slot: int = 0
@@ -389,6 +395,9 @@ func connect_to_server(address: String = server_address, port: int = server_port
 		return
 	_address = address
 	_port = port
+	_placement = {}
+	if _lobby:
+		_lobby._give_way()
 	_join(0)
 
 
@@ -553,7 +562,10 @@ func _enter() -> void:
 
 func _step(delta: float) -> void:
 	if _just_entered and auto_connect:
-		connect_to_server()
+		if _lobby and _lobby.url.strip_edges() and server_address.strip_edges().is_empty():
+			_lobby._play_unless_used()
+		else:
+			connect_to_server()
 	_just_entered = false
 	if _state != State.DISCONNECTED:
 		_read_match()
@@ -624,7 +636,7 @@ func _announce(event: Array) -> void:
 		"connected_to_server":
 			_state = State.CONNECTED
 			_between_maps = false
-			if ticket and loadout == _sent_loadout:
+			if (ticket or _placement) and loadout == _sent_loadout:
 				_sent_loadout = _link.get_next_loadout()
 				loadout = _sent_loadout
 			_say("")
@@ -654,6 +666,12 @@ func _announce(event: Array) -> void:
 		_players.remove(id)
 
 
+func _take_seat(placement: Dictionary) -> void:
+	_placement = placement
+	_address = placement["address"]
+	_join(0)
+
+
 func _join(retry_until: int) -> void:
 	disconnect_from_server()
 	_retry_until = retry_until
@@ -672,7 +690,9 @@ func _open(address: String, port: int) -> void:
 		host = host.get_slice(":", 0)
 	_sent_loadout = loadout
 	_sent_others = OtherPlayers.INTERPOLATED
-	_link.open(host, port, server_key.strip_edges(), ticket.strip_edges(), password, player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
+	var key: String = _placement.get("key", server_key.strip_edges())
+	var admission: String = _placement.get("ticket", ticket.strip_edges())
+	_link.open(host, port, key, admission, password, player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
 	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until > 0 else "Connecting", host, port])
 
 

@@ -4,14 +4,14 @@ const PROPERTIES: Dictionary[String, StringName] = {"--server": &"server_address
 
 
 ## Takes both "--name Ann" and "--name=Ann".
-static func apply(words: PackedStringArray, client: NetClient) -> void:
+static func apply(words: PackedStringArray, node: Node, properties: Dictionary[String, StringName] = PROPERTIES) -> void:
 	for i: int in words.size():
 		var option: String = words[i].get_slice("=", 0)
-		if not PROPERTIES.has(option):
+		if not properties.has(option):
 			continue
 		if option != words[i]:
-			client.set(PROPERTIES[option], words[i].substr(option.length() + 1))
+			node.set(properties[option], words[i].substr(option.length() + 1))
 		elif i + 1 < words.size() and not words[i + 1].begins_with("--"):
-			client.set(PROPERTIES[option], words[i + 1])
+			node.set(properties[option], words[i + 1])
 		else:
-			push_error("NetClient: %s on the command line needs a value after it" % option)
+			push_error("%s: %s on the command line needs a value after it" % [node.name, option])

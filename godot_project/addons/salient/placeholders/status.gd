@@ -17,13 +17,26 @@ func _init(client: NetClient) -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	if _has_failed() and event.is_action_pressed(&"ui_accept"):
-		_client._join(0)
+		if _client._lobby and _client._lobby._again.is_valid():
+			_client._lobby._again.call()
+		else:
+			_client._join(0)
 
 
 func update(_delta: float) -> void:
-	_line.text = _client.get_status() + ("\n\nPress Enter to try again." if _has_failed() else "")
+	_line.text = _text() + ("\n\nPress Enter to try again." if _has_failed() else "")
 	_line.modulate = FAILURE_COLOR if _has_failed() else Color.WHITE
 
 
+func _text() -> String:
+	if _is_idle() and _client._lobby and _client._lobby.get_status():
+		return _client._lobby.get_status()
+	return _client.get_status()
+
+
+func _is_idle() -> bool:
+	return _client.get_state() == NetClient.State.DISCONNECTED
+
+
 func _has_failed() -> bool:
-	return _client.get_state() == NetClient.State.DISCONNECTED and not _client.get_status().is_empty()
+	return _is_idle() and not _text().is_empty() and not (_client._lobby and _client._lobby.is_searching())

@@ -148,11 +148,7 @@ func get_players() -> Array[NetPlayer]:
 
 func _enter() -> void:
 	if read_command_line and _link.get_parent() == null:
-		var words: PackedStringArray = OS.get_cmdline_user_args()
-		for i: int in words.size():
-			var pair: PackedStringArray = words[i].split("=", true, 1) + words.slice(i + 1, i + 2)
-			if _OPTIONS.has(pair[0]) and pair.size() > 1:
-				set(_OPTIONS[pair[0]], pair[1])
+		_Arguments.apply(OS.get_cmdline_user_args(), self, _OPTIONS)
 	super()
 
 

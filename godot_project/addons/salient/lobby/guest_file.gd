@@ -1,0 +1,83 @@
+## Keeps a guest's id and secret. Each lobby has a folder, and each game that is running locks the
+## first free file in it: so one window is always the same player, and a second is another.
+
+const Job := preload("job.gd")
+const Shapes := preload("shapes.gd")
+
+const FOLDER: String = "user://salient/guests"
+const VERSION: int = 1
+const MAX_WINDOWS: int = 64
+const MAX_BYTES: int = 4096
+const GUEST: Dictionary = {"id": Shapes.ID, "secret": Shapes.WORD}
+
+var _lock: SalientLock
+var _url: String
+var _path: String = ""
+
+
+func _init(lock: SalientLock, url: String) -> void:
+	_lock = lock
+	_url = url
+
+
+## Returns the guest, or nothing if there is none yet or the job fails.
+func read(job: Job) -> Dictionary:
+	if _path.is_empty():
+		_claim(job)
+	if not job.is_ok() or not FileAccess.file_exists(_path):
+		return {}
+	var file := FileAccess.open(_path, FileAccess.READ)
+	if file == null:
+		job.fail("The guest's file %s cannot be read: %s." % [_path, error_string(FileAccess.get_open_error())])
+		return {}
+	var text: String = file.get_buffer(mini(file.get_length(), MAX_BYTES)).get_string_from_utf8()
+	file.close()
+	var header: Variant = Shapes.new().parse(text, {"version": TYPE_INT})
+	var guest: Variant = Shapes.new().parse(text, GUEST)
+	if header != null and header["version"] > VERSION:
+		job.fail("The guest's file %s is from a newer version of the game. Update the game." % _path)
+	elif header == null or guest == null:
+		set_aside(job, "The guest's file is damaged.")
+	else:
+		return guest
+	return {}
+
+
+## The file appears whole or not at all, and only its owner can read it.
+func write(guest: Dictionary) -> void:
+	var draft: String = _path + ".new"
+	var file := FileAccess.open(draft, FileAccess.WRITE)
+	var text: String = JSON.stringify(guest.merged({"version": VERSION, "lobby": _url}))
+	if file != null:
+		FileAccess.set_unix_permissions(draft, FileAccess.UNIX_READ_OWNER | FileAccess.UNIX_WRITE_OWNER)
+		file.store_string(text)
+		file.close()
+	# Closing does not tell of a full disk.
+	if file == null or FileAccess.get_file_as_string(draft) != text or DirAccess.rename_absolute(draft, _path) != OK:
+		push_warning("NetLobby: %s cannot be written, so this guest is lost when the game ends" % _path)
+
+
+## Makes way for a new guest, and fails the job to say so. The lobby may only have lost its database for a while.
+func set_aside(job: Job, why: String) -> void:
+	var number: int = 1
+	while FileAccess.file_exists("%s.old-%d" % [_path, number]):
+		number += 1
+	var kept: String = "%s.old-%d" % [_path, number]
+	if DirAccess.rename_absolute(_path, kept) == OK:
+		job.fail("%s Try again to play as a new guest. The old one is kept in %s" % [why, kept])
+	else:
+		job.fail("%s Move %s away to play as a new guest." % [why, _path])
+
+
+func _claim(job: Job) -> void:
+	var folder: String = ProjectSettings.globalize_path(FOLDER).path_join(_url.sha256_text().left(16))
+	DirAccess.make_dir_recursive_absolute(folder)
+	for number: int in range(1, MAX_WINDOWS + 1):
+		var taken_and_problem: Array = _lock.take(folder.path_join("%d.lock" % number))
+		if taken_and_problem[0]:
+			_path = folder.path_join("%d.json" % number)
+			return
+		if taken_and_problem[1]:
+			job.fail("A guest cannot be kept: %s." % taken_and_problem[1])
+			return
+	job.fail("This game is open %d times already. Close one." % MAX_WINDOWS)

@@ -1,0 +1,117 @@
+extends Node
+## Sends a lobby one request at a time, in the order asked, and tries again while it is down or busy.
+
+## Comes in each frame. Whatever waits, waits on this, so one more ends every job that is cancelled.
+signal ticked
+
+const Address := preload("address.gd")
+const Connection := preload("connection.gd")
+const Job := preload("job.gd")
+const Shapes := preload("shapes.gd")
+
+const FIRST_RETRY_MSEC: int = 250
+const SLOWEST_RETRY_MSEC: int = 5000
+
+var address := Address.new("")
+var trusted: X509Certificate
+
+var _connection := Connection.new()
+var _shapes := Shapes.new()
+var _line: Array[Job] = []
+
+
+func _init() -> void:
+	name = "Requests"
+	process_mode = PROCESS_MODE_ALWAYS
+
+
+func _process(_delta: float) -> void:
+	_connection.poll()
+	ticked.emit()
+
+
+## The caller must have cancelled every job.
+func point_at(url: String) -> void:
+	address = Address.new(url)
+	_connection.close()
+	_connection.outcome = Connection.Outcome.SILENT
+
+
+func wait(job: Job, msec: int) -> void:
+	var until: int = Time.get_ticks_msec() + msec
+	while job.is_ok() and Time.get_ticks_msec() < until:
+		await ticked
+
+
+## Returns the answer in its shape, or else fails the job. A request that is already on its way when the
+## job is cancelled still returns its answer.
+func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, content: Dictionary = {}, token: String = "") -> Dictionary:
+	if address.problem and job.is_ok():
+		await ticked # As with any other failure, the caller hears of it after the call.
+		job.fail(address.problem)
+	var headers: PackedStringArray = ["Content-Type: application/json"]
+	if token:
+		headers.append("Authorization: Bearer " + token)
+	var give_up_at: int = Time.get_ticks_msec() + job.patience_msec
+	var delay_msec: int = FIRST_RETRY_MSEC
+	while await _exchange(job, method, path, headers, JSON.stringify(content) if content else ""):
+		job.setback = _setback()
+		if job.setback.is_empty():
+			return _answer(job, shape)
+		# Chance keeps a crowd from coming back in step.
+		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + randi_range(0, delay_msec)
+		if Time.get_ticks_msec() + wait_msec > give_up_at:
+			job.fail(job.setback + (" Try again later." if _connection.status > 0 else " Check its URL and your connection, and try again."))
+		await wait(job, wait_msec)
+		delay_msec = mini(delay_msec * 2, SLOWEST_RETRY_MSEC)
+	return {}
+
+
+## Returns whether the request was made. The connection then has its outcome, until the next wait.
+func _exchange(job: Job, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> bool:
+	_line.append(job)
+	while job.is_ok() and _line[0] != job:
+		await ticked
+	var going: bool = job.is_ok()
+	if going:
+		_connection.begin(address, trusted, method, path, headers, content)
+		await ticked
+		while _connection.outcome == Connection.Outcome.PENDING:
+			await ticked
+	_line.erase(job)
+	return going
+
+
+## Returns why the same request may do better later, or "".
+func _setback() -> String:
+	if _connection.outcome == Connection.Outcome.SILENT:
+		return "The lobby at %s does not answer." % address.text
+	if _connection.outcome == Connection.Outcome.ANSWERED and (_connection.status in [408, 429] or _connection.status >= 500):
+		return _refusal()["error"]
+	return ""
+
+
+func _answer(job: Job, shape: Dictionary) -> Dictionary:
+	if _connection.outcome == Connection.Outcome.UNTRUSTED:
+		job.fail("There is no secure connection to %s. Check that it serves https, with a certificate for that name which the system or Trusted Certificate vouches for." % address.text)
+	elif _connection.outcome == Connection.Outcome.ANSWERED and _connection.status != HTTPClient.RESPONSE_OK:
+		var refusal: Dictionary = _refusal()
+		job.fail(str(refusal["error"]), str(refusal["code"]))
+	else:
+		var answer: Variant = _parse(shape) if _connection.outcome == Connection.Outcome.ANSWERED else null
+		if answer != null:
+			return answer
+		job.fail("%s does not answer as a lobby does. Check the URL." % address.text)
+	return {}
+
+
+func _refusal() -> Dictionary:
+	var refusal: Variant = _parse(Shapes.REFUSAL)
+	if refusal == null: # A proxy's page, or a redirect, which could take a secret elsewhere.
+		var hint: String = " Check the URL." if _connection.status < 500 and _connection.status not in [408, 429] else ""
+		return {"code": "", "error": "%s answers with HTTP status %d.%s" % [address.text, _connection.status, hint]}
+	return {"code": refusal["code"], "error": "The lobby says: %s." % refusal["error"]}
+
+
+func _parse(shape: Dictionary) -> Variant:
+	return _shapes.parse(_connection.body.get_string_from_utf8(), shape)

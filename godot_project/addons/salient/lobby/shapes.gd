@@ -1,0 +1,78 @@
+## What the lobby's answers look like. Nothing reads an answer but through its shape, so that no
+## script meets a missing field or a wrong type.
+##
+## A shape is a Variant.Type; a pattern for text; a list of one shape; or a record of shapes, in which
+## a key that ends in "?" may be missing.
+
+const MAX_ITEMS: int = 200
+const MAX_TEXT_LENGTH: int = 512
+## Beyond it, JSON's numbers are no longer whole.
+const MAX_NUMBER: float = 9e15
+
+const ID: String = "[0-9a-f]{32}"
+## What goes on into a header, a URL or a file.
+const WORD: String = "[!-~]{1,1024}"
+
+const NOTHING: Dictionary = {}
+const REFUSAL: Dictionary = {"code": WORD, "error": TYPE_STRING}
+const PROFILE: Dictionary = {"id": ID, "name": TYPE_STRING, "loadout": TYPE_STRING, "cosmetics": TYPE_STRING}
+const SESSION: Dictionary = {"token": WORD, "profile": PROFILE}
+const NEW_GUEST: Dictionary = {"token": WORD, "profile": PROFILE, "secret": WORD}
+const PARTY: Dictionary = {"code": WORD, "members": [{"id": ID, "name": TYPE_STRING}]}
+const PLACEMENT: Dictionary = {"server_id": ID, "address": WORD, "key": "[0-9a-fA-F]{64}", "team": TYPE_INT, "ticket": WORD}
+const STATUS: Dictionary = {"state": WORD, "waited_s": TYPE_INT, "poll_after_ms": TYPE_INT, "placement?": PLACEMENT}
+const SERVER: Dictionary = {
+	"id": ID, "name": TYPE_STRING, "region": TYPE_STRING, "mode": TYPE_STRING, "map": TYPE_STRING,
+	"players": TYPE_INT, "reserved": TYPE_INT, "capacity": TYPE_INT, "locked": TYPE_BOOL,
+}
+const STATS: Dictionary = {
+	"id": ID, "name": TYPE_STRING, "matches": TYPE_INT, "wins": TYPE_INT, "kills": TYPE_INT, "deaths": TYPE_INT,
+	"score": TYPE_INT, "played_s": TYPE_INT,
+}
+
+var _patterns: Dictionary[String, RegEx] = {}
+
+
+## Returns only what the shape names, or null if the JSON does not have it.
+func parse(text: String, shape: Dictionary) -> Variant:
+	var json := JSON.new()
+	return _fit(json.data, shape) if json.parse(text) == OK else null
+
+
+func _fit(value: Variant, shape: Variant) -> Variant:
+	if shape is Dictionary and value is Dictionary:
+		var fields: Dictionary = shape
+		var record: Dictionary = value
+		return _fit_record(record, fields)
+	if shape is Array and value is Array:
+		var items: Array = value
+		if items.size() > MAX_ITEMS:
+			return null
+		items = items.map(_fit.bind(shape[0]))
+		if not items.has(null):
+			return items
+	elif shape is String and value is String:
+		if not _patterns.has(shape):
+			_patterns[shape] = RegEx.create_from_string("\\A%s\\z" % shape)
+		return value if _patterns[shape].search(str(value)) else null
+	elif is_same(shape, TYPE_STRING) and value is String:
+		return str(value).left(MAX_TEXT_LENGTH).strip_escapes()
+	elif is_same(shape, TYPE_INT) and value is float:
+		var number: float = value
+		if absf(number) <= MAX_NUMBER:
+			return int(number)
+	elif is_same(shape, TYPE_BOOL) and value is bool:
+		return value
+	return null
+
+
+func _fit_record(record: Dictionary, fields: Dictionary) -> Variant:
+	var fitted: Dictionary = {}
+	for field: String in fields:
+		var key: String = field.trim_suffix("?")
+		if key != field and record.get(key) == null:
+			continue
+		fitted[key] = _fit(record.get(key), fields[field])
+		if fitted[key] == null:
+			return null
+	return fitted

@@ -1,0 +1,445 @@
+@tool
+@icon("client/icon.svg")
+class_name NetLobby
+extends Node
+## Finds a [NetClient] its match through a Salient lobby.
+##
+## Set [member url] and [member client], and call [method quick_play]; or leave the client's
+## [member NetClient.auto_connect] on, which calls it. The player is signed in when first needed.
+## [br][br]
+## No method holds up a frame, and those that return something are to be awaited. A lobby that is down
+## or busy is tried again for a while. Whatever fails returns false or nothing, after [signal failed].
+## [br][br]
+## Names and messages are other people's text: show them in a [Label], never as BBCode.
+
+## Something that was asked of this node could not be done. [param reason] is a line for the player.
+## Once there is a seat, the [member client]'s signals tell the rest.
+signal failed(reason: String)
+## [method get_status] or [method is_searching] has changed since the last frame.
+signal status_changed(text: String)
+## The player has a session, and the [member client] has the profile. It comes again after a renewal.
+signal signed_in
+## [method get_party_code] or [method get_party_members] has changed.
+signal party_changed
+
+const _Account := preload("lobby/account.gd")
+const _Arguments := preload("client/arguments.gd")
+const _Job := preload("lobby/job.gd")
+const _Party := preload("lobby/party.gd")
+const _Requests := preload("lobby/requests.gd")
+const _Shapes := preload("lobby/shapes.gd")
+const _Warnings := preload("lobby/warnings.gd")
+
+const _OPTIONS: Dictionary[String, StringName] = {"--lobby": &"url"}
+const _MAX_LISTED: int = 2000
+## For a search that the lobby has taken: long enough for it to restart.
+const _QUEUE_PATIENCE_MSEC: int = 60000
+const _FASTEST_POLL_MSEC: int = 100
+## The lobby drops a search that it has not been asked about for 45 s.
+const _SLOWEST_POLL_MSEC: int = 10000
+
+## Such as [code]https://lobby.example.com[/code]. A change drops the session and all that is under way.
+@export_placeholder("http://127.0.0.1:7780") var url: String = "":
+	set(value):
+		if value != url:
+			url = value
+			_start_over()
+		update_configuration_warnings()
+## The node that plays. Its [member NetClient.player_name], [member NetClient.loadout] and
+## [member NetClient.cosmetics] are the profile: see [method save_profile].
+@export var client: NetClient:
+	set(value):
+		_tie(false)
+		client = value
+		_tie(_running)
+		update_configuration_warnings()
+## If set, the only authority to accept for an [code]https[/code] lobby, such as its own self-signed
+## [code].crt[/code] file. Otherwise the system's are accepted.
+@export var trusted_certificate: X509Certificate:
+	set(value):
+		trusted_certificate = value
+		_requests.trusted = value
+		update_configuration_warnings()
+## Lets [code]--lobby URL[/code], after [code]--[/code] on the command line, replace [member url] on
+## first entering the tree.
+@export var read_command_line: bool = true
+
+@export_group("Search")
+## Limits [method quick_play] and [method fetch_servers] to the servers of a region.
+@export_placeholder("Any") var region: String = "":
+	set(value):
+		region = value
+		update_configuration_warnings()
+## Limits them to a mode, such as [code]warfare[/code].
+@export_placeholder("Any") var mode: String = "":
+	set(value):
+		mode = value
+		update_configuration_warnings()
+## Only servers whose [code]game_version[/code] is exactly this are found.
+@export_placeholder("None") var game_version: String = "":
+	set(value):
+		game_version = value
+		update_configuration_warnings()
+
+## For a studio's own accounts, in place of a guest: a function that returns the session token which
+## the studio's login service got from the lobby, or "" if it has none. It may await. It is called
+## again when the session ends. Setting it drops the session and all that is under way.
+var login: Callable:
+	set(value):
+		login = value
+		_start_over()
+
+## How long a lobby that is down or busy is tried.
+var _patience_msec: int = 15000
+var _requests := _Requests.new()
+var _lock := SalientLock.new()
+var _account: _Account
+var _party: _Party
+## Those that are under way. Each keeps its party and account, or whoever awaits it would never wake.
+var _jobs: Dictionary[_Job, _Party] = {}
+## The job that is after a seat, if any.
+var _search: _Job
+## Repeats the last search, as a ticket works only once.
+var _again: Callable
+var _search_text: String = ""
+## The lobby goes on offering a ticket until its server has said that it is used.
+var _last_ticket: String = ""
+var _failure: String = ""
+var _announced: Array = ["", false]
+var _used: bool = false
+var _running: bool = false
+
+
+# Notifications reach every script in the chain, so a script that extends this one needs no super().
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		# They become children, and so are freed with this node, only on entering a running tree.
+		if is_instance_valid(_requests) and _requests.get_parent() == null:
+			_requests.free()
+			_lock.free()
+	elif Engine.is_editor_hint():
+		return
+	elif what == NOTIFICATION_ENTER_TREE:
+		if _requests.get_parent() == null:
+			add_child(_requests, false, INTERNAL_MODE_FRONT)
+			add_child(_lock, false, INTERNAL_MODE_FRONT)
+			_requests.ticked.connect(_announce_status)
+			if read_command_line:
+				_Arguments.apply(OS.get_cmdline_user_args(), self, _OPTIONS)
+		_running = true
+		_tie(true)
+	elif what == NOTIFICATION_EXIT_TREE:
+		_running = false
+		_tie(false)
+		_drop()
+		# Godot leaks a nested coroutine that is freed while it waits, so all are run to their end.
+		_requests.ticked.emit()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _Warnings.of(self)
+
+
+## Waits for a seat on a server that suits [member region] and [member mode], for the player and the
+## party that they lead, and then connects the [member client]. Any match goes on until then.
+func quick_play() -> void:
+	var job: _Job = await _begin_search(quick_play, "Searching for a match…")
+	var search: Dictionary = {"region": region, "mode": mode, "version": _version()}
+	var status: Dictionary = {"state": "idle"}
+	while job.is_ok() and not status.has("placement"):
+		# A search is lost when the party changes, or the lobby has not heard of it for long.
+		if status["state"] == "idle":
+			status = await _account.send(job, HTTPClient.METHOD_POST, "/v1/queue", _Shapes.STATUS, search)
+		else:
+			job.patience_msec = _QUEUE_PATIENCE_MSEC
+			var poll_msec: int = status["poll_after_ms"]
+			await _requests.wait(job, clampi(poll_msec, _FASTEST_POLL_MSEC, _SLOWEST_POLL_MSEC))
+			status = await _account.send(job, HTTPClient.METHOD_GET, "/v1/queue", _Shapes.STATUS)
+		if job.is_ok() and status["waited_s"] > 0:
+			_search_text = "Searching for a match: no server has had room for %d s…" % status["waited_s"]
+		elif job.is_ok() and status["state"] == "idle":
+			await _requests.wait(job, _FASTEST_POLL_MSEC)
+	var placement: Dictionary = status.get("placement", {})
+	_end_search(job, placement)
+
+
+## Takes seats on a server from [method fetch_servers], for the player and the party that they lead, and
+## connects the [member client]. A locked server also needs [member NetClient.password].
+func join_server(server_id: String) -> void:
+	var job: _Job = await _begin_search(join_server.bind(server_id), "Asking for a seat…")
+	var path: String = "/v1/servers/%s/join" % server_id.uri_encode()
+	_end_search(job, await _account.send(job, HTTPClient.METHOD_POST, path, _Shapes.PLACEMENT))
+
+
+## Ends this player's [method quick_play] or [method join_server], with no [signal failed].
+func cancel() -> void:
+	_used = true
+	if _search == null:
+		return
+	_search.cancelled = true
+	_search = null
+	if _account.id():
+		_withdraw()
+
+
+## Returns whether a seat is being looked for, by the player or by their party's leader.
+func is_searching() -> bool:
+	return _search != null or (_party != null and _party.leader_searches)
+
+
+## Returns a line for the player on what is being waited for, or on what failed last. Otherwise it is empty.
+func get_status() -> String:
+	for job: _Job in _jobs:
+		if job.is_ok() and job.setback:
+			return job.setback + " Trying again…"
+	if _search:
+		return _search_text
+	return "The party's leader is searching for a match…" if is_searching() else _failure
+
+
+## Signs in now, if the player is not yet. The other methods do that by themselves.
+func sign_in() -> bool:
+	var job: _Job = _begin()
+	await _account.sign_in(job)
+	return await _end(job)
+
+
+## Returns the player's lasting id at this lobby, or "" before signing in.
+func get_player_id() -> String:
+	return _account.id() if _account else ""
+
+
+## Stores the [member client]'s name, loadout and cosmetics in the profile, which is what tickets carry.
+## Searching and entering a party do that too. Signing in fills those of the three that are empty.
+func save_profile() -> bool:
+	var job: _Job = _begin()
+	await _account.save_profile(job)
+	return await _end(job)
+
+
+## Returns up to 2,000 servers that this game can play on, within [member region] and [member mode].
+## Each has [code]id[/code], [code]name[/code], [code]region[/code], [code]mode[/code], [code]map[/code],
+## [code]players[/code], [code]reserved[/code], [code]capacity[/code] and [code]locked[/code].
+func fetch_servers() -> Array[Dictionary]:
+	return await _fetch_list("/v1/servers", _version().merged({"region": region, "mode": mode}), _Shapes.SERVER, _MAX_LISTED)
+
+
+## Returns the player's [code]id[/code], [code]name[/code], [code]matches[/code], [code]wins[/code],
+## [code]kills[/code], [code]deaths[/code], [code]score[/code] and [code]played_s[/code], over all
+## finished matches.
+func fetch_stats() -> Dictionary:
+	var job: _Job = _begin()
+	await _account.sign_in(job)
+	var stats: Dictionary = await _account.send(job, HTTPClient.METHOD_GET, "/v1/players/" + _account.id(), _Shapes.STATS)
+	return stats if await _end(job) else {}
+
+
+## Returns the best players by [code]score[/code], [code]kills[/code] or [code]wins[/code], up to 2,000.
+## Each is as from [method fetch_stats], with a [code]rank[/code] from 1.
+func fetch_leaderboard(by: String = "score", count: int = 10) -> Array[Dictionary]:
+	return await _fetch_list("/v1/leaderboard", {"by": by}, _Shapes.STATS.merged({"rank": TYPE_INT}), clampi(count, 0, _MAX_LISTED))
+
+
+## Makes a party that the player leads, and leaves any other. Others join it by [method get_party_code].
+func create_party() -> bool:
+	return await _enter_party({})
+
+
+## Joins a party, and leaves any other. From then on the [member client] goes to each match that the
+## leader does, on the same team.
+func join_party(code: String) -> bool:
+	return await _enter_party({"code": code})
+
+
+## Leaves the party, but not the match. If the player led it, its longest member does now.
+func leave_party() -> bool:
+	cancel()
+	var job: _Job = _begin()
+	await _party.leave(job)
+	return await _end(job)
+
+
+## Returns what lets others join the player's party, or "" if there is none.
+func get_party_code() -> String:
+	return _party.code if _party else ""
+
+
+## Returns the [code]id[/code] and [code]name[/code] of everyone in the party, leader first.
+func get_party_members() -> Array[Dictionary]:
+	var members: Array[Dictionary] = []
+	if _party:
+		members.assign(_party.members.duplicate(true))
+	return members
+
+
+func _tie(tied: bool) -> void:
+	if is_instance_valid(client) and (tied or client._lobby == self):
+		client._lobby = self if tied else null
+
+
+## For the client's auto_connect.
+func _play_unless_used() -> void:
+	if not _used:
+		quick_play()
+
+
+## For a client that is told to connect elsewhere.
+func _give_way() -> void:
+	_again = Callable()
+	_failure = ""
+	cancel()
+
+
+func _start_over() -> void:
+	var had_party: bool = not get_party_code().is_empty()
+	_drop()
+	if had_party:
+		party_changed.emit()
+
+
+func _drop() -> void:
+	if _account == null:
+		return
+	for job: _Job in _jobs:
+		job.cancelled = true
+	_account.closed = true
+	_party.set_block_signals(true)
+	_party.close()
+	_search = null
+	_failure = ""
+	_lock.release()
+	_open_account()
+
+
+func _open_account() -> void:
+	_requests.point_at(url)
+	_account = _Account.new(self, _requests, _lock)
+	_party = _Party.new(_account, _requests, _is_in_match)
+	_account.signed_in.connect(_on_signed_in)
+	_party.changed.connect(party_changed.emit)
+	_party.placed.connect(_on_leader_placed)
+
+
+func _begin() -> _Job:
+	_used = true
+	if _account == null:
+		_open_account()
+	var job := _Job.new(_patience_msec)
+	_failure = ""
+	_jobs[job] = _party
+	if not _running:
+		push_error("NetLobby: it works only in the tree of a running game, not in the editor")
+		job.cancelled = true
+	return job
+
+
+## Returns whether the job succeeded.
+func _end(job: _Job) -> bool:
+	_jobs.erase(job)
+	if not _running: # The caller's scene may be half gone.
+		await tree_entered
+	if job.cancelled:
+		return false
+	if job.problem:
+		_failure = job.problem
+		failed.emit(job.problem)
+	return job.is_ok()
+
+
+func _begin_search(again: Callable, text: String) -> _Job:
+	if _search:
+		_search.cancelled = true
+	var job: _Job = _begin()
+	_search = job
+	_again = again
+	_search_text = text
+	await _account.save_profile(job)
+	if not _can_play():
+		job.fail("There is nothing to play with. Set Client on the NetLobby to a NetClient in the tree.")
+	return job
+
+
+func _end_search(job: _Job, placement: Dictionary) -> void:
+	if _search == job:
+		_search = null
+	if job.code == "forbidden" and _party.is_following():
+		job.problem = "Only the party's leader chooses where it plays. Wait for them, or leave the party."
+	if job.cancelled:
+		_jobs.erase(job)
+	elif await _end(job):
+		_take_seat(placement)
+
+
+# Should it fail, the lobby drops the search by itself.
+func _withdraw() -> void:
+	var job := _Job.new(0)
+	_jobs[job] = _party
+	await _account.send(job, HTTPClient.METHOD_DELETE, "/v1/queue", _Shapes.NOTHING)
+	_jobs.erase(job)
+
+
+func _take_seat(placement: Dictionary) -> void:
+	_last_ticket = placement["ticket"]
+	_failure = ""
+	if _can_play():
+		client._take_seat(placement)
+
+
+func _enter_party(invitation: Dictionary) -> bool:
+	cancel()
+	var job: _Job = _begin()
+	await _party.enter(job, invitation)
+	return await _end(job)
+
+
+func _fetch_list(path: String, query: Dictionary, shape: Dictionary, count: int) -> Array[Dictionary]:
+	var job: _Job = _begin()
+	var items: Array[Dictionary] = []
+	while items.size() < count:
+		query["limit"] = mini(count - items.size(), _Shapes.MAX_ITEMS)
+		var target: String = path + "?" + HTTPClient.new().query_string_from_dict(query)
+		var page: Dictionary = await _requests.send(job, HTTPClient.METHOD_GET, target, {"items": [shape], "next?": _Shapes.WORD})
+		var more: Array = page.get("items", [])
+		items.append_array(more)
+		if more.size() < query["limit"] or not page.has("next"):
+			break
+		query["cursor"] = page["next"]
+	if not await _end(job):
+		items.clear()
+	return items.slice(0, count)
+
+
+func _version() -> Dictionary:
+	return {"protocol": SalientLink.PROTOCOL, "simulation": SalientLink.SIMULATION, "game": game_version}
+
+
+func _can_play() -> bool:
+	return is_instance_valid(client) and client.is_inside_tree() and client is not NetReplay
+
+
+func _is_in_match() -> bool:
+	return _can_play() and client.get_state() != NetClient.State.DISCONNECTED
+
+
+func _on_signed_in() -> void:
+	if _party.code.is_empty():
+		_party.watch()
+	signed_in.emit()
+
+
+func _on_leader_placed(placement: Dictionary) -> void:
+	if placement["ticket"] == _last_ticket or not _can_play():
+		return
+	if _is_in_match() and client._placement.get("server_id") == placement["server_id"] and client._placement["team"] == placement["team"]:
+		_last_ticket = placement["ticket"]
+		return
+	# Only the leader can get another ticket, but a refused password leaves this one good.
+	_again = _take_seat.bind(placement)
+	_take_seat(placement)
+
+
+func _announce_status() -> void:
+	var now: Array = [get_status(), is_searching()]
+	if now != _announced and _running:
+		_announced = now
+		status_changed.emit(now[0])

@@ -11,5 +11,5 @@ func _ready() -> void:
 		return
 	hide()
 	var options: Array = Array(OS.get_cmdline_user_args()).map(func(word: String) -> String: return word.get_slice("=", 0))
-	var scene: String = "res://game/game.tscn" if "--server" in options else "res://levels/depot.tscn"
+	var scene: String = "res://game/game.tscn" if "--server" in options or "--lobby" in options else "res://levels/depot.tscn"
 	get_tree().change_scene_to_file.call_deferred("res://viewer/viewer.tscn" if "--replay" in options else scene)

@@ -4,6 +4,7 @@ extends Node3D
 ## As the root scene it plays on a server, and draws that server's map. As the child of a level, it
 ## plays a local match on that level.
 
+const Browser := preload("res://ui/browser.gd")
 const Game := preload("res://game/game.gd")
 const Menu := preload("res://ui/menu.gd")
 
@@ -14,14 +15,18 @@ const VIEWER: String = "res://viewer/viewer.tscn"
 const CHOICES: Array[StringName] = [&"player_name", &"password", &"loadout", &"bots", &"mouse_sensitivity", &"other_players", &"debug_net_graph"]
 
 @onready var _client: NetClient = $NetClient
+@onready var _lobby: NetLobby = $NetLobby
 @onready var _menu: Menu = $Ui/Menu
+@onready var _browser: Browser = $Ui/Browser
 
 
 func _ready() -> void:
 	_menu.join_requested.connect(_join, CONNECT_DEFERRED)
 	_menu.local_match_requested.connect(_play_locally, CONNECT_DEFERRED)
+	_menu.browse_requested.connect(_browse, CONNECT_DEFERRED)
 	_menu.leave_requested.connect(_leave, CONNECT_DEFERRED)
 	_menu.watch_requested.connect(_watch, CONNECT_DEFERRED)
+	_lobby.signed_in.connect(_menu.show_name)
 	_client.connected_to_server.connect(func() -> void: print("Joined the match on ", _client.get_map_name()))
 	_client.connection_failed.connect(func(reason: String) -> void: print("Could not connect: ", reason))
 	_client.server_disconnected.connect(func(reason: String) -> void: print("Disconnected: ", reason))
@@ -32,6 +37,9 @@ func _ready() -> void:
 			_client.local_mode = "warfare"
 	if _client.server_address:
 		_client.connect_to_server()
+	elif _lobby.url:
+		_menu.show_lobby(_lobby.url)
+		_browse.call_deferred(_lobby.url)
 	elif _client.read_command_line:
 		_read_bots_option()
 
@@ -55,6 +63,14 @@ func _join(address: String) -> void:
 	game._client.connect_to_server()
 
 
+func _browse(url: String) -> void:
+	if owner != null:
+		_switch_to(BARE_SCENE)._browse(url)
+		return
+	_lobby.url = url
+	_browser.open()
+
+
 func _play_locally() -> void:
 	var game: Game = self if owner != null else _switch_to(FIRST_LEVEL)
 	game._client.server_address = ""
@@ -62,8 +78,13 @@ func _play_locally() -> void:
 
 
 # A fresh scene has its doors shut and its walls whole, and the old one takes its local server with it.
+# A player who came by a lobby goes back to it, and keeps their party.
 func _leave() -> void:
-	_switch_to(owner.scene_file_path if owner != null else FIRST_LEVEL)
+	if _lobby.url:
+		_client.disconnect_from_server()
+		_menu.reset()
+	else:
+		_switch_to(owner.scene_file_path if owner != null else FIRST_LEVEL)
 
 
 func _watch(source: String) -> void:
@@ -80,6 +101,7 @@ func _switch_to(path: String) -> Game:
 	var game: Game = scene if scene is Game else scene.get_node(^"Game")
 	var client: NetClient = game.get_node(^"NetClient")
 	client.read_command_line = false
+	(game.get_node(^"NetLobby") as NetLobby).read_command_line = false
 	for choice: StringName in CHOICES:
 		client.set(choice, _client.get(choice))
 	_replace_scene(scene)

@@ -2,6 +2,7 @@ extends "res://ui/view.gd"
 ## Shown whenever the player is not playing: at the start, while joining, after a failure, and on Escape.
 
 signal join_requested(address: String)
+signal browse_requested(url: String)
 signal local_match_requested
 signal leave_requested
 signal watch_requested(source: String)
@@ -10,7 +11,6 @@ const Menu := preload("res://ui/menu.gd")
 const Picture := preload("res://game/picture.gd")
 
 const MAX_BOTS: int = SalientLink.DEFAULT_PLAYERS - 1
-const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 
 @export var picture: Picture
 
@@ -18,6 +18,7 @@ const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 @onready var _progress: ProgressBar = %Progress
 @onready var _name: LineEdit = %Name
 @onready var _server: LineEdit = %Server
+@onready var _lobby: LineEdit = %Lobby
 @onready var _password: LineEdit = %Password
 @onready var _replay: LineEdit = %Replay
 @onready var _bots: SpinBox = %Bots
@@ -47,6 +48,10 @@ func _ready() -> void:
 	_join.pressed.connect(_request_join)
 	_server.text_submitted.connect(_request_join.unbind(1))
 	_password.text_submitted.connect(_request_join.unbind(1))
+	_lobby.text_submitted.connect(_request_browse.unbind(1))
+	(%Browse as Button).pressed.connect(_request_browse)
+	_name.text_changed.connect(_tell_client.unbind(1))
+	_password.text_changed.connect(_tell_client.unbind(1))
 	_replay.text_submitted.connect(_request_watch.unbind(1))
 	(%Watch as Button).pressed.connect(_request_watch)
 	_name.text_submitted.connect(func(_text: String) -> void: _first_button().grab_focus())
@@ -76,7 +81,23 @@ func _shortcut_input(event: InputEvent) -> void:
 ## Takes over what was entered in the last scene's menu.
 func copy_fields(from: Menu) -> void:
 	_server.text = from._server.text
+	_lobby.text = from._lobby.text
 	_fine.button_pressed = from._fine.button_pressed
+
+
+func show_lobby(url: String) -> void:
+	_lobby.text = url
+
+
+## For when a lobby has filled in the name.
+func show_name() -> void:
+	if _name.text.strip_edges() != client.player_name:
+		_name.text = client.player_name
+
+
+## For when the match was left, of which the client gives no signal.
+func reset() -> void:
+	_open("")
 
 
 func _open(status: String, color: Color = Color.WHITE) -> void:
@@ -101,10 +122,15 @@ func _first_button() -> Button:
 	return _local if _local.is_visible_in_tree() and client.server_address.is_empty() else _join
 
 
+func _tell_client() -> void:
+	client.player_name = _name.text.strip_edges()
+	client.password = _password.text
+
+
 func _request_local_match() -> void:
 	_bots.apply()
 	client.bots = roundi(_bots.value)
-	client.player_name = _name.text.strip_edges()
+	_tell_client()
 	local_match_requested.emit()
 
 
@@ -113,13 +139,21 @@ func _request_join() -> void:
 		_open("Type the server's address, as HOST or HOST:PORT.", FAILURE_COLOR)
 		_server.grab_focus()
 		return
-	client.player_name = _name.text.strip_edges()
-	client.password = _password.text
+	_tell_client()
 	join_requested.emit(_server.text)
 
 
+func _request_browse() -> void:
+	if _lobby.text.strip_edges().is_empty():
+		_open("Type the lobby's URL, as http://HOST:PORT or https://HOST.", FAILURE_COLOR)
+		_lobby.grab_focus()
+		return
+	_tell_client()
+	browse_requested.emit(_lobby.text)
+
+
 func _request_watch() -> void:
-	client.password = _password.text
+	_tell_client()
 	if not _replay.text.strip_edges().is_empty():
 		watch_requested.emit(_replay.text)
 		return

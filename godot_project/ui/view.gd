@@ -6,6 +6,7 @@ extends Control
 const Actions := preload("res://addons/salient/client/actions.gd")
 
 const TEAM_NAMES: Array[String] = ["No team", "Blue", "Red"]
+const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 const SQUAD_COLOR := Color(0.55, 1.0, 0.5)
 
 @export var client: NetClient

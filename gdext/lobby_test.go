@@ -1,0 +1,127 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"encoding/pem"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/netip"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+)
+
+// The Godot runs share one lobby and its servers, which are the real programs.
+func TestNetLobby(t *testing.T) {
+	target := startFleet(t)
+
+	t.Run("plays", func(t *testing.T) {
+		project := emptyProject(t)
+		secure := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(target))
+		secure.Config.ErrorLog = log.New(io.Discard, "", 0) // one handshake is meant to fail
+		secure.StartTLS()
+		defer secure.Close()
+		project.Write("lobby.crt", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})))
+		faulty := httptest.NewServer(faultyLobbies(target))
+		defer faulty.Close()
+
+		run := play(t, project, "lobby.gd", netip.AddrPort{}, target.String(), secure.URL, faulty.URL)
+		run.Await("done")
+		run.Finish("TLS handshake error")
+	})
+	t.Run("in the demo", func(t *testing.T) {
+		run := play(t, addAddon(t, cloneDemo(t)), "browser.gd", netip.AddrPort{}, "--lobby", target.String(), "--name", "[b]Ann[/b]")
+		run.Await("done")
+		run.Finish()
+	})
+}
+
+// startFleet returns the URL of a lobby that lists an open server in the north and a locked one in the south.
+func startFleet(t *testing.T) *url.URL {
+	t.Helper()
+	dir := t.TempDir()
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../server/cmd/salient-lobby", "../server/cmd/salient-server")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	credential := strings.Repeat("s", 32)
+	t.Setenv("SALIENT_LOBBY_SERVER_CREDENTIAL", credential)
+	t.Setenv("SALIENT_LOBBY_STUDIO_CREDENTIAL", strings.Repeat("t", 32))
+	start := func(program string, env []string, args ...string) io.Reader {
+		cmd := exec.CommandContext(t.Context(), filepath.Join(dir, program), args...)
+		cmd.Dir, cmd.Env = dir, env
+		logs, err := cmd.StderrPipe()
+		if err == nil {
+			err = cmd.Start()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = cmd.Wait() }) // it is killed
+		return logs
+	}
+
+	var listening struct{ URL string }
+	for lines := bufio.NewScanner(start("salient-lobby", os.Environ(), "--listen", "127.0.0.1:0", "--log-format", "json")); listening.URL == ""; {
+		if !lines.Scan() || json.Unmarshal(lines.Bytes(), &listening) != nil {
+			t.Fatalf("the lobby did not start: %s", lines.Text())
+		}
+	}
+	for region, password := range map[string]string{"north": "", "south": "sesame"} {
+		start("salient-server", []string{"SALIENT_LOBBY_CREDENTIAL=" + credential}, "--listen", "127.0.0.1:0", "--admin", "off", "--state", region,
+			"--map", duelMap(t), "--max-players", "8", "--workers", "1", "--lobby", listening.URL, "--region", region, "--name", "[i]"+region, "--password="+password)
+	}
+	endpoint, err := lobby.NewEndpoint(listening.URL, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(50 * time.Millisecond) {
+		page, err := (&lobby.Client{Endpoint: endpoint}).Servers(t.Context(), nil)
+		if len(page.Items) == 2 {
+			break
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("the lobby lists %d of 2 servers: %v", len(page.Items), err)
+		}
+	}
+	address, _ := url.Parse(listening.URL) // NewEndpoint has checked it
+	return address
+}
+
+// faultyLobbies has one under each path.
+func faultyLobbies(target *url.URL) http.Handler {
+	mux := http.NewServeMux()
+	var requests atomic.Int32
+	mux.HandleFunc("/shaky/", func(w http.ResponseWriter, r *http.Request) {
+		switch requests.Add(1) {
+		case 1:
+			panic(http.ErrAbortHandler)
+		case 2:
+			http.Error(w, `{"code": "too_often", "error": "too many requests"}`, http.StatusTooManyRequests)
+		default:
+			http.StripPrefix("/shaky", httputil.NewSingleHostReverseProxy(target)).ServeHTTP(w, r)
+		}
+	})
+	mux.HandleFunc("/down/", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	mux.Handle("/moved/", http.RedirectHandler(target.String()+"/v1/guests", http.StatusFound))
+	for name, body := range map[string]string{
+		"page":  "<html>",
+		"types": `{"token": 7, "profile": [], "secret": null, "items": [{"id": {}}]}`,
+		"deep":  strings.Repeat("[", 1<<16),
+		"huge":  `{"items": []}` + strings.Repeat(" ", 1<<20),
+	} {
+		mux.HandleFunc("/"+name+"/", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(body)) })
+	}
+	return mux
+}

@@ -6,16 +6,17 @@ func (w *World) ShotByBruteForce(f *Frame, r Round) Event {
 	w.frame = f
 	p, sight := f.Player(r.Shooter), r.Sight.Clamped()
 	shot := Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction}
-	w.shootFromSeat(&bullet{p, &shot, sight})
+	b := &bullet{p, &shot, sight}
+	w.shootFromSeat(b)
 	rangeM := w.level.Reach(shot.From, shot.Direction, w.held(p).RangeM)
 	shot.Kind, shot.DistanceM = Shot, rangeM
 	for i := range f.Entities {
 		if f.Entities[i].Kind != Projectile {
-			w.scanEntity(p, &sight, &shot, rangeM, i)
+			w.scanEntity(b, rangeM, i)
 		}
 	}
 	for slot := range f.Players {
-		w.scanPlayer(p, &sight, &shot, slot)
+		w.scanPlayer(b, slot)
 	}
 	return shot
 }

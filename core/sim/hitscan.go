@@ -87,24 +87,31 @@ func (w *World) followVolley(worker, volley int) {
 	}
 	w.level.Shorten(rays)
 	for i := range bullets {
-		b, ray := &bullets[i], &rays[i]
-		b.shot.Kind, b.shot.DistanceM = Shot, ray.Limit
-		w.space.EachAlong(ray, func(index int) { w.scanEntity(b.shooter, &b.sight, b.shot, ray.Limit, index) })
-		if b.sight.extrapolates() {
-			w.scanTracked(b, ray.Limit)
+		b := &bullets[i]
+		if b.shot.Kind, b.shot.DistanceM = Shot, rays[i].Limit; b.sight.extrapolates() {
+			w.scanTracked(b, rays[i].Limit)
 		}
 	}
+	w.space.EachAlong(rays, func(i, index int) { w.scanEntity(&bullets[i], rays[i].Limit, index) })
+	var from [len(w.crowd.sides)]uint64 // a bit for each bullet of that side that has yet to meet the crowd
 	for i := range bullets {
 		b := &bullets[i]
 		switch mark := int(b.sight.Mark) - 1; {
-		case mark >= 0 && w.scanPlayer(b.shooter, &b.sight, b.shot, mark):
+		case mark >= 0 && w.scanPlayer(b, mark):
 		case b.sight.extrapolates():
 			for slot := range f.trails {
-				w.scanPlayer(b.shooter, &b.sight, b.shot, slot)
+				w.scanPlayer(b, slot)
 			}
 		default:
-			w.eachTarget(b.shooter.Team, &rays[i], func(slot int) { w.scanPlayer(b.shooter, &b.sight, b.shot, slot) })
+			from[sideOf(b.shooter.Team)] |= 1 << i
 		}
+	}
+	for own := range from {
+		of, which := &w.crowd.sides[own], from[1-own]
+		if w.rules.Match.FriendlyFire {
+			which |= from[own]
+		}
+		of.boxes.EachCrossedBy(rays, which, func(i, rank int) { w.scanPlayer(&bullets[i], int(of.slots[rank])) })
 	}
 }
 
@@ -120,8 +127,8 @@ func (w *World) shootFromSeat(b *bullet) {
 
 // scanPlayer reports whether a player stops a bullet short of where it had got to. Ties go to the
 // lowest slot.
-func (w *World) scanPlayer(shooter *Player, sight *Sight, shot *Event, slot int) bool {
-	f := w.frame
+func (w *World) scanPlayer(b *bullet, slot int) bool {
+	f, shooter, sight, shot := w.frame, b.shooter, &b.sight, b.shot
 	if slot >= len(f.trails) {
 		return false
 	}
@@ -149,20 +156,20 @@ func (w *World) scanPlayer(shooter *Player, sight *Sight, shot *Event, slot int)
 func (w *World) scanTracked(b *bullet, rangeM float32) {
 	f := w.frame
 	for i := range f.ruts {
-		w.scanEntity(b.shooter, &b.sight, b.shot, rangeM, f.indexOf(f.ruts[i].id))
+		w.scanEntity(b, rangeM, f.indexOf(f.ruts[i].id))
 	}
 	for i := range f.phases {
-		w.scanEntity(b.shooter, &b.sight, b.shot, rangeM, f.indexOf(f.phases[i].id))
+		w.scanEntity(b, rangeM, f.indexOf(f.phases[i].id))
 	}
 }
 
 // scanEntity stops a bullet at a solid, if that is the nearest yet. Ties go to the level, then to the
 // lowest slot.
-func (w *World) scanEntity(shooter *Player, sight *Sight, shot *Event, rangeM float32, index int) {
+func (w *World) scanEntity(b *bullet, rangeM float32, index int) {
 	if index < 0 {
 		return
 	}
-	f := w.frame
+	f, shooter, sight, shot := w.frame, b.shooter, &b.sight, b.shot
 	e, body := &f.Entities[index], w.space.Solid(index)
 	if e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.unborn(e.ID, sight) {
 		return

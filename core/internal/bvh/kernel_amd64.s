@@ -533,6 +533,18 @@ leaves:
 	CMPQ R8, R9
 	JEQ  pops
 
+fetch:
+	MOVQ       (R8), SI
+	MOVL       AT(SI), AX
+	ANDL       $0x7fffffff, AX
+	PREFETCHT0 (R13)(AX*4)
+	PREFETCHT0 64(R13)(AX*4)
+	PREFETCHT0 128(R13)(AX*4)
+	ADDQ       $8, R8
+	CMPQ       R8, R9
+	JNE        fetch
+	MOVQ       R11, R8
+
 leaf:
 	MOVQ         (R8), SI
 	MOVL         AT(SI), AX

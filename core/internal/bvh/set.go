@@ -126,6 +126,31 @@ func (s *Set) EachOverlapping(box *geom.Box, visit func(item int)) { s.each(nil,
 // EachCrossed visits the boxes that a ray meets within its limit, give or take rounding.
 func (s *Set) EachCrossed(r *geom.Ray, visit func(item int)) { s.each(r, nil, visit) }
 
+// EachCrossedBy is EachCrossed for up to 64 rays: those that have a bit in which.
+func (s *Set) EachCrossedBy(rays []geom.Ray, which uint64, visit func(ray, item int)) {
+	if len(s.groups) > 0 {
+		for ; which != 0; which &= which - 1 {
+			ray := bits.TrailingZeros64(which)
+			s.each(&rays[ray], nil, func(item int) { visit(ray, item) })
+		}
+		return
+	}
+	var found [64]uint64
+	for first := 0; first < len(s.items); first += groupBoxes {
+		// With no branch on what they find, the scans overlap.
+		blocks, finders := s.blocks[first/width:], uint64(0)
+		for left := which; left != 0; left &= left - 1 {
+			ray := bits.TrailingZeros64(left) % len(found)
+			boxes := scan(blocks, &rays[ray], nil)
+			found[ray], finders = boxes, finders|(boxes|-boxes)>>63<<ray
+		}
+		for ; finders != 0; finders &= finders - 1 {
+			ray := bits.TrailingZeros64(finders) % len(found)
+			s.visit(first, found[ray], func(item int) { visit(ray, item) })
+		}
+	}
+}
+
 // each is for a ray or else a box. One with NaN or infinity in it may meet the spare lanes.
 func (s *Set) each(r *geom.Ray, box *geom.Box, visit func(item int)) {
 	if len(s.groups) == 0 {

@@ -32,7 +32,11 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			ray := geom.Ray{Origin: box.Min.Flat(), Direction: geom.Grid(2).Snap(point(&random, 1).Flat()).Raised(1e-3), Limit: 80}
 			var overlapping, crossed, wantOverlapping, wantCrossed []int
 			s.EachOverlapping(&box, func(item int) { overlapping = append(overlapping, item) })
-			s.EachCrossed(&ray, func(item int) { crossed = append(crossed, item) })
+			if random.Below(2) == 0 {
+				s.EachCrossed(&ray, func(item int) { crossed = append(crossed, item) })
+			} else {
+				s.EachCrossedBy([]geom.Ray{ray, ray}, 0b10, func(which, item int) { crossed = append(crossed, which*item) })
+			}
 			for item := range boxes {
 				alone := []block{emptyBlock}
 				if alone[0].set(0, &boxes[item]); scanPortable(alone, &ray, nil) != 0 {

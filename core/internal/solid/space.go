@@ -108,9 +108,10 @@ func (s *Space) Each(box *geom.Box, visit func(index int)) {
 	})
 }
 
-// EachAlong visits, in no useful order, every solid that a ray meets, and some others.
-func (s *Space) EachAlong(ray *geom.Ray, visit func(index int)) {
-	s.bounds.EachCrossed(ray, func(rank int) { visit(s.members[rank].index) })
+// EachAlong visits, for each of up to 64 rays and in no useful order, every solid that it meets, and some
+// others.
+func (s *Space) EachAlong(rays []geom.Ray, visit func(ray, index int)) {
+	s.bounds.EachCrossedBy(rays, 1<<len(rays)-1, func(ray, rank int) { visit(ray, s.members[rank].index) })
 }
 
 // A Hit is where a ray or a sphere meets the level or a solid.
@@ -130,11 +131,12 @@ func (s *Space) Raycast(from, direction geom.Vec3, rangeM float32, skip int) (Hi
 	}
 	var ray geom.Ray
 	ray.Origin, ray.Direction, ray.Limit = from, direction, best.DistanceM
-	s.EachAlong(&ray, func(index int) {
+	s.bounds.EachCrossed(&ray, func(rank int) {
+		index := s.members[rank].index
 		if index == skip {
 			return
 		}
-		distance, normal, hit := s.Solid(index).Raycast(from, direction, rangeM)
+		distance, normal, hit := s.solids[rank].Raycast(from, direction, rangeM)
 		if hit && (distance < best.DistanceM || distance == best.DistanceM && index < best.Owner) {
 			best, found = Hit{distance, normal, index}, true
 		}

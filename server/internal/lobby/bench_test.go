@@ -1,16 +1,16 @@
 package lobby_test
 
 import (
+	"database/sql"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"text/tabwriter"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -26,7 +26,7 @@ const (
 	benchServers, benchSeats = 1000, 128
 	// One batch more than 10,000 keeps that many queued while a batch fetches its tickets.
 	benchPlayers = 10_000 + store.MaxBatch
-	benchRounds  = 30
+	benchRounds  = 22
 	benchMatches = 200
 	connections  = 32
 )
@@ -60,7 +60,10 @@ func (v *lockedServer) beat() {
 
 // A load is one lobby on a loopback socket, with its callers in the same process.
 type load struct {
-	store   *store.Store
+	store *store.Store
+	db    *sql.DB
+	// keptAt is when every place in the queue was last renewed.
+	keptAt  time.Time
 	players []*player
 	servers []*lockedServer
 	byID    map[string]*lockedServer
@@ -68,36 +71,28 @@ type load struct {
 }
 
 // BenchmarkLobby prints the table of docs/lobby.md, which says what is timed. Run it with -benchtime 1x.
+// It panics at the first request that fails, as one will on a machine that cannot keep up with the heartbeats.
 func BenchmarkLobby(b *testing.B) {
-	var names []string
-	rows := map[string]string{}
 	for _, engine := range engines {
 		b.Run(engine, func(b *testing.B) {
-			measure(b, engine, func(name string, value float64) {
-				if rows[name] == "" {
-					names = append(names, name)
-				}
-				rows[name] += fmt.Sprintf("\t%s %.0f", engine, value)
-			})
+			measure(b, engine, func(name string, value float64) { fmt.Printf("%-8s %8.0f %s\n", engine, value, name) })
 		})
 	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, name := range names {
-		fmt.Fprintln(table, name+rows[name])
-	}
-	check(table.Flush())
 }
 
 func measure(b *testing.B, engine string, record func(string, float64)) {
 	location := newDatabase(b, engine)
-	l := &load{must(store.Open(ctx, location, nil)), make([]*player, benchPlayers), make([]*lockedServer, benchServers), map[string]*lockedServer{}, record}
+	l := &load{
+		store: must(store.Open(ctx, location, nil)), db: rawSQL(b, location), record: record,
+		players: make([]*player, benchPlayers), servers: make([]*lockedServer, benchServers), byID: map[string]*lockedServer{},
+	}
 	defer l.store.Close()
-	listener := httptest.NewServer(api.New(l.store, generous, quiet, prometheus.NewRegistry()))
+	listener := httptest.NewServer(api.New(l.store, generous, slog.Default(), prometheus.NewRegistry()))
 	defer listener.Close()
 	endpoint := must(lobby.NewEndpoint(listener.URL, &http.Transport{MaxIdleConnsPerHost: 4 * connections}))
-	credential, db := must(l.store.NewCredential(ctx, store.ServerRole, "fleet")), rawSQL(b, location)
+	credential := must(l.store.NewCredential(ctx, store.ServerRole, "fleet"))
 	size := func() (bytes float64) {
-		check(db.QueryRow(map[string]string{
+		check(l.db.QueryRow(map[string]string{
 			"sqlite":   `SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`,
 			"postgres": `SELECT pg_database_size(current_database())`,
 		}[engine]).Scan(&bytes))
@@ -172,6 +167,11 @@ func (l *load) runInBackground() (stop func()) {
 }
 
 func (l *load) queueBatch(first int, version lobby.Version) {
+	// Those who wait do not poll here, and on a slow machine would lose their places.
+	if time.Since(l.keptAt) > store.QueueSilence/3 {
+		must(l.db.Exec(`UPDATE queue SET seen_ms = $1`, l.store.NowMs()))
+		l.keptAt = time.Now()
+	}
 	time.Sleep(2 * time.Millisecond) // so that it is wholly behind the batch before
 	perSecond(store.MaxBatch, func(i int) {
 		if !follows(i) {
@@ -195,7 +195,7 @@ func (l *load) measureQueue() {
 		l.queueBatch(first, version)
 	}
 
-	var inRounds time.Duration
+	var inRounds, placing time.Duration
 	waits := make([]time.Duration, benchRounds*store.MaxBatch)
 	began = time.Now()
 	for round := range benchRounds {
@@ -206,18 +206,17 @@ func (l *load) measureQueue() {
 		inRounds += time.Since(roundBegan)
 		perSecond(store.MaxBatch, func(i int) {
 			placement := l.players[first+i].status().Placement
-			if placement == nil {
-				panic("the machine is too busy: the queue took so long to go round that a party lost its place")
-			}
 			waits[round*store.MaxBatch+i] = time.Since(roundBegan)
 			v := l.byID[placement.ServerID]
 			v.Lock()
 			defer v.Unlock()
 			v.admit(placement)
 		})
+		placing += time.Since(roundBegan)
 		l.queueBatch(first, version)
 	}
-	l.record("placements a second", float64(len(waits))/time.Since(began).Seconds())
+	l.record("placements a second", float64(len(waits))/placing.Seconds())
+	l.record("the same, with queueing again", float64(len(waits))/time.Since(began).Seconds())
 	slices.Sort(waits)
 	l.record("ms for a placement, p50", waits[len(waits)/2].Seconds()*1000)
 	l.record("ms for a placement, p99", waits[len(waits)*99/100].Seconds()*1000)

@@ -106,7 +106,7 @@ func newDatabase(t testing.TB, engine string) string {
 func rawSQL(t testing.TB, location string) *sql.DB {
 	driver := "pgx"
 	if !strings.HasPrefix(location, "postgres:") {
-		driver, location = "sqlite", "file:"+strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23").Replace(location)
+		driver, location = "sqlite", "file:"+strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23").Replace(location)+"?_pragma=busy_timeout(10000)"
 	}
 	db := must(sql.Open(driver, location))
 	t.Cleanup(func() { db.Close() })

@@ -52,7 +52,7 @@ func start(t *testing.T, env ...string) *process {
 	self, err := os.Executable()
 	check(t, err)
 	p := &process{Cmd: exec.CommandContext(t.Context(), self, "--listen", "127.0.0.1:0")}
-	p.Env = append(env, asLobby+"=1")
+	p.Env = append([]string{asLobby + "=1"}, env...)
 	pipe, err := p.StderrPipe()
 	check(t, err)
 	check(t, p.Start())

@@ -18,9 +18,10 @@ import (
 const (
 	// HeartbeatInterval is how often a server reports. It also does at once when its State changes.
 	HeartbeatInterval = 5 * time.Second
-	// MaxRedeemed is the limit of Heartbeat.Redeemed, and MaxLines that of a result's lines.
+	// MaxRedeemed is the limit of Heartbeat.Redeemed.
 	MaxRedeemed = 1024
-	MaxLines    = 2048
+	// MaxLines is the limit of a result's lines.
+	MaxLines = 2048
 )
 
 // A State says whether a server takes players.

@@ -70,12 +70,24 @@ type load struct {
 	record  func(name string, value float64)
 }
 
+// needed is what 100,000 players ask for, as docs/lobby.md works it out.
+var needed = map[string]float64{
+	"new guests a second": 3, "sign-ins a second": 25, "changes of party a second": 15, "heartbeats a second": 200, "polls a second": 500,
+	"the same, with queueing again": 56, "pages of 50 servers a second": 56, "results of 128 lines a second": 0.56,
+}
+
 // BenchmarkLobby prints the table of docs/lobby.md, which says what is timed. Run it with -benchtime 1x.
 // It panics at the first request that fails, as one will on a machine that cannot keep up with the heartbeats.
 func BenchmarkLobby(b *testing.B) {
 	for _, engine := range engines {
 		b.Run(engine, func(b *testing.B) {
-			measure(b, engine, func(name string, value float64) { fmt.Printf("%-8s %8.0f %s\n", engine, value, name) })
+			show := func(name string, value float64) { fmt.Printf("%-8s %8.0f %s\n", engine, value, name) }
+			var share float64
+			measure(b, engine, func(name string, value float64) {
+				show(name, value)
+				share += needed[name] / value
+			})
+			show("percent of all this that 100,000 players need", 100*share)
 		})
 	}
 }

@@ -40,7 +40,7 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 			{"POST /v1/guests", `{}`, 400, "name"},
 			{"POST /v1/guests", `{"name":7}`, 400, "name"},
 			{"POST /v1/guests", `{"name":"a\u0000"}`, 400, "name"},
-			{"POST /v1/guests", `{"nmae":"a"}`, 400, "nmae"},
+			{"POST /v1/guests", `{"nick":"a"}`, 400, "nick"},
 			{"POST /v1/session", `{"id":"\u0000","secret":"x"}`, 400, "id"},
 			{"POST /v1/session", `{"id":"` + p.ID + `"}`, 400, "secret"},
 			{"POST /v1/studio/sessions", `{"name":"a"}`, 400, "subject"},

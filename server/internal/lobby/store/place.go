@@ -143,11 +143,12 @@ func (s *Store) Join(ctx context.Context, leader, serverID string) (placement *l
 			return unlisted
 		}
 		team := server.Seat(len(players))
-		if len(players) > max(server.Capacity/2, 1) {
+		switch {
+		case len(players) > max(server.Capacity/2, 1):
 			return tooLarge(len(players), server.Capacity/2)
-		} else if team == sim.NoTeam {
+		case team == sim.NoTeam:
 			return refuse("full", "id", "the server with that id has no room for %d more on one team", len(players))
-		} else if t.row(`SELECT 1 FROM holds WHERE server_id = $1 AND until_ms > $2`, args{serverID, now}, new(int)) {
+		case t.row(`SELECT 1 FROM holds WHERE server_id = $1 AND until_ms > $2`, args{serverID, now}, new(int)):
 			return refuse("full", "id", "the server with that id keeps its free seats for a party that has waited long")
 		}
 		var given seats

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -22,12 +23,18 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
+const gcPercent = 25
+
 // Main is all of salient-server: its flags, variables and settings file, the admin API, the metrics,
 // the lobby, Agones and the signals.
 // The modes join the built-in ones, or replace those of the same name, and the first
 // is the default. Main never returns: it exits with 0 after a signal or a drain, or with 1 and a line
 // that says why.
 func Main(modes ...mode.Kind) {
+	// Ticks make no garbage, so collecting early costs nothing but when a map loads, which sets the peak of memory.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
 		stops = append(stops, syscall.SIGHUP)

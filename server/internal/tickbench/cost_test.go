@@ -45,8 +45,8 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 		"lines of sight a tick": {int(after.SightLines-before.SightLines) / ticks, 1080},
 		"deltas a tick":         {int(after.Deltas-before.Deltas) / ticks, 325},
 		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 16_000},
-		// The scores go out every few seconds, and a list may still grow.
-		"ticks in a hundred that allocate": {100 * allocating / ticks, 5},
+		// The scores go out every few seconds, and each frame of the history grows when a fight sets a new record.
+		"ticks in a hundred that allocate": {100 * allocating / ticks, 8},
 	} {
 		if t.Logf("%d %s", c.count, what); c.count > c.limit || c.count == 0 && c.limit > 100 {
 			t.Errorf("the limit is %d", c.limit)

@@ -62,12 +62,7 @@ func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geo
 	var rows [3]uint32
 	listed, last := buffer[:0], len(triangles)-1
 	for corner := range rows {
-		listed = appendWindow(listed, triangles, corner)
-		start := max(len(listed)-width, 0)
-		rows[corner] = uint32(start) << 24
-		for lane := range width {
-			rows[corner] |= uint32(slices.Index(listed[start:], triangles[min(lane, last)][corner])) << (3 * lane)
-		}
+		listed, rows[corner] = appendWindow(listed, triangles, corner)
 	}
 	rows[0] |= uint32(len(listed)*width+last) << 24
 
@@ -88,16 +83,23 @@ func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geo
 	return box
 }
 
-// appendWindow lists vertices until the last eight include one corner of every triangle. That
-// takes at most eight, as none is listed twice.
-func appendWindow(listed []uint32, triangles [][3]uint32, corner int) []uint32 {
-	for settled := false; !settled; {
-		settled = true
-		for _, triangle := range triangles {
-			if !slices.Contains(listed[max(len(listed)-width, 0):], triangle[corner]) {
-				listed, settled = append(listed, triangle[corner]), false
+// appendWindow lists vertices until the last eight include one corner of every triangle, and returns
+// that corner's row. It takes at most eight, as none is listed twice.
+func appendWindow(listed []uint32, triangles [][3]uint32, corner int) (_ []uint32, row uint32) {
+	for {
+		start, pick := max(len(listed)-width, 0), 0
+		row = uint32(start) << 24
+		for lane := range width {
+			if lane < len(triangles) {
+				from, vertex := max(len(listed)-width, 0), triangles[lane][corner]
+				if pick = slices.Index(listed[from:], vertex); pick < 0 {
+					pick, listed = len(listed)-from, append(listed, vertex)
+				}
 			}
+			row |= uint32(pick) << (3 * lane)
+		}
+		if max(len(listed)-width, 0) == start { // else the window has moved on, and some picks are wrong
+			return listed, row
 		}
 	}
-	return listed
 }

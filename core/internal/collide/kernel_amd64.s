@@ -8,14 +8,14 @@
 #define LT $1
 
 #define SAME(name, a) \
-	DATA name<>+0(SB)/4, $a;  \
-	DATA name<>+4(SB)/4, $a;  \
-	DATA name<>+8(SB)/4, $a;  \
-	DATA name<>+12(SB)/4, $a; \
-	DATA name<>+16(SB)/4, $a; \
-	DATA name<>+20(SB)/4, $a; \
-	DATA name<>+24(SB)/4, $a; \
-	DATA name<>+28(SB)/4, $a; \
+	DATA  name<>+0(SB)/4, $a;  \
+	DATA  name<>+4(SB)/4, $a;  \
+	DATA  name<>+8(SB)/4, $a;  \
+	DATA  name<>+12(SB)/4, $a; \
+	DATA  name<>+16(SB)/4, $a; \
+	DATA  name<>+20(SB)/4, $a; \
+	DATA  name<>+24(SB)/4, $a; \
+	DATA  name<>+28(SB)/4, $a; \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
 SAME(one, 1.0)
@@ -62,11 +62,11 @@ SAME(notSign, 0x7fffffff)
 
 // LESS sets x, y and z to one corner less another.
 #define LESS(from, to, x, y, z) \
-	VMOVUPS (from)(BX), x;      \
-	VMOVUPS (from+32)(BX), y;   \
-	VMOVUPS (from+64)(BX), z;   \
-	VSUBPS  (to)(BX), x, x;     \
-	VSUBPS  (to+32)(BX), y, y;  \
+	VMOVUPS (from)(BX), x;     \
+	VMOVUPS (from+32)(BX), y;  \
+	VMOVUPS (from+64)(BX), z;  \
+	VSUBPS  (to)(BX), x, x;    \
+	VSUBPS  (to+32)(BX), y, y; \
 	VSUBPS  (to+64)(BX), z, z
 
 // wayToEdge has three stages, each of which waits for a division. Taking all three edges through one
@@ -75,17 +75,17 @@ SAME(notSign, 0x7fffffff)
 #define BACK 288
 
 #define FLATTEN(from, to, flat, across, along) \
-	LESS(from, to, Y0, Y1, Y2);        \
-	VMOVUPS Y0, (BACK+from)(BX);       \
-	VMOVUPS Y1, (BACK+from+32)(BX);    \
-	VMOVUPS Y2, (BACK+from+64)(BX);    \
-	VMULPS  Y0, Y0, flat;              \
-	VMULPS  Y2, Y2, Y13;               \
-	VADDPS  Y13, flat, flat;           \
-	VMAXPS  tiny<>(SB), flat, flat;    \
-	VMULPS  (from)(BX), Y0, across;    \
-	VMULPS  (from+64)(BX), Y2, Y13;    \
-	VADDPS  Y13, across, across;       \
+	LESS(from, to, Y0, Y1, Y2);     \
+	VMOVUPS Y0, (BACK+from)(BX);    \
+	VMOVUPS Y1, (BACK+from+32)(BX); \
+	VMOVUPS Y2, (BACK+from+64)(BX); \
+	VMULPS  Y0, Y0, flat;           \
+	VMULPS  Y2, Y2, Y13;            \
+	VADDPS  Y13, flat, flat;        \
+	VMAXPS  tiny<>(SB), flat, flat; \
+	VMULPS  (from)(BX), Y0, across; \
+	VMULPS  (from+64)(BX), Y2, Y13; \
+	VADDPS  Y13, across, across;    \
 	VDIVPS  flat, across, along
 
 #define TILT(from, flat, across, along) \

@@ -109,20 +109,27 @@ var (
 // A Reader takes numbers from bytes. After an error every read gives zero, so a caller checks
 // once, with Finish.
 type Reader struct {
-	data    []byte
-	pending uint64
-	held    int
-	err     error
+	data []byte
+	// at and end count bits. tail is the last word of data, which starts at tailAt, or all of it if it is shorter.
+	at, end, tailAt uint
+	tail            uint64
+	err             error
 }
 
 // NewReader returns a reader of data.
-func NewReader(data []byte) Reader { return Reader{data: data} }
+func NewReader(data []byte) Reader {
+	var last [8]byte
+	start := max(len(data)-len(last), 0)
+	copy(last[:], data[start:])
+	return Reader{data: data, end: 8 * uint(len(data)), tailAt: 8 * uint(start), tail: binary.LittleEndian.Uint64(last[:])}
+}
 
-func (r *Reader) fill() {
-	for ; r.held <= 56 && len(r.data) > 0; r.held += 8 {
-		r.pending |= uint64(r.data[0]) << r.held
-		r.data = r.data[1:]
+// peek returns at least the next 56 bits, with zeros past the end.
+func (r *Reader) peek() uint64 {
+	if r.at >= r.tailAt {
+		return r.tail >> (r.at - r.tailAt)
 	}
+	return binary.LittleEndian.Uint64(r.data[r.at/8:]) >> (r.at % 8)
 }
 
 func (r *Reader) fail(err error) uint32 {
@@ -134,15 +141,12 @@ func (r *Reader) fail(err error) uint32 {
 
 // Bits reads count bits, up to 32.
 func (r *Reader) Bits(count int) uint32 {
-	if r.held < count {
-		if r.fill(); r.held < count {
-			return r.fail(ErrShort)
-		}
+	if r.at+uint(count) > r.end {
+		return r.fail(ErrShort)
 	}
-	value := uint32(r.pending & (1<<count - 1))
-	r.pending >>= count
-	r.held -= count
-	return value
+	value := r.peek() & (1<<(count&63) - 1)
+	r.at += uint(count)
+	return uint32(value)
 }
 
 // Bool reads one bit.
@@ -150,19 +154,24 @@ func (r *Reader) Bool() bool { return r.Bits(1) != 0 }
 
 // Uint reads what Writer.Uint wrote.
 func (r *Reader) Uint(order int) uint32 {
-	if r.pending == 0 {
-		if r.fill(); r.pending == 0 && r.held <= 32 {
-			return r.fail(ErrShort)
-		}
-	}
-	zeros := bits.TrailingZeros64(r.pending)
+	word := r.peek()
+	zeros := bits.TrailingZeros64(word)
 	width := zeros + order
-	if width > 32 {
+	if count := uint(zeros + 1 + width); count <= MaxPut && width <= 32 && r.at+count <= r.end {
+		r.at += count
+		return uint32(word>>((zeros+1)&63)&(1<<(width&63)-1) + 1<<(width&63) - 1<<(order&63))
+	}
+	switch {
+	case word == 0 && r.Left() <= 32:
+		return r.fail(ErrShort)
+	case width > 32:
 		return r.fail(ErrOverflow)
 	}
-	r.pending >>= zeros + 1
-	r.held -= zeros + 1
-	return uint32(1<<width + uint64(r.Bits(width)) - 1<<order)
+	r.at += uint(zeros + 1)
+	if low := r.Bits(width); r.err == nil {
+		return uint32(1<<width + uint64(low) - 1<<order)
+	}
+	return 0
 }
 
 // Int reads what Writer.Int wrote.
@@ -172,7 +181,7 @@ func (r *Reader) Int(order int) int32 {
 }
 
 // Left returns how many bits have not been read.
-func (r *Reader) Left() int { return 8*len(r.data) + r.held }
+func (r *Reader) Left() int { return int(r.end - r.at) }
 
 // Finish returns the first error, or ErrLong if more than padding is left.
 func (r *Reader) Finish() error {

@@ -110,6 +110,7 @@ func faultyLobbies(target *url.URL) http.Handler {
 		case 2:
 			http.Error(w, `{"code": "too_often", "error": "too many requests"}`, http.StatusTooManyRequests)
 		default:
+			w.Header().Set("Connection", "close")
 			http.StripPrefix("/shaky", httputil.NewSingleHostReverseProxy(target)).ServeHTTP(w, r)
 		}
 	})

@@ -70,6 +70,13 @@ func _party(ann: NetLobby) -> void:
 	await bob._party._follow(NetLobby._Job.new(0))
 	expect(bob.client._visit == visit, "a ticket to be taken once")
 	expect(await bob.leave_party() and bob.get_party_code() == "" and await ann.leave_party(), "the party to end")
+
+	print("step: a guest who is forgotten in a party is told")
+	await bob.create_party()
+	bob._account._guest["secret"] = "forgotten"
+	bob._account._token = "ended"
+	bob._party.watch()
+	await _expect_failure("no longer knows")
 	await _quit(bob)
 
 
@@ -145,6 +152,7 @@ func _faults() -> void:
 	lobby.url = faulty + "/shaky"
 	expect(await lobby.sign_in() and "does not answer. Trying again" in told[0] and "too many requests" in told[1], "not %s" % [told])
 	lobby._patience_msec = 0
+	expect(await lobby.fetch_stats() != {}, "a connection that was closed to be opened again at once")
 	for case: Array in [["down", "does not answer."], ["moved", "status 302"], ["page", "as a lobby"], ["types", "as a lobby"], ["deep", "as a lobby"], ["huge", "as a lobby"]]:
 		lobby.url = faulty.path_join(str(case[0]))
 		expect((await lobby.fetch_servers()).is_empty(), "no list")

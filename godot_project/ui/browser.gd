@@ -103,7 +103,7 @@ func _refresh() -> void:
 	_refreshes += 1
 	var refresh: int = _refreshes
 	_summary = "Asking the lobby…"
-	var answered: bool = await lobby.sign_in()
+	var answered: bool = await lobby.save_profile()
 	var servers: Array[Dictionary] = []
 	var best: Array[Dictionary] = []
 	var own: Dictionary = {}

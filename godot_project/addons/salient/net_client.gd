@@ -712,6 +712,8 @@ func _end(reason: String, silent: bool) -> void:
 
 func _say(text: String) -> void:
 	_status = text
+	if _lobby:
+		_lobby._forget_failure()
 	status_changed.emit(text)
 
 

@@ -5,7 +5,8 @@ extends Node
 ## Finds a [NetClient] its match through a Salient lobby.
 ##
 ## Set [member url] and [member client], and call [method quick_play]; or leave the client's
-## [member NetClient.auto_connect] on, which calls it. The player is signed in when first needed.
+## [member NetClient.auto_connect] on, which calls it unless a script has
+## used this node by then. The player is signed in when first needed.
 ## [br][br]
 ## No method holds up a frame, and those that return something are to be awaited. A lobby that is down
 ## or busy is tried again for a while. Whatever fails returns false or nothing, after [signal failed].
@@ -283,10 +284,14 @@ func _play_unless_used() -> void:
 		quick_play()
 
 
+## For a client that has newer news.
+func _forget_failure() -> void:
+	_failure = ""
+
+
 ## For a client that is told to connect elsewhere.
 func _give_way() -> void:
 	_again = Callable()
-	_failure = ""
 	cancel()
 
 
@@ -317,6 +322,7 @@ func _open_account() -> void:
 	_party = _Party.new(_account, _requests, _is_in_match)
 	_account.signed_in.connect(_on_signed_in)
 	_party.changed.connect(party_changed.emit)
+	_party.failed.connect(_fail)
 	_party.placed.connect(_on_leader_placed)
 
 
@@ -341,9 +347,13 @@ func _end(job: _Job) -> bool:
 	if job.cancelled:
 		return false
 	if job.problem:
-		_failure = job.problem
-		failed.emit(job.problem)
+		_fail(job.problem)
 	return job.is_ok()
+
+
+func _fail(reason: String) -> void:
+	_failure = reason
+	failed.emit(reason)
 
 
 func _begin_search(again: Callable, text: String) -> _Job:
@@ -380,7 +390,6 @@ func _withdraw() -> void:
 
 func _take_seat(placement: Dictionary) -> void:
 	_last_ticket = placement["ticket"]
-	_failure = ""
 	if _can_play():
 		client._take_seat(placement)
 

@@ -20,7 +20,10 @@ var retry_after_s: int = 0
 var body := PackedByteArray()
 
 var _http := HTTPClient.new()
-var _unsent: Callable
+var _request: Callable
+var _dial: Callable
+var _sent: bool = false
+var _dialled: bool = false
 var _began_msec: int = 0
 
 
@@ -30,10 +33,12 @@ func begin(address: Address, trusted: X509Certificate, method: HTTPClient.Method
 	retry_after_s = 0
 	body = PackedByteArray()
 	_began_msec = Time.get_ticks_msec()
-	_unsent = _http.request.bind(method, address.prefix + path, headers, content)
+	_request = _http.request.bind(method, address.prefix + path, headers, content)
+	_dial = _http.connect_to_host.bind(address.host, address.port, TLSOptions.client(trusted) if address.secure else null)
+	_sent = false
+	_dialled = false
 	if _http.get_status() != HTTPClient.STATUS_CONNECTED:
-		if _http.connect_to_host(address.host, address.port, TLSOptions.client(trusted) if address.secure else null) != OK:
-			close()
+		_dial_or_give_up()
 
 
 func close(why: Outcome = Outcome.SILENT) -> void:
@@ -52,7 +57,7 @@ func poll() -> void:
 
 func _step() -> void:
 	_http.poll()
-	if status == 0 and _unsent.is_null() and _http.has_response():
+	if status == 0 and _sent and _http.has_response():
 		status = _http.get_response_code()
 		for header: String in _http.get_response_headers():
 			if header.to_lower().begins_with("retry-after:"):
@@ -64,14 +69,22 @@ func _step() -> void:
 			close(Outcome.UNTRUSTED)
 		HTTPClient.STATUS_BODY:
 			_read()
-		HTTPClient.STATUS_CONNECTED when not _unsent.is_null():
-			if _unsent.call() != OK:
-				close()
-			_unsent = Callable()
+		HTTPClient.STATUS_CONNECTED when not _sent:
+			_sent = true
+			if _request.call() != OK:
+				_dial_or_give_up()
 		HTTPClient.STATUS_CONNECTED when status > 0:
 			outcome = Outcome.ANSWERED
 		_:
-			close()
+			_dial_or_give_up()
+
+
+# The other end may have closed a connection that was kept, which says nothing of a new one.
+func _dial_or_give_up() -> void:
+	if _dialled or status > 0 or _dial.call() != OK:
+		close()
+	_dialled = true
+	_sent = false
 
 
 func _read() -> void:

@@ -1,6 +1,8 @@
 ## The player's party. It watches who is in it, and where its leader goes.
 
 signal changed
+## The watch has met a failure that waiting will not mend, such as a guest whom the lobby has forgotten.
+signal failed(reason: String)
 ## The leader has got this member a seat.
 signal placed(placement: Dictionary)
 
@@ -59,6 +61,7 @@ func watch() -> void:
 	_watch = job
 	# A coroutine does not keep its own object, and Godot leaks one that is freed while it waits.
 	var _kept: RefCounted = self
+	var told: String = ""
 	while not job.cancelled:
 		var party: Dictionary = await _account.send(job, HTTPClient.METHOD_GET, "/v1/party", Shapes.PARTY)
 		if job.forgive("not_found") and job.is_ok():
@@ -68,7 +71,10 @@ func watch() -> void:
 		if job.is_ok() and is_following():
 			await _follow(job)
 		var slowly: bool = not job.is_ok() or _in_match.call()
-		job.forgive(job.code) # Nobody asked, so nobody is told.
+		if code and job.problem and job.problem != told and job.setback.is_empty():
+			failed.emit(job.problem)
+		told = job.problem
+		job.forgive(job.code)
 		await _requests.wait(job, SLOW_POLL_MSEC if slowly else POLL_MSEC)
 
 

@@ -61,7 +61,7 @@ func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, 
 		# Chance keeps a crowd from coming back in step.
 		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + randi_range(0, delay_msec)
 		if Time.get_ticks_msec() + wait_msec > give_up_at:
-			job.fail(job.setback + (" Try again later." if _connection.status > 0 else " Check its URL and your connection, and try again."))
+			job.fail(job.setback + (" Give it a minute." if _connection.status > 0 else " Check its URL and your connection, and try again."))
 		await wait(job, wait_msec)
 		delay_msec = mini(delay_msec * 2, SLOWEST_RETRY_MSEC)
 	return {}

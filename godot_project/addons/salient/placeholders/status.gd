@@ -29,8 +29,9 @@ func update(_delta: float) -> void:
 
 
 func _text() -> String:
-	if _is_idle() and _client._lobby and _client._lobby.get_status():
-		return _client._lobby.get_status()
+	var lobby: NetLobby = _client._lobby
+	if _is_idle() and lobby and (lobby._again.is_valid() or lobby.is_searching()) and lobby.get_status():
+		return lobby.get_status()
 	return _client.get_status()
 
 

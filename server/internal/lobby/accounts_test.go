@@ -138,4 +138,21 @@ func TestRatesAreLimitedWithoutStarvingNeighbours(t *testing.T) {
 	must(neighbour.Servers(ctx, nil))
 	s.pass(time.Second)
 	same(t, "a second later", allowed(func() error { return errorOf(s.public.Totals(ctx)) }), 2)
+
+	// A player gets 10 a second. Each of these spends one, and the address pays for the next.
+	for how, renew := range map[string]func(){
+		"a route that is not a player's": func() { refused(t, fleet.NewClient(s.endpoint, p.Token).Deregister(ctx), "unauthorized") },
+		"a new session":                  func() { must(p.SignIn(ctx, p.Guest)) },
+	} {
+		allowed(func() error { return errorOf(p.Profile(ctx)) })
+		s.pass(time.Second)
+		renew()
+		same(t, "requests after "+how, allowed(func() error { return errorOf(p.Profile(ctx)) }), 10)
+	}
+
+	check(fleet.NewClient(s.endpoint, s.credential).Deregister(ctx))
+	check(s.store().Revoke(ctx, "fleet"))
+	s.pass(time.Hour)
+	revoked := &lobby.Client{Endpoint: s.endpoint, Token: s.credential}
+	same(t, "public routes with a revoked credential", allowed(func() error { return errorOf(revoked.Totals(ctx)) }), 20)
 }

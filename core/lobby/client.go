@@ -121,6 +121,11 @@ func (c *Client) await(ctx context.Context, search *Search) (Placement, error) {
 		var err error
 		if state == Idle && search != nil {
 			status, err = c.Queue(ctx, *search)
+			// With no answer the search may have begun, and the others may have their seats by now. To queue
+			// again would send the leader elsewhere, so the next step is to ask.
+			if refused, ok := errors.AsType[*Error](err); !ok || refused.Status >= http.StatusInternalServerError {
+				state = Waiting
+			}
 		} else {
 			status, err = c.Status(ctx)
 		}

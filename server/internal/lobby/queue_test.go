@@ -1,7 +1,9 @@
 package lobby_test
 
 import (
+	"io"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -363,4 +365,23 @@ func TestASearchNeverOutlivesTheMembersThatItWasMadeFor(t *testing.T) {
 			same(s, "searches with the wrong players", stale, 0)
 		}
 	})
+}
+
+type transport func(*http.Request) (*http.Response, error)
+
+func (t transport) RoundTrip(r *http.Request) (*http.Response, error) { return t(r) }
+
+func TestALeaderWhoseAnswerIsLostStaysWithTheParty(t *testing.T) {
+	s := newScene(t, newDatabase(t, "sqlite"))
+	v, party := s.server(8), s.party(2)
+	party[0].Endpoint = must(lobby.NewEndpoint("http://localhost", transport(func(r *http.Request) (*http.Response, error) {
+		response, err := s.RoundTrip(r)
+		if s.round(); v.Teams == [2]int{} {
+			v.admit(party[1].status().Placement)
+			return nil, io.ErrUnexpectedEOF
+		}
+		return response, err
+	})))
+	v.admit(new(must(party[0].QuickPlay(ctx, anywhere))))
+	same(t, "teams", v.Teams, [2]int{2, 0})
 }

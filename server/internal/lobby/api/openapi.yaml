@@ -138,7 +138,9 @@ paths:
   /v1/queue:
     post:
       summary: Start a search
-      description: For a player alone or a party's leader. Repeating the same search keeps its place.
+      description: >-
+        For a player alone or a party's leader. Repeating the same search keeps its place, but gives up a
+        placement. So if the answer is lost, poll before you try again.
       security: [{session: []}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Search"}}}}
       responses:

@@ -60,6 +60,8 @@ func TestWhatIsNoLobbysDatabaseIsRefusedAndLeftAlone(t *testing.T) {
 	failsWith(t, filepath.Join(folder, "missing", "lobby.db"), "no such file")
 	failsWith(t, folder, folder)
 	failsWith(t, "mysql://me:hunter2@localhost/x", "postgres://")
+	failsWith(t, filepath.Join(folder, "postgres:/me:hunter2@localhost/x"), "postgres://")
+	failsWith(t, filepath.Join(folder, "me:hunter2@localhost:5432"), "postgres://")
 	failsWith(t, "host=localhost password=hunter2", "postgres://")
 	failsWith(t, "postgres://me:hunter2@local host:x/", "cannot be read")
 	failsWith(t, "postgres://me:hunter2@/x?host="+folder, "no such file")

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,10 @@ import (
 var migrations embed.FS
 
 const migrationsTable = "salient_migrations"
+
+// notAPath matches other ways to name a database, and slips in a URL. As a path, one would put its
+// password in an error, or start an empty database.
+var notAPath = regexp.MustCompile(`://|password=|dbname=|:[^/\\]+@`)
 
 // A Store is safe for any number of goroutines.
 type Store struct {
@@ -42,7 +47,7 @@ func Open(ctx context.Context, location string, clock func() time.Time) (*Store,
 	switch scheme, _, isURL := strings.Cut(location, "://"); {
 	case scheme == "postgres" && isURL, scheme == "postgresql" && isURL:
 		s.engine, err = openPostgres(ctx, location)
-	case isURL || location == "" || strings.Contains(location, "password=") || strings.Contains(location, "dbname="):
+	case location == "" || notAPath.MatchString(location):
 		err = errors.New("the database must be the path of a file, or a URL that starts with postgres://")
 	default:
 		if s.engine, err = openSQLite(ctx, location); err != nil {

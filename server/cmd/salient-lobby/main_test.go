@@ -141,7 +141,7 @@ func certify(t *testing.T, modified time.Time) *http.Transport {
 	check(t, err)
 	roots := x509.NewCertPool()
 	for path, block := range map[string]*pem.Block{"cert.pem": {Type: "CERTIFICATE", Bytes: cert}, "key.pem": {Type: "PRIVATE KEY", Bytes: key}} {
-		check(t, os.WriteFile(path, pem.EncodeToMemory(block), 0o600))
+		check(t, os.WriteFile(path, append([]byte("\ufeff"), pem.EncodeToMemory(block)...), 0o600)) // as some editors save it
 		check(t, os.Chtimes(path, modified, modified))
 		roots.AppendCertsFromPEM(pem.EncodeToMemory(block))
 	}

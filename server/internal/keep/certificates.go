@@ -1,13 +1,29 @@
 package keep
 
 import (
+	"crypto/tls"
 	"crypto/x509"
 	"fmt"
 )
 
-// Certificates reads a PEM file of up to 1 MiB, of authorities to trust.
+const maxPEMBytes = 1 << 20
+
+// KeyPair reads the PEM files of a certificate chain and of its private key.
+func KeyPair(chainPath, keyPath string) (tls.Certificate, error) {
+	chain, err := ReadText(chainPath, maxPEMBytes)
+	if err != nil {
+		return tls.Certificate{}, err
+	}
+	key, err := ReadText(keyPath, maxPEMBytes)
+	if err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(chain, key)
+}
+
+// Certificates reads a PEM file of authorities to trust.
 func Certificates(path string) (*x509.CertPool, error) {
-	pem, err := Read(path, 1<<20)
+	pem, err := ReadText(path, maxPEMBytes)
 	if err != nil {
 		return nil, err
 	}

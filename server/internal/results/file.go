@@ -1,6 +1,7 @@
 package results
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -96,6 +97,7 @@ func (s shelf) read(name string) (*lobby.Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // from the editor in which it was mended
 	var f file
 	if json.Unmarshal(data, &f.header) == nil && f.Format == format && f.Version > version {
 		return nil, fmt.Errorf("%w: it has version %d, and this one reads %d", errNotOurs, f.Version, version)

@@ -7,6 +7,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/salient-net/salient/server/internal/keep"
 )
 
 // A certificate follows its files, so that a renewal needs no restart.
@@ -31,7 +33,7 @@ func (c *certificate) load() error {
 		return nil
 	}
 	c.modified = modified
-	pair, err := tls.LoadX509KeyPair(c.certFile, c.keyFile)
+	pair, err := keep.KeyPair(c.certFile, c.keyFile)
 	if err != nil {
 		return fmt.Errorf("--tls-cert %q with --tls-key %q: %w", c.certFile, c.keyFile, err)
 	}

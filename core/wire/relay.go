@@ -47,8 +47,10 @@ func (*Relay) header() (schema.Kind, transport.Channel) {
 
 // Bits returns the most that the input adds to a Relay.
 func (r *Relayed) Bits() int {
-	const slotAndTick, aim = 1 + 9 + 7, relayYawBits + relayPitchBits
-	bits := slotAndTick + 2 + axisBits(r.Input.Right) + axisBits(r.Input.Forward)
+	const flags, aim = 3, relayYawBits + relayPitchBits
+	_, slot := bitio.Golomb(uint32(r.Slot), relaySlotOrder)
+	_, tick := bitio.Golomb(MaxRelayAhead, 0)
+	bits := int(slot+tick) + flags + axisBits(r.Input.Right) + axisBits(r.Input.Forward)
 	if r.Input.Buttons != 0 {
 		bits += buttonBits
 	}

@@ -21,9 +21,9 @@ import (
 
 // samples has every kind of message, at its largest where it has a limit.
 func samples() []Message {
-	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(127, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
+	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(sim.MaxPlayers-1, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
 	wild := []sim.Input{
-		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Known: 9, Blend: 300, Mark: 128}},
+		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Known: 9, Blend: 300, Mark: sim.MaxPlayers}},
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
 	}
 	return []Message{
@@ -34,14 +34,14 @@ func samples() []Message {
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxNameBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
 		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
-		&Scores{slices.Repeat([]Standing{{sim.NewID(127, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
+		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
 		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, 65535, bytes.Repeat([]byte{7}, MaxEntityBytes)},
 		&Relay{math.MaxUint32, []Relayed{
-			{127, math.MaxUint32, sim.Input{Buttons: sim.AllButtons, Right: -127, Forward: 5}, false},
-			{127, MaxRelayAhead - 1, sim.Input{Right: -9, Forward: 127, Yaw: 65504, Pitch: 256}, true}, {Tick: 0},
+			{sim.MaxPlayers - 1, math.MaxUint32, sim.Input{Buttons: sim.AllButtons, Right: -127, Forward: 5}, false},
+			{sim.MaxPlayers - 1, MaxRelayAhead - 1, sim.Input{Right: -9, Forward: 127, Yaw: 65504, Pitch: 256}, true}, {Tick: 0},
 		}},
 		&Snapshot{Tick: 1},
 		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
@@ -78,6 +78,20 @@ func TestEveryMessageComesBackAndFitsItsChannel(t *testing.T) {
 	}
 	if len(kinds) != len(schema.EnumNamesKind)-1 {
 		t.Errorf("the samples have %d kinds of message", len(kinds))
+	}
+}
+
+func TestARelayIsNoLongerThanItsInputsSay(t *testing.T) {
+	var e Encoder
+	for _, first := range []int{0, sim.DefaultPlayers, sim.MaxPlayers - 2} {
+		m, bits := &Relay{}, 0
+		for i := range MaxRelayed {
+			m.Inputs = append(m.Inputs, Relayed{first + i%2, MaxRelayAhead, sim.Input{Buttons: sim.Fire, Right: 1}, true})
+			bits += m.Inputs[i].Bits()
+		}
+		if _, data := e.Encode(m); 8*(len(data)-RelayOverheadBytes) > bits {
+			t.Errorf("from slot %d, inputs of at most %d bytes took %d", first, bits/8, len(data)-RelayOverheadBytes)
+		}
 	}
 }
 

@@ -140,6 +140,33 @@ func TestCarelessScoresOnEveryTickLeaveRoomForSnapshots(t *testing.T) {
 	}
 }
 
+func TestTheScoresOfALargeMatchComeInPartsThatTheAllowanceCovers(t *testing.T) {
+	scoring, most := false, 0
+	m := newMatch(t, setup{level: field(t, 800), maxPlayers: 200, settings: brief(), configure: func(c *session.Config) { c.FillBots = 200 }, mode: scripted(func(m *mode.Match) {
+		for i := 0; scoring && i < len(m.Players); i++ {
+			m.Score(m.Players[i].ID, 1+i)
+		}
+		scoring = false
+	})})
+	p := m.join(delayed)
+	m.run(4 * time.Second)
+	m.outbound = func(_ transport.Peer, message wire.Message) bool {
+		if scores, ok := message.(*wire.Scores); ok {
+			most = max(most, len(scores.Standings))
+		}
+		return true
+	}
+	scoring = true
+	if m.run(1500 * ms); 16*most > session.MaxDownKbps*1000/8/10 || len(m.server.Roster()) != 200 {
+		t.Errorf("%d of %d scores came at once, which is over a tenth of a second's allowance", most, len(m.server.Roster()))
+	}
+	for _, want := range m.server.Roster() {
+		if got, _ := p.Member(want.ID); got.Score != want.Score || got.Score == 0 {
+			t.Fatalf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
 func TestCarelessModeHearsOnlyFromItsPlayers(t *testing.T) {
 	heard := 0
 	m := newMatch(t, setup{level: field(t, 20), settings: brief(), mode: scripted(func(m *mode.Match) {

@@ -26,8 +26,9 @@ type standing struct {
 	until time.Duration
 	// dropped is set if the connection was lost, not closed.
 	dropped bool
-	// owed is whose scores the client has still to be told.
-	owed []sim.ID
+	// owed is the slots whose scores the client has still to be told, in turn, and owes says which are among them.
+	owed []uint16
+	owes [sim.MaxPlayers]bool
 }
 
 type absence struct {

@@ -8,8 +8,12 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
-// scoresPerTick keeps a mode that scores all the time from crowding out the snapshots.
-const scoresPerTick = 2
+const (
+	// scoresPerTick keeps a mode that scores all the time from crowding out the snapshots.
+	scoresPerTick = 2
+	// scoresAtOnce, at 16 bytes each, fit within what a client's credit may be overdrawn by.
+	scoresAtOnce = 128
+)
 
 // A Member is someone in the match.
 type Member struct {
@@ -64,8 +68,8 @@ func (s *Session) countKills(events []sim.Event) {
 
 // oweScore notes that the client cannot have counted another's score.
 func (c *client) oweScore(other *client) {
-	if c.stage != greeting && !slices.Contains(c.standing.owed, other.id) {
-		c.standing.owed = append(c.standing.owed, other.id)
+	if slot := other.id.Slot(); c.stage != greeting && !c.standing.owes[slot] {
+		c.standing.owed, c.standing.owes[slot] = append(c.standing.owed, uint16(slot)), true
 	}
 }
 
@@ -114,11 +118,13 @@ func (s *Session) sendScores(c *client) {
 		return
 	}
 	var scores wire.Scores
-	for _, id := range c.standing.owed {
-		if score, _ := s.scoreOf(id); score != nil {
-			scores.Standings = append(scores.Standings, wire.Standing{Player: id, Score: *score})
+	count := min(len(c.standing.owed), scoresAtOnce)
+	for _, slot := range c.standing.owed[:count] {
+		c.standing.owes[slot] = false
+		if who := s.bySlot[slot]; who != nil {
+			scores.Standings = append(scores.Standings, wire.Standing{Player: who.id, Score: who.standing.score})
 		}
 	}
-	c.standing.owed, c.scoresAt = nil, age+uint32(len(scores.Standings)/scoresPerTick)
+	c.standing.owed, c.scoresAt = slices.Delete(c.standing.owed, 0, count), age+uint32(len(scores.Standings)/scoresPerTick)
 	s.send(c, &scores)
 }

@@ -175,7 +175,7 @@ func TestABadSettingIsNamed(t *testing.T) {
 		"--tls-cert cert.pem": "--tls-key", "--tls-cert cert.pem --tls-key key.pem": "cert.pem", "--log-format xml": "--log-format",
 		"--address-rate 0": "--address-rate", "--guest-rate NaN": "--guest-rate", "--max-connections=-1": "--max-connections",
 		"--trusted-proxies 127.0.0.1,proxy": `"proxy"`, "--server-credential hunter2": "--server-credential",
-		"--agones": "--agones: ", "--agones-namespace games": "needs --agones",
+		"--agones": "--agones: ", "--agones-namespace games": "needs --agones", "--history-days=-1": "--history-days", "--history-days 999999": "--history-days",
 		"credential add admin x": "server", "credential add server login": "already", "credential revoke nobody": `"nobody"`,
 	} {
 		if _, err := command(t, line); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

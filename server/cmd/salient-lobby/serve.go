@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/lobby/api"
@@ -17,6 +18,8 @@ import (
 
 // minSecretBytes is long enough to be random, and too long to be a password. Only then is a fast hash safe.
 const minSecretBytes = 32
+
+const maxHistoryDays = 36500
 
 type serve struct {
 	Listen           string   `placeholder:"HOST:PORT" default:"127.0.0.1:7780" help:"Where to serve the API. The default is ${default}."`
@@ -30,6 +33,7 @@ type serve struct {
 	AddressRate      float64  `default:"200" help:"Requests a second from one address, apart from those signed in."`
 	GuestRate        float64  `default:"5" help:"New guests a second from one address."`
 	MaxConnections   int      `default:"20000" help:"Connections served at once."`
+	HistoryDays      int      `placeholder:"N" help:"Delete the players' lines of matches that are older than this. No sum changes. The default is to keep them."`
 	Agones           bool     `help:"Have Agones allocate a server when none has room. The lobby must run in a pod of that cluster."`
 	AgonesNamespace  string   `placeholder:"NAME" help:"Where the fleets are. The default is the lobby's own namespace."`
 	LogFormat        string   `default:"text" enum:"text,json" help:"text or json."`
@@ -45,6 +49,10 @@ func (c *serve) config() (service.Config, error) {
 			return config, fmt.Errorf("--%s is %v, and must be over 0 and at most a million", flag, value)
 		}
 	}
+	if c.HistoryDays < 0 || c.HistoryDays > maxHistoryDays {
+		return config, fmt.Errorf("--history-days is %d, and must be from 1 to %d, or 0 for ever", c.HistoryDays, maxHistoryDays)
+	}
+	config.History = time.Duration(c.HistoryDays) * 24 * time.Hour
 	for _, text := range c.TrustedProxies {
 		text = strings.TrimSpace(text)
 		network, err := netip.ParsePrefix(text)

@@ -11,6 +11,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -125,5 +126,36 @@ func TestLeaderboardsAndHistoriesArePagedAcrossTies(t *testing.T) {
 			same(s, "lines", m.Lines, []lobby.Line{line(regular, 1, 1), line(regular, 1, 1)})
 		}
 		same(s, "the history", hours, []int{2, 1, 1, 1, 0, 0, 0})
+	})
+}
+
+func TestOldLinesGoAndEverySumStays(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		const kept = time.Hour
+		v, p := s.server(8), s.player()
+		var old lobby.Match
+		for range 2*store.PruneBatch + 1 {
+			old = match(line(p.ID, 1, 1), line("", 2, 2))
+			must(v.Report(ctx, old))
+		}
+		recent := match(line(p.ID, 1, 5))
+		recent.EndedAt = recent.EndedAt.Add(time.Millisecond)
+		must(v.Report(ctx, recent))
+		totals, stats := must(s.public.Totals(ctx)), must(s.public.Stats(ctx, p.ID))
+
+		s.pass(kept + time.Millisecond)
+		for _, each := range s.stores {
+			defer must(service.Start(each, service.Config{Listen: "127.0.0.1:0", MaxConnections: 1, History: kept, Log: quiet})).Stop()
+		}
+		for deadline := time.Now().Add(30 * time.Second); s.count("lines") > 1 && time.Now().Before(deadline); {
+			time.Sleep(20 * time.Millisecond)
+		}
+		same(s, "more to delete", must(s.store().Prune(ctx, kept)), false)
+		same(s, "an old match is a repeat", must(v.Report(ctx, old)).Repeat, true)
+		same(s, "the history", must(s.public.Matches(ctx, p.ID, nil)).Items, []lobby.Match{recent})
+		same(s, "totals", must(s.public.Totals(ctx)), totals)
+		same(s, "the player's sums", must(s.public.Stats(ctx, p.ID)), stats)
+		old.Lines = []lobby.Line{}
+		same(s, "an old match", must(s.public.Match(ctx, old.ID)), old)
 	})
 }

@@ -172,7 +172,7 @@ paths:
   /v1/players/{id}/matches:
     get:
       summary: A player's matches
-      description: Newest first, each with that player's lines alone.
+      description: Newest first, each with that player's lines alone, as far back as this lobby keeps them.
       security: []
       parameters:
         - {$ref: "#/components/parameters/id"}
@@ -184,6 +184,7 @@ paths:
   /v1/matches/{id}:
     get:
       summary: A match with all its lines
+      description: It has none once it is older than the history that this lobby keeps.
       security: []
       parameters:
         - {$ref: "#/components/parameters/id"}

@@ -17,6 +17,7 @@ import (
 const (
 	roundInterval = 200 * time.Millisecond
 	tendInterval  = 5 * time.Second
+	pruneInterval = time.Minute
 	stepTimeout   = 20 * time.Second
 	retryWait     = time.Second
 	// maxAsks may wait for the allocator, and allocators calls to it run at once.
@@ -28,6 +29,7 @@ type loops struct {
 	store     *store.Store
 	allocator fleet.Allocator
 	asks      chan lobby.Search
+	history   time.Duration
 	log       *slog.Logger
 
 	waits, rounds prometheus.Histogram
@@ -41,7 +43,7 @@ func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *lo
 		return with.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
 	return &loops{
-		store: s, allocator: config.Allocator, asks: make(chan lobby.Search, maxAsks), log: config.Log,
+		store: s, allocator: config.Allocator, asks: make(chan lobby.Search, maxAsks), history: config.History, log: config.Log,
 		waits: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "wait_seconds", Help: "How long each player whom this lobby placed had queued.", Buckets: prometheus.ExponentialBuckets(0.25, 2, 12),
 		}),
@@ -111,6 +113,15 @@ func (l *loops) tend(ctx context.Context) (time.Duration, error) {
 		l.census[i].Set(float64(count))
 	}
 	return tendInterval, err
+}
+
+func (l *loops) prune(ctx context.Context) (time.Duration, error) {
+	began := time.Now()
+	more, err := l.store.Prune(ctx, l.history)
+	if more { // a backlog gets a tenth of the database's time
+		return 9 * time.Since(began), err
+	}
+	return pruneInterval, err
 }
 
 func (l *loops) allocate(ctx context.Context) {

@@ -42,6 +42,8 @@ type Config struct {
 	TLSCert, TLSKey string
 	// MaxConnections are served at once, and the rest wait.
 	MaxConnections int
+	// History is how long the lines of a match are kept, or zero for ever.
+	History time.Duration
 	// Allocator may be nil.
 	Allocator fleet.Allocator
 	Log       *slog.Logger
@@ -91,6 +93,9 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	service.loops.Go(func() { l.repeat(ctx, "matchmaking", l.round) })
 	service.loops.Go(func() { l.repeat(ctx, "clean-up", l.tend) })
 	service.loops.Go(func() { l.allocate(ctx) })
+	if config.History > 0 {
+		service.loops.Go(func() { l.repeat(ctx, "deleting old history", l.prune) })
+	}
 	return service, nil
 }
 

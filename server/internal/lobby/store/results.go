@@ -4,11 +4,15 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet"
 )
+
+// PruneBatch is how many matches one call of Prune takes, so that no other write waits long for it.
+const PruneBatch = 16
 
 func add(sum *lobby.Tally, more lobby.Tally) {
 	sum.Kills, sum.Deaths, sum.Score, sum.PlayedS = sum.Kills+more.Kills, sum.Deaths+more.Deaths, sum.Score+more.Score, sum.PlayedS+more.PlayedS
@@ -35,7 +39,8 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (f
 	receipt := fleet.Receipt{ID: m.ID}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		// Of two lobbies with the same match, the second waits here until the first has committed.
-		receipt.Repeat = t.exec(`INSERT INTO matches VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING`,
+		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING`,
 			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Scores[0], m.Scores[1]) == 0
 		if receipt.Repeat {
 			return nil
@@ -55,4 +60,18 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (f
 		return nil
 	})
 	return receipt, err
+}
+
+// Prune deletes the lines of the oldest matches that ended longer ago than kept, and reports whether more
+// may be left. It changes no sum, and each match still counts once.
+func (s *Store) Prune(ctx context.Context, kept time.Duration) (more bool, err error) {
+	err = s.write(ctx, unlocked, func(t *tx) error {
+		ids := t.texts(`SELECT id FROM matches WHERE has_lines AND ended_ms < $1 ORDER BY ended_ms LIMIT $2`+t.skipLocked,
+			s.NowMs()-kept.Milliseconds(), PruneBatch)
+		t.exec(`UPDATE matches SET has_lines = FALSE WHERE id `+t.in("$1"), asJSON(ids))
+		t.exec(`DELETE FROM lines WHERE match_id `+t.in("$1"), asJSON(ids))
+		more = len(ids) == PruneBatch
+		return nil
+	})
+	return more, err
 }

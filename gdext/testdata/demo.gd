@@ -111,6 +111,13 @@ func _read_scores() -> void:
 	var theirs: Array[String] = texts(view("Scoreboard/%" + ("Blue" if enemy.local_player.team == 1 else "Red")))
 	expect(theirs.slice(5, 8) == [ENEMY, "1", "1"] and not theirs.has(NAME), "the enemy alone with a kill, not %s" % [theirs])
 	expect(texts(view("Scoreboard")).has(NAME), "the player's name as typed")
+	var crowd: Array[NetPlayer] = []
+	crowd.resize(255)
+	crowd.fill(enemy.local_player)
+	crowd.append(client.local_player)
+	view("Scoreboard/%Blue").call(&"show_team", client, 1, Color.BLUE, crowd)
+	var listed: Array[String] = texts(view("Scoreboard/%Blue"))
+	expect(listed.count(ENEMY) == 63 and listed[-4] == NAME, "63 of a team of 256 and then the player, not %d" % listed.count(ENEMY))
 	key(KEY_TAB, false)
 	await frames(2)
 	expect(not view("Scoreboard").visible, "it to go with its key")

@@ -15,17 +15,19 @@ var _has_squads: bool = false
 @onready var _columns: Array[GridContainer] = [$Columns/First, $Columns/Second]
 
 
-## Takes the players in the order to list them.
+## Takes the players in the order to list them. If they do not all fit, the local player still does.
 func show_team(client: NetClient, team: int, color: Color, players: Array[NetPlayer]) -> void:
 	_client = client
 	_has_squads = not client.match_state.get_squads(team).is_empty()
 	_title.text = "%s   %d" % [View.TEAM_NAMES[team], client.match_state.get_score(team)]
 	_title.self_modulate = color
-	var split: int = maxi(ROWS_IN_A_COLUMN, ceili(players.size() / 2.0))
-	var font_size: int = 18 if players.size() <= ROWS_AT_FULL_SIZE else 12
-	_fill(_columns[0], players.slice(0, split), color, font_size)
-	_fill(_columns[1], players.slice(split), color, font_size)
-	_columns[1].visible = players.size() > split
+	var listed: Array[NetPlayer] = players.slice(0, _columns.size() * ROWS_IN_A_COLUMN)
+	if players.find(client.local_player) >= listed.size():
+		listed[-1] = client.local_player
+	var font_size: int = 18 if listed.size() <= ROWS_AT_FULL_SIZE else 12
+	_fill(_columns[0], listed.slice(0, ROWS_IN_A_COLUMN), color, font_size)
+	_fill(_columns[1], listed.slice(ROWS_IN_A_COLUMN), color, font_size)
+	_columns[1].visible = listed.size() > ROWS_IN_A_COLUMN
 
 
 func _fill(grid: GridContainer, players: Array[NetPlayer], color: Color, font_size: int) -> void:

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// maxBacklogBytes is several times what a full match makes in MaxWatchDelay.
+	// maxBacklogBytes is about six times what 128 players make in MaxWatchDelay, so it also holds the largest match.
 	maxBacklogBytes = 64 << 20
 	// maxLag is how far a spectator may fall behind the delay. It must cover the download of a map.
 	maxLag = 2 * time.Minute

@@ -22,7 +22,7 @@ func edited(good any, old, bad string) string {
 
 func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		p, beat, long := s.player(), s.server(8).Heartbeat, strings.Repeat("é", 40)
+		p, beat, long := s.player(), s.server(8, func(v *server) { v.Address = "127.0.0.1:7777" }).Heartbeat, strings.Repeat("é", 40)
 		beat.Instance, beat.Sequence = fleet.NewID(), 1
 		m, crowded := match(line(p.ID, 1, 5), line("", 2, 7)), match(make([]lobby.Line, fleet.MaxLines+1)...)
 		studio, before := must(s.store().NewCredential(ctx, store.StudioRole, "login")), s.dump()

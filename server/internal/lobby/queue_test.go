@@ -385,3 +385,18 @@ func TestALeaderWhoseAnswerIsLostStaysWithTheParty(t *testing.T) {
 	v.admit(new(must(party[0].QuickPlay(ctx, anywhere))))
 	same(t, "teams", v.Teams, [2]int{2, 0})
 }
+
+func TestAMemberWhoHasQuitLeavesTheParty(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		party := s.party(3)
+		for range 3 {
+			s.pass(store.PartySilence / 2)
+			must(party[1].Party(ctx))
+			party[2].status()
+			s.tend()
+		}
+		same(s, "members left", len(must(party[1].Party(ctx)).Members), 2)
+		refused(s, errorOf(party[0].Party(ctx)), "not_found")
+		must(party[1].Queue(ctx, anywhere)) // who now leads
+	})
+}

@@ -241,9 +241,11 @@ type server struct {
 	keys []ed25519.PublicKey
 }
 
+var ports atomic.Int64
+
 func newServer(endpoint *lobby.Endpoint, credential string, now func() time.Time, capacity int, changes ...func(*server)) *server {
 	v := &server{Client: fleet.NewClient(endpoint, credential), now: now, Heartbeat: fleet.Heartbeat{
-		State: fleet.Open, Name: "Night shift", Address: "127.0.0.1:7777", Key: strings.Repeat("ab", 32),
+		State: fleet.Open, Name: "Night shift", Address: fmt.Sprint("127.0.0.1:", 1+ports.Add(1)%65535), Key: strings.Repeat("ab", 32),
 		Region: "eu", Mode: "warfare", Map: "valley", Version: version, Capacity: capacity,
 	}}
 	for _, change := range changes {

@@ -105,3 +105,18 @@ func TestTheSigningKeyChangesWithNoTicketLost(t *testing.T) {
 		same(s, "one key is left, the new one", len(v.keys) == 1 && !v.keys[0].Equal(old), true)
 	})
 }
+
+func TestARestartedServerTakesThePlaceOfItsCrashedSelf(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		crashed := s.server(8, teams(2, 2))
+		there := func(v *server) { v.Address = crashed.Address }
+		stranger := newServer(s.endpoint, must(s.store().NewCredential(ctx, store.ServerRole, "other")), s.now, 8, there)
+		same(s, "servers listed after a stranger claimed the address", len(s.listed()), 2)
+		check(stranger.Deregister(ctx))
+		restarted := s.server(8, there)
+		p := s.queued(1, anywhere)[0]
+		s.round()
+		same(s, "the list", s.listed(), []string{restarted.ServerID()})
+		same(s, "the placement", p.where(), restarted.ServerID())
+	})
+}

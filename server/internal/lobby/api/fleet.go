@@ -45,7 +45,7 @@ func heartbeat(c *call) (any, error) {
 	if in.between("clock_ms", b.ClockMs, 0, 1<<53); in.err != nil {
 		return nil, in.err
 	}
-	return c.store.Heartbeat(c.ctx, fleet.ServerID(c.bearer, b.Instance), b)
+	return c.store.Heartbeat(c.ctx, c.bearer, b)
 }
 
 // reachable fills in the host of a server that listens on all of its addresses.

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/salient-net/salient/core/lobby"
 )
@@ -13,6 +14,8 @@ import (
 const (
 	// MaxParty is the most members.
 	MaxParty = 32
+	// PartySilence takes a member out, if they have asked for neither the party nor the status.
+	PartySilence = 2 * time.Minute
 	// CodeLength gives 50 bits: few enough to read out, and too many to guess.
 	CodeLength = 10
 	// entryOf is the key in the queue of player $1.
@@ -58,18 +61,18 @@ func leave(t *tx, player string) {
 	t.exec(`DELETE FROM members WHERE player_id = $1`, player)
 }
 
-func enter(t *tx, player, code string) lobby.Party {
+func enter(t *tx, player, code string, now int64) lobby.Party {
 	leave(t, player)
 	withdrawOffers(t, []string{player})
 	t.exec(`DELETE FROM queue WHERE entry = $1`, code)
-	t.exec(`INSERT INTO members VALUES ($1, $2, (SELECT COALESCE(max(position), 0) + 1 FROM members WHERE code = $2))`, player, code)
+	t.exec(`INSERT INTO members VALUES ($1, $2, (SELECT COALESCE(max(position), 0) + 1 FROM members WHERE code = $2), $3)`, player, code, now)
 	return partyOf(t, player)
 }
 
 // NewParty makes one of the player alone, who leaves any other.
 func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party, err error) {
 	err = s.writeParty(ctx, player, "", func(t *tx, _ lobby.Party) error {
-		party = enter(t, player, rand.Text()[:CodeLength])
+		party = enter(t, player, rand.Text()[:CodeLength], s.NowMs())
 		return nil
 	})
 	return party, err
@@ -86,7 +89,7 @@ func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby
 		case len(members) >= MaxParty:
 			return refuse("full", "code", "the party with that code is full: the limit is %d players", MaxParty)
 		default:
-			party = enter(t, player, code)
+			party = enter(t, player, code, s.NowMs())
 		}
 		return nil
 	})
@@ -95,13 +98,36 @@ func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby
 
 // Party returns the player's.
 func (s *Store) Party(ctx context.Context, player string) (party lobby.Party, err error) {
+	var unnoted bool
 	err = s.read(ctx, func(t *tx) error {
 		if party = partyOf(t, player); party.Code == "" {
 			return refuse("not_found", "", "you are in no party")
 		}
+		unnoted = s.unnoted(t, player)
 		return nil
 	})
+	if err == nil && unnoted {
+		err = s.noteMember(ctx, player)
+	}
 	return party, err
+}
+
+// unnoted reports whether a player is a member whose presence is due to be noted again.
+func (s *Store) unnoted(t *tx, player string) bool {
+	return t.row(`SELECT 1 FROM members WHERE player_id = $1 AND seen_ms <= $2`, args{player, s.NowMs() - (PartySilence / 4).Milliseconds()}, new(int))
+}
+
+func (s *Store) noteMember(ctx context.Context, player string) error {
+	return s.write(ctx, unlocked, func(t *tx) error {
+		t.exec(`UPDATE members SET seen_ms = $2 WHERE player_id = $1`, player, s.NowMs())
+		return nil
+	})
+}
+
+// dropSilentMembers keeps someone who has quit from leading a party, or having seats reserved.
+func dropSilentMembers(t *tx, now int64) {
+	codes := t.texts(`DELETE FROM members WHERE seen_ms < $1 RETURNING code`, now-PartySilence.Milliseconds())
+	t.exec(`DELETE FROM queue WHERE entry `+t.in("$1"), asJSON(codes))
 }
 
 // RemoveFromParty lets anyone remove themselves, and a leader anyone. The longest member leads.

@@ -99,7 +99,9 @@ func (s *Store) Cancel(ctx context.Context, player string) error {
 func (s *Store) Status(ctx context.Context, player string) (status lobby.Status, err error) {
 	now := s.NowMs()
 	var sinceMs, seenMs int64
+	var unnoted bool
 	err = s.read(ctx, func(t *tx) (err error) {
+		unnoted = s.unnoted(t, player)
 		// A round moves a player from the queue to a seat, so looking in that order cannot miss both.
 		if t.row(`SELECT since_ms, seen_ms FROM queue WHERE entry = `+entryOf, args{player}, &sinceMs, &seenMs) {
 			status = waiting(now - sinceMs)
@@ -111,6 +113,9 @@ func (s *Store) Status(ctx context.Context, player string) (status lobby.Status,
 		}
 		return err
 	})
+	if err == nil && unnoted {
+		err = s.noteMember(ctx, player)
+	}
 	if err == nil && status.State == lobby.Waiting && now-seenMs >= noteEvery.Milliseconds() {
 		err = s.write(ctx, unlocked, func(t *tx) error {
 			t.exec(`UPDATE queue SET seen_ms = $2 WHERE entry = `+entryOf, player, now)

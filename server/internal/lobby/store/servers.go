@@ -43,22 +43,27 @@ func roomFields(s *seating.Server) args {
 
 func heardSince(now int64) int64 { return now - ServerSilence.Milliseconds() }
 
-// Heartbeat records a server's state, and frees the seats that it has accounted for.
-func (s *Store) Heartbeat(ctx context.Context, id string, b fleet.Heartbeat) (fleet.Reply, error) {
+// Heartbeat records a server's state, and frees the seats that it has accounted for. A new server silences
+// any that had its credential and its address, as that one has crashed.
+func (s *Store) Heartbeat(ctx context.Context, credential string, b fleet.Heartbeat) (fleet.Reply, error) {
+	id, post := fleet.ServerID(credential, b.Instance), fleet.ServerID(credential, b.Address)
 	kind := lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		now := s.NowMs()
-		allocated := b.State == fleet.Open && t.row(`SELECT 1 FROM servers WHERE id = $1 AND state = 'standby'`, args{id}, new(int))
-		if t.exec(`INSERT INTO servers (`+kindColumns+`, id, sequence, seen_ms, state, name, address, public_key, map, locked, capacity, team_a, team_b, joining)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
+		var was string
+		if !t.row(`SELECT state FROM servers WHERE id = $1`, args{id}, &was) {
+			t.exec(`UPDATE servers SET seen_ms = $3 WHERE id IN (SELECT id FROM servers WHERE post = $1 AND seen_ms >= $2`+t.skipLocked+`)`, post, heardSince(now), heardSince(now)-1)
+		}
+		if t.exec(`INSERT INTO servers (`+kindColumns+`, id, sequence, seen_ms, state, name, address, public_key, map, locked, capacity, team_a, team_b, joining, post)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
 			ON CONFLICT (id) DO UPDATE SET region = $1, mode = $2, protocol = $3, simulation = $4, game = $5, sequence = $7, seen_ms = $8,
-			state = $9, name = $10, address = $11, public_key = $12, map = $13, locked = $14, capacity = $15, team_a = $16, team_b = $17, joining = $18
+			state = $9, name = $10, address = $11, public_key = $12, map = $13, locked = $14, capacity = $15, team_a = $16, team_b = $17, joining = $18, post = $19
 			WHERE servers.sequence < $7`,
-			withKind(kind, id, b.Sequence, now, string(b.State), b.Name, b.Address, b.Key, b.Map, b.Locked, b.Capacity, b.Teams[0], b.Teams[1], b.Joining)...) == 0 {
+			withKind(kind, id, b.Sequence, now, string(b.State), b.Name, b.Address, b.Key, b.Map, b.Locked, b.Capacity, b.Teams[0], b.Teams[1], b.Joining, post)...) == 0 {
 			return nil
 		}
 		t.exec(`DELETE FROM seats WHERE server_id = $1 AND (expires_ms < $2 OR ticket_id `+t.in("$3")+`)`, id, min(now, b.ClockMs), asJSON(b.Redeemed))
-		if allocated {
+		if b.State == fleet.Open && was == string(fleet.Standby) {
 			t.exec(`DELETE FROM allocations WHERE id IN (SELECT id FROM allocations WHERE (`+kindColumns+`) = ($1, $2, $3, $4, $5)
 				AND asked_ms >= $6 ORDER BY asked_ms LIMIT 1`+t.skipLocked+`)`, withKind(kind, now-AllocationWait.Milliseconds())...)
 		}

@@ -129,6 +129,7 @@ func (s *Store) Tend(ctx context.Context) error {
 		forgotten := t.texts(`DELETE FROM servers WHERE seen_ms < $1 RETURNING id`, now-forgetServer.Milliseconds())
 		t.exec(`DELETE FROM seats WHERE server_id `+t.in("$1"), asJSON(forgotten))
 		expireSessions(t, now)
+		dropSilentMembers(t, now)
 		s.loadKeys(t)
 		return nil
 	})

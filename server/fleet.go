@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/state"
+	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/fleet"
 	"github.com/salient-net/salient/server/internal/member"
@@ -52,7 +53,7 @@ func (p *process) prepareLobby(config *Config) {
 func (p *process) finished(r session.Result) (saved <-chan struct{}) {
 	seconds := func(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 	match := lobby.Match{
-		ID: fleet.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: r.Map,
+		ID: fleet.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyAhead.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
 		Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Tallies)),
 	}
@@ -179,7 +180,7 @@ func (l listed) Heartbeat() fleet.Heartbeat {
 	census := s.session.TakeCensus(s.now())
 	s.mu.Unlock()
 	return fleet.Heartbeat{
-		Name: status.Name, Address: l.address(), Key: s.key, Region: kind.Region, Mode: kind.Mode, Map: status.Map,
+		Name: status.Name, Address: l.address(), Key: s.key, Region: kind.Region, Mode: kind.Mode, Map: wire.Printable(status.Map),
 		Version: kind.Version, Locked: status.Locked, Capacity: status.Slots,
 		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
 	}

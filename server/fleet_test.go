@@ -23,6 +23,8 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
@@ -222,6 +224,24 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 	}
 	if got := s.stored[0]; got.ID != s.logged(`finished" match=(\w+) lines=1 `) || got.Winner != sim.TeamB || got.Lines[0].PlayerID != "ann" || got.EndedAt.After(s.now()) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAMapWithAMarkOfDirectionInItsNameIsReportedAsTheLobbyAccepts(t *testing.T) {
+	t.Parallel()
+	s, floor := newSite(t), geom.Triangle{A: geom.Vec3{X: -50, Z: -50}, B: geom.Vec3{Z: 50}, C: geom.Vec3{X: 50, Z: -50}}
+	baked, err := level.Bake(level.Source{Name: "נמל\u200f", Faces: []level.Face{{Triangle: floor}}, Spawns: []level.Spawn{{}}})
+	s.check(err)
+	path := filepath.Join(s.folder, "harbour.smap")
+	s.check(os.WriteFile(path, baked.Encode(), 0o600))
+	s.endGame.Store(true)
+	signal, wait := s.start(nil, "--map="+path)
+	beat := s.listedAs(fleet.Open)
+	s.visit("ann")
+	s.until("the result is sent", func() bool { return len(s.stored) > 0 })
+	signal()
+	if s.check(wait()); beat.Map != "נמל\ufffd" || s.stored[0].Map != beat.Map {
+		t.Errorf("the heartbeat has %+q, and the result %+q", beat.Map, s.stored[0].Map)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-const defaultDatabase = "salient-lobby.db"
+const defaultDatabase, envPrefix = "salient-lobby.db", "SALIENT_LOBBY"
 
 type commands struct {
 	Database string `placeholder:"PATH_OR_URL" default:"${database}" help:"A SQLite file, made if it is missing, or a postgres:// URL. The default is ${database}."`
@@ -60,8 +61,20 @@ func main() {
 var oneLine = strings.NewReplacer("\n\t", " ", "\n", " ")
 
 func newParser(c *commands, options ...kong.Option) *kong.Kong {
-	return kong.Must(c, append(options, kong.Name("salient-lobby"), kong.DefaultEnvars("SALIENT_LOBBY"), kong.Vars{"database": defaultDatabase},
+	return kong.Must(c, append(options, kong.Name("salient-lobby"), kong.DefaultEnvars(envPrefix), kong.Vars{"database": defaultDatabase},
 		kong.Description("Puts players into Salient servers, and remembers their matches."))...)
+}
+
+// unknownVariables finds slips, which would otherwise leave a lobby open to guests or on an empty database.
+func unknownVariables(model *kong.Application) (names []string) {
+	flags := slices.Concat(model.Flags, model.DefaultCmd.Flags)
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		if strings.HasPrefix(name, envPrefix+"_") && !slices.ContainsFunc(flags, func(f *kong.Flag) bool { return slices.Contains(f.Envs, name) }) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {

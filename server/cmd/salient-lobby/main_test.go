@@ -105,7 +105,10 @@ func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
 	_ = first.end(os.Kill)
 
 	given := strings.Repeat("k3", 16)
-	second := start(t, "SALIENT_LOBBY_SERVER_CREDENTIAL="+given+"\n")
+	second := start(t, "SALIENT_LOBBY_SERVER_CREDENTIAL="+given+"\n", "SALIENT_LOBBY_SERVER_CREDENTAIL="+given)
+	if log := second.log.String(); strings.Count(log, "is ignored") != 1 || !strings.Contains(log, "CREDENTAIL") {
+		t.Errorf("want a warning of the misspelt variable alone: %s", log)
+	}
 	player.Endpoint = second.endpoint(t, nil)
 	if receipt, err := fleet.NewClient(player.Endpoint, given).Report(ctx, result); err != nil || !receipt.Repeat {
 		t.Errorf("the result again: %+v, %v", receipt, err)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/service"
@@ -98,7 +100,7 @@ func (c *serve) secrets() (map[store.Role]string, error) {
 	return secrets, nil
 }
 
-func (c *serve) Run(w *world) error {
+func (c *serve) Run(w *world, parsed *kong.Context) error {
 	config, err := c.config()
 	if err != nil {
 		return err
@@ -110,6 +112,9 @@ func (c *serve) Run(w *world) error {
 	log, output := logs.Open(w.stderr, c.LogFormat == "json", slog.LevelInfo)
 	defer output.Close()
 	config.Log = log
+	for _, name := range unknownVariables(parsed.Model) {
+		log.Warn("this variable is not a setting of the lobby, and is ignored", "variable", name)
+	}
 	return w.withStore(func(s *store.Store) error {
 		for role, secret := range secrets {
 			if err := s.AdoptCredential(w.ctx, role, secret); err != nil {

@@ -57,7 +57,7 @@ func (c *call) reachable(in *input, address string) string {
 		host = c.from.String()
 	}
 	in.require(len(host) <= maxHostBytes && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-_") == "",
-		"address", "needs a host name or an IPv4 address, not %.64q", host)
+		"address", "needs a host name or an IPv4 address, not %.64q: set the server's public_address", host)
 	return net.JoinHostPort(host, strconv.Itoa(port))
 }
 

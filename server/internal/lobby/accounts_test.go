@@ -3,6 +3,7 @@ package lobby_test
 import (
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -77,6 +78,18 @@ func TestAGuestKeepsTheirProfileAcrossSessions(t *testing.T) {
 		refused(s, errorOf(first.Profile(ctx)), "unauthorized")
 		check(p.SignOut(ctx))
 		refused(s, errorOf(p.Profile(ctx)), "unauthorized")
+	})
+}
+
+func TestSignInsThatRaceKeepToTheLimitOfSessions(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		p := s.player()
+		var race sync.WaitGroup
+		for range 5 * store.MaxSessions {
+			race.Go(func() { must(s.store().SignIn(ctx, p.Guest)) })
+		}
+		race.Wait()
+		same(s, "sessions", s.count("sessions"), store.MaxSessions)
 	})
 }
 

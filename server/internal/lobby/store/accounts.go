@@ -31,7 +31,8 @@ const profileColumns = `id, name, loadout, cosmetics`
 
 func profileFields(p *lobby.Profile) args { return args{&p.ID, &p.Name, &p.Loadout, &p.Cosmetics} }
 
-// signIn opens a session for the profile that a query returns.
+// signIn opens a session for the profile that a query returns. The query must write the player's row, so
+// that sign-ins take turns and each sees the sessions of the others.
 func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Session, error) {
 	session := lobby.Session{Token: newSecret("session"), ExpiresInS: int(SessionLife.Seconds())}
 	err := s.write(ctx, unlocked, func(t *tx) error {
@@ -57,7 +58,7 @@ func (s *Store) NewGuest(ctx context.Context, name string) (lobby.Session, error
 
 // SignIn opens a session for a guest.
 func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, error) {
-	return s.signIn(ctx, `SELECT `+profileColumns+` FROM players WHERE id = $1 AND secret_hash = $2`, guest.ID, hash(guest.Secret))
+	return s.signIn(ctx, `UPDATE players SET name = name WHERE id = $1 AND secret_hash = $2 RETURNING `+profileColumns, guest.ID, hash(guest.Secret))
 }
 
 // Vouch opens a session for whom a studio knows as subject, and gives them that name.

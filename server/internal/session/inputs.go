@@ -26,10 +26,6 @@ const (
 // An inputBuffer holds one client's inputs until their ticks. Each tick takes exactly one, so
 // sending more or sooner gains a client nothing.
 type inputBuffer struct {
-	slots [inputWindow]struct {
-		input sim.Input
-		full  bool
-	}
 	// held is how many ticks ahead the newest input is.
 	held     int
 	aim      sim.Input
@@ -38,6 +34,11 @@ type inputBuffer struct {
 	last    sim.Input
 	started bool
 	missed  int
+
+	slots [inputWindow]struct {
+		input sim.Input
+		full  bool
+	}
 }
 
 func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) bool {

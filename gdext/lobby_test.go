@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -112,6 +113,19 @@ func faultyLobbies(target *url.URL) http.Handler {
 		default:
 			w.Header().Set("Connection", "close")
 			http.StripPrefix("/shaky", httputil.NewSingleHostReverseProxy(target)).ServeHTTP(w, r)
+		}
+	})
+	// This one takes a wish for seats and loses the answer, and refuses to hear that wish twice.
+	var wishes sync.Map
+	mux.HandleFunc("/lossy/", func(w http.ResponseWriter, r *http.Request) {
+		proxy := http.StripPrefix("/lossy", httputil.NewSingleHostReverseProxy(target))
+		if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, "/queue") && !strings.HasSuffix(r.URL.Path, "/join") {
+			proxy.ServeHTTP(w, r)
+		} else if _, again := wishes.LoadOrStore(r.URL.Path, true); again {
+			http.Error(w, `{"code": "invalid", "error": "asked twice"}`, http.StatusBadRequest)
+		} else {
+			proxy.ServeHTTP(httptest.NewRecorder(), r)
+			w.WriteHeader(http.StatusBadGateway)
 		}
 	})
 	mux.HandleFunc("/down/", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })

@@ -163,6 +163,15 @@ func _faults() -> void:
 	lobby.quick_play()
 	await _expect_failure("Set Url")
 
+	print("step: answers that are lost")
+	var eve: NetLobby = _new_lobby("Eve")
+	eve.url = faulty + "/lossy"
+	eve.join_server(str((await eve.fetch_servers())[0]["id"]))
+	await eve.client.connected_to_server
+	eve.quick_play()
+	await eve.client.connected_to_server
+	await _quit(eve)
+
 	print("step: a change of lobby, and an end, in the middle of a request")
 	lobby.url = url
 	process_frame.connect(func() -> void: lobby.url = faulty + "/down", CONNECT_ONE_SHOT)

@@ -150,7 +150,7 @@ func quick_play() -> void:
 	while job.is_ok() and not status.has("placement"):
 		# A search is lost when the party changes, or the lobby has not heard of it for long.
 		if status["state"] == "idle":
-			status = await _account.send(job, HTTPClient.METHOD_POST, "/v1/queue", _Shapes.STATUS, search)
+			status = await _account.ask_for_seats(job, "/v1/queue", _Shapes.STATUS, search)
 		else:
 			job.patience_msec = _QUEUE_PATIENCE_MSEC
 			var poll_msec: int = status["poll_after_ms"]
@@ -169,7 +169,11 @@ func quick_play() -> void:
 func join_server(server_id: String) -> void:
 	var job: _Job = await _begin_search(join_server.bind(server_id), "Asking for a seat…")
 	var path: String = "/v1/servers/%s/join" % server_id.uri_encode()
-	_end_search(job, await _account.send(job, HTTPClient.METHOD_POST, path, _Shapes.PLACEMENT))
+	var answer: Dictionary = await _account.ask_for_seats(job, path, _Shapes.PLACEMENT)
+	var placement: Dictionary = answer.get("placement", answer)
+	if job.is_ok() and placement.get("server_id") != server_id:
+		job.fail("The lobby's answer was lost. Try again.")
+	_end_search(job, placement)
 
 
 ## Ends this player's [method quick_play] or [method join_server], with no [signal failed].

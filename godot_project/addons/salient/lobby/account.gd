@@ -10,6 +10,8 @@ const Shapes := preload("shapes.gd")
 ## The lobby's fields, and the properties of the NetClient that they mirror.
 const FIELDS: Dictionary[String, StringName] = {"name": &"player_name", "loadout": &"loadout", "cosmetics": &"cosmetics"}
 
+const SEAT_ATTEMPTS: int = 4
+
 ## As the lobby last told it, or empty.
 var profile: Dictionary = {}
 ## Set once the NetLobby has gone on to another lobby or login.
@@ -43,6 +45,21 @@ func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, 
 			_token = ""
 		await sign_in(job)
 		answer = await _requests.send(job, method, path, shape, content, _token)
+	return answer
+
+
+## Posts a wish for seats, and returns the answer. If that is lost the party may have its seats, and to ask
+## again would part the leader from the rest. So it looks first, and returns the status unless that is idle.
+func ask_for_seats(job: Job, path: String, shape: Dictionary, content: Dictionary = {}) -> Dictionary:
+	job.unrepeatable = path
+	var answer: Dictionary = await send(job, HTTPClient.METHOD_POST, path, shape, content)
+	for attempt: int in SEAT_ATTEMPTS - 1:
+		if not job.forgive(Job.UNANSWERED):
+			break
+		await _requests.wait(job, Requests.FIRST_RETRY_MSEC << attempt)
+		answer = await send(job, HTTPClient.METHOD_GET, "/v1/queue", Shapes.STATUS)
+		if job.is_ok() and answer["state"] == "idle":
+			answer = await send(job, HTTPClient.METHOD_POST, path, shape, content)
 	return answer
 
 

@@ -1,6 +1,11 @@
 ## One thing that is asked of a lobby, over any number of requests. Its first failure sticks, and
 ## makes the later requests return at once with nothing.
 
+## The code of a failure after which the lobby may or may not have done what was asked.
+const UNANSWERED: String = "unanswered"
+
+## A POST to this path fails with UNANSWERED, where another would be repeated.
+var unrepeatable: String = ""
 ## How long a lobby may be down or busy before a request fails.
 var patience_msec: int
 ## A line for the player while a request has to be tried again.

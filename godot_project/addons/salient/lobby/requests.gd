@@ -58,6 +58,9 @@ func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, 
 		job.setback = _setback()
 		if job.setback.is_empty():
 			return _answer(job, shape)
+		if path == job.unrepeatable and method == HTTPClient.METHOD_POST and (_connection.outcome == Connection.Outcome.SILENT or _connection.status >= 500):
+			job.fail(job.setback, Job.UNANSWERED)
+			break
 		# Chance keeps a crowd from coming back in step.
 		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + randi_range(0, delay_msec)
 		if Time.get_ticks_msec() + wait_msec > give_up_at:

@@ -129,7 +129,7 @@ func tryMaps(s *settings.Settings, config Config, trusted []string) error {
 	trial, key := rotation{rules: *config.Rules, workers: 1, kind: config.Mode, settings: s.Match}, "map"
 	for _, name := range append([]string{s.Map}, s.Rotation...) {
 		if !slices.Contains(trusted, name) {
-			arena, err := trial.load(name)
+			arena, err := trial.load(name, nil)
 			if err != nil {
 				return s.Fault(key, err)
 			}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -57,14 +58,17 @@ func (r *rotation) open(config Config) (err error) {
 	if err := r.rules.Validate(); err != nil {
 		return err
 	}
-	r.current, err = r.load(r.mapName)
+	r.current, err = r.load(r.mapName, nil)
 	return err
 }
 
-// load may run on any goroutine.
-func (r *rotation) load(name string) (*session.Arena, error) {
-	l, err := maps.Open(name, r.rules)
-	if err != nil {
+// load may run on any goroutine. It takes the level of a built-in map from again, if that has just played
+// it, as building it would take seconds. A file may have been replaced since.
+func (r *rotation) load(name string, again *session.Arena) (_ *session.Arena, err error) {
+	var l *level.Level
+	if again != nil && slices.Contains(maps.Names(), name) {
+		l = again.World().Level()
+	} else if l, err = maps.Open(name, r.rules); err != nil {
 		return nil, err
 	}
 	world, err := sim.NewWorld(l, r.rules, r.workers)
@@ -109,7 +113,11 @@ func (s *Server) turn(at int, ended *session.Arena, last string) {
 		if step <= len(r.maps) {
 			name = r.maps[next]
 		}
-		arena, err := r.load(name)
+		var again *session.Arena
+		if name == last {
+			again = ended
+		}
+		arena, err := r.load(name, again)
 		if err != nil {
 			s.log.Error("a map of the rotation cannot be played", "map", name, "error", err)
 			continue
@@ -148,7 +156,7 @@ func (s *Server) play(arena *session.Arena, name string) {
 // ChangeMap ends the match with no results, and starts one on a built-in map or a .smap file. It returns
 // once that has loaded. No one is disconnected, and the rotation then goes on from where it was.
 func (s *Server) ChangeMap(name string) error {
-	arena, err := s.rotation.load(name)
+	arena, err := s.rotation.load(name, nil)
 	if err != nil {
 		return err
 	}

@@ -161,7 +161,7 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 		// rare is what takes longer than most lives last on the map, and is tested in peace.
 		rare []string
 	}{
-		{"courtyard", 32, []string{"door", "lift", "ladder descended", "30 m driven", "alighting"}},
+		{"courtyard", 32, []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "alighting"}},
 		{"valley", 48, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -194,7 +194,7 @@ func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
 		y.entities(t, m)
 	}
 	t.Log(y.seen)
-	for _, what := range []string{"door", "lift", "ladder descended", "30 m driven", "alighting"} {
+	for _, what := range []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "alighting"} {
 		if y.seen[what] == 0 {
 			t.Errorf("two minutes had no %q", what)
 		}

@@ -112,10 +112,13 @@ static void run_poll(bridge *b) {
 static void apply_commands(bridge *b, batch_reader commands) {
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&commands, &record)) != NULL;) {
+		if (record.kind == COMMAND_DOUBT) b->doubting = true;
 		ENetPeer *peer = peer_find(b, record.subject);
 		if (peer == NULL) continue;
 		if (record.kind == COMMAND_SEND) {
 			send_message(b, peer, (uint8_t)record.detail, data, record.length);
+		} else if (record.kind == COMMAND_BELIEVE) {
+			connection_of(b, peer)->believed = true;
 		} else {
 			peer_leave(b, peer);
 		}

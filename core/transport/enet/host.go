@@ -108,6 +108,15 @@ func (h *Host) Disconnect(peer transport.Peer) {
 	h.queue(record{subject: uint64(peer), kind: C.COMMAND_DISCONNECT})
 }
 
+// Doubt has the host take each peer's address for forged until Believe is called for it. Until then
+// it is sent at most twice the bytes that came from it, and the rest is as good as lost.
+func (h *Host) Doubt() { h.queue(record{kind: C.COMMAND_DOUBT}) }
+
+// Believe says that a peer has shown that it receives at its address.
+func (h *Host) Believe(peer transport.Peer) {
+	h.queue(record{subject: uint64(peer), kind: C.COMMAND_BELIEVE})
+}
+
 func (h *Host) queue(command record) {
 	if h.bridge == nil {
 		return

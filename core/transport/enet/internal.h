@@ -45,6 +45,11 @@ enum {
 	// How often the limits above are checked.
 	SWEEP_MS = 50,
 
+	// An address in doubt is sent at most this many bytes for each that came from it. Less would leave
+	// no room to repeat a lost answer. Both counts include the headers of IPv4 and UDP.
+	DOUBTED_REPLY_FACTOR = 2,
+	IP_UDP_BYTES = 28,
+
 	// The most reliable data that may wait for one peer's acknowledgement.
 	MAX_UNACKED_BYTES = 1 << 20,
 	// What a message counts for beyond its payload, so that tiny ones are bounded too.
@@ -70,6 +75,8 @@ typedef struct {
 	bool connected;    // Go has had the Connected event
 	bool leaving;      // Go has called Disconnect
 	uint32_t since_ms; // when it began, connected, or started to leave
+	bool believed;     // Go has vouched for its address
+	uint64_t credit_bytes; // what it may still be sent while in doubt
 	size_t unacked_bytes, bulk_in_flight_bytes;
 	message *backlog_first, *backlog_last; // Bulk messages not yet given to ENet
 	uint16_t newest_group, renumbered_group;
@@ -92,6 +99,7 @@ struct bridge {
 	ENetHost *host;
 	slot *slots; // parallel to host->peers
 	bool listening;
+	bool doubting; // peers are in doubt until believed
 	uint32_t now_ms, swept_ms;
 	size_t peer_count;
 	batch_reader inbox;
@@ -124,7 +132,9 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 void peer_begin(bridge *b, ENetPeer *peer);
 void peer_name(bridge *b, ENetPeer *peer);
 ENetPeer *peer_find(bridge *b, uint64_t name);
-bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id);
+bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes);
+void peer_credit(connection *c, size_t datagram_bytes);
+bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes);
 void peer_handle_event(bridge *b, const ENetEvent *event);
 void peer_deliver(bridge *b, const connection *c, uint8_t channel, const uint8_t *data, size_t length);
 void peer_tune(ENetPeer *peer);

@@ -14,6 +14,12 @@ var errNoCgo = errors.New("this program was built without cgo, so it has no ENet
 // A Host cannot be made without cgo.
 type Host struct{ transport.Host }
 
+// Doubt is never reached without cgo.
+func (*Host) Doubt() {}
+
+// Believe is never reached without cgo.
+func (*Host) Believe(transport.Peer) {}
+
 // Listen fails without cgo.
 func Listen(transport.Socket, int, uint32) (*Host, error) { return nil, errNoCgo }
 

@@ -58,7 +58,7 @@ static bool better_victim(bridge *b, ENetAddress newcomer, const ENetPeer *peer,
 
 // peer_make_room readies the slot that ENet will give to a newcomer: the first free one. If none is
 // free it takes one that is half open or leaving. It returns false if the request is to be ignored.
-bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id) {
+bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes) {
 	ENetPeer *vacant = NULL, *victim = NULL;
 	for (ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
 		if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
@@ -66,7 +66,10 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id) {
 			continue;
 		}
 		bool repeated = peer->address.host == from.host && peer->address.port == from.port && peer->connectID == connect_id;
-		if (repeated) return false;
+		if (repeated) {
+			peer_credit(connection_of(b, peer), datagram_bytes);
+			return false;
+		}
 		bool expendable = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || connection_of(b, peer)->leaving;
 		if (expendable && better_victim(b, from, peer, victim)) victim = peer;
 	}
@@ -77,6 +80,19 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id) {
 		vacant = victim;
 	}
 	peer_begin(b, vacant);
+	peer_credit(connection_of(b, vacant), datagram_bytes);
+	return true;
+}
+
+void peer_credit(connection *c, size_t datagram_bytes) { c->credit_bytes += DOUBTED_REPLY_FACTOR * (datagram_bytes + IP_UDP_BYTES); }
+
+// peer_spend returns whether a datagram may go to a peer. ENet's own handshake proves no address, as all
+// that it asks for can be guessed.
+bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes) {
+	connection *c = connection_of(b, peer);
+	if (!b->doubting || c->believed) return true;
+	if (c->credit_bytes < datagram_bytes + IP_UDP_BYTES) return false;
+	c->credit_bytes -= datagram_bytes + IP_UDP_BYTES;
 	return true;
 }
 

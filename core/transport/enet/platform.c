@@ -15,6 +15,9 @@ enet_uint32 enet_time_get(void) { return current->now_ms; }
 int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer *parts, size_t count) {
 	bridge_record record = {.subject = (uint64_t)to->host << 16 | to->port};
 	for (size_t i = 0; i < count; i++) record.length += (uint16_t)parts[i].dataLength;
+	// ENet always passes the address inside a peer. What is withheld looks to it like a loss.
+	const ENetPeer *peer = (const ENetPeer *)((const char *)to - offsetof(ENetPeer, address));
+	if (!peer_spend(current, peer, record.length)) return (int)record.length;
 	uint8_t *out = batch_append(&current->output.datagrams, record);
 	for (size_t i = 0; i < count; i++) {
 		if (parts[i].dataLength > 0) memcpy(out, parts[i].data, parts[i].dataLength);

@@ -126,7 +126,7 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 	size_t index = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
 	if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
 		if (!b->listening || count != 1 || commands[0].type != ENET_PROTOCOL_COMMAND_CONNECT) return reject(b);
-		if (!peer_make_room(b, from, commands[0].fields.connect.connectID)) return 0;
+		if (!peer_make_room(b, from, commands[0].fields.connect.connectID, length)) return 0;
 		memcpy(out, data, length);
 		return length;
 	}
@@ -139,6 +139,7 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 	size_t kept = header_bytes, waiting_bytes = peer->totalWaitingData;
 	data += header_bytes;
 	connection *state = connection_of(b, peer);
+	peer_credit(state, length);
 	// An unreliable message needs nothing more of ENet, which would allocate three times for it. But it
 	// must not overtake what ENet has yet to report.
 	bool direct = state->connected && peer->state == ENET_PEER_STATE_CONNECTED;

@@ -14,9 +14,9 @@ import (
 const prologue = "salient transport 1"
 
 const (
-	// helloBytes is the client's ephemeral key. replyBytes is the server's, then its static key
-	// and an empty payload, both sealed.
-	helloBytes = keyBytes
+	// helloBytes is the client's ephemeral key, and padding that pays for the reply and its resends.
+	// replyBytes is the server's, then its static key and an empty payload, both sealed.
+	helloBytes = 512
 	replyBytes = keyBytes + keyBytes + tagBytes + tagBytes
 
 	// handshakeTimeout leaves room for several resends at a round trip of 250 ms.
@@ -72,7 +72,7 @@ func (h *Host) sendHello(c *connection) (err error) {
 	if err != nil {
 		return err
 	}
-	h.inner.Send(c.peer, transport.Reliable, hello)
+	h.inner.Send(c.peer, transport.Reliable, append(hello, make([]byte, helloBytes-len(hello))...))
 	c.stage = awaitingReply
 	return nil
 }
@@ -83,7 +83,7 @@ func (h *Host) receiveHandshake(c *connection, channel transport.Channel, data [
 	case channel == transport.Unreliable:
 		// It may have overtaken the handshake, and is as good as lost.
 	case channel == transport.Reliable && c.stage == awaitingHello && len(data) == helloBytes:
-		c.hello, c.stage = [helloBytes]byte(data), owingReply
+		c.hello, c.stage = [keyBytes]byte(data), owingReply
 	case channel == transport.Reliable && c.stage == awaitingReply && len(data) == replyBytes:
 		h.readReply(c, data)
 	default:

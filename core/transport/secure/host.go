@@ -23,10 +23,19 @@ type connection struct {
 	began   time.Duration
 
 	handshake *noise.HandshakeState // client, until established
-	hello     [helloBytes]byte      // server, while it owes the reply
+	hello     [keyBytes]byte        // server, while it owes the reply
 
 	in  opener
 	out sealer
+}
+
+// A Listener is the host under a server's encryption. Only the handshake can tell it which addresses
+// are real, so that it does not flood one that was forged.
+type Listener interface {
+	transport.Host
+	// Doubt limits what is sent to each peer by what came from it, and Believe lifts that for one.
+	Doubt()
+	Believe(peer transport.Peer)
 }
 
 // A Host is an encrypted transport.Host. It reports Connected once the handshake is done. A server
@@ -35,6 +44,7 @@ type Host struct {
 	inner    transport.Host
 	random   io.Reader
 	isClient bool
+	listener Listener   // server: the same as inner
 	key      Key        // server
 	pinned   *PublicKey // client
 	// dialling is true until a client's inner host has connected, or failed to.
@@ -53,11 +63,12 @@ type Host struct {
 // Server encrypts a listening host, and takes over closing it. The inner host must allow
 // transport.MaxOverhead on top of the size limits. Outside tests, random is crypto/rand.Reader.
 // The zero Key is a bug, and panics.
-func Server(inner transport.Host, key Key, random io.Reader) *Host {
+func Server(inner Listener, key Key, random io.Reader) *Host {
 	if key.pair.Private == nil {
 		panic("secure: the server needs a key from GenerateKey or ParseKey")
 	}
-	return &Host{inner: inner, random: random, key: key, connections: map[transport.Peer]*connection{}}
+	inner.Doubt()
+	return &Host{inner: inner, listener: inner, random: random, key: key, connections: map[transport.Peer]*connection{}}
 }
 
 // Client encrypts a host that has dialled, as Server does. A server whose key is not pinned gives
@@ -162,6 +173,7 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 	case genuine:
 		// A message on another channel may overtake the confirmation, and proves as much.
 		if c.stage == awaitingConfirm {
+			h.listener.Believe(c.peer)
 			h.establish(c)
 		}
 		if !isConfirm {

@@ -40,6 +40,8 @@ func (w *wire) Send(peer transport.Peer, channel transport.Channel, data []byte)
 }
 func (w *wire) Disconnect(peer transport.Peer)       { w.disconnected = append(w.disconnected, peer) }
 func (w *wire) Poll(time.Duration) []transport.Event { return take(&w.inbox) }
+func (w *wire) Doubt()                               {}
+func (w *wire) Believe(transport.Peer)               {}
 func (w *wire) Flush(time.Duration)                  {}
 func (w *wire) Counters() transport.Counters         { return transport.Counters{} }
 func (w *wire) Close() error                         { return nil }
@@ -144,7 +146,7 @@ func TestE7ADamagedReplyFailsTheHandshake(t *testing.T) {
 
 func TestABadHelloIsRefusedUnseen(t *testing.T) {
 	// The second is a point of low order, which would make the shared secret zero.
-	for _, hello := range [][]byte{[]byte("hello"), make([]byte, 32)} {
+	for _, hello := range [][]byte{[]byte("hello"), make([]byte, 512)} {
 		server, _ := begin(t, nil)
 		server.give(transport.Event{Kind: transport.Received, Peer: peer, Channel: transport.Reliable, Data: hello})
 		if len(server.Events) != 0 || len(server.wire.disconnected) != 1 || server.Counters().Rejected != 1 {

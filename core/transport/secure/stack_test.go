@@ -109,7 +109,7 @@ func TestE3AbandonedHandshakesKeepNoPlayerOut(t *testing.T) {
 			idler := s.Add(s.dialPlain(netsim.Conditions{}))
 			s.Run(rig.Step * 2)
 			if saysHello {
-				idler.Send(peer, transport.Reliable, rig.Message(1, 32))
+				idler.Send(peer, transport.Reliable, rig.Message(1, 512))
 			}
 			idler.Frozen = len(idler.Events) == 0
 		}

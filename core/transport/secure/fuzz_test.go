@@ -1,0 +1,74 @@
+package secure_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/internal/rig"
+)
+
+// Someone on the path works on a conversation, by a script of four bytes a step: what to do, to whom, and
+// where and how to change a message. Whatever arrives must have been sent, once, and in order if reliable.
+func FuzzHandshakesAndSealedMessages(f *testing.F) {
+	const deliver, say, alter, cut, move, replay, invent, actions = 0, 1, 2, 3, 4, 5, 6, 7
+	handshake := []byte{deliver, 0, 0, 0, deliver, 1, 0, 0, deliver, 0, 0, 0}
+	for action := range byte(actions) {
+		for steps := range 4 {
+			for to := range byte(2) {
+				f.Add(append(handshake[:4*steps:4*steps], say, to, byte(steps), 0, action, to, 1, 1, say, to, byte(steps), 0, deliver, to, 0, 0), make([]byte, 96))
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, script, invented []byte) {
+		server, client := begin(t, new(newKey(t, 1).Public()))
+		sides := [2]side{server, client}
+		// These are by the side that is to receive.
+		var flying, seen [2][]transport.Event
+		var said [2][transport.Channels]int
+		for script = script[:min(len(script), 400)]; len(script) >= 4; script = script[4:] {
+			action, to, where, how := script[0]%actions, script[1]%2, int(script[2]), script[3]
+			channel, from := transport.Channel(where%transport.Channels), sides[1-to]
+			if action == say && len(from.Peers()) > 0 {
+				from.Send(peer, channel, append(rig.Message(said[to][channel], 8), to, byte(channel)))
+				said[to][channel]++
+			}
+			flying[to] = append(flying[to], from.sent()...)
+			event := transport.Event{Kind: transport.Received, Peer: peer, Channel: channel, Data: invented}
+			switch {
+			case action == invent:
+			case action == replay && len(seen[how%2]) > 0:
+				event = seen[how%2][where%len(seen[how%2])]
+			case action != say && len(flying[to]) > 0:
+				event, seen[to], flying[to] = flying[to][0], append(seen[to], flying[to][0]), flying[to][1:]
+				switch event.Data = bytes.Clone(event.Data); action {
+				case alter:
+					event.Data[where%len(event.Data)] ^= how
+				case cut:
+					event.Data = event.Data[:where%len(event.Data)]
+				case move:
+					event.Channel = channel
+				}
+			default:
+				continue
+			}
+			sides[to].give(event)
+		}
+		for to, s := range sides {
+			for channel := range transport.Channel(transport.Channels) {
+				got := map[int]bool{}
+				for i, message := range s.Messages(channel) {
+					number := rig.Number(message)
+					genuine := number < said[to][channel] && bytes.Equal(message, append(rig.Message(number, 8), byte(to), byte(channel)))
+					if !genuine || got[number] || channel != transport.Unreliable && number != i {
+						t.Fatalf("side %d got %x on channel %d", to, s.Messages(channel), channel)
+					}
+					got[number] = true
+				}
+			}
+		}
+		if len(server.Peers()) > len(client.Peers()) {
+			t.Fatal("the server took a handshake that the client never finished")
+		}
+	})
+}

@@ -1,0 +1,59 @@
+//go:build cgo
+
+package secure_test
+
+import (
+	"net/netip"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/netsim"
+)
+
+// ENet's acknowledgements can be guessed, so someone who forges an address gets as far as the hello without
+// seeing a reply. Here a real client stands in for them, and falls silent after some of its datagrams.
+func TestAnUnprovenAddressGetsAtMostTwiceWhatItSent(t *testing.T) {
+	for _, c := range []struct {
+		name      string
+		datagrams int
+		encrypted bool
+	}{{"a connect", 1, false}, {"a connect and its acknowledgement", 2, false}, {"those and a hello", 2, true}} {
+		s := newStack(t, 4, 1)
+		datagrams, sent, replied := 0, 0, 0
+		s.Network.Filter = func(from, _ netip.AddrPort, data []byte) bool {
+			if from == s.addr {
+				replied += len(data) + transport.HeaderBytes
+			} else if datagrams++; datagrams <= c.datagrams {
+				sent += len(data) + transport.HeaderBytes
+			}
+			return from == s.addr || datagrams <= c.datagrams
+		}
+		var client *rig.Node
+		if c.encrypted {
+			client = s.dial(netsim.Conditions{})
+		} else {
+			client = s.Add(s.dialPlain(netsim.Conditions{}))
+		}
+		s.Run(20 * time.Second)
+		t.Logf("%s: %d bytes got %d", c.name, sent, replied)
+		if replied > 2*sent || len(client.Peers()) != 1 || len(s.server.Events) != 0 {
+			t.Errorf("%s: too much, or the client connected %d times and the server saw %+v", c.name, len(client.Peers()), s.server.Events)
+		}
+	}
+}
+
+func TestAHandshakeOutlastsTheLossOfItsReplies(t *testing.T) {
+	for lost := range 8 {
+		s, replies := newStack(t, 1, 1), 0
+		s.Network.Filter = func(from, _ netip.AddrPort, data []byte) bool {
+			if from != s.addr || len(data) < 96 {
+				return true
+			}
+			replies++
+			return replies > lost
+		}
+		s.join(1, typical)
+	}
+}

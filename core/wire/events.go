@@ -103,6 +103,9 @@ func (m *Events) read(body []byte) error {
 		if event.Actor.Slot() >= sim.MaxPlayers {
 			return errors.New("an event names a slot that does not exist")
 		}
+		if event.Zone > sim.Limb || event.Kind == schema.EventKindJoined && event.Amount > uint16(sim.TeamB) {
+			return errors.New("an event names a zone or a team that does not exist")
+		}
 		if event.Kind == schema.EventKindJoined {
 			if named == t.NamesLength() || named == t.CosmeticsLength() {
 				return errors.New("a player joins without a name")

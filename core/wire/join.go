@@ -150,13 +150,17 @@ func (m *Welcome) read(body []byte) (err error) {
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
 		return err
 	}
-	if m.Rules, err = rules.ParseWhole(t.Rules()); err != nil {
+	if err := checkLimit("bytes of map", m.MapStreamBytes, level.MaxFileBytes); err != nil {
 		return err
 	}
 	if err := checkPacking(m.MapFileBytes, m.MapStreamBytes); err != nil {
 		return err
 	}
-	return checkLimit("bytes of map", m.MapStreamBytes, level.MaxFileBytes)
+	if err := checkLimit("bytes of packed map", m.MapStreamBytes, m.MapFileBytes+maxGrowthBytes); err != nil {
+		return err
+	}
+	m.Rules, err = rules.ParseWhole(t.Rules())
+	return err
 }
 
 // Ready asks to enter the match.

@@ -54,6 +54,15 @@ func samples() []Message {
 	}
 }
 
+// shortSamples has a small one of each kind whose sample is long.
+func shortSamples() []Message {
+	return []Message{
+		&Note{Kind: schema.NoteKindChat, Data: []byte("hi")}, &Scores{[]Standing{{1, Score{1, 2, -3}}}}, &Snapshot{Entities: []byte{1, 2}},
+		&Offers{[]Offer{{"a", Hash{1}, 5, 6}, {"b", Hash{2}, 7, 8}}}, &Audit{Nonce{1}, []string{"a", "b/c"}}, &Proof{[]Digest{{1}}},
+		&StreamFragment{1, []byte{2}, 3},
+	}
+}
+
 func anyWay() Decoder {
 	d := FromClient()
 	for kind, m := range FromServer().byKind {
@@ -91,27 +100,6 @@ func TestARelayIsNoLongerThanItsInputsSay(t *testing.T) {
 		}
 		if _, data := e.Encode(m); 8*(len(data)-RelayOverheadBytes) > bits {
 			t.Errorf("from slot %d, inputs of at most %d bytes took %d", first, bits/8, len(data)-RelayOverheadBytes)
-		}
-	}
-}
-
-func TestE7ACutOrFlippedMessageNeverPanics(t *testing.T) {
-	var e Encoder
-	d := anyWay()
-	for _, whole := range samples() {
-		channel, data := e.Encode(whole)
-		for length := 0; length < len(data); length += 1 + length/200 {
-			// Only padding, and a string's terminator, can go unmissed.
-			if got, err := d.Decode(channel, data[:length]); err == nil && !cmp.Equal(got, whole, cmpopts.EquateEmpty()) {
-				t.Errorf("%T cut to %d of %d bytes gave %+v", whole, length, len(data), got)
-			}
-			for _, flip := range []byte{0x01, 0x80, 0xff} {
-				data[length] ^= flip
-				if got, err := d.Decode(channel, data); (got == nil) == (err == nil) {
-					t.Errorf("%T gave both or neither of %v and %v", whole, got, err)
-				}
-				data[length] ^= flip
-			}
 		}
 	}
 }

@@ -23,7 +23,7 @@ var sample = Claims{
 	Expires: time.UnixMilli(1_800_000_000_123).UTC(),
 }
 
-func sign(t *testing.T, claims Claims) string {
+func sign(t testing.TB, claims Claims) string {
 	t.Helper()
 	private, _ := keyPair(1)
 	text, err := Sign(private, claims)

@@ -1,0 +1,130 @@
+package snapshot
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// busyScene returns a full frame and two deltas, which between them have every part of a snapshot: a ride,
+// markers, players who come, go, rest, sit and turn coarse, and entities of each kind that come, change and go.
+func busyScene() (packets []packet) {
+	p, upright := newPair(8, 1), geom.Quat{W: 1}
+	for i, kind := range []sim.EntityKind{sim.Vehicle, sim.Projectile, sim.Buildable, sim.Destructible, sim.Mover, sim.Vehicle} {
+		p.frame.Entities = append(p.frame.Entities, sim.Entity{
+			ID: sim.NewID(sim.FirstEntitySlot+3*i, 1), Kind: kind, Position: geom.V(float32(i), 2, 3), Velocity: geom.V(1, 0, 0), Rotation: upright, Health: 9, Timer: 99,
+		})
+	}
+	jeep := &p.frame.Entities[0]
+	p.frame.Players[0].Vehicle, p.frame.Players[2].Vehicle, p.frame.Players[2].Seat = jeep.ID, jeep.ID, 1
+	for round := range 3 {
+		interest := Interest{Players: everyone(7 - round%2), Entities: &Set{}, Markers: []int{7}}
+		interest.Players[0].Coarse = round == 1
+		for i, e := range p.frame.Entities {
+			if i != 5 || round != 1 {
+				interest.Entities.Add(e.ID.Slot())
+			}
+		}
+		for range Interval {
+			p.frame.Tick++
+			p.frame.Players[1].Feet.X, jeep.Position.X = p.frame.Players[1].Feet.X+0.1, jeep.Position.X+0.1
+			p.frame.Entities[2].Health++
+			p.archive.Add(&p.frame)
+		}
+		age, data := p.encode(interest, 1100)
+		packets = append(packets, packet{tick: p.frame.Tick, age: age, data: bytes.Clone(data)})
+		p.encoder.Ack(p.frame.Tick)
+	}
+	return packets
+}
+
+// decodeChecked gives a decoder a snapshot that may be damaged. It must leave what is held alone, and give
+// an error or a picture that the simulation can run.
+func decodeChecked(t *testing.T, d *Decoder, in packet) *Picture {
+	var before []Picture
+	for _, p := range d.Pictures() {
+		before = append(before, Picture{Tick: p.Tick, Own: p.Own, Others: slices.Clone(p.Others), Things: slices.Clone(p.Things)})
+	}
+	p, err := d.Decode(world, in.tick, in.age, in.data)
+	for _, was := range before {
+		is := d.Picture(was.Tick)
+		if is == nil && err != nil || is != nil && (is.Own != was.Own || !slices.Equal(is.Others, was.Others) || !slices.Equal(is.Things, was.Things)) {
+			t.Fatalf("the picture of tick %d was spoiled", was.Tick)
+		}
+	}
+	if err != nil {
+		return nil
+	}
+	if d.Picture(in.tick) != p || !world.ValidPlayer(&p.Own) || p.Ride.ID != 0 && !world.ValidEntity(&p.Ride) {
+		t.Fatalf("took %+v", p)
+	}
+	for i := range p.Others {
+		if o := &p.Others[i]; p.Find(o.Slot()) != o || i > 0 && p.Others[i-1].slot >= o.slot || o.Fresh && o.Player.Vehicle == 0 && !world.ValidPlayer(&o.Player) {
+			t.Fatalf("took the player %+v", o)
+		}
+	}
+	for i := range p.Things {
+		if e := &p.Things[i].Entity; p.Thing(e.ID) != e || e.ID.IsPlayer() || !e.Position.Within(1e6) {
+			t.Fatalf("took the entity %+v", e)
+		}
+	}
+	return p
+}
+
+// comesBack sends the players of a picture through the codec again.
+func comesBack(t *testing.T, first *Picture) {
+	p := &pair{frame: sim.Frame{Players: []sim.Player{first.Own}}}
+	for _, o := range first.Others {
+		if o.Fresh && o.Player.Vehicle == 0 && len(p.frame.Players) < 9 {
+			p.frame.Players = append(p.frame.Players, o.Player)
+		}
+	}
+	if p.deliver(t, p.next(0, everyone(len(p.frame.Players)), 1100)) == nil {
+		t.Fatal("a full frame was dropped")
+	}
+}
+
+func FuzzSnapshots(f *testing.F) {
+	scene := busyScene()
+	f.Add(int32(Interval), uint8(Interval), scene[1].data, scene[2].data)
+	f.Add(int32(-5), uint8(0), scene[0].data, scene[1].data)
+	f.Add(int32(leapTicks+1), uint8(0), scene[0].data, []byte{0xff})
+	f.Fuzz(func(t *testing.T, leap int32, age uint8, second, third []byte) {
+		var d Decoder
+		tick := scene[0].tick.Add(int(leap))
+		for i, in := range []packet{scene[0], {tick: tick, age: int(age), data: second}, {tick: tick + Interval, age: Interval, data: third}} {
+			if p := decodeChecked(t, &d, in); p != nil && i > 0 {
+				comesBack(t, p)
+			}
+		}
+	})
+}
+
+func TestE7ACutOrFlippedSnapshotIsRefusedOrValid(t *testing.T) {
+	scene := busyScene()
+	for i, whole := range scene {
+		try := func(data []byte) *Picture {
+			var d Decoder
+			for _, in := range scene[:i] {
+				decodeChecked(t, &d, in)
+			}
+			return decodeChecked(t, &d, packet{tick: whole.tick, age: whole.age, data: data})
+		}
+		if p := try(whole.data); p == nil || len(p.Things) < 5 || len(p.Others) < 5 || p.Ride.ID == 0 || len(p.Markers) != 1 {
+			t.Fatalf("snapshot %d gave %+v", i, p)
+		}
+		for at := range whole.data {
+			if try(whole.data[:at]) != nil {
+				t.Errorf("the first %d bytes of snapshot %d decoded", at, i)
+			}
+			for bit := range 8 {
+				flipped := bytes.Clone(whole.data)
+				flipped[at] ^= 1 << bit
+				try(flipped)
+			}
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package wire
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+)
+
+// An edge decodes as a session does, and checks what any message must hold to, in either direction.
+type edge struct {
+	// used has read other messages before, as a session's decoder has.
+	used    Decoder
+	encoder Encoder
+}
+
+// check returns the message in data, or nil if that is refused.
+func (e *edge) check(t *testing.T, data []byte) Message {
+	channel := transport.Reliable
+	if len(data) > 0 && e.used.byKind[data[0]] != nil {
+		_, channel = e.used.byKind[data[0]].header()
+	}
+	// What follows the data in its buffer is another message's, and the buffer is used again.
+	buffer := slices.Concat(data, bytes.Repeat([]byte{1}, 64))
+	got, err := e.used.Decode(channel, buffer[:len(data)])
+	clear(buffer)
+	if (got == nil) == (err == nil) {
+		t.Fatalf("%x gave both or neither of %v and %v", data, got, err)
+	}
+	if err != nil {
+		return nil
+	}
+	if err := checkShown(got); err != nil {
+		t.Fatalf("%x: %v", data, err)
+	}
+	if m, ok := got.(*Inputs); ok { // the encoder clamps, as the simulation does
+		for i := range m.Inputs {
+			m.Inputs[i].Sight = m.Inputs[i].Sight.Clamped()
+		}
+	}
+	_, canonical := e.encoder.Encode(got)
+	again := reflect.New(reflect.TypeOf(got).Elem()).Interface().(Message)
+	if err := guardedRead(again, canonical[1:]); err != nil || !same(reflect.ValueOf(got).Elem(), reflect.ValueOf(again).Elem()) {
+		t.Fatalf("%x gave %+v, which came back as %+v, %v", data, got, again, err)
+	}
+	return got
+}
+
+// same is reflect.DeepEqual for two messages, whose empty lists may or may not be nil.
+func same(a, b reflect.Value) bool {
+	for i := range a.NumField() {
+		x, y := a.Field(i), b.Field(i)
+		if empty := x.Kind() == reflect.Slice && x.Len()+y.Len() == 0; !empty && !reflect.DeepEqual(x.Interface(), y.Interface()) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkShown looks at what a game shows, or uses as an index, with no check of its own.
+func checkShown(m Message) error {
+	var texts []string
+	switch m := m.(type) {
+	case *Hello:
+		texts = append(texts, m.Cosmetics)
+	case *Goodbye:
+		texts = append(texts, m.Detail)
+	case *Welcome:
+		texts = append(texts, m.MapName, m.Loadout)
+	case *Note:
+		texts = append(texts, m.Name)
+	case *Notes:
+		for _, note := range m.Notes {
+			texts = append(texts, note.Name)
+		}
+	case *Offers:
+		for _, offer := range m.Offers {
+			texts = append(texts, offer.Name)
+		}
+	case *Events:
+		for _, e := range m.Events {
+			if texts = append(texts, e.Name, e.Cosmetics); e.Zone > sim.Limb || e.Actor.Slot() >= sim.MaxPlayers || !e.Place.Within(1e6) {
+				return fmt.Errorf("the event %+v is impossible", e)
+			}
+		}
+	}
+	for _, text := range texts {
+		if len(text) > MaxDetailBytes || Printable(text) != text {
+			return fmt.Errorf("%+q cannot be shown", text)
+		}
+	}
+	return nil
+}
+
+func FuzzMessagesInBothDirections(f *testing.F) {
+	e := edge{used: anyWay()}
+	for _, m := range append(samples(), shortSamples()...) {
+		_, data := e.encoder.Encode(m)
+		f.Add(bytes.Clone(data))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) { e.check(t, data) })
+}
+
+func TestE7ACutOrFlippedMessageIsRefusedOrValid(t *testing.T) {
+	e := edge{used: anyWay()}
+	for _, whole := range append(samples(), shortSamples()...) {
+		_, data := new(Encoder).Encode(whole)
+		for at := range data {
+			// Only padding, and a string's terminator, can go unmissed.
+			if got := e.check(t, data[:at]); got != nil && !same(reflect.ValueOf(got).Elem(), reflect.ValueOf(whole).Elem()) {
+				t.Errorf("%T cut to %d of %d bytes gave %+v", whole, at, len(data), got)
+			}
+			// The rest of a long message is more of the same list or text.
+			if at > 160 && at%499 != 0 {
+				continue
+			}
+			for _, flip := range []byte{0x01, 0x80, 0xff} {
+				data[at] ^= flip
+				e.check(t, data)
+				data[at] ^= flip
+			}
+		}
+	}
+}

@@ -69,7 +69,7 @@ func init() {
 
 		godot.Method("get_local_server_position", func(c *salientLink) godot.Vector3 { return godot.Vector3(c.frame.Confirmed.Feet) }),
 		godot.Method("get_local_health", func(c *salientLink) uint8 { return c.frame.Local.Health }),
-		godot.Method("get_local_respawn_time", func(c *salientLink) float64 { return c.frame.RespawnIn.Seconds() }),
+		godot.Method("get_local_seconds_to_respawn", func(c *salientLink) float64 { return c.frame.RespawnIn.Seconds() }),
 		godot.Method("get_local_usable_id", func(c *salientLink) sim.ID { return c.frame.Usable }),
 		godot.Method("get_local_loadout", func(c *salientLink) string { return c.carried().Name }),
 		godot.Method("get_local_weapons", func(c *salientLink) []string { return c.carried().Weapons }),

@@ -14,10 +14,7 @@ func (c *salientLink) openReplay(address, password string) {
 
 func (c *salientLink) replayStatus() godot.Dictionary {
 	s := c.replay.Status()
-	return godot.Dictionary{
-		"time": s.Time, "start": s.Start, "end": s.End, "live": s.Live, "finished": s.Finished,
-		"mode": s.Mode, "over": s.Over, "winner": s.Winner,
-	}
+	return godot.Dictionary{"time": s.Time, "start": s.Start, "end": s.End, "live": s.Live, "finished": s.Finished}
 }
 
 // mapClearance returns how much of a path is clear of the map, in metres. It keeps a camera out of walls.

@@ -33,9 +33,9 @@ func _play() -> void:
 	expect(Performance.get_custom_monitor(&"Salient/input_buffer_ms") == client.get_stats()["input_buffer_ms"], "a monitor of it")
 
 	print("step: a bad network")
-	client.simulated_latency = 300
-	client.simulated_jitter = 20
-	client.simulated_loss = 20.0
+	client.simulated_latency_ms = 300
+	client.simulated_jitter_ms = 20
+	client.simulated_loss_percent = 20.0
 	await until(func() -> bool: return client.get_stats()["round_trip_ms"] > 200.0 and client.get_stats()["loss_percent"] > 10.0)
 	expect(Performance.get_custom_monitor(&"Salient/round_trip_ms") == client.get_stats()["round_trip_ms"], "the monitor to agree")
 	await until(func() -> bool: return part(client, "NetGraph")._latest["prediction_ms"] > 200.0)

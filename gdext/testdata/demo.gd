@@ -156,16 +156,16 @@ func _use_keys() -> void:
 		await frames(3)
 		var states: Array[bool] = [
 			part(client, "NetGraph") != null, client.other_players == NetClient.OtherPlayers.PREDICTED, client.debug_collision,
-			client.debug_hitboxes, client.simulated_latency > 0, menu("Resume").is_visible_in_tree(),
+			client.debug_hitboxes, client.simulated_latency_ms > 0, menu("Resume").is_visible_in_tree(),
 		]
 		expect(not states.has(not on), "each to be %s, not %s" % [on, states])
 
 
 func _drop() -> void:
 	print("step: a drop")
-	client.simulated_loss = 100.0
+	client.simulated_loss_percent = 100.0
 	await client.server_disconnected
-	client.simulated_loss = 0.0
+	client.simulated_loss_percent = 0.0
 	await process_frame
 	expect((menu("Status") as Label).text.begins_with("Reconnecting") and menu("Leave").is_visible_in_tree(), "word of it, and a way out")
 	expect(root.gui_get_focus_owner() == null, "no button for a held key to press")

@@ -66,9 +66,9 @@ func _party(ann: NetLobby) -> void:
 	await bob.client.connected_to_server
 	var leader: NetPlayer = await sight(bob.client, ann.client)
 	expect(leader.player_name == "Ann" and leader.team == bob.client.local_player.team, "one team")
-	var visit: int = bob.client._visit
+	var visit: int = bob.client._visit.number
 	await bob._party._follow(NetLobby._Job.new(0))
-	expect(bob.client._visit == visit, "a ticket to be taken once")
+	expect(bob.client._visit.number == visit, "a ticket to be taken once")
 	expect(await bob.leave_party() and bob.get_party_code() == "" and await ann.leave_party(), "the party to end")
 
 	print("step: a guest who is forgotten in a party is told")

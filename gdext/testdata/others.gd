@@ -46,10 +46,10 @@ func _play() -> void:
 	await hold(client, Vector2.ZERO, aim_at(client, seen.position + Vector3.UP), NetClient.Buttons.FIRE,
 		func() -> bool: return verdicts.has_all([[&"effect_confirmed", NetClient.Effect.SHOT], [&"effect_confirmed", NetClient.Effect.HIT]]))
 	# These shots never reach the server.
-	client.simulated_loss = 100.0
+	client.simulated_loss_percent = 100.0
 	var count: int = open.size()
 	await hold(client, Vector2.ZERO, Vector3.ZERO, NetClient.Buttons.FIRE, func() -> bool: return open.size() >= count + 3)
 	await pause(0.5)
-	client.simulated_loss = 0.0
+	client.simulated_loss_percent = 0.0
 	await until(func() -> bool: return open.is_empty())
 	expect(verdicts.has([&"effect_cancelled", NetClient.Effect.SHOT]), "a lost shot to be cancelled")

@@ -21,7 +21,7 @@ func _play() -> void:
 	replay.paused = true
 	root.add_child(replay)
 	await replay.connected_to_server
-	expect(replay.get_map_name() == "courtyard" and replay.get_mode_name() == "skirmish" and replay.get_end_time() == 20.0, "the header")
+	expect(replay.get_map_name() == "courtyard" and replay.get_end_time() == 20.0, "the header")
 
 	await go(replay, 10.0)
 	var first: NetPlayer = replay.get_player(FIRST)
@@ -51,14 +51,14 @@ func _play() -> void:
 	expect(replay.view == NetReplay.View.FREE and replay.get_player(FIRST).in_view and replay.local_player.team == 0, "flying to leave their body")
 
 	await go(replay, 0.0)
-	expect(replay.get_players().is_empty() and replay.get_winner() == -1, "no one before the first tick")
+	expect(replay.get_players().is_empty(), "no one before the first tick")
 	replay.speed = 16.0
 	replay.paused = false
 	await replay.finished
 	expect(heard["shots"] == 338 and heard["kills"] == 25 and heard.get("chat") == "Bot 1[b]go[/b]", "every event once: %s" % heard)
-	expect(replay.get_winner() == 1 and replay.get_player(LEAVER) == null and replay.get_player(FIRST).score == 203, "the result")
+	expect(replay.get_player(LEAVER) == null and replay.get_player(FIRST).score == 203, "the last roster")
 	await go(replay, 5.0)
-	expect(replay.get_player(LEAVER) != null and replay.get_winner() == -1, "a seek back to undo it")
+	expect(replay.get_player(LEAVER) != null, "a seek back to undo it")
 
 	replay.open("missing.srep")
 	var reason: String = await replay.connection_failed

@@ -6,13 +6,13 @@ class Fixture extends Node3D:
 	var index: int = 0
 	var standing: bool = true
 
-	func fixture_index() -> int:
+	func _salient_fixture_index() -> int:
 		return index
 
-	func show_pose(world: Transform3D) -> void:
+	func _salient_show_pose(world: Transform3D) -> void:
 		global_transform = world
 
-	func show_standing(value: bool) -> void:
+	func _salient_show_standing(value: bool) -> void:
 		standing = value
 
 
@@ -29,9 +29,9 @@ func _play() -> void:
 	ground.mesh = PlaneMesh.new()
 	ground.mesh.size = Vector2(800.0, 800.0)
 	_level.add_child(ground)
-	var lift: Fixture = _fixture(&"salient_movers", 0)
-	var fence: Fixture = _fixture(&"salient_destructibles", 0)
-	var gate: Fixture = _fixture(&"salient_destructibles", 1)
+	var lift: Fixture = _fixture(&"_salient_movers", 0)
+	var fence: Fixture = _fixture(&"_salient_destructibles", 0)
+	var gate: Fixture = _fixture(&"_salient_destructibles", 1)
 	_client.server_address = "127.0.0.1:%d" % port
 	_client.player_scene = _scene("Soldier")
 	_client.player_variants["team_%d" % other.local_player.team] = _scene("Teammate")

@@ -12,7 +12,7 @@ func _play() -> void:
 	replay.watch_password = "sesame"
 	replay.open()
 	await replay.finished
-	expect(replay.is_live() and replay.get_winner() >= 0, "the result of a live match")
+	expect(replay.is_live() and replay.match_state.phase == NetMatch.Phase.RESULTS and replay.match_state.mode == "deathmatch", "the result of a live match")
 	var map: String = replay.get_map_name()
 	await until(func() -> bool: return replay.get_map_name() not in ["", map])
 	await until(func() -> bool: return replay.get_players().size() == 4 and replay.get_players()[0].player_name != "")

@@ -128,6 +128,7 @@ func _show_servers(servers: Array[Dictionary]) -> void:
 		var cells: Array[String] = [title, server["map"], server["mode"], server["region"], "%d/%d" % [server["players"], server["capacity"]]]
 		for column: int in cells.size():
 			row.set_text(column, cells[column])
+			row.set_auto_translate_mode(column, AUTO_TRANSLATE_MODE_DISABLED)
 		row.set_metadata(0, server["id"])
 		if server["id"] == selected or _servers.get_selected() == null:
 			row.select(0)

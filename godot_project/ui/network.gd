@@ -25,10 +25,10 @@ func _unhandled_input(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"demo_hitboxes"):
 		client.debug_hitboxes = not client.debug_hitboxes
 	elif event.is_action_pressed(&"demo_bad_network") and OS.is_debug_build():
-		var bad: bool = client.simulated_latency == 0
-		client.simulated_latency = BAD_LATENCY_MS if bad else 0
-		client.simulated_jitter = BAD_JITTER_MS if bad else 0
-		client.simulated_loss = BAD_LOSS_PERCENT if bad else 0.0
+		var bad: bool = client.simulated_latency_ms == 0
+		client.simulated_latency_ms = BAD_LATENCY_MS if bad else 0
+		client.simulated_jitter_ms = BAD_JITTER_MS if bad else 0
+		client.simulated_loss_percent = BAD_LOSS_PERCENT if bad else 0.0
 	else:
 		return
 	_refresh()
@@ -45,7 +45,7 @@ func _refresh() -> void:
 	]
 	if client.debug_hitboxes:
 		parts.append("hitboxes on each shot")
-	if client.simulated_latency > 0:
+	if client.simulated_latency_ms > 0:
 		parts.append("bad network")
 	_line.text = "  ·  ".join(parts)
 	($Plate as Control).reset_size()

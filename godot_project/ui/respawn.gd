@@ -16,13 +16,13 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	var player: NetLocalPlayer = client.local_player
-	visible = not player.alive and (_has_died or player.respawn_time > 0.0) and not is_over()
+	visible = not player.alive and (_has_died or player.seconds_to_respawn > 0.0) and not is_over()
 	if not visible:
 		return
 	if client.match_state.mode == "warfare" and client.match_state.phase == NetMatch.Phase.PLAYING:
-		_wait.text = "Ready for the next wave in %d" % ceili(player.respawn_time) if player.respawn_time > 0.0 else "Waiting for the next wave…"
+		_wait.text = "Ready for the next wave in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Waiting for the next wave…"
 	else:
-		_wait.text = "Respawning in %d" % ceili(player.respawn_time) if player.respawn_time > 0.0 else "Respawning…"
+		_wait.text = "Respawning in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Respawning…"
 	var chosen: int = client.get_loadout_names().find(next_loadout())
 	for button: Button in _loadouts.get_children():
 		button.set_pressed_no_signal(button.get_index() == chosen)

@@ -25,13 +25,13 @@ func _process(delta: float) -> void:
 	var state: NetMatch = client.match_state
 	_result.visible = is_over()
 	if is_over():
-		_result.text = "%s wins" % TEAM_NAMES[state.winner] if state.winner != 0 else "A draw"
-		_result.self_modulate = client.get_team_color(state.winner).lightened(0.4)
+		_result.text = describe_result()
+		_result.self_modulate = color_of_team(state.winner)
 		_title.text += "  ·  The next map in %d" % ceili(state.seconds_left) if state.seconds_left > 0.0 else "  ·  Loading the next map…"
 	players.sort_custom(_ranks_above)
 	for i: int in _teams.size():
 		var members: Array[NetPlayer] = players.filter(func(player: NetPlayer) -> bool: return player.team == i + 1)
-		_teams[i].show_team(client, i + 1, client.get_team_color(i + 1).lightened(0.4), members)
+		_teams[i].show_team(client, i + 1, color_of_team(i + 1), members)
 
 
 static func _ranks_above(a: NetPlayer, b: NetPlayer) -> bool:

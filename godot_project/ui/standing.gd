@@ -19,7 +19,7 @@ func _process(delta: float) -> void:
 	_clock.text = _time_text(state)
 	for side: int in _scores.size():
 		_scores[side].text = str(state.get_score(side + 1))
-		_scores[side].self_modulate = client.get_team_color(side + 1).lightened(0.4)
+		_scores[side].self_modulate = color_of_team(side + 1)
 	_progress.resize(state.sectors.size())
 	for i: int in _progress.size():
 		var sector: NetSector = state.sectors[i]
@@ -57,7 +57,7 @@ static func _describe(sector: NetSector) -> String:
 
 static func _time_text(state: NetMatch) -> String:
 	var seconds: int = ceili(state.seconds_left)
-	var time: String = "%d:%02d" % [floori(seconds / 60.0), seconds % 60]
+	var time: String = minutes(seconds)
 	match state.phase:
 		NetMatch.Phase.WARMUP:
 			return "Warm-up " + time if seconds > 0 else "Warm-up"

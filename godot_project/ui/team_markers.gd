@@ -48,8 +48,7 @@ func _draw() -> void:
 		var room := Rect2(_spot(id) - Vector2(extent.x / 2.0, 16.0), extent)
 		if not taken.any(room.intersects):
 			taken.append(room)
-			draw_string_outline(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, 4, Color(0.0, 0.0, 0.0, 0.75))
-			draw_string(font, room.position, name_of(id), HORIZONTAL_ALIGNMENT_LEFT, -1.0, FONT_SIZE, SQUAD_COLOR if id in squad else color)
+			write(room.position, name_of(id), FONT_SIZE, SQUAD_COLOR if id in squad else color, 0.0)
 
 
 func _spot(id: int) -> Vector2:

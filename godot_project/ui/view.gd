@@ -17,10 +17,14 @@ func name_of(player_id: int) -> String:
 	return player.player_name if player else "Someone"
 
 
-## Returns a player's team colour, light enough for text.
+## Returns a team's colour, light enough for text.
+func color_of_team(team: int) -> Color:
+	return client.get_team_color(team).lightened(0.4)
+
+
 func color_of(player_id: int) -> Color:
 	var player: NetPlayer = client.get_player(player_id)
-	return client.get_team_color(player.team if player else 0).lightened(0.4)
+	return color_of_team(player.team if player else 0)
 
 
 ## Returns the loadout of the next life.
@@ -37,6 +41,10 @@ func is_over() -> bool:
 	return client.match_state.phase == NetMatch.Phase.RESULTS
 
 
+func describe_result() -> String:
+	return "%s wins" % TEAM_NAMES[client.match_state.winner] if client.match_state.winner != 0 else "A draw"
+
+
 ## Returns the ids in the local player's squad, leader first.
 func own_squad() -> PackedInt64Array:
 	var number: int = client.match_state.get_squad_of(client.local_player)
@@ -51,10 +59,10 @@ func task_at(sector: NetSector) -> String:
 	return "Defend" if sector.owner_team == team and sector.is_open_to(3 - team) else ""
 
 
-## Draws outlined text, centred on a point of its baseline.
-func write(at: Vector2, text: String, font_size: int, color: Color = Color.WHITE) -> void:
+## Draws outlined text at a point of its baseline. Anchor is the share of its width that lies before that.
+func write(at: Vector2, text: String, font_size: int, color: Color = Color.WHITE, anchor: float = 0.5) -> void:
 	var font: Font = get_theme_default_font()
-	at.x -= font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size).x / 2.0
+	at.x -= font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size).x * anchor
 	draw_string_outline(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, 4, Color(0.0, 0.0, 0.0, 0.75 * color.a))
 	draw_string(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, color)
 
@@ -64,9 +72,15 @@ static func letter(index: int) -> String:
 	return char(0x41 + index)
 
 
+static func minutes(seconds: int) -> String:
+	return "%d:%02d" % [floori(seconds / 60.0), seconds % 60]
+
+
+## Its text is never looked up among the game's translations, where a player could pick a line.
 static func add_label(parent: Node, text: String, color: Color = Color.WHITE) -> Label:
 	var label := Label.new()
 	label.text = text
+	label.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	label.add_theme_color_override(&"font_color", color)
 	parent.add_child(label)
 	return label

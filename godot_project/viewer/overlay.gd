@@ -1,8 +1,6 @@
-extends Control
+extends "res://ui/view.gd"
 ## What the viewer lays over the match: names, a log of kills and chat, and the result. None of it
 ## is read as markup, as it has other people's text.
-
-const View := preload("res://ui/view.gd")
 
 const FONT_SIZE: int = 15
 const MAX_LINES: int = 7
@@ -13,8 +11,6 @@ const NAME_RANGE: float = 45.0
 const ROW_HEIGHT: float = 21.0
 const MARGIN: float = 20.0
 
-@export var replay: NetReplay
-
 
 class Line:
 	var text: String
@@ -23,6 +19,8 @@ class Line:
 
 
 var _lines: Array[Line] = []
+
+@onready var replay := client as NetReplay
 
 
 func _ready() -> void:
@@ -38,18 +36,17 @@ func _process(_delta: float) -> void:
 
 
 func _draw() -> void:
-	if replay.get_state() != NetClient.State.CONNECTED:
+	if not is_playing():
 		return
 	_draw_names()
-	_write(Vector2(MARGIN, MARGIN + ROW_HEIGHT), "%s  ·  %s" % [replay.get_map_name().capitalize(), replay.get_mode_name().capitalize()], Color.WHITE)
+	write(Vector2(MARGIN, MARGIN + ROW_HEIGHT), "%s  ·  %s" % [replay.get_map_name().capitalize(), replay.match_state.mode.capitalize()], FONT_SIZE, Color.WHITE, 0.0)
 	var y: float = MARGIN + ROW_HEIGHT
 	for line: Line in _lines:
 		if replay.get_time() - line.time < LINE_SECONDS:
-			_write(Vector2(size.x - MARGIN, y), line.text, line.color, 1.0)
+			write(Vector2(size.x - MARGIN, y), line.text, FONT_SIZE, line.color, 1.0)
 			y += ROW_HEIGHT
-	var winner: int = replay.get_winner()
-	if winner >= 0:
-		_write(Vector2(size.x / 2.0, 170.0), "%s wins" % View.TEAM_NAMES[winner] if winner > 0 else "A draw", _color_of(winner), 0.5, 2 * FONT_SIZE)
+	if is_over():
+		write(Vector2(size.x / 2.0, 170.0), describe_result(), 2 * FONT_SIZE, color_of_team(replay.match_state.winner))
 
 
 func _draw_names() -> void:
@@ -59,30 +56,18 @@ func _draw_names() -> void:
 		if player.id == replay.followed_id and replay.view != NetReplay.View.FREE or not player.in_view or not player.alive or not camera.is_position_in_frustum(above):
 			continue
 		if camera.global_position.distance_to(above) < NAME_RANGE:
-			_write(camera.unproject_position(above), player.player_name, _color_of(player.team), 0.5)
+			write(camera.unproject_position(above), player.player_name, FONT_SIZE, color_of_team(player.team))
 		else:
 			draw_rect(Rect2(camera.unproject_position(above) - Vector2(2.0, 4.0), Vector2(4.0, 4.0)), replay.get_team_color(player.team))
-
-
-## Anchor is the share of the text's width that lies before the place.
-func _write(place: Vector2, text: String, color: Color, anchor: float = 0.0, font_size: int = FONT_SIZE) -> void:
-	var font: Font = get_theme_default_font()
-	place.x -= anchor * font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size).x
-	draw_string_outline(font, place, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, 4, Color(0.0, 0.0, 0.0, 0.8))
-	draw_string(font, place, text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size, color)
-
-
-func _color_of(team: int) -> Color:
-	return replay.get_team_color(team).lightened(0.4)
 
 
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 	var attacker: NetPlayer = replay.get_player(attacker_id)
 	var victim: NetPlayer = replay.get_player(victim_id)
 	if victim != null and attacker != null and attacker != victim:
-		_log("%s killed %s" % [attacker.player_name, victim.player_name], _color_of(attacker.team))
+		_log("%s killed %s" % [attacker.player_name, victim.player_name], color_of_team(attacker.team))
 	elif victim != null:
-		_log("%s died" % victim.player_name, _color_of(0))
+		_log("%s died" % victim.player_name, color_of_team(0))
 
 
 func _log(text: String, color: Color) -> void:

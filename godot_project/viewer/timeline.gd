@@ -1,6 +1,8 @@
 extends PanelContainer
 ## The viewer's controls, as buttons and as keys.
 
+const View := preload("res://ui/view.gd")
+
 const SPEEDS: PackedFloat64Array = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0]
 const VIEW_NAMES: PackedStringArray = ["Free camera", "Behind", "Own eyes"]
 const SKIP_SECONDS: float = 10.0
@@ -23,6 +25,7 @@ var _dragging: bool = false
 
 
 func _ready() -> void:
+	_player.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	_slider.value_changed.connect(replay.seek)
 	_slider.drag_started.connect(set.bind(&"_dragging", true))
 	_slider.drag_ended.connect(set.bind(&"_dragging", false).unbind(1))
@@ -48,7 +51,7 @@ func _process(_delta: float) -> void:
 	offset_bottom = -ABOVE_HUD if replay.local_player.team != 0 else -MARGIN
 	offset_top = offset_bottom
 	_play.text = "Play" if replay.paused else "Pause"
-	_clock.text = "%s / %s%s" % [_minutes(replay.get_time()), _minutes(replay.get_end_time()), "  live" if replay.is_live() else ""]
+	_clock.text = "%s / %s%s" % [View.minutes(floori(replay.get_time())), View.minutes(floori(replay.get_end_time())), "  live" if replay.is_live() else ""]
 	_speed.text = "× %s" % String.num(replay.speed, 3).trim_suffix(".0")
 	_view.text = VIEW_NAMES[replay.view]
 	var followed: NetPlayer = replay.get_player(replay.followed_id)
@@ -99,7 +102,3 @@ func _follow(step: int) -> void:
 	replay.follow_next(step)
 	if replay.view == NetReplay.View.FREE:
 		replay.view = NetReplay.View.BEHIND
-
-
-static func _minutes(seconds: float) -> String:
-	return "%d:%02d" % [floori(seconds / 60.0), floori(seconds) % 60]

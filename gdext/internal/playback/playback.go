@@ -56,9 +56,6 @@ type Status struct {
 	Live             bool
 	// Finished is set at the End of a replay that will not grow.
 	Finished bool
-	Mode     string
-	Over     bool
-	Winner   sim.Team
 }
 
 // Status is as of the last Poll or Seek.
@@ -66,10 +63,10 @@ func (p *Playback) Status() Status {
 	if p == nil || p.cursor == nil {
 		return Status{Live: p != nil && p.live}
 	}
-	rate, last, state := float64(p.tape.TickRate), float64(p.tape.Last()), p.cursor.State()
+	rate, last := float64(p.tape.TickRate), float64(p.tape.Last())
 	return Status{
 		Time: p.wanted / rate, Start: float64(p.tape.First()) / rate, End: last / rate, Live: p.live,
-		Finished: p.wanted == last && (p.tape.Whole() || !p.live), Mode: p.tape.Mode, Over: state.Over, Winner: state.Winner,
+		Finished: p.wanted == last && (p.tape.Whole() || !p.live),
 	}
 }
 

@@ -85,6 +85,7 @@ signal blob_fetched(blob_name: String, data: PackedByteArray)
 ## A blob could not be fetched. It may be asked for again.
 signal blob_failed(blob_name: String, reason: String)
 
+## How far the connection has come: see [method get_state].
 enum State {
 	DISCONNECTED, ## In no match, and not joining one.
 	CONNECTING, ## Starting a local match, or waiting for the server or its next map.
@@ -104,6 +105,7 @@ enum Buttons {
 	USE = SalientLink.BUTTON_USE, ## Works a door, takes a ladder, or enters or leaves a vehicle.
 }
 
+## What the local player has done, in [signal effect_predicted].
 enum Effect {
 	SHOT = SalientLink.EFFECT_SHOT, ## A round is fired.
 	HIT = SalientLink.EFFECT_HIT, ## It hits a player, as drawn.
@@ -112,11 +114,13 @@ enum Effect {
 	EXPLOSION = SalientLink.EFFECT_EXPLOSION, ## An own projectile explodes.
 }
 
+## The choices for [member other_players].
 enum OtherPlayers {
 	INTERPOLATED = SalientLink.MODE_INTERPOLATED, ## Where the server had them 100 ms before its last word. It is smooth and cheap.
 	PREDICTED = SalientLink.MODE_PREDICTED, ## Where they should be now, from their relayed inputs. It takes more bandwidth and time.
 }
 
+## The choices for [member map_display].
 enum MapDisplay {
 	AUTO, ## Draws the server's map unless the scene holds it.
 	ALWAYS, ## Draws it whatever the scene holds.
@@ -126,16 +130,14 @@ enum MapDisplay {
 const _Actions := preload("client/actions.gd")
 const _Arguments := preload("client/arguments.gd")
 const _Entities := preload("client/entities.gd")
-const _Host := preload("client/host.gd")
-const _Level := preload("client/level.gd")
+const _Events := preload("client/events.gd")
 const _Monitors := preload("client/monitors.gd")
 const _Parts := preload("client/parts.gd")
 const _Players := preload("client/players.gd")
 const _Resources := preload("client/resources.gd")
+const _Visit := preload("client/visit.gd")
 const _Warnings := preload("client/warnings.gd")
 
-const _DEFAULT_NAME: String = "Player"
-const _RECONNECT_MSEC: int = 60000
 const _PROCESS_PRIORITY: int = -100
 
 ## Connects in the first frame after entering the tree, unless a script has connected or
@@ -294,19 +296,19 @@ var ticket: String = ""
 @export_group("Bad Network", "simulated_")
 ## Added to the round trip. Like the two below, it can change in a match, and a release export
 ## ignores it.
-@export_range(0, 1000, 1, "suffix:ms") var simulated_latency: int = 0:
+@export_range(0, 1000, 1, "suffix:ms") var simulated_latency_ms: int = 0:
 	set(value):
-		simulated_latency = clampi(value, 0, 1000)
+		simulated_latency_ms = clampi(value, 0, 1000)
 		_impair()
 ## How far the round trip swings either way.
-@export_range(0, 500, 1, "suffix:ms") var simulated_jitter: int = 0:
+@export_range(0, 500, 1, "suffix:ms") var simulated_jitter_ms: int = 0:
 	set(value):
-		simulated_jitter = clampi(value, 0, 500)
+		simulated_jitter_ms = clampi(value, 0, 500)
 		_impair()
 ## The share of packets that are dropped, each way.
-@export_range(0.0, 100.0, 0.1, "suffix:%") var simulated_loss: float = 0.0:
+@export_range(0.0, 100.0, 0.1, "suffix:%") var simulated_loss_percent: float = 0.0:
 	set(value):
-		simulated_loss = 0.0 if is_nan(value) else clampf(value, 0.0, 100.0)
+		simulated_loss_percent = 0.0 if is_nan(value) else clampf(value, 0.0, 100.0)
 		_impair()
 
 @export_group("Debug", "debug_")
@@ -333,31 +335,9 @@ var _link := SalientLink.new()
 var _entities := _Entities.new(self, _link)
 var _players := _Players.new(self, _link)
 var _parts := _Parts.new(self)
-var _host := _Host.new()
+var _visit := _Visit.new(self, _link)
 var _match := NetMatch.new(get_players)
-## Set from the end of one match until the server's next is joined.
-var _between_maps: bool = false
-## The name of the map that the scene was found to hold, on this visit.
-var _own_map: String = ""
-var _state: State = State.DISCONNECTED
-var _status: String = ""
-## The arguments of the last connect_to_server.
-var _address: String = ""
-var _port: int = 0
-## The seat that a NetLobby gave, if this visit began so. It stands in for server_key and ticket, which
-## would otherwise go on to the next server.
-var _placement: Dictionary = {}
-## The NetLobby that points at this node, if any.
-var _lobby: NetLobby
-## Until when a join that gets no answer is tried again, by Time.get_ticks_msec.
-var _retry_until: int = 0
 var _slot: int = 0
-var _sent_loadout: String = ""
-var _sent_others: OtherPlayers = OtherPlayers.INTERPOLATED
-## Counts disconnects, so that a frame can tell when a handler has ended its visit.
-var _visit: int = 0
-## Set from entering the tree until the first frame, or until a script connects or disconnects.
-var _just_entered: bool = false
 var _frame_usec: int = 0
 
 
@@ -374,8 +354,7 @@ func _notification(what: int) -> void:
 		_enter()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_Monitors.remove(self)
-		disconnect_from_server()
-		_host.stop()
+		_visit.leave()
 	elif what == NOTIFICATION_INTERNAL_PROCESS:
 		var started: int = Time.get_ticks_usec()
 		_step(get_process_delta_time())
@@ -393,37 +372,23 @@ func connect_to_server(address: String = server_address, port: int = server_port
 	if Engine.is_editor_hint() or not is_inside_tree():
 		push_error("NetClient.connect_to_server: it connects only in the tree of a running game, not in the editor")
 		return
-	_address = address
-	_port = port
-	_placement = {}
-	if _lobby:
-		_lobby._give_way()
-	_join(0)
+	_visit.go_to(address, port)
 
 
 ## Leaves the match or stops joining, with no signal. A local match runs on until the node leaves
 ## the tree.
 func disconnect_from_server() -> void:
-	_visit += 1
-	_just_entered = false
-	_retry_until = 0
-	_state = State.DISCONNECTED
-	_status = ""
-	_host.cancel()
-	_link.close()
-	_between_maps = false
-	_own_map = ""
-	_forget_match()
+	_visit.leave()
 
 
 ## Returns how far the connection has come. It changes along with the signals.
 func get_state() -> State:
-	return _state
+	return _visit.state
 
 
 ## Returns a line for the player on what the join is doing or why it ended. It is empty in a match.
 func get_status() -> String:
-	return _status
+	return _visit.status
 
 
 ## Says what the player is doing, for a game that has turned [member controls_enabled] off. Call it
@@ -539,16 +504,13 @@ func get_stats() -> Dictionary[String, float]:
 
 
 func _helpers() -> Array[Node]:
-	return [_link, _host, _players, _entities, _parts]
+	return [_link, _visit, _players, _entities, _parts]
 
 
 func _enter() -> void:
 	if _link.get_parent() == null:
 		for helper: Node in _helpers():
 			add_child(helper, false, INTERNAL_MODE_FRONT)
-		_host.started.connect(_open.bind(0))
-		_host.failed.connect(_end.bind(false))
-		_host.progressed.connect(_say)
 		if read_command_line:
 			_Arguments.apply(OS.get_cmdline_user_args(), self)
 	process_mode = PROCESS_MODE_ALWAYS
@@ -557,17 +519,12 @@ func _enter() -> void:
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	set_process_internal(true)
 	_Monitors.add(self)
-	_just_entered = true
+	_visit.untouched = true
 
 
 func _step(delta: float) -> void:
-	if _just_entered and auto_connect:
-		if _lobby and _lobby.url.strip_edges() and server_address.strip_edges().is_empty():
-			_lobby._play_unless_used()
-		else:
-			connect_to_server()
-	_just_entered = false
-	if _state != State.DISCONNECTED:
+	_visit.begin_unless_touched()
+	if _visit.state != State.DISCONNECTED:
 		_read_match()
 	if is_inside_tree():
 		_parts.update(delta)
@@ -575,9 +532,9 @@ func _step(delta: float) -> void:
 
 # The nodes move first, so that handlers see the frame that their event belongs to.
 func _read_match() -> void:
-	var visit: int = _visit
-	if _state == State.CONNECTED:
-		_send_choices()
+	var number: int = _visit.number
+	if _visit.state == State.CONNECTED:
+		_visit.send_choices()
 	else:
 		_Resources.answer(_link)
 	_match._now = _match_time()
@@ -588,12 +545,9 @@ func _read_match() -> void:
 	var numbers: PackedInt32Array = frame[3]
 	var vectors: PackedVector3Array = frame[4]
 	_players.update(events, ids, numbers, vectors)
-	if visit == _visit and ids[0] != 0:
+	if number == _visit.number and ids[0] != 0:
 		_entities.update(events, entities_changed)
-	for event: Array in events:
-		if visit != _visit:
-			return
-		_announce(event)
+	_Events.announce(self, events, number)
 
 
 ## Returns the seconds, since any moment, by which the match's clock runs.
@@ -607,119 +561,9 @@ func _forget_match() -> void:
 	_match._clear()
 
 
-func _send_choices() -> void:
-	if loadout != _sent_loadout:
-		_sent_loadout = loadout
-		_link.set_loadout(loadout)
-	if other_players != _sent_others:
-		_sent_others = other_players
-		_link.set_others(other_players as SalientLink.Mode)
-
-
-func _announce(event: Array) -> void:
-	var visit: int = _visit
-	match event[0]:
-		"shot_fired":
-			var shooter: NetPlayer = _players.by_id.get(event[1])
-			if shooter:
-				shooter.fired.emit(event[2], event[3])
-		"ended":
-			var reason: String = event[1]
-			var silent: bool = event[2]
-			_end(reason, silent)
-		"download_progressed":
-			var received: int = event[1]
-			var total: int = event[2]
-			if _state != State.CONNECTED:
-				_state = State.DOWNLOADING
-				_say("Downloading the map: %s of %s" % [String.humanize_size(received), String.humanize_size(total)])
-		"connected_to_server":
-			_state = State.CONNECTED
-			_between_maps = false
-			if (ticket or _placement) and loadout == _sent_loadout:
-				_sent_loadout = _link.get_next_loadout()
-				loadout = _sent_loadout
-			_say("")
-		"map_changing":
-			_state = State.CONNECTING
-			_between_maps = true
-			_forget_match()
-			_say("Loading the next map…")
-		"message_received":
-			var message_name: String = event[1]
-			var data: PackedByteArray = event[2]
-			if message_name.begins_with(NetMatch._PREFIX):
-				_match._read(message_name, data)
-				event = ["match_changed"]
-		"spawned", "teleported":
-			var yaw: float = event[1]
-			look = Vector2(0.0, yaw)
-			_slot = 0 if event[0] == "spawned" else _slot
-		"player_killed":
-			var victim: NetPlayer = _players.by_id.get(event[2])
-			if victim:
-				victim.died.emit(event[1])
-	if visit == _visit:
-		emit_signal.callv(event)
-	if event[0] == "player_left":
-		var id: int = event[1]
-		_players.remove(id)
-
-
-func _take_seat(placement: Dictionary) -> void:
-	_placement = placement
-	_address = placement["address"]
-	_join(0)
-
-
-func _join(retry_until: int) -> void:
-	disconnect_from_server()
-	_retry_until = retry_until
-	_state = State.CONNECTING
-	if _address.strip_edges().is_empty():
-		_host.start(_Level.root_of(self), bots, local_mode)
-	else:
-		_open(_address, _port)
-
-
-func _open(address: String, port: int) -> void:
-	var host: String = address.strip_edges()
-	# An IPv6 address has more colons, and is left whole for the link to refuse by name.
-	if host.count(":") == 1:
-		port = host.get_slice(":", 1).to_int() if host.get_slice(":", 1).is_valid_int() else 0
-		host = host.get_slice(":", 0)
-	_sent_loadout = loadout
-	_sent_others = OtherPlayers.INTERPOLATED
-	var key: String = _placement.get("key", server_key.strip_edges())
-	var admission: String = _placement.get("ticket", ticket.strip_edges())
-	_link.open(host, port, key, admission, password, player_name if player_name else _DEFAULT_NAME, cosmetics, loadout)
-	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until > 0 else "Connecting", host, port])
-
-
-func _end(reason: String, silent: bool) -> void:
-	var was_in_match: bool = _state == State.CONNECTED or _between_maps
-	if silent and not was_in_match and Time.get_ticks_msec() < _retry_until:
-		_join(_retry_until)
-		return
-	disconnect_from_server()
-	var visit: int = _visit
-	_say("%s: %s" % ["Disconnected" if was_in_match else "Could not connect", reason])
-	if visit == _visit:
-		(server_disconnected if was_in_match else connection_failed).emit(reason)
-	if visit == _visit and silent and was_in_match and auto_reconnect:
-		_join(Time.get_ticks_msec() + _RECONNECT_MSEC)
-
-
-func _say(text: String) -> void:
-	_status = text
-	if _lobby:
-		_lobby._forget_failure()
-	status_changed.emit(text)
-
-
 func _impair() -> void:
 	if OS.is_debug_build():
-		_link.set_conditions(simulated_latency, simulated_jitter, simulated_loss / 100.0)
+		_link.set_conditions(simulated_latency_ms, simulated_jitter_ms, simulated_loss_percent / 100.0)
 
 
 func _sent(method: String, refusal: Array) -> Error:
@@ -728,10 +572,10 @@ func _sent(method: String, refusal: Array) -> Error:
 	if refusal[1]:
 		return ERR_BUSY
 	push_error("NetClient.%s: %s" % [method, refusal[0]])
-	return ERR_INVALID_PARAMETER if _state == State.CONNECTED else ERR_UNAVAILABLE
+	return ERR_INVALID_PARAMETER if _visit.state == State.CONNECTED else ERR_UNAVAILABLE
 
 
 func _require_match(method: String) -> bool:
-	if _state != State.CONNECTED:
+	if _visit.state != State.CONNECTED:
 		push_error("NetClient.%s: not in a match; wait for connected_to_server" % method)
-	return _state == State.CONNECTED
+	return _visit.state == State.CONNECTED

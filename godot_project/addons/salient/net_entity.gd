@@ -7,6 +7,7 @@ extends Node3D
 ## is freed when the thing is gone or far away. Only [NetClient] makes these nodes and sets their
 ## properties.
 
+## The values of [member kind].
 enum Kind {
 	PROJECTILE = SalientLink.ENTITY_PROJECTILE, ## A grenade or a rocket. It faces the way that it flies.
 	VEHICLE = SalientLink.ENTITY_VEHICLE, ## Something to ride.

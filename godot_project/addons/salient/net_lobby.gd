@@ -5,8 +5,8 @@ extends Node
 ## Finds a [NetClient] its match through a Salient lobby.
 ##
 ## Set [member url] and [member client], and call [method quick_play]; or leave the client's
-## [member NetClient.auto_connect] on, which calls it unless a script has
-## used this node by then. The player is signed in when first needed.
+## [member NetClient.auto_connect] on, which calls it unless a script has used this node by then.
+## The player is signed in when first needed.
 ## [br][br]
 ## No method holds up a frame, and those that return something are to be awaited. A lobby that is down
 ## or busy is tried again for a while. Whatever fails returns false or nothing, after [signal failed].
@@ -52,7 +52,7 @@ const _SLOWEST_POLL_MSEC: int = 10000
 	set(value):
 		_tie(false)
 		client = value
-		_tie(_running)
+		_tie(true)
 		update_configuration_warnings()
 ## If set, the only authority to accept for an [code]https[/code] lobby, such as its own self-signed
 ## [code].crt[/code] file. Otherwise the system's are accepted.
@@ -130,8 +130,8 @@ func _notification(what: int) -> void:
 		_running = true
 		_tie(true)
 	elif what == NOTIFICATION_EXIT_TREE:
-		_running = false
 		_tie(false)
+		_running = false
 		_drop()
 		# Godot leaks a nested coroutine that is freed while it waits, so all are run to their end.
 		_requests.ticked.emit()
@@ -278,8 +278,8 @@ func get_party_members() -> Array[Dictionary]:
 
 
 func _tie(tied: bool) -> void:
-	if is_instance_valid(client) and (tied or client._lobby == self):
-		client._lobby = self if tied else null
+	if _running and is_instance_valid(client) and (tied or client._visit.lobby == self):
+		client._visit.lobby = self if tied else null
 
 
 ## For the client's auto_connect.
@@ -395,7 +395,7 @@ func _withdraw() -> void:
 func _take_seat(placement: Dictionary) -> void:
 	_last_ticket = placement["ticket"]
 	if _can_play():
-		client._take_seat(placement)
+		client._visit.take_seat(placement)
 
 
 func _enter_party(invitation: Dictionary) -> bool:
@@ -443,7 +443,8 @@ func _on_signed_in() -> void:
 func _on_leader_placed(placement: Dictionary) -> void:
 	if placement["ticket"] == _last_ticket or not _can_play():
 		return
-	if _is_in_match() and client._placement.get("server_id") == placement["server_id"] and client._placement["team"] == placement["team"]:
+	var seat: Dictionary = client._visit.placement
+	if _is_in_match() and seat.get("server_id") == placement["server_id"] and seat["team"] == placement["team"]:
 		_last_ticket = placement["ticket"]
 		return
 	# Only the leader can get another ticket, but a refused password leaves this one good.

@@ -17,10 +17,10 @@ var server_position: Vector3:
 var health: int:
 	get:
 		return _link.get_local_health()
-## The seconds that a dead player still waits.
-var respawn_time: float:
+## How long a dead player still waits. A mode that spawns in waves may add to it.
+var seconds_to_respawn: float:
 	get:
-		return _link.get_local_respawn_time()
+		return _link.get_local_seconds_to_respawn()
 ## The [NetEntity] that the use button would work on, or 0.
 var usable_id: int:
 	get:

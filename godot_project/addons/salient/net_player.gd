@@ -19,6 +19,7 @@ signal fired(from: Vector3, to: Vector3)
 ## The player has died. [param attacker_id] is 0 if no one did it.
 signal died(attacker_id: int)
 
+## The values of [member stance].
 enum Stance {
 	STANDING = SalientLink.STANCE_STANDING, ## Upright.
 	CROUCHING = SalientLink.STANCE_CROUCHING, ## Crouched, or seated in a vehicle.

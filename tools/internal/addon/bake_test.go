@@ -59,11 +59,11 @@ func TestLevelNodesBecomeSpawnsAndFixtures(t *testing.T) {
 		}
 	}
 
-	wantAll(t, p.start("--script", "poses.gd").finish(), `salient_movers Ignored -1
-salient_movers Gate 0
-salient_movers Inner 1
-salient_movers Lift 3
-salient_destructibles Wall 0
+	wantAll(t, p.start("--script", "poses.gd").finish(), `_salient_movers Ignored -1
+_salient_movers Gate 0
+_salient_movers Inner 1
+_salient_movers Lift 3
+_salient_destructibles Wall 0
 closed stays true
 corner (1.0, 2.0, 4.0)
 bakes closed true

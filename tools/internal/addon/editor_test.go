@@ -27,7 +27,7 @@ script = ExtResource("client")
 	if strings.Contains(editor.output, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 || strings.Count(editor.output, "listed under Node") != 9 {
 		t.Error(editor.output)
 	}
-	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
+	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Move Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
 		`selected ["Lift"]`, "button Bake Map (stale)\n", "button Bake Map\n")
 	// The command makes the same bytes of what the editor saved.
 	if output := p.bake("nodes.tscn", "-o", "nodes.smap", "--check"); strings.Contains(output, "warning") || strings.Contains(output, "importing") {

@@ -41,7 +41,7 @@ func save(root: Node, map_name: String, file: String) -> Error:
 ## Whether [param node] is something that the game moves, or takes away.
 static func moves(node: Node) -> bool:
 	if node.has_method(&"_salient_marker"):
-		return node.has_method(&"fixture_index")
+		return node.has_method(&"_salient_fixture_index")
 	return node is AnimatableBody3D or node is PhysicsBody3D and node is not StaticBody3D
 
 

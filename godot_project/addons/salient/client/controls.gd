@@ -2,8 +2,8 @@ extends Node
 ## Turns the InputMap's actions and the mouse into the local player's input.
 
 const Actions := preload("actions.gd")
+const Eyes := preload("eyes.gd")
 
-const MAX_PITCH: float = deg_to_rad(89.0)
 const BUTTONS: Dictionary[StringName, int] = {
 	&"salient_jump": NetClient.Buttons.JUMP,
 	&"salient_sprint": NetClient.Buttons.SPRINT,
@@ -111,9 +111,7 @@ func _choose_arms(event: InputEvent) -> void:
 
 
 func _turn(degrees: Vector2) -> void:
-	var by: Vector2 = degrees * (PI / 180.0) / _client.local_player.zoom
-	var pitch: float = _client.look.x + (by.y if _client.invert_look else -by.y)
-	_client.look = Vector2(clampf(pitch, -MAX_PITCH, MAX_PITCH), wrapf(_client.look.y - by.x, -PI, PI))
+	Eyes.turn_look(_client, degrees / _client.local_player.zoom)
 
 
 # The aim is in the world's axes, so without this a rider would keep facing one way through a bend.

@@ -46,6 +46,10 @@ func update(events: Array, changed: bool) -> void:
 		events.append_array(news)
 
 
+func drop_unseen_fixtures() -> void:
+	_fixtures.drop_unseen()
+
+
 func clear() -> void:
 	for id: int in by_id.keys():
 		_remove(id)

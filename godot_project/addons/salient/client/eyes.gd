@@ -14,6 +14,12 @@ var _fallen: float = 0.0
 var _zoom: float = 1.0
 
 
+## Turns a client's look to the right and down, as a mouse or a stick does.
+static func turn_look(client: NetClient, degrees: Vector2) -> void:
+	var pitch: float = client.look.x + deg_to_rad(degrees.y if client.invert_look else -degrees.y)
+	client.look = Vector2(clampf(pitch, -MAX_PITCH, MAX_PITCH), wrapf(client.look.y - deg_to_rad(degrees.x), -PI, PI))
+
+
 func _init(client: NetClient) -> void:
 	_client = client
 

@@ -7,8 +7,8 @@
 const NEAR_SHARE: float = 0.8
 ## A crowded place takes a few snapshots to fill in, so only two looks this far apart decide.
 const LOOK_MSEC: int = 500
-const DESTRUCTIBLES: StringName = &"salient_destructibles"
-const MOVERS: StringName = &"salient_movers"
+const DESTRUCTIBLES: StringName = &"_salient_destructibles"
+const MOVERS: StringName = &"_salient_movers"
 
 ## Both are by the index in the map.
 var _movers: Dictionary[int, Node] = {}
@@ -56,7 +56,7 @@ func unbind(entity: NetEntity) -> void:
 
 func show_pose(entity: NetEntity) -> void:
 	if _nodes.has(entity) and is_instance_valid(_nodes[entity]):
-		_nodes[entity].call(&"show_pose", entity.transform)
+		_nodes[entity].call(&"_salient_show_pose", entity.transform)
 
 
 func update(events: Array, local: NetLocalPlayer) -> void:
@@ -77,17 +77,23 @@ func update(events: Array, local: NetLocalPlayer) -> void:
 			_unseen[index] = near
 
 
+## Takes every destructible that the server is not showing for destroyed.
+func drop_unseen() -> void:
+	for index: int in _unseen.keys():
+		_show_standing(index, false)
+
+
 func _show_standing(index: int, standing: bool) -> void:
 	if not standing:
 		_unseen.erase(index)
 	if is_instance_valid(_destructibles[index]):
-		_destructibles[index].call(&"show_standing", standing)
+		_destructibles[index].call(&"_salient_show_standing", standing)
 
 
 static func _gather(level: Node, group: StringName) -> Dictionary[int, Node]:
 	var nodes: Dictionary[int, Node] = {}
 	for node: Node in level.get_tree().get_nodes_in_group(group) if level else []:
-		var index: int = node.call(&"fixture_index")
+		var index: int = node.call(&"_salient_fixture_index")
 		if index >= 0 and level.is_ancestor_of(node):
 			node.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 			nodes[index] = node

@@ -16,7 +16,7 @@ const Status := preload("../placeholders/status.gd")
 const Tracers := preload("../placeholders/tracers.gd")
 
 var _client: NetClient
-var _visit: int = 0
+var _visit_number: int = 0
 var _live: Dictionary[StringName, Node] = {}
 
 
@@ -33,8 +33,8 @@ func _exit_tree() -> void:
 
 func update(delta: float) -> void:
 	# What is made for a match never sees the next, however soon that begins.
-	var playing: bool = _client.get_state() == NetClient.State.CONNECTED and _visit == _client._visit
-	_visit = _client._visit
+	var playing: bool = _client.get_state() == NetClient.State.CONNECTED and _visit_number == _client._visit.number
+	_visit_number = _client._visit.number
 	if _live.has(&"Controls") and not _client.controls_enabled:
 		(_live[&"Controls"] as Controls).release()
 	_run(&"Controls", Controls, _client.controls_enabled, delta)

@@ -15,8 +15,7 @@ signal standing_changed(standing: bool)
 var _standing: bool = true
 
 
-## Shows or hides the node, as the simulation says.
-func show_standing(standing: bool) -> void:
+func _salient_show_standing(standing: bool) -> void:
 	if standing != _standing:
 		_standing = standing
 		visible = standing
@@ -28,7 +27,7 @@ func _default_size() -> Vector3:
 
 
 func _group() -> StringName:
-	return &"salient_destructibles"
+	return &"_salient_destructibles"
 
 
 func _fields() -> Dictionary:

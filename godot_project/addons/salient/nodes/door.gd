@@ -7,6 +7,7 @@ extends "res://addons/salient/nodes/mover.gd"
 ## Place it closed; the gizmo shows it open. Its children are its look, and move with it.
 ## For a sliding door, set [member open_degrees] to 0 and give it a [member slide].
 
+## The choices for [member hinge].
 enum Hinge {
 	LEFT, ## The upright edge at -X.
 	RIGHT, ## The upright edge at +X.

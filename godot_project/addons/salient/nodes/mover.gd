@@ -8,18 +8,18 @@ extends "res://addons/salient/nodes/solid.gd"
 const _MAX_SPEED: float = 12.0
 
 ## How long it takes from one pose to the other. No point of it may go faster than 12 m/s.
-@export_range(0.1, 120.0, 0.05, "suffix:s") var seconds: float = 2.0:
+@export_range(0.1, 120.0, 0.05, "suffix:s") var move_seconds: float = 2.0:
 	set(value):
-		seconds = value
+		move_seconds = value
 		_changed()
 ## Whether players can switch it with the use key. The server's game code always can.
 @export var usable: bool = true
 ## If above zero, it goes to and fro by itself, and waits this long at each end.
-@export_range(0.0, 600.0, 0.05, "suffix:s") var pause: float = 0.0
+@export_range(0.0, 600.0, 0.05, "suffix:s") var pause_seconds: float = 0.0
 
 
 func _group() -> StringName:
-	return &"salient_movers"
+	return &"_salient_movers"
 
 
 # These four give the motion in the node's own space. The turns are in degrees.
@@ -43,7 +43,7 @@ func _fields() -> Dictionary:
 	# The map's box shares the node's Z axis, so a mirror shows as a reversed X.
 	var mirror: float = -1.0 if _placement().basis.determinant() < 0.0 else 1.0
 	return {
-		"kind": "mover", "seconds": seconds, "usable": usable, "pause": pause, "travel": _placement().basis * _travel(),
+		"kind": "mover", "seconds": move_seconds, "usable": usable, "pause": pause_seconds, "travel": _placement().basis * _travel(),
 		"hinge": _scaled(_hinge()) * Vector3(mirror, 1.0, 1.0), "swing": _swing() * mirror, "tilt": _tilt(),
 	}
 
@@ -56,8 +56,8 @@ func _faults() -> PackedStringArray:
 	path += deg_to_rad(absf(_tilt())) * Vector2(corner.y, corner.z).length()
 	if path == 0.0:
 		faults.append("it does not move; give it a travel or an angle")
-	elif path > _MAX_SPEED * seconds:
-		faults.append("it would go faster than %d m/s; set Seconds to at least %.1f" % [_MAX_SPEED, ceilf(path / _MAX_SPEED * 10.0) / 10.0])
+	elif path > _MAX_SPEED * move_seconds:
+		faults.append("it would go faster than %d m/s; set Move Seconds to at least %.1f" % [_MAX_SPEED, ceilf(path / _MAX_SPEED * 10.0) / 10.0])
 	return faults
 
 

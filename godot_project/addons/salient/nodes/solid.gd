@@ -16,7 +16,7 @@ const _UNCOUNTED: int = -2
 
 var _index: int = _UNCOUNTED
 var _look: MeshInstance3D
-# Where the designer put it, once show_pose has moved it; and the same from the centre of its box.
+# Where the designer put it, once _salient_show_pose has moved it; and the same from the centre of its box.
 var _posed: bool = false
 var _rest: Transform3D
 var _from_box: Transform3D
@@ -29,8 +29,8 @@ func _notification(what: int) -> void:
 		_update_look()
 
 
-## Returns which of the map's movers or destructibles this node became, or -1 if it is not baked.
-func fixture_index() -> int:
+# Returns which of the map's movers or destructibles this node became, or -1 if it is not baked.
+func _salient_fixture_index() -> int:
 	if _index == _UNCOUNTED and is_inside_tree():
 		_index = -1
 		# All are counted at once, so that freeing one later does not shift the rest.
@@ -46,9 +46,8 @@ func fixture_index() -> int:
 	return maxi(_index, -1)
 
 
-## Moves the node so that its box has the pose [param world], as the simulation gives it.
-## The node keeps its scale.
-func show_pose(world: Transform3D) -> void:
+# Moves the node so that its box has the pose that the simulation gives it. The node keeps its scale.
+func _salient_show_pose(world: Transform3D) -> void:
 	if not _posed:
 		_rest = global_transform
 		_from_box = Transform3D(Basis(Vector3.UP, _yaw()), _rest.origin).inverse() * _rest

@@ -6,6 +6,7 @@ extends "res://addons/salient/nodes/level_node.gd"
 ##
 ## If a scene has none, the bake finds some. If it has any, each team needs one that it may use.
 
+## The choices for [member team].
 enum Team {
 	EITHER, ## Both teams spawn here.
 	TEAM_1, ## Only team 1 spawns here.

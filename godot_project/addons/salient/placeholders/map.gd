@@ -15,7 +15,7 @@ func _init(client: NetClient) -> void:
 
 func _ready() -> void:
 	var held: bool = Level.holding_map(_client) != null
-	if not held and _client._own_map:
+	if not held and _client._visit.own_map:
 		_hide_level(Level.root_of(_client))
 	if _client.map_display == NetClient.MapDisplay.ALWAYS or not held:
 		add_chunks(self, _client._link, _client.map_material if _client.map_material else _grained())

@@ -2,6 +2,15 @@ extends "../client/parts.gd"
 ## The defaults of a NetReplay. Its controls move the camera, and what moves by itself keeps the match's time.
 
 const Pilot := preload("pilot.gd")
+const Viewpoint := preload("viewpoint.gd")
+
+var _viewpoint: Viewpoint
+
+
+func _init(replay: NetReplay) -> void:
+	super(replay)
+	_viewpoint = Viewpoint.new(replay)
+	replay.connected_to_server.connect(_viewpoint.reset)
 
 
 func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> void:
@@ -9,7 +18,7 @@ func _run(title: StringName, script: GDScript, wanted: bool, delta: float) -> vo
 	match title:
 		&"Controls":
 			super(&"Pilot", Pilot, wanted, delta)
-			replay._place_camera()
+			_viewpoint.place()
 		&"Figures", &"Tracers", &"Explosions":
 			super(title, script, wanted, replay._passed)
 		&"Hud":

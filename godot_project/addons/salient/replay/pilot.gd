@@ -3,8 +3,8 @@ extends Node
 ## so the mouse turns the view only while salient_aim is held.
 
 const Actions := preload("../client/actions.gd")
+const Eyes := preload("../client/eyes.gd")
 
-const MAX_PITCH: float = deg_to_rad(89.0)
 const SPRINT_FACTOR: float = 5.0
 
 var _replay: NetReplay
@@ -35,5 +35,4 @@ func update(delta: float) -> void:
 
 func _turn(degrees: Vector2) -> void:
 	if _replay.local_player.team == 0:
-		var pitch: float = _replay.look.x - deg_to_rad(degrees.y) * (-1.0 if _replay.invert_look else 1.0)
-		_replay.look = Vector2(clampf(pitch, -MAX_PITCH, MAX_PITCH), _replay.look.y - deg_to_rad(degrees.x))
+		Eyes.turn_look(_replay, degrees)

@@ -21,12 +21,12 @@ func _enter_tree():
 	await bake()
 
 	var lift = level.get_node("Lift")
-	lift.seconds = 0.1
+	lift.move_seconds = 0.1
 	print("hasty ", lift._get_configuration_warnings())
 	await bake()
 	button._report._notes.item_selected.emit(0)
 	print("selected ", EditorInterface.get_selection().get_selected_nodes().map(func(node): return str(node.name)))
-	lift.seconds = 4
+	lift.move_seconds = 4
 	button.check()
 	while button.state != button.State.FRESH:
 		await frames(1)

@@ -23,7 +23,7 @@ func _initialize():
 	var mirror = add(top, Node3D.new(), {"name": "Mirror", "scale": Vector3(-2, 2, 2), "position": Vector3(0, 2.2, 2)})
 	add(mirror, load("res://room.tscn").instantiate(), {"name": "Room"})
 	add(top, "door", {"name": "Bridge", "hinge": 2, "open_degrees": 60, "size": Vector3(2, 0.2, 3), "position": Vector3(5, 0.1, 5), "usable": false})
-	add(top, "lift", {"name": "Lift", "position": Vector3(3.5, 0.1, -8), "rotation_degrees": Vector3(0, 90, 0), "travel": Vector3(1, 3, 0), "seconds": 4, "pause": 1.5})
+	add(top, "lift", {"name": "Lift", "position": Vector3(3.5, 0.1, -8), "rotation_degrees": Vector3(0, 90, 0), "travel": Vector3(1, 3, 0), "move_seconds": 4, "pause_seconds": 1.5})
 	add(top, "destructible", {"name": "Wall", "position": Vector3(5, 1, -1), "health": 77})
 	save(top, "res://nodes.tscn")
 

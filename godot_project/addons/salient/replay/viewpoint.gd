@@ -1,0 +1,46 @@
+## Where a NetReplay's camera is while it looks through no one's eyes.
+
+const BEHIND_OFFSET := Vector3(0.0, 0.5, 3.5)
+const BEHIND_PITCH: float = -0.2
+const SHOULDER_HEIGHT_M: float = 1.5
+const WALL_GAP_M: float = 0.25
+
+var _replay: NetReplay
+## Whom the camera has been put behind.
+var _behind_id: int = 0
+
+
+func _init(replay: NetReplay) -> void:
+	_replay = replay
+
+
+## Starts over the middle of the map.
+func reset() -> void:
+	var corners: PackedVector3Array = _replay._link.get_map_bounds()
+	_behind_id = 0
+	_replay.free_position = (corners[0] + corners[1]) / 2.0
+	_replay.free_position.y = corners[1].y + 2.0
+	_replay.look = Vector2(BEHIND_PITCH, 0.0)
+
+
+## Moves the eyes of the local player, who is no one, for client/eyes.gd to follow.
+func place() -> void:
+	if _replay.local_player.team != 0:
+		_replay.free_position = _replay.local_player.eye_position
+		_behind_id = 0
+		return
+	var player: NetPlayer = _replay.get_player(_replay.followed_id) if _replay.view == NetReplay.View.BEHIND else null
+	if player == null or not player.in_view:
+		_behind_id = 0
+	else:
+		_stand_behind(player)
+	_replay._players.table.eye_position = _replay.free_position
+
+
+func _stand_behind(player: NetPlayer) -> void:
+	if _behind_id != player.id:
+		_behind_id = player.id
+		_replay.look = Vector2(BEHIND_PITCH, player.aim.y)
+	var shoulders: Vector3 = player.position + Vector3.UP * SHOULDER_HEIGHT_M
+	var boom: Vector3 = Basis.from_euler(Vector3(_replay.look.x, _replay.look.y, 0.0)) * BEHIND_OFFSET
+	_replay.free_position = shoulders + boom.normalized() * maxf(_replay._link.get_map_clearance(shoulders, boom) - WALL_GAP_M, 0.0)

@@ -47,3 +47,12 @@ func _play() -> void:
 		for title: String in ["match", "sectors", "squads"]:
 			state._read("salient." + title, text.to_utf8_buffer())
 	expect(state.get_score(1) == 0 and state.get_squads(1).is_empty() and state.phase == NetMatch.Phase.NONE, "it to read as zero")
+
+	print("step: excess")
+	for page: int in range(-5, 2000):
+		state._read("salient.squads.%d" % page, JSON.stringify([range(100).map(func(_i: int) -> Array: return []), []]).to_utf8_buffer())
+	expect(state._squad_pages.size() == 32 and state.get_squads(1).size() == SalientLink.MAX_PLAYERS, "a limit on pages and squads")
+	state._read("salient.match", '{"mode": "a\\n\\u001b[2Jb", "phase": "playing", "left_s": 1e300, "scores": [-1e300]}'.to_utf8_buffer())
+	state._read("salient.sectors", '[{"name": ["x"], "at": [1e300], "radius_m": 1e300}]'.to_utf8_buffer())
+	expect(state.mode == "a[2Jb" and state.sectors[0].sector_name == "", "one line of text, not %s" % state.mode)
+	expect(state.seconds_left <= 1e9 + 1.0 and state.get_score(1) == -1000000000 and state.sectors[0].position.is_finite(), "numbers that can be drawn")

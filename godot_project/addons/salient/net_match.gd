@@ -3,6 +3,7 @@ class_name NetMatch
 extends RefCounted
 ## How a match stands, from [member NetClient.match_state]. Read its properties, and do not set them.
 
+## The steps of a match, in order.
 enum Phase {
 	NONE, ## In no match, or the server has yet to say.
 	WARMUP, ## Waiting for players, and then counting down. Its scores do not last.
@@ -15,7 +16,10 @@ const _JOIN_SQUAD: String = "salient.join_squad"
 const _PHASES: Array[String] = ["", "warmup", "playing", "results"]
 const _SLOT_MASK: int = 0xffff
 ## The server gives whole seconds, so a clock that is off by less than this runs on undisturbed.
-const _CLOCK_SLACK: float = 1.5
+const _CLOCK_SLACK_S: float = 1.5
+## The squads of the largest match take 13 pages at most.
+const _MAX_SQUAD_PAGES: int = 32
+const _MAX_NUMBER: float = 1e9
 
 ## The name of the server's mode, such as [code]deathmatch[/code] or [code]warfare[/code].
 var mode: String = ""
@@ -84,7 +88,7 @@ func _squads_of(team: int) -> Array:
 	var squads: Array = []
 	for page: int in _squad_pages.size():
 		squads.append_array(_list(_item(_list(_squad_pages.get(page)), team - 1)))
-	return squads
+	return squads.slice(0, SalientLink.MAX_PLAYERS)
 
 
 # Whatever is missing or of the wrong type reads as zero.
@@ -100,7 +104,9 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 			for entry: Variant in _list(json.data):
 				sectors.append(_sector_of(_record(entry)))
 		"squads":
-			_squad_pages[message_name.get_slice(".", 2).to_int()] = _list(json.data)
+			var page: int = message_name.get_slice(".", 2).left(9).to_int()
+			if page >= 0 and page < _MAX_SQUAD_PAGES:
+				_squad_pages[page] = _list(json.data)
 	for i: int in sectors.size():
 		var hold: Dictionary = _record(_item(_holds, i))
 		sectors[i].owner_team = _team(hold.get("owner"))
@@ -113,20 +119,20 @@ func _read(message_name: String, data: PackedByteArray) -> void:
 func _read_state(state: Dictionary) -> void:
 	var before: Phase = phase
 	var left: float = _number(state.get("left_s"))
-	mode = str(state.get("mode", ""))
+	mode = _text(state.get("mode"))
 	phase = maxi(_PHASES.find(str(state.get("phase"))), 0) as Phase
 	winner = _team(state.get("winner"))
 	_scores = _list(state.get("scores"))
 	_holds = _list(state.get("holds"))
 	if left <= 0.0:
 		_ends_at = -INF
-	elif phase != before or absf(left - seconds_left) >= _CLOCK_SLACK:
+	elif phase != before or absf(left - seconds_left) >= _CLOCK_SLACK_S:
 		_ends_at = _now + left
 
 
 static func _sector_of(entry: Dictionary) -> NetSector:
 	var sector := NetSector.new()
-	sector.sector_name = str(entry.get("name", ""))
+	sector.sector_name = _text(entry.get("name"))
 	sector.radius = _number(entry.get("radius_m"))
 	for axis: int in 3:
 		sector.position[axis] = _number(_item(_list(entry.get("at")), axis))
@@ -146,7 +152,12 @@ static func _record(value: Variant) -> Dictionary:
 
 
 static func _number(value: Variant) -> float:
-	return value if value is float else 0.0
+	var number: float = value if value is float else 0.0
+	return clampf(number, -_MAX_NUMBER, _MAX_NUMBER)
+
+
+static func _text(value: Variant) -> String:
+	return str(value).strip_escapes() if value is String else ""
 
 
 static func _team(value: Variant) -> int:

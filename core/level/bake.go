@@ -59,7 +59,7 @@ func Bake(source Source) (*Level, error) {
 	if err := l.checkLabels(); err != nil {
 		return nil, err
 	}
-	if l.tree, err = bvh.New(ordered, shape); err != nil {
+	if l.tree, err = checkedTree(ordered, shape); err != nil {
 		return nil, err
 	}
 	return l, nil

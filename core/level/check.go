@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 )
 
 // These checks serve both a source and a file, so that whatever bakes also loads.
@@ -56,6 +57,23 @@ func checkSpawns(spawns []Spawn) error {
 	return nil
 }
 
+// checkedTree refuses a tree that would take too much memory, or make a move at some place too slow.
+func checkedTree(mesh bvh.Mesh, shape bvh.Shape) (*bvh.Tree, error) {
+	// A node takes 8 bytes here and 256 in memory. A baked tree has one for about 30 triangles.
+	if err := checkCount("bytes of tree", len(shape), 4*len(mesh.Corners)+512); err != nil {
+		return nil, err
+	}
+	tree, err := bvh.New(mesh, shape)
+	if err != nil {
+		return nil, err
+	}
+	if at, crowded := tree.Crowded(maxCrowd, crowdM); crowded {
+		return nil, fmt.Errorf("over %d triangles lie in or slant across one cubic metre, at (%.1f, %.1f, %.1f); give what is there simpler collision",
+			maxCrowd, at.X, at.Y, at.Z)
+	}
+	return tree, nil
+}
+
 // checkLabels checks all of a level but its geometry.
 func (l *Level) checkLabels() error {
 	if err := checkName("the map's", l.name); err != nil {
@@ -67,6 +85,9 @@ func (l *Level) checkLabels() error {
 	for _, surface := range l.surfaces {
 		if err := checkName("the surface", surface.Name); err != nil {
 			return err
+		}
+		if err := checkColor(surface.Color); err != nil {
+			return fmt.Errorf("surface %q: %w", surface.Name, err)
 		}
 	}
 	for _, surface := range l.surfaceOf {

@@ -115,8 +115,12 @@ func decodeBody(body []byte) (l *Level, err error) {
 	defer schema.Guard(&err)
 	var m schema.Map
 	m.Init(schema.Root(body))
-	if v := m.Version(); v != schema.MapVersionCurrent {
-		return nil, fmt.Errorf("the map has format version %d, and this build reads version %d", v, schema.MapVersionCurrent)
+	switch v := m.Version(); {
+	case v == schema.MapVersionNone:
+		return nil, schema.ErrMalformed
+	case v > schema.MapVersionCurrent:
+		return nil, fmt.Errorf("the map has format version %d, and this build reads up to version %d; update Salient, or bake the level with this build",
+			v, schema.MapVersionCurrent)
 	}
 	if err := checkCounts(&m, len(body)); err != nil {
 		return nil, err
@@ -129,7 +133,7 @@ func decodeBody(body []byte) (l *Level, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if labelled.tree, err = bvh.New(mesh, m.TreeBytes()); err != nil {
+	if labelled.tree, err = checkedTree(mesh, m.TreeBytes()); err != nil {
 		return nil, err
 	}
 	return labelled, nil
@@ -146,7 +150,7 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 	}
 	for _, err := range []error{
 		checkTriangleCount(triangles),
-		checkCount("bytes of tree", m.TreeLength(), 8*triangles),
+		checkCount("vertices", m.VerticesLength(), 3*triangles),
 		checkCount("surfaces", m.SurfacesLength(), MaxSurfaces),
 		checkCount("spawn points", m.SpawnsLength(), MaxSpawns),
 		checkFixtureCounts(m.LaddersLength(), m.TriggersLength(), m.MoversLength(), m.DestructiblesLength(), m.VehiclesLength(), m.SectorsLength()),

@@ -19,6 +19,9 @@ const (
 	MaxFileBytes = 512 << 20
 )
 
+// A move tests every triangle whose bounds are near, so a cube crowdM across may meet at most maxCrowd.
+const maxCrowd, crowdM = 65_536, 1
+
 // A Surface is what a triangle is made of.
 type Surface struct {
 	Name string

@@ -18,6 +18,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/collection"
 	"github.com/salient-net/salient/tools/internal/headless"
 	"github.com/salient-net/salient/tools/internal/obj"
+	"github.com/salient-net/salient/tools/internal/proportion"
 )
 
 type bakeCommand struct {
@@ -68,15 +69,23 @@ func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err
 	case headless.Reads(b.Level):
 		l, source, err = b.bakeScene(c)
 	default:
-		if source, err = obj.Load(b.Level, b.Scale); err != nil {
+		if source, err = obj.Load(b.Level, b.Scale, c.warn); err != nil {
 			return nil, source, err
 		}
+		b.doubt(c, source)
 		l, err = bake(source, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", b.Level, err)
 	}
 	return l, source, err
+}
+
+// doubt is for the formats that do not say what their unit is, or which way is up.
+func (b *bakeCommand) doubt(c console, source level.Source) {
+	for _, text := range proportion.Doubts(source.Faces) {
+		c.warn(b.Level, text)
+	}
 }
 
 // compare needs no record of the last bake, as one level always gives the same bytes.

@@ -21,7 +21,11 @@ func (b *bakeCommand) bakeScene(c console) (*level.Level, level.Source, error) {
 	if err != nil {
 		return nil, level.Source{}, err
 	}
-	return bakeCollection(result.Collection, b.Scale, c.printNote)
+	l, source, err := bakeCollection(result.Collection, b.Scale, c.printNote)
+	if headless.IsGLTF(b.Level) {
+		b.doubt(c, source)
+	}
+	return l, source, err
 }
 
 func (c console) collect(ctx context.Context, path string, rays []headless.Ray) (headless.Result, error) {
@@ -38,6 +42,10 @@ func (c console) printNote(note collection.Note) {
 		kind = "warning:"
 	}
 	fmt.Fprintln(c.stderr, kind, note)
+}
+
+func (c console) warn(place, text string) {
+	c.printNote(collection.Note{Path: place, Text: text, Warning: true})
 }
 
 // bakeCollection reports the notes even if it fails, as they often say why.

@@ -37,7 +37,7 @@ func (r *roamCommand) Validate() error {
 }
 
 func (r *roamCommand) Run(c console) error {
-	l, err := r.open()
+	l, err := r.open(c)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (r *roamCommand) Run(c console) error {
 	return err
 }
 
-func (r *roamCommand) open() (*level.Level, error) {
+func (r *roamCommand) open(c console) (*level.Level, error) {
 	if err := checkLevel(r.Level, r.Scale); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (r *roamCommand) open() (*level.Level, error) {
 		}
 		return maps.Open(r.Level, rules.Default())
 	}
-	source, err := obj.Load(r.Level, r.Scale)
+	source, err := obj.Load(r.Level, r.Scale, c.warn)
 	if err != nil {
 		return nil, err
 	}

@@ -8,11 +8,9 @@ package collection
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 
@@ -26,6 +24,8 @@ const Extension = ".collection"
 const (
 	format       = "salient collection 1\n"
 	maxFileBytes = 1 << 30
+	// maxValues bounds what the JSON can become in memory. A solid node takes from 5 to 10.
+	maxValues = 4_000_000
 )
 
 var errDamaged = errors.New("what Godot collected is damaged")
@@ -46,10 +46,9 @@ type Scene struct {
 	Notes []Note
 	// spawnPaths names the node of each of Spawns.
 	spawnPaths []string
+	// examined counts the triangles so far, with those that were left out.
+	examined int
 }
-
-// A span is where an array starts and ends among the numbers, in bytes.
-type span [2]int
 
 // A part is one shape at any number of places.
 type part struct {
@@ -63,16 +62,18 @@ type file struct {
 	Shapes   []shape
 	Surfaces []level.Surface
 	Parts    []part
-	Markers  []marker
+	Markers  []node
 	Named    []named
 	Notes    []Note
 	numbers  []byte
+	// taken is how many bytes of the numbers have been handed out. No two arrays share any.
+	taken int
 }
 
 // Read returns the bytes of a collection's file.
 func Read(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileBytes) {
-		return nil, fmt.Errorf("%s is not a regular file of at most %d bytes", path, maxFileBytes)
+		return nil, fmt.Errorf("%s is not a regular file of at most %d bytes; give the scene simpler collision", path, maxFileBytes)
 	}
 	return os.ReadFile(path)
 }
@@ -85,6 +86,9 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 		return s, errors.New("the addon's scripts and its salient command are of different versions; install the addon again")
 	}
 	header, numbers, _ := bytes.Cut(content, []byte("\n"))
+	if count := bytes.Count(header, []byte(",")); count > maxValues {
+		return s, fmt.Errorf("the scene is described by %d values, and the limit is %d; merge its meshes, or put some in the group salient_ignore", count, maxValues)
+	}
 	f := file{numbers: numbers}
 	if err := json.Unmarshal(header, &f); err != nil {
 		return s, fmt.Errorf("%w: %w", errDamaged, err)
@@ -94,7 +98,7 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 		return s, err
 	}
 	for _, m := range f.Markers {
-		if err := s.addMarker(m, float32(scale)); err != nil {
+		if err := s.addNode(m, float32(scale)); err != nil {
 			return s, fmt.Errorf("%s: %w", label.Printable(m.Path), err)
 		}
 	}
@@ -128,25 +132,4 @@ func (s *Scene) surface(of level.Surface) uint8 {
 		s.Surfaces = append(s.Surfaces, of)
 	}
 	return uint8(len(s.Surfaces) - 1)
-}
-
-// words returns the numbers of a span, which must come in groups of the given size.
-func (f *file) words(at span, group int) ([]uint32, error) {
-	if at[0] < 0 || at[0] > at[1] || at[1] > len(f.numbers) || (at[1]-at[0])%(4*group) != 0 {
-		return nil, errDamaged
-	}
-	words := make([]uint32, (at[1]-at[0])/4)
-	for i := range words {
-		words[i] = binary.LittleEndian.Uint32(f.numbers[at[0]+4*i:])
-	}
-	return words, nil
-}
-
-func (f *file) floats(at span, group int) ([]float64, error) {
-	words, err := f.words(at, group)
-	floats := make([]float64, len(words))
-	for i, word := range words {
-		floats[i] = float64(math.Float32frombits(word))
-	}
-	return floats, err
 }

@@ -10,14 +10,13 @@ import (
 	"github.com/salient-net/salient/tools/internal/label"
 )
 
+// maxExamined bounds the work on a scene whose triangles are mostly left out.
+const maxExamined = 4 * level.MaxTriangles
+
 type (
 	vec      = geom.Vec3d
 	triangle = [3]vec
 )
-
-func vecAt(numbers []float64, i int) vec {
-	return vec{X: numbers[3*i], Y: numbers[3*i+1], Z: numbers[3*i+2]}
-}
 
 // A transform is Godot's Transform3D. It may scale, shear and mirror.
 type transform struct{ x, y, z, origin vec }
@@ -34,56 +33,46 @@ func (t transform) stretch() (most float64) {
 	return math.Sqrt(most)
 }
 
-func (f *file) places(p part, scale float64) ([]transform, error) {
-	numbers, err := f.floats(p.Places, 12)
-	var places []transform
-	for columns := range slices.Chunk(numbers, 12) {
-		column := func(i int) vec { return vecAt(columns, i).Scale(scale) }
-		places = append(places, transform{column(0), column(1), column(2), column(3)})
-	}
-	return places, err
-}
-
-func (s *Scene) addParts(f *file, scale float64) error {
-	var finite, endless []part
-	for _, p := range f.Parts {
-		switch {
-		case p.Shape < 0 || p.Shape >= len(f.Shapes) || p.Surface < 0 || p.Surface >= len(f.Surfaces):
-			return errDamaged
-		case f.Shapes[p.Shape].Kind == "plane":
-			endless = append(endless, p)
-		default:
-			finite = append(finite, p)
-		}
-	}
-	for _, p := range finite {
-		if err := s.addPart(f, p, scale, geom.Box{}); err != nil {
+func (s *Scene) addParts(f *file, scale float64) (err error) {
+	// Endless planes come last, and are cut to the rest.
+	var planeReach geom.Box
+	triangulators := make([]triangulator, len(f.Shapes))
+	for i, shape := range f.Shapes {
+		if triangulators[i], err = f.triangulator(shape, &planeReach); err != nil {
 			return err
 		}
 	}
-	reach := s.planeReach()
-	for _, p := range endless {
-		if err := s.addPart(f, p, scale, reach); err != nil {
-			return err
+	for _, endless := range []bool{false, true} {
+		planeReach = s.planeReach()
+		for _, p := range f.Parts {
+			if p.Shape < 0 || p.Shape >= len(f.Shapes) || p.Surface < 0 || p.Surface >= len(f.Surfaces) {
+				return errDamaged
+			}
+			if (f.Shapes[p.Shape].Kind == "plane") != endless {
+				continue
+			}
+			if err := s.addPart(f, p, triangulators[p.Shape], scale); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (s *Scene) addPart(f *file, p part, scale float64, planeReach geom.Box) error {
-	places, err := f.places(p, scale)
+func (s *Scene) addPart(f *file, p part, triangulate triangulator, scale float64) error {
+	columns, err := f.array(p.Places, 12)
 	if err != nil {
 		return err
 	}
-	triangulate, err := f.triangulator(f.Shapes[p.Shape], planeReach)
-	if err != nil {
-		return err
-	}
-	surface, outside, empty := s.surface(f.Surfaces[p.Surface]), 0, 0
-	for _, at := range places {
-		before := len(s.Faces)
+	surface, places, outside, before := s.surface(f.Surfaces[p.Surface]), columns.len()/12, 0, len(s.Faces)
+	for i := range places {
+		column := func(c int) vec { return columns.vec(4*i + c).Scale(scale) }
+		at := transform{column(0), column(1), column(2), column(3)}
 		for t := range triangulate(at) {
-			switch {
+			switch s.examined++; {
+			case s.examined > maxExamined:
+				return fmt.Errorf("%s: with it the scene has over %d triangles, counting those that are too far out or have no area; put it in the group salient_ignore",
+					label.Printable(p.Path), maxExamined)
 			case slices.ContainsFunc(t[:], func(p vec) bool { return !p.Within(level.MaxCoordinateM) }):
 				outside++
 			case len(s.Faces) == level.MaxTriangles:
@@ -97,14 +86,11 @@ func (s *Scene) addPart(f *file, p part, scale float64, planeReach geom.Box) err
 				s.Faces = append(s.Faces, level.Face{Triangle: geom.Triangle{A: t[0].Narrow(), B: t[1].Narrow(), C: t[2].Narrow()}, Surface: surface})
 			}
 		}
-		if len(s.Faces) == before {
-			empty++
-		}
 	}
 	switch {
 	case outside > 0:
 		s.warn(p.Path, "%d of its triangles are left out, as they are not within %d m of the origin", outside, level.MaxCoordinateM)
-	case empty > 0 && empty == len(places):
+	case places > 0 && len(s.Faces) == before:
 		s.warn(p.Path, "it has no surface within the map; check its size, scale and position")
 	}
 	return nil

@@ -21,29 +21,42 @@ type shape struct {
 // unless the place mirrors them.
 type triangulator func(at transform) iter.Seq[triangle]
 
-func (f *file) triangulator(s shape, planeReach geom.Box) (triangulator, error) {
-	numbers, err := f.floats(s.Numbers, 1)
-	switch {
+// triangulator reads planeReach only when a plane is placed.
+func (f *file) triangulator(s shape, planeReach *geom.Box) (triangulator, error) {
+	numbers, err := f.array(s.Numbers, 1)
+	switch count := numbers.len(); {
 	case err != nil:
 		return nil, err
-	case s.Kind == "box" && len(numbers) == 3:
-		return placed(box(vecAt(numbers, 0).Scale(0.5))), nil
-	case (s.Kind == "capsule" || s.Kind == "cylinder") && len(numbers) == 3:
+	case s.Kind == "box" && count == 3:
+		return placed(box(numbers.vec(0).Scale(0.5))), nil
+	case (s.Kind == "capsule" || s.Kind == "cylinder") && count == 3:
 		return func(at transform) iter.Seq[triangle] {
-			return placed(round(s.Kind == "capsule", numbers[0]/2, numbers[1]/2, at.stretch()))(at)
+			return placed(round(s.Kind == "capsule", numbers.float(0)/2, numbers.float(1)/2, at.stretch()))(at)
 		}, nil
-	case s.Kind == "plane" && len(numbers) == 4:
-		return func(at transform) iter.Seq[triangle] { return plane(vecAt(numbers, 0), numbers[3], at, planeReach) }, nil
-	case s.Kind == "heights" && s.Width > 0 && len(numbers)%s.Width == 0:
+	case s.Kind == "plane" && count == 4:
+		return func(at transform) iter.Seq[triangle] { return plane(numbers.vec(0), numbers.float(3), at, *planeReach) }, nil
+	case s.Kind == "heights" && s.Width > 0 && count%s.Width == 0:
 		return placed(heightMap(numbers, s.Width)), nil
-	case (s.Kind == "triangles" || s.Kind == "strip") && len(numbers)%3 == 0:
-		indices, err := f.words(s.Indices, 1)
-		if err != nil || slices.ContainsFunc(indices, func(i uint32) bool { return uint64(i) >= uint64(len(numbers)/3) }) {
-			return nil, errDamaged
-		}
-		return placed(mesh(numbers, indices, s.Kind == "strip")), nil
+	case (s.Kind == "triangles" || s.Kind == "strip") && count%3 == 0:
+		return f.mesh(numbers, s.Indices, s.Kind == "strip")
 	}
 	return nil, errDamaged
+}
+
+func (f *file) mesh(points array, at span, strip bool) (triangulator, error) {
+	indices, err := f.array(at, 1)
+	if err != nil {
+		return nil, err
+	}
+	if indices.len() == 0 {
+		return placed(triangles(points.len()/3, points.vec, strip)), nil
+	}
+	for i := range indices.len() {
+		if uint64(indices.word(i)) >= uint64(points.len()/3) {
+			return nil, errDamaged
+		}
+	}
+	return placed(triangles(indices.len(), func(i int) vec { return points.vec(int(indices.word(i))) }, strip)), nil
 }
 
 func placed(local iter.Seq[triangle]) triangulator {
@@ -54,23 +67,21 @@ func placed(local iter.Seq[triangle]) triangulator {
 	}
 }
 
+// boxCorners has a bit for each axis on which a corner is at the upper end.
+var boxCorners = [...]int{
+	0, 2, 4, 2, 6, 4, 1, 5, 3, 3, 5, 7, // -X, +X
+	0, 4, 1, 1, 4, 5, 2, 3, 6, 3, 7, 6, // -Y, +Y
+	0, 1, 2, 1, 3, 2, 4, 6, 5, 5, 6, 7, // -Z, +Z
+}
+
 func box(half vec) iter.Seq[triangle] {
-	var corners []float64
-	for i := range 8 {
-		corners = append(corners, half.X*float64(i&1*2-1), half.Y*float64(i&2-1), half.Z*float64(i&4/2-1))
-	}
-	return mesh(corners, []uint32{
-		0, 2, 4, 2, 6, 4, 1, 5, 3, 3, 5, 7, // -X, +X
-		0, 4, 1, 1, 4, 5, 2, 3, 6, 3, 7, 6, // -Y, +Y
-		0, 1, 2, 1, 3, 2, 4, 6, 5, 5, 6, 7, // -Z, +Z
+	return triangles(len(boxCorners), func(i int) vec {
+		c := boxCorners[i]
+		return vec{X: half.X * float64(c&1*2-1), Y: half.Y * float64(c&2-1), Z: half.Z * float64(c&4/2-1)}
 	}, false)
 }
 
-func mesh(points []float64, indices []uint32, strip bool) iter.Seq[triangle] {
-	count, point := len(indices), func(i int) vec { return vecAt(points, int(indices[i])) }
-	if count == 0 {
-		count, point = len(points)/3, func(i int) vec { return vecAt(points, i) }
-	}
+func triangles(count int, point func(int) vec, strip bool) iter.Seq[triangle] {
 	step := 3
 	if strip {
 		step = 1
@@ -89,11 +100,14 @@ func mesh(points []float64, indices []uint32, strip bool) iter.Seq[triangle] {
 }
 
 // heightMap splits each cell along the diagonal that Godot's physics uses. A height that is NaN, or
-// the largest float, makes a hole.
-func heightMap(heights []float64, width int) iter.Seq[triangle] {
-	depth := len(heights) / width
+// the largest float, makes a hole: triangles with no area, so that they count as work.
+func heightMap(heights array, width int) iter.Seq[triangle] {
+	depth := heights.len() / width
+	if width == 1 { // it has no cells, however long it is
+		depth = 0
+	}
 	point := func(x, z int) vec {
-		return vec{X: float64(2*x-width+1) / 2, Y: heights[z*width+x], Z: float64(2*z-depth+1) / 2}
+		return vec{X: float64(2*x-width+1) / 2, Y: heights.float(z*width + x), Z: float64(2*z-depth+1) / 2}
 	}
 	hole := func(p vec) bool { return !(p.Y < math.MaxFloat32) }
 	return func(yield func(triangle) bool) {
@@ -101,7 +115,10 @@ func heightMap(heights []float64, width int) iter.Seq[triangle] {
 			for x := range width - 1 {
 				a, b, c, d := point(x, z), point(x+1, z), point(x, z+1), point(x+1, z+1)
 				for _, t := range [2]triangle{{a, b, c}, {b, d, c}} {
-					if !slices.ContainsFunc(t[:], hole) && !yield(t) {
+					if slices.ContainsFunc(t[:], hole) {
+						t = triangle{}
+					}
+					if !yield(t) {
 						return
 					}
 				}

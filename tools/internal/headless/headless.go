@@ -34,9 +34,10 @@ var (
 )
 
 // Reads reports whether a file is one that Collect takes, by its name.
-func Reads(path string) bool { return isGLTF(path) || hasExtension(path, ".tscn", ".scn") }
+func Reads(path string) bool { return IsGLTF(path) || hasExtension(path, ".tscn", ".scn") }
 
-func isGLTF(path string) bool { return hasExtension(path, ".glb", ".gltf") }
+// IsGLTF tells a glTF file from a scene.
+func IsGLTF(path string) bool { return hasExtension(path, ".glb", ".gltf") }
 
 func hasExtension(path string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
@@ -94,7 +95,7 @@ func Collect(ctx context.Context, path string, rays []Ray, progress func(string)
 	if err := cmp.Or(os.CopyFS(j.work, addons.Bake), os.WriteFile(filepath.Join(j.work, projectFile), []byte(emptyProject), 0o600)); err != nil {
 		return Result{}, err
 	}
-	if isGLTF(path) {
+	if IsGLTF(path) {
 		result, _, err := j.collect(ctx, j.work)
 		return result, err
 	}

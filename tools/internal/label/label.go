@@ -1,4 +1,4 @@
-// Package label turns a designer's text into names that a level accepts.
+// Package label turns a designer's text into names that a level accepts, and has the look of what has no material.
 package label
 
 import (
@@ -7,6 +7,9 @@ import (
 
 	"github.com/salient-net/salient/core/level"
 )
+
+// PlainColor is the colour of what has no material.
+const PlainColor = 0xb0aba0
 
 // Printable replaces what is not UTF-8, and what would break a line or steer a terminal.
 func Printable(text string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/label"
 )
 
 var (
@@ -44,7 +45,7 @@ func TestNamesGiveFixturesTheirKindAndSettings(t *testing.T) {
 	box := level.Block{Center: v(5, 1, -3), Half: v(2, 0.5, 1)}
 	flipped := level.Block{Center: box.Center, Half: box.Half, Yaw: geom.HalfTurn}
 	eastward := level.Block{Center: box.Center, Half: v(1, 0.5, 2), Yaw: 3 * geom.QuarterTurn}
-	const color = plainColor
+	const color = label.PlainColor
 	mover := func(m level.Mover) level.Fixtures {
 		m.Color = color
 		return level.Fixtures{Movers: []level.Mover{m}}
@@ -140,9 +141,9 @@ func TestABadFixtureIsNamedWithItsLine(t *testing.T) {
 		{"o salient_door\no floor\n", 6, "no vertices"},
 		{"g salient_door\nf 1 2 3\n", 6, "half size"},
 		{strings.Repeat("o salient_vehicle_jeep\nv 0 0 0\n", 257), 6 + 2*256, "more than 256 vehicles"},
-		{strings.Repeat("o salient_door\n", maxFixtures+1), 6 + maxFixtures, "fixtures"},
+		{strings.Repeat("o salient_door\n", 7000), 6 + 6656, "more than 6656 fixtures"},
 	} {
-		_, err := read(strings.NewReader(square+c.text), "a.obj", 1)
+		_, err := read(strings.NewReader(square+c.text), "a.obj", 1, quiet)
 		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("a.obj:%d: ", c.line)) || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q: got %v, want line %d and %q", c.text, err, c.line, c.cause)
 		}

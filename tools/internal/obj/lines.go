@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 var (
@@ -21,13 +24,15 @@ type lines struct {
 	text   []byte
 	number int
 	err    error
+	// unfinished is whether the file stops in this statement, with no line end.
+	unfinished bool
 
 	read   int
 	joined []byte
 }
 
 func newLines(r io.Reader) (*lines, error) {
-	buffered := bufio.NewReader(r)
+	buffered := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	head, err := buffered.Peek(512)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -35,10 +40,10 @@ func newLines(r io.Reader) (*lines, error) {
 	if err := checkIsText(head); err != nil {
 		return nil, err
 	}
-	scanner := bufio.NewScanner(buffered)
-	scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
-	scanner.Split(splitLine)
-	return &lines{scanner: scanner}, nil
+	l := &lines{scanner: bufio.NewScanner(buffered)}
+	l.scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
+	l.scanner.Split(l.split)
+	return l, nil
 }
 
 // checkIsText names the kinds of file that people give by mistake.
@@ -47,22 +52,22 @@ func checkIsText(head []byte) error {
 	switch {
 	case starts("glTF"), starts("{"):
 		return errors.New("this looks like glTF; export the level as OBJ")
-	case starts("\xff\xfe"), starts("\xfe\xff"), len(head) > 3 && head[0] != 0 && head[1] == 0 && head[3] == 0 && head[2] != 0:
-		return errors.New("the text is UTF-16; save it as UTF-8")
 	case len(head) > 8 && string(head[4:8]) == "SMAP":
 		return errors.New("this map is baked already")
 	case starts("version https://git-lfs"):
 		return errors.New("this is a Git LFS pointer; fetch the file with `git lfs pull`")
 	case starts("\x1f\x8b"), starts("PK\x03\x04"):
 		return errors.New("the file is compressed; unpack it first")
+	case len(head) > 3 && (head[0]|head[2] == 0) != (head[1]|head[3] == 0):
+		return errors.New("the text looks like UTF-16 with no byte order mark; save it as UTF-8")
 	case bytes.IndexByte(head, 0) >= 0:
 		return errors.New("the file is binary, not OBJ text; export the level as OBJ")
 	}
 	return nil
 }
 
-// splitLine ends a line at LF, CRLF or CR.
-func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+// split ends a line at LF, CRLF or CR.
+func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	for i, b := range data {
 		switch {
 		case b > '\r':
@@ -78,6 +83,7 @@ func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
 		}
 	}
 	if atEOF && len(data) > 0 {
+		l.unfinished = true
 		return len(data), data, nil
 	}
 	return 0, nil, nil
@@ -118,6 +124,11 @@ func withoutComment(line []byte) []byte {
 		return line
 	}
 	switch keyword, _ := cutWord(trimSpace(line)); string(keyword) {
+	case "v":
+		// Microsoft's C library prints NaN and infinity as 1.#QNAN, -1.#IND and 1.#INF.
+		if bytes.HasSuffix(line[:hash], []byte("1.")) {
+			return line
+		}
 	case "usemtl", "newmtl", "mtllib":
 		if spaced := bytes.Index(line, []byte(" # ")); spaced >= 0 {
 			return line[:spaced]

@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"fmt"
 	"hash/crc32"
 	"math"
 	"path"
@@ -20,7 +21,6 @@ const (
 	// plainName is the surface of faces with no material, and spareName the one that all materials
 	// share once a level has no room for more.
 	plainName, spareName = "default", "other"
-	plainColor           = 0xb0aba0
 )
 
 // fallbackColors are muted, so that any few of them look well together.
@@ -69,31 +69,37 @@ func (m *materials) addLibrary(text string) {
 	}
 }
 
-func (m *materials) surfaces(folder string) []level.Surface {
+func (m *materials) surfaces(folder string, warn func(text string)) []level.Surface {
 	surfaces := make([]level.Surface, len(m.names))
 	for i, name := range m.names {
 		surfaces[i] = level.Surface{Name: label.Of(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
 		if name == "" {
-			surfaces[i] = level.Surface{Name: plainName, Color: plainColor}
+			surfaces[i] = level.Surface{Name: plainName, Color: label.PlainColor}
 		}
 	}
+	// Colours are only for show, so a library that is missing or broken is no error.
+	var failures []error
 	for _, library := range m.libraries {
-		m.paint(surfaces, filepath.Join(folder, library))
+		if err := m.paint(surfaces, filepath.Join(folder, library)); err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) > 0 && len(failures) == len(m.libraries) && slices.ContainsFunc(m.names, func(name string) bool { return name != "" }) {
+		warn(fmt.Sprintf("its materials get colours by their names, as %.80q cannot be read from the same folder: %v", m.libraries[0], failures[0]))
 	}
 	return surfaces
 }
 
-// paint takes what colours it can from a library. They are only for show, so one that is missing
-// or broken is no error.
-func (m *materials) paint(surfaces []level.Surface, library string) {
+// paint takes what colours it can from a library.
+func (m *materials) paint(surfaces []level.Surface, library string) error {
 	f, err := open(library, maxLibraryBytes)
 	if err != nil {
-		return
+		return err
 	}
 	defer f.Close()
 	lines, err := newLines(f)
 	if err != nil {
-		return
+		return err
 	}
 	for i := -1; lines.next(); {
 		switch keyword, rest := cutWord(lines.text); string(keyword) {
@@ -105,6 +111,7 @@ func (m *materials) paint(surfaces []level.Surface, library string) {
 			}
 		}
 	}
+	return lines.err
 }
 
 // parseColor reads red, green and blue from 0 to 1, or one number for a grey.

@@ -4,16 +4,19 @@ package obj
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/tools/internal/label"
+	"github.com/salient-net/salient/tools/internal/marker"
 )
 
 // Limits of a file.
@@ -24,17 +27,20 @@ const (
 	// maxCorners bounds the work of splitting one concave face.
 	maxCorners  = 1024
 	maxVertices = 3 * level.MaxTriangles
+	// farthestM keeps a coordinate, and the size of a level, finite in 32 bits.
+	farthestM = 1e30
 )
 
 // Load reads the file at path, multiplying its coordinates by scale. The map is named after the
-// file. An error names the file and, where there is one, the line.
-func Load(path string, scale float64) (level.Source, error) {
+// file. An error names the file and, where there is one, the line. So does the place
+// of a warning.
+func Load(path string, scale float64, warn func(place, text string)) (level.Source, error) {
 	f, err := open(path, maxFileBytes)
 	if err != nil {
 		return level.Source{}, fmt.Errorf("%s: %w", path, err)
 	}
 	defer f.Close()
-	return read(f, path, scale)
+	return read(f, path, scale, warn)
 }
 
 // open refuses folders, pipes and devices, any of which could block or never end. Its errors leave
@@ -57,30 +63,39 @@ func open(path string, maxBytes int64) (f *os.File, err error) {
 }
 
 type parser struct {
+	path      string
 	scale     float64
+	lines     *lines
 	vertices  []geom.Vec3
 	faces     []level.Face
+	reach     reach
 	materials materials
-	markers   markers
+	markers   marker.Set
+	// inMarkerObject is whether an object, and not a group, began the marker that is being read.
+	inMarkerObject bool
+	// curved is the place of the first free-form surface.
+	curved string
 	// corners and splitter are scratch space for one face.
 	corners  []geom.Vec3
 	splitter splitter
 }
 
-func read(r io.Reader, path string, scale float64) (level.Source, error) {
+func (p *parser) place() string { return fmt.Sprintf("%s:%d", p.path, p.lines.number) }
+
+func read(r io.Reader, path string, scale float64, warn func(place, text string)) (level.Source, error) {
 	lines, err := newLines(r)
 	if err != nil {
 		return level.Source{}, fmt.Errorf("%s: %w", path, err)
 	}
-	p := parser{scale: scale}
+	p := parser{path: path, scale: scale, lines: lines, reach: reach{bounds: geom.EmptyBox()}}
 	for err == nil && lines.next() {
-		err = p.statement(lines.text, lines.number)
+		err = p.statement(lines.text)
 	}
-	if err == nil {
-		err = lines.err
+	if err := cmp.Or(err, lines.err); err != nil {
+		return level.Source{}, fmt.Errorf("%s: %w", p.place(), err)
 	}
-	if err != nil {
-		return level.Source{}, fmt.Errorf("%s:%d: %w", path, lines.number, err)
+	if err := p.reach.check(); err != nil {
+		return level.Source{}, err
 	}
 	if len(p.faces) == 0 {
 		return level.Source{}, fmt.Errorf("%s: no faces (lines that start with \"f\"); export the level as an OBJ mesh", path)
@@ -89,21 +104,18 @@ func read(r io.Reader, path string, scale float64) (level.Source, error) {
 	source := level.Source{
 		Name:     label.Of(file[:len(file)-len(filepath.Ext(file))]),
 		Faces:    p.faces,
-		Surfaces: p.materials.surfaces(filepath.Dir(path)),
-		Spawns:   p.markers.spawns(),
+		Surfaces: p.materials.surfaces(filepath.Dir(path), func(text string) { warn(path, text) }),
 	}
-	u := furnisher{source: &source}
-	for _, marker := range p.markers.fixtures {
-		if err := u.add(marker); err != nil {
-			return level.Source{}, fmt.Errorf("%s:%d: %.80q: %w", path, marker.line, marker.text, err)
-		}
+	if p.curved != "" {
+		warn(p.curved, "a free-form surface has no collision; convert it to polygons")
 	}
-	return source, nil
+	err = p.markers.Apply(&source, warn)
+	return source, err
 }
 
 // statement ignores what has no bearing on collision: normals, texture coordinates, lines, curves
 // and each exporter's own additions.
-func (p *parser) statement(text []byte, line int) error {
+func (p *parser) statement(text []byte) error {
 	keyword, rest := cutWord(text)
 	switch string(keyword) {
 	case "v":
@@ -111,15 +123,24 @@ func (p *parser) statement(text []byte, line int) error {
 	case "f":
 		return p.face(rest)
 	case "o":
-		return p.markers.beginObject(string(rest), line)
+		return p.object(string(rest))
 	case "g":
-		return p.markers.beginGroup(string(rest), line)
+		return p.group(string(rest))
 	case "usemtl":
 		p.materials.use(string(rest))
 	case "mtllib":
 		p.materials.addLibrary(string(rest))
+	case "surf":
+		if p.curved == "" {
+			p.curved = p.place()
+		}
 	case "V", "F":
 		return fmt.Errorf("%q must be in lower case", keyword)
+	default:
+		// To skip a vertex would shift every one after it.
+		if len(keyword) > 1 && (keyword[0] == 'v' || keyword[0] == 'f') && strings.IndexByte("0123456789+-.,;", keyword[1]) >= 0 {
+			return fmt.Errorf("%.40q needs a space after the %c, and between its numbers", keyword, keyword[0])
+		}
 	}
 	return nil
 }
@@ -129,7 +150,7 @@ func (p *parser) vertex(rest []byte) error {
 	if len(p.vertices) == maxVertices {
 		return fmt.Errorf("more than %d vertices", maxVertices)
 	}
-	var position [3]float64
+	var position [3]float32
 	for axis := range position {
 		var word []byte
 		if word, rest = cutWord(rest); len(word) == 0 {
@@ -139,15 +160,13 @@ func (p *parser) vertex(rest []byte) error {
 		if err != nil {
 			return err
 		}
-		position[axis] = value * p.scale
+		position[axis] = float32(geom.Clamp(value*p.scale, -farthestM, farthestM))
 	}
-	v := geom.Vec3d{X: position[0], Y: position[1], Z: position[2]}
-	if !v.Within(level.MaxCoordinateM) {
-		return fmt.Errorf("the vertex is at (%.6g, %.6g, %.6g) m, over %d m from the origin; centre the level, or give a --scale that makes metres (0.01 for centimetres)",
-			v.X, v.Y, v.Z, level.MaxCoordinateM)
+	// Only what is used has to be within reach: a curve or a stray vertex may be anywhere.
+	v := geom.V(position[0], position[1], position[2])
+	if p.vertices = append(p.vertices, v); p.markers.Reading() && p.reach.admit(p.place, v) {
+		p.markers.AddVertex(v)
 	}
-	p.vertices = append(p.vertices, v.Narrow())
-	p.markers.addVertex(v.Narrow())
 	return nil
 }
 
@@ -168,14 +187,17 @@ func (p *parser) face(rest []byte) error {
 		}
 		p.corners = append(p.corners, p.vertices[index])
 	}
-	if len(p.corners) < 3 {
+	switch {
+	case len(p.corners) < 3 && p.lines.unfinished:
 		return fmt.Errorf("a face needs 3 corners, and this has %d; is the file cut short?", len(p.corners))
-	}
-	if marked, err := p.markers.addFace(p.corners, &p.materials); marked {
-		return err
-	}
-	if len(p.faces)+len(p.corners)-2 > level.MaxTriangles {
-		return fmt.Errorf("more than %d triangles", level.MaxTriangles)
+	case len(p.corners) < 3: // some exporters write a loose edge so
+		return nil
+	case !p.reach.admit(p.place, p.corners...):
+		return nil
+	case p.markers.Reading():
+		return p.markers.AddFace(p.corners, p.materials.current)
+	case len(p.faces)+len(p.corners)-2 > level.MaxTriangles:
+		return fmt.Errorf("more than %d triangles; export simpler collision", level.MaxTriangles)
 	}
 	surface := p.materials.current()
 	for _, t := range p.splitter.split(p.corners) {

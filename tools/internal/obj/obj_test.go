@@ -11,9 +11,11 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/label"
 )
 
 const (
@@ -21,9 +23,11 @@ const (
 	square  = corners + "f 1 2 3 4\n"
 )
 
+func quiet(_, _ string) {}
+
 func parse(t *testing.T, text string) level.Source {
 	t.Helper()
-	source, err := read(strings.NewReader(text), "a.obj", 1)
+	source, err := read(strings.NewReader(text), "a.obj", 1, quiet)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +57,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		// One byte at a time puts the end of the buffer at every place in a line.
 		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-			got, err := read(r, "a.obj", 1)
+			got, err := read(r, "a.obj", 1, quiet)
 			if diff := cmp.Diff(want, got.Faces); err != nil || diff != "" {
 				t.Errorf("%s: %v\n%s", name, err, diff)
 			}
@@ -70,7 +74,12 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		{"v 1e999 0 0", "a.obj:1:", "not a finite number"},
 		{"v 1 two 3", "a.obj:1:", `"two" is not a number`},
 		{"v 1 \\\n2 3\nv 1 \\\n2", "a.obj:3:", "3 coordinates"},
-		{"v 0 0 50000", "a.obj:1:", "--scale"},
+		{"v 0 0 -1.#IND00", "a.obj:1:", `"-1.#IND00" is not a number`},
+		{"v,1,2,3", "a.obj:1:", "needs a space"},
+		{corners + "f1 2 3", "a.obj:5:", "needs a space"},
+		{square + "v 0 0 50000\nf 1 2 5\n", "a.obj:7:", "50000 m across; give a --scale"},
+		{square + "o spawn\nv 1e300 0 0\n", "a.obj:7:", "over 4096 m from the origin"},
+		{"v 500000 0 0\nv 500200 0 0\nv 500000 0 80\nf 1 2 3\n", "a.obj:4:", "200 m across; move its middle from (500100, 0, 40)"},
 		{corners + "f 1 2 5", "a.obj:5:", "vertex 5, but only 4"},
 		{corners + "f 1 2 -5", "a.obj:5:", "vertex -5"},
 		{corners + "f 0 1 2", "a.obj:5:", "count from 1"},
@@ -81,11 +90,12 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		{strings.Repeat("x\\\n", maxLineBytes), "a.obj:1:", "bytes long"},
 		{strings.Repeat("o spawn\n", level.MaxSpawns+1), "a.obj:4097:", "spawn points"},
 		{"V 0 0 0", "a.obj:1:", "lower case"},
-		{"\xff\xfev\x00 \x00", "a.obj:", "UTF-16"},
+		{"v\x00 \x00", "a.obj:", "UTF-16"},
+		{"\x00v\x00 ", "a.obj:", "UTF-16"},
 		{"glTF\x02\x00\x00\x00", "a.obj:", "glTF"},
 		{"\x7fELF\x00\x00", "a.obj:", "binary"},
 	} {
-		_, err := read(strings.NewReader(c.text), "a.obj", 1)
+		_, err := read(strings.NewReader(c.text), "a.obj", 1, quiet)
 		if err == nil || !strings.HasPrefix(err.Error(), c.where+" ") || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q: got %v, want %s and %q", c.text, err, c.where, c.cause)
 		}
@@ -93,7 +103,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 }
 
 func TestScaleAppliesBeforeTheLimit(t *testing.T) {
-	source, err := read(strings.NewReader("v 0 0 0\nv 50000 0 0\nv 0 0 100\nf 1 2 3"), "a.obj", 0.01)
+	source, err := read(strings.NewReader("v 0 0 0\nv 50000 0 0\nv 0 0 100\nf 1 2 3"), "a.obj", 0.01, quiet)
 	if err != nil || source.Faces[0].B != geom.V(500, 0, 0) {
 		t.Errorf("got %v, %v", source.Faces, err)
 	}
@@ -139,9 +149,9 @@ func TestMaterialsTakeTheirColoursFromALibraryBesideTheFile(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	source, err := Load(filepath.Join(".", "côte nord.OBJ"), 1)
+	source, err := Load(filepath.Join(".", "côte nord.OBJ"), 1, quiet)
 	want := []level.Surface{
-		{Name: "default", Color: plainColor}, {Name: "Material #25", Color: 0xff8000}, {Name: "grey", Color: 0x333333},
+		{Name: "default", Color: label.PlainColor}, {Name: "Material #25", Color: 0xff8000}, {Name: "grey", Color: 0x333333},
 		parse(t, "usemtl unknown\n"+square).Surfaces[0],
 	}
 	if diff := cmp.Diff(want, source.Surfaces); err != nil || diff != "" || source.Name != "côte nord" {
@@ -192,23 +202,6 @@ o spawn_empty
 	}
 }
 
-func FuzzWhateverIsReadBakes(f *testing.F) {
-	f.Add(square + "usemtl a\nf 1 3 2 4 \\\n-1/1\no spawn_a\nf 1 2 3\n")
-	f.Add(square + "o salient_door_x2m_1.5s\nv 0 0 0\nv 1 2 0\nv 1 2 1\no salient_vehicle_jeep\nf 1 2 3\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		source, err := read(strings.NewReader(text), filepath.Join("no such folder", "a.obj"), 1)
-		if err != nil {
-			if strings.ContainsAny(err.Error(), "\r\n") {
-				t.Fatalf("the error is not one line: %q", err)
-			}
-			return
-		}
-		if _, err := level.Bake(source); err != nil && !strings.Contains(err.Error(), "no triangles") {
-			t.Fatal(err)
-		}
-	})
-}
-
 func BenchmarkRead(b *testing.B) {
 	var text strings.Builder
 	for i := range 100_000 {
@@ -216,8 +209,17 @@ func BenchmarkRead(b *testing.B) {
 	}
 	b.SetBytes(int64(text.Len()))
 	for b.Loop() {
-		if _, err := read(strings.NewReader(text.String()), "a.obj", 1); err != nil {
+		if _, err := read(strings.NewReader(text.String()), "a.obj", 1, quiet); err != nil {
 			b.Fatal(err)
 		}
 	}
+}
+
+func utf16Of(text string, little bool) string {
+	order := unicode.BigEndian
+	if little {
+		order = unicode.LittleEndian
+	}
+	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
 }

@@ -1,38 +1,33 @@
 package obj
 
 import (
-	"fmt"
+	"strings"
 
-	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/marker"
 )
 
-// An Object is a marker from a file of another format, named as it would be in an OBJ file.
-type Object struct {
-	Name    string
-	Corners []geom.Vec3
-	// Surface is an index into the source's surfaces.
-	Surface uint8
+func (p *parser) object(name string) error {
+	err := p.begin(name)
+	p.inMarkerObject = p.markers.Reading()
+	return err
 }
 
-// Mark adds the spawn points and fixtures that objects stand for to a source that has its faces.
-func Mark(source *level.Source, objects []Object) error {
-	var m markers
-	for _, object := range objects {
-		err := m.beginObject(object.Name, 0)
-		if err == nil {
-			_, err = m.addFace(object.Corners, &materials{index: object.Surface, resolved: true})
-		}
-		if err != nil {
-			return err
+// group takes a list of names: Maya gives a shape's parents as well.
+func (p *parser) group(names string) error {
+	if p.inMarkerObject {
+		return nil
+	}
+	for name := range strings.FieldsSeq(names) {
+		if marker.Is(name) {
+			return p.begin(name)
 		}
 	}
-	source.Spawns = append(source.Spawns, m.spawns()...)
-	u := furnisher{source: source}
-	for _, marker := range m.fixtures {
-		if err := u.add(marker); err != nil {
-			return fmt.Errorf("%.80q: %w", marker.text, err)
-		}
+	return p.begin("")
+}
+
+func (p *parser) begin(name string) error {
+	if !marker.Is(name) {
+		return p.markers.Begin("", "")
 	}
-	return nil
+	return p.markers.Begin(name, p.place())
 }

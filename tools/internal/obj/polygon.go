@@ -8,9 +8,14 @@ import (
 
 // A splitter cuts polygons into triangles by clipping ears. It holds only scratch space.
 type splitter struct {
-	ring      []geom.Vec3
+	ring []geom.Vec3
+	// refused marks the corners of the ring that are no ears. That changes only when a neighbour is cut
+	// off, so each corner is tried about three times, whatever the outline.
+	refused   []bool
 	normal    geom.Vec3d
 	triangles []geom.Triangle
+	// trials counts the calls of isEar.
+	trials int
 }
 
 // split returns len(corners)-2 triangles with the polygon's winding, valid until the next call. A
@@ -27,18 +32,20 @@ func (s *splitter) split(corners []geom.Vec3) []geom.Triangle {
 	}
 	// A polygon that crosses itself, or has no area, may have no ear. Once a whole lap has found
 	// none, the rest is cut as a fan.
-	for tip, refused := 1, 0; len(s.ring) > 2; tip %= len(s.ring) {
+	s.refused = append(s.refused[:0], make([]bool, len(corners))...)
+	for tip, passed := 1, 0; len(s.ring) > 2; tip %= len(s.ring) {
 		count := len(s.ring)
-		t := geom.Triangle{A: s.ring[(tip+count-1)%count], B: s.ring[tip], C: s.ring[(tip+1)%count]}
-		if refused < count && count > 3 {
-			if !s.isEar(t) {
-				tip, refused = tip+1, refused+1
+		before, after := (tip+count-1)%count, (tip+1)%count
+		t := geom.Triangle{A: s.ring[before], B: s.ring[tip], C: s.ring[after]}
+		if passed < count && count > 3 {
+			if s.refused[tip] = s.refused[tip] || !s.isEar(t); s.refused[tip] {
+				tip, passed = tip+1, passed+1
 				continue
 			}
-			refused = 0
+			passed = 0
 		}
-		s.triangles = append(s.triangles, t)
-		s.ring = slices.Delete(s.ring, tip, tip+1)
+		s.triangles, s.refused[before], s.refused[after] = append(s.triangles, t), false, false
+		s.ring, s.refused = slices.Delete(s.ring, tip, tip+1), slices.Delete(s.refused, tip, tip+1)
 	}
 	return s.triangles
 }
@@ -50,6 +57,7 @@ func area(a, b, c geom.Vec3) geom.Vec3d { return b.Wide().Sub(a.Wide()).Cross(c.
 func (s *splitter) turn(a, b, c geom.Vec3) float64 { return area(a, b, c).Dot(s.normal) }
 
 func (s *splitter) isEar(t geom.Triangle) bool {
+	s.trials++
 	if t.A == t.B || t.B == t.C || t.A == t.C {
 		return true // a repeated corner: cutting it changes nothing
 	}

@@ -15,6 +15,9 @@ const (
 	magic        = 0x43504447 // "GDPC"
 	maxFiles     = 1 << 20
 	maxPathBytes = 4096
+	// maxSharing is how many times the size of a pack its files may add up to. Nothing keeps two of them
+	// from naming the same bytes.
+	maxSharing = 8
 
 	packEncrypted    = 1
 	packRelativeBase = 2
@@ -86,11 +89,12 @@ func List(source io.ReaderAt, size int64) ([]File, error) {
 		return nil, fmt.Errorf("the pack lists %d files; the limit is %d", count, maxFiles)
 	}
 	var files []File
+	var total uint64
 	for range count {
 		path, e, ok := readEntry(directory)
 		offset := head.Base + e.Offset
-		switch {
-		case !ok || offset > uint64(size) || e.Size > uint64(size)-offset:
+		switch total += e.Size; {
+		case !ok || offset > uint64(size) || e.Size > uint64(size)-offset || total/maxSharing >= uint64(size):
 			return nil, errDamaged
 		case e.Flags == 0:
 			files = append(files, File{path, io.NewSectionReader(source, int64(offset), int64(e.Size))})

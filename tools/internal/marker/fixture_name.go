@@ -1,10 +1,11 @@
-package obj
+package marker
 
 import (
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/salient-net/salient/tools/internal/label"
@@ -99,8 +100,11 @@ func parseSetting(word string) (setting, float32, error) {
 	if parts == nil {
 		return "", 0, nil
 	}
-	value, err := parseNumber([]byte(parts[2]))
-	return setting(parts[1] + "N" + parts[3]), float32(value), err
+	value, err := strconv.ParseFloat(parts[2], 64)
+	if err != nil {
+		return "", 0, fmt.Errorf("%.40q is not a number; write one as 1.5, with no comma", parts[2])
+	}
+	return setting(parts[1] + "N" + parts[3]), float32(value), nil
 }
 
 func (f fixtureName) has(s setting) bool {

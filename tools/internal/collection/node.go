@@ -10,8 +10,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/label"
 )
 
-// A marker is a level node: a spawn point or a fixture. Each kind uses some of the fields.
-type marker struct {
+// A node is a level node: a spawn point or a fixture. Each kind uses some of the fields.
+type node struct {
 	Path, Kind, Name string
 	// At is a block's centre, and the foot of anything else.
 	At, Size, Travel, Hinge geom.Vec3
@@ -23,7 +23,7 @@ type marker struct {
 	Usable                      bool
 }
 
-func (s *Scene) addMarker(m marker, scale float32) error {
+func (s *Scene) addNode(m node, scale float32) error {
 	name, at, size, yaw := label.Of(m.Name), m.At.Scale(scale), m.Size.Scale(scale), geom.Radians(m.Yaw)
 	block, f := level.Block{Center: at, Half: size.Scale(0.5), Yaw: yaw}, &s.Fixtures
 	switch m.Kind {
@@ -75,7 +75,7 @@ func checkWhole(field string, value, low, high int) error {
 	return nil
 }
 
-func (m marker) checkSpawn(at geom.Vec3) error {
+func (m node) checkSpawn(at geom.Vec3) error {
 	if !at.Within(level.MaxCoordinateM) {
 		return fmt.Errorf("it is not within %d m of the origin", level.MaxCoordinateM)
 	}

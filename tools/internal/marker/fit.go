@@ -1,4 +1,4 @@
-package obj
+package marker
 
 import (
 	"cmp"
@@ -57,7 +57,7 @@ func outline(points []geom.Vec3) (hull []geom.Vec3) {
 	for range 2 {
 		start := len(hull)
 		for _, p := range points {
-			for n := len(hull); n >= start+2 && area(hull[n-2], hull[n-1], p).Y <= 0; n-- {
+			for n := len(hull); n >= start+2 && hull[n-1].Wide().Sub(hull[n-2].Wide()).Cross(p.Wide().Sub(hull[n-2].Wide())).Y <= 0; n-- {
 				hull = hull[:n-1]
 			}
 			hull = append(hull, p)

@@ -1,4 +1,4 @@
-package obj
+package marker
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/label"
 )
 
 // What a fixture has where its name does not say.
@@ -23,9 +24,7 @@ const (
 // A fixtureMarker is an object or group that stands for a fixture.
 type fixtureMarker struct {
 	fixtureName
-	// text and line say where it is in the file.
-	text string
-	line int
+	origin
 	// corners are those of its faces. Only if it has none do the vertices listed under its name count.
 	corners, listed []geom.Vec3
 	// surface is that of its first face.
@@ -40,7 +39,7 @@ type furnisher struct {
 }
 
 func (u *furnisher) add(m *fixtureMarker) error {
-	points, color := m.listed, uint32(plainColor)
+	points, color := m.listed, uint32(label.PlainColor)
 	if len(m.corners) > 0 {
 		points, color = m.corners, u.source.Surfaces[m.surface].Color
 	}

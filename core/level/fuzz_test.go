@@ -1,0 +1,126 @@
+package level_test
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A client plays on whatever map a server sends. The fuzzer's files get the right checksum.
+func FuzzWhateverLoadsCanBePlayedOn(f *testing.F) {
+	small := contested()
+	small.Faces = slices.Delete(small.Faces, 2, 128)
+	small.Faces[0].Triangle = geom.Triangle{A: v(-9, 0, -9), B: v(0, 0, 9), C: v(9, 0, -9)}
+	for _, source := range []level.Source{{Faces: sample().Faces[:1]}, small, contested()} {
+		l, err := level.Bake(source)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(l.Encode())
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if len(file) < 4 {
+			return
+		}
+		l, err := level.Decode(resealed(file))
+		if err != nil {
+			return
+		}
+		saved := l.Encode()
+		if again, err := level.Decode(saved); err != nil || !bytes.Equal(again.Encode(), saved) {
+			t.Fatalf("it does not survive being saved: %v", err)
+		}
+		places := placesOf(l)
+		query(t, l, places)
+		play(t, l, places)
+	})
+}
+
+// placesOf returns a place at the first of each kind of thing in a level.
+func placesOf(l *level.Level) []geom.Vec3 {
+	f, places := l.Fixtures(), []geom.Vec3{l.Triangle(0).Bounds().Center(), l.Triangle(l.TriangleCount() - 1).A}
+	places = appendFirst(places, l.Spawns(), func(s level.Spawn) geom.Vec3 { return s.Feet })
+	places = appendFirst(places, f.Ladders, func(l level.Ladder) geom.Vec3 { return l.Foot.AddScaled(geom.Direction(l.Yaw, 0), -0.4) })
+	places = appendFirst(places, f.Triggers, func(t level.Trigger) geom.Vec3 { return t.Center })
+	places = appendFirst(places, f.Movers, func(m level.Mover) geom.Vec3 { return m.Center.Raised(m.Half.Y) })
+	places = appendFirst(places, f.Destructibles, func(d level.Destructible) geom.Vec3 { return d.Center })
+	return appendFirst(places, f.Vehicles, func(v level.VehicleSpawn) geom.Vec3 { return v.Ground.Add(geom.V(1.5, 0, 0)) })
+}
+
+func appendFirst[T any](places []geom.Vec3, of []T, place func(T) geom.Vec3) []geom.Vec3 {
+	if len(of) == 0 {
+		return places
+	}
+	return append(places, place(of[0]))
+}
+
+func query(t *testing.T, l *level.Level, places []geom.Vec3) {
+	if all := l.AppendOverlapping(nil, l.Bounds()); len(all) != l.TriangleCount() {
+		t.Fatalf("the bounds hold %d of %d triangles", len(all), l.TriangleCount())
+	}
+	random, hint := geom.Random(1), uint32(0)
+	for _, at := range places {
+		const rangeM = 20
+		direction := geom.Direction(random.Angle(), geom.Degrees(random.Between(-90, 0)))
+		check := func(hit level.Hit, ok bool) {
+			if !ok {
+				return
+			}
+			if l.Surface(hit.Triangle); !(hit.DistanceM >= 0 && hit.DistanceM <= rangeM && math.Abs(float64(hit.Normal.Length())-1) < 0.01) {
+				t.Fatalf("from %v along %v: %+v", at, direction, hit)
+			}
+		}
+		eye, body := at.Raised(1), level.Capsule{Feet: at.Raised(0.1), RadiusM: 0.35, HeightM: 1.8}
+		check(l.Raycast(eye, direction, rangeM))
+		check(l.Sweep(body, direction, rangeM))
+		l.Overlaps(body)
+		l.BlockedBy(eye, eye.AddScaled(direction, rangeM), &hint)
+		rays := []geom.Ray{{Origin: eye, Direction: direction, Limit: rangeM}}
+		if l.Shorten(rays); rays[0].Limit != l.Reach(eye, direction, rangeM) {
+			t.Fatalf("from %v along %v, Shorten and Reach differ", eye, direction)
+		}
+	}
+}
+
+// play has someone run, shoot and use things at each place, with a grenade at their feet.
+func play(t *testing.T, l *level.Level, places []geom.Vec3) {
+	w, err := sim.NewWorld(l, rules.Default(), 1)
+	if err != nil { // the rules lack its vehicle
+		return
+	}
+	defer w.Close()
+	now, next := w.NewFrame(0), w.NewFrame(0)
+	var commands []sim.Command
+	for slot, at := range places {
+		id := sim.NewID(slot, 1)
+		commands = append(commands, sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot%2)},
+			sim.Command{Kind: sim.Spawn, Player: id, Feet: at}, sim.Command{Kind: sim.Place, What: sim.Projectile, Feet: at, Velocity: v(3, -9, 1)})
+	}
+	for _, e := range now.Entities {
+		commands = append(commands, sim.Command{Kind: sim.Switch, Entity: e.ID, Open: true})
+	}
+	random, inputs := geom.Random(1), make([]sim.Input, len(places))
+	for tick := range 12 {
+		for i := range inputs {
+			inputs[i] = sim.Input{Buttons: sim.Buttons(random.Below(sim.AllButtons)), Forward: sim.MaxAxis, Yaw: random.Angle()}
+		}
+		w.Advance(next, now, inputs, commands)
+		now, next, commands = next, now, nil
+		for i := range now.Players {
+			if !w.ValidPlayer(&now.Players[i]) {
+				t.Fatalf("after tick %d: %+v", tick, now.Players[i])
+			}
+		}
+		for i := range now.Entities {
+			if !w.ValidEntity(&now.Entities[i]) {
+				t.Fatalf("after tick %d: %+v", tick, now.Entities[i])
+			}
+		}
+	}
+}

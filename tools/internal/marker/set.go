@@ -1,0 +1,104 @@
+// Package marker turns the objects of an OBJ or a glTF file into spawn points and fixtures, by their
+// names. It knows no file format.
+package marker
+
+import (
+	"fmt"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+)
+
+const (
+	// maxFixtures stops a file early. Each kind is held to its own limit once all are read.
+	maxFixtures = level.MaxLadders + level.MaxTriggers + level.MaxMovers + level.MaxDestructibles + level.MaxVehicleSpawns
+	// maxCorners is for all the fixtures together.
+	maxCorners = 4_000_000
+)
+
+// An origin is a marker's name as it was written, and where.
+type origin struct{ text, place string }
+
+// A Set collects markers as a file is read. The zero value is empty.
+type Set struct {
+	spawns   []*spawnMarker
+	fixtures []*fixtureMarker
+	corners  int
+	// At most one of these is being read.
+	spawn   *spawnMarker
+	fixture *fixtureMarker
+}
+
+// Is reports whether an object of that name is a marker, and so not scenery.
+func Is(name string) bool {
+	_, isSpawn := spawnTeam(name)
+	return isSpawn || isFixture(name)
+}
+
+// Begin starts an object, which need not be a marker. place says where it is, for Apply's messages.
+func (s *Set) Begin(name, place string) error {
+	s.spawn, s.fixture = nil, nil
+	switch team, isSpawn := spawnTeam(name); {
+	case isSpawn:
+		if len(s.spawns) == level.MaxSpawns {
+			return fmt.Errorf("more than %d spawn points", level.MaxSpawns)
+		}
+		s.spawn = &spawnMarker{origin{name, place}, team, geom.EmptyBox(), geom.EmptyBox()}
+		s.spawns = append(s.spawns, s.spawn)
+	case isFixture(name):
+		if len(s.fixtures) == maxFixtures {
+			return fmt.Errorf("more than %d fixtures", maxFixtures)
+		}
+		parsed, err := parseFixtureName(name)
+		if err != nil {
+			return fmt.Errorf("%.80q: %w", name, err)
+		}
+		s.fixture = &fixtureMarker{fixtureName: parsed, origin: origin{name, place}}
+		s.fixtures = append(s.fixtures, s.fixture)
+	}
+	return nil
+}
+
+// Reading reports whether the object that was last begun is a marker.
+func (s *Set) Reading() bool { return s.spawn != nil || s.fixture != nil }
+
+// AddVertex gives the marker a point, which counts only if it turns out to have no faces.
+func (s *Set) AddVertex(p geom.Vec3) {
+	switch {
+	case s.spawn != nil:
+		s.spawn.listed = s.spawn.listed.With(p)
+	case s.fixture != nil:
+		s.fixture.listed = append(s.fixture.listed, p)
+	}
+}
+
+// AddFace gives the marker a face. It asks for the index of the face's surface only if that will be seen.
+func (s *Set) AddFace(corners []geom.Vec3, surface func() uint8) error {
+	switch {
+	case s.spawn != nil:
+		for _, p := range corners {
+			s.spawn.faces = s.spawn.faces.With(p)
+		}
+	case s.fixture != nil:
+		if s.corners += len(corners); s.corners > maxCorners {
+			return fmt.Errorf("the fixtures have more than %d corners; mark each with a plain box", maxCorners)
+		}
+		if len(s.fixture.corners) == 0 {
+			s.fixture.surface = surface()
+		}
+		s.fixture.corners = append(s.fixture.corners, corners...)
+	}
+	return nil
+}
+
+// Apply adds the spawn points and the fixtures to a source that has its faces and surfaces.
+func (s *Set) Apply(source *level.Source, warn func(place, text string)) error {
+	source.Spawns = append(source.Spawns, spawnsOf(s.spawns, warn)...)
+	u := furnisher{source: source}
+	for _, m := range s.fixtures {
+		if err := u.add(m); err != nil {
+			return fmt.Errorf("%s: %.80q: %w", m.place, m.text, err)
+		}
+	}
+	return nil
+}

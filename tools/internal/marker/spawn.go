@@ -1,0 +1,62 @@
+package marker
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+)
+
+// roomM is the size past which a spawn point's marker is more likely a room with an unlucky name.
+const roomM = 5
+
+// A spawnMarker is an object or group that stands for a spawn point.
+type spawnMarker struct {
+	origin
+	team uint8
+	// faces bounds the corners of its faces, and listed the vertices that follow its name. Some
+	// exporters list an object's vertices before its name, so listed counts only if it has no faces.
+	faces, listed geom.Box
+}
+
+// spawnTeam reports whether a name is a spawn point's, and for which team.
+func spawnTeam(name string) (team uint8, ok bool) {
+	suffix, ok := strings.CutPrefix(strings.ToLower(name), "spawn")
+	if !ok {
+		return 0, false
+	}
+	// The letter must stand alone: spawn_bridge is for either team.
+	if len(suffix) >= 2 && suffix[0] == '_' && (len(suffix) == 2 || !unicode.IsLetter(rune(suffix[2]))) {
+		team = uint8(strings.IndexByte("ab", suffix[1]) + 1)
+	}
+	return team, true
+}
+
+// spawnsOf turns each marker to face the middle of all those that are not its team's alone.
+func spawnsOf(markers []*spawnMarker, warn func(place, text string)) (spawns []level.Spawn) {
+	var spans [3]geom.Box // by team
+	for team := range spans {
+		spans[team] = geom.EmptyBox()
+	}
+	for _, m := range markers {
+		box := m.faces
+		if box == geom.EmptyBox() {
+			box = m.listed
+		} else if !box.Max.Sub(box.Min).Within(roomM) {
+			warn(m.place, fmt.Sprintf("%.80q is over %d m across, but its name makes it a spawn point with no collision; rename it if it is scenery", m.text, roomM))
+		}
+		if box != geom.EmptyBox() {
+			feet := box.Center().Flat().Raised(box.Min.Y)
+			spawns = append(spawns, level.Spawn{Feet: feet, Team: m.team})
+			spans[m.team] = spans[m.team].With(feet)
+		}
+	}
+	targets := [3]geom.Box{spans[0].Union(spans[1]).Union(spans[2]), spans[0].Union(spans[2]), spans[0].Union(spans[1])}
+	for i, spawn := range spawns {
+		// An empty box has its centre at the origin.
+		spawns[i].Yaw, _ = geom.Aim(targets[spawn.Team].Center().Sub(spawn.Feet))
+	}
+	return spawns
+}

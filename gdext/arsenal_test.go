@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
+	"github.com/salient-net/salient/server/mode"
 )
 
 func TestAPlayerCrouchesThrowsBuildsAndDrives(t *testing.T) {
@@ -25,17 +26,14 @@ func TestAPlayerCrouchesThrowsBuildsAndDrives(t *testing.T) {
 	quick.Projectiles[0].FuseS = 1
 
 	// Whoever builds something is taken to a jeep.
-	s := serve(t, server.Config{Map: path, Rules: &quick, Game: func(_ *sim.Frame, events []sim.Event) []sim.Command {
-		for _, e := range events {
+	s := serve(t, server.Config{Map: path, Rules: &quick, Mode: scripted(func(m *mode.Match) {
+		for _, e := range m.Events {
 			if e.Kind == sim.Built {
-				return []sim.Command{
-					{Kind: sim.Place, What: sim.Vehicle, Feet: geom.V(32, 0, 0)},
-					{Kind: sim.Teleport, Player: e.Actor, Feet: geom.V(30, 0.05, 0), Yaw: geom.QuarterTurn},
-				}
+				m.Order(sim.Command{Kind: sim.Place, What: sim.Vehicle, Feet: geom.V(32, 0, 0)})
+				m.Teleport(e.Actor, geom.V(30, 0.05, 0), geom.QuarterTurn)
 			}
 		}
-		return nil
-	}})
+	})})
 	run := play(t, emptyProject(t), "arsenal.gd", s.Addr())
 	run.Await("done")
 	run.Finish(`NetClient.select_weapon: there is no slot 6`)

@@ -13,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
+	"github.com/salient-net/salient/server/mode"
 )
 
 // BenchmarkFrame reports what the addon takes of Godot's main thread in a frame, with 127 other
@@ -20,7 +21,7 @@ import (
 func BenchmarkFrame(b *testing.B) {
 	for _, look := range []string{"placeholders", "scenes"} {
 		b.Run(look, func(b *testing.B) {
-			s := serve(b, server.Config{Map: mapFile(b, level.Source{Name: "parade", Spawns: []level.Spawn{{Feet: geom.V(0, 0.05, 0)}}}), Game: parade})
+			s := serve(b, server.Config{Map: mapFile(b, level.Source{Name: "parade", Spawns: []level.Spawn{{Feet: geom.V(0, 0.05, 0)}}}), Mode: scripted(parade)})
 			run := play(b, emptyProject(b), "crowd.gd", s.Addr(), look)
 			run.Await("joined")
 			defer crowd(b, s, sim.DefaultPlayers-1)()
@@ -41,14 +42,12 @@ func BenchmarkFrame(b *testing.B) {
 }
 
 // parade moves everyone but the first player from the spawn to a place in front of that player.
-func parade(frame *sim.Frame, _ []sim.Event) (commands []sim.Command) {
-	for slot := 1; slot < len(frame.Players); slot++ {
-		if p := &frame.Players[slot]; p.Alive() && p.Feet.Z > -10 {
-			place := geom.V(float32(slot%16*4-30), 0.05, float32(-40-slot/16*4))
-			commands = append(commands, sim.Command{Kind: sim.Teleport, Player: sim.NewID(slot, p.Generation), Feet: place})
+func parade(m *mode.Match) {
+	for slot := 1; slot < len(m.Frame.Players); slot++ {
+		if p := &m.Frame.Players[slot]; p.Alive() && p.Feet.Z > -10 {
+			m.Teleport(m.Frame.ID(slot), geom.V(float32(slot%16*4-30), 0.05, float32(-40-slot/16*4)), 0)
 		}
 	}
-	return commands
 }
 
 // crowd joins players who walk in circles, and fire at the sky for one second in four.

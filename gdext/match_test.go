@@ -46,16 +46,20 @@ func TestTheDemoPlaysWarfareToItsResultsAndOpensAReplay(t *testing.T) {
 	run.Finish()
 }
 
-// executioner kills whoever sends a message.
-type executioner struct{}
+// A script is a mode in one function.
+type script func(m *mode.Match)
 
-func (executioner) Tick(m *mode.Match) {
-	for _, message := range m.Messages {
-		m.Damage(message.From, 0, 255)
-	}
+func (s script) Tick(m *mode.Match) { s(m) }
+
+func scripted(tick script) mode.Kind {
+	return mode.Kind{Name: "test", New: func(*sim.World, mode.Settings) (mode.Mode, error) { return tick, nil }}
 }
 
 func TestNetClientFollowsAChangeOfTeam(t *testing.T) {
-	kind := mode.Kind{Name: "executioner", New: func(*sim.World, mode.Settings) (mode.Mode, error) { return executioner{}, nil }}
-	finish(t, emptyProject(t), "teams.gd", serve(t, server.Config{Map: duelMap(t), Mode: kind}))
+	killSenders := scripted(func(m *mode.Match) {
+		for _, message := range m.Messages {
+			m.Damage(message.From, 0, 255)
+		}
+	})
+	finish(t, emptyProject(t), "teams.gd", serve(t, server.Config{Map: duelMap(t), Mode: killSenders}))
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/godottest"
 	"github.com/salient-net/salient/server"
+	"github.com/salient-net/salient/server/mode"
 )
 
 func TestAPlayerWalksAndRestsAtTheServersPositionBitForBit(t *testing.T) {
@@ -129,13 +130,12 @@ func TestABadNetworkShowsInTheFiguresAndTheDebugViews(t *testing.T) {
 
 func TestCosmeticsMarkersEffectsAndPredictedOthers(t *testing.T) {
 	// The third to join is a teammate of the first, and is put far out of sight.
-	far := func(frame *sim.Frame, _ []sim.Event) []sim.Command {
-		if len(frame.Players) < 3 || !frame.Players[2].Alive() || frame.Players[2].Feet.Z < -100 {
-			return nil
+	far := scripted(func(m *mode.Match) {
+		if p := m.Frame.Players; len(p) >= 3 && p[2].Alive() && p[2].Feet.Z >= -100 {
+			m.Teleport(m.Frame.ID(2), geom.V(0, 0.05, -350), 0)
 		}
-		return []sim.Command{{Kind: sim.Teleport, Player: sim.NewID(2, frame.Players[2].Generation), Feet: geom.V(0, 0.05, -350)}}
-	}
-	finish(t, emptyProject(t), "others.gd", serve(t, server.Config{Map: duelMap(t), Game: far}))
+	})
+	finish(t, emptyProject(t), "others.gd", serve(t, server.Config{Map: duelMap(t), Mode: far}))
 }
 
 func TestASilentServerIsJoinedAgain(t *testing.T) {

@@ -82,11 +82,7 @@ type Config struct {
 	Workers int
 	// Log defaults to none.
 	Log *slog.Logger
-	// Game, if set, runs on the tick loop after each tick, and returns commands for the next: to
-	// switch a door when someone enters a trigger, say. It must not change or keep its arguments, nor
-	// call the server.
-	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
-	// Mail, if set, runs after Game on every tick, with the chat and the messages that players sent.
+	// Mail, if set, runs on the tick loop after every tick, with the chat and the messages that players sent.
 	// It sends through post, and must not keep its arguments nor call the server. It may keep a Data.
 	Mail func(post Post, received []Message)
 
@@ -185,7 +181,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails
 	s.session, err = session.New(session.Config{
-		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Game: config.Game, Recorder: recorder,
+		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Recorder: recorder,
 		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps,
 		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished,

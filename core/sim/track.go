@@ -35,7 +35,7 @@ func (r rut) restored(e Entity) Entity {
 type phase struct {
 	progress, timer uint16
 	open            bool
-	epoch           uint8
+	epoch           uint8 // not read: it takes the place of padding, as frames are hashed as bytes
 }
 
 func phaseOf(e *Entity) phase { return phase{e.Progress, uint16(e.Timer), e.Open, e.Epoch} }

@@ -13,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/mode"
 )
 
 var jeep = level.Fixtures{Vehicles: []level.VehicleSpawn{{Vehicle: "jeep", Ground: geom.V(2, 0, 0)}}}
@@ -65,15 +66,16 @@ func TestGameCodeOpensADoorFromATriggerAndCannotRemovePlayers(t *testing.T) {
 			Movers:   []level.Mover{{Block: level.Block{Center: geom.V(0, 1, -9), Half: geom.V(1, 1, 0.1)}, Travel: geom.V(2, 0, 0), Seconds: 0.3}},
 			Triggers: []level.Trigger{{Block: level.Block{Center: geom.V(0, 1, -4), Half: geom.V(1, 1, 1)}}},
 		}),
-		game: func(frame *sim.Frame, events []sim.Event) (commands []sim.Command) {
-			for _, event := range events {
+		settings: mode.DefaultSettings(),
+		mode: scripted(func(m *mode.Match) {
+			for _, event := range m.Events {
 				if event.Kind == sim.TriggerEntered && event.Trigger == 0 {
-					commands = append(commands, sim.Command{Kind: sim.Switch, Entity: frame.Entities[0].ID, Open: true}, sim.Command{Kind: sim.Leave, Player: event.Actor},
-						sim.Command{Kind: sim.Damage, Entity: event.Actor, Player: sim.NewID(999, 1), Amount: 1})
+					m.Order(sim.Command{Kind: sim.Switch, Entity: m.Frame.Entities[0].ID, Open: true})
+					m.Order(sim.Command{Kind: sim.Leave, Player: event.Actor})
+					m.Damage(event.Actor, sim.NewID(999, 1), 1)
 				}
 			}
-			return commands
-		},
+		}),
 	})
 	p := m.join(delayed)
 	p.hold(client.Controls{Forward: 1})

@@ -114,7 +114,6 @@ type setup struct {
 	workers    int
 	mode       mode.Kind
 	settings   mode.Settings
-	game       func(frame *sim.Frame, events []sim.Event) []sim.Command
 	configure  func(c *session.Config)
 }
 
@@ -145,7 +144,7 @@ func newMatch(t testing.TB, s setup) *match {
 	arena, err := session.NewArena(m.world, s.seed, s.mode, s.settings)
 	check(t, err)
 	config := session.Config{
-		Arena: arena, MaxPlayers: s.maxPlayers, FirstTick: s.firstTick, Game: s.game, Log: slog.New(slog.DiscardHandler),
+		Arena: arena, MaxPlayers: s.maxPlayers, FirstTick: s.firstTick, Log: slog.New(slog.DiscardHandler),
 	}
 	if s.configure != nil {
 		s.configure(&config)

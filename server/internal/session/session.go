@@ -29,8 +29,6 @@ type Config struct {
 	// FirstTick lets a test start just below the wrap.
 	FirstTick sim.Tick
 	Log       *slog.Logger
-	// Game is as in server.Config.
-	Game func(frame *sim.Frame, events []sim.Event) []sim.Command
 	// Mail is as in server.Config.
 	Mail func(post Post, received []Message)
 	// Blobs and Manifest are as in server.Config.
@@ -222,9 +220,6 @@ func (s *Session) Tick(due time.Duration) {
 	s.sendStreams()
 	s.sendAudits()
 	s.config.Lap("streams")
-	if s.config.Game != nil {
-		s.Order(s.config.Game(next, events)...)
-	}
 	s.judge(next, events, s.sortMail(due))
 	s.config.Lap("mode")
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/salient-net/salient/core/version"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -20,7 +21,8 @@ import (
 const defaultDatabase, envPrefix = "salient-lobby.db", "SALIENT_LOBBY"
 
 type commands struct {
-	Database string `placeholder:"PATH_OR_URL" default:"${database}" help:"A SQLite file, made if it is missing, or a postgres:// URL. The default is ${database}."`
+	Database string           `placeholder:"PATH_OR_URL" default:"${database}" help:"A SQLite file, made if it is missing, or a postgres:// URL. The default is ${database}."`
+	Version  kong.VersionFlag `env:"-" help:"Print the version, and exit."`
 
 	Serve      serve `cmd:"" default:"withargs" help:"Run the lobby. This is the default, and 'serve --help' lists its flags."`
 	Credential struct {
@@ -61,7 +63,8 @@ func main() {
 var oneLine = strings.NewReplacer("\n\t", " ", "\n", " ")
 
 func newParser(c *commands, options ...kong.Option) *kong.Kong {
-	return kong.Must(c, append(options, kong.Name("salient-lobby"), kong.DefaultEnvars(envPrefix), kong.Vars{"database": defaultDatabase},
+	return kong.Must(c, append(options, kong.Name("salient-lobby"), kong.DefaultEnvars(envPrefix),
+		kong.Vars{"database": defaultDatabase, "version": version.Line("salient-lobby")},
 		kong.Description("Puts players into Salient servers, and remembers their matches."))...)
 }
 

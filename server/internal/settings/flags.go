@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/version"
 )
 
 const description = `Runs a Salient server.
@@ -20,9 +21,10 @@ Each setting is a flag (--max-players), a variable (SALIENT_MAX_PLAYERS) and a k
 
 // actions are the flags that are no settings.
 type actions struct {
-	Config     *string `placeholder:"FILE" help:"A TOML file of settings."`
-	Check      bool    `help:"Check the settings and the files that they name, print the result, and exit."`
-	PrintRules bool    `help:"Print the default rules, with what each means, and exit."`
+	Config     *string          `placeholder:"FILE" help:"A TOML file of settings."`
+	Check      bool             `help:"Check the settings and the files that they name, print the result, and exit."`
+	PrintRules bool             `help:"Print the default rules, with what each means, and exit."`
+	Version    kong.VersionFlag `help:"Print the version, and exit."`
 }
 
 // flags are a parsed command line. Field i+1 of values is nil, or what was given for setting i.
@@ -39,6 +41,7 @@ func parseFlags(r *Request, modes, args []string, help io.Writer) (flags, error)
 	}
 	values := reflect.New(reflect.StructOf(grammar))
 	parser, err := kong.New(values.Interface(), kong.Name("salient-server"), kong.Description(description),
+		kong.Vars{"version": version.Line("salient-server")},
 		kong.Writers(help, help), kong.Exit(func(int) { r.Helped = true }), kong.WithHyphenPrefixedParameters(true))
 	if err != nil {
 		return flags{}, err

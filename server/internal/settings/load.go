@@ -41,7 +41,7 @@ func (o origin) subject(key string) string {
 // A Request is what the command line asks for.
 type Request struct {
 	Settings
-	// Helped means that the help has been printed, and nothing else is set.
+	// Helped means that the help or the version has been printed, and nothing else is set.
 	Helped, Check, PrintRules bool
 	// Unknown are variables that look like settings and are none. They cannot be errors, as
 	// Kubernetes makes such names from those of services.

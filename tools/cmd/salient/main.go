@@ -10,9 +10,13 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/salient-net/salient/core/version"
 )
 
 type cli struct {
+	Version kong.VersionFlag `help:"Print the version, and exit."`
+
 	Admin    adminCommand    `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, drain."`
 	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
@@ -50,6 +54,7 @@ func main() { os.Exit(run(os.Args[1:], console{os.Stdout, os.Stderr})) }
 func run(args []string, c console) (status int) {
 	helped := false
 	parser := kong.Must(&cli{}, kong.Name("salient"), kong.Description("Tools for Salient maps and servers."),
+		kong.Vars{"version": version.Line("salient")},
 		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
 	command, err := parser.Parse(args)
 	switch {

@@ -17,18 +17,14 @@ type datagram struct {
 	data [transport.MaxDatagram + 1]byte
 }
 
-// A portableSocket has only the net package to work with, whose reads block, so a goroutine reads
-// ahead. A fixed set of buffers goes round between the two channels; when all are full, datagrams
-// wait in the kernel.
-type portableSocket struct {
-	conn         *net.UDPConn
-	free, filled chan *datagram
-	stop, done   chan struct{}
-	watch        stopwatch
-	waited       time.Duration
+// A blockingConn is what a portableSocket needs of a net.UDPConn. Close ends a read with net.ErrClosed.
+type blockingConn interface {
+	ReadFromUDPAddrPort([]byte) (int, netip.AddrPort, error)
+	WriteToUDPAddrPort([]byte, netip.AddrPort) (int, error)
+	Close() error
 }
 
-func openPortable(o options) (systemSocket, netip.AddrPort, error) {
+func openNetConn(o options) (blockingConn, netip.AddrPort, error) {
 	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(o.local))
 	if err != nil {
 		return nil, netip.AddrPort{}, err
@@ -36,6 +32,24 @@ func openPortable(o options) (systemSocket, netip.AddrPort, error) {
 	// Some systems refuse a size above their limit; the default still works.
 	_ = conn.SetReadBuffer(o.bufferBytes)
 	_ = conn.SetWriteBuffer(o.bufferBytes)
+	return conn, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort()), nil
+}
+
+// A portableSocket has only reads that block to work with, so a goroutine reads ahead. A fixed set
+// of buffers goes round between the two channels; when all are full, datagrams wait in the kernel.
+type portableSocket struct {
+	conn         blockingConn
+	free, filled chan *datagram
+	stop, done   chan struct{}
+	watch        stopwatch
+	waited       time.Duration
+}
+
+func openPortable(o options) (systemSocket, netip.AddrPort, error) {
+	conn, local, err := openConn(o)
+	if err != nil {
+		return nil, netip.AddrPort{}, err
+	}
 	s := &portableSocket{
 		conn:   conn,
 		free:   make(chan *datagram, o.backlog),
@@ -48,7 +62,7 @@ func openPortable(o options) (systemSocket, netip.AddrPort, error) {
 		s.free <- &buffers[i]
 	}
 	go s.readAhead(o.remote)
-	return s, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort()), nil
+	return s, local, nil
 }
 
 func unmap(addr netip.AddrPort) netip.AddrPort {

@@ -90,13 +90,13 @@ func TestDatagramsCrossLoopbackBothWays(t *testing.T) {
 func TestOversizedDatagramsAreDroppedNotCut(t *testing.T) {
 	eachKind(t, func(t *testing.T, open opener) {
 		server, _ := pair(t, open)
-		conn, err := net.DialUDP("udp4", nil, net.UDPAddrFromAddrPort(server.Addr()))
+		conn, _, err := openConn(options{local: netip.AddrPortFrom(server.Addr().Addr(), 0), bufferBytes: 64 << 10})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer conn.Close()
 		for _, size := range []int{transport.MaxDatagram + 1, 5000, 7} {
-			if _, err := conn.Write(make([]byte, size)); err != nil {
+			if _, err := conn.WriteToUDPAddrPort(make([]byte, size), server.Addr()); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -1,0 +1,127 @@
+package udp
+
+import (
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// openConn uses package net wherever that works. It gives up on a socket that refuses
+// SIO_UDP_NETRESET, as those of Wine 8 do, though that only silences errors which readAhead skips.
+func openConn(o options) (blockingConn, netip.AddrPort, error) {
+	conn, local, err := openNetConn(o)
+	if call, ok := errors.AsType[*os.SyscallError](err); ok && call.Syscall == "wsaioctl" {
+		return openWinsock(o)
+	}
+	return conn, local, err
+}
+
+// A winsockConn is a blockingConn straight on Winsock. A read that waits takes up a thread.
+type winsockConn struct {
+	socket, closing windows.Handle
+	to              windows.SockaddrInet4
+	// reading keeps Close from freeing the handles, which Windows would reuse, under a read.
+	reading sync.Mutex
+	closed  bool
+	// The system writes to these while a read waits, so they cannot be on a stack, which may move.
+	pending     windows.Overlapped
+	buffer      windows.WSABuf
+	from        windows.RawSockaddrAny
+	fromBytes   int32
+	size, flags uint32
+}
+
+func openWinsock(o options) (blockingConn, netip.AddrPort, error) {
+	socket, err := windows.WSASocket(windows.AF_INET, windows.SOCK_DGRAM, windows.IPPROTO_UDP, nil, 0,
+		windows.WSA_FLAG_OVERLAPPED|windows.WSA_FLAG_NO_HANDLE_INHERIT)
+	if err != nil {
+		return nil, netip.AddrPort{}, os.NewSyscallError("socket", err)
+	}
+	c := &winsockConn{socket: socket}
+	local, err := c.prepare(o)
+	if err != nil {
+		_ = c.Close()
+		return nil, netip.AddrPort{}, err
+	}
+	return c, local, nil
+}
+
+func (c *winsockConn) prepare(o options) (local netip.AddrPort, err error) {
+	const manualReset = 1
+	for _, event := range []*windows.Handle{&c.closing, &c.pending.HEvent} {
+		if *event, err = windows.CreateEvent(nil, manualReset, 0, nil); err != nil {
+			return local, os.NewSyscallError("createevent", err)
+		}
+	}
+	_ = windows.SetsockoptInt(c.socket, windows.SOL_SOCKET, windows.SO_RCVBUF, o.bufferBytes)
+	_ = windows.SetsockoptInt(c.socket, windows.SOL_SOCKET, windows.SO_SNDBUF, o.bufferBytes)
+	if err := windows.Bind(c.socket, c.sockaddr(o.local)); err != nil {
+		return local, os.NewSyscallError("bind", err)
+	}
+	bound, err := windows.Getsockname(c.socket)
+	if err != nil {
+		return local, os.NewSyscallError("getsockname", err)
+	}
+	return netip.AddrPortFrom(o.local.Addr(), uint16(bound.(*windows.SockaddrInet4).Port)), nil
+}
+
+// sockaddr is good until the next call, and allocates nothing. Only one goroutine sends.
+func (c *winsockConn) sockaddr(addr netip.AddrPort) windows.Sockaddr {
+	c.to.Addr, c.to.Port = addr.Addr().As4(), int(addr.Port())
+	return &c.to
+}
+
+func (c *winsockConn) ReadFromUDPAddrPort(data []byte) (int, netip.AddrPort, error) {
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	if c.closed {
+		return 0, netip.AddrPort{}, net.ErrClosed
+	}
+	c.buffer, c.flags = windows.WSABuf{Len: uint32(len(data)), Buf: unsafe.SliceData(data)}, 0
+	c.fromBytes = int32(unsafe.Sizeof(c.from))
+	err := windows.WSARecvFrom(c.socket, &c.buffer, 1, &c.size, &c.flags, &c.from, &c.fromBytes, &c.pending, nil)
+	if errors.Is(err, windows.ERROR_IO_PENDING) {
+		err = c.await()
+	}
+	if err != nil {
+		return 0, netip.AddrPort{}, err
+	}
+	from := (*windows.RawSockaddrInet4)(unsafe.Pointer(&c.from))
+	return int(c.size), netip.AddrPortFrom(netip.AddrFrom4(from.Addr), windows.Ntohs(from.Port)), nil
+}
+
+// await returns only once the system has let go of the pending read's buffers.
+func (c *winsockConn) await() error {
+	first, err := windows.WaitForMultipleObjects([]windows.Handle{c.pending.HEvent, c.closing}, false, windows.INFINITE)
+	arrived := err == nil && first == windows.WAIT_OBJECT_0
+	if !arrived {
+		_ = windows.CancelIoEx(c.socket, &c.pending)
+	}
+	err = windows.WSAGetOverlappedResult(c.socket, &c.pending, &c.size, true, &c.flags)
+	if !arrived {
+		return net.ErrClosed
+	}
+	return err
+}
+
+func (c *winsockConn) WriteToUDPAddrPort(data []byte, to netip.AddrPort) (int, error) {
+	if err := windows.Sendto(c.socket, data, 0, c.sockaddr(to)); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
+
+func (c *winsockConn) Close() error {
+	_ = windows.SetEvent(c.closing)
+	c.reading.Lock()
+	defer c.reading.Unlock()
+	c.closed = true
+	_ = windows.CloseHandle(c.closing)
+	_ = windows.CloseHandle(c.pending.HEvent)
+	return windows.Closesocket(c.socket)
+}

@@ -22,7 +22,7 @@ RUN tools/scripts/licences ./server/cmd/salient-server ./tools/cmd/salient >out/
 
 FROM source AS build-lobby
 RUN CGO_ENABLED=0 go build -trimpath -ldflags=-s -o out/bin/ ./server/cmd/salient-lobby
-RUN tools/scripts/licences ./server/cmd/salient-lobby >out/LICENSES.txt
+RUN CGO_ENABLED=0 tools/scripts/licences ./server/cmd/salient-lobby >out/LICENSES.txt
 
 FROM debian:bookworm-slim AS base
 COPY --from=source /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

@@ -3,7 +3,6 @@
 package manifest
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient-net/salient/core/textfile"
 )
 
 // Limits of a manifest.
@@ -78,16 +79,14 @@ func (m Manifest) Encode() []byte {
 
 // Parse reads a manifest's file, which errors call by a name.
 func Parse(name string, file []byte) (Manifest, error) {
-	switch {
-	case len(file) > MaxFileBytes:
-		return nil, fmt.Errorf("%s: the file is over the limit of %d bytes", name, MaxFileBytes)
-	case !utf8.Valid(file) || bytes.IndexByte(file, 0) >= 0:
-		return nil, fmt.Errorf("%s: the file is not UTF-8 text: save it as UTF-8", name)
+	text, err := textfile.Decode(name, file, MaxFileBytes)
+	if err != nil {
+		return nil, err
 	}
 	var m Manifest
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(file), "\ufeff"))
-	for i, line := range strings.Split(text, "\n") {
-		var err error
+	number := 0
+	for line := range strings.Lines(string(text)) {
+		number++
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case m == nil:
@@ -96,7 +95,7 @@ func Parse(name string, file []byte) (Manifest, error) {
 			err = m.add(line)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 		}
 	}
 	if len(m) == 0 {
@@ -106,17 +105,20 @@ func Parse(name string, file []byte) (Manifest, error) {
 }
 
 func checkHeader(line string) error {
-	switch words := strings.Fields(line); {
+	switch words := strings.Fields(line[:min(len(line), 80)]); {
 	case len(words) != 2 || words[0] != magic:
 		return fmt.Errorf("a manifest starts with the line %q", magic+" "+version)
 	case words[1] != version:
-		return fmt.Errorf("the manifest has version %.16q, and this release reads %s", words[1], version)
+		return fmt.Errorf("the manifest has version %.16q, and this release reads %s: use a newer one", words[1], version)
 	}
 	return nil
 }
 
 func (m Manifest) add(line string) error {
-	digits := strings.Fields(line)[0]
+	digits := line
+	if end := strings.IndexFunc(line, unicode.IsSpace); end >= 0 {
+		digits = line[:end]
+	}
 	hash, err := hex.DecodeString(digits)
 	if err != nil || len(hash) != sha256.Size || digits == line {
 		return errors.New("expected a SHA-256 of 64 hex digits, two spaces and a path")

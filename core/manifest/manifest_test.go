@@ -60,7 +60,7 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		`with no "res://"`:                      file + hash + "  res://a",
 		`m:4: the path "a/../b"`:                file + hash + "  a/../b",
 		"201 bytes long":                        file + hash + "  " + strings.Repeat("a", 201),
-		"not UTF-8":                             "\xff\xfes\x00",
+		"not UTF-8":                             "caf\xe9",
 		"m:16386: more than 16384":              string(crowd.Encode()),
 		"over the limit":                        strings.Repeat("\n", MaxFileBytes+1),
 	} {

@@ -2,11 +2,11 @@ package rules
 
 import (
 	"fmt"
-	"math"
 	"reflect"
 	"strings"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/textfile"
 )
 
 var pointType = reflect.TypeFor[geom.Vec3]()
@@ -18,8 +18,8 @@ func named(t reflect.Type) bool {
 
 func nameOf(entry reflect.Value) reflect.Value { return entry.Field(0).Field(0) }
 
-func assignTable(to reflect.Value, path string, table map[string]any, p places) *Error {
-	for _, key := range p.ordered(path, table) {
+func assignTable(to reflect.Value, path string, table map[string]any, d *textfile.TOML) *flaw {
+	for _, key := range d.InOrder(path, table) {
 		var target reflect.Value
 		var known []string
 		for field, value := range to.Fields() {
@@ -30,9 +30,9 @@ func assignTable(to reflect.Value, path string, table map[string]any, p places) 
 			}
 		}
 		if !target.IsValid() {
-			return fault(join(path, fmt.Sprintf("%.64s", key)), "is not a known key; those here are %s", strings.Join(known, ", "))
+			return fault(textfile.Join(path, fmt.Sprintf("%.64s", key)), "is not a known key; those here are %s", strings.Join(known, ", "))
 		}
-		if err := assign(target, join(path, key), table[key], p); err != nil {
+		if err := assign(target, textfile.Join(path, key), table[key], d); err != nil {
 			return err
 		}
 	}
@@ -40,8 +40,8 @@ func assignTable(to reflect.Value, path string, table map[string]any, p places) 
 }
 
 // assignNamed changes the entries that a table names, and adds the others as copies of the first.
-func assignNamed(list reflect.Value, path string, table map[string]any, p places) *Error {
-	for _, name := range p.ordered(path, table) {
+func assignNamed(list reflect.Value, path string, table map[string]any, d *textfile.TOML) *flaw {
+	for _, name := range d.InOrder(path, table) {
 		at := 0
 		for at < list.Len() && nameOf(list.Index(at)).String() != name {
 			at++
@@ -52,69 +52,55 @@ func assignNamed(list reflect.Value, path string, table map[string]any, p places
 			}
 			nameOf(list.Index(at)).SetString(name)
 		}
-		if err := assign(list.Index(at), join(path, name), table[name], p); err != nil {
+		if err := assign(list.Index(at), textfile.Join(path, name), table[name], d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func assign(to reflect.Value, path string, value any, p places) *Error {
+func assign(to reflect.Value, path string, value any, d *textfile.TOML) *flaw {
 	table, isTable := value.(map[string]any)
 	list, isList := value.([]any)
-	number, isNumber := value.(float64)
-	if whole, ok := value.(int64); ok {
-		number, isNumber = float64(whole), true
-	}
+	number, isNumber := textfile.Number(value)
+	whole, isWhole := textfile.Whole(value)
 	switch kind := to.Kind(); {
 	case to.Type() == pointType && len(list) == 3:
-		return assignItems(to.Field, path, list, p)
+		return assignItems(to.Field, path, list, d)
 	case to.Type() == pointType:
 	case kind == reflect.Struct && isTable:
-		return assignTable(to, path, table, p)
+		return assignTable(to, path, table, d)
 	case named(to.Type()) && isTable:
-		return assignNamed(to, path, table, p)
+		return assignNamed(to, path, table, d)
 	case kind == reflect.Slice && isList && !named(to.Type()):
 		to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
-		return assignItems(to.Index, path, list, p)
+		return assignItems(to.Index, path, list, d)
 	case kind == reflect.Float32 && isNumber:
 		to.SetFloat(number)
 		return nil
-	case kind == reflect.Int && isNumber && number == math.Trunc(number) && math.Abs(number) < 1<<31:
-		to.SetInt(int64(number))
+	case kind == reflect.Int && isWhole:
+		to.SetInt(int64(whole))
 		return nil
 	case reflect.TypeOf(value) == to.Type(): // text, or true or false
 		to.Set(reflect.ValueOf(value))
 		return nil
 	}
-	return fault(path, "is %s, and must be %s", describe(value), expected(to.Type()))
+	return fault(path, "is %s, and must be %s", textfile.Describe(value), expected(to.Type()))
 }
 
-func assignItems(item func(int) reflect.Value, path string, list []any, p places) *Error {
+func assignItems(item func(int) reflect.Value, path string, list []any, d *textfile.TOML) *flaw {
 	for i, value := range list {
-		if err := assign(item(i), fmt.Sprintf("%s[%d]", path, i), value, p); err != nil {
+		if err := assign(item(i), fmt.Sprintf("%s[%d]", path, i), value, d); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func describe(value any) string {
-	switch v := value.(type) {
-	case map[string]any:
-		return "a table"
-	case []any:
-		return fmt.Sprintf("a list of %d", len(v))
-	case string:
-		return fmt.Sprintf("the text %.40q", v)
-	}
-	return fmt.Sprint(value)
-}
-
 func expected(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case t == pointType:
-		return "a point, as [x, y, z]"
+		return "a point, as [x, y, z] with decimals such as 1.5"
 	case kind == reflect.Struct || named(t):
 		return "a table"
 	case kind == reflect.Slice:

@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/textfile"
 )
 
 const maxNameBytes = 32
 
-// Validate names the first thing that is wrong, as an *Error.
+// Validate names the first thing that is wrong.
 func (r Rules) Validate() error {
 	if err := r.check(); err != nil {
 		return err
@@ -20,11 +21,11 @@ func (r Rules) Validate() error {
 	return nil
 }
 
-func (r *Rules) check() *Error {
+func (r *Rules) check() *flaw {
 	if err := checkValue(reflect.ValueOf(*r), "", ""); err != nil {
 		return err
 	}
-	for _, check := range []func() *Error{r.checkBody, r.checkWeapons, r.checkVehicles} {
+	for _, check := range []func() *flaw{r.checkBody, r.checkWeapons, r.checkVehicles} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -36,7 +37,7 @@ func (r *Rules) check() *Error {
 }
 
 // checkValue holds a value to its tags.
-func checkValue(v reflect.Value, path string, tag reflect.StructTag) *Error {
+func checkValue(v reflect.Value, path string, tag reflect.StructTag) *flaw {
 	switch {
 	case v.Type() == pointType:
 		for i := range 3 {
@@ -47,7 +48,7 @@ func checkValue(v reflect.Value, path string, tag reflect.StructTag) *Error {
 	case v.Kind() == reflect.Struct:
 		for field, value := range v.Fields() {
 			if key := field.Tag.Get("toml"); key != "" {
-				if err := checkValue(value, join(path, key), field.Tag); err != nil {
+				if err := checkValue(value, textfile.Join(path, key), field.Tag); err != nil {
 					return err
 				}
 			}
@@ -62,7 +63,7 @@ func checkValue(v reflect.Value, path string, tag reflect.StructTag) *Error {
 	return nil
 }
 
-func checkList(list reflect.Value, path string, tag reflect.StructTag) *Error {
+func checkList(list reflect.Value, path string, tag reflect.StructTag) *flaw {
 	if span, ok := within(float64(list.Len()), tag.Get("count")); !ok {
 		return fault(path, "has %d entries, and must have %s", list.Len(), span)
 	}
@@ -71,7 +72,7 @@ func checkList(list reflect.Value, path string, tag reflect.StructTag) *Error {
 		item := fmt.Sprintf("%s[%d]", path, i)
 		if named(list.Type()) {
 			name := nameOf(list.Index(i)).String()
-			item = join(path, fmt.Sprintf("%.64s", name))
+			item = textfile.Join(path, fmt.Sprintf("%.64s", name))
 			if name == "" || len(name) > maxNameBytes || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || slices.Contains(names, name) {
 				return fault(item, "needs a name of its own, from 1 to %d of a to z, 0 to 9 and _", maxNameBytes)
 			}
@@ -92,7 +93,7 @@ func within(value float64, limits string) (span string, ok bool) {
 	return "from " + lowText + " to " + highText, lowErr == nil && highErr == nil && value >= low && value <= high
 }
 
-func (r *Rules) checkBody() *Error {
+func (r *Rules) checkBody() *flaw {
 	if m := r.Movement; m.LethalFallMps <= m.SafeFallMps {
 		return fault("movement.lethal_fall_mps", "is %v, and must exceed safe_fall_mps, which is %v", m.LethalFallMps, m.SafeFallMps)
 	}
@@ -117,7 +118,7 @@ func (r *Rules) checkBody() *Error {
 	return nil
 }
 
-func reference[T interface{ name() string }](key, name, kind string, list []T) *Error {
+func reference[T interface{ name() string }](key, name, kind string, list []T) *flaw {
 	if Index(list, name) >= 0 {
 		return nil
 	}
@@ -128,7 +129,7 @@ func reference[T interface{ name() string }](key, name, kind string, list []T) *
 	return fault(key, "is %.40q, and must be one of the %s: %s", name, kind, strings.Join(names, ", "))
 }
 
-func (r *Rules) checkWeapons() (err *Error) {
+func (r *Rules) checkWeapons() (err *flaw) {
 	for _, w := range r.Weapons {
 		switch path := "weapons." + w.Name; {
 		case w.Launches != "" && w.Builds != "":
@@ -154,7 +155,7 @@ func (r *Rules) checkWeapons() (err *Error) {
 	return nil
 }
 
-func (r *Rules) checkVehicles() *Error {
+func (r *Rules) checkVehicles() *flaw {
 	for _, v := range r.Vehicles {
 		if _, err := solid.NewHull(v.Hull); err != nil {
 			return fault("vehicles."+v.Name+".hull", "%v", err)

@@ -3,13 +3,11 @@ package rules
 import (
 	"bytes"
 	_ "embed" // for defaults.toml
-	"errors"
 	"fmt"
 	"reflect"
-	"strings"
-	"unicode/utf8"
+	"slices"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/salient-net/salient/core/textfile"
 )
 
 // MaxFileBytes limits a rules document, comments and all.
@@ -18,30 +16,15 @@ const MaxFileBytes = 256 << 10
 //go:embed defaults.toml
 var defaults []byte
 
-// An Error is a fault in rules.
-type Error struct {
-	// File and Line are set where they are known. Key is dotted, as in weapons.rifle.damage.
-	File string
-	Line int
-	Key  string
-	// Problem completes a sentence that starts with the key.
-	Problem string
-}
+// formerDefaults keeps a host's file meaning what it did. Entry i is TOML with those defaults of version
+// i+1 of the file that the next version changed. So the newest version is one more than its length.
+var formerDefaults []string
 
-func (e *Error) Error() string {
-	place := e.File
-	if e.Line > 0 {
-		place = fmt.Sprintf("%s:%d", place, e.Line)
-	}
-	text := strings.TrimSpace(e.Key + " " + e.Problem)
-	if place == "" {
-		return text
-	}
-	return place + ": " + text
-}
+// A flaw is a fault that is yet to be given its place in a file.
+type flaw = textfile.Error
 
-func fault(key, format string, values ...any) *Error {
-	return &Error{Key: key, Problem: fmt.Sprintf(format, values...)}
+func fault(key, format string, values ...any) *flaw {
+	return &flaw{Key: key, Problem: fmt.Sprintf(format, values...)}
 }
 
 // DefaultTOML returns defaults.toml, which documents every key.
@@ -49,52 +32,57 @@ func DefaultTOML() []byte { return bytes.Clone(defaults) }
 
 // Default returns the rules of defaults.toml.
 func Default() Rules {
-	var r Rules
-	if err := r.apply("defaults.toml", defaults); err != nil {
+	r, err := ParseWhole(defaults)
+	if err != nil {
 		panic(err)
 	}
 	return r
 }
 
-// Parse reads a TOML document, which errors call by a name. What it leaves out keeps its default.
+// Parse reads a TOML document, which errors call by a name. What it leaves out keeps the default that it
+// had in the document's version, which is 1 unless it says otherwise.
 func Parse(name string, document []byte) (Rules, error) {
-	r := Default()
-	if err := r.apply(name, document); err != nil {
+	d, version, err := open(name, document)
+	if err != nil {
 		return Rules{}, err
 	}
-	return r, nil
+	r := Default()
+	for _, former := range slices.Backward(formerDefaults[version-1:]) {
+		changes, _, err := open("former defaults", []byte(former))
+		if err == nil {
+			r, err = r.with(changes)
+		}
+		if err != nil {
+			return Rules{}, err
+		}
+	}
+	return r.with(d)
 }
 
-func (r *Rules) apply(name string, document []byte) *Error {
-	document = bytes.TrimPrefix(document, []byte("\ufeff"))
-	switch {
-	case len(document) > MaxFileBytes:
-		return &Error{File: name, Problem: fmt.Sprintf("the file is over the limit of %d bytes", MaxFileBytes)}
-	case !utf8.Valid(document) || bytes.IndexByte(document, 0) >= 0:
-		return &Error{File: name, Problem: "the file is not UTF-8 text: save it as UTF-8"}
+// ParseWhole reads what Rules.TOML wrote. Unlike Parse it owes nothing to this build's defaults.
+func ParseWhole(document []byte) (Rules, error) {
+	d, _, err := open("rules", document)
+	if err != nil {
+		return Rules{}, err
 	}
-	var tree map[string]any
-	if err := toml.Unmarshal(document, &tree); err != nil {
-		return syntaxError(name, document, err)
+	return Rules{}.with(d)
+}
+
+func open(name string, document []byte) (d *textfile.TOML, version int, err error) {
+	if d, err = textfile.ParseTOML(name, document, MaxFileBytes); err == nil {
+		version, err = d.Version(len(formerDefaults) + 1)
 	}
-	lines := locate(document)
-	err := assignTable(reflect.ValueOf(r).Elem(), "", tree, lines)
+	return d, version, err
+}
+
+// with may change the lists of r.
+func (r Rules) with(d *textfile.TOML) (Rules, error) {
+	err := assignTable(reflect.ValueOf(&r).Elem(), "", d.Tree, d)
 	if err == nil {
 		err = r.check()
 	}
 	if err != nil {
-		err.File, err.Line = name, lines.of(err.Key)
+		return Rules{}, d.Fault(err.Key, "%s", err.Problem)
 	}
-	return err
-}
-
-func syntaxError(name string, document []byte, err error) *Error {
-	e := &Error{File: name, Problem: strings.TrimPrefix(err.Error(), "toml: ")}
-	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-		e.Line, _ = decode.Position()
-		if lines := bytes.Split(document, []byte("\n")); e.Line > 0 && e.Line <= len(lines) {
-			e.Problem = fmt.Sprintf("%.80q is not TOML: %s", bytes.TrimSpace(lines[e.Line-1]), e.Problem)
-		}
-	}
-	return e
+	return r, nil
 }

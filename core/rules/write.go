@@ -27,15 +27,6 @@ func (r Rules) TOML() []byte {
 	return out
 }
 
-// ParseWhole reads what Rules.TOML wrote. Unlike Parse it owes nothing to this build's defaults.
-func ParseWhole(document []byte) (Rules, error) {
-	var r Rules
-	if err := r.apply("rules", document); err != nil {
-		return Rules{}, err
-	}
-	return r, nil
-}
-
 func appendKeys(out []byte, table reflect.Value, separator string) []byte {
 	before := ""
 	for field, value := range table.Fields() {

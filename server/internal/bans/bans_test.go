@@ -76,10 +76,13 @@ func TestServersThatShareAListLoseNoBan(t *testing.T) {
 
 func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 	for text, want := range map[string]string{
-		"version = 2\nnew = 1": "has version 2", "": "bans.toml:1: the file must start",
-		"version = 1\n[[ban]]\naddr = '192.0.2.1'":    "bans.toml:3: ban.addr is not a known key",
-		"version = 1\n[[ban]]\naddress = '192.0.2":    "bans.toml:3:",
-		"version = 1\n[[ban]]\naddress = '192.0.2.x'": `ban 1: "192.0.2.x" is not an IPv4 address`,
+		"version = 2\nnew = 1": "bans.toml:1: version is 2", "": "bans.toml:1: the file must start",
+		"version = 1\n[ban]\naddress = '192.0.2.1'":                        "bans.toml:2: ban is out of place",
+		"version = 1\n[[ban]]\naddress = '192.0.2.1'\n[[ban]]\nname = 'x'": "bans.toml:4: ban[1] has no address",
+		"version = 1\n[[ban]]\naddress = '192.0.2.1'\nuntil = '1/2/30'":    `bans.toml:4: ban[0].until is the text "1/2/30", and must be a date`,
+		"version = 1\n[[ban]]\naddr = '192.0.2.1'":                         "bans.toml:3: ban[0].addr is not a known key",
+		"version = 1\n[[ban]]\naddress = '192.0.2":                         "bans.toml:3:",
+		"version = 1\n[[ban]]\naddress = '192.0.2.x'":                      `bans.toml:3: ban[0].address is refused: "192.0.2.x" is not an IPv4 address`,
 	} {
 		folder := t.TempDir()
 		l, path, ban := open(t, folder), filepath.Join(folder, "bans.toml"), Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}

@@ -1,7 +1,6 @@
 package bans
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/salient-net/salient/core/textfile"
 	"github.com/salient-net/salient/server/internal/keep"
 )
 
@@ -34,45 +34,79 @@ type entry struct {
 
 // readFile takes a missing file for an empty list.
 func readFile(path string) ([]Ban, error) {
-	text, err := keep.ReadText(path, maxFileBytes)
+	d, err := keep.ReadTOML(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	var f file
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&f)
-	switch {
-	case f.Version > fileVersion:
-		return nil, fmt.Errorf("%s has version %d, and this server reads %d: use a newer server", path, f.Version, fileVersion)
-	case err != nil:
-		return nil, explain(path, err)
-	case f.Version != fileVersion:
+	// An editor that is halfway through saving must not lift every ban.
+	if d.Tree["version"] == nil {
 		return nil, fmt.Errorf("%s:1: the file must start with version = %d", path, fileVersion)
-	case len(f.Bans) > MaxBans:
-		return nil, fmt.Errorf("%s has %d bans; the limit is %d", path, len(f.Bans), MaxBans)
 	}
-	bans := make([]Ban, len(f.Bans))
-	for i, e := range f.Bans {
-		address, err := ParseAddress(e.Address)
-		if err = errors.Join(err, CheckText("name", e.Name), CheckText("reason", e.Reason)); err != nil {
-			return nil, fmt.Errorf("%s: ban %d: %w", path, i+1, err)
+	if _, err := d.Version(fileVersion); err != nil {
+		return nil, err
+	}
+	tables, isList := d.Tree["ban"].([]any)
+	for _, key := range d.InOrder("", d.Tree) {
+		if key != "ban" || !isList {
+			return nil, d.Fault(key, "is out of place: each ban starts with the line [[ban]]")
 		}
-		bans[i] = Ban{address, e.Name, e.Reason, e.Since, e.Until}
+	}
+	if len(tables) > MaxBans {
+		return nil, fmt.Errorf("%s has %d bans; the limit is %d", path, len(tables), MaxBans)
+	}
+	bans := make([]Ban, len(tables))
+	for i, value := range tables {
+		table, _ := value.(map[string]any)
+		place := fmt.Sprintf("ban[%d]", i)
+		for _, key := range d.InOrder(place, table) {
+			if err := bans[i].set(key, table[key]); err != nil {
+				return nil, d.Fault(textfile.Join(place, key), "%v", err)
+			}
+		}
+		if !bans[i].Address.IsValid() {
+			return nil, d.Fault(place, "has no address")
+		}
 	}
 	return bans, nil
 }
 
-func explain(path string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("%s:%d: %s is not a known key", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+// set's errors complete a sentence that starts with the key.
+func (b *Ban) set(key string, value any) (err error) {
+	text, isText := value.(string)
+	switch {
+	case key == "since":
+		b.Since, err = timeOf(value)
+	case key == "until":
+		b.Until, err = timeOf(value)
+	case key != "address" && key != "name" && key != "reason":
+		err = errors.New("is not a known key; those here are address, name, reason, since, until")
+	case !isText:
+		err = fmt.Errorf("is %s, and must be text in quotes", textfile.Describe(value))
+	case key == "address":
+		if b.Address, err = ParseAddress(strings.TrimSpace(text)); err != nil {
+			err = fmt.Errorf("is refused: %w", err)
+		}
+	case key == "name":
+		b.Name, err = text, CheckText("is refused: it", text)
+	default:
+		b.Reason, err = text, CheckText("is refused: it", text)
 	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("%s:%d: %w", path, line, err)
+	return err
+}
+
+// timeOf takes a time with no zone for UTC, so that servers agree wherever they are.
+func timeOf(value any) (time.Time, error) {
+	switch v := value.(type) {
+	case time.Time:
+		return v, nil
+	case toml.LocalDateTime:
+		return v.AsTime(time.UTC), nil
+	case toml.LocalDate:
+		return v.AsTime(time.UTC), nil
 	}
-	return fmt.Errorf("%s: %w", path, err)
+	return time.Time{}, fmt.Errorf("is %s, and must be a date or a time with no quotes, as 2030-01-31 or 2030-01-31T18:00:00Z", textfile.Describe(value))
 }
 
 func writeFile(path string, bans []Ban) error {

@@ -3,7 +3,6 @@
 package keep
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,9 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-	"unicode/utf8"
 
 	"github.com/gofrs/flock"
+
+	"github.com/salient-net/salient/core/textfile"
 )
 
 // lockWait is far longer than any server holds the lock.
@@ -34,13 +34,22 @@ func Read(path string, limitBytes int) ([]byte, error) {
 	return data, err
 }
 
-// ReadText is Read for UTF-8, and drops the byte order mark that some editors write.
+// ReadText is Read for text, however an editor has saved it.
 func ReadText(path string, limitBytes int) ([]byte, error) {
 	data, err := Read(path, limitBytes)
-	if err == nil && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0) {
-		return nil, fmt.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
+	if err != nil {
+		return nil, err
 	}
-	return bytes.TrimPrefix(data, []byte("\ufeff")), err
+	return textfile.Decode(path, data, limitBytes)
+}
+
+// ReadTOML is Read for TOML.
+func ReadTOML(path string, limitBytes int) (*textfile.TOML, error) {
+	data, err := Read(path, limitBytes)
+	if err != nil {
+		return nil, err
+	}
+	return textfile.ParseTOML(path, data, limitBytes)
 }
 
 // Locked runs work while no other process or goroutine does so for the folder, which it creates.

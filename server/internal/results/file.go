@@ -1,7 +1,6 @@
 package results
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/textfile"
 	"github.com/salient-net/salient/server/internal/fleet"
 	"github.com/salient-net/salient/server/internal/keep"
 )
@@ -97,7 +97,9 @@ func (s shelf) read(name string) (*lobby.Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff")) // from the editor in which it was mended
+	if data, err = textfile.Decode(name, data, maxFileBytes); err != nil { // it may have been mended in an editor
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
 	var f file
 	if json.Unmarshal(data, &f.header) == nil && f.Format == format && f.Version > version {
 		return nil, fmt.Errorf("%w: it has version %d, and this one reads %d", errNotOurs, f.Version, version)
@@ -121,7 +123,7 @@ func (s shelf) list() (names []string, err error) {
 	entries, err := os.ReadDir(s.folder)
 	for _, entry := range entries {
 		name := entry.Name()
-		whole, halfway := strings.HasSuffix(name, extension), strings.HasPrefix(name, ".") && strings.Contains(name, extension+"-")
+		whole, halfway := strings.EqualFold(filepath.Ext(name), extension), strings.HasPrefix(name, ".") && strings.Contains(name, extension+"-")
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (whole || halfway && time.Since(info.ModTime()) > abandonedAfter) {
 			names = append(names, name)
 		}

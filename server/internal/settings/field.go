@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient-net/salient/core/textfile"
 )
 
 const (
@@ -55,9 +57,7 @@ func (f field) setText(text string) error {
 	var parsed any
 	var err error
 	switch f.value.Interface().(type) {
-	case int:
-		parsed, err = strconv.ParseInt(text, 10, 64)
-	case float32, float64:
+	case int, float32, float64:
 		parsed, err = strconv.ParseFloat(text, 64)
 	case bool:
 		parsed, err = strconv.ParseBool(text)
@@ -81,14 +81,9 @@ func (f field) setText(text string) error {
 
 // set takes a value as TOML has it.
 func (f field) set(value any) error {
-	text, isText := value.(string)
-	number, isNumber := value.(float64)
-	if whole, ok := value.(int64); ok {
-		number, isNumber = float64(whole), true
-	}
 	switch to := f.value.Addr().Interface().(type) {
 	case *string:
-		if isText {
+		if text, ok := value.(string); ok {
 			*to = text
 			return f.checkText(text)
 		}
@@ -106,12 +101,13 @@ func (f field) set(value any) error {
 			return nil
 		}
 	case *int:
-		if low, high := f.bounds(); isNumber && number == math.Trunc(number) && number >= float64(low) && number <= float64(high) {
-			*to = int(number)
+		low, high := f.bounds()
+		if whole, ok := textfile.Whole(value); ok && whole >= low && whole <= high {
+			*to = whole
 			return nil
 		}
 	case *float32, *float64:
-		if isNumber && math.Abs(number) <= math.MaxFloat32 {
+		if number, ok := textfile.Number(value); ok && math.Abs(number) <= math.MaxFloat32 {
 			f.value.SetFloat(number)
 			return nil
 		}
@@ -124,7 +120,7 @@ func (f field) set(value any) error {
 	if f.is("secret") {
 		return fmt.Errorf("must be %s", f.expected())
 	}
-	return fmt.Errorf("is %s, and must be %s", describe(value), f.expected())
+	return fmt.Errorf("is %s, and must be %s", textfile.Describe(value), f.expected())
 }
 
 func (f field) setList(to *[]string, items []any) error {
@@ -135,7 +131,7 @@ func (f field) setList(to *[]string, items []any) error {
 	for _, item := range items {
 		text, ok := item.(string)
 		if !ok || text == "" {
-			return fmt.Errorf("has %s as an entry, and each must be text that is not empty", describe(item))
+			return fmt.Errorf("has %s as an entry, and each must be text that is not empty", textfile.Describe(item))
 		}
 		if err := f.checkText(text); err != nil {
 			return err
@@ -151,7 +147,7 @@ func (f field) setCounts(text string) error {
 		name, number, _ := strings.Cut(entry, "=")
 		count, err := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
 		if err != nil {
-			return fmt.Errorf("is %s, and must be NAME=N,NAME=N", describe(text))
+			return fmt.Errorf("is %s, and must be NAME=N,NAME=N", textfile.Describe(text))
 		}
 		if err := f.setCount(strings.TrimSpace(name), count); err != nil {
 			return err
@@ -215,16 +211,4 @@ func (f field) expected() string {
 		return `a list, as ["one", "two"]`
 	}
 	return "text in quotes"
-}
-
-func describe(value any) string {
-	switch v := value.(type) {
-	case map[string]any:
-		return "a table"
-	case []any:
-		return "a list"
-	case string:
-		return fmt.Sprintf("%.64q", v)
-	}
-	return fmt.Sprint(value)
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/state"
+	"github.com/salient-net/salient/core/textfile"
 )
 
 const (
@@ -67,8 +68,8 @@ func (a *adminClient) token(host string) (string, error) {
 		return "", fmt.Errorf("no admin token: %w; give --token-file or SALIENT_ADMIN_TOKEN", err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxTokenFileBytes))
-	return strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff")), err
+	text, err := textfile.Read(path, file, maxTokenFileBytes)
+	return strings.TrimSpace(string(text)), err
 }
 
 // call posts a request, or with none gets the route. It decodes the result into answer.

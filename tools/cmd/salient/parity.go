@@ -10,6 +10,7 @@ import (
 	trace "github.com/salient-net/salient/core/parity"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/textfile"
 	"github.com/salient-net/salient/tools/internal/determinism"
 	"github.com/salient-net/salient/tools/internal/parity"
 )
@@ -54,7 +55,12 @@ func (m *matchFlags) recording(leastTicks int) (parity.Recording, error) {
 	case m.Rules == "":
 		return r, nil
 	}
-	document, err := os.ReadFile(m.Rules)
+	file, err := os.Open(m.Rules)
+	if err != nil {
+		return r, err
+	}
+	defer file.Close()
+	document, err := textfile.Read(m.Rules, file, rules.MaxFileBytes)
 	if err == nil {
 		r.Rules, err = rules.Parse(m.Rules, document)
 	}

@@ -37,6 +37,7 @@ var forbiddenImports = map[string]string{
 // vettedModules are the outside code that the simulation may import. The lint does not read them.
 var vettedModules = []string{
 	math32, "github.com/cespare/xxhash/v2", "github.com/google/flatbuffers", "github.com/pelletier/go-toml/v2", "golang.org/x/sys/cpu",
+	"golang.org/x/text",
 }
 
 // exact are the functions of math and math32 that have one right answer. Listing these, and not the

@@ -1,0 +1,117 @@
+package textfile
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// A TOML is a document that has been parsed.
+type TOML struct {
+	// Tree holds tables as map[string]any, lists as []any, and numbers as int64 or float64.
+	Tree map[string]any
+	// Keys has each key and table that is in no list, as the file has them.
+	Keys []Key
+
+	name   string
+	places map[string]place
+}
+
+// A Key is where a file names a value or a table.
+type Key struct {
+	Path []string
+	Line int
+}
+
+// ParseTOML reads a file as Decode does, and parses it. Its errors quote no value, as one may be a secret.
+func ParseTOML(name string, file []byte, limitBytes int) (*TOML, error) {
+	text, err := Decode(name, file, limitBytes)
+	if err != nil {
+		return nil, err
+	}
+	d := &TOML{name: name, places: map[string]place{}}
+	if err := d.survey(text); err != nil {
+		return nil, err
+	}
+	if err := toml.Unmarshal(text, &d.Tree); err != nil {
+		return nil, syntaxError(name, text, err)
+	}
+	return d, nil
+}
+
+// Version takes the key "version" out of the document. A file with none has version 1. Ask before
+// looking at other keys, since a newer version explains those that are unknown.
+func (d *TOML) Version(newest int) (int, error) {
+	value, given := d.Tree["version"]
+	if !given {
+		return 1, nil
+	}
+	switch version, ok := Whole(value); {
+	case !ok || version < 1:
+		return 0, d.Fault("version", "is %s, and must be a whole number from 1 to %d", Describe(value), newest)
+	case version > newest:
+		return 0, d.Fault("version", "is %d, and this release reads up to %d: use a newer one", version, newest)
+	default:
+		delete(d.Tree, "version")
+		d.Keys = slices.DeleteFunc(d.Keys, func(k Key) bool { return k.Path[0] == "version" })
+		return version, nil
+	}
+}
+
+// Fault returns an *Error at the line of a dotted key, or else of the nearest table or list that holds it.
+func (d *TOML) Fault(key, format string, values ...any) error {
+	e := &Error{File: d.name, Key: key, Problem: fmt.Sprintf(format, values...)}
+	for ; key != "" && e.Line == 0; key = key[:max(strings.LastIndexAny(key, ".["), 0)] {
+		e.Line = d.places[key].line
+	}
+	return e
+}
+
+// InOrder returns the keys of the table at a dotted key, as the file has them.
+func (d *TOML) InOrder(key string, table map[string]any) []string {
+	names := slices.Sorted(maps.Keys(table))
+	slices.SortStableFunc(names, func(a, b string) int { return d.places[Join(key, a)].offset - d.places[Join(key, b)].offset })
+	return names
+}
+
+// Join returns the dotted key of something in a table, whose own is empty at the top.
+func Join(table, name string) string {
+	if table == "" {
+		return name
+	}
+	return table + "." + name
+}
+
+// Number takes 60 as well as 60.0.
+func Number(value any) (float64, bool) {
+	if whole, ok := value.(int64); ok {
+		return float64(whole), true
+	}
+	number, ok := value.(float64)
+	return number, ok
+}
+
+// Whole takes 60.0 as well as 60, within 32 bits.
+func Whole(value any) (int, bool) {
+	if number, ok := Number(value); ok && number == math.Trunc(number) && math.Abs(number) <= math.MaxInt32 {
+		return int(number), true
+	}
+	return 0, false
+}
+
+// Describe words a value of a Tree for an error.
+func Describe(value any) string {
+	switch v := value.(type) {
+	case map[string]any:
+		return "a table"
+	case []any:
+		return fmt.Sprintf("a list of %d", len(v))
+	case string:
+		return fmt.Sprintf("the text %.64q", v)
+	}
+	return fmt.Sprint(value)
+}

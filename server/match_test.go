@@ -61,7 +61,7 @@ func TestTheRotationSkipsABadMapRecordsEachMatchAndEndsWithADrain(t *testing.T) 
 		must(t, err)
 		reader, err := replay.Open(bytes.NewReader(data), int64(len(data)))
 		must(t, err)
-		if _, err := reader.Verify(0, 1); err != nil || !reader.Whole() {
+		if _, err := reader.Verify(0); err != nil || !reader.Whole() {
 			t.Errorf("%s: %v", file, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"math"
@@ -186,11 +187,37 @@ func TestATraceOutlivesNewMovedAndWidenedFields(t *testing.T) {
 	}
 }
 
+// The fuzzer gets the sections unpacked, each after its length, as it could never pass their checksums.
 func FuzzDecode(f *testing.F) {
-	f.Add(record(f, "courtyard", 3).file)
-	f.Fuzz(func(t *testing.T, file []byte) {
-		if trace, err := Decode(file); err == nil && (trace.Ticks() < 1 || trace.Ticks() > MaxTicks) {
-			t.Errorf("a trace of %d ticks passed", trace.Ticks())
+	made := record(f, "courtyard", 3)
+	var seed []byte
+	for rest := sections(made.file[len(magic)+1:]); len(rest) > 0; {
+		content, err := rest.next(maxHeaderBytes)
+		if err != nil {
+			f.Fatal(err)
+		}
+		seed = append(binary.AppendUvarint(seed, uint64(len(content))), content...)
+	}
+	pack := func(plain []byte) []byte {
+		file := append([]byte(magic), formatVersion)
+		for {
+			length, size := binary.Uvarint(plain)
+			if size <= 0 || length > uint64(len(plain)-size) {
+				return append(file, plain...)
+			}
+			file, plain = append(file, made.section(plain[size:][:length])...), plain[size+int(length):]
+		}
+	}
+	if !slices.Equal(pack(seed), made.file) {
+		f.Fatal("the seed does not pack into its trace")
+	}
+	f.Add(seed)
+	f.Add(made.file[len(magic)+1:])
+	f.Fuzz(func(t *testing.T, plain []byte) {
+		for _, file := range [][]byte{pack(plain), append(pack(nil), plain...)} {
+			if trace, err := Decode(file); err == nil && (trace.Ticks() < 1 || trace.Ticks() > MaxTicks) {
+				t.Errorf("a trace of %d ticks passed", trace.Ticks())
+			}
 		}
 	})
 }

@@ -139,15 +139,20 @@ func (b *blockBuilder) addNotes(notes []TimedNote) flatbuffers.UOffsetT {
 	return b.CreateVectorOfTables(tables)
 }
 
-// finish returns the block as a record, and makes ready for the next.
-func (b *blockBuilder) finish(p *packer, head prefix, notes, state []TimedNote) Record {
+// content ends the block, and returns it.
+func (b *blockBuilder) content(notes, state []TimedNote) []byte {
 	tables, noted, stated := b.CreateVectorOfTables(b.tables), b.addNotes(notes), b.addNotes(state)
 	schema.ReplayBlockStart(b.Builder)
 	schema.ReplayBlockAddTables(b.Builder, tables)
 	schema.ReplayBlockAddNotes(b.Builder, noted)
 	schema.ReplayBlockAddState(b.Builder, stated)
 	b.Finish(schema.ReplayBlockEnd(b.Builder))
-	record := p.pack(head, b.FinishedBytes())
+	return b.FinishedBytes()
+}
+
+// finish returns the block as a record, and makes ready for the next.
+func (b *blockBuilder) finish(p *packer, head prefix, notes, state []TimedNote) Record {
+	record := p.pack(head, b.content(notes, state))
 	b.Reset()
 	b.tables = b.tables[:0]
 	return record

@@ -1,11 +1,13 @@
 package replay
 
 import (
-	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
 )
 
 // A Catalog is what drawing needs of the rules. A replay keeps it apart from them, since a later
@@ -86,14 +88,24 @@ func catalogOf(world *sim.World) (c Catalog) {
 func (c *Catalog) check() error {
 	const maxEntries, maxPoints = 256, 64
 	longest, points := max(len(c.Weapons), len(c.Loadouts)), 0
+	var names []string
+	for _, w := range c.Weapons {
+		names = append(names, w.Name)
+	}
+	for _, l := range c.Loadouts {
+		names, points = append(append(names, l.Name), l.Weapons...), max(points, len(l.Weapons))
+	}
 	for _, designs := range [...][]Design{c.Projectiles, c.Vehicles, c.Buildables} {
 		longest = max(longest, len(designs))
 		for _, d := range designs {
-			points = max(points, len(d.Wheels), len(d.Seats))
+			names, points = append(names, d.Name), max(points, len(d.Wheels), len(d.Seats))
 		}
 	}
 	if len(c.Weapons) == 0 || len(c.Loadouts) == 0 || longest > maxEntries || points > maxPoints {
-		return errors.New("its catalog has a list that is empty or too long")
+		return fmt.Errorf("its catalog has a list that is empty, or over the limit of %d entries, or of %d within one", maxEntries, maxPoints)
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return len(name) > MaxNameBytes || wire.Printable(name) != name }) {
+		return fmt.Errorf("its catalog has a name that cannot be shown, or is over the limit of %d bytes", MaxNameBytes)
 	}
 	return nil
 }

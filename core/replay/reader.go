@@ -9,8 +9,12 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// maxRecords bounds the index. It is more than MaxTicks take.
-const maxRecords = 1 << 22
+const (
+	// maxRecords bounds the index. It is more than MaxTicks take, with a pulse every two seconds.
+	maxRecords = 1 << 22
+	// maxLeadingRecords may come before the first scene. A spectator reads them all again for each that arrives.
+	maxLeadingRecords = 1 << 16
+)
 
 // ErrEmpty is Open's error for a replay that ends before its first scene.
 var ErrEmpty = errors.New("the replay ends before anything has happened")
@@ -22,6 +26,7 @@ type Reader struct {
 	from io.ReaderAt
 	// scanned is where the next record begins.
 	scanned              int64
+	records              int
 	header, level        located
 	scenes, drives, keys []located
 	whole                bool
@@ -39,8 +44,8 @@ func Open(from io.ReaderAt, size int64) (*Reader, error) {
 		return nil, errors.New("not a replay (make one with `salient-server --record`)")
 	case n < signatureBytes:
 		return nil, ErrEmpty
-	case version != uint16(schema.ReplayVersionCurrent):
-		return nil, fmt.Errorf("the replay has format version %d, and this build reads version %d", version, schema.ReplayVersionCurrent)
+	case version == 0 || version > uint16(schema.ReplayVersionCurrent):
+		return nil, fmt.Errorf("the replay has format version %d, and this release reads up to %d: use a newer one", version, schema.ReplayVersionCurrent)
 	}
 	r := &Reader{from: from, scanned: signatureBytes}
 	if r.Grow(size); len(r.scenes) == 0 {
@@ -82,9 +87,11 @@ func (r *Reader) Grow(size int64) {
 }
 
 func (r *Reader) index(at located) error {
-	switch {
-	case len(r.scenes)+len(r.drives)+len(r.keys) == maxRecords:
+	switch r.records++; {
+	case r.records > maxRecords:
 		return fmt.Errorf("it is past the limit of %d records", maxRecords)
+	case r.records > maxLeadingRecords && len(r.scenes) == 0:
+		return fmt.Errorf("it is past the limit of %d records before the first scene", maxLeadingRecords)
 	case at.kind == schema.ReplayRecordHeader && r.header.kind == 0:
 		r.header = at
 	case at.kind == schema.ReplayRecordMap && r.level.kind == 0:

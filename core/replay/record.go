@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -23,6 +24,8 @@ const (
 	maxHeaderBytes = 1 << 20
 	maxBlockBytes  = 64 << 20
 	windowBytes    = 1 << 20
+	// A map of over maxBlockBytes may unpack to maxMapRatio times its size. Real ones stay under 10.
+	maxMapRatio = 100
 )
 
 // A Record is one piece of a replay, ready to be written.
@@ -79,11 +82,11 @@ func parsePrefix(in *[prefixBytes]byte) (prefix, error) {
 	case schema.ReplayRecordHeader:
 		limit = maxHeaderBytes
 	case schema.ReplayRecordMap:
-		limit = level.MaxFileBytes
+		limit = min(max(maxMapRatio*p.size, maxBlockBytes), level.MaxFileBytes)
 	default:
 	}
 	if size := max(p.size, p.unpacked); size > limit {
-		return p, fmt.Errorf("it is %d bytes; the limit is %d", size, limit)
+		return p, fmt.Errorf("it holds %d bytes; the limit is %d", size, limit)
 	}
 	if word(1) > MaxTicks || word(0) > word(1) || p.last-p.first > sceneTicks {
 		return p, fmt.Errorf("it claims the ticks %d to %d", word(0), word(1))
@@ -123,6 +126,12 @@ func (l located) fault(err error) error {
 	return fmt.Errorf("the replay is damaged at byte %d (%v, tick %d): %w", l.offset, l.kind, l.first, err)
 }
 
+// decoders start no goroutine, and so need no closing. Each holds a window.
+var decoders = sync.Pool{New: func() any {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(windowBytes)) // the options are good
+	return decoder
+}}
+
 // unpack takes memory only as the content turns out to be there.
 func (l located) unpack(from io.ReaderAt) ([]byte, error) {
 	body := make([]byte, l.size)
@@ -132,11 +141,11 @@ func (l located) unpack(from io.ReaderAt) ([]byte, error) {
 	if crc32.ChecksumIEEE(body) != l.sum {
 		return nil, errChecksum
 	}
-	decoder, err := zstd.NewReader(bytes.NewReader(body), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(windowBytes))
-	if err != nil {
+	decoder := decoders.Get().(*zstd.Decoder)
+	defer decoders.Put(decoder)
+	if err := decoder.Reset(bytes.NewReader(body)); err != nil {
 		return nil, err
 	}
-	defer decoder.Close()
 	content, err := io.ReadAll(io.LimitReader(decoder, l.unpacked+1))
 	if err == nil && int64(len(content)) != l.unpacked {
 		err = fmt.Errorf("it does not unpack to its %d bytes", l.unpacked)

@@ -112,7 +112,7 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 	if err != nil || shots < 50 {
 		t.Fatalf("%d shots: %v", shots, err)
 	}
-	if done, err := r.Verify(0, 2); err != nil || done != (replay.Verified{Last: 1200, Hashes: 400}) {
+	if done, err := r.Verify(0); err != nil || done != (replay.Verified{Last: 1200, Hashes: 400}) {
 		t.Errorf("verified %+v: %v", done, err)
 	}
 }
@@ -200,7 +200,7 @@ func TestAReplayOfAnotherSimulationPlaysAndSaysWhyItCannotBeVerified(t *testing.
 	} {
 		r := open(t, file)
 		age(r)
-		if _, err := r.Verify(0, 1); !errors.Is(err, replay.ErrOtherVersion) {
+		if _, err := r.Verify(0); !errors.Is(err, replay.ErrOtherVersion) {
 			t.Errorf("other %s: %v", name, err)
 		}
 		if picture, _ := seek(t, r, 30).Pictures(); len(picture.Players) != 2 {
@@ -219,7 +219,7 @@ func TestVerifyFindsTheTickThatWasAltered(t *testing.T) {
 				alter(s)
 			}
 		})
-		done, err := open(t, file).Verify(0, 1)
+		done, err := open(t, file).Verify(0)
 		if m, ok := errors.AsType[*replay.Mismatch](err); !ok || *m != (replay.Mismatch{Tick: 21, What: what}) || done.Last != 20 {
 			t.Errorf("altered %s: verified %+v: %v", what, done, err)
 		}
@@ -230,7 +230,7 @@ func TestVerifyCanStartAtAKeyFrame(t *testing.T) {
 	const key = 5 * 60 * sim.TickRate
 	r := open(t, replaytest.New(t, "courtyard", 2).Record(t, key+300, nil))
 	for from, want := range map[int]int{key - 1: 0, key + 10: key} {
-		if done, err := r.Verify(from, 1); err != nil || done.First != want || done.Last != key+300 {
+		if done, err := r.Verify(from); err != nil || done.First != want || done.Last != key+300 {
 			t.Errorf("from %d: verified %+v: %v", from, done, err)
 		}
 	}
@@ -248,7 +248,7 @@ func TestAFileCutAnywherePlaysAndVerifiesUpToItsLastWholeScene(t *testing.T) {
 			t.Fatalf("cut to %d bytes: %v", size, err)
 		}
 		if !lengths[r.Last()] {
-			if done, err := r.Verify(0, 1); err != nil || done.Last != r.Last() || seek(t, r, 720).Tick() != r.Last() {
+			if done, err := r.Verify(0); err != nil || done.Last != r.Last() || seek(t, r, 720).Tick() != r.Last() {
 				t.Errorf("cut to %d bytes: verified %+v of %d: %v", size, done, r.Last(), err)
 			}
 		}
@@ -268,7 +268,7 @@ func TestAChangedByteIsNeverVerified(t *testing.T) {
 		file[at] ^= 0x10
 		r, err := read(file)
 		if err == nil {
-			_, err = r.Verify(0, 1)
+			_, err = r.Verify(0)
 		}
 		if err == nil || at > 6 && !strings.Contains(err.Error(), "damaged at byte") {
 			t.Errorf("byte %d of %d changed: %v", at, len(file), err)

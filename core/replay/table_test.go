@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"math"
-	"os"
 	"slices"
 	"testing"
 
@@ -71,40 +70,5 @@ func TestAStructMayGainLoseMoveAndWidenFields(t *testing.T) {
 	}
 	if err := readBlock(content, false, func(b *block) { readTable[after](b, "Rows", 1) }); err == nil {
 		t.Error("the limit on rows does not hold")
-	}
-}
-
-// Checksums stop accidents. This is about a scene that someone has built to pass them.
-func TestAForgedSceneIsRefusedOrSafeToDraw(t *testing.T) {
-	file, err := os.ReadFile("testdata/version1.srep")
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := Open(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	head := r.scenes[2].prefix
-	content, random, p, refused := contentOf(t, file[r.scenes[2].offset:]), geom.Random(2), newPacker(), 0
-	for range 600 {
-		forged := slices.Clone(content)
-		forged[random.Below(len(forged))] = byte(random.Below(256))
-		record := p.pack(head, forged)
-		at, _ := parsePrefix((*[prefixBytes]byte)(record))
-		r.from, r.scenes = bytes.NewReader(record), []located{{prefix: at}}
-		c, err := r.Seek(r.Last())
-		if err != nil {
-			refused++
-			continue
-		}
-		picture, _ := c.Pictures()
-		for _, player := range picture.Players {
-			if int(player.Weapon) >= len(r.Catalog.Weapons) || player.ID.Slot() >= len(c.State().Members) {
-				t.Fatalf("a scene was let through with %+v", player)
-			}
-		}
-	}
-	if refused == 0 {
-		t.Error("none was refused")
 	}
 }

@@ -29,10 +29,18 @@ type Verified struct{ First, Last, Hashes int }
 
 // Verify plays the inputs and commands again, from the last key frame up to a tick, and compares each
 // hash, event, picture and key frame with the replay's.
-func (r *Reader) Verify(from, workers int) (done Verified, err error) {
+func (r *Reader) Verify(from int) (Verified, error) {
 	if r.Simulation != sim.Version {
-		return done, fmt.Errorf("%w: it is of simulation %d, and this build has %d", ErrOtherVersion, r.Simulation, sim.Version)
+		return Verified{}, fmt.Errorf("%w: it is of simulation %d, and this build has %d", ErrOtherVersion, r.Simulation, sim.Version)
 	}
+	world, err := r.world()
+	if err != nil {
+		return Verified{}, err
+	}
+	return r.verifyIn(world, from)
+}
+
+func (r *Reader) verifyIn(world *sim.World, from int) (done Verified, err error) {
 	keys := r.keys
 	for len(keys) > 1 && keys[1].first <= from {
 		keys = keys[1:]
@@ -40,11 +48,6 @@ func (r *Reader) Verify(from, workers int) (done Verified, err error) {
 	if len(keys) == 0 || keys[0].first < r.First() || keys[0].first > r.Last() {
 		return done, errors.New("the replay has no inputs to verify, as a spectator's copy has none")
 	}
-	world, err := r.world(workers)
-	if err != nil {
-		return done, err
-	}
-	defer world.Close()
 	v := &verifier{reader: r, world: world, keys: keys[1:], spare: &sim.Frame{}, Verified: Verified{First: keys[0].first, Last: keys[0].first}}
 	// No check of a stranger's key frame could vouch for all that the simulation assumes of it.
 	defer func() {
@@ -58,7 +61,8 @@ func (r *Reader) Verify(from, workers int) (done Verified, err error) {
 	return v.Verified, cmp.Or(err, r.damage)
 }
 
-func (r *Reader) world(workers int) (*sim.World, error) {
+// world has one worker, as a panic on another's goroutine could not be caught.
+func (r *Reader) world() (*sim.World, error) {
 	played, err := rules.ParseWhole([]byte(r.Rules))
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOtherVersion, err)
@@ -67,7 +71,7 @@ func (r *Reader) world(workers int) (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sim.NewWorld(l, played, workers)
+	return sim.NewWorld(l, played, 1)
 }
 
 type verifier struct {
@@ -186,6 +190,11 @@ func (v *verifier) readKey(at located) (*sim.Frame, error) {
 		for _, l := range frameLayout().lists {
 			b.readRows(l.name, l.row, sim.MaxEntities, func(rows int) []byte { return l.resize(f, rows) })
 		}
-		b.within("players", len(f.Players), sim.MaxPlayers)
+		if b.within("players", len(f.Players), sim.MaxPlayers) && (slices.ContainsFunc(f.Players, v.badPlayer) || slices.ContainsFunc(f.Entities, v.badEntity)) {
+			b.err = errors.New("it has a player or an entity that no match could")
+		}
 	})
 }
+
+func (v *verifier) badPlayer(p sim.Player) bool { return p.Present() && !v.world.ValidPlayer(&p) }
+func (v *verifier) badEntity(e sim.Entity) bool { return !v.world.ValidEntity(&e) }

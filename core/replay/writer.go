@@ -13,18 +13,20 @@ import (
 const (
 	// PictureTicks is how often a Step should have a frame: as often as players get a snapshot.
 	PictureTicks = 3
-	// MaxTicks is 30 days.
-	MaxTicks = 30 * 24 * 3600 * sim.TickRate
+	// MaxTicks is 30 days at 60 Hz. Like the limits below it is part of the format, and so follows no
+	// constant of the simulation: a lower one would refuse old replays.
+	MaxTicks = 30 * 24 * 3600 * 60
 
 	// sceneTicks is what a crash can lose, and what a seek must decode. Shorter scenes compress worse.
-	sceneTicks = 3 * sim.TickRate
-	// keyTicks is how often a whole frame is stored, for verifying to start from.
-	keyTicks    = 300 * sim.TickRate
-	maxPictures = sceneTicks/PictureTicks + 1
+	sceneTicks  = 180
+	maxPictures = 61
 	// A scene ends early once it has as many events, commands or notes as one tick may.
 	maxTickRows  = 1 << 16
 	maxTickNotes = 1 << 11
 )
+
+// keyTicks is how often a whole frame is stored, for verifying to start from.
+const keyTicks = 300 * sim.TickRate
 
 // A Step is one call of World.Advance.
 type Step struct {

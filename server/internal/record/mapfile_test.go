@@ -58,7 +58,7 @@ func TestALargeMapIsKeptOnceBesideItsReplays(t *testing.T) {
 		}
 		reader, err := replay.Open(file, info.Size())
 		succeed(err)
-		_, err = reader.Verify(0, 1)
+		_, err = reader.Verify(0)
 		return err
 	}
 	succeed(verify("m-0002.srep"))

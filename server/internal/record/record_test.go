@@ -86,7 +86,7 @@ func verified(t *testing.T, path string) *replay.Reader {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if done, err := r.Verify(0, 1); err != nil || done.Last != r.Last() || done.Hashes < r.Last()/replay.PictureTicks {
+	if done, err := r.Verify(0); err != nil || done.Last != r.Last() || done.Hashes < r.Last()/replay.PictureTicks {
 		t.Fatalf("%s: verified %+v of %d ticks: %v", path, done, r.Last(), err)
 	}
 	return r

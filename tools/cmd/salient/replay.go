@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"text/tabwriter"
 	"time"
 
@@ -149,8 +148,7 @@ type replayVerdict struct {
 func (v *replayVerifyCommand) Run(c console) error {
 	var verdict replayVerdict
 	err := v.read(func(r *replay.Reader, _ int64) error {
-		const maxWorkers = 4
-		done, err := r.Verify(int(min(v.From.Seconds()*float64(r.TickRate), replay.MaxTicks)), min(runtime.GOMAXPROCS(0), maxWorkers))
+		done, err := r.Verify(int(min(v.From.Seconds()*float64(r.TickRate), replay.MaxTicks)))
 		verdict = replayVerdict{Verified: err == nil, FirstTick: done.First, LastTick: done.Last, Hashes: done.Hashes, Whole: r.Whole()}
 		if err == nil && !v.JSON {
 			fmt.Fprintf(c.stdout, "%s: verified from %v to %v; all %d hashes match\n", v.File,

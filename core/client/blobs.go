@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/salient-net/salient/core/wire"
 )
@@ -49,6 +51,8 @@ type blobs struct {
 	offered []*blob
 	// queue holds those that are BlobFetching, in the order asked for.
 	queue []*blob
+	// seeking has the store read one file at a time: under a blob's hash it may hold a far larger one.
+	seeking sync.Mutex
 }
 
 func (s *Session) receiveOffers(m *wire.Offers) bool {
@@ -94,7 +98,9 @@ func (s *Session) Fetch(name string) error {
 	}
 	b.state, b.err, s.blobs.queue = BlobFetching, nil, append(s.blobs.queue, b)
 	s.startChore(func(context.Context) func() {
-		if file, ok := store.LoadBlob(b.offer.Hash); ok {
+		s.blobs.seeking.Lock()
+		defer s.blobs.seeking.Unlock()
+		if file, ok := store.LoadBlob(b.offer.Hash); ok && len(file) == b.offer.FileBytes {
 			return func() { s.blobs.settle(b, file, nil) }
 		}
 		part := store.LoadPart(b.offer.Hash)
@@ -106,9 +112,9 @@ func (s *Session) Fetch(name string) error {
 	return nil
 }
 
-func (s *Session) fetchNext() {
+func (s *Session) fetchNext(now time.Duration) {
 	if q := s.blobs.queue; len(q) > 0 && q[0].waiting && s.state == Playing {
-		s.startDownload(q[0].stream, q[0].offer, q[0].part)
+		s.startDownload(now, q[0].stream, q[0].offer, q[0].part)
 		q[0].waiting, q[0].part = false, nil
 	}
 }

@@ -48,7 +48,7 @@ func (s *Session) finishChores(now time.Duration) {
 	if len(s.audit.waiting) > 0 && s.state != Playing {
 		s.heardAt = now // it is the server that waits
 	}
-	s.fetchNext()
+	s.fetchNext(now)
 }
 
 // stopChores ends all work in the background, and keeps what a later session can go on from.

@@ -51,15 +51,17 @@ type download struct {
 	held   []byte
 	// reported is how much the server has been told of, and the store has been given.
 	reported int
+	// steppedAt is when it started, or was last reported.
+	steppedAt time.Duration
 	// resumed says that some of held is from the store, and may be damaged or another server's.
 	resumed bool
 }
 
-func (s *Session) startDownload(stream uint8, offer wire.Offer, part []byte) {
+func (s *Session) startDownload(now time.Duration, stream uint8, offer wire.Offer, part []byte) {
 	if len(part) >= offer.StreamBytes {
 		part = nil
 	}
-	s.download = download{true, stream, offer, part, len(part), len(part) > 0}
+	s.download = download{true, stream, offer, part, len(part), now, len(part) > 0}
 	s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
 }
 
@@ -78,12 +80,13 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 	case len(d.held) == d.offer.StreamBytes:
 		whole := *d
 		if s.download = (download{}); whole.stream == wire.MapStream {
-			s.finishMap(whole)
+			s.finishMap(now, whole)
 		} else {
 			s.finishBlob(whole)
 		}
 	case len(d.held)-d.reported >= wire.StreamStepBytes:
 		d.keep(s.store())
+		d.steppedAt = now
 		s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: d.stream, ReceivedBytes: uint32(d.reported)})
 	}
 	return true

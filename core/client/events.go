@@ -70,7 +70,8 @@ type Event struct {
 	Of     EventKind
 }
 
-// Limits of the events that wait for a game that has stopped asking. Ended and MapChanged are always kept.
+// Limits of the events that wait for a game that has stopped asking. Beyond them only Ended and one
+// MapChanged are kept.
 const (
 	maxWaitingShots  = 1 << 10
 	maxWaitingEvents = 1 << 15
@@ -80,7 +81,9 @@ type eventQueue struct{ waiting, taken []Event }
 
 func (q *eventQueue) add(e Event) {
 	tracer := e.Kind == Shot && e.Effect == 0
-	if n := len(q.waiting); e.Kind == Ended || e.Kind == MapChanged || n < maxWaitingShots || !tracer && n < maxWaitingEvents {
+	n := len(q.waiting)
+	vital := e.Kind == Ended || e.Kind == MapChanged && (n == 0 || q.waiting[n-1].Kind != MapChanged)
+	if vital || n < maxWaitingShots || !tracer && n < maxWaitingEvents {
 		q.waiting = append(q.waiting, e)
 	}
 }

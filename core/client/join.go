@@ -30,14 +30,10 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	welcome := *m
 	s.welcome, s.heardAt = &welcome, now
 	s.config.RejoinKey, s.config.Loadout = RejoinKey(m.RejoinKey), cmp.Or(m.Loadout, s.config.Loadout)
-	if s.config.Maps != nil {
-		if l := s.config.Maps.Load(m.MapHash); l != nil {
-			s.enter(l)
-			return true
-		}
+	if !s.enterKnownMap() {
+		s.state = Downloading
+		s.startDownload(now, wire.MapStream, s.mapOffer(), s.store().LoadPart(m.MapHash))
 	}
-	s.state = Downloading
-	s.startDownload(wire.MapStream, s.mapOffer(), s.store().LoadPart(m.MapHash))
 	return true
 }
 
@@ -46,10 +42,26 @@ func (s *Session) mapOffer() wire.Offer {
 	return wire.Offer{Name: w.MapName, Hash: w.MapHash, StreamBytes: w.MapStreamBytes, FileBytes: w.MapFileBytes}
 }
 
-func (s *Session) finishMap(d download) {
+// enterKnownMap reports whether the store has the match's map.
+func (s *Session) enterKnownMap() bool {
+	if s.config.Maps == nil {
+		return false
+	}
+	l := s.config.Maps.Load(s.welcome.MapHash)
+	if l != nil {
+		s.enter(l)
+	}
+	return l != nil
+}
+
+func (s *Session) finishMap(now time.Duration, d download) {
+	// Sessions that share a store and change map together would otherwise hold a level each.
+	if s.enterKnownMap() {
+		return
+	}
 	file, err := d.unpack(s.store())
 	if err != nil && d.resumed {
-		s.startDownload(wire.MapStream, d.offer, nil)
+		s.startDownload(now, wire.MapStream, d.offer, nil)
 		return
 	}
 	var l *level.Level

@@ -2,8 +2,10 @@ package client
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
@@ -18,9 +20,11 @@ func (s *Session) receiveNotes(m *wire.Notes) (ok bool) {
 	for _, note := range m.Notes {
 		if note.Kind == schema.NoteKindGame && note.Name == match.StateMessage {
 			var state match.State
-			if json.Unmarshal(note.Data, &state) != nil {
+			noSuchTeam := func(h match.Hold) bool { return max(h.Owner, h.Taker) > sim.TeamB }
+			if json.Unmarshal(note.Data, &state) != nil || state.Winner > sim.TeamB || slices.ContainsFunc(state.Holds, noSuchTeam) {
 				return false
 			}
+			state.Mode, state.Phase = wire.Printable(state.Mode), match.Phase(wire.Printable(string(state.Phase)))
 			s.standing = state
 		}
 	}

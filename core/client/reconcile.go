@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
 )
 
 // startSlack is added to the margin until the server has reported on an input, as the link's
@@ -20,7 +21,10 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 	}
 	picture, err := s.snapshots.Decode(s.world, m.Tick, m.BaselineAge, m.Entities)
 	if err != nil {
-		return errors.Is(err, snapshot.ErrStale) || errors.Is(err, snapshot.ErrNoBaseline)
+		if !errors.Is(err, snapshot.ErrStale) && !errors.Is(err, snapshot.ErrNoBaseline) {
+			s.refuse(now, schema.KindSnapshot, err)
+		}
+		return true
 	}
 	p := &s.predictor
 	id := sim.NewID(picture.OwnSlot, picture.Own.Generation)

@@ -7,7 +7,9 @@
 package client
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
@@ -31,9 +33,6 @@ const (
 	Playing
 	Closed
 )
-
-// silenceLimit ends a session whose server keeps the connection but says nothing of use.
-const silenceLimit = 15 * time.Second
 
 // A Config is what a session needs from its owner.
 type Config struct {
@@ -75,6 +74,7 @@ type Session struct {
 	encoder wire.Encoder
 	decoder wire.Decoder
 	heardAt time.Duration
+	watch   watch
 	pulse   pulse
 
 	welcome  *wire.Welcome
@@ -122,7 +122,13 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	case transport.Disconnected:
 		s.end(endingOf(event.Cause))
 	case transport.Received:
-		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil || !s.receive(now, message) {
+		kind := kindOf(event)
+		if !s.admit(now, kind) {
+			return
+		}
+		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil {
+			s.refuse(now, kind, err)
+		} else if !s.receive(now, message) {
 			s.stats.Malformed++
 		}
 	}
@@ -163,10 +169,9 @@ func (s *Session) Update(now time.Duration) {
 	if s.state == Closed || s.server == 0 {
 		return
 	}
-	s.post.now = now
+	s.post.now, s.watch.snapshots = now, 0
 	s.finishChores(now)
-	if now-s.heardAt > silenceLimit {
-		s.end(Ending{TimedOut, "the server stopped sending the match"})
+	if s.checkProgress(now); s.state == Closed {
 		return
 	}
 	if beat := s.pulse.due(now); beat != nil {
@@ -184,6 +189,8 @@ func (s *Session) end(ending Ending) {
 	if s.state == Closed {
 		return
 	}
+	// An error may quote the server's rules or its map.
+	ending.Text = wire.Printable(fmt.Sprintf("%.400s", cmp.Or(ending.Text, "the server gave no reason")))
 	s.state, s.ending = Closed, &ending
 	s.stopChores()
 	s.out.Disconnect(s.server)

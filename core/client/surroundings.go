@@ -16,6 +16,8 @@ const (
 	othersNearM = 4
 	// touchM is how far beyond touching another player could push, once a solid has shoved the first.
 	touchM = 0.6
+	// Only the nearest entities are predicted, up to these counts. Vehicles in a heap cost by the pair.
+	maxPredictedVehicles, maxPredictedOthers = 64, 2048
 )
 
 // surroundings returns the frame to predict from: the local player, their projectiles, and what
@@ -44,7 +46,34 @@ func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
 	if ride.ID != 0 {
 		f.Entities = append(f.Entities, ride)
 	}
+	keepNearest(f, from.Ride.ID, true, maxPredictedVehicles)
+	keepNearest(f, from.Ride.ID, false, maxPredictedOthers)
 	return f
+}
+
+// keepNearest thins out a frame's vehicles, or its other entities, to a limit. It spares the ride.
+func keepNearest(f *sim.Frame, ride sim.ID, vehicles bool, limit int) {
+	if len(f.Entities) <= limit {
+		return
+	}
+	counts := func(e *sim.Entity) bool { return (e.Kind == sim.Vehicle) == vehicles && e.ID != ride }
+	count := 0
+	for i := range f.Entities {
+		if counts(&f.Entities[i]) {
+			count++
+		}
+	}
+	if count <= limit {
+		return
+	}
+	distances, feet := make([]float32, 0, count), f.Players[0].Feet
+	for i := range f.Entities {
+		if e := &f.Entities[i]; counts(e) {
+			distances = append(distances, e.Position.Sub(feet).Length())
+		}
+	}
+	slices.Sort(distances)
+	f.Entities = slices.DeleteFunc(f.Entities, func(e sim.Entity) bool { return counts(&e) && e.Position.Sub(feet).Length() >= distances[limit] })
 }
 
 func (s *Session) concerns(players []sim.Player, e *sim.Entity) bool {

@@ -161,7 +161,7 @@ func _faults() -> void:
 		await _expect_failure(str(case[1]))
 	lobby.url = ""
 	lobby.quick_play()
-	await _expect_failure("Set Url")
+	await _expect_failure("Set URL")
 
 	print("step: answers that are lost")
 	var eve: NetLobby = _new_lobby("Eve")

@@ -42,7 +42,7 @@ func _check_lobby() -> void:
 		[{"url": "lobby.example.com"}, "must be like"],
 		[{"url": "https://ann:sesame@lobby.example.com"}, "no password"],
 		[{"url": "https://lobby.example.com:70000"}, "1 to 65535"],
-		[{"url": "http://lobby.example.com"}, "Start Url with https"],
+		[{"url": "http://lobby.example.com"}, "Start URL with https"],
 		[{"url": "http://127.0.0.1:7780", "trusted_certificate": X509Certificate.new()}, "not used with http"],
 		[{"client": null}, "Assign Client"],
 		[{"client": direct}, "passes the lobby by"],

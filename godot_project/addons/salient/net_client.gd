@@ -74,7 +74,8 @@ signal trigger_left(trigger_name: String)
 ## A line of chat, your own included. The server's own lines have the id 0 and no name.
 signal chat_received(sender_id: int, sender_name: String, text: String, team_only: bool)
 ## A message from the game's code on the server. Those named [code]salient.*[/code] go to
-## [member match_state] instead.
+## [member match_state] instead. Never decode objects from the bytes, as
+## [method @GlobalScope.bytes_to_var_with_objects] and [method @GlobalScope.str_to_var] do.
 signal message_received(message_name: String, data: PackedByteArray)
 ## Some chat or messages were skipped, because the link or the game was too slow for them.
 signal messages_missed(count: int)

@@ -17,7 +17,7 @@ var text: String = ""
 func _init(url: String) -> void:
 	var found: RegExMatch = RegEx.create_from_string(PATTERN).search(url.strip_edges())
 	if url.strip_edges().is_empty():
-		problem = "There is no lobby URL. Set Url on the NetLobby, or run the game with: -- --lobby URL"
+		problem = "There is no lobby URL. Set URL on the NetLobby, or run the game with: -- --lobby URL"
 		return
 	if found == null:
 		problem = "The lobby's URL must be like https://lobby.example.com or http://127.0.0.1:7780, with no password or query."

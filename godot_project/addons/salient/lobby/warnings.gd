@@ -12,9 +12,9 @@ static func of(lobby: NetLobby) -> PackedStringArray:
 	if address.problem:
 		warnings.append(address.problem)
 	elif not address.secure and lobby.trusted_certificate != null:
-		warnings.append("Trusted Certificate is not used with http. Start Url with https://, or clear it.")
+		warnings.append("Trusted Certificate is not used with http. Start URL with https://, or clear it.")
 	elif not address.secure and not address.is_loopback():
-		warnings.append("With http, anyone on the way can take a player's account. Start Url with https://.")
+		warnings.append("With http, anyone on the way can take a player's account. Start URL with https://.")
 	if lobby.client == null or lobby.client is NetReplay:
 		warnings.append("Assign Client the NetClient that is to play.")
 	elif lobby.client.auto_connect and lobby.client.server_address.strip_edges():

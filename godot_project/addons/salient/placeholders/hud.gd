@@ -45,7 +45,7 @@ func _advise(player: NetLocalPlayer) -> String:
 	if _client.controls_enabled and _client.capture_mouse and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
 		return "Click to play"
 	if not player.alive:
-		return "Respawning in %d" % ceili(player.seconds_to_respawn)
+		return "Respawning in %d" % ceili(player.seconds_to_respawn) if player.seconds_to_respawn > 0.0 else "Waiting to spawn…"
 	var usable: NetEntity = _client.get_entity(player.usable_id)
 	if usable != null and _client.controls_enabled:
 		return "%s: %s" % [Actions.describe(&"salient_use"), usable.variant.capitalize()]

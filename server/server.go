@@ -24,6 +24,7 @@ import (
 	"github.com/salient-net/salient/core/transport/udp"
 	"github.com/salient-net/salient/server/internal/gate"
 	"github.com/salient-net/salient/server/internal/keep"
+	"github.com/salient-net/salient/server/internal/logs"
 	"github.com/salient-net/salient/server/internal/monitor"
 	"github.com/salient-net/salient/server/internal/record"
 	"github.com/salient-net/salient/server/internal/session"
@@ -80,7 +81,7 @@ type Config struct {
 	Manifest manifest.Manifest
 	// Workers share each tick. The default leaves one core to the net gate.
 	Workers int
-	// Log defaults to none.
+	// Log defaults to none. Beyond 2,048 lines of one message it gets four a second.
 	Log *slog.Logger
 	// Mail, if set, runs on the tick loop after every tick, with the chat and the messages that players sent.
 	// It sends through post, and must not keep its arguments nor call the server. It may keep a Data.
@@ -131,7 +132,7 @@ func Start(config Config) (*Server, error) {
 		return nil, settingError{"listen", err}
 	}
 	s := &Server{
-		addr: socket.Addr(), log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), started: time.Now(),
+		addr: socket.Addr(), log: logs.Throttle(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), started: time.Now(),
 		status: Status{Name: cmp.Or(config.Name, DefaultName), Slots: cmp.Or(config.MaxPlayers, sim.DefaultPlayers), Locked: config.Password != ""},
 		stop:   make(chan struct{}), done: make(chan struct{}),
 	}

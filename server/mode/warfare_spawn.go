@@ -20,7 +20,8 @@ const (
 // room for.
 func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 	body := m.Frame.Player(p.ID)
-	fallen := body != nil && body.Life > 0 && !body.Alive()
+	// One who reconnects has a new body, and their old deaths.
+	fallen := body == nil && p.Deaths > 0 || body != nil && !body.Alive() && (body.Life > 0 || p.Deaths > 0)
 	if fallen && m.State.Phase == match.Playing && !m.Began && int(m.Frame.Age)%(w.settings.WaveS*sim.TickRate) != 0 {
 		return Spawn{Wait: true}
 	}

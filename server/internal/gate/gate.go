@@ -15,8 +15,8 @@ import (
 const (
 	// grace is how long a tick that is due waits for the gate, twice over at most.
 	grace = 2 * time.Millisecond
-	// The queues hold about ten ticks of a client's inputs, and two of its largest snapshots.
-	inboundBytesPerPeer, outboundBytesPerPeer = 1 << 10, 2 << 10
+	// The queues hold all that a client may send in a tick, and two of its largest snapshots.
+	inboundBytesPerPeer, outboundBytesPerPeer = 2 << 10, 2 << 10
 
 	never = time.Duration(math.MaxInt64)
 )
@@ -151,14 +151,14 @@ func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Ev
 		if g.count(event); event.Kind == transport.Connected {
 			g.pace.hurry(now) // a poll answers only a few handshakes, and a crowd may be behind this one
 		}
-		if g.limiter.allows(now, event) {
+		verdict := g.limiter.judge(now, event)
+		if verdict == pass {
 			// The system's stamps follow the date, which may have been set since the last poll.
 			event.Waited = min(event.Waited, now-g.heldAt)
 			admitted = append(admitted, *event)
 			continue
 		}
-		g.limited.Add(1)
-		if event.Channel != transport.Unreliable { // the channel cannot go on with a gap
+		if g.limited.Add(1); verdict == expel {
 			g.host.Disconnect(event.Peer)
 		}
 	}

@@ -61,19 +61,56 @@ func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 	g := newGate(host, Config{Clock: func() time.Duration { return now }})
 	got := map[transport.Peer]int{}
 	for ; now < 10*time.Second; now += 10 * time.Millisecond {
-		host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 500), message(2, transport.Unreliable, 0))
+		host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 6), message(2, transport.Unreliable, 0))
 		g.poll(g.clock())
 		g.Receive(func(_ time.Duration, e transport.Event) { got[e.Peer]++ })
 	}
-	if got[2] != 1000 || got[1] > 10*messagesPerSecond+burstMessages || int(g.Counters().Limited) != 500_000-got[1] || len(host.disconnected) != 0 {
+	if got[2] != 1000 || got[1] > 10*messagesPerSecond+burstMessages || int(g.Counters().Limited) != 6000-got[1] || len(host.disconnected) != 0 {
 		t.Errorf("passed %v; %+v", got, g.Counters())
 	}
 	host.waiting = []transport.Event{
 		{Kind: transport.Received, Peer: 3, Channel: transport.Reliable, Data: make([]byte, maxMessageBytes+1)},
-		{Kind: transport.Disconnected, Peer: 1}, {Kind: transport.Disconnected, Peer: 2},
+		{Kind: transport.Disconnected, Peer: 1}, {Kind: transport.Disconnected, Peer: 2}, {Kind: transport.Disconnected, Peer: 3},
 	}
 	if g.poll(g.clock()); !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.paidUntil) != 0 {
 		t.Errorf("disconnected %v; still remembers %v", host.disconnected, g.limiter.paidUntil)
+	}
+}
+
+func TestAFloodThatGoesOnEndsTheConnection(t *testing.T) {
+	host := &scriptedHost{waiting: slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, burstMessages+maxExcess)}
+	g := newGate(host, stopped)
+	if g.poll(0); len(host.disconnected) != 0 {
+		t.Fatal("disconnected within the limit")
+	}
+	host.waiting = []transport.Event{message(1, transport.Unreliable, 0)}
+	if g.poll(0); !slices.Equal(host.disconnected, []transport.Peer{1}) {
+		t.Errorf("disconnected %v", host.disconnected)
+	}
+}
+
+func TestAFullServerOfTheLargestMessagesHoldsUpNoInput(t *testing.T) {
+	const players, tick = 128, time.Second / 60
+	host, large := &scriptedHost{}, make([]byte, maxMessageBytes)
+	g := newGate(host, Config{Players: players})
+	for i := range 300 {
+		for peer := range transport.Peer(players - 1) {
+			for range 4 {
+				host.waiting = append(host.waiting, transport.Event{Kind: transport.Received, Peer: 2 + peer, Data: large})
+			}
+			if (i+int(peer))%2 == 0 {
+				host.waiting = append(host.waiting, transport.Event{Kind: transport.Received, Peer: 2 + peer, Channel: transport.Reliable, Data: large})
+			}
+		}
+		host.waiting = append(host.waiting, message(1, transport.Unreliable, i))
+		g.poll(time.Duration(i) * tick)
+		onTime := false
+		g.Receive(func(_ time.Duration, e transport.Event) {
+			onTime = onTime || e.Peer == 1 && int(binary.LittleEndian.Uint32(e.Data)) == i
+		})
+		if host.waiting = nil; !onTime && i >= 60 { // their bursts come first
+			t.Fatalf("the input of tick %d was held up", i)
+		}
 	}
 }
 

@@ -7,14 +7,30 @@ import (
 )
 
 // What one client may send on the unreliable channel, and again on the others. An honest one sends
-// 61 unreliable messages a second while playing, and up to 190 reliable ones while joining; the
-// burst is what piles up behind a stall of a few seconds.
+// 61 small unreliable messages a second while playing, and up to 190 small reliable ones or 60 of 800
+// bytes while joining; the burst is what piles up behind a stall of a few seconds.
 const (
 	messagesPerSecond = 240
 	burstMessages     = 240
 	maxMessageBytes   = transport.MaxUnreliable
+	// A larger message than these counts as several, or a few peers could fill the queue to the tick
+	// loop and so hold up everyone's inputs.
+	unreliableUnitBytes, reliableUnitBytes = 128, 256
+	// maxExcess is how many dropped messages end a connection, each of which cost a decryption. They are
+	// forgiven at messagesPerSecond. The longest stall that a connection survives leaves 600.
+	maxExcess = 2400
 
 	messageCost = time.Second / messagesPerSecond
+)
+
+// A verdict is what becomes of an event.
+type verdict uint8
+
+const (
+	pass verdict = iota
+	drop
+	// expel also ends the connection.
+	expel
 )
 
 // A limiter keeps any one peer from filling the queue to the tick loop.
@@ -24,31 +40,39 @@ type limiter struct {
 }
 
 // Inputs that piled up in a stall must not use up the allowance of a message that cannot be dropped.
-type accounts struct{ unreliable, reliable time.Duration }
+type accounts struct{ unreliable, reliable, excess time.Duration }
 
-func (l *limiter) allows(now time.Duration, event *transport.Event) bool {
-	switch event.Kind {
-	case transport.Disconnected:
+func (l *limiter) judge(now time.Duration, event *transport.Event) verdict {
+	if event.Kind == transport.Disconnected {
 		delete(l.paidUntil, event.Peer)
-	case transport.Received:
-		if len(event.Data) > maxMessageBytes {
-			return false
-		}
-		both := l.paidUntil[event.Peer]
-		if both == nil {
-			both = &accounts{}
-			l.paidUntil[event.Peer] = both
-		}
-		account := &both.reliable
-		if event.Channel == transport.Unreliable {
-			account = &both.unreliable
-		}
-		paid := max(*account, now) + messageCost
-		if paid-now > burstMessages*messageCost {
-			return false
-		}
-		*account = paid
-	default:
 	}
+	if event.Kind != transport.Received {
+		return pass
+	}
+	a := l.paidUntil[event.Peer]
+	if a == nil {
+		a = &accounts{}
+		l.paidUntil[event.Peer] = a
+	}
+	account, unitBytes := &a.reliable, reliableUnitBytes
+	if event.Channel == transport.Unreliable {
+		account, unitBytes = &a.unreliable, unreliableUnitBytes
+	}
+	cost := messageCost * time.Duration(max(len(event.Data), unitBytes)) / time.Duration(unitBytes)
+	switch {
+	case len(event.Data) <= maxMessageBytes && spend(account, now, cost, burstMessages):
+		return pass
+	case event.Channel == transport.Unreliable && spend(&a.excess, now, messageCost, maxExcess):
+		return drop
+	}
+	return expel // a reliable channel cannot go on with a gap
+}
+
+func spend(paidUntil *time.Duration, now, cost time.Duration, burst int) bool {
+	paid := max(*paidUntil, now) + cost
+	if paid-now > time.Duration(burst)*messageCost {
+		return false
+	}
+	*paidUntil = paid
 	return true
 }

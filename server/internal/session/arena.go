@@ -63,6 +63,7 @@ func (s *Session) Change(a *Arena) {
 	}
 	s.flushNotes()
 	clear(s.bySlot)
+	s.door.queue, s.door.debtBytes = nil, 0
 	s.counters.Players, s.counters.Bots = 0, 0
 	s.clearAbsentScores()
 	s.open(a, s.history.Newest().Tick+1)

@@ -22,6 +22,9 @@ const (
 	loadingLimit = 30 * time.Second
 )
 
+// A real client sends one heartbeat a second. Echoing all that another sends would overdraw its allowance.
+const echoesPerSecond, burstEchoes = 2, 8
+
 type stage uint8
 
 const (
@@ -56,7 +59,8 @@ type client struct {
 	eventsSent uint16
 	allowance  allowance
 	// creditBytes is what may still be sent within the bandwidth limit.
-	creditBytes int
+	creditBytes     int
+	echoesPaidUntil time.Duration
 }
 
 // A seat is the part of a client that lasts for one match.
@@ -155,7 +159,11 @@ func (s *Session) dismiss(c *client, reason schema.Reason, detail string) {
 
 func (s *Session) remove(c *client, why string) {
 	delete(s.byPeer, c.peer)
-	s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == c })
+	same := func(other *client) bool { return other == c }
+	s.clients, s.door.queue = slices.DeleteFunc(s.clients, same), slices.DeleteFunc(s.door.queue, same)
+	if p := s.history.Newest().Player(c.id); c.stage == playing && p != nil && !c.fresh && !p.Alive() {
+		c.standing.deadUntil = s.tickAt + sim.Duration(int64(s.world.RespawnTicks(p)+1))
+	}
 	s.remember(c)
 	if c.stage != playing {
 		s.config.Log.Debug("join abandoned", "name", c.name, "reason", why)

@@ -78,7 +78,8 @@ func (s *Session) redeem(c *client, claims *ticket.Claims) {
 	c.team, c.standing = claims.Team, standing{rejoinKey: s.newSecret(), score: s.referee.ledger.scoreOf(c.account)}
 	r := &s.returns
 	if i := slices.IndexFunc(r.absences, func(a absence) bool { return a.account == c.account }); i >= 0 {
-		c.team, r.absences = cmp.Or(c.team, r.absences[i].team), slices.Delete(r.absences, i, i+1)
+		c.team, c.standing.deadUntil = cmp.Or(c.team, r.absences[i].team), r.absences[i].deadUntil
+		r.absences = slices.Delete(r.absences, i, i+1)
 	}
 	if c.team = cmp.Or(s.partyTeam(c), c.team); c.team == sim.NoTeam {
 		c.team = s.smallerTeam()

@@ -120,11 +120,7 @@ func (s *Session) receiveReady(c *client, m *wire.Ready) bool {
 	return true
 }
 
-// admitIfDone lets a loading client into the match, if it has the map and has proved its resources.
-func (s *Session) admitIfDone(c *client) {
-	if !c.hasMap || c.audit.proved < len(s.audited) {
-		return
-	}
+func (s *Session) admit(c *client) {
 	if s.counters.Players+s.counters.Bots >= s.config.MaxPlayers {
 		s.removeBot()
 	}

@@ -26,6 +26,8 @@ type standing struct {
 	until time.Duration
 	// dropped is set if the connection was lost, not closed.
 	dropped bool
+	// deadUntil is when a player who left while dead would have been free to respawn.
+	deadUntil time.Duration
 	// owed is the slots whose scores the client has still to be told, in turn, and owes says which are among them.
 	owed []uint16
 	owes [sim.MaxPlayers]bool
@@ -38,6 +40,7 @@ type absence struct {
 	score     wire.Score
 	until     time.Duration
 	dropped   bool
+	deadUntil time.Duration
 }
 
 type returns struct {
@@ -82,7 +85,7 @@ func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 		return
 	}
 	a := r.absences[i]
-	c.team, c.standing = a.team, standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until}
+	c.team, c.standing = a.team, standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until, deadUntil: a.deadUntil}
 	r.absences = slices.Delete(r.absences, i, i+1)
 }
 
@@ -98,5 +101,5 @@ func (s *Session) remember(c *client) {
 	if len(r.absences) == maxAbsences {
 		r.absences = slices.Delete(r.absences, 0, 1)
 	}
-	r.absences = append(r.absences, absence{c.identity, c.standing.rejoinKey, c.team, c.standing.score, until, c.standing.dropped})
+	r.absences = append(r.absences, absence{c.identity, c.standing.rejoinKey, c.team, c.standing.score, until, c.standing.dropped, c.standing.deadUntil})
 }

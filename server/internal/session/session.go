@@ -89,6 +89,7 @@ type Session struct {
 	welcome   wire.Welcome
 	stream    streamer
 	mail      mailroom
+	door      door
 	returns   returns
 	tickets   tickets
 	audited   []resource
@@ -139,6 +140,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	s := &Session{
 		config: config, out: out, decoder: wire.FromClient(), byPeer: map[transport.Peer]*client{}, bySlot: make([]*client, config.MaxPlayers),
 		stream: streams, audited: listResources(config.Manifest), journal: journal{recorder: config.Recorder},
+		door: door{paidUntil: map[netip.Addr]time.Duration{}},
 	}
 	s.open(config.Arena, config.FirstTick)
 	s.config.Arena, s.config.Blobs = nil, nil // they must not outlast their use
@@ -156,8 +158,7 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 	c := s.byPeer[event.Peer]
 	switch {
 	case event.Kind == transport.Connected:
-		c = &client{peer: event.Peer, addr: event.Addr, deadline: at + greetingLimit}
-		s.clients, s.byPeer[event.Peer] = append(s.clients, c), c
+		s.connect(at, event)
 	case c == nil: // already dismissed
 	case event.Kind == transport.Disconnected:
 		c.standing.dropped = event.Cause != transport.Closed
@@ -190,7 +191,9 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 	case *wire.Inputs:
 		return s.receiveInputs(at, c, m)
 	case *wire.Heartbeat:
-		s.send(c, m)
+		if (wire.Quota{PerSecond: echoesPerSecond, Burst: burstEchoes}).Spend(&c.echoesPaidUntil, at) {
+			s.send(c, m)
+		}
 	}
 	return true
 }
@@ -199,6 +202,7 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 func (s *Session) Tick(due time.Duration) {
 	s.tickAt = due
 	s.dismissOverdue(due)
+	s.turnDoor()
 	s.fill()
 	s.gatherInputs()
 	s.respawn()

@@ -101,6 +101,9 @@ func (s *Session) respawn() {
 				continue
 			}
 		}
+		if c.fresh && s.tickAt < c.standing.deadUntil {
+			continue
+		}
 		if !c.spawnChosen {
 			if !s.chooseSpawn(frame, c) {
 				continue

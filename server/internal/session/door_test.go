@@ -1,0 +1,161 @@
+//go:build cgo
+
+package session_test
+
+import (
+	"log/slog"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
+	state "github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/mode"
+)
+
+var longest = wire.Hello{Name: strings.Repeat("n", wire.MaxNameBytes), Cosmetics: strings.Repeat("c", wire.MaxCosmeticsBytes)}
+
+// kbps returns what a caller is sent while something is done on every tick.
+func (c *caller) kbps(length time.Duration, each func()) float64 {
+	before := c.receivedBytes
+	for end := c.d.now + length; c.d.now < end; c.d.tick() {
+		each()
+	}
+	return float64(c.receivedBytes-before) * 8 / 1000 / length.Seconds()
+}
+
+func TestOneAddressThatKeepsComingAndGoingCostsTheOthersLittle(t *testing.T) {
+	var log strings.Builder
+	d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.Log = slog.New(slog.NewTextHandler(&log, nil)) })
+	honest := d.joinHonest(0, client.Config{})
+	var last *caller
+	churn := func() {
+		for range 5 {
+			last = d.enter(1, longest)
+			last.hangUp()
+		}
+	}
+	quiet := honest.kbps(time.Second, func() {})
+	honest.kbps(2*time.Second, churn)
+	log.Reset()
+	if got, lines := honest.kbps(5*time.Second, churn), strings.Count(log.String(), "\n"); got > quiet+6 || lines > 25 {
+		t.Errorf("%.1f kbps in place of %.1f, and %d lines of log", got, quiet, lines)
+	}
+	if last.goodbye == nil || last.goodbye.Reason != schema.ReasonFlooding {
+		t.Errorf("the last was told %+v", last.goodbye)
+	}
+	d.joinHonest(2, client.Config{})
+	d.run(time.Second)
+	d.joinHonest(1, client.Config{})
+	honest.requirePlaying()
+}
+
+func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheAllowanceAndNoMemory(t *testing.T) {
+	d := newDirect(t, newStage(t, 800), nil)
+	honest := d.joinHonest(0, client.Config{})
+	honest.Session = nil // it would keep the events
+	d.unread = true
+	churn := func() {
+		for range 2 {
+			c := d.call(len(d.callers))
+			c.welcome = honest.welcome
+			c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: longest.Name, Cosmetics: longest.Cosmetics})
+			c.ready()
+			c.hangUp()
+			d.callers[c.peer-1] = d.callers[1]
+		}
+	}
+	heapBytes := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	honest.kbps(61*time.Second, churn) // those who go are remembered for a minute
+	before := heapBytes()
+	if got, grown := honest.kbps(30*time.Second, churn), heapBytes()-before; got > session.MaxDownKbps/2 || grown > 100_000 {
+		t.Errorf("%.1f kbps; the heap has grown by %d bytes", got, grown)
+	}
+	runtime.KeepAlive(d)
+}
+
+func TestTheLargestMatchChangesMapWithinEveryAllowanceAndInTime(t *testing.T) {
+	d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.MaxPlayers = sim.MaxPlayers })
+	honest := d.joinHonest(0, client.Config{})
+	d.unread = true
+	others := make([]*caller, sim.MaxPlayers-1)
+	for i := range others {
+		others[i] = d.call(1)
+		others[i].say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: longest.Name, Cosmetics: longest.Cosmetics})
+	}
+	d.server.Change(d.arena)
+	for _, c := range others {
+		c.welcome = honest.welcome
+		c.welcome.Match = d.server.History().Newest().Tick
+		c.ready()
+	}
+	if burst := honest.kbps(time.Second, func() {}); burst > session.MaxDownKbps+60 || d.server.Counters().Players < 128 {
+		t.Errorf("%.0f kbps in the first second, in which %d entered", burst, d.server.Counters().Players)
+	}
+	// The honest player is the last in the queue, and would give up after 15 s.
+	for began := d.now; honest.State() != client.Playing; d.tick() {
+		if d.now-began > 10*time.Second {
+			t.Fatalf("%d have entered; ending: %v", d.server.Counters().Players, honest.Ending())
+		}
+	}
+	if len(honest.Roster()) != sim.MaxPlayers {
+		t.Errorf("the roster has %d", len(honest.Roster()))
+	}
+}
+
+func TestConnectionsThatSayNothingDisplaceOnlyEachOther(t *testing.T) {
+	d := newDirect(t, newStage(t, 10), nil)
+	slow := d.call(1)
+	for range 200 {
+		d.call(2)
+	}
+	open := 0
+	for _, c := range d.callers {
+		if c.goodbye == nil {
+			open++
+		}
+	}
+	if open != 32 || slow.goodbye != nil {
+		t.Errorf("%d are open; the other address was told %+v", open, slow.goodbye)
+	}
+	d.joinHonest(3, client.Config{})
+}
+
+func TestAFloodOfHeartbeatsIsNotEchoed(t *testing.T) {
+	d := newDirect(t, newStage(t, 10), nil)
+	c := d.call(1)
+	if got := c.kbps(4*time.Second, func() { c.say(&wire.Heartbeat{}) }); got == 0 || got > 3 {
+		t.Errorf("%.1f kbps", got)
+	}
+}
+
+func TestReconnectingBringsNoOneBackToLifeSooner(t *testing.T) {
+	const waveTicks = 8 * sim.TickRate
+	for _, kind := range mode.Builtin() {
+		m := newMatch(t, setup{level: courtyard(t), mode: kind, settings: brief(func(s *mode.Settings) { s.WarmupS, s.WaveS = 0, waveTicks/sim.TickRate })})
+		stays, goes := m.join(delayed), m.join(delayed)
+		m.until("play begins", time.Second, func() bool { return m.server.State().Phase == state.Playing })
+		m.run(200 * ms)
+		for _, p := range m.players {
+			m.server.Order(sim.Command{Kind: sim.Damage, Entity: p.ID(), Amount: 1000})
+		}
+		m.run(100 * ms)
+		goes.Leave()
+		back := m.join(delayed, func(o *dial.Options) { o.RejoinKey = goes.RejoinKey() })
+		alive := func(p *player) bool { return m.frame().Player(p.ID()).Alive() }
+		if m.until("the one who went respawns", 10*time.Second, func() bool { return alive(back) }); !alive(stays) {
+			t.Errorf("%s: they are back first", kind.Name)
+		}
+	}
+}

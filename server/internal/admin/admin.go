@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -31,6 +32,9 @@ type API struct {
 	log   *slog.Logger
 	// token is a hash, so that a comparison does not even show its length.
 	token [sha256.Size]byte
+
+	// loading is held while a map is loaded, as each takes a level's memory.
+	loading sync.Mutex
 
 	refused         atomic.Uint64
 	refusalLoggedAt atomic.Int64

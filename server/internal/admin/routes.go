@@ -216,6 +216,10 @@ func (a *API) changeMap(r struct {
 	if r.Map == "" {
 		return nil, errors.New("map is missing")
 	}
+	if !a.loading.TryLock() {
+		return nil, failure{http.StatusConflict, errors.New("another map is being loaded: try again when it has")}
+	}
+	defer a.loading.Unlock()
 	return object{}, a.match.ChangeMap(r.Map)
 }
 

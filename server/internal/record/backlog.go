@@ -9,6 +9,8 @@ import (
 const (
 	// maxBacklogBytes is about six times what 128 players make in MaxWatchDelay, so it also holds the largest match.
 	maxBacklogBytes = 64 << 20
+	// maxMapsBytes is for the packed maps of the matches that have ended.
+	maxMapsBytes = 256 << 20
 	// maxLag is how far a spectator may fall behind the delay. It must cover the download of a map.
 	maxLag = 2 * time.Minute
 )
@@ -18,24 +20,29 @@ const (
 type backlog struct {
 	delay time.Duration
 
-	mu      sync.Mutex
-	entries []entry
-	dropped int
-	bytes   int
+	mu               sync.Mutex
+	entries          []entry
+	dropped          int
+	bytes, mapsBytes int
 }
 
 type entry struct {
 	piece
-	due time.Time
+	due      time.Time
+	mapBytes int
 }
 
 func (b *backlog) add(p piece, now time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.entries, b.bytes = append(b.entries, entry{p, now.Add(b.delay)}), b.bytes+len(p.record)
+	e := entry{piece: p, due: now.Add(b.delay)}
+	if p.last && p.match != nil {
+		e.mapBytes = int(p.match.openingBytes.Load())
+	}
+	b.entries, b.bytes, b.mapsBytes = append(b.entries, e), b.bytes+len(p.record), b.mapsBytes+e.mapBytes
 	old := 0
-	for ; old < len(b.entries)-1 && (b.bytes > maxBacklogBytes || now.Sub(b.entries[old].due) > maxLag); old++ {
-		b.bytes -= len(b.entries[old].record)
+	for ; old < len(b.entries)-1 && (b.bytes > maxBacklogBytes || b.mapsBytes > maxMapsBytes || now.Sub(b.entries[old].due) > maxLag); old++ {
+		b.bytes, b.mapsBytes = b.bytes-len(b.entries[old].record), b.mapsBytes-b.entries[old].mapBytes
 	}
 	b.entries, b.dropped = slices.Delete(b.entries, 0, old), b.dropped+old
 }

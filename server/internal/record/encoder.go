@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
@@ -30,6 +31,8 @@ type match struct {
 	// opening packs the map on first use, which would hold the encoder up for too long.
 	opening func() []replay.Record
 	packed  func() *replay.PackedMap
+	// openingBytes is zero until the opening has been made for spectators.
+	openingBytes atomic.Int64
 }
 
 // A piece is a record on its way out. The last of a match has none, unless it is replay.End.
@@ -51,6 +54,7 @@ type encoder struct {
 	heldSince time.Time
 	level     *level.Level
 	packed    func() *replay.PackedMap
+	packers   sync.WaitGroup
 }
 
 func (e *encoder) take(w *work, now time.Time) {
@@ -112,7 +116,14 @@ func (e *encoder) begin(m *match) {
 	m.packed = packed
 	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.mode, m.seed, m.started) })
 	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(piece{match: m, record: record}) })
-	m.world, m.first = nil, nil
+	if m.world, m.first = nil, nil; e.gallery != nil {
+		// Until it is made, the opening holds the whole world, and the backlog holds the opening.
+		e.packers.Go(func() {
+			for _, record := range m.opening() {
+				m.openingBytes.Add(int64(len(record)))
+			}
+		})
+	}
 }
 
 func (e *encoder) send(p piece) {

@@ -134,6 +134,7 @@ func (r *Recorder) Close() error {
 	r.closed = true
 	close(r.wake)
 	<-r.done
+	r.encoder.packers.Wait()
 	r.encoder.gallery.close()
 	r.encoder.disk.close()
 	return nil

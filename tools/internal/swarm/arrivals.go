@@ -2,6 +2,7 @@ package swarm
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"sync/atomic"
 
@@ -17,7 +18,7 @@ type arrivals struct {
 	// held have yet to be handed out, and refused never will be.
 	held, refused []seat
 	sites         []*site
-	// maps has the cache of each site, for any goroutine.
+	// maps has the cache of each site and of each known map, for any goroutine.
 	maps      atomic.Pointer[[]*dial.MapCache]
 	downloads atomic.Int64
 }
@@ -34,7 +35,12 @@ type site struct {
 }
 
 func (a *arrivals) start(ctx context.Context, config Config) (stop func(), err error) {
-	a.maps.Store(new([]*dial.MapCache))
+	var known []*dial.MapCache
+	for _, l := range config.Known {
+		known = append(known, dial.NewMapCache(""))
+		known[len(known)-1].Store(sha256.Sum256(l.Encode()), nil, l)
+	}
+	a.maps.Store(&known)
 	if config.Queue != nil {
 		a.seats, stop, err = config.Queue.start(ctx, config.Count, config.Seed)
 		return stop, err

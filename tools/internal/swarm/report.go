@@ -19,8 +19,9 @@ type Report struct {
 	// Endings counts the bots that are not connected, by the reason given.
 	Endings map[string]int `json:"endings"`
 	// Finished counts those of Connected that saw their match end, and left.
-	Finished     int `json:"finished"`
-	MapDownloads int `json:"map_downloads"`
+	Finished     int      `json:"finished"`
+	MapDownloads int      `json:"map_downloads"`
+	Turnover     Turnover `json:"-"`
 	// Lobby is nil for a run without one.
 	Lobby *Placements `json:"lobby,omitempty"`
 
@@ -81,7 +82,7 @@ func (m mean) value() float64 {
 }
 
 func (s *swarm) report(now, allIn time.Duration) Report {
-	r := Report{Count: s.config.Count, Endings: map[string]int{}, MapDownloads: int(s.arrivals.downloads.Load())}
+	r := Report{Count: s.config.Count, Endings: map[string]int{}, MapDownloads: int(s.arrivals.downloads.Load()), Turnover: s.turnover}
 	if s.config.Queue != nil {
 		r.Lobby = s.placements()
 	}

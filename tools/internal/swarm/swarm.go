@@ -5,6 +5,7 @@ package swarm
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -17,6 +18,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/udp"
@@ -53,9 +55,13 @@ type Config struct {
 	Duration time.Duration
 	// UntilEnd has each bot leave once it has seen the results of a match that it played.
 	UntilEnd bool
-	Link     netsim.Conditions
-	Seed     uint64
-	Others   client.Mode
+	// Churn, if set, is how often a bot goes and another comes, once all are out. It needs a Server.
+	Churn time.Duration
+	// Known are maps that the bots have already.
+	Known  []*level.Level
+	Link   netsim.Conditions
+	Seed   uint64
+	Others client.Mode
 	// Resources may be nil, unless the server has a manifest.
 	Resources client.Resources
 	// Password and ServerKey are as in dial.Options.
@@ -78,12 +84,14 @@ type member struct {
 }
 
 type swarm struct {
-	config               Config
-	arrivals             arrivals
-	random               geom.Random
-	members              []*member
-	sockets              udp.Group
-	nextJoin, nextSurvey time.Duration
+	config   Config
+	arrivals arrivals
+	random   geom.Random
+	members  []*member
+	sockets  udp.Group
+	turnover Turnover
+
+	nextJoin, nextSurvey, nextChurn time.Duration
 }
 
 // Run plays until the time is up, the context ends, or no bot is left.
@@ -102,7 +110,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	defer ticker.Stop()
 	began, allIn := time.Now(), time.Duration(-1)
 	for {
-		if err := s.grow(ctx, time.Since(began)); err != nil {
+		if err := errors.Join(s.grow(ctx, time.Since(began)), s.churn(ctx, time.Since(began))); err != nil {
 			return Report{}, err
 		}
 		waiting, playing := s.step(began)
@@ -155,6 +163,15 @@ func (s *swarm) grow(ctx context.Context, now time.Duration) error {
 		return nil
 	}
 	s.nextJoin = now + joinInterval
+	if err := s.connect(ctx, m, client.RejoinKey{}); err != nil {
+		return err
+	}
+	s.members = append(s.members, m)
+	s.sockets.Add(m.socket)
+	return nil
+}
+
+func (s *swarm) connect(ctx context.Context, m *member, key client.RejoinKey) error {
 	socket, server, err := udp.Dial(ctx, m.Address)
 	if err != nil {
 		return err
@@ -166,15 +183,13 @@ func (s *swarm) grow(ctx context.Context, now time.Duration) error {
 		outer = m.link
 	}
 	m.conn, err = dial.Over(outer, server, dial.Options{
-		Name: m.name, Ticket: m.Ticket, ServerKey: m.Key, Maps: m.site,
+		Name: m.name, Ticket: m.Ticket, ServerKey: m.Key, Maps: m.site, RejoinKey: key,
 		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password,
 	}, rand.Reader)
 	if err != nil {
 		return err
 	}
 	m.bot = bot.New(s.random.Uint64())
-	s.members = append(s.members, m)
-	s.sockets.Add(socket)
 	return nil
 }
 

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// The metrics that are judged.
+const (
+	resident   = "process_resident_memory_bytes"
+	liveHeap   = "go_gc_heap_live_bytes"
+	goroutines = "go_goroutines"
+	files      = "process_open_fds"
+	ticks      = "salient_tick_seconds"
+	kills      = "salient_kills_total"
+)
+
+const (
+	minTickHz   = 59.5
+	maxDownKbps = 190
+)
+
+// guards are counters that the rogues must move, or they did not reach what they are to try.
+var guards = []string{
+	"salient_dropped_packets_total/rejected", "salient_dropped_packets_total/malformed",
+	"salient_bad_inputs_total/impossible", "salient_bad_inputs_total/untimely", "salient_dismissals_total/Flooding",
+}
+
+// unharmed fails if an honest bot was dropped, or the trial was lighter than it claims to be.
+func (o *outcome) unharmed() (err error) {
+	if len(o.bots.Endings) > 0 {
+		err = fmt.Errorf("honest bots were dropped: %s", listed(o.bots.Endings))
+	}
+	for _, name := range guards {
+		if o.rise(name) == 0 {
+			err = errors.Join(err, fmt.Errorf("the rogues did not move %s", name))
+		}
+	}
+	if o.watchedBytes == 0 {
+		err = errors.Join(err, errors.New("the spectator got nothing"))
+	}
+	return err
+}
+
+// inTime fails unless the server and every bot kept up, within the bandwidth.
+func (o *outcome) inTime() (err error) {
+	if rate := o.rise(ticks) / o.seconds(); rate < minTickHz || o.rise("salient_dropped_ticks_total") > 0 {
+		err = fmt.Errorf("the server ran %.2f ticks a second, and gave up %.0f", rate, o.rise("salient_dropped_ticks_total"))
+	}
+	if b := o.bots; b.SlowestTickHz < minTickHz-1 || b.DownKbpsMax > maxDownKbps {
+		err = errors.Join(err, fmt.Errorf("the slowest bot ran %.1f ticks a second, and the busiest got %.0f kbps", b.SlowestTickHz, b.DownKbpsMax))
+	}
+	return err
+}
+
+// A gauge is something that a leak would raise. A leak lifts the troughs, which the maps of a rotation and
+// the garbage collector's timing move far less than they do the peaks.
+type gauge struct {
+	metric, title string
+	unit          float64
+	// The last quarter's level may be above the second's by this share of it, and this many units.
+	share, slack float64
+}
+
+var gauges = []gauge{
+	{resident, "resident MB", 1e6, 0.10, 8},
+	{liveHeap, "live heap MB", 1e6, 0.05, 1},
+	{goroutines, "goroutines", 1, 0, 1},
+	{files, "files", 1, 0, 1},
+}
+
+// levels returns the least value in each quarter of the samples.
+func (g gauge) levels(samples []sample) (least [4]float64) {
+	for i := range least {
+		var values []float64
+		for _, s := range samples[i*len(samples)/4 : (i+1)*len(samples)/4] {
+			values = append(values, s.values[g.metric]/g.unit)
+		}
+		least[i] = slices.Min(values)
+	}
+	return least
+}
+
+// flat leaves out the first quarter, in which buffers and pools grow to their working size.
+func (s *site) flat(samples []sample) (err error) {
+	if len(samples) < 4 {
+		return errors.New("the run is too short to have quarters")
+	}
+	s.printf("\n%-13s %35s %8s", "", "least of each quarter", "allowed")
+	for _, g := range gauges {
+		least := g.levels(samples)
+		allowed := least[1]*(1+g.share) + g.slack
+		s.printf("%-13s %8.1f %8.1f %8.1f %8.1f %8.1f", g.title, least[0], least[1], least[2], least[3], allowed)
+		if least[1] == 0 {
+			err = errors.Join(err, fmt.Errorf("the server has no metric %s", g.metric))
+		} else if least[3] > allowed {
+			err = errors.Join(err, fmt.Errorf("%s rose from %.1f to %.1f", g.title, least[1], least[3]))
+		}
+	}
+	return err
+}

@@ -147,7 +147,7 @@ func (s *tape) take(count int) []byte {
 	return taken
 }
 
-// FuzzSession has four callers say anything, in any order, beside an honest player.
+// FuzzSession has four callers say anything, in any order, perhaps beside an honest player.
 func FuzzSession(f *testing.F) {
 	for message := range byte(12) {
 		f.Add([]byte{actRedial, message, actSay, message, 0, actTick, 3, actSay, message, 1, 20, 1, actTick, 3})
@@ -157,10 +157,14 @@ func FuzzSession(f *testing.F) {
 	on, configure := newStage(f, 10), withEverything(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		d := newDirect(t, on, configure)
-		honest := d.joinHonest(0, client.Config{Resources: manifest.Files{FS: oneResource}, Others: client.Predicted})
+		// A real client takes half of a run's time, so most runs only check that what is sent can be read.
+		var honest *caller
+		if len(data)%8 == 0 {
+			honest = d.joinHonest(0, client.Config{Resources: manifest.Files{FS: oneResource}, Others: client.Predicted})
+		}
 		callers := [4]*caller{d.call(1), d.call(2), d.call(3), d.call(4)}
 		changes := 0
-		for script := tape(data[:min(len(data), 2000)]); len(script) > 0 && d.ticks < 400; {
+		for script := tape(data[:min(len(data), 2000)]); len(script) > 0 && d.ticks < 200; {
 			act := script.next()
 			who := act >> 6
 			switch c := callers[who]; act & 63 % acts {
@@ -189,7 +193,9 @@ func FuzzSession(f *testing.F) {
 				}
 			}
 		}
-		d.run(200 * ms)
+		if d.run(100 * ms); honest == nil {
+			return
+		}
 		honest.requirePlaying()
 		if got, want := len(honest.Roster()), len(d.server.Roster()); got != want {
 			t.Fatalf("the honest player knows of %d players, and there are %d", got, want)

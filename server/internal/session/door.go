@@ -83,7 +83,7 @@ func (s *Session) admitIfDone(c *client) {
 }
 
 func (s *Session) admitQueued() {
-	for d := &s.door; len(d.queue) > 0 && d.debtBytes < entryBurstBytes; {
+	for d := &s.door; len(d.queue) > 0 && (d.debtBytes < entryBurstBytes || s.config.EnterAtOnce); {
 		c := d.queue[0]
 		d.queue, d.debtBytes = slices.Delete(d.queue, 0, 1), d.debtBytes+entryOverheadBytes+len(c.name)+len(c.cosmetics)
 		s.admit(c)

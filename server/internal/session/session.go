@@ -28,7 +28,9 @@ type Config struct {
 	MaxPlayers int
 	// FirstTick lets a test start just below the wrap.
 	FirstTick sim.Tick
-	Log       *slog.Logger
+	// EnterAtOnce lets a benchmark fill the largest match before its first tick.
+	EnterAtOnce bool
+	Log         *slog.Logger
 	// Mail is as in server.Config.
 	Mail func(post Post, received []Message)
 	// Blobs and Manifest are as in server.Config.

@@ -231,6 +231,7 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 	leaver.conn.Close()
 	m.fall(dropper)
 	dropper.conn.Close()
+	m.run(5 * time.Second) // until they may respawn
 	dropper = m.join(delayed, returning(dropper))
 	m.fall(dropper)
 	dropper.conn.Close()

@@ -99,7 +99,7 @@ func newTable(t testing.TB, f fight, workers int) *table {
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
 	check(t, err)
 	b := &table{fight: f, world: world, seats: make([]seat, f.Players), random: 2}
-	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, Log: slog.New(slog.DiscardHandler)}, b)
+	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
 	check(t, err)
 	for slot := range b.seats {
 		b.seats[slot].loss = geom.Random(slot)

@@ -13,6 +13,7 @@ import (
 const (
 	maxFolderBytes = 1 << 30
 	maxMemoryBytes = 256 << 20
+	maxFiles       = 1024
 )
 
 const (
@@ -45,8 +46,8 @@ type shelf interface {
 	remove(name string)
 }
 
-// NewMapCache returns a cache of 1 GiB in a folder, which is made when first needed. With "" it
-// keeps nothing on disk, and in memory the latest map and 256 MiB of the rest.
+// NewMapCache returns a cache of 1 GiB and 1,024 files in a folder, which is made when first needed.
+// With "" it keeps nothing on disk, and in memory the latest map and 256 MiB of the rest.
 func NewMapCache(path string) *MapCache {
 	if path == "" {
 		return &MapCache{shelf: &memory{limitBytes: maxMemoryBytes}}

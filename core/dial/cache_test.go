@@ -59,7 +59,7 @@ func TestTheMapsLongestUnusedMakeRoom(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	c.shelf.(*folder).limitBytes = int64(2 * size)
+	c.shelf.(*folder).limitBytes = int64(2*size) + growthBytes
 	c.Load(first)
 	third, _ := store(t, c, 3)
 	for path, want := range map[string]bool{foreign: true, path(c, first): true, path(c, second): false, path(c, third): true} {

@@ -1,81 +1,123 @@
 package dial
 
 import (
-	"crypto/sha256"
+	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
 )
 
-// A folder is a shelf on disk.
+// growthBytes is how much room a growing file is given at once, as making room reads the whole folder.
+const growthBytes = 1 << 20
+
+// ownName also matches the temporary files of a process that was killed.
+var ownName = regexp.MustCompile(`^[0-9a-f]{64}\.(smap|blob|part)(\.\w+\.tmp)?$`)
+
+// A folder is a shelf on disk. It follows no link that leads out of it.
 type folder struct {
 	path       string
 	limitBytes int64
 }
 
-func (f *folder) read(name string) ([]byte, bool) {
-	path := filepath.Join(f.path, name)
-	if info, err := os.Stat(path); err != nil || info.Size() > level.MaxFileBytes {
+// open lends out a plain file, and gives fs.ErrNotExist for anything else.
+func (f *folder) open(name string, flag int, use func(root *os.Root, file *os.File, size int64) error) error {
+	root, err := os.OpenRoot(f.path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	info, err := root.Lstat(name)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() || info.Size() > level.MaxFileBytes {
+		return fs.ErrNotExist
+	}
+	file, err := root.OpenFile(name, flag, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(root, file, info.Size()), file.Close())
+}
+
+func (f *folder) read(name string) (data []byte, ok bool) {
+	err := f.open(name, os.O_RDONLY, func(root *os.Root, file *os.File, size int64) error {
+		_ = root.Chtimes(name, time.Time{}, time.Now()) // at worst the file is evicted sooner
+		data = make([]byte, size)
+		_, err := io.ReadFull(file, data)
+		return err
+	})
+	if err != nil {
 		return nil, false
 	}
-	_ = os.Chtimes(path, time.Time{}, time.Now()) // at worst the file is evicted sooner
-	data, err := os.ReadFile(path)
-	return data, err == nil
+	return data, true
 }
 
 func (f *folder) write(name string, data []byte) error {
 	if err := os.MkdirAll(f.path, 0o755); err != nil {
 		return err
 	}
-	f.evict(int64(len(data)))
-	temporary, err := os.CreateTemp(f.path, "download-*")
+	root, err := os.OpenRoot(f.path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Close()); err != nil {
+	defer root.Close()
+	f.evict(root, name, int64(len(data)))
+	temporary := name + "." + rand.Text() + ".tmp"
+	defer root.Remove(temporary)
+	if err := root.WriteFile(temporary, data, 0o600); err != nil {
 		return err
 	}
-	return os.Rename(temporary.Name(), filepath.Join(f.path, name))
+	return root.Rename(temporary, name)
 }
 
 func (f *folder) extend(name string, offset int, data []byte) error {
-	file, err := os.OpenFile(filepath.Join(f.path, name), os.O_WRONLY, 0)
+	err := f.open(name, os.O_WRONLY, func(root *os.Root, file *os.File, size int64) error {
+		if int64(offset) > size {
+			return nil
+		}
+		if end := int64(offset + len(data)); end/growthBytes > size/growthBytes {
+			f.evict(root, name, end)
+		}
+		_, err := file.WriteAt(data, int64(offset))
+		return err
+	})
 	if errors.Is(err, fs.ErrNotExist) { // another session has finished it
 		return nil
-	} else if err != nil {
-		return err
 	}
-	info, err := file.Stat()
-	if err == nil && int64(offset) <= info.Size() {
-		_, err = file.WriteAt(data, int64(offset))
-	}
-	return errors.Join(err, file.Close())
+	return err
 }
 
-func (f *folder) remove(name string) { os.Remove(filepath.Join(f.path, name)) }
+func (f *folder) remove(name string) {
+	if root, err := os.OpenRoot(f.path); err == nil {
+		defer root.Close()
+		root.Remove(name)
+	}
+}
 
-// evict makes room for a new file. It removes only files that are named as its own.
-func (f *folder) evict(newBytes int64) {
-	entries, _ := os.ReadDir(f.path) // the write that follows reports a bad folder
-	var own []fs.FileInfo
+// evict makes room for a file to have a size, and to grow a little. It removes only files that are named as its own.
+func (f *folder) evict(root *os.Root, name string, size int64) {
+	entries, _ := fs.ReadDir(root.FS(), ".") // the write that follows reports a bad folder
+	var others []fs.FileInfo
 	for _, entry := range entries {
-		name := entry.Name()
-		suffix := name[min(2*sha256.Size, len(name)):]
-		if info, err := entry.Info(); err == nil && (suffix == mapSuffix || suffix == blobSuffix || suffix == partSuffix) {
-			own = append(own, info)
+		if entry.Name() == name || !ownName.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			others = append(others, info)
 		}
 	}
-	slices.SortFunc(own, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, info := range own {
-		if newBytes += info.Size(); newBytes > f.limitBytes {
-			f.remove(info.Name())
+	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	total := size + growthBytes
+	for i, info := range others {
+		if total += info.Size(); total > f.limitBytes || i+1 >= maxFiles {
+			root.Remove(info.Name())
 		}
 	}
 }

@@ -134,7 +134,7 @@ func (c *Client) await(ctx context.Context, search *Search) (Placement, error) {
 		case err == nil && status.Placement != nil:
 			return *status.Placement, nil
 		case err == nil:
-			state, wait = status.State, max(time.Duration(status.PollAfterMs)*time.Millisecond, minPollWait)
+			state, wait = status.State, max(clampWait(status.PollAfterMs, time.Millisecond), minPollWait)
 		case ok && !refused.Temporary():
 			return Placement{}, err
 		case ok:

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	callTimeout    = 15 * time.Second
-	maxAnswerBytes = 4 << 20
+	callTimeout = 15 * time.Second
+	// maxWait is the longest that a lobby can tell a client to wait before it asks again.
+	maxWait = time.Minute
 )
 
 // An Error is the body of every refusal.
@@ -83,25 +84,32 @@ func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, ou
 		return err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes)); err != nil {
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1)); err != nil {
 		return fmt.Errorf("the lobby's answer is cut off: %w", err)
 	}
 	if response.StatusCode != http.StatusOK {
 		return refusal(response, body)
 	}
-	if out != nil && json.Unmarshal(body, out) != nil {
-		return fmt.Errorf("%s does not answer as a lobby does", e.base)
+	if out == nil {
+		return nil
+	}
+	if err := decodeAnswer(body, out); err != nil {
+		return fmt.Errorf("%s does not answer as a lobby does: %w", e.base, err)
 	}
 	return nil
 }
 
+func clampWait(count int, unit time.Duration) time.Duration {
+	return min(time.Duration(max(count, 0)), maxWait/unit) * unit
+}
+
 func refusal(response *http.Response, body []byte) *Error {
 	var e Error
-	if json.Unmarshal(body, &e) != nil || e.Code == "" { // a proxy's page, perhaps
+	if decodeAnswer(body, &e) != nil || e.Code == "" { // a proxy's page, perhaps
 		e = Error{Message: "the lobby's address answered " + response.Status}
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
 	e.Message = wire.Printable(e.Message[:min(len(e.Message), 2*wire.MaxDetailBytes)])
-	e.Status, e.RetryAfter = response.StatusCode, time.Duration(min(max(seconds, 0), 60))*time.Second
+	e.Status, e.RetryAfter = response.StatusCode, clampWait(seconds, time.Second)
 	return &e
 }

@@ -116,6 +116,8 @@ type Welcome struct {
 	Match sim.Tick
 	// Loadout is the name of the one that a ticket chose, or empty.
 	Loadout string
+	// Document, if set, is Rules.TOML(), which is too slow to make for each client. Decoding leaves it nil.
+	Document []byte
 }
 
 func (*Welcome) header() (schema.Kind, transport.Channel) {
@@ -124,7 +126,11 @@ func (*Welcome) header() (schema.Kind, transport.Channel) {
 
 func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	document, name, hash := b.CreateByteString(m.Rules.TOML()), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
+	text := m.Document
+	if text == nil {
+		text = m.Rules.TOML()
+	}
+	document, name, hash := b.CreateByteString(text), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
 	rejoinKey, loadout := b.CreateByteVector(m.RejoinKey[:]), b.CreateString(m.Loadout)
 	schema.WelcomeStart(b)
 	schema.WelcomeAddLoadout(b, loadout)

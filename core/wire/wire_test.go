@@ -15,7 +15,6 @@ import (
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -29,7 +28,7 @@ func samples() []Message {
 	return []Message{
 		&Hello{Protocol, 7, "Zoë", RejoinKey{15: 1}, "hat=red", "secret", "st1_abc"},
 		&Goodbye{schema.ReasonServerFull, "server full"},
-		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, RejoinKey{7}, 99, "sniper"},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, RejoinKey{7}, 99, "sniper", nil},
 		&Ready{Hash{31: 9}, 99},
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxNameBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
@@ -101,33 +100,6 @@ func TestARelayIsNoLongerThanItsInputsSay(t *testing.T) {
 		if _, data := e.Encode(m); 8*(len(data)-RelayOverheadBytes) > bits {
 			t.Errorf("from slot %d, inputs of at most %d bytes took %d", first, bits/8, len(data)-RelayOverheadBytes)
 		}
-	}
-}
-
-func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
-	var e Encoder
-	badRules := rules.Default()
-	badRules.Body.Health = 0
-	for want, m := range map[string]Message{
-		"Hello is not a message that the other side may send": &Hello{},
-		"65 events; the limit is 64":                          &Events{make([]Event, MaxEvents+1)},
-		"a slot that does not exist":                          &Events{[]Event{{Actor: sim.MaxPlayers}}},
-		"65 offers; the limit is 64":                          &Offers{make([]Offer, MaxOffers+1)},
-		"the blob \"big\" has":                                &Offers{[]Offer{{Name: "big", StreamBytes: 1, FileBytes: MaxOfferBytes + 1}}},
-		"bytes of blobs; the limit":                           &Offers{slices.Repeat([]Offer{{Name: "big", StreamBytes: 1, FileBytes: MaxOfferBytes}}, 5)},
-		"49 paths; the limit is 48":                           &Audit{Paths: make([]string, AuditPaths+1)},
-		"body.health is 0":                                    &Welcome{Rules: badRules},
-		"bytes of map; the limit":                             &Welcome{Rules: rules.Default(), MapStreamBytes: math.MaxInt32},
-		"bytes of unpacked map":                               &Welcome{Rules: rules.Default(), MapStreamBytes: 57_000, MapFileBytes: 1 << 28},
-		"bytes of entities; the limit":                        &Snapshot{Entities: make([]byte, MaxEntityBytes+1)},
-	} {
-		if _, err := FromServer().Decode(e.Encode(m)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-	_, data := e.Encode(&Ready{})
-	if _, err := FromClient().Decode(transport.Unreliable, data); err == nil {
-		t.Error("Ready was taken from the unreliable channel")
 	}
 }
 

@@ -1,0 +1,48 @@
+package snapshot
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// The client knows of a usual crowd, of ten times that, and of all that there are slots for.
+func BenchmarkDecode(b *testing.B) {
+	for _, size := range []struct{ players, entities int }{{50, 500}, {500, 5000}, {sim.MaxPlayers, sim.EntitySlots}} {
+		b.Run(fmt.Sprintf("players=%d/entities=%d", size.players, size.entities), func(b *testing.B) {
+			p, interest := newPair(size.players, 1), Interest{Players: everyone(size.players), Entities: &Set{}}
+			for i := range size.entities {
+				id := sim.NewID(sim.FirstEntitySlot+i, 1)
+				p.frame.Entities = append(p.frame.Entities, sim.Entity{ID: id, Kind: sim.Buildable, Position: geom.V(float32(i%99), 0, 0), Rotation: geom.Quat{W: 1}})
+				interest.Entities.Add(id.Slot())
+			}
+			var last packet
+			for rounds := 0; rounds < kept; {
+				for range Interval {
+					p.frame.Tick++
+					p.archive.Add(&p.frame)
+				}
+				age, data := p.encode(interest, 1100)
+				last = packet{tick: p.frame.Tick, age: age, data: slices.Clone(data)}
+				picture, err := p.decoder.Decode(world, last.tick, age, data)
+				if err != nil {
+					b.Fatal(err)
+				}
+				if len(picture.Things) == size.entities {
+					rounds++
+				}
+				p.encoder.Ack(last.tick)
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				last.tick += Interval
+				if _, err := p.decoder.Decode(world, last.tick, last.age, last.data); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

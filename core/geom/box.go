@@ -33,12 +33,6 @@ func (b Box) Overlaps(c Box) bool {
 		b.Min.Y <= c.Max.Y && b.Max.Y >= c.Min.Y
 }
 
-// A Ray goes from an origin along a direction, as far as a limit in lengths of that direction.
-type Ray struct {
-	Origin, Direction Vec3
-	Limit             float32
-}
-
 // A Triangle has two sides; its winding carries no meaning for collision.
 type Triangle struct{ A, B, C Vec3 }
 

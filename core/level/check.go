@@ -67,11 +67,7 @@ func checkedTree(mesh bvh.Mesh, shape bvh.Shape) (*bvh.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at, crowded := tree.Crowded(maxCrowd, crowdM); crowded {
-		return nil, fmt.Errorf("over %d triangles lie in or slant across one cubic metre, at (%.1f, %.1f, %.1f); give what is there simpler collision",
-			maxCrowd, at.X, at.Y, at.Z)
-	}
-	return tree, nil
+	return tree, checkCrowd(tree)
 }
 
 // checkLabels checks all of a level but its geometry.

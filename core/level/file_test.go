@@ -5,33 +5,15 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/schema"
 )
-
-// sample is what testdata/version1.smap was baked from.
-func sample() level.Source {
-	var s scene.Scene
-	s.Floor(4, 1)
-	s.Box(v(1, 0, 1), v(2, 1.5, 3))
-	for i := range s.Faces[128:] {
-		s.Faces[128+i].Surface = 1
-	}
-	return level.Source{
-		Name: "Hof am Fluß", Faces: s.Faces,
-		Surfaces: []level.Surface{{Name: "grass", Color: 0x336622}, {Name: "crate", Color: 0x996633}},
-		Spawns:   []level.Spawn{{Feet: v(-3, 0, 0), Yaw: 49152, Team: 1}, {Feet: v(3, 0, 0), Yaw: 16384, Team: 2}, {}},
-	}
-}
 
 func bake(t *testing.T, source level.Source) *level.Level {
 	t.Helper()
@@ -40,41 +22,6 @@ func bake(t *testing.T, source level.Source) *level.Level {
 		t.Fatal(err)
 	}
 	return l
-}
-
-func TestEveryFormatVersionOpensWhole(t *testing.T) {
-	for name, want := range map[string]level.Source{
-		"version1.smap": sample(), "version1-fixtures.smap": furnished(), "version1-sectors.smap": contested(), "current": contested(),
-	} {
-		file := bake(t, want).Encode()
-		if name != "current" {
-			frozen, err := os.ReadFile("testdata/" + name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			file = frozen
-		}
-		l, err := level.Decode(file)
-		if err != nil {
-			t.Fatalf("%s: %v", name, err)
-		}
-		if diff := cmp.Diff(want.Fixtures, *l.Fixtures()); diff != "" {
-			t.Errorf("%s: %s", name, diff)
-		}
-		if l.Name() != want.Name || !slices.Equal(l.Spawns(), want.Spawns) || l.TriangleCount() != len(want.Faces) {
-			t.Errorf("%s: %q has %d triangles and spawns %v", name, l.Name(), l.TriangleCount(), l.Spawns())
-		}
-		for i := range l.TriangleCount() {
-			if !slices.ContainsFunc(want.Faces, func(f level.Face) bool {
-				return f.Triangle == l.Triangle(i) && want.Surfaces[f.Surface] == l.Surface(i)
-			}) {
-				t.Errorf("%s: triangle %d is %v of %v", name, i, l.Triangle(i), l.Surface(i))
-			}
-		}
-		if hit, _ := l.Raycast(v(1.5, 5, 2), v(0, -1, 0), 9); hit.DistanceM != 3.5 {
-			t.Errorf("%s: the crate is hit at %+v", name, hit)
-		}
-	}
 }
 
 func TestEncodingALoadedMapGivesTheSameFile(t *testing.T) {
@@ -110,7 +57,7 @@ func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
 				refused++
 				continue
 			}
-			for _, triangle := range l.AppendOverlapping(nil, l.Bounds()) {
+			for _, triangle := range bvh.Of(l).AppendOverlapping(nil, l.Bounds()) {
 				l.Surface(int(triangle))
 			}
 			l.Raycast(v(0, 3, 0), v(0.6, -0.8, 0), 100)
@@ -121,11 +68,6 @@ func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
 	}
 	if refused < len(file) {
 		t.Errorf("only %d changes were refused", refused)
-	}
-
-	schema.GetRootAsMap(file, 0).MutateVersion(7)
-	if _, err := level.Decode(resealed(file)); err == nil || !strings.Contains(err.Error(), "format version 7") {
-		t.Errorf("a later version gave: %v", err)
 	}
 }
 
@@ -150,6 +92,8 @@ func TestBakeNamesWhatIsWrong(t *testing.T) {
 		"has surface 2":               func(s *level.Source) { s.Faces[0].Surface = 2 },
 		`name "a\tb"`:                 func(s *level.Source) { s.Name = "a\tb" },
 		"spawn point 1 is for team 3": func(s *level.Source) { s.Spawns[1].Team = 3 },
+		`"grass": its colour is`:      func(s *level.Source) { s.Surfaces[0].Color = 1 << 24 },
+		"257 surfaces":                func(s *level.Source) { s.Surfaces = make([]level.Surface, 257) },
 		"4097 spawn points":           func(s *level.Source) { s.Spawns = make([]level.Spawn, 4097) },
 	} {
 		source := sample()

@@ -22,7 +22,7 @@ const (
 	MinSizeM        = 0.002
 	MinMoverSeconds = 0.1
 	MaxMoverSeconds = 120
-	MaxMoverPauseS  = 600
+	maxMoverPauseS  = 600
 	// MaxMoverSpeedMps holds for every point of a mover. In one tick it then moves less than a
 	// player's radius, and so cannot pass through anyone.
 	MaxMoverSpeedMps = 12
@@ -30,7 +30,7 @@ const (
 
 // Check names the first fixture that a map may not have, and why. Bake and Decode call it.
 func (f *Fixtures) Check() error {
-	return cmp.Or(
+	err := cmp.Or(
 		checkFixtureCounts(len(f.Ladders), len(f.Triggers), len(f.Movers), len(f.Destructibles), len(f.Vehicles), len(f.Sectors)),
 		checkEach("ladder", f.Ladders, func(Ladder) string { return "" }),
 		checkEach("trigger", f.Triggers, func(t Trigger) string { return t.Name }),
@@ -39,6 +39,10 @@ func (f *Fixtures) Check() error {
 		checkEach("vehicle spawn", f.Vehicles, func(v VehicleSpawn) string { return v.Vehicle }),
 		checkEach("sector", f.Sectors, func(s Sector) string { return s.Name }),
 	)
+	if err != nil {
+		return err
+	}
+	return f.checkPiles()
 }
 
 func checkFixtureCounts(ladders, triggers, movers, destructibles, vehicles, sectors int) error {
@@ -85,7 +89,7 @@ func (m Mover) Check() error {
 		checkRange("swing", m.SwingDeg, -180, 180, "°"),
 		checkRange("tilt", m.TiltDeg, -180, 180, "°"),
 		checkRange("time in seconds", m.Seconds, MinMoverSeconds, MaxMoverSeconds, ""),
-		checkRange("pause", m.PauseS, 0, MaxMoverPauseS, " s"),
+		checkRange("pause", m.PauseS, 0, maxMoverPauseS, " s"),
 	)
 	if err != nil {
 		return err

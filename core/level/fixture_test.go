@@ -1,10 +1,8 @@
 package level_test
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,42 +12,6 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
 )
-
-// furnished is what testdata/version1-fixtures.smap was baked from. No two fields of a fixture
-// have the same value, so that a swap shows.
-func furnished() level.Source {
-	s := sample()
-	s.Fixtures = level.Fixtures{
-		Ladders:  []level.Ladder{{Foot: v(1, 0, 2), Yaw: 49152, HeightM: 1.5, WidthM: 0.75}},
-		Triggers: []level.Trigger{{Name: "Tor", Block: level.Block{Center: v(-1, 2, 3), Half: v(4, 5, 6), Yaw: 7}}},
-		Movers: []level.Mover{{
-			Name: "Brücke", Block: level.Block{Center: v(-2, 0.5, 1), Half: v(1.5, 0.125, 2), Yaw: 900}, Color: 0x123456,
-			Travel: v(0.25, 3, -1), Hinge: v(0.375, -0.125, 1.75), SwingDeg: -20, TiltDeg: 65, Seconds: 4, Usable: true, PauseS: 2.5,
-		}},
-		Destructibles: []level.Destructible{{
-			Name: "Mauer", Block: level.Block{Center: v(0, 1, -3), Half: v(2, 0.75, 0.25), Yaw: 60000}, Color: 0x654321, Health: 300,
-		}},
-		Vehicles: []level.VehicleSpawn{{Vehicle: "jeep", Ground: v(-2.5, 0, -2), Yaw: 16384}},
-	}
-	return s
-}
-
-// contested is what testdata/version1-sectors.smap was baked from.
-func contested() level.Source {
-	s := furnished()
-	s.Fixtures.Sectors = []level.Sector{{Name: "Mühle", Order: 9, Block: level.Block{Center: v(1, 2, -3), Half: v(6, 5, 4), Yaw: 77}}}
-	return s
-}
-
-func TestAMapWithoutSectorsHasTheBytesThatItHadBeforeThem(t *testing.T) {
-	frozen, err := os.ReadFile("testdata/version1-fixtures.smap")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if l, err := level.Decode(frozen); err != nil || !bytes.Equal(l.Encode(), frozen) {
-		t.Errorf("the bytes differ: %v", err)
-	}
-}
 
 func TestBakeKeepsNoReferenceToTheFixtures(t *testing.T) {
 	source := contested()

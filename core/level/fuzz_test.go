@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -61,7 +62,7 @@ func appendFirst[T any](places []geom.Vec3, of []T, place func(T) geom.Vec3) []g
 }
 
 func query(t *testing.T, l *level.Level, places []geom.Vec3) {
-	if all := l.AppendOverlapping(nil, l.Bounds()); len(all) != l.TriangleCount() {
+	if all := bvh.Of(l).AppendOverlapping(nil, l.Bounds()); len(all) != l.TriangleCount() {
 		t.Fatalf("the bounds hold %d of %d triangles", len(all), l.TriangleCount())
 	}
 	random, hint := geom.Random(1), uint32(0)
@@ -81,8 +82,8 @@ func query(t *testing.T, l *level.Level, places []geom.Vec3) {
 		check(l.Sweep(body, direction, rangeM))
 		l.Overlaps(body)
 		l.BlockedBy(eye, eye.AddScaled(direction, rangeM), &hint)
-		rays := []geom.Ray{{Origin: eye, Direction: direction, Limit: rangeM}}
-		if l.Shorten(rays); rays[0].Limit != l.Reach(eye, direction, rangeM) {
+		rays := []bvh.Segment{{Origin: eye, Direction: direction, Limit: rangeM}}
+		if bvh.Of(l).Shorten(rays); rays[0].Limit != l.Reach(eye, direction, rangeM) {
 			t.Fatalf("from %v along %v, Shorten and Reach differ", eye, direction)
 		}
 	}

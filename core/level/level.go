@@ -19,9 +19,6 @@ const (
 	MaxFileBytes = 512 << 20
 )
 
-// A move tests every triangle whose bounds are near, so a cube crowdM across may meet at most maxCrowd.
-const maxCrowd, crowdM = 65_536, 1
-
 // A Surface is what a triangle is made of.
 type Surface struct {
 	Name string
@@ -46,6 +43,8 @@ type Level struct {
 	spawns    []Spawn
 	fixtures  Fixtures
 }
+
+func init() { bvh.Of = func(l any) *bvh.Tree { return l.(*Level).tree } }
 
 // Name returns the map's name.
 func (l *Level) Name() string { return l.name }

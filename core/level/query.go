@@ -1,8 +1,6 @@
 package level
 
 import (
-	"math"
-
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/collide"
@@ -37,18 +35,6 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 	return ray.Limit
 }
 
-// Shorten sets the limit of each ray to its Reach. For many rays it is faster.
-func (l *Level) Shorten(rays []geom.Ray) {
-	from := 0
-	for i := range rays {
-		if r := &rays[i]; !castable(r.Origin, r.Direction, r.Limit) {
-			l.tree.Shorten(rays[from:i])
-			from = i + 1
-		}
-	}
-	l.tree.Shorten(rays[from:])
-}
-
 // Blocked reports whether a triangle lies between two points. It is faster than Raycast.
 func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
 
@@ -63,29 +49,7 @@ func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
 // aim sets a ray, and reports whether it can be cast.
 func aim(ray *bvh.Ray, origin, direction geom.Vec3, length float32) bool {
 	ray.Aim(origin, direction, length)
-	return castable(origin, direction, length)
-}
-
-// castable keeps out NaN, infinity and the zero direction, on which processors disagree.
-func castable(origin, direction geom.Vec3, length float32) bool {
-	const least, most = 0x2b8cbccc, 0x49742400 // the bits of 1e-12 and 1e6
-	along := greatestBits(direction)
-	return along > least && max(along, greatestBits(origin)) <= most && length >= 0
-}
-
-// greatestBits returns the bits of the greatest part of v, less its sign. NaN is the greatest of all.
-func greatestBits(v geom.Vec3) uint32 {
-	return max(math.Float32bits(v.X)<<1, math.Float32bits(v.Y)<<1, math.Float32bits(v.Z)<<1) >> 1
-}
-
-// AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
-func (l *Level) AppendOverlapping(triangles []uint32, box geom.Box) []uint32 {
-	return l.tree.AppendOverlapping(triangles, box)
-}
-
-// AppendBatches is AppendOverlapping for the triangles themselves.
-func (l *Level) AppendBatches(batches []geom.Batch, box geom.Box) []geom.Batch {
-	return l.tree.AppendBatches(batches, box)
+	return bvh.Castable(origin, direction, length)
 }
 
 // A Capsule stands upright on its lowest point. Its height is at least twice its radius.
@@ -107,7 +71,7 @@ func (l *Level) Overlaps(c Capsule) bool {
 	var buffer [64]uint32
 	var t collide.Triangle
 	shape := collide.Standing(c.RadiusM, c.HeightM)
-	for _, index := range l.AppendOverlapping(buffer[:0], c.Bounds()) {
+	for _, index := range l.tree.AppendOverlapping(buffer[:0], c.Bounds()) {
 		if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Overlaps(shape) {
 			return true
 		}
@@ -122,7 +86,7 @@ const sweepStrideM = 4
 // Sweep moves a capsule up to rangeM along a unit direction and finds its first touch. Grazing a
 // triangle by under half a millimetre is no touch, nor is moving out of one.
 func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool) {
-	if !castable(c.Feet, direction, rangeM) {
+	if !bvh.Castable(c.Feet, direction, rangeM) {
 		return Hit{}, false
 	}
 	rangeM = min(rangeM, 4*MaxCoordinateM)
@@ -135,7 +99,7 @@ func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool
 		from, to := c, c
 		from.Feet = c.Feet.AddScaled(direction, done)
 		to.Feet = c.Feet.AddScaled(direction, min(done+sweepStrideM, rangeM))
-		for _, index := range l.AppendOverlapping(buffer[:0], from.Bounds().Union(to.Bounds()).Grown(0.01)) {
+		for _, index := range l.tree.AppendOverlapping(buffer[:0], from.Bounds().Union(to.Bounds()).Grown(0.01)) {
 			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(shape, motion, collide.SlopM, best.Fraction, &best) {
 				triangle = int(index)
 			}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
 )
@@ -88,9 +89,9 @@ func TestARayGivesDistanceAndFacingNormalFromEitherSide(t *testing.T) {
 		if hit, ok := l.Raycast(miss.origin, miss.direction, miss.rangeM); ok {
 			t.Errorf("%+v hit %+v", miss, hit)
 		}
-		rays := slices.Repeat([]geom.Ray{{Origin: v(0, 2, 0), Direction: v(0, -1, 0), Limit: 9}}, 20)
-		rays[10] = geom.Ray{Origin: miss.origin, Direction: miss.direction, Limit: miss.rangeM}
-		if l.Shorten(rays); rays[9].Limit != 2 || rays[11].Limit != 2 || math.Float32bits(rays[10].Limit) != math.Float32bits(miss.rangeM) {
+		rays := slices.Repeat([]bvh.Segment{{Origin: v(0, 2, 0), Direction: v(0, -1, 0), Limit: 9}}, 20)
+		rays[10] = bvh.Segment{Origin: miss.origin, Direction: miss.direction, Limit: miss.rangeM}
+		if bvh.Of(l).Shorten(rays); rays[9].Limit != 2 || rays[11].Limit != 2 || math.Float32bits(rays[10].Limit) != math.Float32bits(miss.rangeM) {
 			t.Errorf("%+v among others gave %v", miss, rays)
 		}
 	}

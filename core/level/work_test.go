@@ -25,12 +25,12 @@ func TestQueriesDoLittleWorkInLittleMemory(t *testing.T) {
 		for range queries {
 			feet := l.Spawns()[random.Below(len(l.Spawns()))].Feet
 			eye, direction := feet.Raised(1.6), geom.Direction(random.Angle(), geom.Degrees(random.Between(-8, 6)))
-			l.Tree().RayWork(bvh.Ray{Origin: eye, Direction: direction, Limit: 250}, &rays)
-			l.Tree().OverlapWork(level.Capsule{Feet: feet, RadiusM: 0.35, HeightM: 1.8}.Bounds().Grown(0.4), &bodies)
+			bvh.Of(l).RayWork(bvh.Ray{Origin: eye, Direction: direction, Limit: 250}, &rays)
+			bvh.Of(l).OverlapWork(level.Capsule{Feet: feet, RadiusM: 0.35, HeightM: 1.8}.Bounds().Grown(0.4), &bodies)
 		}
 		for i, got := range [...]float64{
 			float64(rays.Nodes) / queries, float64(rays.Leaves) / queries, float64(bodies.Nodes) / queries, float64(bodies.Leaves) / queries,
-			float64(l.Tree().Bytes()) / float64(l.TriangleCount()),
+			float64(bvh.Of(l).Bytes()) / float64(l.TriangleCount()),
 		} {
 			if got > limits[i] || got == 0 {
 				t.Errorf("%s: %.2f %s; the limit is %v", name, got, names[i], limits[i])

@@ -28,7 +28,11 @@ func FindSpawns(l *level.Level, r rules.Rules) ([]level.Spawn, error) {
 	if err := r.Validate(); err != nil {
 		return nil, fmt.Errorf("rules: %w", err)
 	}
-	places := roomiest(survey.PlayArea(l, r))
+	area, err := survey.PlayArea(l, r)
+	if err != nil {
+		return nil, err
+	}
+	places := roomiest(area)
 	if len(places) < 2 {
 		size := l.Bounds().Max.Sub(l.Bounds().Min)
 		return nil, fmt.Errorf("no walkable ground for a player %g m tall in a level of %.4g x %.4g x %.4g m; check that Y is up, and bake with a --scale that gives metres",

@@ -110,3 +110,13 @@ func TestNoWalkableGround(t *testing.T) {
 		}
 	}
 }
+
+func TestAStackOfLongTrianglesIsNotSearched(t *testing.T) {
+	var stack scene
+	for i := range 600 {
+		stack = append(stack, floor(130+float32(i)/100)...)
+	}
+	if _, err := FindSpawns(stack.bake(t), rules.Default()); err == nil || !strings.Contains(err.Error(), "too many long triangles") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -109,7 +109,7 @@ func (c *crowd) near(s *scratch, box *geom.Box) []int32 {
 }
 
 // eachTarget visits, in no useful order, the slots of all whom a team's ray may harm.
-func (w *World) eachTarget(team Team, ray *geom.Ray, visit func(slot int)) {
+func (w *World) eachTarget(team Team, ray *bvh.Segment, visit func(slot int)) {
 	for i := range w.crowd.sides {
 		if of := &w.crowd.sides[i]; uint8(i) != sideOf(team) || w.Hostile(team, team) {
 			of.boxes.EachCrossed(ray, func(rank int) { visit(int(of.slots[rank])) })

@@ -85,7 +85,7 @@ func (w *World) followVolley(worker, volley int) {
 		}
 		ray.Origin, ray.Direction, ray.Limit = b.shot.From, b.shot.Direction, w.held(b.shooter).RangeM
 	}
-	w.level.Shorten(rays)
+	w.space.Shorten(rays)
 	for i := range bullets {
 		b := &bullets[i]
 		if b.shot.Kind, b.shot.DistanceM = Shot, rays[i].Limit; b.sight.extrapolates() {

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/solid"
 )
 
@@ -35,7 +36,7 @@ func (w *World) flyEntity(worker, projectile int) {
 	}
 	path := e.Position.Sub(from)
 	direction, reach := path.Unit(), path.Length()
-	w.eachTarget(e.Team, &geom.Ray{Origin: from, Direction: direction, Limit: reach}, func(slot int) {
+	w.eachTarget(e.Team, &bvh.Segment{Origin: from, Direction: direction, Limit: reach}, func(slot int) {
 		p := &w.frame.Players[slot]
 		if !p.Alive() || w.frame.ID(slot) == e.Owner || !w.Hostile(e.Team, p.Team) {
 			return

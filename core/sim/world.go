@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/solid"
 	"github.com/salient-net/salient/core/internal/walk"
 	"github.com/salient-net/salient/core/internal/workers"
@@ -59,7 +60,7 @@ type scratch struct {
 	walker walk.Walker
 	probe  solid.Probe
 	found  []int32
-	rays   [volleyBullets]geom.Ray
+	rays   [volleyBullets]bvh.Segment
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte
 }
@@ -81,7 +82,7 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if workerCount < 1 || workerCount > maxWorkers {
 		return nil, fmt.Errorf("the number of workers is %d, and must be from 1 to %d", workerCount, maxWorkers)
 	}
-	w := &World{level: l, rules: r, space: &solid.Space{Level: l}, bare: &solid.Space{Level: l}, scratch: make([]scratch, workerCount)}
+	w := &World{level: l, rules: r, space: solid.NewSpace(l), bare: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
 	if err := w.fill(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}

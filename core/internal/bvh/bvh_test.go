@@ -90,7 +90,7 @@ func eachQuery(t *testing.T, check func(tree *Tree, ray Ray, box geom.Box)) {
 	}
 }
 
-func unpack(batches []geom.Batch) (triangles []geom.Triangle) {
+func unpack(batches []Batch) (triangles []geom.Triangle) {
 	for i := range batches {
 		for lane := range width {
 			if batches[i].Lanes>>lane&1 != 0 {
@@ -152,7 +152,7 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 				}
 			}
 		}
-		got, want := search{box: box, batch: &geom.Batch{}}, search{box: box, batch: &geom.Batch{}}
+		got, want := search{box: box, batch: &Batch{}}, search{box: box, batch: &Batch{}}
 		for more := true; more; {
 			more = tree.advance(&got)
 			if more != tree.advancePortable(&want, &Work{}) ||
@@ -165,15 +165,15 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 
 func TestManyRaysGoAsFarAsEachAlone(t *testing.T) {
 	var last *Tree
-	var rays, want []geom.Ray
+	var rays, want []Segment
 	count := 1
 	eachQuery(t, func(tree *Tree, ray Ray, _ geom.Box) {
 		if tree != last {
 			last, rays, want = tree, rays[:0], want[:0]
 		}
-		rays = append(rays, geom.Ray{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit})
+		rays = append(rays, Segment{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit})
 		tree.castPortable(&ray, root, false, &Work{})
-		if want = append(want, geom.Ray{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit}); len(rays) < count {
+		if want = append(want, Segment{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit}); len(rays) < count {
 			return
 		}
 		if tree.Shorten(rays); !slices.Equal(rays, want) {
@@ -211,7 +211,7 @@ func checkDepth(t *testing.T, depth int) {
 	if found := tree.AppendOverlapping(nil, tree.Bounds); tree.Nearest(&miss) || !tree.Nearest(&hit) || hit.Triangle != 0 || len(found) != depth+1 {
 		t.Errorf("got %+v, %+v and %v", miss, hit, found)
 	}
-	rays := slices.Repeat([]geom.Ray{{Origin: miss.Origin, Direction: miss.Direction, Limit: 100}, {Origin: hit.Origin, Direction: hit.Direction, Limit: 100}}, 50)
+	rays := slices.Repeat([]Segment{{Origin: miss.Origin, Direction: miss.Direction, Limit: 100}, {Origin: hit.Origin, Direction: hit.Direction, Limit: 100}}, 50)
 	if tree.Shorten(rays); !slices.Equal(rays, slices.Repeat(rays[:2], 50)) || rays[0].Limit != 100 || rays[1].Limit != 1 {
 		t.Errorf("at a depth of %d: %v", depth, rays)
 	}

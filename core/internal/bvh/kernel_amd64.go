@@ -25,7 +25,7 @@ func (t *Tree) advance(s *search) bool {
 	return t.advancePortable(s, &Work{})
 }
 
-func scan(blocks []block, r *geom.Ray, box *geom.Box) uint64 {
+func scan(blocks []block, r *Segment, box *geom.Box) uint64 {
 	switch count := min(len(blocks), groupBlocks); {
 	case !hasAVX2:
 		return scanPortable(blocks, r, box)
@@ -42,8 +42,7 @@ const (
 	fewRays             = 8
 )
 
-// Shorten sets the limit of each ray to the distance that Nearest would find, and is faster for many.
-func (t *Tree) Shorten(rays []geom.Ray) {
+func (t *Tree) shorten(rays []Segment) {
 	for hasAVX2 && t.depth <= waveDepth && len(rays) >= fewRays {
 		count := min(len(rays), waveRays)
 		shortenAVX2(t, rays[:count])
@@ -53,10 +52,10 @@ func (t *Tree) Shorten(rays []geom.Ray) {
 }
 
 //go:noescape
-func shortenAVX2(t *Tree, rays []geom.Ray)
+func shortenAVX2(t *Tree, rays []Segment)
 
 //go:noescape
-func scanRayAVX2(blocks *block, count int, r *geom.Ray) uint64
+func scanRayAVX2(blocks *block, count int, r *Segment) uint64
 
 //go:noescape
 func scanBoxAVX2(blocks *block, count int, box *geom.Box) uint64

@@ -15,7 +15,7 @@ type search struct {
 	// batch has the leaf's corners.
 	leaf  ref
 	lanes uint32
-	batch *geom.Batch
+	batch *Batch
 	// path has, for the first depth entries, a node's index times 256 plus a bit for each of its
 	// children that is still to be visited.
 	depth uint32
@@ -31,7 +31,7 @@ func (s *search) begin(box geom.Box) {
 
 // AppendOverlapping appends, in rising order, the index of each triangle whose bounds overlap box.
 func (t *Tree) AppendOverlapping(indices []uint32, box geom.Box) []uint32 {
-	s := search{batch: &geom.Batch{}}
+	s := search{batch: &Batch{}}
 	for s.begin(box); t.advance(&s); {
 		l := t.leaf(s.leaf)
 		for lanes := s.lanes; lanes != 0; lanes &= lanes - 1 {
@@ -42,7 +42,7 @@ func (t *Tree) AppendOverlapping(indices []uint32, box geom.Box) []uint32 {
 }
 
 // AppendBatches is AppendOverlapping for the triangles themselves.
-func (t *Tree) AppendBatches(batches []geom.Batch, box geom.Box) []geom.Batch {
+func (t *Tree) AppendBatches(batches []Batch, box geom.Box) []Batch {
 	var s search
 	for s.begin(box); ; {
 		batches = slices.Grow(batches, 1)
@@ -56,7 +56,7 @@ func (t *Tree) AppendBatches(batches []geom.Batch, box geom.Box) []geom.Batch {
 
 // OverlapWork adds the work of AppendOverlapping to a count.
 func (t *Tree) OverlapWork(box geom.Box, work *Work) {
-	s := search{batch: &geom.Batch{}}
+	s := search{batch: &Batch{}}
 	for s.begin(box); t.advancePortable(&s, work); {
 		continue
 	}
@@ -89,7 +89,7 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 	return false
 }
 
-func (l leaf) overlapping(box *geom.Box, batch *geom.Batch) uint32 {
+func (l leaf) overlapping(box *geom.Box, batch *Batch) uint32 {
 	batch.Lanes = 0
 	for lane := range l.count() {
 		if t := l.triangle(lane); box.Overlaps(t.Bounds()) {

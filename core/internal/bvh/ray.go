@@ -14,8 +14,26 @@ const (
 	missed = math.MaxUint32
 )
 
+// A Segment goes from an origin along a direction, as far as a limit in lengths of that direction.
+type Segment struct {
+	Origin, Direction geom.Vec3
+	Limit             float32
+}
+
+// Castable keeps out NaN, infinity and the zero direction, on which processors disagree.
+func Castable(origin, direction geom.Vec3, length float32) bool {
+	const least, most = 0x2b8cbccc, 0x49742400 // the bits of 1e-12 and 1e6
+	along := greatestBits(direction)
+	return along > least && max(along, greatestBits(origin)) <= most && length >= 0
+}
+
+// greatestBits returns the bits of the greatest part of v, less its sign. NaN is the greatest of all.
+func greatestBits(v geom.Vec3) uint32 {
+	return max(math.Float32bits(v.X)<<1, math.Float32bits(v.Y)<<1, math.Float32bits(v.Z)<<1) >> 1
+}
+
 // A Ray is one query and its answer. Distances along it are in lengths of Direction, which must not
-// be zero. Origin and Direction must be finite. It begins as a geom.Ray does, and the kernels
+// be zero. Origin and Direction must be finite. It begins as a Segment does, and the kernels
 // read both by the same offsets.
 type Ray struct {
 	Origin, Direction geom.Vec3
@@ -66,7 +84,20 @@ func (t *Tree) Any(r *Ray, hint *uint32) bool {
 	return true
 }
 
-func (t *Tree) shortenEach(rays []geom.Ray) {
+// Shorten sets the limit of each ray that is Castable to the distance that Nearest would find. For many
+// rays it is faster.
+func (t *Tree) Shorten(rays []Segment) {
+	from := 0
+	for i := range rays {
+		if r := &rays[i]; !Castable(r.Origin, r.Direction, r.Limit) {
+			t.shorten(rays[from:i])
+			from = i + 1
+		}
+	}
+	t.shorten(rays[from:])
+}
+
+func (t *Tree) shortenEach(rays []Segment) {
 	var r Ray
 	for i := range rays {
 		r.Aim(rays[i].Origin, rays[i].Direction, rays[i].Limit)

@@ -124,10 +124,10 @@ func (s *Set) sort() {
 func (s *Set) EachOverlapping(box *geom.Box, visit func(item int)) { s.each(nil, box, visit) }
 
 // EachCrossed visits the boxes that a ray meets within its limit, give or take rounding.
-func (s *Set) EachCrossed(r *geom.Ray, visit func(item int)) { s.each(r, nil, visit) }
+func (s *Set) EachCrossed(r *Segment, visit func(item int)) { s.each(r, nil, visit) }
 
 // EachCrossedBy is EachCrossed for up to 64 rays: those that have a bit in which.
-func (s *Set) EachCrossedBy(rays []geom.Ray, which uint64, visit func(ray, item int)) {
+func (s *Set) EachCrossedBy(rays []Segment, which uint64, visit func(ray, item int)) {
 	if len(s.groups) > 0 {
 		for ; which != 0; which &= which - 1 {
 			ray := bits.TrailingZeros64(which)
@@ -152,7 +152,7 @@ func (s *Set) EachCrossedBy(rays []geom.Ray, which uint64, visit func(ray, item 
 }
 
 // each is for a ray or else a box. One with NaN or infinity in it may meet the spare lanes.
-func (s *Set) each(r *geom.Ray, box *geom.Box, visit func(item int)) {
+func (s *Set) each(r *Segment, box *geom.Box, visit func(item int)) {
 	if len(s.groups) == 0 {
 		for first := 0; first < len(s.items); first += groupBoxes {
 			if found := scan(s.blocks[first/width:], r, box); found != 0 {
@@ -180,7 +180,7 @@ func (s *Set) visit(first int, found uint64, visit func(item int)) {
 
 // scanPortable returns a bit for each box in a group's worth of blocks that the ray meets, or if there
 // is none the box.
-func scanPortable(blocks []block, r *geom.Ray, box *geom.Box) (found uint64) {
+func scanPortable(blocks []block, r *Segment, box *geom.Box) (found uint64) {
 	blocks = blocks[:min(len(blocks), groupBlocks)]
 	if r == nil {
 		for i := range blocks {

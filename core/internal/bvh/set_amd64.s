@@ -12,7 +12,7 @@
 	LEAQ   -BLOCK(to)(BX*1), to; \
 	XORL   BX, BX
 
-// func scanRayAVX2(blocks *block, count int, r *geom.Ray) uint64
+// func scanRayAVX2(blocks *block, count int, r *Segment) uint64
 TEXT ·scanRayAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+16(FP), DI
 	INVERT

@@ -29,13 +29,13 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 				s.Put(item, boxes[item].Min, boxes[item].Max)
 			}
 			box := anyBox(20)
-			ray := geom.Ray{Origin: box.Min.Flat(), Direction: geom.Grid(2).Snap(point(&random, 1).Flat()).Raised(1e-3), Limit: 80}
+			ray := Segment{Origin: box.Min.Flat(), Direction: geom.Grid(2).Snap(point(&random, 1).Flat()).Raised(1e-3), Limit: 80}
 			var overlapping, crossed, wantOverlapping, wantCrossed []int
 			s.EachOverlapping(&box, func(item int) { overlapping = append(overlapping, item) })
 			if random.Below(2) == 0 {
 				s.EachCrossed(&ray, func(item int) { crossed = append(crossed, item) })
 			} else {
-				s.EachCrossedBy([]geom.Ray{ray, ray}, 0b10, func(which, item int) { crossed = append(crossed, which*item) })
+				s.EachCrossedBy([]Segment{ray, ray}, 0b10, func(which, item int) { crossed = append(crossed, which*item) })
 			}
 			for item := range boxes {
 				alone := []block{emptyBlock}
@@ -53,7 +53,7 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			}
 		}
 		nan := float32(math.NaN())
-		s.EachCrossed(&geom.Ray{Origin: geom.V(nan, nan, nan), Direction: geom.V(nan, nan, nan), Limit: nan}, func(item int) { _ = boxes[item] })
+		s.EachCrossed(&Segment{Origin: geom.V(nan, nan, nan), Direction: geom.V(nan, nan, nan), Limit: nan}, func(item int) { _ = boxes[item] })
 	}
 	if crossings < 1000 {
 		t.Errorf("only %d boxes were crossed", crossings)

@@ -74,7 +74,7 @@
 	ANDL      $8, BX;                      \
 	ADDQ      BX, R12
 
-// func shortenAVX2(t *Tree, rays []geom.Ray)
+// func shortenAVX2(t *Tree, rays []Segment)
 //
 // Each ray takes the steps of castAVX2, in the same order. But one ray's steps wait for each other, and
 // which comes next cannot be guessed, so here the rays take turns: all that are at a node, all that

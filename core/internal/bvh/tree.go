@@ -86,6 +86,9 @@ type Tree struct {
 	Triangles int
 }
 
+// Of returns the tree of a *level.Level. Package level sets it, and so keeps the tree out of its API.
+var Of func(level any) *Tree
+
 // New fits boxes to a shape. Boxes are never stored, so a file cannot hold wrong ones. The mesh must
 // have at most 2²³ triangles, finite vertices and valid corners; the shape is checked.
 func New(mesh Mesh, shape Shape) (*Tree, error) {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 )
 
 // These are the portable twins of the kernels. They take the same steps and give the same numbers, in
@@ -22,7 +23,7 @@ const (
 // buildFencesPortable tries two directions for each triangle: towards the nearest point of its edges,
 // and its normal. One of them is the shortest way to it. A poor direction gives a loose fence, but never
 // a wrong one, as the fence is placed by the corners.
-func buildFencesPortable(fences []fence, batches []geom.Batch, q *query) {
+func buildFencesPortable(fences []fence, batches []bvh.Batch, q *query) {
 	for i := range batches {
 		for lanes := batches[i].Lanes; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) % width
@@ -72,7 +73,7 @@ func fenceAcross(way, a, b, c geom.Vec3, length float32) (normal geom.Vec3, offs
 	return normal, offset, offset - float32(max(normal.Y, 0)*length)
 }
 
-func siftPortable(fences []fence, batches []geom.Batch, q *query) {
+func siftPortable(fences []fence, batches []bvh.Batch, q *query) {
 	for i := range batches {
 		f := &fences[i]
 		f.crossed = 0

@@ -7,18 +7,18 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 )
 
 // The kernels cannot name what is in another package.
 //
 //nolint:unused // the kernels read them
 const (
-	batchBytes = unsafe.Sizeof(geom.Batch{})
-	batchLanes = unsafe.Offsetof(geom.Batch{}.Lanes)
+	batchBytes = unsafe.Sizeof(bvh.Batch{})
+	batchLanes = unsafe.Offsetof(bvh.Batch{}.Lanes)
 )
 
-func buildFences(fences []fence, batches []geom.Batch, q *query) {
+func buildFences(fences []fence, batches []bvh.Batch, q *query) {
 	if cpu.X86.HasAVX2 {
 		buildFencesAVX2(&fences[0], &batches[0], len(batches), q)
 		return
@@ -26,7 +26,7 @@ func buildFences(fences []fence, batches []geom.Batch, q *query) {
 	buildFencesPortable(fences, batches, q)
 }
 
-func sift(fences []fence, batches []geom.Batch, q *query) {
+func sift(fences []fence, batches []bvh.Batch, q *query) {
 	if cpu.X86.HasAVX2 {
 		siftAVX2(&fences[0], &batches[0], len(batches), q)
 		return
@@ -35,7 +35,7 @@ func sift(fences []fence, batches []geom.Batch, q *query) {
 }
 
 //go:noescape
-func buildFencesAVX2(fences *fence, batches *geom.Batch, count int, q *query)
+func buildFencesAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
 
 //go:noescape
-func siftAVX2(fences *fence, batches *geom.Batch, count int, q *query)
+func siftAVX2(fences *fence, batches *bvh.Batch, count int, q *query)

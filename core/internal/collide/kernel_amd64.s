@@ -152,7 +152,7 @@ SAME(notSign, 0x7fffffff)
 	VMULPS c, d, Y13; \
 	VSUBPS Y13, to, to
 
-// func buildFencesAVX2(fences *fence, batches *geom.Batch, count int, q *query)
+// func buildFencesAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
 TEXT ·buildFencesAVX2(SB), NOSPLIT, $608-32
 	MOVQ         fences+0(FP), DI
 	MOVQ         batches+8(FP), SI
@@ -220,7 +220,7 @@ batch:
 	VZEROUPPER
 	RET
 
-// func siftAVX2(fences *fence, batches *geom.Batch, count int, q *query)
+// func siftAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
 TEXT ·siftAVX2(SB), NOSPLIT, $0-32
 	MOVQ         fences+0(FP), DI
 	MOVQ         batches+8(FP), SI

@@ -2,10 +2,10 @@
 
 package collide
 
-import "github.com/salient-net/salient/core/geom"
+import "github.com/salient-net/salient/core/internal/bvh"
 
-func buildFences(fences []fence, batches []geom.Batch, q *query) {
+func buildFences(fences []fence, batches []bvh.Batch, q *query) {
 	buildFencesPortable(fences, batches, q)
 }
 
-func sift(fences []fence, batches []geom.Batch, q *query) { siftPortable(fences, batches, q) }
+func sift(fences []fence, batches []bvh.Batch, q *query) { siftPortable(fences, batches, q) }

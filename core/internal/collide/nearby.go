@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 )
 
-const width = geom.BatchSize
+const width = bvh.BatchSize
 
 // A Nearby is the triangles round a capsule. It rules out eight at a time, in 32 bits, and prepares
 // for an exact test only those that are left. A triangle's index is its batch's times eight, plus its
@@ -17,7 +18,7 @@ const width = geom.BatchSize
 // rounding. Whatever stays in front of a fence cannot touch its triangle. A fence holds for any
 // capsule, and is tightest near the one that it was built for.
 type Nearby struct {
-	batches []geom.Batch
+	batches []bvh.Batch
 	origin  geom.Vec3
 
 	fenced   Vec // the base of the capsule
@@ -56,7 +57,7 @@ type Suspect struct {
 
 // Reset takes some triangles, which must stay as they are, and fences them for a capsule. Every point
 // is relative to origin.
-func (n *Nearby) Reset(batches []geom.Batch, origin geom.Vec3, c *Capsule) {
+func (n *Nearby) Reset(batches []bvh.Batch, origin geom.Vec3, c *Capsule) {
 	n.batches, n.origin = batches, origin
 	n.fences = slices.Grow(n.fences[:0], len(batches))[:len(batches)]
 	n.prepared = slices.Grow(n.prepared[:0], width*len(batches))[:width*len(batches)]

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 )
 
 // eachNearby gives triangles round a capsule that is about to move. They have every size and lie
@@ -17,7 +18,7 @@ func eachNearby(check func(n *Nearby, c *Capsule, motion Vec)) {
 	var n Nearby
 	for i := range 6000 {
 		origin, grid := point([]float32{0, 3000}[i%2]), []geom.Grid{2, 1e4}[i/2%2]
-		batches := make([]geom.Batch, 1+i%3)
+		batches := make([]bvh.Batch, 1+i%3)
 		for j := range width * len(batches) {
 			middle, size := origin.Add(point(1.5)), []float32{0.01, 0.5, 5, 1000}[random.Below(4)]
 			a, b := point(size), point(size)

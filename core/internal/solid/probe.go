@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 	"github.com/salient-net/salient/core/internal/collide"
 	"github.com/salient-net/salient/core/level"
 )
@@ -19,7 +20,7 @@ type Face struct {
 // is ready, for one goroutine at a time, and each query replaces what the last one gathered.
 type Probe struct {
 	collide.Nearby
-	batches []geom.Batch
+	batches []bvh.Batch
 	// The level's batches come first, and owners has the solid of each of the rest.
 	levelBatches int
 	owners       []int
@@ -34,7 +35,7 @@ func (p *Probe) Gather(s *Space, box *geom.Box, skip int, origin geom.Vec3, c *c
 }
 
 func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
-	p.batches, p.owners, p.solids = s.Level.AppendBatches(p.batches[:0], *box), p.owners[:0], p.solids[:0]
+	p.batches, p.owners, p.solids = s.tree.AppendBatches(p.batches[:0], *box), p.owners[:0], p.solids[:0]
 	p.levelBatches = len(p.batches)
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })
 	if len(p.solids) > 1 {
@@ -52,7 +53,7 @@ func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
 
 // Owner returns the solid of one of Nearby's triangles, or None.
 func (p *Probe) Owner(triangle int32) int {
-	if batch := int(triangle)/geom.BatchSize - p.levelBatches; batch >= 0 {
+	if batch := int(triangle)/bvh.BatchSize - p.levelBatches; batch >= 0 {
 		return p.owners[batch]
 	}
 	return None
@@ -64,7 +65,7 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 	p.faces = p.faces[:0]
 	for i := range p.batches {
 		for lanes := p.batches[i].Lanes; lanes != 0; lanes &= lanes - 1 {
-			p.faces = append(p.faces, Face{p.batches[i].Triangle(bits.TrailingZeros32(lanes)), p.Owner(int32(i * geom.BatchSize))})
+			p.faces = append(p.faces, Face{p.batches[i].Triangle(bits.TrailingZeros32(lanes)), p.Owner(int32(i * bvh.BatchSize))})
 		}
 	}
 	return p.faces

@@ -4,6 +4,7 @@ import (
 	"github.com/chewxy/math32"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/bvh"
 )
 
 // A Solid is a hull at a pose. With no hull it is nothing.
@@ -68,7 +69,7 @@ func (s *Solid) Nearest(point geom.Vec3) geom.Vec3 {
 }
 
 // appendBatches appends the triangles whose bounds overlap a box.
-func (s *Solid) appendBatches(batches []geom.Batch, box *geom.Box) []geom.Batch {
+func (s *Solid) appendBatches(batches []bvh.Batch, box *geom.Box) []bvh.Batch {
 	var points [MaxHullPoints]geom.Vec3
 	// A triangle is clear of the box if all its corners are beyond one side.
 	var beyond [MaxHullPoints]uint8
@@ -84,10 +85,10 @@ func (s *Solid) appendBatches(batches []geom.Batch, box *geom.Box) []geom.Batch 
 			continue
 		}
 		if lane == 0 {
-			batches = append(batches, geom.Batch{})
+			batches = append(batches, bvh.Batch{})
 		}
 		batches[len(batches)-1].Set(lane, &geom.Triangle{A: points[c[0]], B: points[c[1]], C: points[c[2]]})
-		lane = (lane + 1) % geom.BatchSize
+		lane = (lane + 1) % bvh.BatchSize
 	}
 	return batches
 }

@@ -16,7 +16,7 @@ func point(r *geom.Random, size float32) geom.Vec3 {
 func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 	var s scene.Scene
 	s.Floor(60, 60)
-	space, r := Space{Level: s.Bake(t)}, new(geom.Random(1))
+	space, r := *NewSpace(s.Bake(t)), new(geom.Random(1))
 	hits := 0
 	for _, count := range []int{3, 400, 40} {
 		space.Clear()

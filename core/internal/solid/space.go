@@ -18,7 +18,8 @@ const roundingM = 0.03
 // number of goroutines may query it between changes. No result depends on which other solids are
 // there, so a client that knows only the near ones gets the server's bits.
 type Space struct {
-	Level *level.Level
+	level *level.Level
+	tree  *bvh.Tree
 
 	// members are in index order, and ranks gives for each index its place among them, or None. What
 	// lies beyond the length of members is from before the last Clear.
@@ -28,6 +29,12 @@ type Space struct {
 	changed []int32 // ranks
 	bounds  bvh.Set // by rank
 }
+
+// NewSpace returns a level with no solids in it yet.
+func NewSpace(l *level.Level) *Space { return &Space{level: l, tree: bvh.Of(l)} }
+
+// Shorten ends each ray at the level. It takes no notice of solids.
+func (s *Space) Shorten(rays []bvh.Segment) { s.tree.Shorten(rays) }
 
 type member struct {
 	index int
@@ -110,7 +117,7 @@ func (s *Space) Each(box *geom.Box, visit func(index int)) {
 
 // EachAlong visits, for each of up to 64 rays and in no useful order, every solid that it meets, and some
 // others.
-func (s *Space) EachAlong(rays []geom.Ray, visit func(ray, index int)) {
+func (s *Space) EachAlong(rays []bvh.Segment, visit func(ray, index int)) {
 	s.bounds.EachCrossedBy(rays, 1<<len(rays)-1, func(ray, rank int) { visit(ray, s.members[rank].index) })
 }
 
@@ -125,11 +132,11 @@ type Hit struct {
 // solid.
 func (s *Space) Raycast(from, direction geom.Vec3, rangeM float32, skip int) (Hit, bool) {
 	best := Hit{DistanceM: rangeM, Owner: None}
-	static, found := s.Level.Raycast(from, direction, rangeM)
+	static, found := s.level.Raycast(from, direction, rangeM)
 	if found {
 		best.DistanceM, best.Normal = static.DistanceM, static.Normal
 	}
-	var ray geom.Ray
+	var ray bvh.Segment
 	ray.Origin, ray.Direction, ray.Limit = from, direction, best.DistanceM
 	s.bounds.EachCrossed(&ray, func(rank int) {
 		index := s.members[rank].index

@@ -6,6 +6,7 @@
 package survey
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
@@ -24,6 +25,9 @@ const (
 	maxNodes = 4 * (2*reachCells + 1) * (2*reachCells + 1)
 	// maxLayers is how many surfaces are looked at under one point.
 	maxLayers = 48
+	// maxSpanned is the most cells that the bounds of the triangles may cover between them. A town has a
+	// few hundred thousand, and only long slivers or stacked sheets come near it.
+	maxSpanned = 64_000_000
 )
 
 // MaxNeighbours is how many places surround one that is in the open.
@@ -47,11 +51,14 @@ type surveyor struct {
 
 // PlayArea returns about one place for each square metre of the likeliest region. A body can walk
 // from any of them to any other. There are none if the level has no walkable ground.
-func PlayArea(l *level.Level, r rules.Rules) []Place {
-	s := surveyor{level: l, space: &solid.Space{Level: l}, stand: r.Stand, shape: walk.Shape{
+func PlayArea(l *level.Level, r rules.Rules) ([]Place, error) {
+	s := surveyor{level: l, space: solid.NewSpace(l), stand: r.Stand, shape: walk.Shape{
 		RadiusM: r.Body.RadiusM, HeightM: r.Stand.HeightM, StepM: r.Body.StepHeightM, SlopeLimit: geom.Degrees(r.Body.SlopeLimitDeg),
 	}}
 	s.graph = newGraph(s.centre(), r.Stand.HeightM)
+	if s.spanned() > maxSpanned {
+		return nil, fmt.Errorf("too many long triangles overlap round (%.0f, %.0f) to search there for spawn points; mark some in the level", s.origin.X, s.origin.Z)
+	}
 	for c := range cellsOutward(reachCells) {
 		for ground := range s.groundUnder(s.middleOf(c)) {
 			if len(s.nodes) < maxNodes && s.find(c, ground.point.Y) == none {
@@ -67,7 +74,19 @@ func PlayArea(l *level.Level, r rules.Rules) []Place {
 			places = append(places, Place{feet, s.neighbours(n)})
 		}
 	}
-	return places
+	return places, nil
+}
+
+// spanned adds up the cells that the bounds of each triangle cover, which is about how often it will be tested.
+func (s *surveyor) spanned() (cells int64) {
+	square := geom.Box{Min: s.origin, Max: s.origin}.Grown(reachCells)
+	for i := range s.level.TriangleCount() {
+		bounds := s.level.Triangle(i).Bounds()
+		if size := bounds.Max.Min(square.Max).Sub(bounds.Min.Max(square.Min)); size.X >= 0 && size.Z >= 0 {
+			cells += int64(size.X+1) * int64(size.Z+1)
+		}
+	}
+	return cells
 }
 
 // centre returns the standing room nearest to the median triangle. Detail gathers where a level

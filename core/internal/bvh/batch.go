@@ -1,7 +1,9 @@
-package geom
+package bvh
+
+import "github.com/salient-net/salient/core/geom"
 
 // BatchSize is how many triangles a Batch has room for.
-const BatchSize = 8
+const BatchSize = width
 
 // A Batch keeps a few triangles side by side, one to a lane, for code that tests them all at once.
 type Batch struct {
@@ -13,19 +15,19 @@ type Batch struct {
 }
 
 // Corner returns A, B or C of one triangle.
-func (b *Batch) Corner(corner, lane int) Vec3 {
+func (b *Batch) Corner(corner, lane int) geom.Vec3 {
 	c := &b.Corners[corner]
-	return Vec3{c[0][lane], c[1][lane], c[2][lane]}
+	return geom.Vec3{X: c[0][lane], Y: c[1][lane], Z: c[2][lane]}
 }
 
 // Triangle returns the one in a lane.
-func (b *Batch) Triangle(lane int) Triangle {
-	return Triangle{b.Corner(0, lane), b.Corner(1, lane), b.Corner(2, lane)}
+func (b *Batch) Triangle(lane int) geom.Triangle {
+	return geom.Triangle{A: b.Corner(0, lane), B: b.Corner(1, lane), C: b.Corner(2, lane)}
 }
 
 // Set puts a triangle in a lane.
-func (b *Batch) Set(lane int, t *Triangle) {
-	for corner, p := range [...]*Vec3{&t.A, &t.B, &t.C} {
+func (b *Batch) Set(lane int, t *geom.Triangle) {
+	for corner, p := range [...]*geom.Vec3{&t.A, &t.B, &t.C} {
 		b.Corners[corner][0][lane], b.Corners[corner][1][lane], b.Corners[corner][2][lane] = p.X, p.Y, p.Z
 	}
 	b.Lanes |= 1 << lane

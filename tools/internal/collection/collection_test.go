@@ -1,9 +1,12 @@
 package collection
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,5 +81,28 @@ func TestADamagedCollectionIsRefused(t *testing.T) {
 		if _, err := Parse([]byte(strings.Replace(string(whole), change[0], change[1], 1)), 1); err == nil {
 			t.Errorf("%s was taken", change[1])
 		}
+	}
+}
+
+func TestASceneIsRefusedBeforeItCostsFarMoreThanItsSize(t *testing.T) {
+	content := one("heights", `,"width":3`, slices.Repeat([]float32{float32(math.NaN())}, 9), identity)
+	if _, err := Parse(bytes.Replace(content, []byte(`"parts":[`), []byte(`"parts":[{"places":[0,48]},`), 1), 1); !errors.Is(err, errDamaged) {
+		t.Errorf("arrays that overlap gave %v", err)
+	}
+	wordy := []byte(format + `{"markers":[` + strings.Repeat("{},", maxValues+1) + "{}]}")
+	if allocations := testing.AllocsPerRun(1, func() {
+		if _, err := Parse(wordy, 1); err == nil || !strings.Contains(err.Error(), "the limit is 4000000") {
+			t.Errorf("too many values gave %v", err)
+		}
+	}); allocations > 20 {
+		t.Errorf("too many values took %v allocations", allocations)
+	}
+
+	// Holes add no face, and still count.
+	f := file{Shapes: []shape{{Kind: "heights", Width: 3, Numbers: span{48, 84}}}, Surfaces: make([]level.Surface, 1), numbers: content[len(content)-84:]}
+	f.Parts = []part{{Path: "Hills", Places: span{0, 48}}}
+	s := Scene{examined: maxExamined - 7}
+	if err := s.addParts(&f, 1); err == nil || !strings.HasPrefix(err.Error(), "Hills: with it the scene has over 32000000") {
+		t.Errorf("got %v", err)
 	}
 }

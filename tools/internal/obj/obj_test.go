@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -44,6 +45,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CR":               strings.ReplaceAll(square, "\n", "\r"),
 		"byte order mark":  "\ufeff" + square,
 		"tabs and padding": " " + strings.NewReplacer(" ", " \t", "\n", " \n\n\t").Replace(square),
+		"UTF-16":           utf16Of(square, true),
+		"UTF-16 BE":        utf16Of(square, false),
+		"a loose edge":     square + "f 1 3\n",
+		"a far stray":      square + "v 1e9 0 1e300\nl 1 5\n",
 		"no-break spaces":  strings.ReplaceAll(square, " ", "\u00a0"),
 		"no last line end": strings.TrimSpace(square),
 		"comments":         "# from C:\\levels\\\n" + strings.ReplaceAll(square, "\n", " # caf\xe9\n"),
@@ -134,6 +139,58 @@ func TestConcavePolygonsAreCoveredExactly(t *testing.T) {
 					t.Errorf("%s from corner %d, mirror %v: the triangles cover %v, want %v", name, start, mirror, covered, c.area)
 				}
 			}
+		}
+	}
+}
+
+func TestASpiralOfTheMostCornersIsCoveredInFewTrials(t *testing.T) {
+	spiral, want := make([]geom.Vec3, maxCorners), 0.0
+	for i := range maxCorners / 2 {
+		outward, radiusM := geom.Direction(geom.Angle(i*1000), 0), 2+float32(i)/20
+		spiral[i], spiral[maxCorners-1-i] = outward.Scale(radiusM), outward.Scale(radiusM+1)
+	}
+	for i := 2; i < maxCorners; i++ {
+		want += area(spiral[0], spiral[i-1], spiral[i]).Y
+	}
+	var s splitter
+	covered := 0.0
+	for _, piece := range s.split(spiral) {
+		covered += area(piece.A, piece.B, piece.C).Length()
+	}
+	if math.Abs(covered-math.Abs(want)) > 1e-6 || s.trials > 3*maxCorners {
+		t.Errorf("the triangles cover %v of %v, after %d trials", covered, want, s.trials)
+	}
+}
+
+// endless repeats a text for ever.
+type endless struct {
+	text string
+	read int
+}
+
+func (e *endless) Read(to []byte) (int, error) {
+	n := copy(to, e.text[e.read%len(e.text):])
+	e.read += n
+	return n, nil
+}
+
+func TestAFileThatNeverEndsIsRefusedInBoundedMemory(t *testing.T) {
+	for _, c := range []struct {
+		start, repeated, cause string
+		maxMiB                 uint64
+	}{
+		{"", "0123456789", "bytes long", 4},
+		{"", "1 \\\n", "bytes long", 8},
+		{"", "o spawn\n", "spawn points", 4},
+		{"", "g salient_trigger\n", "fixtures", 8},
+		{corners + "o salient_door\n", "f" + strings.Repeat(" 1", 1000) + "\n", "more than 4000000 corners", 320},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := read(io.MultiReader(strings.NewReader(c.start), &endless{text: c.repeated}), "a.obj", 1, quiet)
+		runtime.ReadMemStats(&after)
+		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; err == nil || !strings.Contains(err.Error(), c.cause) || used > c.maxMiB {
+			t.Errorf("%.20q: got %v after %d MiB", c.repeated, err, used)
 		}
 	}
 }

@@ -59,3 +59,17 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestAPackCannotClaimMoreThanItHolds(t *testing.T) {
+	head := header{Magic: magic, Format: 2}
+	whole := join(uint32(1), []byte("a"), entry{Size: 1000})
+	for want, file := range map[string][]byte{
+		"the limit is 1048576": join(head, uint32(maxFiles+1)),
+		"cut short":            join(head, uint32(1), uint32(maxPathBytes+1), make([]byte, 2*maxPathBytes)),
+		"damaged":              join(head, uint32(100), bytes.Repeat(whole, 100)),
+	} {
+		if _, err := list(file); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v does not say %q", err, want)
+		}
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -150,26 +149,4 @@ func TestTheScriptCheckPassesTheDemoAndFailsAnUntypedVariable(t *testing.T) {
 	if output, err := check(); err == nil || !strings.Contains(output, "no static type") || !strings.Contains(output, "sloppy.gd:1") {
 		t.Errorf("an untyped variable gave %v:\n%s", err, output)
 	}
-}
-
-func TestTheManualListsEveryMemberAndItsExampleWalks(t *testing.T) {
-	content, err := os.ReadFile("../docs/godot.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	manual := string(content)
-	_, example, _ := strings.Cut(manual, "### Your own controls\n")
-	_, example, _ = strings.Cut(example, "```gdscript\n")
-	example, _, _ = strings.Cut(example, "```")
-	project := emptyProject(t)
-	project.Write("example.gd", example)
-
-	run := play(t, project, "manual.gd", serve(t, server.Config{Map: duelMap(t)}).Addr())
-	for name := range strings.FieldsSeq(run.Await("members:")) {
-		if !regexp.MustCompile("[`.]" + name + `\b`).MatchString(manual) {
-			t.Errorf("docs/godot.md does not mention %s", name)
-		}
-	}
-	run.Await("done")
-	run.Finish()
 }

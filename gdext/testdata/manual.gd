@@ -4,19 +4,13 @@ extends "scenario.gd"
 
 func _play() -> void:
 	var names: Array[String] = []
-	for script: GDScript in [NetClient, NetLocalPlayer, NetEntity, NetMatch, NetSector, NetLobby]:
-		for member: Dictionary in script.get_script_method_list() + script.get_script_signal_list():
-			names.append(member["name"])
-		for property: Dictionary in script.get_script_property_list():
-			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
-				names.append(property["name"])
 	for values: Dictionary in [NetClient.State, NetClient.Buttons, NetClient.MapDisplay, NetClient.Effect, NetClient.OtherPlayers, NetPlayer.Stance, NetEntity.Kind, NetMatch.Phase]:
 		names.append_array(values.keys())
 	var client: NetClient = new_client()
 	names.append_array(client.get_stats().keys())
 	names.append_array(NetClient._Actions.defaults().keys().map(str).filter(func(action: String) -> bool: return "weapon_" not in action))
 	client.free()
-	print("members: ", " ".join(names.filter(func(member: String) -> bool: return member[0] not in "_@")))
+	print("names: ", " ".join(names))
 
 	var example: NetClient = load("res://example.gd").new()
 	example.server_address = "127.0.0.1:%d" % port

@@ -70,7 +70,9 @@ func skirmish(t testing.TB) []Record {
 	return append(records, Pulse(), End())
 }
 
-// A piece is a record taken apart, down to its values.
+func fileOf(records []Record) []byte { return append(Signature(), slices.Concat(records...)...) }
+
+// A piece is a record, unpacked.
 type piece struct {
 	prefix
 	content []byte

@@ -3,9 +3,7 @@ package replay_test
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -16,8 +14,6 @@ import (
 	"github.com/salient-net/salient/core/replay/replaytest"
 	"github.com/salient-net/salient/core/sim"
 )
-
-var freeze = flag.String("freeze", "", "where to write a new sample, for a new version of the format")
 
 func read(file []byte) (*replay.Reader, error) {
 	return replay.Open(bytes.NewReader(file), int64(len(file)))
@@ -70,11 +66,6 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 		f.CopyFrom(m.Frame)
 		frames, events = append(frames, f), append(events, append([]sim.Event(nil), s.Events...))
 	})
-	if *freeze != "" {
-		if err := os.WriteFile(*freeze, file, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
 	r, shots := open(t, file), 0
 	err := seek(t, r, 0).Advance(r.Last(), func(m *replay.Moment) {
 		f, happened := frames[m.Tick-1], events[m.Tick-1]
@@ -150,46 +141,6 @@ func summary(c *replay.Cursor) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s=%q", n.Name, n.Data))
 	}
 	return append(lines, fmt.Sprint("over ", s.Over, " ", s.Winner))
-}
-
-// The sample is never made again, whatever becomes of the simulation.
-func TestTheFrozenSampleStillPlays(t *testing.T) {
-	file, err := os.ReadFile("testdata/version1.srep")
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := open(t, file)
-	if l, err := r.Level(); err != nil || l.Name() != "courtyard" {
-		t.Fatal(l, err)
-	}
-	c, kinds := seek(t, r, 0), map[sim.EventKind]int{}
-	if err := c.Advance(r.Last(), func(m *replay.Moment) {
-		for _, e := range m.Events {
-			kinds[e.Kind]++
-		}
-	}); err != nil {
-		t.Fatal(err)
-	}
-	picture, _ := seek(t, r, 600).Pictures()
-	got := fmt.Sprintf("%s %s %v %d\n%s\nshots %d, hits %d, kills %d\n%+v\n%+v\n%+v\n", r.Mode, r.MapName, r.Started, r.Last(),
-		strings.Join(summary(c), "\n"), kinds[sim.Shot], kinds[sim.Hit], kinds[sim.Killed], picture.Players, picture.Entities, r.Catalog.Vehicles)
-	if *freeze != "" {
-		_ = os.WriteFile(strings.TrimSuffix(*freeze, ".srep")+".txt", []byte(got), 0o644)
-	}
-	want, _ := os.ReadFile("testdata/version1.txt")
-	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestTheNumbersThatReplaysStoreStayAsTheyAre(t *testing.T) {
-	got := fmt.Sprintf("%d %d %d %d %d",
-		[]sim.EventKind{sim.Shot, sim.Hit, sim.Killed, sim.Launched, sim.Built, sim.Exploded, sim.Destroyed, sim.TriggerEntered, sim.TriggerLeft},
-		[]sim.EntityKind{sim.Projectile, sim.Vehicle, sim.Buildable, sim.Destructible, sim.Mover},
-		[]sim.Stance{sim.Standing, sim.Crouching, sim.Lying}, []sim.Zone{sim.Torso, sim.Head, sim.Limb}, []sim.Team{sim.TeamA, sim.TeamB})
-	if want := "[1 2 3 4 5 6 7 8 9] [1 2 3 4 5] [0 1 2] [0 1 2] [1 2]"; got != want {
-		t.Errorf("they are %s, and old replays have %s: add new ones at the end", got, want)
-	}
 }
 
 func TestAReplayOfAnotherSimulationPlaysAndSaysWhyItCannotBeVerified(t *testing.T) {

@@ -53,6 +53,19 @@ func TestTheFrozenListOpensAndIsWrittenTheSame(t *testing.T) {
 	}
 }
 
+func TestAListThatWasTypedInIsRead(t *testing.T) {
+	folder := t.TempDir()
+	text := "\ufeffversion = 1.0\r\n[[ban]]\r\naddress = ' 192.0.2.1 '\r\nuntil = 2026-02-01\r\n[[ban]]\r\naddress = '192.0.2.2'\r\nuntil = 2026-02-01 18:30:00"
+	if err := os.WriteFile(filepath.Join(folder, "bans.toml"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for address, want := range map[string]string{"192.0.2.1": "2026-02-01 00:00 UTC", "192.0.2.2": "2026-02-01 18:30 UTC"} {
+		if got := notice(open(t, folder), address, noon); !strings.HasSuffix(got, want) {
+			t.Errorf("%s: %q", address, got)
+		}
+	}
+}
+
 func TestServersThatShareAListLoseNoBan(t *testing.T) {
 	folder := t.TempDir()
 	lists := []*List{open(t, folder), open(t, folder), open(t, folder)}

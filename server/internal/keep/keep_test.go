@@ -17,6 +17,17 @@ func TestTheFrozenKeyOpens(t *testing.T) {
 	}
 }
 
+func TestWhatPowerShellRedirectsIntoAFileIsRead(t *testing.T) {
+	const token = "0123456789abcdef"
+	folder, saved := t.TempDir(), "\xff\xfe"+strings.Join(strings.Split(token+"\r\n", ""), "\x00")+"\x00"
+	if err := Replace(filepath.Join(folder, "admin.token"), []byte(saved)); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Token(folder); got != token {
+		t.Errorf("%q: %v", got, err)
+	}
+}
+
 func TestServersThatStartTogetherGetOneKeyAndOneToken(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new", "state")
 	var got [8]string

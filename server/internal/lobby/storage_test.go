@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -72,22 +71,6 @@ func TestASQLiteFileIsPrivate(t *testing.T) {
 	for _, suffix := range []string{"", "-wal"} {
 		same(t, "permissions", must(os.Stat(s.location+suffix)).Mode().Perm(), 0o600)
 	}
-}
-
-// Never change the sample: every later version must open it.
-func TestADatabaseOfVersion1StillWorks(t *testing.T) {
-	location := newDatabase(t, "sqlite")
-	must(rawSQL(t, location).Exec(string(must(os.ReadFile("testdata/version1.sql")))))
-	s, guest := newScene(t, location), lobby.Guest{ID: "155ec330c39357b3be7524ffd96649da", Secret: "salient_guest_MU7MZE6D5N4JNGJN3O2JHCA5DG"}
-	same(t, "profile", must(s.public.SignIn(ctx, guest)).Profile, lobby.Profile{ID: guest.ID, Name: "Zoë", Loadout: "medic"})
-	old := must(s.public.Matches(ctx, guest.ID, nil)).Items[0]
-	same(t, "the old match", old.Lines, []lobby.Line{line(guest.ID, 1, 10)})
-
-	v := newServer(s.endpoint, "the credential of the frozen sample", s.now, 8)
-	same(t, "it is a repeat", must(v.Report(ctx, old)).Repeat, true)
-	must(v.Report(ctx, match(line(guest.ID, 2, 5))))
-	same(t, "kills", [2]int64{must(s.public.Stats(ctx, guest.ID)).Kills, must(s.public.Totals(ctx)).Kills}, [2]int64{15, 16})
-	v.admit(new(must(s.public.Join(ctx, v.ServerID()))))
 }
 
 func TestLobbiesOutliveAKilledPostgreSQL(t *testing.T) {

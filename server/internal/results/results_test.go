@@ -117,7 +117,7 @@ func TestTheFrozenFileIsSentAsItWasWritten(t *testing.T) {
 	must(t, err)
 	play(t, func(s *scene) {
 		s.put("a.json", frozen)
-		s.put("saved on Windows.json", append([]byte("\ufeff"), frozen...))
+		s.put("saved on Windows.JSON", append([]byte("\ufeff"), frozen...))
 		s.start(home)
 		s.want(1, 0, 0)
 		if diff := cmp.Diff(sample(1), s.stored[sample(1).ID]); diff != "" {

@@ -1,9 +1,11 @@
 package settings
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -50,6 +52,8 @@ func TestTheFrozenFileOpens(t *testing.T) {
 		Offer: []string{"next=" + in("a,b.bin")}, Manifest: in("game.manifest"), DownKbps: 150, Workers: 2, Record: in("last.replay"),
 		Watch: "127.0.0.1:7801", WatchPassword: "secret-2", WatchDelay: 90 * time.Second, State: in("state"), Admin: "127.0.0.1:7802",
 		AdminToken: "secret-3-of-enough-length", Metrics: "127.0.0.1:7803", Pprof: true, LogFormat: "json", Verbose: true,
+		Lobby: "https://lobby.example.com", LobbyCredentialFile: in("credential"), LobbyCA: in("ca.pem"), Region: "eu", GameVersion: "1.4",
+		PublicAddress: "play.example.com:7900", DirectJoin: true, FlushWait: 20 * time.Second, AgonesFlushWait: 3 * time.Minute, AgonesIdle: time.Hour,
 		Match: mode.Settings{
 			MinPlayers: 10, WarmupS: 60, LengthS: 2700, ScoreLimit: 500, ResultsS: 20, CaptureS: 90, WaveS: 20, SquadSize: 4,
 			RoleLimits: map[string]int{"sniper": 0, "gunner": 2, "anti_tank": 3},
@@ -61,6 +65,10 @@ func TestTheFrozenFileOpens(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, r.Settings, sameValues); diff != "" {
 		t.Fatal(diff)
+	}
+
+	if other, err := load(nil, "--config", in("v1-credential.toml")); err != nil || other.LobbyCredential != "secret-4-of-enough-length" {
+		t.Errorf("with a credential: %v", err)
 	}
 
 	var printed strings.Builder
@@ -75,6 +83,18 @@ func TestTheFrozenFileOpens(t *testing.T) {
 	want.Password, want.WatchPassword, want.AdminToken = "", "", ""
 	if diff := cmp.Diff(want, again.Settings, sameValues); diff != "" {
 		t.Errorf("what was printed reads back differently:\n%s", diff)
+	}
+}
+
+func TestAFileFromWindowsMeansTheSameHere(t *testing.T) {
+	r, err := loadText(t, "max_players = 60.0 \r\nrecord = 'Zoë’s replays\\MATCH.SREP'\r\noffer = ['a=.\\b c\\d']\r\n", "--workers", "2.0")
+	if err != nil || r.MaxPlayers != 60 || r.Workers != 2 || r.Record != "Zoë’s replays/MATCH.SREP" || r.Offer[0] != "a=./b c/d" {
+		t.Errorf("%+v: %v", r, err)
+	}
+	for _, path := range []string{`C:\Salient`, `d:/salient`, `\\nas\salient`} {
+		if _, err := loadText(t, "\nstate = '"+path+"'"); runtime.GOOS != "windows" && !strings.Contains(fmt.Sprint(err), "s.toml:2: state has the Windows path '"+path) {
+			t.Errorf("%s: %v", path, err)
+		}
 	}
 }
 

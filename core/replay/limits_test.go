@@ -1,0 +1,103 @@
+package replay
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/schema"
+)
+
+func allocated(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// bomb returns a record of a few kilobytes that unpacks to a gigabyte, and claims some other size.
+func bomb(head prefix, claimed int64) Record {
+	const frameHead, zeros = "\x28\xb5\x2f\xfd\x00\x50", "\x02\x00\x10\x00" // a block that repeats a byte 128 Ki times
+	head.unpacked = claimed
+	return head.seal(append(make([]byte, prefixBytes), frameHead+strings.Repeat(zeros, 8<<10)...))
+}
+
+func TestPastALimitComesACheapRefusal(t *testing.T) {
+	honest := skirmish(t)
+	pieces := piecesOf(t, honest)
+	const header, levelMap, key, firstScene = 0, 1, 2, 4
+	crowd := blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
+	addTable(&crowd, "Pictures", make([]tickRow, maxPictures+1), nil)
+	keyed := func(table int, name string, value uint64) Record {
+		p := pieces[key]
+		p.recode(table, func(l *layout, rows []byte) []byte {
+			l.fields[slices.IndexFunc(l.fields, func(f field) bool { return f.name == name })].set(rows, value)
+			return rows
+		})
+		return p.record()
+	}
+	renamed := pieces[header]
+	renamed.content = bytes.ReplaceAll(renamed.content, []byte(`"grenade"`), []byte(`"\u001bX"`))
+	for _, c := range []struct {
+		at     int
+		record Record
+		want   string
+	}{
+		{header, bomb(pieces[header].prefix, 1<<30), "the limit is 1048576"},
+		{header, bomb(pieces[header].prefix, maxHeaderBytes), "does not unpack to its 1048576 bytes"},
+		{header, renamed.record(), "a name that cannot be shown"},
+		{levelMap, bomb(pieces[levelMap].prefix, level.MaxFileBytes), "the limit is 67108864"},
+		{firstScene, bomb(pieces[firstScene].prefix, 1<<30), "the limit is 67108864"},
+		{firstScene, bomb(pieces[firstScene].prefix, 1000), "does not unpack"},
+		{firstScene, bomb(prefix{kind: schema.ReplayRecordScene, last: MaxTicks}, 1000), "claims the ticks"},
+		{firstScene, crowd.finish(newPacker(), pieces[firstScene].prefix, nil, nil), "62 rows of Pictures; the limit is 61"},
+		{firstScene, bytes.Repeat(Pulse(), maxLeadingRecords), "limit of 65536 records before the first scene"},
+		{key, keyed(1, "Loadout", 200), "that no match could"},
+		{key, keyed(2, "Position.X", 0x7fc00000), "that no match could"},
+	} {
+		records := slices.Clone(honest)
+		records[c.at] = c.record
+		file := fileOf(records)
+		var err error
+		took := allocated(func() {
+			var r *Reader
+			if r, err = Open(bytes.NewReader(file), int64(len(file))); err == nil {
+				_, err = r.Verify(0)
+			}
+		})
+		if !strings.Contains(fmt.Sprint(err), c.want) || took > 16<<20 {
+			t.Errorf("%d bytes took %d to give %v; want %s", len(file), took, err, c.want)
+		}
+	}
+}
+
+// countingReader is a file that knows how much of it has been read.
+type countingReader struct {
+	*bytes.Reader
+	reads int
+}
+
+func (c *countingReader) ReadAt(to []byte, offset int64) (int, error) {
+	c.reads++
+	return c.Reader.ReadAt(to, offset)
+}
+
+func TestOpeningReadsEachRecordOnceAndASeekReadsOne(t *testing.T) {
+	records := skirmish(t)
+	file := countingReader{Reader: bytes.NewReader(fileOf(records))}
+	r, err := Open(&file, file.Size())
+	if opening := file.reads; err != nil || opening != len(records)+2 {
+		t.Fatalf("%d reads for %d records, the signature and the header: %v", opening, len(records), err)
+	}
+	file.reads = 0
+	if _, err := r.Seek(r.Last()); err != nil || file.reads != 1 {
+		t.Errorf("%d reads: %v", file.reads, err)
+	}
+}

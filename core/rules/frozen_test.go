@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/salient-net/salient/core/textfile"
+)
+
+// valuesOf returns every value of a document, by its dotted key.
+func valuesOf(t *testing.T, document []byte) map[string]string {
+	d, _, err := open("", document)
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := map[string]string{}
+	var add func(key string, value any)
+	add = func(key string, value any) {
+		switch v := value.(type) {
+		case map[string]any:
+			for name, inner := range v {
+				add(textfile.Join(key, name), inner)
+			}
+		case []any:
+			values[key] = textfile.Describe(v)
+			for i, inner := range v {
+				add(fmt.Sprintf("%s[%d]", key, i), inner)
+			}
+		default:
+			if number, ok := textfile.Number(v); ok {
+				value = float32(number)
+			}
+			values[key] = fmt.Sprint(value)
+		}
+	}
+	add("", d.Tree)
+	return values
+}
+
+// gives holds the rules of a file to every value of a frozen one. They may have gained keys since.
+func gives(t *testing.T, file []byte, frozenPath string) {
+	t.Helper()
+	frozen, err := os.ReadFile(frozenPath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if file == nil {
+		file = frozen
+	}
+	r, err := Parse(frozenPath, file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := valuesOf(t, r.TOML())
+	for key, want := range valuesOf(t, frozen) {
+		if got[key] != want {
+			t.Errorf("%s was %s in %s, and is now %q: docs/formats.md says how to change it and keep old files", key, want, frozenPath, got[key])
+		}
+	}
+}
+
+func TestTheFrozenFileOpensWhole(t *testing.T) { gives(t, nil, "testdata/version1.toml") }
+
+func TestWhatAFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
+	gives(t, []byte("version = 1"), "testdata/version1-defaults.toml")
+}
+
+func TestTheDefaultsNameTheNewestVersion(t *testing.T) {
+	if _, version, err := open("", defaults); err != nil || version != len(formerDefaults)+1 {
+		t.Errorf("defaults.toml has version %d: %v", version, err)
+	}
+}
+
+func TestAFileKeepsTheDefaultsOfItsVersion(t *testing.T) {
+	defer func(former []string) { formerDefaults = former }(formerDefaults)
+	formerDefaults = []string{"body.health = 11", "body.health = 22\nweapons.rifle.damage = 2"}
+	now := Default()
+	for file, want := range map[string][2]int{
+		"": {11, 2}, "version = 1": {11, 2}, "version = 2": {22, 2}, "version = 2\nbody.health = 5": {5, 2}, "version = 3": {now.Body.Health, now.Weapons[0].Damage},
+	} {
+		r, err := Parse("", []byte(file+"\n[weapons.copy]"))
+		if err != nil || [2]int{r.Body.Health, r.Weapons[len(r.Weapons)-1].Damage} != want {
+			t.Errorf("%q: %+v, %v", file, r.Body, err)
+		}
+	}
+}

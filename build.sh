@@ -12,6 +12,7 @@ usage: ./build.sh COMMAND
   fleet [FLAGS]      a lobby and three servers on this machine; see "fleet --help"
   test [GO FLAGS]    every test
   lint               every linter and type check
+  api [--record]     compares the public API with its recorded lists, as lint does; or adds to them
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
   bench [FLAGS]      every benchmark, beside the peers, into docs/performance.md; see bench --help
   package            the addon for Linux and Windows, as dist/salient-addon.zip
@@ -65,6 +66,11 @@ case $command in
     build
     use_godot
     "$scripts/lint"
+    ;;
+  api)
+    build
+    use_godot
+    go run -C "$root" ./tools/surface "$@"
     ;;
   parity)
     "$scripts/install-toolchain"

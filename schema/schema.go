@@ -3,6 +3,8 @@
 //
 // Generated accessors trust their buffer. Only core/wire, core/level and core/replay call them on
 // outside data, under Guard, and each copies out what it reads.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package schema
 
 import (

@@ -4,4 +4,6 @@
 // It finds the fields of inputs, commands, frames and events by reflection, so a new field needs no
 // change here. It is not stable API: it is outside internal only because both the tools and the
 // extension need it.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package parity

@@ -4,4 +4,6 @@
 // the simulation or the rules. Drives and key frames hold what went into the simulation, and let
 // the same version of it repeat the match. Both are tables of named columns, so a struct may gain,
 // lose or widen a field. The package opens no file and reads no clock.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package replay

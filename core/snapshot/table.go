@@ -1,6 +1,8 @@
 // Package snapshot turns frames into what one client is told, and back: the tables of replicated
 // fields, and the delta codec that they drive. It knows nothing of connections or of who may see
 // whom. It serves the two sessions, and is not part of the stable API.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package snapshot
 
 import (

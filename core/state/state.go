@@ -1,5 +1,7 @@
 // Package state says where a server keeps what must outlast it, so that the server and the tools
 // agree. It knows nothing of what the files hold.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package state
 
 import (

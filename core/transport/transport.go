@@ -4,6 +4,8 @@
 //
 // Nothing here reads a clock. Each now is the time since an origin of the caller's choosing and
 // never goes back, so the same stack runs on a real socket and in virtual time.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package transport
 
 import (

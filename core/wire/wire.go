@@ -1,6 +1,8 @@
 // Package wire turns messages into FlatBuffers and back. It is the one place that reads a raw
 // buffer from the network: whatever it returns has been checked against its limits and copied.
 // It serves the two sessions, and is not part of the stable API.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package wire
 
 import (

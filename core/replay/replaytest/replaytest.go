@@ -1,5 +1,7 @@
 // Package replaytest plays matches of bots straight against the simulation, for tests of what
 // records and plays them.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package replaytest
 
 import (

@@ -7,6 +7,8 @@
 // and speaks the same protocol as a stock ENet.
 //
 // Nothing here is encrypted or authenticated; package secure adds that.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package enet
 
 // MaxPeers is the most connections that ENet's protocol can number.

@@ -1,6 +1,8 @@
 // Package netsim owns the fake links: an in-memory network for tests in virtual time, and a
 // wrapper that gives any socket latency, jitter, loss, duplication and reordering from a seed. It
 // reads no clock and knows nothing of what the datagrams hold.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package netsim
 
 import (

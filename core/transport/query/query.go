@@ -1,5 +1,7 @@
 // Package query owns the status query: one datagram to a server's game port, and one back with its
 // name, map and players. It needs no connection, and knows nothing of the match but what it is given.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package query
 
 import (

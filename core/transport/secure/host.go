@@ -1,6 +1,8 @@
 // Package secure owns encryption: it wraps a transport.Host in another whose every message is
 // secret and authenticated, after a Noise NX handshake. The server proves that it holds its key;
 // who a client is, is for the layers above to ask. It knows nothing of what the messages hold.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package secure
 
 import (

@@ -1,5 +1,7 @@
 // Package udp owns the real sockets: IPv4, never blocking, and polled by one goroutine. It knows
 // nothing of what the datagrams hold.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package udp
 
 import (

@@ -100,7 +100,7 @@ func (l *listed) check(fset *token.FileSet, config *types.Config) (*Package, err
 		}
 	}
 	for _, name := range l.GoFiles {
-		file, err := parser.ParseFile(fset, filepath.Join(l.Dir, name), nil, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(fset, filepath.Join(l.Dir, name), nil, parser.SkipObjectResolution|parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}

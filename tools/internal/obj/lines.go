@@ -29,6 +29,8 @@ type lines struct {
 
 	read   int
 	joined []byte
+	// searched is how much of a line that is still arriving has no end in it.
+	searched int
 }
 
 func newLines(r io.Reader) (*lines, error) {
@@ -68,13 +70,16 @@ func checkIsText(head []byte) error {
 
 // split ends a line at LF, CRLF or CR.
 func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	for i, b := range data {
-		switch {
+	from := l.searched
+	l.searched = 0
+	for i := from; i < len(data); i++ {
+		switch b := data[i]; {
 		case b > '\r':
 		case b == '\n':
 			return i + 1, data[:i], nil
 		case b != '\r':
 		case i+1 == len(data) && !atEOF:
+			l.searched = i
 			return 0, nil, nil // an LF may follow
 		case i+1 < len(data) && data[i+1] == '\n':
 			return i + 2, data[:i], nil
@@ -86,6 +91,7 @@ func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err er
 		l.unfinished = true
 		return len(data), data, nil
 	}
+	l.searched = len(data)
 	return 0, nil, nil
 }
 

@@ -60,7 +60,7 @@ func sendJunk(v *visit) {
 
 // abandon goes silent after the first datagram of a handshake, in the middle, or at the end: 20 a second at most.
 func abandon(v *visit) {
-	if v.steps > 1 && [...]bool{true, v.line.sent.count >= 2, v.connected && v.line.sent.count >= 4}[v.Dials%3] {
+	if v.steps > 1 && [...]bool{true, v.line.sent.count >= 2, v.connectedAt > 0 && v.now > v.connectedAt}[v.Dials%3] {
 		v.line.mute = true
 	}
 	v.over = v.over || v.line.mute && v.now-v.began >= 50*time.Millisecond || v.now-v.began >= time.Second

@@ -23,13 +23,13 @@ type visit struct {
 	encoder wire.Encoder
 	decoder wire.Decoder
 
-	began, now time.Duration
-	steps      int
-	welcome    *wire.Welcome
+	began, connectedAt, now time.Duration
+	steps                   int
+	welcome                 *wire.Welcome
 	// newest is the tick of the last snapshot, once it is playing.
-	newest                   sim.Tick
-	connected, playing, over bool
-	goodbye                  string
+	newest        sim.Tick
+	playing, over bool
+	goodbye       string
 	// starts counts the downloads that it has asked for, and the others how far the last has come.
 	starts, receivedBytes, reportedBytes int
 }
@@ -72,7 +72,7 @@ func (v *visit) poll(now time.Duration) {
 	for _, event := range v.host.Poll(now) {
 		switch event.Kind {
 		case transport.Connected:
-			if v.connected = true; v.goesAsFarAs >= greets {
+			if v.connectedAt = now; v.goesAsFarAs >= greets {
 				v.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: v.name})
 			}
 		case transport.Disconnected:

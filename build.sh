@@ -14,8 +14,11 @@ usage: ./build.sh COMMAND
   lint               every linter and type check
   api [--record]     compares the public API with its recorded lists, as lint does; or adds to them
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
+  fuzz [TIME [NAME]] every fuzz target, or those that match, for five minutes each
+  simulate [N [S]]   N whole matches over a bad network, from seed S; 1000 from 1 by default
+  soak [FLAGS]       half an hour of bots joining and leaving the real server; see soak --help
   bench [FLAGS]      every benchmark, beside the peers, into docs/performance.md; see bench --help
-  package            the addon for Linux and Windows, as dist/salient-addon.zip
+  package            a release in dist/: the addon, the programs for Linux and Windows, and checksums
   generate           the Go code of schema/, after a change to a .fbs file
 TEXT
 }
@@ -77,6 +80,20 @@ case $command in
     go build -C "$root" -o bin/ ./tools/cmd/salient
     cd "$root"
     bin/salient parity "$@"
+    ;;
+  fuzz)
+    "$scripts/install-toolchain"
+    "$scripts/fuzz" "$@"
+    ;;
+  simulate)
+    "$scripts/install-toolchain"
+    go test -C "$root" ./server/internal/chaos -run Simulation -v -timeout 0 -seeds "${1:-1000}" -from "${2:-1}"
+    ;;
+  soak)
+    "$scripts/install-toolchain"
+    go build -C "$root" -o .deps/soak ./tools/soak
+    cd "$root"
+    exec .deps/soak "$@"
     ;;
   bench)
     build

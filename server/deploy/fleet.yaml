@@ -67,7 +67,7 @@ spec:
               # There is no limit on the CPU, as a tick that is throttled is late.
               resources:
                 requests:
-                  cpu: "2"
+                  cpu: "1"
                   memory: 256Mi
                 limits:
                   memory: 512Mi

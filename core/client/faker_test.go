@@ -83,11 +83,12 @@ func greeted(tb testing.TB, maps MapStore) *faker {
 	return f
 }
 
-// inTheYard returns a session that is playing. The Welcome skips its decoding, which is slow.
+// inTheYard returns a session that is playing. It is handed the rules and the world, which are slow to check.
 func inTheYard(tb testing.TB, maps MapStore) *faker {
 	f := greeted(tb, maps)
 	f.now = 80 * time.Millisecond
-	f.receiveWelcome(f.now, &theYard().welcome)
+	f.pulse.measure(f.now)
+	f.welcome, f.world, f.state = &theYard().welcome, theYard().world, Joining
 	if f.say(f.nextSnapshot()); f.State() != Playing {
 		tb.Fatalf("state %v: %v", f.State(), f.Ending())
 	}

@@ -36,6 +36,9 @@ type Picture struct {
 
 // Find returns the other player in a slot, or nil.
 func (p *Picture) Find(slot int) *Other {
+	if slot >= len(p.places) { // an id can name more
+		return nil
+	}
 	if at := int(p.places[slot]); at < len(p.Others) && p.Others[at].Slot() == slot {
 		return &p.Others[at]
 	}

@@ -38,7 +38,8 @@ func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Setti
 		return nil, err
 	}
 	return &Arena{world, seed, spawner, wire.Welcome{
-		MatchSeed: seed, Rules: *world.Rules(), MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
+		MatchSeed: seed, Rules: *world.Rules(), Document: world.Rules().TOML(),
+		MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
 	}, stream, referee}, nil
 }
 

@@ -114,6 +114,19 @@ func TestTheLargestMatchChangesMapWithinEveryAllowanceAndInTime(t *testing.T) {
 	}
 }
 
+func TestAChangeOfMapCostsEachClientAlmostNothing(t *testing.T) {
+	allocations := func(clients int) float64 {
+		d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.MaxPlayers = sim.MaxPlayers })
+		for d.unread = true; len(d.callers) < clients; {
+			d.enter(1, longest)
+		}
+		return testing.AllocsPerRun(2, func() { d.server.Change(d.arena) })
+	}
+	if few, many := allocations(50), allocations(500); many-few > 2*450 {
+		t.Errorf("%.0f allocations for 50 clients, and %.0f for 500", few, many)
+	}
+}
+
 func TestConnectionsThatSayNothingDisplaceOnlyEachOther(t *testing.T) {
 	d := newDirect(t, newStage(t, 10), nil)
 	slow := d.call(1)

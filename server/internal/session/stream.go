@@ -11,8 +11,9 @@ import (
 const (
 	// fragmentsPerTick bounds what all downloads together take from a tick: about 4 MB a second.
 	fragmentsPerTick = 64
-	// minFragmentBytes is the least credit that is worth a fragment's overhead.
-	minFragmentBytes = 256
+	// minFragmentBytes is the least that is worth a fragment's overhead. With more, a client on the lowest
+	// allowance could never save up for one.
+	minFragmentBytes = leastBytesPerSnapshot - datagramOverheadBytes - wire.FragmentOverheadBytes
 	// maxMapStarts lets a client start again after a bad part, and no more.
 	maxMapStarts = 2
 )

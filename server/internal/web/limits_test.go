@@ -1,0 +1,27 @@
+package web
+
+import (
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+func TestHeadersBeyondTheLimitAreRefused(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer Serve(listener, http.NotFoundHandler(), slog.New(slog.DiscardHandler))()
+	// net/http allows 4 KiB more than it is told to.
+	for length, want := range map[int]int{maxHeaderBytes / 2: http.StatusNotFound, 2 * maxHeaderBytes: http.StatusRequestHeaderFieldsTooLarge} {
+		response, err := http.Get("http://" + listener.Addr().String() + "/" + strings.Repeat("a", length))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if response.Body.Close(); response.StatusCode != want {
+			t.Errorf("%d bytes: %s", length, response.Status)
+		}
+	}
+}

@@ -45,7 +45,7 @@ func Open(nameOrPath string, r rules.Rules) (*level.Level, error) {
 	if err == nil {
 		return l, nil
 	}
-	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, `./\`) {
+	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(nameOrPath) == "" {
 		return nil, fmt.Errorf("map %q is neither a file nor built in (%s)", nameOrPath, strings.Join(Names(), ", "))
 	}
 	if withPath, ok := errors.AsType[*fs.PathError](err); ok {

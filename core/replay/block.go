@@ -151,8 +151,8 @@ func (b *blockBuilder) content(notes, state []TimedNote) []byte {
 }
 
 // finish returns the block as a record, and makes ready for the next.
-func (b *blockBuilder) finish(p *packer, head prefix, notes, state []TimedNote) Record {
-	record := p.pack(head, b.content(notes, state))
+func (b *blockBuilder) finish(head prefix, notes, state []TimedNote) Record {
+	record := head.pack(b.content(notes, state))
 	b.Reset()
 	b.tables = b.tables[:0]
 	return record

@@ -50,7 +50,7 @@ func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, star
 	schema.ReplayHeaderAddRules(b, rules)
 	schema.ReplayHeaderAddCatalog(b, listed)
 	b.Finish(schema.ReplayHeaderEnd(b))
-	return []Record{newPacker().pack(prefix{kind: schema.ReplayRecordHeader}, b.FinishedBytes()), packed.record}
+	return []Record{prefix{kind: schema.ReplayRecordHeader}.pack(b.FinishedBytes()), packed.record}
 }
 
 func (h *Header) read(content []byte) (err error) {

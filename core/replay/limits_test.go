@@ -57,7 +57,7 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		{firstScene, bomb(pieces[firstScene].prefix, 1<<30), "the limit is 67108864"},
 		{firstScene, bomb(pieces[firstScene].prefix, 1000), "does not unpack"},
 		{firstScene, bomb(prefix{kind: schema.ReplayRecordScene, last: MaxTicks}, 1000), "claims the ticks"},
-		{firstScene, crowd.finish(newPacker(), pieces[firstScene].prefix, nil, nil), "62 rows of Pictures; the limit is 61"},
+		{firstScene, crowd.finish(pieces[firstScene].prefix, nil, nil), "62 rows of Pictures; the limit is 61"},
 		{firstScene, bytes.Repeat(Pulse(), maxLeadingRecords), "limit of 65536 records before the first scene"},
 		{key, keyed(1, "Loadout", 200), "that no match could"},
 		{key, keyed(2, "Position.X", 0x7fc00000), "that no match could"},

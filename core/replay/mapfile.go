@@ -29,7 +29,7 @@ type PackedMap struct {
 // PackMap takes a while for a large level.
 func PackMap(l *level.Level) *PackedMap {
 	file := l.Encode()
-	return &PackedMap{newPacker().pack(prefix{kind: schema.ReplayRecordMap}, file), sha256.Sum256(file)}
+	return &PackedMap{prefix{kind: schema.ReplayRecordMap}.pack(file), sha256.Sum256(file)}
 }
 
 func mapFileName(sum [sha256.Size]byte) string { return fmt.Sprintf("%x.srep-map", sum[:8]) }

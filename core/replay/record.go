@@ -94,23 +94,22 @@ func parsePrefix(in *[prefixBytes]byte) (prefix, error) {
 	return p, nil
 }
 
-// A packer compresses records.
-type packer struct{ encoder *zstd.Encoder }
-
-func newPacker() *packer {
-	// It fails only on a wrong option.
+// encoders take megabytes each, so all who pack share them.
+var encoders = sync.Pool{New: func() any {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(windowBytes), zstd.WithEncoderCRC(false),
-		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithAllLitEntropyCompression(true))
-	return &packer{encoder}
-}
+		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithAllLitEntropyCompression(true)) // the options are good
+	return encoder
+}}
 
-func (p *packer) pack(head prefix, content []byte) Record {
-	head.unpacked = int64(len(content))
-	out := bytes.NewBuffer(make([]byte, prefixBytes))
-	p.encoder.Reset(out) // whose writes cannot fail
-	_, _ = p.encoder.Write(content)
-	_ = p.encoder.Close()
-	return head.seal(out.Bytes())
+// pack returns the record that holds some content.
+func (p prefix) pack(content []byte) Record {
+	encoder, out := encoders.Get().(*zstd.Encoder), bytes.NewBuffer(make([]byte, prefixBytes))
+	defer encoders.Put(encoder)
+	encoder.Reset(out) // whose writes cannot fail
+	_, _ = encoder.Write(content)
+	_ = encoder.Close()
+	p.unpacked = int64(len(content))
+	return p.seal(out.Bytes())
 }
 
 // A located record is one that has been found in a replay.

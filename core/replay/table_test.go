@@ -58,7 +58,7 @@ func TestAStructMayGainLoseMoveAndWidenFields(t *testing.T) {
 	}
 	b := blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
 	addTable(&b, "Rows", []before{{1.5, -128, 255}, {2, 127, 0}}, nil)
-	content := contentOf(t, b.finish(newPacker(), prefix{kind: schema.ReplayRecordDrive}, nil, nil))
+	content := contentOf(t, b.finish(prefix{kind: schema.ReplayRecordDrive}, nil, nil))
 
 	var got []after
 	if err := readBlock(content, false, func(b *block) { got = readTable[after](b, "Rows", 2) }); err != nil ||

@@ -78,7 +78,6 @@ type Writer struct {
 	seed      uint64
 	firstTick sim.Tick
 	emit      func(Record)
-	packer    *packer
 	builder   blockBuilder
 
 	// The scene being filled covers the ticks after first, up to tick.
@@ -104,7 +103,7 @@ type Writer struct {
 func NewWriter(world *sim.World, first *sim.Frame, seed uint64, emit func(Record)) *Writer {
 	w := &Writer{
 		world: world, seed: seed, firstTick: first.Tick, emit: emit,
-		packer: newPacker(), builder: blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}},
+		builder: blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}},
 	}
 	w.writeKey(first)
 	w.look(first)
@@ -206,7 +205,7 @@ func (w *Writer) Flush() {
 	addTable(b, "Inputs", w.inputs, func(r *inputRow) uint32 { return uint32(r.Player) })
 	addTable(b, "Commands", w.commands, nil)
 	addTable(b, "Hashes", w.hashes, nil)
-	w.emit(b.finish(w.packer, prefix{kind: schema.ReplayRecordDrive, first: w.first, last: w.tick}, nil, nil))
+	w.emit(b.finish(prefix{kind: schema.ReplayRecordDrive, first: w.first, last: w.tick}, nil, nil))
 
 	state, scores := w.opening.store()
 	addTable(b, "Pictures", w.pictures, nil)
@@ -214,7 +213,7 @@ func (w *Writer) Flush() {
 	addTable(b, "Entities", w.entities, func(r *entityRow) uint32 { return uint32(r.ID) })
 	addTable(b, "Events", w.events, func(r *eventRow) uint32 { return uint32(r.Kind)<<16 | uint32(r.Actor.Slot()) })
 	addTable(b, "Scores", scores, nil)
-	w.emit(b.finish(w.packer, prefix{kind: schema.ReplayRecordScene, first: w.first, last: w.tick}, w.notes, state))
+	w.emit(b.finish(prefix{kind: schema.ReplayRecordScene, first: w.first, last: w.tick}, w.notes, state))
 	w.startScene()
 }
 
@@ -224,5 +223,5 @@ func (w *Writer) writeKey(f *sim.Frame) {
 		w.builder.addPlain(l.name, l.row, l.memory(f))
 	}
 	w.keyed = w.tick
-	w.emit(w.builder.finish(w.packer, prefix{kind: schema.ReplayRecordKey, first: w.tick, last: w.tick}, nil, nil))
+	w.emit(w.builder.finish(prefix{kind: schema.ReplayRecordKey, first: w.tick, last: w.tick}, nil, nil))
 }

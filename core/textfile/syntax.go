@@ -21,6 +21,7 @@ var slips = sync.OnceValue(func() []slip {
 	// These match from the start of a line to somewhere that is in no string or comment.
 	const outside, value = `^(?:[^"'#]|"[^"]*"|'[^']*')*`, `^[^"'#=]*=\s*`
 	return []slip{
+		{regexp.MustCompile("^\\s*```"), "is the fence of a Markdown block: delete it"},
 		{regexp.MustCompile(`^\s*(;|//)`), "starts a comment in another language's way: use #"},
 		{regexp.MustCompile(outside + `[‘’‚“”„«»]|=\s*["'][^"']*[‘’“”]\s*$`), `has curly quotes: use straight ones, " or '`},
 		{regexp.MustCompile(outside + `[^\P{Z} ]|` + outside + `\p{Cf}`), "has a no-break space or an invisible character: type the line again"},

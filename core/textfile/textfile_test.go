@@ -46,6 +46,7 @@ func TestASlipIsNamedWithItsLineAndItsFix(t *testing.T) {
 		"decimals with a poin": {"a = 31337,5", "a = -0,5 # b", "a = 31 337", "a = {b = 1,5}", "a = 1.200,5", "a = 31'337"},
 		"a digit on each side": {"a = .31337", "a = [1, 31337.]"},
 		"in lower case":        {"a = True", "a = FALSE # b", "a = yes"},
+		"Markdown block":       {"```toml"},
 		"use #":                {"; 31337", "  // 31337"},
 		"has no value":         {"a =", "a = # b"},
 		"or else be in quotes": {"a = x31337", "a = 90s", "a = 127.0.0.1:31337", `a = C:\31337`},
@@ -73,7 +74,7 @@ func TestAFaultFindsItsLine(t *testing.T) {
 func TestVersions(t *testing.T) {
 	for text, want := range map[string]string{
 		"a = 1": "1 <nil>", "version = 2.0": "2 <nil>", "a = 1\nversion = 3": "0 f:2: version is 3, and this release reads up to 2: use a newer one",
-		"version = '1'": `0 f:1: version is the text "1", and must be a whole number from 1 to 2`,
+		"version = '1'": `0 f:1: version is the text "1", and must be a whole number with no quotes, such as 2`,
 	} {
 		d, _ := parse(text)
 		if version, err := d.Version(2); fmt.Sprint(version, " ", err) != want || err == nil && d.Tree["version"] != nil {

@@ -52,7 +52,7 @@ func (d *TOML) Version(newest int) (int, error) {
 	}
 	switch version, ok := Whole(value); {
 	case !ok || version < 1:
-		return 0, d.Fault("version", "is %s, and must be a whole number from 1 to %d", Describe(value), newest)
+		return 0, d.Fault("version", "is %s, and must be a whole number with no quotes, such as %d", Describe(value), newest)
 	case version > newest:
 		return 0, d.Fault("version", "is %d, and this release reads up to %d: use a newer one", version, newest)
 	default:

@@ -2,11 +2,15 @@ package settings
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/state"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/server/internal/bans"
 	"github.com/salient-net/salient/server/internal/keep"
 )
 
@@ -20,7 +24,13 @@ type Files struct {
 }
 
 // ReadFiles names the setting in any error.
-func (s *Settings) ReadFiles() (files Files, err error) {
+func (r *Request) ReadFiles() (files Files, err error) {
+	s := &r.Settings
+	if r.Check {
+		if err := s.checkState(); err != nil {
+			return Files{}, err
+		}
+	}
 	if files.Rules = rules.Default(); s.Rules != "" {
 		if files.Rules, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse); err != nil {
 			return Files{}, s.Fault("rules", err)
@@ -38,6 +48,30 @@ func (s *Settings) ReadFiles() (files Files, err error) {
 	}
 	files.Blobs, err = readOffers(s.Offer)
 	return files, s.Fault("offer", err)
+}
+
+// checkState reads what a start would of the state folder, and makes nothing that is missing.
+func (s *Settings) checkState() (err error) {
+	folder := s.State
+	if folder == "" {
+		if folder, err = state.DefaultFolder(); err != nil {
+			return nil //nolint:nilerr // a server runs without one
+		}
+	}
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return err == nil
+	}
+	if has(state.KeyFile) {
+		_, err = keep.Key(folder)
+	}
+	if err == nil && has(state.TokenFile) && s.AdminToken == "" && s.Admin != Off {
+		_, err = keep.Token(folder)
+	}
+	if err == nil && has(state.BansFile) {
+		_, err = bans.Open(folder)
+	}
+	return err
 }
 
 func readParsed[T any](path string, limitBytes int, parse func(name string, file []byte) (T, error)) (parsed T, err error) {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -94,6 +95,20 @@ func TestAFileFromWindowsMeansTheSameHere(t *testing.T) {
 	for _, path := range []string{`C:\Salient`, `d:/salient`, `\\nas\salient`} {
 		if _, err := loadText(t, "\nstate = '"+path+"'"); runtime.GOOS != "windows" && !strings.Contains(fmt.Sprint(err), "s.toml:2: state has the Windows path '"+path) {
 			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestACheckReadsTheStateFolderAndWritesNothing(t *testing.T) {
+	for _, name := range []string{"bans.toml", "server.key", "admin.token", "notes.txt"} {
+		folder := t.TempDir()
+		r, err := load(nil, "--check", "--state", folder)
+		if err := errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte("oops"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		_, err = r.ReadFiles()
+		if entries, _ := os.ReadDir(folder); strings.Contains(fmt.Sprint(err), name) != (name != "notes.txt") || len(entries) != 1 {
+			t.Errorf("%s: %v, leaving %v", name, err, entries)
 		}
 	}
 }

@@ -341,3 +341,62 @@ func TestAnEffectIsKeptWithItsVerdictBehindUnreadTracers(t *testing.T) {
 		t.Errorf("after the tracers: %+v", events)
 	}
 }
+
+func TestATeammateWhoChangesSidesIsNoLongerMarked(t *testing.T) {
+	for _, mover := range []int{0, 2} {
+		s := playing(t)
+		s.frame.Players = append(s.frame.Players, s.frame.Players[1])
+		enlist := func(slot int, team sim.Team) {
+			s.frame.Players[slot].Team = team
+			s.say(&wire.Events{Events: []wire.Event{{Kind: schema.EventKindJoined, Actor: sim.NewID(slot, 1), Amount: uint16(team), Name: "someone"}}})
+			s.snapshot(wire.Snapshot{})
+			s.wait(50 * ms)
+		}
+		s.markers = []int{2}
+		enlist(2, sim.TeamA)
+		before := len(s.View(s.now).Markers)
+		s.markers = nil
+		if enlist(mover, sim.TeamB); before != 1 || len(s.View(s.now).Markers) != 0 {
+			t.Errorf("%d markers, and after slot %d changed sides %+v", before, mover, s.View(s.now).Markers)
+		}
+	}
+}
+
+func TestASwitchOfModeReplaysOnce(t *testing.T) {
+	s := playing(t)
+	for _, mode := range []Mode{Predicted, Interpolated} {
+		s.frame.Players[0].Health-- // a difference, which is itself a reason to replay
+		s.snapshot(wire.Snapshot{})
+		before := s.Stats().Replays
+		if err := s.SetOthers(mode); err != nil || s.Stats().Replays != before+1 || len(s.predictor.cast) != int(mode) {
+			t.Errorf("to mode %d: %v, %d replays with %d others", mode, err, s.Stats().Replays-before, len(s.predictor.cast))
+		}
+	}
+}
+
+func TestOneWhoBoardsIsNotDrawnBeyondTheSeat(t *testing.T) {
+	s := playing(t)
+	jeep := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Vehicle, Health: 9, Position: geom.V(0, 0, -3), Rotation: geom.YawQuat(0)}
+	s.wait(50 * ms)
+	s.frame.Entities, s.frame.Players[1].Vehicle = []sim.Entity{jeep}, jeep.ID
+	s.snapshot(wire.Snapshot{})
+	s.wait(300 * ms)
+	if got, seat := s.View(s.now).Others[0].Feet, s.World().SeatOf(&jeep, 0); !got.Sub(seat).Within(0.01) {
+		t.Errorf("with no further snapshot they are drawn at %v, and the seat is at %v", got, seat)
+	}
+}
+
+func TestWhoHadASlotBeforeAnOutageIsNotDrawnForWhoHasItAfter(t *testing.T) {
+	s := playing(t)
+	s.frame.Tick += 2 * sim.TickRate
+	s.wait(2 * time.Second)
+	s.frame.Players[1].Generation++
+	for range 4 {
+		s.snapshot(wire.Snapshot{})
+		s.snapshots.Picture(s.frame.Tick).Find(1).Fresh = false // as when there is no room for them
+		s.wait(50 * ms)
+	}
+	if others := s.View(s.now).Others; len(others) != 0 {
+		t.Errorf("drew %+v", others)
+	}
+}

@@ -120,12 +120,12 @@ func coasted(p *sim.Player, ticks float64) sim.Player {
 	return guess
 }
 
-// nearestFresh searches one way in time, for as long as the player stays relevant. It returns the
-// index of a picture, or -1.
+// nearestFresh searches one way in time, for as long as the player stays relevant. It stops at a long gap, over
+// which the slot may have changed hands. It returns the index of a picture, or -1.
 func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) int {
-	for ; at >= 0 && at < len(pictures); at += step {
+	for first := at; at >= 0 && at < len(pictures); at += step {
 		e := pictures[at].Find(slot)
-		if e == nil {
+		if e == nil || at != first && step*pictures[at].Tick.Since(pictures[at-step].Tick) > sim.MaxSightSpan {
 			break
 		}
 		if e.Fresh {
@@ -136,6 +136,9 @@ func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) int {
 }
 
 func (s *Session) show(slot int, from, to *sim.Player, drawn pose) {
+	if from.Vehicle != to.Vehicle { // getting in or out is a leap, not a motion that goes on
+		drawn.blend.Blend = min(drawn.blend.Blend, sim.FullBlend)
+	}
 	blend := drawn.blend
 	s.viewer.poses[slot] = drawn
 	switch {

@@ -65,7 +65,8 @@ func (s *Session) showMarkers(now time.Duration) {
 		}
 	}
 	for slot := range v.marks {
-		if m, member := &v.marks[slot], &s.roster[slot]; member.present && m.ID == member.id && now-m.heardAt < markerLife {
+		m, member := &v.marks[slot], &s.roster[slot]
+		if member.present && member.team == v.view.Local.Team && m.ID == member.id && now-m.heardAt < markerLife {
 			v.view.Markers = append(v.view.Markers, m.at(now))
 		}
 	}

@@ -34,6 +34,7 @@ func (s *Session) receiveNotes(m *wire.Notes) (ok bool) {
 // leaveMatch forgets a match when the server goes on to the next.
 func (s *Session) leaveMatch() {
 	s.cancelAll()
+	s.leaveTriggers()
 	for _, member := range s.Roster() {
 		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})
 	}

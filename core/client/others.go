@@ -37,7 +37,6 @@ func (s *Session) SetOthers(mode Mode) error {
 	}
 	if s.config.Others = mode; s.state == Playing {
 		s.reconcile(s.viewer.advancedAt, s.snapshots.Picture(s.predictor.confirmed))
-		s.replayFrom(s.snapshots.Picture(s.predictor.confirmed))
 	}
 	return nil
 }

@@ -15,8 +15,9 @@ import (
 const startSlack = 2 * time.Second / sim.TickRate
 
 func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
-	// One of the match before may still be on its way.
-	if stale := s.welcome != nil && s.state != Playing && m.Tick.Since(s.welcome.Match) < 0; stale || s.state != Joining && s.state != Playing {
+	// One of the match before may still be on its way, even once the next has begun.
+	stale := s.welcome != nil && m.Tick.Since(s.welcome.Match) < 0 && (s.state != Playing || m.Tick.Since(s.predictor.confirmed) < 0)
+	if stale || s.state != Joining && s.state != Playing {
 		return stale
 	}
 	picture, err := s.snapshots.Decode(s.world, m.Tick, m.BaselineAge, m.Entities)
@@ -133,7 +134,8 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	}
 	p.checked = truth.Tick
 	differ, mispredicted := snapshot.Compare(&guessed, &truth.Own)
-	if predicted == nil || differ || s.config.Others == Predicted || !sameEntities(predicted, s.surroundings(truth), truth.Ride.ID) {
+	withOthers := s.config.Others == Predicted || len(p.cast) > 0 // the frames have them until the first replay after a switch
+	if predicted == nil || differ || withOthers || !sameEntities(predicted, s.surroundings(truth), truth.Ride.ID) {
 		s.replayFrom(truth)
 	}
 	// After a stall of this side, a clock that is behind the server would never send the input that

@@ -46,6 +46,9 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 		return c.id != 0 // it has not heard yet that the match is over
 	}
 	b, current := &c.inputs, s.history.Newest().Tick
+	if m.HasAck && int64(current.Since(m.Ack)) > int64(s.history.Newest().Age) {
+		return true // it was made for the match before, and has been overtaken
+	}
 	if c.relay.wanted = m.Relay; m.HasAck && c.snapshots.Ack(m.Ack) {
 		c.allowance.hear(m.Ack, at-s.tickAt+sim.Duration(int64(current.Since(m.Ack))))
 	}

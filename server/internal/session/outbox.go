@@ -56,8 +56,11 @@ func Team(team sim.Team) Audience { return Audience{team: team} }
 // Player is one player.
 func Player(id sim.ID) Audience { return Audience{player: id} }
 
-func (a Audience) has(c *client) bool {
-	return c != nil && c.bot == nil && (a.everyone || c.team == a.team || c.id == a.player)
+// gets reports whether a note is for a client. Text waits for one who is between two matches, or the last
+// words of a match would reach no one. A game's message belongs to its match.
+func (a Audience) gets(note *wire.Note, c *client) bool {
+	between := c.id != 0 && note.Kind != schema.NoteKindGame
+	return (c.stage == playing || between) && (a.everyone || c.team == a.team || c.id == a.player)
 }
 
 // A BacklogError names the players who did not get something, because 64 KiB were already waiting
@@ -120,8 +123,8 @@ func (s *Session) post(to Audience, note *wire.Note) error {
 	}
 	var behind []sim.ID
 	s.journal.sent(to, note)
-	for _, c := range s.bySlot {
-		if to.has(c) && !c.mailbox.add(note) {
+	for _, c := range s.clients {
+		if to.gets(note, c) && !c.mailbox.add(note) {
 			behind = append(behind, c.id)
 		}
 	}
@@ -141,8 +144,8 @@ func (s *Session) relay(m Message) {
 		return
 	}
 	s.journal.sent(to, note)
-	for _, c := range s.bySlot {
-		if to.has(c) && !c.mailbox.add(note) {
+	for _, c := range s.clients {
+		if to.gets(note, c) && !c.mailbox.add(note) {
 			c.mailbox.missed++
 		}
 	}

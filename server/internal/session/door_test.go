@@ -118,7 +118,7 @@ func TestAChangeOfMapCostsEachClientAlmostNothing(t *testing.T) {
 	allocations := func(clients int) float64 {
 		d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.MaxPlayers = sim.MaxPlayers })
 		for d.unread = true; len(d.callers) < clients; {
-			d.enter(1, longest)
+			d.call(1).say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "loader"})
 		}
 		return testing.AllocsPerRun(2, func() { d.server.Change(d.arena) })
 	}

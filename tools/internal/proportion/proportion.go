@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// tallWallM is a height that most of a level's walls, steps and crates are under, even in a town of
-	// plain boxes. In centimetres only details the size of a step are.
-	tallWallM = 25
+	// tallWallM is a height that three quarters of a level's upright triangles are under. In three real
+	// levels that height is from 1.2 to 3.6 m, so in centimetres it is over 100.
+	tallWallM = 50
 	// fewWalls may be only a fence round a field.
 	fewWalls = 16
 	// lowerShare is the most that a level's height is of its width and of its length.
@@ -43,10 +43,10 @@ func Doubts(faces []level.Face) (doubts []string) {
 	}
 	if heights := wallHeights(faces, up); len(heights) > fewWalls {
 		slices.Sort(heights)
-		if usual := heights[len(heights)/2]; usual > tallWallM {
+		if tall := heights[3*len(heights)/4]; tall > tallWallM {
 			doubts = append(doubts, fmt.Sprintf(
-				"it looks too large, as it is %.0f m across and half its walls are over %.0f m tall; give --scale 0.01 if it is in centimetres, or 0.001 for millimetres",
-				max(size.X, size.Y, size.Z), usual))
+				"it looks too large, as it is %.0f m across and a quarter of its walls are over %.0f m tall; give --scale 0.01 if it is in centimetres, or 0.001 for millimetres",
+				max(size.X, size.Y, size.Z), tall))
 		}
 	}
 	return doubts

@@ -3,6 +3,7 @@ package client
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"math"
 	"runtime"
 	"slices"
@@ -107,6 +108,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 			}
 		}},
 		{BadResource, "manifest", 0, func(f *faker, _ int) { f.say(&wire.Audit{Paths: []string{"../\x1b[2J"}}) }},
+		{BadMap, "a\ufffdb", 0, func(f *faker, _ int) { f.refuse(0, schema.KindWelcome, errors.New("a\nb")) }},
 		{Dismissed, "no reason", 0, func(f *faker, _ int) { f.say(&wire.Goodbye{Reason: 200}) }},
 	} {
 		f := greeted(t, theYard())

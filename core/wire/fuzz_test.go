@@ -27,7 +27,6 @@ func (e *edge) check(t *testing.T, data []byte) Message {
 	// What follows the data in its buffer is another message's, and the buffer is used again.
 	buffer := slices.Concat(data, bytes.Repeat([]byte{1}, 64))
 	got, err := e.used.Decode(channel, buffer[:len(data)])
-	clear(buffer)
 	if (got == nil) == (err == nil) {
 		t.Fatalf("%x gave both or neither of %v and %v", data, got, err)
 	}
@@ -43,6 +42,7 @@ func (e *edge) check(t *testing.T, data []byte) Message {
 		}
 	}
 	_, canonical := e.encoder.Encode(got)
+	clear(buffer)
 	again := reflect.New(reflect.TypeOf(got).Elem()).Interface().(Message)
 	if err := guardedRead(again, canonical[1:]); err != nil || !same(reflect.ValueOf(got).Elem(), reflect.ValueOf(again).Elem()) {
 		t.Fatalf("%x gave %+v, which came back as %+v, %v", data, got, again, err)

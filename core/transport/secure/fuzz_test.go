@@ -2,6 +2,7 @@ package secure_test
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/salient-net/salient/core/transport"
@@ -16,7 +17,8 @@ func FuzzHandshakesAndSealedMessages(f *testing.F) {
 	for action := range byte(actions) {
 		for steps := range 4 {
 			for to := range byte(2) {
-				f.Add(append(handshake[:4*steps:4*steps], say, to, byte(steps), 0, action, to, 1, 1, say, to, byte(steps), 0, deliver, to, 0, 0), make([]byte, 96))
+				speak := []byte{say, to, byte(steps), 0}
+				f.Add(slices.Concat(handshake[:4*steps], speak, []byte{action, to, 1, 1}, speak, []byte{deliver, to, 0, 0, replay, to, 2, to}), make([]byte, 96))
 			}
 		}
 	}

@@ -28,6 +28,16 @@ func TestWhatPowerShellRedirectsIntoAFileIsRead(t *testing.T) {
 	}
 }
 
+func TestACertificateThatWindowsExportedAsDERIsNamed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lobby.CER")
+	if err := Replace(path, []byte("\x30\x82\x01\x00")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Certificates(path); err == nil || !strings.Contains(err.Error(), "lobby.CER is not PEM") {
+		t.Error(err)
+	}
+}
+
 func TestServersThatStartTogetherGetOneKeyAndOneToken(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new", "state")
 	var got [8]string

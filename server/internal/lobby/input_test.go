@@ -3,6 +3,8 @@ package lobby_test
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httptest"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -105,4 +107,18 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 		}
 		same(s, "the database", s.dump(), before)
 	})
+}
+
+func TestTheDensestResultIsRefusedCheaply(t *testing.T) {
+	s := newScene(t, newDatabase(t, "sqlite"))
+	body := edited(match(lobby.Line{}), `"lines":[`, `"lines":[`+strings.Repeat("{},", 340_000))
+	request, answer := httptest.NewRequest("POST", "/v1/fleet/results", strings.NewReader(body)), httptest.NewRecorder()
+	request.Header.Set("Authorization", "Bearer "+s.credential)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	s.lobbies[0].ServeHTTP(answer, request)
+	runtime.ReadMemStats(&after)
+	if count := after.Mallocs - before.Mallocs; !strings.Contains(answer.Body.String(), "the limit is 2048") || count > 100_000 || after.TotalAlloc-before.TotalAlloc > 200<<20 {
+		t.Errorf("%d allocations of %d bytes gave %s", count, after.TotalAlloc-before.TotalAlloc, answer.Body)
+	}
 }

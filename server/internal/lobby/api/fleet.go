@@ -39,7 +39,7 @@ func heartbeat(c *call) (any, error) {
 	}
 	in.between("joining", int64(b.Joining), 0, math.MaxUint16)
 	in.require(len(b.Redeemed) <= fleet.MaxRedeemed, "redeemed", "has %d ids; the limit is %d", len(b.Redeemed), fleet.MaxRedeemed)
-	for i, id := range b.Redeemed {
+	for i, id := range b.Redeemed[:min(len(b.Redeemed), fleet.MaxRedeemed)] {
 		in.id(fmt.Sprintf("redeemed[%d]", i), id)
 	}
 	if in.between("clock_ms", b.ClockMs, 0, 1<<53); in.err != nil {
@@ -85,7 +85,7 @@ func report(c *call) (any, error) {
 		in.between(fmt.Sprintf("scores[%d]", i), int64(score), -maxCount, maxCount)
 	}
 	in.require(len(m.Lines) <= fleet.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), fleet.MaxLines)
-	for i, l := range m.Lines {
+	for i, l := range m.Lines[:min(len(m.Lines), fleet.MaxLines)] {
 		if !isID(l.PlayerID) { // no account has it, which is no reason to lose the match
 			m.Lines[i].PlayerID = ""
 		}

@@ -1,5 +1,7 @@
 // Package textfile owns reading what people write in editors: the encoding, the line ends, TOML within
 // limits, and errors that name the place and the fix. It opens no file, and knows no format's keys.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package textfile
 
 import (

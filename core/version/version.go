@@ -1,4 +1,6 @@
 // Package version names this release of Salient, and words what each program prints for --version.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package version
 
 import (

@@ -49,6 +49,7 @@ type headline struct {
 	bornAt, changedAt sim.Tick
 	position          geom.Vec3
 	kind              sim.EntityKind
+	crewed            bool
 }
 
 type detail struct {
@@ -143,7 +144,7 @@ func (a *Archive) addEntities(now *moment) {
 func (a *Archive) addNewborn(e *sim.Entity) {
 	at := e.ID.Slot() - sim.FirstEntitySlot
 	a.headlines, a.details = grown(a.headlines, at+1), grown(a.details, at+1)
-	a.headlines[at], a.details[at] = headline{a.frame.Tick, a.frame.Tick, e.Position, e.Kind}, detail{}
+	a.headlines[at], a.details[at] = headline{a.frame.Tick, a.frame.Tick, e.Position, e.Kind, e.Seats != 0}, detail{}
 	entityCodecs[e.Kind].quantize(&a.details[at].state, e)
 	a.busy.Add(e.ID.Slot())
 }
@@ -152,7 +153,7 @@ func (a *Archive) addChanged(e *sim.Entity, lastEpoch uint8) {
 	h, d := a.headline(e.ID.Slot()), &a.details[e.ID.Slot()-sim.FirstEntitySlot]
 	was := d.state
 	entityCodecs[e.Kind].quantize(&d.state, e)
-	if h.position = e.Position; lastEpoch == e.Epoch && (coasts(e.Kind) || was == d.state) {
+	if h.position, h.crewed = e.Position, e.Seats != 0; lastEpoch == e.Epoch && (coasts(e.Kind) || was == d.state) {
 		return
 	}
 	h.changedAt = a.frame.Tick

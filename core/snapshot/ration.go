@@ -24,7 +24,9 @@ func (c claim) tier() int {
 	return min(int(math.Float32bits(topPriority)-math.Float32bits(min(c.priority, topPriority)))>>tierFloatBits, tiers-1)
 }
 
-// ration defers what does not fit, by priority.
+// ration defers what does not fit, by priority. Players, and the vehicles that place some of them, get half of the
+// room if they need it. Anything else keeps its priority until it is acknowledged, so a crowd of it would
+// outrank them for as long as it takes to send.
 func (e *Encoder) ration(d *Desk, next *record, relevant []Relevant, roomBits int) {
 	players, all := d.players[:len(relevant)], d.claims[0][:0]
 	// ends and mostBits are of each tier.
@@ -34,16 +36,24 @@ func (e *Encoder) ration(d *Desk, next *record, relevant []Relevant, roomBits in
 		ends[c.tier()]++
 		mostBits[c.tier()] += bits
 	}
+	playerBits := 0
 	for i, run := range players {
 		if run != unchanged && run != deferred {
 			add(claim{d.untold[i].priority, int32(i)}, run.bits())
+			playerBits += run.bits()
 		}
 	}
 	for i := range d.items {
-		if it := &d.items[i]; it.owed {
-			add(claim{it.priority, int32(len(players) + i)}, cmp.Or(it.delta.bits(), largestEntityBits)+entityListingBits)
+		it := &d.items[i]
+		if !it.owed {
+			continue
+		}
+		bits := cmp.Or(it.delta.bits(), largestEntityBits) + entityListingBits
+		if add(claim{it.priority, int32(len(players) + i)}, bits); d.archive.headline(int(it.slot)).crewed {
+			playerBits += bits
 		}
 	}
+	restBits, restSent := roomBits-min(playerBits, roomBits/2), false
 	sorted, start := grown(d.claims[1], len(all)), 0
 	d.claims = [...][]claim{all, sorted}
 	for tier, count := range &ends {
@@ -54,11 +64,11 @@ func (e *Encoder) ration(d *Desk, next *record, relevant []Relevant, roomBits in
 		ends[c.tier()]++
 	}
 
-	// Order matters only in the tier where the room runs out. Then players may still use what is left.
+	// Order matters only in the tier where the room runs out. Then players and their vehicles may still use what is left.
 	full, start := false, 0
 	for tier, end := range &ends {
 		claims := sorted[start:end]
-		if start = end; !full && mostBits[tier] > roomBits {
+		if start = end; !full && mostBits[tier] > min(roomBits, restBits) {
 			slices.SortFunc(claims, func(a, b claim) int { return cmp.Or(cmp.Compare(b.priority, a.priority), int(a.index-b.index)) })
 		}
 		for _, c := range claims {
@@ -72,12 +82,18 @@ func (e *Encoder) ration(d *Desk, next *record, relevant []Relevant, roomBits in
 				continue
 			}
 			it := &d.items[int(c.index)-len(players)]
-			if !full {
-				it.delta = d.entityDelta(int(it.slot), int(it.age))
-				full = it.delta.bits()+entityListingBits > roomBits
+			crewed := d.archive.headline(int(it.slot)).crewed
+			if it.deferred = full && !crewed; it.deferred {
+				continue
 			}
-			if it.deferred = full; !full {
-				roomBits -= it.delta.bits() + entityListingBits
+			it.delta = d.entityDelta(int(it.slot), int(it.age))
+			switch cost := it.delta.bits() + entityListingBits; {
+			case cost > roomBits || !crewed && cost > restBits && restSent: // a half may be too small for even one
+				it.deferred, full = true, true
+			case crewed:
+				roomBits -= cost
+			default:
+				roomBits, restBits, restSent = roomBits-cost, restBits-cost, true
 			}
 		}
 	}

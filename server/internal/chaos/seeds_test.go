@@ -1,0 +1,94 @@
+//go:build cgo
+
+package chaos
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const usualSeeds = 12
+
+var (
+	seeds = flag.Uint64("seeds", usualSeeds, "how many seeds to run")
+	from  = flag.Uint64("from", 1, "the first seed")
+)
+
+// One seed in repeatEvery is run twice.
+const repeatEvery = 10
+
+// A tally counts what happened, by name.
+type tally map[string]int
+
+// outcomes must each come about, like every happening, or the checks would have had nothing to judge.
+var outcomes = []string{
+	"mode: deathmatch", "mode: warfare", "wrap: ticks", "wrap: ENet's clock", "wrap: a player's lives", "wrap: a player's shots",
+	"entity slots reused", "player slots reused", "rotations", "server bots joined",
+	"map downloads", "downloads resumed", "blobs fetched", "rejoins",
+	"ended: left", "ended: timed out", "ended: kicked", "ended: replaced", "ended: server stopped",
+	"event: joined", "event: left", "event: team changed", "event: map changed", "event: hit", "event: killed",
+	"event: launched", "event: built", "event: exploded", "event: destroyed", "event: spawned", "event: trigger",
+	"shots confirmed", "shots shown late", "effects cancelled", "corrections", "boardings",
+	"messages to the server", "messages to clients", "chat between matches",
+	"views: interpolated", "views: predicted", "due and shown", "predictions judged", "clients converged", "runs repeated",
+}
+
+func TestSimulation(t *testing.T) {
+	var mu sync.Mutex
+	total := tally{}
+	t.Run("seed", func(t *testing.T) {
+		for i := range *seeds {
+			seed := *from + i
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				t.Parallel()
+				counts := simulate(t, seed)
+				mu.Lock()
+				defer mu.Unlock()
+				for name, count := range counts {
+					total[name] += count
+				}
+			})
+		}
+	})
+	var table strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(total)) {
+		fmt.Fprintf(&table, "\n%10d  %s", total[name], name)
+	}
+	t.Logf("%d seeds from %d:%s", *seeds, *from, &table)
+	if t.Failed() || *seeds < usualSeeds {
+		return
+	}
+	wanted := slices.Clone(outcomes)
+	for _, h := range happenings {
+		wanted = append(wanted, scheduled+h.name)
+	}
+	for _, name := range wanted {
+		if total[name] == 0 {
+			t.Errorf("no seed had any %q", name)
+		}
+	}
+}
+
+func simulate(t *testing.T, seed uint64) tally {
+	r := newRun(seed)
+	err := r.play()
+	if err == nil && seed%repeatEvery == 0 {
+		again := newRun(seed)
+		if err = again.play(); err == nil && again.digest.Sum64() != r.digest.Sum64() {
+			err = fmt.Errorf("a second run had other datagrams, frames, views or events")
+		}
+		r.counts["runs repeated"]++
+	}
+	if *seeds == 1 {
+		t.Logf("the story:\n%s", &r.story)
+	}
+	if err != nil {
+		t.Errorf("seed %d: %v\nrepeat it with: ./build.sh simulate -from %d -seeds 1", seed, err, seed)
+	}
+	return r.counts
+}

@@ -1,0 +1,28 @@
+//go:build cgo
+
+package server
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/salient-net/salient/server/mode"
+)
+
+func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
+	const frozen = "internal/settings/testdata/v1-defaults.toml"
+	want, err := os.ReadFile(frozen)
+	var printed strings.Builder
+	defaults := defaultSettings()
+	defaults.Mode = mode.Builtin()[0].Name
+	if err := errors.Join(err, defaults.Print(&printed)); err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(want)) {
+		if line = strings.TrimSpace(line); strings.Contains(line, " = ") && !strings.Contains(printed.String(), "\n"+line+" ") {
+			t.Errorf("%s has %s, and the default has changed: see docs/formats.md", frozen, line)
+		}
+	}
+}

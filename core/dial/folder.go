@@ -70,7 +70,7 @@ func (f *folder) write(name string, data []byte) error {
 	defer root.Close()
 	f.evict(root, name, int64(len(data)))
 	temporary := name + "." + rand.Text() + ".tmp"
-	defer root.Remove(temporary)
+	defer f.remove(temporary)
 	if err := root.WriteFile(temporary, data, 0o600); err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (f *folder) extend(name string, offset int, data []byte) error {
 func (f *folder) remove(name string) {
 	if root, err := os.OpenRoot(f.path); err == nil {
 		defer root.Close()
-		root.Remove(name)
+		_ = root.Remove(name) // it is missing, or eviction tries again
 	}
 }
 
@@ -117,7 +117,7 @@ func (f *folder) evict(root *os.Root, name string, size int64) {
 	total := size + growthBytes
 	for i, info := range others {
 		if total += info.Size(); total > f.limitBytes || i+1 >= maxFiles {
-			root.Remove(info.Name())
+			_ = root.Remove(info.Name()) // another process may have been first
 		}
 	}
 }

@@ -47,7 +47,8 @@ func FuzzBitsReadAsSpecifiedAndComeBack(f *testing.F) {
 		var w Writer
 		var values []uint32
 		for i, code := range codes {
-			got, want := read(&r, code), uint64(0)
+			got := read(&r, code)
+			var want uint64
 			if code < 128 {
 				want = plain.bits(int(code % 33))
 				w.Bits(got, int(code%33))

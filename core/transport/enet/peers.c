@@ -179,8 +179,8 @@ void peer_check_timers(bridge *b, ENetPeer *peer) {
 		peer_drop(b, peer, CAUSE_CLOSED);
 	} else if (!c->leaving && silence_ms >= SILENCE_MS) {
 		peer_drop(b, peer, CAUSE_TIMED_OUT);
-	} else if (c->peer != 0) {
-		// A half-open connection keeps backing off: its address may be forged.
+	} else {
+		// Also for a half-open connection: its address may be forged, but its credit bounds what goes there.
 		limit_backoff(peer);
 	}
 }

@@ -4,8 +4,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
+
+	"github.com/salient-net/salient/core/internal/plain"
 )
 
 // A column is one field of every input, or of every command, as a trace describes it.
@@ -17,37 +18,37 @@ type column struct {
 }
 
 func columnOf(f *Field) column {
-	c := column{f.Name, "uint", f.size}
-	switch kind := f.Type.Kind(); {
-	case kind == reflect.Bool:
+	c := column{f.Name, "uint", f.Size}
+	switch {
+	case f.Bool():
 		c.Kind = "bool"
-	case kind == reflect.Float32 || kind == reflect.Float64:
+	case f.Float():
 		c.Kind = "float"
-	case signed(kind):
+	case f.Signed():
 		c.Kind = "int"
 	}
 	return c
 }
 
 func columnsOf(l *layout) []column {
-	columns := make([]column, len(l.fields))
-	for i := range l.fields {
-		columns[i] = columnOf(&l.fields[i])
+	columns := make([]column, len(l.Fields))
+	for i := range l.Fields {
+		columns[i] = columnOf(&l.Fields[i])
 	}
 	return columns
 }
 
 // find returns the field that takes a column's values. An integer may have grown since.
 func (c column) find(l *layout) (*Field, error) {
-	at := slices.IndexFunc(l.fields, func(f Field) bool { return f.Name == c.Name })
+	at := slices.IndexFunc(l.Fields, func(f Field) bool { return f.Name == c.Name })
 	if at < 0 {
 		return nil, fmt.Errorf("%w: it has the field %s, which is gone", ErrStale, c.Name)
 	}
-	now := columnOf(&l.fields[at])
+	now := columnOf(&l.Fields[at])
 	if now != c && (now.Kind != c.Kind || c.Kind == "float" || c.Bytes < 1 || c.Bytes > now.Bytes) {
 		return nil, fmt.Errorf("%w: the field %s has changed its type", ErrStale, c.Name)
 	}
-	return &l.fields[at], nil
+	return &l.Fields[at], nil
 }
 
 // A predictor guesses each value of a column from those before it. Of order 1 it expects the last
@@ -75,8 +76,8 @@ func appendColumn(out []byte, t *Table, f *Field, lanes int, order byte) []byte 
 	for lane := range lanes {
 		p := predictor{order: order}
 		for row := lane; row < t.Rows; row += lanes {
-			value := f.load(t.row(row))
-			out = binary.AppendVarint(out, signExtend(value-p.guess(), f.size))
+			value := f.Load(t.row(row))
+			out = binary.AppendVarint(out, plain.SignExtend(value-p.guess(), f.Size))
 			p.learn(value)
 		}
 	}
@@ -103,9 +104,9 @@ func (c column) read(in []byte, t *Table, f *Field, lanes int) error {
 			in = in[size:]
 			p.learn(value)
 			if isSigned {
-				value = uint64(signExtend(value, c.Bytes))
+				value = uint64(plain.SignExtend(value, c.Bytes))
 			}
-			f.store(t.row(row), value)
+			f.Store(t.row(row), value)
 		}
 	}
 	if len(in) > 0 {

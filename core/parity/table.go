@@ -3,12 +3,11 @@ package parity
 import (
 	"encoding/binary"
 	"fmt"
-	"reflect"
 	"sync"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -28,8 +27,15 @@ var (
 	commandLayout = lazyLayout[sim.Command](false)
 )
 
+// lazyLayout panics on a slice unless maySlice, as only a frame's are stored.
 func lazyLayout[T any](maySlice bool) func() *layout {
-	return sync.OnceValue(func() *layout { return layoutOf(reflect.TypeFor[T](), maySlice) })
+	return sync.OnceValue(func() *layout {
+		l := layoutOf(plain.Of[T]())
+		if len(l.Lists) > 0 && !maySlice {
+			panic(fmt.Sprintf("the field %s is a slice, which only a frame may have", l.Lists[0].Name))
+		}
+		return l
+	})
 }
 
 // A Table shows a slice of structs as rows of fields. It shares the slice's memory.
@@ -42,16 +48,15 @@ type Table struct {
 }
 
 func tableOf[T any](name string, l *layout, rows []T) Table {
-	return Table{name, len(rows), l, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*l.size)}
+	return Table{name, len(rows), l, plain.Memory(rows)}
 }
 
 // appendTables adds one row of a struct's own values, and then each of its slices.
 func appendTables[T any](tables []Table, name string, l *layout, value *T) []Table {
-	tables = append(tables, tableOf(name, l, unsafe.Slice(value, 1)))
-	for _, s := range l.slices {
-		// The header of any slice has the same form, and its length counts elements.
-		header := *(*[]byte)(unsafe.Add(unsafe.Pointer(value), s.offset))
-		tables = append(tables, Table{s.name, len(header), s.element, unsafe.Slice(unsafe.SliceData(header), len(header)*s.element.size)})
+	tables = append(tables, Table{name, 1, l, plain.Own(value)})
+	for i, row := range l.rows {
+		memory := plain.Rows(value, &l.Lists[i])
+		tables = append(tables, Table{l.Lists[i].Name, len(memory) / row.Size, row, memory})
 	}
 	return tables
 }
@@ -60,15 +65,17 @@ func appendTables[T any](tables []Table, name string, l *layout, value *T) []Tab
 func FrameTables(f *sim.Frame) []Table { return appendTables(nil, frameTable, frameLayout(), f) }
 
 // Fields returns the table's columns, which the caller must not change.
-func (t *Table) Fields() []Field { return t.layout.fields }
+func (t *Table) Fields() []Field { return t.layout.Fields }
 
 // Bits returns one value, extended with zeros.
-func (t *Table) Bits(row, field int) uint64 { return t.layout.fields[field].load(t.row(row)) }
+func (t *Table) Bits(row, field int) uint64 { return t.layout.Fields[field].Load(t.row(row)) }
 
 // Path names a field of any row, such as "Players.Feet.X".
-func (t *Table) Path(field int) string { return join(t.Name, t.layout.fields[field].Unindexed()) }
+func (t *Table) Path(field int) string {
+	return plain.Join(t.Name, unindexed(t.layout.Fields[field].Name))
+}
 
-func (t *Table) row(row int) []byte { return t.memory[row*t.layout.size:][:t.layout.size] }
+func (t *Table) row(row int) []byte { return t.memory[row*t.layout.Size:][:t.layout.Size] }
 
 func (t *Table) rowName(row int) string {
 	if t.Name == frameTable {
@@ -99,7 +106,7 @@ func hashTables(tables []Table) uint64 {
 type Value struct{ Entity, Field, Text string }
 
 // Path names the value, such as "Players[17].Feet.X".
-func (v Value) Path() string { return join(v.Entity, v.Field) }
+func (v Value) Path() string { return plain.Join(v.Entity, v.Field) }
 
 func dump(tables []Table) []Value {
 	var values []Value
@@ -107,8 +114,8 @@ func dump(tables []Table) []Value {
 		t := &tables[i]
 		for row := range t.Rows {
 			entity := t.rowName(row)
-			for j, field := range t.layout.fields {
-				values = append(values, Value{entity, field.Name, field.format(t.Bits(row, j))})
+			for j, field := range t.layout.Fields {
+				values = append(values, Value{entity, field.Name, format(&field, t.Bits(row, j))})
 			}
 		}
 	}

@@ -175,7 +175,7 @@ func TestATraceOutlivesNewMovedAndWidenedFields(t *testing.T) {
 		for i, c := range columnsOf(from.layout) {
 			field, err := c.find(into.layout)
 			if err == nil {
-				err = c.read(appendColumn(nil, &from, &from.layout.fields[i], 1, order), &into, field, 1)
+				err = c.read(appendColumn(nil, &from, &from.layout.Fields[i], 1, order), &into, field, 1)
 			}
 			if err != nil {
 				t.Fatal(err)

@@ -114,10 +114,10 @@ func (w *Writer) flush() {
 
 // writeTable codes each column with whichever predictor packs it best.
 func (w *Writer) writeTable(t Table, lanes int) {
-	for i := range t.layout.fields {
+	for i := range t.layout.Fields {
 		var best []byte
 		for order := byte(1); order <= maxOrder; order++ {
-			if packed := w.section(appendColumn(nil, &t, &t.layout.fields[i], lanes, order)); best == nil || len(packed) < len(best) {
+			if packed := w.section(appendColumn(nil, &t, &t.layout.Fields[i], lanes, order)); best == nil || len(packed) < len(best) {
 				best = packed
 			}
 		}

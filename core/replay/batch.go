@@ -3,10 +3,14 @@ package replay
 import (
 	"encoding/binary"
 	"iter"
+	"sync"
 	"unsafe"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/sim"
 )
+
+var frameLayout = sync.OnceValue(plain.Of[sim.Frame])
 
 // A Batch holds copies of steps in a fixed amount of memory, so that a tick can hand them to a Writer
 // on another goroutine at the cost of a few block copies.
@@ -39,23 +43,23 @@ type noteHead struct {
 // Add copies a step and allocates nothing. It reports false, and adds nothing, if there is no room.
 func (b *Batch) Add(s Step) bool {
 	start := len(b.memory)
-	b.put(memoryOf(s.Inputs))
-	b.put(memoryOf(s.Commands))
-	b.put(memoryOf(s.Events))
+	b.put(plain.Memory(s.Inputs))
+	b.put(plain.Memory(s.Commands))
+	b.put(plain.Memory(s.Events))
 	counts := [2]int{len(s.Notes), 0}
 	if s.Frame != nil {
 		counts[1] = 1
 	}
-	b.put(memoryOf(counts[:]))
+	b.put(plain.Memory(counts[:]))
 	for _, n := range s.Notes {
-		b.put(memoryOf([]noteHead{{n.Kind, n.Team, n.Player, n.Amount}}))
+		b.put(plain.Memory([]noteHead{{n.Kind, n.Team, n.Player, n.Amount}}))
 		b.put(unsafe.Slice(unsafe.StringData(n.Name), len(n.Name)))
 		b.put(n.Data)
 	}
 	if s.Frame != nil {
-		b.put(ownMemory(s.Frame))
-		for i := range frameLayout().lists {
-			b.put(frameLayout().lists[i].memory(s.Frame))
+		b.put(plain.Own(s.Frame))
+		for i := range frameLayout().Lists {
+			b.put(plain.Rows(s.Frame, &frameLayout().Lists[i]))
 		}
 	}
 	if b.full {
@@ -88,7 +92,7 @@ func nextRows[T any](p *parts, rows []T) []T {
 	var row T
 	part := p.next()
 	rows = resized(rows, len(part)/int(unsafe.Sizeof(row)))
-	copy(memoryOf(rows), part)
+	copy(plain.Memory(rows), part)
 	return rows
 }
 
@@ -119,11 +123,11 @@ func (b *Batch) read(in *parts) {
 	}
 	s.Frame = &b.frame
 	own := in.next()
-	for _, f := range frameLayout().fields {
-		f.set(ownMemory(s.Frame), f.get(own))
+	for _, f := range frameLayout().Fields {
+		f.Store(plain.Own(s.Frame), f.Load(own))
 	}
-	for _, l := range frameLayout().lists {
+	for _, l := range frameLayout().Lists {
 		part := in.next()
-		copy(l.resize(s.Frame, len(part)/l.row.size), part)
+		copy(plain.Resize(s.Frame, &l, len(part)/l.Row.Size), part)
 	}
 }

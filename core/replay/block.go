@@ -4,11 +4,11 @@ import (
 	"encoding/binary"
 	"maps"
 	"math/bits"
-	"reflect"
 	"slices"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -34,7 +34,7 @@ type habit struct {
 // addTable stores rows as one series for each key, or as one in all if there is no key.
 func addTable[T any](b *blockBuilder, name string, rows []T, key func(*T) uint32) {
 	if key == nil {
-		b.addPlain(name, layoutFor(reflect.TypeFor[T]()), memoryOf(rows))
+		b.addPlain(name, plain.Of[T](), plain.Memory(rows))
 		return
 	}
 	places := map[uint32]int{}
@@ -52,13 +52,13 @@ func addTable[T any](b *blockBuilder, name string, rows []T, key func(*T) uint32
 		b.rows[places[k]] = i
 		places[k]++
 	}
-	b.addRows(name, layoutFor(reflect.TypeFor[T]()), memoryOf(rows))
+	b.addRows(name, plain.Of[T](), plain.Memory(rows))
 }
 
 func resized[T any](items []T, length int) []T { return slices.Grow(items[:0], length)[:length] }
 
-func (b *blockBuilder) addPlain(name string, l *layout, memory []byte) {
-	b.series, b.rows = b.series[:0], resized(b.rows, len(memory)/l.size)
+func (b *blockBuilder) addPlain(name string, l *plain.Layout, memory []byte) {
+	b.series, b.rows = b.series[:0], resized(b.rows, len(memory)/l.Size)
 	for i := range b.rows {
 		b.rows[i] = i
 	}
@@ -69,13 +69,13 @@ func (b *blockBuilder) addPlain(name string, l *layout, memory []byte) {
 }
 
 // addRows leaves out a column of zeros, as a reader takes a missing one for that.
-func (b *blockBuilder) addRows(name string, l *layout, memory []byte) {
+func (b *blockBuilder) addRows(name string, l *plain.Layout, memory []byte) {
 	var columns []flatbuffers.UOffsetT
 	b.values = resized(b.values, len(b.rows))
-	for i := range l.fields {
-		f, used := &l.fields[i], uint64(0)
+	for i := range l.Fields {
+		f, used := &l.Fields[i], uint64(0)
 		for at, row := range b.rows {
-			b.values[at] = f.get(memory[row*l.size:])
+			b.values[at] = f.Load(memory[row*l.Size:])
 			used |= b.values[at]
 		}
 		if used != 0 {
@@ -95,14 +95,14 @@ func (b *blockBuilder) addRows(name string, l *layout, memory []byte) {
 }
 
 // addColumn tries every guess only now and then, as that takes several times as long.
-func (b *blockBuilder) addColumn(table string, f *field) flatbuffers.UOffsetT {
+func (b *blockBuilder) addColumn(table string, f *plain.Field) flatbuffers.UOffsetT {
 	const retryUses = 32
 	code := func(out []byte, guess schema.ReplayGuess) []byte {
 		c := startWriting(out[:0])
-		codeColumn(&c, b.values, b.series, f.width, guess)
+		codeColumn(&c, b.values, b.series, f.Size, guess)
 		return c.finish()
 	}
-	h := b.habits[columnName{table, f.name}]
+	h := b.habits[columnName{table, f.Name}]
 	b.best = code(b.best, h.guess)
 	if h.uses++; bits.OnesCount(uint(h.uses)) == 1 || h.uses%retryUses == 0 {
 		for guess := range guesses {
@@ -111,12 +111,12 @@ func (b *blockBuilder) addColumn(table string, f *field) flatbuffers.UOffsetT {
 			}
 		}
 	}
-	b.habits[columnName{table, f.name}] = h
-	misses, name := b.CreateByteVector(b.best), b.CreateString(f.name)
+	b.habits[columnName{table, f.Name}] = h
+	misses, name := b.CreateByteVector(b.best), b.CreateString(f.Name)
 	schema.ReplayColumnStart(b.Builder)
 	schema.ReplayColumnAddName(b.Builder, name)
-	schema.ReplayColumnAddValue(b.Builder, f.value)
-	schema.ReplayColumnAddWidth(b.Builder, byte(f.width))
+	schema.ReplayColumnAddValue(b.Builder, valueOf(f))
+	schema.ReplayColumnAddWidth(b.Builder, byte(f.Size))
 	schema.ReplayColumnAddGuess(b.Builder, h.guess)
 	schema.ReplayColumnAddMisses(b.Builder, misses)
 	return schema.ReplayColumnEnd(b.Builder)

@@ -3,6 +3,7 @@ package replay
 import (
 	"math/bits"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -10,9 +11,6 @@ import (
 const guesses = schema.ReplayGuessSwitching + 1
 
 const contexts = 31
-
-// wrapped takes the low bytes of a number as signed.
-func wrapped(n uint64, width int) int64 { return int64(n<<(64-8*width)) >> (64 - 8*width) }
 
 // codeColumn writes values, or reads into them. They are split into series, and each is coded as by how
 // much a guess missed it. The first of a series is guessed to be the first of the one before.
@@ -22,7 +20,7 @@ func codeColumn(c *coder, values []uint64, series []int, width int, guess schema
 	var first uint64
 	mask := ^uint64(0) >> (64 - 8*width)
 	for _, length := range series {
-		first = (first + uint64(c.number(&starts, wrapped(values[0]-first, width)))) & mask
+		first = (first + uint64(c.number(&starts, plain.SignExtend(values[0]-first, width)))) & mask
 		values[0] = first
 		// unrest is a fading sum of the misses. The larger it is, the larger the next miss tends to be.
 		var unrest uint64
@@ -36,7 +34,7 @@ func codeColumn(c *coder, values []uint64, series []int, width int, guess schema
 			case guess == schema.ReplayGuessSwitching:
 				context = expected % contexts
 			}
-			miss := c.number(&models[context], wrapped(values[i]-expected, width))
+			miss := c.number(&models[context], plain.SignExtend(values[i]-expected, width))
 			values[i], unrest = (expected+uint64(miss))&mask, unrest/2+4*uint64(max(miss, -miss))
 		}
 		values = values[length:]

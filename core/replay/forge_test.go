@@ -3,7 +3,6 @@ package replay
 import (
 	"bytes"
 	"encoding/binary"
-	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -11,6 +10,7 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/plain"
 	stage "github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -108,29 +108,26 @@ func (p piece) record() Record {
 
 type storedTable struct {
 	name   string
-	layout *layout
-	limit  int
+	layout *plain.Layout
 }
 
 func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
-	add := func(name string, row any) {
-		tables = append(tables, storedTable{name, layoutFor(reflect.TypeOf(row)), 1 << 10})
-	}
+	add := func(name string, l *plain.Layout) { tables = append(tables, storedTable{name, l}) }
 	switch kind {
 	case schema.ReplayRecordScene:
-		add("Pictures", tickRow{})
-		add("Players", playerRow{})
-		add("Entities", entityRow{})
-		add("Events", eventRow{})
-		add("Scores", scoreRow{})
+		add("Pictures", plain.Of[tickRow]())
+		add("Players", plain.Of[playerRow]())
+		add("Entities", plain.Of[entityRow]())
+		add("Events", plain.Of[eventRow]())
+		add("Scores", plain.Of[scoreRow]())
 	case schema.ReplayRecordDrive:
-		add("Inputs", inputRow{})
-		add("Commands", commandRow{})
-		add("Hashes", hashRow{})
+		add("Inputs", plain.Of[inputRow]())
+		add("Commands", plain.Of[commandRow]())
+		add("Hashes", plain.Of[hashRow]())
 	case schema.ReplayRecordKey:
-		add("Frame", sim.Frame{})
-		for _, l := range frameLayout().lists {
-			tables = append(tables, storedTable{l.name, l.row, 1 << 10})
+		add("Frame", plain.Of[sim.Frame]())
+		for _, l := range frameLayout().Lists {
+			add(l.Name, l.Row)
 		}
 	default:
 	}
@@ -138,19 +135,19 @@ func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
 }
 
 // recode gives edit the rows of one table, and codes the block again. It leaves a broken block as it is.
-func (p *piece) recode(table int, edit func(l *layout, rows []byte) []byte) {
+func (p *piece) recode(table int, edit func(l *plain.Layout, rows []byte) []byte) {
 	tables, b := tablesOf(p.kind), blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
 	var notes, state []TimedNote
 	err := readBlock(p.content, false, func(in *block) {
 		notes, state = in.readNotes(in.root.NotesLength(), 100, in.root.Notes), in.readNotes(in.root.StateLength(), 100, in.root.State)
 		for i, t := range tables {
 			var rows []byte
-			in.readRows(t.name, t.layout, t.limit, func(count int) []byte { rows = make([]byte, count*t.layout.size); return rows })
+			in.readRows(t.name, t.layout, 1<<10, func(count int) []byte { rows = make([]byte, count*t.layout.Size); return rows })
 			if i == table%len(tables) && len(rows) > 0 {
 				rows = edit(t.layout, rows)
 			}
-			for _, f := range t.layout.fields {
-				b.habits[columnName{t.name, f.name}] = habit{uses: 2} // so that one guess is tried
+			for _, f := range t.layout.Fields {
+				b.habits[columnName{t.name, f.Name}] = habit{uses: 2} // so that one guess is tried
 			}
 			b.addPlain(t.name, t.layout, rows)
 		}
@@ -172,17 +169,17 @@ func forge(pieces []piece, edits []byte) []byte {
 		number := binary.LittleEndian.Uint32(value)
 		switch edits[0] % 8 {
 		case 0, 1, 2:
-			p.recode(table, func(l *layout, rows []byte) []byte {
-				f, from := &l.fields[place%len(l.fields)], row*l.size%len(rows)
-				for at := from; at < len(rows) && (at == from || edits[0]%8 == 2); at += l.size {
-					f.set(rows[at:], uint64(number))
+			p.recode(table, func(l *plain.Layout, rows []byte) []byte {
+				f, from := &l.Fields[place%len(l.Fields)], row*l.Size%len(rows)
+				for at := from; at < len(rows) && (at == from || edits[0]%8 == 2); at += l.Size {
+					f.Store(rows[at:], uint64(number))
 				}
 				return rows
 			})
 		case 3:
-			p.recode(table, func(l *layout, rows []byte) []byte {
-				from := row * l.size % len(rows)
-				return slices.Concat(rows[:from], bytes.Repeat(rows[from:][:l.size], int(number%100)), rows[from+l.size:])
+			p.recode(table, func(l *plain.Layout, rows []byte) []byte {
+				from := row * l.Size % len(rows)
+				return slices.Concat(rows[:from], bytes.Repeat(rows[from:][:l.Size], int(number%100)), rows[from+l.Size:])
 			})
 		case 4, 5:
 			p.content = slices.Clone(p.content)

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/schema"
 )
 
 var freeze = flag.String("freeze", "", "a name, such as version2, under which to add samples to testdata")
@@ -87,19 +87,6 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 // slot, and a value in every field. No simulation would give it, so it has no inputs.
 func everything(t *testing.T) []byte {
 	world, random := smallWorld(t), geom.Random(1)
-	scramble := func(rows any) {
-		v := reflect.ValueOf(rows)
-		l := layoutFor(v.Type().Elem())
-		for i := range v.Len() {
-			for _, f := range l.fields {
-				value := random.Uint64()
-				if f.value == schema.ReplayValueBool {
-					value &= 1
-				}
-				f.set(ownBytes(v.Index(i)), value)
-			}
-		}
-	}
 	records := Opening(world, PackMap(world.Level()), "skirmish", 7, time.Unix(1_800_000_000, 0))
 	ids := []sim.ID{sim.NewID(0, 1), sim.NewID(1, 2), sim.NewID(sim.MaxPlayers-1, 3)}
 	w := NewWriter(world, &sim.Frame{}, 7, func(r Record) {
@@ -112,9 +99,9 @@ func everything(t *testing.T) []byte {
 			w.tick++
 			m := Moment{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Picture: &w.picture}
 			w.picture = Picture{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
-			scramble(m.Events)
-			scramble(w.picture.Players)
-			scramble(w.picture.Entities)
+			scramble(m.Events, &random)
+			scramble(w.picture.Players, &random)
+			scramble(w.picture.Entities, &random)
 			for j := range m.Events {
 				e := &m.Events[j]
 				e.Kind, e.Zone, e.Actor, e.Target = sim.EventKind(j+1), sim.Zone(j%3), id, ids[(i+1)%len(ids)]
@@ -138,8 +125,16 @@ func everything(t *testing.T) []byte {
 	return fileOf(append(records, End()))
 }
 
-func ownBytes(v reflect.Value) []byte {
-	return reflect.SliceAt(reflect.TypeFor[byte](), v.Addr().UnsafePointer(), int(v.Type().Size())).Bytes()
+func scramble[T any](rows []T, random *geom.Random) {
+	for i := range rows {
+		for _, f := range plain.Of[T]().Fields {
+			value := random.Uint64()
+			if f.Bool() {
+				value &= 1
+			}
+			f.Store(plain.Own(&rows[i]), value)
+		}
+	}
 }
 
 func openBytes(t *testing.T, file []byte) *Reader {

@@ -10,6 +10,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
 )
@@ -37,8 +38,8 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 	addTable(&crowd, "Pictures", make([]tickRow, maxPictures+1), nil)
 	keyed := func(table int, name string, value uint64) Record {
 		p := pieces[key]
-		p.recode(table, func(l *layout, rows []byte) []byte {
-			l.fields[slices.IndexFunc(l.fields, func(f field) bool { return f.name == name })].set(rows, value)
+		p.recode(table, func(l *plain.Layout, rows []byte) []byte {
+			l.Fields[slices.IndexFunc(l.Fields, func(f plain.Field) bool { return f.Name == name })].Store(rows, value)
 			return rows
 		})
 		return p.record()

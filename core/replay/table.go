@@ -3,9 +3,9 @@ package replay
 import (
 	"encoding/binary"
 	"fmt"
-	"reflect"
 	"slices"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
@@ -45,14 +45,14 @@ func (b *block) within(what string, count, limit int) bool {
 
 // readTable returns the rows of a table, series after series. A missing table has none.
 func readTable[T any](b *block, name string, limit int) (rows []T) {
-	b.readRows(name, layoutFor(reflect.TypeFor[T]()), limit, func(count int) []byte {
+	b.readRows(name, plain.Of[T](), limit, func(count int) []byte {
 		rows = make([]T, count)
-		return memoryOf(rows)
+		return plain.Memory(rows)
 	})
 	return rows
 }
 
-func (b *block) readRows(name string, l *layout, limit int, allocate func(rows int) []byte) {
+func (b *block) readRows(name string, l *plain.Layout, limit int, allocate func(rows int) []byte) {
 	var t schema.ReplayTable
 	for i := range b.root.TablesLength() {
 		if b.root.Tables(&t, i); b.err != nil || string(t.Name()) != name {
@@ -64,12 +64,12 @@ func (b *block) readRows(name string, l *layout, limit int, allocate func(rows i
 		}
 		memory := allocate(rows)
 		b.values = resized(b.values, rows)
-		unread := slices.Clone(l.fields) // so that a column given twice is not decoded twice
+		unread := slices.Clone(l.Fields) // so that a column given twice is not decoded twice
 		var c schema.ReplayColumn
 		for j := 0; j < t.ColumnsLength() && b.err == nil; j++ {
 			t.Columns(&c, j)
-			if at := slices.IndexFunc(unread, func(f field) bool { return f.takes(&c) }); at >= 0 {
-				b.readColumn(&c, series, &unread[at], memory, l.size)
+			if at := slices.IndexFunc(unread, func(f plain.Field) bool { return takes(&f, &c) }); at >= 0 {
+				b.readColumn(&c, series, &unread[at], memory, l.Size)
 				unread = slices.Delete(unread, at, at+1)
 			} else if b.exact {
 				b.err = fmt.Errorf("%w: this one has no field like %.64q of %s", ErrOtherVersion, c.Name(), name)
@@ -91,28 +91,41 @@ func (b *block) readSeries(name string, in []byte, limit int) (series []int, row
 	return series, rows
 }
 
-// takes reports whether a field can hold a column. An integer may have grown since.
-func (f *field) takes(c *schema.ReplayColumn) bool {
-	width := int(c.Width())
-	return f.name == string(c.Name()) && f.value == c.Value() &&
-		(width == f.width || width >= 1 && width < f.width && f.value != schema.ReplayValueFloat)
+func valueOf(f *plain.Field) schema.ReplayValue {
+	switch {
+	case f.Bool():
+		return schema.ReplayValueBool
+	case f.Float():
+		return schema.ReplayValueFloat
+	case f.Signed():
+		return schema.ReplayValueSigned
+	}
+	return schema.ReplayValueUnsigned
 }
 
-func (b *block) readColumn(c *schema.ReplayColumn, series []int, f *field, memory []byte, rowSize int) {
+// takes reports whether a field can hold a column. An integer may have grown since.
+func takes(f *plain.Field, c *schema.ReplayColumn) bool {
+	width := int(c.Width())
+	return f.Name == string(c.Name()) && valueOf(f) == c.Value() &&
+		(width == f.Size || width >= 1 && width < f.Size && !f.Float())
+}
+
+func (b *block) readColumn(c *schema.ReplayColumn, series []int, f *plain.Field, memory []byte, rowSize int) {
 	in, width := startReading(c.MissesBytes()), int(c.Width())
 	if codeColumn(&in, b.values, series, width, c.Guess()); in.short || len(in.data) > 0 || c.Guess() >= guesses {
-		b.err = fmt.Errorf("the column %s does not match its rows", f.name)
+		b.err = fmt.Errorf("the column %s does not match its rows", f.Name)
 		return
 	}
+	kind := c.Value()
 	for row, value := range b.values {
-		switch f.value {
+		switch kind {
 		case schema.ReplayValueSigned:
-			value = uint64(wrapped(value, width))
+			value = uint64(plain.SignExtend(value, width))
 		case schema.ReplayValueBool:
 			value &= 1
 		default:
 		}
-		f.set(memory[row*rowSize:], value)
+		f.Store(memory[row*rowSize:], value)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -186,9 +187,9 @@ func (v *verifier) readDrives(at located) ([]drive, error) {
 func (v *verifier) readKey(at located) (*sim.Frame, error) {
 	f := &sim.Frame{}
 	return f, at.readBlock(v.reader.from, true, func(b *block) {
-		b.readRows("Frame", frameLayout(), 1, func(int) []byte { return ownMemory(f) })
-		for _, l := range frameLayout().lists {
-			b.readRows(l.name, l.row, sim.MaxEntities, func(rows int) []byte { return l.resize(f, rows) })
+		b.readRows("Frame", frameLayout(), 1, func(int) []byte { return plain.Own(f) })
+		for _, l := range frameLayout().Lists {
+			b.readRows(l.Name, l.Row, sim.MaxEntities, func(rows int) []byte { return plain.Resize(f, &l, rows) })
 		}
 		if b.within("players", len(f.Players), sim.MaxPlayers) && (slices.ContainsFunc(f.Players, v.badPlayer) || slices.ContainsFunc(f.Entities, v.badEntity)) {
 			b.err = errors.New("it has a player or an entity that no match could")

@@ -6,6 +6,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/internal/plain"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
@@ -218,9 +219,9 @@ func (w *Writer) Flush() {
 }
 
 func (w *Writer) writeKey(f *sim.Frame) {
-	w.builder.addPlain("Frame", frameLayout(), ownMemory(f))
-	for _, l := range frameLayout().lists {
-		w.builder.addPlain(l.name, l.row, l.memory(f))
+	w.builder.addPlain("Frame", frameLayout(), plain.Own(f))
+	for _, l := range frameLayout().Lists {
+		w.builder.addPlain(l.Name, l.Row, plain.Rows(f, &l))
 	}
 	w.keyed = w.tick
 	w.emit(w.builder.finish(prefix{kind: schema.ReplayRecordKey, first: w.tick, last: w.tick}, nil, nil))

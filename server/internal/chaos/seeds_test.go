@@ -88,7 +88,7 @@ func simulate(t *testing.T, seed uint64) tally {
 		t.Logf("the story:\n%s", &r.story)
 	}
 	if err != nil {
-		t.Errorf("seed %d: %v\nrepeat it with: ./build.sh simulate -from %d -seeds 1", seed, err, seed)
+		t.Errorf("seed %d: %v\nrepeat it with: ./build.sh simulate 1 %d", seed, err, seed)
 	}
 	return r.counts
 }

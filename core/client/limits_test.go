@@ -5,27 +5,19 @@ import (
 	"crypto/sha256"
 	"errors"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/spent"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
-
-func allocatedBytes(work func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
 
 func (f *faker) welcomeWith(change func(*wire.Welcome)) {
 	welcome := theYard().welcome
@@ -112,7 +104,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 		{Dismissed, "no reason", 0, func(f *faker, _ int) { f.say(&wire.Goodbye{Reason: 200}) }},
 	} {
 		f := greeted(t, theYard())
-		allocated := allocatedBytes(func() {
+		allocated := spent.Bytes(func() {
 			for second := 0; f.State() != Closed && f.now <= c.within; second++ {
 				c.server(f, second)
 				f.wait(time.Second)
@@ -202,7 +194,7 @@ func TestABlobIsNoLargerThanItsOffer(t *testing.T) {
 	bomb := zeros(400, 23)
 	f := inTheYard(t, hoard{yard: theYard()})
 	f.say(&wire.Offers{Offers: []wire.Offer{{Name: "bomb", Hash: sha256.Sum256(make([]byte, 9)), StreamBytes: len(bomb), FileBytes: 9}}})
-	allocated := allocatedBytes(func() {
+	allocated := spent.Bytes(func() {
 		if err := f.Fetch("bomb"); err != nil {
 			t.Fatal(err)
 		}

@@ -2,7 +2,6 @@ package level_test
 
 import (
 	"encoding/binary"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -11,17 +10,15 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
+	"github.com/salient-net/salient/core/internal/spent"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
 )
 
 func wantRefusal(t *testing.T, file []byte, cause string, maxBytes int) {
 	t.Helper()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, err := level.Decode(file)
-	runtime.ReadMemStats(&after)
-	if used := int(after.TotalAlloc - before.TotalAlloc); err == nil || !strings.Contains(err.Error(), cause) || used > maxBytes {
+	var err error
+	if used := int(spent.Bytes(func() { _, err = level.Decode(file) })); err == nil || !strings.Contains(err.Error(), cause) || used > maxBytes {
 		t.Errorf("got %v after allocating %d bytes; want %q within %d", err, used, cause, maxBytes)
 	}
 }

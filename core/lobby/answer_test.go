@@ -8,12 +8,13 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/salient-net/salient/core/internal/spent"
 )
 
 func mock(t *testing.T, handle http.HandlerFunc) *Client {
@@ -61,12 +62,9 @@ func TestABadAnswerIsRefusedCheaplyAndWithItsCause(t *testing.T) {
 		{"a\ufffd[2Jb", answering(http.StatusForbidden, `{"code":"x","error":"a\u001b[2Jb`+strings.Repeat("b", 1e6)+`"}`)},
 		{"cut off", func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "99999999999") }},
 	} {
-		var before, after runtime.MemStats
+		var err error
 		client := mock(t, c.handle)
-		runtime.ReadMemStats(&before)
-		_, err := client.Servers(t.Context(), nil)
-		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), c.want) || len(err.Error()) > 2000 || allocated > 48<<20 {
+		if allocated := spent.Bytes(func() { _, err = client.Servers(t.Context(), nil) }); err == nil || !strings.Contains(err.Error(), c.want) || len(err.Error()) > 2000 || allocated > 48<<20 {
 			t.Errorf("want %q; got %.200v after allocating %d MiB", c.want, err, allocated>>20)
 		}
 	}

@@ -3,7 +3,6 @@ package replay
 import (
 	"bytes"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -11,17 +10,10 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/internal/plain"
+	"github.com/salient-net/salient/core/internal/spent"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
 )
-
-func allocated(work func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
 
 // bomb returns a record of a few kilobytes that unpacks to a gigabyte, and claims some other size.
 func bomb(head prefix, claimed int64) Record {
@@ -67,7 +59,7 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		records[c.at] = c.record
 		file := fileOf(records)
 		var err error
-		took := allocated(func() {
+		took := spent.Bytes(func() {
 			var r *Reader
 			if r, err = Open(bytes.NewReader(file), int64(len(file))); err == nil {
 				_, err = r.Verify(0)

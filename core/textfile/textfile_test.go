@@ -2,12 +2,13 @@ package textfile
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/salient-net/salient/core/internal/spent"
 )
 
 const limit = 1 << 20
@@ -91,14 +92,6 @@ func numbered(format string, count int) string {
 	return text.String()
 }
 
-func allocated(work func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	work()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
-}
-
 func TestPastALimitComesACheapRefusal(t *testing.T) {
 	const many = 50_000
 	for _, c := range []struct{ text, want string }{
@@ -114,7 +107,7 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		{strings.Repeat("#", limit+1), "f: the file is over the limit of 1048576 bytes"},
 	} {
 		var err error
-		if bytes := allocated(func() { _, err = parse(c.text) }); !strings.Contains(fmt.Sprint(err), c.want) || bytes > 40<<20 {
+		if bytes := spent.Bytes(func() { _, err = parse(c.text) }); !strings.Contains(fmt.Sprint(err), c.want) || bytes > 40<<20 {
 			t.Errorf("%.20q took %d bytes to give %v; want %s", c.text, bytes, err, c.want)
 		}
 	}
@@ -124,7 +117,7 @@ func TestTenTimesTheTextTakesTenTimesTheMemory(t *testing.T) {
 	for _, format := range []string{"k%d = 1\n", "[t%d]\nk = [1, 2]\n", "[[t]]\nk = %d\n"} {
 		cost := func(count int) uint64 {
 			text := numbered(format, count)
-			return allocated(func() {
+			return spent.Bytes(func() {
 				if _, err := parse(text); err != nil {
 					t.Fatal(err)
 				}

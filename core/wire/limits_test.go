@@ -3,12 +3,12 @@ package wire
 import (
 	"encoding/binary"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/spent"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -16,11 +16,8 @@ import (
 )
 
 func decodingAllocates(d Decoder, channel transport.Channel, data []byte) (bytes uint64, err error) {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, err = d.Decode(channel, data)
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc, err
+	bytes = spent.Bytes(func() { _, err = d.Decode(channel, data) })
+	return bytes, err
 }
 
 // Each count, length and offset of each message in turn claims to be huge.

@@ -1,0 +1,30 @@
+package bans
+
+import (
+	"fmt"
+	"net/netip"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// BenchmarkGrowth reads 1,000 bans and 10,000, for docs/limits.md.
+func BenchmarkGrowth(b *testing.B) {
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprintf("bans/%dx", times), func(b *testing.B) {
+			path, list := filepath.Join(b.TempDir(), "bans.toml"), make([]Ban, 1000*times)
+			for i := range list {
+				list[i] = Ban{netip.PrefixFrom(netip.AddrFrom4([4]byte{127, 0, byte(i >> 8), byte(i)}), 32), "a name", "a reason", noon, noon.Add(time.Hour)}
+			}
+			if err := writeFile(path, list); err != nil {
+				b.Fatal(err)
+			}
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := readFile(path); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -2,7 +2,10 @@ package replay
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -92,5 +95,38 @@ func TestOpeningReadsEachRecordOnceAndASeekReadsOne(t *testing.T) {
 	file.reads = 0
 	if _, err := r.Seek(r.Last()); err != nil || file.reads != 1 {
 		t.Errorf("%d reads: %v", file.reads, err)
+	}
+}
+
+func TestWhatHasTheNameOfAMapsFileIsLookedAtBeforeItIsRead(t *testing.T) {
+	packed, folder := PackedMap{record: make(Record, maxCarriedBytes+1)}, t.TempDir()
+	path := filepath.Join(folder, mapFileName(packed.sum))
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 64<<20)); err != nil {
+		t.Fatal(err)
+	}
+	var err error
+	took := spent.Bytes(func() { _, err = packed.Beside(folder) })
+	if held, _ := os.ReadFile(path); err != nil || took > 1<<20 || !bytes.Equal(held, packed.record) {
+		t.Errorf("replacing a large file took %d bytes, left %d, and gave %v", took, len(held), err)
+	}
+	if _, err := new(Reader).readMapFile(os.DevNull); !strings.Contains(fmt.Sprint(err), "not a regular file") {
+		t.Errorf("a device gave %v", err)
+	}
+}
+
+func TestTheIndexEndsAtTheLimitOfRecords(t *testing.T) {
+	file := fileOf(slices.DeleteFunc(skirmish(t), func(r Record) bool { return bytes.Equal(r, End()) }))
+	size := int64(len(file))
+	file = slices.Concat(file, Pulse(), Pulse())
+	r, err := Open(bytes.NewReader(file), size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.records = maxRecords - 1
+	if r.Grow(size + prefixBytes); r.Damage() != nil {
+		t.Errorf("the last record that fits gave %v", r.Damage())
+	}
+	if r.Grow(size + 2*prefixBytes); !strings.Contains(fmt.Sprint(r.Damage()), "limit of 4194304 records") {
+		t.Errorf("one more gave %v", r.Damage())
 	}
 }

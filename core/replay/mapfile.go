@@ -42,7 +42,7 @@ func (m *PackedMap) Beside(folder string) (Record, error) {
 	}
 	path := filepath.Join(folder, mapFileName(m.sum))
 	empty := prefix{kind: schema.ReplayRecordMap}.seal(make([]byte, prefixBytes))
-	if held, err := os.ReadFile(path); err == nil && slices.Equal(held, m.record) {
+	if m.isAt(path) {
 		return empty, nil
 	}
 	// Other servers may be reading or writing the same file.
@@ -56,6 +56,15 @@ func (m *PackedMap) Beside(folder string) (Record, error) {
 		return nil, err
 	}
 	return empty, os.Rename(part.Name(), path)
+}
+
+// isAt reads a file only if it has the record's size.
+func (m *PackedMap) isAt(path string) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() != int64(len(m.record)) {
+		return false
+	}
+	held, err := os.ReadFile(path)
+	return err == nil && slices.Equal(held, m.record)
 }
 
 // Level loads the map: from the replay, from its file beside the replay, or from those built in.
@@ -82,6 +91,13 @@ func (r *Reader) Level() (*level.Level, error) {
 }
 
 func (r *Reader) readMapFile(path string) (*level.Level, error) {
+	// Opening a named pipe would wait for a writer.
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -92,7 +108,7 @@ func (r *Reader) readMapFile(path string) (*level.Level, error) {
 		return nil, err
 	}
 	head, err := parsePrefix(&raw)
-	if info, statErr := file.Stat(); err == nil && (statErr != nil || info.Size() < prefixBytes+head.size) {
+	if err == nil && info.Size() < prefixBytes+head.size {
 		err = errors.New("it is cut short")
 	}
 	if err != nil {

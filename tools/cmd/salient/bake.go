@@ -90,7 +90,11 @@ func (b *bakeCommand) doubt(c console, source level.Source) {
 
 // compare needs no record of the last bake, as one level always gives the same bytes.
 func (b *bakeCommand) compare(c console, file []byte) error {
-	old, err := os.ReadFile(b.Output)
+	var old []byte
+	info, err := os.Stat(b.Output)
+	if err == nil && info.Size() == int64(len(file)) { // any other may be huge, or never end
+		old, err = os.ReadFile(b.Output)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", b.Output, cause(err))
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -36,6 +37,24 @@ func TestBakeFindsSpawnsAndSummarizes(t *testing.T) {
 		if !strings.Contains(summary, want) {
 			t.Errorf("the summary lacks %q:\n%s", want, summary)
 		}
+	}
+}
+
+func TestACheckReadsOnlyAMapOfTheRightSize(t *testing.T) {
+	bakeAndLoad(t, "a.obj", field+"o spawn\nv 10 0 0\n")
+	check := []string{"bake", "a.obj", "-o", "my map.smap", "--scale", "0.1", "--check"}
+	if status, stdout, stderr := salient(check...); status != 0 || !strings.Contains(stdout, "up to date") {
+		t.Error(status, stdout, stderr)
+	}
+	if err := os.Truncate("my map.smap", 64<<20); err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	status, _, stderr := salient(check...)
+	runtime.ReadMemStats(&after)
+	if took := after.TotalAlloc - before.TotalAlloc; status == 0 || !strings.Contains(stderr, "is stale") || took > 32<<20 {
+		t.Errorf("the status is %d after %d bytes: %s", status, took, stderr)
 	}
 }
 

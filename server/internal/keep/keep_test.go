@@ -38,6 +38,16 @@ func TestACertificateThatWindowsExportedAsDERIsNamed(t *testing.T) {
 	}
 }
 
+func TestAPEMFileOverTheLimitIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lobby.pem")
+	if err := Replace(path, []byte("-----BEGIN "+strings.Repeat("A", maxPEMBytes))); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Certificates(path); err == nil || !strings.Contains(err.Error(), "lobby.pem is over the limit of 1048576 bytes") {
+		t.Error(err)
+	}
+}
+
 func TestServersThatStartTogetherGetOneKeyAndOneToken(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new", "state")
 	var got [8]string

@@ -80,6 +80,7 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 			{"POST /v1/fleet/heartbeat", edited(beat, `"capacity":8`, `"capacity":9999`), 400, "capacity"},
 			{"POST /v1/fleet/heartbeat", edited(beat, `[0,0]`, `[0,-1]`), 400, "teams[1]"},
 			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":["x"],`), 400, "redeemed[0]"},
+			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":[`+strings.Repeat(`"x",`, fleet.MaxRedeemed)+`"x"],`), 400, "redeemed"},
 			{"POST /v1/fleet/heartbeat", `{"new":` + strings.Repeat("[", 100_000), 400, "body"},
 			{"POST /v1/fleet/heartbeat", `{"new":"` + strings.Repeat("a", 1<<20) + `"}`, 413, "body"},
 			{"POST /v1/fleet/farewell", `{}`, 400, "instance"},

@@ -168,6 +168,7 @@ func TestAWrongSettingIsNamedWithItsPlace(t *testing.T) {
 		"s.toml:1: fill_bots is 9, and must be at most max_players":               {"fill_bots = 9", "--max-players", "8"},
 		"s.toml:1: watch needs watch_password or watch_delay":                     {"watch = '127.0.0.1:0'"},
 		"s.toml:1: the file is not UTF-8":                                         {"name = 'Zo\xeb'"},
+		"s.toml:1: rotation has 257 entries; the limit is 256":                    {"rotation = [" + strings.Repeat("'valley',", maxItems+1) + "]"},
 		"s.toml is over the limit":                                                {strings.Repeat("#", maxFileBytes+1)},
 		`SALIENT_VERBOSE is the text "yes", and must be true or false`:            {"", "SALIENT_VERBOSE=yes"},
 		"--pprof needs metrics":                                                   {"", "--pprof"},

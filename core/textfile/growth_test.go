@@ -5,12 +5,11 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth reads as many keys as the default rules have, ten times that, and nearly the limit,
-// for docs/limits.md.
+// BenchmarkGrowth reads about as many keys as the default rules have, and ten times that, for
+// docs/limits.md. They are in tables of 25, or else all in one, which is the decoder's worst case.
 func BenchmarkGrowth(b *testing.B) {
-	for _, times := range []int{1, 10, 32} {
-		b.Run(fmt.Sprintf("toml/%dx", times), func(b *testing.B) {
-			text := numbered("k%d = 1\n", 250*times)
+	measure := func(job string, times int, text string) {
+		b.Run(fmt.Sprintf("%s/%dx", job, times), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				if _, err := parse(text); err != nil {
@@ -18,5 +17,11 @@ func BenchmarkGrowth(b *testing.B) {
 				}
 			}
 		})
+	}
+	for _, times := range []int{1, 10} {
+		measure("tables", times, numbered("[t%d]\n"+numbered("k%d = 1\n", 25), 10*times))
+	}
+	for _, times := range []int{1, 10, 32} { // the last is near the limit
+		measure("keys", times, numbered("k%d = 1\n", 250*times))
 	}
 }

@@ -191,3 +191,35 @@ func TestCloseSendsTheLastMessageAndAGoodbye(t *testing.T) {
 		t.Errorf("got %q", s.server.Cause())
 	}
 }
+
+func TestADownloadKeepsAClientConnectedThatGetsNoAcknowledgement(t *testing.T) {
+	const needsAcknowledgement = 0x80 // in the first byte of ENet's header
+	s := newScene(t, 1)
+	c := s.join(typical)
+	s.Network.Filter = func(from, _ netip.AddrPort, data []byte) bool {
+		return from == s.socket.Addr() || data[0]&needsAcknowledgement == 0
+	}
+	for i := range 30 {
+		s.server.Send(c.peer, transport.Bulk, rig.Message(i, 1000))
+		s.Run(500 * ms)
+	}
+	if c.Ended() {
+		t.Fatalf("the client got %q during the download", c.Cause())
+	}
+	if s.Run(10 * time.Second); c.Cause() != transport.TimedOut {
+		t.Errorf("the client got %q after it", c.Cause())
+	}
+}
+
+func TestADialSurvivesTheLossOfManyAnswers(t *testing.T) {
+	s, lost := newScene(t, 1), 0
+	s.Network.Filter = func(from, _ netip.AddrPort, _ []byte) bool {
+		if from == s.socket.Addr() && lost < 6 {
+			lost++
+			return false
+		}
+		return true
+	}
+	c := s.dial(typical)
+	s.Until(5*time.Second, "a connection", func() bool { return len(c.Peers()) == 1 && len(s.server.Peers()) == 1 })
+}

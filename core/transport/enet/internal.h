@@ -75,6 +75,7 @@ typedef struct {
 	bool connected;    // Go has had the Connected event
 	bool leaving;      // Go has called Disconnect
 	uint32_t since_ms; // when it began, connected, or started to leave
+	uint32_t bulk_ms;  // when a client last got Bulk data, or when the connection began
 	bool believed;     // Go has vouched for its address
 	uint64_t credit_bytes; // what it may still be sent while in doubt
 	size_t unacked_bytes, bulk_in_flight_bytes;

@@ -25,7 +25,7 @@ static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 }
 
 void peer_begin(bridge *b, ENetPeer *peer) {
-	*connection_of(b, peer) = (connection){.since_ms = b->now_ms};
+	*connection_of(b, peer) = (connection){.since_ms = b->now_ms, .bulk_ms = b->now_ms};
 	// ENet notices silence only when a resend falls due, so its time-out can be late by as much
 	// again. It is put out of reach, and peer_check_timers decides.
 	const enet_uint32 hour_ms = 3600 * 1000;
@@ -173,6 +173,8 @@ void peer_check_timers(bridge *b, ENetPeer *peer) {
 	uint32_t age_ms = b->now_ms - c->since_ms;
 	// lastReceiveTime is that of the last acknowledgement, and zero before the first.
 	uint32_t silence_ms = peer->lastReceiveTime == 0 ? age_ms : b->now_ms - peer->lastReceiveTime;
+	// A download that fills a slow link crowds out the acknowledgements, and shows as well as they do that the server is there.
+	if (b->now_ms - c->bulk_ms < silence_ms) silence_ms = b->now_ms - c->bulk_ms;
 	if (!c->connected && age_ms >= CONNECT_MS) {
 		peer_drop(b, peer, CAUSE_NO_ANSWER);
 	} else if (c->leaving && age_ms >= LINGER_MS) {

@@ -152,6 +152,7 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 			}
 		} else if (c->type == ENET_PROTOCOL_COMMAND_SEND_RELIABLE || c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {
 			if (!admit_reliable(peer, c, &waiting_bytes)) continue;
+			if (!b->listening && c->fields.header.channelID == CHANNEL_BULK) state->bulk_ms = b->now_ms;
 		}
 		direct = direct && (c->type == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE || c->type == ENET_PROTOCOL_COMMAND_PING);
 		memcpy(out + kept, data, c->length);

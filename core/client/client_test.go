@@ -386,6 +386,28 @@ func TestOneWhoBoardsIsNotDrawnBeyondTheSeat(t *testing.T) {
 	}
 }
 
+func TestOneWhoDiesAfterALeapIsNotDrawnBeyondIt(t *testing.T) {
+	s := playing(t)
+	s.wait(50 * ms)
+	s.frame.Players[1].Feet.X, s.frame.Players[1].Health = 5, 0
+	s.snapshot(wire.Snapshot{})
+	s.wait(300 * ms)
+	if got := s.View(s.now).Others[0].Feet.X; got != 5 {
+		t.Errorf("with no further snapshot they are drawn at %v", got)
+	}
+}
+
+func TestTheViewKeepsUpWithABacklogOfSnapshots(t *testing.T) {
+	s := playing(t)
+	for range 20 {
+		s.wait(5 * ms)
+		s.snapshot(wire.Snapshot{})
+		if lag := s.frame.Tick.Since(s.View(s.now).Tick); lag > 15 {
+			t.Fatalf("the view is %d ticks behind the snapshot of tick %d", lag, s.frame.Tick)
+		}
+	}
+}
+
 func TestWhoHadASlotBeforeAnOutageIsNotDrawnForWhoHasItAfter(t *testing.T) {
 	s := playing(t)
 	s.frame.Tick += 2 * sim.TickRate

@@ -60,14 +60,19 @@ func (s *Session) showThings(older, newer []snapshot.Thing) {
 	}
 }
 
+// maxViewLag is in ticks. The backlog after a stall misleads the clock for a while, and the server would not
+// honour a shot at a much older view.
+const maxViewLag = 15
+
 // advance moves the drawn moment on, and returns the index of the older of the two pictures that
-// give it. The moment never goes back, nor over sim.MaxExtrapolation past the newest picture.
+// give it. The moment never goes back, and stays from maxViewLag before the newest picture to sim.MaxExtrapolation past it.
 func (v *viewer) advance(now time.Duration, pictures []*snapshot.Picture) (at int) {
 	v.clock.steer(now, 0, jumpLater)
 	v.advancedAt = now
 	last := len(pictures) - 1
 	moment := max(v.clock.ticksSince(v.older, now-InterpolationDelay), v.fraction)
-	moment = min(moment, float64(pictures[last].Tick.Since(v.older)+sim.MaxExtrapolation))
+	newest := pictures[last].Tick.Since(v.older)
+	moment = min(max(moment, float64(newest-maxViewLag)), float64(newest+sim.MaxExtrapolation))
 	for at+1 < last && float64(pictures[at+1].Tick.Since(v.older)) <= moment {
 		at++
 	}
@@ -136,7 +141,7 @@ func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) int {
 }
 
 func (s *Session) show(slot int, from, to *sim.Player, drawn pose) {
-	if from.Vehicle != to.Vehicle { // getting in or out is a leap, not a motion that goes on
+	if from.Vehicle != to.Vehicle || from.Alive() && !to.Alive() { // getting in or out is a leap, and death may hide both
 		drawn.blend.Blend = min(drawn.blend.Blend, sim.FullBlend)
 	}
 	blend := drawn.blend

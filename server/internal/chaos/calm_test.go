@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/server/internal/session"
@@ -152,20 +153,41 @@ func (v *visit) difference() string {
 	return v.differenceInView(v.View(v.person.clock()))
 }
 
+// guessed reports whether a body is predicted with too little to go by: it touches a vehicle, which a client has
+// to a centimetre, or something that the client is not told of.
+func (v *visit) guessed(view *client.View, id sim.ID) bool {
+	t, f := v.r.server.truth(), v.r.server.History().Newest()
+	reachM := func(of sim.ID) float32 {
+		if e := f.Entity(of); e != nil {
+			box := t.world.Bounds(e)
+			return box.Max.Sub(box.Min).Length() / 2
+		}
+		return 1
+	}
+	return v.Others() == client.Predicted && slices.ContainsFunc(t.present, func(b *body) bool {
+		known := b.id == v.id || view.Entity(b.id) != nil || slices.ContainsFunc(view.Others, func(o client.Other) bool { return o.ID == b.id })
+		return b.id != id && (b.kind == sim.Vehicle || !known) && near(b.place, t.bodies[id].place, reachM(id)+reachM(b.id))
+	})
+}
+
 func (v *visit) differenceInView(view *client.View) string {
 	t, f := v.r.server.truth(), v.r.server.History().Newest()
 	still := func(id sim.ID) bool { return t.bodies[id].movedAt < t.now()-3*sim.TickRate/4 }
+	misplaced := func(id sim.ID, at geom.Vec3, posed bool) bool {
+		place := t.bodies[id].place
+		return still(id) && (!near(place, at, strayM) || (!posed || !near(place, at, gridM)) && !v.guessed(view, id))
+	}
 	shown := map[sim.ID]bool{}
 	for _, o := range view.Others {
 		p := f.Player(o.ID)
-		if shown[o.ID] = true; p == nil || p.Team != o.Team || p.Alive() != o.Alive || p.Vehicle != o.Vehicle || still(o.ID) && (p.Stance != o.Stance || !near(p.Feet, o.Feet, gridM)) {
+		if shown[o.ID] = true; p == nil || p.Team != o.Team || p.Alive() != o.Alive || p.Vehicle != o.Vehicle || misplaced(o.ID, o.Feet, p.Stance == o.Stance) {
 			return fmt.Sprintf("shows\n%+v\nand the server has\n%+v", o, p)
 		}
 	}
 	for _, e := range view.Entities {
 		truth := f.Entity(e.ID)
 		if shown[e.ID] = true; truth == nil || truth.Health != e.Health || truth.Seats != e.Seats || truth.Team != e.Team ||
-			e.Kind != sim.Mover && still(e.ID) && !near(truth.Position, e.Position, gridM) ||
+			e.Kind != sim.Mover && misplaced(e.ID, e.Position, true) ||
 			e.Kind == sim.Mover && t.world.Level().Fixtures().Movers[e.Fixture].PauseS == 0 && (truth.Open != e.Open || truth.Progress != e.Progress) {
 			return fmt.Sprintf("shows\n%+v\nand the server has\n%+v", e, truth)
 		}

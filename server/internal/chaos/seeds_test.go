@@ -92,3 +92,12 @@ func simulate(t *testing.T, seed uint64) tally {
 	}
 	return r.counts
 }
+
+func TestSeedsThatOnceFailed(t *testing.T) {
+	for _, seed := range []uint64{242, 332, 594, 625, 785} {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			simulate(t, seed)
+		})
+	}
+}

@@ -4,6 +4,7 @@ package chaos
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"time"
 
@@ -67,6 +68,11 @@ func (v *visit) noteDue(f *sim.Frame) {
 		return
 	}
 	if f.Age%snapshot.Interval != 0 {
+		// The very next snapshot may lack one who was teleported.
+		maps.DeleteFunc(v.dueSince, func(b *body, _ int) bool {
+			other, was := f.Player(b.id), t.player(b.id, t.now()-1)
+			return other != nil && was != nil && other.Life != was.Life
+		})
 		return
 	}
 	due := make(map[*body]int, len(v.dueSince))
@@ -198,7 +204,7 @@ func (v *visit) checkPath(o *client.Other, sure int) {
 			continue
 		}
 		leapM := float32(0)
-		if was != nil && was.Vehicle != p.Vehicle { // they are drawn on the way to or from their seat
+		if was != nil && (was.Vehicle != p.Vehicle || was.Alive() && !p.Alive()) { // they are drawn on the way to or from a seat, in which they may have died at once
 			leapM = p.Feet.Sub(was.Feet).Length()
 		}
 		if near(p.Feet, o.Feet, strayM+leapM/2) {

@@ -23,9 +23,9 @@ const (
 	MinMoverSeconds = 0.1
 	MaxMoverSeconds = 120
 	maxMoverPauseS  = 600
-	// MaxMoverSpeedMps holds for every point of a mover. In one tick it then moves less than a
+	// maxMoverSpeedMps holds for every point of a mover. In one tick it then moves less than a
 	// player's radius, and so cannot pass through anyone.
-	MaxMoverSpeedMps = 12
+	maxMoverSpeedMps = 12
 )
 
 // Check names the first fixture that a map may not have, and why. Bake and Decode call it.
@@ -94,9 +94,9 @@ func (m Mover) Check() error {
 	if err != nil {
 		return err
 	}
-	if path := m.LongestPathM(); path/m.Seconds > MaxMoverSpeedMps {
+	if path := m.LongestPathM(); path/m.Seconds > maxMoverSpeedMps {
 		return fmt.Errorf("its fastest point moves at %.4g m/s, and the limit is %d m/s; give it over %.4g seconds",
-			path/m.Seconds, MaxMoverSpeedMps, path/MaxMoverSpeedMps)
+			path/m.Seconds, maxMoverSpeedMps, path/maxMoverSpeedMps)
 	}
 	return nil
 }

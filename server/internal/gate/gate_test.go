@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/wire"
 )
 
 // A scriptedHost gives out events that a test queued, and records the rest.
@@ -111,6 +113,27 @@ func TestAFullServerOfTheLargestMessagesHoldsUpNoInput(t *testing.T) {
 		if host.waiting = nil; !onTime && i >= 60 { // their bursts come first
 			t.Fatalf("the input of tick %d was held up", i)
 		}
+	}
+}
+
+func TestAClientMayProveItsFilesAndDownloadAtFullSpeedTogether(t *testing.T) {
+	// A session sends a client up to one Audit and 64 fragments in a tick.
+	const tick, bytesPerTick = time.Second / 60, 64 * wire.FragmentBytes
+	host := &scriptedHost{}
+	g := newGate(host, stopped)
+	say := func(m wire.Message) {
+		channel, data := new(wire.Encoder).Encode(m)
+		host.waiting = append(host.waiting, transport.Event{Kind: transport.Received, Peer: 1, Channel: channel, Data: data})
+	}
+	for i, reported := 0, 0; i*wire.AuditPaths < manifest.MaxPaths; i++ {
+		say(&wire.Proof{Digests: make([]wire.Digest, wire.AuditPaths)})
+		for ; reported+wire.StreamStepBytes <= i*bytesPerTick; reported += wire.StreamStepBytes {
+			say(&wire.StreamRequest{Match: 1, ReceivedBytes: uint32(reported)})
+		}
+		if g.poll(time.Duration(i) * tick); len(host.disconnected) != 0 {
+			t.Fatalf("disconnected after %d files and %d bytes", i*wire.AuditPaths, reported)
+		}
+		g.Receive(func(time.Duration, transport.Event) {})
 	}
 }
 

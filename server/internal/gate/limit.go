@@ -7,14 +7,14 @@ import (
 )
 
 // What one client may send on the unreliable channel, and again on the others. An honest one sends
-// 61 small unreliable messages a second while playing, and up to 190 small reliable ones or 60 of 800
+// 61 small unreliable messages a second while playing, and up to 130 small reliable ones and 60 of 800
 // bytes while joining; the burst is what piles up behind a stall of a few seconds.
 const (
 	messagesPerSecond = 240
 	burstMessages     = 240
 	maxMessageBytes   = transport.MaxUnreliable
-	// A larger message than these counts as several, or a few peers could fill the queue to the tick
-	// loop and so hold up everyone's inputs.
+	// The bytes are limited to those of as many messages of these sizes, or a few peers could fill the
+	// queue to the tick loop and so hold up everyone's inputs.
 	unreliableUnitBytes, reliableUnitBytes = 128, 256
 	// maxExcess is how many dropped messages end a connection, each of which cost a decryption. They are
 	// forgiven at messagesPerSecond. The longest stall that a connection survives leaves 600.
@@ -40,7 +40,23 @@ type limiter struct {
 }
 
 // Inputs that piled up in a stall must not use up the allowance of a message that cannot be dropped.
-type accounts struct{ unreliable, reliable, excess time.Duration }
+type accounts struct {
+	unreliable, reliable account
+	excess               time.Duration
+}
+
+// An account pays for messages and for their bytes apart, so that small ones leave room for large ones.
+type account struct{ messages, bytes time.Duration }
+
+// pay charges for both, or for neither.
+func (a *account) pay(now, bytesCost time.Duration) bool {
+	after := *a
+	if !spend(&after.messages, now, messageCost, burstMessages) || !spend(&after.bytes, now, bytesCost, burstMessages) {
+		return false
+	}
+	*a = after
+	return true
+}
 
 func (l *limiter) judge(now time.Duration, event *transport.Event) verdict {
 	if event.Kind == transport.Disconnected {
@@ -54,13 +70,13 @@ func (l *limiter) judge(now time.Duration, event *transport.Event) verdict {
 		a = &accounts{}
 		l.paidUntil[event.Peer] = a
 	}
-	account, unitBytes := &a.reliable, reliableUnitBytes
+	charged, unitBytes := &a.reliable, reliableUnitBytes
 	if event.Channel == transport.Unreliable {
-		account, unitBytes = &a.unreliable, unreliableUnitBytes
+		charged, unitBytes = &a.unreliable, unreliableUnitBytes
 	}
-	cost := messageCost * time.Duration(max(len(event.Data), unitBytes)) / time.Duration(unitBytes)
+	bytesCost := messageCost * time.Duration(len(event.Data)) / time.Duration(unitBytes)
 	switch {
-	case len(event.Data) <= maxMessageBytes && spend(account, now, cost, burstMessages):
+	case len(event.Data) <= maxMessageBytes && charged.pay(now, bytesCost):
 		return pass
 	case event.Channel == transport.Unreliable && spend(&a.excess, now, messageCost, maxExcess):
 		return drop

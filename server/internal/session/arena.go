@@ -66,7 +66,7 @@ func (s *Session) Change(a *Arena) {
 	clear(s.bySlot)
 	s.door.queue, s.door.debtBytes = nil, 0
 	s.counters.Players, s.counters.Bots = 0, 0
-	s.clearAbsentScores()
+	s.clearAbsentStandings()
 	s.open(a, s.history.Newest().Tick+1)
 	for _, c := range s.clients {
 		if c.stage != greeting {

@@ -161,8 +161,10 @@ func (s *Session) remove(c *client, why string) {
 	delete(s.byPeer, c.peer)
 	same := func(other *client) bool { return other == c }
 	s.clients, s.door.queue = slices.DeleteFunc(s.clients, same), slices.DeleteFunc(s.door.queue, same)
-	if p := s.history.Newest().Player(c.id); c.stage == playing && p != nil && !c.fresh && !p.Alive() {
-		c.standing.deadUntil = s.tickAt + sim.Duration(int64(s.world.RespawnTicks(p)+1))
+	if p := s.history.Newest().Player(c.id); c.stage == playing && p != nil && !c.fresh {
+		if c.standing.deadUntil = 0; !p.Alive() {
+			c.standing.deadUntil = s.tickAt + sim.Duration(int64(s.world.RespawnTicks(p)+1))
+		}
 	}
 	s.remember(c)
 	if c.stage != playing {

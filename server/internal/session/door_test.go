@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	state "github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
@@ -169,6 +170,63 @@ func TestReconnectingBringsNoOneBackToLifeSooner(t *testing.T) {
 		alive := func(p *player) bool { return m.frame().Player(p.ID()).Alive() }
 		if m.until("the one who went respawns", 10*time.Second, func() bool { return alive(back) }); !alive(stays) {
 			t.Errorf("%s: they are back first", kind.Name)
+		}
+	}
+}
+
+// killPlayer has a player die in the warm-up of a match where the dead wait for minutes.
+func killPlayer(t *testing.T, tick script) (m *match, comeBack func() *player) {
+	settings := brief(func(s *mode.Settings) { s.WarmupS = 4 })
+	m = newMatch(t, setup{level: field(t, 20), mode: scripted(tick), settings: settings, rules: func(r *rules.Rules) { r.Match.RespawnS = 300 }})
+	goes := m.join(delayed)
+	m.run(200 * ms)
+	m.server.Order(sim.Command{Kind: sim.Damage, Entity: goes.ID(), Amount: 1000})
+	m.run(100 * ms)
+	return m, func() *player {
+		goes.Leave()
+		m.run(200 * ms)
+		goes = m.join(delayed, func(o *dial.Options) { o.RejoinKey = goes.RejoinKey() })
+		m.run(200 * ms)
+		return goes
+	}
+}
+
+func TestAModeCanRespawnOneWhoReconnectedDead(t *testing.T) {
+	var recall sim.ID
+	m, comeBack := killPlayer(t, func(m *mode.Match) {
+		if recall != 0 {
+			m.Respawn(recall)
+			recall = 0
+		}
+	})
+	back := comeBack()
+	if m.frame().Player(back.ID()).Alive() {
+		t.Fatal("reconnecting brought them back to life")
+	}
+	recall = back.ID()
+	if m.run(200 * ms); !m.frame().Player(back.ID()).Alive() {
+		t.Fatal("the mode's order did nothing")
+	}
+	if back = comeBack(); !m.frame().Player(back.ID()).Alive() {
+		t.Error("they left alive, and came back to their earlier wait")
+	}
+}
+
+func TestAWaitToRespawnEndsWithItsMatchOrItsWarmUp(t *testing.T) {
+	for name, end := range map[string]func(*match){
+		"match": func(m *match) { m.change(field(t, 30), mode.Kind{}) },
+		"warm-up": func(m *match) {
+			m.join(delayed)
+			m.join(delayed)
+			m.until("play begins", 10*time.Second, func() bool { return m.server.State().Phase == state.Playing })
+		},
+	} {
+		m, comeBack := killPlayer(t, func(*mode.Match) {})
+		m.players[0].Leave()
+		m.run(200 * ms)
+		end(m)
+		if back := comeBack(); !m.frame().Player(back.ID()).Alive() {
+			t.Errorf("they are still dead after the %s", name)
 		}
 	}
 }

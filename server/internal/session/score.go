@@ -100,14 +100,16 @@ func (s *Session) clearScores() {
 		}
 	}
 	for _, c := range s.clients { // also those on the way back
-		c.standing.score = wire.Score{}
+		c.standing.score, c.standing.deadUntil = wire.Score{}, 0
 	}
-	s.clearAbsentScores()
+	s.clearAbsentStandings()
 }
 
-func (s *Session) clearAbsentScores() {
+// clearAbsentStandings is for when play starts afresh. Those who are away keep only their teams.
+func (s *Session) clearAbsentStandings() {
 	for i := range s.returns.absences {
-		s.returns.absences[i].score = wire.Score{}
+		a := &s.returns.absences[i]
+		a.score, a.deadUntil = wire.Score{}, 0
 	}
 }
 

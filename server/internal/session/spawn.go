@@ -101,7 +101,7 @@ func (s *Session) respawn() {
 				continue
 			}
 		}
-		if c.fresh && s.tickAt < c.standing.deadUntil {
+		if c.fresh && !c.recalled && s.tickAt < c.standing.deadUntil {
 			continue
 		}
 		if !c.spawnChosen {

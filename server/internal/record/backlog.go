@@ -20,31 +20,44 @@ const (
 type backlog struct {
 	delay time.Duration
 
-	mu               sync.Mutex
-	entries          []entry
-	dropped          int
-	bytes, mapsBytes int
+	mu      sync.Mutex
+	entries []entry
+	dropped int
+	bytes   int
 }
 
 type entry struct {
 	piece
-	due      time.Time
-	mapBytes int
+	due time.Time
 }
 
 func (b *backlog) add(p piece, now time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	e := entry{piece: p, due: now.Add(b.delay)}
-	if p.last && p.match != nil {
-		e.mapBytes = int(p.match.openingBytes.Load())
+	b.entries, b.bytes = append(b.entries, entry{p, now.Add(b.delay)}), b.bytes+len(p.record)
+	old := b.pastMapLimit()
+	for _, e := range b.entries[:old] {
+		b.bytes -= len(e.record)
 	}
-	b.entries, b.bytes, b.mapsBytes = append(b.entries, e), b.bytes+len(p.record), b.mapsBytes+e.mapBytes
-	old := 0
-	for ; old < len(b.entries)-1 && (b.bytes > maxBacklogBytes || b.mapsBytes > maxMapsBytes || now.Sub(b.entries[old].due) > maxLag); old++ {
-		b.bytes, b.mapsBytes = b.bytes-len(b.entries[old].record), b.mapsBytes-b.entries[old].mapBytes
+	for ; old < len(b.entries)-1 && (b.bytes > maxBacklogBytes || now.Sub(b.entries[old].due) > maxLag); old++ {
+		b.bytes -= len(b.entries[old].record)
 	}
 	b.entries, b.dropped = slices.Delete(b.entries, 0, old), b.dropped+old
+}
+
+// pastMapLimit returns how many of the oldest entries must go for the maps to fit, sparing the newest. It
+// counts afresh, as a map may be packed only after its match has ended.
+func (b *backlog) pastMapLimit() int {
+	var mapsBytes int64
+	for i, e := range slices.Backward(b.entries) {
+		if !e.last || e.match == nil {
+			continue
+		}
+		if mapsBytes += e.match.openingBytes.Load(); mapsBytes > maxMapsBytes {
+			return min(i+1, len(b.entries)-1)
+		}
+	}
+	return 0
 }
 
 // start returns the number of the piece to join at: the newest that is due or, if that ended its

@@ -26,3 +26,15 @@ func TestTheMapsInTheBacklogAreBounded(t *testing.T) {
 		t.Errorf("%d matches are kept", len(b.entries))
 	}
 }
+
+func TestAMapCountsThoughItWasPackedAfterItsMatchEnded(t *testing.T) {
+	b := &backlog{delay: MaxWatchDelay}
+	for range 9 {
+		m := &match{}
+		b.add(piece{match: m, last: true}, time.Unix(0, 0))
+		m.openingBytes.Store(maxMapsBytes / 4)
+	}
+	if len(b.entries) != 5 { // the newest had no map when it came
+		t.Errorf("%d matches are kept", len(b.entries))
+	}
+}

@@ -69,7 +69,8 @@ func (m *materials) addLibrary(text string) {
 	}
 }
 
-func (m *materials) surfaces(folder string, warn func(text string)) []level.Surface {
+// surfaces looks for the libraries beside an OBJ file.
+func (m *materials) surfaces(objPath string, warn func(place, text string)) []level.Surface {
 	surfaces := make([]level.Surface, len(m.names))
 	for i, name := range m.names {
 		surfaces[i] = level.Surface{Name: label.Of(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
@@ -80,18 +81,18 @@ func (m *materials) surfaces(folder string, warn func(text string)) []level.Surf
 	// Colours are only for show, so a library that is missing or broken is no error.
 	var failures []error
 	for _, library := range m.libraries {
-		if err := m.paint(surfaces, filepath.Join(folder, library)); err != nil {
+		if err := m.paint(surfaces, filepath.Join(filepath.Dir(objPath), library), warn); err != nil {
 			failures = append(failures, err)
 		}
 	}
 	if len(failures) > 0 && len(failures) == len(m.libraries) && slices.ContainsFunc(m.names, func(name string) bool { return name != "" }) {
-		warn(fmt.Sprintf("its materials get colours by their names, as %.80q cannot be read from the same folder: %v", m.libraries[0], failures[0]))
+		warn(objPath, fmt.Sprintf("its materials get colours by their names, as %.80q cannot be read from the same folder: %v", m.libraries[0], failures[0]))
 	}
 	return surfaces
 }
 
-// paint takes what colours it can from a library.
-func (m *materials) paint(surfaces []level.Surface, library string) error {
+// paint takes what colours it can from a library, and warns of the first that it cannot read.
+func (m *materials) paint(surfaces []level.Surface, library string, warn func(place, text string)) error {
 	f, err := open(library, maxLibraryBytes)
 	if err != nil {
 		return err
@@ -101,13 +102,18 @@ func (m *materials) paint(surfaces []level.Surface, library string) error {
 	if err != nil {
 		return err
 	}
-	for i := -1; lines.next(); {
+	for i, warned := -1, false; lines.next(); {
 		switch keyword, rest := cutWord(lines.text); string(keyword) {
 		case "newmtl":
 			i = slices.Index(m.names, string(rest))
 		case "Kd":
-			if color, ok := parseColor(rest); ok && i >= 0 {
+			switch color, err := parseColor(rest); {
+			case i < 0:
+			case err == nil:
 				surfaces[i].Color = color
+			case !warned:
+				warned = true
+				warn(fmt.Sprintf("%s:%d", library, lines.number), fmt.Sprintf("%.80q gets a colour by its name, as its Kd cannot be read: %v", m.names[i], err))
 			}
 		}
 	}
@@ -115,17 +121,17 @@ func (m *materials) paint(surfaces []level.Surface, library string) error {
 }
 
 // parseColor reads red, green and blue from 0 to 1, or one number for a grey.
-func parseColor(text []byte) (color uint32, ok bool) {
+func parseColor(text []byte) (color uint32, err error) {
 	word, rest := cutWord(text)
 	for range 3 {
 		value, err := parseNumber(word)
 		if err != nil {
-			return 0, false
+			return 0, err
 		}
 		color = color<<8 | uint32(math.Round(geom.Clamp(value, 0, 1)*255))
 		if len(rest) > 0 {
 			word, rest = cutWord(rest)
 		}
 	}
-	return color, true
+	return color, nil
 }

@@ -104,7 +104,7 @@ func read(r io.Reader, path string, scale float64, warn func(place, text string)
 	source := level.Source{
 		Name:     label.Of(file[:len(file)-len(filepath.Ext(file))]),
 		Faces:    p.faces,
-		Surfaces: p.materials.surfaces(filepath.Dir(path), func(text string) { warn(path, text) }),
+		Surfaces: p.materials.surfaces(path, warn),
 	}
 	if p.curved != "" {
 		warn(p.curved, "a free-form surface has no collision; convert it to polygons")

@@ -216,6 +216,23 @@ func TestMaterialsTakeTheirColoursFromALibraryBesideTheFile(t *testing.T) {
 	}
 }
 
+func TestAColourWithDecimalCommasWarnsOnce(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const library = "newmtl unused\nKd 0,1\nnewmtl grass\nKd 0,2 0,6 0,1\nnewmtl stone\nKd 0,5\nnewmtl red\nKd 1 0 0\n"
+	if err := os.WriteFile("a.mtl", []byte(library), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var warnings []string
+	text := "mtllib a.mtl\nusemtl red\n" + square + "usemtl grass\nf 1 2 3\nusemtl stone\nf 1 2 3\n"
+	source, err := read(strings.NewReader(text), "a.obj", 1, func(place, text string) { warnings = append(warnings, place+": "+text) })
+	if err != nil || source.Surfaces[0].Color != 0xff0000 {
+		t.Fatalf("%v, %v", source.Surfaces, err)
+	}
+	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], `a.mtl:4: "grass"`) || !strings.Contains(warnings[0], `"0,2" has a comma`) {
+		t.Errorf("got %q", warnings)
+	}
+}
+
 func TestAnyNumberOfMaterialsWithAnyNamesBakes(t *testing.T) {
 	var text strings.Builder
 	for i := range 300 {

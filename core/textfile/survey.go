@@ -107,6 +107,9 @@ func (s *surveyor) key(at spot, node *unstable.Node) spot {
 }
 
 func (s *surveyor) value(at spot, node *unstable.Node) {
+	if node.Kind == unstable.Float && unclearPattern.Match(node.Data) {
+		s.unclearKeys[at.dotted] = true
+	}
 	for i, children := 0, node.Children(); s.err == nil && children.Next(); i++ {
 		child := children.Node()
 		if node.Kind == unstable.InlineTable {

@@ -84,6 +84,22 @@ func TestVersions(t *testing.T) {
 	}
 }
 
+func TestAPointThatMayGroupThousandsMakesNoWholeNumber(t *testing.T) {
+	for literal, wantWhole := range map[string]bool{"25.000": false, "+25.000": false, "25": true, "25.0": true, "25.00": true, "25.0000": true} {
+		d, err := parse(fmt.Sprintf("a = %s\n[[t]]\n[[t]]\nb = [{c = %[1]s}]", literal))
+		if err != nil {
+			t.Fatal(err)
+		}
+		nested := d.Tree["t"].([]any)[1].(map[string]any)["b"].([]any)[0].(map[string]any)["c"]
+		for _, value := range []any{d.Tree["a"], nested} {
+			number, _ := Number(value)
+			if _, whole := Whole(value); whole != wantWhole || number != 25 || !whole && Describe(value) != "25.000 (write 25 or 25000)" {
+				t.Errorf("%s gives %s: %g, and whole is %t", literal, Describe(value), number, whole)
+			}
+		}
+	}
+}
+
 func numbered(format string, count int) string {
 	var text strings.Builder
 	for i := range count {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,13 +13,39 @@ import (
 
 // A TOML is a document that has been parsed.
 type TOML struct {
-	// Tree holds tables as map[string]any, lists as []any, and numbers as int64 or float64.
+	// Tree holds tables as map[string]any, lists as []any, and numbers for Number and Whole to read.
 	Tree map[string]any
 	// Keys has each key and table that is in no list, as the file has them.
 	Keys []Key
 
 	name   string
 	places map[string]place
+	// unclearKeys are the dotted keys whose values are written as an unclear is.
+	unclearKeys map[string]bool
+}
+
+// An unclear is a number written as 1.000, which is a thousand where people group digits with points.
+type unclear float64
+
+var unclearPattern = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}\.000$`)
+
+// markUnclear returns the value at a dotted key, with each such number in it as an unclear.
+func (d *TOML) markUnclear(key string, value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for name, inner := range v {
+			v[name] = d.markUnclear(Join(key, name), inner)
+		}
+	case []any:
+		for i, inner := range v {
+			v[i] = d.markUnclear(fmt.Sprintf("%s[%d]", key, i), inner)
+		}
+	case float64:
+		if d.unclearKeys[key] {
+			return unclear(v)
+		}
+	}
+	return value
 }
 
 // A Key is where a file names a value or a table.
@@ -33,12 +60,15 @@ func ParseTOML(name string, file []byte, limitBytes int) (*TOML, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &TOML{name: name, places: map[string]place{}}
+	d := &TOML{name: name, places: map[string]place{}, unclearKeys: map[string]bool{}}
 	if err := d.survey(text); err != nil {
 		return nil, err
 	}
 	if err := toml.Unmarshal(text, &d.Tree); err != nil {
 		return nil, syntaxError(name, text, err)
+	}
+	if len(d.unclearKeys) > 0 {
+		d.markUnclear("", d.Tree)
 	}
 	return d, nil
 }
@@ -88,15 +118,21 @@ func Join(table, name string) string {
 
 // Number takes 60 as well as 60.0.
 func Number(value any) (float64, bool) {
-	if whole, ok := value.(int64); ok {
-		return float64(whole), true
+	switch v := value.(type) {
+	case int64:
+		return float64(v), true
+	case unclear:
+		return float64(v), true
 	}
 	number, ok := value.(float64)
 	return number, ok
 }
 
-// Whole takes 60.0 as well as 60, within 32 bits.
+// Whole takes 60.0 as well as 60, within 32 bits. It refuses 60.000, which may mean 60000.
 func Whole(value any) (int, bool) {
+	if _, ok := value.(unclear); ok {
+		return 0, false
+	}
 	if number, ok := Number(value); ok && number == math.Trunc(number) && math.Abs(number) <= math.MaxInt32 {
 		return int(number), true
 	}
@@ -110,6 +146,8 @@ func Describe(value any) string {
 		return "a table"
 	case []any:
 		return fmt.Sprintf("a list of %d", len(v))
+	case unclear:
+		return fmt.Sprintf("%.3f (write %.0[1]f or %.0[1]f000)", float64(v))
 	case string:
 		return fmt.Sprintf("the text %.64q", v)
 	}

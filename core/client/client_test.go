@@ -422,3 +422,29 @@ func TestWhoHadASlotBeforeAnOutageIsNotDrawnForWhoHasItAfter(t *testing.T) {
 		t.Errorf("drew %+v", others)
 	}
 }
+
+func TestOneWhoHasLeftIsNotDrawnWhileThereIsNoRoomForTheNext(t *testing.T) {
+	for _, mode := range []Mode{Interpolated, Predicted} {
+		for _, news := range []wire.Event{
+			{Kind: schema.EventKindLeft, Actor: sim.NewID(1, 1)},
+			{Kind: schema.EventKindJoined, Actor: sim.NewID(1, 2), Amount: uint16(sim.TeamA), Name: "next"},
+		} {
+			s := playing(t)
+			s.config.Others = mode
+			s.say(&wire.Events{Events: []wire.Event{{Kind: schema.EventKindJoined, Actor: sim.NewID(1, 1), Amount: uint16(sim.TeamA), Name: "first"}}})
+			drawn := func() int {
+				for range 4 {
+					s.snapshot(wire.Snapshot{})
+					s.snapshots.Picture(s.frame.Tick).Find(1).Fresh = false
+					s.wait(50 * ms)
+					s.View(s.now)
+				}
+				return len(s.View(s.now).Others)
+			}
+			before := drawn()
+			if s.say(&wire.Events{Events: []wire.Event{news}}); before != 1 || drawn() != 0 {
+				t.Errorf("mode %d drew %d, and after %+v went on", mode, before, news)
+			}
+		}
+	}
+}

@@ -93,10 +93,10 @@ type pose struct {
 // showSparse draws a player that a snapshot left out, from the nearest ones that have it.
 func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
 	from, to := nearestFresh(slot, pictures, at, -1), nearestFresh(slot, pictures, at+1, +1)
-	if from < 0 {
+	player := func(index int) *sim.Player { return &pictures[index].Find(slot).Player }
+	if from < 0 || s.roster.gone(sim.NewID(slot, player(from).Generation)) {
 		return
 	}
-	player := func(index int) *sim.Player { return &pictures[index].Find(slot).Player }
 	since := func(index int) float64 {
 		return float64(pictures[at].Tick.Since(pictures[index].Tick)) + s.viewer.fraction
 	}

@@ -56,7 +56,7 @@ func (s *Session) castOthers(f *sim.Frame, from *snapshot.Picture) {
 		slot, heard, tick := from.Others[i].Slot(), &from.Others[i].Player, from.Tick
 		if !from.Others[i].Fresh {
 			at := nearestFresh(slot, pictures, len(pictures)-1, -1)
-			if at < 0 {
+			if at < 0 || s.roster.gone(sim.NewID(slot, pictures[at].Find(slot).Player.Generation)) {
 				continue
 			}
 			heard, tick = &pictures[at].Find(slot).Player, pictures[at].Tick

@@ -59,6 +59,12 @@ func (r *roster) find(id sim.ID) *seat {
 	return nil
 }
 
+// gone reports whether a player is known to have left. Snapshots with no room for the next in their slot do not say so.
+func (r *roster) gone(id sim.ID) bool {
+	seat := &r[id.Slot()]
+	return seat.id == id && !seat.present || seat.id != 0 && int16(seat.id.Generation()-id.Generation()) > 0
+}
+
 func (r *roster) join(e wire.Event) (again bool) {
 	if seat := r.find(e.Actor); seat != nil && seat.present {
 		seat.team = sim.Team(e.Amount)

@@ -195,6 +195,7 @@ func (s *Session) end(ending Ending) {
 	s.stopChores()
 	s.out.Disconnect(s.server)
 	s.cancelAll()
+	s.leaveTriggers()
 	s.events.add(Event{Kind: Ended})
 }
 

@@ -40,7 +40,7 @@ func TestWhatIsSaidBetweenTwoMatchesArrivesInTheNext(t *testing.T) {
 	}
 }
 
-func TestAMapChangeLeavesEveryTrigger(t *testing.T) {
+func TestAMapChangeAndTheEndOfASessionLeaveEveryTrigger(t *testing.T) {
 	all := level.Trigger{Name: "all", Block: level.Block{Half: geom.V(50, 50, 50)}}
 	m := newMatch(t, setup{level: furnished(t, 20, level.Fixtures{Triggers: []level.Trigger{all}})})
 	p := m.join(delayed)
@@ -49,6 +49,10 @@ func TestAMapChangeLeavesEveryTrigger(t *testing.T) {
 	m.run(time.Second)
 	if entered, left := p.count(client.TriggerEntered), p.count(client.TriggerLeft); entered != 2 || left != 1 {
 		t.Errorf("entered %d times, and left %d", entered, left)
+	}
+	p.Leave()
+	if events := p.Events(); len(events) != 2 || events[0].Kind != client.TriggerLeft || events[1].Kind != client.Ended {
+		t.Errorf("the end gave %+v", events)
 	}
 }
 

@@ -69,10 +69,11 @@ func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err
 	case headless.Reads(b.Level):
 		l, source, err = b.bakeScene(c)
 	default:
-		if source, err = obj.Load(b.Level, b.Scale, c.warn); err != nil {
+		source, err = obj.Load(b.Level, b.Scale, c.warn)
+		b.doubt(c, source) // a wrong unit may be why a fixture is refused
+		if err != nil {
 			return nil, source, err
 		}
-		b.doubt(c, source)
 		l, err = bake(source, func(team int) string { return fmt.Sprintf("add an object named spawn_%c", 'a'+team-1) })
 	}
 	if err != nil {

@@ -179,4 +179,9 @@ func TestWhatLooksLikeAMistakeIsNamedWithItsRemedy(t *testing.T) {
 		inFolderWith(t, map[string]string{"a.obj": text})
 		wantRefusal(t, want, "bake", "a.obj", "-o", "a.smap")
 	}
+	door := "o salient_door_vault_2s\nv 0 0 0\nv 120 0 0\nv 120 210 10\nv 0 210 10\nf -1 -2 -3 -4\n"
+	inFolderWith(t, map[string]string{"a.obj": export{move: centimetres}.String() + door})
+	if status, _, stderr := salient("bake", "a.obj", "-o", "a.smap"); status == 0 || !strings.Contains(stderr, "--scale 0.01") {
+		t.Errorf("a door in centimetres gave the status %d and %q", status, stderr)
+	}
 }

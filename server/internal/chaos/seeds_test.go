@@ -94,7 +94,7 @@ func simulate(t *testing.T, seed uint64) tally {
 }
 
 func TestSeedsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{242, 332, 594, 625, 785} {
+	for _, seed := range []uint64{242, 332, 594, 625, 785, 1531} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			simulate(t, seed)

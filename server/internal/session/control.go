@@ -27,6 +27,8 @@ type Presence struct {
 	// RoundTrip includes the client's wait for its next tick. Loss is the share of snapshots not acked.
 	RoundTrip time.Duration
 	Loss      float64
+	// DownKbps is the most that their link is trusted with now.
+	DownKbps int
 }
 
 // Players returns everyone in the match, in the order of their slots.
@@ -34,7 +36,8 @@ func (s *Session) Players() []Presence {
 	var all []Presence
 	for _, member := range s.Roster() {
 		c := s.player(member.ID)
-		all = append(all, Presence{member, c.account, c.bot != nil, c.addr, c.allowance.roundTrip, float64(c.allowance.loss)})
+		a := &c.allowance
+		all = append(all, Presence{member, c.account, c.bot != nil, c.addr, a.roundTrip, float64(a.loss), a.bytes() * MaxDownKbps / bytesPerSnapshot})
 	}
 	return all
 }

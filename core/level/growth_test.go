@@ -9,14 +9,14 @@ import (
 	"github.com/salient-net/salient/core/wire"
 )
 
-// hills is rough ground of 100,000 triangles for each of times.
+// hills is rough ground of 600,000 triangles for each of times.
 func hills(times int) (source level.Source) {
 	at := func(x, z int) geom.Vec3 {
 		random := geom.Random(x<<16 | z)
 		return geom.V(float32(x), random.Float(), float32(z))
 	}
-	for x := range 100 * times {
-		for z := range 500 {
+	for x := range 300 * times {
+		for z := range 1000 {
 			a, b, c, d := at(x, z), at(x, z+1), at(x+1, z+1), at(x+1, z)
 			source.Faces = append(source.Faces,
 				level.Face{Triangle: geom.Triangle{A: a, B: b, C: c}}, level.Face{Triangle: geom.Triangle{A: a, B: c, C: d}})

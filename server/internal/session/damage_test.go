@@ -82,7 +82,7 @@ func TestE7EveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t
 		var c *caller
 		const cut = 0
 		for _, mask := range []byte{cut, 0x01, 0x80, 0xff} {
-			for at := range len(whole) {
+			for at := range whole {
 				if c == nil {
 					c = d.call(len(d.callers))
 					c.advance(message)

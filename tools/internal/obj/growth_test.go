@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth reads 100,000 triangles and a million, for docs/limits.md.
+// BenchmarkGrowth reads 600,000 triangles and ten times that, for docs/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("obj/%dx", times), func(b *testing.B) {
 			var text []byte
-			for i := range 50_000 * times {
+			for i := range 300_000 * times {
 				text = fmt.Appendf(text, "v %d 0 %d\nv %[1]d 0 %[2]d.5\nv %[1]d.5 0 %[2]d.5\nv %[1]d.5 0 %[2]d\nf -4 -3 -2 -1\n", 1000+i%1000, 1000+i/1000)
 			}
 			b.ReportAllocs()

@@ -51,8 +51,8 @@ func sendJunk(v *visit) {
 		for j := range data {
 			data[j] = byte(v.random.Uint32())
 		}
-		if real := v.line.sent.any(v.random); i%4 == 0 {
-			copy(data, real[:v.random.IntN(len(real)+1)])
+		if genuine := v.line.sent.any(v.random); i%4 == 0 {
+			copy(data, genuine[:v.random.IntN(len(genuine)+1)])
 		}
 		v.line.write(v.now, data)
 	}

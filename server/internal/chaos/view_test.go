@@ -34,8 +34,6 @@ type picture struct {
 	heard []hearing
 	// dueSince is the age from which the client has had to know of each body, with no break.
 	dueSince map[*body]int
-	// allowedKbps is what the server last let it have, which is less than the setting after congestion.
-	allowedKbps int
 }
 
 type hearing struct {
@@ -76,11 +74,6 @@ func (v *visit) noteDue(f *sim.Frame) {
 			return other != nil && was != nil && other.Life != was.Life
 		})
 		return
-	}
-	for _, presence := range v.r.server.Players() {
-		if presence.ID == v.id {
-			v.allowedKbps = min(presence.DownKbps, v.r.downKbps)
-		}
 	}
 	due := make(map[*body]int, len(v.dueSince))
 	for _, b := range t.present {
@@ -181,7 +174,7 @@ func (v *visit) informed(b *body, age int) bool {
 // snapshotsPerEntity is how long an entity may wait for each other one. They are repeated until they are
 // acknowledged, and a low allowance may have room for only one at a time.
 func (v *visit) snapshotsPerEntity() int {
-	if v.allowedKbps >= 2*session.MinDownKbps {
+	if v.r.server.DownKbps(v.id) >= 2*session.MinDownKbps {
 		return 1
 	}
 	return 3 + int(v.Stats().RoundTrip/sim.Duration(snapshot.Interval))

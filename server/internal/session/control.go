@@ -27,8 +27,6 @@ type Presence struct {
 	// RoundTrip includes the client's wait for its next tick. Loss is the share of snapshots not acked.
 	RoundTrip time.Duration
 	Loss      float64
-	// DownKbps is the most that their link is trusted with now.
-	DownKbps int
 }
 
 // Players returns everyone in the match, in the order of their slots.
@@ -36,10 +34,17 @@ func (s *Session) Players() []Presence {
 	var all []Presence
 	for _, member := range s.Roster() {
 		c := s.player(member.ID)
-		a := &c.allowance
-		all = append(all, Presence{member, c.account, c.bot != nil, c.addr, a.roundTrip, float64(a.loss), a.bytes() * MaxDownKbps / bytesPerSnapshot})
+		all = append(all, Presence{member, c.account, c.bot != nil, c.addr, c.allowance.roundTrip, float64(c.allowance.loss)})
 	}
 	return all
+}
+
+// DownKbps returns what a player may be sent now, which congestion takes below the setting. It is zero for no one.
+func (s *Session) DownKbps(id sim.ID) int {
+	if c := s.player(id); c != nil {
+		return min(c.allowance.bytes()*MaxDownKbps/bytesPerSnapshot, s.config.DownKbps)
+	}
+	return 0
 }
 
 // Kick ends a player's connection, and tells them why. A bot that is kicked is soon replaced.

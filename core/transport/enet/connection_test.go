@@ -223,3 +223,18 @@ func TestADialSurvivesTheLossOfManyAnswers(t *testing.T) {
 	c := s.dial(typical)
 	s.Until(5*time.Second, "a connection", func() bool { return len(c.Peers()) == 1 && len(s.server.Peers()) == 1 })
 }
+
+func TestTwoBehindOneRouterDoNotDisplaceEachOtherInAFlood(t *testing.T) {
+	s := newScene(t, 8)
+	machine, router := s.Network.Listen(), s.Network.Listen()
+	for range 20 {
+		c := s.dialFrom(machine.Sibling(), perfect)
+		c.Flush(s.Now)
+		c.Frozen = true
+	}
+	s.Run(100 * ms)
+	s.dialFrom(router.Sibling(), typical)
+	s.Run(20 * ms)
+	s.dialFrom(router.Sibling(), typical)
+	s.Until(time.Second, "both", func() bool { return len(s.server.Peers()) == 2 })
+}

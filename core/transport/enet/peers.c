@@ -47,19 +47,31 @@ ENetPeer *peer_find(bridge *b, uint64_t name) {
 	return c->peer == name && !c->leaving ? &b->host->peers[index] : NULL;
 }
 
-// better_victim prefers the newcomer's own address, so that one machine's flood displaces only
-// itself, and then the oldest.
-static bool better_victim(bridge *b, ENetAddress newcomer, const ENetPeer *peer, const ENetPeer *victim) {
-	if (victim == NULL) return true;
-	bool own = peer->address.host == newcomer.host;
-	if (own != (victim->address.host == newcomer.host)) return own;
-	return b->now_ms - connection_of(b, peer)->since_ms > b->now_ms - connection_of(b, victim)->since_ms;
+static bool expendable(bridge *b, const ENetPeer *peer) {
+	return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || connection_of(b, peer)->leaving;
+}
+
+enum { ADDRESS_HASH_BITS = 10 };
+
+static size_t address_hash(const ENetPeer *peer) { return (uint32_t)(peer->address.host * 2654435761u) >> (32 - ADDRESS_HASH_BITS); }
+
+// choose_victim takes the oldest expendable connection of whichever address has the most, as transport.Surplus does.
+static ENetPeer *choose_victim(bridge *b) {
+	ENetPeer *first = b->host->peers, *end = first + b->host->peerCount, *victim = NULL;
+	uint16_t counts[1 << ADDRESS_HASH_BITS] = {0};
+	for (ENetPeer *peer = first; peer < end; peer++) counts[address_hash(peer)] += expendable(b, peer);
+	uint64_t highest = 0;
+	for (ENetPeer *peer = first; peer < end; peer++) {
+		uint64_t rank = (uint64_t)counts[address_hash(peer)] << 32 | (b->now_ms - connection_of(b, peer)->since_ms);
+		if (expendable(b, peer) && rank > highest) victim = peer, highest = rank;
+	}
+	return victim;
 }
 
 // peer_make_room readies the slot that ENet will give to a newcomer: the first free one. If none is
 // free it takes one that is half open or leaving. It returns false if the request is to be ignored.
 bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes) {
-	ENetPeer *vacant = NULL, *victim = NULL;
+	ENetPeer *vacant = NULL;
 	for (ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
 		if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
 			if (vacant == NULL) vacant = peer;
@@ -70,14 +82,11 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t dat
 			peer_credit(connection_of(b, peer), datagram_bytes);
 			return false;
 		}
-		bool expendable = peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || connection_of(b, peer)->leaving;
-		if (expendable && better_victim(b, from, peer, victim)) victim = peer;
 	}
 	if (vacant == NULL) {
-		if (victim == NULL) return false;
-		enet_peer_reset(victim);
-		finish(b, victim, CAUSE_CLOSED);
-		vacant = victim;
+		if ((vacant = choose_victim(b)) == NULL) return false;
+		enet_peer_reset(vacant);
+		finish(b, vacant, CAUSE_CLOSED);
 	}
 	peer_begin(b, vacant);
 	peer_credit(connection_of(b, vacant), datagram_bytes);

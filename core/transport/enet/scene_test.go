@@ -46,8 +46,12 @@ func newScene(tb testing.TB, maxPeers int) *scene {
 }
 
 func (s *scene) dial(conditions netsim.Conditions) *client {
+	return s.dialFrom(s.Network.Listen(), conditions)
+}
+
+func (s *scene) dialFrom(socket *netsim.Socket, conditions netsim.Conditions) *client {
 	s.seed++
-	c := &client{socket: s.Network.Listen()}
+	c := &client{socket: socket}
 	c.link = netsim.Impair(c.socket, conditions, uint64(s.seed))
 	host, err := enet.Dial(c.link, s.socket.Addr(), s.seed)
 	if err != nil {

@@ -27,9 +27,21 @@ func (n *Network) Listen() *Socket {
 	const port = 7000
 	n.made++
 	ip := netip.AddrFrom4([4]byte{10, byte(n.made >> 16), byte(n.made >> 8), byte(n.made)})
-	s := &Socket{network: n, addr: netip.AddrPortFrom(ip, port)}
-	n.sockets[s.addr] = s
-	return s
+	return n.listenAt(netip.AddrPortFrom(ip, port))
+}
+
+// Sibling returns a socket with the same IP address and another port, as for a player behind the same router.
+func (s *Socket) Sibling() *Socket {
+	addr := s.addr
+	for s.network.sockets[addr] != nil {
+		addr = netip.AddrPortFrom(addr.Addr(), addr.Port()+1)
+	}
+	return s.network.listenAt(addr)
+}
+
+func (n *Network) listenAt(addr netip.AddrPort) *Socket {
+	n.sockets[addr] = &Socket{network: n, addr: addr}
+	return n.sockets[addr]
 }
 
 // A Socket is one end point on a Network.

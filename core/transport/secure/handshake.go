@@ -140,10 +140,14 @@ func (h *Host) advanceHandshakes(now time.Duration) {
 	for slow < len(h.pending) && now-h.pending[slow].began >= slowHandshake {
 		slow++
 	}
+	for _, c := range transport.Surplus(h.pending[:slow], maxSlowHandshakes, func(c *connection) netip.Addr { return c.addr.Addr() }) {
+		h.abort(c, transport.BadHandshake)
+	}
 	replies := 0
-	for i, c := range h.pending {
+	for _, c := range h.pending {
 		switch {
-		case i < slow-maxSlowHandshakes || now-c.began >= handshakeTimeout:
+		case c.stage == ended:
+		case now-c.began >= handshakeTimeout:
 			h.abort(c, transport.BadHandshake)
 		case c.stage == owingReply && replies < maxRepliesPerPoll:
 			replies++

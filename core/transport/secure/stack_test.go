@@ -274,3 +274,19 @@ func TestConnectedSaysWhereThePeerIs(t *testing.T) {
 		t.Errorf("the server saw %v for %v, and the client %v for %v", atServer, socket.Addr(), atClient, s.addr)
 	}
 }
+
+func TestASlowHandshakeOutlastsAnotherAddressesAbandonedOnes(t *testing.T) {
+	s := newStack(t, 128, 1)
+	machine, player := s.Network.Listen(), s.dial(typical)
+	s.Until(time.Second, "the hello", func() bool { return s.server.Counters().BytesReceived > 512 })
+	player.Frozen = true
+	for range 40 {
+		s.seed++
+		s.Add(must(enet.Dial(machine.Sibling(), s.addr, s.seed)))
+		s.Run(100 * ms)
+	}
+	player.Frozen = false
+	if s.Run(time.Second); len(s.server.Peers()) != 1 {
+		t.Errorf("the server saw %+v, and the player %+v", s.server.Events, player.Events)
+	}
+}

@@ -58,20 +58,11 @@ func (s *Session) connect(at time.Duration, event transport.Event) {
 	if !s.door.answers(at, c.addr.Addr(), s.config.MaxPlayers) {
 		s.dismiss(c, schema.ReasonFlooding, "too many connections have come from this address: wait a moment, and try again")
 	} else if len(s.clients)-s.seated(nil) > maxGreeting {
-		s.dismiss(s.idlest(c), schema.ReasonJoinTimedOut, fmt.Sprintf("more than %d connections have yet to say hello", maxGreeting))
+		silent := slices.DeleteFunc(slices.Clone(s.clients), func(c *client) bool { return c.stage != greeting })
+		for _, idler := range transport.Surplus(silent, maxGreeting, func(c *client) netip.Addr { return c.addr.Addr() }) {
+			s.dismiss(idler, schema.ReasonJoinTimedOut, fmt.Sprintf("more than %d connections have yet to say hello", maxGreeting))
+		}
 	}
-}
-
-// idlest returns who has been greeting for longest. It prefers a newcomer's own address, so that one
-// machine's flood displaces only itself.
-func (s *Session) idlest(newcomer *client) *client {
-	i := slices.IndexFunc(s.clients, func(c *client) bool {
-		return c.stage == greeting && c != newcomer && c.addr.Addr() == newcomer.addr.Addr()
-	})
-	if i < 0 {
-		i = slices.IndexFunc(s.clients, func(c *client) bool { return c.stage == greeting })
-	}
-	return s.clients[i]
 }
 
 // admitIfDone queues a loading client for the match, if it has the map and has proved its resources.

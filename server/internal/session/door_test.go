@@ -134,6 +134,7 @@ func TestConnectionsThatSayNothingDisplaceOnlyEachOther(t *testing.T) {
 	for range 200 {
 		d.call(2)
 	}
+	d.call(1) // from behind the same router
 	open := 0
 	for _, c := range d.callers {
 		if c.goodbye == nil {

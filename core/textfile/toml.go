@@ -33,8 +33,8 @@ var unclearPattern = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}\.000$`)
 func (d *TOML) markUnclear(key string, value any) any {
 	switch v := value.(type) {
 	case map[string]any:
-		for name, inner := range v {
-			v[name] = d.markUnclear(Join(key, name), inner)
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			v[name] = d.markUnclear(Join(key, name), v[name])
 		}
 	case []any:
 		for i, inner := range v {

@@ -301,6 +301,9 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 	if err := os.WriteFile("short", []byte("secret"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.WriteFile("hollow", []byte("-----BEGIN secret"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	const good = "--lobby=https://127.0.0.1:1 --lobby-credential=" + credential
 	for args, want := range map[string]string{
 		"--lobby=http://127.0.0.1:1":                               "--lobby needs lobby_credential",
@@ -310,7 +313,8 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 		"--lobby=http://127.0.0.1:1 --lobby-credential-file=short": "short: the credential must be",
 		good + " secret":                        "belongs to no flag",
 		good + " --lobby-credential-file=short": "keep one",
-		good + " --lobby-ca=short":              "short has no certificate",
+		good + " --lobby-ca=short":              "short is not PEM",
+		good + " --lobby-ca=hollow":             "hollow has no certificate",
 		good + " --public-address=host:0":       "--public-address is",
 		good + " --public-address=::1":          "--public-address is",
 		good + " --public-address=http://host":  "--public-address is",

@@ -61,7 +61,15 @@ func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
 
 // The same goals are measured over UDP with "salient bots"; see docs/performance.md.
 func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
-	for name, downKbps := range map[string]float64{"valley": 64, "courtyard": 160} {
+	for name, test := range map[string]struct {
+		downKbps float64
+		length   time.Duration
+	}{
+		"valley": {64, 30 * time.Second},
+		// In a crowd about one hit in 2,000 is lost, mostly to a push that the shooter did not foresee.
+		// It takes thousands to tell that from one in 1,000.
+		"courtyard": {160, 2 * time.Minute},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			l, err := maps.Open(name, rules.Default())
@@ -72,7 +80,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 			for i := 0; i < sim.DefaultPlayers; i += 9 {
 				m.audit(m.players[i], &seen)
 			}
-			down, worst, up := m.measure(30*time.Second, m.players...)
+			down, worst, up := m.measure(test.length, m.players...)
 			var sum client.Stats
 			for _, p := range m.players {
 				s := p.Stats()
@@ -80,7 +88,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 				sum.MovingEntities, sum.MovingEntityBits = sum.MovingEntities+s.MovingEntities, sum.MovingEntityBits+s.MovingEntityBits
 			}
 			t.Logf("down %.1f, worst %.1f, up %.1f kbps; %+v, so %.4f drawn true; %+v", down, worst, up, seen, seen.share(), sum)
-			if down > downKbps || worst > 190 || up > 56 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
+			if down > test.downKbps || worst > 190 || up > 56 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
 				t.Error("it costs too much")
 			}
 			if sum.HitsSeen < 300 || float64(sum.HitsConfirmed) < 0.999*float64(sum.HitsSeen) {

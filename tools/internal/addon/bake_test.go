@@ -74,7 +74,7 @@ standing true true
 	t.Run("a stale bake is noticed, and a failed one changes nothing", func(t *testing.T) {
 		baked := p.read("nodes.smap")
 		wantAll(t, p.bake("nodes.tscn", "-o", "nodes.smap", "--check"), "up to date")
-		p.write("room.tscn", p.read("room.tscn")+"seconds = 3.0\n")
+		p.write("room.tscn", p.read("room.tscn")+"move_seconds = 3.0\n")
 		if output, ok := p.salient("bake", "nodes.tscn", "-o", "nodes.smap", "--check"); ok || !strings.Contains(output, "stale") {
 			t.Error(output)
 		}

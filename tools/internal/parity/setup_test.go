@@ -62,8 +62,8 @@ func check(t *testing.T, c Checkout, targets ...Target) (report string, err erro
 // planted returns a target whose simulation runs a statement at the end of each tick.
 func planted(t *testing.T, statement string) Target {
 	t.Helper()
-	world := filepath.Join(realCheckout(t).Root, "core", "sim", "world.go")
-	source, err := os.ReadFile(world)
+	original := filepath.Join(realCheckout(t).Root, "core", "sim", "advance.go")
+	source, err := os.ReadFile(original)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,8 +73,8 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	` + statement + `
 	return events
 }`
-	replacement, overlay := filepath.Join(t.TempDir(), "world.go"), filepath.Join(t.TempDir(), "overlay.json")
-	text, err := json.Marshal(map[string]any{"Replace": map[string]string{world: replacement}})
+	replacement, overlay := filepath.Join(t.TempDir(), "advance.go"), filepath.Join(t.TempDir(), "overlay.json")
+	text, err := json.Marshal(map[string]any{"Replace": map[string]string{original: replacement}})
 	if err := errors.Join(err, os.WriteFile(replacement, []byte(changed), 0o600), os.WriteFile(overlay, text, 0o600)); err != nil {
 		t.Fatal(err)
 	}

@@ -62,8 +62,8 @@ case $command in
     "$scripts/find-promtool" >/dev/null
     "$scripts/find-postgres" >/dev/null
     [[ $(uname) != Linux ]] || "$scripts/find-exporter" >/dev/null
-    # Vetting is the job of lint.
-    go test -C "$root" -vet=off -timeout 20m "$@" ./...
+    # Vetting is the job of lint. One more package than cores, as the tests in Godot mostly wait.
+    go test -C "$root" -vet=off -p "$(($(getconf _NPROCESSORS_ONLN) + 1))" -timeout 20m "$@" ./...
     CGO_ENABLED=0 go test -C "$root" -vet=off -tags purego "$@" ./core/...
     ;;
   lint)

@@ -3,7 +3,10 @@
 package session_test
 
 import (
+	"bytes"
+	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -84,5 +87,17 @@ func TestLateInputsOfTheLastMatchAreNotRun(t *testing.T) {
 	m.server.Handle(m.now, transport.Event{Kind: transport.Received, Peer: m.peers[0], Channel: channel, Data: data})
 	if m.run(200 * ms); m.frame().Player(p.ID()).Shots != 0 {
 		t.Error("the player fired")
+	}
+}
+
+func TestAPlayerWhoGoesBetweenTwoMatchesIsLoggedAsLeaving(t *testing.T) {
+	var log bytes.Buffer
+	m := newMatch(t, setup{level: field(t, 20), configure: func(c *session.Config) { c.Log = slog.New(slog.NewTextHandler(&log, nil)) }})
+	p := m.join(delayed)
+	m.change(field(t, 30), mode.Kind{})
+	p.Leave()
+	m.run(time.Second)
+	if joined, left := strings.Count(log.String(), "player joined"), strings.Count(log.String(), "player left"); joined != 1 || left != 1 {
+		t.Errorf("joined %d times and left %d:\n%s", joined, left, &log)
 	}
 }

@@ -167,11 +167,14 @@ func (s *Session) remove(c *client, why string) {
 		}
 	}
 	s.remember(c)
-	if c.stage != playing {
+	switch {
+	case c.stage == playing:
+		s.leave(c, why)
+	case c.id != 0: // between two matches
+		s.logLeaving(c, why)
+	default:
 		s.config.Log.Debug("join abandoned", "name", c.name, "reason", why)
-		return
 	}
-	s.leave(c, why)
 }
 
 func (s *Session) leave(c *client, why string) {
@@ -185,5 +188,9 @@ func (s *Session) leave(c *client, why string) {
 		return
 	}
 	s.counters.Players--
+	s.logLeaving(c, why)
+}
+
+func (s *Session) logLeaving(c *client, why string) {
 	s.config.Log.Info("player left", "name", c.name, "slot", c.id.Slot(), "reason", why, "players", s.counters.Players)
 }

@@ -83,6 +83,67 @@ func TestE5ANewcomerInTheSameSlotInheritsNothing(t *testing.T) {
 	}
 }
 
+// A game that crashes and starts again may get its old port, to which the server sends for ten seconds more.
+func TestE5ANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
+	for name, toTheGone := range map[string]func(s *scene, gone transport.Peer){
+		"unreliable": func(s *scene, gone transport.Peer) {
+			for range 20 {
+				s.server.Send(gone, transport.Unreliable, rig.Message(999, 8))
+			}
+		},
+		"reliable": func(s *scene, gone transport.Peer) { s.server.Send(gone, transport.Reliable, rig.Message(999, 8)) },
+		"bulk":     func(s *scene, gone transport.Peer) { s.server.Send(gone, transport.Bulk, rig.Message(999, 8)) },
+		"goodbye":  func(s *scene, gone transport.Peer) { s.server.Disconnect(gone) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			const count = 100
+			s := newScene(t, 8)
+			c := s.join(typical)
+			for range 3 {
+				c.Frozen = true
+				c.socket.Close()
+				gone, address := s.server.Peers(), c.socket.Addr()
+				haunt := func() {
+					for _, peer := range gone {
+						toTheGone(s, peer)
+					}
+				}
+				if c = s.dialFrom(c.socket.Sibling(), typical); c.socket.Addr() != address {
+					t.Fatalf("the newcomer is at %v, not %v", c.socket.Addr(), address)
+				}
+				s.Until(time.Second, "a connection", func() bool { haunt(); return len(s.server.Peers()) > len(gone) })
+				for i := range count {
+					haunt()
+					for channel := range transport.Channel(transport.Channels) {
+						s.server.Send(s.server.Peers()[len(gone)], channel, rig.Message(i, 8))
+					}
+					s.Run(rig.Step)
+				}
+				s.Run(500 * ms)
+				for channel := range transport.Channel(transport.Channels) {
+					wantNumbered(t, c.Messages(channel), count)
+				}
+				if c.Ended() {
+					t.Fatalf("the newcomer got %q", c.Cause())
+				}
+			}
+		})
+	}
+}
+
+func TestE5ADialIgnoresTheAnswerToAnEarlierOneFromItsAddress(t *testing.T) {
+	s := newScene(t, 8)
+	first := s.dial(perfect)
+	first.Flush(s.Now)
+	first.Frozen = true
+	first.socket.Close()
+	second := s.dialFrom(first.socket.Sibling(), typical)
+	s.Run(6 * time.Second)
+	if len(second.Peers()) != 1 || second.Ended() || len(s.server.Events) != 1 {
+		t.Errorf("the client saw %+v, and the server %+v", second.Events, s.server.Events)
+	}
+}
+
 func TestE6AClosedPortGivesNoAnswerAfterFiveSeconds(t *testing.T) {
 	s := newScene(t, 1)
 	s.server.Close()

@@ -68,6 +68,23 @@ static ENetPeer *choose_victim(bridge *b) {
 	return victim;
 }
 
+enum { SESSIONS = (ENET_PROTOCOL_HEADER_SESSION_MASK >> ENET_PROTOCOL_HEADER_SESSION_SHIFT) + 1 };
+
+// choose_session returns a number that no other connection at the address has, if there is one, as a client has
+// nothing else to tell their datagrams by. One that has ended counts for less: only its stragglers are left.
+static unsigned choose_session(const bridge *b, ENetAddress at) {
+	size_t uses[SESSIONS] = {0};
+	for (const ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
+		if (peer->address.host != at.host || peer->address.port != at.port) continue;
+		uses[peer->outgoingSessionID % SESSIONS] += peer->state == ENET_PEER_STATE_DISCONNECTED ? 1 : b->host->peerCount;
+	}
+	unsigned least = 0;
+	for (unsigned session = 1; session < SESSIONS; session++) {
+		if (uses[session] < uses[least]) least = session;
+	}
+	return least;
+}
+
 // peer_make_room readies the slot that ENet will give to a newcomer: the first free one. If none is
 // free it takes one that is half open or leaving. It returns false if the request is to be ignored.
 bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes) {
@@ -88,6 +105,8 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t dat
 		enet_peer_reset(vacant);
 		finish(b, vacant, CAUSE_CLOSED);
 	}
+	// ENet gives a connection the number after its slot's last.
+	vacant->outgoingSessionID = (choose_session(b, from) + SESSIONS - 1) % SESSIONS;
 	peer_begin(b, vacant);
 	peer_credit(connection_of(b, vacant), datagram_bytes);
 	return true;

@@ -104,6 +104,15 @@ static bool belongs(const ENetPeer *peer, ENetAddress from, uint16_t header) {
 		(peer->outgoingPeerID >= ENET_PROTOCOL_MAXIMUM_PEER_ID || session == peer->incomingSessionID);
 }
 
+// answers_dial tells the server's answer from what it still sends to an earlier connection at this address.
+// Until the answer has come, ENet would take all of that for its own.
+static bool answers_dial(const ENetPeer *peer, const command *commands, size_t count) {
+	for (const command *c = commands; c < commands + count; c++) {
+		if (c->type == ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) return c->fields.verifyConnect.connectID == peer->connectID;
+	}
+	return false;
+}
+
 static size_t reject(bridge *b) {
 	b->output.rejected++;
 	return 0;
@@ -134,6 +143,7 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 	ENetPeer *peer = &b->host->peers[index];
 	// Stragglers follow every connection that ends, so these are not counted.
 	if (!belongs(peer, from, header)) return 0;
+	if (peer->state == ENET_PEER_STATE_CONNECTING && !answers_dial(peer, commands, count)) return 0;
 
 	memcpy(out, data, header_bytes);
 	size_t kept = header_bytes, waiting_bytes = peer->totalWaitingData;

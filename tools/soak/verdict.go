@@ -54,8 +54,7 @@ func (o *outcome) inTime() (err error) {
 	return err
 }
 
-// A gauge is something that a leak would raise. A leak lifts the troughs, which the maps of a rotation and
-// the garbage collector's timing move far less than they do the peaks.
+// A gauge is something that a leak would raise.
 type gauge struct {
 	metric, title string
 	unit          float64
@@ -70,16 +69,18 @@ var gauges = []gauge{
 	{files, "files", 1, 0, 1},
 }
 
-// levels returns the least value in each quarter of the samples.
-func (g gauge) levels(samples []sample) (least [4]float64) {
-	for i := range least {
+// levels returns the lower quartile of each quarter of the samples, which is where the lighter map settles.
+// The extremes say little: they depend on when the garbage collector runs during a change of map.
+func (g gauge) levels(samples []sample) (levels [4]float64) {
+	for i := range levels {
 		var values []float64
 		for _, s := range samples[i*len(samples)/4 : (i+1)*len(samples)/4] {
 			values = append(values, s.values[g.metric]/g.unit)
 		}
-		least[i] = slices.Min(values)
+		slices.Sort(values)
+		levels[i] = values[len(values)/4]
 	}
-	return least
+	return levels
 }
 
 // flat leaves out the first quarter, in which buffers and pools grow to their working size.
@@ -87,15 +88,15 @@ func (s *site) flat(samples []sample) (err error) {
 	if len(samples) < 4 {
 		return errors.New("the run is too short to have quarters")
 	}
-	s.printf("\n%-13s %35s %8s", "", "least of each quarter", "allowed")
+	s.printf("\n%-13s %35s %8s", "", "lower quartile of each quarter", "allowed")
 	for _, g := range gauges {
-		least := g.levels(samples)
-		allowed := least[1]*(1+g.share) + g.slack
-		s.printf("%-13s %8.1f %8.1f %8.1f %8.1f %8.1f", g.title, least[0], least[1], least[2], least[3], allowed)
-		if least[1] == 0 {
+		level := g.levels(samples)
+		allowed := level[1]*(1+g.share) + g.slack
+		s.printf("%-13s %8.1f %8.1f %8.1f %8.1f %8.1f", g.title, level[0], level[1], level[2], level[3], allowed)
+		if level[1] == 0 {
 			err = errors.Join(err, fmt.Errorf("the server has no metric %s", g.metric))
-		} else if least[3] > allowed {
-			err = errors.Join(err, fmt.Errorf("%s rose from %.1f to %.1f", g.title, least[1], least[3]))
+		} else if level[3] > allowed {
+			err = errors.Join(err, fmt.Errorf("%s rose from %.1f to %.1f", g.title, level[1], level[3]))
 		}
 	}
 	return err

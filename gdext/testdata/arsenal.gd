@@ -95,9 +95,7 @@ func _draw(slot: int, weapon: String) -> void:
 
 func _hold(step: String, buttons: int, done: Callable, move: Vector2 = Vector2.ZERO) -> void:
 	print("step: ", step)
-	while not done.call():
-		_client.set_input(move, 0.0, 0.0, buttons)
-		await process_frame
+	await until(done, _client.set_input.bind(move, 0.0, 0.0, buttons))
 
 
 func _find(variant: String) -> NetEntity:

@@ -63,7 +63,13 @@ func _party(ann: NetLobby) -> void:
 	bob.quick_play()
 	await _expect_failure("Only the party's leader")
 	ann.quick_play()
-	await bob.client.connected_to_server
+	# Each polls for their own seat, and here the leader is the last to hear.
+	while await _queue_state(bob) == "idle":
+		pass
+	ann._requests.set_process(false)
+	await until(func() -> bool: return bob.client.get_state() == NetClient.State.CONNECTED)
+	ann._requests.set_process(true)
+	await until(func() -> bool: return ann.client._visit._address == bob.client._visit._address and ann.client.get_state() == NetClient.State.CONNECTED)
 	var leader: NetPlayer = await sight(bob.client, ann.client)
 	expect(leader.player_name == "Ann" and leader.team == bob.client.local_player.team, "one team")
 	var visit: int = bob.client._visit.number

@@ -4,13 +4,23 @@ extends SceneTree
 ## The port of the loopback socket that the Go test holds.
 var port: int = OS.get_environment("SALIENT_TEST_PORT").to_int()
 
+var _done: bool = false
+## The calls that led to the last wait for a condition, while that lasts.
+var _waiting: Array = []
+
 
 func _initialize() -> void:
 	await process_frame
 	@warning_ignore("redundant_await")
 	await _play()
+	_done = true
 	print("done")
 	quit()
+
+
+func _finalize() -> void:
+	if not _done:
+		print("out of frames, waiting for ", _waiting if _waiting else "a signal")
 
 
 func _play() -> void:
@@ -44,9 +54,7 @@ func join_and_spawn(client: NetClient) -> void:
 
 ## Gives a client the same input in every frame until done.
 func hold(client: NetClient, move: Vector2, aim: Vector3, buttons: int, done: Callable) -> void:
-	while not done.call():
-		client.set_input(move, aim.y, aim.x, buttons)
-		await process_frame
+	await until(done, client.set_input.bind(move, aim.y, aim.x, buttons))
 	client.set_input(Vector2.ZERO, aim.y, aim.x, 0)
 
 
@@ -55,7 +63,7 @@ func aim_at(client: NetClient, place: Vector3) -> Vector3:
 	return Basis.looking_at(place - client.local_player.eye_position).get_euler()
 
 
-## Waits until one client sees another's player, and returns that.
+## Waits until one client sees another's player, and returns that. Both must have joined the same match.
 func sight(watcher: NetClient, other: NetClient) -> NetPlayer:
 	var id: int = other.local_player.id
 	await until(func() -> bool: return watcher.get_player(id) != null and watcher.get_player(id).in_view and watcher.get_player(id).alive)
@@ -96,9 +104,12 @@ func pause(seconds: float) -> void:
 	await create_timer(seconds).timeout
 
 
-func until(condition: Callable) -> void:
+func until(condition: Callable, meanwhile: Callable = func() -> void: pass) -> void:
+	_waiting = get_stack()
 	while not condition.call():
+		meanwhile.call()
 		await process_frame
+	_waiting = []
 
 
 func expect(holds: bool, what: String) -> void:

@@ -35,4 +35,4 @@ func _play() -> void:
 	(menu("Replay") as LineEdit).text = OS.get_cmdline_user_args()[0]
 	press("Watch")
 	await until(func() -> bool: return current_scene.name == "Viewer")
-	await (current_scene.get_node(^"NetReplay") as NetReplay).connected_to_server
+	await until(func() -> bool: return (current_scene.get_node(^"NetReplay") as NetReplay).get_state() == NetClient.State.CONNECTED)

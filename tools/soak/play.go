@@ -147,14 +147,23 @@ func (s *site) report(o *outcome, logLines int) {
 		o.rise(ticks)/seconds, seconds, 1000*o.rise(ticks+"/sum")/o.rise(ticks), o.rise("salient_tick_overruns_total"),
 		o.rise("salient_dropped_ticks_total"), 100*o.rise("process_cpu_seconds_total")/seconds)
 	s.printf("match       %d changes of map, %.0f kills, %d lines of log, %d bytes to the spectator", o.mapChanges, o.rise(kills), logLines, o.watchedBytes)
-	s.printf("bots        %d of %d connected; %.0f kbps down, and %.0f for the worst; the slowest ran %.1f ticks a second",
-		b.Connected, b.Count, b.DownKbpsMean, b.DownKbpsMax, b.SlowestTickHz)
+	s.printf("bots        %s; %.0f kbps down, and %.0f for the worst; the slowest ran %.1f ticks a second",
+		headcount(b), b.DownKbpsMean, b.DownKbpsMax, b.SlowestTickHz)
 	if t := b.Turnover; t != (swarm.Turnover{}) {
 		s.printf("turnover    %d left, %d vanished, %d reconnected", t.Left, t.Vanished, t.Returned)
 	}
 	for _, name := range guards {
 		s.printf("guard       %8.0f %s", o.rise(name), name)
 	}
+}
+
+// headcount accounts for every bot. With turnover, a run may end while the newest are on their way in.
+func headcount(b swarm.Report) string {
+	dropped := 0
+	for _, count := range b.Endings {
+		dropped += count
+	}
+	return fmt.Sprintf("%d connected, %d still joining, %d dropped", b.Connected, b.Count-b.Connected-dropped, dropped)
 }
 
 func listed(counts map[string]int) string {

@@ -37,6 +37,13 @@ func TestRoguesReachEveryGuardOfTheRealServerAndNoHonestBotIsDropped(t *testing.
 	}
 }
 
+func TestTheReportTellsBotsOnTheirWayInFromDroppedOnes(t *testing.T) {
+	got := headcount(swarm.Report{Count: 12, Connected: 7, Endings: map[string]int{"kicked": 1, "timed out": 2}})
+	if want := "7 connected, 2 still joining, 3 dropped"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestRoguesRefuseAnyServerButOneOnLoopback(t *testing.T) {
 	// The context has ended, so nothing would be sent even if the check failed.
 	ended, end := context.WithCancel(t.Context())

@@ -132,6 +132,16 @@ type Event struct {
 	Data    []byte         // Received only
 	Waited  time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
 	Addr    netip.AddrPort // Connected only: where the peer is
+	// Handshake is set for Connected only, by a host that encrypts.
+	Handshake *Handshake
+}
+
+// A Handshake is what both ends of an encrypted connection agreed on. It never changes.
+type Handshake struct {
+	// Hash is unique to the connection. A proof that includes it is worthless on any other.
+	Hash [32]byte
+	// ServerKey is the public key whose private half the server proved that it holds.
+	ServerKey [32]byte
 }
 
 // A Sender is the outgoing half of a Host: all that a session needs. Calls for a peer that has

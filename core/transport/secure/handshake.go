@@ -106,6 +106,7 @@ func (h *Host) sendReply(c *connection) error {
 	}
 	h.inner.Send(c.peer, transport.Reliable, reply)
 	c.in.direction, c.out.direction = newDirection(toServer), newDirection(toClient)
+	c.agreed = &transport.Handshake{Hash: [32]byte(handshake.ChannelBinding()), ServerKey: h.key.Public()}
 	c.stage = awaitingConfirm
 	return nil
 }
@@ -122,6 +123,7 @@ func (h *Host) readReply(c *connection, reply []byte) {
 		return
 	}
 	c.in.direction, c.out.direction = newDirection(toClient), newDirection(toServer)
+	c.agreed = &transport.Handshake{Hash: [32]byte(c.handshake.ChannelBinding()), ServerKey: PublicKey(c.handshake.PeerStatic())}
 	c.handshake = nil
 	h.establish(c)
 	// The confirmation travels with the user's first message, so it costs no round trip.
@@ -130,7 +132,7 @@ func (h *Host) readReply(c *connection, reply []byte) {
 
 func (h *Host) establish(c *connection) {
 	c.stage = established
-	h.events = append(h.events, transport.Event{Kind: transport.Connected, Peer: c.peer, Addr: c.addr})
+	h.events = append(h.events, transport.Event{Kind: transport.Connected, Peer: c.peer, Addr: c.addr, Handshake: c.agreed})
 }
 
 // advanceHandshakes ends those that have run out of time, and answers the oldest hellos.

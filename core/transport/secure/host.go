@@ -26,6 +26,7 @@ type connection struct {
 
 	handshake *noise.HandshakeState // client, until established
 	hello     [keyBytes]byte        // server, while it owes the reply
+	agreed    *transport.Handshake  // from when there are keys
 
 	in  opener
 	out sealer

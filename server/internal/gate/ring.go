@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"sync/atomic"
@@ -11,7 +12,7 @@ import (
 
 const (
 	// A parcel is the peer, the time, the payload's length, the kind, the channel and the cause, and
-	// then the payload: a message, or the address of a newcomer.
+	// then the payload: a message, or a newcomer's handshake and address.
 	parcelHeaderBytes = 8 + 8 + 2 + 3
 	maxParcelBytes    = parcelHeaderBytes + transport.MaxReliable
 	minRingBytes      = 4 * maxParcelBytes
@@ -40,7 +41,7 @@ func newRing(leastBytes int) *ring {
 func (r *ring) push(at time.Duration, event *transport.Event) bool {
 	payload := event.Data
 	if event.Kind == transport.Connected {
-		payload, _ = event.Addr.MarshalBinary() // never fails
+		payload = packNewcomer(event)
 	}
 	if len(payload) > transport.MaxReliable {
 		panic("gate: a message is over the limit of every channel")
@@ -71,11 +72,24 @@ func (r *ring) drain(take func(at time.Duration, event transport.Event)) {
 			Kind: transport.EventKind(parcel[18]), Channel: transport.Channel(parcel[19]), Cause: transport.Cause(parcel[20]),
 		}
 		if event.Kind == transport.Connected {
-			_ = event.Addr.UnmarshalBinary(event.Data) // push wrote it
-			event.Data = nil
+			unpackNewcomer(&event)
 		}
 		take(time.Duration(binary.NativeEndian.Uint64(parcel[8:])), event)
 		read += uint64(length)
 	}
 	r.read.Store(read)
+}
+
+func packNewcomer(event *transport.Event) []byte {
+	payload, _ := binary.Append(nil, binary.NativeEndian, cmp.Or(event.Handshake, &transport.Handshake{})) // never fails
+	payload, _ = event.Addr.AppendBinary(payload)                                                          // nor does this
+	return payload
+}
+
+// unpackNewcomer moves what packNewcomer wrote from the event's Data to its other fields.
+func unpackNewcomer(event *transport.Event) {
+	event.Handshake = &transport.Handshake{}
+	n, _ := binary.Decode(event.Data, binary.NativeEndian, event.Handshake)
+	_ = event.Addr.UnmarshalBinary(event.Data[n:])
+	event.Data = nil
 }

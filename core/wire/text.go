@@ -3,21 +3,24 @@ package wire
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/salient-net/salient/core/names"
 )
 
 // Limits of text, in bytes.
 const (
-	MaxNameBytes      = 32
+	// MaxLabelBytes limits every name but a player's, for which see package names.
+	MaxLabelBytes     = 32
+	MaxNameBytes      = MaxLabelBytes
 	MaxCosmeticsBytes = 64
 	MaxPasswordBytes  = 64
 	MaxDetailBytes    = 256
 	MaxTicketBytes    = 768
 )
 
-// CheckName says why a player cannot have a name, if so.
-func CheckName(name string) error { return checkText("the player name", name, MaxNameBytes) }
+// CheckName says why a message cannot carry a player's name, if so. What a player types goes through names.Normalize.
+func CheckName(name string) error { return checkText("the player name", name, names.MaxBytes) }
 
 // CheckCosmetics is CheckName for a player's cosmetics, which may be empty.
 func CheckCosmetics(text string) error {
@@ -28,7 +31,7 @@ func CheckCosmetics(text string) error {
 }
 
 // CheckLabel is CheckName for any other name.
-func CheckLabel(what, label string) error { return checkText(what, label, MaxNameBytes) }
+func CheckLabel(what, label string) error { return checkText(what, label, MaxLabelBytes) }
 
 // CheckPassword never quotes the password.
 func CheckPassword(password string) error {
@@ -46,21 +49,16 @@ func checkText(what, text string, limit int) error {
 		return fmt.Errorf("%s is empty", what)
 	case len(text) > limit:
 		return fmt.Errorf("%s is %d bytes long; the limit is %d", what, len(text), limit)
-	case !utf8.ValidString(text) || strings.ContainsFunc(text, disruptive):
+	case !utf8.ValidString(text) || strings.ContainsFunc(text, names.IsDisruptive):
 		return fmt.Errorf("%s %+q has a character that cannot be shown", what, text)
 	}
 	return nil
 }
 
-// disruptive runes would break or reorder the line that shows them.
-func disruptive(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
-}
-
 // Printable replaces what would break or reorder the line that shows a text.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if disruptive(r) {
+		if names.IsDisruptive(r) {
 			return utf8.RuneError
 		}
 		return r

@@ -12,6 +12,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/fleet"
 	"github.com/salient-net/salient/server/internal/lobby/seating"
 	"github.com/salient-net/salient/server/internal/lobby/store"
@@ -30,7 +31,8 @@ func TestATicketCarriesTheProfileToTheServer(t *testing.T) {
 		})
 		claims := v.admit(placement)
 		same(s, "claims", claims, ticket.Claims{
-			ID: claims.ID, Server: v.ServerID(), Player: p.ID, Name: "Zoë", Cosmetics: "hat=3", Team: sim.TeamB, Loadout: "medic", Expires: s.now().Add(store.TicketLife),
+			ServerKey: must(secure.ParsePublicKey(v.Key)),
+			ID:        claims.ID, Server: v.ServerID(), Player: p.ID, Name: "Zoë", Cosmetics: "hat=3", Team: sim.TeamB, Loadout: "medic", Expires: s.now().Add(store.TicketLife),
 		})
 		v.beat()
 		same(s, "once it is used", p.where(), "idle")

@@ -19,7 +19,7 @@ func FuzzTickets(f *testing.F) {
 		if claims, err := Verify(keys, input); err == nil && unbroken != text || err != nil && claims != (Claims{}) {
 			t.Fatalf("%q gave %+v, %v", input, claims, err)
 		}
-		claims, err := parse([]byte(input))
+		claims, err := parse(prefix, []byte(input))
 		if err != nil {
 			return
 		}

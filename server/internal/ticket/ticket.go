@@ -13,7 +13,9 @@ import (
 
 	"golang.org/x/crypto/cryptobyte"
 
+	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/wire"
 )
 
@@ -23,7 +25,9 @@ const (
 	// MaxIDBytes limits each of the four ids.
 	MaxIDBytes = 64
 	// prefix gives the version. It is signed too, so no signature is good for another format.
-	prefix = "st1_"
+	prefix = lobby.TicketPrefix
+	// prefixV1 starts a ticket that lacks the server's key, and is otherwise the same.
+	prefixV1 = "st1_"
 )
 
 var encoding = base64.RawURLEncoding.Strict()
@@ -49,6 +53,8 @@ type Claims struct {
 	Loadout string
 	// Expires is by the lobby's clock, and is kept to the millisecond.
 	Expires time.Time
+	// ServerKey is what the client pins, so that it shows the ticket to no other server. Zero names none.
+	ServerKey secure.PublicKey
 }
 
 func (c *Claims) texts() []*string {
@@ -88,6 +94,7 @@ func Sign(key ed25519.PrivateKey, claims Claims) (string, error) {
 		return "", err
 	}
 	b := cryptobyte.NewBuilder([]byte(prefix))
+	b.AddBytes(claims.ServerKey[:])
 	b.AddUint64(uint64(claims.Expires.UnixMilli()))
 	b.AddUint8(uint8(claims.Team))
 	for _, text := range claims.texts() {
@@ -103,11 +110,11 @@ func Sign(key ed25519.PrivateKey, claims Claims) (string, error) {
 
 // Verify returns the claims of a ticket that one of the keys signed, or ErrMalformed or ErrSignature.
 func Verify(keys []ed25519.PublicKey, text string) (Claims, error) {
-	encoded, ok := strings.CutPrefix(text, prefix)
-	if !ok || len(text) > MaxBytes {
+	version := text[:min(len(prefix), len(text))]
+	if version != prefix && version != prefixV1 || len(text) > MaxBytes {
 		return Claims{}, ErrMalformed
 	}
-	data, err := encoding.AppendDecode([]byte(prefix), []byte(encoded))
+	data, err := encoding.AppendDecode([]byte(version), []byte(text[len(version):]))
 	end := len(data) - ed25519.SignatureSize
 	if err != nil || end < len(prefix) {
 		return Claims{}, ErrMalformed
@@ -117,10 +124,13 @@ func Verify(keys []ed25519.PublicKey, text string) (Claims, error) {
 	}) {
 		return Claims{}, ErrSignature
 	}
-	return parse(data[len(prefix):end])
+	return parse(version, data[len(version):end])
 }
 
-func parse(body cryptobyte.String) (claims Claims, _ error) {
+func parse(version string, body cryptobyte.String) (claims Claims, _ error) {
+	if version != prefixV1 && !body.CopyBytes(claims.ServerKey[:]) {
+		return Claims{}, ErrMalformed
+	}
 	var expiresMs uint64
 	ok := body.ReadUint64(&expiresMs) && body.ReadUint8((*uint8)(&claims.Team))
 	for _, text := range claims.texts() {

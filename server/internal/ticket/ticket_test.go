@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport/secure"
 )
 
 func keyPair(seed byte) (ed25519.PrivateKey, ed25519.PublicKey) {
@@ -20,7 +22,7 @@ func keyPair(seed byte) (ed25519.PrivateKey, ed25519.PublicKey) {
 
 var sample = Claims{
 	ID: "t-1", Server: "s-1", Player: "p-1", Party: "g-1", Name: "Zoë", Cosmetics: "hat=red", Team: sim.TeamB, Loadout: "sniper",
-	Expires: time.UnixMilli(1_800_000_000_123).UTC(),
+	Expires: time.UnixMilli(1_800_000_000_123).UTC(), ServerKey: secure.PublicKey{0: 0xab, 15: 7, 31: 0xcd},
 }
 
 func sign(t testing.TB, claims Claims) string {
@@ -33,25 +35,42 @@ func sign(t testing.TB, claims Claims) string {
 	return text
 }
 
-func TestTheFrozenTicketIsReadWithAnyOfTheKeys(t *testing.T) {
-	frozen, err := os.ReadFile("testdata/v1.ticket")
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := strings.TrimSpace(string(frozen))
+func TestTheFrozenTicketsAreReadWithAnyOfTheKeys(t *testing.T) {
+	keyless := sample
+	keyless.ServerKey = secure.PublicKey{}
 	_, right := keyPair(1)
 	_, other := keyPair(2)
-	if got, err := Verify([]ed25519.PublicKey{nil, other, right}, text); err != nil || got != sample {
-		t.Errorf("got %+v, %v", got, err)
+	for name, want := range map[string]Claims{"v1": keyless, "v2": sample} {
+		frozen, err := os.ReadFile("testdata/" + name + ".ticket")
+		if err != nil {
+			t.Fatal(err)
+		}
+		text := strings.TrimSpace(string(frozen))
+		if got, err := Verify([]ed25519.PublicKey{nil, other, right}, text); err != nil || got != want {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+		if _, err := Verify([]ed25519.PublicKey{other}, text); !errors.Is(err, ErrSignature) {
+			t.Errorf("%s with another lobby's key: %v", name, err)
+		}
+		if key, named := lobby.TicketServerKey(text); named != (want != keyless) || named && key != want.ServerKey.String() {
+			t.Errorf("%s: a client reads the server's key as %q, %t", name, key, named)
+		}
 	}
-	if _, err := Verify([]ed25519.PublicKey{other}, text); !errors.Is(err, ErrSignature) {
-		t.Errorf("with another lobby's key: %v", err)
+}
+
+func TestAClientFindsNoKeyInWhatNamesNone(t *testing.T) {
+	keyless := sample
+	keyless.ServerKey = secure.PublicKey{}
+	for _, text := range []string{"", prefix, prefix + "?", sign(t, sample)[:40], sign(t, keyless)} {
+		if key, named := lobby.TicketServerKey(text); named || key != "" {
+			t.Errorf("%q gave %q", text, key)
+		}
 	}
 }
 
 func TestTheLongestTicketFitsAndIsSafeInAURL(t *testing.T) {
 	id := strings.Repeat("~", MaxIDBytes)
-	longest := Claims{id, id, id, id, id[:32], id, sim.TeamA, id[:32], sample.Expires}
+	longest := Claims{id, id, id, id, id[:32], id, sim.TeamA, id[:32], sample.Expires, sample.ServerKey}
 	_, public := keyPair(1)
 	text := sign(t, longest)
 	if got, err := Verify([]ed25519.PublicKey{public}, text); err != nil || got != longest || url.QueryEscape(text) != text {

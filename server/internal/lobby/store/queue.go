@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/ticket"
 )
 
@@ -140,6 +141,10 @@ func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err 
 	}
 	claims.Server, claims.Team, claims.Expires = p.ServerID, p.Team, time.UnixMilli(expiresMs)
 	p.ExpiresInS = int((expiresMs - now) / 1000)
+	claims.ServerKey, err = secure.ParsePublicKey(p.Key)
+	if err != nil {
+		return nil, err
+	}
 	p.Ticket, err = ticket.Sign(s.signer(now), claims)
 	return &p, err
 }

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
+
+	"github.com/salient-net/salient/server/internal/typo"
 )
+
+const configVariable = envPrefix + "CONFIG"
 
 var (
 	errEmpty       = errors.New("is empty")
@@ -43,8 +46,8 @@ type Request struct {
 	Settings
 	// Helped means that the help or the version has been printed, and nothing else is set.
 	Helped, Check, PrintRules bool
-	// Unknown are variables that look like settings and are none. They cannot be errors, as
-	// Kubernetes makes such names from those of services.
+	// Unknown are the SALIENT_ variables that are neither settings nor near misses of any. They cannot be
+	// errors, as other programs have their own, and Kubernetes makes such names from those of services.
 	Unknown []string
 }
 
@@ -56,35 +59,42 @@ func Load(defaults Settings, modes []string, args, environ []string, help io.Wri
 	if err != nil || r.Helped {
 		return r, err
 	}
+	r.Unknown, err = typo.CheckEnviron(environ, envPrefix, Variables(), nil)
+	if err != nil {
+		return nil, err
+	}
 	env := map[string]string{}
 	for _, entry := range environ {
 		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, envPrefix) && value != "" {
 			env[name] = value
 		}
 	}
-	if path := cmp.Or(flags.config, env[envPrefix+"CONFIG"]); path != "" {
+	if path := cmp.Or(flags.config, env[configVariable]); path != "" {
 		if err := r.applyFile(path); err != nil {
 			return nil, err
 		}
 	}
-	delete(env, envPrefix+"CONFIG")
 	for _, f := range r.fields() {
 		if text, ok := env[f.env()]; ok {
 			if err := r.note(f.key, origin{byEnv, f.env()}, f.setText(text)); err != nil {
 				return nil, err
 			}
 		}
-		delete(env, f.env())
 	}
-	for name := range env {
-		r.Unknown = append(r.Unknown, name)
-	}
-	slices.Sort(r.Unknown)
 	if err := flags.apply(&r.Settings); err != nil {
 		return nil, err
 	}
 	r.settleMaps()
 	return r, r.check(modes)
+}
+
+// Variables returns the names of all that the server reads.
+func Variables() []string {
+	names := []string{configVariable}
+	for _, f := range new(Settings).fields() {
+		names = append(names, f.env())
+	}
+	return names
 }
 
 // note records where a field was set, and words the error that setting it gave.

@@ -115,7 +115,7 @@ func TestACheckReadsTheStateFolderAndWritesNothing(t *testing.T) {
 
 func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	r, err := loadText(t, "name = 'file'\nmax_players = 10\nworkers = 1\npassword = 'file'\nverbose = true\noffer = ['file=x']\nmatch = {length_s = 20, role_limits.sniper = 5}",
-		"SALIENT_NAME=env", "SALIENT_MAX_PLAYERS=20", "SALIENT_PASSWORD=", "SALIENT_PASWORD=x", "SALIENT_MATCH_LENGTH_S=25",
+		"SALIENT_NAME=env", "SALIENT_MAX_PLAYERS=20", "SALIENT_PASSWORD=", "SALIENT_HOME=x", "SALIENT_MATCH_LENGTH_S=25",
 		"--name", "-flag", "--verbose=false", "--offer", "a=b,c", "--offer", "d=e", "--match-role-limits", "medic=2, gunner=3")
 	if err != nil {
 		t.Fatal(err)
@@ -124,7 +124,7 @@ func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	want.Name, want.MaxPlayers, want.Workers, want.Password, want.Mode = "-flag", 20, 1, "file", "deathmatch"
 	want.Offer, want.Match.LengthS = []string{"a=b,c", "d=e"}, 25
 	want.Match.RoleLimits["sniper"], want.Match.RoleLimits["medic"], want.Match.RoleLimits["gunner"] = 5, 2, 3
-	if diff := cmp.Diff(Request{Settings: want, Unknown: []string{"SALIENT_PASWORD"}}, *r, sameValues); diff != "" {
+	if diff := cmp.Diff(Request{Settings: want, Unknown: []string{"SALIENT_HOME"}}, *r, sameValues); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -1,0 +1,47 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestANearMissOfAVariableStopsTheStart(t *testing.T) {
+	for meant, slips := range map[string][]string{
+		"SALIENT_PASSWORD": {
+			"SALIENT_PASWORD", "SALIENT_PASSWROD", "SALIENT_PASSWD", "SALIENT_PASS", "salient_password", "SALEINT_PASSWORD", "SALIENT-PASSWORD",
+			"SALIENT_PASSWORD ", "\ufeffSALIENT_PASSWORD", "SALIENT__PASSWORD", "SALIENT_SERVER_PASSWORD", "SALIENT_PASSWORD_FILE",
+		},
+		"SALIENT_MAX_PLAYERS":    {"SALIENT_MAXPLAYERS", "SALIENT_MAX_PLAYER", "SALIENT_PLAYERS_MAX"},
+		"SALIENT_MATCH_LENGTH_S": {"SALIENT_LENGTH_S", "SALIENT_MATCH_LENGTH"},
+		"SALIENT_CONFIG":         {"SALIENT_CONFG", "SALIENT_CONF", "SALIENT_CONFIG_FILE"},
+		"SALIENT_LOBBY":          {"SALIENT_LOBY"},
+		"SALIENT_MAP":            {"SALIENT_MPA", "SALIENT_MAPS"},
+	} {
+		for _, slip := range slips {
+			_, err := load([]string{slip + "=31337"})
+			if err == nil || !strings.Contains(err.Error(), "did you mean "+meant+"?") || strings.Contains(err.Error(), "31337") {
+				t.Errorf("%q: %v", slip, err)
+			}
+		}
+	}
+}
+
+func TestTheVariablesOfKubernetesAndOfOtherProgramsStopNothing(t *testing.T) {
+	names := []string{"SALIENT_HOME", "SALIENT_VERSION", "SALIENT_MAP_FOLDER", "SALIENT_TEST_PORT"}
+	for _, flag := range strings.Fields("ADDRESS_RATE AGONES AGONES_NAMESPACE DATABASE GUEST_RATE HISTORY_DAYS LISTEN LOG_FORMAT MAX_CONNECTIONS " +
+		"METRICS NO_GUESTS SERVER_CREDENTIAL STUDIO_CREDENTIAL TLS_CERT TLS_KEY TRUSTED_PROXIES") {
+		names = append(names, "SALIENT_LOBBY_"+flag)
+	}
+	for _, service := range []string{"SALIENT", "SALIENT_LOBBY", "SALIENT_ADMIN", "SALIENT_METRICS", "SALIENT_WATCH"} {
+		for _, suffix := range strings.Fields("SERVICE_HOST SERVICE_PORT SERVICE_PORT_HTTP PORT PORT_80_TCP PORT_7777_UDP_ADDR") {
+			names = append(names, service+"_"+suffix)
+		}
+	}
+	for _, name := range names {
+		r, err := load([]string{name + "=x", "PASSWORD=x", "CLIENT_PASSWORD=x", "SALIENT_PASWORD="})
+		if err != nil || !slices.Equal(r.Unknown, []string{name}) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

@@ -18,10 +18,15 @@ var ErrNoPlayer = session.ErrNoPlayer
 type Status struct {
 	Name, Map string
 	match.State
-	// Players leaves out the server's own Bots.
-	Players, Bots, Slots int
+	// Players leaves out the server's own Bots, and those who have a seat and are Loading the map.
+	Players, Bots, Loading, Slots int
 	// Locked means that it asks for a password.
 	Locked, Draining bool
+}
+
+// Occupied returns how many of the slots are taken, by players, bots and those who are loading.
+func (s Status) Occupied() int {
+	return min(s.Players+s.Bots+s.Loading, s.Slots) // a bot takes a tick to make room
 }
 
 // Status returns how the server stands.
@@ -32,6 +37,7 @@ func (s *Server) Status() Status {
 	status.Map, status.State, status.Draining = s.rotation.current.World().Level().Name(), s.session.State(), s.rotation.draining
 	status.Holds = append([]match.Hold(nil), status.Holds...)
 	status.Players, status.Bots = counters.Players, counters.Bots
+	status.Loading = len(s.session.Loading())
 	return status
 }
 
@@ -42,7 +48,15 @@ func (s *Server) Players() []Presence {
 	return s.session.Players()
 }
 
-// Kick ends a player's connection, and tells them why in up to 256 bytes.
+// Loading returns those who have a seat and are not yet in the match, as after a change of map. Each has
+// an id that only Kick takes, and gets another on entering.
+func (s *Server) Loading() []Presence {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.session.Loading()
+}
+
+// Kick ends the connection of one of Players or Loading, and tells them why in up to 256 bytes.
 func (s *Server) Kick(id sim.ID, reason string) error {
 	return s.whileOpen(func() error { return s.session.Kick(id, reason) })
 }

@@ -3,12 +3,14 @@ package session
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/netip"
 	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
@@ -39,6 +41,36 @@ func (s *Session) Players() []Presence {
 	return all
 }
 
+// Loading returns those who have a seat and are not yet in the match, in order of arrival. Each has an id
+// that only Kick takes, and may have no team.
+func (s *Session) Loading() []Presence {
+	var all []Presence
+	for _, c := range s.clients {
+		if c.stage == loading {
+			member := Member{ID: loadingID(c.peer), Team: c.team, Name: c.name, Cosmetics: c.cosmetics, Score: c.standing.score.Points}
+			all = append(all, Presence{Member: member, Account: c.account, Addr: c.addr})
+		}
+	}
+	return all
+}
+
+// loadingID names a connection in the slots that neither players nor entities use. Peers count up, so an id
+// comes round again only after 33 million connections.
+func loadingID(peer transport.Peer) sim.ID {
+	const slots = sim.FirstEntitySlot - sim.MaxPlayers
+	return sim.NewID(sim.MaxPlayers+int(peer%slots), uint16(1+peer/slots%math.MaxUint16))
+}
+
+// seatedAs returns the player with an id, or the client that had it while loading, or nil.
+func (s *Session) seatedAs(id sim.ID) *client {
+	for _, c := range s.clients {
+		if c.stage >= loading && loadingID(c.peer) == id {
+			return c
+		}
+	}
+	return s.player(id)
+}
+
 // DownKbps returns what a player may be sent now, which congestion takes below the setting. It is zero for no one.
 func (s *Session) DownKbps(id sim.ID) int {
 	if c := s.player(id); c != nil {
@@ -47,9 +79,9 @@ func (s *Session) DownKbps(id sim.ID) int {
 	return 0
 }
 
-// Kick ends a player's connection, and tells them why. A bot that is kicked is soon replaced.
+// Kick ends the connection of one of Players or Loading, and tells them why. A bot that is kicked is soon replaced.
 func (s *Session) Kick(id sim.ID, reason string) error {
-	c := s.player(id)
+	c := s.seatedAs(id)
 	switch {
 	case c == nil:
 		return ErrNoPlayer

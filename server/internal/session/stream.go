@@ -1,11 +1,20 @@
 package session
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/wire"
+)
+
+// What all downloads together may take, in Mbps.
+const (
+	DefaultDownloadMbps = 32
+	MinDownloadMbps     = 1
+	// MaxDownloadMbps is about 450 fragments a tick, which bounds the time that they take from it.
+	MaxDownloadMbps = 256
 )
 
 const (
@@ -17,6 +26,14 @@ const (
 	// maxMapStarts lets a client start again after a bad part, and no more.
 	maxMapStarts = 2
 )
+
+// checkDownloadMbps takes zero for the default.
+func checkDownloadMbps(mbps int) error {
+	if mbps != 0 && (mbps < MinDownloadMbps || mbps > MaxDownloadMbps) {
+		return fmt.Errorf("the bandwidth for downloads is %d Mbps, and must be from %d to %d", mbps, MinDownloadMbps, MaxDownloadMbps)
+	}
+	return nil
+}
 
 // A streamer deals the map and the blobs out to those who download them.
 type streamer struct {

@@ -1,9 +1,11 @@
 package client
 
 import (
+	"context"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/wire"
 )
 
@@ -14,6 +16,20 @@ type MapStore interface {
 	// Store is given a checked file, and the level in it.
 	Store(hash [32]byte, file []byte, l *level.Level)
 }
+
+// A MapSpec describes the map of a match.
+type MapSpec struct {
+	// Name is the server's text: make no path of it.
+	Name string
+	// Hash is the SHA-256 of the level's Encode, which is FileBytes long.
+	Hash      [32]byte
+	FileBytes int
+	// Rules are the match's. They decide the spawn points of a map file that has none.
+	Rules *rules.Rules
+}
+
+// A MapFinder returns a map that came with the program, or nil. It may block until ctx ends with the session.
+type MapFinder func(ctx context.Context, spec MapSpec) *level.Level
 
 // A BlobStore keeps blobs, and the parts of maps and blobs whose download broke off, by the SHA-256
 // of the whole file. Storing a whole file drops its part. It is used from several goroutines at once.

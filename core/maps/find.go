@@ -1,0 +1,137 @@
+package maps
+
+import (
+	"context"
+	"crypto/sha256"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+	"weak"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/rules"
+)
+
+const (
+	// maxSearchedFolders ends the search of a tree that is huge, or has a loop of links.
+	maxSearchedFolders = 20_000
+	// maxSpawnBytes is more than the spawn points that Open gives a file add to its size.
+	maxSpawnBytes = 32 * level.MaxSpawns
+)
+
+// A sharedLevel is a built-in map that all the sessions of a process use.
+type sharedLevel struct {
+	// mu is held while the map is built, so that those who want it at the same time build it once.
+	mu sync.Mutex
+	// hash is zero until the first build.
+	hash  [32]byte
+	level weak.Pointer[level.Level]
+}
+
+var sharedLevels = make([]sharedLevel, len(builtIn))
+
+// FindBuiltIn returns the built-in map of a name if its file has the SHA-256, or else nil. It takes as long as
+// Open, unless the level that it last returned is still in use.
+func FindBuiltIn(name string, hash [32]byte) *level.Level {
+	for i, m := range builtIn {
+		if m.name == name {
+			return sharedLevels[i].get(hash, m.build)
+		}
+	}
+	return nil
+}
+
+func (s *sharedLevel) get(hash [32]byte, build func() (*level.Level, error)) *level.Level {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.hash != [32]byte{} && s.hash != hash {
+		return nil
+	}
+	if l := s.level.Value(); l != nil {
+		return l
+	}
+	l, err := build()
+	if err != nil {
+		return nil
+	}
+	s.hash = sha256.Sum256(l.Encode())
+	s.level = weak.Make(l)
+	if s.hash != hash {
+		return nil
+	}
+	return l
+}
+
+// FindFile searches a tree for a .smap file that, opened with the rules, has a name and encodes to a SHA-256 and
+// a size. It returns nil if there is none. It passes over hidden folders, and whatever cannot be read.
+func FindFile(ctx context.Context, files fs.FS, name string, hash [32]byte, fileBytes int, r rules.Rules) *level.Level {
+	for _, candidate := range filesOfSize(ctx, files, fileBytes) {
+		if ctx.Err() != nil {
+			return nil
+		}
+		file, err := fs.ReadFile(files, candidate)
+		if err != nil {
+			continue
+		}
+		l, err := level.Decode(file)
+		if err != nil || l.Name() != name {
+			continue
+		}
+		if sha256.Sum256(file) == hash {
+			return l
+		}
+		l, err = withDefaultSpawns(l, r)
+		if err == nil && sha256.Sum256(l.Encode()) == hash {
+			return l
+		}
+	}
+	return nil
+}
+
+// filesOfSize lists the .smap files that have a size, and then those that may have it once opened.
+func filesOfSize(ctx context.Context, files fs.FS, fileBytes int) []string {
+	var exact, near []string
+	folders := 0
+	// The function returns no error but the signals to skip.
+	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case ctx.Err() != nil || folders > maxSearchedFolders:
+			return fs.SkipAll
+		case err != nil, entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.IsDir():
+			folders++
+		case strings.EqualFold(path.Ext(name), ".smap"):
+			switch size := regularSize(files, name); {
+			case size == int64(fileBytes):
+				exact = append(exact, name)
+			case size > 0 && max(size-int64(fileBytes), int64(fileBytes)-size) <= maxSpawnBytes:
+				near = append(near, name)
+			}
+		}
+		return nil
+	})
+	return append(exact, near...)
+}
+
+// regularSize returns -1 for anything but a regular file, as reading a named pipe would wait for a writer.
+func regularSize(files fs.FS, name string) int64 {
+	info, err := fs.Stat(files, name)
+	if err != nil || !info.Mode().IsRegular() {
+		return -1
+	}
+	return info.Size()
+}
+
+// withDefaultSpawns gives a level that has no spawn points those of FindSpawns.
+func withDefaultSpawns(l *level.Level, r rules.Rules) (*level.Level, error) {
+	if len(l.Spawns()) > 0 {
+		return l, nil
+	}
+	spawns, err := FindSpawns(l, r)
+	if err != nil {
+		return nil, err
+	}
+	return l.WithSpawns(spawns)
+}

@@ -71,12 +71,14 @@ const ServerPeer Peer = 1
 // An EventKind says what happened to a peer.
 type EventKind uint8
 
-// A peer's events are one Connected, any number of Received, then one Disconnected. A dialled
-// peer that never connects gives Disconnected alone.
+// A peer's events are one Connected, any number of Received and Moved, then one Disconnected. A
+// dialled peer that never connects gives Disconnected alone.
 const (
 	Connected EventKind = iota + 1
 	Received
 	Disconnected
+	// Moved tells a server that a client has proved a new address, to which all is sent from then on.
+	Moved
 )
 
 // A Cause says why a connection ended.
@@ -99,6 +101,13 @@ const (
 	// Tampered means that a reliable message was destroyed on its way, so that its channel could
 	// go on only with a gap.
 	Tampered
+	// Stopped means that the server shut down.
+	Stopped
+	// Flooded means that the client sent more than the server allows.
+	Flooded
+
+	// Causes is one more than the last of them.
+	Causes
 )
 
 // String words the cause for a player.
@@ -118,6 +127,10 @@ func (c Cause) String() string {
 		return "the server's key is not the expected one"
 	case Tampered:
 		return "data was altered on its way"
+	case Stopped:
+		return "the server has shut down"
+	case Flooded:
+		return "sent more than the server allows"
 	default:
 		return "unknown cause"
 	}
@@ -131,7 +144,10 @@ type Event struct {
 	Peer    Peer
 	Data    []byte         // Received only
 	Waited  time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
-	Addr    netip.AddrPort // Connected only: where the peer is
+	Addr    netip.AddrPort // Connected and Moved only: where the peer is
+	// RoundTrip is set for Received only. It is smoothed, from the transport's own acknowledgements,
+	// and zero until one has come.
+	RoundTrip time.Duration
 	// Handshake is set for Connected only, by a host that encrypts.
 	Handshake *Handshake
 }

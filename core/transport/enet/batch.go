@@ -8,11 +8,14 @@ import (
 )
 
 // recordBytes is the size of bridge_record; bridge.h describes the format of a batch.
-const recordBytes = 16
+const recordBytes = 24
 
 type record struct {
 	subject      uint64
 	waitedUs     uint32
+	local        uint32
+	slot         uint16
+	roundTripMs  uint16
 	kind, detail uint8
 	payload      []byte
 }
@@ -20,18 +23,24 @@ type record struct {
 func appendRecord(batch []byte, r record) []byte {
 	batch = binary.NativeEndian.AppendUint64(batch, r.subject)
 	batch = binary.NativeEndian.AppendUint32(batch, r.waitedUs)
+	batch = binary.NativeEndian.AppendUint32(batch, r.local)
+	batch = binary.NativeEndian.AppendUint16(batch, r.slot)
+	batch = binary.NativeEndian.AppendUint16(batch, r.roundTripMs)
 	batch = binary.NativeEndian.AppendUint16(batch, uint16(len(r.payload)))
 	return append(append(batch, r.kind, r.detail), r.payload...)
 }
 
 func nextRecord(batch []byte) (r record, rest []byte) {
-	end := recordBytes + int(binary.NativeEndian.Uint16(batch[12:]))
+	end := recordBytes + int(binary.NativeEndian.Uint16(batch[20:]))
 	return record{
-		subject:  binary.NativeEndian.Uint64(batch),
-		waitedUs: binary.NativeEndian.Uint32(batch[8:]),
-		kind:     batch[14],
-		detail:   batch[15],
-		payload:  batch[recordBytes:end:end],
+		subject:     binary.NativeEndian.Uint64(batch),
+		waitedUs:    binary.NativeEndian.Uint32(batch[8:]),
+		local:       binary.NativeEndian.Uint32(batch[12:]),
+		slot:        binary.NativeEndian.Uint16(batch[16:]),
+		roundTripMs: binary.NativeEndian.Uint16(batch[18:]),
+		kind:        batch[22],
+		detail:      batch[23],
+		payload:     batch[recordBytes:end:end],
 	}, batch[end:]
 }
 

@@ -16,7 +16,10 @@
 typedef struct {
 	uint64_t subject;   // a peer; for a datagram, its IPv4 address << 16 | its port
 	uint32_t waited_us; // since a datagram arrived, or the one that completed a message
-	uint16_t length;    // of the payload
+	uint32_t local;     // the IPv4 address of this machine that the peer talks to, or zero for any
+	uint16_t slot;      // the connection of an outgoing datagram
+	uint16_t round_trip_ms;
+	uint16_t length; // of the payload
 	uint8_t kind;
 	uint8_t detail; // a channel or a cause
 } bridge_record;

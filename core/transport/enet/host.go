@@ -148,7 +148,8 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		case transport.Received:
 			event.Channel, event.Data = transport.Channel(r.detail), r.payload
 			event.Waited = time.Duration(r.waitedUs) * time.Microsecond
-		case transport.Disconnected:
+			event.RoundTrip = time.Duration(r.roundTripMs) * time.Millisecond
+		default:
 			event.Cause = transport.Cause(r.detail)
 		}
 		h.events = append(h.events, event)

@@ -137,7 +137,7 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t dat
 void peer_credit(connection *c, size_t datagram_bytes);
 bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes);
 void peer_handle_event(bridge *b, const ENetEvent *event);
-void peer_deliver(bridge *b, const connection *c, uint8_t channel, const uint8_t *data, size_t length);
+void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length);
 void peer_tune(ENetPeer *peer);
 void peer_leave(bridge *b, ENetPeer *peer);
 void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause);

@@ -3,23 +3,24 @@
 // The life of a connection: its slot, its name, its timers and its end.
 #include "internal.h"
 
-static void emit(bridge *b, const connection *c, uint8_t kind, uint8_t detail, const uint8_t *data, size_t length) {
-	bridge_record record = {.subject = c->peer, .waited_us = b->waited_us, .length = (uint16_t)length, .kind = kind, .detail = detail};
+// emit adds an event about a connection. data is the record's payload.
+static void emit(bridge *b, const connection *c, bridge_record record, const void *data) {
+	record.subject = c->peer;
 	uint8_t *payload = batch_append(&b->output.events, record);
-	if (length > 0) memcpy(payload, data, length);
+	if (record.length > 0) memcpy(payload, data, record.length);
 }
 
 // emit_connected gives the peer's address as the payload, packed like a datagram's subject.
 static void emit_connected(bridge *b, const connection *c, ENetAddress address) {
 	uint64_t packed = (uint64_t)address.host << 16 | address.port;
-	emit(b, c, EVENT_CONNECTED, 0, (const uint8_t *)&packed, sizeof packed);
+	emit(b, c, (bridge_record){.kind = EVENT_CONNECTED, .length = sizeof packed}, &packed);
 }
 
 // finish follows ENet's reset of the peer.
 static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 	connection *c = connection_of(b, peer);
 	send_discard_backlog(c);
-	if (c->peer != 0) emit(b, c, EVENT_DISCONNECTED, cause, NULL, 0);
+	if (c->peer != 0) emit(b, c, (bridge_record){.kind = EVENT_DISCONNECTED, .detail = cause}, NULL);
 	c->peer = 0;
 	c->connected = false;
 }
@@ -132,8 +133,13 @@ void peer_tune(ENetPeer *peer) {
 	peer->windowSize = WINDOW_BYTES;
 }
 
-void peer_deliver(bridge *b, const connection *c, uint8_t channel, const uint8_t *data, size_t length) {
-	if (!c->leaving) emit(b, c, EVENT_RECEIVED, channel, data, length);
+void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length) {
+	const connection *c = connection_of(b, peer);
+	if (c->leaving) return;
+	bridge_record record = {.kind = EVENT_RECEIVED, .detail = channel, .length = (uint16_t)length, .waited_us = b->waited_us};
+	// Until the first acknowledgement, ENet's round trip is a guess.
+	if (peer->lastReceiveTime != 0) record.round_trip_ms = peer->roundTripTime < UINT16_MAX ? (uint16_t)peer->roundTripTime : UINT16_MAX;
+	emit(b, c, record, data);
 }
 
 void peer_handle_event(bridge *b, const ENetEvent *event) {
@@ -146,7 +152,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		emit_connected(b, c, event->peer->address);
 		break;
 	case ENET_EVENT_TYPE_RECEIVE:
-		peer_deliver(b, c, event->channelID, event->packet->data, event->packet->dataLength);
+		peer_deliver(b, event->peer, event->channelID, event->packet->data, event->packet->dataLength);
 		enet_packet_destroy(event->packet);
 		break;
 	case ENET_EVENT_TYPE_DISCONNECT:

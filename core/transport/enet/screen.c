@@ -157,7 +157,7 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
 			if (!admit_unreliable(state, &c->fields.sendUnsequenced)) continue;
 			if (direct) {
-				peer_deliver(b, state, CHANNEL_UNRELIABLE, data + c->length - c->message_bytes, c->message_bytes);
+				peer_deliver(b, peer, CHANNEL_UNRELIABLE, data + c->length - c->message_bytes, c->message_bytes);
 				continue;
 			}
 		} else if (c->type == ENET_PROTOCOL_COMMAND_SEND_RELIABLE || c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {

@@ -290,3 +290,14 @@ func TestASlowHandshakeOutlastsAnotherAddressesAbandonedOnes(t *testing.T) {
 		t.Errorf("the server saw %+v, and the player %+v", s.server.Events, player.Events)
 	}
 }
+
+func TestAMessageCarriesTheRoundTrip(t *testing.T) {
+	s := newStack(t, 1, 1)
+	client := s.join(1, typical)[0]
+	s.Run(5 * time.Second)
+	client.Send(peer, transport.Unreliable, []byte("input"))
+	s.Run(100 * ms)
+	if got := s.server.Events[1].RoundTrip; got < typical.Latency || got > typical.Latency+3*rig.Step {
+		t.Errorf("got %v on a link of %v", got, typical.Latency)
+	}
+}

@@ -52,7 +52,7 @@ type Gate struct {
 	peers atomic.Int64
 
 	sent, received, datagramsSent, datagramsReceived, rejected, limited atomic.Uint64
-	ended                                                               [transport.Tampered + 1]atomic.Uint64
+	ended                                                               [transport.Causes]atomic.Uint64
 }
 
 // Open takes over a host.
@@ -172,7 +172,7 @@ func (g *Gate) count(event *transport.Event) {
 	case transport.Disconnected:
 		g.peers.Add(-1)
 		g.ended[event.Cause].Add(1)
-	case transport.Received:
+	default:
 	}
 }
 
@@ -262,7 +262,7 @@ type Counters struct {
 	BytesSent, BytesReceived         uint64
 	DatagramsSent, DatagramsReceived uint64
 	// Ended counts connections by their transport.Cause.
-	Ended [transport.Tampered + 1]uint64
+	Ended [transport.Causes]uint64
 	// Rejected counts what the transport dropped as malformed, forged or replayed, and Limited the
 	// messages over a client's allowance.
 	Rejected, Limited uint64

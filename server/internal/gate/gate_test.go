@@ -187,6 +187,8 @@ func TestTheRingKeepsEveryKindAndSizeAcrossItsEnd(t *testing.T) {
 		want := []transport.Event{
 			{Kind: transport.Connected, Peer: 1 << 40, Addr: netip.MustParseAddrPort("127.0.0.1:7"), Handshake: &transport.Handshake{Hash: [32]byte{1}, ServerKey: [32]byte{31: 2}}},
 			{Kind: transport.Received, Peer: 2, Channel: transport.Bulk, Data: bytes.Repeat([]byte{byte(i)}, transport.MaxReliable-i*i%transport.MaxReliable)},
+			{Kind: transport.Received, Peer: 2, RoundTrip: 250 * time.Millisecond, Data: []byte{1}},
+			{Kind: transport.Moved, Peer: 2, Addr: netip.MustParseAddrPort("127.0.0.2:8")},
 			{Kind: transport.Disconnected, Peer: 3, Cause: transport.Tampered, Data: []byte{}},
 		}
 		for j := range want {

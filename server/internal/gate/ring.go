@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// A parcel is the peer, the time, the payload's length, the kind, the channel and the cause, and
-	// then the payload: a message, or a newcomer's handshake and address.
-	parcelHeaderBytes = 8 + 8 + 2 + 3
+	// A parcel is the peer, the time, the payload's length, the kind, the channel, the cause and the round
+	// trip in milliseconds, and then the payload: a message, an address, or a newcomer's handshake and address.
+	parcelHeaderBytes = 8 + 8 + 2 + 3 + 2
 	maxParcelBytes    = parcelHeaderBytes + transport.MaxReliable
 	minRingBytes      = 4 * maxParcelBytes
 )
@@ -40,8 +40,12 @@ func newRing(leastBytes int) *ring {
 // push copies an event in, and reports false if there is no room.
 func (r *ring) push(at time.Duration, event *transport.Event) bool {
 	payload := event.Data
-	if event.Kind == transport.Connected {
+	switch event.Kind {
+	case transport.Connected:
 		payload = packNewcomer(event)
+	case transport.Moved:
+		payload, _ = event.Addr.MarshalBinary() // never fails
+	default:
 	}
 	if len(payload) > transport.MaxReliable {
 		panic("gate: a message is over the limit of every channel")
@@ -55,6 +59,7 @@ func (r *ring) push(at time.Duration, event *transport.Event) bool {
 	binary.NativeEndian.PutUint64(parcel[8:], uint64(at))
 	binary.NativeEndian.PutUint16(parcel[16:], uint16(len(payload)))
 	parcel[18], parcel[19], parcel[20] = byte(event.Kind), byte(event.Channel), byte(event.Cause)
+	binary.NativeEndian.PutUint16(parcel[21:], uint16(event.RoundTrip.Milliseconds()))
 	copy(parcel[parcelHeaderBytes:], payload)
 	r.written.Store(written + length)
 	return true
@@ -70,9 +75,15 @@ func (r *ring) drain(take func(at time.Duration, event transport.Event)) {
 		event := transport.Event{
 			Peer: transport.Peer(binary.NativeEndian.Uint64(parcel)), Data: parcel[parcelHeaderBytes:length:length],
 			Kind: transport.EventKind(parcel[18]), Channel: transport.Channel(parcel[19]), Cause: transport.Cause(parcel[20]),
+			RoundTrip: time.Duration(binary.NativeEndian.Uint16(parcel[21:])) * time.Millisecond,
 		}
-		if event.Kind == transport.Connected {
+		switch event.Kind {
+		case transport.Connected:
 			unpackNewcomer(&event)
+		case transport.Moved:
+			_ = event.Addr.UnmarshalBinary(event.Data) // push wrote it
+			event.Data = nil
+		default:
 		}
 		take(time.Duration(binary.NativeEndian.Uint64(parcel[8:])), event)
 		read += uint64(length)

@@ -1,0 +1,63 @@
+package securehttp
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+)
+
+// ErrImpostor is the error for an answer from one who does not know the secret.
+var ErrImpostor = errors.New("what answers there does not know the secret, so it is not the server")
+
+// Do sends a request on behalf of one who has a secret, through no proxy, and follows no redirect.
+//
+// An https:// URL is for a proxy in front of the server. It gets the secret itself, once the system's
+// authorities vouch for its certificate. An http:// URL is for the server's own port, which is spoken to
+// in TLS all the same, and gets only a proof. Its answer is then genuine, unless it is a 401.
+func Do(r *http.Request, realm Realm, secret string) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	if r.URL.Scheme != "https" {
+		return doWithProof(r, realm, secret)
+	}
+	if realm == Spectators {
+		r.SetBasicAuth("spectator", secret)
+	} else {
+		r.Header.Set("Authorization", "Bearer "+secret)
+	}
+	return (&http.Transport{DisableKeepAlives: true}).RoundTrip(r)
+}
+
+func doWithProof(r *http.Request, realm Realm, secret string) (*http.Response, error) {
+	// No authority knows the certificate. The proofs are what tell the server from an impostor.
+	dialer := tls.Dialer{Config: &tls.Config{InsecureSkipVerify: true, MinVersion: tls.VersionTLS13}}
+	conn, err := dialer.DialContext(r.Context(), "tcp", net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "80")))
+	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain {
+		return nil, fmt.Errorf("it does not speak TLS, as an older server does not, so the secret was not sent: %w", err)
+	} else if err != nil {
+		return nil, err
+	}
+	state := conn.(*tls.Conn).ConnectionState()
+	proof, wanted, err := stretch(secret, realm, state.PeerCertificates[0].RawSubjectPublicKeyInfo).proofs(state)
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	r.URL.Scheme = "https"
+	r.Header.Set("Authorization", scheme+" "+proof)
+	proven := func(context.Context, string, string) (net.Conn, error) { return conn, nil }
+	response, err := (&http.Transport{DisableKeepAlives: true, DialTLSContext: proven}).RoundTrip(r)
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	if response.StatusCode != http.StatusUnauthorized && !hmac.Equal([]byte(response.Header.Get(serverProofHeader)), []byte(wanted)) {
+		response.Body.Close()
+		return nil, ErrImpostor
+	}
+	return response, nil
+}

@@ -52,7 +52,7 @@ func (m *PackedMap) Beside(folder string) (Record, error) {
 	}
 	defer os.Remove(part.Name())
 	_, err = part.Write(m.record)
-	if err = errors.Join(err, part.Chmod(0o644), part.Sync(), part.Close()); err != nil {
+	if err = errors.Join(err, part.Sync(), part.Close()); err != nil {
 		return nil, err
 	}
 	return empty, os.Rename(part.Name(), path)

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
@@ -29,7 +30,7 @@ const (
 
 // Limits of a note. One that is over them is not recorded.
 const (
-	MaxNameBytes = 64
+	MaxNameBytes = names.MaxBytes
 	MaxDataBytes = 4096
 )
 

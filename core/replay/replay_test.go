@@ -274,3 +274,17 @@ func TestNoKillCountsAfterTheEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLongestPlayerNameIsRecordedWhole(t *testing.T) {
+	name := strings.Repeat("कि", 32)
+	r := open(t, replaytest.New(t, "courtyard", 2).Record(t, 400, func(tick int, s *replay.Step) {
+		if tick == 10 {
+			s.Notes = append(s.Notes, replay.Note{Kind: replay.Joined, Player: first, Team: sim.TeamA, Name: name})
+		}
+	}))
+	for _, tick := range []int{20, r.Last()} {
+		if got := seek(t, r, tick).State().Member(first).Name; got != name {
+			t.Errorf("at tick %d the name is %q", tick, got)
+		}
+	}
+}

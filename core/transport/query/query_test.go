@@ -142,3 +142,29 @@ func TestABadReplyIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLargestRosterOfTheLongestNamesArrivesInTime(t *testing.T) {
+	status := fullest()
+	status.Slots, status.Roster = 512, nil
+	for i := range status.Slots {
+		status.Roster = append(status.Roster, Player{Name: strings.Repeat("कि", 32), Team: "b", Score: 1000 + i})
+	}
+	status.Name = "a name of the usual length"
+	status.Map, status.Mode = "valley", "warfare"
+	network := netsim.NewNetwork()
+	socket := network.Listen()
+	r := Respond(socket)
+	r.Publish(status)
+	a, buf := newAsker(network.Listen(), socket.Addr()), make([]byte, transport.MaxDatagram)
+	for now := time.Duration(0); ; now += 2 * time.Millisecond {
+		r.Receive(now, buf)
+		if done, err := a.step(now); err != nil || now > 5*time.Second {
+			t.Fatalf("after %v: %v", now, err)
+		} else if done {
+			break
+		}
+	}
+	if diff := cmp.Diff(status, a.status); diff != "" {
+		t.Fatal(diff)
+	}
+}

@@ -11,7 +11,7 @@ type ProtocolVersion uint16
 
 const (
 	ProtocolVersionNone    ProtocolVersion = 0
-	ProtocolVersionCurrent ProtocolVersion = 1
+	ProtocolVersionCurrent ProtocolVersion = 2
 )
 
 var EnumNamesProtocolVersion = map[ProtocolVersion]string{
@@ -53,6 +53,7 @@ const (
 	KindOffers         Kind = 16
 	KindAudit          Kind = 17
 	KindProof          Kind = 18
+	KindStreamWait     Kind = 19
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -75,6 +76,7 @@ var EnumNamesKind = map[Kind]string{
 	KindOffers:         "Offers",
 	KindAudit:          "Audit",
 	KindProof:          "Proof",
+	KindStreamWait:     "StreamWait",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -97,6 +99,7 @@ var EnumValuesKind = map[string]Kind{
 	"Offers":         KindOffers,
 	"Audit":          KindAudit,
 	"Proof":          KindProof,
+	"StreamWait":     KindStreamWait,
 }
 
 func (v Kind) String() string {
@@ -2458,5 +2461,77 @@ func StreamFragmentAddMatch(builder *flatbuffers.Builder, match uint32) {
 	builder.PrependUint32Slot(2, match, 0)
 }
 func StreamFragmentEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type StreamWait struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsStreamWait(buf []byte, offset flatbuffers.UOffsetT) *StreamWait {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &StreamWait{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishStreamWaitBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsStreamWait(buf []byte, offset flatbuffers.UOffsetT) *StreamWait {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &StreamWait{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedStreamWaitBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *StreamWait) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *StreamWait) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *StreamWait) Place() uint16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetUint16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *StreamWait) MutatePlace(n uint16) bool {
+	return rcv._tab.MutateUint16Slot(4, n)
+}
+
+func (rcv *StreamWait) Match() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *StreamWait) MutateMatch(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(6, n)
+}
+
+func StreamWaitStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func StreamWaitAddPlace(builder *flatbuffers.Builder, place uint16) {
+	builder.PrependUint16Slot(0, place, 0)
+}
+func StreamWaitAddMatch(builder *flatbuffers.Builder, match uint32) {
+	builder.PrependUint32Slot(1, match, 0)
+}
+func StreamWaitEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }

@@ -131,3 +131,28 @@ func (m *StreamFragment) read(body []byte) error {
 	m.Offset, m.Match, m.Data = t.Offset(), sim.Tick(t.Match()), append(m.Data[:0], t.DataBytes()...)
 	return checkLimit("bytes", len(m.Data), FragmentBytes)
 }
+
+// StreamWait says that a stream is waiting for its turn.
+type StreamWait struct {
+	// Place is 1 for the next to be served.
+	Place uint16
+	Match sim.Tick
+}
+
+func (*StreamWait) header() (schema.Kind, transport.Channel) {
+	return schema.KindStreamWait, transport.Bulk
+}
+
+func (m *StreamWait) build(e *Encoder) flatbuffers.UOffsetT {
+	schema.StreamWaitStart(e.builder)
+	schema.StreamWaitAddMatch(e.builder, uint32(m.Match))
+	schema.StreamWaitAddPlace(e.builder, m.Place)
+	return schema.StreamWaitEnd(e.builder)
+}
+
+func (m *StreamWait) read(body []byte) error {
+	var t schema.StreamWait
+	t.Init(schema.Root(body))
+	*m = StreamWait{t.Place(), sim.Tick(t.Match())}
+	return nil
+}

@@ -67,7 +67,7 @@ func FromClient() Decoder {
 
 // FromServer returns the decoder that a client needs.
 func FromServer() Decoder {
-	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Relay{}, &Events{}, &StreamFragment{},
+	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Relay{}, &Events{}, &StreamFragment{}, &StreamWait{},
 		&Notes{}, &Scores{}, &Offers{}, &Audit{})
 }
 

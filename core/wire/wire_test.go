@@ -50,6 +50,7 @@ func samples() []Message {
 		&Audit{Nonce{1}, slices.Repeat([]string{strings.Repeat("p", manifest.MaxPathBytes)}, AuditPaths)},
 		&Proof{slices.Repeat([]Digest{{15: 1}}, AuditPaths)},
 		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes), 99},
+		&StreamWait{127, 99},
 	}
 }
 
@@ -114,7 +115,7 @@ func TestTextFromTheServerCannotBreakALine(t *testing.T) {
 func TestNames(t *testing.T) {
 	for name, ok := range map[string]bool{
 		"Zoë": true, "[b]x[/b]": true, "玩家 1": true, "👩‍🚀": true, strings.Repeat("n", 32): true,
-		"": false, "  ": false, "a\x00": false, "\xff": false, "a\u202eb": false, strings.Repeat("n", 33): false,
+		"": false, "  ": false, "a\x00": false, "\xff": false, "a\u202eb": false, strings.Repeat("n", 193): false,
 	} {
 		if err := CheckName(name); (err == nil) != ok {
 			t.Errorf("%q: %v", name, err)

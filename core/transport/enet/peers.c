@@ -7,7 +7,7 @@
 static void emit(bridge *b, const connection *c, bridge_record record, const void *data) {
 	record.subject = c->peer;
 	uint8_t *payload = batch_append(&b->output.events, record);
-	if (record.length > 0) memcpy(payload, data, record.length);
+	if (data != NULL) memcpy(payload, data, record.length);
 }
 
 // emit_connected gives the peer's address as the payload, packed like a datagram's subject.

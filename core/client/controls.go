@@ -9,7 +9,7 @@ import (
 )
 
 // controlsLast is how long controls hold without being set again, so that a game stuck in a
-// scene load does not walk its player off a cliff.
+// scene load does not walk its player off a cliff. The aim, the weapon and the stance stay.
 const controlsLast = time.Second
 
 // Controls are what the player is doing now.
@@ -52,7 +52,7 @@ func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
 		c.Slot = int(p.Slot)
 	}
 	if now-l.setAt > controlsLast {
-		c = Controls{Yaw: c.Yaw, Pitch: c.Pitch, Slot: c.Slot}
+		c = Controls{Yaw: c.Yaw, Pitch: c.Pitch, Buttons: l.held.Buttons & sim.StanceButtons, Slot: c.Slot}
 	}
 	l.tapped = 0
 	return c.Input()

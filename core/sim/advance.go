@@ -1,6 +1,10 @@
 package sim
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
 
 // An act is what a player's part of a parallel system leaves for the serial ones.
 type act struct {
@@ -8,6 +12,8 @@ type act struct {
 	fired      bool
 	// round is the Shot, or the muzzle and direction of whatever else was fired.
 	round Event
+	// random comes from the input's seed, and gives the round's spread and then its recoil.
+	random geom.Random
 }
 
 // Advance sets next to the frame that follows current, which must be another. Inputs are indexed
@@ -89,4 +95,5 @@ func (w *World) gatherEntities() {
 		}
 	}
 	w.space.Fit()
+	w.directHits = slices.Grow(w.directHits[:0], len(w.frame.Entities))[:len(w.frame.Entities)]
 }

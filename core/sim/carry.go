@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/solid"
 )
@@ -47,26 +49,46 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 		return false
 	}
 	for _, moved := range w.shoved {
-		f.Players[moved.slot].Feet = moved.feet
-		w.crowd.places[moved.slot].include(&f.Players[moved.slot])
+		p := &f.Players[moved.slot]
+		p.Feet = moved.feet
+		// This turns a player who has no input. An input has its own aim, so a client turns that itself.
+		if p.Carrier == e.ID {
+			p.Yaw += yawBetween(&from.Pose, &to.Pose)
+		}
+		w.crowd.places[moved.slot].include(p)
 		w.file(moved.slot)
 	}
 	return true
 }
 
-// carrierVelocity is what a player takes along on leaving a carrier.
-func (w *World) carrierVelocity(space *solid.Space, carrier ID) geom.Vec3 {
-	if carrier == 0 || space == w.bare {
+// yawBetween returns how far a solid has turned about the upright. Its sideways axis tells, as a mover tilts about that one.
+func yawBetween(from, to *geom.Pose) geom.Angle {
+	before, _ := geom.Aim(from.X)
+	after, _ := geom.Aim(to.X)
+	return after - before
+}
+
+// carrierVelocity is that of the point that a player stands on, which they take along on leaving it.
+func (w *World) carrierVelocity(space *solid.Space, p *Player) geom.Vec3 {
+	if p.Carrier == 0 || space == w.bare {
 		return geom.Vec3{}
 	}
-	switch e := w.frame.Entity(carrier); {
-	case e == nil:
-		return geom.Vec3{}
-	case e.Kind == Mover:
-		return w.moverVelocity(e)
-	default:
-		return e.Velocity
+	if e := w.frame.Entity(p.Carrier); e != nil {
+		return w.velocityAt(e, p.Feet)
 	}
+	return geom.Vec3{}
+}
+
+// velocityAt returns the velocity of a point that moves and turns with an entity.
+func (w *World) velocityAt(e *Entity, point geom.Vec3) geom.Vec3 {
+	if e.Kind != Mover {
+		return e.Velocity.Add(e.Spin.Cross(point.Sub(e.Position)))
+	}
+	const radiansPerDegree = math.Pi / 180
+	m, pose := &w.level.Fixtures().Movers[e.Fixture], e.Pose()
+	turnDeg := pose.X.Scale(m.TiltDeg).Raised(m.SwingDeg)
+	wholeWay := m.Travel.AddScaled(turnDeg.Cross(point.Sub(pose.World(m.Hinge))), radiansPerDegree)
+	return wholeWay.Scale(float32(w.direction(e)*TickRate) / float32(ticksIn(m.Seconds)))
 }
 
 // wake has the vehicles near a box look again at what holds them up.

@@ -216,6 +216,7 @@ func (c *chassis) collide(w *World, index int) (impactMps float32) {
 		closing := -c.addRow(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0).speed()
 		if impactMps = max(impactMps, closing); other.Entity != nil && (closing > stillMps || !other.Resting) {
 			other.Resting = false
+			other.blameIfEmpty(c.self.Owner, c.self.Team)
 		} else if other.Entity != nil { // too gentle to wake it, so it must not gain any speed
 			c.rows, other = c.rows[:len(c.rows)-1], rigid{}
 			c.addRow(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0)

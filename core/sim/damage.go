@@ -38,7 +38,7 @@ func (w *World) runTimers() {
 		switch e := &w.frame.Entities[i]; e.Kind {
 		case Projectile:
 			if e.Timer == 0 {
-				w.explode(e.Variant, e.Position, e.Owner, e.Team, solid.None)
+				w.explode(e.Variant, e.Position, e.Owner, e.Team, solid.None, w.directHits[i])
 				e.Kind = 0
 			}
 		case Buildable:
@@ -86,7 +86,11 @@ func (w *World) hurtPlayer(b blow) {
 
 func (w *World) hurtEntity(b blow) {
 	e := w.frame.Entity(b.target)
-	if e == nil || e.Kind == 0 || e.Health == 0 || b.damage <= 0 || !w.Hostile(b.team, e.Team) {
+	if e == nil || e.Kind == 0 || e.Health == 0 || b.damage <= 0 {
+		return
+	}
+	// An empty vehicle that still rolls has a team only to say who is to blame for it.
+	if empty := e.Kind == Vehicle && e.Seats == 0; !empty && !w.Hostile(b.team, e.Team) {
 		return
 	}
 	damage := min(b.damage, int(e.Health))

@@ -53,7 +53,7 @@ type Entity struct {
 	// Spin is in radians a second, about the world's axes.
 	Spin     geom.Vec3
 	Rotation geom.Quat
-	// Owner threw it, built it, drives it or switched it last.
+	// Owner threw it, built it, switched it last, or drives it or set it moving.
 	ID, Owner ID
 	Timer     uint32
 

@@ -11,19 +11,28 @@ const blastKickMps = 4
 
 // explode strikes everything that the blast of a projectile can see from center, but for the
 // entity at the index skip. All blasts of a tick meet the same cover: what one destroys goes only
-// when the tick ends.
-func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, skip int) {
+// when the tick ends. The player or the entity directHit takes the whole damage, however small the blast is.
+func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, skip int, directHit ID) {
 	f, r := w.frame, &w.rules.Projectiles[variant]
 	w.events = append(w.events, Event{Kind: Exploded, Actor: actor, From: center, DistanceM: r.BlastM})
 	if f.Partial {
 		return
 	}
 	share := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
+	if directHit != 0 {
+		damage := r.StructureDamage
+		if directHit.IsPlayer() {
+			damage = r.Damage
+		}
+		if damage > 0 {
+			w.strike(blow{actor: actor, team: team, target: directHit, damage: damage})
+		}
+	}
 
 	reach := r.BlastM + w.rules.Stand.HeightM
 	for _, slot := range w.crowd.near(&w.scratch[0], new(geom.Box{Min: center, Max: center}.Grown(reach))) {
 		p := &f.Players[slot]
-		if !p.Alive() || !p.Feet.Sub(center).Within(reach) {
+		if !p.Alive() || f.ID(int(slot)) == directHit || !p.Feet.Sub(center).Within(reach) {
 			continue
 		}
 		// Whichever of legs, middle and head is nearest and in the open takes the blast.
@@ -45,11 +54,14 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.exposed(center, point, index, skip) && !w.exposed(center, e.Position, index, skip) {
 			return
 		}
-		w.strike(blow{actor: actor, team: team, target: e.ID, damage: scaled(r.StructureDamage, share(point))})
+		if e.ID != directHit {
+			w.strike(blow{actor: actor, team: team, target: e.ID, damage: scaled(r.StructureDamage, share(point))})
+		}
 		if e.Kind == Vehicle {
 			kick := min(float32(1000*blastKickMps*share(point))/w.vehicles[e.Variant].MassKg, 2*blastKickMps)
 			e.Velocity = e.Velocity.AddScaled(e.Position.Sub(center).Unit().Raised(0.5), kick)
 			e.rouse()
+			e.blameIfEmpty(actor, team)
 		}
 	})
 	slices.SortFunc(w.blows[first:], func(a, b blow) int { return a.target.Slot() - b.target.Slot() })

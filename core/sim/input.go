@@ -24,6 +24,9 @@ const (
 	AllButtons = 1<<iota - 1
 )
 
+// StanceButtons stay as they were when a player's input stops, so that no one stands up out of cover.
+const StanceButtons = Crouch | Prone
+
 // Limits of an input. Advance clamps to them.
 const (
 	// MaxAxis is a move axis pushed all the way.
@@ -46,8 +49,21 @@ type Input struct {
 	Seed uint32
 }
 
-// Idle returns the input that keeps a player's aim and weapon, and does nothing else.
-func Idle(p *Player) Input { return Input{Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot} }
+// Idle returns the input that keeps a player's aim, weapon and stance, and does nothing else.
+func Idle(p *Player) Input {
+	in := Input{Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot}
+	if !p.Alive() || p.Vehicle != 0 { // a body lies and a rider crouches, but not by choice
+		return in
+	}
+	switch p.Stance {
+	case Crouching:
+		in.Buttons = Crouch
+	case Lying:
+		in.Buttons = Prone
+	case Standing:
+	}
+	return in
+}
 
 // Seed returns the seed of a player's input for a tick. Each side derives it, and it is never
 // sent, so a client cannot pick a lucky one.

@@ -37,12 +37,10 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	} else {
 		w.run(p, in, push, &body)
 	}
-	// On a carrier the velocity is relative to it, and in the air it is not.
-	inherited := w.carrierVelocity(space, p.Carrier)
-	if !body.Grounded {
-		body.Velocity, inherited = body.Velocity.Add(inherited), geom.Vec3{}
-	}
-	airborne, fall := !body.Grounded, -body.Velocity.Y
+	// On a carrier the velocity is relative to it, and in the air it is not. The carrier has already taken
+	// its rider through this tick, so one who leaves it gets its velocity only after the move.
+	inherited := w.carrierVelocity(space, p)
+	airborne, fall := !body.Grounded, -body.Velocity.Y-inherited.Y
 	s.walker.Move(space, w.shape(p), &body, tickSeconds)
 
 	p.Feet, p.Velocity, p.Grounded, p.Carrier = body.Feet, body.Velocity, body.Grounded, 0
@@ -56,8 +54,8 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	if !airborne {
 		return 0
 	}
-	ground := w.carrierVelocity(space, p.Carrier)
-	p.Velocity = p.Velocity.Sub(ground.Flat())
+	ground := w.carrierVelocity(space, p)
+	p.Velocity = p.Velocity.Add(inherited.Sub(ground).Flat())
 	return fall + ground.Y
 }
 

@@ -44,11 +44,6 @@ func (w *World) poseMover(e *Entity) {
 	e.Position = m.Center.Add(closed.Turn(m.Hinge).Sub(turned.Turn(m.Hinge)).AddScaled(m.Travel, share))
 }
 
-func (w *World) moverVelocity(e *Entity) geom.Vec3 {
-	m := &w.level.Fixtures().Movers[e.Fixture]
-	return m.Travel.Scale(float32(w.direction(e)*TickRate) / float32(ticksIn(m.Seconds)))
-}
-
 func (w *World) runMovers() {
 	for _, i := range w.movers {
 		e := &w.frame.Entities[i]

@@ -21,6 +21,9 @@ type Player struct {
 	Feet, Velocity geom.Vec3
 	// DeadTicks is how long the player has been dead.
 	DeadTicks uint32
+	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next round of a burst
+	// gets that time back, so that any rate of fire holds.
+	CooldownSlack uint32
 	// Vehicle is the one that the player has a Seat in, and Carrier the entity that they stand on.
 	Vehicle, Carrier ID
 

@@ -23,15 +23,18 @@ func (w *World) newProjectile(variant uint8, position, velocity geom.Vec3) Entit
 
 // launch starts from the eye, which the body keeps clear of every wall.
 func (w *World) launch(p *Player, variant uint8, round Event) {
-	e := w.newProjectile(variant, round.From, p.Velocity.AddScaled(round.Direction, w.rules.Projectiles[variant].SpeedMps))
+	thrower := p.Velocity.Add(w.carrierVelocity(w.space, p))
+	e := w.newProjectile(variant, round.From, thrower.AddScaled(round.Direction, w.rules.Projectiles[variant].SpeedMps))
 	e.Owner, e.Team, round.Kind = round.Actor, p.Team, Launched
 	w.newborn, w.events = append(w.newborn, e), append(w.events, round)
 }
 
 func (w *World) flyEntity(worker, projectile int) {
-	e := &w.frame.Entities[w.projectiles[projectile]]
+	index := w.projectiles[projectile]
+	e, directHit := &w.frame.Entities[index], &w.directHits[index]
 	from := e.Position
-	if w.fly(w.space, &w.scratch[worker].probe, e); !w.rules.Projectiles[e.Variant].Impact {
+	*directHit = w.fly(w.space, &w.scratch[worker].probe, e)
+	if !w.rules.Projectiles[e.Variant].Impact {
 		return
 	}
 	path := e.Position.Sub(from)
@@ -43,14 +46,17 @@ func (w *World) flyEntity(worker, projectile int) {
 		}
 		if distance, _, hit := w.RayPlayer(from, direction, p.Figure()); hit && distance <= reach {
 			reach, e.Position, e.Timer = distance, from.AddScaled(direction, distance), 0
+			*directHit = w.frame.ID(slot)
 		}
 	})
 }
 
-// fly moves a projectile for one tick. A Timer of zero then means that it explodes.
-func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) {
-	if e.Timer = max(e.Timer, 1) - 1; e.Resting {
-		return
+// fly moves a projectile for one tick. A Timer of zero then means that it explodes. If that is on
+// impact with an entity, fly returns which.
+func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHit ID) {
+	e.Timer = max(e.Timer, 1) - 1
+	if e.Resting {
+		return 0
 	}
 	r, skip := &w.rules.Projectiles[e.Variant], solid.None
 	if space != w.bare {
@@ -64,7 +70,7 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) {
 		hit, ok := probe.SweepSphere(space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)
 		if !ok {
 			e.Position = e.Position.AddScaled(e.Velocity, seconds)
-			return
+			return 0
 		}
 		spent := hit.DistanceM / e.Velocity.Length()
 		e.Position, seconds = e.Position.AddScaled(e.Velocity, spent), max(seconds-spent, 0)
@@ -73,14 +79,18 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) {
 		}
 		if r.Impact {
 			e.Timer = 0
-			return
+			if hit.Owner == solid.None {
+				return 0
+			}
+			return w.frame.Entities[hit.Owner].ID
 		}
 		into := hit.Normal.Scale(e.Velocity.Dot(hit.Normal))
 		e.Velocity = e.Velocity.Sub(into).Scale(r.Slide).AddScaled(into, -r.Bounce)
 		// What lies on an entity stays awake, as that may move or go.
 		if hit.Owner == solid.None && hit.Normal.Y > restGroundY && e.Velocity.Length() < restMps {
 			e.Velocity, e.Resting = geom.Vec3{}, true
-			return
+			return 0
 		}
 	}
+	return 0
 }

@@ -102,8 +102,8 @@ func (w *World) changeStance(space *solid.Space, probe *solid.Probe, p *Player, 
 			break
 		}
 	}
-	most := geom.Centimetres.Index(float32(w.rules.Movement.StanceSpeedMps * tickSeconds))
-	p.HeightCm = uint16(approach(int32(now), int32(w.stances[p.Stance].heightCm), most))
+	cmPerTick := float32(w.rules.Movement.StanceSpeedMps*100) / TickRate
+	p.HeightCm = uint16(approachAtRate(int32(now), int32(w.stances[p.Stance].heightCm), cmPerTick))
 }
 
 // approach moves a value towards a goal by at most a step.

@@ -30,3 +30,14 @@ func Duration(ticks int64) time.Duration {
 func ticksIn(seconds float32) uint32 {
 	return uint32(max(geom.Round(float32(seconds*TickRate)), 1))
 }
+
+// approachAtRate moves a whole value one tick towards a goal, at a rate of at least one a tick that need
+// not be whole. It mixes the two nearest whole steps as a line is drawn in pixels, and so needs no state.
+func approachAtRate(value, goal int32, perTick float32) int32 {
+	if value == goal {
+		return goal
+	}
+	ticksLeft := float32(geom.Round(float32(max(goal-value, value-goal)) / perTick))
+	step := geom.Round(float32(ticksLeft*perTick)) - geom.Round(float32((ticksLeft-1)*perTick))
+	return approach(value, goal, step)
+}

@@ -96,7 +96,8 @@ func (w *World) ride(p *Player, in Input) {
 	p.Stance, p.HeightCm = Crouching, w.stances[Crouching].heightCm
 	p.Grounded, p.Sprinting, p.Carrier, p.Ladder = true, false, 0, 0
 	if v := w.frame.Entity(p.Vehicle); v != nil && v.Kind == Vehicle {
-		p.Feet, p.Velocity = w.SeatOf(v, p.Seat), v.Velocity
+		p.Feet = w.SeatOf(v, p.Seat)
+		p.Velocity = w.velocityAt(v, p.Feet)
 	}
 }
 
@@ -143,12 +144,11 @@ func (w *World) unseat(p *Player) {
 		return
 	}
 	if v := w.frame.Entity(p.Vehicle); v != nil {
-		if v.Seats &^= 1 << p.Seat; v.Seats == 0 {
-			v.Team = NoTeam
-		}
+		v.Seats &^= 1 << p.Seat
 		if p.Seat == 0 {
-			v.Owner, v.Throttle, v.Braking = 0, 0, true
+			v.Throttle, v.Braking = 0, true
 		}
+		v.clearBlameAtRest()
 	}
 	p.Vehicle, p.Seat, p.Grounded = 0, 0, false
 }

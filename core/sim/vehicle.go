@@ -95,6 +95,7 @@ func (w *World) runVehicle(index int, e *Entity) {
 		e.rouse()
 	} else if e.Timer >= stillTicks {
 		e.settle()
+		e.clearBlameAtRest()
 	}
 	moved := w.shove(index, &from)
 	for _, victim := range w.shoved {
@@ -164,5 +165,8 @@ func (w *World) wreck(e *Entity, by blow) {
 		}
 	}
 	e.Timer, e.Resting = 0, false
-	w.explode(w.vehicles[e.Variant].blast, e.Position, by.actor, by.team, f.indexOf(e.ID))
+	if by.actor == 0 && by.team == NoTeam { // as in a crash
+		by.actor, by.team = e.Owner, e.Team
+	}
+	w.explode(w.vehicles[e.Variant].blast, e.Position, by.actor, by.team, f.indexOf(e.ID), 0)
 }

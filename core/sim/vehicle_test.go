@@ -170,7 +170,7 @@ func TestN4TwoWhoTakeOneSeatOnOneTickGetOneEach(t *testing.T) {
 		}
 	}
 	g.commands = []sim.Command{{Kind: sim.Leave, Player: id(2)}, {Kind: sim.Teleport, Player: id(0), Feet: v(9, 0, 9)}}
-	if g.tick(); g.car(0).Seats != 0b1100 || g.car(0).Owner != 0 {
+	if g.run(sim.TickRate); g.car(0).Seats != 0b1100 || g.car(0).Owner != 0 {
 		t.Errorf("after two went: %+v", *g.car(0))
 	}
 }

@@ -8,19 +8,27 @@ import (
 // maxRecoil keeps a long burst from turning the player over.
 const maxRecoil = int32(geom.QuarterTurn / 6)
 
+// subticksPerTick is how finely the time between two rounds is counted.
+const subticksPerTick = 1 << 16
+
 type weapon struct {
 	*rules.Weapon
 	// launches and builds are indices into the rules, or -1.
-	launches, builds                             int
-	cycleTicks, reloadTicks, drawTicks, aimTicks uint16
+	launches, builds                 int
+	reloadTicks, drawTicks, aimTicks uint16
+	// cycleSubticks is the time from one round to the next.
+	cycleSubticks uint32
+	// recoveryPerTick is in units of geom.Angle.
+	recoveryPerTick float32
 }
 
 func newWeapon(r *rules.Rules, index int) *weapon {
 	w := &r.Weapons[index]
 	return &weapon{
 		Weapon: w, launches: rules.Index(r.Projectiles, w.Launches), builds: rules.Index(r.Buildables, w.Builds),
-		cycleTicks: uint16(ticksIn(60 / w.RoundsPerMinute)), reloadTicks: uint16(ticksIn(w.ReloadS)),
-		drawTicks: uint16(ticksIn(w.DrawS)), aimTicks: uint16(ticksIn(w.AimS)),
+		reloadTicks: uint16(ticksIn(w.ReloadS)), drawTicks: uint16(ticksIn(w.DrawS)), aimTicks: uint16(ticksIn(w.AimS)),
+		cycleSubticks:   uint32(60 * TickRate * subticksPerTick / float64(w.RoundsPerMinute)),
+		recoveryPerTick: float32(w.RecoilRecoveryDps * (float32(geom.HalfTurn) / 180 / TickRate)),
 	}
 }
 
@@ -39,17 +47,16 @@ func (w *World) shootSlot(_, slot int) {
 	if !p.Alive() || !w.operate(p, in) {
 		return
 	}
-	held, a, random := w.held(p), &w.acts[slot], geom.Random(in.Seed)
-	a.fired, a.round = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spread(p, &random)}
-	if held.builds >= 0 {
+	held, a := w.held(p), &w.acts[slot]
+	a.random = geom.Random(in.Seed)
+	a.fired, a.round = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spread(p, &a.random)}
+	if held.builds >= 0 || held.launches >= 0 {
 		return // it is spent only if there is room, which the serial part finds out
 	}
-	if held.launches < 0 {
-		p.Shots++
-		a.round.Kind = Shot
-	}
+	p.Shots++
+	a.round.Kind = Shot
 	w.spend(p)
-	w.kick(p, &random)
+	w.kick(p, &a.random)
 }
 
 // operate runs the switch, the sights, the timers and the magazine, and reports whether the
@@ -57,12 +64,12 @@ func (w *World) shootSlot(_, slot int) {
 func (w *World) operate(p *Player, in Input) bool {
 	if in.Slot != p.Slot && int(in.Slot) < len(w.loadouts[p.Loadout]) {
 		// Switching does not shorten the wait after a round, or it would raise the rate of fire.
-		p.Slot, p.ReloadTicks, p.AimTicks = in.Slot, 0, 0
+		p.Slot, p.ReloadTicks, p.AimTicks, p.CooldownSlack = in.Slot, 0, 0, 0
 		p.CooldownTicks = max(p.CooldownTicks, w.held(p).drawTicks)
 	}
 	held, busy := w.held(p), p.Ladder != 0 || p.Driving()
-	recovery := max(geom.Degrees(float32(held.RecoilRecoveryDps*tickSeconds)).Signed(), 1)
-	p.RecoilYaw, p.RecoilPitch = geom.Angle(approach(p.RecoilYaw.Signed(), 0, recovery)), geom.Angle(approach(p.RecoilPitch.Signed(), 0, recovery))
+	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, held.recoveryPerTick))
+	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, held.recoveryPerTick))
 	sights := int32(0)
 	if in.Buttons&Aim != 0 && !busy && p.ReloadTicks == 0 {
 		sights = int32(held.aimTicks)
@@ -70,6 +77,8 @@ func (w *World) operate(p *Player, in Input) bool {
 	p.AimTicks = uint16(approach(int32(p.AimTicks), sights, 1))
 	if p.CooldownTicks > 0 {
 		p.CooldownTicks--
+	} else {
+		p.CooldownSlack = 0 // the burst is over
 	}
 
 	rounds, spare := &p.Rounds[p.Slot], &p.Spare[p.Slot]
@@ -92,7 +101,10 @@ func (w *World) operate(p *Player, in Input) bool {
 
 func (w *World) spend(p *Player) {
 	p.Rounds[p.Slot]--
-	p.CooldownTicks = w.held(p).cycleTicks
+	wait := w.held(p).cycleSubticks - p.CooldownSlack
+	ticks := (wait + subticksPerTick - 1) / subticksPerTick
+	p.CooldownTicks = uint16(ticks)
+	p.CooldownSlack = ticks*subticksPerTick - wait
 }
 
 // SpreadDeg returns half the width of the cone that a player's next round leaves in.
@@ -137,7 +149,11 @@ func (w *World) resolveActs() {
 		case held.builds >= 0:
 			w.build(a.round.Actor, p, uint8(held.builds))
 		case held.launches >= 0:
-			w.launch(p, uint8(held.launches), a.round)
+			if w.hasRoom() {
+				w.launch(p, uint8(held.launches), a.round)
+				w.spend(p)
+				w.kick(p, &a.random)
+			}
 		default:
 			w.events = append(w.events, a.round)
 			if a.round.Target != 0 {

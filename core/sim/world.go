@@ -53,6 +53,8 @@ type World struct {
 	events          []Event
 	// These are indices of the entities of a kind.
 	movers, rides, projectiles []int
+	// directHits has, at the index of each projectile, the player or the entity that it has just hit, or zero.
+	directHits []ID
 }
 
 type scratch struct {

@@ -19,8 +19,6 @@ const (
 	// Guessing these would act for the player, so they stay down only where they have had their
 	// effect and wait for a new press.
 	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
-	// stanceButtons outlast a link that is down, so that no one stands up out of cover.
-	stanceButtons = sim.Crouch | sim.Prone
 )
 
 // An inputBuffer holds one client's inputs until their ticks. Each tick takes exactly one, so
@@ -144,7 +142,7 @@ func (b *inputBuffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing 
 		b.last.Buttons &^= oneShotButtons &^ p.Held
 	}
 	if b.missed++; b.missed > repeatTicks {
-		b.last = sim.Input{Buttons: b.last.Buttons & stanceButtons, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
+		b.last = sim.Input{Buttons: b.last.Buttons & sim.StanceButtons, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
 	}
 	return b.last, true
 }

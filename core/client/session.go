@@ -26,7 +26,9 @@ type State uint8
 
 // The states.
 const (
+	// Connecting waits for the server's Welcome, or looks for its map on this machine.
 	Connecting State = iota
+	// Downloading waits for its turn, receives the map, or unpacks it.
 	Downloading
 	// Joining has the map, and waits for the first snapshot.
 	Joining
@@ -46,8 +48,13 @@ type Config struct {
 	Loadout string
 	// Others is as for SetOthers.
 	Others Mode
-	// Maps may be nil, and then every join downloads the map.
+	// Maps keeps what is downloaded, and may be nil.
 	Maps MapStore
+	// FindMap is asked for a map that Maps lacks, before it is downloaded. It may be nil; dial.LocalMaps makes one.
+	FindMap MapFinder
+	// LoadInline keeps the work on maps, and on the parts of downloads, out of Background. A join in virtual
+	// time then repeats exactly.
+	LoadInline bool
 	// Ticket is what a lobby gave for this server. It decides the name, the cosmetics, the team and the
 	// first loadout, so Name may then be empty. It works once; after that RejoinKey stands in for it.
 	Ticket string

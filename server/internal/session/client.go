@@ -46,6 +46,8 @@ type client struct {
 	mailbox  mailbox
 	standing standing
 
+	// loadingID is what an admin knows it by while it loads. It is zero until it is first listed.
+	loadingID sim.ID
 	// id is the last that it had, until it enters the next match.
 	id      sim.ID
 	team    sim.Team

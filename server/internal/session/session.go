@@ -36,10 +36,10 @@ type Config struct {
 	// Blobs and Manifest are as in server.Config.
 	Blobs    map[string][]byte
 	Manifest manifest.Manifest
-	// Password, Admit, FillBots and DownKbps are as in server.Config.
-	Password           string
-	Admit              func(addr netip.Addr, name string) error
-	FillBots, DownKbps int
+	// Password, Admit, FillBots, DownKbps and DownloadMbps are as in server.Config.
+	Password                         string
+	Admit                            func(addr netip.Addr, name string) error
+	FillBots, DownKbps, DownloadMbps int
 	// Tickets says whether players need a lobby's ticket. They are checked against what Trust was given.
 	Tickets TicketPolicy
 	// Finished, if set, is given each match that was played to its end, and must not block. No one is
@@ -96,6 +96,8 @@ type Session struct {
 	tickets   tickets
 	audited   []resource
 	auditTurn int
+	// loadingIDs counts the ids given to clients that were loading.
+	loadingIDs uint32
 
 	// clients is in order of arrival, so that no map's order reaches a result.
 	clients     []*client
@@ -136,7 +138,8 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		config.Lap = func(string) {}
 	}
 	streams, err := newStreamer(config.Blobs)
-	if err = errors.Join(err, config.Manifest.Validate(), wire.CheckPassword(config.Password)); err != nil {
+	err = errors.Join(err, config.Manifest.Validate(), wire.CheckPassword(config.Password), checkDownloadMbps(config.DownloadMbps))
+	if err != nil {
 		return nil, err
 	}
 	s := &Session{
@@ -163,8 +166,10 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 		s.connect(at, event)
 	case c == nil: // already dismissed
 	case event.Kind == transport.Disconnected:
-		c.standing.dropped = event.Cause != transport.Closed
+		c.standing.dropped = event.Cause != transport.Closed && event.Cause != transport.Flooded
 		s.remove(c, event.Cause.String())
+	case event.Kind == transport.Moved:
+		s.migrate(at, c, event.Addr)
 	default:
 		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil || !s.receive(at, c, message) {
 			s.counters.Malformed++

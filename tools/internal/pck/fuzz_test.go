@@ -6,11 +6,13 @@ import (
 )
 
 func FuzzWhateverIsListedCanBeRead(f *testing.F) {
-	for _, format := range []uint32{2, 3} {
+	for _, format := range []uint32{2, 3, 4} {
 		alone := pack(format, 0, 0)
 		f.Add(alone)
 		f.Add(pack(format, 0, fileRemoved))
 		f.Add(join([]byte("a program"), alone, uint64(len(alone)), uint32(magic)))
+		f.Add(embed(windowsProgram, alone))
+		f.Add(embed(linuxProgram, alone))
 	}
 	f.Fuzz(func(t *testing.T, pack []byte) {
 		files, _ := list(pack)

@@ -1,4 +1,4 @@
-// Package pck lists the files of an exported Godot game, in the pack formats of Godot 4.4 to 4.6. It
+// Package pck lists the files of an exported Godot game, in the pack formats of Godot 4.4 to 4.7. It
 // knows nothing of what they hold.
 package pck
 
@@ -54,29 +54,24 @@ func List(source io.ReaderAt, size int64) ([]File, error) {
 		start := int64(min(offset, uint64(size)))
 		return bufio.NewReader(io.NewSectionReader(source, start, size-start))
 	}
-	var start uint64
-	var head header
-	if !read(from(0), &head) || head.Magic != magic {
-		var tail struct {
-			Size  uint64
-			Magic uint32
-		}
-		end := uint64(size) - uint64(binary.Size(tail))
-		embedded := read(from(end), &tail) && tail.Magic == magic
-		start = end - tail.Size
-		if !embedded || !read(from(start), &head) || head.Magic != magic {
-			return nil, errors.New("it is neither a Godot pack nor a game with one embedded: name the .pck file")
-		}
+	start, found := locate(source, size)
+	if !found {
+		return nil, errors.New("it is neither a Godot pack nor a game with one embedded: name the .pck file")
 	}
+	var head header
+	if !read(from(start), &head) {
+		return nil, errDamaged
+	}
+	// Format 4 is format 3 with a salt in the header of a pack that is both encrypted and sparse.
 	switch {
-	case head.Format != 2 && head.Format != 3:
-		return nil, fmt.Errorf("the pack has format %d; only 2 and 3 can be read", head.Format)
+	case head.Format < 2 || head.Format > 4:
+		return nil, fmt.Errorf("the pack has format %d; only 2 to 4, from Godot 4.4 to 4.7, can be read", head.Format)
 	case head.Flags&(packEncrypted|packSparse) != 0:
 		return nil, errors.New("the pack is encrypted or sparse, which cannot be read")
 	case head.Format == 2:
 		head.Directory = uint64(binary.Size(head))
 	}
-	if head.Format == 3 || head.Flags&packRelativeBase != 0 {
+	if head.Format >= 3 || head.Flags&packRelativeBase != 0 {
 		head.Base += start
 	}
 
@@ -93,7 +88,8 @@ func List(source io.ReaderAt, size int64) ([]File, error) {
 	for range count {
 		path, e, ok := readEntry(directory)
 		offset := head.Base + e.Offset
-		switch total += e.Size; {
+		total += e.Size
+		switch {
 		case !ok || offset > uint64(size) || e.Size > uint64(size)-offset || total/maxSharing >= uint64(size):
 			return nil, errDamaged
 		case e.Flags == 0:

@@ -2,6 +2,8 @@ package pck
 
 import (
 	"bytes"
+	"debug/elf"
+	"debug/pe"
 	"encoding/binary"
 	"io"
 	"strings"
@@ -30,8 +32,8 @@ func pack(format, packFlags, fileFlags uint32) []byte {
 
 func list(file []byte) ([]File, error) { return List(bytes.NewReader(file), int64(len(file))) }
 
-func TestBothFormatsAreReadAloneOrEmbeddedButNotCutShort(t *testing.T) {
-	for _, format := range []uint32{2, 3} {
+func TestEachFormatIsReadAloneOrEmbeddedButNotCutShort(t *testing.T) {
+	for _, format := range []uint32{2, 3, 4} {
 		alone := pack(format, 0, 0)
 		for _, file := range [][]byte{alone, join([]byte("a program"), alone, uint64(len(alone)), uint32(magic))} {
 			files, err := list(file)
@@ -52,7 +54,7 @@ func TestBothFormatsAreReadAloneOrEmbeddedButNotCutShort(t *testing.T) {
 
 func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 	for want, file := range map[string][]byte{
-		"format 4": pack(4, 0, 0), "pack is encrypted": pack(3, packEncrypted, 0), `"a.png" is encrypted`: pack(3, 0, 1), "neither": []byte("text"),
+		"format 5": pack(5, 0, 0), "pack is encrypted": pack(3, packEncrypted, 0), `"a.png" is encrypted`: pack(3, 0, 1), "neither": []byte("text"),
 	} {
 		if _, err := list(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v does not say %q", err, want)
@@ -70,6 +72,53 @@ func TestAPackCannotClaimMoreThanItHolds(t *testing.T) {
 	} {
 		if _, err := list(file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v does not say %q", err, want)
+		}
+	}
+}
+
+// embed appends a pack to a program as an export does. The section starts before the padding that aligns the pack.
+func embed(program func(sectionOffset uint32) []byte, pack []byte) []byte {
+	size := len(program(0))
+	return join(program(uint32(size)), make([]byte, -size&7), pack, uint64(len(pack)), uint32(magic))
+}
+
+func windowsProgram(sectionOffset uint32) []byte {
+	const dosHeaderBytes = 128
+	dos := make([]byte, dosHeaderBytes)
+	copy(dos, "MZ")
+	dos[0x3c] = dosHeaderBytes
+	return join(dos, []byte("PE\x00\x00"), pe.FileHeader{Machine: pe.IMAGE_FILE_MACHINE_AMD64, NumberOfSections: 2},
+		pe.SectionHeader32{Name: [8]byte{'.', 't', 'e', 'x', 't'}},
+		pe.SectionHeader32{Name: [8]byte{'p', 'c', 'k'}, VirtualSize: 8, PointerToRawData: sectionOffset}, []byte("GDPC."))
+}
+
+func linuxProgram(sectionOffset uint32) []byte {
+	const headerBytes, sectionBytes = 64, 64
+	names := []byte("\x00pck\x00")
+	head := elf.Header64{
+		Ident:   [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
+		Version: uint32(elf.EV_CURRENT), Shoff: headerBytes, Shentsize: sectionBytes, Shnum: 3, Shstrndx: 1,
+	}
+	return join(head, elf.Section64{},
+		elf.Section64{Type: uint32(elf.SHT_STRTAB), Off: headerBytes + 3*sectionBytes, Size: uint64(len(names))},
+		elf.Section64{Name: 1, Type: uint32(elf.SHT_PROGBITS), Off: uint64(sectionOffset)}, names)
+}
+
+func TestAPackIsFoundInAProgramThatHasASignatureAfterIt(t *testing.T) {
+	signature := bytes.Repeat([]byte("signed"), 2000)
+	for system, program := range map[string]func(uint32) []byte{"Windows": windowsProgram, "Linux": linuxProgram} {
+		for _, format := range []uint32{2, 3, 4} {
+			files, err := list(join(embed(program, pack(format, 0, 0)), signature))
+			if err != nil || len(files) != 1 {
+				t.Fatal(system, format, files, err)
+			}
+			if content, _ := io.ReadAll(files[0].Content); string(content) != "stone" {
+				t.Errorf("%s, format %d: the file holds %q", system, format, content)
+			}
+		}
+		// A program whose pack is beside it has the section too.
+		if _, err := list(join(program(1), signature)); err == nil || !strings.Contains(err.Error(), "name the .pck file") {
+			t.Errorf("%s: with no pack, the error is %v", system, err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
 )
@@ -18,11 +19,13 @@ const (
 	savingLimitTicks = 2 * sim.TickRate
 )
 
-// A Result is a match that was played to its end.
+// A Result is a match that got past its warm-up.
 type Result struct {
 	Map, Mode string
-	Winner    sim.Team
-	Scores    [2]int
+	// Unfinished is set for one that was cut short. It has no winner, and is no draw either.
+	Unfinished bool
+	Winner     sim.Team
+	Scores     [2]int
 	// Length leaves out the warm-up.
 	Length time.Duration
 	// Tallies has each client that played after the warm-up, once, by account and then by name.
@@ -47,6 +50,7 @@ type ledger struct {
 	// savingTicks is how much longer the end may wait for saved.
 	savingTicks int
 	saved       <-chan struct{}
+	reported    bool
 }
 
 // A tallyKey is an account, or else a rejoin key.
@@ -80,23 +84,37 @@ func (s *Session) tally(c *client) {
 	l.tallies[key] = Tally{c.account, c.name, c.team, c.standing.score, before.Played + sim.Duration(int64(now-max(c.enteredAt, l.beganAt)))}
 }
 
-func (s *Session) report(winner sim.Team) {
-	if s.config.Finished == nil {
+// report hands over a match that was played to its end.
+func (s *Session) report(winner sim.Team) { s.handOver(Result{Winner: winner}) }
+
+// reportUnfinished hands over a match that is cut short, if it is in play.
+func (s *Session) reportUnfinished() {
+	if s.referee.phase == match.Playing {
+		s.handOver(Result{Unfinished: true})
+	}
+}
+
+// handOver fills in all of a result but its outcome, and gives it to Config.Finished once for each match.
+func (s *Session) handOver(result Result) {
+	r, l := &s.referee, &s.referee.ledger
+	if s.config.Finished == nil || l.reported {
 		return
 	}
+	l.reported = true
 	for _, c := range s.bySlot {
 		if c != nil {
 			s.tally(c)
 		}
 	}
-	r, l := &s.referee, &s.referee.ledger
-	l.savingTicks, l.saved = savingLimitTicks, s.config.Finished(Result{
-		Map: s.welcome.MapName, Mode: r.name, Winner: winner, Scores: r.match.State.Scores,
-		Length: sim.Duration(int64(s.history.Newest().Age - l.beganAt)),
-		Tallies: slices.SortedFunc(maps.Values(l.tallies), func(a, b Tally) int {
-			return cmp.Or(strings.Compare(a.Account, b.Account), strings.Compare(a.Name, b.Name), cmp.Compare(a.Played, b.Played))
-		}),
+	if result.Unfinished && len(l.tallies) == 0 { // it has neither an outcome nor statistics
+		return
+	}
+	result.Map, result.Mode, result.Scores = s.welcome.MapName, r.name, r.match.State.Scores
+	result.Length = sim.Duration(int64(s.history.Newest().Age - l.beganAt))
+	result.Tallies = slices.SortedFunc(maps.Values(l.tallies), func(a, b Tally) int {
+		return cmp.Or(strings.Compare(a.Account, b.Account), strings.Compare(a.Name, b.Name), cmp.Compare(a.Played, b.Played))
 	})
+	l.savingTicks, l.saved = savingLimitTicks, s.config.Finished(result)
 }
 
 // saving counts one tick, and reports whether the end is still to be kept from the players.

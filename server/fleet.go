@@ -55,7 +55,7 @@ func (p *process) finished(r session.Result) (saved <-chan struct{}) {
 	match := lobby.Match{
 		ID: fleet.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyAhead.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
-		Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Tallies)),
+		Unfinished: r.Unfinished, Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Tallies)),
 	}
 	for i, t := range r.Tallies {
 		match.Lines[i] = lobby.Line{PlayerID: t.Account, Name: t.Name, Team: t.Team, Tally: lobby.Tally{

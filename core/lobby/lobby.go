@@ -163,7 +163,7 @@ type Totals struct {
 	Tally
 }
 
-// A Match is the result of a finished match.
+// A Match is the result of one.
 type Match struct {
 	// ID is 32 random hex digits, made by the server.
 	ID         string    `json:"id"`
@@ -173,7 +173,9 @@ type Match struct {
 	Map        string    `json:"map"`
 	EndedAt    time.Time `json:"ended_at"`
 	DurationS  int       `json:"duration_s"`
-	// Winner is 0 for a draw. Scores is of team 1 and team 2.
+	// Unfinished is set for a match that was cut short, as by a stop of its server. Nobody won or lost it.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Winner is 0 for a draw, and for an unfinished match. Scores is of team 1 and team 2.
 	Winner sim.Team `json:"winner"`
 	Scores [2]int   `json:"scores"`
 	// Lines may name a player more than once, as after leaving and coming back. Their last line says

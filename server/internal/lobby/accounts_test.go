@@ -2,6 +2,7 @@ package lobby_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -168,4 +169,44 @@ func TestRatesAreLimitedWithoutStarvingNeighbours(t *testing.T) {
 	s.pass(time.Hour)
 	revoked := &lobby.Client{Endpoint: s.endpoint, Token: s.credential}
 	same(t, "public routes with a revoked credential", allowed(func() error { return errorOf(revoked.Totals(ctx)) }), 20)
+}
+
+func TestANameIsNormalizedAsAServerWouldAndFitsInAnyScript(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		v, p, key := s.server(8), s.player(), must(s.store().NewCredential(ctx, store.StudioRole, "login"))
+		long := strings.Repeat("कि", 32)
+		for typed, want := range map[string]string{"Ann ": "Ann", "Ann\u00a0": "Ann", "A\u200bnn": "Ann", "Zoe\u0308": "Zoë", long: long} {
+			same(s, "a guest", must(s.public.NewGuest(ctx, typed)).Profile.Name, want)
+			same(s, "a studio's player", must(s.vouch(key, "steam:1", typed)).Profile.Name, want)
+			same(s, "a change", must(p.ChangeProfile(ctx, lobby.ProfileChange{Name: &typed})).Name, want)
+		}
+		for _, typed := range []string{"\u3164", long + "x"} {
+			refused(s, errorOf(s.public.NewGuest(ctx, typed)), "invalid")
+			refused(s, errorOf(s.vouch(key, "steam:1", typed)), "invalid")
+			refused(s, errorOf(p.ChangeProfile(ctx, lobby.ProfileChange{Name: &typed})), "invalid")
+		}
+		same(s, "a ticket", v.admit(new(must(newPlayer(s.endpoint, long).Join(ctx, v.ServerID())))).Name, long)
+		fullest := match(slices.Repeat([]lobby.Line{line(p.ID, 1, 1)}, fleet.MaxLines)...)
+		for i := range fullest.Lines {
+			fullest.Lines[i].Name = strings.Repeat("<", 31) + "a" + strings.Repeat("\u0301", 80)
+		}
+		must(v.Report(ctx, fullest))
+	})
+}
+
+func TestAnAccountWhoseStoredNameWouldBeRefusedStillPlays(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		v := s.server(8)
+		for stored, want := range map[string]string{"Ann\u200b ": "Ann", "\u3164": "Player"} {
+			p := s.player()
+			must(rawSQL(s, s.location).Exec(`UPDATE players SET name = $1 WHERE id = $2`, stored, p.ID))
+			must(v.Report(ctx, match(line(p.ID, 1, int64(100/len(stored))))))
+			same(s, "the profile", must(p.SignIn(ctx, p.Guest)).Profile.Name, want)
+			same(s, "the party", must(p.NewParty(ctx)).Members[0].Name, want)
+			same(s, "the record", must(p.Stats(ctx, p.ID)).Name, want)
+			same(s, "the ticket", v.admit(new(must(p.Join(ctx, v.ServerID())))).Name, want)
+		}
+		board := must(s.public.Leaderboard(ctx, nil)).Items
+		same(s, "the leaderboard", []string{board[0].Name, board[1].Name}, []string{"Player", "Ann"})
+	})
 }

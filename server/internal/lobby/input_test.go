@@ -82,7 +82,7 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":["x"],`), 400, "redeemed[0]"},
 			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":[`+strings.Repeat(`"x",`, fleet.MaxRedeemed)+`"x"],`), 400, "redeemed"},
 			{"POST /v1/fleet/heartbeat", `{"new":` + strings.Repeat("[", 100_000), 400, "body"},
-			{"POST /v1/fleet/heartbeat", `{"new":"` + strings.Repeat("a", 1<<20) + `"}`, 413, "body"},
+			{"POST /v1/fleet/heartbeat", `{"new":"` + strings.Repeat("a", 2<<20) + `"}`, 413, "body"},
 			{"POST /v1/fleet/farewell", `{}`, 400, "instance"},
 			{"POST /v1/fleet/results", edited(m, m.ID, "7"), 400, "id"},
 			{"POST /v1/fleet/results", edited(m, `"kills":7`, `"kills":-7`), 400, "lines[1].kills"},

@@ -328,7 +328,7 @@ func TestPlayersWhoRaceForTheLastPlacesGetOnlyThose(t *testing.T) {
 		v, leader := s.server(6), s.party(store.MaxParty - 3)[0]
 		code := must(leader.Party(ctx)).Code
 		for table, enter := range map[string]func(player string) error{
-			"seats":   func(player string) error { return errorOf(s.store().Join(ctx, player, v.ServerID())) },
+			"seats":   func(player string) error { return errorOf(s.store().Join(ctx, player, v.ServerID(), false)) },
 			"members": func(player string) error { return errorOf(s.store().JoinParty(ctx, player, code)) },
 		} {
 			var racers []*player

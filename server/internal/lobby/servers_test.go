@@ -27,6 +27,7 @@ func TestTheListIsFilteredAndPaged(t *testing.T) {
 		for filter, servers := range map[string][]*server{
 			"": {us, locked, full, old}, "mode=deathmatch": {locked}, "locked=true": {locked}, "map=town": {full}, "has_room=false": {full},
 			"protocol=99": {old}, "simulation=98": {old}, "game=": {old}, "game=1.0&locked=false&has_room=true": {us}, "region=mars": nil,
+			"address=127.0.0.7:7000": {us},
 		} {
 			var got, want []string
 			for _, v := range servers {
@@ -118,5 +119,18 @@ func TestARestartedServerTakesThePlaceOfItsCrashedSelf(t *testing.T) {
 		s.round()
 		same(s, "the list", s.listed(), []string{restarted.ServerID()})
 		same(s, "the placement", p.where(), restarted.ServerID())
+	})
+}
+
+func TestAnyMemberOfAPartyMayJoinAlone(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		v, party := s.server(8), s.party(3)
+		for i, p := range party[:2] {
+			var placement lobby.Placement
+			check(s.endpoint.Call(ctx, "POST", "/v1/servers/"+v.ServerID()+"/join?alone=true", p.Token, nil, &placement))
+			same(s, "the ticket's account", v.admit(&placement).Player, p.ID)
+			same(s, "seats", s.count("seats"), i+1)
+		}
+		same(s, "members", len(must(party[2].Party(ctx)).Members), 3)
 	})
 }

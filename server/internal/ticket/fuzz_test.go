@@ -20,7 +20,7 @@ func FuzzTickets(f *testing.F) {
 			t.Fatalf("%q gave %+v, %v", input, claims, err)
 		}
 		claims, err := parse(prefix, []byte(input))
-		if err != nil {
+		if err != nil || len(prefix)+encoding.EncodedLen(len(input)+ed25519.SignatureSize) > MaxBytes {
 			return
 		}
 		want := prefix + encoding.EncodeToString(append([]byte(input), ed25519.Sign(private, []byte(prefix+input))...))

@@ -105,7 +105,11 @@ func Sign(key ed25519.PrivateKey, claims Claims) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return prefix + encoding.EncodeToString(append(signed, ed25519.Sign(key, signed)...)[len(prefix):]), nil
+	text := prefix + encoding.EncodeToString(append(signed, ed25519.Sign(key, signed)...)[len(prefix):])
+	if len(text) > MaxBytes {
+		return "", fmt.Errorf("the ticket would be %d bytes long; the limit is %d", len(text), MaxBytes)
+	}
+	return text, nil
 }
 
 // Verify returns the claims of a ticket that one of the keys signed, or ErrMalformed or ErrSignature.

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
+	"github.com/salient-net/salient/server/internal/fleet"
 )
 
 func keyPair(seed byte) (ed25519.PrivateKey, ed25519.PublicKey) {
@@ -69,8 +71,8 @@ func TestAClientFindsNoKeyInWhatNamesNone(t *testing.T) {
 }
 
 func TestTheLongestTicketFitsAndIsSafeInAURL(t *testing.T) {
-	id := strings.Repeat("~", MaxIDBytes)
-	longest := Claims{id, id, id, id, id[:32], id, sim.TeamA, id[:32], sample.Expires, sample.ServerKey}
+	id := fleet.NewID()
+	longest := Claims{id, id, id, id, strings.Repeat("~", names.MaxBytes), id + id, sim.TeamA, id, sample.Expires, sample.ServerKey}
 	_, public := keyPair(1)
 	text := sign(t, longest)
 	if got, err := Verify([]ed25519.PublicKey{public}, text); err != nil || got != longest || url.QueryEscape(text) != text {
@@ -104,8 +106,12 @@ func TestClaimsBeyondTheirLimitsAreNotSigned(t *testing.T) {
 		"name":        func(c *Claims) { c.Name = "" },
 		"cosmetics":   func(c *Claims) { c.Cosmetics = strings.Repeat("c", 65) },
 		"loadout":     func(c *Claims) { c.Loadout = strings.Repeat("l", 33) },
-		"team":        func(c *Claims) { c.Team = 3 },
-		"expiry":      func(c *Claims) { c.Expires = time.Time{} },
+		"would be": func(c *Claims) {
+			id := strings.Repeat("i", MaxIDBytes)
+			c.ID, c.Server, c.Player, c.Party, c.Cosmetics, c.Name = id, id, id, id, id, strings.Repeat("n", names.MaxBytes)
+		},
+		"team":   func(c *Claims) { c.Team = 3 },
+		"expiry": func(c *Claims) { c.Expires = time.Time{} },
 	} {
 		claims := sample
 		spoil(&claims)

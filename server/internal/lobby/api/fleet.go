@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/fleet"
@@ -90,7 +91,7 @@ func report(c *call) (any, error) {
 			m.Lines[i].PlayerID = ""
 		}
 		line := fmt.Sprintf("lines[%d].", i)
-		in.text(line+"name", l.Name, 2*maxLabelBytes)
+		in.text(line+"name", l.Name, names.MaxBytes)
 		in.between(line+"team", int64(l.Team), 0, int64(sim.TeamB))
 		in.between(line+"kills", l.Kills, 0, maxCount)
 		in.between(line+"deaths", l.Deaths, 0, maxCount)

@@ -18,16 +18,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
 const (
 	maxPlayerBodyBytes = 4 << 10
-	maxFleetBodyBytes  = 1 << 20
+	maxFleetBodyBytes  = 2 << 20
 	defaultPage        = 50
 	maxPage            = 200
-	maxLabelBytes      = wire.MaxNameBytes
+	maxLabelBytes      = wire.MaxLabelBytes
 )
 
 // An input keeps the first thing that is wrong with a request.
@@ -46,6 +47,13 @@ func (in *input) accept(field string, err error) {
 func (in *input) text(field, text string, maxBytes int) {
 	in.require(len(text) <= maxBytes, field, "is %d bytes long; the limit is %d", len(text), maxBytes)
 	in.require(wire.Printable(text) == text, field, "has a character that cannot be shown")
+}
+
+// name returns a player's name as it is stored and shown.
+func (in *input) name(typed string) string {
+	name, err := names.Normalize(typed)
+	in.accept("name", err)
+	return name
 }
 
 func (in *input) between(field string, value, least, most int64) {
@@ -145,10 +153,16 @@ func (q *query) number(name string, least, most, otherwise int64) int {
 	return int(value)
 }
 
-// flag returns a test that everything passes if the parameter is missing.
-func (q *query) flag(name string) func(bool) bool {
+// boolean returns "true", "false", or nothing if the parameter is missing.
+func (q *query) boolean(name string) string {
 	text := q.get(name)
 	q.require(text == "" || text == "true" || text == "false", name, "must be true or false")
+	return text
+}
+
+// flag returns a test that everything passes if the parameter is missing.
+func (q *query) flag(name string) func(bool) bool {
+	text := q.boolean(name)
 	return func(value bool) bool { return text == "" || value == (text == "true") }
 }
 

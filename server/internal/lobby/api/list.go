@@ -35,6 +35,7 @@ func listServers(c *call) (any, error) {
 	anyGame := !q.values.Has("game")
 	region, mode, level, game := q.get("region"), q.get("mode"), q.get("map"), q.get("game")
 	protocol, simulation := q.number("protocol", 1, math.MaxUint16, 0), q.number("simulation", 1, math.MaxUint32, 0)
+	address := q.get("address")
 	locked, hasRoom, after, limit := q.flag("locked"), q.flag("has_room"), q.get("cursor"), q.limit()
 	q.require(after == "" || isID(after), "cursor", badCursor)
 	if err := q.done(); err != nil {
@@ -43,7 +44,7 @@ func listServers(c *call) (any, error) {
 	all, err := c.list.get(c.ctx, c.store)
 	page := lobby.Page[lobby.Server]{Items: []lobby.Server{}}
 	for _, s := range all {
-		if s.ID <= after || !passes(region, s.Region) || !passes(mode, s.Mode) || !passes(level, s.Map) ||
+		if s.ID <= after || !passes(region, s.Region) || !passes(mode, s.Mode) || !passes(level, s.Map) || !passes(address, s.Address) ||
 			!passes(protocol, s.Version.Protocol) || !passes(simulation, s.Version.Simulation) || !anyGame && game != s.Version.Game ||
 			!locked(s.Locked) || !hasRoom(s.Players+s.Reserved < s.Capacity/2*2) {
 			continue

@@ -115,6 +115,7 @@ paths:
         - {name: region, in: query, schema: {type: string}, description: Only this region.}
         - {name: mode, in: query, schema: {type: string}, description: Only this mode.}
         - {name: map, in: query, schema: {type: string}, description: Only this map.}
+        - {name: address, in: query, schema: {type: string}, description: Only the server at this HOST:PORT.}
         - {name: protocol, in: query, schema: {type: integer, minimum: 1, maximum: 65535}, description: Only this protocol.}
         - {name: simulation, in: query, schema: {type: integer, format: int64, minimum: 1, maximum: 4294967295}, description: Only this simulation.}
         - {name: game, in: query, schema: {type: string}, description: Only this game version. Empty means servers with none., allowEmptyValue: true}
@@ -132,6 +133,7 @@ paths:
       security: [{session: []}]
       parameters:
         - {$ref: "#/components/parameters/id"}
+        - {name: alone, in: query, schema: {type: boolean}, description: "One seat, for the caller, who may be any member of a party."}
       responses:
         "200": {description: Done., content: {application/json: {schema: {$ref: "#/components/schemas/Placement"}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -250,7 +252,7 @@ components:
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
   schemas:
     ID: {type: string, pattern: "^[0-9a-f]{32}$"}
-    Name: {type: string, minLength: 1, maxLength: 32}
+    Name: {type: string, minLength: 1, maxLength: 768, description: "At most 32 characters, in 192 bytes, once it is normalized: to NFC, with single spaces and nothing invisible."}
     Label: {type: string, maxLength: 32}
     Title: {type: string, maxLength: 256}
     Key: {type: string, pattern: "^[0-9a-fA-F]{64}$", description: A server's public key. The client pins it.}
@@ -417,7 +419,7 @@ components:
       required: [name, team, kills, deaths, score, played_s]
       properties:
         player_id: {type: string, description: Left out for a player without an account.}
-        name: {type: string, maxLength: 64}
+        name: {type: string, maxLength: 192}
         team: {type: integer, minimum: 0, maximum: 2}
         kills: {$ref: "#/components/schemas/Count"}
         deaths: {$ref: "#/components/schemas/Count"}

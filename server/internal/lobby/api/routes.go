@@ -43,7 +43,7 @@ var routes = []route{
 	})},
 
 	{"GET", "/v1/servers", anyone, listServers},
-	{"POST", "/v1/servers/{id}/join", players, withID(func(c *call, id string) (any, error) { return c.store.Join(c.ctx, c.caller, id) })},
+	{"POST", "/v1/servers/{id}/join", players, withID(joinServer)},
 	{"POST", "/v1/queue", players, queue},
 	{"GET", "/v1/queue", players, func(c *call) (any, error) { return c.store.Status(c.ctx, c.caller) }},
 	{"DELETE", "/v1/queue", players, func(c *call) (any, error) { return nothing, c.store.Cancel(c.ctx, c.caller) }},
@@ -78,7 +78,8 @@ func newGuest(c *call) (any, error) {
 	}
 	var guest lobby.NewGuest
 	in := c.body(&guest)
-	if in.accept("name", wire.CheckName(guest.Name)); in.err != nil {
+	guest.Name = in.name(guest.Name)
+	if in.err != nil {
 		return nil, in.err
 	}
 	if err := c.spendOfAddress(c.limits.guests, c.config.GuestRate, guestBurstS, "new guests"); err != nil {
@@ -108,7 +109,8 @@ func vouch(c *call) (any, error) {
 	in := c.body(&player)
 	in.require(player.Subject != "", "subject", "is missing")
 	in.text("subject", player.Subject, maxSubjectBytes)
-	if in.accept("name", wire.CheckName(player.Name)); in.err != nil {
+	player.Name = in.name(player.Name)
+	if in.err != nil {
 		return nil, in.err
 	}
 	return c.store.Vouch(c.ctx, player.Subject, player.Name)
@@ -118,7 +120,7 @@ func changeProfile(c *call) (any, error) {
 	var change lobby.ProfileChange
 	in := c.body(&change)
 	if change.Name != nil {
-		in.accept("name", wire.CheckName(*change.Name))
+		*change.Name = in.name(*change.Name)
 	}
 	if change.Loadout != nil && *change.Loadout != "" {
 		in.accept("loadout", wire.CheckLabel("the loadout", *change.Loadout))
@@ -141,6 +143,15 @@ func joinParty(c *call) (any, error) {
 		return nil, in.err
 	}
 	return c.store.JoinParty(c.ctx, c.caller, code)
+}
+
+func joinServer(c *call, server string) (any, error) {
+	q := c.query()
+	alone := q.boolean("alone") == "true"
+	if err := q.done(); err != nil {
+		return nil, err
+	}
+	return c.store.Join(c.ctx, c.caller, server, alone)
 }
 
 func queue(c *call) (any, error) {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"database/sql"
 	"encoding/hex"
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/server/internal/fleet"
 )
 
@@ -27,9 +29,21 @@ func hash(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// A storedName is a player's name as it is read. An old account may hold one that a new account could not.
+type storedName string
+
+func (n *storedName) Scan(column any) error {
+	var text sql.NullString
+	err := text.Scan(column)
+	*n = storedName(names.Repair(text.String))
+	return err
+}
+
 const profileColumns = `id, name, loadout, cosmetics`
 
-func profileFields(p *lobby.Profile) args { return args{&p.ID, &p.Name, &p.Loadout, &p.Cosmetics} }
+func profileFields(p *lobby.Profile) args {
+	return args{&p.ID, (*storedName)(&p.Name), &p.Loadout, &p.Cosmetics}
+}
 
 // signIn opens a session for the profile that a query returns. The query must write the player's row, so
 // that sign-ins take turns and each sees the sessions of the others.
@@ -112,7 +126,8 @@ func (s *Store) Profile(ctx context.Context, player string) (p lobby.Profile, er
 // ChangeProfile returns the profile as it is afterwards.
 func (s *Store) ChangeProfile(ctx context.Context, player string, change lobby.ProfileChange) (p lobby.Profile, err error) {
 	err = s.write(ctx, unlocked, func(t *tx) error {
-		if change.Name != nil && t.row(`SELECT 1 FROM players WHERE id = $1 AND subject IS NOT NULL AND name <> $2`, args{player, *change.Name}, new(int)) {
+		var vouched storedName
+		if change.Name != nil && t.row(`SELECT name FROM players WHERE id = $1 AND subject IS NOT NULL`, args{player}, &vouched) && string(vouched) != *change.Name {
 			return refuse("forbidden", "name", "the name of this account is set by the studio's login service")
 		}
 		t.row(`UPDATE players SET name = COALESCE($2, name), loadout = COALESCE($3, loadout), cosmetics = COALESCE($4, cosmetics)

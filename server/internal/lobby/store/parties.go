@@ -26,7 +26,7 @@ const (
 func partyOf(t *tx, player string) (party lobby.Party) {
 	var m lobby.Member
 	for range t.each(`SELECT m.code, p.id, p.name FROM members me JOIN members m ON m.code = me.code JOIN players p ON p.id = m.player_id
-		WHERE me.player_id = $1 ORDER BY m.position`, args{player}, &party.Code, &m.ID, &m.Name) {
+		WHERE me.player_id = $1 ORDER BY m.position`, args{player}, &party.Code, &m.ID, (*storedName)(&m.Name)) {
 		party.Members = append(party.Members, m)
 	}
 	return party

@@ -129,10 +129,14 @@ func seatQueue(t *tx, round *seating.Round, now int64) (waits []time.Duration) {
 	return waits
 }
 
-// Join seats a leader and their party on a server of the list, in place of any search.
-func (s *Store) Join(ctx context.Context, leader, serverID string) (placement *lobby.Placement, err error) {
+// Join seats a leader and their party on a server of the list, in place of any search. With alone it seats
+// only the caller, who may be any member, and leaves the party as it is.
+func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (placement *lobby.Placement, err error) {
 	unlisted := refuse("not_found", "id", "no server with that id is on the list")
 	err = s.writeParty(ctx, leader, serverID, func(t *tx, party lobby.Party) error {
+		if alone {
+			party = lobby.Party{}
+		}
 		now := s.NowMs()
 		entry, players, err := setOut(t, leader, party, now)
 		if err != nil {

@@ -136,7 +136,7 @@ func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err 
 		FROM seats JOIN servers s ON s.id = server_id JOIN players p ON p.id = player_id
 		WHERE player_id = $1 AND offered AND expires_ms > $2 AND s.state = 'open' AND s.seen_ms >= $3 ORDER BY expires_ms`,
 		args{player, now, heardSince(now)},
-		&p.ServerID, &p.Address, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, &claims.Name, &claims.Loadout, &claims.Cosmetics) {
+		&p.ServerID, &p.Address, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, (*storedName)(&claims.Name), &claims.Loadout, &claims.Cosmetics) {
 		return nil, nil
 	}
 	claims.Server, claims.Team, claims.Expires = p.ServerID, p.Team, time.UnixMilli(expiresMs)

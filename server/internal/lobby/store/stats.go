@@ -48,7 +48,7 @@ func (s *Store) Totals(ctx context.Context) (totals lobby.Totals, err error) {
 }
 
 func findPlayer(t *tx, id string) (name string, err error) {
-	if !t.row(`SELECT name FROM players WHERE id = $1`, args{id}, &name) {
+	if !t.row(`SELECT name FROM players WHERE id = $1`, args{id}, (*storedName)(&name)) {
 		err = refuse("not_found", "id", "no player has that id")
 	}
 	return name, err
@@ -76,7 +76,7 @@ func (s *Store) Leaderboard(ctx context.Context, by string, after Cursor, limit 
 		var value int64
 		for range t.each(`SELECT `+by+`, player_id, (SELECT name FROM players WHERE id = player_id), matches, wins, `+tallyColumns+` FROM stats
 			WHERE (`+by+`, player_id) < ($1, $2) ORDER BY `+by+` DESC, player_id DESC LIMIT $3`, args{after.Value, after.ID, limit + 1},
-			withTally(&v.Tally, &value, &v.ID, &v.Name, &v.Matches, &v.Wins)...) {
+			withTally(&v.Tally, &value, &v.ID, (*storedName)(&v.Name), &v.Matches, &v.Wins)...) {
 			if len(page.Items) == limit {
 				page.Next = after.String()
 				break

@@ -106,13 +106,52 @@ func (p *Probe) touches(c level.Capsule) bool {
 // SweepSphere moves a sphere a short way, and finds its first touch. It passes through nothing,
 // however thin.
 func (p *Probe) SweepSphere(s *Space, center, motion geom.Vec3, radiusM float32, skip int) (Hit, bool) {
-	best, owner, sphere := collide.Hit{Fraction: 1}, None, collide.Capsule{Radius: float64(radiusM)}
 	box := geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM + flatM)
-	p.Gather(s, &box, skip, center, &sphere)
-	for _, suspect := range p.Suspects(&sphere, motion.Wide(), collide.SlopM) {
-		if t := p.Triangle(suspect.Index); t != nil && t.Cast(sphere, motion.Wide(), collide.SlopM, best.Fraction, &best) {
+	return p.sweep(s, &box, center, collide.Capsule{Radius: float64(radiusM)}, motion, skip)
+}
+
+// Sweep is SweepSphere for a capsule. One that starts in something touches it only by going deeper.
+func (p *Probe) Sweep(s *Space, c level.Capsule, motion geom.Vec3, skip int) (Hit, bool) {
+	end := c
+	end.Feet = c.Feet.Add(motion)
+	box := c.Bounds().Union(end.Bounds()).Grown(flatM)
+	return p.sweep(s, &box, c.Feet, collide.Standing(c.RadiusM, c.HeightM), motion, skip)
+}
+
+// sweep takes a shape that is relative to origin, and stays within a box.
+func (p *Probe) sweep(s *Space, box *geom.Box, origin geom.Vec3, shape collide.Capsule, motion geom.Vec3, skip int) (Hit, bool) {
+	best, owner := collide.Hit{Fraction: 1}, None
+	p.Gather(s, box, skip, origin, &shape)
+	for _, suspect := range p.Suspects(&shape, motion.Wide(), collide.SlopM) {
+		if t := p.Triangle(suspect.Index); t != nil && t.Cast(shape, motion.Wide(), collide.SlopM, best.Fraction, &best) {
 			owner = p.Owner(suspect.Index)
 		}
 	}
 	return Hit{float32(float32(best.Fraction) * motion.Length()), best.Normal.Narrow(), owner}, best.Fraction < 1
+}
+
+// Passes reports whether a capsule can go straight to a place, and meet nothing but the skipped solid.
+func (p *Probe) Passes(s *Space, c level.Capsule, feet geom.Vec3, skip int) bool {
+	if feet == c.Feet {
+		return true
+	}
+	_, hit := p.Sweep(s, c, feet.Sub(c.Feet), skip)
+	return !hit
+}
+
+// Slide moves a capsule towards a place, along whatever it meets, and returns where its feet get to.
+func (p *Probe) Slide(s *Space, c level.Capsule, feet geom.Vec3, skip int) geom.Vec3 {
+	const maxSurfaces = 3 // a floor and two walls
+	var surfaces collide.Planes
+	motion := feet.Sub(c.Feet)
+	for range maxSurfaces {
+		hit, stopped := p.Sweep(s, c, motion, skip)
+		if !stopped {
+			return c.Feet.Add(motion)
+		}
+		c.Feet = c.Feet.AddScaled(motion.Unit(), hit.DistanceM)
+		surfaces.Add(hit.Normal.Wide(), 0)
+		motion = surfaces.Clip(feet.Sub(c.Feet).Wide()).Narrow()
+	}
+	return c.Feet
 }

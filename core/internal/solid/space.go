@@ -121,7 +121,12 @@ func (s *Space) EachAlong(rays []bvh.Segment, visit func(ray, index int)) {
 	s.bounds.EachCrossedBy(rays, 1<<len(rays)-1, func(ray, rank int) { visit(ray, s.members[rank].index) })
 }
 
-// A Hit is where a ray or a sphere meets the level or a solid.
+// EachCrossed is EachAlong for one ray.
+func (s *Space) EachCrossed(ray *bvh.Segment, visit func(index int)) {
+	s.bounds.EachCrossed(ray, func(rank int) { visit(s.members[rank].index) })
+}
+
+// A Hit is where a ray, a sphere or a capsule meets the level or a solid.
 type Hit struct {
 	DistanceM float32
 	Normal    geom.Vec3

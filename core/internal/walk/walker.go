@@ -159,25 +159,20 @@ func (w *Walker) cast(feet, motion vec, lift, slop float64, hit *collide.Hit) in
 	return first
 }
 
-// separate returns the nearest place to the origin where the capsule is not stuck in anything,
-// and leaves the triangles gathered for a stride of the given reach from there.
+// separate returns the nearest place to the origin where the capsule is not stuck in anything and to
+// which it can go straight. It leaves the triangles gathered for a stride of the given reach from there.
 func (w *Walker) separate(reach float64) (feet vec) {
 	var planes collide.Planes
 	for {
-		c := w.capsule(feet, 0)
-		const embeddedM = restM + 1e-6
-		deepest := collide.Contact{Gap: -embeddedM}
-		for _, suspect := range w.nearby.Suspects(c, vec{}, embeddedM) {
-			if t := w.nearby.Triangle(suspect.Index); t != nil && t.PlaneGap(*c) < deepest.Gap {
-				if contact := t.Contact(*c); contact.Gap < deepest.Gap {
-					deepest = contact
-				}
-			}
+		normal, offset, found := w.deepestOverlap(feet)
+		if !found && !feet.Within(roundingM/2) {
+			normal, offset, found = w.firstInTheWay(feet)
+			w.gather(feet, reach, w.step)
 		}
-		if deepest.Gap == -embeddedM {
+		if !found {
 			return feet
 		}
-		room := planes.Add(deepest.Normal, deepest.Normal.Dot(feet)-deepest.Gap-restM)
+		room := planes.Add(normal, offset)
 		free, ok := planes.Nearest(vec{})
 		// With no room nearby the capsule stays, as leaving one thing would enter another. It can
 		// still walk out, since only going deeper is a hit.
@@ -185,10 +180,40 @@ func (w *Walker) separate(reach float64) (feet vec) {
 			w.gather(vec{}, reach, w.step)
 			return vec{}
 		}
-		if feet = free; !feet.Within(roundingM / 2) {
+		feet = free
+		if !feet.Within(roundingM / 2) {
 			w.gather(feet, reach, w.step)
 		}
 	}
+}
+
+// deepestOverlap returns the plane that keeps the feet out of what the capsule is deepest in.
+func (w *Walker) deepestOverlap(feet vec) (normal vec, offset float64, found bool) {
+	const embeddedM = restM + 1e-6
+	c := w.capsule(feet, 0)
+	deepest := collide.Contact{Gap: -embeddedM}
+	for _, suspect := range w.nearby.Suspects(c, vec{}, embeddedM) {
+		if t := w.nearby.Triangle(suspect.Index); t != nil && t.PlaneGap(*c) < deepest.Gap {
+			if contact := t.Contact(*c); contact.Gap < deepest.Gap {
+				deepest = contact
+			}
+		}
+	}
+	if deepest.Gap == -embeddedM {
+		return vec{}, 0, false
+	}
+	return deepest.Normal, deepest.Normal.Dot(feet) - deepest.Gap - restM, true
+}
+
+// firstInTheWay returns the plane that keeps the feet before what the capsule would pass through, on
+// its way from the origin. Else being pushed out of one thing could put it beyond a thin wall.
+func (w *Walker) firstInTheWay(feet vec) (normal vec, offset float64, found bool) {
+	w.gather(vec{}, feet.Flat().Length(), math.Abs(feet.Y))
+	var hit collide.Hit
+	if w.cast(vec{}, feet, 0, floorSlopM, &hit) == none {
+		return vec{}, 0, false
+	}
+	return hit.Normal, hit.Normal.Dot(feet.Scale(hit.Fraction)), true
 }
 
 // deflect turns a velocity along the walls of a fall, but never makes it rise faster: that would

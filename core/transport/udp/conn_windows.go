@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/salient-net/salient/core/transport"
 )
 
 // openConn uses package net wherever that works. It gives up on a socket that refuses
@@ -21,7 +23,8 @@ func openConn(o options) (blockingConn, netip.AddrPort, error) {
 	return conn, local, err
 }
 
-// A winsockConn is a blockingConn straight on Winsock. A read that waits takes up a thread.
+// A winsockConn is a blockingConn straight on Winsock. A read that waits takes up a thread. It leaves
+// the source address of a reply to the system.
 type winsockConn struct {
 	socket, closing windows.Handle
 	to              windows.SockaddrInet4
@@ -76,23 +79,24 @@ func (c *winsockConn) sockaddr(addr netip.AddrPort) windows.Sockaddr {
 	return &c.to
 }
 
-func (c *winsockConn) ReadFromUDPAddrPort(data []byte) (int, netip.AddrPort, error) {
+func (c *winsockConn) read(d *datagram) error {
 	c.reading.Lock()
 	defer c.reading.Unlock()
 	if c.closed {
-		return 0, netip.AddrPort{}, net.ErrClosed
+		return net.ErrClosed
 	}
-	c.buffer, c.flags = windows.WSABuf{Len: uint32(len(data)), Buf: unsafe.SliceData(data)}, 0
+	c.buffer, c.flags = windows.WSABuf{Len: uint32(len(d.data)), Buf: &d.data[0]}, 0
 	c.fromBytes = int32(unsafe.Sizeof(c.from))
 	err := windows.WSARecvFrom(c.socket, &c.buffer, 1, &c.size, &c.flags, &c.from, &c.fromBytes, &c.pending, nil)
 	if errors.Is(err, windows.ERROR_IO_PENDING) {
 		err = c.await()
 	}
 	if err != nil {
-		return 0, netip.AddrPort{}, err
+		return err
 	}
 	from := (*windows.RawSockaddrInet4)(unsafe.Pointer(&c.from))
-	return int(c.size), netip.AddrPortFrom(netip.AddrFrom4(from.Addr), windows.Ntohs(from.Port)), nil
+	d.size, d.from = int(c.size), netip.AddrPortFrom(netip.AddrFrom4(from.Addr), windows.Ntohs(from.Port))
+	return nil
 }
 
 // await returns only once the system has let go of the pending read's buffers.
@@ -109,11 +113,8 @@ func (c *winsockConn) await() error {
 	return err
 }
 
-func (c *winsockConn) WriteToUDPAddrPort(data []byte, to netip.AddrPort) (int, error) {
-	if err := windows.Sendto(c.socket, data, 0, c.sockaddr(to)); err != nil {
-		return 0, err
-	}
-	return len(data), nil
+func (c *winsockConn) write(d transport.Datagram) error {
+	return windows.Sendto(c.socket, d.Data, 0, c.sockaddr(d.To))
 }
 
 func (c *winsockConn) Close() error {

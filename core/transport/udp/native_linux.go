@@ -39,23 +39,29 @@ type stamp struct {
 type readSlot struct {
 	from    unix.RawSockaddrInet4
 	vectors [2]unix.Iovec
-	stamp   stamp
-	head    [headBytes]byte
+	// control has room for the messages that the kernel may add, which come in this order.
+	control struct {
+		stamp      stamp
+		packetInfo packetInfo
+	}
+	head [headBytes]byte
 }
 
 type tail [transport.MaxDatagram - headBytes]byte
 
 type writeSlot struct {
-	to     unix.RawSockaddrInet4
-	vector unix.Iovec
+	to         unix.RawSockaddrInet4
+	vector     unix.Iovec
+	packetInfo packetInfo
 }
 
 // A rawSocket stays outside Go's network poller: its owner polls anyway, so waking a thread for
 // each datagram would be wasted. Its calls cannot block, so they skip the scheduler too.
 type rawSocket struct {
-	fd                 int
-	connected, stamped bool
-	bufferBytes        int
+	fd          int
+	remote      netip.AddrPort // if connected
+	stamped     bool
+	bufferBytes int
 	// calls counts those into the kernel.
 	calls int
 
@@ -66,6 +72,7 @@ type rawSocket struct {
 	next, filled   int
 	readAt, waited time.Duration
 	watch          stopwatch
+	dialled        netip.Addr
 
 	writeHeaders []mmsghdr
 	writeSlots   []writeSlot
@@ -82,7 +89,7 @@ func openNative(o options) (systemSocket, netip.AddrPort, error) {
 		return nil, netip.AddrPort{}, err
 	}
 	s := &rawSocket{
-		fd: fd, connected: o.remote.IsValid(),
+		fd: fd, remote: o.remote,
 		headers: make([]mmsghdr, o.batch), slots: make([]readSlot, o.batch), tails: make([]tail, o.batch),
 		writeHeaders: make([]mmsghdr, o.batch), writeSlots: make([]writeSlot, o.batch),
 	}
@@ -104,16 +111,15 @@ func (s *rawSocket) link(i int) {
 	header.Name, header.Namelen = (*byte)(unsafe.Pointer(&slot.from)), unix.SizeofSockaddrInet4
 	header.Iov = &slot.vectors[0]
 	header.SetIovlen(len(slot.vectors))
-	if s.stamped {
-		header.Control = (*byte)(unsafe.Pointer(&slot.stamp))
-		header.SetControllen(int(unsafe.Sizeof(slot.stamp)))
-	}
+	header.Control = (*byte)(unsafe.Pointer(&slot.control))
+	header.SetControllen(int(unsafe.Sizeof(slot.control)))
 
 	out, header := &s.writeSlots[i], &s.writeHeaders[i].header
 	header.Iov = &out.vector
 	header.SetIovlen(1)
+	header.Control = (*byte)(unsafe.Pointer(&out.packetInfo))
 	// With no address, a connected socket reuses its route.
-	if !s.connected {
+	if !s.remote.IsValid() {
 		header.Name, header.Namelen = (*byte)(unsafe.Pointer(&out.to)), unix.SizeofSockaddrInet4
 	}
 }
@@ -122,6 +128,11 @@ func configure(fd int, o options) (netip.AddrPort, error) {
 	// The kernel caps these at net.core.rmem_max and wmem_max; a smaller buffer still works.
 	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, o.bufferBytes)
 	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, o.bufferBytes)
+	if o.everyAddress() {
+		if err := enablePacketInfo(uintptr(fd)); err != nil {
+			return netip.AddrPort{}, err
+		}
+	}
 	if err := unix.Bind(fd, sockaddr(o.local)); err != nil {
 		return netip.AddrPort{}, os.NewSyscallError("bind", err)
 	}
@@ -154,12 +165,12 @@ func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort,
 		for s.next < s.filled {
 			slot, tail, message := &s.slots[s.next], &s.tails[s.next], &s.headers[s.next]
 			s.next++
-			if s.stamped {
-				s.takeStamp(now, &message.header, &slot.stamp)
-			}
-			if size := int(message.length); message.header.Flags&unix.MSG_TRUNC == 0 && size <= len(buf) {
+			s.takeControl(now, &message.header, slot)
+			size, from := int(message.length), netip.AddrPortFrom(netip.AddrFrom4(slot.from.Addr), swapPort(slot.from.Port))
+			stranger := s.remote.IsValid() && from != s.remote // possible while recoverFrom cannot connect
+			if message.header.Flags&unix.MSG_TRUNC == 0 && size <= len(buf) && !stranger {
 				copy(buf[copy(buf[:size], slot.head[:]):size], tail[:])
-				return size, netip.AddrPortFrom(netip.AddrFrom4(slot.from.Addr), swapPort(slot.from.Port)), true
+				return size, from, true
 			}
 		}
 		if !s.read(now) {
@@ -169,14 +180,20 @@ func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort,
 	return 0, netip.AddrPort{}, false
 }
 
-// takeStamp also readies the header for the next read, as the kernel has set its length to what it used.
-func (s *rawSocket) takeStamp(now time.Duration, header *unix.Msghdr, st *stamp) {
-	if s.waited = 0; header.Controllen != 0 && st.header.Type == unix.SCM_TIMESTAMPNS {
+// takeControl reads a datagram's control messages. It also readies the header for the next read, as the
+// kernel has set its length to what it used.
+func (s *rawSocket) takeControl(now time.Duration, header *unix.Msghdr, slot *readSlot) {
+	control := unsafe.Slice(header.Control, header.Controllen)
+	header.SetControllen(int(unsafe.Sizeof(slot.control)))
+	s.waited = 0
+	if st := &slot.control.stamp; len(control) > 0 && st.header.Level == unix.SOL_SOCKET && st.header.Type == unix.SCM_TIMESTAMPNS {
 		s.waited = s.watch.waited(now, st.at.Nano())
+		control = control[unsafe.Sizeof(*st):]
 	}
-	header.SetControllen(int(unsafe.Sizeof(*st)))
+	s.dialled = dialledAddress(control)
 }
 
+func (s *rawSocket) Dialled() netip.Addr   { return s.dialled }
 func (s *rawSocket) Waited() time.Duration { return s.waited }
 func (s *rawSocket) backlog() int          { return s.bufferBytes / datagramCostBytes }
 
@@ -211,13 +228,26 @@ func (s *rawSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
 	s.writeSlots[0].to = rawAddress(to)
 	header := &s.writeHeaders[0].header
 	s.calls++
-	// A failed send is one more lost datagram.
-	_, _, _ = unix.RawSyscall6(unix.SYS_SENDTO, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))),
+	_, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(data))),
 		uintptr(len(data)), 0, uintptr(unsafe.Pointer(header.Name)), uintptr(header.Namelen))
+	s.recoverFrom(errno)
+}
+
+// recoverFrom follows a send. One that failed is one more lost datagram. But a connected socket keeps the
+// source address that it began with, and fails for good once the machine has lost that, as on a change from
+// Wi-Fi to a cable. Connecting again makes the kernel choose a new one.
+func (s *rawSocket) recoverFrom(errno unix.Errno) {
+	noRoute := errno == unix.ENETUNREACH || errno == unix.EINVAL || errno == unix.EDESTADDRREQ
+	if !noRoute || !s.remote.IsValid() {
+		return
+	}
+	none := unix.RawSockaddrInet4{Family: unix.AF_UNSPEC}
+	_, _, _ = unix.RawSyscall(unix.SYS_CONNECT, uintptr(s.fd), uintptr(unsafe.Pointer(&none)), unix.SizeofSockaddrInet4)
+	_ = unix.Connect(s.fd, sockaddr(s.remote)) // while there is no network, each send tries again
 }
 
 func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
-	if len(batch) == 1 { // the plain call is cheaper
+	if len(batch) == 1 && !batch[0].From.IsValid() { // the plain call is cheaper
 		s.Send(now, batch[0].To, batch[0].Data)
 		return
 	}
@@ -226,6 +256,7 @@ func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
 			slot := &s.writeSlots[i]
 			slot.to, slot.vector.Base = rawAddress(d.To), unsafe.SliceData(d.Data)
 			slot.vector.SetLen(len(d.Data))
+			s.writeHeaders[i].header.SetControllen(len(slot.packetInfo.sendFrom(d.From)))
 		}
 		for done := 0; done < len(part); {
 			s.calls++
@@ -233,6 +264,7 @@ func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
 				uintptr(unsafe.Pointer(&s.writeHeaders[done])), uintptr(len(part)-done), 0, 0, 0)
 			// The kernel stops at a datagram that it cannot send. That one is lost, and the rest must not be.
 			if errno != 0 || count == 0 {
+				s.recoverFrom(errno)
 				count = 1
 			}
 			done += int(count)

@@ -10,29 +10,21 @@ import (
 )
 
 type datagram struct {
-	from netip.AddrPort
-	size int
-	at   time.Time
+	from    netip.AddrPort
+	dialled netip.Addr
+	size    int
+	at      time.Time
 	// One byte more than the limit shows that a datagram was over it.
 	data [transport.MaxDatagram + 1]byte
 }
 
-// A blockingConn is what a portableSocket needs of a net.UDPConn. Close ends a read with net.ErrClosed.
+// A blockingConn is a socket whose reads wait. Close ends a read with net.ErrClosed. One goroutine reads,
+// and one writes.
 type blockingConn interface {
-	ReadFromUDPAddrPort([]byte) (int, netip.AddrPort, error)
-	WriteToUDPAddrPort([]byte, netip.AddrPort) (int, error)
+	// read fills in all of d but the time.
+	read(d *datagram) error
+	write(d transport.Datagram) error
 	Close() error
-}
-
-func openNetConn(o options) (blockingConn, netip.AddrPort, error) {
-	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(o.local))
-	if err != nil {
-		return nil, netip.AddrPort{}, err
-	}
-	// Some systems refuse a size above their limit; the default still works.
-	_ = conn.SetReadBuffer(o.bufferBytes)
-	_ = conn.SetWriteBuffer(o.bufferBytes)
-	return conn, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort()), nil
 }
 
 // A portableSocket has only reads that block to work with, so a goroutine reads ahead. A fixed set
@@ -43,6 +35,7 @@ type portableSocket struct {
 	stop, done   chan struct{}
 	watch        stopwatch
 	waited       time.Duration
+	dialled      netip.Addr
 }
 
 func openPortable(o options) (systemSocket, netip.AddrPort, error) {
@@ -78,11 +71,11 @@ func (s *portableSocket) readAhead(only netip.AddrPort) {
 		case <-s.stop:
 			return
 		}
-		size, from, err := s.conn.ReadFromUDPAddrPort(d.data[:])
+		err := s.conn.read(d)
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
-		d.size, d.from, d.at = size, unmap(from), time.Now()
+		d.from, d.at = unmap(d.from), time.Now()
 		// Other errors concern one datagram: Windows reports an oversized one that way.
 		if err != nil || only.IsValid() && d.from != only {
 			s.free <- d
@@ -97,7 +90,7 @@ func (s *portableSocket) Receive(now time.Duration, buf []byte) (int, netip.Addr
 		d := <-s.filled
 		fits, from := d.size <= len(buf), d.from
 		n := copy(buf, d.data[:d.size])
-		s.waited = s.watch.waited(now, d.at.UnixNano())
+		s.waited, s.dialled = s.watch.waited(now, d.at.UnixNano()), d.dialled
 		s.free <- d
 		if fits {
 			return n, from, true
@@ -108,16 +101,17 @@ func (s *portableSocket) Receive(now time.Duration, buf []byte) (int, netip.Addr
 
 func (s *portableSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
 	// A failed send is one more lost datagram.
-	_, _ = s.conn.WriteToUDPAddrPort(data, to)
+	_ = s.conn.write(transport.Datagram{To: to, Data: data})
 }
 
-func (s *portableSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
+func (s *portableSocket) SendBatch(_ time.Duration, batch []transport.Datagram) {
 	for _, d := range batch {
-		s.Send(now, d.To, d.Data)
+		_ = s.conn.write(d)
 	}
 }
 
 func (s *portableSocket) Waited() time.Duration { return s.waited }
+func (s *portableSocket) Dialled() netip.Addr   { return s.dialled }
 func (s *portableSocket) backlog() int          { return cap(s.filled) }
 
 func (s *portableSocket) Close() error {

@@ -15,27 +15,40 @@ type lookupFunc func(ctx context.Context, network, host string) ([]netip.Addr, e
 
 // resolve turns HOST:PORT into an IPv4 address. An empty host gives the unspecified one.
 func resolve(ctx context.Context, lookup lookupFunc, hostport string) (netip.AddrPort, error) {
-	host, portText, err := net.SplitHostPort(hostport)
-	if err != nil {
-		if ip, err := netip.ParseAddr(strings.Trim(hostport, "[]")); err == nil && ip.Is6() {
-			return netip.AddrPort{}, ErrIPv6
-		}
-		return netip.AddrPort{}, ErrBadAddress
-	}
-	port, err := strconv.ParseUint(portText, 10, 16)
-	if err != nil {
-		return netip.AddrPort{}, ErrBadPort
-	}
-	candidates, err := addresses(ctx, lookup, host)
+	all, err := resolveAll(ctx, lookup, hostport)
 	if err != nil {
 		return netip.AddrPort{}, err
 	}
+	return all[0], nil
+}
+
+// resolveAll is resolve for every IPv4 address of a name. Unless it fails, there is at least one.
+func resolveAll(ctx context.Context, lookup lookupFunc, hostport string) ([]netip.AddrPort, error) {
+	host, portText, err := net.SplitHostPort(hostport)
+	if err != nil {
+		if ip, err := netip.ParseAddr(strings.Trim(hostport, "[]")); err == nil && ip.Is6() {
+			return nil, ErrIPv6
+		}
+		return nil, ErrBadAddress
+	}
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if err != nil {
+		return nil, ErrBadPort
+	}
+	candidates, err := addresses(ctx, lookup, host)
+	if err != nil {
+		return nil, err
+	}
+	var all []netip.AddrPort
 	for _, ip := range candidates {
-		if ip = ip.Unmap(); ip.Is4() {
-			return netip.AddrPortFrom(ip, uint16(port)), nil
+		if ip.Unmap().Is4() {
+			all = append(all, netip.AddrPortFrom(ip.Unmap(), uint16(port)))
 		}
 	}
-	return netip.AddrPort{}, ErrIPv6
+	if len(all) == 0 {
+		return nil, ErrIPv6
+	}
+	return all, nil
 }
 
 func addresses(ctx context.Context, lookup lookupFunc, host string) ([]netip.Addr, error) {

@@ -42,6 +42,9 @@ type options struct {
 	backlog int
 }
 
+// everyAddress reports whether the socket is a server's on all of the machine's addresses.
+func (o options) everyAddress() bool { return o.local.Addr().IsUnspecified() && !o.remote.IsValid() }
+
 // A server's buffers cover half a second of 128 clients; a client's, a burst of a download.
 var (
 	serverOptions = options{bufferBytes: 4 << 20, batch: 192, backlog: 4096, stamped: true}
@@ -107,7 +110,7 @@ func dial(ctx context.Context, open opener, lookup lookupFunc, hostport string) 
 	}
 	loopback := netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	if remote.Addr().IsUnspecified() {
-		// A server that listens on every interface of this machine answers from loopback.
+		// A server that listens on every interface of this machine is on loopback too.
 		remote = netip.AddrPortFrom(loopback, remote.Port())
 	}
 	o := clientOptions
@@ -168,6 +171,9 @@ func (s *Socket) carries(to netip.AddrPort, data []byte) bool {
 
 // Waited implements transport.BatchSocket. A dialled socket may not know, and then gives zero.
 func (s *Socket) Waited() time.Duration { return s.system.Waited() }
+
+// Dialled implements transport.BatchSocket.
+func (s *Socket) Dialled() netip.Addr { return s.system.Dialled() }
 
 // Backlog returns about how many datagrams can wait unread before the system drops one.
 func (s *Socket) Backlog() int { return s.system.backlog() }

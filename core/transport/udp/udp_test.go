@@ -96,7 +96,7 @@ func TestOversizedDatagramsAreDroppedNotCut(t *testing.T) {
 		}
 		defer conn.Close()
 		for _, size := range []int{transport.MaxDatagram + 1, 5000, 7} {
-			if _, err := conn.WriteToUDPAddrPort(make([]byte, size), server.Addr()); err != nil {
+			if err := conn.write(transport.Datagram{To: server.Addr(), Data: make([]byte, size)}); err != nil {
 				t.Fatal(err)
 			}
 		}

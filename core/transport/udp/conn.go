@@ -1,0 +1,69 @@
+package udp
+
+import (
+	"cmp"
+	"net"
+	"net/netip"
+
+	"github.com/salient-net/salient/core/transport"
+)
+
+// A netConn is a blockingConn on package net.
+type netConn struct {
+	*net.UDPConn
+	everyAddress   bool
+	received, sent packetInfo
+}
+
+func openNetConn(o options) (blockingConn, netip.AddrPort, error) {
+	conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(o.local))
+	if err != nil {
+		return nil, netip.AddrPort{}, err
+	}
+	// Some systems refuse a size above their limit; the default still works.
+	_ = conn.SetReadBuffer(o.bufferBytes)
+	_ = conn.SetWriteBuffer(o.bufferBytes)
+	c := &netConn{UDPConn: conn, everyAddress: o.everyAddress()}
+	if c.everyAddress {
+		if err := c.askForPacketInfo(); err != nil {
+			_ = conn.Close()
+			return nil, netip.AddrPort{}, err
+		}
+	}
+	return c, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort()), nil
+}
+
+func (c *netConn) askForPacketInfo() error {
+	raw, err := c.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var optionErr error
+	err = raw.Control(func(socket uintptr) { optionErr = enablePacketInfo(socket) })
+	return cmp.Or(err, optionErr)
+}
+
+func (c *netConn) read(d *datagram) (err error) {
+	if !c.everyAddress {
+		d.size, d.from, err = c.ReadFromUDPAddrPort(d.data[:])
+		return err
+	}
+	control, controlBytes := c.received.bytes(), 0
+	d.size, controlBytes, _, d.from, err = c.ReadMsgUDPAddrPort(d.data[:], control)
+	if err != nil {
+		return err
+	}
+	d.dialled = dialledAddress(control[:controlBytes])
+	return nil
+}
+
+func (c *netConn) write(d transport.Datagram) error {
+	if d.From.IsValid() {
+		if _, _, err := c.WriteMsgUDPAddrPort(d.Data, c.sent.sendFrom(d.From), d.To); err == nil {
+			return nil
+		}
+		// It may be a broadcast address, to which a query can come but from which no reply can leave.
+	}
+	_, err := c.WriteToUDPAddrPort(d.Data, d.To)
+	return err
+}

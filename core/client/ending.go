@@ -46,6 +46,8 @@ const (
 	TicketExpired
 	// TicketUsed means that it has let someone in already.
 	TicketUsed
+	// Throttled means that this client, or its address, sent or connected too fast.
+	Throttled
 )
 
 // An Ending says why a session is over.
@@ -61,8 +63,14 @@ func endingOf(cause transport.Cause) Ending {
 	switch cause {
 	case transport.NoAnswer:
 		return Ending{NoAnswer, "no answer: check the address and the port, and that the server is running"}
-	case transport.TimedOut, transport.Overflowed:
+	case transport.TimedOut:
 		return Ending{TimedOut, "the connection timed out"}
+	case transport.Overflowed:
+		return Ending{TimedOut, "the connection was too slow to keep up"}
+	case transport.Stopped:
+		return Ending{ServerStopped, "the server is shutting down"}
+	case transport.Flooded:
+		return Ending{Throttled, "this client sent more than the server allows"}
 	case transport.BadHandshake, transport.WrongKey, transport.Tampered:
 		return Ending{Insecure, cause.String()}
 	default:
@@ -96,6 +104,8 @@ func endingOfGoodbye(m *wire.Goodbye) Ending {
 		return Ending{TicketExpired, m.Detail}
 	case schema.ReasonTicketUsed:
 		return Ending{TicketUsed, m.Detail}
+	case schema.ReasonFlooding:
+		return Ending{Throttled, m.Detail}
 	case schema.ReasonShuttingDown, schema.ReasonDraining:
 		return Ending{ServerStopped, m.Detail}
 	default:

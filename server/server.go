@@ -185,7 +185,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Recorder: recorder,
 		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps,
 		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret, Lap: s.lap,
-		Tickets: config.tickets, Finished: config.finished,
+		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(),
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()

@@ -134,6 +134,8 @@ func TestFloodsThatNoOneReadsAreKeptUpToALimit(t *testing.T) {
 	notes := wire.Notes{Notes: slices.Repeat([]wire.Note{{Kind: schema.NoteKindChat, Data: []byte("hi")}}, wire.MaxNotes)}
 	for range 2 * maxWaitingEvents / wire.MaxEvents {
 		f.say(&events)
+	}
+	for range 2 * maxWaitingEvents / wire.MaxNotes {
 		f.say(&notes)
 	}
 	for range 2 * maxSnapshotsPerUpdate {

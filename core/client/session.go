@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
@@ -38,11 +39,12 @@ const (
 
 // A Config is what a session needs from its owner.
 type Config struct {
-	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
+	// Name is shown to other players: 1 to 32 printable characters, of any script. The server adds a number
+	// if it looks like another in the match.
 	Name string
-	// Password is for a server that asks for one: up to 64 bytes.
+	// Password is for a server that asks for one: up to 64 bytes. It is proven, and never sent.
 	Password string
-	// Cosmetics is for the game to dress the player by, on every client: up to 64 bytes, like Name.
+	// Cosmetics is for the game to dress the player by, on every client: up to 64 bytes of printable UTF-8.
 	Cosmetics string
 	// Loadout is as for SetLoadout.
 	Loadout string
@@ -83,6 +85,7 @@ type Session struct {
 	heardAt time.Duration
 	watch   watch
 	pulse   pulse
+	login   login
 
 	welcome  *wire.Welcome
 	download download
@@ -105,7 +108,9 @@ type Session struct {
 func NewSession(config Config, out transport.Sender) (*Session, error) {
 	err := errors.Join(wire.CheckCosmetics(config.Cosmetics), wire.CheckPassword(config.Password), wire.CheckTicket(config.Ticket), config.Others.check())
 	if config.Name != "" || config.Ticket == "" {
-		err = errors.Join(wire.CheckName(config.Name), err)
+		var badName error
+		config.Name, badName = names.Normalize(config.Name)
+		err = errors.Join(badName, err)
 	}
 	if err != nil {
 		return nil, err
@@ -121,11 +126,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	switch event.Kind {
 	case transport.Connected:
 		s.server, s.heardAt = event.Peer, now
-		s.send(&wire.Hello{
-			Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics,
-			Password: s.config.Password, RejoinKey: wire.RejoinKey(s.config.RejoinKey), Ticket: s.config.Ticket,
-		})
-		s.pulse.greetedAt = now
+		s.sendHello(now, event.Handshake)
 	case transport.Disconnected:
 		s.end(endingOf(event.Cause))
 	case transport.Received:
@@ -146,6 +147,8 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 	switch m := message.(type) {
 	case *wire.Goodbye:
 		s.end(endingOfGoodbye(m))
+	case *wire.Challenge:
+		return s.receiveChallenge(now)
 	case *wire.Welcome:
 		return s.receiveWelcome(now, m)
 	case *wire.StreamFragment:
@@ -165,6 +168,9 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 	case *wire.Relay:
 		return s.receiveRelay(m)
 	case *wire.Events:
+		if s.state == Joining {
+			s.heardAt = now // those ahead in the queue are entering the match
+		}
 		s.receiveEvents(m)
 	}
 	return true

@@ -63,12 +63,6 @@ func Repair(name string) string {
 	return cmp.Or(shorten(tidy(name), MaxCharacters, MaxBytes), Default)
 }
 
-// Numbered returns a normalized name with a number after it, as in "Ann (2)". It shortens the name to make room.
-func Numbered(name string, number int) string {
-	suffix := fmt.Sprintf(" (%d)", number)
-	return cmp.Or(shorten(name, MaxCharacters-len(suffix), MaxBytes-len(suffix)), Default) + suffix
-}
-
 // shorten cuts a tidy name between two characters.
 func shorten(name string, maxCharacters, maxBytes int) string {
 	end := 0

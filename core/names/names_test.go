@@ -1,6 +1,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -69,13 +70,25 @@ func TestWhichNamesLookAlike(t *testing.T) {
 	}
 }
 
-func TestRepairAndNumberedMakeRoom(t *testing.T) {
+func TestRepairAcceptsAnything(t *testing.T) {
 	for _, c := range [][2]string{
 		{Repair("\u3164"), "Player"}, {Repair("A\x00n\xffn "), "Ann"}, {Repair(strings.Repeat("语", 400)), strings.Repeat("语", 32)},
-		{Numbered("Ann", 2), "Ann (2)"}, {Numbered(strings.Repeat("कि", 32), 10), strings.Repeat("कि", 27) + " (10)"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestANameThatIsTakenGetsTheLowestFreeNumber(t *testing.T) {
+	long := strings.Repeat("कि", MaxCharacters)
+	taken := []Key{KeyOf("Ann"), KeyOf("ANN (2)"), KeyOf("Ann (4)"), KeyOf("Bob (3)"), KeyOf(long), KeyOf("Ian"), KeyOf("Ian (1O)")}
+	for range 8 {
+		taken = append(taken, KeyOf(Unique("Ian", taken)))
+	}
+	for name, want := range map[string]string{"Bob": "Bob", "\u0410nn": "\u0410nn (3)", long: strings.Repeat("कि", 28) + " (2)", "lan": "lan (11)"} {
+		if got := Unique(name, taken); got != want {
+			t.Errorf("%+q became %+q, want %+q", name, got, want)
 		}
 	}
 }
@@ -86,16 +99,19 @@ func FuzzEveryResultIsANormalizedName(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
 		repaired := Repair(typed)
-		for _, name := range []string{repaired, Numbered(repaired, 512)} {
+		var taken []Key
+		for range 3 {
+			name := Unique(repaired, taken)
 			if again, err := Normalize(name); again != name || err != nil {
 				t.Fatalf("%+q gave %+q, which normalizes to %+q, %v", typed, name, again, err)
 			}
+			if slices.ContainsFunc(taken, KeyOf(name).Alike) {
+				t.Fatalf("%+q gave %+q, which looks like an earlier one", typed, name)
+			}
+			taken = append(taken, KeyOf(name))
 		}
 		if name, err := Normalize(typed); err == nil && name != repaired {
 			t.Fatalf("%+q normalizes to %+q, and is repaired to %+q", typed, name, repaired)
-		}
-		if Alike(Numbered(repaired, 2), Numbered(repaired, 3)) {
-			t.Fatalf("numbers do not tell %+q apart", repaired)
 		}
 	})
 }

@@ -7,13 +7,14 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
 
-// MaxEvents is how many events one message holds.
-const MaxEvents = 64
+// MaxEvents is how many events one message holds. That many with the longest names fit the reliable channel.
+const MaxEvents = 32
 
 // An Event is something that a client must hear of exactly once.
 type Event struct {
@@ -42,7 +43,7 @@ func (*Events) header() (schema.Kind, transport.Channel) {
 
 func (m *Events) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	names := m.buildTexts(e, func(event *Event) string { return event.Name })
+	playerNames := m.buildTexts(e, func(event *Event) string { return event.Name })
 	cosmetics := m.buildTexts(e, func(event *Event) string { return event.Cosmetics })
 	placed := 0
 	for _, event := range m.Events {
@@ -67,7 +68,7 @@ func (m *Events) build(e *Encoder) flatbuffers.UOffsetT {
 	events := b.EndVector(len(m.Events))
 	schema.EventsStart(b)
 	schema.EventsAddEvents(b, events)
-	schema.EventsAddNames(b, names)
+	schema.EventsAddNames(b, playerNames)
 	schema.EventsAddPlaces(b, places)
 	schema.EventsAddCosmetics(b, cosmetics)
 	return schema.EventsEnd(b)
@@ -110,7 +111,7 @@ func (m *Events) read(body []byte) error {
 			if named == t.NamesLength() || named == t.CosmeticsLength() {
 				return errors.New("a player joins without a name")
 			}
-			event.Name, event.Cosmetics = displayable(t.Names(named), MaxNameBytes), displayable(t.Cosmetics(named), MaxCosmeticsBytes)
+			event.Name, event.Cosmetics = displayable(t.Names(named), names.MaxBytes), displayable(t.Cosmetics(named), MaxCosmeticsBytes)
 			named++
 		}
 		if event.placed() {

@@ -6,6 +6,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/credential"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -28,9 +29,8 @@ type Hello struct {
 	Protocol   uint16
 	Simulation uint32
 	Name       string
-	RejoinKey  RejoinKey
+	Rejoin     credential.RejoinProof
 	Cosmetics  string
-	Password   string
 	// Ticket is unchecked too.
 	Ticket string
 }
@@ -39,21 +39,20 @@ func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHell
 
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	name, cosmetics, password := b.CreateString(m.Name), b.CreateString(m.Cosmetics), b.CreateString(m.Password)
-	var rejoinKey, ticket flatbuffers.UOffsetT // zero leaves the field out
-	if m.RejoinKey != (RejoinKey{}) {
-		rejoinKey = b.CreateByteVector(m.RejoinKey[:])
+	name, cosmetics := b.CreateString(m.Name), b.CreateString(m.Cosmetics)
+	var rejoin, ticket flatbuffers.UOffsetT // zero leaves the field out
+	if m.Rejoin != (credential.RejoinProof{}) {
+		rejoin = b.CreateByteVector(m.Rejoin[:])
 	}
 	if m.Ticket != "" {
 		ticket = b.CreateString(m.Ticket)
 	}
 	schema.HelloStart(b)
 	schema.HelloAddTicket(b, ticket)
-	schema.HelloAddRejoinKey(b, rejoinKey)
+	schema.HelloAddRejoinProof(b, rejoin)
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
 	schema.HelloAddSimulation(b, m.Simulation)
 	schema.HelloAddName(b, name)
-	schema.HelloAddPassword(b, password)
 	schema.HelloAddCosmetics(b, cosmetics)
 	return schema.HelloEnd(b)
 }
@@ -62,8 +61,11 @@ func (m *Hello) read(body []byte) error {
 	var t schema.Hello
 	t.Init(schema.Root(body))
 	*m = Hello{
-		uint16(t.Protocol()), t.Simulation(), string(t.Name()), readRejoinKey(t.RejoinKeyBytes()),
-		displayable(t.Cosmetics(), MaxCosmeticsBytes), string(t.Password()), string(t.Ticket()),
+		Protocol: uint16(t.Protocol()), Simulation: t.Simulation(), Name: string(t.Name()),
+		Cosmetics: displayable(t.Cosmetics(), MaxCosmeticsBytes), Ticket: string(t.Ticket()),
+	}
+	if proof := t.RejoinProofBytes(); len(proof) == len(m.Rejoin) {
+		m.Rejoin = credential.RejoinProof(proof)
 	}
 	return nil
 }
@@ -151,7 +153,7 @@ func (m *Welcome) read(body []byte) (err error) {
 	*m = Welcome{
 		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
 		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
-		Loadout: displayable(t.Loadout(), MaxNameBytes),
+		Loadout: displayable(t.Loadout(), MaxLabelBytes),
 	}
 	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
 		return err

@@ -39,7 +39,7 @@ func TestNoClaimInAMessageMakesTheDecoderAllocate(t *testing.T) {
 func TestDecodingTenTimesAsMuchAllocatesInProportion(t *testing.T) {
 	for _, message := range []func(n int) Message{
 		func(n int) Message {
-			return &Events{slices.Repeat([]Event{{Kind: schema.EventKindJoined, Name: "name"}}, 6*n)}
+			return &Events{slices.Repeat([]Event{{Kind: schema.EventKindJoined, Name: "name"}}, 3*n)}
 		},
 		func(n int) Message {
 			return &Notes{Notes: slices.Repeat([]Note{{Kind: schema.NoteKindChat, Data: []byte("hi")}}, 6*n)}
@@ -70,7 +70,7 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 	badRules.Body.Health = 0
 	for want, m := range map[string]Message{
 		"Hello is not a message that the other side may send": &Hello{},
-		"65 events; the limit is 64":                          &Events{make([]Event, MaxEvents+1)},
+		"33 events; the limit is 32":                          &Events{make([]Event, MaxEvents+1)},
 		"65 notes; the limit is 64":                           &Notes{Notes: make([]Note, MaxNotes+1)},
 		"513 scores; the limit is 512":                        &Scores{make([]Standing, sim.MaxPlayers+1)},
 		"1101 bytes; the limit is 1100":                       &StreamFragment{Data: make([]byte, FragmentBytes+1)},

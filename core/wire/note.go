@@ -7,6 +7,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
@@ -60,12 +61,15 @@ type Note struct {
 func (m *Note) Check() error {
 	switch m.Kind {
 	case schema.NoteKindChat, schema.NoteKindTeamChat, schema.NoteKindServerText:
+		if names.IsBlank(string(m.Data)) {
+			return errors.New("the text is empty")
+		}
 		return checkText("the text", string(m.Data), MaxChatBytes)
 	case schema.NoteKindGame:
 		if len(m.Data) > MaxGameBytes {
 			return fmt.Errorf("the message %.32q has %d bytes; the limit is %d", m.Name, len(m.Data), MaxGameBytes)
 		}
-		return checkText("the message's name", m.Name, MaxNameBytes)
+		return checkText("the message's name", m.Name, MaxLabelBytes)
 	default:
 		return errors.New("a note of no known kind")
 	}
@@ -96,7 +100,7 @@ func (m *Note) read(body []byte) error {
 func (m *Note) copyFrom(t *schema.Note) error {
 	*m = Note{t.Kind(), sim.ID(t.From()), string(t.Name()), append([]byte(nil), t.DataBytes()...)}
 	if m.Kind != schema.NoteKindGame {
-		m.Name = displayable(t.Name(), MaxNameBytes)
+		m.Name = displayable(t.Name(), names.MaxBytes)
 	}
 	return m.Check()
 }

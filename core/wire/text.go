@@ -12,7 +12,6 @@ import (
 const (
 	// MaxLabelBytes limits every name but a player's, for which see package names.
 	MaxLabelBytes     = 32
-	MaxNameBytes      = MaxLabelBytes
 	MaxCosmeticsBytes = 64
 	MaxPasswordBytes  = 64
 	MaxDetailBytes    = 256

@@ -62,13 +62,13 @@ type Decoder struct {
 
 // FromClient returns the decoder that a server needs.
 func FromClient() Decoder {
-	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{}, &Proof{})
+	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{}, &Proof{}, &Response{})
 }
 
 // FromServer returns the decoder that a client needs.
 func FromServer() Decoder {
 	return newDecoder(&Goodbye{}, &Welcome{}, &Heartbeat{}, &Snapshot{}, &Relay{}, &Events{}, &StreamFragment{}, &StreamWait{},
-		&Notes{}, &Scores{}, &Offers{}, &Audit{})
+		&Notes{}, &Scores{}, &Offers{}, &Audit{}, &Challenge{})
 }
 
 func newDecoder(messages ...Message) Decoder {

@@ -11,27 +11,32 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/salient-net/salient/core/credential"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/manifest"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
 
 // samples has every kind of message, at its largest where it has a limit.
 func samples() []Message {
-	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(sim.MaxPlayers-1, 65535), Amount: 2, Name: strings.Repeat("ü", MaxNameBytes/2), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
+	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(sim.MaxPlayers-1, 65535), Amount: 2, Name: strings.Repeat("कि", names.MaxCharacters), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
 	wild := []sim.Input{
 		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Known: 9, Blend: 300, Mark: sim.MaxPlayers}},
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
 	}
 	return []Message{
-		&Hello{Protocol, 7, "Zoë", RejoinKey{15: 1}, "hat=red", "secret", "st1_abc"},
+		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc"},
+		&Challenge{},
+		&Response{credential.PasswordProof{31: 1}},
 		&Goodbye{schema.ReasonServerFull, "server full"},
 		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, RejoinKey{7}, 99, "sniper", nil},
 		&Ready{Hash{31: 9}, 99},
 		&Loadout{3},
-		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxNameBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
+		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxLabelBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
 		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
 		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
@@ -115,10 +120,30 @@ func TestTextFromTheServerCannotBreakALine(t *testing.T) {
 func TestNames(t *testing.T) {
 	for name, ok := range map[string]bool{
 		"Zoë": true, "[b]x[/b]": true, "玩家 1": true, "👩‍🚀": true, strings.Repeat("n", 32): true,
-		"": false, "  ": false, "a\x00": false, "\xff": false, "a\u202eb": false, strings.Repeat("n", 193): false,
+		"": false, "  ": false, "a\x00": false, "\xff": false, "a\u202eb": false, strings.Repeat("n", names.MaxBytes+1): false,
 	} {
 		if err := CheckName(name); (err == nil) != ok {
 			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
+
+func TestTheLongestHelloFitsWhatAClientMaySend(t *testing.T) {
+	var e Encoder
+	_, data := e.Encode(&Hello{
+		Protocol: Protocol, Simulation: sim.Version, Name: strings.Repeat("n", names.MaxBytes), Rejoin: credential.RejoinProof{1},
+		Cosmetics: strings.Repeat("c", MaxCosmeticsBytes), Ticket: strings.Repeat("t", MaxTicketBytes),
+	})
+	if len(data) > transport.MaxUnreliable {
+		t.Errorf("it has %d bytes", len(data))
+	}
+}
+
+func TestChatWithNothingToSeeIsEmpty(t *testing.T) {
+	for text, ok := range map[string]bool{"hi": true, "\u2764\ufe0f": true, "\u200b": false, "\u3164 \u2800": false} {
+		note := Note{Kind: schema.NoteKindChat, Data: []byte(text)}
+		if err := note.Check(); (err == nil) != ok {
+			t.Errorf("%+q: %v", text, err)
 		}
 	}
 }

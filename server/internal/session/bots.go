@@ -21,7 +21,8 @@ func (s *Session) fill() {
 	case s.counters.Bots < wanted && s.counters.Players > 0:
 		slot := slices.Index(s.bySlot, nil)
 		seed := uint64(sim.Seed(s.seed, sim.ID(slot), s.history.Newest().Tick))
-		c := &client{stage: playing, identity: identity{name: fmt.Sprint("Bot ", slot+1)}, bot: bot.New(seed)}
+		c := &client{stage: playing, identity: identity{chosenName: fmt.Sprint("Bot ", slot+1)}, bot: bot.New(seed)}
+		s.assignName(c, "")
 		c.loadout = uint8(seed % uint64(len(s.welcome.Rules.Loadouts)))
 		s.enter(c)
 	}

@@ -42,6 +42,7 @@ type client struct {
 	stage    stage
 	deadline time.Duration // until playing
 	identity
+	login    login
 	audit    audit
 	mailbox  mailbox
 	standing standing

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/credential"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/sim"
@@ -43,7 +44,7 @@ func (c *caller) repertoire() []wire.Message {
 	shot := sim.Input{Buttons: sim.Fire | sim.Jump, Forward: 100, Yaw: geom.HalfTurn, Slot: 1, Sight: sim.Sight{Age: 9, Span: 3, Blend: 77, Mark: 1}}
 	return []wire.Message{
 		&wire.Hello{
-			Protocol: wire.Protocol, Simulation: sim.Version, Name: "caller", Cosmetics: "hat", Password: "word", RejoinKey: c.welcome.RejoinKey,
+			Protocol: wire.Protocol, Simulation: sim.Version, Name: "caller", Cosmetics: "hat", Rejoin: credential.ProveRejoin(c.welcome.RejoinKey, [32]byte{}),
 		},
 		&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "caller", Ticket: "not a ticket"},
 		&wire.StreamRequest{Match: match, Start: true, ReceivedBytes: 1},
@@ -56,6 +57,7 @@ func (c *caller) repertoire() []wire.Message {
 		&wire.Note{Kind: schema.NoteKindGame, Name: "vote", Data: []byte{1, 2}},
 		&wire.StreamRequest{Match: match, Start: true, Stream: 1},
 		&wire.StreamRequest{Match: match, Stream: 1, ReceivedBytes: wire.StreamStepBytes},
+		&wire.Response{Password: credential.PasswordProof{1}},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/credential"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
@@ -23,7 +24,7 @@ const (
 	maxGreeting = 32
 
 	// Everyone is told of each entry. entryBytesPerTick is what that may take of a client's allowance,
-	// about a quarter. With much less, the last of 512 would give up waiting at a change of map.
+	// about a quarter. With much less, the last of 512 with the longest names would miss loadingLimit.
 	entryBytesPerTick = 6000 / sim.TickRate
 	entryBurstBytes   = 12000
 	// entryOverheadBytes is the most that a Joined event adds to the name and the cosmetics.
@@ -32,6 +33,8 @@ const (
 
 // A door paces who connects and who enters the match, as each of them costs all the others.
 type door struct {
+	// password is nil if the server has none.
+	password *credential.PasswordKey
 	// paidUntil has the addresses whose connections have yet to be paid for, as of sweptAt.
 	paidUntil map[netip.Addr]time.Duration
 	sweptAt   time.Duration
@@ -39,6 +42,10 @@ type door struct {
 	queue []*client
 	// debtBytes is how far the entries are ahead of their rate.
 	debtBytes int
+}
+
+func newDoor(config Config) door {
+	return door{password: stretchPassword(config), paidUntil: map[netip.Addr]time.Duration{}}
 }
 
 func (d *door) answers(at time.Duration, from netip.Addr, slots int) bool {
@@ -54,11 +61,14 @@ func (d *door) answers(at time.Duration, from netip.Addr, slots int) bool {
 
 func (s *Session) connect(at time.Duration, event transport.Event) {
 	c := &client{peer: event.Peer, addr: event.Addr, deadline: at + greetingLimit}
+	if event.Handshake != nil {
+		c.login.handshakeHash = event.Handshake.Hash
+	}
 	s.clients, s.byPeer[event.Peer] = append(s.clients, c), c
 	if !s.door.answers(at, c.addr.Addr(), s.config.MaxPlayers) {
 		s.dismiss(c, schema.ReasonFlooding, "too many connections have come from this address: wait a moment, and try again")
 	} else if len(s.clients)-s.seated(nil) > maxGreeting {
-		silent := slices.DeleteFunc(slices.Clone(s.clients), func(c *client) bool { return c.stage != greeting })
+		silent := slices.DeleteFunc(slices.Clone(s.clients), func(c *client) bool { return c.stage != greeting || c.login.hello != nil })
 		for _, idler := range transport.Surplus(silent, maxGreeting, func(c *client) netip.Addr { return c.addr.Addr() }) {
 			s.dismiss(idler, schema.ReasonJoinTimedOut, fmt.Sprintf("more than %d connections have yet to say hello", maxGreeting))
 		}

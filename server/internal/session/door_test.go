@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	state "github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
@@ -20,7 +21,8 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-var longest = wire.Hello{Name: strings.Repeat("n", wire.MaxNameBytes), Cosmetics: strings.Repeat("c", wire.MaxCosmeticsBytes)}
+// longest is the most that a name in ASCII and its cosmetics can be.
+var longest = wire.Hello{Name: strings.Repeat("n", names.MaxCharacters), Cosmetics: strings.Repeat("c", wire.MaxCosmeticsBytes)}
 
 // kbps returns what a caller is sent while something is done on every tick.
 func (c *caller) kbps(length time.Duration, each func()) float64 {
@@ -112,6 +114,30 @@ func TestTheLargestMatchChangesMapWithinEveryAllowanceAndInTime(t *testing.T) {
 	}
 	if len(honest.Roster()) != sim.MaxPlayers {
 		t.Errorf("the roster has %d", len(honest.Roster()))
+	}
+}
+
+func TestTheLastOfTheLargestMatchWaitsItsTurnBehindNamesOfTheMostBytes(t *testing.T) {
+	d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.MaxPlayers = sim.MaxPlayers })
+	honest := d.joinHonest(0, client.Config{})
+	d.unread = true
+	for range sim.MaxPlayers - 1 {
+		d.call(1).say(&wire.Hello{
+			Protocol: wire.Protocol, Simulation: sim.Version, Name: strings.Repeat("कि", names.MaxCharacters), Cosmetics: longest.Cosmetics,
+		})
+	}
+	d.server.Change(d.arena)
+	for _, c := range d.callers[1:] {
+		c.welcome = honest.welcome
+		c.welcome.Match = d.server.History().Newest().Tick
+		c.ready()
+	}
+	d.tick()
+	for honest.State() < client.Playing {
+		d.tick()
+	}
+	if len(honest.Roster()) != sim.MaxPlayers {
+		t.Errorf("the roster has %d after %v; ending: %v", len(honest.Roster()), d.now, honest.Ending())
 	}
 }
 

@@ -2,13 +2,12 @@ package session
 
 import (
 	"cmp"
-	"crypto/hmac"
-	"errors"
 	"log/slog"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/salient-net/salient/core/credential"
+	"github.com/salient-net/salient/core/names"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
@@ -18,8 +17,12 @@ import (
 
 // An identity is who a player is. Only a ticket gives an account or a party.
 type identity struct {
-	name, cosmetics string
-	account, party  string
+	// chosenName is the player's own, normalized. name is what they are called in the match, which has a number
+	// after it if it would look like another's. nameKey is that of name.
+	chosenName, name string
+	nameKey          names.Key
+	cosmetics        string
+	account, party   string
 }
 
 // accountAttr is left out of a log line if there is no account.
@@ -38,11 +41,23 @@ type arrival struct {
 	// previous is the same player's older connection. returning means that they have a team already.
 	previous  *client
 	returning bool
+	// rejoinKey is the one that the Hello proves, or zero.
+	rejoinKey wire.RejoinKey
+	// formerName is what a player who returns was called, unless they have chosen another name since.
+	formerName string
+}
+
+// become replaces who an arrival was with who they say that they are.
+func (a *arrival) become(who identity) {
+	if a.chosenName == who.chosenName {
+		a.formerName = a.name
+	}
+	a.identity = who
 }
 
 // identify goes by a good ticket, or else by an account's rejoin key, or else by the client's own word.
 // So a client that reconnects may send its spent ticket again.
-func (s *Session) identify(at time.Duration, m *wire.Hello) (arrival, refusal) {
+func (s *Session) identify(at time.Duration, c *client, m *wire.Hello) (arrival, refusal) {
 	s.returns.lapse(at)
 	var refused refusal
 	switch {
@@ -51,25 +66,41 @@ func (s *Session) identify(at time.Duration, m *wire.Hello) (arrival, refusal) {
 		var claims ticket.Claims
 		if claims, refused = s.tickets.check(at, m.Ticket); refused.reason == schema.ReasonNone {
 			who := s.find(func(other identity, _ wire.RejoinKey) bool { return other.account == claims.Player })
-			who.identity, who.claims = identity{claims.Name, claims.Cosmetics, claims.Player, claims.Party}, &claims
+			who.become(identity{chosenName: names.Repair(claims.Name), cosmetics: claims.Cosmetics, account: claims.Player, party: claims.Party})
+			who.claims = &claims
 			return who, refusal{}
 		}
 	case s.config.Tickets == RequireTickets:
 		refused = refusal{schema.ReasonTicketMissing, "this server is joined through its lobby, which gives a ticket for it"}
 	}
-	who := s.find(func(_ identity, key wire.RejoinKey) bool { return hmac.Equal(key[:], m.RejoinKey[:]) })
+	who := s.findByProof(m.Rejoin, c.login.handshakeHash)
 	if who.account != "" {
+		who.formerName = who.name
 		return who, refusal{}
 	}
-	who.identity = identity{name: m.Name, cosmetics: m.Cosmetics}
-	return who, refused
+	if refused.reason != schema.ReasonNone {
+		return who, refused
+	}
+	name, err := names.Normalize(m.Name)
+	if err != nil {
+		return who, refusal{schema.ReasonBadName, err.Error()}
+	}
+	who.become(identity{chosenName: name, cosmetics: m.Cosmetics})
+	return who, refusal{}
 }
 
-func (s *Session) checkName(who arrival) error {
-	if who.account == "" && slices.ContainsFunc(s.clients, func(c *client) bool { return c.account != "" && strings.EqualFold(c.name, who.name) }) {
-		return errors.New("a player who is signed in has that name: choose another")
-	}
-	return wire.CheckName(who.name)
+// findByProof is find for the player whose rejoin key a proof was made with.
+func (s *Session) findByProof(proof credential.RejoinProof, handshakeHash [32]byte) arrival {
+	var proven wire.RejoinKey
+	who := s.find(func(_ identity, key wire.RejoinKey) bool {
+		matches := credential.VerifyRejoin(proof, key, handshakeHash)
+		if matches {
+			proven = key
+		}
+		return matches
+	})
+	who.rejoinKey = proven
+	return who
 }
 
 // redeem spends a ticket, and gives a client what it says. The account's earlier rejoin key is void.

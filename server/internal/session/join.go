@@ -1,8 +1,6 @@
 package session
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -22,27 +20,43 @@ func (s *Session) seated(but *client) (count int) {
 }
 
 func (s *Session) receiveHello(at time.Duration, c *client, m *wire.Hello) bool {
-	if c.stage != greeting {
+	if c.stage != greeting || c.login.hello != nil {
 		return false
 	}
+	switch {
+	case m.Protocol != wire.Protocol:
+		s.dismiss(c, schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol)))
+	case m.Simulation != sim.Version:
+		s.dismiss(c, schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation))
+	case s.door.password != nil:
+		s.challenge(at, c, m)
+	default:
+		s.seatOrRefuse(at, c, m)
+	}
+	return true
+}
+
+// seatOrRefuse decides on a client that has said all that the server asks.
+func (s *Session) seatOrRefuse(at time.Duration, c *client, m *wire.Hello) {
 	who, refused := s.screen(at, c, m)
 	if refused.reason != schema.ReasonNone {
 		s.dismiss(c, refused.reason, refused.detail)
-		return true
+		return
 	}
 	if who.previous != nil {
 		s.dismiss(who.previous, schema.ReasonReplaced, "the player came back on another connection")
 	}
-	if c.identity = who.identity; who.claims != nil {
+	c.identity = who.identity
+	if who.claims != nil {
 		s.redeem(c, who.claims)
 	} else {
-		s.recognise(c, m.RejoinKey)
+		s.recognise(c, who.rejoinKey)
 	}
+	s.assignName(c, who.formerName)
 	s.greet(at, c)
 	s.welcome.Loadout = ""
 	s.sendOffers(c)
 	s.beginAudit(at, c)
-	return true
 }
 
 // A refusal is why a client may not join. The zero one lets it.
@@ -53,26 +67,19 @@ type refusal struct {
 
 // screen returns who a newcomer is, or why they may not join. A refusal spends no ticket.
 func (s *Session) screen(at time.Duration, c *client, m *wire.Hello) (who arrival, refused refusal) {
-	switch {
-	case m.Protocol != wire.Protocol:
-		return who, refusal{schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))}
-	case m.Simulation != sim.Version:
-		return who, refusal{schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation)}
-	}
-	if who, refused = s.identify(at, m); refused.reason != schema.ReasonNone {
+	who, refused = s.identify(at, c, m)
+	if refused.reason != schema.ReasonNone {
 		return who, refused
 	}
-	given, wanted := sha256.Sum256([]byte(m.Password)), sha256.Sum256([]byte(s.config.Password))
-	switch err := s.checkName(who); {
-	case err != nil:
+	if err := s.checkName(who); err != nil {
 		return who, refusal{schema.ReasonBadName, err.Error()}
-	case s.config.Password != "" && m.Password == "":
-		return who, refusal{schema.ReasonBadPassword, "the server needs a password"}
-	case s.config.Password != "" && !hmac.Equal(given[:], wanted[:]):
-		return who, refusal{schema.ReasonBadPassword, "the password is wrong"}
+	}
+	refused = s.checkPassword(c)
+	if refused.reason != schema.ReasonNone {
+		return who, refused
 	}
 	if s.config.Admit != nil {
-		if err := s.config.Admit(c.addr.Addr(), who.name); err != nil {
+		if err := s.config.Admit(c.addr.Addr(), who.chosenName); err != nil {
 			return who, refusal{schema.ReasonRefused, err.Error()[:min(len(err.Error()), wire.MaxDetailBytes)]}
 		}
 	}

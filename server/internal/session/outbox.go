@@ -23,7 +23,7 @@ const (
 	// batchOverheadBytes is the cost of a batch with no note in it.
 	batchOverheadBytes = datagramOverheadBytes + wire.NotesOverheadBytes
 	// maxShareBytes is how much of the share carries over, which is enough for the largest note.
-	maxShareBytes = batchOverheadBytes + wire.NoteOverheadBytes + wire.MaxNameBytes + wire.MaxGameBytes
+	maxShareBytes = batchOverheadBytes + wire.NoteOverheadBytes + wire.MaxLabelBytes + wire.MaxGameBytes
 	// receiptGames is how many of a client's messages are worth a receipt of their own.
 	receiptGames = 8
 )

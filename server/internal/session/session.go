@@ -40,6 +40,8 @@ type Config struct {
 	Password                         string
 	Admit                            func(addr netip.Addr, name string) error
 	FillBots, DownKbps, DownloadMbps int
+	// ServerKey is the public key of the transport, with which clients salt the password.
+	ServerKey [32]byte
 	// Tickets says whether players need a lobby's ticket. They are checked against what Trust was given.
 	Tickets TicketPolicy
 	// Finished, if set, is given each match that was played to its end, and must not block. No one is
@@ -145,7 +147,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	s := &Session{
 		config: config, out: out, decoder: wire.FromClient(), byPeer: map[transport.Peer]*client{}, bySlot: make([]*client, config.MaxPlayers),
 		stream: streams, audited: listResources(config.Manifest), journal: journal{recorder: config.Recorder},
-		door: door{paidUntil: map[netip.Addr]time.Duration{}},
+		door: newDoor(config),
 	}
 	s.open(config.Arena, config.FirstTick)
 	s.config.Arena, s.config.Blobs = nil, nil // they must not outlast their use
@@ -182,6 +184,8 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 	switch m := message.(type) {
 	case *wire.Hello:
 		return s.receiveHello(at, c, m)
+	case *wire.Response:
+		return s.receiveResponse(at, c, m)
 	case *wire.StreamRequest:
 		return s.receiveStreamRequest(at, c, m)
 	case *wire.Ready:

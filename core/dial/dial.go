@@ -1,5 +1,6 @@
 // Package dial joins a client session to the outside: a socket, the encrypted transport, and a
-// cache of maps. The caller steps it. Its only goroutines hash resources, and unpack or load blobs.
+// cache of maps. The caller steps it. Its only goroutines load and store maps and blobs, hash resources,
+// and find a Reconnector its server.
 package dial
 
 import (
@@ -8,10 +9,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"io/fs"
 	"net/netip"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -21,9 +24,10 @@ import (
 
 // Options say who connects, and how.
 type Options struct {
-	// Name is shown to other players: printable UTF-8 of 1 to 32 bytes.
+	// Name is shown to other players: up to 32 characters, as names.Normalize takes them.
 	Name string
-	// Ticket, Password, Cosmetics and Others are as in client.Config.
+	// Ticket, Password, Cosmetics and Others are as in client.Config. A server that lacks the key which the
+	// ticket names is sent nothing, and the session ends with client.TicketWrongServer.
 	Ticket    string
 	Password  string
 	Cosmetics string
@@ -32,51 +36,95 @@ type Options struct {
 	Loadout string
 	// Maps keeps maps, blobs and broken-off downloads. With nil they last only through Reconnect.
 	Maps client.MapStore
+	// MapFiles, if set, is searched for .smap files that came with the game. A map that is among them, or built in, is not downloaded.
+	MapFiles fs.FS
+	// RealTime tells Over that Step follows a real clock, so that maps are loaded and stored on other goroutines. Without
+	// it that is done within Step, and a join in virtual time repeats exactly. Open always sets it.
+	RealTime bool
 	// Resources answers a server that has a manifest. manifest.Files makes one of a folder.
 	Resources client.Resources
 	// RejoinKey is that of an earlier session, to get its team and score back. Reconnect sets it.
 	RejoinKey client.RejoinKey
-	// ServerKey, if set, is the 64 hex digits of the only server's key to accept.
+	// ServerKey, if set, is the 64 hex digits of the only server's key to accept. Reconnect sets it.
 	ServerKey string
 	// Link makes the network worse on purpose, repeatably for one LinkSeed.
 	Link     netsim.Conditions
 	LinkSeed uint64
+
+	// lastRemote is which of the name's addresses an earlier connection used.
+	lastRemote netip.AddrPort
 }
 
 // A Conn is a session on a transport, for one goroutine at a time.
 type Conn struct {
 	host    transport.Host
 	session *client.Session
-	address string
 	options Options
+	// serverKey is the pinned key, or else that of the handshake. cause is why the transport ended, if it has.
+	serverKey string
+	cause     transport.Cause
+
+	// Only a connection from Open has these.
+	address string
+	socket  *udp.Fallback
+	link    *netsim.Impaired
 }
 
-// Open starts to connect to HOST:PORT over UDP. It blocks only to resolve the name; how the
-// attempt ends is an event of the session.
+// Open starts to connect to HOST:PORT over UDP, at whichever of the name's addresses answers. It blocks
+// only to resolve the name; how the attempt ends is an event of the session.
 func Open(ctx context.Context, address string, options Options) (*Conn, error) {
-	socket, server, err := udp.Dial(ctx, address)
+	if err := options.Link.Validate(); err != nil {
+		return nil, err
+	}
+	socket, server, err := udp.DialAny(ctx, address, options.lastRemote)
 	if err != nil {
 		return nil, err
 	}
-	c, err := Over(socket, server, options, rand.Reader)
+	link, conditions := netsim.Impair(socket, options.Link, options.LinkSeed), options.Link
+	options.Link = netsim.Conditions{} // or Over would apply it a second time
+	options.RealTime = true
+	c, err := Over(link, server, options, rand.Reader)
 	if err != nil {
 		return nil, err
 	}
-	c.address = address
+	c.address, c.socket, c.link, c.options.Link = address, socket, link, conditions
 	return c, nil
 }
 
 // Reconnect closes the connection, if it is open, and opens another to the same server as the same
-// player. Within 60 s of a drop they keep their team and score, and need no new ticket. It may be called
-// on the old or the new Conn again if this attempt fails.
+// player. Within 60 s of a drop they keep their team and score, and need no new ticket. The name is looked up
+// again, and a server with another key than the first is refused. It may be called on the old or the new Conn
+// again if this attempt fails. A Reconnector does all that by itself.
 func (c *Conn) Reconnect(ctx context.Context) (*Conn, error) {
 	if c.address == "" {
-		return nil, errors.New("only a connection from Open can reconnect; give Over the session's RejoinKey")
+		return nil, errors.New("only a connection from Open can reconnect; give Over its ReconnectOptions")
 	}
 	c.Close()
+	return Open(ctx, c.address, c.ReconnectOptions())
+}
+
+// ReconnectOptions returns the options with which Reconnect opens the next connection.
+func (c *Conn) ReconnectOptions() Options {
 	options := c.options
-	options.RejoinKey, options.Loadout, options.Others = c.session.RejoinKey(), c.session.Loadout(), c.session.Others()
-	return Open(ctx, c.address, options)
+	options.RejoinKey, options.ServerKey = c.session.RejoinKey(), c.serverKey
+	options.Loadout, options.Others = c.session.Loadout(), c.session.Others()
+	if c.socket != nil {
+		options.lastRemote = c.socket.Remote()
+	}
+	return options
+}
+
+// SetLink replaces Options.Link, for a connection from Open.
+func (c *Conn) SetLink(conditions netsim.Conditions) error {
+	if c.link == nil {
+		return errors.New("only a connection from Open can change its link")
+	}
+	if err := conditions.Validate(); err != nil {
+		return err
+	}
+	c.link.SetConditions(conditions)
+	c.options.Link = conditions
+	return nil
 }
 
 // Over is Open on any socket, which it takes over even if it fails. Only a test may pass
@@ -119,11 +167,12 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 		Name: options.Name, Password: options.Password, Ticket: options.Ticket,
 		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
 		Resources: options.Resources, Background: func(work func()) { go work() },
+		FindMap: LocalMaps(options.MapFiles), LoadInline: !options.RealTime,
 	}, host)
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{host: host, session: session, options: options}, nil
+	return &Conn{host: host, session: session, options: options, serverKey: options.ServerKey}, nil
 }
 
 // Session returns the session, which outlives Close.
@@ -132,10 +181,28 @@ func (c *Conn) Session() *client.Session { return c.session }
 // Step reads the socket, runs the ticks that are due, and sends. Call it every few milliseconds.
 func (c *Conn) Step(now time.Duration) {
 	for _, event := range c.host.Poll(now) {
+		switch event.Kind {
+		case transport.Connected:
+			c.checkServer(event)
+		case transport.Disconnected:
+			c.cause = event.Cause
+		default:
+		}
 		c.session.Handle(now, event)
 	}
 	c.session.Update(now)
 	c.host.Flush(now)
+}
+
+// checkServer runs before the session has sent anything. It ends the session if the ticket is for another server.
+func (c *Conn) checkServer(connected transport.Event) {
+	key := secure.PublicKey(connected.Handshake.ServerKey).String()
+	if named, ok := lobby.TicketServerKey(c.options.Ticket); ok && named != key {
+		c.session.End(client.Ending{Reason: client.TicketWrongServer, Text: "the ticket is for a server with another key: ask the lobby for a new one"})
+		c.host.Disconnect(connected.Peer)
+		return
+	}
+	c.serverKey = key
 }
 
 // Counters returns the traffic so far.

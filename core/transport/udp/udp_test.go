@@ -54,7 +54,7 @@ func pair(tb testing.TB, open opener) (server, client *Socket) {
 	return server, client
 }
 
-func await(tb testing.TB, s *Socket, buf []byte) ([]byte, netip.AddrPort) {
+func await(tb testing.TB, s transport.Socket, buf []byte) ([]byte, netip.AddrPort) {
 	for start := time.Now(); time.Since(start) < 10*time.Second; runtime.Gosched() {
 		if n, from, ok := s.Receive(0, buf); ok {
 			return buf[:n], from

@@ -4,7 +4,6 @@ package link
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -14,7 +13,6 @@ import (
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/core/transport/udp"
 )
 
 // stepInterval bounds how late a tick's input leaves, and how long a packet waits to be read.
@@ -31,7 +29,6 @@ type Link struct {
 	held []client.Event
 
 	conditions atomic.Pointer[netsim.Conditions]
-	impaired   *netsim.Impaired // only the network goroutine touches it
 
 	mu      sync.Mutex
 	conn    *dial.Conn // nil until the address is resolved
@@ -73,7 +70,7 @@ func (l *Link) run(ctx context.Context, address string, options dial.Options) (e
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	conn, err := l.dial(ctx, address, options)
+	conn, err := dial.Open(ctx, address, options)
 	if err != nil {
 		return err
 	}
@@ -95,21 +92,11 @@ func (l *Link) run(ctx context.Context, address string, options dial.Options) (e
 	return nil
 }
 
-// dial always puts the fake link in the way, so that the network can be made worse during a match.
-func (l *Link) dial(ctx context.Context, address string, options dial.Options) (*dial.Conn, error) {
-	socket, server, err := udp.Dial(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	l.impaired, options.Link = netsim.Impair(socket, netsim.Conditions{}, uint64(l.origin.UnixNano())), netsim.Conditions{}
-	return dial.Over(l.impaired, server, options, rand.Reader)
-}
-
 func (l *Link) step(conn *dial.Conn) (open bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.conn = conn
-	l.impaired.SetConditions(*l.conditions.Load())
+	_ = conn.SetLink(*l.conditions.Load()) // They are valid, and the connection is from Open.
 	conn.Step(l.now())
 	if world := conn.Session().World(); world != l.world {
 		if l.world != nil {

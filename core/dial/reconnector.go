@@ -1,0 +1,234 @@
+package dial
+
+import (
+	"context"
+	"crypto/sha256"
+	"math/rand/v2"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+)
+
+// NetClient keeps to the same times, in client/retry.gd.
+const (
+	// retryLimit is how long after a match was lost an attempt may still begin.
+	retryLimit = time.Minute
+	// sameServerLimit is how long a lobby's server may take to start again, before another will do.
+	sameServerLimit = 15 * time.Second
+	// Each wait is from half to one and a half times one of these, so that a match's players do not all come at once.
+	// The first is short, as a dial goes on for 5 s by itself. The second doubles while the server is busy, up to the third.
+	lostWait    = 500 * time.Millisecond
+	refusedWait = 2 * time.Second
+	longestWait = 8 * time.Second
+)
+
+// A Reconnector keeps a player on a server. After a match is lost to the network, a freeze or a restart of the server,
+// it tries for a minute to join again. Like a Conn, it is stepped by one goroutine at a time.
+type Reconnector struct {
+	conn    *Conn
+	address string
+	// seat is nil unless the player came by a lobby.
+	seat *Seat
+	// over is nil if connections come from Open.
+	over Opener
+	// inMatch says that conn has got into a match.
+	inMatch bool
+	// retry is nil unless a match has been lost.
+	retry  *retry
+	ending *client.Ending
+}
+
+// An Opener makes a connection with Over, on a socket of its own choice.
+type Opener func(address string, options Options) (*Conn, error)
+
+// A retry lasts from the loss of a match until the player is in one again.
+type retry struct {
+	began time.Duration
+	// failure is how the last connection ended. It is Final while one is open.
+	failure  Failure
+	busyWait time.Duration
+	nextAt   time.Duration
+	random   *rand.Rand
+	// prepared and cancel are set while a goroutine asks the lobby and looks up the name.
+	prepared chan attempt
+	cancel   context.CancelFunc
+}
+
+// An attempt is one try to get back in.
+type attempt struct {
+	address string
+	options Options
+	seat    *Seat
+	// needsTicket is set if the last ticket is no good, and the lobby has given no other yet.
+	needsTicket bool
+	conn        *Conn
+}
+
+// NewReconnector takes over a connection from Open. The seat is nil for a player who did not come by a lobby.
+func NewReconnector(conn *Conn, seat *Seat) *Reconnector {
+	return &Reconnector{conn: conn, address: conn.address, seat: seat}
+}
+
+// NewReconnectorOver is NewReconnector for a connection from Over. Step calls over for each later connection.
+func NewReconnectorOver(conn *Conn, address string, seat *Seat, over Opener) *Reconnector {
+	return &Reconnector{conn: conn, address: address, seat: seat, over: over}
+}
+
+// Conn returns the latest connection, which is closed between two attempts. Step and close the Reconnector, not this.
+func (r *Reconnector) Conn() *Conn { return r.conn }
+
+// Seat returns the latest seat, or nil for a player who did not come by a lobby.
+func (r *Reconnector) Seat() *Seat { return r.seat }
+
+// Session returns the latest session. Each attempt has a new one, so ask in every frame.
+func (r *Reconnector) Session() *client.Session { return r.conn.Session() }
+
+// Reconnecting reports whether a match has been lost, and the player is on the way back.
+func (r *Reconnector) Reconnecting() bool { return r.retry != nil }
+
+// Ending returns why there will be no more attempts, or nil while the player is in or may get in.
+func (r *Reconnector) Ending() *client.Ending { return r.ending }
+
+// Step is Conn.Step, and starts the next attempt when that is due. It waits for no lobby and no look-up.
+func (r *Reconnector) Step(now time.Duration) {
+	if r.ending != nil {
+		return
+	}
+	if r.retry != nil && r.retry.failure != Final {
+		r.wait(now)
+		return
+	}
+	r.conn.Step(now)
+	switch r.Session().State() {
+	case client.Playing:
+		r.inMatch, r.retry = true, nil
+	case client.Closed:
+		r.conn.Close()
+		r.plan(now, r.conn.Failure())
+	default:
+	}
+}
+
+// Close leaves the match, or stops trying.
+func (r *Reconnector) Close() error {
+	if r.ending != nil {
+		return nil
+	}
+	err := r.conn.Close()
+	r.giveUp()
+	return err
+}
+
+// plan decides what follows the end of a connection.
+func (r *Reconnector) plan(now time.Duration, failure Failure) {
+	if r.inMatch && (failure == ConnectionLost || failure == ServerStopped) {
+		r.retry = newRetry(now, r.Session().RejoinKey())
+	}
+	r.inMatch = false
+	needsLobby := failure == TicketRefused || failure == WrongKey
+	if r.retry == nil || failure == Final || needsLobby && r.seat == nil {
+		r.giveUp()
+		return
+	}
+	r.retry.failure = failure
+	r.retry.schedule(now)
+}
+
+// newRetry seeds its waits with the rejoin key, so that they differ between players and repeat in virtual time.
+func newRetry(now time.Duration, key client.RejoinKey) *retry {
+	return &retry{began: now, busyWait: refusedWait, random: rand.New(rand.NewChaCha8(sha256.Sum256(key[:])))}
+}
+
+func (t *retry) schedule(now time.Duration) {
+	wait := refusedWait
+	switch t.failure {
+	case ConnectionLost:
+		wait = lostWait
+	case ServerBusy:
+		wait = t.busyWait
+		t.busyWait = min(2*t.busyWait, longestWait)
+	default:
+	}
+	t.nextAt = now + wait/2 + time.Duration(t.random.Int64N(int64(wait)))
+}
+
+// wait runs between two connections.
+func (r *Reconnector) wait(now time.Duration) {
+	t := r.retry
+	select {
+	case next := <-t.prepared:
+		t.cancel()
+		t.prepared, t.cancel = nil, nil
+		r.begin(now, next)
+	default:
+		if now-t.began > retryLimit {
+			r.giveUp()
+		} else if t.prepared == nil && now >= t.nextAt {
+			r.prepare(now)
+		}
+	}
+}
+
+// prepare leaves what may block to a goroutine.
+func (r *Reconnector) prepare(now time.Duration) {
+	next := attempt{address: r.address, options: r.conn.ReconnectOptions(), seat: r.seat}
+	opens := r.over == nil
+	if r.seat == nil && !opens {
+		r.begin(now, next)
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	t, prepared := r.retry, make(chan attempt)
+	t.prepared, t.cancel = prepared, cancel
+	failure, overdue := t.failure, now-t.began >= sameServerLimit
+	go func() {
+		if next.seat != nil {
+			next.askLobby(ctx, failure, overdue)
+		}
+		if opens && !next.needsTicket {
+			next.conn, _ = Open(ctx, next.address, next.options) // The next attempt looks the name up again.
+		}
+		select {
+		case prepared <- next:
+		case <-ctx.Done():
+			if next.conn != nil {
+				next.conn.Close()
+			}
+		}
+	}()
+}
+
+func (a *attempt) askLobby(ctx context.Context, failure Failure, overdue bool) {
+	if placement := a.seat.replace(ctx, failure, overdue); placement != nil {
+		renewed := *a.seat
+		renewed.Placement = *placement
+		a.seat = &renewed
+	} else {
+		a.needsTicket = failure != ConnectionLost && failure != ServerBusy
+	}
+	placement := a.seat.Placement
+	a.address, a.options.Ticket, a.options.ServerKey = placement.Address, placement.Ticket, placement.Key
+}
+
+// begin takes up an attempt's connection. If there is none, it waits for the next attempt.
+func (r *Reconnector) begin(now time.Duration, next attempt) {
+	r.address, r.seat = next.address, next.seat
+	if r.over != nil && !next.needsTicket {
+		next.conn, _ = r.over(next.address, next.options) // The next attempt calls it again.
+	}
+	if next.conn != nil {
+		r.conn, r.retry.failure = next.conn, Final
+		return
+	}
+	if !next.needsTicket {
+		r.retry.failure = ConnectionLost // A ticket that is new stays good.
+	}
+	r.retry.schedule(now)
+}
+
+func (r *Reconnector) giveUp() {
+	if r.retry != nil && r.retry.cancel != nil {
+		r.retry.cancel()
+	}
+	r.retry, r.ending = nil, r.Session().Ending()
+}

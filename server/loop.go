@@ -56,7 +56,8 @@ func (s *Server) loop() {
 			s.logStatus("status")
 		}
 		now := s.now()
-		if s.turnedAt.Store(int64(now)); now >= publishAt {
+		s.turnedAt.Store(int64(now))
+		if now >= publishAt {
 			s.publish()
 			publishAt = now + publishInterval
 		}
@@ -77,7 +78,8 @@ func (s *Server) tick(clock *schedule) bool {
 	}
 	s.lap("receive")
 	due, dropped := clock.take(began)
-	if s.timing.Dropped += dropped; dropped > 0 {
+	s.timing.Dropped += dropped
+	if dropped > 0 {
 		s.log.Warn("the server fell behind, and gave up the lost time", "dropped_ticks", dropped)
 	}
 	s.session.Tick(due)

@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/agones"
@@ -53,7 +52,7 @@ func defaultSettings() settings.Settings {
 	return settings.Settings{
 		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.DefaultPlayers, DownKbps: session.MaxDownKbps,
 		FlushWait: 10 * time.Second, AgonesFlushWait: 10 * time.Minute, AgonesIdle: 2 * time.Minute,
-		LogFormat: "text", Match: mode.DefaultSettings(),
+		DownloadMbps: session.DefaultDownloadMbps, LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 }
 
@@ -106,37 +105,16 @@ func run(ctx context.Context, own []mode.Kind, args, environ []string, stdout, s
 		Name: r.Name, Listen: r.Listen, Password: r.Password, MaxPlayers: r.MaxPlayers, FillBots: r.FillBots,
 		Map: r.Map, Rotation: r.Rotation, Mode: kinds[slices.Index(names, r.Mode)], ModeSettings: &r.Match,
 		Rules: &files.Rules, Blobs: files.Blobs, Manifest: files.Manifest, DownKbps: r.DownKbps, Workers: r.Workers,
-		Record: r.Record, Watch: r.Watch, WatchPassword: r.WatchPassword, WatchDelay: r.WatchDelay, Log: log,
+		DownloadMbps: r.DownloadMbps, Record: r.Record, RecordMinFreeMB: r.RecordMinFreeMB, RecordMaxMB: r.RecordMaxMB, RecordMaxAge: r.RecordMaxAge,
+		Watch: r.Watch, WatchPassword: r.WatchPassword, WatchDelay: r.WatchDelay, Log: log,
 	}
 	if r.Check {
-		p.warn()
-		if err := tryMaps(&r.Settings, config, nil); err != nil {
+		if err := p.check(ctx, config); err != nil {
 			return err
 		}
 		return r.Print(stdout)
 	}
-	// A broken map must stop the start, not the rotation hours later. Start tries the first itself.
-	if err := tryMaps(&r.Settings, config, append(maps.Names(), r.Map)); err != nil {
-		return err
-	}
 	// A log whose reader has gone must not end the match.
 	signal.Ignore(syscall.SIGPIPE)
 	return p.run(ctx, config)
-}
-
-// tryMaps prepares a match on each map but the trusted ones.
-func tryMaps(s *settings.Settings, config Config, trusted []string) error {
-	trial, key := rotation{rules: *config.Rules, workers: 1, kind: config.Mode, settings: s.Match}, "map"
-	for _, name := range append([]string{s.Map}, s.Rotation...) {
-		if !slices.Contains(trusted, name) {
-			arena, err := trial.load(name, nil)
-			if err != nil {
-				return s.Fault(key, err)
-			}
-			arena.World().Close()
-			trusted = append(trusted, name)
-		}
-		key = "rotation"
-	}
-	return nil
 }

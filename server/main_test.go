@@ -28,7 +28,8 @@ func TestADevelopersModeIsTheDefaultAndGetsTheSettings(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	limit := 0
 	own := mode.Kind{Name: "tag", New: func(world *sim.World, s mode.Settings) (mode.Mode, error) {
-		if limit = s.ScoreLimit; limit == 13 {
+		limit = s.ScoreLimit
+		if limit == 13 {
 			return nil, errors.New("unlucky")
 		}
 		return mode.Builtin()[0].New(world, s)

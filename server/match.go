@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -25,6 +26,8 @@ type rotation struct {
 	kind     mode.Kind
 	settings mode.Settings
 	maps     []string
+	// skipped are those of maps that could not be played at the start.
+	skipped []skippedMap
 
 	// The rest is under the server's lock. at is where in maps the last match of the rotation was.
 	at      int
@@ -38,19 +41,32 @@ type rotation struct {
 	drained  chan struct{}
 }
 
-func (r *rotation) open(config Config) (err error) {
+type skippedMap struct {
+	name string
+	err  error
+}
+
+const mapSkipped = "a map of the rotation cannot be played"
+
+func (r *rotation) open(config Config) error {
 	r.rules, r.kind, r.settings, r.maps = rules.Default(), config.Mode, mode.DefaultSettings(), config.Rotation
 	r.workers, r.drained = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers)), make(chan struct{})
 	if config.Rules != nil {
 		r.rules = *config.Rules
 	}
+	slots := cmp.Or(config.MaxPlayers, sim.DefaultPlayers)
+	r.settings.MinPlayers = max(min(r.settings.MinPlayers, slots), 1)
 	if config.ModeSettings != nil {
 		r.settings = *config.ModeSettings
+	}
+	if r.settings.MinPlayers > slots && slots > 0 {
+		return fmt.Errorf("min_players is %d, and must be at most the player limit, which is %d, or no match could begin", r.settings.MinPlayers, slots)
 	}
 	if r.kind.New == nil {
 		r.kind = mode.Builtin()[0]
 	}
-	if r.mapName = config.Map; len(r.maps) == 0 {
+	r.mapName = config.Map
+	if len(r.maps) == 0 {
 		r.maps = []string{cmp.Or(config.Map, DefaultMap)}
 	}
 	r.mapName = cmp.Or(r.mapName, r.maps[0])
@@ -58,8 +74,54 @@ func (r *rotation) open(config Config) (err error) {
 	if err := r.rules.Validate(); err != nil {
 		return err
 	}
-	r.current, err = r.load(r.mapName, nil)
-	return err
+	if err := r.loadFirst(); err != nil {
+		return err
+	}
+	r.tryOthers(config.dryRun)
+	return nil
+}
+
+// loadFirst skips the maps of the rotation that cannot be played, as turn does. A first map that is not one
+// of them was asked for by name, and has no stand-in.
+func (r *rotation) loadFirst() (err error) {
+	if r.at < 0 {
+		r.current, err = r.load(r.mapName, nil)
+		return err
+	}
+	for range r.maps {
+		r.mapName = r.maps[r.at]
+		r.current = r.try(r.mapName)
+		if r.current != nil {
+			return nil
+		}
+		r.at = (r.at + 1) % len(r.maps)
+	}
+	return r.skipped[0].err
+}
+
+// tryOthers finds a broken map at the start, and not hours later. Building a built-in one takes seconds, so
+// those are tried only if asked.
+func (r *rotation) tryOthers(builtInToo bool) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.maps))) {
+		if name == r.mapName || !builtInToo && slices.Contains(maps.Names(), name) {
+			continue
+		}
+		if arena := r.try(name); arena != nil {
+			arena.World().Close()
+		}
+	}
+}
+
+// try returns nil for a map that cannot be played, and lists it once.
+func (r *rotation) try(name string) *session.Arena {
+	if slices.ContainsFunc(r.skipped, func(m skippedMap) bool { return m.name == name }) {
+		return nil
+	}
+	arena, err := r.load(name, nil)
+	if err != nil {
+		r.skipped = append(r.skipped, skippedMap{name, err})
+	}
+	return arena
 }
 
 // load may run on any goroutine. It takes the level of a built-in map from again, if that has just played
@@ -119,7 +181,7 @@ func (s *Server) turn(at int, ended *session.Arena, last string) {
 		}
 		arena, err := r.load(name, again)
 		if err != nil {
-			s.log.Error("a map of the rotation cannot be played", "map", name, "error", err)
+			s.log.Error(mapSkipped, "map", name, "error", err)
 			continue
 		}
 		if !s.endTurn(ended, func() { r.at = next; s.play(arena, name) }) {
@@ -137,7 +199,8 @@ func (s *Server) turn(at int, ended *session.Arena, last string) {
 func (s *Server) endTurn(ended *session.Arena, act func()) (acted bool) {
 	r := &s.rotation
 	return s.whileOpen(func() error {
-		if r.turning = false; r.current != ended || r.draining {
+		r.turning = false
+		if r.current != ended || r.draining {
 			return errors.New("overtaken")
 		}
 		act()
@@ -153,7 +216,7 @@ func (s *Server) play(arena *session.Arena, name string) {
 	s.log.Info("map changed", "map", name)
 }
 
-// ChangeMap ends the match with no results, and starts one on a built-in map or a .smap file. It returns
+// ChangeMap ends the match as unfinished, and starts one on a built-in map or a .smap file. It returns
 // once that has loaded. No one is disconnected, and the rotation then goes on from where it was.
 func (s *Server) ChangeMap(name string) error {
 	arena, err := s.rotation.load(name, nil)

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/state"
 	"github.com/salient-net/salient/server/internal/admin"
 	"github.com/salient-net/salient/server/internal/agones"
@@ -42,9 +43,14 @@ type process struct {
 
 	// folder is empty if there is nowhere to keep anything, and token if there is no admin API.
 	folder, token string
-	bans          *bans.List
-	server        *Server
-	api           *admin.API
+	// unmakeFolder removes the folder if it was made and is empty.
+	unmakeFolder func()
+	prober       keep.Prober
+	// Each port is nil if it is off.
+	adminPort, metricsPort net.Listener
+	bans                   *bans.List
+	server                 *Server
+	api                    *admin.API
 	// pod is nil outside Agones, and the other three with no lobby.
 	client  *fleet.Client
 	member  *member.Member
@@ -66,44 +72,62 @@ func (p *process) warn() {
 	}
 }
 
-func (p *process) run(ctx context.Context, config Config) error {
-	if err := p.openState(); err != nil {
-		return p.settings.Fault("state", err)
+// open does all of a start that can fail, for a start and for a check alike. Call release even after an error.
+func (p *process) open(config Config) (release func(), err error) {
+	release = func() {
+		closeIfOpen(p.metricsPort)
+		closeIfOpen(p.adminPort)
+		if config.dryRun && p.unmakeFolder != nil {
+			p.unmakeFolder()
+		}
 	}
-	metricsPort, err := listenTCP(p.settings.Metrics)
+	if err := p.openState(config.dryRun); err != nil {
+		return release, p.settings.Fault("state", err)
+	}
+	p.metricsPort, err = listenTCP(p.settings.Metrics)
 	if err != nil {
-		return p.settings.Fault("metrics", err)
+		return release, p.settings.Fault("metrics", err)
 	}
-	defer closeIfOpen(metricsPort)
-	adminPort, err := listenTCP(p.settings.Admin)
+	p.adminPort, err = listenTCP(p.settings.Admin)
 	if err != nil {
-		return p.settings.Fault("admin", err)
+		return release, p.settings.Fault("admin", err)
 	}
-	defer closeIfOpen(adminPort)
-
 	config.State, config.Admit = p.folder, p.admit
 	if p.lobby != nil {
 		p.prepareLobby(&config)
 	}
-	if p.server, err = Start(config); err != nil {
-		if blamed, ok := errors.AsType[settingError](err); ok {
-			return p.settings.Fault(blamed.key, blamed.error)
-		}
+	p.server, err = open(config)
+	if blamed, ok := errors.AsType[settingError](err); ok {
+		return release, p.settings.Fault(blamed.key, blamed.error)
+	}
+	return release, err
+}
+
+func (p *process) run(ctx context.Context, config Config) error {
+	release, err := p.open(config)
+	defer release()
+	if err != nil {
 		return err
 	}
+	p.server.start()
 	p.joinFleet()
-	p.api = admin.New(administered{p.server}, p.bans, p.token, p.log)
+	defer p.keepBans()()
+	identity := p.server.identity
+	p.api = admin.New(administered{p.server}, p.bans, identity.Guard(securehttp.Admin, p.token), p.log)
 	if p.settings.Admin == "" && p.token != "" {
-		adminPort = p.listenBesideGame()
+		p.adminPort = p.listenBesideGame()
 	}
-	if adminPort != nil {
-		defer web.Serve(adminPort, p.api, p.log)()
-		p.logAdmin(adminPort.Addr().(*net.TCPAddr))
+	if p.adminPort != nil {
+		defer web.Serve(identity.Listen(p.adminPort), p.api, p.log)()
+		p.logAdmin()
 	}
-	if metricsPort != nil {
-		handler := monitor.Handler(monitor.Config{Sample: p.sample, Health: p.server.health, Profiles: p.settings.Pprof})
-		defer web.Serve(metricsPort, handler, p.log)()
-		p.log.Info("serving metrics", "at", metricsPort.Addr().String())
+	if p.metricsPort != nil {
+		handler := monitor.Handler(monitor.Config{Sample: p.sample, Health: p.health, Live: p.server.health, Profiles: p.settings.Pprof})
+		defer web.Serve(p.metricsPort, handler, p.log)()
+		p.log.Info("serving metrics", "at", p.metricsPort.Addr().String())
+	}
+	if err := p.checkState(); err != nil {
+		p.warnLater("bans and results wait in memory until they can be saved", "error", err)
 	}
 	p.warn()
 	// A running match allocates so little that the map's scaffolding would otherwise stay for long.
@@ -114,40 +138,51 @@ func (p *process) run(ctx context.Context, config Config) error {
 	return p.leaveFleet()
 }
 
-// openState does without a default folder that cannot be made, as in a read-only container.
-func (p *process) openState() (err error) {
-	if p.folder = p.settings.State; p.folder == "" {
-		if p.folder, err = usableDefaultFolder(); err != nil {
-			p.warnLater("there is no state folder, so the key and the bans last only until the server stops: set state", "error", err)
-		}
+func (p *process) openState(dryRun bool) (err error) {
+	if err := p.makeFolder(); err != nil {
+		return err
 	}
-	if p.token = p.settings.AdminToken; p.token == "" && p.settings.Admin != settings.Off {
+	p.prober.Folder = p.folder
+	p.token = p.settings.AdminToken
+	if p.token == "" && p.settings.Admin != settings.Off {
 		switch {
+		case p.folder != "" && dryRun:
+			p.token, err = keep.TryToken(p.folder)
 		case p.folder != "":
-			if p.token, err = keep.Token(p.folder); err != nil {
-				return err
-			}
+			p.token, err = keep.Token(p.folder)
 		case p.settings.Admin != "":
-			return errors.New("there is no folder to keep the admin token in: set state or admin_token")
+			err = errors.New("there is no folder to keep the admin token in: set state or admin_token")
 		default:
 			p.warnLater("the admin API is off, as it has no token: set state or admin_token")
 		}
 	}
-	p.bans, err = bans.Open(p.folder)
+	if err != nil {
+		return err
+	}
+	p.bans, err = bans.Open(p.folder, p.log)
 	return err
 }
 
-func usableDefaultFolder() (string, error) {
+// makeFolder does without a default folder that has nothing in it and cannot be written, as in a read-only container.
+func (p *process) makeFolder() (err error) {
+	p.folder = p.settings.State
+	if p.folder != "" {
+		p.unmakeFolder, err = keep.MakeFolder(p.folder)
+		return err
+	}
 	folder, err := state.DefaultFolder()
+	if err == nil {
+		p.unmakeFolder, err = keep.MakeFolder(folder)
+	}
+	if entries, _ := os.ReadDir(folder); err == nil && len(entries) == 0 {
+		err = keep.Probe(folder)
+	}
 	if err != nil {
-		return "", err
+		p.warnLater("there is no state folder, so the key and the bans last only until the server stops: set state", "error", err)
+		folder = ""
 	}
-	if _, err := os.Stat(filepath.Join(folder, state.KeyFile)); err != nil {
-		if err := keep.Locked(folder, func() error { return nil }); err != nil {
-			return "", err
-		}
-	}
-	return folder, nil
+	p.folder = folder
+	return nil
 }
 
 func listenTCP(address string) (net.Listener, error) {
@@ -173,15 +208,12 @@ func (p *process) listenBesideGame() net.Listener {
 	return listener
 }
 
-func (p *process) logAdmin(at *net.TCPAddr) {
-	attributes := []any{"at", at.String()}
+func (p *process) logAdmin() {
+	attributes := []any{"at", p.adminPort.Addr().String(), "tls_pin", p.server.identity.Pin()}
 	if p.settings.AdminToken == "" {
 		attributes = append(attributes, "token_file", filepath.Join(p.folder, state.TokenFile))
 	}
 	p.log.Info("serving the admin API", attributes...)
-	if !at.IP.IsLoopback() {
-		p.warnLater("the admin API is plain HTTP beyond loopback: keep it on a private network, or behind TLS")
-	}
 }
 
 func (p *process) admit(address netip.Addr, _ string) error {
@@ -194,6 +226,7 @@ func (p *process) admit(address netip.Addr, _ string) error {
 func (p *process) sample() monitor.Sample {
 	sample := p.server.sample()
 	sample.Bans, sample.AdminRefusals, sample.DroppedLines = len(p.bans.All(time.Now())), p.api.Refused(), p.output.Dropped()
+	sample.UnsavedBans, sample.StateWritable = p.bans.Unsaved(), p.folder != "" && p.checkState() == nil
 	if p.lobby != nil {
 		sample.Lobby = p.sampleLobby()
 	}
@@ -232,10 +265,7 @@ func (p *process) attend(ctx context.Context) {
 			continue
 		}
 		notify(systemd.Alive)
-		if err := p.bans.Refresh(); err != nil {
-			p.log.Warn("the ban list cannot be read, so the last one stays in force", "error", err)
-		}
-		// This also catches a player who was banned while loading the map.
+		// This catches those whom an editor or another server has banned.
 		p.api.KickBanned()
 	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"net"
 
@@ -21,15 +22,24 @@ func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
 	if config.Record == "" && config.Watch == "" {
 		return nil, nil //nolint:nilnil // having none is no error
 	}
-	settings := record.Config{Path: config.Record, WatchPassword: config.WatchPassword, WatchDelay: config.WatchDelay, Log: s.log}
+	if config.RecordMinFreeMB < 0 || config.RecordMaxMB < 0 || config.RecordMaxAge < 0 {
+		return nil, errors.New("a limit on recording is negative")
+	}
+	settings := record.Config{
+		Path: config.Record, Identity: s.identity, WatchPassword: config.WatchPassword, WatchDelay: config.WatchDelay, Log: s.log,
+		Limits: record.Limits{MinFreeBytes: int64(config.RecordMinFreeMB) << 20, MaxBytes: int64(config.RecordMaxMB) << 20, MaxAge: config.RecordMaxAge},
+	}
 	if config.Watch != "" {
 		if settings.Watch, err = net.Listen("tcp", config.Watch); err != nil {
 			return nil, fmt.Errorf("cannot listen for spectators: %w", err)
 		}
-		s.log.Info("spectators may watch", "address", settings.Watch.Addr())
+		s.log.Info("spectators may watch", "address", settings.Watch.Addr(), "tls_pin", s.identity.Pin())
 	}
 	if s.recorder, err = record.Open(settings); err != nil {
 		return nil, err
+	}
+	if config.dryRun {
+		return nil, nil //nolint:nilnil // a match that begins would make its file
 	}
 	return &recorder{Recorder: s.recorder}, nil
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/sim"
@@ -13,9 +14,13 @@ import (
 
 // publish renews the answer to status queries, which the net gate gives without the lock.
 func (s *Server) publish() {
-	status, players := s.Status(), s.Players()
+	status := s.Status()
+	var players []Presence
+	if !s.private {
+		players = s.Players()
+	}
 	answer := query.Status{
-		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Players + status.Bots,
+		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
 		Bots: status.Bots, Slots: status.Slots, Password: status.Locked, Draining: status.Draining, Roster: make([]query.Player, len(players)),
 	}
 	for i, p := range players {
@@ -33,7 +38,7 @@ func (s *Server) sample() monitor.Sample {
 	type counts = map[string]uint64
 	sample := monitor.Sample{
 		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase),
-		Humans: status.Players, Bots: status.Bots, Slots: status.Slots, Draining: status.Draining, Idle: idle, Timing: timing,
+		Humans: status.Players, Bots: status.Bots, Loading: status.Loading, Slots: status.Slots, Draining: status.Draining, Idle: idle, Timing: timing,
 		Bytes:     counts{"sent": net.BytesSent, "received": net.BytesReceived},
 		Datagrams: counts{"sent": net.DatagramsSent, "received": net.DatagramsReceived},
 		Drops:     counts{"rejected": net.Rejected, "over_limit": net.Limited, "malformed": match.Malformed},
@@ -42,8 +47,13 @@ func (s *Server) sample() monitor.Sample {
 		Queries:   counts{"answered": answered, "dropped": unanswered},
 		Disconnects: counts{
 			"closed": net.Ended[transport.Closed], "timed_out": net.Ended[transport.TimedOut],
-			"overflowed": net.Ended[transport.Overflowed], "tampered": net.Ended[transport.Tampered],
+			"overflowed": net.Ended[transport.Overflowed], "tampered": net.Ended[transport.Tampered], "flooded": net.Ended[transport.Flooded],
 		},
+	}
+	if s.recorder != nil {
+		if recording, toFiles := s.recorder.Status(); toFiles {
+			sample.Recording = new(monitor.Recording(recording))
+		}
 	}
 	sample.Dismissals = counts{}
 	for reason := schema.ReasonNone + 1; int(reason) < len(match.Dismissals); reason++ {
@@ -63,7 +73,7 @@ type administered struct{ *Server }
 func (a administered) Status() admin.Status {
 	status := a.Server.Status()
 	return admin.Status{
-		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Players + status.Bots,
+		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
 		Bots: status.Bots, Slots: status.Slots, Draining: status.Draining,
 		Address: a.addr.String(), Key: a.key, UptimeSeconds: int64(a.now() / time.Second),
 	}
@@ -73,10 +83,11 @@ func (a administered) Players() (players []admin.Player) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	frame := a.session.History().Newest()
-	for _, p := range a.session.Players() {
+	playing := a.session.Players()
+	for i, p := range slices.Concat(playing, a.session.Loading()) {
 		player := admin.Player{
 			ID: p.ID, Name: p.Name, Account: p.Account, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
-			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss,
+			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss, Loading: i >= len(playing),
 		}
 		if body := frame.Player(p.ID); body != nil {
 			player.Feet = [3]float32{body.Feet.X, body.Feet.Y, body.Feet.Z}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
@@ -48,6 +49,7 @@ type Config struct {
 	// Map is a built-in map's name, or the path of a .smap file.
 	Map string
 	// Rotation is the maps to play, round and round. Map is played first, if set. With none, Map repeats.
+	// One that cannot be played is logged and skipped, and tried again in the next round.
 	Rotation []string
 	// Mode defaults to the first of mode.Builtin(), and ModeSettings to mode.DefaultSettings().
 	Mode         mode.Kind
@@ -59,11 +61,19 @@ type Config struct {
 	// Password, if set, is asked of every player: up to 64 bytes.
 	Password string
 	// Admit, if set, may refuse a player with an error that they are shown. It runs on the tick loop.
+	// It is asked again when a player's IP address changes.
 	Admit func(addr netip.Addr, name string) error
 	// DownKbps is the most that one client is sent: from 40 to 180, which is the default.
 	DownKbps int
+	// DownloadMbps is what all downloads of the map and of blobs may take together: from 1 to 256, and 32 by default.
+	DownloadMbps int
 	// Record is the file of the first match's replay. Later ones go to numbered files beside it.
 	Record string
+	// RecordMinFreeMB is the free space at which recording stops. It defaults to a tenth of the disk, up to 512.
+	RecordMinFreeMB int
+	// RecordMaxMB and RecordMaxAge, if set, have the oldest of those files deleted to keep within them.
+	RecordMaxMB  int
+	RecordMaxAge time.Duration
 	// Watch is a HOST:PORT for spectators, over TCP. They need WatchPassword and see the match
 	// WatchDelay late, and at least one of those must be set.
 	Watch, WatchPassword string
@@ -90,15 +100,20 @@ type Config struct {
 	// Main sets these for a server that has a lobby.
 	tickets  session.TicketPolicy
 	finished func(session.Result) (saved <-chan struct{})
+	// dryRun is for a server that is opened and freed, and leaves no file.
+	dryRun bool
 }
 
 // A Server is a running match. Its methods are for any goroutine.
 type Server struct {
 	addr     netip.AddrPort
 	key      string
+	identity *securehttp.Identity
 	log      *slog.Logger
 	started  time.Time
 	status   Status // the parts that never change
+	// private is set if not everyone may join, and so not everyone may see who plays.
+	private  bool
 	rotation rotation
 	recorder *record.Recorder
 	gate     *gate.Gate
@@ -126,6 +141,16 @@ func (e settingError) Unwrap() error { return e.error }
 
 // Start opens the port, loads the map, and runs the match until Close.
 func Start(config Config) (*Server, error) {
+	s, err := open(config)
+	if err != nil {
+		return nil, err
+	}
+	s.start()
+	return s, nil
+}
+
+// open does all of a start that can fail. Either start or free must follow.
+func open(config Config) (*Server, error) {
 	// The port comes first: failing on it should not wait for a map.
 	socket, err := udp.Listen(cmp.Or(config.Listen, DefaultListen))
 	if err != nil {
@@ -135,6 +160,7 @@ func Start(config Config) (*Server, error) {
 		addr: socket.Addr(), log: logs.Throttle(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), started: time.Now(),
 		status: Status{Name: cmp.Or(config.Name, DefaultName), Slots: cmp.Or(config.MaxPlayers, sim.DefaultPlayers), Locked: config.Password != ""},
 		stop:   make(chan struct{}), done: make(chan struct{}),
+		private: config.Password != "" || config.tickets == session.RequireTickets,
 	}
 	if err = s.rotation.open(config); err != nil {
 		socket.Close()
@@ -145,19 +171,35 @@ func Start(config Config) (*Server, error) {
 		s.closeMatch()
 		return nil, err
 	}
+	return s, nil
+}
+
+func (s *Server) start() {
 	s.close = sync.OnceValue(s.shutDown)
 	l := s.rotation.current.World().Level()
 	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()), "key", s.key)
+	for _, skipped := range s.rotation.skipped {
+		s.log.Error(mapSkipped, "map", skipped.name, "error", skipped.err)
+	}
 	s.turnedAt.Store(int64(s.now()))
 	go s.loop()
-	return s, nil
+}
+
+func loadKey(config Config) (secure.Key, error) {
+	switch {
+	case config.State == "":
+		return secure.GenerateKey(rand.Reader)
+	case config.dryRun:
+		return keep.TryKey(config.State)
+	}
+	return keep.Key(config.State)
 }
 
 // openMatch takes over the socket, even if it fails.
 func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) error {
-	key, err := secure.GenerateKey(rand.Reader)
-	if config.State != "" {
-		key, err = keep.Key(config.State)
+	key, err := loadKey(config)
+	if err == nil {
+		s.identity, err = securehttp.NewIdentity(key.Secret())
 	}
 	if err != nil {
 		socket.Close()
@@ -183,7 +225,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 	_, _ = rand.Read(secret[:]) // never fails
 	s.session, err = session.New(session.Config{
 		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Recorder: recorder,
-		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps,
+		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(),
 	}, s.gate)
@@ -222,12 +264,17 @@ func (s *Server) Close() error { return s.close() }
 func (s *Server) shutDown() error {
 	close(s.stop)
 	<-s.done
+	return s.free()
+}
+
+func (s *Server) free() error {
 	s.closeMatch()
 	return s.gate.Close()
 }
 
 func (s *Server) closeMatch() {
-	if s.rotation.close(); s.recorder != nil {
+	s.rotation.close()
+	if s.recorder != nil {
 		s.recorder.Close()
 	}
 }

@@ -32,6 +32,9 @@ func PackMap(l *level.Level) *PackedMap {
 	return &PackedMap{prefix{kind: schema.ReplayRecordMap}.pack(file), sha256.Sum256(file)}
 }
 
+// Bytes returns its size.
+func (m *PackedMap) Bytes() int { return len(m.record) }
+
 func mapFileName(sum [sha256.Size]byte) string { return fmt.Sprintf("%x.srep-map", sum[:8]) }
 
 // Beside returns the map record for a replay in a folder. If the map is large, that is an empty one, and

@@ -33,6 +33,9 @@ func _play() -> void:
 	press("Leave")
 	await next_game()
 	(menu("Replay") as LineEdit).text = OS.get_cmdline_user_args()[0]
+	(menu("Password") as LineEdit).text = "sesame"
+	(menu("WatchPassword") as LineEdit).text = "for spectators"
 	press("Watch")
 	await until(func() -> bool: return current_scene.name == "Viewer")
+	expect((current_scene.get_node(^"NetReplay") as NetReplay).watch_password == "for spectators", "the viewer not to get the game's password")
 	await until(func() -> bool: return (current_scene.get_node(^"NetReplay") as NetReplay).get_state() == NetClient.State.CONNECTED)

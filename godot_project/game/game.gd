@@ -87,12 +87,12 @@ func _leave() -> void:
 		_switch_to(owner.scene_file_path if owner != null else FIRST_LEVEL)
 
 
-func _watch(source: String) -> void:
+func _watch(source: String, password: String) -> void:
 	var viewer: Node = (load(VIEWER) as PackedScene).instantiate()
 	var replay: NetReplay = viewer.get_node(^"NetReplay")
 	replay.read_command_line = false
 	replay.source = source
-	replay.watch_password = _client.password
+	replay.watch_password = password
 	_replace_scene(viewer)
 
 

@@ -5,7 +5,7 @@ signal join_requested(address: String)
 signal browse_requested(url: String)
 signal local_match_requested
 signal leave_requested
-signal watch_requested(source: String)
+signal watch_requested(source: String, password: String)
 
 const Menu := preload("res://ui/menu.gd")
 const Picture := preload("res://game/picture.gd")
@@ -21,6 +21,7 @@ const MAX_BOTS: int = SalientLink.DEFAULT_PLAYERS - 1
 @onready var _lobby: LineEdit = %Lobby
 @onready var _password: LineEdit = %Password
 @onready var _replay: LineEdit = %Replay
+@onready var _watch_password: LineEdit = %WatchPassword
 @onready var _bots: SpinBox = %Bots
 @onready var _fine: CheckButton = %Fine
 @onready var _local: Button = %Local
@@ -53,6 +54,7 @@ func _ready() -> void:
 	_name.text_changed.connect(_tell_client.unbind(1))
 	_password.text_changed.connect(_tell_client.unbind(1))
 	_replay.text_submitted.connect(_request_watch.unbind(1))
+	_watch_password.text_submitted.connect(_request_watch.unbind(1))
 	(%Watch as Button).pressed.connect(_request_watch)
 	_name.text_submitted.connect(func(_text: String) -> void: _first_button().grab_focus())
 	_resume.pressed.connect(hide)
@@ -155,14 +157,14 @@ func _request_browse() -> void:
 func _request_watch() -> void:
 	_tell_client()
 	if not _replay.text.strip_edges().is_empty():
-		watch_requested.emit(_replay.text)
+		watch_requested.emit(_replay.text, _watch_password.text)
 		return
 	var dialog := FileDialog.new()
 	dialog.file_mode = FileDialog.FILE_MODE_OPEN_FILE
 	dialog.access = FileDialog.ACCESS_FILESYSTEM
 	dialog.use_native_dialog = true
 	dialog.add_filter("*.srep", "Replays")
-	dialog.file_selected.connect(watch_requested.emit)
+	dialog.file_selected.connect(func(path: String) -> void: watch_requested.emit(path, ""))
 	dialog.canceled.connect(dialog.queue_free)
 	add_child(dialog)
 	dialog.popup_centered_ratio()

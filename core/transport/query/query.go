@@ -16,13 +16,14 @@ type Status struct {
 	Map   string `json:"map"`
 	Mode  string `json:"mode"`
 	Phase string `json:"phase"`
-	// Players includes the server's own Bots.
+	// Players includes the server's own Bots, and those still Loading the map.
 	Players  int  `json:"players"`
 	Bots     int  `json:"bots"`
+	Loading  int  `json:"loading,omitempty"`
 	Slots    int  `json:"slots"`
 	Password bool `json:"password"`
 	Draining bool `json:"draining"`
-	// Roster is cut into pages on the wire.
+	// Roster is empty on a server that asks for a password or a ticket. It is cut into pages on the wire.
 	Roster []Player `json:"roster"`
 }
 

@@ -41,11 +41,10 @@ func Open(address, password string) *Playback {
 	return &Playback{source: openSource(address, password), live: isLive(address)}
 }
 
-// Close waits for the loading goroutine. It does nothing to a nil playback.
+// Close does not wait for a map that is being loaded. It does nothing to a nil playback.
 func (p *Playback) Close() {
 	if p != nil {
-		p.source.stop()
-		p.source.done.Wait()
+		p.source.close()
 	}
 }
 

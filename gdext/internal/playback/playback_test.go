@@ -11,6 +11,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/gdext/internal/link"
 )
 
@@ -50,15 +51,20 @@ func failure(t *testing.T, address, password string) string {
 func TestALiveMatchPlaysAsItComesAndCanBeRewound(t *testing.T) {
 	file, more := sample(t), make(chan struct{})
 	part := len(file) * 3 / 4
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch _, password, _ := r.BasicAuth(); {
+	identity, err := securehttp.NewIdentity("a key")
+	if err != nil {
+		t.Fatal(err)
+	}
+	guard := identity.Guard(securehttp.Spectators, "sesame")
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
 		case r.URL.Path == "/moved":
 			http.Redirect(w, r, "/", http.StatusFound)
 		case r.URL.Path == "/page":
 			_, _ = w.Write([]byte("<html></html>"))
 		case r.URL.Path == "/broken":
 			_, _ = w.Write(file[:part])
-		case password != "sesame":
+		case guard.Check(w, r) != nil:
 			w.WriteHeader(http.StatusUnauthorized)
 		default:
 			_, _ = w.Write(file[:part])
@@ -70,6 +76,8 @@ func TestALiveMatchPlaysAsItComesAndCanBeRewound(t *testing.T) {
 			}
 		}
 	}))
+	server.Listener, server.Config.ConnContext = identity.Listen(server.Listener), securehttp.ConnContext
+	server.Start()
 	defer server.Close()
 
 	p := Open(server.URL, "sesame")
@@ -89,6 +97,23 @@ func TestALiveMatchPlaysAsItComesAndCanBeRewound(t *testing.T) {
 		if got := failure(t, server.URL+path, "wrong"); !strings.Contains(got, cause) {
 			t.Errorf("%s: %s", path, got)
 		}
+	}
+}
+
+func TestWhoeverAsksForThePasswordInPlainHTTPDoesNotGetIt(t *testing.T) {
+	impostor := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if given := r.Header.Get("Authorization"); given != "" {
+			t.Errorf("it was sent %q", given)
+		}
+		w.Header().Set("WWW-Authenticate", "Basic")
+		w.WriteHeader(http.StatusUnauthorized)
+	}))
+	defer impostor.Close()
+	if got := failure(t, impostor.URL, "sesame"); !strings.Contains(got, "does not speak TLS") {
+		t.Error(got)
+	}
+	if got := failure(t, strings.Replace(impostor.URL, "//", "//:sesame@", 1), ""); !strings.Contains(got, "watch_password") || strings.Contains(got, "sesame") {
+		t.Error(got)
 	}
 }
 

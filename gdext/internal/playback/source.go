@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/securehttp"
 )
 
 const (
@@ -24,6 +23,8 @@ const (
 	silence = 20 * time.Second
 	// growthCheck is how often a file is measured, in case a server is still writing it.
 	growthCheck = 500 * time.Millisecond
+	// closeWait lets the temporary file be removed before a game that quits is gone, and is about one frame.
+	closeWait = 20 * time.Millisecond
 )
 
 // A tape is a replay that is ready to play.
@@ -36,7 +37,7 @@ type tape struct {
 // a temporary file, so that it can be sought in like any other.
 type source struct {
 	stop  context.CancelFunc
-	done  sync.WaitGroup
+	done  chan struct{}
 	ready chan tape
 	// failed gets why a live stream stopped, or why nothing could be loaded.
 	failed chan error
@@ -49,8 +50,9 @@ func isLive(address string) bool {
 
 func openSource(address, password string) *source {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &source{stop: stop, ready: make(chan tape, 1), failed: make(chan error, 1)}
-	s.done.Go(func() {
+	s := &source{stop: stop, done: make(chan struct{}), ready: make(chan tape, 1), failed: make(chan error, 1)}
+	go func() {
+		defer close(s.done)
 		// A panic on this goroutine would take the whole engine down.
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -62,8 +64,16 @@ func openSource(address, password string) *source {
 		} else {
 			s.fail(s.follow(ctx, address))
 		}
-	})
+	}()
 	return s
+}
+
+func (s *source) close() {
+	s.stop()
+	select {
+	case <-s.done:
+	case <-time.After(closeWait):
+	}
 }
 
 func (s *source) fail(err error) {
@@ -149,7 +159,8 @@ func (s *source) download(ctx context.Context, address, password string, spool *
 		}
 		if !loaded {
 			err := s.load(spool)
-			if loaded = err == nil; !loaded && !errors.Is(err, replay.ErrEmpty) {
+			loaded = err == nil
+			if !loaded && !errors.Is(err, replay.ErrEmpty) {
 				return err
 			}
 		}
@@ -161,20 +172,23 @@ func (s *source) download(ctx context.Context, address, password string, spool *
 	}
 }
 
+// request asks with no password first, so that only a server that wants one gets its proof.
 func request(ctx context.Context, address, password string) (io.ReadCloser, error) {
 	r, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return nil, err
+		return nil, errors.New("the address is not a URL")
 	}
-	if r.Close = true; password != "" {
-		r.SetBasicAuth("spectator", password)
+	if r.URL.User != nil {
+		return nil, errors.New("the address has a password in it: give that as watch_password")
 	}
-	// A server may not send the game on to some other address.
-	asker := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := asker.Do(r)
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		return nil, wrapper.Err
-	} else if err != nil {
+	r.Close = true
+	// A round trip follows no redirect, so a server cannot send the game on to some other address.
+	response, err := http.DefaultTransport.RoundTrip(r)
+	if err == nil && response.StatusCode == http.StatusUnauthorized && password != "" {
+		response.Body.Close()
+		response, err = securehttp.Do(r, securehttp.Spectators, password)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if response.StatusCode == http.StatusOK {

@@ -39,8 +39,12 @@ const _HIDDEN: Array[String] = [
 ## A [code].srep[/code] file, or a server's address for spectators, such as
 ## [code]http://192.0.2.7:7778[/code]. [code]--replay SOURCE[/code] on the command line replaces it.
 @export_placeholder("A file, or http://HOST:PORT") var source: String = ""
-## What a live server may ask for. [code]--watch-password TEXT[/code] replaces it.
-@export var watch_password: String = ""
+## What a live server may ask for. It is never saved with the scene.
+## [code]--watch-password TEXT[/code] replaces it.
+@export_custom(PROPERTY_HINT_PASSWORD, "", PROPERTY_USAGE_EDITOR) var watch_password: String = "":
+	set(value):
+		watch_password = value
+		update_configuration_warnings()
 ## Stops the match, but not the camera. A live match is kept meanwhile.
 @export var paused: bool = false
 ## How many seconds of the match pass in one.

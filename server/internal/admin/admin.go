@@ -3,8 +3,6 @@
 package admin
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/server/internal/bans"
 )
 
@@ -30,8 +29,7 @@ type API struct {
 	match Match
 	bans  *bans.List
 	log   *slog.Logger
-	// token is a hash, so that a comparison does not even show its length.
-	token [sha256.Size]byte
+	guard *securehttp.Guard
 
 	// loading is held while a map is loaded, as each takes a level's memory.
 	loading sync.Mutex
@@ -40,9 +38,9 @@ type API struct {
 	refusalLoggedAt atomic.Int64
 }
 
-// New returns an API that answers only to the token. With an empty one it answers no one.
-func New(match Match, list *bans.List, token string, log *slog.Logger) *API {
-	return &API{match: match, bans: list, log: log, token: sha256.Sum256([]byte(token))}
+// New returns an API that answers only to those whom the guard admits.
+func New(match Match, list *bans.List, guard *securehttp.Guard, log *slog.Logger) *API {
+	return &API{match: match, bans: list, log: log, guard: guard}
 }
 
 // Refused returns how many requests had a missing or wrong token.
@@ -54,14 +52,25 @@ type failure struct {
 	error
 }
 
+// notSaved is the error for a change that is in force and not yet on the disk. done is the answer to it.
+type notSaved struct {
+	done object
+	error
+}
+
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	result, err := a.serve(w, r)
 	status := http.StatusOK
 	if err != nil {
-		status, result = http.StatusBadRequest, map[string]string{"error": err.Error()}
+		answer := object{}
+		status = http.StatusBadRequest
 		if f, ok := errors.AsType[failure](err); ok {
 			status = f.status
+		} else if partial, ok := errors.AsType[notSaved](err); ok {
+			status, answer = http.StatusInternalServerError, partial.done
 		}
+		answer["error"] = err.Error()
+		result = answer
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -71,11 +80,13 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // serve asks for the token before it looks at the path, so that no route can be without the check.
 func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
-	if !a.authorized(r) {
-		a.noteRefusal(r)
-		w.Header().Set("WWW-Authenticate", "Bearer")
+	if err := a.guard.Check(w, r); err != nil {
+		a.noteRefusal(r, err)
 		w.Header().Set("Connection", "close")
-		return nil, failure{http.StatusUnauthorized, errors.New("the admin token is missing or wrong")}
+		if errors.Is(err, securehttp.ErrWrong) {
+			err = errors.New("the admin token is missing or wrong")
+		}
+		return nil, failure{http.StatusUnauthorized, err}
 	}
 	route, known := routes[r.URL.Path]
 	switch {
@@ -90,21 +101,19 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, fmt.Errorf("the body is cut off, or over the limit of %d bytes", maxBodyBytes)
 	}
 	result, err := route.run(a, body)
-	if err == nil && route.method == http.MethodPost {
+	_, unsaved := errors.AsType[notSaved](err)
+	if (err == nil || unsaved) && route.method == http.MethodPost {
 		a.log.Info("admin", "route", r.URL.Path, "request", strings.TrimSpace(string(body)), "from", r.RemoteAddr)
+	}
+	if unsaved {
+		a.log.Error("the ban list is not saved", "error", err)
 	}
 	return result, err
 }
 
-func (a *API) authorized(r *http.Request) bool {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	given := sha256.Sum256([]byte(token))
-	return strings.EqualFold(scheme, "Bearer") && token != "" && subtle.ConstantTimeCompare(given[:], a.token[:]) == 1
-}
-
-func (a *API) noteRefusal(r *http.Request) {
+func (a *API) noteRefusal(r *http.Request, why error) {
 	total, now, last := a.refused.Add(1), time.Now().UnixNano(), a.refusalLoggedAt.Load()
 	if now-last >= int64(refusalLogInterval) && a.refusalLoggedAt.CompareAndSwap(last, now) {
-		a.log.Warn("admin request refused", "from", r.RemoteAddr, "total", total)
+		a.log.Warn("admin request refused", "from", r.RemoteAddr, "reason", why, "total", total)
 	}
 }

@@ -8,11 +8,13 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/bans"
 )
@@ -22,13 +24,18 @@ const token = "a-token-for-the-tests"
 // A scene is an API on a match that writes down what is done to it.
 type scene struct {
 	api       *API
+	from      string
 	done, log strings.Builder
 }
 
-func newScene(token string) *scene {
-	s := &scene{}
-	list, _ := bans.Open("")
-	s.api = New(s, list, token, slog.New(slog.NewTextHandler(&s.log, nil)))
+func newScene(token string) *scene { return newSceneIn("", token) }
+
+func newSceneIn(folder, token string) *scene {
+	s := &scene{from: "127.0.0.1:5"}
+	log := slog.New(slog.NewTextHandler(&s.log, nil))
+	list, _ := bans.Open(folder, log)
+	identity, _ := securehttp.NewIdentity("a key")
+	s.api = New(s, list, identity.Guard(securehttp.Admin, token), log)
 	return s
 }
 
@@ -57,6 +64,7 @@ func (s *scene) Players() []Player {
 
 func (s *scene) call(method, path, authorization, body string) (int, string) {
 	request, response := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
+	request.RemoteAddr = s.from
 	if authorization != "" {
 		request.Header.Set("Authorization", authorization)
 	}
@@ -91,7 +99,33 @@ func TestEveryRouteRefusesAMissingOrWrongToken(t *testing.T) {
 	}
 }
 
+func TestPlainHTTPIsRefusedFromBeyondLoopbackEvenWithTheToken(t *testing.T) {
+	s := newScene(token)
+	s.from = "192.0.2.1:5"
+	status, answer := s.call(http.MethodPost, "/v1/drain", "Bearer "+token, "")
+	if status != http.StatusUnauthorized || !strings.Contains(answer, "only for loopback") || s.done.Len() > 0 {
+		t.Errorf("%d %s did %q", status, answer, &s.done)
+	}
+}
+
+func TestABanThatCannotBeSavedStillKicksAndHolds(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "state")
+	s := newSceneIn(folder, token)
+	if err := os.WriteFile(folder, nil, 0o600); err != nil { // not even root can write under a file
+		t.Fatal(err)
+	}
+	status, answer := s.call(http.MethodPost, "/v1/ban", "Bearer "+token, `{"player":3}`)
+	if status != http.StatusInternalServerError || !strings.Contains(answer, "in force, but not saved yet") || !strings.Contains(answer, `"kicked":[{"id":3`) {
+		t.Errorf("%d %s", status, answer)
+	}
+	_, listed := s.call(http.MethodGet, "/v1/bans", "Bearer "+token, "")
+	if s.done.String() != "kick 3 banned from this server\n" || !strings.Contains(listed, "192.0.2.3/32") || !strings.Contains(s.log.String(), "route=/v1/ban") {
+		t.Errorf("it did %q, lists %s and logged %q", &s.done, listed, &s.log)
+	}
+}
+
 func TestRequestsActOrSayWhyNot(t *testing.T) {
+	const allKicked = "kick 1 banned from this server\nkick 2 banned from this server\nkick 3 banned from this server\n"
 	for _, c := range []struct {
 		request      string
 		status       int
@@ -104,6 +138,13 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST ban {"player":1,"reason":"rude","for":"7d"}`, 200, `"address":"192.0.2.1/32","name":"one"`,
 			"kick 1 banned from this server until 2000-01-08 00:00 UTC: rude\nkick 2 banned from this server until 2000-01-08 00:00 UTC: rude\n"},
 		{`POST ban {"address":"192.0.2.3/31"}`, 200, "192.0.2.2/31", "kick 3 banned from this server\n"},
+		{`POST ban {"address":"192.0.2.3/16"}`, 200, "192.0.0.0/16", allKicked},
+		{`POST ban {"address":"192.0.2.3/2","force":true}`, 200, "192.0.0.0/2", allKicked},
+		{`POST ban {"address":"192.0.2.3/2"}`, 400, "covers 1073741824 addresses", ""},
+		{`POST ban {"address":"192.0.2.3/15"}`, 400, "only with force", ""},
+		{`POST ban {"address":"0.0.0.0/0"}`, 400, "covers 4294967296 addresses", ""},
+		{`POST ban {"address":"127.0.0.1/2"}`, 400, "only with force", ""},
+		{`POST say {"text":"psst","player":0}`, 400, "player is missing", ""},
 		{`POST say {"text":"hi","team":"b"}`, 200, "{}", "say 0 2 hi\n"},
 		{`POST teleport {"player":2,"feet":[1,-2,3.5]}`, 200, "{}", "move 2 1 -2 3.5\n"},
 		{`POST map {"map":"valley"}`, 200, "{}", "map valley\n"},

@@ -27,6 +27,7 @@ type Status struct {
 	Phase         string `json:"phase"`
 	Players       int    `json:"players"`
 	Bots          int    `json:"bots"`
+	Loading       int    `json:"loading"`
 	Slots         int    `json:"slots"`
 	Draining      bool   `json:"draining"`
 	Address       string `json:"address"`
@@ -35,7 +36,7 @@ type Status struct {
 }
 
 // A Player is one entry of /v1/players. The server's own bots have no address, and only
-// those who came with a ticket have an account.
+// those who came with a ticket have an account. One who is loading the map may have no team.
 type Player struct {
 	ID          sim.ID         `json:"id"`
 	Name        string         `json:"name"`
@@ -43,6 +44,7 @@ type Player struct {
 	Team        string         `json:"team"`
 	Score       int            `json:"score"`
 	Bot         bool           `json:"bot"`
+	Loading     bool           `json:"loading"`
 	Address     netip.AddrPort `json:"address"`
 	RoundTripMs float64        `json:"round_trip_ms"`
 	Loss        float64        `json:"loss"`

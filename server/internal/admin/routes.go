@@ -74,6 +74,15 @@ func (a *API) player(id sim.ID) (Player, error) {
 	return Player{}, failure{http.StatusNotFound, fmt.Errorf("no player has the id %d", id)}
 }
 
+// playing is player for an action that needs them in the match.
+func (a *API) playing(id sim.ID) error {
+	p, err := a.player(id)
+	if err == nil && p.Loading {
+		return fmt.Errorf("%q is still loading the map", p.Name)
+	}
+	return err
+}
+
 func (a *API) kick(r struct {
 	Player sim.ID `json:"player"`
 	Reason string `json:"reason"`
@@ -90,11 +99,17 @@ func (a *API) ban(r struct {
 	Address string `json:"address"`
 	Reason  string `json:"reason"`
 	For     string `json:"for"`
+	Force   bool   `json:"force"`
 }) (object, error) {
 	now := time.Now()
 	ban, err := a.target(r.Player, r.Address)
 	if err = cmp.Or(err, bans.CheckText("reason", r.Reason)); err != nil {
 		return nil, err
+	}
+	if !r.Force {
+		if err := checkWidth(ban.Address); err != nil {
+			return nil, err
+		}
 	}
 	ban.Reason, ban.Since = r.Reason, now.UTC().Truncate(time.Second)
 	if r.For != "" {
@@ -107,7 +122,27 @@ func (a *API) ban(r struct {
 	if err := a.bans.Add(ban, now); err != nil {
 		return nil, listFailure(err)
 	}
-	return object{"ban": ban, "kicked": a.KickBanned()}, nil
+	return a.save("ban", object{"ban": ban, "kicked": a.KickBanned()})
+}
+
+// checkWidth refuses a range that is more likely a slip, as /2 for /24, than meant. All of loopback is one machine.
+func checkWidth(addresses netip.Prefix) error {
+	const widestBits, loopbackBits = 16, 8
+	if addresses.Bits() >= widestBits || addresses.Addr().IsLoopback() && addresses.Bits() >= loopbackBits {
+		return nil
+	}
+	return fmt.Errorf("%v covers %d addresses: a range wider than /%d is banned only with force", addresses, uint64(1)<<(32-addresses.Bits()), widestBits)
+}
+
+// save follows a change to the ban list, which is in force whatever becomes of that.
+func (a *API) save(what string, done object) (object, error) {
+	if err := a.bans.Save(time.Now()); err != nil {
+		return nil, notSaved{done, fmt.Errorf("the %s is in force, but not saved yet; the server keeps trying: %w", what, err)}
+	}
+	if !a.bans.HasFile() {
+		done["warning"] = "the server has no state folder, so its bans end with it"
+	}
+	return done, nil
 }
 
 func (a *API) target(id sim.ID, address string) (bans.Ban, error) {
@@ -122,7 +157,7 @@ func (a *API) target(id sim.ID, address string) (bans.Ban, error) {
 	if err == nil && !p.Address.IsValid() {
 		err = fmt.Errorf("%q is one of the server's own bots, and has no address to ban", p.Name)
 	}
-	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: p.Name}, err
+	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: bans.Note(p.Name)}, err
 }
 
 // parseLength also takes whole days, which is how bans are usually counted.
@@ -141,13 +176,10 @@ func parseLength(text string) (time.Duration, error) {
 }
 
 func listFailure(err error) error {
-	switch {
-	case errors.Is(err, bans.ErrNotBanned):
+	if errors.Is(err, bans.ErrNotBanned) {
 		return failure{http.StatusNotFound, err}
-	case errors.Is(err, bans.ErrFull):
-		return err
 	}
-	return failure{http.StatusInternalServerError, fmt.Errorf("the ban list is unchanged: %w", err)}
+	return err
 }
 
 // KickBanned removes everyone whom a ban covers, and returns them.
@@ -172,13 +204,14 @@ func (a *API) unban(r struct {
 	if err := a.bans.Remove(prefix, time.Now()); err != nil {
 		return nil, listFailure(err)
 	}
-	return object{}, nil
+	return a.save("unban", object{})
 }
 
 func (a *API) say(r struct {
-	Text   string `json:"text"`
-	Team   string `json:"team"`
-	Player sim.ID `json:"player"`
+	Text string `json:"text"`
+	Team string `json:"team"`
+	// Player tells 0 from none, lest a line for one player go to everyone.
+	Player *sim.ID `json:"player"`
 }) (object, error) {
 	to := sim.NoTeam
 	for team, name := range TeamNames {
@@ -186,22 +219,23 @@ func (a *API) say(r struct {
 			to = team
 		}
 	}
-	if r.Team != "" && (to == sim.NoTeam || r.Player != 0) {
+	if r.Team != "" && (to == sim.NoTeam || r.Player != nil) {
 		return nil, errors.New(`team must be "a" or "b", and cannot go with a player`)
 	}
-	if r.Player != 0 {
-		if _, err := a.player(r.Player); err != nil {
-			return nil, err
-		}
+	if r.Player == nil {
+		return object{}, a.match.Say(0, to, r.Text)
 	}
-	return object{}, a.match.Say(r.Player, to, r.Text)
+	if err := a.playing(*r.Player); err != nil {
+		return nil, err
+	}
+	return object{}, a.match.Say(*r.Player, to, r.Text)
 }
 
 func (a *API) teleport(r struct {
 	Player sim.ID    `json:"player"`
 	Feet   []float32 `json:"feet"`
 }) (object, error) {
-	if _, err := a.player(r.Player); err != nil {
+	if err := a.playing(r.Player); err != nil {
 		return nil, err
 	}
 	if len(r.Feet) != 3 {

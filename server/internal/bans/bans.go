@@ -5,20 +5,11 @@ package bans
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/netip"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/salient-net/salient/core/state"
-	"github.com/salient-net/salient/server/internal/keep"
 )
 
 // Limits of a list.
@@ -78,108 +69,7 @@ func CheckText(what, text string) error {
 	return nil
 }
 
-// A List is for any goroutine. Find and All never wait for the disk.
-type List struct {
-	path string // empty for a list in memory
-	bans atomic.Pointer[[]Ban]
-
-	mu   sync.Mutex
-	seen fs.FileInfo // the file as it was last read, or nil if there was none
-}
-
-// Open reads a state folder's list. With no folder, the list lasts as long as the process.
-func Open(folder string) (*List, error) {
-	l := &List{}
-	l.bans.Store(new([]Ban))
-	if folder != "" {
-		l.path = filepath.Join(folder, state.BansFile)
-	}
-	return l, l.read()
-}
-
-// Find returns a ban that covers an address.
-func (l *List) Find(address netip.Addr, now time.Time) (Ban, bool) {
-	for _, ban := range *l.bans.Load() {
-		if ban.Address.Contains(address) && !ban.over(now) {
-			return ban, true
-		}
-	}
-	return Ban{}, false
-}
-
-// All returns the bans in force, oldest first.
-func (l *List) All(now time.Time) []Ban {
-	return slices.DeleteFunc(append([]Ban{}, *l.bans.Load()...), func(b Ban) bool { return b.over(now) })
-}
-
-// Add replaces any ban for the same address or range. If it fails, nothing has changed.
-func (l *List) Add(ban Ban, now time.Time) error {
-	return l.change(now, func(bans []Ban) ([]Ban, error) {
-		if bans = without(bans, ban.Address); len(bans) >= MaxBans {
-			return nil, ErrFull
-		}
-		return append(bans, ban), errors.Join(CheckText("name", ban.Name), CheckText("reason", ban.Reason))
-	})
-}
-
-// Remove lifts the ban for an address or range.
-func (l *List) Remove(address netip.Prefix, now time.Time) error {
-	return l.change(now, func(bans []Ban) ([]Ban, error) {
-		if rest := without(bans, address); len(rest) < len(bans) {
-			return rest, nil
-		}
-		return nil, ErrNotBanned
-	})
-}
-
-func without(bans []Ban, address netip.Prefix) []Ban {
-	return slices.DeleteFunc(bans, func(b Ban) bool { return b.Address == address })
-}
-
-// Refresh takes in what another server or an editor has written. A file that cannot be read leaves
-// the list as it was, and is reported once.
-func (l *List) Refresh() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	info, _ := os.Stat(l.path)
-	if info == nil && l.seen == nil ||
-		info != nil && l.seen != nil && os.SameFile(info, l.seen) && info.ModTime().Equal(l.seen.ModTime()) && info.Size() == l.seen.Size() {
-		return nil
-	}
-	return l.read()
-}
-
-func (l *List) read() error {
-	if l.path == "" {
-		return nil
-	}
-	l.seen, _ = os.Stat(l.path)
-	bans, err := readFile(l.path)
-	if err == nil {
-		l.bans.Store(&bans)
-	}
-	return err
-}
-
-// change starts from the file, so that it loses no other server's change.
-func (l *List) change(now time.Time, edit func([]Ban) ([]Ban, error)) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	work := func() error {
-		if err := l.read(); err != nil {
-			return err
-		}
-		bans, err := edit(l.All(now))
-		if err == nil && l.path != "" {
-			err = writeFile(l.path, bans)
-		}
-		if err == nil {
-			l.bans.Store(&bans)
-		}
-		return err
-	}
-	if l.path == "" {
-		return work()
-	}
-	return keep.Locked(filepath.Dir(l.path), work)
+// Note shortens a player's name to what a ban can hold.
+func Note(name string) string {
+	return strings.ToValidUTF8(name[:min(len(name), MaxTextBytes)], "")
 }

@@ -3,6 +3,7 @@ package bans
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -14,9 +15,20 @@ import (
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
+var quiet = slog.New(slog.DiscardHandler)
+
+func addAndSave(l *List, ban Ban, now time.Time) error {
+	return errors.Join(l.Add(ban, now), l.Save(now))
+}
+
+func writeFile(path string, bans []Ban) error {
+	_, err := document{}.write(path, bans)
+	return err
+}
+
 func open(t *testing.T, folder string) *List {
 	t.Helper()
-	l, err := Open(folder)
+	l, err := Open(folder, quiet)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,14 +84,14 @@ func TestServersThatShareAListLoseNoBan(t *testing.T) {
 	var group sync.WaitGroup
 	for i := range 12 {
 		group.Go(func() {
-			if err := lists[i%2].Add(Ban{Address: netip.MustParsePrefix(fmt.Sprintf("192.0.2.%d/32", i))}, noon); err != nil {
+			if err := addAndSave(lists[i%2], Ban{Address: netip.MustParsePrefix(fmt.Sprintf("192.0.2.%d/32", i))}, noon); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
 	first := netip.MustParsePrefix("192.0.2.0/32")
-	if err := errors.Join(lists[1].Remove(first, noon), lists[2].Refresh()); err != nil || len(lists[2].All(noon)) != 11 {
+	if err := errors.Join(lists[1].Remove(first, noon), lists[1].Save(noon), lists[2].Refresh()); err != nil || len(lists[2].All(noon)) != 11 {
 		t.Errorf("%v; %v", err, lists[2].All(noon))
 	}
 	if err := lists[0].Remove(first, noon); !errors.Is(err, ErrNotBanned) {
@@ -99,11 +111,11 @@ func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 	} {
 		folder := t.TempDir()
 		l, path, ban := open(t, folder), filepath.Join(folder, "bans.toml"), Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
-		if err := errors.Join(l.Add(ban, noon), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(addAndSave(l, ban, noon), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		_, opening := Open(folder)
-		for _, err := range []error{opening, l.Refresh(), l.Add(ban, noon)} {
+		_, opening := Open(folder, quiet)
+		for _, err := range []error{opening, l.Refresh(), addAndSave(l, ban, noon)} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%q gave %v", text, err)
 			}
@@ -127,7 +139,7 @@ func TestTheFullestListReadsBackAndTakesNoMore(t *testing.T) {
 	if err := l.Add(ban, noon); !errors.Is(err, ErrFull) {
 		t.Error(err)
 	}
-	if err := l.Add(ban, noon.Add(time.Hour)); err != nil {
+	if err := addAndSave(l, ban, noon.Add(time.Hour)); err != nil {
 		t.Errorf("once the others are over: %v", err)
 	}
 }

@@ -1,9 +1,11 @@
 package bans
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,9 +21,12 @@ const (
 	maxFileBytes = 8 << 20
 )
 
-type file struct {
-	Version int     `toml:"version"`
-	Bans    []entry `toml:"ban,omitempty"`
+// A document is what a file holds.
+type document struct {
+	bans []Ban
+	// text is UTF-8 with plain line ends, and nil if there is no file. crlf is set if the file has Windows' own.
+	text []byte
+	crlf bool
 }
 
 type entry struct {
@@ -33,11 +38,28 @@ type entry struct {
 }
 
 // readFile takes a missing file for an empty list.
-func readFile(path string) ([]Ban, error) {
-	d, err := keep.ReadTOML(path, maxFileBytes)
+func readFile(path string) (document, error) {
+	file, err := keep.Read(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return document{}, nil
 	} else if err != nil {
+		return document{}, err
+	}
+	return parseDocument(path, file)
+}
+
+func parseDocument(path string, file []byte) (document, error) {
+	text, err := textfile.Decode(path, file, maxFileBytes)
+	if err != nil {
+		return document{}, err
+	}
+	bans, err := parseBans(path, text)
+	return document{bans, text, bytes.Contains(file, []byte("\r"))}, err
+}
+
+func parseBans(path string, text []byte) ([]Ban, error) {
+	d, err := textfile.ParseTOML(path, text, maxFileBytes)
+	if err != nil {
 		return nil, err
 	}
 	// An editor that is halfway through saving must not lift every ban.
@@ -109,14 +131,31 @@ func timeOf(value any) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("is %s, and must be a date or a time with no quotes, as 2030-01-31 or 2030-01-31T18:00:00Z", textfile.Describe(value))
 }
 
-func writeFile(path string, bans []Ban) error {
-	f := file{Version: fileVersion}
-	for _, b := range bans {
-		f.Bans = append(f.Bans, entry{b.Address.String(), b.Name, b.Reason, b.Since, b.Until})
+func encode(b Ban) ([]byte, error) {
+	return toml.Marshal(map[string][]entry{"ban": {{b.Address.String(), b.Name, b.Reason, b.Since, b.Until}}})
+}
+
+// write replaces the file with this document, changed to hold bans, and returns that.
+func (d document) write(path string, bans []Ban) (document, error) {
+	text := d.text
+	if text == nil {
+		text = fmt.Appendf(nil, "version = %d\n", fileVersion)
 	}
-	text, err := toml.Marshal(f)
+	file, err := rewrite(text, d.bans, bans)
 	if err != nil {
-		return err
+		return document{}, err
 	}
-	return keep.Replace(path, text)
+	if d.crlf {
+		file = bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))
+	}
+	// A file that could not be read again, as one over the limit, would stop the next start.
+	written, err := parseDocument(path, file)
+	if err != nil {
+		return document{}, err
+	}
+	// A link to a list that several folders share stays a link.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return written, keep.Replace(path, file)
 }

@@ -17,8 +17,11 @@ import (
 	"github.com/salient-net/salient/core/textfile"
 )
 
-// lockWait is far longer than any server holds the lock.
-const lockWait = 10 * time.Second
+const (
+	lockFile = "lock"
+	// lockWait is far longer than any server holds the lock.
+	lockWait = 10 * time.Second
+)
 
 // Read returns a file of up to limitBytes.
 func Read(path string, limitBytes int) ([]byte, error) {
@@ -59,7 +62,7 @@ func Locked(folder string, work func() error) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	lock := flock.New(filepath.Join(folder, "lock"))
+	lock := flock.New(filepath.Join(folder, lockFile))
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
@@ -92,12 +95,15 @@ func SyncFolder(path string) {
 	}
 }
 
-// readOrCreate needs no right to write if the file is there.
-func readOrCreate(path string, fresh string) (string, error) {
+// readOrCreate needs no right to write if the file is there. A dry run only finds out whether it could create it.
+func readOrCreate(path, fresh string, dryRun bool) (string, error) {
 	const limitBytes = 4 << 10
 	data, err := ReadText(path, limitBytes)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return string(data), err
+	}
+	if dryRun {
+		return fresh, Probe(filepath.Dir(path))
 	}
 	err = Locked(filepath.Dir(path), func() error {
 		if data, err = ReadText(path, limitBytes); !errors.Is(err, fs.ErrNotExist) {

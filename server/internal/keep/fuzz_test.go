@@ -2,6 +2,7 @@ package keep_test
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"maps"
@@ -47,7 +48,7 @@ func put(t *testing.T, path string, data []byte) {
 
 func settingsPrintAsTheyRead(t *testing.T, path string) error {
 	load := func() (*settings.Request, error) {
-		usual := settings.Settings{Name: "n", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, LogFormat: "text", Match: mode.DefaultSettings()}
+		usual := settings.Settings{Name: "n", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, LogFormat: "text", Match: mode.DefaultSettings()}
 		return settings.Load(usual, []string{"deathmatch", "warfare"}, []string{"--config", path}, nil, io.Discard)
 	}
 	first, err := load()
@@ -71,15 +72,15 @@ func settingsPrintAsTheyRead(t *testing.T, path string) error {
 }
 
 func bansOutlastARewrite(t *testing.T, path string) error {
-	list, err := bans.Open(filepath.Dir(path))
+	list, err := bans.Open(filepath.Dir(path), slog.New(slog.DiscardHandler))
 	if err != nil {
 		return err
 	}
 	address, _ := bans.ParseAddress("192.0.2.1")
-	if err := list.Add(bans.Ban{Address: address}, time.Time{}); err != nil {
+	if err := errors.Join(list.Add(bans.Ban{Address: address}, time.Time{}), list.Save(time.Time{})); err != nil {
 		t.Fatal(err)
 	}
-	again, err := bans.Open(filepath.Dir(path))
+	again, err := bans.Open(filepath.Dir(path), slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,13 +21,18 @@ const (
 
 // Key returns the folder's server key, and makes one if there is none. It never replaces a damaged
 // one, as clients may have pinned it.
-func Key(folder string) (secure.Key, error) {
+func Key(folder string) (secure.Key, error) { return loadKey(folder, false) }
+
+// TryKey fails when Key would in a folder that exists, and does not keep a key that it makes.
+func TryKey(folder string) (secure.Key, error) { return loadKey(folder, true) }
+
+func loadKey(folder string, dryRun bool) (secure.Key, error) {
 	fresh, err := secure.GenerateKey(rand.Reader)
 	if err != nil {
 		return secure.Key{}, err
 	}
 	path := filepath.Join(folder, state.KeyFile)
-	text, err := readOrCreate(path, fmt.Sprintf("%s %d\n%s\n", keyMagic, keyVersion, fresh.Secret()))
+	text, err := readOrCreate(path, fmt.Sprintf("%s %d\n%s\n", keyMagic, keyVersion, fresh.Secret()), dryRun)
 	if err != nil {
 		return secure.Key{}, err
 	}
@@ -46,9 +51,14 @@ func Key(folder string) (secure.Key, error) {
 
 // Token returns the folder's admin token, and makes one if there is none. The file holds the token
 // alone, so that a script can read it.
-func Token(folder string) (string, error) {
+func Token(folder string) (string, error) { return loadToken(folder, false) }
+
+// TryToken fails when Token would in a folder that exists, and does not keep a token that it makes.
+func TryToken(folder string) (string, error) { return loadToken(folder, true) }
+
+func loadToken(folder string, dryRun bool) (string, error) {
 	path := filepath.Join(folder, state.TokenFile)
-	text, err := readOrCreate(path, rand.Text()+"\n")
+	text, err := readOrCreate(path, rand.Text()+"\n", dryRun)
 	if err != nil {
 		return "", err
 	}

@@ -10,20 +10,30 @@ import (
 
 // A Sample is a server's figures at one moment. Each map is by a label's value.
 type Sample struct {
-	Name, Map, Mode, Phase string
-	Humans, Bots, Slots    int
-	Draining, Idle         bool
-	Timing                 Timing
+	Name, Map, Mode, Phase       string
+	Humans, Bots, Loading, Slots int
+	Draining, Idle               bool
+	Timing                       Timing
 	// RoundTrips, in seconds, and Losses have an entry for each client that plays.
 	RoundTrips, Losses []float64
 
 	Bytes, Datagrams                       map[string]uint64
 	Drops, Inputs, Disconnects, Dismissals map[string]uint64
 	Kills, Queries                         map[string]uint64
-	Bans                                   int
+	Bans, UnsavedBans                      int
+	StateWritable                          bool
 	AdminRefusals, DroppedLines            uint64
 	// Lobby is nil for a server that has none.
 	Lobby *Lobby
+	// Recording is nil for a server that writes no replays.
+	Recording *Recording
+}
+
+// Recording is how the writing of replays stands.
+type Recording struct {
+	Stopped   bool
+	Stops     uint64
+	FreeBytes int64
 }
 
 // Lobby is how a server stands with its lobby.
@@ -46,10 +56,13 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	for kind, count := range map[string]int{"client": s.Humans, "bot": s.Bots} {
 		out.one(gauge, "players", "Players in the match; a bot is one of the server's own.", float64(count), "kind", kind)
 	}
+	out.one(gauge, "loading", "Clients that have a seat and are loading the map.", float64(s.Loading))
 	out.one(gauge, "slots", "How many may play.", float64(s.Slots))
 	out.one(gauge, "draining", "1 once the server takes no more players.", truth(s.Draining))
 	out.one(gauge, "idle", "1 while no one is connected and no ticks run.", truth(s.Idle))
 	out.one(gauge, "bans", "Bans in force.", float64(s.Bans))
+	out.one(gauge, "bans_unsaved", "Bans and unbans that are in force and not in the file.", float64(s.UnsavedBans))
+	out.one(gauge, "state_writable", "1 if the state folder can be written.", truth(s.StateWritable))
 	out.timing(&s.Timing)
 	out.spread("round_trip_seconds", "The clients' round trips.", s.RoundTrips)
 	out.spread("loss_ratio", "The share of their packets that clients lose.", s.Losses)
@@ -63,6 +76,11 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.each("status_queries_total", "Status queries on the game's port.", "result", s.Queries)
 	out.one(counter, "admin_refusals_total", "Admin requests with a missing or wrong token.", float64(s.AdminRefusals))
 	out.one(counter, "dropped_log_lines_total", "Lines lost because the log's reader fell behind.", float64(s.DroppedLines))
+	if r := s.Recording; r != nil {
+		out.one(gauge, "recording", "1 while matches are recorded, and 0 once that has stopped.", truth(!r.Stopped))
+		out.one(counter, "recording_stops_total", "Matches whose replay is missing or cut short.", float64(r.Stops))
+		out.one(gauge, "recording_free_bytes", "Free space on the replays' disk.", float64(r.FreeBytes))
+	}
 	if l := s.Lobby; l != nil {
 		out.one(gauge, "lobby_reachable", "1 if the lobby accepted the last heartbeat.", truth(l.Reachable))
 		out.one(gauge, "results_queued", "Finished matches that the lobby has yet to acknowledge.", float64(l.Queued))

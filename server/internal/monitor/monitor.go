@@ -1,5 +1,5 @@
-// Package monitor owns what a server shows to those who watch over it: /metrics, /healthz and the
-// profiles. It only reads.
+// Package monitor owns what a server shows to those who watch over it: /metrics, /healthz, /livez
+// and the profiles. It only reads.
 package monitor
 
 import (
@@ -22,12 +22,12 @@ const (
 // A Config says where the figures come from. Its functions are called from any goroutine.
 type Config struct {
 	Sample func() Sample
-	// Health returns nil while the tick loop runs. It must not wait for a tick.
-	Health   func() error
-	Profiles bool
+	// Health returns nil while all is well, and Live unless a restart is called for. Neither may wait for a tick.
+	Health, Live func() error
+	Profiles     bool
 }
 
-// Handler serves /metrics, /healthz and, if asked, /debug/pprof/.
+// Handler serves /metrics, /healthz, /livez and, if asked, /debug/pprof/.
 func Handler(config Config) http.Handler {
 	registry := prometheus.NewRegistry()
 	// Unlike the usual figures of the heap, this one leaves out garbage, and so shows a leak.
@@ -35,15 +35,20 @@ func Handler(config Config) http.Handler {
 	registry.MustRegister(collector(config.Sample), collectors.NewGoCollector(liveHeap), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes, Timeout: scrapeTimeout}))
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := config.Health(); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
+	mux.HandleFunc("GET /healthz", serveCheck(config.Health))
+	mux.HandleFunc("GET /livez", serveCheck(config.Live))
 	if config.Profiles {
 		mux.HandleFunc("GET /debug/pprof/{name...}", serveProfile)
 	}
 	return mux
+}
+
+func serveCheck(check func() error) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		if err := check(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	}
 }

@@ -10,8 +10,13 @@ import (
 )
 
 func get(config Config, path string) (int, string) {
-	response := httptest.NewRecorder()
-	Handler(config).ServeHTTP(response, httptest.NewRequest(http.MethodGet, path, nil))
+	return getFrom("127.0.0.1:5", config, path)
+}
+
+func getFrom(address string, config Config, path string) (int, string) {
+	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+	request.RemoteAddr = address
+	Handler(config).ServeHTTP(response, request)
 	return response.Code, response.Body.String()
 }
 
@@ -50,16 +55,22 @@ func TestTimingATickAllocatesNothing(t *testing.T) {
 	}
 }
 
+func TestProfilesAreOnlyForLoopback(t *testing.T) {
+	if status, text := getFrom("192.0.2.1:5", Config{Profiles: true}, "/debug/pprof/goroutine?debug=2"); status != http.StatusForbidden {
+		t.Errorf("%d %.80q", status, text)
+	}
+}
+
 func TestHealthAndProfiles(t *testing.T) {
 	well := Config{Health: func() error { return nil }}
-	stuck := Config{Health: func() error { return errors.New("stuck") }, Profiles: true}
+	stuck := Config{Health: func() error { return errors.New("stuck") }, Live: well.Health, Profiles: true}
 	for _, c := range []struct {
 		Config
 		path   string
 		status int
 		text   string
 	}{
-		{well, "/healthz", 200, "ok"}, {stuck, "/healthz", 503, "stuck"}, {well, "/debug/pprof/heap", 404, ""},
+		{well, "/healthz", 200, "ok"}, {stuck, "/healthz", 503, "stuck"}, {stuck, "/livez", 200, "ok"}, {well, "/debug/pprof/heap", 404, ""},
 		{stuck, "/debug/pprof/", 200, "heap"}, {stuck, "/debug/pprof/goroutine?debug=1", 200, "TestHealthAndProfiles"},
 		{stuck, "/debug/pprof/profile?seconds=1", 200, "\x1f\x8b"}, {stuck, "/debug/pprof/trace?seconds=999", 400, "from 1 to 120"},
 		{stuck, "/debug/pprof/cmdline", 404, ""},

@@ -9,6 +9,8 @@ import (
 	"runtime/trace"
 	"strconv"
 	"time"
+
+	"github.com/salient-net/salient/core/securehttp"
 )
 
 const maxProfileSeconds = 120
@@ -17,6 +19,9 @@ const maxProfileSeconds = 120
 // of every program that embeds a server, and one of them shows the command line with its passwords.
 func serveProfile(w http.ResponseWriter, r *http.Request) {
 	switch name := r.PathValue("name"); {
+	case !securehttp.FromLoopback(r):
+		// A dump of the goroutines shows their arguments, which may be parts of keys, and a trace slows the ticks.
+		http.Error(w, "profiles are served only to loopback: reach it with ssh -L or kubectl port-forward", http.StatusForbidden)
 	case name == "":
 		fmt.Fprintln(w, "profile\ntrace")
 		for _, profile := range pprof.Profiles() {

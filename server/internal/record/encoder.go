@@ -64,6 +64,7 @@ func (e *encoder) take(w *work, now time.Time) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			e.log.Error(stopped, "reason", cause, "stack", string(debug.Stack()))
+			e.disk.noteStop()
 			if e.writer != nil {
 				e.send(piece{match: e.match, last: true})
 			}
@@ -100,10 +101,12 @@ func (e *encoder) turn(m mark) {
 			end.record = replay.End()
 		} else {
 			e.log.Warn(stopped, "reason", m.cause)
+			e.disk.noteStop()
 		}
 		e.send(end)
 	}
-	if e.match, e.writer = m.next, nil; m.next != nil {
+	e.match, e.writer = m.next, nil
+	if m.next != nil {
 		e.begin(m.next)
 	}
 }
@@ -116,7 +119,8 @@ func (e *encoder) begin(m *match) {
 	m.packed = packed
 	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.mode, m.seed, m.started) })
 	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(piece{match: m, record: record}) })
-	if m.world, m.first = nil, nil; e.gallery != nil {
+	m.world, m.first = nil, nil
+	if e.gallery != nil {
 		// Until it is made, the opening holds the whole world, and the backlog holds the opening.
 		e.packers.Go(func() {
 			for _, record := range m.opening() {

@@ -2,8 +2,6 @@ package record
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,6 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/securehttp"
 )
 
 // MaxWatchDelay bounds what is held back in memory.
@@ -38,10 +37,11 @@ const (
 // spectator came in.
 type gallery struct {
 	backlog
-	log      *slog.Logger
-	password string
-	server   *http.Server
-	done     chan struct{}
+	log *slog.Logger
+	// guard is nil if there is no password.
+	guard  *securehttp.Guard
+	server *http.Server
+	done   chan struct{}
 
 	spectators, connections atomic.Int32
 }
@@ -53,17 +53,20 @@ func openGallery(config Config, log *slog.Logger) (*gallery, error) {
 	case config.WatchPassword == "" && config.WatchDelay == 0:
 		return nil, errors.New("spectators see every player, so they need a password or a delay")
 	}
-	g := &gallery{backlog: backlog{delay: config.WatchDelay}, log: log, password: config.WatchPassword, done: make(chan struct{})}
+	g := &gallery{backlog: backlog{delay: config.WatchDelay}, log: log, done: make(chan struct{})}
+	if config.WatchPassword != "" {
+		g.guard = config.Identity.Guard(securehttp.Spectators, config.WatchPassword)
+	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /{$}", g.serve)
 	g.server = &http.Server{
 		Handler: routes, ReadTimeout: patience, WriteTimeout: patience, MaxHeaderBytes: 4 << 10, ConnState: g.count,
-		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug), ConnContext: securehttp.ConnContext,
 	}
 	g.server.SetKeepAlivesEnabled(false)
 	go func() {
 		defer close(g.done)
-		if err := g.server.Serve(config.Watch); !errors.Is(err, http.ErrServerClosed) {
+		if err := g.server.Serve(config.Identity.Listen(config.Watch)); !errors.Is(err, http.ErrServerClosed) {
 			log.Warn("spectators can no longer connect", "reason", err)
 		}
 	}()
@@ -78,17 +81,27 @@ func (g *gallery) count(conn net.Conn, state http.ConnState) {
 	}
 }
 
-func (g *gallery) admits(r *http.Request) bool {
-	_, given, _ := r.BasicAuth()
-	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(g.password))
-	return g.password == "" || subtle.ConstantTimeCompare(got[:], want[:]) == 1
+// admit answers a request that it refuses.
+func (g *gallery) admit(w http.ResponseWriter, r *http.Request) bool {
+	if g.guard == nil {
+		return true
+	}
+	err := g.guard.Check(w, r)
+	if err == nil {
+		return true
+	}
+	if r.Header.Get("Authorization") != "" {
+		time.Sleep(refusalPause) // even if the other side hangs up, or that would be a faster way to tell
+	}
+	if errors.Is(err, securehttp.ErrWrong) {
+		err = errors.New("the password is missing or wrong")
+	}
+	http.Error(w, err.Error(), http.StatusUnauthorized)
+	return false
 }
 
 func (g *gallery) serve(w http.ResponseWriter, r *http.Request) {
-	if !g.admits(r) {
-		time.Sleep(refusalPause) // even if the other side hangs up, or that would be a faster way to tell
-		w.Header().Set("WWW-Authenticate", `Basic realm="spectators"`)
-		http.Error(w, "the password is missing or wrong", http.StatusUnauthorized)
+	if !g.admit(w, r) {
 		return
 	}
 	defer g.spectators.Add(-1)

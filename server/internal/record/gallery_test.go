@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/securehttp"
 )
 
 func listen(t *testing.T) net.Listener {
@@ -25,10 +26,13 @@ func listen(t *testing.T) net.Listener {
 func watch(t *testing.T, l net.Listener, password string) *http.Response {
 	t.Helper()
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+l.Addr().String(), nil)
+	send := http.DefaultClient.Do
 	if password != "" {
-		request.SetBasicAuth("", password)
+		send = func(r *http.Request) (*http.Response, error) {
+			return securehttp.Do(r, securehttp.Spectators, password)
+		}
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := send(request)
 	if err != nil {
 		t.Fatal(err)
 	}

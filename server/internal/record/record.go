@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -27,9 +28,12 @@ const batchBytes = 16 << 20
 type Config struct {
 	// Path is the file of the first match. Later ones, and the first if the file exists, go to
 	// numbered files beside it. A pipe or a device takes every match itself.
-	Path string
+	Path   string
+	Limits Limits
 	// Watch is where spectators connect, or nil. The recorder closes it, also if Open fails.
 	Watch net.Listener
+	// Identity is for the TLS of Watch.
+	Identity *securehttp.Identity
 	// Spectators need the WatchPassword, and see the match WatchDelay late. At least one must be set.
 	WatchPassword string
 	WatchDelay    time.Duration
@@ -77,14 +81,43 @@ func Open(config Config) (_ *Recorder, err error) {
 		}
 	}
 	if config.Path != "" {
-		if r.encoder.disk, err = openDisk(config.Path, log); err != nil {
+		r.encoder.disk, err = newDisk(config.Path, config.Limits, log)
+		if err != nil {
 			r.encoder.gallery.close()
 			return nil, fmt.Errorf("cannot record: %w", err)
 		}
+		go r.encoder.disk.run()
 	}
 	r.filling = &work{steps: replay.NewBatch(batchBytes)}
 	go r.encode(&work{steps: replay.NewBatch(batchBytes)})
 	return r, nil
+}
+
+// A Status is how the recording to files stands.
+type Status struct {
+	// Stopped is set from a failure until a later match is being recorded. Stops counts the failures.
+	Stopped bool
+	Stops   uint64
+	// FreeBytes is what the disk had left when it was last measured, and zero for a pipe or a device.
+	FreeBytes int64
+}
+
+// Status is for any goroutine. It reports false if no files are written.
+func (r *Recorder) Status() (Status, bool) {
+	d := r.encoder.disk
+	if d == nil {
+		return Status{}, false
+	}
+	return Status{d.stopped.Load(), d.stops.Load(), d.series.freeBytes.Load()}, true
+}
+
+// CheckSpace returns an error if the disk is too full to record on. It is for any goroutine.
+func (r *Recorder) CheckSpace() error {
+	d := r.encoder.disk
+	if d == nil || d.stream {
+		return nil
+	}
+	return d.series.checkSpace(0)
 }
 
 // Begin starts a match, and ends any other. It keeps the world, to read its rules and its level.
@@ -104,7 +137,8 @@ func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Com
 		return
 	}
 	step := replay.Step{Inputs: inputs, Commands: commands, Events: events, Notes: notes}
-	if r.ticks++; r.ticks%replay.PictureTicks == 0 || slices.ContainsFunc(notes, func(n replay.Note) bool { return n.Kind == replay.Ended }) {
+	r.ticks++
+	if r.ticks%replay.PictureTicks == 0 || slices.ContainsFunc(notes, func(n replay.Note) bool { return n.Kind == replay.Ended }) {
 		step.Frame = after
 	}
 	r.mu.Lock()

@@ -16,6 +16,7 @@ import (
 
 	"github.com/salient-net/salient/core/replay"
 	"github.com/salient-net/salient/core/replay/replaytest"
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -38,10 +39,20 @@ func (l *logBuffer) count(words string) int {
 	return strings.Count(l.text.String(), words)
 }
 
+func identity(t testing.TB) *securehttp.Identity {
+	t.Helper()
+	id, err := securehttp.NewIdentity("a key")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return id
+}
+
 func open(t testing.TB, config Config) (*Recorder, *logBuffer) {
 	t.Helper()
 	log := &logBuffer{}
 	config.Log = slog.New(slog.NewTextHandler(log, nil))
+	config.Identity = identity(t)
 	r, err := Open(config)
 	if err != nil {
 		t.Fatal(err)
@@ -173,9 +184,11 @@ func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
 	r := stalled(1 << 20)
 	r.encoder.log = slog.New(slog.NewTextHandler(log, nil))
 	var err error
-	if r.encoder.disk, err = openDisk(path, r.encoder.log); err != nil {
+	r.encoder.disk, err = newDisk(path, Limits{}, r.encoder.log)
+	if err != nil {
 		t.Fatal(err)
 	}
+	go r.encoder.disk.run()
 	play(r, begin(t, r, "long"), 3000)
 	r.encoder.take(r.filling, time.Now())
 	play(r, begin(t, r, "short"), 30)

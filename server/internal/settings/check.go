@@ -42,7 +42,9 @@ func (s *Settings) check(modes []string) error {
 		return err
 	}
 	err := s.Match.Validate()
-	if err == nil {
+	if err == nil && s.Match.MinPlayers > s.MaxPlayers {
+		return s.wrong("match.min_players", "is %d, and must be at most max_players, which is %d, or no match could begin", s.Match.MinPlayers, s.MaxPlayers)
+	} else if err == nil {
 		return nil
 	}
 	name, problem, _ := strings.Cut(err.Error(), " is ")

@@ -112,7 +112,7 @@ func (f field) set(value any) error {
 			return nil
 		}
 	case *time.Duration:
-		if length, err := time.ParseDuration(fmt.Sprint(value)); err == nil && length >= 0 {
+		if length, err := parseDuration(fmt.Sprint(value)); err == nil && length >= 0 {
 			*to = length
 			return nil
 		}
@@ -121,6 +121,16 @@ func (f field) set(value any) error {
 		return fmt.Errorf("must be %s", f.expected())
 	}
 	return fmt.Errorf("is %s, and must be %s", textfile.Describe(value), f.expected())
+}
+
+// parseDuration also takes whole days, as 30d.
+func parseDuration(text string) (time.Duration, error) {
+	count, inDays := strings.CutSuffix(text, "d")
+	if !inDays {
+		return time.ParseDuration(text)
+	}
+	days, err := strconv.ParseUint(count, 10, 16)
+	return time.Duration(days) * 24 * time.Hour, err
 }
 
 func (f field) setList(to *[]string, items []any) error {
@@ -164,7 +174,8 @@ func (f field) setCount(name string, value any) error {
 	}
 	counts := map[string]int{}
 	maps.Copy(counts, f.value.Interface().(map[string]int))
-	if counts[name] = count; name == "" || f.checkText(name) != nil || len(counts) > maxItems {
+	counts[name] = count
+	if name == "" || f.checkText(name) != nil || len(counts) > maxItems {
 		return fmt.Errorf("must have printable names, and at most %d of them", maxItems)
 	}
 	f.value.Set(reflect.ValueOf(counts))
@@ -180,7 +191,8 @@ func (f field) bounds() (low, high int) {
 
 func (f field) checkText(text string) error {
 	low, high := f.bounds()
-	switch high = min(high, maxTextBytes); {
+	high = min(high, maxTextBytes)
+	switch {
 	case strings.TrimSpace(text) == "" && (low > 0 || f.is("needed")):
 		// An unset shell variable must not quietly turn off a check, or mean the default.
 		return errEmpty
@@ -195,7 +207,7 @@ func (f field) checkText(text string) error {
 func (f field) expected() string {
 	switch f.value.Interface().(type) {
 	case time.Duration:
-		return `a time with its unit, such as "90s" or "15m"`
+		return `a time with its unit, such as "90s", "15m" or "30d"`
 	case int:
 		if low, high := f.bounds(); f.tag.Get("range") != "" {
 			return fmt.Sprintf("a whole number from %d to %d", low, high)

@@ -2,16 +2,16 @@ package settings
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/core/state"
 	"github.com/salient-net/salient/core/wire"
-	"github.com/salient-net/salient/server/internal/bans"
 	"github.com/salient-net/salient/server/internal/keep"
+	"github.com/salient-net/salient/server/internal/typo"
+	"github.com/salient-net/salient/server/mode"
 )
 
 // Files are what the files that the settings name hold, maps aside.
@@ -26,15 +26,13 @@ type Files struct {
 // ReadFiles names the setting in any error.
 func (r *Request) ReadFiles() (files Files, err error) {
 	s := &r.Settings
-	if r.Check {
-		if err := s.checkState(); err != nil {
-			return Files{}, err
-		}
-	}
 	if files.Rules = rules.Default(); s.Rules != "" {
 		if files.Rules, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse); err != nil {
 			return Files{}, s.Fault("rules", err)
 		}
+	}
+	if err := s.checkRoles(files.Rules.Loadouts); err != nil {
+		return Files{}, err
 	}
 	if s.Manifest != "" {
 		if files.Manifest, err = readParsed(s.Manifest, manifest.MaxFileBytes, manifest.Parse); err != nil {
@@ -50,28 +48,21 @@ func (r *Request) ReadFiles() (files Files, err error) {
 	return files, s.Fault("offer", err)
 }
 
-// checkState reads what a start would of the state folder, and makes nothing that is missing.
-func (s *Settings) checkState() (err error) {
-	folder := s.State
-	if folder == "" {
-		if folder, err = state.DefaultFolder(); err != nil {
-			return nil //nolint:nilerr // a server runs without one
+// checkRoles refuses a limit for a near miss of a loadout, which would leave that loadout without it. Other names
+// may be those of loadouts that the rules have removed.
+func (s *Settings) checkRoles(loadouts []rules.Loadout) error {
+	for _, role := range slices.Sorted(maps.Keys(s.Match.RoleLimits)) {
+		_, byDefault := mode.DefaultSettings().RoleLimits[role]
+		if byDefault || slices.ContainsFunc(loadouts, func(l rules.Loadout) bool { return l.Name == role }) {
+			continue
+		}
+		for _, loadout := range loadouts {
+			if typo.Distance(strings.ToLower(fmt.Sprintf("%.64s", role)), strings.ToLower(loadout.Name)) <= 1 {
+				return s.wrong("match.role_limits", "has %.64q, which is no loadout; did you mean %s?", role, loadout.Name)
+			}
 		}
 	}
-	has := func(name string) bool {
-		_, err := os.Stat(filepath.Join(folder, name))
-		return err == nil
-	}
-	if has(state.KeyFile) {
-		_, err = keep.Key(folder)
-	}
-	if err == nil && has(state.TokenFile) && s.AdminToken == "" && s.Admin != Off {
-		_, err = keep.Token(folder)
-	}
-	if err == nil && has(state.BansFile) {
-		_, err = bans.Open(folder)
-	}
-	return err
+	return nil
 }
 
 func readParsed[T any](path string, limitBytes int, parse func(name string, file []byte) (T, error)) (parsed T, err error) {

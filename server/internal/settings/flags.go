@@ -22,7 +22,7 @@ Each setting is a flag (--max-players), a variable (SALIENT_MAX_PLAYERS) and a k
 // actions are the flags that are no settings.
 type actions struct {
 	Config     *string          `placeholder:"FILE" help:"A TOML file of settings."`
-	Check      bool             `help:"Check the settings and the files that they name, print the result, and exit."`
+	Check      bool             `help:"Try all that a start does, leave nothing behind, print the settings, and exit."`
 	PrintRules bool             `help:"Print the default rules, with what each means, and exit."`
 	Version    kong.VersionFlag `help:"Print the version, and exit."`
 }

@@ -85,6 +85,9 @@ func Load(defaults Settings, modes []string, args, environ []string, help io.Wri
 		return nil, err
 	}
 	r.settleMaps()
+	if r.origins["match.min_players"].layer == byDefault {
+		r.Match.MinPlayers = min(r.Match.MinPlayers, r.MaxPlayers)
+	}
 	return r, r.check(modes)
 }
 
@@ -99,7 +102,8 @@ func Variables() []string {
 
 // note records where a field was set, and words the error that setting it gave.
 func (s *Settings) note(key string, from origin, err error) error {
-	if s.origins[key] = from; err != nil {
+	s.origins[key] = from
+	if err != nil {
 		return fmt.Errorf("%s %w", from.subject(key), err)
 	}
 	return nil

@@ -29,13 +29,17 @@ type Settings struct {
 	Offer      []string `toml:"offer" value:"NAME=FILE" is:"needed,path" help:"Offer a file for clients to fetch while they play. May be repeated."`
 	Manifest   string   `toml:"manifest" value:"FILE" is:"needed,path" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
 
-	DownKbps int `toml:"down_kbps" value:"N" range:"40,180" help:"The most that is sent to one client."`
-	Workers  int `toml:"workers" value:"N" range:"0,64" help:"Threads that share each tick; 0 takes all cores but one, up to 4."`
+	DownKbps     int `toml:"down_kbps" value:"N" range:"40,180" help:"The most that is sent to one client."`
+	DownloadMbps int `toml:"download_mbps" value:"N" range:"1,256" help:"What all downloads of maps and blobs may take together."`
+	Workers      int `toml:"workers" value:"N" range:"0,64" help:"Threads that share each tick; 0 takes all cores but one, up to 4."`
 
-	Record        string        `toml:"record" value:"FILE" is:"path" help:"Write a replay of each match: the first to this file, the rest to numbered ones beside it."`
-	Watch         string        `toml:"watch" value:"HOST:PORT" is:"address" help:"TCP address for live spectators."`
-	WatchPassword string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give."`
-	WatchDelay    time.Duration `toml:"watch_delay" value:"TIME" help:"How far behind the match spectators are."`
+	Record          string        `toml:"record" value:"FILE" is:"path" help:"Write a replay of each match: the first to this file, the rest to numbered ones beside it."`
+	RecordMinFreeMB int           `toml:"record_min_free_mb" value:"N" range:"0,100000000" help:"Stop recording when the disk has only this much free; 0 is a tenth of the disk, up to 512."`
+	RecordMaxMB     int           `toml:"record_max_mb" value:"N" range:"0,100000000" help:"Delete the oldest replays to keep them all within this size; 0 deletes none."`
+	RecordMaxAge    time.Duration `toml:"record_max_age" value:"TIME" help:"Delete replays that are older than this; 0s deletes none."`
+	Watch           string        `toml:"watch" value:"HOST:PORT" is:"address" help:"TCP address for live spectators."`
+	WatchPassword   string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give."`
+	WatchDelay      time.Duration `toml:"watch_delay" value:"TIME" help:"How far behind the match spectators are."`
 
 	Lobby               string        `toml:"lobby" value:"URL" is:"needed" help:"The lobby to join, which then sends the players and gets the results."`
 	LobbyCredential     string        `toml:"lobby_credential" value:"TEXT" is:"needed,secret" help:"What the lobby knows its servers by."`
@@ -52,8 +56,8 @@ type Settings struct {
 	State      string `toml:"state" value:"FOLDER" is:"needed,path" help:"Where the key, the admin token, the bans and unsent results are kept (default: the user's state folder)."`
 	Admin      string `toml:"admin" value:"HOST:PORT" is:"needed,address" help:"TCP address of the admin API, or 'off' (default: 127.0.0.1 and the game's port number)."`
 	AdminToken string `toml:"admin_token" value:"TEXT" is:"needed,secret" help:"The admin API's token (default: admin.token in the state folder)."`
-	Metrics    string `toml:"metrics" value:"HOST:PORT" is:"address" help:"TCP address for /metrics and /healthz."`
-	Pprof      bool   `toml:"pprof" help:"Also serve /debug/pprof/ there."`
+	Metrics    string `toml:"metrics" value:"HOST:PORT" is:"address" help:"TCP address for /metrics, /healthz and /livez."`
+	Pprof      bool   `toml:"pprof" help:"Also serve /debug/pprof/ there, to loopback alone."`
 	LogFormat  string `toml:"log_format" value:"text|json" help:"The form of the log."`
 	Verbose    bool   `toml:"verbose" help:"Also log refused and abandoned joins."`
 

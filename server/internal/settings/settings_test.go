@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,7 +17,7 @@ import (
 )
 
 func defaults() Settings {
-	return Settings{Name: "usual", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, LogFormat: "text", Match: mode.DefaultSettings()}
+	return Settings{Name: "usual", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, LogFormat: "text", Match: mode.DefaultSettings()}
 }
 
 func load(environ []string, args ...string) (*Request, error) {
@@ -50,7 +49,7 @@ func TestTheFrozenFileOpens(t *testing.T) {
 	want := Settings{
 		Name: `Zoë's "night" shift`, Listen: "127.0.0.1:7800", Password: "secret-1", MaxPlayers: 100, FillBots: 40,
 		Map: "courtyard", Rotation: []string{"valley", in("maps/harbour.smap")}, Mode: "warfare", Rules: in("rules.toml"),
-		Offer: []string{"next=" + in("a,b.bin")}, Manifest: in("game.manifest"), DownKbps: 150, Workers: 2, Record: in("last.replay"),
+		Offer: []string{"next=" + in("a,b.bin")}, Manifest: in("game.manifest"), DownKbps: 150, DownloadMbps: 32, Workers: 2, Record: in("last.replay"),
 		Watch: "127.0.0.1:7801", WatchPassword: "secret-2", WatchDelay: 90 * time.Second, State: in("state"), Admin: "127.0.0.1:7802",
 		AdminToken: "secret-3-of-enough-length", Metrics: "127.0.0.1:7803", Pprof: true, LogFormat: "json", Verbose: true,
 		Lobby: "https://lobby.example.com", LobbyCredentialFile: in("credential"), LobbyCA: in("ca.pem"), Region: "eu", GameVersion: "1.4",
@@ -99,16 +98,14 @@ func TestAFileFromWindowsMeansTheSameHere(t *testing.T) {
 	}
 }
 
-func TestACheckReadsTheStateFolderAndWritesNothing(t *testing.T) {
-	for _, name := range []string{"bans.toml", "server.key", "admin.token", "notes.txt"} {
-		folder := t.TempDir()
-		r, err := load(nil, "--check", "--state", folder)
-		if err := errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte("oops"), 0o600)); err != nil {
-			t.Fatal(err)
-		}
-		_, err = r.ReadFiles()
-		if entries, _ := os.ReadDir(folder); strings.Contains(fmt.Sprint(err), name) != (name != "notes.txt") || len(entries) != 1 {
-			t.Errorf("%s: %v, leaving %v", name, err, entries)
+func TestTheLimitsOfRecordingAndDownloadsCanBeSet(t *testing.T) {
+	r, err := loadText(t, "record_max_age = '30d'\nrecord_max_mb = 5000", "SALIENT_RECORD_MIN_FREE_MB=64", "--download-mbps", "100")
+	if err != nil || r.RecordMaxAge != 30*24*time.Hour || r.RecordMaxMB != 5000 || r.RecordMinFreeMB != 64 || r.DownloadMbps != 100 {
+		t.Errorf("%+v: %v", r, err)
+	}
+	for _, text := range []string{"record_max_age = 30", "record_max_age = '-1d'", "record_max_mb = '5GB'", "download_mbps = 0"} {
+		if _, err := loadText(t, text); !strings.Contains(fmt.Sprint(err), "s.toml:1: "+strings.Fields(text)[0]+" is ") {
+			t.Errorf("%s: %v", text, err)
 		}
 	}
 }

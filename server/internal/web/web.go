@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"github.com/salient-net/salient/core/securehttp"
 )
 
 const (
@@ -28,7 +30,7 @@ func Serve(listener net.Listener, handler http.Handler, log *slog.Logger) (stop 
 	var connections atomic.Int64
 	server := &http.Server{
 		Handler: handler, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
-		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), ConnContext: securehttp.ConnContext,
 		ConnState: func(conn net.Conn, state http.ConnState) {
 			if state == http.StateNew && connections.Add(1) > maxConnections {
 				conn.Close()

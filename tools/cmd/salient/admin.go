@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/netip"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,6 +14,7 @@ import (
 
 type adminCommand struct {
 	Client adminClient `embed:""`
+	By     string      `enum:"any,id,name,address" default:"any" help:"What a player or a ban's target is given by, if it could be read in two ways: id, name or address."`
 
 	Status  struct{} `cmd:"" help:"Show the server's name, map, mode and key."`
 	Players struct{} `cmd:"" help:"List the players, with their ids and addresses."`
@@ -24,9 +23,10 @@ type adminCommand struct {
 		Reason string `arg:"" optional:"" help:"What the player is told."`
 	} `cmd:"" help:"Remove a player, who may come back."`
 	Ban struct {
-		Target string `arg:"" help:"A player's id or whole name, an IPv4 address, or a range such as 203.0.113.0/24."`
-		Reason string `arg:"" optional:"" help:"What the player is told."`
-		For    string `placeholder:"7d" help:"How long, such as 30m, 12h or 7d. The default is for ever."`
+		Target string  `arg:"" help:"A player's id or whole name, an IPv4 address, or a range such as 203.0.113.0/24."`
+		Reason string  `arg:"" optional:"" help:"What the player is told."`
+		For    *string `placeholder:"7d" help:"How long, such as 30m, 12h or 7d. The default is for ever."`
+		Force  bool    `help:"Allow a range that is wider than /16."`
 	} `cmd:"" help:"Remove everyone at an address, and keep them out."`
 	Unban struct {
 		Address string `arg:"" help:"As 'bans' lists it."`
@@ -34,8 +34,8 @@ type adminCommand struct {
 	Bans struct{} `cmd:"" help:"List the bans in force."`
 	Say  struct {
 		Text   []string `arg:"" help:"Up to 256 bytes."`
-		Team   string   `xor:"to" placeholder:"a|b" help:"Tell only this team."`
-		Player string   `xor:"to" placeholder:"ID_OR_NAME" help:"Tell only this player."`
+		Team   *string  `xor:"to" placeholder:"a|b" help:"Tell only this team."`
+		Player *string  `xor:"to" placeholder:"ID_OR_NAME" help:"Tell only this player."`
 	} `cmd:"" help:"Show a line to the players."`
 	Teleport struct {
 		Player string `arg:"" help:"An id or a whole name."`
@@ -51,7 +51,7 @@ type adminPlayer struct {
 	ID                  uint32
 	Name, Team, Address string
 	Score               int
-	Bot                 bool
+	Bot, Loading        bool
 	RoundTripMs         float64 `json:"round_trip_ms"`
 	Loss                float64
 	Feet                [3]float32
@@ -64,6 +64,7 @@ type adminAnswer struct {
 	Players, Kicked []adminPlayer
 	Bans            []adminBan
 	Ban             *adminBan
+	Warning         string
 }
 
 // Run serves every subcommand, each of which is named after its route.
@@ -88,69 +89,68 @@ func (a *adminCommand) Run(c console, parsed *kong.Context) error {
 		return err
 	}
 	c.printTable(answer.rows(route))
+	if answer.Warning != "" {
+		fmt.Fprintln(c.stderr, "salient: warning:", harmless(answer.Warning))
+	}
 	return nil
 }
 
 // request returns nil for a route that only reads.
 func (a *adminCommand) request(route string) (request map[string]any, err error) {
-	var player string
+	var target *string
 	switch route {
 	case "status", "players", "bans":
 		return nil, nil
 	case "kick":
-		request, player = map[string]any{"reason": a.Kick.Reason}, a.Kick.Player
+		request, target = map[string]any{"reason": a.Kick.Reason}, &a.Kick.Player
 	case "ban":
-		request = map[string]any{"reason": a.Ban.Reason, "for": a.Ban.For}
-		// An address wins over a name, so that no player can shield one by taking it for a name.
-		host, _, _ := strings.Cut(a.Ban.Target, "/")
-		if _, err := netip.ParseAddr(host); err == nil {
-			request["address"] = a.Ban.Target
-		} else {
-			player = a.Ban.Target
+		request, target = map[string]any{"reason": a.Ban.Reason}, &a.Ban.Target
+		if a.Ban.Force {
+			request["force"] = true
 		}
+		err = addOption(request, "for", a.Ban.For)
 	case "unban":
 		request = map[string]any{"address": a.Unban.Address}
 	case "say":
-		request, player = map[string]any{"text": strings.Join(a.Say.Text, " "), "team": a.Say.Team}, a.Say.Player
+		request, target = map[string]any{"text": strings.Join(a.Say.Text, " ")}, a.Say.Player
+		err = addOption(request, "team", a.Say.Team)
 	case "teleport":
 		var feet []float32
 		if json.Unmarshal([]byte("["+a.Teleport.To+"]"), &feet) != nil || len(feet) != 3 {
 			return nil, fmt.Errorf("--to is %q, and must be three numbers, such as 10,0.5,-20", a.Teleport.To)
 		}
-		request, player = map[string]any{"feet": feet}, a.Teleport.Player
+		request, target = map[string]any{"feet": feet}, &a.Teleport.Player
 	case "map":
 		request = map[string]any{"map": a.Map.Name}
 	default:
 		request = map[string]any{}
 	}
-	if player != "" {
-		request["player"], err = a.find(player)
+	if err != nil || target == nil {
+		return request, err
+	}
+	var answer adminAnswer
+	if err := a.Client.call("players", nil, &answer); err != nil {
+		return nil, err
+	}
+	found, err := findTarget(*target, a.By, route == "ban", answer.Players)
+	if found.address != "" {
+		request["address"] = found.address
+	} else {
+		request["player"] = found.id
 	}
 	return request, err
 }
 
-// find prefers an id, as any player can take another's id for a name.
-func (a *adminCommand) find(idOrName string) (uint32, error) {
-	var answer adminAnswer
-	if err := a.Client.call("players", nil, &answer); err != nil {
-		return 0, err
+// addOption refuses an empty flag, as an unset shell variable would make a ban endless or a line public.
+func addOption(request map[string]any, name string, value *string) error {
+	if value == nil {
+		return nil
 	}
-	var named []uint32
-	for _, p := range answer.Players {
-		if strconv.Itoa(int(p.ID)) == idOrName {
-			return p.ID, nil
-		}
-		if p.Name == idOrName {
-			named = append(named, p.ID)
-		}
+	if *value == "" {
+		return fmt.Errorf("--%s is empty", name)
 	}
-	switch len(named) {
-	case 0:
-		return 0, fmt.Errorf("no player has the id or name %q: see salient admin players", idOrName)
-	case 1:
-		return named[0], nil
-	}
-	return 0, fmt.Errorf("%d players are named %q: give one of the ids %v", len(named), idOrName, named)
+	request[name] = *value
+	return nil
 }
 
 func printAdminStatus(c console, raw json.RawMessage) error {
@@ -174,9 +174,13 @@ func (a adminAnswer) rows(route string) (rows [][]any) {
 		rows = [][]any{{"address", "until", "name", "reason"}}
 	}
 	for _, p := range a.Players {
+		name := markBot(p.Name, p.Bot)
+		if p.Loading {
+			name += " (loading)"
+		}
 		rows = append(rows, []any{
-			p.ID, p.Team, p.Score, cmp.Or(p.Address, "-"), fmt.Sprintf("%.0f ms", p.RoundTripMs), fmt.Sprintf("%.1f%%", 100*p.Loss),
-			fmt.Sprintf("%.1f %.1f %.1f", p.Feet[0], p.Feet[1], p.Feet[2]), markBot(p.Name, p.Bot),
+			p.ID, cmp.Or(p.Team, "-"), p.Score, cmp.Or(p.Address, "-"), fmt.Sprintf("%.0f ms", p.RoundTripMs), fmt.Sprintf("%.1f%%", 100*p.Loss),
+			fmt.Sprintf("%.1f %.1f %.1f", p.Feet[0], p.Feet[1], p.Feet[2]), name,
 		})
 	}
 	for _, b := range a.Bans {

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/state"
 	"github.com/salient-net/salient/core/textfile"
 )
@@ -30,7 +32,7 @@ const (
 
 // An adminClient calls one server's admin API.
 type adminClient struct {
-	Server    string `default:"127.0.0.1:7777" env:"SALIENT_ADMIN" placeholder:"HOST:PORT" help:"The server's admin address, or an https:// URL (default: ${default})."`
+	Server    string `default:"127.0.0.1:7777" env:"SALIENT_ADMIN" placeholder:"HOST:PORT" help:"The server's admin address, or the https:// URL of a proxy in front of it (default: ${default})."`
 	TokenFile string `placeholder:"FILE" help:"A file that holds the token. The default is SALIENT_ADMIN_TOKEN, or on loopback admin.token in the state folder."`
 	JSON      bool   `name:"json" help:"Print the server's answer as one JSON object."`
 }
@@ -47,7 +49,11 @@ func (a *adminClient) base() (*url.URL, error) {
 		}
 		address = "http://" + net.JoinHostPort(host, port)
 	}
-	return url.Parse(address)
+	base, err := url.Parse(address)
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, errors.New("--server must be HOST:PORT, or a URL that starts with https://")
+	}
+	return base, nil
 }
 
 // token never offers this machine's own token to another host unasked.
@@ -89,20 +95,16 @@ func (a *adminClient) call(route string, request map[string]any, answer any) err
 			return err
 		}
 	}
-	r, err := http.NewRequest(method, base.JoinPath("v1", route).String(), bytes.NewReader(body))
+	ctx, cancel := context.WithTimeout(context.Background(), adminTimeout)
+	defer cancel()
+	r, err := http.NewRequestWithContext(ctx, method, base.JoinPath("v1", route).String(), bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	r.Header.Set("Authorization", "Bearer "+token)
 	r.Header.Set("Content-Type", "application/json")
-	// No proxy and no redirect: the token goes to the named server alone.
-	client := http.Client{
-		Timeout: adminTimeout, Transport: &http.Transport{DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	response, err := client.Do(r)
+	response, err := securehttp.Do(r, securehttp.Admin, token)
 	if err != nil {
-		return fmt.Errorf("no admin API answers at %s; the server logs its address at the start: %w", base.Host, errors.Unwrap(err))
+		return fmt.Errorf("no admin API answers at %s; the server logs its address at the start: %w", base.Host, err)
 	}
 	defer response.Body.Close()
 	return readAnswer(response, answer)

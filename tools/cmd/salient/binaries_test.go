@@ -123,7 +123,6 @@ func TestTheServerRefusesBadInputInOneLine(t *testing.T) {
 		"--manifest is empty":             {"--manifest", ""},
 		"write NAME=FILE":                 {"--offer", rules},
 		"a blob's name is empty":          {"--offer", "=" + rules},
-		"s.toml:2: rotation: map":         {"--config", settings},
 		"s.toml:2: rotation: map ":        {"--config", settings, "--check"},
 		"--listen: listen on":             {"--listen", taken.LocalAddr().String()},
 		"--metrics: listen tcp":           {"--metrics", takenTCP.Addr().String()},

@@ -213,9 +213,9 @@ func TestAHostConfiguresWatchesAdministersAndStopsAServer(t *testing.T) {
 	g.until("the query shows it", func() bool {
 		time.Sleep(100 * time.Millisecond) // within the rate of queries
 		_, status, _ = salient("status", h.address)
-		return strings.Contains(status, "walker") && strings.Contains(status, "3 of 128, with 2")
+		return strings.Contains(status, "3 of 128, with 2")
 	})
-	wantAll(t, status, `^name +Zoë "1"$`, `^map +courtyard$`, `^password +true$`, `\(bot\)$`)
+	wantAll(t, status, `^name +Zoë "1"$`, `^map +courtyard$`, `^password +true$`)
 	wantAll(t, h.do("status"), `^key +`+h.key)
 	wantAll(t, h.do("players"), `127.0.0.1:\d+ .* walker$`)
 	wantRefusal(t, "token is missing or wrong", "admin", "--server", h.admin, "--token-file", "wrong", "drain")
@@ -270,7 +270,7 @@ func TestAServerWithNowhereToKeepStateWarnsAndPlays(t *testing.T) {
 	h := host(t, binary)
 	h.logged("(there is no state folder)")
 	g := h.join(dial.Options{Name: "pest"})
-	h.do("ban", "127.0.0.0/8")
+	wantAll(t, h.do("ban", "127.0.0.0/8", "--json"), "its bans end with it")
 	g.wantEnding("banned")
 }
 

@@ -49,10 +49,11 @@ func (s *statusCommand) Run(c console) error {
 }
 
 func statusRows(s query.Status) [][]any {
-	return [][]any{
-		{"name", s.Name}, {"map", s.Map}, {"mode", s.Mode}, {"phase", s.Phase},
-		{"players", fmt.Sprintf("%d of %d, with %d of the server's bots", s.Players, s.Slots, s.Bots)}, {"draining", s.Draining},
+	players := fmt.Sprintf("%d of %d, with %d of the server's bots", s.Players, s.Slots, s.Bots)
+	if s.Loading > 0 {
+		players += fmt.Sprintf(", and %d loading", s.Loading)
 	}
+	return [][]any{{"name", s.Name}, {"map", s.Map}, {"mode", s.Mode}, {"phase", s.Phase}, {"players", players}, {"draining", s.Draining}}
 }
 
 func markBot(name string, bot bool) string {

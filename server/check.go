@@ -1,0 +1,97 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/salient-net/salient/core/state"
+	"github.com/salient-net/salient/core/transport/query"
+	"github.com/salient-net/salient/core/transport/udp"
+	"github.com/salient-net/salient/server/internal/keep"
+)
+
+// askPatience is how long a server on this machine gets to answer a status query.
+const askPatience = 3 * time.Second
+
+// check does all that a start does before its first tick, and undoes it. It also fails for what a start
+// would only log and do without.
+func (p *process) check(ctx context.Context, config Config) error {
+	config.dryRun, config.Log = true, slog.New(slog.DiscardHandler)
+	p.avoidRunningServer(ctx, &config)
+	release, err := p.open(config)
+	defer release()
+	if err != nil {
+		return err
+	}
+	defer p.server.free() //nolint:errcheck // nothing was sent or recorded
+	var faults []string
+	note := func(key string, err error) {
+		if err != nil {
+			faults = append(faults, p.settings.Fault(key, err).Error())
+		}
+	}
+	for _, skipped := range p.server.rotation.skipped {
+		note("rotation", skipped.err)
+	}
+	note("state", p.checkState())
+	note("state", p.checkResultsFolder())
+	if p.server.recorder != nil {
+		note("record", p.server.recorder.CheckSpace())
+	}
+	if len(faults) > 0 {
+		return errors.New(strings.Join(faults, "; "))
+	}
+	p.warn()
+	return nil
+}
+
+func (p *process) checkResultsFolder() error {
+	if p.lobby == nil || p.folder == "" {
+		return nil
+	}
+	if err := keep.Probe(filepath.Join(p.folder, state.ResultsFolder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("results cannot be saved: %w", err)
+	}
+	return nil
+}
+
+// avoidRunningServer lets the settings be checked before a restart. If a Salient server holds the game's
+// port, any free port stands in for that one, and for each other that is taken.
+func (p *process) avoidRunningServer(ctx context.Context, config *Config) {
+	socket, err := udp.Listen(config.Listen)
+	if err == nil {
+		socket.Close()
+	}
+	if !errors.Is(err, udp.ErrPortInUse) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, askPatience)
+	defer cancel()
+	running, err := query.Ask(ctx, config.Listen)
+	if err != nil {
+		return
+	}
+	p.warnLater("a server is running at this address, and must stop before this one can start", "address", config.Listen, "name", running.Name)
+	config.Listen = onAnyPort(config.Listen)
+	own := *p.settings
+	p.settings = &own
+	for _, address := range []*string{&config.Watch, &own.Admin, &own.Metrics} {
+		listener, err := listenTCP(*address)
+		closeIfOpen(listener)
+		if err != nil {
+			*address = onAnyPort(*address)
+		}
+	}
+}
+
+func onAnyPort(address string) string {
+	host, _, _ := net.SplitHostPort(address) // the settings have checked its form
+	return net.JoinHostPort(host, "0")
+}

@@ -1,0 +1,13 @@
+//go:build unix
+
+package record
+
+import "golang.org/x/sys/unix"
+
+// diskSpace returns the bytes that this user may still write on a folder's disk, and the disk's size.
+func diskSpace(folder string) (free, total int64, err error) {
+	var disk unix.Statfs_t
+	err = unix.Statfs(folder, &disk)
+	blockBytes := int64(disk.Bsize) //nolint:unconvert // its type differs between systems
+	return int64(disk.Bavail) * blockBytes, int64(disk.Blocks) * blockBytes, err
+}

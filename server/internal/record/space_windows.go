@@ -1,0 +1,14 @@
+package record
+
+import "golang.org/x/sys/windows"
+
+// diskSpace returns the bytes that this user may still write on a folder's disk, and the disk's size.
+func diskSpace(folder string) (free, total int64, err error) {
+	name, err := windows.UTF16PtrFromString(folder)
+	if err != nil {
+		return 0, 0, err
+	}
+	var available, size uint64
+	err = windows.GetDiskFreeSpaceEx(name, &available, &size, nil)
+	return int64(available), int64(size), err
+}

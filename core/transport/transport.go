@@ -26,6 +26,8 @@ const (
 	// MaxOverhead is the most that encryption adds to a message. A host that carries encrypted
 	// messages allows this much on top of the two limits.
 	MaxOverhead = 18
+	// TrailerBytes is what an Authenticator adds to a datagram.
+	TrailerBytes = 18
 )
 
 // A Socket carries datagrams, with no promise of delivery or order. No method blocks.
@@ -81,7 +83,7 @@ const (
 	Moved
 )
 
-// A Cause says why a connection ended.
+// A Cause says why a connection ended. The side that ends it tells the other, so both report the same.
 type Cause uint8
 
 // The causes of a Disconnected event.
@@ -90,9 +92,9 @@ const (
 	Closed Cause = iota + 1
 	// NoAnswer means that nothing answered at the dialled address.
 	NoAnswer
-	// TimedOut means that the other side fell silent.
+	// TimedOut means that one side stopped hearing from the other.
 	TimedOut
-	// Overflowed means that the other side stopped taking reliable messages.
+	// Overflowed means that one side stopped taking reliable messages.
 	Overflowed
 	// BadHandshake means that no encrypted session came about.
 	BadHandshake
@@ -178,8 +180,11 @@ type Host interface {
 	Poll(now time.Duration) []Event
 	// Flush writes what is queued to the socket, with the acknowledgements and resends that are due.
 	Flush(now time.Duration)
+	// Abort ends a connection without waiting for what is queued, and tells the other side the cause.
+	// A Disconnected event with that cause follows, and no more Received.
+	Abort(peer Peer, cause Cause)
 	Counters() Counters
-	// Close frees the host and closes its socket.
+	// Close frees the host and closes its socket. A server's peers are told Stopped, and a client's Closed.
 	Close() error
 }
 

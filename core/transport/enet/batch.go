@@ -44,13 +44,28 @@ func nextRecord(batch []byte) (r record, rest []byte) {
 	}, batch[end:]
 }
 
+// packIP gives zero for no address.
+func packIP(addr netip.Addr) uint32 {
+	if !addr.IsValid() {
+		return 0
+	}
+	ip := addr.As4()
+	return binary.BigEndian.Uint32(ip[:])
+}
+
+func unpackIP(packed uint32) netip.Addr {
+	if packed == 0 {
+		return netip.Addr{}
+	}
+	var ip [4]byte
+	binary.BigEndian.PutUint32(ip[:], packed)
+	return netip.AddrFrom4(ip)
+}
+
 func packAddress(addr netip.AddrPort) uint64 {
-	ip := addr.Addr().As4()
-	return uint64(binary.BigEndian.Uint32(ip[:]))<<16 | uint64(addr.Port())
+	return uint64(packIP(addr.Addr()))<<16 | uint64(addr.Port())
 }
 
 func unpackAddress(subject uint64) netip.AddrPort {
-	var ip [4]byte
-	binary.BigEndian.PutUint32(ip[:], uint32(subject>>16))
-	return netip.AddrPortFrom(netip.AddrFrom4(ip), uint16(subject))
+	return netip.AddrPortFrom(unpackIP(uint32(subject>>16)), uint16(subject))
 }

@@ -6,6 +6,8 @@
 // ENet turns an unreliable packet that is any larger into reliable fragments.
 _Static_assert(MAX_UNRELIABLE_BYTES <= MAX_DATAGRAM_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment),
 	"an unreliable message must fit one datagram");
+_Static_assert(MAX_UNRELIABLE_BYTES <= ENET_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendUnsequenced),
+	"an unreliable message must leave room for a trailer");
 
 bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
 	bridge *b = calloc(1, sizeof *b);
@@ -74,7 +76,8 @@ size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
 	for (const uint8_t *data; (data = batch_next(&b->inbox, &record)) != NULL;) {
 		*from = address_of(record.subject);
 		b->waited_us = record.waited_us;
-		size_t length = screen_datagram(b, *from, data, record.length, out);
+		b->local = record.local;
+		size_t length = screen_datagram(b, from, record.kind == DATAGRAM_AUTHENTIC, data, record.length, out);
 		if (length > 0) return length;
 	}
 	return 0;
@@ -103,9 +106,10 @@ static void run_poll(bridge *b) {
 	settle(b);
 	b->waited_us = 0;
 
-	if (b->now_ms - b->swept_ms >= SWEEP_MS) {
+	uint32_t unpolled_ms = b->now_ms - b->swept_ms;
+	if (unpolled_ms >= SWEEP_MS) {
 		b->swept_ms = b->now_ms;
-		for (size_t i = 0; i < b->host->peerCount; i++) peer_check_timers(b, &b->host->peers[i]);
+		for (size_t i = 0; i < b->host->peerCount; i++) peer_check_timers(b, &b->host->peers[i], unpolled_ms);
 	}
 }
 
@@ -119,6 +123,10 @@ static void apply_commands(bridge *b, batch_reader commands) {
 			send_message(b, peer, (uint8_t)record.detail, data, record.length);
 		} else if (record.kind == COMMAND_BELIEVE) {
 			connection_of(b, peer)->believed = true;
+		} else if (record.kind == COMMAND_KEYED) {
+			connection_of(b, peer)->keyed = true;
+		} else if (record.kind == COMMAND_ABORT) {
+			peer_drop(b, peer, record.detail);
 		} else {
 			peer_leave(b, peer);
 		}
@@ -142,7 +150,7 @@ void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, s
 		break;
 	case STEP_CLOSE:
 		enet_host_flush(b->host);
-		for (size_t i = 0; i < b->host->peerCount; i++) peer_drop(b, &b->host->peers[i], CAUSE_CLOSED);
+		for (size_t i = 0; i < b->host->peerCount; i++) peer_drop(b, &b->host->peers[i], b->listening ? CAUSE_STOPPED : CAUSE_CLOSED);
 		break;
 	}
 }

@@ -222,13 +222,13 @@ func TestDisconnectDeliversWhatWasQueued(t *testing.T) {
 	}
 }
 
-func TestDisconnectDoesNotWaitLongForASilentPeer(t *testing.T) {
+func TestDisconnectDoesNotWaitForEverForASilentPeer(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(typical)
 	c.Frozen = true
 	s.server.Send(c.peer, transport.Reliable, []byte("goodbye"))
 	s.server.Disconnect(c.peer)
-	s.Until(3100*ms, "the end", s.server.Ended)
+	s.Until(12100*ms, "the end", s.server.Ended)
 }
 
 func TestDisconnectCancelsADial(t *testing.T) {

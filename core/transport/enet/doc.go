@@ -6,7 +6,8 @@
 // once for each Poll or Flush. So the real library runs over any socket, in real or virtual time,
 // and speaks the same protocol as a stock ENet.
 //
-// Nothing here is encrypted or authenticated; package secure adds that.
+// Nothing here is cryptography. Package secure encrypts the messages, and hands each connection a
+// transport.Authenticator for its datagrams.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package enet

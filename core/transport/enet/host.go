@@ -44,15 +44,19 @@ var (
 	_ [transport.MaxUnreliable + transport.MaxOverhead]byte = [C.MAX_UNRELIABLE_BYTES]byte{}
 	_ [transport.MaxReliable + transport.MaxOverhead]byte   = [C.MAX_RELIABLE_BYTES]byte{}
 	_ [transport.Bulk][transport.Channels]byte              = [C.CHANNEL_BULK][C.CHANNEL_COUNT]byte{}
-	_ [transport.Disconnected][transport.Overflowed]byte    = [C.EVENT_DISCONNECTED][C.CAUSE_OVERFLOWED]byte{}
+	_ [transport.Disconnected][transport.Flooded]byte       = [C.EVENT_DISCONNECTED][C.CAUSE_FLOODED]byte{}
+	_ [transport.TrailerBytes]byte                          = [C.TRAILER_BYTES]byte{}
 )
 
 // A Host is a transport.Host. Its size limits are transport.MaxOverhead above the channels' own.
 type Host struct {
-	socket   transport.BatchSocket
-	bridge   *C.bridge // nil once closed
-	output   *C.bridge_output
-	counters transport.Counters
+	socket    transport.BatchSocket
+	bridge    *C.bridge // nil once closed
+	output    *C.bridge_output
+	counters  transport.Counters
+	listening bool
+	// links is parallel to ENet's peers.
+	links []link
 
 	// ENet's clock counts from origin, the time of the first call.
 	started     bool
@@ -63,6 +67,8 @@ type Host struct {
 	eventData []byte
 	events    []transport.Event
 	outgoing  []transport.Datagram
+	// written holds the data of those outgoing datagrams that are not in C's memory.
+	written []byte
 	// One byte more than the limit shows that a datagram was over it.
 	scratch [transport.MaxDatagram + 1]byte
 }
@@ -92,7 +98,10 @@ func newHost(socket transport.Socket, peers int, server uint64, seed uint32) (*H
 	if bridge == nil {
 		return nil, errors.New("out of memory for an ENet host")
 	}
-	return &Host{socket: transport.Batched(socket), bridge: bridge, output: C.bridge_output_of(bridge)}, nil
+	return &Host{
+		socket: transport.Batched(socket), bridge: bridge, output: C.bridge_output_of(bridge),
+		listening: server == 0, links: make([]link, peers),
+	}, nil
 }
 
 // Send implements transport.Sender.
@@ -107,6 +116,22 @@ func (h *Host) Send(peer transport.Peer, channel transport.Channel, data []byte)
 func (h *Host) Disconnect(peer transport.Peer) {
 	h.queue(record{subject: uint64(peer), kind: C.COMMAND_DISCONNECT})
 }
+
+// Abort implements transport.Host.
+func (h *Host) Abort(peer transport.Peer, cause transport.Cause) {
+	h.queue(record{subject: uint64(peer), kind: C.COMMAND_ABORT, detail: uint8(cause)})
+}
+
+// Authenticate has the host authenticate a connection's datagrams, from when it finds that the other side
+// does. No one else can then end or stall the connection, and a client may change its address.
+func (h *Host) Authenticate(peer transport.Peer, with transport.Authenticator) {
+	if l := h.linkOf(peer); l.peer == peer {
+		l.authenticator = with
+		h.queue(record{subject: uint64(peer), kind: C.COMMAND_KEYED})
+	}
+}
+
+func (h *Host) linkOf(peer transport.Peer) *link { return &h.links[peer&(1<<C.SLOT_BITS-1)-1] }
 
 // Doubt has the host take each peer's address for forged until Believe is called for it. Until then
 // it is sent at most twice the bytes that came from it, and the rest is as good as lost.
@@ -133,11 +158,11 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		return nil
 	}
 	h.setTime(now)
+	h.events = h.events[:0]
 	h.readSocket()
 	h.run(C.STEP_POLL)
 
 	h.eventData = append(h.eventData[:0], take(&h.output.events)...)
-	h.events = h.events[:0]
 	for batch := h.eventData; len(batch) > 0; {
 		var r record
 		r, batch = nextRecord(batch)
@@ -145,12 +170,14 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		switch event.Kind {
 		case transport.Connected:
 			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
+			*h.linkOf(event.Peer) = link{peer: event.Peer, path: path{remote: event.Addr, local: unpackIP(r.local)}}
 		case transport.Received:
 			event.Channel, event.Data = transport.Channel(r.detail), r.payload
 			event.Waited = time.Duration(r.waitedUs) * time.Microsecond
 			event.RoundTrip = time.Duration(r.roundTripMs) * time.Millisecond
 		default:
 			event.Cause = transport.Cause(r.detail)
+			h.linkOf(event.Peer).peer = 0
 		}
 		h.events = append(h.events, event)
 	}
@@ -169,7 +196,7 @@ func (h *Host) Flush(now time.Duration) {
 // Counters implements transport.Host.
 func (h *Host) Counters() transport.Counters { return h.counters }
 
-// Close sends what is queued and a goodbye to each peer, once and without waiting; then it frees
+// Close sends what is queued and a goodbye to each peer, without waiting; then it frees
 // the host and closes its socket. Later calls to any method do nothing.
 func (h *Host) Close() error {
 	if h.bridge == nil {
@@ -200,8 +227,17 @@ func (h *Host) readSocket() {
 			h.counters.Rejected++
 			continue
 		}
-		waitedUs := uint32(min(h.socket.Waited().Microseconds(), math.MaxUint32))
-		h.datagrams = appendRecord(h.datagrams, record{subject: packAddress(from), waitedUs: waitedUs, payload: h.scratch[:n]})
+		by := path{remote: netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), local: h.socket.Dialled()}
+		r := record{subject: packAddress(from), local: packIP(by.local), kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
+		if hasTrailer(r.payload) {
+			r.kind = C.DATAGRAM_AUTHENTIC
+			r.payload = h.receiveAuthenticated(by, r.payload)
+			if r.payload == nil {
+				continue
+			}
+		}
+		r.waitedUs = uint32(min(h.socket.Waited().Microseconds(), math.MaxUint32))
+		h.datagrams = appendRecord(h.datagrams, r)
 	}
 }
 
@@ -218,15 +254,27 @@ func (h *Host) run(step C.int) {
 	for batch := take(&h.output.datagrams); len(batch) > 0; {
 		var r record
 		r, batch = nextRecord(batch)
-		h.counters.DatagramsSent++
-		h.counters.BytesSent += uint64(len(r.payload) + transport.HeaderBytes)
-		h.outgoing = append(h.outgoing, transport.Datagram{To: unpackAddress(r.subject), Data: r.payload})
+		if r.kind == C.DATAGRAM_PLAIN {
+			h.send(path{remote: unpackAddress(r.subject), local: unpackIP(r.local)}, r.payload)
+		} else {
+			h.sendOnLink(&h.links[r.slot], r.payload, r.kind == C.DATAGRAM_AUTHENTIC)
+		}
+	}
+	if step == C.STEP_FLUSH && !h.listening {
+		h.keepAlive(&h.links[0])
 	}
 	if len(h.outgoing) > 0 {
 		h.socket.SendBatch(h.now, h.outgoing)
 		clear(h.outgoing) // it points into C's memory, which may be freed
-		h.outgoing = h.outgoing[:0]
+		h.outgoing, h.written = h.outgoing[:0], h.written[:0]
 	}
+}
+
+// send adds a datagram to those that run writes.
+func (h *Host) send(by path, datagram []byte) {
+	h.counters.DatagramsSent++
+	h.counters.BytesSent += uint64(len(datagram) + transport.HeaderBytes)
+	h.outgoing = append(h.outgoing, transport.Datagram{From: by.local, To: by.remote, Data: datagram})
 }
 
 // take empties a batch, and returns what it held, valid until the next call into C.

@@ -32,8 +32,11 @@ enum {
 	SILENCE_MS = 10000,
 	// How long a dial, or a connection that was begun and not completed, may take.
 	CONNECT_MS = 5000,
-	// How long Disconnect waits for the other side.
-	LINGER_MS = 3000,
+	// How long Disconnect waits for the other side. It outlasts the longest outage that a connection
+	// survives and the resend after it, so the other side gets the last messages or has timed out.
+	LINGER_MS = SILENCE_MS + 2000,
+	// A goodbye that nothing acknowledges is sent this many times.
+	GOODBYE_COPIES = 8,
 	// An idle connection pings this often. Shorter costs bandwidth; longer eats into SILENCE_MS.
 	PING_MS = 1000,
 	// A ping that is this nearly due goes with a message, and so needs no datagram of its own.
@@ -63,8 +66,8 @@ enum {
 	// An unreliable message may be overtaken by fewer than this many. A power of two.
 	UNRELIABLE_WINDOW = 1024,
 
-	// A peer is its slot's index + 1 in the low bits, and the slot's generation above them.
-	SLOT_BITS = 12,
+	// What ENet may fill of a datagram, once connected.
+	ENET_BYTES = MAX_DATAGRAM_BYTES - TRAILER_BYTES,
 };
 
 typedef struct message message;
@@ -78,6 +81,12 @@ typedef struct {
 	uint32_t bulk_ms;  // when a client last got Bulk data, or when the connection began
 	bool believed;     // Go has vouched for its address
 	uint64_t credit_bytes; // what it may still be sent while in doubt
+	uint32_t local;        // the address of this machine that it dialled
+	bool keyed;            // Go can check its trailers
+	bool authenticated;    // one has come, so it must send nothing without
+	// What it was told at its end, for as long as the slot is free: a cause, or zero, and the header to go with it.
+	uint8_t goodbye_cause;
+	uint16_t goodbye_header;
 	size_t unacked_bytes, bulk_in_flight_bytes;
 	message *backlog_first, *backlog_last; // Bulk messages not yet given to ENet
 	uint16_t newest_group, renumbered_group;
@@ -104,7 +113,7 @@ struct bridge {
 	uint32_t now_ms, swept_ms;
 	size_t peer_count;
 	batch_reader inbox;
-	uint32_t waited_us; // of the last datagram
+	uint32_t waited_us, local; // of the last datagram
 	ENetPeer *touched; // the peer that the last datagram was for
 };
 
@@ -122,12 +131,13 @@ const uint8_t *batch_next(batch_reader *reader, bridge_record *record);
 
 // platform.c
 void platform_enter(bridge *b);
+void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, size_t count, bool only_messages);
 
 // bridge.c
 size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out);
 
 // screen.c
-size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t length, uint8_t *out);
+size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out);
 
 // peers.c
 void peer_begin(bridge *b, ENetPeer *peer);
@@ -141,7 +151,8 @@ void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t channel, const uint8_
 void peer_tune(ENetPeer *peer);
 void peer_leave(bridge *b, ENetPeer *peer);
 void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause);
-void peer_check_timers(bridge *b, ENetPeer *peer);
+void peer_say_goodbye(bridge *b, const ENetPeer *peer);
+void peer_check_timers(bridge *b, ENetPeer *peer, uint32_t unpolled_ms);
 
 // send.c
 void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length);

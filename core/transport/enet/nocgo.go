@@ -20,6 +20,9 @@ func (*Host) Doubt() {}
 // Believe is never reached without cgo.
 func (*Host) Believe(transport.Peer) {}
 
+// Authenticate is never reached without cgo.
+func (*Host) Authenticate(transport.Peer, transport.Authenticator) {}
+
 // Listen fails without cgo.
 func Listen(transport.Socket, int, uint32) (*Host, error) { return nil, errNoCgo }
 

@@ -13,7 +13,7 @@ static void emit(bridge *b, const connection *c, bridge_record record, const voi
 // emit_connected gives the peer's address as the payload, packed like a datagram's subject.
 static void emit_connected(bridge *b, const connection *c, ENetAddress address) {
 	uint64_t packed = (uint64_t)address.host << 16 | address.port;
-	emit(b, c, (bridge_record){.kind = EVENT_CONNECTED, .length = sizeof packed}, &packed);
+	emit(b, c, (bridge_record){.kind = EVENT_CONNECTED, .local = c->local, .length = sizeof packed}, &packed);
 }
 
 // finish follows ENet's reset of the peer.
@@ -26,7 +26,7 @@ static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 }
 
 void peer_begin(bridge *b, ENetPeer *peer) {
-	*connection_of(b, peer) = (connection){.since_ms = b->now_ms, .bulk_ms = b->now_ms};
+	*connection_of(b, peer) = (connection){.since_ms = b->now_ms, .bulk_ms = b->now_ms, .local = b->local};
 	// ENet notices silence only when a resend falls due, so its time-out can be late by as much
 	// again. It is put out of reach, and peer_check_timers decides.
 	const enet_uint32 hour_ms = 3600 * 1000;
@@ -142,11 +142,19 @@ void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t channel, const uint8_
 	emit(b, c, record, data);
 }
 
+// told_cause reads the cause in the other side's goodbye. One that it has no business giving counts as none.
+static uint8_t told_cause(const bridge *b, enet_uint32 data) {
+	bool either_side = data == CAUSE_TIMED_OUT || data == CAUSE_OVERFLOWED || data == CAUSE_BAD_HANDSHAKE || data == CAUSE_TAMPERED;
+	bool server_only = data == CAUSE_STOPPED || data == CAUSE_FLOODED;
+	return either_side || (server_only && !b->listening) ? (uint8_t)data : CAUSE_CLOSED;
+}
+
 void peer_handle_event(bridge *b, const ENetEvent *event) {
 	connection *c = connection_of(b, event->peer);
 	switch (event->type) {
 	case ENET_EVENT_TYPE_CONNECT:
 		if (b->listening) peer_name(b, event->peer);
+		event->peer->mtu = ENET_BYTES;
 		c->connected = true;
 		c->since_ms = b->now_ms;
 		emit_connected(b, c, event->peer->address);
@@ -156,7 +164,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		enet_packet_destroy(event->packet);
 		break;
 	case ENET_EVENT_TYPE_DISCONNECT:
-		finish(b, event->peer, CAUSE_CLOSED);
+		finish(b, event->peer, c->leaving ? CAUSE_CLOSED : told_cause(b, event->data));
 		break;
 	case ENET_EVENT_TYPE_NONE:
 		break;
@@ -175,15 +183,29 @@ void peer_leave(bridge *b, ENetPeer *peer) {
 	send_backlog(c, peer);
 }
 
-// peer_drop ends a connection now, with one unacknowledged goodbye. It may flush the host, so it
-// must not be called from inside ENet.
+// peer_say_goodbye sends ENet's unacknowledged disconnect, with the cause as its data. ENet's own function
+// can send it only once, and not at all to a peer that is already disconnecting.
+void peer_say_goodbye(bridge *b, const ENetPeer *peer) {
+	const connection *c = connection_of(b, peer);
+	uint16_t header = ENET_HOST_TO_NET_16(c->goodbye_header);
+	ENetProtocolDisconnect command = {
+		.header = {.command = ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED, .channelID = 0xFF},
+		.data = ENET_HOST_TO_NET_32(c->goodbye_cause),
+	};
+	ENetBuffer parts[] = {{.data = &header, .dataLength = sizeof header}, {.data = &command, .dataLength = sizeof command}};
+	platform_send(b, peer, parts, 2, false);
+}
+
+// peer_drop ends a connection now, and tells the other side why.
 void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause) {
-	if (connection_of(b, peer)->connected) {
-		enet_peer_disconnect_now(peer, 0);
-	} else {
-		enet_peer_reset(peer);
+	connection *c = connection_of(b, peer);
+	if (c->connected) {
+		c->goodbye_cause = cause;
+		c->goodbye_header = (uint16_t)(peer->outgoingPeerID | peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+		for (int i = 0; i < GOODBYE_COPIES; i++) peer_say_goodbye(b, peer);
 	}
-	finish(b, peer, cause);
+	enet_peer_reset(peer);
+	finish(b, peer, c->leaving ? CAUSE_CLOSED : cause);
 }
 
 // limit_backoff keeps resends coming. ENet doubles the wait without end, which on a lossy link
@@ -201,7 +223,8 @@ static void limit_backoff(ENetPeer *peer) {
 	}
 }
 
-void peer_check_timers(bridge *b, ENetPeer *peer) {
+// peer_check_timers is told for how long the host has not done so.
+void peer_check_timers(bridge *b, ENetPeer *peer, uint32_t unpolled_ms) {
 	if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
 	const connection *c = connection_of(b, peer);
 	uint32_t age_ms = b->now_ms - c->since_ms;
@@ -209,10 +232,13 @@ void peer_check_timers(bridge *b, ENetPeer *peer) {
 	uint32_t silence_ms = peer->lastReceiveTime == 0 ? age_ms : b->now_ms - peer->lastReceiveTime;
 	// A download that fills a slow link crowds out the acknowledgements, and shows as well as they do that the server is there.
 	if (b->now_ms - c->bulk_ms < silence_ms) silence_ms = b->now_ms - c->bulk_ms;
+	// What waited in the socket through a freeze is old. The other side has heard nothing for as long as that lasted.
+	if (unpolled_ms > silence_ms && unpolled_ms <= age_ms) silence_ms = unpolled_ms;
 	if (!c->connected && age_ms >= CONNECT_MS) {
 		peer_drop(b, peer, CAUSE_NO_ANSWER);
 	} else if (c->leaving && age_ms >= LINGER_MS) {
-		peer_drop(b, peer, CAUSE_CLOSED);
+		// The other side has lost its last messages, unless only the goodbye itself is left.
+		peer_drop(b, peer, peer->state == ENET_PEER_STATE_DISCONNECTING ? CAUSE_CLOSED : CAUSE_TIMED_OUT);
 	} else if (!c->leaving && silence_ms >= SILENCE_MS) {
 		peer_drop(b, peer, CAUSE_TIMED_OUT);
 	} else {

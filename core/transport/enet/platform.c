@@ -12,18 +12,31 @@ void platform_enter(bridge *b) { current = b; }
 
 enet_uint32 enet_time_get(void) { return current->now_ms; }
 
-int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer *parts, size_t count) {
-	bridge_record record = {.subject = (uint64_t)to->host << 16 | to->port};
+// platform_send hands Go a datagram for a peer, unless that is more than an address in doubt may be sent.
+void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, size_t count, bool only_messages) {
+	const connection *c = connection_of(b, peer);
+	bridge_record record = {.subject = (uint64_t)peer->address.host << 16 | peer->address.port, .local = c->local, .slot = peer->incomingPeerID};
+	if (c->keyed) record.kind = only_messages && b->listening ? DATAGRAM_MESSAGES : DATAGRAM_AUTHENTIC;
 	for (size_t i = 0; i < count; i++) record.length += (uint16_t)parts[i].dataLength;
-	// ENet always passes the address inside a peer. What is withheld looks to it like a loss.
-	const ENetPeer *peer = (const ENetPeer *)((const char *)to - offsetof(ENetPeer, address));
-	if (!peer_spend(current, peer, record.length)) return (int)record.length;
-	uint8_t *out = batch_append(&current->output.datagrams, record);
+	if (!peer_spend(b, peer, record.length)) return;
+	uint8_t *out = batch_append(&b->output.datagrams, record);
 	for (size_t i = 0; i < count; i++) {
 		if (parts[i].dataLength > 0) memcpy(out, parts[i].data, parts[i].dataLength);
 		out += parts[i].dataLength;
 	}
-	return (int)record.length;
+}
+
+int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer *parts, size_t count) {
+	// ENet always passes the address inside a peer, and has the datagram's commands in its host.
+	const ENetPeer *peer = (const ENetPeer *)((const char *)to - offsetof(ENetPeer, address));
+	bool only_messages = true;
+	for (size_t i = 0; i < peer->host->commandCount; i++) {
+		int type = peer->host->commands[i].header.command & ENET_PROTOCOL_COMMAND_MASK;
+		if (type != ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) only_messages = false;
+	}
+	platform_send(current, peer, parts, count, only_messages);
+	// ENet only adds this to a total that nothing reads. What was withheld looks to it like a loss.
+	return 0;
 }
 
 // ENet passes one buffer, of ENET_PROTOCOL_MAXIMUM_MTU bytes.

@@ -49,7 +49,7 @@ static bool parse(const uint8_t *data, size_t available, command *c) {
 		c->length += ENET_NET_TO_HOST_16(f->sendFragment.dataLength);
 		// Every fragment but the last fills a datagram. ENet does not check that they cover the
 		// message, and would deliver the heap's old contents in the holes.
-		const uint64_t full = MAX_DATAGRAM_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment);
+		const uint64_t full = ENET_BYTES - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment);
 		uint64_t offset = ENET_NET_TO_HOST_32(f->sendFragment.fragmentOffset), rest = c->message_bytes - offset;
 		return c->length <= available && reliable_channel && c->message_bytes <= MAX_RELIABLE_BYTES &&
 			offset < c->message_bytes && offset == full * ENET_NET_TO_HOST_32(f->sendFragment.fragmentNumber) &&
@@ -113,14 +113,22 @@ static bool answers_dial(const ENetPeer *peer, const command *commands, size_t c
 	return false;
 }
 
+static bool only_messages(const command *commands, size_t count) {
+	for (const command *c = commands; c < commands + count; c++) {
+		if (c->type != ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) return false;
+	}
+	return true;
+}
+
 static size_t reject(bridge *b) {
 	b->output.rejected++;
 	return 0;
 }
 
 // screen_datagram writes to out what ENet may see of a datagram, and returns its length: at most
-// MAX_DATAGRAM_BYTES, and zero for nothing.
-size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t length, uint8_t *out) {
+// MAX_DATAGRAM_BYTES, and zero for nothing. An authentic one may come from anywhere, so from is set to the
+// address by which ENet knows its peer.
+size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out) {
 	if (length < SHORT_HEADER_BYTES || length > MAX_DATAGRAM_BYTES) return reject(b);
 	uint16_t header = (uint16_t)(data[0] << 8 | data[1]);
 	size_t header_bytes = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? sizeof(ENetProtocolHeader) : SHORT_HEADER_BYTES;
@@ -135,27 +143,41 @@ size_t screen_datagram(bridge *b, ENetAddress from, const uint8_t *data, size_t 
 	size_t index = header & ENET_PROTOCOL_MAXIMUM_PEER_ID;
 	if (index == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
 		if (!b->listening || count != 1 || commands[0].type != ENET_PROTOCOL_COMMAND_CONNECT) return reject(b);
-		if (!peer_make_room(b, from, commands[0].fields.connect.connectID, length)) return 0;
+		if (!peer_make_room(b, *from, commands[0].fields.connect.connectID, length)) return 0;
 		memcpy(out, data, length);
 		return length;
 	}
 	if (index >= b->host->peerCount) return reject(b);
 	ENetPeer *peer = &b->host->peers[index];
+	connection *state = connection_of(b, peer);
+	if (authentic) {
+		if (!state->keyed) return 0; // the slot has gone to a newcomer
+		*from = peer->address;
+		state->authenticated = true;
+		// A client that goes on after its end has missed the goodbye.
+		bool is_goodbye = commands[0].type == ENET_PROTOCOL_COMMAND_DISCONNECT;
+		if (b->listening && state->goodbye_cause != 0 && !is_goodbye) peer_say_goodbye(b, peer);
+	}
 	// Stragglers follow every connection that ends, so these are not counted.
-	if (!belongs(peer, from, header)) return 0;
+	if (!belongs(peer, *from, header)) return 0;
+	if (state->authenticated && !authentic) {
+		// The last datagrams of the handshake may be overtaken, and are not counted either.
+		if (b->listening || !only_messages(commands, count)) return b->now_ms - state->since_ms < CONNECT_MS ? 0 : reject(b);
+		if (peer->state != ENET_PEER_STATE_CONNECTED) return 0;
+	}
 	if (peer->state == ENET_PEER_STATE_CONNECTING && !answers_dial(peer, commands, count)) return 0;
 
 	memcpy(out, data, header_bytes);
 	size_t kept = header_bytes, waiting_bytes = peer->totalWaitingData;
 	data += header_bytes;
-	connection *state = connection_of(b, peer);
 	peer_credit(state, length);
 	// An unreliable message needs nothing more of ENet, which would allocate three times for it. But it
 	// must not overtake what ENet has yet to report.
 	bool direct = state->connected && peer->state == ENET_PEER_STATE_CONNECTED;
 	for (const command *c = commands; c < commands + count; data += c->length, c++) {
 		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
-			if (!admit_unreliable(state, &c->fields.sendUnsequenced)) continue;
+			// A forged number could move the window past the genuine ones. The encryption has one that it cannot.
+			if (!state->authenticated && !admit_unreliable(state, &c->fields.sendUnsequenced)) continue;
 			if (direct) {
 				peer_deliver(b, peer, CHANNEL_UNRELIABLE, data + c->length - c->message_bytes, c->message_bytes);
 				continue;

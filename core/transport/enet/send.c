@@ -20,10 +20,19 @@ static void ENET_CALLBACK release(ENetPacket *packet) {
 	free(m);
 }
 
+// queue is enet_peer_send. ENet cuts up any message that leaves no room for the header of a fragment. One of up
+// to MAX_UNRELIABLE_BYTES fits whole behind its own, shorter header, so for that ENet is shown the full MTU.
+static int queue(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
+	if (packet->dataLength <= MAX_UNRELIABLE_BYTES) peer->mtu = MAX_DATAGRAM_BYTES;
+	int result = enet_peer_send(peer, channel, packet);
+	peer->mtu = ENET_BYTES;
+	return result;
+}
+
 static void send_unreliable(ENetPeer *peer, const uint8_t *data, size_t length) {
 	// A sequenced packet would be dropped when overtaken, and every 65,535th would be reliable.
 	ENetPacket *packet = enet_packet_create(data, length, ENET_PACKET_FLAG_UNSEQUENCED);
-	if (packet != NULL && enet_peer_send(peer, CHANNEL_UNRELIABLE, packet) < 0) enet_packet_destroy(packet);
+	if (packet != NULL && queue(peer, CHANNEL_UNRELIABLE, packet) < 0) enet_packet_destroy(packet);
 }
 
 static void ping_early(const bridge *b, ENetPeer *peer) {
@@ -34,7 +43,7 @@ static void ping_early(const bridge *b, ENetPeer *peer) {
 
 // hand_over cannot fail for a connected peer but by lack of memory, and a gap is not an option.
 static void hand_over(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
-	if (enet_peer_send(peer, channel, packet) < 0) abort();
+	if (queue(peer, channel, packet) < 0) abort();
 }
 
 void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length) {

@@ -84,3 +84,19 @@ func (s *Socket) Close() error {
 	s.closed, s.inbox = true, queue{}
 	return nil
 }
+
+// Rebind gives the socket another address, as a router does that has forgotten it: a new port and, if newIP
+// is set, a new IP address. What is sent to the old one is lost.
+func (s *Socket) Rebind(newIP bool) {
+	if s.closed {
+		return
+	}
+	place := s.Sibling()
+	if newIP {
+		_ = place.Close()
+		place = s.network.Listen()
+	}
+	delete(s.network.sockets, s.addr)
+	s.addr = place.addr
+	s.network.sockets[s.addr] = s
+}

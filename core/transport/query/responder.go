@@ -67,7 +67,7 @@ func (r *Responder) answer(now time.Duration, from netip.AddrPort, datagram []by
 		return false
 	}
 	r.answered.Add(1)
-	r.Send(now, from, page)
+	r.SendBatch(now, []transport.Datagram{{From: r.Dialled(), To: from, Data: page}})
 	return true
 }
 

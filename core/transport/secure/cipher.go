@@ -14,6 +14,8 @@ const (
 	tagBytes = chacha20poly1305.Overhead
 	// counterBytes is how much of its counter an unreliable message carries.
 	counterBytes = transport.MaxOverhead - tagBytes
+	// datagramChannel carries no messages. It gives the tags of datagrams nonces of their own.
+	datagramChannel transport.Channel = transport.Channels
 )
 
 // A direction holds the key and the counters for one way of a connection. It uses Noise's cipher
@@ -21,7 +23,7 @@ const (
 // for each message.
 type direction struct {
 	aead  cipher.AEAD
-	next  [transport.Channels]uint64
+	next  [datagramChannel + 1]uint64
 	nonce [chacha20poly1305.NonceSize]byte
 }
 
@@ -58,8 +60,10 @@ type verdict uint8
 
 const (
 	genuine verdict = iota
-	// forged covers altered and replayed too. It changes nothing that a genuine message relies on.
+	// forged covers altered too. It changes nothing that a genuine message relies on.
 	forged
+	// repeated is an unreliable message with the counter of one that came before.
+	repeated
 	// afterGap is a genuine reliable message whose forerunners were replaced by forgeries.
 	afterGap
 )
@@ -96,7 +100,7 @@ func (o *opener) openUnreliable(out, sealed []byte) ([]byte, verdict) {
 	}
 	counter := o.window.expand(binary.LittleEndian.Uint16(sealed))
 	if o.window.has(counter) {
-		return out, forged
+		return out, repeated
 	}
 	opened, ok := o.try(out, transport.Unreliable, counter, sealed[counterBytes:])
 	if !ok {

@@ -1,6 +1,7 @@
 package secure
 
 import (
+	"io"
 	"net/netip"
 	"slices"
 	"time"
@@ -104,10 +105,15 @@ func (h *Host) sendReply(c *connection) error {
 	if err != nil {
 		return err
 	}
+	var tokenKey [32]byte
+	if _, err := io.ReadFull(h.random, tokenKey[:]); err != nil {
+		return err
+	}
 	h.inner.Send(c.peer, transport.Reliable, reply)
 	c.in.direction, c.out.direction = newDirection(toServer), newDirection(toClient)
 	c.agreed = &transport.Handshake{Hash: [32]byte(handshake.ChannelBinding()), ServerKey: h.key.Public()}
 	c.stage = awaitingConfirm
+	h.inner.Authenticate(c.peer, &authenticator{in: &c.in, out: &c.out, tokenKey: tokenKey})
 	return nil
 }
 
@@ -125,6 +131,7 @@ func (h *Host) readReply(c *connection, reply []byte) {
 	c.in.direction, c.out.direction = newDirection(toClient), newDirection(toServer)
 	c.agreed = &transport.Handshake{Hash: [32]byte(c.handshake.ChannelBinding()), ServerKey: PublicKey(c.handshake.PeerStatic())}
 	c.handshake = nil
+	h.inner.Authenticate(c.peer, &authenticator{in: &c.in, out: &c.out})
 	h.establish(c)
 	// The confirmation travels with the user's first message, so it costs no round trip.
 	h.Send(c.peer, transport.Reliable, nil)
@@ -143,14 +150,14 @@ func (h *Host) advanceHandshakes(now time.Duration) {
 		slow++
 	}
 	for _, c := range transport.Surplus(h.pending[:slow], maxSlowHandshakes, func(c *connection) netip.Addr { return c.addr.Addr() }) {
-		h.abort(c, transport.BadHandshake)
+		h.abort(c, transport.TimedOut)
 	}
 	replies := 0
 	for _, c := range h.pending {
 		switch {
 		case c.stage == ended:
 		case now-c.began >= handshakeTimeout:
-			h.abort(c, transport.BadHandshake)
+			h.abort(c, transport.TimedOut)
 		case c.stage == owingReply && replies < maxRepliesPerPoll:
 			replies++
 			if h.sendReply(c) != nil {

@@ -32,10 +32,17 @@ type connection struct {
 	out sealer
 }
 
+// An Inner is the host under the encryption.
+type Inner interface {
+	transport.Host
+	// Authenticate gives it the means to authenticate a connection's datagrams, once there are keys.
+	Authenticate(peer transport.Peer, with transport.Authenticator)
+}
+
 // A Listener is the host under a server's encryption. Only the handshake can tell it which addresses
 // are real, so that it does not flood one that was forged.
 type Listener interface {
-	transport.Host
+	Inner
 	// Doubt limits what is sent to each peer by what came from it, and Believe lifts that for one.
 	Doubt()
 	Believe(peer transport.Peer)
@@ -44,7 +51,7 @@ type Listener interface {
 // A Host is an encrypted transport.Host. It reports Connected once the handshake is done. A server
 // reports nothing at all of a peer that never gets that far.
 type Host struct {
-	inner    transport.Host
+	inner    Inner
 	random   io.Reader
 	isClient bool
 	listener Listener   // server: the same as inner
@@ -77,7 +84,7 @@ func Server(inner Listener, key Key, random io.Reader) *Host {
 // Client encrypts a host that has dialled, as Server does. A server whose key is not pinned gives
 // transport.WrongKey. With a nil pinned any key will do, which stops those who listen but not one
 // who stands in for the server.
-func Client(inner transport.Host, pinned *PublicKey, random io.Reader) *Host {
+func Client(inner Inner, pinned *PublicKey, random io.Reader) *Host {
 	h := &Host{inner: inner, random: random, isClient: true, dialling: true, connections: map[transport.Peer]*connection{}}
 	if pinned != nil {
 		h.pinned = new(*pinned)
@@ -106,6 +113,14 @@ func (h *Host) Disconnect(peer transport.Peer) {
 	h.inner.Disconnect(peer)
 }
 
+// Abort implements transport.Host.
+func (h *Host) Abort(peer transport.Peer, cause transport.Cause) {
+	if c := h.connections[peer]; c != nil {
+		c.leaving = true
+	}
+	h.inner.Abort(peer, cause)
+}
+
 // Poll implements transport.Host.
 func (h *Host) Poll(now time.Duration) []transport.Event {
 	events := h.inner.Poll(now)
@@ -127,6 +142,8 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 			}
 		case event.Kind == transport.Received:
 			h.receive(c, event)
+		case event.Kind == transport.Moved:
+			h.move(c, event)
 		case event.Cause == transport.Closed && c.stage != established && !c.leaving:
 			h.end(c, transport.BadHandshake)
 		default:
@@ -171,6 +188,11 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 	switch result {
 	case forged:
 		h.rejected++
+	case repeated:
+		// A network's duplicates get this far only at a client, as a server's snapshots have no trailer.
+		if !h.isClient {
+			h.rejected++
+		}
 	case afterGap:
 		h.abort(c, transport.Tampered)
 	case genuine:
@@ -186,9 +208,16 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 	}
 }
 
-// abort ends a connection for the user at once, while the inner host still says its goodbye.
+func (h *Host) move(c *connection, event *transport.Event) {
+	c.addr = event.Addr
+	if c.stage == established {
+		h.events = append(h.events, *event)
+	}
+}
+
+// abort ends a connection for the user in this very Poll.
 func (h *Host) abort(c *connection, cause transport.Cause) {
-	h.inner.Disconnect(c.peer)
+	h.inner.Abort(c.peer, cause)
 	h.end(c, cause)
 }
 

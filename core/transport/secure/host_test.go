@@ -38,13 +38,15 @@ type wire struct {
 func (w *wire) Send(peer transport.Peer, channel transport.Channel, data []byte) {
 	w.sent = append(w.sent, transport.Event{Kind: transport.Received, Peer: peer, Channel: channel, Data: bytes.Clone(data)})
 }
-func (w *wire) Disconnect(peer transport.Peer)       { w.disconnected = append(w.disconnected, peer) }
-func (w *wire) Poll(time.Duration) []transport.Event { return take(&w.inbox) }
-func (w *wire) Doubt()                               {}
-func (w *wire) Believe(transport.Peer)               {}
-func (w *wire) Flush(time.Duration)                  {}
-func (w *wire) Counters() transport.Counters         { return transport.Counters{} }
-func (w *wire) Close() error                         { return nil }
+func (w *wire) Disconnect(peer transport.Peer)                       { w.disconnected = append(w.disconnected, peer) }
+func (w *wire) Abort(peer transport.Peer, _ transport.Cause)         { w.Disconnect(peer) }
+func (w *wire) Authenticate(transport.Peer, transport.Authenticator) {}
+func (w *wire) Poll(time.Duration) []transport.Event                 { return take(&w.inbox) }
+func (w *wire) Doubt()                                               {}
+func (w *wire) Believe(transport.Peer)                               {}
+func (w *wire) Flush(time.Duration)                                  {}
+func (w *wire) Counters() transport.Counters                         { return transport.Counters{} }
+func (w *wire) Close() error                                         { return nil }
 
 func take(events *[]transport.Event) []transport.Event {
 	taken := *events
@@ -158,7 +160,7 @@ func TestABadHelloIsRefusedUnseen(t *testing.T) {
 func TestAnUnansweredHandshakeTimesOut(t *testing.T) {
 	server, client := begin(t, nil)
 	took := client.rig.Until(9*time.Second, "the time-out", client.Ended)
-	if took < 7*time.Second || client.Cause() != transport.BadHandshake || len(server.wire.disconnected) != 1 || len(server.Events) != 0 {
+	if took < 7*time.Second || client.Cause() != transport.TimedOut || len(server.wire.disconnected) != 1 || len(server.Events) != 0 {
 		t.Errorf("after %v the client got %q and the server saw %+v", took, client.Cause(), server.Events)
 	}
 }

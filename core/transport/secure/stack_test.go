@@ -36,15 +36,16 @@ func must[T any](value T, err error) T {
 // A stack is an encrypted ENet server on a simulated network.
 type stack struct {
 	*rig.Rig
-	server *rig.Node
-	addr   netip.AddrPort
-	seed   uint32
+	server   *rig.Node
+	listener *netsim.Socket
+	addr     netip.AddrPort
+	seed     uint32
 }
 
 func newStack(tb testing.TB, maxPeers int, seed uint32) *stack {
 	s := &stack{Rig: rig.New(tb), seed: seed}
 	socket := s.Network.Listen()
-	s.addr = socket.Addr()
+	s.listener, s.addr = socket, socket.Addr()
 	s.server = s.Add(secure.Server(must(enet.Listen(socket, maxPeers, seed)), newKey(tb, 1), seeded(seed)))
 	return s
 }

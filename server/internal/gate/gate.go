@@ -148,7 +148,8 @@ func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Ev
 	admitted := events[:0]
 	for i := range events {
 		event := &events[i]
-		if g.count(event); event.Kind == transport.Connected {
+		g.count(event)
+		if event.Kind == transport.Connected {
 			g.pace.hurry(now) // a poll answers only a few handshakes, and a crowd may be behind this one
 		}
 		verdict := g.limiter.judge(now, event)
@@ -158,8 +159,9 @@ func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Ev
 			admitted = append(admitted, *event)
 			continue
 		}
-		if g.limited.Add(1); verdict == expel {
-			g.host.Disconnect(event.Peer)
+		g.limited.Add(1)
+		if verdict == expel {
+			g.host.Abort(event.Peer, transport.Flooded)
 		}
 	}
 	return admitted

@@ -22,6 +22,7 @@ type scriptedHost struct {
 	waiting      []transport.Event
 	sent         []uint32
 	disconnected []transport.Peer
+	cause        transport.Cause // of the last Abort
 	closed       bool
 	// arrive, if set, gives the events instead. Each came in a datagram of its own.
 	arrive                    func(now time.Duration) []transport.Event
@@ -42,7 +43,12 @@ func (h *scriptedHost) Send(_ transport.Peer, _ transport.Channel, data []byte) 
 }
 
 func (h *scriptedHost) Disconnect(peer transport.Peer) { h.disconnected = append(h.disconnected, peer) }
-func (h *scriptedHost) Flush(time.Duration)            { h.flushes.Add(1) }
+func (h *scriptedHost) Abort(peer transport.Peer, cause transport.Cause) {
+	h.Disconnect(peer)
+	h.cause = cause
+}
+
+func (h *scriptedHost) Flush(time.Duration) { h.flushes.Add(1) }
 func (h *scriptedHost) Counters() transport.Counters {
 	return transport.Counters{DatagramsReceived: uint64(h.datagrams.Load())}
 }
@@ -86,8 +92,27 @@ func TestAFloodThatGoesOnEndsTheConnection(t *testing.T) {
 		t.Fatal("disconnected within the limit")
 	}
 	host.waiting = []transport.Event{message(1, transport.Unreliable, 0)}
-	if g.poll(0); !slices.Equal(host.disconnected, []transport.Peer{1}) {
-		t.Errorf("disconnected %v", host.disconnected)
+	g.poll(0)
+	if !slices.Equal(host.disconnected, []transport.Peer{1}) || host.cause != transport.Flooded {
+		t.Errorf("disconnected %v, as %q", host.disconnected, host.cause)
+	}
+}
+
+func TestNothingPassesAfterAReliableMessageThatWasDropped(t *testing.T) {
+	tooLarge := transport.Event{Kind: transport.Received, Peer: 1, Channel: transport.Reliable, Data: make([]byte, maxMessageBytes+1)}
+	g := newGate(&scriptedHost{waiting: []transport.Event{tooLarge, message(1, transport.Reliable, 0)}}, stopped)
+	g.poll(0)
+	g.Receive(func(_ time.Duration, e transport.Event) { t.Errorf("passed %+v", e) })
+}
+
+func TestAClientThatChangesItsAddressWithoutEndIsAFlood(t *testing.T) {
+	moved := transport.Event{Kind: transport.Moved, Peer: 1, Addr: netip.MustParseAddrPort("127.0.0.1:7")}
+	host, passed := &scriptedHost{waiting: slices.Repeat([]transport.Event{moved}, 2*burstMessages)}, 0
+	g := newGate(host, stopped)
+	g.poll(0)
+	g.Receive(func(time.Duration, transport.Event) { passed++ })
+	if passed != burstMessages || host.cause != transport.Flooded {
+		t.Errorf("%d passed, and then %q", passed, host.cause)
 	}
 }
 

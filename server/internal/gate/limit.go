@@ -43,6 +43,7 @@ type limiter struct {
 type accounts struct {
 	unreliable, reliable account
 	excess               time.Duration
+	expelled             bool
 }
 
 // An account pays for messages and for their bytes apart, so that small ones leave room for large ones.
@@ -62,7 +63,7 @@ func (l *limiter) judge(now time.Duration, event *transport.Event) verdict {
 	if event.Kind == transport.Disconnected {
 		delete(l.paidUntil, event.Peer)
 	}
-	if event.Kind != transport.Received {
+	if event.Kind != transport.Received && event.Kind != transport.Moved {
 		return pass
 	}
 	a := l.paidUntil[event.Peer]
@@ -70,18 +71,23 @@ func (l *limiter) judge(now time.Duration, event *transport.Event) verdict {
 		a = &accounts{}
 		l.paidUntil[event.Peer] = a
 	}
+	// A change of address cannot be dropped, and so counts as a reliable message.
+	droppable := event.Kind == transport.Received && event.Channel == transport.Unreliable
 	charged, unitBytes := &a.reliable, reliableUnitBytes
-	if event.Channel == transport.Unreliable {
+	if droppable {
 		charged, unitBytes = &a.unreliable, unreliableUnitBytes
 	}
 	bytesCost := messageCost * time.Duration(len(event.Data)) / time.Duration(unitBytes)
 	switch {
+	case a.expelled:
+		return drop
 	case len(event.Data) <= maxMessageBytes && charged.pay(now, bytesCost):
 		return pass
-	case event.Channel == transport.Unreliable && spend(&a.excess, now, messageCost, maxExcess):
+	case droppable && spend(&a.excess, now, messageCost, maxExcess):
 		return drop
 	}
-	return expel // a reliable channel cannot go on with a gap
+	a.expelled = true // a reliable channel cannot go on with a gap
+	return expel
 }
 
 func spend(paidUntil *time.Duration, now, cost time.Duration, burst int) bool {

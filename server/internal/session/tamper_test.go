@@ -19,7 +19,7 @@ import (
 // A meddler sits between a client's encryption and its ENet. What it sends gets fresh ENet sequence
 // numbers, so only the encryption can catch it.
 type meddler struct {
-	transport.Host
+	*enet.Host
 	meddle func(channel transport.Channel, sealed []byte) [][]byte
 }
 

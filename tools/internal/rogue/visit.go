@@ -36,7 +36,7 @@ type visit struct {
 
 // A tap sits under the encryption, and keeps the unreliable messages that went out.
 type tap struct {
-	transport.Host
+	*enet.Host
 	sent recent
 }
 
@@ -78,7 +78,7 @@ func (v *visit) poll(now time.Duration) {
 		case transport.Disconnected:
 			v.over = true
 			v.Endings[cmp.Or(v.goodbye, event.Cause.String())]++
-		case transport.Received:
+		default:
 			if m, err := v.decoder.Decode(event.Channel, event.Data); err == nil {
 				v.hear(m)
 			}

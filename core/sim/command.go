@@ -7,7 +7,8 @@ type CommandKind uint8
 
 // The commands. One that does not apply, such as a Spawn for someone who left, does nothing.
 const (
-	// Join gives the free slot of Player to Team. The player is not alive until a Spawn.
+	// Join gives the free slot of Player to Team. The player is not alive until a Spawn. If they have
+	// played before, Entity is the id that they had then, and what they built is theirs again.
 	Join CommandKind = iota + 1
 	// Leave frees the slot of Player.
 	Leave
@@ -84,6 +85,11 @@ func (w *World) join(c Command) {
 		f.Players[slot] = Player{Generation: c.Player.Generation(), Team: c.Team, HeightCm: w.stances[Standing].heightCm, Grounded: true}
 		if slot < len(f.trails) {
 			f.trails[slot] = trail{}
+		}
+		for i := range f.Entities {
+			if e := &f.Entities[i]; e.Kind == Buildable && e.Owner == c.Entity && c.Entity != 0 {
+				e.Owner = c.Player
+			}
 		}
 	}
 }

@@ -22,6 +22,8 @@ type Match struct {
 	Messages []Message
 	// Began is set on the first tick after the warm-up.
 	Began bool
+	// Random is the mode's source of chance. Each match seeds it anew, from a secret that no client has.
+	Random geom.Random
 
 	// State is shown to everyone. Its Scores and Holds are the mode's to set, and decide the winner
 	// when the clock runs out. The rest is the server's. There may be 12 Holds.
@@ -44,6 +46,8 @@ type Player struct {
 	// Loadout is the index in the rules of the one that they ask for.
 	Loadout              int
 	Kills, Deaths, Score int
+	// Rejoined is set for one who left this match and came back, until they spawn. Have them wait like the dead.
+	Rejoined bool
 }
 
 // A Message is whatever a client chose to send.

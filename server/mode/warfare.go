@@ -28,7 +28,6 @@ type warfare struct {
 	settings Settings
 	sectors  []sector
 	squads   squads
-	random   geom.Random
 }
 
 type sector struct {

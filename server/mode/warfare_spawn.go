@@ -21,7 +21,7 @@ const (
 func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 	body := m.Frame.Player(p.ID)
 	// One who reconnects has a new body, and their old deaths.
-	fallen := body == nil && p.Deaths > 0 || body != nil && !body.Alive() && (body.Life > 0 || p.Deaths > 0)
+	fallen := p.Rejoined || body == nil && p.Deaths > 0 || body != nil && !body.Alive() && (body.Life > 0 || p.Deaths > 0)
 	if fallen && m.State.Phase == match.Playing && !m.Began && int(m.Frame.Age)%(w.settings.WaveS*sim.TickRate) != 0 {
 		return Spawn{Wait: true}
 	}
@@ -85,7 +85,7 @@ func startsNear(l *level.Level, team sim.Team, rear, front geom.Vec3) bool {
 func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (best *level.Spawn) {
 	l, r, bestSafety := m.World.Level(), m.World.Rules(), float32(-1)
 	for try := 0; try < spawnTries && bestSafety < spawnSafeM; try++ {
-		top := s.pose.World(geom.V(w.random.Between(-s.Half.X, s.Half.X), s.Half.Y, w.random.Between(-s.Half.Z, s.Half.Z)))
+		top := s.pose.World(geom.V(m.Random.Between(-s.Half.X, s.Half.X), s.Half.Y, m.Random.Between(-s.Half.Z, s.Half.Z)))
 		hit, found := l.Raycast(top, geom.V(0, -1, 0), 2*s.Half.Y+1)
 		feet := top.Raised(0.125 - hit.DistanceM)
 		// With more below, this is a roof or a crate.

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/wire"
@@ -13,7 +14,7 @@ import (
 // An Arena is one match, ready to be played. Making one is slow, and needs no session.
 type Arena struct {
 	world   *sim.World
-	seed    uint64
+	seeds   seeds
 	spawner spawner
 	welcome wire.Welcome
 	stream  []byte
@@ -21,10 +22,10 @@ type Arena struct {
 }
 
 // NewArena prepares a match. The world's level must have a spawn point for each team. The seed decides
-// all the chance in it. With a zero kind it has no mode, and never ends.
+// all the chance in it, and no client learns it. With a zero kind it has no mode, and never ends.
 func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Settings) (*Arena, error) {
-	l := world.Level()
-	spawner, err := newSpawner(l.Spawns(), seed)
+	l, seeds := world.Level(), newSeeds(seed)
+	spawner, err := newSpawner(l.Spawns(), seeds.spawnOrder)
 	if err != nil {
 		return nil, err
 	}
@@ -32,13 +33,14 @@ func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Setti
 	if err != nil {
 		return nil, fmt.Errorf("the mode %q on the map %q: %w", kind.Name, l.Name(), err)
 	}
+	referee.match.Random = geom.Random(seeds.mode)
 	file := l.Encode()
 	hash, stream, err := wire.PackMap(file)
 	if err != nil {
 		return nil, err
 	}
-	return &Arena{world, seed, spawner, wire.Welcome{
-		MatchSeed: seed, Rules: *world.Rules(), Document: world.Rules().TOML(),
+	return &Arena{world, seeds, spawner, wire.Welcome{
+		MatchSeed: seeds.inputs, Rules: *world.Rules(), Document: world.Rules().TOML(),
 		MapName: l.Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
 	}, stream, referee}, nil
 }
@@ -47,7 +49,7 @@ func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Setti
 func (a *Arena) World() *sim.World { return a.world }
 
 func (s *Session) open(a *Arena, first sim.Tick) {
-	s.world, s.seed, s.spawner, s.welcome, s.referee = a.world, a.seed, a.spawner, a.welcome, a.referee
+	s.world, s.seeds, s.spawner, s.welcome, s.referee = a.world, a.seeds, a.spawner, a.welcome, a.referee
 	s.welcome.Match, s.stream.streams[wire.MapStream] = first, a.stream
 	s.scene, s.archive, s.commands = interest.NewScene(a.world), snapshot.Archive{}, s.commands[:0]
 	s.round, s.sighting.job = s.newRound(), s.tellWitness
@@ -58,6 +60,8 @@ func (s *Session) open(a *Arena, first sim.Tick) {
 
 // Change starts another match. Everyone stays connected and keeps their team, and loads its map.
 func (s *Session) Change(a *Arena) {
+	s.finishDepartures(len(s.departures))
+	s.reportUnfinished()
 	s.journal.end()
 	for _, c := range s.clients {
 		s.sendEvents(c)

@@ -18,9 +18,9 @@ func (s *Session) fill() {
 	switch {
 	case s.counters.Bots > max(wanted, 0):
 		s.removeBot()
-	case s.counters.Bots < wanted && s.counters.Players > 0:
+	case s.counters.Bots < wanted && s.counters.Players > 0 && len(s.departures) == 0:
 		slot := slices.Index(s.bySlot, nil)
-		seed := uint64(sim.Seed(s.seed, sim.ID(slot), s.history.Newest().Tick))
+		seed := uint64(sim.Seed(s.seeds.bots, sim.ID(slot), s.history.Newest().Tick))
 		c := &client{stage: playing, identity: identity{chosenName: fmt.Sprint("Bot ", slot+1)}, bot: bot.New(seed)}
 		s.assignName(c, "")
 		c.loadout = uint8(seed % uint64(len(s.welcome.Rules.Loadouts)))

@@ -85,6 +85,7 @@ type seat struct {
 	scoresAt uint32
 	// enteredAt is the age of the frame at which the player came in.
 	enteredAt uint32
+	attack    attack
 
 	inputs    inputBuffer
 	observer  interest.Observer
@@ -100,7 +101,7 @@ func (s *Session) enter(c *client) {
 	}
 	c.stage, c.id, c.fresh = playing, sim.NewID(slot, s.generations[slot]), true
 	s.bySlot[slot], c.enteredAt = c, s.history.Newest().Age
-	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team})
+	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team, Entity: c.standing.penalty.formerID})
 	if s.announceTeam(c); c.standing.score != (wire.Score{}) {
 		s.announceScores(c)
 		s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: c.standing.score.Points})
@@ -161,16 +162,17 @@ func (s *Session) dismiss(c *client, reason schema.Reason, detail string) {
 }
 
 func (s *Session) remove(c *client, why string) {
+	if s.byPeer[c.peer] != c { // it is among the departures
+		return
+	}
 	delete(s.byPeer, c.peer)
 	same := func(other *client) bool { return other == c }
 	s.clients, s.door.queue = slices.DeleteFunc(s.clients, same), slices.DeleteFunc(s.door.queue, same)
-	if p := s.history.Newest().Player(c.id); c.stage == playing && p != nil && !c.fresh {
-		if c.standing.deadUntil = 0; !p.Alive() {
-			c.standing.deadUntil = s.tickAt + sim.Duration(int64(s.world.RespawnTicks(p)+1))
-		}
-	}
+	killer := s.penalize(c)
 	s.remember(c)
 	switch {
+	case killer != 0:
+		s.leaveKilled(c, killer, why)
 	case c.stage == playing:
 		s.leave(c, why)
 	case c.id != 0: // between two matches

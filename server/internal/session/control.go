@@ -121,5 +121,5 @@ func (s *Session) Drain() { s.draining = true }
 func (s *Session) Idle() bool {
 	// Other commands can wait, as a mode may give one on every tick.
 	leaving := func(c sim.Command) bool { return c.Kind == sim.Leave }
-	return len(s.clients)+s.counters.Bots == 0 && !slices.ContainsFunc(s.commands, leaving) && len(s.mail.lanes) == 0
+	return len(s.clients)+len(s.departures)+s.counters.Bots == 0 && !slices.ContainsFunc(s.commands, leaving) && len(s.mail.lanes) == 0
 }

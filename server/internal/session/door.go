@@ -84,6 +84,9 @@ func (s *Session) admitIfDone(c *client) {
 }
 
 func (s *Session) admitQueued() {
+	if len(s.departures) > 0 { // they may hold the last slots
+		return
+	}
 	for d := &s.door; len(d.queue) > 0 && (d.debtBytes < entryBurstBytes || s.config.EnterAtOnce); {
 		c := d.queue[0]
 		d.queue, d.debtBytes = slices.Delete(d.queue, 0, 1), d.debtBytes+entryOverheadBytes+len(c.name)+len(c.cosmetics)

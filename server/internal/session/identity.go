@@ -109,7 +109,8 @@ func (s *Session) redeem(c *client, claims *ticket.Claims) {
 	c.team, c.standing = claims.Team, standing{rejoinKey: s.newSecret(), score: s.referee.ledger.scoreOf(c.account)}
 	r := &s.returns
 	if i := slices.IndexFunc(r.absences, func(a absence) bool { return a.account == c.account }); i >= 0 {
-		c.team, c.standing.deadUntil = cmp.Or(c.team, r.absences[i].team), r.absences[i].deadUntil
+		c.team, c.standing.score = cmp.Or(c.team, r.absences[i].team), r.absences[i].score
+		c.resume(r.absences[i].penalty)
 		r.absences = slices.Delete(r.absences, i, i+1)
 	}
 	if c.team = cmp.Or(s.partyTeam(c), c.team); c.team == sim.NoTeam {

@@ -13,9 +13,6 @@ const (
 	// repeatTicks is how long a missing input is guessed to be the last one. After that the
 	// player stands still, rather than run on while their link is down.
 	repeatTicks = 12
-	// viewSlackTicks is how much older than a client's newest snapshot the moment that it draws may
-	// be: the interpolation delay, a slow frame, and a few lost snapshots.
-	viewSlackTicks = 21
 	// Guessing these would act for the player, so they stay down only where they have had their
 	// effect and wait for a new press.
 	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
@@ -28,6 +25,7 @@ type inputBuffer struct {
 	held     int
 	aim      sim.Input
 	tightest wire.Arrival
+	rewind   rewindLimit
 
 	last    sim.Input
 	started bool
@@ -39,7 +37,7 @@ type inputBuffer struct {
 	}
 }
 
-func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) bool {
+func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs, roundTrip time.Duration) bool {
 	if c.stage != playing {
 		return c.id != 0 // it has not heard yet that the match is over
 	}
@@ -47,7 +45,11 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 	if m.HasAck && int64(current.Since(m.Ack)) > int64(s.history.Newest().Age) {
 		return true // it was made for the match before, and has been overtaken
 	}
-	if c.relay.wanted = m.Relay; m.HasAck && c.snapshots.Ack(m.Ack) {
+	c.relay.wanted = m.Relay
+	if m.HasAck && current.Since(m.Ack) >= 0 {
+		b.rewind.observeAck(m.Ack)
+	}
+	if m.HasAck && c.snapshots.Ack(m.Ack) {
 		c.allowance.hear(m.Ack, at-s.tickAt+sim.Duration(int64(current.Since(m.Ack))))
 	}
 	ahead := m.Tick.Since(current)
@@ -58,15 +60,17 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 		s.counters.UntimelyInputs++
 		return true
 	}
-	// An ack cannot be taken back, or a cheat would send an old one with each shot.
-	ack, acked := c.allowance.ack, c.allowance.acked
+	b.rewind.observeTrip(roundTrip, ahead)
 	for back := range min(len(m.Inputs), ahead) {
-		// The first copy stands, so a client cannot revise an input.
-		if tick, slot := m.Tick.Add(-back), &b.slots[m.Tick.Add(-back)%inputWindow]; !slot.full {
-			claimed := m.Inputs[len(m.Inputs)-1-back]
-			if slot.input, slot.full = possible(claimed, tick.Since(ack), acked), true; slot.input != claimed {
-				s.counters.ImpossibleInputs++
-			}
+		tick := m.Tick.Add(-back)
+		slot := &b.slots[tick%inputWindow]
+		if slot.full { // the first copy stands, so a client cannot revise an input
+			continue
+		}
+		in, possible := b.clamp(m.Inputs[len(m.Inputs)-1-back], tick)
+		slot.input, slot.full = in, true
+		if !possible {
+			s.counters.ImpossibleInputs++
 		}
 	}
 	if ahead > b.held { // interest follows only an aim that will be run
@@ -75,18 +79,14 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs) boo
 	return true
 }
 
-// possible returns the nearest input that a real client could have sent for a tick. Rates of fire and
-// of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
-func possible(in sim.Input, sinceAck int, acked bool) sim.Input {
+// clamp returns the nearest input that is allowed for a tick, and whether a real client could have sent this one.
+// Rates of fire and of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
+func (b *inputBuffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, possible bool) {
+	in = claimed
 	in.Right, in.Forward, in.Pitch = max(in.Right, -sim.MaxAxis), max(in.Forward, -sim.MaxAxis), sim.ClampPitch(in.Pitch)
-	in.Sight = in.Sight.Clamped()
-	// Free choice within the window would let a cheat shoot at wherever someone has lately been.
-	if acked {
-		blended := int(in.Sight.Share() * float32(in.Sight.Span))
-		in.Sight.Age = uint8(min(int(in.Sight.Age), max(sinceAck, 0)+viewSlackTicks+blended))
-	}
-	in.Sight = in.Sight.Clamped()
-	return in
+	inRange := in == claimed
+	in.Sight, possible = b.rewind.clamp(claimed.Sight, tick)
+	return in, inRange && possible
 }
 
 // peek returns the input that waits for a tick, if it has come.
@@ -116,7 +116,7 @@ func (s *Session) gatherInputs() {
 		} else if missing {
 			s.counters.MissingInputs++
 		}
-		in.Seed = sim.Seed(s.seed, c.id, tick)
+		in.Seed = sim.Seed(s.seeds.inputs, c.id, tick)
 		s.inputs[slot] = in
 	}
 }

@@ -48,7 +48,7 @@ type journal struct {
 
 func (j *journal) begin(s *Session) {
 	if j.notes = j.notes[:0]; j.recorder != nil {
-		j.recorder.Begin(s.world, s.history.Newest(), s.State().Mode, s.seed)
+		j.recorder.Begin(s.world, s.history.Newest(), s.State().Mode, s.seeds.inputs)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/binary"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -26,8 +27,7 @@ type standing struct {
 	until time.Duration
 	// dropped is set if the connection was lost, not closed.
 	dropped bool
-	// deadUntil is when a player who left while dead would have been free to respawn.
-	deadUntil time.Duration
+	penalty penalty
 	// owed is the slots whose scores the client has still to be told, in turn, and owes says which are among them.
 	owed []uint16
 	owes [sim.MaxPlayers]bool
@@ -40,7 +40,8 @@ type absence struct {
 	score     wire.Score
 	until     time.Duration
 	dropped   bool
-	deadUntil time.Duration
+	penalty   penalty
+	addr      netip.Addr
 }
 
 type returns struct {
@@ -82,10 +83,17 @@ func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 	i := slices.IndexFunc(r.absences, func(a absence) bool { return hmac.Equal(a.rejoinKey[:], rejoinKey[:]) })
 	if i < 0 {
 		c.standing.rejoinKey = s.newSecret()
+		// Coming back as a stranger must not be a way round the wait.
+		for _, a := range r.absences {
+			if a.addr == c.addr.Addr() && a.penalty.respawnAt > s.tickAt {
+				c.standing.penalty.respawnAt = max(c.standing.penalty.respawnAt, a.penalty.respawnAt)
+			}
+		}
 		return
 	}
 	a := r.absences[i]
-	c.team, c.standing = a.team, standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until, deadUntil: a.deadUntil}
+	c.team, c.standing = a.team, standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until}
+	c.resume(a.penalty)
 	r.absences = slices.Delete(r.absences, i, i+1)
 }
 
@@ -96,10 +104,10 @@ func (s *Session) remember(c *client) {
 	}
 	r, until := &s.returns, c.standing.until
 	if c.stage == playing || c.account != "" { // one who drops while loading has spent their ticket too
-		until = s.tickAt + returnLimit
+		until = max(s.tickAt+returnLimit, c.standing.penalty.respawnAt)
 	}
 	if len(r.absences) == maxAbsences {
 		r.absences = slices.Delete(r.absences, 0, 1)
 	}
-	r.absences = append(r.absences, absence{c.identity, c.standing.rejoinKey, c.team, c.standing.score, until, c.standing.dropped, c.standing.deadUntil})
+	r.absences = append(r.absences, absence{c.identity, c.standing.rejoinKey, c.team, c.standing.score, until, c.standing.dropped, c.standing.penalty, c.addr.Addr()})
 }

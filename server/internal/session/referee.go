@@ -86,6 +86,7 @@ func (s *Session) consult(run func()) (ok bool) {
 		s.config.Log.Error("the mode failed, which ends the match", "mode", r.name, "error", err)
 		r.match.Commands, r.match.State.Holds = nil, nil
 		s.warn(s.Say(Everyone(), "The match was ended by a fault in the server"))
+		s.reportUnfinished()
 		s.endMatch(sim.NoTeam)
 	}
 	return err == nil
@@ -151,7 +152,7 @@ func (c *client) player() mode.Player {
 	score := c.standing.score
 	return mode.Player{
 		ID: c.id, Team: c.team, Name: c.name, Account: c.account, Party: c.party, Bot: c.bot != nil, Loadout: int(c.loadout),
-		Kills: score.Kills, Deaths: score.Deaths, Score: score.Points,
+		Kills: score.Kills, Deaths: score.Deaths, Score: score.Points, Rejoined: c.fresh && c.standing.penalty.respawnAt != 0,
 	}
 }
 

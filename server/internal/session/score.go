@@ -100,7 +100,7 @@ func (s *Session) clearScores() {
 		}
 	}
 	for _, c := range s.clients { // also those on the way back
-		c.standing.score, c.standing.deadUntil = wire.Score{}, 0
+		c.standing.score, c.standing.penalty = wire.Score{}, penalty{formerID: c.standing.penalty.formerID}
 	}
 	s.clearAbsentStandings()
 }
@@ -109,7 +109,7 @@ func (s *Session) clearScores() {
 func (s *Session) clearAbsentStandings() {
 	for i := range s.returns.absences {
 		a := &s.returns.absences[i]
-		a.score, a.deadUntil = wire.Score{}, 0
+		a.score, a.penalty = wire.Score{}, penalty{}
 	}
 }
 

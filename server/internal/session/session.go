@@ -44,14 +44,14 @@ type Config struct {
 	ServerKey [32]byte
 	// Tickets says whether players need a lobby's ticket. They are checked against what Trust was given.
 	Tickets TicketPolicy
-	// Finished, if set, is given each match that was played to its end, and must not block. No one is
-	// told of the end until saved is closed, or for 2 s.
+	// Finished, if set, is given each match that got past its warm-up, when it ends or is cut short, and
+	// must not block. No one is told of the end until saved is closed, or for 2 s.
 	Finished func(Result) (saved <-chan struct{})
 	// Lap, if set, is called after each stage of a tick and each group of the simulation's systems.
 	Lap func(stage string)
 	// Recorder may be nil.
 	Recorder Recorder
-	// Secret is what rejoin keys are made from. Unlike a match's seed, no client may know it.
+	// Secret is what rejoin keys are made from. No client may know it.
 	Secret [32]byte
 }
 
@@ -82,7 +82,7 @@ type Session struct {
 	draining bool
 
 	world   *sim.World
-	seed    uint64
+	seeds   seeds
 	referee referee
 	journal journal
 	botView core.View
@@ -106,6 +106,7 @@ type Session struct {
 	byPeer      map[transport.Peer]*client
 	bySlot      []*client
 	generations [sim.MaxPlayers]uint16
+	departures  []departure
 
 	history sim.History
 	// tickAt is when the newest frame's tick was due.
@@ -173,14 +174,14 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 	case event.Kind == transport.Moved:
 		s.migrate(at, c, event.Addr)
 	default:
-		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil || !s.receive(at, c, message) {
+		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil || !s.receive(at, c, message, event.RoundTrip) {
 			s.counters.Malformed++
 		}
 	}
 }
 
 // receive reports whether the message made sense.
-func (s *Session) receive(at time.Duration, c *client, message wire.Message) bool {
+func (s *Session) receive(at time.Duration, c *client, message wire.Message, roundTrip time.Duration) bool {
 	switch m := message.(type) {
 	case *wire.Hello:
 		return s.receiveHello(at, c, m)
@@ -200,7 +201,7 @@ func (s *Session) receive(at time.Duration, c *client, message wire.Message) boo
 		}
 		c.askFor(m.Index)
 	case *wire.Inputs:
-		return s.receiveInputs(at, c, m)
+		return s.receiveInputs(at, c, m, roundTrip)
 	case *wire.Heartbeat:
 		if (wire.Quota{PerSecond: echoesPerSecond, Burst: burstEchoes}).Spend(&c.echoesPaidUntil, at) {
 			s.send(c, m)
@@ -219,6 +220,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.respawn()
 	s.config.Lap("inputs")
 
+	departing := len(s.departures)
 	next, current := s.history.Push()
 	inputs := s.inputs[:s.config.MaxPlayers]
 	events := s.world.Advance(next, current, inputs, s.commands)
@@ -229,6 +231,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.scene.Fill(next)
 	s.announce(next, events)
 	s.countKills(events)
+	s.noteAttacks(next, events)
 	s.config.Lap("events")
 	s.replicate(next)
 	s.config.Lap("snapshots")
@@ -236,14 +239,17 @@ func (s *Session) Tick(due time.Duration) {
 	s.sendAudits()
 	s.config.Lap("streams")
 	s.judge(next, events, s.sortMail(due))
+	s.finishDepartures(departing)
 	s.config.Lap("mode")
 }
 
 // Stop dismisses everyone.
 func (s *Session) Stop() {
+	s.reportUnfinished()
 	s.flushNotes()
 	s.journal.end()
 	for len(s.clients) > 0 {
 		s.dismiss(s.clients[len(s.clients)-1], schema.ReasonShuttingDown, "the server is shutting down")
 	}
+	s.finishDepartures(len(s.departures))
 }

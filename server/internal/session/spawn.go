@@ -101,7 +101,7 @@ func (s *Session) respawn() {
 				continue
 			}
 		}
-		if c.fresh && !c.recalled && s.tickAt < c.standing.deadUntil {
+		if c.fresh && !c.recalled && s.tickAt < c.standing.penalty.respawnAt {
 			continue
 		}
 		if !c.spawnChosen {
@@ -156,7 +156,7 @@ func (s *Session) chooseSpawn(frame *sim.Frame, c *client) bool {
 
 // builtSpawn picks one of the spawn points that the team has built, unless enemies stand over them all.
 func (s *Session) builtSpawn(f *sim.Frame, c *client) (spawn level.Spawn, ok bool) {
-	world, random := s.world, geom.Random(sim.Seed(s.seed, c.id, f.Tick))
+	world, random := s.world, geom.Random(sim.Seed(s.seeds.builtSpawns, c.id, f.Tick))
 	var chosen *sim.Entity
 	count := 0
 	for i := range f.Entities {

@@ -12,7 +12,7 @@ usage: ./build.sh COMMAND
   fleet [FLAGS]      a lobby and three servers on this machine; see "fleet --help"
   test [GO FLAGS]    every test
   lint               every linter and type check
-  api [--record]     compares the public API with its recorded lists, as lint does; or adds to them
+  api [--record]     compares the public API with its recorded lists, as lint does; or writes them again
   parity [ARGS]      the same bits on every platform; "parity pin" after a deliberate change
   fuzz [TIME [NAME]] every fuzz target, or those that match, for five minutes each
   simulate [N [S]]   N whole matches over a bad network, from seed S; 1000 from 1 by default

@@ -37,7 +37,7 @@ var (
 
 type options struct {
 	Root   string `default:"." type:"existingdir" help:"The checkout."`
-	Record bool   `help:"First add what is new to the lists. Nothing is ever removed."`
+	Record bool   `help:"First write the lists again."`
 }
 
 func main() {

@@ -19,18 +19,14 @@ func Check(path string, found []string) error {
 		return err
 	}
 	return errors.Join(
-		complain(path, `these are gone or changed, which breaks what was written against them`, missing(found, recorded)),
-		complain(path, `these are new. Keep them private, or promise them for good with "./build.sh api --record"`, missing(recorded, found)),
+		complain(path, `these are gone or changed. If the last release's docs show one, keep it, or give its upgrade step in docs/changelog.md. Then run "./build.sh api --record"`, missing(found, recorded)),
+		complain(path, `these are new. Keep them private, or list them with "./build.sh api --record"`, missing(recorded, found)),
 	)
 }
 
-// Record adds the new lines to a list. It never removes one.
+// Record writes a list again.
 func Record(path string, found []string) error {
-	recorded, err := read(path)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(strings.Join(sorted(append(recorded, found...)), "\n")+"\n"), 0o644)
+	return os.WriteFile(path, []byte(strings.Join(sorted(found), "\n")+"\n"), 0o644)
 }
 
 func read(path string) ([]string, error) {

@@ -37,19 +37,17 @@ func folder(t *testing.T, files map[string]string) string {
 	return root
 }
 
-func TestAListMayGrowOnPurposeAndNeverShrink(t *testing.T) {
+func TestAListChangesOnlyOnPurpose(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "list.txt")
 	check(t, Record(path, []string{"b", "a", "a"}))
 	check(t, Check(path, []string{"a", "b"}))
 
 	changed := []string{"a", "c"}
-	if err := Check(path, changed); err == nil || !strings.Contains(err.Error(), "against them:\n  b\n") || !strings.HasSuffix(err.Error(), "--record\":\n  c") {
+	if err := Check(path, changed); err == nil || !strings.Contains(err.Error(), "changelog.md. Then run \"./build.sh api --record\":\n  b\n") || !strings.HasSuffix(err.Error(), "--record\":\n  c") {
 		t.Errorf("with b gone and c new: %v", err)
 	}
 	check(t, Record(path, changed))
-	if err := Check(path, changed); err == nil || !strings.HasSuffix(err.Error(), "against them:\n  b") {
-		t.Errorf("recording hid that b is gone: %v", err)
-	}
+	check(t, Check(path, changed))
 }
 
 func TestTheGoListHasAllThatAnotherModuleCanReach(t *testing.T) {

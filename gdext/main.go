@@ -71,6 +71,7 @@ func init() {
 		godot.Method("get_local_health", func(c *salientLink) uint8 { return c.frame.Local.Health }),
 		godot.Method("get_local_seconds_to_respawn", func(c *salientLink) float64 { return c.frame.RespawnIn.Seconds() }),
 		godot.Method("get_local_usable_id", func(c *salientLink) sim.ID { return c.frame.Usable }),
+		godot.Method("get_local_carrier_id", func(c *salientLink) sim.ID { return c.frame.Local.Carrier }),
 		godot.Method("get_local_loadout", func(c *salientLink) string { return c.carried().Name }),
 		godot.Method("get_local_weapons", func(c *salientLink) []string { return c.carried().Weapons }),
 		godot.Method("get_local_weapon_slot", func(c *salientLink) uint8 { return c.frame.Local.Slot }),

@@ -25,6 +25,10 @@ var seconds_to_respawn: float:
 var usable_id: int:
 	get:
 		return _link.get_local_usable_id()
+## The [NetEntity] that the player stands on, or 0. Controls of your own should turn the aim as it turns.
+var carrier_id: int:
+	get:
+		return _link.get_local_carrier_id()
 ## This life's loadout, which [member NetClient.loadout] may have moved on from.
 var loadout: String:
 	get:

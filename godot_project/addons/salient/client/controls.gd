@@ -13,6 +13,11 @@ const BUTTONS: Dictionary[StringName, int] = {
 	&"salient_aim": NetClient.Buttons.AIM,
 	&"salient_use": NetClient.Buttons.USE,
 }
+## The button that keeps a player in each low stance.
+const STANCE_BUTTONS: Dictionary[int, int] = {
+	NetPlayer.Stance.CROUCHING: NetClient.Buttons.CROUCH,
+	NetPlayer.Stance.PRONE: NetClient.Buttons.PRONE,
+}
 ## Any of these gets a prone player up.
 const RISING: int = NetClient.Buttons.JUMP | NetClient.Buttons.CROUCH
 
@@ -23,8 +28,10 @@ var _prone: bool = false
 ## Buttons that were down when the controls woke, such as the click that did it, count once let go.
 var _stale: int = 0
 var _resting: bool = false
-var _vehicle_id: int = 0
-var _vehicle_yaw: float = 0.0
+## What the player sat in or stood on in the last frame, and which way that faced.
+var _carrier_id: int = 0
+var _carrier_yaw: float = 0.0
+var _seated: bool = false
 
 
 func _init(client: NetClient) -> void:
@@ -75,13 +82,13 @@ func update(delta: float) -> void:
 			# The square gives fine aim near the middle.
 			_turn(stick * stick.length() * _client.stick_sensitivity * delta)
 	_resting = not awake
-	_turn_with_vehicle()
+	_turn_with_carrier()
 	_client.set_input(move, _client.look.y, _client.look.x, buttons | (NetClient.Buttons.PRONE if _prone else 0))
 
 
-## Lets go of everything at once, which the session would do only after a second.
+## Lets go of everything but the stance at once, which the session would do only after a second.
 func release() -> void:
-	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, 0)
+	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, STANCE_BUTTONS.get(_client.local_player.stance, 0))
 
 
 func _read_buttons() -> int:
@@ -115,16 +122,23 @@ func _turn(degrees: Vector2) -> void:
 
 
 # The aim is in the world's axes, so without this a rider would keep facing one way through a bend.
-func _turn_with_vehicle() -> void:
-	var vehicle: NetEntity = _client.get_entity(_client.local_player.vehicle_id)
-	if vehicle == null:
-		_vehicle_id = 0
+func _turn_with_carrier() -> void:
+	var player: NetLocalPlayer = _client.local_player
+	var was_seated: bool = _seated
+	var carrier: NetEntity = _client.get_entity(player.vehicle_id if player.vehicle_id != 0 else player.carrier_id)
+	_seated = carrier != null and player.vehicle_id != 0
+	if carrier == null:
+		_carrier_id = 0
 		return
-	var heading: float = vehicle.rotation.y
-	_client.look.y = wrapf(_client.look.y + heading - _vehicle_yaw, -PI, PI) if vehicle.id == _vehicle_id else heading
-	_vehicle_id = vehicle.id
-	_vehicle_yaw = heading
-	_prone = false
+	# The sideways axis gives the heading, as a mover tilts about that one.
+	var heading: float = atan2(-carrier.basis.x.z, carrier.basis.x.x)
+	if _seated and not (was_seated and carrier.id == _carrier_id):
+		_client.look.y = heading
+	elif carrier.id == _carrier_id:
+		_client.look.y = wrapf(_client.look.y + heading - _carrier_yaw, -PI, PI)
+	_carrier_id = carrier.id
+	_carrier_yaw = heading
+	_prone = _prone and not _seated
 
 
 # While a Control has the focus, a gamepad's buttons belong to that menu.

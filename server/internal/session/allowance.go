@@ -20,6 +20,7 @@ const (
 
 	// reviewSnapshots is how often the link is judged: a quarter of a second.
 	reviewSnapshots = 5
+	reviewTime      = reviewSnapshots * snapshot.Interval * time.Second / sim.TickRate
 	// queueLimit is the delay beyond the link's own that means a queue. The least delay of a review
 	// is compared, so jitter does not count.
 	queueLimit = 50 * time.Millisecond
@@ -40,7 +41,7 @@ type allowance struct {
 	cutBytes int
 	// Since the last review.
 	snapshots, usedBytes int
-	least                time.Duration
+	least, lastLeast     time.Duration
 	heard                bool
 
 	ack       sim.Tick
@@ -86,6 +87,7 @@ func (a *allowance) refill() int {
 	if a.snapshots++; a.snapshots == reviewSnapshots {
 		if a.heard {
 			a.review()
+			a.lastLeast = a.least
 		}
 		a.snapshots, a.usedBytes, a.heard = 0, 0, false
 	}
@@ -105,8 +107,12 @@ func (a *allowance) review() {
 		a.cutBytes, a.idleCuts, a.bases = a.restoreBytes, 0, [2]time.Duration{a.least, a.least}
 	default:
 		sent := min(a.usedBytes/reviewSnapshots, a.bytes())
+		// If the queue still grows fast after a cut, its growth tells how much of that got through.
+		if growth := a.least - a.lastLeast; a.cutBytes > 0 && growth > queueLimit {
+			sent = int(time.Duration(sent) * reviewTime / (reviewTime + growth))
+		}
 		a.cutBytes = bytesPerSnapshot - max(sent*cutPercent/100, leastBytesPerSnapshot)
-		a.settledAt, a.loss = a.reviews+2+int(a.least/sim.Duration(reviewSnapshots*snapshot.Interval)), min(a.loss, lossLimit*0.8)
+		a.settledAt, a.loss = a.reviews+2+int(a.least/reviewTime), min(a.loss, lossLimit*0.8)
 	}
 }
 

@@ -28,10 +28,17 @@ func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	wanted, _, _ := m.measure(time.Second, narrow)
 	// What the server sends counts, whatever the link then drops.
 	var sent [3]int
+	var encoder wire.Encoder
 	m.outbound = func(to transport.Peer, message wire.Message) bool {
 		for i := range sent {
-			if s, ok := message.(*wire.Snapshot); ok && to == m.peers[i] {
+			if to != m.peers[i] {
+				continue
+			}
+			if s, ok := message.(*wire.Snapshot); ok {
 				sent[i] += len(s.Entities) + 96
+			} else {
+				_, data := encoder.Encode(message)
+				sent[i] += len(data)
 			}
 		}
 		return true

@@ -234,8 +234,8 @@ func TestAModeCanRespawnOneWhoReconnectedDead(t *testing.T) {
 	if m.run(200 * ms); !m.frame().Player(back.ID()).Alive() {
 		t.Fatal("the mode's order did nothing")
 	}
-	if back = comeBack(); !m.frame().Player(back.ID()).Alive() {
-		t.Error("they left alive, and came back to their earlier wait")
+	if back = comeBack(); m.frame().Player(back.ID()).Alive() {
+		t.Error("the mode's order also covered their next life")
 	}
 }
 

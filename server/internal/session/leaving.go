@@ -18,6 +18,8 @@ const combatTicks = 15 * sim.TickRate
 type penalty struct {
 	// respawnAt is when they may spawn again. It is zero for one who owes nothing.
 	respawnAt time.Duration
+	// untouched is set if they left with a whole life, which a newcomer's is no better than.
+	untouched bool
 	// death is counted on their return, so that one who simply quits has none.
 	death bool
 	// formerID is the owner of what they built, which goes on counting towards their limits.
@@ -59,6 +61,7 @@ func (s *Session) penalize(c *client) (killer sim.ID) {
 		return 0
 	}
 	owed.respawnAt = s.tickAt + sim.Duration(int64(s.world.RespawnTicks(p)+1))
+	owed.untouched = false
 	if !p.Alive() || s.referee.phase == match.Results {
 		return 0
 	}
@@ -69,6 +72,7 @@ func (s *Session) penalize(c *client) (killer sim.ID) {
 		owed.death = true
 		return c.attack.by
 	}
+	owed.untouched = !owed.death
 	return 0
 }
 

@@ -69,11 +69,13 @@ func TestLeavingGainsNothingOverDying(t *testing.T) {
 
 func TestComingBackAsAStrangerSkipsNoWait(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
-	p := m.join(delayed)
+	socket := m.network.Listen()
+	p := m.connectFrom(socket, delayed)
+	m.untilAlive(p)
 	m.hurt(p, 0)
 	p.Leave()
 	m.run(100 * ms)
-	if took := m.untilAlive(m.connect(delayed)); took < 2750*ms {
+	if took := m.untilAlive(m.connectFrom(socket.Sibling(), delayed)); took < 2750*ms {
 		t.Errorf("was alive again after %v", took)
 	}
 }
@@ -141,11 +143,12 @@ func TestWhatAPlayerBuiltCountsTowardsTheirLimitAfterTheyComeBack(t *testing.T) 
 		m.run(time.Second)
 	}
 	build(0)
+	first := m.frame().Entities[0].ID
 	p.Leave()
 	p = m.connect(delayed, returning(p))
 	m.untilAlive(p)
 	build(geom.HalfTurn)
-	if built := m.frame().Entities; len(built) != 1 || built[0].Position.Z < 0 {
+	if built := m.frame().Entities; len(built) != 1 || built[0].ID == first {
 		t.Errorf("%+v", built)
 	}
 }

@@ -234,7 +234,12 @@ type player struct {
 
 func (m *match) connect(link netsim.Conditions, changes ...func(o *dial.Options)) *player {
 	m.t.Helper()
-	p := &player{link: netsim.Impair(m.network.Listen(), link, m.random.Uint64())}
+	return m.connectFrom(m.network.Listen(), link, changes...)
+}
+
+func (m *match) connectFrom(socket *netsim.Socket, link netsim.Conditions, changes ...func(o *dial.Options)) *player {
+	m.t.Helper()
+	p := &player{link: netsim.Impair(socket, link, m.random.Uint64())}
 	var err error
 	options := dial.Options{Name: fmt.Sprint("player ", len(m.players)), Maps: m.maps}
 	for _, change := range changes {

@@ -85,7 +85,7 @@ func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 		c.standing.rejoinKey = s.newSecret()
 		// Coming back as a stranger must not be a way round the wait.
 		for _, a := range r.absences {
-			if a.addr == c.addr.Addr() && a.penalty.respawnAt > s.tickAt {
+			if a.addr == c.addr.Addr() && !a.penalty.untouched && a.penalty.respawnAt > s.tickAt {
 				c.standing.penalty.respawnAt = max(c.standing.penalty.respawnAt, a.penalty.respawnAt)
 			}
 		}

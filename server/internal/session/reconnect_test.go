@@ -51,6 +51,8 @@ func TestEveryRosterAgreesWithTheServersThoughScoresAreHardlySent(t *testing.T) 
 		return true
 	}
 	m.joinBots(24, typical)
+	m.run(200 * ms) // the last to join is told of the kills before that
+	sent = 0
 	if m.run(15 * time.Second); sent != 0 {
 		t.Errorf("scores were sent %d times with no one joining", sent)
 	}

@@ -306,11 +306,12 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 	}
 	const good = "--lobby=https://127.0.0.1:1 --lobby-credential=" + credential
 	for args, want := range map[string]string{
-		"--lobby=http://127.0.0.1:1":                               "--lobby needs lobby_credential",
-		"--lobby-credential=" + credential:                         "--lobby-credential needs lobby",
-		"--lobby=http://me:secret@127.0.0.1:1":                     "--lobby: a lobby's address is",
-		"--lobby=http://127.0.0.1:1 --lobby-credential=secret":     "--lobby-credential must be 16 to 256",
-		"--lobby=http://127.0.0.1:1 --lobby-credential-file=short": "short: the credential must be",
+		"--lobby=http://127.0.0.1:1":                                "--lobby needs lobby_credential",
+		"--lobby-credential=" + credential:                          "--lobby-credential needs lobby",
+		"--lobby=http://me:secret@127.0.0.1:1":                      "--lobby: a lobby's address is",
+		"--lobby=http://127.0.0.1:1 --lobby-credential=secret":      "--lobby-credential must be 16 to 256",
+		"--lobby=http://127.0.0.1:1 --lobby-credential-file=short":  "short: the credential must be",
+		"--lobby=http://192.0.2.1 --lobby-credential=" + credential: "in clear: use https://",
 		good + " secret":                        "belongs to no flag",
 		good + " --lobby-credential-file=short": "keep one",
 		good + " --lobby-ca=short":              "short is not PEM",
@@ -320,7 +321,7 @@ func TestAWrongLobbySettingIsNamedAndNoSecretIsShown(t *testing.T) {
 		good + " --public-address=http://host":  "--public-address is",
 		good + " --max-players=1":               "at least 2",
 	} {
-		if _, _, err := runStopped(t, nil, strings.Fields("--check "+args)...); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		if _, _, err := runStopped(t, nil, strings.Fields("--check "+args)...); err == nil || !strings.Contains(err.Error(), want) || regexp.MustCompile(`secret\b`).MatchString(err.Error()) {
 			t.Errorf("%s gave %v", args, err)
 		}
 	}

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,17 +45,31 @@ func (e *Error) Temporary() bool {
 
 // An Endpoint makes single calls to any route of a lobby.
 type Endpoint struct {
-	base   string
-	client http.Client
+	base string
+	// privateOnly keeps calls from public addresses.
+	privateOnly bool
+	client      http.Client
 }
 
-// NewEndpoint takes a URL such as https://lobby.example.com. A nil transport is net/http's default.
+// NewEndpoint takes a URL such as https://lobby.example.com. Calls carry secrets, so http:// reaches only
+// this machine and private networks; http+insecure:// is plain HTTP to any host. A nil transport is that of
+// NewTransport, and only such a one can tell where a name leads.
 func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+	if err != nil || !slices.Contains([]string{"https", "http", InsecureScheme}, u.Scheme) || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("a lobby's address is http://HOST:PORT or https://HOST, with no password or query")
 	}
-	return &Endpoint{strings.TrimRight(address, "/"), http.Client{
+	privateOnly := u.Scheme == "http"
+	if ip, err := netip.ParseAddr(u.Hostname()); err == nil && privateOnly && !isPrivate(ip) {
+		return nil, publicAddressError(ip)
+	}
+	if u.Scheme == InsecureScheme {
+		u.Scheme = "http"
+	}
+	if transport == nil {
+		transport = sharedTransport()
+	}
+	return &Endpoint{strings.TrimRight(u.String(), "/"), privateOnly, http.Client{
 		Transport: transport, Timeout: callTimeout,
 		// Following one would turn a POST into a GET, whose success says nothing of the POST.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -69,6 +85,9 @@ func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, ou
 			return err
 		}
 	}
+	if e.privateOnly {
+		ctx = context.WithValue(ctx, privateOnlyKey{}, true)
+	}
 	request, err := http.NewRequestWithContext(ctx, method, e.base+path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -80,6 +99,10 @@ func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, ou
 		request.Header.Set("Authorization", "Bearer "+bearer)
 	}
 	response, err := e.client.Do(request)
+	if err != nil || response.StatusCode >= http.StatusInternalServerError {
+		// The name may point elsewhere by now, and only a new connection looks it up.
+		defer e.client.CloseIdleConnections()
+	}
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func isPort(port string) bool {
 }
 
 func (s *Settings) readLobby() (_ *Lobby, err error) {
-	l := &Lobby{Credential: s.LobbyCredential, Transport: http.DefaultTransport.(*http.Transport).Clone()}
+	l := &Lobby{Credential: s.LobbyCredential, Transport: lobby.NewTransport()}
 	if s.LobbyCredentialFile != "" {
 		text, err := keep.ReadText(s.LobbyCredentialFile, maxTextBytes)
 		if err != nil {

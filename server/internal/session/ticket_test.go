@@ -131,7 +131,29 @@ func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	setBack := lobbyTrust
 	setBack.Origin = setBack.Origin.Add(-time.Minute)
 	m.server.Trust(setBack)
-	m.refuses(client.TicketExpired, "expired", holding(good))
+	m.refuses(client.TicketUsed, "used already", holding(good))
+}
+
+func TestAServerRecoversFromALobbyWhoseClockWasAheadAndTakesNoTicketTwice(t *testing.T) {
+	m := lobbyMatch(t, session.RequireTickets, setup{})
+	before := m.issue("ann")
+	m.join(delayed, holding(before))
+
+	ahead := lobbyTrust
+	ahead.Origin = ahead.Origin.Add(time.Hour)
+	m.server.Trust(ahead)
+	during := m.issue("bob", func(c *ticket.Claims) { c.Expires = c.Expires.Add(time.Hour) })
+	m.join(delayed, holding(during))
+	m.run(8 * time.Second)
+	m.server.TakeCensus(m.now)
+
+	m.server.Trust(lobbyTrust)
+	m.join(delayed, holding(m.issue("cat")))
+	m.refuses(client.TicketUsed, "used already", holding(before))
+	m.refuses(client.TicketUsed, "used already", holding(during))
+	if cutoff := m.server.TakeCensus(m.now).Cutoff; cutoff.After(lobbyTrust.Origin.Add(m.now)) {
+		t.Errorf("the lobby is told to free the seats of all tickets up to %v", cutoff)
+	}
 }
 
 func TestARefusalThatIsNoFaultOfTheTicketDoesNotSpendIt(t *testing.T) {

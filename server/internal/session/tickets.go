@@ -13,8 +13,10 @@ import (
 const (
 	// ticketLeeway allows for lobbies whose clocks differ, and for the time that one's answer took.
 	ticketLeeway = 5 * time.Second
-	// maxSpentTickets is how many that have yet to expire are remembered.
+	// maxSpentTickets is how many are remembered by their ids.
 	maxSpentTickets = 4096
+	// Older ones are remembered as periods of expiry, maxPeriods at most, with at least periodGap between two.
+	maxPeriods, periodGap = 1024, time.Minute
 )
 
 // A TicketPolicy says who may join.
@@ -50,7 +52,8 @@ type Census struct {
 	Joining int
 	// Redeemed has the ids of the tickets spent since the last census, as far as they are remembered.
 	Redeemed []string
-	// Cutoff is a promise that no ticket which expires up to then will be taken. It is zero before Trust.
+	// Cutoff is a promise that no ticket which expires up to then will be taken, unless the lobby's clock
+	// goes back. It is zero before Trust.
 	Cutoff time.Time
 }
 
@@ -79,18 +82,22 @@ func (s *Session) TakeCensus(now time.Duration) Census {
 			spent.counted, census.Redeemed = true, append(census.Redeemed, spent.id)
 		}
 	}
-	t.expire(now)
-	census.Cutoff = t.cutoff
+	census.Cutoff = t.cutoff(now)
 	return census
 }
 
+// tickets refuses a spent ticket without regard to the lobby's clock, which may jump either way.
 type tickets struct {
 	trust Trust
+	// spent has the latest, oldest first.
 	spent []spentTicket
-	// cutoff is the latest expiry that is past. It never goes back, and covers every ticket that is dropped
-	// from spent. So none is good twice, even if the memory runs out or the lobby's clock is set back.
-	cutoff time.Time
+	// forgotten covers the expiry of every ticket that was dropped from spent, in order of time. One cutoff
+	// would do, but for a clock that was once far ahead: that would leave it in the future.
+	forgotten []period
 }
+
+// A period includes both of its ends.
+type period struct{ from, to time.Time }
 
 type spentTicket struct {
 	id      string
@@ -99,7 +106,6 @@ type spentTicket struct {
 }
 
 func (t *tickets) check(now time.Duration, text string) (ticket.Claims, refusal) {
-	t.expire(now)
 	claims, err := ticket.Verify(t.trust.Keys, text)
 	switch {
 	case len(t.trust.Keys) == 0:
@@ -108,7 +114,7 @@ func (t *tickets) check(now time.Duration, text string) (ticket.Claims, refusal)
 		return claims, refusal{schema.ReasonTicketInvalid, err.Error()}
 	case claims.Server != t.trust.Server:
 		return claims, refusal{schema.ReasonTicketWrongServer, "the ticket is for another server, or for this one before it restarted"}
-	case !claims.Expires.After(t.cutoff):
+	case !claims.Expires.After(t.cutoff(now)) || t.isForgotten(claims.Expires):
 		return claims, refusal{schema.ReasonTicketExpired, "the ticket has expired: ask the lobby for another"}
 	case slices.ContainsFunc(t.spent, func(spent spentTicket) bool { return spent.id == claims.ID }):
 		return claims, refusal{schema.ReasonTicketUsed, "the ticket has been used already: ask the lobby for another"}
@@ -118,20 +124,36 @@ func (t *tickets) check(now time.Duration, text string) (ticket.Claims, refusal)
 
 func (t *tickets) spend(claims *ticket.Claims) {
 	if len(t.spent) == maxSpentTickets {
-		t.cutOff(t.spent[0].expires)
+		t.forget(t.spent[0].expires)
+		t.spent = slices.Delete(t.spent, 0, 1)
 	}
 	t.spent = append(t.spent, spentTicket{id: claims.ID, expires: claims.Expires})
 }
 
-func (t *tickets) expire(now time.Duration) {
-	if !t.trust.Origin.IsZero() {
-		t.cutOff(t.trust.Origin.Add(now - ticketLeeway))
+// cutoff returns the latest expiry that is past, by the lobby's clock as it was last heard.
+func (t *tickets) cutoff(now time.Duration) time.Time {
+	if t.trust.Origin.IsZero() {
+		return time.Time{}
 	}
+	return t.trust.Origin.Add(now - ticketLeeway)
 }
 
-func (t *tickets) cutOff(at time.Time) {
-	if at.After(t.cutoff) {
-		t.cutoff = at
+func (t *tickets) isForgotten(expires time.Time) bool {
+	return slices.ContainsFunc(t.forgotten, func(p period) bool { return !expires.Before(p.from) && !expires.After(p.to) })
+}
+
+// forget adds an expiry to the periods. It joins those that are close, and the earliest if there are too many.
+func (t *tickets) forget(expires time.Time) {
+	at, _ := slices.BinarySearchFunc(t.forgotten, expires, func(p period, expires time.Time) int { return p.from.Compare(expires) })
+	all := slices.Insert(t.forgotten, at, period{expires, expires})
+	t.forgotten = all[:1]
+	for i, next := range all[1:] {
+		last := &t.forgotten[len(t.forgotten)-1]
+		tooMany := i == 0 && len(all) > maxPeriods
+		if next.from.Sub(last.to) >= periodGap && !tooMany {
+			t.forgotten = append(t.forgotten, next)
+		} else if next.to.After(last.to) {
+			last.to = next.to
+		}
 	}
-	t.spent = slices.DeleteFunc(t.spent, func(spent spentTicket) bool { return !spent.expires.After(t.cutoff) })
 }

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	format       = "salient-result"
-	version      = 1
+	format = "salient-result"
+	// Version 1 has no unfinished match, and a server that knows no other would send one as a draw.
+	version      = 2
 	extension    = ".json"
 	maxFileBytes = 4 << 20
 	asideFolder  = "set-aside"
@@ -107,7 +108,7 @@ func (s shelf) read(name string) (*lobby.Match, error) {
 	switch err := json.Unmarshal(data, &f); {
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
-	case f.header != header{format, version} || f.Match.ID == "":
+	case f.Format != format || f.Version < 1 || f.Match.ID == "":
 		return nil, errDamaged
 	case f.Lobby.URL != s.lobby.URL && f.Lobby.Credential != s.lobby.Credential:
 		return nil, fmt.Errorf("%w: its lobby is %.200q, with another credential", errNotOurs, f.Lobby.URL)

@@ -229,7 +229,7 @@ func (q *Queue) announce(match *lobby.Match, unsaved error) {
 		sum = lobby.Tally{Kills: sum.Kills + line.Kills, Deaths: sum.Deaths + line.Deaths, Score: sum.Score + line.Score, PlayedS: sum.PlayedS + line.PlayedS}
 	}
 	q.config.Log.Info("match finished", "match", match.ID, "lines", len(match.Lines), "kills", sum.Kills, "deaths", sum.Deaths,
-		"score", sum.Score, "played_s", sum.PlayedS, "winner", match.Winner, "saved", unsaved == nil)
+		"score", sum.Score, "played_s", sum.PlayedS, "winner", match.Winner, "saved", unsaved == nil, "unfinished", match.Unfinished)
 	if unsaved != nil {
 		q.config.Log.Warn("a result cannot be written to disk, and waits in memory", "match", match.ID, "error", unsaved)
 	}

@@ -126,6 +126,21 @@ func TestTheFrozenFileIsSentAsItWasWritten(t *testing.T) {
 	})
 }
 
+func TestTheFrozenFileOfAnUnfinishedMatchIsSentWithItsMark(t *testing.T) {
+	frozen, err := os.ReadFile("testdata/v2.json")
+	must(t, err)
+	want := sample(1)
+	want.Unfinished, want.Winner = true, 0
+	play(t, func(s *scene) {
+		s.put("a.json", frozen)
+		s.start(home)
+		s.want(1, 0, 0)
+		if diff := cmp.Diff(want, s.stored[want.ID]); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
 func TestAResultIsOnDiskWhileTheLobbyHangsAndTheNextStartSendsIt(t *testing.T) {
 	play(t, func(s *scene) {
 		first := New(Config{Folder: s.folder, Lobby: home, Log: slog.New(slog.NewTextHandler(s, nil)), Report: func(ctx context.Context, _ lobby.Match) (fleet.Receipt, error) {
@@ -186,7 +201,7 @@ func TestBadFilesAreSetAsideAndOtherServersAreLeftAlone(t *testing.T) {
 		s.put("2-empty.json", nil)
 		s.put("3-other.json", []byte(`{"name": "something else"}`))
 		s.put("4-rejected.json", encode(home, 4))
-		s.put("5-newer.json", []byte(`{"format": "salient-result", "version": 2, "match": []}`))
+		s.put("5-newer.json", []byte(`{"format": "salient-result", "version": 3, "match": []}`))
 		s.put("6-elsewhere.json", encode(To("https://other.example.com", "another"), 6))
 		s.put("7-moved.json", encode(To("https://old.example.com", "a-credential-of-some-length"), 7))
 		s.put("8-rekeyed.json", encode(To(home.URL, "an old credential"), 8))

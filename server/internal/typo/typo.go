@@ -87,7 +87,7 @@ func reworded(given, wanted []string) bool {
 	switch {
 	case len(short) >= 4 && 2*len(short) >= len(whole) && strings.HasPrefix(whole, short):
 		return true
-	case short == whole+"FILE", short == "SERVER"+whole, short == "GAME"+whole:
+	case short == whole+"FILE", short == whole+"PATH", short == whole+"URL", short == "SERVER"+whole, short == "GAME"+whole:
 		return true
 	case whole == "MATCH"+short, whole == "LOBBY"+short:
 		return true

@@ -5,8 +5,6 @@ import (
 	"context"
 	"crypto/ed25519"
 	"net"
-	"net/netip"
-	"net/url"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -38,13 +36,9 @@ func (p *process) prepareLobby(config *Config) {
 	} else {
 		p.warnLater("results wait in memory alone, and a crash loses them: set state")
 	}
-	if u, err := url.Parse(p.settings.Lobby); err == nil && u.Scheme == "http" && u.Hostname() != "localhost" {
-		if ip, _ := netip.ParseAddr(u.Hostname()); !ip.IsLoopback() {
-			p.warnLater("the lobby is reached by plain HTTP beyond loopback: keep it on a private network, or use https")
-		}
-	}
 	p.results = results.New(queue)
-	if config.tickets, config.finished = session.RequireTickets, p.finished; p.settings.DirectJoin {
+	config.tickets, config.finished = session.RequireTickets, p.finished
+	if p.settings.DirectJoin {
 		config.tickets = session.AllowTickets
 	}
 }
@@ -199,7 +193,7 @@ func (l listed) address() string {
 // Trust sets the server's time by the lobby's, so that this machine's clock decides nothing.
 func (l listed) Trust(reply fleet.Reply) {
 	s, now := l.server, time.UnixMilli(reply.NowMs)
-	l.lobbyAhead.Store(int64(time.Until(now)))
+	l.lobbyAhead.Store(int64(time.Until(time.UnixMilli(cmp.Or(reply.DateMs, reply.NowMs)))))
 	trust := session.Trust{Server: reply.ServerID, Origin: now.Add(-s.now())}
 	for _, key := range reply.Keys {
 		trust.Keys = append(trust.Keys, ed25519.PublicKey(key))

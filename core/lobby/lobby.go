@@ -151,6 +151,8 @@ type Stats struct {
 	Name    string `json:"name"`
 	Matches int64  `json:"matches"`
 	Wins    int64  `json:"wins"`
+	// Unfinished counts those of the matches that were cut short, and so neither won, lost nor drawn.
+	Unfinished int64 `json:"unfinished"`
 	Tally
 	// Rank is set on the leaderboard, and counts from 1.
 	Rank int64 `json:"rank,omitempty"`
@@ -163,7 +165,7 @@ type Totals struct {
 	Tally
 }
 
-// A Match is the result of one.
+// A Match is the result of a match that got past its warm-up.
 type Match struct {
 	// ID is 32 random hex digits, made by the server.
 	ID         string    `json:"id"`

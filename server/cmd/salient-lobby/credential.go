@@ -17,6 +17,9 @@ func (w *world) manage(work func(*store.Store) error) error {
 		if _, after := os.Stat(w.database); before != nil && after == nil {
 			fmt.Fprintf(w.stderr, "salient-lobby: made a new database, %s; if the lobby has another, name it with --database\n", w.database)
 		}
+		if s.BackupPath != "" {
+			fmt.Fprintf(w.stderr, "salient-lobby: migrated the database; its backup is %s\n", s.BackupPath)
+		}
 		return work(s)
 	})
 }

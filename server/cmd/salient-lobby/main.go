@@ -16,6 +16,8 @@ import (
 	"github.com/salient-net/salient/core/version"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
+	"github.com/salient-net/salient/server/internal/settings"
+	"github.com/salient-net/salient/server/internal/typo"
 )
 
 const defaultDatabase, envPrefix = "salient-lobby.db", "SALIENT_LOBBY"
@@ -31,13 +33,21 @@ type commands struct {
 		Revoke revokeCredential `cmd:"" help:"Refuse a credential from now on."`
 	} `cmd:"" help:"Manage who may act as a server, or as the studio's login service."`
 	RotateKey rotateKey `cmd:"" help:"Change the key that signs tickets, while everything runs."`
+	Backup    backup    `cmd:"" help:"Copy a SQLite database to a new file, while everything runs."`
 }
+
+type backup struct {
+	File string `arg:"" help:"Where to. It must not exist."`
+}
+
+func (c *backup) Run(w *world) error { return store.Backup(w.ctx, w.database, c.File) }
 
 // A world is what every command gets.
 type world struct {
-	ctx            context.Context
-	database       string
-	stdout, stderr io.Writer
+	ctx              context.Context
+	database         string
+	unknownVariables []string
+	stdout, stderr   io.Writer
 }
 
 func (w *world) withStore(work func(*store.Store) error) error {
@@ -68,16 +78,13 @@ func newParser(c *commands, options ...kong.Option) *kong.Kong {
 		kong.Description("Puts players into Salient servers, and remembers their matches."))...)
 }
 
-// unknownVariables finds slips, which would otherwise leave a lobby open to guests or on an empty database.
-func unknownVariables(model *kong.Application) (names []string) {
-	flags := slices.Concat(model.Flags, model.DefaultCmd.Flags)
-	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, envPrefix+"_") && !slices.ContainsFunc(flags, func(f *kong.Flag) bool { return slices.Contains(f.Envs, name) }) {
-			names = append(names, name)
-		}
+// checkVariables fails on a near miss, which would leave a lobby open to guests or on an empty database.
+func checkVariables(model *kong.Application) (unknown []string, err error) {
+	var own []string
+	for _, flag := range slices.Concat(model.Flags, model.DefaultCmd.Flags) {
+		own = append(own, flag.Envs...)
 	}
-	return names
+	return typo.CheckEnviron(os.Environ(), envPrefix+"_", own, settings.Variables())
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
@@ -86,5 +93,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return parsed.Run(&world{ctx, c.Database, stdout, stderr})
+	unknown, err := checkVariables(parsed.Model)
+	if err != nil {
+		return err
+	}
+	return parsed.Run(&world{ctx, c.Database, unknown, stdout, stderr})
 }

@@ -14,7 +14,9 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -24,7 +26,11 @@ import (
 	"github.com/salient-net/salient/server/internal/fleet"
 )
 
-const asLobby = "RUN_AS_SALIENT_LOBBY"
+const (
+	asLobby = "RUN_AS_SALIENT_LOBBY"
+	// patience only keeps a failure from hanging.
+	patience = 30 * time.Second
+)
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asLobby) != "" {
@@ -84,11 +90,61 @@ func (p *process) endpoint(t *testing.T, transport http.RoundTripper) *lobby.End
 
 func command(t *testing.T, line string) (string, error) {
 	// A lobby that starts where it should not must not run for ever.
-	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	var stdout bytes.Buffer
 	err := run(ctx, strings.Fields(line), &stdout, t.Output())
 	return strings.TrimSpace(stdout.String()), err
+}
+
+func succeeds(t *testing.T, line string) {
+	t.Helper()
+	_, err := command(t, line)
+	check(t, err)
+}
+
+// fails also checks that the error does not show the secret that these tests use.
+func fails(t *testing.T, line, want string) {
+	t.Helper()
+	if _, err := command(t, line); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("%s: got %v, want %s", line, err, want)
+	}
+}
+
+// wantFiles checks what the working folder holds.
+func wantFiles(t *testing.T, want ...string) {
+	t.Helper()
+	got, err := filepath.Glob("*")
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("the folder has %q, want %q (%v)", got, want, err)
+	}
+}
+
+func until(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Since(began) > patience {
+			t.Fatalf("still waiting until %s", what)
+		}
+	}
+}
+
+func (p *process) healthy(t *testing.T) bool {
+	return p.endpoint(t, nil).Call(t.Context(), "GET", "/healthz", "", nil, nil) == nil
+}
+
+// report sends a new match of so many lines.
+func (p *process) report(t *testing.T, credential string, lines int) error {
+	result := lobby.Match{ID: fleet.NewID(), EndedAt: time.Now(), Lines: make([]lobby.Line, lines)}
+	_, err := fleet.NewClient(p.endpoint(t, nil), credential).Report(t.Context(), result)
+	return err
+}
+
+func (p *process) matches(t *testing.T) int {
+	t.Helper()
+	totals, err := (&lobby.Client{Endpoint: p.endpoint(t, nil)}).Totals(t.Context())
+	check(t, err)
+	return int(totals.Matches)
 }
 
 func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
@@ -105,9 +161,9 @@ func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
 	_ = first.end(os.Kill)
 
 	given := strings.Repeat("k3", 16)
-	second := start(t, "SALIENT_LOBBY_SERVER_CREDENTIAL="+given+"\n", "SALIENT_LOBBY_SERVER_CREDENTAIL="+given)
-	if log := second.log.String(); strings.Count(log, "is ignored") != 1 || !strings.Contains(log, "CREDENTAIL") {
-		t.Errorf("want a warning of the misspelt variable alone: %s", log)
+	second := start(t, "SALIENT_LOBBY_SERVER_CREDENTIAL="+given+"\n", "SALIENT_LOBBY_COLOUR="+given)
+	if log := second.log.String(); strings.Count(log, "is ignored") != 1 || !strings.Contains(log, "COLOUR") {
+		t.Errorf("want a warning of the unknown variable alone: %s", log)
 	}
 	player.Endpoint = second.endpoint(t, nil)
 	if receipt, err := fleet.NewClient(player.Endpoint, given).Report(ctx, result); err != nil || !receipt.Repeat {
@@ -181,9 +237,53 @@ func TestABadSettingIsNamed(t *testing.T) {
 		"--agones": "--agones: ", "--agones-namespace games": "needs --agones", "--history-days=-1": "--history-days", "--history-days 999999": "--history-days",
 		"credential add admin x": "server", "credential add server login": "already", "credential revoke nobody": `"nobody"`,
 	} {
-		if _, err := command(t, line); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%s: got %v, want %s", line, err, want)
+		fails(t, line, want)
+		if strings.HasPrefix(line, "--") {
+			fails(t, "--check "+line, want)
 		}
+	}
+}
+
+func TestANearMissOfAVariableStopsEveryCommand(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("SALIENT_LOBBY_LISTEN", "127.0.0.1:0")
+	for slip, meant := range map[string]string{
+		"SALIENT_LOBBY_NO_GUEST": "NO_GUESTS", "SALIENT_LOBY_NO_GUESTS": "NO_GUESTS", "SALIENT_NO_GUESTS": "NO_GUESTS",
+		"SALIENT_LOBBY_DATABSE": "DATABASE", "salient_lobby_database": "DATABASE", "SALIENT_LOBBY_DATABASE_URL": "DATABASE",
+		"SALIENT_LOBBY_SERVER_CREDENTAIL": "SERVER_CREDENTIAL",
+	} {
+		t.Run(slip, func(t *testing.T) {
+			t.Setenv(slip, "hunter2")
+			for _, line := range []string{"serve", "--check", "credential list"} {
+				fails(t, line, "did you mean SALIENT_LOBBY_"+meant)
+			}
+		})
+	}
+	wantFiles(t)
+
+	// A server on the same machine has these, and Kubernetes makes the last.
+	for _, name := range []string{"SALIENT_LOBBY", "SALIENT_LOBBY_CA", "SALIENT_LOBBY_CREDENTIAL", "SALIENT_LISTEN", "SALIENT_METRICS", "SALIENT_LOBBY_PORT"} {
+		t.Setenv(name, "x")
+	}
+	succeeds(t, "--check")
+}
+
+func TestCheckFailsWhereTheStartWouldAndMakesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("SALIENT_LOBBY_LISTEN", "127.0.0.1:0")
+	succeeds(t, "--check")
+	wantFiles(t)
+
+	taken := strings.TrimPrefix(start(t).url, "http://")
+	succeeds(t, "--check")
+	check(t, os.WriteFile("notes.txt", []byte(strings.Repeat("notes\n", 100)), 0o600))
+	for line, want := range map[string]string{
+		"--listen " + taken: "--listen", "--metrics " + taken: "--metrics",
+		"--database notes.txt": "not a database", "--database notes.txt/lobby.db": "not a directory", "--database .": "--database",
+		"--database postgres://me:hunter2@/x?host=/nowhere": "--database",
+	} {
+		fails(t, line, want)
+		fails(t, "--check "+line, want)
 	}
 }
 

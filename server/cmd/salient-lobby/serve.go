@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -8,8 +9,6 @@ import (
 	"os"
 	"strings"
 	"time"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/server/internal/agones"
 	"github.com/salient-net/salient/server/internal/lobby/api"
@@ -21,17 +20,24 @@ import (
 // minSecretBytes is long enough to be random, and too long to be a password. Only then is a fast hash safe.
 const minSecretBytes = 32
 
-const maxHistoryDays = 36500
+const (
+	maxHistoryDays = 36500
+	// maxSecrets is for each role.
+	maxSecrets = 8
+	// releaseTimeout keeps a database that is down from holding up the exit.
+	releaseTimeout = 2 * time.Second
+)
 
 type serve struct {
 	Listen           string   `placeholder:"HOST:PORT" default:"127.0.0.1:7780" help:"Where to serve the API. The default is ${default}."`
 	Metrics          string   `placeholder:"HOST:PORT" help:"Where to serve /metrics, for Prometheus."`
 	TLSCert          string   `name:"tls-cert" placeholder:"FILE" and:"tls" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey           string   `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's private key."`
-	ServerCredential string   `placeholder:"SECRET" help:"Accept this as a server's credential too. Use the variable: others can see flags."`
+	InsecureHTTP     bool     `name:"insecure-http" help:"Serve plain HTTP to other machines. Only for a network that is encrypted or all your own."`
+	ServerCredential string   `placeholder:"SECRET" help:"Accept this as a server's credential while this lobby runs; or several, with spaces between. Use the variable: others can see flags."`
 	StudioCredential string   `placeholder:"SECRET" help:"The same for the studio's login service."`
 	NoGuests         bool     `help:"Let in only players whom the studio vouches for."`
-	TrustedProxies   []string `placeholder:"CIDR" help:"Believe X-Forwarded-For from these addresses."`
+	TrustedProxies   []string `placeholder:"CIDR" help:"Addresses of proxies that have TLS, whose X-Forwarded-For is believed."`
 	AddressRate      float64  `default:"200" help:"Requests a second from one address, apart from those signed in."`
 	GuestRate        float64  `default:"5" help:"New guests a second from one address."`
 	MaxConnections   int      `default:"20000" help:"Connections served at once."`
@@ -39,12 +45,13 @@ type serve struct {
 	Agones           bool     `help:"Have Agones allocate a server when none has room. The lobby must run in a pod of that cluster."`
 	AgonesNamespace  string   `placeholder:"NAME" help:"Where the fleets are. The default is the lobby's own namespace."`
 	LogFormat        string   `default:"text" enum:"text,json" help:"text or json."`
+	Check            bool     `env:"-" help:"Try the settings, the ports and the database, and exit. It makes and migrates no database."`
 }
 
 func (c *serve) config() (service.Config, error) {
 	config := service.Config{
 		Config: api.Config{NoGuests: c.NoGuests, AddressRate: c.AddressRate, GuestRate: c.GuestRate},
-		Listen: c.Listen, Metrics: c.Metrics, TLSCert: c.TLSCert, TLSKey: c.TLSKey, MaxConnections: c.MaxConnections,
+		Listen: c.Listen, Metrics: c.Metrics, TLSCert: c.TLSCert, TLSKey: c.TLSKey, InsecureHTTP: c.InsecureHTTP, MaxConnections: c.MaxConnections,
 	}
 	for flag, value := range map[string]float64{"address-rate": c.AddressRate, "guest-rate": c.GuestRate, "max-connections": float64(c.MaxConnections)} {
 		if !(value > 0 && value <= 1e6) {
@@ -69,6 +76,9 @@ func (c *serve) config() (service.Config, error) {
 	if c.Listen == "" { // it would mean any port, on every address
 		return config, errors.New("--listen is empty, and must be HOST:PORT")
 	}
+	if err := config.CheckExposure(); err != nil {
+		return config, err
+	}
 	if c.Agones {
 		allocator, err := agones.NewAllocator(os.Environ(), agones.ServiceAccount, c.AgonesNamespace)
 		if err != nil {
@@ -81,26 +91,48 @@ func (c *serve) config() (service.Config, error) {
 	return config, nil
 }
 
-// secrets returns those that were given, without the line break that a file's tends to have.
-func (c *serve) secrets() (map[store.Role]string, error) {
-	secrets := map[store.Role]string{}
+// secrets returns the role of each that was given.
+func (c *serve) secrets() (map[string]store.Role, error) {
+	secrets := map[string]store.Role{}
 	for role, given := range map[store.Role]string{store.ServerRole: c.ServerCredential, store.StudioRole: c.StudioCredential} {
-		if given == "" {
-			continue
+		list := strings.Fields(given)
+		if len(list) > maxSecrets {
+			return nil, fmt.Errorf("--%s-credential has %d, with spaces between; the limit is %d", role, len(list), maxSecrets)
 		}
-		secret := strings.TrimSpace(given)
-		if len(secret) < minSecretBytes || len(secret) > 256 || strings.ContainsFunc(secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			return nil, fmt.Errorf("--%s-credential must be %d to 256 random characters of visible ASCII, as from: openssl rand -hex 32", role, minSecretBytes)
+		for _, secret := range list {
+			if len(secret) < minSecretBytes || len(secret) > 256 || strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' }) {
+				return nil, fmt.Errorf("--%s-credential must be %d to 256 random characters of visible ASCII, as from: openssl rand -hex 32", role, minSecretBytes)
+			}
+			if other, known := secrets[secret]; known && other != role {
+				return nil, errors.New("--server-credential and --studio-credential must differ")
+			}
+			secrets[secret] = role
 		}
-		secrets[role] = secret
-	}
-	if len(secrets) == 2 && secrets[store.ServerRole] == secrets[store.StudioRole] {
-		return nil, errors.New("--server-credential and --studio-credential must differ")
 	}
 	return secrets, nil
 }
 
-func (c *serve) Run(w *world, parsed *kong.Context) error {
+func checkStart(w *world, config service.Config) error {
+	if err := store.Check(w.ctx, w.database); err != nil {
+		return fmt.Errorf("--database: %w", err)
+	}
+	if err := service.Check(config); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w.stdout, "the lobby can start")
+	return err
+}
+
+// release revokes the credentials that were settings of this lobby alone.
+func release(s *store.Store, log *slog.Logger) {
+	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
+	defer cancel()
+	if err := s.ReleaseCredentials(ctx); err != nil {
+		log.Warn("the credentials of this lobby's settings stay good for a moment", "at_most", store.LeaseLife, "error", err)
+	}
+}
+
+func (c *serve) Run(w *world) error {
 	config, err := c.config()
 	if err != nil {
 		return err
@@ -112,11 +144,20 @@ func (c *serve) Run(w *world, parsed *kong.Context) error {
 	log, output := logs.Open(w.stderr, c.LogFormat == "json", slog.LevelInfo)
 	defer output.Close()
 	config.Log = log
-	for _, name := range unknownVariables(parsed.Model) {
+	for _, name := range w.unknownVariables {
 		log.Warn("this variable is not a setting of the lobby, and is ignored", "variable", name)
 	}
+	if c.Check {
+		return checkStart(w, config)
+	}
 	return w.withStore(func(s *store.Store) error {
-		for role, secret := range secrets {
+		if s.BackupPath != "" {
+			log.Info("migrated the database", "backup", s.BackupPath)
+		}
+		if len(secrets) > 0 {
+			defer release(s, log)
+		}
+		for secret, role := range secrets {
 			if err := s.AdoptCredential(w.ctx, role, secret); err != nil {
 				return err
 			}

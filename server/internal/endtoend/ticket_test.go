@@ -58,3 +58,19 @@ func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	})
 	refused(*brief.Placement, client.TicketExpired)
 }
+
+func TestATicketIsShownOnlyToTheServerWhoseKeyItNames(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, sqlite)
+	_, placement := s.seat(s.startServer("--match-length-s=0"))
+	placement.Key = ""
+	// It has a key of its own and no lobby, so it would take the ticket and let its holder in.
+	impostor := start(t, "salient-server", "--listen=127.0.0.1:0", "--map=courtyard", "--admin=off")
+	misled := placement
+	misled.Address = impostor.log.await(t, `listening address=(\S+) `)
+	ending := s.connect(misled).until("the server has answered", func(c *client.Session) bool { return c.State() == client.Playing })
+	if ending == nil || ending.Reason != client.TicketWrongServer {
+		t.Errorf("at another server: %v", ending)
+	}
+	s.connect(placement).sees(match.Playing)
+}

@@ -69,9 +69,9 @@ type Heartbeat struct {
 	// Redeemed has the ids, in hex, of the tickets used since the last heartbeat that was answered.
 	// Repeats do no harm. The lobby stops reserving their seats, since Teams now counts them.
 	Redeemed []string `json:"redeemed,omitempty"`
-	// ClockMs is a Unix time, and a promise: from now on the server refuses every ticket whose expiry
-	// is before it. Only this frees the seat of an unused ticket, so no gap is left in which a late
-	// arrival is neither reserved nor counted.
+	// ClockMs is a time as in Reply.NowMs, and a promise: unless that goes back, the server refuses every
+	// ticket whose expiry is before it. Only this frees the seat of an unused ticket, so no gap is left
+	// in which a late arrival is neither reserved nor counted.
 	ClockMs int64 `json:"clock_ms"`
 }
 
@@ -80,8 +80,10 @@ type Reply struct {
 	ServerID string `json:"server_id"`
 	// Keys are the Ed25519 public keys that tickets may be signed with. They replace those known.
 	Keys [][]byte `json:"keys"`
-	// NowMs is the Unix time by which the lobby dates tickets, for a server whose own clock is off.
+	// NowMs is the time by which tickets expire. It began as the Unix time, and ignores a clock that is set.
 	NowMs int64 `json:"now_ms"`
+	// DateMs is the Unix time by which results are dated, for a server whose own clock is off.
+	DateMs int64 `json:"date_ms,omitempty"`
 }
 
 // A Farewell takes a server off the list for good.

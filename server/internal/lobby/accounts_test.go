@@ -100,6 +100,7 @@ func TestAStudioVouchesForItsPlayers(t *testing.T) {
 		s.configure(api.Config{NoGuests: true, AddressRate: 100})
 		refused(s, errorOf(s.public.NewGuest(ctx, "Ann")), "forbidden")
 		refused(s, errorOf(guest.SignIn(ctx, guest.Guest)), "forbidden")
+		refused(s, errorOf(guest.Queue(ctx, anywhere)), "unauthorized")
 
 		first, again := must(s.vouch(key, "steam:1", "Ann")), must(s.vouch(key, "steam:1", "Anna"))
 		same(s, "the same subject", again.Profile, lobby.Profile{ID: first.Profile.ID, Name: "Anna"})

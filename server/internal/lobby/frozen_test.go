@@ -1,9 +1,12 @@
 package lobby_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"database/sql"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -47,22 +50,66 @@ var shapes = map[string]string{
 		WHERE table_schema = 'public' UNION SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'`,
 }
 
+// contents returns the rows of each table of version 3, by a query that names the columns it has now.
+func contents(db *sql.DB) map[string][]string {
+	all := map[string][]string{}
+	for _, table := range regexp.MustCompile(`CREATE TABLE (\w+)`).FindAllStringSubmatch(string(must(os.ReadFile("testdata/version3.sql"))), -1) {
+		rows := must(db.Query("SELECT * FROM " + table[1]))
+		query := "SELECT " + strings.Join(must(rows.Columns()), ", ") + " FROM " + table[1]
+		check(rows.Close())
+		all[query] = rowsOf(db, query)
+	}
+	return all
+}
+
+// migratesWhole checks that opening a database changes no value, and gives it the tables of a new one.
+func migratesWhole(t *testing.T, engine, location string) {
+	db, fresh := rawSQL(t, location), newDatabase(t, engine)
+	before := contents(db)
+	must(store.Open(ctx, location, nil)).Close()
+	must(store.Open(ctx, fresh, nil)).Close()
+	for query, rows := range before {
+		same(t, engine+": "+query, rowsOf(db, query), rows)
+	}
+	same(t, engine+": the tables, which only a new migration may change", rowsOf(db, shapes[engine]), rowsOf(rawSQL(t, fresh), shapes[engine]))
+}
+
 func TestADatabaseOfVersion3OpensWholeAndEndsUpLikeANewOne(t *testing.T) {
 	for _, engine := range engines {
-		location, fresh := newDatabase(t, engine), newDatabase(t, engine)
-		db, before := restore(t, location, "version3", "version3-"+engine), map[string][]string{}
-		for _, table := range regexp.MustCompile(`CREATE TABLE (\w+)`).FindAllStringSubmatch(string(must(os.ReadFile("testdata/version3.sql"))), -1) {
-			rows := must(db.Query("SELECT * FROM " + table[1]))
-			query := "SELECT " + strings.Join(must(rows.Columns()), ", ") + " FROM " + table[1]
-			check(rows.Close())
-			before[query] = rowsOf(db, query)
+		location := newDatabase(t, engine)
+		restore(t, location, "version3", "version3-"+engine)
+		migratesWhole(t, engine, location)
+	}
+}
+
+// These are what the salient-lobby of version 3 itself wrote: its SQLite file, and pg_dump of its PostgreSQL.
+func TestWhatTheProgramOfVersion3WroteOpensWhole(t *testing.T) {
+	guests := map[string]lobby.Guest{
+		"sqlite":   {ID: "a18b6d86a00008071f67feefa2a29022", Secret: "salient_guest_72JG5HO74XPAA6QNUR75PQWCI3"},
+		"postgres": {ID: "9a9bf9a6e5ffeeee6cbcde7c6adf1e79", Secret: "salient_guest_57XOL2OXALAM3JRKEEERXFV3TN"},
+	}
+	for engine, guest := range guests {
+		location := newDatabase(t, engine)
+		if engine == "sqlite" {
+			packed := bytes.NewReader(must(os.ReadFile("testdata/written3.db.gz")))
+			check(os.WriteFile(location, must(io.ReadAll(must(gzip.NewReader(packed)))), 0o600))
+		} else {
+			restore(t, location, "written3-postgres")
 		}
-		must(store.Open(ctx, location, nil)).Close()
-		must(store.Open(ctx, fresh, nil)).Close()
-		for query, rows := range before {
-			same(t, engine+": "+query, rowsOf(db, query), rows)
-		}
-		same(t, engine+": the tables, which only a new migration may change", rowsOf(db, shapes[engine]), rowsOf(rawSQL(t, fresh), shapes[engine]))
+		migratesWhole(t, engine, location)
+
+		s := newScene(t, location)
+		same(t, "a guest", must(s.public.SignIn(ctx, guest)).Profile, lobby.Profile{ID: guest.ID, Name: "Zoë", Loadout: "medic", Cosmetics: "hat=red"})
+		old, want := must(s.public.Matches(ctx, guest.ID, nil)).Items[0], match(line(guest.ID, 1, 10))
+		want.ID = old.ID
+		same(t, "a match", old, want)
+		v := newServer(s.endpoint, "the-credential-of-the-written-sample", s.now, 8)
+		same(t, "it is a repeat", must(v.Report(ctx, old)).Repeat, true)
+		must(v.Report(ctx, match(line(guest.ID, 2, 5))))
+		same(t, "the sums", must(s.public.Stats(ctx, guest.ID)), lobby.Stats{
+			ID: guest.ID, Name: "Zoë", Matches: 2, Wins: 1, Tally: lobby.Tally{Kills: 15, Deaths: 4, Score: 9, PlayedS: 1200},
+		})
+		v.admit(new(must(s.public.Join(ctx, v.ServerID()))))
 	}
 }
 

@@ -48,6 +48,26 @@ func TestAMatchCountsOnceWithEveryKindOfPlayer(t *testing.T) {
 	})
 }
 
+func TestAnUnfinishedMatchCountsItsStatisticsAndHasNoWinner(t *testing.T) {
+	onBoth(t, func(s *scene) {
+		v, p := s.server(8), s.player()
+		must(v.Report(ctx, match(line(p.ID, 1, 10))))
+		cut := match(line(p.ID, 1, 5))
+		cut.Unfinished, cut.EndedAt = true, cut.EndedAt.Add(time.Hour)
+		refused(s, errorOf(v.Report(ctx, cut)), "invalid")
+		cut.Winner = sim.NoTeam
+		must(v.Report(ctx, cut))
+
+		want := lobby.Stats{ID: p.ID, Name: "Zoë", Matches: 2, Wins: 1, Unfinished: 1, Tally: lobby.Tally{Kills: 15, Deaths: 4, Score: 9, PlayedS: 1200}}
+		same(s, "the player's sums", must(s.public.Stats(ctx, p.ID)), want)
+		want.Rank = 1
+		same(s, "the leaderboard", must(s.public.Leaderboard(ctx, nil)).Items, []lobby.Stats{want})
+		history := must(s.public.Matches(ctx, p.ID, nil)).Items
+		same(s, "the match", history[0], cut)
+		same(s, "the other is marked", history[1].Unfinished, false)
+	})
+}
+
 func TestAResultThatFailsHalfWayLeavesNothing(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v, db := s.server(8), rawSQL(s, s.location)

@@ -123,15 +123,17 @@ func eachDatabase(t *testing.T, test func(t *testing.T, location string)) {
 // request and answer is checked against the OpenAPI file.
 type scene struct {
 	*testing.T
-	location   string
-	stores     [2]*store.Store
-	lobbies    [2]http.Handler
-	turn       atomic.Int64
-	nowMs      atomic.Int64
-	endpoint   *lobby.Endpoint
-	credential string
-	public     *lobby.Client
-	succeeded  sync.Map // of *openapi3.Operation
+	location  string
+	stores    [2]*store.Store
+	lobbies   [2]http.Handler
+	turn      atomic.Int64
+	elapsedMs atomic.Int64
+	// wallErrorMs is how far the database's clock is ahead.
+	wallErrorMs atomic.Int64
+	endpoint    *lobby.Endpoint
+	credential  string
+	public      *lobby.Client
+	succeeded   sync.Map // of *openapi3.Operation
 }
 
 func onBoth(t *testing.T, test func(s *scene)) {
@@ -140,15 +142,21 @@ func onBoth(t *testing.T, test func(s *scene)) {
 
 func newScene(t *testing.T, location string) *scene {
 	s := &scene{T: t, location: location}
-	s.nowMs.Store(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC).UnixMilli())
-	for i := range s.stores {
-		s.stores[i] = must(store.Open(ctx, location, s.now))
-		t.Cleanup(s.stores[i].Close)
-	}
+	s.stores = [2]*store.Store{s.open(), s.open()}
 	s.configure(generous)
 	s.endpoint = must(lobby.NewEndpoint("http://localhost", s))
 	s.credential, s.public = must(s.store().NewCredential(ctx, store.ServerRole, "fleet")), &lobby.Client{Endpoint: s.endpoint}
 	return s
+}
+
+// open starts a store on the scene's database and clocks.
+func (s *scene) open() *store.Store {
+	opened := must(store.Open(ctx, s.location, &store.Clocks{
+		Elapsed: s.elapsed,
+		Wall:    func() time.Time { return s.now().Add(time.Duration(s.wallErrorMs.Load()) * time.Millisecond) },
+	}))
+	s.Cleanup(opened.Close)
+	return opened
 }
 
 func (s *scene) configure(config api.Config) {
@@ -157,15 +165,27 @@ func (s *scene) configure(config api.Config) {
 	}
 }
 
-func (s *scene) now() time.Time       { return time.UnixMilli(s.nowMs.Load()).UTC() }
-func (s *scene) pass(d time.Duration) { s.nowMs.Add(d.Milliseconds()) }
-func (s *scene) store() *store.Store  { return s.stores[s.turn.Add(1)%2] }
-func (s *scene) round() store.Outcome { return must(s.store().Place(ctx, true)) }
+func (s *scene) elapsed() time.Duration { return time.Duration(s.elapsedMs.Load()) * time.Millisecond }
+func (s *scene) now() time.Time         { return time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC).Add(s.elapsed()) }
+func (s *scene) pass(d time.Duration)   { s.elapsedMs.Add(d.Milliseconds()) }
+func (s *scene) store() *store.Store    { return s.stores[s.turn.Add(1)%2] }
+func (s *scene) round() store.Outcome   { return must(s.store().Place(ctx, true)) }
 
 func (s *scene) tend() {
 	for _, each := range s.stores {
 		check(each.Tend(ctx))
 	}
+}
+
+// run passes time in which both lobbies serve, and so sync and tend.
+func (s *scene) run(d time.Duration) {
+	for ; d > 0; d -= store.SyncInterval {
+		s.pass(min(d, store.SyncInterval))
+		for _, each := range s.stores {
+			check(each.Sync(ctx))
+		}
+	}
+	s.tend()
 }
 
 func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {

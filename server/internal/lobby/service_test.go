@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/netip"
 	"os"
 	"strings"
 	"sync"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -69,4 +72,36 @@ func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
 		}
 		same(s, "census", must(s.store().Census(ctx)), store.Census{Servers: 1, Reserved: 2})
 	})
+}
+
+func TestBehindAProxyALobbyServesNobodyElseInClear(t *testing.T) {
+	s := newScene(t, newDatabase(t, "sqlite"))
+	config := generous
+	config.ProxiesOnly, config.TrustedProxies = true, []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
+	s.configure(config)
+	for _, c := range []struct {
+		peer, path string
+		want       int
+	}{
+		{"192.0.2.1:1", "/v1/totals", http.StatusOK}, {"127.0.0.1:1", "/v1/totals", http.StatusOK},
+		{"198.51.100.1:1", "/v1/totals", http.StatusForbidden}, {"198.51.100.1:1", "/healthz", http.StatusOK},
+	} {
+		r, w := httptest.NewRequest("GET", c.path, nil), httptest.NewRecorder()
+		r.RemoteAddr = c.peer
+		r.Header.Set("X-Forwarded-For", "192.0.2.1")
+		s.lobbies[0].ServeHTTP(w, r)
+		same(t, c.peer+c.path, w.Code, c.want)
+	}
+}
+
+func TestOnlyTLSAProxyOrTheHostsWordOpensALobbyToOtherMachines(t *testing.T) {
+	proxy := api.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}}
+	for _, config := range []service.Config{
+		{Listen: "127.0.0.2:1"}, {Listen: "[::1]:1"}, {Listen: "localhost:1"},
+		{Listen: ":1", TLSCert: "cert.pem", TLSKey: "key.pem"}, {Listen: ":1", Config: proxy}, {Listen: ":1", InsecureHTTP: true},
+	} {
+		if err := config.CheckExposure(); err != nil {
+			t.Errorf("%+v: %v", config, err)
+		}
+	}
 }

@@ -34,8 +34,10 @@ func TestLobbiesThatStartTogetherAgreeOnTablesKeyAndTime(t *testing.T) {
 
 func failsWith(t *testing.T, location, want string) {
 	t.Helper()
-	if _, err := store.Open(ctx, location, nil); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
-		t.Errorf("%s: got %v, want %q and no password", location, err, want)
+	for _, err := range []error{store.Check(ctx, location), errorOf(store.Open(ctx, location, nil))} {
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v, want %q and no password", location, err, want)
+		}
 	}
 }
 
@@ -44,6 +46,42 @@ func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
 		must(rawSQL(s, s.location).Exec(`INSERT INTO salient_migrations (version_id, is_applied) VALUES (900, TRUE)`))
 		failsWith(s.T, s.location, "is of version 900")
 	})
+}
+
+const selectVersion = `SELECT max(version_id) FROM salient_migrations`
+
+func TestCheckMigratesNothing(t *testing.T) {
+	for _, engine := range engines {
+		location := newDatabase(t, engine)
+		check(store.Check(ctx, location))
+		db := restore(t, location, "version3", "version3-"+engine)
+		check(store.Check(ctx, location))
+		same(t, engine, rowsOf(db, selectVersion), []string{"3\n"})
+		must(store.Open(ctx, location, nil)).Close()
+		check(store.Check(ctx, location))
+	}
+}
+
+func TestASQLiteFileIsBackedUpBeforeItIsMigrated(t *testing.T) {
+	location := newDatabase(t, "sqlite")
+	db, backup := restore(t, location, "version3", "version3-sqlite"), location+".v3.backup"
+	before := contents(db)
+
+	check(os.Mkdir(backup, 0o700))
+	if _, err := store.Open(ctx, location, nil); err == nil || !strings.Contains(err.Error(), "stays at version 3") {
+		t.Errorf("with no place for the backup: %v", err)
+	}
+	same(t, "the version", rowsOf(db, selectVersion), []string{"3\n"})
+	check(os.Remove(backup))
+
+	for _, want := range []string{backup, ""} {
+		s := must(store.Open(ctx, location, nil))
+		same(t, "the backup of a start", s.BackupPath, want)
+		s.Close()
+	}
+	same(t, "permissions", must(os.Stat(backup)).Mode().Perm(), 0o600)
+	same(t, "the backup", contents(rawSQL(t, backup)), before)
+	same(t, "its version", rowsOf(rawSQL(t, backup), selectVersion), []string{"3\n"})
 }
 
 func TestWhatIsNoLobbysDatabaseIsRefusedAndLeftAlone(t *testing.T) {
@@ -86,4 +124,14 @@ func TestLobbiesOutliveAKilledPostgreSQL(t *testing.T) {
 	same(t, "repeats", [2]bool{must(v.Report(ctx, first)).Repeat, must(v.Report(ctx, second)).Repeat}, [2]bool{true, false})
 	s.round()
 	v.admit(p.status().Placement)
+}
+
+func TestAResultWaitsForTheDiskWhateverPostgreSQLsDefaultIs(t *testing.T) {
+	location := newDatabase(t, "postgres")
+	db := rawSQL(t, location)
+	must(db.Exec(`ALTER DATABASE ` + rowsOf(db, `SELECT current_database()`)[0] + ` SET synchronous_commit = off`))
+	s := newScene(t, location)
+	must(db.Exec(`ALTER TABLE matches ADD COLUMN commit_mode TEXT DEFAULT current_setting('synchronous_commit')`))
+	must(s.server(8).Report(ctx, match()))
+	same(t, "the mode of its commit", rowsOf(db, `SELECT commit_mode FROM matches`), []string{"on\n"})
 }

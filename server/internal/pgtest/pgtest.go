@@ -80,8 +80,35 @@ func (s *Server) command(program string, args ...string) *exec.Cmd {
 	return command
 }
 
+// Host is the folder of the server's socket, as its URLs name it.
+func (s *Server) Host() string { return s.folder }
+
 func (s *Server) url(database string) string {
 	return "postgres:///" + database + "?user=salient&port=5432&sslmode=disable&host=" + s.folder
+}
+
+// FailOver restarts the server as a standby, and returns a new primary that has all its data.
+func (s *Server) FailOver() (*Server, error) {
+	folder, err := os.MkdirTemp("/tmp", "salient-postgres")
+	if err != nil {
+		return nil, err
+	}
+	primary := &Server{programs: s.programs, folder: folder}
+	s.Kill()
+	err = errors.Join(
+		os.Remove(filepath.Join(s.folder, "data", "postmaster.pid")),
+		os.Remove(filepath.Join(s.folder, ".s.PGSQL.5432.lock")),
+		exec.Command("cp", "-a", s.folder+"/.", folder).Run(),
+		os.WriteFile(filepath.Join(s.folder, "data", "standby.signal"), nil, 0o666),
+	)
+	if err == nil {
+		err = errors.Join(s.Restart(), primary.Restart())
+	}
+	if err != nil {
+		primary.Close()
+		return nil, err
+	}
+	return primary, nil
 }
 
 func (s *Server) execute(statement string) error {

@@ -26,17 +26,18 @@ const (
 )
 
 type fleetCommand struct {
-	Servers     int            `default:"3" placeholder:"N" help:"How many servers (default: ${default})."`
-	Lobbies     int            `default:"1" placeholder:"N" help:"How many lobbies, which the servers take in turn (default: ${default})."`
-	Listen      string         `default:"127.0.0.1:7780" placeholder:"IP:PORT" help:"The first lobby's address; the others take the next ports (default: ${default})."`
-	Database    string         `env:"SALIENT_LOBBY_DATABASE" placeholder:"PATH_OR_URL" help:"A SQLite file or a postgres:// URL (default: lobby.db in the folder)."`
-	Folder      string         `help:"Keeps the credential, the servers' state and the logs (default: fleet, in the state folder)."`
-	Map         string         `placeholder:"NAME_OR_FILE" help:"The servers' map."`
-	Mode        string         `placeholder:"NAME" help:"The servers' mode."`
-	MatchLength *time.Duration `placeholder:"20m" help:"How long a match lasts."`
-	Bots        int            `placeholder:"N" help:"How many bots queue, and play until the fleet stops."`
-	JSON        bool           `name:"json" help:"Print the addresses, logs and process ids as one JSON object."`
-	ServerFlags []string       `arg:"" optional:"" help:"After --, more flags for every server."`
+	Servers      int            `default:"3" placeholder:"N" help:"How many servers (default: ${default})."`
+	Lobbies      int            `default:"1" placeholder:"N" help:"How many lobbies, which the servers take in turn (default: ${default})."`
+	Listen       string         `default:"127.0.0.1:7780" placeholder:"IP:PORT" help:"The first lobby's address; the others take the next ports (default: ${default})."`
+	InsecureHTTP bool           `name:"insecure-http" env:"SALIENT_LOBBY_INSECURE_HTTP" help:"Needed with an address that others can reach: the fleet has no TLS."`
+	Database     string         `env:"SALIENT_LOBBY_DATABASE" placeholder:"PATH_OR_URL" help:"A SQLite file or a postgres:// URL (default: lobby.db in the folder)."`
+	Folder       string         `help:"Keeps the credential, the servers' state and the logs (default: fleet, in the state folder)."`
+	Map          string         `placeholder:"NAME_OR_FILE" help:"The servers' map."`
+	Mode         string         `placeholder:"NAME" help:"The servers' mode."`
+	MatchLength  *time.Duration `placeholder:"20m" help:"How long a match lasts."`
+	Bots         int            `placeholder:"N" help:"How many bots queue, and play until the fleet stops."`
+	JSON         bool           `name:"json" help:"Print the addresses, logs and process ids as one JSON object."`
+	ServerFlags  []string       `arg:"" optional:"" help:"After --, more flags for every server."`
 }
 
 // Validate is called by the parser.
@@ -48,6 +49,8 @@ func (f *fleetCommand) Validate() error {
 		return fmt.Errorf("--lobbies is %d, and must be from 1 to %d", f.Lobbies, maxLobbies)
 	case err != nil || !at.Addr().Is4() || at.Addr().IsUnspecified():
 		return fmt.Errorf("--listen is %q, and must be the IPv4 address by which players reach this machine, and a port", f.Listen)
+	case !at.Addr().IsLoopback() && !f.InsecureHTTP:
+		return fmt.Errorf("--listen %s is open to other machines, whose secrets would cross the network in clear: add --insecure-http if that network is all your own", f.Listen)
 	case int(at.Port())+f.Lobbies-1 > math.MaxUint16:
 		return fmt.Errorf("--listen leaves no room for the ports of %d lobbies", f.Lobbies)
 	case f.MatchLength != nil && (*f.MatchLength < 0 || *f.MatchLength%time.Second != 0):
@@ -59,7 +62,7 @@ func (f *fleetCommand) Validate() error {
 }
 
 func (f *fleetCommand) config() (localfleet.Config, error) {
-	config := localfleet.Config{Folder: f.Folder, Database: f.Database, Listen: netip.MustParseAddrPort(f.Listen), Lobbies: f.Lobbies, Servers: f.Servers}
+	config := localfleet.Config{Folder: f.Folder, Database: f.Database, Listen: netip.MustParseAddrPort(f.Listen), Lobbies: f.Lobbies, Servers: f.Servers, InsecureHTTP: f.InsecureHTTP}
 	settings := map[string]string{"--map": f.Map, "--mode": f.Mode}
 	if f.MatchLength != nil {
 		settings["--match-length-s"] = strconv.Itoa(int(f.MatchLength.Seconds()))

@@ -41,6 +41,8 @@ type Config struct {
 	// Listen is the first lobby's address. The others take the next ports, and the servers any on that host.
 	Listen           netip.AddrPort
 	Lobbies, Servers int
+	// InsecureHTTP is the lobbies' flag of that name.
+	InsecureHTTP bool
 	// ServerFlags go to every server.
 	ServerFlags []string
 }
@@ -92,7 +94,7 @@ func (f *Fleet) start(ctx context.Context) error {
 		"SALIENT_LOBBY_SERVER_CREDENTIAL=" + credential, "SALIENT_LOBBY_DATABASE=" + cmp.Or(c.Database, filepath.Join(c.Folder, "lobby.db")),
 	}
 	for i, at := 0, c.Listen; i < c.Lobbies; i++ {
-		if err := f.add(ctx, &f.Lobbies, "lobby", secrets, lobbyListening, "--listen", at.String()); err != nil {
+		if err := f.add(ctx, &f.Lobbies, "lobby", secrets, lobbyListening, "--listen", at.String(), fmt.Sprint("--insecure-http=", c.InsecureHTTP)); err != nil {
 			return err
 		}
 		if at.Port() != 0 {

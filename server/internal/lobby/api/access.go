@@ -90,6 +90,9 @@ func (c *call) spendOfAddress(table *lru.Cache[netip.Prefix, *rate.Limiter], per
 // admit charges a request to the holder of its token if that is known, and else to its address. So wrong
 // tokens cannot flood the database, and nobody is starved by a neighbour behind the same address.
 func (c *call) admit(who access) (err error) {
+	if c.bypassesProxy() {
+		return refuse("forbidden", "", "this request came in clear from an address that is not in the lobby's --trusted-proxies: use the proxy's https:// address")
+	}
 	if scheme, token, _ := strings.Cut(c.r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		c.bearer = token
 	}
@@ -108,7 +111,7 @@ func (c *call) admit(who access) (err error) {
 	case c.bearer == "":
 		return refuse("unauthorized", "Authorization", `this route needs the header "Authorization: Bearer TOKEN", with a %s token`, who)
 	case who == players:
-		c.caller, err = c.store.PlayerOf(c.ctx, c.bearer)
+		c.caller, err = c.store.PlayerOf(c.ctx, c.bearer, c.config.NoGuests)
 	default:
 		c.caller, err = c.store.CredentialOf(c.ctx, store.Role(who), c.bearer)
 	}
@@ -120,17 +123,31 @@ func (c *call) admit(who access) (err error) {
 	return err
 }
 
+// bypassesProxy leaves out the check of health, which has no secret and comes from a node or a load balancer.
+func (c *call) bypassesProxy() bool {
+	peer := peerOf(c.r)
+	return c.config.ProxiesOnly && c.r.URL.Path != healthPath && !peer.IsLoopback() && !isAmong(c.config.TrustedProxies, peer)
+}
+
+func peerOf(r *http.Request) netip.Addr {
+	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
+	return peer.Addr().Unmap().WithZone("")
+}
+
+func isAmong(networks []netip.Prefix, address netip.Addr) bool {
+	return slices.ContainsFunc(networks, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
 // source is the nearest address that is not a trusted proxy. Those beyond it are its own word.
 func source(r *http.Request, proxies []netip.Prefix) netip.Addr {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-	from := peer.Addr().Unmap().WithZone("")
+	from := peerOf(r)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		hop = strings.TrimSpace(hop)
 		next, _ := netip.ParseAddr(hop)
 		if withPort, err := netip.ParseAddrPort(hop); err == nil {
 			next = withPort.Addr()
 		}
-		if !next.IsValid() || !slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(from) }) {
+		if !next.IsValid() || !isAmong(proxies, from) {
 			break
 		}
 		from = next.Unmap().WithZone("")

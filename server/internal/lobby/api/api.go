@@ -42,6 +42,8 @@ type Config struct {
 	AddressRate, GuestRate float64
 	// TrustedProxies are believed when they say, in X-Forwarded-For, whom they speak for.
 	TrustedProxies []netip.Prefix
+	// ProxiesOnly is for a lobby with no TLS of its own. It serves only TrustedProxies and this machine.
+	ProxiesOnly bool
 }
 
 // An API is an http.Handler.
@@ -52,6 +54,7 @@ type API struct {
 	mux    http.ServeMux
 	limits limits
 	list   serverList
+	health health
 
 	failureLog rate.Sometimes
 	requests   *prometheus.CounterVec

@@ -82,6 +82,7 @@ func report(c *call) (any, error) {
 	in.require(m.EndedAt.Unix() >= 0 && m.EndedAt.Year() < 9999, "ended_at", "is missing, or not from the years 1970 to 9998")
 	in.between("duration_s", int64(m.DurationS), 0, maxCount)
 	in.between("winner", int64(m.Winner), 0, int64(sim.TeamB))
+	in.require(!m.Unfinished || m.Winner == sim.NoTeam, "winner", "must be 0 for an unfinished match")
 	for i, score := range m.Scores {
 		in.between(fmt.Sprintf("scores[%d]", i), int64(score), -maxCount, maxCount)
 	}

@@ -22,7 +22,7 @@ type serverList struct {
 func (l *serverList) get(ctx context.Context, from *store.Store) ([]lobby.Server, error) {
 	l.Lock()
 	defer l.Unlock()
-	if age := from.NowMs() - l.readMs; age >= listLifeMs || age <= -listLifeMs {
+	if from.NowMs()-l.readMs >= listLifeMs {
 		l.servers, l.err = from.Servers(ctx)
 		l.readMs = from.NowMs()
 	}

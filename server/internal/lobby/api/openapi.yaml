@@ -8,7 +8,7 @@ info:
 paths:
   /healthz:
     get:
-      summary: Whether the lobby can use its database
+      summary: Whether the lobby can write to its database
       security: []
       responses:
         "200":
@@ -376,12 +376,13 @@ components:
         expires_in_s: {$ref: "#/components/schemas/Count"}
     Stats:
       type: object
-      required: [id, name, matches, wins, kills, deaths, score, played_s]
+      required: [id, name, matches, wins, unfinished, kills, deaths, score, played_s]
       properties:
         id: {$ref: "#/components/schemas/ID"}
         name: {$ref: "#/components/schemas/Name"}
         matches: {$ref: "#/components/schemas/Sum"}
         wins: {$ref: "#/components/schemas/Sum"}
+        unfinished: {type: integer, format: int64, minimum: 0, description: "Those of the matches that were cut short, and so neither won, lost nor drawn."}
         kills: {$ref: "#/components/schemas/Sum"}
         deaths: {$ref: "#/components/schemas/Sum"}
         score: {$ref: "#/components/schemas/Sum"}
@@ -410,7 +411,8 @@ components:
         map: {$ref: "#/components/schemas/Title"}
         ended_at: {type: string, format: date-time}
         duration_s: {$ref: "#/components/schemas/Count"}
-        winner: {type: integer, minimum: 0, maximum: 2, description: 0 is a draw.}
+        unfinished: {type: boolean, description: "True for a match that was cut short, and left out for any other."}
+        winner: {type: integer, minimum: 0, maximum: 2, description: "0 is a draw, unless the match is unfinished."}
         scores: {type: array, items: {$ref: "#/components/schemas/Score"}, minItems: 2, maxItems: 2}
         lines: {type: array, items: {$ref: "#/components/schemas/Line"}, maxItems: 2048, nullable: true}
     Line:
@@ -463,14 +465,15 @@ components:
         teams: {type: array, items: {type: integer, minimum: 0, maximum: 65535}, minItems: 2, maxItems: 2, description: Seats taken on each team.}
         joining: {type: integer, minimum: 0, maximum: 65535, description: Seats taken with no team yet.}
         redeemed: {type: array, items: {$ref: "#/components/schemas/ID"}, maxItems: 1024, description: Tickets used since the last answer.}
-        clock_ms: {type: integer, format: int64, minimum: 0, description: The server refuses every ticket that expired before this Unix time.}
+        clock_ms: {type: integer, format: int64, minimum: 0, description: The server refuses every ticket that expired before this time of now_ms.}
     HeartbeatReply:
       type: object
       required: [server_id, keys, now_ms]
       properties:
         server_id: {$ref: "#/components/schemas/ID"}
         keys: {type: array, items: {type: string, format: byte}, minItems: 1, description: The Ed25519 keys that sign tickets.}
-        now_ms: {$ref: "#/components/schemas/Sum"}
+        now_ms: {type: integer, format: int64, description: "The time by which tickets expire. It began as the Unix time, and ignores a clock that is set."}
+        date_ms: {type: integer, format: int64, description: The Unix time by which to date results.}
     Farewell:
       type: object
       required: [instance]

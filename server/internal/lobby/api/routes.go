@@ -10,7 +10,10 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-const maxSubjectBytes = 256
+const (
+	maxSubjectBytes = 256
+	healthPath      = "/healthz"
+)
 
 //go:embed openapi.yaml
 var openAPI []byte
@@ -25,7 +28,7 @@ type route struct {
 var nothing = struct{}{}
 
 var routes = []route{
-	{"GET", "/healthz", anyone, func(c *call) (any, error) { return map[string]string{"status": "ok"}, c.store.Ping(c.ctx) }},
+	{"GET", healthPath, anyone, checkHealth},
 	{"GET", "/v1/openapi.yaml", anyone, func(*call) (any, error) { return document(openAPI), nil }},
 
 	{"POST", "/v1/guests", anyone, newGuest},

@@ -104,6 +104,10 @@ func (l *loops) round(ctx context.Context) (time.Duration, error) {
 	return min(max(roundInterval, 4*took), 2*time.Second), err
 }
 
+func (l *loops) sync(ctx context.Context) (time.Duration, error) {
+	return store.SyncInterval, l.store.Sync(ctx)
+}
+
 func (l *loops) tend(ctx context.Context) (time.Duration, error) {
 	if err := l.store.Tend(ctx); err != nil {
 		return 0, err

@@ -2,7 +2,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/net/netutil"
 
+	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/store"
@@ -40,6 +40,8 @@ type Config struct {
 	Listen, Metrics string
 	// TLSCert and TLSKey are PEM files, or empty for plain HTTP.
 	TLSCert, TLSKey string
+	// InsecureHTTP serves plain HTTP to anyone. Otherwise that is only for this machine and for trusted proxies.
+	InsecureHTTP bool
 	// MaxConnections are served at once, and the rest wait.
 	MaxConnections int
 	// History is how long the lines of a match are kept, or zero for ever.
@@ -47,6 +49,38 @@ type Config struct {
 	// Allocator may be nil.
 	Allocator fleet.Allocator
 	Log       *slog.Logger
+}
+
+func (c *Config) plain() bool { return c.TLSCert == "" && c.TLSKey == "" }
+
+// CheckExposure fails if secrets would reach the lobby in clear from other machines.
+func (c *Config) CheckExposure() error {
+	host, _, err := net.SplitHostPort(c.Listen)
+	if err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	if c.plain() && !lobby.IsLoopback(host) && len(c.TrustedProxies) == 0 && !c.InsecureHTTP {
+		return fmt.Errorf("--listen %s is open to other machines, whose secrets would cross the network in clear: give --tls-cert and --tls-key, "+
+			"or the addresses of a proxy that has TLS in --trusted-proxies, or --insecure-http on a network that is encrypted or all your own", c.Listen)
+	}
+	return nil
+}
+
+// Check fails where Start would, and serves nothing.
+func Check(config Config) error {
+	listener, err := new(Service).listen(config)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	if config.Metrics == "" {
+		return nil
+	}
+	metrics, err := net.Listen("tcp", config.Metrics)
+	if err != nil {
+		return fmt.Errorf("--metrics: %w", err)
+	}
+	return metrics.Close()
 }
 
 // A Service is a running lobby.
@@ -63,6 +97,7 @@ type Service struct {
 
 // Start serves a store, which stays the caller's to close.
 func Start(s *store.Store, config Config) (*Service, error) {
+	config.ProxiesOnly = config.plain() && !config.InsecureHTTP
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	service := &Service{failed: make(chan error, 1), stopMetrics: func() {}, server: &http.Server{
@@ -90,6 +125,7 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	service.stopLoops = stop
 	l := newLoops(s, config, registry)
+	service.loops.Go(func() { l.repeat(ctx, "writing to the database", l.sync) })
 	service.loops.Go(func() { l.repeat(ctx, "matchmaking", l.round) })
 	service.loops.Go(func() { l.repeat(ctx, "clean-up", l.tend) })
 	service.loops.Go(func() { l.allocate(ctx) })
@@ -100,12 +136,18 @@ func Start(s *store.Store, config Config) (*Service, error) {
 }
 
 func (s *Service) listen(config Config) (net.Listener, error) {
+	if err := config.CheckExposure(); err != nil {
+		return nil, err
+	}
 	listener, err := net.Listen("tcp", config.Listen)
 	if err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	listener, s.URL = netutil.LimitListener(listener, config.MaxConnections), "http://"+listener.Addr().String()
-	if cmp.Or(config.TLSCert, config.TLSKey) == "" {
+	if config.InsecureHTTP {
+		s.URL = lobby.InsecureScheme + "://" + listener.Addr().String()
+	}
+	if config.plain() {
 		return listener, nil
 	}
 	pair := &certificate{certFile: config.TLSCert, keyFile: config.TLSKey, log: config.Log}

@@ -65,7 +65,7 @@ func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Sessi
 func (s *Store) NewGuest(ctx context.Context, name string) (lobby.Session, error) {
 	secret := newSecret("guest")
 	session, err := s.signIn(ctx, `INSERT INTO players (id, name, secret_hash, created_ms) VALUES ($1, $2, $3, $4)
-		RETURNING `+profileColumns, fleet.NewID(), name, hash(secret), s.NowMs())
+		RETURNING `+profileColumns, fleet.NewID(), name, hash(secret), s.dateMs())
 	session.Secret = secret
 	return session, err
 }
@@ -78,13 +78,17 @@ func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, e
 // Vouch opens a session for whom a studio knows as subject, and gives them that name.
 func (s *Store) Vouch(ctx context.Context, subject, name string) (lobby.Session, error) {
 	return s.signIn(ctx, `INSERT INTO players (id, name, subject, created_ms) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, fleet.NewID(), name, subject, s.NowMs())
+		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, fleet.NewID(), name, subject, s.dateMs())
 }
 
-// PlayerOf returns the id of a session's player.
-func (s *Store) PlayerOf(ctx context.Context, token string) (id string, err error) {
+// PlayerOf returns the id of a session's player. With noGuests, a guest's session counts as ended.
+func (s *Store) PlayerOf(ctx context.Context, token string, noGuests bool) (id string, err error) {
+	query := `SELECT player_id FROM sessions WHERE token_hash = $1 AND expires_ms > $2`
+	if noGuests {
+		query += ` AND EXISTS (SELECT 1 FROM players WHERE id = player_id AND subject IS NOT NULL)`
+	}
 	err = s.read(ctx, func(t *tx) error {
-		if !t.row(`SELECT player_id FROM sessions WHERE token_hash = $1 AND expires_ms > $2`, args{hash(token), s.NowMs()}, &id) {
+		if !t.row(query, args{hash(token), s.NowMs()}, &id) {
 			return refuse("unauthorized", "Authorization", "the session in Authorization is unknown or has ended: sign in again")
 		}
 		return nil

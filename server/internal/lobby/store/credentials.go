@@ -5,6 +5,16 @@ import (
 	"time"
 )
 
+const (
+	// LeaseLife is how long a credential that is a setting outlasts the last lobby that had it, if that was killed.
+	LeaseLife = 5 * SyncInterval
+	// forgetLease deletes a lease that has run out. By then its lobby is not about to renew it.
+	forgetLease = time.Hour
+)
+
+// isLeased tests a row of credentials at the time $1.
+const isLeased = `EXISTS (SELECT 1 FROM leases l WHERE l.secret_hash = credentials.secret_hash AND until_ms > $1)`
+
 // A Role is what a credential may do.
 type Role string
 
@@ -19,25 +29,59 @@ type Credential struct {
 	Name    string
 	Role    Role
 	Created time.Time
+	// Revoked is also set for one that was a setting, while no running lobby has it.
 	Revoked bool
 }
+
+const insertCredential = `INSERT INTO credentials (name, role, secret_hash, created_ms) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`
 
 // NewCredential returns the secret, which cannot be had again.
 func (s *Store) NewCredential(ctx context.Context, role Role, name string) (string, error) {
 	secret := newSecret(string(role))
 	return secret, s.write(ctx, unlocked, func(t *tx) error {
-		if t.exec(`INSERT INTO credentials VALUES ($1, $2, $3, $4, FALSE) ON CONFLICT DO NOTHING`, name, string(role), hash(secret), s.NowMs()) == 0 {
+		if t.exec(insertCredential, name, string(role), hash(secret), s.dateMs()) == 0 {
 			return refuse("conflict", "name", "there is a credential called %q already", name)
 		}
 		return nil
 	})
 }
 
-// AdoptCredential adds a secret that was made elsewhere. One that is known, or revoked, stays as it is.
+func settingName(secretHash string) string { return "setting-" + hash(secretHash)[:12] }
+
+// AdoptCredential takes a secret that is a setting of this lobby. Every lobby accepts it until ReleaseCredentials,
+// or until Sync has not been called for LeaseLife. One that is revoked, or that NewCredential made, stays as it is.
 func (s *Store) AdoptCredential(ctx context.Context, role Role, secret string) error {
+	s.held.Store(hash(secret), true)
+	return s.write(ctx, exclusive, func(t *tx) error {
+		t.exec(insertCredential, settingName(hash(secret)), string(role), hash(secret), s.dateMs())
+		// This also ends the settings of the role that a database of version 3 holds, which had no lease.
+		var settings []string
+		var name, secretHash string
+		for range t.each(`SELECT name, secret_hash FROM credentials WHERE role = $1 AND NOT needs_lease`, args{string(role)}, &name, &secretHash) {
+			if name == settingName(secretHash) {
+				settings = append(settings, name)
+			}
+		}
+		t.exec(`UPDATE credentials SET needs_lease = TRUE WHERE name `+t.in("$1"), asJSON(settings))
+		s.syncClock(t)
+		s.renewLeases(t)
+		return nil
+	})
+}
+
+// renewLeases comes after syncClock, whose lock keeps two renewals from waiting for each other.
+func (s *Store) renewLeases(t *tx) {
+	for secretHash := range s.held.Range {
+		t.exec(`INSERT INTO leases VALUES ($1, $2, $3) ON CONFLICT (secret_hash, lobby_id) DO UPDATE SET until_ms = $3`,
+			secretHash, s.id, s.NowMs()+LeaseLife.Milliseconds())
+	}
+}
+
+// ReleaseCredentials ends this lobby's leases, when it stops.
+func (s *Store) ReleaseCredentials(ctx context.Context) error {
+	s.held.Clear()
 	return s.write(ctx, unlocked, func(t *tx) error {
-		t.exec(`INSERT INTO credentials VALUES ($1, $2, $3, $4, FALSE) ON CONFLICT DO NOTHING`,
-			"setting-"+hash(hash(secret))[:12], string(role), hash(secret), s.NowMs())
+		t.exec(`DELETE FROM leases WHERE lobby_id = $1`, s.id)
 		return nil
 	})
 }
@@ -57,7 +101,8 @@ func (s *Store) Credentials(ctx context.Context) (list []Credential, err error) 
 	err = s.read(ctx, func(t *tx) error {
 		var c Credential
 		var createdMs int64
-		for range t.each(`SELECT name, role, created_ms, revoked FROM credentials ORDER BY name`, nil, &c.Name, &c.Role, &createdMs, &c.Revoked) {
+		for range t.each(`SELECT name, role, created_ms, revoked OR needs_lease AND NOT `+isLeased+` FROM credentials ORDER BY name`,
+			args{s.NowMs()}, &c.Name, &c.Role, &createdMs, &c.Revoked) {
 			c.Created = time.UnixMilli(createdMs).UTC()
 			list = append(list, c)
 		}
@@ -69,7 +114,10 @@ func (s *Store) Credentials(ctx context.Context) (list []Credential, err error) 
 // CredentialOf returns the name of the credential with that secret and role.
 func (s *Store) CredentialOf(ctx context.Context, role Role, secret string) (name string, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		if !t.row(`SELECT name FROM credentials WHERE secret_hash = $1 AND role = $2 AND NOT revoked`, args{hash(secret), string(role)}, &name) {
+		// This lobby's own settings stay good while it cannot renew their leases.
+		_, held := s.held.Load(hash(secret))
+		if !t.row(`SELECT name FROM credentials WHERE secret_hash = $2 AND role = $3 AND NOT revoked AND ($4 OR NOT needs_lease OR `+isLeased+`)`,
+			args{s.NowMs(), hash(secret), string(role), held}, &name) {
 			return refuse("unauthorized", "Authorization", "Authorization holds no %s credential of this lobby, or one that was revoked", role)
 		}
 		return nil

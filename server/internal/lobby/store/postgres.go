@@ -1,23 +1,39 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+
+	"github.com/salient-net/salient/core/lobby"
 )
 
 const (
 	postgresConnections = 16
+	// connectTimeout is for each address. It is under syncTimeout, so one that is silent leaves time for the next.
+	connectTimeout = 3 * time.Second
+	diskFullCode   = "53100"
 	// The numbers of the advisory locks are "Salient" and a digit, and "Sali".
 	migrationLock = "6008203019316458545"
 	seatingLock   = "6008203019316458546"
 	entryLocks    = "1398893673"
 )
+
+// userPart matches a URL up to its host, if it names a user. A password may hold a question mark.
+var userPart = regexp.MustCompile(`^\w+://[^@/]*@`)
 
 var postgresDialect = dialect{
 	nowMs:      `SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)`,
@@ -33,6 +49,8 @@ var postgresSettings = map[string]string{
 	"application_name": "salient-lobby",
 	// Each statement must see what was committed before its transaction got the lock.
 	"default_transaction_isolation": "read committed",
+	// A server deletes a result once it is acknowledged, so it must be on disk by then.
+	"synchronous_commit": "on",
 	// A lobby that freezes or is cut off while it holds a lock delays the others this long at most.
 	"idle_in_transaction_session_timeout": "5s",
 	"tcp_user_timeout":                    "10s",
@@ -42,31 +60,112 @@ var postgresSettings = map[string]string{
 	"jit":            "off",
 }
 
-type postgres struct{ db *sql.DB }
+type postgres struct {
+	config *pgx.ConnConfig
+	pool   atomic.Pointer[sql.DB]
+	// closing counts the pools that were replaced, and still have queries running.
+	closing sync.WaitGroup
+}
 
-func openPostgres(ctx context.Context, url string) (engine, error) {
+// postgresConfig reads a URL. Unless that says otherwise, a server on another machine must prove its name.
+func postgresConfig(url string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(url)
+	if err == nil && mayFallBackToPlain(config) {
+		// Of two parameters with one name, the last counts.
+		url = strings.TrimRight(url, "?&")
+		separator := "?"
+		if strings.Contains(userPart.ReplaceAllString(url, ""), "?") {
+			separator = "&"
+		}
+		config, err = pgx.ParseConfig(url + separator + "sslmode=verify-full")
+	}
 	if err != nil {
 		// pgx's own words may quote the password.
-		return nil, errors.New("the database's URL cannot be read; it looks like postgres://USER:PASSWORD@HOST:PORT/NAME?sslmode=verify-full")
+		return nil, errors.New("the database's URL, or a file that it names, cannot be read; it looks like postgres://USER:PASSWORD@HOST:PORT/NAME?sslmode=verify-full")
 	}
-	for name, value := range postgresSettings {
-		config.RuntimeParams[name] = value
+	maps.Copy(config.RuntimeParams, postgresSettings)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	// A standby is passed over for the next address or host.
+	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	return config, nil
+}
+
+// mayFallBackToPlain reports whether another machine would be tried both with TLS and without. So it is with no
+// sslmode, and with prefer or allow.
+func mayFallBackToPlain(config *pgx.ConnConfig) bool {
+	var plain, encrypted bool
+	first := &pgconn.FallbackConfig{Host: config.Host, TLSConfig: config.TLSConfig}
+	for _, attempt := range append([]*pgconn.FallbackConfig{first}, config.Fallbacks...) {
+		network, _ := pgconn.NetworkAddress(attempt.Host, attempt.Port)
+		if network == "tcp" && !lobby.IsLoopback(attempt.Host) {
+			plain = plain || attempt.TLSConfig == nil
+			encrypted = encrypted || attempt.TLSConfig != nil
+		}
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
+	return plain && encrypted
+}
+
+// connectPostgres makes one connection. If TLS is what failed, the error says what to do.
+func connectPostgres(ctx context.Context, config *pgx.ConnConfig) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil && config.TLSConfig != nil && !lobby.IsLoopback(config.Host) && strings.Contains(err.Error(), "tls") {
+		return nil, fmt.Errorf("%w; a database on another machine must prove its name by TLS: give its authority as sslrootcert=FILE in the URL, "+
+			"or sslmode=disable on a network that is encrypted or all your own", err)
+	}
+	return conn, err
+}
+
+func openPostgres(ctx context.Context, url string) (engine, error) {
+	config, err := postgresConfig(url)
+	if err != nil {
+		return nil, err
 	}
 	if err := migratePostgres(ctx, config); err != nil {
 		return nil, err
 	}
-	db := stdlib.OpenDB(*config)
-	db.SetMaxOpenConns(postgresConnections)
-	db.SetMaxIdleConns(postgresConnections)
-	return postgres{db}, nil
+	p := &postgres{config: config}
+	p.pool.Store(p.newPool())
+	return p, nil
+}
+
+func (p *postgres) newPool() *sql.DB {
+	pool := stdlib.OpenDB(*p.config)
+	pool.SetMaxOpenConns(postgresConnections)
+	pool.SetMaxIdleConns(postgresConnections)
+	return pool
+}
+
+func checkPostgres(ctx context.Context, url string) (upToDate bool, _ error) {
+	config, err := postgresConfig(url)
+	if err != nil {
+		return false, err
+	}
+	conn, err := connectPostgres(ctx, config)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Close(ctx)
+	var used, mayCreate bool
+	err = conn.QueryRow(ctx, `SELECT to_regclass($1) IS NOT NULL, COALESCE(has_schema_privilege(current_schema(), 'CREATE'), FALSE)`, migrationsTable).Scan(&used, &mayCreate)
+	if err != nil {
+		return false, err
+	}
+	if used {
+		db := stdlib.OpenDB(*config)
+		defer db.Close()
+		_, found, known, err := migrator(ctx, goose.DialectPostgres, db)
+		if err != nil || found == known {
+			return true, err
+		}
+	}
+	if !mayCreate {
+		return false, fmt.Errorf("the user %q may not create tables in the database %q", config.User, config.Database)
+	}
+	return false, nil
 }
 
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
-	holder, err := pgx.ConnectConfig(ctx, config)
+	holder, err := connectPostgres(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -76,7 +175,12 @@ func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
 	}
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
-	return migrate(ctx, goose.DialectPostgres, db)
+	provider, _, _, err := migrator(ctx, goose.DialectPostgres, db)
+	if err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
 }
 
 func postgresTx(ctx context.Context, on interface {
@@ -90,12 +194,12 @@ func postgresTx(ctx context.Context, on interface {
 	}
 }
 
-func (p postgres) read(ctx context.Context, work func(*tx) error) error {
-	return postgresTx(ctx, p.db).do(work)
+func (p *postgres) read(ctx context.Context, work func(*tx) error) error {
+	return postgresTx(ctx, p.pool.Load()).do(work)
 }
 
-func (p postgres) write(ctx context.Context, seating lock, work func(*tx) error) error {
-	transaction, err := p.db.BeginTx(ctx, nil)
+func (p *postgres) write(ctx context.Context, seating lock, work func(*tx) error) error {
+	transaction, err := p.pool.Load().BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -114,4 +218,18 @@ func (p postgres) write(ctx context.Context, seating lock, work func(*tx) error)
 	return transaction.Commit()
 }
 
-func (p postgres) close() { p.db.Close() }
+func (*postgres) isFull(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == diskFullCode
+}
+
+// reconnect replaces the whole pool, as a connection that is in use would otherwise go back into it.
+func (p *postgres) reconnect() {
+	old := p.pool.Swap(p.newPool())
+	p.closing.Go(func() { old.Close() })
+}
+
+func (p *postgres) close() {
+	p.pool.Load().Close()
+	p.closing.Wait()
+}

@@ -30,18 +30,20 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (f
 		players[l.PlayerID] = l
 	}
 	for _, id := range slices.Sorted(maps.Keys(players)) {
-		l, wins := players[id], 0
-		if m.Winner != sim.NoTeam && l.Team == m.Winner {
+		l, wins, unfinished := players[id], 0, 0
+		if m.Unfinished {
+			unfinished = 1
+		} else if m.Winner != sim.NoTeam && l.Team == m.Winner {
 			wins = 1
 		}
-		increments = append(increments, args{id, wins, l.Kills, l.Deaths, l.Score, l.PlayedS})
+		increments = append(increments, args{id, wins, l.Kills, l.Deaths, l.Score, l.PlayedS, unfinished})
 	}
 	receipt := fleet.Receipt{ID: m.ID}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		// Of two lobbies with the same match, the second waits here until the first has committed.
-		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING`,
-			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Scores[0], m.Scores[1]) == 0
+		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
+			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Scores[0], m.Scores[1], m.Unfinished) == 0
 		if receipt.Repeat {
 			return nil
 		}
@@ -51,10 +53,11 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (f
 			m.ID, m.EndedAt.UnixMilli(), asJSON(lines))
 		// Every result locks its players in one order, and the totals last, so no two wait for each other.
 		t.exec(`INSERT INTO stats SELECT value->>0, 1, CAST(value->>1 AS BIGINT), CAST(value->>2 AS BIGINT), CAST(value->>3 AS BIGINT),
-			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT) FROM `+t.rows("$1")+`
+			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS BIGINT) FROM `+t.rows("$1")+`
 			WHERE (SELECT p.id FROM players p WHERE p.id = value->>0) IS NOT NULL ORDER BY 1
 			ON CONFLICT (player_id) DO UPDATE SET matches = stats.matches + 1, wins = stats.wins + excluded.wins, kills = stats.kills + excluded.kills,
-			deaths = stats.deaths + excluded.deaths, score = stats.score + excluded.score, played_s = stats.played_s + excluded.played_s`, asJSON(increments))
+			deaths = stats.deaths + excluded.deaths, score = stats.score + excluded.score, played_s = stats.played_s + excluded.played_s,
+			unfinished = stats.unfinished + excluded.unfinished`, asJSON(increments))
 		t.exec(`UPDATE totals SET matches = matches + 1, lines = lines + $1, kills = kills + $2, deaths = deaths + $3, score = score + $4, played_s = played_s + $5`,
 			len(lines), total.Kills, total.Deaths, total.Score, total.PlayedS)
 		return nil
@@ -66,8 +69,12 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (f
 // may be left. It changes no sum, and each match still counts once.
 func (s *Store) Prune(ctx context.Context, kept time.Duration) (more bool, err error) {
 	err = s.write(ctx, unlocked, func(t *tx) error {
+		s.syncClock(t) // or a lobby that has just started would not have seen a jump
+		if !s.dateIsSettled(t) {
+			return nil
+		}
 		ids := t.texts(`SELECT id FROM matches WHERE has_lines AND ended_ms < $1 ORDER BY ended_ms LIMIT $2`+t.skipLocked,
-			s.NowMs()-kept.Milliseconds(), PruneBatch)
+			s.dateMs()-kept.Milliseconds(), PruneBatch)
 		t.exec(`UPDATE matches SET has_lines = FALSE WHERE id `+t.in("$1"), asJSON(ids))
 		t.exec(`DELETE FROM lines WHERE match_id `+t.in("$1"), asJSON(ids))
 		more = len(ids) == PruneBatch

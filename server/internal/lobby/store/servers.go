@@ -69,7 +69,7 @@ func (s *Store) Heartbeat(ctx context.Context, credential string, b fleet.Heartb
 		}
 		return nil
 	})
-	return fleet.Reply{ServerID: id, Keys: s.publicKeys(), NowMs: s.NowMs()}, err
+	return fleet.Reply{ServerID: id, Keys: s.publicKeys(), NowMs: s.NowMs(), DateMs: s.dateMs()}, err
 }
 
 // Farewell takes a server off the list, and leaves a mark that no late heartbeat can overtake.

@@ -8,13 +8,15 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 const (
@@ -45,52 +47,106 @@ type job struct {
 	done chan struct{}
 }
 
-func openSQLite(ctx context.Context, path string) (engine, error) {
+// connectSQLite makes no file.
+func connectSQLite(path string) (*sql.DB, error) {
+	return sql.Open("sqlite", "file:"+url.PathEscape(path)+sqliteOptions+"&mode=rw")
+}
+
+// openSQLite also returns the path of the backup that it made before a migration, if any.
+func openSQLite(ctx context.Context, path string) (_ engine, backupPath string, _ error) {
 	// The file holds the signing key, and SQLite would let everyone read it. Closing a file drops the
 	// process's locks on it, so one that exists is left alone.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	} else if !errors.Is(err, os.ErrExist) {
-		return nil, errors.Unwrap(err)
+		return nil, "", errors.Unwrap(err)
 	}
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+sqliteOptions)
+	db, err := connectSQLite(path)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	connections := 1 + max(4, runtime.GOMAXPROCS(0))
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	var writer *sql.Conn
-	if err = migrateSQLite(ctx, path, db); err == nil {
+	backupPath, err = migrateSQLite(ctx, path, db)
+	if err == nil {
 		writer, err = db.Conn(ctx)
 	}
 	if err != nil {
 		db.Close()
-		return nil, err
+		return nil, "", err
 	}
 	s := &sqlite{db, statements{prepare: db.PrepareContext}, make(chan *job), make(chan struct{}), make(chan struct{})}
 	go s.runWriter(writer)
-	return s, nil
+	return s, backupPath, nil
 }
 
-func migrateSQLite(ctx context.Context, path string, db *sql.DB) error {
+// isEmpty reports whether a database has no tables. It fails if they are not a lobby's.
+func isEmpty(ctx context.Context, db *sql.DB) (bool, error) {
+	var all, ours int
+	err := db.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name = $1) FROM sqlite_schema`, migrationsTable).Scan(&all, &ours)
+	if err == nil && all > 0 && ours == 0 {
+		err = errors.New("the file is some other program's database")
+	}
+	return all == 0, err
+}
+
+func migrateSQLite(ctx context.Context, path string, db *sql.DB) (backupPath string, err error) {
 	guard := flock.New(path + "-lock")
 	if _, err := guard.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return err
+		return "", err
 	}
 	defer guard.Close()
-	var foreign bool
-	err := db.QueryRowContext(ctx, `SELECT count(*) > 0 AND count(*) FILTER (WHERE name = $1) = 0 FROM sqlite_schema`, migrationsTable).Scan(&foreign)
-	if err != nil {
-		return err
-	}
-	if foreign {
-		return errors.New("the file is some other program's database")
+	if _, err := isEmpty(ctx, db); err != nil {
+		return "", err
 	}
 	if _, err := db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
-		return err
+		return "", err
 	}
-	return migrate(ctx, goose.DialectSQLite3, db)
+	provider, found, known, err := migrator(ctx, goose.DialectSQLite3, db)
+	if err != nil {
+		return "", err
+	}
+	if 0 < found && found < known {
+		backupPath = fmt.Sprintf("%s.v%d.backup", path, found)
+		if err := copyDatabase(ctx, db, backupPath); err != nil {
+			return "", fmt.Errorf("it stays at version %d, as it cannot first be copied to %s: %w", found, backupPath, err)
+		}
+	}
+	_, err = provider.Up(ctx)
+	return backupPath, err
+}
+
+func checkSQLite(ctx context.Context, path string) (upToDate bool, _ error) {
+	// The database's log and its backup go beside it.
+	probe, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
+	if err != nil {
+		return false, errors.Unwrap(err)
+	}
+	_, err = probe.WriteString("is there room?")
+	err = errors.Join(err, probe.Close(), os.Remove(probe.Name()))
+	if err != nil {
+		return false, err
+	}
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		return false, nil
+	}
+	db, err := connectSQLite(path)
+	if err != nil {
+		return false, err
+	}
+	defer db.Close()
+	empty, err := isEmpty(ctx, db)
+	if err != nil || empty {
+		return false, err
+	}
+	// This changes no row, and fails on a file that is read-only.
+	if _, err := db.ExecContext(ctx, `DELETE FROM `+migrationsTable+` WHERE FALSE`); err != nil {
+		return false, err
+	}
+	_, found, known, err := migrator(ctx, goose.DialectSQLite3, db)
+	return found == known, err
 }
 
 // statements compiles each query once, which is most of the cost of a small one.
@@ -184,7 +240,10 @@ func (s *sqlite) commitGroup(writer *statements, next *job) {
 			break
 		}
 		if next.err = writer.tx().do(next.work); next.err != nil {
-			if outer.exec(`ROLLBACK TO part`); outer.err != nil { // a full disk undoes it all
+			outer.exec(`ROLLBACK TO part`)
+			if outer.err != nil && s.isFull(next.err) { // a full disk undoes it all
+				outer.err = next.err
+			} else if outer.err != nil {
 				outer.err = fmt.Errorf("%v, and then %w", next.err.Error(), outer.err)
 			}
 		}
@@ -209,6 +268,15 @@ func (s *sqlite) waiting(wanted bool) *job {
 	}
 	return nil
 }
+
+func (*sqlite) isFull(err error) bool {
+	failure, ok := errors.AsType[*driver.Error](err)
+	// A quota or a limit on a file's size shows as a failed write.
+	return ok && (failure.Code() == codes.SQLITE_FULL || failure.Code() == codes.SQLITE_IOERR_WRITE)
+}
+
+// reconnect has nothing to do, as a file does not move.
+func (*sqlite) reconnect() {}
 
 func (s *sqlite) close() {
 	close(s.closing)

@@ -54,12 +54,12 @@ func findPlayer(t *tx, id string) (name string, err error) {
 	return name, err
 }
 
-// Stats is all zeros for a player who has finished no match.
+// Stats is all zeros for a player who has played no match.
 func (s *Store) Stats(ctx context.Context, player string) (stats lobby.Stats, err error) {
 	stats.ID = player
 	err = s.read(ctx, func(t *tx) (err error) {
 		stats.Name, err = findPlayer(t, player)
-		t.row(`SELECT matches, wins, `+tallyColumns+` FROM stats WHERE player_id = $1`, args{player}, withTally(&stats.Tally, &stats.Matches, &stats.Wins)...)
+		t.row(`SELECT matches, wins, unfinished, `+tallyColumns+` FROM stats WHERE player_id = $1`, args{player}, withTally(&stats.Tally, &stats.Matches, &stats.Wins, &stats.Unfinished)...)
 		return err
 	})
 	return stats, err
@@ -74,9 +74,9 @@ func (s *Store) Leaderboard(ctx context.Context, by string, after Cursor, limit 
 	err := s.read(ctx, func(t *tx) error {
 		var v lobby.Stats
 		var value int64
-		for range t.each(`SELECT `+by+`, player_id, (SELECT name FROM players WHERE id = player_id), matches, wins, `+tallyColumns+` FROM stats
+		for range t.each(`SELECT `+by+`, player_id, (SELECT name FROM players WHERE id = player_id), matches, wins, unfinished, `+tallyColumns+` FROM stats
 			WHERE (`+by+`, player_id) < ($1, $2) ORDER BY `+by+` DESC, player_id DESC LIMIT $3`, args{after.Value, after.ID, limit + 1},
-			withTally(&v.Tally, &value, &v.ID, (*storedName)(&v.Name), &v.Matches, &v.Wins)...) {
+			withTally(&v.Tally, &value, &v.ID, (*storedName)(&v.Name), &v.Matches, &v.Wins, &v.Unfinished)...) {
 			if len(page.Items) == limit {
 				page.Next = after.String()
 				break
@@ -94,9 +94,9 @@ func matches(t *tx, ids []string) []lobby.Match {
 	list := []lobby.Match{}
 	var m lobby.Match
 	var endedMs int64
-	for range t.each(`SELECT id, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b FROM matches
+	for range t.each(`SELECT id, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished FROM matches
 		WHERE id `+t.in("$1")+` ORDER BY ended_ms DESC, id DESC`, args{asJSON(ids)},
-		&m.ID, &m.ServerName, &m.Region, &m.Mode, &m.Map, &endedMs, &m.DurationS, &m.Winner, &m.Scores[0], &m.Scores[1]) {
+		&m.ID, &m.ServerName, &m.Region, &m.Mode, &m.Map, &endedMs, &m.DurationS, &m.Winner, &m.Scores[0], &m.Scores[1], &m.Unfinished) {
 		m.EndedAt, m.Lines = time.UnixMilli(endedMs).UTC(), []lobby.Line{}
 		list = append(list, m)
 	}

@@ -13,12 +13,14 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/pressly/goose/v3"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet"
 )
 
 //go:embed migrations/*.sql
@@ -30,34 +32,76 @@ const migrationsTable = "salient_migrations"
 // password in an error, or start an empty database.
 var notAPath = regexp.MustCompile(`://|password=|dbname=|:[^/\\]+@`)
 
+const (
+	// SyncInterval is how often a lobby that serves calls Sync.
+	SyncInterval = 2 * time.Second
+	// syncTimeout is when a database that does not answer is taken for gone.
+	syncTimeout = 5 * time.Second
+	// fullMemory is how long a lobby counts as unable to write after a write found no room. A small write may
+	// still fit where others do not.
+	fullMemory = 5 * time.Second
+)
+
+var errFull = errors.New("the database's disk was full a moment ago")
+
 // A Store is safe for any number of goroutines.
 type Store struct {
 	engine
-	clock func() time.Time
-	// aheadMs is how far the database's clock is ahead of this machine's.
-	aheadMs atomic.Int64
-	keys    atomic.Pointer[[]signingKey]
+	clock
+	// BackupPath is where Open copied a SQLite file before it migrated it, if it did.
+	BackupPath string
+
+	// id tells this lobby's leases from those of others.
+	id   string
+	keys atomic.Pointer[[]signingKey]
+	// held has the hashes of the credentials that are this lobby's settings.
+	held sync.Map
+	// fullUntilMs is by the steady time.
+	fullUntilMs atomic.Int64
 }
 
-// Open takes a postgres:// URL or the path of a SQLite file, and brings its tables up to date. With a
-// nil clock, time is the database's, on which all its lobbies agree.
-func Open(ctx context.Context, location string, clock func() time.Time) (*Store, error) {
-	s := &Store{clock: clock}
-	var err error
-	switch scheme, _, isURL := strings.Cut(location, "://"); {
-	case scheme == "postgres" && isURL, scheme == "postgresql" && isURL:
+// isPostgres tells a postgres:// URL from the path of a SQLite file, and fails on anything else.
+func isPostgres(location string) (bool, error) {
+	if strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://") {
+		return true, nil
+	}
+	if location == "" || notAPath.MatchString(location) {
+		return false, errors.New("the database must be the path of a file, or a URL that starts with postgres://")
+	}
+	return false, nil
+}
+
+// inFile names the SQLite file that an error is about.
+func inFile(path string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// Open takes a postgres:// URL or the path of a SQLite file, and brings its tables up to date. Outside
+// tests, clocks is nil.
+func Open(ctx context.Context, location string, clocks *Clocks) (*Store, error) {
+	isURL, err := isPostgres(location)
+	if err != nil {
+		return nil, err
+	}
+	if clocks == nil {
+		began := time.Now()
+		clocks = &Clocks{Elapsed: func() time.Duration { return time.Since(began) }}
+	}
+	s := &Store{clock: clock{Clocks: *clocks}, id: fleet.NewID()}
+	if isURL {
 		s.engine, err = openPostgres(ctx, location)
-	case location == "" || notAPath.MatchString(location):
-		err = errors.New("the database must be the path of a file, or a URL that starts with postgres://")
-	default:
-		if s.engine, err = openSQLite(ctx, location); err != nil {
-			err = fmt.Errorf("%s: %w", location, err)
-		}
+	} else {
+		s.engine, s.BackupPath, err = openSQLite(ctx, location)
+		err = inFile(location, err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err = s.readClock(ctx); err == nil {
+	err = s.read(ctx, s.startClock)
+	if err == nil {
 		err = s.ensureKey(ctx)
 	}
 	if err != nil {
@@ -67,67 +111,85 @@ func Open(ctx context.Context, location string, clock func() time.Time) (*Store,
 	return s, nil
 }
 
-// migrate must be called with other lobbies locked out.
-func migrate(ctx context.Context, dialect goose.Dialect, db *sql.DB) error {
-	files, _ := fs.Sub(migrations, "migrations") // the name is valid
-	provider, err := goose.NewProvider(dialect, db, files, goose.WithTableName(migrationsTable))
+// Check fails where Open would, but leaves a database that is missing or of an older version as it is.
+func Check(ctx context.Context, location string) error {
+	isURL, err := isPostgres(location)
 	if err != nil {
 		return err
 	}
-	found, known, err := provider.GetVersions(ctx)
-	if err != nil {
+	var upToDate bool
+	if isURL {
+		upToDate, err = checkPostgres(ctx, location)
+	} else {
+		upToDate, err = checkSQLite(ctx, location)
+		err = inFile(location, err)
+	}
+	if err != nil || !upToDate {
 		return err
 	}
-	if found > known {
-		return fmt.Errorf("the database is of version %d, and this salient-lobby knows only up to %d: run a newer one", found, known)
+	s, err := Open(ctx, location, nil)
+	if err == nil {
+		s.Close()
 	}
-	_, err = provider.Up(ctx)
 	return err
+}
+
+// migrator returns what brings a database up to date, and the database's version. It fails on one that is too new.
+func migrator(ctx context.Context, dialect goose.Dialect, db *sql.DB) (provider *goose.Provider, found, known int64, err error) {
+	files, _ := fs.Sub(migrations, "migrations") // the name is valid
+	provider, err = goose.NewProvider(dialect, db, files, goose.WithTableName(migrationsTable))
+	if err != nil {
+		return nil, 0, 0, err
+	}
+	found, known, err = provider.GetVersions(ctx)
+	if err == nil && found > known {
+		err = fmt.Errorf("the database is of version %d, and this salient-lobby knows only up to %d: run a newer one", found, known)
+	}
+	return provider, found, known, err
 }
 
 // Close waits for the transactions in progress.
 func (s *Store) Close() { s.close() }
 
-// NowMs is the Unix time by which everything in the database is dated.
-func (s *Store) NowMs() int64 {
-	if s.clock != nil {
-		return s.clock().UnixMilli()
+// write is the engine's, and notes a full disk for Sync.
+func (s *Store) write(ctx context.Context, seating lock, work func(*tx) error) error {
+	err := s.engine.write(ctx, seating, work)
+	if s.isFull(err) {
+		s.fullUntilMs.Store(s.NowMs() + fullMemory.Milliseconds())
 	}
-	return time.Now().UnixMilli() + s.aheadMs.Load()
+	return err
 }
 
-func (s *Store) readClock(ctx context.Context) error {
-	return s.read(ctx, func(t *tx) error {
-		var nowMs int64
-		before := time.Now()
-		// A slow answer says little of when the clock was read, but is better than none.
-		if t.row(t.nowMs, nil, &nowMs) && (time.Since(before) < 200*time.Millisecond || s.keys.Load() == nil) {
-			s.aheadMs.Store(nowMs - time.Now().UnixMilli())
-		}
+// Sync shares the time with the other lobbies, and renews this one's leases. It always writes, so it fails
+// unless the database can be written. After a failure the lobby connects anew, which finds a new primary.
+func (s *Store) Sync(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+	defer cancel()
+	err := s.write(ctx, unlocked, func(t *tx) error {
+		s.syncClock(t)
+		s.renewLeases(t)
 		return nil
 	})
-}
-
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.read(ctx, func(t *tx) error {
-		t.row(`SELECT matches FROM totals`, nil, new(int64))
-		return nil
-	})
-}
-
-// Tend deletes what has expired, and picks up the database's time and signing keys. Call it every few
-// seconds. No answer depends on when an expired row goes.
-func (s *Store) Tend(ctx context.Context) error {
-	if err := s.readClock(ctx); err != nil {
+	if err != nil {
+		s.reconnect()
 		return err
 	}
+	if s.NowMs() < s.fullUntilMs.Load() {
+		return errFull
+	}
+	return nil
+}
+
+// Tend deletes what has expired, and picks up the signing keys. Call it every few
+// seconds. No answer depends on when an expired row goes.
+func (s *Store) Tend(ctx context.Context) error {
 	return s.write(ctx, exclusive, func(t *tx) error {
 		now := s.NowMs()
 		t.exec(`DELETE FROM queue WHERE seen_ms < $1`, now-QueueSilence.Milliseconds())
 		t.exec(`DELETE FROM allocations WHERE asked_ms < $1`, now-AllocationWait.Milliseconds())
 		forgotten := t.texts(`DELETE FROM servers WHERE seen_ms < $1 RETURNING id`, now-forgetServer.Milliseconds())
 		t.exec(`DELETE FROM seats WHERE server_id `+t.in("$1"), asJSON(forgotten))
+		t.exec(`DELETE FROM leases WHERE until_ms < $1`, now-forgetLease.Milliseconds())
 		expireSessions(t, now)
 		dropSilentMembers(t, now)
 		s.loadKeys(t)

@@ -13,6 +13,10 @@ type engine interface {
 	read(ctx context.Context, work func(*tx) error) error
 	// write runs a transaction, which is undone if work fails.
 	write(ctx context.Context, seating lock, work func(*tx) error) error
+	// isFull reports whether an error of write says that the disk has no room.
+	isFull(error) bool
+	// reconnect gives up the connections, which may be to a server that has gone or is no longer the primary.
+	reconnect()
 	close()
 }
 

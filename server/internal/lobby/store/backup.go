@@ -1,0 +1,68 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/salient-net/salient/server/internal/keep"
+)
+
+// Backup copies a SQLite database, as it was at one moment, to a new file. Lobbies may write meanwhile, and
+// are not held up. The database may be of any version, and is not migrated.
+func Backup(ctx context.Context, location, to string) error {
+	isURL, err := isPostgres(location)
+	if err != nil {
+		return err
+	}
+	if isURL {
+		return errors.New("this copies a SQLite file; for PostgreSQL, use pg_dump")
+	}
+	if _, err := os.Stat(location); err != nil {
+		return inFile(location, errors.Unwrap(err))
+	}
+	if _, err := os.Lstat(to); err == nil {
+		return fmt.Errorf("%s exists, and a backup replaces no file: give it a new name", to)
+	}
+	db, err := connectSQLite(location)
+	if err != nil {
+		return inFile(location, err)
+	}
+	defer db.Close()
+	empty, err := isEmpty(ctx, db)
+	if err != nil {
+		return inFile(location, err)
+	}
+	if empty {
+		return fmt.Errorf("%s is empty: no lobby has used it", location)
+	}
+	return inFile(to, copyDatabase(ctx, db, to))
+}
+
+// copyDatabase writes a private file, which has its name only once it is whole and on disk.
+func copyDatabase(ctx context.Context, db *sql.DB, to string) error {
+	// SQLite would read a name that starts with "file:" as a URL.
+	folder, err := filepath.Abs(filepath.Dir(to))
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, "."+filepath.Base(to)+"-*")
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	defer os.Remove(file.Name())
+	// It reads in one transaction. SQLite's other way, the backup API, starts again after every write.
+	_, err = db.ExecContext(ctx, `VACUUM INTO $1`, file.Name())
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(file.Name(), to); err != nil {
+		return err
+	}
+	keep.SyncFolder(folder)
+	return nil
+}

@@ -1,0 +1,114 @@
+package store
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// A wall clock can be set, to any time and back. So sessions, tickets, queues and listings expire by a steady
+// time, which each lobby advances by its monotonic clock and shares through the table clock. The database's
+// wall clock is used only to count the time in which no lobby ran, and for dates.
+const (
+	// maxDrift is how far the two times may part between two syncs before the wall clock counts as set.
+	maxDrift = 5 * time.Second
+	// DateDelay is how long a wall clock that was set must keep its new time before dates follow it.
+	DateDelay = time.Minute
+	// PruneDelay is the same for deleting history, which cannot be undone.
+	PruneDelay = 24 * time.Hour
+)
+
+// Clocks let a test stand in for time.
+type Clocks struct {
+	// Elapsed is this machine's monotonic clock.
+	Elapsed func() time.Duration
+	// Wall replaces the database's clock, unless it is nil.
+	Wall func() time.Time
+}
+
+// A clock is one lobby's view of the shared time.
+type clock struct {
+	Clocks
+	// originMs is the steady time at which Elapsed was zero. It only grows, under raising.
+	originMs atomic.Int64
+	raising  sync.Mutex
+	// dateOffsetMs is how far dates are ahead of the steady time.
+	dateOffsetMs atomic.Int64
+}
+
+// A clockRow is the table clock: the two times as they were at the last sync of any lobby.
+type clockRow struct {
+	steadyMs, wallMs, dateOffsetMs int64
+	// jumpedMs is the steady time at which the wall clock was last seen to jump.
+	jumpedMs int64
+}
+
+const clockColumns = `steady_ms, wall_ms, date_offset_ms, jumped_ms`
+
+func (r *clockRow) fields() args { return args{&r.steadyMs, &r.wallMs, &r.dateOffsetMs, &r.jumpedMs} }
+
+// advance returns the row for a later reading of the two times.
+func (r clockRow) advance(steadyMs, wallMs int64) clockRow {
+	passedMs := steadyMs - r.steadyMs
+	driftMs := wallMs - r.wallMs - passedMs
+	// A long time with no lobby looks the same as a machine that has started with a wrong clock.
+	if r.wallMs != 0 && (max(driftMs, -driftMs) > maxDrift.Milliseconds() || passedMs > PruneDelay.Milliseconds()) {
+		r.jumpedMs = steadyMs
+	}
+	if steadyMs-r.jumpedMs >= DateDelay.Milliseconds() {
+		r.dateOffsetMs = wallMs - steadyMs
+	}
+	r.steadyMs, r.wallMs = steadyMs, wallMs
+	return r
+}
+
+// NowMs is the steady time, by which everything expires. It is the Unix time until a wall clock is set.
+func (c *clock) NowMs() int64 { return c.originMs.Load() + c.Elapsed().Milliseconds() }
+
+// dateMs is the Unix time, for what people read.
+func (c *clock) dateMs() int64 { return c.NowMs() + c.dateOffsetMs.Load() }
+
+// catchUp moves the steady time forward to nowMs, and never back.
+func (c *clock) catchUp(nowMs int64) {
+	c.raising.Lock()
+	defer c.raising.Unlock()
+	c.originMs.Store(max(c.originMs.Load(), nowMs-c.Elapsed().Milliseconds()))
+}
+
+func (c *clock) wallMs(t *tx) (nowMs int64) {
+	if c.Wall != nil {
+		return c.Wall().UnixMilli()
+	}
+	t.row(t.nowMs, nil, &nowMs)
+	return nowMs
+}
+
+// startClock goes on from the last sync, by as much as the wall clock has since.
+func (c *clock) startClock(t *tx) error {
+	var row clockRow
+	t.row(`SELECT `+clockColumns+` FROM clock`, nil, row.fields()...)
+	c.catchUp(row.steadyMs + max(c.wallMs(t)-row.wallMs, 0))
+	c.dateOffsetMs.Store(row.dateOffsetMs)
+	return nil
+}
+
+// syncClock gives this lobby and the table the later of their two steady times.
+func (c *clock) syncClock(t *tx) {
+	var row clockRow
+	// The update locks the row.
+	if !t.row(`UPDATE clock SET steady_ms = steady_ms RETURNING `+clockColumns, nil, row.fields()...) {
+		return
+	}
+	c.catchUp(row.steadyMs)
+	row = row.advance(c.NowMs(), c.wallMs(t))
+	if t.exec(`UPDATE clock SET (`+clockColumns+`) = ($1, $2, $3, $4)`, row.steadyMs, row.wallMs, row.dateOffsetMs, row.jumpedMs) == 1 {
+		c.dateOffsetMs.Store(row.dateOffsetMs)
+	}
+}
+
+// dateIsSettled reports whether the wall clock has kept time for PruneDelay.
+func (c *clock) dateIsSettled(t *tx) bool {
+	var jumpedMs int64
+	t.row(`SELECT jumped_ms FROM clock`, nil, &jumpedMs)
+	return c.NowMs()-jumpedMs >= PruneDelay.Milliseconds()
+}

@@ -35,6 +35,7 @@ VOLUME /var/lib/salient
 FROM base AS lobby
 COPY --from=build-lobby /src/out/bin/ /usr/local/bin/
 COPY --from=build-lobby /src/out/LICENSES.txt /usr/share/doc/salient/
+# At this address the lobby starts only with TLS, a trusted proxy or --insecure-http.
 ENV SALIENT_LOBBY_LISTEN=0.0.0.0:7780
 EXPOSE 7780/tcp
 ENTRYPOINT ["salient-lobby"]

@@ -39,6 +39,7 @@ spec:
           securityContext:
             runAsNonRoot: true
             fsGroup: 10001
+            fsGroupChangePolicy: OnRootMismatch
             seccompProfile:
               type: RuntimeDefault
           containers:
@@ -54,7 +55,9 @@ spec:
                 - name: SALIENT_REGION
                   value: main
                 - name: SALIENT_LOBBY
-                  value: http://salient-lobby:7780
+                  value: https://salient-lobby:7780
+                - name: SALIENT_LOBBY_CA
+                  value: /etc/salient/tls/ca.crt
                 - name: SALIENT_LOBBY_CREDENTIAL
                   valueFrom:
                     secretKeyRef:
@@ -79,6 +82,17 @@ spec:
               volumeMounts:
                 - name: state
                   mountPath: /var/lib/salient
+                - name: lobby-ca
+                  mountPath: /etc/salient/tls
+                  readOnly: true
           volumes:
             - name: state
-              emptyDir: {}
+              persistentVolumeClaim:
+                claimName: salient-state
+            # The lobby's private key is in the same secret, and is left out.
+            - name: lobby-ca
+              secret:
+                secretName: salient-lobby-tls
+                items:
+                  - key: ca.crt
+                    path: ca.crt

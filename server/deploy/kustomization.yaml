@@ -3,8 +3,11 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - lobby.yaml
+  - state.yaml
   - fleet.yaml
   - autoscaler.yaml
+# For one lobby with a SQLite file, in place of two with PostgreSQL:
+# components: [sqlite]
 images:
   - name: salient-server
     newName: salient-server

@@ -1,5 +1,5 @@
-# Two lobbies on one PostgreSQL. Put an Ingress or a Gateway with TLS before the Service, for the players,
-# and give its addresses in SALIENT_LOBBY_TRUSTED_PROXIES.
+# Two lobbies on one PostgreSQL. They speak HTTPS alone. For the players, put an Ingress or a Gateway with a
+# public certificate before the Service, and give its addresses in SALIENT_LOBBY_TRUSTED_PROXIES.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -44,6 +44,8 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
+        fsGroup: 10001
+        fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
       topologySpreadConstraints:
@@ -68,6 +70,10 @@ spec:
                 secretKeyRef:
                   name: salient
                   key: server-credential
+            - name: SALIENT_LOBBY_TLS_CERT
+              value: /etc/salient/tls/tls.crt
+            - name: SALIENT_LOBBY_TLS_KEY
+              value: /etc/salient/tls/tls.key
           ports:
             - name: api
               containerPort: 7780
@@ -77,6 +83,7 @@ spec:
             httpGet:
               path: /healthz
               port: api
+              scheme: HTTPS
             periodSeconds: 5
             timeoutSeconds: 3
           resources:
@@ -90,6 +97,28 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+          volumeMounts:
+            # Read-only, so that a SQLite file cannot be made where it would go with the pod. See sqlite/.
+            - name: data
+              mountPath: /var/lib/salient
+              readOnly: true
+            - name: tls
+              mountPath: /etc/salient/tls
+              readOnly: true
+            - name: database-ca
+              mountPath: /etc/salient/database
+              readOnly: true
+      volumes:
+        - name: data
+          emptyDir: {}
+        - name: tls
+          secret:
+            secretName: salient-lobby-tls
+        # For a PostgreSQL whose certificate is from a private authority.
+        - name: database-ca
+          secret:
+            secretName: salient-database-ca
+            optional: true
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -112,3 +141,4 @@ spec:
     - name: api
       port: 7780
       targetPort: api
+      appProtocol: https

@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
@@ -34,7 +35,11 @@ func newMatch(t testing.TB, name string, players int, seed uint64) *match {
 }
 
 func matchOn(t testing.TB, l *level.Level, players int, seed uint64) *match {
-	world, err := sim.NewWorld(l, rules.Default(), 1)
+	return matchUnder(t, l, rules.Default(), players, seed)
+}
+
+func matchUnder(t testing.TB, l *level.Level, r rules.Rules, players int, seed uint64) *match {
+	world, err := sim.NewWorld(l, r, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -225,6 +230,37 @@ func TestThinkingAllocatesNothing(t *testing.T) {
 			}
 		}); allocations != 0 {
 			t.Fatalf("%v allocations at tick %d", allocations, m.now.Tick)
+		}
+	}
+}
+
+func TestBotsFightWithWhateverLoadoutTheRulesHave(t *testing.T) {
+	var s scene.Scene
+	s.Floor(60, 60)
+	l, err := s.Bake(t).WithSpawns([]level.Spawn{{Team: 1, Feet: geom.V(0, 0, 12)}, {Team: 2, Feet: geom.V(0, 0, -12)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, document := range []string{
+		"only = { weapons = ['pistol'], projectiles = [], buildables = [], vehicles = [] }\nweapons.pistol.automatic = false\nloadouts.own.weapons = ['pistol']",
+		"loadouts.own.weapons = ['sandbags', 'machine_gun']",
+		"loadouts.own.weapons = ['rocket_launcher']",
+		"loadouts.own.weapons = ['sandbags', 'grenade']",
+	} {
+		r, err := rules.Parse("", []byte("version = 2\n"+document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, hits := matchUnder(t, l, r, 4, 1), 0
+		for range 20 * sim.TickRate {
+			for _, e := range m.tick() {
+				if e.Kind == sim.Hit && m.now.Player(e.Target) != nil && e.Target != e.Actor {
+					hits++
+				}
+			}
+		}
+		if hits == 0 {
+			t.Errorf("no one was hit with %s", document)
 		}
 	}
 }

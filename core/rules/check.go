@@ -25,7 +25,7 @@ func (r *Rules) check() *flaw {
 	if err := checkValue(reflect.ValueOf(*r), "", ""); err != nil {
 		return err
 	}
-	for _, check := range []func() *flaw{r.checkBody, r.checkWeapons, r.checkVehicles} {
+	for _, check := range []func() *flaw{r.checkBody, r.checkWeapons, r.checkVehicles, r.checkReferences} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -118,38 +118,13 @@ func (r *Rules) checkBody() *flaw {
 	return nil
 }
 
-func reference[T interface{ name() string }](key, name, kind string, list []T) *flaw {
-	if Index(list, name) >= 0 {
-		return nil
-	}
-	var names []string
-	for _, entry := range list {
-		names = append(names, entry.name())
-	}
-	return fault(key, "is %.40q, and must be one of the %s: %s", name, kind, strings.Join(names, ", "))
-}
-
-func (r *Rules) checkWeapons() (err *flaw) {
+func (r *Rules) checkWeapons() *flaw {
 	for _, w := range r.Weapons {
 		switch path := "weapons." + w.Name; {
 		case w.Launches != "" && w.Builds != "":
-			err = fault(path+".builds", "cannot be set along with launches")
+			return fault(path+".builds", "cannot be set along with launches")
 		case w.FalloffEndM < w.FalloffStartM:
-			err = fault(path+".falloff_end_m", "is %v, and must be at least falloff_start_m, which is %v", w.FalloffEndM, w.FalloffStartM)
-		case w.Launches != "":
-			err = reference(path+".launches", w.Launches, "projectiles", r.Projectiles)
-		case w.Builds != "":
-			err = reference(path+".builds", w.Builds, "buildables", r.Buildables)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	for _, l := range r.Loadouts {
-		for i, name := range l.Weapons {
-			if err := reference(fmt.Sprintf("loadouts.%s.weapons[%d]", l.Name, i), name, "weapons", r.Weapons); err != nil {
-				return err
-			}
+			return fault(path+".falloff_end_m", "is %v, and must be at least falloff_start_m, which is %v", w.FalloffEndM, w.FalloffStartM)
 		}
 	}
 	return nil
@@ -160,9 +135,47 @@ func (r *Rules) checkVehicles() *flaw {
 		if _, err := solid.NewHull(v.Hull); err != nil {
 			return fault("vehicles."+v.Name+".hull", "%v", err)
 		}
-		if err := reference("vehicles."+v.Name+".explodes_as", v.ExplodesAs, "projectiles", r.Projectiles); err != nil {
-			return err
+	}
+	return nil
+}
+
+// A reference is a key whose value is the name of an entry of a list.
+type reference struct{ key, name, list string }
+
+func (r *Rules) references() []reference {
+	var all []reference
+	for _, w := range r.Weapons {
+		if w.Launches != "" {
+			all = append(all, reference{"weapons." + w.Name + ".launches", w.Launches, "projectiles"})
+		}
+		if w.Builds != "" {
+			all = append(all, reference{"weapons." + w.Name + ".builds", w.Builds, "buildables"})
+		}
+	}
+	for _, l := range r.Loadouts {
+		for i, name := range l.Weapons {
+			all = append(all, reference{fmt.Sprintf("loadouts.%s.weapons[%d]", l.Name, i), name, "weapons"})
+		}
+	}
+	for _, v := range r.Vehicles {
+		all = append(all, reference{"vehicles." + v.Name + ".explodes_as", v.ExplodesAs, "projectiles"})
+	}
+	return all
+}
+
+func (r *Rules) checkReferences() *flaw {
+	_, lists := r.lists()
+	for _, use := range r.references() {
+		if names := namesOf(lists[use.list]); !slices.Contains(names, use.name) {
+			return unknownEntry(use.key, use.name, use.list, names)
 		}
 	}
 	return nil
+}
+
+func unknownEntry(key, name, list string, names []string) *flaw {
+	if len(names) == 0 {
+		return fault(key, "is %.40q, and the rules have no %s", name, list)
+	}
+	return fault(key, "is %.40q, and must be one of the %s: %s", name, list, strings.Join(names, ", "))
 }

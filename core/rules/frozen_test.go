@@ -62,8 +62,35 @@ func gives(t *testing.T, file []byte, frozenPath string) {
 
 func TestTheFrozenFileOpensWhole(t *testing.T) { gives(t, nil, "testdata/version1.toml") }
 
-func TestWhatAFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
+func TestWhatAFileLeavesOutStaysAsItWas(t *testing.T) {
 	gives(t, []byte("version = 1"), "testdata/version1-defaults.toml")
+	gives(t, []byte("version = 2"), "testdata/version1-defaults.toml")
+}
+
+func TestTheFrozenFilesKeepTheirLists(t *testing.T) {
+	for path, want := range map[string]string{
+		"testdata/version1.toml": "[rifle submachine_gun machine_gun sniper_rifle grenade rocket_launcher sandbags spawn_point sample_mortar sample_shovel]" +
+			"[grenade rocket sample_shell][sandbags spawn_point sample_bunker][jeep truck sample_buggy]" +
+			"[rifleman assault gunner sniper anti_tank sample_pioneer]",
+		"testdata/version2.toml": "[sample_carbine sniper_rifle submachine_gun grenade][grenade][][truck jeep][sample_scout sniper]",
+	} {
+		file, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := Parse(path, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		keys, lists := r.lists()
+		for _, key := range keys {
+			got += fmt.Sprint(namesOf(lists[key]))
+		}
+		if got != want {
+			t.Errorf("%s gives\n%s, and gave\n%s", path, got, want)
+		}
+	}
 }
 
 func TestTheDefaultsNameTheNewestVersion(t *testing.T) {

@@ -122,6 +122,7 @@ func FuzzValidRulesCanBePlayed(f *testing.F) {
 	f.Add(rules.Default().TOML(), []byte{}, uint64(1))
 	f.Add([]byte("version = 1\r\nbody = { health = 1.0 }\r\n[weapons.x]\r\nbuilds = 'sandbags'\r\n[loadouts.y]\r\nweapons = ['x']"), []byte{0, 20, 2}, uint64(2))
 	f.Add([]byte("[vehicles.cart]\nhull = [[1,-1,1], [-1,-1,1], [0,-1,-1], [0,1,0]]\nwheels = [[0,0,0], [0,0,0], [0,0,0]]"), []byte{}, uint64(3))
+	f.Add([]byte("version = 2\nloadouts.x.weapons = ['rifle']\nonly = { weapons = ['rifle'], projectiles = [], buildables = [], vehicles = [] }"), []byte{}, uint64(4))
 	for random := range geom.Random(40) {
 		turns := make([]byte, 3*12)
 		for i := range turns {

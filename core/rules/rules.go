@@ -23,9 +23,9 @@ type Rules struct {
 	Prone    Stance   `toml:"prone"`
 
 	Weapons     []Weapon     `toml:"weapons" count:"1,32"`
-	Projectiles []Projectile `toml:"projectiles" count:"1,16"`
-	Buildables  []Buildable  `toml:"buildables" count:"1,16"`
-	Vehicles    []Vehicle    `toml:"vehicles" count:"1,16"`
+	Projectiles []Projectile `toml:"projectiles" count:"0,16"`
+	Buildables  []Buildable  `toml:"buildables" count:"0,16"`
+	Vehicles    []Vehicle    `toml:"vehicles" count:"0,16"`
 	Loadouts    []Loadout    `toml:"loadouts" count:"1,32"`
 }
 

@@ -40,7 +40,7 @@ func TestAFaultNamesItsFileLineAndKey(t *testing.T) {
 		"[vehicles.van]\nhull = [[0,0,0],[1,0,0],[0,0,1],[1,0,1]]": "my.toml:2: vehicles.van.hull must surround the origin",
 		"[loadouts.x]\nweapons = [\"rifle\", \"laser\"]":           `my.toml:2: loadouts.x.weapons[1] is "laser", and must be one of the weapons: rifle, `,
 		"[loadouts.x]\nweapons = []":                               "my.toml:2: loadouts.x.weapons has 0 entries",
-		"swimming = 1\nversion = 2":                                "my.toml:2: version is 2, and this release reads up to 1: use a newer one",
+		"swimming = 1\nversion = 3":                                "my.toml:2: version is 3, and this release reads up to 2: use a newer one",
 		"[weapons.Laser]\n":                                        "my.toml:1: weapons.Laser needs a name of its own",
 		"[[weapons]]\ndamage = 1":                                  "my.toml:1: weapons is a list of 1, and must be a table",
 		"[stand]\nhitboxes = [\n{zone = \"toe\", radius_m = 1}]":   `my.toml:3: stand.hitboxes[0].zone is "toe"`,

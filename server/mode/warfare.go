@@ -44,6 +44,9 @@ func newWarfare(world *sim.World, settings Settings) (Mode, error) {
 	if n := len(w.sectors); n < 1 || n > maxSectors {
 		return nil, fmt.Errorf("warfare needs 1 to %d sectors, and the map has %d", maxSectors, n)
 	}
+	if err := checkRoleLimits(settings.RoleLimits, world.Rules()); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(w.sectors, func(a, b sector) int { return cmp.Compare(a.Order, b.Order) })
 	return w, nil
 }

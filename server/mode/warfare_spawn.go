@@ -1,7 +1,6 @@
 package mode
 
 import (
-	"fmt"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -30,24 +29,6 @@ func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 		spawn.At = w.ground(m, p.Team, rear, front.Center)
 	}
 	return spawn
-}
-
-func (w *warfare) role(m *Match, p *Player) int {
-	w.squads.place(m, p, w.settings.SquadSize)
-	loadouts := m.World.Rules().Loadouts
-	hasRoom := func(loadout int) bool {
-		limit, limited := w.settings.RoleLimits[loadouts[loadout].Name]
-		return !limited || w.squads.count(p.ID, loadout) < limit
-	}
-	role := p.Loadout
-	if !hasRoom(role) {
-		for role = 0; role < len(loadouts)-1 && !hasRoom(role); {
-			role++
-		}
-		m.Say(Audience{Player: p.ID}, fmt.Sprintf("Your squad has no room for another %s", loadouts[p.Loadout].Name))
-	}
-	w.squads.assign(p.ID, role)
-	return role
 }
 
 // rear returns the team's foremost sector that the enemy may not take, or else its last; and the one

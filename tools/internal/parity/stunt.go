@@ -130,9 +130,9 @@ func (d *director) crash(slot int) {
 	if e := d.anyEntity(sim.Vehicle); e != nil {
 		target = e.Position
 	}
-	yaw := d.random.Angle()
-	if start, ok := d.ground(target.AddScaled(geom.Direction(yaw, 0), -runUpM)); ok && placed < mostPlaced {
-		variant := uint8(d.random.Below(len(d.world.Rules().Vehicles)))
+	yaw, kinds := d.random.Angle(), len(d.world.Rules().Vehicles)
+	if start, ok := d.ground(target.AddScaled(geom.Direction(yaw, 0), -runUpM)); ok && placed < mostPlaced && kinds > 0 {
+		variant := uint8(d.random.Below(kinds))
 		d.order(sim.Command{Kind: sim.Place, What: sim.Vehicle, Variant: variant, Feet: start, Yaw: yaw})
 		d.send(slot, start.AddScaled(geom.Direction(yaw+geom.QuarterTurn, 0), 1.9).Raised(0.3), yaw, d.joyride(0)...)
 	}
@@ -142,11 +142,12 @@ func (d *director) crash(slot int) {
 func (d *director) shell(slot int) {
 	const salvo, speedMps = 4, 25
 	e := d.anyEntity([]sim.EntityKind{sim.Destructible, sim.Vehicle, sim.Buildable}[d.random.Below(3)])
-	for i := 0; i < salvo && e != nil; i++ {
+	kinds := len(d.world.Rules().Projectiles)
+	for i := 0; i < salvo && e != nil && kinds > 0; i++ {
 		from, _ := d.beside(e, d.random.Between(1, 3))
 		from = from.Raised(d.random.Between(1, 2))
 		d.order(sim.Command{
-			Kind: sim.Place, What: sim.Projectile, Variant: uint8(i % len(d.world.Rules().Projectiles)), Player: d.id(slot), Team: teamOf(slot),
+			Kind: sim.Place, What: sim.Projectile, Variant: uint8(i % kinds), Player: d.id(slot), Team: teamOf(slot),
 			Feet: from, Velocity: e.Position.Sub(from).Unit().Scale(speedMps),
 		})
 	}
@@ -190,9 +191,9 @@ func (d *director) tryWeapons(slot int) {
 }
 
 func (d *director) furnish(slot int) {
-	yaw := d.random.Angle()
-	if feet, ok := d.ground(d.frame.Players[slot].Feet.AddScaled(geom.Direction(yaw, 0), 3)); ok {
-		variant := uint8(d.random.Below(len(d.world.Rules().Buildables)))
+	yaw, kinds := d.random.Angle(), len(d.world.Rules().Buildables)
+	if feet, ok := d.ground(d.frame.Players[slot].Feet.AddScaled(geom.Direction(yaw, 0), 3)); ok && kinds > 0 {
+		variant := uint8(d.random.Below(kinds))
 		d.order(sim.Command{Kind: sim.Place, What: sim.Buildable, Variant: variant, Player: d.id(slot), Team: teamOf(slot), Feet: feet, Yaw: yaw})
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/rules"
 )
 
 // MaxParty is the largest that a lobby allows.
@@ -45,7 +44,7 @@ type seat struct {
 type guest struct {
 	lobby.Client
 	seat
-	loadout, cosmetics string
+	cosmetics string
 }
 
 // start returns a channel that gets one seat for each bot. stop withdraws those who still wait.
@@ -58,7 +57,7 @@ func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan sea
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, q.Wait)
-	seats, random, loadouts := make(chan seat, count), geom.Random(seed), rules.Default().Loadouts
+	seats, random := make(chan seat, count), geom.Random(seed)
 	var parties sync.WaitGroup
 	for made, number := 0, 0; made < count; {
 		party := make([]guest, min(1+random.Below(max(q.Party, 1)), count-made))
@@ -68,7 +67,7 @@ func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan sea
 		for i := range party {
 			g := &party[i]
 			g.Endpoint, g.name = endpoints[made%len(endpoints)], nameOf(made)
-			g.loadout, g.cosmetics = loadouts[random.Below(len(loadouts))].Name, fmt.Sprint("bot-", random.Below(100))
+			g.cosmetics = fmt.Sprint("bot-", random.Below(100))
 			if made++; len(party) > 1 {
 				g.party = number
 			}
@@ -137,7 +136,7 @@ func gather(ctx context.Context, party []guest) error {
 			return err
 		}
 		g.account = session.Profile.ID
-		change := lobby.ProfileChange{Loadout: &g.loadout, Cosmetics: &g.cosmetics}
+		change := lobby.ProfileChange{Cosmetics: &g.cosmetics} // no loadout, as only the server knows which there are
 		switch _, err = insist(ctx, func() (lobby.Profile, error) { return g.ChangeProfile(ctx, change) }); {
 		case err != nil || len(party) == 1:
 		case i == 0:

@@ -93,7 +93,7 @@ func (c *salientLink) stats() godot.Dictionary {
 		"loss_percent":    100 * f.Loss,
 		"down_kbps":       f.DownKbps,
 		"up_kbps":         f.UpKbps,
-		"corrections":     f.Stats.Corrections - f.Stats.CorrectionsAtDeathOrSpawn,
+		"corrections":     f.Stats.Corrections - f.Stats.CorrectionsAtDeathOrSpawn - f.Stats.CorrectionsAsPassenger,
 		"buffer_ms":       milliseconds(f.Buffered),
 		"prediction_ms":   milliseconds(f.Predicting),
 		"input_buffer_ms": milliseconds(f.Stats.InputsEarly),

@@ -145,10 +145,7 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	}
 	s.confirmShots(truth.Tick, &truth.Own)
 	if mispredicted {
-		s.stats.Corrections++
-		if guessed.Life != truth.Own.Life || guessed.Alive() != truth.Own.Alive() {
-			s.stats.CorrectionsAtDeathOrSpawn++
-		}
+		s.stats.countCorrection(&guessed, &truth.Own)
 	}
 	if guessed.Life != truth.Own.Life {
 		s.announceSpawn(&truth.Own, guessed.Alive())

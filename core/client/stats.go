@@ -3,6 +3,7 @@ package client
 import (
 	"time"
 
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/wire"
 )
@@ -16,9 +17,10 @@ type Stats struct {
 	// PredictedTicks leaves out replays. ServerTicks is how far the server has moved since the
 	// first snapshot.
 	PredictedTicks, ServerTicks uint64
-	// Corrections counts snapshots that contradicted the prediction, and
-	// CorrectionsAtDeathOrSpawn those of them that told of a death or a spawn.
-	Corrections, CorrectionsAtDeathOrSpawn uint64
+	// Corrections counts snapshots that contradicted the prediction. CorrectionsAtDeathOrSpawn is those
+	// of them that told of a death or a spawn. CorrectionsAsPassenger is those of the rest that came while
+	// the player was a passenger, who is drawn with the vehicle from snapshots and so never sees them.
+	Corrections, CorrectionsAtDeathOrSpawn, CorrectionsAsPassenger uint64
 
 	// Snapshots includes FullFrames.
 	Snapshots, FullFrames uint64
@@ -44,6 +46,16 @@ func (s *Session) Stats() Stats {
 	stats := s.stats
 	stats.RoundTrip = s.pulse.smoothed
 	return stats
+}
+
+func (s *Stats) countCorrection(guessed, truth *sim.Player) {
+	s.Corrections++
+	switch {
+	case guessed.Life != truth.Life || guessed.Alive() != truth.Alive():
+		s.CorrectionsAtDeathOrSpawn++
+	case truth.Vehicle != 0 && truth.Seat != 0 && guessed.Vehicle == truth.Vehicle && guessed.Seat == truth.Seat:
+		s.CorrectionsAsPassenger++
+	}
 }
 
 func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Picture) {

@@ -178,4 +178,8 @@ func TestAPassengerHitsWhatTheySeeWhileTheDriverSwerves(t *testing.T) {
 	if s := passenger.Stats(); m.frame().Player(passenger.ID()).Seat != 1 || s.HitsSeen < 50 || s.HitsConfirmed != s.HitsSeen || s.Corrections < 20 {
 		t.Errorf("%+v", s)
 	}
+	// Only being put beside the jeep, and boarding it, can have shown.
+	if s := passenger.Stats(); s.Corrections-s.CorrectionsAsPassenger-s.CorrectionsAtDeathOrSpawn > 2 || driver.Stats().CorrectionsAsPassenger != 0 {
+		t.Errorf("the passenger has %+v, and the driver %+v", s, driver.Stats())
+	}
 }

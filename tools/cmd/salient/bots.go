@@ -145,7 +145,8 @@ func printReport(c console, r swarm.Report) {
 	row("down", "%.1f kbps a client, %.1f for the worst", r.DownKbpsMean, r.DownKbpsMax)
 	row("up", "%.1f kbps a client", r.UpKbpsMean)
 	row("entities", "%.1f known to a client, %.2f bytes for each that moves", r.EntitiesMean, r.BytesPerMovingEntity)
-	row("corrections", "%d in %d predicted ticks, %d of them at a death or spawn", r.Corrections, r.PredictedTicks, r.CorrectionsAtDeathOrSpawn)
+	row("corrections", "%d in %d predicted ticks, %d of them at a death or spawn, and %d a passenger's, which are not shown",
+		r.Corrections, r.PredictedTicks, r.CorrectionsAtDeathOrSpawn, r.CorrectionsAsPassenger)
 	row("shots", "%d, of which %d seen to hit and %d confirmed; %d more hit or came from the dead",
 		r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsOnTheDead)
 	row("kills", "%d to %d", r.KillsByTeam[0], r.KillsByTeam[1])

@@ -112,7 +112,7 @@ func figures(from, to reading, r swarm.Report) (map[string]float64, error) {
 
 		"connected": float64(r.Connected), "down-kbps": r.DownKbpsMean, "worst-down-kbps": r.DownKbpsMax, "up-kbps": r.UpKbpsMean,
 		"entities": r.EntitiesMean, "B/moving-entity": r.BytesPerMovingEntity,
-		"corrections/tick": float64(r.Corrections-r.CorrectionsAtDeathOrSpawn) / float64(r.PredictedTicks),
+		"corrections/tick": float64(r.Corrections-r.CorrectionsAtDeathOrSpawn-r.CorrectionsAsPassenger) / float64(r.PredictedTicks),
 		"hits-seen":        float64(r.HitsSeen), "confirmed/hit": float64(r.HitsConfirmed) / float64(r.HitsSeen),
 		"hits-on-the-dead": float64(r.HitsOnTheDead),
 	}, nil

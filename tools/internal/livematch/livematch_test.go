@@ -33,7 +33,7 @@ salient_tick_seconds_count %[4]d
 	return r
 }
 
-var fought = swarm.Report{Count: 8, Connected: 8, HitsSeen: 10, HitsConfirmed: 9, PredictedTicks: 100, Corrections: 5, CorrectionsAtDeathOrSpawn: 3}
+var fought = swarm.Report{Count: 8, Connected: 8, HitsSeen: 10, HitsConfirmed: 9, PredictedTicks: 100, Corrections: 9, CorrectionsAtDeathOrSpawn: 3, CorrectionsAsPassenger: 4}
 
 func TestOnlyTheWindowCounts(t *testing.T) {
 	got, err := figures(scraped(t, 0, time.Second, 1, 900, 900, 900), scraped(t, 10*time.Second, 1900*time.Millisecond, 6, 1100, 1490, 1500), fought)

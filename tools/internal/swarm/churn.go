@@ -39,6 +39,7 @@ func (s *swarm) churn(ctx context.Context, now time.Duration) error {
 		old.socket.Close()
 	}
 	old.conn.Close()
+	s.departed.include(&old.tally, settledAfter)
 	if err := s.connect(ctx, next, key); err != nil {
 		return err
 	}

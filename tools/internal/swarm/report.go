@@ -4,10 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/transport"
 )
 
 // A Report sums up a run. Rates count from each bot's spawn, and include the IP and UDP headers.
@@ -26,7 +23,8 @@ type Report struct {
 	Lobby *Placements `json:"lobby,omitempty"`
 
 	ServerTickHz float64 `json:"server_tick_hz"`
-	// SlowestTickHz is far below the server's for a bot that is connected but not playing.
+	// SlowestTickHz is far below the server's for a bot that is connected but not playing, or is starved of
+	// processor time. Like DownKbpsMax, it leaves out bots that have only just joined.
 	SlowestTickHz float64 `json:"slowest_bot_tick_hz"`
 	RoundTripMs   float64 `json:"round_trip_ms_mean"`
 
@@ -39,6 +37,7 @@ type Report struct {
 	PredictedTicks            uint64 `json:"predicted_ticks"`
 	Corrections               uint64 `json:"corrections"`
 	CorrectionsAtDeathOrSpawn uint64 `json:"corrections_at_death_or_spawn"`
+	CorrectionsAsPassenger    uint64 `json:"corrections_as_passenger"`
 
 	Shots         uint64    `json:"shots"`
 	HitsSeen      uint64    `json:"hits_seen"`
@@ -46,27 +45,6 @@ type Report struct {
 	HitsOnTheDead uint64    `json:"hits_on_the_dead"`
 	Kills         uint64    `json:"kills"`
 	KillsByTeam   [2]uint64 `json:"kills_by_team"`
-}
-
-// A tally is what a session's own statistics leave out.
-type tally struct {
-	entered        bool
-	from, to       time.Duration
-	atEntry, atEnd transport.Counters
-	kills          uint64
-}
-
-func (t *tally) count(now time.Duration, conn *dial.Conn) {
-	session := conn.Session()
-	t.to, t.atEnd = now, conn.Counters()
-	for _, event := range session.Events() {
-		switch {
-		case event.Kind == client.Entered && !t.entered: // and not again at each map
-			t.entered, t.from, t.atEntry = true, now, t.atEnd
-		case event.Kind == client.Killed && event.Actor == session.ID() && event.Target != event.Actor:
-			t.kills++
-		}
-	}
 }
 
 // A mean is a ratio that is zero until it has something to divide by.
@@ -102,13 +80,8 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 		if !m.entered {
 			continue
 		}
-		stats, seconds := session.Stats(), (m.to - m.from).Seconds()
-		received := mean{float64(m.atEnd.BytesReceived-m.atEntry.BytesReceived) * 8 / 1000, seconds}
-		r.DownKbpsMax = max(r.DownKbpsMax, received.value())
-		if rate := (mean{float64(stats.PredictedTicks), seconds}).value(); down.weight == 0 || rate < r.SlowestTickHz {
-			r.SlowestTickHz = rate
-		}
-		down.add(received.sum, seconds)
+		stats, seconds := session.Stats(), m.stay().Seconds()
+		down.add(m.downKilobits(), seconds)
 		up.add(float64(m.atEnd.BytesSent-m.atEntry.BytesSent)*8/1000, seconds)
 		tickRate.add(float64(stats.ServerTicks), seconds)
 		roundTrip.add(stats.RoundTrip.Seconds()*1000, 1)
@@ -116,6 +89,7 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 		entityBytes.add(float64(stats.MovingEntityBits)/8, float64(stats.MovingEntities))
 
 		r.PredictedTicks += stats.PredictedTicks
+		r.CorrectionsAsPassenger += stats.CorrectionsAsPassenger
 		r.Corrections += stats.Corrections
 		r.CorrectionsAtDeathOrSpawn += stats.CorrectionsAtDeathOrSpawn
 		r.Shots += stats.Shots
@@ -127,6 +101,8 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 			r.KillsByTeam[player.Team-sim.TeamA] += m.kills
 		}
 	}
+	worst := s.extremes()
+	r.DownKbpsMax, r.SlowestTickHz = worst.downKbps, worst.tickHz
 	r.DownKbpsMean, r.UpKbpsMean = down.value(), up.value()
 	r.ServerTickHz, r.RoundTripMs = tickRate.value(), roundTrip.value()
 	r.EntitiesMean, r.BytesPerMovingEntity = entities.value(), entityBytes.value()

@@ -90,6 +90,8 @@ type swarm struct {
 	members  []*member
 	sockets  udp.Group
 	turnover Turnover
+	// departed has the extremes of the bots that Config.Churn has replaced.
+	departed extremes
 
 	nextJoin, nextSurvey, nextChurn time.Duration
 }

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/gdext/internal/changes"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
@@ -17,7 +15,6 @@ func (c *salientLink) poll() godot.Array {
 		if c.frame = c.link.Poll(); c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
 			c.entities, c.chunks, c.shownBytes = changes.Tracker{}, nil, 0
 		}
-		c.rejoinKey = cmp.Or(c.frame.RejoinKey, c.rejoinKey)
 		events = c.events()
 	} else if c.replay != nil {
 		c.frame = c.replay.Poll()
@@ -29,7 +26,7 @@ func (c *salientLink) poll() godot.Array {
 }
 
 // Each event is the name of one of NetClient's signals followed by its arguments, or else "ended",
-// the reason, and whether it was the network that failed.
+// the reason, and its dial.Failure.
 func (c *salientLink) events() (events godot.Array) {
 	f := c.frame
 	if f.ReceivedBytes != c.shownBytes {
@@ -50,9 +47,11 @@ func (c *salientLink) events() (events godot.Array) {
 	}
 	events = c.appendBlobEvents(events)
 	if f.Err != nil {
-		var ending *client.Ending
-		silent := errors.As(f.Err, &ending) && (ending.Reason == client.TimedOut || ending.Reason == client.NoAnswer)
-		events = append(events, godot.Array{"ended", f.Err.Error(), silent})
+		failure := dial.Final
+		if c.link != nil {
+			failure = c.link.Failure()
+		}
+		events = append(events, godot.Array{"ended", f.Err.Error(), failure})
 	}
 	return events
 }

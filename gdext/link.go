@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/rand/v2"
 	"net"
 	"strconv"
 	"time"
@@ -21,9 +22,9 @@ const mapCachePath = "user://salient/maps"
 // from under it.
 type salientLink struct {
 	conditions netsim.Conditions
-	// rejoinKey is from the last visit to address, and goes to no other server.
-	address   string
-	rejoinKey client.RejoinKey
+	// last has the rejoin key and the server's key from the last visit to address. They go to no other address.
+	address string
+	last    dial.Options
 	visit
 }
 
@@ -52,20 +53,39 @@ func newSalientLink(godot.Object) *salientLink {
 
 func (c *salientLink) Free() { c.close() }
 
-func (c *salientLink) open(host string, port int, key, ticket, password, name, cosmetics, loadout string) {
+// With pin and no key, open accepts only the server that answered at this address before, if one did.
+func (c *salientLink) open(host string, port int, key string, pin bool, ticket, password, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
-		c.address, c.rejoinKey = address, client.RejoinKey{}
+		c.address, c.last = address, dial.Options{}
 	}
+	options := c.last
+	if key != "" || !pin {
+		options.ServerKey = key
+	}
+	options.Name, options.Cosmetics, options.Loadout, options.Others = name, cosmetics, loadout, client.Interpolated
+	options.Ticket, options.Password = ticket, password
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
-	c.link = link.Open(c.address, dial.Options{
-		Name: name, Cosmetics: cosmetics, Loadout: loadout, RejoinKey: c.rejoinKey, ServerKey: key, Ticket: ticket, Password: password,
-		Maps: dial.NewMapCache(cacheDir), Resources: c.resources, Link: c.conditions,
-	})
+	options.Maps, options.Resources = dial.NewMapCache(cacheDir), c.resources
+	options.Link, options.LinkSeed = c.conditions, rand.Uint64()
+	c.link = link.Open(c.address, options)
+}
+
+// remember keeps what the next visit to the address needs. Once the player has been told that the server's
+// key has changed, the old one is forgotten, so that they can choose to connect again.
+func (c *salientLink) remember() {
+	if options, ok := c.link.ReconnectOptions(); ok {
+		options.Maps, options.Resources = nil, nil // The cache holds a level.
+		c.last = options
+	}
+	if c.link.Failure() == dial.WrongKey {
+		c.last.ServerKey = ""
+	}
 }
 
 func (c *salientLink) close() {
 	if c.link != nil {
+		c.remember()
 		c.link.Close()
 	}
 	c.replay.Close()

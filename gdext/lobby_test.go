@@ -25,7 +25,10 @@ import (
 
 // The Godot runs share one lobby and its servers, which are the real programs.
 func TestNetLobby(t *testing.T) {
-	target := startFleet(t)
+	f := startLobby(t)
+	f.serve(t, "north", "--listen", "127.0.0.1:0", "--state", "north")
+	f.serve(t, "south", "--listen", "127.0.0.1:0", "--state", "south", "--password", "sesame")
+	target := f.url
 
 	t.Run("plays", func(t *testing.T) {
 		project := emptyProject(t)
@@ -46,58 +49,72 @@ func TestNetLobby(t *testing.T) {
 		run.Await("done")
 		run.Finish()
 	})
+	t.Run("after a restart", func(t *testing.T) { testRestartThroughTheLobby(t, f) })
 }
 
-// startFleet returns the URL of a lobby that lists an open server in the north and a locked one in the south.
-func startFleet(t *testing.T) *url.URL {
+const serverCredential = "ssssssssssssssssssssssssssssssss"
+
+// A fleet is a lobby, and the folder of the programs.
+type fleet struct {
+	dir      string
+	url      *url.URL
+	endpoint *lobby.Endpoint
+}
+
+func startLobby(t *testing.T) *fleet {
 	t.Helper()
-	dir := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../server/cmd/salient-lobby", "../server/cmd/salient-server")
+	f := &fleet{dir: t.TempDir()}
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", f.dir, "../server/cmd/salient-lobby", "../server/cmd/salient-server")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	credential := strings.Repeat("s", 32)
-	t.Setenv("SALIENT_LOBBY_SERVER_CREDENTIAL", credential)
+	t.Setenv("SALIENT_LOBBY_SERVER_CREDENTIAL", serverCredential)
 	t.Setenv("SALIENT_LOBBY_STUDIO_CREDENTIAL", strings.Repeat("t", 32))
-	start := func(program string, env []string, args ...string) io.Reader {
-		cmd := exec.CommandContext(t.Context(), filepath.Join(dir, program), args...)
-		cmd.Dir, cmd.Env = dir, env
-		logs, err := cmd.StderrPipe()
-		if err == nil {
-			err = cmd.Start()
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = cmd.Wait() }) // it is killed
-		return logs
-	}
 
 	var listening struct{ URL string }
-	for lines := bufio.NewScanner(start("salient-lobby", os.Environ(), "--listen", "127.0.0.1:0", "--log-format", "json")); listening.URL == ""; {
+	_, logs := f.start(t, "salient-lobby", os.Environ(), "--listen", "127.0.0.1:0", "--log-format", "json")
+	for lines := bufio.NewScanner(logs); listening.URL == ""; {
 		if !lines.Scan() || json.Unmarshal(lines.Bytes(), &listening) != nil {
 			t.Fatalf("the lobby did not start: %s", lines.Text())
 		}
 	}
-	for region, password := range map[string]string{"north": "", "south": "sesame"} {
-		start("salient-server", []string{"SALIENT_LOBBY_CREDENTIAL=" + credential}, "--listen", "127.0.0.1:0", "--admin", "off", "--state", region,
-			"--map", duelMap(t), "--max-players", "8", "--workers", "1", "--lobby", listening.URL, "--region", region, "--name", "[i]"+region, "--password="+password)
+	var err error
+	if f.endpoint, err = lobby.NewEndpoint(listening.URL, nil); err != nil {
+		t.Fatal(err)
 	}
-	endpoint, err := lobby.NewEndpoint(listening.URL, nil)
+	f.url, _ = url.Parse(listening.URL) // NewEndpoint has checked it
+	return f
+}
+
+func (f *fleet) start(t *testing.T, program string, env []string, args ...string) (_ *exec.Cmd, logs io.Reader) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), filepath.Join(f.dir, program), args...)
+	cmd.Dir, cmd.Env = f.dir, env
+	logs, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { _ = cmd.Wait() }) // it is killed
+	return cmd, logs
+}
+
+// serve starts the only server of a region, and returns once the lobby lists it.
+func (f *fleet) serve(t *testing.T, region string, args ...string) (*exec.Cmd, lobby.Server) {
+	t.Helper()
+	cmd, _ := f.start(t, "salient-server", []string{"SALIENT_LOBBY_CREDENTIAL=" + serverCredential}, append(args, "--admin", "off",
+		"--map", duelMap(t), "--max-players", "8", "--workers", "1", "--lobby", f.url.String(), "--region", region, "--name", "[i]"+region)...)
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(50 * time.Millisecond) {
-		page, err := (&lobby.Client{Endpoint: endpoint}).Servers(t.Context(), nil)
-		if len(page.Items) == 2 {
-			break
+		page, err := (&lobby.Client{Endpoint: f.endpoint}).Servers(t.Context(), url.Values{"region": {region}})
+		if len(page.Items) == 1 {
+			return cmd, page.Items[0]
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("the lobby lists %d of 2 servers: %v", len(page.Items), err)
+			t.Fatalf("the lobby lists %d servers in the %s: %v", len(page.Items), region, err)
 		}
 	}
-	address, _ := url.Parse(listening.URL) // NewEndpoint has checked it
-	return address
 }
 
 // faultyLobbies has one under each path.
@@ -127,6 +144,13 @@ func faultyLobbies(target *url.URL) http.Handler {
 			proxy.ServeHTTP(httptest.NewRecorder(), r)
 			w.WriteHeader(http.StatusBadGateway)
 		}
+	})
+	mux.HandleFunc("/strict/", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet && r.Header.Get("Content-Length") == "" {
+			w.WriteHeader(http.StatusLengthRequired)
+			return
+		}
+		http.StripPrefix("/strict", httputil.NewSingleHostReverseProxy(target)).ServeHTTP(w, r)
 	})
 	mux.HandleFunc("/down/", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	mux.Handle("/moved/", http.RedirectHandler(target.String()+"/v1/guests", http.StatusFound))

@@ -6,6 +6,7 @@ package main
 
 import (
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
@@ -34,10 +35,14 @@ func init() {
 			"EFFECT_SHOT": client.Shot, "EFFECT_HIT": client.Struck, "EFFECT_LAUNCH": client.Launched,
 			"EFFECT_BUILD": client.Built, "EFFECT_EXPLOSION": client.Exploded,
 		}),
+		godot.Enum("Failure", map[string]dial.Failure{
+			"FAILURE_FINAL": dial.Final, "FAILURE_CONNECTION_LOST": dial.ConnectionLost, "FAILURE_SERVER_STOPPED": dial.ServerStopped,
+			"FAILURE_SERVER_BUSY": dial.ServerBusy, "FAILURE_TICKET_REFUSED": dial.TicketRefused, "FAILURE_WRONG_KEY": dial.WrongKey,
+		}),
 		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers}),
 		godot.Enum("Version", map[string]version{"PROTOCOL": version(wire.Protocol), "SIMULATION": sim.Version}),
 
-		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "ticket", "password", "player_name", "cosmetics", "loadout"),
+		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "pin", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
 		godot.Method("poll", (*salientLink).poll),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),

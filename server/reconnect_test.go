@@ -52,6 +52,22 @@ func startInPlaceOf(t *testing.T, stopped *server.Server, config server.Config) 
 	return s
 }
 
+func TestAClientThatFreezesIsToldThatItTimedOutAndComesBack(t *testing.T) {
+	t.Parallel()
+	s := start(t, server.Config{})
+	r := stay(t, s)
+	key := r.Session().RejoinKey()
+	time.Sleep(12 * time.Second)
+	keepOn(t, (*dial.Reconnector).Reconnecting, r)
+	if ending := r.Session().Ending(); ending.Reason != client.TimedOut {
+		t.Errorf("the client was told %q", ending)
+	}
+	keepOn(t, isPlaying, r)
+	if r.Session().RejoinKey() != key {
+		t.Error("it came back as another player")
+	}
+}
+
 func TestClientsComeBackAfterARestart(t *testing.T) {
 	t.Parallel()
 	config := server.Config{State: t.TempDir()}

@@ -169,6 +169,14 @@ func _faults() -> void:
 	lobby.quick_play()
 	await _expect_failure("Set URL")
 
+	print("step: a proxy that wants a Content-Length")
+	var fay: NetLobby = _new_lobby("Fay")
+	fay.url = faulty + "/strict"
+	expect(await fay.create_party() and await fay.leave_party(), "a party")
+	fay.join_server(str((await fay.fetch_servers())[0]["id"]))
+	await fay.client.connected_to_server
+	await _quit(fay)
+
 	print("step: answers that are lost")
 	var eve: NetLobby = _new_lobby("Eve")
 	eve.url = faulty + "/lossy"

@@ -157,30 +157,36 @@ const _PROCESS_PRIORITY: int = -100
 		update_configuration_warnings()
 ## The UDP port, unless [member server_address] names one.
 @export_range(1, 65535) var server_port: int = 7777
-## What the server asks of its players, if anything: at most 64 bytes, read when connecting.
-@export_custom(PROPERTY_HINT_PASSWORD, "") var password: String = ""
+## What the server asks of its players, if anything: at most 64 bytes, read when connecting. It is never
+## saved with the scene, as anyone who has the game could read it there. Set it from a script, or run the game
+## with [code]-- --password TEXT[/code].
+@export_custom(PROPERTY_HINT_PASSWORD, "", PROPERTY_USAGE_EDITOR) var password: String = "":
+	set(value):
+		password = value
+		update_configuration_warnings()
 ## If set, the 64 hex digits of the only server's key to accept.
 @export_placeholder("Any server") var server_key: String = "":
 	set(value):
 		server_key = value
 		update_configuration_warnings()
 ## What a lobby gave for this server, read when connecting. It works once, and decides the name, the
-## cosmetics and the team, and sets [member loadout]. Reconnecting needs no new one. It is never saved
-## with the scene.
+## cosmetics and the team, and sets [member loadout]. Reconnecting within a minute needs no new one. It goes
+## only to the server whose key it names, and is never saved with the scene.
 var ticket: String = ""
-## After the server goes silent in a match, keeps trying to join it again for the minute that it
-## keeps the player's team and score. [signal connection_failed] comes only if that fails.
+## After a match is lost to the network, a freeze or a restart of the server, keeps trying to join again for a
+## minute, through the [NetLobby] if it came by one. [signal connection_failed] comes only if that fails. A player
+## who was kicked, banned or replaced stays out, and a server with another key is refused.
 @export var auto_reconnect: bool = true
 ## How many bots play in a local match.
 @export_range(0, 127) var bots: int = 7
 ## The mode of a local match, which has no warm-up and no clock. Warfare needs a [SalientSector].
 @export_enum("deathmatch", "warfare") var local_mode: String = "deathmatch"
-## Lets [code]--server HOST:PORT[/code], [code]--name NAME[/code] and [code]--loadout NAME[/code],
-## after [code]--[/code] on the command line, replace those properties on entering the tree.
+## Lets [code]--server HOST:PORT[/code], [code]--password TEXT[/code], [code]--name NAME[/code] and
+## [code]--loadout NAME[/code], after [code]--[/code] on the command line, replace those properties on entering the tree.
 @export var read_command_line: bool = true
 
 @export_group("Player")
-## What the others see: at most 32 bytes, read when connecting.
+## What the others see: at most 32 characters, read when connecting.
 @export_placeholder("Player") var player_name: String = "":
 	set(value):
 		player_name = value

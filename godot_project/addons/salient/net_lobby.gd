@@ -27,7 +27,9 @@ const _Account := preload("lobby/account.gd")
 const _Arguments := preload("client/arguments.gd")
 const _Job := preload("lobby/job.gd")
 const _Party := preload("lobby/party.gd")
+const _Rejoin := preload("lobby/rejoin.gd")
 const _Requests := preload("lobby/requests.gd")
+const _Retry := preload("client/retry.gd")
 const _Shapes := preload("lobby/shapes.gd")
 const _Warnings := preload("lobby/warnings.gd")
 
@@ -39,7 +41,8 @@ const _FASTEST_POLL_MSEC: int = 100
 ## The lobby drops a search that it has not been asked about for 45 s.
 const _SLOWEST_POLL_MSEC: int = 10000
 
-## Such as [code]https://lobby.example.com[/code]. A change drops the session and all that is under way.
+## Such as [code]https://lobby.example.com[/code]. [code]http://[/code] is only for a lobby on this machine.
+## A change drops the session and all that is under way.
 @export_placeholder("http://127.0.0.1:7780") var url: String = "":
 	set(value):
 		if value != url:
@@ -100,6 +103,9 @@ var _party: _Party
 var _jobs: Dictionary[_Job, _Party] = {}
 ## The job that is after a seat, if any.
 var _search: _Job
+## The job that is after a seat for a client that has lost its match, if any, and whether it has queued.
+var _rejoining: _Job
+var _rejoin_queued: bool = false
 ## Repeats the last search, as a ticket works only once.
 var _again: Callable
 var _search_text: String = ""
@@ -145,22 +151,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## party that they lead, and then connects the [member client]. Any match goes on until then.
 func quick_play() -> void:
 	var job: _Job = await _begin_search(quick_play, "Searching for a match…")
-	var search: Dictionary = {"region": region, "mode": mode, "version": _version()}
-	var status: Dictionary = {"state": "idle"}
-	while job.is_ok() and not status.has("placement"):
-		# A search is lost when the party changes, or the lobby has not heard of it for long.
-		if status["state"] == "idle":
-			status = await _account.ask_for_seats(job, "/v1/queue", _Shapes.STATUS, search)
-		else:
-			job.patience_msec = _QUEUE_PATIENCE_MSEC
-			var poll_msec: int = status["poll_after_ms"]
-			await _requests.wait(job, clampi(poll_msec, _FASTEST_POLL_MSEC, _SLOWEST_POLL_MSEC))
-			status = await _account.send(job, HTTPClient.METHOD_GET, "/v1/queue", _Shapes.STATUS)
-		if job.is_ok() and status["waited_s"] > 0:
-			_search_text = "Searching for a match: no server has had room for %d s…" % status["waited_s"]
-		elif job.is_ok() and status["state"] == "idle":
-			await _requests.wait(job, _FASTEST_POLL_MSEC)
-	var placement: Dictionary = status.get("placement", {})
+	var placement: Dictionary = await _queue(job)
 	_end_search(job, placement)
 
 
@@ -173,7 +164,7 @@ func join_server(server_id: String) -> void:
 	var placement: Dictionary = answer.get("placement", answer)
 	if job.is_ok() and placement.get("server_id") != server_id:
 		job.fail("The lobby's answer was lost. Try again.")
-	_end_search(job, placement)
+	_end_search(job, placement.merged({"chosen": true}))
 
 
 ## Ends this player's [method quick_play] or [method join_server], with no [signal failed].
@@ -299,6 +290,56 @@ func _give_way() -> void:
 	cancel()
 
 
+## For a client that has lost its match. It sends the client to a new seat or to the old one, or else has it wait
+## for its next attempt, which is also when a lobby that fails is asked again.
+func _rejoin(seat: Dictionary, retry: _Retry) -> void:
+	if _rejoining:
+		return
+	var job := _Job.new(0)
+	_rejoining = job
+	_rejoin_queued = false
+	_jobs[job] = _party
+	var placement: Dictionary = {}
+	if _search == null and _account != null:
+		placement = await _find_new_seat(job, seat, retry)
+	_jobs.erase(job)
+	_last_ticket = placement.get("ticket", _last_ticket)
+	if _rejoining == job:
+		_rejoining = null
+	if job.cancelled or not _can_play() or client._visit.retry != retry:
+		return
+	if placement:
+		client._visit.resume(placement.merged({"chosen": seat.get("chosen", false)}))
+	elif retry.seat_may_hold():
+		client._visit.resume(seat)
+	else:
+		retry.reason = job.problem if job.problem else retry.reason
+		retry.schedule()
+
+
+func _find_new_seat(job: _Job, seat: Dictionary, retry: _Retry) -> Dictionary:
+	await _account.save_profile(job)
+	job.forgive("invalid") # The seat matters more than a change of name.
+	var server_id: String = await _Rejoin.find_server(job, _account, seat, _version())
+	if server_id:
+		return await _Rejoin.ask_for_seat(job, _account, _party, seat, server_id, retry)
+	if not job.is_ok() or not retry.is_overdue() or seat.get("chosen", false) or _party.is_following():
+		return {}
+	_rejoin_queued = true
+	return await _queue(job)
+
+
+## For a client that no longer waits for a new seat.
+func _stop_rejoin() -> void:
+	if _rejoining == null:
+		return
+	var queued: bool = _rejoin_queued and _rejoining.is_ok()
+	_rejoining.cancelled = true
+	_rejoining = null
+	if queued:
+		_withdraw()
+
+
 func _start_over() -> void:
 	var had_party: bool = not get_party_code().is_empty()
 	_drop()
@@ -361,6 +402,7 @@ func _fail(reason: String) -> void:
 
 
 func _begin_search(again: Callable, text: String) -> _Job:
+	_stop_rejoin()
 	if _search:
 		_search.cancelled = true
 	var job: _Job = _begin()
@@ -371,6 +413,26 @@ func _begin_search(again: Callable, text: String) -> _Job:
 	if not _can_play():
 		job.fail("There is nothing to play with. Set Client on the NetLobby to a NetClient in the tree.")
 	return job
+
+
+## Returns a placement, unless the job fails.
+func _queue(job: _Job) -> Dictionary:
+	var search: Dictionary = {"region": region, "mode": mode, "version": _version()}
+	var status: Dictionary = {"state": "idle"}
+	while job.is_ok() and not status.has("placement"):
+		# A search is lost when the party changes, or the lobby has not heard of it for long.
+		if status["state"] == "idle":
+			status = await _account.ask_for_seats(job, "/v1/queue", _Shapes.STATUS, search)
+		else:
+			job.patience_msec = _QUEUE_PATIENCE_MSEC
+			var poll_msec: int = status["poll_after_ms"]
+			await _requests.wait(job, clampi(poll_msec, _FASTEST_POLL_MSEC, _SLOWEST_POLL_MSEC))
+			status = await _account.send(job, HTTPClient.METHOD_GET, "/v1/queue", _Shapes.STATUS)
+		if job.is_ok() and status["waited_s"] > 0:
+			_search_text = "Searching for a match: no server has had room for %d s…" % status["waited_s"]
+		elif job.is_ok() and status["state"] == "idle":
+			await _requests.wait(job, _FASTEST_POLL_MSEC)
+	return status.get("placement", {})
 
 
 func _end_search(job: _Job, placement: Dictionary) -> void:
@@ -431,7 +493,7 @@ func _can_play() -> bool:
 
 
 func _is_in_match() -> bool:
-	return _can_play() and client.get_state() != NetClient.State.DISCONNECTED
+	return _can_play() and client.get_state() != NetClient.State.DISCONNECTED and client._visit.retry == null
 
 
 func _on_signed_in() -> void:
@@ -449,7 +511,11 @@ func _on_leader_placed(placement: Dictionary) -> void:
 		return
 	# Only the leader can get another ticket, but a refused password leaves this one good.
 	_again = _take_seat.bind(placement)
-	_take_seat(placement)
+	if client._visit.retry != null:
+		_last_ticket = placement["ticket"]
+		client._visit.resume(placement)
+	else:
+		_take_seat(placement)
 
 
 func _announce_status() -> void:

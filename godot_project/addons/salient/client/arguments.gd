@@ -1,6 +1,8 @@
 ## The command line's options. Any others are the game's own, and are left alone.
 
-const PROPERTIES: Dictionary[String, StringName] = {"--server": &"server_address", "--name": &"player_name", "--loadout": &"loadout"}
+const PROPERTIES: Dictionary[String, StringName] = {
+	"--server": &"server_address", "--password": &"password", "--name": &"player_name", "--loadout": &"loadout",
+}
 
 
 ## Takes both "--name Ann" and "--name=Ann".

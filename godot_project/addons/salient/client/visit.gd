@@ -1,11 +1,12 @@
 extends Node
-## Takes a NetClient into a match and out of it, and back in after the server has gone silent.
+## Takes a NetClient into a match and out of it, and back in after the match was lost.
 
 const Host := preload("host.gd")
 const Level := preload("level.gd")
+const Retry := preload("retry.gd")
 
 const DEFAULT_NAME: String = "Player"
-const RECONNECT_MSEC: int = 60000
+const NEW_KEY: String = "another server answers at this address, or the server has a new key. Connect again only if you expect that"
 
 var state := NetClient.State.DISCONNECTED
 var status: String = ""
@@ -20,6 +21,8 @@ var placement: Dictionary = {}
 var lobby: NetLobby
 ## Set from entering the tree until the first frame, or until a script connects or disconnects.
 var untouched: bool = false
+## Set from the loss of a match until the player is in one again.
+var retry: Retry
 
 var _client: NetClient
 var _link: SalientLink
@@ -28,8 +31,12 @@ var _address: String = ""
 var _port: int = 0
 ## Set from the end of one match until the server's next is joined.
 var _between_maps: bool = false
-## Until when a join that gets no answer is tried again, by Time.get_ticks_msec.
-var _retry_until_msec: int = 0
+## The client's ticket that has let the player in, and where. It goes to no other address.
+var _used_ticket: String = ""
+var _used_at: String = ""
+## What the link was last opened with.
+var _sent_ticket: String = ""
+var _sent_to: String = ""
 var _sent_loadout: String = ""
 var _sent_others := NetClient.OtherPlayers.INTERPOLATED
 
@@ -40,8 +47,19 @@ func _init(client: NetClient, link: SalientLink) -> void:
 	_link = link
 	add_child(_host)
 	_host.started.connect(_open.bind(0))
-	_host.failed.connect(end.bind(false))
+	_host.failed.connect(end.bind(SalientLink.FAILURE_FINAL))
 	_host.progressed.connect(_say)
+
+
+func _process(_delta: float) -> void:
+	if retry == null or not retry.waiting:
+		return
+	if retry.is_over() or not _client.auto_reconnect:
+		_give_up(retry.reason, false)
+	elif retry.is_due() and _has_lobby():
+		lobby._rejoin(placement, retry)
+	elif retry.is_due():
+		resume(placement)
 
 
 func _exit_tree() -> void:
@@ -74,14 +92,22 @@ func take_seat(seat: Dictionary) -> void:
 
 
 ## Leaves any match, and joins the last address.
-func join(retry_until_msec: int = 0) -> void:
+func join() -> void:
 	leave()
-	_retry_until_msec = retry_until_msec
 	state = NetClient.State.CONNECTING
-	if _address.strip_edges().is_empty():
-		_host.start(Level.root_of(_client), _client.bots, _client.local_mode)
-	else:
-		_open(_address, _port)
+	_connect()
+
+
+## Makes the next attempt of a reconnect, with the seat that the lobby has given or with the same.
+func resume(seat: Dictionary) -> void:
+	var ongoing: Retry = retry
+	leave()
+	retry = ongoing
+	retry.waiting = false
+	state = NetClient.State.CONNECTING
+	placement = seat
+	_address = seat.get("address", _address)
+	_connect()
 
 
 func leave() -> void:
@@ -91,7 +117,9 @@ func leave() -> void:
 	status = ""
 	own_map = ""
 	_between_maps = false
-	_retry_until_msec = 0
+	retry = null
+	if lobby:
+		lobby._stop_rejoin()
 	_host.cancel()
 	_link.close()
 	_client._forget_match()
@@ -116,7 +144,11 @@ func show_download(received_bytes: int, total_bytes: int) -> void:
 func enter_match() -> void:
 	state = NetClient.State.CONNECTED
 	_between_maps = false
-	if (_client.ticket or placement) and _client.loadout == _sent_loadout:
+	retry = null
+	if _sent_ticket and placement.is_empty():
+		_used_ticket = _sent_ticket
+		_used_at = _sent_to
+	if _sent_ticket and _client.loadout == _sent_loadout:
 		_sent_loadout = _link.get_next_loadout()
 		_client.loadout = _sent_loadout
 	_say("")
@@ -129,13 +161,41 @@ func await_next_map() -> void:
 	_say("Loading the next map…")
 
 
-## An end is silent if it was the network that failed.
-func end(reason: String, silent: bool) -> void:
+func end(reason: String, failure: SalientLink.Failure) -> void:
 	var was_in_match: bool = state == NetClient.State.CONNECTED or _between_maps
-	if silent and not was_in_match and Time.get_ticks_msec() < _retry_until_msec:
-		join(_retry_until_msec)
-	elif _give_up(reason, was_in_match) and silent and was_in_match and _client.auto_reconnect:
-		join(Time.get_ticks_msec() + RECONNECT_MSEC)
+	if retry != null and _may_do_better(failure):
+		_wait_to_retry(retry, reason, failure)
+		return
+	# Only a key that the client has learnt by itself is forgotten at the next attempt.
+	if failure == SalientLink.FAILURE_WRONG_KEY and placement.is_empty() and _client.server_key.strip_edges().is_empty():
+		reason = NEW_KEY
+	var lost: bool = was_in_match and failure in [SalientLink.FAILURE_CONNECTION_LOST, SalientLink.FAILURE_SERVER_STOPPED]
+	if _give_up(reason, was_in_match) and lost and _client.auto_reconnect:
+		_wait_to_retry(Retry.new(reason), reason, failure)
+
+
+func _may_do_better(failure: SalientLink.Failure) -> bool:
+	if failure in [SalientLink.FAILURE_TICKET_REFUSED, SalientLink.FAILURE_WRONG_KEY]:
+		return _has_lobby()
+	return failure != SalientLink.FAILURE_FINAL
+
+
+func _has_lobby() -> bool:
+	return lobby != null and not placement.is_empty()
+
+
+func _wait_to_retry(ongoing: Retry, reason: String, failure: SalientLink.Failure) -> void:
+	leave()
+	retry = ongoing
+	retry.reason = reason
+	retry.failure = failure
+	retry.schedule()
+	state = NetClient.State.CONNECTING
+	_say(_reconnecting())
+
+
+func _reconnecting() -> String:
+	return "Reconnecting (%s)…" % retry.cause
 
 
 ## Leaves, and says why. It returns false if a handler has connected or disconnected meanwhile.
@@ -152,6 +212,17 @@ func _name_failure(was_in_match: bool) -> String:
 	return "Disconnected" if was_in_match else "Could not connect"
 
 
+func _connect() -> void:
+	if _is_local():
+		_host.start(Level.root_of(_client), _client.bots, _client.local_mode)
+	else:
+		_open(_address, _port)
+
+
+func _is_local() -> bool:
+	return _address.strip_edges().is_empty()
+
+
 func _open(address: String, port: int) -> void:
 	var host: String = address.strip_edges()
 	# An IPv6 address has more colons, and is left whole for the link to refuse by name.
@@ -160,11 +231,22 @@ func _open(address: String, port: int) -> void:
 		host = host.get_slice(":", 0)
 	_sent_loadout = _client.loadout
 	_sent_others = NetClient.OtherPlayers.INTERPOLATED
-	var key: String = placement.get("key", _client.server_key.strip_edges())
-	var ticket: String = placement.get("ticket", _client.ticket.strip_edges())
+	_sent_to = "%s:%d" % [host, port]
+	_sent_ticket = _choose_ticket()
+	# A local match is the game's own process, and server_key is for the server that the game will ship with.
+	var key: String = "" if _is_local() else placement.get("key", _client.server_key.strip_edges())
+	# Even a proof of the password helps whoever gets it to guess, so a locked server keeps its key from visit to visit.
+	var pin: bool = not _is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
-	_link.open(host, port, key, ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
-	_say("%s to %s:%d…" % ["Reconnecting" if _retry_until_msec > 0 else "Connecting", host, port])
+	_link.open(host, port, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
+	_say(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
+
+
+func _choose_ticket() -> String:
+	if placement:
+		return placement["ticket"]
+	var ticket: String = _client.ticket.strip_edges()
+	return "" if _is_local() or (ticket == _used_ticket and _sent_to != _used_at) else ticket
 
 
 func _say(text: String) -> void:

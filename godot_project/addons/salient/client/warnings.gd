@@ -4,8 +4,12 @@
 const Level := preload("level.gd")
 
 const KEY_DIGITS: int = 64
-const MAX_NAME_BYTES: int = 32
+const MAX_NAME_CHARACTERS: int = 32
+const MAX_NAME_BYTES: int = 192
 const MAX_COSMETICS_BYTES: int = 64
+## The properties that are never saved, and the options that set them.
+const SECRETS: Dictionary[StringName, String] = {&"password": "--password", &"watch_password": "--watch-password"}
+const NOT_SAVED: String = "%s is not saved with the scene, as anyone who has the game could read it there. Save the scene to remove one that it holds. Set it from a script, or for Play put \"-- %s TEXT\" under Debug > Customize Run Instances."
 const SCENES: Array[StringName] = [&"player_scene", &"local_player_scene", &"vehicle_scene", &"projectile_scene", &"buildable_scene"]
 const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"projectile_variants", &"buildable_variants"]
 
@@ -13,7 +17,10 @@ const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"
 static func of(client: NetClient) -> PackedStringArray:
 	var warnings: PackedStringArray = [_of_address(client.server_address.strip_edges())]
 	var name_bytes: int = client.player_name.to_utf8_buffer().size()
-	if name_bytes > MAX_NAME_BYTES:
+	var name_characters: int = TextServerManager.get_primary_interface().string_get_character_breaks(client.player_name).size()
+	if name_characters > MAX_NAME_CHARACTERS:
+		warnings.append("Player Name is %d characters long. Shorten it to %d." % [name_characters, MAX_NAME_CHARACTERS])
+	elif name_bytes > MAX_NAME_BYTES:
 		warnings.append("Player Name is %d bytes long. Shorten it to %d." % [name_bytes, MAX_NAME_BYTES])
 	var cosmetics_bytes: int = client.cosmetics.to_utf8_buffer().size()
 	if cosmetics_bytes > MAX_COSMETICS_BYTES:
@@ -21,6 +28,9 @@ static func of(client: NetClient) -> PackedStringArray:
 	var key_text: String = client.server_key.strip_edges()
 	if key_text and not (key_text.length() == KEY_DIGITS and key_text.is_valid_hex_number()):
 		warnings.append("Server Key must be the server's %d hex digits. Clear it to accept any server." % KEY_DIGITS)
+	for property: StringName in SECRETS:
+		if client.get(property):
+			warnings.append(NOT_SAVED % [property.capitalize(), SECRETS[property]])
 	if client.camera != null and not client.camera_enabled:
 		warnings.append("Camera is assigned but will not move. Turn on Camera Enabled, or clear Camera.")
 	for property: StringName in SCENES:

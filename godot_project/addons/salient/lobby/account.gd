@@ -29,7 +29,7 @@ var _signing_in: bool = false
 func _init(lobby: NetLobby, requests: Requests, lock: SalientLock) -> void:
 	_lobby = lobby
 	_requests = requests
-	_file = GuestFile.new(lock, requests.address.text)
+	_file = GuestFile.new(lock, requests.address)
 
 
 func id() -> String:
@@ -110,6 +110,14 @@ func _open_as_guest(job: Job) -> Dictionary:
 			profile = {}
 			_file.set_aside(job, "The lobby no longer knows this guest.")
 		return session
+	var earlier: Dictionary = _file.read_from_http() if job.is_ok() else {}
+	if earlier:
+		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Shapes.SESSION, earlier)
+		if session and not closed:
+			_guest = earlier
+			_file.write(_guest)
+		if not job.forgive("unauthorized"):
+			return session
 	var player_name: String = _lobby.client.player_name if _lobby.client else ""
 	var content: Dictionary = {"name": player_name if player_name else Visit.DEFAULT_NAME}
 	var made: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/guests", Shapes.NEW_GUEST, content)

@@ -1,13 +1,20 @@
 @tool
 ## A lobby's URL, taken apart.
 
-const PATTERN: String = "(?i)\\A(https?)://([a-z0-9._-]+|\\[[0-9a-f:.]+\\])(?::([0-9]{1,5}))?(/[a-z0-9._~%/-]*)?\\z"
+const PATTERN: String = "(?i)\\A(https|http|http\\+insecure)://([a-z0-9._-]+|\\[[0-9a-f:.]+\\])(?::([0-9]{1,5}))?(/[a-z0-9._~%/-]*)?\\z"
+const IN_CLEAR: String = "With http://, players' secrets would cross the network in clear, so it is only for a lobby on this machine. Start the URL with https://, or with http+insecure:// on a network that is encrypted or all your own."
+## As Godot's resolver writes it. HTTPClient refuses the short form.
+const IPV6_LOOPBACK: String = "0:0:0:0:0:0:0:1"
 
 ## Empty if the URL is good.
 var problem: String = ""
 var secure: bool = false
+## Set for http, whose requests may not leave this machine.
+var loopback_only: bool = false
 var host: String = ""
 var port: int = 0
+## The value of the Host header.
+var authority: String = ""
 ## What comes before each route, for a lobby behind a proxy.
 var prefix: String = ""
 ## The same for every way to write one URL.
@@ -22,14 +29,31 @@ func _init(url: String) -> void:
 	if found == null:
 		problem = "The lobby's URL must be like https://lobby.example.com or http://127.0.0.1:7780, with no password or query."
 		return
-	secure = found.get_string(1).to_lower() == "https"
-	host = found.get_string(2).to_lower().lstrip("[").rstrip("]")
-	port = found.get_string(3).to_int() if found.get_string(3) else (443 if secure else 80)
+	var scheme: String = found.get_string(1).to_lower()
+	var written_host: String = found.get_string(2).to_lower()
+	secure = scheme == "https"
+	loopback_only = scheme == "http"
+	var usual_port: int = 443 if secure else 80
+	host = IPV6_LOOPBACK if written_host == "[::1]" else written_host.lstrip("[").rstrip("]")
+	port = found.get_string(3).to_int() if found.get_string(3) else usual_port
+	authority = written_host if port == usual_port else "%s:%d" % [written_host, port]
 	prefix = found.get_string(4).rstrip("/")
-	text = "%s://%s:%d%s" % [found.get_string(1).to_lower(), found.get_string(2).to_lower(), port, prefix]
+	text = "%s://%s:%d%s" % ["https" if secure else "http", written_host, port, prefix]
 	if port < 1 or port > 65535:
 		problem = "The lobby's URL has the port %d. Use one from 1 to 65535." % port
+	elif host.is_valid_ip_address() and not allows(host):
+		problem = IN_CLEAR
 
 
+## Returns whether a request may go to one of the host's IP addresses.
+func allows(ip: String) -> bool:
+	return not loopback_only or _is_loopback(ip)
+
+
+## Returns whether the host is this machine, as far as that shows without a look-up.
 func is_loopback() -> bool:
-	return host in ["localhost", "::1"] or (host.is_valid_ip_address() and host.begins_with("127."))
+	return host == "localhost" or _is_loopback(host)
+
+
+static func _is_loopback(ip: String) -> bool:
+	return ip == IPV6_LOOPBACK or (ip.is_valid_ip_address() and ip.begins_with("127."))

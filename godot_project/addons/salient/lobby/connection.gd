@@ -1,16 +1,25 @@
 ## One HTTP connection to a lobby, which is kept between requests. It never waits: poll it in each frame.
 ##
 ## HTTPRequest would shake hands anew for each poll of the queue, and time out by the game's time scale.
+## HTTPClient, if given a name, would stay with its first address.
 
 const Address := preload("address.gd")
+const Resolver := preload("resolver.gd")
 
-enum Outcome { PENDING, ANSWERED, SILENT, UNTRUSTED, TOO_LARGE }
+## UNENCRYPTED means that nothing was sent, as it would have left this machine in clear.
+enum Outcome { PENDING, ANSWERED, SILENT, UNTRUSTED, UNENCRYPTED, TOO_LARGE }
 
 const MAX_BODY_BYTES: int = 1 << 20
 ## Longer than the lobby gives itself, so that its reason is heard.
 const TIMEOUT_MSEC: int = 12000
+## How long an address may take to connect while another waits for its turn. Each turn is longer than the last,
+## so that a slow network gets through too.
+const FIRST_TURN_MSEC: int = 2000
+const TURN_GROWTH_MSEC: int = 1000
 ## A lobby serves only so many connections at once.
 const IDLE_MSEC: int = 8000
+## An older connection is not used again, so that a new address is found even while the old one answers.
+const MAX_AGE_MSEC: int = 60000
 ## HTTPClient takes one step in each poll, and a slow frame should not cost a step.
 const STEPS_PER_FRAME: int = 8
 
@@ -20,11 +29,22 @@ var retry_after_s: int = 0
 var body := PackedByteArray()
 
 var _http := HTTPClient.new()
+var _resolver := Resolver.new()
+var _address: Address
+var _tls: TLSOptions
 var _request: Callable
-var _dial: Callable
-var _sent: bool = false
-var _dialled: bool = false
 var _began_msec: int = 0
+var _resolving: bool = false
+## Whether the request began on a connection that an earlier one had made.
+var _reused: bool = false
+var _sent: bool = false
+## The IP address that is dialled, and those that wait for their turn.
+var _ip: String = ""
+var _waiting_ips: Array[String] = []
+var _dialled_msec: int = 0
+var _turn_msec: int = 0
+## The outcome should none of them connect.
+var _dial_failure: Outcome = Outcome.SILENT
 
 
 func begin(address: Address, trusted: X509Certificate, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> void:
@@ -33,29 +53,49 @@ func begin(address: Address, trusted: X509Certificate, method: HTTPClient.Method
 	retry_after_s = 0
 	body = PackedByteArray()
 	_began_msec = Time.get_ticks_msec()
-	_request = _http.request.bind(method, address.prefix + path, headers, content)
-	_dial = _http.connect_to_host.bind(address.host, address.port, TLSOptions.client(trusted) if address.secure else null)
+	_address = address
+	_tls = TLSOptions.client(trusted, address.host) if address.secure else null
+	var framing: PackedStringArray = ["Host: " + address.authority]
+	# HTTPClient gives no length for an empty body, and some proxies refuse that.
+	if method != HTTPClient.METHOD_GET:
+		framing.append("Content-Length: %d" % content.to_utf8_buffer().size())
+	_request = _http.request.bind(method, address.prefix + path, framing + headers, content)
 	_sent = false
-	_dialled = false
-	if _http.get_status() != HTTPClient.STATUS_CONNECTED:
-		_dial_or_give_up()
+	_reused = _http.get_status() == HTTPClient.STATUS_CONNECTED and _began_msec - _dialled_msec < MAX_AGE_MSEC
+	if not _reused:
+		_look_up()
 
 
 func close(why: Outcome = Outcome.SILENT) -> void:
 	_http.close()
+	_resolver.cancel()
+	_resolving = false
 	if outcome == Outcome.PENDING:
 		outcome = why
+
+
+## Closes the connection, and has the next one try the host's other addresses first.
+func move_on() -> void:
+	_resolver.demote(_ip)
+	close()
 
 
 func poll() -> void:
 	for i: int in STEPS_PER_FRAME:
 		if outcome == Outcome.PENDING:
 			_step()
-	if Time.get_ticks_msec() - _began_msec > (TIMEOUT_MSEC if outcome == Outcome.PENDING else IDLE_MSEC):
+	var elapsed_msec: int = Time.get_ticks_msec() - _began_msec
+	if outcome == Outcome.PENDING and elapsed_msec > TIMEOUT_MSEC:
+		move_on()
+	elif outcome != Outcome.PENDING and elapsed_msec > IDLE_MSEC:
 		close()
 
 
 func _step() -> void:
+	if _resolving:
+		if _resolver.poll():
+			_dial_first()
+		return
 	_http.poll()
 	if status == 0 and _sent and _http.has_response():
 		status = _http.get_response_code()
@@ -63,28 +103,64 @@ func _step() -> void:
 			if header.to_lower().begins_with("retry-after:"):
 				retry_after_s = header.get_slice(":", 1).strip_edges().left(4).to_int()
 	match _http.get_status():
-		HTTPClient.STATUS_RESOLVING, HTTPClient.STATUS_CONNECTING, HTTPClient.STATUS_REQUESTING:
+		HTTPClient.STATUS_CONNECTING:
+			if not _waiting_ips.is_empty() and Time.get_ticks_msec() - _dialled_msec > _turn_msec:
+				_waiting_ips.append(_ip)
+				_turn_msec += TURN_GROWTH_MSEC
+				_dial_next()
+		HTTPClient.STATUS_REQUESTING:
 			pass
 		HTTPClient.STATUS_TLS_HANDSHAKE_ERROR:
-			close(Outcome.UNTRUSTED)
+			_dial_failure = Outcome.UNTRUSTED
+			_dial_next()
 		HTTPClient.STATUS_BODY:
 			_read()
 		HTTPClient.STATUS_CONNECTED when not _sent:
 			_sent = true
 			if _request.call() != OK:
-				_dial_or_give_up()
+				_recover()
 		HTTPClient.STATUS_CONNECTED when status > 0:
 			outcome = Outcome.ANSWERED
 		_:
-			_dial_or_give_up()
+			_recover()
 
 
-# The other end may have closed a connection that was kept, which says nothing of a new one.
-func _dial_or_give_up() -> void:
-	if _dialled or status > 0 or _dial.call() != OK:
-		close()
-	_dialled = true
+func _recover() -> void:
+	if _reused and status == 0:
+		# The other end may have closed a connection that was kept, which says nothing of a new one.
+		_look_up()
+	elif _sent:
+		move_on()
+	else:
+		_dial_next()
+
+
+func _look_up() -> void:
+	_http.close()
+	_resolver.begin(_address.host)
+	_resolving = true
+	_reused = false
 	_sent = false
+	_ip = ""
+
+
+func _dial_first() -> void:
+	_resolving = false
+	_waiting_ips.assign(_resolver.addresses().filter(_address.allows))
+	_turn_msec = FIRST_TURN_MSEC
+	_dial_failure = Outcome.UNENCRYPTED if _address.loopback_only and _waiting_ips.is_empty() else Outcome.SILENT
+	_dial_next()
+
+
+# A dial that fails at once shows in the status, at the next step.
+func _dial_next() -> void:
+	_resolver.demote(_ip)
+	if _waiting_ips.is_empty():
+		close(_dial_failure)
+		return
+	_ip = _waiting_ips.pop_front()
+	_dialled_msec = Time.get_ticks_msec()
+	_http.connect_to_host(_ip, _address.port, _tls)
 
 
 func _read() -> void:

@@ -1,6 +1,7 @@
 ## Keeps a guest's id and secret. Each lobby has a folder, and each game that is running locks the
 ## first free file in it: so one window is always the same player, and a second is another.
 
+const Address := preload("address.gd")
 const Job := preload("job.gd")
 const Shapes := preload("shapes.gd")
 
@@ -11,13 +12,13 @@ const MAX_BYTES: int = 4096
 const GUEST: Dictionary = {"id": Shapes.ID, "secret": Shapes.WORD}
 
 var _lock: SalientLock
-var _url: String
+var _address: Address
 var _path: String = ""
 
 
-func _init(lock: SalientLock, url: String) -> void:
+func _init(lock: SalientLock, address: Address) -> void:
 	_lock = lock
-	_url = url
+	_address = address
 
 
 ## Returns the guest, or nothing if there is none yet or the job fails.
@@ -30,7 +31,7 @@ func read(job: Job) -> Dictionary:
 	if file == null:
 		job.fail("The guest's file %s cannot be read: %s." % [_path, error_string(FileAccess.get_open_error())])
 		return {}
-	var text: String = file.get_buffer(mini(file.get_length(), MAX_BYTES)).get_string_from_utf8()
+	var text: String = _text_of(file)
 	file.close()
 	var header: Variant = Shapes.new().parse(text, {"version": TYPE_INT})
 	var guest: Variant = Shapes.new().parse(text, GUEST)
@@ -43,11 +44,30 @@ func read(job: Job) -> Dictionary:
 	return {}
 
 
+## For a lobby that has moved from http to https: returns the guest that this window had at its host, or nothing.
+func read_from_http() -> Dictionary:
+	var newest: Dictionary = {}
+	var newest_time: int = -1
+	if not _address.secure or _address.is_loopback():
+		return newest
+	for folder: String in DirAccess.get_directories_at(FOLDER):
+		var path: String = FOLDER.path_join(folder).path_join(_path.get_file())
+		var file := FileAccess.open(path, FileAccess.READ)
+		var kept: Variant = Shapes.new().parse(_text_of(file), GUEST.merged({"lobby": Shapes.WORD})) if file else null
+		if kept == null:
+			continue
+		var earlier := Address.new(str(kept["lobby"]))
+		if not earlier.secure and earlier.host == _address.host and FileAccess.get_modified_time(path) > newest_time:
+			newest = {"id": kept["id"], "secret": kept["secret"]}
+			newest_time = FileAccess.get_modified_time(path)
+	return newest
+
+
 ## The file appears whole or not at all, and only its owner can read it.
 func write(guest: Dictionary) -> void:
 	var draft: String = _path + ".new"
 	var file := FileAccess.open(draft, FileAccess.WRITE)
-	var text: String = JSON.stringify(guest.merged({"version": VERSION, "lobby": _url}))
+	var text: String = JSON.stringify(guest.merged({"version": VERSION, "lobby": _address.text}))
 	if file != null:
 		FileAccess.set_unix_permissions(draft, FileAccess.UNIX_READ_OWNER | FileAccess.UNIX_WRITE_OWNER)
 		file.store_string(text)
@@ -69,8 +89,12 @@ func set_aside(job: Job, why: String) -> void:
 		job.fail("%s Move %s away to play as a new guest." % [why, _path])
 
 
+static func _text_of(file: FileAccess) -> String:
+	return file.get_buffer(mini(file.get_length(), MAX_BYTES)).get_string_from_utf8()
+
+
 func _claim(job: Job) -> void:
-	var folder: String = ProjectSettings.globalize_path(FOLDER).path_join(_url.sha256_text().left(16))
+	var folder: String = ProjectSettings.globalize_path(FOLDER).path_join(_address.text.sha256_text().left(16))
 	DirAccess.make_dir_recursive_absolute(folder)
 	for number: int in range(1, MAX_WINDOWS + 1):
 		var taken_and_problem: Array = _lock.take(folder.path_join("%d.lock" % number))

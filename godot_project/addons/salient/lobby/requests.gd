@@ -18,6 +18,8 @@ var trusted: X509Certificate
 var _connection := Connection.new()
 var _shapes := Shapes.new()
 var _line: Array[Job] = []
+# A game may give the global generator the same seed for every player.
+var _random := RandomNumberGenerator.new()
 
 
 func _init() -> void:
@@ -58,11 +60,13 @@ func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, 
 		job.setback = _setback()
 		if job.setback.is_empty():
 			return _answer(job, shape)
+		if _connection.status >= 500: # The host's other addresses may be well.
+			_connection.move_on()
 		if path == job.unrepeatable and method == HTTPClient.METHOD_POST and (_connection.outcome == Connection.Outcome.SILENT or _connection.status >= 500):
 			job.fail(job.setback, Job.UNANSWERED)
 			break
 		# Chance keeps a crowd from coming back in step.
-		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + randi_range(0, delay_msec)
+		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + _random.randi_range(0, delay_msec)
 		if Time.get_ticks_msec() + wait_msec > give_up_at:
 			job.fail(job.setback + (" Give it a minute." if _connection.status > 0 else " Check its URL and your connection, and try again."))
 		await wait(job, wait_msec)
@@ -97,6 +101,8 @@ func _setback() -> String:
 func _answer(job: Job, shape: Dictionary) -> Dictionary:
 	if _connection.outcome == Connection.Outcome.UNTRUSTED:
 		job.fail("There is no secure connection to %s. Check that it serves https, with a certificate for that name which the system or Trusted Certificate vouches for." % address.text)
+	elif _connection.outcome == Connection.Outcome.UNENCRYPTED:
+		job.fail(Address.IN_CLEAR)
 	elif _connection.outcome == Connection.Outcome.ANSWERED and _connection.status != HTTPClient.RESPONSE_OK:
 		var refusal: Dictionary = _refusal()
 		job.fail(str(refusal["error"]), str(refusal["code"]))

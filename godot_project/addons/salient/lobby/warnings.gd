@@ -13,8 +13,10 @@ static func of(lobby: NetLobby) -> PackedStringArray:
 		warnings.append(address.problem)
 	elif not address.secure and lobby.trusted_certificate != null:
 		warnings.append("Trusted Certificate is not used with http. Start URL with https://, or clear it.")
+	elif address.loopback_only and not address.is_loopback():
+		warnings.append(Address.IN_CLEAR)
 	elif not address.secure and not address.is_loopback():
-		warnings.append("With http, anyone on the way can take a player's account. Start URL with https://.")
+		warnings.append("With http+insecure, anyone on the way can take a player's account. Start URL with https:// before you ship.")
 	if lobby.client == null or lobby.client is NetReplay:
 		warnings.append("Assign Client the NetClient that is to play.")
 	elif lobby.client.auto_connect and lobby.client.server_address.strip_edges():

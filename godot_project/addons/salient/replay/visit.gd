@@ -4,13 +4,13 @@ extends "../client/visit.gd"
 signal opening
 
 
-func join(_until_msec: int = 0) -> void:
+func join() -> void:
 	var replay := _client as NetReplay
 	leave()
 	state = NetClient.State.CONNECTING
 	var place: String = replay.source.strip_edges()
 	if place.is_empty():
-		end("no file or address is given", false)
+		end("no file or address is given", SalientLink.FAILURE_FINAL)
 		return
 	_link.open_replay(_locate(place), replay.watch_password)
 	opening.emit()

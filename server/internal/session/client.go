@@ -101,6 +101,7 @@ func (s *Session) enter(c *client) {
 	}
 	c.stage, c.id, c.fresh = playing, sim.NewID(slot, s.generations[slot]), true
 	s.bySlot[slot], c.enteredAt = c, s.history.Newest().Age
+	c.inputs.rewind.ack = s.history.Newest().Tick
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team, Entity: c.standing.penalty.formerID})
 	if s.announceTeam(c); c.standing.score != (wire.Score{}) {
 		s.announceScores(c)

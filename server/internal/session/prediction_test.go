@@ -304,7 +304,7 @@ func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
 		},
 	} {
 		m := newMatch(t, setup{level: field(t, 20)})
-		p := m.join(delayed)
+		p := m.join(netsim.Conditions{Latency: 20 * ms}) // on a slow link the oldest view is one that an outage can give
 		p.fidget(1)
 		var encoder wire.Encoder
 		m.inbound = func(event transport.Event, message wire.Message) bool {

@@ -24,6 +24,7 @@ const (
 // window of lag compensation, a cheat could shoot at wherever someone has lately been.
 type rewindLimit struct {
 	// ack is the newest that the client has claimed. It never goes back, or a cheat would send an old one with each shot.
+	// Until it has claimed any, it is the tick at which the player entered.
 	ack   sim.Tick
 	acked bool
 	// gapAt is the last ack that came after a gap.
@@ -39,7 +40,7 @@ func (r *rewindLimit) observeAck(ack sim.Tick) {
 	if r.acked && gap <= 0 {
 		return
 	}
-	if r.acked && gap > 2*snapshot.Interval {
+	if gap > 2*snapshot.Interval {
 		r.gapAt = ack
 	} else if !r.acked || ack.Since(r.gapAt) > steadyTicks {
 		r.gapAt = ack.Add(-steadyTicks)

@@ -32,7 +32,8 @@ func TestRoguesReachEveryGuardOfTheRealServerAndNoHonestBotIsDropped(t *testing.
 		}
 	}
 	o.bots.Endings["kicked"]++
-	if err := o.unharmed(); err == nil || !strings.Contains(err.Error(), "kicked:1") {
+	o.bots.Reconnects["timed out"]++
+	if err := o.unharmed(); err == nil || !strings.Contains(err.Error(), "kicked:1") || !strings.Contains(err.Error(), "timed out:1") {
 		t.Errorf("with a bot dropped: %v", err)
 	}
 }

@@ -32,6 +32,9 @@ func (o *outcome) unharmed() (err error) {
 	if len(o.bots.Endings) > 0 {
 		err = fmt.Errorf("honest bots were dropped: %s", listed(o.bots.Endings))
 	}
+	if len(o.bots.Reconnects) > 0 {
+		err = errors.Join(err, fmt.Errorf("honest bots had to reconnect: %s", listed(o.bots.Reconnects)))
+	}
 	for _, name := range guards {
 		if o.rise(name) == 0 {
 			err = errors.Join(err, fmt.Errorf("the rogues did not move %s", name))

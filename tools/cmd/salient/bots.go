@@ -141,6 +141,10 @@ func printReport(c console, r swarm.Report) {
 	if c.reasons(r.Endings); r.Finished > 0 {
 		row("finished", "%d saw their match end", r.Finished)
 	}
+	if len(r.Reconnects) > 0 {
+		row("reconnects", "by why the match was lost")
+		c.reasons(r.Reconnects)
+	}
 	row("server", "%.1f ticks a second (the slowest bot %.1f), round trip %.0f ms", r.ServerTickHz, r.SlowestTickHz, r.RoundTripMs)
 	row("down", "%.1f kbps a client, %.1f for the worst", r.DownKbpsMean, r.DownKbpsMax)
 	row("up", "%.1f kbps a client", r.UpKbpsMean)

@@ -101,6 +101,8 @@ func figures(from, to reading, r swarm.Report) (map[string]float64, error) {
 	switch {
 	case r.Connected != r.Count:
 		return nil, fmt.Errorf("only %d of %d bots stayed: %v", r.Connected, r.Count, r.Endings)
+	case len(r.Reconnects) > 0:
+		return nil, fmt.Errorf("bots had to reconnect: %v", r.Reconnects)
 	case kills == 0 || r.HitsSeen == 0:
 		return nil, fmt.Errorf("the bots did not fight: %g kills in the window, and %d hits seen", kills, r.HitsSeen)
 	}

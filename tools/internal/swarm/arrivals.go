@@ -61,18 +61,13 @@ func (a *arrivals) next() *member {
 		}
 	}
 	for i, s := range a.held {
-		var at *site
-		if known := slices.IndexFunc(a.sites, func(at *site) bool { return at.id == s.ServerID }); known >= 0 {
-			at = a.sites[known]
-		}
+		at := a.find(s.ServerID)
 		if at != nil && at.scouting() || len(a.sites) > 0 && a.sites[0].scouting() {
 			continue
 		}
 		m := &member{seat: s, site: at}
 		if at == nil {
-			m.site = &site{MapCache: dial.NewMapCache(""), all: a, id: s.ServerID, address: s.Address, scout: m}
-			a.sites = append(a.sites, m.site)
-			a.maps.Store(new(append(slices.Clone(*a.maps.Load()), m.site.MapCache)))
+			a.addSite(m)
 		}
 		a.held = slices.Delete(a.held, i, i+1)
 		return m
@@ -80,7 +75,34 @@ func (a *arrivals) next() *member {
 	return nil
 }
 
-func (s *site) scouting() bool { return !s.scout.entered && s.scout.state != client.Closed }
+// find returns nil if no bot has gone to that server.
+func (a *arrivals) find(serverID string) *site {
+	if known := slices.IndexFunc(a.sites, func(at *site) bool { return at.id == serverID }); known >= 0 {
+		return a.sites[known]
+	}
+	return nil
+}
+
+func (a *arrivals) addSite(scout *member) {
+	scout.site = &site{MapCache: dial.NewMapCache(""), all: a, id: scout.ServerID, address: scout.Address, scout: scout}
+	a.sites = append(a.sites, scout.site)
+	a.maps.Store(new(append(slices.Clone(*a.maps.Load()), scout.site.MapCache)))
+}
+
+// track follows a bot to which the lobby has given a seat on another server.
+func (a *arrivals) track(m *member) {
+	latest := m.player.Seat()
+	if latest == nil || latest.Placement.ServerID == m.ServerID {
+		return
+	}
+	m.Placement = latest.Placement
+	m.site = a.find(m.ServerID)
+	if m.site == nil {
+		a.addSite(m)
+	}
+}
+
+func (s *site) scouting() bool { return !s.scout.joined() && s.scout.state != client.Closed }
 
 // Load also finds a map that another server's bots have.
 func (s *site) Load(hash [32]byte) *level.Level {

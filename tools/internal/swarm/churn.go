@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/transport/udp"
 )
 
 // Turnover counts the bots that went because of Config.Churn, by how.
@@ -23,7 +22,7 @@ func (s *swarm) churn(ctx context.Context, now time.Duration) error {
 	}
 	i := s.random.Below(len(s.members))
 	old := s.members[i]
-	if old.state != client.Playing {
+	if old.state != client.Playing || len(old.lost) > 0 {
 		return nil
 	}
 	s.nextChurn = now + s.config.Churn
@@ -35,17 +34,14 @@ func (s *swarm) churn(ctx context.Context, now time.Duration) error {
 		t.Vanished, next.name = t.Vanished+1, nameOf(s.config.Count+gone)
 		old.socket.Close()
 	default:
-		t.Returned, key = t.Returned+1, old.conn.Session().RejoinKey()
+		t.Returned, key = t.Returned+1, old.player.Session().RejoinKey()
 		old.socket.Close()
 	}
-	old.conn.Close()
+	old.player.Close()
 	s.departed.include(&old.tally, settledAfter)
 	if err := s.connect(ctx, next, key); err != nil {
 		return err
 	}
-	s.members[i], s.sockets = next, udp.Group{}
-	for _, m := range s.members {
-		s.sockets.Add(m.socket)
-	}
+	s.members[i] = next
 	return nil
 }

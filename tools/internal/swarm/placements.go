@@ -69,7 +69,7 @@ func (s *swarm) placements() *Placements {
 		if m.parted {
 			split[m.party] = true
 		}
-		if ending := m.conn.Session().Ending(); ending != nil && !m.entered {
+		if ending := m.player.Ending(); ending != nil && !m.joined() {
 			p.Refusals[ending.Text]++
 		}
 		if own := m.standing; own.Team == sim.TeamA || own.Team == sim.TeamB {

@@ -33,6 +33,8 @@ type Queue struct {
 type seat struct {
 	lobby.Placement
 	name, account string
+	// lobby is where the bot asks for another seat, should it lose its match.
+	lobby *lobby.Client
 	// party counts from 1, and is 0 for one who is alone.
 	party  int
 	waited time.Duration
@@ -49,7 +51,7 @@ type guest struct {
 
 // start returns a channel that gets one seat for each bot. stop withdraws those who still wait.
 func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan seat, stop func(), err error) {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport := lobby.NewTransport()
 	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxCalls, maxCalls
 	endpoints, err := q.reach(ctx, transport)
 	if err != nil {
@@ -110,6 +112,7 @@ func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
 	for i := range party {
 		members.Go(func() {
 			g := &party[i]
+			g.lobby = &g.Client
 			if i > 0 {
 				g.Placement, g.refusal = g.Follow(ctx)
 			} else if g.Placement, g.refusal = g.QuickPlay(ctx, q.Search); g.refusal != nil {

@@ -15,6 +15,8 @@ type Report struct {
 	Seconds   float64 `json:"seconds"`
 	// Endings counts the bots that are not connected, by the reason given.
 	Endings map[string]int `json:"endings"`
+	// Reconnects counts the times that a bot lost its match and tried to come back, by the reason given.
+	Reconnects map[string]int `json:"reconnects"`
 	// Finished counts those of Connected that saw their match end, and left.
 	Finished     int      `json:"finished"`
 	MapDownloads int      `json:"map_downloads"`
@@ -60,7 +62,7 @@ func (m mean) value() float64 {
 }
 
 func (s *swarm) report(now, allIn time.Duration) Report {
-	r := Report{Count: s.config.Count, Endings: map[string]int{}, MapDownloads: int(s.arrivals.downloads.Load()), Turnover: s.turnover}
+	r := Report{Count: s.config.Count, Endings: map[string]int{}, Reconnects: map[string]int{}, MapDownloads: int(s.arrivals.downloads.Load()), Turnover: s.turnover}
 	if s.config.Queue != nil {
 		r.Lobby = s.placements()
 	}
@@ -69,20 +71,23 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 	}
 	var down, up, tickRate, roundTrip, entities, entityBytes mean
 	for _, m := range s.members {
-		session := m.conn.Session()
-		if ending := session.Ending(); m.finished {
+		if ending := m.player.Ending(); m.finished {
 			r.Connected, r.Finished = r.Connected+1, r.Finished+1
 		} else if ending != nil {
 			r.Endings[ending.Text]++
+		} else if m.player.Reconnecting() {
+			r.Endings["still trying to reconnect"]++
 		} else if m.entered {
 			r.Connected++
 		}
-		if !m.entered {
-			continue
+		for _, v := range m.lost {
+			r.Reconnects[v.ending.Text]++
 		}
-		stats, seconds := session.Stats(), m.stay().Seconds()
-		down.add(m.downKilobits(), seconds)
-		up.add(float64(m.atEnd.BytesSent-m.atEntry.BytesSent)*8/1000, seconds)
+	}
+	for _, v := range s.visits() {
+		stats, seconds := v.stats, v.stay().Seconds()
+		down.add(v.downKilobits(), seconds)
+		up.add(float64(v.atEnd.BytesSent-v.atEntry.BytesSent)*8/1000, seconds)
 		tickRate.add(float64(stats.ServerTicks), seconds)
 		roundTrip.add(stats.RoundTrip.Seconds()*1000, 1)
 		entities.add(float64(stats.Entities), float64(stats.Snapshots))
@@ -96,9 +101,9 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 		r.HitsSeen += stats.HitsSeen
 		r.HitsConfirmed += stats.HitsConfirmed
 		r.HitsOnTheDead += stats.HitsOnTheDead
-		r.Kills += m.kills
-		if player, _ := session.Confirmed(); player.Team == sim.TeamA || player.Team == sim.TeamB {
-			r.KillsByTeam[player.Team-sim.TeamA] += m.kills
+		r.Kills += v.kills
+		if v.team == sim.TeamA || v.team == sim.TeamB {
+			r.KillsByTeam[v.team-sim.TeamA] += v.kills
 		}
 	}
 	worst := s.extremes()

@@ -36,10 +36,11 @@ func (s *swarm) survey(now time.Duration) {
 	s.nextSurvey = now + surveyInterval
 	firstOf, counted := map[int]*member{}, map[*site]bool{}
 	for _, m := range s.members {
+		s.arrivals.track(m)
 		if m.state != client.Playing && m.resultsAt == 0 || m.state == client.Closed {
 			continue
 		}
-		session := m.conn.Session()
+		session := m.player.Session()
 		if !counted[m.site] {
 			counted[m.site], m.site.most = true, max(m.site.most, len(session.Roster()))
 		}
@@ -66,6 +67,6 @@ func (m *member) follow(now time.Duration, session *client.Session, untilEnd boo
 		m.resultsAt = now
 	case m.resultsAt > 0 && (!over || now-m.resultsAt >= lingerFor):
 		m.finished, m.state = true, client.Closed
-		m.conn.Close()
+		m.player.Close()
 	}
 }

@@ -4,7 +4,6 @@ package swarm
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"math"
@@ -14,12 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/udp"
 )
@@ -70,19 +66,6 @@ type Config struct {
 	Progress func(line string)
 }
 
-type member struct {
-	socket *udp.Socket
-	// link is nil if the network is left as it is.
-	link  *netsim.Impaired
-	conn  *dial.Conn
-	state client.State
-	bot   *bot.Bot
-	site  *site
-	seat
-	part
-	tally
-}
-
 type swarm struct {
 	config   Config
 	arrivals arrivals
@@ -125,7 +108,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 			}
 		}
 		switch {
-		case waiting+playing == 0 && (allOut || config.Queue == nil && !s.members[0].entered):
+		case waiting+playing == 0 && (allOut || config.Queue == nil && !s.members[0].joined()):
 			return s.report(now, allIn), s.failure()
 		case ctx.Err() != nil, allIn >= 0 && now-allIn >= config.Duration:
 			return s.report(now, allIn), nil
@@ -136,7 +119,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 
 func (s *swarm) entered() (count int) {
 	for _, m := range s.members {
-		if m.entered {
+		if m.joined() {
 			count++
 		}
 	}
@@ -152,7 +135,7 @@ func (s *swarm) failure() error {
 		return nil
 	}
 	last := s.members[len(s.members)-1]
-	return fmt.Errorf("%s: %w", last.Address, last.conn.Session().Ending())
+	return fmt.Errorf("%s: %w", last.Address, last.player.Ending())
 }
 
 // grow adds a bot, if one is due.
@@ -169,33 +152,11 @@ func (s *swarm) grow(ctx context.Context, now time.Duration) error {
 		return err
 	}
 	s.members = append(s.members, m)
-	s.sockets.Add(m.socket)
-	return nil
-}
-
-func (s *swarm) connect(ctx context.Context, m *member, key client.RejoinKey) error {
-	socket, server, err := udp.Dial(ctx, m.Address)
-	if err != nil {
-		return err
-	}
-	m.socket = socket
-	outer, linkSeed := transport.Socket(socket), s.random.Uint64()
-	if s.config.Link != (netsim.Conditions{}) {
-		m.link = netsim.Impair(socket, s.config.Link, linkSeed)
-		outer = m.link
-	}
-	m.conn, err = dial.Over(outer, server, dial.Options{
-		Name: m.name, Ticket: m.Ticket, ServerKey: m.Key, Maps: m.site, RejoinKey: key,
-		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password,
-	}, rand.Reader)
-	if err != nil {
-		return err
-	}
-	m.bot = bot.New(s.random.Uint64())
 	return nil
 }
 
 func (s *swarm) step(began time.Time) (waiting, playing int) {
+	s.regroup()
 	s.sockets.Check()
 	var next atomic.Int64
 	work := func(until time.Duration) (finished bool) {
@@ -230,29 +191,20 @@ func (s *swarm) step(began time.Time) (waiting, playing int) {
 	return waiting, playing
 }
 
-// step reports whether there was anything to do.
-func (m *member) step(now time.Duration) bool {
-	if m.state == client.Closed {
-		return false
+// regroup brings the group of sockets up to date, if a bot has a new one.
+func (s *swarm) regroup() {
+	if !slices.ContainsFunc(s.members, func(m *member) bool { return !m.grouped }) {
+		return
 	}
-	session, heard := m.conn.Session(), m.socket.Waiting()
-	if m.link != nil {
-		heard = m.link.Move(now)
+	s.sockets = udp.Group{}
+	for _, m := range s.members {
+		s.sockets.Add(m.socket)
+		m.grouped = true
 	}
-	if !heard && m.state == client.Playing && now-m.to < restInterval && !session.TickDue(now) {
-		return false
-	}
-	m.bot.Play(now, session)
-	m.conn.Step(now)
-	m.count(now, m.conn)
-	if m.state = session.State(); m.state == client.Closed {
-		m.conn.Close()
-	}
-	return true
 }
 
 func (s *swarm) close() {
 	for _, m := range s.members {
-		m.conn.Close()
+		m.player.Close()
 	}
 }

@@ -75,9 +75,16 @@ func (e *extremes) include(t *tally, leastStay time.Duration) {
 // extremes covers the bots that have settled or, in a short run, have played half as long as any.
 func (s *swarm) extremes() extremes {
 	var longest time.Duration
+	var tallies []*tally
 	for _, m := range s.members {
-		if m.entered {
-			longest = max(longest, m.stay())
+		tallies = append(tallies, &m.tally)
+		for i := range m.lost {
+			tallies = append(tallies, &m.lost[i].tally)
+		}
+	}
+	for _, t := range tallies {
+		if t.entered {
+			longest = max(longest, t.stay())
 		}
 	}
 	leastStay := min(settledAfter, longest/2)
@@ -85,8 +92,8 @@ func (s *swarm) extremes() extremes {
 		leastStay = settledAfter
 	}
 	all := s.departed
-	for _, m := range s.members {
-		all.include(&m.tally, leastStay)
+	for _, t := range tallies {
+		all.include(t, leastStay)
 	}
 	return all
 }

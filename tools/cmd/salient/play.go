@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -20,7 +22,7 @@ import (
 )
 
 // playCommand is what the addon runs for Play. It takes the end of its standard input as the end of
-// the game, and prints lines of a kind and a text: progress, warning or address.
+// the game, and prints lines of a kind and a text: progress, warning, omitted, address or failure.
 type playCommand struct {
 	Collection string `arg:"" help:"What the addon collected of the running scene. It is deleted."`
 	Output     string `short:"o" required:"" placeholder:"OUT.smap" help:"The scene's map."`
@@ -29,16 +31,33 @@ type playCommand struct {
 	Mode       string `default:"deathmatch" help:"The server's mode."`
 }
 
-// Validate is called by the parser.
-func (p *playCommand) Validate() error {
-	if p.Bots < 0 || p.Bots >= sim.DefaultPlayers {
-		return fmt.Errorf("there are %d bots, and there may be from 0 to %d", p.Bots, sim.DefaultPlayers-1)
+// A playRequest is what a game asks for. The flags make the first, and each line of the standard
+// input is another, as JSON.
+type playRequest struct {
+	// Collection is "" if the level is as in the request before.
+	Collection, Mode string
+	Bots             int
+}
+
+// maxListedNotes is how many warnings Play shows, and how many nodes that are left out.
+const maxListedNotes = 100
+
+func (r playRequest) check() error {
+	if r.Bots < 0 || r.Bots >= sim.DefaultPlayers {
+		return fmt.Errorf("there are %d bots, and there may be from 0 to %d", r.Bots, sim.DefaultPlayers-1)
 	}
-	if filepath.Ext(p.Collection) != collection.Extension {
-		return fmt.Errorf("%s is not a %s file", p.Collection, collection.Extension)
+	if r.Collection != "" && filepath.Ext(r.Collection) != collection.Extension {
+		return fmt.Errorf("%s is not a %s file", r.Collection, collection.Extension)
 	}
 	return nil
 }
+
+func (p *playCommand) firstRequest() playRequest {
+	return playRequest{Collection: p.Collection, Mode: p.Mode, Bots: p.Bots}
+}
+
+// Validate is called by the parser.
+func (p *playCommand) Validate() error { return p.firstRequest().check() }
 
 func (p *playCommand) Run(c console) error {
 	// A host outlives its own game, and with it the reader of its output.
@@ -47,38 +66,63 @@ func (p *playCommand) Run(c console) error {
 	defer stop()
 	game, gameEnded := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGHUP)
 	defer gameEnded()
-	go func() {
-		_, _ = io.Copy(io.Discard, os.Stdin) // An error ends the game too.
-		gameEnded()
-	}()
-
-	collected, err := collection.Read(p.Collection)
-	if err != nil {
-		return err
-	}
-	_ = os.Remove(p.Collection) // A game that is killed could not. One that quits tries too.
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
 	server, err := child.Beside("salient-server")
 	if err != nil {
 		return err
 	}
-	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
-	if _, err := os.Stat(rules); err != nil {
-		rules = ""
-	}
-	digest := fmt.Sprintf("%x", sha256.Sum256(collected))
 	say := func(kind, text string) { fmt.Fprintln(c.stdout, kind, label.Printable(text)) }
-	return play.Run(ctx, game, play.Config{
-		Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Scene: digest, Bots: p.Bots, Mode: p.Mode, Say: say,
-		Prepare: func() error { return p.refresh(collected, digest, self, say) },
-	})
+	requests := make(chan play.Request)
+	go func() {
+		defer gameEnded()
+		if err := p.readRequests(os.Stdin, requests, say); err != nil {
+			say("failure", err.Error())
+		}
+	}()
+	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
+	return play.Run(ctx, game, play.Config{Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Say: say}, requests)
+}
+
+// readRequests returns at the end of the input, or at a request that cannot be used.
+func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request, say func(kind, text string)) error {
+	var collected []byte
+	var digest string
+	request := p.firstRequest()
+	lines := bufio.NewScanner(input)
+	for {
+		if request.Collection != "" {
+			var err error
+			collected, err = collection.Read(request.Collection)
+			if err != nil {
+				return err
+			}
+			_ = os.Remove(request.Collection) // A game that is killed could not. One that quits tries too.
+			digest = fmt.Sprintf("%x", sha256.Sum256(collected))
+		}
+		requests <- play.Request{Scene: digest, Mode: request.Mode, Bots: request.Bots, Prepare: p.refresher(collected, digest, say)}
+		if !lines.Scan() {
+			return lines.Err()
+		}
+		request = playRequest{}
+		if err := json.Unmarshal(lines.Bytes(), &request); err != nil {
+			return err
+		}
+		if err := request.check(); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *playCommand) refresher(collected []byte, digest string, say func(kind, text string)) func() error {
+	return func() error { return p.refresh(collected, digest, say) }
 }
 
 // refresh bakes unless the scene, the map and this program are as they were after the last bake.
-func (p *playCommand) refresh(collected []byte, digest, self string, say func(kind, text string)) error {
+// Either way it says what that bake noted.
+func (p *playCommand) refresh(collected []byte, digest string, say func(kind, text string)) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
 	program, err := os.Stat(self)
 	if err != nil {
 		return err
@@ -90,21 +134,21 @@ func (p *playCommand) refresh(collected []byte, digest, self string, say func(ki
 	// A file that cannot be read counts as stale.
 	old, _ := os.ReadFile(p.Output)
 	last, _ := os.ReadFile(stampFile)
-	if warnings, fresh := bytes.CutPrefix(last, stamp(old)); fresh {
-		for line := range bytes.Lines(warnings) {
-			say("warning", string(bytes.TrimSpace(line)))
-		}
+	if notes, fresh := bytes.CutPrefix(last, stamp(old)); fresh {
+		sayNotes(notes, say)
 		return nil
 	}
 
 	say("progress", "baking "+filepath.Base(p.Output))
-	var warnings []byte
+	var notes []byte
 	l, _, err := bakeCollection(collected, 1, func(note collection.Note) {
+		kind := "omitted"
 		if note.Warning {
-			say("warning", note.String())
-			warnings = fmt.Appendln(warnings, note)
+			kind = "warning"
 		}
+		notes = fmt.Appendln(notes, kind, note)
 	})
+	sayNotes(notes, say)
 	if err != nil {
 		return err
 	}
@@ -114,5 +158,20 @@ func (p *playCommand) refresh(collected []byte, digest, self string, say func(ki
 			return fmt.Errorf("cannot write %s: %w", p.Output, cause(err))
 		}
 	}
-	return os.WriteFile(stampFile, append(stamp(file), warnings...), 0o600)
+	return os.WriteFile(stampFile, append(stamp(file), notes...), 0o600)
+}
+
+// sayNotes takes lines of a kind and a text.
+func sayNotes(notes []byte, say func(kind, text string)) {
+	counts := map[string]int{}
+	for line := range strings.Lines(string(notes)) {
+		kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+		counts[kind]++
+		switch {
+		case counts[kind] <= maxListedNotes:
+			say(kind, text)
+		case counts[kind] == maxListedNotes+1:
+			say(kind, "there are more; Bake Map and salient bake list them")
+		}
+	}
 }

@@ -147,3 +147,63 @@ func TestPlaySaysWhyItFailed(t *testing.T) {
 	}
 	fails("0", "salient-server is missing")
 }
+
+const arena = `[gd_scene format=3]
+[ext_resource type="Script" path="res://addons/salient/net_client.gd" id="1"]
+[node name="Arena" type="Node3D"]
+[node name="Floor" type="CSGBox3D" parent="."]
+size = Vector3(30, 1, 30)
+[node name="NetClient" type="Node" parent="."]
+script = ExtResource("1")
+bots = 0
+`
+
+func TestReconnectingDuringPlayBringsTheEditedRules(t *testing.T) {
+	p := newProject(t, "[autoload]\nTuner=\"*res://tuner.gd\"\n").withAddon()
+	t.Cleanup(p.awaitStop)
+	p.write("arena.tscn", arena)
+	p.start("--import").finish()
+	game := p.start("arena.tscn")
+	plays := func(wantHealth string) (server int) {
+		t.Helper()
+		if health := game.await("health"); health != wantHealth || len(p.running("salient-server")) != 1 {
+			t.Fatalf("the health is %s, not %s, with the servers %v:\n%s", health, wantHealth, p.running("salient-server"), game.output)
+		}
+		return p.running("salient-server")[0]
+	}
+	reconnectWith := func(rules string) {
+		p.write("arena.rules.toml", rules)
+		p.write("reconnect", "")
+	}
+	plays("100")
+	reconnectWith("[body]\nhealth = 70\n")
+	server := plays("70")
+	p.write("reconnect", "")
+	if plays("70") != server {
+		t.Error("the server was restarted, though nothing had changed")
+	}
+	reconnectWith("[body]\nhealth = -1\n")
+	wantAll(t, game.await("failed"), "arena.rules.toml:2")
+	reconnectWith("[body]\nhealth = 55\n")
+	plays("55")
+	p.remove("arena.rules.toml")
+	p.write("reconnect", "")
+	plays("100")
+}
+
+func TestAnInstanceThatJoinsLaterBringsTheEditedRulesToTheSameAddress(t *testing.T) {
+	p := newYard(t)
+	first := p.start("yard.tscn", "--", "0")
+	address := first.await("started")
+	p.write("yard.rules.toml", "[body]\nhealth = 70\n")
+	second := p.start("yard.tscn", "--", "5")
+	if other := second.await("started"); other != address {
+		t.Errorf("the match has moved from %s to %s", address, other)
+	}
+	wantAll(t, second.output, "progressed restarting the match with the new rules\n")
+	servers := p.running("salient-server")
+	if len(servers) != 1 {
+		t.Fatalf("the servers are %v", servers)
+	}
+	wantAll(t, string(must(os.ReadFile("/proc/"+strconv.Itoa(servers[0])+"/cmdline"))(t)), "yard.rules.toml")
+}

@@ -7,7 +7,9 @@ extends RefCounted
 
 const Collection := preload("collection.gd")
 const Geometry := preload("geometry.gd")
+const Motion := preload("motion.gd")
 const Scope := preload("scope.gd")
+const Visibility := preload("visibility.gd")
 
 ## What the nodes above a node make of it.
 enum Role {
@@ -23,9 +25,17 @@ const MARKED_NAME: StringName = &"salient_marked_name"
 var layers: int = 0xffffffff
 ## The nodes that were taken as they are drawn.
 var bare: Array[Node3D] = []
+## What moves in the scene. [method save] finds that out unless it is set.
+var motion: Motion
+## False for a glTF file, whose author cannot put a node in a group.
+var has_groups: bool = true
+
+static var _generated_name := RegEx.create_from_string(r"@(\w+)@\d+")
 
 var _collection := Collection.new()
 var _geometry := Geometry.new(_collection)
+var _visibility := Visibility.new()
+var _listed_movers: Dictionary[Node, bool] = {}
 var _root: Node
 var _bare_meshes: bool = true
 
@@ -33,6 +43,8 @@ var _bare_meshes: bool = true
 ## Collects [param root] into [param file], for the command to read.
 func save(root: Node, map_name: String, file: String) -> Error:
 	_root = root
+	if motion == null:
+		motion = Motion.new(root)
 	_read_settings()
 	_visit(root, Role.SCENERY)
 	return _collection.save(file, map_name)
@@ -42,7 +54,7 @@ func save(root: Node, map_name: String, file: String) -> Error:
 static func moves(node: Node) -> bool:
 	if node.has_method(&"_salient_marker"):
 		return node.has_method(&"_salient_fixture_index")
-	return node is AnimatableBody3D or node is PhysicsBody3D and node is not StaticBody3D
+	return Motion.is_moving_body(node)
 
 
 ## Returns the visible instances. A headless Godot answers get_instance_transform with the identity.
@@ -63,7 +75,7 @@ static func instances(multi: MultiMesh) -> Array[Transform3D]:
 func _read_settings() -> void:
 	var chosen: Node = null
 	for node: Node in Scope.nodes(_root):
-		if not node.has_method(&"_salient_settings"):
+		if not node.has_method(&"_salient_settings") or not _can_ask(node):
 			continue
 		if chosen != null:
 			_collection.warn(_path(node), "only the first bake settings count, which are %s" % _path(chosen))
@@ -86,7 +98,7 @@ func _visit(node: Node, role: Role) -> void:
 		role = maxi(role, _add_marker(node)) as Role
 	elif role != Role.MOVING:
 		role = maxi(role, _add(node, role)) as Role
-	for child: Node in node.get_children():
+	for child: Node in Scope.children(node):
 		_visit(child, role)
 
 
@@ -115,8 +127,25 @@ func _add(node: Node, role: Role) -> Role:
 	return Role.SCENERY
 
 
+# The editor runs no script that lacks @tool, and none of the scripts that it extends.
+func _can_ask(node: Node) -> bool:
+	var script: Script = node.get_script()
+	if Engine.is_editor_hint() and not script.is_tool():
+		_collection.warn(_path(node), "the editor cannot read it, so it is left out; put @tool at the top of %s" % script.resource_path.get_file())
+		return false
+	return true
+
+
 func _add_marker(node: Node) -> Role:
+	if not _can_ask(node):
+		return Role.MOVING if moves(node) else Role.LOOK
+	var mover: Node = motion.mover_of(node)
+	if mover != null:
+		node.call(&"_salient_keep_first_placement")
+		_collection.warn(_path(node), "%s, but the map keeps it where it starts" % motion.cause_of(mover))
 	var marker: Dictionary = node.call(&"_salient_marker")
+	if marker.has("name"):
+		marker["name"] = _steady_name(str(marker["name"]))
 	_collection.mark(_path(node), marker)
 	var flaws: PackedStringArray = node.call(&"_salient_flaws")
 	for flaw: String in flaws:
@@ -143,7 +172,7 @@ func _add_body(body: CollisionObject3D) -> Role:
 	if body.disable_mode == CollisionObject3D.DISABLE_MODE_REMOVE and _is_disabled(body):
 		_collection.skip(_path(body), "its process mode is Disabled")
 	elif _on_layers(body, body.collision_layer):
-		var near: Array[Node] = body.get_children()
+		var near: Array[Node] = Scope.children(body)
 		if body != _root:
 			near.append(body.get_parent())
 		var material: Material = _first_material(near, null)
@@ -161,10 +190,12 @@ func _add_shapes(body: CollisionObject3D, id: int, body_material: Material) -> v
 	if body.is_shape_owner_disabled(id):
 		_collection.skip(_path(holder), "it is disabled")
 		return
+	if not _stays(holder):
+		return
 	if body.shape_owner_get_shape_count(id) == 0:
 		_collection.warn(_path(holder), "it has no shape")
 	var at: Transform3D = body.global_transform * body.shape_owner_get_transform(id)
-	var material: Material = _first_material(holder.get_children(), body_material)
+	var material: Material = _first_material(Scope.children(holder), body_material)
 	for i: int in body.shape_owner_get_shape_count(id):
 		_geometry.place_shape(_path(holder), body.shape_owner_get_shape(id, i), material, [at])
 
@@ -177,14 +208,45 @@ func _check_shape(node: Node) -> void:
 func _add_csg(csg: CSGShape3D, role: Role) -> void:
 	if not csg.is_root_shape():
 		return
-	if _on_layers(csg, csg.collision_layer) if csg.use_collision else _is_bare(csg, role):
-		var built: Array = csg.get_meshes()
-		var mesh: Mesh = null if built.is_empty() else built[1]
-		_geometry.place_mesh(_path(csg), mesh, csg, [csg.global_transform])
+	if csg.use_collision:
+		if not _on_layers(csg, csg.collision_layer) or not _stays(csg):
+			return
+	elif not _is_bare(csg, _csg_mesh(csg), role):
+		return
+	# A shape that is left out must go from the mesh that its root makes of them all.
+	var left_out: Array[CSGShape3D] = []
+	_check_csg_operands(csg, csg, left_out)
+	for operand: CSGShape3D in left_out:
+		operand.hide()
+	if left_out:
+		csg.call(&"_update_shape")
+	_geometry.place_mesh(_path(csg), _csg_mesh(csg), csg, [csg.global_transform])
+	for operand: CSGShape3D in left_out:
+		operand.show()
+
+
+# Adds to [param left_out] the shapes under [param shape] that move or are ignored, and names the transparent ones.
+func _check_csg_operands(root: CSGShape3D, shape: CSGShape3D, left_out: Array[CSGShape3D]) -> void:
+	if not root.use_collision and shape.operation != CSGShape3D.OPERATION_SUBTRACTION:
+		var material: Material = root.material_override if shape == root and root.material_override != null else shape.get(&"material")
+		_name_if_transparent(shape, [material], _path(shape))
+	for child: Node in shape.get_children():
+		var operand := child as CSGShape3D
+		if operand == null or not operand.visible:
+			continue
+		if Scope.excludes(operand) or not _stays(operand):
+			left_out.append(operand)
+		else:
+			_check_csg_operands(root, operand, left_out)
+
+
+static func _csg_mesh(csg: CSGShape3D) -> Mesh:
+	var built: Array = csg.get_meshes()
+	return null if built.is_empty() else built[1]
 
 
 func _add_mesh(node: MeshInstance3D, role: Role) -> void:
-	if not _is_bare(node, role):
+	if not _is_bare(node, node.mesh, role):
 		return
 	if node.skin != null:
 		_collection.warn(_path(node), "a skinned mesh moves, so it cannot be baked")
@@ -193,7 +255,7 @@ func _add_mesh(node: MeshInstance3D, role: Role) -> void:
 
 
 func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
-	if not _is_bare(node, role):
+	if not _is_bare(node, node.multimesh.mesh if node.multimesh != null else null, role):
 		return
 	var places: Array[Transform3D] = []
 	for at: Transform3D in instances(node.multimesh):
@@ -210,7 +272,7 @@ func _add_grid(grid: GridMap, role: Role) -> void:
 	if library == null:
 		_collection.warn(_path(grid), "it has no MeshLibrary")
 		return
-	if not _on_layers(grid, grid.collision_layer):
+	if not _on_layers(grid, grid.collision_layer) or not _stays(grid):
 		return
 	# Sorted, so that the order of painting does not change the map.
 	var used: Array[Vector3i] = grid.get_used_cells()
@@ -231,7 +293,11 @@ func _add_grid(grid: GridMap, role: Role) -> void:
 			var shape: Shape3D = shapes[i]
 			var offset: Transform3D = shapes[i + 1]
 			_geometry.place_shape(path, shape, Geometry.material_of(mesh, 0, grid), _offset(cells[item], offset))
-		if shapes.is_empty() and _is_bare(grid, role, path):
+		if not shapes.is_empty():
+			continue
+		if library.get_item_mesh_cast_shadow(item) == RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY:
+			_collection.skip(path, "it only casts shadows, and has no collision")
+		elif _is_bare(grid, mesh, role, path):
 			_geometry.place_mesh(path, mesh, grid, _offset(cells[item], library.get_item_mesh_transform(item)))
 
 
@@ -243,10 +309,10 @@ static func _offset(places: Array, by: Transform3D) -> Array[Transform3D]:
 
 
 # Whether something that has no collision in Godot is solid as it is drawn.
-func _is_bare(node: Node3D, role: Role, path: String = _path(node)) -> bool:
+func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = _path(node)) -> bool:
 	if role != Role.SCENERY:
 		return false
-	for child: Node in node.get_children():
+	for child: Node in Scope.children(node):
 		if child is StaticBody3D and not (child as StaticBody3D).get_shape_owners().is_empty():
 			return false
 	if not _bare_meshes:
@@ -255,9 +321,39 @@ func _is_bare(node: Node3D, role: Role, path: String = _path(node)) -> bool:
 	if not node.is_visible_in_tree():
 		_collection.skip(path, "it is hidden and has no collision")
 		return false
+	var materials: Array[Material] = Geometry.materials_of(mesh, node)
+	var why_unseen: String = Visibility.why_unseen(node, materials)
+	if why_unseen:
+		_collection.skip(path, why_unseen + ", and has no collision")
+		return false
+	if not _stays(node):
+		return false
+	if node is not CSGShape3D:
+		_name_if_transparent(node, materials, path)
 	if bare.is_empty() or bare[-1] != node: # A GridMap asks for each item.
 		bare.append(node)
 	return true
+
+
+# Whether something that would be solid stays where it is. What moves it is listed once.
+func _stays(node: Node) -> bool:
+	var mover: Node = motion.mover_of(node)
+	if mover != null and not _listed_movers.has(mover):
+		_listed_movers[mover] = true
+		_collection.warn(_path(mover), "%s, so it is left out. If that is right, add it to the group %s; if it stays still, to %s; for a solid that moves, use a SalientDoor or a SalientLift" % [
+			motion.cause_of(mover), Scope.IGNORE_GROUP, Scope.SOLID_GROUP])
+	return mover == null
+
+
+func _name_if_transparent(node: Node3D, materials: Array[Material], path: String) -> void:
+	if not _visibility.is_transparent(node, materials) or Scope.is_declared_solid(node):
+		return
+	var steps: String = "If it is glass, add it to the group %s; if it is water or foliage, to %s" % [Scope.SOLID_GROUP, Scope.IGNORE_GROUP]
+	if not has_groups:
+		steps = "That is right for glass; if it is water or foliage, leave it out of the file"
+	elif node is GridMap:
+		steps = "If it is glass, give the item a shape; if it is water or foliage, paint it in a GridMap in the group %s" % Scope.IGNORE_GROUP
+	_collection.warn(path, "it is transparent and has no collision, and was made solid. " + steps)
 
 
 func _on_layers(node: Node, of_node: int) -> bool:
@@ -282,4 +378,9 @@ static func _first_material(nodes: Array[Node], otherwise: Material) -> Material
 
 
 func _path(node: Node) -> String:
-	return String(node.name) if node == _root else String(_root.get_path_to(node))
+	return _steady_name(String(node.name) if node == _root else String(_root.get_path_to(node)))
+
+
+# Godot numbers a node that a script left unnamed, and the number differs from run to run.
+static func _steady_name(text: String) -> String:
+	return _generated_name.sub(text, "$1", true)

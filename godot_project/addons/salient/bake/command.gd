@@ -4,6 +4,7 @@ extends RefCounted
 ## The command's input stays open for as long as this object lives, and no longer than Godot does.
 
 const Collector := preload("collector.gd")
+const Motion := preload("motion.gd")
 
 ## All that the command has written to its standard error.
 var errors: String:
@@ -17,7 +18,7 @@ var _stdio: FileAccess
 var _stderr: FileAccess
 var _output := PackedByteArray()
 var _errors := PackedByteArray()
-var _collection: String = ""
+var _collections := PackedStringArray()
 
 
 ## Returns a folder for working files, which version control and exports leave out.
@@ -35,8 +36,8 @@ static func map_path(level: Node) -> String:
 
 
 ## Collects [param level], and runs [code]salient VERB COLLECTION -o MAP OPTIONS[/code].
-## Returns why that failed, or "".
-func start(verb: String, level: Node, options: PackedStringArray = []) -> String:
+## Returns why that failed, or "". [param motion] is what moves in the level, if that is known.
+func start(verb: String, level: Node, options: PackedStringArray = [], motion: Motion = null) -> String:
 	var folder: String = _binary_folder()
 	var suffix: String = ".exe" if OS.get_name() == "Windows" else ""
 	for binary: String in ["salient", "salient-server"]:
@@ -44,23 +45,31 @@ func start(verb: String, level: Node, options: PackedStringArray = []) -> String
 		if not problem.is_empty():
 			return problem
 
-	var map: String = map_path(level)
-	_collection = work_folder(level).path_join("%d-%d.collection" % [OS.get_process_id(), Time.get_ticks_usec()])
-	var error: Error = DirAccess.make_dir_recursive_absolute(work_folder(level))
-	if error == OK or error == ERR_ALREADY_EXISTS:
-		error = Collector.new().save(level, map.get_file().get_basename(), _collection)
-	if error != OK:
-		return "cannot write %s: %s" % [_collection, error_string(error)]
+	var failure: String = _collect(level, motion)
+	if not failure.is_empty():
+		return failure
 
 	# Asking after a process that has ended is what clears it from the system's table.
 	_abandoned.assign(_abandoned.filter(OS.is_process_running))
-	var arguments := PackedStringArray([verb, _collection, "-o", map]) + options
+	var arguments := PackedStringArray([verb, _collections[-1], "-o", map_path(level)]) + options
 	var process: Dictionary = OS.execute_with_pipe(folder.path_join("salient" + suffix), arguments, false)
 	if process.is_empty():
 		return "cannot run %s" % folder.path_join("salient" + suffix)
 	_pid = process["pid"]
 	_stdio = process["stdio"]
 	_stderr = process["stderr"]
+	return ""
+
+
+## Sends [param request] to the running command, as a line of JSON. Unless [param level] is null, it is
+## collected first, and the request's "collection" names the file. Returns why that failed, or "".
+func send(request: Dictionary, level: Node, motion: Motion) -> String:
+	if level != null:
+		var failure: String = _collect(level, motion)
+		if not failure.is_empty():
+			return failure
+		request = request.merged({"collection": _collections[-1]})
+	_stdio.store_line(JSON.stringify(request))
 	return ""
 
 
@@ -88,8 +97,20 @@ func _notification(what: int) -> void:
 		return
 	if _pid >= 0:
 		_abandoned.append(_pid)
-	if FileAccess.file_exists(_collection):
-		DirAccess.remove_absolute(_collection)
+	for collection: String in _collections:
+		if FileAccess.file_exists(collection):
+			DirAccess.remove_absolute(collection)
+
+
+func _collect(level: Node, motion: Motion) -> String:
+	var file: String = work_folder(level).path_join("%d-%d.collection" % [OS.get_process_id(), Time.get_ticks_usec()])
+	_collections.append(file)
+	var error: Error = DirAccess.make_dir_recursive_absolute(work_folder(level))
+	if error == OK or error == ERR_ALREADY_EXISTS:
+		var collector := Collector.new()
+		collector.motion = motion
+		error = collector.save(level, map_path(level).get_file().get_basename(), file)
+	return "" if error == OK else "cannot write %s: %s" % [file, error_string(error)]
 
 
 static func _drain(pipe: FileAccess) -> PackedByteArray:

@@ -41,6 +41,13 @@ func place_mesh(path: String, mesh: Mesh, node: Node, places: Array[Transform3D]
 			_collection.place(path, _meshes[mesh][surface], material_of(mesh, surface, node), places)
 
 
+static func materials_of(mesh: Mesh, node: Node) -> Array[Material]:
+	var materials: Array[Material] = []
+	for surface: int in mesh.get_surface_count() if mesh != null else 0:
+		materials.append(material_of(mesh, surface, node))
+	return materials
+
+
 static func material_of(mesh: Mesh, surface: int, node: Node) -> Material:
 	if mesh == null or surface >= mesh.get_surface_count():
 		return null

@@ -2,6 +2,7 @@ extends RefCounted
 ## Loads a level for the [code]salient[/code] command as the editor would show it: only tool scripts run.
 
 const Collector := preload("collector.gd")
+const Motion := preload("motion.gd")
 const Probe := preload("probe.gd")
 const Scope := preload("scope.gd")
 
@@ -20,6 +21,7 @@ func run(tree: SceneTree, arguments: PackedStringArray) -> String:
 	await tree.process_frame
 	await tree.process_frame
 	var collector := Collector.new()
+	collector.has_groups = not _is_gltf(arguments[0])
 	var error: Error = collector.save(level, arguments[0].get_file().get_basename(), arguments[1])
 	if error == OK and arguments.size() == 4:
 		var numbers: PackedFloat32Array = FileAccess.get_file_as_bytes(arguments[2]).to_float32_array()
@@ -32,8 +34,12 @@ func run(tree: SceneTree, arguments: PackedStringArray) -> String:
 	return "done" if error == OK else "failed cannot write to the temporary folder: " + error_string(error)
 
 
+static func _is_gltf(path: String) -> bool:
+	return path.get_extension().to_lower() in ["glb", "gltf"]
+
+
 func _open(path: String) -> Node:
-	var level: Node = _open_gltf(path) if path.get_extension().to_lower() in ["glb", "gltf"] else _open_scene(path)
+	var level: Node = _open_gltf(path) if _is_gltf(path) else _open_scene(path)
 	if level != null and Scope.is_client(level):
 		level.free()
 		_problem = "its root is a NetClient, and nodes under a NetClient are not baked"
@@ -108,11 +114,21 @@ func _is_imported(path: String) -> bool:
 func _silence(node: Node) -> void:
 	var script: Script = node.get_script()
 	if script != null and not script.is_tool():
-		node.set_script(null)
+		Motion.replace_script(node, _level_node_base(node))
 	if node is AnimationMixer:
 		(node as AnimationMixer).active = false
-	for child: Node in node.get_children():
+	for child: Node in Scope.children(node):
 		if Scope.is_client(child):
 			child.free()
 		else:
 			_silence(child)
+
+
+# A game's script may extend a level node's. The node must stay a door or a spawn point without it.
+static func _level_node_base(node: Node) -> Script:
+	if not node.has_method(&"_salient_marker") and not node.has_method(&"_salient_settings"):
+		return null
+	var script: Script = node.get_script()
+	while script != null and not script.is_tool():
+		script = script.get_base_script()
+	return script

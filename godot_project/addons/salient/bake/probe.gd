@@ -2,6 +2,7 @@ extends RefCounted
 ## Casts rays at a scene with Godot's own physics, for [code]salient verify[/code].
 
 const Collector := preload("collector.gd")
+const Motion := preload("motion.gd")
 const Scope := preload("scope.gd")
 
 
@@ -10,7 +11,7 @@ const Scope := preload("scope.gd")
 static func cast(level: Node, collector: Collector, rays: PackedVector3Array) -> PackedFloat32Array:
 	for node: Node3D in collector.bare:
 		_make_solid(node, collector.layers)
-	_clear_unbaked(level, false)
+	_clear_unbaked(level, collector.motion, false)
 	for frame: int in 2:
 		await level.get_tree().process_frame
 		await level.get_tree().physics_frame
@@ -60,11 +61,14 @@ static func _add_bodies(parent: Node, mesh: Mesh, places: Array[Transform3D], la
 		parent.add_child(body)
 
 
-static func _clear_unbaked(node: Node, unbaked: bool) -> void:
+static func _clear_unbaked(node: Node, motion: Motion, unbaked: bool) -> void:
 	unbaked = unbaked or Scope.excludes(node) or Collector.moves(node)
-	if unbaked and (node is CollisionObject3D or node is CSGShape3D or node is GridMap) or node is SoftBody3D:
+	var left_out: bool = unbaked or motion.mover_of(node) != null
+	if left_out and node is CSGShape3D and not (node as CSGShape3D).is_root_shape():
+		(node as CSGShape3D).hide()
+	if left_out and (node is CollisionObject3D or node is CSGShape3D or node is GridMap) or node is SoftBody3D:
 		node.set(&"collision_layer", 0)
 	if node is CollisionShape3D or node is CollisionPolygon3D:
-		node.set(&"disabled", unbaked or node.get(&"disabled"))
-	for child: Node in node.get_children():
-		_clear_unbaked(child, unbaked)
+		node.set(&"disabled", left_out or node.get(&"disabled"))
+	for child: Node in Scope.children(node):
+		_clear_unbaked(child, motion, unbaked)

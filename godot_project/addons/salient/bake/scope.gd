@@ -5,6 +5,8 @@ extends RefCounted
 
 ## A node in this group is not baked, and nor is anything under it.
 const IGNORE_GROUP: StringName = &"salient_ignore"
+## A node in this group, and all that is under it, is baked although it is transparent or seems to move.
+const SOLID_GROUP: StringName = &"salient_solid"
 
 
 ## Whether [param node] and all that is under it stay out of the map.
@@ -12,6 +14,16 @@ static func excludes(node: Node) -> bool:
 	if node is SubViewport and (node as SubViewport).own_world_3d:
 		return true
 	return node.is_in_group(IGNORE_GROUP) or is_client(node)
+
+
+static func is_declared_solid(node: Node) -> bool:
+	return node != null and (node.is_in_group(SOLID_GROUP) or is_declared_solid(node.get_parent()))
+
+
+## Returns a node's children, with those that a script has added as internal. Godot's own 3D nodes
+## keep their collision in the physics server and not in such children, so nothing comes twice.
+static func children(node: Node) -> Array[Node]:
+	return node.get_children(true)
 
 
 static func is_client(node: Node) -> bool:
@@ -24,14 +36,15 @@ static func is_client(node: Node) -> bool:
 
 
 ## Returns [param root] and the nodes under it that belong to the level, in the tree's order.
-static func nodes(root: Node) -> Array[Node]:
+## [param with_excluded] adds the other branches, whose scripts may still act on the level.
+static func nodes(root: Node, with_excluded: bool = false) -> Array[Node]:
 	var found: Array[Node] = []
 	var pending: Array[Node] = [root]
 	while not pending.is_empty():
 		var node: Node = pending.pop_back()
-		if not excludes(node):
+		if not (is_client(node) if with_excluded else excludes(node)):
 			found.append(node)
-			var children: Array[Node] = node.get_children()
-			children.reverse()
-			pending.append_array(children)
+			var next: Array[Node] = children(node)
+			next.reverse()
+			pending.append_array(next)
 	return found

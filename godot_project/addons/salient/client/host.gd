@@ -1,5 +1,5 @@
 extends Node
-## Finds a local match for a NetClient: starts one when first asked, and gives its address again after.
+## Finds a local match for a NetClient: starts one when first asked, and brings it up to date each time after.
 
 signal started(address: String)
 signal failed(reason: String)
@@ -16,10 +16,9 @@ var _waiting: bool = false
 
 func start(level: Node, bots: int, mode: String) -> void:
 	_waiting = true
-	if _address:
-		_on_started(_address)
-		return
+	_address = ""
 	if _match != null:
+		_match.call(&"start", level, bots, mode)
 		return
 	var script: GDScript = load(LOCAL_MATCH) if ResourceLoader.exists(LOCAL_MATCH) else null
 	if script == null or not script.call(&"available"):
@@ -48,7 +47,7 @@ func stop() -> void:
 
 
 func _on_started(address: String) -> void:
-	if _match == null:
+	if _match == null or _address:
 		return
 	_address = address
 	if _waiting:

@@ -53,5 +53,5 @@ static func find_all(root: Node, type: String) -> Array[Node]:
 		var node: Node = waiting.pop_back()
 		if node.is_class(type):
 			found.append(node)
-		waiting.append_array(node.get_children())
+		waiting.append_array(node.get_children(node is not NetClient))
 	return found

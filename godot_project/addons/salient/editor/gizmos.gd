@@ -31,7 +31,8 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return node is LevelNode
+	var script: Script = node.get_script()
+	return node is LevelNode and script.is_tool()
 
 
 func _redraw(gizmo: EditorNode3DGizmo) -> void:

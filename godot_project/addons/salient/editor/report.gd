@@ -61,7 +61,12 @@ func _node_of(text: String) -> Node:
 	if level == null or level.scene_file_path != _scene:
 		return null
 	var path: String = text.get_slice(": ", 0).get_slice(" (item ", 0)
-	return level if path == level.name and not level.has_node(path) else level.get_node_or_null(path)
+	if path == level.name and not level.has_node(path):
+		return level
+	# A node that a script made may have no name of its own. Its nearest ancestor stands for it.
+	while not level.has_node(path) and "/" in path:
+		path = path.get_base_dir()
+	return level.get_node_or_null(path)
 
 
 func _select(row: int) -> void:

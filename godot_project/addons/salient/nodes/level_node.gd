@@ -8,11 +8,16 @@ extends Node3D
 const _MAX_COORDINATE: float = 4096.0
 const _MAX_NAME_BYTES: int = 64
 
+# Where it was when it entered the tree of a game, and whether the map gets that in place of where it is.
+var _first_placement: Transform3D
+var _keeps_first_placement: bool = false
+
 
 func _notification(what: int) -> void:
 	if not Engine.is_editor_hint():
-		return
-	if what == NOTIFICATION_ENTER_TREE:
+		if what == NOTIFICATION_POST_ENTER_TREE:
+			_first_placement = global_transform
+	elif what == NOTIFICATION_ENTER_TREE:
 		set_notify_transform(true)
 	elif what == NOTIFICATION_TRANSFORM_CHANGED or what == NOTIFICATION_PATH_RENAMED:
 		update_configuration_warnings()
@@ -30,6 +35,11 @@ func _get_configuration_warnings() -> PackedStringArray:
 func _salient_marker() -> Dictionary:
 	var at: Transform3D = _placement()
 	return _fields().merged({"at": at.origin, "yaw": _yaw()})
+
+
+# The collector calls this if a script or an animation moves the node, so that every bake is alike.
+func _salient_keep_first_placement() -> void:
+	_keeps_first_placement = not Engine.is_editor_hint()
 
 
 # Where the map will differ from what the editor shows. The bake warns of these too.
@@ -66,7 +76,7 @@ func _faults() -> PackedStringArray:
 
 
 func _placement() -> Transform3D:
-	return global_transform
+	return _first_placement if _keeps_first_placement else global_transform
 
 
 func _yaw() -> float:

@@ -60,7 +60,7 @@ func _group() -> StringName:
 
 
 func _placement() -> Transform3D:
-	return _rest if _posed else global_transform
+	return _rest if _posed else super()
 
 
 func _salient_marker() -> Dictionary:

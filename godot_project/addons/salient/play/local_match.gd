@@ -12,10 +12,26 @@ signal failed(reason: String)
 signal progressed(text: String)
 
 const Command := preload("../bake/command.gd")
+const Motion := preload("../bake/motion.gd")
+const Scope := preload("../bake/scope.gd")
+const Watch := preload("../bake/watch.gd")
+
+## CSG builds its meshes at the end of a frame, and the scene's scripts may add to the level in _ready.
+const SETTLING_FRAMES: int = 2
 
 var _command: Command
-# Counts starts and stops, so that a start that is still waiting can tell that it is void.
-var _attempt: int = 0
+## How many requests the command has yet to answer with an address.
+var _unanswered: int = 0
+## When each of the level's scene files had been saved, as of its last collection.
+var _saved_times: Dictionary[String, int] = {}
+
+# The start that has not reached the command yet, if _starting.
+var _starting: bool = false
+var _level_id: int = 0
+var _bots: int = 0
+var _mode: String = ""
+var _frames_to_settle: int = 0
+var _watch: Watch
 
 
 ## Whether this game can start a match. An exported one cannot, as it has no server.
@@ -28,39 +44,78 @@ func _init() -> void:
 
 
 ## Bakes [param level] if its map is stale, and starts a server of [param mode] with [param bots] bots, or joins
-## the one that runs. Returns at once. One of [signal started] and [signal failed] follows.
+## the one that runs. That one is restarted if its level, rules, mode or bots are out of date.
+## Returns at once. One of [signal started] and [signal failed] follows.
 func start(level: Node, bots: int, mode: String = "deathmatch") -> void:
-	_stop()
-	_start_after(2, _attempt, level.get_instance_id() if level != null else 0, bots, mode)
-
-
-# CSG builds its meshes at the end of a frame, and the scene's scripts may add to the level in
-# _ready. A connection, unlike await, ends quietly if this node is freed meanwhile.
-func _start_after(frames: int, attempt: int, level_id: int, bots: int, mode: String) -> void:
-	if attempt != _attempt:
-		return
-	if frames > 0:
-		var tree: SceneTree = Engine.get_main_loop()
-		tree.process_frame.connect(func() -> void: _start_after(frames - 1, attempt, level_id, bots, mode), CONNECT_ONE_SHOT)
-		return
-	var level: Node = instance_from_id(level_id)
-	if not available():
-		failed.emit("an exported game has no server of its own")
-	elif level == null or not level.is_inside_tree():
-		failed.emit("the level is not in the scene tree")
-	else:
-		var command := Command.new()
-		var problem: String = command.start("play", level, ["--bots", str(bots), "--mode", mode, "--folder", Command.work_folder(level)])
-		if problem.is_empty():
-			_command = command
-		else:
-			failed.emit(problem)
+	var level_id: int = level.get_instance_id() if level != null else 0
+	if level_id != _level_id:
+		_stop()
+	_starting = true
+	_level_id = level_id
+	_bots = bots
+	_mode = mode
+	_frames_to_settle = SETTLING_FRAMES
+	_watch = null
 
 
 func _process(_delta: float) -> void:
+	if _starting:
+		var problem: String = _advance_start()
+		if not problem.is_empty():
+			_stop()
+			failed.emit(problem)
+	if _command != null:
+		_read_command()
+
+
+func _exit_tree() -> void:
+	_stop()
+
+
+# Returns why the start has failed, or "".
+func _advance_start() -> String:
+	if _frames_to_settle > 0:
+		_frames_to_settle -= 1
+		return ""
+	var level: Node = instance_from_id(_level_id)
+	if not available():
+		return "an exported game has no server of its own"
+	if level == null or not level.is_inside_tree():
+		return "the level is not in the scene tree"
+	# What a match has added to the scene, such as rubble, is no part of the level. So the level is
+	# collected again only after the designer has saved it.
+	if _command != null and not _was_saved_again():
+		return _request(null, null)
+	if _watch == null:
+		_watch = Watch.new(level)
+	if not _watch.step():
+		return ""
+	_saved_times = _scene_times(level)
+	return _request(level, _find_motion(level))
+
+
+func _find_motion(level: Node) -> Motion:
+	var motion := Motion.new(level)
+	if not get_tree().paused: # In a paused game nothing was seen to move, and the record stands.
+		var error: Error = motion.record(_watch.moved())
+		if error != OK:
+			push_warning("Salient: cannot write %s: %s" % [Watch.file_of(level), error_string(error)])
+	return motion
+
+
+# A null level is the one that was last collected.
+func _request(level: Node, motion: Motion) -> String:
+	_starting = false
+	_watch = null
+	_unanswered += 1
+	if _command != null:
+		return _command.send({"bots": _bots, "mode": _mode}, level, motion)
+	_command = Command.new()
+	return _command.start("play", level, ["--bots", str(_bots), "--mode", _mode, "--folder", Command.work_folder(level)], motion)
+
+
+func _read_command() -> void:
 	var command: Command = _command
-	if command == null:
-		return
 	var running: bool = command.is_running()
 	for line: String in command.read_lines():
 		var text: String = line.substr(line.find(" ") + 1).strip_edges()
@@ -69,19 +124,36 @@ func _process(_delta: float) -> void:
 				progressed.emit(text)
 			"warning":
 				push_warning("Salient: " + text)
+			"omitted":
+				print("Salient: left out: " + text)
 			"address":
-				started.emit(text)
-		if _command != command: # A handler has stopped or restarted the match.
+				_unanswered -= 1
+				if _unanswered == 0 and not _starting:
+					started.emit(text)
+			"failure":
+				_stop()
+				failed.emit(text)
+		if _command != command: # The match was stopped, here or by a handler.
 			return
 	if not running:
 		_stop()
 		failed.emit(command.errors if not command.errors.is_empty() else "the local server has ended")
 
 
-func _exit_tree() -> void:
-	_stop()
+static func _scene_times(level: Node) -> Dictionary[String, int]:
+	var times: Dictionary[String, int] = {}
+	for node: Node in Scope.nodes(level):
+		if node.scene_file_path and not times.has(node.scene_file_path):
+			times[node.scene_file_path] = FileAccess.get_modified_time(node.scene_file_path)
+	return times
+
+
+func _was_saved_again() -> bool:
+	return _saved_times.keys().any(func(path: String) -> bool: return FileAccess.get_modified_time(path) != _saved_times[path])
 
 
 func _stop() -> void:
-	_attempt += 1
+	_starting = false
+	_watch = null
 	_command = null
+	_unanswered = 0

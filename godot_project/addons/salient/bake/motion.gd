@@ -1,0 +1,183 @@
+@tool
+extends RefCounted
+## Knows which nodes of a scene move during a game, and why. It reads the scene and runs none of it,
+## so the editor, Play and [code]salient bake[/code] get one answer.
+
+const Scope := preload("scope.gd")
+const ScriptMotion := preload("script_motion.gd")
+const Watch := preload("watch.gd")
+
+## The metadata of a node whose script was taken away: that script, and its variables' values.
+const REMOVED_SCRIPT: StringName = &"salient_removed_script"
+const SEEN: String = "Play saw it move"
+
+static var _animated_property := RegEx.create_from_string("^(?:%s|blend_shapes/.*)$" % ScriptMotion.PLACEMENT)
+
+var _level: Node
+var _causes: Dictionary[Node, String] = {}
+var _played: Dictionary[Node, bool] = {}
+## By the script and the functions that the scene connects to.
+var _scripts: Dictionary[Array, ScriptMotion] = {}
+
+
+func _init(level: Node) -> void:
+	_level = level
+	var nodes: Array[Node] = Scope.nodes(level, true)
+	for node: Node in nodes:
+		_read_script(node)
+	for node: Node in nodes:
+		if node is AnimationMixer:
+			_read_animations(node as AnimationMixer)
+	_read_remote_transforms(nodes.filter(func(node: Node) -> bool: return node is RemoteTransform3D))
+	for node: Node in Watch.recorded(level):
+		_add(node, SEEN)
+
+
+## Puts [param base], which may be null, in place of a node's script, and leaves what this class needs to know of it.
+static func replace_script(node: Node, base: Script) -> void:
+	var script: Script = node.get_script()
+	var values: Dictionary = {}
+	for property: Dictionary in script.get_script_property_list():
+		var variable: String = property["name"]
+		if property["usage"] & PROPERTY_USAGE_STORAGE and property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
+			values[variable] = node.get(variable)
+	node.set_script(base)
+	for variable: String in values:
+		node.set(variable, values[variable])
+	node.set_meta(REMOVED_SCRIPT, [script, values])
+
+
+## Whether [param node] is a body that physics or a game's code is meant to move.
+static func is_moving_body(node: Node) -> bool:
+	return node is AnimatableBody3D or node is PhysicsBody3D and node is not StaticBody3D
+
+
+## Takes the nodes that Play has just seen move in place of those that it saw before, and saves the
+## ones that nothing in the scene explains.
+func record(seen: Array[Node]) -> Error:
+	for node: Node in _causes.keys():
+		if _causes[node] == SEEN:
+			_causes.erase(node)
+	var unexplained: Array[Node] = []
+	for node: Node in seen:
+		if mover_of(node) == null and _holds_scenery(node) and not _is_on_moving_body(node as Node3D):
+			unexplained.append(node)
+			_add(node, SEEN)
+	return Watch.record(_level, unexplained)
+
+
+## Returns the node whose motion moves [param node], which may be itself; or null if it stays.
+func mover_of(node: Node) -> Node:
+	if _causes.is_empty() or Scope.is_declared_solid(node):
+		return null
+	while node is Node3D:
+		if _causes.has(node):
+			return node
+		node = (node as Node3D).get_parent_node_3d()
+	return null
+
+
+## Returns what moves a node that [method mover_of] gave, as a clause.
+func cause_of(mover: Node) -> String:
+	return _causes[mover]
+
+
+func _add(node: Node, cause: String) -> void:
+	if node is Node3D and not _causes.has(node):
+		_causes[node] = cause
+
+
+func _read_script(node: Node) -> void:
+	var removed: Array = node.get_meta(REMOVED_SCRIPT, [])
+	var script: Script = removed[0] if removed else node.get_script()
+	if script is not GDScript:
+		return
+	var key: Array = [script, _handlers(node)]
+	if not _scripts.has(key):
+		_scripts[key] = ScriptMotion.new(script, _handlers(node))
+	var motion: ScriptMotion = _scripts[key]
+	var saved: Dictionary = removed[1] if removed else {}
+	var exported: Dictionary = {}
+	for variable: String in motion.outline.exports:
+		exported[variable] = saved.get(variable) if removed else node.get(variable)
+	var script_name: String = "a built-in script" if script.is_built_in() else script.resource_path.get_file()
+	for target: Node in motion.moved_nodes(_level, node, exported):
+		_add(target, "%s moves it" % script_name)
+	for target: Node in motion.played_nodes(_level, node, exported):
+		_played[target] = true
+
+
+# Returns the methods of a node that the saved scene connects to signals.
+static func _handlers(node: Node) -> PackedStringArray:
+	var methods := PackedStringArray()
+	for connection: Dictionary in node.get_incoming_connections():
+		var source: Signal = connection["signal"]
+		var handler: Callable = connection["callable"]
+		if connection["flags"] & CONNECT_PERSIST and not ScriptMotion.is_rebuild(source.get_name()):
+			methods.append(handler.get_method())
+	return methods
+
+
+# A track whose keys are all alike moves nothing. An imported file often has one for every node.
+func _read_animations(mixer: AnimationMixer) -> void:
+	var root: Node = mixer.get_node_or_null(mixer.root_node)
+	if root == null:
+		return
+	var first_values: Dictionary[Array, Variant] = {}
+	for animation_name: String in _playable(mixer):
+		var animation: Animation = mixer.get_animation(animation_name)
+		for track: int in animation.get_track_count():
+			var path: NodePath = animation.track_get_path(track)
+			var target: Node = root.get_node_or_null(String(path).get_slice(":", 0))
+			if not ScriptMotion.is_placed_by(target, path.get_concatenated_subnames()):
+				continue
+			for value: Variant in _placements(animation, track):
+				if value != first_values.get_or_add([path, typeof(value), animation.track_get_type(track)], value):
+					_add(target, "the animation \"%s\" moves it" % animation_name)
+					break
+
+
+func _playable(mixer: AnimationMixer) -> PackedStringArray:
+	var player := mixer as AnimationPlayer
+	if player == null or _played.has(player) or _handlers(player):
+		return mixer.get_animation_list()
+	return [player.autoplay] if player.has_animation(player.autoplay) else []
+
+
+# Returns the keys of a track that places a node, and none for any other track.
+static func _placements(animation: Animation, track: int) -> Array:
+	var type: Animation.TrackType = animation.track_get_type(track)
+	var places: bool = type in [Animation.TYPE_POSITION_3D, Animation.TYPE_ROTATION_3D, Animation.TYPE_SCALE_3D, Animation.TYPE_BLEND_SHAPE]
+	if type in [Animation.TYPE_VALUE, Animation.TYPE_BEZIER]:
+		places = _animated_property.search(animation.track_get_path(track).get_concatenated_subnames().get_slice(":", 0)) != null
+	var values: Array = []
+	if places and animation.track_is_enabled(track):
+		for key: int in animation.track_get_key_count(track):
+			if type == Animation.TYPE_BEZIER:
+				values.append(animation.bezier_track_get_key_value(track, key))
+			else:
+				values.append(animation.track_get_key_value(track, key))
+	return values
+
+
+# One RemoteTransform3D may carry another, so this goes on until a pass finds nothing new.
+func _read_remote_transforms(remotes: Array[Node]) -> void:
+	var known: int = -1
+	while known != _causes.size():
+		known = _causes.size()
+		for remote: RemoteTransform3D in remotes:
+			if mover_of(remote) != null or _is_on_moving_body(remote):
+				_add(remote.get_node_or_null(remote.remote_path), "a RemoteTransform3D moves it")
+
+
+# A camera or a light that moves changes no map.
+static func _holds_scenery(node: Node) -> bool:
+	if node is Camera3D or Scope.excludes(node):
+		return false
+	if node is GeometryInstance3D or node is GridMap or node is CollisionShape3D or node is CollisionPolygon3D or node is StaticBody3D:
+		return true
+	return node.has_method(&"_salient_marker") or Scope.children(node).any(_holds_scenery)
+
+
+static func _is_on_moving_body(node: Node3D) -> bool:
+	return node != null and (is_moving_body(node) or _is_on_moving_body(node.get_parent_node_3d()))

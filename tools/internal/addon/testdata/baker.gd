@@ -1,0 +1,17 @@
+@tool
+extends EditorPlugin
+## Presses Bake Map once.
+
+
+func _enter_tree():
+	while EditorInterface.get_edited_scene_root() == null:
+		await get_tree().process_frame
+	for i in 10:
+		await get_tree().process_frame
+	var button = EditorInterface.get_base_control().find_child("SalientBake", true, false)
+	button.pressed.emit()
+	while button.state == button.State.BAKING:
+		await get_tree().process_frame
+	for row in button._report._notes.item_count:
+		print("note ", button._report._notes.get_item_text(row))
+	print("done ", button._report.title)

@@ -1,0 +1,70 @@
+package play
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// settings are all that a match was started with. Two that differ need a restart between them.
+type settings struct {
+	Scene, Mode string
+	Bots        int
+	// Rules is the digest of the rules file, or "" if there is none.
+	Rules string
+	// ServerBuilt is when the server's program was written, in Unix nanoseconds.
+	ServerBuilt int64
+}
+
+// A status is what the host tells the other games.
+type status struct {
+	Settings settings
+	Address  string
+	// Failure is why the server has ended, if the host knows.
+	Failure string
+}
+
+// A folder holds the locks and the files through which the games of one match talk.
+type folder string
+
+const (
+	wantedFile = "wanted.json"
+	statusFile = "status.json"
+)
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+func (f folder) lock(name string) *flock.Flock { return flock.New(f.path(name + ".lock")) }
+
+func (f folder) write(name string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(f.path(name), content, 0o600)
+}
+
+// read reports false for a file that is missing or half written. The next poll tries again.
+func (f folder) read(name string, value any) bool {
+	content, err := os.ReadFile(f.path(name))
+	return err == nil && json.Unmarshal(content, value) == nil
+}
+
+// hasHost asks the lock "host", as a host that is killed leaves its status behind.
+func (f folder) hasHost() bool {
+	lock := f.lock("host")
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && err == nil
+}
+
+// ending says why there is no host any more.
+func (f folder) ending() error {
+	var last status
+	f.read(statusFile, &last)
+	return errors.New(cmp.Or(last.Failure, "the local server has ended"))
+}

@@ -1,0 +1,209 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A participant is one game's side of the match.
+type participant struct {
+	Config
+	folder folder
+	games  *flock.Flock
+	// host is nil unless this process runs the server.
+	host *host
+	// last is what this game asked for the last time that it got an address, or nil.
+	last *Request
+}
+
+// answerRequests returns when the game or the server has ended. A request that fails is only
+// reported, as the other games may still need this process as their host.
+func (p *participant) answerRequests(ctx, game context.Context, requests <-chan Request) error {
+	for {
+		select {
+		case <-game.Done():
+			return nil
+		case request := <-requests:
+			address, err := p.answer(ctx, game, request)
+			if err != nil {
+				p.Say("failure", err.Error())
+				continue
+			}
+			p.last = &request
+			p.Say("address", address)
+		case <-time.After(pollInterval):
+			if p.last != nil && !p.folder.hasHost() {
+				return p.folder.ending()
+			}
+		}
+	}
+}
+
+// answer returns the address of a server that is up to date.
+func (p *participant) answer(ctx, game context.Context, request Request) (string, error) {
+	turn := p.folder.lock("request")
+	defer turn.Close()
+	if _, err := turn.TryLockContext(game, pollInterval); err != nil {
+		return "", err
+	}
+	running, err := p.awaitStatus(game)
+	if err != nil {
+		return "", err
+	}
+	wanted, err := p.wanted(request, running)
+	if err != nil {
+		return "", err
+	}
+	if wanted.Scene != request.Scene {
+		p.Say("warning", "the running match was baked from a different level; stop every instance of the game to bake this one")
+	}
+	switch {
+	case running == nil:
+	case running.Settings != wanted:
+		p.Say("progress", "restarting the match with the new "+strings.Join(changes(running.Settings, wanted), " and "))
+	case p.last == nil:
+		p.Say("progress", "joining the match of another game instance")
+		return running.Address, nil
+	default:
+		return running.Address, nil
+	}
+	if wanted.Scene == request.Scene {
+		if err := request.Prepare(); err != nil {
+			return "", err
+		}
+	}
+	if err := p.folder.write(wantedFile, wanted); err != nil {
+		return "", err
+	}
+	if running == nil {
+		if err := p.startHosting(ctx); err != nil {
+			return "", err
+		}
+	}
+	return p.awaitAddress(game, wanted)
+}
+
+// wanted changes a running match only in what this game has changed since its own last request, and in
+// the files that all games share. Otherwise two games that differ would restart the match in turn, each
+// as it reconnects after the other's restart.
+func (p *participant) wanted(request Request, running *status) (settings, error) {
+	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots}
+	if running != nil {
+		last := cmp.Or(p.last, &request)
+		if request.Scene == last.Scene {
+			s.Scene = running.Settings.Scene
+		}
+		if request.Mode == last.Mode {
+			s.Mode = running.Settings.Mode
+		}
+		if request.Bots == last.Bots {
+			s.Bots = running.Settings.Bots
+		}
+	}
+	program, err := os.Stat(p.Server)
+	if err != nil {
+		return s, err
+	}
+	s.ServerBuilt = program.ModTime().UnixNano()
+	s.Rules, err = fileDigest(p.Rules)
+	return s, err
+}
+
+// fileDigest returns "" if there is no such file.
+func fileDigest(path string) (string, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return fmt.Sprintf("%x", sum.Sum(nil)), err
+}
+
+func changes(from, to settings) (names []string) {
+	add := func(name string, changed bool) {
+		if changed {
+			names = append(names, name)
+		}
+	}
+	add("level", from.Scene != to.Scene)
+	add("rules", from.Rules != to.Rules)
+	add("mode", from.Mode != to.Mode)
+	add("number of bots", from.Bots != to.Bots)
+	add("server", from.ServerBuilt != to.ServerBuilt)
+	return names
+}
+
+// awaitStatus returns that of the running server, or nil if there is no host. It waits out a start
+// that a game asked for before it was ended.
+func (p *participant) awaitStatus(game context.Context) (*status, error) {
+	for p.folder.hasHost() {
+		var now status
+		var wanted settings
+		if p.folder.read(statusFile, &now) && now.Address != "" && (!p.folder.read(wantedFile, &wanted) || now.Settings == wanted) {
+			return &now, nil
+		}
+		if !pause(game) {
+			return nil, game.Err()
+		}
+	}
+	return nil, nil
+}
+
+func (p *participant) awaitAddress(game context.Context, wanted settings) (string, error) {
+	running, err := p.awaitStatus(game)
+	if err != nil {
+		return "", err
+	}
+	if running == nil || running.Settings != wanted {
+		return "", p.folder.ending()
+	}
+	return running.Address, nil
+}
+
+func (p *participant) startHosting(ctx context.Context) error {
+	if p.host != nil {
+		<-p.host.done
+	}
+	p.Say("progress", "starting the server")
+	h, err := startHost(ctx, p.Config)
+	if err != nil {
+		return err
+	}
+	p.host = h
+	return nil
+}
+
+// awaitLastGame gives up this game's share, and returns once no other game has one, or the server has ended.
+func (p *participant) awaitLastGame(ctx context.Context) error {
+	if err := p.games.Unlock(); err != nil {
+		return err
+	}
+	for {
+		last, err := p.games.TryLock()
+		if last || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-p.host.done:
+			return nil
+		case <-time.After(pollInterval):
+		}
+	}
+}

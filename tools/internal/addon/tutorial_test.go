@@ -7,7 +7,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,9 +17,7 @@ import (
 
 // The steps are those at the top of docs/godot.md. Every program runs with nothing on PATH.
 func TestTheTutorialLeadsFromAnEmptyProjectToAnExportedGameOnAServer(t *testing.T) {
-	find := exec.CommandContext(t.Context(), checkout+"/tools/scripts/find-exporter")
-	find.Stderr = os.Stderr
-	engine, template, _ := strings.Cut(strings.TrimSpace(string(must(find.Output())(t))), "\n")
+	engine, template := findExporter(t)
 
 	p := project{t, filepath.Join(t.TempDir(), "my gäme"), t.TempDir()}
 	p.unzip()

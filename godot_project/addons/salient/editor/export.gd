@@ -1,11 +1,15 @@
 @tool
 extends EditorExportPlugin
-## Leaves the editor's scripts out of an exported game, and puts the library's licences beside it.
-## Godot copies the library itself, and never sees the server.
+## Leaves the editor's scripts out of an exported game, puts the library's licences beside it, and reports an
+## export for which the addon has no library. Godot copies the library itself, and never sees the server.
+
+const Libraries := preload("libraries.gd")
 
 const NOTICE: String = "LICENSE.salient.txt"
 
 var _addon: String
+## False for a pack alone, which holds no library. A zip is taken for one, but on macOS.
+var _is_program: bool = false
 
 
 func _init() -> void:
@@ -18,7 +22,8 @@ func _get_name() -> String:
 	return "Addon Salient"
 
 
-func _export_begin(_features: PackedStringArray, _is_debug: bool, path: String, _flags: int) -> void:
+func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _flags: int) -> void:
+	_is_program = path.get_extension() != "pck" and (path.get_extension() != "zip" or "macos" in features)
 	var licences: String = _addon.path_join("bin/LICENSES.txt")
 	if path.get_extension() not in ["pck", "zip"] and FileAccess.file_exists(licences):
 		var target: String = path.get_base_dir().path_join(NOTICE)
@@ -26,8 +31,23 @@ func _export_begin(_features: PackedStringArray, _is_debug: bool, path: String, 
 			push_warning("Salient: cannot write %s; ship %s with the game" % [target, licences])
 
 
-func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
+func _export_file(path: String, _type: String, features: PackedStringArray) -> void:
+	if _is_program and path == _addon.path_join("bin/salient.gdextension"):
+		_require_libraries(Libraries.new(path), features)
 	# A filter such as * would put the library in the pack too. The game would find that copy first,
 	# and cannot load it from there.
 	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")):
 		skip()
+
+
+func _require_libraries(libraries: Libraries, features: PackedStringArray) -> void:
+	var platform: EditorExportPlatform = get_export_platform()
+	for architecture: String in Libraries.architectures(features):
+		var library: String = libraries.path_for(features, architecture)
+		if library and FileAccess.file_exists(library):
+			continue
+		var problem: String = "The addon has no library for %s on %s, so the game could not start." % [platform.get_os_name(), architecture]
+		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Salient", problem + " " + libraries.remedy(library))
+		# Godot fails an export only over a file that it cannot copy, and would not look for this one.
+		if library.is_empty():
+			add_shared_object(_addon.path_join("bin/libsalient.%s.%s" % [platform.get_os_name().to_lower(), architecture]), [], "")

@@ -11,9 +11,7 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 	local := s.predictor.player(predicted)
 	from := shot.From
 	if ride := view.Entity(local.Vehicle); ride != nil && s.config.Others == Interpolated {
-		seated := *local
-		seated.Feet = s.world.SeatOf(ride, local.Seat)
-		from = s.world.Eye(&seated)
+		from = s.world.Muzzle(local, ride, s.drawnCover)
 	}
 	reach, struck, zone := s.world.Weapon(local).RangeM, sim.ID(0), sim.Torso
 	if hit, ok := s.world.Level().Raycast(from, shot.Direction, reach); ok {
@@ -34,7 +32,7 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 	}
 	for i := range view.Others {
 		if o := &view.Others[i]; o.Alive && s.world.Hostile(local.Team, o.Team) {
-			if distance, part, hit := s.world.RayPlayer(from, shot.Direction, o.Figure); hit && distance < reach {
+			if distance, part, hit := s.rayOther(from, shot.Direction, o); hit && distance < reach {
 				reach, struck, zone = distance, o.ID, part
 			}
 		}
@@ -49,6 +47,54 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 		sight.Mark, event.Kind = uint16(struck.Slot()+1), Struck
 		s.foretell(tick, event)
 	}
+}
+
+// rayOther tests a ray against a player of the last view, behind the walls of the moment that they are drawn in.
+func (s *Session) rayOther(from, direction geom.Vec3, o *Other) (distanceM float32, zone sim.Zone, hit bool) {
+	cover := func(from, direction geom.Vec3, rangeM float32) bool {
+		if s.config.Others == Predicted {
+			return s.drawnCover(from, direction, rangeM)
+		}
+		return s.snapshotCover(s.viewer.poses[o.ID.Slot()], from, direction, rangeM)
+	}
+	return s.world.RayPlayerBehind(cover, from, direction, o.Figure)
+}
+
+// drawnCover is the sim.Cover of the last view.
+func (s *Session) drawnCover(from, direction geom.Vec3, rangeM float32) bool {
+	for i := range s.viewer.view.Entities {
+		if e := &s.viewer.view.Entities[i]; e.IsWall() {
+			if _, hit := s.world.RayEntity(from, direction, rangeM, e); hit {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// snapshotCover is the sim.Cover of a blend of two snapshots.
+func (s *Session) snapshotCover(drawn pose, from, direction geom.Vec3, rangeM float32) bool {
+	older, later := s.snapshots.Picture(drawn.older), s.snapshots.Picture(drawn.older.Add(int(drawn.blend.Span)))
+	if older == nil || later == nil {
+		return s.drawnCover(from, direction, rangeM)
+	}
+	newer := later.Things
+	for i := range older.Things {
+		e := older.Things[i].Entity
+		if !e.IsWall() {
+			continue
+		}
+		for len(newer) > 0 && newer[0].Entity.ID.Slot() < e.ID.Slot() {
+			newer = newer[1:]
+		}
+		if len(newer) > 0 && newer[0].Entity.ID == e.ID {
+			e = drawn.blend.Posed(&e, &newer[0].Entity)
+		}
+		if _, hit := s.world.RayEntity(from, direction, rangeM, &e); hit {
+			return true
+		}
+	}
+	return false
 }
 
 type shotCount struct {
@@ -72,7 +118,7 @@ func (s *Session) showTracers(o *Other, count uint8) {
 	if last.id != o.ID || last.view != v.views-1 || int8(count-last.count) <= 0 {
 		return
 	}
-	shot := s.tracer(o.ID, s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}), geom.Direction(o.Yaw, o.Pitch), o.Weapon.RangeM)
+	shot := s.tracer(o.ID, s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}), geom.Direction(o.Yaw-o.BodyTurn, o.Pitch), o.Weapon.RangeM)
 	for range min(count-last.count, maxTracers) {
 		s.events.add(shot)
 	}

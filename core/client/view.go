@@ -41,6 +41,8 @@ type Other struct {
 	sim.Figure
 	Velocity geom.Vec3
 	Pitch    geom.Angle
+	// BodyTurn is how far the Figure's Yaw is from where they aim. It is zero unless they lie near a wall.
+	BodyTurn geom.Angle
 	Weapon   *rules.Weapon
 	// Vehicle is the one that they have a Seat in, or zero.
 	Vehicle sim.ID
@@ -51,7 +53,7 @@ type Other struct {
 
 func otherOf(world *sim.World, slot int, p *sim.Player) Other {
 	return Other{
-		ID: sim.NewID(slot, p.Generation), Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch,
+		ID: sim.NewID(slot, p.Generation), Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, BodyTurn: p.BodyTurn,
 		Weapon: world.Weapon(p), Vehicle: p.Vehicle, Seat: p.Seat,
 		Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
 		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
@@ -74,7 +76,7 @@ func (v *View) showLocal(world *sim.World, f *sim.Frame, local sim.Player) {
 	v.Local, v.Eye, v.RespawnIn, v.Usable = local, world.Eye(&local), 0, 0
 	if !local.Alive() {
 		v.RespawnIn = sim.Duration(int64(world.RespawnTicks(&local)))
-	} else if e := world.Usable(f, &local); e != nil && local.Vehicle == 0 {
+	} else if e := world.Usable(f, &local); e != nil {
 		v.Usable = e.ID
 	}
 }

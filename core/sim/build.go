@@ -22,19 +22,30 @@ func (w *World) newBuildable(variant uint8, ground geom.Vec3, yaw geom.Angle) En
 	return e
 }
 
-// build puts something on the level's own walkable ground in front of a player, if it is clear.
+// workplace returns where a body must be able to go for a buildable to stand there: at its centre, and over the
+// ground that may rise into it. For one that is thinner than a body and spawns no one, up to its far side will do.
+func (w *World) workplace(e *Entity) (feet geom.Vec3) {
+	r, pose := &w.rules.Buildables[e.Variant], e.Pose()
+	feet.Y = footingM - float32(r.SizeM.Y/2)
+	if !r.Spawns {
+		feet.Z = max(w.rules.Body.RadiusM-float32(r.SizeM.Z/2), 0)
+	}
+	return pose.World(feet)
+}
+
+// build puts something on the level's own walkable ground in front of a player, if it is clear and they could go there.
 func (w *World) build(id ID, p *Player, variant uint8) {
 	body, r := &w.rules.Body, &w.rules.Buildables[variant]
 	eye := w.Eye(p)
 	over := eye.AddScaled(geom.Direction(p.Yaw, 0), body.RadiusM+buildGapM+float32(r.SizeM.Z/2))
 	ground, found := w.space.Raycast(over, geom.V(0, -1, 0), eye.Y-p.Feet.Y+1, solid.None)
 	_, flattest := geom.Degrees(body.SlopeLimitDeg).SinCos()
-	if !found || ground.Owner != solid.None || ground.Normal.Y < flattest || p.Vehicle != 0 || !w.hasRoom() || w.space.Blocked(eye, over, solid.None) {
+	if !found || ground.Owner != solid.None || ground.Normal.Y < flattest || p.Vehicle != 0 || !w.hasRoom() {
 		return
 	}
 	e := w.newBuildable(variant, over.Raised(-ground.DistanceM), p.Yaw)
 	e.Owner, e.Team = id, p.Team
-	if !w.clear(w.solidOf(&e), solid.None) {
+	if !w.clear(w.solidOf(&e), solid.None) || !w.canGoTo(w.space, p, w.workplace(&e), solid.None) {
 		return
 	}
 	w.spend(p)
@@ -80,8 +91,8 @@ func (w *World) retireOldest(fresh *Entity, limit int) {
 	}
 }
 
-// SpawnBeside finds a free place next to an entity of the frame that was last advanced, such as a
-// built spawn point. Turn says where round it to start looking.
+// SpawnBeside finds a free place that a body can get to from an entity of the frame that was last advanced,
+// such as a built spawn point. Turn says where round it to start looking.
 func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool) {
 	const tries = 8
 	own, body := solid.None, w.solidOf(e)
@@ -94,9 +105,11 @@ func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool
 		}
 	})
 	distance := body.Hull.Bounds.Max.Flat().Length() + w.rules.Body.RadiusM + 0.5
+	from := e.Position.Raised(body.Hull.Bounds.Min.Y + footingM)
 	for i := range geom.Angle(tries) {
-		spot := e.Position.AddScaled(geom.Direction(turn+i*(1<<16/tries), 0), distance)
-		if feet, ok = w.standingRoom(e.Position, spot, own); ok && w.space.Blocked(feet.Raised(0.1), feet.Raised(-0.5), solid.None) {
+		spot := from.AddScaled(geom.Direction(turn+i*(1<<16/tries), 0), distance)
+		feet, ok = w.stepOut(own, from, spot, Standing)
+		if ok && w.space.Blocked(feet.Raised(0.1), feet.Raised(-0.5), solid.None) {
 			return feet, true
 		}
 	}

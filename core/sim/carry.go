@@ -28,8 +28,8 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 		if near.Nearest(p.Feet) != p.Feet || !p.Alive() || p.Vehicle != 0 {
 			continue
 		}
-		c, riding := w.Capsule(p), p.Carrier == e.ID
-		if !riding && !s.probe.Overlaps(&to, c) {
+		riding := p.Carrier == e.ID
+		if !riding && !s.probe.Overlaps(&to, w.Capsule(p)) {
 			continue
 		}
 		// Someone who is only in the way is carried too, if pushing is not enough.
@@ -38,11 +38,11 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 		if riding {
 			starts = [2]geom.Vec3{carried, p.Feet}
 		}
+		var feet geom.Vec3
 		for i := 0; i < len(starts) && !fits; i++ {
-			c.Feet = s.walker.Separate(w.space, w.shape(p), starts[i])
-			fits = s.probe.Fits(w.space, c) && !w.space.Blocked(p.Feet.Raised(c.RadiusM), c.Feet.Raised(c.RadiusM), index)
+			feet, fits = w.shovedTo(p, starts[i], carried, index)
 		}
-		w.shoved, free = append(w.shoved, shoved{int(slot), c.Feet}), free && fits
+		w.shoved, free = append(w.shoved, shoved{int(slot), feet}), free && fits
 	}
 	if !free {
 		w.space.Move(index, from)

@@ -18,6 +18,8 @@ const (
 	maxSpin = 6
 	// restingDepthM is left in a contact, so that it is found again on the next tick.
 	restingDepthM = 0.003
+	// refusedShare is the part of its speed that a vehicle keeps after a step that it may not make.
+	refusedShare = 0.5
 	// hullFriction is that of the body scraping along something.
 	hullFriction = 0.4
 	// rollingShare is the part of the brakes that drags on a vehicle which is only rolling.
@@ -129,9 +131,14 @@ func (c *chassis) advance(w *World, index int) (impactMps float32) {
 	steps := min(1+geom.Round(float32(e.Velocity.Length()*tickSeconds)/stepM-0.5), maxSteps)
 	for range max(steps, 1) {
 		seconds := tickSeconds / float32(max(steps, 1))
+		from, rotation := e.Pose(), e.Rotation
 		e.Position, e.Rotation = e.Position.AddScaled(e.Velocity, seconds), e.Rotation.Spun(e.Spin, seconds)
 		c.self.pose = e.Pose()
 		impactMps = max(impactMps, c.collide(w, index))
+		if !c.finishStep(w, index, &from) {
+			e.Position, e.Rotation = from.Origin, rotation
+			e.Velocity, e.Spin = e.Velocity.Scale(refusedShare), e.Spin.Scale(refusedShare)
+		}
 		e.Velocity, e.Spin = limited(e.Velocity, maxVehicleMps), limited(e.Spin, maxSpin)
 	}
 	return impactMps
@@ -197,13 +204,9 @@ func (c *chassis) pedals(speedMps float32) (goalMps, forceN float32) {
 	return float32(throttle * v.TopSpeedMps), v.EngineForceN
 }
 
-// collide stops the hull where it touches, shares the impulse with other vehicles, and moves it out.
+// collide stops the hull and the riders where they touch, and shares the impulse with other vehicles.
 func (c *chassis) collide(w *World, index int) (impactMps float32) {
-	body := solid.Place(c.self.kind.hull, c.self.pose)
-	c.contacts = c.contacts[:0]
-	for _, face := range w.scratch[0].probe.Faces(w.space, body.Bounds, index) {
-		c.contacts = body.AppendContacts(c.contacts, face)
-	}
+	c.findContacts(w, index, &c.self.pose)
 	stride := len(c.contacts)/maxContacts + 1
 	for i := 0; i < len(c.contacts); i += stride {
 		contact := &c.contacts[i]
@@ -230,7 +233,6 @@ func (c *chassis) collide(w *World, index int) (impactMps float32) {
 		c.addRow(&other, contact.Point, tangent.Cross(contact.Normal), 0, 0, 0, 2)
 	}
 	c.solve()
-	c.self.Position = c.self.Position.Add(c.wayOut())
 	return impactMps
 }
 

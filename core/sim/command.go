@@ -109,7 +109,7 @@ func (w *World) Spawned(p *Player, loadout uint8) Player {
 func (w *World) teleport(p *Player, c Command) {
 	w.unseat(p)
 	p.Life++
-	p.Feet, p.Yaw, p.SpawnYaw = c.Feet, c.Yaw, c.Yaw
+	p.Feet, p.Yaw, p.SpawnYaw, p.BodyTurn = c.Feet, c.Yaw, c.Yaw, 0
 	p.Velocity, p.Grounded, p.Carrier, p.Ladder = geom.Vec3{}, false, 0, 0
 }
 

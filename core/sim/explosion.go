@@ -37,8 +37,12 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 		}
 		// Whichever of legs, middle and head is nearest and in the open takes the blast.
 		height, most := w.heightM(p), float32(0)
+		lowestM := float32(0)
+		if p.Vehicle != 0 { // a rider's feet do not collide, and may be beyond a floor
+			lowestM = w.riderLiftM()
+		}
 		for _, up := range [...]float32{0.15, 0.5, 0.9} {
-			if point := p.Feet.Raised(float32(height * up)); share(point) > most && !w.space.Blocked(center, point, skip) {
+			if point := p.Feet.Raised(max(float32(height*up), lowestM)); share(point) > most && !w.space.Blocked(center, point, skip) {
 				most = share(point)
 			}
 		}
@@ -67,10 +71,18 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 	slices.SortFunc(w.blows[first:], func(a, b blow) int { return a.target.Slot() - b.target.Slot() })
 }
 
-// exposed reports whether the way from center to a point of a solid meets nothing else first.
+// exposed reports whether a blast gets to the solid at an index by way of a point at it, and meets nothing else first.
 func (w *World) exposed(center, point geom.Vec3, index, skip int) bool {
 	const shortM = 0.02 // a solid's nearest point is often on the ground that it stands on
-	way := point.Sub(center)
-	hit, blocked := w.space.Raycast(center, way.Unit(), max(way.Length()-shortM, 0), skip)
-	return !blocked || hit.Owner == index
+	way, e := point.Sub(center), &w.frame.Entities[index]
+	direction, reachM := way.Unit(), max(way.Length()-shortM, 0)
+	hit, blocked := w.space.Raycast(center, direction, reachM, skip)
+	if !blocked {
+		// A wall may be thinner than what is left, so the blast goes on from there, towards the middle.
+		center = center.AddScaled(direction, reachM)
+		way = e.Position.Sub(center)
+		direction = way.Unit()
+		hit, _ = w.space.Raycast(center, direction, way.Length(), skip)
+	}
+	return hit.Owner == index && !w.pokesThrough(e, center.AddScaled(direction, hit.DistanceM))
 }

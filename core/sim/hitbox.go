@@ -22,10 +22,14 @@ type Figure struct {
 	Feet   geom.Vec3
 	Yaw    geom.Angle
 	Stance Stance
+	// drift is how far blending has taken Feet from where a snapshot had them.
+	drift geom.Vec3
 }
 
 // Figure returns the player's.
-func (p *Player) Figure() Figure { return Figure{p.Feet, p.Yaw, p.Stance} }
+func (p *Player) Figure() Figure {
+	return Figure{Feet: p.Feet, Yaw: p.Yaw + p.BodyTurn, Stance: p.Stance}
+}
 
 type hitbox struct {
 	zone           Zone
@@ -39,8 +43,14 @@ func newHitbox(box rules.Hitbox) hitbox {
 }
 
 // RayPlayer returns how far along a unit direction a ray meets the nearest hitbox of a figure, and
-// which zone that is. A ray that starts inside one hits at once.
+// which zone that is. A ray that starts inside one hits at once. It passes what is beyond a wall of the level
+// from the figure's owner.
 func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
+	return w.RayPlayerBehind(nil, from, direction, figure)
+}
+
+// RayPlayerBehind is RayPlayer with the walls of a Cover as well.
+func (w *World) RayPlayerBehind(cover Cover, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	s := &w.stances[figure.Stance]
 	origin, along := from.Wide().Sub(figure.Feet.Wide()), direction.Wide()
 	if _, near := raySphere(origin, along, float64(s.reachM)); !near {
@@ -50,7 +60,8 @@ func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM f
 	x, z := geom.V(cos, 0, -sin).Wide(), geom.V(sin, 0, cos).Wide()
 	origin, along = geom.Vec3d{X: origin.Dot(x), Y: origin.Y, Z: origin.Dot(z)}, geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
 	for i := range s.hitboxes {
-		if distance, ok := s.hitboxes[i].ray(origin, along); ok && (!hit || float32(distance) < distanceM) {
+		distance, ok := s.hitboxes[i].ray(origin, along)
+		if ok && (!hit || float32(distance) < distanceM) && w.attached(from.AddScaled(direction, float32(distance)), &figure, cover) {
 			distanceM, zone, hit = float32(distance), s.hitboxes[i].zone, true
 		}
 	}

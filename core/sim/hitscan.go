@@ -119,9 +119,8 @@ func (w *World) followVolley(worker, volley int) {
 // seat as it was.
 func (w *World) shootFromSeat(b *bullet) {
 	if ride := w.frame.Entity(b.shooter.Vehicle); ride != nil && ride.Kind == Vehicle {
-		seen, seated := w.seenEntity(b.shot.Actor, b.shooter, ride, &b.sight), *b.shooter
-		seated.Feet = w.SeatOf(&seen, b.shooter.Seat)
-		b.shot.From = w.Eye(&seated)
+		seen := w.seenEntity(b.shot.Actor, b.shooter, ride, &b.sight)
+		b.shot.From = w.Muzzle(b.shooter, &seen, w.presentCover)
 	}
 }
 
@@ -144,7 +143,10 @@ func (w *World) scanPlayer(b *bullet, slot int) bool {
 	if wide := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(wide*wide) > float32(reach*reach) {
 		return false
 	}
-	distance, zone, hit := w.RayPlayer(shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
+	cover := func(from, direction geom.Vec3, rangeM float32) bool {
+		return w.rewoundCover(sight, from, direction, rangeM)
+	}
+	distance, zone, hit := w.RayPlayerBehind(cover, shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
 	tied := distance == shot.DistanceM && shot.Target.IsPlayer() && slot < shot.Target.Slot()
 	if hit = hit && (distance < shot.DistanceM || tied); hit {
 		shot.DistanceM, shot.Target, shot.Zone = distance, f.ID(slot), zone
@@ -175,11 +177,12 @@ func (w *World) scanEntity(b *bullet, rangeM float32, index int) {
 		return
 	}
 	if trackOf(f.ruts, e.ID) != nil || trackOf(f.phases, e.ID) != nil {
-		seen := w.seenEntity(shot.Actor, shooter, e, sight)
-		body = new(w.solidOf(&seen))
+		e = new(w.seenEntity(shot.Actor, shooter, e, sight))
+		body = new(w.solidOf(e))
 	}
 	distance, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
-	if hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot()) {
+	nearest := hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot())
+	if nearest && !(e.Kind == Vehicle && w.seenBeyondWall(e, shot.From.AddScaled(shot.Direction, distance), sight)) {
 		shot.DistanceM, shot.Target = distance, e.ID
 	}
 }

@@ -31,7 +31,7 @@ func onLadder(l *level.Ladder, feet geom.Vec3) (facing geom.Vec3, outM float32, 
 }
 
 // holdLadder takes hold of a ladder, or lets go of one.
-func (w *World) holdLadder(space *solid.Space, p *Player, in Input) {
+func (w *World) holdLadder(space *solid.Space, probe *solid.Probe, p *Player, in Input) {
 	ladders, reach := w.level.Fixtures().Ladders, w.rules.Body.RadiusM+ladderReachM
 	if p.Ladder != 0 {
 		switch facing, out, within := onLadder(&ladders[p.Ladder-1], p.Feet); {
@@ -54,13 +54,27 @@ func (w *World) holdLadder(space *solid.Space, p *Player, in Input) {
 		facing, out, within := onLadder(l, p.Feet)
 		wanted := in.Buttons&Use != 0 || facing.Dot(geom.Direction(in.Yaw, 0)) > 0.5
 		leaping := p.Velocity.Y > 0 && p.Velocity.Dot(facing) < 0
-		hand := p.Feet.Raised(w.rules.Body.RadiusM)
 		if within && out > ladderProudM && out <= reach && wanted && !leaping && !(p.Grounded && climbRate(in) <= 0) &&
-			!space.Blocked(hand, hand.AddScaled(facing, out-ladderProudM), solid.None) {
+			w.reachesLadder(space, probe, p, facing, out) {
 			p.Ladder = uint16(i + 1)
 			return
 		}
 	}
+}
+
+// reachesLadder reports whether a player could go up to a ladder that is some way off, so that no one climbs
+// a fence by a ladder behind it.
+func (w *World) reachesLadder(space *solid.Space, probe *solid.Probe, p *Player, facing geom.Vec3, outM float32) bool {
+	hand := p.Feet.Raised(w.rules.Body.RadiusM)
+	if space.Blocked(hand, hand.AddScaled(facing, outM-ladderProudM), solid.None) {
+		return false
+	}
+	gapM := outM - w.rules.Body.RadiusM - ladderProudM
+	if gapM <= 0 {
+		return true
+	}
+	_, stopped := probe.Sweep(space, w.smallestBody(w.raisedFeet(p, w.rules.Body.StepHeightM)), facing.Scale(gapM), solid.None)
+	return !stopped
 }
 
 // onEdge reports whether a climber who wants to go down is still on the rim of the floor above.

@@ -27,8 +27,8 @@ func (w *World) moveSlot(worker, slot int) {
 func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push geom.Vec3) (landingMps float32) {
 	p.Yaw, p.Pitch = in.Yaw, ClampPitch(in.Pitch)
 	p.Held &= in.Buttons
-	w.holdLadder(space, p, in)
-	w.changeStance(space, &s.probe, p, in.Buttons)
+	w.holdLadder(space, &s.probe, p, in)
+	w.changeStance(space, s, p, in.Buttons)
 	p.Sprinting = in.Buttons&(Sprint|Fire|Aim) == Sprint && in.Forward > 0 && p.Stance == Standing && p.Ladder == 0
 
 	body := walk.Body{Feet: p.Feet, Velocity: p.Velocity, Grounded: p.Grounded}
@@ -44,6 +44,7 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	s.walker.Move(space, w.shape(p), &body, tickSeconds)
 
 	p.Feet, p.Velocity, p.Grounded, p.Carrier = body.Feet, body.Velocity, body.Grounded, 0
+	w.fitLimbs(space, s, p)
 	if !body.Grounded {
 		p.Velocity = p.Velocity.Add(inherited)
 		return 0

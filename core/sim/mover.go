@@ -51,16 +51,11 @@ func (w *World) runMovers() {
 		if !w.stepMover(e) {
 			continue
 		}
-		if w.poseMover(e); !w.shove(i, &from) {
+		w.poseMover(e)
+		if !w.shoveVehicles(i, &from) || !w.shove(i, &from) {
 			open := e.Open
 			*e = before
 			e.Open, e.Timer, e.Epoch = !open, 0, e.Epoch+1
-			continue
 		}
-		w.space.Each(new(w.space.Solid(i).Bounds.Grown(1)), func(other int) {
-			if v := &w.frame.Entities[other]; v.Kind == Vehicle {
-				v.rouse()
-			}
-		})
 	}
 }

@@ -21,13 +21,12 @@ type Player struct {
 	Feet, Velocity geom.Vec3
 	// DeadTicks is how long the player has been dead.
 	DeadTicks uint32
-	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next round of a burst
-	// gets that time back, so that any rate of fire holds.
-	CooldownSlack uint32
 	// Vehicle is the one that the player has a Seat in, and Carrier the entity that they stand on.
 	Vehicle, Carrier ID
 
 	Yaw, Pitch geom.Angle
+	// BodyTurn is how far a prone body is turned from Yaw, to keep its legs out of walls.
+	BodyTurn geom.Angle
 	// The recoil is added to the aim, for the camera as for the rounds.
 	RecoilYaw, RecoilPitch geom.Angle
 	// SpawnYaw is where the last spawn or teleport faces. Aim comes from inputs, so it is for the
@@ -43,6 +42,9 @@ type Player struct {
 	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next round,
 	// and AimTicks how far the sights are up.
 	ReloadTicks, CooldownTicks, AimTicks uint16
+	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next round of a burst
+	// gets that time back, so that any rate of fire holds.
+	CooldownSlack uint16
 	// Spare and Rounds are each slot's ammunition: carried, and in the magazine.
 	Spare  [rules.MaxSlots]uint16
 	Rounds [rules.MaxSlots]uint8

@@ -44,7 +44,7 @@ func (w *World) flyEntity(worker, projectile int) {
 		if !p.Alive() || w.frame.ID(slot) == e.Owner || !w.Hostile(e.Team, p.Team) {
 			return
 		}
-		if distance, _, hit := w.RayPlayer(from, direction, p.Figure()); hit && distance <= reach {
+		if distance, _, hit := w.RayPlayerBehind(w.presentCover, from, direction, p.Figure()); hit && distance <= reach {
 			reach, e.Position, e.Timer = distance, from.AddScaled(direction, distance), 0
 			*directHit = w.frame.ID(slot)
 		}
@@ -79,7 +79,7 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHi
 		}
 		if r.Impact {
 			e.Timer = 0
-			if hit.Owner == solid.None {
+			if hit.Owner == solid.None || w.pokesThrough(&w.frame.Entities[hit.Owner], e.Position) {
 				return 0
 			}
 			return w.frame.Entities[hit.Owner].ID

@@ -63,11 +63,14 @@ const SeenYawBits = 9
 // Between returns the figure that the sight shows, given those in its two snapshots. Clients draw
 // with it and the server rewinds with it, so they agree to the bit.
 func (s Sight) Between(older, newer Figure) Figure {
-	if s.Blend >= FullBlend {
-		newer.Feet = older.Feet.Lerp(newer.Feet, s.Share())
-		return newer
+	blended := newer
+	if s.Blend < FullBlend {
+		blended = older
+		blended.Yaw = older.Yaw.Lerp(newer.Yaw, s.Share())
 	}
-	return Figure{older.Feet.Lerp(newer.Feet, s.Share()), older.Yaw.Lerp(newer.Yaw, s.Share()), older.Stance}
+	feet := older.Feet.Lerp(newer.Feet, s.Share())
+	blended.Feet, blended.drift = feet, feet.Sub(blended.Feet)
+	return blended
 }
 
 // Posed is Between for an entity.

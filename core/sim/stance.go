@@ -83,27 +83,29 @@ func (w *World) eyeHeightM(p *Player) float32 {
 	return low.EyeHeightM + float32((high.EyeHeightM-low.EyeHeightM)*t)
 }
 
-// changeStance takes the tallest stance, up to the wanted one, that has headroom.
-func (w *World) changeStance(space *solid.Space, probe *solid.Probe, p *Player, buttons Buttons) {
-	p.Stance = Standing
+// changeStance takes the tallest stance, up to the wanted one, that has headroom. One who has no room to lie
+// down crouches.
+func (w *World) changeStance(space *solid.Space, s *scratch, p *Player, buttons Buttons) {
+	wanted := Standing
 	switch {
 	case p.Ladder != 0:
-	case buttons&Prone != 0:
-		p.Stance = Lying
-	case buttons&Crouch != 0:
-		p.Stance = Crouching
+	case buttons&Prone != 0 && (p.Stance == Lying || !p.Alive() || w.limbsHaveRoom(space, s, p)):
+		wanted = Lying
+	case buttons&(Crouch|Prone) != 0:
+		wanted = Crouching
 	}
-	c := w.Capsule(p)
-	now := uint16(geom.Centimetres.Index(c.HeightM))
-	for ; p.Stance < Lying && w.stances[p.Stance].heightCm > now; p.Stance++ {
-		// The head needs room for the skin that it has when it moves.
-		taller := level.Capsule{Feet: c.Feet.Raised(walk.SkinM), RadiusM: c.RadiusM, HeightM: w.stances[p.Stance].HeightM + walk.SkinM}
-		if probe.Fits(space, taller) {
-			break
-		}
+	p.Stance = wanted
+	now := uint16(geom.Centimetres.Index(w.heightM(p)))
+	for p.Stance < Lying && w.stances[p.Stance].heightCm > now && !w.hasHeadroom(space, &s.probe, p.Feet, p.Stance) {
+		p.Stance++
 	}
 	cmPerTick := float32(w.rules.Movement.StanceSpeedMps*100) / TickRate
 	p.HeightCm = uint16(approachAtRate(int32(now), int32(w.stances[p.Stance].heightCm), cmPerTick))
+}
+
+// hasHeadroom leaves the head room for the skin that it has when it moves.
+func (w *World) hasHeadroom(space *solid.Space, probe *solid.Probe, feet geom.Vec3, stance Stance) bool {
+	return probe.Fits(space, level.Capsule{Feet: feet.Raised(walk.SkinM), RadiusM: w.rules.Body.RadiusM, HeightM: w.stances[stance].HeightM + walk.SkinM})
 }
 
 // approach moves a value towards a goal by at most a step.

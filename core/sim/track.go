@@ -126,12 +126,17 @@ func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *Sight) Entity {
 	switch t := trackOf(f.phases, e.ID); {
 	case t == nil:
 	case !w.Foreseen(p, e):
-		from, to := w.coasted(*e, t.marks[older], 0), w.coasted(*e, t.marks[newer], 0)
-		return s.Posed(&from, &to)
+		return w.rewoundMover(e, t, s)
 	case e.Owner != viewer: // the prediction lacked what others did to it since its snapshot
 		return w.coasted(*e, t.marks[f.past(s.Age-s.Known)], s.Age-s.Known)
 	}
 	return *e
+}
+
+// rewoundMover returns a mover as the snapshots of a clamped sight show it.
+func (w *World) rewoundMover(e *Entity, t *track[phase], s *Sight) Entity {
+	from, to := w.coasted(*e, t.marks[w.frame.past(s.Age)], 0), w.coasted(*e, t.marks[w.frame.past(s.Age-s.Span)], 0)
+	return s.Posed(&from, &to)
 }
 
 // unborn reports whether an entity is newer than a clamped sight. Its id tells which birth it was.

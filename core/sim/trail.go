@@ -15,12 +15,17 @@ type footprint struct {
 
 const seated = stanceCount + 1
 
+// seenYaw rounds a yaw as snapshots do.
+func seenYaw(yaw geom.Angle) geom.Angle {
+	const step = 1 << (16 - SeenYawBits)
+	return (yaw + step/2) / step * step
+}
+
 func footprintOf(p *Player) footprint {
 	if !p.Alive() {
 		return footprint{}
 	}
-	const step = 1 << (16 - SeenYawBits)
-	mark := footprint{geom.Centimetres.Snap(p.Feet), (p.Yaw + step/2) / step * step, p.Life, uint8(p.Stance) + 1}
+	mark := footprint{geom.Centimetres.Snap(p.Feet), seenYaw(p.Yaw) + p.BodyTurn, p.Life, uint8(p.Stance) + 1}
 	if p.Vehicle != 0 {
 		mark.posture = seated
 	}
@@ -29,9 +34,9 @@ func footprintOf(p *Player) footprint {
 
 func (m *footprint) figure() Figure {
 	if m.posture == seated {
-		return Figure{m.feet, m.yaw, Crouching}
+		return Figure{Feet: m.feet, Yaw: m.yaw, Stance: Crouching}
 	}
-	return Figure{m.feet, m.yaw, Stance(m.posture - 1)}
+	return Figure{Feet: m.feet, Yaw: m.yaw, Stance: Stance(m.posture - 1)}
 }
 
 func (w *World) leaveTrail(slot int) {

@@ -114,7 +114,11 @@ func (w *World) runOver(e *Entity, slot int) {
 	}
 	body := w.solidOf(e)
 	chest := p.Feet.Raised(w.rules.Body.RadiusM)
-	away := chest.Sub(body.Nearest(chest)).Flat().Unit()
+	touch := body.Nearest(chest)
+	if w.pokesThrough(e, touch) || w.walledOff(chest, touch, w.presentCover) {
+		return
+	}
+	away := chest.Sub(touch).Flat().Unit()
 	if away == (geom.Vec3{}) {
 		away = e.Velocity.Flat().Unit()
 	}

@@ -101,10 +101,10 @@ func (w *World) operate(p *Player, in Input) bool {
 
 func (w *World) spend(p *Player) {
 	p.Rounds[p.Slot]--
-	wait := w.held(p).cycleSubticks - p.CooldownSlack
+	wait := w.held(p).cycleSubticks - uint32(p.CooldownSlack)
 	ticks := (wait + subticksPerTick - 1) / subticksPerTick
 	p.CooldownTicks = uint16(ticks)
-	p.CooldownSlack = ticks*subticksPerTick - wait
+	p.CooldownSlack = uint16(ticks*subticksPerTick - wait)
 }
 
 // SpreadDeg returns half the width of the cone that a player's next round leaves in.

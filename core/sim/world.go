@@ -30,6 +30,9 @@ type World struct {
 	rules rules.Rules
 	catalog
 	standingEyeM float32
+	proneLimbs   proneLimbs
+	// riderReachM is how far out of any hull a rider can be.
+	riderReachM float32
 
 	lap     func(system string)
 	pool    *workers.Pool
@@ -39,6 +42,8 @@ type World struct {
 
 	// space has a solid or a gap for each entity, by index. bare is the level alone.
 	space, bare *solid.Space
+	// around is for questions about a frame that is not being advanced.
+	around *solid.Space
 
 	// The tick being advanced.
 	frame, previous *Frame
@@ -50,6 +55,7 @@ type World struct {
 	newborn         []Entity
 	chassis         chassis
 	shoved          []shoved
+	nearVehicles    []int
 	events          []Event
 	// These are indices of the entities of a kind.
 	movers, rides, projectiles []int
@@ -58,10 +64,11 @@ type World struct {
 }
 
 type scratch struct {
-	walker walk.Walker
-	probe  solid.Probe
-	found  []int32
-	rays   [volleyBullets]bvh.Segment
+	walker    walk.Walker
+	probe     solid.Probe
+	obstacles solid.Obstacles
+	found     []int32
+	rays      [volleyBullets]bvh.Segment
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte
 }
@@ -75,11 +82,13 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if workerCount < 1 || workerCount > maxWorkers {
 		return nil, fmt.Errorf("the number of workers is %d, and must be from 1 to %d", workerCount, maxWorkers)
 	}
-	w := &World{level: l, rules: r, space: solid.NewSpace(l), bare: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
+	w := &World{level: l, rules: r, space: solid.NewSpace(l), bare: solid.NewSpace(l), around: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
 	if err := w.fill(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}
 	w.standingEyeM = w.eyeHeightM(&Player{})
+	w.proneLimbs = w.newProneLimbs()
+	w.riderReachM = w.riderReach()
 	w.OnSystem(nil)
 	w.pool, w.moveJob, w.flyJob, w.shootJob = workers.New(workerCount), w.moveSlot, w.flyEntity, w.shootSlot
 	w.volleyJob = w.followVolley

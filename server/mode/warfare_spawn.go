@@ -13,6 +13,8 @@ const (
 	spawnTries = 12
 	// spawnSafeM is far enough from an enemy that further is no better.
 	spawnSafeM = 60
+	// spawnOpenM is how far a player must be able to walk from open ground. With less it may be a closed room or a pen.
+	spawnOpenM = 50
 )
 
 // Spawn brings the dead back in waves, as near to the front as is safe, in a role that their squad has
@@ -62,7 +64,7 @@ func startsNear(l *level.Level, team sim.Team, rear, front geom.Vec3) bool {
 	return count > 0 && along >= 0 && along <= way.Dot(way)
 }
 
-// ground finds a place to stand in a sector, away from enemies, or nil.
+// ground finds open ground in a sector, away from enemies, or nil.
 func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (best *level.Spawn) {
 	l, r, bestSafety := m.World.Level(), m.World.Rules(), float32(-1)
 	for try := 0; try < spawnTries && bestSafety < spawnSafeM; try++ {
@@ -80,7 +82,7 @@ func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (
 				safety = min(safety, p.Feet.Sub(feet).Length())
 			}
 		}
-		if safety > bestSafety {
+		if safety > bestSafety && m.World.CanWalkAway(m.Frame, feet, spawnOpenM) {
 			yaw, _ := geom.Aim(facing.Sub(feet))
 			best, bestSafety = &level.Spawn{Feet: feet, Yaw: yaw}, safety
 		}

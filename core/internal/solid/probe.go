@@ -72,11 +72,15 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 }
 
 // Fits reports whether a capsule is clear of the level and of every solid.
-func (p *Probe) Fits(s *Space, c level.Capsule) bool {
-	if p.collect(s, new(c.Bounds()), None); p.touches(c) {
+func (p *Probe) Fits(s *Space, c level.Capsule) bool { return p.Clear(s, c, None) }
+
+// Clear is Fits, but for the skipped solid.
+func (p *Probe) Clear(s *Space, c level.Capsule, skip int) bool {
+	p.collect(s, new(c.Bounds()), skip)
+	if p.touches(c) {
 		return false
 	}
-	return !slices.ContainsFunc(p.solids, func(index int) bool { return s.Solid(index).Contains(c.Feet.Raised(c.RadiusM)) })
+	return !slices.ContainsFunc(p.solids, func(index int) bool { return index != skip && s.Solid(index).Contains(c.Feet.Raised(c.RadiusM)) })
 }
 
 // Overlaps reports whether a capsule reaches into one solid.
@@ -130,21 +134,15 @@ func (p *Probe) sweep(s *Space, box *geom.Box, origin geom.Vec3, shape collide.C
 	return Hit{float32(float32(best.Fraction) * motion.Length()), best.Normal.Narrow(), owner}, best.Fraction < 1
 }
 
-// Passes reports whether a capsule can go straight to a place, and meet nothing but the skipped solid.
-func (p *Probe) Passes(s *Space, c level.Capsule, feet geom.Vec3, skip int) bool {
-	if feet == c.Feet {
-		return true
-	}
-	_, hit := p.Sweep(s, c, feet.Sub(c.Feet), skip)
-	return !hit
-}
-
 // Slide moves a capsule towards a place, along whatever it meets, and returns where its feet get to.
 func (p *Probe) Slide(s *Space, c level.Capsule, feet geom.Vec3, skip int) geom.Vec3 {
 	const maxSurfaces = 3 // a floor and two walls
 	var surfaces collide.Planes
 	motion := feet.Sub(c.Feet)
-	for range maxSurfaces {
+	for range maxSurfaces + 1 {
+		if motion == (geom.Vec3{}) {
+			break
+		}
 		hit, stopped := p.Sweep(s, c, motion, skip)
 		if !stopped {
 			return c.Feet.Add(motion)

@@ -79,7 +79,7 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 	f.Weapon, f.Aimed, f.SpreadDeg = *world.Weapon(&f.Local), world.Aimed(&f.Local), world.SpreadDeg(&f.Local)
 	p := &f.Local
 	f.Self = client.Other{
-		ID: f.ID, Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, Weapon: &f.Weapon,
+		ID: f.ID, Team: p.Team, Figure: sim.Figure{Feet: p.Feet, Yaw: p.Yaw, Stance: p.Stance}, Velocity: p.Velocity, Pitch: p.Pitch, Weapon: &f.Weapon,
 		Vehicle: p.Vehicle, Seat: p.Seat, Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
 		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
 	}

@@ -1,0 +1,114 @@
+package sim
+
+import (
+	"github.com/chewxy/math32"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/level"
+)
+
+// A prone player collides as a short capsule, which their legs reach far out of. So they lie down only with
+// room for the legs, and then face the nearest way that has it. Their aim and their crawling stay free.
+
+const (
+	// proneFacings is how many ways round a prone player tries. More fit a narrower duct, and cost more.
+	proneFacings = 32
+	// limbSkinM covers the grids on which positions and yaws are seen.
+	limbSkinM = 0.02
+)
+
+// proneLimbs are the parts of a prone player that need room.
+type proneLimbs struct {
+	// ends are spheres, relative to the feet. Each is swept out from the body's axis.
+	ends []limbEnd
+	// span holds those sweeps at any yaw.
+	span geom.Box
+	// walkableY is the least upward normal of what they can lie on.
+	walkableY float32
+}
+
+type limbEnd struct {
+	center  geom.Vec3
+	radiusM float32
+}
+
+// newProneLimbs takes the ends of the hitboxes that reach further than a standing player's do. It lifts them
+// over what a prone player can crawl onto.
+func (w *World) newProneLimbs() proneLimbs {
+	limbs := proneLimbs{span: geom.EmptyBox()}
+	_, limbs.walkableY = geom.Degrees(w.rules.Body.SlopeLimitDeg).SinCos()
+	armsM := max(w.stances[Standing].span.Max.X, w.rules.Body.RadiusM) + limbSkinM
+	stepM := w.shape(&Player{Stance: Lying}).StepM
+	for _, box := range w.rules.Prone.Hitboxes {
+		for _, end := range [...]geom.Vec3{box.From, box.To} {
+			outM, radiusM := end.Flat().Length(), box.RadiusM+limbSkinM
+			if outM+box.RadiusM <= armsM {
+				continue
+			}
+			end.Y = min(max(end.Y, stepM+radiusM), w.rules.Prone.HeightM-radiusM)
+			limbs.ends = append(limbs.ends, limbEnd{end, radiusM})
+			limbs.span = limbs.span.Union(geom.Box{Min: geom.V(-outM, end.Y, -outM), Max: geom.V(outM, end.Y, outM)}.Grown(radiusM))
+		}
+	}
+	return limbs
+}
+
+// gatherLimbObstacles keeps what is too steep to lie on, round a player's feet. Legs fit under a vehicle.
+func (w *World) gatherLimbObstacles(space *solid.Space, s *scratch, feet geom.Vec3) {
+	s.obstacles.Reset(feet)
+	if len(w.proneLimbs.ends) == 0 {
+		return
+	}
+	box := geom.Box{Min: feet.Add(w.proneLimbs.span.Min), Max: feet.Add(w.proneLimbs.span.Max)}
+	for _, face := range s.probe.Faces(space, box, solid.None) {
+		if math32.Abs(face.Normal().Y) < w.proneLimbs.walkableY && !w.isVehicle(face.Owner) {
+			s.obstacles.Add(face)
+		}
+	}
+}
+
+// limbsFit reports whether the gathered obstacles leave a prone player room at a yaw.
+func (w *World) limbsFit(s *scratch, feet geom.Vec3, yaw geom.Angle) bool {
+	if s.obstacles.Empty() {
+		return true
+	}
+	sin, cos := yaw.SinCos()
+	right, back := geom.V(cos, 0, -sin), geom.V(sin, 0, cos)
+	for _, end := range w.proneLimbs.ends {
+		sphere := level.Capsule{Feet: feet.Raised(end.center.Y - end.radiusM), RadiusM: end.radiusM}
+		if s.obstacles.Stop(sphere, right.Scale(end.center.X).AddScaled(back, end.center.Z)) {
+			return false
+		}
+	}
+	return true
+}
+
+// limbsHaveRoom reports whether a player could lie the way that they aim.
+func (w *World) limbsHaveRoom(space *solid.Space, s *scratch, p *Player) bool {
+	w.gatherLimbObstacles(space, s, p.Feet)
+	return w.limbsFit(s, p.Feet, p.Yaw)
+}
+
+// fitLimbs turns a prone player's body as little as keeps their legs out of walls. With no room any way round,
+// they get up if they can.
+func (w *World) fitLimbs(space *solid.Space, s *scratch, p *Player) {
+	p.BodyTurn = 0
+	if p.Stance != Lying || w.limbsHaveRoom(space, s, p) {
+		return
+	}
+	// The facings are fixed in the world, so that the body lies still while the aim moves.
+	const step geom.Angle = 1 << 16 / proneFacings
+	nearest := (p.Yaw + step/2) / step * step
+	for i := range geom.Angle(proneFacings/2 + 1) {
+		for _, yaw := range [...]geom.Angle{nearest + i*step, nearest - i*step} {
+			if w.limbsFit(s, p.Feet, yaw) {
+				p.BodyTurn = yaw - seenYaw(p.Yaw)
+				return
+			}
+		}
+	}
+	if p.Alive() && w.hasHeadroom(space, &s.probe, p.Feet, Crouching) {
+		p.Stance = Crouching
+	}
+}

@@ -1,0 +1,111 @@
+package sim
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/level"
+)
+
+const (
+	// vehicleM is the furthest that the rules let a hull reach along any of the world's axes.
+	vehicleM = 14
+	// handM is the radius of a hand. The rules keep that much room round the eye.
+	handM = 0.1
+	// otherEndM makes a mover itself win a tie with the place that it can be called from.
+	otherEndM = 0.01
+)
+
+// A usable is what the use key would work on.
+type usable struct {
+	entity *Entity
+	// seat is the one to take, in a vehicle.
+	seat      uint8
+	distanceM float32
+}
+
+// Usable returns the nearest mover or vehicle that the use key would work on, or nil. A mover can
+// also be called from where either of its ends is, as a lift must be.
+func (w *World) Usable(f *Frame, p *Player) *Entity {
+	if p.Vehicle != 0 {
+		return nil
+	}
+	return w.findUsable(f, nil, p).entity
+}
+
+// findUsable takes the space of the frame's solids, or nil to make one if it is needed.
+func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
+	eye, best := w.Eye(p), usable{distanceM: w.rules.Body.ReachM}
+	try := func(index int, posed *Entity, penaltyM float32) {
+		body := w.solidOf(posed)
+		found := usable{entity: &f.Entities[index], distanceM: body.Nearest(eye).Sub(eye).Length() + penaltyM}
+		if found.distanceM >= best.distanceM {
+			return
+		}
+		if space == nil {
+			space = w.spaceAround(f, eye, w.rules.Body.ReachM+2*vehicleM)
+		}
+		ok := false
+		if posed.Kind == Vehicle {
+			found.seat, ok = w.seatFor(space, p, posed, index)
+		} else {
+			ok = w.handReaches(space, eye, &body, index)
+		}
+		if ok {
+			best = found
+		}
+	}
+	for i := range f.Entities {
+		switch e := &f.Entities[i]; e.Kind {
+		case Vehicle:
+			if e.Position.Sub(eye).Within(vehicleM+best.distanceM) && e.Health > 0 && (e.Seats == 0 || e.Team == p.Team) {
+				try(i, e, 0)
+			}
+		case Mover:
+			m := &w.level.Fixtures().Movers[e.Fixture]
+			if !m.Usable || !m.Center.Sub(eye).Within(m.Travel.Length()+2*m.Hinge.Length()+m.Half.Length()+best.distanceM) {
+				continue
+			}
+			try(i, e, 0)
+			for _, progress := range [...]uint32{0, ticksIn(m.Seconds)} {
+				end := *e
+				end.Progress = uint16(progress)
+				w.poseMover(&end)
+				try(i, &end, otherEndM)
+			}
+		default:
+		}
+	}
+	return best
+}
+
+// handReaches reports whether a hand can go from an eye to a pose of the mover at an index, and touch it.
+func (w *World) handReaches(space *solid.Space, eye geom.Vec3, body *solid.Solid, index int) bool {
+	// The nearest point of a door is at its frame, so the hand goes for one that is further in.
+	const insetM = 2 * handM
+	half := body.Hull.Bounds.Max.Sub(geom.V(insetM, insetM, insetM)).Max(geom.Vec3{})
+	target := body.Pose.World(geom.Box{Min: half.Neg(), Max: half}.Nearest(body.Pose.Local(eye)))
+	hand := level.Capsule{Feet: eye.Raised(-handM), RadiusM: handM}
+	end := w.scratch[0].probe.Slide(space, hand, target.Raised(-handM), index).Raised(handM)
+	return body.Nearest(end).Sub(end).Length() <= handM+arrivedM
+}
+
+// seatFor returns the first free seat of the vehicle at an index that has room for a player, and that they
+// can get to: from where they are, or over the nearest part of the hull.
+func (w *World) seatFor(space *solid.Space, p *Player, e *Entity, index int) (seat uint8, ok bool) {
+	v, pose := &w.vehicles[e.Variant], e.Pose()
+	for i, place := range v.Seats {
+		if e.Seats>>i&1 != 0 {
+			continue
+		}
+		rider := w.riderBody(&pose, place)
+		if !w.scratch[0].probe.Clear(space, rider, index) {
+			continue
+		}
+		edge := v.hull.Bounds.Nearest(pose.Local(p.Feet))
+		edge = w.riderBody(&pose, geom.V(edge.X, place.Y, edge.Z)).Feet
+		if w.canGoTo(space, p, rider.Feet, index) || w.canGoTo(space, p, edge, index) && w.passes(space, w.smallestBody(edge), index, rider.Feet) {
+			return uint8(i), true
+		}
+	}
+	return 0, false
+}

@@ -12,8 +12,9 @@ import (
 func (c *salientLink) poll() godot.Array {
 	var events godot.Array
 	if c.link != nil {
-		if c.frame = c.link.Poll(); c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
-			c.entities, c.chunks, c.shownBytes = changes.Tracker{}, nil, 0
+		c.frame = c.link.Poll()
+		if c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
+			c.entities, c.chunks, c.shownMap = changes.Tracker{}, nil, progress{}
 		}
 		events = c.events()
 	} else if c.replay != nil {
@@ -29,10 +30,7 @@ func (c *salientLink) poll() godot.Array {
 // the reason, and its dial.Failure.
 func (c *salientLink) events() (events godot.Array) {
 	f := c.frame
-	if f.ReceivedBytes != c.shownBytes {
-		c.shownBytes = f.ReceivedBytes
-		events = append(events, godot.Array{"download_progressed", f.ReceivedBytes, f.TotalBytes})
-	}
+	events = c.appendMapEvents(events)
 	for i := range f.Events {
 		e := &f.Events[i]
 		if e.Effect != 0 {

@@ -8,8 +8,10 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/gdext/internal/changes"
+	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
 	"github.com/salient-net/salient/gdext/internal/mapmesh"
@@ -21,6 +23,7 @@ const mapCachePath = "user://salient/maps"
 // salientLink is the SalientLink node. It never calls a script, so no script can pull the link
 // from under it.
 type salientLink struct {
+	files      gamefiles.FS
 	conditions netsim.Conditions
 	// last has the rejoin key and the server's key from the last visit to address. They go to no other address.
 	address string
@@ -35,16 +38,14 @@ type visit struct {
 	frame    *link.Frame
 	players  table
 	entities changes.Tracker
-	// shownBytes is what download_progressed last reported.
-	shownBytes int
-	chunks     []mapmesh.Chunk
-	// fetching has what blob_progressed last reported, by the name of each blob that is awaited.
-	fetching  map[string]int
-	resources *link.Resources
+	shownMap progress
+	chunks   *mapmesh.Job // nil until the map is drawn
+	// fetching has each blob that is awaited, by name.
+	fetching map[string]progress
 }
 
 func newVisit() visit {
-	return visit{frame: &link.Frame{}, fetching: map[string]int{}, resources: link.NewResources()}
+	return visit{frame: &link.Frame{}, fetching: map[string]progress{}}
 }
 
 func newSalientLink(godot.Object) *salientLink {
@@ -66,7 +67,7 @@ func (c *salientLink) open(host string, port int, key string, pin bool, ticket, 
 	options.Name, options.Cosmetics, options.Loadout, options.Others = name, cosmetics, loadout, client.Interpolated
 	options.Ticket, options.Password = ticket, password
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
-	options.Maps, options.Resources = dial.NewMapCache(cacheDir), c.resources
+	options.Maps, options.MapFiles, options.Resources = dial.NewMapCache(cacheDir), &c.files, manifest.Files{FS: &c.files}
 	options.Link, options.LinkSeed = c.conditions, rand.Uint64()
 	c.link = link.Open(c.address, options)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
@@ -39,6 +40,9 @@ func init() {
 			"FAILURE_FINAL": dial.Final, "FAILURE_CONNECTION_LOST": dial.ConnectionLost, "FAILURE_SERVER_STOPPED": dial.ServerStopped,
 			"FAILURE_SERVER_BUSY": dial.ServerBusy, "FAILURE_TICKET_REFUSED": dial.TicketRefused, "FAILURE_WRONG_KEY": dial.WrongKey,
 		}),
+		godot.Enum("FileRequest", map[string]gamefiles.Op{
+			"FILE_MEASURE": gamefiles.Measure, "FILE_LIST": gamefiles.List, "FILE_READ": gamefiles.Read, "FILE_CLOSE": gamefiles.Close,
+		}),
 		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers}),
 		godot.Enum("Version", map[string]version{"PROTOCOL": version(wire.Protocol), "SIMULATION": sim.Version}),
 
@@ -54,8 +58,10 @@ func init() {
 		godot.Method("send_message", (*salientLink).sendMessage, "message_name", "data"),
 		godot.Method("get_blob_names", (*salientLink).blobNames),
 		godot.Method("fetch_blob", (*salientLink).fetchBlob, "blob_name"),
-		godot.Method("next_resource", (*salientLink).nextResource, "patience_usec"),
-		godot.Method("answer_resource", func(c *salientLink, digits string) { c.resources.Answer(digits) }, "sha256"),
+		godot.Method("start_file_requests", func(c *salientLink) { c.files.Start() }),
+		godot.Method("stop_file_requests", func(c *salientLink) { c.files.Stop() }),
+		godot.Method("await_file_request", (*salientLink).awaitFileRequest),
+		godot.Method("answer_file_request", (*salientLink).answerFileRequest, "size", "data"),
 
 		godot.Method("open_replay", (*salientLink).openReplay, "address", "password"),
 		godot.Method("get_replay_status", (*salientLink).replayStatus),

@@ -33,12 +33,16 @@ func (c *salientLink) destructibleCenters() (centers []godot.Vector3) {
 	return centers
 }
 
-// mapChunks splits the map on first use: a game that has its own art never asks.
+// mapChunks starts to split the map on first use, as a game that has its own art never asks. It
+// returns none until that is done.
 func (c *salientLink) mapChunks() []mapmesh.Chunk {
-	if c.chunks == nil && c.frame.Level != nil {
-		c.chunks = mapmesh.Split(c.frame.Level)
+	if c.frame.Level == nil {
+		return nil
 	}
-	return c.chunks
+	if c.chunks == nil {
+		c.chunks = mapmesh.Start(c.frame.Level, c.frame.Local.Feet, func(work func()) { go work() })
+	}
+	return c.chunks.Chunks()
 }
 
 func (c *salientLink) mapChunkArrays(index int) (godot.Array, error) {

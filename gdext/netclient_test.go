@@ -26,7 +26,7 @@ import (
 )
 
 func TestAPlayerWalksAndRestsAtTheServersPositionBitForBit(t *testing.T) {
-	s, project := serve(t, server.Config{Map: "courtyard"}), emptyProject(t)
+	s, project := serve(t, server.Config{Map: duelMap(t)}), emptyProject(t)
 	run := play(t, project, "walk.gd", s.Addr())
 
 	var id sim.ID

@@ -138,7 +138,7 @@ func duelMap(t testing.TB) string {
 // mapFile bakes a source on a wide floor.
 func mapFile(t testing.TB, source level.Source) string {
 	t.Helper()
-	source.Faces = []level.Face{{Triangle: geom.Triangle{A: geom.V(-400, 0, -400), B: geom.V(400, 0, -400), C: geom.V(0, 0, 400)}}}
+	source.Faces = append(source.Faces, level.Face{Triangle: geom.Triangle{A: geom.V(-400, 0, -400), B: geom.V(400, 0, -400), C: geom.V(0, 0, 400)}})
 	baked, err := level.Bake(source)
 	if err != nil {
 		t.Fatal(err)

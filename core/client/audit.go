@@ -51,7 +51,7 @@ func (s *Session) checkAudit(m *wire.Audit) error {
 
 func (s *Session) proveNext() {
 	asked, resources := s.audit.waiting[0], s.config.Resources
-	s.startChore(func(ctx context.Context) func() {
+	s.startChore(func(ctx context.Context) func(time.Duration) {
 		proof := wire.Proof{Digests: make([]wire.Digest, len(asked.Paths))}
 		for i, path := range asked.Paths {
 			if resources == nil || ctx.Err() != nil {
@@ -61,7 +61,7 @@ func (s *Session) proveNext() {
 				proof.Digests[i] = asked.Nonce.Prove(path, hash)
 			}
 		}
-		return func() {
+		return func(time.Duration) {
 			s.send(&proof)
 			if s.audit.waiting = s.audit.waiting[1:]; len(s.audit.waiting) > 0 {
 				s.proveNext()

@@ -30,6 +30,8 @@ type Blob struct {
 	State BlobState
 	// ReceivedBytes and TotalBytes measure the download, which is compressed.
 	ReceivedBytes, TotalBytes int
+	// Place is its place among the downloads that wait for their turn, where 1 is next. It is zero unless it waits.
+	Place int
 	// Data is the checked file, once BlobFetched. The caller may keep it, and must not change it.
 	Data []byte
 	// Err says why it is BlobFailed.
@@ -69,14 +71,14 @@ func (s *Session) receiveOffers(m *wire.Offers) bool {
 func (s *Session) Blobs() []Blob {
 	var list []Blob
 	for _, b := range s.blobs.offered {
-		received := len(b.part)
+		received, place := len(b.part), 0
 		switch {
 		case b.state == BlobFetched || b.state == BlobFetching && b.unpacking:
 			received = b.offer.StreamBytes
 		case s.download.stream == b.stream:
-			received = len(s.download.held)
+			received, place = len(s.download.held), s.download.place
 		}
-		list = append(list, Blob{b.offer.Name, b.state, received, b.offer.StreamBytes, b.data, b.err})
+		list = append(list, Blob{b.offer.Name, b.state, received, b.offer.StreamBytes, place, b.data, b.err})
 	}
 	return list
 }
@@ -92,22 +94,23 @@ func (s *Session) Fetch(name string) error {
 	if i < 0 {
 		return fmt.Errorf("the server offers nothing called %q", name)
 	}
-	b, store := s.blobs.offered[i], s.store()
+	b, store, written := s.blobs.offered[i], s.store(), s.chores.lastWrite
 	if b.state == BlobFetching || b.state == BlobFetched {
 		return nil
 	}
 	b.state, b.err, s.blobs.queue = BlobFetching, nil, append(s.blobs.queue, b)
-	s.startChore(func(context.Context) func() {
+	s.startChore(func(context.Context) func(time.Duration) {
 		s.blobs.seeking.Lock()
 		defer s.blobs.seeking.Unlock()
 		if file, ok := store.LoadBlob(b.offer.Hash); ok && len(file) == b.offer.FileBytes {
-			return func() { s.blobs.settle(b, file, nil) }
+			return func(time.Duration) { s.blobs.settle(b, file, nil) }
 		}
+		written.wait()
 		part := store.LoadPart(b.offer.Hash)
 		if len(part) >= b.offer.StreamBytes {
 			part = nil
 		}
-		return func() { b.waiting, b.part = true, part }
+		return func(time.Duration) { b.waiting, b.part = true, part }
 	})
 	return nil
 }
@@ -120,15 +123,17 @@ func (s *Session) fetchNext(now time.Duration) {
 }
 
 func (s *Session) finishBlob(d download) {
-	b, store := s.blobs.queue[0], s.store()
+	b, store, written := s.blobs.queue[0], s.store(), s.chores.lastWrite
 	b.unpacking = true
-	s.startChore(func(context.Context) func() {
+	s.startChore(func(context.Context) func(time.Duration) {
+		written.wait()
 		file, err := d.unpack(store)
 		if err == nil {
 			store.StoreBlob(d.offer.Hash, file)
 		}
-		return func() {
-			if b.unpacking = false; err != nil && d.resumed {
+		return func(time.Duration) {
+			b.unpacking = false
+			if err != nil && d.resumed {
 				b.waiting = true
 			} else {
 				s.blobs.settle(b, file, err)

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/level"
@@ -10,6 +11,7 @@ import (
 )
 
 // A MapStore keeps maps by the SHA-256 of their files. One that is also a BlobStore is used as one.
+// A session makes one call at a time, through Config.Background, and a call may block.
 type MapStore interface {
 	// Load returns nil for a map that it does not have.
 	Load(hash [32]byte) *level.Level
@@ -65,20 +67,60 @@ type download struct {
 	stream uint8
 	offer  wire.Offer
 	held   []byte
-	// reported is how much the server has been told of, and the store has been given.
-	reported int
-	// steppedAt is when it started, or was last reported.
+	// reported is how much the server has been told of, and stored how much the store has been given.
+	reported, stored int
+	// place is its place in the server's queue, or zero while it is being served.
+	place int
+	// steppedAt is when it started, was last reported, or was last told to wait.
 	steppedAt time.Duration
 	// resumed says that some of held is from the store, and may be damaged or another server's.
 	resumed bool
+}
+
+// Download returns the progress of the map's download. Both are zero outside Downloading.
+func (s *Session) Download() (receivedBytes, totalBytes int) {
+	switch {
+	case s.state != Downloading:
+		return 0, 0
+	case !s.download.active: // it is being unpacked
+		return s.welcome.MapStreamBytes, s.welcome.MapStreamBytes
+	default:
+		return len(s.download.held), s.welcome.MapStreamBytes
+	}
+}
+
+// DownloadPlace returns the place of the map's download among those that wait for their turn, where 1 is next.
+// It is zero unless the download waits.
+func (s *Session) DownloadPlace() int {
+	if s.state != Downloading {
+		return 0
+	}
+	return s.download.place
 }
 
 func (s *Session) startDownload(now time.Duration, stream uint8, offer wire.Offer, part []byte) {
 	if len(part) >= offer.StreamBytes {
 		part = nil
 	}
-	s.download = download{true, stream, offer, part, len(part), now, len(part) > 0}
+	s.download = download{
+		active: true, stream: stream, offer: offer, held: part, reported: len(part), stored: len(part), steppedAt: now, resumed: len(part) > 0,
+	}
 	s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
+}
+
+func (s *Session) receiveWait(now time.Duration, m *wire.StreamWait) bool {
+	d := &s.download
+	if s.welcome != nil && m.Match != s.welcome.Match {
+		return true
+	}
+	if !d.active || m.Place == 0 {
+		return false
+	}
+	d.place, d.steppedAt = int(m.Place), now
+	if d.stream == wire.MapStream {
+		s.heardAt = now
+	}
+	return true
 }
 
 func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) bool {
@@ -89,31 +131,39 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 	if !d.active || int(m.Offset) != len(d.held) || len(m.Data) == 0 || len(d.held)+len(m.Data) > d.offer.StreamBytes {
 		return false
 	}
-	if d.held = append(d.held, m.Data...); d.stream == wire.MapStream {
+	d.held = append(d.held, m.Data...)
+	d.place = 0
+	if d.stream == wire.MapStream {
 		s.heardAt = now
 	}
 	switch {
 	case len(d.held) == d.offer.StreamBytes:
 		whole := *d
-		if s.download = (download{}); whole.stream == wire.MapStream {
-			s.finishMap(now, whole)
+		s.download = download{}
+		if whole.stream == wire.MapStream {
+			s.unpackMap(now, whole)
 		} else {
 			s.finishBlob(whole)
 		}
 	case len(d.held)-d.reported >= wire.StreamStepBytes:
-		d.keep(s.store())
-		d.steppedAt = now
+		if s.chores.lastWrite.over() { // a slow disk gets fewer and larger writes
+			s.storePart()
+		}
+		d.reported, d.steppedAt = len(d.held), now
 		s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: d.stream, ReceivedBytes: uint32(d.reported)})
 	}
 	return true
 }
 
-// keep gives the store what is new.
-func (d *download) keep(store BlobStore) {
-	if len(d.held) > d.reported {
-		store.StorePart(d.offer.Hash, d.reported, d.held[d.reported:])
-		d.reported = len(d.held)
+// storePart gives the store what is new of the download. It needs no copy, as held is only appended to.
+func (s *Session) storePart() {
+	d := &s.download
+	if len(d.held) == d.stored {
+		return
 	}
+	store, hash, offset, data := s.store(), d.offer.Hash, d.stored, slices.Clip(d.held[d.stored:])
+	d.stored = len(d.held)
+	s.startWrite(func() { store.StorePart(hash, offset, data) })
 }
 
 // unpack returns the file of a whole download, or drops the part that led to a bad one.

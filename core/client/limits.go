@@ -68,7 +68,7 @@ func (s *Session) checkProgress(now time.Duration) {
 		s.end(Ending{TimedOut, fmt.Sprintf("the server sends what cannot be read: %v", s.watch.fault)})
 	case silent:
 		s.end(Ending{TimedOut, "the server stopped sending the match"})
-	case s.state == Downloading && now-s.download.steppedAt > mapStepLimit:
+	case s.state == Downloading && s.download.active && now-s.download.steppedAt > mapStepLimit:
 		s.end(Ending{TimedOut, fmt.Sprintf("the map comes too slowly: under %d KiB in a minute", wire.StreamStepBytes>>10)})
 	}
 }

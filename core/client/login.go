@@ -45,11 +45,11 @@ func (s *Session) receiveChallenge(now time.Duration) bool {
 		s.sendResponse(now, key.Prove(handshake.Hash))
 		return true
 	}
-	s.startChore(func(ctx context.Context) func() {
+	s.startChore(func(ctx context.Context) func(time.Duration) {
 		key, err := credential.Stretch(ctx, password, handshake.ServerKey)
-		return func() {
+		return func(now time.Duration) {
 			if err == nil && s.welcome == nil {
-				s.sendResponse(s.post.now, key.Prove(handshake.Hash))
+				s.sendResponse(now, key.Prove(handshake.Hash))
 			}
 		}
 	})

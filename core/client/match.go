@@ -39,7 +39,7 @@ func (s *Session) leaveMatch() {
 		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})
 	}
 	s.events.add(Event{Kind: MapChanged})
-	s.download.keep(s.store())
+	s.storePart()
 	if s.download.active && s.download.stream != wire.MapStream {
 		b := s.blobs.queue[0]
 		b.waiting, b.part = true, s.download.held

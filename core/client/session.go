@@ -153,6 +153,8 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		return s.receiveWelcome(now, m)
 	case *wire.StreamFragment:
 		return s.receiveFragment(now, m)
+	case *wire.StreamWait:
+		return s.receiveWait(now, m)
 	case *wire.Offers:
 		return s.receiveOffers(m)
 	case *wire.Audit:

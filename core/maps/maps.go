@@ -63,14 +63,10 @@ func load(path string, r rules.Rules) (*level.Level, error) {
 		return nil, err
 	}
 	l, err := level.Decode(file)
-	if err != nil || len(l.Spawns()) > 0 {
-		return l, err
-	}
-	spawns, err := FindSpawns(l, r)
 	if err != nil {
 		return nil, err
 	}
-	return l.WithSpawns(spawns)
+	return withDefaultSpawns(l, r)
 }
 
 func read(path string) ([]byte, error) {

@@ -23,6 +23,8 @@ type Frame struct {
 	Err error
 	// ReceivedBytes of the map's TotalBytes have come. Both are zero if it was not downloaded.
 	ReceivedBytes, TotalBytes int
+	// DownloadPlace is as client.Session gives it.
+	DownloadPlace int
 
 	// The rest is zero until the player is in the match.
 	client.View
@@ -58,7 +60,7 @@ func (l *Link) Poll() *Frame {
 	if f.ID != 0 {
 		l.mu.Lock()
 	} else if !l.mu.TryLock() {
-		// A step that loads the map takes many frames' time, and there is nothing to draw yet.
+		// There is nothing to draw yet, so not even one step is worth waiting for.
 		return f
 	}
 	defer l.mu.Unlock()
@@ -121,7 +123,7 @@ func (l *Link) sample(s *client.Session) {
 		*f, l.meter = Frame{Events: f.Events, RejoinKey: s.RejoinKey()}, meter{}
 		return
 	}
-	f.TotalBytes = l.mapBytes
+	f.TotalBytes, f.DownloadPlace = l.mapBytes, s.DownloadPlace()
 	if s.State() == client.Downloading {
 		f.ReceivedBytes, _ = s.Download()
 	} else if s.Level() != nil {

@@ -3,24 +3,59 @@
 package mapmesh
 
 import (
+	"cmp"
 	"math"
+	"slices"
+	"sync/atomic"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// cellM is the width of a chunk. Smaller ones are culled more tightly but take more draw calls.
-const cellM = 96
+const (
+	// cellM is the width of a chunk. Smaller ones are culled more tightly but take more draw calls.
+	cellM = 96
+	// maxChunkTriangles bounds the time that making one chunk's mesh takes from a frame, however dense the map.
+	maxChunkTriangles = 8192
+	// smallTriangles are split in well under a millisecond, so a map of no more is drawn in its first frame.
+	smallTriangles = 2 * maxChunkTriangles
+)
 
-// A Chunk is the triangles whose centres lie over one square of the ground.
+// A Chunk is triangles whose centres lie over one square of the ground.
 type Chunk struct {
 	level     *level.Level
+	cell      [2]int32
 	triangles []int32
 }
 
-// Split puts each triangle of a level in one chunk. No chunk is empty.
-func Split(l *level.Level) []Chunk {
+// A Job is a Split that does not hold up its caller.
+type Job struct {
+	chunks atomic.Pointer[[]Chunk]
+}
+
+// Start returns at once. It splits any but a small level through background.
+func Start(l *level.Level, viewer geom.Vec3, background func(work func())) *Job {
+	j := &Job{}
+	split := func() { j.chunks.Store(new(Split(l, viewer))) }
+	if l.TriangleCount() <= smallTriangles {
+		split()
+	} else {
+		background(split)
+	}
+	return j
+}
+
+// Chunks returns none until the job is done.
+func (j *Job) Chunks() []Chunk {
+	if chunks := j.chunks.Load(); chunks != nil {
+		return *chunks
+	}
+	return nil
+}
+
+// Split puts each triangle of a level in one chunk, and returns those nearest to a viewer first. No chunk is empty.
+func Split(l *level.Level, viewer geom.Vec3) []Chunk {
 	var chunks []Chunk
 	indexOf := map[[2]int32]int{}
 	for i := range l.TriangleCount() {
@@ -28,13 +63,17 @@ func Split(l *level.Level) []Chunk {
 		centre := t.A.Add(t.B).Add(t.C).Scale(1.0 / 3)
 		cell := [2]int32{cellOf(centre.X), cellOf(centre.Z)}
 		index, ok := indexOf[cell]
-		if !ok {
+		if !ok || len(chunks[index].triangles) == maxChunkTriangles {
 			index = len(chunks)
 			indexOf[cell] = index
-			chunks = append(chunks, Chunk{level: l})
+			chunks = append(chunks, Chunk{level: l, cell: cell})
 		}
 		chunks[index].triangles = append(chunks[index].triangles, int32(i))
 	}
+	distanceM := func(c Chunk) float64 {
+		return math.Hypot(float64(c.cell[0]*cellM)-float64(viewer.X), float64(c.cell[1]*cellM)-float64(viewer.Z))
+	}
+	slices.SortStableFunc(chunks, func(a, b Chunk) int { return cmp.Compare(distanceM(a), distanceM(b)) })
 	return chunks
 }
 

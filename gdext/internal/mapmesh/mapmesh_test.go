@@ -24,7 +24,7 @@ func TestEveryTriangleIsDrawnOnceInASmallChunk(t *testing.T) {
 	}
 
 	drawn, count := map[[3]godot.Vector3]bool{}, 0
-	for _, chunk := range mapmesh.Split(strip) {
+	for _, chunk := range mapmesh.Split(strip, geom.Vec3{}) {
 		vertices, normals, colors := chunk.Mesh()
 		for i := 0; i < len(vertices); i += 3 {
 			drawn[[3]godot.Vector3(vertices[i:])] = true
@@ -41,5 +41,38 @@ func TestEveryTriangleIsDrawnOnceInASmallChunk(t *testing.T) {
 	}
 	if count != len(source.Faces) || len(drawn) != count {
 		t.Errorf("drew %d triangles, %d of them distinct; want %d", count, len(drawn), len(source.Faces))
+	}
+}
+
+func TestALargeMapIsSplitInTheBackgroundIntoBoundedChunksNearestFirst(t *testing.T) {
+	// Two dense patches, 500 m apart.
+	source := level.Source{Name: "dense"}
+	for i := range 40_000 {
+		at := geom.V(float32(i%2*500)+float32(i%200)/10, 0, float32(i/200)/10)
+		source.Faces = append(source.Faces, level.Face{Triangle: geom.Triangle{A: at, B: at.Add(geom.V(0.1, 0, 0)), C: at.Add(geom.V(0, 0, 0.1))}})
+	}
+	dense, err := level.Bake(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, viewerX := range []float32{0, 500} {
+		var held func()
+		job := mapmesh.Start(dense, geom.V(viewerX, 0, 0), func(work func()) { held = work })
+		if len(job.Chunks()) != 0 {
+			t.Fatal("the caller did the work")
+		}
+		held()
+		drawn := 0
+		for _, chunk := range job.Chunks() {
+			vertices, _, _ := chunk.Mesh()
+			near := vertices[0].X >= viewerX && vertices[0].X < viewerX+100
+			if len(vertices) > 3*8192 || near != (drawn < 20_000) {
+				t.Errorf("after %d triangles comes a chunk of %d at %v", drawn, len(vertices)/3, vertices[0])
+			}
+			drawn += len(vertices) / 3
+		}
+		if drawn != len(source.Faces) {
+			t.Errorf("drew %d triangles", drawn)
+		}
 	}
 }

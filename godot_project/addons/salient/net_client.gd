@@ -27,6 +27,8 @@ signal connection_failed(reason: String)
 signal server_disconnected(reason: String)
 ## [method get_status] has changed.
 signal status_changed(text: String)
+## The map waits its turn among the server's downloads. Place 1 is next.
+signal download_queued(place: int)
 ## More of the map has come.
 signal download_progressed(received_bytes: int, total_bytes: int)
 ## Someone is in the match. On joining you hear of everyone there, yourself included.
@@ -79,6 +81,8 @@ signal chat_received(sender_id: int, sender_name: String, text: String, team_onl
 signal message_received(message_name: String, data: PackedByteArray)
 ## Some chat or messages were skipped, because the link or the game was too slow for them.
 signal messages_missed(count: int)
+## A blob from [method fetch_blob] waits its turn among the server's downloads. Place 1 is next.
+signal blob_queued(blob_name: String, place: int)
 ## More of a blob from [method fetch_blob] has come. The sizes are of the compressed download.
 signal blob_progressed(blob_name: String, received_bytes: int, total_bytes: int)
 ## A blob is whole, and matches its hash.
@@ -90,7 +94,7 @@ signal blob_failed(blob_name: String, reason: String)
 enum State {
 	DISCONNECTED, ## In no match, and not joining one.
 	CONNECTING, ## Starting a local match, or waiting for the server or its next map.
-	DOWNLOADING, ## Fetching the server's map.
+	DOWNLOADING, ## Fetching the server's map, or waiting in turn to.
 	CONNECTED, ## In the match.
 }
 
@@ -132,10 +136,10 @@ const _Actions := preload("client/actions.gd")
 const _Arguments := preload("client/arguments.gd")
 const _Entities := preload("client/entities.gd")
 const _Events := preload("client/events.gd")
+const _GameFiles := preload("client/game_files.gd")
 const _Monitors := preload("client/monitors.gd")
 const _Parts := preload("client/parts.gd")
 const _Players := preload("client/players.gd")
-const _Resources := preload("client/resources.gd")
 const _Visit := preload("client/visit.gd")
 const _Warnings := preload("client/warnings.gd")
 
@@ -341,6 +345,7 @@ var look := Vector2.ZERO
 var _link := SalientLink.new()
 var _entities := _Entities.new(self, _link)
 var _players := _Players.new(self, _link)
+var _game_files := _GameFiles.new(_link)
 var _parts := _Parts.new(self)
 var _visit := _Visit.new(self, _link)
 var _match := NetMatch.new(get_players)
@@ -511,7 +516,7 @@ func get_stats() -> Dictionary[String, float]:
 
 
 func _helpers() -> Array[Node]:
-	return [_link, _visit, _players, _entities, _parts]
+	return [_link, _game_files, _visit, _players, _entities, _parts]
 
 
 func _enter() -> void:
@@ -542,8 +547,6 @@ func _read_match() -> void:
 	var number: int = _visit.number
 	if _visit.state == State.CONNECTED:
 		_visit.send_choices()
-	else:
-		_Resources.answer(_link)
 	_match._now = _match_time()
 	var frame: Array = _link.poll()
 	var events: Array = frame[0]

@@ -138,7 +138,7 @@ func checkPlacements(t *testing.T, r report, count, capacity int) {
 	if p.Placed != count || r.Finished != count || len(p.Players) != count || len(p.Refusals) != 0 {
 		t.Errorf("of %d bots, %d were placed and %d finished; refused: %v", count, p.Placed, r.Finished, p.Refusals)
 	}
-	if p.Parties == 0 || p.SplitParties != 0 || len(p.Servers) != 3 || r.MapDownloads != 1 {
+	if p.Parties == 0 || p.SplitParties != 0 || len(p.Servers) != 3 || r.MapDownloads != 0 {
 		t.Errorf("%d of %d parties were split, on %d servers, with %d downloads", p.SplitParties, p.Parties, len(p.Servers), r.MapDownloads)
 	}
 	most, seated := 0, 0

@@ -115,7 +115,7 @@ func TestN7AJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
 }
 
 func TestN7AJoinSurvivesTheLossOfAnyOneDatagram(t *testing.T) {
-	l := courtyard(t)
+	l := stillYard(t) // which is not built in
 	for lost, total := 0, 1; lost < total; lost++ {
 		m := newMatch(t, setup{level: l})
 		seen := 0

@@ -39,6 +39,8 @@ static func _apply(client: NetClient, event: Array) -> Array:
 			if message_name.begins_with(NetMatch._PREFIX):
 				client.match_state._read(message_name, data)
 				return ["match_changed"]
+		"download_queued":
+			client._visit.show_queue.callv(event.slice(1))
 		"download_progressed":
 			client._visit.show_download.callv(event.slice(1))
 		"connected_to_server":

@@ -135,6 +135,11 @@ func send_choices() -> void:
 		_link.set_others(_sent_others as SalientLink.Mode)
 
 
+func show_queue(place: int) -> void:
+	state = NetClient.State.DOWNLOADING
+	_say("Waiting to download the map: number %d in the queue" % place)
+
+
 func show_download(received_bytes: int, total_bytes: int) -> void:
 	if state != NetClient.State.CONNECTED:
 		state = NetClient.State.DOWNLOADING

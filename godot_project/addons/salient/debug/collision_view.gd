@@ -2,7 +2,7 @@ extends Node3D
 ## Outlines what the server collides with: the map's triangles, and the boxes of the entities nearby.
 
 const Lines := preload("lines.gd")
-const Map := preload("../placeholders/map.gd")
+const MapChunks := preload("../placeholders/map_chunks.gd")
 const SHADER := preload("edges.gdshader")
 
 const BOX_COLOR := Color(1.0, 0.45, 0.9)
@@ -12,17 +12,19 @@ const EDGES: PackedInt32Array = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7,
 
 var _client: NetClient
 var _boxes := Lines.new(BOX_COLOR)
+var _chunks: MapChunks
 
 
 func _init(client: NetClient) -> void:
 	_client = client
 	var material := ShaderMaterial.new()
 	material.shader = SHADER
-	Map.add_chunks(self, client._link, material)
+	_chunks = MapChunks.new(self, client._link, material)
 	add_child(_boxes)
 
 
 func update(_delta: float) -> void:
+	_chunks.add_some()
 	var ends := PackedVector3Array()
 	for entity: NetEntity in _client.get_entities():
 		if entity.position.distance_to(_client.local_player.position) < BOX_RANGE_M:

@@ -1,7 +1,7 @@
 @tool
 extends EditorExportPlugin
-## Leaves the editor's scripts out of an exported game, puts the library's licences beside it, and reports an
-## export for which the addon has no library. Godot copies the library itself, and never sees the server.
+## Leaves the editor's scripts out of an exported game, adds its levels' maps, puts the library's licences beside it, and
+## reports an export for which the addon has no library. Godot copies the library itself, and never sees the server.
 
 const Libraries := preload("libraries.gd")
 
@@ -10,6 +10,8 @@ const NOTICE: String = "LICENSE.salient.txt"
 var _addon: String
 ## False for a pack alone, which holds no library. A zip is taken for one, but on macOS.
 var _is_program: bool = false
+## The maps that are in the export so far.
+var _maps: Dictionary[String, bool] = {}
 
 
 func _init() -> void:
@@ -24,6 +26,7 @@ func _get_name() -> String:
 
 func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _flags: int) -> void:
 	_is_program = path.get_extension() != "pck" and (path.get_extension() != "zip" or "macos" in features)
+	_maps.clear()
 	var licences: String = _addon.path_join("bin/LICENSES.txt")
 	if path.get_extension() not in ["pck", "zip"] and FileAccess.file_exists(licences):
 		var target: String = path.get_base_dir().path_join(NOTICE)
@@ -38,6 +41,18 @@ func _export_file(path: String, _type: String, features: PackedStringArray) -> v
 	# and cannot load it from there.
 	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")):
 		skip()
+	elif path.get_extension() in ["tscn", "scn"]:
+		_add_map(path.get_basename() + ".smap")
+	elif path.get_extension() == "smap": # A filter has asked for it, and its scene may have too.
+		_add_map(path)
+		skip()
+
+
+# A player who has a level's map does not download it.
+func _add_map(path: String) -> void:
+	if not _maps.has(path) and FileAccess.file_exists(path):
+		_maps[path] = true
+		add_file(path, FileAccess.get_file_as_bytes(path), false)
 
 
 func _require_libraries(libraries: Libraries, features: PackedStringArray) -> void:

@@ -2,11 +2,17 @@ extends Node3D
 ## Draws the server's map unless the scene holds it: one mesh for each chunk, so that Godot can cull them.
 
 const Level := preload("../client/level.gd")
+const MapChunks := preload("map_chunks.gd")
 const SHADER := preload("map.gdshader")
 
 var _client: NetClient
 ## The scene's own level, while the server is on another.
 var _hidden: Array[Node3D] = []
+## It is null if the scene holds the map.
+var _chunks: MapChunks
+## The default material, and the thread that makes its grain, which takes longer than a frame.
+var _grained: ShaderMaterial
+var _grain_thread := Thread.new()
 
 
 func _init(client: NetClient) -> void:
@@ -18,10 +24,20 @@ func _ready() -> void:
 	if not held and _client._visit.own_map:
 		_hide_level(Level.root_of(_client))
 	if _client.map_display == NetClient.MapDisplay.ALWAYS or not held:
-		add_chunks(self, _client._link, _client.map_material if _client.map_material else _grained())
+		_chunks = MapChunks.new(self, _client._link, _client.map_material if _client.map_material else _start_grained())
+
+
+func update(_delta: float) -> void:
+	if _chunks != null:
+		_chunks.add_some()
+	if _grain_thread.is_started() and not _grain_thread.is_alive():
+		var grain: Image = _grain_thread.wait_to_finish()
+		_grained.set_shader_parameter(&"grain", ImageTexture.create_from_image(grain))
 
 
 func _exit_tree() -> void:
+	if _grain_thread.is_started():
+		_grain_thread.wait_to_finish()
 	for node: Variant in _hidden:
 		if is_instance_valid(node):
 			var geometry: Node3D = node
@@ -36,28 +52,22 @@ func _hide_level(node: Node) -> void:
 		_hidden.append(node)
 		(node as Node3D).hide()
 	elif node is not CSGShape3D:
-		for child: Node in node.get_children():
+		for child: Node in node.get_children(node is not NetClient):
 			_hide_level(child)
 
 
-static func add_chunks(parent: Node3D, link: SalientLink, material: Material) -> void:
-	for i: int in link.get_map_chunk_count():
-		var mesh := ArrayMesh.new()
-		mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, link.get_map_chunk_arrays(i))
-		var chunk := MeshInstance3D.new()
-		chunk.mesh = mesh
-		chunk.material_override = material
-		parent.add_child(chunk)
+func _start_grained() -> Material:
+	_grained = ShaderMaterial.new()
+	_grained.shader = SHADER
+	_grain_thread.start(_make_grain)
+	return _grained
 
 
-static func _grained() -> Material:
+static func _make_grain() -> Image:
 	var noise := FastNoiseLite.new()
 	noise.frequency = 0.04
 	noise.fractal_octaves = 5
 	noise.fractal_gain = 0.8
 	var grain: Image = noise.get_seamless_image(256, 256)
 	grain.generate_mipmaps()
-	var material := ShaderMaterial.new()
-	material.shader = SHADER
-	material.set_shader_parameter(&"grain", ImageTexture.create_from_image(grain))
-	return material
+	return grain

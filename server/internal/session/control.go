@@ -10,7 +10,6 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
@@ -46,25 +45,30 @@ func (s *Session) Players() []Presence {
 func (s *Session) Loading() []Presence {
 	var all []Presence
 	for _, c := range s.clients {
-		if c.stage == loading {
-			member := Member{ID: loadingID(c.peer), Team: c.team, Name: c.name, Cosmetics: c.cosmetics, Score: c.standing.score.Points}
-			all = append(all, Presence{Member: member, Account: c.account, Addr: c.addr})
+		if c.stage != loading {
+			continue
 		}
+		if c.loadingID == 0 {
+			c.loadingID = s.newLoadingID()
+		}
+		member := Member{ID: c.loadingID, Team: c.team, Name: c.name, Cosmetics: c.cosmetics, Score: c.standing.score.Points}
+		all = append(all, Presence{Member: member, Account: c.account, Addr: c.addr})
 	}
 	return all
 }
 
-// loadingID names a connection in the slots that neither players nor entities use. Peers count up, so an id
-// comes round again only after 33 million connections.
-func loadingID(peer transport.Peer) sim.ID {
+// newLoadingID returns an id in the slots that neither players nor entities use. It comes round again after 33 million.
+func (s *Session) newLoadingID() sim.ID {
 	const slots = sim.FirstEntitySlot - sim.MaxPlayers
-	return sim.NewID(sim.MaxPlayers+int(peer%slots), uint16(1+peer/slots%math.MaxUint16))
+	n := s.loadingIDs
+	s.loadingIDs++
+	return sim.NewID(sim.MaxPlayers+int(n%slots), uint16(1+n/slots%math.MaxUint16))
 }
 
 // seatedAs returns the player with an id, or the client that had it while loading, or nil.
 func (s *Session) seatedAs(id sim.ID) *client {
 	for _, c := range s.clients {
-		if c.stage >= loading && loadingID(c.peer) == id {
+		if id != 0 && c.loadingID == id {
 			return c
 		}
 	}

@@ -44,9 +44,11 @@ func noise(size int) []byte {
 }
 
 // rubble is a map that takes a while to download.
-func rubble(t testing.TB) *level.Level {
+func rubble(t testing.TB) *level.Level { return rubbleOf(t, 8000) }
+
+func rubbleOf(t testing.TB, triangles int) *level.Level {
 	source, random := level.Source{Name: "rubble", Spawns: []level.Spawn{{}}}, geom.Random(1)
-	for range 8000 {
+	for range triangles {
 		at := geom.V(random.Between(-500, 500), random.Between(-9, -2), random.Between(-500, 500))
 		source.Faces = append(source.Faces, level.Face{Triangle: geom.Triangle{A: at, B: at.Add(geom.V(0, 0, 1)), C: at.Add(geom.V(1, 0, 0))}})
 	}

@@ -51,8 +51,12 @@ func TestBotsComeBackAfterARestart(t *testing.T) {
 			}
 			bots.status(t, patience)
 			check(t, json.Unmarshal([]byte(bots.out.text()), &r))
-			if r.Finished != count || r.Reconnects["the server is shutting down"] != count || r.Lobby.SplitParties != 0 {
+			if r.Finished != count || r.Reconnects["the server is shutting down"] != count {
 				t.Errorf("the bots report %s", bots.out.text())
+			}
+			// The last parties to come back to a full server may fit neither team.
+			if r.Lobby.SplitParties != 0 && !*full {
+				t.Errorf("%d parties were split", r.Lobby.SplitParties)
 			}
 		})
 	}

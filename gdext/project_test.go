@@ -126,7 +126,9 @@ func TestTheDemoPlaysADuel(t *testing.T) {
 	s := serve(t, server.Config{Map: duelMap(t), Rules: &quick})
 	run := play(t, addAddon(t, cloneDemo(t)), "demo.gd", s.Addr(), "--server", s.Addr().String(), "--name", "[b]Ann[/b]")
 	run.Await("playing")
-	s.Close()
+	for _, player := range s.Players() {
+		must(t, s.Kick(player.ID, "the duel is over"))
+	}
 	run.Await("done")
 	run.Finish()
 }

@@ -111,9 +111,6 @@ func (r *Reconnector) Step(now time.Duration) {
 
 // Close leaves the match, or stops trying.
 func (r *Reconnector) Close() error {
-	if r.ending != nil {
-		return nil
-	}
 	err := r.conn.Close()
 	r.giveUp()
 	return err

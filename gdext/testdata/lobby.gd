@@ -100,7 +100,7 @@ func _accounts(ann: NetLobby) -> void:
 		"ended_at": Time.get_datetime_string_from_system(true) + "Z", "duration_s": 60, "winner": 1, "scores": [2, 0], "lines": [line],
 	})
 	var stats: Dictionary = await ann.fetch_stats()
-	expect(is_same(stats["kills"], 3) and stats["wins"] == 1, "not %s" % stats)
+	expect(is_same(stats["kills"], 3) and stats["wins"] == 1 and stats["unfinished"] == 0, "not %s" % stats)
 	expect(await ann.fetch_leaderboard("kills") == [stats.merged({"rank": 1})], "the leaderboard")
 
 	print("step: the next start of the game")

@@ -222,7 +222,7 @@ func fetch_servers() -> Array[Dictionary]:
 
 ## Returns the player's [code]id[/code], [code]name[/code], [code]matches[/code], [code]wins[/code],
 ## [code]kills[/code], [code]deaths[/code], [code]score[/code] and [code]played_s[/code], over all
-## finished matches.
+## their matches. [code]unfinished[/code] counts those that were cut short, which nobody won or lost.
 func fetch_stats() -> Dictionary:
 	var job: _Job = _begin()
 	await _account.sign_in(job)

@@ -71,13 +71,14 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 	}
 	var down, up, tickRate, roundTrip, entities, entityBytes mean
 	for _, m := range s.members {
-		if ending := m.player.Ending(); m.finished {
+		switch ending := m.player.Ending(); {
+		case m.finished:
 			r.Connected, r.Finished = r.Connected+1, r.Finished+1
-		} else if ending != nil {
+		case ending != nil:
 			r.Endings[ending.Text]++
-		} else if m.player.Reconnecting() {
+		case m.player.Reconnecting():
 			r.Endings["still trying to reconnect"]++
-		} else if m.entered {
+		case m.entered:
 			r.Connected++
 		}
 		for _, v := range m.lost {

@@ -27,7 +27,7 @@ const SERVER: Dictionary = {
 }
 const STATS: Dictionary = {
 	"id": ID, "name": TYPE_STRING, "matches": TYPE_INT, "wins": TYPE_INT, "kills": TYPE_INT, "deaths": TYPE_INT,
-	"score": TYPE_INT, "played_s": TYPE_INT,
+	"score": TYPE_INT, "played_s": TYPE_INT, "unfinished?": TYPE_INT,
 }
 
 var _patterns: Dictionary[String, RegEx] = {}

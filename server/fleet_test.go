@@ -227,6 +227,34 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 	}
 }
 
+func TestAMatchThatIsCutShortIsReportedAsUnfinished(t *testing.T) {
+	t.Parallel()
+	s, token := newSite(t), strings.Repeat("t", 16)
+	signal, wait := s.start(nil, "--admin=127.0.0.1:0", "--admin-token="+token)
+	ann := s.visit("ann")
+	s.until("the match is in play", func() bool { return ann.Match().Phase == match.Playing })
+
+	admin, err := lobby.NewEndpoint("http://"+s.logged(`admin.* at=(\S+)`), nil)
+	s.check(err)
+	s.check(admin.Call(t.Context(), http.MethodPost, "/v1/map", token, map[string]string{"map": "courtyard"}, nil))
+	s.until("the first result is sent", func() bool { return len(s.stored) == 1 })
+	bob := s.visit("bob")
+	s.until("the next match is in play", func() bool { return bob.Match().Phase == match.Playing })
+	signal()
+	s.check(wait())
+	// The stop waits only a moment for the lobby, and the next start sends what it has left.
+	signal, wait = s.start(nil)
+	s.until("the second is sent", func() bool { return s.stored[len(s.stored)-1].ID != s.stored[0].ID })
+	signal()
+	s.check(wait())
+
+	for account, got := range map[string]lobby.Match{"ann": s.stored[0], "bob": s.stored[len(s.stored)-1]} {
+		if !got.Unfinished || got.Winner != sim.NoTeam || !slices.ContainsFunc(got.Lines, func(l lobby.Line) bool { return l.PlayerID == account }) {
+			t.Errorf("the match of %s is %+v", account, got)
+		}
+	}
+}
+
 func TestAMapWithAMarkOfDirectionInItsNameIsReportedAsTheLobbyAccepts(t *testing.T) {
 	t.Parallel()
 	s, floor := newSite(t), geom.Triangle{A: geom.Vec3{X: -50, Z: -50}, B: geom.Vec3{Z: 50}, C: geom.Vec3{X: 50, Z: -50}}

@@ -45,23 +45,37 @@ func (e *Error) Temporary() bool {
 
 // An Endpoint makes single calls to any route of a lobby.
 type Endpoint struct {
-	base string
-	// privateOnly keeps calls from public addresses.
-	privateOnly bool
-	client      http.Client
+	base   string
+	reach  reach
+	client http.Client
 }
 
 // NewEndpoint takes a URL such as https://lobby.example.com. Calls carry secrets, so http:// reaches only
-// this machine and private networks; http+insecure:// is plain HTTP to any host. A nil transport is that of
+// this machine; http+insecure:// is plain HTTP to any host. A nil transport is that of
 // NewTransport, and only such a one can tell where a name leads.
 func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
+	return newEndpoint(address, transport, thisMachine)
+}
+
+// NewServerEndpoint is NewEndpoint for a game server, whose network is its host's choice, as a player's is not.
+// With http:// it also reaches private addresses.
+func NewServerEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
+	return newEndpoint(address, transport, privateNetworks)
+}
+
+func newEndpoint(address string, transport http.RoundTripper, inClear reach) (*Endpoint, error) {
 	u, err := url.Parse(address)
 	if err != nil || !slices.Contains([]string{"https", "http", InsecureScheme}, u.Scheme) || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("a lobby's address is http://HOST:PORT or https://HOST, with no password or query")
 	}
-	privateOnly := u.Scheme == "http"
-	if ip, err := netip.ParseAddr(u.Hostname()); err == nil && privateOnly && !isPrivate(ip) {
-		return nil, publicAddressError(ip)
+	limit := anywhere
+	if u.Scheme == "http" {
+		limit = inClear
+	}
+	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
+		if err := limit.check(ip); err != nil {
+			return nil, err
+		}
 	}
 	if u.Scheme == InsecureScheme {
 		u.Scheme = "http"
@@ -69,7 +83,7 @@ func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error)
 	if transport == nil {
 		transport = sharedTransport()
 	}
-	return &Endpoint{strings.TrimRight(u.String(), "/"), privateOnly, http.Client{
+	return &Endpoint{strings.TrimRight(u.String(), "/"), limit, http.Client{
 		Transport: transport, Timeout: callTimeout,
 		// Following one would turn a POST into a GET, whose success says nothing of the POST.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -85,9 +99,7 @@ func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, ou
 			return err
 		}
 	}
-	if e.privateOnly {
-		ctx = context.WithValue(ctx, privateOnlyKey{}, true)
-	}
+	ctx = context.WithValue(ctx, reachKey{}, e.reach)
 	request, err := http.NewRequestWithContext(ctx, method, e.base+path, bytes.NewReader(body))
 	if err != nil {
 		return err

@@ -11,14 +11,14 @@ import (
 	"testing"
 )
 
-func TestPlainHTTPGoesToNoPublicAddressUnlessTheURLSaysSo(t *testing.T) {
-	for _, host := range []string{"192.0.2.1:7780", "[2001:db8::1]", "[::ffff:192.0.2.1]"} {
+func TestPlainHTTPStaysOnThisMachineUnlessTheURLSaysSo(t *testing.T) {
+	for _, host := range []string{"192.0.2.1:7780", "10.0.0.1", "[2001:db8::1]", "[::ffff:192.0.2.1]"} {
 		if _, err := NewEndpoint("HTTP://"+host, nil); err == nil || !strings.Contains(err.Error(), "use https://") {
 			t.Errorf("%s: got %v", host, err)
 		}
 	}
 	for address, want := range map[string]string{
-		"http://localhost:7780/": "http://localhost:7780", "http://10.0.0.1": "http://10.0.0.1", "http://[::1]:1": "http://[::1]:1",
+		"http://localhost:7780/": "http://localhost:7780", "http://127.0.0.2": "http://127.0.0.2", "http://[::1]:1": "http://[::1]:1",
 		"https://lobby.invalid/game": "https://lobby.invalid/game", "http+insecure://192.0.2.1:1": "http://192.0.2.1:1",
 	} {
 		var called string
@@ -35,16 +35,21 @@ func TestPlainHTTPGoesToNoPublicAddressUnlessTheURLSaysSo(t *testing.T) {
 	}
 }
 
-func TestANameThatLeadsToAPublicAddressIsNotCalledInClear(t *testing.T) {
+func TestANameThatLeadsTooFarIsNotCalledInClear(t *testing.T) {
 	for _, c := range []struct {
+		open            func(string, http.RoundTripper) (*Endpoint, error)
 		scheme, leadsTo string
 		wantRefused     bool
-	}{{"http", "192.0.2.1:80", true}, {"http", "10.0.0.1:80", false}, {"https", "192.0.2.1:443", false}, {InsecureScheme, "192.0.2.1:80", false}} {
+	}{
+		{NewEndpoint, "http", "127.0.0.1:80", false}, {NewEndpoint, "http", "10.0.0.1:80", true},
+		{NewServerEndpoint, "http", "10.0.0.1:80", false}, {NewServerEndpoint, "http", "192.0.2.1:80", true},
+		{NewEndpoint, "https", "192.0.2.1:443", false}, {NewEndpoint, InsecureScheme, "192.0.2.1:80", false},
+	} {
 		transport := NewTransport()
 		transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
 			return nil, cmp.Or(checkAddress(ctx, network, c.leadsTo, nil), net.ErrClosed)
 		}
-		endpoint, _ := NewEndpoint(c.scheme+"://lobby.invalid", transport)
+		endpoint, _ := c.open(c.scheme+"://lobby.invalid", transport)
 		err := endpoint.Call(t.Context(), http.MethodGet, "/healthz", "secret", nil, nil)
 		if err == nil || strings.Contains(err.Error(), "use https://") != c.wantRefused {
 			t.Errorf("%+v: got %v", c, err)

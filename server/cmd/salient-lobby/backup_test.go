@@ -10,7 +10,7 @@ import (
 func TestABackupFinishesWhileTheLobbyWritesAndHoldsAllThatWasAcknowledged(t *testing.T) {
 	t.Chdir(t.TempDir())
 	fails(t, "backup copy.db", "no such file")
-	wantFiles(t)
+	wantNoFiles(t)
 
 	p := start(t, serverCredential+newSecret)
 	var acknowledged atomic.Int64

@@ -16,7 +16,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -111,12 +110,11 @@ func fails(t *testing.T, line, want string) {
 	}
 }
 
-// wantFiles checks what the working folder holds.
-func wantFiles(t *testing.T, want ...string) {
+func wantNoFiles(t *testing.T) {
 	t.Helper()
 	got, err := filepath.Glob("*")
-	if err != nil || !slices.Equal(got, want) {
-		t.Errorf("the folder has %q, want %q (%v)", got, want, err)
+	if err != nil || len(got) > 0 {
+		t.Errorf("the working folder has %q (%v)", got, err)
 	}
 }
 
@@ -259,7 +257,7 @@ func TestANearMissOfAVariableStopsEveryCommand(t *testing.T) {
 			}
 		})
 	}
-	wantFiles(t)
+	wantNoFiles(t)
 
 	// A server on the same machine has these, and Kubernetes makes the last.
 	for _, name := range []string{"SALIENT_LOBBY", "SALIENT_LOBBY_CA", "SALIENT_LOBBY_CREDENTIAL", "SALIENT_LISTEN", "SALIENT_METRICS", "SALIENT_LOBBY_PORT"} {
@@ -272,7 +270,7 @@ func TestCheckFailsWhereTheStartWouldAndMakesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SALIENT_LOBBY_LISTEN", "127.0.0.1:0")
 	succeeds(t, "--check")
-	wantFiles(t)
+	wantNoFiles(t)
 
 	taken := strings.TrimPrefix(start(t).url, "http://")
 	succeeds(t, "--check")

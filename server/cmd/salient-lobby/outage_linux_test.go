@@ -41,7 +41,7 @@ func TestALobbyFollowsItsDatabasesNameToTheNewPrimary(t *testing.T) {
 	url, err := first.NewDatabase()
 	check(t, err)
 	// A link to the folder of a server's socket stands in for a name in the DNS.
-	folder, err := os.MkdirTemp("/tmp", "salient-name")
+	folder, err := os.MkdirTemp("/tmp", "salient-name") //nolint:usetesting // that one may be too long for a socket's name
 	check(t, err)
 	defer os.RemoveAll(folder)
 	name := filepath.Join(folder, "primary")

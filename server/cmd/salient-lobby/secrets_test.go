@@ -23,7 +23,7 @@ func TestPlainHTTPForOtherMachinesIsRefusedWithTheFix(t *testing.T) {
 			fails(t, line+address, "give --tls-cert and --tls-key")
 		}
 	}
-	wantFiles(t)
+	wantNoFiles(t)
 }
 
 // pretendPostgres takes one connection after another, and sends on what follows the request for TLS. With no

@@ -176,7 +176,7 @@ func TestANameIsNormalizedAsAServerWouldAndFitsInAnyScript(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v, p, key := s.server(8), s.player(), must(s.store().NewCredential(ctx, store.StudioRole, "login"))
 		long := strings.Repeat("कि", 32)
-		for typed, want := range map[string]string{"Ann ": "Ann", "Ann\u00a0": "Ann", "A\u200bnn": "Ann", "Zoe\u0308": "Zoë", long: long} {
+		for typed, want := range map[string]string{"Ann\x20": "Ann", "Ann\u00a0": "Ann", "A\u200bnn": "Ann", "Zoe\u0308": "Zoë", long: long} {
 			same(s, "a guest", must(s.public.NewGuest(ctx, typed)).Profile.Name, want)
 			same(s, "a studio's player", must(s.vouch(key, "steam:1", typed)).Profile.Name, want)
 			same(s, "a change", must(p.ChangeProfile(ctx, lobby.ProfileChange{Name: &typed})).Name, want)
@@ -198,7 +198,7 @@ func TestANameIsNormalizedAsAServerWouldAndFitsInAnyScript(t *testing.T) {
 func TestAnAccountWhoseStoredNameWouldBeRefusedStillPlays(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v := s.server(8)
-		for stored, want := range map[string]string{"Ann\u200b ": "Ann", "\u3164": "Player"} {
+		for stored, want := range map[string]string{"Ann \u200b": "Ann", "\u3164": "Player"} {
 			p := s.player()
 			must(rawSQL(s, s.location).Exec(`UPDATE players SET name = $1 WHERE id = $2`, stored, p.ID))
 			must(v.Report(ctx, match(line(p.ID, 1, int64(100/len(stored))))))

@@ -158,7 +158,7 @@ script = ExtResource("1")
 bots = 0
 `
 
-func TestReconnectingDuringPlayBringsTheEditedRules(t *testing.T) {
+func TestReconnectingDuringPlayBringsTheEditedRulesLevelAndBots(t *testing.T) {
 	p := newProject(t, "[autoload]\nTuner=\"*res://tuner.gd\"\n").withAddon()
 	t.Cleanup(p.awaitStop)
 	p.write("arena.tscn", arena)
@@ -188,7 +188,28 @@ func TestReconnectingDuringPlayBringsTheEditedRules(t *testing.T) {
 	plays("55")
 	p.remove("arena.rules.toml")
 	p.write("reconnect", "")
+	server = plays("100")
+
+	p.write("grow", "")
+	p.write("reconnect", "")
+	if plays("100") != server {
+		t.Error("the server was restarted for a change that was not saved")
+	}
+	if err := os.Chtimes(p.path("arena.tscn"), time.Time{}, time.Unix(1e9, 0)); err != nil {
+		t.Fatal(err)
+	}
+	p.write("reconnect", "")
+	if plays("100") == server || p.level("arena.smap").Bounds().Max.X != 25 {
+		t.Errorf("after the scene was saved, the map spans %v", p.level("arena.smap").Bounds())
+	}
+	p.write("bot", "")
+	p.write("reconnect", "")
 	plays("100")
+	for deadline := time.Now().Add(patience); !strings.Contains(p.serverLog(), "players=2"); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("no bot has joined:\n%s", p.serverLog())
+		}
+	}
 }
 
 func TestAnInstanceThatJoinsLaterBringsTheEditedRulesToTheSameAddress(t *testing.T) {

@@ -1,5 +1,6 @@
 extends Node
 ## An autoload that prints the player's health in each match, and connects again whenever res://reconnect appears.
+## res://grow before it widens the floor, as the editor does to a running game, and res://bot asks for one.
 
 
 func _ready():
@@ -15,6 +16,9 @@ func _ready():
 			print("health ", client.local_player.health)
 		if FileAccess.file_exists("res://reconnect"):
 			DirAccess.remove_absolute("res://reconnect")
+			if FileAccess.file_exists("res://grow"):
+				get_tree().current_scene.get_node("Floor").size.x = 50
+			client.bots = int(FileAccess.file_exists("res://bot"))
 			reported = false
 			client.disconnect_from_server()
 			client.connect_to_server()

@@ -88,7 +88,8 @@ func update(delta: float) -> void:
 
 ## Lets go of everything but the stance at once, which the session would do only after a second.
 func release() -> void:
-	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, STANCE_BUTTONS.get(_client.local_player.stance, 0))
+	var stance_button: int = STANCE_BUTTONS.get(_client.local_player.stance, 0)
+	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, stance_button)
 
 
 func _read_buttons() -> int:

@@ -35,14 +35,15 @@ type table struct {
 	ids []int64
 	// numbers has team, flags, stance, seat, and the weapon's index in the rules or -1.
 	numbers []int32
-	// vectors has position, velocity and aim. Then come the local player's eye, their recoil, and
+	// vectors has position, velocity, the body's facing with the aim's pitch, and the body's turn from the aim
+	// and the distance of a wall as one. Then come the local player's eye, their recoil, and
 	// their zoom, spread and aim progress as one.
 	vectors []godot.Vector3
 }
 
 func (t *table) fill(f *link.Frame) {
 	n := 1 + len(f.Others)
-	t.ids, t.numbers, t.vectors = sized(t.ids, 2*n), sized(t.numbers, 5*n), sized(t.vectors, 3*n)
+	t.ids, t.numbers, t.vectors = sized(t.ids, 2*n), sized(t.numbers, 5*n), sized(t.vectors, 4*n)
 	for row := range n {
 		o := &f.Self
 		if row > 0 {
@@ -53,6 +54,7 @@ func (t *table) fill(f *link.Frame) {
 			t.numbers[column*n+row] = number
 		}
 		t.vectors[row], t.vectors[n+row], t.vectors[2*n+row] = godot.Vector3(o.Feet), godot.Vector3(o.Velocity), rotation(o.Yaw, o.Pitch)
+		t.vectors[3*n+row] = godot.Vector3{X: float32(o.BodyTurn.Radians()), Y: o.WallDistanceM}
 	}
 	sights := godot.Vector3{X: 1 + (f.Weapon.AimZoom-1)*f.Aimed, Y: f.SpreadDeg * math.Pi / 180, Z: f.Aimed}
 	t.vectors = append(t.vectors, godot.Vector3(f.Eye), rotation(f.Local.RecoilYaw, f.Local.RecoilPitch), sights)

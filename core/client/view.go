@@ -43,7 +43,10 @@ type Other struct {
 	Pitch    geom.Angle
 	// BodyTurn is how far the Figure's Yaw is from where they aim. It is zero unless they lie near a wall.
 	BodyTurn geom.Angle
-	Weapon   *rules.Weapon
+	// WallDistanceM is how far ahead of their shoulders a wall is, up to MaxWallDistanceM. Whatever is drawn
+	// further out would show on its other side. Only Session.View measures it.
+	WallDistanceM float32
+	Weapon        *rules.Weapon
 	// Vehicle is the one that they have a Seat in, or zero.
 	Vehicle sim.ID
 	Seat    uint8
@@ -54,7 +57,8 @@ type Other struct {
 func otherOf(world *sim.World, slot int, p *sim.Player) Other {
 	return Other{
 		ID: sim.NewID(slot, p.Generation), Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, BodyTurn: p.BodyTurn,
-		Weapon: world.Weapon(p), Vehicle: p.Vehicle, Seat: p.Seat,
+		WallDistanceM: MaxWallDistanceM,
+		Weapon:        world.Weapon(p), Vehicle: p.Vehicle, Seat: p.Seat,
 		Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
 		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
 	}
@@ -111,6 +115,8 @@ type viewer struct {
 	// marks grows to the highest slot that has had one.
 	marks  []mark
 	easing easing
+	// walls is scratch space.
+	walls []wall
 }
 
 func (v *viewer) start(now time.Duration, tick sim.Tick) {
@@ -161,6 +167,7 @@ func (s *Session) look(now time.Duration, wanted focus) *View {
 	}
 	if v.view.Markers = v.view.Markers[:0]; wanted.drawn {
 		s.showMarkers(now)
+		s.measureWalls()
 	}
 	return &v.view
 }

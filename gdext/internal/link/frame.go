@@ -83,7 +83,7 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 	f.Self = client.Other{
 		ID: f.ID, Team: p.Team, Figure: sim.Figure{Feet: p.Feet, Yaw: p.Yaw, Stance: p.Stance}, Velocity: p.Velocity, Pitch: p.Pitch, Weapon: &f.Weapon,
 		Vehicle: p.Vehicle, Seat: p.Seat, Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
-		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
+		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0, WallDistanceM: client.MaxWallDistanceM,
 	}
 	f.Bounds = f.Bounds[:0]
 	for i := range f.Entities {

@@ -69,7 +69,8 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 			continue
 		}
 		o := client.Other{
-			ID: from.ID, Team: from.Team, Weapon: &f.Rules.Weapons[from.Weapon], Vehicle: from.Vehicle, Seat: from.Seat,
+			WallDistanceM: client.MaxWallDistanceM,
+			ID:            from.ID, Team: from.Team, Weapon: &f.Rules.Weapons[from.Weapon], Vehicle: from.Vehicle, Seat: from.Seat,
 			Alive: from.Health > 0, Grounded: from.Grounded, Sprinting: from.Sprinting, Reloading: from.Reloading,
 			Aiming: from.Aimed > 0, Climbing: from.Climbing,
 		}

@@ -2,8 +2,8 @@ class_name NetPlayer
 extends Node3D
 ## Someone in the match, as a [NetClient] shows them.
 ##
-## It stands at their feet and faces where they aim. The scene that you assign for players becomes
-## its child, and reads from it what to animate:
+## It stands at their feet and faces where they aim, unless they lie near a wall that leaves no room
+## for their legs. The scene that you assign for players becomes its child, and reads from it what to animate:
 ## [codeblock]
 ## @onready var player := NetPlayer.of(self)
 ##
@@ -59,7 +59,14 @@ var velocity: Vector3:
 ## Where they aim, as a camera's rotation: pitch, yaw and 0.
 var aim: Vector3:
 	get:
-		return _table.aims[_row]
+		var facing: Vector3 = _table.aims[_row]
+		var turn: float = _table.clearances[_row].x
+		return facing if turn == 0.0 else Vector3(facing.x, angle_difference(turn, facing.y), 0.0)
+## How far ahead of another player's shoulders a wall is, in metres, up to 1.5. Pull their arms and
+## their weapon back to it, or those show on its other side and give them away.
+var wall_distance: float:
+	get:
+		return _table.clearances[_row].y
 ## How they hold their body.
 var stance: Stance:
 	get:

@@ -4,7 +4,10 @@ var ids: PackedInt64Array = [0]
 var teams: PackedInt32Array = [0]
 var positions: PackedVector3Array = [Vector3.ZERO]
 var velocities: PackedVector3Array = [Vector3.ZERO]
+## The yaw of each is that of the body.
 var aims: PackedVector3Array = [Vector3.ZERO]
+## How far the body is turned from the aim in x, and the distance of a wall in y.
+var clearances: PackedVector3Array = [Vector3.ZERO]
 var flags: PackedInt32Array = [0]
 var stances: PackedInt32Array = [0]
 ## Indices into weapon_names, or -1.
@@ -34,6 +37,7 @@ func read(all_ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedV
 	positions = vectors.slice(0, n)
 	velocities = vectors.slice(n, 2 * n)
 	aims = vectors.slice(2 * n, 3 * n)
+	clearances = vectors.slice(3 * n, 4 * n)
 	eye_position = vectors[-3]
 	recoil = vectors[-2]
 	zoom = vectors[-1].x

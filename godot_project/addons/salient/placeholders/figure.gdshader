@@ -1,5 +1,5 @@
-// Poses one figure. INSTANCE_CUSTOM holds the aim's pitch, the legs' swing, the team, and the
-// weapon's index times LEG_POSES plus a Figures.Legs.
+// Poses one figure. INSTANCE_CUSTOM holds the aim's pitch, the legs' swing, the team plus a wall's
+// distance over WALL_SCALE, and the weapon's index times LEG_POSES plus a Figures.Legs.
 shader_type spatial;
 render_mode diffuse_lambert, specular_disabled;
 
@@ -14,6 +14,10 @@ const int HEAD = 7;
 const int STRAIGHT = 0;
 const int CROUCHED = 1;
 const int LEG_POSES = 3;
+
+const float WALL_SCALE = 4.0;
+// Covers the rounding of that distance, and of the shoulders' place.
+const float WALL_MARGIN = 0.06;
 
 const vec3 HANDS = vec3(0.14, 1.43, -0.5);
 // How much lower than standing the hitboxes of a crouching or seated player are.
@@ -46,6 +50,7 @@ void vertex() {
 	if (part == HEAD) {
 		bend(point, normal, 1.5, INSTANCE_CUSTOM.x * 0.6);
 	} else if (part >= ARMS) {
+		point.z = max(point.z, WALL_MARGIN - fract(INSTANCE_CUSTOM.z) * WALL_SCALE);
 		bend(point, normal, 1.38, INSTANCE_CUSTOM.x);
 	} else if (part >= LEFT_THIGH) {
 		if (legs != STRAIGHT && part >= LEFT_SHIN) {

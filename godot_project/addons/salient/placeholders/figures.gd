@@ -18,6 +18,8 @@ const LEATHER := Color(0.2, 0.17, 0.14)
 const PRONE := Transform3D(Vector3.RIGHT, Vector3.FORWARD, Vector3.UP, Vector3(0.0, 0.18, 1.42))
 ## Radians of the walking cycle in each second.
 const STRIDE_RATE: float = 11.0
+## Makes the distance of a wall a fraction, to add to the team's number. The shader has the same.
+const WALL_SCALE: float = 4.0
 ## A weapon is one box, of the size and colour at its index here. Any other looks like the first.
 const WEAPONS: Array[String] = ["rifle", "submachine_gun", "machine_gun", "sniper_rifle", "grenade", "rocket_launcher", "sandbags", "spawn_point"]
 const WEAPON_SIZES: PackedVector3Array = [
@@ -64,6 +66,7 @@ func update(delta: float) -> void:
 	var positions: PackedVector3Array = table.positions
 	var velocities: PackedVector3Array = table.velocities
 	var aims: PackedVector3Array = table.aims
+	var clearances: PackedVector3Array = table.clearances
 	var flags: PackedInt32Array = table.flags
 	var stances: PackedInt32Array = table.stances
 	var ids: PackedInt64Array = table.ids
@@ -97,7 +100,7 @@ func update(delta: float) -> void:
 		if _dead[i] != dead:
 			_dead[i] = dead
 			batch.set_instance_color(i, Color.GRAY if dead else Color.WHITE)
-		batch.set_instance_custom_data(i, Color(pitch, swing, teams[row], _weapon_codes[weapons[row]] + legs))
+		batch.set_instance_custom_data(i, Color(pitch, swing, teams[row] + clearances[row].y / WALL_SCALE, _weapon_codes[weapons[row]] + legs))
 
 
 func _build_figure() -> ArrayMesh:

@@ -94,7 +94,7 @@ func (s *series) checkSpace(size int) error {
 	}
 	// Some network file systems report no size at all.
 	if total > 0 && free-int64(size) < floor {
-		return fmt.Errorf("%w: %d KiB are free, and %d KiB must stay so", errLowSpace, free>>10, floor>>10)
+		return fmt.Errorf("%w: %d KiB are free, %d KiB are to be written, and the floor is %d KiB", errLowSpace, free>>10, (size+1023)>>10, floor>>10)
 	}
 	return nil
 }

@@ -41,6 +41,11 @@ func (s *Session) receiveChallenge(now time.Duration) bool {
 		s.sendResponse(now, credential.PasswordProof{})
 		return true
 	}
+	if s.config.LoadInline {
+		key, _ := credential.Stretch(context.Background(), password, handshake.ServerKey) // fails only if the context ends
+		s.sendResponse(now, key.Prove(handshake.Hash))
+		return true
+	}
 	if key, ok := credential.Cached(password, handshake.ServerKey); ok {
 		s.sendResponse(now, key.Prove(handshake.Hash))
 		return true

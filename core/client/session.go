@@ -54,8 +54,8 @@ type Config struct {
 	Maps MapStore
 	// FindMap is asked for a map that Maps lacks, before it is downloaded. It may be nil; dial.LocalMaps makes one.
 	FindMap MapFinder
-	// LoadInline keeps the work on maps, and on the parts of downloads, out of Background. A join in virtual
-	// time then repeats exactly.
+	// LoadInline keeps the work on maps, on the parts of downloads and on the password out of Background.
+	// A join in virtual time then repeats exactly.
 	LoadInline bool
 	// Ticket is what a lobby gave for this server. It decides the name, the cosmetics, the team and the
 	// first loadout, so Name may then be empty. It works once; after that RejoinKey stands in for it.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/credential"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -88,7 +87,6 @@ type match struct {
 	network *netsim.Network
 	socket  *netsim.Socket
 	host    transport.Host
-	key     secure.PublicKey
 	world   *sim.World
 	server  *session.Session
 	maps    *dial.MapCache
@@ -131,7 +129,6 @@ func newMatch(t testing.TB, s setup) *match {
 	key, err := secure.GenerateKey(m.random)
 	check(t, err)
 	m.host = secure.Server(plain, key, m.random)
-	m.key = key.Public()
 	t.Cleanup(func() { m.host.Close() })
 
 	r := rules.Default()
@@ -148,7 +145,7 @@ func newMatch(t testing.TB, s setup) *match {
 	check(t, err)
 	config := session.Config{
 		Arena: arena, MaxPlayers: s.maxPlayers, FirstTick: s.firstTick, Log: slog.New(slog.DiscardHandler),
-		ServerKey: m.key,
+		ServerKey: key.Public(),
 	}
 	if s.configure != nil {
 		s.configure(&config)
@@ -244,10 +241,6 @@ func (m *match) connectFrom(socket *netsim.Socket, link netsim.Conditions, chang
 	options := dial.Options{Name: fmt.Sprint("player ", len(m.players)), Maps: m.maps}
 	for _, change := range changes {
 		change(&options)
-	}
-	if options.Password != "" { // the slow hash takes real time, which virtual time would not wait for
-		_, err = credential.Stretch(m.t.Context(), options.Password, m.key)
-		check(m.t, err)
 	}
 	p.conn, err = dial.Over(p.link, m.socket.Addr(), options, m.random)
 	check(m.t, err)

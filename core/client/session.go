@@ -139,6 +139,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 		} else if !s.receive(now, message) {
 			s.stats.Malformed++
 		}
+	case transport.Moved: // only a server is told
 	}
 }
 

@@ -1,7 +1,6 @@
 package mode
 
 import (
-
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"

@@ -15,7 +15,7 @@ func TestANamesNextAddressIsTriedWhileItsFirstIsSilent(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer server.Close()
-	var twoAddresses lookupFunc = func(context.Context, string, string) ([]netip.Addr, error) { //nolint:unparam // as a resolver
+	var twoAddresses lookupFunc = func(context.Context, string, string) ([]netip.Addr, error) {
 		return []netip.Addr{netip.MustParseAddr("127.0.0.2"), server.Addr().Addr()}, nil
 	}
 	buf := make([]byte, transport.MaxDatagram)

@@ -64,6 +64,7 @@ func (v *visit) checkEffect(e client.Event) {
 		}
 		v.entered, v.enteredAt, v.life = true, v.r.now, -1
 		v.r.tell("%s plays", v.name)
+		v.checkComeback()
 	case e.Kind == client.MapChanged:
 		if len(v.open) > 0 || v.inTrigger {
 			v.fail("left a match with the effects %v open, or inside a trigger: %v", v.open, v.inTrigger)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
@@ -56,8 +57,17 @@ func (o outages) lastEnded() time.Duration {
 type excuses struct {
 	began                  time.Duration
 	left, vanished, kicked bool
-	// lossy is set once the link has had a way to drop datagrams.
-	lossy bool
+	// unheard is set if a partition swallowed its own goodbye.
+	unheard bool
+	// narrow is set once the link has had a queue, which may be full for a while.
+	narrow bool
+	// orphaned is set if the server's process has ended, and stoppedAt if it was shut down, to when that began.
+	orphaned  bool
+	stoppedAt time.Duration
+	// owedStop is set if nothing but chance could keep the news of that from the client.
+	owedStop bool
+	// droppedAt is when the server's side of the connection ended, or zero.
+	droppedAt time.Duration
 	// dismissed is the server's goodbye, which has been checked. It may never arrive.
 	dismissed *wire.Goodbye
 }
@@ -97,28 +107,63 @@ func (s *server) checkGoodbye(v *visit, m *wire.Goodbye) {
 	}
 }
 
+// checkDropped judges the cause that the server's transport gives for an end.
+func (v *visit) checkDropped(cause transport.Cause) {
+	v.seated, v.droppedAt = false, v.r.now
+	v.r.tell("the server drops %s: %v", v.name, cause)
+	var fair bool
+	switch cause {
+	case transport.Closed:
+		fair = v.closed || v.dismissed != nil
+	case transport.TimedOut:
+		fair = v.vanished || v.cutOff() || v.closed && v.unheard
+	default:
+	}
+	if !fair {
+		v.fail("was dropped by the server with the wrong cause: %v", cause)
+	}
+}
+
+// checkEnding holds the reason that a client gives to what really happened.
 func (v *visit) checkEnding() {
 	ending, name := v.Ending(), ""
 	v.r.tell("%s ends: %s", v.name, ending.Text)
+	silent := ending.Reason == client.TimedOut || ending.Reason == client.NoAnswer && !v.keyed
 	switch goodbye := v.dismissed; {
 	case v.left:
 		name = "left"
+	case ending.Reason == client.ServerStopped && v.stoppedAt != 0:
+		name = "server stopped"
 	case goodbye != nil && goodbye.Detail == ending.Text:
 		name = map[client.Reason]string{
-			client.Dismissed: "kicked", client.Replaced: "replaced", client.ServerFull: "server full",
-			client.TimedOut: "timed out", client.ServerStopped: "server stopped",
+			client.Dismissed: "kicked", client.Replaced: "replaced", client.ServerFull: "server full", client.TimedOut: "timed out",
 		}[ending.Reason]
-	case goodbye != nil && (v.lossy || v.person.outages.within(v.r.now-2*silence, v.r.now) >= fatalAtJoin): // it is tried for only 3 s
-		name = "goodbye lost"
-	case v.cutOff():
+	case silent && v.orphaned:
+		name = "server gone"
+	case silent && v.cutOff():
 		name = "timed out"
 	}
 	if name == "" {
-		v.fail("was dropped with no cause: %s", ending.Text)
+		v.fail("ended with no cause, or gave the wrong one: %s", ending.Text)
 	}
+	v.noteComeback(name)
 	v.r.counts["ended: "+name]++
 	if len(v.open) > 0 {
 		v.fail("ended with no verdict on the effects %v", v.open)
+	}
+}
+
+// checkNotLeftHanging bounds how long a client that runs may take to find that its connection has ended.
+func (v *visit) checkNotLeftHanging() {
+	now, p := v.r.now, v.person
+	switch {
+	case v.State() == client.Closed:
+	case v.frozen && !v.sleeping && now > p.stalledUntil+100*ms:
+		v.fail("has not noticed that it was frozen past the time-out")
+	case v.owedStop && now > max(v.stoppedAt, p.stalledUntil)+time.Second:
+		v.fail("has not heard that the server stopped")
+	case v.droppedAt != 0 && now > max(v.droppedAt, p.stalledUntil)+silence+recovery:
+		v.fail("goes on, though the server dropped it at %v", v.droppedAt)
 	}
 }
 

@@ -84,6 +84,16 @@ var happenings = []happening{
 	{"lap of the entity slots", 3, onServer(func(s *server, d dice) { s.skipBirths = uint32(sim.EntitySlots - 1 - d.IntN(6)) })},
 }
 
+// upsets are planned apart from the happenings. Half of the seeds have each, and up to weight times.
+var upsets = []happening{
+	{"new port", 10, online(func(_ *run, v *visit, _ dice) { v.rebind(false) })},
+	{"new address", 10, online(func(_ *run, v *visit, _ dice) { v.rebind(true) })},
+	{"replay by a stranger", 10, online((*run).replay)},
+	{"freeze past the time-out", 3, playing((*run).freeze)},
+	{"restart", 1, onServer(func(s *server, d dice) { s.restart(d, (*server).stop) })},
+	{"restart after a crash", 1, onServer(func(s *server, d dice) { s.restart(d, (*server).crash) })},
+}
+
 func (r *run) happen(e entry) {
 	d := newDice(e.seed)
 	if p := pick(d, r.people...); e.what.do(r, p, d) {
@@ -119,7 +129,7 @@ func playing(do func(*run, *visit, dice)) func(*run, *person, dice) bool {
 
 func onServer(do func(*server, dice)) func(*run, *person, dice) bool {
 	return func(r *run, _ *person, d dice) bool {
-		applies := !r.server.stalled() && r.server.Counters().Players > 0
+		applies := r.server.ticking() && r.server.Counters().Players > 0
 		if applies {
 			do(r.server, d)
 		}
@@ -156,7 +166,7 @@ func partition(length func(dice) time.Duration, up, down bool) func(*run, *perso
 const kickReason = "kicked by the schedule"
 
 func (r *run) kick(v *visit, _ dice) {
-	if r.server.stalled() || r.server.Kick(v.ID(), kickReason) != nil { // the id may be of the match before
+	if !r.server.ticking() || v.server != r.server || r.server.Kick(v.ID(), kickReason) != nil { // the id may be of the match before
 		return
 	}
 	v.kicked = true

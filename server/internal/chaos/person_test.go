@@ -39,6 +39,10 @@ type person struct {
 	asleep                     bool
 	slept                      time.Duration
 	outages                    outages
+	// hinderedAt is the last time that a stall, a partition or a restart kept them from the server.
+	hinderedAt time.Duration
+	// comeback is what their next entry into a match is a return from, if anything.
+	comeback comeback
 }
 
 func newPerson(r *run, of profile) *person {
@@ -81,7 +85,11 @@ func (p *person) reroute(link netsim.Conditions) {
 
 func (p *person) step() {
 	r := p.r
-	p.outages.note(r.now, p.stalled() || r.server.stalled() || r.now < max(p.upCutUntil, p.downCutUntil))
+	hindered := p.stalled() || r.server.stalled() || r.server.gone || r.now < max(p.upCutUntil, p.downCutUntil)
+	if hindered {
+		p.hinderedAt = r.now
+	}
+	p.outages.note(r.now, hindered || slices.ContainsFunc(p.visits, (*visit).astray))
 	if p.stalled() {
 		if p.asleep {
 			p.slept += stepSize
@@ -91,7 +99,7 @@ func (p *person) step() {
 		}
 		return
 	}
-	if p.visit == nil && r.now >= p.returnAt && !r.server.stopped {
+	if p.visit == nil && r.now >= p.returnAt && !r.over {
 		p.connect(!p.dice.oneIn(4))
 	}
 	for _, v := range p.visits {
@@ -109,6 +117,8 @@ type visit struct {
 	person *person
 	name   string
 	host   transport.Host
+	// server is the one that it has connected to, if any yet.
+	server *server
 	link   *netsim.Impaired
 	bot    *bot.Bot
 	drawAt time.Duration
@@ -118,6 +128,9 @@ type visit struct {
 	heldUntil time.Duration
 
 	excuses
+	whereabouts
+	// frozen is set from the start of a freeze that is longer than the time-out, and sleeping if its clock stops too.
+	frozen, sleeping bool
 	// On the server, seated lasts from the first welcome to the end. id is the last that it has had there, in team.
 	seated bool
 	id     sim.ID
@@ -136,6 +149,7 @@ func (p *person) connect(rejoin bool) {
 	p.made++
 	v := &visit{r: r, person: p, name: fmt.Sprint(p.name, p.made), link: netsim.Impair(socket, p.link, p.dice.Uint64()), bot: bot.New(p.dice.Uint64())}
 	v.began, v.open, v.inRoster = r.now, map[uint32]client.EventKind{}, map[sim.ID]bool{}
+	v.socket = socket
 	plain, err := enet.Dial(v.link, r.server.socket.Addr(), p.dice.Uint32())
 	r.must(err)
 	v.host = secure.Client(plain, nil, r.entropy)
@@ -144,6 +158,8 @@ func (p *person) connect(rejoin bool) {
 	if rejoin && p.rejoinKey != (client.RejoinKey{}) {
 		config.RejoinKey = p.rejoinKey
 		r.counts["rejoins"]++
+	} else {
+		p.comeback.match = nil
 	}
 	v.Session, err = client.NewSession(config, v.host)
 	r.must(err)
@@ -154,12 +170,14 @@ func (p *person) connect(rejoin bool) {
 
 func (v *visit) step() {
 	now := v.person.clock()
-	v.lossy = v.lossy || v.person.link.Loss > 0 || v.person.link.DownKbps > 0
+	v.narrow = v.narrow || v.person.link.DownKbps > 0
 	if v.r.now >= v.person.loadingUntil {
 		v.play(now)
 	}
 	for _, event := range v.host.Poll(now) {
-		if v.Handle(now, event); v.Stats().Malformed > 0 {
+		v.keyed = v.keyed || event.Kind == transport.Connected
+		v.Handle(now, event)
+		if v.Stats().Malformed > 0 {
 			message, err := wire.FromServer().Decode(event.Channel, event.Data)
 			v.fail("took a message for malformed: %T %.200s (%v)", message, fmt.Sprintf("%+v", message), err)
 		}
@@ -205,6 +223,8 @@ func (v *visit) check() {
 	v.checkOwnPlayer()
 	v.checkMessages()
 	v.checkInTouch()
+	v.checkFollowed()
+	v.checkNotLeftHanging()
 }
 
 func (v *visit) fail(format string, args ...any) {
@@ -228,7 +248,7 @@ func (v *visit) vanish() {
 func (v *visit) close() {
 	v.checkEnding()
 	v.r.counts["corrections"] += int(v.Stats().Corrections)
-	v.closed = true
+	v.closed, v.unheard = true, v.r.now < v.person.upCutUntil
 	v.host.Close()
 	if p := v.person; p.visit == v {
 		p.visit, p.returnAt = nil, v.r.now+p.dice.between(0, pick(p.dice, 50*ms, time.Second, 4*time.Second))

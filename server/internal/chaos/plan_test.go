@@ -3,8 +3,10 @@
 package chaos
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
@@ -99,6 +101,14 @@ func newPlan(seed uint64) plan {
 	for at := d.between(0, gap); at < stormLength; at += d.between(0, gap) {
 		p.schedule = append(p.schedule, entry{at, pick(d, urn...), d.Uint64()})
 	}
+	for i := range upsets {
+		if h := &upsets[i]; d.oneIn(2) {
+			for range 1 + d.IntN(h.weight) {
+				p.schedule = append(p.schedule, entry{d.between(0, stormLength-ms), h, d.Uint64()})
+			}
+		}
+	}
+	slices.SortStableFunc(p.schedule, func(a, b entry) int { return cmp.Compare(a.at, b.at) })
 	return p
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/core/transport/secure"
 )
 
 const (
@@ -26,13 +27,19 @@ const (
 // A run is one seed's match.
 type run struct {
 	plan
-	now     time.Duration
-	calm    bool
+	now  time.Duration
+	calm bool
+	// over is set when the server stops for the last time.
+	over    bool
 	network *netsim.Network
 	// entropy is for keys and handshakes.
 	entropy *rand.ChaCha8
-	server  *server
-	people  []*person
+	key     secure.Key
+	// server is the one that was started last.
+	server *server
+	// stranger is at an address that is no client's.
+	stranger *netsim.Socket
+	people   []*person
 	// visits has every connection that there has been.
 	visits []*visit
 	byAddr map[netip.AddrPort]*visit
@@ -88,7 +95,10 @@ func (r *run) play() (err error) {
 	defer r.close()
 	r.tell("%v", &r.plan)
 	r.network.Filter = r.carry
-	r.startServer()
+	r.key, err = secure.GenerateKey(r.entropy)
+	r.must(err)
+	r.startServer(r.network.Listen(), r.serverSeed)
+	r.stranger = r.network.Listen()
 	for _, profile := range r.profiles {
 		r.people = append(r.people, newPerson(r, profile))
 	}
@@ -105,7 +115,11 @@ func (r *run) play() (err error) {
 // carry is the network between the ends of a link, where partitions are.
 func (r *run) carry(from, to netip.AddrPort, data []byte) bool {
 	r.remember(uint64(r.now), xxhash.Sum64(data))
+	if from == r.stranger.Addr() || to == r.stranger.Addr() {
+		return true
+	}
 	if v := r.byAddr[from]; v != nil {
+		v.overhear(data)
 		return !v.vanished && r.now >= v.person.upCutUntil
 	}
 	return r.now >= r.byAddr[to].person.downCutUntil
@@ -137,8 +151,8 @@ func (r *run) open() (visits []*visit) {
 
 func (r *run) stop() {
 	staying := r.open()
-	r.server.stopped = true
-	r.server.Stop()
+	r.over = true
+	r.server.stop()
 	r.stepUntil(r.now + time.Second)
 	for _, v := range staying {
 		if v.State() != client.Closed || v.Ending().Reason != client.ServerStopped {

@@ -31,6 +31,9 @@ var outcomes = []string{
 	"entity slots reused", "player slots reused", "rotations", "server bots joined",
 	"map downloads", "downloads resumed", "blobs fetched", "rejoins",
 	"ended: left", "ended: timed out", "ended: kicked", "ended: replaced", "ended: server stopped",
+	"moves followed", "moves followed within a second", "datagrams replayed",
+	"freezes timed out", "returns after a freeze", "places kept through a freeze",
+	"stops heard", "ended: server gone", "returns after a restart",
 	"event: joined", "event: left", "event: team changed", "event: map changed", "event: hit", "event: killed",
 	"event: launched", "event: built", "event: exploded", "event: destroyed", "event: spawned", "event: trigger",
 	"shots confirmed", "shots shown late", "effects cancelled", "corrections", "boardings",
@@ -64,7 +67,7 @@ func TestSimulation(t *testing.T) {
 		return
 	}
 	wanted := slices.Clone(outcomes)
-	for _, h := range happenings {
+	for _, h := range slices.Concat(happenings, upsets) {
 		wanted = append(wanted, scheduled+h.name)
 	}
 	for _, name := range wanted {

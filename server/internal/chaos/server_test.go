@@ -61,8 +61,9 @@ type server struct {
 	gateRuns     bool
 	arrivals     []arrival
 	// turnAt is when the rotation's next map will have loaded, or zero.
-	turnAt  time.Duration
-	stopped bool
+	turnAt time.Duration
+
+	lifetime
 
 	chronicle
 }
@@ -72,18 +73,17 @@ type arrival struct {
 	transport.Event
 }
 
-func (r *run) startServer() {
-	s := &server{run: r, dice: newDice(r.serverSeed), socket: r.network.Listen(), byPeer: map[transport.Peer]*visit{}}
+func (r *run) startServer(socket *netsim.Socket, seed uint64) {
+	s := &server{run: r, dice: newDice(seed), socket: socket, byPeer: map[transport.Peer]*visit{}}
 	plain, err := enet.Listen(s.socket, 32, s.dice.Uint32())
 	r.must(err)
-	key, err := secure.GenerateKey(r.entropy)
-	r.must(err)
-	r.server, s.host = s, secure.Server(plain, key, r.entropy)
+	r.server, s.host = s, secure.Server(plain, r.key, r.entropy)
 	s.host.Poll(0) // ENet's clock counts from here
 	config := session.Config{
 		Arena: s.load(pick(s.dice, yards()...)), MaxPlayers: r.maxPlayers, FillBots: r.fillBots, DownKbps: r.downKbps, FirstTick: r.firstTick,
-		Recorder: s, Mail: s.sortMail, Blobs: map[string][]byte{}, Log: slog.New(slog.DiscardHandler),
+		ServerKey: r.key.Public(), Recorder: s, Mail: s.sortMail, Blobs: map[string][]byte{}, Log: slog.New(slog.DiscardHandler),
 	}
+	_, _ = r.entropy.Read(config.Secret[:]) // never fails
 	for _, name := range blobNames {
 		config.Blobs[name] = blob(name)
 	}
@@ -114,12 +114,15 @@ func (s *server) change(l *level.Level) {
 
 func (s *server) stalled() bool { return s.now < s.stalledUntil }
 
+func (s *server) ticking() bool { return !s.stalled() && !s.stopped }
+
 func (s *server) stall(length time.Duration, gateRuns bool) {
 	s.stalledUntil, s.gateRuns = s.lasting(length), gateRuns
 }
 
 func (s *server) step() {
-	if s.stalled() && !s.gateRuns {
+	s.stepLifetime()
+	if s.gone || s.stalled() && !s.gateRuns {
 		return
 	}
 	if s.uptime > 0 && s.uptime+s.now-stepSize < enetWrap && s.uptime+s.now >= enetWrap {
@@ -129,7 +132,7 @@ func (s *server) step() {
 		event.Data = bytes.Clone(event.Data)
 		s.arrivals = append(s.arrivals, arrival{s.now, event})
 	}
-	if !s.stalled() && !s.stopped {
+	if s.ticking() {
 		s.turn()
 	}
 	s.host.Flush(s.uptime + s.now)
@@ -164,9 +167,13 @@ func (s *server) due() time.Duration { return s.origin + sim.Duration(s.ticks) }
 func (s *server) handle(a arrival) {
 	switch a.Kind {
 	case transport.Connected:
-		s.byPeer[a.Peer] = s.byAddr[a.Addr]
+		v := s.byAddr[a.Addr]
+		s.byPeer[a.Peer] = v
+		v.server, v.knownAt, v.orphaned, v.droppedAt = s, a.Addr, false, 0
+	case transport.Moved:
+		s.byPeer[a.Peer].checkMove(a.Addr)
 	case transport.Disconnected:
-		s.byPeer[a.Peer].seated = false
+		s.byPeer[a.Peer].checkDropped(a.Cause)
 	default:
 	}
 	if s.Handle(s.uptime+a.at, a.Event); a.Kind != transport.Received || a.Channel != transport.Unreliable {
@@ -174,6 +181,10 @@ func (s *server) handle(a arrival) {
 	}
 	if s.Counters().Malformed > 0 {
 		s.fail("the server took a message of %s for malformed: % x", s.byPeer[a.Peer].name, a.Data)
+	}
+	if s.Counters().ImpossibleInputs > 0 {
+		message, _ := wire.FromClient().Decode(a.Channel, a.Data)
+		s.byPeer[a.Peer].fail("sent what the server took for impossible: %+v", message)
 	}
 }
 

@@ -174,7 +174,7 @@ func (v *visit) informed(b *body, age int) bool {
 // snapshotsPerEntity is how long an entity may wait for each other one. They are repeated until they are
 // acknowledged, and a low allowance may have room for only one at a time.
 func (v *visit) snapshotsPerEntity() int {
-	if v.r.server.DownKbps(v.id) >= 2*session.MinDownKbps {
+	if v.server.DownKbps(v.id) >= 2*session.MinDownKbps {
 		return 1
 	}
 	return 3 + int(v.Stats().RoundTrip/sim.Duration(snapshot.Interval))

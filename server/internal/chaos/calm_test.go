@@ -197,7 +197,9 @@ func (v *visit) differenceInView(view *client.View) string {
 			return fmt.Sprintf("lacks %v", b)
 		}
 		marked := slices.IndexFunc(view.Markers, func(m client.Marker) bool { return m.ID == b.id })
-		if b.id.IsPlayer() && b.id != v.id && b.team == v.team && (marked < 0 || still(b.id) && !near(view.Markers[marked].Feet, b.place, 1)) {
+		// One who is shown is marked there, even if that place is a guess.
+		if b.id.IsPlayer() && b.id != v.id && b.team == v.team &&
+			(marked < 0 || still(b.id) && !near(view.Markers[marked].Feet, b.place, 1) && (!shown[b.id] || !v.guessed(view, b.id))) {
 			return fmt.Sprintf("has the markers %+v, and a teammate is %v", view.Markers, b)
 		}
 	}

@@ -100,7 +100,7 @@ func (p *person) step() {
 		return
 	}
 	if p.visit == nil && r.now >= p.returnAt && !r.over {
-		p.connect(!p.dice.oneIn(4))
+		p.connect(!p.dice.oneIn(4) || p.comeback.match != nil)
 	}
 	for _, v := range p.visits {
 		if !v.closed {
@@ -158,8 +158,6 @@ func (p *person) connect(rejoin bool) {
 	if rejoin && p.rejoinKey != (client.RejoinKey{}) {
 		config.RejoinKey = p.rejoinKey
 		r.counts["rejoins"]++
-	} else {
-		p.comeback.match = nil
 	}
 	v.Session, err = client.NewSession(config, v.host)
 	r.must(err)

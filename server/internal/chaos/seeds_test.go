@@ -10,9 +10,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-const usualSeeds = 12
+const usualSeeds, manySeeds = 12, 100
 
 var (
 	seeds = flag.Uint64("seeds", usualSeeds, "how many seeds to run")
@@ -31,14 +34,22 @@ var outcomes = []string{
 	"entity slots reused", "player slots reused", "rotations", "server bots joined",
 	"map downloads", "downloads resumed", "blobs fetched", "rejoins",
 	"ended: left", "ended: timed out", "ended: kicked", "ended: replaced", "ended: server stopped",
-	"moves followed", "moves followed within a second", "datagrams replayed",
-	"freezes timed out", "returns after a freeze", "places kept through a freeze",
-	"stops heard", "ended: server gone", "returns after a restart",
 	"event: joined", "event: left", "event: team changed", "event: map changed", "event: hit", "event: killed",
 	"event: launched", "event: built", "event: exploded", "event: destroyed", "event: spawned", "event: trigger",
 	"shots confirmed", "shots shown late", "effects cancelled", "corrections", "boardings",
 	"messages to the server", "messages to clients", "chat between matches",
 	"views: interpolated", "views: predicted", "due and shown", "predictions judged", "clients converged", "runs repeated",
+}
+
+// upsetOutcomes are what each upset leads to, unless something else intervenes. That may be so in all of a few
+// seeds, so only manySeeds must have them.
+var upsetOutcomes = map[string][]string{
+	"new port":                 {"moves followed within a second"},
+	"new address":              {"moves followed within a second"},
+	"replay by a stranger":     {"datagrams replayed"},
+	"freeze past the time-out": {"freezes timed out", "returns after a freeze", "places kept through a freeze"},
+	"restart":                  {"stops heard", "returns after a restart"},
+	"restart after a crash":    {"ended: server gone", "returns after a restart"},
 }
 
 func TestSimulation(t *testing.T) {
@@ -69,6 +80,9 @@ func TestSimulation(t *testing.T) {
 	wanted := slices.Clone(outcomes)
 	for _, h := range slices.Concat(happenings, upsets) {
 		wanted = append(wanted, scheduled+h.name)
+		if *seeds >= manySeeds {
+			wanted = append(wanted, upsetOutcomes[h.name]...)
+		}
 	}
 	for _, name := range wanted {
 		if total[name] == 0 {
@@ -96,8 +110,31 @@ func simulate(t *testing.T, seed uint64) tally {
 	return r.counts
 }
 
+func TestEachUpsetAloneHasItsOutcomes(t *testing.T) {
+	for i := range upsets {
+		upset := &upsets[i]
+		t.Run(upset.name, func(t *testing.T) {
+			t.Parallel()
+			r := newRun(1)
+			r.settings.LengthS, r.settings.ScoreLimit = 0, 0
+			r.schedule = []entry{{at: 15 * time.Second, what: upset, seed: 1}}
+			for i := range r.profiles {
+				r.profiles[i].link = netsim.Conditions{Latency: 80 * ms, Loss: 0.02}
+			}
+			if err := r.play(); err != nil {
+				t.Fatalf("%v\n%s", err, &r.story)
+			}
+			for _, name := range upsetOutcomes[upset.name] {
+				if r.counts[name] == 0 {
+					t.Errorf("there were no %q:\n%s", name, &r.story)
+				}
+			}
+		})
+	}
+}
+
 func TestSeedsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{242, 332, 594, 625, 785, 1531} {
+	for _, seed := range []uint64{28, 242, 332, 594, 625, 785, 1531} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			simulate(t, seed)

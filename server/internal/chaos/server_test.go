@@ -184,7 +184,8 @@ func (s *server) handle(a arrival) {
 	}
 	if s.Counters().ImpossibleInputs > 0 {
 		message, _ := wire.FromClient().Decode(a.Channel, a.Data)
-		s.byPeer[a.Peer].fail("sent what the server took for impossible: %+v", message)
+		m := message.(*wire.Inputs)
+		s.byPeer[a.Peer].fail("sent what the server took for impossible, for the tick %d with the ack %d: %v", m.Tick, m.Ack, m.Inputs)
 	}
 }
 

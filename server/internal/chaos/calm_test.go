@@ -170,6 +170,26 @@ func (v *visit) guessed(view *client.View, id sim.ID) bool {
 	})
 }
 
+// risesWhereShown reports whether a player who lacks the room to rise has it at the place where they are
+// predicted, which a client has only to a centimetre.
+func (v *visit) risesWhereShown(o *client.Other) bool {
+	s := v.r.server
+	if v.Others() != client.Predicted {
+		return false
+	}
+	var moved, next sim.Frame
+	moved.CopyFrom(s.History().Newest())
+	p := moved.Player(o.ID)
+	p.Feet = o.Feet
+	inputs := make([]sim.Input, s.maxPlayers)
+	inputs[o.ID.Slot()] = sim.Input{Buttons: p.Held, Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot}
+	world, err := sim.NewWorld(s.truth().world.Level(), s.rules, 1)
+	s.must(err)
+	defer world.Close()
+	world.Advance(&next, &moved, inputs, nil)
+	return next.Player(o.ID).Stance == o.Stance
+}
+
 func (v *visit) differenceInView(view *client.View) string {
 	t, f := v.r.server.truth(), v.r.server.History().Newest()
 	still := func(id sim.ID) bool { return t.bodies[id].movedAt < t.now()-3*sim.TickRate/4 }
@@ -180,7 +200,9 @@ func (v *visit) differenceInView(view *client.View) string {
 	shown := map[sim.ID]bool{}
 	for _, o := range view.Others {
 		p := f.Player(o.ID)
-		if shown[o.ID] = true; p == nil || p.Team != o.Team || p.Alive() != o.Alive || p.Vehicle != o.Vehicle || misplaced(o.ID, o.Feet, p.Stance == o.Stance) {
+		shown[o.ID] = true
+		if p == nil || p.Team != o.Team || p.Alive() != o.Alive || p.Vehicle != o.Vehicle ||
+			misplaced(o.ID, o.Feet, p.Stance == o.Stance || v.risesWhereShown(&o)) {
 			return fmt.Sprintf("shows\n%+v\nand the server has\n%+v", o, p)
 		}
 	}

@@ -44,7 +44,7 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 		if space == nil {
 			space = w.spaceAround(f, eye, w.rules.Body.ReachM+2*vehicleM)
 		}
-		ok := false
+		var ok bool
 		if posed.Kind == Vehicle {
 			found.seat, ok = w.seatFor(space, p, posed, index)
 		} else {

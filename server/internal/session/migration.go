@@ -25,7 +25,7 @@ func (s *Session) migrate(at time.Duration, c *client, to netip.AddrPort) {
 	if c.stage == greeting || s.config.Admit == nil {
 		return
 	}
-	if err := s.config.Admit(to.Addr(), c.name); err != nil {
+	if err := s.config.Admit(to.Addr(), c.chosenName); err != nil {
 		detail := err.Error()
 		s.dismiss(c, schema.ReasonRefused, detail[:min(len(detail), wire.MaxDetailBytes)])
 	}

@@ -129,6 +129,21 @@ func TestOneWhoComesBackWaitsForWarfaresWave(t *testing.T) {
 	}
 }
 
+func TestOneWhoComesBackAsAStrangerAfterTheRespawnTimeStillWaitsForTheWave(t *testing.T) {
+	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) { s.LengthS, s.WaveS = 0, 15 })})
+	m.join(delayed)
+	socket := m.network.Listen()
+	p := m.connectFrom(socket, delayed)
+	m.run(4 * time.Second)
+	m.hurt(p, 0)
+	p.Leave()
+	m.run(4 * time.Second)
+	m.untilAlive(m.connectFrom(socket.Sibling(), delayed))
+	if age := m.frame().Age; age < 15*sim.TickRate {
+		t.Errorf("spawned %d ticks into the match, before the first wave", age)
+	}
+}
+
 func TestWhatAPlayerBuiltCountsTowardsTheirLimitAfterTheyComeBack(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10), rules: func(r *rules.Rules) {
 		r.Loadouts[0].Weapons = []string{r.Weapons[len(r.Weapons)-1].Name}

@@ -83,9 +83,9 @@ func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 	i := slices.IndexFunc(r.absences, func(a absence) bool { return hmac.Equal(a.rejoinKey[:], rejoinKey[:]) })
 	if i < 0 {
 		c.standing.rejoinKey = s.newSecret()
-		// Coming back as a stranger must not be a way round the wait.
+		// Coming back as a stranger must not be a way round the wait. One that is over still counts, as a mode may add its own.
 		for _, a := range r.absences {
-			if a.addr == c.addr.Addr() && !a.penalty.untouched && a.penalty.respawnAt > s.tickAt {
+			if a.addr == c.addr.Addr() && !a.penalty.untouched {
 				c.standing.penalty.respawnAt = max(c.standing.penalty.respawnAt, a.penalty.respawnAt)
 			}
 		}

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
-	"weak"
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -19,49 +17,6 @@ const (
 	// maxSpawnBytes is more than the spawn points that Open gives a file add to its size.
 	maxSpawnBytes = 32 * level.MaxSpawns
 )
-
-// A sharedLevel is a built-in map that all the sessions of a process use.
-type sharedLevel struct {
-	// mu is held while the map is built, so that those who want it at the same time build it once.
-	mu sync.Mutex
-	// hash is zero until the first build.
-	hash  [32]byte
-	level weak.Pointer[level.Level]
-}
-
-var sharedLevels = make([]sharedLevel, len(builtIn))
-
-// FindBuiltIn returns the built-in map of a name if its file has the SHA-256, or else nil. It takes as long as
-// Open, unless the level that it last returned is still in use.
-func FindBuiltIn(name string, hash [32]byte) *level.Level {
-	for i, m := range builtIn {
-		if m.name == name {
-			return sharedLevels[i].get(hash, m.build)
-		}
-	}
-	return nil
-}
-
-func (s *sharedLevel) get(hash [32]byte, build func() (*level.Level, error)) *level.Level {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.hash != [32]byte{} && s.hash != hash {
-		return nil
-	}
-	if l := s.level.Value(); l != nil {
-		return l
-	}
-	l, err := build()
-	if err != nil {
-		return nil
-	}
-	s.hash = sha256.Sum256(l.Encode())
-	s.level = weak.Make(l)
-	if s.hash != hash {
-		return nil
-	}
-	return l
-}
 
 // FindFile searches a tree for a .smap file that, opened with the rules, has a name and encodes to a SHA-256 and
 // a size. It returns nil if there is none. It passes over hidden folders, and whatever cannot be read.

@@ -10,6 +10,8 @@ type Cursor struct {
 	scene  *scene
 	tick   int
 	state  State
+	// ahead is nil unless ReadAhead has started on the next scene.
+	ahead *sceneAhead
 }
 
 // Seek returns a cursor at the tick nearest to one, at the cost of decoding one scene.
@@ -25,12 +27,21 @@ func (r *Reader) Seek(tick int) (*Cursor, error) {
 
 // enter loads the scene that goes on from a tick, or else the last.
 func (c *Cursor) enter(tick int) error {
-	scenes := c.reader.scenes
-	s, err := c.reader.readScene(scenes[sort.Search(len(scenes)-1, func(i int) bool { return scenes[i].last > tick })])
-	if err == nil {
-		c.scene = s
+	at := c.reader.sceneAfter(tick)
+	read := c.ahead.result(at)
+	if read == nil {
+		s, err := c.reader.readScene(at)
+		read = &sceneRead{s, err}
 	}
-	return err
+	if read.err == nil {
+		c.scene, c.ahead = read.scene, nil
+	}
+	return read.err
+}
+
+// sceneAfter returns the scene that goes on from a tick, or else the last.
+func (r *Reader) sceneAfter(tick int) located {
+	return r.scenes[sort.Search(len(r.scenes)-1, func(i int) bool { return r.scenes[i].last > tick })]
 }
 
 // Tick returns where the cursor is.

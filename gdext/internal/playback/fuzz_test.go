@@ -94,7 +94,7 @@ func FuzzASpectatorSurvivesAnyServer(f *testing.F) {
 				w.Flush()
 			}
 		}
-		p := &Playback{source: &source{ready: make(chan tape, 1)}, live: true}
+		p := &Playback{source: &source{ready: make(chan tape, 1)}, live: true, background: func(work func()) { work() }}
 		for i, move := range append(slices.Clone(moves[:min(len(moves), 32)]), 0, 0, 0, 0) {
 			p.source.size.Store(int64(min(start+(i+1)*(len(file)-start)/4, len(file))))
 			if p.cursor == nil {

@@ -19,6 +19,8 @@ const Spectator sim.ID = 1<<16 | sim.FirstEntitySlot - 1
 type Playback struct {
 	source *source
 	live   bool
+	// background runs the reading of the next scene.
+	background func(work func())
 	// stopped is why the source will grow no more.
 	stopped error
 
@@ -38,7 +40,7 @@ type Playback struct {
 
 // Open starts to load a file or an http:// address, and returns at once. Any failure arrives through Poll.
 func Open(address, password string) *Playback {
-	return &Playback{source: openSource(address, password), live: isLive(address)}
+	return &Playback{source: openSource(address, password), live: isLive(address), background: func(work func()) { go work() }}
 }
 
 // Close does not wait for a map that is being loaded. It does nothing to a nil playback.
@@ -118,7 +120,7 @@ func (p *Playback) step() (err error) {
 	if p.jump {
 		err = p.land()
 	} else {
-		err = p.cursor.Advance(int(p.wanted), p.tell)
+		err = p.advance()
 	}
 	if err != nil {
 		return err
@@ -130,6 +132,16 @@ func (p *Playback) step() (err error) {
 		return cmp.Or(p.tape.Damage(), p.stopped)
 	}
 	return nil
+}
+
+// advance goes no further than has been read, so a slow disk holds up the match and not the game.
+func (p *Playback) advance() error {
+	limit := p.cursor.ReadAhead(p.background)
+	p.wanted = min(p.wanted, max(float64(limit), p.tick))
+	if limit < p.cursor.Tick() {
+		return nil
+	}
+	return p.cursor.Advance(int(p.wanted), p.tell)
 }
 
 func (p *Playback) enter() {

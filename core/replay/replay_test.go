@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,6 +158,27 @@ func TestAReplayOfAnotherSimulationPlaysAndSaysWhyItCannotBeVerified(t *testing.
 		}
 		if picture, _ := seek(t, r, 30).Pictures(); len(picture.Players) != 2 {
 			t.Errorf("other %s: the picture is %v", name, picture)
+		}
+	}
+}
+
+func TestADamagedReplayOfAnotherSimulationIsNotSaidToPlay(t *testing.T) {
+	file, err := os.ReadFile("testdata/version1-inputs.srep")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := open(t, file).Verify(0); !errors.Is(err, replay.ErrOtherVersion) {
+		t.Fatalf("the whole file: %v", err)
+	}
+	for at := len(file) / 3; at < len(file); at += 97 {
+		damaged := slices.Clone(file)
+		damaged[at]++
+		r, err := read(damaged)
+		if err == nil {
+			_, err = r.Verify(0)
+		}
+		if err == nil || !strings.Contains(err.Error(), "damaged at byte") {
+			t.Errorf("with byte %d changed: %v", at, err)
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 // ErrOtherVersion says that this build's simulation is not the one that recorded a replay.
 var ErrOtherVersion = errors.New("the replay plays, but verifying it needs the version that recorded it")
 
+var errNoInputs = errors.New("the replay has no inputs to verify, as a spectator's copy has none")
+
 // A Mismatch is where the simulation first gave something else than the replay has.
 type Mismatch struct {
 	Tick int
@@ -29,8 +31,37 @@ func (m *Mismatch) Error() string {
 type Verified struct{ First, Last, Hashes int }
 
 // Verify plays the inputs and commands again, from the last key frame up to a tick, and compares each
-// hash, event, picture and key frame with the replay's.
+// hash, event, picture and key frame with the replay's. It gives ErrOtherVersion only for a replay that plays to its end.
 func (r *Reader) Verify(from int) (Verified, error) {
+	done, err := r.simulate(from)
+	if errors.Is(err, ErrOtherVersion) {
+		return done, cmp.Or(r.checkPlays(), err)
+	}
+	return done, err
+}
+
+// checkPlays does what needs no simulation: it loads the map and every scene, and tests the checksums of the rest.
+func (r *Reader) checkPlays() error {
+	if _, err := r.Level(); err != nil {
+		return err
+	}
+	for _, at := range r.scenes {
+		if _, err := r.readScene(at); err != nil {
+			return err
+		}
+	}
+	for _, at := range slices.Concat(r.keys, r.drives) {
+		if _, err := at.unpack(r.from); err != nil {
+			return at.fault(err)
+		}
+	}
+	return r.damage
+}
+
+func (r *Reader) simulate(from int) (Verified, error) {
+	if len(r.keys) == 0 {
+		return Verified{}, errNoInputs
+	}
 	if r.Simulation != sim.Version {
 		return Verified{}, fmt.Errorf("%w: it is of simulation %d, and this build has %d", ErrOtherVersion, r.Simulation, sim.Version)
 	}
@@ -47,7 +78,7 @@ func (r *Reader) verifyIn(world *sim.World, from int) (done Verified, err error)
 		keys = keys[1:]
 	}
 	if len(keys) == 0 || keys[0].first < r.First() || keys[0].first > r.Last() {
-		return done, errors.New("the replay has no inputs to verify, as a spectator's copy has none")
+		return done, errNoInputs
 	}
 	v := &verifier{reader: r, world: world, keys: keys[1:], spare: &sim.Frame{}, Verified: Verified{First: keys[0].first, Last: keys[0].first}}
 	// No check of a stranger's key frame could vouch for all that the simulation assumes of it.

@@ -58,6 +58,8 @@ func TestACheckFailsWheneverTheStartDoes(t *testing.T) {
 		"--admin " + tcp.Addr().String():                  "--admin: ",
 		"--watch-delay 1m --watch " + tcp.Addr().String(): "--watch: ",
 	}
+	const byTicket = "--lobby http://127.0.0.1:1 --lobby-credential secret-of-enough-length "
+	cases[byTicket+"--watch 127.0.0.1:0 --watch-delay 1m"] = "--watch: players need a lobby's ticket"
 	if runtime.GOOS == "linux" { // a folder in which not even root can make a file
 		cases["--state /proc/self"], cases["--record /proc/self/m.srep"] = "--state: ", "--record: "
 	}

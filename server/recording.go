@@ -11,6 +11,8 @@ import (
 	"github.com/salient-net/salient/server/internal/session"
 )
 
+var errOpenWatch = errors.New("players need a lobby's ticket here, so spectators need a password: set watch_password, and publish it if anyone may watch")
+
 // A recorder gives the session's notes to a replay.
 type recorder struct {
 	*record.Recorder
@@ -26,10 +28,14 @@ func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
 		return nil, errors.New("a limit on recording is negative")
 	}
 	settings := record.Config{
-		Path: config.Record, Identity: s.identity, WatchPassword: config.WatchPassword, WatchDelay: config.WatchDelay, Log: s.log,
+		Path: config.Record, Identity: s.identity, WatchDelay: config.WatchDelay, Log: s.log,
 		Limits: record.Limits{MinFreeBytes: int64(config.RecordMinFreeMB) << 20, MaxBytes: int64(config.RecordMaxMB) << 20, MaxAge: config.RecordMaxAge},
 	}
 	if config.Watch != "" {
+		settings.WatchPassword, err = watchPassword(config)
+		if err != nil {
+			return nil, err
+		}
 		if settings.Watch, err = net.Listen("tcp", config.Watch); err != nil {
 			return nil, fmt.Errorf("cannot listen for spectators: %w", err)
 		}
@@ -42,6 +48,18 @@ func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
 		return nil, nil //nolint:nilnil // a match that begins would make its file
 	}
 	return &recorder{Recorder: s.recorder}, nil
+}
+
+// watchPassword keeps a match that not everyone may join from being shown to everyone. The players' password
+// stands in only behind a delay, as they would otherwise see the enemy live.
+func watchPassword(config Config) (string, error) {
+	switch {
+	case config.WatchPassword != "" || config.WatchDelay == 0:
+		return config.WatchPassword, nil
+	case config.tickets == session.RequireTickets && config.Password == "":
+		return "", errOpenWatch
+	}
+	return config.Password, nil
 }
 
 var noteKinds = [...]replay.NoteKind{

@@ -75,7 +75,7 @@ type Config struct {
 	RecordMaxMB  int
 	RecordMaxAge time.Duration
 	// Watch is a HOST:PORT for spectators, over TCP. They need WatchPassword and see the match
-	// WatchDelay late, and at least one of those must be set.
+	// WatchDelay late, and at least one of those must be set. With only the delay, they need Password, if that is set.
 	Watch, WatchPassword string
 	WatchDelay           time.Duration
 	// State is a folder in which the server's key is kept. With none, the key is new at each start.
@@ -208,7 +208,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 	recorder, err := s.openRecorder(config)
 	if err != nil {
 		socket.Close()
-		if _, ok := errors.AsType[*net.OpError](err); ok {
+		if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, errOpenWatch) {
 			return settingError{"watch", err}
 		}
 		return settingError{"record", err}

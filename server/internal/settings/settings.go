@@ -38,7 +38,7 @@ type Settings struct {
 	RecordMaxMB     int           `toml:"record_max_mb" value:"N" range:"0,100000000" help:"Delete the oldest replays to keep them all within this size; 0 deletes none."`
 	RecordMaxAge    time.Duration `toml:"record_max_age" value:"TIME" help:"Delete replays that are older than this; 0s deletes none."`
 	Watch           string        `toml:"watch" value:"HOST:PORT" is:"address" help:"TCP address for live spectators."`
-	WatchPassword   string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give."`
+	WatchPassword   string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give (default: with watch_delay, the players' password)."`
 	WatchDelay      time.Duration `toml:"watch_delay" value:"TIME" help:"How far behind the match spectators are."`
 
 	Lobby               string        `toml:"lobby" value:"URL" is:"needed" help:"The lobby to join, which then sends the players and gets the results."`

@@ -54,23 +54,13 @@ type Endpoint struct {
 // this machine; http+insecure:// is plain HTTP to any host. A nil transport is that of
 // NewTransport, and only such a one can tell where a name leads.
 func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
-	return newEndpoint(address, transport, thisMachine)
-}
-
-// NewServerEndpoint is NewEndpoint for a game server, whose network is its host's choice, as a player's is not.
-// With http:// it also reaches private addresses.
-func NewServerEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
-	return newEndpoint(address, transport, privateNetworks)
-}
-
-func newEndpoint(address string, transport http.RoundTripper, inClear reach) (*Endpoint, error) {
 	u, err := url.Parse(address)
 	if err != nil || !slices.Contains([]string{"https", "http", InsecureScheme}, u.Scheme) || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("a lobby's address is http://HOST:PORT or https://HOST, with no password or query")
 	}
 	limit := anywhere
 	if u.Scheme == "http" {
-		limit = inClear
+		limit = thisMachine
 	}
 	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
 		if err := limit.check(ip); err != nil {

@@ -37,19 +37,18 @@ func TestPlainHTTPStaysOnThisMachineUnlessTheURLSaysSo(t *testing.T) {
 
 func TestANameThatLeadsTooFarIsNotCalledInClear(t *testing.T) {
 	for _, c := range []struct {
-		open            func(string, http.RoundTripper) (*Endpoint, error)
 		scheme, leadsTo string
 		wantRefused     bool
 	}{
-		{NewEndpoint, "http", "127.0.0.1:80", false}, {NewEndpoint, "http", "10.0.0.1:80", true},
-		{NewServerEndpoint, "http", "10.0.0.1:80", false}, {NewServerEndpoint, "http", "192.0.2.1:80", true},
-		{NewEndpoint, "https", "192.0.2.1:443", false}, {NewEndpoint, InsecureScheme, "192.0.2.1:80", false},
+		{"http", "127.0.0.1:80", false}, {"http", "10.0.0.1:80", true},
+		{"http", "192.0.2.1:80", true},
+		{"https", "192.0.2.1:443", false}, {InsecureScheme, "192.0.2.1:80", false},
 	} {
 		transport := NewTransport()
 		transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
 			return nil, cmp.Or(checkAddress(ctx, network, c.leadsTo, nil), net.ErrClosed)
 		}
-		endpoint, _ := c.open(c.scheme+"://lobby.invalid", transport)
+		endpoint, _ := NewEndpoint(c.scheme+"://lobby.invalid", transport)
 		err := endpoint.Call(t.Context(), http.MethodGet, "/healthz", "secret", nil, nil)
 		if err == nil || strings.Contains(err.Error(), "use https://") != c.wantRefused {
 			t.Errorf("%+v: got %v", c, err)

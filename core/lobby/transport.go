@@ -24,7 +24,6 @@ type reach int
 
 const (
 	anywhere reach = iota
-	privateNetworks
 	thisMachine
 )
 
@@ -36,8 +35,7 @@ func reachOf(ctx context.Context) reach {
 }
 
 func (r reach) check(ip netip.Addr) error {
-	local := ip.IsLoopback() || ip.IsUnspecified()
-	if r == anywhere || local || r == privateNetworks && (ip.IsPrivate() || ip.IsLinkLocalUnicast()) {
+	if r == anywhere || ip.IsLoopback() || ip.IsUnspecified() {
 		return nil
 	}
 	return fmt.Errorf("secrets would reach %s in clear: use https://, or %s:// on a network that is encrypted or all your own", ip, InsecureScheme)

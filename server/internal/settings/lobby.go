@@ -43,7 +43,7 @@ func (s *Settings) checkLobby() error {
 		}
 		return nil
 	}
-	if _, err := lobby.NewServerEndpoint(s.Lobby, nil); err != nil {
+	if _, err := lobby.NewEndpoint(s.Lobby, nil); err != nil {
 		return s.Fault("lobby", err)
 	}
 	switch {
@@ -100,6 +100,6 @@ func (s *Settings) readLobby() (_ *Lobby, err error) {
 		}
 		l.Transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
-	l.Endpoint, err = lobby.NewServerEndpoint(s.Lobby, l.Transport)
+	l.Endpoint, err = lobby.NewEndpoint(s.Lobby, l.Transport)
 	return l, s.Fault("lobby", err)
 }

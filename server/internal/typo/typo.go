@@ -11,6 +11,8 @@ import (
 
 const product = "SALIENT"
 
+var passwordSynonyms = []string{"PW", "PWD", "PASS", "PASSPHRASE", "PASSCODE"}
+
 // serviceLink matches the variables that Kubernetes makes for each Service, whatever its name.
 var serviceLink = regexp.MustCompile(`_SERVICE_(HOST|PORT(_\w+)?)$|_PORT(_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)?$`)
 
@@ -39,6 +41,11 @@ func CheckEnviron(environ []string, prefix string, own, others []string) (unknow
 func nearest(name string, variables []string) (meant string) {
 	const maxNameBytes = 128
 	given := words(name)
+	for i, word := range given {
+		if slices.Contains(passwordSynonyms, word) {
+			given[i] = "PASSWORD"
+		}
+	}
 	if len(name) > maxNameBytes || !namesProduct(strings.Join(given, "")) {
 		return ""
 	}
@@ -84,10 +91,13 @@ func reworded(given, wanted []string) bool {
 	}
 	given, wanted = given[1:], wanted[1:]
 	short, whole := strings.Join(given, ""), strings.Join(wanted, "")
+	isNear := func(guess string) bool { return Distance(short, guess) <= 1 }
 	switch {
 	case len(short) >= 4 && 2*len(short) >= len(whole) && strings.HasPrefix(whole, short):
 		return true
-	case short == whole+"FILE", short == whole+"PATH", short == whole+"URL", short == "SERVER"+whole, short == "GAME"+whole:
+	case isNear(whole + "FILE"), isNear(whole + "PATH"), isNear(whole + "URL"), isNear("SERVER" + whole), isNear("GAME" + whole):
+		return true
+	case whole == "STATE" && (short == "STATEDIR" || short == "STATEFOLDER"):
 		return true
 	case whole == "MATCH"+short, whole == "LOBBY"+short:
 		return true

@@ -143,10 +143,13 @@ type Event struct {
 	Kind    EventKind
 	Channel Channel // Received only
 	Cause   Cause   // Disconnected only
-	Peer    Peer
-	Data    []byte         // Received only
-	Waited  time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
-	Addr    netip.AddrPort // Connected and Moved only: where the peer is
+	// Duplicate is set by a host under the encryption, for an unreliable message that the network seems to have
+	// repeated. Only the encryption can tell for sure.
+	Duplicate bool
+	Peer      Peer
+	Data      []byte         // Received only
+	Waited    time.Duration  // Received only: how long before the Poll it arrived, if the socket knows
+	Addr      netip.AddrPort // Connected and Moved only: where the peer is
 	// RoundTrip is set for Received only. It is smoothed, from the transport's own acknowledgements,
 	// and zero until one has come.
 	RoundTrip time.Duration

@@ -31,13 +31,16 @@ enum { CAUSE_CLOSED = 1, CAUSE_NO_ANSWER, CAUSE_TIMED_OUT, CAUSE_OVERFLOWED, CAU
 	CAUSE_STOPPED, CAUSE_FLOODED };
 enum { TRAILER_BYTES = 18, MAX_DATAGRAM_BYTES = 1200, MAX_UNRELIABLE_BYTES = 1150 + 18, MAX_RELIABLE_BYTES = 16384 + 18 };
 
+// An EVENT_RECEIVED of a message that looks like a duplicate.
+enum { EVENT_DUPLICATE = 255 };
+
 enum { COMMAND_SEND = 1, COMMAND_DISCONNECT, COMMAND_ABORT, COMMAND_DOUBT, COMMAND_BELIEVE, COMMAND_KEYED };
 
 // The kinds of a datagram. Go adds and checks the trailers; C never sees one.
 enum {
 	DATAGRAM_PLAIN, // on its way in, it had no trailer; on its way out, its connection has no keys
 	DATAGRAM_AUTHENTIC, // it had a good trailer, or is to get one
-	DATAGRAM_MESSAGES,  // on its way out, from a server: only unreliable messages, which have tags of their own
+	DATAGRAM_MESSAGES,  // on its way out: only unreliable messages, which have tags of their own
 };
 
 // A peer is its slot's index + 1 in the low bits, and the slot's generation above them.

@@ -61,6 +61,8 @@ type Host struct {
 	// ENet's clock counts from origin, the time of the first call.
 	started     bool
 	origin, now time.Duration
+	// heardAt is when the last datagram was read.
+	heardAt time.Duration
 
 	commands, datagrams []byte // batches on their way in
 	// eventData is a copy of the last batch of events, so that no event points into C's memory.
@@ -167,6 +169,9 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		var r record
 		r, batch = nextRecord(batch)
 		event := transport.Event{Kind: transport.EventKind(r.kind), Peer: transport.Peer(r.subject)}
+		if r.kind == C.EVENT_DUPLICATE {
+			event.Kind, event.Duplicate = transport.Received, true
+		}
 		switch event.Kind {
 		case transport.Connected:
 			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
@@ -221,6 +226,7 @@ func (h *Host) readSocket() {
 		if !ok {
 			return
 		}
+		h.heardAt = h.now
 		h.counters.DatagramsReceived++
 		h.counters.BytesReceived += uint64(n + transport.HeaderBytes)
 		if !from.Addr().Unmap().Is4() {

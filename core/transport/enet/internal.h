@@ -83,7 +83,7 @@ typedef struct {
 	uint64_t credit_bytes; // what it may still be sent while in doubt
 	uint32_t local;        // the address of this machine that it dialled
 	bool keyed;            // Go can check its trailers
-	bool authenticated;    // one has come, so it must send nothing without
+	bool authenticated;    // one has come, so it may send only unreliable messages without
 	// What it was told at its end, for as long as the slot is free: a cause, or zero, and the header to go with it.
 	uint8_t goodbye_cause;
 	uint16_t goodbye_header;
@@ -147,7 +147,7 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t dat
 void peer_credit(connection *c, size_t datagram_bytes);
 bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes);
 void peer_handle_event(bridge *b, const ENetEvent *event);
-void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length);
+void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t kind, uint8_t channel, const uint8_t *data, size_t length);
 void peer_tune(ENetPeer *peer);
 void peer_leave(bridge *b, ENetPeer *peer);
 void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause);

@@ -28,6 +28,10 @@ const (
 	// keepAliveInterval is the longest that an idle client's new address goes unnoticed, unless a datagram
 	// is lost. It costs such a client 2.3 kbps.
 	keepAliveInterval = 200 * time.Millisecond
+	// Only a trailer lets a server follow a client, but one on each input would cost 8.6 kbps. So inputs get one
+	// every trailerInterval, and all do once the server has been quiet for longer than between two snapshots.
+	trailerInterval = 100 * time.Millisecond
+	quietLimit      = 75 * time.Millisecond
 )
 
 // A path is the two ends between which datagrams travel. local is set only if the socket has several addresses.
@@ -48,8 +52,10 @@ type link struct {
 	// newest is the highest counter that has come by path.
 	newest     uint64
 	remoteSlot uint16
-	// keepAliveAt is when a client's next keep-alive is due.
-	keepAliveAt time.Duration
+	// provedAt is when a client last sent a datagram by which the server could follow it.
+	provedAt time.Duration
+	// announced is set once a client has sent its first keep-alive.
+	announced bool
 }
 
 func hasTrailer(datagram []byte) bool {
@@ -112,7 +118,8 @@ func (h *Host) migrate(l *link, to path) {
 // sendOnLink sends one of ENet's datagrams for a connection that has keys.
 func (h *Host) sendOnLink(l *link, datagram []byte, needsTrailer bool) {
 	l.remoteSlot = binary.BigEndian.Uint16(datagram) & slotMask
-	if needsTrailer && l.mutual {
+	mayHaveMoved := !h.listening && (h.now-l.provedAt >= trailerInterval || h.now-h.heardAt > quietLimit)
+	if l.mutual && (needsTrailer || mayHaveMoved) {
 		h.sendAuthenticated(l, l.path, datagram)
 	} else {
 		h.send(l.path, datagram)
@@ -126,12 +133,13 @@ func (h *Host) sendAuthenticated(l *link, by path, datagram []byte) {
 	h.written = l.authenticator.Trailer(h.written, h.written[start:])
 	h.send(by, h.written[start:])
 	if len(datagram) >= probeBytes { // a shorter one from a new address gets no probe
-		l.keepAliveAt = h.now + keepAliveInterval
+		l.provedAt = h.now
 	}
 }
 
 func (h *Host) keepAlive(l *link) {
-	if l.peer != 0 && l.authenticator != nil && h.now >= l.keepAliveAt {
+	if l.peer != 0 && l.authenticator != nil && (!l.announced || h.now-l.provedAt >= keepAliveInterval) {
+		l.announced = true
 		h.sendProbe(l, l.path, 0)
 	}
 }

@@ -133,10 +133,10 @@ void peer_tune(ENetPeer *peer) {
 	peer->windowSize = WINDOW_BYTES;
 }
 
-void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t channel, const uint8_t *data, size_t length) {
+void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t kind, uint8_t channel, const uint8_t *data, size_t length) {
 	const connection *c = connection_of(b, peer);
 	if (c->leaving) return;
-	bridge_record record = {.kind = EVENT_RECEIVED, .detail = channel, .length = (uint16_t)length, .waited_us = b->waited_us};
+	bridge_record record = {.kind = kind, .detail = channel, .length = (uint16_t)length, .waited_us = b->waited_us};
 	// Until the first acknowledgement, ENet's round trip is a guess.
 	if (peer->lastReceiveTime != 0) record.round_trip_ms = peer->roundTripTime < UINT16_MAX ? (uint16_t)peer->roundTripTime : UINT16_MAX;
 	emit(b, c, record, data);
@@ -160,7 +160,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		emit_connected(b, c, event->peer->address);
 		break;
 	case ENET_EVENT_TYPE_RECEIVE:
-		peer_deliver(b, event->peer, event->channelID, event->packet->data, event->packet->dataLength);
+		peer_deliver(b, event->peer, EVENT_RECEIVED, event->channelID, event->packet->data, event->packet->dataLength);
 		enet_packet_destroy(event->packet);
 		break;
 	case ENET_EVENT_TYPE_DISCONNECT:

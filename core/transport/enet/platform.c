@@ -16,7 +16,7 @@ enet_uint32 enet_time_get(void) { return current->now_ms; }
 void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, size_t count, bool only_messages) {
 	const connection *c = connection_of(b, peer);
 	bridge_record record = {.subject = (uint64_t)peer->address.host << 16 | peer->address.port, .local = c->local, .slot = peer->incomingPeerID};
-	if (c->keyed) record.kind = only_messages && b->listening ? DATAGRAM_MESSAGES : DATAGRAM_AUTHENTIC;
+	if (c->keyed) record.kind = only_messages ? DATAGRAM_MESSAGES : DATAGRAM_AUTHENTIC;
 	for (size_t i = 0; i < count; i++) record.length += (uint16_t)parts[i].dataLength;
 	if (!peer_spend(b, peer, record.length)) return;
 	uint8_t *out = batch_append(&b->output.datagrams, record);

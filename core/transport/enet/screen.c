@@ -162,7 +162,7 @@ size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8
 	if (!belongs(peer, *from, header)) return 0;
 	if (state->authenticated && !authentic) {
 		// The last datagrams of the handshake may be overtaken, and are not counted either.
-		if (b->listening || !only_messages(commands, count)) return b->now_ms - state->since_ms < CONNECT_MS ? 0 : reject(b);
+		if (!only_messages(commands, count)) return b->now_ms - state->since_ms < CONNECT_MS ? 0 : reject(b);
 		if (peer->state != ENET_PEER_STATE_CONNECTED) return 0;
 	}
 	if (peer->state == ENET_PEER_STATE_CONNECTING && !answers_dial(peer, commands, count)) return 0;
@@ -177,9 +177,10 @@ size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8
 	for (const command *c = commands; c < commands + count; data += c->length, c++) {
 		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
 			// A forged number could move the window past the genuine ones. The encryption has one that it cannot.
-			if (!state->authenticated && !admit_unreliable(state, &c->fields.sendUnsequenced)) continue;
+			bool fresh = admit_unreliable(state, &c->fields.sendUnsequenced);
+			if (!fresh && !state->authenticated) continue;
 			if (direct) {
-				peer_deliver(b, peer, CHANNEL_UNRELIABLE, data + c->length - c->message_bytes, c->message_bytes);
+				peer_deliver(b, peer, fresh ? EVENT_RECEIVED : EVENT_DUPLICATE, CHANNEL_UNRELIABLE, data + c->length - c->message_bytes, c->message_bytes);
 				continue;
 			}
 		} else if (c->type == ENET_PROTOCOL_COMMAND_SEND_RELIABLE || c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT) {

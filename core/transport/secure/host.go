@@ -189,8 +189,7 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 	case forged:
 		h.rejected++
 	case repeated:
-		// A network's duplicates get this far only at a client, as a server's snapshots have no trailer.
-		if !h.isClient {
+		if !event.Duplicate {
 			h.rejected++
 		}
 	case afterGap:
@@ -203,7 +202,8 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 		}
 		if !isConfirm {
 			h.events = append(h.events, *event)
-			h.events[len(h.events)-1].Data = slices.Clip(h.opened[start:])
+			opened := &h.events[len(h.events)-1]
+			opened.Data, opened.Duplicate = slices.Clip(h.opened[start:]), false
 		}
 	}
 }

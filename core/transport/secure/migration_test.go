@@ -108,6 +108,51 @@ func TestAConnectionFollowsItsClientToANewAddressWithinASecond(t *testing.T) {
 	}
 }
 
+// tick has the client send an input, and the server a snapshot on every third call.
+func (p *pair) tick() {
+	p.client.Send(peer, transport.Unreliable, rig.Message(p.sent, 50))
+	if p.sent%3 == 0 {
+		p.server.Send(peer, transport.Unreliable, rig.Message(p.sent, 400))
+	}
+	p.sent++
+	p.Run(4 * rig.Step)
+}
+
+func TestAClientThatSendsOnlyInputsIsFollowedWithinASecond(t *testing.T) {
+	p := newPair(t, awful, 1)
+	for i := range 50 {
+		for range 60 + i {
+			p.tick()
+		}
+		p.socket.Rebind(i%2 == 0)
+		first := p.sent
+		for range 60 {
+			p.tick()
+		}
+		if got := p.client.Messages(transport.Unreliable); rig.Number(got[len(got)-1]) < first {
+			t.Fatalf("nothing new has reached %v", p.socket.Addr())
+		}
+	}
+	if got := p.server.Counters().Rejected + p.client.Counters().Rejected; got != 0 {
+		t.Errorf("%d were rejected", got)
+	}
+}
+
+func TestTrailersAddLessThanTwoKbpsToInputs(t *testing.T) {
+	const ticks, inputBytes = 625, 50 + 56 // ten seconds
+	p := newPair(t, netsim.Conditions{Latency: 80 * ms, Jitter: 10 * ms, Loss: 0.02}, 1)
+	before := p.client.Counters().BytesSent
+	for range ticks {
+		p.tick()
+	}
+	// This includes pings and their acknowledgements.
+	kbps := float64(p.client.Counters().BytesSent-before-ticks*inputBytes) * 8 / 10_000
+	t.Logf("%.2f kbps", kbps)
+	if kbps >= 2 {
+		t.Errorf("they add %.2f kbps", kbps)
+	}
+}
+
 func TestAClientThatSendsNothingIsFollowedWithinASecondToo(t *testing.T) {
 	p := newPair(t, netsim.Conditions{Latency: 250 * ms}, 1)
 	for i := range 20 {

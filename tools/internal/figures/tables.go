@@ -90,7 +90,7 @@ func matchTable(s *results.Set) string {
 		{"up per client", "up-kbps", kbps},
 		{"players and entities known to a client", "entities", count},
 		{"bytes per moving entity per snapshot", "B/moving-entity", number},
-		{"predicted ticks corrected, deaths and spawns aside", "corrections/tick", percent},
+		{"predicted ticks corrected; deaths, spawns and passengers aside", "corrections/tick", percent},
 		{"hits seen", "hits-seen", count},
 		{"share of them confirmed", "confirmed/hit", func(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" }},
 		{"further hits on or by the already dead", "hits-on-the-dead", count},

@@ -27,6 +27,7 @@ func Committed() map[string]Recording {
 		// The first also has what ordinary matches seldom do.
 		if i == 0 {
 			r.FirstTick, r.Rules.Match.FriendlyFire = math.MaxUint32-committedTicks/2, true
+			r.Rules.Weapons[0].RoundsPerMinute = 660 // not a whole number of ticks, unlike every default
 		}
 		recordings[name] = r
 	}

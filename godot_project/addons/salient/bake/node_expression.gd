@@ -65,6 +65,8 @@ func _find_variable(variable: String, line: Outline.Line, depth: int) -> Array[N
 		if loop != null and loop.get_string(1) == variable:
 			return find(loop.get_string(2), line, depth)
 	var nodes: Array[Node] = []
+	if _is_parameter(variable, line):
+		return nodes
 	var value: Variant = _exported.get(variable)
 	for item: Variant in value if value is Array else [value]:
 		if typeof(item) == TYPE_OBJECT and is_instance_valid(item) and item is Node:
@@ -79,6 +81,11 @@ func _find_variable(variable: String, line: Outline.Line, depth: int) -> Array[N
 				nodes.append_array(find(definition.get_string(2), other, depth))
 				break
 	return nodes
+
+
+static func _is_parameter(variable: String, line: Outline.Line) -> bool:
+	var parameter := RegEx.create_from_string(r"(*UCP)^(?:static )?func \w+\((?:[^)]*,)?\s*%s\b" % variable)
+	return parameter.search(line.headers[0]) != null
 
 
 func _follow(from: Array[Node], step: String) -> Array[Node]:
@@ -104,6 +111,9 @@ func _follow_one(node: Node, step: String) -> Array:
 			return [node.get_node_or_null(text)]
 		"find_child":
 			return [node.find_child(text)] if text else []
+		"find_children":
+			var type: String = step.get_slice(",", 1).strip_edges().lstrip("\"'").rstrip("\"')") if "," in step else ""
+			return node.find_children(text, type, "false" not in step.get_slice(",", 2)) if text else []
 		"get_children":
 			return node.get_children()
 		"get_child":

@@ -7,6 +7,7 @@ extends RefCounted
 ## a doubt, nothing is taken to move, and Play's watch.gd decides.
 
 const NodeExpression := preload("node_expression.gd")
+const NodeFilter := preload("node_filter.gd")
 const Outline := preload("script_outline.gd")
 
 ## The properties that say where a node is, as a pattern.
@@ -163,8 +164,23 @@ func _targets(actions: Array[Action], level: Node, node: Node, exported: Diction
 	var expression := NodeExpression.new(level, node, outline, exported)
 	for action: Action in actions:
 		if not Array(action.conditions).any(_is_false.bind(known)):
-			nodes.append_array(expression.find(action.target, action.line).filter(is_placed_by.bind(action.property)))
+			nodes.append_array(_chosen(action, expression, known).filter(is_placed_by.bind(action.property)))
 	return nodes
+
+
+# A loop may go over a whole level and act on a few of its nodes.
+func _chosen(action: Action, expression: NodeExpression, known: Dictionary) -> Array[Node]:
+	var nodes: Array[Node] = expression.find(action.target, action.line)
+	var subject: RegExMatch = _name.search(action.target)
+	if subject == null or not _is_local(subject.get_string("name"), action.line.function):
+		return nodes
+	var filter := NodeFilter.new(subject.get_string("name"), PLACEMENT)
+	var choices: Array = Array(action.line.conditions).filter(filter.is_choice)
+	if choices.is_empty():
+		return nodes
+	var admitted: Array[Node] = expression.find(subject.get_string("name"), action.line)
+	admitted = admitted.filter(filter.admits.bind(choices, known))
+	return nodes.filter(admitted.has)
 
 
 # A condition that names anything beyond the constants and the settings may be true.

@@ -84,8 +84,8 @@ func _add_line(function: String, indent: int, text: String) -> Line:
 	block.header = text
 	if not _blocks.is_empty():
 		block.conditions = _conditions_of(text, _blocks[-1])
-	# What follows an early return runs only if the branch that returns was not taken.
-	if text == "return" and _blocks.size() > 1:
+	# What follows an early return or a continue runs only if that branch was not taken.
+	if text in ["return", "continue"] and _blocks.size() > 1:
 		_blocks[-2].conditions.append_array(_blocks[-2].otherwise.slice(0, int(_blocks[-1].header.begins_with("if"))))
 	_blocks.append(block)
 	for outer: Block in _blocks:
@@ -107,6 +107,6 @@ static func _conditions_of(text: String, outer: Block) -> PackedStringArray:
 	if condition:
 		conditions.append_array(PackedStringArray([condition]) if " or " in condition else condition.split(" and "))
 		outer.otherwise.append("not (%s)" % condition)
-	if branch.get_string(1) == "if" and branch.get_string(3) == "return":
+	if branch.get_string(1) == "if" and branch.get_string(3) in ["return", "continue"]:
 		outer.conditions.append(outer.otherwise[0])
 	return conditions

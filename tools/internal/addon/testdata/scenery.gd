@@ -97,6 +97,7 @@ func drift(delta):
 		cloud.global_position += Vector3.BACK * delta * 0.1
 """))
 	slab(scripted(cell("absent", "cloud_named", MOVES), "@onready var cloud := $Slab as Node3D\nfunc _process(delta):\n\tcloud.translate(Vector3(0, 0, 0.1 * delta))\n"))
+	slab(scripted(cell("absent", "cloud_found", MOVES), 'func _process(delta):\n\tfor c in find_children("*", "MeshInstance3D"):\n\t\tc.position.z += 0.1 * delta\n'))
 	scripted(slab(cell("absent", "cloud_tween", MOVES)), "func _ready():\n\tcreate_tween().tween_property(self, \"position:z\", 5.0, 60.0)\n")
 	scripted(slab(cell("absent", "cloud_later", MOVES)), "func _ready():\n\tawait get_tree().create_timer(30).timeout\n\tposition.y = 50\n")
 	scripted(slab(cell("absent", "cloud_crlf", MOVES)), DRIFT.replace("\t", "    ").replace("\n", "\r\n"))
@@ -129,6 +130,21 @@ func still():
 	var sunlit = scripted(cell("solid", "moves_its_sun"), "func _process(delta):\n\t$Sun.rotation.x += delta\n")
 	slab(sunlit)
 	add(sunlit, DirectionalLight3D.new(), {"name": "Sun"})
+	const LOOP = "func _process(delta):\n\tfor c in get_children():\n\t\t%s\n\t\t%sc.position.z += 0.1 * delta\n"
+	var choices = {
+		"name": ['if c.name.begins_with("Cloud"):', "\t"],
+		"group": ['if not c.is_in_group("clouds"):\n\t\t\tcontinue', ""],
+		"class": ["if c is not CSGBox3D: continue", ""],
+	}
+	for by in choices:
+		for verdict in ["solid", "absent"]:
+			var sky = scripted(cell(verdict, "%s_by_%s" % [verdict, by], "-" if verdict == "solid" else "moves it"), LOOP % choices[by])
+			if verdict == "solid":
+				slab(sky)
+			else:
+				grouped(add(sky, CSGBox3D.new(), {"name": "Cloud"}), "clouds")
+	slab(scripted(cell("solid", "unread_choice"), LOOP % ['if c.has_meta("drifts"):', "\t"]))
+	slab(scripted(cell("solid", "parameter"), "@onready var it = $Slab\nfunc _input(_event):\n\tlift(Camera3D.new())\nfunc lift(it):\n\tit.position.y += 1\n"))
 	animate(cell("solid", "never_played"), "", Vector3.BACK)
 	animate(cell("solid", "even_keys"), "drift", Vector3.ZERO)
 	grouped(scripted(slab(cell("solid", "declared_still")), "func _process(_delta):\n\tif randf() > 2:\n\t\tposition.y = 0\n"), "salient_solid")

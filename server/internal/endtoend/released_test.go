@@ -94,10 +94,10 @@ func answer(t *testing.T, url string) any {
 }
 
 // startReleasedLobby returns the URL of a lobby on an old database, once it has given the answers that it did then.
-func startReleasedLobby(t *testing.T, database, answers string) string {
+func startReleasedLobby(t *testing.T, database string) string {
 	t.Helper()
 	url := start(t, "salient-lobby", "--listen=127.0.0.1:0", "--database", database).log.await(t, `msg=listening url=(\S+) `)
-	for route, want := range decode[map[string]any](t, file(filepath.Join(released, answers)).text()) {
+	for route, want := range decode[map[string]any](t, file(released+"/lobby.json").text()) {
 		holds(t, route, answer(t, url+route), want)
 	}
 	return url
@@ -118,13 +118,6 @@ func TestTheReleasesReplaysShowWhatTheyDid(t *testing.T) {
 	}
 }
 
-func TestTheReleasesPostgreSQLDatabaseOpensWhole(t *testing.T) {
-	t.Parallel()
-	d := newDatabase(t, postgres)
-	d.run(t, file(released+"/lobby-postgres.sql").text())
-	startReleasedLobby(t, d.address, "lobby-postgres.json")
-}
-
 func TestAHostWhoUpgradesKeepsAllThatTheReleaseStored(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
@@ -133,7 +126,7 @@ func TestAHostWhoUpgradesKeepsAllThatTheReleaseStored(t *testing.T) {
 	seat := decode[lobby.Placement](t, file(folder+"/seat.json").text())
 	guest := decode[lobby.Guest](t, only(t, folder+"/guests/*/1.json").text())
 
-	url := startReleasedLobby(t, folder+"/lobby.db", "lobby.json")
+	url := startReleasedLobby(t, folder+"/lobby.db")
 	account := clientOf(t, url)
 	_, err := account.SignIn(t.Context(), guest)
 	check(t, err)

@@ -175,7 +175,7 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		switch event.Kind {
 		case transport.Connected:
 			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
-			*h.linkOf(event.Peer) = link{peer: event.Peer, path: path{remote: event.Addr, local: unpackIP(r.local)}}
+			*h.linkOf(event.Peer) = link{peer: event.Peer, first: event.Addr, path: path{remote: event.Addr, local: unpackIP(r.local)}}
 		case transport.Received:
 			event.Channel, event.Data = transport.Channel(r.detail), r.payload
 			event.Waited = time.Duration(r.waitedUs) * time.Microsecond
@@ -234,7 +234,8 @@ func (h *Host) readSocket() {
 			continue
 		}
 		by := path{remote: netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), local: h.socket.Dialled()}
-		r := record{subject: packAddress(from), local: packIP(by.local), kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
+		r := record{local: packIP(by.local), kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
+		r.subject = packAddress(h.knownAs(by.remote, r.payload))
 		if hasTrailer(r.payload) {
 			r.kind = C.DATAGRAM_AUTHENTIC
 			r.payload = h.receiveAuthenticated(by, r.payload)

@@ -44,6 +44,8 @@ type path struct {
 type link struct {
 	peer transport.Peer // zero once it has ended
 	path path
+	// first is the address by which ENet knows the connection.
+	first netip.AddrPort
 	// authenticator is nil until there are keys.
 	authenticator transport.Authenticator
 	// mutual is set once a good trailer has come. Until then only probes are sent with one, so that a peer
@@ -60,6 +62,18 @@ type link struct {
 
 func hasTrailer(datagram []byte) bool {
 	return len(datagram) > headerBytes+transport.TrailerBytes && binary.BigEndian.Uint16(datagram)&trailerFlag != 0
+}
+
+// knownAs returns the address by which ENet knows the sender of a datagram that has no trailer.
+func (h *Host) knownAs(from netip.AddrPort, datagram []byte) netip.AddrPort {
+	if len(datagram) < headerBytes {
+		return from
+	}
+	slot := int(binary.BigEndian.Uint16(datagram) & slotMask)
+	if slot < len(h.links) && h.links[slot].peer != 0 && h.links[slot].path.remote == from {
+		return h.links[slot].first
+	}
+	return from
 }
 
 // receiveAuthenticated checks a datagram that has a trailer. It returns what ENet is to see of it, or nil.

@@ -133,6 +133,16 @@ func TestAClientThatSendsOnlyInputsIsFollowedWithinASecond(t *testing.T) {
 			t.Fatalf("nothing new has reached %v", p.socket.Addr())
 		}
 	}
+	p.link.SetConditions(typical)
+	p.Run(time.Second)
+	before := len(p.server.Messages(transport.Unreliable))
+	for range 60 {
+		p.tick()
+	}
+	p.Run(time.Second)
+	if got := len(p.server.Messages(transport.Unreliable)) - before; got != 60 {
+		t.Errorf("%d of 60 inputs came from the last address", got)
+	}
 	if got := p.server.Counters().Rejected + p.client.Counters().Rejected; got != 0 {
 		t.Errorf("%d were rejected", got)
 	}

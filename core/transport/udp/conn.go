@@ -48,7 +48,8 @@ func (c *netConn) read(d *datagram) (err error) {
 		d.size, d.from, err = c.ReadFromUDPAddrPort(d.data[:])
 		return err
 	}
-	control, controlBytes := c.received.bytes(), 0
+	control := c.received.bytes()
+	var controlBytes int
 	d.size, controlBytes, _, d.from, err = c.ReadMsgUDPAddrPort(d.data[:], control)
 	if err != nil {
 		return err

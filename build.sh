@@ -88,7 +88,7 @@ case $command in
     ;;
   simulate)
     "$scripts/install-toolchain"
-    go test -C "$root" ./server/internal/chaos -run Simulation -v -timeout 0 -seeds "${1:-1000}" -from "${2:-1}"
+    go test -C "$root" ./server/internal/match/chaos -run Simulation -v -timeout 0 -seeds "${1:-1000}" -from "${2:-1}"
     ;;
   soak)
     "$scripts/install-toolchain"

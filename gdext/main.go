@@ -7,9 +7,9 @@ package main
 import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )

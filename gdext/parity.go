@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/salient-net/salient/core/parity"
+	"github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 

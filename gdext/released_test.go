@@ -8,7 +8,7 @@ import (
 func TestTheReleasesReplaysPlayAndItsGuestIsFound(t *testing.T) {
 	project := emptyProject(t)
 	for _, folder := range []string{"replays", "guests"} {
-		project.Copy("../server/internal/endtoend/testdata/eba659b/"+folder, "released/"+folder)
+		project.Copy("../server/internal/fleet/endtoend/testdata/eba659b/"+folder, "released/"+folder)
 	}
 	run := play(t, project, "released.gd", netip.AddrPort{})
 	run.Await("done")

@@ -12,7 +12,7 @@ import (
 
 func sampleReplay(t *testing.T) string {
 	t.Helper()
-	path, err := filepath.Abs("../core/replay/testdata/version1.srep")
+	path, err := filepath.Abs("../core/recording/replay/testdata/version1.srep")
 	if err != nil {
 		t.Fatal(err)
 	}

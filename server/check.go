@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/core/state"
+	"github.com/salient-net/salient/core/common/statedir"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/core/transport/udp"
-	"github.com/salient-net/salient/server/internal/keep"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
 // askPatience is how long a server on this machine gets to answer a status query.
@@ -56,7 +56,7 @@ func (p *process) checkResultsFolder() error {
 	if p.lobby == nil || p.folder == "" {
 		return nil
 	}
-	if err := keep.Probe(filepath.Join(p.folder, state.ResultsFolder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := statefile.Probe(filepath.Join(p.folder, statedir.ResultsFolder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("results cannot be saved: %w", err)
 	}
 	return nil

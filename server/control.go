@@ -4,7 +4,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/internal/match/session"
 )
 
 // A Presence is a Member, their Account, and whether they are one of the server's Bots or else their Addr, RoundTrip

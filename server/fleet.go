@@ -10,29 +10,29 @@ import (
 	"sync"
 	"time"
 
+	"github.com/salient-net/salient/core/common/statedir"
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/state"
-	"github.com/salient-net/salient/core/wire"
-	"github.com/salient-net/salient/server/internal/agones"
-	"github.com/salient-net/salient/server/internal/fleet"
-	"github.com/salient-net/salient/server/internal/member"
-	"github.com/salient-net/salient/server/internal/monitor"
-	"github.com/salient-net/salient/server/internal/results"
-	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/server/internal/fleet/agones"
+	"github.com/salient-net/salient/server/internal/fleet/heartbeat"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/fleet/results"
+	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/ops/monitor"
 )
 
 // arrivalGrace is how long a player whom the lobby has placed may take to arrive.
 const arrivalGrace = time.Minute
 
 // The lobby must have room for every line that a session can report.
-var _ [fleet.MaxLines - session.MaxTallies]struct{}
+var _ [lobbyclient.MaxLines - session.MaxTallies]struct{}
 
 // prepareLobby starts nothing, as the server may yet fail to.
 func (p *process) prepareLobby(config *Config) {
-	p.client = fleet.NewClient(p.lobby.Endpoint, p.lobby.Credential)
+	p.client = lobbyclient.NewClient(p.lobby.Endpoint, p.lobby.Credential)
 	queue := results.Config{Lobby: results.To(p.settings.Lobby, p.lobby.Credential), Report: p.client.Report, Log: p.log}
 	if p.folder != "" {
-		queue.Folder = filepath.Join(p.folder, state.ResultsFolder)
+		queue.Folder = filepath.Join(p.folder, statedir.ResultsFolder)
 	} else {
 		p.warnLater("results wait in memory alone, and a crash loses them: set state")
 	}
@@ -47,7 +47,7 @@ func (p *process) prepareLobby(config *Config) {
 func (p *process) finished(r session.Result) (saved <-chan struct{}) {
 	seconds := func(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 	match := lobby.Match{
-		ID: fleet.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
+		ID: lobbyclient.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyAhead.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
 		Unfinished: r.Unfinished, Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Tallies)),
 	}
@@ -77,7 +77,7 @@ func (p *process) joinFleet() {
 	}
 	if p.lobby != nil {
 		p.results.Start()
-		p.member = member.Join(p.client, listed{p}, p.log)
+		p.member = heartbeat.Join(p.client, listed{p}, p.log)
 	}
 }
 
@@ -157,23 +157,23 @@ func (s *Server) seats() (count int) {
 // listed is a process as a member.Server.
 type listed struct{ *process }
 
-func (l listed) State() fleet.State {
+func (l listed) State() lobbyclient.State {
 	switch {
 	case l.server.Status().Draining:
-		return fleet.Draining
+		return lobbyclient.Draining
 	case l.pod != nil:
 		return l.pod.State()
 	}
-	return fleet.Open
+	return lobbyclient.Open
 }
 
-func (l listed) Heartbeat() fleet.Heartbeat {
+func (l listed) Heartbeat() lobbyclient.Heartbeat {
 	s, kind := l.server, l.kind()
 	status := s.Status()
 	s.mu.Lock()
 	census := s.session.TakeCensus(s.now())
 	s.mu.Unlock()
-	return fleet.Heartbeat{
+	return lobbyclient.Heartbeat{
 		Name: status.Name, Address: l.address(), Key: s.key, Region: kind.Region, Mode: kind.Mode, Map: wire.Printable(status.Map),
 		Version: kind.Version, Locked: status.Locked, Capacity: status.Slots,
 		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
@@ -191,7 +191,7 @@ func (l listed) address() string {
 }
 
 // Trust sets the server's time by the lobby's, so that this machine's clock decides nothing.
-func (l listed) Trust(reply fleet.Reply) {
+func (l listed) Trust(reply lobbyclient.Reply) {
 	s, now := l.server, time.UnixMilli(reply.NowMs)
 	l.lobbyAhead.Store(int64(time.Until(time.UnixMilli(cmp.Or(reply.DateMs, reply.NowMs)))))
 	trust := session.Trust{Server: reply.ServerID, Origin: now.Add(-s.now())}

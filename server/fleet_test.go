@@ -28,9 +28,9 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/agones/agonestest"
-	"github.com/salient-net/salient/server/internal/fleet"
-	"github.com/salient-net/salient/server/internal/ticket"
+	"github.com/salient-net/salient/server/internal/fleet/agones/agonestest"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/fleet/ticket"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -50,7 +50,7 @@ type site struct {
 	began  time.Time
 
 	mu       sync.Mutex
-	beat     fleet.Heartbeat
+	beat     lobbyclient.Heartbeat
 	redeemed []string
 	stored   []lobby.Match
 	left     int
@@ -85,11 +85,11 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case r.URL.Path == "/v1/fleet/heartbeat" && in.Decode(&s.beat) == nil:
 		s.redeemed = append(s.redeemed, s.beat.Redeemed...)
-		answer = fleet.Reply{ServerID: fleet.ServerID(credential, s.beat.Instance), Keys: [][]byte{s.key.Public().(ed25519.PublicKey)}, NowMs: s.now().UnixMilli()}
+		answer = lobbyclient.Reply{ServerID: lobbyclient.ServerID(credential, s.beat.Instance), Keys: [][]byte{s.key.Public().(ed25519.PublicKey)}, NowMs: s.now().UnixMilli()}
 	case r.URL.Path == "/v1/fleet/results":
 		var result lobby.Match
 		_ = in.Decode(&result)
-		s.stored, answer = append(s.stored, result), fleet.Receipt{ID: result.ID}
+		s.stored, answer = append(s.stored, result), lobbyclient.Receipt{ID: result.ID}
 	case r.URL.Path == "/v1/fleet/farewell":
 		s.left++
 	}
@@ -162,7 +162,7 @@ func (s *site) logged(pattern string) (last string) {
 	return last
 }
 
-func (s *site) listedAs(state fleet.State) (beat fleet.Heartbeat) {
+func (s *site) listedAs(state lobbyclient.State) (beat lobbyclient.Heartbeat) {
 	s.t.Helper()
 	s.until("it is "+string(state), func() bool { beat = s.beat; return beat.State == state })
 	return beat
@@ -191,7 +191,7 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	signal, wait := s.start(nil, "--public-address=play.example.com", "--metrics=127.0.0.1:0")
-	beat := s.listedAs(fleet.Open)
+	beat := s.listedAs(lobbyclient.Open)
 	if beat.Address != "play.example.com:"+s.logged(`listening address=\S+:(\d+)`) || beat.Key != s.logged(`key=(\w+)`) || beat.Region != "eu" || beat.Map != "courtyard" {
 		t.Errorf("got %+v", beat)
 	}
@@ -264,7 +264,7 @@ func TestAMapWithAMarkOfDirectionInItsNameIsReportedAsTheLobbyAccepts(t *testing
 	s.check(os.WriteFile(path, baked.Encode(), 0o600))
 	s.endGame.Store(true)
 	signal, wait := s.start(nil, "--map="+path)
-	beat := s.listedAs(fleet.Open)
+	beat := s.listedAs(lobbyclient.Open)
 	s.visit("ann")
 	s.until("the result is sent", func() bool { return len(s.stored) > 0 })
 	signal()
@@ -303,14 +303,14 @@ func TestUnderAgonesASignalLetsTheMatchEndAndItsResultArrive(t *testing.T) {
 	s, cluster := newSite(t), agonestest.New("Scheduled")
 	signal, wait := s.start(podWith(t, cluster))
 	s.until("it is ready", func() bool { return cluster.Get().State == "Ready" })
-	s.listedAs(fleet.Standby)
+	s.listedAs(lobbyclient.Standby)
 	cluster.Change(func(g *agonestest.GameServer) { g.State = "Allocated" })
-	if beat := s.listedAs(fleet.Open); beat.Address != "203.0.113.7:7042" {
+	if beat := s.listedAs(lobbyclient.Open); beat.Address != "203.0.113.7:7042" {
 		t.Errorf("got %+v", beat)
 	}
 	ann := s.visit("ann")
 	signal()
-	if beat := s.listedAs(fleet.Draining); beat.Teams != [2]int{0, 1} || !slices.Equal(s.redeemed, []string{"for-ann"}) || beat.ClockMs > s.now().UnixMilli() || ann.Ending() != nil {
+	if beat := s.listedAs(lobbyclient.Draining); beat.Teams != [2]int{0, 1} || !slices.Equal(s.redeemed, []string{"for-ann"}) || beat.ClockMs > s.now().UnixMilli() || ann.Ending() != nil {
 		t.Errorf("%+v after %q; the player: %v", beat, s.redeemed, ann.Ending())
 	}
 	s.down.Store(true)

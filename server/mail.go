@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/internal/match/session"
 )
 
 type (

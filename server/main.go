@@ -15,10 +15,10 @@ import (
 
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/agones"
-	"github.com/salient-net/salient/server/internal/logs"
-	"github.com/salient-net/salient/server/internal/session"
-	"github.com/salient-net/salient/server/internal/settings"
+	"github.com/salient-net/salient/server/internal/fleet/agones"
+	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/ops/logs"
+	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/mode"
 )
 

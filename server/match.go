@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/match"
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
 	"github.com/salient-net/salient/server/mode"

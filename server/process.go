@@ -12,20 +12,20 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/salient-net/salient/core/securehttp"
-	"github.com/salient-net/salient/core/state"
-	"github.com/salient-net/salient/server/internal/admin"
-	"github.com/salient-net/salient/server/internal/agones"
-	"github.com/salient-net/salient/server/internal/bans"
-	"github.com/salient-net/salient/server/internal/fleet"
-	"github.com/salient-net/salient/server/internal/keep"
-	"github.com/salient-net/salient/server/internal/logs"
-	"github.com/salient-net/salient/server/internal/member"
-	"github.com/salient-net/salient/server/internal/monitor"
-	"github.com/salient-net/salient/server/internal/results"
-	"github.com/salient-net/salient/server/internal/settings"
-	"github.com/salient-net/salient/server/internal/systemd"
-	"github.com/salient-net/salient/server/internal/web"
+	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/core/common/statedir"
+	"github.com/salient-net/salient/server/internal/fleet/agones"
+	"github.com/salient-net/salient/server/internal/fleet/heartbeat"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/fleet/results"
+	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/internal/ops/bans"
+	"github.com/salient-net/salient/server/internal/ops/logs"
+	"github.com/salient-net/salient/server/internal/ops/monitor"
+	"github.com/salient-net/salient/server/internal/ops/settings"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
+	"github.com/salient-net/salient/server/internal/ops/systemd"
+	"github.com/salient-net/salient/server/internal/ops/web"
 )
 
 // upkeepInterval is how often the ban list is read again, and a service manager hears from us.
@@ -45,15 +45,15 @@ type process struct {
 	folder, token string
 	// unmakeFolder removes the folder if it was made and is empty.
 	unmakeFolder func()
-	prober       keep.Prober
+	prober       statefile.Prober
 	// Each port is nil if it is off.
 	adminPort, metricsPort net.Listener
 	bans                   *bans.List
 	server                 *Server
 	api                    *admin.API
 	// pod is nil outside Agones, and the other three with no lobby.
-	client  *fleet.Client
-	member  *member.Member
+	client  *lobbyclient.Client
+	member  *heartbeat.Member
 	results *results.Queue
 	pod     *agones.Pod
 	// lobbyAhead is how far the lobby's clock is ahead of this machine's.
@@ -147,9 +147,9 @@ func (p *process) openState(dryRun bool) (err error) {
 	if p.token == "" && p.settings.Admin != settings.Off {
 		switch {
 		case p.folder != "" && dryRun:
-			p.token, err = keep.TryToken(p.folder)
+			p.token, err = statefile.TryToken(p.folder)
 		case p.folder != "":
-			p.token, err = keep.Token(p.folder)
+			p.token, err = statefile.Token(p.folder)
 		case p.settings.Admin != "":
 			err = errors.New("there is no folder to keep the admin token in: set state or admin_token")
 		default:
@@ -167,15 +167,15 @@ func (p *process) openState(dryRun bool) (err error) {
 func (p *process) makeFolder() (err error) {
 	p.folder = p.settings.State
 	if p.folder != "" {
-		p.unmakeFolder, err = keep.MakeFolder(p.folder)
+		p.unmakeFolder, err = statefile.MakeFolder(p.folder)
 		return err
 	}
-	folder, err := state.DefaultFolder()
+	folder, err := statedir.DefaultFolder()
 	if err == nil {
-		p.unmakeFolder, err = keep.MakeFolder(folder)
+		p.unmakeFolder, err = statefile.MakeFolder(folder)
 	}
 	if entries, _ := os.ReadDir(folder); err == nil && len(entries) == 0 {
-		err = keep.Probe(folder)
+		err = statefile.Probe(folder)
 	}
 	if err != nil {
 		p.warnLater("there is no state folder, so the key and the bans last only until the server stops: set state", "error", err)
@@ -211,7 +211,7 @@ func (p *process) listenBesideGame() net.Listener {
 func (p *process) logAdmin() {
 	attributes := []any{"at", p.adminPort.Addr().String(), "tls_pin", p.server.identity.Pin()}
 	if p.settings.AdminToken == "" {
-		attributes = append(attributes, "token_file", filepath.Join(p.folder, state.TokenFile))
+		attributes = append(attributes, "token_file", filepath.Join(p.folder, statedir.TokenFile))
 	}
 	p.log.Info("serving the admin API", attributes...)
 }

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/record"
-	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/ops/record"
 )
 
 var errOpenWatch = errors.New("players need a lobby's ticket here, so spectators need a password: set watch_password, and publish it if anyone may watch")

@@ -8,8 +8,8 @@ import (
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/schema"
-	"github.com/salient-net/salient/server/internal/admin"
-	"github.com/salient-net/salient/server/internal/monitor"
+	"github.com/salient-net/salient/server/internal/ops/admin"
+	"github.com/salient-net/salient/server/internal/ops/monitor"
 )
 
 // publish renews the answer to status queries, which the net gate gives without the lock.

@@ -14,21 +14,21 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/core/securehttp"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
-	"github.com/salient-net/salient/server/internal/gate"
-	"github.com/salient-net/salient/server/internal/keep"
-	"github.com/salient-net/salient/server/internal/logs"
-	"github.com/salient-net/salient/server/internal/monitor"
-	"github.com/salient-net/salient/server/internal/record"
-	"github.com/salient-net/salient/server/internal/session"
+	"github.com/salient-net/salient/server/internal/match/gate"
+	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/ops/logs"
+	"github.com/salient-net/salient/server/internal/ops/monitor"
+	"github.com/salient-net/salient/server/internal/ops/record"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -190,9 +190,9 @@ func loadKey(config Config) (secure.Key, error) {
 	case config.State == "":
 		return secure.GenerateKey(rand.Reader)
 	case config.dryRun:
-		return keep.TryKey(config.State)
+		return statefile.TryKey(config.State)
 	}
-	return keep.Key(config.State)
+	return statefile.Key(config.State)
 }
 
 // openMatch takes over the socket, even if it fails.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/manifest"
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/wire"
 )
 
 // Resources are the game's files, which a server with a manifest checks at join. manifest.Files is

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/wire"
 )
 
 // A BlobState is how far a blob has come.

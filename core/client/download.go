@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A MapStore keeps maps by the SHA-256 of their files. One that is also a BlobStore is used as one.

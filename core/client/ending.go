@@ -1,8 +1,8 @@
 package client
 
 import (
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 

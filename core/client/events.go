@@ -3,8 +3,8 @@ package client
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/snapshot"
 )
 
 // interpolate fills the view's Others and Entities from the snapshots, but for the entities that

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A RejoinKey is the secret by which a server knows a player who returns. Zero is none.

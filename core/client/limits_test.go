@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/spent"
+	"github.com/salient-net/salient/core/internal/alloctest"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -104,7 +104,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 		{Dismissed, "no reason", 0, func(f *faker, _ int) { f.say(&wire.Goodbye{Reason: 200}) }},
 	} {
 		f := greeted(t, theYard())
-		allocated := spent.Bytes(func() {
+		allocated := alloctest.Bytes(func() {
 			for second := 0; f.State() != Closed && f.now <= c.within; second++ {
 				c.server(f, second)
 				f.wait(time.Second)
@@ -196,7 +196,7 @@ func TestABlobIsNoLargerThanItsOffer(t *testing.T) {
 	bomb := zeros(400, 23)
 	f := inTheYard(t, hoard{yard: theYard()})
 	f.say(&wire.Offers{Offers: []wire.Offer{{Name: "bomb", Hash: sha256.Sum256(make([]byte, 9)), StreamBytes: len(bomb), FileBytes: 9}}})
-	allocated := spent.Bytes(func() {
+	allocated := alloctest.Bytes(func() {
 		if err := f.Fetch("bomb"); err != nil {
 			t.Fatal(err)
 		}

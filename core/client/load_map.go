@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A mapLoad is what came of looking for a map, or of unpacking one.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/wire"
 )
 
 // A slowDisk is a store whose work waits until a test runs it. It fails the test if it is used at any other time.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/salient-net/salient/core/credential"
+	"github.com/salient-net/salient/core/netcode/credential"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A login is how far a session has come in showing who it is. The password and the rejoin key are

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 

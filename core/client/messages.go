@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 	"github.com/salient-net/salient/schema"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/snapshot"
 )
 
 // A Mode is a way to show the other players. docs/netcode.md compares the two.

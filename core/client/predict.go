@@ -3,8 +3,8 @@ package client
 import (
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 )
 
 const (

@@ -3,7 +3,7 @@ package client
 import (
 	"time"
 
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/wire"
 )
 
 const heartbeatInterval = time.Second

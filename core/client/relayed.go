@@ -3,8 +3,8 @@ package client
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A script is one other player's relayed inputs, in the order of their ticks.

@@ -1,8 +1,8 @@
 package client
 
 import (
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A Member is someone in the match, whether or not they are near.

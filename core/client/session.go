@@ -14,12 +14,12 @@ import (
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
-	"github.com/salient-net/salient/core/names"
+	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/snapshot"
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A State is how far a session has come. It goes back only at a MapChanged.

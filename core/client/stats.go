@@ -3,9 +3,9 @@ package client
 import (
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/snapshot"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // Stats are a session's totals, and its latest timing.

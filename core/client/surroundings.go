@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/snapshot"
 )
 
 const (

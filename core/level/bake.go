@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
 // weldGrid merges vertices that round to the same quarter millimetre, so that triangles meant to

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
 // These checks serve both a source and a file, so that whatever bakes also loads.

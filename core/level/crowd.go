@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
 // Whatever moves is tested against all that is near it, so these limit the cost of a tick.

@@ -10,7 +10,7 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/schema"
 )
 

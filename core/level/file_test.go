@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
 )

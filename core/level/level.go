@@ -4,7 +4,7 @@ package level
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
 // Limits of a map.

@@ -9,8 +9,8 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/alloctest"
 	"github.com/salient-net/salient/core/internal/scene"
-	"github.com/salient-net/salient/core/internal/spent"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/schema"
 )
@@ -18,7 +18,7 @@ import (
 func wantRefusal(t *testing.T, file []byte, cause string, maxBytes int) {
 	t.Helper()
 	var err error
-	if used := int(spent.Bytes(func() { _, err = level.Decode(file) })); err == nil || !strings.Contains(err.Error(), cause) || used > maxBytes {
+	if used := int(alloctest.Bytes(func() { _, err = level.Decode(file) })); err == nil || !strings.Contains(err.Error(), cause) || used > maxBytes {
 		t.Errorf("got %v after allocating %d bytes; want %q within %d", err, used, cause, maxBytes)
 	}
 }

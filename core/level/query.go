@@ -2,8 +2,8 @@ package level
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
-	"github.com/salient-net/salient/core/internal/collide"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
+	"github.com/salient-net/salient/core/internal/physics/collide"
 )
 
 // A Hit is where a ray or a capsule first meets the level. Of two triangles at the same

@@ -14,7 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/salient-net/salient/core/internal/spent"
+	"github.com/salient-net/salient/core/internal/alloctest"
 )
 
 func mock(t *testing.T, handle http.HandlerFunc) *Client {
@@ -64,7 +64,7 @@ func TestABadAnswerIsRefusedCheaplyAndWithItsCause(t *testing.T) {
 	} {
 		var err error
 		client := mock(t, c.handle)
-		if allocated := spent.Bytes(func() { _, err = client.Servers(t.Context(), nil) }); err == nil || !strings.Contains(err.Error(), c.want) || len(err.Error()) > 2000 || allocated > 48<<20 {
+		if allocated := alloctest.Bytes(func() { _, err = client.Servers(t.Context(), nil) }); err == nil || !strings.Contains(err.Error(), c.want) || len(err.Error()) > 2000 || allocated > 48<<20 {
 			t.Errorf("want %q; got %.200v after allocating %d MiB", c.want, err, allocated>>20)
 		}
 	}

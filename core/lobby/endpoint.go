@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/wire"
 )
 
 const (

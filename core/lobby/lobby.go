@@ -5,8 +5,8 @@ package lobby
 import (
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/wire"
 )
 
 // A Version must be the same in all three parts for a client and a server to play together.

@@ -13,7 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/salient-net/salient/core/textfile"
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 // Limits of a manifest.

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/textfile"
 )
 
 var pointType = reflect.TypeFor[geom.Vec3]()

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/salient-net/salient/core/internal/solid"
-	"github.com/salient-net/salient/core/textfile"
+	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 const maxNameBytes = 32

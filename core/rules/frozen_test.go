@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/salient-net/salient/core/textfile"
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 // valuesOf returns every value of a document, by its dotted key.

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/salient-net/salient/core/textfile"
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 // MaxFileBytes limits a rules document, comments and all.

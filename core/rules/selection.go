@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/salient-net/salient/core/textfile"
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 const (

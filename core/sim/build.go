@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 // A shoved is where a player will be if the solid that is moving may.

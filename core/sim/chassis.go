@@ -4,8 +4,8 @@ import (
 	"github.com/chewxy/math32"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/collide"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/collide"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 const (

@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
 // Hitboxes reach out of the capsule that collides, and a pose that is blended from two snapshots may be

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
 // crowdMarginM covers rounding, and the grid on which trails are kept.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 // A blow is damage on its way to a player or an entity.

@@ -2,8 +2,8 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
-	"github.com/salient-net/salient/core/internal/walk"
+	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/internal/physics/walk"
 )
 
 // CanWalkAway reports whether a player has room to stand at a place in a frame, and could walk a distance away

@@ -46,7 +46,7 @@ const (
 )
 
 // An Entity is anything in a frame that is not a player. Like Player it has no padding, and a row
-// for each field in the table of core/snapshot.
+// for each field in the table of core/netcode/snapshot.
 type Entity struct {
 	// Position is the centre.
 	Position, Velocity geom.Vec3

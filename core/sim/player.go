@@ -15,7 +15,7 @@ const (
 	TeamB
 )
 
-// A Player is one slot of a frame. Every field has a row in the table of core/snapshot, and the
+// A Player is one slot of a frame. Every field has a row in the table of core/netcode/snapshot, and the
 // struct has no padding, because frames are hashed as bytes. Tests hold both.
 type Player struct {
 	Feet, Velocity geom.Vec3

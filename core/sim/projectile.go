@@ -2,8 +2,8 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 const (

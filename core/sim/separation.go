@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/level"
 )
 

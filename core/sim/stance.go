@@ -2,8 +2,8 @@ package sim
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
-	"github.com/salient-net/salient/core/internal/walk"
+	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/internal/physics/walk"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 )

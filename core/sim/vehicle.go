@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/solid"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/rules"
 )
 

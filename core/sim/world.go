@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/bvh"
-	"github.com/salient-net/salient/core/internal/solid"
-	"github.com/salient-net/salient/core/internal/walk"
+	"github.com/salient-net/salient/core/internal/physics/bvh"
+	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/internal/physics/walk"
 	"github.com/salient-net/salient/core/internal/workers"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"

@@ -1,5 +1,5 @@
 extends "scenario.gd"
-## Plays the frozen sample of core/replay, whose version1.txt says what is in it.
+## Plays the frozen sample of core/recording/replay, whose version1.txt says what is in it.
 
 const FIRST: int = 0x10000
 const SECOND: int = 0x10001

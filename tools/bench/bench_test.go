@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salient-net/salient/tools/internal/results"
+	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
 func parse(t *testing.T, args ...string) (*bench, error) {

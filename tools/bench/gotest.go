@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/salient-net/salient/tools/internal/results"
+	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
 // These share out the recorded fights: those that a target names, and those that are only plotted.
@@ -20,7 +20,7 @@ const (
 
 // goTestJobs are the benchmarks that live in other packages' tests.
 func (b *bench) goTestJobs() []job {
-	ticks, frames := b.testBinary("server/internal/tickbench"), b.testBinary("gdext")
+	ticks, frames := b.testBinary("server/internal/match/tickbench"), b.testBinary("gdext")
 	traces := cmp.Or(b.Traces, filepath.Join(b.work, "traces"))
 	needs := []step{ticks.build, func(context.Context) error { return os.MkdirAll(traces, 0o755) }}
 	return []job{

@@ -18,8 +18,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/salient-net/salient/tools/internal/figures"
-	"github.com/salient-net/salient/tools/internal/results"
+	"github.com/salient-net/salient/tools/internal/bench/figures"
+	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
 const maxRuns = 100

@@ -6,8 +6,8 @@ import (
 
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/livematch"
-	"github.com/salient-net/salient/tools/internal/results"
+	"github.com/salient-net/salient/tools/internal/bench/livematch"
+	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/physbench"
-	"github.com/salient-net/salient/tools/internal/results"
+	"github.com/salient-net/salient/tools/internal/bench/physbench"
+	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
 // physicsTicks is how many of each load are timed.

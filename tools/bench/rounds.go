@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/tools/internal/results"
+	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
 const (

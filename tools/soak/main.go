@@ -16,8 +16,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/rogue"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/check/rogue"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 const (

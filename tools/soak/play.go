@@ -14,8 +14,8 @@ import (
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/tools/internal/rogue"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/check/rogue"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 const (

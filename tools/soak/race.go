@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/core/state"
+	"github.com/salient-net/salient/core/common/statedir"
 	"github.com/salient-net/salient/core/transport/query"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 // race has half of the bots come and go in this process, and the others stay in one under the detector. The
@@ -63,7 +63,7 @@ func (s *site) runBots(ctx context.Context) error {
 
 // administer calls every route but the drain, over and over, and changes the map once.
 func (s *site) administer(ctx context.Context) error {
-	token, err := os.ReadFile(filepath.Join(s.path("state"), state.TokenFile))
+	token, err := os.ReadFile(filepath.Join(s.path("state"), statedir.TokenFile))
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/tools/internal/child"
+	"github.com/salient-net/salient/tools/internal/run/child"
 )
 
 const (

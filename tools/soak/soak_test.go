@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/tools/internal/rogue"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/check/rogue"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 func TestRoguesReachEveryGuardOfTheRealServerAndNoHonestBotIsDropped(t *testing.T) {

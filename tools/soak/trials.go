@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/salient-net/salient/tools/internal/rogue"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/check/rogue"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 const serverProgram = "server/cmd/salient-server"

@@ -11,27 +11,27 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/salient-net/salient/tools/internal/gosource"
-	"github.com/salient-net/salient/tools/internal/headless"
-	"github.com/salient-net/salient/tools/internal/surface"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/check/gosource"
+	"github.com/salient-net/salient/tools/internal/check/surface"
 )
 
 // The packages that serve routes or write JSON, and what users know each as. The lobby's API has a file.
 var (
 	servers = map[string]string{
-		"server/internal/admin":         "admin",
-		"server/internal/monitor":       "metrics",
-		"server/internal/record":        "watch",
+		"server/internal/ops/admin":     "admin",
+		"server/internal/ops/monitor":   "metrics",
+		"server/internal/ops/record":    "watch",
 		"server/internal/lobby/service": "lobby metrics",
 	}
 	printers = map[string]string{
-		"core/transport/query":      "salient status",
-		"tools/cmd/salient":         "salient",
-		"tools/internal/localfleet": "salient fleet",
-		"tools/internal/physbench":  "salient bench",
-		"tools/internal/roam":       "salient roam",
-		"tools/internal/swarm":      "salient bots",
-		"tools/internal/verify":     "salient verify",
+		"core/transport/query":           "salient status",
+		"tools/cmd/salient":              "salient",
+		"tools/internal/run/localfleet":  "salient fleet",
+		"tools/internal/bench/physbench": "salient bench",
+		"tools/internal/bake/roam":       "salient roam",
+		"tools/internal/run/swarm":       "salient bots",
+		"tools/internal/bake/verify":     "salient verify",
 	}
 )
 

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/snapshot"
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/transport"
 )
 

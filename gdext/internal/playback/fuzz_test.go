@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/replay"
-	"github.com/salient-net/salient/core/replay/replaytest"
+	"github.com/salient-net/salient/core/recording/replay"
+	"github.com/salient-net/salient/core/recording/replay/replaytest"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/link"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/gdext/internal/link"
 )

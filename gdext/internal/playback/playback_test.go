@@ -11,7 +11,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/salient-net/salient/core/securehttp"
+	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/gdext/internal/link"
 )
 
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func sample(t *testing.T) []byte {
 	t.Helper()
-	file, err := os.ReadFile("../../../core/replay/testdata/version1.srep")
+	file, err := os.ReadFile("../../../core/recording/replay/testdata/version1.srep")
 	if err != nil {
 		t.Fatal(err)
 	}

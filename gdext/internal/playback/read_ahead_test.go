@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 )
 
 // A watchedFile counts the reads of a replay.

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/replay"
-	"github.com/salient-net/salient/core/securehttp"
+	"github.com/salient-net/salient/core/recording/replay"
 )
 
 const (

@@ -13,11 +13,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/salient-net/salient/core/version"
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/common/version"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
-	"github.com/salient-net/salient/server/internal/settings"
-	"github.com/salient-net/salient/server/internal/typo"
+	"github.com/salient-net/salient/server/internal/ops/settings"
+	"github.com/salient-net/salient/server/internal/ops/typo"
 )
 
 const defaultDatabase, envPrefix = "salient-lobby.db", "SALIENT_LOBBY"

@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 
 const (
@@ -133,8 +133,8 @@ func (p *process) healthy(t *testing.T) bool {
 
 // report sends a new match of so many lines.
 func (p *process) report(t *testing.T, credential string, lines int) error {
-	result := lobby.Match{ID: fleet.NewID(), EndedAt: time.Now(), Lines: make([]lobby.Line, lines)}
-	_, err := fleet.NewClient(p.endpoint(t, nil), credential).Report(t.Context(), result)
+	result := lobby.Match{ID: lobbyclient.NewID(), EndedAt: time.Now(), Lines: make([]lobby.Line, lines)}
+	_, err := lobbyclient.NewClient(p.endpoint(t, nil), credential).Report(t.Context(), result)
 	return err
 }
 
@@ -153,8 +153,8 @@ func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
 	player := lobby.Client{Endpoint: first.endpoint(t, nil)}
 	session, err := player.NewGuest(ctx, "Ann")
 	check(t, err)
-	result := lobby.Match{ID: fleet.NewID(), EndedAt: time.Now(), Lines: []lobby.Line{{PlayerID: session.Profile.ID, Tally: lobby.Tally{Kills: 3}}}}
-	_, err = fleet.NewClient(player.Endpoint, credential).Report(ctx, result)
+	result := lobby.Match{ID: lobbyclient.NewID(), EndedAt: time.Now(), Lines: []lobby.Line{{PlayerID: session.Profile.ID, Tally: lobby.Tally{Kills: 3}}}}
+	_, err = lobbyclient.NewClient(player.Endpoint, credential).Report(ctx, result)
 	check(t, err)
 	_ = first.end(os.Kill)
 
@@ -164,7 +164,7 @@ func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
 		t.Errorf("want a warning of the unknown variable alone: %s", log)
 	}
 	player.Endpoint = second.endpoint(t, nil)
-	if receipt, err := fleet.NewClient(player.Endpoint, given).Report(ctx, result); err != nil || !receipt.Repeat {
+	if receipt, err := lobbyclient.NewClient(player.Endpoint, given).Report(ctx, result); err != nil || !receipt.Repeat {
 		t.Errorf("the result again: %+v, %v", receipt, err)
 	}
 	if stats, err := player.Stats(ctx, session.Profile.ID); err != nil || stats.Kills != 3 {
@@ -172,7 +172,7 @@ func TestWithNoSetUpItKeepsWhatItAcknowledgedThroughAKill(t *testing.T) {
 	}
 	_, err = command(t, "credential revoke eu-1")
 	check(t, err)
-	if _, err := fleet.NewClient(player.Endpoint, credential).Report(ctx, result); err == nil || fleet.Unacceptable(err) {
+	if _, err := lobbyclient.NewClient(player.Endpoint, credential).Report(ctx, result); err == nil || lobbyclient.Unacceptable(err) {
 		t.Errorf("with a revoked credential: %v", err)
 	}
 	list, err := command(t, "credential list")

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/pgtest"
+	"github.com/salient-net/salient/server/internal/lobby/pgtest"
 )
 
 func TestALobbyWithNoRoomIsUnhealthyUntilItHasSome(t *testing.T) {

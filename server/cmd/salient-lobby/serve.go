@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/server/internal/agones"
+	"github.com/salient-net/salient/server/internal/fleet/agones"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
-	"github.com/salient-net/salient/server/internal/logs"
+	"github.com/salient-net/salient/server/internal/ops/logs"
 )
 
 // minSecretBytes is long enough to be random, and too long to be a password. Only then is a fast hash safe.

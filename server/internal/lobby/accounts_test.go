@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -110,7 +110,7 @@ func TestAStudioVouchesForItsPlayers(t *testing.T) {
 		same(s, "profile", must(client.Profile(ctx)), again.Profile)
 
 		refused(s, errorOf(s.vouch(s.credential, "steam:1", "Ann")), "unauthorized")
-		refused(s, fleet.NewClient(s.endpoint, key).Deregister(ctx), "unauthorized")
+		refused(s, lobbyclient.NewClient(s.endpoint, key).Deregister(ctx), "unauthorized")
 		check(s.store().Revoke(ctx, "login"))
 		check(s.store().AdoptCredential(ctx, store.StudioRole, key))
 		refused(s, errorOf(s.vouch(key, "steam:1", "Ann")), "unauthorized")
@@ -156,7 +156,7 @@ func TestRatesAreLimitedWithoutStarvingNeighbours(t *testing.T) {
 
 	// A player gets 10 a second. Each of these spends one, and the address pays for the next.
 	for how, renew := range map[string]func(){
-		"a route that is not a player's": func() { refused(t, fleet.NewClient(s.endpoint, p.Token).Deregister(ctx), "unauthorized") },
+		"a route that is not a player's": func() { refused(t, lobbyclient.NewClient(s.endpoint, p.Token).Deregister(ctx), "unauthorized") },
 		"a new session":                  func() { must(p.SignIn(ctx, p.Guest)) },
 	} {
 		allowed(func() error { return errorOf(p.Profile(ctx)) })
@@ -165,7 +165,7 @@ func TestRatesAreLimitedWithoutStarvingNeighbours(t *testing.T) {
 		same(t, "requests after "+how, allowed(func() error { return errorOf(p.Profile(ctx)) }), 10)
 	}
 
-	check(fleet.NewClient(s.endpoint, s.credential).Deregister(ctx))
+	check(lobbyclient.NewClient(s.endpoint, s.credential).Deregister(ctx))
 	check(s.store().Revoke(ctx, "fleet"))
 	s.pass(time.Hour)
 	revoked := &lobby.Client{Endpoint: s.endpoint, Token: s.credential}
@@ -187,7 +187,7 @@ func TestANameIsNormalizedAsAServerWouldAndFitsInAnyScript(t *testing.T) {
 			refused(s, errorOf(p.ChangeProfile(ctx, lobby.ProfileChange{Name: &typed})), "invalid")
 		}
 		same(s, "a ticket", v.admit(new(must(newPlayer(s.endpoint, long).Join(ctx, v.ServerID())))).Name, long)
-		fullest := match(slices.Repeat([]lobby.Line{line(p.ID, 1, 1)}, fleet.MaxLines)...)
+		fullest := match(slices.Repeat([]lobby.Line{line(p.ID, 1, 1)}, lobbyclient.MaxLines)...)
 		for i := range fullest.Lines {
 			fullest.Lines[i].Name = strings.Repeat("<", 31) + "a" + strings.Repeat("\u0301", 80)
 		}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -158,7 +158,7 @@ func (l *load) runInBackground() (stop func()) {
 	over := make(chan struct{})
 	repeat := func(first time.Duration, step func()) {
 		running.Go(func() {
-			for next := time.Now().Add(first); ; next = next.Add(fleet.HeartbeatInterval) {
+			for next := time.Now().Add(first); ; next = next.Add(lobbyclient.HeartbeatInterval) {
 				select {
 				case <-over:
 					return
@@ -169,7 +169,7 @@ func (l *load) runInBackground() (stop func()) {
 		})
 	}
 	for i, v := range l.servers {
-		repeat(fleet.HeartbeatInterval*time.Duration(i)/benchServers, v.beat)
+		repeat(lobbyclient.HeartbeatInterval*time.Duration(i)/benchServers, v.beat)
 	}
 	repeat(0, func() { check(l.store.Tend(ctx)) })
 	return func() {

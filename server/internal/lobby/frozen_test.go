@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -126,7 +126,7 @@ func TestTheSecretsAndRecordsOfVersion3StillWork(t *testing.T) {
 		same(t, "a seat", must(placed.Status(ctx)).Placement.ServerID, "94250dbf3b3304505ddf0f484a24fd40")
 		same(t, "a party in the queue", fmt.Sprint(len(must(waiting.Party(ctx)).Members), " ", must(waiting.Status(ctx)).State), "2 waiting")
 		same(t, "a studio's player", must(s.vouch("the studio of the frozen sample", "steam:1", "Ann")).Profile.ID, "a982d1a4dcdb1148f48ffd38009a5be4")
-		refused(t, fleet.NewClient(s.endpoint, "salient_server_LWPPSB4BUF6LOE3EB6THZONTQY").Deregister(ctx), "unauthorized")
+		refused(t, lobbyclient.NewClient(s.endpoint, "salient_server_LWPPSB4BUF6LOE3EB6THZONTQY").Deregister(ctx), "unauthorized")
 		same(t, "servers", len(s.listed()), 2)
 
 		v := newServer(s.endpoint, "the credential of the frozen sample", s.now, 8)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -25,8 +25,8 @@ func edited(good any, old, bad string) string {
 func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		p, beat, long := s.player(), s.server(8, func(v *server) { v.Address = "127.0.0.1:7777" }).Heartbeat, strings.Repeat("é", 40)
-		beat.Instance, beat.Sequence = fleet.NewID(), 1
-		m, crowded := match(line(p.ID, 1, 5), line("", 2, 7)), match(make([]lobby.Line, fleet.MaxLines+1)...)
+		beat.Instance, beat.Sequence = lobbyclient.NewID(), 1
+		m, crowded := match(line(p.ID, 1, 5), line("", 2, 7)), match(make([]lobby.Line, lobbyclient.MaxLines+1)...)
 		studio, before := must(s.store().NewCredential(ctx, store.StudioRole, "login")), s.dump()
 		for _, c := range []struct {
 			request, body string
@@ -80,7 +80,7 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 			{"POST /v1/fleet/heartbeat", edited(beat, `"capacity":8`, `"capacity":9999`), 400, "capacity"},
 			{"POST /v1/fleet/heartbeat", edited(beat, `[0,0]`, `[0,-1]`), 400, "teams[1]"},
 			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":["x"],`), 400, "redeemed[0]"},
-			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":[`+strings.Repeat(`"x",`, fleet.MaxRedeemed)+`"x"],`), 400, "redeemed"},
+			{"POST /v1/fleet/heartbeat", edited(beat, `{`, `{"redeemed":[`+strings.Repeat(`"x",`, lobbyclient.MaxRedeemed)+`"x"],`), 400, "redeemed"},
 			{"POST /v1/fleet/heartbeat", `{"new":` + strings.Repeat("[", 100_000), 400, "body"},
 			{"POST /v1/fleet/heartbeat", `{"new":"` + strings.Repeat("a", 2<<20) + `"}`, 413, "body"},
 			{"POST /v1/fleet/farewell", `{}`, 400, "instance"},

@@ -13,10 +13,10 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
-	"github.com/salient-net/salient/server/internal/fleet"
-	"github.com/salient-net/salient/server/internal/lobby/seating"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/fleet/ticket"
+	"github.com/salient-net/salient/server/internal/lobby/matchmaking"
 	"github.com/salient-net/salient/server/internal/lobby/store"
-	"github.com/salient-net/salient/server/internal/ticket"
 )
 
 func TestATicketCarriesTheProfileToTheServer(t *testing.T) {
@@ -46,7 +46,7 @@ func TestASearchFindsOnlyServersThatSuitIt(t *testing.T) {
 		us := s.server(8, func(v *server) { v.Region = "us" })
 		deathmatch := s.server(8, func(v *server) { v.Mode = "deathmatch" })
 		locked := s.server(8, teams(3, 3), func(v *server) { v.Locked = true })
-		draining := s.server(8, teams(3, 3), func(v *server) { v.State = fleet.Draining })
+		draining := s.server(8, teams(3, 3), func(v *server) { v.State = lobbyclient.Draining })
 		for search, want := range map[lobby.Search]string{
 			anywhere:                                             running.ServerID(),
 			{Region: "us", Version: version}:                     us.ServerID(),
@@ -207,7 +207,7 @@ func TestSolosDoNotStarveAParty(t *testing.T) {
 		v, party := s.server(8, teams(4, 4)), s.queued(3, anywhere)
 		// Every 5 s one player leaves, and another queues.
 		for turn := 0; party[0].where() == "waiting"; turn++ {
-			if time.Duration(turn-8)*5*time.Second > seating.Patience {
+			if time.Duration(turn-8)*5*time.Second > matchmaking.Patience {
 				s.Fatalf("the party still waits, with teams of %v", v.Teams)
 			}
 			s.pass(5 * time.Second)
@@ -241,7 +241,7 @@ func TestAServerIsAskedForOnceWhenNoneHasRoom(t *testing.T) {
 		s.queued(2, anywhere)
 		same(s, "when it would not", s.round().Asks, []lobby.Search{kind})
 
-		spare[2].State = fleet.Open
+		spare[2].State = lobbyclient.Open
 		spare[2].beat()
 		outcome := s.round()
 		same(s, "when one of the two has come", outcome.Asks, nil)

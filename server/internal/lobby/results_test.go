@@ -10,7 +10,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -21,7 +21,7 @@ func line(player string, team sim.Team, kills int64) lobby.Line {
 
 func match(lines ...lobby.Line) lobby.Match {
 	return lobby.Match{
-		ID: fleet.NewID(), ServerName: "Night shift", Region: "eu", Mode: "warfare", Map: "valley",
+		ID: lobbyclient.NewID(), ServerName: "Night shift", Region: "eu", Mode: "warfare", Map: "valley",
 		EndedAt: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), DurationS: 600, Winner: sim.TeamA, Scores: [2]int{4, 1}, Lines: lines,
 	}
 }
@@ -29,11 +29,11 @@ func match(lines ...lobby.Line) lobby.Match {
 func TestAMatchCountsOnceWithEveryKindOfPlayer(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		winner, mover := s.player(), s.player()
-		m := match(line(winner.ID, 1, 10), line(mover.ID, 1, 1), line("", 2, 100), line(fleet.NewID(), 2, 1000), line("\x00", 2, 0), line(mover.ID, 2, 2))
-		same(s, "receipt", must(s.server(8).Report(ctx, m)), fleet.Receipt{ID: m.ID})
+		m := match(line(winner.ID, 1, 10), line(mover.ID, 1, 1), line("", 2, 100), line(lobbyclient.NewID(), 2, 1000), line("\x00", 2, 0), line(mover.ID, 2, 2))
+		same(s, "receipt", must(s.server(8).Report(ctx, m)), lobbyclient.Receipt{ID: m.ID})
 		// The server has restarted, with another credential, and has not registered.
-		restarted := fleet.NewClient(s.endpoint, must(s.store().NewCredential(ctx, store.ServerRole, "new")))
-		same(s, "receipt", must(restarted.Report(ctx, m)), fleet.Receipt{ID: m.ID, Repeat: true})
+		restarted := lobbyclient.NewClient(s.endpoint, must(s.store().NewCredential(ctx, store.ServerRole, "new")))
+		same(s, "receipt", must(restarted.Report(ctx, m)), lobbyclient.Receipt{ID: m.ID, Repeat: true})
 		must(restarted.Report(ctx, match()))
 
 		same(s, "totals", must(s.public.Totals(ctx)), lobby.Totals{Matches: 2, Lines: 6, Tally: lobby.Tally{Kills: 1113, Deaths: 12, Score: 1095, PlayedS: 3600}})
@@ -75,12 +75,12 @@ func TestAResultThatFailsHalfWayLeavesNothing(t *testing.T) {
 		must(db.Exec(`ALTER TABLE totals RENAME TO hidden`))
 		_, err := v.Report(ctx, m)
 		refused(s, err, "unavailable")
-		same(s, "the server gives up", fleet.Unacceptable(err), false)
+		same(s, "the server gives up", lobbyclient.Unacceptable(err), false)
 		must(db.Exec(`ALTER TABLE hidden RENAME TO totals`))
 		same(s, "the database", s.dump(), before)
-		same(s, "receipt", must(v.Report(ctx, m)), fleet.Receipt{ID: m.ID})
+		same(s, "receipt", must(v.Report(ctx, m)), lobbyclient.Receipt{ID: m.ID})
 		m.Winner = 3
-		same(s, "the server gives up on a bad result", fleet.Unacceptable(errorOf(v.Report(ctx, m))), true)
+		same(s, "the server gives up on a bad result", lobbyclient.Unacceptable(errorOf(v.Report(ctx, m))), true)
 	})
 }
 

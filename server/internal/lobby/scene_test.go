@@ -27,11 +27,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/fleet/ticket"
 	"github.com/salient-net/salient/server/internal/lobby/api"
+	"github.com/salient-net/salient/server/internal/lobby/pgtest"
 	"github.com/salient-net/salient/server/internal/lobby/store"
-	"github.com/salient-net/salient/server/internal/pgtest"
-	"github.com/salient-net/salient/server/internal/ticket"
 )
 
 var (
@@ -255,8 +255,8 @@ func (s *scene) queued(size int, search lobby.Search) []*player {
 
 // A server stands in for a game server: it keeps a heartbeat's promises, and plays no match.
 type server struct {
-	*fleet.Client
-	fleet.Heartbeat
+	*lobbyclient.Client
+	lobbyclient.Heartbeat
 	now  func() time.Time
 	keys []ed25519.PublicKey
 }
@@ -264,8 +264,8 @@ type server struct {
 var ports atomic.Int64
 
 func newServer(endpoint *lobby.Endpoint, credential string, now func() time.Time, capacity int, changes ...func(*server)) *server {
-	v := &server{Client: fleet.NewClient(endpoint, credential), now: now, Heartbeat: fleet.Heartbeat{
-		State: fleet.Open, Name: "Night shift", Address: fmt.Sprint("127.0.0.1:", 1+ports.Add(1)%65535), Key: strings.Repeat("ab", 32),
+	v := &server{Client: lobbyclient.NewClient(endpoint, credential), now: now, Heartbeat: lobbyclient.Heartbeat{
+		State: lobbyclient.Open, Name: "Night shift", Address: fmt.Sprint("127.0.0.1:", 1+ports.Add(1)%65535), Key: strings.Repeat("ab", 32),
 		Region: "eu", Mode: "warfare", Map: "valley", Version: version, Capacity: capacity,
 	}}
 	for _, change := range changes {
@@ -280,7 +280,7 @@ func (s *scene) server(capacity int, changes ...func(*server)) *server {
 }
 
 func teams(a, b int) func(*server) { return func(v *server) { v.Teams = [2]int{a, b} } }
-func standby(v *server)            { v.State = fleet.Standby }
+func standby(v *server)            { v.State = lobbyclient.Standby }
 
 func (v *server) beat() {
 	v.ClockMs = v.now().UnixMilli()

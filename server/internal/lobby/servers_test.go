@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -18,7 +18,7 @@ func TestTheListIsFilteredAndPaged(t *testing.T) {
 		full := s.server(8, teams(4, 4), func(v *server) { v.Map = "town" })
 		old := s.server(8, func(v *server) { v.Version = lobby.Version{Protocol: 99, Simulation: 98} })
 		s.server(8, standby)
-		s.server(8, func(v *server) { v.State = fleet.Draining })
+		s.server(8, func(v *server) { v.State = lobbyclient.Draining })
 		must(s.player().Join(ctx, us.ServerID()))
 		same(s, "an entry", must(s.public.Servers(ctx, url.Values{"region": {"us"}})).Items, []lobby.Server{{
 			ID: us.ServerID(), Name: us.Name, Address: "127.0.0.7:7000", Key: us.Key, Region: "us", Mode: "warfare", Map: "valley",
@@ -70,8 +70,8 @@ func TestASilentServerDropsOffAndComesBackByItself(t *testing.T) {
 func TestOnlyAServersOwnLatestHeartbeatCounts(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		beat, other := s.server(8, standby).Heartbeat, must(s.store().NewCredential(ctx, store.ServerRole, "other"))
-		beat.Instance, beat.State = fleet.NewID(), fleet.Open
-		send := func(credential string, sequence int64, name string) (reply fleet.Reply) {
+		beat.Instance, beat.State = lobbyclient.NewID(), lobbyclient.Open
+		send := func(credential string, sequence int64, name string) (reply lobbyclient.Reply) {
 			beat.Sequence, beat.Name = sequence, name
 			check(s.endpoint.Call(ctx, "POST", "/v1/fleet/heartbeat", credential, beat, &reply))
 			return reply
@@ -79,7 +79,7 @@ func TestOnlyAServersOwnLatestHeartbeatCounts(t *testing.T) {
 		id := send(s.credential, 2, "mine").ServerID
 		send(s.credential, 1, "overtaken")
 		send(other, 3, "another's")
-		check(s.endpoint.Call(ctx, "POST", "/v1/fleet/farewell", other, fleet.Farewell{Instance: beat.Instance}, nil))
+		check(s.endpoint.Call(ctx, "POST", "/v1/fleet/farewell", other, lobbyclient.Farewell{Instance: beat.Instance}, nil))
 		same(s, "the list", s.listed(), []string{id})
 		same(s, "its name", must(s.public.Servers(ctx, nil)).Items[0].Name, "mine")
 	})

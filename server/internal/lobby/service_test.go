@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
@@ -48,7 +48,7 @@ func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
 		players.Go(func() { placements[1] = must(party[1].Follow(limited)) })
 
 		same(s, "what was asked for", <-asks, lobby.Search{Region: "eu", Mode: "warfare", Version: version})
-		v.State = fleet.Open
+		v.State = lobbyclient.Open
 		v.beat()
 		players.Wait()
 		same(s, "teams", v.admit(&placements[0]).Team, v.admit(&placements[1]).Team)

@@ -8,20 +8,20 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
 func TestLobbiesThatStartTogetherAgreeOnTablesKeyAndTime(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, location string) {
-		var replies [4]fleet.Reply
+		var replies [4]lobbyclient.Reply
 		var lobbies sync.WaitGroup
 		before := time.Now().Add(-time.Minute).UnixMilli()
 		for i := range replies {
 			lobbies.Go(func() {
 				s := must(store.Open(ctx, location, nil))
 				defer s.Close()
-				replies[i] = must(s.Heartbeat(ctx, fleet.NewID(), fleet.Heartbeat{}))
+				replies[i] = must(s.Heartbeat(ctx, lobbyclient.NewID(), lobbyclient.Heartbeat{}))
 			})
 		}
 		lobbies.Wait()

@@ -17,9 +17,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/salient-net/salient/core/securehttp"
-	"github.com/salient-net/salient/core/state"
-	"github.com/salient-net/salient/core/textfile"
+	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/core/common/statedir"
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 const (
@@ -66,8 +66,8 @@ func (a *adminClient) token(host string) (string, error) {
 		if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && host != "localhost" {
 			return "", errors.New("a server that is not on loopback needs --token-file or SALIENT_ADMIN_TOKEN")
 		}
-		folder, _ := state.DefaultFolder()
-		path = filepath.Join(cmp.Or(os.Getenv("SALIENT_STATE"), folder), state.TokenFile)
+		folder, _ := statedir.DefaultFolder()
+		path = filepath.Join(cmp.Or(os.Getenv("SALIENT_STATE"), folder), statedir.TokenFile)
 	}
 	file, err := os.Open(path)
 	if err != nil {

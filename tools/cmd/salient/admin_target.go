@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/salient-net/salient/core/names"
+	"github.com/salient-net/salient/core/netcode/names"
 )
 
 // A target is one reading of what an admin typed: a player's id, or else an address or a range.

@@ -15,10 +15,10 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/tools/internal/collection"
-	"github.com/salient-net/salient/tools/internal/headless"
-	"github.com/salient-net/salient/tools/internal/obj"
-	"github.com/salient-net/salient/tools/internal/proportion"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/obj"
+	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+	"github.com/salient-net/salient/tools/internal/bake/unitcheck"
 )
 
 type bakeCommand struct {
@@ -60,8 +60,8 @@ wrote      %s, %d bytes
 
 func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err error) {
 	switch {
-	case filepath.Ext(b.Level) == collection.Extension: // from the editor, whose user never sees this name
-		collected, err := collection.Read(b.Level)
+	case filepath.Ext(b.Level) == sceneimport.Extension: // from the editor, whose user never sees this name
+		collected, err := sceneimport.Read(b.Level)
 		if err != nil {
 			return nil, source, err
 		}
@@ -84,7 +84,7 @@ func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err
 
 // doubt is for the formats that do not say what their unit is, or which way is up.
 func (b *bakeCommand) doubt(c console, source level.Source) {
-	for _, text := range proportion.Doubts(source.Faces) {
+	for _, text := range unitcheck.Doubts(source.Faces) {
 		c.warn(b.Level, text)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"syscall"
 
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/tools/internal/collection"
-	"github.com/salient-net/salient/tools/internal/headless"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
 )
 
 // bakeScene has Godot read the level, and lists on stderr what the map lacks.
@@ -36,7 +36,7 @@ func (c console) collect(ctx context.Context, path string, rays []headless.Ray) 
 	return result, err
 }
 
-func (c console) printNote(note collection.Note) {
+func (c console) printNote(note sceneimport.Note) {
 	kind := "left out:"
 	if note.Warning {
 		kind = "warning:"
@@ -45,12 +45,12 @@ func (c console) printNote(note collection.Note) {
 }
 
 func (c console) warn(place, text string) {
-	c.printNote(collection.Note{Path: place, Text: text, Warning: true})
+	c.printNote(sceneimport.Note{Path: place, Text: text, Warning: true})
 }
 
 // bakeCollection reports the notes even if it fails, as they often say why.
-func bakeCollection(collected []byte, scale float64, report func(collection.Note)) (l *level.Level, source level.Source, err error) {
-	scene, err := collection.Parse(collected, scale)
+func bakeCollection(collected []byte, scale float64, report func(sceneimport.Note)) (l *level.Level, source level.Source, err error) {
+	scene, err := sceneimport.Parse(collected, scale)
 	if err == nil {
 		l, err = bake(scene.Source, func(team int) string {
 			return fmt.Sprintf("add a SalientSpawnPoint for team %d, or in a glTF file an object named spawn_%c", team, 'a'+team-1)

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/salient-net/salient/tools/internal/physbench"
+	"github.com/salient-net/salient/tools/internal/bench/physbench"
 )
 
 type benchCommand struct {

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 type botsCommand struct {

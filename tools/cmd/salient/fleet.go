@@ -13,10 +13,10 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/salient-net/salient/core/common/statedir"
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/state"
-	"github.com/salient-net/salient/tools/internal/localfleet"
-	"github.com/salient-net/salient/tools/internal/swarm"
+	"github.com/salient-net/salient/tools/internal/run/localfleet"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
 const (
@@ -75,7 +75,7 @@ func (f *fleetCommand) config() (localfleet.Config, error) {
 	if config.ServerFlags = append(config.ServerFlags, f.ServerFlags...); f.Folder != "" {
 		return config, nil
 	}
-	folder, err := state.DefaultFolder()
+	folder, err := statedir.DefaultFolder()
 	if err != nil {
 		return config, fmt.Errorf("there is no state folder, so give --folder: %w", err)
 	}

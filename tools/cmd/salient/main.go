@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/salient-net/salient/core/version"
+	"github.com/salient-net/salient/core/common/version"
 )
 
 type cli struct {

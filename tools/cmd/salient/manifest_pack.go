@@ -7,7 +7,7 @@ import (
 	"path"
 
 	"github.com/salient-net/salient/core/manifest"
-	"github.com/salient-net/salient/tools/internal/pck"
+	"github.com/salient-net/salient/tools/internal/bake/pck"
 )
 
 // scanPack lists an exported game. Names with a dot count here: its textures, meshes and scenes are

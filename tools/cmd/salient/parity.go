@@ -7,12 +7,12 @@ import (
 	"os/signal"
 	"syscall"
 
-	trace "github.com/salient-net/salient/core/parity"
+	"github.com/salient-net/salient/core/common/textfile"
+	trace "github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/textfile"
-	"github.com/salient-net/salient/tools/internal/determinism"
-	"github.com/salient-net/salient/tools/internal/parity"
+	"github.com/salient-net/salient/tools/internal/check/determinism"
+	"github.com/salient-net/salient/tools/internal/check/parity"
 )
 
 type parityCommand struct {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	trace "github.com/salient-net/salient/core/parity"
-	"github.com/salient-net/salient/tools/internal/parity"
+	trace "github.com/salient-net/salient/core/recording/parity"
+	"github.com/salient-net/salient/tools/internal/check/parity"
 )
 
 func TestParityRecordWritesATraceThatReplays(t *testing.T) {

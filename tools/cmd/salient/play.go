@@ -15,10 +15,10 @@ import (
 	"syscall"
 
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/child"
-	"github.com/salient-net/salient/tools/internal/collection"
-	"github.com/salient-net/salient/tools/internal/label"
-	"github.com/salient-net/salient/tools/internal/play"
+	"github.com/salient-net/salient/tools/internal/bake/label"
+	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+	"github.com/salient-net/salient/tools/internal/run/child"
+	"github.com/salient-net/salient/tools/internal/run/play"
 )
 
 // playCommand is what the addon runs for Play. It takes the end of its standard input as the end of
@@ -46,8 +46,8 @@ func (r playRequest) check() error {
 	if r.Bots < 0 || r.Bots >= sim.DefaultPlayers {
 		return fmt.Errorf("there are %d bots, and there may be from 0 to %d", r.Bots, sim.DefaultPlayers-1)
 	}
-	if r.Collection != "" && filepath.Ext(r.Collection) != collection.Extension {
-		return fmt.Errorf("%s is not a %s file", r.Collection, collection.Extension)
+	if r.Collection != "" && filepath.Ext(r.Collection) != sceneimport.Extension {
+		return fmt.Errorf("%s is not a %s file", r.Collection, sceneimport.Extension)
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request
 	for {
 		if request.Collection != "" {
 			var err error
-			collected, err = collection.Read(request.Collection)
+			collected, err = sceneimport.Read(request.Collection)
 			if err != nil {
 				return err
 			}
@@ -141,7 +141,7 @@ func (p *playCommand) refresh(collected []byte, digest string, say func(kind, te
 
 	say("progress", "baking "+filepath.Base(p.Output))
 	var notes []byte
-	l, _, err := bakeCollection(collected, 1, func(note collection.Note) {
+	l, _, err := bakeCollection(collected, 1, func(note sceneimport.Note) {
 		kind := "omitted"
 		if note.Warning {
 			kind = "warning"

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )

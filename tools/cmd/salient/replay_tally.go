@@ -3,7 +3,7 @@ package main
 import (
 	"slices"
 
-	"github.com/salient-net/salient/core/replay"
+	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 )
 

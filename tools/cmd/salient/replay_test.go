@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salient-net/salient/core/replay"
-	"github.com/salient-net/salient/core/replay/replaytest"
+	"github.com/salient-net/salient/core/recording/replay"
+	"github.com/salient-net/salient/core/recording/replay/replaytest"
 	"github.com/salient-net/salient/core/sim"
 )
 

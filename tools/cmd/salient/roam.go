@@ -10,9 +10,9 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/tools/internal/headless"
-	"github.com/salient-net/salient/tools/internal/obj"
-	"github.com/salient-net/salient/tools/internal/roam"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/obj"
+	"github.com/salient-net/salient/tools/internal/bake/roam"
 )
 
 type roamCommand struct {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/salient-net/salient/tools/internal/roam"
+	"github.com/salient-net/salient/tools/internal/bake/roam"
 )
 
 // trap is a floor beside a funnel with steep sides, whose tip is at (6, -30, 0).

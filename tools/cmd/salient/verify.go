@@ -9,9 +9,9 @@ import (
 	"syscall"
 
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/tools/internal/collection"
-	"github.com/salient-net/salient/tools/internal/headless"
-	"github.com/salient-net/salient/tools/internal/verify"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+	"github.com/salient-net/salient/tools/internal/bake/verify"
 )
 
 type verifyCommand struct {
@@ -55,7 +55,7 @@ func (v *verifyCommand) compare(c console) (verify.Report, error) {
 	if err != nil {
 		return verify.Report{}, err
 	}
-	scene, err := collection.Parse(result.Collection, 1)
+	scene, err := sceneimport.Parse(result.Collection, 1)
 	for _, note := range scene.Notes {
 		c.printNote(note)
 	}

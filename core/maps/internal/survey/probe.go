@@ -4,7 +4,7 @@ import (
 	"github.com/chewxy/math32"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/walk"
+	"github.com/salient-net/salient/core/internal/physics/walk"
 	"github.com/salient-net/salient/core/level"
 )
 

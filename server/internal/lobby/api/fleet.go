@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/names"
+	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 
 const (
@@ -23,11 +23,11 @@ const (
 )
 
 func heartbeat(c *call) (any, error) {
-	var b fleet.Heartbeat
+	var b lobbyclient.Heartbeat
 	in := c.fleetBody(&b)
 	in.id("instance", b.Instance)
 	in.between("sequence", b.Sequence, 1, 1<<53)
-	in.require(b.State == fleet.Standby || b.State == fleet.Open || b.State == fleet.Draining, "state", "must be standby, open or draining")
+	in.require(b.State == lobbyclient.Standby || b.State == lobbyclient.Open || b.State == lobbyclient.Draining, "state", "must be standby, open or draining")
 	in.text("name", b.Name, maxTitleBytes)
 	b.Address = c.reachable(in, b.Address)
 	_, err := secure.ParsePublicKey(b.Key)
@@ -39,8 +39,8 @@ func heartbeat(c *call) (any, error) {
 		in.between(fmt.Sprintf("teams[%d]", i), int64(count), 0, math.MaxUint16)
 	}
 	in.between("joining", int64(b.Joining), 0, math.MaxUint16)
-	in.require(len(b.Redeemed) <= fleet.MaxRedeemed, "redeemed", "has %d ids; the limit is %d", len(b.Redeemed), fleet.MaxRedeemed)
-	for i, id := range b.Redeemed[:min(len(b.Redeemed), fleet.MaxRedeemed)] {
+	in.require(len(b.Redeemed) <= lobbyclient.MaxRedeemed, "redeemed", "has %d ids; the limit is %d", len(b.Redeemed), lobbyclient.MaxRedeemed)
+	for i, id := range b.Redeemed[:min(len(b.Redeemed), lobbyclient.MaxRedeemed)] {
 		in.id(fmt.Sprintf("redeemed[%d]", i), id)
 	}
 	if in.between("clock_ms", b.ClockMs, 0, 1<<53); in.err != nil {
@@ -63,12 +63,12 @@ func (c *call) reachable(in *input, address string) string {
 }
 
 func farewell(c *call) (any, error) {
-	var f fleet.Farewell
+	var f lobbyclient.Farewell
 	in := c.fleetBody(&f)
 	if in.id("instance", f.Instance); in.err != nil {
 		return nil, in.err
 	}
-	return nothing, c.store.Farewell(c.ctx, fleet.ServerID(c.bearer, f.Instance))
+	return nothing, c.store.Farewell(c.ctx, lobbyclient.ServerID(c.bearer, f.Instance))
 }
 
 func report(c *call) (any, error) {
@@ -86,8 +86,8 @@ func report(c *call) (any, error) {
 	for i, score := range m.Scores {
 		in.between(fmt.Sprintf("scores[%d]", i), int64(score), -maxCount, maxCount)
 	}
-	in.require(len(m.Lines) <= fleet.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), fleet.MaxLines)
-	for i, l := range m.Lines[:min(len(m.Lines), fleet.MaxLines)] {
+	in.require(len(m.Lines) <= lobbyclient.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), lobbyclient.MaxLines)
+	for i, l := range m.Lines[:min(len(m.Lines), lobbyclient.MaxLines)] {
 		if !isID(l.PlayerID) { // no account has it, which is no reason to lose the match
 			m.Lines[i].PlayerID = ""
 		}

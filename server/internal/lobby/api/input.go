@@ -18,8 +18,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/names"
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 

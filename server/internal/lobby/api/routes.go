@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/wire"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/salient-net/salient/server/internal/keep"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
 // A certificate follows its files, so that a renewal needs no restart.
@@ -33,7 +33,7 @@ func (c *certificate) load() error {
 		return nil
 	}
 	c.modified = modified
-	pair, err := keep.KeyPair(c.certFile, c.keyFile)
+	pair, err := statefile.KeyPair(c.certFile, c.keyFile)
 	if err != nil {
 		return fmt.Errorf("--tls-cert %q with --tls-key %q: %w", c.certFile, c.keyFile, err)
 	}

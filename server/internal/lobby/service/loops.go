@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -27,7 +27,7 @@ const (
 // loops is the work that no request starts. Every lobby does it, and the database makes them take turns.
 type loops struct {
 	store     *store.Store
-	allocator fleet.Allocator
+	allocator lobbyclient.Allocator
 	asks      chan lobby.Search
 	history   time.Duration
 	log       *slog.Logger

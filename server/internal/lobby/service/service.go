@@ -17,10 +17,10 @@ import (
 	"golang.org/x/net/netutil"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/store"
-	"github.com/salient-net/salient/server/internal/web"
+	"github.com/salient-net/salient/server/internal/ops/web"
 )
 
 const (
@@ -47,7 +47,7 @@ type Config struct {
 	// History is how long the lines of a match are kept, or zero for ever.
 	History time.Duration
 	// Allocator may be nil.
-	Allocator fleet.Allocator
+	Allocator lobbyclient.Allocator
 	Log       *slog.Logger
 }
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/core/names"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 
 const (
@@ -65,7 +65,7 @@ func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Sessi
 func (s *Store) NewGuest(ctx context.Context, name string) (lobby.Session, error) {
 	secret := newSecret("guest")
 	session, err := s.signIn(ctx, `INSERT INTO players (id, name, secret_hash, created_ms) VALUES ($1, $2, $3, $4)
-		RETURNING `+profileColumns, fleet.NewID(), name, hash(secret), s.dateMs())
+		RETURNING `+profileColumns, lobbyclient.NewID(), name, hash(secret), s.dateMs())
 	session.Secret = secret
 	return session, err
 }
@@ -78,7 +78,7 @@ func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, e
 // Vouch opens a session for whom a studio knows as subject, and gives them that name.
 func (s *Store) Vouch(ctx context.Context, subject, name string) (lobby.Session, error) {
 	return s.signIn(ctx, `INSERT INTO players (id, name, subject, created_ms) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, fleet.NewID(), name, subject, s.dateMs())
+		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, lobbyclient.NewID(), name, subject, s.dateMs())
 }
 
 // PlayerOf returns the id of a session's player. With noGuests, a guest's session counts as ended.

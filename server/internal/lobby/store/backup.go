@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/salient-net/salient/server/internal/keep"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
 // Backup copies a SQLite database, as it was at one moment, to a new file. Lobbies may write meanwhile, and
@@ -63,6 +63,6 @@ func copyDatabase(ctx context.Context, db *sql.DB, to string) error {
 	if err := os.Rename(file.Name(), to); err != nil {
 		return err
 	}
-	keep.SyncFolder(folder)
+	statefile.SyncFolder(folder)
 	return nil
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/fleet"
-	"github.com/salient-net/salient/server/internal/lobby/seating"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/lobby/matchmaking"
 )
 
 const (
@@ -28,10 +28,10 @@ type seats []args
 func (s *seats) add(server string, team sim.Team, players []string) {
 	var party string
 	if len(players) > 1 {
-		party = fleet.NewID()
+		party = lobbyclient.NewID()
 	}
 	for _, player := range players {
-		*s = append(*s, args{server, int(team), fleet.NewID(), player, party})
+		*s = append(*s, args{server, int(team), lobbyclient.NewID(), player, party})
 	}
 }
 
@@ -69,7 +69,7 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 			t.exec(`INSERT INTO holds VALUES ($1, $2)`, id, now+holdLife.Milliseconds())
 		}
 		for _, kind := range outcome.Asks {
-			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7)`, withKind(kind, fleet.NewID(), now)...)
+			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7)`, withKind(kind, lobbyclient.NewID(), now)...)
 		}
 		return nil
 	})
@@ -79,22 +79,22 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 	return outcome, nil
 }
 
-func newRound(t *tx, now int64) *seating.Round {
+func newRound(t *tx, now int64) *matchmaking.Round {
 	// In this order, a server that opens meanwhile is counted twice and not missed.
 	var asked []lobby.Search
 	var kind lobby.Search
 	for range t.each(`SELECT `+kindColumns+` FROM allocations WHERE asked_ms >= $1`, args{now - AllocationWait.Milliseconds()}, kindFields(&kind)...) {
 		asked = append(asked, kind)
 	}
-	var servers []*seating.Server
-	var server seating.Server
+	var servers []*matchmaking.Server
+	var server matchmaking.Server
 	for range t.each(selectRoom+matchable, args{heardSince(now)}, roomFields(&server)...) {
 		servers = append(servers, new(server))
 	}
-	return seating.NewRound(servers, asked)
+	return matchmaking.NewRound(servers, asked)
 }
 
-func seatQueue(t *tx, round *seating.Round, now int64) (waits []time.Duration) {
+func seatQueue(t *tx, round *matchmaking.Round, now int64) (waits []time.Duration) {
 	var given seats
 	var done []string
 	var entry, ids string
@@ -142,7 +142,7 @@ func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (
 		if err != nil {
 			return err
 		}
-		var server seating.Server
+		var server matchmaking.Server
 		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{heardSince(now), serverID}, roomFields(&server)...) {
 			return unlisted
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/transport/secure"
-	"github.com/salient-net/salient/server/internal/ticket"
+	"github.com/salient-net/salient/server/internal/fleet/ticket"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 
 // PruneBatch is how many matches one call of Prune takes, so that no other write waits long for it.
@@ -19,7 +19,7 @@ func add(sum *lobby.Tally, more lobby.Tally) {
 }
 
 // Report stores a match and adds it to every sum, or does neither if its id is known.
-func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (fleet.Receipt, error) {
+func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (lobbyclient.Receipt, error) {
 	var total lobby.Tally
 	var lines, increments []args
 	players := map[string]lobby.Line{}
@@ -38,7 +38,7 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (f
 		}
 		increments = append(increments, args{id, wins, l.Kills, l.Deaths, l.Score, l.PlayedS, unfinished})
 	}
-	receipt := fleet.Receipt{ID: m.ID}
+	receipt := lobbyclient.Receipt{ID: m.ID}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		// Of two lobbies with the same match, the second waits here until the first has committed.
 		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished)

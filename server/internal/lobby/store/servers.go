@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
-	"github.com/salient-net/salient/server/internal/lobby/seating"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/lobby/matchmaking"
 )
 
 const (
 	// ServerSilence takes a server off the list, until its next heartbeat.
-	ServerSilence = 4 * fleet.HeartbeatInterval
+	ServerSilence = 4 * lobbyclient.HeartbeatInterval
 	// forgetServer deletes a silent server and its seats, whose tickets have long expired.
 	forgetServer = 10 * time.Minute
 )
@@ -37,7 +37,7 @@ func withKind(k lobby.Search, others ...any) args {
 	return append(args{k.Region, k.Mode, k.Version.Protocol, k.Version.Simulation, k.Version.Game}, others...)
 }
 
-func roomFields(s *seating.Server) args {
+func roomFields(s *matchmaking.Server) args {
 	return append(args{&s.ID, &s.Capacity, &s.Teams[0], &s.Teams[1], &s.Joining, &s.Standby}, kindFields(&s.Kind)...)
 }
 
@@ -45,8 +45,8 @@ func heardSince(now int64) int64 { return now - ServerSilence.Milliseconds() }
 
 // Heartbeat records a server's state, and frees the seats that it has accounted for. A new server silences
 // any that had its credential and its address, as that one has crashed.
-func (s *Store) Heartbeat(ctx context.Context, credential string, b fleet.Heartbeat) (fleet.Reply, error) {
-	id, post := fleet.ServerID(credential, b.Instance), fleet.ServerID(credential, b.Address)
+func (s *Store) Heartbeat(ctx context.Context, credential string, b lobbyclient.Heartbeat) (lobbyclient.Reply, error) {
+	id, post := lobbyclient.ServerID(credential, b.Instance), lobbyclient.ServerID(credential, b.Address)
 	kind := lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		now := s.NowMs()
@@ -63,13 +63,13 @@ func (s *Store) Heartbeat(ctx context.Context, credential string, b fleet.Heartb
 			return nil
 		}
 		t.exec(`DELETE FROM seats WHERE server_id = $1 AND (expires_ms < $2 OR ticket_id `+t.in("$3")+`)`, id, min(now, b.ClockMs), asJSON(b.Redeemed))
-		if b.State == fleet.Open && was == string(fleet.Standby) {
+		if b.State == lobbyclient.Open && was == string(lobbyclient.Standby) {
 			t.exec(`DELETE FROM allocations WHERE id IN (SELECT id FROM allocations WHERE (`+kindColumns+`) = ($1, $2, $3, $4, $5)
 				AND asked_ms >= $6 ORDER BY asked_ms LIMIT 1`+t.skipLocked+`)`, withKind(kind, now-AllocationWait.Milliseconds())...)
 		}
 		return nil
 	})
-	return fleet.Reply{ServerID: id, Keys: s.publicKeys(), NowMs: s.NowMs(), DateMs: s.dateMs()}, err
+	return lobbyclient.Reply{ServerID: id, Keys: s.publicKeys(), NowMs: s.NowMs(), DateMs: s.dateMs()}, err
 }
 
 // Farewell takes a server off the list, and leaves a mark that no late heartbeat can overtake.

@@ -20,7 +20,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"github.com/salient-net/salient/core/lobby"
-	"github.com/salient-net/salient/server/internal/fleet"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 
 //go:embed migrations/*.sql
@@ -90,7 +90,7 @@ func Open(ctx context.Context, location string, clocks *Clocks) (*Store, error) 
 		began := time.Now()
 		clocks = &Clocks{Elapsed: func() time.Duration { return time.Since(began) }}
 	}
-	s := &Store{clock: clock{Clocks: *clocks}, id: fleet.NewID()}
+	s := &Store{clock: clock{Clocks: *clocks}, id: lobbyclient.NewID()}
 	if isURL {
 		s.engine, err = openPostgres(ctx, location)
 	} else {

@@ -1,0 +1,33 @@
+// Package statedir says where a server keeps what must outlast it, so that the server and the tools
+// agree. It knows nothing of what the files hold.
+//
+// Its API is not stable: only other parts of Salient should import it.
+package statedir
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// The files of a state folder.
+const (
+	KeyFile   = "server.key"
+	TokenFile = "admin.token"
+	BansFile  = "bans.toml"
+	// ResultsFolder has the matches that a lobby has yet to acknowledge.
+	ResultsFolder = "results"
+)
+
+// DefaultFolder returns the user's own state folder, which need not exist yet.
+func DefaultFolder() (string, error) {
+	if base := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "salient"), nil
+	}
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		base, err := os.UserConfigDir()
+		return filepath.Join(base, "salient"), err
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state", "salient"), err
+}

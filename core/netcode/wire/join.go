@@ -1,0 +1,217 @@
+package wire
+
+import (
+	"crypto/sha256"
+	"errors"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/netcode/credential"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+)
+
+// A RejoinKey is the secret by which a server knows a player who returns. Zero is none.
+type RejoinKey [16]byte
+
+func readRejoinKey(data []byte) RejoinKey {
+	if len(data) != len(RejoinKey{}) {
+		return RejoinKey{}
+	}
+	return RejoinKey(data)
+}
+
+// Hello opens a join. Its name is unchecked, so that the server can say what is wrong with it.
+type Hello struct {
+	Protocol   uint16
+	Simulation uint32
+	Name       string
+	Rejoin     credential.RejoinProof
+	Cosmetics  string
+	// Ticket is unchecked too.
+	Ticket string
+}
+
+func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
+
+func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	name, cosmetics := b.CreateString(m.Name), b.CreateString(m.Cosmetics)
+	var rejoin, ticket flatbuffers.UOffsetT // zero leaves the field out
+	if m.Rejoin != (credential.RejoinProof{}) {
+		rejoin = b.CreateByteVector(m.Rejoin[:])
+	}
+	if m.Ticket != "" {
+		ticket = b.CreateString(m.Ticket)
+	}
+	schema.HelloStart(b)
+	schema.HelloAddTicket(b, ticket)
+	schema.HelloAddRejoinProof(b, rejoin)
+	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
+	schema.HelloAddSimulation(b, m.Simulation)
+	schema.HelloAddName(b, name)
+	schema.HelloAddCosmetics(b, cosmetics)
+	return schema.HelloEnd(b)
+}
+
+func (m *Hello) read(body []byte) error {
+	var t schema.Hello
+	t.Init(schema.Root(body))
+	*m = Hello{
+		Protocol: uint16(t.Protocol()), Simulation: t.Simulation(), Name: string(t.Name()),
+		Cosmetics: displayable(t.Cosmetics(), MaxCosmeticsBytes), Ticket: string(t.Ticket()),
+	}
+	if proof := t.RejoinProofBytes(); len(proof) == len(m.Rejoin) {
+		m.Rejoin = credential.RejoinProof(proof)
+	}
+	return nil
+}
+
+// Goodbye says why the server ends a connection.
+type Goodbye struct {
+	Reason schema.Reason
+	Detail string
+}
+
+func (*Goodbye) header() (schema.Kind, transport.Channel) {
+	return schema.KindGoodbye, transport.Reliable
+}
+
+func (m *Goodbye) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	detail := b.CreateString(m.Detail)
+	schema.GoodbyeStart(b)
+	schema.GoodbyeAddReason(b, m.Reason)
+	schema.GoodbyeAddDetail(b, detail)
+	return schema.GoodbyeEnd(b)
+}
+
+func (m *Goodbye) read(body []byte) error {
+	var t schema.Goodbye
+	t.Init(schema.Root(body))
+	*m = Goodbye{t.Reason(), displayable(t.Detail(), MaxDetailBytes)}
+	return nil
+}
+
+// A Hash is the SHA-256 of a file.
+type Hash [sha256.Size]byte
+
+func readHash(data []byte) (Hash, error) {
+	if len(data) != len(Hash{}) {
+		return Hash{}, errors.New("a hash has the wrong length")
+	}
+	return Hash(data), nil
+}
+
+// Welcome describes the match.
+type Welcome struct {
+	MatchSeed                    uint64
+	Rules                        rules.Rules
+	MapName                      string
+	MapHash                      Hash
+	MapStreamBytes, MapFileBytes int
+	RejoinKey                    RejoinKey
+	// Match is the first tick of the match.
+	Match sim.Tick
+	// Loadout is the name of the one that a ticket chose, or empty.
+	Loadout string
+	// Document, if set, is Rules.TOML(), which is too slow to make for each client. Decoding leaves it nil.
+	Document []byte
+}
+
+func (*Welcome) header() (schema.Kind, transport.Channel) {
+	return schema.KindWelcome, transport.Reliable
+}
+
+func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	text := m.Document
+	if text == nil {
+		text = m.Rules.TOML()
+	}
+	document, name, hash := b.CreateByteString(text), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
+	rejoinKey, loadout := b.CreateByteVector(m.RejoinKey[:]), b.CreateString(m.Loadout)
+	schema.WelcomeStart(b)
+	schema.WelcomeAddLoadout(b, loadout)
+	schema.WelcomeAddRejoinKey(b, rejoinKey)
+	schema.WelcomeAddMatch(b, uint32(m.Match))
+	schema.WelcomeAddMatchSeed(b, m.MatchSeed)
+	schema.WelcomeAddRules(b, document)
+	schema.WelcomeAddMapName(b, name)
+	schema.WelcomeAddMapHash(b, hash)
+	schema.WelcomeAddMapStreamBytes(b, uint32(m.MapStreamBytes))
+	schema.WelcomeAddMapFileBytes(b, uint32(m.MapFileBytes))
+	return schema.WelcomeEnd(b)
+}
+
+func (m *Welcome) read(body []byte) (err error) {
+	var t schema.Welcome
+	t.Init(schema.Root(body))
+	*m = Welcome{
+		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
+		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
+		Loadout: displayable(t.Loadout(), MaxLabelBytes),
+	}
+	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
+		return err
+	}
+	if err := checkLimit("bytes of map", m.MapStreamBytes, level.MaxFileBytes); err != nil {
+		return err
+	}
+	if err := checkPacking(m.MapFileBytes, m.MapStreamBytes); err != nil {
+		return err
+	}
+	if err := checkLimit("bytes of packed map", m.MapStreamBytes, m.MapFileBytes+maxGrowthBytes); err != nil {
+		return err
+	}
+	m.Rules, err = rules.ParseWhole(t.Rules())
+	return err
+}
+
+// Ready asks to enter the match.
+type Ready struct {
+	MapHash Hash
+	Match   sim.Tick
+}
+
+func (*Ready) header() (schema.Kind, transport.Channel) { return schema.KindReady, transport.Reliable }
+
+func (m *Ready) build(e *Encoder) flatbuffers.UOffsetT {
+	b := e.builder
+	hash := b.CreateByteVector(m.MapHash[:])
+	schema.ReadyStart(b)
+	schema.ReadyAddMapHash(b, hash)
+	schema.ReadyAddMatch(b, uint32(m.Match))
+	return schema.ReadyEnd(b)
+}
+
+func (m *Ready) read(body []byte) (err error) {
+	var t schema.Ready
+	t.Init(schema.Root(body))
+	m.Match = sim.Tick(t.Match())
+	m.MapHash, err = readHash(t.MapHashBytes())
+	return err
+}
+
+// Loadout chooses what to spawn with.
+type Loadout struct{ Index uint8 }
+
+func (*Loadout) header() (schema.Kind, transport.Channel) {
+	return schema.KindLoadout, transport.Reliable
+}
+
+func (m *Loadout) build(e *Encoder) flatbuffers.UOffsetT {
+	schema.LoadoutStart(e.builder)
+	schema.LoadoutAddIndex(e.builder, m.Index)
+	return schema.LoadoutEnd(e.builder)
+}
+
+func (m *Loadout) read(body []byte) error {
+	var t schema.Loadout
+	t.Init(schema.Root(body))
+	m.Index = t.Index()
+	return nil
+}

@@ -1,0 +1,160 @@
+package wire
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/manifest"
+	"github.com/salient-net/salient/core/netcode/credential"
+	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+)
+
+// samples has every kind of message, at its largest where it has a limit.
+func samples() []Message {
+	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(sim.MaxPlayers-1, 65535), Amount: 2, Name: strings.Repeat("कि", names.MaxCharacters), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
+	wild := []sim.Input{
+		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Known: 9, Blend: 300, Mark: sim.MaxPlayers}},
+		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
+	}
+	return []Message{
+		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc"},
+		&Challenge{},
+		&Response{credential.PasswordProof{31: 1}},
+		&Goodbye{schema.ReasonServerFull, "server full"},
+		&Welcome{math.MaxUint64, rules.Default(), "valley", Hash{1, 2, 3}, 12345, 54321, RejoinKey{7}, 99, "sniper", nil},
+		&Ready{Hash{31: 9}, 99},
+		&Loadout{3},
+		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxLabelBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
+		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
+		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
+		&Heartbeat{math.MaxUint32},
+		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
+		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
+		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, 65535, bytes.Repeat([]byte{7}, MaxEntityBytes)},
+		&Relay{math.MaxUint32, []Relayed{
+			{sim.MaxPlayers - 1, math.MaxUint32, sim.Input{Buttons: sim.AllButtons, Right: -127, Forward: 5}, false},
+			{sim.MaxPlayers - 1, MaxRelayAhead - 1, sim.Input{Right: -9, Forward: 127, Yaw: 65504, Pitch: 256}, true}, {Tick: 0},
+		}},
+		&Snapshot{Tick: 1},
+		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
+		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Place: geom.V(1, 2, 3)}}},
+		&StreamRequest{1 << 20, 3, true, 99},
+		&Offers{slices.Repeat([]Offer{{strings.Repeat("n", MaxOfferNameBytes), Hash{1}, 5, 6}}, MaxOffers)},
+		&Audit{Nonce{1}, slices.Repeat([]string{strings.Repeat("p", manifest.MaxPathBytes)}, AuditPaths)},
+		&Proof{slices.Repeat([]Digest{{15: 1}}, AuditPaths)},
+		&StreamFragment{1 << 20, bytes.Repeat([]byte{7}, FragmentBytes), 99},
+		&StreamWait{127, 99},
+	}
+}
+
+// shortSamples has a small one of each kind whose sample is long.
+func shortSamples() []Message {
+	return []Message{
+		&Note{Kind: schema.NoteKindChat, Data: []byte("hi")}, &Scores{[]Standing{{1, Score{1, 2, -3}}}}, &Snapshot{Entities: []byte{1, 2}},
+		&Offers{[]Offer{{"a", Hash{1}, 5, 6}, {"b", Hash{2}, 7, 8}}}, &Audit{Nonce{1}, []string{"a", "b/c"}}, &Proof{[]Digest{{1}}},
+		&StreamFragment{1, []byte{2}, 3},
+	}
+}
+
+func anyWay() Decoder {
+	d := FromClient()
+	for kind, m := range FromServer().byKind {
+		if m != nil {
+			d.byKind[kind] = m
+		}
+	}
+	return d
+}
+
+func TestEveryMessageComesBackAndFitsItsChannel(t *testing.T) {
+	var e Encoder
+	kinds := map[byte]bool{}
+	for _, want := range samples() {
+		channel, data := e.Encode(want)
+		kinds[data[0]] = true
+		got, err := anyWay().Decode(channel, data)
+		clear(data) // nothing may still point into it
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" || len(data) > channel.Limit() {
+			t.Errorf("%T of %d bytes: %v\n%s", want, len(data), err, diff)
+		}
+	}
+	if len(kinds) != len(schema.EnumNamesKind)-1 {
+		t.Errorf("the samples have %d kinds of message", len(kinds))
+	}
+}
+
+func TestARelayIsNoLongerThanItsInputsSay(t *testing.T) {
+	var e Encoder
+	for _, first := range []int{0, sim.DefaultPlayers, sim.MaxPlayers - 2} {
+		m, bits := &Relay{}, 0
+		for i := range MaxRelayed {
+			m.Inputs = append(m.Inputs, Relayed{first + i%2, MaxRelayAhead, sim.Input{Buttons: sim.Fire, Right: 1}, true})
+			bits += m.Inputs[i].Bits()
+		}
+		if _, data := e.Encode(m); 8*(len(data)-RelayOverheadBytes) > bits {
+			t.Errorf("from slot %d, inputs of at most %d bytes took %d", first, bits/8, len(data)-RelayOverheadBytes)
+		}
+	}
+}
+
+func TestTextFromTheServerCannotBreakALine(t *testing.T) {
+	var e Encoder
+	got, err := FromServer().Decode(e.Encode(&Goodbye{Detail: "a\n\x1b[2J\u202eb\xff" + strings.Repeat("c", 999)}))
+	if want := "a\ufffd\ufffd[2J\ufffdb\ufffd" + strings.Repeat("c", MaxDetailBytes-17); err != nil || got.(*Goodbye).Detail != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestNames(t *testing.T) {
+	for name, ok := range map[string]bool{
+		"Zoë": true, "[b]x[/b]": true, "玩家 1": true, "👩‍🚀": true, strings.Repeat("n", 32): true,
+		"": false, "  ": false, "a\x00": false, "\xff": false, "a\u202eb": false, strings.Repeat("n", names.MaxBytes+1): false,
+	} {
+		if err := CheckName(name); (err == nil) != ok {
+			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
+
+func TestTheLongestHelloFitsWhatAClientMaySend(t *testing.T) {
+	var e Encoder
+	_, data := e.Encode(&Hello{
+		Protocol: Protocol, Simulation: sim.Version, Name: strings.Repeat("n", names.MaxBytes), Rejoin: credential.RejoinProof{1},
+		Cosmetics: strings.Repeat("c", MaxCosmeticsBytes), Ticket: strings.Repeat("t", MaxTicketBytes),
+	})
+	if len(data) > transport.MaxUnreliable {
+		t.Errorf("it has %d bytes", len(data))
+	}
+}
+
+func TestChatWithNothingToSeeIsEmpty(t *testing.T) {
+	for text, ok := range map[string]bool{"hi": true, "\u2764\ufe0f": true, "\u200b": false, "\u3164 \u2800": false} {
+		note := Note{Kind: schema.NoteKindChat, Data: []byte(text)}
+		if err := note.Check(); (err == nil) != ok {
+			t.Errorf("%+q: %v", text, err)
+		}
+	}
+}
+
+func TestAMapStreamUnpacksOnlyWhole(t *testing.T) {
+	file := bytes.Repeat([]byte("triangles "), 500_000)
+	hash, stream, err := PackMap(file)
+	if back, unpackErr := Unpack(hash, len(file), stream); err != nil || unpackErr != nil || !bytes.Equal(back, file) || len(stream) > len(file)/100 {
+		t.Fatalf("%d bytes: %v, %v", len(stream), err, unpackErr)
+	}
+	if _, err := Unpack(hash, len(file), stream[:len(stream)/2]); err == nil {
+		t.Error("a cut stream unpacked")
+	}
+}

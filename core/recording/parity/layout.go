@@ -1,0 +1,66 @@
+package parity
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/salient-net/salient/core/internal/structlayout"
+)
+
+// A Field is one number or bool within a struct, exported or not.
+type Field = structlayout.Field
+
+// unindexed returns a name without its array indices, which the elements of an array share.
+func unindexed(path string) string {
+	var name strings.Builder
+	for rest := path; rest != ""; {
+		before, after, _ := strings.Cut(rest, "[")
+		name.WriteString(before)
+		_, rest, _ = strings.Cut(after, "]")
+	}
+	return strings.TrimPrefix(name.String(), ".")
+}
+
+// format shows a float's bits too, as two that differ can print alike.
+func format(f *Field, bits uint64) string {
+	switch kind := f.Type.Kind(); {
+	case f.Bool():
+		return strconv.FormatBool(bits != 0)
+	case kind == reflect.Float32:
+		return fmt.Sprintf("%v (%#08x)", math.Float32frombits(uint32(bits)), bits)
+	case kind == reflect.Float64:
+		return fmt.Sprintf("%v (%#016x)", math.Float64frombits(bits), bits)
+	case f.Signed():
+		return strconv.FormatInt(structlayout.SignExtend(bits, f.Size), 10)
+	}
+	return strconv.FormatUint(bits, 10)
+}
+
+// A layout also knows what to hash of a type.
+type layout struct {
+	*structlayout.Layout
+	// spans cover the fields and skip the padding, whose bytes can be anything.
+	spans []span
+	// rows has the layout of each of the lists.
+	rows []*layout
+}
+
+type span struct{ from, to int }
+
+func layoutOf(p *structlayout.Layout) *layout {
+	l := &layout{Layout: p}
+	for _, f := range p.Fields {
+		if last := len(l.spans) - 1; last >= 0 && l.spans[last].to == f.Offset {
+			l.spans[last].to += f.Size
+		} else {
+			l.spans = append(l.spans, span{f.Offset, f.Offset + f.Size})
+		}
+	}
+	for _, list := range p.Lists {
+		l.rows = append(l.rows, layoutOf(list.Row))
+	}
+	return l
+}

@@ -1,0 +1,133 @@
+package replay
+
+import (
+	"encoding/binary"
+	"iter"
+	"sync"
+	"unsafe"
+
+	"github.com/salient-net/salient/core/internal/structlayout"
+	"github.com/salient-net/salient/core/sim"
+)
+
+var frameLayout = sync.OnceValue(structlayout.Of[sim.Frame])
+
+// A Batch holds copies of steps in a fixed amount of memory, so that a tick can hand them to a Writer
+// on another goroutine at the cost of a few block copies.
+type Batch struct {
+	memory []byte
+	steps  int
+	full   bool
+
+	frame sim.Frame
+	step  Step
+}
+
+// NewBatch returns an empty batch of a size.
+func NewBatch(bytes int) *Batch {
+	frameLayout() // so that Add never has to
+	return &Batch{memory: make([]byte, 0, bytes)}
+}
+
+// Len returns how many steps the batch has.
+func (b *Batch) Len() int { return b.steps }
+
+// noteHead is the plain part of a Note.
+type noteHead struct {
+	kind   NoteKind
+	team   sim.Team
+	player sim.ID
+	amount int
+}
+
+// Add copies a step and allocates nothing. It reports false, and adds nothing, if there is no room.
+func (b *Batch) Add(s Step) bool {
+	start := len(b.memory)
+	b.put(structlayout.Memory(s.Inputs))
+	b.put(structlayout.Memory(s.Commands))
+	b.put(structlayout.Memory(s.Events))
+	counts := [2]int{len(s.Notes), 0}
+	if s.Frame != nil {
+		counts[1] = 1
+	}
+	b.put(structlayout.Memory(counts[:]))
+	for _, n := range s.Notes {
+		b.put(structlayout.Memory([]noteHead{{n.Kind, n.Team, n.Player, n.Amount}}))
+		b.put(unsafe.Slice(unsafe.StringData(n.Name), len(n.Name)))
+		b.put(n.Data)
+	}
+	if s.Frame != nil {
+		b.put(structlayout.Own(s.Frame))
+		for i := range frameLayout().Lists {
+			b.put(structlayout.Rows(s.Frame, &frameLayout().Lists[i]))
+		}
+	}
+	if b.full {
+		b.memory, b.full = b.memory[:start], false
+		return false
+	}
+	b.steps++
+	return true
+}
+
+const lengthBytes = 4
+
+func (b *Batch) put(part []byte) {
+	if b.full = b.full || lengthBytes+len(part) > cap(b.memory)-len(b.memory); !b.full {
+		b.memory = append(binary.LittleEndian.AppendUint32(b.memory, uint32(len(part))), part...)
+	}
+}
+
+// parts reads what put wrote.
+type parts []byte
+
+func (p *parts) next() []byte {
+	end := lengthBytes + binary.LittleEndian.Uint32(*p)
+	part := (*p)[lengthBytes:end]
+	*p = (*p)[end:]
+	return part
+}
+
+func nextRows[T any](p *parts, rows []T) []T {
+	var row T
+	part := p.next()
+	rows = resized(rows, len(part)/int(unsafe.Sizeof(row)))
+	copy(structlayout.Memory(rows), part)
+	return rows
+}
+
+// Drain yields the steps with their indices, each valid until the next, and leaves the batch empty.
+func (b *Batch) Drain() iter.Seq2[int, *Step] {
+	return func(yield func(int, *Step) bool) {
+		in, steps := parts(b.memory), b.steps
+		b.memory, b.steps = b.memory[:0], 0
+		for i := range steps {
+			if b.read(&in); !yield(i, &b.step) {
+				return
+			}
+		}
+	}
+}
+
+func (b *Batch) read(in *parts) {
+	s := &b.step
+	s.Inputs, s.Commands, s.Events = nextRows(in, s.Inputs), nextRows(in, s.Commands), nextRows(in, s.Events)
+	counts := nextRows(in, make([]int, 2))
+	s.Notes, s.Frame = s.Notes[:0], nil
+	for range counts[0] {
+		head := nextRows(in, make([]noteHead, 1))[0]
+		s.Notes = append(s.Notes, Note{head.kind, head.player, head.team, string(in.next()), in.next(), head.amount})
+	}
+	if counts[1] == 0 {
+		return
+	}
+	s.Frame = &b.frame
+	own := in.next()
+	for _, f := range frameLayout().Fields {
+		f.Store(structlayout.Own(s.Frame), f.Load(own))
+	}
+	for _, l := range frameLayout().Lists {
+		part := in.next()
+		copy(structlayout.Resize(s.Frame, &l, len(part)/l.Row.Size), part)
+	}
+}

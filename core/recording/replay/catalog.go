@@ -1,0 +1,111 @@
+package replay
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Catalog is what drawing needs of the rules. A replay keeps it apart from them, since a later
+// build may no longer accept those.
+type Catalog struct {
+	Weapons     []Weapon  `json:"weapons"`
+	Loadouts    []Loadout `json:"loadouts"`
+	Projectiles []Design  `json:"projectiles"`
+	Vehicles    []Design  `json:"vehicles"`
+	Buildables  []Design  `json:"buildables"`
+}
+
+// A Weapon is something that a player holds.
+type Weapon struct {
+	Name     string  `json:"name"`
+	Magazine int     `json:"magazine"`
+	Zoom     float32 `json:"zoom"`
+}
+
+// A Loadout names the weapon in each slot.
+type Loadout struct {
+	Name    string   `json:"name"`
+	Weapons []string `json:"weapons"`
+}
+
+// A Design is a variant of an entity, in its own space.
+type Design struct {
+	Name   string   `json:"name"`
+	Health int      `json:"health,omitempty"`
+	Bounds geom.Box `json:"bounds"`
+	// Wheels are where the tyres meet the ground under a vehicle at rest.
+	Wheels []geom.Vec3 `json:"wheels,omitempty"`
+	Seats  []geom.Vec3 `json:"seats,omitempty"`
+}
+
+// Designs returns the variants of a kind. Those that belong to the map have none.
+func (c *Catalog) Designs(kind sim.EntityKind) []Design {
+	switch kind {
+	case sim.Projectile:
+		return c.Projectiles
+	case sim.Vehicle:
+		return c.Vehicles
+	case sim.Buildable:
+		return c.Buildables
+	default:
+		return nil
+	}
+}
+
+func catalogOf(world *sim.World) (c Catalog) {
+	r := world.Rules()
+	design := func(kind sim.EntityKind, variant int, name string, health int) Design {
+		return Design{Name: name, Health: health, Bounds: world.Bounds(&sim.Entity{Kind: kind, Variant: uint8(variant)})}
+	}
+	for _, w := range r.Weapons {
+		c.Weapons = append(c.Weapons, Weapon{w.Name, w.Magazine, w.AimZoom})
+	}
+	for _, l := range r.Loadouts {
+		c.Loadouts = append(c.Loadouts, Loadout{l.Name, l.Weapons})
+	}
+	for i, p := range r.Projectiles {
+		c.Projectiles = append(c.Projectiles, design(sim.Projectile, i, p.Name, 0))
+	}
+	for i, b := range r.Buildables {
+		c.Buildables = append(c.Buildables, design(sim.Buildable, i, b.Name, b.Health))
+	}
+	for i, v := range r.Vehicles {
+		d, stiffness := design(sim.Vehicle, i, v.Name, v.Health), 2*math.Pi*v.SpringHz
+		for _, wheel := range v.Wheels {
+			d.Wheels = append(d.Wheels, wheel.Raised(r.Movement.GravityMps2/(stiffness*stiffness)-v.SuspensionM))
+		}
+		d.Seats = v.Seats
+		c.Vehicles = append(c.Vehicles, d)
+	}
+	return c
+}
+
+func (c *Catalog) check() error {
+	const maxEntries, maxPoints = 256, 64
+	longest, points := max(len(c.Weapons), len(c.Loadouts)), 0
+	var names []string
+	for _, w := range c.Weapons {
+		names = append(names, w.Name)
+	}
+	for _, l := range c.Loadouts {
+		names, points = append(append(names, l.Name), l.Weapons...), max(points, len(l.Weapons))
+	}
+	for _, designs := range [...][]Design{c.Projectiles, c.Vehicles, c.Buildables} {
+		longest = max(longest, len(designs))
+		for _, d := range designs {
+			names, points = append(names, d.Name), max(points, len(d.Wheels), len(d.Seats))
+		}
+	}
+	if len(c.Weapons) == 0 || len(c.Loadouts) == 0 || longest > maxEntries || points > maxPoints {
+		return fmt.Errorf("its catalog has a list that is empty, or over the limit of %d entries, or of %d within one", maxEntries, maxPoints)
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return len(name) > MaxNameBytes || wire.Printable(name) != name }) {
+		return fmt.Errorf("its catalog has a name that cannot be shown, or is over the limit of %d bytes", MaxNameBytes)
+	}
+	return nil
+}

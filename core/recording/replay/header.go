@@ -1,0 +1,74 @@
+package replay
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	flatbuffers "github.com/google/flatbuffers/go"
+
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+)
+
+// A Header is what stays fixed through a match.
+type Header struct {
+	// Simulation is the sim.Version that played the match.
+	Simulation int
+	Mode       string
+	Seed       uint64
+	Started    time.Time
+	TickRate   int
+	MapName    string
+	MapSHA256  [sha256.Size]byte
+	// Rules is a TOML document.
+	Rules   string
+	Catalog Catalog
+}
+
+// Duration returns how long some ticks of the match took.
+func (h *Header) Duration(ticks int) time.Duration {
+	return time.Duration(ticks) * time.Second / time.Duration(h.TickRate)
+}
+
+// Opening returns the records that follow a replay's Signature: the header and the map. The map must be the world's.
+func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, started time.Time) []Record {
+	catalog, _ := json.Marshal(catalogOf(world)) // valid rules are finite
+	b := flatbuffers.NewBuilder(0)
+	modeName, mapName := b.CreateString(mode[:min(len(mode), MaxNameBytes)]), b.CreateString(world.Level().Name())
+	sum, rules, listed := b.CreateByteVector(packed.sum[:]), b.CreateByteString(world.Rules().TOML()), b.CreateByteString(catalog)
+	schema.ReplayHeaderStart(b)
+	schema.ReplayHeaderAddSimulation(b, sim.Version)
+	schema.ReplayHeaderAddMode(b, modeName)
+	schema.ReplayHeaderAddSeed(b, seed)
+	schema.ReplayHeaderAddStarted(b, started.Unix())
+	schema.ReplayHeaderAddTickRate(b, sim.TickRate)
+	schema.ReplayHeaderAddMapName(b, mapName)
+	schema.ReplayHeaderAddMapSha256(b, sum)
+	schema.ReplayHeaderAddRules(b, rules)
+	schema.ReplayHeaderAddCatalog(b, listed)
+	b.Finish(schema.ReplayHeaderEnd(b))
+	return []Record{prefix{kind: schema.ReplayRecordHeader}.pack(b.FinishedBytes()), packed.record}
+}
+
+func (h *Header) read(content []byte) (err error) {
+	defer schema.Guard(&err)
+	var t schema.ReplayHeader
+	t.Init(schema.Root(content))
+	name := func(text []byte) string { return wire.Printable(string(text[:min(len(text), MaxNameBytes)])) }
+	const maxTickRate, year9999 = 1000, 253402214400
+	*h = Header{
+		Simulation: int(t.Simulation()), Mode: name(t.Mode()), Seed: t.Seed(), Started: time.Unix(min(max(t.Started(), 0), year9999), 0).UTC(),
+		TickRate: int(t.TickRate()), MapName: name(t.MapName()), Rules: string(t.Rules()),
+	}
+	copy(h.MapSHA256[:], t.MapSha256Bytes())
+	if h.TickRate < 1 || h.TickRate > maxTickRate {
+		return fmt.Errorf("it has %d ticks a second; the limits are 1 and %d", h.TickRate, maxTickRate)
+	}
+	if err := json.Unmarshal(t.Catalog(), &h.Catalog); err != nil {
+		return fmt.Errorf("its catalog: %w", err)
+	}
+	return h.Catalog.check()
+}

@@ -1,0 +1,59 @@
+package replay
+
+import (
+	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+)
+
+// A NoteKind says what a note tells.
+type NoteKind uint8
+
+// The notes.
+const (
+	// Joined: Player, called Name, is in Team. Data is their cosmetics.
+	Joined = NoteKind(schema.ReplayNoteKindJoined)
+	// Left: Player is gone.
+	Left = NoteKind(schema.ReplayNoteKindLeft)
+	// Chat: Player, called Name, said Data to everyone. The server's own lines have no Player.
+	Chat = NoteKind(schema.ReplayNoteKindChat)
+	// Message: the mode sent everyone Data under a Name. A viewer that seeks gets the last of each Name.
+	Message = NoteKind(schema.ReplayNoteKindMessage)
+	// Score: Player got Amount points, beyond those that kills give.
+	Score = NoteKind(schema.ReplayNoteKindScore)
+	// Ended: Team won, or no one did.
+	Ended = NoteKind(schema.ReplayNoteKindEnded)
+	// Began: the warm-up is over, and all scores are cleared.
+	Began = NoteKind(schema.ReplayNoteKindBegan)
+)
+
+// Limits of a note. One that is over them is not recorded.
+const (
+	MaxNameBytes = names.MaxBytes
+	MaxDataBytes = 4096
+)
+
+// A Note is something about a match that the simulation does not know.
+type Note struct {
+	Kind   NoteKind
+	Player sim.ID
+	Team   sim.Team
+	Name   string
+	Data   []byte
+	Amount int
+}
+
+// A TimedNote is a note, and the tick that it came with.
+type TimedNote struct {
+	Tick int
+	Note
+}
+
+func (n *Note) valid() bool {
+	return n.Kind >= Joined && n.Kind <= Began && len(n.Name) <= MaxNameBytes && len(n.Data) <= MaxDataBytes &&
+		n.Team <= sim.TeamB && n.Player.Slot() < sim.MaxPlayers
+}
+
+// Text returns a Chat's line or a Joined's cosmetics, made safe to show.
+func (n *Note) Text() string { return wire.Printable(string(n.Data)) }

@@ -1,0 +1,134 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// maxMessages is how many names keep their last message. The one longest unsent makes room.
+const maxMessages = 256
+
+// A Member is someone who is in the match, or who last had a slot.
+type Member struct {
+	ID   sim.ID
+	Team sim.Team
+	// Name and Cosmetics are another user's text.
+	Name, Cosmetics string
+	wire.Score
+	Present bool
+}
+
+// A State is what the notes and the events of a match add up to.
+type State struct {
+	// Members is indexed by slot.
+	Members [sim.MaxPlayers]Member
+	// Messages has the last of each name, oldest first.
+	Messages []Note
+	// Over is set once the match has Ended, with a Winner or none.
+	Over   bool
+	Winner sim.Team
+}
+
+// Member returns who has an id, or had it last, or else nil.
+func (s *State) Member(id sim.ID) *Member {
+	if slot := id.Slot(); id != 0 && slot < len(s.Members) && s.Members[slot].ID == id {
+		return &s.Members[slot]
+	}
+	return nil
+}
+
+func (s *State) clone() State {
+	copied := *s
+	copied.Messages = slices.Clone(s.Messages)
+	return copied
+}
+
+// admit returns the member with a player's id, who is new unless they had the slot.
+func (s *State) admit(id sim.ID, team sim.Team) *Member {
+	m := &s.Members[id.Slot()]
+	if m.ID != id {
+		*m = Member{ID: id, Present: id != 0}
+	}
+	m.Team = team
+	return m
+}
+
+func (s *State) note(n *Note) {
+	switch m := s.Member(n.Player); {
+	case n.Kind == Joined:
+		m = s.admit(n.Player, n.Team)
+		m.Name, m.Cosmetics, m.Present = wire.Printable(n.Name), n.Text(), n.Player != 0
+	case n.Kind == Left && m != nil:
+		m.Present = false
+	case n.Kind == Score && m != nil:
+		m.Points += n.Amount
+	case n.Kind == Began:
+		for i := range s.Members {
+			s.Members[i].Score = wire.Score{}
+		}
+	case n.Kind == Ended:
+		s.Over, s.Winner = true, n.Team
+	case n.Kind == Message:
+		s.Messages = slices.DeleteFunc(s.Messages, func(old Note) bool { return old.Name == n.Name })
+		s.Messages = append(slices.Delete(s.Messages, 0, len(s.Messages)/maxMessages), *n)
+	}
+}
+
+// apply takes in a tick. Teams come from the pictures, as a change of team has no note.
+func (s *State) apply(m *Moment) {
+	for i := range m.Notes {
+		s.note(&m.Notes[i].Note)
+	}
+	if m.Picture != nil {
+		for i := range m.Picture.Players {
+			s.admit(m.Picture.Players[i].ID, m.Picture.Players[i].Team)
+		}
+	}
+	for i := range m.Events {
+		e := &m.Events[i]
+		switch killer, victim := s.Member(e.Actor), s.Member(e.Target); {
+		case e.Kind != sim.Killed || victim == nil || s.Over:
+		case killer == nil || !killer.Present:
+			wire.CountKill(nil, &victim.Score, false)
+		default:
+			wire.CountKill(&killer.Score, &victim.Score, killer.Team != victim.Team)
+		}
+	}
+}
+
+type scoreRow struct {
+	Player                sim.ID
+	Kills, Deaths, Points int32
+}
+
+// store returns the notes and the rows from which restore makes the same state.
+func (s *State) store() (notes []TimedNote, scores []scoreRow) {
+	for _, m := range s.Members {
+		if m.ID != 0 {
+			name, cosmetics := m.Name[:min(len(m.Name), MaxNameBytes)], m.Cosmetics[:min(len(m.Cosmetics), MaxDataBytes)]
+			notes = append(notes, TimedNote{Note: Note{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
+			scores = append(scores, scoreRow{m.ID, int32(m.Kills), int32(m.Deaths), int32(m.Points)})
+		}
+		if m.ID != 0 && !m.Present {
+			notes = append(notes, TimedNote{Note: Note{Kind: Left, Player: m.ID}})
+		}
+	}
+	for _, n := range s.Messages {
+		notes = append(notes, TimedNote{Note: n})
+	}
+	if s.Over {
+		notes = append(notes, TimedNote{Note: Note{Kind: Ended, Team: s.Winner}})
+	}
+	return notes, scores
+}
+
+func (s *State) restore(notes []TimedNote, scores []scoreRow) {
+	s.apply(&Moment{Notes: notes})
+	for _, row := range scores {
+		if m := s.Member(row.Player); m != nil {
+			m.Score = wire.Score{Kills: int(row.Kills), Deaths: int(row.Deaths), Points: int(row.Points)}
+		}
+	}
+}

@@ -1,0 +1,225 @@
+// Package agones is both ends of a fleet on Kubernetes: a Pod speaks for a server to the sidecar beside
+// it, and an Allocator asks the cluster for a server on the lobby's behalf. It knows nothing of the match.
+package agones
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/salient-net/salient/server/internal/fleet/backoff"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+)
+
+const (
+	healthInterval = 2 * time.Second
+	stepInterval   = 250 * time.Millisecond
+	shutdownLimit  = 5 * time.Second
+	// complaintInterval is how often a call that keeps failing is logged.
+	complaintInterval = time.Minute
+)
+
+// The states of a GameServer that matter here.
+const ready, allocated, reserved = "Ready", "Allocated", "Reserved"
+
+var (
+	starting = []string{"", "PortAllocation", "Creating", "Starting", "Scheduled"}
+	ending   = []string{"Shutdown", "Unhealthy", "Error"}
+)
+
+// A Config describes a server to its sidecar.
+type Config struct {
+	// URL is from Find. Transport defaults to a plain one with no proxy.
+	URL       string
+	Transport http.RoundTripper
+	// Labels are set before the server is ready.
+	Labels   map[string]string
+	Capacity int
+	// An allocated server that has been empty for Idle asks for no more players. If it is still empty after
+	// Grace, in which those who were sent already can arrive, it drains. An Idle of zero is for ever.
+	Idle, Grace time.Duration
+
+	// Health must not wait for the tick loop. Seats counts the players, with those who may yet return.
+	Health func() error
+	Seats  func() int
+	Drain  func()
+	Log    *slog.Logger
+}
+
+// A Pod keeps a GameServer in step with the server in it.
+type Pod struct {
+	config  Config
+	sidecar sidecar
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+
+	// latest is nil until the sidecar has answered.
+	latest            atomic.Pointer[gameServer]
+	closing, stopping atomic.Bool
+	complainedAt      sync.Map
+
+	// The rest is the stepping goroutine's.
+	labelled, readied, drained bool
+	reported                   int
+	usedAt, askedAt, countAt   time.Time
+}
+
+// Attend returns at once. The sidecar may start later than the server, and may restart.
+func Attend(config Config) *Pod {
+	if config.Transport == nil {
+		config.Transport = &http.Transport{}
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	p := &Pod{config: config, sidecar: sidecar{config.URL, &http.Client{Transport: config.Transport}}, stop: stop, reported: -1, usedAt: time.Now()}
+	p.workers.Go(func() { p.follow(ctx) })
+	p.workers.Go(func() {
+		for p.ping(ctx); backoff.Sleep(ctx, healthInterval); {
+			p.ping(ctx)
+		}
+	})
+	p.workers.Go(func() {
+		for backoff.Sleep(ctx, stepInterval) && !p.stopping.Load() {
+			p.step(ctx)
+		}
+	})
+	return p
+}
+
+// State is Open only while the GameServer is allocated, as Agones may delete any other at any moment.
+// It is empty while an allocation could not find the server, so that the lobby does not count on one.
+func (p *Pod) State() lobbyclient.State {
+	switch g := p.latest.Load(); {
+	case g == nil:
+	case g.leaving() || p.closing.Load():
+		return lobbyclient.Draining
+	case g.Status.State == allocated:
+		return lobbyclient.Open
+	case g.Status.State == ready:
+		return lobbyclient.Standby
+	}
+	return ""
+}
+
+// Public returns where players reach the server. Either part is empty while it is unknown.
+func (p *Pod) Public() (host, port string) {
+	if g := p.latest.Load(); g != nil {
+		return g.public()
+	}
+	return "", ""
+}
+
+// Stopping says that the tick loop ends on purpose. The pod is healthy from now on, so that it lives to
+// send its results.
+func (p *Pod) Stopping() { p.stopping.Store(true) }
+
+// Shutdown has Agones delete the GameServer, trying for up to 5 s.
+func (p *Pod) Shutdown() {
+	defer p.sidecar.client.CloseIdleConnections()
+	p.stop()
+	p.workers.Wait()
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownLimit)
+	defer cancel()
+	for retry := (backoff.Backoff{Limit: time.Second}); ; {
+		err := p.sidecar.signal(ctx, "/shutdown")
+		if err == nil {
+			return
+		}
+		if !backoff.Sleep(ctx, retry.Next()) {
+			p.config.Log.Warn("Agones was not told that the server stops, and will see it exit", "error", err)
+			return
+		}
+	}
+}
+
+func (g *gameServer) leaving() bool {
+	return g.ObjectMeta.DeletionTimestamp != 0 || g.ObjectMeta.Labels[retireLabel] == "true" || slices.Contains(ending, g.Status.State)
+}
+
+// follow keeps the last that it heard while the stream is broken.
+func (p *Pod) follow(ctx context.Context) {
+	for retry := (backoff.Backoff{Limit: healthInterval}); ; {
+		err := p.sidecar.watch(ctx, func(g *gameServer) {
+			if before := p.latest.Swap(g); before == nil || before.Status.State != g.Status.State {
+				host, port := g.public()
+				p.config.Log.Info("Agones state", "state", g.Status.State, "game_server", g.ObjectMeta.Name, "host", host, "port", port)
+			}
+			retry.Reset()
+		})
+		if p.succeeds(ctx, "watch", err); !backoff.Sleep(ctx, retry.Next()) {
+			return
+		}
+	}
+}
+
+func (p *Pod) ping(ctx context.Context) {
+	if p.latest.Load() != nil && (p.stopping.Load() || p.config.Health() == nil) {
+		p.succeeds(ctx, "health", p.sidecar.signal(ctx, "/health"))
+	}
+}
+
+func (p *Pod) step(ctx context.Context) {
+	g := p.latest.Load()
+	if g == nil || p.config.Health() != nil {
+		return
+	}
+	seats, state := p.config.Seats(), g.Status.State
+	if seats > 0 || state != allocated {
+		p.usedAt = time.Now()
+	}
+	empty, limit := time.Since(p.usedAt), p.config.Idle
+	p.closing.Store(limit > 0 && empty >= limit)
+	switch {
+	case g.leaving():
+		p.drain("Agones retires this server")
+	case limit > 0 && empty >= limit+p.config.Grace:
+		p.drain(fmt.Sprint("the server has been empty for ", empty.Round(time.Second)))
+	case !p.labelled:
+		p.labelled = p.label(ctx)
+	case !p.readied && slices.Contains(starting, state):
+		// In any later state this would take back an allocation.
+		p.readied = p.succeeds(ctx, "ready", p.sidecar.signal(ctx, "/ready"))
+	case seats > 0 && (state == ready || state == reserved) && time.Since(p.askedAt) >= healthInterval:
+		// Someone has come with no allocation, and must not be scaled away.
+		p.askedAt = time.Now()
+		p.succeeds(ctx, "allocate", p.sidecar.signal(ctx, "/allocate"))
+	}
+	// Each change is a write to the cluster's database, so they are spaced out.
+	if count := min(seats, p.config.Capacity); count != p.reported && time.Since(p.countAt) >= healthInterval {
+		if p.countAt = time.Now(); p.succeeds(ctx, "player count", p.sidecar.setPlayers(ctx, count, p.config.Capacity)) {
+			p.reported = count
+		}
+	}
+}
+
+func (p *Pod) label(ctx context.Context) bool {
+	for key, value := range p.config.Labels {
+		if !p.succeeds(ctx, "label", p.sidecar.setLabel(ctx, key, value)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Pod) drain(why string) {
+	if !p.drained {
+		p.drained = true
+		p.config.Log.Info("draining", "reason", why)
+		p.config.Drain()
+	}
+}
+
+func (p *Pod) succeeds(ctx context.Context, call string, err error) bool {
+	if err == nil || ctx.Err() != nil {
+		return err == nil
+	}
+	if at, ok := p.complainedAt.Load(call); !ok || time.Since(at.(time.Time)) >= complaintInterval {
+		p.complainedAt.Store(call, time.Now())
+		p.config.Log.Warn("a call to the Agones sidecar failed, and will be made again", "call", call, "error", err)
+	}
+	return false
+}

@@ -1,0 +1,54 @@
+package lobbyclient
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/salient-net/salient/core/lobby"
+)
+
+// A Client speaks for one start of one server. It makes each call once; the caller retries.
+type Client struct {
+	endpoint             *lobby.Endpoint
+	credential, instance string
+	sequence             atomic.Int64
+}
+
+// NewClient gives the server a new id, so that no ticket from before a restart is good for it.
+func NewClient(endpoint *lobby.Endpoint, credential string) *Client {
+	return &Client{endpoint: endpoint, credential: credential, instance: NewID()}
+}
+
+// ServerID is the id that this server's tickets name.
+func (c *Client) ServerID() string { return ServerID(c.credential, c.instance) }
+
+// Heartbeat registers the server or keeps it listed. Call it in the order that the beats were taken.
+func (c *Client) Heartbeat(ctx context.Context, beat Heartbeat) (reply Reply, err error) {
+	beat.Instance, beat.Sequence = c.instance, c.sequence.Add(1)
+	err = c.endpoint.Call(ctx, http.MethodPost, "/v1/fleet/heartbeat", c.credential, beat, &reply)
+	return reply, err
+}
+
+// Deregister takes the server off the list. Results can still be sent.
+func (c *Client) Deregister(ctx context.Context) error {
+	return c.endpoint.Call(ctx, http.MethodPost, "/v1/fleet/farewell", c.credential, Farewell{c.instance}, nil)
+}
+
+// Report stores a result, which counts once however often it is sent, and by whichever start of the
+// server. Without an error it is on the lobby's disk.
+func (c *Client) Report(ctx context.Context, result lobby.Match) (receipt Receipt, err error) {
+	err = c.endpoint.Call(ctx, http.MethodPost, "/v1/fleet/results", c.credential, result, &receipt)
+	if err == nil && receipt.ID != result.ID {
+		err = errors.New("the answer is not a lobby's receipt for this match")
+	}
+	return receipt, err
+}
+
+// Unacceptable reports whether the lobby itself found fault with what was sent, so that sending it
+// again is of no use. After any other error, a wrong credential too, keep the result and try later.
+func Unacceptable(err error) bool {
+	refused, ok := errors.AsType[*lobby.Error](err)
+	return ok && (refused.Code == "invalid" || refused.Code == "too_large")
+}

@@ -1,0 +1,118 @@
+// Package lobbyclient is the lobby as a game server sees it: the JSON of its routes, and a client for them.
+// It knows neither the match nor the lobby's storage.
+//
+// There is no separate registration. Every heartbeat says all there is to say of a server, so the
+// first one registers it, and any later one puts a forgotten server back on the list.
+package lobbyclient
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+
+	"github.com/salient-net/salient/core/lobby"
+)
+
+const (
+	// HeartbeatInterval is how often a server reports. It also does at once when its State changes.
+	HeartbeatInterval = 5 * time.Second
+	// MaxRedeemed is the limit of Heartbeat.Redeemed.
+	MaxRedeemed = 1024
+	// MaxLines is the limit of a result's lines.
+	MaxLines = 2048
+)
+
+// A State says whether a server takes players.
+type State string
+
+const (
+	// Standby is a server that waits to be allocated, and may be scaled away at any moment. It is not
+	// listed and gets no players. The lobby asks for an allocation only when it knows of one that fits.
+	Standby State = "standby"
+	// Open servers are listed and get players.
+	Open State = "open"
+	// Draining servers finish their match, and are not listed.
+	Draining State = "draining"
+)
+
+// A Heartbeat is a server as it was at one instant. Teams, Joining, Redeemed and ClockMs must be read
+// together, or a seat could be counted in none of them and be given away twice.
+type Heartbeat struct {
+	// Client fills these two in. A heartbeat that is overtaken by a later one changes nothing.
+	Instance string `json:"instance"`
+	Sequence int64  `json:"sequence"`
+
+	State State  `json:"state"`
+	Name  string `json:"name"`
+	// Address is where players connect, as HOST:PORT. With no host, or 0.0.0.0, the lobby takes the
+	// one that the heartbeat came from.
+	Address string `json:"address"`
+	// Key is the server's public Noise key, in hex.
+	Key string `json:"key"`
+	// Region may be empty. It, Mode and Version.Game are labels of at most 32 bytes.
+	Region  string        `json:"region"`
+	Mode    string        `json:"mode"`
+	Map     string        `json:"map"`
+	Version lobby.Version `json:"version"`
+	// Locked servers have a password. They are listed and can be joined, but get nobody from the queue.
+	Locked bool `json:"locked"`
+	// Capacity is the most players. The lobby fills a team to half of it, rounded down.
+	Capacity int `json:"capacity"`
+
+	// Teams counts the players of team 1 and team 2 who have a seat: those in the match, those who
+	// load a map, and those whose seat is kept for their return. Bots that give way do not count.
+	Teams [2]int `json:"teams"`
+	// Joining counts those who have a seat and no team yet.
+	Joining int `json:"joining"`
+	// Redeemed has the ids, in hex, of the tickets used since the last heartbeat that was answered.
+	// Repeats do no harm. The lobby stops reserving their seats, since Teams now counts them.
+	Redeemed []string `json:"redeemed,omitempty"`
+	// ClockMs is a time as in Reply.NowMs, and a promise: unless that goes back, the server refuses every
+	// ticket whose expiry is before it. Only this frees the seat of an unused ticket, so no gap is left
+	// in which a late arrival is neither reserved nor counted.
+	ClockMs int64 `json:"clock_ms"`
+}
+
+// A Reply answers a heartbeat.
+type Reply struct {
+	ServerID string `json:"server_id"`
+	// Keys are the Ed25519 public keys that tickets may be signed with. They replace those known.
+	Keys [][]byte `json:"keys"`
+	// NowMs is the time by which tickets expire. It began as the Unix time, and ignores a clock that is set.
+	NowMs int64 `json:"now_ms"`
+	// DateMs is the Unix time by which results are dated, for a server whose own clock is off.
+	DateMs int64 `json:"date_ms,omitempty"`
+}
+
+// A Farewell takes a server off the list for good.
+type Farewell struct {
+	Instance string `json:"instance"`
+}
+
+// A Receipt says that a result is stored, and may be forgotten.
+type Receipt struct {
+	ID string `json:"id"`
+	// Repeat is set when it was stored before, and nothing was counted this time.
+	Repeat bool `json:"repeat"`
+}
+
+// An Allocator turns one Standby server of that region, mode and version into an Open one.
+type Allocator interface {
+	Allocate(ctx context.Context, kind lobby.Search) error
+}
+
+// NewID returns 32 random hex digits, as for a match.
+func NewID() string {
+	var id [16]byte
+	_, _ = rand.Read(id[:]) // it cannot fail
+	return hex.EncodeToString(id[:])
+}
+
+// ServerID is 32 hex digits. It depends on the credential, so that no other can speak for the server,
+// even after the lobby has forgotten it.
+func ServerID(credential, instance string) string {
+	sum := sha256.Sum256([]byte("salient server id\x00" + instance + "\x00" + credential))
+	return hex.EncodeToString(sum[:16])
+}

@@ -1,0 +1,148 @@
+package results
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
+)
+
+const (
+	format = "salient-result"
+	// Version 1 has no unfinished match, and a server that knows no other would send one as a draw.
+	version      = 2
+	extension    = ".json"
+	maxFileBytes = 4 << 20
+	asideFolder  = "set-aside"
+	// abandonedAfter is when a file that is being written is taken for one whose writer was killed.
+	abandonedAfter = time.Minute
+)
+
+var (
+	errNoFolder = errors.New("there is no state folder")
+	errDamaged  = errors.New("it is not a whole result")
+	// errNotOurs is for a file that another server of the same folder may send.
+	errNotOurs = errors.New("it is for another server")
+)
+
+// An Addressee says which lobby a result is for, as servers of different ones may share a folder. One
+// part that is the same is enough, so a lobby may move, or change its credential, with results waiting.
+type Addressee struct {
+	URL string `json:"url"`
+	// Credential is the start of a hash.
+	Credential string `json:"credential"`
+}
+
+// To returns the addressee for a lobby's URL and credential.
+func To(url, credential string) Addressee {
+	sum := sha256.Sum256([]byte("salient results\x00" + credential))
+	return Addressee{url, hex.EncodeToString(sum[:8])}
+}
+
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type file struct {
+	header
+	Lobby Addressee   `json:"lobby"`
+	Match lobby.Match `json:"match"`
+}
+
+// A shelf is the queue's folder. Other processes may add and remove files at any time.
+type shelf struct {
+	folder string
+	lobby  Addressee
+}
+
+// nameOf sorts by time.
+func nameOf(match *lobby.Match) string {
+	return match.EndedAt.UTC().Format("20060102T150405Z-") + match.ID + extension
+}
+
+func (s shelf) encode(match *lobby.Match) []byte {
+	data, _ := json.Marshal(file{header{format, version}, s.lobby, *match}) // it has nothing that cannot be encoded
+	return append(data, '\n')
+}
+
+// write takes a name, which may be under asideFolder.
+func (s shelf) write(name string, match *lobby.Match) error {
+	if s.folder == "" {
+		return errNoFolder
+	}
+	path := filepath.Join(s.folder, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	statefile.SyncFolder(filepath.Dir(s.folder))
+	return statefile.Replace(path, s.encode(match))
+}
+
+func (s shelf) read(name string) (*lobby.Match, error) {
+	path := filepath.Join(s.folder, name)
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%w: it is over the limit of %d bytes", errDamaged, maxFileBytes)
+	}
+	data, err := statefile.Read(path, maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	if data, err = textfile.Decode(name, data, maxFileBytes); err != nil { // it may have been mended in an editor
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	var f file
+	if json.Unmarshal(data, &f.header) == nil && f.Format == format && f.Version > version {
+		return nil, fmt.Errorf("%w: it has version %d, and this one reads %d", errNotOurs, f.Version, version)
+	}
+	switch err := json.Unmarshal(data, &f); {
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	case f.Format != format || f.Version < 1 || f.Match.ID == "":
+		return nil, errDamaged
+	case f.Lobby.URL != s.lobby.URL && f.Lobby.Credential != s.lobby.Credential:
+		return nil, fmt.Errorf("%w: its lobby is %.200q, with another credential", errNotOurs, f.Lobby.URL)
+	}
+	return &f.Match, nil
+}
+
+// list returns the files that wait, oldest first.
+func (s shelf) list() (names []string, err error) {
+	if s.folder == "" {
+		return nil, nil
+	}
+	entries, err := os.ReadDir(s.folder)
+	for _, entry := range entries {
+		name := entry.Name()
+		whole, halfway := strings.EqualFold(filepath.Ext(name), extension), strings.HasPrefix(name, ".") && strings.Contains(name, extension+"-")
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (whole || halfway && time.Since(info.ModTime()) > abandonedAfter) {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+func (s shelf) remove(name string) error { return os.Remove(filepath.Join(s.folder, name)) }
+
+// setAside returns where the file is now. It replaces no other.
+func (s shelf) setAside(name string) (string, error) {
+	aside := filepath.Join(s.folder, asideFolder)
+	if err := os.MkdirAll(aside, 0o700); err != nil {
+		return "", err
+	}
+	path := filepath.Join(aside, strings.TrimPrefix(name, "."))
+	if _, err := os.Lstat(path); err == nil {
+		path = filepath.Join(aside, lobbyclient.NewID()+extension)
+	}
+	return path, os.Rename(filepath.Join(s.folder, name), path)
+}

@@ -1,0 +1,168 @@
+//go:build cgo
+
+package chaos
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/session"
+)
+
+// A chronicle is what the server really did. It is written from the frames and the roster, and owes
+// nothing to what the clients were sent.
+type chronicle struct {
+	matches []*truth
+	roster  []session.Member
+	// skipBirths is how many entities to take as born and gone on the next tick, as over a long match.
+	skipBirths uint32
+}
+
+func (c *chronicle) truth() *truth { return c.matches[len(c.matches)-1] }
+
+// A truth is one match. Its times are the ages of frames.
+type truth struct {
+	world *sim.World
+	first sim.Tick
+	// players has those of each frame.
+	players [][]sim.Player
+	// bodies has every player and entity that there has been, and present those that are there now.
+	bodies  map[sim.ID]*body
+	present []*body
+	// shots has when each player fired.
+	shots map[sim.ID][]int
+	used  map[int]bool
+}
+
+func (t *truth) age(tick sim.Tick) int { return tick.Since(t.first) }
+
+func (t *truth) now() int { return len(t.players) - 1 }
+
+// player returns nil for one who was not there at an age.
+func (t *truth) player(id sim.ID, age int) *sim.Player {
+	if age < 0 || age > t.now() {
+		return nil
+	}
+	return (&sim.Frame{Players: t.players[age]}).Player(id)
+}
+
+// A body is a player or an entity, as it was last.
+type body struct {
+	id sim.ID
+	identity
+	condition
+	place geom.Vec3
+	// seenAt is the last frame that had it, and changedAt and movedAt the last in which its condition or its place was new.
+	seenAt, changedAt, movedAt int
+}
+
+// An identity is what never changes of an entity, as far as clients are told.
+type identity struct {
+	kind    sim.EntityKind
+	variant uint8
+	fixture uint16
+}
+
+// A condition is what only the server decides, so that no prediction excuses a difference.
+type condition struct {
+	team   sim.Team
+	health uint16
+}
+
+func playerCondition(team sim.Team, alive bool) condition {
+	if alive {
+		return condition{team, 1}
+	}
+	return condition{team, 0}
+}
+
+func describe(e *sim.Entity) (identity, condition) {
+	if e.Kind == sim.Vehicle { // its team is its crew's, which is predicted
+		return identity{e.Kind, e.Variant, 0}, condition{health: e.Health}
+	}
+	return identity{e.Kind, e.Variant, e.Fixture}, condition{e.Team, e.Health}
+}
+
+// Begin implements session.Recorder.
+func (s *server) Begin(world *sim.World, first *sim.Frame, _ string, _ uint64) {
+	t := &truth{world: world, first: first.Tick, bodies: map[sim.ID]*body{}, shots: map[sim.ID][]int{}, used: map[int]bool{}}
+	s.matches = append(s.matches, t)
+	s.noteFrame(first)
+}
+
+// End implements session.Recorder.
+func (*server) End() {}
+
+// Tick implements session.Recorder. It is called before any client is told of the frame.
+func (s *server) Tick(after *sim.Frame, _ []sim.Input, commands []sim.Command, events []sim.Event, _ []session.Note) {
+	s.age(after, commands)
+	s.remember(after.Hash())
+	s.noteFrame(after)
+	s.noteRoster()
+	s.noteEvents(after, events)
+	for _, v := range s.visits {
+		if v.seated {
+			v.noteDue(after)
+		}
+	}
+}
+
+// age moves counters on to where only a long match would bring them.
+func (s *server) age(f *sim.Frame, commands []sim.Command) {
+	f.Births, s.skipBirths = f.Births+s.skipBirths, 0
+	for _, c := range commands {
+		if p := f.Player(c.Player); s.veterans && c.Kind == sim.Join && p != nil {
+			p.Life, p.Shots = 254, 245
+		}
+	}
+}
+
+func (s *server) noteFrame(f *sim.Frame) {
+	t := s.truth()
+	t.players, t.present = append(t.players, slices.Clone(f.Players)), t.present[:0]
+	if f.Tick == 0 && f.Age > 0 {
+		s.counts["wrap: ticks"]++
+	}
+	for slot := range f.Players {
+		if p := &f.Players[slot]; p.Present() {
+			s.noteBody(f.ID(slot), identity{}, playerCondition(p.Team, p.Alive()), p.Feet)
+			if was := t.player(f.ID(slot), t.now()-1); was != nil {
+				s.countIf(p.Life < was.Life, "wrap: a player's lives")
+				s.countIf(p.Shots < was.Shots, "wrap: a player's shots")
+				s.countIf(p.Vehicle != 0 && was.Vehicle == 0, "boardings")
+			}
+		}
+	}
+	for i := range f.Entities {
+		e := &f.Entities[i]
+		is, state := describe(e)
+		s.noteBody(e.ID, is, state, e.Position)
+	}
+}
+
+func (s *server) noteBody(id sim.ID, is identity, state condition, place geom.Vec3) {
+	t := s.truth()
+	b, now := t.bodies[id], t.now()
+	if b == nil {
+		b = &body{id, is, state, place, now, now, now}
+		s.countIf(t.used[id.Slot()] && id.IsPlayer(), "player slots reused")
+		s.countIf(t.used[id.Slot()] && !id.IsPlayer(), "entity slots reused")
+		t.bodies[id], t.used[id.Slot()] = b, true
+	}
+	if b.condition != state {
+		b.condition, b.changedAt = state, now
+	}
+	if b.place != place {
+		b.place, b.movedAt = place, now
+	}
+	b.seenAt, t.present = now, append(t.present, b)
+}
+
+func (r *run) countIf(happened bool, name string) {
+	if happened {
+		r.counts[name]++
+	}
+}
+
+func near(a, b geom.Vec3, distanceM float32) bool { return a.Sub(b).Length() <= distanceM }

@@ -1,0 +1,74 @@
+//go:build cgo
+
+package session_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/core/transport/netsim"
+)
+
+func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
+	m := newMatch(t, setup{level: stillYard(t), rules: func(r *rules.Rules) {
+		harmless(r)
+		r.Interest.FootstepsM, r.Match.FriendlyFire = 500, true
+	}})
+	m.joinBots(100, delayed)
+	narrow, lossy, rerouted := m.players[0], m.players[1], m.players[2]
+	for _, p := range m.players[:3] {
+		p.hold(client.Controls{})
+	}
+	m.run(2 * time.Second)
+	wanted, _, _ := m.measure(time.Second, narrow)
+	// What the server sends counts, whatever the link then drops.
+	var sent [3]int
+	var encoder wire.Encoder
+	m.outbound = func(to transport.Peer, message wire.Message) bool {
+		for i := range sent {
+			if to != m.peers[i] {
+				continue
+			}
+			if s, ok := message.(*wire.Snapshot); ok {
+				sent[i] += len(s.Entities) + 96
+			} else {
+				_, data := encoder.Encode(message)
+				sent[i] += len(data)
+			}
+		}
+		return true
+	}
+	kbps := func(d time.Duration) (rates [3]float64) {
+		sent = [3]int{}
+		m.run(d)
+		for i, bytes := range sent {
+			rates[i] = float64(bytes) * 8 / 1000 / d.Seconds()
+		}
+		return rates
+	}
+	narrow.link.SetConditions(netsim.Conditions{Latency: 80 * ms, DownKbps: 60})
+	lossy.link.SetConditions(netsim.Conditions{Latency: 80 * ms, Jitter: 40 * ms, Loss: 0.1})
+	rerouted.link.SetConditions(netsim.Conditions{Latency: 230 * ms})
+	m.run(5 * time.Second)
+
+	before, worstTrip := narrow.Stats().Snapshots, time.Duration(0)
+	m.onTick = func(*sim.Frame) { worstTrip = max(worstTrip, narrow.Stats().RoundTrip) }
+	rates := kbps(10 * time.Second)
+	t.Logf("%.0f kbps wanted, and %.0f sent; round trip at most %v", wanted, rates, worstTrip)
+	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstTrip > 200*ms || len(narrow.View(m.now).Others) != 99 {
+		t.Errorf("the narrow link got %d snapshots, of %d players", got, len(narrow.View(m.now).Others))
+	}
+	if min(rates[1], rates[2]) < 0.9*wanted {
+		t.Error("a link that is not full was sent less")
+	}
+	narrow.link.SetConditions(delayed)
+	m.run(5 * time.Second)
+	if rates = kbps(time.Second); rates[0] < 0.85*wanted {
+		t.Errorf("%v kbps after the link has cleared", rates[0])
+	}
+}

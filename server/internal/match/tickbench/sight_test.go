@@ -1,0 +1,54 @@
+package tickbench
+
+import (
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/transport"
+)
+
+// A census counts the players whom a client's camera could see, and those of them who were not in the
+// snapshot that it would be drawing.
+type census struct{ visible, missing int }
+
+func (c census) share() float64 { return float64(c.missing) / float64(c.visible) }
+
+// countSights watches one client in every few, and returns the function to call after each tick.
+func countSights(t testing.TB, b *table, every int, enemies, friends *census) func() {
+	decoders, messages := make([]snapshot.Decoder, b.Players), wire.FromServer()
+	b.onSnapshot = func(slot int, message []byte) {
+		if slot%every == 0 {
+			m, err := messages.Decode(transport.Unreliable, message)
+			check(t, err)
+			s := m.(*wire.Snapshot)
+			_, err = decoders[slot].Decode(b.world, s.Tick, s.BaselineAge, s.Entities)
+			check(t, err)
+		}
+	}
+	return func() {
+		now := b.frame()
+		then := b.session.History().At(now.Tick.Add(-viewLagTicks))
+		for slot := 0; slot < b.Players && then != nil; slot += every {
+			own, picture := &now.Players[slot], decoders[slot].Picture(then.Tick)
+			if picture == nil || !own.Alive() {
+				continue
+			}
+			eye, facing := b.world.Eye(own), geom.Direction(own.Yaw, own.Pitch)
+			for i := range then.Players {
+				other, count := &then.Players[i], enemies
+				way := b.world.Eye(other).Sub(eye)
+				if i == slot || !other.Alive() || way.Length() > 240 || way.Unit().Dot(facing) < 0.5 || b.world.Level().Blocked(eye, eye.Add(way)) {
+					continue
+				}
+				if other.Team == own.Team {
+					count = friends
+				}
+				if count.visible++; picture.Find(i) == nil {
+					count.missing++
+				}
+			}
+		}
+	}
+}

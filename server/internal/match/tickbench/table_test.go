@@ -1,0 +1,203 @@
+package tickbench
+
+import (
+	"fmt"
+	"log/slog"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/mode"
+)
+
+const (
+	// roundTripTicks is 80 ms, and lossOneIn 2%.
+	roundTripTicks = 5
+	lossOneIn      = 50
+	// repeatedInputs is how many each message holds, as on such a link.
+	repeatedInputs = 4
+	// headerBytes is what IP, UDP, ENet and encryption add to a message.
+	headerBytes = 58
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var levels sync.Map
+
+func open(t testing.TB, name string) *level.Level {
+	if l, ok := levels.Load(name); ok {
+		return l.(*level.Level)
+	}
+	l, err := maps.Open(name, rules.Default())
+	check(t, err)
+	levels.Store(name, l)
+	return l
+}
+
+// A fight is a deathmatch with no end. Entities is how many are strewn over it, beyond the map's own.
+type fight struct {
+	Map               string
+	Players, Entities int
+}
+
+func (f fight) String() string {
+	return fmt.Sprintf("map=%s/players=%d/entities=%d", f.Map, f.Players, f.Entities)
+}
+
+// A table is a session, and as much of each client as the session can tell.
+type table struct {
+	fight
+	world   *sim.World
+	session *session.Session
+	seats   []seat
+	random  geom.Random
+	ticks   int
+	// sentBytes is over all clients.
+	sentBytes int
+
+	// onSnapshot, if set, sees each.
+	onSnapshot func(slot int, message []byte)
+
+	encoder wire.Encoder
+	welcome wire.Welcome
+	// inbox is the messages of the coming tick, end to end.
+	inbox []byte
+}
+
+type seat struct {
+	recent []sim.Input
+	// inboxEnd is where the seat's message ends.
+	inboxEnd int
+	// snapshotAt has, by tick, whether one left then and will arrive.
+	snapshotAt [8]bool
+	ack        sim.Tick
+	acked      bool
+	// loss is the seat's own, so that the order in which clients are served does not matter.
+	loss geom.Random
+}
+
+func newTable(t testing.TB, f fight, workers int) *table {
+	world, err := sim.NewWorld(open(t, f.Map), rules.Default(), workers)
+	check(t, err)
+	t.Cleanup(world.Close)
+	settings := mode.DefaultSettings()
+	settings.WarmupS, settings.LengthS, settings.ScoreLimit = 0, 0, 0
+	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
+	check(t, err)
+	b := &table{fight: f, world: world, seats: make([]seat, f.Players), random: 2}
+	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
+	check(t, err)
+	for slot := range b.seats {
+		b.seats[slot].loss = geom.Random(slot)
+		b.session.Handle(0, transport.Event{Kind: transport.Connected, Peer: peerOf(slot)})
+		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: fmt.Sprint("bot ", slot)})
+		b.say(slot, &wire.Loadout{Index: uint8(b.random.Below(len(world.Rules().Loadouts)))})
+		b.say(slot, &wire.Ready{MapHash: b.welcome.MapHash, Match: b.welcome.Match})
+	}
+	if joined := b.session.Counters().Players; joined != f.Players {
+		t.Fatalf("%d of %d joined", joined, f.Players)
+	}
+	return b
+}
+
+func peerOf(slot int) transport.Peer { return transport.Peer(slot + 1) }
+
+func (b *table) say(slot int, m wire.Message) {
+	channel, data := b.encoder.Encode(m)
+	b.session.Handle(0, transport.Event{Kind: transport.Received, Peer: peerOf(slot), Channel: channel, Data: data})
+}
+
+func (b *table) frame() *sim.Frame { return b.session.History().Newest() }
+
+func (b *table) Disconnect(transport.Peer) {}
+
+func (b *table) Send(to transport.Peer, channel transport.Channel, data []byte) {
+	b.sentBytes += headerBytes + len(data)
+	switch s, kind := &b.seats[to-1], schema.Kind(data[0]); {
+	case kind == schema.KindSnapshot:
+		s.snapshotAt[int(b.frame().Tick)%len(s.snapshotAt)] = s.loss.Below(lossOneIn) != 0
+		if b.onSnapshot != nil {
+			b.onSnapshot(int(to-1), data)
+		}
+	case kind == schema.KindWelcome && b.welcome.MapName == "":
+		if m, err := wire.FromServer().Decode(channel, data); err == nil {
+			b.welcome = *m.(*wire.Welcome)
+		}
+	}
+}
+
+// prepare does the clients' part of a tick.
+func (b *table) prepare(inputs []sim.Input) {
+	var m wire.Inputs
+	tick := b.frame().Tick
+	b.inbox = b.inbox[:0]
+	for slot := range b.seats {
+		s, sent := &b.seats[slot], tick.Add(-roundTripTicks)
+		if arrives := &s.snapshotAt[int(sent)%len(s.snapshotAt)]; *arrives {
+			s.ack, s.acked, *arrives = sent, true, false
+		}
+		if len(s.recent) == repeatedInputs {
+			s.recent = s.recent[:copy(s.recent, s.recent[1:])]
+		}
+		s.recent = append(s.recent, inputs[slot])
+		m.Tick, m.Inputs, m.Ack, m.HasAck = tick+1, s.recent, s.ack, s.acked
+		_, data := b.encoder.Encode(&m)
+		b.inbox = append(b.inbox, data...)
+		s.inboxEnd = len(b.inbox)
+	}
+	b.strew()
+}
+
+// tick does the server's.
+func (b *table) tick() {
+	b.ticks++
+	due, start := sim.Duration(int64(b.ticks)), 0
+	for slot := range b.seats {
+		end := b.seats[slot].inboxEnd
+		b.session.Handle(due-5*time.Millisecond, transport.Event{Kind: transport.Received, Peer: peerOf(slot), Channel: transport.Unreliable, Data: b.inbox[start:end]})
+		start = end
+	}
+	b.session.Tick(due)
+}
+
+// strew keeps up the entities over the 600 m in the middle of the map: 1% vehicles, 2% live grenades,
+// and the rest structures of the two teams.
+func (b *table) strew() {
+	if b.Entities == 0 {
+		return
+	}
+	var have [sim.EntityKinds]int
+	for i := range b.frame().Entities {
+		have[b.frame().Entities[i].Kind]++
+	}
+	wanted := [sim.EntityKinds]int{sim.Vehicle: b.Entities / 100, sim.Projectile: b.Entities / 50, sim.Buildable: b.Entities - 3*b.Entities/100}
+	for kind, count := range wanted {
+		if kind == int(sim.Projectile) {
+			count = min(count, have[kind]+1) // or they would all go off together
+		}
+		for range count - have[kind] {
+			above := geom.V(b.random.Between(-300, 300), b.world.Level().Bounds().Max.Y, b.random.Between(-300, 300))
+			if ground, ok := b.world.Level().Raycast(above, geom.V(0, -1, 0), 1000); ok {
+				c := sim.Command{Kind: sim.Place, What: sim.EntityKind(kind), Feet: above.Raised(-ground.DistanceM), Yaw: b.random.Angle()}
+				if c.Team = sim.TeamA + sim.Team(b.random.Below(2)); c.What == sim.Projectile {
+					c.Feet, c.Velocity = c.Feet.Raised(1.5), geom.Direction(c.Yaw, geom.Degrees(30)).Scale(15)
+				}
+				b.session.Order(c)
+			}
+		}
+	}
+}

@@ -1,0 +1,119 @@
+// Package admin owns the HTTP API through which a host runs a server: its token, its routes and their
+// JSON. It reaches the match only through Match.
+package admin
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/server/internal/ops/bans"
+)
+
+const (
+	maxBodyBytes = 8 << 10
+	// refusalLogInterval keeps a caller without the token from filling the log.
+	refusalLogInterval = 10 * time.Second
+)
+
+// An API is an http.Handler.
+type API struct {
+	match Match
+	bans  *bans.List
+	log   *slog.Logger
+	guard *securehttp.Guard
+
+	// loading is held while a map is loaded, as each takes a level's memory.
+	loading sync.Mutex
+
+	refused         atomic.Uint64
+	refusalLoggedAt atomic.Int64
+}
+
+// New returns an API that answers only to those whom the guard admits.
+func New(match Match, list *bans.List, guard *securehttp.Guard, log *slog.Logger) *API {
+	return &API{match: match, bans: list, log: log, guard: guard}
+}
+
+// Refused returns how many requests had a missing or wrong token.
+func (a *API) Refused() uint64 { return a.refused.Load() }
+
+// A failure is an error with an HTTP status. Any other error means a request that cannot be done.
+type failure struct {
+	status int
+	error
+}
+
+// notSaved is the error for a change that is in force and not yet on the disk. done is the answer to it.
+type notSaved struct {
+	done object
+	error
+}
+
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	result, err := a.serve(w, r)
+	status := http.StatusOK
+	if err != nil {
+		answer := object{}
+		status = http.StatusBadRequest
+		if f, ok := errors.AsType[failure](err); ok {
+			status = f.status
+		} else if partial, ok := errors.AsType[notSaved](err); ok {
+			status, answer = http.StatusInternalServerError, partial.done
+		}
+		answer["error"] = err.Error()
+		result = answer
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(result) // the caller has gone
+}
+
+// serve asks for the token before it looks at the path, so that no route can be without the check.
+func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
+	if err := a.guard.Check(w, r); err != nil {
+		a.noteRefusal(r, err)
+		w.Header().Set("Connection", "close")
+		if errors.Is(err, securehttp.ErrWrong) {
+			err = errors.New("the admin token is missing or wrong")
+		}
+		return nil, failure{http.StatusUnauthorized, err}
+	}
+	route, known := routes[r.URL.Path]
+	switch {
+	case !known:
+		return nil, failure{http.StatusNotFound, fmt.Errorf("there is no route %.64q", r.URL.Path)}
+	case r.Method != route.method:
+		w.Header().Set("Allow", route.method)
+		return nil, failure{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", r.URL.Path, route.method)}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	if err != nil {
+		return nil, fmt.Errorf("the body is cut off, or over the limit of %d bytes", maxBodyBytes)
+	}
+	result, err := route.run(a, body)
+	_, unsaved := errors.AsType[notSaved](err)
+	if (err == nil || unsaved) && route.method == http.MethodPost {
+		a.log.Info("admin", "route", r.URL.Path, "request", strings.TrimSpace(string(body)), "from", r.RemoteAddr)
+	}
+	if unsaved {
+		a.log.Error("the ban list is not saved", "error", err)
+	}
+	return result, err
+}
+
+func (a *API) noteRefusal(r *http.Request, why error) {
+	total, now, last := a.refused.Add(1), time.Now().UnixNano(), a.refusalLoggedAt.Load()
+	if now-last >= int64(refusalLogInterval) && a.refusalLoggedAt.CompareAndSwap(last, now) {
+		a.log.Warn("admin request refused", "from", r.RemoteAddr, "reason", why, "total", total)
+	}
+}

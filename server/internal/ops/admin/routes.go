@@ -1,0 +1,263 @@
+package admin
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/ops/bans"
+)
+
+type route struct {
+	method string
+	run    func(a *API, body []byte) (any, error)
+}
+
+var routes = map[string]route{
+	"/v1/status":   get(func(a *API) any { return a.match.Status() }),
+	"/v1/players":  get(func(a *API) any { return object{"players": append([]Player{}, a.match.Players()...)} }),
+	"/v1/bans":     get(func(a *API) any { return object{"bans": a.bans.All(time.Now())} }),
+	"/v1/kick":     post((*API).kick),
+	"/v1/ban":      post((*API).ban),
+	"/v1/unban":    post((*API).unban),
+	"/v1/say":      post((*API).say),
+	"/v1/teleport": post((*API).teleport),
+	"/v1/map":      post((*API).changeMap),
+	"/v1/drain":    post((*API).drain),
+}
+
+type object = map[string]any
+
+func get(read func(*API) any) route {
+	return route{http.MethodGet, func(a *API, _ []byte) (any, error) { return read(a), nil }}
+}
+
+// post refuses a field that it does not know: a misspelt "for" would make a ban last for ever.
+func post[Request any](act func(*API, Request) (object, error)) route {
+	return route{http.MethodPost, func(a *API, body []byte) (any, error) {
+		var request Request
+		decoder := json.NewDecoder(bytes.NewReader(body))
+		decoder.DisallowUnknownFields()
+		err := decoder.Decode(&request)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return nil, fmt.Errorf("%s cannot be that %s", cmp.Or(wrong.Field, "the body"), wrong.Value)
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, fmt.Errorf("the body is not this route's JSON: %w", err)
+		}
+		if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+			return nil, errors.New("the body goes on after its JSON object")
+		}
+		return act(a, request)
+	}}
+}
+
+func (a *API) player(id sim.ID) (Player, error) {
+	if id == 0 {
+		return Player{}, errors.New("player is missing: give an id from /v1/players")
+	}
+	for _, p := range a.match.Players() {
+		if p.ID == id {
+			return p, nil
+		}
+	}
+	return Player{}, failure{http.StatusNotFound, fmt.Errorf("no player has the id %d", id)}
+}
+
+// playing is player for an action that needs them in the match.
+func (a *API) playing(id sim.ID) error {
+	p, err := a.player(id)
+	if err == nil && p.Loading {
+		return fmt.Errorf("%q is still loading the map", p.Name)
+	}
+	return err
+}
+
+func (a *API) kick(r struct {
+	Player sim.ID `json:"player"`
+	Reason string `json:"reason"`
+}) (object, error) {
+	p, err := a.player(r.Player)
+	if err = cmp.Or(err, bans.CheckText("reason", r.Reason)); err != nil {
+		return nil, err
+	}
+	return object{"kicked": []Player{p}}, a.match.Kick(p.ID, cmp.Or(strings.TrimSpace(r.Reason), "kicked by an admin"))
+}
+
+func (a *API) ban(r struct {
+	Player  sim.ID `json:"player"`
+	Address string `json:"address"`
+	Reason  string `json:"reason"`
+	For     string `json:"for"`
+	Force   bool   `json:"force"`
+}) (object, error) {
+	now := time.Now()
+	ban, err := a.target(r.Player, r.Address)
+	if err = cmp.Or(err, bans.CheckText("reason", r.Reason)); err != nil {
+		return nil, err
+	}
+	if !r.Force {
+		if err := checkWidth(ban.Address); err != nil {
+			return nil, err
+		}
+	}
+	ban.Reason, ban.Since = r.Reason, now.UTC().Truncate(time.Second)
+	if r.For != "" {
+		length, err := parseLength(r.For)
+		if err != nil {
+			return nil, err
+		}
+		ban.Until = ban.Since.Add(length)
+	}
+	if err := a.bans.Add(ban, now); err != nil {
+		return nil, listFailure(err)
+	}
+	return a.save("ban", object{"ban": ban, "kicked": a.KickBanned()})
+}
+
+// checkWidth refuses a range that is more likely a slip, as /2 for /24, than meant. All of loopback is one machine.
+func checkWidth(addresses netip.Prefix) error {
+	const widestBits, loopbackBits = 16, 8
+	if addresses.Bits() >= widestBits || addresses.Addr().IsLoopback() && addresses.Bits() >= loopbackBits {
+		return nil
+	}
+	return fmt.Errorf("%v covers %d addresses: a range wider than /%d is banned only with force", addresses, uint64(1)<<(32-addresses.Bits()), widestBits)
+}
+
+// save follows a change to the ban list, which is in force whatever becomes of that.
+func (a *API) save(what string, done object) (object, error) {
+	if err := a.bans.Save(time.Now()); err != nil {
+		return nil, notSaved{done, fmt.Errorf("the %s is in force, but not saved yet; the server keeps trying: %w", what, err)}
+	}
+	if !a.bans.HasFile() {
+		done["warning"] = "the server has no state folder, so its bans end with it"
+	}
+	return done, nil
+}
+
+func (a *API) target(id sim.ID, address string) (bans.Ban, error) {
+	if (id == 0) == (address == "") {
+		return bans.Ban{}, errors.New("give either a player or an address")
+	}
+	if id == 0 {
+		prefix, err := bans.ParseAddress(address)
+		return bans.Ban{Address: prefix}, err
+	}
+	p, err := a.player(id)
+	if err == nil && !p.Address.IsValid() {
+		err = fmt.Errorf("%q is one of the server's own bots, and has no address to ban", p.Name)
+	}
+	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: bans.Note(p.Name)}, err
+}
+
+// parseLength also takes whole days, which is how bans are usually counted.
+func parseLength(text string) (time.Duration, error) {
+	const day, maxDays = 24 * time.Hour, 36500
+	length, err := time.ParseDuration(text)
+	if count, ok := strings.CutSuffix(text, "d"); ok {
+		var days uint64
+		days, err = strconv.ParseUint(count, 10, 16)
+		length = time.Duration(days) * day
+	}
+	if err != nil || length < time.Second || length > maxDays*day {
+		return 0, fmt.Errorf("for is %.32q, and must be a time such as 30m, 12h or 7d, from 1s to %dd", text, maxDays)
+	}
+	return length, nil
+}
+
+func listFailure(err error) error {
+	if errors.Is(err, bans.ErrNotBanned) {
+		return failure{http.StatusNotFound, err}
+	}
+	return err
+}
+
+// KickBanned removes everyone whom a ban covers, and returns them.
+func (a *API) KickBanned() []Player {
+	kicked, now := []Player{}, time.Now()
+	for _, p := range a.match.Players() {
+		// A kick fails only if the player has just left.
+		if ban, ok := a.bans.Find(p.Address.Addr(), now); ok && a.match.Kick(p.ID, ban.Notice()) == nil {
+			kicked = append(kicked, p)
+		}
+	}
+	return kicked
+}
+
+func (a *API) unban(r struct {
+	Address string `json:"address"`
+}) (object, error) {
+	prefix, err := bans.ParseAddress(r.Address)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.bans.Remove(prefix, time.Now()); err != nil {
+		return nil, listFailure(err)
+	}
+	return a.save("unban", object{})
+}
+
+func (a *API) say(r struct {
+	Text string `json:"text"`
+	Team string `json:"team"`
+	// Player tells 0 from none, lest a line for one player go to everyone.
+	Player *sim.ID `json:"player"`
+}) (object, error) {
+	to := sim.NoTeam
+	for team, name := range TeamNames {
+		if name == r.Team {
+			to = team
+		}
+	}
+	if r.Team != "" && (to == sim.NoTeam || r.Player != nil) {
+		return nil, errors.New(`team must be "a" or "b", and cannot go with a player`)
+	}
+	if r.Player == nil {
+		return object{}, a.match.Say(0, to, r.Text)
+	}
+	if err := a.playing(*r.Player); err != nil {
+		return nil, err
+	}
+	return object{}, a.match.Say(*r.Player, to, r.Text)
+}
+
+func (a *API) teleport(r struct {
+	Player sim.ID    `json:"player"`
+	Feet   []float32 `json:"feet"`
+}) (object, error) {
+	if err := a.playing(r.Player); err != nil {
+		return nil, err
+	}
+	if len(r.Feet) != 3 {
+		return nil, errors.New("feet must be a point in metres, as [x, y, z]")
+	}
+	return object{}, a.match.Teleport(r.Player, geom.Vec3{X: r.Feet[0], Y: r.Feet[1], Z: r.Feet[2]})
+}
+
+func (a *API) changeMap(r struct {
+	Map string `json:"map"`
+}) (object, error) {
+	if r.Map == "" {
+		return nil, errors.New("map is missing")
+	}
+	if !a.loading.TryLock() {
+		return nil, failure{http.StatusConflict, errors.New("another map is being loaded: try again when it has")}
+	}
+	defer a.loading.Unlock()
+	return object{}, a.match.ChangeMap(r.Map)
+}
+
+func (a *API) drain(struct{}) (object, error) {
+	a.match.Drain()
+	return object{}, nil
+}

@@ -1,0 +1,74 @@
+package settings
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/salient-net/salient/core/transport/udp"
+	"github.com/salient-net/salient/server/internal/ops/record"
+	"github.com/salient-net/salient/server/internal/ops/statefile"
+)
+
+// check finds what no one field shows, and needs no file or socket.
+func (s *Settings) check(modes []string) error {
+	for _, f := range s.fields() {
+		if f.is("address") && !f.value.IsZero() && (f.key != "admin" || s.Admin != Off) {
+			if err := checkAddress(f.value.String(), f.key == "listen"); err != nil {
+				return s.Fault(f.key, fmt.Errorf("%.80q: %w", f.value, err))
+			}
+		}
+	}
+	switch {
+	case !slices.Contains(modes, s.Mode):
+		return s.wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
+	case s.LogFormat != "text" && s.LogFormat != "json":
+		return s.wrong("log_format", "is %.64q, and must be text or json", s.LogFormat)
+	case s.FillBots > s.MaxPlayers:
+		return s.wrong("fill_bots", "is %d, and must be at most max_players, which is %d", s.FillBots, s.MaxPlayers)
+	case s.Pprof && s.Metrics == "":
+		return s.wrong("pprof", "needs metrics, the address that serves it")
+	case s.Watch != "" && s.WatchPassword == "" && s.WatchDelay == 0:
+		return s.wrong("watch", "needs watch_password or watch_delay, or any player could watch the enemy")
+	case s.WatchDelay > record.MaxWatchDelay:
+		return s.wrong("watch_delay", "is %v, and must be at most %v", s.WatchDelay, record.MaxWatchDelay)
+	case s.AdminToken != "" && statefile.CheckToken(s.AdminToken) != nil:
+		return s.wrong("admin_token", "%v", statefile.CheckToken(s.AdminToken))
+	}
+	if err := s.checkLobby(); err != nil {
+		return err
+	}
+	err := s.Match.Validate()
+	if err == nil && s.Match.MinPlayers > s.MaxPlayers {
+		return s.wrong("match.min_players", "is %d, and must be at most max_players, which is %d, or no match could begin", s.Match.MinPlayers, s.MaxPlayers)
+	} else if err == nil {
+		return nil
+	}
+	name, problem, _ := strings.Cut(err.Error(), " is ")
+	key := "match." + name
+	// An entry of a table has a place of its own only if the file set it last.
+	if table, _, ok := strings.Cut(name, "."); ok && s.origins["match."+table].layer != byFile {
+		return s.Fault("match."+table, err)
+	}
+	return s.wrong(key, "is %s", problem)
+}
+
+func (s *Settings) wrong(key, format string, values ...any) error {
+	return fmt.Errorf("%s %s", s.origins[key].subject(key), fmt.Sprintf(format, values...))
+}
+
+func checkAddress(address string, onlyIPv4 bool) error {
+	host, port, err := net.SplitHostPort(address)
+	if ip, _ := netip.ParseAddr(host); onlyIPv4 && ip.Unmap().Is6() {
+		return udp.ErrIPv6
+	} else if err != nil {
+		return udp.ErrBadAddress
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return udp.ErrBadPort
+	}
+	return nil
+}

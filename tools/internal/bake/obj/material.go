@@ -1,0 +1,137 @@
+package obj
+
+import (
+	"fmt"
+	"hash/crc32"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/bake/label"
+)
+
+const (
+	maxLibraries    = 64
+	maxLibraryBytes = 16 << 20
+
+	// plainName is the surface of faces with no material, and spareName the one that all materials
+	// share once a level has no room for more.
+	plainName, spareName = "default", "other"
+)
+
+// fallbackColors are muted, so that any few of them look well together.
+var fallbackColors = [...]uint32{
+	0xb8a888, 0x9c8f7c, 0xa9705a, 0x8a9a78, 0x7f8f9c, 0xc4b9a3,
+	0x8c7358, 0x99a3a0, 0xb59a68, 0x76826a, 0xa38a85, 0x8b8b94,
+}
+
+// materials numbers the materials in the order in which faces first use them.
+type materials struct {
+	names     []string
+	libraries []string
+	// name is the material in use. Its index is looked up only when a face needs it.
+	name     string
+	index    uint8
+	resolved bool
+}
+
+func (m *materials) use(name string) { m.name, m.resolved = name, false }
+
+func (m *materials) current() uint8 {
+	if !m.resolved {
+		i := slices.Index(m.names, m.name)
+		if i < 0 {
+			i = min(len(m.names), level.MaxSurfaces-1)
+			if i == len(m.names) {
+				m.names = append(m.names, m.name)
+			} else {
+				m.names[i] = spareName
+			}
+		}
+		m.index, m.resolved = uint8(i), true
+	}
+	return m.index
+}
+
+// addLibrary takes the text both as one name with spaces and as several names, as exporters differ.
+func (m *materials) addLibrary(text string) {
+	for _, name := range append([]string{text}, strings.Fields(text)...) {
+		// A folder in the name is usually one on the author's machine. Dropping it also keeps an OBJ
+		// from reading files elsewhere.
+		name = path.Base(strings.ReplaceAll(strings.Trim(name, `"`), `\`, "/"))
+		if len(m.libraries) < maxLibraries && !slices.Contains(m.libraries, name) {
+			m.libraries = append(m.libraries, name)
+		}
+	}
+}
+
+// surfaces looks for the libraries beside an OBJ file.
+func (m *materials) surfaces(objPath string, warn func(place, text string)) []level.Surface {
+	surfaces := make([]level.Surface, len(m.names))
+	for i, name := range m.names {
+		surfaces[i] = level.Surface{Name: label.Of(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
+		if name == "" {
+			surfaces[i] = level.Surface{Name: plainName, Color: label.PlainColor}
+		}
+	}
+	// Colours are only for show, so a library that is missing or broken is no error.
+	var failures []error
+	for _, library := range m.libraries {
+		if err := m.paint(surfaces, filepath.Join(filepath.Dir(objPath), library), warn); err != nil {
+			failures = append(failures, err)
+		}
+	}
+	if len(failures) > 0 && len(failures) == len(m.libraries) && slices.ContainsFunc(m.names, func(name string) bool { return name != "" }) {
+		warn(objPath, fmt.Sprintf("its materials get colours by their names, as %.80q cannot be read from the same folder: %v", m.libraries[0], failures[0]))
+	}
+	return surfaces
+}
+
+// paint takes what colours it can from a library, and warns of the first that it cannot read.
+func (m *materials) paint(surfaces []level.Surface, library string, warn func(place, text string)) error {
+	f, err := open(library, maxLibraryBytes)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	lines, err := newLines(f)
+	if err != nil {
+		return err
+	}
+	for i, warned := -1, false; lines.next(); {
+		switch keyword, rest := cutWord(lines.text); string(keyword) {
+		case "newmtl":
+			i = slices.Index(m.names, string(rest))
+		case "Kd":
+			switch color, err := parseColor(rest); {
+			case i < 0:
+			case err == nil:
+				surfaces[i].Color = color
+			case !warned:
+				warned = true
+				warn(fmt.Sprintf("%s:%d", library, lines.number), fmt.Sprintf("%.80q gets a colour by its name, as its Kd cannot be read: %v", m.names[i], err))
+			}
+		}
+	}
+	return lines.err
+}
+
+// parseColor reads red, green and blue from 0 to 1, or one number for a grey.
+func parseColor(text []byte) (color uint32, err error) {
+	word, rest := cutWord(text)
+	for range 3 {
+		value, err := parseNumber(word)
+		if err != nil {
+			return 0, err
+		}
+		color = color<<8 | uint32(math.Round(geom.Clamp(value, 0, 1)*255))
+		if len(rest) > 0 {
+			word, rest = cutWord(rest)
+		}
+	}
+	return color, nil
+}

@@ -1,0 +1,22 @@
+package sceneimport
+
+import (
+	"fmt"
+	"testing"
+)
+
+// BenchmarkGrowth reads a height map of 600,000 triangles and of ten times that, for docs/limits.md.
+func BenchmarkGrowth(b *testing.B) {
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprintf("scene/%dx", times), func(b *testing.B) {
+			const width = 1001
+			content := one("heights", fmt.Sprintf(`,"width":%d`, width), make([]float32, width*(300*times+1)), identity)
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := Parse(content, 1); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,67 @@
+package sceneimport
+
+import (
+	"iter"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+)
+
+// planeMarginM is how far an endless plane goes on past the rest of the level.
+const planeMarginM = 256
+
+// planeReach returns the box that endless planes are cut to.
+func (s *Scene) planeReach() geom.Box {
+	var bounds geom.Box // the origin, for a level of nothing but planes
+	for i, face := range s.Faces {
+		if i == 0 {
+			bounds = face.Bounds()
+		}
+		bounds = bounds.Union(face.Bounds())
+	}
+	// A metre short, so that rounding puts no corner outside.
+	limit := geom.Box{}.Grown(level.MaxCoordinateM - 1)
+	bounds = bounds.Grown(planeMarginM)
+	return geom.Box{Min: bounds.Min.Max(limit.Min), Max: bounds.Max.Min(limit.Max)}
+}
+
+// plane returns the part within reach of a WorldBoundaryShape3D.
+func plane(normal vec, distance float64, at transform, reach geom.Box) iter.Seq[triangle] {
+	normal = normal.Unit()
+	u := normal.Cross(vec{X: 1})
+	if u.Length() < 0.5 {
+		u = normal.Cross(vec{Y: 1})
+	}
+	u, v := at.turn(u).Unit(), at.turn(u.Cross(normal))
+	v = v.AddScaled(u, -v.Dot(u)).Unit()
+	centre := at.apply(normal.Scale(distance))
+	centre = centre.AddScaled(u, -centre.Dot(u)).AddScaled(v, -centre.Dot(v)) // the nearest point to the origin
+	u, v = u.Scale(4*level.MaxCoordinateM), v.Scale(4*level.MaxCoordinateM)
+
+	corners := []vec{centre.Add(u), centre.Add(v), centre.Sub(u), centre.Sub(v)}
+	for axis := range 3 {
+		corners = clip(corners, func(p vec) float64 { return p.Axis(axis) - float64(reach.Min.Axis(axis)) })
+		corners = clip(corners, func(p vec) float64 { return float64(reach.Max.Axis(axis)) - p.Axis(axis) })
+	}
+	return func(yield func(triangle) bool) {
+		for i := 2; i < len(corners); i++ {
+			if !yield(triangle{corners[0], corners[i-1], corners[i]}) {
+				return
+			}
+		}
+	}
+}
+
+// clip keeps the part of a convex polygon whose depth is not negative.
+func clip(corners []vec, depth func(vec) float64) (kept []vec) {
+	for i, a := range corners {
+		b := corners[(i+1)%len(corners)]
+		if depth(a) >= 0 {
+			kept = append(kept, a)
+		}
+		if (depth(a) >= 0) != (depth(b) >= 0) {
+			kept = append(kept, a.Lerp(b, depth(a)/(depth(a)-depth(b))))
+		}
+	}
+	return kept
+}

@@ -1,0 +1,135 @@
+// Package sceneimport turns what the addon's collector found in a Godot scene into a level's source.
+// The collector decides what is solid; this package makes the triangles and the fixtures. It never
+// runs Godot.
+//
+// The file passes from one to the other and is not kept: a line that names the format, a line of
+// JSON, and the little-endian 32-bit numbers that the JSON points into.
+package sceneimport
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/bake/label"
+)
+
+// Extension ends the name of a collection's file.
+const Extension = ".collection"
+
+const (
+	format       = "salient collection 1\n"
+	maxFileBytes = 1 << 30
+	// maxValues bounds what the JSON can become in memory. A solid node takes from 5 to 10.
+	maxValues = 4_000_000
+)
+
+var errDamaged = errors.New("what Godot collected is damaged")
+
+// A Note says why a node is not in the map, or not as it is drawn.
+type Note struct {
+	// Path is the node's, from the scene's root.
+	Path, Text string
+	// Warning is false for what the scene itself asks to leave out.
+	Warning bool
+}
+
+func (n Note) String() string { return label.Printable(n.Path + ": " + n.Text) }
+
+// A Scene is ready to bake.
+type Scene struct {
+	level.Source
+	Notes []Note
+	// spawnPaths names the node of each of Spawns.
+	spawnPaths []string
+	// examined counts the triangles so far, with those that were left out.
+	examined int
+}
+
+// A part is one shape at any number of places.
+type part struct {
+	Path           string
+	Shape, Surface int
+	Places         span
+}
+
+type file struct {
+	Name     string
+	Shapes   []shape
+	Surfaces []level.Surface
+	Parts    []part
+	Markers  []node
+	Named    []named
+	Notes    []Note
+	numbers  []byte
+	// taken is how many bytes of the numbers have been handed out. No two arrays share any.
+	taken int
+}
+
+// Read returns the bytes of a collection's file.
+func Read(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileBytes) {
+		return nil, fmt.Errorf("%s is not a regular file of at most %d bytes; give the scene simpler collision", path, maxFileBytes)
+	}
+	return os.ReadFile(path)
+}
+
+// Parse multiplies every length by scale. The notes are there even with an error.
+func Parse(content []byte, scale float64) (*Scene, error) {
+	s := &Scene{}
+	content, ok := bytes.CutPrefix(content, []byte(format))
+	if !ok {
+		return s, errors.New("the addon's scripts and its salient command are of different versions; install the addon again")
+	}
+	header, numbers, _ := bytes.Cut(content, []byte("\n"))
+	if count := bytes.Count(header, []byte(",")); count > maxValues {
+		return s, fmt.Errorf("the scene is described by %d values, and the limit is %d; merge its meshes, or put some in the group salient_ignore", count, maxValues)
+	}
+	f := file{numbers: numbers}
+	if err := json.Unmarshal(header, &f); err != nil {
+		return s, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	s.Name, s.Notes = label.Of(f.Name), f.Notes
+	if err := s.addParts(&f, scale); err != nil {
+		return s, err
+	}
+	for _, m := range f.Markers {
+		if err := s.addNode(m, float32(scale)); err != nil {
+			return s, fmt.Errorf("%s: %w", label.Printable(m.Path), err)
+		}
+	}
+	if len(s.Faces) == 0 {
+		return s, errors.New("nothing in the scene is solid; add a floor, such as a CSGBox3D or a StaticBody3D with a shape")
+	}
+	return s, s.addNamed(&f, scale)
+}
+
+func (s *Scene) warn(path, format string, values ...any) {
+	note := Note{path, fmt.Sprintf(format, values...), true}
+	// A node has a part for each of its surfaces.
+	if len(s.Notes) == 0 || s.Notes[len(s.Notes)-1] != note {
+		s.Notes = append(s.Notes, note)
+	}
+}
+
+// surface returns an index into Surfaces. Once there is no room, the rest share the last.
+func (s *Scene) surface(of level.Surface) uint8 {
+	of = level.Surface{Name: label.Of(of.Name), Color: of.Color & 0xffffff}
+	if of.Name == "" {
+		of.Name = fmt.Sprintf("#%06x", of.Color)
+	}
+	i := slices.Index(s.Surfaces, of)
+	switch {
+	case i >= 0:
+		return uint8(i)
+	case len(s.Surfaces) == level.MaxSurfaces:
+		s.Surfaces[level.MaxSurfaces-1].Name = "other"
+	default:
+		s.Surfaces = append(s.Surfaces, of)
+	}
+	return uint8(len(s.Surfaces) - 1)
+}

@@ -1,0 +1,128 @@
+package sceneimport
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// A shape is one of Godot's collision shapes, or one surface of a mesh.
+type shape struct {
+	Kind string
+	// Numbers are a solid's size, a plane's normal and distance, a height map's rows, or a mesh's points.
+	Numbers, Indices span
+	// Width is how many heights a row has.
+	Width int
+}
+
+// A triangulator gives a shape's triangles at one place in the world, clockwise seen from outside
+// unless the place mirrors them.
+type triangulator func(at transform) iter.Seq[triangle]
+
+// triangulator reads planeReach only when a plane is placed.
+func (f *file) triangulator(s shape, planeReach *geom.Box) (triangulator, error) {
+	numbers, err := f.array(s.Numbers, 1)
+	switch count := numbers.len(); {
+	case err != nil:
+		return nil, err
+	case s.Kind == "box" && count == 3:
+		return placed(box(numbers.vec(0).Scale(0.5))), nil
+	case (s.Kind == "capsule" || s.Kind == "cylinder") && count == 3:
+		return func(at transform) iter.Seq[triangle] {
+			return placed(round(s.Kind == "capsule", numbers.float(0)/2, numbers.float(1)/2, at.stretch()))(at)
+		}, nil
+	case s.Kind == "plane" && count == 4:
+		return func(at transform) iter.Seq[triangle] { return plane(numbers.vec(0), numbers.float(3), at, *planeReach) }, nil
+	case s.Kind == "heights" && s.Width > 0 && count%s.Width == 0:
+		return placed(heightMap(numbers, s.Width)), nil
+	case (s.Kind == "triangles" || s.Kind == "strip") && count%3 == 0:
+		return f.mesh(numbers, s.Indices, s.Kind == "strip")
+	}
+	return nil, errDamaged
+}
+
+func (f *file) mesh(points array, at span, strip bool) (triangulator, error) {
+	indices, err := f.array(at, 1)
+	if err != nil {
+		return nil, err
+	}
+	if indices.len() == 0 {
+		return placed(triangles(points.len()/3, points.vec, strip)), nil
+	}
+	for i := range indices.len() {
+		if uint64(indices.word(i)) >= uint64(points.len()/3) {
+			return nil, errDamaged
+		}
+	}
+	return placed(triangles(indices.len(), func(i int) vec { return points.vec(int(indices.word(i))) }, strip)), nil
+}
+
+func placed(local iter.Seq[triangle]) triangulator {
+	return func(at transform) iter.Seq[triangle] {
+		return func(yield func(triangle) bool) {
+			local(func(t triangle) bool { return yield(triangle{at.apply(t[0]), at.apply(t[1]), at.apply(t[2])}) })
+		}
+	}
+}
+
+// boxCorners has a bit for each axis on which a corner is at the upper end.
+var boxCorners = [...]int{
+	0, 2, 4, 2, 6, 4, 1, 5, 3, 3, 5, 7, // -X, +X
+	0, 4, 1, 1, 4, 5, 2, 3, 6, 3, 7, 6, // -Y, +Y
+	0, 1, 2, 1, 3, 2, 4, 6, 5, 5, 6, 7, // -Z, +Z
+}
+
+func box(half vec) iter.Seq[triangle] {
+	return triangles(len(boxCorners), func(i int) vec {
+		c := boxCorners[i]
+		return vec{X: half.X * float64(c&1*2-1), Y: half.Y * float64(c&2-1), Z: half.Z * float64(c&4/2-1)}
+	}, false)
+}
+
+func triangles(count int, point func(int) vec, strip bool) iter.Seq[triangle] {
+	step := 3
+	if strip {
+		step = 1
+	}
+	return func(yield func(triangle) bool) {
+		for i := 0; i+2 < count; i += step {
+			t := triangle{point(i), point(i + 1), point(i + 2)}
+			if strip && i%2 == 1 {
+				t[0], t[1] = t[1], t[0]
+			}
+			if !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+// heightMap splits each cell along the diagonal that Godot's physics uses. A height that is NaN, or
+// the largest float, makes a hole: triangles with no area, so that they count as work.
+func heightMap(heights array, width int) iter.Seq[triangle] {
+	depth := heights.len() / width
+	if width == 1 { // it has no cells, however long it is
+		depth = 0
+	}
+	point := func(x, z int) vec {
+		return vec{X: float64(2*x-width+1) / 2, Y: heights.float(z*width + x), Z: float64(2*z-depth+1) / 2}
+	}
+	hole := func(p vec) bool { return !(p.Y < math.MaxFloat32) }
+	return func(yield func(triangle) bool) {
+		for z := range depth - 1 {
+			for x := range width - 1 {
+				a, b, c, d := point(x, z), point(x+1, z), point(x, z+1), point(x+1, z+1)
+				for _, t := range [2]triangle{{a, b, c}, {b, d, c}} {
+					if slices.ContainsFunc(t[:], hole) {
+						t = triangle{}
+					}
+					if !yield(t) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,124 @@
+// Package verify compares a baked level with Godot's own physics, ray by ray.
+package verify
+
+import (
+	"math"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+)
+
+const (
+	// ToleranceM is how far apart the two may be.
+	ToleranceM = 0.01
+	// MaxRays limits a comparison.
+	MaxRays = 1_000_000
+
+	// edgeM is the baker's welding grid. Godot rounds the corners of a mesh's collision to 0.1 mm.
+	edgeM = 0.00025
+	// Godot's ray test takes a triangle of less than speckM2 for parallel to the ray.
+	speckM2 = 5e-6
+
+	maxListed = 20
+	// A ray that is aimed at a triangle starts up to this far before it, and goes on as far past it.
+	nearM = 5
+)
+
+// A Report sorts the rays. Each is in one count.
+type Report struct {
+	Rays int `json:"rays"`
+	// Behind met the back of a triangle first. Such a ray started inside a solid or behind a
+	// one-sided face, which stop rays in the map and not in Godot.
+	Behind int `json:"behind"`
+	// Missed hit nothing in either.
+	Missed int `json:"missed"`
+	// Agreed hit at distances within ToleranceM.
+	Agreed int `json:"agreed"`
+	// Grazed met a surface so slantwise that the distances differ by more, although the two surfaces
+	// are within ToleranceM of each other.
+	Grazed int `json:"grazed"`
+	// Slipped hit the map at the very edge of a triangle, or on a speck of one, and got past in
+	// Godot, whose rays are not watertight.
+	Slipped  int `json:"slipped"`
+	Differed int `json:"differed"`
+	// WorstM is the largest difference among Agreed.
+	WorstM float32 `json:"worst_m"`
+	// Differences lists the first of Differed.
+	Differences []Difference `json:"differences"`
+}
+
+// A Difference is a ray, and how far it got in each. A miss is -1.
+type Difference struct {
+	From   [3]float32 `json:"from"`
+	To     [3]float32 `json:"to"`
+	MapM   float32    `json:"map_m"`
+	GodotM float32    `json:"godot_m"`
+}
+
+// Rays returns rays for a level. Half are aimed at its triangles, so that detail counts. The others
+// join points in and around it, and so also meet what it lacks.
+func Rays(l *level.Level, count int, seed uint64) []headless.Ray {
+	random, around := geom.Random(seed), l.Bounds().Grown(nearM)
+	rays := make([]headless.Ray, count)
+	for i := range rays {
+		if i%2 == 1 {
+			rays[i] = headless.Ray{From: Within(around, &random), To: Within(around, &random)}
+			continue
+		}
+		t := l.Triangle(random.Below(l.TriangleCount()))
+		target := t.A.Lerp(t.B.Lerp(t.C, random.Float()), geom.Sqrt(random.Float()))
+		away := t.Normal().Add(geom.Direction(random.Angle(), random.Angle()).Scale(0.9)).Unit()
+		rays[i] = headless.Ray{From: target.AddScaled(away, random.Between(0.1, nearM)), To: target.AddScaled(away, -nearM)}
+	}
+	return rays
+}
+
+// Within returns a random point of a box.
+func Within(box geom.Box, random *geom.Random) geom.Vec3 {
+	return geom.V(random.Between(box.Min.X, box.Max.X), random.Between(box.Min.Y, box.Max.Y), random.Between(box.Min.Z, box.Max.Z))
+}
+
+// Compare casts rays at l. godotM has the distance that Godot found for each, or -1.
+func Compare(l *level.Level, rays []headless.Ray, godotM []float32) Report {
+	r := Report{Rays: len(rays), Differences: []Difference{}}
+	for i, ray := range rays {
+		direction, length := ray.To.Sub(ray.From).Unit(), ray.To.Sub(ray.From).Length()
+		hit, ok := l.Raycast(ray.From, direction, length)
+		if !ok {
+			hit.DistanceM = -1
+		}
+		theirs := godotM[i]
+		gap := float32(math.Abs(float64(hit.DistanceM - theirs)))
+		switch {
+		case ok && theirs >= 0 && gap <= ToleranceM:
+			r.Agreed++
+			r.WorstM = max(r.WorstM, gap)
+		case ok && (hit.DistanceM < edgeM || l.Triangle(hit.Triangle).Normal().Dot(direction) > 0):
+			r.Behind++
+		case !ok && theirs < 0:
+			r.Missed++
+		case theirs >= 0 && (!ok || theirs < hit.DistanceM) && touches(l, ray.From.AddScaled(direction, theirs)),
+			theirs >= 0 && ok && gap*-hit.Normal.Dot(direction) <= ToleranceM:
+			r.Grazed++
+		case ok && (theirs < 0 || theirs > hit.DistanceM) && atEdge(l.Triangle(hit.Triangle), ray.From.AddScaled(direction, hit.DistanceM)):
+			r.Slipped++
+		default:
+			if r.Differed++; len(r.Differences) < maxListed {
+				r.Differences = append(r.Differences, Difference{
+					[3]float32{ray.From.X, ray.From.Y, ray.From.Z}, [3]float32{ray.To.X, ray.To.Y, ray.To.Z}, hit.DistanceM, theirs,
+				})
+			}
+		}
+	}
+	return r
+}
+
+func atEdge(t geom.Triangle, p geom.Vec3) bool {
+	from := func(a, b geom.Vec3) float32 { return b.Sub(a).Unit().Cross(p.Sub(a)).Length() }
+	return min(from(t.A, t.B), from(t.B, t.C), from(t.C, t.A)) < edgeM || t.B.Sub(t.A).Cross(t.C.Sub(t.A)).Length()/2 < speckM2
+}
+
+func touches(l *level.Level, p geom.Vec3) bool {
+	return l.Overlaps(level.Capsule{Feet: p.Raised(-ToleranceM), RadiusM: ToleranceM, HeightM: 2 * ToleranceM})
+}

@@ -1,0 +1,116 @@
+package parity
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/recording/parity"
+)
+
+// outputWait is how long to wait for the children of an interrupted target to let go of its output.
+const outputWait = 10 * time.Second
+
+// A bench is a throwaway folder in which the targets are built and run, one at a time.
+type bench struct {
+	checkout Checkout
+	folder   string
+	// log gets what the installers say.
+	log       io.Writer
+	installed map[string]installation // by target
+}
+
+// An installation is the outcome of building one target.
+type installation struct {
+	command
+	took time.Duration
+	err  error
+}
+
+func newBench(c Checkout, log io.Writer) (*bench, error) {
+	folder, err := os.MkdirTemp("", "salient-parity")
+	return &bench{c, folder, log, map[string]installation{}}, err
+}
+
+func (b *bench) close() { _ = os.RemoveAll(b.folder) } // nothing in it is of use
+
+func (b *bench) write(name string, content []byte) error {
+	return os.WriteFile(filepath.Join(b.folder, name), content, 0o644)
+}
+
+// add copies a trace to the bench, and returns the job that replays all of it.
+func (b *bench) add(path string) (parity.Job, error) {
+	job := parity.Job{Trace: filepath.Base(path)}
+	if _, err := os.Stat(filepath.Join(b.folder, job.Trace)); err == nil {
+		return job, fmt.Errorf("%s: another trace has the same name", path)
+	}
+	if _, err := parity.Load(path); err != nil {
+		return job, err
+	}
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return job, err
+	}
+	return job, b.write(job.Trace, file)
+}
+
+// install builds a target, the first time that it is asked.
+func (b *bench) install(ctx context.Context, t Target) installation {
+	if _, done := b.installed[t.Name]; !done {
+		began := time.Now()
+		c, err := t.install(ctx, b, t.Name)
+		b.installed[t.Name] = installation{c, time.Since(began), err}
+	}
+	return b.installed[t.Name]
+}
+
+// run returns a target's result for each job.
+func (b *bench) run(ctx context.Context, t Target, jobs ...parity.Job) ([]parity.Result, error) {
+	c := b.install(ctx, t)
+	if c.err != nil {
+		return nil, c.err
+	}
+	jobs = slices.Clone(jobs)
+	for i := range jobs {
+		jobs[i].Workers = t.workers
+	}
+	text, err := json.Marshal(jobs)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.write(parity.JobsFile, text); err != nil {
+		return nil, err
+	}
+	// Left in place, the last target's results would pass for those of one that did nothing.
+	resultsPath := filepath.Join(b.folder, parity.ResultsFile)
+	if err := os.Remove(resultsPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+
+	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = b.folder, c.env, outputWait
+	output, err := cmd.CombinedOutput()
+	if err == nil {
+		text, err = os.ReadFile(resultsPath)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s (%w)", bytes.TrimSpace(output), err)
+	}
+	var results []parity.Result
+	if err := json.Unmarshal(text, &results); err != nil {
+		return nil, err
+	}
+	if len(results) != len(jobs) {
+		return nil, fmt.Errorf("it gave %d results for %d jobs", len(results), len(jobs))
+	}
+	return results, nil
+}

@@ -1,0 +1,162 @@
+package parity
+
+import (
+	"context"
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/salient-net/salient/core/recording/parity"
+	"github.com/salient-net/salient/tools/internal/check/gosource"
+)
+
+// CheckCoverage fails unless the committed traces use all of the simulation between them: each
+// field of a frame changes, each field of an input, a command and an event is set, and each
+// constant of their types occurs.
+func (c Checkout) CheckCoverage(ctx context.Context) error {
+	traces, err := c.tracePaths()
+	if err != nil {
+		return err
+	}
+	cover, err := newCoverage(ctx, c.Root)
+	if err != nil {
+		return err
+	}
+	for _, path := range traces {
+		trace, err := parity.Load(path)
+		if err != nil {
+			return err
+		}
+		if err := trace.Replay(1, func(s *parity.Step) bool { cover.observe(s); return ctx.Err() == nil }); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if unused := cover.unused(); len(unused) > 0 && ctx.Err() == nil {
+		return fmt.Errorf("no trace uses %s; have the bots or the recorder do so, and run %s", strings.Join(unused, ", "), recordAdvice)
+	}
+	return ctx.Err()
+}
+
+// An enumerator is an exported constant of one of the simulation's own types.
+type enumerator struct {
+	name  string
+	value uint64
+	// flag is set for a type whose constants are bits, which occur together.
+	flag bool
+}
+
+type coverage struct {
+	enumerators map[string][]enumerator // by the type's full name
+	// used has an entry for each field and enumerator that the traces could use.
+	used map[string]*bool
+	// columns holds what is watched in each field of each table.
+	columns map[string][]watch
+}
+
+type watch struct {
+	used        *bool
+	enumerators []enumerator
+}
+
+func newCoverage(ctx context.Context, root string) (*coverage, error) {
+	packages, err := host.Load(ctx, root, "./core/sim")
+	if err != nil {
+		return nil, err
+	}
+	c := &coverage{map[string][]enumerator{}, map[string]*bool{}, map[string][]watch{}}
+	// Reflection knows no constants, so they come from the source. The package is listed after its imports.
+	sim := packages[len(packages)-1]
+	for _, file := range sim.Files {
+		for _, declaration := range file.Decls {
+			if block, ok := declaration.(*ast.GenDecl); ok && block.Tok == token.CONST {
+				c.addConstants(sim, block)
+			}
+		}
+	}
+	return c, nil
+}
+
+// addConstants takes the constants of a block that counts with iota. Others are limits, not kinds.
+func (c *coverage) addConstants(p *gosource.Package, block *ast.GenDecl) {
+	counts, shifts := false, false
+	for _, spec := range block.Specs {
+		spec := spec.(*ast.ValueSpec)
+		if len(spec.Values) > 0 {
+			counts, shifts = false, false
+			for n := range ast.Preorder(spec.Values[0]) {
+				switch n := n.(type) {
+				case *ast.Ident:
+					counts = counts || n.Name == "iota"
+				case *ast.BinaryExpr:
+					shifts = shifts || n.Op == token.SHL
+				}
+			}
+		}
+		if k := p.Info.Defs[spec.Names[0]].(*types.Const); counts && k.Exported() {
+			value, _ := constant.Uint64Val(constant.ToInt(k.Val()))
+			c.enumerators[k.Type().String()] = append(c.enumerators[k.Type().String()], enumerator{"sim." + k.Name(), value, shifts})
+		}
+	}
+}
+
+func (c *coverage) observe(s *parity.Step) {
+	before := parity.FrameTables(s.Before)
+	for i, t := range parity.FrameTables(s.Next) {
+		c.observeTable(&t, &before[i])
+	}
+	for _, t := range s.Traffic() {
+		c.observeTable(&t, &parity.Table{})
+	}
+}
+
+// observeTable compares a table with its earlier self, whose missing rows count as zero.
+func (c *coverage) observeTable(t, before *parity.Table) {
+	watches := c.watches(t)
+	for field := range watches {
+		w := &watches[field]
+		for row := 0; row < t.Rows && (!*w.used || len(w.enumerators) > 0); row++ {
+			bits, was := t.Bits(row, field), uint64(0)
+			if row < before.Rows {
+				was = before.Bits(row, field)
+			}
+			*w.used = *w.used || bits != was
+			w.enumerators = slices.DeleteFunc(w.enumerators, func(e enumerator) bool {
+				occurs := bits == e.value || e.flag && bits&e.value == e.value
+				*c.used[e.name] = *c.used[e.name] || occurs
+				return occurs
+			})
+		}
+	}
+}
+
+func (c *coverage) watches(t *parity.Table) []watch {
+	if c.columns[t.Name] == nil {
+		for i, field := range t.Fields() {
+			w := watch{c.entry(t.Path(i)), slices.Clone(c.enumerators[field.Type.PkgPath()+"."+field.Type.Name()])}
+			for _, e := range w.enumerators {
+				c.entry(e.name)
+			}
+			c.columns[t.Name] = append(c.columns[t.Name], w)
+		}
+	}
+	return c.columns[t.Name]
+}
+
+func (c *coverage) entry(name string) *bool {
+	if c.used[name] == nil {
+		c.used[name] = new(bool)
+	}
+	return c.used[name]
+}
+
+// predictionOnly is set in a client's own frames, and never in those of a match.
+const predictionOnly = "Frame.Partial"
+
+func (c *coverage) unused() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.used)), func(name string) bool { return *c.used[name] || name == predictionOnly })
+}

@@ -1,0 +1,120 @@
+package parity
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/salient-net/salient/core/recording/parity"
+)
+
+const (
+	pinAdvice    = "./build.sh parity pin"
+	recordAdvice = pinAdvice + " --record"
+
+	// maxPinBytes is many times what the longest trace that is fit to commit needs.
+	maxPinBytes = 256 << 20
+	shownNames  = 12
+)
+
+// A pin is how one version of the simulation played a trace. Its file is JSON in gzip.
+type pin struct {
+	SimVersion  int
+	TraceSHA256 string
+	parity.Result
+}
+
+func pinPath(trace string) string { return strings.TrimSuffix(trace, traceSuffix) + pinSuffix }
+
+func hashFile(path string) (string, error) {
+	file, err := os.ReadFile(path)
+	return fmt.Sprintf("%x", sha256.Sum256(file)), err
+}
+
+// readPin returns the pin beside a trace, if it was made for that very trace.
+func readPin(trace string) (*pin, error) {
+	file, err := os.Open(pinPath(trace))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var text []byte
+	unpacked, err := gzip.NewReader(file)
+	if err == nil {
+		text, err = io.ReadAll(io.LimitReader(unpacked, maxPinBytes))
+	}
+	var p pin
+	if err == nil {
+		err = json.Unmarshal(text, &p)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", file.Name(), err)
+	}
+	hash, err := hashFile(trace)
+	if err == nil && hash != p.TraceSHA256 {
+		err = fmt.Errorf("%s was made for another trace", file.Name())
+	}
+	return &p, err
+}
+
+func writePin(trace string, version int, result parity.Result) error {
+	hash, err := hashFile(trace)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	packer := gzip.NewWriter(&file)
+	if err := errors.Join(json.NewEncoder(packer).Encode(pin{version, hash, result}), packer.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(pinPath(trace), file.Bytes(), 0o644)
+}
+
+// compare says where a marked result parts from the pin, if it does.
+func (p *pin) compare(trace string, got parity.Result) error {
+	step := firstDifference(p.Hashes, got.Hashes)
+	if step == 0 {
+		return nil
+	}
+	text := fmt.Sprintf("%s differs from its pin at tick %d", filepath.Base(trace), step)
+	entities, fields := p.Entities.Differing(got.Entities, step), p.Fields.Differing(got.Fields, step)
+	if len(entities)+len(fields) == 0 {
+		return errors.New(text + ", but in no value: a field has been added, removed or moved")
+	}
+	periodEnd := min((step+parity.MarkTicks-1)/parity.MarkTicks*parity.MarkTicks, len(p.Hashes))
+	text += fmt.Sprintf("; by tick %d these differ:", periodEnd)
+	if len(entities) > 0 {
+		text += "\n  entities: " + strings.Join(shorten(entities, shownNames), ", ")
+	}
+	return errors.New(text + "\n  fields: " + strings.Join(shorten(fields, shownNames), ", "))
+}
+
+// compareWithPins checks the marked result of each trace, and the version, against the pins.
+func (c Checkout) compareWithPins(traces []string, results []parity.Result) error {
+	version, err := c.readVersion()
+	if err != nil {
+		return err
+	}
+	var faults []error
+	for i, trace := range traces {
+		p, err := readPin(trace)
+		if err == nil {
+			err = p.compare(trace, results[i])
+		}
+		if err == nil && p.SimVersion != version {
+			err = fmt.Errorf("%s was pinned at version %d, and sim.Version is %d", filepath.Base(trace), p.SimVersion, version)
+		}
+		faults = append(faults, err)
+	}
+	if err := errors.Join(faults...); err != nil {
+		return fmt.Errorf("%w\nif the change is deliberate, run %s", err, pinAdvice)
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package play
+
+import (
+	"context"
+	"os/exec"
+	"regexp"
+	"time"
+
+	"github.com/salient-net/salient/tools/internal/run/child"
+	"github.com/salient-net/salient/tools/internal/run/swarm"
+)
+
+// stopGrace is how long a server may take to say goodbye.
+const stopGrace = 3 * time.Second
+
+var listening = regexp.MustCompile(`msg=listening .*?address=(\S+)\s`)
+
+// A host runs the server and the bots, with the settings that were last asked for.
+type host struct {
+	Config
+	folder folder
+	// address stays the same over restarts, so that the other games' clients find the server again.
+	address string
+	// done is closed when the server has stopped for good.
+	done chan struct{}
+}
+
+// startHost hosts until ctx ends, or a server does by itself.
+func startHost(ctx context.Context, c Config) (*host, error) {
+	h := &host{Config: c, folder: folder(c.Folder), address: "127.0.0.1:0", done: make(chan struct{})}
+	if err := h.folder.write(statusFile, status{}); err != nil {
+		return nil, err
+	}
+	// Other games take the lock for an instant, to see whether it is held.
+	lock := h.folder.lock("host")
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return nil, err
+	}
+	go func() {
+		defer close(h.done)
+		defer lock.Close()
+		if err := unlessEnded(ctx, h.run(ctx)); err != nil {
+			_ = h.folder.write(statusFile, status{Failure: err.Error()}) // Without it the games say only that the server has ended.
+		}
+	}()
+	return h, nil
+}
+
+func (h *host) run(ctx context.Context) error {
+	for ctx.Err() == nil {
+		var wanted settings
+		if !h.folder.read(wantedFile, &wanted) {
+			pause(ctx)
+			continue
+		}
+		if err := h.runMatch(ctx, wanted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runMatch returns nil when other settings are wanted, or ctx has ended.
+func (h *host) runMatch(ctx context.Context, s settings) error {
+	server, err := h.startServer(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer server.Stop(stopGrace)
+	if err := h.folder.write(statusFile, status{Settings: s, Address: h.address}); err != nil {
+		return err
+	}
+	stopBots := h.startBots(ctx, s.Bots)
+	defer stopBots()
+	for pause(ctx) {
+		if err := server.Ended(); err != nil {
+			return err
+		}
+		var wanted settings
+		if h.folder.read(wantedFile, &wanted) && wanted != s {
+			return h.folder.write(statusFile, status{})
+		}
+	}
+	return nil
+}
+
+// startServer returns once a salient-server listens on loopback.
+func (h *host) startServer(ctx context.Context, s settings) (*child.Process, error) {
+	// A designer plays at once and for as long as they like, and leaves nothing outside the project.
+	cmd := exec.Command(h.Server, "--listen", h.address, "--map", h.Map, "--mode", s.Mode,
+		"--match-min-players", "1", "--match-warmup-s", "0", "--match-length-s", "0",
+		"--admin", "off", "--state", h.folder.path("state"))
+	if s.Rules != "" {
+		cmd.Args = append(cmd.Args, "--rules", h.Rules)
+	}
+	server, err := child.Start("the local server", cmd, h.folder.path("server.log"))
+	if err != nil {
+		return nil, err
+	}
+	h.address, err = server.Await(ctx, listening)
+	if err != nil {
+		server.Stop(stopGrace)
+		return nil, err
+	}
+	return server, nil
+}
+
+// startBots returns a function that waits until they have left.
+func (h *host) startBots(ctx context.Context, count int) (stop func()) {
+	if count == 0 {
+		return func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		_, err := swarm.Run(ctx, swarm.Config{
+			Server: h.address, Count: count, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { h.Say("progress", line) },
+		})
+		if err != nil && ctx.Err() == nil {
+			h.Say("warning", "the bots have left: "+err.Error())
+		}
+	}()
+	return func() {
+		cancel()
+		<-gone
+	}
+}

@@ -60,7 +60,7 @@ func signalOfEffect(e *client.Event) godot.Array {
 		return godot.Array{"effect_confirmed", e.Effect, e.Of}
 	case client.Cancelled:
 		return godot.Array{"effect_cancelled", e.Effect, e.Of}
-	case client.Shot, client.Struck:
+	case client.Shot, client.PredictedHit:
 		return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(e.To)}
 	default:
 		return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(e.From)}

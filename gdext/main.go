@@ -33,7 +33,7 @@ func init() {
 		}),
 		godot.Enum("Mode", map[string]client.Mode{"MODE_INTERPOLATED": client.Interpolated, "MODE_PREDICTED": client.Predicted}),
 		godot.Enum("Effect", map[string]client.EventKind{
-			"EFFECT_SHOT": client.Shot, "EFFECT_HIT": client.Struck, "EFFECT_LAUNCH": client.Launched,
+			"EFFECT_SHOT": client.Shot, "EFFECT_HIT": client.PredictedHit, "EFFECT_LAUNCH": client.Launched,
 			"EFFECT_BUILD": client.Built, "EFFECT_EXPLOSION": client.Exploded,
 		}),
 		godot.Enum("Failure", map[string]dial.Failure{

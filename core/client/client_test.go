@@ -27,7 +27,7 @@ type transcript struct {
 	inputs []wire.Inputs
 
 	frame   sim.Frame
-	archive snapshot.Archive
+	archive snapshot.Baselines
 	encoder snapshot.Encoder
 	markers []int
 }
@@ -57,11 +57,11 @@ func (s *transcript) snapshot(m wire.Snapshot) {
 		s.archive.Add(&s.frame)
 	}
 	m.Tick = s.frame.Tick
-	interest := snapshot.Interest{Players: []snapshot.Relevant{{Slot: 1, Weight: 1}}, Entities: &snapshot.Set{}, Markers: s.markers}
+	interest := snapshot.Interest{Players: []snapshot.Relevant{{Slot: 1, Weight: 1}}, Entities: &snapshot.EntitySet{}, Markers: s.markers}
 	for _, e := range s.frame.Entities {
 		interest.Entities.Add(e.ID.Slot())
 	}
-	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDesk(&s.archive), 0, &interest, 1000)
+	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDeltaCache(&s.archive), 0, &interest, 1000)
 	s.say(&m)
 }
 
@@ -98,7 +98,7 @@ func TestATapBetweenTwoTicksCountsOnce(t *testing.T) {
 	s.wait(50 * ms)
 	got := s.inputs[len(s.inputs)-1].Inputs
 	for i := range got {
-		got[i].Sight = sim.Sight{}
+		got[i].ViewTime = sim.ViewTime{}
 	}
 	if want := []sim.Input{{Buttons: sim.Jump, Right: -127}, {Right: -127}, {Right: -127}}; !slices.Equal(got[len(got)-3:], want) {
 		t.Errorf("sent %+v", got)
@@ -141,7 +141,7 @@ func TestControlsLapseWhenTheGameStopsSettingThem(t *testing.T) {
 		s.wait(50 * ms)
 		s.snapshot(wire.Snapshot{})
 	}
-	if last := s.inputs[len(s.inputs)-1].Inputs; last[len(last)-1] != (sim.Input{Yaw: 5, Sight: last[len(last)-1].Sight}) {
+	if last := s.inputs[len(s.inputs)-1].Inputs; last[len(last)-1] != (sim.Input{Yaw: 5, ViewTime: last[len(last)-1].ViewTime}) {
 		t.Errorf("still sending %+v", last)
 	}
 }
@@ -415,7 +415,7 @@ func TestWhoHadASlotBeforeAnOutageIsNotDrawnForWhoHasItAfter(t *testing.T) {
 	s.frame.Players[1].Generation++
 	for range 4 {
 		s.snapshot(wire.Snapshot{})
-		s.snapshots.Picture(s.frame.Tick).Find(1).Fresh = false // as when there is no room for them
+		s.snapshots.Snapshot(s.frame.Tick).Player(1).Fresh = false // as when there is no room for them
 		s.wait(50 * ms)
 	}
 	if others := s.View(s.now).Others; len(others) != 0 {
@@ -435,7 +435,7 @@ func TestOneWhoHasLeftIsNotDrawnWhileThereIsNoRoomForTheNext(t *testing.T) {
 			drawn := func() int {
 				for range 4 {
 					s.snapshot(wire.Snapshot{})
-					s.snapshots.Picture(s.frame.Tick).Find(1).Fresh = false
+					s.snapshots.Snapshot(s.frame.Tick).Player(1).Fresh = false
 					s.wait(50 * ms)
 					s.View(s.now)
 				}

@@ -111,7 +111,7 @@ func (s *Session) confirm(kind EventKind, e wire.Event) bool {
 }
 
 func (s *Session) confirmHit(hit wire.Event) {
-	at := slices.IndexFunc(s.ledger.pending, func(e effect) bool { return e.kind == Struck && e.tick == hit.Tick && e.target == hit.Target })
+	at := slices.IndexFunc(s.ledger.pending, func(e effect) bool { return e.kind == PredictedHit && e.tick == hit.Tick && e.target == hit.Target })
 	if at >= 0 && hit.Actor == s.predictor.id {
 		s.stats.HitsSeen++
 		s.stats.HitsConfirmed++
@@ -159,13 +159,13 @@ func (s *Session) cancelOverdue() {
 	l.waiting = false
 	for i := 0; i < len(l.pending); {
 		e := &l.pending[i]
-		if age := l.awaited.tick.Since(e.tick); e.kind == Shot || age < 0 || age < graceTicks && e.kind != Struck {
+		if age := l.awaited.tick.Since(e.tick); e.kind == Shot || age < 0 || age < graceTicks && e.kind != PredictedHit {
 			i++
 			continue
 		}
 		// Rounds of one tick are all fired before any lands, so only the target can die too soon in it.
 		switch {
-		case e.kind != Struck:
+		case e.kind != PredictedHit:
 		case l.diedBetween(e.target, e.seen, e.tick) || l.diedBetween(s.predictor.id, e.seen, e.tick-1):
 			s.stats.HitsOnTheDead++
 		default:

@@ -42,8 +42,8 @@ const (
 	// TriggerEntered and TriggerLeft: the local player, and the map's trigger called Name.
 	TriggerEntered
 	TriggerLeft
-	// Struck: the local player's round, From and To, seems to hit Target, a player, in a Zone.
-	Struck
+	// PredictedHit: the local player's round, From and To, seems to hit Target, a player, in a Zone.
+	PredictedHit
 	// Confirmed and Cancelled: the server's verdict on the event Of that kind with that Effect.
 	Confirmed
 	Cancelled

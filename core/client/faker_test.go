@@ -66,15 +66,15 @@ type faker struct {
 	reader  wire.Decoder
 	writer  wire.Encoder
 	frame   sim.Frame
-	archive snapshot.Archive
-	desk    *snapshot.Desk
+	archive snapshot.Baselines
+	desk    *snapshot.DeltaCache
 	encoder snapshot.Encoder
 }
 
 // greeted returns a session that has said Hello.
 func greeted(tb testing.TB, maps MapStore) *faker {
 	f := &faker{tb: tb, reader: wire.FromClient(), frame: *theYard().world.NewFrame(0)}
-	f.Session, f.desk = surely(NewSession(Config{Name: "test", Maps: maps}, f)), snapshot.NewDesk(&f.archive)
+	f.Session, f.desk = surely(NewSession(Config{Name: "test", Maps: maps}, f)), snapshot.NewDeltaCache(&f.archive)
 	f.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
 	for i, team := range []sim.Team{sim.TeamA, sim.TeamB, sim.TeamA} {
 		f.frame.Players = append(f.frame.Players, sim.Player{Feet: geom.V(0, 0, -2*float32(i)), Generation: 1, Team: team, Life: 1, Health: 100, HeightCm: 180, Grounded: true})
@@ -116,7 +116,7 @@ func (f *faker) nextSnapshot() *wire.Snapshot {
 		f.frame.Tick++
 		f.archive.Add(&f.frame)
 	}
-	interest := snapshot.Interest{Entities: &snapshot.Set{}, Markers: []int{2}}
+	interest := snapshot.Interest{Entities: &snapshot.EntitySet{}, Markers: []int{2}}
 	for slot := 1; slot < len(f.frame.Players); slot++ {
 		interest.Players = append(interest.Players, snapshot.Relevant{Slot: uint16(slot), Weight: 1})
 	}

@@ -11,39 +11,39 @@ import (
 // interpolate fills the view's Others and Entities from the snapshots, but for the entities that
 // are there already.
 func (s *Session) interpolate(now time.Duration) {
-	v, pictures := &s.viewer, s.snapshots.Pictures()
+	v, pictures := &s.viewer, s.snapshots.Snapshots()
 	at := v.advance(now, pictures)
 	older, newer := pictures[at], pictures[min(at+1, len(pictures)-1)]
 	whole, fraction := math.Modf(v.fraction)
 	v.view.Tick, v.view.Fraction = v.older.Add(int(whole)), float32(fraction)
-	s.showThings(older.Things, newer.Things)
+	s.showThings(older.Entities, newer.Entities)
 
-	show := func(e *snapshot.Other) {
-		if later := newer.Find(e.Slot()); e.Fresh && later != nil && later.Fresh {
-			s.show(e.Slot(), &e.Player, &later.Player, pose{older.Tick, v.blend})
+	show := func(e *snapshot.RemotePlayer) {
+		if later := newer.Player(e.Slot()); e.Fresh && later != nil && later.Fresh {
+			s.show(e.Slot(), &e.State, &later.State, pose{older.Tick, v.blend})
 		} else {
 			s.showSparse(e.Slot(), pictures, at)
 		}
 	}
 	if only := v.focus.only; only == 0 {
-		for i := range older.Others {
-			if e := &older.Others[i]; v.focus.drawn || s.world.Hostile(v.view.Local.Team, e.Player.Team) {
+		for i := range older.Players {
+			if e := &older.Players[i]; v.focus.drawn || s.world.Hostile(v.view.Local.Team, e.State.Team) {
 				show(e)
 			}
 		}
 	} else if only.IsPlayer() {
-		if e := older.Find(only.Slot()); e != nil {
+		if e := older.Player(only.Slot()); e != nil {
 			show(e)
 		}
 	}
 }
 
-func (s *Session) showThings(older, newer []snapshot.Thing) {
+func (s *Session) showThings(older, newer []snapshot.Entity) {
 	view := &s.viewer.view
 	predicted := view.Entities
 	for i := range older {
-		e := &older[i].Entity
-		for len(newer) > 0 && newer[0].Entity.ID.Slot() < e.ID.Slot() {
+		e := &older[i].State
+		for len(newer) > 0 && newer[0].State.ID.Slot() < e.ID.Slot() {
 			newer = newer[1:]
 		}
 		for len(predicted) > 0 && predicted[0].ID.Slot() < e.ID.Slot() {
@@ -52,8 +52,8 @@ func (s *Session) showThings(older, newer []snapshot.Thing) {
 		switch {
 		case len(predicted) > 0 && predicted[0].ID == e.ID:
 		case e.Kind == sim.Projectile && (e.Owner == s.predictor.id || e.Timer == 0 || s.config.Others == Predicted):
-		case len(newer) > 0 && newer[0].Entity.ID == e.ID:
-			view.Entities = append(view.Entities, s.viewer.blend.Posed(e, &newer[0].Entity))
+		case len(newer) > 0 && newer[0].State.ID == e.ID:
+			view.Entities = append(view.Entities, s.viewer.blend.Posed(e, &newer[0].State))
 		default:
 			view.Entities = append(view.Entities, *e)
 		}
@@ -66,7 +66,7 @@ const maxViewLag = 15
 
 // advance moves the drawn moment on, and returns the index of the older of the two pictures that
 // give it. The moment never goes back, and stays from maxViewLag before the newest picture to sim.MaxExtrapolation past it.
-func (v *viewer) advance(now time.Duration, pictures []*snapshot.Picture) (at int) {
+func (v *viewer) advance(now time.Duration, pictures []*snapshot.Snapshot) (at int) {
 	v.clock.steer(now, 0, jumpLater)
 	v.advancedAt = now
 	last := len(pictures) - 1
@@ -76,10 +76,10 @@ func (v *viewer) advance(now time.Duration, pictures []*snapshot.Picture) (at in
 	for at+1 < last && float64(pictures[at+1].Tick.Since(v.older)) <= moment {
 		at++
 	}
-	v.older, v.fraction, v.blend = pictures[at].Tick, max(moment-float64(pictures[at].Tick.Since(v.older)), 0), sim.Sight{}
+	v.older, v.fraction, v.blend = pictures[at].Tick, max(moment-float64(pictures[at].Tick.Since(v.older)), 0), sim.ViewTime{}
 	if at < last {
 		span := pictures[at+1].Tick.Since(v.older)
-		v.blend = sim.Sight{Span: uint8(min(span, sim.MaxSightSpan)), Blend: uint16(sim.FullBlend * v.fraction / float64(span))}
+		v.blend = sim.ViewTime{Span: uint8(min(span, sim.MaxViewSpan)), Blend: uint16(sim.FullBlend * v.fraction / float64(span))}
 	}
 	return at
 }
@@ -87,13 +87,13 @@ func (v *viewer) advance(now time.Duration, pictures []*snapshot.Picture) (at in
 // A pose names the two snapshots that a player is drawn from, and their blend.
 type pose struct {
 	older sim.Tick
-	blend sim.Sight
+	blend sim.ViewTime
 }
 
 // showSparse draws a player that a snapshot left out, from the nearest ones that have it.
-func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
+func (s *Session) showSparse(slot int, pictures []*snapshot.Snapshot, at int) {
 	from, to := nearestFresh(slot, pictures, at, -1), nearestFresh(slot, pictures, at+1, +1)
-	player := func(index int) *sim.Player { return &pictures[index].Find(slot).Player }
+	player := func(index int) *sim.Player { return &pictures[index].Player(slot).State }
 	if from < 0 || s.roster.gone(sim.NewID(slot, player(from).Generation)) {
 		return
 	}
@@ -115,7 +115,7 @@ func (s *Session) showSparse(slot int, pictures []*snapshot.Picture, at int) {
 	}
 	span := pictures[to].Tick.Since(pictures[from].Tick)
 	share := min(since(from), float64(span+sim.MaxExtrapolation)) / float64(span)
-	s.show(slot, player(from), player(to), pose{pictures[from].Tick, sim.Sight{Span: uint8(span), Blend: uint16(sim.FullBlend * share)}})
+	s.show(slot, player(from), player(to), pose{pictures[from].Tick, sim.ViewTime{Span: uint8(span), Blend: uint16(sim.FullBlend * share)}})
 }
 
 // coasted guesses where a player is some ticks after the last news of them.
@@ -127,10 +127,10 @@ func coasted(p *sim.Player, ticks float64) sim.Player {
 
 // nearestFresh searches one way in time, for as long as the player stays relevant. It stops at a long gap, over
 // which the slot may have changed hands. It returns the index of a picture, or -1.
-func nearestFresh(slot int, pictures []*snapshot.Picture, at, step int) int {
+func nearestFresh(slot int, pictures []*snapshot.Snapshot, at, step int) int {
 	for first := at; at >= 0 && at < len(pictures); at += step {
-		e := pictures[at].Find(slot)
-		if e == nil || at != first && step*pictures[at].Tick.Since(pictures[at-step].Tick) > sim.MaxSightSpan {
+		e := pictures[at].Player(slot)
+		if e == nil || at != first && step*pictures[at].Tick.Since(pictures[at-step].Tick) > sim.MaxViewSpan {
 			break
 		}
 		if e.Fresh {
@@ -157,7 +157,7 @@ func (s *Session) show(slot int, from, to *sim.Player, drawn pose) {
 	other.Figure, other.Velocity, other.Pitch = blend.Between(from.Figure(), to.Figure()), from.Velocity.Lerp(to.Velocity, t), from.Pitch.Lerp(to.Pitch, t)
 	// Those who share a predicted vehicle would otherwise trail behind it.
 	if view := &s.viewer.view; other.Vehicle != 0 {
-		if ride := view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle && s.world.Foreseen(&view.Local, ride) {
+		if ride := view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle && s.world.IsPredicted(&view.Local, ride) {
 			other.Feet = s.world.SeatOf(ride, other.Seat)
 		}
 	}

@@ -166,10 +166,10 @@ func TestOnlyTheNearestOfAHeapArePredicted(t *testing.T) {
 		for range 60 {
 			f.receiveSnapshot(f.now, f.nextSnapshot())
 		}
-		picture := f.snapshots.Picture(f.frame.Tick)
+		picture := f.snapshots.Snapshot(f.frame.Tick)
 		frame := f.surroundings(picture)
-		if n := len(frame.Entities); len(picture.Things) != limit+100 || n > limit+1 || n < limit-3 || frame.Entity(ride.ID) == nil || frame.Entities[0].ID.Slot() != 2000 {
-			t.Errorf("%d of %d entities of kind %d are predicted", n, len(picture.Things), kind)
+		if n := len(frame.Entities); len(picture.Entities) != limit+100 || n > limit+1 || n < limit-3 || frame.Entity(ride.ID) == nil || frame.Entities[0].ID.Slot() != 2000 {
+			t.Errorf("%d of %d entities of kind %d are predicted", n, len(picture.Entities), kind)
 		}
 	}
 }

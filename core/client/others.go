@@ -36,7 +36,7 @@ func (s *Session) SetOthers(mode Mode) error {
 		return err
 	}
 	if s.config.Others = mode; s.state == Playing {
-		s.reconcile(s.viewer.advancedAt, s.snapshots.Picture(s.predictor.confirmed))
+		s.reconcile(s.viewer.advancedAt, s.snapshots.Snapshot(s.predictor.confirmed))
 	}
 	return nil
 }
@@ -50,16 +50,16 @@ type extra struct {
 	guess sim.Input
 }
 
-func (s *Session) castOthers(f *sim.Frame, from *snapshot.Picture) {
-	p, pictures := &s.predictor, s.snapshots.Pictures()
-	for i := range from.Others {
-		slot, heard, tick := from.Others[i].Slot(), &from.Others[i].Player, from.Tick
-		if !from.Others[i].Fresh {
+func (s *Session) castOthers(f *sim.Frame, from *snapshot.Snapshot) {
+	p, pictures := &s.predictor, s.snapshots.Snapshots()
+	for i := range from.Players {
+		slot, heard, tick := from.Players[i].Slot(), &from.Players[i].State, from.Tick
+		if !from.Players[i].Fresh {
 			at := nearestFresh(slot, pictures, len(pictures)-1, -1)
-			if at < 0 || s.roster.gone(sim.NewID(slot, pictures[at].Find(slot).Player.Generation)) {
+			if at < 0 || s.roster.gone(sim.NewID(slot, pictures[at].Player(slot).State.Generation)) {
 				continue
 			}
-			heard, tick = &pictures[at].Find(slot).Player, pictures[at].Tick
+			heard, tick = &pictures[at].Player(slot).State, pictures[at].Tick
 		}
 		player := coasted(heard, float64(from.Tick.Since(tick)))
 		if last := p.relayed[slot].at(from.Tick, from.Tick); last != nil {
@@ -71,10 +71,10 @@ func (s *Session) castOthers(f *sim.Frame, from *snapshot.Picture) {
 }
 
 // guessInput returns the input that would keep a player doing what a snapshot shows.
-func (s *Session) guessInput(from *snapshot.Picture, p *sim.Player) sim.Input {
+func (s *Session) guessInput(from *snapshot.Snapshot, p *sim.Player) sim.Input {
 	in, r := sim.Idle(p), s.world.Rules()
 	if p.Vehicle != 0 {
-		if ride := from.Thing(p.Vehicle); ride != nil {
+		if ride := from.Entity(p.Vehicle); ride != nil {
 			in.Forward, in.Right = ride.Throttle, ride.Steer
 		}
 		return in
@@ -126,11 +126,11 @@ func (p *predictor) realID(alias sim.ID) sim.ID {
 }
 
 // foresee fills the view's Others from the prediction, and adds the entities that are not in it.
-func (s *Session) foresee(now time.Duration, previous, newest *sim.Frame, blend sim.Sight) {
+func (s *Session) foresee(now time.Duration, previous, newest *sim.Frame, blend sim.ViewTime) {
 	v, p := &s.viewer, &s.predictor
-	v.advance(now, s.snapshots.Pictures()) // keeps the other mode ready
-	if latest := s.snapshots.Picture(p.checked); latest != nil {
-		s.showThings(latest.Things, nil)
+	v.advance(now, s.snapshots.Snapshots()) // keeps the other mode ready
+	if latest := s.snapshots.Snapshot(p.checked); latest != nil {
+		s.showThings(latest.Entities, nil)
 	}
 	v.blend, v.view.Tick, v.view.Fraction = blend, previous.Tick, blend.Share()
 	for i := range p.cast {

@@ -136,7 +136,7 @@ func (s *Session) predict(now time.Duration) {
 func (s *Session) runTick(now time.Duration, in sim.Input) {
 	p := &s.predictor
 	tick := p.nextTick()
-	in.Seed, in.Sight = sim.Seed(s.welcome.MatchSeed, p.id, tick), s.sight(now, tick, in.Buttons&sim.Fire != 0)
+	in.Seed, in.ViewTime = sim.Seed(s.welcome.MatchSeed, p.id, tick), s.sight(now, tick, in.Buttons&sim.Fire != 0)
 	p.sent[tick%inputRing] = sentInput{tick: tick, input: in}
 	s.stats.PredictedTicks++
 	for _, event := range s.advance(in) {

@@ -28,7 +28,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		return true
 	}
 	p := &s.predictor
-	id := sim.NewID(picture.OwnSlot, picture.Own.Generation)
+	id := sim.NewID(picture.LocalSlot, picture.Local.Generation)
 	if id.Generation() == 0 || s.state == Playing && id != p.id {
 		s.end(Ending{Dismissed, "the server sent a snapshot of another player"})
 		return false
@@ -40,7 +40,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 		return true
 	}
 	s.viewer.clock.observe(m.Tick, now)
-	s.receiveMarkers(now, picture.Own.Team, picture.Markers)
+	s.receiveMarkers(now, picture.Local.Team, picture.Markers)
 	p.learnTiming(now, m)
 	if m.Tick.Since(p.confirmed) > 0 {
 		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))
@@ -50,7 +50,7 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 	return true
 }
 
-func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
+func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Snapshot) {
 	p := &s.predictor
 	p.id, p.confirmed, p.held, p.useful = id, first.Tick, first.Tick, wire.MaxInputs
 	p.checked, p.inside = first.Tick, make([]bool, len(s.world.Level().Fixtures().Triggers))
@@ -58,12 +58,12 @@ func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Picture) {
 	p.history.Reset(s.surroundings(first))
 	s.startClock(now, first.Tick)
 	s.viewer.start(now, first.Tick)
-	s.state, s.ledger.shots = Playing, first.Own.Shots
+	s.state, s.ledger.shots = Playing, first.Local.Shots
 	s.events.add(Event{Kind: Entered})
-	s.announceSpawn(&first.Own, false)
+	s.announceSpawn(&first.Local, false)
 	// The server runs these ticks before any input can reach it.
 	for s.TickDue(now) {
-		s.runTick(now, sim.Idle(&first.Own))
+		s.runTick(now, sim.Idle(&first.Local))
 	}
 }
 
@@ -95,7 +95,7 @@ func (s *Session) correct(now time.Duration) {
 	p.replayedAt, p.replayedView = now, s.viewer.views
 	s.eased(now, func() {
 		if p.checked != p.confirmed {
-			s.reconcile(now, s.snapshots.Picture(p.confirmed))
+			s.reconcile(now, s.snapshots.Snapshot(p.confirmed))
 		} else if newest := p.history.Newest().Tick; p.history.Rewind(p.soundUntil) != nil {
 			s.replay(newest)
 		}
@@ -104,7 +104,7 @@ func (s *Session) correct(now time.Duration) {
 }
 
 // replayFrom takes the server's state, and runs the inputs since again.
-func (s *Session) replayFrom(truth *snapshot.Picture) {
+func (s *Session) replayFrom(truth *snapshot.Snapshot) {
 	p := &s.predictor
 	p.checked, p.stale = truth.Tick, false
 	frame, newest := s.surroundings(truth), p.history.Newest().Tick
@@ -125,7 +125,7 @@ func (s *Session) replay(until sim.Tick) {
 }
 
 // reconcile checks the prediction against the server, and replays on any difference.
-func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
+func (s *Session) reconcile(now time.Duration, truth *snapshot.Snapshot) {
 	p := &s.predictor
 	guessed, _ := s.Predicted()
 	predicted := p.history.At(truth.Tick)
@@ -133,9 +133,9 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 		guessed = *p.player(predicted)
 	}
 	p.checked = truth.Tick
-	differ, mispredicted := snapshot.Compare(&guessed, &truth.Own)
+	differ, mispredicted := snapshot.Compare(&guessed, &truth.Local)
 	withOthers := s.config.Others == Predicted || len(p.cast) > 0 // the frames have them until the first replay after a switch
-	if predicted == nil || differ || withOthers || !sameEntities(predicted, s.surroundings(truth), truth.Ride.ID) {
+	if predicted == nil || differ || withOthers || !sameEntities(predicted, s.surroundings(truth), truth.Vehicle.ID) {
 		s.replayFrom(truth)
 	}
 	// After a stall of this side, a clock that is behind the server would never send the input that
@@ -143,12 +143,12 @@ func (s *Session) reconcile(now time.Duration, truth *snapshot.Picture) {
 	if predicted == nil && p.clock.at(truth.Tick) > now {
 		s.startClock(now, truth.Tick)
 	}
-	s.confirmShots(truth.Tick, &truth.Own)
+	s.confirmShots(truth.Tick, &truth.Local)
 	if mispredicted {
-		s.stats.countCorrection(&guessed, &truth.Own)
+		s.stats.countCorrection(&guessed, &truth.Local)
 	}
-	if guessed.Life != truth.Own.Life {
-		s.announceSpawn(&truth.Own, guessed.Alive())
+	if guessed.Life != truth.Local.Life {
+		s.announceSpawn(&truth.Local, guessed.Alive())
 	}
 }
 
@@ -164,10 +164,10 @@ func (s *Session) announceSpawn(p *sim.Player, wasAlive bool) {
 
 // Confirmed returns the local player exactly as the server last reported them, and for which tick.
 func (s *Session) Confirmed() (sim.Player, sim.Tick) {
-	pictures := s.snapshots.Pictures()
+	pictures := s.snapshots.Snapshots()
 	if len(pictures) == 0 {
 		return sim.Player{}, 0
 	}
 	newest := pictures[len(pictures)-1]
-	return newest.Own, newest.Tick
+	return newest.Local, newest.Tick
 }

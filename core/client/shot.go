@@ -23,7 +23,7 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 			continue
 		}
 		// What is predicted has moved on with the shooter since it was drawn.
-		if s.world.Foreseen(local, e) && predicted.Entity(e.ID) != nil {
+		if s.world.IsPredicted(local, e) && predicted.Entity(e.ID) != nil {
 			e = predicted.Entity(e.ID)
 		}
 		if distance, hit := s.world.RayEntity(from, shot.Direction, reach, e); hit && distance < reach {
@@ -40,11 +40,11 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 	s.stats.Shots++
 	event := Event{Kind: Shot, Target: struck, Zone: zone, From: from, To: from.AddScaled(shot.Direction, reach)}
 	if s.foretell(tick, event); struck != 0 && struck.IsPlayer() {
-		sight := &s.predictor.record(tick).input.Sight
+		sight := &s.predictor.record(tick).input.ViewTime
 		if s.config.Others == Interpolated {
 			*sight = s.sightOf(tick, s.viewer.poses[struck.Slot()])
 		}
-		sight.Mark, event.Kind = uint16(struck.Slot()+1), Struck
+		sight.ClaimedTarget, event.Kind = uint16(struck.Slot()+1), PredictedHit
 		s.foretell(tick, event)
 	}
 }
@@ -74,21 +74,21 @@ func (s *Session) drawnCover(from, direction geom.Vec3, rangeM float32) bool {
 
 // snapshotCover is the sim.Cover of a blend of two snapshots.
 func (s *Session) snapshotCover(drawn pose, from, direction geom.Vec3, rangeM float32) bool {
-	older, later := s.snapshots.Picture(drawn.older), s.snapshots.Picture(drawn.older.Add(int(drawn.blend.Span)))
+	older, later := s.snapshots.Snapshot(drawn.older), s.snapshots.Snapshot(drawn.older.Add(int(drawn.blend.Span)))
 	if older == nil || later == nil {
 		return s.drawnCover(from, direction, rangeM)
 	}
-	newer := later.Things
-	for i := range older.Things {
-		e := older.Things[i].Entity
+	newer := later.Entities
+	for i := range older.Entities {
+		e := older.Entities[i].State
 		if !e.IsWall() {
 			continue
 		}
-		for len(newer) > 0 && newer[0].Entity.ID.Slot() < e.ID.Slot() {
+		for len(newer) > 0 && newer[0].State.ID.Slot() < e.ID.Slot() {
 			newer = newer[1:]
 		}
-		if len(newer) > 0 && newer[0].Entity.ID == e.ID {
-			e = drawn.blend.Posed(&e, &newer[0].Entity)
+		if len(newer) > 0 && newer[0].State.ID == e.ID {
+			e = drawn.blend.Posed(&e, &newer[0].State)
 		}
 		if _, hit := s.world.RayEntity(from, direction, rangeM, &e); hit {
 			return true

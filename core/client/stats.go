@@ -58,14 +58,14 @@ func (s *Stats) countCorrection(guessed, truth *sim.Player) {
 	}
 }
 
-func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Picture) {
+func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Snapshot) {
 	if s.Snapshots++; m.Tightest.Valid {
 		s.InputsEarly = m.Tightest.Early
 	}
 	if m.BaselineAge == 0 {
 		s.FullFrames++
 	}
-	s.Entities += uint64(len(p.Others) + len(p.Things))
+	s.Entities += uint64(len(p.Players) + len(p.Entities))
 	s.MovingEntities += uint64(p.Moving)
 	s.MovingEntityBits += uint64(p.MovingBits)
 }

@@ -22,21 +22,21 @@ const (
 
 // surroundings returns the frame to predict from: the local player, their projectiles, and what
 // they could touch; and the same for the others, if those are predicted. It is valid until the next call.
-func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
+func (s *Session) surroundings(from *snapshot.Snapshot) *sim.Frame {
 	p := &s.predictor
 	f := &p.truth
-	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: append(f.Players[:0], from.Own), Entities: f.Entities[:0]}
+	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: append(f.Players[:0], from.Local), Entities: f.Entities[:0]}
 	if p.cast = p.cast[:0]; s.config.Others == Predicted {
 		s.castOthers(f, from)
 	}
 
-	ride := from.Ride
-	for i := range from.Things {
-		e := from.Things[i].Entity
+	ride := from.Vehicle
+	for i := range from.Entities {
+		e := from.Entities[i].State
 		if ride.ID != 0 && ride.ID.Slot() <= e.ID.Slot() {
 			f.Entities, ride.ID = append(f.Entities, ride), 0
 		}
-		if e.ID.Slot() != from.Ride.ID.Slot() && s.concerns(f.Players, &e) {
+		if e.ID.Slot() != from.Vehicle.ID.Slot() && s.concerns(f.Players, &e) {
 			if e.Kind == sim.Projectile {
 				e.Owner = p.aliasOf(e.Owner)
 			}
@@ -46,8 +46,8 @@ func (s *Session) surroundings(from *snapshot.Picture) *sim.Frame {
 	if ride.ID != 0 {
 		f.Entities = append(f.Entities, ride)
 	}
-	keepNearest(f, from.Ride.ID, true, maxPredictedVehicles)
-	keepNearest(f, from.Ride.ID, false, maxPredictedOthers)
+	keepNearest(f, from.Vehicle.ID, true, maxPredictedVehicles)
+	keepNearest(f, from.Vehicle.ID, false, maxPredictedOthers)
 	return f
 }
 
@@ -104,13 +104,13 @@ func (s *Session) concerns(players []sim.Player, e *sim.Entity) bool {
 // input's sight has them. The server looks for them in the same place.
 func (s *Session) placeNeighbours(f *sim.Frame, in sim.Input) {
 	f.Players = f.Players[:1]
-	seen, reach := s.snapshots.Picture(f.Tick.Add(1-int(in.Sight.Age))), 2*s.world.Rules().Body.RadiusM+touchM
+	seen, reach := s.snapshots.Snapshot(f.Tick.Add(1-int(in.ViewTime.Age))), 2*s.world.Rules().Body.RadiusM+touchM
 	if seen == nil {
 		return
 	}
 	feet := f.Players[0].Feet
 	for _, i := range s.predictor.vicinity.of(seen, feet, reach) {
-		if o := &seen.Others[i].Player; o.Feet.Sub(feet).Flat().Within(reach) {
+		if o := &seen.Players[i].State; o.Feet.Sub(feet).Flat().Within(reach) {
 			f.Players = append(f.Players, *o)
 		}
 	}
@@ -126,14 +126,14 @@ type vicinity struct {
 }
 
 // of returns the indices of at least those within reach of a place.
-func (v *vicinity) of(seen *snapshot.Picture, place geom.Vec3, reachM float32) []int {
+func (v *vicinity) of(seen *snapshot.Snapshot, place geom.Vec3, reachM float32) []int {
 	const strayM = 1
 	if v.known && v.tick == seen.Tick && place.Sub(v.centre).Flat().Within(strayM) {
 		return v.others
 	}
 	*v = vicinity{true, seen.Tick, place, v.others[:0]}
-	for i := range seen.Others {
-		if o := &seen.Others[i]; o.Player.Feet.Sub(place).Flat().Within(reachM+2*strayM) && o.Fresh && o.Player.Vehicle == 0 {
+	for i := range seen.Players {
+		if o := &seen.Players[i]; o.State.Feet.Sub(place).Flat().Within(reachM+2*strayM) && o.Fresh && o.State.Vehicle == 0 {
 			v.others = append(v.others, i)
 		}
 	}

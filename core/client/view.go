@@ -106,7 +106,7 @@ type viewer struct {
 	advancedAt time.Duration
 	older      sim.Tick
 	fraction   float64
-	blend      sim.Sight
+	blend      sim.ViewTime
 	// poses is how each slot was last drawn, which differs from that for one whom a snapshot left out.
 	poses [sim.MaxPlayers]pose
 	// shots is each slot's count of rounds when it was last drawn.
@@ -173,20 +173,20 @@ func (s *Session) look(now time.Duration, wanted focus) *View {
 }
 
 // moment returns the two predicted frames that a time lies between, and their blend.
-func (p *predictor) moment(now time.Duration) (previous, newest *sim.Frame, blend sim.Sight) {
+func (p *predictor) moment(now time.Duration) (previous, newest *sim.Frame, blend sim.ViewTime) {
 	newest = p.history.Newest()
 	if previous = p.history.At(newest.Tick - 1); previous == nil || newest.Tick == p.checked {
 		previous = newest
 	}
-	return previous, newest, sim.Sight{Span: 1, Blend: uint16(geom.Clamp(p.clock.ticksSince(newest.Tick, now), 0, 1) * sim.FullBlend)}
+	return previous, newest, sim.ViewTime{Span: 1, Blend: uint16(geom.Clamp(p.clock.ticksSince(newest.Tick, now), 0, 1) * sim.FullBlend)}
 }
 
 // showPredicted starts the view's Entities with those that are drawn from the prediction.
-func (s *Session) showPredicted(previous, newest *sim.Frame, blend sim.Sight) {
+func (s *Session) showPredicted(previous, newest *sim.Frame, blend sim.ViewTime) {
 	view := &s.viewer.view
 	for _, e := range newest.Entities {
 		moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover
-		if moves && s.config.Others == Interpolated && !s.world.Foreseen(&view.Local, &e) {
+		if moves && s.config.Others == Interpolated && !s.world.IsPredicted(&view.Local, &e) {
 			continue
 		}
 		if from := previous.Entity(e.ID); from != nil {
@@ -205,28 +205,28 @@ func (s *Session) showPredicted(previous, newest *sim.Frame, blend sim.Sight) {
 const staleView = 150 * time.Millisecond
 
 // sight names the last view, for the input of a tick.
-func (s *Session) sight(now time.Duration, tick sim.Tick, firing bool) sim.Sight {
+func (s *Session) sight(now time.Duration, tick sim.Tick, firing bool) sim.ViewTime {
 	v := &s.viewer
 	if now-v.advancedAt > staleView {
-		v.advance(now, s.snapshots.Pictures())
+		v.advance(now, s.snapshots.Snapshots())
 	}
 	switch sight := s.sightOf(tick, pose{v.older, v.blend}); {
 	case firing:
 		return sight
 	case s.config.Others == Predicted:
-		return sim.Sight{}
+		return sim.ViewTime{}
 	default:
-		return sim.Sight{Age: sight.Age}
+		return sim.ViewTime{Age: sight.Age}
 	}
 }
 
-func (s *Session) sightOf(tick sim.Tick, drawn pose) sim.Sight {
+func (s *Session) sightOf(tick sim.Tick, drawn pose) sim.ViewTime {
 	sight := drawn.blend
 	if s.config.Others == Predicted { // the view lay between the two ticks before
 		sight.Age = 2
 	} else {
 		sight.Age = uint8(min(max(tick.Since(drawn.older), 0), sim.MaxRewind))
-		sight.Known = uint8(min(max(s.predictor.checked.Since(drawn.older), 0), sim.MaxSightSpan))
+		sight.Known = uint8(min(max(s.predictor.checked.Since(drawn.older), 0), sim.MaxViewSpan))
 	}
 	return sight.Clamped()
 }

@@ -61,9 +61,9 @@ func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 	hash, stream, _ := wire.PackMap(file)
 	say(&wire.Welcome{Rules: rules.Default(), MapName: "../../out.smap", MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file)})
 	say(&wire.StreamFragment{Data: stream})
-	var archive snapshot.Archive
+	var archive snapshot.Baselines
 	archive.Add(&sim.Frame{Players: []sim.Player{{Generation: 1, Team: sim.TeamA}}})
-	_, first := new(snapshot.Encoder).Encode(snapshot.NewDesk(&archive), 0, &snapshot.Interest{Entities: &snapshot.Set{}}, 1000)
+	_, first := new(snapshot.Encoder).Encode(snapshot.NewDeltaCache(&archive), 0, &snapshot.Interest{Entities: &snapshot.EntitySet{}}, 1000)
 	say(&wire.Snapshot{Entities: first})
 
 	names := []string{"..", "../../out", "/out", `..\..\out`, `C:\out`, `\\host\out`, "CON", "nul.txt", "out:stream", "out. ", "~/out"}

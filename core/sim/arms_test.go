@@ -182,7 +182,7 @@ func TestAGrenadeBouncesRestsAndHurtsLessWithDistance(t *testing.T) {
 		bounced = bounced || g.entities(sim.Projectile)[0].Velocity.Y > 1
 	}
 	rest := g.entities(sim.Projectile)[0]
-	if g.world.Coast(&thrown, 178); !bounced || !rest.Resting || abs(rest.Position.Y-0.06) > 0.002 || thrown != rest {
+	if g.world.Extrapolate(&thrown, 178); !bounced || !rest.Resting || abs(rest.Position.Y-0.06) > 0.002 || thrown != rest {
 		t.Fatalf("bounced %v; the grenade is %+v, and coasts to %+v", bounced, rest, thrown)
 	}
 	for i, distance := range []float32{1, 4, 6.5, 7.5} {

@@ -120,10 +120,10 @@ func (w *World) ValidEntity(e *Entity) bool {
 	return false
 }
 
-// Coast moves a projectile or a mover on by some ticks, as if nothing but the level were there,
+// Extrapolate moves a projectile or a mover on by some ticks, as if nothing but the level were there,
 // and gives a mover or a destructible the pose that its other fields imply. Until the entity's
 // Epoch changes, that is exactly what Advance does. So a client need hear of it only once.
-func (w *World) Coast(e *Entity, ticks int) {
+func (w *World) Extrapolate(e *Entity, ticks int) {
 	switch e.Kind {
 	case Projectile:
 		for ; ticks > 0 && e.Timer > 0; ticks-- {

@@ -40,9 +40,9 @@ func count(events []sim.Event, kind sim.EventKind) (n int) {
 }
 
 // fireAt has slot 0 fire one round, and returns whom it hit.
-func (g *game) fireAt(mark geom.Vec3, sight sim.Sight) sim.ID {
+func (g *game) fireAt(mark geom.Vec3, sight sim.ViewTime) sim.ID {
 	yaw, pitch := geom.Aim(mark.Sub(g.world.Eye(g.player(0))))
-	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, Sight: sight}
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: sight}
 	defer func() { g.inputs[0] = sim.Input{} }()
 	return g.tick()[0].Target
 }
@@ -107,7 +107,7 @@ func TestARoundStopsAtTheNearestEnemyOrWall(t *testing.T) {
 		mark geom.Vec3
 		want sim.ID
 	}{{v(0, 1.4, -20), id(1)}, {v(0, 1.78, -20), id(1)}, {v(0, 1.82, -20), 0}, {v(0, 0.5, -20), 0}, {v(0.3, 1.75, -20), 0}} {
-		if g.run(6); g.fireAt(c.mark, sim.Sight{}) != c.want {
+		if g.run(6); g.fireAt(c.mark, sim.ViewTime{}) != c.want {
 			t.Errorf("the round at %v did not hit %x", c.mark, c.want)
 		}
 	}
@@ -142,12 +142,12 @@ func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
 
 func TestN12ASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
 	for _, c := range []struct {
-		sight sim.Sight
+		sight sim.ViewTime
 		back  float32 // in ticks
 	}{
-		{sim.Sight{}, 0}, {sim.Sight{Age: 20, Span: 3, Blend: 128}, 18.5}, {sim.Sight{Age: sim.MaxRewind}, sim.MaxRewind},
-		{sim.Sight{Age: 120}, sim.MaxRewind},          // two seconds old
-		{sim.Sight{Age: 2, Span: 200, Blend: 255}, 0}, // in the future
+		{sim.ViewTime{}, 0}, {sim.ViewTime{Age: 20, Span: 3, Blend: 128}, 18.5}, {sim.ViewTime{Age: sim.MaxRewind}, sim.MaxRewind},
+		{sim.ViewTime{Age: 120}, sim.MaxRewind},          // two seconds old
+		{sim.ViewTime{Age: 2, Span: 200, Blend: 255}, 0}, // in the future
 	} {
 		for _, beside := range []float32{-0.26, -0.2, 0.2, 0.26} {
 			g := duel(t, nil)
@@ -172,7 +172,7 @@ func TestNoShotReachesAcrossASpawnOrAChangeOfPlayer(t *testing.T) {
 	} {
 		g := duel(t, nil)
 		g.commands = commands
-		if g.run(3); g.fireAt(v(0, 1, -20), sim.Sight{Age: 10, Span: 3}) != 0 {
+		if g.run(3); g.fireAt(v(0, 1, -20), sim.ViewTime{Age: 10, Span: 3}) != 0 {
 			t.Errorf("%s: the old place was hit", name)
 		}
 	}

@@ -72,7 +72,7 @@ func (w *World) presentCover(from, direction geom.Vec3, rangeM float32) (blocked
 
 // rewoundCover is the Cover of the moment that a clamped sight shows other players in. That holds also for a
 // mover which the shooter predicts, or a rising lift would hide those whom it carries.
-func (w *World) rewoundCover(s *Sight, from, direction geom.Vec3, rangeM float32) (blocked bool) {
+func (w *World) rewoundCover(s *ViewTime, from, direction geom.Vec3, rangeM float32) (blocked bool) {
 	w.space.EachCrossed(&bvh.Segment{Origin: from, Direction: direction, Limit: rangeM}, func(index int) {
 		e := &w.frame.Entities[index]
 		if blocked || !e.IsWall() || w.frame.unborn(e.ID, s) {
@@ -89,7 +89,7 @@ func (w *World) rewoundCover(s *Sight, from, direction geom.Vec3, rangeM float32
 
 // seenBeyondWall reports whether a point of a vehicle, as a clamped sight shows it, is beyond a wall from where
 // the vehicle really was.
-func (w *World) seenBeyondWall(seen *Entity, point geom.Vec3, s *Sight) bool {
+func (w *World) seenBeyondWall(seen *Entity, point geom.Vec3, s *ViewTime) bool {
 	cover := func(from, direction geom.Vec3, rangeM float32) bool {
 		return w.rewoundCover(s, from, direction, rangeM)
 	}

@@ -37,7 +37,7 @@ func sideOf(team Team) uint8 { return uint8(team) % 2 }
 
 func oldestSight(inputs []Input) (oldest uint8) {
 	for i := range inputs {
-		oldest = max(oldest, inputs[i].Sight.Age)
+		oldest = max(oldest, inputs[i].ViewTime.Age)
 	}
 	return oldest
 }

@@ -15,11 +15,11 @@ func TestNarrowingTheSearchLosesNoHit(t *testing.T) {
 	for range 400 {
 		tick()
 		f, oldest := g.Newest(), 1+random.Below(sim.MaxRewind)
-		var rounds []sim.Round
+		var rounds []sim.Bullet
 		for slot := range f.Players {
-			sight := sim.Sight{Age: uint8(random.Below(oldest + 1)), Span: uint8(random.Below(9)), Known: 1, Blend: uint16(random.Below(300))}
+			sight := sim.ViewTime{Age: uint8(random.Below(oldest + 1)), Span: uint8(random.Below(9)), Known: 1, Blend: uint16(random.Below(300))}
 			if f.Players[slot].Alive() {
-				rounds = append(rounds, sim.Round{Shooter: id(slot), Direction: geom.Direction(random.Angle(), random.Angle()/16-3000), Sight: sight})
+				rounds = append(rounds, sim.Bullet{Shooter: id(slot), Direction: geom.Direction(random.Angle(), random.Angle()/16-3000), ViewTime: sight})
 			}
 		}
 		before := f.Hash()
@@ -47,7 +47,7 @@ func TestAShotThatIsOnlyFollowedIsTheShotThatIsFired(t *testing.T) {
 	g.inputs[0].Buttons = sim.Fire
 	events := g.tick()
 	fired := events[slices.IndexFunc(events, func(e sim.Event) bool { return e.Kind == sim.Shot })]
-	rounds := []sim.Round{{Shooter: id(9)}, {Shooter: id(0), Direction: fired.Direction}}
+	rounds := []sim.Bullet{{Shooter: id(9)}, {Shooter: id(0), Direction: fired.Direction}}
 	if got := g.world.AppendShots(nil, g.Newest(), rounds); fired.Target != id(1) || !slices.Equal(got, []sim.Event{fired}) {
 		t.Errorf("got %+v, want %+v", got, fired)
 	}

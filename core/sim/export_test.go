@@ -2,9 +2,9 @@ package sim
 
 // ShotByBruteForce is AppendShots for one round, but tries every solid and every player. It must
 // follow an AppendShots in the same frame.
-func (w *World) ShotByBruteForce(f *Frame, r Round) Event {
+func (w *World) ShotByBruteForce(f *Frame, r Bullet) Event {
 	w.frame = f
-	p, sight := f.Player(r.Shooter), r.Sight.Clamped()
+	p, sight := f.Player(r.Shooter), r.ViewTime.Clamped()
 	shot := Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction}
 	b := &bullet{p, &shot, sight}
 	w.shootFromSeat(b)

@@ -6,21 +6,21 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// A Round is a bullet to follow, without firing it.
-type Round struct {
+// A Bullet is a bullet to follow, without firing it.
+type Bullet struct {
 	// Shooter has it leave their eye, with the range of the weapon that they hold.
 	Shooter ID
 	// Direction is a unit vector.
 	Direction geom.Vec3
-	Sight     Sight
+	ViewTime  ViewTime
 }
 
 // AppendShots appends, for each round of a living player, the Shot that it would be in a frame: where
 // it stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
-func (w *World) AppendShots(shots []Event, f *Frame, rounds []Round) []Event {
+func (w *World) AppendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
 	oldest := uint8(0)
 	for i := range rounds {
-		oldest = max(oldest, rounds[i].Sight.Age)
+		oldest = max(oldest, rounds[i].ViewTime.Age)
 	}
 	w.frame, w.previous = f, f
 	w.gatherEntities()
@@ -33,7 +33,7 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Round) []Event {
 		r, shot := &rounds[i], &shots[first+len(w.bullets)]
 		if p := f.Player(r.Shooter); p != nil && p.Alive() {
 			shot.Actor, shot.From, shot.Direction = r.Shooter, w.Eye(p), r.Direction
-			w.load(p, &r.Sight, shot)
+			w.load(p, &r.ViewTime, shot)
 		}
 	}
 	shots = shots[:first+len(w.bullets)]
@@ -49,10 +49,10 @@ const volleyBullets = 64
 type bullet struct {
 	shooter *Player
 	shot    *Event
-	sight   Sight
+	sight   ViewTime
 }
 
-func (w *World) load(shooter *Player, sight *Sight, shot *Event) {
+func (w *World) load(shooter *Player, sight *ViewTime, shot *Event) {
 	w.bullets = append(w.bullets, bullet{})
 	b := &w.bullets[len(w.bullets)-1]
 	b.shooter, b.shot, b.sight = shooter, shot, *sight
@@ -64,7 +64,7 @@ func (w *World) loadFired() {
 	for slot := range w.acts {
 		if a := &w.acts[slot]; a.round.Kind == Shot {
 			in := w.input(slot)
-			w.load(&w.frame.Players[slot], &in.Sight, &a.round)
+			w.load(&w.frame.Players[slot], &in.ViewTime, &a.round)
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (w *World) followVolley(worker, volley int) {
 	var from [len(w.crowd.sides)]uint64 // a bit for each bullet of that side that has yet to meet the crowd
 	for i := range bullets {
 		b := &bullets[i]
-		switch mark := int(b.sight.Mark) - 1; {
+		switch mark := int(b.sight.ClaimedTarget) - 1; {
 		case mark >= 0 && w.scanPlayer(b, mark):
 		case b.sight.extrapolates():
 			for slot := range f.trails {

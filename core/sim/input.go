@@ -43,8 +43,8 @@ type Input struct {
 	Yaw, Pitch     geom.Angle
 	// Slot is the weapon to hold. One that the loadout lacks changes nothing.
 	Slot uint8
-	// Sight is the moment that the player was looking at. Shots and pushes use it.
-	Sight Sight
+	// ViewTime is the moment that the player was looking at. Shots and pushes use it.
+	ViewTime ViewTime `column:"Sight"`
 	// Seed decides the tick's chance, such as spread. It comes from the function Seed.
 	Seed uint32
 }

@@ -12,7 +12,7 @@ const leastPush = 0.15
 func (w *World) push(s *scratch, slot int, in *Input) (push geom.Vec3) {
 	f, p := w.frame, &w.frame.Players[slot]
 	width, height := w.rules.Body.RadiusM+w.rules.Body.RadiusM, w.heightM(p)
-	then := f.past(min(max(in.Sight.Age, 1), MaxRewind))
+	then := f.past(min(max(in.ViewTime.Age, 1), MaxRewind))
 	reach := geom.V(width, w.stances[Standing].HeightM, width)
 	var box geom.Box
 	box.Min, box.Max = p.Feet.Sub(reach), p.Feet.Add(reach)

@@ -289,7 +289,7 @@ func (s *siege) act(slot int) {
 	in.Yaw, in.Pitch = geom.Aim(target.Sub(s.world.Eye(p)))
 	in.Seed = uint32(random.Uint64())
 	if random.Below(2) == 0 { // any view that a client could claim
-		in.Sight = sim.Sight{Age: uint8(random.Below(45)), Span: uint8(random.Below(16)), Known: uint8(random.Below(16)), Blend: uint16(random.Below(2000))}
+		in.ViewTime = sim.ViewTime{Age: uint8(random.Below(45)), Span: uint8(random.Below(16)), Known: uint8(random.Below(16)), Blend: uint16(random.Below(2000))}
 	}
 	if random.Below(8) == 0 { // a press counts once
 		in.Buttons &^= sim.Fire | sim.Jump

@@ -7,9 +7,9 @@ const (
 	// MaxRewind covers a 250 ms round trip, 100 ms of interpolation, the input buffer and a few
 	// lost snapshots. A longer window lets a slow client hit those who have long been in cover.
 	MaxRewind = trailTicks - 1
-	// MaxSightSpan is how far apart the snapshots of a Sight may be. Blending over more would
+	// MaxViewSpan is how far apart the snapshots of a Sight may be. Blending over more would
 	// put a player where they never were.
-	MaxSightSpan = 15
+	MaxViewSpan = 15
 	// MaxExtrapolation is how far a Sight may run past its newer snapshot. With more, a player who
 	// has stopped at a wall would be drawn through it.
 	MaxExtrapolation = 6
@@ -20,10 +20,10 @@ const (
 // FullBlend is the Blend of a sight that shows its newer snapshot.
 const FullBlend = 256
 
-// A Sight names what a player saw of everything else: a blend of two snapshots. A client that lost
+// A ViewTime names what a player saw of everything else: a blend of two snapshots. A client that lost
 // a snapshot drew a pose that differs from the true one, and this lets the server rebuild it.
 // The zero value is the present.
-type Sight struct {
+type ViewTime struct {
 	// Age is how many ticks before the input the older snapshot is, and Span how many after that
 	// the newer one is.
 	Age, Span uint8
@@ -31,20 +31,20 @@ type Sight struct {
 	Known uint8
 	// Blend is the way from the older to the newer. Beyond FullBlend it extrapolates.
 	Blend uint16
-	// Mark is one more than the slot of the player whom the round was seen to hit, or zero. If it does,
+	// ClaimedTarget is one more than the slot of the player whom the round was seen to hit, or zero. If it does,
 	// no other player stops it: the client may not have been told of them yet.
-	Mark uint16
+	ClaimedTarget uint16 `column:"Mark"`
 }
 
 // Clamped returns the nearest sight within the limits.
-func (s Sight) Clamped() Sight {
+func (s ViewTime) Clamped() ViewTime {
 	s.clamp()
 	return s
 }
 
-func (s *Sight) clamp() {
+func (s *ViewTime) clamp() {
 	s.Age = min(s.Age, MaxRewind)
-	s.Span, s.Known = min(s.Span, s.Age, MaxSightSpan), min(s.Known, s.Age, MaxSightSpan)
+	s.Span, s.Known = min(s.Span, s.Age, MaxViewSpan), min(s.Known, s.Age, MaxViewSpan)
 	if s.Span == 0 {
 		s.Blend = 0
 	} else if s.Blend > FullBlend {
@@ -52,17 +52,17 @@ func (s *Sight) clamp() {
 	}
 }
 
-func (s *Sight) extrapolates() bool { return s.Blend > FullBlend }
+func (s *ViewTime) extrapolates() bool { return s.Blend > FullBlend }
 
 // Share is Blend as a fraction.
-func (s Sight) Share() float32 { return float32(float32(s.Blend) / FullBlend) }
+func (s ViewTime) Share() float32 { return float32(float32(s.Blend) / FullBlend) }
 
 // SeenYawBits is how exactly others see where a player faces.
 const SeenYawBits = 9
 
 // Between returns the figure that the sight shows, given those in its two snapshots. Clients draw
 // with it and the server rewinds with it, so they agree to the bit.
-func (s Sight) Between(older, newer Figure) Figure {
+func (s ViewTime) Between(older, newer Figure) Figure {
 	blended := newer
 	if s.Blend < FullBlend {
 		blended = older
@@ -74,7 +74,7 @@ func (s Sight) Between(older, newer Figure) Figure {
 }
 
 // Posed is Between for an entity.
-func (s Sight) Posed(older, newer *Entity) Entity {
+func (s ViewTime) Posed(older, newer *Entity) Entity {
 	e := *older
 	if e.Position = older.Position.Lerp(newer.Position, s.Share()); older.Rotation != newer.Rotation {
 		e.Rotation = older.Rotation.Lerp(newer.Rotation, s.Share())
@@ -85,9 +85,9 @@ func (s Sight) Posed(older, newer *Entity) Entity {
 // foreseenM is how near a mover's path a player must be to see it ahead of the server.
 const foreseenM = 6
 
-// Foreseen reports whether a player sees a solid as predicted, and not a moment in the past: what
+// IsPredicted reports whether a player sees a solid as predicted, and not a moment in the past: what
 // they drive or stand on, and the movers that they could walk into.
-func (w *World) Foreseen(p *Player, e *Entity) bool {
+func (w *World) IsPredicted(p *Player, e *Entity) bool {
 	if e.Kind != Mover {
 		return e.ID == p.Carrier || e.ID == p.Vehicle && p.Seat == 0
 	}

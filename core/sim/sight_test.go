@@ -11,12 +11,12 @@ import (
 
 var (
 	chest      = v(0, 1.2, -20)
-	present    = sim.Sight{}
-	longBefore = sim.Sight{Age: 36, Span: 3, Blend: 100}
+	present    = sim.ViewTime{}
+	longBefore = sim.ViewTime{Age: 36, Span: 3, Blend: 100}
 )
 
 func TestAShotMeetsTheStanceThatWasSeen(t *testing.T) {
-	for sight, want := range map[sim.Sight]sim.ID{present: 0, longBefore: id(1)} {
+	for sight, want := range map[sim.ViewTime]sim.ID{present: 0, longBefore: id(1)} {
 		g := duel(t, nil)
 		g.inputs[1].Buttons = sim.Prone
 		if g.run(20); g.fireAt(chest, sight) != want {
@@ -31,7 +31,7 @@ func TestAShotMeetsADoorWhereItWasSeen(t *testing.T) {
 	for name, c := range map[string]struct {
 		z       float32
 		closing bool
-		sight   sim.Sight
+		sight   sim.ViewTime
 		stopped bool
 	}{
 		"far, open now":                {-15, false, present, false},
@@ -69,14 +69,14 @@ func TestAShotMeetsAVehicleAndLeavesASeatWhereTheyWereSeen(t *testing.T) {
 	}
 	g.inputs[2].Forward = sim.MaxAxis
 	g.run(140)
-	then, sight := g.At(g.Newest().Tick-29), sim.Sight{Age: 30}
+	then, sight := g.At(g.Newest().Tick-29), sim.ViewTime{Age: 30}
 	was := then.Entities[0]
 	if moved := g.car(0).Position.Sub(was.Position).Length(); moved < 4 {
 		t.Fatalf("the jeep moved %v m", moved)
 	}
-	g.inputs[3] = sim.Input{Buttons: sim.Fire, Sight: sight}
+	g.inputs[3] = sim.Input{Buttons: sim.Fire, ViewTime: sight}
 	yaw, pitch := geom.Aim(was.Position.Sub(g.world.Eye(g.player(0))))
-	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, Sight: sight}
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: sight}
 	shots := g.tick()
 	if shots[0].Target != was.ID || shots[1].From.Sub(g.world.Eye(&then.Players[3])).Length() > 0.02 {
 		t.Errorf("%+v, with the jeep at %v", shots, was.Position)
@@ -95,7 +95,7 @@ func TestWhatOthersBuiltSinceTheSightStopsNoShot(t *testing.T) {
 	}{{id(1), 0, true}, {id(1), 10, true}, {id(1), 11, false}, {id(0), 30, true}} {
 		g := duel(t, nil)
 		g.commands = []sim.Command{{Kind: sim.Place, What: sim.Buildable, Player: c.builder, Feet: v(0, 0.6, -10)}}
-		if g.run(10); (g.fireAt(chest, sim.Sight{Age: c.age}) != id(1)) != c.stopped {
+		if g.run(10); (g.fireAt(chest, sim.ViewTime{Age: c.age}) != id(1)) != c.stopped {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -117,14 +117,14 @@ func TestAMarkPassesOtherPlayersButNoWallAndMakesNoMissAHit(t *testing.T) {
 			}
 		})
 		g.add(2, sim.TeamB, v(0, 0, -10))
-		if g.run(10); g.fireAt(c.aim, sim.Sight{Age: 3, Mark: c.mark}) != c.want {
+		if g.run(10); g.fireAt(c.aim, sim.ViewTime{Age: 3, ClaimedTarget: c.mark}) != c.want {
 			t.Errorf("%s did not hit %x", name, c.want)
 		}
 	}
 }
 
 func TestASightExtrapolatesOnlySoFarAndNeverIntoTheFuture(t *testing.T) {
-	for claimed, want := range map[sim.Sight]uint16{
+	for claimed, want := range map[sim.ViewTime]uint16{
 		{Age: 20, Span: 3, Blend: 500}: 500, {Age: 20, Span: 3, Blend: 60000}: 3 * sim.FullBlend,
 		{Age: 6, Span: 3, Blend: 60000}: 2 * sim.FullBlend, {Age: 20, Blend: 500}: 0,
 	} {

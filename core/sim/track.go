@@ -42,7 +42,7 @@ func phaseOf(e *Entity) phase { return phase{e.Progress, uint16(e.Timer), e.Open
 
 func (w *World) coasted(e Entity, from phase, ticks uint8) Entity {
 	e.Progress, e.Timer, e.Open = from.progress, uint32(from.timer), from.open
-	w.Coast(&e, int(ticks))
+	w.Extrapolate(&e, int(ticks))
 	return e
 }
 
@@ -116,16 +116,16 @@ func trackOf[T comparable](tracks []track[T], id ID) *track[T] {
 }
 
 // seenEntity returns an entity as a player's clamped sight shows it.
-func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *Sight) Entity {
+func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Entity {
 	f := w.frame
 	older, newer := f.past(s.Age), f.past(s.Age-s.Span)
-	if t := trackOf(f.ruts, e.ID); t != nil && s.Age > 0 && !w.Foreseen(p, e) {
+	if t := trackOf(f.ruts, e.ID); t != nil && s.Age > 0 && !w.IsPredicted(p, e) {
 		from, to := t.marks[older].restored(*e), t.marks[newer].restored(*e)
 		return s.Posed(&from, &to)
 	}
 	switch t := trackOf(f.phases, e.ID); {
 	case t == nil:
-	case !w.Foreseen(p, e):
+	case !w.IsPredicted(p, e):
 		return w.rewoundMover(e, t, s)
 	case e.Owner != viewer: // the prediction lacked what others did to it since its snapshot
 		return w.coasted(*e, t.marks[f.past(s.Age-s.Known)], s.Age-s.Known)
@@ -134,13 +134,13 @@ func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *Sight) Entity {
 }
 
 // rewoundMover returns a mover as the snapshots of a clamped sight show it.
-func (w *World) rewoundMover(e *Entity, t *track[phase], s *Sight) Entity {
+func (w *World) rewoundMover(e *Entity, t *track[phase], s *ViewTime) Entity {
 	from, to := w.coasted(*e, t.marks[w.frame.past(s.Age)], 0), w.coasted(*e, t.marks[w.frame.past(s.Age-s.Span)], 0)
 	return s.Posed(&from, &to)
 }
 
 // unborn reports whether an entity is newer than a clamped sight. Its id tells which birth it was.
-func (f *Frame) unborn(id ID, s *Sight) bool {
+func (f *Frame) unborn(id ID, s *ViewTime) bool {
 	const cycle = EntitySlots * (provisional - 1)
 	if s.Age == 0 {
 		return false

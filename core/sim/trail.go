@@ -89,7 +89,7 @@ func (t *trail) stretch(e *extent, newest uint32, count uint8) {
 }
 
 // seenAt returns the footprints that a clamped sight blends, or nil if they are of another life.
-func (f *Frame) seenAt(slot int, s *Sight) (older, newer *footprint) {
+func (f *Frame) seenAt(slot int, s *ViewTime) (older, newer *footprint) {
 	from, to := &f.trails[slot][f.past(s.Age)], &f.trails[slot][f.past(s.Age-s.Span)]
 	if life := f.Players[slot].Life; from.posture == 0 || to.posture == 0 || from.life != life || to.life != life {
 		return nil, nil

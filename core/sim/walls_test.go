@@ -275,11 +275,11 @@ func atBarrier(t *testing.T, s *scene.Scene) *game {
 }
 
 // exposedAt counts the points of a grid on the plane z = 0 at which slot 0 would hit slot 1.
-func (g *game) exposedAt(sight sim.Sight) (hits int) {
-	var rounds []sim.Round
+func (g *game) exposedAt(sight sim.ViewTime) (hits int) {
+	var rounds []sim.Bullet
 	for x := float32(-1.5); x < 1.5; x += 0.05 {
 		for y := float32(0.02); y < 1.9; y += 0.05 {
-			rounds = append(rounds, sim.Round{Shooter: id(0), Direction: v(x, y, 0).Sub(g.world.Eye(g.player(0))).Unit(), Sight: sight})
+			rounds = append(rounds, sim.Bullet{Shooter: id(0), Direction: v(x, y, 0).Sub(g.world.Eye(g.player(0))).Unit(), ViewTime: sight})
 		}
 	}
 	for _, shot := range g.world.AppendShots(nil, g.Newest(), rounds) {
@@ -294,14 +294,14 @@ func TestNoPartOfAPlayerIsHitBeyondABarrier(t *testing.T) {
 	behind(t, func(t *testing.T, s *scene.Scene, _ float32) {
 		g := atBarrier(t, s)
 		g.run(2)
-		if hits := g.exposedAt(sim.Sight{Age: 9, Span: 3, Blend: 3 * sim.FullBlend}) + g.exposedAt(sim.Sight{Age: 10, Span: 1, Blend: 7 * sim.FullBlend}); hits > 0 {
+		if hits := g.exposedAt(sim.ViewTime{Age: 9, Span: 3, Blend: 3 * sim.FullBlend}) + g.exposedAt(sim.ViewTime{Age: 10, Span: 1, Blend: 7 * sim.FullBlend}); hits > 0 {
 			t.Errorf("%d hits on a view that carries them on through it", hits)
 		}
 		for _, stance := range []sim.Buttons{0, sim.Crouch, sim.Prone} {
 			for turn := range geom.Angle(8) {
 				g.inputs[1] = sim.Input{Yaw: geom.HalfTurn + turn<<13, Buttons: stance}
 				g.run(20)
-				if hits := g.exposedAt(sim.Sight{}); hits > 0 {
+				if hits := g.exposedAt(sim.ViewTime{}); hits > 0 {
 					t.Errorf("%d hits on %+v", hits, g.player(1).Figure())
 				}
 			}
@@ -324,7 +324,7 @@ func TestAnArmThroughAWindowIsHit(t *testing.T) {
 	g.run(10)
 	g.commands = []sim.Command{{Kind: sim.Teleport, Player: id(0), Feet: v(8, 0, 0.4)}}
 	g.run(2)
-	if target := g.fireAt(g.player(1).Feet.Add(v(0.1, 1.35, 0.44)), sim.Sight{}); target != id(1) {
+	if target := g.fireAt(g.player(1).Feet.Add(v(0.1, 1.35, 0.44)), sim.ViewTime{}); target != id(1) {
 		t.Errorf("hit %d", target)
 	}
 }
@@ -337,7 +337,7 @@ func TestARisingLiftHidesNoOneOnItFromAShooterWhoPredictsIt(t *testing.T) {
 	g.run(sim.TickRate)
 	const age = 12
 	head := g.At(g.Newest().Tick + 1 - age).Players[1].Feet.Raised(1.65 - 5.0/sim.TickRate)
-	if target := g.fireAt(head, sim.Sight{Age: age}); target != id(1) {
+	if target := g.fireAt(head, sim.ViewTime{Age: age}); target != id(1) {
 		t.Errorf("hit %d", target)
 	}
 }

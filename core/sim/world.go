@@ -124,12 +124,12 @@ func (w *World) NewFrame(tick Tick) *Frame {
 	f, fixtures := &Frame{Tick: tick}, w.level.Fixtures()
 	for i := range fixtures.Movers {
 		e := Entity{Kind: Mover, Fixture: uint16(i)}
-		w.Coast(&e, 0)
+		w.Extrapolate(&e, 0)
 		f.insert(e)
 	}
 	for i, wall := range fixtures.Destructibles {
 		e := Entity{Kind: Destructible, Fixture: uint16(i), Health: wall.Health}
-		w.Coast(&e, 0)
+		w.Extrapolate(&e, 0)
 		f.insert(e)
 	}
 	for i := range fixtures.Vehicles {

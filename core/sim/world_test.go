@@ -80,7 +80,7 @@ func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
 			g.inputs[slot] = sim.Input{
 				Buttons: sim.Buttons(slow.Uint64() & (slow.Uint64() >> 1)), Right: int8(slow.Uint64()), Forward: int8(slow.Uint64()),
 				Yaw: slow.Angle() + fast.Angle()/64, Pitch: fast.Angle()/32 - 1024, Seed: uint32(fast.Uint64()), Slot: uint8((slot + int(frame.Tick)/200) % 4),
-				Sight: sim.Sight{Age: uint8(fast.Below(50)), Span: uint8(fast.Below(20)), Known: uint8(fast.Below(20)), Blend: uint16(fast.Below(1000))},
+				ViewTime: sim.ViewTime{Age: uint8(fast.Below(50)), Span: uint8(fast.Below(20)), Known: uint8(fast.Below(20)), Blend: uint16(fast.Below(1000))},
 			}
 			if !frame.Players[slot].Alive() && fast.Below(30) == 0 {
 				feet := v(fast.Between(-24, 24), 4.1, fast.Between(-24, 24))

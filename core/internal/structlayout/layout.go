@@ -3,6 +3,7 @@
 package structlayout
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 // A Field is one number or bool within a struct.
 type Field struct {
 	// Name is the path to it, such as "Feet.X" or "Rounds[1]". An embedded struct adds nothing to it.
+	// Files store columns by this name, so a field that is renamed keeps its old one in a tag: `column:"Old"`.
 	Name         string
 	Type         reflect.Type
 	Offset, Size int
@@ -89,7 +91,7 @@ func (l *Layout) add(t reflect.Type, name string, offset int, maySlice bool) {
 	switch kind := t.Kind(); {
 	case kind == reflect.Struct:
 		for field := range t.Fields() {
-			inner := Join(name, field.Name)
+			inner := Join(name, cmp.Or(field.Tag.Get("column"), field.Name))
 			if field.Anonymous {
 				inner = name
 			}

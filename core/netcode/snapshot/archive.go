@@ -9,8 +9,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// An Archive is recent frames, quantized once for all clients. The zero value is ready.
-type Archive struct {
+// An Baselines is recent frames, quantized once for all clients. The zero value is ready.
+type Baselines struct {
 	frame *sim.Frame
 	// past holds more than MaxAge, and its length divides the range of added.
 	past [64]moment
@@ -25,7 +25,7 @@ type Archive struct {
 	details   []detail
 	last      []sim.Entity
 	// busy has at least those that have changed within MaxAge.
-	busy Set
+	busy EntitySet
 }
 
 // A calm is for how long a player has looked the same, and their rare columns have, up to MaxAge.
@@ -64,15 +64,15 @@ func stands(kind sim.EntityKind) bool { return kind == sim.Buildable || kind == 
 
 // Add takes the frame that snapshots are now made of. Every frame must be added, in order, and
 // stay unchanged until the next.
-func (a *Archive) Add(frame *sim.Frame) {
+func (a *Baselines) Add(frame *sim.Frame) {
 	a.frame, a.added = frame, a.added+1
 	a.addPlayers(a.ago(0), a.ago(1))
 	a.addEntities(a.ago(0))
 }
 
-func (a *Archive) ago(age int) *moment { return &a.past[(a.added-uint64(age))%uint64(len(a.past))] }
+func (a *Baselines) ago(age int) *moment { return &a.past[(a.added-uint64(age))%uint64(len(a.past))] }
 
-func (a *Archive) addPlayers(now, before *moment) {
+func (a *Baselines) addPlayers(now, before *moment) {
 	count := len(a.frame.Players)
 	now.players, a.calms = slices.Grow(now.players[:0], count)[:count], grown(a.calms, count)
 	for slot := range now.players {
@@ -94,7 +94,7 @@ func (a *Archive) addPlayers(now, before *moment) {
 // grown pads a slice with zeros to at least a length.
 func grown[T any](s []T, length int) []T { return append(s, make([]T, max(length-len(s), 0))...) }
 
-func (a *Archive) headline(slot int) *headline { return &a.headlines[slot-sim.FirstEntitySlot] }
+func (a *Baselines) headline(slot int) *headline { return &a.headlines[slot-sim.FirstEntitySlot] }
 
 type entityWords [unsafe.Sizeof(entity) / 4]uint32
 
@@ -117,7 +117,7 @@ func looksDifferent(a, b *sim.Entity) bool {
 	return differences != 0
 }
 
-func (a *Archive) addEntities(now *moment) {
+func (a *Baselines) addEntities(now *moment) {
 	before := a.last
 	now.vehicles = now.vehicles[:0]
 	for i := range a.frame.Entities {
@@ -141,7 +141,7 @@ func (a *Archive) addEntities(now *moment) {
 	}
 }
 
-func (a *Archive) addNewborn(e *sim.Entity) {
+func (a *Baselines) addNewborn(e *sim.Entity) {
 	at := e.ID.Slot() - sim.FirstEntitySlot
 	a.headlines, a.details = grown(a.headlines, at+1), grown(a.details, at+1)
 	a.headlines[at], a.details[at] = headline{a.frame.Tick, a.frame.Tick, e.Position, e.Kind, e.Seats != 0}, detail{}
@@ -149,7 +149,7 @@ func (a *Archive) addNewborn(e *sim.Entity) {
 	a.busy.Add(e.ID.Slot())
 }
 
-func (a *Archive) addChanged(e *sim.Entity, lastEpoch uint8) {
+func (a *Baselines) addChanged(e *sim.Entity, lastEpoch uint8) {
 	h, d := a.headline(e.ID.Slot()), &a.details[e.ID.Slot()-sim.FirstEntitySlot]
 	was := d.state
 	entityCodecs[e.Kind].quantize(&d.state, e)
@@ -166,7 +166,7 @@ func (a *Archive) addChanged(e *sim.Entity, lastEpoch uint8) {
 	}
 }
 
-func (a *Archive) sweep() {
+func (a *Baselines) sweep() {
 	for word := range a.busy.used.all() {
 		for rest := a.busy.words[word]; rest != 0; rest &= rest - 1 {
 			if slot := slotAt(word, rest); a.frame.Tick.Since(a.headline(slot).changedAt) > MaxAge {

@@ -13,7 +13,7 @@ import (
 func BenchmarkDecode(b *testing.B) {
 	for _, size := range []struct{ players, entities int }{{50, 500}, {500, 5000}, {sim.MaxPlayers, sim.EntitySlots}} {
 		b.Run(fmt.Sprintf("players=%d/entities=%d", size.players, size.entities), func(b *testing.B) {
-			p, interest := newPair(size.players, 1), Interest{Players: everyone(size.players), Entities: &Set{}}
+			p, interest := newPair(size.players, 1), Interest{Players: everyone(size.players), Entities: &EntitySet{}}
 			for i := range size.entities {
 				id := sim.NewID(sim.FirstEntitySlot+i, 1)
 				p.frame.Entities = append(p.frame.Entities, sim.Entity{ID: id, Kind: sim.Buildable, Position: geom.V(float32(i%99), 0, 0), Rotation: geom.Quat{W: 1}})
@@ -31,7 +31,7 @@ func BenchmarkDecode(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if len(picture.Things) == size.entities {
+				if len(picture.Entities) == size.entities {
 					rounds++
 				}
 				p.encoder.Ack(last.tick)

@@ -17,38 +17,38 @@ var (
 	errImpossible = errors.New("the snapshot holds something that the map and the rules do not allow")
 )
 
-// A Picture is one decoded snapshot.
-type Picture struct {
-	Tick    sim.Tick
-	OwnSlot int
-	Own     sim.Player
-	// Ride is the vehicle that Own is in or on, exactly. With none, it has no ID.
-	Ride sim.Entity
-	// Others and Things are in slot order.
-	Others  []Other
-	Things  []Thing
-	Markers []Marker
+// A Snapshot is one decoded snapshot.
+type Snapshot struct {
+	Tick      sim.Tick
+	LocalSlot int
+	Local     sim.Player
+	// Vehicle is the vehicle that Own is in or on, exactly. With none, it has no ID.
+	Vehicle sim.Entity
+	// Players and Things are in slot order.
+	Players  []RemotePlayer
+	Entities []Entity
+	Markers  []Marker
 	// Moving is how many other players and vehicles had moved since their baseline, and MovingBits what they took.
 	Moving, MovingBits int
 	// places is where each slot is in Others, if it is.
 	places [sim.MaxPlayers]uint16
 }
 
-// Find returns the other player in a slot, or nil.
-func (p *Picture) Find(slot int) *Other {
+// Player returns the other player in a slot, or nil.
+func (p *Snapshot) Player(slot int) *RemotePlayer {
 	if slot >= len(p.places) { // an id can name more
 		return nil
 	}
-	if at := int(p.places[slot]); at < len(p.Others) && p.Others[at].Slot() == slot {
-		return &p.Others[at]
+	if at := int(p.places[slot]); at < len(p.Players) && p.Players[at].Slot() == slot {
+		return &p.Players[at]
 	}
 	return nil
 }
 
-// Thing returns the entity with an id, or nil.
-func (p *Picture) Thing(id sim.ID) *sim.Entity {
-	if at, listed := p.searchThing(id.Slot()); listed && p.Things[at].Entity.ID == id {
-		return &p.Things[at].Entity
+// Entity returns the entity with an id, or nil.
+func (p *Snapshot) Entity(id sim.ID) *sim.Entity {
+	if at, listed := p.searchThing(id.Slot()); listed && p.Entities[at].State.ID == id {
+		return &p.Entities[at].State
 	}
 	return nil
 }
@@ -75,15 +75,15 @@ const leapTicks = 1 << 16
 
 // A Decoder keeps one client's recent pictures. The zero value is ready.
 type Decoder struct {
-	pictures []*Picture
-	spare    *Picture
+	pictures []*Snapshot
+	spare    *Snapshot
 }
 
-// Pictures returns what is held, oldest first, valid until the next Decode.
-func (d *Decoder) Pictures() []*Picture { return d.pictures }
+// Snapshots returns what is held, oldest first, valid until the next Decode.
+func (d *Decoder) Snapshots() []*Snapshot { return d.pictures }
 
-// Picture returns the one of a tick, or nil.
-func (d *Decoder) Picture(tick sim.Tick) *Picture {
+// Snapshot returns the one of a tick, or nil.
+func (d *Decoder) Snapshot(tick sim.Tick) *Snapshot {
 	if at, held := d.search(tick); held {
 		return d.pictures[at]
 	}
@@ -92,7 +92,7 @@ func (d *Decoder) Picture(tick sim.Tick) *Picture {
 
 // Decode reads what Encoder.Encode wrote. Snapshots may come in any order. After an error nothing
 // has changed.
-func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Picture, error) {
+func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Snapshot, error) {
 	at, repeat := d.search(tick)
 	ahead := 0
 	if len(d.pictures) > 0 {
@@ -101,19 +101,19 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	if ahead <= leapTicks && (repeat || at == 0 && len(d.pictures) == kept || ahead < -leapTicks) {
 		return nil, ErrStale
 	}
-	r, base := bitio.NewReader(data), &Picture{}
+	r, base := bitio.NewReader(data), &Snapshot{}
 	if baselineAge == 0 {
-		base.OwnSlot = int(r.Bits(slotBits))
+		base.LocalSlot = int(r.Bits(slotBits))
 	} else if i, held := d.search(tick.Add(-baselineAge)); held {
 		base = d.pictures[i]
 	} else {
 		return nil, ErrNoBaseline
 	}
 	if d.spare == nil {
-		d.spare = &Picture{}
+		d.spare = &Snapshot{}
 	}
 	next := d.spare
-	*next = Picture{Tick: tick, OwnSlot: base.OwnSlot, Own: base.Own, Others: next.Others[:0], Things: next.Things[:0], Markers: next.Markers[:0]}
+	*next = Snapshot{Tick: tick, LocalSlot: base.LocalSlot, Local: base.Local, Players: next.Players[:0], Entities: next.Entities[:0], Markers: next.Markers[:0]}
 	if err := next.read(&r, world, base); err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	if at > 0 {
 		base = d.pictures[at-1]
 	}
-	next.coast(world, base.Things)
+	next.coast(world, base.Entities)
 	next.seat(world)
 	d.pictures, d.spare = slices.Insert(d.pictures, at, next), nil
 	if len(d.pictures) > kept {
@@ -134,32 +134,32 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 }
 
 func (d *Decoder) search(tick sim.Tick) (int, bool) {
-	return slices.BinarySearchFunc(d.pictures, tick, func(p *Picture, t sim.Tick) int { return p.Tick.Since(t) })
+	return slices.BinarySearchFunc(d.pictures, tick, func(p *Snapshot, t sim.Tick) int { return p.Tick.Since(t) })
 }
 
-func (p *Picture) read(r *bitio.Reader, world *sim.World, base *Picture) error {
-	if err := playerFields.readExact(r, &p.Own); err != nil {
+func (p *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error {
+	if err := playerFields.readExact(r, &p.Local); err != nil {
 		return err
 	}
-	if p.OwnSlot >= sim.MaxPlayers || !world.ValidPlayer(&p.Own) {
+	if p.LocalSlot >= sim.MaxPlayers || !world.ValidPlayer(&p.Local) {
 		return errImpossible
 	}
 	if r.Bool() {
-		p.Ride = base.Ride
-		if err := entityFields.readExact(r, &p.Ride); err != nil {
+		p.Vehicle = base.Vehicle
+		if err := entityFields.readExact(r, &p.Vehicle); err != nil {
 			return err
 		}
-		if p.Ride.Kind != sim.Vehicle || p.Ride.ID.IsPlayer() || !world.ValidEntity(&p.Ride) {
+		if p.Vehicle.Kind != sim.Vehicle || p.Vehicle.ID.IsPlayer() || !world.ValidEntity(&p.Vehicle) {
 			return errImpossible
 		}
 	}
 	if err := p.readMarkers(r); err != nil {
 		return err
 	}
-	if err := p.readPlayerList(r, base.Others); err != nil {
+	if err := p.readPlayerList(r, base.Players); err != nil {
 		return err
 	}
-	if err := p.readEntityList(r, base.Things); err != nil {
+	if err := p.readEntityList(r, base.Entities); err != nil {
 		return err
 	}
 	if err := p.readPlayers(r, world); err != nil {

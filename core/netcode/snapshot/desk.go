@@ -7,10 +7,10 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A Desk is where one goroutine makes snapshots. It writes each delta of a frame once, for all the
+// A DeltaCache is where one goroutine makes snapshots. It writes each delta of a frame once, for all the
 // clients that have its baseline. Desks only read their archive, so several may work at once.
-type Desk struct {
-	archive *Archive
+type DeltaCache struct {
+	archive *Baselines
 	// added says which frame the deltas are of.
 	added uint64
 	// rows has the deltas of players: by baseline, by whether they become coarse, and by slot.
@@ -33,11 +33,11 @@ type Desk struct {
 	out     bitio.Writer
 }
 
-// NewDesk returns a desk for the frames of an archive.
-func NewDesk(a *Archive) *Desk { return &Desk{archive: a} }
+// NewDeltaCache returns a desk for the frames of an archive.
+func NewDeltaCache(a *Baselines) *DeltaCache { return &DeltaCache{archive: a} }
 
 // Deltas returns how many the desk has written since it was last asked.
-func (d *Desk) Deltas() (count int) {
+func (d *DeltaCache) Deltas() (count int) {
 	count, d.written = d.written, 0
 	return count
 }
@@ -60,7 +60,7 @@ func (d delta) bits() int {
 	return int(uint8(d))
 }
 
-func (d *Desk) put(run delta) {
+func (d *DeltaCache) put(run delta) {
 	if uint8(run) == long {
 		d.out.Append(d.arena[run>>24:], run.bits())
 	} else {
@@ -69,7 +69,7 @@ func (d *Desk) put(run delta) {
 }
 
 // finish returns what has been drafted.
-func (d *Desk) finish() delta {
+func (d *DeltaCache) finish() delta {
 	d.written++
 	bits, at := delta(d.draft.Len()), delta(len(d.arena))
 	if bits <= bitio.MaxPut {
@@ -80,7 +80,7 @@ func (d *Desk) finish() delta {
 }
 
 // prepare clears the desk for a snapshot of the newest frame.
-func (d *Desk) prepare() *sim.Frame {
+func (d *DeltaCache) prepare() *sim.Frame {
 	if d.out.Reset(); d.added != d.archive.added {
 		for _, row := range d.used {
 			d.rows[row] = d.rows[row][:0]
@@ -94,7 +94,7 @@ func (d *Desk) prepare() *sim.Frame {
 func rowOf(from, to baseline) uint8 { return uint8(from | to&coarseBaseline<<1) }
 
 // playerDelta fills in a slot's delta from a baseline. It starts with the one that announces it.
-func (d *Desk) playerDelta(slot int, from, to baseline) delta {
+func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 	a, row, coarse := d.archive, rowOf(from, to), to.coarse()
 	now := a.ago(0).players
 	if len(d.rows[row]) == 0 {
@@ -131,7 +131,7 @@ type thingDelta struct {
 const kindBits = 3
 
 // entityDelta returns an entity for a client that last heard of it age ticks ago, or with 0 never.
-func (d *Desk) entityDelta(slot, age int) delta {
+func (d *DeltaCache) entityDelta(slot, age int) delta {
 	a := d.archive
 	t, kind := &a.details[slot-sim.FirstEntitySlot], a.headline(slot).kind
 	if coasts(kind) || stands(kind) && age > 0 && !entityCodecs[kind].absolute(t.worn) {

@@ -44,7 +44,7 @@ const (
 // listEntities writes which of the baseline's entities have gone, until the output reaches limitBits; any
 // others linger for a later snapshot. It lays out items on the desk, and returns at least the length of those owed.
 // What the client has, should keep, and has not changed costs a bit in a word.
-func (e *Encoder) listEntities(d *Desk, base, next *record, interest *Interest, limitBits int) (wantedBits int) {
+func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Interest, limitBits int) (wantedBits int) {
 	a, had, relevant := d.archive, &base.things, interest.Entities
 	next.things.copyFrom(had)
 	d.items = d.items[:0]
@@ -108,7 +108,7 @@ func (it *item) baselineAge(kind sim.EntityKind) uint8 {
 	return uint8(it.baseline.age())
 }
 
-func (e *Encoder) writeEntities(d *Desk, next *record) {
+func (e *Encoder) writeEntities(d *DeltaCache, next *record) {
 	first := sim.FirstEntitySlot
 	// With room for a busy moment from the start, a steady tick does not allocate.
 	const room = 64

@@ -47,7 +47,7 @@ type untold struct {
 
 // listPlayers lists the relevant players in next as told, unless they sit out, and writes how that list differs
 // from base. It lays out their deltas on the desk, and returns their length.
-func (e *Encoder) listPlayers(d *Desk, base, next *record, relevant []Relevant) (wantedBits int) {
+func (e *Encoder) listPlayers(d *DeltaCache, base, next *record, relevant []Relevant) (wantedBits int) {
 	calms := d.archive.calms
 	e.priority, next.baselines = grown(e.priority, len(calms)), grown(next.baselines[:0], len(calms))
 	next.players, d.players, d.untold = playerSet{}, grown(d.players, len(relevant)), grown(d.untold, len(relevant))
@@ -96,7 +96,7 @@ func (e *Encoder) listPlayers(d *Desk, base, next *record, relevant []Relevant) 
 	return wantedBits
 }
 
-func (d *Desk) writePlayers(count int) {
+func (d *DeltaCache) writePlayers(count int) {
 	runs, skip := d.players[:count], 0
 	for i, run := range runs {
 		switch {

@@ -35,7 +35,7 @@ type Interest struct {
 	// Players is in slot order.
 	Players []Relevant
 	// Entities are all in the frame, and those nearer to Eye come sooner.
-	Entities *Set
+	Entities *EntitySet
 	Eye      geom.Vec3
 	// Markers is the slots of up to MaxMarkers teammates, whose turn it is to be marked.
 	Markers []int
@@ -80,7 +80,7 @@ type record struct {
 	baselines []baseline
 	// The client has each of things as it was at tick, unless there is a note of it. Notes are in slot order.
 	notes  []note
-	things Set
+	things EntitySet
 }
 
 // nothing is the baseline of a full frame.
@@ -126,7 +126,7 @@ const (
 // Encode makes the snapshot of the desk's newest frame for the player in ownSlot. It returns the age of the
 // baseline, 0 for a full frame, and bits that are valid until the desk's next use. They fit budgetBytes,
 // if that is at least MinBudgetBytes.
-func (e *Encoder) Encode(d *Desk, ownSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
+func (e *Encoder) Encode(d *DeltaCache, ownSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out
 	e.sent, e.newest = grown(e.sent, kept), (e.newest+1)%kept
 	e.valid &^= 1 << e.newest

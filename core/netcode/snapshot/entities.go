@@ -10,10 +10,10 @@ import (
 // There may be thousands of entities, so a snapshot mentions only those that came, went or changed,
 // and only as many as fit. The client keeps the rest as it last heard of them.
 
-// A Thing is an entity in a Picture.
-type Thing struct {
-	// Entity holds the fields that clients see, coasted to the picture's tick.
-	Entity sim.Entity
+// A Entity is an entity in a Picture.
+type Entity struct {
+	// State holds the fields that clients see, coasted to the picture's tick.
+	State sim.Entity
 	// heard is the tick of the news that Entity rests on, and coasted the one that it stands at.
 	heard, coasted sim.Tick
 	// entry and state are the baseline that the server knows the client to have.
@@ -29,30 +29,30 @@ func (e entry) ageOf(kind sim.EntityKind, now sim.Tick) int {
 	return e.age(now)
 }
 
-func (p *Picture) readEntityList(r *bitio.Reader, old []Thing) error {
+func (p *Snapshot) readEntityList(r *bitio.Reader, old []Entity) error {
 	for step := r.Uint(0); step != 0; step = r.Uint(0) {
 		if step > uint32(len(old)) {
 			return errSlot
 		}
-		p.Things, old = append(p.Things, old[:step-1]...), old[step:]
+		p.Entities, old = append(p.Entities, old[:step-1]...), old[step:]
 	}
-	p.Things = append(p.Things, old...)
+	p.Entities = append(p.Entities, old...)
 	return nil
 }
 
-func (p *Picture) searchThing(slot int) (int, bool) {
-	low, high := 0, len(p.Things)
+func (p *Snapshot) searchThing(slot int) (int, bool) {
+	low, high := 0, len(p.Entities)
 	for low < high {
-		if middle := (low + high) / 2; int(p.Things[middle].slot) < slot {
+		if middle := (low + high) / 2; int(p.Entities[middle].slot) < slot {
 			low = middle + 1
 		} else {
 			high = middle
 		}
 	}
-	return low, low < len(p.Things) && int(p.Things[low].slot) == slot
+	return low, low < len(p.Entities) && int(p.Entities[low].slot) == slot
 }
 
-func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
+func (p *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 	first := uint32(sim.FirstEntitySlot)
 	for start, step := r.Left(), r.Uint(0); step != 0; start, step = r.Left(), r.Uint(0) {
 		if step > sim.FirstEntitySlot+sim.EntitySlots-first {
@@ -62,11 +62,11 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		slot, kind := int(first-1), sim.EntityKind(r.Bits(kindBits))
 		at, listed := p.searchThing(slot)
 		if !listed {
-			p.Things = slices.Insert(p.Things, at, Thing{})
+			p.Entities = slices.Insert(p.Entities, at, Entity{})
 		}
-		t, base, age := &p.Things[at], blank, 0
+		t, base, age := &p.Entities[at], blank, 0
 		if kind == 0 {
-			if kind, age = t.Entity.Kind, t.ageOf(t.Entity.Kind, p.Tick); age > 0 {
+			if kind, age = t.State.Kind, t.ageOf(t.State.Kind, p.Tick); age > 0 {
 				base = t.state
 			}
 		}
@@ -76,13 +76,13 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 		if err := entityCodecs[kind].read(r, &base, &t.state, age); err != nil {
 			return err
 		}
-		was := t.Entity.Position
-		entityCodecs[kind].restore(&t.state, &t.Entity)
-		if t.Entity.Kind, t.Entity.ID = kind, t.Entity.ID|sim.ID(slot); !world.ValidEntity(&t.Entity) {
+		was := t.State.Position
+		entityCodecs[kind].restore(&t.state, &t.State)
+		if t.State.Kind, t.State.ID = kind, t.State.ID|sim.ID(slot); !world.ValidEntity(&t.State) {
 			return errImpossible
 		}
-		t.entry, t.heard, t.coasted = entry{uint16(slot), t.Entity.ID.Generation(), p.Tick}, p.Tick, p.Tick
-		if world.Coast(&t.Entity, 0); kind == sim.Vehicle && listed && t.Entity.Position != was {
+		t.entry, t.heard, t.coasted = entry{uint16(slot), t.State.ID.Generation(), p.Tick}, p.Tick, p.Tick
+		if world.Extrapolate(&t.State, 0); kind == sim.Vehicle && listed && t.State.Position != was {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}
 	}
@@ -91,17 +91,17 @@ func (p *Picture) readEntities(r *bitio.Reader, world *sim.World) error {
 
 // coast brings each thing to the picture's tick. The picture before may have had newer news than
 // the baseline, of which the server does not know yet, and is less far to coast from.
-func (p *Picture) coast(world *sim.World, before []Thing) {
-	for i := range p.Things {
-		t := &p.Things[i]
+func (p *Snapshot) coast(world *sim.World, before []Entity) {
+	for i := range p.Entities {
+		t := &p.Entities[i]
 		for len(before) > 0 && before[0].slot < t.slot {
 			before = before[1:]
 		}
-		if len(before) > 0 && before[0].Entity.ID == t.Entity.ID && before[0].heard.Since(t.heard) >= 0 && before[0].coasted.Since(t.coasted) > 0 {
-			t.Entity, t.heard, t.coasted = before[0].Entity, before[0].heard, before[0].coasted
+		if len(before) > 0 && before[0].State.ID == t.State.ID && before[0].heard.Since(t.heard) >= 0 && before[0].coasted.Since(t.coasted) > 0 {
+			t.State, t.heard, t.coasted = before[0].State, before[0].heard, before[0].coasted
 		}
-		if ticks := p.Tick.Since(t.coasted); coasts(t.Entity.Kind) && ticks > 0 {
-			world.Coast(&t.Entity, min(ticks, MaxAge))
+		if ticks := p.Tick.Since(t.coasted); coasts(t.State.Kind) && ticks > 0 {
+			world.Extrapolate(&t.State, min(ticks, MaxAge))
 		}
 		t.coasted = p.Tick
 	}

@@ -21,7 +21,7 @@ func busyScene() (packets []packet) {
 	jeep := &p.frame.Entities[0]
 	p.frame.Players[0].Vehicle, p.frame.Players[2].Vehicle, p.frame.Players[2].Seat = jeep.ID, jeep.ID, 1
 	for round := range 3 {
-		interest := Interest{Players: everyone(7 - round%2), Entities: &Set{}, Markers: []int{7}}
+		interest := Interest{Players: everyone(7 - round%2), Entities: &EntitySet{}, Markers: []int{7}}
 		interest.Players[0].Coarse = round == 1
 		for i, e := range p.frame.Entities {
 			if i != 5 || round != 1 {
@@ -43,31 +43,31 @@ func busyScene() (packets []packet) {
 
 // decodeChecked gives a decoder a snapshot that may be damaged. It must leave what is held alone, and give
 // an error or a picture that the simulation can run.
-func decodeChecked(t *testing.T, d *Decoder, in packet) *Picture {
-	var before []Picture
-	for _, p := range d.Pictures() {
-		before = append(before, Picture{Tick: p.Tick, Own: p.Own, Others: slices.Clone(p.Others), Things: slices.Clone(p.Things)})
+func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
+	var before []Snapshot
+	for _, p := range d.Snapshots() {
+		before = append(before, Snapshot{Tick: p.Tick, Local: p.Local, Players: slices.Clone(p.Players), Entities: slices.Clone(p.Entities)})
 	}
 	p, err := d.Decode(world, in.tick, in.age, in.data)
 	for _, was := range before {
-		is := d.Picture(was.Tick)
-		if is == nil && err != nil || is != nil && (is.Own != was.Own || !slices.Equal(is.Others, was.Others) || !slices.Equal(is.Things, was.Things)) {
+		is := d.Snapshot(was.Tick)
+		if is == nil && err != nil || is != nil && (is.Local != was.Local || !slices.Equal(is.Players, was.Players) || !slices.Equal(is.Entities, was.Entities)) {
 			t.Fatalf("the picture of tick %d was spoiled", was.Tick)
 		}
 	}
 	if err != nil {
 		return nil
 	}
-	if d.Picture(in.tick) != p || !world.ValidPlayer(&p.Own) || p.Ride.ID != 0 && !world.ValidEntity(&p.Ride) {
+	if d.Snapshot(in.tick) != p || !world.ValidPlayer(&p.Local) || p.Vehicle.ID != 0 && !world.ValidEntity(&p.Vehicle) {
 		t.Fatalf("took %+v", p)
 	}
-	for i := range p.Others {
-		if o := &p.Others[i]; p.Find(o.Slot()) != o || i > 0 && p.Others[i-1].slot >= o.slot || o.Fresh && o.Player.Vehicle == 0 && !world.ValidPlayer(&o.Player) {
+	for i := range p.Players {
+		if o := &p.Players[i]; p.Player(o.Slot()) != o || i > 0 && p.Players[i-1].slot >= o.slot || o.Fresh && o.State.Vehicle == 0 && !world.ValidPlayer(&o.State) {
 			t.Fatalf("took the player %+v", o)
 		}
 	}
-	for i := range p.Things {
-		if e := &p.Things[i].Entity; p.Thing(e.ID) != e || e.ID.IsPlayer() || !e.Position.Within(1e6) {
+	for i := range p.Entities {
+		if e := &p.Entities[i].State; p.Entity(e.ID) != e || e.ID.IsPlayer() || !e.Position.Within(1e6) {
 			t.Fatalf("took the entity %+v", e)
 		}
 	}
@@ -75,11 +75,11 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Picture {
 }
 
 // comesBack sends the players of a picture through the codec again.
-func comesBack(t *testing.T, first *Picture) {
-	p := &pair{frame: sim.Frame{Players: []sim.Player{first.Own}}}
-	for _, o := range first.Others {
-		if o.Fresh && o.Player.Vehicle == 0 && len(p.frame.Players) < 9 {
-			p.frame.Players = append(p.frame.Players, o.Player)
+func comesBack(t *testing.T, first *Snapshot) {
+	p := &pair{frame: sim.Frame{Players: []sim.Player{first.Local}}}
+	for _, o := range first.Players {
+		if o.Fresh && o.State.Vehicle == 0 && len(p.frame.Players) < 9 {
+			p.frame.Players = append(p.frame.Players, o.State)
 		}
 	}
 	if p.deliver(t, p.next(0, everyone(len(p.frame.Players)), 1100)) == nil {
@@ -106,14 +106,14 @@ func FuzzSnapshots(f *testing.F) {
 func TestE7ACutOrFlippedSnapshotIsRefusedOrValid(t *testing.T) {
 	scene := busyScene()
 	for i, whole := range scene {
-		try := func(data []byte) *Picture {
+		try := func(data []byte) *Snapshot {
 			var d Decoder
 			for _, in := range scene[:i] {
 				decodeChecked(t, &d, in)
 			}
 			return decodeChecked(t, &d, packet{tick: whole.tick, age: whole.age, data: data})
 		}
-		if p := try(whole.data); p == nil || len(p.Things) < 5 || len(p.Others) < 5 || p.Ride.ID == 0 || len(p.Markers) != 1 {
+		if p := try(whole.data); p == nil || len(p.Entities) < 5 || len(p.Players) < 5 || p.Vehicle.ID == 0 || len(p.Markers) != 1 {
 			t.Fatalf("snapshot %d gave %+v", i, p)
 		}
 		for at := range whole.data {

@@ -43,7 +43,7 @@ func writeMarkers(w *bitio.Writer, f *sim.Frame, own *sim.Player, slots []int) {
 	}
 }
 
-func (p *Picture) readMarkers(r *bitio.Reader) error {
+func (p *Snapshot) readMarkers(r *bitio.Reader) error {
 	for range r.Bits(markerCountBits) {
 		slot := r.Uint(markerSlotOrder)
 		if slot >= sim.MaxPlayers {
@@ -51,7 +51,7 @@ func (p *Picture) readMarkers(r *bitio.Reader) error {
 		}
 		var at [len(markerOrders)]float32
 		for axis, order := range markerOrders {
-			at[axis] = metres.Value(r.Int(order) + metres.Index(p.Own.Feet.Axis(axis)))
+			at[axis] = metres.Value(r.Int(order) + metres.Index(p.Local.Feet.Axis(axis)))
 		}
 		yaw := geom.Angle(r.Bits(markerYawBits) << (16 - markerYawBits))
 		p.Markers = append(p.Markers, Marker{int(slot), geom.V(at[0], at[1], at[2]), yaw, r.Bool(), r.Bool()})

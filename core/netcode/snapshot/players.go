@@ -8,10 +8,10 @@ import (
 // Every relevant player is listed in every snapshot, as fresh or as deferred, because a client
 // must know which of its states are true for that tick: shots are judged by them.
 
-// An Other is another player in a Picture.
-type Other struct {
-	// Player holds the fields that others see, and zero for the rest. It is set only if Fresh.
-	Player sim.Player
+// An RemotePlayer is another player in a Picture.
+type RemotePlayer struct {
+	// State holds the fields that others see, and zero for the rest. It is set only if Fresh.
+	State sim.Player
 	// Fresh is false when the snapshot left the player out, or the vehicle that they are in.
 	Fresh bool
 	entry
@@ -19,12 +19,12 @@ type Other struct {
 }
 
 // Slot returns the player's index in the server's frame.
-func (o *Other) Slot() int { return int(o.slot) }
+func (o *RemotePlayer) Slot() int { return int(o.slot) }
 
 // known is the generation in a player's entry. Their real one is a field like any other.
 const known = 1
 
-func (p *Picture) readPlayerList(r *bitio.Reader, old []Other) error {
+func (p *Snapshot) readPlayerList(r *bitio.Reader, old []RemotePlayer) error {
 	first := uint32(0)
 	for range r.Uint(0) {
 		gap := r.Uint(0)
@@ -34,22 +34,22 @@ func (p *Picture) readPlayerList(r *bitio.Reader, old []Other) error {
 		slot := uint16(first + gap)
 		first += gap + 1
 		for ; len(old) > 0 && old[0].slot < slot; old = old[1:] {
-			p.Others = append(p.Others, old[0])
+			p.Players = append(p.Players, old[0])
 		}
 		if len(old) > 0 && old[0].slot == slot {
 			old = old[1:]
 		} else {
-			p.Others = append(p.Others, Other{entry: entry{slot: slot}})
+			p.Players = append(p.Players, RemotePlayer{entry: entry{slot: slot}})
 		}
 	}
-	p.Others = append(p.Others, old...)
+	p.Players = append(p.Players, old...)
 	return nil
 }
 
-func (p *Picture) readPlayers(r *bitio.Reader, world *sim.World) error {
+func (p *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
 	unchanged := uint32(0)
-	for i := range p.Others {
-		o, start := &p.Others[i], r.Left()
+	for i := range p.Players {
+		o, start := &p.Players[i], r.Left()
 		p.places[o.slot] = uint16(i)
 		if o.Fresh = unchanged == 0 && r.Bool(); !o.Fresh {
 			if unchanged == 0 && r.Bool() {
@@ -60,18 +60,18 @@ func (p *Picture) readPlayers(r *bitio.Reader, world *sim.World) error {
 			}
 			continue
 		}
-		base, age, was := o.state, o.age(p.Tick), o.Player.Feet
+		base, age, was := o.state, o.age(p.Tick), o.State.Feet
 		if age == 0 {
 			base = blank
 		}
 		if err := playerCodec.read(r, &base, &o.state, age); err != nil {
 			return err
 		}
-		if playerCodec.restore(&o.state, &o.Player); !world.ValidPlayer(&o.Player) {
+		if playerCodec.restore(&o.state, &o.State); !world.ValidPlayer(&o.State) {
 			return errImpossible
 		}
 		o.generation, o.tick = known, p.Tick
-		if o.Player.Feet != was && o.Player.Vehicle == 0 {
+		if o.State.Feet != was && o.State.Vehicle == 0 {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}
 	}
@@ -79,12 +79,12 @@ func (p *Picture) readPlayers(r *bitio.Reader, world *sim.World) error {
 }
 
 // seat puts the players who are in vehicles where their seats are.
-func (p *Picture) seat(world *sim.World) {
-	for i := range p.Others {
-		if o := &p.Others[i]; o.Fresh && o.Player.Vehicle != 0 {
-			ride := p.Thing(o.Player.Vehicle)
+func (p *Snapshot) seat(world *sim.World) {
+	for i := range p.Players {
+		if o := &p.Players[i]; o.Fresh && o.State.Vehicle != 0 {
+			ride := p.Entity(o.State.Vehicle)
 			if o.Fresh = ride != nil && ride.Kind == sim.Vehicle; o.Fresh {
-				o.Player.Feet, o.Player.Velocity = world.SeatOf(ride, o.Player.Seat), ride.Velocity
+				o.State.Feet, o.State.Velocity = world.SeatOf(ride, o.State.Seat), ride.Velocity
 			}
 		}
 	}

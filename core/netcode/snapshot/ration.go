@@ -27,7 +27,7 @@ func (c claim) tier() int {
 // ration defers what does not fit, by priority. Players, and the vehicles that place some of them, get half of the
 // room if they need it. Anything else keeps its priority until it is acknowledged, so a crowd of it would
 // outrank them for as long as it takes to send.
-func (e *Encoder) ration(d *Desk, next *record, relevant []Relevant, roomBits int) {
+func (e *Encoder) ration(d *DeltaCache, next *record, relevant []Relevant, roomBits int) {
 	players, all := d.players[:len(relevant)], d.claims[0][:0]
 	// ends and mostBits are of each tier.
 	var ends, mostBits [tiers]int

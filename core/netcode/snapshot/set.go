@@ -7,9 +7,9 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A Set holds the slots of some entities. Work on it grows with the words that it uses, and slots are
+// A EntitySet holds the slots of some entities. Work on it grows with the words that it uses, and slots are
 // dealt in turn, so those are few. The zero value is empty.
-type Set struct {
+type EntitySet struct {
 	// used has a bit for each word that has any.
 	used  usedWords
 	words [sim.EntitySlots / 64]uint64
@@ -46,35 +46,35 @@ func slotAt(word int, rest uint64) int {
 }
 
 // Add puts a slot in.
-func (s *Set) Add(slot int) {
+func (s *EntitySet) Add(slot int) {
 	word, bit := place(slot)
 	s.words[word] |= bit
 	s.used[word/64] |= 1 << (word % 64)
 }
 
 // Remove takes a slot out, if it is in.
-func (s *Set) Remove(slot int) {
+func (s *EntitySet) Remove(slot int) {
 	word, bit := place(slot)
 	s.SetWord(int(word), s.words[word]&^bit)
 }
 
 // Word returns a bit for each of 64 slots: the first that an entity can have, or later ones.
-func (s *Set) Word(index int) uint64 { return s.words[index] }
+func (s *EntitySet) Word(index int) uint64 { return s.words[index] }
 
 // SetWord replaces those.
-func (s *Set) SetWord(index int, word uint64) {
+func (s *EntitySet) SetWord(index int, word uint64) {
 	if s.words[index], s.used[index/64] = word, s.used[index/64]&^(1<<(index%64)); word != 0 {
 		s.used[index/64] |= 1 << (index % 64)
 	}
 }
 
 // Has reports whether a slot is in.
-func (s *Set) Has(slot int) bool {
+func (s *EntitySet) Has(slot int) bool {
 	word, bit := place(slot)
 	return s.words[word]&bit != 0
 }
 
-func (s *Set) copyFrom(other *Set) {
+func (s *EntitySet) copyFrom(other *EntitySet) {
 	for word := range s.used.with(other.used).all() {
 		s.words[word] = other.words[word]
 	}
@@ -82,7 +82,7 @@ func (s *Set) copyFrom(other *Set) {
 }
 
 // After returns the next slot that is in, going round from another.
-func (s *Set) After(slot int) (next int, ok bool) {
+func (s *EntitySet) After(slot int) (next int, ok bool) {
 	word, bit := place(slot)
 	if rest := s.words[word] & -(bit << 1); rest != 0 {
 		return slotAt(int(word), rest), true

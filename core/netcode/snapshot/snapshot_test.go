@@ -73,8 +73,8 @@ func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 // A pair is a server's encoder and a client's decoder, round a frame that the test changes.
 type pair struct {
 	frame   sim.Frame
-	archive Archive
-	desk    *Desk
+	archive Baselines
+	desk    *DeltaCache
 	encoder Encoder
 	decoder Decoder
 	random  geom.Random
@@ -120,30 +120,30 @@ func (p *pair) next(moving int, relevant []Relevant, budget int) packet {
 		}
 		p.archive.Add(&p.frame)
 	}
-	age, data := p.encode(Interest{Players: relevant, Entities: &Set{}}, budget)
+	age, data := p.encode(Interest{Players: relevant, Entities: &EntitySet{}}, budget)
 	return packet{p.frame.Tick, age, slices.Clone(data), slices.Clone(p.frame.Players), relevant}
 }
 
 func (p *pair) encode(interest Interest, budget int) (age int, data []byte) {
 	if p.desk == nil {
-		p.desk = NewDesk(&p.archive)
+		p.desk = NewDeltaCache(&p.archive)
 	}
 	return p.encoder.Encode(p.desk, 0, &interest, budget)
 }
 
 // deliver checks that the client then knows the truth of that tick, or nothing.
-func (p *pair) deliver(t *testing.T, in packet) *Picture {
+func (p *pair) deliver(t *testing.T, in packet) *Snapshot {
 	t.Helper()
 	picture, err := p.decoder.Decode(world, in.tick, in.age, in.data)
 	if errors.Is(err, ErrStale) || errors.Is(err, ErrNoBaseline) {
 		return nil
 	}
-	if err != nil || picture.Own != in.truth[0] || len(picture.Others) != len(in.relevant) {
+	if err != nil || picture.Local != in.truth[0] || len(picture.Players) != len(in.relevant) {
 		t.Fatalf("tick %d: %v; %+v", in.tick, err, picture)
 	}
-	for i, e := range picture.Others {
-		if want := seen(in.truth[e.Slot()]); e.Slot() != int(in.relevant[i].Slot) || e.Fresh && e.Player != want || picture.Find(e.Slot()) != &picture.Others[i] {
-			t.Fatalf("tick %d, slot %d:\ngot  %+v\nwant %+v", in.tick, e.Slot(), e.Player, want)
+	for i, e := range picture.Players {
+		if want := seen(in.truth[e.Slot()]); e.Slot() != int(in.relevant[i].Slot) || e.Fresh && e.State != want || picture.Player(e.Slot()) != &picture.Players[i] {
+			t.Fatalf("tick %d, slot %d:\ngot  %+v\nwant %+v", in.tick, e.Slot(), e.State, want)
 		}
 	}
 	return picture
@@ -198,7 +198,7 @@ func TestNothingStarvesAndTheNearComeMoreOften(t *testing.T) {
 	updates := make([]int, sim.DefaultPlayers)
 	for i := range 300 {
 		sent := p.next(sim.DefaultPlayers, relevant, 300)
-		for _, e := range p.deliver(t, sent).Others {
+		for _, e := range p.deliver(t, sent).Players {
 			if e.Fresh && i >= 100 {
 				updates[e.Slot()]++
 			}
@@ -232,7 +232,7 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 		commands := []sim.Command{{Kind: sim.Join, Player: sim.NewID(0, 1), Team: sim.TeamA}}
 		truths, budget := map[sim.Tick][]sim.Entity{}, MinBudgetBytes+r.Below(700)
 		var flying []packet
-		var last *Picture
+		var last *Snapshot
 		for round := range 260 {
 			calm := round >= 120
 			for i := 0; i < 3 && !calm; i++ {
@@ -251,7 +251,7 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 				p.archive.Add(next)
 				commands = nil
 			}
-			interest := Interest{Entities: &Set{}, Eye: geom.V(r.Between(-200, 200), 0, r.Between(0, 400))}
+			interest := Interest{Entities: &EntitySet{}, Eye: geom.V(r.Between(-200, 200), 0, r.Between(0, 400))}
 			for i, e := range history.Newest().Entities {
 				if calm || (i+round/20)%4 != 0 {
 					interest.Entities.Add(e.ID.Slot())
@@ -276,10 +276,10 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 					}
 					continue
 				}
-				for _, thing := range picture.Things {
-					truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.Entity.ID)
-					if truth == nil || !coasts(truth.Kind) && seenEntity(*truth) != thing.Entity {
-						t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.Entity, truth)
+				for _, thing := range picture.Entities {
+					truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.State.ID)
+					if truth == nil || !coasts(truth.Kind) && seenEntity(*truth) != thing.State {
+						t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.State, truth)
 					}
 				}
 				if last = picture; calm || r.Below(10) > 2 {
@@ -288,12 +288,12 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 			}
 		}
 		final := history.Newest().Entities
-		if len(last.Things) != len(final) || len(final) < 150 {
-			t.Fatalf("seed %d: the client has %d of %d", seed, len(last.Things), len(final))
+		if len(last.Entities) != len(final) || len(final) < 150 {
+			t.Fatalf("seed %d: the client has %d of %d", seed, len(last.Entities), len(final))
 		}
-		for i, thing := range last.Things {
-			if thing.Entity.ID != final[i].ID || thing.Entity.Position.Sub(final[i].Position).Length() > 0.01 {
-				t.Fatalf("seed %d: got %+v\nwant %+v", seed, thing.Entity, final[i])
+		for i, thing := range last.Entities {
+			if thing.State.ID != final[i].ID || thing.State.Position.Sub(final[i].Position).Length() > 0.01 {
+				t.Fatalf("seed %d: got %+v\nwant %+v", seed, thing.State, final[i])
 			}
 		}
 	}
@@ -320,9 +320,9 @@ func TestACoarsePlayerIsNearlyRightCostsLessAndCanTurnFineAgain(t *testing.T) {
 		}
 		p.encoder.Ack(sent.tick)
 		bits[tier] += picture.MovingBits
-		for _, o := range picture.Others {
-			if truth := seen(sent.truth[o.Slot()]); tier == 0 && o.Player != truth || !o.Player.Feet.Sub(truth.Feet).Within(0.041) {
-				t.Fatalf("snapshot %d has %+v for %+v", i, o.Player, truth)
+		for _, o := range picture.Players {
+			if truth := seen(sent.truth[o.Slot()]); tier == 0 && o.State != truth || !o.State.Feet.Sub(truth.Feet).Within(0.041) {
+				t.Fatalf("snapshot %d has %+v for %+v", i, o.State, truth)
 			}
 		}
 	}
@@ -337,9 +337,9 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 		r, p := new(geom.Random(seed)), newPair(1, seed)
 		truths := map[sim.Tick][]sim.Entity{}
 		p.frame.Entities = make([]sim.Entity, 300)
-		var last *Picture
+		var last *Snapshot
 		for round := range 200 {
-			calm, interest := round >= 120, Interest{Entities: &Set{}}
+			calm, interest := round >= 120, Interest{Entities: &EntitySet{}}
 			for range Interval {
 				for i := range p.frame.Entities {
 					switch e := &p.frame.Entities[i]; {
@@ -371,23 +371,23 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, thing := range picture.Things {
-				if truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.Entity.ID); truth == nil || seenEntity(*truth) != thing.Entity {
-					t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.Entity, truth)
+			for _, thing := range picture.Entities {
+				if truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.State.ID); truth == nil || seenEntity(*truth) != thing.State {
+					t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.State, truth)
 				}
 			}
 			if last = picture; calm || r.Below(3) == 0 {
 				p.encoder.Ack(p.frame.Tick)
 			}
 		}
-		if !slices.EqualFunc(last.Things, p.frame.Entities, func(got Thing, truth sim.Entity) bool { return got.Entity == seenEntity(truth) }) {
-			t.Fatalf("seed %d: the client's %d entities never came right", seed, len(last.Things))
+		if !slices.EqualFunc(last.Entities, p.frame.Entities, func(got Entity, truth sim.Entity) bool { return got.State == seenEntity(truth) }) {
+			t.Fatalf("seed %d: the client's %d entities never came right", seed, len(last.Entities))
 		}
 	}
 }
 
 func TestASetGoesRoundItsSlots(t *testing.T) {
-	var s Set
+	var s EntitySet
 	if _, ok := s.After(sim.FirstEntitySlot); ok {
 		t.Error("an empty set has a slot")
 	}

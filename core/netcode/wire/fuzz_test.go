@@ -38,7 +38,7 @@ func (e *edge) check(t *testing.T, data []byte) Message {
 	}
 	if m, ok := got.(*Inputs); ok { // the encoder clamps, as the simulation does
 		for i := range m.Inputs {
-			m.Inputs[i].Sight = m.Inputs[i].Sight.Clamped()
+			m.Inputs[i].ViewTime = m.Inputs[i].ViewTime.Clamped()
 		}
 	}
 	_, canonical := e.encoder.Encode(got)

@@ -55,7 +55,7 @@ func (m *Inputs) build(e *Encoder) flatbuffers.UOffsetT {
 	e.bits.Bits(uint32(len(m.Inputs)-1), countBits)
 	var previous sim.Input
 	for i, in := range m.Inputs {
-		in.Sight = in.Sight.Clamped()
+		in.ViewTime = in.ViewTime.Clamped()
 		writeInput(&e.bits, previous, in, i == 0)
 		previous = in
 	}
@@ -96,17 +96,17 @@ func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
 	if first {
 		w.Bits(uint32(in.Yaw), 16)
 		w.Bits(uint32(in.Pitch), 16)
-		w.Bits(uint32(in.Sight.Age), ageBits)
+		w.Bits(uint32(in.ViewTime.Age), ageBits)
 	} else {
 		w.Int((in.Yaw - previous.Yaw).Signed(), yawOrder)
 		w.Int((in.Pitch - previous.Pitch).Signed(), pitchOrder)
-		w.Int(int32(previous.Sight.Age)+1-int32(in.Sight.Age), 0)
+		w.Int(int32(previous.ViewTime.Age)+1-int32(in.ViewTime.Age), 0)
 	}
 	if in.Buttons&sim.Fire != 0 {
-		w.Bits(uint32(in.Sight.Span), spanBits)
-		w.Bits(uint32(in.Sight.Known), spanBits)
-		w.Uint(uint32(in.Sight.Blend), blendOrder)
-		w.Uint(uint32(in.Sight.Mark), 0)
+		w.Bits(uint32(in.ViewTime.Span), spanBits)
+		w.Bits(uint32(in.ViewTime.Known), spanBits)
+		w.Uint(uint32(in.ViewTime.Blend), blendOrder)
+		w.Uint(uint32(in.ViewTime.ClaimedTarget), 0)
 	}
 }
 
@@ -120,14 +120,14 @@ func readInput(r *bitio.Reader, in *sim.Input, first bool) {
 	}
 	if first {
 		in.Yaw, in.Pitch = geom.Angle(r.Bits(16)), geom.Angle(r.Bits(16))
-		in.Sight = sim.Sight{Age: uint8(r.Bits(ageBits))}
+		in.ViewTime = sim.ViewTime{Age: uint8(r.Bits(ageBits))}
 	} else {
 		in.Yaw += geom.Angle(r.Int(yawOrder))
 		in.Pitch += geom.Angle(r.Int(pitchOrder))
-		in.Sight = sim.Sight{Age: in.Sight.Age + 1 - uint8(r.Int(0))}
+		in.ViewTime = sim.ViewTime{Age: in.ViewTime.Age + 1 - uint8(r.Int(0))}
 	}
 	if in.Buttons&sim.Fire != 0 {
-		in.Sight.Span, in.Sight.Known, in.Sight.Blend = uint8(r.Bits(spanBits)), uint8(r.Bits(spanBits)), uint16(r.Uint(blendOrder))
-		in.Sight.Mark = uint16(r.Uint(0))
+		in.ViewTime.Span, in.ViewTime.Known, in.ViewTime.Blend = uint8(r.Bits(spanBits)), uint8(r.Bits(spanBits)), uint16(r.Uint(blendOrder))
+		in.ViewTime.ClaimedTarget = uint16(r.Uint(0))
 	}
 }

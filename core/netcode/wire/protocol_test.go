@@ -56,8 +56,8 @@ func TestTheProtocolPageListsEveryKindAndReason(t *testing.T) {
 }
 
 func TestTheProtocolPageShowsWhatTheEncoderWrites(t *testing.T) {
-	walk := sim.Input{Forward: sim.MaxAxis, Yaw: 0x4000, Sight: sim.Sight{Age: 12}}
-	shot := sim.Input{Buttons: sim.Fire, Forward: sim.MaxAxis, Yaw: 0x4005, Sight: sim.Sight{Age: 13, Span: 3, Known: 6, Blend: 128, Mark: 2}}
+	walk := sim.Input{Forward: sim.MaxAxis, Yaw: 0x4000, ViewTime: sim.ViewTime{Age: 12}}
+	shot := sim.Input{Buttons: sim.Fire, Forward: sim.MaxAxis, Yaw: 0x4005, ViewTime: sim.ViewTime{Age: 13, Span: 3, Known: 6, Blend: 128, ClaimedTarget: 2}}
 	var e Encoder
 	_, data := e.Encode(&Inputs{Tick: 1000, HasAck: true, Ack: 993, Inputs: []sim.Input{walk, shot}})
 	for _, want := range []string{

@@ -25,8 +25,8 @@ import (
 func samples() []Message {
 	joined := Event{Kind: schema.EventKindJoined, Tick: 9, Actor: sim.NewID(sim.MaxPlayers-1, 65535), Amount: 2, Name: strings.Repeat("कि", names.MaxCharacters), Cosmetics: strings.Repeat("c", MaxCosmeticsBytes)}
 	wild := []sim.Input{
-		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, Sight: sim.Sight{Age: sim.MaxRewind, Span: sim.MaxSightSpan, Known: 9, Blend: 300, Mark: sim.MaxPlayers}},
-		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, Sight: sim.Sight{Age: 3}},
+		{Buttons: sim.AllButtons, Right: -127, Forward: 127, Yaw: 65535, Pitch: 50000, ViewTime: sim.ViewTime{Age: sim.MaxRewind, Span: sim.MaxViewSpan, Known: 9, Blend: 300, ClaimedTarget: sim.MaxPlayers}},
+		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, ViewTime: sim.ViewTime{Age: 3}},
 	}
 	return []Message{
 		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc"},

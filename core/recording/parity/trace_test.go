@@ -55,7 +55,7 @@ func record(t testing.TB, nameOrPath string, ticks int) take {
 		for slot := range slots {
 			inputs = append(inputs, sim.Input{
 				Buttons: sim.Buttons(random.Uint64()) & sim.AllButtons, Right: int8(random.Uint64()), Forward: -100,
-				Yaw: geom.Angle(tick * 900), Pitch: random.Angle(), Sight: sim.Sight{Age: uint8(slot)},
+				Yaw: geom.Angle(tick * 900), Pitch: random.Angle(), ViewTime: sim.ViewTime{Age: uint8(slot)},
 			})
 			if id := sim.NewID(slot, 1); tick%100 == slot {
 				commands = append(commands, sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA},

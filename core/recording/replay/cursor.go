@@ -71,7 +71,7 @@ func (c *Cursor) Advance(to int, each func(*Moment)) error {
 
 // Pictures returns the last picture up to the cursor, and the next. Where the scene has no next, they
 // are the same.
-func (c *Cursor) Pictures() (older, newer *Picture) {
+func (c *Cursor) Pictures() (older, newer *Snapshot) {
 	pictures := c.scene.pictures
 	next := sort.Search(len(pictures), func(i int) bool { return pictures[i].Tick > c.tick })
 	return &pictures[next-1], &pictures[min(next, len(pictures)-1)]

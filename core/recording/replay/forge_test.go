@@ -46,7 +46,7 @@ func skirmish(t testing.TB) []Record {
 			sim.Command{Kind: sim.Spawn, Player: id, Feet: geom.V(0, 0, float32(4-3*slot))},
 			sim.Command{Kind: sim.Place, What: sim.Projectile + sim.EntityKind(slot), Player: id, Feet: geom.V(float32(5*slot), 1, 12)})
 	}
-	inputs := []sim.Input{{Buttons: sim.Fire, Sight: sim.Sight{Age: 5}}, {Buttons: sim.Fire | sim.Aim, Right: 9}, {Forward: 127}}
+	inputs := []sim.Input{{Buttons: sim.Fire, ViewTime: sim.ViewTime{Age: 5}}, {Buttons: sim.Fire | sim.Aim, Right: 9}, {Forward: 127}}
 	var w *Writer
 	for tick := -39; tick <= 18; tick++ {
 		if tick == 1 {
@@ -57,7 +57,7 @@ func skirmish(t testing.TB) []Record {
 		if tick < 1 {
 			continue
 		}
-		if s.Notes = []Note{{Kind: NoteKind(tick%8 + 1), Player: sim.NewID(0, 1), Team: sim.TeamA, Name: "a", Data: []byte("b")}}; tick%PictureTicks == 0 {
+		if s.Notes = []Note{{Kind: NoteKind(tick%8 + 1), Player: sim.NewID(0, 1), Team: sim.TeamA, Name: "a", Data: []byte("b")}}; tick%SnapshotTicks == 0 {
 			s.Frame = frame
 		}
 		if err := w.Add(&s); err != nil {

@@ -98,7 +98,7 @@ func everything(t *testing.T) []byte {
 		for i, id := range ids {
 			w.tick++
 			m := Moment{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Picture: &w.picture}
-			w.picture = Picture{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
+			w.picture = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
 			scramble(m.Events, &random)
 			scramble(w.picture.Players, &random)
 			scramble(w.picture.Entities, &random)

@@ -23,8 +23,8 @@ func (p Point) Metres() geom.Vec3 {
 	return geom.V(geom.Centimetres.Value(p.X), geom.Centimetres.Value(p.Y), geom.Centimetres.Value(p.Z))
 }
 
-// A Picture is everything to draw at one tick, in the order of slots.
-type Picture struct {
+// A Snapshot is everything to draw at one tick, in the order of slots.
+type Snapshot struct {
 	Tick     int
 	Players  []Player
 	Entities []Entity
@@ -101,7 +101,7 @@ func entityOf(e *sim.Entity) Entity {
 	}
 }
 
-func (p *Picture) take(world *sim.World, f *sim.Frame, tick int) {
+func (p *Snapshot) take(world *sim.World, f *sim.Frame, tick int) {
 	p.Tick, p.Players, p.Entities = tick, p.Players[:0], p.Entities[:0]
 	for slot := range f.Players {
 		if f.Players[slot].Present() {
@@ -147,5 +147,5 @@ type Moment struct {
 	Tick    int
 	Notes   []TimedNote
 	Events  []Event
-	Picture *Picture
+	Picture *Snapshot
 }

@@ -71,7 +71,7 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 	r, shots := open(t, file), 0
 	err := seek(t, r, 0).Advance(r.Last(), func(m *replay.Moment) {
 		f, happened := frames[m.Tick-1], events[m.Tick-1]
-		if len(m.Events) != len(happened) || (m.Picture != nil) != (m.Tick%replay.PictureTicks == 0) {
+		if len(m.Events) != len(happened) || (m.Picture != nil) != (m.Tick%replay.SnapshotTicks == 0) {
 			t.Fatalf("tick %d has %d events of %d, and the picture %v", m.Tick, len(m.Events), len(happened), m.Picture)
 		}
 		for i, e := range m.Events {

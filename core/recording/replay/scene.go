@@ -14,7 +14,7 @@ type scene struct {
 	first   int
 	opening State
 	// pictures start with the last one up to first.
-	pictures []Picture
+	pictures []Snapshot
 	// moments has one for each tick after first.
 	moments []Moment
 }
@@ -45,11 +45,11 @@ func (r *Reader) readScene(at located) (*scene, error) {
 }
 
 func (s *scene) setPictures(ticks []tickRow, players []playerRow, entities []entityRow) error {
-	s.pictures = make([]Picture, len(ticks))
-	byTick := map[tickRow]*Picture{}
+	s.pictures = make([]Snapshot, len(ticks))
+	byTick := map[tickRow]*Snapshot{}
 	for i, at := range ticks {
 		p := &s.pictures[i]
-		*p = Picture{int(at.Tick), make([]Player, 0, len(players)/len(ticks)), make([]Entity, 0, len(entities)/len(ticks))}
+		*p = Snapshot{int(at.Tick), make([]Player, 0, len(players)/len(ticks)), make([]Entity, 0, len(entities)/len(ticks))}
 		if m := s.moment(p.Tick); i > 0 && m != nil && at.Tick > ticks[i-1].Tick {
 			m.Picture = p
 		} else if i > 0 || at.Tick > uint32(s.first) {

@@ -112,7 +112,7 @@ type verifier struct {
 	world        *sim.World
 	keys         []located
 	frame, spare *sim.Frame
-	picture      Picture
+	picture      Snapshot
 	events       []Event
 }
 
@@ -185,7 +185,7 @@ func (v *verifier) step(d *drive, m *Moment) error {
 	return nil
 }
 
-func (v *verifier) shows(p *Picture) bool {
+func (v *verifier) shows(p *Snapshot) bool {
 	v.picture.take(v.world, v.frame, p.Tick)
 	return slices.Equal(v.picture.Players, p.Players) && slices.Equal(v.picture.Entities, p.Entities)
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// PictureTicks is how often a Step should have a frame: as often as players get a snapshot.
-	PictureTicks = 3
+	// SnapshotTicks is how often a Step should have a frame: as often as players get a snapshot.
+	SnapshotTicks = 3
 	// MaxTicks is 30 days at 60 Hz. Like the limits below it is part of the format, and so follows no
 	// constant of the simulation: a lower one would refuse old replays.
 	MaxTicks = 30 * 24 * 3600 * 60
@@ -31,7 +31,7 @@ const keyTicks = 300 * sim.TickRate
 
 // A Step is one call of World.Advance.
 type Step struct {
-	// Frame is the result. It may be nil, except every PictureTicks.
+	// Frame is the result. It may be nil, except every SnapshotTicks.
 	Frame    *sim.Frame
 	Inputs   []sim.Input
 	Commands []sim.Command
@@ -85,7 +85,7 @@ type Writer struct {
 	first, tick, keyed int
 	opening, state     State
 	// picture is the latest, and ids has its players' by slot.
-	picture Picture
+	picture Snapshot
 	ids     [sim.MaxPlayers]sim.ID
 	shown   []Event
 

@@ -120,7 +120,7 @@ func metres(p replay.Point) []float64 {
 	return []float64{float64(p.X) / 100, float64(p.Y) / 100, float64(p.Z) / 100}
 }
 
-func (e *exporter) describe(from *replay.Event, picture *replay.Picture) exportedEvent {
+func (e *exporter) describe(from *replay.Event, picture *replay.Snapshot) exportedEvent {
 	event := exportedEvent{Kind: eventNames[from.Kind], Player: from.Actor, Target: from.Target, Amount: int(from.Damage), RadiusM: float64(from.RadiusCm) / 100}
 	player := func(id sim.ID) *replay.Player {
 		if at := slices.IndexFunc(picture.Players, func(p replay.Player) bool { return p.ID == id }); at >= 0 {

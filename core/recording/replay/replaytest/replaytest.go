@@ -80,9 +80,9 @@ func (m *Match) Step() replay.Step {
 func (m *Match) think(slot int) sim.Input {
 	m.view.Fill(m.World, m.Frame, slot)
 	in, phase := m.bots[slot].Think(m.World, &m.view).Input(), uint8(m.Frame.Age%3)
-	in.Sight, in.Seed = sim.Sight{Age: uint8(slot%5) + 3 + phase}, sim.Seed(Seed, m.Frame.ID(slot), m.Frame.Tick.Add(1))
+	in.ViewTime, in.Seed = sim.ViewTime{Age: uint8(slot%5) + 3 + phase}, sim.Seed(Seed, m.Frame.ID(slot), m.Frame.Tick.Add(1))
 	if in.Buttons&sim.Fire != 0 {
-		in.Sight.Span, in.Sight.Known, in.Sight.Blend = 3, 3, uint16(phase)*85+uint16(m.random.Below(16))
+		in.ViewTime.Span, in.ViewTime.Known, in.ViewTime.Blend = 3, 3, uint16(phase)*85+uint16(m.random.Below(16))
 	}
 	return in
 }
@@ -114,7 +114,7 @@ func (m *Match) Record(t testing.TB, ticks int, edit func(tick int, s *replay.St
 	w := replay.NewWriter(m.World, m.Frame, Seed, func(record replay.Record) { file.Write(record) })
 	for tick := 1; tick <= ticks; tick++ {
 		s := m.Step()
-		if tick%replay.PictureTicks != 0 {
+		if tick%replay.SnapshotTicks != 0 {
 			s.Frame = nil
 		}
 		if edit != nil {

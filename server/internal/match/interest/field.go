@@ -8,8 +8,8 @@ import (
 // scopeZoom is the least magnification that counts as a scope.
 const scopeZoom = 2
 
-// A Gaze is what the server knows of a client beyond the frame.
-type Gaze struct {
+// A Viewpoint is what the server knows of a client beyond the frame.
+type Viewpoint struct {
 	Slot int
 	// Input is the newest that has come, which the frame has yet to see.
 	Input sim.Input
@@ -26,7 +26,7 @@ type field struct {
 	footstepsM, noiseM, allRoundM float32
 }
 
-func (s *Scene) field(g Gaze) field {
+func (s *Scene) field(g Viewpoint) field {
 	r, body := s.rules, &s.frame.Players[g.Slot]
 	halfDeg := min(r.ViewDeg/2+r.TurnMarginDeg, 180)
 	f := field{

@@ -44,7 +44,7 @@ func (w *watch) run(snapshots int) bool {
 		for range snapshot.Interval {
 			w.scene.Fill(&w.frame)
 		}
-		w.observer.Update(&w.interest, w.scene, Gaze{})
+		w.observer.Update(&w.interest, w.scene, Viewpoint{})
 		w.scene.Share(&w.observer)
 	}
 	return len(w.interest.Players) == 1

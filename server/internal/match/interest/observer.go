@@ -37,7 +37,7 @@ type Observer struct {
 }
 
 // Update sets interest to what a client may know of, until the next. It is for every snapshot.
-func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Gaze) {
+func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Viewpoint) {
 	if s.now-o.updatedAt > snapshot.Interval { // it has missed who came and went
 		*o = Observer{scene: s, slot: g.Slot, random: geom.Random(g.Slot)}
 	}

@@ -35,7 +35,7 @@ type things struct {
 	spotted   []int
 	glancedAt int
 	// unfound is the hidden structures that are in range.
-	listed, unfound snapshot.Set
+	listed, unfound snapshot.EntitySet
 }
 
 func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f field, c *scan) {

@@ -51,7 +51,7 @@ func (a *Arena) World() *sim.World { return a.world }
 func (s *Session) open(a *Arena, first sim.Tick) {
 	s.world, s.seeds, s.spawner, s.welcome, s.referee = a.world, a.seeds, a.spawner, a.welcome, a.referee
 	s.welcome.Match, s.stream.streams[wire.MapStream] = first, a.stream
-	s.scene, s.archive, s.commands = interest.NewScene(a.world), snapshot.Archive{}, s.commands[:0]
+	s.scene, s.archive, s.commands = interest.NewScene(a.world), snapshot.Baselines{}, s.commands[:0]
 	s.round, s.sighting.job = s.newRound(), s.tellWitness
 	s.history.Reset(a.world.NewFrame(first))
 	a.world.OnSystem(s.config.Lap)

@@ -41,7 +41,7 @@ func withEverything(t testing.TB) func(*session.Config) {
 // repertoire is one of each message that a client sends, as it would be right for a caller now.
 func (c *caller) repertoire() []wire.Message {
 	next, match := c.d.server.History().Newest().Tick+2, c.welcome.Match
-	shot := sim.Input{Buttons: sim.Fire | sim.Jump, Forward: 100, Yaw: geom.HalfTurn, Slot: 1, Sight: sim.Sight{Age: 9, Span: 3, Blend: 77, Mark: 1}}
+	shot := sim.Input{Buttons: sim.Fire | sim.Jump, Forward: 100, Yaw: geom.HalfTurn, Slot: 1, ViewTime: sim.ViewTime{Age: 9, Span: 3, Blend: 77, ClaimedTarget: 1}}
 	return []wire.Message{
 		&wire.Hello{
 			Protocol: wire.Protocol, Simulation: sim.Version, Name: "caller", Cosmetics: "hat", Rejoin: credential.ProveRejoin(c.welcome.RejoinKey, [32]byte{}),
@@ -208,8 +208,8 @@ func FuzzSession(f *testing.F) {
 func (s *tape) input() sim.Input {
 	word := func() uint16 { return uint16(s.next() | s.next()<<8) }
 	in := sim.Input{Buttons: sim.Buttons(word()), Right: int8(s.next()), Forward: int8(s.next()), Yaw: geom.Angle(word()), Pitch: geom.Angle(word())}
-	in.Slot, in.Sight.Age = uint8(s.next()), uint8(s.next())
+	in.Slot, in.ViewTime.Age = uint8(s.next()), uint8(s.next())
 	blend := s.next()
-	in.Sight.Span, in.Sight.Known, in.Sight.Blend, in.Sight.Mark = uint8(blend&15), uint8(blend>>4), uint16(blend*257), uint16(s.next())
+	in.ViewTime.Span, in.ViewTime.Known, in.ViewTime.Blend, in.ViewTime.ClaimedTarget = uint8(blend&15), uint8(blend>>4), uint16(blend*257), uint16(s.next())
 	return in
 }

@@ -47,7 +47,7 @@ func TestAnEffectIsConfirmedOrCancelledOnce(t *testing.T) {
 		slot  int
 		kinds []client.EventKind
 	}{
-		"rifle": {0, []client.EventKind{client.Shot, client.Struck}}, "grenade": {1, []client.EventKind{client.Launched}},
+		"rifle": {0, []client.EventKind{client.Shot, client.PredictedHit}}, "grenade": {1, []client.EventKind{client.Launched}},
 		"building": {2, []client.EventKind{client.Built}},
 	} {
 		for _, heard := range []bool{true, false} {

@@ -85,7 +85,7 @@ func (b *inputBuffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, pos
 	in = claimed
 	in.Right, in.Forward, in.Pitch = max(in.Right, -sim.MaxAxis), max(in.Forward, -sim.MaxAxis), sim.ClampPitch(in.Pitch)
 	inRange := in == claimed
-	in.Sight, possible = b.rewind.clamp(claimed.Sight, tick)
+	in.ViewTime, possible = b.rewind.clamp(claimed.ViewTime, tick)
 	return in, inRange && possible
 }
 
@@ -135,8 +135,8 @@ func (b *inputBuffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing 
 		}
 		return in, false
 	}
-	if b.last.Sight.Age > 0 { // it names the same snapshot as before
-		b.last.Sight.Age = min(b.last.Sight.Age+1, sim.MaxRewind)
+	if b.last.ViewTime.Age > 0 { // it names the same snapshot as before
+		b.last.ViewTime.Age = min(b.last.ViewTime.Age+1, sim.MaxRewind)
 	}
 	if p != nil {
 		b.last.Buttons &^= oneShotButtons &^ p.Held

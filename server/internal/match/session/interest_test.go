@@ -91,10 +91,10 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 			switch message := message.(type) {
 			case *wire.Snapshot:
 				picture, err := decoder.Decode(m.world, message.Tick, message.BaselineAge, message.Entities)
-				if check(t, err); len(picture.Others)+len(picture.Markers) > 0 {
+				if check(t, err); len(picture.Players)+len(picture.Markers) > 0 {
 					t.Fatalf("a snapshot has %+v", picture)
 				}
-				things += len(picture.Things)
+				things += len(picture.Entities)
 			case *wire.Relay:
 				t.Fatalf("relayed: %+v", message)
 			case *wire.Events:

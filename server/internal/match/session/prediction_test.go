@@ -293,12 +293,12 @@ func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
 		"honest":      func(*wire.Inputs, *sim.Input) {},
 		"axis":        func(_ *wire.Inputs, in *sim.Input) { in.Right = -128 },
 		"pitch":       func(_ *wire.Inputs, in *sim.Input) { in.Pitch = geom.HalfTurn },
-		"an old view": func(_ *wire.Inputs, in *sim.Input) { in.Sight.Age = sim.MaxRewind },
+		"an old view": func(_ *wire.Inputs, in *sim.Input) { in.ViewTime.Age = sim.MaxRewind },
 		"an old view, with no ack": func(m *wire.Inputs, in *sim.Input) {
-			in.Sight.Age, m.HasAck = sim.MaxRewind, m.Tick%4 == 0
+			in.ViewTime.Age, m.HasAck = sim.MaxRewind, m.Tick%4 == 0
 		},
 		"an old view, with an ack to match": func(m *wire.Inputs, in *sim.Input) {
-			if in.Sight.Age = sim.MaxRewind; m.Tick%4 != 0 {
+			if in.ViewTime.Age = sim.MaxRewind; m.Tick%4 != 0 {
 				m.Ack -= 30
 			}
 		},

@@ -21,7 +21,7 @@ const (
 // A clerk is what one worker needs to make snapshots. They wait in its tray until all are made, so that they
 // leave in the same order on any number of workers.
 type clerk struct {
-	desk     *snapshot.Desk
+	desk     *snapshot.DeltaCache
 	interest snapshot.Interest
 	snapshot wire.Snapshot
 	encoder  wire.Encoder
@@ -46,7 +46,7 @@ type parcel struct {
 func (s *Session) newRound() round {
 	r := round{job: func(worker, index int) { s.makeSnapshot(s.round.clerks[worker], &s.round.due[index]) }}
 	for range s.world.Workers() {
-		r.clerks = append(r.clerks, &clerk{desk: snapshot.NewDesk(&s.archive)})
+		r.clerks = append(r.clerks, &clerk{desk: snapshot.NewDeltaCache(&s.archive)})
 	}
 	return r
 }
@@ -119,7 +119,7 @@ func (s *Session) makeSnapshot(k *clerk, p *parcel) {
 		}
 	}
 	room := c.creditBytes - datagramOverheadBytes - wire.SnapshotOverheadBytes
-	c.observer.Update(&k.interest, s.scene, interest.Gaze{Slot: slot, Input: c.inputs.newest(s.inputs[slot]), LagTicks: int(s.inputs[slot].Sight.Age)})
+	c.observer.Update(&k.interest, s.scene, interest.Viewpoint{Slot: slot, Input: c.inputs.newest(s.inputs[slot]), LagTicks: int(s.inputs[slot].ViewTime.Age)})
 	age, entities := c.snapshots.Encode(k.desk, slot, &k.interest, min(room, wire.MaxEntityBytes))
 	k.snapshot = wire.Snapshot{
 		Tick: frame.Tick, BaselineAge: age, Tightest: c.inputs.tightest, InputsHeld: c.inputs.held, EventsSent: c.eventsSent + uint16(len(c.events)),

@@ -54,7 +54,7 @@ func (r *rewindLimit) observeTrip(roundTrip time.Duration, aheadTicks int) {
 }
 
 // clamp returns the nearest view that the input of a tick may name, and whether a real client could have named this one.
-func (r *rewindLimit) clamp(claimed sim.Sight, tick sim.Tick) (_ sim.Sight, possible bool) {
+func (r *rewindLimit) clamp(claimed sim.ViewTime, tick sim.Tick) (_ sim.ViewTime, possible bool) {
 	view := claimed.Clamped()
 	possible = view == claimed
 	age, blended, newestAge := int(view.Age), int(view.Share()*float32(view.Span)), r.newestAge
@@ -62,7 +62,7 @@ func (r *rewindLimit) clamp(claimed sim.Sight, tick sim.Tick) (_ sim.Sight, poss
 		ackAge := min(max(tick.Since(r.ack), 0), sim.MaxRewind)
 		newestAge = min(newestAge, ackAge)
 		// A player whom crowded snapshots left out is drawn from older ones, so a shot at one proves nothing.
-		if r.ack.Since(r.gapAt) >= steadyTicks && view.Mark == 0 && age-blended > ackAge+impossibleViewTicks {
+		if r.ack.Since(r.gapAt) >= steadyTicks && view.ClaimedTarget == 0 && age-blended > ackAge+impossibleViewTicks {
 			possible = false
 		}
 		// To see a snapshot and not ack it would be to have a slow link and a fast one at will.

@@ -20,7 +20,7 @@ type viewLog struct{ age int }
 func (*viewLog) Begin(*sim.World, *sim.Frame, string, uint64) {}
 func (*viewLog) End()                                         {}
 func (l *viewLog) Tick(_ *sim.Frame, inputs []sim.Input, _ []sim.Command, _ []sim.Event, _ []session.Note) {
-	l.age = int(inputs[0].Sight.Age)
+	l.age = int(inputs[0].ViewTime.Age)
 }
 
 // allowedAge returns the age of view that the server runs for a client whose inputs are all forged.
@@ -46,10 +46,10 @@ func allowedAge(t *testing.T, latency time.Duration, forge func(m *wire.Inputs, 
 
 func TestHoldingAcksBackGainsNoOlderView(t *testing.T) {
 	for _, latency := range []time.Duration{0, 80 * ms} {
-		punctual := allowedAge(t, latency, func(_ *wire.Inputs, in *sim.Input) { in.Sight.Age = sim.MaxRewind })
+		punctual := allowedAge(t, latency, func(_ *wire.Inputs, in *sim.Input) { in.ViewTime.Age = sim.MaxRewind })
 		for name, forge := range map[string]func(*wire.Inputs, *sim.Input){
-			"300 ms late": func(m *wire.Inputs, in *sim.Input) { in.Sight.Age, m.Ack = sim.MaxRewind, m.Tick-27 },
-			"never":       func(m *wire.Inputs, in *sim.Input) { in.Sight.Age, m.HasAck = sim.MaxRewind, false },
+			"300 ms late": func(m *wire.Inputs, in *sim.Input) { in.ViewTime.Age, m.Ack = sim.MaxRewind, m.Tick-27 },
+			"never":       func(m *wire.Inputs, in *sim.Input) { in.ViewTime.Age, m.HasAck = sim.MaxRewind, false },
 		} {
 			// An honest ack is up to one interval old.
 			if age := allowedAge(t, latency, forge); age > punctual+3 || age >= sim.MaxRewind-5 {
@@ -60,7 +60,7 @@ func TestHoldingAcksBackGainsNoOlderView(t *testing.T) {
 }
 
 func TestAViewCannotBeNewerThanTheSnapshotThatWasAcked(t *testing.T) {
-	if age := allowedAge(t, 250*ms, func(_ *wire.Inputs, in *sim.Input) { in.Sight.Age = 5 }); age < 15 {
+	if age := allowedAge(t, 250*ms, func(_ *wire.Inputs, in *sim.Input) { in.ViewTime.Age = 5 }); age < 15 {
 		t.Errorf("at 250 ms a view of %d ticks ago was allowed", age)
 	}
 }

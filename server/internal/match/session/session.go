@@ -115,7 +115,7 @@ type Session struct {
 	commands []sim.Command
 	spawner  spawner
 
-	archive  snapshot.Archive
+	archive  snapshot.Baselines
 	scene    *interest.Scene
 	round    round
 	sighting sighting

@@ -31,7 +31,7 @@ func countSights(t testing.TB, b *table, every int, enemies, friends *census) fu
 		now := b.frame()
 		then := b.session.History().At(now.Tick.Add(-viewLagTicks))
 		for slot := 0; slot < b.Players && then != nil; slot += every {
-			own, picture := &now.Players[slot], decoders[slot].Picture(then.Tick)
+			own, picture := &now.Players[slot], decoders[slot].Snapshot(then.Tick)
 			if picture == nil || !own.Alive() {
 				continue
 			}
@@ -45,7 +45,7 @@ func countSights(t testing.TB, b *table, every int, enemies, friends *census) fu
 				if other.Team == own.Team {
 					count = friends
 				}
-				if count.visible++; picture.Find(i) == nil {
+				if count.visible++; picture.Player(i) == nil {
 					count.missing++
 				}
 			}

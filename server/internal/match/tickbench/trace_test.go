@@ -43,7 +43,7 @@ func record(t testing.TB, f fight, ticks int) *trace {
 				view.Fill(b.world, &seen, slot)
 				seen.Players[slot] = past.Players[slot]
 				inputs[slot] = player.Think(b.world, &view).Input()
-				inputs[slot].Sight.Age = viewLagTicks
+				inputs[slot].ViewTime.Age = viewLagTicks
 			}
 		}
 		b.prepare(inputs)

@@ -138,7 +138,7 @@ func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Com
 	}
 	step := replay.Step{Inputs: inputs, Commands: commands, Events: events, Notes: notes}
 	r.ticks++
-	if r.ticks%replay.PictureTicks == 0 || slices.ContainsFunc(notes, func(n replay.Note) bool { return n.Kind == replay.Ended }) {
+	if r.ticks%replay.SnapshotTicks == 0 || slices.ContainsFunc(notes, func(n replay.Note) bool { return n.Kind == replay.Ended }) {
 		step.Frame = after
 	}
 	r.mu.Lock()

@@ -97,7 +97,7 @@ func verified(t *testing.T, path string) *replay.Reader {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if done, err := r.Verify(0); err != nil || done.Last != r.Last() || done.Hashes < r.Last()/replay.PictureTicks {
+	if done, err := r.Verify(0); err != nil || done.Last != r.Last() || done.Hashes < r.Last()/replay.SnapshotTicks {
 		t.Fatalf("%s: verified %+v of %d ticks: %v", path, done, r.Last(), err)
 	}
 	return r
@@ -170,7 +170,7 @@ func TestATickAllocatesNothing(t *testing.T) {
 		t.Fatalf("the step is too plain: %+v", s)
 	}
 	allocations := testing.AllocsPerRun(100, func() {
-		for range replay.PictureTicks {
+		for range replay.SnapshotTicks {
 			r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
 		}
 	})

@@ -87,7 +87,7 @@ type yard struct {
 	random        geom.Random
 	inputs        []sim.Input
 	commands      []sim.Command
-	rounds        []sim.Round
+	rounds        []sim.Bullet
 	shots         []sim.Event
 }
 
@@ -103,15 +103,15 @@ func newYard(load TickLoad) (*yard, error) {
 		return nil, err
 	}
 	y := &yard{TickLoad: load, world: world, current: world.NewFrame(0), next: &sim.Frame{}, random: 1}
-	y.inputs, y.rounds = make([]sim.Input, load.Players), make([]sim.Round, load.Rays)
+	y.inputs, y.rounds = make([]sim.Input, load.Players), make([]sim.Bullet, load.Rays)
 	for slot := range y.inputs {
 		// The teams are mixed over all the spawn points, as they are in a fight.
 		id, spawn := sim.NewID(slot, 1), l.Spawns()[slot*len(l.Spawns())/load.Players]
 		y.commands = append(y.commands,
 			sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot%2)},
 			sim.Command{Kind: sim.Spawn, Player: id, Feet: spawn.Feet, Yaw: spawn.Yaw})
-		sight := sim.Sight{Age: uint8(leastAge + y.random.Below(mostAge-leastAge+1)), Span: snapshotTicks}
-		y.inputs[slot] = sim.Input{Forward: sim.MaxAxis, Yaw: spawn.Yaw, Sight: sight}
+		sight := sim.ViewTime{Age: uint8(leastAge + y.random.Below(mostAge-leastAge+1)), Span: snapshotTicks}
+		y.inputs[slot] = sim.Input{Forward: sim.MaxAxis, Yaw: spawn.Yaw, ViewTime: sight}
 	}
 	return y, nil
 }
@@ -124,12 +124,12 @@ func (y *yard) prepare() {
 		if (int(f.Age)+slot)%sim.TickRate == 0 {
 			in.Yaw = y.random.Angle()
 		}
-		in.Seed, in.Sight.Blend = sim.Seed(1, f.ID(slot), f.Tick), uint16(y.random.Below(sim.FullBlend))
+		in.Seed, in.ViewTime.Blend = sim.Seed(1, f.ID(slot), f.Tick), uint16(y.random.Below(sim.FullBlend))
 		f.Players[slot].Health = uint8(y.world.Rules().Body.Health)
 	}
 	for i := range y.rounds {
 		slot, pitch := i%y.Players, geom.Radians(float64(y.random.Between(leastPitch, mostPitch)))
-		y.rounds[i] = sim.Round{Shooter: sim.NewID(slot, 1), Direction: geom.Direction(y.random.Angle(), pitch), Sight: y.inputs[slot].Sight}
+		y.rounds[i] = sim.Bullet{Shooter: sim.NewID(slot, 1), Direction: geom.Direction(y.random.Angle(), pitch), ViewTime: y.inputs[slot].ViewTime}
 	}
 	missing := y.Grenades
 	for i := range f.Entities {

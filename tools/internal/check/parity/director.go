@@ -35,7 +35,7 @@ type director struct {
 type actor struct {
 	generation uint16
 	bot        *bot.Bot
-	lag        sim.Sight
+	lag        sim.ViewTime
 	// script, while it has cues, takes the bot's place.
 	script []cue
 }
@@ -83,9 +83,9 @@ func (d *director) join(slot int) {
 	a := &d.actors[slot]
 	*a = actor{generation: a.generation + 1, bot: bot.New(d.random.Uint64())}
 	// Most have an ordinary link. The rest lie anywhere up to the limits of a Sight, and beyond.
-	a.lag = sim.Sight{Age: uint8(7 + d.random.Below(8)), Span: snapshotTicks, Blend: uint16(d.random.Below(sim.FullBlend / snapshotTicks))}
+	a.lag = sim.ViewTime{Age: uint8(7 + d.random.Below(8)), Span: snapshotTicks, Blend: uint16(d.random.Below(sim.FullBlend / snapshotTicks))}
 	if d.random.Below(4) == 0 {
-		a.lag.Age, a.lag.Span = uint8(d.random.Below(sim.MaxRewind+5)), uint8(d.random.Below(sim.MaxSightSpan+5))
+		a.lag.Age, a.lag.Span = uint8(d.random.Below(sim.MaxRewind+5)), uint8(d.random.Below(sim.MaxViewSpan+5))
 		a.lag.Blend = uint16(d.random.Below(4 * sim.FullBlend))
 	}
 	d.order(sim.Command{Kind: sim.Join, Player: d.id(slot), Team: teamOf(slot)})
@@ -124,8 +124,8 @@ func (d *director) act(slot int) sim.Input {
 		in = d.think(a.bot, slot)
 	}
 	phase := uint8(d.frame.Age % snapshotTicks)
-	in.Sight = sim.Sight{Age: a.lag.Age + phase, Span: a.lag.Span, Known: 2 * snapshotTicks, Blend: a.lag.Blend + uint16(phase)*(sim.FullBlend/snapshotTicks)}
-	in.Sight.Mark = uint16(d.frame.Age/sim.TickRate) % (sim.DefaultPlayers + 2)
+	in.ViewTime = sim.ViewTime{Age: a.lag.Age + phase, Span: a.lag.Span, Known: 2 * snapshotTicks, Blend: a.lag.Blend + uint16(phase)*(sim.FullBlend/snapshotTicks)}
+	in.ViewTime.ClaimedTarget = uint16(d.frame.Age/sim.TickRate) % (sim.DefaultPlayers + 2)
 	return in
 }
 

@@ -84,7 +84,7 @@ func claimTheImpossible(v *visit) {
 		bits := v.random.Uint64()
 		m := v.inputs(sim.Input{
 			Buttons: sim.Buttons(bits) & sim.AllButtons, Right: -128, Forward: -128, Yaw: geom.Angle(bits >> 16), Pitch: geom.Angle(bits >> 32),
-			Slot: uint8(bits>>48) % 8, Sight: sim.Sight{Age: sim.MaxRewind},
+			Slot: uint8(bits>>48) % 8, ViewTime: sim.ViewTime{Age: sim.MaxRewind},
 		})
 		if m.Relay = true; i == 0 {
 			m.Tick, m.Ack = sim.Tick(v.random.Uint32()), sim.Tick(v.random.Uint32())

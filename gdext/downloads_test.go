@@ -57,7 +57,8 @@ binary_format/embed_pck=false
 }
 
 func TestAPlayerInTheQueueForTheMapIsToldTheirPlace(t *testing.T) {
-	source, random := level.Source{Name: "rubble", Spawns: []level.Spawn{{}}}, geom.Random(1)
+	source := level.Source{Name: "rubble", Spawns: []level.Spawn{{}}}
+	random := geom.Random(1)
 	for range 15_000 {
 		at := geom.V(random.Between(-500, 500), random.Between(-9, -2), random.Between(-500, 500))
 		source.Faces = append(source.Faces, level.Face{Triangle: geom.Triangle{A: at, B: at.Add(geom.V(0, 0, 1)), C: at.Add(geom.V(1, 0, 0))}})

@@ -34,7 +34,8 @@ func (c *salientLink) describeChangedEntity(row int) (godot.Dictionary, error) {
 		return nil, fmt.Errorf("there is no row %d of %d", row, len(c.entities.Changed))
 	}
 	change := c.entities.Changed[row]
-	e, box := entity{&c.frame.Entities[change.Index], c.frame}, c.frame.Bounds[change.Index]
+	e := entity{&c.frame.Entities[change.Index], c.frame}
+	box := c.frame.Bounds[change.Index]
 	var vehicle rules.Vehicle
 	if e.Kind == sim.Vehicle {
 		vehicle = c.frame.Rules.Vehicles[e.Variant]

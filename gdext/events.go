@@ -14,7 +14,9 @@ func (c *salientLink) poll() godot.Array {
 	if c.link != nil {
 		c.frame = c.link.Poll()
 		if c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
-			c.entities, c.chunks, c.shownMap = changes.Tracker{}, nil, progress{}
+			c.entities = changes.Tracker{}
+			c.chunks = nil
+			c.shownMap = progress{}
 		}
 		events = c.events()
 	} else if c.replay != nil {

@@ -77,5 +77,8 @@ func crowd(b *testing.B, s *server.Server, count int) (leave func()) {
 			}
 		}
 	})
-	return func() { stop(); running.Wait() }
+	return func() {
+		stop()
+		running.Wait()
+	}
 }

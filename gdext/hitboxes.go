@@ -13,7 +13,8 @@ const nearShotM = 4
 // the poses that the server rewinds them to.
 func (c *salientLink) outlineRewoundHitboxes(from, to godot.Vector3) []godot.Vector3 {
 	var lines []geom.Vec3
-	start, path := geom.Vec3(from), geom.Vec3(to).Sub(geom.Vec3(from))
+	start := geom.Vec3(from)
+	path := geom.Vec3(to).Sub(geom.Vec3(from))
 	for i := range c.frame.Sighted {
 		o := &c.frame.Sighted[i]
 		along := geom.Clamp(o.Feet.Sub(start).Dot(path)/max(path.Dot(path), 1e-6), 0, 1)

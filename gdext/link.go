@@ -58,16 +58,23 @@ func (c *salientLink) Free() { c.close() }
 func (c *salientLink) open(host string, port int, key string, pin bool, ticket, password, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
-		c.address, c.last = address, dial.Options{}
+		c.address = address
+		c.last = dial.Options{}
 	}
 	options := c.last
 	if key != "" || !pin {
 		options.ServerKey = key
 	}
-	options.Name, options.Cosmetics, options.Loadout, options.Others = name, cosmetics, loadout, client.Interpolated
-	options.Ticket, options.Password = ticket, password
+	options.Name = name
+	options.Cosmetics = cosmetics
+	options.Loadout = loadout
+	options.Others = client.Interpolated
+	options.Ticket = ticket
+	options.Password = password
 	cacheDir := godot.Ask[string](godot.Singleton("ProjectSettings"), "globalize_path", mapCachePath)
-	options.Maps, options.MapFiles, options.Resources = dial.NewMapCache(cacheDir), &c.files, manifest.Files{FS: &c.files}
+	options.Maps = dial.NewMapCache(cacheDir)
+	options.MapFiles = &c.files
+	options.Resources = manifest.Files{FS: &c.files}
 	options.Link, options.LinkSeed = c.conditions, rand.Uint64()
 	c.link = link.Open(c.address, options)
 }
@@ -76,7 +83,8 @@ func (c *salientLink) open(host string, port int, key string, pin bool, ticket, 
 // key has changed, the old one is forgotten, so that they can choose to connect again.
 func (c *salientLink) remember() {
 	if options, ok := c.link.ReconnectOptions(); ok {
-		options.Maps, options.Resources = nil, nil // The cache holds a level.
+		options.Maps = nil
+		options.Resources = nil // The cache holds a level.
 		c.last = options
 	}
 	if c.link.Failure() == dial.WrongKey {
@@ -100,7 +108,8 @@ func (c *salientLink) setConditions(latencyMs, jitterMs int, loss float64) error
 	if err := conditions.Validate(); err != nil {
 		return err
 	}
-	if c.conditions = conditions; c.link != nil {
+	c.conditions = conditions
+	if c.link != nil {
 		c.link.SetConditions(conditions)
 	}
 	return nil

@@ -79,7 +79,8 @@ func startLobby(t *testing.T) *fleet {
 		}
 	}
 	var err error
-	if f.endpoint, err = lobby.NewEndpoint(listening.URL, nil); err != nil {
+	f.endpoint, err = lobby.NewEndpoint(listening.URL, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	f.url, _ = url.Parse(listening.URL) // NewEndpoint has checked it
@@ -89,7 +90,8 @@ func startLobby(t *testing.T) *fleet {
 func (f *fleet) start(t *testing.T, program string, env []string, args ...string) (_ *exec.Cmd, logs io.Reader) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), filepath.Join(f.dir, program), args...)
-	cmd.Dir, cmd.Env = f.dir, env
+	cmd.Dir = f.dir
+	cmd.Env = env
 	logs, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()

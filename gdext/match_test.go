@@ -12,7 +12,10 @@ import (
 // warfare returns a server's settings for a match that starts with its first player.
 func warfare(lengthS int) server.Config {
 	kinds, settings := mode.Builtin(), mode.DefaultSettings()
-	settings.MinPlayers, settings.WarmupS, settings.LengthS, settings.ResultsS = 1, 0, lengthS, 3
+	settings.MinPlayers = 1
+	settings.WarmupS = 0
+	settings.LengthS = lengthS
+	settings.ResultsS = 3
 	kind := kinds[slices.IndexFunc(kinds, func(k mode.Kind) bool { return k.Name == "warfare" })]
 	return server.Config{Map: "courtyard", Mode: kind, ModeSettings: &settings, Password: "sesame"}
 }

@@ -26,7 +26,8 @@ import (
 )
 
 func TestAPlayerWalksAndRestsAtTheServersPositionBitForBit(t *testing.T) {
-	s, project := serve(t, server.Config{Map: duelMap(t)}), emptyProject(t)
+	s := serve(t, server.Config{Map: duelMap(t)})
+	project := emptyProject(t)
 	run := play(t, project, "walk.gd", s.Addr())
 
 	var id sim.ID

@@ -43,17 +43,22 @@ type table struct {
 
 func (t *table) fill(f *link.Frame) {
 	n := 1 + len(f.Others)
-	t.ids, t.numbers, t.vectors = sized(t.ids, 2*n), sized(t.numbers, 5*n), sized(t.vectors, 4*n)
+	t.ids = sized(t.ids, 2*n)
+	t.numbers = sized(t.numbers, 5*n)
+	t.vectors = sized(t.vectors, 4*n)
 	for row := range n {
 		o := &f.Self
 		if row > 0 {
 			o = &f.Others[row-1]
 		}
-		t.ids[row], t.ids[n+row] = int64(o.ID), int64(o.Vehicle)
+		t.ids[row] = int64(o.ID)
+		t.ids[n+row] = int64(o.Vehicle)
 		for column, number := range [...]int32{int32(o.Team), int32(flagsOf(o)), int32(o.Stance), int32(o.Seat), weaponIndex(&f.Rules, o.Weapon)} {
 			t.numbers[column*n+row] = number
 		}
-		t.vectors[row], t.vectors[n+row], t.vectors[2*n+row] = godot.Vector3(o.Feet), godot.Vector3(o.Velocity), rotation(o.Yaw, o.Pitch)
+		t.vectors[row] = godot.Vector3(o.Feet)
+		t.vectors[n+row] = godot.Vector3(o.Velocity)
+		t.vectors[2*n+row] = rotation(o.Yaw, o.Pitch)
 		t.vectors[3*n+row] = godot.Vector3{X: float32(o.BodyTurn.Radians()), Y: o.WallDistanceM}
 	}
 	sights := godot.Vector3{X: 1 + (f.Weapon.AimZoom-1)*f.Aimed, Y: f.SpreadDeg * math.Pi / 180, Z: f.Aimed}
@@ -99,7 +104,9 @@ func (c *salientLink) markers() godot.Array {
 	var yaws []float32
 	for _, m := range c.frame.Markers {
 		if m.Alive && m.ID != c.frame.ID {
-			ids, feet, yaws = append(ids, int64(m.ID)), append(feet, godot.Vector3(m.Feet)), append(yaws, float32(m.Yaw.Radians()))
+			ids = append(ids, int64(m.ID))
+			feet = append(feet, godot.Vector3(m.Feet))
+			yaws = append(yaws, float32(m.Yaw.Radians()))
 		}
 	}
 	return godot.Array{ids, feet, yaws}

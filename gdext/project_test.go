@@ -32,7 +32,8 @@ func TestG1ABuiltCloneImportsCleanly(t *testing.T) {
 	project.Start(editorFrames, "--import").Finish()
 
 	// Godot makes a .uid for each script and shader that has none, which would dirty a checkout.
-	made, committed := uidFiles(t, project.Dir), uidFiles(t, demoDir)
+	made := uidFiles(t, project.Dir)
+	committed := uidFiles(t, demoDir)
 	if len(made) == 0 || len(made) != len(committed) {
 		t.Errorf("the project has %d .uid files after an import, and %d before", len(made), len(committed))
 	}

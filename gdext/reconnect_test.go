@@ -108,7 +108,9 @@ func takeSeats(ctx context.Context, t *testing.T, f *fleet, serverID string) (se
 		must(t, err)
 		seats = append(seats, &dial.Seat{Player: player, SameServer: true})
 	}
-	leader, member, alone := seats[0], seats[1], seats[2]
+	leader := seats[0]
+	member := seats[1]
+	alone := seats[2]
 	party, err := leader.Player.NewParty(ctx)
 	must(t, err)
 	_, err = member.Player.JoinParty(ctx, party.Code)

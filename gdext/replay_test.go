@@ -38,7 +38,9 @@ func TestASpectatorWatchesLiveAndGoesOnToTheNextMap(t *testing.T) {
 	}
 	free.Close()
 	project, settings := emptyProject(t), mode.DefaultSettings()
-	settings.WarmupS, settings.LengthS, settings.ResultsS = 0, 4, 1
+	settings.WarmupS = 0
+	settings.LengthS = 4
+	settings.ResultsS = 1
 	s := serve(t, server.Config{
 		Rotation: []string{duelMap(t), "courtyard"}, ModeSettings: &settings, FillBots: 4, Watch: free.Addr().String(), WatchPassword: "sesame",
 	})

@@ -19,7 +19,8 @@ import (
 
 // serveEverywhere starts a server on all addresses, and returns how to reach it at one.
 func serveEverywhere(t *testing.T, config server.Config) (at func(ip string) string) {
-	config.Listen, config.Map = "0.0.0.0:0", "courtyard"
+	config.Listen = "0.0.0.0:0"
+	config.Map = "courtyard"
 	s, err := server.Start(config)
 	if err != nil {
 		t.Fatal(err)

@@ -61,7 +61,8 @@ func TestACheckFailsWheneverTheStartDoes(t *testing.T) {
 	const byTicket = "--lobby http://127.0.0.1:1 --lobby-credential secret-of-enough-length "
 	cases[byTicket+"--watch 127.0.0.1:0 --watch-delay 1m"] = "--watch: players need a lobby's ticket"
 	if runtime.GOOS == "linux" { // a folder in which not even root can make a file
-		cases["--state /proc/self"], cases["--record /proc/self/m.srep"] = "--state: ", "--record: "
+		cases["--state /proc/self"] = "--state: "
+		cases["--record /proc/self/m.srep"] = "--record: "
 	}
 	for args, want := range cases {
 		for _, args := range []string{args + " --check", args} {

@@ -34,9 +34,12 @@ func (s *Server) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	status, counters := s.status, s.session.Counters()
-	status.Map, status.State, status.Draining = s.rotation.current.World().Level().Name(), s.session.State(), s.rotation.draining
+	status.Map = s.rotation.current.World().Level().Name()
+	status.State = s.session.State()
+	status.Draining = s.rotation.draining
 	status.Holds = append([]match.Hold(nil), status.Holds...)
-	status.Players, status.Bots = counters.Players, counters.Bots
+	status.Players = counters.Players
+	status.Bots = counters.Bots
 	status.Loading = len(s.session.Loading())
 	return status
 }

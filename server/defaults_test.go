@@ -21,7 +21,8 @@ func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(want)) {
-		if line = strings.TrimSpace(line); strings.Contains(line, " = ") && !strings.Contains(printed.String(), "\n"+line+" ") {
+		line = strings.TrimSpace(line)
+		if strings.Contains(line, " = ") && !strings.Contains(printed.String(), "\n"+line+" ") {
 			t.Errorf("%s has %s, and the default has changed: see docs/formats.md", frozen, line)
 		}
 	}

@@ -37,7 +37,8 @@ func (p *process) prepareLobby(config *Config) {
 		p.warnLater("results wait in memory alone, and a crash loses them: set state")
 	}
 	p.results = results.New(queue)
-	config.tickets, config.finished = session.RequireTickets, p.finished
+	config.tickets = session.RequireTickets
+	config.finished = p.finished
 	if p.settings.DirectJoin {
 		config.tickets = session.AllowTickets
 	}

@@ -89,7 +89,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/v1/fleet/results":
 		var result lobby.Match
 		_ = in.Decode(&result)
-		s.stored, answer = append(s.stored, result), lobbyclient.Receipt{ID: result.ID}
+		s.stored = append(s.stored, result)
+		answer = lobbyclient.Receipt{ID: result.ID}
 	case r.URL.Path == "/v1/fleet/farewell":
 		s.left++
 	}
@@ -141,7 +142,8 @@ func (s *site) until(what string, done func() bool) {
 		}
 		s.mu.Lock()
 		ok, log := done(), s.log.String()
-		if s.mu.Unlock(); ok {
+		s.mu.Unlock()
+		if ok {
 			return
 		} else if time.Since(began) > time.Minute {
 			s.t.Fatalf("still waiting until %s:\n%s", what, log)
@@ -164,7 +166,10 @@ func (s *site) logged(pattern string) (last string) {
 
 func (s *site) listedAs(state lobbyclient.State) (beat lobbyclient.Heartbeat) {
 	s.t.Helper()
-	s.until("it is "+string(state), func() bool { beat = s.beat; return beat.State == state })
+	s.until("it is "+string(state), func() bool {
+		beat = s.beat
+		return beat.State == state
+	})
 	return beat
 }
 
@@ -208,7 +213,8 @@ func TestAMatchOutlastsItsLobbyAndTheNextStartSendsItsResult(t *testing.T) {
 	response, err := http.Get("http://" + s.logged(`serving metrics" at=(\S+)`) + "/metrics")
 	s.check(err)
 	metrics, _ := io.ReadAll(response.Body)
-	if response.Body.Close(); !strings.Contains(string(metrics), "\nsalient_results_queued 1\n") {
+	response.Body.Close()
+	if !strings.Contains(string(metrics), "\nsalient_results_queued 1\n") {
 		t.Errorf("the metrics:\n%s", metrics)
 	}
 	signal()
@@ -257,7 +263,8 @@ func TestAMatchThatIsCutShortIsReportedAsUnfinished(t *testing.T) {
 
 func TestAMapWithAMarkOfDirectionInItsNameIsReportedAsTheLobbyAccepts(t *testing.T) {
 	t.Parallel()
-	s, floor := newSite(t), geom.Triangle{A: geom.Vec3{X: -50, Z: -50}, B: geom.Vec3{Z: 50}, C: geom.Vec3{X: 50, Z: -50}}
+	s := newSite(t)
+	floor := geom.Triangle{A: geom.Vec3{X: -50, Z: -50}, B: geom.Vec3{Z: 50}, C: geom.Vec3{X: 50, Z: -50}}
 	baked, err := level.Bake(level.Source{Name: "נמל\u200f", Faces: []level.Face{{Triangle: floor}}, Spawns: []level.Spawn{{}}})
 	s.check(err)
 	path := filepath.Join(s.folder, "harbour.smap")
@@ -268,7 +275,8 @@ func TestAMapWithAMarkOfDirectionInItsNameIsReportedAsTheLobbyAccepts(t *testing
 	s.visit("ann")
 	s.until("the result is sent", func() bool { return len(s.stored) > 0 })
 	signal()
-	if s.check(wait()); beat.Map != "נמל\ufffd" || s.stored[0].Map != beat.Map {
+	s.check(wait())
+	if beat.Map != "נמל\ufffd" || s.stored[0].Map != beat.Map {
 		t.Errorf("the heartbeat has %+q, and the result %+q", beat.Map, s.stored[0].Map)
 	}
 }
@@ -315,11 +323,13 @@ func TestUnderAgonesASignalLetsTheMatchEndAndItsResultArrive(t *testing.T) {
 	}
 	s.down.Store(true)
 	s.endGame.Store(true)
-	if s.logged("may be lost"); cluster.Get().State != "Allocated" {
+	s.logged("may be lost")
+	if cluster.Get().State != "Allocated" {
 		t.Error("it gave up its disk with a result on it")
 	}
 	s.down.Store(false)
-	if s.check(wait()); len(s.stored) != 1 || cluster.Get().State != "Shutdown" {
+	s.check(wait())
+	if len(s.stored) != 1 || cluster.Get().State != "Shutdown" {
 		t.Errorf("%+v, with %+v", cluster.Get(), s.stored)
 	}
 }

@@ -43,7 +43,8 @@ func (s *schedule) take(now time.Duration) (due time.Duration, dropped uint64) {
 
 func (s *Server) loop() {
 	defer close(s.done)
-	clock, publishAt := schedule{origin: s.now()}, time.Duration(0)
+	clock := schedule{origin: s.now()}
+	publishAt := time.Duration(0)
 	for {
 		s.gate.Await(clock.due())
 		select {

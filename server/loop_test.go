@@ -27,10 +27,12 @@ func TestALoopThatIsStuckIsUnhealthy(t *testing.T) {
 		s := &Server{started: time.Now()}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if time.Sleep(stuckAfter); s.health() != nil {
+		time.Sleep(stuckAfter)
+		if s.health() != nil {
 			t.Error("too early:", s.health())
 		}
-		if time.Sleep(time.Second); s.health() == nil {
+		time.Sleep(time.Second)
+		if s.health() == nil {
 			t.Error("still healthy")
 		}
 	})

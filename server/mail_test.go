@@ -24,7 +24,8 @@ func must(t *testing.T, err error) {
 
 func start(t *testing.T, config server.Config) *server.Server {
 	t.Helper()
-	config.Listen, config.Map = "127.0.0.1:0", "courtyard"
+	config.Listen = "127.0.0.1:0"
+	config.Map = "courtyard"
 	s, err := server.Start(config)
 	must(t, err)
 	t.Cleanup(func() { s.Close() })
@@ -35,7 +36,8 @@ func start(t *testing.T, config server.Config) *server.Server {
 func stepUntil(t *testing.T, conn *dial.Conn, done func() bool) {
 	t.Helper()
 	for began := time.Now(); !done(); time.Sleep(2 * time.Millisecond) {
-		if conn.Step(time.Since(origin)); time.Since(began) > time.Minute {
+		conn.Step(time.Since(origin))
+		if time.Since(began) > time.Minute {
 			t.Fatalf("still waiting; ending: %v", conn.Session().Ending())
 		}
 	}
@@ -89,7 +91,8 @@ func TestAClientReconnectsAndTalksToTheGameOverUDP(t *testing.T) {
 	if e := visit(t, other, dial.Options{ServerKey: s.Key()}).Session().Ending(); e == nil || e.Reason != client.Insecure {
 		t.Errorf("with another server's key: %v", e)
 	}
-	if must(t, s.Close()); s.Say(server.Everyone(), "too late") == nil {
+	must(t, s.Close())
+	if s.Say(server.Everyone(), "too late") == nil {
 		t.Error("a closed server took text")
 	}
 }

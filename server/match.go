@@ -49,8 +49,12 @@ type skippedMap struct {
 const mapSkipped = "a map of the rotation cannot be played"
 
 func (r *rotation) open(config Config) error {
-	r.rules, r.kind, r.settings, r.maps = rules.Default(), config.Mode, mode.DefaultSettings(), config.Rotation
-	r.workers, r.drained = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers)), make(chan struct{})
+	r.rules = rules.Default()
+	r.kind = config.Mode
+	r.settings = mode.DefaultSettings()
+	r.maps = config.Rotation
+	r.workers = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers))
+	r.drained = make(chan struct{})
 	if config.Rules != nil {
 		r.rules = *config.Rules
 	}
@@ -162,7 +166,9 @@ func (s *Server) rotate() {
 	}
 	if over && !r.turning && !r.draining {
 		r.turning = true
-		at, ended, name := r.at, r.current, r.mapName
+		at := r.at
+		ended := r.current
+		name := r.mapName
 		r.loaders.Go(func() { s.turn(at, ended, name) })
 	}
 }
@@ -184,7 +190,10 @@ func (s *Server) turn(at int, ended *session.Arena, last string) {
 			s.log.Error(mapSkipped, "map", name, "error", err)
 			continue
 		}
-		if !s.endTurn(ended, func() { r.at = next; s.play(arena, name) }) {
+		if !s.endTurn(ended, func() {
+			r.at = next
+			s.play(arena, name)
+		}) {
 			arena.World().Close()
 		}
 		return
@@ -212,7 +221,8 @@ func (s *Server) play(arena *session.Arena, name string) {
 	r := &s.rotation
 	s.session.Change(arena)
 	r.current.World().Close()
-	r.current, r.mapName = arena, name
+	r.current = arena
+	r.mapName = name
 	s.log.Info("map changed", "map", name)
 }
 
@@ -223,7 +233,10 @@ func (s *Server) ChangeMap(name string) error {
 	if err != nil {
 		return err
 	}
-	if err = s.whileOpen(func() error { s.play(arena, name); return nil }); err != nil {
+	if err = s.whileOpen(func() error {
+		s.play(arena, name)
+		return nil
+	}); err != nil {
 		arena.World().Close()
 	}
 	return err

@@ -22,7 +22,9 @@ import (
 
 func TestTheRotationSkipsABadMapRecordsEachMatchAndEndsWithADrain(t *testing.T) {
 	folder, settings := t.TempDir(), mode.DefaultSettings()
-	settings.WarmupS, settings.LengthS, settings.ResultsS = 0, 2, 1
+	settings.WarmupS = 0
+	settings.LengthS = 2
+	settings.ResultsS = 1
 	s := start(t, server.Config{
 		Rotation: []string{"courtyard", filepath.Join(folder, "gone.smap")}, Mode: mode.Builtin()[1], ModeSettings: &settings,
 		FillBots: 8, Record: filepath.Join(folder, "match.replay"),
@@ -83,8 +85,10 @@ func (instant) Tick(m *mode.Match) { m.End(sim.NoTeam) }
 // are playable, only the first that an admin asks for is.
 func turning(t *testing.T, playable bool) (s *server.Server, resume func()) {
 	var made atomic.Int32
-	held, settings := make(chan struct{}), mode.DefaultSettings()
-	settings.MinPlayers, settings.ResultsS = 1, 1
+	held := make(chan struct{})
+	settings := mode.DefaultSettings()
+	settings.MinPlayers = 1
+	settings.ResultsS = 1
 	s = start(t, server.Config{Map: "courtyard", ModeSettings: &settings, Mode: mode.Kind{Name: "test", New: func(*sim.World, mode.Settings) (mode.Mode, error) {
 		n := made.Add(1)
 		switch n {
@@ -111,7 +115,8 @@ func turning(t *testing.T, playable bool) (s *server.Server, resume func()) {
 func TestADrainWhileTheNextMapLoadsStartsNoMatch(t *testing.T) {
 	s, resume := turning(t, true)
 	s.Drain()
-	if resume(); s.Status().Phase != match.Results {
+	resume()
+	if s.Status().Phase != match.Results {
 		t.Errorf("%+v", s.Status())
 	}
 }
@@ -119,7 +124,8 @@ func TestADrainWhileTheNextMapLoadsStartsNoMatch(t *testing.T) {
 func TestARotationThatFailsLeavesTheAdminsMapAlone(t *testing.T) {
 	s, resume := turning(t, false)
 	must(t, s.ChangeMap("courtyard"))
-	if resume(); s.Status().Draining {
+	resume()
+	if s.Status().Draining {
 		t.Errorf("%+v", s.Status())
 	}
 }

@@ -92,7 +92,8 @@ func (p *process) open(config Config) (release func(), err error) {
 	if err != nil {
 		return release, p.settings.Fault("admin", err)
 	}
-	config.State, config.Admit = p.folder, p.admit
+	config.State = p.folder
+	config.Admit = p.admit
 	if p.lobby != nil {
 		p.prepareLobby(&config)
 	}
@@ -225,7 +226,9 @@ func (p *process) admit(address netip.Addr, _ string) error {
 
 func (p *process) sample() monitor.Sample {
 	sample := p.server.sample()
-	sample.Bans, sample.AdminRefusals, sample.DroppedLines = len(p.bans.All(time.Now())), p.api.Refused(), p.output.Dropped()
+	sample.Bans = len(p.bans.All(time.Now()))
+	sample.AdminRefusals = p.api.Refused()
+	sample.DroppedLines = p.output.Dropped()
 	sample.UnsavedBans, sample.StateWritable = p.bans.Unsaved(), p.folder != "" && p.checkState() == nil
 	if p.lobby != nil {
 		sample.Lobby = p.sampleLobby()

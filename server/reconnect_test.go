@@ -45,7 +45,8 @@ func stay(t *testing.T, s *server.Server) *dial.Reconnector {
 // startInPlaceOf starts a server at the address of one that has stopped.
 func startInPlaceOf(t *testing.T, stopped *server.Server, config server.Config) *server.Server {
 	t.Helper()
-	config.Listen, config.Map = stopped.Addr().String(), "courtyard"
+	config.Listen = stopped.Addr().String()
+	config.Map = "courtyard"
 	s, err := server.Start(config)
 	must(t, err)
 	t.Cleanup(func() { s.Close() })

@@ -36,12 +36,14 @@ func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if settings.Watch, err = net.Listen("tcp", config.Watch); err != nil {
+		settings.Watch, err = net.Listen("tcp", config.Watch)
+		if err != nil {
 			return nil, fmt.Errorf("cannot listen for spectators: %w", err)
 		}
 		s.log.Info("spectators may watch", "address", settings.Watch.Addr(), "tls_pin", s.identity.Pin())
 	}
-	if s.recorder, err = record.Open(settings); err != nil {
+	s.recorder, err = record.Open(settings)
+	if err != nil {
 		return nil, err
 	}
 	if config.dryRun {

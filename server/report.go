@@ -32,7 +32,9 @@ func (s *Server) publish() {
 func (s *Server) sample() monitor.Sample {
 	status, net := s.Status(), s.gate.Counters()
 	s.mu.Lock()
-	match, timing, idle := s.session.Counters(), s.timing.Clone(), s.session.Idle()
+	match := s.session.Counters()
+	timing := s.timing.Clone()
+	idle := s.session.Idle()
 	s.mu.Unlock()
 	answered, unanswered := s.queries.Counters()
 	type counts = map[string]uint64
@@ -61,7 +63,8 @@ func (s *Server) sample() monitor.Sample {
 	}
 	for _, p := range s.Players() {
 		if !p.Bot {
-			sample.RoundTrips, sample.Losses = append(sample.RoundTrips, p.RoundTrip.Seconds()), append(sample.Losses, p.Loss)
+			sample.RoundTrips = append(sample.RoundTrips, p.RoundTrip.Seconds())
+			sample.Losses = append(sample.Losses, p.Loss)
 		}
 	}
 	return sample

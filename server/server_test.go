@@ -64,7 +64,8 @@ func TestAClientPlaysOverUDPThroughJunkUntilTheServerStops(t *testing.T) {
 	if err := s.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if until("it has ended", walk, func() bool { return session.Ending() != nil }); session.Ending().Reason != client.ServerStopped {
+	until("it has ended", walk, func() bool { return session.Ending() != nil })
+	if session.Ending().Reason != client.ServerStopped {
 		t.Errorf("ending: %v", session.Ending())
 	}
 }

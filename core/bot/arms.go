@@ -57,14 +57,16 @@ func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	if target != nil {
 		enemy = target.Feet
 	}
-	far, best := !b.eyes.hasQuarry || enemy.Sub(view.Eye).Length() > longRangeM, float32(-1)
+	far := !b.eyes.hasQuarry || enemy.Sub(view.Eye).Length() > longRangeM
+	best := float32(-1)
 	for slot, it := range a.items[:a.count] {
 		merit := it.RoundsPerMinute
 		if far {
 			merit = it.FalloffStartM
 		}
 		if it.launches == nil && it.builds == nil && ammunition(&view.Local, slot) > 0 && merit > best {
-			a.gun, best = slot, merit
+			a.gun = slot
+			best = merit
 		}
 	}
 }

@@ -35,7 +35,8 @@ func (b *Bot) board(view *client.View, target *client.Other) (s step, busy bool)
 	if e == nil || !b.boardable(view, e) {
 		return s, false
 	}
-	if s = b.walkTo(view, target, e.Position); view.Usable == e.ID {
+	s = b.walkTo(view, target, e.Position)
+	if view.Usable == e.ID {
 		s.Buttons |= b.use()
 	}
 	return s, true
@@ -58,9 +59,11 @@ func (b *Bot) sit(view *client.View) (s step) {
 	arrived := b.tick >= r.earliestEnd && b.eyes.hasQuarry && b.eyes.quarry.Sub(p.Feet).Length() < longRangeM
 	stranded := b.tick >= r.startAt && v.Seats&1 == 0 || pose.Y.Y < uprightY || r.stalls >= mostStalls
 	r.leaving = r.leaving || arrived || stranded || b.tick >= r.latestEnd
-	switch s.absorbed = p.Driving(); {
+	s.absorbed = p.Driving()
+	switch {
 	case r.leaving:
-		if s.Buttons = sim.Jump; v.Velocity.Within(walkingMps) {
+		s.Buttons = sim.Jump
+		if v.Velocity.Within(walkingMps) {
 			s.Buttons |= b.use()
 		}
 	case b.tick < r.startAt:

@@ -65,11 +65,13 @@ func (b *Bot) Play(now time.Duration, session *client.Session) {
 	}
 	view := session.Glance(now, only)
 	wasAlive := b.alive
-	if b.alive = view.Local.Alive(); only != 0 && (b.fresh(session.World(), view) || b.alive && !wasAlive) {
+	b.alive = view.Local.Alive()
+	if only != 0 && (b.fresh(session.World(), view) || b.alive && !wasAlive) {
 		view, only = session.Glance(now, 0), 0
 	}
 	controls := b.Think(session.World(), view)
-	if b.firing = controls.Buttons&sim.Fire != 0; b.firing && only != 0 {
+	b.firing = controls.Buttons&sim.Fire != 0
+	if b.firing && only != 0 {
 		session.Glance(now, 0)
 	}
 	session.SetControls(now, controls)
@@ -85,7 +87,9 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 	b.world = world
 	b.tick++
 	if fresh {
-		b.life, b.mind, b.hand = view.Local.Life, mind{}, hand{yaw: view.Local.SpawnYaw}
+		b.life = view.Local.Life
+		b.mind = mind{}
+		b.hand = hand{yaw: view.Local.SpawnYaw}
 		b.errand.nextAt, b.gadget.nextAt = b.after(0.2, 2), b.after(1, 4)
 	}
 	if !view.Local.Alive() {
@@ -109,7 +113,8 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 		b.turn(s.heading, 0)
 		s.Buttons |= b.reload(view)
 	}
-	s.Yaw, s.Pitch = b.hand.yaw, b.hand.pitch
+	s.Yaw = b.hand.yaw
+	s.Pitch = b.hand.pitch
 	return s.Controls
 }
 

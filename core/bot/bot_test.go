@@ -35,9 +35,17 @@ func TestABotPlaysLikeAPerson(t *testing.T) {
 	var s scene.Scene
 	s.Floor(500, 500)
 	var last client.Controls
-	tick, strafedAt, pressedAt, strafes, bursts, jumps, aimed, firing := 0, 0, 0, 0, 0, 0, 0, 0
+	tick := 0
+	strafedAt := 0
+	pressedAt := 0
+	strafes := 0
+	bursts := 0
+	jumps := 0
+	aimed := 0
+	firing := 0
 	play(t, &s, 1, geom.V(200, 0, 100), 180, func(c client.Controls, view *client.View) {
-		if tick++; c.Yaw == last.Yaw || c.Pitch == last.Pitch {
+		tick++
+		if c.Yaw == last.Yaw || c.Pitch == last.Pitch {
 			t.Fatalf("the aim stood still on tick %d", tick)
 		}
 		if c.Right != last.Right {
@@ -78,7 +86,8 @@ func TestABotGoesRoundAWallAndFiresOnlyOnceItSees(t *testing.T) {
 		seen, fired := false, false
 		play(t, &s, seed, enemy, 60, func(c client.Controls, view *client.View) {
 			seen = seen || !l.Blocked(view.Eye, enemy.Raised(1.65))
-			if fired = fired || c.Buttons&sim.Fire != 0; fired && !seen {
+			fired = fired || c.Buttons&sim.Fire != 0
+			if fired && !seen {
 				t.Fatalf("seed %d: fired through the wall from %v", seed, view.Eye)
 			}
 		})

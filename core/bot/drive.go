@@ -33,11 +33,13 @@ func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.
 	if b.tick >= w.checkAt {
 		switch movedM := v.Position.Sub(w.checkpoint).Length(); {
 		case w.checkAt != 0 && movedM < stuckM:
-			w.reverseUntil, w.stalls = b.after(1.2, 2), w.stalls+1
+			w.reverseUntil = b.after(1.2, 2)
+			w.stalls++
 		case movedM > cornerMps:
 			w.stalls = 0
 		}
-		w.checkpoint, w.checkAt = v.Position, max(b.tick, w.reverseUntil+sim.TickRate)+sim.TickRate
+		w.checkpoint = v.Position
+		w.checkAt = max(b.tick, w.reverseUntil+sim.TickRate) + sim.TickRate
 	}
 	if b.tick >= w.courseAt {
 		w.course, w.courseAt = b.course(view, v, bonnetM+float32(speedMps*lookS)), b.after(0.15, 0.3)

@@ -31,8 +31,10 @@ func newDuel(t *testing.T, s *scene.Scene, loadout string, rangeM float32) *duel
 func (d *duel) advance(commands ...sim.Command) []sim.Event {
 	d.now, d.before = d.before, d.now
 	events := d.Advance(d.now, d.before, d.inputs, commands)
-	d.now.Players[0].Feet, d.now.Players[1].Feet = geom.Vec3{}, geom.V(0, 0, -d.rangeM)
-	d.now.Players[0].Health, d.now.Players[1].Health = 100, 100
+	d.now.Players[0].Feet = geom.Vec3{}
+	d.now.Players[1].Feet = geom.V(0, 0, -d.rangeM)
+	d.now.Players[0].Health = 100
+	d.now.Players[1].Health = 100
 	return events
 }
 
@@ -40,7 +42,8 @@ func (d *duel) advance(commands ...sim.Command) []sim.Event {
 func (d *duel) run(seconds int, each func(e sim.Event)) {
 	for range seconds * sim.TickRate {
 		d.think()
-		d.inputs[0].Right, d.inputs[0].Forward = 0, 0
+		d.inputs[0].Right = 0
+		d.inputs[0].Forward = 0
 		d.inputs[0].Buttons &^= sim.Jump
 		d.inputs[1] = sim.Input{Yaw: 2 * geom.QuarterTurn, Buttons: d.stance}
 		for _, e := range d.advance() {
@@ -53,11 +56,14 @@ func (d *duel) run(seconds int, each func(e sim.Event)) {
 
 func TestABotHitsEveryStanceDespiteRecoil(t *testing.T) {
 	for name, stance := range map[string]sim.Buttons{"standing": 0, "crouching": sim.Crouch, "lying": sim.Prone} {
-		d, shots, hits := newDuel(t, &scene.Scene{}, "anti_tank", 25), 0, 0
+		d := newDuel(t, &scene.Scene{}, "anti_tank", 25)
+		shots := 0
+		hits := 0
 		d.stance = stance
 		d.run(30, func(e sim.Event) {
 			if e.Kind == sim.Shot {
-				if shots++; e.Target == d.now.ID(1) {
+				shots++
+				if e.Target == d.now.ID(1) {
 					hits++
 				}
 			}
@@ -74,15 +80,18 @@ func TestASniperTakesTheGunForTheRangeUnlessItIsEmpty(t *testing.T) {
 		empty  bool
 		want   string
 	}{{80, false, "sniper_rifle"}, {10, false, "submachine_gun"}, {80, true, "submachine_gun"}} {
-		d, shots := newDuel(t, &scene.Scene{}, "sniper", c.rangeM), 0
+		d := newDuel(t, &scene.Scene{}, "sniper", c.rangeM)
+		shots := 0
 		if p := &d.now.Players[0]; c.empty {
-			p.Rounds[0], p.Spare[0] = 0, 0
+			p.Rounds[0] = 0
+			p.Spare[0] = 0
 		}
 		d.run(10, func(e sim.Event) {
 			if e.Kind != sim.Shot {
 				return
 			}
-			if shots++; d.Weapon(&d.now.Players[0]).Name != c.want {
+			shots++
+			if d.Weapon(&d.now.Players[0]).Name != c.want {
 				t.Fatalf("%+v: fired the other gun", c)
 			}
 		})
@@ -94,7 +103,8 @@ func TestASniperTakesTheGunForTheRangeUnlessItIsEmpty(t *testing.T) {
 
 func TestAnEnemyBehindSandbagsGetsGrenadesAndNoBullets(t *testing.T) {
 	d, hits := newDuel(t, &scene.Scene{}, "rifleman", 22), 0
-	d.stance, d.inputs[1].Buttons = sim.Prone, sim.Prone
+	d.stance = sim.Prone
+	d.inputs[1].Buttons = sim.Prone
 	d.advance(sim.Command{Kind: sim.Place, What: sim.Buildable, Team: sim.TeamA, Feet: geom.V(0, 0, -20)})
 	d.run(30, func(e sim.Event) {
 		if e.Kind == sim.Shot {
@@ -110,7 +120,8 @@ func TestAnEnemyBehindSandbagsGetsGrenadesAndNoBullets(t *testing.T) {
 }
 
 func TestARocketHitsWhatTheEnemyHasBuilt(t *testing.T) {
-	d, destroyed := newDuel(t, &scene.Scene{}, "anti_tank", 100), false
+	d := newDuel(t, &scene.Scene{}, "anti_tank", 100)
+	destroyed := false
 	d.advance(sim.Command{Kind: sim.Place, What: sim.Buildable, Team: sim.TeamB, Feet: geom.V(20, 0, -40)})
 	d.run(30, func(e sim.Event) { destroyed = destroyed || e.Kind == sim.Destroyed })
 	if !destroyed {

@@ -75,15 +75,18 @@ func (b *Bot) chooseErrand(view *client.View) {
 	e.nextAt = b.after(2, 5)
 	switch b.random.Below(8) {
 	case 0, 1, 2:
-		if e.entity = b.nearest(view, (*Bot).boardable); e.entity != 0 {
+		e.entity = b.nearest(view, (*Bot).boardable)
+		if e.entity != 0 {
 			s = toVehicle
 		}
 	case 3:
-		if e.entity = b.nearest(view, (*Bot).worthVisiting); e.entity != 0 {
+		e.entity = b.nearest(view, (*Bot).worthVisiting)
+		if e.entity != 0 {
 			s = toMover
 		}
 	case 4:
-		if e.ladder = b.nearestLadder(view); e.ladder != nil {
+		e.ladder = b.nearestLadder(view)
+		if e.ladder != nil {
 			s = toLadder
 		}
 	}

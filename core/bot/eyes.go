@@ -41,7 +41,8 @@ func (b *Bot) look(view *client.View) *client.Other {
 		return target
 	}
 	e.target = 0
-	if target = b.search(view); target != nil {
+	target = b.search(view)
+	if target != nil {
 		e.target, b.trigger.nextAt = target.ID, b.after(0.2, 0.45) // time to react
 	}
 	return target
@@ -64,7 +65,9 @@ func (b *Bot) search(view *client.View) *client.Other {
 		}
 		distance := o.Feet.Sub(view.Local.Feet).Length()
 		if !b.eyes.hasQuarry || distance < nearest {
-			b.eyes.quarry, b.eyes.hasQuarry, nearest = o.Feet, true, distance
+			b.eyes.quarry = o.Feet
+			b.eyes.hasQuarry = true
+			nearest = distance
 		}
 		c := candidate{o, distance * b.random.Between(1, 3)}
 		for j := 0; j < glances && c.other != nil; j++ {
@@ -111,7 +114,8 @@ func (b *Bot) partOf(o *client.Other, zone string) geom.Vec3 {
 // screened reports whether an entity is between two points, other than one to ignore and the
 // vehicle that the bot sits in.
 func (b *Bot) screened(view *client.View, from, to geom.Vec3, ignore sim.ID) bool {
-	direction, rangeM := to.Sub(from).Unit(), to.Sub(from).Length()
+	direction := to.Sub(from).Unit()
+	rangeM := to.Sub(from).Length()
 	for i := range view.Entities {
 		if e := &view.Entities[i]; e.ID != ignore && e.ID != view.Local.Vehicle {
 			if _, hit := b.world.RayEntity(from, direction, rangeM, e); hit {

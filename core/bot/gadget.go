@@ -31,7 +31,8 @@ func (b *Bot) wield(view *client.View, target *client.Other, c *client.Controls)
 	}
 	it := b.arms.items[g.slot]
 	if ammunition(&view.Local, g.slot) < g.had {
-		if g.until, g.nextAt = 0, b.after(3, 8); it.builds != nil && !it.builds.Spawns {
+		g.until, g.nextAt = 0, b.after(3, 8)
+		if it.builds != nil && !it.builds.Spawns {
 			b.posture = posture{sim.Crouch, b.after(2, 5)}
 		}
 		return false
@@ -41,7 +42,8 @@ func (b *Bot) wield(view *client.View, target *client.Other, c *client.Controls)
 		yaw, pitch = b.arc(view, it.launches)
 	}
 	aimError := b.aim(view, yaw, pitch)
-	if c.Slot = g.slot; int(view.Local.Slot) == g.slot {
+	c.Slot = g.slot
+	if int(view.Local.Slot) == g.slot {
 		c.Buttons |= b.tap(view, aimError)
 	}
 	return true
@@ -52,7 +54,9 @@ func (b *Bot) chooseGadget(view *client.View, target *client.Other) {
 	g.nextAt = b.after(0.5, 1.5)
 	for slot, it := range b.arms.items[:b.arms.count] {
 		had, found := ammunition(&view.Local, slot), false
-		switch g.follows, g.lob = 0, false; {
+		g.follows = 0
+		g.lob = false
+		switch {
 		case had == 0:
 		case it.builds != nil:
 			g.mark, found = b.buildingMark(view, target, it.builds)
@@ -66,7 +70,9 @@ func (b *Bot) chooseGadget(view *client.View, target *client.Other) {
 			if view.Local.Rounds[slot] == 0 {
 				patienceS += it.ReloadS
 			}
-			g.slot, g.had, g.until = slot, had, b.after(patienceS, patienceS+0.5)
+			g.slot = slot
+			g.had = had
+			g.until = b.after(patienceS, patienceS+0.5)
 			g.nextAt = g.until + sim.TickRate
 			return
 		}
@@ -78,7 +84,8 @@ func (b *Bot) arc(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle
 	g := &b.gadget
 	drift := view.Local.Velocity.Neg() // a projectile starts with the speed of whoever launches it
 	if e := view.Entity(g.follows); e != nil {
-		g.mark, drift = e.Position, drift.Add(e.Velocity)
+		g.mark = e.Position
+		drift = drift.Add(e.Velocity)
 	}
 	way := g.mark.Sub(view.Eye)
 	flightS := way.Length() / p.SpeedMps
@@ -88,7 +95,8 @@ func (b *Bot) arc(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle
 	way = way.AddScaled(drift.Flat(), flightS)
 	yaw, _ = geom.Aim(way)
 	// This form of the launch angle does not divide by gravity, which the rules may set to nothing.
-	sag, reachM := b.gravityMps2(p)/float32(p.SpeedMps*p.SpeedMps), way.Flat().Length()
+	sag := b.gravityMps2(p) / float32(p.SpeedMps*p.SpeedMps)
+	reachM := way.Flat().Length()
 	rise := float32(float32(sag*reachM)*reachM) + way.Y + way.Y
 	slack := 1 - float32(sag*rise)
 	if slack <= 0 {

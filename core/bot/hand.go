@@ -28,7 +28,8 @@ type hand struct {
 // turn moves the aim towards a mark, and returns how far off it was.
 func (b *Bot) turn(yaw, pitch geom.Angle) (aimError int32) {
 	h := &b.hand
-	offYaw, offPitch := (yaw - h.yaw).Signed(), (pitch - h.pitch).Signed()
+	offYaw := (yaw - h.yaw).Signed()
+	offPitch := (pitch - h.pitch).Signed()
 	h.yaw += b.nudge(offYaw, &h.driftYaw)
 	h.pitch = sim.ClampPitch(h.pitch + b.nudge(offPitch, &h.driftPitch))
 	return max(offYaw, -offYaw, offPitch, -offPitch)

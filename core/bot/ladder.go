@@ -16,7 +16,8 @@ const (
 )
 
 func (b *Bot) nearestLadder(view *client.View) (nearest *level.Ladder) {
-	ladders, nearestM := b.world.Level().Fixtures().Ladders, float32(errandM)
+	ladders := b.world.Level().Fixtures().Ladders
+	nearestM := float32(errandM)
 	for i := range ladders {
 		if distanceM, ok := within(view, ladders[i].Foot, nearestM); ok {
 			nearest, nearestM = &ladders[i], distanceM
@@ -29,7 +30,8 @@ func (b *Bot) nearestLadder(view *client.View) (nearest *level.Ladder) {
 func (b *Bot) climb(view *client.View, target *client.Other) (s step, busy bool) {
 	l, p := b.errand.ladder, &view.Local
 	facing := geom.Direction(l.Yaw, 0)
-	foot, perch := l.Foot.AddScaled(facing, -footM), l.Foot.AddScaled(facing, perchM)
+	foot := l.Foot.AddScaled(facing, -footM)
+	perch := l.Foot.AddScaled(facing, perchM)
 	onTop := p.Feet.Y > l.Foot.Y+l.HeightM-rungM
 	s = step{heading: l.Yaw, absorbed: true}
 	switch b.errand.stage {
@@ -47,7 +49,8 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s step, busy bool)
 		return s, true
 	case onPerch:
 		s = step{Controls: b.straightTo(view, perch)}
-		if s.heading, _ = geom.Aim(b.destination(view).Sub(p.Feet)); target != nil {
+		s.heading, _ = geom.Aim(b.destination(view).Sub(p.Feet))
+		if target != nil {
 			s.Buttons = b.stance(view, target)
 		}
 		return s, onTop

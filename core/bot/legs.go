@@ -83,7 +83,8 @@ func (b *Bot) jump() sim.Buttons {
 		return 0
 	}
 	first := l.jumpAt == 0
-	if l.jumpAt = b.after(2, 8); first {
+	l.jumpAt = b.after(2, 8)
+	if first {
 		return 0
 	}
 	return sim.Jump
@@ -94,9 +95,12 @@ func (b *Bot) route(view *client.View, to geom.Vec3) geom.Angle {
 	l, feet := &b.legs, view.Local.Feet
 	if b.tick >= l.checkAt {
 		if l.checkAt != 0 && feet.Sub(l.checkpoint).Length() < stuckM {
-			l.detour, l.detourUntil, l.jumpAt = b.random.Angle(), b.after(1, 2.5), b.tick
+			l.detour = b.random.Angle()
+			l.detourUntil = b.after(1, 2.5)
+			l.jumpAt = b.tick
 		}
-		l.checkpoint, l.checkAt = feet, b.tick+sim.TickRate
+		l.checkpoint = feet
+		l.checkAt = b.tick + sim.TickRate
 	}
 	heading := l.detour
 	if b.tick >= l.detourUntil {

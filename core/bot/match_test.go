@@ -170,7 +170,8 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 		{"valley", 48, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m, y := newMatch(t, c.name, c.players, 1), tally{seen: map[string]int{}}
+			m := newMatch(t, c.name, c.players, 1)
+			y := tally{seen: map[string]int{}}
 			for range 120 * sim.TickRate {
 				y.events(m, m.tick())
 				y.players(m)
@@ -187,11 +188,14 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 }
 
 func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
-	m, y := newMatch(t, "courtyard", 24, 1), tally{seen: map[string]int{}}
+	m := newMatch(t, "courtyard", 24, 1)
+	y := tally{seen: map[string]int{}}
 	for range 120 * sim.TickRate {
 		for slot := range m.bots {
 			if p := &m.now.Players[slot]; p.Alive() {
-				p.Health, p.Rounds, p.Spare = 100, [rules.MaxSlots]uint8{}, [rules.MaxSlots]uint16{}
+				p.Health = 100
+				p.Rounds = [rules.MaxSlots]uint8{}
+				p.Spare = [rules.MaxSlots]uint16{}
 			}
 		}
 		y.events(m, m.tick())
@@ -207,7 +211,8 @@ func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
 }
 
 func TestTheSameSeedGivesTheSameMatch(t *testing.T) {
-	one, other := newMatch(t, "courtyard", 16, 2), newMatch(t, "courtyard", 16, 2)
+	one := newMatch(t, "courtyard", 16, 2)
+	other := newMatch(t, "courtyard", 16, 2)
 	for range 20 * sim.TickRate {
 		one.tick()
 		other.tick()

@@ -69,7 +69,8 @@ func (b *Bot) visitMover(view *client.View, target *client.Other) (s step, busy 
 		b.begin(toMover, 0, 0) // it ends after this press
 	case isLift(m) && view.Local.Carrier == e.ID && e.Position.Sub(view.Local.Feet).Flat().Within(aboardM):
 		rideS := m.Seconds + m.PauseS
-		if b.begin(onLift, rideS+0.5, rideS+2); !inReach {
+		b.begin(onLift, rideS+0.5, rideS+2)
+		if !inReach {
 			return s, true
 		}
 	default:

@@ -35,10 +35,12 @@ func (b *Bot) objective(view *client.View) (_ geom.Vec3, ok bool) {
 	sectors := slices.Clone(b.world.Level().Fixtures().Sectors)
 	slices.SortStableFunc(sectors, func(a, b level.Sector) int { return cmp.Compare(a.Order, b.Order) })
 	i := b.state.Objective(view.Local.Team, b.defends)
-	if *m = (mission{until: b.after(4, 9)}); i >= 0 && i < len(sectors) {
+	*m = (mission{until: b.after(4, 9)})
+	if i >= 0 && i < len(sectors) {
 		s := &sectors[i]
 		offset := geom.Direction(b.random.Angle(), 0).Scale(b.random.Between(0, min(s.Half.X, s.Half.Z)))
-		m.chosen, m.place = true, s.Center.Add(offset)
+		m.chosen = true
+		m.place = s.Center.Add(offset)
 	}
 	return m.place, m.chosen
 }

@@ -18,7 +18,8 @@ const (
 // rocketMark returns the nearest entity worth a rocket, if it is in sight. With no gun left to
 // fire, an enemy on foot is worth one too.
 func (b *Bot) rocketMark(view *client.View, target *client.Other, p *rules.Projectile) (mark geom.Vec3, id sim.ID, ok bool) {
-	ahead, nearestM := b.destination(view).Sub(view.Local.Feet).Flat().Unit(), float32(rocketM)
+	ahead := b.destination(view).Sub(view.Local.Feet).Flat().Unit()
+	nearestM := float32(rocketM)
 	for i := range view.Entities {
 		e := &view.Entities[i]
 		way := e.Position.Sub(view.Eye)
@@ -29,7 +30,9 @@ func (b *Bot) rocketMark(view *client.View, target *client.Other, p *rules.Proje
 		hostile := (e.Kind == sim.Vehicle || e.Kind == sim.Buildable) && e.Team != sim.NoTeam && e.Team != view.Local.Team
 		inTheWay := e.Kind == sim.Destructible && rangeM < breachM && way.Flat().Unit().Dot(ahead) > aheadCos
 		if hostile || inTheWay {
-			mark, id, nearestM = e.Position, e.ID, rangeM
+			mark = e.Position
+			id = e.ID
+			nearestM = rangeM
 		}
 	}
 	if id != 0 && !b.world.Level().Blocked(view.Eye, mark) && !b.screened(view, view.Eye, mark, id) {

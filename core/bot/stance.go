@@ -17,7 +17,8 @@ type posture struct {
 func (b *Bot) stance(view *client.View, target *client.Other) sim.Buttons {
 	p := &b.posture
 	if b.tick >= p.until {
-		switch p.buttons, p.until = 0, b.after(1.5, 4); {
+		p.buttons, p.until = 0, b.after(1.5, 4)
+		switch {
 		case b.oneIn(5):
 			p.buttons = sim.Crouch
 		case b.oneIn(8) && target.Feet.Sub(view.Local.Feet).Length() > proneM:

@@ -31,7 +31,9 @@ func (s *Session) receiveAudit(now time.Duration, m *wire.Audit) {
 		s.end(Ending{BadResource, fmt.Sprintf("the server's manifest: %v", err)})
 		return
 	}
-	a.waiting, a.paths, s.heardAt = append(a.waiting, *m), a.paths+len(m.Paths), now
+	a.waiting = append(a.waiting, *m)
+	a.paths += len(m.Paths)
+	s.heardAt = now
 	if len(a.waiting) == 1 {
 		s.proveNext()
 	}
@@ -63,7 +65,8 @@ func (s *Session) proveNext() {
 		}
 		return func(time.Duration) {
 			s.send(&proof)
-			if s.audit.waiting = s.audit.waiting[1:]; len(s.audit.waiting) > 0 {
+			s.audit.waiting = s.audit.waiting[1:]
+			if len(s.audit.waiting) > 0 {
 				s.proveNext()
 			}
 		}

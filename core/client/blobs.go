@@ -94,11 +94,15 @@ func (s *Session) Fetch(name string) error {
 	if i < 0 {
 		return fmt.Errorf("the server offers nothing called %q", name)
 	}
-	b, store, written := s.blobs.offered[i], s.store(), s.chores.lastWrite
+	b := s.blobs.offered[i]
+	store := s.store()
+	written := s.chores.lastWrite
 	if b.state == BlobFetching || b.state == BlobFetched {
 		return nil
 	}
-	b.state, b.err, s.blobs.queue = BlobFetching, nil, append(s.blobs.queue, b)
+	b.state = BlobFetching
+	b.err = nil
+	s.blobs.queue = append(s.blobs.queue, b)
 	s.startChore(func(context.Context) func(time.Duration) {
 		s.blobs.seeking.Lock()
 		defer s.blobs.seeking.Unlock()
@@ -110,7 +114,10 @@ func (s *Session) Fetch(name string) error {
 		if len(part) >= b.offer.StreamBytes {
 			part = nil
 		}
-		return func(time.Duration) { b.waiting, b.part = true, part }
+		return func(time.Duration) {
+			b.waiting = true
+			b.part = part
+		}
 	})
 	return nil
 }
@@ -118,12 +125,15 @@ func (s *Session) Fetch(name string) error {
 func (s *Session) fetchNext(now time.Duration) {
 	if q := s.blobs.queue; len(q) > 0 && q[0].waiting && s.state == Playing {
 		s.startDownload(now, q[0].stream, q[0].offer, q[0].part)
-		q[0].waiting, q[0].part = false, nil
+		q[0].waiting = false
+		q[0].part = nil
 	}
 }
 
 func (s *Session) finishBlob(d download) {
-	b, store, written := s.blobs.queue[0], s.store(), s.chores.lastWrite
+	b := s.blobs.queue[0]
+	store := s.store()
+	written := s.chores.lastWrite
 	b.unpacking = true
 	s.startChore(func(context.Context) func(time.Duration) {
 		written.wait()
@@ -144,7 +154,10 @@ func (s *Session) finishBlob(d download) {
 
 func (l *blobs) settle(b *blob, file []byte, err error) {
 	l.queue = slices.DeleteFunc(l.queue, func(other *blob) bool { return other == b })
-	if b.state, b.data = BlobFetched, file; err != nil {
-		b.state, b.err = BlobFailed, fmt.Errorf("the server's blob %q: %w", b.offer.Name, err)
+	b.state = BlobFetched
+	b.data = file
+	if err != nil {
+		b.state = BlobFailed
+		b.err = fmt.Errorf("the server's blob %q: %w", b.offer.Name, err)
 	}
 }

@@ -129,7 +129,9 @@ func (s *Session) stopChores() {
 	s.storePart()
 	s.download = download{}
 	for _, b := range s.blobs.queue {
-		b.part, b.state, b.err = nil, BlobFailed, ErrNotPlaying
+		b.part = nil
+		b.state = BlobFailed
+		b.err = ErrNotPlaying
 	}
 	s.blobs.queue = nil
 }

@@ -85,7 +85,8 @@ func playing(t *testing.T) *transcript {
 	s.say(&wire.StreamFragment{Data: stream})
 	standing := sim.Player{Generation: 1, Team: sim.TeamA, Life: 1, Health: 100, HeightCm: 180, Grounded: true}
 	s.frame.Players = []sim.Player{standing, standing}
-	if s.snapshot(wire.Snapshot{}); s.State() != Playing {
+	s.snapshot(wire.Snapshot{})
+	if s.State() != Playing {
 		t.Fatalf("state %v: %v", s.State(), s.Ending())
 	}
 	return s
@@ -113,11 +114,13 @@ func TestInputsRepeatUntilAckedOrTooLateToMatter(t *testing.T) {
 		t.Errorf("with none acked, sent %+v", last)
 	}
 	s.snapshot(wire.Snapshot{InputsHeld: 4})
-	if s.wait(17 * ms); len(sent().Inputs) != sent().Tick.Since(s.frame.Tick)-4 {
+	s.wait(17 * ms)
+	if len(sent().Inputs) != sent().Tick.Since(s.frame.Tick)-4 {
 		t.Errorf("with four held, sent %+v", sent())
 	}
 	s.snapshot(wire.Snapshot{Tightest: wire.Arrival{Valid: true, Tick: sent().Tick, Early: 30 * ms}})
-	if s.wait(100 * ms); len(sent().Inputs) != 3 {
+	s.wait(100 * ms)
+	if len(sent().Inputs) != 3 {
 		t.Errorf("arriving under two ticks early, sent %+v", sent())
 	}
 }
@@ -129,7 +132,8 @@ func TestPredictionWaitsWhenSnapshotsStopAndTheSessionThenEnds(t *testing.T) {
 	if _, tick := s.Predicted(); tick.Since(s.frame.Tick) != maxLead || s.State() != Playing {
 		t.Errorf("%d ticks ahead", tick.Since(s.frame.Tick))
 	}
-	if s.wait(silenceLimit); s.Ending() == nil || s.Ending().Reason != TimedOut {
+	s.wait(silenceLimit)
+	if s.Ending() == nil || s.Ending().Reason != TimedOut {
 		t.Errorf("ending: %v", s.Ending())
 	}
 }
@@ -153,7 +157,8 @@ func TestOthersAreDrawn100msBehindAtAnyFrameRate(t *testing.T) {
 		for frame, sent := time.Duration(1), time.Duration(0); frame < 3*fps; frame++ {
 			at := start + frame*time.Second/fps
 			for ; start+(sent+1)*50*ms <= at; sent++ {
-				s.now, other.Feet.X = start+(sent+1)*50*ms, 0.3*float32(sent+1) // 6 m/s
+				s.now = start + (sent+1)*50*ms
+				other.Feet.X = 0.3 * float32(sent+1) // 6 m/s
 				s.snapshot(wire.Snapshot{})
 			}
 			want := 6 * max((at-start-InterpolationDelay).Seconds(), 0)
@@ -193,7 +198,10 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 	s.say(&wire.StreamFragment{Data: []byte{1}})
 	s.say(&wire.Snapshot{Tick: 99, Entities: []byte{0xff, 0xff}})
 	for _, spoil := range []func(p *sim.Player){
-		func(p *sim.Player) { p.Feet.X = float32(math.NaN()) }, func(p *sim.Player) { p.Team, p.Feet.Y = sim.NoTeam, -999 },
+		func(p *sim.Player) { p.Feet.X = float32(math.NaN()) }, func(p *sim.Player) {
+			p.Team = sim.NoTeam
+			p.Feet.Y = -999
+		},
 		func(p *sim.Player) { p.Loadout = 31 }, func(p *sim.Player) { p.Slot = 5 }, func(p *sim.Player) { p.Stance = 3 }, func(p *sim.Player) { p.Ladder = 1 },
 	} {
 		for slot, good := range s.frame.Players {
@@ -212,7 +220,10 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 	for range 3000 {
 		s.frame.Tick = s.frame.Tick.Add(int(int32(random.Uint64()) >> random.Below(32)))
 		own := &s.frame.Players[0]
-		own.Health, own.HeightCm, own.Seat, own.Feet.Y = uint8(random.Below(2)), uint16(random.Uint64()), uint8(random.Uint64()), random.Between(-999, 9)
+		own.Health = uint8(random.Below(2))
+		own.HeightCm = uint16(random.Uint64())
+		own.Seat = uint8(random.Uint64())
+		own.Feet.Y = random.Between(-999, 9)
 		own.Vehicle, own.Carrier = sim.ID(random.Below(2))*sim.NewID(2000, 1), sim.ID(random.Uint64())
 		_, newest := s.Predicted()
 		s.snapshot(wire.Snapshot{InputsHeld: random.Below(256), Tightest: wire.Arrival{Valid: true, Tick: newest, Early: time.Duration(random.Below(6000)-3000) * ms}})
@@ -222,7 +233,8 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 	}
 	s.frame.Players[0].Generation++
 	s.frame.Tick = s.predictor.confirmed
-	if s.snapshot(wire.Snapshot{}); s.State() != Closed {
+	s.snapshot(wire.Snapshot{})
+	if s.State() != Closed {
 		t.Error("the session took another player's snapshot")
 	}
 }
@@ -232,7 +244,8 @@ func TestOnlyARelayedInputThatChangesAPredictedTickCausesAReplay(t *testing.T) {
 	if s.SetOthers(Predicted) != nil || s.SetOthers(Predicted+1) == nil {
 		t.Fatal("the mode was not checked")
 	}
-	s.frame.Players[1].Feet.X, s.frame.Players[1].Life = 10, 2
+	s.frame.Players[1].Feet.X = 10
+	s.frame.Players[1].Life = 2
 	s.snapshot(wire.Snapshot{})
 	s.View(s.now)
 	s.wait(100 * ms)
@@ -295,7 +308,9 @@ func TestAFaultyServerCannotCrashAClientThatPredictsOthers(t *testing.T) {
 		s.frame.Entities[0].Seats = uint8(random.Uint64())
 		for i := range s.frame.Players {
 			p := &s.frame.Players[i]
-			p.Health, p.Seat, p.Vehicle = uint8(random.Below(4)), uint8(random.Below(8)), sim.ID(random.Below(2))*jeep.ID
+			p.Health = uint8(random.Below(4))
+			p.Seat = uint8(random.Below(8))
+			p.Vehicle = sim.ID(random.Below(2)) * jeep.ID
 			p.Feet = geom.V(random.Between(-2, 2), random.Between(-2, 2), 0)
 		}
 		s.frame.Players[1].Generation = uint16(random.Below(3))
@@ -305,7 +320,8 @@ func TestAFaultyServerCannotCrashAClientThatPredictsOthers(t *testing.T) {
 			tick := s.frame.Tick.Add(random.Below(80) - 10)
 			s.say(&wire.Relay{Tick: tick, Inputs: []wire.Relayed{{Slot: random.Below(3), Tick: tick, Input: in, Aimed: true}}})
 			s.SetControls(s.now, Controls{Buttons: sim.Buttons(random.Uint64())})
-			if s.wait(time.Duration(random.Below(20)) * ms); s.SetOthers(Mode(min(random.Below(9), 1))) != nil {
+			s.wait(time.Duration(random.Below(20)) * ms)
+			if s.SetOthers(Mode(min(random.Below(9), 1))) != nil {
 				t.Fatal("the mode was refused")
 			}
 			s.View(s.now)
@@ -323,7 +339,8 @@ func TestALateMarkerIsNotTakenForTheEnemyWhoHasItsSlot(t *testing.T) {
 		s.frame.Players = append(s.frame.Players, s.frame.Players[1])
 		s.say(&wire.Events{Events: []wire.Event{{Kind: schema.EventKindJoined, Actor: sim.NewID(2, 2), Amount: uint16(team), Name: "next"}}})
 		s.markers = []int{2}
-		if s.snapshot(wire.Snapshot{}); len(s.View(s.now).Markers) != want {
+		s.snapshot(wire.Snapshot{})
+		if len(s.View(s.now).Markers) != want {
 			t.Errorf("with team %d in the slot: %+v", team, s.View(s.now).Markers)
 		}
 	}
@@ -356,7 +373,8 @@ func TestATeammateWhoChangesSidesIsNoLongerMarked(t *testing.T) {
 		enlist(2, sim.TeamA)
 		before := len(s.View(s.now).Markers)
 		s.markers = nil
-		if enlist(mover, sim.TeamB); before != 1 || len(s.View(s.now).Markers) != 0 {
+		enlist(mover, sim.TeamB)
+		if before != 1 || len(s.View(s.now).Markers) != 0 {
 			t.Errorf("%d markers, and after slot %d changed sides %+v", before, mover, s.View(s.now).Markers)
 		}
 	}
@@ -378,7 +396,8 @@ func TestOneWhoBoardsIsNotDrawnBeyondTheSeat(t *testing.T) {
 	s := playing(t)
 	jeep := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Vehicle, Health: 9, Position: geom.V(0, 0, -3), Rotation: geom.YawQuat(0)}
 	s.wait(50 * ms)
-	s.frame.Entities, s.frame.Players[1].Vehicle = []sim.Entity{jeep}, jeep.ID
+	s.frame.Entities = []sim.Entity{jeep}
+	s.frame.Players[1].Vehicle = jeep.ID
 	s.snapshot(wire.Snapshot{})
 	s.wait(300 * ms)
 	if got, seat := s.View(s.now).Others[0].Feet, s.World().SeatOf(&jeep, 0); !got.Sub(seat).Within(0.01) {
@@ -389,7 +408,8 @@ func TestOneWhoBoardsIsNotDrawnBeyondTheSeat(t *testing.T) {
 func TestOneWhoDiesAfterALeapIsNotDrawnBeyondIt(t *testing.T) {
 	s := playing(t)
 	s.wait(50 * ms)
-	s.frame.Players[1].Feet.X, s.frame.Players[1].Health = 5, 0
+	s.frame.Players[1].Feet.X = 5
+	s.frame.Players[1].Health = 0
 	s.snapshot(wire.Snapshot{})
 	s.wait(300 * ms)
 	if got := s.View(s.now).Others[0].Feet.X; got != 5 {
@@ -442,7 +462,8 @@ func TestOneWhoHasLeftIsNotDrawnWhileThereIsNoRoomForTheNext(t *testing.T) {
 				return len(s.View(s.now).Others)
 			}
 			before := drawn()
-			if s.say(&wire.Events{Events: []wire.Event{news}}); before != 1 || drawn() != 0 {
+			s.say(&wire.Events{Events: []wire.Event{news}})
+			if before != 1 || drawn() != 0 {
 				t.Errorf("mode %d drew %d, and after %+v went on", mode, before, news)
 			}
 		}

@@ -69,7 +69,8 @@ func (c *clock) observe(tick sim.Tick, at time.Duration) {
 	}
 	// One stray sample is not worth moving for.
 	least, second := twoLeast(c.samples)
-	if c.floor = second; len(c.samples) <= shiftSamples {
+	c.floor = second
+	if len(c.samples) <= shiftSamples {
 		c.floor = least
 	}
 }

@@ -48,7 +48,8 @@ func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
 		return sim.Idle(p)
 	}
 	c := l.held
-	if c.Buttons |= l.tapped; c.Slot < 0 || c.Slot >= rules.MaxSlots {
+	c.Buttons |= l.tapped
+	if c.Slot < 0 || c.Slot >= rules.MaxSlots {
 		c.Slot = int(p.Slot)
 	}
 	if now-l.setAt > controlsLast {

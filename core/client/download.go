@@ -116,7 +116,8 @@ func (s *Session) receiveWait(now time.Duration, m *wire.StreamWait) bool {
 	if !d.active || m.Place == 0 {
 		return false
 	}
-	d.place, d.steppedAt = int(m.Place), now
+	d.place = int(m.Place)
+	d.steppedAt = now
 	if d.stream == wire.MapStream {
 		s.heardAt = now
 	}
@@ -149,7 +150,8 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 		if s.chores.lastWrite.over() { // a slow disk gets fewer and larger writes
 			s.storePart()
 		}
-		d.reported, d.steppedAt = len(d.held), now
+		d.reported = len(d.held)
+		d.steppedAt = now
 		s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: d.stream, ReceivedBytes: uint32(d.reported)})
 	}
 	return true
@@ -161,7 +163,10 @@ func (s *Session) storePart() {
 	if len(d.held) == d.stored {
 		return
 	}
-	store, hash, offset, data := s.store(), d.offer.Hash, d.stored, slices.Clip(d.held[d.stored:])
+	store := s.store()
+	hash := d.offer.Hash
+	offset := d.stored
+	data := slices.Clip(d.held[d.stored:])
 	d.stored = len(d.held)
 	s.startWrite(func() { store.StorePart(hash, offset, data) })
 }

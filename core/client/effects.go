@@ -67,7 +67,9 @@ func (s *Session) showOwn(tick sim.Tick, e sim.Event) {
 		event.Kind = Built
 	case sim.Exploded:
 		// A correction can move a fuse's end past a tick that has already shown it.
-		if event.Kind, event.RadiusM = Exploded, e.DistanceM; s.ledger.find(Exploded, tick, e.From) >= 0 {
+		event.Kind = Exploded
+		event.RadiusM = e.DistanceM
+		if s.ledger.find(Exploded, tick, e.From) >= 0 {
 			return
 		}
 	default:
@@ -82,7 +84,8 @@ func (s *Session) foretell(tick sim.Tick, event Event) {
 		s.judge(0, Cancelled)
 	}
 	l.issued = max(l.issued+1, 1)
-	event.Actor, event.Effect = s.predictor.id, l.issued
+	event.Actor = s.predictor.id
+	event.Effect = l.issued
 	l.pending = append(l.pending, effect{l.issued, event.Kind, tick, event.From, event.Target, s.viewer.older})
 	s.events.add(event)
 }
@@ -146,7 +149,8 @@ func (s *Session) confirmShots(tick sim.Tick, truth *sim.Player) {
 func (s *Session) await(latest tally) {
 	l := &s.ledger
 	if !l.waiting || int16(l.events-latest.events) >= 0 {
-		l.awaited, l.waiting = latest, true
+		l.awaited = latest
+		l.waiting = true
 	}
 	s.cancelOverdue()
 }

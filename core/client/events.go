@@ -102,13 +102,16 @@ func (s *Session) receiveEvents(m *wire.Events) {
 		event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
 		switch e.Kind {
 		case schema.EventKindJoined:
-			if event.Kind, event.Name = PlayerJoined, e.Name; s.roster.join(e) {
+			event.Kind = PlayerJoined
+			event.Name = e.Name
+			if s.roster.join(e) {
 				event.Kind = TeamChanged
 			}
 		case schema.EventKindLeft:
 			event.Kind, event.Name = PlayerLeft, s.roster.leave(e.Actor)
 		case schema.EventKindHit:
-			event.Kind, event.Damage = Hit, int(e.Amount)
+			event.Kind = Hit
+			event.Damage = int(e.Amount)
 			s.confirmHit(e)
 		case schema.EventKindKilled:
 			event.Kind = Killed

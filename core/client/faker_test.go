@@ -88,8 +88,11 @@ func inTheYard(tb testing.TB, maps MapStore) *faker {
 	f := greeted(tb, maps)
 	f.now = 80 * time.Millisecond
 	f.pulse.measure(f.now)
-	f.welcome, f.world, f.state = &theYard().welcome, theYard().world, Joining
-	if f.say(f.nextSnapshot()); f.State() != Playing {
+	f.welcome = &theYard().welcome
+	f.world = theYard().world
+	f.state = Joining
+	f.say(f.nextSnapshot())
+	if f.State() != Playing {
 		tb.Fatalf("state %v: %v", f.State(), f.Ending())
 	}
 	return f

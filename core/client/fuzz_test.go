@@ -24,7 +24,10 @@ var smallOffer, smallStream = offerOf("notes", []byte("some notes"))
 
 // messages returns one of each kind that a server sends, fit for the present tick. The snapshot is not made yet.
 func (f *faker) messages() []wire.Message {
-	next, own, other, tick := theYard().welcome, sim.NewID(0, 1), sim.NewID(1, 1), f.frame.Tick
+	next := theYard().welcome
+	own := sim.NewID(0, 1)
+	other := sim.NewID(1, 1)
+	tick := f.frame.Tick
 	next.Match = tick + 1
 	unknown := next
 	unknown.MapHash[0]++
@@ -59,7 +62,8 @@ func (f *faker) encode(which int) (transport.Channel, []byte) {
 // look does what a game does each frame, and fails on anything that it could not draw or show.
 func (f *faker) look() {
 	view := f.View(f.now)
-	places, texts := []geom.Vec3{view.Eye, view.Local.Feet, view.Local.Velocity}, []string{f.Match().Mode, string(f.Match().Phase)}
+	places := []geom.Vec3{view.Eye, view.Local.Feet, view.Local.Velocity}
+	texts := []string{f.Match().Mode, string(f.Match().Phase)}
 	for _, o := range view.Others {
 		places = append(places, o.Feet, o.Velocity)
 	}
@@ -70,7 +74,8 @@ func (f *faker) look() {
 		places = append(places, e.Position, geom.V(e.Rotation.X, e.Rotation.Y, e.Rotation.Z+e.Rotation.W))
 	}
 	for _, e := range f.Events() {
-		places, texts = append(places, e.From, e.To), append(texts, e.Name)
+		places = append(places, e.From, e.To)
+		texts = append(texts, e.Name)
 	}
 	for _, m := range f.Messages() {
 		texts = append(texts, m.Name, m.Text)
@@ -157,8 +162,11 @@ const (
 func (f *faker) run(script, raw []byte) {
 	var changed *rules.Rules
 	for step := range slices.Chunk(script[:min(len(script)/stepBytes, 60)*stepBytes], stepBytes) {
-		choice, at, value := int(step[1]), int(binary.LittleEndian.Uint16(step[2:])), binary.LittleEndian.Uint32(step[4:])
-		player, entity := &f.frame.Players[choice%len(f.frame.Players)], &f.frame.Entities[choice%len(f.frame.Entities)]
+		choice := int(step[1])
+		at := int(binary.LittleEndian.Uint16(step[2:]))
+		value := binary.LittleEndian.Uint32(step[4:])
+		player := &f.frame.Players[choice%len(f.frame.Players)]
+		entity := &f.frame.Entities[choice%len(f.frame.Entities)]
 		switch step[0] % doings {
 		case doSay:
 			f.sayRaw(f.encode(choice))
@@ -182,7 +190,8 @@ func (f *faker) run(script, raw []byte) {
 			all[at%len(all)].set(value)
 			entity.Epoch++
 		case doPlace:
-			id, kind := sim.NewID(sim.FirstEntitySlot+len(f.frame.Entities), 1), sim.EntityKind(1+at%(sim.EntityKinds-1))
+			id := sim.NewID(sim.FirstEntitySlot+len(f.frame.Entities), 1)
+			kind := sim.EntityKind(1 + at%(sim.EntityKinds-1))
 			f.frame.Entities = append(f.frame.Entities, sim.Entity{ID: id, Kind: kind, Owner: sim.NewID(0, 1), Position: player.Feet, Rotation: geom.Quat{W: 1}, Health: 9, Timer: value})
 		case doSeat:
 			*[]*sim.ID{&player.Vehicle, &player.Carrier}[value%2], player.Seat = f.frame.Entities[at%len(f.frame.Entities)].ID, step[5]
@@ -190,7 +199,9 @@ func (f *faker) run(script, raw []byte) {
 			f.frame.Tick = f.frame.Tick.Add(int(int32(value) >> (choice % 32)))
 			f.encoder.Forget()
 		case doAsk:
-			_, _, _ = f.SetOthers(Mode(choice%2)), f.Fetch(smallOffer.Name), f.Chat("hi")
+			_ = f.SetOthers(Mode(choice % 2))
+			_ = f.Fetch(smallOffer.Name)
+			_ = f.Chat("hi")
 			f.Glance(f.now, sim.ID(value))
 			f.wait(time.Duration(at) * time.Millisecond / 2)
 		case doChangeRules:
@@ -198,9 +209,11 @@ func (f *faker) run(script, raw []byte) {
 				changed = new(rules.Default())
 			}
 			all := numbers(reflect.ValueOf(changed).Elem(), "")
-			if all[at%len(all)].set(value); choice%4 == 0 {
+			all[at%len(all)].set(value)
+			if choice%4 == 0 {
 				next := theYard().welcome
-				next.Rules, next.Match = *changed, f.frame.Tick+1
+				next.Rules = *changed
+				next.Match = f.frame.Tick + 1
 				f.say(&next)
 				f.encoder.Forget()
 			}
@@ -216,7 +229,8 @@ func FuzzASessionWithABadServer(f *testing.F) {
 	seed := inTheYard(f, theYard())
 	for i := range max(len(seed.messages()), doings) {
 		_, raw := seed.encode(i % 10)
-		mode, step := []byte{doAsk, byte(i), 9, 0, 0, 0, 0, 0}, []byte{byte(i), 0, 2, 0, 0, 1, 0, 0}
+		mode := []byte{doAsk, byte(i), 9, 0, 0, 0, 0, 0}
+		step := []byte{byte(i), 0, 2, 0, 0, 1, 0, 0}
 		f.Add(slices.Concat([]byte{doSay, 7, 0, 0, 0, 0, 0, 0}, mode, play, step, play, []byte{doSay, byte(i), 0, 0, 0, 0, 0, 0}, play), bytes.Clone(raw))
 	}
 	f.Fuzz(func(t *testing.T, script, raw []byte) { inTheYard(t, theYard()).run(script, raw) })
@@ -240,7 +254,10 @@ func TestE7AClientSurvivesEveryMessageCutOrFlipped(t *testing.T) {
 		_, whole := f.encode(which)
 		for at := range min(len(whole), 110) {
 			try(func(data []byte) []byte { return data[:min(at, len(data))] })
-			try(func(data []byte) []byte { data[at%len(data)] ^= 1 << (at % 8); return data })
+			try(func(data []byte) []byte {
+				data[at%len(data)] ^= 1 << (at % 8)
+				return data
+			})
 		}
 	}
 }

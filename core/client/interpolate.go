@@ -13,9 +13,11 @@ import (
 func (s *Session) interpolate(now time.Duration) {
 	v, pictures := &s.viewer, s.snapshots.Snapshots()
 	at := v.advance(now, pictures)
-	older, newer := pictures[at], pictures[min(at+1, len(pictures)-1)]
+	older := pictures[at]
+	newer := pictures[min(at+1, len(pictures)-1)]
 	whole, fraction := math.Modf(v.fraction)
-	v.view.Tick, v.view.Fraction = v.older.Add(int(whole)), float32(fraction)
+	v.view.Tick = v.older.Add(int(whole))
+	v.view.Fraction = float32(fraction)
 	s.showThings(older.Entities, newer.Entities)
 
 	show := func(e *snapshot.RemotePlayer) {
@@ -76,7 +78,9 @@ func (v *viewer) advance(now time.Duration, pictures []*snapshot.Snapshot) (at i
 	for at+1 < last && float64(pictures[at+1].Tick.Since(v.older)) <= moment {
 		at++
 	}
-	v.older, v.fraction, v.blend = pictures[at].Tick, max(moment-float64(pictures[at].Tick.Since(v.older)), 0), sim.ViewTime{}
+	v.fraction = max(moment-float64(pictures[at].Tick.Since(v.older)), 0)
+	v.older = pictures[at].Tick
+	v.blend = sim.ViewTime{}
 	if at < last {
 		span := pictures[at+1].Tick.Since(v.older)
 		v.blend = sim.ViewTime{Span: uint8(min(span, sim.MaxViewSpan)), Blend: uint16(sim.FullBlend * v.fraction / float64(span))}
@@ -92,7 +96,8 @@ type pose struct {
 
 // showSparse draws a player that a snapshot left out, from the nearest ones that have it.
 func (s *Session) showSparse(slot int, pictures []*snapshot.Snapshot, at int) {
-	from, to := nearestFresh(slot, pictures, at, -1), nearestFresh(slot, pictures, at+1, +1)
+	from := nearestFresh(slot, pictures, at, -1)
+	to := nearestFresh(slot, pictures, at+1, +1)
 	player := func(index int) *sim.Player { return &pictures[index].Player(slot).State }
 	if from < 0 || s.roster.gone(sim.NewID(slot, player(from).Generation)) {
 		return
@@ -153,8 +158,11 @@ func (s *Session) show(slot int, from, to *sim.Player, drawn pose) {
 	default:
 		to = from
 	}
-	t, other := min(blend.Share(), 1), otherOf(s.world, slot, from)
-	other.Figure, other.Velocity, other.Pitch = blend.Between(from.Figure(), to.Figure()), from.Velocity.Lerp(to.Velocity, t), from.Pitch.Lerp(to.Pitch, t)
+	t := min(blend.Share(), 1)
+	other := otherOf(s.world, slot, from)
+	other.Figure = blend.Between(from.Figure(), to.Figure())
+	other.Velocity = from.Velocity.Lerp(to.Velocity, t)
+	other.Pitch = from.Pitch.Lerp(to.Pitch, t)
 	// Those who share a predicted vehicle would otherwise trail behind it.
 	if view := &s.viewer.view; other.Vehicle != 0 {
 		if ride := view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle && s.world.IsPredicted(&view.Local, ride) {

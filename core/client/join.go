@@ -31,15 +31,18 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 		return false
 	}
 	welcome := *m
-	s.welcome, s.heardAt = &welcome, now
-	s.config.RejoinKey, s.config.Loadout = RejoinKey(m.RejoinKey), cmp.Or(m.Loadout, s.config.Loadout)
+	s.welcome = &welcome
+	s.heardAt = now
+	s.config.RejoinKey = RejoinKey(m.RejoinKey)
+	s.config.Loadout = cmp.Or(m.Loadout, s.config.Loadout)
 	s.state = Connecting
 	s.findMap(now, known)
 	return true
 }
 
 func (s *Session) enter(world *sim.World) {
-	s.world, s.state = world, Joining
+	s.world = world
+	s.state = Joining
 	s.sendLoadout()
 	s.send(&wire.Ready{MapHash: s.welcome.MapHash, Match: s.welcome.Match})
 }

@@ -56,7 +56,9 @@ func (s *Session) admit(now time.Duration, kind schema.Kind) bool {
 // refuse drops a message that cannot be read. Only a Welcome cannot be done without.
 func (s *Session) refuse(now time.Duration, kind schema.Kind, fault error) {
 	s.stats.Malformed++
-	if s.watch.fault, s.watch.faultAt = fault, now; kind == schema.KindWelcome {
+	s.watch.fault = fault
+	s.watch.faultAt = now
+	if kind == schema.KindWelcome {
 		s.end(Ending{BadMap, fmt.Sprintf("the server's match cannot be loaded: %v", fault)})
 	}
 }

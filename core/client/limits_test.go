@@ -28,7 +28,9 @@ func (f *faker) welcomeWith(change func(*wire.Welcome)) {
 // sendMap welcomes the client to a stream, which is said to hold a file.
 func (f *faker) sendMap(stream, file []byte) {
 	f.welcomeWith(func(w *wire.Welcome) {
-		w.MapHash, w.MapStreamBytes, w.MapFileBytes = sha256.Sum256(file), len(stream), len(file)
+		w.MapHash = sha256.Sum256(file)
+		w.MapStreamBytes = len(stream)
+		w.MapFileBytes = len(file)
 	})
 	for at := 0; at < len(stream); at += wire.FragmentBytes {
 		f.say(&wire.StreamFragment{Offset: uint32(at), Data: stream[at:min(at+wire.FragmentBytes, len(stream))]})
@@ -75,14 +77,20 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 		{TimedOut, "stopped sending", 16 * time.Second, func(f *faker, second int) {
 			if second == 0 {
 				f.welcomeWith(func(w *wire.Welcome) {
-					w.MapStreamBytes, w.MapFileBytes, w.MapHash = level.MaxFileBytes, level.MaxFileBytes, wire.Hash{}
+					w.MapStreamBytes = level.MaxFileBytes
+					w.MapFileBytes = level.MaxFileBytes
+					w.MapHash = wire.Hash{}
 				})
 			}
 			f.say(&wire.StreamFragment{Offset: math.MaxUint32, Data: []byte{1}})
 		}},
 		{TimedOut, "the map comes too slowly", 61 * time.Second, func(f *faker, second int) {
 			if second == 0 {
-				f.welcomeWith(func(w *wire.Welcome) { w.MapStreamBytes, w.MapFileBytes, w.MapHash = 1<<20, 1<<20, wire.Hash{} })
+				f.welcomeWith(func(w *wire.Welcome) {
+					w.MapStreamBytes = 1 << 20
+					w.MapFileBytes = 1 << 20
+					w.MapHash = wire.Hash{}
+				})
 			}
 			f.say(&wire.StreamFragment{Offset: uint32(second), Data: []byte{1}})
 		}},
@@ -110,7 +118,8 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 				f.wait(time.Second)
 			}
 		})
-		if f.look(); f.State() != Closed || f.Ending().Reason != c.reason || !strings.Contains(f.Ending().Text, c.text) || allocated > 40<<20 {
+		f.look()
+		if f.State() != Closed || f.Ending().Reason != c.reason || !strings.Contains(f.Ending().Text, c.text) || allocated > 40<<20 {
 			t.Errorf("want %q within %v; got %v after allocating %d MiB", c.text, c.within, f.Ending(), allocated>>20)
 		}
 	}
@@ -118,7 +127,10 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 
 func TestASlowMapThatKeepsComingIsWaitedFor(t *testing.T) {
 	f := greeted(t, nil)
-	f.welcomeWith(func(w *wire.Welcome) { w.MapStreamBytes, w.MapFileBytes = 1<<20, 1<<20 })
+	f.welcomeWith(func(w *wire.Welcome) {
+		w.MapStreamBytes = 1 << 20
+		w.MapFileBytes = 1 << 20
+	})
 	for second := range 300 {
 		f.say(&wire.StreamFragment{Offset: uint32(second * wire.FragmentBytes), Data: make([]byte, wire.FragmentBytes)})
 		f.wait(time.Second)
@@ -162,7 +174,8 @@ func TestOnlyTheNearestOfAHeapArePredicted(t *testing.T) {
 			f.frame.Entities = append(f.frame.Entities, sim.Entity{ID: sim.NewID(2000+i, 1), Kind: kind, Position: at, Rotation: geom.Quat{W: 1}, Health: 9})
 		}
 		ride := &f.frame.Entities[len(f.frame.Entities)-1]
-		ride.Kind, f.frame.Players[0].Carrier = sim.Vehicle, ride.ID
+		ride.Kind = sim.Vehicle
+		f.frame.Players[0].Carrier = ride.ID
 		for range 60 {
 			f.receiveSnapshot(f.now, f.nextSnapshot())
 		}
@@ -179,7 +192,8 @@ func TestTheStateOfAMatchHasRealTeamsAndPlainText(t *testing.T) {
 	for _, state := range []string{`{"mode":"a\u001b","phase":"\n"}`, `{"winner":3}`, `{"holds":[{"taker":9}]}`} {
 		f.say(&wire.Notes{Notes: []wire.Note{{Kind: schema.NoteKindGame, Name: match.StateMessage, Data: []byte(state)}}})
 	}
-	if f.look(); f.Match().Mode != "a\ufffd" || f.Stats().Malformed != 2 {
+	f.look()
+	if f.Match().Mode != "a\ufffd" || f.Stats().Malformed != 2 {
 		t.Errorf("%+v, with %d malformed", f.Match(), f.Stats().Malformed)
 	}
 }

@@ -26,7 +26,10 @@ func (s *Session) findMap(now time.Duration, known *level.Level) {
 	}
 	w := s.welcome
 	spec := MapSpec{Name: w.MapName, Hash: w.MapHash, FileBytes: w.MapFileBytes, Rules: &w.Rules}
-	maps, find, parts, written := s.config.Maps, s.config.FindMap, s.store(), s.chores.lastWrite
+	maps := s.config.Maps
+	find := s.config.FindMap
+	parts := s.store()
+	written := s.chores.lastWrite
 	s.loadMap(now, func(ctx context.Context) mapLoad {
 		l := known
 		if l == nil && maps != nil {
@@ -45,7 +48,9 @@ func (s *Session) findMap(now time.Duration, known *level.Level) {
 
 // unpackMap checks, decodes and stores a whole download.
 func (s *Session) unpackMap(now time.Duration, d download) {
-	maps, parts, written := s.config.Maps, s.store(), s.chores.lastWrite
+	maps := s.config.Maps
+	parts := s.store()
+	written := s.chores.lastWrite
 	s.loadMap(now, func(context.Context) mapLoad {
 		written.wait()
 		if maps != nil {

@@ -33,7 +33,8 @@ func (d *slowDisk) catchUp(f *faker) {
 	for _, work := range d.waiting {
 		work()
 	}
-	d.running, d.waiting = false, nil
+	d.running = false
+	d.waiting = nil
 	f.wait(time.Millisecond)
 }
 

@@ -49,7 +49,9 @@ func (s *Session) receiveMarkers(now time.Duration, own sim.Team, markers []snap
 		if s.roster[news.Slot].team != own { // the slot has changed hands, and one of the two messages is late
 			continue
 		}
-		m, id, from := s.viewer.mark(news.Slot), s.roster[news.Slot].id, news.Feet
+		m := s.viewer.mark(news.Slot)
+		id := s.roster[news.Slot].id
+		from := news.Feet
 		if m.ID == id && m.Alive == news.Alive && now-m.heardAt < markerLife {
 			from = m.at(now).Feet
 		}

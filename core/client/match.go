@@ -42,9 +42,15 @@ func (s *Session) leaveMatch() {
 	s.storePart()
 	if s.download.active && s.download.stream != wire.MapStream {
 		b := s.blobs.queue[0]
-		b.waiting, b.part = true, s.download.held
+		b.waiting = true
+		b.part = s.download.held
 	}
-	s.download, s.world, s.roster, s.standing = download{}, nil, roster{}, match.State{}
-	s.snapshots, s.predictor, s.viewer = snapshot.Decoder{}, predictor{}, viewer{}
+	s.download = download{}
+	s.world = nil
+	s.roster = roster{}
+	s.standing = match.State{}
+	s.snapshots = snapshot.Decoder{}
+	s.predictor = predictor{}
+	s.viewer = viewer{}
 	s.ledger = ledger{issued: s.ledger.issued, events: s.ledger.events}
 }

@@ -106,7 +106,8 @@ func (s *Session) Messages() []Message {
 	if p.missed > 0 {
 		messages = append(messages, Message{Kind: Missed, Count: p.missed})
 	}
-	p.waiting, p.missed = nil, 0
+	p.waiting = nil
+	p.missed = 0
 	return messages
 }
 

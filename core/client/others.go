@@ -35,7 +35,8 @@ func (s *Session) SetOthers(mode Mode) error {
 	if err := mode.check(); err != nil || mode == s.config.Others {
 		return err
 	}
-	if s.config.Others = mode; s.state == Playing {
+	s.config.Others = mode
+	if s.state == Playing {
 		s.reconcile(s.viewer.advancedAt, s.snapshots.Snapshot(s.predictor.confirmed))
 	}
 	return nil
@@ -53,13 +54,16 @@ type extra struct {
 func (s *Session) castOthers(f *sim.Frame, from *snapshot.Snapshot) {
 	p, pictures := &s.predictor, s.snapshots.Snapshots()
 	for i := range from.Players {
-		slot, heard, tick := from.Players[i].Slot(), &from.Players[i].State, from.Tick
+		slot := from.Players[i].Slot()
+		heard := &from.Players[i].State
+		tick := from.Tick
 		if !from.Players[i].Fresh {
 			at := nearestFresh(slot, pictures, len(pictures)-1, -1)
 			if at < 0 || s.roster.gone(sim.NewID(slot, pictures[at].Player(slot).State.Generation)) {
 				continue
 			}
-			heard, tick = &pictures[at].Player(slot).State, pictures[at].Tick
+			heard = &pictures[at].Player(slot).State
+			tick = pictures[at].Tick
 		}
 		player := coasted(heard, float64(from.Tick.Since(tick)))
 		if last := p.relayed[slot].at(from.Tick, from.Tick); last != nil {
@@ -75,18 +79,22 @@ func (s *Session) guessInput(from *snapshot.Snapshot, p *sim.Player) sim.Input {
 	in, r := sim.Idle(p), s.world.Rules()
 	if p.Vehicle != 0 {
 		if ride := from.Entity(p.Vehicle); ride != nil {
-			in.Forward, in.Right = ride.Throttle, ride.Steer
+			in.Forward = ride.Throttle
+			in.Right = ride.Steer
 		}
 		return in
 	}
 	speed := r.Movement.WalkSpeedMps
 	switch {
 	case p.Sprinting:
-		in.Buttons, speed = sim.Sprint, r.Movement.SprintSpeedMps
+		in.Buttons = sim.Sprint
+		speed = r.Movement.SprintSpeedMps
 	case p.Stance == sim.Crouching:
-		in.Buttons, speed = sim.Crouch, speed*r.Crouch.SpeedFactor
+		in.Buttons = sim.Crouch
+		speed *= r.Crouch.SpeedFactor
 	case p.Stance == sim.Lying:
-		in.Buttons, speed = sim.Prone, speed*r.Prone.SpeedFactor
+		in.Buttons = sim.Prone
+		speed *= r.Prone.SpeedFactor
 	}
 	in.Forward = axis(p.Velocity.Dot(geom.Direction(p.Yaw, 0)) / speed)
 	in.Right = axis(p.Velocity.Dot(geom.Direction(p.Yaw-geom.QuarterTurn, 0)) / speed)
@@ -132,12 +140,17 @@ func (s *Session) foresee(now time.Duration, previous, newest *sim.Frame, blend 
 	if latest := s.snapshots.Snapshot(p.checked); latest != nil {
 		s.showThings(latest.Entities, nil)
 	}
-	v.blend, v.view.Tick, v.view.Fraction = blend, previous.Tick, blend.Share()
+	v.blend = blend
+	v.view.Tick = previous.Tick
+	v.view.Fraction = blend.Share()
 	for i := range p.cast {
-		e, from, to := &p.cast[i], &previous.Players[i+1], &newest.Players[i+1]
+		e := &p.cast[i]
+		from := &previous.Players[i+1]
+		to := &newest.Players[i+1]
 		other := otherOf(s.world, e.id.Slot(), to)
 		other.Figure, other.Pitch = blend.Between(from.Figure(), to.Figure()), from.Pitch.Lerp(to.Pitch, min(blend.Share(), 1))
-		other.Feet, other.Reloading = other.Feet.Add(v.easing.of(e.id)), e.heard.ReloadTicks > 0
+		other.Feet = other.Feet.Add(v.easing.of(e.id))
+		other.Reloading = e.heard.ReloadTicks > 0
 		v.view.Others = append(v.view.Others, other)
 		s.showTracers(&other, e.heard.Shots)
 	}

@@ -110,7 +110,8 @@ func (s *Session) predict(now time.Duration) {
 	p, ran := &s.predictor, 0
 	s.correct(now)
 	if late := now - p.clock.at(p.nextTick()); s.TickDue(now) && late > p.lateness(now) && late <= maxTardiness {
-		p.tardiness, p.tardyAt = late, now
+		p.tardiness = late
+		p.tardyAt = now
 	}
 	// Once inputs come late they are all wasted, so there is nothing to gain by stretching.
 	before := p.clock.origin
@@ -122,7 +123,10 @@ func (s *Session) predict(now time.Duration) {
 	}
 	if after := p.clock.origin; jumped { // the view eases from where the old clock had it
 		p.clock.origin = before
-		s.eased(now, func() { p.clock.origin = after; run() })
+		s.eased(now, func() {
+			p.clock.origin = after
+			run()
+		})
 	} else {
 		run()
 	}
@@ -174,7 +178,8 @@ func (s *Session) sendInputs(now time.Duration, fresh int) {
 		}
 	}
 	record := p.record(newest)
-	record.at, record.headed = now, true
+	record.at = now
+	record.headed = true
 	s.send(&p.message)
 }
 

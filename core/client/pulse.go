@@ -34,7 +34,9 @@ func (p *pulse) receive(now time.Duration, m *wire.Heartbeat) {
 
 func (p *pulse) measure(trip time.Duration) {
 	if !p.measured || trip < p.least {
-		p.smoothed, p.least, p.measured = trip, trip, true
+		p.smoothed = trip
+		p.least = trip
+		p.measured = true
 	}
 	p.smoothed += (trip - p.smoothed) / 3
 }

@@ -44,7 +44,8 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 	p.learnTiming(now, m)
 	if m.Tick.Since(p.confirmed) > 0 {
 		s.stats.ServerTicks += uint64(m.Tick.Since(p.confirmed))
-		p.confirmed, p.held = m.Tick, m.Tick.Add(m.InputsHeld)
+		p.confirmed = m.Tick
+		p.held = m.Tick.Add(m.InputsHeld)
 		s.await(tally{m.Tick, m.EventsSent})
 	}
 	return true
@@ -52,13 +53,17 @@ func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
 
 func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Snapshot) {
 	p := &s.predictor
-	p.id, p.confirmed, p.held, p.useful = id, first.Tick, first.Tick, wire.MaxInputs
+	p.id = id
+	p.confirmed = first.Tick
+	p.held = first.Tick
+	p.useful = wire.MaxInputs
 	p.checked, p.inside = first.Tick, make([]bool, len(s.world.Level().Fixtures().Triggers))
 	p.vicinity.known = false
 	p.history.Reset(s.surroundings(first))
 	s.startClock(now, first.Tick)
 	s.viewer.start(now, first.Tick)
-	s.state, s.ledger.shots = Playing, first.Local.Shots
+	s.state = Playing
+	s.ledger.shots = first.Local.Shots
 	s.events.add(Event{Kind: Entered})
 	s.announceSpawn(&first.Local, false)
 	// The server runs these ticks before any input can reach it.
@@ -92,7 +97,8 @@ func (s *Session) correct(now time.Duration) {
 		s.config.Others == Predicted && p.replayedView == s.viewer.views && now-p.replayedAt < undrawnReplay {
 		return
 	}
-	p.replayedAt, p.replayedView = now, s.viewer.views
+	p.replayedAt = now
+	p.replayedView = s.viewer.views
 	s.eased(now, func() {
 		if p.checked != p.confirmed {
 			s.reconcile(now, s.snapshots.Snapshot(p.confirmed))
@@ -106,8 +112,10 @@ func (s *Session) correct(now time.Duration) {
 // replayFrom takes the server's state, and runs the inputs since again.
 func (s *Session) replayFrom(truth *snapshot.Snapshot) {
 	p := &s.predictor
-	p.checked, p.stale = truth.Tick, false
-	frame, newest := s.surroundings(truth), p.history.Newest().Tick
+	p.checked = truth.Tick
+	p.stale = false
+	frame := s.surroundings(truth)
+	newest := p.history.Newest().Tick
 	if rewound := p.history.Rewind(truth.Tick); rewound != nil {
 		rewound.CopyFrom(frame)
 		s.replay(newest)

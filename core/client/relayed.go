@@ -40,8 +40,10 @@ func (p *predictor) inputOf(f *sim.Frame, index int) sim.Input {
 	if r != nil {
 		in = r.Input
 	}
-	if in.Slot = player.Slot; r == nil || !r.Aimed || r.Tick == p.checked {
-		in.Yaw, in.Pitch = player.Yaw, player.Pitch
+	in.Slot = player.Slot
+	if r == nil || !r.Aimed || r.Tick == p.checked {
+		in.Yaw = player.Yaw
+		in.Pitch = player.Pitch
 	}
 	return in
 }
@@ -59,7 +61,8 @@ func (s *Session) receiveRelay(m *wire.Relay) bool {
 			continue
 		}
 		s.stats.RelayedInputs++
-		index, before := p.indexOf(news.Slot), p.history.At(p.checked.Add(max(news.Tick.Since(p.checked)-1, 0)))
+		index := p.indexOf(news.Slot)
+		before := p.history.At(p.checked.Add(max(news.Tick.Since(p.checked)-1, 0)))
 		predicted := index > 0 && before != nil && before != p.history.Newest()
 		var assumed sim.Input
 		if predicted {
@@ -67,7 +70,8 @@ func (s *Session) receiveRelay(m *wire.Relay) bool {
 		}
 		p.relayed[news.Slot] = p.relayed[news.Slot].with(news, p.checked)
 		if predicted && p.inputOf(before, index) != assumed && (!p.stale || before.Tick.Since(p.soundUntil) < 0) {
-			p.stale, p.soundUntil = true, before.Tick
+			p.stale = true
+			p.soundUntil = before.Tick
 		}
 	}
 	return true

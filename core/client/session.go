@@ -125,7 +125,8 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	}
 	switch event.Kind {
 	case transport.Connected:
-		s.server, s.heardAt = event.Peer, now
+		s.server = event.Peer
+		s.heardAt = now
 		s.sendHello(now, event.Handshake)
 	case transport.Disconnected:
 		s.end(endingOf(event.Cause))
@@ -185,9 +186,11 @@ func (s *Session) Update(now time.Duration) {
 	if s.state == Closed || s.server == 0 {
 		return
 	}
-	s.post.now, s.watch.snapshots = now, 0
+	s.post.now = now
+	s.watch.snapshots = 0
 	s.finishChores(now)
-	if s.checkProgress(now); s.state == Closed {
+	s.checkProgress(now)
+	if s.state == Closed {
 		return
 	}
 	if beat := s.pulse.due(now); beat != nil {
@@ -207,7 +210,8 @@ func (s *Session) end(ending Ending) {
 	}
 	// An error may quote the server's rules or its map.
 	ending.Text = wire.Printable(fmt.Sprintf("%.400s", cmp.Or(ending.Text, "the server gave no reason")))
-	s.state, s.ending = Closed, &ending
+	s.state = Closed
+	s.ending = &ending
 	s.stopChores()
 	s.out.Disconnect(s.server)
 	s.cancelAll()

@@ -7,13 +7,16 @@ import (
 
 // showShot tests a predicted bullet against the last view, as the server will.
 func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
-	predicted, view := s.predictor.history.Newest(), &s.viewer.view
+	predicted := s.predictor.history.Newest()
+	view := &s.viewer.view
 	local := s.predictor.player(predicted)
 	from := shot.From
 	if ride := view.Entity(local.Vehicle); ride != nil && s.config.Others == Interpolated {
 		from = s.world.Muzzle(local, ride, s.drawnCover)
 	}
-	reach, struck, zone := s.world.Weapon(local).RangeM, sim.ID(0), sim.Torso
+	reach := s.world.Weapon(local).RangeM
+	struck := sim.ID(0)
+	zone := sim.Torso
 	if hit, ok := s.world.Level().Raycast(from, shot.Direction, reach); ok {
 		reach = hit.DistanceM
 	}
@@ -33,18 +36,22 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 	for i := range view.Others {
 		if o := &view.Others[i]; o.Alive && s.world.Hostile(local.Team, o.Team) {
 			if distance, part, hit := s.rayOther(from, shot.Direction, o); hit && distance < reach {
-				reach, struck, zone = distance, o.ID, part
+				reach = distance
+				struck = o.ID
+				zone = part
 			}
 		}
 	}
 	s.stats.Shots++
 	event := Event{Kind: Shot, Target: struck, Zone: zone, From: from, To: from.AddScaled(shot.Direction, reach)}
-	if s.foretell(tick, event); struck != 0 && struck.IsPlayer() {
+	s.foretell(tick, event)
+	if struck != 0 && struck.IsPlayer() {
 		sight := &s.predictor.record(tick).input.ViewTime
 		if s.config.Others == Interpolated {
 			*sight = s.sightOf(tick, s.viewer.poses[struck.Slot()])
 		}
-		sight.ClaimedTarget, event.Kind = uint16(struck.Slot()+1), PredictedHit
+		sight.ClaimedTarget = uint16(struck.Slot() + 1)
+		event.Kind = PredictedHit
 		s.foretell(tick, event)
 	}
 }

@@ -59,7 +59,8 @@ func (s *Stats) countCorrection(guessed, truth *sim.Player) {
 }
 
 func (s *Stats) countSnapshot(m *wire.Snapshot, p *snapshot.Snapshot) {
-	if s.Snapshots++; m.Tightest.Valid {
+	s.Snapshots++
+	if m.Tightest.Valid {
 		s.InputsEarly = m.Tightest.Early
 	}
 	if m.BaselineAge == 0 {

@@ -26,7 +26,8 @@ func (s *Session) surroundings(from *snapshot.Snapshot) *sim.Frame {
 	p := &s.predictor
 	f := &p.truth
 	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: append(f.Players[:0], from.Local), Entities: f.Entities[:0]}
-	if p.cast = p.cast[:0]; s.config.Others == Predicted {
+	p.cast = p.cast[:0]
+	if s.config.Others == Predicted {
 		s.castOthers(f, from)
 	}
 
@@ -34,7 +35,8 @@ func (s *Session) surroundings(from *snapshot.Snapshot) *sim.Frame {
 	for i := range from.Entities {
 		e := from.Entities[i].State
 		if ride.ID != 0 && ride.ID.Slot() <= e.ID.Slot() {
-			f.Entities, ride.ID = append(f.Entities, ride), 0
+			f.Entities = append(f.Entities, ride)
+			ride.ID = 0
 		}
 		if e.ID.Slot() != from.Vehicle.ID.Slot() && s.concerns(f.Players, &e) {
 			if e.Kind == sim.Projectile {
@@ -66,7 +68,8 @@ func keepNearest(f *sim.Frame, ride sim.ID, vehicles bool, limit int) {
 	if count <= limit {
 		return
 	}
-	distances, feet := make([]float32, 0, count), f.Players[0].Feet
+	distances := make([]float32, 0, count)
+	feet := f.Players[0].Feet
 	for i := range f.Entities {
 		if e := &f.Entities[i]; counts(e) {
 			distances = append(distances, e.Position.Sub(feet).Length())
@@ -104,7 +107,8 @@ func (s *Session) concerns(players []sim.Player, e *sim.Entity) bool {
 // input's sight has them. The server looks for them in the same place.
 func (s *Session) placeNeighbours(f *sim.Frame, in sim.Input) {
 	f.Players = f.Players[:1]
-	seen, reach := s.snapshots.Snapshot(f.Tick.Add(1-int(in.ViewTime.Age))), 2*s.world.Rules().Body.RadiusM+touchM
+	seen := s.snapshots.Snapshot(f.Tick.Add(1 - int(in.ViewTime.Age)))
+	reach := 2*s.world.Rules().Body.RadiusM + touchM
 	if seen == nil {
 		return
 	}

@@ -22,7 +22,8 @@ func (s *Session) setInside(trigger int, inside bool) {
 		return
 	}
 	event := Event{Kind: TriggerLeft, Actor: p.id, Name: s.world.Level().Fixtures().Triggers[trigger].Name}
-	if p.inside[trigger] = inside; inside {
+	p.inside[trigger] = inside
+	if inside {
 		event.Kind = TriggerEntered
 	}
 	s.events.add(event)

@@ -68,7 +68,8 @@ func otherOf(world *sim.World, slot int, p *sim.Player) Other {
 // with no network.
 func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 	v.showLocal(world, f, f.Players[slot])
-	v.Others, v.Entities = v.Others[:0], append(v.Entities[:0], f.Entities...)
+	v.Others = v.Others[:0]
+	v.Entities = append(v.Entities[:0], f.Entities...)
 	for i := range f.Players {
 		if p := &f.Players[i]; i != slot && p.Present() {
 			v.Others = append(v.Others, otherOf(world, i, p))
@@ -77,7 +78,10 @@ func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 }
 
 func (v *View) showLocal(world *sim.World, f *sim.Frame, local sim.Player) {
-	v.Local, v.Eye, v.RespawnIn, v.Usable = local, world.Eye(&local), 0, 0
+	v.Local = local
+	v.Eye = world.Eye(&local)
+	v.RespawnIn = 0
+	v.Usable = 0
 	if !local.Alive() {
 		v.RespawnIn = sim.Duration(int64(world.RespawnTicks(&local)))
 	} else if e := world.Usable(f, &local); e != nil {
@@ -122,7 +126,8 @@ type viewer struct {
 func (v *viewer) start(now time.Duration, tick sim.Tick) {
 	v.clock.start(now, tick, now)
 	v.clock.observe(tick, now)
-	v.older, v.advancedAt = tick, now
+	v.older = tick
+	v.advancedAt = now
 }
 
 // View returns what to draw, valid until the next call. It is empty until Playing, and stays as
@@ -154,8 +159,10 @@ func (s *Session) look(now time.Duration, wanted focus) *View {
 	v.views++
 	v.focus = wanted
 
-	v.view.Others, v.view.Entities = v.view.Others[:0], v.view.Entities[:0]
-	if s.showPredicted(previous, newest, blend); s.config.Others == Predicted {
+	v.view.Others = v.view.Others[:0]
+	v.view.Entities = v.view.Entities[:0]
+	s.showPredicted(previous, newest, blend)
+	if s.config.Others == Predicted {
 		s.foresee(now, previous, newest, blend)
 	} else {
 		s.interpolate(now)
@@ -165,7 +172,8 @@ func (s *Session) look(now time.Duration, wanted focus) *View {
 		v.view.Local.Feet = s.world.SeatOf(ride, local.Seat)
 		v.view.Eye = s.world.Eye(&v.view.Local)
 	}
-	if v.view.Markers = v.view.Markers[:0]; wanted.drawn {
+	v.view.Markers = v.view.Markers[:0]
+	if wanted.drawn {
 		s.showMarkers(now)
 		s.measureWalls()
 	}
@@ -175,7 +183,8 @@ func (s *Session) look(now time.Duration, wanted focus) *View {
 // moment returns the two predicted frames that a time lies between, and their blend.
 func (p *predictor) moment(now time.Duration) (previous, newest *sim.Frame, blend sim.ViewTime) {
 	newest = p.history.Newest()
-	if previous = p.history.At(newest.Tick - 1); previous == nil || newest.Tick == p.checked {
+	previous = p.history.At(newest.Tick - 1)
+	if previous == nil || newest.Tick == p.checked {
 		previous = newest
 	}
 	return previous, newest, sim.ViewTime{Span: 1, Blend: uint16(geom.Clamp(p.clock.ticksSince(newest.Tick, now), 0, 1) * sim.FullBlend)}
@@ -191,7 +200,8 @@ func (s *Session) showPredicted(previous, newest *sim.Frame, blend sim.ViewTime)
 		}
 		if from := previous.Entity(e.ID); from != nil {
 			posed := blend.Posed(from, &e)
-			e.Position, e.Rotation = posed.Position, posed.Rotation
+			e.Position = posed.Position
+			e.Rotation = posed.Rotation
 		}
 		if e.Kind == sim.Vehicle {
 			e.Position = e.Position.Add(s.viewer.easing.of(e.ID))

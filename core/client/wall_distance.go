@@ -40,7 +40,8 @@ type wall struct {
 func (s *Session) wallDistance(o *Other) float32 {
 	chest := s.world.Eye(&sim.Player{Feet: o.Feet, Stance: o.Stance}).Raised(-shoulderM)
 	aside := geom.Direction(o.Yaw+geom.QuarterTurn, 0).Scale(0.9 * s.world.Rules().Body.RadiusM)
-	shoulders, ahead := [...]geom.Vec3{chest.Add(aside), chest.Sub(aside)}, geom.Direction(o.Yaw, o.Pitch)
+	shoulders := [...]geom.Vec3{chest.Add(aside), chest.Sub(aside)}
+	ahead := geom.Direction(o.Yaw, o.Pitch)
 	distanceM := float32(MaxWallDistanceM)
 	for _, from := range shoulders {
 		distanceM = s.world.Level().Reach(from, ahead, distanceM)

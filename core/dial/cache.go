@@ -72,14 +72,16 @@ func (c *MapCache) Load(hash [32]byte) *level.Level {
 	if err != nil {
 		return nil
 	}
-	c.hash, c.latest = hash, l
+	c.hash = hash
+	c.latest = l
 	return l
 }
 
 // Store implements client.MapStore.
 func (c *MapCache) Store(hash [32]byte, file []byte, l *level.Level) {
 	c.mu.Lock()
-	c.hash, c.latest = hash, l
+	c.hash = hash
+	c.latest = l
 	c.mu.Unlock()
 	if _, inMemory := c.shelf.(*memory); inMemory { // the level itself will do
 		c.shelf.remove(fileName(hash, partSuffix))

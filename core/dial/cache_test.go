@@ -77,7 +77,8 @@ func TestPartsGrowWithoutGapsAndGoWhenTheWholeComes(t *testing.T) {
 			offset     int
 			data, want string
 		}{{3, "gap", ""}, {0, "abc", "abc"}, {3, "de", "abcde"}, {9, "gap", "abcde"}, {4, "ef", "abcdef"}, {0, "z", "z"}} {
-			if c.StorePart(hash, step.offset, []byte(step.data)); string(c.LoadPart(hash)) != step.want {
+			c.StorePart(hash, step.offset, []byte(step.data))
+			if string(c.LoadPart(hash)) != step.want {
 				t.Errorf("%T after %+v: %q", c.shelf, step, c.LoadPart(hash))
 			}
 		}

@@ -80,14 +80,18 @@ func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	link, conditions := netsim.Impair(socket, options.Link, options.LinkSeed), options.Link
+	link := netsim.Impair(socket, options.Link, options.LinkSeed)
+	conditions := options.Link
 	options.Link = netsim.Conditions{} // or Over would apply it a second time
 	options.RealTime = true
 	c, err := Over(link, server, options, rand.Reader)
 	if err != nil {
 		return nil, err
 	}
-	c.address, c.socket, c.link, c.options.Link = address, socket, link, conditions
+	c.address = address
+	c.socket = socket
+	c.link = link
+	c.options.Link = conditions
 	return c, nil
 }
 
@@ -106,7 +110,8 @@ func (c *Conn) Reconnect(ctx context.Context) (*Conn, error) {
 // ReconnectOptions returns the options with which Reconnect opens the next connection.
 func (c *Conn) ReconnectOptions() Options {
 	options := c.options
-	options.RejoinKey, options.ServerKey = c.session.RejoinKey(), c.serverKey
+	options.RejoinKey = c.session.RejoinKey()
+	options.ServerKey = c.serverKey
 	options.Loadout, options.Others = c.session.Loadout(), c.session.Others()
 	if c.socket != nil {
 		options.lastRemote = c.socket.Remote()

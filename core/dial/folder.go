@@ -116,7 +116,8 @@ func (f *folder) evict(root *os.Root, name string, size int64) {
 	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	total := size + growthBytes
 	for i, info := range others {
-		if total += info.Size(); total > f.limitBytes || i+1 >= maxFiles {
+		total += info.Size()
+		if total > f.limitBytes || i+1 >= maxFiles {
 			_ = root.Remove(info.Name()) // another process may have been first
 		}
 	}

@@ -71,7 +71,8 @@ func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 	var streams [][]byte
 	for _, name := range names {
 		hash, stream, _ := wire.Pack([]byte(name))
-		offers.Offers, streams = append(offers.Offers, wire.Offer{Name: name, Hash: hash, StreamBytes: len(stream), FileBytes: len(name)}), append(streams, stream)
+		offers.Offers = append(offers.Offers, wire.Offer{Name: name, Hash: hash, StreamBytes: len(stream), FileBytes: len(name)})
+		streams = append(streams, stream)
 	}
 	// The last has a hash that reads as a path, and breaks off.
 	offers.Offers = append(offers.Offers, wire.Offer{Name: "part", Hash: wire.Hash([]byte("././././././././././../../../out")), StreamBytes: 9, FileBytes: 9})
@@ -93,7 +94,9 @@ func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 }
 
 func TestLinksInTheCacheAreNotFollowed(t *testing.T) {
-	outside, where, data := filepath.Join(t.TempDir(), "precious"), t.TempDir(), []byte("precious")
+	outside := filepath.Join(t.TempDir(), "precious")
+	where := t.TempDir()
+	data := []byte("precious")
 	check(t, os.WriteFile(outside, data, 0o600))
 	c, hash := NewMapCache(where), sha256.Sum256(data)
 	for _, suffix := range []string{mapSuffix, blobSuffix, partSuffix} {
@@ -112,7 +115,8 @@ func TestLinksInTheCacheAreNotFollowed(t *testing.T) {
 
 func TestDownloadsThatBreakOffStayWithinTheLimits(t *testing.T) {
 	const limit = 4 << 20
-	where, step := t.TempDir(), make([]byte, wire.StreamStepBytes)
+	where := t.TempDir()
+	step := make([]byte, wire.StreamStepBytes)
 	c := &MapCache{shelf: &folder{where, limit}}
 	abandoned := filepath.Join(where, fileName([32]byte{9}, mapSuffix)+".ABC.tmp")
 	check(t, os.WriteFile(abandoned, make([]byte, limit/2), 0o600))

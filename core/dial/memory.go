@@ -33,7 +33,8 @@ func (m *memory) take(name string) ([]byte, bool) {
 func (m *memory) put(name string, data []byte) {
 	m.files = append(m.files, memoryFile{name, data})
 	for total, i := 0, len(m.files)-1; i >= 0; i-- {
-		if total += len(m.files[i].data); total > m.limitBytes || len(m.files)-i > maxFiles {
+		total += len(m.files[i].data)
+		if total > m.limitBytes || len(m.files)-i > maxFiles {
 			m.files = slices.Delete(m.files, 0, i+1)
 			return
 		}

@@ -101,7 +101,8 @@ func (r *Reconnector) Step(now time.Duration) {
 	r.conn.Step(now)
 	switch r.Session().State() {
 	case client.Playing:
-		r.inMatch, r.retry = true, nil
+		r.inMatch = true
+		r.retry = nil
 	case client.Closed:
 		r.conn.Close()
 		r.plan(now, r.conn.Failure())
@@ -155,7 +156,8 @@ func (r *Reconnector) wait(now time.Duration) {
 	select {
 	case next := <-t.prepared:
 		t.cancel()
-		t.prepared, t.cancel = nil, nil
+		t.prepared = nil
+		t.cancel = nil
 		r.begin(now, next)
 	default:
 		if now-t.began > retryLimit {
@@ -176,8 +178,10 @@ func (r *Reconnector) prepare(now time.Duration) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	t, prepared := r.retry, make(chan attempt)
-	t.prepared, t.cancel = prepared, cancel
-	failure, overdue := t.failure, now-t.began >= sameServerLimit
+	t.prepared = prepared
+	t.cancel = cancel
+	failure := t.failure
+	overdue := now-t.began >= sameServerLimit
 	go func() {
 		if next.seat != nil {
 			next.askLobby(ctx, failure, overdue)
@@ -204,17 +208,21 @@ func (a *attempt) askLobby(ctx context.Context, failure Failure, overdue bool) {
 		a.needsTicket = failure != ConnectionLost && failure != ServerBusy
 	}
 	placement := a.seat.Placement
-	a.address, a.options.Ticket, a.options.ServerKey = placement.Address, placement.Ticket, placement.Key
+	a.address = placement.Address
+	a.options.Ticket = placement.Ticket
+	a.options.ServerKey = placement.Key
 }
 
 // begin takes up an attempt's connection. If there is none, it waits for the next attempt.
 func (r *Reconnector) begin(now time.Duration, next attempt) {
-	r.address, r.seat = next.address, next.seat
+	r.address = next.address
+	r.seat = next.seat
 	if r.over != nil && !next.needsTicket {
 		next.conn, _ = r.over(next.address, next.options) // The next attempt calls it again.
 	}
 	if next.conn != nil {
-		r.conn, r.retry.failure = next.conn, Final
+		r.conn = next.conn
+		r.retry.failure = Final
 		return
 	}
 	if !next.needsTicket {

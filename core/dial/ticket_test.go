@@ -33,7 +33,8 @@ func TestATicketGoesOnlyToTheKeyThatItNames(t *testing.T) {
 		check(t, err)
 		server := secure.Server(plain, key, random)
 		defer server.Close()
-		options.Name, options.Ticket = "Ann", ticket
+		options.Name = "Ann"
+		options.Ticket = ticket
 		conn, err = Over(network.Listen(), socket.Addr(), options, random)
 		check(t, err)
 		t.Cleanup(func() { conn.Close() })

@@ -26,7 +26,8 @@ func (q Quat) Mul(r Quat) Quat {
 
 // mix returns q*a + r*b at unit length, or no rotation if that has no length.
 func (q Quat) mix(a float32, r Quat, b float32) Quat {
-	v, w := q.vector().Scale(a).AddScaled(r.vector(), b), float32(q.W*a)+float32(r.W*b)
+	v := q.vector().Scale(a).AddScaled(r.vector(), b)
+	w := float32(q.W*a) + float32(r.W*b)
 	length := Sqrt(v.Dot(v) + float32(w*w))
 	if length == 0 {
 		return Quat{W: 1}

@@ -11,9 +11,12 @@ func near(a, b geom.Vec3) bool { return a.Sub(b).Length() < 2e-4 }
 func TestRotationsComposeAndUndo(t *testing.T) {
 	random := geom.Random(1)
 	for range 1000 {
-		yaw, pitch, point := random.Angle(), random.Angle(), geom.V(random.Float(), random.Float(), random.Float())
+		yaw := random.Angle()
+		pitch := random.Angle()
+		point := geom.V(random.Float(), random.Float(), random.Float())
 		q := geom.YawQuat(yaw).Mul(geom.AxisAngle(geom.V(1, 0, 0), pitch))
-		pose, long := geom.NewPose(geom.V(1, 2, 3), q), geom.NewPose(geom.V(1, 2, 3), geom.Quat{X: -3 * q.X, Y: -3 * q.Y, Z: -3 * q.Z, W: -3 * q.W})
+		pose := geom.NewPose(geom.V(1, 2, 3), q)
+		long := geom.NewPose(geom.V(1, 2, 3), geom.Quat{X: -3 * q.X, Y: -3 * q.Y, Z: -3 * q.Z, W: -3 * q.W})
 		if !near(pose.Z.Neg(), geom.Direction(yaw, pitch)) || !near(pose.Local(pose.World(point)), point) || !near(long.World(point), pose.World(point)) {
 			t.Fatalf("yaw %d and pitch %d gave %+v", yaw, pitch, pose)
 		}

@@ -54,12 +54,14 @@ func Bake(source Source) (*Level, error) {
 	}
 	ordered := bvh.Mesh{Vertices: welded.Vertices, Corners: make([][3]uint32, len(order))}
 	for i, triangle := range order {
-		l.surfaceOf[i], ordered.Corners[i] = surfaceOf[triangle], welded.Corners[triangle]
+		l.surfaceOf[i] = surfaceOf[triangle]
+		ordered.Corners[i] = welded.Corners[triangle]
 	}
 	if err := l.checkLabels(); err != nil {
 		return nil, err
 	}
-	if l.tree, err = checkedTree(ordered, shape); err != nil {
+	l.tree, err = checkedTree(ordered, shape)
+	if err != nil {
 		return nil, err
 	}
 	return l, nil

@@ -54,7 +54,8 @@ func checkPile(what string, boxes []geom.Box, limit int, places []geom.Box) erro
 	set.Fit()
 	for _, place := range places {
 		at, count := place.Center(), 0
-		if set.EachOverlapping(new(geom.Box{Min: at, Max: at}.Grown(pileM)), func(int) { count++ }); count > limit {
+		set.EachOverlapping(new(geom.Box{Min: at, Max: at}.Grown(pileM)), func(int) { count++ })
+		if count > limit {
 			return fmt.Errorf("%d %s are within %d m of (%.1f, %.1f, %.1f); the limit is %d", count, what, pileM, at.X, at.Y, at.Z, limit)
 		}
 	}

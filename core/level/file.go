@@ -104,7 +104,8 @@ func Decode(file []byte) (*Level, error) {
 	if len(file) < headerBytes+crc32.Size || !schema.MapBufferHasIdentifier(file) {
 		return nil, errors.New("not a baked map (make one with `salient bake`)")
 	}
-	body, sum := file[:len(file)-crc32.Size], file[len(file)-crc32.Size:]
+	body := file[:len(file)-crc32.Size]
+	sum := file[len(file)-crc32.Size:]
 	if crc32.ChecksumIEEE(body) != binary.LittleEndian.Uint32(sum) {
 		return nil, errors.New("the map is damaged or cut short: its checksum is wrong")
 	}
@@ -133,7 +134,8 @@ func decodeBody(body []byte) (l *Level, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if labelled.tree, err = checkedTree(mesh, m.TreeBytes()); err != nil {
+	labelled.tree, err = checkedTree(mesh, m.TreeBytes())
+	if err != nil {
 		return nil, err
 	}
 	return labelled, nil

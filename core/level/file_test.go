@@ -72,7 +72,10 @@ func TestABrokenFileIsAnErrorAndNeverAPanic(t *testing.T) {
 }
 
 func TestBakeWeldsAndDropsWhatAddsNothing(t *testing.T) {
-	a, b, c, d := v(0, 0, 0), v(1, 0, 0), v(0, 0, 1), v(1, 0, 1)
+	a := v(0, 0, 0)
+	b := v(1, 0, 0)
+	c := v(0, 0, 1)
+	d := v(1, 0, 1)
 	var s scene.Scene
 	s.Triangle(a, b, c)
 	s.Triangle(c, b, a)

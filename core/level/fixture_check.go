@@ -104,7 +104,8 @@ func (m Mover) Check() error {
 // LongestPathM bounds how far any point of the mover goes between its two poses.
 func (m Mover) LongestPathM() float32 {
 	corner := m.Hinge.Max(m.Hinge.Neg()).Add(m.Half) // the farthest from the hinge
-	swingArm, tiltArm := corner.Flat().Length(), geom.V(0, corner.Y, corner.Z).Length()
+	swingArm := corner.Flat().Length()
+	tiltArm := geom.V(0, corner.Y, corner.Z).Length()
 	if m.TiltDeg != 0 { // a tilt turns height into reach
 		swingArm = corner.Length()
 	}

@@ -79,9 +79,12 @@ func TestAMoversSpeedCountsItsTravelAndItsTurns(t *testing.T) {
 		{6, 0, 0, 6}, {0, -radian, 0, 4}, {0, 0, radian, 3}, {-6, radian, 0, 10}, {0, radian, -radian, 7.39},
 	} {
 		m := block
-		m.Travel.Y, m.SwingDeg, m.TiltDeg = c.riseM, c.swingDeg, c.tiltDeg
+		m.Travel.Y = c.riseM
+		m.SwingDeg = c.swingDeg
+		m.TiltDeg = c.tiltDeg
 		for speed, allowed := range map[float32]bool{11.9: true, 12.1: false} {
-			if m.Seconds = c.pathM / speed; (m.Check() == nil) != allowed {
+			m.Seconds = c.pathM / speed
+			if (m.Check() == nil) != allowed {
 				t.Errorf("%+v at %g m/s: %v", c, speed, m.Check())
 			}
 		}

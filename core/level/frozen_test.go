@@ -104,7 +104,8 @@ func checkWhole(t *testing.T, file []byte, want level.Source) {
 		t.Errorf("%q has %d triangles and spawns %v", l.Name(), l.TriangleCount(), l.Spawns())
 	}
 	for _, face := range want.Faces {
-		middle, normal := face.A.Add(face.B).Add(face.C).Scale(1.0/3), face.Normal()
+		middle := face.A.Add(face.B).Add(face.C).Scale(1.0 / 3)
+		normal := face.Normal()
 		found := false
 		for i := range l.TriangleCount() {
 			found = found || l.Triangle(i) == face.Triangle && l.Surface(i) == want.Surfaces[face.Surface]

@@ -45,7 +45,8 @@ func FuzzWhateverLoadsCanBePlayedOn(f *testing.F) {
 
 // placesOf returns a place at the first of each kind of thing in a level.
 func placesOf(l *level.Level) []geom.Vec3 {
-	f, places := l.Fixtures(), []geom.Vec3{l.Triangle(0).Bounds().Center(), l.Triangle(l.TriangleCount() - 1).A}
+	f := l.Fixtures()
+	places := []geom.Vec3{l.Triangle(0).Bounds().Center(), l.Triangle(l.TriangleCount() - 1).A}
 	places = appendFirst(places, l.Spawns(), func(s level.Spawn) geom.Vec3 { return s.Feet })
 	places = appendFirst(places, f.Ladders, func(l level.Ladder) geom.Vec3 { return l.Foot.AddScaled(geom.Direction(l.Yaw, 0), -0.4) })
 	places = appendFirst(places, f.Triggers, func(t level.Trigger) geom.Vec3 { return t.Center })
@@ -73,17 +74,20 @@ func query(t *testing.T, l *level.Level, places []geom.Vec3) {
 			if !ok {
 				return
 			}
-			if l.Surface(hit.Triangle); !(hit.DistanceM >= 0 && hit.DistanceM <= rangeM && math.Abs(float64(hit.Normal.Length())-1) < 0.01) {
+			l.Surface(hit.Triangle)
+			if !(hit.DistanceM >= 0 && hit.DistanceM <= rangeM && math.Abs(float64(hit.Normal.Length())-1) < 0.01) {
 				t.Fatalf("from %v along %v: %+v", at, direction, hit)
 			}
 		}
-		eye, body := at.Raised(1), level.Capsule{Feet: at.Raised(0.1), RadiusM: 0.35, HeightM: 1.8}
+		eye := at.Raised(1)
+		body := level.Capsule{Feet: at.Raised(0.1), RadiusM: 0.35, HeightM: 1.8}
 		check(l.Raycast(eye, direction, rangeM))
 		check(l.Sweep(body, direction, rangeM))
 		l.Overlaps(body)
 		l.BlockedBy(eye, eye.AddScaled(direction, rangeM), &hint)
 		rays := []bvh.Segment{{Origin: eye, Direction: direction, Limit: rangeM}}
-		if bvh.Of(l).Shorten(rays); rays[0].Limit != l.Reach(eye, direction, rangeM) {
+		bvh.Of(l).Shorten(rays)
+		if rays[0].Limit != l.Reach(eye, direction, rangeM) {
 			t.Fatalf("from %v along %v, Shorten and Reach differ", eye, direction)
 		}
 	}
@@ -106,13 +110,15 @@ func play(t *testing.T, l *level.Level, places []geom.Vec3) {
 	for _, e := range now.Entities {
 		commands = append(commands, sim.Command{Kind: sim.Switch, Entity: e.ID, Open: true})
 	}
-	random, inputs := geom.Random(1), make([]sim.Input, len(places))
+	random := geom.Random(1)
+	inputs := make([]sim.Input, len(places))
 	for tick := range 12 {
 		for i := range inputs {
 			inputs[i] = sim.Input{Buttons: sim.Buttons(random.Below(sim.AllButtons)), Forward: sim.MaxAxis, Yaw: random.Angle()}
 		}
 		w.Advance(next, now, inputs, commands)
-		now, next, commands = next, now, nil
+		now, next = next, now
+		commands = nil
 		for i := range now.Players {
 			if !w.ValidPlayer(&now.Players[i]) {
 				t.Fatalf("after tick %d: %+v", tick, now.Players[i])

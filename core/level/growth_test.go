@@ -17,7 +17,10 @@ func hills(times int) (source level.Source) {
 	}
 	for x := range 300 * times {
 		for z := range 1000 {
-			a, b, c, d := at(x, z), at(x, z+1), at(x+1, z+1), at(x+1, z)
+			a := at(x, z)
+			b := at(x, z+1)
+			c := at(x+1, z+1)
+			d := at(x+1, z)
 			source.Faces = append(source.Faces,
 				level.Face{Triangle: geom.Triangle{A: a, B: b, C: c}}, level.Face{Triangle: geom.Triangle{A: a, B: c, C: d}})
 		}
@@ -48,8 +51,17 @@ func BenchmarkGrowth(b *testing.B) {
 				}
 			})
 		}
-		measure("bake", func() error { _, err := level.Bake(source); return err })
-		measure("unpack", func() error { _, err := wire.Unpack(hash, len(file), stream); return err })
-		measure("load", func() error { _, err := level.Decode(file); return err })
+		measure("bake", func() error {
+			_, err := level.Bake(source)
+			return err
+		})
+		measure("unpack", func() error {
+			_, err := wire.Unpack(hash, len(file), stream)
+			return err
+		})
+		measure("load", func() error {
+			_, err := level.Decode(file)
+			return err
+		})
 	}
 }

@@ -91,7 +91,8 @@ func TestARayGivesDistanceAndFacingNormalFromEitherSide(t *testing.T) {
 		}
 		rays := slices.Repeat([]bvh.Segment{{Origin: v(0, 2, 0), Direction: v(0, -1, 0), Limit: 9}}, 20)
 		rays[10] = bvh.Segment{Origin: miss.origin, Direction: miss.direction, Limit: miss.rangeM}
-		if bvh.Of(l).Shorten(rays); rays[9].Limit != 2 || rays[11].Limit != 2 || math.Float32bits(rays[10].Limit) != math.Float32bits(miss.rangeM) {
+		bvh.Of(l).Shorten(rays)
+		if rays[9].Limit != 2 || rays[11].Limit != 2 || math.Float32bits(rays[10].Limit) != math.Float32bits(miss.rangeM) {
 			t.Errorf("%+v among others gave %v", miss, rays)
 		}
 	}

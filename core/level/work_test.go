@@ -24,7 +24,8 @@ func TestQueriesDoLittleWorkInLittleMemory(t *testing.T) {
 		random, hint := geom.Random(1), uint32(0)
 		for range queries {
 			feet := l.Spawns()[random.Below(len(l.Spawns()))].Feet
-			eye, direction := feet.Raised(1.6), geom.Direction(random.Angle(), geom.Degrees(random.Between(-8, 6)))
+			eye := feet.Raised(1.6)
+			direction := geom.Direction(random.Angle(), geom.Degrees(random.Between(-8, 6)))
 			bvh.Of(l).RayWork(bvh.Ray{Origin: eye, Direction: direction, Limit: 250}, &rays)
 			bvh.Of(l).OverlapWork(level.Capsule{Feet: feet, RadiusM: 0.35, HeightM: 1.8}.Bounds().Grown(0.4), &bodies)
 		}

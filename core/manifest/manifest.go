@@ -87,7 +87,8 @@ func Parse(name string, file []byte) (Manifest, error) {
 	number := 0
 	for line := range strings.Lines(string(text)) {
 		number++
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#':
 		case m == nil:
 			m, err = Manifest{}, checkHeader(line)

@@ -75,7 +75,8 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 
 func TestOnlyRegularFilesUnderTheRootAreHashed(t *testing.T) {
 	outer := t.TempDir()
-	inner, large := filepath.Join(outer, "root"), bytes.Repeat([]byte{7}, 2*hashStepBytes+1)
+	inner := filepath.Join(outer, "root")
+	large := bytes.Repeat([]byte{7}, 2*hashStepBytes+1)
 	err := errors.Join(os.MkdirAll(filepath.Join(inner, "folder"), 0o700), os.WriteFile(filepath.Join(outer, "outside"), nil, 0o600),
 		os.WriteFile(filepath.Join(inner, "large"), large, 0o600), os.Symlink("../outside", filepath.Join(inner, "link")))
 	root, openErr := os.OpenRoot(inner)

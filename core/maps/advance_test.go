@@ -37,7 +37,8 @@ func (m *match) spawn(feet geom.Vec3, in sim.Input) {
 func (m *match) run(ticks int) {
 	for range ticks {
 		m.Advance(m.spare, m.now, m.inputs, m.commands)
-		m.now, m.spare, m.commands = m.spare, m.now, nil
+		m.now, m.spare = m.spare, m.now
+		m.commands = nil
 	}
 }
 
@@ -63,7 +64,8 @@ func TestAPlayerClimbsEveryLadderOntoTheFloorAbove(t *testing.T) {
 				p := &m.now.Players[slot]
 				fromTop := p.Feet.Sub(l.Foot.Raised(l.HeightM))
 				if p.Grounded && fromTop.Dot(geom.Direction(l.Yaw, 0)) > 1 && max(fromTop.Y, -fromTop.Y) < 0.05 {
-					arrived[slot], m.inputs[slot] = true, sim.Input{}
+					arrived[slot] = true
+					m.inputs[slot] = sim.Input{}
 				}
 			}
 		}
@@ -121,11 +123,13 @@ func TestAPlayerWalksOntoEveryLiftAndOffItAtTheTop(t *testing.T) {
 		for tick := range 8 * sim.TickRate {
 			m.run(1)
 			for slot, landing := range landings {
-				if m.inputs[slot].Buttons = 0; tick == sim.TickRate {
+				m.inputs[slot].Buttons = 0
+				if tick == sim.TickRate {
 					m.inputs[slot].Buttons = sim.Use
 				}
 				if p := &m.now.Players[slot]; p.Grounded && p.Feet.Sub(landing).Length() < 0.1 {
-					arrived[slot], m.inputs[slot] = true, sim.Input{}
+					arrived[slot] = true
+					m.inputs[slot] = sim.Input{}
 				}
 			}
 		}
@@ -165,7 +169,8 @@ func TestEveryDoorStopsAPlayerUntilTheyUseIt(t *testing.T) {
 func TestEveryVehicleComesToRestUprightAtItsSpawn(t *testing.T) {
 	eachMatch(t, func(t *testing.T, m *match) {
 		m.run(8 * sim.TickRate)
-		spawns, vehicles := m.Level().Fixtures().Vehicles, m.entities(sim.Vehicle)
+		spawns := m.Level().Fixtures().Vehicles
+		vehicles := m.entities(sim.Vehicle)
 		if len(vehicles) != len(spawns) {
 			t.Fatalf("%d spawns made %d vehicles", len(spawns), len(vehicles))
 		}
@@ -182,22 +187,26 @@ func TestEveryVehicleComesToRestUprightAtItsSpawn(t *testing.T) {
 func TestAPlayerCrossesEveryDrawbridgeAndRaisesItBehindThem(t *testing.T) {
 	eachMatch(t, func(t *testing.T, m *match) {
 		for _, e := range m.entities(sim.Mover) {
-			bridge, slot := m.Level().Fixtures().Movers[e.Fixture], len(m.inputs)
+			bridge := m.Level().Fixtures().Movers[e.Fixture]
+			slot := len(m.inputs)
 			if bridge.TiltDeg == 0 {
 				continue
 			}
-			deck, toTip := bridge.Center.Raised(bridge.Half.Y), geom.Direction(bridge.Yaw, 0)
+			deck := bridge.Center.Raised(bridge.Half.Y)
+			toTip := geom.Direction(bridge.Yaw, 0)
 			if m.Level().Blocked(deck, deck.Raised(-1.5)) {
 				t.Errorf("there is no gap under the bridge at %v", deck)
 			}
 			m.spawn(deck.AddScaled(toTip, bridge.Half.Z+1), sim.Input{Forward: sim.MaxAxis, Yaw: bridge.Yaw + geom.HalfTurn})
 			for tick := 0; tick == 0 || m.now.Players[slot].Feet.Sub(deck).Dot(toTip) > -bridge.Half.Z-0.5; tick++ {
-				if m.run(1); tick > 4*sim.TickRate || m.now.Players[slot].Feet.Y < deck.Y-0.2 {
+				m.run(1)
+				if tick > 4*sim.TickRate || m.now.Players[slot].Feet.Y < deck.Y-0.2 {
 					t.Fatalf("on the bridge at %v, the player got to %v", deck, m.now.Players[slot].Feet)
 				}
 			}
 			m.inputs[slot] = sim.Input{Buttons: sim.Use}
-			if m.run(5 * sim.TickRate); m.now.Entity(e.ID).Position.Y < deck.Y+1 {
+			m.run(5 * sim.TickRate)
+			if m.now.Entity(e.ID).Position.Y < deck.Y+1 {
 				t.Errorf("the bridge at %v is left as %+v", deck, m.now.Entity(e.ID))
 			}
 		}

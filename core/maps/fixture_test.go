@@ -49,7 +49,8 @@ func TestEachTeamRunsPastEveryKindOfFixture(t *testing.T) {
 		for _, s := range l.Spawns() {
 			p := sim.Player{Feet: s.Feet}
 			for tick := range 30 * sim.TickRate {
-				if w.Move(&p, sim.Input{Forward: sim.MaxAxis, Yaw: s.Yaw}); tick%20 == 0 {
+				w.Move(&p, sim.Input{Forward: sim.MaxAxis, Yaw: s.Yaw})
+				if tick%20 == 0 {
 					trails[s.Team-1] = append(trails[s.Team-1], p.Feet)
 				}
 			}

@@ -57,7 +57,8 @@ func TestBuiltInTeamsStartInTheirHalvesFacingTheEnemy(t *testing.T) {
 }
 
 func TestEveryoneInTheCourtyardSeesEveryone(t *testing.T) {
-	l, eyeM := open(t, "courtyard"), rules.Default().Stand.EyeHeightM
+	l := open(t, "courtyard")
+	eyeM := rules.Default().Stand.EyeHeightM
 	for i, a := range l.Spawns() {
 		for _, b := range l.Spawns()[:i] {
 			if l.Blocked(a.Feet.Flat().Raised(eyeM), b.Feet.Flat().Raised(eyeM)) {

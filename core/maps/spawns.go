@@ -85,7 +85,9 @@ func longAxis(points []geom.Vec3) geom.Vec3 {
 	var xx, zz, xz float64
 	for _, p := range points {
 		d := p.Wide().Sub(centre)
-		xx, zz, xz = xx+float64(d.X*d.X), zz+float64(d.Z*d.Z), xz+float64(d.X*d.Z)
+		xx += float64(d.X * d.X)
+		zz += float64(d.Z * d.Z)
+		xz += float64(d.X * d.Z)
 	}
 	sin, cos := (geom.Atan2(float32(xz+xz), float32(xx-zz)) / 2).SinCos()
 	return geom.V(cos, 0, sin)

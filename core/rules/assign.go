@@ -24,7 +24,8 @@ func assignTable(to reflect.Value, path string, table map[string]any, d *textfil
 		var known []string
 		for field, value := range to.Fields() {
 			if tag := field.Tag.Get("toml"); tag != "" {
-				if known = append(known, tag); tag == key {
+				known = append(known, tag)
+				if tag == key {
 					target = value
 				}
 			}
@@ -47,7 +48,8 @@ func assignNamed(list reflect.Value, path string, table map[string]any, d *textf
 			at++
 		}
 		if at == list.Len() {
-			if list.Set(reflect.Append(list, reflect.Zero(list.Type().Elem()))); at > 0 {
+			list.Set(reflect.Append(list, reflect.Zero(list.Type().Elem())))
+			if at > 0 {
 				list.Index(at).Set(list.Index(0))
 			}
 			nameOf(list.Index(at)).SetString(name)

@@ -99,7 +99,8 @@ func (r *Rules) checkBody() *flaw {
 	}
 	// The legs need some room to lift, or they could not follow a slope.
 	const leastStepM = 0.15
-	lower, what := r.Body.RadiusM+r.Body.RadiusM+leastStepM, "twice body.radius_m plus 0.15"
+	lower := r.Body.RadiusM + r.Body.RadiusM + leastStepM
+	what := "twice body.radius_m plus 0.15"
 	for i, s := range []Stance{r.Prone, r.Crouch, r.Stand} {
 		name := [...]string{"prone", "crouch", "stand"}[i]
 		switch {

@@ -79,7 +79,9 @@ func yard(t testing.TB) *level.Level {
 
 // brawl has a player of each loadout press anything, among one of everything that the rules name.
 func brawl(t *testing.T, world *sim.World, random geom.Random) {
-	r, frame, spare := world.Rules(), world.NewFrame(0), &sim.Frame{}
+	r := world.Rules()
+	frame := world.NewFrame(0)
+	spare := &sim.Frame{}
 	somewhere := func() geom.Vec3 { return geom.V(random.Between(-6, 6), random.Between(0, 1), random.Between(-6.5, 5)) }
 	var commands []sim.Command
 	for kind, count := range []int{sim.Projectile: len(r.Projectiles), sim.Vehicle: len(r.Vehicles), sim.Buildable: len(r.Buildables)} {
@@ -98,11 +100,13 @@ func brawl(t *testing.T, world *sim.World, random geom.Random) {
 			if bits := random.Uint64(); tick%40 == 0 {
 				inputs[slot] = sim.Input{Right: int8(bits), Forward: int8(bits >> 8), Yaw: geom.Angle(bits >> 16), Pitch: -geom.Angle(bits >> 52), Slot: uint8(bits>>32) % 3}
 			} else if bits%4 == 0 {
-				inputs[slot].Buttons, inputs[slot].Seed = sim.Buttons(bits>>8&(bits>>16|1))&sim.AllButtons, uint32(bits>>32)
+				inputs[slot].Buttons = sim.Buttons(bits>>8&(bits>>16|1)) & sim.AllButtons
+				inputs[slot].Seed = uint32(bits >> 32)
 			}
 		}
 		world.Advance(spare, frame, inputs, commands)
-		frame, spare, commands = spare, frame, nil
+		frame, spare = spare, frame
+		commands = nil
 		for i := range frame.Players {
 			if !world.ValidPlayer(&frame.Players[i]) {
 				t.Fatalf("tick %d has a player that a client would refuse: %+v", tick, frame.Players[i])

@@ -17,7 +17,8 @@ func TestRulesCrossTheWireBitForBit(t *testing.T) {
 	for i := range 100 {
 		r := rules.Default()
 		r.Movement.GravityMps2, r.Weapons[1].SpreadDeg = random.Between(1, 100), math.Float32frombits(uint32(random.Below(0x41000000)))
-		r.Weapons[2].SpreadDeg, r.Loadouts = 7.038531e-26, r.Loadouts[i%3:] // the one float that rounding twice gets wrong
+		r.Weapons[2].SpreadDeg = 7.038531e-26
+		r.Loadouts = r.Loadouts[i%3:] // the one float that rounding twice gets wrong
 		if back, err := rules.ParseWhole(r.TOML()); err != nil || !cmp.Equal(back, r) {
 			t.Fatalf("%v\n%s", err, cmp.Diff(r, back))
 		}
@@ -58,8 +59,11 @@ func TestAFileChangesOnlyWhatItNames(t *testing.T) {
 	want := rules.Default()
 	want.Weapons[0].Damage = 50
 	zeta, alpha := want.Weapons[0], want.Weapons[0]
-	zeta.Name, zeta.RangeM, alpha.Name = "zeta", 9, "alpha"
-	if want.Weapons = append(want.Weapons, zeta, alpha); err != nil || !cmp.Equal(got, want) {
+	zeta.Name = "zeta"
+	zeta.RangeM = 9
+	alpha.Name = "alpha"
+	want.Weapons = append(want.Weapons, zeta, alpha)
+	if err != nil || !cmp.Equal(got, want) {
 		t.Errorf("%v\n%s", err, cmp.Diff(want, got))
 	}
 }

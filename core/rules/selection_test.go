@@ -53,9 +53,14 @@ weapons.sniper_rifle.damage = 99
 [loadouts.sniper]`)
 	want := rules.Default()
 	carbine, sniperRifle := want.Weapons[0], want.Weapons[3]
-	carbine.Name, carbine.Magazine, sniperRifle.Damage = "carbine", 15, 99
-	want.Weapons, want.Loadouts = []rules.Weapon{carbine, sniperRifle, want.Weapons[1]}, want.Loadouts[3:4]
-	want.Projectiles, want.Buildables, want.Vehicles = nil, nil, nil
+	carbine.Name = "carbine"
+	carbine.Magazine = 15
+	sniperRifle.Damage = 99
+	want.Weapons = []rules.Weapon{carbine, sniperRifle, want.Weapons[1]}
+	want.Loadouts = want.Loadouts[3:4]
+	want.Projectiles = nil
+	want.Buildables = nil
+	want.Vehicles = nil
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -31,7 +31,8 @@ func appendKeys(out []byte, table reflect.Value, separator string) []byte {
 	before := ""
 	for field, value := range table.Fields() {
 		if key := field.Tag.Get("toml"); key != "" {
-			out, before = appendValue(fmt.Appendf(out, "%s%s=", before, key), value), separator
+			out = appendValue(fmt.Appendf(out, "%s%s=", before, key), value)
+			before = separator
 		}
 	}
 	return out

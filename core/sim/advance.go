@@ -25,7 +25,11 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	next.CopyFrom(current)
 	next.Tick++
 	next.Age++
-	w.frame, w.previous, w.inputs, w.events, w.blows = next, current, inputs, w.events[:0], w.blows[:0]
+	w.frame = next
+	w.previous = current
+	w.inputs = inputs
+	w.events = w.events[:0]
+	w.blows = w.blows[:0]
 	for _, command := range commands {
 		w.apply(command)
 	}
@@ -62,7 +66,9 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.lap("damage")
 	next.births[next.past(0)] = next.Births
 
-	w.frame, w.previous, w.inputs = nil, nil, nil
+	w.frame = nil
+	w.previous = nil
+	w.inputs = nil
 	return w.events
 }
 
@@ -76,7 +82,9 @@ func (w *World) input(slot int) Input {
 // gatherEntities fills the space, and lists the entities that each system has to look at.
 func (w *World) gatherEntities() {
 	w.space.Clear()
-	w.movers, w.rides, w.projectiles = w.movers[:0], w.rides[:0], w.projectiles[:0]
+	w.movers = w.movers[:0]
+	w.rides = w.rides[:0]
+	w.projectiles = w.projectiles[:0]
 	for i := range w.frame.Entities {
 		e := &w.frame.Entities[i]
 		switch e.Kind {

@@ -58,7 +58,8 @@ func TestZonesFollowTheStanceAndScaleTheDamage(t *testing.T) {
 		{sim.Prone, v(0, 1.1, 0), 0, 0}, {sim.Prone, v(-0.15, 0.38, 0), sim.Head, 75}, {sim.Prone, v(1.2, 0.11, 0), sim.Limb, 21}, {sim.Prone, v(-1.2, 0.11, 0), 0, 0},
 	} {
 		g := duel(t, nil)
-		if g.inputs[1].Buttons = c.stance; c.stance == sim.Prone {
+		g.inputs[1].Buttons = c.stance
+		if c.stance == sim.Prone {
 			g.inputs[1].Yaw = geom.QuarterTurn
 		}
 		g.run(30)
@@ -99,7 +100,8 @@ func TestSwitchingTakesTimeCancelsAReloadAndNeverHastensAShot(t *testing.T) {
 	}
 	g.inputs[0].Buttons = sim.Reload
 	g.run(10)
-	g.inputs[0].Buttons, g.inputs[0].Slot = sim.Fire, 1
+	g.inputs[0].Buttons = sim.Fire
+	g.inputs[0].Slot = 1
 	if shots := count(g.run(20), sim.Shot); shots != 0 || count(g.run(1), sim.Shot) != 1 || g.player(0).Rounds != [6]uint8{4, 31} {
 		t.Errorf("after the switch: %d early shots, %+v", shots, *g.player(0))
 	}
@@ -120,7 +122,8 @@ func TestSightsAndStanceNarrowTheSpreadAndRecoilClimbsAndSettles(t *testing.T) {
 	g := duel(t, nil, func(r *rules.Rules) { *r = rules.Default() })
 	for buttons, want := range map[sim.Buttons]float32{0: 1.2, sim.Aim: 0.15, sim.Aim | sim.Prone: 0.06} {
 		g.inputs[0].Buttons = buttons
-		if g.run(20); abs(g.world.SpreadDeg(g.player(0))-want) > 1e-4 {
+		g.run(20)
+		if abs(g.world.SpreadDeg(g.player(0))-want) > 1e-4 {
 			t.Errorf("buttons %b: spread %v", buttons, g.world.SpreadDeg(g.player(0)))
 		}
 	}
@@ -132,7 +135,8 @@ func TestSightsAndStanceNarrowTheSpreadAndRecoilClimbsAndSettles(t *testing.T) {
 		}
 	}
 	g.inputs[0] = sim.Input{}
-	if g.run(90); last.Direction.Y < tan(1.5) || g.player(0).RecoilPitch != 0 || g.player(0).RecoilYaw != 0 {
+	g.run(90)
+	if last.Direction.Y < tan(1.5) || g.player(0).RecoilPitch != 0 || g.player(0).RecoilYaw != 0 {
 		t.Errorf("the last round left along %v; then %+v", last.Direction, *g.player(0))
 	}
 }
@@ -142,7 +146,8 @@ func TestM12AThinWallStopsAFastGrenadeAndItsBlast(t *testing.T) {
 		s.Floor(40, 20)
 		s.Box(v(-40, 0, -0.01), v(0, 40, 0))
 		s.Fixtures.Destructibles = []level.Destructible{{Block: s.Block(v(0, 0, -0.01), v(40, 40, 0)), Health: 60000}}
-		g, random := newGame(t, s, rules.Default(), 1), geom.Random(1)
+		g := newGame(t, s, rules.Default(), 1)
+		random := geom.Random(1)
 		g.add(0, sim.TeamA, s.World(v(-3, 0, -0.4)))
 		g.add(1, sim.TeamA, s.World(v(3, 0, -0.4)))
 		for i := range 200 {
@@ -182,7 +187,8 @@ func TestAGrenadeBouncesRestsAndHurtsLessWithDistance(t *testing.T) {
 		bounced = bounced || g.entities(sim.Projectile)[0].Velocity.Y > 1
 	}
 	rest := g.entities(sim.Projectile)[0]
-	if g.world.Extrapolate(&thrown, 178); !bounced || !rest.Resting || abs(rest.Position.Y-0.06) > 0.002 || thrown != rest {
+	g.world.Extrapolate(&thrown, 178)
+	if !bounced || !rest.Resting || abs(rest.Position.Y-0.06) > 0.002 || thrown != rest {
 		t.Fatalf("bounced %v; the grenade is %+v, and coasts to %+v", bounced, rest, thrown)
 	}
 	for i, distance := range []float32{1, 4, 6.5, 7.5} {
@@ -235,7 +241,8 @@ func TestStructuresBlockMovementBulletsAndBlastsUntilDestroyed(t *testing.T) {
 		if events := g.run(180); count(events, sim.Destroyed) != 1 || g.player(1).Health != 100 || len(g.Newest().Entities) != 0 {
 			t.Errorf("%s: health %d after %+v", name, g.player(1).Health, events)
 		}
-		if g.run(90); g.player(1).Feet.Z < -18 || first(g.pull(g.player(1).Feet.Raised(0.3)), sim.Hit).Target != id(1) {
+		g.run(90)
+		if g.player(1).Feet.Z < -18 || first(g.pull(g.player(1).Feet.Raised(0.3)), sim.Hit).Target != id(1) {
 			t.Errorf("%s: the player is still covered, at %v", name, g.player(1).Feet)
 		}
 	}
@@ -246,7 +253,8 @@ func TestNothingIsBuiltWithoutRoomAndTheOldestMakesWay(t *testing.T) {
 	g.add(2, sim.TeamB, v(1.4, 0, 0))
 	g.arm("assault", 2)
 	for _, blocked := range []geom.Vec3{v(9, 1, 0), v(1, 1, 9)} {
-		if g.run(60); count(g.pull(blocked), sim.Built) != 0 || g.player(0).Rounds[2] != 1 {
+		g.run(60)
+		if count(g.pull(blocked), sim.Built) != 0 || g.player(0).Rounds[2] != 1 {
 			t.Errorf("built towards %v", blocked)
 		}
 	}
@@ -262,7 +270,8 @@ func TestNothingIsBuiltWithoutRoomAndTheOldestMakesWay(t *testing.T) {
 	if feet, ok := g.world.SpawnBeside(&points[0], 0); !ok || abs(feet.Y) > 0.001 || g.stuck(g.Newest(), &sim.Player{Feet: feet}) {
 		t.Errorf("spawned at %v (%v)", feet, ok)
 	}
-	if g.run(120 * sim.TickRate); len(g.entities(sim.Buildable)) != 0 {
+	g.run(120 * sim.TickRate)
+	if len(g.entities(sim.Buildable)) != 0 {
 		t.Error("it outlived its lifetime")
 	}
 }

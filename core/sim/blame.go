@@ -6,7 +6,8 @@ package sim
 // blameIfEmpty gives an empty vehicle that is no one's to whoever has just set it moving.
 func (e *Entity) blameIfEmpty(actor ID, team Team) {
 	if e.Seats == 0 && e.Team == NoTeam {
-		e.Owner, e.Team = actor, team
+		e.Owner = actor
+		e.Team = team
 	}
 }
 

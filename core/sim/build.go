@@ -44,13 +44,15 @@ func (w *World) build(id ID, p *Player, variant uint8) {
 		return
 	}
 	e := w.newBuildable(variant, over.Raised(-ground.DistanceM), p.Yaw)
-	e.Owner, e.Team = id, p.Team
+	e.Owner = id
+	e.Team = p.Team
 	if !w.clear(w.solidOf(&e), solid.None) || !w.canGoTo(w.space, p, w.workplace(&e), solid.None) {
 		return
 	}
 	w.spend(p)
 	w.retireOldest(&e, r.Limit)
-	w.newborn, w.events = append(w.newborn, e), append(w.events, Event{Kind: Built, Actor: id, From: e.Position})
+	w.newborn = append(w.newborn, e)
+	w.events = append(w.events, Event{Kind: Built, Actor: id, From: e.Position})
 }
 
 // clear reports whether a new solid would overlap no player, no solid but the skipped, and no more
@@ -70,7 +72,8 @@ func (w *World) clear(body solid.Solid, skip int) bool {
 	body.Pose.Origin.Y += footingM
 	lifted := solid.Place(body.Hull, body.Pose)
 	for _, face := range s.probe.Faces(w.space, lifted.Bounds, skip) {
-		if w.chassis.contacts = lifted.AppendContacts(w.chassis.contacts[:0], face); len(w.chassis.contacts) > 0 {
+		w.chassis.contacts = lifted.AppendContacts(w.chassis.contacts[:0], face)
+		if len(w.chassis.contacts) > 0 {
 			return false
 		}
 	}
@@ -81,7 +84,8 @@ func (w *World) retireOldest(fresh *Entity, limit int) {
 	var oldest *Entity
 	for i := range w.frame.Entities {
 		if e := &w.frame.Entities[i]; e.Kind == Buildable && e.Variant == fresh.Variant && e.Owner == fresh.Owner {
-			if limit--; oldest == nil || e.Timer < oldest.Timer {
+			limit--
+			if oldest == nil || e.Timer < oldest.Timer {
 				oldest = e
 			}
 		}

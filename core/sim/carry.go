@@ -21,7 +21,8 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 	e, to := &f.Entities[index], w.solidOf(&f.Entities[index])
 	w.space.Move(index, &to)
 	w.shoved = w.shoved[:0]
-	near, free := from.Bounds.Union(to.Bounds).Grown(w.rules.Body.RadiusM+0.1), true
+	near := from.Bounds.Union(to.Bounds).Grown(w.rules.Body.RadiusM + 0.1)
+	free := true
 	near.Min.Y -= w.rules.Stand.HeightM
 	for _, slot := range w.crowd.near(s, &near) {
 		p := &f.Players[slot]
@@ -42,7 +43,8 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 		for i := 0; i < len(starts) && !fits; i++ {
 			feet, fits = w.shovedTo(p, starts[i], carried, index)
 		}
-		w.shoved, free = append(w.shoved, shoved{int(slot), feet}), free && fits
+		w.shoved = append(w.shoved, shoved{int(slot), feet})
+		free = free && fits
 	}
 	if !free {
 		w.space.Move(index, from)

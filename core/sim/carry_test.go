@@ -14,7 +14,8 @@ func onDeck(t *testing.T, deck level.Mover) *game {
 	t.Helper()
 	var s scene.Scene
 	s.Floor(100, 50)
-	deck.Block, deck.Seconds = s.Block(v(-5, 3, -5), v(5, 3.3, 5)), 4
+	deck.Block = s.Block(v(-5, 3, -5), v(5, 3.3, 5))
+	deck.Seconds = 4
 	s.Fixtures.Movers = []level.Mover{deck}
 	g := alone(t, &s, v(4, 3.35, 1))
 	g.arm("rifleman", 1)
@@ -65,7 +66,9 @@ func TestAJumpOffASpinningVehicleKeepsTheVelocityOfThePointStoodOn(t *testing.T)
 	g.commands = append(g.commands, sim.Command{Kind: sim.Teleport, Player: id(0), Feet: g.car(0).Position.Add(v(0, roof.Y+0.1, 1.2))})
 	g.run(60)
 	truck := &g.Newest().Entities[0]
-	truck.Spin, truck.Resting, truck.Timer = v(0, 3, 0), false, 0
+	truck.Spin = v(0, 3, 0)
+	truck.Resting = false
+	truck.Timer = 0
 	requireJumpKeepsVelocity(t, "truck", g, 0.8)
 }
 

@@ -136,7 +136,8 @@ func (w *World) Extrapolate(e *Entity, ticks int) {
 		w.poseMover(e)
 	case Destructible:
 		wall := &w.level.Fixtures().Destructibles[e.Fixture]
-		e.Position, e.Rotation = wall.Center, geom.YawQuat(wall.Yaw)
+		e.Position = wall.Center
+		e.Rotation = geom.YawQuat(wall.Yaw)
 	default:
 	}
 }

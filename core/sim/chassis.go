@@ -79,7 +79,8 @@ func (g *grip) speed(direction geom.Vec3) float32 {
 
 func (g *grip) apply(impulse float32) {
 	if g.Entity != nil {
-		g.Velocity, g.Spin = g.Velocity.AddScaled(g.push, impulse), g.Spin.AddScaled(g.turn, impulse)
+		g.Velocity = g.Velocity.AddScaled(g.push, impulse)
+		g.Spin = g.Spin.AddScaled(g.turn, impulse)
 	}
 }
 
@@ -136,8 +137,10 @@ func (c *chassis) advance(w *World, index int) (impactMps float32) {
 		c.self.pose = e.Pose()
 		impactMps = max(impactMps, c.collide(w, index))
 		if !c.finishStep(w, index, &from) {
-			e.Position, e.Rotation = from.Origin, rotation
-			e.Velocity, e.Spin = e.Velocity.Scale(refusedShare), e.Spin.Scale(refusedShare)
+			e.Position = from.Origin
+			e.Rotation = rotation
+			e.Velocity = e.Velocity.Scale(refusedShare)
+			e.Spin = e.Spin.Scale(refusedShare)
 		}
 		e.Velocity, e.Spin = limited(e.Velocity, maxVehicleMps), limited(e.Spin, maxSpin)
 	}
@@ -153,8 +156,12 @@ func limited(v geom.Vec3, most float32) geom.Vec3 {
 
 // roll applies gravity, the springs, and the tyres: their grip, the engine and the brakes.
 func (c *chassis) roll(w *World, index int) {
-	e, v, pose := c.self.Entity, c.self.kind, &c.self.pose
-	velocity, spin, ahead := e.Velocity, e.Spin, pose.Z.Neg()
+	e := c.self.Entity
+	v := c.self.kind
+	pose := &c.self.pose
+	velocity := e.Velocity
+	spin := e.Spin
+	ahead := pose.Z.Neg()
 	speed := velocity.Dot(ahead)
 	goal, force := c.pedals(speed)
 	lock := float32(v.SteerDeg*float32(e.Steer)/MaxAxis) / (1 + math32.Abs(speed)/fastSteer)
@@ -217,11 +224,13 @@ func (c *chassis) collide(w *World, index int) (impactMps float32) {
 			}
 		}
 		closing := -c.addRow(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0).speed()
-		if impactMps = max(impactMps, closing); other.Entity != nil && (closing > stillMps || !other.Resting) {
+		impactMps = max(impactMps, closing)
+		if other.Entity != nil && (closing > stillMps || !other.Resting) {
 			other.Resting = false
 			other.blameIfEmpty(c.self.Owner, c.self.Team)
 		} else if other.Entity != nil { // too gentle to wake it, so it must not gain any speed
-			c.rows, other = c.rows[:len(c.rows)-1], rigid{}
+			c.rows = c.rows[:len(c.rows)-1]
+			other = rigid{}
 			c.addRow(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0)
 		}
 		tangent := contact.Normal.Cross(geom.V(0.6, 0, 0.8))

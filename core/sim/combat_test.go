@@ -18,7 +18,10 @@ func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rul
 	}
 	r := rules.Default()
 	for i := range r.Weapons {
-		r.Weapons[i].SpreadDeg, r.Weapons[i].AimSpreadDeg, r.Weapons[i].RecoilUpDeg, r.Weapons[i].RecoilSideDeg = 0, 0, 0, 0
+		r.Weapons[i].SpreadDeg = 0
+		r.Weapons[i].AimSpreadDeg = 0
+		r.Weapons[i].RecoilUpDeg = 0
+		r.Weapons[i].RecoilSideDeg = 0
 	}
 	for _, change := range changes {
 		change(&r)
@@ -56,7 +59,8 @@ func TestARifleFiresAtItsRateAndReloadsWhenEmpty(t *testing.T) {
 		}
 	}
 	g.inputs[0].Buttons = sim.Reload
-	if g.run(140); g.player(0).Rounds[0] != 30 || g.player(0).Spare[0] != 200 || g.player(0).ReloadTicks != 0 {
+	g.run(140)
+	if g.player(0).Rounds[0] != 30 || g.player(0).Spare[0] != 200 || g.player(0).ReloadTicks != 0 {
 		t.Errorf("after a reload by hand: %+v", *g.player(0))
 	}
 }
@@ -67,13 +71,15 @@ func TestFourHitsKillAndTheDeadDoNothingUntilSpawned(t *testing.T) {
 	if events := g.run(60); count(events, sim.Hit) != 4 || count(events, sim.Killed) != 1 || g.player(1).Alive() {
 		t.Fatalf("events: %+v", events)
 	}
-	g.inputs[0], g.inputs[1] = sim.Input{}, sim.Input{Buttons: sim.AllButtons, Forward: 127}
+	g.inputs[0] = sim.Input{}
+	g.inputs[1] = sim.Input{Buttons: sim.AllButtons, Forward: 127}
 	wait := g.world.RespawnTicks(g.player(1))
 	if events := g.run(wait); len(events) != 0 || g.player(1).Feet != v(0, 0, -20) || g.player(1).DeadTicks != 180 {
 		t.Fatalf("the dead player is %+v, after %+v", *g.player(1), events)
 	}
 	g.inputs[1], g.commands = sim.Input{}, []sim.Command{{Kind: sim.Spawn, Player: id(1), Feet: v(5, 0, 5)}}
-	if g.tick(); g.player(1).Health != 100 || g.player(1).Life != 2 || g.player(1).Feet != v(5, 0, 5) {
+	g.tick()
+	if g.player(1).Health != 100 || g.player(1).Life != 2 || g.player(1).Feet != v(5, 0, 5) {
 		t.Errorf("after the spawn: %+v", *g.player(1))
 	}
 }
@@ -83,17 +89,20 @@ func TestAPlayerKilledInTheAirFalls(t *testing.T) {
 	g.inputs[0] = sim.Input{Buttons: sim.Fire, Pitch: geom.Degrees(-1)}
 	g.run(10)
 	g.inputs[1].Buttons = sim.Jump
-	if g.run(10); g.player(1).Alive() || g.player(1).Feet.Y < 0.4 {
+	g.run(10)
+	if g.player(1).Alive() || g.player(1).Feet.Y < 0.4 {
 		t.Fatalf("the player is %+v", *g.player(1))
 	}
-	if g.run(30); abs(g.player(1).Feet.Y) > 0.001 {
+	g.run(30)
+	if abs(g.player(1).Feet.Y) > 0.001 {
 		t.Errorf("the body is at %v", g.player(1).Feet)
 	}
 }
 
 func TestTwoPlayersCanKillEachOther(t *testing.T) {
 	g := duel(t, nil)
-	g.inputs[0], g.inputs[1] = sim.Input{Buttons: sim.Fire}, sim.Input{Buttons: sim.Fire, Yaw: geom.HalfTurn}
+	g.inputs[0] = sim.Input{Buttons: sim.Fire}
+	g.inputs[1] = sim.Input{Buttons: sim.Fire, Yaw: geom.HalfTurn}
 	if events := g.run(60); count(events, sim.Killed) != 2 {
 		t.Errorf("%d died", count(events, sim.Killed))
 	}
@@ -107,7 +116,8 @@ func TestARoundStopsAtTheNearestEnemyOrWall(t *testing.T) {
 		mark geom.Vec3
 		want sim.ID
 	}{{v(0, 1.4, -20), id(1)}, {v(0, 1.78, -20), id(1)}, {v(0, 1.82, -20), 0}, {v(0, 0.5, -20), 0}, {v(0.3, 1.75, -20), 0}} {
-		if g.run(6); g.fireAt(c.mark, sim.ViewTime{}) != c.want {
+		g.run(6)
+		if g.fireAt(c.mark, sim.ViewTime{}) != c.want {
 			t.Errorf("the round at %v did not hit %x", c.mark, c.want)
 		}
 	}
@@ -119,7 +129,9 @@ func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
 	g := newGame(t, &s, rules.Default(), 1)
 	g.add(0, sim.TeamA, v(0, 0, 0))
 	g.tick()
-	aim, cone, inner := geom.Direction(5000, 3000), tan(1.2), 0
+	aim := geom.Direction(5000, 3000)
+	cone := tan(1.2)
+	inner := 0
 	for seed := range uint32(1000) {
 		var directions [2]geom.Vec3
 		for i := range directions {
@@ -172,7 +184,8 @@ func TestNoShotReachesAcrossASpawnOrAChangeOfPlayer(t *testing.T) {
 	} {
 		g := duel(t, nil)
 		g.commands = commands
-		if g.run(3); g.fireAt(v(0, 1, -20), sim.ViewTime{Age: 10, Span: 3}) != 0 {
+		g.run(3)
+		if g.fireAt(v(0, 1, -20), sim.ViewTime{Age: 10, Span: 3}) != 0 {
 			t.Errorf("%s: the old place was hit", name)
 		}
 	}
@@ -198,7 +211,8 @@ func TestCommandsThatDoNotApplyChangeNothing(t *testing.T) {
 		{Kind: sim.Switch, Entity: id(1)}, {Kind: sim.Remove, Entity: id(2000)},
 	}
 	g.tick()
-	if untouched.tick(); g.Newest().Hash() != untouched.Newest().Hash() {
+	untouched.tick()
+	if g.Newest().Hash() != untouched.Newest().Hash() {
 		t.Errorf("the players are %+v", g.Newest().Players)
 	}
 }

@@ -69,7 +69,9 @@ func (w *World) apply(c Command) {
 		w.strike(blow{actor: c.Player, target: c.Entity, damage: int(c.Amount)})
 	case c.Kind == Enlist && p != nil && c.Team != NoTeam:
 		w.unseat(p)
-		p.Team, p.Health, p.Velocity = c.Team, 0, geom.Vec3{}
+		p.Team = c.Team
+		p.Health = 0
+		p.Velocity = geom.Vec3{}
 	}
 }
 
@@ -79,7 +81,8 @@ func (w *World) join(c Command) {
 		return
 	}
 	for len(f.Players) <= slot {
-		f.Players, f.trails = append(f.Players, Player{}), append(f.trails, trail{})
+		f.Players = append(f.Players, Player{})
+		f.trails = append(f.trails, trail{})
 	}
 	if !f.Players[slot].Present() {
 		f.Players[slot] = Player{Generation: c.Player.Generation(), Team: c.Team, HeightCm: w.stances[Standing].heightCm, Grounded: true}
@@ -101,7 +104,8 @@ func (w *World) Spawned(p *Player, loadout uint8) Player {
 		Health: uint8(w.rules.Body.Health), HeightCm: w.stances[Standing].heightCm, Loadout: loadout,
 	}
 	for slot, weapon := range w.loadouts[loadout] {
-		fresh.Rounds[slot], fresh.Spare[slot] = uint8(weapon.Magazine), uint16(weapon.SpareRounds)
+		fresh.Rounds[slot] = uint8(weapon.Magazine)
+		fresh.Spare[slot] = uint16(weapon.SpareRounds)
 	}
 	return fresh
 }
@@ -109,8 +113,14 @@ func (w *World) Spawned(p *Player, loadout uint8) Player {
 func (w *World) teleport(p *Player, c Command) {
 	w.unseat(p)
 	p.Life++
-	p.Feet, p.Yaw, p.SpawnYaw, p.BodyTurn = c.Feet, c.Yaw, c.Yaw, 0
-	p.Velocity, p.Grounded, p.Carrier, p.Ladder = geom.Vec3{}, false, 0, 0
+	p.Feet = c.Feet
+	p.Yaw = c.Yaw
+	p.SpawnYaw = c.Yaw
+	p.BodyTurn = 0
+	p.Velocity = geom.Vec3{}
+	p.Grounded = false
+	p.Carrier = 0
+	p.Ladder = 0
 }
 
 func (w *World) place(c Command) {
@@ -126,7 +136,8 @@ func (w *World) place(c Command) {
 	default:
 		return
 	}
-	e.Owner, e.Team = c.Player, c.Team
+	e.Owner = c.Player
+	e.Team = c.Team
 	w.newborn = append(w.newborn, e)
 }
 

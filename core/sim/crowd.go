@@ -45,16 +45,19 @@ func oldestSight(inputs []Input) (oldest uint8) {
 // gatherCrowd takes in the footprints of some ages. Within a tick there is none of age zero yet.
 func (w *World) gatherCrowd(newest, oldest uint8) {
 	c, slots := &w.crowd, len(w.frame.Players)
-	c.oldest, c.places = min(max(oldest, 1), MaxRewind), slices.Grow(c.places[:0], slots)[:slots]
+	c.oldest = min(max(oldest, 1), MaxRewind)
+	c.places = slices.Grow(c.places[:0], slots)[:slots]
 	for slot := range c.places {
 		w.outline(slot, newest)
 	}
 	c.sides[0].slots, c.sides[1].slots = c.sides[0].slots[:0], c.sides[1].slots[:0]
 	for slot := range c.places {
 		at := &c.places[slot]
-		if at.rank, at.side = -1, sideOf(w.frame.Players[slot].Team); at.postures != 0 {
+		at.rank, at.side = -1, sideOf(w.frame.Players[slot].Team)
+		if at.postures != 0 {
 			s := &c.sides[at.side]
-			at.rank, s.slots = int32(len(s.slots)), append(s.slots, int32(slot))
+			at.rank = int32(len(s.slots))
+			s.slots = append(s.slots, int32(slot))
 		}
 	}
 	c.sides[0].boxes.Resize(len(c.sides[0].slots))
@@ -65,7 +68,8 @@ func (w *World) gatherCrowd(newest, oldest uint8) {
 // outline sets a player's place from their trail and from where they are.
 func (w *World) outline(slot int, newest uint8) {
 	f, at := w.frame, &w.crowd.places[slot]
-	if at.extent = noExtent; slot < len(f.trails) {
+	at.extent = noExtent
+	if slot < len(f.trails) {
 		f.trails[slot].stretch(&at.extent, f.past(newest), w.crowd.oldest+1-newest)
 	} else if slot < len(w.previous.Players) { // a prediction is pushed from there
 		at.include(&w.previous.Players[slot])

@@ -10,7 +10,9 @@ import (
 
 func TestNarrowingTheSearchLosesNoHit(t *testing.T) {
 	g, tick := brawl(t, 3, 1)
-	random, players, entities := geom.Random(1), 0, 0
+	random := geom.Random(1)
+	players := 0
+	entities := 0
 	var shots []sim.Event
 	for range 400 {
 		tick()
@@ -23,7 +25,8 @@ func TestNarrowingTheSearchLosesNoHit(t *testing.T) {
 			}
 		}
 		before := f.Hash()
-		if shots = g.world.AppendShots(shots[:0], f, rounds); len(shots) != len(rounds) || f.Hash() != before {
+		shots = g.world.AppendShots(shots[:0], f, rounds)
+		if len(shots) != len(rounds) || f.Hash() != before {
 			t.Fatalf("%d rounds gave %d shots, or changed the frame", len(rounds), len(shots))
 		}
 		for i, shot := range shots {

@@ -42,7 +42,8 @@ func (w *World) runTimers() {
 				e.Kind = 0
 			}
 		case Buildable:
-			if e.Timer = max(e.Timer, 1) - 1; e.Timer == 0 && !w.frame.Partial {
+			e.Timer = max(e.Timer, 1) - 1
+			if e.Timer == 0 && !w.frame.Partial {
 				w.remove(e)
 			}
 		case Vehicle:
@@ -79,7 +80,8 @@ func (w *World) hurtPlayer(b blow) {
 	}
 	damage := min(b.damage, int(p.Health))
 	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(damage), Zone: b.zone})
-	if p.Health -= uint8(damage); !p.Alive() {
+	p.Health -= uint8(damage)
+	if !p.Alive() {
 		w.kill(b.target, b.actor)
 	}
 }
@@ -95,7 +97,8 @@ func (w *World) hurtEntity(b blow) {
 	}
 	damage := min(b.damage, int(e.Health))
 	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(damage)})
-	if e.Health -= uint16(damage); e.Health > 0 {
+	e.Health -= uint16(damage)
+	if e.Health > 0 {
 		return
 	}
 	w.events = append(w.events, Event{Kind: Destroyed, Actor: b.actor, Target: b.target, From: e.Position})
@@ -114,8 +117,15 @@ func (w *World) kill(victim, killer ID) {
 		w.alight(p)
 		w.unseat(p)
 	}
-	p.Health, p.Velocity, p.Sprinting, p.Ladder = 0, geom.Vec3{}, false, 0
-	p.ReloadTicks, p.CooldownTicks, p.AimTicks, p.RecoilYaw, p.RecoilPitch = 0, 0, 0, 0, 0
+	p.Health = 0
+	p.Velocity = geom.Vec3{}
+	p.Sprinting = false
+	p.Ladder = 0
+	p.ReloadTicks = 0
+	p.CooldownTicks = 0
+	p.AimTicks = 0
+	p.RecoilYaw = 0
+	p.RecoilPitch = 0
 	w.events = append(w.events, Event{Kind: Killed, Actor: killer, Target: victim})
 }
 

@@ -26,7 +26,9 @@ func (w *World) CanWalkAway(f *Frame, feet geom.Vec3, distanceM float32) bool {
 func (w *World) walksAway(space *solid.Space, from, heading geom.Vec3, distanceM float32) bool {
 	// A stride that gains less than leastGainM has met a dead end, and more than mostFalls in a row a cliff.
 	const strideM, leastGainM, mostFalls = 0.4, 0.1, 3
-	body, shape, falls := walk.Body{Feet: from}, w.shape(&Player{}), 0
+	body := walk.Body{Feet: from}
+	shape := w.shape(&Player{})
+	falls := 0
 	for body.Feet.Sub(from).Flat().Length() < distanceM {
 		before := body.Feet
 		body.Velocity = heading.Scale(strideM)

@@ -84,7 +84,10 @@ const RotationGrid geom.Grid = 1024
 func (e *Entity) settle() {
 	q, g := e.Rotation, RotationGrid
 	e.Rotation = geom.Quat{X: g.Value(g.Index(q.X)), Y: g.Value(g.Index(q.Y)), Z: g.Value(g.Index(q.Z)), W: g.Value(g.Index(q.W))}
-	e.Position, e.Velocity, e.Spin, e.Resting = geom.Centimetres.Snap(e.Position), geom.Vec3{}, geom.Vec3{}, true
+	e.Position = geom.Centimetres.Snap(e.Position)
+	e.Velocity = geom.Vec3{}
+	e.Spin = geom.Vec3{}
+	e.Resting = true
 }
 
 func (f *Frame) searchEntity(slot int) (index int, found bool) {
@@ -122,8 +125,10 @@ func (f *Frame) Entity(id ID) *Entity {
 // only after thousands of others, and then with the next generation.
 func (f *Frame) insert(e Entity) {
 	for len(f.Entities) < MaxEntities {
-		slot, generation := FirstEntitySlot+int(f.Births%EntitySlots), uint16(f.Births/EntitySlots%(provisional-1)+1)
-		if f.Births++; f.Partial {
+		slot := FirstEntitySlot + int(f.Births%EntitySlots)
+		generation := uint16(f.Births/EntitySlots%(provisional-1) + 1)
+		f.Births++
+		if f.Partial {
 			generation = provisional
 		}
 		if index, taken := f.searchEntity(slot); !taken {

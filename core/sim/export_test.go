@@ -9,7 +9,8 @@ func (w *World) ShotByBruteForce(f *Frame, r Bullet) Event {
 	b := &bullet{p, &shot, sight}
 	w.shootFromSeat(b)
 	rangeM := w.level.Reach(shot.From, shot.Direction, w.held(p).RangeM)
-	shot.Kind, shot.DistanceM = Shot, rangeM
+	shot.Kind = Shot
+	shot.DistanceM = rangeM
 	for i := range f.Entities {
 		if f.Entities[i].Kind != Projectile {
 			w.scanEntity(b, rangeM, i)

@@ -32,7 +32,8 @@ func TestM9ARiderStaysOnAMoverThatReversesAt5mps(t *testing.T) {
 			s.Floor(20, 10)
 			s.Fixtures.Movers = []level.Mover{{Block: s.Block(v(-1, 0.5, -1), v(1, 0.7, 1)), Travel: s.World(travel).Sub(s.Origin), Seconds: 1}}
 			g := alone(t, s, v(0.5, 0.7, 0))
-			lift, offset := g.Newest().Entities[0].ID, g.player(0).Feet.Sub(g.Newest().Entities[0].Position)
+			lift := g.Newest().Entities[0].ID
+			offset := g.player(0).Feet.Sub(g.Newest().Entities[0].Position)
 			furthest := float32(0)
 			for tick := range 10 * sim.TickRate {
 				if tick%37 == 0 {
@@ -75,12 +76,14 @@ func TestM9AMoverPushesAsideOrTurnsBackButNeverCrushes(t *testing.T) {
 				s.Floor(20, 10)
 				mover := build(s)
 				for _, seconds := range []float32{0.3, 1, 8} {
-					mover.Seconds, mover.PauseS = seconds, 0.1
+					mover.Seconds = seconds
+					mover.PauseS = 0.1
 					s.Fixtures.Movers = []level.Mover{mover}
 					for _, feet := range []geom.Vec3{v(0, 0, 0), v(0.1, 0, 0.3), v(-0.15, 0, -0.2), v(0.2, 0, 0.05)} {
 						g := alone(t, s, feet)
 						for range int(3 * seconds * sim.TickRate) {
-							if g.tick(); g.stuck(g.Newest(), g.player(0)) || s.Local(g.player(0).Feet).Y < -0.001 {
+							g.tick()
+							if g.stuck(g.Newest(), g.player(0)) || s.Local(g.player(0).Feet).Y < -0.001 {
 								t.Fatalf("in %v s, from %v: the player is inside something at %v", seconds, feet, s.Local(g.player(0).Feet))
 							}
 						}
@@ -108,7 +111,8 @@ func TestTheUseKeySwitchesADoorOncePerPressAndNotThroughAWall(t *testing.T) {
 			t.Errorf("from z = %v: %+v", z, door)
 		}
 		g.inputs[0].Forward = 127
-		if g.run(60); z == 1 && g.player(0).Feet.Z > -2 {
+		g.run(60)
+		if z == 1 && g.player(0).Feet.Z > -2 {
 			t.Errorf("the open door stopped the player at %v", g.player(0).Feet)
 		}
 	}
@@ -134,7 +138,8 @@ func TestM11ALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 				g.tick()
 			}
 			g.inputs[0] = sim.Input{}
-			if g.run(30); !g.player(0).Grounded || abs(s.Local(g.player(0).Feet).Y-4) > 0.001 || g.player(0).Ladder != 0 {
+			g.run(30)
+			if !g.player(0).Grounded || abs(s.Local(g.player(0).Feet).Y-4) > 0.001 || g.player(0).Ladder != 0 {
 				t.Fatalf("ended at %v", s.Local(g.player(0).Feet))
 			}
 			g.commands = []sim.Command{{Kind: sim.Teleport, Player: id(0), Feet: s.World(v(0, 4, -1))}}
@@ -142,14 +147,16 @@ func TestM11ALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 			changes := 0
 			for range 60 {
 				was := g.player(0).Ladder
-				if g.tick(); g.player(0).Ladder != was {
+				g.tick()
+				if g.player(0).Ladder != was {
 					changes++
 				}
 			}
 			if changes != 1 {
 				t.Fatalf("backing off the top changed grip %d times, and led to %v", changes, s.Local(g.player(0).Feet))
 			}
-			if g.run(120); !g.player(0).Grounded || g.player(0).Health != 100 || s.Local(g.player(0).Feet).Z < 1 {
+			g.run(120)
+			if !g.player(0).Grounded || g.player(0).Health != 100 || s.Local(g.player(0).Feet).Z < 1 {
 				t.Fatalf("came down to %+v", *g.player(0))
 			}
 		}
@@ -164,18 +171,22 @@ func TestM11NoOneHoldsALadderThroughAWallOrAfterDying(t *testing.T) {
 		g.run(60)
 		g.inputs[0].Forward = 0
 		g.commands = []sim.Command{{Kind: sim.Place, What: sim.Projectile, Variant: 1, Feet: s.World(v(0, 3, 1)), Velocity: s.World(v(0, 0, -9)).Sub(s.Origin)}}
-		if g.run(90); g.player(0).Alive() || g.player(0).Ladder != 0 || abs(s.Local(g.player(0).Feet).Y) > 0.001 {
+		g.run(90)
+		if g.player(0).Alive() || g.player(0).Ladder != 0 || abs(s.Local(g.player(0).Feet).Y) > 0.001 {
 			t.Fatalf("after the rocket: %+v", *g.player(0))
 		}
-		g.commands, g.inputs[0].Forward = []sim.Command{{Kind: sim.Spawn, Player: id(0), Feet: s.World(v(0, 0, 9))}}, 127
-		if g.run(30); !g.player(0).Grounded || abs(s.Local(g.player(0).Feet).Z-6.9) > 0.1 {
+		g.commands = []sim.Command{{Kind: sim.Spawn, Player: id(0), Feet: s.World(v(0, 0, 9))}}
+		g.inputs[0].Forward = 127
+		g.run(30)
+		if !g.player(0).Grounded || abs(s.Local(g.player(0).Feet).Z-6.9) > 0.1 {
 			t.Fatalf("respawned and went to %v", s.Local(g.player(0).Feet))
 		}
 
 		s.Wall(v(-3, 0, 0.1), v(3, 0, 0.1), 3)
 		g = alone(t, s, v(0, 0, 0.6))
 		g.inputs[0] = sim.Input{Forward: 127, Yaw: s.Yaw, Buttons: sim.Use}
-		if g.run(60); g.player(0).Ladder != 0 || !g.player(0).Grounded {
+		g.run(60)
+		if g.player(0).Ladder != 0 || !g.player(0).Grounded {
 			t.Fatalf("through the wall: %+v", *g.player(0))
 		}
 	})
@@ -186,7 +197,8 @@ func TestFallsHurtByTheirSpeed(t *testing.T) {
 	s.Floor(20, 10)
 	for height, want := range map[float32]uint8{1: 100, 3.5: 100, 7: 54, 13: 0} {
 		g := alone(t, &s, v(0, height, 0))
-		if g.run(120); g.player(0).Health < want-min(want, 2) || g.player(0).Health > want+2 {
+		g.run(120)
+		if g.player(0).Health < want-min(want, 2) || g.player(0).Health > want+2 {
 			t.Errorf("from %v m: health %d", height, g.player(0).Health)
 		}
 	}

@@ -56,11 +56,16 @@ type Frame struct {
 
 // CopyFrom makes f equal to other, reusing f's memory.
 func (f *Frame) CopyFrom(other *Frame) {
-	f.Tick, f.Age, f.Births, f.Partial = other.Tick, other.Age, other.Births, other.Partial
+	f.Tick = other.Tick
+	f.Age = other.Age
+	f.Births = other.Births
+	f.Partial = other.Partial
 	f.Entities = append(f.Entities[:0], other.Entities...)
 	f.Players = append(f.Players[:0], other.Players...)
-	f.trails, f.births = append(f.trails[:0], other.trails...), other.births
-	f.ruts, f.phases = append(f.ruts[:0], other.ruts...), append(f.phases[:0], other.phases...)
+	f.trails = append(f.trails[:0], other.trails...)
+	f.births = other.births
+	f.ruts = append(f.ruts[:0], other.ruts...)
+	f.phases = append(f.phases[:0], other.phases...)
 }
 
 // ID returns the id of a slot's player.

@@ -22,7 +22,8 @@ func (h *History) Newest() *Frame { return &h.frames[h.newest] }
 // Push makes room for the frame after the newest, and returns both for World.Advance.
 func (h *History) Push() (next, current *Frame) {
 	current = h.Newest()
-	h.newest, h.count = (h.newest+1)%HistoryFrames, min(h.count+1, HistoryFrames)
+	h.newest = (h.newest + 1) % HistoryFrames
+	h.count = min(h.count+1, HistoryFrames)
 	return h.Newest(), current
 }
 
@@ -43,7 +44,8 @@ func (h *History) Rewind(tick Tick) *Frame {
 	frame := h.At(tick)
 	if frame != nil {
 		back := h.Newest().Tick.Since(tick)
-		h.newest, h.count = (h.newest-back+HistoryFrames)%HistoryFrames, h.count-back
+		h.newest = (h.newest - back + HistoryFrames) % HistoryFrames
+		h.count -= back
 	}
 	return frame
 }

@@ -52,17 +52,22 @@ func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM f
 // RayPlayerBehind is RayPlayer with the walls of a Cover as well.
 func (w *World) RayPlayerBehind(cover Cover, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	s := &w.stances[figure.Stance]
-	origin, along := from.Wide().Sub(figure.Feet.Wide()), direction.Wide()
+	origin := from.Wide().Sub(figure.Feet.Wide())
+	along := direction.Wide()
 	if _, near := raySphere(origin, along, float64(s.reachM)); !near {
 		return 0, Torso, false
 	}
 	sin, cos := figure.Yaw.SinCos()
-	x, z := geom.V(cos, 0, -sin).Wide(), geom.V(sin, 0, cos).Wide()
-	origin, along = geom.Vec3d{X: origin.Dot(x), Y: origin.Y, Z: origin.Dot(z)}, geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
+	x := geom.V(cos, 0, -sin).Wide()
+	z := geom.V(sin, 0, cos).Wide()
+	origin = geom.Vec3d{X: origin.Dot(x), Y: origin.Y, Z: origin.Dot(z)}
+	along = geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
 	for i := range s.hitboxes {
 		distance, ok := s.hitboxes[i].ray(origin, along)
 		if ok && (!hit || float32(distance) < distanceM) && w.attached(from.AddScaled(direction, float32(distance)), &figure, cover) {
-			distanceM, zone, hit = float32(distance), s.hitboxes[i].zone, true
+			distanceM = float32(distance)
+			zone = s.hitboxes[i].zone
+			hit = true
 		}
 	}
 	return distanceM, zone, hit
@@ -86,7 +91,8 @@ func (h *hitbox) ray(from, direction geom.Vec3d) (float64, bool) {
 
 // raySphere tests the sphere round the origin, for a direction of any length.
 func raySphere(from, direction geom.Vec3d, radius float64) (float64, bool) {
-	outside, closing := from.Dot(from)-float64(radius*radius), -from.Dot(direction)
+	outside := from.Dot(from) - float64(radius*radius)
+	closing := -from.Dot(direction)
 	if outside <= 0 {
 		return 0, true
 	}

@@ -22,7 +22,8 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
 	for i := range rounds {
 		oldest = max(oldest, rounds[i].ViewTime.Age)
 	}
-	w.frame, w.previous = f, f
+	w.frame = f
+	w.previous = f
 	w.gatherEntities()
 	w.gatherCrowd(0, oldest)
 	w.widenTracked()
@@ -32,13 +33,16 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
 	for i := range rounds {
 		r, shot := &rounds[i], &shots[first+len(w.bullets)]
 		if p := f.Player(r.Shooter); p != nil && p.Alive() {
-			shot.Actor, shot.From, shot.Direction = r.Shooter, w.Eye(p), r.Direction
+			shot.Actor = r.Shooter
+			shot.From = w.Eye(p)
+			shot.Direction = r.Direction
 			w.load(p, &r.ViewTime, shot)
 		}
 	}
 	shots = shots[:first+len(w.bullets)]
 	w.runBullets()
-	w.frame, w.previous = nil, nil
+	w.frame = nil
+	w.previous = nil
 	return shots
 }
 
@@ -55,7 +59,9 @@ type bullet struct {
 func (w *World) load(shooter *Player, sight *ViewTime, shot *Event) {
 	w.bullets = append(w.bullets, bullet{})
 	b := &w.bullets[len(w.bullets)-1]
-	b.shooter, b.shot, b.sight = shooter, shot, *sight
+	b.shooter = shooter
+	b.shot = shot
+	b.sight = *sight
 	b.sight.clamp()
 }
 
@@ -76,19 +82,24 @@ func (w *World) runBullets() {
 }
 
 func (w *World) followVolley(worker, volley int) {
-	f, bullets := w.frame, w.bullets[volley*volleyBullets:min((volley+1)*volleyBullets, len(w.bullets))]
+	f := w.frame
+	bullets := w.bullets[volley*volleyBullets : min((volley+1)*volleyBullets, len(w.bullets))]
 	rays := w.scratch[worker].rays[:len(bullets)]
 	for i := range bullets {
 		b, ray := &bullets[i], &rays[i]
 		if b.shooter.Vehicle != 0 {
 			w.shootFromSeat(b)
 		}
-		ray.Origin, ray.Direction, ray.Limit = b.shot.From, b.shot.Direction, w.held(b.shooter).RangeM
+		ray.Origin = b.shot.From
+		ray.Direction = b.shot.Direction
+		ray.Limit = w.held(b.shooter).RangeM
 	}
 	w.space.Shorten(rays)
 	for i := range bullets {
 		b := &bullets[i]
-		if b.shot.Kind, b.shot.DistanceM = Shot, rays[i].Limit; b.sight.extrapolates() {
+		b.shot.Kind = Shot
+		b.shot.DistanceM = rays[i].Limit
+		if b.sight.extrapolates() {
 			w.scanTracked(b, rays[i].Limit)
 		}
 	}
@@ -127,7 +138,10 @@ func (w *World) shootFromSeat(b *bullet) {
 // scanPlayer reports whether a player stops a bullet short of where it had got to. Ties go to the
 // lowest slot.
 func (w *World) scanPlayer(b *bullet, slot int) bool {
-	f, shooter, sight, shot := w.frame, b.shooter, &b.sight, b.shot
+	f := w.frame
+	shooter := b.shooter
+	sight := &b.sight
+	shot := b.shot
 	if slot >= len(f.trails) {
 		return false
 	}
@@ -139,7 +153,8 @@ func (w *World) scanPlayer(b *bullet, slot int) bool {
 		return false
 	}
 	// Seen from above, most bullets pass wide.
-	to, reach := older.feet.Lerp(newer.feet, sight.Share()).Sub(shot.From), w.spans[w.crowd.places[slot].postures].Max.X
+	to := older.feet.Lerp(newer.feet, sight.Share()).Sub(shot.From)
+	reach := w.spans[w.crowd.places[slot].postures].Max.X
 	if wide := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(wide*wide) > float32(reach*reach) {
 		return false
 	}
@@ -148,8 +163,11 @@ func (w *World) scanPlayer(b *bullet, slot int) bool {
 	}
 	distance, zone, hit := w.RayPlayerBehind(cover, shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
 	tied := distance == shot.DistanceM && shot.Target.IsPlayer() && slot < shot.Target.Slot()
-	if hit = hit && (distance < shot.DistanceM || tied); hit {
-		shot.DistanceM, shot.Target, shot.Zone = distance, f.ID(slot), zone
+	hit = hit && (distance < shot.DistanceM || tied)
+	if hit {
+		shot.DistanceM = distance
+		shot.Target = f.ID(slot)
+		shot.Zone = zone
 	}
 	return hit
 }
@@ -171,7 +189,10 @@ func (w *World) scanEntity(b *bullet, rangeM float32, index int) {
 	if index < 0 {
 		return
 	}
-	f, shooter, sight, shot := w.frame, b.shooter, &b.sight, b.shot
+	f := w.frame
+	shooter := b.shooter
+	sight := &b.sight
+	shot := b.shot
 	e, body := &f.Entities[index], w.space.Solid(index)
 	if e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.unborn(e.ID, sight) {
 		return
@@ -183,6 +204,7 @@ func (w *World) scanEntity(b *bullet, rangeM float32, index int) {
 	distance, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
 	nearest := hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot())
 	if nearest && !(e.Kind == Vehicle && w.seenBeyondWall(e, shot.From.AddScaled(shot.Direction, distance), sight)) {
-		shot.DistanceM, shot.Target = distance, e.ID
+		shot.DistanceM = distance
+		shot.Target = e.ID
 	}
 }

@@ -32,11 +32,14 @@ func onLadder(l *level.Ladder, feet geom.Vec3) (facing geom.Vec3, outM float32, 
 
 // holdLadder takes hold of a ladder, or lets go of one.
 func (w *World) holdLadder(space *solid.Space, probe *solid.Probe, p *Player, in Input) {
-	ladders, reach := w.level.Fixtures().Ladders, w.rules.Body.RadiusM+ladderReachM
+	ladders := w.level.Fixtures().Ladders
+	reach := w.rules.Body.RadiusM + ladderReachM
 	if p.Ladder != 0 {
 		switch facing, out, within := onLadder(&ladders[p.Ladder-1], p.Feet); {
 		case p.pressed(in, Jump):
-			p.Ladder, p.Held, p.Velocity = 0, p.Held|Jump, facing.Scale(-leapMps).Raised(leapMps)
+			p.Ladder = 0
+			p.Held |= Jump
+			p.Velocity = facing.Scale(-leapMps).Raised(leapMps)
 		case !within || out > reach || p.Grounded && climbRate(in) <= 0 && !w.onEdge(p, in, out):
 			p.Ladder = 0
 		}
@@ -96,9 +99,11 @@ func climbRate(in Input) float32 {
 func (w *World) climb(p *Player, in Input, body *walk.Body) {
 	facing, out, _ := onLadder(&w.level.Fixtures().Ladders[p.Ladder-1], p.Feet)
 	rate := climbRate(in)
-	right, speed := geom.V(-facing.Z, 0, facing.X), w.rules.Movement.LadderSpeedMps
+	right := geom.V(-facing.Z, 0, facing.X)
+	speed := w.rules.Movement.LadderSpeedMps
 	sideways := heading(Input{Yaw: in.Yaw, Right: in.Right}).Dot(right)
-	body.Velocity, body.Grounded = right.Scale(float32(sideways*speed)/2).Raised(float32(rate*speed)), false
+	body.Velocity = right.Scale(float32(sideways*speed) / 2).Raised(float32(rate * speed))
+	body.Grounded = false
 	if rate > 0 {
 		body.Velocity = body.Velocity.AddScaled(facing, leanMps)
 	} else if w.onEdge(p, in, out) {

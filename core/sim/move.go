@@ -11,7 +11,10 @@ import (
 func (w *World) Move(p *Player, in Input) { w.move(w.bare, &w.scratch[0], p, in, geom.Vec3{}) }
 
 func (w *World) moveSlot(worker, slot int) {
-	switch p, s, in := &w.frame.Players[slot], &w.scratch[worker], w.input(slot); {
+	p := &w.frame.Players[slot]
+	s := &w.scratch[worker]
+	in := w.input(slot)
+	switch {
 	case p.Vehicle != 0:
 		w.ride(p, in)
 	case p.Alive():
@@ -40,10 +43,14 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	// On a carrier the velocity is relative to it, and in the air it is not. The carrier has already taken
 	// its rider through this tick, so one who leaves it gets its velocity only after the move.
 	inherited := w.carrierVelocity(space, p)
-	airborne, fall := !body.Grounded, -body.Velocity.Y-inherited.Y
+	airborne := !body.Grounded
+	fall := -body.Velocity.Y - inherited.Y
 	s.walker.Move(space, w.shape(p), &body, tickSeconds)
 
-	p.Feet, p.Velocity, p.Grounded, p.Carrier = body.Feet, body.Velocity, body.Grounded, 0
+	p.Feet = body.Feet
+	p.Velocity = body.Velocity
+	p.Grounded = body.Grounded
+	p.Carrier = 0
 	w.fitLimbs(space, s, p)
 	if !body.Grounded {
 		p.Velocity = p.Velocity.Add(inherited)
@@ -77,7 +84,9 @@ func (w *World) run(p *Player, in Input, push geom.Vec3, body *walk.Body) {
 	}
 	// A press made just before landing still counts.
 	if p.pressed(in, Jump) && body.Grounded && p.Stance == Standing {
-		body.Velocity.Y, body.Grounded, p.Held = r.JumpSpeedMps, false, p.Held|Jump
+		body.Velocity.Y = r.JumpSpeedMps
+		body.Grounded = false
+		p.Held |= Jump
 	}
 	if !body.Grounded {
 		body.Velocity.Y = max(body.Velocity.Y-float32(r.GravityMps2*tickSeconds), -r.FallSpeedLimitMps)
@@ -93,7 +102,8 @@ func heading(in Input) geom.Vec3 {
 
 // accelerate brings the level part of a velocity one tick nearer to wish.
 func accelerate(velocity, wish geom.Vec3, rateMps2 float32) geom.Vec3 {
-	change, most := wish.Sub(velocity.Flat()), float32(rateMps2*tickSeconds)
+	change := wish.Sub(velocity.Flat())
+	most := float32(rateMps2 * tickSeconds)
 	if size := change.Length(); size > most {
 		return velocity.AddScaled(change, most/size)
 	}

@@ -64,11 +64,13 @@ func TestM2ACornerHoldsAPlayerStill(t *testing.T) {
 						t.Fatalf("%v° at %v m/s: stopped at %v, not in the corner at z = %v", corner, speed, rest, deepest)
 					}
 					for range 5 * sim.TickRate {
-						if w.step(push); w.at().Sub(rest).Length() > 0.001 || !w.Grounded {
+						w.step(push)
+						if w.at().Sub(rest).Length() > 0.001 || !w.Grounded {
 							t.Fatalf("%v° at %v m/s: moved from %v to %v, grounded %v", corner, speed, rest, w.at(), w.Grounded)
 						}
 					}
-					if w.run(towards(180), 30); w.at().Z < rest.Z+0.5 {
+					w.run(towards(180), 30)
+					if w.at().Z < rest.Z+0.5 {
 						t.Fatalf("%v° at %v m/s: could not back out", corner, speed)
 					}
 				}
@@ -84,7 +86,8 @@ func TestM3ACeilingThatSlopesDownStopsAPlayer(t *testing.T) {
 			s.Profile(-9, 9, zy{0, 2.2}, zy{-1.2 / tan(degrees), 1})
 			w := newWalker(t, s, 6).stand(v(0, 0, 2))
 			for range 4 * sim.TickRate {
-				if w.step(towards(0)); !w.Grounded || abs(w.at().Y) > 0.001 {
+				w.step(towards(0))
+				if !w.Grounded || abs(w.at().Y) > 0.001 {
 					t.Fatalf("%v°: at %v, grounded %v", degrees, w.at(), w.Grounded)
 				}
 			}
@@ -100,15 +103,18 @@ func TestM3APlayerRisesOnlyAsFarAsThereIsRoom(t *testing.T) {
 		everywhere(t, func(t *testing.T, s *scene.Scene) {
 			s.Floor(20, 10)
 			s.Box(v(-5, ceiling, -4), v(5, 3, 0))
-			w, crawl := newWalker(t, s, 4.5).stand(v(0, 0, 1)), towards(0)
+			w := newWalker(t, s, 4.5).stand(v(0, 0, 1))
+			crawl := towards(0)
 			crawl.Buttons = sim.Prone
 			w.run(crawl, 150)
 			for range 60 {
-				if w.step(sim.Input{Buttons: sim.Jump}); w.Stance != want || !w.Grounded || abs(w.at().Y) > 0.001 {
+				w.step(sim.Input{Buttons: sim.Jump})
+				if w.Stance != want || !w.Grounded || abs(w.at().Y) > 0.001 {
 					t.Fatalf("under %v m: stance %d at %v, grounded %v", ceiling, w.Stance, w.at(), w.Grounded)
 				}
 			}
-			if w.run(towards(0), 240); w.Stance != sim.Standing || w.HeightCm != 180 || abs(w.world.Eye(&w.Player).Y-w.Feet.Y-1.65) > 0.001 {
+			w.run(towards(0), 240)
+			if w.Stance != sim.Standing || w.HeightCm != 180 || abs(w.world.Eye(&w.Player).Y-w.Feet.Y-1.65) > 0.001 {
 				t.Fatalf("under %v m: came out at %v in stance %d", ceiling, w.at(), w.Stance)
 			}
 		})
@@ -140,7 +146,8 @@ func TestM4RampsKeepSpeedAndContact(t *testing.T) {
 						highest := float32(0)
 						for w.at().Z > -10 {
 							got := w.step(towards(heading)).Flat().Length() * sim.TickRate
-							if highest = max(highest, w.at().Y); !w.Grounded || abs(got/speed-1) > 0.01 {
+							highest = max(highest, w.at().Y)
+							if !w.Grounded || abs(got/speed-1) > 0.01 {
 								t.Fatalf("%v° at %v: %v m/s of %v, grounded %v", degrees, w.at(), got, speed, w.Grounded)
 							}
 						}
@@ -176,7 +183,8 @@ func TestM5StepsUpToTheLimitAreClimbedAndNoOthers(t *testing.T) {
 								w.stand(v(0, 0, start))
 								ticks := 20 + int(1.2/(speed*-geom.Direction(geom.Degrees(heading), 0).Z)*sim.TickRate)
 								for range ticks {
-									if w.step(towards(heading)); !w.Grounded || height > limit && w.at().Y > 0.002 {
+									w.step(towards(heading))
+									if !w.Grounded || height > limit && w.at().Y > 0.002 {
 										t.Fatalf("%v m step at %v m/s and %v°: at %v, grounded %v", height, speed, heading, w.at(), w.Grounded)
 									}
 								}
@@ -226,7 +234,8 @@ func TestM6StandingOnASlopeDoesNotDrift(t *testing.T) {
 		s.Profile(-1000, 1000, zy{100, -100 * tan(30)}, zy{-100, 100 * tan(30)})
 		w := newWalker(t, s, 4.5).stand(v(0, 0, 0))
 		rest := w.Feet
-		if w.run(sim.Input{}, 60*sim.TickRate); w.Feet != rest || !w.Grounded {
+		w.run(sim.Input{}, 60*sim.TickRate)
+		if w.Feet != rest || !w.Grounded {
 			t.Fatalf("drifted from %v to %v", rest, w.Feet)
 		}
 	})
@@ -248,7 +257,8 @@ func TestM6JumpingAtASteepSlopeGainsNoHeight(t *testing.T) {
 				for tick := range 10 * sim.TickRate {
 					in, was := towards(heading), w.Grounded
 					in.Buttons = sim.Jump * sim.Buttons(tick%2)
-					if w.step(in); w.at().Y > apex+0.01 || w.Grounded && w.at().Y > 0.01 {
+					w.step(in)
+					if w.at().Y > apex+0.01 || w.Grounded && w.at().Y > 0.01 {
 						t.Fatalf("%v°: got to %v, grounded %v", degrees, w.at(), w.Grounded)
 					}
 					if w.Grounded && !was {
@@ -309,7 +319,8 @@ func TestSeamsInAWallGiveNoFoothold(t *testing.T) {
 					if tick > 3*sim.TickRate {
 						in.Buttons = sim.Jump * sim.Buttons(tick%2)
 					}
-					if w.step(in); w.Grounded && abs(w.at().Y) > 0.001 || w.at().Y > 0.85 {
+					w.step(in)
+					if w.Grounded && abs(w.at().Y) > 0.001 || w.at().Y > 0.85 {
 						t.Fatalf("at %v m/s and %v°: got to %v, grounded %v", speed, heading, w.at(), w.Grounded)
 					}
 				}
@@ -323,10 +334,12 @@ func TestAPlayerCanJumpOutOfASteepGully(t *testing.T) {
 		s.Profile(-20, 20, zy{2, 4}, zy{0, 0}, zy{-2, 4})
 		w := newWalker(t, s, 4.5).stand(v(0, 0.5, 0))
 		start := w.at()
-		if w.run(towards(90), sim.TickRate); w.at().X > start.X-4 || !w.Grounded {
+		w.run(towards(90), sim.TickRate)
+		if w.at().X > start.X-4 || !w.Grounded {
 			t.Fatalf("walked along the gully only from %v to %v", start, w.at())
 		}
-		if w.run(sim.Input{Buttons: sim.Jump}, 15); w.at().Y < start.Y+0.5 {
+		w.run(sim.Input{Buttons: sim.Jump}, 15)
+		if w.at().Y < start.Y+0.5 {
 			t.Fatalf("jumped only from %v to %v", start, w.at())
 		}
 	})
@@ -373,7 +386,8 @@ func TestSpeedsAndJumpsFollowTheRules(t *testing.T) {
 	w.stand(v(0, 0, 0))
 	highest, airborne := float32(0), 0
 	for range 3 * sim.TickRate {
-		if w.step(sim.Input{Buttons: sim.Jump}); !w.Grounded {
+		w.step(sim.Input{Buttons: sim.Jump})
+		if !w.Grounded {
 			highest, airborne = max(highest, w.at().Y), airborne+1
 		}
 	}
@@ -390,7 +404,8 @@ func TestM13APlayerInsideAWallIsPushedToTheNearSide(t *testing.T) {
 		w := newWalker(t, s, 4.5)
 		for _, z := range []float32{-0.3, -0.02, 0.02, 0.3} {
 			w.Player = sim.Player{Feet: s.World(v(1, -0.2, z)), Health: 1}
-			if w.run(sim.Input{}, 2); w.at().Sub(v(1, 0, 0.355*z/abs(z))).Length() > 0.003 {
+			w.run(sim.Input{}, 2)
+			if w.at().Sub(v(1, 0, 0.355*z/abs(z))).Length() > 0.003 {
 				t.Errorf("from z = %v the player went to %v", z, w.at())
 			}
 		}

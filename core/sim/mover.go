@@ -5,7 +5,9 @@ import "github.com/salient-net/salient/core/geom"
 // send points a mover at one of its ends.
 func (e *Entity) send(open bool, by ID) {
 	if e.Open != open {
-		e.Open, e.Timer, e.Owner = open, 0, by
+		e.Open = open
+		e.Timer = 0
+		e.Owner = by
 		e.Epoch++
 	}
 }
@@ -24,8 +26,10 @@ func (w *World) direction(e *Entity) int32 {
 // stepMover runs a mover's clock for one tick, and reports whether it moved.
 func (w *World) stepMover(e *Entity) bool {
 	if pause := w.level.Fixtures().Movers[e.Fixture].PauseS; pause > 0 && w.direction(e) == 0 {
-		if e.Timer++; e.Timer >= ticksIn(pause) {
-			e.Open, e.Timer = !e.Open, 0
+		e.Timer++
+		if e.Timer >= ticksIn(pause) {
+			e.Open = !e.Open
+			e.Timer = 0
 		}
 	}
 	step := w.direction(e)
@@ -55,7 +59,9 @@ func (w *World) runMovers() {
 		if !w.shoveVehicles(i, &from) || !w.shove(i, &from) {
 			open := e.Open
 			*e = before
-			e.Open, e.Timer, e.Epoch = !open, 0, e.Epoch+1
+			e.Open = !open
+			e.Timer = 0
+			e.Epoch++
 		}
 	}
 }

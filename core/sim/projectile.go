@@ -25,13 +25,17 @@ func (w *World) newProjectile(variant uint8, position, velocity geom.Vec3) Entit
 func (w *World) launch(p *Player, variant uint8, round Event) {
 	thrower := p.Velocity.Add(w.carrierVelocity(w.space, p))
 	e := w.newProjectile(variant, round.From, thrower.AddScaled(round.Direction, w.rules.Projectiles[variant].SpeedMps))
-	e.Owner, e.Team, round.Kind = round.Actor, p.Team, Launched
-	w.newborn, w.events = append(w.newborn, e), append(w.events, round)
+	e.Owner = round.Actor
+	e.Team = p.Team
+	round.Kind = Launched
+	w.newborn = append(w.newborn, e)
+	w.events = append(w.events, round)
 }
 
 func (w *World) flyEntity(worker, projectile int) {
 	index := w.projectiles[projectile]
-	e, directHit := &w.frame.Entities[index], &w.directHits[index]
+	e := &w.frame.Entities[index]
+	directHit := &w.directHits[index]
 	from := e.Position
 	*directHit = w.fly(w.space, &w.scratch[worker].probe, e)
 	if !w.rules.Projectiles[e.Variant].Impact {
@@ -45,7 +49,9 @@ func (w *World) flyEntity(worker, projectile int) {
 			return
 		}
 		if distance, _, hit := w.RayPlayerBehind(w.presentCover, from, direction, p.Figure()); hit && distance <= reach {
-			reach, e.Position, e.Timer = distance, from.AddScaled(direction, distance), 0
+			reach = distance
+			e.Position = from.AddScaled(direction, distance)
+			e.Timer = 0
 			*directHit = w.frame.ID(slot)
 		}
 	})
@@ -73,7 +79,8 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHi
 			return 0
 		}
 		spent := hit.DistanceM / e.Velocity.Length()
-		e.Position, seconds = e.Position.AddScaled(e.Velocity, spent), max(seconds-spent, 0)
+		e.Position = e.Position.AddScaled(e.Velocity, spent)
+		seconds = max(seconds-spent, 0)
 		if hit.Owner != solid.None {
 			e.Epoch++
 		}
@@ -88,7 +95,8 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHi
 		e.Velocity = e.Velocity.Sub(into).Scale(r.Slide).AddScaled(into, -r.Bounce)
 		// What lies on an entity stays awake, as that may move or go.
 		if hit.Owner == solid.None && hit.Normal.Y > restGroundY && e.Velocity.Length() < restMps {
-			e.Velocity, e.Resting = geom.Vec3{}, true
+			e.Velocity = geom.Vec3{}
+			e.Resting = true
 			return 0
 		}
 	}

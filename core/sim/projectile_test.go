@@ -12,7 +12,11 @@ import (
 func bolt(blastM float32) func(*rules.Rules) {
 	return func(r *rules.Rules) {
 		rocket := &r.Projectiles[rules.Index(r.Projectiles, "rocket")]
-		rocket.Damage, rocket.StructureDamage, rocket.BlastM, rocket.RadiusM, rocket.GravityFactor = 20, 33, blastM, 0.1, 0
+		rocket.Damage = 20
+		rocket.StructureDamage = 33
+		rocket.BlastM = blastM
+		rocket.RadiusM = 0.1
+		rocket.GravityFactor = 0
 	}
 }
 

@@ -11,11 +11,13 @@ const leastPush = 0.15
 // trails: its frame holds the others where they were seen.
 func (w *World) push(s *scratch, slot int, in *Input) (push geom.Vec3) {
 	f, p := w.frame, &w.frame.Players[slot]
-	width, height := w.rules.Body.RadiusM+w.rules.Body.RadiusM, w.heightM(p)
+	width := w.rules.Body.RadiusM + w.rules.Body.RadiusM
+	height := w.heightM(p)
 	then := f.past(min(max(in.ViewTime.Age, 1), MaxRewind))
 	reach := geom.V(width, w.stances[Standing].HeightM, width)
 	var box geom.Box
-	box.Min, box.Max = p.Feet.Sub(reach), p.Feet.Add(reach)
+	box.Min = p.Feet.Sub(reach)
+	box.Max = p.Feet.Add(reach)
 	for _, found := range w.crowd.near(s, &box) {
 		other := int(found)
 		if other == slot || other >= len(w.previous.Players) {

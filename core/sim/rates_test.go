@@ -11,7 +11,9 @@ import (
 // shotTicks holds or taps the trigger for 4 s, and returns the ticks on which rounds left.
 func shotTicks(t *testing.T, rpm float32, automatic bool) (ticks []int) {
 	g := duel(t, nil, func(r *rules.Rules) {
-		r.Weapons[0].RoundsPerMinute, r.Weapons[0].Automatic, r.Weapons[0].Magazine = rpm, automatic, 255
+		r.Weapons[0].RoundsPerMinute = rpm
+		r.Weapons[0].Automatic = automatic
+		r.Weapons[0].Magazine = 255
 	})
 	g.inputs[0] = sim.Input{Yaw: geom.HalfTurn}
 	for tick := range 4 * sim.TickRate {
@@ -57,11 +59,15 @@ func TestAPauseSavesUpNoPartOfATick(t *testing.T) {
 
 func TestRecoilSettlesAtTheRateOfItsRules(t *testing.T) {
 	for _, dps := range []float32{0.5, 0.8, 3.5, 11} {
-		g := duel(t, nil, func(r *rules.Rules) { r.Weapons[0].RecoilRecoveryDps, r.Weapons[0].RecoilUpDeg = dps, 15 })
+		g := duel(t, nil, func(r *rules.Rules) {
+			r.Weapons[0].RecoilRecoveryDps = dps
+			r.Weapons[0].RecoilUpDeg = 15
+		})
 		g.pull(v(0, 50, 0))
 		before := g.player(0).RecoilPitch
 		g.run(sim.TickRate / 2)
-		got, want := (before - g.player(0).RecoilPitch).Signed(), geom.Degrees(dps/2).Signed()
+		got := (before - g.player(0).RecoilPitch).Signed()
+		want := geom.Degrees(dps / 2).Signed()
 		if max(got-want, want-got) > 2 {
 			t.Errorf("at %v degrees a second it settled by %d units in half a second, want %d", dps, got, want)
 		}
@@ -86,7 +92,8 @@ func TestAnIdlePlayerKeepsTheirStance(t *testing.T) {
 		g.inputs[0].Buttons = button
 		g.run(30)
 		g.inputs[0] = sim.Idle(g.player(0))
-		if g.run(30); g.player(0).Stance != stance {
+		g.run(30)
+		if g.player(0).Stance != stance {
 			t.Errorf("stance %d became %d", stance, g.player(0).Stance)
 		}
 	}

@@ -34,7 +34,8 @@ func (w *World) Usable(f *Frame, p *Player) *Entity {
 
 // findUsable takes the space of the frame's solids, or nil to make one if it is needed.
 func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
-	eye, best := w.Eye(p), usable{distanceM: w.rules.Body.ReachM}
+	eye := w.Eye(p)
+	best := usable{distanceM: w.rules.Body.ReachM}
 	try := func(index int, posed *Entity, penaltyM float32) {
 		body := w.solidOf(posed)
 		found := usable{entity: &f.Entities[index], distanceM: body.Nearest(eye).Sub(eye).Length() + penaltyM}

@@ -41,8 +41,10 @@ func newSealedRoom(random *geom.Random) *sealedRoom {
 	if random.Below(3) > 0 {
 		r.Origin, r.Yaw = v(random.Between(-1000, 1000), random.Between(-50, 200), random.Between(-1000, 1000)), random.Angle()
 	}
-	low, high := v(r.thickness(), r.thickness(), r.thickness()), v(r.thickness(), r.thickness(), r.thickness())
-	half, heightM := v(random.Between(1, 4), 0, random.Between(2.2, 4)), random.Between(1.85, 3)
+	low := v(r.thickness(), r.thickness(), r.thickness())
+	high := v(r.thickness(), r.thickness(), r.thickness())
+	half := v(random.Between(1, 4), 0, random.Between(2.2, 4))
+	heightM := random.Between(1.85, 3)
 	floorY := float32(0)
 	switch random.Below(6) {
 	case 0, 1: // on stilts, to walk or drive under
@@ -80,15 +82,18 @@ func (r *sealedRoom) addSide(side geom.Box, thin int, gaps bool) {
 		material = "slab"
 	}
 	axis := (thin + 1 + r.random.Below(2)) % 3
-	from, to := *along(&r.inner.Min, axis), *along(&r.inner.Max, axis)
+	from := *along(&r.inner.Min, axis)
+	to := *along(&r.inner.Max, axis)
 	solid := func(from, to float32) {
 		part := slice(side, axis, from, to)
 		r.Box(part.Min, part.Max)
 	}
-	start, end := *along(&side.Min, axis), *along(&side.Max, axis)
+	start := *along(&side.Min, axis)
+	end := *along(&side.Max, axis)
 	switch material {
 	case "fence":
-		gapM, barM := r.random.Between(0.05, widestGapM), r.random.Between(0.01, 0.1)
+		gapM := r.random.Between(0.05, widestGapM)
+		barM := r.random.Between(0.01, 0.1)
 		for at := from + gapM; at+barM < to; at += gapM + barM {
 			solid(at, at+barM)
 		}
@@ -116,7 +121,8 @@ func (r *sealedRoom) addSide(side geom.Box, thin int, gaps bool) {
 
 // addPanel adds a door that is most often locked, or a destructible that most often lasts.
 func (r *sealedRoom) addPanel(material string, box geom.Box) {
-	block, yields := r.Block(box.Min, box.Max), r.random.Below(8) == 0
+	block := r.Block(box.Min, box.Max)
+	yields := r.random.Below(8) == 0
 	if material == "door" {
 		r.Fixtures.Movers = append(r.Fixtures.Movers, level.Mover{Block: block, Travel: v(0, 4, 0), Seconds: 2, Usable: yields})
 		r.doors++

@@ -81,7 +81,8 @@ func requireEverythingWasTried(t *testing.T, counts map[string]int, rooms int) {
 		least[fmt.Sprint("button ", button)] = 100
 	}
 	for what, want := range least {
-		if want = want * rooms / 10; counts[what] < want {
+		want = want * rooms / 10
+		if counts[what] < want {
 			t.Errorf("%s: %d times, want at least %d", what, counts[what], want)
 		}
 	}
@@ -162,7 +163,8 @@ func (s *siege) doorIsOpen() bool {
 func (s *siege) findIntruder() string {
 	for slot := range s.whims {
 		p := s.player(slot)
-		waist, eye := s.room.holds(p.Feet.Raised(0.45)), s.room.holds(s.world.Eye(p))
+		waist := s.room.holds(p.Feet.Raised(0.45))
+		eye := s.room.holds(s.world.Eye(p))
 		switch {
 		case !p.Alive():
 		case slot >= residents && (waist || eye):
@@ -275,7 +277,10 @@ func (s *siege) respawn(slot int) {
 
 // act sets a player's input for the next tick.
 func (s *siege) act(slot int) {
-	f, p, w, random := s.Newest(), s.player(slot), &s.whims[slot], s.random
+	f := s.Newest()
+	p := s.player(slot)
+	w := &s.whims[slot]
+	random := s.random
 	if f.Tick >= w.until {
 		*w = s.newWhim(slot)
 	}

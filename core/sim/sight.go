@@ -44,7 +44,8 @@ func (s ViewTime) Clamped() ViewTime {
 
 func (s *ViewTime) clamp() {
 	s.Age = min(s.Age, MaxRewind)
-	s.Span, s.Known = min(s.Span, s.Age, MaxViewSpan), min(s.Known, s.Age, MaxViewSpan)
+	s.Span = min(s.Span, s.Age, MaxViewSpan)
+	s.Known = min(s.Known, s.Age, MaxViewSpan)
 	if s.Span == 0 {
 		s.Blend = 0
 	} else if s.Blend > FullBlend {
@@ -76,7 +77,8 @@ func (s ViewTime) Between(older, newer Figure) Figure {
 // Posed is Between for an entity.
 func (s ViewTime) Posed(older, newer *Entity) Entity {
 	e := *older
-	if e.Position = older.Position.Lerp(newer.Position, s.Share()); older.Rotation != newer.Rotation {
+	e.Position = older.Position.Lerp(newer.Position, s.Share())
+	if older.Rotation != newer.Rotation {
 		e.Rotation = older.Rotation.Lerp(newer.Rotation, s.Share())
 	}
 	return e

@@ -19,7 +19,8 @@ func TestAShotMeetsTheStanceThatWasSeen(t *testing.T) {
 	for sight, want := range map[sim.ViewTime]sim.ID{present: 0, longBefore: id(1)} {
 		g := duel(t, nil)
 		g.inputs[1].Buttons = sim.Prone
-		if g.run(20); g.fireAt(chest, sight) != want {
+		g.run(20)
+		if g.fireAt(chest, sight) != want {
 			t.Errorf("%+v did not hit %x", sight, want)
 		}
 	}
@@ -27,7 +28,8 @@ func TestAShotMeetsTheStanceThatWasSeen(t *testing.T) {
 
 func TestAShotMeetsADoorWhereItWasSeen(t *testing.T) {
 	known, unaware := longBefore, longBefore
-	known.Known, unaware.Known = 15, 3
+	known.Known = 15
+	unaware.Known = 3
 	for name, c := range map[string]struct {
 		z       float32
 		closing bool
@@ -69,7 +71,8 @@ func TestAShotMeetsAVehicleAndLeavesASeatWhereTheyWereSeen(t *testing.T) {
 	}
 	g.inputs[2].Forward = sim.MaxAxis
 	g.run(140)
-	then, sight := g.At(g.Newest().Tick-29), sim.ViewTime{Age: 30}
+	then := g.At(g.Newest().Tick - 29)
+	sight := sim.ViewTime{Age: 30}
 	was := then.Entities[0]
 	if moved := g.car(0).Position.Sub(was.Position).Length(); moved < 4 {
 		t.Fatalf("the jeep moved %v m", moved)
@@ -81,8 +84,10 @@ func TestAShotMeetsAVehicleAndLeavesASeatWhereTheyWereSeen(t *testing.T) {
 	if shots[0].Target != was.ID || shots[1].From.Sub(g.world.Eye(&then.Players[3])).Length() > 0.02 {
 		t.Errorf("%+v, with the jeep at %v", shots, was.Position)
 	}
-	g.inputs[0], g.inputs[3] = sim.Input{}, sim.Input{}
-	if g.run(10); g.fireAt(was.Position, present) != 0 {
+	g.inputs[0] = sim.Input{}
+	g.inputs[3] = sim.Input{}
+	g.run(10)
+	if g.fireAt(was.Position, present) != 0 {
 		t.Error("it was hit in the present too")
 	}
 }
@@ -95,7 +100,8 @@ func TestWhatOthersBuiltSinceTheSightStopsNoShot(t *testing.T) {
 	}{{id(1), 0, true}, {id(1), 10, true}, {id(1), 11, false}, {id(0), 30, true}} {
 		g := duel(t, nil)
 		g.commands = []sim.Command{{Kind: sim.Place, What: sim.Buildable, Player: c.builder, Feet: v(0, 0.6, -10)}}
-		if g.run(10); (g.fireAt(chest, sim.ViewTime{Age: c.age}) != id(1)) != c.stopped {
+		g.run(10)
+		if (g.fireAt(chest, sim.ViewTime{Age: c.age}) != id(1)) != c.stopped {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -117,7 +123,8 @@ func TestAMarkPassesOtherPlayersButNoWallAndMakesNoMissAHit(t *testing.T) {
 			}
 		})
 		g.add(2, sim.TeamB, v(0, 0, -10))
-		if g.run(10); g.fireAt(c.aim, sim.ViewTime{Age: 3, ClaimedTarget: c.mark}) != c.want {
+		g.run(10)
+		if g.fireAt(c.aim, sim.ViewTime{Age: 3, ClaimedTarget: c.mark}) != c.want {
 			t.Errorf("%s did not hit %x", name, c.want)
 		}
 	}

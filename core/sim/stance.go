@@ -75,7 +75,9 @@ func (w *World) Eye(p *Player) geom.Vec3 {
 }
 
 func (w *World) eyeHeightM(p *Player) float32 {
-	height, low, high := w.heightM(p), &w.stances[Crouching], &w.stances[Standing]
+	height := w.heightM(p)
+	low := &w.stances[Crouching]
+	high := &w.stances[Standing]
 	if height < low.HeightM {
 		low, high = &w.stances[Lying], low
 	}

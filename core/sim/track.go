@@ -21,7 +21,8 @@ type rut struct {
 }
 
 func rutOf(e *Entity) rut {
-	q, index := e.Rotation, func(part float32) int16 { return int16(RotationGrid.Index(part)) }
+	q := e.Rotation
+	index := func(part float32) int16 { return int16(RotationGrid.Index(part)) }
 	return rut{geom.Centimetres.Snap(e.Position), [...]int16{index(q.X), index(q.Y), index(q.Z), index(q.W)}}
 }
 
@@ -41,7 +42,9 @@ type phase struct {
 func phaseOf(e *Entity) phase { return phase{e.Progress, uint16(e.Timer), e.Open, e.Epoch} }
 
 func (w *World) coasted(e Entity, from phase, ticks uint8) Entity {
-	e.Progress, e.Timer, e.Open = from.progress, uint32(from.timer), from.open
+	e.Progress = from.progress
+	e.Timer = uint32(from.timer)
+	e.Open = from.open
 	w.Extrapolate(&e, int(ticks))
 	return e
 }
@@ -70,7 +73,8 @@ func leaveTracks[T comparable](w *World, tracks []track[T], indices []int, markO
 		}
 		t := &tracks[at]
 		t.marks[f.past(0)] = markOf(e)
-		if t.stillTicks++; t.marks[f.past(0)] != t.marks[f.past(1)] {
+		t.stillTicks++
+		if t.marks[f.past(0)] != t.marks[f.past(1)] {
 			t.stillTicks = 0
 		}
 		at++
@@ -120,7 +124,8 @@ func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Entity 
 	f := w.frame
 	older, newer := f.past(s.Age), f.past(s.Age-s.Span)
 	if t := trackOf(f.ruts, e.ID); t != nil && s.Age > 0 && !w.IsPredicted(p, e) {
-		from, to := t.marks[older].restored(*e), t.marks[newer].restored(*e)
+		from := t.marks[older].restored(*e)
+		to := t.marks[newer].restored(*e)
 		return s.Posed(&from, &to)
 	}
 	switch t := trackOf(f.phases, e.ID); {
@@ -135,7 +140,8 @@ func (w *World) seenEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Entity 
 
 // rewoundMover returns a mover as the snapshots of a clamped sight show it.
 func (w *World) rewoundMover(e *Entity, t *track[phase], s *ViewTime) Entity {
-	from, to := w.coasted(*e, t.marks[w.frame.past(s.Age)], 0), w.coasted(*e, t.marks[w.frame.past(s.Age-s.Span)], 0)
+	from := w.coasted(*e, t.marks[w.frame.past(s.Age)], 0)
+	to := w.coasted(*e, t.marks[w.frame.past(s.Age-s.Span)], 0)
 	return s.Posed(&from, &to)
 }
 
@@ -145,6 +151,7 @@ func (f *Frame) unborn(id ID, s *ViewTime) bool {
 	if s.Age == 0 {
 		return false
 	}
-	then, birth := f.births[f.past(s.Age)], uint32(id.Generation()-1)*EntitySlots+uint32(id.Slot()-FirstEntitySlot)
+	then := f.births[f.past(s.Age)]
+	birth := uint32(id.Generation()-1)*EntitySlots + uint32(id.Slot()-FirstEntitySlot)
 	return (birth+cycle-then%cycle)%cycle < f.Births-then
 }

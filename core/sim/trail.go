@@ -67,7 +67,9 @@ type extent struct {
 var noExtent = extent{low: geom.EmptyBox().Min, high: geom.EmptyBox().Max}
 
 func (e *extent) add(feet geom.Vec3, posture uint8) {
-	e.low, e.high, e.postures = e.low.Min(feet), e.high.Max(feet), e.postures|1<<(posture-1)
+	e.low = e.low.Min(feet)
+	e.high = e.high.Max(feet)
+	e.postures |= 1 << (posture - 1)
 }
 
 // stretchPortable adds all footprints but those of the dead.
@@ -90,7 +92,8 @@ func (t *trail) stretch(e *extent, newest uint32, count uint8) {
 
 // seenAt returns the footprints that a clamped sight blends, or nil if they are of another life.
 func (f *Frame) seenAt(slot int, s *ViewTime) (older, newer *footprint) {
-	from, to := &f.trails[slot][f.past(s.Age)], &f.trails[slot][f.past(s.Age-s.Span)]
+	from := &f.trails[slot][f.past(s.Age)]
+	to := &f.trails[slot][f.past(s.Age-s.Span)]
 	if life := f.Players[slot].Life; from.posture == 0 || to.posture == 0 || from.life != life || to.life != life {
 		return nil, nil
 	}

@@ -14,7 +14,8 @@ func TestTheTrailKernelEqualsItsPortableTwin(t *testing.T) {
 			feet := geom.V(random.Between(-9, 9), random.Between(-9, 9), random.Between(-9, 9))
 			marks[i] = footprint{feet, random.Angle(), uint8(random.Below(256)), uint8(random.Below(seated + 1))}
 		}
-		newest, count := random.Below(trailTicks), random.Below(trailTicks+1)
+		newest := random.Below(trailTicks)
+		count := random.Below(trailTicks + 1)
 		got, want := noExtent, noExtent
 		marks.stretch(&got, uint32(newest), uint8(count))
 		for age := range count {

@@ -33,7 +33,8 @@ func (w *World) runTriggers() {
 		w.triggerReach.EachOverlapping(&way, func(trigger int) { s.found = append(s.found, int32(trigger)) })
 		slices.Sort(s.found)
 		for _, i := range s.found {
-			was, is := w.InTrigger(before, int(i)), w.InTrigger(after, int(i))
+			was := w.InTrigger(before, int(i))
+			is := w.InTrigger(after, int(i))
 			if was && (!is || !same) {
 				w.events = append(w.events, Event{Kind: TriggerLeft, Actor: NewID(slot, before.Generation), Trigger: uint16(i)})
 			}

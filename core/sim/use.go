@@ -33,8 +33,10 @@ func (w *World) use(id ID, p *Player, found usable) {
 		e.send(!e.Open, id)
 		return
 	}
-	p.Vehicle, p.Seat = e.ID, found.seat
-	e.Seats, e.Team = e.Seats|1<<p.Seat, p.Team
+	p.Vehicle = e.ID
+	p.Seat = found.seat
+	e.Seats |= 1 << p.Seat
+	e.Team = p.Team
 	if p.Seat == 0 {
 		e.Owner = id
 	}
@@ -43,15 +45,23 @@ func (w *World) use(id ID, p *Player, found usable) {
 
 // SeatOf returns where the feet of a vehicle's occupant are.
 func (w *World) SeatOf(vehicle *Entity, seat uint8) geom.Vec3 {
-	seats, pose := w.vehicles[vehicle.Variant].Seats, vehicle.Pose()
+	seats := w.vehicles[vehicle.Variant].Seats
+	pose := vehicle.Pose()
 	return pose.World(seats[int(seat)%len(seats)])
 }
 
 // ride is the move of a player in a seat.
 func (w *World) ride(p *Player, in Input) {
-	p.Yaw, p.Pitch, p.Held = in.Yaw, ClampPitch(in.Pitch), (p.Held|Jump)&in.Buttons // the brake is no jump on getting out
-	p.Stance, p.HeightCm, p.BodyTurn = Crouching, w.stances[Crouching].heightCm, 0
-	p.Grounded, p.Sprinting, p.Carrier, p.Ladder = true, false, 0, 0
+	p.Yaw = in.Yaw
+	p.Pitch = ClampPitch(in.Pitch)
+	p.Held = (p.Held | Jump) & in.Buttons // the brake is no jump on getting out
+	p.Stance = Crouching
+	p.HeightCm = w.stances[Crouching].heightCm
+	p.BodyTurn = 0
+	p.Grounded = true
+	p.Sprinting = false
+	p.Carrier = 0
+	p.Ladder = 0
 	if v := w.frame.Entity(p.Vehicle); v != nil && v.Kind == Vehicle {
 		p.Feet = w.SeatOf(v, p.Seat)
 		p.Velocity = w.velocityAt(v, p.Feet)
@@ -65,8 +75,11 @@ func (w *World) alight(p *Player) {
 	if index < 0 || w.frame.Entities[index].Kind != Vehicle {
 		return
 	}
-	body, seats := w.space.Solid(index), w.vehicles[w.frame.Entities[index].Variant].Seats
-	seat, box, gap := seats[int(p.Seat)%len(seats)], body.Hull.Bounds, w.rules.Body.RadiusM+0.15
+	body := w.space.Solid(index)
+	seats := w.vehicles[w.frame.Entities[index].Variant].Seats
+	seat := seats[int(p.Seat)%len(seats)]
+	box := body.Hull.Bounds
+	gap := w.rules.Body.RadiusM + 0.15
 	near, far := box.Max.X+gap, box.Min.X-gap
 	if seat.X < 0 {
 		near, far = far, near
@@ -88,9 +101,12 @@ func (w *World) unseat(p *Player) {
 	if v := w.frame.Entity(p.Vehicle); v != nil {
 		v.Seats &^= 1 << p.Seat
 		if p.Seat == 0 {
-			v.Throttle, v.Braking = 0, true
+			v.Throttle = 0
+			v.Braking = true
 		}
 		v.clearBlameAtRest()
 	}
-	p.Vehicle, p.Seat, p.Grounded = 0, 0, false
+	p.Vehicle = 0
+	p.Seat = 0
+	p.Grounded = false
 }

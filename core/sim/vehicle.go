@@ -34,14 +34,17 @@ type vehicle struct {
 func newVehicleType(r *rules.Rules, index int) (vehicle, error) {
 	v := vehicle{Vehicle: &r.Vehicles[index]}
 	var err error
-	if v.hull, err = solid.NewHull(v.Hull); err != nil {
+	v.hull, err = solid.NewHull(v.Hull)
+	if err != nil {
 		return v, fmt.Errorf("vehicles.%s.hull %w", v.Name, err)
 	}
 	size := v.hull.Bounds.Max.Sub(v.hull.Bounds.Min)
 	about := func(a, b float32) float32 { return 12 / float32(v.MassKg*(float32(a*a)+float32(b*b))) }
 	v.inverseInertia = geom.V(about(size.Y, size.Z), about(size.X, size.Z), about(size.X, size.Y))
-	load, rate := v.MassKg/float32(len(v.Wheels)), float32(2*math.Pi*v.SpringHz)
-	v.spring, v.damper = float32(load*rate)*rate, float32(float32(load*rate)*v.Damping)*2
+	load := v.MassKg / float32(len(v.Wheels))
+	rate := float32(2 * math.Pi * v.SpringHz)
+	v.spring = float32(load*rate) * rate
+	v.damper = float32(float32(load*rate)*v.Damping) * 2
 	v.rideM = max(v.SuspensionM-v.Wheels[0].Y-r.Movement.GravityMps2/float32(rate*rate), -v.hull.Bounds.Min.Y)
 	v.blast = uint8(rules.Index(r.Projectiles, v.ExplodesAs))
 	return v, nil
@@ -64,13 +67,15 @@ func (w *World) parkedVehicle(fixture int) Entity {
 
 // rouse keeps a vehicle awake. A wreck's timer is busy, so it rests again as soon as it is still.
 func (e *Entity) rouse() {
-	if e.Resting = false; e.Health > 0 {
+	e.Resting = false
+	if e.Health > 0 {
 		e.Timer = 0
 	}
 }
 
 func (w *World) drive(v *Entity, in Input) {
-	v.Throttle, v.Braking = max(in.Forward, -MaxAxis), in.Buttons&Jump != 0
+	v.Throttle = max(in.Forward, -MaxAxis)
+	v.Braking = in.Buttons&Jump != 0
 	v.Steer = int8(approach(int32(v.Steer), int32(max(in.Right, -MaxAxis)), steerStep))
 	if v.Throttle != 0 {
 		v.rouse()
@@ -86,7 +91,9 @@ func (w *World) runVehicles() {
 }
 
 func (w *World) runVehicle(index int, e *Entity) {
-	v, before, from := &w.vehicles[e.Variant], *e, *w.space.Solid(index)
+	v := &w.vehicles[e.Variant]
+	before := *e
+	from := *w.space.Solid(index)
 	impactMps := w.chassis.advance(w, index)
 	if excess := impactMps - v.SafeImpactMps; excess > 0 {
 		w.strike(blow{target: e.ID, damage: scaled(v.CrashDamage, excess)})
@@ -102,7 +109,11 @@ func (w *World) runVehicle(index int, e *Entity) {
 		w.runOver(e, victim.slot)
 	}
 	if !moved {
-		e.Position, e.Rotation, e.Velocity, e.Spin, e.Resting = before.Position, before.Rotation, geom.Vec3{}, geom.Vec3{}, false
+		e.Position = before.Position
+		e.Rotation = before.Rotation
+		e.Velocity = geom.Vec3{}
+		e.Spin = geom.Vec3{}
+		e.Resting = false
 	}
 }
 
@@ -139,7 +150,8 @@ func (w *World) ageVehicle(e *Entity) {
 	if w.frame.Partial {
 		return
 	}
-	lost, wrecked := e.Position.Y < w.killY(), e.Health == 0 && e.Timer >= ticksIn(v.WreckS)
+	lost := e.Position.Y < w.killY()
+	wrecked := e.Health == 0 && e.Timer >= ticksIn(v.WreckS)
 	if e.Fixture == 0 {
 		if lost || wrecked {
 			w.remove(e)
@@ -154,7 +166,8 @@ func (w *World) ageVehicle(e *Entity) {
 	if !lost && !wrecked && fresh.Position.Sub(e.Position).Within(homeM) && pose.Y.Y > 0.5 {
 		return
 	}
-	if e.Position.Y = max(e.Position.Y, w.killY()-1); w.clear(w.solidOf(&fresh), w.frame.indexOf(e.ID)) {
+	e.Position.Y = max(e.Position.Y, w.killY()-1)
+	if w.clear(w.solidOf(&fresh), w.frame.indexOf(e.ID)) {
 		w.remove(e)
 		w.newborn = append(w.newborn, fresh)
 	}
@@ -168,9 +181,11 @@ func (w *World) wreck(e *Entity, by blow) {
 			w.kill(f.ID(slot), by.actor)
 		}
 	}
-	e.Timer, e.Resting = 0, false
+	e.Timer = 0
+	e.Resting = false
 	if by.actor == 0 && by.team == NoTeam { // as in a crash
-		by.actor, by.team = e.Owner, e.Team
+		by.actor = e.Owner
+		by.team = e.Team
 	}
 	w.explode(w.vehicles[e.Variant].blast, e.Position, by.actor, by.team, f.indexOf(e.ID), 0)
 }

@@ -15,7 +15,8 @@ func driving(t *testing.T, s *scene.Scene, vehicle string, others ...level.Vehic
 	s.Fixtures.Vehicles = append([]level.VehicleSpawn{{Vehicle: vehicle, Ground: s.Origin, Yaw: s.Yaw}}, others...)
 	g := alone(t, s, v(-1.8, 0.5, 0))
 	g.run(90)
-	if g.use(0); !g.player(0).Driving() {
+	g.use(0)
+	if !g.player(0).Driving() {
 		t.Fatalf("could not board %+v", *g.car(0))
 	}
 	return g
@@ -32,28 +33,33 @@ func TestAVehicleDrivesSteersBrakesReversesAndRests(t *testing.T) {
 			g := driving(t, s, name)
 			top := g.world.Rules().Vehicles[i].TopSpeedMps
 			g.inputs[0].Forward = 127
-			if g.run(6 * sim.TickRate); abs(g.car(0).Velocity.Length()-top) > 0.1 || abs(s.Local(g.car(0).Position).X) > 0.5 {
+			g.run(6 * sim.TickRate)
+			if abs(g.car(0).Velocity.Length()-top) > 0.1 || abs(s.Local(g.car(0).Position).X) > 0.5 {
 				t.Fatalf("%s: at %v with %v m/s", name, s.Local(g.car(0).Position), g.car(0).Velocity.Length())
 			}
 			g.inputs[0].Right = 127
 			for tick := range 8 * sim.TickRate {
-				if g.tick(); upright(g.car(0)) < 0.9 || tick == 90 && s.Local(g.car(0).Position).X < 3 {
+				g.tick()
+				if upright(g.car(0)) < 0.9 || tick == 90 && s.Local(g.car(0).Position).X < 3 {
 					t.Fatalf("%s: turning right led to %+v", name, *g.car(0))
 				}
 			}
 			g.inputs[0] = sim.Input{Buttons: sim.Jump}
-			if g.run(4 * sim.TickRate); !g.car(0).Resting || g.player(0).Feet != g.world.SeatOf(g.car(0), 0) {
+			g.run(4 * sim.TickRate)
+			if !g.car(0).Resting || g.player(0).Feet != g.world.SeatOf(g.car(0), 0) {
 				t.Fatalf("%s: braking led to %+v", name, *g.car(0))
 			}
 			g.inputs[0] = sim.Input{Forward: -127}
-			if g.run(4 * sim.TickRate); abs(g.car(0).Velocity.Dot(g.car(0).Pose().Z)-top/2) > 0.1 {
+			g.run(4 * sim.TickRate)
+			if abs(g.car(0).Velocity.Dot(g.car(0).Pose().Z)-top/2) > 0.1 {
 				t.Fatalf("%s: reversing led to %+v", name, *g.car(0))
 			}
 			g.inputs[0] = sim.Input{Buttons: sim.Jump}
 			g.run(120)
 			g.use(0)
 			pose := g.car(0).Pose()
-			if g.run(30); g.player(0).Vehicle != 0 || !g.player(0).Grounded || pose.Local(g.player(0).Feet).X > -1 || g.car(0).Seats != 0 || g.stuck(g.Newest(), g.player(0)) {
+			g.run(30)
+			if g.player(0).Vehicle != 0 || !g.player(0).Grounded || pose.Local(g.player(0).Feet).X > -1 || g.car(0).Seats != 0 || g.stuck(g.Newest(), g.player(0)) {
 				t.Fatalf("%s: got out to %+v", name, *g.player(0))
 			}
 		})
@@ -77,7 +83,8 @@ func TestAVehicleCrossesRoughHillsAndHoldsOnASlope(t *testing.T) {
 		g.inputs[0].Forward = 0
 		g.run(5 * sim.TickRate)
 		stopped := *g.car(0)
-		if g.run(600); s.Local(stopped.Position).Y < 10 || upright(&stopped) < 0.9 || g.car(0).Position != stopped.Position || stopped.Health != 700 {
+		g.run(600)
+		if s.Local(stopped.Position).Y < 10 || upright(&stopped) < 0.9 || g.car(0).Position != stopped.Position || stopped.Health != 700 {
 			t.Errorf("stopped at %v as %+v, then %+v", s.Local(stopped.Position), stopped, *g.car(0))
 		}
 	})
@@ -98,7 +105,8 @@ func TestAVehicleAtFullSpeedPassesThroughNothingAndIsHurt(t *testing.T) {
 				g := driving(t, s, "jeep")
 				g.inputs[0].Forward = 127
 				for range 6 * sim.TickRate {
-					if g.tick(); s.Local(g.car(0).Position).Z < -58.2 {
+					g.tick()
+					if s.Local(g.car(0).Position).Z < -58.2 {
 						t.Fatalf("got to %v", s.Local(g.car(0).Position))
 					}
 				}
@@ -118,7 +126,8 @@ func TestVehiclesShareMomentum(t *testing.T) {
 	fastest := float32(0)
 	for range 5 * sim.TickRate {
 		g.tick()
-		if fastest = max(fastest, -g.car(1).Velocity.Z); g.car(0).Position.Sub(g.car(1).Position).Length() < 4.6 {
+		fastest = max(fastest, -g.car(1).Velocity.Z)
+		if g.car(0).Position.Sub(g.car(1).Position).Length() < 4.6 {
 			t.Fatalf("they overlap, at %v and %v", g.car(0).Position, g.car(1).Position)
 		}
 	}
@@ -170,7 +179,8 @@ func TestN4TwoWhoTakeOneSeatOnOneTickGetOneEach(t *testing.T) {
 		}
 	}
 	g.commands = []sim.Command{{Kind: sim.Leave, Player: id(2)}, {Kind: sim.Teleport, Player: id(0), Feet: v(9, 0, 9)}}
-	if g.run(sim.TickRate); g.car(0).Seats != 0b1100 || g.car(0).Owner != 0 {
+	g.run(sim.TickRate)
+	if g.car(0).Seats != 0b1100 || g.car(0).Owner != 0 {
 		t.Errorf("after two went: %+v", *g.car(0))
 	}
 }
@@ -191,7 +201,8 @@ func TestADestroyedVehicleKillsItsCrewAndComesBack(t *testing.T) {
 	if first(events, sim.Destroyed).Target != old.ID || first(events, sim.Killed).Actor != id(1) || count(events, sim.Exploded) != 3 || g.player(0).Vehicle != 0 {
 		t.Fatalf("events: %+v", events)
 	}
-	if g.run(13 * sim.TickRate); len(g.Newest().Entities) != 1 || g.car(0).ID == old.ID || g.car(0).Health != 700 || g.car(0).Position.Flat().Length() > 0.05 {
+	g.run(13 * sim.TickRate)
+	if len(g.Newest().Entities) != 1 || g.car(0).ID == old.ID || g.car(0).Health != 700 || g.car(0).Position.Flat().Length() > 0.05 {
 		t.Errorf("later: %+v", g.Newest().Entities)
 	}
 }
@@ -205,7 +216,8 @@ func TestAnAbandonedVehicleIsTakenBackAndAParkedOneIsNot(t *testing.T) {
 	g.run(120)
 	g.use(0)
 	g.inputs[0] = sim.Input{}
-	if g.run(50 * sim.TickRate); g.Newest().Entity(driven) != nil || g.Newest().Entity(parked) == nil || len(g.Newest().Entities) != 2 {
+	g.run(50 * sim.TickRate)
+	if g.Newest().Entity(driven) != nil || g.Newest().Entity(parked) == nil || len(g.Newest().Entities) != 2 {
 		t.Errorf("entities: %+v", g.Newest().Entities)
 	}
 }

@@ -64,7 +64,10 @@ func (w *World) shootSlot(_, slot int) {
 func (w *World) operate(p *Player, in Input) bool {
 	if in.Slot != p.Slot && int(in.Slot) < len(w.loadouts[p.Loadout]) {
 		// Switching does not shorten the wait after a round, or it would raise the rate of fire.
-		p.Slot, p.ReloadTicks, p.AimTicks, p.CooldownSlack = in.Slot, 0, 0, 0
+		p.Slot = in.Slot
+		p.ReloadTicks = 0
+		p.AimTicks = 0
+		p.CooldownSlack = 0
 		p.CooldownTicks = max(p.CooldownTicks, w.held(p).drawTicks)
 	}
 	held, busy := w.held(p), p.Ladder != 0 || p.Driving()
@@ -85,7 +88,8 @@ func (w *World) operate(p *Player, in Input) bool {
 	missing := uint16(max(held.Magazine-int(*rounds), 0))
 	switch {
 	case p.ReloadTicks > 0:
-		if p.ReloadTicks--; p.ReloadTicks == 0 {
+		p.ReloadTicks--
+		if p.ReloadTicks == 0 {
 			*rounds, *spare = *rounds+uint8(min(missing, *spare)), *spare-min(missing, *spare)
 		}
 	case (*rounds == 0 || in.Buttons&Reload != 0) && missing > 0 && *spare > 0:
@@ -119,12 +123,14 @@ func (w *World) spread(p *Player, random *geom.Random) geom.Vec3 {
 	off := float32(sinCone / cosCone * geom.Sqrt(random.Float()))
 	sin, cos := random.Angle().SinCos()
 	yaw, pitch := p.Aim()
-	right, up := geom.Direction(yaw-geom.QuarterTurn, 0), geom.Direction(yaw, pitch+geom.QuarterTurn)
+	right := geom.Direction(yaw-geom.QuarterTurn, 0)
+	up := geom.Direction(yaw, pitch+geom.QuarterTurn)
 	return geom.Direction(yaw, pitch).AddScaled(right, float32(off*cos)).AddScaled(up, float32(off*sin)).Unit()
 }
 
 func (w *World) kick(p *Player, random *geom.Random) {
-	held, steadiness := w.held(p), w.stances[p.Stance].SpreadFactor
+	held := w.held(p)
+	steadiness := w.stances[p.Stance].SpreadFactor
 	add := func(recoil geom.Angle, degrees, share float32) geom.Angle {
 		sum := recoil + geom.Degrees(float32(float32(degrees*share)*steadiness))
 		return geom.Angle(min(max(sum.Signed(), -maxRecoil), maxRecoil))

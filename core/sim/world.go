@@ -90,7 +90,10 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	w.proneLimbs = w.newProneLimbs()
 	w.riderReachM = w.riderReach()
 	w.OnSystem(nil)
-	w.pool, w.moveJob, w.flyJob, w.shootJob = workers.New(workerCount), w.moveSlot, w.flyEntity, w.shootSlot
+	w.pool = workers.New(workerCount)
+	w.moveJob = w.moveSlot
+	w.flyJob = w.flyEntity
+	w.shootJob = w.shootSlot
 	w.volleyJob = w.followVolley
 	return w, nil
 }
@@ -100,7 +103,8 @@ func (w *World) Close() { w.pool.Close() }
 
 // OnSystem has Advance call done after each group of systems, so that its caller can time them.
 func (w *World) OnSystem(done func(system string)) {
-	if w.lap = done; done == nil {
+	w.lap = done
+	if done == nil {
 		w.lap = func(string) {}
 	}
 }

@@ -76,7 +76,8 @@ func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
 		frame := g.Newest()
 		for slot := range frame.Players {
 			// Inputs depend on the tick alone, so a replay gets the same ones.
-			slow, fast := geom.Random(sim.Seed(seed, id(slot), frame.Tick/20)), geom.Random(sim.Seed(^seed, id(slot), frame.Tick))
+			slow := geom.Random(sim.Seed(seed, id(slot), frame.Tick/20))
+			fast := geom.Random(sim.Seed(^seed, id(slot), frame.Tick))
 			g.inputs[slot] = sim.Input{
 				Buttons: sim.Buttons(slow.Uint64() & (slow.Uint64() >> 1)), Right: int8(slow.Uint64()), Forward: int8(slow.Uint64()),
 				Yaw: slow.Angle() + fast.Angle()/64, Pitch: fast.Angle()/32 - 1024, Seed: uint32(fast.Uint64()), Slot: uint8((slot + int(frame.Tick)/200) % 4),
@@ -169,7 +170,9 @@ func TestFiveThousandEntitiesAdvanceAndReplayWithoutAllocating(t *testing.T) {
 	for i := range 5000 {
 		c := sim.Command{Kind: sim.Place, What: sim.Buildable, Feet: v(float32(i%71)*5-175, 0, float32(i/71)*5-175), Yaw: random.Angle()}
 		if i%2 == 0 {
-			c.What, c.Feet, c.Velocity = sim.Projectile, c.Feet.Raised(5), geom.Direction(random.Angle(), 9000).Scale(20)
+			c.What = sim.Projectile
+			c.Feet = c.Feet.Raised(5)
+			c.Velocity = geom.Direction(random.Angle(), 9000).Scale(20)
 		} else if i%50 == 1 {
 			c.What = sim.Vehicle
 		}
@@ -181,7 +184,8 @@ func TestFiveThousandEntitiesAdvanceAndReplayWithoutAllocating(t *testing.T) {
 	}
 	want := g.Newest().Hash()
 	g.Rewind(g.Newest().Tick - 40)
-	if g.run(40); g.Newest().Hash() != want {
+	g.run(40)
+	if g.Newest().Hash() != want {
 		t.Error("the replay gave another frame")
 	}
 }

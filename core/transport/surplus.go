@@ -11,7 +11,9 @@ func Surplus[T any](oldestFirst []T, keep int, address func(T) netip.Addr) []T {
 	if len(oldestFirst) <= keep {
 		return nil
 	}
-	counts, order, rank := map[netip.Addr]int{}, make([]int, len(oldestFirst)), make([]int, len(oldestFirst))
+	counts := map[netip.Addr]int{}
+	order := make([]int, len(oldestFirst))
+	rank := make([]int, len(oldestFirst))
 	for i, waiting := range slices.Backward(oldestFirst) {
 		counts[address(waiting)]++
 		order[i], rank[i] = i, counts[address(waiting)]

@@ -114,7 +114,8 @@ func (s *squads) show(m *Match) {
 				for _, member := range rest[side][0] {
 					slots = append(slots, member.id.Slot())
 				}
-				page[side], room = append(page[side], slots), room-len(slots)-1
+				page[side] = append(page[side], slots)
+				room = room - len(slots) - 1
 			}
 		}
 		if number == len(s.pages) {

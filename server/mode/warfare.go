@@ -148,7 +148,8 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 	step := 1 / float32(w.settings.CaptureS*sim.TickRate)
 	switch attacking := lead > 0 && hold.Open[stronger-sim.TeamA]; {
 	case attacking && (hold.Taker == stronger || hold.Taker == sim.NoTeam):
-		hold.Taker, s.progress = stronger, s.progress+step*min(1+reinforcement*float32(lead-1), 2)
+		hold.Taker = stronger
+		s.progress += step * min(1+reinforcement*float32(lead-1), 2)
 	case hold.Taker == sim.NoTeam:
 	case !hold.Open[hold.Taker-sim.TeamA]: // the sector behind has fallen
 		s.progress = 0
@@ -156,11 +157,13 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 		s.progress -= step
 	}
 	if s.progress >= 1 {
-		hold.Owner, s.progress = hold.Taker, 0
+		hold.Owner = hold.Taker
+		s.progress = 0
 		w.reward(m, s, hold.Owner)
 	}
 	if s.progress <= 0 {
-		hold.Taker, s.progress = sim.NoTeam, 0
+		hold.Taker = sim.NoTeam
+		s.progress = 0
 	}
 	hold.Percent = int(100 * s.progress)
 }

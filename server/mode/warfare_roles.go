@@ -12,7 +12,8 @@ import (
 // checkRoleLimits refuses a limit that was set for a built-in loadout which the rules have removed. One that is
 // at its default was not the host's choice, and lapses with its loadout.
 func checkRoleLimits(limits map[string]int, r *rules.Rules) error {
-	builtIn, defaults := rules.Default().Loadouts, DefaultSettings().RoleLimits
+	builtIn := rules.Default().Loadouts
+	defaults := DefaultSettings().RoleLimits
 	for _, role := range slices.Sorted(maps.Keys(limits)) {
 		usual, hasDefault := defaults[role]
 		removed := rules.Index(builtIn, role) >= 0 && rules.Index(r.Loadouts, role) < 0

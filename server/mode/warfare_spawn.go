@@ -35,13 +35,15 @@ func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 // rear returns the team's foremost sector that the enemy may not take, or else its last; and the one
 // that it attacks.
 func (w *warfare) rear(state *match.State, team sim.Team) (rear, front *sector) {
-	target, side := state.Objective(team, false), int(team-sim.TeamA)
+	target := state.Objective(team, false)
+	side := int(team - sim.TeamA)
 	if target < 0 {
 		return nil, nil
 	}
 	for i := target; i >= 0 && i < len(w.sectors); i += 2*side - 1 {
 		if hold := state.Holds[i]; hold.Owner == team {
-			if rear = &w.sectors[i]; !hold.Open[1-side] {
+			rear = &w.sectors[i]
+			if !hold.Open[1-side] {
 				break
 			}
 		}
@@ -65,7 +67,9 @@ func startsNear(l *level.Level, team sim.Team, rear, front geom.Vec3) bool {
 
 // ground finds open ground in a sector, away from enemies, or nil.
 func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (best *level.Spawn) {
-	l, r, bestSafety := m.World.Level(), m.World.Rules(), float32(-1)
+	l := m.World.Level()
+	r := m.World.Rules()
+	bestSafety := float32(-1)
 	for try := 0; try < spawnTries && bestSafety < spawnSafeM; try++ {
 		top := s.pose.World(geom.V(m.Random.Between(-s.Half.X, s.Half.X), s.Half.Y, m.Random.Between(-s.Half.Z, s.Half.Z)))
 		hit, found := l.Raycast(top, geom.V(0, -1, 0), 2*s.Half.Y+1)
@@ -83,7 +87,8 @@ func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (
 		}
 		if safety > bestSafety && m.World.CanWalkAway(m.Frame, feet, spawnOpenM) {
 			yaw, _ := geom.Aim(facing.Sub(feet))
-			best, bestSafety = &level.Spawn{Feet: feet, Yaw: yaw}, safety
+			best = &level.Spawn{Feet: feet, Yaw: yaw}
+			bestSafety = safety
 		}
 	}
 	return best

@@ -13,7 +13,10 @@ import (
 
 func TestNoOneSpawnsInAPenInTheirSector(t *testing.T) {
 	const halfM = 10
-	a, b, c, d := geom.V(-400, 0, -400), geom.V(-400, 0, 400), geom.V(400, 0, 400), geom.V(400, 0, -400)
+	a := geom.V(-400, 0, -400)
+	b := geom.V(-400, 0, 400)
+	c := geom.V(400, 0, 400)
+	d := geom.V(400, 0, -400)
 	source := level.Source{
 		Name: "pen", Spawns: []level.Spawn{{Team: 1, Feet: geom.V(-390, 0, 0)}, {Team: 2, Feet: geom.V(390, 0, 0)}},
 		Faces: []level.Face{{Triangle: geom.Triangle{A: a, B: b, C: c}}, {Triangle: geom.Triangle{A: a, B: c, C: d}}},

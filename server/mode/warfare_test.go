@@ -77,10 +77,12 @@ func TestARolesLimitHoldsForNewcomersTransfersAndThoseWhoChangeTeam(t *testing.T
 		t.Error("a newcomer is a second sniper")
 	}
 	m.Messages = []mode.Message{{From: m.Players[0].ID, Name: match.JoinSquadMessage, Data: []byte("1")}}
-	if w.Tick(m); snipes(2) {
+	w.Tick(m)
+	if snipes(2) {
 		t.Error("a transfer hid a sniper")
 	}
-	if m.Players[1].Team = sim.TeamA; snipes(1) {
+	m.Players[1].Team = sim.TeamA
+	if snipes(1) {
 		t.Error("a change of team brought a second sniper")
 	}
 }
@@ -89,7 +91,10 @@ func TestTheSquadsOfTheLargestMatchFitTheirMessages(t *testing.T) {
 	w, m := warfare(t, "hill")
 	pages := map[string]match.Squads{}
 	show := func(players int) (shown int) {
-		m.Frame.Age, m.Frame.Players, m.Players, m.Commands = 1, nil, nil, nil
+		m.Frame.Age = 1
+		m.Frame.Players = nil
+		m.Players = nil
+		m.Commands = nil
 		for slot := range players {
 			team := sim.TeamA + sim.Team(slot%2)
 			m.Frame.Players = append(m.Frame.Players, sim.Player{Team: team, Generation: 1})
@@ -100,7 +105,8 @@ func TestTheSquadsOfTheLargestMatchFitTheirMessages(t *testing.T) {
 			if strings.HasPrefix(c.Name, match.SquadsMessage) {
 				var page match.Squads
 				must(t, json.Unmarshal(c.Data, &page))
-				if pages[c.Name] = page; len(c.Data) > wire.MaxGameBytes {
+				pages[c.Name] = page
+				if len(c.Data) > wire.MaxGameBytes {
 					t.Errorf("%s has %d bytes", c.Name, len(c.Data))
 				}
 			}

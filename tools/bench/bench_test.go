@@ -60,7 +60,8 @@ func TestRoundsInterleaveAndOutliveAFailure(t *testing.T) {
 	b, order := newBench(t), ""
 	do := func(name string, err error) step {
 		return func(context.Context) error {
-			if order += name + " "; err == nil {
+			order += name + " "
+			if err == nil {
 				b.record(results.Result{Name: name, Values: map[string]float64{"ns/op": 1}})
 			}
 			return err

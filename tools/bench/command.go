@@ -16,7 +16,8 @@ const stopGrace = 3 * time.Second
 
 func command(ctx context.Context, folder, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.WaitDelay = folder, stopGrace
+	cmd.Dir = folder
+	cmd.WaitDelay = stopGrace
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	return cmd
 }

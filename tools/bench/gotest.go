@@ -20,7 +20,8 @@ const (
 
 // goTestJobs are the benchmarks that live in other packages' tests.
 func (b *bench) goTestJobs() []job {
-	ticks, frames := b.testBinary("server/internal/match/tickbench"), b.testBinary("gdext")
+	ticks := b.testBinary("server/internal/match/tickbench")
+	frames := b.testBinary("gdext")
 	traces := cmp.Or(b.Traces, filepath.Join(b.work, "traces"))
 	needs := []step{ticks.build, func(context.Context) error { return os.MkdirAll(traces, 0o755) }}
 	return []job{

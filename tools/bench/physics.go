@@ -27,7 +27,9 @@ type engine struct {
 
 // engines has Embree first, as Salient checks its own rays against the distances that Embree leaves.
 func (b *bench) engines() []engine {
-	embree, godot, rapier := filepath.Join(b.work, "embree"), filepath.Join(b.work, "godot"), filepath.Join(b.work, "rapier")
+	embree := filepath.Join(b.work, "embree")
+	godot := filepath.Join(b.work, "godot")
+	rapier := filepath.Join(b.work, "rapier")
 	buildEmbree := once(func(ctx context.Context) error {
 		return b.prepare(ctx, "Embree", b.work, []string{b.path("tools/scripts/install-system"), "libembree-dev"},
 			[]string{"cc", "-O2", b.path("tools/peers/embree.c"), "-lembree3", "-o", embree})

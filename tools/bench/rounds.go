@@ -94,7 +94,8 @@ func (b *bench) runRounds(ctx context.Context, jobs []job) error {
 			return err == nil
 		}
 		err = fmt.Errorf("%s: %w", jobs[i].name, errors.Join(err, limited.Err()))
-		if b.say("%v", err); !errors.Is(err, errAbsent) {
+		b.say("%v", err)
+		if !errors.Is(err, errAbsent) {
 			faults = append(faults, err)
 		}
 		return false

@@ -53,7 +53,8 @@ func main() {
 	kong.Parse(&o, kong.Name("soak"), kong.Description("Fail unless the server's memory, goroutines and files stay flat while bots come and go."))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, o, os.Stdout)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "soak:", err)
 		os.Exit(1)
 	}
@@ -61,13 +62,20 @@ func main() {
 }
 
 func run(ctx context.Context, o options, out io.Writer) error {
-	trial, bots, duration := soak, sim.DefaultPlayers, 30*time.Minute
+	trial := soak
+	bots := sim.DefaultPlayers
+	duration := 30 * time.Minute
 	if o.Rogues {
-		trial, bots, duration = steady, sim.DefaultPlayers-rogue.Count, time.Minute
+		trial = steady
+		bots = sim.DefaultPlayers - rogue.Count
+		duration = time.Minute
 	} else if o.Race {
-		trial, bots, duration = race, 24, 2*time.Minute
+		trial = race
+		bots = 24
+		duration = 2 * time.Minute
 	}
-	o.Bots, o.Duration = cmp.Or(o.Bots, bots), cmp.Or(o.Duration, duration)
+	o.Bots = cmp.Or(o.Bots, bots)
+	o.Duration = cmp.Or(o.Duration, duration)
 	folder, err := os.MkdirTemp("", "salient-soak")
 	if err != nil {
 		return err

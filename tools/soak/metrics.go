@@ -28,7 +28,8 @@ func call(ctx context.Context, method, url, token, body string) ([]byte, error) 
 		return nil, err
 	}
 	// A connection that stayed open, or a compressor, would be among what is measured.
-	request.Close, request.Header = true, http.Header{"Accept-Encoding": {"identity"}, "Authorization": {"Bearer " + token}}
+	request.Close = true
+	request.Header = http.Header{"Accept-Encoding": {"identity"}, "Authorization": {"Bearer " + token}}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,8 @@ func (s *site) sample(ctx context.Context) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	parser, now := expfmt.NewTextParser(model.UTF8Validation), sample{time.Now(), map[string]float64{}}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	now := sample{time.Now(), map[string]float64{}}
 	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
 	for name, family := range families {
 		for _, m := range family.GetMetric() {

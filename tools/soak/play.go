@@ -70,10 +70,21 @@ func (s *site) play(ctx context.Context, bots swarm.Config, jobs ...func(context
 		})
 	}
 	jobs = append(jobs,
-		func(ctx context.Context) (err error) { o.rogues, err = rogue.Run(ctx, s.game, s.Seed); return err },
-		func(ctx context.Context) (err error) { o.watchedBytes, err = s.spectate(ctx); return err },
-		func(ctx context.Context) (err error) { o.samples, err = s.measure(ctx); return err })
-	bots.Server, bots.Seed, bots.Duration = s.game.String(), s.Seed, swarm.MaxDuration
+		func(ctx context.Context) (err error) {
+			o.rogues, err = rogue.Run(ctx, s.game, s.Seed)
+			return err
+		},
+		func(ctx context.Context) (err error) {
+			o.watchedBytes, err = s.spectate(ctx)
+			return err
+		},
+		func(ctx context.Context) (err error) {
+			o.samples, err = s.measure(ctx)
+			return err
+		})
+	bots.Server = s.game.String()
+	bots.Seed = s.Seed
+	bots.Duration = swarm.MaxDuration
 	bots.Link = netsim.Conditions{Latency: 80 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
 	bots.Progress = func(line string) {
 		s.printf("%s", line)
@@ -81,7 +92,10 @@ func (s *site) play(ctx context.Context, bots swarm.Config, jobs ...func(context
 			spawn(job)
 		}
 	}
-	spawn(func(ctx context.Context) (err error) { o.bots, err = swarm.Run(ctx, bots); return err })
+	spawn(func(ctx context.Context) (err error) {
+		o.bots, err = swarm.Run(ctx, bots)
+		return err
+	})
 	all.Wait()
 	if err = errors.Join(err, ctx.Err(), s.server.Ended()); err != nil {
 		return o, err
@@ -102,7 +116,9 @@ func (s *site) measure(ctx context.Context) (samples []sample, _ error) {
 			return samples, err
 		}
 		samples = append(samples, now)
-		elapsed, before, v := now.at.Sub(samples[0].at), samples[printed], now.values
+		elapsed := now.at.Sub(samples[0].at)
+		before := samples[printed]
+		v := now.values
 		if since := now.at.Sub(before.at); since >= s.Duration/progressLines {
 			printed = len(samples) - 1
 			s.printf("%8v %8.0f %12.1f %12.1f %11.0f %6.0f %8.1f", elapsed.Round(time.Second), v["salient_players"], v[resident]/1e6, v[liveHeap]/1e6,
@@ -127,7 +143,8 @@ func (s *site) spectate(ctx context.Context) (total int64, _ error) {
 		}
 		count, err := io.Copy(io.Discard, response.Body)
 		response.Body.Close()
-		if total += count; err != nil {
+		total += count
+		if err != nil {
 			return total, err
 		}
 		if response.StatusCode != http.StatusOK {

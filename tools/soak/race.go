@@ -31,7 +31,8 @@ func race(ctx context.Context, s *site) error {
 	}
 	o, err := s.hold(ctx, settings, swarm.Config{Count: s.Bots / 2, Churn: churnInterval}, s.runBots, s.administer)
 	if err == nil {
-		if err = o.unharmed(); o.mapChanges < 2 || o.rise(kills) == 0 {
+		err = o.unharmed()
+		if o.mapChanges < 2 || o.rise(kills) == 0 {
 			err = errors.Join(err, errors.New("the run needs kills and two changes of map: raise --duration"))
 		}
 	}

@@ -59,7 +59,8 @@ func TestALeakOfAnyKindIsNotFlatAndARotationIs(t *testing.T) {
 	for leaking, rise := range map[string]float64{"": 0, resident: 60e6, liveHeap: 9e6, goroutines: 4, files: 4} {
 		var samples []sample
 		for second := range 1800 {
-			large, warm := float64(second/60%2), min(float64(second)/300, 1)
+			large := float64(second / 60 % 2)
+			warm := min(float64(second)/300, 1)
 			values := map[string]float64{resident: 80e6*warm + 200e6*large, liveHeap: 40e6*warm + 100e6*large, goroutines: 14 + 3*large, files: 12 + large}
 			if second == 600 { // a collection between two maps
 				values[liveHeap] /= 2

@@ -30,7 +30,8 @@ func serve(t *testing.T, id *Identity, from string, handle http.HandlerFunc) (ur
 		r.RemoteAddr = from
 		handle(w, r)
 	}))
-	server.Listener, server.Config.ConnContext = id.Listen(server.Listener), ConnContext
+	server.Listener = id.Listen(server.Listener)
+	server.Config.ConnContext = ConnContext
 	server.Start()
 	t.Cleanup(server.Close)
 	return server.URL
@@ -94,7 +95,8 @@ func TestAProofOpensOnlyItsOwnRealmWithTheRightSecret(t *testing.T) {
 func TestTheSecretItselfIsTakenOnlyInsideTLSOrOnLoopback(t *testing.T) {
 	id := identity(t, "key")
 	for realm, header := range map[Realm]string{Admin: "Bearer " + secret, Spectators: "Basic Om9wZW4gc2VzYW1l"} {
-		near, far := serve(t, id, "127.0.0.1:1", guarded(id.Guard(realm, secret))), serve(t, id, "192.0.2.1:1", guarded(id.Guard(realm, secret)))
+		near := serve(t, id, "127.0.0.1:1", guarded(id.Guard(realm, secret)))
+		far := serve(t, id, "192.0.2.1:1", guarded(id.Guard(realm, secret)))
 		for _, url := range []string{near, withTLS(near), withTLS(far)} {
 			right, _ := curl(t, url, header)
 			wrong, challenges := curl(t, url, header[:len(header)-4])

@@ -56,9 +56,11 @@ func (d *TOML) survey(text []byte) error {
 			s.value(s.key(table, node), node.Value())
 			continue
 		}
-		if table = s.key(spot{}, node); node.Kind == unstable.ArrayTable {
+		table = s.key(spot{}, node)
+		if node.Kind == unstable.ArrayTable {
 			s.lengths[table.dotted]++
-			table.dotted, table.inTables = fmt.Sprintf("%s[%d]", table.dotted, s.lengths[table.dotted]-1), true
+			table.dotted = fmt.Sprintf("%s[%d]", table.dotted, s.lengths[table.dotted]-1)
+			table.inTables = true
 			s.places[table.dotted] = s.at
 		}
 	}
@@ -86,9 +88,12 @@ func (s *surveyor) count(at spot, repeat bool) bool {
 func (s *surveyor) key(at spot, node *unstable.Node) spot {
 	at.path = slices.Clone(at.path)
 	for parts := node.Key(); parts.Next(); {
-		name, offset := string(parts.Node().Data), max(int(parts.Node().Raw.Offset), s.at.offset)
+		name := string(parts.Node().Data)
+		offset := max(int(parts.Node().Raw.Offset), s.at.offset)
 		s.at = place{offset, s.at.line + bytes.Count(s.text[s.at.offset:offset], []byte("\n"))}
-		at.path, at.dotted, at.depth = append(at.path, name), Join(at.dotted, name), at.depth+1
+		at.path = append(at.path, name)
+		at.dotted = Join(at.dotted, name)
+		at.depth++
 		path := strings.Join(at.path, "\x00")
 		// Errors show keys, and the document may be a stranger's.
 		if !s.require(len(path) <= maxKeyBytes, "a key, with those of its tables, is over the limit of %d bytes", maxKeyBytes) ||
@@ -96,7 +101,8 @@ func (s *surveyor) key(at spot, node *unstable.Node) spot {
 			!s.count(at, s.paths[path] && !at.inList) {
 			return at
 		}
-		if s.paths[path] = true; s.places[at.dotted].line == 0 {
+		s.paths[path] = true
+		if s.places[at.dotted].line == 0 {
 			s.places[at.dotted] = s.at
 		}
 	}

@@ -44,13 +44,15 @@ func syntaxError(name string, text []byte, err error) error {
 		return &Error{File: name, Problem: problem}
 	}
 	number, column := decode.Position()
-	e, line := &Error{File: name, Line: number, Key: "this line"}, ""
+	e := &Error{File: name, Line: number, Key: "this line"}
+	line := ""
 	if strings.Contains(problem, "nested more than") {
 		return &Error{File: name, Line: number, Problem: tooDeep}
 	}
 	left := number
 	for each := range strings.Lines(string(text)) {
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			line = each[:min(len(each), 4<<10)]
 		}
 	}

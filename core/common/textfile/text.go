@@ -56,7 +56,8 @@ func Decode(name string, file []byte, limitBytes int) ([]byte, error) {
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		number++
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return nil, &Error{File: name, Line: number, Problem: "the file is not UTF-8 text: save it as UTF-8"}
 		}
 	}

@@ -20,7 +20,10 @@ type Writer struct {
 }
 
 // Reset empties the writer.
-func (w *Writer) Reset() { w.pending, w.bits = 0, 0 }
+func (w *Writer) Reset() {
+	w.pending = 0
+	w.bits = 0
+}
 
 // Len returns how many bits have been written.
 func (w *Writer) Len() int { return int(w.bits) }
@@ -33,7 +36,8 @@ func (w *Writer) Put(value uint64, count uint) {
 	}
 	value = w.pending | value<<held
 	binary.LittleEndian.PutUint64(w.data[at:], value)
-	w.pending, w.bits = value>>((held+count)&MaxPut), w.bits+count
+	w.pending = value >> ((held + count) & MaxPut)
+	w.bits += count
 }
 
 // Bits writes the low count bits of value, up to 32.
@@ -90,7 +94,8 @@ func (w *Writer) Append(data []byte, count int) {
 
 // Bytes pads to a whole byte and returns all that was written, valid until the next write.
 func (w *Writer) Bytes() []byte {
-	w.pending, w.bits = 0, (w.bits+7)&^7
+	w.pending = 0
+	w.bits = (w.bits + 7) &^ 7
 	return w.data[:w.bits/8]
 }
 

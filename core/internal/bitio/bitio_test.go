@@ -56,7 +56,8 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 func TestBadBitsGiveTheirError(t *testing.T) {
 	for want, data := range map[error][]byte{ErrShort: {0, 0x80}, ErrOverflow: {0, 0, 0, 0, 0, 0, 0, 0, 1}, ErrLong: {1, 0}} {
 		r := NewReader(data)
-		if r.Uint(0); !errors.Is(r.Finish(), want) {
+		r.Uint(0)
+		if !errors.Is(r.Finish(), want) {
 			t.Errorf("%x: got %v, want %v", data, r.Finish(), want)
 		}
 	}

@@ -11,7 +11,8 @@ type plainReader struct {
 
 func (p *plainReader) bits(count int) (value uint64) {
 	for i := range count {
-		if p.failed = p.failed || p.at == 8*len(p.data); p.failed {
+		p.failed = p.failed || p.at == 8*len(p.data)
+		if p.failed {
 			return 0
 		}
 		value |= uint64(p.data[p.at/8]>>(p.at%8)&1) << i
@@ -56,7 +57,8 @@ func FuzzBitsReadAsSpecifiedAndComeBack(f *testing.F) {
 				want = plain.golomb(int(code % 32))
 				w.Uint(got, int(code%32))
 			}
-			if values = append(values, got); got != uint32(want) || plain.failed != (r.err != nil) {
+			values = append(values, got)
+			if got != uint32(want) || plain.failed != (r.err != nil) {
 				t.Fatalf("read %d gave %d, %v; want %d, failed: %v", i, got, r.err, want, plain.failed)
 			}
 		}

@@ -29,7 +29,8 @@ func (s *Scene) Local(p geom.Vec3) geom.Vec3 {
 
 func turn(p geom.Vec3d, yaw geom.Angle) geom.Vec3d {
 	sin, cos := yaw.SinCos()
-	x, z := geom.V(cos, 0, -sin).Wide(), geom.V(sin, 0, cos).Wide()
+	x := geom.V(cos, 0, -sin).Wide()
+	z := geom.V(sin, 0, cos).Wide()
 	return x.Scale(p.X).AddScaled(z, p.Z).Raised(p.Y)
 }
 
@@ -86,7 +87,8 @@ func (s *Scene) Rubble(random *geom.Random, count int, half, height float32) {
 		return geom.V(random.Between(-size, size), random.Between(-size, size), random.Between(-size, size))
 	}
 	for range count {
-		at, size := offset(half).Flat().Raised(random.Between(0, height)), random.Between(0.1, 3)
+		at := offset(half).Flat().Raised(random.Between(0, height))
+		size := random.Between(0.1, 3)
 		s.Triangle(at, at.Add(offset(size)), at.Add(offset(size)))
 	}
 }

@@ -48,7 +48,9 @@ func (p *Pool) Each(items, share int, job func(worker, item int)) {
 	if items == 0 {
 		return
 	}
-	p.job, p.items, p.batch = job, items, max(items/(batchesEach*(len(p.wake)+1)), 1)
+	p.job = job
+	p.items = items
+	p.batch = max(items/(batchesEach*(len(p.wake)+1)), 1)
 	p.batches = (items + p.batch - 1) / p.batch
 	p.unfinished.Store(int64(p.batches) + 1)
 	p.unclaimed.Store(int64(p.batches))

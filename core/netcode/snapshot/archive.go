@@ -65,7 +65,8 @@ func stands(kind sim.EntityKind) bool { return kind == sim.Buildable || kind == 
 // Add takes the frame that snapshots are now made of. Every frame must be added, in order, and
 // stay unchanged until the next.
 func (a *Baselines) Add(frame *sim.Frame) {
-	a.frame, a.added = frame, a.added+1
+	a.frame = frame
+	a.added++
 	a.addPlayers(a.ago(0), a.ago(1))
 	a.addEntities(a.ago(0))
 }
@@ -79,12 +80,18 @@ func (a *Baselines) addPlayers(now, before *moment) {
 		p := &a.frame.Players[slot]
 		if p.Vehicle != 0 { // the client finds them in their seat
 			a.seated = *p
-			p, a.seated.Feet, a.seated.Velocity = &a.seated, geom.Vec3{}, geom.Vec3{}
+			p = &a.seated
+			a.seated.Feet = geom.Vec3{}
+			a.seated.Velocity = geom.Vec3{}
 		}
-		is, rare, was := &now.players[slot], playerCodec.rare, a.calms[slot]
+		is := &now.players[slot]
+		rare := playerCodec.rare
+		was := a.calms[slot]
 		playerCodec.quantize(is, p)
-		if a.calms[slot] = (calm{}); slot < len(before.players) && slices.Equal(is[:rare], before.players[slot][:rare]) {
-			if a.calms[slot].rareTicks = min(was.rareTicks+1, MaxAge); *is == before.players[slot] {
+		a.calms[slot] = (calm{})
+		if slot < len(before.players) && slices.Equal(is[:rare], before.players[slot][:rare]) {
+			a.calms[slot].rareTicks = min(was.rareTicks+1, MaxAge)
+			if *is == before.players[slot] {
 				a.calms[slot].ticks = min(was.ticks+1, MaxAge)
 			}
 		}
@@ -144,20 +151,25 @@ func (a *Baselines) addEntities(now *moment) {
 func (a *Baselines) addNewborn(e *sim.Entity) {
 	at := e.ID.Slot() - sim.FirstEntitySlot
 	a.headlines, a.details = grown(a.headlines, at+1), grown(a.details, at+1)
-	a.headlines[at], a.details[at] = headline{a.frame.Tick, a.frame.Tick, e.Position, e.Kind, e.Seats != 0}, detail{}
+	a.headlines[at] = headline{a.frame.Tick, a.frame.Tick, e.Position, e.Kind, e.Seats != 0}
+	a.details[at] = detail{}
 	entityCodecs[e.Kind].quantize(&a.details[at].state, e)
 	a.busy.Add(e.ID.Slot())
 }
 
 func (a *Baselines) addChanged(e *sim.Entity, lastEpoch uint8) {
-	h, d := a.headline(e.ID.Slot()), &a.details[e.ID.Slot()-sim.FirstEntitySlot]
+	h := a.headline(e.ID.Slot())
+	d := &a.details[e.ID.Slot()-sim.FirstEntitySlot]
 	was := d.state
 	entityCodecs[e.Kind].quantize(&d.state, e)
-	if h.position, h.crewed = e.Position, e.Seats != 0; lastEpoch == e.Epoch && (coasts(e.Kind) || was == d.state) {
+	h.position = e.Position
+	h.crewed = e.Seats != 0
+	if lastEpoch == e.Epoch && (coasts(e.Kind) || was == d.state) {
 		return
 	}
 	h.changedAt = a.frame.Tick
-	if a.busy.Add(e.ID.Slot()); stands(e.Kind) {
+	a.busy.Add(e.ID.Slot())
+	if stands(e.Kind) {
 		for column := range was {
 			if was[column] != d.state[column] {
 				d.worn |= 1 << column

@@ -13,7 +13,8 @@ import (
 func BenchmarkDecode(b *testing.B) {
 	for _, size := range []struct{ players, entities int }{{50, 500}, {500, 5000}, {sim.MaxPlayers, sim.EntitySlots}} {
 		b.Run(fmt.Sprintf("players=%d/entities=%d", size.players, size.entities), func(b *testing.B) {
-			p, interest := newPair(size.players, 1), Interest{Players: everyone(size.players), Entities: &EntitySet{}}
+			p := newPair(size.players, 1)
+			interest := Interest{Players: everyone(size.players), Entities: &EntitySet{}}
 			for i := range size.entities {
 				id := sim.NewID(sim.FirstEntitySlot+i, 1)
 				p.frame.Entities = append(p.frame.Entities, sim.Entity{ID: id, Kind: sim.Buildable, Position: geom.V(float32(i%99), 0, 0), Rotation: geom.Quat{W: 1}})

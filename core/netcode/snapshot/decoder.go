@@ -118,14 +118,16 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 		return nil, err
 	}
 	if ahead > leapTicks {
-		d.pictures, at = d.pictures[:0], 0
+		d.pictures = d.pictures[:0]
+		at = 0
 	}
 	if at > 0 {
 		base = d.pictures[at-1]
 	}
 	next.coast(world, base.Entities)
 	next.seat(world)
-	d.pictures, d.spare = slices.Insert(d.pictures, at, next), nil
+	d.pictures = slices.Insert(d.pictures, at, next)
+	d.spare = nil
 	if len(d.pictures) > kept {
 		d.spare = d.pictures[0]
 		d.pictures = slices.Delete(d.pictures, 0, 1)

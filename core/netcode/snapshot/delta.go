@@ -74,8 +74,10 @@ func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
 
 func newColumn(f field, v view, earlier []column) column {
 	c := column{field: f, view: v, spare: 32 - v.form.bits}
-	if c.speed = slices.IndexFunc(earlier, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid }); c.speed >= 0 {
-		c.pace, c.divisor = int64(v.form.grid), 2*sim.TickRate*int64(earlier[c.speed].form.grid)
+	c.speed = slices.IndexFunc(earlier, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid })
+	if c.speed >= 0 {
+		c.pace = int64(v.form.grid)
+		c.divisor = 2 * sim.TickRate * int64(earlier[c.speed].form.grid)
 	}
 	for age := range c.orders {
 		c.orders[age] = uint8(v.change.orderAt(age))
@@ -175,7 +177,8 @@ func (k *codec[T]) writeRare(w *bitio.Writer, base, now *state, flipped bool) {
 			continue
 		}
 		w.Uint(uint32(i-last), 0)
-		if last = i; k.columns[i].form.bits > 1 {
+		last = i
+		if k.columns[i].form.bits > 1 {
 			w.Bits(uint32(now[i]), k.columns[i].form.bits)
 		}
 	}
@@ -187,7 +190,9 @@ func (k *codec[T]) writeRare(w *bitio.Writer, base, now *state, flipped bool) {
 // writeRest starts with the zero, and reports whether any of its columns changed.
 func (k *codec[T]) writeRest(w *bitio.Writer, base, now *state, age int) (changed bool) {
 	// Codes are gathered in a word, which usually holds them all.
-	word, held, differences := uint64(1), uint(1), int32(0)
+	word := uint64(1)
+	held := uint(1)
+	differences := int32(0)
 	for i := k.rare; i < len(k.columns); i++ {
 		c := &k.columns[i]
 		order, dropped := c.precision(now, age)
@@ -211,7 +216,8 @@ func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
 		if step > uint32(k.rare-i) {
 			return errField
 		}
-		switch i += int(step); {
+		i += int(step)
+		switch {
 		case i == k.rare:
 			now[coarseAt] ^= 1
 		case k.columns[i].form.bits > 1:

@@ -38,7 +38,8 @@ func NewDeltaCache(a *Baselines) *DeltaCache { return &DeltaCache{archive: a} }
 
 // Deltas returns how many the desk has written since it was last asked.
 func (d *DeltaCache) Deltas() (count int) {
-	count, d.written = d.written, 0
+	count = d.written
+	d.written = 0
 	return count
 }
 
@@ -81,12 +82,15 @@ func (d *DeltaCache) finish() delta {
 
 // prepare clears the desk for a snapshot of the newest frame.
 func (d *DeltaCache) prepare() *sim.Frame {
-	if d.out.Reset(); d.added != d.archive.added {
+	d.out.Reset()
+	if d.added != d.archive.added {
 		for _, row := range d.used {
 			d.rows[row] = d.rows[row][:0]
 		}
 		clear(d.things[:])
-		d.added, d.used, d.arena = d.archive.added, d.used[:0], d.arena[:0]
+		d.added = d.archive.added
+		d.used = d.used[:0]
+		d.arena = d.arena[:0]
 	}
 	return d.archive.frame
 }
@@ -95,17 +99,23 @@ func rowOf(from, to baseline) uint8 { return uint8(from | to&coarseBaseline<<1) 
 
 // playerDelta fills in a slot's delta from a baseline. It starts with the one that announces it.
 func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
-	a, row, coarse := d.archive, rowOf(from, to), to.coarse()
+	a := d.archive
+	row := rowOf(from, to)
+	coarse := to.coarse()
 	now := a.ago(0).players
 	if len(d.rows[row]) == 0 {
-		d.rows[row], d.used = grown(d.rows[row], len(now)), append(d.used, row)
+		d.rows[row] = grown(d.rows[row], len(now))
+		d.used = append(d.used, row)
 	}
-	base, is, age := &blank, &now[slot], from.age()
+	base := &blank
+	is := &now[slot]
+	age := from.age()
 	if age > 0 {
 		base = &a.ago(age).players[slot]
 	}
 	d.draft.Reset()
-	if d.draft.Put(1, 1); age == 0 || age > int(a.calms[slot].rareTicks) || coarse != from.coarse() {
+	d.draft.Put(1, 1)
+	if age == 0 || age > int(a.calms[slot].rareTicks) || coarse != from.coarse() {
 		playerCodec.writeRare(&d.draft, base, is, coarse != from.coarse())
 	}
 	if from.coarse() {
@@ -133,7 +143,8 @@ const kindBits = 3
 // entityDelta returns an entity for a client that last heard of it age ticks ago, or with 0 never.
 func (d *DeltaCache) entityDelta(slot, age int) delta {
 	a := d.archive
-	t, kind := &a.details[slot-sim.FirstEntitySlot], a.headline(slot).kind
+	t := &a.details[slot-sim.FirstEntitySlot]
+	kind := a.headline(slot).kind
 	if coasts(kind) || stands(kind) && age > 0 && !entityCodecs[kind].absolute(t.worn) {
 		age = 0
 	}
@@ -143,7 +154,8 @@ func (d *DeltaCache) entityDelta(slot, age int) delta {
 	}
 	base := &blank
 	var unlike state
-	switch d.draft.Reset(); {
+	d.draft.Reset()
+	switch {
 	case age == 0:
 		d.draft.Bits(uint32(kind), kindBits)
 	case stands(kind): // whichever state the client has, it differs in no other columns

@@ -45,10 +45,14 @@ const (
 // others linger for a later snapshot. It lays out items on the desk, and returns at least the length of those owed.
 // What the client has, should keep, and has not changed costs a bit in a word.
 func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Interest, limitBits int) (wantedBits int) {
-	a, had, relevant := d.archive, &base.things, interest.Entities
+	a := d.archive
+	had := &base.things
+	relevant := interest.Entities
 	next.things.copyFrom(had)
 	d.items = d.items[:0]
-	notes, debts, passed := base.notes, e.debts, next.tick.Since(base.tick)-1
+	notes := base.notes
+	debts := e.debts
+	passed := next.tick.Since(base.tick) - 1
 	// before counts the baseline's entities in earlier words, and first those up to the last that was dropped.
 	before, first := 0, 0
 	for word := range had.used.with(relevant.used).all() {
@@ -62,13 +66,17 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Inte
 		}
 		for ; rest != 0; rest &= rest - 1 {
 			slot, bit := slotAt(word, rest), rest&-rest
-			h, it, wanted := a.headline(slot), item{note: note{slot: uint16(slot)}, listed: had.words[word]&bit != 0}, relevant.words[word]&bit != 0
+			h := a.headline(slot)
+			it := item{note: note{slot: uint16(slot)}, listed: had.words[word]&bit != 0}
+			wanted := relevant.words[word]&bit != 0
 			if len(notes) > 0 && notes[0].slot == it.slot {
-				it.note, notes = notes[0], notes[1:]
+				it.note = notes[0]
+				notes = notes[1:]
 				it.baseline = it.baseline.olderBy(passed)
 			}
 			if it.listed {
-				it.behind, it.alien = it.behind || h.changedAt.Since(base.tick) > 0, it.alien || h.bornAt.Since(base.tick) > 0
+				it.behind = it.behind || h.changedAt.Since(base.tick) > 0
+				it.alien = it.alien || h.bornAt.Since(base.tick) > 0
 			}
 			if it.listed && (it.alien || !wanted) && d.out.Len()+entityListingBits <= limitBits {
 				at := before + bits.OnesCount64(had.words[word]&(bit-1))
@@ -76,15 +84,18 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Inte
 				first, it = at+1, item{note: note{slot: it.slot}}
 				next.things.Remove(slot)
 			}
-			if it.owed = wanted && (!it.listed || it.behind); it.owed {
+			it.owed = wanted && (!it.listed || it.behind)
+			if it.owed {
 				for len(debts) > 0 && int(debts[0].slot) < slot {
 					debts = debts[1:]
 				}
-				if it.priority = Weight(h.position.Sub(interest.Eye).Length()); len(debts) > 0 && int(debts[0].slot) == slot {
+				it.priority = Weight(h.position.Sub(interest.Eye).Length())
+				if len(debts) > 0 && int(debts[0].slot) == slot {
 					it.priority += debts[0].priority
 				}
 				it.age = it.baselineAge(h.kind)
-				if wantedBits += largestEntityBits; len(d.items) < eagerItems {
+				wantedBits += largestEntityBits
+				if len(d.items) < eagerItems {
 					it.delta = d.entityDelta(slot, int(it.age))
 					wantedBits += it.delta.bits() + entityListingBits - largestEntityBits
 				}
@@ -112,11 +123,13 @@ func (e *Encoder) writeEntities(d *DeltaCache, next *record) {
 	first := sim.FirstEntitySlot
 	// With room for a busy moment from the start, a steady tick does not allocate.
 	const room = 64
-	next.notes, e.debts = slices.Grow(next.notes[:0], room), slices.Grow(e.debts[:0], room)
+	next.notes = slices.Grow(next.notes[:0], room)
+	e.debts = slices.Grow(e.debts[:0], room)
 	for i := range d.items {
 		it := &d.items[i]
 		slot, left := int(it.slot), it.note
-		if left.baseline = left.baseline.olderBy(1); it.owed && !it.deferred {
+		left.baseline = left.baseline.olderBy(1)
+		if it.owed && !it.deferred {
 			if it.delta == 0 {
 				it.delta = d.entityDelta(slot, int(it.age))
 			}
@@ -127,7 +140,8 @@ func (e *Encoder) writeEntities(d *DeltaCache, next *record) {
 			// Anything else keeps its priority until acknowledged, so that the same ones are repeated
 			// and none flickers in and out of being known.
 			if d.archive.headline(slot).kind == sim.Vehicle {
-				left.baseline, it.owed = 1, !it.listed
+				left.baseline = 1
+				it.owed = !it.listed
 			}
 		}
 		if left != (note{slot: it.slot}) {

@@ -50,12 +50,20 @@ type untold struct {
 func (e *Encoder) listPlayers(d *DeltaCache, base, next *record, relevant []Relevant) (wantedBits int) {
 	calms := d.archive.calms
 	e.priority, next.baselines = grown(e.priority, len(calms)), grown(next.baselines[:0], len(calms))
-	next.players, d.players, d.untold = playerSet{}, grown(d.players, len(relevant)), grown(d.untold, len(relevant))
-	priorities, had, has, runs := e.priority, base.baselines, next.baselines, d.players[:len(relevant)]
+	next.players = playerSet{}
+	d.players = grown(d.players, len(relevant))
+	d.untold = grown(d.untold, len(relevant))
+	priorities := e.priority
+	had := base.baselines
+	has := next.baselines
+	runs := d.players[:len(relevant)]
 	passed := next.tick.Since(base.tick) - 1
 	for i, r := range relevant {
-		slot, from, told := int(r.Slot), baseline(0), newBaseline(r.Coarse)
-		if next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64); slot < len(had) {
+		slot := int(r.Slot)
+		from := baseline(0)
+		told := newBaseline(r.Coarse)
+		next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64)
+		if slot < len(had) {
 			from = had[slot].olderBy(passed)
 		}
 		left := untold{from.olderBy(1), priorities[slot] + r.Weight}
@@ -64,9 +72,13 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *record, relevant []Rele
 		}
 		if r.Idle && from != 0 {
 			if int(calms[slot].ticks) >= from.age() && from.coarse() == r.Coarse {
-				runs[i], has[slot], priorities[slot] = unchanged, told, 0
+				runs[i] = unchanged
+				has[slot] = told
+				priorities[slot] = 0
 			} else {
-				runs[i], has[slot], priorities[slot] = deferred, left.baseline, left.priority
+				runs[i] = deferred
+				has[slot] = left.baseline
+				priorities[slot] = left.priority
 			}
 			continue
 		}
@@ -77,7 +89,10 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *record, relevant []Rele
 		if run == 0 {
 			run = d.playerDelta(slot, from, told)
 		}
-		runs[i], has[slot], priorities[slot], d.untold[i] = run, told, 0, left
+		runs[i] = run
+		has[slot] = told
+		priorities[slot] = 0
+		d.untold[i] = left
 		wantedBits += run.bits()
 	}
 

@@ -91,13 +91,17 @@ var nothing record
 func (e *Encoder) Ack(tick sim.Tick) bool {
 	news := (!e.acked || tick.Since(e.ack) > 0) && e.find(tick) != nil
 	if news {
-		e.ack, e.acked = tick, true
+		e.ack = tick
+		e.acked = true
 	}
 	return news
 }
 
 // Forget makes every snapshot a full frame until the client has acknowledged a new one.
-func (e *Encoder) Forget() { e.acked, e.valid = false, 0 }
+func (e *Encoder) Forget() {
+	e.acked = false
+	e.valid = 0
+}
 
 func (e *Encoder) find(tick sim.Tick) *record {
 	for i, sent := range &e.ticks {
@@ -128,14 +132,18 @@ const (
 // if that is at least MinBudgetBytes.
 func (e *Encoder) Encode(d *DeltaCache, ownSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out
-	e.sent, e.newest = grown(e.sent, kept), (e.newest+1)%kept
+	e.sent = grown(e.sent, kept)
+	e.newest = (e.newest + 1) % kept
 	e.valid &^= 1 << e.newest
 	base, next := &nothing, &e.sent[e.newest]
 	if acked := e.find(e.ack); e.acked && acked != nil && frame.Tick.Since(e.ack) <= MaxAge {
 		base, baselineAge = acked, frame.Tick.Since(e.ack)
 	}
-	e.ticks[e.newest], e.valid = frame.Tick, e.valid|1<<e.newest
-	next.tick, next.own, next.ride = frame.Tick, frame.Players[ownSlot], sim.Entity{}
+	e.ticks[e.newest] = frame.Tick
+	e.valid |= 1 << e.newest
+	next.tick = frame.Tick
+	next.own = frame.Players[ownSlot]
+	next.ride = sim.Entity{}
 
 	if baselineAge == 0 {
 		out.Bits(uint32(ownSlot), slotBits)

@@ -34,7 +34,8 @@ func (p *Snapshot) readEntityList(r *bitio.Reader, old []Entity) error {
 		if step > uint32(len(old)) {
 			return errSlot
 		}
-		p.Entities, old = append(p.Entities, old[:step-1]...), old[step:]
+		p.Entities = append(p.Entities, old[:step-1]...)
+		old = old[step:]
 	}
 	p.Entities = append(p.Entities, old...)
 	return nil
@@ -64,9 +65,12 @@ func (p *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 		if !listed {
 			p.Entities = slices.Insert(p.Entities, at, Entity{})
 		}
-		t, base, age := &p.Entities[at], blank, 0
+		t := &p.Entities[at]
+		base := blank
+		age := 0
 		if kind == 0 {
-			if kind, age = t.State.Kind, t.ageOf(t.State.Kind, p.Tick); age > 0 {
+			kind, age = t.State.Kind, t.ageOf(t.State.Kind, p.Tick)
+			if age > 0 {
 				base = t.state
 			}
 		}
@@ -78,11 +82,15 @@ func (p *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 		}
 		was := t.State.Position
 		entityCodecs[kind].restore(&t.state, &t.State)
-		if t.State.Kind, t.State.ID = kind, t.State.ID|sim.ID(slot); !world.ValidEntity(&t.State) {
+		t.State.Kind, t.State.ID = kind, t.State.ID|sim.ID(slot)
+		if !world.ValidEntity(&t.State) {
 			return errImpossible
 		}
-		t.entry, t.heard, t.coasted = entry{uint16(slot), t.State.ID.Generation(), p.Tick}, p.Tick, p.Tick
-		if world.Extrapolate(&t.State, 0); kind == sim.Vehicle && listed && t.State.Position != was {
+		t.entry = entry{uint16(slot), t.State.ID.Generation(), p.Tick}
+		t.heard = p.Tick
+		t.coasted = p.Tick
+		world.Extrapolate(&t.State, 0)
+		if kind == sim.Vehicle && listed && t.State.Position != was {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}
 	}
@@ -98,7 +106,9 @@ func (p *Snapshot) coast(world *sim.World, before []Entity) {
 			before = before[1:]
 		}
 		if len(before) > 0 && before[0].State.ID == t.State.ID && before[0].heard.Since(t.heard) >= 0 && before[0].coasted.Since(t.coasted) > 0 {
-			t.State, t.heard, t.coasted = before[0].State, before[0].heard, before[0].coasted
+			t.State = before[0].State
+			t.heard = before[0].heard
+			t.coasted = before[0].coasted
 		}
 		if ticks := p.Tick.Since(t.coasted); coasts(t.State.Kind) && ticks > 0 {
 			world.Extrapolate(&t.State, min(ticks, MaxAge))

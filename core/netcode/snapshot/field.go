@@ -43,10 +43,16 @@ func row[T ~bool | ~int8 | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, i
 	return f
 }
 
-func (f field) decided() field { f.byServer = true; return f }
+func (f field) decided() field {
+	f.byServer = true
+	return f
+}
 
 // times makes the row stand for an array or a vector, of which it names the first part.
-func (f field) times(count int) field { f.count = count; return f }
+func (f field) times(count int) field {
+	f.count = count
+	return f
+}
 
 func (f field) seen(as form, c change) field { return f.seenIn(^kinds(0), as, c) }
 
@@ -56,7 +62,10 @@ func (f field) seenIn(k kinds, as form, c change) field {
 }
 
 // movedBy names an earlier row, from which this one's change is guessed where both are on grids.
-func (f field) movedBy(rate string) field { f.rate = rate; return f }
+func (f field) movedBy(rate string) field {
+	f.rate = rate
+	return f
+}
 
 // fields describes all of a T.
 type fields[T any] []field
@@ -105,12 +114,14 @@ func (t fields[T]) writeExact(w *bitio.Writer, base, now *T) {
 	last := -1
 	for i := range t {
 		f := &t[i]
-		was, is := f.get(unsafe.Pointer(base)), f.get(unsafe.Pointer(now))
+		was := f.get(unsafe.Pointer(base))
+		is := f.get(unsafe.Pointer(now))
 		if was == is {
 			continue
 		}
 		w.Uint(uint32(i-last), exactStepOrder)
-		if last = i; f.bits <= 8 {
+		last = i
+		if f.bits <= 8 {
 			w.Bits(is, f.bits)
 			continue
 		}
@@ -182,7 +193,10 @@ func topBits(count int) form     { return form{kind: formTopBits, bits: count} }
 func onGrid(grid geom.Grid) form { return form{kind: formGrid, grid: grid} }
 
 // within is for a value that fits some bits.
-func (f form) within(bits int) form { f.bits = bits; return f }
+func (f form) within(bits int) form {
+	f.bits = bits
+	return f
+}
 
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
@@ -198,10 +212,16 @@ var seldom = change{rare: true}
 func often(order int) change { return change{order: order} }
 
 // wandering is for a field that strays further from its guess, the older the baseline is.
-func (c change) wandering() change { c.wanders = true; return c }
+func (c change) wandering() change {
+	c.wanders = true
+	return c
+}
 
 // loose gives how many low bits a coarse state does without.
-func (c change) loose(bits int) change { c.slack = bits; return c }
+func (c change) loose(bits int) change {
+	c.slack = bits
+	return c
+}
 
 func (c change) orderAt(age int) int {
 	if c.wanders {

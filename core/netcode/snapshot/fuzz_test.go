@@ -19,7 +19,9 @@ func busyScene() (packets []packet) {
 		})
 	}
 	jeep := &p.frame.Entities[0]
-	p.frame.Players[0].Vehicle, p.frame.Players[2].Vehicle, p.frame.Players[2].Seat = jeep.ID, jeep.ID, 1
+	p.frame.Players[0].Vehicle = jeep.ID
+	p.frame.Players[2].Vehicle = jeep.ID
+	p.frame.Players[2].Seat = 1
 	for round := range 3 {
 		interest := Interest{Players: everyone(7 - round%2), Entities: &EntitySet{}, Markers: []int{7}}
 		interest.Players[0].Coarse = round == 1

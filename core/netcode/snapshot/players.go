@@ -51,26 +51,33 @@ func (p *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
 	for i := range p.Players {
 		o, start := &p.Players[i], r.Left()
 		p.places[o.slot] = uint16(i)
-		if o.Fresh = unchanged == 0 && r.Bool(); !o.Fresh {
+		o.Fresh = unchanged == 0 && r.Bool()
+		if !o.Fresh {
 			if unchanged == 0 && r.Bool() {
 				unchanged = r.Uint(0) + 1
 			}
 			if unchanged > 0 {
-				o.Fresh, o.tick, unchanged = o.generation == known, p.Tick, unchanged-1
+				o.Fresh = o.generation == known
+				o.tick = p.Tick
+				unchanged--
 			}
 			continue
 		}
-		base, age, was := o.state, o.age(p.Tick), o.State.Feet
+		base := o.state
+		age := o.age(p.Tick)
+		was := o.State.Feet
 		if age == 0 {
 			base = blank
 		}
 		if err := playerCodec.read(r, &base, &o.state, age); err != nil {
 			return err
 		}
-		if playerCodec.restore(&o.state, &o.State); !world.ValidPlayer(&o.State) {
+		playerCodec.restore(&o.state, &o.State)
+		if !world.ValidPlayer(&o.State) {
 			return errImpossible
 		}
-		o.generation, o.tick = known, p.Tick
+		o.generation = known
+		o.tick = p.Tick
 		if o.State.Feet != was && o.State.Vehicle == 0 {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}
@@ -83,8 +90,10 @@ func (p *Snapshot) seat(world *sim.World) {
 	for i := range p.Players {
 		if o := &p.Players[i]; o.Fresh && o.State.Vehicle != 0 {
 			ride := p.Entity(o.State.Vehicle)
-			if o.Fresh = ride != nil && ride.Kind == sim.Vehicle; o.Fresh {
-				o.State.Feet, o.State.Velocity = world.SeatOf(ride, o.State.Seat), ride.Velocity
+			o.Fresh = ride != nil && ride.Kind == sim.Vehicle
+			if o.Fresh {
+				o.State.Feet = world.SeatOf(ride, o.State.Seat)
+				o.State.Velocity = ride.Velocity
 			}
 		}
 	}

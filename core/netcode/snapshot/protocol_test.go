@@ -44,7 +44,8 @@ func listFields[T any](what string, all fields[T]) string {
 	for i := 0; i < len(all); i += all[i].count {
 		index, name := fmt.Sprint(i), "`"+all[i].name+"`"
 		if last := i + all[i].count - 1; last > i {
-			index, name = fmt.Sprint(i, " to ", last), name+" to `"+all[last].name+"`"
+			index = fmt.Sprint(i, " to ", last)
+			name = name + " to `" + all[last].name + "`"
 		}
 		list += fmt.Sprintf("| %s | %s | %v |\n", index, name, typeAt(reflect.TypeFor[T](), all[i].offset))
 	}

@@ -49,15 +49,18 @@ func (e *Encoder) ration(d *DeltaCache, next *record, relevant []Relevant, roomB
 			continue
 		}
 		bits := cmp.Or(it.delta.bits(), largestEntityBits) + entityListingBits
-		if add(claim{it.priority, int32(len(players) + i)}, bits); d.archive.headline(int(it.slot)).crewed {
+		add(claim{it.priority, int32(len(players) + i)}, bits)
+		if d.archive.headline(int(it.slot)).crewed {
 			playerBits += bits
 		}
 	}
-	restBits, restSent := roomBits-min(playerBits, roomBits/2), false
+	restBits := roomBits - min(playerBits, roomBits/2)
+	restSent := false
 	sorted, start := grown(d.claims[1], len(all)), 0
 	d.claims = [...][]claim{all, sorted}
 	for tier, count := range &ends {
-		ends[tier], start = start, start+count
+		ends[tier] = start
+		start += count
 	}
 	for _, c := range all {
 		sorted[ends[c.tier()]] = c
@@ -68,7 +71,8 @@ func (e *Encoder) ration(d *DeltaCache, next *record, relevant []Relevant, roomB
 	full, start := false, 0
 	for tier, end := range &ends {
 		claims := sorted[start:end]
-		if start = end; !full && mostBits[tier] > min(roomBits, restBits) {
+		start = end
+		if !full && mostBits[tier] > min(roomBits, restBits) {
 			slices.SortFunc(claims, func(a, b claim) int { return cmp.Or(cmp.Compare(b.priority, a.priority), int(a.index-b.index)) })
 		}
 		for _, c := range claims {
@@ -77,23 +81,30 @@ func (e *Encoder) ration(d *DeltaCache, next *record, relevant []Relevant, roomB
 					roomBits -= cost
 				} else {
 					slot, left := relevant[c.index].Slot, d.untold[c.index]
-					players[c.index], next.baselines[slot], e.priority[slot], full = deferred, left.baseline, left.priority, true
+					players[c.index] = deferred
+					next.baselines[slot] = left.baseline
+					e.priority[slot] = left.priority
+					full = true
 				}
 				continue
 			}
 			it := &d.items[int(c.index)-len(players)]
 			crewed := d.archive.headline(int(it.slot)).crewed
-			if it.deferred = full && !crewed; it.deferred {
+			it.deferred = full && !crewed
+			if it.deferred {
 				continue
 			}
 			it.delta = d.entityDelta(int(it.slot), int(it.age))
 			switch cost := it.delta.bits() + entityListingBits; {
 			case cost > roomBits || !crewed && cost > restBits && restSent: // a half may be too small for even one
-				it.deferred, full = true, true
+				it.deferred = true
+				full = true
 			case crewed:
 				roomBits -= cost
 			default:
-				roomBits, restBits, restSent = roomBits-cost, restBits-cost, true
+				roomBits -= cost
+				restBits -= cost
+				restSent = true
 			}
 		}
 	}

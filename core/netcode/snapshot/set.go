@@ -63,7 +63,9 @@ func (s *EntitySet) Word(index int) uint64 { return s.words[index] }
 
 // SetWord replaces those.
 func (s *EntitySet) SetWord(index int, word uint64) {
-	if s.words[index], s.used[index/64] = word, s.used[index/64]&^(1<<(index%64)); word != 0 {
+	s.words[index] = word
+	s.used[index/64] &^= (1 << (index % 64))
+	if word != 0 {
 		s.used[index/64] |= 1 << (index % 64)
 	}
 }
@@ -89,7 +91,8 @@ func (s *EntitySet) After(slot int) (next int, ok bool) {
 	}
 	for other := range s.used.all() {
 		if later := other > int(word); later || !ok {
-			if next, ok = slotAt(other, s.words[other]), true; later {
+			next, ok = slotAt(other, s.words[other]), true
+			if later {
 				break
 			}
 		}

@@ -43,7 +43,8 @@ func seenEntity(e sim.Entity) (out sim.Entity) {
 	var s state
 	entityCodecs[e.Kind].quantize(&s, &e)
 	entityCodecs[e.Kind].restore(&s, &out)
-	out.ID, out.Kind = e.ID, e.Kind
+	out.ID = e.ID
+	out.Kind = e.Kind
 	return out
 }
 
@@ -103,8 +104,13 @@ func (p *pair) replace(slot int) {
 	for _, f := range playerFields {
 		f.set(unsafe.Pointer(player), uint32(r.Uint64()>>(64-f.bits)))
 	}
-	player.Stance, player.Loadout, player.Slot, player.Ladder = sim.Stance(r.Below(3)), uint8(r.Below(5)), uint8(r.Below(2)), 0
-	player.Generation, player.Team, player.Vehicle = generation, sim.TeamA, 0
+	player.Stance = sim.Stance(r.Below(3))
+	player.Loadout = uint8(r.Below(5))
+	player.Slot = uint8(r.Below(2))
+	player.Ladder = 0
+	player.Generation = generation
+	player.Team = sim.TeamA
+	player.Vehicle = 0
 	player.Feet = geom.V(r.Between(-4000, 4000), r.Between(-4000, 4000), r.Between(-4000, 4000))
 	player.Velocity = geom.V(r.Between(-7, 7), 0, r.Between(-7, 7))
 }
@@ -160,8 +166,11 @@ func everyone(players int) (relevant []Relevant) {
 func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 	for seed := range uint64(150) {
 		r := new(geom.Random(seed))
-		players, budget := 1+r.Below(sim.MaxPlayers), MinBudgetBytes+r.Below(700)
-		lossPercent, ackLossPercent, churnPercent := r.Below(90), r.Below(101), []int{0, 2, 50}[seed%3]
+		players := 1 + r.Below(sim.MaxPlayers)
+		budget := MinBudgetBytes + r.Below(700)
+		lossPercent := r.Below(90)
+		ackLossPercent := r.Below(101)
+		churnPercent := []int{0, 2, 50}[seed%3]
 		p, hidden := newPair(players, seed), make([]bool, players)
 		var flying []packet
 		for range 80 {
@@ -191,7 +200,8 @@ func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 }
 
 func TestNothingStarvesAndTheNearComeMoreOften(t *testing.T) {
-	p, relevant := newPair(sim.DefaultPlayers, 1), everyone(sim.DefaultPlayers)
+	p := newPair(sim.DefaultPlayers, 1)
+	relevant := everyone(sim.DefaultPlayers)
 	for i := range 10 {
 		relevant[len(relevant)-1-i].Weight = 10
 	}
@@ -230,7 +240,8 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 		var history sim.History
 		history.Reset(world.NewFrame(math.MaxUint32 - 50))
 		commands := []sim.Command{{Kind: sim.Join, Player: sim.NewID(0, 1), Team: sim.TeamA}}
-		truths, budget := map[sim.Tick][]sim.Entity{}, MinBudgetBytes+r.Below(700)
+		truths := map[sim.Tick][]sim.Entity{}
+		budget := MinBudgetBytes + r.Below(700)
 		var flying []packet
 		var last *Snapshot
 		for round := range 260 {
@@ -282,7 +293,8 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 						t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.State, truth)
 					}
 				}
-				if last = picture; calm || r.Below(10) > 2 {
+				last = picture
+				if calm || r.Below(10) > 2 {
 					p.encoder.Ack(in.tick)
 				}
 			}
@@ -339,7 +351,8 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 		p.frame.Entities = make([]sim.Entity, 300)
 		var last *Snapshot
 		for round := range 200 {
-			calm, interest := round >= 120, Interest{Entities: &EntitySet{}}
+			calm := round >= 120
+			interest := Interest{Entities: &EntitySet{}}
 			for range Interval {
 				for i := range p.frame.Entities {
 					switch e := &p.frame.Entities[i]; {
@@ -349,7 +362,8 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 							Rotation: geom.Quat{W: 1}, Position: geom.V(r.Between(-99, 99), 0, 0), Health: 500,
 						}
 					case !calm && r.Below(30) == 0:
-						if e.Health--; e.Kind == sim.Vehicle {
+						e.Health--
+						if e.Kind == sim.Vehicle {
 							e.Position.X++
 						}
 					}
@@ -376,7 +390,8 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 					t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.State, truth)
 				}
 			}
-			if last = picture; calm || r.Below(3) == 0 {
+			last = picture
+			if calm || r.Below(3) == 0 {
 				p.encoder.Ack(p.frame.Tick)
 			}
 		}

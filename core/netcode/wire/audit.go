@@ -47,7 +47,8 @@ func (m *Audit) build(e *Encoder) flatbuffers.UOffsetT {
 	for _, path := range m.Paths {
 		e.offsets = append(e.offsets, b.CreateString(path))
 	}
-	paths, nonce := b.CreateVectorOfTables(e.offsets), b.CreateByteVector(m.Nonce[:])
+	paths := b.CreateVectorOfTables(e.offsets)
+	nonce := b.CreateByteVector(m.Nonce[:])
 	schema.AuditStart(b)
 	schema.AuditAddNonce(b, nonce)
 	schema.AuditAddPaths(b, paths)

@@ -119,7 +119,8 @@ func (m *Events) read(body []byte) error {
 				return errors.New("an event happens nowhere")
 			}
 			t.Places(&place, placed)
-			if event.Place = geom.V(place.X(), place.Y(), place.Z()); !event.Place.Within(1e6) {
+			event.Place = geom.V(place.X(), place.Y(), place.Z())
+			if !event.Place.Within(1e6) {
 				return errors.New("an event happens outside any world")
 			}
 			placed++

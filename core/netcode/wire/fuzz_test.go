@@ -83,7 +83,8 @@ func checkShown(m Message) error {
 		}
 	case *Events:
 		for _, e := range m.Events {
-			if texts = append(texts, e.Name, e.Cosmetics); e.Zone > sim.Limb || e.Actor.Slot() >= sim.MaxPlayers || !e.Place.Within(1e6) {
+			texts = append(texts, e.Name, e.Cosmetics)
+			if e.Zone > sim.Limb || e.Actor.Slot() >= sim.MaxPlayers || !e.Place.Within(1e6) {
 				return fmt.Errorf("the event %+v is impossible", e)
 			}
 		}

@@ -72,7 +72,8 @@ func (m *Inputs) read(body []byte) error {
 	t.Init(schema.Root(body))
 	*m = Inputs{Tick: sim.Tick(t.Tick()), Inputs: m.Inputs[:0]}
 	r := bitio.NewReader(t.InputsBytes())
-	if m.HasAck = r.Bool(); m.HasAck {
+	m.HasAck = r.Bool()
+	if m.HasAck {
 		m.Ack = m.Tick.Add(-int(r.Int(ackOrder)))
 	}
 	m.Relay = r.Bool()
@@ -127,7 +128,9 @@ func readInput(r *bitio.Reader, in *sim.Input, first bool) {
 		in.ViewTime = sim.ViewTime{Age: in.ViewTime.Age + 1 - uint8(r.Int(0))}
 	}
 	if in.Buttons&sim.Fire != 0 {
-		in.ViewTime.Span, in.ViewTime.Known, in.ViewTime.Blend = uint8(r.Bits(spanBits)), uint8(r.Bits(spanBits)), uint16(r.Uint(blendOrder))
+		in.ViewTime.Span = uint8(r.Bits(spanBits))
+		in.ViewTime.Known = uint8(r.Bits(spanBits))
+		in.ViewTime.Blend = uint16(r.Uint(blendOrder))
 		in.ViewTime.ClaimedTarget = uint16(r.Uint(0))
 	}
 }

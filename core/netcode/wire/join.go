@@ -39,7 +39,8 @@ func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHell
 
 func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	name, cosmetics := b.CreateString(m.Name), b.CreateString(m.Cosmetics)
+	name := b.CreateString(m.Name)
+	cosmetics := b.CreateString(m.Cosmetics)
 	var rejoin, ticket flatbuffers.UOffsetT // zero leaves the field out
 	if m.Rejoin != (credential.RejoinProof{}) {
 		rejoin = b.CreateByteVector(m.Rejoin[:])
@@ -132,8 +133,11 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	if text == nil {
 		text = m.Rules.TOML()
 	}
-	document, name, hash := b.CreateByteString(text), b.CreateString(m.MapName), b.CreateByteVector(m.MapHash[:])
-	rejoinKey, loadout := b.CreateByteVector(m.RejoinKey[:]), b.CreateString(m.Loadout)
+	document := b.CreateByteString(text)
+	name := b.CreateString(m.MapName)
+	hash := b.CreateByteVector(m.MapHash[:])
+	rejoinKey := b.CreateByteVector(m.RejoinKey[:])
+	loadout := b.CreateString(m.Loadout)
 	schema.WelcomeStart(b)
 	schema.WelcomeAddLoadout(b, loadout)
 	schema.WelcomeAddRejoinKey(b, rejoinKey)
@@ -155,7 +159,8 @@ func (m *Welcome) read(body []byte) (err error) {
 		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
 		Loadout: displayable(t.Loadout(), MaxLabelBytes),
 	}
-	if m.MapHash, err = readHash(t.MapHashBytes()); err != nil {
+	m.MapHash, err = readHash(t.MapHashBytes())
+	if err != nil {
 		return err
 	}
 	if err := checkLimit("bytes of map", m.MapStreamBytes, level.MaxFileBytes); err != nil {

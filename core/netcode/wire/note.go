@@ -82,7 +82,8 @@ func (*Note) header() (schema.Kind, transport.Channel) { return schema.KindNote,
 
 func (m *Note) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
-	name, data := b.CreateString(m.Name), b.CreateByteVector(m.Data)
+	name := b.CreateString(m.Name)
+	data := b.CreateByteVector(m.Data)
 	schema.NoteStart(b)
 	schema.NoteAddFrom(b, uint32(m.From))
 	schema.NoteAddName(b, name)

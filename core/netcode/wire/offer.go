@@ -58,7 +58,8 @@ func (m *Offers) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	e.offsets = e.offsets[:0]
 	for _, o := range m.Offers {
-		name, hash := b.CreateString(o.Name), b.CreateByteVector(o.Hash[:])
+		name := b.CreateString(o.Name)
+		hash := b.CreateByteVector(o.Hash[:])
 		schema.OfferStart(b)
 		schema.OfferAddName(b, name)
 		schema.OfferAddHash(b, hash)

@@ -145,7 +145,8 @@ func (m *Relay) read(body []byte) error {
 			in.Buttons = sim.Buttons(r.Bits(buttonBits))
 		}
 		in.Right, in.Forward = readAxis(&r), readAxis(&r)
-		if relayed.Aimed = r.Bool(); relayed.Aimed {
+		relayed.Aimed = r.Bool()
+		if relayed.Aimed {
 			in.Yaw, in.Pitch = readAngle(&r, relayYawBits), readAngle(&r, relayPitchBits)
 		}
 		m.Inputs = append(m.Inputs, relayed)

@@ -128,7 +128,9 @@ func (m *StreamFragment) build(e *Encoder) flatbuffers.UOffsetT {
 func (m *StreamFragment) read(body []byte) error {
 	var t schema.StreamFragment
 	t.Init(schema.Root(body))
-	m.Offset, m.Match, m.Data = t.Offset(), sim.Tick(t.Match()), append(m.Data[:0], t.DataBytes()...)
+	m.Offset = t.Offset()
+	m.Match = sim.Tick(t.Match())
+	m.Data = append(m.Data[:0], t.DataBytes()...)
 	return checkLimit("bytes", len(m.Data), FragmentBytes)
 }
 

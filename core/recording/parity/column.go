@@ -92,7 +92,9 @@ func (c column) read(in []byte, t *Table, f *Field, lanes int) error {
 		return errColumn
 	}
 	order, in := in[0], in[1:]
-	mask, isSigned, isBool := ^uint64(0)>>(64-8*c.Bytes), c.Kind == "int", c.Kind == "bool"
+	mask := ^uint64(0) >> (64 - 8*c.Bytes)
+	isSigned := c.Kind == "int"
+	isBool := c.Kind == "bool"
 	for lane := range lanes {
 		p := predictor{order: order}
 		for row := lane; row < t.Rows; row += lanes {

@@ -69,7 +69,8 @@ func Serve(folder string) error {
 	}
 	results := make([]Result, len(jobs))
 	for i, job := range jobs {
-		if results[i], err = job.Run(folder); err != nil {
+		results[i], err = job.Run(folder)
+		if err != nil {
 			return err
 		}
 	}

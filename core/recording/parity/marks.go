@@ -85,7 +85,8 @@ func (m *marker) observe(s *Step) {
 				if bits := t.Bits(row, i); bits != 0 {
 					mixed := geom.Random(bits ^ columns[i].key ^ salt)
 					sum := uint16(mixed.Uint64())
-					rowSum, fieldSums[i] = rowSum+sum, fieldSums[i]+sum
+					rowSum += sum
+					fieldSums[i] += sum
 				}
 			}
 			if t.Name != eventsTable { // an event's row says nothing of whose it is

@@ -65,7 +65,8 @@ func (p *playback) advance(inputs []sim.Input, commands []sim.Command) Step {
 		p.seeded[slot].Seed = sim.Seed(p.seed, player, before.Tick.Add(1))
 	}
 	events := p.world.Advance(next, before, p.seeded, commands)
-	p.current, p.spare = next, before
+	p.current = next
+	p.spare = before
 	p.steps++
 	return Step{p.steps, p.seeded, commands, before, next, events, p.world}
 }

@@ -23,7 +23,8 @@ func tablesOf(s *state) []Table { return appendTables(nil, frameTable, lazyLayou
 
 func sample() *state {
 	s := &state{Age: 9, parts: []part{{alive: true, ammo: [2]int8{-1, 2}}}}
-	s.parts[0].at.X, s.inner.rings = 1.5, [][2]uint16{{3, 4}}
+	s.parts[0].at.X = 1.5
+	s.inner.rings = [][2]uint16{{3, 4}}
 	return s
 }
 
@@ -52,7 +53,8 @@ func TestTheHashCoversEveryValueAndNoPadding(t *testing.T) {
 			if changed != (hashTables(tables) != hash) {
 				t.Errorf("byte %d of %s: a value changed is %v, and the hash disagrees", i, table.Name, changed)
 			}
-			if table.memory[i] ^= 1; !changed {
+			table.memory[i] ^= 1
+			if !changed {
 				padding++
 			}
 		}

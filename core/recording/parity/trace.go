@@ -120,7 +120,8 @@ func (t *Trace) decode() error {
 	if err := checkSize(h.Ticks, h.Slots); err != nil {
 		return err
 	}
-	if t.mapFile, err = t.blocks.next(level.MaxFileBytes); err != nil {
+	t.mapFile, err = t.blocks.next(level.MaxFileBytes)
+	if err != nil {
 		return err
 	}
 	return t.eachTick(func([]sim.Input, []sim.Command) bool { return true })
@@ -142,7 +143,8 @@ func (t *Trace) eachTick(yield func([]sim.Input, []sim.Command) bool) error {
 		if err != nil {
 			return err
 		}
-		inputs, commands := make([]sim.Input, ticks*h.Slots), make([]sim.Command, total)
+		inputs := make([]sim.Input, ticks*h.Slots)
+		commands := make([]sim.Command, total)
 		if err := rest.nextTable(tableOf(inputsTable, inputLayout(), inputs), h.Inputs, h.Slots); err != nil {
 			return err
 		}
@@ -175,7 +177,8 @@ func (s *sections) next(maxBytes int) ([]byte, error) {
 		return nil, errors.New("it is cut short")
 	}
 	frame := (*s)[size:][:length]
-	if *s = (*s)[size+len(frame):]; len(frame) == 0 {
+	*s = (*s)[size+len(frame):]
+	if len(frame) == 0 {
 		return nil, nil
 	}
 	var about zstd.Header
@@ -202,7 +205,9 @@ func (s *sections) nextCounts(ticks int) (counts []int, total int, err error) {
 		if size <= 0 || count > uint64(maxBlockCommands-total) {
 			return nil, 0, errors.New("a count of commands is missing or too high")
 		}
-		counts, total, in = append(counts, int(count)), total+int(count), in[size:]
+		counts = append(counts, int(count))
+		total += int(count)
+		in = in[size:]
 	}
 	return counts, total, nil
 }

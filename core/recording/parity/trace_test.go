@@ -63,9 +63,12 @@ func record(t testing.TB, nameOrPath string, ticks int) take {
 			}
 		}
 		step := w.Advance(inputs, commands)
-		k.inputs, k.commands, k.hashes = append(k.inputs, step.Inputs...), append(k.commands, commands...), append(k.hashes, step.Hash())
+		k.inputs = append(k.inputs, step.Inputs...)
+		k.commands = append(k.commands, commands...)
+		k.hashes = append(k.hashes, step.Hash())
 	}
-	if k.file, err = w.Finish(); err != nil {
+	k.file, err = w.Finish()
+	if err != nil {
 		t.Fatal(err)
 	}
 	return k
@@ -90,7 +93,9 @@ func replay(file []byte) (got take, err error) {
 		return got, err
 	}
 	err = trace.Replay(2, func(s *Step) bool {
-		got.inputs, got.commands, got.hashes = append(got.inputs, s.Inputs...), append(got.commands, s.Commands...), append(got.hashes, s.Hash())
+		got.inputs = append(got.inputs, s.Inputs...)
+		got.commands = append(got.commands, s.Commands...)
+		got.hashes = append(got.hashes, s.Hash())
 		return true
 	})
 	return got, err
@@ -168,7 +173,8 @@ func TestATraceOutlivesNewMovedAndWidenedFields(t *testing.T) {
 		Dash bool
 		Lean int16
 	}
-	from, to := tableOf("", lazyLayout[old](false)(), []old{{-128, 255}, {127, 1}}), make([]grown, 2)
+	from := tableOf("", lazyLayout[old](false)(), []old{{-128, 255}, {127, 1}})
+	to := make([]grown, 2)
 	into := tableOf("", lazyLayout[grown](false)(), to)
 	for order := byte(1); order <= maxOrder; order++ {
 		clear(to)
@@ -205,7 +211,8 @@ func FuzzDecode(f *testing.F) {
 			if size <= 0 || length > uint64(len(plain)-size) {
 				return append(file, plain...)
 			}
-			file, plain = append(file, made.section(plain[size:][:length])...), plain[size+int(length):]
+			file = append(file, made.section(plain[size:][:length])...)
+			plain = plain[size+int(length):]
 		}
 	}
 	if !slices.Equal(pack(seed), made.file) {

@@ -59,7 +59,8 @@ func NewWriter(m Match) (*Writer, error) {
 	} else {
 		w.mapFile = l.Encode()
 	}
-	if w.playback, err = newPlayback(l, m.Rules, &w.header, 1); err != nil {
+	w.playback, err = newPlayback(l, m.Rules, &w.header, 1)
+	if err != nil {
 		return nil, err
 	}
 	w.compressor, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithSingleSegment(true),
@@ -84,7 +85,8 @@ func (w *Writer) Advance(inputs []sim.Input, commands []sim.Command) Step {
 	}
 	w.counts = binary.AppendUvarint(w.counts, uint64(len(commands)))
 	w.commands = append(w.commands, commands...)
-	if w.header.Ticks++; w.header.Ticks%blockTicks == 0 {
+	w.header.Ticks++
+	if w.header.Ticks%blockTicks == 0 {
 		w.flush()
 	}
 	return w.advance(inputs[:w.header.Slots], commands)
@@ -109,7 +111,9 @@ func (w *Writer) flush() {
 	w.blocks = append(w.blocks, w.section(w.counts)...)
 	w.writeTable(tableOf(inputsTable, inputLayout(), w.inputs), w.header.Slots)
 	w.writeTable(tableOf(commandsTable, commandLayout(), w.commands), 1)
-	w.counts, w.inputs, w.commands = w.counts[:0], w.inputs[:0], w.commands[:0]
+	w.counts = w.counts[:0]
+	w.inputs = w.inputs[:0]
+	w.commands = w.commands[:0]
 }
 
 // writeTable codes each column with whichever predictor packs it best.

@@ -63,7 +63,8 @@ func (b *Batch) Add(s Step) bool {
 		}
 	}
 	if b.full {
-		b.memory, b.full = b.memory[:start], false
+		b.memory = b.memory[:start]
+		b.full = false
 		return false
 	}
 	b.steps++
@@ -73,7 +74,8 @@ func (b *Batch) Add(s Step) bool {
 const lengthBytes = 4
 
 func (b *Batch) put(part []byte) {
-	if b.full = b.full || lengthBytes+len(part) > cap(b.memory)-len(b.memory); !b.full {
+	b.full = b.full || lengthBytes+len(part) > cap(b.memory)-len(b.memory)
+	if !b.full {
 		b.memory = append(binary.LittleEndian.AppendUint32(b.memory, uint32(len(part))), part...)
 	}
 }
@@ -100,9 +102,11 @@ func nextRows[T any](p *parts, rows []T) []T {
 func (b *Batch) Drain() iter.Seq2[int, *Step] {
 	return func(yield func(int, *Step) bool) {
 		in, steps := parts(b.memory), b.steps
-		b.memory, b.steps = b.memory[:0], 0
+		b.memory = b.memory[:0]
+		b.steps = 0
 		for i := range steps {
-			if b.read(&in); !yield(i, &b.step) {
+			b.read(&in)
+			if !yield(i, &b.step) {
 				return
 			}
 		}
@@ -111,9 +115,12 @@ func (b *Batch) Drain() iter.Seq2[int, *Step] {
 
 func (b *Batch) read(in *parts) {
 	s := &b.step
-	s.Inputs, s.Commands, s.Events = nextRows(in, s.Inputs), nextRows(in, s.Commands), nextRows(in, s.Events)
+	s.Inputs = nextRows(in, s.Inputs)
+	s.Commands = nextRows(in, s.Commands)
+	s.Events = nextRows(in, s.Events)
 	counts := nextRows(in, make([]int, 2))
-	s.Notes, s.Frame = s.Notes[:0], nil
+	s.Notes = s.Notes[:0]
+	s.Frame = nil
 	for range counts[0] {
 		head := nextRows(in, make([]noteHead, 1))[0]
 		s.Notes = append(s.Notes, Note{head.kind, head.player, head.team, string(in.next()), in.next(), head.amount})

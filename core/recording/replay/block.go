@@ -86,7 +86,9 @@ func (b *blockBuilder) addRows(name string, l *structlayout.Layout, memory []byt
 	for _, length := range b.series {
 		lengths = binary.AppendUvarint(lengths, uint64(length))
 	}
-	title, series, vector := b.CreateString(name), b.CreateByteVector(lengths), b.CreateVectorOfTables(columns)
+	title := b.CreateString(name)
+	series := b.CreateByteVector(lengths)
+	vector := b.CreateVectorOfTables(columns)
 	schema.ReplayTableStart(b.Builder)
 	schema.ReplayTableAddName(b.Builder, title)
 	schema.ReplayTableAddSeries(b.Builder, series)
@@ -104,15 +106,19 @@ func (b *blockBuilder) addColumn(table string, f *structlayout.Field) flatbuffer
 	}
 	h := b.habits[columnName{table, f.Name}]
 	b.best = code(b.best, h.guess)
-	if h.uses++; bits.OnesCount(uint(h.uses)) == 1 || h.uses%retryUses == 0 {
+	h.uses++
+	if bits.OnesCount(uint(h.uses)) == 1 || h.uses%retryUses == 0 {
 		for guess := range guesses {
-			if b.other = code(b.other, guess); len(b.other) < len(b.best) {
-				b.best, b.other, h.guess = b.other, b.best, guess
+			b.other = code(b.other, guess)
+			if len(b.other) < len(b.best) {
+				b.best, b.other = b.other, b.best
+				h.guess = guess
 			}
 		}
 	}
 	b.habits[columnName{table, f.Name}] = h
-	misses, name := b.CreateByteVector(b.best), b.CreateString(f.Name)
+	misses := b.CreateByteVector(b.best)
+	name := b.CreateString(f.Name)
 	schema.ReplayColumnStart(b.Builder)
 	schema.ReplayColumnAddName(b.Builder, name)
 	schema.ReplayColumnAddValue(b.Builder, valueOf(f))
@@ -125,7 +131,8 @@ func (b *blockBuilder) addColumn(table string, f *structlayout.Field) flatbuffer
 func (b *blockBuilder) addNotes(notes []TimedNote) flatbuffers.UOffsetT {
 	tables := make([]flatbuffers.UOffsetT, len(notes))
 	for i, n := range notes {
-		name, data := b.CreateString(n.Name), b.CreateByteVector(n.Data)
+		name := b.CreateString(n.Name)
+		data := b.CreateByteVector(n.Data)
 		schema.ReplayNoteStart(b.Builder)
 		schema.ReplayNoteAddTick(b.Builder, uint32(n.Tick))
 		schema.ReplayNoteAddKind(b.Builder, schema.ReplayNoteKind(n.Kind))
@@ -141,7 +148,9 @@ func (b *blockBuilder) addNotes(notes []TimedNote) flatbuffers.UOffsetT {
 
 // content ends the block, and returns it.
 func (b *blockBuilder) content(notes, state []TimedNote) []byte {
-	tables, noted, stated := b.CreateVectorOfTables(b.tables), b.addNotes(notes), b.addNotes(state)
+	tables := b.CreateVectorOfTables(b.tables)
+	noted := b.addNotes(notes)
+	stated := b.addNotes(state)
 	schema.ReplayBlockStart(b.Builder)
 	schema.ReplayBlockAddTables(b.Builder, tables)
 	schema.ReplayBlockAddNotes(b.Builder, noted)

@@ -75,7 +75,8 @@ func catalogOf(world *sim.World) (c Catalog) {
 		c.Buildables = append(c.Buildables, design(sim.Buildable, i, b.Name, b.Health))
 	}
 	for i, v := range r.Vehicles {
-		d, stiffness := design(sim.Vehicle, i, v.Name, v.Health), 2*math.Pi*v.SpringHz
+		d := design(sim.Vehicle, i, v.Name, v.Health)
+		stiffness := 2 * math.Pi * v.SpringHz
 		for _, wheel := range v.Wheels {
 			d.Wheels = append(d.Wheels, wheel.Raised(r.Movement.GravityMps2/(stiffness*stiffness)-v.SuspensionM))
 		}
@@ -93,12 +94,14 @@ func (c *Catalog) check() error {
 		names = append(names, w.Name)
 	}
 	for _, l := range c.Loadouts {
-		names, points = append(append(names, l.Name), l.Weapons...), max(points, len(l.Weapons))
+		names = append(append(names, l.Name), l.Weapons...)
+		points = max(points, len(l.Weapons))
 	}
 	for _, designs := range [...][]Design{c.Projectiles, c.Vehicles, c.Buildables} {
 		longest = max(longest, len(designs))
 		for _, d := range designs {
-			names, points = append(names, d.Name), max(points, len(d.Wheels), len(d.Seats))
+			names = append(names, d.Name)
+			points = max(points, len(d.Wheels), len(d.Seats))
 		}
 	}
 	if len(c.Weapons) == 0 || len(c.Loadouts) == 0 || longest > maxEntries || points > maxPoints {

@@ -56,17 +56,20 @@ func (c *coder) shift() {
 	case !c.reading:
 		c.data = append(c.data, byte(c.low>>24))
 	case len(c.data) > 0:
-		c.window, c.data = c.window<<8|uint32(c.data[0]), c.data[1:]
+		c.window = c.window<<8 | uint32(c.data[0])
+		c.data = c.data[1:]
 	default:
 		c.short = true
 	}
-	c.low, c.high = c.low<<8, c.high<<8|0xff
+	c.low <<= 8
+	c.high = c.high<<8 | 0xff
 }
 
 func (c *coder) bit(odds *chance, bit uint64) uint64 {
 	middle := c.low + uint32(uint64(c.high-c.low)*uint64(int32(odds.lean)+1<<15)>>16)
 	if c.reading {
-		if bit = 0; c.window <= middle {
+		bit = 0
+		if c.window <= middle {
 			bit = 1
 		}
 	}

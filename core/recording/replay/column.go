@@ -25,7 +25,8 @@ func codeColumn(c *coder, values []uint64, series []int, width int, guess schema
 		// unrest is a fading sum of the misses. The larger it is, the larger the next miss tends to be.
 		var unrest uint64
 		for i := 1; i < length; i++ {
-			expected, context := values[i-1], uint64(min(bits.Len64(unrest), contexts-1))
+			expected := values[i-1]
+			context := uint64(min(bits.Len64(unrest), contexts-1))
 			switch {
 			case guess == schema.ReplayGuessGliding && i >= 2:
 				expected += values[i-1] - values[i-2]
@@ -35,7 +36,8 @@ func codeColumn(c *coder, values []uint64, series []int, width int, guess schema
 				context = expected % contexts
 			}
 			miss := c.number(&models[context], structlayout.SignExtend(values[i]-expected, width))
-			values[i], unrest = (expected+uint64(miss))&mask, unrest/2+4*uint64(max(miss, -miss))
+			values[i] = (expected + uint64(miss)) & mask
+			unrest = unrest/2 + 4*uint64(max(miss, -miss))
 		}
 		values = values[length:]
 	}

@@ -34,7 +34,8 @@ func (c *Cursor) enter(tick int) error {
 		read = &sceneRead{s, err}
 	}
 	if read.err == nil {
-		c.scene, c.ahead = read.scene, nil
+		c.scene = read.scene
+		c.ahead = nil
 	}
 	return read.err
 }

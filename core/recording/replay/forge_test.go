@@ -38,7 +38,9 @@ func smallWorld(t testing.TB) *sim.World {
 // skirmish returns the records of two short scenes, which start at a key frame in the midst of a fight.
 func skirmish(t testing.TB) []Record {
 	world := smallWorld(t)
-	frame, spare, records := world.NewFrame(0), &sim.Frame{}, Opening(world, PackMap(world.Level()), "skirmish", 7, time.Unix(0, 0))
+	frame := world.NewFrame(0)
+	spare := &sim.Frame{}
+	records := Opening(world, PackMap(world.Level()), "skirmish", 7, time.Unix(0, 0))
 	var commands []sim.Command
 	for slot := range 3 {
 		id := sim.NewID(slot, 1)
@@ -53,11 +55,13 @@ func skirmish(t testing.TB) []Record {
 			w = NewWriter(world, frame, 7, func(r Record) { records = append(records, r) })
 		}
 		s := Step{Inputs: inputs, Commands: commands, Events: world.Advance(spare, frame, inputs, commands)}
-		frame, spare, commands = spare, frame, []sim.Command{{Kind: sim.Damage, Entity: sim.NewID(2, 1), Amount: 2}}
+		frame, spare = spare, frame
+		commands = []sim.Command{{Kind: sim.Damage, Entity: sim.NewID(2, 1), Amount: 2}}
 		if tick < 1 {
 			continue
 		}
-		if s.Notes = []Note{{Kind: NoteKind(tick%8 + 1), Player: sim.NewID(0, 1), Team: sim.TeamA, Name: "a", Data: []byte("b")}}; tick%SnapshotTicks == 0 {
+		s.Notes = []Note{{Kind: NoteKind(tick%8 + 1), Player: sim.NewID(0, 1), Team: sim.TeamA, Name: "a", Data: []byte("b")}}
+		if tick%SnapshotTicks == 0 {
 			s.Frame = frame
 		}
 		if err := w.Add(&s); err != nil {
@@ -81,7 +85,8 @@ type piece struct {
 func piecesOf(t testing.TB, records []Record) (pieces []piece) {
 	for _, record := range records {
 		p := piece{}
-		if p.prefix, _ = parsePrefix((*[prefixBytes]byte)(record)); p.size > 0 {
+		p.prefix, _ = parsePrefix((*[prefixBytes]byte)(record))
+		if p.size > 0 {
 			p.content = contentOf(t, record)
 		}
 		pieces = append(pieces, p)
@@ -92,10 +97,12 @@ func piecesOf(t testing.TB, records []Record) (pieces []piece) {
 // record passes every checksum. Its zstd frame holds the content as it is, which is quick to make.
 func (p piece) record() Record {
 	const frameHead, maxPart = "\x28\xb5\x2f\xfd\x00\x50", 1 << 16
-	out, left := append(make([]byte, prefixBytes), frameHead...), len(p.content)
+	out := append(make([]byte, prefixBytes), frameHead...)
+	left := len(p.content)
 	for part := range slices.Chunk(p.content, maxPart) {
 		head := uint32(len(part)) << 3
-		if left -= len(part); left == 0 {
+		left -= len(part)
+		if left == 0 {
 			head |= 1
 		}
 		out = append(append(out, byte(head), byte(head>>8), byte(head>>16)), part...)
@@ -136,13 +143,17 @@ func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
 
 // recode gives edit the rows of one table, and codes the block again. It leaves a broken block as it is.
 func (p *piece) recode(table int, edit func(l *structlayout.Layout, rows []byte) []byte) {
-	tables, b := tablesOf(p.kind), blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
+	tables := tablesOf(p.kind)
+	b := blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
 	var notes, state []TimedNote
 	err := readBlock(p.content, false, func(in *block) {
 		notes, state = in.readNotes(in.root.NotesLength(), 100, in.root.Notes), in.readNotes(in.root.StateLength(), 100, in.root.State)
 		for i, t := range tables {
 			var rows []byte
-			in.readRows(t.name, t.layout, 1<<10, func(count int) []byte { rows = make([]byte, count*t.layout.Size); return rows })
+			in.readRows(t.name, t.layout, 1<<10, func(count int) []byte {
+				rows = make([]byte, count*t.layout.Size)
+				return rows
+			})
 			if i == table%len(tables) && len(rows) > 0 {
 				rows = edit(t.layout, rows)
 			}
@@ -164,13 +175,18 @@ const editBytes = 12
 func forge(pieces []piece, edits []byte) []byte {
 	pieces = slices.Clone(pieces)
 	for ; len(edits) >= editBytes; edits = edits[editBytes:] {
-		at, table, row := int(edits[1])%len(pieces), int(edits[2]), int(edits[3])
-		p, place, value := &pieces[at], int(binary.LittleEndian.Uint32(edits[4:])>>1), edits[8:editBytes]
+		at := int(edits[1]) % len(pieces)
+		table := int(edits[2])
+		row := int(edits[3])
+		p := &pieces[at]
+		place := int(binary.LittleEndian.Uint32(edits[4:]) >> 1)
+		value := edits[8:editBytes]
 		number := binary.LittleEndian.Uint32(value)
 		switch edits[0] % 8 {
 		case 0, 1, 2:
 			p.recode(table, func(l *structlayout.Layout, rows []byte) []byte {
-				f, from := &l.Fields[place%len(l.Fields)], row*l.Size%len(rows)
+				f := &l.Fields[place%len(l.Fields)]
+				from := row * l.Size % len(rows)
 				for at := from; at < len(rows) && (at == from || edits[0]%8 == 2); at += l.Size {
 					f.Store(rows[at:], uint64(number))
 				}

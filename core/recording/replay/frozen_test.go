@@ -104,12 +104,19 @@ func everything(t *testing.T) []byte {
 			scramble(w.picture.Entities, &random)
 			for j := range m.Events {
 				e := &m.Events[j]
-				e.Kind, e.Zone, e.Actor, e.Target = sim.EventKind(j+1), sim.Zone(j%3), id, ids[(i+1)%len(ids)]
+				e.Kind = sim.EventKind(j + 1)
+				e.Zone = sim.Zone(j % 3)
+				e.Actor = id
+				e.Target = ids[(i+1)%len(ids)]
 				w.events = append(w.events, eventRow{tickRow{uint32(w.tick)}, uint32(j), *e})
 			}
 			for j := range w.picture.Players {
 				p := &w.picture.Players[j]
-				p.ID, p.Team, p.Stance, p.Loadout, p.Weapon = ids[j], sim.TeamA+sim.Team(j%2), sim.Stance(j), uint8(j), uint8(i)
+				p.ID = ids[j]
+				p.Team = sim.TeamA + sim.Team(j%2)
+				p.Stance = sim.Stance(j)
+				p.Loadout = uint8(j)
+				p.Weapon = uint8(i)
 			}
 			for j := range w.picture.Entities {
 				e := &w.picture.Entities[j]

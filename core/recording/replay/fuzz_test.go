@@ -35,7 +35,8 @@ func watch(t *testing.T, r *Reader, from int) {
 // Checksums stop accidents. This is about a replay that someone has built to pass them.
 func FuzzAForgedReplayIsRefusedOrSafeToPlay(f *testing.F) {
 	pieces, world := piecesOf(f, skirmish(f)), smallWorld(f)
-	honest, opening := forge(pieces, nil), len(forge(pieces[:2], nil))
+	honest := forge(pieces, nil)
+	opening := len(forge(pieces[:2], nil))
 	if r, err := Open(bytes.NewReader(honest), int64(len(honest))); err != nil {
 		f.Fatal(err)
 	} else if done, err := r.Verify(0); err != nil || done.Last != 18 {

@@ -37,8 +37,11 @@ func (h *Header) Duration(ticks int) time.Duration {
 func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, started time.Time) []Record {
 	catalog, _ := json.Marshal(catalogOf(world)) // valid rules are finite
 	b := flatbuffers.NewBuilder(0)
-	modeName, mapName := b.CreateString(mode[:min(len(mode), MaxNameBytes)]), b.CreateString(world.Level().Name())
-	sum, rules, listed := b.CreateByteVector(packed.sum[:]), b.CreateByteString(world.Rules().TOML()), b.CreateByteString(catalog)
+	modeName := b.CreateString(mode[:min(len(mode), MaxNameBytes)])
+	mapName := b.CreateString(world.Level().Name())
+	sum := b.CreateByteVector(packed.sum[:])
+	rules := b.CreateByteString(world.Rules().TOML())
+	listed := b.CreateByteString(catalog)
 	schema.ReplayHeaderStart(b)
 	schema.ReplayHeaderAddSimulation(b, sim.Version)
 	schema.ReplayHeaderAddMode(b, modeName)

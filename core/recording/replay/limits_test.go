@@ -99,7 +99,8 @@ func TestOpeningReadsEachRecordOnceAndASeekReadsOne(t *testing.T) {
 }
 
 func TestWhatHasTheNameOfAMapsFileIsLookedAtBeforeItIsRead(t *testing.T) {
-	packed, folder := PackedMap{record: make(Record, maxCarriedBytes+1)}, t.TempDir()
+	packed := PackedMap{record: make(Record, maxCarriedBytes+1)}
+	folder := t.TempDir()
 	path := filepath.Join(folder, mapFileName(packed.sum))
 	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 64<<20)); err != nil {
 		t.Fatal(err)
@@ -123,10 +124,12 @@ func TestTheIndexEndsAtTheLimitOfRecords(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.records = maxRecords - 1
-	if r.Grow(size + prefixBytes); r.Damage() != nil {
+	r.Grow(size + prefixBytes)
+	if r.Damage() != nil {
 		t.Errorf("the last record that fits gave %v", r.Damage())
 	}
-	if r.Grow(size + 2*prefixBytes); !strings.Contains(fmt.Sprint(r.Damage()), "limit of 4194304 records") {
+	r.Grow(size + 2*prefixBytes)
+	if !strings.Contains(fmt.Sprint(r.Damage()), "limit of 4194304 records") {
 		t.Errorf("one more gave %v", r.Damage())
 	}
 }

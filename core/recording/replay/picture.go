@@ -94,7 +94,8 @@ func (e *Entity) Rotation() geom.Quat {
 }
 
 func entityOf(e *sim.Entity) Entity {
-	q, part := e.Rotation, func(x float32) int16 { return int16(turnGrid.Index(x)) }
+	q := e.Rotation
+	part := func(x float32) int16 { return int16(turnGrid.Index(x)) }
 	return Entity{
 		ID: e.ID, Owner: e.Owner, Position: pointOf(e.Position), Turn: [...]int16{part(q.X), part(q.Y), part(q.Z), part(q.W)},
 		Health: e.Health, Fixture: e.Fixture, Kind: e.Kind, Variant: e.Variant, Team: e.Team, Open: e.Open,
@@ -102,7 +103,9 @@ func entityOf(e *sim.Entity) Entity {
 }
 
 func (p *Snapshot) take(world *sim.World, f *sim.Frame, tick int) {
-	p.Tick, p.Players, p.Entities = tick, p.Players[:0], p.Entities[:0]
+	p.Tick = tick
+	p.Players = p.Players[:0]
+	p.Entities = p.Entities[:0]
 	for slot := range f.Players {
 		if f.Players[slot].Present() {
 			p.Players = append(p.Players, playerOf(world, f.ID(slot), &f.Players[slot]))

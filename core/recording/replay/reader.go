@@ -48,7 +48,8 @@ func Open(from io.ReaderAt, size int64) (*Reader, error) {
 		return nil, fmt.Errorf("the replay has format version %d, and this release reads up to %d: use a newer one", version, schema.ReplayVersionCurrent)
 	}
 	r := &Reader{from: from, scanned: signatureBytes}
-	if r.Grow(size); len(r.scenes) == 0 {
+	r.Grow(size)
+	if len(r.scenes) == 0 {
 		if r.damage != nil {
 			return nil, r.damage
 		}
@@ -80,14 +81,16 @@ func (r *Reader) Grow(size int64) {
 		if err == nil {
 			err = r.index(at)
 		}
-		if r.damage = at.fault(err); err == nil {
+		r.damage = at.fault(err)
+		if err == nil {
 			r.scanned = next
 		}
 	}
 }
 
 func (r *Reader) index(at located) error {
-	switch r.records++; {
+	r.records++
+	switch {
 	case r.records > maxRecords:
 		return fmt.Errorf("it is past the limit of %d records", maxRecords)
 	case r.records > maxLeadingRecords && len(r.scenes) == 0:

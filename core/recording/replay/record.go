@@ -103,7 +103,8 @@ var encoders = sync.Pool{New: func() any {
 
 // pack returns the record that holds some content.
 func (p prefix) pack(content []byte) Record {
-	encoder, out := encoders.Get().(*zstd.Encoder), bytes.NewBuffer(make([]byte, prefixBytes))
+	encoder := encoders.Get().(*zstd.Encoder)
+	out := bytes.NewBuffer(make([]byte, prefixBytes))
 	defer encoders.Put(encoder)
 	encoder.Reset(out) // whose writes cannot fail
 	_, _ = encoder.Write(content)

@@ -80,7 +80,8 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 				t.Fatalf("tick %d has %+v for %+v", m.Tick, e, want)
 			}
 			if e.Kind == sim.Shot {
-				if shots++; !e.To().Sub(want.From.AddScaled(want.Direction, want.DistanceM)).Within(0.011) {
+				shots++
+				if !e.To().Sub(want.From.AddScaled(want.Direction, want.DistanceM)).Within(0.011) {
 					t.Fatalf("the shot %+v ends at %v", want, e.To())
 				}
 			}
@@ -227,7 +228,8 @@ func TestAFileCutAnywherePlaysAndVerifiesUpToItsLastWholeScene(t *testing.T) {
 			}
 		}
 		lengths[r.Last()] = true
-		if r.Grow(int64(size)); r.Whole() {
+		r.Grow(int64(size))
+		if r.Whole() {
 			t.Errorf("cut to %d bytes, it grew whole", size)
 		}
 	}

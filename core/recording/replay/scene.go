@@ -35,8 +35,10 @@ func (r *Reader) readScene(at located) (*scene, error) {
 	}
 	return s, at.readBlock(r.from, false, func(b *block) {
 		s.opening.restore(b.readNotes(b.root.StateLength(), 2*sim.MaxPlayers+maxMessages+1, b.root.State), readTable[scoreRow](b, "Scores", sim.MaxPlayers))
-		ticks, players := readTable[tickRow](b, "Pictures", maxPictures), readTable[playerRow](b, "Players", maxPictures*sim.MaxPlayers)
-		entities, events := readTable[entityRow](b, "Entities", maxPictures*sim.MaxEntities), readTable[eventRow](b, "Events", 2*maxTickRows)
+		ticks := readTable[tickRow](b, "Pictures", maxPictures)
+		players := readTable[playerRow](b, "Players", maxPictures*sim.MaxPlayers)
+		entities := readTable[entityRow](b, "Entities", maxPictures*sim.MaxEntities)
+		events := readTable[eventRow](b, "Events", 2*maxTickRows)
 		notes := b.readNotes(b.root.NotesLength(), 2*maxTickNotes, b.root.Notes)
 		if b.err == nil {
 			b.err = cmp.Or(s.setPictures(ticks, players, entities), s.setNews(events, notes), s.check(&r.Catalog))

@@ -59,7 +59,9 @@ func (s *State) note(n *Note) {
 	switch m := s.Member(n.Player); {
 	case n.Kind == Joined:
 		m = s.admit(n.Player, n.Team)
-		m.Name, m.Cosmetics, m.Present = wire.Printable(n.Name), n.Text(), n.Player != 0
+		m.Name = wire.Printable(n.Name)
+		m.Cosmetics = n.Text()
+		m.Present = n.Player != 0
 	case n.Kind == Left && m != nil:
 		m.Present = false
 	case n.Kind == Score && m != nil:
@@ -69,7 +71,8 @@ func (s *State) note(n *Note) {
 			s.Members[i].Score = wire.Score{}
 		}
 	case n.Kind == Ended:
-		s.Over, s.Winner = true, n.Team
+		s.Over = true
+		s.Winner = n.Team
 	case n.Kind == Message:
 		s.Messages = slices.DeleteFunc(s.Messages, func(old Note) bool { return old.Name == n.Name })
 		s.Messages = append(slices.Delete(s.Messages, 0, len(s.Messages)/maxMessages), *n)
@@ -107,7 +110,8 @@ type scoreRow struct {
 func (s *State) store() (notes []TimedNote, scores []scoreRow) {
 	for _, m := range s.Members {
 		if m.ID != 0 {
-			name, cosmetics := m.Name[:min(len(m.Name), MaxNameBytes)], m.Cosmetics[:min(len(m.Cosmetics), MaxDataBytes)]
+			name := m.Name[:min(len(m.Name), MaxNameBytes)]
+			cosmetics := m.Cosmetics[:min(len(m.Cosmetics), MaxDataBytes)]
 			notes = append(notes, TimedNote{Note: Note{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
 			scores = append(scores, scoreRow{m.ID, int32(m.Kills), int32(m.Deaths), int32(m.Points)})
 		}

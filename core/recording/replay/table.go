@@ -55,7 +55,8 @@ func readTable[T any](b *block, name string, limit int) (rows []T) {
 func (b *block) readRows(name string, l *structlayout.Layout, limit int, allocate func(rows int) []byte) {
 	var t schema.ReplayTable
 	for i := range b.root.TablesLength() {
-		if b.root.Tables(&t, i); b.err != nil || string(t.Name()) != name {
+		b.root.Tables(&t, i)
+		if b.err != nil || string(t.Name()) != name {
 			continue
 		}
 		series, rows := b.readSeries(name, t.SeriesBytes(), limit)
@@ -84,8 +85,11 @@ func (b *block) readSeries(name string, in []byte, limit int) (series []int, row
 		length, size := binary.Uvarint(in)
 		if size <= 0 || length == 0 {
 			b.err = schema.ErrMalformed
-		} else if rows += int(min(length, 1<<30)); b.within("rows of "+name, rows, limit) {
-			series, in = append(series, int(length)), in[size:]
+		} else {
+			rows += int(min(length, 1<<30))
+			if b.within("rows of "+name, rows, limit) {
+				series, in = append(series, int(length)), in[size:]
+			}
 		}
 	}
 	return series, rows
@@ -112,7 +116,8 @@ func takes(f *structlayout.Field, c *schema.ReplayColumn) bool {
 
 func (b *block) readColumn(c *schema.ReplayColumn, series []int, f *structlayout.Field, memory []byte, rowSize int) {
 	in, width := startReading(c.MissesBytes()), int(c.Width())
-	if codeColumn(&in, b.values, series, width, c.Guess()); in.short || len(in.data) > 0 || c.Guess() >= guesses {
+	codeColumn(&in, b.values, series, width, c.Guess())
+	if in.short || len(in.data) > 0 || c.Guess() >= guesses {
 		b.err = fmt.Errorf("the column %s does not match its rows", f.Name)
 		return
 	}

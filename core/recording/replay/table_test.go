@@ -25,8 +25,10 @@ func TestEveryGuessGivesBackAnyValues(t *testing.T) {
 		for guess := range guesses {
 			out := startWriting(nil)
 			codeColumn(&out, slices.Clone(values), series, width, guess)
-			in, got := startReading(out.finish()), make([]uint64, len(values))
-			if codeColumn(&in, got, series, width, guess); !slices.Equal(got, values) || in.short || len(in.data) > 0 {
+			in := startReading(out.finish())
+			got := make([]uint64, len(values))
+			codeColumn(&in, got, series, width, guess)
+			if !slices.Equal(got, values) || in.short || len(in.data) > 0 {
 				t.Errorf("%d bytes wide, %v: the values differ, or %d bytes are left", width, guess, len(in.data))
 			}
 		}

@@ -84,10 +84,12 @@ func (r *Reader) verifyIn(world *sim.World, from int) (done Verified, err error)
 	// No check of a stranger's key frame could vouch for all that the simulation assumes of it.
 	defer func() {
 		if cause := recover(); cause != nil {
-			done, err = v.Verified, fmt.Errorf("the replay has a frame that cannot be simulated, at tick %d: %v", v.Last, cause)
+			done = v.Verified
+			err = fmt.Errorf("the replay has a frame that cannot be simulated, at tick %d: %v", v.Last, cause)
 		}
 	}()
-	if v.frame, err = v.readKey(keys[0]); err == nil {
+	v.frame, err = v.readKey(keys[0])
+	if err == nil {
 		err = v.run()
 	}
 	return v.Verified, cmp.Or(err, r.damage)
@@ -158,7 +160,8 @@ func (v *verifier) step(d *drive, m *Moment) error {
 		if row.Seeded {
 			row.Input.Seed = sim.Seed(v.reader.Seed, row.Player, v.frame.Tick.Add(1))
 		}
-		inputs[row.Player.Slot()], slots = row.Input, max(slots, row.Player.Slot()+1)
+		inputs[row.Player.Slot()] = row.Input
+		slots = max(slots, row.Player.Slot()+1)
 	}
 	v.events = appendEvents(v.events[:0], v.world.Advance(v.spare, v.frame, inputs[:slots], d.commands))
 	v.frame, v.spare = v.spare, v.frame
@@ -175,11 +178,13 @@ func (v *verifier) step(d *drive, m *Moment) error {
 		if err != nil {
 			return err
 		}
-		if v.keys = v.keys[1:]; key.Hash() != v.frame.Hash() {
+		v.keys = v.keys[1:]
+		if key.Hash() != v.frame.Hash() {
 			return &Mismatch{m.Tick, "key frame"}
 		}
 	}
-	if v.Last = m.Tick; m.Picture != nil {
+	v.Last = m.Tick
+	if m.Picture != nil {
 		v.Hashes++
 	}
 	return nil

@@ -164,7 +164,8 @@ func (w *Writer) addNotes(notes []Note) []TimedNote {
 func (w *Writer) addInputs(now tickRow, inputs []sim.Input) {
 	for slot, in := range inputs[:min(len(inputs), sim.MaxPlayers)] {
 		row := inputRow{tickRow: now, Player: sim.NewID(slot, w.ids[slot].Generation()), Input: in}
-		if row.Seeded = in.Seed == sim.Seed(w.seed, row.Player, w.firstTick.Add(w.tick)); row.Seeded {
+		row.Seeded = in.Seed == sim.Seed(w.seed, row.Player, w.firstTick.Add(w.tick))
+		if row.Seeded {
 			row.Input.Seed = 0
 		}
 		w.inputs = append(w.inputs, row)
@@ -192,8 +193,14 @@ func (w *Writer) addPicture() {
 // startScene repeats the last picture and the state, so that the scene needs no other.
 func (w *Writer) startScene() {
 	w.first, w.opening = w.tick, w.state.clone()
-	w.pictures, w.players, w.entities, w.events, w.notes = w.pictures[:0], w.players[:0], w.entities[:0], w.events[:0], w.notes[:0]
-	w.inputs, w.commands, w.hashes = w.inputs[:0], w.commands[:0], w.hashes[:0]
+	w.pictures = w.pictures[:0]
+	w.players = w.players[:0]
+	w.entities = w.entities[:0]
+	w.events = w.events[:0]
+	w.notes = w.notes[:0]
+	w.inputs = w.inputs[:0]
+	w.commands = w.commands[:0]
+	w.hashes = w.hashes[:0]
 	w.addPicture()
 }
 

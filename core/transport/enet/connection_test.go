@@ -108,10 +108,14 @@ func TestE5ANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
 						toTheGone(s, peer)
 					}
 				}
-				if c = s.dialFrom(c.socket.Sibling(), typical); c.socket.Addr() != address {
+				c = s.dialFrom(c.socket.Sibling(), typical)
+				if c.socket.Addr() != address {
 					t.Fatalf("the newcomer is at %v, not %v", c.socket.Addr(), address)
 				}
-				s.Until(time.Second, "a connection", func() bool { haunt(); return len(s.server.Peers()) > len(gone) })
+				s.Until(time.Second, "a connection", func() bool {
+					haunt()
+					return len(s.server.Peers()) > len(gone)
+				})
 				for i := range count {
 					haunt()
 					for channel := range transport.Channel(transport.Channels) {
@@ -267,7 +271,8 @@ func TestADownloadKeepsAClientConnectedThatGetsNoAcknowledgement(t *testing.T) {
 	if c.Ended() {
 		t.Fatalf("the client got %q during the download", c.Cause())
 	}
-	if s.Run(10 * time.Second); c.Cause() != transport.TimedOut {
+	s.Run(10 * time.Second)
+	if c.Cause() != transport.TimedOut {
 		t.Errorf("the client got %q after it", c.Cause())
 	}
 }

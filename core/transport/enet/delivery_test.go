@@ -98,7 +98,8 @@ func TestADownloadIsFastOnALossyLink(t *testing.T) {
 		return arrived == count
 	})
 	wantNumbered(t, c.Messages(transport.Bulk), count)
-	rate, cost := size*count/1000/took.Seconds(), float64(s.server.Counters().BytesSent)/(size*count)
+	rate := size * count / 1000 / took.Seconds()
+	cost := float64(s.server.Counters().BytesSent) / (size * count)
 	t.Logf("%.0f KB/s, at %.2f bytes sent for each one delivered", rate, cost)
 	if rate < 400 || cost > 1.2 {
 		t.Error("want at least 400 KB/s, at no more than 1.2")

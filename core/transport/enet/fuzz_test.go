@@ -56,13 +56,17 @@ func FuzzDatagrams(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, script []byte) {
 		s := newScene(t, 3)
-		other, c, stranger := s.join(perfect), s.join(perfect), s.Network.Listen()
+		other := s.join(perfect)
+		c := s.join(perfect)
+		stranger := s.Network.Listen()
 		s.server.Send(c.peer, transport.Bulk, make([]byte, 3000))
 		rounds := 0
 		for ; len(script) >= 3 && rounds < 64; rounds++ {
-			how, length := script[0], min(int(binary.BigEndian.Uint16(script[1:])), len(script)-3)
+			how := script[0]
+			length := min(int(binary.BigEndian.Uint16(script[1:])), len(script)-3)
 			datagram := script[3 : 3+length]
-			switch script = script[3+length:]; how % senders {
+			script = script[3+length:]
+			switch how % senders {
 			case fromPeer:
 				s.inject(c, datagram)
 			case fromStranger:
@@ -75,7 +79,8 @@ func FuzzDatagrams(f *testing.F) {
 			s.Now += time.Duration(how/senders) * 10 * ms
 		}
 		s.Run(3 * rig.Step)
-		if wantNumbered(t, other.Messages(transport.Reliable), rounds); other.Ended() {
+		wantNumbered(t, other.Messages(transport.Reliable), rounds)
+		if other.Ended() {
 			t.Fatalf("the other peer got %q", other.Cause())
 		}
 		for _, node := range []*rig.Node{s.server, c.Node} {
@@ -83,7 +88,8 @@ func FuzzDatagrams(f *testing.F) {
 			for _, e := range node.Events {
 				open := last[e.Peer] == transport.Connected || last[e.Peer] == transport.Received
 				inOrder := open && e.Kind != transport.Connected || last[e.Peer] == 0 && e.Kind == transport.Connected
-				if last[e.Peer] = e.Kind; !inOrder || e.Channel >= transport.Channels || len(e.Data) > e.Channel.Limit()+transport.MaxOverhead {
+				last[e.Peer] = e.Kind
+				if !inOrder || e.Channel >= transport.Channels || len(e.Data) > e.Channel.Limit()+transport.MaxOverhead {
 					t.Fatalf("%+v is out of turn or over a limit", e)
 				}
 			}

@@ -170,14 +170,16 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		r, batch = nextRecord(batch)
 		event := transport.Event{Kind: transport.EventKind(r.kind), Peer: transport.Peer(r.subject)}
 		if r.kind == C.EVENT_DUPLICATE {
-			event.Kind, event.Duplicate = transport.Received, true
+			event.Kind = transport.Received
+			event.Duplicate = true
 		}
 		switch event.Kind {
 		case transport.Connected:
 			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
 			*h.linkOf(event.Peer) = link{peer: event.Peer, first: event.Addr, path: path{remote: event.Addr, local: unpackIP(r.local)}}
 		case transport.Received:
-			event.Channel, event.Data = transport.Channel(r.detail), r.payload
+			event.Channel = transport.Channel(r.detail)
+			event.Data = r.payload
 			event.Waited = time.Duration(r.waitedUs) * time.Microsecond
 			event.RoundTrip = time.Duration(r.roundTripMs) * time.Millisecond
 		default:
@@ -209,13 +211,16 @@ func (h *Host) Close() error {
 	}
 	h.run(C.STEP_CLOSE)
 	C.bridge_free(h.bridge)
-	h.bridge, h.output = nil, nil
+	h.bridge = nil
+	h.output = nil
 	return h.socket.Close()
 }
 
 func (h *Host) setTime(now time.Duration) {
 	if !h.started {
-		h.started, h.origin, h.now = true, now, now
+		h.started = true
+		h.origin = now
+		h.now = now
 	}
 	h.now = max(h.now, now)
 }
@@ -254,7 +259,8 @@ func (h *Host) run(step C.int) {
 	C.bridge_run(h.bridge, step, C.uint32_t(nowMs),
 		(*C.uint8_t)(unsafe.SliceData(h.commands)), C.size_t(len(h.commands)),
 		(*C.uint8_t)(unsafe.SliceData(h.datagrams)), C.size_t(len(h.datagrams)))
-	h.commands, h.datagrams = h.commands[:0], h.datagrams[:0]
+	h.commands = h.commands[:0]
+	h.datagrams = h.datagrams[:0]
 	h.counters.Rejected += uint64(h.output.rejected)
 	h.output.rejected = 0
 
@@ -273,7 +279,8 @@ func (h *Host) run(step C.int) {
 	if len(h.outgoing) > 0 {
 		h.socket.SendBatch(h.now, h.outgoing)
 		clear(h.outgoing) // it points into C's memory, which may be freed
-		h.outgoing, h.written = h.outgoing[:0], h.written[:0]
+		h.outgoing = h.outgoing[:0]
+		h.written = h.written[:0]
 	}
 }
 

@@ -48,7 +48,8 @@ func TestAMessageSaysHowLongItsDatagramWaited(t *testing.T) {
 	s, _ := newMeteredScene(t)
 	c := s.join(perfect)
 	s.Run(100 * ms)
-	s.server.Events, s.server.Frozen = nil, true
+	s.server.Events = nil
+	s.server.Frozen = true
 	for i, channel := range []transport.Channel{transport.Unreliable, transport.Reliable, transport.Unreliable} {
 		c.Send(transport.ServerPeer, channel, make([]byte, 100*(i+1)))
 		s.Run(rig.Step)
@@ -73,7 +74,8 @@ func TestAServerPolledOnceATickSendsOneBatchAndNothingTwice(t *testing.T) {
 		s, meter := newMeteredScene(t)
 		talker, listener := s.join(link), s.join(link)
 		s.Run(500 * ms)
-		s.server.Frozen, meter.batches = true, 0
+		s.server.Frozen = true
+		meter.batches = 0
 		copies, toListener := 0, 0
 		s.Network.Filter = func(_, to netip.AddrPort, data []byte) bool {
 			if to == talker.socket.Addr() {

@@ -59,7 +59,8 @@ func (s *Impaired) SetConditions(c Conditions) {
 
 // Send implements transport.Socket.
 func (s *Impaired) Send(now time.Duration, to netip.AddrPort, data []byte) {
-	s.now, s.drained = now, false
+	s.now = now
+	s.drained = false
 	s.out.admit(s.conditions, now, to, data)
 	s.release(now)
 }

@@ -27,7 +27,8 @@ func cross(c netsim.Conditions, seed uint64, count int, outgoing bool) (arrivals
 	var sender, receiver transport.Socket = netsim.Impair(near, c, seed), far
 	to := far.Addr()
 	if !outgoing {
-		sender, receiver, to = receiver, sender, near.Addr()
+		sender, receiver = receiver, sender
+		to = near.Addr()
 	}
 	buf := make([]byte, 4)
 	for i := range count + 500 {

@@ -81,7 +81,8 @@ func (s *Socket) Receive(_ time.Duration, buf []byte) (n int, from netip.AddrPor
 // Close takes the socket off the network.
 func (s *Socket) Close() error {
 	delete(s.network.sockets, s.addr)
-	s.closed, s.inbox = true, queue{}
+	s.closed = true
+	s.inbox = queue{}
 	return nil
 }
 

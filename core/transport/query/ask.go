@@ -31,7 +31,8 @@ func Ask(ctx context.Context, hostport string) (Status, error) {
 		return Status{}, err
 	}
 	defer socket.Close()
-	ticker, began := time.NewTicker(2*time.Millisecond), time.Now()
+	ticker := time.NewTicker(2 * time.Millisecond)
+	began := time.Now()
 	defer ticker.Stop()
 	a := newAsker(socket, server)
 	for {
@@ -72,7 +73,8 @@ func (a *asker) step(now time.Duration) (done bool, err error) {
 				return true, err
 			}
 			a.query.nonce++
-			a.query.index, a.sendAt = h.index, now
+			a.query.index = h.index
+			a.sendAt = now
 		}
 	}
 	if now >= a.sendAt {

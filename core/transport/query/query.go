@@ -76,7 +76,8 @@ func reply(query header, status Status, limit int) []byte {
 		return nil
 	}
 	for ; count < len(rest); count++ {
-		if room -= len(marshal(rest[count])) + len(","); room < 0 {
+		room -= len(marshal(rest[count])) + len(",")
+		if room < 0 {
 			break
 		}
 	}

@@ -31,7 +31,8 @@ func TestAFullRosterArrivesOverABadLink(t *testing.T) {
 		r := Respond(socket)
 		r.Publish(fullest())
 		link := netsim.Conditions{Latency: 250 * time.Millisecond, Jitter: 100 * time.Millisecond, Loss: 0.1, Duplicate: 0.2}
-		a, buf := newAsker(netsim.Impair(network.Listen(), link, seed), socket.Addr()), make([]byte, transport.MaxDatagram)
+		a := newAsker(netsim.Impair(network.Listen(), link, seed), socket.Addr())
+		buf := make([]byte, transport.MaxDatagram)
 		for now := time.Duration(0); ; now += 2 * time.Millisecond {
 			r.Receive(now, buf)
 			if done, err := a.step(now); err != nil || now > time.Minute {
@@ -116,10 +117,12 @@ func TestRepliesAreLimitedForOneAddressAndForAll(t *testing.T) {
 
 func TestOneBurstFetchesTheRosterOfTheLargestServer(t *testing.T) {
 	status := fullest()
-	status.Slots, status.Roster = 512, slices.Repeat(status.Roster, 4)
+	status.Slots = 512
+	status.Roster = slices.Repeat(status.Roster, 4)
 	network := netsim.NewNetwork()
 	server, client := network.Listen(), network.Listen()
-	r, buf := Respond(server), make([]byte, transport.MaxDatagram)
+	r := Respond(server)
+	buf := make([]byte, transport.MaxDatagram)
 	r.Publish(status)
 	for a, done := newAsker(client, server.Addr()), false; !done; r.Receive(0, buf) {
 		var err error
@@ -145,17 +148,20 @@ func TestABadReplyIsAnError(t *testing.T) {
 
 func TestTheLargestRosterOfTheLongestNamesArrivesInTime(t *testing.T) {
 	status := fullest()
-	status.Slots, status.Roster = 512, nil
+	status.Slots = 512
+	status.Roster = nil
 	for i := range status.Slots {
 		status.Roster = append(status.Roster, Player{Name: strings.Repeat("कि", 32), Team: "b", Score: 1000 + i})
 	}
 	status.Name = "a name of the usual length"
-	status.Map, status.Mode = "valley", "warfare"
+	status.Map = "valley"
+	status.Mode = "warfare"
 	network := netsim.NewNetwork()
 	socket := network.Listen()
 	r := Respond(socket)
 	r.Publish(status)
-	a, buf := newAsker(network.Listen(), socket.Addr()), make([]byte, transport.MaxDatagram)
+	a := newAsker(network.Listen(), socket.Addr())
+	buf := make([]byte, transport.MaxDatagram)
 	for now := time.Duration(0); ; now += 2 * time.Millisecond {
 		r.Receive(now, buf)
 		if done, err := a.step(now); err != nil || now > 5*time.Second {

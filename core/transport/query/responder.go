@@ -73,7 +73,8 @@ func (r *Responder) answer(now time.Duration, from netip.AddrPort, datagram []by
 
 func (r *Responder) allows(now time.Duration, from netip.Addr, slots int) bool {
 	const addressCost, totalCost = time.Second / addressPerSecond, time.Second / totalPerSecond
-	own, total := max(r.addressPaid[from], now)+addressCost, max(r.totalPaid, now)+totalCost
+	own := max(r.addressPaid[from], now) + addressCost
+	total := max(r.totalPaid, now) + totalCost
 	scale := time.Duration(max((slots+burstSlots-1)/burstSlots, 1))
 	if own-now > scale*addressBurst*addressCost || total-now > scale*totalBurst*totalCost {
 		return false
@@ -85,6 +86,7 @@ func (r *Responder) allows(now time.Duration, from netip.Addr, slots int) bool {
 			}
 		}
 	}
-	r.addressPaid[from], r.totalPaid = own, total
+	r.addressPaid[from] = own
+	r.totalPaid = total
 	return true
 }

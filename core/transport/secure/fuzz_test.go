@@ -29,8 +29,12 @@ func FuzzHandshakesAndSealedMessages(f *testing.F) {
 		var flying, seen [2][]transport.Event
 		var said [2][transport.Channels]int
 		for script = script[:min(len(script), 400)]; len(script) >= 4; script = script[4:] {
-			action, to, where, how := script[0]%actions, script[1]%2, int(script[2]), script[3]
-			channel, from := transport.Channel(where%transport.Channels), sides[1-to]
+			action := script[0] % actions
+			to := script[1] % 2
+			where := int(script[2])
+			how := script[3]
+			channel := transport.Channel(where % transport.Channels)
+			from := sides[1-to]
 			if action == say && len(from.Peers()) > 0 {
 				from.Send(peer, channel, append(rig.Message(said[to][channel], 8), to, byte(channel)))
 				said[to][channel]++
@@ -42,8 +46,11 @@ func FuzzHandshakesAndSealedMessages(f *testing.F) {
 			case action == replay && len(seen[how%2]) > 0:
 				event = seen[how%2][where%len(seen[how%2])]
 			case action != say && len(flying[to]) > 0:
-				event, seen[to], flying[to] = flying[to][0], append(seen[to], flying[to][0]), flying[to][1:]
-				switch event.Data = bytes.Clone(event.Data); action {
+				event = flying[to][0]
+				seen[to] = append(seen[to], flying[to][0])
+				flying[to] = flying[to][1:]
+				event.Data = bytes.Clone(event.Data)
+				switch action {
 				case alter:
 					event.Data[where%len(event.Data)] ^= how
 				case cut:

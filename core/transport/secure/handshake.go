@@ -66,7 +66,8 @@ func (h *Host) begin(now time.Duration, peer transport.Peer, addr netip.AddrPort
 }
 
 func (h *Host) sendHello(c *connection) (err error) {
-	if c.handshake, err = h.newHandshake(); err != nil {
+	c.handshake, err = h.newHandshake()
+	if err != nil {
 		return err
 	}
 	hello, _, _, err := c.handshake.WriteMessage(nil, nil)
@@ -84,7 +85,8 @@ func (h *Host) receiveHandshake(c *connection, channel transport.Channel, data [
 	case channel == transport.Unreliable:
 		// It may have overtaken the handshake, and is as good as lost.
 	case channel == transport.Reliable && c.stage == awaitingHello && len(data) == helloBytes:
-		c.hello, c.stage = [keyBytes]byte(data), owingReply
+		c.hello = [keyBytes]byte(data)
+		c.stage = owingReply
 	case channel == transport.Reliable && c.stage == awaitingReply && len(data) == replyBytes:
 		h.readReply(c, data)
 	default:

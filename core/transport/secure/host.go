@@ -128,7 +128,8 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 	for i := range events {
 		total += len(events[i].Data)
 	}
-	h.events, h.opened = h.events[:0], slices.Grow(h.opened[:0], total)
+	h.events = h.events[:0]
+	h.opened = slices.Grow(h.opened[:0], total)
 
 	for i := range events {
 		event := &events[i]
@@ -203,7 +204,8 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 		if !isConfirm {
 			h.events = append(h.events, *event)
 			opened := &h.events[len(h.events)-1]
-			opened.Data, opened.Duplicate = slices.Clip(h.opened[start:]), false
+			opened.Data = slices.Clip(h.opened[start:])
+			opened.Duplicate = false
 		}
 	}
 }

@@ -75,7 +75,8 @@ func (s side) seal(channel transport.Channel, message []byte) transport.Event {
 // begin returns two sides whose inner hosts have just connected.
 func begin(t *testing.T, pinned *secure.PublicKey) (server, client side) {
 	r := rig.New(t)
-	server, client = side{wire: &wire{}, rig: r}, side{wire: &wire{}, rig: r}
+	server = side{wire: &wire{}, rig: r}
+	client = side{wire: &wire{}, rig: r}
 	server.Node = r.Add(secure.Server(server.wire, newKey(t, 1), seeded(2)))
 	client.Node = r.Add(secure.Client(client.wire, pinned, seeded(3)))
 	server.give(transport.Event{Kind: transport.Connected, Peer: peer})
@@ -183,7 +184,8 @@ func TestACrowdOfHellosIsAnsweredAFewAtATime(t *testing.T) {
 func TestE7ForgedAlteredAndReplayedMessagesAreCountedAndPlayGoesOn(t *testing.T) {
 	for channel := range transport.Channel(transport.Channels) {
 		server, client := connect(t, nil)
-		first, second := client.seal(channel, []byte("first")), client.seal(channel, []byte("second"))
+		first := client.seal(channel, []byte("first"))
+		second := client.seal(channel, []byte("second"))
 		moved := first
 		moved.Channel = (channel + 1) % transport.Channels
 		reflected := server.seal(channel, []byte("reflected"))
@@ -201,7 +203,8 @@ func TestE7ForgedAlteredAndReplayedMessagesAreCountedAndPlayGoesOn(t *testing.T)
 
 func TestADestroyedReliableMessageLeavesNoSilentGap(t *testing.T) {
 	server, client := connect(t, nil)
-	first, second := client.seal(transport.Reliable, []byte("first")), client.seal(transport.Reliable, []byte("second"))
+	first := client.seal(transport.Reliable, []byte("first"))
+	second := client.seal(transport.Reliable, []byte("second"))
 	server.give(damage(first)[1], second)
 	if len(server.Events) != 2 || server.Cause() != transport.Tampered || len(server.wire.disconnected) != 1 {
 		t.Errorf("the server saw %+v", server.Events)

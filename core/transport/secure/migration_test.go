@@ -269,12 +269,14 @@ func TestASideOfAnEarlierVersionCanStillBeToldSo(t *testing.T) {
 	for _, oldServer := range []bool{true, false} {
 		r := rig.New(t)
 		socket := r.Network.Listen()
-		listening, dialling := must(enet.Listen(socket, 1, 1)), must(enet.Dial(r.Network.Listen(), socket.Addr(), 2))
+		listening := must(enet.Listen(socket, 1, 1))
+		dialling := must(enet.Dial(r.Network.Listen(), socket.Addr(), 2))
 		below := [2]secure.Listener{listening, untrailed{dialling}}
 		if oldServer {
 			below = [2]secure.Listener{untrailed{listening}, dialling}
 		}
-		server, client := r.Add(secure.Server(below[0], newKey(t, 1), seeded(1))), r.Add(secure.Client(below[1], nil, seeded(2)))
+		server := r.Add(secure.Server(below[0], newKey(t, 1), seeded(1)))
+		client := r.Add(secure.Client(below[1], nil, seeded(2)))
 		r.Run(time.Second)
 		client.Send(peer, transport.Reliable, []byte("hello"))
 		r.Run(time.Second)

@@ -21,12 +21,17 @@ func TestAnUnprovenAddressGetsAtMostTwiceWhatItSent(t *testing.T) {
 		encrypted bool
 	}{{"a connect", 1, false}, {"a connect and its acknowledgement", 2, false}, {"those and a hello", 2, true}} {
 		s := newStack(t, 4, 1)
-		datagrams, sent, replied := 0, 0, 0
+		datagrams := 0
+		sent := 0
+		replied := 0
 		s.Network.Filter = func(from, _ netip.AddrPort, data []byte) bool {
 			if from == s.addr {
 				replied += len(data) + transport.HeaderBytes
-			} else if datagrams++; datagrams <= c.datagrams {
-				sent += len(data) + transport.HeaderBytes
+			} else {
+				datagrams++
+				if datagrams <= c.datagrams {
+					sent += len(data) + transport.HeaderBytes
+				}
 			}
 			return from == s.addr || datagrams <= c.datagrams
 		}

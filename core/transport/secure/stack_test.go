@@ -187,7 +187,9 @@ func TestARunRepeatsByteForByteFromItsSeed(t *testing.T) {
 
 // exchange returns one round of traffic: an input from each client, and a snapshot back.
 func exchange(s *stack, clients []*rig.Node, channels transport.Channel, serverTime *time.Duration) func() {
-	peers, input, snapshot := s.server.Peers(), make([]byte, 60), make([]byte, 1000)
+	peers := s.server.Peers()
+	input := make([]byte, 60)
+	snapshot := make([]byte, 1000)
 	return func() {
 		s.Now += rig.Step
 		for _, c := range clients {
@@ -287,7 +289,8 @@ func TestASlowHandshakeOutlastsAnotherAddressesAbandonedOnes(t *testing.T) {
 		s.Run(100 * ms)
 	}
 	player.Frozen = false
-	if s.Run(time.Second); len(s.server.Peers()) != 1 {
+	s.Run(time.Second)
+	if len(s.server.Peers()) != 1 {
 		t.Errorf("the server saw %+v, and the player %+v", s.server.Events, player.Events)
 	}
 }

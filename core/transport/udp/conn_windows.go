@@ -57,7 +57,8 @@ func openWinsock(o options) (blockingConn, netip.AddrPort, error) {
 func (c *winsockConn) prepare(o options) (local netip.AddrPort, err error) {
 	const manualReset = 1
 	for _, event := range []*windows.Handle{&c.closing, &c.pending.HEvent} {
-		if *event, err = windows.CreateEvent(nil, manualReset, 0, nil); err != nil {
+		*event, err = windows.CreateEvent(nil, manualReset, 0, nil)
+		if err != nil {
 			return local, os.NewSyscallError("createevent", err)
 		}
 	}
@@ -85,7 +86,8 @@ func (c *winsockConn) read(d *datagram) error {
 	if c.closed {
 		return net.ErrClosed
 	}
-	c.buffer, c.flags = windows.WSABuf{Len: uint32(len(d.data)), Buf: &d.data[0]}, 0
+	c.buffer = windows.WSABuf{Len: uint32(len(d.data)), Buf: &d.data[0]}
+	c.flags = 0
 	c.fromBytes = int32(unsafe.Sizeof(c.from))
 	err := windows.WSARecvFrom(c.socket, &c.buffer, 1, &c.size, &c.flags, &c.from, &c.fromBytes, &c.pending, nil)
 	if errors.Is(err, windows.ERROR_IO_PENDING) {

@@ -31,7 +31,8 @@ func TestANamesNextAddressIsTriedWhileItsFirstIsSilent(t *testing.T) {
 		data, from := await(t, server, buf)
 		arrived := string(data)
 		server.Send(0, from, []byte("answer"))
-		if data, from = await(t, client, buf); string(data) != "answer" || from != remote || client.Remote() != server.Addr() {
+		data, from = await(t, client, buf)
+		if string(data) != "answer" || from != remote || client.Remote() != server.Addr() {
 			t.Errorf("got %q from %v, and the socket now talks to %v", data, from, client.Remote())
 		}
 		return arrived

@@ -9,7 +9,8 @@ type Group struct {
 
 // Add makes a socket's Receive give nothing, once it has run dry, until a Check finds more.
 func (g *Group) Add(s *Socket) {
-	g.sockets, s.grouped = append(g.sockets, s), true
+	g.sockets = append(g.sockets, s)
+	s.grouped = true
 }
 
 // Check notes which sockets have a datagram waiting. None of them may be in use meanwhile.

@@ -25,7 +25,8 @@ func TestAGroupFindsTheSocketsThatHaveSomething(t *testing.T) {
 	}
 	// One datagram to a check leaves the rest of a batch waiting where the system cannot see it.
 	for got, began := 0, time.Now(); got < count; runtime.Gosched() {
-		if group.Check(); idle.Waiting() || closed.Waiting() || time.Since(began) > 10*time.Second {
+		group.Check()
+		if idle.Waiting() || closed.Waiting() || time.Since(began) > 10*time.Second {
 			t.Fatalf("after %d datagrams: idle %v, closed %v", got, idle.Waiting(), closed.Waiting())
 		}
 		if _, _, ok := busy.Receive(time.Since(began), nil); ok {

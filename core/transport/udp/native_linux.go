@@ -105,10 +105,12 @@ func openNative(o options) (systemSocket, netip.AddrPort, error) {
 // link points one header of each direction at its slot.
 func (s *rawSocket) link(i int) {
 	slot, header := &s.slots[i], &s.headers[i].header
-	slot.vectors[0].Base, slot.vectors[1].Base = &slot.head[0], &s.tails[i][0]
+	slot.vectors[0].Base = &slot.head[0]
+	slot.vectors[1].Base = &s.tails[i][0]
 	slot.vectors[0].SetLen(len(slot.head))
 	slot.vectors[1].SetLen(len(s.tails[i]))
-	header.Name, header.Namelen = (*byte)(unsafe.Pointer(&slot.from)), unix.SizeofSockaddrInet4
+	header.Name = (*byte)(unsafe.Pointer(&slot.from))
+	header.Namelen = unix.SizeofSockaddrInet4
 	header.Iov = &slot.vectors[0]
 	header.SetIovlen(len(slot.vectors))
 	header.Control = (*byte)(unsafe.Pointer(&slot.control))
@@ -120,7 +122,8 @@ func (s *rawSocket) link(i int) {
 	header.Control = (*byte)(unsafe.Pointer(&out.packetInfo))
 	// With no address, a connected socket reuses its route.
 	if !s.remote.IsValid() {
-		header.Name, header.Namelen = (*byte)(unsafe.Pointer(&out.to)), unix.SizeofSockaddrInet4
+		header.Name = (*byte)(unsafe.Pointer(&out.to))
+		header.Namelen = unix.SizeofSockaddrInet4
 	}
 }
 
@@ -163,10 +166,13 @@ func swapPort(port uint16) uint16 {
 func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort, bool) {
 	for range maxReads {
 		for s.next < s.filled {
-			slot, tail, message := &s.slots[s.next], &s.tails[s.next], &s.headers[s.next]
+			slot := &s.slots[s.next]
+			tail := &s.tails[s.next]
+			message := &s.headers[s.next]
 			s.next++
 			s.takeControl(now, &message.header, slot)
-			size, from := int(message.length), netip.AddrPortFrom(netip.AddrFrom4(slot.from.Addr), swapPort(slot.from.Port))
+			size := int(message.length)
+			from := netip.AddrPortFrom(netip.AddrFrom4(slot.from.Addr), swapPort(slot.from.Port))
 			stranger := s.remote.IsValid() && from != s.remote // possible while recoverFrom cannot connect
 			if message.header.Flags&unix.MSG_TRUNC == 0 && size <= len(buf) && !stranger {
 				copy(buf[copy(buf[:size], slot.head[:]):size], tail[:])
@@ -201,7 +207,9 @@ func (s *rawSocket) backlog() int          { return s.bufferBytes / datagramCost
 func (s *rawSocket) read(now time.Duration) bool {
 	// A short batch emptied the kernel's queue, so asking again in the same poll is a wasted call.
 	emptied := s.filled > 0 && s.filled < len(s.slots) && now == s.readAt
-	s.next, s.filled, s.readAt = 0, 0, now
+	s.next = 0
+	s.filled = 0
+	s.readAt = now
 	if emptied {
 		return false
 	}

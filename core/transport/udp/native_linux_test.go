@@ -11,7 +11,8 @@ import (
 // fullTick returns a server, and a function that has it read 128 inputs and write 48 snapshots.
 func fullTick(tb testing.TB) (*rawSocket, func() time.Duration) {
 	server, client := pair(tb, openNative)
-	buf, now := make([]byte, transport.MaxDatagram), time.Duration(0)
+	buf := make([]byte, transport.MaxDatagram)
+	now := time.Duration(0)
 	inputs := slices.Repeat([]transport.Datagram{{To: server.Addr(), Data: buf[:70]}}, 128)
 	snapshots := slices.Repeat([]transport.Datagram{{To: client.Addr(), Data: buf[:400]}}, 48)
 	drain := func(s *Socket) (count int) {

@@ -28,7 +28,8 @@ func (p *packetInfo) destination() netip.Addr {
 }
 
 func (p *packetInfo) setSource(source [4]byte) {
-	p.header.Level, p.header.Type = unix.IPPROTO_IP, unix.IP_PKTINFO
+	p.header.Level = unix.IPPROTO_IP
+	p.header.Type = unix.IP_PKTINFO
 	p.header.SetLen(unix.CmsgLen(unix.SizeofInet4Pktinfo))
 	p.Spec_dst = source
 }

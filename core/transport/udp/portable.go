@@ -90,7 +90,8 @@ func (s *portableSocket) Receive(now time.Duration, buf []byte) (int, netip.Addr
 		d := <-s.filled
 		fits, from := d.size <= len(buf), d.from
 		n := copy(buf, d.data[:d.size])
-		s.waited, s.dialled = s.watch.waited(now, d.at.UnixNano()), d.dialled
+		s.waited = s.watch.waited(now, d.at.UnixNano())
+		s.dialled = d.dialled
 		s.free <- d
 		if fits {
 			return n, from, true

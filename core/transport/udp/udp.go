@@ -114,7 +114,8 @@ func dial(ctx context.Context, open opener, lookup lookupFunc, hostport string) 
 		remote = netip.AddrPortFrom(loopback, remote.Port())
 	}
 	o := clientOptions
-	o.local, o.remote = netip.AddrPortFrom(netip.IPv4Unspecified(), 0), remote
+	o.local = netip.AddrPortFrom(netip.IPv4Unspecified(), 0)
+	o.remote = remote
 	if remote.Addr().IsLoopback() {
 		o.local = netip.AddrPortFrom(loopback, 0)
 	}

@@ -42,14 +42,17 @@ func (t *Tracker) Update(entities []sim.Entity) {
 		t.known = map[sim.ID]*sighting{}
 	}
 	t.frame++
-	t.Changed, t.Gone, t.arrived = t.Changed[:0], t.Gone[:0], t.arrived[:0]
+	t.Changed = t.Changed[:0]
+	t.Gone = t.Gone[:0]
+	t.arrived = t.arrived[:0]
 	for i := range entities {
 		e := &entities[i]
 		last := t.known[e.ID]
 		switch {
 		case last == nil:
 			last = &sighting{}
-			t.known[e.ID], t.arrived = last, append(t.arrived, len(t.Changed))
+			t.known[e.ID] = last
+			t.arrived = append(t.arrived, len(t.Changed))
 			fallthrough
 		case !looksTheSame(&last.entity, e):
 			t.Changed, last.entity = append(t.Changed, Change{Index: i}), *e
@@ -61,7 +64,8 @@ func (t *Tracker) Update(entities []sim.Entity) {
 	}
 	for id, last := range t.known {
 		if last.frame != t.frame {
-			if delete(t.known, id); !id.Provisional() || !t.hand(&last.entity, entities) {
+			delete(t.known, id)
+			if !id.Provisional() || !t.hand(&last.entity, entities) {
 				t.Gone = append(t.Gone, id)
 			}
 		}

@@ -12,7 +12,8 @@ import (
 func TestOnlyWhatLooksDifferentIsReportedAndAPredictionIsHandedOn(t *testing.T) {
 	wall := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Buildable, Health: 9}
 	older, hurt := wall, wall
-	older.Timer, hurt.Health = 5, 8
+	older.Timer = 5
+	hurt.Health = 8
 	thrown := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot+1, 1<<16-1), Kind: sim.Projectile}
 	confirmed := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot+7, 1), Kind: sim.Projectile, Position: geom.V(1, 0, 0)}
 	far := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot+8, 1), Kind: sim.Projectile, Position: geom.V(50, 0, 0)}

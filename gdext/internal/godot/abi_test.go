@@ -99,7 +99,8 @@ func compile(t *testing.T, header string) declarations {
 		}
 		switch name, _ := entry.Val(dwarf.AttrName).(string); entry.Tag {
 		case dwarf.TagTypedef:
-			if d.types[name], err = data.Type(entry.Offset); err != nil {
+			d.types[name], err = data.Type(entry.Offset)
+			if err != nil {
 				t.Fatal(err)
 			}
 		case dwarf.TagEnumerator:

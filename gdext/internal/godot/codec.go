@@ -113,7 +113,8 @@ func loadBytes(at unsafe.Pointer, into reflect.Value) {
 	defer s.close()
 	array, size := s.variant(nil), 0
 	C.gd_to_variant(C.GD_VARIANT_TYPE_PACKED_BYTE_ARRAY, array, at)
-	if loadVariant(s.call(array, "size", nil), reflect.ValueOf(&size).Elem()); size > 0 {
+	loadVariant(s.call(array, "size", nil), reflect.ValueOf(&size).Elem())
+	if size > 0 {
 		into.SetBytes(slices.Clone(unsafe.Slice((*byte)(firstByte(at)), size)))
 	}
 }

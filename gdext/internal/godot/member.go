@@ -61,9 +61,11 @@ type enumInfo struct {
 
 func constants[E integer](name string, values map[string]E, flags bool) Member {
 	return memberFunc(func(c *class, s *scope) {
-		info, isFlags := enumInfo{c.name + "." + name, C.GD_PROPERTY_USAGE_CLASS_IS_ENUM}, C.gd_bool(0)
+		info := enumInfo{c.name + "." + name, C.GD_PROPERTY_USAGE_CLASS_IS_ENUM}
+		isFlags := C.gd_bool(0)
 		if flags {
-			info.usage, isFlags = C.GD_PROPERTY_USAGE_CLASS_IS_BITFIELD, 1
+			info.usage = C.GD_PROPERTY_USAGE_CLASS_IS_BITFIELD
+			isFlags = 1
 		}
 		c.enums[reflect.TypeFor[E]()] = info
 		byValue := func(a, b string) int { return int(values[a]) - int(values[b]) }

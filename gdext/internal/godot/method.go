@@ -32,7 +32,8 @@ func newMethod(c *class, name string, fn any, argNames []string) *method {
 		m.params = append(m.params, param{argName, t.In(1 + i)})
 	}
 	values := t.NumOut()
-	if m.mayFail = values > 0 && t.Out(values-1) == reflect.TypeFor[error](); m.mayFail {
+	m.mayFail = values > 0 && t.Out(values-1) == reflect.TypeFor[error]()
+	if m.mayFail {
 		values--
 	}
 	if values > 1 {

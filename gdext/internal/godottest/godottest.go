@@ -70,7 +70,8 @@ func (p *Project) Copy(from, to string, skip ...string) {
 		p.t.Fatal(err)
 	}
 	for _, entry := range entries {
-		source, target := filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())
+		source := filepath.Join(from, entry.Name())
+		target := filepath.Join(to, entry.Name())
 		switch {
 		case slices.Contains(skip, entry.Name()):
 		case entry.IsDir():

@@ -56,7 +56,8 @@ type Frame struct {
 // once for each rendered frame.
 func (l *Link) Poll() *Frame {
 	f := &l.frame
-	f.Events, f.Messages = f.Events[:0], nil
+	f.Events = f.Events[:0]
+	f.Messages = nil
 	if f.ID != 0 {
 		l.mu.Lock()
 	} else if !l.mu.TryLock() {
@@ -65,7 +66,8 @@ func (l *Link) Poll() *Frame {
 	}
 	defer l.mu.Unlock()
 
-	if f.Err = l.failure; f.Err == nil && l.conn != nil {
+	f.Err = l.failure
+	if f.Err == nil && l.conn != nil {
 		l.sample(l.conn.Session())
 	}
 	return f
@@ -73,12 +75,16 @@ func (l *Link) Poll() *Frame {
 
 // show copies a view, whose slices are the session's, and asks all that needs the world.
 func (f *Frame) show(world *sim.World, view *client.View) {
-	others, entities, markers := f.Sighted[:0], f.Entities[:0], f.Markers[:0]
+	others := f.Sighted[:0]
+	entities := f.Entities[:0]
+	markers := f.Markers[:0]
 	f.Sighted, f.View = f.Others, *view
 	f.Others = append(others, f.Others...)
 	f.Markers = append(markers, f.Markers...)
 	f.Entities = append(entities, f.Entities...)
-	f.Weapon, f.Aimed, f.SpreadDeg = *world.Weapon(&f.Local), world.Aimed(&f.Local), world.SpreadDeg(&f.Local)
+	f.Weapon = *world.Weapon(&f.Local)
+	f.Aimed = world.Aimed(&f.Local)
+	f.SpreadDeg = world.SpreadDeg(&f.Local)
 	p := &f.Local
 	f.Self = client.Other{
 		ID: f.ID, Team: p.Team, Figure: sim.Figure{Feet: p.Feet, Yaw: p.Yaw, Stance: p.Stance}, Velocity: p.Velocity, Pitch: p.Pitch, Weapon: &f.Weapon,
@@ -95,11 +101,13 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 // is told of a match that no frame has shown.
 func (l *Link) takeEvents(s *client.Session) (over bool) {
 	f := &l.frame
-	f.Events, l.held = append(append(f.Events, l.held...), s.Events()...), nil
+	f.Events = append(append(f.Events, l.held...), s.Events()...)
+	l.held = nil
 	first, last := -1, -1
 	for i := range f.Events {
 		if f.Events[i].Kind == client.MapChanged {
-			if last = i; first < 0 {
+			last = i
+			if first < 0 {
 				first = i
 			}
 		}
@@ -130,11 +138,16 @@ func (l *Link) sample(s *client.Session) {
 		f.ReceivedBytes = f.TotalBytes
 	}
 	if view != nil {
-		f.ID, f.Level, f.Rules, f.NextLoadout = s.ID(), s.Level(), *s.Rules(), s.Loadout()
+		f.ID = s.ID()
+		f.Level = s.Level()
+		f.Rules = *s.Rules()
+		f.NextLoadout = s.Loadout()
 		f.show(s.World(), view)
 		confirmed, confirmedAt := s.Confirmed()
 		_, predictedAt := s.Predicted()
-		f.Confirmed, f.Predicting, f.Stats = confirmed, sim.Duration(int64(predictedAt.Since(confirmedAt))), s.Stats()
+		f.Confirmed = confirmed
+		f.Predicting = sim.Duration(int64(predictedAt.Since(confirmedAt)))
+		f.Stats = s.Stats()
 		f.Buffered = time.Duration((float32(confirmedAt.Since(f.Tick)) - f.Fraction) * float32(time.Second) / sim.TickRate)
 		f.Rates = l.meter.read(now, l.conn.Counters(), f.Stats)
 		f.Messages = s.Messages()

@@ -96,7 +96,10 @@ func TestG2FiftyLinksLeakNoGoroutine(t *testing.T) {
 // A hookedStore has no maps, and runs a function when it is asked for one.
 type hookedStore func()
 
-func (hook hookedStore) Load([32]byte) *level.Level      { hook(); return nil }
+func (hook hookedStore) Load([32]byte) *level.Level {
+	hook()
+	return nil
+}
 func (hookedStore) Store([32]byte, []byte, *level.Level) {}
 
 // A stuckDisk holds up each load from when it is armed until it is released.

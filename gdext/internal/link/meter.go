@@ -27,7 +27,9 @@ type meter struct {
 
 func (m *meter) read(now time.Duration, total transport.Counters, stats client.Stats) Rates {
 	if m.since == 0 {
-		m.since, m.counted, m.stats = now, total, stats
+		m.since = now
+		m.counted = total
+		m.stats = stats
 	}
 	if elapsed := now - m.since; elapsed >= meterWindow {
 		kbps := func(bytes uint64) float64 { return float64(bytes) * 8 / 1000 / elapsed.Seconds() }
@@ -35,7 +37,9 @@ func (m *meter) read(now time.Duration, total transport.Counters, stats client.S
 		if sent := float64(stats.ServerTicks-m.stats.ServerTicks) / snapshot.Interval; sent > 0 {
 			m.rates.Loss = max(1-float64(stats.Snapshots-m.stats.Snapshots)/sent, 0)
 		}
-		m.since, m.counted, m.stats = now, total, stats
+		m.since = now
+		m.counted = total
+		m.stats = stats
 	}
 	return m.rates
 }

@@ -85,13 +85,18 @@ func cellOf(coordinateM float32) int32 { return int32(math.Round(float64(coordin
 // lets it turn the normal round for the other side.
 func (c Chunk) Mesh() (vertices, normals []godot.Vector3, colors []godot.Color) {
 	count := 3 * len(c.triangles)
-	vertices, normals, colors = make([]godot.Vector3, 0, count), make([]godot.Vector3, 0, count), make([]godot.Color, 0, count)
+	vertices = make([]godot.Vector3, 0, count)
+	normals = make([]godot.Vector3, 0, count)
+	colors = make([]godot.Color, 0, count)
 	for _, i := range c.triangles {
 		t := c.level.Triangle(int(i))
 		// Godot's front is the side from which the corners run clockwise.
-		normal, color := godot.Vector3(t.Normal().Neg()), godot.RGB(c.level.Surface(int(i)).Color)
+		normal := godot.Vector3(t.Normal().Neg())
+		color := godot.RGB(c.level.Surface(int(i)).Color)
 		for _, corner := range [3]geom.Vec3{t.A, t.B, t.C} {
-			vertices, normals, colors = append(vertices, godot.Vector3(corner)), append(normals, normal), append(colors, color)
+			vertices = append(vertices, godot.Vector3(corner))
+			normals = append(normals, normal)
+			colors = append(colors, color)
 		}
 	}
 	return vertices, normals, colors

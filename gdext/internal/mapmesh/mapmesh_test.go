@@ -13,7 +13,10 @@ func TestEveryTriangleIsDrawnOnceInASmallChunk(t *testing.T) {
 	// A floor 1 km long. Each square has a red triangle wound one way and a blue one wound the other.
 	source := level.Source{Name: "strip", Surfaces: []level.Surface{{Name: "red", Color: 0xff0000}, {Name: "blue", Color: 0x0000ff}}}
 	for x := float32(-500); x < 500; x += 10 {
-		a, b, c, d := geom.V(x, 0, 0), geom.V(x+10, 0, 0), geom.V(x+10, 0, 10), geom.V(x, 0, 10)
+		a := geom.V(x, 0, 0)
+		b := geom.V(x+10, 0, 0)
+		c := geom.V(x+10, 0, 10)
+		d := geom.V(x, 0, 10)
 		source.Faces = append(source.Faces,
 			level.Face{Triangle: geom.Triangle{A: a, B: b, C: c}},
 			level.Face{Triangle: geom.Triangle{A: a, B: d, C: c}, Surface: 1})

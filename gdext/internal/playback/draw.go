@@ -54,8 +54,13 @@ func (p *Playback) draw() {
 
 func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 	f := &p.frame
-	f.Others, f.Markers = f.Others[:0], f.Markers[:0]
-	f.ID, f.Local, f.Eye, f.Weapon, f.Aimed = Spectator, sim.Player{}, geom.Vec3{}, rules.Weapon{AimZoom: 1}, 0
+	f.Others = f.Others[:0]
+	f.Markers = f.Markers[:0]
+	f.ID = Spectator
+	f.Local = sim.Player{}
+	f.Eye = geom.Vec3{}
+	f.Weapon = rules.Weapon{AimZoom: 1}
+	f.Aimed = 0
 	f.Self = client.Other{ID: Spectator, Weapon: &f.Weapon, Alive: true}
 	for i := range older {
 		from, to := &older[i], &older[i]
@@ -76,8 +81,11 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 		}
 		yaw, pitch := from.Aim()
 		nextYaw, nextPitch := to.Aim()
-		o.Stance, o.Yaw, o.Pitch = from.Stance, yaw.Lerp(nextYaw, b.share), pitch.Lerp(nextPitch, b.share)
-		if o.Feet, o.Velocity = b.move(from.Feet, to.Feet); o.ID == p.followed {
+		o.Stance = from.Stance
+		o.Yaw = yaw.Lerp(nextYaw, b.share)
+		o.Pitch = pitch.Lerp(nextPitch, b.share)
+		o.Feet, o.Velocity = b.move(from.Feet, to.Feet)
+		if o.ID == p.followed {
 			p.drawFollowed(o, from, to, b)
 		} else if from.Life != 0 || o.Alive { // one who has yet to spawn is nowhere
 			f.Others = append(f.Others, o)
@@ -94,16 +102,20 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 func (p *Playback) drawFollowed(o client.Other, from, to *replay.Player, b blend) {
 	f := &p.frame
 	between := func(a, z float32) float32 { return a + (z-a)*b.share }
-	f.ID, f.Self, f.Weapon = o.ID, o, *o.Weapon
+	f.ID = o.ID
+	f.Self = o
+	f.Weapon = *o.Weapon
 	f.Eye = o.Feet.Raised(between(float32(from.EyeCm), float32(to.EyeCm)) / float32(geom.Centimetres))
 	f.Aimed = between(float32(from.Aimed), float32(to.Aimed)) / math.MaxUint8
 	f.Local = sim.Player{Feet: o.Feet, Team: o.Team, Health: from.Health, Loadout: from.Loadout, Slot: min(from.Slot, rules.MaxSlots-1)}
-	f.Local.Rounds[f.Local.Slot], f.Local.Spare[f.Local.Slot] = from.Rounds, from.Spare
+	f.Local.Rounds[f.Local.Slot] = from.Rounds
+	f.Local.Spare[f.Local.Slot] = from.Spare
 }
 
 func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 	f := &p.frame
-	f.Entities, f.Bounds = f.Entities[:0], f.Bounds[:0]
+	f.Entities = f.Entities[:0]
+	f.Bounds = f.Bounds[:0]
 	for i := range older {
 		from := &older[i]
 		bounds, known := p.boundsOf(from)
@@ -118,11 +130,13 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 			newer = newer[1:]
 		}
 		if len(newer) > 0 && newer[0].ID == from.ID {
-			if e.Position, e.Velocity = b.move(from.Position, newer[0].Position); from.Turn != newer[0].Turn {
+			e.Position, e.Velocity = b.move(from.Position, newer[0].Position)
+			if from.Turn != newer[0].Turn {
 				e.Rotation = e.Rotation.Lerp(newer[0].Rotation(), b.share)
 			}
 		}
-		f.Entities, f.Bounds = append(f.Entities, e), append(f.Bounds, bounds)
+		f.Entities = append(f.Entities, e)
+		f.Bounds = append(f.Bounds, bounds)
 	}
 }
 

@@ -18,15 +18,25 @@ const lieBytes = 8
 
 // lie changes a step as a server could, in what package replay does not check: it knows no map.
 func lie(s *replay.Step, how []byte) {
-	id, number := sim.NewID(int(how[2]%8)<<(how[2]/8%2*8), uint16(how[3]%3)), binary.LittleEndian.Uint16(how[4:])
+	id := sim.NewID(int(how[2]%8)<<(how[2]/8%2*8), uint16(how[3]%3))
+	number := binary.LittleEndian.Uint16(how[4:])
 	f := s.Frame
 	switch e, p := &f.Entities[int(how[2])%len(f.Entities)], &f.Players[int(how[2])%len(f.Players)]; how[1] % 5 {
 	case 0:
-		e.Kind, e.Variant, e.Fixture, e.Team = sim.EntityKind(how[3]%8), how[6], number, sim.Team(how[7]%4)
+		e.Kind = sim.EntityKind(how[3] % 8)
+		e.Variant = how[6]
+		e.Fixture = number
+		e.Team = sim.Team(how[7] % 4)
 	case 1:
-		e.ID, e.Owner, e.Rotation = sim.NewID(int(number), uint16(how[6])), id, geom.Quat{W: float32(how[7])}
+		e.ID = sim.NewID(int(number), uint16(how[6]))
+		e.Owner = id
+		e.Rotation = geom.Quat{W: float32(how[7])}
 	case 2:
-		p.Generation, p.Team, p.Life, p.Seat, p.Health = uint16(how[3]), sim.Team(how[4]%4), how[5], how[6], how[7]
+		p.Generation = uint16(how[3])
+		p.Team = sim.Team(how[4] % 4)
+		p.Life = how[5]
+		p.Seat = how[6]
+		p.Health = how[7]
 	case 3:
 		s.Events = append(s.Events, sim.Event{Kind: sim.EventKind(how[6] % 12), Zone: sim.Zone(how[7]), Trigger: number, Actor: id, Target: sim.NewID(int(how[7]), 1)})
 	case 4:
@@ -81,7 +91,8 @@ func FuzzASpectatorSurvivesAnyServer(f *testing.F) {
 			}
 		})
 		for tick, s := range steps {
-			s.Frame, s.Notes = &sim.Frame{}, slices.Clone(s.Notes)
+			s.Frame = &sim.Frame{}
+			s.Notes = slices.Clone(s.Notes)
 			s.Frame.CopyFrom(steps[tick].Frame)
 			for how := range slices.Chunk(lies, lieBytes) {
 				if len(how) == lieBytes && int(how[0])%len(steps) == tick {

@@ -26,7 +26,8 @@ func (p *Playback) tell(m *replay.Moment) {
 	for i := range m.Events {
 		e := &m.Events[i]
 		event := client.Event{Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres()}
-		own, triggers := p.followed != 0 && e.Actor == p.followed, f.Level.Fixtures().Triggers
+		own := p.followed != 0 && e.Actor == p.followed
+		triggers := f.Level.Fixtures().Triggers
 		switch {
 		case e.Kind == sim.Shot && len(f.Events) < maxShots:
 			event.Kind, event.To = client.Shot, e.To()
@@ -43,9 +44,11 @@ func (p *Playback) tell(m *replay.Moment) {
 		case e.Kind == sim.Built && own:
 			event.Kind = client.Built
 		case e.Kind == sim.TriggerEntered && own && int(e.Trigger) < len(triggers):
-			event.Kind, event.Name = client.TriggerEntered, triggers[e.Trigger].Name
+			event.Kind = client.TriggerEntered
+			event.Name = triggers[e.Trigger].Name
 		case e.Kind == sim.TriggerLeft && own && int(e.Trigger) < len(triggers):
-			event.Kind, event.Name = client.TriggerLeft, triggers[e.Trigger].Name
+			event.Kind = client.TriggerLeft
+			event.Name = triggers[e.Trigger].Name
 		}
 		if event.Kind != 0 && len(f.Events) < maxEvents {
 			f.Events = append(f.Events, event)
@@ -71,9 +74,11 @@ func (p *Playback) announce() {
 	f := &p.frame
 	var joined []client.Event
 	for slot := range p.announced {
-		was, now := &p.announced[slot], &p.cursor.State().Members[slot]
+		was := &p.announced[slot]
+		now := &p.cursor.State().Members[slot]
 		if was.ID != 0 && (was.ID != now.ID || !now.Present) {
-			p.gone, f.Events = append(p.gone, *was), append(f.Events, client.Event{Kind: client.PlayerLeft, Actor: was.ID, Name: was.Name})
+			p.gone = append(p.gone, *was)
+			f.Events = append(f.Events, client.Event{Kind: client.PlayerLeft, Actor: was.ID, Name: was.Name})
 			*was = client.Member{}
 		}
 		if now.Present {

@@ -64,7 +64,8 @@ func (p *Playback) Status() Status {
 	if p == nil || p.cursor == nil {
 		return Status{Live: p != nil && p.live}
 	}
-	rate, last := float64(p.tape.TickRate), float64(p.tape.Last())
+	rate := float64(p.tape.TickRate)
+	last := float64(p.tape.Last())
 	return Status{
 		Time: p.wanted / rate, Start: float64(p.tape.First()) / rate, End: last / rate, Live: p.live,
 		Finished: p.wanted == last && (p.tape.Whole() || !p.live),
@@ -81,7 +82,8 @@ func (p *Playback) Play(seconds float64) {
 // Seek makes the next Poll show the time nearest to one.
 func (p *Playback) Seek(seconds float64) {
 	if p != nil && p.cursor != nil && !math.IsNaN(seconds) {
-		p.wanted, p.jump = min(max(seconds*float64(p.tape.TickRate), float64(p.tape.First())), float64(p.tape.Last())), true
+		p.wanted = min(max(seconds*float64(p.tape.TickRate), float64(p.tape.First())), float64(p.tape.Last()))
+		p.jump = true
 	}
 }
 
@@ -95,7 +97,9 @@ func (p *Playback) Follow(id sim.ID) {
 // Poll returns the frame to draw, valid until the next call.
 func (p *Playback) Poll() *link.Frame {
 	f := &p.frame
-	f.Events, f.Messages, p.gone = f.Events[:0], f.Messages[:0], p.gone[:0]
+	f.Events = f.Events[:0]
+	f.Messages = f.Messages[:0]
+	p.gone = p.gone[:0]
 	if f.Err == nil {
 		f.Err = p.step()
 	}
@@ -146,8 +150,11 @@ func (p *Playback) advance() error {
 
 func (p *Playback) enter() {
 	f := &p.frame
-	f.Level, f.Rules, f.Events = p.tape.level, rulesOf(&p.tape.Catalog), append(f.Events, client.Event{Kind: client.Entered})
-	p.wanted, p.jump = float64(p.tape.First()), true
+	f.Level = p.tape.level
+	f.Rules = rulesOf(&p.tape.Catalog)
+	f.Events = append(f.Events, client.Event{Kind: client.Entered})
+	p.wanted = float64(p.tape.First())
+	p.jump = true
 }
 
 // land ends a jump, and sends the last message of each name again.
@@ -156,7 +163,8 @@ func (p *Playback) land() error {
 	if err != nil {
 		return err
 	}
-	p.cursor, p.jump = cursor, false
+	p.cursor = cursor
+	p.jump = false
 	for i := range cursor.State().Messages {
 		p.pass(&cursor.State().Messages[i])
 	}

@@ -76,7 +76,8 @@ func TestALiveMatchPlaysAsItComesAndCanBeRewound(t *testing.T) {
 			}
 		}
 	}))
-	server.Listener, server.Config.ConnContext = identity.Listen(server.Listener), securehttp.ConnContext
+	server.Listener = identity.Listen(server.Listener)
+	server.Config.ConnContext = securehttp.ConnContext
 	server.Start()
 	defer server.Close()
 
@@ -118,7 +119,8 @@ func TestWhoeverAsksForThePasswordInPlainHTTPDoesNotGetIt(t *testing.T) {
 }
 
 func TestAFileThatIsCutShortPlaysAndThenGrows(t *testing.T) {
-	file, path := sample(t), filepath.Join(t.TempDir(), "m.srep")
+	file := sample(t)
+	path := filepath.Join(t.TempDir(), "m.srep")
 	out, err := os.Create(path)
 	if err != nil {
 		t.Fatal(err)

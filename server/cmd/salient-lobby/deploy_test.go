@@ -130,7 +130,8 @@ func TestInTheManifestsNothingThatIsStoredGoesWithAPod(t *testing.T) {
 
 func TestInTheManifestsServersReachTheLobbyByTLS(t *testing.T) {
 	all := readManifests(t, ".", "kustomization.yaml")
-	lobbies, servers := all["Deployment/salient-lobby"], all["Fleet/salient"]
+	lobbies := all["Deployment/salient-lobby"]
+	servers := all["Fleet/salient"]
 	if url := servers.variable("SALIENT_LOBBY"); !strings.HasPrefix(url, "https://") || lobbies.pod().Containers[0].Probe.Get.Scheme != "HTTPS" {
 		t.Errorf("the servers call %s, or the probe is plain", url)
 	}

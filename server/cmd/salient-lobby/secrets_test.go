@@ -85,12 +85,14 @@ func TestAChangedCredentialIsRevokedWhenTheLastLobbyThatHasItStops(t *testing.T)
 	t.Chdir(t.TempDir())
 	wantAccepted := func(by *process, wantOld, wantNew bool) {
 		t.Helper()
-		oldErr, newErr := by.report(t, oldSecret, 0), by.report(t, newSecret, 0)
+		oldErr := by.report(t, oldSecret, 0)
+		newErr := by.report(t, newSecret, 0)
 		if (oldErr == nil) != wantOld || (newErr == nil) != wantNew {
 			t.Errorf("the old credential got %v, and the new one %v", oldErr, newErr)
 		}
 	}
-	first, second := start(t, serverCredential+oldSecret), start(t, serverCredential+oldSecret)
+	first := start(t, serverCredential+oldSecret)
+	second := start(t, serverCredential+oldSecret)
 	wantAccepted(first, true, false)
 	updated := start(t, serverCredential+newSecret)
 	wantAccepted(first, true, true)

@@ -96,13 +96,15 @@ func TestSignInsThatRaceKeepToTheLimitOfSessions(t *testing.T) {
 
 func TestAStudioVouchesForItsPlayers(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		guest, key := s.player(), must(s.store().NewCredential(ctx, store.StudioRole, "login"))
+		guest := s.player()
+		key := must(s.store().NewCredential(ctx, store.StudioRole, "login"))
 		s.configure(api.Config{NoGuests: true, AddressRate: 100})
 		refused(s, errorOf(s.public.NewGuest(ctx, "Ann")), "forbidden")
 		refused(s, errorOf(guest.SignIn(ctx, guest.Guest)), "forbidden")
 		refused(s, errorOf(guest.Queue(ctx, anywhere)), "unauthorized")
 
-		first, again := must(s.vouch(key, "steam:1", "Ann")), must(s.vouch(key, "steam:1", "Anna"))
+		first := must(s.vouch(key, "steam:1", "Ann"))
+		again := must(s.vouch(key, "steam:1", "Anna"))
 		same(s, "the same subject", again.Profile, lobby.Profile{ID: first.Profile.ID, Name: "Anna"})
 		same(s, "another subject is the same player", must(s.vouch(key, "steam:2", "Anna")).Profile.ID == first.Profile.ID, false)
 		client := &lobby.Client{Endpoint: s.endpoint, Token: first.Token}
@@ -174,7 +176,9 @@ func TestRatesAreLimitedWithoutStarvingNeighbours(t *testing.T) {
 
 func TestANameIsNormalizedAsAServerWouldAndFitsInAnyScript(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		v, p, key := s.server(8), s.player(), must(s.store().NewCredential(ctx, store.StudioRole, "login"))
+		v := s.server(8)
+		p := s.player()
+		key := must(s.store().NewCredential(ctx, store.StudioRole, "login"))
 		long := strings.Repeat("कि", 32)
 		for typed, want := range map[string]string{"Ann\x20": "Ann", "Ann\u00a0": "Ann", "A\u200bnn": "Ann", "Zoe\u0308": "Zoë", long: long} {
 			same(s, "a guest", must(s.public.NewGuest(ctx, typed)).Profile.Name, want)

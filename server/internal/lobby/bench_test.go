@@ -211,7 +211,8 @@ func (l *load) measureQueue() {
 	waits := make([]time.Duration, benchRounds*store.MaxBatch)
 	began = time.Now()
 	for round := range benchRounds {
-		first, roundBegan := round*store.MaxBatch%benchPlayers, time.Now()
+		first := round * store.MaxBatch % benchPlayers
+		roundBegan := time.Now()
 		if placed := len(must(l.store.Place(ctx, true)).Waits); placed != store.MaxBatch {
 			panic(fmt.Sprint("a round placed ", placed))
 		}

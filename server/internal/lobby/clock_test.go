@@ -22,7 +22,9 @@ func TestAClockThatIsWrongForAMomentEndsNothingAndDeletesNothing(t *testing.T) {
 	for _, wrong := range []time.Duration{time.Hour, -time.Hour, year} {
 		onBoth(t, func(s *scene) {
 			s.run(store.SyncInterval)
-			v, seated, waiting := s.server(8), s.player(), s.queued(2, lobby.Search{Region: "us", Version: version})
+			v := s.server(8)
+			seated := s.player()
+			waiting := s.queued(2, lobby.Search{Region: "us", Version: version})
 			placement := must(seated.Join(ctx, v.ServerID()))
 			must(v.Report(ctx, match(line(seated.ID, 1, 1))))
 

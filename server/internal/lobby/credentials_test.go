@@ -9,7 +9,8 @@ import (
 // accepts asks each of the scene's lobbies, which must agree.
 func (s *scene) accepts(role store.Role, secret string) bool {
 	s.Helper()
-	first, second := errorOf(s.stores[0].CredentialOf(ctx, role, secret)), errorOf(s.stores[1].CredentialOf(ctx, role, secret))
+	first := errorOf(s.stores[0].CredentialOf(ctx, role, secret))
+	second := errorOf(s.stores[1].CredentialOf(ctx, role, secret))
 	same(s, "the second lobby accepts it", second == nil, first == nil)
 	return first == nil
 }

@@ -100,7 +100,8 @@ func TestWhatTheProgramOfVersion3WroteOpensWhole(t *testing.T) {
 
 		s := newScene(t, location)
 		same(t, "a guest", must(s.public.SignIn(ctx, guest)).Profile, lobby.Profile{ID: guest.ID, Name: "Zoë", Loadout: "medic", Cosmetics: "hat=red"})
-		old, want := must(s.public.Matches(ctx, guest.ID, nil)).Items[0], match(line(guest.ID, 1, 10))
+		old := must(s.public.Matches(ctx, guest.ID, nil)).Items[0]
+		want := match(line(guest.ID, 1, 10))
 		want.ID = old.ID
 		same(t, "a match", old, want)
 		v := newServer(s.endpoint, "the-credential-of-the-written-sample", s.now, 8)
@@ -118,7 +119,8 @@ func TestTheSecretsAndRecordsOfVersion3StillWork(t *testing.T) {
 	for _, engine := range engines {
 		location := newDatabase(t, engine)
 		restore(t, location, "version3", "version3-"+engine)
-		s, guest := newScene(t, location), lobby.Guest{ID: "f32fb78042b43e2429d03afba35c0103", Secret: "salient_guest_P6KK7IE7KKSCMA72QNQMOJL5QL"}
+		s := newScene(t, location)
+		guest := lobby.Guest{ID: "f32fb78042b43e2429d03afba35c0103", Secret: "salient_guest_P6KK7IE7KKSCMA72QNQMOJL5QL"}
 		profile := lobby.Profile{ID: guest.ID, Name: "Zoë", Loadout: "medic", Cosmetics: "hat=red"}
 		placed := &lobby.Client{Endpoint: s.endpoint, Token: "salient_session_V2OV2LDI5L5HTRYTUF2K5VMKKO"}
 		waiting := &lobby.Client{Endpoint: s.endpoint, Token: "salient_session_ACKQEYXCMGBK6NGTJPS2IKTYWU"}
@@ -131,7 +133,8 @@ func TestTheSecretsAndRecordsOfVersion3StillWork(t *testing.T) {
 
 		v := newServer(s.endpoint, "the credential of the frozen sample", s.now, 8)
 		same(t, "the signing key", base64.StdEncoding.EncodeToString(v.keys[0]), "w8DGy32QaUrVPFjuvygdAK1pNmylmIeHB/UcVelxENE=")
-		old, want := must(s.public.Matches(ctx, guest.ID, nil)).Items[0], match(line(guest.ID, 1, 10))
+		old := must(s.public.Matches(ctx, guest.ID, nil)).Items[0]
+		want := match(line(guest.ID, 1, 10))
 		want.ID = old.ID
 		same(t, "a match", old, want)
 		old.ID = "4758ee59e7a078112f9995b5b6377e15"
@@ -144,7 +147,8 @@ func TestTheSecretsAndRecordsOfVersion3StillWork(t *testing.T) {
 func TestADatabaseOfVersion1IsMigrated(t *testing.T) {
 	location := newDatabase(t, "sqlite")
 	restore(t, location, "version1")
-	s, guest := newScene(t, location), lobby.Guest{ID: "155ec330c39357b3be7524ffd96649da", Secret: "salient_guest_MU7MZE6D5N4JNGJN3O2JHCA5DG"}
+	s := newScene(t, location)
+	guest := lobby.Guest{ID: "155ec330c39357b3be7524ffd96649da", Secret: "salient_guest_MU7MZE6D5N4JNGJN3O2JHCA5DG"}
 	same(t, "profile", must(s.public.SignIn(ctx, guest)).Profile, lobby.Profile{ID: guest.ID, Name: "Zoë", Loadout: "medic"})
 	old := must(s.public.Matches(ctx, guest.ID, nil)).Items[0]
 	same(t, "the old match", old.Lines, []lobby.Line{line(guest.ID, 1, 10)})

@@ -24,10 +24,15 @@ func edited(good any, old, bad string) string {
 
 func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		p, beat, long := s.player(), s.server(8, func(v *server) { v.Address = "127.0.0.1:7777" }).Heartbeat, strings.Repeat("é", 40)
-		beat.Instance, beat.Sequence = lobbyclient.NewID(), 1
-		m, crowded := match(line(p.ID, 1, 5), line("", 2, 7)), match(make([]lobby.Line, lobbyclient.MaxLines+1)...)
-		studio, before := must(s.store().NewCredential(ctx, store.StudioRole, "login")), s.dump()
+		p := s.player()
+		beat := s.server(8, func(v *server) { v.Address = "127.0.0.1:7777" }).Heartbeat
+		long := strings.Repeat("é", 40)
+		beat.Instance = lobbyclient.NewID()
+		beat.Sequence = 1
+		m := match(line(p.ID, 1, 5), line("", 2, 7))
+		crowded := match(make([]lobby.Line, lobbyclient.MaxLines+1)...)
+		studio := must(s.store().NewCredential(ctx, store.StudioRole, "login"))
+		before := s.dump()
 		for _, c := range []struct {
 			request, body string
 			status        int
@@ -92,7 +97,8 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 			{"POST /v1/fleet/results", edited(crowded, ``, ``), 400, "lines"},
 		} {
 			method, path, _ := strings.Cut(c.request, " ")
-			request, bearer := must(http.NewRequest(method, "http://localhost"+path, strings.NewReader(c.body))), p.Token
+			request := must(http.NewRequest(method, "http://localhost"+path, strings.NewReader(c.body)))
+			bearer := p.Token
 			if strings.Contains(path, "fleet") {
 				bearer = s.credential
 			} else if strings.Contains(path, "studio") {
@@ -113,7 +119,8 @@ func TestBadInputIsNamedAndWritesNothing(t *testing.T) {
 func TestTheDensestResultIsRefusedCheaply(t *testing.T) {
 	s := newScene(t, newDatabase(t, "sqlite"))
 	body := edited(match(lobby.Line{}), `"lines":[`, `"lines":[`+strings.Repeat("{},", 340_000))
-	request, answer := httptest.NewRequest("POST", "/v1/fleet/results", strings.NewReader(body)), httptest.NewRecorder()
+	request := httptest.NewRequest("POST", "/v1/fleet/results", strings.NewReader(body))
+	answer := httptest.NewRecorder()
 	request.Header.Set("Authorization", "Bearer "+s.credential)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

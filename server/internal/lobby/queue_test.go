@@ -105,7 +105,8 @@ func TestAPartyTooLargeForAnyTeamIsRefused(t *testing.T) {
 
 func TestPartiesChangeHandsAndEndTheirSearchWhenTheyChange(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		party, late := s.queued(3, anywhere), s.queued(1, anywhere)[0]
+		party := s.queued(3, anywhere)
+		late := s.queued(1, anywhere)[0]
 		code := must(party[1].Party(ctx)).Code
 		must(party[1].JoinParty(ctx, strings.ToLower(code)))
 		same(s, "after a member joins again", party[2].where(), "waiting")
@@ -134,7 +135,9 @@ func TestPartiesChangeHandsAndEndTheirSearchWhenTheyChange(t *testing.T) {
 func TestASeatIsReservedUntilItsServerAccountsForIt(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v := s.server(2)
-		first, late, next := s.queued(1, anywhere)[0], s.queued(1, anywhere)[0], s.queued(1, anywhere)[0]
+		first := s.queued(1, anywhere)[0]
+		late := s.queued(1, anywhere)[0]
+		next := s.queued(1, anywhere)[0]
 		stillWaits := func(when string) {
 			s.round()
 			same(s, when, next.where(), "waiting")
@@ -188,7 +191,9 @@ func TestOnePlayerCannotReserveAServer(t *testing.T) {
 
 func TestAPlaceInTheQueueLastsAsLongAsThePolling(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		gone, there, behind := s.queued(1, anywhere)[0], s.queued(2, anywhere), s.queued(2, anywhere)
+		gone := s.queued(1, anywhere)[0]
+		there := s.queued(2, anywhere)
+		behind := s.queued(2, anywhere)
 		for range 6 {
 			s.pass(10 * time.Second)
 			there[1].status()
@@ -214,7 +219,8 @@ func TestSolosDoNotStarveAParty(t *testing.T) {
 			v.Teams[turn%2]--
 			v.beat()
 			solo := s.queued(1, anywhere)[0]
-			if s.round(); solo.where() != "waiting" {
+			s.round()
+			if solo.where() != "waiting" {
 				v.admit(solo.status().Placement)
 			} else if turn == 0 {
 				s.Error("a seat was left empty before the party had waited")
@@ -228,7 +234,8 @@ func TestSolosDoNotStarveAParty(t *testing.T) {
 
 func TestAServerIsAskedForOnceWhenNoneHasRoom(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		full, spare := s.server(4, teams(2, 1)), []*server{s.server(4, standby), s.server(4, standby), s.server(4, standby)}
+		full := s.server(4, teams(2, 1))
+		spare := []*server{s.server(4, standby), s.server(4, standby), s.server(4, standby)}
 		kind := lobby.Search{Region: "eu", Mode: "warfare", Version: version}
 		s.queued(1, lobby.Search{Region: "mars", Version: version})
 		s.queued(1, anywhere)
@@ -351,7 +358,9 @@ func TestPlayersWhoRaceForTheLastPlacesGetOnlyThose(t *testing.T) {
 
 func TestASearchNeverOutlivesTheMembersThatItWasMadeFor(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		a, b, db := s.party(2), s.party(2), rawSQL(s, s.location)
+		a := s.party(2)
+		b := s.party(2)
+		db := rawSQL(s, s.location)
 		codes := [2]string{must(a[0].Party(ctx)).Code, must(b[0].Party(ctx)).Code}
 		for turn := range 15 {
 			// The two members swap parties, while both leaders queue.
@@ -378,7 +387,8 @@ func TestALeaderWhoseAnswerIsLostStaysWithTheParty(t *testing.T) {
 	v, party := s.server(8), s.party(2)
 	party[0].Endpoint = must(lobby.NewEndpoint("http://localhost", transport(func(r *http.Request) (*http.Response, error) {
 		response, err := s.RoundTrip(r)
-		if s.round(); v.Teams == [2]int{} {
+		s.round()
+		if v.Teams == [2]int{} {
 			v.admit(party[1].status().Placement)
 			return nil, io.ErrUnexpectedEOF
 		}

@@ -41,7 +41,8 @@ func TestAMatchCountsOnceWithEveryKindOfPlayer(t *testing.T) {
 			{ID: winner.ID, Name: "Zoë", Matches: 1, Wins: 1, Tally: m.Lines[0].Tally, Rank: 1},
 			{ID: mover.ID, Name: "Zoë", Matches: 1, Tally: lobby.Tally{Kills: 3, Deaths: 4, Score: -3, PlayedS: 1200}, Rank: 2},
 		})
-		m.Lines[3].PlayerID, m.Lines[4].PlayerID = "", ""
+		m.Lines[3].PlayerID = ""
+		m.Lines[4].PlayerID = ""
 		same(s, "match", must(s.public.Match(ctx, m.ID)), m)
 		newcomer := s.player().ID
 		same(s, "a newcomer", must(s.public.Stats(ctx, newcomer)), lobby.Stats{ID: newcomer, Name: "Zoë"})
@@ -53,7 +54,8 @@ func TestAnUnfinishedMatchCountsItsStatisticsAndHasNoWinner(t *testing.T) {
 		v, p := s.server(8), s.player()
 		must(v.Report(ctx, match(line(p.ID, 1, 10))))
 		cut := match(line(p.ID, 1, 5))
-		cut.Unfinished, cut.EndedAt = true, cut.EndedAt.Add(time.Hour)
+		cut.Unfinished = true
+		cut.EndedAt = cut.EndedAt.Add(time.Hour)
 		refused(s, errorOf(v.Report(ctx, cut)), "invalid")
 		cut.Winner = sim.NoTeam
 		must(v.Report(ctx, cut))
@@ -115,7 +117,8 @@ func TestLobbiesThatRaceOverTheSamePlayersCountEachMatchOnce(t *testing.T) {
 func pages[T any](query url.Values, get func(url.Values) (lobby.Page[T], error)) (all []T) {
 	for query.Set("limit", "2"); ; {
 		page := must(get(query))
-		if all = append(all, page.Items...); page.Next == "" {
+		all = append(all, page.Items...)
+		if page.Next == "" {
 			return all
 		}
 		query.Set("cursor", page.Next)
@@ -134,7 +137,8 @@ func TestLeaderboardsAndHistoriesArePagedAcrossTies(t *testing.T) {
 			var got []int64
 			seen := map[string]bool{}
 			for i, stats := range pages(url.Values{"by": {by}}, func(q url.Values) (lobby.Page[lobby.Stats], error) { return s.public.Leaderboard(ctx, q) }) {
-				got, seen[stats.ID] = append(got, map[string]int64{"score": stats.Score, "kills": stats.Kills, "wins": stats.Wins}[by]), true
+				got = append(got, map[string]int64{"score": stats.Score, "kills": stats.Kills, "wins": stats.Wins}[by])
+				seen[stats.ID] = true
 				same(s, "rank", stats.Rank, int64(i+1))
 			}
 			same(s, by, got, want)
@@ -161,7 +165,8 @@ func TestOldLinesGoAndEverySumStays(t *testing.T) {
 		recent := match(line(p.ID, 1, 5))
 		recent.EndedAt = recent.EndedAt.Add(time.Millisecond)
 		must(v.Report(ctx, recent))
-		totals, stats := must(s.public.Totals(ctx)), must(s.public.Stats(ctx, p.ID))
+		totals := must(s.public.Totals(ctx))
+		stats := must(s.public.Stats(ctx, p.ID))
 
 		s.pass(kept + time.Millisecond)
 		for _, each := range s.stores {

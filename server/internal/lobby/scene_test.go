@@ -145,7 +145,8 @@ func newScene(t *testing.T, location string) *scene {
 	s.stores = [2]*store.Store{s.open(), s.open()}
 	s.configure(generous)
 	s.endpoint = must(lobby.NewEndpoint("http://localhost", s))
-	s.credential, s.public = must(s.store().NewCredential(ctx, store.ServerRole, "fleet")), &lobby.Client{Endpoint: s.endpoint}
+	s.credential = must(s.store().NewCredential(ctx, store.ServerRole, "fleet"))
+	s.public = &lobby.Client{Endpoint: s.endpoint}
 	return s
 }
 
@@ -191,7 +192,8 @@ func (s *scene) run(d time.Duration) {
 func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
 	body := must(io.ReadAll(r.Body))
 	r = r.Clone(ctx)
-	r.Body, r.RemoteAddr = io.NopCloser(bytes.NewReader(body)), "127.0.0.7:1000"
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.RemoteAddr = "127.0.0.7:1000"
 	w := httptest.NewRecorder()
 	s.lobbies[s.turn.Add(1)%2].ServeHTTP(w, r)
 
@@ -285,7 +287,8 @@ func standby(v *server)            { v.State = lobbyclient.Standby }
 func (v *server) beat() {
 	v.ClockMs = v.now().UnixMilli()
 	reply := must(v.Client.Heartbeat(ctx, v.Heartbeat))
-	v.Redeemed, v.keys = nil, nil
+	v.Redeemed = nil
+	v.keys = nil
 	for _, key := range reply.Keys {
 		v.keys = append(v.keys, key)
 	}

@@ -13,8 +13,15 @@ import (
 
 func TestTheListIsFilteredAndPaged(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		us := s.server(8, teams(2, 1), func(v *server) { v.Region, v.Address, v.Joining = "us", "0.0.0.0:7000", 1 })
-		locked := s.server(8, func(v *server) { v.Locked, v.Mode = true, "deathmatch" })
+		us := s.server(8, teams(2, 1), func(v *server) {
+			v.Region = "us"
+			v.Address = "0.0.0.0:7000"
+			v.Joining = 1
+		})
+		locked := s.server(8, func(v *server) {
+			v.Locked = true
+			v.Mode = "deathmatch"
+		})
 		full := s.server(8, teams(4, 4), func(v *server) { v.Map = "town" })
 		old := s.server(8, func(v *server) { v.Version = lobby.Version{Protocol: 99, Simulation: 98} })
 		s.server(8, standby)
@@ -38,7 +45,8 @@ func TestTheListIsFilteredAndPaged(t *testing.T) {
 				for _, v := range page.Items {
 					got = append(got, v.ID)
 				}
-				if query.Set("cursor", page.Next); page.Next == "" {
+				query.Set("cursor", page.Next)
+				if page.Next == "" {
 					break
 				}
 			}
@@ -69,10 +77,13 @@ func TestASilentServerDropsOffAndComesBackByItself(t *testing.T) {
 
 func TestOnlyAServersOwnLatestHeartbeatCounts(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		beat, other := s.server(8, standby).Heartbeat, must(s.store().NewCredential(ctx, store.ServerRole, "other"))
-		beat.Instance, beat.State = lobbyclient.NewID(), lobbyclient.Open
+		beat := s.server(8, standby).Heartbeat
+		other := must(s.store().NewCredential(ctx, store.ServerRole, "other"))
+		beat.Instance = lobbyclient.NewID()
+		beat.State = lobbyclient.Open
 		send := func(credential string, sequence int64, name string) (reply lobbyclient.Reply) {
-			beat.Sequence, beat.Name = sequence, name
+			beat.Sequence = sequence
+			beat.Name = name
 			check(s.endpoint.Call(ctx, "POST", "/v1/fleet/heartbeat", credential, beat, &reply))
 			return reply
 		}
@@ -98,7 +109,8 @@ func TestTheSigningKeyChangesWithNoTicketLost(t *testing.T) {
 			v.admit(new(must(s.player().Join(ctx, v.ServerID()))))
 			early = append(early, must(s.player().Join(ctx, v.ServerID())))
 			s.pass(15 * time.Second)
-			if v.beat(); len(early) == 4 {
+			v.beat()
+			if len(early) == 4 {
 				v.admit(&early[0])
 				early = early[1:]
 			}

@@ -36,10 +36,12 @@ func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
 				Config: generous, Listen: "127.0.0.1:0", Metrics: "127.0.0.1:0", MaxConnections: 10, Allocator: asks, Log: quiet,
 			}))
 			defer running.Stop()
-			endpoints[i], metricsURLs = must(lobby.NewEndpoint(running.URL, nil)), append(metricsURLs, running.MetricsURL)
+			endpoints[i] = must(lobby.NewEndpoint(running.URL, nil))
+			metricsURLs = append(metricsURLs, running.MetricsURL)
 		}
 		v, party := s.server(8, standby), s.party(2)
-		party[0].Endpoint, party[1].Endpoint = endpoints[0], endpoints[1]
+		party[0].Endpoint = endpoints[0]
+		party[1].Endpoint = endpoints[1]
 		limited, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		var placements [2]lobby.Placement
@@ -77,7 +79,8 @@ func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
 func TestBehindAProxyALobbyServesNobodyElseInClear(t *testing.T) {
 	s := newScene(t, newDatabase(t, "sqlite"))
 	config := generous
-	config.ProxiesOnly, config.TrustedProxies = true, []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
+	config.ProxiesOnly = true
+	config.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
 	s.configure(config)
 	for _, c := range []struct {
 		peer, path string
@@ -86,7 +89,8 @@ func TestBehindAProxyALobbyServesNobodyElseInClear(t *testing.T) {
 		{"192.0.2.1:1", "/v1/totals", http.StatusOK}, {"127.0.0.1:1", "/v1/totals", http.StatusOK},
 		{"198.51.100.1:1", "/v1/totals", http.StatusForbidden}, {"198.51.100.1:1", "/healthz", http.StatusOK},
 	} {
-		r, w := httptest.NewRequest("GET", c.path, nil), httptest.NewRecorder()
+		r := httptest.NewRequest("GET", c.path, nil)
+		w := httptest.NewRecorder()
 		r.RemoteAddr = c.peer
 		r.Header.Set("X-Forwarded-For", "192.0.2.1")
 		s.lobbies[0].ServeHTTP(w, r)

@@ -64,7 +64,8 @@ func TestCheckMigratesNothing(t *testing.T) {
 
 func TestASQLiteFileIsBackedUpBeforeItIsMigrated(t *testing.T) {
 	location := newDatabase(t, "sqlite")
-	db, backup := restore(t, location, "version3", "version3-sqlite"), location+".v3.backup"
+	db := restore(t, location, "version3", "version3-sqlite")
+	backup := location + ".v3.backup"
 	before := contents(db)
 
 	check(os.Mkdir(backup, 0o700))
@@ -86,7 +87,8 @@ func TestASQLiteFileIsBackedUpBeforeItIsMigrated(t *testing.T) {
 
 func TestWhatIsNoLobbysDatabaseIsRefusedAndLeftAlone(t *testing.T) {
 	folder := t.TempDir()
-	notes, foreign := filepath.Join(folder, "notes.txt"), filepath.Join(folder, "other.db")
+	notes := filepath.Join(folder, "notes.txt")
+	foreign := filepath.Join(folder, "other.db")
 	check(os.WriteFile(notes, []byte(strings.Repeat("notes\n", 100)), 0o600))
 	must(rawSQL(t, foreign).Exec(`CREATE TABLE recipes (name TEXT)`))
 	for path, want := range map[string]string{notes: "not a database", foreign: "other program"} {
@@ -114,7 +116,8 @@ func TestASQLiteFileIsPrivate(t *testing.T) {
 func TestLobbiesOutliveAKilledPostgreSQL(t *testing.T) {
 	s := newScene(t, newDatabase(t, "postgres"))
 	v, p := s.server(8), s.queued(1, anywhere)[0]
-	first, second := match(line(p.ID, 1, 1)), match(line(p.ID, 1, 2))
+	first := match(line(p.ID, 1, 1))
+	second := match(line(p.ID, 1, 2))
 	must(v.Report(ctx, first))
 	postgres.Kill()
 	refused(t, s.endpoint.Call(ctx, "GET", "/healthz", "", nil, nil), "unavailable")

@@ -102,9 +102,11 @@ func (a *adminCommand) request(route string) (request map[string]any, err error)
 	case "status", "players", "bans":
 		return nil, nil
 	case "kick":
-		request, target = map[string]any{"reason": a.Kick.Reason}, &a.Kick.Player
+		request = map[string]any{"reason": a.Kick.Reason}
+		target = &a.Kick.Player
 	case "ban":
-		request, target = map[string]any{"reason": a.Ban.Reason}, &a.Ban.Target
+		request = map[string]any{"reason": a.Ban.Reason}
+		target = &a.Ban.Target
 		if a.Ban.Force {
 			request["force"] = true
 		}
@@ -112,14 +114,16 @@ func (a *adminCommand) request(route string) (request map[string]any, err error)
 	case "unban":
 		request = map[string]any{"address": a.Unban.Address}
 	case "say":
-		request, target = map[string]any{"text": strings.Join(a.Say.Text, " ")}, a.Say.Player
+		request = map[string]any{"text": strings.Join(a.Say.Text, " ")}
+		target = a.Say.Player
 		err = addOption(request, "team", a.Say.Team)
 	case "teleport":
 		var feet []float32
 		if json.Unmarshal([]byte("["+a.Teleport.To+"]"), &feet) != nil || len(feet) != 3 {
 			return nil, fmt.Errorf("--to is %q, and must be three numbers, such as 10,0.5,-20", a.Teleport.To)
 		}
-		request, target = map[string]any{"feet": feet}, &a.Teleport.Player
+		request = map[string]any{"feet": feet}
+		target = &a.Teleport.Player
 	case "map":
 		request = map[string]any{"map": a.Map.Name}
 	default:

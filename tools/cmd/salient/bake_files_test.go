@@ -41,7 +41,9 @@ func (e export) String() string {
 				fmt.Fprintf(&text, "v %.3f %.3f %.3f\n", v.X, v.Y, v.Z)
 			}
 			a, b := first+2*i, first+2*((i+1)%n)
-			faces, top, count = append(faces, []int{a, b, b + 1, a + 1}), append(top, a+1), count+2
+			faces = append(faces, []int{a, b, b + 1, a + 1})
+			top = append(top, a+1)
+			count += 2
 		}
 		for _, face := range append(faces, top) {
 			if e.face != nil {
@@ -63,7 +65,8 @@ func (e export) String() string {
 func bakeText(t *testing.T, name, text string, flags ...string) (*level.Level, string) {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "mes cartes d'été")
-	from, to := filepath.Join(folder, name), filepath.Join(folder, "Cour Été.SMAP")
+	from := filepath.Join(folder, name)
+	to := filepath.Join(folder, "Cour Été.SMAP")
 	if err := os.Mkdir(folder, 0o700); err != nil || os.WriteFile(from, []byte(text), 0o600) != nil {
 		t.Fatal("cannot write", from)
 	}

@@ -47,7 +47,8 @@ func buildServer(t *testing.T) string {
 
 func TestBakeServeAndFight(t *testing.T) {
 	folder := t.TempDir()
-	source, baked := filepath.Join(folder, "yard.obj"), filepath.Join(folder, "yard.smap")
+	source := filepath.Join(folder, "yard.obj")
+	baked := filepath.Join(folder, "yard.smap")
 	if err := os.WriteFile(source, []byte("v -15 0 -15\nv -15 0 15\nv 15 0 15\nv 15 0 -15\nf 1 2 3 4\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}

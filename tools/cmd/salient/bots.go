@@ -138,7 +138,8 @@ func printReport(c console, r swarm.Report) {
 	}
 	row := c.row
 	row("connected", "%d of %d after %.0f s", r.Connected, r.Count, r.Seconds)
-	if c.reasons(r.Endings); r.Finished > 0 {
+	c.reasons(r.Endings)
+	if r.Finished > 0 {
 		row("finished", "%d saw their match end", r.Finished)
 	}
 	if len(r.Reconnects) > 0 {

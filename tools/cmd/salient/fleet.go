@@ -72,7 +72,8 @@ func (f *fleetCommand) config() (localfleet.Config, error) {
 			config.ServerFlags = append(config.ServerFlags, flag+"="+value)
 		}
 	}
-	if config.ServerFlags = append(config.ServerFlags, f.ServerFlags...); f.Folder != "" {
+	config.ServerFlags = append(config.ServerFlags, f.ServerFlags...)
+	if f.Folder != "" {
 		return config, nil
 	}
 	folder, err := statedir.DefaultFolder()
@@ -104,8 +105,14 @@ func (f *fleetCommand) Run(c console) error {
 	}
 	running, end := context.WithCancel(ctx)
 	botsGone := make(chan struct{})
-	defer func() { end(); <-botsGone }()
-	go func() { defer close(botsGone); f.runBots(running, c, fleet) }()
+	defer func() {
+		end()
+		<-botsGone
+	}()
+	go func() {
+		defer close(botsGone)
+		f.runBots(running, c, fleet)
+	}()
 	select {
 	case <-ctx.Done():
 		return nil
@@ -137,7 +144,8 @@ func (f *fleetCommand) runBots(ctx context.Context, c console, fleet *localfleet
 	}
 	var report swarm.Report
 	var err error
-	if queue.Search.Version, err = listedVersion(ctx, queue.Lobbies[0]); err == nil {
+	queue.Search.Version, err = listedVersion(ctx, queue.Lobbies[0])
+	if err == nil {
 		report, err = swarm.Run(ctx, swarm.Config{
 			Queue: queue, Count: f.Bots, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
 		})

@@ -47,12 +47,15 @@ func host(t *testing.T, binary string, args ...string) *hosted {
 	}
 	defer log.Close()
 	h.Cmd = exec.CommandContext(t.Context(), binary, append([]string{"--listen", "127.0.0.1:0", "--map", "courtyard"}, args...)...)
-	h.Stdout, h.Stderr = log, log
+	h.Stdout = log
+	h.Stderr = log
 	if err := h.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = h.Wait() })
-	h.address, h.key, h.admin = h.logged(`msg=listening address=(\S+)`), h.logged(` key=(\w{64})`), h.logged(`admin API" at=(\S+)`)
+	h.address = h.logged(`msg=listening address=(\S+)`)
+	h.key = h.logged(` key=(\w{64})`)
+	h.admin = h.logged(`admin API" at=(\S+)`)
 	return h
 }
 
@@ -147,7 +150,8 @@ func TestServersInOneFolderShareAKeyAndBansThatOutlastThem(t *testing.T) {
 	if first.admin != first.address {
 		first.logged("(not on the game's port number)") // something else has it
 	}
-	here, there := first.join(dial.Options{Name: "pest", ServerKey: first.key}), second.join(dial.Options{Name: "pest", ServerKey: first.key})
+	here := first.join(dial.Options{Name: "pest", ServerKey: first.key})
+	there := second.join(dial.Options{Name: "pest", ServerKey: first.key})
 	wantAll(t, first.do("ban", "pest", "team killing", "--for", "7d"), `^banned +127.0.0.1/32 +20`, `^kicked +\d+ +pest`)
 	here.wantEnding("UTC: team killing")
 	there.wantEnding("UTC: team killing")

@@ -22,7 +22,10 @@ func TestAnAdminKicksTheOneTheyNameAndEveryNameIsShownWhole(t *testing.T) {
 	for _, name := range []string{"Ann", "Ann\u00a0", "\u0410nn", longest} {
 		guests = append(guests, h.join(dial.Options{Name: name}))
 	}
-	ann, spaced, cyrillic, long := guests[0], guests[1], guests[2], guests[3]
+	ann := guests[0]
+	spaced := guests[1]
+	cyrillic := guests[2]
+	long := guests[3]
 	shown := []string{`Ann \(2\)`, "\u0410nn \\(3\\)", longest}
 	var status string
 	long.until("the query shows all four", func() bool {

@@ -64,7 +64,8 @@ func (x *replayExportCommand) Run(c console) error {
 			return err
 		}
 		e := &exporter{out: bufio.NewWriter(c.stdout), only: x.Only, reader: r, triggers: l.Fixtures().Triggers}
-		if e.cursor, err = r.Seek(r.First()); err != nil {
+		e.cursor, err = r.Seek(r.First())
+		if err != nil {
 			return err
 		}
 		e.print(`{"match":`, describeReplay(r, bytes))
@@ -94,7 +95,8 @@ func (e *exporter) list(event exportedEvent) {
 		return
 	}
 	event.Tick, event.Seconds = e.cursor.Tick(), math.Round(1000*e.reader.Duration(e.cursor.Tick()).Seconds())/1000
-	if e.listed++; e.listed == 1 {
+	e.listed++
+	if e.listed == 1 {
 		e.print("\n", event)
 	} else {
 		e.print(",\n", event)
@@ -106,7 +108,8 @@ func (e *exporter) take(m *replay.Moment) {
 	for _, n := range m.Notes {
 		event := exportedEvent{Kind: noteNames[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Amount: n.Amount, Data: n.Data}
 		if n.Kind == replay.Chat || n.Kind == replay.Joined {
-			event.Text, event.Data = n.Text(), nil
+			event.Text = n.Text()
+			event.Data = nil
 		}
 		e.list(event)
 	}

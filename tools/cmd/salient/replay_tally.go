@@ -52,7 +52,11 @@ func (t *tally) count(m *replay.Moment, state *replay.State) {
 			t.row(member.ID).ticks++
 		}
 		if member, p := &state.Members[i], t.byID[state.Members[i].ID]; p != nil {
-			p.Name, p.Team, p.Kills, p.Deaths, p.Score = member.Name, member.Team, member.Kills, member.Deaths, member.Points
+			p.Name = member.Name
+			p.Team = member.Team
+			p.Kills = member.Kills
+			p.Deaths = member.Deaths
+			p.Score = member.Points
 		}
 	}
 	for _, e := range m.Events {
@@ -69,7 +73,8 @@ func (t *tally) count(m *replay.Moment, state *replay.State) {
 			actor.Hits++
 		case e.Kind == sim.Hit:
 			actor.DamageDealt += int(e.Damage)
-			if target.DamageTaken += int(e.Damage); e.Zone == sim.Head {
+			target.DamageTaken += int(e.Damage)
+			if e.Zone == sim.Head {
 				actor.HeadHits++
 			}
 		}

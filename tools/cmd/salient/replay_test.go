@@ -63,7 +63,8 @@ func TestReplayCommands(t *testing.T) {
 		t.Errorf("an altered replay: %+v", got)
 	}
 
-	export, listed := replayJSON[replayExport](t, 0, "export", "m.srep"), map[string]int{}
+	export := replayJSON[replayExport](t, 0, "export", "m.srep")
+	listed := map[string]int{}
 	for _, e := range export.Events {
 		listed[e.Kind]++
 	}
@@ -95,7 +96,9 @@ func TestAnExportCountsNothingOfTheWarmUp(t *testing.T) {
 	var shots, kills int
 	inFolderWith(t, map[string]string{"m.srep": string(replaytest.New(t, "courtyard", 6).Record(t, 900, func(tick int, s *replay.Step) {
 		if tick == 450 {
-			s.Notes, shots, kills = append(s.Notes, replay.Note{Kind: replay.Began}), 0, 0
+			s.Notes = append(s.Notes, replay.Note{Kind: replay.Began})
+			shots = 0
+			kills = 0
 		}
 		for _, e := range s.Events {
 			switch e.Kind {

@@ -28,7 +28,9 @@ func (b *Batch) Triangle(lane int) geom.Triangle {
 // Set puts a triangle in a lane.
 func (b *Batch) Set(lane int, t *geom.Triangle) {
 	for corner, p := range [...]*geom.Vec3{&t.A, &t.B, &t.C} {
-		b.Corners[corner][0][lane], b.Corners[corner][1][lane], b.Corners[corner][2][lane] = p.X, p.Y, p.Z
+		b.Corners[corner][0][lane] = p.X
+		b.Corners[corner][1][lane] = p.Y
+		b.Corners[corner][2][lane] = p.Z
 	}
 	b.Lanes |= 1 << lane
 }

@@ -28,8 +28,12 @@ func appendEmpty(blocks []block, boxes int) []block {
 }
 
 func (b *block) set(lane uint, box *geom.Box) {
-	b[0][lane], b[1][lane], b[2][lane] = box.Min.X, box.Min.Y, box.Min.Z
-	b[3][lane], b[4][lane], b[5][lane] = box.Max.X, box.Max.Y, box.Max.Z
+	b[0][lane] = box.Min.X
+	b[1][lane] = box.Min.Y
+	b[2][lane] = box.Min.Z
+	b[3][lane] = box.Max.X
+	b[4][lane] = box.Max.Y
+	b[5][lane] = box.Max.Z
 }
 
 func (b *block) box(lane uint) geom.Box {
@@ -37,8 +41,12 @@ func (b *block) box(lane uint) geom.Box {
 }
 
 func (b *block) grow(lane uint, box *geom.Box) {
-	b[0][lane], b[1][lane], b[2][lane] = min(b[0][lane], box.Min.X), min(b[1][lane], box.Min.Y), min(b[2][lane], box.Min.Z)
-	b[3][lane], b[4][lane], b[5][lane] = max(b[3][lane], box.Max.X), max(b[4][lane], box.Max.Y), max(b[5][lane], box.Max.Z)
+	b[0][lane] = min(b[0][lane], box.Min.X)
+	b[1][lane] = min(b[1][lane], box.Min.Y)
+	b[2][lane] = min(b[2][lane], box.Min.Z)
+	b[3][lane] = max(b[3][lane], box.Max.X)
+	b[4][lane] = max(b[4][lane], box.Max.Y)
+	b[5][lane] = max(b[5][lane], box.Max.Z)
 }
 
 func (b *block) overlapping(box *geom.Box) (lanes uint32) {

@@ -19,7 +19,8 @@ func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
 	vertex := func(triangle int) uint32 {
 		v := corner(triangle)
 		if _, known := indexOf[v]; !known {
-			indexOf[v], soup.Vertices = uint32(len(soup.Vertices)), append(soup.Vertices, v)
+			indexOf[v] = uint32(len(soup.Vertices))
+			soup.Vertices = append(soup.Vertices, v)
 		}
 		return indexOf[v]
 	}
@@ -28,7 +29,8 @@ func build(t *testing.T, count int, corner func(triangle int) geom.Vec3) *Tree {
 	}
 	shape, order := Plan(soup)
 	for _, triangle := range order {
-		mesh.Vertices, mesh.Corners = soup.Vertices, append(mesh.Corners, soup.Corners[triangle])
+		mesh.Vertices = soup.Vertices
+		mesh.Corners = append(mesh.Corners, soup.Corners[triangle])
 	}
 	tree, err := New(mesh, shape)
 	if err != nil {
@@ -53,7 +55,8 @@ func scatter(t *testing.T, random *geom.Random, count int, grid geom.Grid) *Tree
 	var center geom.Vec3
 	calls := 0
 	return build(t, count, func(int) geom.Vec3 {
-		if calls++; calls%12 == 1 {
+		calls++
+		if calls%12 == 1 {
 			center = point(random, 15)
 		}
 		return grid.Snap(center.Add(point(random, 2)))
@@ -76,11 +79,13 @@ func eachQuery(t *testing.T, check func(tree *Tree, ray Ray, box geom.Box)) {
 				case 1:
 					ray.Limit = float32(math.Inf(1))
 				case 2:
-					ray.Origin, ray.Limit = tree.Triangle(uint32(random.Below(count))).B, float32(math.Copysign(0, -1))
+					ray.Origin = tree.Triangle(uint32(random.Below(count))).B
+					ray.Limit = float32(math.Copysign(0, -1))
 				case 3:
 					ray.Direction.Y = 1e-42
 				case 4:
-					ray.Direction, ray.Limit = ray.Direction.Scale(1e-11), 3e12
+					ray.Direction = ray.Direction.Scale(1e-11)
+					ray.Limit = 3e12
 				}
 				if !ray.Direction.Within(1e-12) {
 					check(tree, ray, box)
@@ -111,10 +116,12 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 		for i := range uint32(tree.Triangles) {
 			tri := tree.Triangle(i)
 			if d := c.distance(project(tri.A), project(tri.B), project(tri.C)); d >= 0 && (d < c.Limit || d == c.Limit && i < c.Triangle) {
-				c.Triangle, c.Limit = i, d
+				c.Triangle = i
+				c.Limit = d
 			}
 			if tri.Bounds().Overlaps(box) {
-				indices, triangles = append(indices, i), append(triangles, tri)
+				indices = append(indices, i)
+				triangles = append(triangles, tri)
 			}
 		}
 		got := ray
@@ -152,7 +159,8 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 				}
 			}
 		}
-		got, want := search{box: box, batch: &Batch{}}, search{box: box, batch: &Batch{}}
+		got := search{box: box, batch: &Batch{}}
+		want := search{box: box, batch: &Batch{}}
 		for more := true; more; {
 			more = tree.advance(&got)
 			if more != tree.advancePortable(&want, &Work{}) ||
@@ -169,17 +177,23 @@ func TestManyRaysGoAsFarAsEachAlone(t *testing.T) {
 	count := 1
 	eachQuery(t, func(tree *Tree, ray Ray, _ geom.Box) {
 		if tree != last {
-			last, rays, want = tree, rays[:0], want[:0]
+			last = tree
+			rays = rays[:0]
+			want = want[:0]
 		}
 		rays = append(rays, Segment{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit})
 		tree.castPortable(&ray, root, false, &Work{})
-		if want = append(want, Segment{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit}); len(rays) < count {
+		want = append(want, Segment{Origin: ray.Origin, Direction: ray.Direction, Limit: ray.Limit})
+		if len(rays) < count {
 			return
 		}
-		if tree.Shorten(rays); !slices.Equal(rays, want) {
+		tree.Shorten(rays)
+		if !slices.Equal(rays, want) {
 			t.Fatalf("got %v, want %v", rays, want)
 		}
-		rays, want, count = rays[:0], want[:0], count%150+1
+		rays = rays[:0]
+		want = want[:0]
+		count = count%150 + 1
 	})
 }
 
@@ -212,7 +226,8 @@ func checkDepth(t *testing.T, depth int) {
 		t.Errorf("got %+v, %+v and %v", miss, hit, found)
 	}
 	rays := slices.Repeat([]Segment{{Origin: miss.Origin, Direction: miss.Direction, Limit: 100}, {Origin: hit.Origin, Direction: hit.Direction, Limit: 100}}, 50)
-	if tree.Shorten(rays); !slices.Equal(rays, slices.Repeat(rays[:2], 50)) || rays[0].Limit != 100 || rays[1].Limit != 1 {
+	tree.Shorten(rays)
+	if !slices.Equal(rays, slices.Repeat(rays[:2], 50)) || rays[0].Limit != 100 || rays[1].Limit != 1 {
 		t.Errorf("at a depth of %d: %v", depth, rays)
 	}
 }

@@ -46,7 +46,8 @@ func (c *census) search(box geom.Box, members []member) (geom.Vec3, bool) {
 	inside, weight := 0, 0
 	for i, m := range members {
 		if box.Overlaps(c.nodes[m.seat/width].sides.box(uint(m.seat % width))) {
-			members[i], members[inside] = members[inside], m
+			members[i] = members[inside]
+			members[inside] = m
 			inside, weight = inside+1, weight+int(m.weight)
 		}
 	}

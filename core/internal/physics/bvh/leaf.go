@@ -75,7 +75,10 @@ func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geo
 	box := geom.EmptyBox()
 	for i, vertex := range listed {
 		bits := bitsOf(vertices[vertex])
-		coordinates[0][i], coordinates[1][i], coordinates[2][i], box = bits[0], bits[1], bits[2], box.With(vertices[vertex])
+		coordinates[0][i] = bits[0]
+		coordinates[1][i] = bits[1]
+		coordinates[2][i] = bits[2]
+		box = box.With(vertices[vertex])
 	}
 	for axis := range coordinates {
 		t.leaves = append(t.leaves, coordinates[axis][:len(listed)]...)
@@ -91,8 +94,10 @@ func appendWindow(listed []uint32, triangles [][3]uint32, corner int) (_ []uint3
 		row = uint32(start) << 24
 		for lane := range width {
 			if lane < len(triangles) {
-				from, vertex := max(len(listed)-width, 0), triangles[lane][corner]
-				if pick = slices.Index(listed[from:], vertex); pick < 0 {
+				from := max(len(listed)-width, 0)
+				vertex := triangles[lane][corner]
+				pick = slices.Index(listed[from:], vertex)
+				if pick < 0 {
 					pick, listed = len(listed)-from, append(listed, vertex)
 				}
 			}

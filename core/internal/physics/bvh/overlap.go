@@ -47,10 +47,12 @@ func (t *Tree) AppendBatches(batches []Batch, box geom.Box) []Batch {
 	for s.begin(box); ; {
 		batches = slices.Grow(batches, 1)
 		more := batches[:len(batches)+1]
-		if s.batch = &more[len(batches)]; !t.advance(&s) {
+		s.batch = &more[len(batches)]
+		if !t.advance(&s) {
 			return batches
 		}
-		s.batch.Lanes, batches = s.lanes, more
+		s.batch.Lanes = s.lanes
+		batches = more
 	}
 }
 
@@ -69,13 +71,15 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 		if begun {
 			top := &s.path[s.depth-1]
 			at = t.nodes[*top>>width].children[bits.TrailingZeros32(*top)]
-			if *top &= *top - 1; uint8(*top) == 0 {
+			*top &= *top - 1
+			if uint8(*top) == 0 {
 				s.depth--
 			}
 		}
 		if at&leafBit != 0 {
 			work.Leaves++
-			if s.leaf, s.lanes = at, t.leaf(at).overlapping(&s.box, s.batch); s.lanes != 0 {
+			s.leaf, s.lanes = at, t.leaf(at).overlapping(&s.box, s.batch)
+			if s.lanes != 0 {
 				return true
 			}
 			continue

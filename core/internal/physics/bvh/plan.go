@@ -52,13 +52,16 @@ type planner struct {
 
 // cut adds the run of some items and those below it, and returns its index.
 func (p *planner) cut(items []item, depth int) int32 {
-	index, box, centers := int32(len(p.runs)), noExtent, noExtent
+	index := int32(len(p.runs))
+	box := noExtent
+	centers := noExtent
 	for i := range items {
 		box.add(&items[i].box)
 		centers.addCenter(&items[i].box)
 	}
 	r, size := run{count: int32(len(items))}, box.area()
-	p.runs, r.costs[0] = append(p.runs, r), float32(size*leafCost)
+	p.runs = append(p.runs, r)
+	r.costs[0] = float32(size * leafCost)
 	if len(items) > fewItems {
 		middle := len(items) / 2
 		if depth <= heuristicDepth {
@@ -68,12 +71,14 @@ func (p *planner) cut(items []item, depth int) int32 {
 		r.secondHalf = p.cut(items[middle:], depth+1)
 		r.share(&p.runs[index+1], &p.runs[r.secondHalf])
 		if cost := size + r.costs[width-1]; len(items) > width || cost < r.costs[0] {
-			r.costs[0], r.opened = cost, r.firsts[width-1]
+			r.costs[0] = cost
+			r.opened = r.firsts[width-1]
 		}
 	}
 	for i := 1; i < width; i++ {
 		if r.firsts[i] == 0 || r.costs[0] <= r.costs[i] {
-			r.costs[i], r.firsts[i] = r.costs[0], 0
+			r.costs[i] = r.costs[0]
+			r.firsts[i] = 0
 		}
 	}
 	p.runs[index] = r
@@ -85,7 +90,8 @@ func (r *run) share(first, second *run) {
 	for i := 1; i < width; i++ {
 		for j := range i {
 			if cost := first.costs[j] + second.costs[i-1-j]; j == 0 || cost < r.costs[i] {
-				r.costs[i], r.firsts[i] = cost, uint8(j+1)
+				r.costs[i] = cost
+				r.firsts[i] = uint8(j + 1)
 			}
 		}
 	}
@@ -93,10 +99,12 @@ func (r *run) share(first, second *run) {
 
 func (p *planner) writeNode(index int32) {
 	var buffer [width]int32
-	at, children := len(p.shape), p.appendChildren(buffer[:0], index, width, p.runs[index].opened)
+	at := len(p.shape)
+	children := p.appendChildren(buffer[:0], index, width, p.runs[index].opened)
 	p.shape = append(p.shape, make([]byte, width)...)
 	for i, child := range children {
-		if p.shape[at+i] = byte(p.runs[child].count); p.runs[child].opened != 0 {
+		p.shape[at+i] = byte(p.runs[child].count)
+		if p.runs[child].opened != 0 {
 			p.shape[at+i] = shapeInner
 			p.writeNode(child)
 		}

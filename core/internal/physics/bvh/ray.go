@@ -46,7 +46,9 @@ type Ray struct {
 
 // Aim sets what a ray is asked. Unlike assigning a whole ray, it makes no copy to stall the kernels.
 func (r *Ray) Aim(origin, direction geom.Vec3, limit float32) {
-	r.Origin, r.Direction, r.Limit = origin, direction, limit
+	r.Origin = origin
+	r.Direction = direction
+	r.Limit = limit
 }
 
 // Nearest finds the nearest triangle within the ray's limit.
@@ -77,7 +79,8 @@ func (t *Tree) Any(r *Ray, hint *uint32) bool {
 	if place := *hint - 1; uint64(place) < uint64(len(t.leaves)) && t.leaves[place] >= leafMark {
 		start = leafBit | ref(place)
 	}
-	if t.cast(r, start, true); r.Triangle == missed {
+	t.cast(r, start, true)
+	if r.Triangle == missed {
 		return false
 	}
 	*hint = uint32(r.leaf&^leafBit) + 1
@@ -125,7 +128,8 @@ type caster struct {
 
 func newCaster(r *Ray) caster {
 	c := caster{Ray: *r, origin: [3]float32{r.Origin.X, r.Origin.Y, r.Origin.Z}}
-	c.Limit, c.Triangle = unsigned(c.Limit), missed
+	c.Limit = unsigned(c.Limit)
+	c.Triangle = missed
 	d := [3]float32{r.Direction.X, r.Direction.Y, r.Direction.Z}
 	for axis, along := range d {
 		if unsigned(along) > unsigned(d[c.z]) {
@@ -135,8 +139,11 @@ func newCaster(r *Ray) caster {
 		c.inverse[axis] = 1 / math.Float32frombits(max(bits&^signBit, leastAlong)|bits&signBit)
 		c.near[axis] = axis + 3*int(bits/signBit)
 	}
-	c.x, c.y = (c.z+1)%3, (c.z+2)%3
-	c.shearX, c.shearY, c.scaleZ = d[c.x]/d[c.z], d[c.y]/d[c.z], 1/d[c.z]
+	c.x = (c.z + 1) % 3
+	c.y = (c.z + 2) % 3
+	c.shearX = d[c.x] / d[c.z]
+	c.shearY = d[c.y] / d[c.z]
+	c.scaleZ = 1 / d[c.z]
 	return c
 }
 
@@ -151,7 +158,9 @@ func (t *Tree) castPortable(r *Ray, start ref, anyHit bool, work *Work) {
 		start = ref(left / width)
 		over = c.visit(t, start, uint32(left%width))
 	}
-	*r, work.Nodes, work.Leaves = c.Ray, work.Nodes+c.work.Nodes, work.Leaves+c.work.Leaves
+	*r = c.Ray
+	work.Nodes += c.work.Nodes
+	work.Leaves += c.work.Leaves
 }
 
 // visit goes through a node's children but the one in the lane skip, the nearest first, and reports
@@ -181,8 +190,12 @@ func (c *caster) visit(t *Tree, at ref, skip uint32) bool {
 //
 // As integers, the bits of distances that are not negative sort as the distances do.
 func (c *caster) testBoxes(b *block, keys *[width]uint32) (count int) {
-	nearX, nearY, nearZ := &b[c.near[0]], &b[c.near[1]], &b[c.near[2]]
-	farX, farY, farZ := &b[3-c.near[0]], &b[5-c.near[1]], &b[7-c.near[2]]
+	nearX := &b[c.near[0]]
+	nearY := &b[c.near[1]]
+	nearZ := &b[c.near[2]]
+	farX := &b[3-c.near[0]]
+	farY := &b[5-c.near[1]]
+	farZ := &b[7-c.near[2]]
 	reach := func(side float32, axis int) int32 {
 		return int32(math.Float32bits(float32((side - c.origin[axis]) * c.inverse[axis])))
 	}
@@ -204,14 +217,19 @@ func (c *caster) testBoxes(b *block, keys *[width]uint32) (count int) {
 func (c *caster) testLeaf(l leaf, at ref) {
 	var projected [3 * width]geom.Vec3
 	n := l.vertices()
-	xs, ys, zs := l[headerWords+c.x*n:], l[headerWords+c.y*n:], l[headerWords+c.z*n:]
+	xs := l[headerWords+c.x*n:]
+	ys := l[headerWords+c.y*n:]
+	zs := l[headerWords+c.z*n:]
 	for i := range n {
 		projected[i] = c.project(math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i]))
 	}
 	for lane := range l.count() {
-		d, triangle := c.distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)]), l.first()+lane
+		d := c.distance(projected[l.slot(0, lane)], projected[l.slot(1, lane)], projected[l.slot(2, lane)])
+		triangle := l.first() + lane
 		if d >= 0 && (d < c.Limit || d == c.Limit && triangle < c.Triangle) {
-			c.Limit, c.Triangle, c.leaf = unsigned(d), triangle, at
+			c.Limit = unsigned(d)
+			c.Triangle = triangle
+			c.leaf = at
 		}
 	}
 }

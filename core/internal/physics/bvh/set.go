@@ -39,14 +39,17 @@ func (s *Set) Len() int { return len(s.boxes) }
 // Resize sets the number of boxes. Each new one must then be Put.
 func (s *Set) Resize(count int) {
 	if count != len(s.boxes) {
-		s.boxes, s.resized = slices.Grow(s.boxes, max(count-len(s.boxes), 0))[:count], true
+		s.boxes = slices.Grow(s.boxes, max(count-len(s.boxes), 0))[:count]
+		s.resized = true
 	}
 }
 
 // Put sets a box, by its least and greatest corners. It needs no Fit, but may not run beside a query.
 func (s *Set) Put(item int, low, high geom.Vec3) {
 	box := &s.boxes[item]
-	if box.Min, box.Max = low, high; !s.resized {
+	box.Min = low
+	box.Max = high
+	if !s.resized {
 		s.place(uint(s.places[item]), box)
 	}
 }
@@ -64,8 +67,10 @@ func (s *Set) Fit() {
 		return
 	}
 	count := len(s.boxes)
-	s.places, s.items = slices.Grow(s.places[:0], count)[:count], slices.Grow(s.items[:0], count)[:count]
-	s.blocks, s.groups = appendEmpty(s.blocks[:0], count), s.groups[:0]
+	s.places = slices.Grow(s.places[:0], count)[:count]
+	s.items = slices.Grow(s.items[:0], count)[:count]
+	s.blocks = appendEmpty(s.blocks[:0], count)
+	s.groups = s.groups[:0]
 	if count > fewBoxes {
 		s.groups = appendEmpty(s.groups, (count+groupBoxes-1)/groupBoxes)
 		s.sort()
@@ -78,7 +83,8 @@ func (s *Set) Fit() {
 		s.items[at] = int32(item)
 		s.place(uint(at), &s.boxes[item])
 	}
-	s.sortedSize, s.resized = s.size(), false
+	s.sortedSize = s.size()
+	s.resized = false
 }
 
 // size adds up the lengths and breadths of the groups.
@@ -142,7 +148,8 @@ func (s *Set) EachCrossedBy(rays []Segment, which uint64, visit func(ray, item i
 		for left := which; left != 0; left &= left - 1 {
 			ray := bits.TrailingZeros64(left) % len(found)
 			boxes := scan(blocks, &rays[ray], nil)
-			found[ray], finders = boxes, finders|(boxes|-boxes)>>63<<ray
+			found[ray] = boxes
+			finders |= (boxes | -boxes) >> 63 << ray
 		}
 		for ; finders != 0; finders &= finders - 1 {
 			ray := bits.TrailingZeros64(finders) % len(found)

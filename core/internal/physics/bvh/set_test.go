@@ -23,7 +23,8 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			s.Put(len(boxes)-1, boxes[len(boxes)-1].Min, boxes[len(boxes)-1].Max)
 		}
 		for range 100 {
-			if s.Fit(); count > 0 {
+			s.Fit()
+			if count > 0 {
 				item := random.Below(count)
 				boxes[item] = anyBox(3)
 				s.Put(item, boxes[item].Min, boxes[item].Max)
@@ -39,7 +40,8 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			}
 			for item := range boxes {
 				alone := []block{emptyBlock}
-				if alone[0].set(0, &boxes[item]); scanPortable(alone, &ray, nil) != 0 {
+				alone[0].set(0, &boxes[item])
+				if scanPortable(alone, &ray, nil) != 0 {
 					wantCrossed = append(wantCrossed, item)
 				}
 				if box.Overlaps(boxes[item]) {
@@ -48,7 +50,8 @@ func TestASetFindsWhatBruteForceDoesAsItsBoxesChange(t *testing.T) {
 			}
 			slices.Sort(overlapping)
 			slices.Sort(crossed)
-			if crossings += len(crossed); !slices.Equal(overlapping, wantOverlapping) || !slices.Equal(crossed, wantCrossed) {
+			crossings += len(crossed)
+			if !slices.Equal(overlapping, wantOverlapping) || !slices.Equal(crossed, wantCrossed) {
 				t.Fatalf("among %d: %v and %v, want %v and %v", count, overlapping, crossed, wantOverlapping, wantCrossed)
 			}
 		}
@@ -71,7 +74,8 @@ func TestASetSortsAgainOnceItsBoxesHaveMixed(t *testing.T) {
 			s.Put(item, at, at)
 		}
 		// Unsorted, each group would span the whole 2 km each way.
-		if s.Fit(); s.size() > count/groupBoxes*4000/3 {
+		s.Fit()
+		if s.size() > count/groupBoxes*4000/3 {
 			t.Errorf("the groups measure %v m", s.size())
 		}
 	}

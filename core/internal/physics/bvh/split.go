@@ -27,8 +27,12 @@ func extentOf(b geom.Box) (e extent) {
 }
 
 func (e *extent) add(o *extent) {
-	e.low[0], e.low[1], e.low[2] = min(e.low[0], o.low[0]), min(e.low[1], o.low[1]), min(e.low[2], o.low[2])
-	e.high[0], e.high[1], e.high[2] = max(e.high[0], o.high[0]), max(e.high[1], o.high[1]), max(e.high[2], o.high[2])
+	e.low[0] = min(e.low[0], o.low[0])
+	e.low[1] = min(e.low[1], o.low[1])
+	e.low[2] = min(e.low[2], o.low[2])
+	e.high[0] = max(e.high[0], o.high[0])
+	e.high[1] = max(e.high[1], o.high[1])
+	e.high[2] = max(e.high[2], o.high[2])
 }
 
 // center is twice the middle of one axis.
@@ -42,7 +46,9 @@ func (e *extent) addCenter(o *extent) {
 
 // area is in proportion to the share of rays that meet the box.
 func (e *extent) area() float32 {
-	x, y, z := float32(e.high[0]-e.low[0]), float32(e.high[1]-e.low[1]), float32(e.high[2]-e.low[2])
+	x := float32(e.high[0] - e.low[0])
+	y := float32(e.high[1] - e.low[1])
+	z := float32(e.high[2] - e.low[2])
 	return float32(y*(x+z)) + float32(float32(x*z)*levelShare)
 }
 
@@ -58,11 +64,15 @@ func (a axisBins) of(it *item) int { return int(int64(it.box.center(a.axis)-a.lo
 // partition reorders items so that their cheapest split lies at the returned index.
 func partition(items []item, centers *extent) int {
 	var best axisBins
-	bestBin, bestCost, bins := 0, float32(0), min(len(items), maxBins)
+	bestBin := 0
+	bestCost := float32(0)
+	bins := min(len(items), maxBins)
 	for axis, low := range centers.low {
 		a := axisBins{axis, bins, low, int64(bins) << 32 / int64(centers.high[axis]-low+1)}
 		if bin, cost := cheapestSplit(items, a); bin > 0 && (bestBin == 0 || cost < bestCost) {
-			best, bestBin, bestCost = a, bin, cost
+			best = a
+			bestBin = bin
+			bestCost = cost
 		}
 	}
 	if bestBin == 0 {

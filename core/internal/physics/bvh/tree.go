@@ -107,7 +107,8 @@ func New(mesh Mesh, shape Shape) (*Tree, error) {
 		return nil, fmt.Errorf("the tree holds %d of %d triangles", t.Triangles, count)
 	}
 	// The kernels read a whole window, however few vertices the last leaf has.
-	t.leaves, t.Bounds = slices.Concat(t.leaves, make([]uint32, width)), bounds
+	t.leaves = slices.Concat(t.leaves, make([]uint32, width))
+	t.Bounds = bounds
 	return t, nil
 }
 
@@ -184,9 +185,11 @@ func (t *Tree) Mesh() Mesh {
 				if known[slot] == 0 {
 					v := l.vertex(slot)
 					key := bitsOf(v)
-					if known[slot] = indexOf[key]; known[slot] == 0 {
+					known[slot] = indexOf[key]
+					if known[slot] == 0 {
 						mesh.Vertices = append(mesh.Vertices, v)
-						known[slot], indexOf[key] = uint32(len(mesh.Vertices)), uint32(len(mesh.Vertices))
+						known[slot] = uint32(len(mesh.Vertices))
+						indexOf[key] = uint32(len(mesh.Vertices))
 					}
 				}
 				corners[corner] = known[slot] - 1

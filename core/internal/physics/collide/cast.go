@@ -35,13 +35,20 @@ func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bo
 		}
 		if gap > 0 && float64(closing*closing) > float64(headOn*motion.Dot(motion)) { // most often, it lands on the face
 			fraction := gap / closing
-			if end = end.AddScaled(motion, fraction); t.covers(end) {
-				hit.Point, hit.Normal, hit.Gap, hit.OnFace, hit.Fraction = end.AddScaled(normal, -c.Radius), normal, 0, true, fraction
+			end = end.AddScaled(motion, fraction)
+			if t.covers(end) {
+				hit.Point = end.AddScaled(normal, -c.Radius)
+				hit.Normal = normal
+				hit.Gap = 0
+				hit.OnFace = true
+				hit.Fraction = fraction
 				return true
 			}
 		}
 	}
-	start, fraction, floor := c.Base, 0.0, -slop
+	start := c.Base
+	fraction := 0.0
+	floor := -slop
 	var touch Hit
 	touched := false
 	for range maxAdvances {
@@ -54,7 +61,8 @@ func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bo
 			return false
 		}
 		if !touched {
-			touch, touched = Hit{contact, fraction}, contact.Gap <= touchM
+			touch = Hit{contact, fraction}
+			touched = contact.Gap <= touchM
 		}
 		target := 0.0
 		if touched {

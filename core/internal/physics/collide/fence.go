@@ -28,7 +28,9 @@ func buildFencesPortable(fences []fence, batches []bvh.Batch, q *query) {
 		for lanes := batches[i].Lanes; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) % width
 			corner := func(which int) geom.Vec3 { return batches[i].Corner(which, lane).Sub(q.origin).Sub(q.base) }
-			a, b, c := corner(0), corner(1), corner(2)
+			a := corner(0)
+			b := corner(1)
+			c := corner(2)
 			way := wayToEdge(a, b, q.length)
 			for _, other := range [...]geom.Vec3{wayToEdge(b, c, q.length), wayToEdge(c, a, q.length)} {
 				if other.Dot(other) < way.Dot(way) {
@@ -43,8 +45,11 @@ func buildFencesPortable(fences []fence, batches []bvh.Batch, q *query) {
 			if faceNormal, faceOffset, faceRoom := fenceAcross(face, a, b, c, q.length); room < faceRoom {
 				normal, offset = faceNormal, faceOffset
 			}
-			f, size := &fences[i], max(greatest(a), greatest(b), greatest(c))
-			f.normal[0][lane], f.normal[1][lane], f.normal[2][lane] = normal.X, normal.Y, normal.Z
+			f := &fences[i]
+			size := max(greatest(a), greatest(b), greatest(c))
+			f.normal[0][lane] = normal.X
+			f.normal[1][lane] = normal.Y
+			f.normal[2][lane] = normal.Z
 			f.offset[lane] = offset - float32((math.Float32frombits(size)+marginM)*marginShare)
 		}
 	}
@@ -82,7 +87,8 @@ func siftPortable(fences []fence, batches []bvh.Batch, q *query) {
 			normal := geom.V(f.normal[0][lane], f.normal[1][lane], f.normal[2][lane])
 			gap := f.offset[lane] - normal.Dot(q.base) - float32(max(normal.Y, 0)*q.length) - q.radius
 			if closing := max(normal.Dot(q.motion), tiny); gap-closing < q.floor {
-				f.crossed, f.earliest[lane] = f.crossed|1<<lane, max(gap, 0)/closing
+				f.crossed |= 1 << lane
+				f.earliest[lane] = max(gap, 0) / closing
 			}
 		}
 	}

@@ -58,11 +58,14 @@ type Suspect struct {
 // Reset takes some triangles, which must stay as they are, and fences them for a capsule. Every point
 // is relative to origin.
 func (n *Nearby) Reset(batches []bvh.Batch, origin geom.Vec3, c *Capsule) {
-	n.batches, n.origin = batches, origin
+	n.batches = batches
+	n.origin = origin
 	n.fences = slices.Grow(n.fences[:0], len(batches))[:len(batches)]
 	n.prepared = slices.Grow(n.prepared[:0], width*len(batches))[:width*len(batches)]
 	for i := range n.fences {
-		n.fences[i].prepared, n.fences[i].flat, n.fences[i].marked = 0, 0, 0
+		n.fences[i].prepared = 0
+		n.fences[i].flat = 0
+		n.fences[i].marked = 0
 	}
 	n.build(c)
 }
@@ -75,9 +78,12 @@ func (n *Nearby) Refence(c *Capsule) {
 }
 
 func (n *Nearby) build(c *Capsule) {
-	if n.fenced = c.Base; len(n.batches) > 0 {
+	n.fenced = c.Base
+	if len(n.batches) > 0 {
 		var q query
-		q.origin, q.base, q.length = n.origin, c.Base.Narrow(), float32(c.Length)
+		q.origin = n.origin
+		q.base = c.Base.Narrow()
+		q.length = float32(c.Length)
 		buildFences(n.fences, n.batches, &q)
 	}
 }
@@ -90,7 +96,9 @@ func (n *Nearby) Suspects(c *Capsule, motion Vec, slop float64) []Suspect {
 	}
 	var q query
 	q.base, q.motion = c.Base.Sub(n.fenced).Narrow(), motion.Narrow()
-	q.length, q.radius, q.floor = float32(c.Length), float32(c.Radius), float32(-slop)
+	q.length = float32(c.Length)
+	q.radius = float32(c.Radius)
+	q.floor = float32(-slop)
 	sift(n.fences, n.batches, &q)
 	suspects := n.suspects[:0]
 	for i := range n.fences {
@@ -136,7 +144,8 @@ func (n *Nearby) Marked(index int32) bool {
 // MarkAll marks every triangle, or none.
 func (n *Nearby) MarkAll(marked bool) {
 	for i := range n.fences {
-		if n.fences[i].marked = 0; marked {
+		n.fences[i].marked = 0
+		if marked {
 			n.fences[i].marked = uint8(n.batches[i].Lanes)
 		}
 	}

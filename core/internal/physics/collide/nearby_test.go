@@ -17,10 +17,12 @@ func eachNearby(check func(n *Nearby, c *Capsule, motion Vec)) {
 	}
 	var n Nearby
 	for i := range 6000 {
-		origin, grid := point([]float32{0, 3000}[i%2]), []geom.Grid{2, 1e4}[i/2%2]
+		origin := point([]float32{0, 3000}[i%2])
+		grid := []geom.Grid{2, 1e4}[i/2%2]
 		batches := make([]bvh.Batch, 1+i%3)
 		for j := range width * len(batches) {
-			middle, size := origin.Add(point(1.5)), []float32{0.01, 0.5, 5, 1000}[random.Below(4)]
+			middle := origin.Add(point(1.5))
+			size := []float32{0.01, 0.5, 5, 1000}[random.Below(4)]
 			a, b := point(size), point(size)
 			t := geom.Triangle{A: grid.Snap(middle.Add(a)), B: grid.Snap(middle.Add(b)), C: grid.Snap(middle.Sub(a).Sub(b))}
 			if random.Below(5) > 0 {
@@ -36,14 +38,17 @@ func eachNearby(check func(n *Nearby, c *Capsule, motion Vec)) {
 
 func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 	eachNearby(func(n *Nearby, c *Capsule, motion Vec) {
-		got, want := make([]fence, len(n.batches)), make([]fence, len(n.batches))
+		got := make([]fence, len(n.batches))
+		want := make([]fence, len(n.batches))
 		q := query{n.origin, c.Base.Narrow(), motion.Narrow(), float32(c.Length), float32(c.Radius), -SlopM}
 		buildFences(got, n.batches, &q)
 		buildFencesPortable(want, n.batches, &q)
 		sift(got, n.batches, &q)
 		siftPortable(want, n.batches, &q)
 		for i := range width * len(got) {
-			a, b, lane := &got[i/width], &want[i/width], i%width
+			a := &got[i/width]
+			b := &want[i/width]
+			lane := i % width
 			numbers := func(f *fence) [4]float32 {
 				return [...]float32{f.normal[0][lane], f.normal[1][lane], f.normal[2][lane], f.offset[lane]}
 			}
@@ -69,7 +74,8 @@ func TestFencesRuleOutMostTrianglesButNoneThatIsHit(t *testing.T) {
 				share, moved := float64(step)/8, *c
 				moved.Base = c.Base.AddScaled(motion, share)
 				gap := n.Triangle(index).Contact(moved).Gap
-				if sinks = sinks || gap < -SlopM; sinks && at < 0 || gap < 0 && at >= 0 && share < float64(suspects[at].Earliest) {
+				sinks = sinks || gap < -SlopM
+				if sinks && at < 0 || gap < 0 && at >= 0 && share < float64(suspects[at].Earliest) {
 					t.Fatalf("%+v has a gap of %v to %+v after %v of %v, but the suspects are %v", c, gap, n.Triangle(index), share, motion, suspects)
 				}
 			}

@@ -23,7 +23,8 @@ func (p *Planes) Add(normal Vec, offset float64) bool {
 	if p.count == maxPlanes {
 		return false
 	}
-	p.normals[p.count], p.offsets[p.count] = normal, offset
+	p.normals[p.count] = normal
+	p.offsets[p.count] = offset
 	p.count++
 	return true
 }

@@ -40,7 +40,9 @@ func (t *Triangle) Set(source geom.Triangle, origin Vec) bool {
 }
 
 func (t *Triangle) set(a, b, c Vec) bool {
-	t.a, t.b, t.c = a, b, c
+	t.a = a
+	t.b = b
+	t.c = c
 	normal := b.Sub(a).Cross(c.Sub(a))
 	size := normal.Length()
 	if size < 1e-12 {
@@ -72,10 +74,14 @@ func (t *Triangle) Contact(c Capsule) Contact {
 	point, offset := nearestOnEdge(t.a, t.b, c)
 	least := offset.Dot(offset)
 	if p, o := nearestOnEdge(t.b, t.c, c); o.Dot(o) < least {
-		point, offset, least = p, o, o.Dot(o)
+		point = p
+		offset = o
+		least = o.Dot(o)
 	}
 	if p, o := nearestOnEdge(t.c, t.a, c); o.Dot(o) < least {
-		point, offset, least = p, o, o.Dot(o)
+		point = p
+		offset = o
+		least = o.Dot(o)
 	}
 	distance := math.Sqrt(least)
 	if distance > 1e-9 {
@@ -99,7 +105,9 @@ func (t *Triangle) facing(c Capsule) (normal, end Vec, near, far float64) {
 	normal, near = t.Normal, t.Normal.Dot(c.Base.Sub(t.a))
 	far = near + float64(normal.Y*c.Length)
 	if near+far < 0 {
-		normal, near, far = normal.Neg(), -near, -far
+		normal = normal.Neg()
+		near = -near
+		far = -far
 	}
 	if far < near {
 		return normal, c.Base.Raised(c.Length), far, near
@@ -109,7 +117,9 @@ func (t *Triangle) facing(c Capsule) (normal, end Vec, near, far float64) {
 
 // covers reports whether p, seen along the normal, is within the triangle.
 func (t *Triangle) covers(p Vec) bool {
-	a, b, c := t.a.Sub(p), t.b.Sub(p), t.c.Sub(p)
+	a := t.a.Sub(p)
+	b := t.b.Sub(p)
+	c := t.c.Sub(p)
 	return a.Cross(b).Dot(t.Normal) >= 0 && b.Cross(c).Dot(t.Normal) >= 0 && c.Cross(a).Dot(t.Normal) >= 0
 }
 

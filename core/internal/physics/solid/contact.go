@@ -35,13 +35,17 @@ func (s *Solid) AppendContacts(contacts []Contact, face Face) []Contact {
 		return contacts
 	}
 	var buffers [2][maxCorners]geom.Vec3
-	inside, least := append(buffers[0][:0], t.A, t.B, t.C), depth-faceBiasM
+	inside := append(buffers[0][:0], t.A, t.B, t.C)
+	least := depth - faceBiasM
 	for i, p := range s.Hull.planes {
-		if inside = clip(buffers[(i+1)%2][:0], inside, p); len(inside) == 0 {
+		inside = clip(buffers[(i+1)%2][:0], inside, p)
+		if len(inside) == 0 {
 			return contacts
 		}
 		if d := -min(p.above(t.A), p.above(t.B), p.above(t.C)); d < least {
-			out, depth, least = p.normal.Neg(), d, d
+			out = p.normal.Neg()
+			depth = d
+			least = d
 		}
 	}
 	count := min(len(inside), pointsPerFace)
@@ -59,7 +63,8 @@ func clip(kept, polygon []geom.Vec3, p plane) []geom.Vec3 {
 		if (a > 0) != (b > 0) && len(kept) < maxCorners {
 			kept = append(kept, from.Lerp(to, a/(a-b)))
 		}
-		if from = to; b <= 0 && len(kept) < maxCorners {
+		from = to
+		if b <= 0 && len(kept) < maxCorners {
 			kept = append(kept, to)
 		}
 	}

@@ -86,9 +86,11 @@ func (h *Hull) addFace(face plane) {
 func (h *Hull) RadiusM() float32 { return h.radiusM }
 
 func (h *Hull) measure() {
-	h.Bounds, h.radiusM = geom.EmptyBox(), 0
+	h.Bounds = geom.EmptyBox()
+	h.radiusM = 0
 	for _, p := range h.points {
-		h.Bounds, h.radiusM = h.Bounds.With(p), max(h.radiusM, p.Length())
+		h.Bounds = h.Bounds.With(p)
+		h.radiusM = max(h.radiusM, p.Length())
 	}
 }
 

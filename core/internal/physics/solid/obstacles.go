@@ -16,7 +16,9 @@ type Obstacles struct {
 
 // Reset forgets the faces. The tests that follow are most exact near origin.
 func (o *Obstacles) Reset(origin geom.Vec3) {
-	o.origin, o.triangles, o.owners = origin.Wide(), o.triangles[:0], o.owners[:0]
+	o.origin = origin.Wide()
+	o.triangles = o.triangles[:0]
+	o.owners = o.owners[:0]
 }
 
 // Add takes one more face.

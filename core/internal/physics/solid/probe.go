@@ -35,7 +35,9 @@ func (p *Probe) Gather(s *Space, box *geom.Box, skip int, origin geom.Vec3, c *c
 }
 
 func (p *Probe) collect(s *Space, box *geom.Box, skip int) {
-	p.batches, p.owners, p.solids = s.tree.AppendBatches(p.batches[:0], *box), p.owners[:0], p.solids[:0]
+	p.batches = s.tree.AppendBatches(p.batches[:0], *box)
+	p.owners = p.owners[:0]
+	p.solids = p.solids[:0]
 	p.levelBatches = len(p.batches)
 	s.Each(box, func(index int) { p.solids = append(p.solids, index) })
 	if len(p.solids) > 1 {

@@ -27,7 +27,8 @@ func abs(v geom.Vec3) geom.Vec3 { return geom.V(math32.Abs(v.X), math32.Abs(v.Y)
 // Near is a cheap test that a ray could meet the hull with its origin at a place, however turned.
 func (h *Hull) Near(origin, from, direction geom.Vec3, rangeM float32) bool {
 	to := origin.Sub(from)
-	miss, reach := to.AddScaled(direction, -geom.Clamp(to.Dot(direction), 0, rangeM)), h.radiusM+flatM
+	miss := to.AddScaled(direction, -geom.Clamp(to.Dot(direction), 0, rangeM))
+	reach := h.radiusM + flatM
 	return miss.Dot(miss) <= float32(reach*reach)
 }
 

@@ -46,7 +46,9 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 			}
 		}
 		for range 600 {
-			from, direction, reach := point(r, 50).Flat().Raised(r.Between(3, 9)), point(r, 1).Flat().Unit(), []float32{6, 60}[r.Below(2)]
+			from := point(r, 50).Flat().Raised(r.Between(3, 9))
+			direction := point(r, 1).Flat().Unit()
+			reach := []float32{6, 60}[r.Below(2)]
 			box := geom.EmptyBox().With(from).Grown(r.Between(0, 5))
 			want, inside := Hit{DistanceM: reach, Owner: None}, false
 			var near, got []int
@@ -55,15 +57,18 @@ func TestQueriesEqualBruteForceOverTheSolidsTriangles(t *testing.T) {
 				if body.Hull == nil {
 					continue
 				}
-				if inside = inside || body.Contains(from); body.Bounds.Overlaps(box) {
+				inside = inside || body.Contains(from)
+				if body.Bounds.Overlaps(box) {
 					near = append(near, i)
 				}
 				if d := shells[i].Reach(from, direction, reach); d < want.DistanceM {
-					want.DistanceM, want.Owner = d, i
+					want.DistanceM = d
+					want.Owner = i
 				}
 			}
 			space.Each(&box, func(index int) { got = append(got, index) })
-			if slices.Sort(got); !slices.Equal(got, near) {
+			slices.Sort(got)
+			if !slices.Equal(got, near) {
 				t.Fatalf("%v overlaps %v, want %v", box, got, near)
 			}
 			hit, ok := space.Raycast(from, direction, reach, None)

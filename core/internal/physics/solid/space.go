@@ -50,7 +50,10 @@ type placing struct {
 
 // Clear begins the list of solids again. Each Add and a Fit must follow before the next query. A
 // solid that is added as it was the last time costs next to nothing.
-func (s *Space) Clear() { s.members, s.ranks = s.members[:0], s.ranks[:0] }
+func (s *Space) Clear() {
+	s.members = s.members[:0]
+	s.ranks = s.ranks[:0]
+}
 
 // AddGap leaves the next index without a solid.
 func (s *Space) AddGap() { s.ranks = append(s.ranks, None) }
@@ -66,11 +69,13 @@ func (s *Space) Add(h *Hull, origin geom.Vec3, q geom.Quat) {
 	}
 	s.members = s.members[:rank+1]
 	m := &s.members[rank]
-	m.index, s.ranks = len(s.ranks), append(s.ranks, int32(rank))
+	m.index = len(s.ranks)
+	s.ranks = append(s.ranks, int32(rank))
 	if p := &m.placing; rank >= s.bounds.Len() || p.hull != h || p.x != bits(origin.X) || p.y != bits(origin.Y) || p.z != bits(origin.Z) ||
 		p.i != bits(q.X) || p.j != bits(q.Y) || p.k != bits(q.Z) || p.w != bits(q.W) {
 		*p = placing{h, bits(origin.X), bits(origin.Y), bits(origin.Z), bits(q.X), bits(q.Y), bits(q.Z), bits(q.W)}
-		s.solids[rank], s.changed = Place(h, geom.NewPose(origin, q)), append(s.changed, int32(rank))
+		s.solids[rank] = Place(h, geom.NewPose(origin, q))
+		s.changed = append(s.changed, int32(rank))
 	}
 }
 
@@ -95,7 +100,8 @@ func (s *Space) Solid(index int) *Solid { return &s.solids[s.ranks[index]] }
 // Move replaces the solid at an index.
 func (s *Space) Move(index int, to *Solid) {
 	rank := int(s.ranks[index])
-	s.solids[rank], s.members[rank].placing = *to, placing{}
+	s.solids[rank] = *to
+	s.members[rank].placing = placing{}
 	s.put(rank, to.Bounds)
 }
 
@@ -139,10 +145,13 @@ func (s *Space) Raycast(from, direction geom.Vec3, rangeM float32, skip int) (Hi
 	best := Hit{DistanceM: rangeM, Owner: None}
 	static, found := s.level.Raycast(from, direction, rangeM)
 	if found {
-		best.DistanceM, best.Normal = static.DistanceM, static.Normal
+		best.DistanceM = static.DistanceM
+		best.Normal = static.Normal
 	}
 	var ray bvh.Segment
-	ray.Origin, ray.Direction, ray.Limit = from, direction, best.DistanceM
+	ray.Origin = from
+	ray.Direction = direction
+	ray.Limit = best.DistanceM
 	s.bounds.EachCrossed(&ray, func(rank int) {
 		index := s.members[rank].index
 		if index == skip {

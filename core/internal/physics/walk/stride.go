@@ -117,7 +117,9 @@ func (w *Walker) findGround(over vec, snap float64, hit *collide.Hit) (rise floa
 			continue
 		}
 		if height := lift - float64(depth*touch.Fraction); height > rise || height == rise && suspect.Index < ground {
-			*hit, rise, ground = touch, height, suspect.Index
+			*hit = touch
+			rise = height
+			ground = suspect.Index
 		}
 	}
 	if math.Abs(rise) < levelM {
@@ -138,7 +140,8 @@ func (w *Walker) fall(feet vec, rise float64, walls *collide.Planes) (_ vec, gro
 		if first == none {
 			break
 		}
-		if w.ground = w.nearby.Owner(first); rise < 0 && w.supports(&hit.Contact, feet, feet.Y) {
+		w.ground = w.nearby.Owner(first)
+		if rise < 0 && w.supports(&hit.Contact, feet, feet.Y) {
 			return feet, true
 		}
 		motion = redirect(walls, hit.Normal, feet, target)

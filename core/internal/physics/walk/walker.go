@@ -96,7 +96,10 @@ func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float
 	if grounded {
 		velocity.Y = 0
 	}
-	body.Feet, body.Velocity, body.Grounded, body.Ground = w.origin.Add(feet).Narrow(), velocity.Narrow(), grounded, w.ground
+	body.Feet = w.origin.Add(feet).Narrow()
+	body.Velocity = velocity.Narrow()
+	body.Grounded = grounded
+	body.Ground = w.ground
 }
 
 // Separate returns the nearest place to feet at which a body is not stuck in anything, if there
@@ -108,14 +111,19 @@ func (w *Walker) Separate(space *solid.Space, shape Shape, feet geom.Vec3) geom.
 }
 
 func (w *Walker) begin(space *solid.Space, shape Shape, feet geom.Vec3) {
-	w.space, w.origin, w.ground, w.hasGathered = space, feet.Wide(), solid.None, false
+	w.space = space
+	w.origin = feet.Wide()
+	w.ground = solid.None
+	w.hasGathered = false
 	w.radius = float64(shape.RadiusM) + SkinM
 	w.length = float64(shape.HeightM) - float64(shape.RadiusM) - float64(shape.RadiusM)
 	w.step = float64(shape.StepM) + stepSlackM
 	if shape.SlopeLimit != w.slopeLimit || w.slopeCosine == 0 {
 		sine, cosine := shape.SlopeLimit.SinCos()
 		// The slack makes a slope built at exactly the limit walkable despite rounding.
-		w.slopeLimit, w.slopeSine, w.slopeCosine = shape.SlopeLimit, float64(sine)+1e-3, float64(cosine)-1e-3
+		w.slopeLimit = shape.SlopeLimit
+		w.slopeSine = float64(sine) + 1e-3
+		w.slopeCosine = float64(cosine) - 1e-3
 	}
 }
 
@@ -128,14 +136,18 @@ func (w *Walker) capsule(feet vec, lift float64) *collide.Capsule {
 func (w *Walker) gather(feet vec, sideways, vertical float64) {
 	side := w.radius + sideways
 	at := w.origin.Add(feet)
-	low, high := at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow(), at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow()
-	margin, have := geom.V(roundingM, roundingM, roundingM), &w.gathered
+	low := at.Sub(vec{X: side, Y: vertical, Z: side}).Narrow()
+	high := at.Add(vec{X: side, Y: w.radius + w.length + w.radius + vertical, Z: side}).Narrow()
+	margin := geom.V(roundingM, roundingM, roundingM)
+	have := &w.gathered
 	if w.hasGathered && have.Min.Min(low.AddScaled(margin, -0.5)) == have.Min && have.Max.Max(high.AddScaled(margin, 0.5)) == have.Max {
 		w.nearby.MarkAll(false)
 		w.nearby.Refence(w.capsule(feet, 0))
 		return
 	}
-	have.Min, have.Max, w.hasGathered = low.Sub(margin), high.Add(margin), true
+	have.Min = low.Sub(margin)
+	have.Max = high.Add(margin)
+	w.hasGathered = true
 	w.nearby.Gather(w.space, have, solid.None, w.origin.Narrow(), w.capsule(feet, 0))
 }
 

@@ -15,7 +15,8 @@ func TestAMoveTestsFewTrianglesExactly(t *testing.T) {
 	random := geom.Random(1)
 	s.Floor(20, 0.5)
 	s.Rubble(&random, 200, 18, 1)
-	space, shape := solid.NewSpace(s.Bake(t)), Shape{RadiusM: 0.35, HeightM: 1.8, StepM: 0.4, SlopeLimit: geom.Degrees(46)}
+	space := solid.NewSpace(s.Bake(t))
+	shape := Shape{RadiusM: 0.35, HeightM: 1.8, StepM: 0.4, SlopeLimit: geom.Degrees(46)}
 	var w Walker
 	var body Body
 	var heading geom.Vec3

@@ -51,7 +51,8 @@ func ruin(s site, r *geom.Random) {
 	for _, wing := range []site{s.at(geom.V(0, 0, -1.5), 0), s.at(geom.V(-1.5, 0, 0), 3*geom.QuarterTurn)} {
 		top := rectangle(1.7, r.Between(2, 2.8), 0.2)
 		broken := r.Between(0.6, 1.3)
-		top[0].Y, top[1].Y = broken, broken
+		top[0].Y = broken
+		top[1].Y = broken
 		wing.mound(of, rectangle(1.7, -buriedM, 0.2), top)
 	}
 }

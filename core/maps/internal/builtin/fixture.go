@@ -55,13 +55,17 @@ func (s site) lift(heightM float32) level.Mover {
 
 func (s site) usableLift(heightM float32) {
 	m := s.lift(heightM)
-	m.Name, m.Color, m.Usable = "lift", palette[greenPaint].Color, true
+	m.Name = "lift"
+	m.Color = palette[greenPaint].Color
+	m.Usable = true
 	s.addMover(m)
 }
 
 func (s site) cyclingLift(heightM float32) {
 	m := s.lift(heightM)
-	m.Name, m.Color, m.PauseS = "hoist", palette[wheat].Color, 2.5
+	m.Name = "hoist"
+	m.Color = palette[wheat].Color
+	m.PauseS = 2.5
 	s.addMover(m)
 }
 

@@ -9,7 +9,9 @@ func gallery(s site) {
 	const heightM, depthM, halfLengthM, halfRoomM = 2.75, 5.5, 9, 2
 	doorway := door(0)
 	for n, side := range [2]float32{-1, 1} {
-		inner, outer, jamb := mul(side, halfRoomM), mul(side, halfLengthM), mul(side, doorway.halfWidth)
+		inner := mul(side, halfRoomM)
+		outer := mul(side, halfLengthM)
+		jamb := mul(side, doorway.halfWidth)
 		s.box(stone, geom.V(min(inner, outer), -0.5, 0), geom.V(max(inner, outer), heightM, depthM))
 		s.box(sandstone, geom.V(min(inner, jamb), -0.5, depthM-wallM), geom.V(max(inner, jamb), heightM, depthM))
 

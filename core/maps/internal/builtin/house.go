@@ -106,7 +106,9 @@ func (h house) pitchedRoof(s site) {
 	const eavesM, thicknessM = 0.5, 0.2
 	ridge := mul(h.halfZ, 0.75)
 	s.solid(h.walls, rectangle(h.halfX, 0, h.halfZ), rectangle(h.halfX, ridge, 0))
-	x, z, low := h.halfX+eavesM, h.halfZ+eavesM, float32(-0.75*eavesM)
+	x := h.halfX + eavesM
+	z := h.halfZ + eavesM
+	low := float32(-0.75 * eavesM)
 	for _, yaw := range []geom.Angle{0, geom.HalfTurn} {
 		slope := func(lift float32) ring {
 			return ring{geom.V(x, low+lift, z), geom.V(x, ridge+lift, 0), geom.V(-x, ridge+lift, 0), geom.V(-x, low+lift, z)}

@@ -29,7 +29,8 @@ func (s site) at(p geom.Vec3, yaw geom.Angle) site { return site{s.source, s.wor
 
 // polygon adds a convex face.
 func (s site) polygon(of surface, corners ...geom.Vec3) {
-	first, previous := vertexGrid.Snap(s.world(corners[0])), vertexGrid.Snap(s.world(corners[1]))
+	first := vertexGrid.Snap(s.world(corners[0]))
+	previous := vertexGrid.Snap(s.world(corners[1]))
 	for _, corner := range corners[2:] {
 		next := vertexGrid.Snap(s.world(corner))
 		s.source.Faces = append(s.source.Faces, level.Face{Triangle: geom.Triangle{A: first, B: previous, C: next}, Surface: uint8(of)})

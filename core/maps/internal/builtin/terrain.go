@@ -71,7 +71,8 @@ func ditch(p geom.Vec3) float32 {
 
 // onGround returns p at the height of the land. The mesh strays from it by a few centimetres.
 func onGround(p geom.Vec3) geom.Vec3 {
-	village, fromRoad := nearestVillage(p.X), math32.Abs(p.Z-roadZ(p.X))
+	village := nearestVillage(p.X)
+	fromRoad := math32.Abs(p.Z - roadZ(p.X))
 	y := 20 + p.X/90 + mul(2.5, noise(floorSeed, p, 130))
 	y += mul(ease(fromRoad, 60, 900), 95+mul(45, noise(hillSeed, p, 310)))
 	y += mul(mix(0.8, 9, ease(fromRoad, 20, 420)), noise(knollSeed, p, 85))
@@ -149,7 +150,8 @@ func groundSurface(i, j int, t geom.Triangle) surface {
 func cropAt(i, j int) [2]surface {
 	// The shift keeps the division away from negative numbers.
 	const shift = 100
-	fi, fj := (i+shift*fieldCellsX)/fieldCellsX-shift, (j+shift*fieldCellsZ)/fieldCellsZ-shift
+	fi := (i+shift*fieldCellsX)/fieldCellsX - shift
+	fj := (j+shift*fieldCellsZ)/fieldCellsZ - shift
 	centre := geom.V(times(2*fi+1, fieldCellsX*cellM/2), 0, times(2*fj+1, fieldCellsZ*cellM/2))
 	if fj < -fieldRows || fj >= fieldRows || !centre.Within(870) || centre.Sub(nearestVillage(centre.X)).Flat().Within(villageRadiusM+8) {
 		return [2]surface{}

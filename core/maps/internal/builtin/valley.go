@@ -115,7 +115,8 @@ func (v *valley) hedgerow(i, j, di, dj, cells int) {
 	}
 	walled := r.Below(3) == 0
 	for n := 1; n+2 < cells; n += 3 {
-		from, to := gridPoint(i+n*di, j+n*dj), gridPoint(i+(n+2)*di, j+(n+2)*dj)
+		from := gridPoint(i+n*di, j+n*dj)
+		to := gridPoint(i+(n+2)*di, j+(n+2)*dj)
 		middle := from.Lerp(to, 0.5)
 		if r.Below(6) == 0 || inVillage(middle) || !v.taken.claim(middle, cellM) {
 			continue

@@ -76,7 +76,8 @@ func (s *surveyor) lookAround(region []int32, clockwise bool) (walled, fronts fl
 func (s *surveyor) woundClockwise() bool {
 	votes := 0
 	for t := range sampleTriangles(s.level) {
-		middle, normal := t.A.Add(t.B).Add(t.C).Scale(1.0/3), t.Normal()
+		middle := t.A.Add(t.B).Add(t.C).Scale(1.0 / 3)
+		normal := t.Normal()
 		for _, side := range [...]int{1, -1} {
 			way := normal.Scale(float32(side))
 			if s.level.Blocked(middle.AddScaled(way, pastM), middle.AddScaled(way, s.shape.HeightM)) {

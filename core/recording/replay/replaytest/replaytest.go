@@ -72,17 +72,21 @@ func (m *Match) Step() replay.Step {
 			replay.Note{Kind: replay.Score, Player: sim.NewID(0, 1), Amount: 10})
 	}
 	s.Events = m.World.Advance(m.spare, m.Frame, s.Inputs, s.Commands)
-	m.Frame, m.spare, s.Frame = m.spare, m.Frame, m.spare
+	m.Frame, m.spare = m.spare, m.Frame
+	s.Frame = m.Frame
 	return s
 }
 
 // think gives the input a sight as a client's would have it.
 func (m *Match) think(slot int) sim.Input {
 	m.view.Fill(m.World, m.Frame, slot)
-	in, phase := m.bots[slot].Think(m.World, &m.view).Input(), uint8(m.Frame.Age%3)
+	in := m.bots[slot].Think(m.World, &m.view).Input()
+	phase := uint8(m.Frame.Age % 3)
 	in.ViewTime, in.Seed = sim.ViewTime{Age: uint8(slot%5) + 3 + phase}, sim.Seed(Seed, m.Frame.ID(slot), m.Frame.Tick.Add(1))
 	if in.Buttons&sim.Fire != 0 {
-		in.ViewTime.Span, in.ViewTime.Known, in.ViewTime.Blend = 3, 3, uint16(phase)*85+uint16(m.random.Below(16))
+		in.ViewTime.Span = 3
+		in.ViewTime.Known = 3
+		in.ViewTime.Blend = uint16(phase)*85 + uint16(m.random.Below(16))
 	}
 	return in
 }

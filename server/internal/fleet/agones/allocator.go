@@ -44,7 +44,8 @@ type Allocator struct {
 // NewAllocator finds the cluster by a pod's variables and its service account's folder. It calls nothing.
 // An empty namespace is the pod's own.
 func NewAllocator(environ []string, account, namespace string) (*Allocator, error) {
-	host, port := lookUp(environ, "KUBERNETES_SERVICE_HOST"), lookUp(environ, "KUBERNETES_SERVICE_PORT")
+	host := lookUp(environ, "KUBERNETES_SERVICE_HOST")
+	port := lookUp(environ, "KUBERNETES_SERVICE_PORT")
 	if host == "" || port == "" {
 		return nil, errors.New("this is not a Kubernetes pod: KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are not both set")
 	}

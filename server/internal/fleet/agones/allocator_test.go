@@ -17,7 +17,8 @@ import (
 )
 
 func TestAnAllocationNamesTheKindAndSaysWhyItFailed(t *testing.T) {
-	requests, answers := make(chan string, attempts), make(chan string, attempts)
+	requests := make(chan string, attempts)
+	answers := make(chan string, attempts)
 	cluster := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		requests <- fmt.Sprint(r.Method, " ", r.URL.Path, " ", r.Header.Get("Authorization"), " ", string(body))

@@ -150,7 +150,8 @@ func (p *Pod) follow(ctx context.Context) {
 			}
 			retry.Reset()
 		})
-		if p.succeeds(ctx, "watch", err); !backoff.Sleep(ctx, retry.Next()) {
+		p.succeeds(ctx, "watch", err)
+		if !backoff.Sleep(ctx, retry.Next()) {
 			return
 		}
 	}
@@ -190,7 +191,8 @@ func (p *Pod) step(ctx context.Context) {
 	}
 	// Each change is a write to the cluster's database, so they are spaced out.
 	if count := min(seats, p.config.Capacity); count != p.reported && time.Since(p.countAt) >= healthInterval {
-		if p.countAt = time.Now(); p.succeeds(ctx, "player count", p.sidecar.setPlayers(ctx, count, p.config.Capacity)) {
+		p.countAt = time.Now()
+		if p.succeeds(ctx, "player count", p.sidecar.setPlayers(ctx, count, p.config.Capacity)) {
 			p.reported = count
 		}
 	}

@@ -25,7 +25,10 @@ func (p pipes) Accept() (net.Conn, error) {
 	}
 	return nil, net.ErrClosed
 }
-func (p pipes) Close() error   { close(p); return nil }
+func (p pipes) Close() error {
+	close(p)
+	return nil
+}
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
 // A scene is a Pod between a stand-in for the sidecar and one for the server.
@@ -39,7 +42,8 @@ type scene struct {
 
 func play(t *testing.T, state string, down bool, test func(s *scene)) {
 	synctest.Test(t, func(t *testing.T) {
-		s, listener := &scene{t: t, cluster: agonestest.New(state)}, make(pipes)
+		s := &scene{t: t, cluster: agonestest.New(state)}
+		listener := make(pipes)
 		s.down.Store(down)
 		gateway := &http.Server{Handler: s.cluster}
 		go gateway.Serve(listener) //nolint:errcheck // it ends by Close
@@ -58,7 +62,8 @@ func play(t *testing.T, state string, down bool, test func(s *scene)) {
 			Health: func() error { return map[bool]error{true: errors.New("stuck")}[s.stuck.Load()] },
 		})
 		defer func() {
-			if s.Shutdown(); s.cluster.Get().State != "Shutdown" {
+			s.Shutdown()
+			if s.cluster.Get().State != "Shutdown" {
 				t.Errorf("at the end: %+v", s.cluster.Get())
 			}
 		}()

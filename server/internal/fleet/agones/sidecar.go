@@ -70,7 +70,10 @@ type gameServer struct {
 
 // public avoids an IPv6 address if the node has another, as the game has IPv4 alone.
 func (g *gameServer) public() (host, port string) {
-	isIPv6 := func(text string) bool { ip, _ := netip.ParseAddr(text); return ip.Is6() }
+	isIPv6 := func(text string) bool {
+		ip, _ := netip.ParseAddr(text)
+		return ip.Is6()
+	}
 	host = g.Status.Address
 	for _, kind := range []string{"ExternalIP", "InternalIP"} {
 		for _, a := range g.Status.Addresses {

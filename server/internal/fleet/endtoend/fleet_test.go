@@ -85,9 +85,19 @@ func runBots(t *testing.T, args ...string) (r report) {
 
 func TestBotsArePlacedAndTheDatabaseCountsWhatTheyPlayed(t *testing.T) {
 	// There are more bots than seats, so the last wait for a second match.
-	count, capacity, party, level, length, warmup := 34, 10, 3, "courtyard", "5s", 1
+	count := 34
+	capacity := 10
+	party := 3
+	level := "courtyard"
+	length := "5s"
+	warmup := 1
 	if *full {
-		count, capacity, party, level, length, warmup = 300, 128, 6, "valley", "60s", 15
+		count = 300
+		capacity = 128
+		party = 6
+		level = "valley"
+		length = "60s"
+		warmup = 15
 	} else {
 		t.Parallel()
 	}
@@ -116,7 +126,8 @@ func TestBotsArePlacedAndTheDatabaseCountsWhatTheyPlayed(t *testing.T) {
 			}
 			for _, part := range f.Lobbies {
 				totals := checkTotals(t, d, clientOf(t, part.Address), logs...)
-				if t.Logf("%+v", totals); totals.Matches < 3 || totals.Lines < int64(count) || totals.Kills == 0 {
+				t.Logf("%+v", totals)
+				if totals.Matches < 3 || totals.Lines < int64(count) || totals.Kills == 0 {
 					t.Error("too little was played")
 				}
 			}
@@ -143,7 +154,8 @@ func checkPlacements(t *testing.T, r report, count, capacity int) {
 	}
 	most, seated := 0, 0
 	for _, server := range p.Servers {
-		most, seated = max(most, server.Most), seated+server.Teams[0]+server.Teams[1]
+		most = max(most, server.Most)
+		seated = seated + server.Teams[0] + server.Teams[1]
 	}
 	if most > capacity || most <= capacity/2 || seated != count {
 		t.Errorf("%d were seated, and the fullest server had %d of %d", seated, most, capacity)
@@ -213,7 +225,8 @@ func TestBadInputIsRefusedInOneLine(t *testing.T) {
 			conn.Close()
 		}
 	}()
-	folder, url := t.TempDir(), " --lobby=http://"+taken.Addr().String()
+	folder := t.TempDir()
+	url := " --lobby=http://" + taken.Addr().String()
 	startFleet(t, "--servers=1", "--map=courtyard", "--folder", folder)
 	const fleet = "fleet --listen=127.0.0.1:0 "
 	for args, want := range map[string]string{

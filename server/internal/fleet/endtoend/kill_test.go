@@ -70,7 +70,8 @@ func (p *trap) hold(s *site, w http.ResponseWriter, r *http.Request) {
 	}
 	switch p.at {
 	case beforeArrival:
-		if pause(); p.victim != theServer { // whose request dies with it
+		pause()
+		if p.victim != theServer { // whose request dies with it
 			send()
 		}
 	case inTransaction:

@@ -86,7 +86,10 @@ func (f file) await(t *testing.T, pattern string) string {
 	t.Helper()
 	var found []string
 	wanted := regexp.MustCompile(pattern)
-	until(t, fmt.Sprintf("%s has %s", f, pattern), func() bool { found = wanted.FindStringSubmatch(f.text()); return found != nil })
+	until(t, fmt.Sprintf("%s has %s", f, pattern), func() bool {
+		found = wanted.FindStringSubmatch(f.text())
+		return found != nil
+	})
 	return found[len(found)-1]
 }
 
@@ -108,7 +111,9 @@ func start(t *testing.T, program string, args ...string) *process {
 	log, err := os.Create(string(p.log))
 	check(t, err)
 	defer log.Close()
-	p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = out, log, pgtest.TiedToParent()
+	p.cmd.Stdout = out
+	p.cmd.Stderr = log
+	p.cmd.SysProcAttr = pgtest.TiedToParent()
 	p.cmd.SysProcAttr.Setpgid = true
 	p.cmd.Env = []string{"XDG_STATE_HOME=" + folder}
 	check(t, p.cmd.Start())
@@ -117,7 +122,8 @@ func start(t *testing.T, program string, args ...string) *process {
 		close(p.ended)
 	}()
 	t.Cleanup(func() {
-		if p.kill(); t.Failed() {
+		p.kill()
+		if t.Failed() {
 			t.Logf("%s %s\n%s", program, strings.Join(args, " "), p.log.text())
 		}
 	})

@@ -73,7 +73,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) forward(w http.ResponseWriter, r *http.Request) (answered bool) {
 	target := s.target.Load()
-	if answered = target != nil; answered {
+	answered = target != nil
+	if answered {
 		proxy := httputil.NewSingleHostReverseProxy(target)
 		proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) { answered = false }
 		proxy.ServeHTTP(w, r)

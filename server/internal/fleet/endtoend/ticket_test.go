@@ -14,11 +14,13 @@ import (
 func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, sqlite)
-	here, there := s.startServer("--match-length-s=0"), s.startServer("--match-length-s=0")
+	here := s.startServer("--match-length-s=0")
+	there := s.startServer("--match-length-s=0")
 	refused := func(p lobby.Placement, want client.Reason) {
 		t.Helper()
 		ending := s.connect(p).until("the server has answered", func(c *client.Session) bool { return c.State() == client.Playing })
-		if t.Log(ending); ending == nil || ending.Reason != want {
+		t.Log(ending)
+		if ending == nil || ending.Reason != want {
 			t.Errorf("the reason is not %d", want)
 		}
 	}
@@ -35,16 +37,20 @@ func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	})
 
 	_, good := s.seat(here)
-	missing, altered, misplaced := good, good, good
+	missing := good
+	altered := good
+	misplaced := good
 	missing.Ticket = ""
 	refused(missing, client.TicketMissing)
 	text, middle := []byte(good.Ticket), len(good.Ticket)/2
-	if text[middle] = 'A'; string(text) == good.Ticket {
+	text[middle] = 'A'
+	if string(text) == good.Ticket {
 		text[middle] = 'B'
 	}
 	altered.Ticket = string(text)
 	refused(altered, client.TicketInvalid)
-	misplaced.Address, misplaced.Key = brief.Placement.Address, brief.Placement.Key
+	misplaced.Address = brief.Placement.Address
+	misplaced.Key = brief.Placement.Key
 	refused(misplaced, client.TicketWrongServer)
 
 	holder := s.connect(good)

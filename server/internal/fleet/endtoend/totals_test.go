@@ -49,7 +49,8 @@ func checkTotals(t *testing.T, d database, c *lobby.Client, logs ...file) (want 
 		for _, line := range stored.Lines {
 			got = plus(got, lobby.Totals{Lines: 1, Tally: line.Tally})
 		}
-		if want = plus(want, logged); err != nil || got != logged {
+		want = plus(want, logged)
+		if err != nil || got != logged {
 			t.Errorf("match %s is %+v on its server, and %+v in the database (%v)", id, logged, got, err)
 		}
 	}

@@ -109,7 +109,8 @@ func (m *Member) beat(ctx context.Context, state lobbyclient.State) error {
 	// The seats of any that are dropped here stay reserved until their tickets expire, which is safe.
 	m.redeemed = append(m.redeemed, beat.Redeemed...)
 	m.redeemed = m.redeemed[max(len(m.redeemed)-lobbyclient.MaxRedeemed, 0):]
-	beat.State, beat.Redeemed = state, m.redeemed
+	beat.State = state
+	beat.Redeemed = m.redeemed
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	reply, err := m.client.Heartbeat(ctx, beat)

@@ -43,7 +43,10 @@ func (s *scene) State() (state lobbyclient.State) {
 }
 
 func (s *scene) Heartbeat() (beat lobbyclient.Heartbeat) {
-	s.do(func() { beat, s.redeemed = lobbyclient.Heartbeat{Redeemed: s.redeemed}, nil })
+	s.do(func() {
+		beat = lobbyclient.Heartbeat{Redeemed: s.redeemed}
+		s.redeemed = nil
+	})
 	return beat
 }
 
@@ -53,7 +56,8 @@ func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
 	var beat lobbyclient.Heartbeat
 	err, fault := json.NewDecoder(r.Body).Decode(&beat), ""
 	s.do(func() {
-		fault, s.calls = s.fault, append(s.calls, fmt.Sprint(r.URL.Path[len("/v1/fleet/"):], " ", beat.State, beat.Redeemed))
+		fault = s.fault
+		s.calls = append(s.calls, fmt.Sprint(r.URL.Path[len("/v1/fleet/"):], " ", beat.State, beat.Redeemed))
 	})
 	reply := lobbyclient.Reply{ServerID: lobbyclient.ServerID(credential, beat.Instance), Keys: [][]byte{{1}}, NowMs: 1}
 	switch fault {
@@ -72,7 +76,10 @@ func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // during changes the scene, and returns the calls of the time that follows.
 func (s *scene) during(d time.Duration, change func()) (calls []string) {
-	s.do(func() { s.calls = nil; change() })
+	s.do(func() {
+		s.calls = nil
+		change()
+	})
 	time.Sleep(d)
 	s.do(func() { calls = s.calls })
 	return calls
@@ -89,7 +96,10 @@ func TestAServerStaysListedThroughWhateverTheLobbyDoes(t *testing.T) {
 				t.Fatalf("with a lobby that is %s: %q", fault, calls)
 			}
 		}
-		calls := s.during(20*time.Second, func() { s.fault, s.redeemed = "", []string{"t2"} })
+		calls := s.during(20*time.Second, func() {
+			s.fault = ""
+			s.redeemed = []string{"t2"}
+		})
 		if !slices.Equal(calls[:2], []string{"heartbeat open[t1 t2]", "heartbeat open[]"}) || len(calls) > 5 || !m.Reachable() {
 			t.Errorf("with the lobby back: %q", calls)
 		}
@@ -103,7 +113,8 @@ func TestAServerStaysListedThroughWhateverTheLobbyDoes(t *testing.T) {
 		}
 		s.during(6*time.Second, func() { s.fault = "hung" })
 		began := time.Now()
-		if m.Leave(); time.Since(began) != farewellLimit || s.calls[len(s.calls)-1] != "farewell []" {
+		m.Leave()
+		if time.Since(began) != farewellLimit || s.calls[len(s.calls)-1] != "farewell []" {
 			t.Errorf("leaving took %v: %q", time.Since(began), s.calls)
 		}
 		if lines := strings.Count(log.String(), "\n"); lines > 6 || strings.Contains(log.String(), credential) {

@@ -26,7 +26,8 @@ func (c *Client) ServerID() string { return ServerID(c.credential, c.instance) }
 
 // Heartbeat registers the server or keeps it listed. Call it in the order that the beats were taken.
 func (c *Client) Heartbeat(ctx context.Context, beat Heartbeat) (reply Reply, err error) {
-	beat.Instance, beat.Sequence = c.instance, c.sequence.Add(1)
+	beat.Instance = c.instance
+	beat.Sequence = c.sequence.Add(1)
 	err = c.endpoint.Call(ctx, http.MethodPost, "/v1/fleet/heartbeat", c.credential, beat, &reply)
 	return reply, err
 }

@@ -124,7 +124,8 @@ func (s shelf) list() (names []string, err error) {
 	entries, err := os.ReadDir(s.folder)
 	for _, entry := range entries {
 		name := entry.Name()
-		whole, halfway := strings.EqualFold(filepath.Ext(name), extension), strings.HasPrefix(name, ".") && strings.Contains(name, extension+"-")
+		whole := strings.EqualFold(filepath.Ext(name), extension)
+		halfway := strings.HasPrefix(name, ".") && strings.Contains(name, extension+"-")
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (whole || halfway && time.Since(info.ModTime()) > abandonedAfter) {
 			names = append(names, name)
 		}

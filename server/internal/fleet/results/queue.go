@@ -172,7 +172,8 @@ func (q *Queue) change(name string, act func(*entry) (stays bool)) {
 	q.locked(func() {
 		if i := slices.IndexFunc(q.entries, func(e *entry) bool { return e.name == name }); i >= 0 {
 			e := q.entries[i]
-			if q.entries = slices.Delete(q.entries, i, i+1); act(e) {
+			q.entries = slices.Delete(q.entries, i, i+1)
+			if act(e) {
 				q.entries = append(q.entries, e)
 			}
 		}
@@ -182,7 +183,8 @@ func (q *Queue) change(name string, act func(*entry) (stays bool)) {
 func (q *Queue) keepWriting(ctx context.Context) {
 	for {
 		var retry <-chan time.Time
-		if q.writeAll(); len(q.unsaved()) > 0 {
+		q.writeAll()
+		if len(q.unsaved()) > 0 {
 			retry = time.After(rewriteInterval)
 		}
 		select {
@@ -206,7 +208,8 @@ func (q *Queue) writeAll() {
 			close(e.tried)
 		}
 		q.change(e.name, func(queued *entry) bool {
-			if queued.tried = nil; err == nil && !queued.rejected {
+			queued.tried = nil
+			if err == nil && !queued.rejected {
 				queued.match = nil
 			}
 			return true
@@ -218,7 +221,10 @@ func (q *Queue) writeAll() {
 func (q *Queue) writeAside(e entry) {
 	if name := filepath.Join(asideFolder, e.name); q.shelf.write(name, e.match) == nil {
 		q.config.Log.Error("a result is set aside", "file", filepath.Join(q.config.Folder, name))
-		q.change(e.name, func(*entry) bool { q.setAside++; return false })
+		q.change(e.name, func(*entry) bool {
+			q.setAside++
+			return false
+		})
 	}
 }
 

@@ -71,7 +71,8 @@ func down(lobby.Match) error { return errOut }
 func (s *scene) report(_ context.Context, match lobby.Match) (lobbyclient.Receipt, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.calls++; s.answer != nil {
+	s.calls++
+	if s.answer != nil {
 		if err := s.answer(match); err != nil {
 			return lobbyclient.Receipt{}, err
 		}
@@ -89,7 +90,10 @@ func (s *scene) Write(line []byte) (int, error) {
 func (s *scene) start(to Addressee) *Queue {
 	q := New(Config{Folder: s.folder, Lobby: to, Report: s.report, Log: slog.New(slog.NewJSONHandler(s, nil))})
 	q.Start()
-	s.t.Cleanup(func() { q.stop(); q.workers.Wait() })
+	s.t.Cleanup(func() {
+		q.stop()
+		q.workers.Wait()
+	})
 	return q
 }
 
@@ -130,7 +134,8 @@ func TestTheFrozenFileOfAnUnfinishedMatchIsSentWithItsMark(t *testing.T) {
 	frozen, err := os.ReadFile("testdata/v2.json")
 	must(t, err)
 	want := sample(1)
-	want.Unfinished, want.Winner = true, 0
+	want.Unfinished = true
+	want.Winner = 0
 	play(t, func(s *scene) {
 		s.put("a.json", frozen)
 		s.start(home)
@@ -175,7 +180,8 @@ func TestAResultIsKeptUntilAcknowledgedAndHoldsUpNoOther(t *testing.T) {
 		q.Add(sample(1))
 		q.Add(sample(2))
 		time.Sleep(time.Hour)
-		if s.want(0, 2, 0); s.calls < 360 || s.calls > 730 || q.Counters() != (Counters{Queued: 2}) {
+		s.want(0, 2, 0)
+		if s.calls < 360 || s.calls > 730 || q.Counters() != (Counters{Queued: 2}) {
 			t.Errorf("%d calls in an hour; %+v", s.calls, q.Counters())
 		}
 		s.answers(func(m lobby.Match) error {
@@ -187,7 +193,8 @@ func TestAResultIsKeptUntilAcknowledgedAndHoldsUpNoOther(t *testing.T) {
 		time.Sleep(2 * retryLimit)
 		s.want(1, 1, 0)
 		time.Sleep(time.Minute)
-		if s.answers(nil); !q.Flush(100*time.Millisecond) || q.Counters() != (Counters{Sent: 2}) {
+		s.answers(nil)
+		if !q.Flush(100*time.Millisecond) || q.Counters() != (Counters{Sent: 2}) {
 			t.Errorf("a flush did not cut the back-off short: %+v", q.Counters())
 		}
 	})
@@ -240,7 +247,8 @@ func TestADiskThatFailsLosesNothing(t *testing.T) {
 		})
 		q.Add(sample(2))
 		q.Add(sample(3))
-		if time.Sleep(time.Minute); q.Counters() != (Counters{Queued: 2, Unsaved: 2, Sent: 1}) {
+		time.Sleep(time.Minute)
+		if q.Counters() != (Counters{Queued: 2, Unsaved: 2, Sent: 1}) {
 			t.Errorf("got %+v", q.Counters())
 		}
 		must(t, os.Remove(s.folder))
@@ -254,13 +262,15 @@ func TestADiskThatFailsLosesNothing(t *testing.T) {
 		must(t, os.Remove(s.folder))
 		for line := range strings.Lines(s.log.String()) {
 			var logged struct{ File, Msg string }
-			if must(t, json.Unmarshal([]byte(line), &logged)); strings.Contains(logged.Msg, "may be lost") {
+			must(t, json.Unmarshal([]byte(line), &logged))
+			if strings.Contains(logged.Msg, "may be lost") {
 				s.put("rescued.json", []byte(logged.File))
 			}
 		}
 		s.answers(nil)
 		s.start(home)
-		if s.want(2, 0, 0); !cmp.Equal(s.stored[sample(4).ID], sample(4)) {
+		s.want(2, 0, 0)
+		if !cmp.Equal(s.stored[sample(4).ID], sample(4)) {
 			t.Errorf("from the log came %+v", s.stored)
 		}
 	})

@@ -35,7 +35,8 @@ func (s *sender) run(ctx context.Context) {
 		if time.Since(s.scannedAt) >= scanInterval {
 			s.scan()
 		}
-		wait, wake := scanInterval-time.Since(s.scannedAt), s.sendable
+		wait := scanInterval - time.Since(s.scannedAt)
+		wake := s.sendable
 		if e, ok := s.next(); ok {
 			err := s.send(ctx, e)
 			if err == nil || ctx.Err() != nil {
@@ -100,7 +101,8 @@ func (s *sender) next() (e entry, ok bool) {
 // send returns an error if the entry is to be tried again.
 func (s *sender) send(ctx context.Context, e entry) (err error) {
 	if e.match == nil {
-		switch e.match, err = s.shelf.read(e.name); {
+		e.match, err = s.shelf.read(e.name)
+		switch {
 		case errors.Is(err, fs.ErrNotExist): // another server has sent it
 			s.change(e.name, func(*entry) bool { return false })
 			return nil
@@ -125,14 +127,18 @@ func (s *sender) send(ctx context.Context, e entry) (err error) {
 	if s.config.Folder != "" {
 		_ = s.shelf.remove(e.name) // one that stays is sent again, and not counted again
 	}
-	s.change(e.name, func(*entry) bool { s.sent++; return false })
+	s.change(e.name, func(*entry) bool {
+		s.sent++
+		return false
+	})
 	return nil
 }
 
 func (s *sender) reject(name string, why error) {
 	onDisk := false
 	s.change(name, func(e *entry) bool {
-		onDisk, e.rejected = e.match == nil, e.match != nil
+		onDisk = e.match == nil
+		e.rejected = e.match != nil
 		return true
 	})
 	if onDisk {
@@ -150,7 +156,10 @@ func (s *sender) setFileAside(name string, why error) {
 		s.pass(name, errors.Join(why, err))
 	default:
 		s.config.Log.Error("a result is set aside", "file", path, "error", why)
-		s.change(name, func(*entry) bool { s.setAside++; return false })
+		s.change(name, func(*entry) bool {
+			s.setAside++
+			return false
+		})
 	}
 }
 

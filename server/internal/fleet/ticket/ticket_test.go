@@ -108,7 +108,12 @@ func TestClaimsBeyondTheirLimitsAreNotSigned(t *testing.T) {
 		"loadout":     func(c *Claims) { c.Loadout = strings.Repeat("l", 33) },
 		"would be": func(c *Claims) {
 			id := strings.Repeat("i", MaxIDBytes)
-			c.ID, c.Server, c.Player, c.Party, c.Cosmetics, c.Name = id, id, id, id, id, strings.Repeat("n", names.MaxBytes)
+			c.ID = id
+			c.Server = id
+			c.Player = id
+			c.Party = id
+			c.Cosmetics = id
+			c.Name = strings.Repeat("n", names.MaxBytes)
 		},
 		"team":   func(c *Claims) { c.Team = 3 },
 		"expiry": func(c *Claims) { c.Expires = time.Time{} },

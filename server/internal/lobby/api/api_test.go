@@ -20,7 +20,8 @@ func TestTheOpenAPIFileHasEveryRouteAndCodeAndNoOther(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	served, described := map[string]access{}, map[string]access{}
+	served := map[string]access{}
+	described := map[string]access{}
 	for _, r := range routes {
 		served[r.method+" "+r.path] = r.access
 	}
@@ -41,7 +42,8 @@ func TestTheOpenAPIFileHasEveryRouteAndCodeAndNoOther(t *testing.T) {
 	for _, code := range file.Components.Schemas["Error"].Value.Properties["code"].Value.Enum {
 		codes = append(codes, code.(string))
 	}
-	if slices.Sort(codes); !slices.Equal(codes, slices.Sorted(maps.Keys(statuses))) {
+	slices.Sort(codes)
+	if !slices.Equal(codes, slices.Sorted(maps.Keys(statuses))) {
 		t.Errorf("the file has the codes %v", codes)
 	}
 }

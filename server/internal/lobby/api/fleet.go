@@ -43,7 +43,8 @@ func heartbeat(c *call) (any, error) {
 	for i, id := range b.Redeemed[:min(len(b.Redeemed), lobbyclient.MaxRedeemed)] {
 		in.id(fmt.Sprintf("redeemed[%d]", i), id)
 	}
-	if in.between("clock_ms", b.ClockMs, 0, 1<<53); in.err != nil {
+	in.between("clock_ms", b.ClockMs, 0, 1<<53)
+	if in.err != nil {
 		return nil, in.err
 	}
 	return c.store.Heartbeat(c.ctx, c.bearer, b)
@@ -65,7 +66,8 @@ func (c *call) reachable(in *input, address string) string {
 func farewell(c *call) (any, error) {
 	var f lobbyclient.Farewell
 	in := c.fleetBody(&f)
-	if in.id("instance", f.Instance); in.err != nil {
+	in.id("instance", f.Instance)
+	if in.err != nil {
 		return nil, in.err
 	}
 	return nothing, c.store.Farewell(c.ctx, lobbyclient.ServerID(c.bearer, f.Instance))

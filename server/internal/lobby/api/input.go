@@ -88,7 +88,8 @@ func (c *call) decode(into any, maxBytes int64, strict bool) *input {
 	} else if err != nil { // not "invalid", on which a server would give up on its result
 		return &input{refuse("cut_off", "body", "the body was cut off, or took too long")}
 	}
-	in, decoder := &input{}, json.NewDecoder(bytes.NewReader(body))
+	in := &input{}
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	in.require(utf8.Valid(body), "body", "is not UTF-8")
 	in.require(bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")), "body", "must be a JSON object")
 	if strict {

@@ -33,10 +33,17 @@ func listServers(c *call) (any, error) {
 	q := c.query()
 	// An empty game version is a version, where an empty region, mode or map is no filter.
 	anyGame := !q.values.Has("game")
-	region, mode, level, game := q.get("region"), q.get("mode"), q.get("map"), q.get("game")
-	protocol, simulation := q.number("protocol", 1, math.MaxUint16, 0), q.number("simulation", 1, math.MaxUint32, 0)
+	region := q.get("region")
+	mode := q.get("mode")
+	level := q.get("map")
+	game := q.get("game")
+	protocol := q.number("protocol", 1, math.MaxUint16, 0)
+	simulation := q.number("simulation", 1, math.MaxUint32, 0)
 	address := q.get("address")
-	locked, hasRoom, after, limit := q.flag("locked"), q.flag("has_room"), q.get("cursor"), q.limit()
+	locked := q.flag("locked")
+	hasRoom := q.flag("has_room")
+	after := q.get("cursor")
+	limit := q.limit()
 	q.require(after == "" || isID(after), "cursor", badCursor)
 	if err := q.done(); err != nil {
 		return nil, err

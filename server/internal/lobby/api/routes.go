@@ -98,7 +98,8 @@ func signIn(c *call) (any, error) {
 	var guest lobby.Guest
 	in := c.body(&guest)
 	in.id("id", guest.ID)
-	if in.require(guest.Secret != "", "secret", "is missing"); in.err != nil {
+	in.require(guest.Secret != "", "secret", "is missing")
+	if in.err != nil {
 		return nil, in.err
 	}
 	return c.store.SignIn(c.ctx, guest)
@@ -142,7 +143,8 @@ func joinParty(c *call) (any, error) {
 	in := c.body(&invitation)
 	code := strings.ToUpper(strings.TrimSpace(invitation.Code)) // people type it
 	in.require(len(code) == store.CodeLength, "code", "must be %d letters and digits", store.CodeLength)
-	if in.text("code", code, store.CodeLength); in.err != nil {
+	in.text("code", code, store.CodeLength)
+	if in.err != nil {
 		return nil, in.err
 	}
 	return c.store.JoinParty(c.ctx, c.caller, code)
@@ -160,7 +162,8 @@ func joinServer(c *call, server string) (any, error) {
 func queue(c *call) (any, error) {
 	var search lobby.Search
 	in := c.body(&search)
-	if in.kind(search); in.err != nil {
+	in.kind(search)
+	if in.err != nil {
 		return nil, in.err
 	}
 	return c.store.Queue(c.ctx, c.caller, search)
@@ -177,7 +180,9 @@ func listMatches(c *call, player string) (any, error) {
 
 func leaderboard(c *call) (any, error) {
 	q := c.query()
-	by, after, limit := cmp.Or(q.get("by"), store.Rankings[0]), q.cursor(), q.limit()
+	by := cmp.Or(q.get("by"), store.Rankings[0])
+	after := q.cursor()
+	limit := q.limit()
 	if err := q.done(); err != nil {
 		return nil, err
 	}

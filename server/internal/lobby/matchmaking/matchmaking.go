@@ -129,7 +129,8 @@ func (r *Round) add(search lobby.Search, server *Server) {
 	if server.Standby {
 		p = &r.pools[search][1]
 	}
-	p.servers, p.largestTeam = append(p.servers, server), max(p.largestTeam, server.Capacity/2)
+	p.servers = append(p.servers, server)
+	p.largestTeam = max(p.largestTeam, server.Capacity/2)
 }
 
 // TooLarge reports whether servers suit the search, and none has a team that could hold the party.
@@ -150,12 +151,14 @@ func (r *Round) Place(search lobby.Search, size int, waited time.Duration) (*Ser
 	}
 	if size > 1 && waited >= Patience {
 		if server := open.nearest(size); server != nil {
-			server.held, r.Held = true, append(r.Held, server.ID)
+			server.held = true
+			r.Held = append(r.Held, server.ID)
 		}
 	}
 	// Seating them in thought shows how many servers the queue needs.
 	if server, _ := standby.seat(size); server != nil && !server.asked {
-		server.asked, r.Asks = true, append(r.Asks, server.Kind)
+		server.asked = true
+		r.Asks = append(r.Asks, server.Kind)
 	}
 	return nil, sim.NoTeam
 }

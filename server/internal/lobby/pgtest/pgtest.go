@@ -48,7 +48,8 @@ func Start() (*Server, error) {
 	}
 	s := &Server{programs: strings.TrimSpace(string(programs))}
 	// TMPDIR may be closed to nobody, or too long for a socket's name.
-	if s.folder, err = os.MkdirTemp("/tmp", "salient-postgres"); err != nil {
+	s.folder, err = os.MkdirTemp("/tmp", "salient-postgres")
+	if err != nil {
 		return nil, err
 	}
 	if err := s.create(); err != nil {
@@ -155,12 +156,14 @@ func (s *Server) launch(logPath string) error {
 	}
 	defer log.Close()
 	command := s.command("postgres", "-k", s.folder, "-p", "5432", "-c", "listen_addresses=")
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	if err := command.Start(); err != nil {
 		return err
 	}
 	exited := make(chan struct{})
-	s.process, s.exited = command.Process, exited
+	s.process = command.Process
+	s.exited = exited
 	go func() {
 		_ = command.Wait() // the log says why
 		close(exited)

@@ -72,7 +72,8 @@ func (l *loops) repeat(ctx context.Context, name string, step func(context.Conte
 		case err == nil && failing:
 			l.log.Info(name + " works again")
 		}
-		if failing = err != nil; failing {
+		failing = err != nil
+		if failing {
 			rest = retryWait
 		}
 		select {

@@ -58,7 +58,8 @@ func (r clockRow) advance(steadyMs, wallMs int64) clockRow {
 	if steadyMs-r.jumpedMs >= DateDelay.Milliseconds() {
 		r.dateOffsetMs = wallMs - steadyMs
 	}
-	r.steadyMs, r.wallMs = steadyMs, wallMs
+	r.steadyMs = steadyMs
+	r.wallMs = wallMs
 	return r
 }
 

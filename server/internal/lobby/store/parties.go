@@ -100,7 +100,8 @@ func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby
 func (s *Store) Party(ctx context.Context, player string) (party lobby.Party, err error) {
 	var unnoted bool
 	err = s.read(ctx, func(t *tx) error {
-		if party = partyOf(t, player); party.Code == "" {
+		party = partyOf(t, player)
+		if party.Code == "" {
 			return refuse("not_found", "", "you are in no party")
 		}
 		unnoted = s.unnoted(t, player)

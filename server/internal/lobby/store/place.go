@@ -61,7 +61,8 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 	err = s.write(ctx, exclusive, func(t *tx) error {
 		now := s.NowMs()
 		round := newRound(t, now)
-		if outcome.Waits = seatQueue(t, round, now); canAllocate {
+		outcome.Waits = seatQueue(t, round, now)
+		if canAllocate {
 			outcome.Asks = round.Asks
 		}
 		t.exec(`DELETE FROM holds`)
@@ -106,7 +107,8 @@ func seatQueue(t *tx, round *matchmaking.Round, now int64) (waits []time.Duratio
 		for range t.each(`SELECT entry, players, since_ms, `+kindColumns+` FROM queue WHERE (since_ms, entry) > ($1, $2) AND seen_ms >= $3
 			ORDER BY since_ms, entry LIMIT $4`, args{sinceMs, entry, now - QueueSilence.Milliseconds(), limit},
 			append(args{&entry, &ids, &sinceMs}, kindFields(&search)...)...) {
-			players, waited := strings.Split(ids, ","), time.Duration(now-sinceMs)*time.Millisecond
+			players := strings.Split(ids, ",")
+			waited := time.Duration(now-sinceMs) * time.Millisecond
 			if round.TooLarge(search, len(players)) {
 				done = append(done, entry) // they are told why when they queue again
 			} else if server, team := round.Place(search, len(players), waited); server != nil {
@@ -116,7 +118,8 @@ func seatQueue(t *tx, round *matchmaking.Round, now int64) (waits []time.Duratio
 					waits = append(waits, waited)
 				}
 			}
-			if read++; len(given) >= MaxBatch {
+			read++
+			if len(given) >= MaxBatch {
 				break
 			}
 		}
@@ -159,7 +162,8 @@ func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (
 		given.add(serverID, team, players)
 		given.reserve(t, now)
 		t.exec(`DELETE FROM queue WHERE entry = $1`, entry)
-		if placement, err = s.offer(t, leader, now); placement == nil {
+		placement, err = s.offer(t, leader, now)
+		if placement == nil {
 			return unlisted
 		}
 		return err

@@ -24,8 +24,10 @@ const (
 // setOut returns the queue's key and the players of a leader who wants seats, and takes back what they
 // were offered before.
 func setOut(t *tx, leader string, party lobby.Party, now int64) (entry string, players []string, err error) {
-	if entry = party.Code; entry == "" {
-		entry, party.Members = leader, []lobby.Member{{ID: leader}}
+	entry = party.Code
+	if entry == "" {
+		entry = leader
+		party.Members = []lobby.Member{{ID: leader}}
 	}
 	if party.Members[0].ID != leader {
 		return "", nil, refuse("forbidden", "", "only the party's leader may choose where it plays")
@@ -109,7 +111,8 @@ func (s *Store) Status(ctx context.Context, player string) (status lobby.Status,
 			return nil
 		}
 		status = lobby.Status{State: lobby.Idle, PollAfterMs: int(idlePoll.Milliseconds())}
-		if status.Placement, err = s.offer(t, player, now); status.Placement != nil {
+		status.Placement, err = s.offer(t, player, now)
+		if status.Placement != nil {
 			status.State = lobby.Placed
 		}
 		return err
@@ -139,7 +142,9 @@ func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err 
 		&p.ServerID, &p.Address, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, (*storedName)(&claims.Name), &claims.Loadout, &claims.Cosmetics) {
 		return nil, nil
 	}
-	claims.Server, claims.Team, claims.Expires = p.ServerID, p.Team, time.UnixMilli(expiresMs)
+	claims.Server = p.ServerID
+	claims.Team = p.Team
+	claims.Expires = time.UnixMilli(expiresMs)
 	p.ExpiresInS = int((expiresMs - now) / 1000)
 	claims.ServerKey, err = secure.ParsePublicKey(p.Key)
 	if err != nil {

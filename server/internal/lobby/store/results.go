@@ -15,7 +15,10 @@ import (
 const PruneBatch = 16
 
 func add(sum *lobby.Tally, more lobby.Tally) {
-	sum.Kills, sum.Deaths, sum.Score, sum.PlayedS = sum.Kills+more.Kills, sum.Deaths+more.Deaths, sum.Score+more.Score, sum.PlayedS+more.PlayedS
+	sum.Kills += more.Kills
+	sum.Deaths += more.Deaths
+	sum.Score += more.Score
+	sum.PlayedS += more.PlayedS
 }
 
 // Report stores a match and adds it to every sum, or does neither if its id is known.
@@ -30,7 +33,9 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 		players[l.PlayerID] = l
 	}
 	for _, id := range slices.Sorted(maps.Keys(players)) {
-		l, wins, unfinished := players[id], 0, 0
+		l := players[id]
+		wins := 0
+		unfinished := 0
 		if m.Unfinished {
 			unfinished = 1
 		} else if m.Winner != sim.NoTeam && l.Team == m.Winner {

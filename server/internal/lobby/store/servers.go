@@ -46,7 +46,8 @@ func heardSince(now int64) int64 { return now - ServerSilence.Milliseconds() }
 // Heartbeat records a server's state, and frees the seats that it has accounted for. A new server silences
 // any that had its credential and its address, as that one has crashed.
 func (s *Store) Heartbeat(ctx context.Context, credential string, b lobbyclient.Heartbeat) (lobbyclient.Reply, error) {
-	id, post := lobbyclient.ServerID(credential, b.Instance), lobbyclient.ServerID(credential, b.Address)
+	id := lobbyclient.ServerID(credential, b.Instance)
+	post := lobbyclient.ServerID(credential, b.Address)
 	kind := lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		now := s.NowMs()

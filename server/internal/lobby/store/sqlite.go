@@ -236,10 +236,12 @@ func (s *sqlite) commitGroup(writer *statements, next *job) {
 	outer.exec(`BEGIN IMMEDIATE`)
 	for ; next != nil; next = s.waiting(len(group) < maxGroup && outer.err == nil) {
 		group = append(group, next)
-		if outer.exec(`SAVEPOINT part`); outer.err != nil {
+		outer.exec(`SAVEPOINT part`)
+		if outer.err != nil {
 			break
 		}
-		if next.err = writer.tx().do(next.work); next.err != nil {
+		next.err = writer.tx().do(next.work)
+		if next.err != nil {
 			outer.exec(`ROLLBACK TO part`)
 			if outer.err != nil && s.isFull(next.err) { // a full disk undoes it all
 				outer.err = next.err
@@ -249,7 +251,8 @@ func (s *sqlite) commitGroup(writer *statements, next *job) {
 		}
 		outer.exec(`RELEASE part`)
 	}
-	if outer.exec(`COMMIT`); outer.err != nil {
+	outer.exec(`COMMIT`)
+	if outer.err != nil {
 		writer.tx().exec(`ROLLBACK`)
 	}
 	for _, j := range group {

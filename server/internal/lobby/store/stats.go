@@ -82,7 +82,8 @@ func (s *Store) Leaderboard(ctx context.Context, by string, after Cursor, limit 
 				break
 			}
 			v.Rank = after.Passed + 1
-			page.Items, after = append(page.Items, v), Cursor{value, v.Rank, v.ID}
+			page.Items = append(page.Items, v)
+			after = Cursor{value, v.Rank, v.ID}
 		}
 		return nil
 	})
@@ -97,7 +98,8 @@ func matches(t *tx, ids []string) []lobby.Match {
 	for range t.each(`SELECT id, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished FROM matches
 		WHERE id `+t.in("$1")+` ORDER BY ended_ms DESC, id DESC`, args{asJSON(ids)},
 		&m.ID, &m.ServerName, &m.Region, &m.Mode, &m.Map, &endedMs, &m.DurationS, &m.Winner, &m.Scores[0], &m.Scores[1], &m.Unfinished) {
-		m.EndedAt, m.Lines = time.UnixMilli(endedMs).UTC(), []lobby.Line{}
+		m.EndedAt = time.UnixMilli(endedMs).UTC()
+		m.Lines = []lobby.Line{}
 		list = append(list, m)
 	}
 	return list
@@ -142,7 +144,8 @@ func (s *Store) Matches(ctx context.Context, player string, after Cursor, limit 
 			}
 			ids, after = append(ids, at.ID), at
 		}
-		if page.Items = matches(t, ids); len(page.Items) > 0 {
+		page.Items = matches(t, ids)
+		if len(page.Items) > 0 {
 			addLines(t, page.Items, `player_id = $1 AND ended_ms BETWEEN $2 AND $3`, player, after.Value, page.Items[0].EndedAt.UnixMilli())
 		}
 		_, err := findPlayer(t, player)

@@ -66,7 +66,8 @@ func (t *tx) exec(query string, a ...any) (changed int64) {
 		return 0
 	}
 	var result sql.Result
-	if result, t.err = t.run(query, a); t.err == nil {
+	result, t.err = t.run(query, a)
+	if t.err == nil {
 		changed, t.err = result.RowsAffected()
 	}
 	return changed
@@ -79,11 +80,13 @@ func (t *tx) each(query string, a args, into ...any) func(func() bool) {
 			return
 		}
 		var rows *sql.Rows
-		if rows, t.err = t.query(query, a); t.err != nil {
+		rows, t.err = t.query(query, a)
+		if t.err != nil {
 			return
 		}
 		for rows.Next() {
-			if t.err = rows.Scan(into...); t.err != nil || !yield() {
+			t.err = rows.Scan(into...)
+			if t.err != nil || !yield() {
 				break
 			}
 		}

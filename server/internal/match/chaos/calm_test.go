@@ -43,11 +43,13 @@ func (r *run) converge() {
 	for since := r.now; r.now < since+agreement; {
 		r.stepUntil(r.now + lookEvery)
 		var difference string
-		if forecasts, difference = r.judge(forecasts); difference == "" {
+		forecasts, difference = r.judge(forecasts)
+		if difference == "" {
 			difference = r.difference()
 		}
 		if difference != "" {
-			if since = r.now; r.now > stormLength+calmLimit {
+			since = r.now
+			if r.now > stormLength+calmLimit {
 				r.fail("there is still no agreement: %s", difference)
 			}
 		}
@@ -208,7 +210,8 @@ func (v *visit) differenceInView(view *client.View) string {
 	}
 	for _, e := range view.Entities {
 		truth := f.Entity(e.ID)
-		if shown[e.ID] = true; truth == nil || truth.Health != e.Health || truth.Seats != e.Seats || truth.Team != e.Team ||
+		shown[e.ID] = true
+		if truth == nil || truth.Health != e.Health || truth.Seats != e.Seats || truth.Team != e.Team ||
 			e.Kind != sim.Mover && misplaced(e.ID, e.Position, true) ||
 			e.Kind == sim.Mover && t.world.Level().Fixtures().Movers[e.Fixture].PauseS == 0 && (truth.Open != e.Open || truth.Progress != e.Progress) {
 			return fmt.Sprintf("shows\n%+v\nand the server has\n%+v", e, truth)

@@ -46,15 +46,18 @@ func (v *visit) checkEffect(e client.Event) {
 		if e.Effect <= v.last {
 			v.fail("got the number of an effect again: %+v", e)
 		}
-		v.open[e.Effect], v.last = e.Kind, e.Effect
+		v.open[e.Effect] = e.Kind
+		v.last = e.Effect
 	case e.Kind == client.Shot && e.Actor == v.ID():
-		v.fresh, v.late = v.fresh+1, v.late+1
+		v.fresh++
+		v.late++
 		v.r.counts["shots shown late"]++
 	case e.Kind == client.Spawned || e.Kind == client.Teleported:
 		v.spawns++
 		v.r.counts["event: spawned"]++
 	case e.Kind == client.TriggerEntered || e.Kind == client.TriggerLeft:
-		if v.inTrigger = !v.inTrigger; v.inTrigger != (e.Kind == client.TriggerEntered) {
+		v.inTrigger = !v.inTrigger
+		if v.inTrigger != (e.Kind == client.TriggerEntered) {
 			v.fail("did not enter and leave a trigger in turn: %+v", e)
 		}
 		v.r.counts["event: trigger"]++
@@ -62,7 +65,9 @@ func (v *visit) checkEffect(e client.Event) {
 		if v.entered {
 			v.fail("entered one match twice")
 		}
-		v.entered, v.enteredAt, v.life = true, v.r.now, -1
+		v.entered = true
+		v.enteredAt = v.r.now
+		v.life = -1
 		v.r.tell("%s plays", v.name)
 		v.checkComeback()
 	case e.Kind == client.MapChanged:
@@ -88,16 +93,20 @@ func (v *visit) checkOwnPlayer() {
 	}
 	if v.fresh > 0 {
 		fired := sort.SearchInts(t.shots[v.ID()], age+1)
-		if v.shots += v.fresh; v.shots > fired || v.shots < fired && v.late < maxLateShots {
+		v.shots += v.fresh
+		if v.shots > fired || v.shots < fired && v.late < maxLateShots {
 			v.fail("has shown %d of its rounds, and the server has fired %d", v.shots, fired)
 		}
-		v.shots, v.fresh, v.late = fired, 0, 0
+		v.shots = fired
+		v.fresh = 0
+		v.late = 0
 	}
 	predicted, _ := v.Predicted()
 	if isNew := int(predicted.Life) != v.life; v.spawns > 0 && !isNew || v.spawns == 0 && isNew && predicted.Alive() {
 		v.fail("was told of %d spawns between the lives %d and %d", v.spawns, v.life, predicted.Life)
 	}
 	if v.spawns > 0 {
-		v.spawns, v.life = 0, int(predicted.Life)
+		v.spawns = 0
+		v.life = int(predicted.Life)
 	}
 }

@@ -109,7 +109,8 @@ func (s *server) checkGoodbye(v *visit, m *wire.Goodbye) {
 
 // checkDropped judges the cause that the server's transport gives for an end.
 func (v *visit) checkDropped(cause transport.Cause) {
-	v.seated, v.droppedAt = false, v.r.now
+	v.seated = false
+	v.droppedAt = v.r.now
 	v.r.tell("the server drops %s: %v", v.name, cause)
 	var fair bool
 	switch cause {

@@ -42,7 +42,10 @@ var happenings = []happening{
 		ways := 1 + d.IntN(3)
 		return partition(long, ways&1 != 0, ways&2 != 0)(r, p, d)
 	}},
-	{"new route", 3, func(_ *run, p *person, d dice) bool { p.reroute(newLink(d)); return true }},
+	{"new route", 3, func(_ *run, p *person, d dice) bool {
+		p.reroute(newLink(d))
+		return true
+	}},
 	{"other way to show others", 3, online(func(r *run, v *visit, _ dice) { r.must(v.SetOthers(client.Predicted - v.Others())) })},
 	{"trigger held", 8, playing(func(r *run, v *visit, d dice) {
 		v.heldUntil, v.held = r.lasting(3*time.Second), client.Controls{Buttons: sim.Fire, Slot: d.IntN(3), Yaw: geom.Angle(d.Uint32()), Forward: d.signed(1)}

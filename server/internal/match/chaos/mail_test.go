@@ -69,12 +69,15 @@ func (r *run) message(v *visit, d dice) {
 func (s *server) announce(d dice) {
 	for range pick(d, 1, 1, 4) {
 		who := s.anyone(d)
-		to, has := session.Player(who.ID), func(v *visit) bool { return v.id == who.ID }
+		to := session.Player(who.ID)
+		has := func(v *visit) bool { return v.id == who.ID }
 		switch d.IntN(3) {
 		case 0:
-			to, has = session.Everyone(), func(*visit) bool { return true }
+			to = session.Everyone()
+			has = func(*visit) bool { return true }
 		case 1:
-			to, has = session.Team(who.Team), func(v *visit) bool { return v.team == who.Team }
+			to = session.Team(who.Team)
+			has = func(v *visit) bool { return v.team == who.Team }
 		}
 		if d.oneIn(2) {
 			text := s.newText("server", 0)

@@ -76,7 +76,8 @@ func (s *server) noteRoster() {
 			s.tell("%s is now of team %d", m.Name, m.Team)
 		}
 		if v := s.named(m.Name); v != nil {
-			v.id, v.team = m.ID, m.Team
+			v.id = m.ID
+			v.team = m.Team
 		}
 	}
 	s.roster = now
@@ -90,10 +91,13 @@ func (r *run) named(name string) *visit {
 }
 
 func (s *server) welcome(v *visit) {
-	if s.noteRoster(); v.seated {
+	s.noteRoster()
+	if v.seated {
 		v.owe(fact{kind: client.MapChanged})
 	}
-	v.seated, v.matches, v.dueSince = true, append(v.matches, s.truth()), nil
+	v.seated = true
+	v.matches = append(v.matches, s.truth())
+	v.dueSince = nil
 	for _, m := range s.roster {
 		v.owe(fact{kind: client.PlayerJoined, actor: m.ID, name: m.Name})
 	}
@@ -159,13 +163,15 @@ func (v *visit) checkNews(e client.Event) {
 	case !matches(v.owed[at].fact):
 		v.fail("got the %q %+v, where the %q %+v was next", name, got, eventNames[v.owed[at].kind], v.owed[at].fact)
 	}
-	v.owed, v.told = v.owed[at+1:], v.told+1
+	v.owed = v.owed[at+1:]
+	v.told++
 	v.r.counts["event: "+name]++
 	switch e.Kind {
 	case client.PlayerJoined, client.PlayerLeft:
 		v.inRoster[e.Actor] = e.Kind == client.PlayerJoined
 	case client.MapChanged:
-		v.matches, v.heard = v.matches[1:], nil
+		v.matches = v.matches[1:]
+		v.heard = nil
 	default:
 	}
 }

@@ -148,7 +148,9 @@ func (p *person) connect(rejoin bool) {
 	r, socket := p.r, p.r.network.Listen()
 	p.made++
 	v := &visit{r: r, person: p, name: fmt.Sprint(p.name, p.made), link: netsim.Impair(socket, p.link, p.dice.Uint64()), bot: bot.New(p.dice.Uint64())}
-	v.began, v.open, v.inRoster = r.now, map[uint32]client.EventKind{}, map[sim.ID]bool{}
+	v.began = r.now
+	v.open = map[uint32]client.EventKind{}
+	v.inRoster = map[sim.ID]bool{}
 	v.socket = socket
 	plain, err := enet.Dial(v.link, r.server.socket.Addr(), p.dice.Uint32())
 	r.must(err)
@@ -161,8 +163,10 @@ func (p *person) connect(rejoin bool) {
 	}
 	v.Session, err = client.NewSession(config, v.host)
 	r.must(err)
-	p.visit, p.visits = v, append(p.visits, v)
-	r.visits, r.byAddr[socket.Addr()] = append(r.visits, v), v
+	p.visit = v
+	p.visits = append(p.visits, v)
+	r.visits = append(r.visits, v)
+	r.byAddr[socket.Addr()] = v
 	r.tell("%s connects", v.name)
 }
 
@@ -246,7 +250,8 @@ func (v *visit) vanish() {
 func (v *visit) close() {
 	v.checkEnding()
 	v.r.counts["corrections"] += int(v.Stats().Corrections)
-	v.closed, v.unheard = true, v.r.now < v.person.upCutUntil
+	v.closed = true
+	v.unheard = v.r.now < v.person.upCutUntil
 	v.host.Close()
 	if p := v.person; p.visit == v {
 		p.visit, p.returnAt = nil, v.r.now+p.dice.between(0, pick(p.dice, 50*ms, time.Second, 4*time.Second))

@@ -135,7 +135,10 @@ func newRules(d dice) rules.Rules {
 	r := rules.Default()
 	r.Match.RespawnS, r.Match.FriendlyFire = pick[float32](d, 0.5, 1, 2), d.oneIn(3)
 	if d.oneIn(2) { // a range that the yard is wider than
-		r.Interest.RangeM, r.Interest.AllRoundM, r.Interest.FootstepsM, r.Interest.NoiseM = 20, 12, 6, 15
+		r.Interest.RangeM = 20
+		r.Interest.AllRoundM = 12
+		r.Interest.FootstepsM = 6
+		r.Interest.NoiseM = 15
 	}
 	r.Interest.LineOfSight = !d.oneIn(4)
 	for i := range r.Buildables {
@@ -149,8 +152,14 @@ func newRules(d dice) rules.Rules {
 
 func newSettings(d dice) mode.Settings {
 	s := mode.DefaultSettings()
-	s.WarmupS, s.LengthS, s.ResultsS, s.ScoreLimit = pick(d, 0, 2, 5), pick(d, 8, 20, 0), pick(d, 1, 3), pick(d, 0, 0, 6)
-	s.CaptureS, s.WaveS, s.SquadSize, s.TeamBalance = pick(d, 2, 4), pick(d, 1, 3), 2, !d.oneIn(4)
+	s.WarmupS = pick(d, 0, 2, 5)
+	s.LengthS = pick(d, 8, 20, 0)
+	s.ResultsS = pick(d, 1, 3)
+	s.ScoreLimit = pick(d, 0, 0, 6)
+	s.CaptureS = pick(d, 2, 4)
+	s.WaveS = pick(d, 1, 3)
+	s.SquadSize = 2
+	s.TeamBalance = !d.oneIn(4)
 	return s
 }
 

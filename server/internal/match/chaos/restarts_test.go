@@ -30,7 +30,8 @@ func (s *server) restart(d dice, end func(*server)) {
 
 // stop is what SIGTERM does.
 func (s *server) stop() {
-	s.stopped, s.exitAt = true, s.now+farewell
+	s.stopped = true
+	s.exitAt = s.now + farewell
 	for _, v := range s.open() {
 		v.stoppedAt = s.now
 	}
@@ -39,7 +40,8 @@ func (s *server) stop() {
 
 // crash is what SIGKILL does.
 func (s *server) crash() {
-	s.stopped, s.exitAt = true, s.now
+	s.stopped = true
+	s.exitAt = s.now
 	s.must(s.socket.Close())
 	s.exit()
 }
@@ -63,7 +65,8 @@ func (s *server) exit() {
 	s.must(s.host.Close())
 	s.truth().world.Close()
 	for _, v := range s.visits {
-		v.seated, v.orphaned = false, true
+		v.seated = false
+		v.orphaned = true
 		if v.droppedAt == 0 {
 			v.droppedAt = s.now
 		}
@@ -74,7 +77,8 @@ func (r *run) freeze(v *visit, d dice) {
 	p := v.person
 	p.stalledUntil, p.asleep = r.lasting(d.between(silence+time.Second, silence+4*time.Second)), d.oneIn(3)
 	if p.stalledUntil >= r.now+silence+time.Second {
-		v.frozen, v.sleeping = true, p.asleep
+		v.frozen = true
+		v.sleeping = p.asleep
 	}
 }
 

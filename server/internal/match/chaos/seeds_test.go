@@ -116,7 +116,8 @@ func TestEachUpsetAloneHasItsOutcomes(t *testing.T) {
 		t.Run(upset.name, func(t *testing.T) {
 			t.Parallel()
 			r := newRun(1)
-			r.settings.LengthS, r.settings.ScoreLimit = 0, 0
+			r.settings.LengthS = 0
+			r.settings.ScoreLimit = 0
 			r.schedule = []entry{{at: 15 * time.Second, what: upset, seed: 1}}
 			for i := range r.profiles {
 				r.profiles[i].link = netsim.Conditions{Latency: 80 * ms, Loss: 0.02}

@@ -29,7 +29,8 @@ var blobNames = []string{"small", "large"}
 
 // blob returns the file of a name, which does not compress.
 func blob(name string) []byte {
-	d, file := newDice(uint64(name[0])), make([]byte, 500+50_000*slices.Index(blobNames, name))
+	d := newDice(uint64(name[0]))
+	file := make([]byte, 500+50_000*slices.Index(blobNames, name))
 	for i := range file {
 		file[i] = byte(d.Uint32())
 	}
@@ -117,7 +118,8 @@ func (s *server) stalled() bool { return s.now < s.stalledUntil }
 func (s *server) ticking() bool { return !s.stalled() && !s.stopped }
 
 func (s *server) stall(length time.Duration, gateRuns bool) {
-	s.stalledUntil, s.gateRuns = s.lasting(length), gateRuns
+	s.stalledUntil = s.lasting(length)
+	s.gateRuns = gateRuns
 }
 
 func (s *server) step() {
@@ -145,10 +147,12 @@ func (s *server) turn() {
 	}
 	s.arrivals = s.arrivals[:0]
 	if s.Idle() || s.now-s.due() > sim.Duration(maxCatchUp) {
-		s.origin, s.ticks = s.now, 0
+		s.origin = s.now
+		s.ticks = 0
 	}
 	for ; !s.Idle() && s.due() <= s.now; s.ticks++ {
-		if s.Session.Tick(s.uptime + s.due()); s.calm {
+		s.Session.Tick(s.uptime + s.due())
+		if s.calm {
 			s.penBots()
 		}
 	}
@@ -169,14 +173,18 @@ func (s *server) handle(a arrival) {
 	case transport.Connected:
 		v := s.byAddr[a.Addr]
 		s.byPeer[a.Peer] = v
-		v.server, v.knownAt, v.orphaned, v.droppedAt = s, a.Addr, false, 0
+		v.server = s
+		v.knownAt = a.Addr
+		v.orphaned = false
+		v.droppedAt = 0
 	case transport.Moved:
 		s.byPeer[a.Peer].checkMove(a.Addr)
 	case transport.Disconnected:
 		s.byPeer[a.Peer].checkDropped(a.Cause)
 	default:
 	}
-	if s.Handle(s.uptime+a.at, a.Event); a.Kind != transport.Received || a.Channel != transport.Unreliable {
+	s.Handle(s.uptime+a.at, a.Event)
+	if a.Kind != transport.Received || a.Channel != transport.Unreliable {
 		s.noteRoster()
 	}
 	if s.Counters().Malformed > 0 {
@@ -216,7 +224,9 @@ func (s *server) anyone(d dice) session.Member { return pick(d, s.Roster()...) }
 
 func (s *server) place(d dice, c sim.Command) {
 	owner := s.anyone(d)
-	c.Kind, c.Player, c.Team = sim.Place, owner.ID, owner.Team
+	c.Kind = sim.Place
+	c.Player = owner.ID
+	c.Team = owner.Team
 	s.Order(c)
 }
 

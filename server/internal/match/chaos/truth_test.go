@@ -110,17 +110,20 @@ func (s *server) Tick(after *sim.Frame, _ []sim.Input, commands []sim.Command, e
 
 // age moves counters on to where only a long match would bring them.
 func (s *server) age(f *sim.Frame, commands []sim.Command) {
-	f.Births, s.skipBirths = f.Births+s.skipBirths, 0
+	f.Births += s.skipBirths
+	s.skipBirths = 0
 	for _, c := range commands {
 		if p := f.Player(c.Player); s.veterans && c.Kind == sim.Join && p != nil {
-			p.Life, p.Shots = 254, 245
+			p.Life = 254
+			p.Shots = 245
 		}
 	}
 }
 
 func (s *server) noteFrame(f *sim.Frame) {
 	t := s.truth()
-	t.players, t.present = append(t.players, slices.Clone(f.Players)), t.present[:0]
+	t.players = append(t.players, slices.Clone(f.Players))
+	t.present = t.present[:0]
 	if f.Tick == 0 && f.Age > 0 {
 		s.counts["wrap: ticks"]++
 	}
@@ -148,13 +151,16 @@ func (s *server) noteBody(id sim.ID, is identity, state condition, place geom.Ve
 		b = &body{id, is, state, place, now, now, now}
 		s.countIf(t.used[id.Slot()] && id.IsPlayer(), "player slots reused")
 		s.countIf(t.used[id.Slot()] && !id.IsPlayer(), "entity slots reused")
-		t.bodies[id], t.used[id.Slot()] = b, true
+		t.bodies[id] = b
+		t.used[id.Slot()] = true
 	}
 	if b.condition != state {
-		b.condition, b.changedAt = state, now
+		b.condition = state
+		b.changedAt = now
 	}
 	if b.place != place {
-		b.place, b.movedAt = place, now
+		b.place = place
+		b.movedAt = now
 	}
 	b.seenAt, t.present = now, append(t.present, b)
 }

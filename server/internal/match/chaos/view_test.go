@@ -78,7 +78,8 @@ func (v *visit) noteDue(f *sim.Frame) {
 	due := make(map[*body]int, len(v.dueSince))
 	for _, b := range t.present {
 		if b.id != v.id && isDue(t, f, p, b) {
-			if due[b] = t.now(); v.dueSince[b] != 0 {
+			due[b] = t.now()
+			if v.dueSince[b] != 0 {
 				due[b] = v.dueSince[b]
 			}
 		}
@@ -114,7 +115,8 @@ func (v *visit) checkView(view *client.View) {
 		return
 	}
 	v.r.counts[[]string{"views: interpolated", "views: predicted"}[v.Others()]]++
-	shown, sure := map[sim.ID]bool{v.ID(): true}, v.ago(ghostSnapshots).age
+	shown := map[sim.ID]bool{v.ID(): true}
+	sure := v.ago(ghostSnapshots).age
 	see := func(id sim.ID, is identity, state condition, place geom.Vec3, foreseen bool) {
 		v.r.remember(uint64(id), uint64(math.Float32bits(place.X+place.Y+place.Z)))
 		if shown[id] {
@@ -126,7 +128,8 @@ func (v *visit) checkView(view *client.View) {
 	for i := range view.Others {
 		o := &view.Others[i]
 		foreseen := v.Others() == client.Predicted || o.Vehicle != 0
-		if see(o.ID, identity{}, playerCondition(o.Team, o.Alive), o.Feet, foreseen); !foreseen {
+		see(o.ID, identity{}, playerCondition(o.Team, o.Alive), o.Feet, foreseen)
+		if !foreseen {
 			v.checkPath(o, sure)
 		}
 	}

@@ -34,7 +34,8 @@ var yards = sync.OnceValue(func() (all []*level.Level) {
 func pen(slot int) geom.Vec3 { return geom.V(float32(slot%pens)*100-800, 0, 600) }
 
 func yard(variant, litter int) level.Source {
-	s, d := level.Source{Name: fmt.Sprint("yard ", variant)}, newDice(uint64(variant))
+	s := level.Source{Name: fmt.Sprint("yard ", variant)}
+	d := newDice(uint64(variant))
 	addBox(&s, geom.V(-halfYardM, 0, -halfYardM), geom.V(halfYardM, 30, halfYardM))
 	addBox(&s, geom.V(-12, -1, -0.5), geom.V(-2, 3, 0.5))
 	addBox(&s, geom.V(8, -1, 4), geom.V(12, 3, 8))
@@ -79,7 +80,10 @@ func addBox(s *level.Source, low, high geom.Vec3) {
 		return geom.V(ends[bits&1].X, ends[bits>>1&1].Y, ends[bits>>2].Z)
 	}
 	for _, side := range [6][4]int{{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}} {
-		a, b, c, d := corner(side[0]), corner(side[1]), corner(side[2]), corner(side[3])
+		a := corner(side[0])
+		b := corner(side[1])
+		c := corner(side[2])
+		d := corner(side[3])
 		s.Faces = append(s.Faces, level.Face{Triangle: geom.Triangle{A: a, B: b, C: c}}, level.Face{Triangle: geom.Triangle{A: a, B: c, C: d}})
 	}
 }

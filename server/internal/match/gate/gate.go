@@ -90,7 +90,8 @@ func (g *Gate) run() {
 		if now >= min(due, g.pace.next(g.Peers())) {
 			g.poll(now)
 			// Before a tick, acknowledgements wait for what it sends.
-			if flush = flush || now < due; now >= due {
+			flush = flush || now < due
+			if now >= due {
 				lastDue, nextDue = due, due+(due-lastDue)+alarmSlack/2
 				g.served.Store(int64(now))
 				signal(g.polled)
@@ -100,7 +101,8 @@ func (g *Gate) run() {
 			g.flush(g.clock())
 		}
 		// While a tick runs, guess when the next is due. Bringing a timer forward would wake a thread.
-		if due = g.tickDue(); due == never && nextDue > now {
+		due = g.tickDue()
+		if due == never && nextDue > now {
 			due = nextDue
 		}
 		alarm.set(min(due, g.pace.next(g.Peers())))
@@ -119,7 +121,8 @@ func (g *Gate) tickDue() time.Duration {
 func (g *Gate) poll(now time.Duration) {
 	before := g.datagramsReceived.Load()
 	// When the tick loop is behind, the socket's buffer takes the strain: nothing is lost here.
-	if g.passHeld(); len(g.held) == 0 {
+	g.passHeld()
+	if len(g.held) == 0 {
 		g.held = g.admit(now, g.host.Poll(now))
 		g.heldAt = now
 		g.passHeld()

@@ -31,7 +31,9 @@ type scriptedHost struct {
 
 func (h *scriptedHost) Poll(now time.Duration) (events []transport.Event) {
 	h.polls.Add(1)
-	if events, h.waiting = h.waiting, nil; h.arrive != nil {
+	events = h.waiting
+	h.waiting = nil
+	if h.arrive != nil {
 		events = h.arrive(now)
 	}
 	h.datagrams.Add(int64(len(events)))
@@ -53,7 +55,10 @@ func (h *scriptedHost) Counters() transport.Counters {
 	return transport.Counters{DatagramsReceived: uint64(h.datagrams.Load())}
 }
 
-func (h *scriptedHost) Close() error { h.closed = true; return nil }
+func (h *scriptedHost) Close() error {
+	h.closed = true
+	return nil
+}
 
 // ringSlots is how many of these messages the smallest ring holds, at least.
 const ringSlots = minRingBytes / (parcelHeaderBytes + 4)
@@ -80,7 +85,8 @@ func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 		{Kind: transport.Received, Peer: 3, Channel: transport.Reliable, Data: make([]byte, maxMessageBytes+1)},
 		{Kind: transport.Disconnected, Peer: 1}, {Kind: transport.Disconnected, Peer: 2}, {Kind: transport.Disconnected, Peer: 3},
 	}
-	if g.poll(g.clock()); !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.paidUntil) != 0 {
+	g.poll(g.clock())
+	if !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.paidUntil) != 0 {
 		t.Errorf("disconnected %v; still remembers %v", host.disconnected, g.limiter.paidUntil)
 	}
 }
@@ -88,7 +94,8 @@ func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 func TestAFloodThatGoesOnEndsTheConnection(t *testing.T) {
 	host := &scriptedHost{waiting: slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, burstMessages+maxExcess)}
 	g := newGate(host, stopped)
-	if g.poll(0); len(host.disconnected) != 0 {
+	g.poll(0)
+	if len(host.disconnected) != 0 {
 		t.Fatal("disconnected within the limit")
 	}
 	host.waiting = []transport.Event{message(1, transport.Unreliable, 0)}
@@ -107,7 +114,8 @@ func TestNothingPassesAfterAReliableMessageThatWasDropped(t *testing.T) {
 
 func TestAClientThatChangesItsAddressWithoutEndIsAFlood(t *testing.T) {
 	moved := transport.Event{Kind: transport.Moved, Peer: 1, Addr: netip.MustParseAddrPort("127.0.0.1:7")}
-	host, passed := &scriptedHost{waiting: slices.Repeat([]transport.Event{moved}, 2*burstMessages)}, 0
+	host := &scriptedHost{waiting: slices.Repeat([]transport.Event{moved}, 2*burstMessages)}
+	passed := 0
 	g := newGate(host, stopped)
 	g.poll(0)
 	g.Receive(func(time.Duration, transport.Event) { passed++ })
@@ -118,7 +126,8 @@ func TestAClientThatChangesItsAddressWithoutEndIsAFlood(t *testing.T) {
 
 func TestAFullServerOfTheLargestMessagesHoldsUpNoInput(t *testing.T) {
 	const players, tick = 128, time.Second / 60
-	host, large := &scriptedHost{}, make([]byte, maxMessageBytes)
+	host := &scriptedHost{}
+	large := make([]byte, maxMessageBytes)
 	g := newGate(host, Config{Players: players})
 	for i := range 300 {
 		for peer := range transport.Peer(players - 1) {
@@ -135,7 +144,8 @@ func TestAFullServerOfTheLargestMessagesHoldsUpNoInput(t *testing.T) {
 		g.Receive(func(_ time.Duration, e transport.Event) {
 			onTime = onTime || e.Peer == 1 && int(binary.LittleEndian.Uint32(e.Data)) == i
 		})
-		if host.waiting = nil; !onTime && i >= 60 { // their bursts come first
+		host.waiting = nil
+		if !onTime && i >= 60 { // their bursts come first
 			t.Fatalf("the input of tick %d was held up", i)
 		}
 	}
@@ -155,7 +165,8 @@ func TestAClientMayProveItsFilesAndDownloadAtFullSpeedTogether(t *testing.T) {
 		for ; reported+wire.StreamStepBytes <= i*bytesPerTick; reported += wire.StreamStepBytes {
 			say(&wire.StreamRequest{Match: 1, ReceivedBytes: uint32(reported)})
 		}
-		if g.poll(time.Duration(i) * tick); len(host.disconnected) != 0 {
+		g.poll(time.Duration(i) * tick)
+		if len(host.disconnected) != 0 {
 			t.Fatalf("disconnected after %d files and %d bytes", i*wire.AuditPaths, reported)
 		}
 		g.Receive(func(time.Duration, transport.Event) {})
@@ -166,7 +177,8 @@ func TestInputsThatPiledUpLeaveReliableMessagesTheirAllowance(t *testing.T) {
 	host := &scriptedHost{}
 	g := newGate(host, stopped)
 	host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 2*burstMessages), message(1, transport.Reliable, 0))
-	if g.poll(g.clock()); len(host.disconnected) != 0 || g.Counters().Limited != burstMessages {
+	g.poll(g.clock())
+	if len(host.disconnected) != 0 || g.Counters().Limited != burstMessages {
 		t.Errorf("disconnected %v; %+v", host.disconnected, g.Counters())
 	}
 }
@@ -179,7 +191,8 @@ func TestNothingIsLostOrReorderedWhenTheTickLoopIsBehind(t *testing.T) {
 		for ; sent < 8*ringSlots && len(host.waiting) < 1500; sent++ {
 			host.waiting = append(host.waiting, message(transport.Peer(sent), transport.Reliable, sent))
 		}
-		if g.poll(g.clock()); round%5 != 4 {
+		g.poll(g.clock())
+		if round%5 != 4 {
 			continue
 		}
 		g.Receive(func(_ time.Duration, e transport.Event) {
@@ -197,7 +210,8 @@ func TestAllThatIsSentReachesTheHostInOrderBeforeItCloses(t *testing.T) {
 	var want []uint32
 	for i := range 20 * ringSlots {
 		g.Send(1, transport.Reliable, message(1, 0, i).Data)
-		if want = append(want, uint32(i)); i%3000 == 0 {
+		want = append(want, uint32(i))
+		if i%3000 == 0 {
 			runtime.Gosched()
 		}
 	}

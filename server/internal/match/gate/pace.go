@@ -37,7 +37,8 @@ func (p *pace) hurry(now time.Duration) { p.eagerUntil = now + lingering }
 // polled notes how many datagrams a poll found.
 func (p *pace) polled(now time.Duration, datagrams uint64) {
 	elapsed := max(now-p.polledAt, floodInterval)
-	if p.polledAt = now; datagrams == 0 {
+	p.polledAt = now
+	if datagrams == 0 {
 		return
 	}
 	p.heardUntil = now + lingering
@@ -46,7 +47,8 @@ func (p *pace) polled(now time.Duration, datagrams uint64) {
 		safe = 0
 	}
 	if safe < playInterval && (safe <= p.crowded || now >= p.crowdedUntil) {
-		p.crowded, p.crowdedUntil = max(safe, floodInterval), now+lingering
+		p.crowded = max(safe, floodInterval)
+		p.crowdedUntil = now + lingering
 	}
 }
 

@@ -35,7 +35,8 @@ func openMatch(players, backlog int) *match {
 	var events []transport.Event
 	input, next := make([]byte, 40), 0
 	m.host.arrive = func(now time.Duration) []transport.Event {
-		if events = events[:0]; next == 0 {
+		events = events[:0]
+		if next == 0 {
 			events = append(events, transport.Event{Kind: transport.Connected, Peer: 1})
 		}
 		for ; time.Duration(next)*m.spacing <= now; next++ {
@@ -60,7 +61,8 @@ func (m *match) take(at time.Duration, event transport.Event) {
 	if at != time.Duration(m.received)*m.spacing {
 		m.misdated++
 	}
-	if m.received++; m.received%3 == 0 {
+	m.received++
+	if m.received%3 == 0 {
 		m.Send(event.Peer, transport.Unreliable, m.snapshot)
 	}
 }
@@ -134,14 +136,16 @@ func TestJoinsAndDownloadsAreServedBetweenTicksUntilTheyEnd(t *testing.T) {
 
 func TestAGateThatIsSwampedDoesNotStallATick(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		began, host := time.Now(), &scriptedHost{arrive: func(time.Duration) []transport.Event {
+		began := time.Now()
+		host := &scriptedHost{arrive: func(time.Duration) []transport.Event {
 			time.Sleep(time.Second)
 			return nil
 		}}
 		g := Open(host, Config{Clock: func() time.Duration { return time.Since(began) }})
 		defer g.Close()
 		for due := tick; due < 3*time.Second; due += tick {
-			if g.Await(due); time.Since(began) > due+2*grace {
+			g.Await(due)
+			if time.Since(began) > due+2*grace {
 				t.Fatalf("the tick of %v ran at %v", due, time.Since(began))
 			}
 		}
@@ -155,7 +159,8 @@ func TestAStampFromBeforeTheLastPollIsNotBelieved(t *testing.T) {
 	host.waiting = []transport.Event{{Kind: transport.Received, Waited: time.Hour}}
 	g.poll(time.Second + tick)
 	var got []time.Duration
-	if g.Receive(func(at time.Duration, _ transport.Event) { got = append(got, at) }); !slices.Equal(got, []time.Duration{time.Second}) {
+	g.Receive(func(at time.Duration, _ transport.Event) { got = append(got, at) })
+	if !slices.Equal(got, []time.Duration{time.Second}) {
 		t.Errorf("it came at %v", got)
 	}
 }
@@ -175,7 +180,8 @@ func TestAnEmptyServerIsQuickOnlyWhileSomeoneTalksToIt(t *testing.T) {
 // BenchmarkTick times the queues and the limiter for one tick of a full server.
 func BenchmarkTick(b *testing.B) {
 	const players = 128
-	events, snapshot := make([]transport.Event, players), make([]byte, 300)
+	events := make([]transport.Event, players)
+	snapshot := make([]byte, 300)
 	for i := range events {
 		events[i] = transport.Event{Kind: transport.Received, Peer: transport.Peer(i + 1), Data: make([]byte, 40)}
 	}

@@ -50,7 +50,8 @@ func (r *ring) push(at time.Duration, event *transport.Event) bool {
 	if len(payload) > transport.MaxReliable {
 		panic("gate: a message is over the limit of every channel")
 	}
-	written, length := r.written.Load(), uint64(parcelHeaderBytes+len(payload))
+	written := r.written.Load()
+	length := uint64(parcelHeaderBytes + len(payload))
 	if written+length-r.read.Load() > r.size {
 		return false
 	}
@@ -58,7 +59,9 @@ func (r *ring) push(at time.Duration, event *transport.Event) bool {
 	binary.NativeEndian.PutUint64(parcel, uint64(event.Peer))
 	binary.NativeEndian.PutUint64(parcel[8:], uint64(at))
 	binary.NativeEndian.PutUint16(parcel[16:], uint16(len(payload)))
-	parcel[18], parcel[19], parcel[20] = byte(event.Kind), byte(event.Channel), byte(event.Cause)
+	parcel[18] = byte(event.Kind)
+	parcel[19] = byte(event.Channel)
+	parcel[20] = byte(event.Cause)
 	binary.NativeEndian.PutUint16(parcel[21:], uint16(event.RoundTrip.Milliseconds()))
 	copy(parcel[parcelHeaderBytes:], payload)
 	r.written.Store(written + length)

@@ -33,7 +33,8 @@ func (s *Scene) field(g Viewpoint) field {
 		eye: s.eye(g.Slot), facing: geom.Direction(g.Input.Yaw, g.Input.Pitch),
 		rangeM: r.RangeM, keptM: r.RangeM + SlackM, footstepsM: r.FootstepsM, noiseM: r.NoiseM, allRoundM: r.AllRoundM,
 	}
-	if _, f.viewCos = geom.Degrees(halfDeg).SinCos(); !body.Alive() || halfDeg == 180 { // a spawn may face anywhere
+	_, f.viewCos = geom.Degrees(halfDeg).SinCos()
+	if !body.Alive() || halfDeg == 180 { // a spawn may face anywhere
 		f.viewCos = -2
 	}
 	if weapon := s.world.Weapon(body); body.AimTicks > 0 && weapon.AimZoom >= scopeZoom {

@@ -86,11 +86,13 @@ func TestWhoIsRelevant(t *testing.T) {
 		"iron sights are not a scope": {left(0, 300), false, 0, false},
 	} {
 		w := newWatch(t)
-		if w.frame.Players[1].Feet = c.at; c.fires {
+		w.frame.Players[1].Feet = c.at
+		if c.fires {
 			w.frame.Players[1].Shots++
 		}
 		if c.aimedSlot >= 0 {
-			w.frame.Players[0].Slot, w.frame.Players[0].AimTicks = uint8(c.aimedSlot), 1
+			w.frame.Players[0].Slot = uint8(c.aimedSlot)
+			w.frame.Players[0].AimTicks = 1
 		}
 		if w.run(1) != c.relevant {
 			t.Errorf("%s: relevant is %v", name, !c.relevant)
@@ -103,16 +105,21 @@ func TestRelevanceOutlastsItsCauseButFollowsNoOneToASpawn(t *testing.T) {
 	enemy := &w.frame.Players[1]
 	enemy.Feet = geom.V(0, 0, -249)
 	w.run(1)
-	if enemy.Feet.Z = -260; !w.run(100) {
+	enemy.Feet.Z = -260
+	if !w.run(100) {
 		t.Error("lost just beyond the range")
 	}
-	if enemy.Feet = geom.V(20, 0, -100); !w.run(HoldTicks/snapshot.Interval-1) || w.run(visibleRounds+outlineTicks/snapshot.Interval+2) {
+	enemy.Feet = geom.V(20, 0, -100)
+	if !w.run(HoldTicks/snapshot.Interval-1) || w.run(visibleRounds+outlineTicks/snapshot.Interval+2) {
 		t.Error("not held for a moment behind the wall, or for longer")
 	}
-	if enemy.Feet = geom.V(0, 0, -20); !w.run(4) {
+	enemy.Feet = geom.V(0, 0, -20)
+	if !w.run(4) {
 		t.Error("not found again")
 	}
-	if enemy.Feet, enemy.Life = geom.V(20, 0, -100), 1; w.run(1) {
+	enemy.Feet = geom.V(20, 0, -100)
+	enemy.Life = 1
+	if w.run(1) {
 		t.Error("a hidden spawn was given away")
 	}
 }
@@ -139,8 +146,10 @@ func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
 	}
 
 	crewed := &w.frame.Entities[slices.IndexFunc(w.frame.Entities, func(e sim.Entity) bool { return e.Seats != 0 && e.Position.Within(150) })]
-	w.frame.Players[1].Vehicle, w.frame.Players[1].Feet = crewed.ID, geom.V(0, 0, -100)
-	if w.run(8); !w.observer.Knows(crewed.ID) {
+	w.frame.Players[1].Vehicle = crewed.ID
+	w.frame.Players[1].Feet = geom.V(0, 0, -100)
+	w.run(8)
+	if !w.observer.Knows(crewed.ID) {
 		t.Error("a vehicle did not come with its crew")
 	}
 }
@@ -148,7 +157,8 @@ func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
 func TestAHiddenStructureIsNotKnownForTakingTheSlotOfAKnownOne(t *testing.T) {
 	w := newWatch(t)
 	w.frame.Entities = []sim.Entity{{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Buildable, Team: sim.TeamA}}
-	if w.run(1); len(w.listed()) != 1 {
+	w.run(1)
+	if len(w.listed()) != 1 {
 		t.Fatal("the team's own is not known")
 	}
 	hidden := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot, 2), Kind: sim.Buildable, Team: sim.TeamB, Position: geom.V(40, 0, -40)}
@@ -174,7 +184,8 @@ func TestAScanIsTheSameOnEveryProcessor(t *testing.T) {
 		}
 		var fast, portable scan
 		fast.take(&f, &feet)
-		if portable.takePortable(&f, &feet); fast != portable || fast.touching == 0 || ^fast.kept == 0 {
+		portable.takePortable(&f, &feet)
+		if fast != portable || fast.touching == 0 || ^fast.kept == 0 {
 			t.Fatalf("got  %+v\nwant %+v", fast, portable)
 		}
 	}

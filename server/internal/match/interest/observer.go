@@ -42,8 +42,11 @@ func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Viewpoint) {
 		*o = Observer{scene: s, slot: g.Slot, random: geom.Random(g.Slot)}
 	}
 	s.subjects[g.Slot].lagTicks = g.LagTicks
-	o.bands, o.trials, o.looked = grown(o.bands, len(s.files)), grown(o.trials, len(s.frame.Players)), slices.Grow(o.looked[:0], len(s.frame.Players))
-	o.round, o.lines = o.round+1, 0
+	o.bands = grown(o.bands, len(s.files))
+	o.trials = grown(o.trials, len(s.frame.Players))
+	o.looked = slices.Grow(o.looked[:0], len(s.frame.Players))
+	o.round++
+	o.lines = 0
 	f := s.field(g)
 	var c scan
 	o.chooseMarkers(interest, s, o.choosePlayers(interest, s, &f, &c))

@@ -43,7 +43,10 @@ type course struct {
 }
 
 func (s *Scene) draw(slot int) {
-	p, o, r, lag := &s.frame.Players[slot], &s.outlines[slot], s.world.Rules(), s.subjects[slot].lagTicks
+	p := &s.frame.Players[slot]
+	o := &s.outlines[slot]
+	r := s.world.Rules()
+	lag := s.subjects[slot].lagTicks
 	c := course{s.feet(slot), p.Velocity.Scale(float32(aheadTicks+lag) / sim.TickRate), startM}
 	c.reachM += r.Movement.SprintSpeedMps * float32(max(lag-usualLagTicks, 0)) / sim.TickRate
 	if ride := s.frame.Entity(p.Vehicle); ride != nil {
@@ -58,7 +61,9 @@ func (s *Scene) draw(slot int) {
 	for i, direction := range &compass {
 		o.rim[i] = s.reach(o.head, direction, c.reachM+max(c.way.Dot(direction), 0))
 	}
-	if o.ahead, o.rim[len(compass)] = o.head, o.head; !c.way.Within(clearanceM) {
+	o.ahead = o.head
+	o.rim[len(compass)] = o.head
+	if !c.way.Within(clearanceM) {
 		c.way.Y = max(c.way.Y, -1)
 		o.ahead = s.reach(o.head, c.way.Unit(), c.way.Length())
 	}
@@ -77,7 +82,8 @@ func (o *outline) sides(way geom.Vec3) (left, right geom.Vec3) {
 	x, z := 256*way.X, 256*way.Z
 	for i := range compass {
 		key := int64((o.rim[i].Z-o.head.Z)*x-(o.rim[i].X-o.head.X)*z)<<indexBits | int64(i)
-		least, most = least+(key-least)&((key-least)>>63), most-(most-key)&((most-key)>>63)
+		least += (key - least) & ((key - least) >> 63)
+		most -= (most - key) & ((most - key) >> 63)
 	}
 	return o.rim[least&(1<<indexBits-1)], o.rim[most&(1<<indexBits-1)]
 }

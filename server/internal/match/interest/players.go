@@ -35,7 +35,8 @@ type band struct {
 
 // choosePlayers lists those whom the observer can hear or could see soon, and counts the teammates who are left.
 func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field, c *scan) (unmarked int) {
-	own, moved := s.team(o.slot), s.files[o.slot/fileSlots].appeared&bit(true, o.slot) != 0
+	own := s.team(o.slot)
+	moved := s.files[o.slot/fileSlots].appeared&bit(true, o.slot) != 0
 	interest.Players = interest.Players[:0]
 	for index := range s.files {
 		in, b := &s.files[index], &o.bands[index]
@@ -57,7 +58,8 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *field
 		earned := heard | sought&b.visible
 		b.known = earned
 		for i := range b.earned {
-			if b.earned[i] &= stayed; i == int(o.round%uint32(len(b.earned))) {
+			b.earned[i] &= stayed
+			if i == int(o.round%uint32(len(b.earned))) {
 				b.earned[i] = earned
 			}
 			b.known |= b.earned[i]
@@ -103,7 +105,8 @@ func (c *scan) list(to []snapshot.Relevant, firstSlot int, known, paced, inView 
 		i := bits.TrailingZeros64(rest) % fileSlots
 		step := min(int((c.distancesM[i]+(paceStepM-fullPaceM))*(1.0/paceStepM)), len(paces)-1)
 		r := &to[at-bits.OnesCount64(known>>i)]
-		r.Idle, r.Coarse = (round+uint32(r.Slot/2))%paces[step][inView>>i&1] != 0, step > 0
+		r.Idle = (round+uint32(r.Slot/2))%paces[step][inView>>i&1] != 0
+		r.Coarse = step > 0
 	}
 	return to
 }

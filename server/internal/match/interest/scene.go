@@ -62,7 +62,11 @@ type file struct {
 // places has a row for each axis.
 type places [3][fileSlots]float32
 
-func (p *places) set(i int, to geom.Vec3) { p[0][i], p[1][i], p[2][i] = to.X, to.Y, to.Z }
+func (p *places) set(i int, to geom.Vec3) {
+	p[0][i] = to.X
+	p[1][i] = to.Y
+	p[2][i] = to.Z
+}
 
 func (p *places) at(i int) geom.Vec3 { return geom.V(p[0][i], p[1][i], p[2][i]) }
 
@@ -97,30 +101,41 @@ func grown[T any](s []T, length int) []T { return append(s, make([]T, max(length
 func (s *Scene) Expect(slot int, feet geom.Vec3) {
 	s.subjects = grown(s.subjects, slot+1)
 	p := &s.subjects[slot]
-	p.expected, p.spawn, p.appearedAt = true, feet, s.now+1
+	p.expected = true
+	p.spawn = feet
+	p.appearedAt = s.now + 1
 }
 
 // Fill takes the next frame, which must stay unchanged until the one after.
 func (s *Scene) Fill(f *sim.Frame) {
-	s.frame, s.riders, s.redrawn = f, s.riders[:0], s.redrawn[:0]
+	s.frame = f
+	s.riders = s.riders[:0]
+	s.redrawn = s.redrawn[:0]
 	s.now++
 	count := len(f.Players)
-	s.subjects, s.outlines, s.observers = grown(s.subjects, count), grown(s.outlines, count), grown(s.observers, count)
+	s.subjects = grown(s.subjects, count)
+	s.outlines = grown(s.outlines, count)
+	s.observers = grown(s.observers, count)
 	s.files = grown(s.files[:0], (count+fileSlots-1)/fileSlots)
 	for slot := range f.Players {
 		p, is := &s.subjects[slot], &f.Players[slot]
 		switch {
 		case is.Generation != p.generation || is.Life != p.life:
-			p.appearedAt, p.noisyUntil, p.expected = s.now, 0, false
+			p.appearedAt = s.now
+			p.noisyUntil = 0
+			p.expected = false
 		case is.Shots != p.shots || is.Vehicle != 0 && !is.Velocity.Within(1):
 			p.noisyUntil = s.now + noiseTicks
 		}
-		p.generation, p.life, p.shots = is.Generation, is.Life, is.Shots
+		p.generation = is.Generation
+		p.life = is.Life
+		p.shots = is.Shots
 		in := &s.files[slot/fileSlots]
 		in.teams[is.Team] |= bit(true, slot)
 		in.noisy |= bit(s.now < p.noisyUntil, slot)
 		in.appeared |= bit(s.now-p.appearedAt < snapshot.Interval, slot)
-		if in.feet.set(slot%fileSlots, is.Feet); p.expected {
+		in.feet.set(slot%fileSlots, is.Feet)
+		if p.expected {
 			in.feet.set(slot%fileSlots, p.spawn)
 		}
 		if is.Vehicle != 0 {

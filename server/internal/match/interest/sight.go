@@ -26,7 +26,8 @@ type finding struct {
 
 func (o *Observer) believe(slot int, visible bool, rounds uint8) {
 	b := &o.bands[slot/fileSlots]
-	b.visible, b.believed[slot%fileSlots] = b.visible&^bit(true, slot)|bit(visible, slot), rounds
+	b.visible = b.visible&^bit(true, slot) | bit(visible, slot)
+	b.believed[slot%fileSlots] = rounds
 }
 
 // learn takes what another has found out about the observer. It lasts a little longer here, so that whoever
@@ -66,23 +67,29 @@ var (
 
 // look finds out whether the observer and another player could see each other soon.
 func (o *Observer) look(s *Scene, slot int, distanceM float32, hostile bool) {
-	found, tried := finding{uint16(slot), true, visibleRounds}, &nearLines
+	found := finding{uint16(slot), true, visibleRounds}
+	tried := &nearLines
 	hidden := hiddenRounds[min(int(distanceM/hiddenStepM), len(hiddenRounds)-1)]
 	switch {
 	case distanceM > fullPaceM && !hostile:
-		found.rounds, tried, hidden = farFriendVisibleRounds, &farFriendLines, farFriendHiddenRounds
+		found.rounds = farFriendVisibleRounds
+		tried = &farFriendLines
+		hidden = farFriendHiddenRounds
 	case distanceM > hiddenStepM:
 		tried = &farLines
 	}
 	if s.rules.LineOfSight && !o.anyLine(s, slot, tried) {
-		found.visible, found.rounds = false, hidden
+		found.visible = false
+		found.rounds = hidden
 	}
 	o.believe(slot, found.visible, found.rounds)
 	o.looked = append(o.looked, found)
 }
 
 func (o *Observer) anyLine(s *Scene, slot int, tried *[2]uint8) bool {
-	from, to, t := &s.outlines[o.slot], &s.outlines[slot], &o.trials[slot]
+	from := &s.outlines[o.slot]
+	to := &s.outlines[slot]
+	t := &o.trials[slot]
 	t.turn++
 	left := tried[t.turn%2]
 	if o.bands[slot/fileSlots].visible&bit(true, slot) != 0 { // it is not given up lightly
@@ -95,7 +102,8 @@ func (o *Observer) anyLine(s *Scene, slot int, tried *[2]uint8) bool {
 		first = t.clear
 	}
 	for line := first; left != 0; line = uint8(bits.TrailingZeros8(left)) {
-		if left &^= 1 << line; !sided && (line == lefts || line == rights || line == chance) {
+		left &^= 1 << line
+		if !sided && (line == lefts || line == rights || line == chance) {
 			way := to.head.Sub(from.head)
 			fromLeft, fromRight = from.sides(way)
 			toLeft, toRight = to.sides(way)

@@ -44,19 +44,23 @@ func (s *Scene) takeStock() {
 		s.shelves = grown(s.shelves, (len(s.lots)+fileSlots-1)/fileSlots)
 	}
 	for i := range s.shelves {
-		on, end := &s.shelves[i], sim.FirstEntitySlot+fileSlots*(i+1)
+		on := &s.shelves[i]
+		end := sim.FirstEntitySlot + fileSlots*(i+1)
 		var alive, newborn, crewed, stirring uint64
 		for ; next < len(entities) && entities[next].ID.Slot() < end; next++ {
 			e := &entities[next]
 			slot := e.ID.Slot()
 			l := s.lot(slot)
-			if l.index = int32(next); l.id != e.ID {
-				l.id, l.bornAt = e.ID, s.now
+			l.index = int32(next)
+			if l.id != e.ID {
+				l.id = e.ID
+				l.bornAt = s.now
 				on.admit(e)
 			}
 			alive |= bit(true, slot)
 			newborn |= bit(s.now-l.bornAt < snapshot.Interval, slot)
-			if on.positions.set(slot%fileSlots, e.Position); e.Kind == sim.Vehicle {
+			on.positions.set(slot%fileSlots, e.Position)
+			if e.Kind == sim.Vehicle {
 				crewed |= bit(e.Seats != 0, slot)
 				stirring |= bit(!e.Resting, slot)
 			}
@@ -64,7 +68,9 @@ func (s *Scene) takeStock() {
 		if alive != on.alive || newborn|crewed|on.crewed|stirring|on.flying&alive != 0 {
 			on.stirredAt = s.now
 		}
-		on.alive, on.newborn, on.crewed = alive, newborn, crewed
+		on.alive = alive
+		on.newborn = newborn
+		on.crewed = crewed
 	}
 }
 
@@ -79,5 +85,6 @@ func (on *shelf) admit(e *sim.Entity) {
 
 func (s *Scene) spot(slot int, by sim.Team) {
 	on := s.shelf(slot)
-	on.hiddenFrom[by], on.stirredAt = on.hiddenFrom[by]&^bit(true, slot), s.now+1
+	on.hiddenFrom[by] &^= bit(true, slot)
+	on.stirredAt = s.now + 1
 }

@@ -40,7 +40,8 @@ type things struct {
 
 func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f field, c *scan) {
 	if f.scopeRangeM > 0 {
-		o.scopedUntil, o.scopeRangeM = s.now+scopeHoldTicks, f.scopeRangeM
+		o.scopedUntil = s.now + scopeHoldTicks
+		o.scopeRangeM = f.scopeRangeM
 	}
 	if s.now < o.scopedUntil {
 		f.keptM = max(f.keptM, o.scopeRangeM)
@@ -49,7 +50,9 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f field
 	if survey {
 		o.surveyedFrom = f.eye
 	}
-	o.spotted, o.hidden, o.stride = o.spotted[:0], 0, o.hidden/projectileGlances+1
+	o.spotted = o.spotted[:0]
+	o.stride = o.hidden/projectileGlances + 1
+	o.hidden = 0
 	for i := range s.shelves {
 		if on := &s.shelves[i]; on.stirredAt > o.updatedAt || survey && on.alive != 0 {
 			c.take(&f, &on.positions)
@@ -57,12 +60,15 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f field
 		}
 	}
 	o.glanceAtStructures(s)
-	interest.Entities, interest.Eye = &o.listed, f.eye
+	interest.Entities = &o.listed
+	interest.Eye = f.eye
 }
 
 func (o *Observer) chooseFrom(s *Scene, index int, c *scan) {
-	on, first := &s.shelves[index], sim.FirstEntitySlot+fileSlots*index
-	inRange, hidden := (c.ranged|c.scoped)&on.alive&^on.crewed, on.hiddenFrom[s.team(o.slot)]
+	on := &s.shelves[index]
+	first := sim.FirstEntitySlot + fileSlots*index
+	inRange := (c.ranged | c.scoped) & on.alive &^ on.crewed
+	hidden := on.hiddenFrom[s.team(o.slot)]
 	listed := o.listed.Word(index)&c.kept&on.alive&^on.newborn&^on.crewed | inRange&^hidden
 	// A vehicle gives its crew away, so goes with them.
 	for rest := on.crewed & c.kept; rest != 0; rest &= rest - 1 {

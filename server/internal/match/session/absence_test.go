@@ -21,14 +21,16 @@ func TestOnlyTheLatestToGoAreRemembered(t *testing.T) {
 	}
 	for i, want := range []sim.Team{sim.NoTeam, sim.TeamB} {
 		var c client
-		if s.recognise(&c, rejoinKeys[i]); c.team != want {
+		s.recognise(&c, rejoinKeys[i])
+		if c.team != want {
 			t.Errorf("player %d came back to team %d", i, c.team)
 		}
 	}
 }
 
 func TestATicketThatIsPushedOutOfMemoryIsNoLongerGood(t *testing.T) {
-	key, origin := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)), time.Unix(1_800_000_000, 0)
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	origin := time.Unix(1_800_000_000, 0)
 	all := tickets{trust: Trust{"here", []ed25519.PublicKey{key.Public().(ed25519.PublicKey)}, origin}}
 	claims := func(i int) *ticket.Claims {
 		return &ticket.Claims{ID: fmt.Sprint(i), Server: "here", Player: "p", Name: "n", Expires: origin.Add(time.Duration(i+1) * time.Second)}

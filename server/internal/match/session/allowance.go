@@ -65,7 +65,9 @@ func (a *allowance) bytes() int { return bytesPerSnapshot - a.cutBytes }
 func (a *allowance) hear(ack sim.Tick, delay time.Duration) {
 	gap := ack.Since(a.ack)
 	if !a.acked {
-		a.bases, a.roundTrip, gap = [2]time.Duration{delay, delay}, delay, snapshot.Interval
+		a.bases = [2]time.Duration{delay, delay}
+		a.roundTrip = delay
+		gap = snapshot.Interval
 	}
 	if gap <= 0 {
 		return
@@ -75,36 +77,46 @@ func (a *allowance) hear(ack sim.Tick, delay time.Duration) {
 	for range min(gap/snapshot.Interval-1, longestRun) {
 		a.loss += (1 - a.loss) / memory
 	}
-	a.loss, a.roundTrip = a.loss-a.loss/memory, a.roundTrip+(delay-a.roundTrip)/memory
+	a.loss -= a.loss / memory
+	a.roundTrip += (delay - a.roundTrip) / memory
 	if !a.heard || delay < a.least {
 		a.least = delay
 	}
-	a.ack, a.acked, a.heard = ack, true, true
+	a.ack = ack
+	a.acked = true
+	a.heard = true
 }
 
 // refill returns the bytes for the next interval.
 func (a *allowance) refill() int {
-	if a.snapshots++; a.snapshots == reviewSnapshots {
+	a.snapshots++
+	if a.snapshots == reviewSnapshots {
 		if a.heard {
 			a.review()
 			a.lastLeast = a.least
 		}
-		a.snapshots, a.usedBytes, a.heard = 0, 0, false
+		a.snapshots = 0
+		a.usedBytes = 0
+		a.heard = false
 	}
 	return a.bytes()
 }
 
 func (a *allowance) review() {
-	if a.reviews++; a.reviews%baseReviews == 0 {
+	a.reviews++
+	if a.reviews%baseReviews == 0 {
 		a.bases = [2]time.Duration{math.MaxInt64, a.bases[0]}
 	}
 	a.bases[0] = min(a.bases[0], a.least)
 	switch queued, lossy := a.least-min(a.bases[0], a.bases[1]) > queueLimit, a.loss > lossLimit; {
 	case !queued && !lossy:
-		a.cutBytes, a.idleCuts = max(a.cutBytes-growthBytes, 0), 0
+		a.cutBytes = max(a.cutBytes-growthBytes, 0)
+		a.idleCuts = 0
 	case a.reviews < a.settledAt:
 	case !lossy && a.isNewRoute():
-		a.cutBytes, a.idleCuts, a.bases = a.restoreBytes, 0, [2]time.Duration{a.least, a.least}
+		a.cutBytes = a.restoreBytes
+		a.idleCuts = 0
+		a.bases = [2]time.Duration{a.least, a.least}
 	default:
 		sent := min(a.usedBytes/reviewSnapshots, a.bytes())
 		// If the queue still grows fast after a cut, its growth tells how much of that got through.
@@ -112,14 +124,17 @@ func (a *allowance) review() {
 			sent = int(time.Duration(sent) * reviewTime / (reviewTime + growth))
 		}
 		a.cutBytes = bytesPerSnapshot - max(sent*cutPercent/100, leastBytesPerSnapshot)
-		a.settledAt, a.loss = a.reviews+2+int(a.least/reviewTime), min(a.loss, lossLimit*0.8)
+		a.settledAt = a.reviews + 2 + int(a.least/reviewTime)
+		a.loss = min(a.loss, lossLimit*0.8)
 	}
 }
 
 // isNewRoute reports whether two cuts have left the delay as it was. A queue would have grown or shrunk.
 func (a *allowance) isNewRoute() bool {
 	if a.idleCuts == 0 || (a.least-a.cutDelay).Abs() > queueLimit/2 {
-		a.idleCuts, a.cutDelay, a.restoreBytes = 0, a.least, a.cutBytes
+		a.idleCuts = 0
+		a.cutDelay = a.least
+		a.restoreBytes = a.cutBytes
 	}
 	a.idleCuts++
 	return a.idleCuts > 2

@@ -20,7 +20,8 @@ func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
 		switch e.Kind {
 		case sim.Hit:
 			event.Kind = schema.EventKindHit
-			if s.tell(e.Actor, event); e.Target != e.Actor {
+			s.tell(e.Actor, event)
+			if e.Target != e.Actor {
 				s.tell(e.Target, event)
 			}
 		case sim.Launched:
@@ -63,7 +64,8 @@ type sighting struct {
 // only if they know of them already.
 func (s *Session) tellWitnesses(event wire.Event, blast interest.Blast) {
 	s.tell(event.Actor, event)
-	s.sighting.event, s.sighting.blast = event, blast
+	s.sighting.event = event
+	s.sighting.blast = blast
 	s.world.Spread(len(s.history.Newest().Players), s.sighting.job)
 }
 

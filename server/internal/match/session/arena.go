@@ -49,10 +49,18 @@ func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Setti
 func (a *Arena) World() *sim.World { return a.world }
 
 func (s *Session) open(a *Arena, first sim.Tick) {
-	s.world, s.seeds, s.spawner, s.welcome, s.referee = a.world, a.seeds, a.spawner, a.welcome, a.referee
-	s.welcome.Match, s.stream.streams[wire.MapStream] = first, a.stream
-	s.scene, s.archive, s.commands = interest.NewScene(a.world), snapshot.Baselines{}, s.commands[:0]
-	s.round, s.sighting.job = s.newRound(), s.tellWitness
+	s.world = a.world
+	s.seeds = a.seeds
+	s.spawner = a.spawner
+	s.welcome = a.welcome
+	s.referee = a.referee
+	s.welcome.Match = first
+	s.stream.streams[wire.MapStream] = a.stream
+	s.scene = interest.NewScene(a.world)
+	s.archive = snapshot.Baselines{}
+	s.commands = s.commands[:0]
+	s.round = s.newRound()
+	s.sighting.job = s.tellWitness
 	s.history.Reset(a.world.NewFrame(first))
 	a.world.OnSystem(s.config.Lap)
 	s.journal.begin(s)
@@ -68,13 +76,16 @@ func (s *Session) Change(a *Arena) {
 	}
 	s.flushNotes()
 	clear(s.bySlot)
-	s.door.queue, s.door.debtBytes = nil, 0
-	s.counters.Players, s.counters.Bots = 0, 0
+	s.door.queue = nil
+	s.door.debtBytes = 0
+	s.counters.Players = 0
+	s.counters.Bots = 0
 	s.clearAbsentStandings()
 	s.open(a, s.history.Newest().Tick+1)
 	for _, c := range s.clients {
 		if c.stage != greeting {
-			c.seat, c.standing = seat{}, standing{rejoinKey: c.standing.rejoinKey, until: s.tickAt + returnLimit}
+			c.seat = seat{}
+			c.standing = standing{rejoinKey: c.standing.rejoinKey, until: s.tickAt + returnLimit}
 			s.greet(s.tickAt, c)
 		}
 	}

@@ -69,7 +69,8 @@ func (s *Session) sendAudits() {
 			m.Paths = append(m.Paths, r.path)
 		}
 		s.send(c, &m)
-		a.asked, left = a.asked+len(m.Paths), left-1
+		a.asked += len(m.Paths)
+		left--
 	}
 }
 
@@ -89,8 +90,10 @@ func (s *Session) receiveProof(at time.Duration, c *client, m *wire.Proof) bool 
 			return true
 		}
 	}
-	if a.proved += len(batch); a.proved == len(s.audited) {
-		a.deadline, c.deadline = 0, at+loadingLimit
+	a.proved += len(batch)
+	if a.proved == len(s.audited) {
+		a.deadline = 0
+		c.deadline = at + loadingLimit
 		s.admitIfDone(c)
 	}
 	return true

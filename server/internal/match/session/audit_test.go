@@ -59,12 +59,14 @@ func TestARefusalNamesTheFileThatIsChangedOrMissing(t *testing.T) {
 			changed := maps.Clone(files)
 			change(changed)
 			p := m.connect(typical, having(manifest.Files{FS: changed}))
-			if m.run(3 * time.Second); p.Ending() == nil || *p.Ending() != (client.Ending{Reason: client.BadResource, Text: want}) || p.count(client.Entered) != 0 {
+			m.run(3 * time.Second)
+			if p.Ending() == nil || *p.Ending() != (client.Ending{Reason: client.BadResource, Text: want}) || p.count(client.Entered) != 0 {
 				t.Errorf("got %v, want %s", p.Ending(), want)
 			}
 		}
 		bare := m.connect(typical)
-		if m.run(3 * time.Second); bare.Ending() == nil || !strings.Contains(bare.Ending().Text, `"walls/0.png" is missing`) {
+		m.run(3 * time.Second)
+		if bare.Ending() == nil || !strings.Contains(bare.Ending().Text, `"walls/0.png" is missing`) {
 			t.Errorf("with no resources: %v", bare.Ending())
 		}
 		files["extra"] = &fstest.MapFile{}
@@ -98,7 +100,8 @@ func TestSlowHashingKeepsTheConnectionUpToALimit(t *testing.T) {
 			return [32]byte{1}, nil
 		}))
 		p := m.connect(typical, slow)
-		if m.run(100 * time.Second); p.State() != client.Joining {
+		m.run(100 * time.Second)
+		if p.State() != client.Joining {
 			t.Fatalf("state %d: %v", p.State(), p.Ending())
 		}
 		close(finish)
@@ -107,7 +110,8 @@ func TestSlowHashingKeepsTheConnectionUpToALimit(t *testing.T) {
 
 		finish = make(chan struct{})
 		p = m.connect(typical, slow)
-		if m.run(123 * time.Second); p.Ending() == nil || p.Ending().Reason != client.TimedOut || cancelled != 1 {
+		m.run(123 * time.Second)
+		if p.Ending() == nil || p.Ending().Reason != client.TimedOut || cancelled != 1 {
 			t.Errorf("ending: %v; %d cancelled", p.Ending(), cancelled)
 		}
 	})
@@ -150,7 +154,8 @@ func TestAServerCannotAskForAFileOutsideTheRoot(t *testing.T) {
 				t.Errorf("hashed %q", path)
 				return [32]byte{}, nil
 			})))
-			if m.run(time.Second); p.Ending() == nil || !strings.Contains(p.Ending().Text, "the server's manifest: the path") {
+			m.run(time.Second)
+			if p.Ending() == nil || !strings.Contains(p.Ending().Text, "the server's manifest: the path") {
 				t.Errorf("%q: %v", path, p.Ending())
 			}
 		}

@@ -31,7 +31,8 @@ type board struct {
 }
 
 func (s *Session) publish(name string, data []byte) error {
-	b, note := &s.referee.board, &wire.Note{Kind: schema.NoteKindGame, Name: name, Data: data}
+	b := &s.referee.board
+	note := &wire.Note{Kind: schema.NoteKindGame, Name: name, Data: data}
 	if err := note.Check(); err != nil {
 		return err
 	}
@@ -43,20 +44,24 @@ func (s *Session) publish(name string, data []byte) error {
 	case b.published == maxPublished:
 		return fmt.Errorf("%q is not published: the limit is %d names", name, maxPublished)
 	default:
-		b.notes, b.published = append(b.notes, note), b.published+1
+		b.notes = append(b.notes, note)
+		b.published++
 	}
 	return s.post(Everyone(), note)
 }
 
 func (s *Session) showState() {
-	b, state, age := &s.referee.board, &s.referee.match.State, s.history.Newest().Age
+	b := &s.referee.board
+	state := &s.referee.match.State
+	age := s.history.Newest().Age
 	urgent := state.Phase != b.shown.Phase || (state.LeftS == 0) != (b.shown.LeftS == 0) ||
 		!slices.EqualFunc(state.Holds, b.shown.Holds, func(a, b match.Hold) bool { return a.Owner == b.Owner && a.Open == b.Open })
 	changed := state.Scores != b.shown.Scores || !slices.Equal(state.Holds, b.shown.Holds)
 	if waited := age - b.shownAt; !urgent && (waited < stateTicks || !changed && waited < clockTicks) {
 		return
 	}
-	b.shown, b.shownAt = *state, age
+	b.shown = *state
+	b.shownAt = age
 	b.shown.Holds = slices.Clone(state.Holds)
 	data, _ := json.Marshal(state) // numbers and strings cannot fail
 	s.warn(s.publish(match.StateMessage, data))

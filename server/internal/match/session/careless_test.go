@@ -72,7 +72,8 @@ func TestCarelessStateOrFloodEndsTheMatchInSightOfThePlayers(t *testing.T) {
 	} {
 		m := newMatch(t, setup{level: field(t, 20), settings: brief(), mode: scripted(fault)})
 		p := m.join(delayed)
-		if m.run(2 * time.Second); p.Match().Phase != state.Results {
+		m.run(2 * time.Second)
+		if p.Match().Phase != state.Results {
 			t.Errorf("%s: the phase is %q", name, p.Match().Phase)
 		}
 	}
@@ -106,7 +107,8 @@ func TestCarelessOrdersOnEveryTickLetAnEmptyServerIdle(t *testing.T) {
 	})})
 	p := m.join(delayed)
 	p.Leave()
-	if m.until("the server idles", time.Second, m.server.Idle); m.frame().Players[0].Present() {
+	m.until("the server idles", time.Second, m.server.Idle)
+	if m.frame().Players[0].Present() {
 		t.Error("it idles before the player is seen off")
 	}
 }
@@ -128,7 +130,8 @@ func TestCarelessScoresOnEveryTickLeaveRoomForSnapshots(t *testing.T) {
 		}
 		return true
 	}
-	if m.run(2 * time.Second); standings > 320 {
+	m.run(2 * time.Second)
+	if standings > 320 {
 		t.Errorf("%d bytes of scores a second", 16*standings/2)
 	}
 	scoring = false
@@ -157,7 +160,8 @@ func TestTheScoresOfALargeMatchComeInPartsThatTheAllowanceCovers(t *testing.T) {
 		return true
 	}
 	scoring = true
-	if m.run(1500 * ms); 16*most > session.MaxDownKbps*1000/8/10 || len(m.server.Roster()) != 200 {
+	m.run(1500 * ms)
+	if 16*most > session.MaxDownKbps*1000/8/10 || len(m.server.Roster()) != 200 {
 		t.Errorf("%d of %d scores came at once, which is over a tenth of a second's allowance", most, len(m.server.Roster()))
 	}
 	for _, want := range m.server.Roster() {
@@ -185,7 +189,8 @@ func TestCarelessModeHearsOnlyFromItsPlayers(t *testing.T) {
 		return true
 	}
 	check(t, p.Send("last words", nil))
-	if m.run(time.Second); m.server.State().Phase != state.Warmup || len(m.server.Roster()) != 0 {
+	m.run(time.Second)
+	if m.server.State().Phase != state.Warmup || len(m.server.Roster()) != 0 {
 		t.Errorf("%+v", m.server.State())
 	}
 }
@@ -214,7 +219,8 @@ func TestANewcomerWhomTheModeSpawnsIsNoLongerDue(t *testing.T) {
 	p := m.join(delayed)
 	m.run(200 * ms)
 	asked = 0
-	if m.run(time.Second); asked != 0 || !m.frame().Player(p.ID()).Alive() {
+	m.run(time.Second)
+	if asked != 0 || !m.frame().Player(p.ID()).Alive() {
 		t.Errorf("asked %d times about %+v", asked, m.frame().Player(p.ID()))
 	}
 }
@@ -227,7 +233,10 @@ func TestADrainEndsAWarmupThatWaitsForPlayers(t *testing.T) {
 }
 
 func TestTheWarmupsScoreIsClearedForAPlayerOnTheWayBack(t *testing.T) {
-	m := newMatch(t, setup{level: field(t, 20), settings: brief(func(s *mode.Settings) { s.MinPlayers, s.WarmupS = 1, 3 }), mode: scripted(func(m *mode.Match) {
+	m := newMatch(t, setup{level: field(t, 20), settings: brief(func(s *mode.Settings) {
+		s.MinPlayers = 1
+		s.WarmupS = 3
+	}), mode: scripted(func(m *mode.Match) {
 		for _, p := range m.Players {
 			if m.State.Phase == state.Warmup {
 				m.Score(p.ID, 1)
@@ -240,7 +249,8 @@ func TestTheWarmupsScoreIsClearedForAPlayerOnTheWayBack(t *testing.T) {
 	var ready []transport.Event
 	m.inbound = func(event transport.Event, message wire.Message) bool {
 		_, held := message.(*wire.Ready)
-		if event.Data = slices.Clone(event.Data); held {
+		event.Data = slices.Clone(event.Data)
+		if held {
 			ready = append(ready, event)
 		}
 		return !held
@@ -274,7 +284,8 @@ func TestCarelessVehiclesStopAtALimit(t *testing.T) {
 			m.Order(sim.Command{Kind: sim.Place, What: sim.Vehicle, Feet: geom.V(float32(10*i), 0, float32(10*m.Frame.Age))})
 		}
 	})})
-	if m.run(200 * ms); len(m.frame().Entities) != 128 {
+	m.run(200 * ms)
+	if len(m.frame().Entities) != 128 {
 		t.Errorf("%d vehicles", len(m.frame().Entities))
 	}
 }

@@ -71,7 +71,8 @@ func TestALateSnapshotOfTheLastMatchIsIgnored(t *testing.T) {
 	p := m.join(delayed)
 	m.playAgain(p)
 	m.host.Send(m.peers[0], transport.Unreliable, late)
-	if m.run(200 * ms); p.State() != client.Playing || p.Stats().Malformed != 0 {
+	m.run(200 * ms)
+	if p.State() != client.Playing || p.Stats().Malformed != 0 {
 		t.Errorf("%d malformed, and the ending %v", p.Stats().Malformed, p.Ending())
 	}
 }
@@ -85,7 +86,8 @@ func TestLateInputsOfTheLastMatchAreNotRun(t *testing.T) {
 		Tick: m.frame().Tick + 3, Ack: last, HasAck: true, Inputs: slices.Repeat([]sim.Input{{Buttons: sim.Fire}}, 3),
 	})
 	m.server.Handle(m.now, transport.Event{Kind: transport.Received, Peer: m.peers[0], Channel: channel, Data: data})
-	if m.run(200 * ms); m.frame().Player(p.ID()).Shots != 0 {
+	m.run(200 * ms)
+	if m.frame().Player(p.ID()).Shots != 0 {
 		t.Error("the player fired")
 	}
 }

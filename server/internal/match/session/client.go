@@ -99,11 +99,14 @@ func (s *Session) enter(c *client) {
 	if c.team == sim.NoTeam {
 		c.team = s.smallerTeam()
 	}
-	c.stage, c.id, c.fresh = playing, sim.NewID(slot, s.generations[slot]), true
+	c.stage = playing
+	c.id = sim.NewID(slot, s.generations[slot])
+	c.fresh = true
 	s.bySlot[slot], c.enteredAt = c, s.history.Newest().Age
 	c.inputs.rewind.ack = s.history.Newest().Tick
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team, Entity: c.standing.penalty.formerID})
-	if s.announceTeam(c); c.standing.score != (wire.Score{}) {
+	s.announceTeam(c)
+	if c.standing.score != (wire.Score{}) {
 		s.announceScores(c)
 		s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: c.standing.score.Points})
 	}
@@ -168,7 +171,8 @@ func (s *Session) remove(c *client, why string) {
 	}
 	delete(s.byPeer, c.peer)
 	same := func(other *client) bool { return other == c }
-	s.clients, s.door.queue = slices.DeleteFunc(s.clients, same), slices.DeleteFunc(s.door.queue, same)
+	s.clients = slices.DeleteFunc(s.clients, same)
+	s.door.queue = slices.DeleteFunc(s.door.queue, same)
 	killer := s.penalize(c)
 	s.remember(c)
 	switch {

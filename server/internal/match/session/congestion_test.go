@@ -17,10 +17,13 @@ import (
 func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	m := newMatch(t, setup{level: stillYard(t), rules: func(r *rules.Rules) {
 		harmless(r)
-		r.Interest.FootstepsM, r.Match.FriendlyFire = 500, true
+		r.Interest.FootstepsM = 500
+		r.Match.FriendlyFire = true
 	}})
 	m.joinBots(100, delayed)
-	narrow, lossy, rerouted := m.players[0], m.players[1], m.players[2]
+	narrow := m.players[0]
+	lossy := m.players[1]
+	rerouted := m.players[2]
 	for _, p := range m.players[:3] {
 		p.hold(client.Controls{})
 	}
@@ -56,7 +59,8 @@ func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	rerouted.link.SetConditions(netsim.Conditions{Latency: 230 * ms})
 	m.run(5 * time.Second)
 
-	before, worstTrip := narrow.Stats().Snapshots, time.Duration(0)
+	before := narrow.Stats().Snapshots
+	worstTrip := time.Duration(0)
 	m.onTick = func(*sim.Frame) { worstTrip = max(worstTrip, narrow.Stats().RoundTrip) }
 	rates := kbps(10 * time.Second)
 	t.Logf("%.0f kbps wanted, and %.0f sent; round trip at most %v", wanted, rates, worstTrip)
@@ -68,7 +72,8 @@ func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	}
 	narrow.link.SetConditions(delayed)
 	m.run(5 * time.Second)
-	if rates = kbps(time.Second); rates[0] < 0.85*wanted {
+	rates = kbps(time.Second)
+	if rates[0] < 0.85*wanted {
 		t.Errorf("%v kbps after the link has cleared", rates[0])
 	}
 }

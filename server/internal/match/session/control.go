@@ -104,7 +104,8 @@ func (s *Session) Kick(id sim.ID, reason string) error {
 
 // Teleport moves a living player on the next tick.
 func (s *Session) Teleport(id sim.ID, feet geom.Vec3) error {
-	p, room := s.history.Newest().Player(id), s.world.Level().Bounds().Grown(100)
+	p := s.history.Newest().Player(id)
+	room := s.world.Level().Bounds().Grown(100)
 	switch {
 	case p == nil:
 		return ErrNoPlayer

@@ -33,14 +33,17 @@ func withEverything(t testing.TB) func(*session.Config) {
 	_, err := io.ReadFull(rand.NewChaCha8([32]byte{}), blob)
 	check(t, err)
 	return func(c *session.Config) {
-		c.Blobs, c.MaxPlayers, c.Tickets = map[string][]byte{"blob": blob}, 6, session.AllowTickets
+		c.Blobs = map[string][]byte{"blob": blob}
+		c.MaxPlayers = 6
+		c.Tickets = session.AllowTickets
 		c.Manifest = manifest.Manifest{"file": oneResourceHash}
 	}
 }
 
 // repertoire is one of each message that a client sends, as it would be right for a caller now.
 func (c *caller) repertoire() []wire.Message {
-	next, match := c.d.server.History().Newest().Tick+2, c.welcome.Match
+	next := c.d.server.History().Newest().Tick + 2
+	match := c.welcome.Match
 	shot := sim.Input{Buttons: sim.Fire | sim.Jump, Forward: 100, Yaw: geom.HalfTurn, Slot: 1, ViewTime: sim.ViewTime{Age: 9, Span: 3, Blend: 77, ClaimedTarget: 1}}
 	return []wire.Message{
 		&wire.Hello{
@@ -77,7 +80,9 @@ func (c *caller) advance(message int) {
 func TestE7EveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t *testing.T) {
 	d := newDirect(t, newStage(t, 10), withEverything(t))
 	honest := d.joinHonest(0, client.Config{Resources: manifest.Files{FS: oneResource}, Others: client.Predicted})
-	decoder, kinds, unreadable := wire.FromClient(), map[schema.Kind]bool{}, 0
+	decoder := wire.FromClient()
+	kinds := map[schema.Kind]bool{}
+	unreadable := 0
 	for message := range honest.repertoire() {
 		_, whole := d.encoder.Encode(honest.repertoire()[message])
 		kinds[schema.Kind(whole[0])] = true
@@ -90,15 +95,18 @@ func TestE7EveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t
 					c.advance(message)
 				}
 				channel, data := d.encoder.Encode(c.repertoire()[message])
-				if data = bytes.Clone(data); mask == cut {
+				data = bytes.Clone(data)
+				if mask == cut {
 					data = data[:min(at, len(data)-1)]
 				} else {
 					data[at%len(data)] ^= mask
 				}
 				_, err := decoder.Decode(channel, data)
 				before := d.server.Counters().Malformed
-				if c.write(channel, data); err != nil {
-					if unreadable++; d.server.Counters().Malformed != before+1 || c.goodbye != nil {
+				c.write(channel, data)
+				if err != nil {
+					unreadable++
+					if d.server.Counters().Malformed != before+1 || c.goodbye != nil {
 						t.Fatalf("% x is unreadable (%v), and was not dropped and counted", data, err)
 					}
 					continue
@@ -122,7 +130,8 @@ func TestE7EveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t
 	}
 	check(t, honest.Chat("still here"))
 	d.run(time.Second)
-	if honest.requirePlaying(); unreadable < 1000 || len(honest.Roster()) != 1 {
+	honest.requirePlaying()
+	if unreadable < 1000 || len(honest.Roster()) != 1 {
 		t.Errorf("%d messages were unreadable; the roster is %+v", unreadable, honest.Roster())
 	}
 }
@@ -190,12 +199,14 @@ func FuzzSession(f *testing.F) {
 				callers[who].welcome.RejoinKey = c.welcome.RejoinKey
 				callers[who].advance(script.next() % 12)
 			case actChange:
-				if changes++; changes <= 2 {
+				changes++
+				if changes <= 2 {
 					d.server.Change(d.arena)
 				}
 			}
 		}
-		if d.run(100 * ms); honest == nil {
+		d.run(100 * ms)
+		if honest == nil {
 			return
 		}
 		honest.requirePlaying()
@@ -210,6 +221,9 @@ func (s *tape) input() sim.Input {
 	in := sim.Input{Buttons: sim.Buttons(word()), Right: int8(s.next()), Forward: int8(s.next()), Yaw: geom.Angle(word()), Pitch: geom.Angle(word())}
 	in.Slot, in.ViewTime.Age = uint8(s.next()), uint8(s.next())
 	blend := s.next()
-	in.ViewTime.Span, in.ViewTime.Known, in.ViewTime.Blend, in.ViewTime.ClaimedTarget = uint8(blend&15), uint8(blend>>4), uint16(blend*257), uint16(s.next())
+	in.ViewTime.Span = uint8(blend & 15)
+	in.ViewTime.Known = uint8(blend >> 4)
+	in.ViewTime.Blend = uint16(blend * 257)
+	in.ViewTime.ClaimedTarget = uint16(s.next())
 	return in
 }

@@ -84,7 +84,8 @@ func newDirect(t testing.TB, s stage, configure func(*session.Config)) *direct {
 func (d *direct) Send(to transport.Peer, channel transport.Channel, data []byte) {
 	c := d.callers[to-1]
 	const datagramOverheadBytes = 58
-	if c.receivedBytes += datagramOverheadBytes + len(data); d.unread && c.Session == nil {
+	c.receivedBytes += datagramOverheadBytes + len(data)
+	if d.unread && c.Session == nil {
 		return
 	}
 	if schema.Kind(data[0]) == schema.KindWelcome { // its rules would take most of a test's time to parse
@@ -148,7 +149,8 @@ func (d *direct) call(machine int) *caller {
 // enter gets a caller into the match without a download, as far as the server lets it.
 func (d *direct) enter(machine int, hello wire.Hello) *caller {
 	c := d.call(machine)
-	hello.Protocol, hello.Simulation = wire.Protocol, sim.Version
+	hello.Protocol = wire.Protocol
+	hello.Simulation = sim.Version
 	c.say(&hello)
 	c.ready()
 	return c
@@ -158,7 +160,8 @@ func (d *direct) joinHonest(machine int, config client.Config) *caller {
 	d.t.Helper()
 	c := d.call(machine)
 	var err error
-	config.Name, config.Maps = "honest", d.stage
+	config.Name = "honest"
+	config.Maps = d.stage
 	c.Session, err = client.NewSession(config, uplink{c})
 	check(d.t, err)
 	c.Handle(d.now, transport.Event{Kind: transport.Connected, Peer: c.peer})

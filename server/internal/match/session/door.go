@@ -64,7 +64,8 @@ func (s *Session) connect(at time.Duration, event transport.Event) {
 	if event.Handshake != nil {
 		c.login.handshakeHash = event.Handshake.Hash
 	}
-	s.clients, s.byPeer[event.Peer] = append(s.clients, c), c
+	s.clients = append(s.clients, c)
+	s.byPeer[event.Peer] = c
 	if !s.door.answers(at, c.addr.Addr(), s.config.MaxPlayers) {
 		s.dismiss(c, schema.ReasonFlooding, "too many connections have come from this address: wait a moment, and try again")
 	} else if len(s.clients)-s.seated(nil) > maxGreeting {
@@ -78,7 +79,9 @@ func (s *Session) connect(at time.Duration, event transport.Event) {
 // admitIfDone queues a loading client for the match, if it has the map and has proved its resources.
 func (s *Session) admitIfDone(c *client) {
 	if c.hasMap && c.audit.proved == len(s.audited) {
-		c.download, c.deadline, s.door.queue = download{}, s.tickAt+loadingLimit, append(s.door.queue, c)
+		c.download = download{}
+		c.deadline = s.tickAt + loadingLimit
+		s.door.queue = append(s.door.queue, c)
 		s.admitQueued()
 	}
 }
@@ -89,7 +92,8 @@ func (s *Session) admitQueued() {
 	}
 	for d := &s.door; len(d.queue) > 0 && (d.debtBytes < entryBurstBytes || s.config.EnterAtOnce); {
 		c := d.queue[0]
-		d.queue, d.debtBytes = slices.Delete(d.queue, 0, 1), d.debtBytes+entryOverheadBytes+len(c.name)+len(c.cosmetics)
+		d.queue = slices.Delete(d.queue, 0, 1)
+		d.debtBytes = d.debtBytes + entryOverheadBytes + len(c.name) + len(c.cosmetics)
 		s.admit(c)
 	}
 }

@@ -184,7 +184,10 @@ func TestAFloodOfHeartbeatsIsNotEchoed(t *testing.T) {
 func TestReconnectingBringsNoOneBackToLifeSooner(t *testing.T) {
 	const waveTicks = 8 * sim.TickRate
 	for _, kind := range mode.Builtin() {
-		m := newMatch(t, setup{level: courtyard(t), mode: kind, settings: brief(func(s *mode.Settings) { s.WarmupS, s.WaveS = 0, waveTicks/sim.TickRate })})
+		m := newMatch(t, setup{level: courtyard(t), mode: kind, settings: brief(func(s *mode.Settings) {
+			s.WarmupS = 0
+			s.WaveS = waveTicks / sim.TickRate
+		})})
 		stays, goes := m.join(delayed), m.join(delayed)
 		m.until("play begins", time.Second, func() bool { return m.server.State().Phase == state.Playing })
 		m.run(200 * ms)
@@ -195,7 +198,8 @@ func TestReconnectingBringsNoOneBackToLifeSooner(t *testing.T) {
 		goes.Leave()
 		back := m.join(delayed, func(o *dial.Options) { o.RejoinKey = goes.RejoinKey() })
 		alive := func(p *player) bool { return m.frame().Player(p.ID()).Alive() }
-		if m.until("the one who went respawns", 10*time.Second, func() bool { return alive(back) }); !alive(stays) {
+		m.until("the one who went respawns", 10*time.Second, func() bool { return alive(back) })
+		if !alive(stays) {
 			t.Errorf("%s: they are back first", kind.Name)
 		}
 	}
@@ -231,10 +235,12 @@ func TestAModeCanRespawnOneWhoReconnectedDead(t *testing.T) {
 		t.Fatal("reconnecting brought them back to life")
 	}
 	recall = back.ID()
-	if m.run(200 * ms); !m.frame().Player(back.ID()).Alive() {
+	m.run(200 * ms)
+	if !m.frame().Player(back.ID()).Alive() {
 		t.Fatal("the mode's order did nothing")
 	}
-	if back = comeBack(); m.frame().Player(back.ID()).Alive() {
+	back = comeBack()
+	if m.frame().Player(back.ID()).Alive() {
 		t.Error("the mode's order also covered their next life")
 	}
 }

@@ -19,7 +19,8 @@ import (
 func (p *player) requireVerdicts(t *testing.T) (confirmed, cancelled map[client.EventKind]int) {
 	t.Helper()
 	open := map[uint32]client.EventKind{}
-	confirmed, cancelled = map[client.EventKind]int{}, map[client.EventKind]int{}
+	confirmed = map[client.EventKind]int{}
+	cancelled = map[client.EventKind]int{}
 	for _, e := range p.events {
 		switch {
 		case e.Kind != client.Confirmed && e.Kind != client.Cancelled:
@@ -97,7 +98,8 @@ func TestOnlyAHitOnOrByTheDeadIsLeftOutOfTheCount(t *testing.T) {
 	m.tap(shooter, sim.Fire, client.Controls{Pitch: geom.Degrees(-1.5)})
 	m.run(150 * ms)
 	m.inbound = nil
-	if m.run(time.Second); shooter.Stats().HitsSeen != 5 || shooter.Stats().HitsConfirmed != 4 {
+	m.run(time.Second)
+	if shooter.Stats().HitsSeen != 5 || shooter.Stats().HitsConfirmed != 4 {
 		t.Errorf("after a lost shot: %+v", shooter.Stats())
 	}
 }
@@ -127,7 +129,8 @@ func TestN9WhatLivesBetweenTwoSnapshotsLeavesItsEventsAndNoGhost(t *testing.T) {
 		m.server.Order(sim.Command{Kind: sim.Place, What: sim.Projectile, Variant: rocket, Feet: geom.V(0, 0.5, -20), Velocity: geom.V(0, -100, 0)})
 		m.run(sim.Duration(7))
 	}
-	if m.run(time.Second); p.count(client.Exploded) != 12 {
+	m.run(time.Second)
+	if p.count(client.Exploded) != 12 {
 		t.Errorf("%d explosions", p.count(client.Exploded))
 	}
 }

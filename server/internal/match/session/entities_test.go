@@ -55,7 +55,8 @@ func TestM9RidingALiftThatReversesNeedsNoCorrection(t *testing.T) {
 			}
 		}
 	}
-	if m.requireNoCorrections(p); highest < 3.5 || p.count(client.TriggerEntered) != 6 || p.count(client.TriggerLeft) != 6 {
+	m.requireNoCorrections(p)
+	if highest < 3.5 || p.count(client.TriggerEntered) != 6 || p.count(client.TriggerLeft) != 6 {
 		t.Errorf("rose to %v; entered %d and left %d times", highest, p.count(client.TriggerEntered), p.count(client.TriggerLeft))
 	}
 }
@@ -80,7 +81,8 @@ func TestGameCodeOpensADoorFromATriggerAndCannotRemovePlayers(t *testing.T) {
 	p := m.join(delayed)
 	p.hold(client.Controls{Forward: 1})
 	m.run(3 * time.Second)
-	if m.settle(p); p.Stats().Malformed != 0 || m.frame().Player(p.ID()).Feet.Z > -13 || p.View(m.now).Entities[0].Position != geom.V(2, 1, -9) {
+	m.settle(p)
+	if p.Stats().Malformed != 0 || m.frame().Player(p.ID()).Feet.Z > -13 || p.View(m.now).Entities[0].Position != geom.V(2, 1, -9) {
 		t.Errorf("the player got to %v, and sees %+v", m.frame().Player(p.ID()).Feet, p.View(m.now).Entities)
 	}
 }
@@ -147,7 +149,10 @@ func TestN4BothSidesAgreeOnWhoHasTheOnlySeat(t *testing.T) {
 		}
 	}
 	useOn(m.frame().Tick+20, a, b)
-	m.until("the loser predicts a seat", time.Second, func() bool { own, _ := b.Predicted(); return own.Driving() })
+	m.until("the loser predicts a seat", time.Second, func() bool {
+		own, _ := b.Predicted()
+		return own.Driving()
+	})
 	agree(a)
 
 	// The server never hears of these presses, so the ticks that hold them are rolled back.
@@ -165,12 +170,14 @@ func TestN4BothSidesAgreeOnWhoHasTheOnlySeat(t *testing.T) {
 		lost     bool
 		occupant *player
 	}{{a, true, a}, {a, false, nil}, {b, true, nil}, {b, false, b}} {
-		if m.inbound = nil; step.lost {
+		m.inbound = nil
+		if step.lost {
 			m.inbound = lose
 		}
 		before := step.who.Stats().Corrections
 		useOn(m.frame().Tick+20, step.who)
-		if agree(step.occupant); step.lost && step.who.Stats().Corrections == before {
+		agree(step.occupant)
+		if step.lost && step.who.Stats().Corrections == before {
 			t.Fatal("nothing was rolled back")
 		}
 	}
@@ -242,7 +249,9 @@ func TestFiveThousandEntitiesReplicateWithinTheBudgetAndGoAgain(t *testing.T) {
 	for i := range 5000 {
 		c := sim.Command{Kind: sim.Place, What: sim.Buildable, Feet: geom.V(float32(i%71)*4.6-163, 0, float32(i/71)*4.6-163), Yaw: random.Angle()}
 		if i%5 == 0 {
-			c.What, c.Feet, c.Velocity = sim.Projectile, c.Feet.Raised(3), geom.Direction(random.Angle(), 12000).Scale(9)
+			c.What = sim.Projectile
+			c.Feet = c.Feet.Raised(3)
+			c.Velocity = geom.Direction(random.Angle(), 12000).Scale(9)
 		} else if i%100 == 1 {
 			c.What = sim.Vehicle
 		}
@@ -267,7 +276,8 @@ func TestFiveThousandEntitiesReplicateWithinTheBudgetAndGoAgain(t *testing.T) {
 	m.run(2 * time.Second)
 	m.settle(p)
 	m.server.Order(sim.Command{Kind: sim.Teleport, Player: p.ID(), Feet: geom.V(600, 0, 600)})
-	if m.run(2 * time.Second); len(p.View(m.now).Entities) != 0 {
+	m.run(2 * time.Second)
+	if len(p.View(m.now).Entities) != 0 {
 		t.Errorf("%d are left", len(p.View(m.now).Entities))
 	}
 }

@@ -19,7 +19,8 @@ func (a audit) share() float64 { return 1 - float64(a.missing+a.off)/float64(a.v
 
 // truthOf returns where the server had a living player at the moment that a view shows.
 func (m *match) truthOf(view *client.View, slot int) (_ sim.Player, ok bool) {
-	from, to := m.server.History().At(view.Tick), m.server.History().At(view.Tick+1)
+	from := m.server.History().At(view.Tick)
+	to := m.server.History().At(view.Tick + 1)
 	if from == nil || to == nil || slot >= len(from.Players) || !from.Players[slot].Alive() || from.Players[slot].Life != to.Players[slot].Life {
 		return sim.Player{}, false
 	}

@@ -84,8 +84,10 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 			var sum client.Stats
 			for _, p := range m.players {
 				s := p.Stats()
-				sum.HitsSeen, sum.HitsConfirmed = sum.HitsSeen+s.HitsSeen, sum.HitsConfirmed+s.HitsConfirmed
-				sum.MovingEntities, sum.MovingEntityBits = sum.MovingEntities+s.MovingEntities, sum.MovingEntityBits+s.MovingEntityBits
+				sum.HitsSeen += s.HitsSeen
+				sum.HitsConfirmed += s.HitsConfirmed
+				sum.MovingEntities += s.MovingEntities
+				sum.MovingEntityBits += s.MovingEntityBits
 			}
 			t.Logf("down %.1f, worst %.1f, up %.1f kbps; %+v, so %.4f drawn true; %+v", down, worst, up, seen, seen.share(), sum)
 			if down > test.downKbps || worst > 190 || up > 56 || sum.MovingEntityBits > 6*8*sum.MovingEntities {
@@ -111,7 +113,9 @@ func (m *match) measure(d time.Duration, players ...*player) (down, worstDown, u
 	kbps := func(bytes uint64) float64 { return float64(bytes) * 8 / 1000 / d.Seconds() }
 	for i, p := range players {
 		received := kbps(p.conn.Counters().BytesReceived - before[i].BytesReceived)
-		down, worstDown, up = down+received, max(worstDown, received), up+kbps(p.conn.Counters().BytesSent-before[i].BytesSent)
+		down += received
+		worstDown = max(worstDown, received)
+		up += kbps(p.conn.Counters().BytesSent - before[i].BytesSent)
 	}
 	return down / float64(len(players)), worstDown, up / float64(len(players))
 }

@@ -16,7 +16,9 @@ func TestBotsThatGlancePlayExactlyAsWithWholeViews(t *testing.T) {
 		m := newMatch(t, setup{level: yard, seed: 3})
 		m.onTick = func(f *sim.Frame) { frames = frames*31 + f.Hash() }
 		for seed := range uint64(32) {
-			p, b, dressed := m.connect(typical), bot.New(seed), false
+			p := m.connect(typical)
+			b := bot.New(seed)
+			dressed := false
 			p.drive = func(now time.Duration) {
 				if whole && dressed {
 					b.Brief(p.Match())

@@ -22,7 +22,8 @@ func TestAGameThatHitchesStopsItsPlayerAndKeepsTheirStance(t *testing.T) {
 					t.Fatalf("stance %d became %d", stance, got)
 				}
 			}
-			p.drive, p.frozen = nil, wholeProcess
+			p.drive = nil
+			p.frozen = wholeProcess
 			m.run(2 * time.Second)
 			p.frozen = false
 			m.run(time.Second)

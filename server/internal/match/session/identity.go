@@ -64,7 +64,8 @@ func (s *Session) identify(at time.Duration, c *client, m *wire.Hello) (arrival,
 	case s.config.Tickets == IgnoreTickets:
 	case m.Ticket != "":
 		var claims ticket.Claims
-		if claims, refused = s.tickets.check(at, m.Ticket); refused.reason == schema.ReasonNone {
+		claims, refused = s.tickets.check(at, m.Ticket)
+		if refused.reason == schema.ReasonNone {
 			who := s.find(func(other identity, _ wire.RejoinKey) bool { return other.account == claims.Player })
 			who.become(identity{chosenName: names.Repair(claims.Name), cosmetics: claims.Cosmetics, account: claims.Player, party: claims.Party})
 			who.claims = &claims
@@ -109,15 +110,20 @@ func (s *Session) redeem(c *client, claims *ticket.Claims) {
 	c.team, c.standing = claims.Team, standing{rejoinKey: s.newSecret(), score: s.referee.ledger.scoreOf(c.account)}
 	r := &s.returns
 	if i := slices.IndexFunc(r.absences, func(a absence) bool { return a.account == c.account }); i >= 0 {
-		c.team, c.standing.score = cmp.Or(c.team, r.absences[i].team), r.absences[i].score
+		c.team = cmp.Or(c.team, r.absences[i].team)
+		c.standing.score = r.absences[i].score
 		c.resume(r.absences[i].penalty)
 		r.absences = slices.Delete(r.absences, i, i+1)
 	}
-	if c.team = cmp.Or(s.partyTeam(c), c.team); c.team == sim.NoTeam {
+	c.team = cmp.Or(s.partyTeam(c), c.team)
+	if c.team == sim.NoTeam {
 		c.team = s.smallerTeam()
 	}
 	if i := rules.Index(s.welcome.Rules.Loadouts, claims.Loadout); i >= 0 {
-		c.loadout, c.asked, c.issued, s.welcome.Loadout = uint8(i), uint8(i), true, claims.Loadout
+		c.loadout = uint8(i)
+		c.asked = uint8(i)
+		c.issued = true
+		s.welcome.Loadout = claims.Loadout
 	}
 }
 
@@ -141,7 +147,8 @@ func (s *Session) partyTeam(c *client) sim.Team {
 
 // askFor takes a client's choice of loadout.
 func (c *client) askFor(loadout uint8) {
-	if c.asked = loadout; !c.issued {
+	c.asked = loadout
+	if !c.issued {
 		c.loadout = loadout
 	}
 }
@@ -149,6 +156,7 @@ func (c *client) askFor(loadout uint8) {
 // endIssue leaves the loadout to the client, now that it has had the ticket's.
 func (c *client) endIssue() {
 	if c.issued {
-		c.loadout, c.issued = c.asked, false
+		c.loadout = c.asked
+		c.issued = false
 	}
 }

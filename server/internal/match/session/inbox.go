@@ -65,14 +65,20 @@ func (s *Session) receiveNote(c *client, m *wire.Note) bool {
 	if c.mailbox.chat == nil { // it has not been in a match yet
 		return false
 	}
-	l, message := c.mailbox.chat, Message{From: c.id, Team: c.team, Name: c.name}
+	l := c.mailbox.chat
+	message := Message{From: c.id, Team: c.team, Name: c.name}
 	switch m.Kind {
 	case schema.NoteKindChat:
-		message.Kind, message.Text = AllChat, string(m.Data)
+		message.Kind = AllChat
+		message.Text = string(m.Data)
 	case schema.NoteKindTeamChat:
-		message.Kind, message.Text = TeamChat, string(m.Data)
+		message.Kind = TeamChat
+		message.Text = string(m.Data)
 	case schema.NoteKindGame:
-		l, message.Kind, message.Name, message.Data = c.mailbox.game, GameMessage, m.Name, m.Data
+		l = c.mailbox.game
+		message.Kind = GameMessage
+		message.Name = m.Name
+		message.Data = m.Data
 	default:
 		return false
 	}
@@ -115,7 +121,8 @@ func (s *Session) sortMail(now time.Duration) []Message {
 
 func (r *mailroom) collect(now time.Duration) []Message {
 	r.chatDebtBytes = max(r.chatDebtBytes-chatBytesPerTick, 0)
-	r.received, r.served = r.received[:0], r.served[:0]
+	r.received = r.received[:0]
+	r.served = r.served[:0]
 	r.lanes = slices.DeleteFunc(r.lanes, func(l *lane) bool {
 		before := len(l.waiting)
 		for more := true; more && len(l.waiting) > 0; {
@@ -137,7 +144,8 @@ func (r *mailroom) take(l *lane, now time.Duration) (more bool) {
 	if chat && r.chatDebtBytes >= chatBurstBytes || !l.quota.Spend(&l.paidUntil, now) {
 		return false
 	}
-	r.received, l.waiting = append(r.received, m), slices.Delete(l.waiting, 0, 1)
+	r.received = append(r.received, m)
+	l.waiting = slices.Delete(l.waiting, 0, 1)
 	l.taken++
 	if chat {
 		r.chatDebtBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text)

@@ -68,13 +68,15 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs, rou
 			continue
 		}
 		in, possible := b.clamp(m.Inputs[len(m.Inputs)-1-back], tick)
-		slot.input, slot.full = in, true
+		slot.input = in
+		slot.full = true
 		if !possible {
 			s.counters.ImpossibleInputs++
 		}
 	}
 	if ahead > b.held { // interest follows only an aim that will be run
-		b.held, b.aim = ahead, b.slots[m.Tick%inputWindow].input
+		b.held = ahead
+		b.aim = b.slots[m.Tick%inputWindow].input
 	}
 	return true
 }
@@ -83,7 +85,9 @@ func (s *Session) receiveInputs(at time.Duration, c *client, m *wire.Inputs, rou
 // Rates of fire and of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
 func (b *inputBuffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, possible bool) {
 	in = claimed
-	in.Right, in.Forward, in.Pitch = max(in.Right, -sim.MaxAxis), max(in.Forward, -sim.MaxAxis), sim.ClampPitch(in.Pitch)
+	in.Right = max(in.Right, -sim.MaxAxis)
+	in.Forward = max(in.Forward, -sim.MaxAxis)
+	in.Pitch = sim.ClampPitch(in.Pitch)
 	inRange := in == claimed
 	in.ViewTime, possible = b.rewind.clamp(claimed.ViewTime, tick)
 	return in, inRange && possible
@@ -127,7 +131,10 @@ func (b *inputBuffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing 
 	b.held = max(b.held-1, 0)
 	switch slot := &b.slots[tick%inputWindow]; {
 	case slot.full:
-		b.last, b.started, b.missed, slot.full = slot.input, true, 0, false
+		b.last = slot.input
+		b.started = true
+		b.missed = 0
+		slot.full = false
 		return b.last, false
 	case !b.started:
 		if p != nil {
@@ -141,7 +148,8 @@ func (b *inputBuffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing 
 	if p != nil {
 		b.last.Buttons &^= oneShotButtons &^ p.Held
 	}
-	if b.missed++; b.missed > repeatTicks {
+	b.missed++
+	if b.missed > repeatTicks {
 		b.last = sim.Input{Buttons: b.last.Buttons & sim.StanceButtons, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
 	}
 	return b.last, true

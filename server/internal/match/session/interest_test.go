@@ -47,9 +47,12 @@ func roundCorners(t *testing.T, mode client.Mode) {
 			for _, runUp := range []float32{1, 3, 15} {
 				for _, watcherRuns := range []bool{false, true} {
 					t.Run(fmt.Sprint(link.Latency, apart, runUp, watcherRuns), func(t *testing.T) {
-						l, controls := walled(t, 1-apart, geom.V(0, 0, 0), geom.V(-runUp, 0, -apart)), sprint
+						l := walled(t, 1-apart, geom.V(0, 0, 0), geom.V(-runUp, 0, -apart))
+						controls := sprint
 						if watcherRuns { // which is harder, as they run ahead of what they are shown
-							l, controls.Yaw, controls.Right = walled(t, -1, geom.V(-runUp, 0, 0), geom.V(0, 0, -apart)), geom.Degrees(-45), 1
+							l = walled(t, -1, geom.V(-runUp, 0, 0), geom.V(0, 0, -apart))
+							controls.Yaw = geom.Degrees(-45)
+							controls.Right = 1
 						}
 						m := newMatch(t, setup{level: l})
 						watcher, enemy := m.join(link), m.join(link)
@@ -91,7 +94,8 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 			switch message := message.(type) {
 			case *wire.Snapshot:
 				picture, err := decoder.Decode(m.world, message.Tick, message.BaselineAge, message.Entities)
-				if check(t, err); len(picture.Players)+len(picture.Markers) > 0 {
+				check(t, err)
+				if len(picture.Players)+len(picture.Markers) > 0 {
 					t.Fatalf("a snapshot has %+v", picture)
 				}
 				things += len(picture.Entities)
@@ -117,7 +121,8 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 			m.run(time.Second)
 		}
 		m.server.Order(sim.Command{Kind: sim.Place, What: sim.Buildable, Team: sim.TeamB, Player: enemy.ID(), Feet: geom.V(-110, 0, -65)})
-		if m.run(5 * time.Second); things != 0 || enemy.count(client.Exploded) == 0 || len(m.frame().Entities) == 0 {
+		m.run(5 * time.Second)
+		if things != 0 || enemy.count(client.Exploded) == 0 || len(m.frame().Entities) == 0 {
 			t.Fatalf("%d entities were sent; the enemy saw %d explosions", things, enemy.count(client.Exploded))
 		}
 
@@ -126,7 +131,8 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 		if at := watcher.View(m.now).Entities[0].Position; mode == client.Interpolated && (at.Y > 7 || at.Y < 1.5) {
 			t.Errorf("it appeared at %v", at)
 		}
-		if m.run(5 * time.Second); watcher.count(client.Exploded) != 1 {
+		m.run(5 * time.Second)
+		if watcher.count(client.Exploded) != 1 {
 			t.Errorf("%d explosions", watcher.count(client.Exploded))
 		}
 	}
@@ -158,12 +164,15 @@ func TestTeammatesAreMarkedAnywhereAndEnemiesNowhere(t *testing.T) {
 
 func TestATeleportBringsAFullFrameAndASpawnHasItsSurroundingsAtOnce(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 600)})
-	p, _, mate := m.join(delayed), m.join(delayed), m.join(delayed)
+	p := m.join(delayed)
+	m.join(delayed)
+	mate := m.join(delayed)
 	mate.hold(client.Controls{Forward: 0.2})
 	m.run(time.Second)
 	before := p.Stats().FullFrames
 	m.server.Order(sim.Command{Kind: sim.Teleport, Player: p.ID(), Feet: geom.V(2000, 0, 0)}) // off the edge
-	if m.run(time.Second); p.Stats().FullFrames == before {
+	m.run(time.Second)
+	if p.Stats().FullFrames == before {
 		t.Error("no full frame")
 	}
 	before = p.Stats().FullFrames
@@ -188,11 +197,13 @@ func TestAnAimThatIsNeverRunShowsNothing(t *testing.T) {
 		}
 		return !ok
 	}
-	if m.run(2 * time.Second); len(watcher.View(m.now).Others) != 0 {
+	m.run(2 * time.Second)
+	if len(watcher.View(m.now).Others) != 0 {
 		t.Error("knows of an enemy far behind their back")
 	}
 	watcher.hold(client.Controls{})
-	if m.run(time.Second); len(watcher.View(m.now).Others) != 1 {
+	m.run(time.Second)
+	if len(watcher.View(m.now).Others) != 1 {
 		t.Error("does not know of the enemy ahead")
 	}
 }

@@ -94,11 +94,14 @@ func (s *Session) screen(at time.Duration, c *client, m *wire.Hello) (who arriva
 
 // greet tells a client of the match and of who is in it, and has it load the map.
 func (s *Session) greet(at time.Duration, c *client) {
-	c.stage, c.deadline, s.welcome.RejoinKey = loading, at+loadingLimit, c.standing.rejoinKey
+	c.stage = loading
+	c.deadline = at + loadingLimit
+	s.welcome.RejoinKey = c.standing.rejoinKey
 	s.send(c, &s.welcome)
 	for _, other := range s.bySlot {
 		if other != nil {
-			if c.events = append(c.events, s.joinEvent(other)); other.standing.score != (wire.Score{}) {
+			c.events = append(c.events, s.joinEvent(other))
+			if other.standing.score != (wire.Score{}) {
 				c.oweScore(other)
 			}
 		}
@@ -131,7 +134,9 @@ func (s *Session) admit(c *client) {
 	if s.counters.Players+s.counters.Bots >= s.config.MaxPlayers {
 		s.removeBot()
 	}
-	if c.download, c.creditBytes = (download{}), maxCreditBytes; c.mailbox.chat == nil {
+	c.download = (download{})
+	c.creditBytes = maxCreditBytes
+	if c.mailbox.chat == nil {
 		c.mailbox = newMailbox()
 	}
 	for _, note := range s.referee.board.notes {

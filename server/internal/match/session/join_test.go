@@ -73,7 +73,8 @@ func TestE3AFullServerSaysSoUntilSomeoneLeaves(t *testing.T) {
 		t.Errorf("team sizes: %v", sizes)
 	}
 	late := m.connect(delayed)
-	if m.run(time.Second); late.Ending() == nil || late.Ending().Reason != client.ServerFull || !strings.Contains(late.Ending().Text, "server full") {
+	m.run(time.Second)
+	if late.Ending() == nil || late.Ending().Reason != client.ServerFull || !strings.Contains(late.Ending().Text, "server full") {
 		t.Fatalf("the 129th player's ending: %v", late.Ending())
 	}
 	m.players[5].Leave()
@@ -88,11 +89,26 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		reason schema.Reason
 		detail string
 	}{
-		{func(r *rawClient, h wire.Hello) { h.Protocol = 99; r.say(&h) }, schema.ReasonProtocolMismatch, "this client has 99"},
-		{func(r *rawClient, h wire.Hello) { h.Simulation = 98; r.say(&h) }, schema.ReasonSimulationMismatch, "this client has 98"},
-		{func(r *rawClient, h wire.Hello) { h.Name = "a\nb"; r.say(&h) }, schema.ReasonBadName, `"a\nb"`},
-		{func(r *rawClient, h wire.Hello) { h.Name = strings.Repeat("n", 33); r.say(&h) }, schema.ReasonBadName, "the limit is 32"},
-		{func(r *rawClient, h wire.Hello) { r.say(&h); r.say(&wire.Ready{}) }, schema.ReasonMapMismatch, `"field"`},
+		{func(r *rawClient, h wire.Hello) {
+			h.Protocol = 99
+			r.say(&h)
+		}, schema.ReasonProtocolMismatch, "this client has 99"},
+		{func(r *rawClient, h wire.Hello) {
+			h.Simulation = 98
+			r.say(&h)
+		}, schema.ReasonSimulationMismatch, "this client has 98"},
+		{func(r *rawClient, h wire.Hello) {
+			h.Name = "a\nb"
+			r.say(&h)
+		}, schema.ReasonBadName, `"a\nb"`},
+		{func(r *rawClient, h wire.Hello) {
+			h.Name = strings.Repeat("n", 33)
+			r.say(&h)
+		}, schema.ReasonBadName, "the limit is 32"},
+		{func(r *rawClient, h wire.Hello) {
+			r.say(&h)
+			r.say(&wire.Ready{})
+		}, schema.ReasonMapMismatch, `"field"`},
 		{func(r *rawClient, _ wire.Hello) { r.run(6 * time.Second) }, schema.ReasonJoinTimedOut, "too long"},
 		{func(r *rawClient, h wire.Hello) {
 			for r.say(&h); r.goodbye == nil && r.m.now < 5*time.Minute; r.run(5 * time.Second) {
@@ -102,7 +118,8 @@ func TestARefusalNamesItsCause(t *testing.T) {
 	} {
 		raw := m.connectRaw()
 		c.say(raw, good)
-		if raw.run(time.Second); !raw.closed || raw.goodbye == nil || raw.goodbye.Reason != c.reason || !strings.Contains(raw.goodbye.Detail, c.detail) {
+		raw.run(time.Second)
+		if !raw.closed || raw.goodbye == nil || raw.goodbye.Reason != c.reason || !strings.Contains(raw.goodbye.Detail, c.detail) {
 			t.Errorf("want %v with %q; got %+v, closed %v", c.reason, c.detail, raw.goodbye, raw.closed)
 		}
 	}
@@ -142,7 +159,8 @@ func TestMalformedMessagesAreCountedAndTheMatchGoesOn(t *testing.T) {
 	if counters := m.server.Counters(); counters.Malformed != sent || counters.Players != 2 || raw.closed {
 		t.Errorf("sent %d; %+v", sent, counters)
 	}
-	if m.settle(p); p.Stats().Corrections != 0 {
+	m.settle(p)
+	if p.Stats().Corrections != 0 {
 		t.Errorf("the other player had %d corrections", p.Stats().Corrections)
 	}
 }
@@ -163,7 +181,8 @@ func TestASilentSideIsGivenUp(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
 	p := m.join(delayed)
 	p.link.SetConditions(netsim.Conditions{Loss: 1})
-	if m.run(16 * time.Second); p.Ending() == nil || p.Ending().Reason != client.TimedOut || m.server.Counters().Players != 0 {
+	m.run(16 * time.Second)
+	if p.Ending() == nil || p.Ending().Reason != client.TimedOut || m.server.Counters().Players != 0 {
 		t.Errorf("ending: %v; server: %+v", p.Ending(), m.server.Counters())
 	}
 }

@@ -47,7 +47,8 @@ type journal struct {
 }
 
 func (j *journal) begin(s *Session) {
-	if j.notes = j.notes[:0]; j.recorder != nil {
+	j.notes = j.notes[:0]
+	if j.recorder != nil {
 		j.recorder.Begin(s.world, s.history.Newest(), s.State().Mode, s.seeds.inputs)
 	}
 }

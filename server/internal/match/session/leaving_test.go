@@ -112,13 +112,17 @@ func TestLeavingLongAfterAFightIsNoOnesKill(t *testing.T) {
 	m.hurt(p, enemy.ID())
 	m.run(16 * time.Second)
 	p.Leave()
-	if m.run(time.Second); len(m.server.Roster()) != 1 || m.server.Roster()[0].Kills != 0 {
+	m.run(time.Second)
+	if len(m.server.Roster()) != 1 || m.server.Roster()[0].Kills != 0 {
 		t.Errorf("%+v", m.server.Roster())
 	}
 }
 
 func TestOneWhoComesBackWaitsForWarfaresWave(t *testing.T) {
-	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) { s.LengthS, s.WaveS = 0, 15 })})
+	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) {
+		s.LengthS = 0
+		s.WaveS = 15
+	})})
 	m.join(delayed)
 	p := m.join(delayed)
 	m.run(4 * time.Second)
@@ -130,7 +134,10 @@ func TestOneWhoComesBackWaitsForWarfaresWave(t *testing.T) {
 }
 
 func TestOneWhoComesBackAsAStrangerAfterTheRespawnTimeStillWaitsForTheWave(t *testing.T) {
-	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) { s.LengthS, s.WaveS = 0, 15 })})
+	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) {
+		s.LengthS = 0
+		s.WaveS = 15
+	})})
 	m.join(delayed)
 	socket := m.network.Listen()
 	p := m.connectFrom(socket, delayed)

@@ -70,7 +70,8 @@ func (s *Session) tally(c *client) {
 	}
 	key, room := tallyKey{account: c.account}, MaxTallies
 	if c.account == "" {
-		key.rejoinKey, room = c.standing.rejoinKey, MaxTallies/2
+		key.rejoinKey = c.standing.rejoinKey
+		room = MaxTallies / 2
 	}
 	l, now := &s.referee.ledger, s.history.Newest().Age
 	before, known := l.tallies[key]
@@ -109,7 +110,9 @@ func (s *Session) handOver(result Result) {
 	if result.Unfinished && len(l.tallies) == 0 { // it has neither an outcome nor statistics
 		return
 	}
-	result.Map, result.Mode, result.Scores = s.welcome.MapName, r.name, r.match.State.Scores
+	result.Map = s.welcome.MapName
+	result.Mode = r.name
+	result.Scores = r.match.State.Scores
 	result.Length = sim.Duration(int64(s.history.Newest().Age - l.beganAt))
 	result.Tallies = slices.SortedFunc(maps.Values(l.tallies), func(a, b Tally) int {
 		return cmp.Or(strings.Compare(a.Account, b.Account), strings.Compare(a.Name, b.Name), cmp.Compare(a.Played, b.Played))

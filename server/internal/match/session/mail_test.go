@@ -39,7 +39,9 @@ func (p *player) heard() (lines []string) {
 
 // gauge starts to measure what a player gets.
 func (m *match) gauge(p *player) func() (kbps, snapshotHz float64) {
-	since, received, snapshots := m.now, p.conn.Counters().BytesReceived, p.Stats().Snapshots
+	since := m.now
+	received := p.conn.Counters().BytesReceived
+	snapshots := p.Stats().Snapshots
 	return func() (float64, float64) {
 		seconds := (m.now - since).Seconds()
 		return float64(p.conn.Counters().BytesReceived-received) * 8 / 1000 / seconds, float64(p.Stats().Snapshots-snapshots) / seconds
@@ -48,7 +50,9 @@ func (m *match) gauge(p *player) func() (kbps, snapshotHz float64) {
 
 func TestChatReachesEveryoneAndTeamChatIsInNoPacketOfTheOtherTeam(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
-	writer, enemy, mate := m.join(typical), m.join(typical), m.join(typical)
+	writer := m.join(typical)
+	enemy := m.join(typical)
+	mate := m.join(typical)
 	m.outbound = func(to transport.Peer, message wire.Message) bool {
 		if notes, ok := message.(*wire.Notes); ok && to == m.peers[1] {
 			for _, note := range notes.Notes {
@@ -72,7 +76,8 @@ func TestChatReachesEveryoneAndTeamChatIsInNoPacketOfTheOtherTeam(t *testing.T) 
 	}
 	check(t, writer.Chat("gg"))
 	writer.Leave()
-	if m.run(2 * time.Second); !slices.Equal(enemy.heard(), []string{"gg"}) {
+	m.run(2 * time.Second)
+	if !slices.Equal(enemy.heard(), []string{"gg"}) {
 		t.Error("the last words were lost")
 	}
 }
@@ -91,7 +96,9 @@ func TestTheGameHearsPlayersAndAnswersOneATeamOrAll(t *testing.T) {
 			}
 		}
 	})})
-	asker, enemy, mate := m.join(typical), m.join(typical), m.join(typical)
+	asker := m.join(typical)
+	enemy := m.join(typical)
+	mate := m.join(typical)
 	data := bytes.Repeat([]byte{0, 0xff}, client.MaxMessageBytes/2)
 	check(t, asker.Send("echo", data))
 	m.run(time.Second)
@@ -164,7 +171,8 @@ func TestMessagesAtFullRateAllArriveInOrderThroughAnOutage(t *testing.T) {
 			t.Errorf("%d were sent in 5 s", len(sent))
 		}
 	}
-	if m.run(8 * time.Second); !slices.Equal(got, sent) {
+	m.run(8 * time.Second)
+	if !slices.Equal(got, sent) {
 		t.Errorf("%d of %d arrived; ending: %v", len(got), len(sent), p.Ending())
 	}
 }
@@ -232,7 +240,8 @@ func TestAFloodFromEveryoneLosesNoChatAndStarvesNoSnapshot(t *testing.T) {
 	worst := 0.0
 	for i, p := range m.players {
 		kbps, hz := gauges[i]()
-		if worst = max(worst, kbps); kbps > 190 || hz < 18 || p.State() != client.Playing {
+		worst = max(worst, kbps)
+		if kbps > 190 || hz < 18 || p.State() != client.Playing {
 			t.Errorf("player %d: %.0f kbps, %.1f snapshots a second, ending %v", i, kbps, hz, p.Ending())
 		}
 	}
@@ -255,7 +264,10 @@ func TestAFloodFromEveryoneLosesNoChatAndStarvesNoSnapshot(t *testing.T) {
 func TestChatThatCannotBeKeptIsCounted(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
 	m.joinBots(24, netsim.Conditions{})
-	reader, written, accounted, missed := m.players[0], 0, 0, 0
+	reader := m.players[0]
+	written := 0
+	accounted := 0
+	missed := 0
 	for range 400 { // the game takes nearly all of the reader's share
 		for err := error(nil); err == nil; {
 			err = m.server.Send(session.Player(reader.ID()), "part", make([]byte, 1024))
@@ -270,7 +282,8 @@ func TestChatThatCannotBeKeptIsCounted(t *testing.T) {
 	}
 	m.run(30 * time.Second)
 	for _, message := range reader.Messages() {
-		if missed += message.Count; message.Kind == client.AllChat {
+		missed += message.Count
+		if message.Kind == client.AllChat {
 			accounted++
 		}
 	}

@@ -49,7 +49,10 @@ func field(t testing.TB, apartM float32) *level.Level { return furnished(t, apar
 
 func furnished(t testing.TB, apartM float32, fixtures level.Fixtures) *level.Level {
 	t.Helper()
-	a, b, c, d := geom.V(-900, 0, -900), geom.V(-900, 0, 900), geom.V(900, 0, 900), geom.V(900, 0, -900)
+	a := geom.V(-900, 0, -900)
+	b := geom.V(-900, 0, 900)
+	c := geom.V(900, 0, 900)
+	d := geom.V(900, 0, -900)
 	l, err := level.Bake(level.Source{
 		Name: "field", Fixtures: fixtures,
 		Faces:  []level.Face{{Triangle: geom.Triangle{A: a, B: b, C: c}}, {Triangle: geom.Triangle{A: a, B: c, C: d}}},
@@ -192,7 +195,8 @@ func (m *match) step() {
 	}
 	if due := m.origin + sim.Duration(m.ticks); due <= m.now {
 		m.ticks++
-		if m.server.Tick(due); m.onTick != nil {
+		m.server.Tick(due)
+		if m.onTick != nil {
 			m.onTick(m.frame())
 		}
 	}

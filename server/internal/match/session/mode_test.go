@@ -33,7 +33,8 @@ func scripted(tick script) mode.Kind {
 
 func brief(changes ...func(s *mode.Settings)) mode.Settings {
 	s := mode.DefaultSettings()
-	s.WarmupS, s.ResultsS = 2, 1
+	s.WarmupS = 2
+	s.ResultsS = 1
 	for _, change := range changes {
 		change(&s)
 	}
@@ -56,9 +57,13 @@ func (m *match) allPlay(l *level.Level) bool {
 
 func TestADeathmatchGoesThroughItsPhasesAndOnToTheNextMap(t *testing.T) {
 	deathmatch := mode.Builtin()[0]
-	m := newMatch(t, setup{level: courtyard(t), mode: deathmatch, settings: brief(func(s *mode.Settings) { s.WarmupS, s.ScoreLimit = 5, 12 })})
+	m := newMatch(t, setup{level: courtyard(t), mode: deathmatch, settings: brief(func(s *mode.Settings) {
+		s.WarmupS = 5
+		s.ScoreLimit = 12
+	})})
 	first := m.join(typical)
-	if m.run(8 * time.Second); first.Match().Phase != state.Warmup || first.Match().LeftS != 0 {
+	m.run(8 * time.Second)
+	if first.Match().Phase != state.Warmup || first.Match().LeftS != 0 {
 		t.Fatalf("alone: %+v", first.Match())
 	}
 	m.joinBots(23, typical)
@@ -116,7 +121,8 @@ func TestEachCommandOfAModeTakesEffect(t *testing.T) {
 	door := level.Mover{Name: "gate", Block: level.Block{Center: geom.V(9, 1, 0), Half: geom.V(1, 1, 1)}, Travel: geom.V(0, 3, 0), Seconds: 0.4}
 	var heard []mode.Message
 	m := newMatch(t, setup{level: furnished(t, 20, level.Fixtures{Movers: []level.Mover{door}}), settings: brief(), mode: scripted(func(m *mode.Match) {
-		if heard = append(heard, m.Messages...); m.Began {
+		heard = append(heard, m.Messages...)
+		if m.Began {
 			a, b := m.Players[0].ID, m.Players[1].ID
 			m.Teleport(a, geom.V(-5, 0, 0), 0)
 			m.Damage(b, a, 1000)
@@ -154,7 +160,8 @@ func TestEachCommandOfAModeTakesEffect(t *testing.T) {
 		t.Errorf("%+v, in %+v", scorer, m.frame().Players)
 	}
 	check(t, a.Send("give up", nil))
-	if m.run(500 * ms); len(heard) != 1 || heard[0].From != a.ID() || b.Match().Winner != sim.TeamB {
+	m.run(500 * ms)
+	if len(heard) != 1 || heard[0].From != a.ID() || b.Match().Winner != sim.TeamB {
 		t.Errorf("heard %+v, and ended as %+v", heard, b.Match())
 	}
 }
@@ -210,7 +217,8 @@ func TestUnevenTeamsAreBalancedAtARespawn(t *testing.T) {
 
 func TestTheServersBotsFillTheSlotsFightAndMakeRoom(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t), maxPlayers: 12, configure: func(c *session.Config) { c.FillBots = 12 }})
-	if m.run(time.Second); !m.server.Idle() || len(m.server.Roster()) != 0 {
+	m.run(time.Second)
+	if !m.server.Idle() || len(m.server.Roster()) != 0 {
 		t.Fatal("an empty server is busy")
 	}
 	p := m.join(delayed)
@@ -219,7 +227,8 @@ func TestTheServersBotsFillTheSlotsFightAndMakeRoom(t *testing.T) {
 		t.Fatalf("%+v", c)
 	}
 	p.Leave()
-	if m.until("the server idles", time.Second, m.server.Idle); len(m.server.Roster()) != 0 {
+	m.until("the server idles", time.Second, m.server.Idle)
+	if len(m.server.Roster()) != 0 {
 		t.Fatal("bots stayed in an empty server")
 	}
 	m.players = nil
@@ -247,14 +256,16 @@ func TestWhoIsKeptOutIsToldWhy(t *testing.T) {
 	}})
 	ends := func(p *player, reason client.Reason, text string) {
 		t.Helper()
-		if m.run(time.Second); p.Ending() == nil || p.Ending().Reason != reason || !strings.Contains(p.Ending().Text, text) {
+		m.run(time.Second)
+		if p.Ending() == nil || p.Ending().Reason != reason || !strings.Contains(p.Ending().Text, text) {
 			t.Errorf("ended with %v, want %s", p.Ending(), text)
 		}
 	}
 	ends(m.connect(delayed), client.BadPassword, "needs a password")
 	ends(m.connect(delayed, as("a", "open")), client.BadPassword, "is wrong")
 	ends(m.connect(delayed, as("banned", "open sesame")), client.Dismissed, "you are banned")
-	kicked, dropped := m.join(delayed, as("a", "open sesame")), m.join(delayed, as("b", "open sesame"))
+	kicked := m.join(delayed, as("a", "open sesame"))
+	dropped := m.join(delayed, as("b", "open sesame"))
 	m.run(time.Second)
 	if list := m.server.Players(); len(list) != 2 || list[0].RoundTrip < 80*ms || list[0].RoundTrip > 110*ms || !list[0].Addr.IsValid() {
 		t.Errorf("%+v", list)
@@ -287,7 +298,10 @@ func strip(t *testing.T) *level.Level {
 }
 
 func TestWarfareSectorsFallInOrderAndMoveTheSpawns(t *testing.T) {
-	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) { s.CaptureS, s.WaveS = 2, 8 })})
+	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) {
+		s.CaptureS = 2
+		s.WaveS = 8
+	})})
 	a, b := m.join(delayed), m.join(delayed)
 	m.run(3 * time.Second)
 	stand := func(p *player, x float32, want string) {
@@ -311,7 +325,8 @@ func TestWarfareSectorsFallInOrderAndMoveTheSpawns(t *testing.T) {
 	m.server.Order(sim.Command{Kind: sim.Damage, Entity: a.ID(), Amount: 999}, sim.Command{Kind: sim.Damage, Entity: b.ID(), Amount: 999})
 	m.run(100 * ms)
 	m.until("the wave", 12*time.Second, func() bool { return m.frame().Player(a.ID()).Alive() })
-	first, second := m.frame().Player(a.ID()), m.frame().Player(b.ID())
+	first := m.frame().Player(a.ID())
+	second := m.frame().Player(b.ID())
 	if !second.Alive() || m.frame().Age%(8*sim.TickRate) > 30 || !first.Feet.Within(10) || !second.Feet.Sub(geom.V(200, 0, 0)).Within(10) {
 		t.Fatalf("at age %d they spawned at %v and %v", m.frame().Age, first.Feet, second.Feet)
 	}

@@ -18,7 +18,8 @@ func (s *Session) obey() {
 		case c.Kind == mode.Simulate:
 			s.Order(c.Sim)
 		case c.Kind == mode.Respawn && who != nil:
-			who.recalled, who.spawnChosen = true, false
+			who.recalled = true
+			who.spawnChosen = false
 		case c.Kind == mode.Score && who != nil:
 			s.award(who, c.Points)
 		case c.Name == match.StateMessage:

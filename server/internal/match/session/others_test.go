@@ -20,7 +20,8 @@ func (m *match) errors(watcher *player, d time.Duration) (errorsM []float32, ahe
 	var views []client.View
 	m.onTick = func(f *sim.Frame) {
 		view := *watcher.View(m.now)
-		view.Others, aheadTicks = slices.Clone(view.Others), view.Tick.Since(f.Tick)
+		view.Others = slices.Clone(view.Others)
+		aheadTicks = view.Tick.Since(f.Tick)
 		for views = append(views, view); len(views) > 0 && views[0].Tick.Since(f.Tick) < 0; views = views[1:] {
 			for _, o := range views[0].Others {
 				if truth, ok := m.truthOf(&views[0], o.ID.Slot()); ok && o.Alive {
@@ -57,7 +58,8 @@ func TestPredictedOthersAreDrawnInThePresentAndBetterForTheRelay(t *testing.T) {
 		}
 		check(t, watcher.SetOthers(client.Interpolated))
 		m.run(500 * ms)
-		if errors, ahead = m.errors(watcher, time.Second); ahead > -6 || errors[len(errors)/2] > 0.02 {
+		errors, ahead = m.errors(watcher, time.Second)
+		if ahead > -6 || errors[len(errors)/2] > 0.02 {
 			t.Errorf("interpolated again: %d ticks ahead, off by %v m", ahead, errors[len(errors)/2])
 		}
 	}
@@ -99,7 +101,8 @@ func BenchmarkPredictedFrameWith40Others(b *testing.B) {
 			p.conn.Step(m.now)
 			took += time.Since(began)
 		}
-		if frames = append(frames, took); len(p.View(m.now).Others) != 40 {
+		frames = append(frames, took)
+		if len(p.View(m.now).Others) != 40 {
 			b.Fatal("not all are relevant")
 		}
 		p.Events()
@@ -126,7 +129,10 @@ func TestPlayersWhoPushEachOtherGetNoCorrections(t *testing.T) {
 }
 
 func TestOthersRunOnBrieflyWhenSnapshotsStopAndCanStillBeHit(t *testing.T) {
-	m := newMatch(t, setup{level: field(t, 20), rules: func(r *rules.Rules) { steady(r); harmless(r) }})
+	m := newMatch(t, setup{level: field(t, 20), rules: func(r *rules.Rules) {
+		steady(r)
+		harmless(r)
+	}})
 	watcher, runner := m.join(delayed), m.join(delayed)
 	runner.hold(client.Controls{Right: 1})
 	watcher.hold(client.Controls{})
@@ -144,20 +150,27 @@ func TestOthersRunOnBrieflyWhenSnapshotsStopAndCanStillBeHit(t *testing.T) {
 		t.Errorf("drawn at %v, and truly at %v", view.Others[0].Feet, truth.Feet)
 	}
 	m.run(100 * ms)
-	if view = watcher.View(m.now); view.Tick.Since(last) != sim.MaxExtrapolation {
+	view = watcher.View(m.now)
+	if view.Tick.Since(last) != sim.MaxExtrapolation {
 		t.Errorf("ran on for %d ticks", view.Tick.Since(last))
 	}
 	yaw, pitch := geom.Aim(view.Others[0].Feet.Raised(1.1).Sub(view.Eye))
 	m.tap(watcher, sim.Fire, client.Controls{Yaw: yaw, Pitch: pitch})
 	m.outbound = nil
-	if m.run(time.Second); watcher.Stats().HitsConfirmed != 1 {
+	m.run(time.Second)
+	if watcher.Stats().HitsConfirmed != 1 {
 		t.Errorf("%+v", watcher.Stats())
 	}
 }
 
 func TestAPassengerHitsWhatTheySeeWhileTheDriverSwerves(t *testing.T) {
-	m := newMatch(t, setup{level: furnished(t, 60, jeep), rules: func(r *rules.Rules) { steady(r); harmless(r) }})
-	driver, _, passenger := m.join(typical), m.join(typical), m.join(typical)
+	m := newMatch(t, setup{level: furnished(t, 60, jeep), rules: func(r *rules.Rules) {
+		steady(r)
+		harmless(r)
+	}})
+	driver := m.join(typical)
+	m.join(typical)
+	passenger := m.join(typical)
 	m.run(2 * time.Second)
 	for _, p := range []*player{driver, passenger} {
 		m.server.Order(sim.Command{Kind: sim.Teleport, Player: p.ID(), Feet: m.frame().Entities[0].Position.Raised(0.6)})

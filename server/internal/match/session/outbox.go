@@ -135,9 +135,11 @@ func (s *Session) post(to Audience, note *wire.Note) error {
 }
 
 func (s *Session) relay(m Message) {
-	to, note := Everyone(), &wire.Note{Kind: schema.NoteKindChat, From: m.From, Name: m.Name, Data: []byte(m.Text)}
+	to := Everyone()
+	note := &wire.Note{Kind: schema.NoteKindChat, From: m.From, Name: m.Name, Data: []byte(m.Text)}
 	if m.Kind == TeamChat {
-		to, note.Kind = Team(m.Team), schema.NoteKindTeamChat
+		to = Team(m.Team)
+		note.Kind = schema.NoteKindTeamChat
 	}
 	if err := errors.Join(note.Check(), wire.CheckName(m.Name)); err != nil { // the game's code has changed it
 		s.config.Log.Warn("chat was not passed on", "error", err)
@@ -178,7 +180,10 @@ func (s *Session) sendBatch(c *client) {
 		return
 	}
 	b.waiting = slices.Delete(b.waiting, 0, len(batch.Notes))
-	b.chat.taken, b.game.taken, b.missed, b.shareBytes = 0, 0, 0, left
+	b.chat.taken = 0
+	b.game.taken = 0
+	b.missed = 0
+	b.shareBytes = left
 	s.send(c, batch)
 }
 

@@ -24,7 +24,9 @@ func (p *player) fidget(seed uint64) {
 	var c client.Controls
 	p.drive = func(now time.Duration) {
 		if random.Below(20) == 0 {
-			c.Right, c.Forward, c.Buttons = random.Between(-1, 1), random.Between(-0.5, 1), sim.Buttons(random.Uint64())
+			c.Right = random.Between(-1, 1)
+			c.Forward = random.Between(-0.5, 1)
+			c.Buttons = sim.Buttons(random.Uint64())
 			c.Slot = max(random.Below(8)-5, 0)
 		}
 		c.Yaw, c.Pitch = c.Yaw+geom.Angle(random.Below(600)-280), random.Angle()
@@ -81,7 +83,8 @@ func TestN2AFreezeOfEitherSideHealsWithinASecond(t *testing.T) {
 		m.run(3 * time.Second)
 		*frozen = false
 		m.run(time.Second)
-		before, missing := p.Stats(), m.server.Counters().MissingInputs
+		before := p.Stats()
+		missing := m.server.Counters().MissingInputs
 		m.run(3 * time.Second)
 		_, predicted := p.Predicted()
 		if lead := predicted.Since(m.frame().Tick); p.Stats().Corrections != before.Corrections || m.server.Counters().MissingInputs != missing || lead < 1 || lead > 8 {
@@ -102,10 +105,12 @@ func TestAClientThatStallsAtJoinOrSleepsStillPlays(t *testing.T) {
 			for _, slept := range []time.Duration{0, stall} {
 				p.frozen = true
 				m.run(stall)
-				p.frozen, p.slept = false, slept
+				p.frozen = false
+				p.slept = slept
 				m.run(time.Second)
 				from := m.frame().Player(p.ID()).Feet
-				if m.run(2 * time.Second); m.frame().Player(p.ID()).Feet.Sub(from).Length() < 8.9 {
+				m.run(2 * time.Second)
+				if m.frame().Player(p.ID()).Feet.Sub(from).Length() < 8.9 {
 					t.Errorf("at %v, after %v with %v asleep, the player is stuck", latency, stall, slept)
 				}
 			}
@@ -124,7 +129,8 @@ func TestADelaySpikeDoesNotJoltTheView(t *testing.T) {
 		p.link.SetConditions(delayed)
 		for range 2500 {
 			last := p.View(m.now).Local.Feet
-			if m.step(); p.View(m.now).Local.Feet.Sub(last).Length() > 0.05 {
+			m.step()
+			if p.View(m.now).Local.Feet.Sub(last).Length() > 0.05 {
 				t.Fatalf("a spike to %v moved the view from %v to %v", spike, last, p.View(m.now).Local.Feet)
 			}
 		}
@@ -137,7 +143,8 @@ func TestN13SkewedClocksAndANewRouteSettle(t *testing.T) {
 		p := m.connect(netsim.Conditions{Latency: 30 * ms})
 		p.skew = skew
 		p.fidget(3)
-		if m.run(10 * time.Minute); p.Stats().Corrections != 0 {
+		m.run(10 * time.Minute)
+		if p.Stats().Corrections != 0 {
 			t.Errorf("skew %v: %d corrections", skew, p.Stats().Corrections)
 		}
 		for _, latency := range []time.Duration{200 * ms, 30 * ms} {
@@ -172,7 +179,10 @@ func TestN5AShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 	}
 	for name, fate := range fates {
 		t.Run(name, func(t *testing.T) {
-			m := newMatch(t, setup{level: field(t, 10), rules: func(r *rules.Rules) { steady(r); r.Body.HeadFactor = 1 }})
+			m := newMatch(t, setup{level: field(t, 10), rules: func(r *rules.Rules) {
+				steady(r)
+				r.Body.HeadFactor = 1
+			}})
 			shooter, target := m.join(delayed), m.join(delayed)
 			target.hold(client.Controls{})
 			shooter.hold(client.Controls{})
@@ -216,7 +226,8 @@ func TestN5AShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 
 			r := m.world.Rules()
 			predicted, _ := shooter.Predicted()
-			onServer, victim := m.frame().Player(shooter.ID()), m.frame().Player(target.ID())
+			onServer := m.frame().Player(shooter.ID())
+			victim := m.frame().Player(target.ID())
 			got := []int{
 				int(onServer.Shots), shooter.count(client.Shot), shooter.count(client.Hit), target.count(client.Hit),
 				r.Weapons[0].Magazine - int(onServer.Rounds[0]), r.Weapons[0].Magazine - int(predicted.Rounds[0]),
@@ -295,10 +306,12 @@ func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
 		"pitch":       func(_ *wire.Inputs, in *sim.Input) { in.Pitch = geom.HalfTurn },
 		"an old view": func(_ *wire.Inputs, in *sim.Input) { in.ViewTime.Age = sim.MaxRewind },
 		"an old view, with no ack": func(m *wire.Inputs, in *sim.Input) {
-			in.ViewTime.Age, m.HasAck = sim.MaxRewind, m.Tick%4 == 0
+			in.ViewTime.Age = sim.MaxRewind
+			m.HasAck = m.Tick%4 == 0
 		},
 		"an old view, with an ack to match": func(m *wire.Inputs, in *sim.Input) {
-			if in.ViewTime.Age = sim.MaxRewind; m.Tick%4 != 0 {
+			in.ViewTime.Age = sim.MaxRewind
+			if m.Tick%4 != 0 {
 				m.Ack -= 30
 			}
 		},

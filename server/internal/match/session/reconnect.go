@@ -92,7 +92,8 @@ func (s *Session) recognise(c *client, rejoinKey wire.RejoinKey) {
 		return
 	}
 	a := r.absences[i]
-	c.team, c.standing = a.team, standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until}
+	c.team = a.team
+	c.standing = standing{rejoinKey: a.rejoinKey, score: a.score, until: a.until}
 	c.resume(a.penalty)
 	r.absences = slices.Delete(r.absences, i, i+1)
 }

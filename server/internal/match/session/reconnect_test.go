@@ -53,7 +53,8 @@ func TestEveryRosterAgreesWithTheServersThoughScoresAreHardlySent(t *testing.T) 
 	m.joinBots(24, typical)
 	m.run(200 * ms) // the last to join is told of the kills before that
 	sent = 0
-	if m.run(15 * time.Second); sent != 0 {
+	m.run(15 * time.Second)
+	if sent != 0 {
 		t.Errorf("scores were sent %d times with no one joining", sent)
 	}
 	for _, p := range m.players[:6] { // in the thick of the fight
@@ -69,7 +70,8 @@ func TestEveryRosterAgreesWithTheServersThoughScoresAreHardlySent(t *testing.T) 
 	var total session.Member
 	for _, member := range m.server.Roster() {
 		want = append(want, client.Member(member))
-		total.Kills, total.Deaths = total.Kills+member.Kills, total.Deaths+member.Deaths
+		total.Kills += member.Kills
+		total.Deaths += member.Deaths
 	}
 	if kills := m.server.Counters().Kills; len(want) != 30 || total.Kills < 10 || total.Kills > int(kills[0]+kills[1]) || total.Deaths < total.Kills {
 		t.Fatalf("%d members with %+v; the server counted %v", len(want), total, kills)
@@ -95,7 +97,8 @@ func TestAPlayerKeepsTeamAndScoreFor60Seconds(t *testing.T) {
 	p.Leave()
 	m.run(61 * time.Second)
 	late := m.join(delayed, returning(p))
-	if m.requireStanding(late, sim.TeamA, 0); late.RejoinKey() == p.RejoinKey() {
+	m.requireStanding(late, sim.TeamA, 0)
+	if late.RejoinKey() == p.RejoinKey() {
 		t.Error("the lapsed rejoin key was given out again")
 	}
 }
@@ -107,12 +110,14 @@ func TestAReturnReplacesTheOldConnectionEvenOnAFullServer(t *testing.T) {
 	m.fall(old)
 	old.link.SetConditions(netsim.Conditions{Loss: 1})
 	guesser := m.connect(delayed, returning(old), func(o *dial.Options) { o.RejoinKey[15]++ })
-	if m.run(time.Second); guesser.Ending() == nil || guesser.Ending().Reason != client.ServerFull {
+	m.run(time.Second)
+	if guesser.Ending() == nil || guesser.Ending().Reason != client.ServerFull {
 		t.Fatalf("with a wrong rejoin key: %v", guesser.Ending())
 	}
 	back := m.join(delayed, returning(old))
 	old.link.SetConditions(delayed)
-	if m.run(2 * time.Second); old.Ending() == nil || old.Ending().Reason != client.Replaced || len(back.Roster()) != 2 {
+	m.run(2 * time.Second)
+	if old.Ending() == nil || old.Ending().Reason != client.Replaced || len(back.Roster()) != 2 {
 		t.Fatalf("the old connection's ending: %v; roster: %v", old.Ending(), back.Roster())
 	}
 	m.requireStanding(back, sim.TeamB, 1)
@@ -134,7 +139,8 @@ func TestRejoinKeysOweNothingToTheMatchSeed(t *testing.T) {
 	rejoinKeys := map[client.RejoinKey]bool{{}: true}
 	for secret := range byte(2) {
 		m := newMatch(t, setup{level: field(t, 10), configure: func(c *session.Config) { c.Secret[0] = secret }})
-		rejoinKeys[m.join(delayed).RejoinKey()], rejoinKeys[m.join(delayed).RejoinKey()] = true, true
+		rejoinKeys[m.join(delayed).RejoinKey()] = true
+		rejoinKeys[m.join(delayed).RejoinKey()] = true
 	}
 	if len(rejoinKeys) != 5 {
 		t.Errorf("rejoin keys: %v", rejoinKeys)

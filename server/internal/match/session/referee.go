@@ -58,9 +58,14 @@ func newReferee(world *sim.World, kind mode.Kind, settings mode.Settings) (r ref
 // stamp sets the server's part of the state, whatever the mode has made of it.
 func (r *referee) stamp() {
 	state := &r.match.State
-	state.Mode, state.Phase, state.Winner, state.LeftS = r.name, r.phase, r.winner, (r.leftTicks+sim.TickRate-1)/sim.TickRate
+	state.Mode = r.name
+	state.Phase = r.phase
+	state.Winner = r.winner
+	state.LeftS = (r.leftTicks + sim.TickRate - 1) / sim.TickRate
 	if r.ledger.savingTicks > 0 {
-		state.Phase, state.Winner, state.LeftS = match.Playing, sim.NoTeam, 0
+		state.Phase = match.Playing
+		state.Winner = sim.NoTeam
+		state.LeftS = 0
 	}
 }
 
@@ -84,7 +89,8 @@ func (s *Session) consult(run func()) (ok bool) {
 	}
 	if err != nil {
 		s.config.Log.Error("the mode failed, which ends the match", "mode", r.name, "error", err)
-		r.match.Commands, r.match.State.Holds = nil, nil
+		r.match.Commands = nil
+		r.match.State.Holds = nil
 		s.warn(s.Say(Everyone(), "The match was ended by a fault in the server"))
 		s.reportUnfinished()
 		s.endMatch(sim.NoTeam)
@@ -120,7 +126,10 @@ func (s *Session) judge(frame *sim.Frame, events []sim.Event, received []Message
 		return
 	}
 	m := &r.match
-	m.Frame, m.Events, m.Began, m.Messages = frame, events, false, m.Messages[:0]
+	m.Frame = frame
+	m.Events = events
+	m.Began = false
+	m.Messages = m.Messages[:0]
 	for _, message := range received {
 		if message.Kind == GameMessage && s.player(message.From) != nil {
 			m.Messages = append(m.Messages, mode.Message{From: message.From, Name: message.Name, Data: message.Data})
@@ -169,13 +178,16 @@ func (s *Session) runClock() {
 	if r.leftTicks == 0 || r.ledger.saving() {
 		return
 	}
-	if r.leftTicks--; r.leftTicks > 0 {
+	r.leftTicks--
+	if r.leftTicks > 0 {
 		return
 	}
 	switch r.phase {
 	case match.Warmup:
-		r.phase, r.leftTicks = match.Playing, r.settings.LengthS*sim.TickRate
-		r.match.Began, r.match.State.Scores = true, [2]int{}
+		r.phase = match.Playing
+		r.leftTicks = r.settings.LengthS * sim.TickRate
+		r.match.Began = true
+		r.match.State.Scores = [2]int{}
 		s.clearScores()
 		s.config.Log.Info("match began", "mode", r.name, "map", s.welcome.MapName)
 	case match.Playing:
@@ -206,7 +218,9 @@ func (s *Session) endMatch(winner sim.Team) {
 	if r.phase == match.Playing {
 		s.report(winner)
 	}
-	r.phase, r.leftTicks, r.winner = match.Results, r.settings.ResultsS*sim.TickRate, winner
+	r.phase = match.Results
+	r.leftTicks = r.settings.ResultsS * sim.TickRate
+	r.winner = winner
 	s.announceScores(s.bySlot...) // a client stops counting at this news, which may overtake the last kills
 	s.journal.note(Note{Kind: NoteEnded, Team: winner})
 	s.config.Log.Info("match ended", "mode", r.name, "map", s.welcome.MapName, "winner", winner, "scores", r.match.State.Scores)

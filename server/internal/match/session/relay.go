@@ -56,7 +56,8 @@ func (s *Session) sendRelay(c *client, frame *sim.Frame, share int) {
 		share++
 	}
 	m := &s.relayed
-	m.Tick, m.Inputs = frame.Tick, m.Inputs[:0]
+	m.Tick = frame.Tick
+	m.Inputs = m.Inputs[:0]
 	roomBits := 8 * (min(c.creditBytes/share-datagramOverheadBytes, transport.MaxUnreliable) - wire.RelayOverheadBytes)
 	for i := 0; i < len(c.relay.audience) && roomBits > 0; i++ {
 		if r := &c.relay.audience[i]; frame.Player(r.id) != nil && s.bySlot[r.id.Slot()] != nil {
@@ -78,16 +79,21 @@ func (s *Session) relayPlayer(r *relayed, roomBits int) (leftBits int) {
 		if !held {
 			break
 		}
-		yaw, pitch := (in.Yaw - r.standing.Yaw).Signed(), (in.Pitch - r.standing.Pitch).Signed()
+		yaw := (in.Yaw - r.standing.Yaw).Signed()
+		pitch := (in.Pitch - r.standing.Pitch).Signed()
 		news := wire.Relayed{Slot: slot, Tick: m.Tick.Add(ahead), Input: in, Aimed: max(yaw, -yaw, pitch, -pitch) >= relayTurn}
 		if !r.told || news.Aimed || in.Buttons != r.standing.Buttons || in.Right != r.standing.Right || in.Forward != r.standing.Forward {
-			if roomBits -= news.Bits(); roomBits < 0 || len(m.Inputs) == wire.MaxRelayed {
+			roomBits -= news.Bits()
+			if roomBits < 0 || len(m.Inputs) == wire.MaxRelayed {
 				return 0
 			}
 			if !news.Aimed {
-				in.Yaw, in.Pitch = r.standing.Yaw, r.standing.Pitch
+				in.Yaw = r.standing.Yaw
+				in.Pitch = r.standing.Pitch
 			}
-			m.Inputs, r.standing, r.told = append(m.Inputs, news), in, true
+			m.Inputs = append(m.Inputs, news)
+			r.standing = in
+			r.told = true
 		}
 		r.next = news.Tick + 1
 	}

@@ -55,7 +55,8 @@ func (s *Session) send(c *client, m wire.Message) { c.charge(s.encoder.Send(s.ou
 
 func (c *client) charge(messageBytes int) {
 	size := datagramOverheadBytes + messageBytes
-	c.creditBytes, c.allowance.usedBytes = max(c.creditBytes-size, -maxCreditBytes), c.allowance.usedBytes+size
+	c.creditBytes = max(c.creditBytes-size, -maxCreditBytes)
+	c.allowance.usedBytes += size
 }
 
 // replicate serves a third of the players each tick, which spreads the work and the traffic.
@@ -114,7 +115,8 @@ func (s *Session) makeSnapshot(k *clerk, p *parcel) {
 	slot := c.id.Slot()
 	// After a teleport little of the baseline is of use. A spawn is foreseen, and needs no full frame.
 	if life := frame.Players[slot].Life; life != c.life {
-		if c.life = life; c.life != c.spawnLife {
+		c.life = life
+		if c.life != c.spawnLife {
 			c.snapshots.Forget()
 		}
 	}
@@ -128,6 +130,8 @@ func (s *Session) makeSnapshot(k *clerk, p *parcel) {
 	c.inputs.tightest = wire.Arrival{}
 	c.relay.restart(frame, k.interest.Players)
 	_, message := k.encoder.Encode(&k.snapshot)
-	p.clerk, p.start, k.tray = k, len(k.tray), append(k.tray, message...)
+	p.clerk = k
+	p.start = len(k.tray)
+	k.tray = append(k.tray, message...)
 	p.end = len(k.tray)
 }

@@ -20,13 +20,17 @@ import (
 
 func harmless(r *rules.Rules) {
 	for i := range r.Weapons {
-		r.Weapons[i].Damage, r.Weapons[i].SpareRounds = 0, 9999
+		r.Weapons[i].Damage = 0
+		r.Weapons[i].SpareRounds = 9999
 	}
 	for i := range r.Projectiles {
-		r.Projectiles[i].Damage, r.Projectiles[i].StructureDamage = 0, 0
+		r.Projectiles[i].Damage = 0
+		r.Projectiles[i].StructureDamage = 0
 	}
 	for i := range r.Vehicles {
-		r.Vehicles[i].RunOverDamage, r.Vehicles[i].CrashDamage, r.Vehicles[i].Health = 0, 0, 65535
+		r.Vehicles[i].RunOverDamage = 0
+		r.Vehicles[i].CrashDamage = 0
+		r.Vehicles[i].Health = 65535
 	}
 }
 
@@ -39,7 +43,9 @@ func plain(r *rules.Rules) {
 // steady makes the rifle's rounds go exactly where it points.
 func steady(r *rules.Rules) {
 	rifle := &r.Weapons[0]
-	rifle.SpreadDeg, rifle.RecoilUpDeg, rifle.RecoilSideDeg = 0, 0, 0
+	rifle.SpreadDeg = 0
+	rifle.RecoilUpDeg = 0
+	rifle.RecoilSideDeg = 0
 }
 
 // watch fails the test if a player ever draws another anywhere but where the server had them,
@@ -54,7 +60,8 @@ func (m *match) watch(p *player) (drawn *int) {
 					nearest = min(nearest, f.Player(o.ID).Feet.Sub(o.Feet).Length())
 				}
 			}
-			if *drawn++; nearest > 0.2+o.Velocity.Length()/sim.TickRate {
+			*drawn++
+			if nearest > 0.2+o.Velocity.Length()/sim.TickRate {
 				m.t.Fatalf("at %v, player %d is drawn %v m from anywhere they were", m.now, o.ID.Slot(), nearest)
 			}
 		}
@@ -125,7 +132,8 @@ func TestN7AJoinSurvivesTheLossOfAnyOneDatagram(t *testing.T) {
 		}
 		p := m.join(delayed) // with a download, in fragments
 		if lost == 0 {
-			if total = seen; total < 30 {
+			total = seen
+			if total < 30 {
 				t.Fatalf("the join took only %d datagrams", total)
 			}
 		}
@@ -161,7 +169,8 @@ func TestE1TheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 	p.link.SetConditions(netsim.Conditions{Loss: 1})
 	m.run(time.Second)
 	p.link.SetConditions(netsim.Conditions{})
-	before, bytesBefore := p.Stats().Snapshots, p.conn.Counters().BytesReceived
+	before := p.Stats().Snapshots
+	bytesBefore := p.conn.Counters().BytesReceived
 	m.run(2 * time.Second)
 	// Had they turned reliable, the second's worth that was lost would have come again.
 	if got := p.Stats().Snapshots - before; got < 39 || got > 41 {
@@ -192,7 +201,8 @@ func TestE2EverySnapshotArrivesOverASwingingRoundTrip(t *testing.T) {
 		m.run(700 * ms)
 	}
 	m.frozen = true
-	if m.run(time.Second); p.Stats().Snapshots != sent || sent < 900 {
+	m.run(time.Second)
+	if p.Stats().Snapshots != sent || sent < 900 {
 		t.Errorf("%d of %d snapshots arrived", p.Stats().Snapshots, sent)
 	}
 }
@@ -240,11 +250,13 @@ func TestN10APlayerOutOfRangeIsUnknownAndReturnsInPlace(t *testing.T) {
 	known := func() bool { return len(watcher.View(m.now).Others) == 1 }
 
 	runner.hold(client.Controls{Forward: 1})
-	if m.until("the runner is out of range", 10*time.Second, func() bool { return !known() }); apart() < rangeM+interest.SlackM || apart() > rangeM+interest.SlackM+1.5+4.5*interest.HoldTicks/sim.TickRate {
+	m.until("the runner is out of range", 10*time.Second, func() bool { return !known() })
+	if apart() < rangeM+interest.SlackM || apart() > rangeM+interest.SlackM+1.5+4.5*interest.HoldTicks/sim.TickRate {
 		t.Errorf("left at %v m", apart())
 	}
 	runner.hold(client.Controls{Forward: -1, Right: 0.3})
-	if m.until("the runner is back", 10*time.Second, known); apart() > rangeM || apart() < rangeM-1.5 {
+	m.until("the runner is back", 10*time.Second, known)
+	if apart() > rangeM || apart() < rangeM-1.5 {
 		t.Errorf("came back at %v m", apart())
 	}
 	m.run(time.Second)
@@ -256,7 +268,8 @@ func TestN11TheEdgeOfAMovingHitboxIsWhereItWasDrawn(t *testing.T) {
 			t.Run(fmt.Sprint(link, outside), func(t *testing.T) {
 				m := newMatch(t, setup{level: field(t, 20), rules: func(r *rules.Rules) {
 					steady(r)
-					r.Weapons[0].Damage, r.Movement.WalkSpeedMps = 1, 6
+					r.Weapons[0].Damage = 1
+					r.Movement.WalkSpeedMps = 6
 				}})
 				shooter, target := m.join(link), m.join(link)
 				target.drive = func(now time.Duration) {

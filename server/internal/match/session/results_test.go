@@ -16,10 +16,16 @@ import (
 func TestTheScoreboardOfTheResultsIsTheOneThatWasReported(t *testing.T) {
 	var reported []session.Member
 	var m *match
-	settings := brief(func(s *mode.Settings) { s.LengthS, s.ResultsS = 6, 30 })
+	settings := brief(func(s *mode.Settings) {
+		s.LengthS = 6
+		s.ResultsS = 30
+	})
 	m = newMatch(t, setup{level: courtyard(t), mode: mode.Builtin()[0], settings: settings, configure: func(c *session.Config) {
 		// The disk hangs, so the players fight on for a while before they hear of the end.
-		c.Finished = func(session.Result) <-chan struct{} { reported = m.server.Roster(); return nil }
+		c.Finished = func(session.Result) <-chan struct{} {
+			reported = m.server.Roster()
+			return nil
+		}
 	}})
 	m.joinBots(16, typical)
 	watcher := m.players[0]

@@ -45,7 +45,8 @@ func (r *rewindLimit) observeAck(ack sim.Tick) {
 	} else if !r.acked || ack.Since(r.gapAt) > steadyTicks {
 		r.gapAt = ack.Add(-steadyTicks)
 	}
-	r.ack, r.acked = ack, true
+	r.ack = ack
+	r.acked = true
 }
 
 // observeTrip takes the round trip, and how many ticks early the message came.
@@ -57,7 +58,9 @@ func (r *rewindLimit) observeTrip(roundTrip time.Duration, aheadTicks int) {
 func (r *rewindLimit) clamp(claimed sim.ViewTime, tick sim.Tick) (_ sim.ViewTime, possible bool) {
 	view := claimed.Clamped()
 	possible = view == claimed
-	age, blended, newestAge := int(view.Age), int(view.Share()*float32(view.Span)), r.newestAge
+	age := int(view.Age)
+	blended := int(view.Share() * float32(view.Span))
+	newestAge := r.newestAge
 	if r.acked {
 		ackAge := min(max(tick.Since(r.ack), 0), sim.MaxRewind)
 		newestAge = min(newestAge, ackAge)

@@ -48,8 +48,14 @@ func TestHoldingAcksBackGainsNoOlderView(t *testing.T) {
 	for _, latency := range []time.Duration{0, 80 * ms} {
 		punctual := allowedAge(t, latency, func(_ *wire.Inputs, in *sim.Input) { in.ViewTime.Age = sim.MaxRewind })
 		for name, forge := range map[string]func(*wire.Inputs, *sim.Input){
-			"300 ms late": func(m *wire.Inputs, in *sim.Input) { in.ViewTime.Age, m.Ack = sim.MaxRewind, m.Tick-27 },
-			"never":       func(m *wire.Inputs, in *sim.Input) { in.ViewTime.Age, m.HasAck = sim.MaxRewind, false },
+			"300 ms late": func(m *wire.Inputs, in *sim.Input) {
+				in.ViewTime.Age = sim.MaxRewind
+				m.Ack = m.Tick - 27
+			},
+			"never": func(m *wire.Inputs, in *sim.Input) {
+				in.ViewTime.Age = sim.MaxRewind
+				m.HasAck = false
+			},
 		} {
 			// An honest ack is up to one interval old.
 			if age := allowedAge(t, latency, forge); age > punctual+3 || age >= sim.MaxRewind-5 {

@@ -40,7 +40,9 @@ func TestANewcomerIsShownWhileACrowdOfEntitiesIsOnItsWay(t *testing.T) {
 
 func TestABlobArrivesOnTheLowestAllowance(t *testing.T) {
 	configure := func(c *session.Config) {
-		c.DownKbps, c.FillBots, c.Blobs = session.MinDownKbps, 16, map[string][]byte{"file": noise(2000)}
+		c.DownKbps = session.MinDownKbps
+		c.FillBots = 16
+		c.Blobs = map[string][]byte{"file": noise(2000)}
 	}
 	withChores(t, setup{level: field(t, 200), configure: configure}, func(t *testing.T, m *match) {
 		p := m.join(delayed)

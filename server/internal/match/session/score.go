@@ -69,7 +69,8 @@ func (s *Session) countKills(events []sim.Event) {
 // oweScore notes that the client cannot have counted another's score.
 func (c *client) oweScore(other *client) {
 	if slot := other.id.Slot(); c.stage != greeting && !c.standing.owes[slot] {
-		c.standing.owed, c.standing.owes[slot] = append(c.standing.owed, uint16(slot)), true
+		c.standing.owed = append(c.standing.owed, uint16(slot))
+		c.standing.owes[slot] = true
 	}
 }
 
@@ -100,7 +101,8 @@ func (s *Session) clearScores() {
 		}
 	}
 	for _, c := range s.clients { // also those on the way back
-		c.standing.score, c.standing.penalty = wire.Score{}, penalty{formerID: c.standing.penalty.formerID}
+		c.standing.score = wire.Score{}
+		c.standing.penalty = penalty{formerID: c.standing.penalty.formerID}
 	}
 	s.clearAbsentStandings()
 }
@@ -109,7 +111,8 @@ func (s *Session) clearScores() {
 func (s *Session) clearAbsentStandings() {
 	for i := range s.returns.absences {
 		a := &s.returns.absences[i]
-		a.score, a.penalty = wire.Score{}, penalty{}
+		a.score = wire.Score{}
+		a.penalty = penalty{}
 	}
 }
 
@@ -127,6 +130,7 @@ func (s *Session) sendScores(c *client) {
 			scores.Standings = append(scores.Standings, wire.Standing{Player: who.id, Score: who.standing.score})
 		}
 	}
-	c.standing.owed, c.scoresAt = slices.Delete(c.standing.owed, 0, count), age+uint32(len(scores.Standings)/scoresPerTick)
+	c.standing.owed = slices.Delete(c.standing.owed, 0, count)
+	c.scoresAt = age + uint32(len(scores.Standings)/scoresPerTick)
 	s.send(c, &scores)
 }

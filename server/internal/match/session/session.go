@@ -131,7 +131,8 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	if config.Log == nil {
 		return nil, errors.New("no logger")
 	}
-	if config.DownKbps = cmp.Or(config.DownKbps, MaxDownKbps); config.DownKbps < MinDownKbps || config.DownKbps > MaxDownKbps {
+	config.DownKbps = cmp.Or(config.DownKbps, MaxDownKbps)
+	if config.DownKbps < MinDownKbps || config.DownKbps > MaxDownKbps {
 		return nil, fmt.Errorf("the bandwidth for a client is %d kbps, and must be from %d to %d", config.DownKbps, MinDownKbps, MaxDownKbps)
 	}
 	if config.FillBots < 0 || config.FillBots > sim.MaxPlayers {
@@ -151,7 +152,8 @@ func New(config Config, out transport.Sender) (*Session, error) {
 		door: newDoor(config),
 	}
 	s.open(config.Arena, config.FirstTick)
-	s.config.Arena, s.config.Blobs = nil, nil // they must not outlast their use
+	s.config.Arena = nil
+	s.config.Blobs = nil // they must not outlast their use
 	return s, nil
 }
 

@@ -74,7 +74,8 @@ func nearest(f *sim.Frame, team sim.Team, point geom.Vec3) (enemyM, anyoneM floa
 	for i := range f.Players {
 		if p := &f.Players[i]; p.Alive() {
 			distance := p.Feet.Sub(point).Length()
-			if anyoneM = min(anyoneM, distance); p.Team != team {
+			anyoneM = min(anyoneM, distance)
+			if p.Team != team {
 				enemyM = min(enemyM, distance)
 			}
 		}
@@ -92,11 +93,13 @@ func (s *Session) respawn() {
 		}
 		p, wait := frame.Player(c.id), 0
 		if p != nil && p.Alive() { // it may have been the mode that spawned them
-			c.fresh, c.kept = false, false
+			c.fresh = false
+			c.kept = false
 			c.endIssue()
 		}
 		if !c.fresh && !c.recalled {
-			if wait = s.world.RespawnTicks(p); p.Alive() || wait > spawnNoticeTicks {
+			wait = s.world.RespawnTicks(p)
+			if p.Alive() || wait > spawnNoticeTicks {
 				c.spawnChosen = false
 				continue
 			}
@@ -109,7 +112,8 @@ func (s *Session) respawn() {
 				continue
 			}
 			// One who was kept waiting still needs the notice.
-			if c.spawnAt = frame.Tick.Add(wait); c.kept && !c.recalled {
+			c.spawnAt = frame.Tick.Add(wait)
+			if c.kept && !c.recalled {
 				c.spawnAt = frame.Tick.Add(spawnNoticeTicks)
 			}
 		}
@@ -122,7 +126,10 @@ func (s *Session) respawn() {
 		} else if !p.Alive() {
 			c.spawnLife = p.Life + 1
 		}
-		c.fresh, c.recalled, c.kept, c.spawnChosen = false, false, false, false
+		c.fresh = false
+		c.recalled = false
+		c.kept = false
+		c.spawnChosen = false
 	}
 }
 
@@ -134,7 +141,10 @@ func (s *Session) chooseSpawn(frame *sim.Frame, c *client) bool {
 	}
 	if spawner, ok := r.mode.(mode.Spawner); ok && r.phase != match.Results {
 		p := c.player()
-		if r.match.Frame, r.match.Events, r.match.Messages = frame, nil, r.match.Messages[:0]; s.consult(func() { answer = spawner.Spawn(&r.match, &p) }) {
+		r.match.Frame = frame
+		r.match.Events = nil
+		r.match.Messages = r.match.Messages[:0]
+		if s.consult(func() { answer = spawner.Spawn(&r.match, &p) }) {
 			s.obey()
 		}
 	}
@@ -142,7 +152,8 @@ func (s *Session) chooseSpawn(frame *sim.Frame, c *client) bool {
 		c.kept = true
 		return false
 	}
-	c.spawnChosen, c.role = true, uint8(min(max(answer.Loadout, 0), len(s.welcome.Rules.Loadouts)-1))
+	c.spawnChosen = true
+	c.role = uint8(min(max(answer.Loadout, 0), len(s.welcome.Rules.Loadouts)-1))
 	if built, ok := s.builtSpawn(frame, c); ok && !c.recalled {
 		c.spawn = built
 	} else if answer.At != nil && answer.At.Feet.Within(level.MaxCoordinateM) {
@@ -156,7 +167,8 @@ func (s *Session) chooseSpawn(frame *sim.Frame, c *client) bool {
 
 // builtSpawn picks one of the spawn points that the team has built, unless enemies stand over them all.
 func (s *Session) builtSpawn(f *sim.Frame, c *client) (spawn level.Spawn, ok bool) {
-	world, random := s.world, geom.Random(sim.Seed(s.seeds.builtSpawns, c.id, f.Tick))
+	world := s.world
+	random := geom.Random(sim.Seed(s.seeds.builtSpawns, c.id, f.Tick))
 	var chosen *sim.Entity
 	count := 0
 	for i := range f.Entities {
@@ -165,7 +177,8 @@ func (s *Session) builtSpawn(f *sim.Frame, c *client) (spawn level.Spawn, ok boo
 			continue
 		}
 		if enemy, _ := nearest(f, c.team, e.Position); enemy >= overrunM {
-			if count++; random.Below(count) == 0 {
+			count++
+			if random.Below(count) == 0 {
 				chosen = e
 			}
 		}

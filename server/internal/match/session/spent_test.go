@@ -11,7 +11,8 @@ import (
 )
 
 func TestASpentTicketStaysSpentWhenItsIDIsForgotten(t *testing.T) {
-	random, began := rand.New(rand.NewPCG(1, 2)), time.Unix(1_800_000_000, 0)
+	random := rand.New(rand.NewPCG(1, 2))
+	began := time.Unix(1_800_000_000, 0)
 	for name, expiryOf := range map[string]func(i int) time.Duration{
 		"a clock that was a year ahead": func(i int) time.Duration {
 			if i < 10 {

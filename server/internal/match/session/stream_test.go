@@ -47,7 +47,8 @@ func noise(size int) []byte {
 func rubble(t testing.TB) *level.Level { return rubbleOf(t, 8000) }
 
 func rubbleOf(t testing.TB, triangles int) *level.Level {
-	source, random := level.Source{Name: "rubble", Spawns: []level.Spawn{{}}}, geom.Random(1)
+	source := level.Source{Name: "rubble", Spawns: []level.Spawn{{}}}
+	random := geom.Random(1)
 	for range triangles {
 		at := geom.V(random.Between(-500, 500), random.Between(-9, -2), random.Between(-500, 500))
 		source.Faces = append(source.Faces, level.Face{Triangle: geom.Triangle{A: at, B: at.Add(geom.V(0, 0, 1)), C: at.Add(geom.V(1, 0, 0))}})
@@ -87,7 +88,9 @@ func TestABlobTakesOnlyWhatPlayLeavesOver(t *testing.T) {
 		m.joinBots(16, typical)
 		m.run(time.Second)
 		p := m.players[0]
-		gauge, began, last := m.gauge(p), m.now, 0
+		gauge := m.gauge(p)
+		began := m.now
+		last := 0
 		check(t, p.Fetch("skin"))
 		for p.Blobs()[0].State == client.BlobFetching && m.now < time.Minute {
 			m.run(time.Second)
@@ -132,7 +135,8 @@ func TestBlobsComeInTurnAndThenFromTheCacheUnderNoNameOfTheServers(t *testing.T)
 	}
 	m := newMatch(t, setup{level: next})
 	sent := m.meterStreams()
-	if m.join(typical, caching(folder)); *sent != 0 {
+	m.join(typical, caching(folder))
+	if *sent != 0 {
 		t.Error("a map that came as a blob was downloaded again")
 	}
 }
@@ -146,7 +150,8 @@ func TestABlobGoesOnFromWhereItBrokeOff(t *testing.T) {
 			check(t, p.Fetch("b"))
 			m.until("half is there", time.Minute, func() bool { return p.Blobs()[0].ReceivedBytes > 70_000 })
 			before := p.Blobs()[0]
-			if p.Leave(); p.Blobs()[0].State != client.BlobFailed {
+			p.Leave()
+			if p.Blobs()[0].State != client.BlobFailed {
 				t.Error("the blob still seems to be coming")
 			}
 			if folder != "" {
@@ -162,15 +167,20 @@ func TestABlobGoesOnFromWhereItBrokeOff(t *testing.T) {
 }
 
 func TestAMapGoesOnFromWhereItBrokeOff(t *testing.T) {
-	m, folder := newMatch(t, setup{level: rubble(t)}), t.TempDir()
+	m := newMatch(t, setup{level: rubble(t)})
+	folder := t.TempDir()
 	p := m.connect(typical, caching(folder))
-	m.until("some is there", time.Minute, func() bool { received, _ := p.Download(); return received > 50_000 })
+	m.until("some is there", time.Minute, func() bool {
+		received, _ := p.Download()
+		return received > 50_000
+	})
 	p.link.SetConditions(netsim.Conditions{Loss: 1})
 	held, total := p.Download()
 	p.Leave()
 	m.run(12 * time.Second)
 	sent := m.meterStreams()
-	if m.join(typical, caching(folder)); *sent != total-held {
+	m.join(typical, caching(folder))
+	if *sent != total-held {
 		t.Errorf("%d of %d bytes were held, and %d more sent", held, total, *sent)
 	}
 	if files, _ := filepath.Glob(filepath.Join(folder, "*")); len(files) != 1 || filepath.Ext(files[0]) != ".smap" {

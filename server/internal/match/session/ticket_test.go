@@ -30,8 +30,10 @@ var (
 
 func lobbyMatch(t *testing.T, policy session.TicketPolicy, s setup) *match {
 	configure := s.configure
-	s.level, s.configure = field(t, 500), func(c *session.Config) {
-		if c.Tickets = policy; configure != nil {
+	s.level = field(t, 500)
+	s.configure = func(c *session.Config) {
+		c.Tickets = policy
+		if configure != nil {
 			configure(c)
 		}
 	}
@@ -55,7 +57,10 @@ func (m *match) issue(account string, changes ...func(*ticket.Claims)) string {
 }
 
 func as(name, password string) func(*dial.Options) {
-	return func(o *dial.Options) { o.Name, o.Password = name, password }
+	return func(o *dial.Options) {
+		o.Name = name
+		o.Password = password
+	}
 }
 
 func holding(ticket string) func(*dial.Options) { return func(o *dial.Options) { o.Ticket = ticket } }
@@ -84,8 +89,16 @@ func TestAPlayerSpawnsAsTheTicketSaysWhateverTheClientClaims(t *testing.T) {
 			seen = m.Players[0]
 		}
 	})})
-	dressed := func(c *ticket.Claims) { c.Loadout, c.Cosmetics, c.Party = "sniper", "hat=red", "friends" }
-	p := m.join(typical, holding(m.issue("ann", dressed)), func(o *dial.Options) { o.Name, o.Cosmetics, o.Loadout = "", "crown", "assault" })
+	dressed := func(c *ticket.Claims) {
+		c.Loadout = "sniper"
+		c.Cosmetics = "hat=red"
+		c.Party = "friends"
+	}
+	p := m.join(typical, holding(m.issue("ann", dressed)), func(o *dial.Options) {
+		o.Name = ""
+		o.Cosmetics = "crown"
+		o.Loadout = "assault"
+	})
 	m.settle(p)
 	loadouts := m.world.Rules().Loadouts
 	sniper := uint8(rules.Index(loadouts, "sniper"))
@@ -100,7 +113,8 @@ func TestAPlayerSpawnsAsTheTicketSaysWhateverTheClientClaims(t *testing.T) {
 	q := m.connect(delayed, holding(m.issue("bob", dressed)))
 	m.until("the welcome", time.Second, func() bool { return q.Loadout() == "sniper" })
 	q.SetLoadout("assault")
-	if m.run(time.Second); m.frame().Player(q.ID()).Loadout != sniper {
+	m.run(time.Second)
+	if m.frame().Player(q.ID()).Loadout != sniper {
 		t.Error("a client overrode the first life's loadout")
 	}
 	m.fall(q)
@@ -112,7 +126,9 @@ func TestAPlayerSpawnsAsTheTicketSaysWhateverTheClientClaims(t *testing.T) {
 
 func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	m := lobbyMatch(t, session.RequireTickets, setup{})
-	good, late, skewed := m.issue("ann"), m.issue("bob"), m.issue("cat")
+	good := m.issue("ann")
+	late := m.issue("bob")
+	skewed := m.issue("cat")
 	altered := []byte(good)
 	altered[slices.Index(altered[20:], 'c')+20]++
 	m.refuses(client.TicketMissing, "through its lobby")
@@ -120,7 +136,8 @@ func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	m.refuses(client.TicketInvalid, "cannot be read", holding(strings.Repeat("?", wire.MaxTicketBytes)), as(strings.Repeat("n", 32), strings.Repeat("p", 64)))
 	m.refuses(client.TicketWrongServer, "another server", holding(m.issue("ann", func(c *ticket.Claims) { c.Server = "there" })))
 	first := m.join(delayed, holding(good))
-	if m.refuses(client.TicketUsed, "used already", holding(good)); first.State() != client.Playing {
+	m.refuses(client.TicketUsed, "used already", holding(good))
+	if first.State() != client.Playing {
 		t.Error("a used ticket put its owner out")
 	}
 	m.run(ticketLife + 3*time.Second - m.now)
@@ -183,7 +200,8 @@ func TestAnAccountComesBackWithNoNewTicketAndIsNeverInTwice(t *testing.T) {
 	m.requireStanding(second, sim.TeamB, 1)
 
 	third := m.join(delayed, holding(m.issue("ann")))
-	if m.requireStanding(third, sim.TeamB, 1); second.Ending() == nil || second.Ending().Reason != client.Replaced {
+	m.requireStanding(third, sim.TeamB, 1)
+	if second.Ending() == nil || second.Ending().Reason != client.Replaced {
 		t.Errorf("the older connection: %v", second.Ending())
 	}
 	m.refuses(client.Dismissed, "signed in has that name", as("THE ANN", ""))
@@ -211,7 +229,10 @@ func TestBalancingAndANewMapPartNoParty(t *testing.T) {
 	idle := scripted(func(*mode.Match) {})
 	m := lobbyMatch(t, session.RequireTickets, setup{mode: idle, settings: brief()})
 	for i, team := range []sim.Team{sim.TeamB, sim.NoTeam, sim.TeamA} {
-		m.join(delayed, holding(m.issue(fmt.Sprint("friend", i), func(c *ticket.Claims) { c.Party, c.Team = "friends", team })))
+		m.join(delayed, holding(m.issue(fmt.Sprint("friend", i), func(c *ticket.Claims) {
+			c.Party = "friends"
+			c.Team = team
+		})))
 	}
 	m.join(delayed, holding(m.issue("loner")))
 	requireTeams := func() {
@@ -242,10 +263,18 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 			m.End(sim.TeamB)
 		}
 	})
-	m := lobbyMatch(t, session.AllowTickets, setup{mode: ending, settings: brief(func(s *mode.Settings) { s.WarmupS, s.TeamBalance = 4, false }), configure: func(c *session.Config) {
-		c.Finished = func(r session.Result) <-chan struct{} { results = append(results, r); return saved }
+	m := lobbyMatch(t, session.AllowTickets, setup{mode: ending, settings: brief(func(s *mode.Settings) {
+		s.WarmupS = 4
+		s.TeamBalance = false
+	}), configure: func(c *session.Config) {
+		c.Finished = func(r session.Result) <-chan struct{} {
+			results = append(results, r)
+			return saved
+		}
 	}})
-	early, leaver, dropper := m.join(delayed, holding(m.issue("early"))), m.join(delayed, holding(m.issue("leaver"))), m.join(delayed, holding(m.issue("dropper")))
+	early := m.join(delayed, holding(m.issue("early")))
+	leaver := m.join(delayed, holding(m.issue("leaver")))
+	dropper := m.join(delayed, holding(m.issue("dropper")))
 	direct := m.join(delayed)
 	early.conn.Close()
 	m.until("play begins", 5*time.Second, func() bool { return direct.Match().Phase == state.Playing })
@@ -261,7 +290,8 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 	m.fall(m.join(delayed, holding(m.issue("dropper"))))
 
 	end = true
-	if m.run(time.Second); len(results) != 1 || direct.Match().Phase != state.Playing || m.server.State().Winner != sim.NoTeam {
+	m.run(time.Second)
+	if len(results) != 1 || direct.Match().Phase != state.Playing || m.server.State().Winner != sim.NoTeam {
 		t.Fatalf("before the disk has answered: %d results, and %+v", len(results), direct.Match())
 	}
 	close(saved)
@@ -278,14 +308,16 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 
 	saved = make(chan struct{})
 	m.change(field(t, 400), ending)
-	if m.until("a match that ends in its warm-up is over", 5*time.Second, m.server.Over); len(results) != 1 {
+	m.until("a match that ends in its warm-up is over", 5*time.Second, m.server.Over)
+	if len(results) != 1 {
 		t.Error("a warm-up was reported")
 	}
 	end = false
 	m.change(field(t, 300), ending)
 	m.until("play begins", 5*time.Second, func() bool { return m.server.State().Phase == state.Playing })
 	end = true
-	if m.until("a disk that hangs is given up on", 4*time.Second, m.server.Over); len(results) != 2 || len(results[1].Tallies) != 2 {
+	m.until("a disk that hangs is given up on", 4*time.Second, m.server.Over)
+	if len(results) != 2 || len(results[1].Tallies) != 2 {
 		t.Errorf("the next match: %+v", results[1:])
 	}
 }

@@ -79,7 +79,8 @@ func (s *Session) TakeCensus(now time.Duration) Census {
 	census := Census{Teams: [2]int(seats[sim.TeamA:]), Joining: seats[sim.NoTeam]}
 	for i := range t.spent {
 		if spent := &t.spent[i]; !spent.counted {
-			spent.counted, census.Redeemed = true, append(census.Redeemed, spent.id)
+			spent.counted = true
+			census.Redeemed = append(census.Redeemed, spent.id)
 		}
 	}
 	census.Cutoff = t.cutoff(now)

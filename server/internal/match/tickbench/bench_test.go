@@ -47,7 +47,8 @@ func measure(b *testing.B, f fight, workers int) {
 		table.prepare(inputs)
 		table.tick()
 	}
-	sentBytes, kills := table.sentBytes, table.session.Counters().Kills
+	sentBytes := table.sentBytes
+	kills := table.session.Counters().Kills
 	times := make([]time.Duration, 0, timedTicks)
 	var total time.Duration
 	for _, inputs := range recorded.Inputs[warmTicks:] {
@@ -59,7 +60,8 @@ func measure(b *testing.B, f fight, workers int) {
 	}
 	recorded.verify(b, table)
 	slices.Sort(times)
-	seconds, killed := sim.Duration(timedTicks).Seconds(), table.session.Counters().Kills
+	seconds := sim.Duration(timedTicks).Seconds()
+	killed := table.session.Counters().Kills
 	b.ReportMetric(float64(total)/timedTicks, "ns/op")
 	b.ReportMetric(float64(times[timedTicks/2]), "p50-ns")
 	b.ReportMetric(float64(times[timedTicks*99/100]), "p99-ns")

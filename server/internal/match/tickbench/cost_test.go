@@ -18,7 +18,8 @@ func mallocs() uint64 {
 func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 	const ticks = 10 * sim.TickRate
 	f := fight{"valley", sim.DefaultPlayers, 0}
-	recorded, b := traceOf(t, f, warmTicks+ticks), newTable(t, f, 1)
+	recorded := traceOf(t, f, warmTicks+ticks)
+	b := newTable(t, f, 1)
 	var enemies, friends census
 	count := countSights(t, b, 5, &enemies, &friends)
 	for _, inputs := range recorded.Inputs[:warmTicks] {
@@ -26,16 +27,20 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 		b.tick()
 		count()
 	}
-	if t.Logf("enemies %+v, teammates %+v", enemies, friends); enemies.visible < 30_000 || enemies.share() > 0.008 || friends.share() > 0.015 {
+	t.Logf("enemies %+v, teammates %+v", enemies, friends)
+	if enemies.visible < 30_000 || enemies.share() > 0.008 || friends.share() > 0.015 {
 		t.Error("too many came into sight before they were known")
 	}
 
 	b.onSnapshot = nil
-	before, sentBytes, allocating := b.session.Counters(), b.sentBytes, 0
+	before := b.session.Counters()
+	sentBytes := b.sentBytes
+	allocating := 0
 	for _, inputs := range recorded.Inputs[warmTicks:] {
 		b.prepare(inputs)
 		had := mallocs()
-		if b.tick(); mallocs() != had {
+		b.tick()
+		if mallocs() != had {
 			allocating++
 		}
 	}
@@ -48,7 +53,8 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 		// The scores go out every few seconds, and each frame of the history grows when a fight sets a new record.
 		"ticks in a hundred that allocate": {100 * allocating / ticks, 8},
 	} {
-		if t.Logf("%d %s", c.count, what); c.count > c.limit || c.count == 0 && c.limit > 100 {
+		t.Logf("%d %s", c.count, what)
+		if c.count > c.limit || c.count == 0 && c.limit > 100 {
 			t.Errorf("the limit is %d", c.limit)
 		}
 	}
@@ -57,7 +63,8 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 func TestTheLargestMatchSendsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	const ticks = 2 * sim.TickRate / 3
 	f := fight{"courtyard", sim.MaxPlayers, 500}
-	recorded, table := traceOf(t, f, ticks), crc64.MakeTable(crc64.ECMA)
+	recorded := traceOf(t, f, ticks)
+	table := crc64.MakeTable(crc64.ECMA)
 	var sums [2]uint64
 	for i, workers := range []int{1, 3} {
 		b := newTable(t, f, workers)

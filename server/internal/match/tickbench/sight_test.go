@@ -17,7 +17,8 @@ func (c census) share() float64 { return float64(c.missing) / float64(c.visible)
 
 // countSights watches one client in every few, and returns the function to call after each tick.
 func countSights(t testing.TB, b *table, every int, enemies, friends *census) func() {
-	decoders, messages := make([]snapshot.Decoder, b.Players), wire.FromServer()
+	decoders := make([]snapshot.Decoder, b.Players)
+	messages := wire.FromServer()
 	b.onSnapshot = func(slot int, message []byte) {
 		if slot%every == 0 {
 			m, err := messages.Decode(transport.Unreliable, message)
@@ -31,11 +32,13 @@ func countSights(t testing.TB, b *table, every int, enemies, friends *census) fu
 		now := b.frame()
 		then := b.session.History().At(now.Tick.Add(-viewLagTicks))
 		for slot := 0; slot < b.Players && then != nil; slot += every {
-			own, picture := &now.Players[slot], decoders[slot].Snapshot(then.Tick)
+			own := &now.Players[slot]
+			picture := decoders[slot].Snapshot(then.Tick)
 			if picture == nil || !own.Alive() {
 				continue
 			}
-			eye, facing := b.world.Eye(own), geom.Direction(own.Yaw, own.Pitch)
+			eye := b.world.Eye(own)
+			facing := geom.Direction(own.Yaw, own.Pitch)
 			for i := range then.Players {
 				other, count := &then.Players[i], enemies
 				way := b.world.Eye(other).Sub(eye)
@@ -45,7 +48,8 @@ func countSights(t testing.TB, b *table, every int, enemies, friends *census) fu
 				if other.Team == own.Team {
 					count = friends
 				}
-				if count.visible++; picture.Player(i) == nil {
+				count.visible++
+				if picture.Player(i) == nil {
 					count.missing++
 				}
 			}

@@ -95,7 +95,9 @@ func newTable(t testing.TB, f fight, workers int) *table {
 	check(t, err)
 	t.Cleanup(world.Close)
 	settings := mode.DefaultSettings()
-	settings.WarmupS, settings.LengthS, settings.ScoreLimit = 0, 0, 0
+	settings.WarmupS = 0
+	settings.LengthS = 0
+	settings.ScoreLimit = 0
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
 	check(t, err)
 	b := &table{fight: f, world: world, seats: make([]seat, f.Players), random: 2}
@@ -148,13 +150,18 @@ func (b *table) prepare(inputs []sim.Input) {
 	for slot := range b.seats {
 		s, sent := &b.seats[slot], tick.Add(-roundTripTicks)
 		if arrives := &s.snapshotAt[int(sent)%len(s.snapshotAt)]; *arrives {
-			s.ack, s.acked, *arrives = sent, true, false
+			s.ack = sent
+			s.acked = true
+			*arrives = false
 		}
 		if len(s.recent) == repeatedInputs {
 			s.recent = s.recent[:copy(s.recent, s.recent[1:])]
 		}
 		s.recent = append(s.recent, inputs[slot])
-		m.Tick, m.Inputs, m.Ack, m.HasAck = tick+1, s.recent, s.ack, s.acked
+		m.Tick = tick + 1
+		m.Inputs = s.recent
+		m.Ack = s.ack
+		m.HasAck = s.acked
 		_, data := b.encoder.Encode(&m)
 		b.inbox = append(b.inbox, data...)
 		s.inboxEnd = len(b.inbox)
@@ -193,8 +200,10 @@ func (b *table) strew() {
 			above := geom.V(b.random.Between(-300, 300), b.world.Level().Bounds().Max.Y, b.random.Between(-300, 300))
 			if ground, ok := b.world.Level().Raycast(above, geom.V(0, -1, 0), 1000); ok {
 				c := sim.Command{Kind: sim.Place, What: sim.EntityKind(kind), Feet: above.Raised(-ground.DistanceM), Yaw: b.random.Angle()}
-				if c.Team = sim.TeamA + sim.Team(b.random.Below(2)); c.What == sim.Projectile {
-					c.Feet, c.Velocity = c.Feet.Raised(1.5), geom.Direction(c.Yaw, geom.Degrees(30)).Scale(15)
+				c.Team = sim.TeamA + sim.Team(b.random.Below(2))
+				if c.What == sim.Projectile {
+					c.Feet = c.Feet.Raised(1.5)
+					c.Velocity = geom.Direction(c.Yaw, geom.Degrees(30)).Scale(15)
 				}
 				b.session.Order(c)
 			}

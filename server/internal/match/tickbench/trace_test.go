@@ -37,7 +37,8 @@ func record(t testing.TB, f fight, ticks int) *trace {
 	for range ticks {
 		inputs, now := make([]sim.Input, f.Players), b.frame()
 		if past := b.session.History().At(now.Tick.Add(1 - viewLagTicks)); past != nil && len(past.Players) == f.Players {
-			seen.Players, seen.Entities = append(seen.Players[:0], past.Players...), now.Entities
+			seen.Players = append(seen.Players[:0], past.Players...)
+			seen.Entities = now.Entities
 			for slot, player := range bots {
 				seen.Players[slot] = now.Players[slot]
 				view.Fill(b.world, &seen, slot)
@@ -69,7 +70,8 @@ func traceOf(t testing.TB, f fight, ticks int) *trace {
 		traces[name] = kept
 		return kept
 	}
-	if traces[name] = record(t, f, ticks); *traceFolder != "" {
+	traces[name] = record(t, f, ticks)
+	if *traceFolder != "" {
 		var file bytes.Buffer
 		check(t, gob.NewEncoder(&file).Encode(traces[name]))
 		check(t, os.WriteFile(path, file.Bytes(), 0o600))

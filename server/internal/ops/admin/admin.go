@@ -67,7 +67,8 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if f, ok := errors.AsType[failure](err); ok {
 			status = f.status
 		} else if partial, ok := errors.AsType[notSaved](err); ok {
-			status, answer = http.StatusInternalServerError, partial.done
+			status = http.StatusInternalServerError
+			answer = partial.done
 		}
 		answer["error"] = err.Error()
 		result = answer
@@ -112,7 +113,9 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 }
 
 func (a *API) noteRefusal(r *http.Request, why error) {
-	total, now, last := a.refused.Add(1), time.Now().UnixNano(), a.refusalLoggedAt.Load()
+	total := a.refused.Add(1)
+	now := time.Now().UnixNano()
+	last := a.refusalLoggedAt.Load()
 	if now-last >= int64(refusalLogInterval) && a.refusalLoggedAt.CompareAndSwap(last, now) {
 		a.log.Warn("admin request refused", "from", r.RemoteAddr, "reason", why, "total", total)
 	}

@@ -39,7 +39,10 @@ func newSceneIn(folder, token string) *scene {
 	return s
 }
 
-func (s *scene) note(words ...any) error { _, err := fmt.Fprintln(&s.done, words...); return err }
+func (s *scene) note(words ...any) error {
+	_, err := fmt.Fprintln(&s.done, words...)
+	return err
+}
 
 func (s *scene) Status() Status                             { return Status{Name: "yard"} }
 func (s *scene) Kick(id sim.ID, why string) error           { return s.note("kick", id, why) }
@@ -63,7 +66,8 @@ func (s *scene) Players() []Player {
 }
 
 func (s *scene) call(method, path, authorization, body string) (int, string) {
-	request, response := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
+	request := httptest.NewRequest(method, path, strings.NewReader(body))
+	response := httptest.NewRecorder()
 	request.RemoteAddr = s.from
 	if authorization != "" {
 		request.Header.Set("Authorization", authorization)
@@ -171,7 +175,8 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST map {"map":"vally"}`, 400, "no such map", ""},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s, parts := newScene(token), strings.SplitN(c.request, " ", 3)
+			s := newScene(token)
+			parts := strings.SplitN(c.request, " ", 3)
 			status, answer := s.call(parts[0], "/v1/"+parts[1], "Bearer "+token, parts[2])
 			if status != c.status || !strings.Contains(answer, c.answer) || s.done.String() != c.done || (s.log.Len() > 0) != (c.done != "") {
 				t.Errorf("%.80s: %d %s did %q and logged %q", c.request, status, answer, &s.done, &s.log)

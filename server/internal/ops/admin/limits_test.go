@@ -11,7 +11,10 @@ type slowLoader struct {
 	loaded chan struct{}
 }
 
-func (l slowLoader) ChangeMap(string) error { <-l.loaded; return nil }
+func (l slowLoader) ChangeMap(string) error {
+	<-l.loaded
+	return nil
+}
 
 func TestOneMapIsLoadedAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {

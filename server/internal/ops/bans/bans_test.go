@@ -110,7 +110,9 @@ func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 		"version = 1\n[[ban]]\naddress = '192.0.2.x'":                      `bans.toml:3: ban[0].address is refused: "192.0.2.x" is not an IPv4 address`,
 	} {
 		folder := t.TempDir()
-		l, path, ban := open(t, folder), filepath.Join(folder, "bans.toml"), Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
+		l := open(t, folder)
+		path := filepath.Join(folder, "bans.toml")
+		ban := Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
 		if err := errors.Join(addAndSave(l, ban, noon), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
@@ -127,7 +129,8 @@ func TestABrokenFileIsNamedAndNothingIsLost(t *testing.T) {
 }
 
 func TestTheFullestListReadsBackAndTakesNoMore(t *testing.T) {
-	folder, text := t.TempDir(), strings.Repeat(`"`, MaxTextBytes-1)+"'"
+	folder := t.TempDir()
+	text := strings.Repeat(`"`, MaxTextBytes-1) + "'"
 	full := make([]Ban, MaxBans)
 	for i := range full {
 		full[i] = Ban{netip.PrefixFrom(netip.AddrFrom4([4]byte{127, 0, byte(i >> 8), byte(i)}), 32), text, text, noon, noon.Add(time.Hour)}
@@ -135,7 +138,8 @@ func TestTheFullestListReadsBackAndTakesNoMore(t *testing.T) {
 	if err := writeFile(filepath.Join(folder, "bans.toml"), full); err != nil {
 		t.Fatal(err)
 	}
-	l, ban := open(t, folder), Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
+	l := open(t, folder)
+	ban := Ban{Address: netip.MustParsePrefix("192.0.2.9/32")}
 	if err := l.Add(ban, noon); !errors.Is(err, ErrFull) {
 		t.Error(err)
 	}

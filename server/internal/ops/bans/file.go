@@ -107,7 +107,8 @@ func (b *Ban) set(key string, value any) (err error) {
 	case !isText:
 		err = fmt.Errorf("is %s, and must be text in quotes", textfile.Describe(value))
 	case key == "address":
-		if b.Address, err = ParseAddress(strings.TrimSpace(text)); err != nil {
+		b.Address, err = ParseAddress(strings.TrimSpace(text))
+		if err != nil {
 			err = fmt.Errorf("is refused: %w", err)
 		}
 	case key == "name":

@@ -12,7 +12,8 @@ import (
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("bans/%dx", times), func(b *testing.B) {
-			path, list := filepath.Join(b.TempDir(), "bans.toml"), make([]Ban, 1000*times)
+			path := filepath.Join(b.TempDir(), "bans.toml")
+			list := make([]Ban, 1000*times)
 			for i := range list {
 				list[i] = Ban{netip.PrefixFrom(netip.AddrFrom4([4]byte{127, 0, byte(i >> 8), byte(i)}), 32), "a name", "a reason", noon, noon.Add(time.Hour)}
 			}

@@ -104,7 +104,8 @@ func (l *List) apply(c change, now time.Time) error {
 	l.changes = append(l.changes, c)
 	l.publish()
 	if l.path == "" {
-		l.saved.bans, l.changes = l.All(now), nil
+		l.saved.bans = l.All(now)
+		l.changes = nil
 		l.publish()
 	}
 	return nil
@@ -147,7 +148,8 @@ func (l *List) Save(now time.Time) error {
 			return err
 		}
 		l.seen, _ = os.Stat(l.path)
-		l.saved, l.changes = written, nil
+		l.saved = written
+		l.changes = nil
 		l.publish()
 		return nil
 	})
@@ -188,7 +190,8 @@ func (l *List) read() error {
 	if err != nil {
 		return err
 	}
-	added, lifted := addressesOnlyIn(found.bans, l.saved.bans), addressesOnlyIn(l.saved.bans, found.bans)
+	added := addressesOnlyIn(found.bans, l.saved.bans)
+	lifted := addressesOnlyIn(l.saved.bans, found.bans)
 	if found.text == nil && l.saved.text != nil {
 		l.log.Warn("the ban list was deleted, which lifts its bans", "file", l.path, "lifted", summarize(lifted))
 	} else if len(added)+len(lifted) > 0 {

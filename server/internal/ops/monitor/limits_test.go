@@ -9,7 +9,9 @@ import (
 
 func TestScrapesDoNotPileUpBehindATickThatHangs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hang, started, statuses := make(chan struct{}), false, make(chan int, maxScrapes+1)
+		hang := make(chan struct{})
+		started := false
+		statuses := make(chan int, maxScrapes+1)
 		handler := Handler(Config{Sample: func() Sample {
 			if started {
 				<-hang
@@ -24,7 +26,8 @@ func TestScrapesDoNotPileUpBehindATickThatHangs(t *testing.T) {
 				statuses <- response.Code
 			}()
 		}
-		if synctest.Wait(); len(statuses) != 1 {
+		synctest.Wait()
+		if len(statuses) != 1 {
 			t.Errorf("%d were refused at once", len(statuses))
 		}
 		for range maxScrapes + 1 {

@@ -14,7 +14,8 @@ func get(config Config, path string) (int, string) {
 }
 
 func getFrom(address string, config Config, path string) (int, string) {
-	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+	request := httptest.NewRequest(http.MethodGet, path, nil)
+	response := httptest.NewRecorder()
 	request.RemoteAddr = address
 	Handler(config).ServeHTTP(response, request)
 	return response.Code, response.Body.String()

@@ -35,13 +35,17 @@ type stage struct {
 }
 
 // Begin starts a tick.
-func (t *Timing) Begin(now time.Duration) { t.began, t.lapped = now, now }
+func (t *Timing) Begin(now time.Duration) {
+	t.began = now
+	t.lapped = now
+}
 
 // Lap gives a stage the time since the last one.
 func (t *Timing) Lap(name string, now time.Duration) {
 	i := slices.IndexFunc(t.stages, func(s stage) bool { return s.name == name })
 	if i < 0 {
-		i, t.stages = len(t.stages), append(t.stages, stage{name: name})
+		i = len(t.stages)
+		t.stages = append(t.stages, stage{name: name})
 	}
 	t.stages[i].total += now - t.lapped
 	t.lapped = now
@@ -50,7 +54,9 @@ func (t *Timing) Lap(name string, now time.Duration) {
 // End finishes a tick at its last lap.
 func (t *Timing) End() {
 	took := t.lapped - t.began
-	t.Ticks, t.Total, t.Longest = t.Ticks+1, t.Total+took, max(t.Longest, took)
+	t.Ticks++
+	t.Total += took
+	t.Longest = max(t.Longest, took)
 	if took > sim.Duration(1) {
 		t.Overruns++
 	}

@@ -34,7 +34,8 @@ type entry struct {
 func (b *backlog) add(p piece, now time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.entries, b.bytes = append(b.entries, entry{p, now.Add(b.delay)}), b.bytes+len(p.record)
+	b.entries = append(b.entries, entry{p, now.Add(b.delay)})
+	b.bytes += len(p.record)
 	old := b.pastMapLimit()
 	for _, e := range b.entries[:old] {
 		b.bytes -= len(e.record)
@@ -42,7 +43,8 @@ func (b *backlog) add(p piece, now time.Time) {
 	for ; old < len(b.entries)-1 && (b.bytes > maxBacklogBytes || now.Sub(b.entries[old].due) > maxLag); old++ {
 		b.bytes -= len(b.entries[old].record)
 	}
-	b.entries, b.dropped = slices.Delete(b.entries, 0, old), b.dropped+old
+	b.entries = slices.Delete(b.entries, 0, old)
+	b.dropped += old
 }
 
 // pastMapLimit returns how many of the oldest entries must go for the maps to fit, sparing the newest. It
@@ -53,7 +55,8 @@ func (b *backlog) pastMapLimit() int {
 		if !e.last || e.match == nil {
 			continue
 		}
-		if mapsBytes += e.match.openingBytes.Load(); mapsBytes > maxMapsBytes {
+		mapsBytes += e.match.openingBytes.Load()
+		if mapsBytes > maxMapsBytes {
 			return min(i+1, len(b.entries)-1)
 		}
 	}

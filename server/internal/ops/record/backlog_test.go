@@ -13,7 +13,10 @@ func TestMatchesThatAreHeldBackKeepNoWorldInMemory(t *testing.T) {
 	play(r, m, 10)
 	first := weak.Make(m.World.Level())
 	play(r, begin(t, r, "second"), 10)
-	await(t, "the first level is freed", func() bool { runtime.GC(); return first.Value() == nil })
+	await(t, "the first level is freed", func() bool {
+		runtime.GC()
+		return first.Value() == nil
+	})
 }
 
 func TestTheMapsInTheBacklogAreBounded(t *testing.T) {

@@ -187,7 +187,8 @@ func (d *disk) append(records ...replay.Record) error {
 
 func (d *disk) begin(m *match) error {
 	d.release()
-	d.match, d.playable = m, false
+	d.match = m
+	d.playable = false
 	begin := d.beginFile
 	if d.stream {
 		begin = d.beginStream

@@ -105,7 +105,8 @@ func (e *encoder) turn(m mark) {
 		}
 		e.send(end)
 	}
-	e.match, e.writer = m.next, nil
+	e.match = m.next
+	e.writer = nil
 	if m.next != nil {
 		e.begin(m.next)
 	}
@@ -119,7 +120,8 @@ func (e *encoder) begin(m *match) {
 	m.packed = packed
 	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.mode, m.seed, m.started) })
 	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(piece{match: m, record: record}) })
-	m.world, m.first = nil, nil
+	m.world = nil
+	m.first = nil
 	if e.gallery != nil {
 		// Until it is made, the opening holds the whole world, and the backlog holds the opening.
 		e.packers.Go(func() {

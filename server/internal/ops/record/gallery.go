@@ -122,7 +122,9 @@ func (g *gallery) serve(w http.ResponseWriter, r *http.Request) {
 
 // stream sends the rest of one match, and returns why it stopped.
 func (g *gallery) stream(ctx context.Context, out feed) error {
-	number, opened, spoke := g.start(time.Now()), false, time.Now()
+	number := g.start(time.Now())
+	opened := false
+	spoke := time.Now()
 	_, err := out.Write(replay.Signature())
 	for err == nil {
 		now := time.Now()
@@ -136,7 +138,9 @@ func (g *gallery) stream(ctx context.Context, out feed) error {
 		case due && !opened:
 			opened, err = true, writeRecords(out, p.match.opening()...)
 		case due:
-			number, spoke, err = number+1, now, writeRecords(out, p.record)
+			number++
+			spoke = now
+			err = writeRecords(out, p.record)
 		case now.Sub(spoke) >= pulseInterval:
 			spoke, err = now, writeRecords(out, replay.Pulse())
 		default:

@@ -94,7 +94,8 @@ func TestADelayHoldsEverythingBackEvenFromOneWhoHasThePassword(t *testing.T) {
 	r, _ := open(t, Config{Watch: l, WatchPassword: "sesame", WatchDelay: MaxWatchDelay})
 	play(r, begin(t, r, "secret"), 360)
 	await(t, "two scenes wait", func() bool { return r.encoder.gallery.added() == 2 })
-	response, want := watch(t, l, "sesame"), append(replay.Signature(), replay.Pulse()...)
+	response := watch(t, l, "sesame")
+	want := append(replay.Signature(), replay.Pulse()...)
 	got := make([]byte, len(want))
 	if _, err := io.ReadFull(response.Body, got); err != nil || !bytes.Equal(got, want) {
 		t.Errorf("the stream starts with %q: %v", got, err)
@@ -128,7 +129,8 @@ func TestTheBacklogReleasesOnTimeAndIsBounded(t *testing.T) {
 	}
 	large := make([]byte, maxBacklogBytes/4)
 	for range 9 {
-		if b.add(piece{record: large}, at(200)); b.bytes > maxBacklogBytes {
+		b.add(piece{record: large}, at(200))
+		if b.bytes > maxBacklogBytes {
 			t.Fatalf("the backlog has %d bytes", b.bytes)
 		}
 	}
@@ -139,7 +141,8 @@ func TestSpectatorsAreLimitedAndOneWhoLeavesMakesRoom(t *testing.T) {
 	r, _ := open(t, Config{Watch: l, WatchDelay: time.Minute})
 	var last *http.Response
 	for range maxSpectators {
-		if last = watch(t, l, ""); last.StatusCode != http.StatusOK {
+		last = watch(t, l, "")
+		if last.StatusCode != http.StatusOK {
 			t.Fatal(last.Status)
 		}
 	}

@@ -22,7 +22,8 @@ func TestALargeMapIsKeptOnceBesideItsReplays(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	source, random := level.Source{Name: "rubble"}, geom.Random(1)
+	source := level.Source{Name: "rubble"}
+	random := geom.Random(1)
 	for range 20_000 {
 		at := geom.V(random.Between(-500, 500), random.Between(0, 50), random.Between(-500, 500))
 		source.Faces = append(source.Faces, level.Face{Triangle: geom.Triangle{A: at, B: at.Raised(random.Between(1, 2)), C: at.Add(geom.V(1, 0, random.Float()))}})
@@ -53,7 +54,8 @@ func TestALargeMapIsKeptOnceBesideItsReplays(t *testing.T) {
 		succeed(err)
 		defer file.Close()
 		info, err := file.Stat()
-		if succeed(err); info.Size() > 50_000 {
+		succeed(err)
+		if info.Size() > 50_000 {
 			t.Errorf("%s has %d bytes", name, info.Size())
 		}
 		reader, err := replay.Open(file, info.Size())

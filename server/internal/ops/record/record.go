@@ -75,7 +75,8 @@ func Open(config Config) (_ *Recorder, err error) {
 	log := cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	r := &Recorder{encoder: encoder{log: log}, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	if config.Watch != nil {
-		if r.encoder.gallery, err = openGallery(config, log); err != nil {
+		r.encoder.gallery, err = openGallery(config, log)
+		if err != nil {
 			config.Watch.Close()
 			return nil, err
 		}
@@ -175,7 +176,8 @@ func (r *Recorder) Close() error {
 }
 
 func (r *Recorder) mark(m mark) {
-	r.recording, r.ticks = m.next != nil, 0
+	r.recording = m.next != nil
+	r.ticks = 0
 	r.mu.Lock()
 	m.before = r.filling.steps.Len()
 	r.filling.marks = append(r.filling.marks, m)

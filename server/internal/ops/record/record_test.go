@@ -180,7 +180,8 @@ func TestATickAllocatesNothing(t *testing.T) {
 }
 
 func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
-	path, log := filepath.Join(t.TempDir(), "m.srep"), &logBuffer{}
+	path := filepath.Join(t.TempDir(), "m.srep")
+	log := &logBuffer{}
 	r := stalled(1 << 20)
 	r.encoder.log = slog.New(slog.NewTextHandler(log, nil))
 	var err error
@@ -205,7 +206,8 @@ func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
 
 // BenchmarkFullMatch gives what a tick of 128 fighting bots costs the tick's goroutine, and the encoder's.
 func BenchmarkFullMatch(b *testing.B) {
-	r, m := stalled(batchBytes), replaytest.New(b, "valley", sim.DefaultPlayers)
+	r := stalled(batchBytes)
+	m := replaytest.New(b, "valley", sim.DefaultPlayers)
 	r.Begin(m.World, m.Frame, "bench", replaytest.Seed)
 	var ticking, encoding time.Duration
 	for b.Loop() {
@@ -213,7 +215,8 @@ func BenchmarkFullMatch(b *testing.B) {
 		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
 		copied := time.Now()
 		r.encoder.take(r.filling, start)
-		ticking, encoding = ticking+copied.Sub(start), encoding+time.Since(copied)
+		ticking += copied.Sub(start)
+		encoding += time.Since(copied)
 	}
 	b.ReportMetric(float64(ticking.Microseconds())/float64(b.N), "tick-µs")
 	b.ReportMetric(float64(encoding.Microseconds())/float64(b.N), "encode-µs")

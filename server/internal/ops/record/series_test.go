@@ -31,7 +31,8 @@ func newSmallDisk(t *testing.T, totalBytes int64, limits Limits) *smallDisk {
 	}
 	t.Cleanup(d.release)
 	d.series.space = func(string) (free, total int64, err error) { return s.totalBytes - s.usedBytes(), s.totalBytes, nil }
-	s.recorder.encoder.log, s.recorder.encoder.disk = log, d
+	s.recorder.encoder.log = log
+	s.recorder.encoder.disk = d
 	return s
 }
 

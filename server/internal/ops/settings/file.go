@@ -29,7 +29,9 @@ func (s *Settings) applyFile(path string) error {
 	}
 	fields := s.fields()
 	for _, m := range d.Keys {
-		key, from, value := strings.Join(m.Path, "."), origin{byFile, fmt.Sprintf("%s:%d", path, m.Line)}, lookUp(d.Tree, m.Path)
+		key := strings.Join(m.Path, ".")
+		from := origin{byFile, fmt.Sprintf("%s:%d", path, m.Line)}
+		value := lookUp(d.Tree, m.Path)
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key })
 		owner := slices.IndexFunc(fields, func(f field) bool {
 			return f.value.Kind() == reflect.Map && f.key == strings.Join(m.Path[:len(m.Path)-1], ".")

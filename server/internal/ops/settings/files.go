@@ -26,8 +26,10 @@ type Files struct {
 // ReadFiles names the setting in any error.
 func (r *Request) ReadFiles() (files Files, err error) {
 	s := &r.Settings
-	if files.Rules = rules.Default(); s.Rules != "" {
-		if files.Rules, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse); err != nil {
+	files.Rules = rules.Default()
+	if s.Rules != "" {
+		files.Rules, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse)
+		if err != nil {
 			return Files{}, s.Fault("rules", err)
 		}
 	}
@@ -35,12 +37,14 @@ func (r *Request) ReadFiles() (files Files, err error) {
 		return Files{}, err
 	}
 	if s.Manifest != "" {
-		if files.Manifest, err = readParsed(s.Manifest, manifest.MaxFileBytes, manifest.Parse); err != nil {
+		files.Manifest, err = readParsed(s.Manifest, manifest.MaxFileBytes, manifest.Parse)
+		if err != nil {
 			return Files{}, s.Fault("manifest", err)
 		}
 	}
 	if s.Lobby != "" {
-		if files.Lobby, err = s.readLobby(); err != nil {
+		files.Lobby, err = s.readLobby()
+		if err != nil {
 			return Files{}, err
 		}
 	}

@@ -53,7 +53,8 @@ func parseFlags(r *Request, modes, args []string, help io.Writer) (flags, error)
 		return flags{}, err
 	}
 	chosen := values.Elem().Field(0).Interface().(actions)
-	r.Check, r.PrintRules = chosen.Check, chosen.PrintRules
+	r.Check = chosen.Check
+	r.PrintRules = chosen.PrintRules
 	if chosen.Config == nil {
 		return flags{values: values.Elem()}, nil
 	}
@@ -70,7 +71,8 @@ func looksSecret(text string) bool {
 
 // grammar has kong take text, so that every source goes through the same checks.
 func (f field) grammar(index int, choices []string) reflect.StructField {
-	kind, help := reflect.TypeFor[*string](), strings.TrimSuffix(cmp.Or(f.tag.Get("help"), "See "+f.key+" in docs/hosting.md."), ".")
+	kind := reflect.TypeFor[*string]()
+	help := strings.TrimSuffix(cmp.Or(f.tag.Get("help"), "See "+f.key+" in docs/hosting.md."), ".")
 	placeholder := cmp.Or(f.tag.Get("value"), "N")
 	switch f.value.Interface().(type) {
 	case map[string]int:

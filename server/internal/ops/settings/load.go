@@ -54,7 +54,8 @@ type Request struct {
 // Load lays the file, the environment and the flags over defaults. The first mode is the default one.
 func Load(defaults Settings, modes []string, args, environ []string, help io.Writer) (*Request, error) {
 	r := &Request{Settings: defaults}
-	r.Mode, r.origins = modes[0], map[string]origin{}
+	r.Mode = modes[0]
+	r.origins = map[string]origin{}
 	flags, err := parseFlags(r, modes, args, help)
 	if err != nil || r.Helped {
 		return r, err
@@ -112,7 +113,8 @@ func (s *Settings) note(key string, from origin, err error) error {
 // settleMaps lets a rotation name the first map, unless map is set at least as strongly.
 func (s *Settings) settleMaps() {
 	if len(s.Rotation) > 0 && s.origins["rotation"].layer > s.origins["map"].layer {
-		s.Map, s.origins["map"] = s.Rotation[0], s.origins["rotation"]
+		s.Map = s.Rotation[0]
+		s.origins["map"] = s.origins["rotation"]
 	}
 }
 

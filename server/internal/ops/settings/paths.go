@@ -41,7 +41,8 @@ func (f field) anchored(folder, text string) (string, error) {
 	case windowsRoot.MatchString(path):
 		return "", fmt.Errorf("has the Windows path '%.80s', which names no place on this machine: give one that does, or one relative to this file", path)
 	}
-	if path = strings.ReplaceAll(path, `\`, "/"); folder == "." {
+	path = strings.ReplaceAll(path, `\`, "/")
+	if folder == "." {
 		return name + path, nil
 	}
 	joined := filepath.Join(folder, path)

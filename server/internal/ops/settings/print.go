@@ -19,7 +19,8 @@ func (s *Settings) Print(to io.Writer) error {
 	for _, f := range s.fields() {
 		key := f.key
 		if under, name, ok := strings.Cut(key, "."); ok {
-			if key = name; under != table {
+			key = name
+			if under != table {
 				table = under
 				fmt.Fprintf(&out, "\n[%s]\n", table)
 			}

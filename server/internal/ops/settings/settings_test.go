@@ -31,7 +31,8 @@ func loadText(t *testing.T, text string, words ...string) (*Request, error) {
 	if err := os.WriteFile("s.toml", []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	environ, args := []string{"SALIENT_CONFIG=s.toml"}, []string{}
+	environ := []string{"SALIENT_CONFIG=s.toml"}
+	args := []string{}
 	for _, word := range words {
 		if strings.HasPrefix(word, "SALIENT") {
 			environ = append(environ, word)
@@ -80,7 +81,9 @@ func TestTheFrozenFileOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want.Password, want.WatchPassword, want.AdminToken = "", "", ""
+	want.Password = ""
+	want.WatchPassword = ""
+	want.AdminToken = ""
 	if diff := cmp.Diff(want, again.Settings, sameValues); diff != "" {
 		t.Errorf("what was printed reads back differently:\n%s", diff)
 	}
@@ -118,9 +121,16 @@ func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := defaults()
-	want.Name, want.MaxPlayers, want.Workers, want.Password, want.Mode = "-flag", 20, 1, "file", "deathmatch"
-	want.Offer, want.Match.LengthS = []string{"a=b,c", "d=e"}, 25
-	want.Match.RoleLimits["sniper"], want.Match.RoleLimits["medic"], want.Match.RoleLimits["gunner"] = 5, 2, 3
+	want.Name = "-flag"
+	want.MaxPlayers = 20
+	want.Workers = 1
+	want.Password = "file"
+	want.Mode = "deathmatch"
+	want.Offer = []string{"a=b,c", "d=e"}
+	want.Match.LengthS = 25
+	want.Match.RoleLimits["sniper"] = 5
+	want.Match.RoleLimits["medic"] = 2
+	want.Match.RoleLimits["gunner"] = 3
 	if diff := cmp.Diff(Request{Settings: want, Unknown: []string{"SALIENT_HOME"}}, *r, sameValues); diff != "" {
 		t.Error(diff)
 	}

@@ -71,10 +71,12 @@ func (p *Prober) Check() error {
 	if p.running || since < probeInterval {
 		return p.err
 	}
-	p.began, p.running = time.Now(), true
+	p.began = time.Now()
+	p.running = true
 	p.mu.Unlock()
 	err := Probe(p.Folder)
 	p.mu.Lock()
-	p.err, p.running = err, false
+	p.err = err
+	p.running = false
 	return err
 }

@@ -56,8 +56,14 @@ func settingsPrintAsTheyRead(t *testing.T, path string) error {
 		return err
 	}
 	// Secrets are not printed, and these need theirs.
-	first.Watch, first.Lobby, first.LobbyCA, first.LobbyCredentialFile = "", "", "", ""
-	first.Password, first.WatchPassword, first.AdminToken, first.LobbyCredential = "", "", "", ""
+	first.Watch = ""
+	first.Lobby = ""
+	first.LobbyCA = ""
+	first.LobbyCredentialFile = ""
+	first.Password = ""
+	first.WatchPassword = ""
+	first.AdminToken = ""
+	first.LobbyCredential = ""
 	var printed strings.Builder
 	_ = first.Print(&printed) // a builder takes anything
 	put(t, path, []byte(printed.String()))
@@ -84,7 +90,8 @@ func bansOutlastARewrite(t *testing.T, path string) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	before, after := list.All(time.Time{}), again.All(time.Time{})
+	before := list.All(time.Time{})
+	after := again.All(time.Time{})
 	for i, ban := range before {
 		if len(after) != len(before) || after[i].Address != ban.Address || after[i].Notice() != ban.Notice() || after[i].Name != ban.Name {
 			t.Fatalf("%v became %v", before, after)
@@ -121,8 +128,11 @@ func aResultIsSentOrKept(t *testing.T, path string) (err error) {
 		_, err = os.Stat(path)
 		if count := queue.Counters(); (err == nil) == (count.Sent+count.SetAside == 1) {
 			t.Fatalf("%+v, and the file: %v", count, err)
-		} else if err = nil; count.Sent == 0 {
-			err = &os.PathError{Op: "send", Path: path, Err: os.ErrInvalid}
+		} else {
+			err = nil
+			if count.Sent == 0 {
+				err = &os.PathError{Op: "send", Path: path, Err: os.ErrInvalid}
+			}
 		}
 	})
 	return err
@@ -132,7 +142,8 @@ func FuzzASmallFileIsReadOrNamed(f *testing.F) {
 	samples := map[string]bool{}
 	for kind, file := range smallFiles {
 		sample, err := os.ReadFile(file.sample)
-		if samples[file.name+string(sample)] = true; err != nil {
+		samples[file.name+string(sample)] = true
+		if err != nil {
 			f.Fatal(err)
 		}
 		f.Add(uint8(kind), sample)

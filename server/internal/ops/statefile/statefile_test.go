@@ -19,7 +19,8 @@ func TestTheFrozenKeyOpens(t *testing.T) {
 
 func TestWhatPowerShellRedirectsIntoAFileIsRead(t *testing.T) {
 	const token = "0123456789abcdef"
-	folder, saved := t.TempDir(), "\xff\xfe"+strings.Join(strings.Split(token+"\r\n", ""), "\x00")+"\x00"
+	folder := t.TempDir()
+	saved := "\xff\xfe" + strings.Join(strings.Split(token+"\r\n", ""), "\x00") + "\x00"
 	if err := Replace(filepath.Join(folder, "admin.token"), []byte(saved)); err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +57,8 @@ func TestServersThatStartTogetherGetOneKeyAndOneToken(t *testing.T) {
 		group.Go(func() {
 			key, err := Key(folder)
 			token, err2 := Token(folder)
-			if got[i] = key.Secret() + token; err != nil || err2 != nil {
+			got[i] = key.Secret() + token
+			if err != nil || err2 != nil {
 				t.Error(err, err2)
 			}
 		})

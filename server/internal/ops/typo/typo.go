@@ -90,7 +90,8 @@ func reworded(given, wanted []string) bool {
 		return false
 	}
 	given, wanted = given[1:], wanted[1:]
-	short, whole := strings.Join(given, ""), strings.Join(wanted, "")
+	short := strings.Join(given, "")
+	whole := strings.Join(wanted, "")
 	isNear := func(guess string) bool { return Distance(short, guess) <= 1 }
 	switch {
 	case len(short) >= 4 && 2*len(short) >= len(whole) && strings.HasPrefix(whole, short):

@@ -20,7 +20,8 @@ func TestHeadersBeyondTheLimitAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if response.Body.Close(); response.StatusCode != want {
+		response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("%d bytes: %s", length, response.Status)
 		}
 	}

@@ -18,7 +18,8 @@ func TestConnectionsBeyondTheLimitAreClosedUntilOthersEnd(t *testing.T) {
 	defer Serve(listener, http.NotFoundHandler(), slog.New(slog.DiscardHandler))()
 	held := make([]net.Conn, maxConnections+1)
 	for i := range held {
-		if held[i], err = net.Dial("tcp", listener.Addr().String()); err != nil {
+		held[i], err = net.Dial("tcp", listener.Addr().String())
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -85,10 +85,12 @@ func Collect(ctx context.Context, path string, rays []Ray, progress func(string)
 		return Result{}, err
 	}
 	j := job{level: filepath.ToSlash(path), rays: rays}
-	if j.godot, err = Find(ctx); err != nil {
+	j.godot, err = Find(ctx)
+	if err != nil {
 		return Result{}, err
 	}
-	if j.work, err = os.MkdirTemp("", "salient-bake-"); err != nil {
+	j.work, err = os.MkdirTemp("", "salient-bake-")
+	if err != nil {
 		return Result{}, err
 	}
 	defer os.RemoveAll(j.work)
@@ -103,7 +105,8 @@ func Collect(ctx context.Context, path string, rays []Ray, progress func(string)
 	project := projectOf(path)
 	if project == "" {
 		// Only a scene that needs no other file can load without its project.
-		project, j.level = j.work, "res://"+filepath.Base(path)
+		project = j.work
+		j.level = "res://" + filepath.Base(path)
 		if err := copyFile(path, filepath.Join(j.work, filepath.Base(path))); err != nil {
 			return Result{}, err
 		}
@@ -156,7 +159,8 @@ func (j job) run(ctx context.Context, project string, args ...string) (string, e
 
 func (j job) collect(ctx context.Context, project string) (result Result, needsImport bool, err error) {
 	file := filepath.Join(j.work, "level"+sceneimport.Extension)
-	rays, distances := filepath.Join(j.work, "rays"), filepath.Join(j.work, "distances")
+	rays := filepath.Join(j.work, "rays")
+	distances := filepath.Join(j.work, "distances")
 	args := []string{"--fixed-fps", "60", "--quit-after", maxFrames, "--script", filepath.Join(j.work, "salient", "bake", "main.gd"), "--", j.level, file}
 	if len(j.rays) > 0 {
 		if err := writeRays(rays, j.rays); err != nil {
@@ -186,7 +190,8 @@ func (j job) collect(ctx context.Context, project string) (result Result, needsI
 	case work[said[2]:said[3]] != "done":
 		needsImport, err = work[said[2]:said[3]] == "import", errors.New(label.Printable(work[said[4]:said[5]]))
 	default:
-		if result.Collection, err = sceneimport.Read(file); err == nil && len(j.rays) > 0 {
+		result.Collection, err = sceneimport.Read(file)
+		if err == nil && len(j.rays) > 0 {
 			result.DistancesM, err = readDistances(distances, len(j.rays))
 		}
 		return result, false, err

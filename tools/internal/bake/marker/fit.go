@@ -38,7 +38,8 @@ func fit(points []geom.Vec3) level.Block {
 
 // around returns the smallest block of a given yaw that holds the points.
 func around(points []geom.Vec3, yaw geom.Angle) level.Block {
-	right, back := geom.Direction(yaw-geom.QuarterTurn, 0), geom.Direction(yaw, 0).Neg()
+	right := geom.Direction(yaw-geom.QuarterTurn, 0)
+	back := geom.Direction(yaw, 0).Neg()
 	box := geom.EmptyBox()
 	for _, p := range points {
 		offset := p.Sub(points[0]) // small numbers keep their precision far from the origin

@@ -41,7 +41,8 @@ type furnisher struct {
 func (u *furnisher) add(m *fixtureMarker) error {
 	points, color := m.listed, uint32(label.PlainColor)
 	if len(m.corners) > 0 {
-		points, color = m.corners, u.source.Surfaces[m.surface].Color
+		points = m.corners
+		color = u.source.Surfaces[m.surface].Color
 	}
 	if len(points) == 0 {
 		return errors.New("it has no vertices")
@@ -101,10 +102,14 @@ func (f fixtureName) moving(m level.Mover) level.Mover {
 	speedMps := float32(liftMps)
 	switch {
 	case f.kind == "door":
-		m.Hinge, m.SwingDeg, speedMps = geom.V(-m.Half.X, 0, 0), turnDeg(doorSwingDeg), doorMps
+		m.Hinge = geom.V(-m.Half.X, 0, 0)
+		m.SwingDeg = turnDeg(doorSwingDeg)
+		speedMps = doorMps
 	case f.kind == "bridge":
 		m.Block = lengthwise(m.Block)
-		m.Hinge, m.TiltDeg, speedMps = geom.V(0, m.Half.Y, m.Half.Z), turnDeg(bridgeTiltDeg), bridgeMps
+		m.Hinge = geom.V(0, m.Half.Y, m.Half.Z)
+		m.TiltDeg = turnDeg(bridgeTiltDeg)
+		speedMps = bridgeMps
 	case !slides:
 		m.Travel.Y = liftRiseM
 	}

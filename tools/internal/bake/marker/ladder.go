@@ -21,7 +21,8 @@ const (
 // faces cannot tell: they have two sides, and a marker may be sunk into them.
 func (u *furnisher) ladder(b level.Block) (best level.Ladder, err error) {
 	if u.scenery == nil {
-		if u.scenery, err = level.Bake(level.Source{Faces: u.source.Faces, Surfaces: u.source.Surfaces}); err != nil {
+		u.scenery, err = level.Bake(level.Source{Faces: u.source.Faces, Surfaces: u.source.Surfaces})
+		if err != nil {
 			return best, err
 		}
 	}
@@ -38,7 +39,8 @@ func (u *furnisher) ladder(b level.Block) (best level.Ladder, err error) {
 	if best.HeightM == 0 {
 		return best, fmt.Errorf("it leads to no floor; stand it against a wall, with its top from %g m under to %g m over the floor above", shortM, railsM)
 	}
-	inward, depthM := geom.Direction(best.Yaw, 0), 2*b.Half.Z+standOffM
+	inward := geom.Direction(best.Yaw, 0)
+	depthM := 2*b.Half.Z + standOffM
 	before := best.Foot.AddScaled(inward, -depthM)
 	if wall, ok := u.scenery.Raycast(before.Raised(best.HeightM/2), inward, depthM+standOffM); ok {
 		best.Foot = before.AddScaled(inward, wall.DistanceM)

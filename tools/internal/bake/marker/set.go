@@ -37,7 +37,8 @@ func Is(name string) bool {
 
 // Begin starts an object, which need not be a marker. place says where it is, for Apply's messages.
 func (s *Set) Begin(name, place string) error {
-	s.spawn, s.fixture = nil, nil
+	s.spawn = nil
+	s.fixture = nil
 	switch team, isSpawn := spawnTeam(name); {
 	case isSpawn:
 		if len(s.spawns) == level.MaxSpawns {
@@ -80,7 +81,8 @@ func (s *Set) AddFace(corners []geom.Vec3, surface func() uint8) error {
 			s.spawn.faces = s.spawn.faces.With(p)
 		}
 	case s.fixture != nil:
-		if s.corners += len(corners); s.corners > maxCorners {
+		s.corners += len(corners)
+		if s.corners > maxCorners {
 			return fmt.Errorf("the fixtures have more than %d corners; mark each with a plain box", maxCorners)
 		}
 		if len(s.fixture.corners) == 0 {

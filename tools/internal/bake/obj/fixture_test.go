@@ -22,7 +22,8 @@ var (
 // object is a box as an exporter writes it.
 func object(name string, b level.Block) string {
 	text := "o " + name + "\n"
-	right, back := geom.Direction(b.Yaw-geom.QuarterTurn, 0), geom.Direction(b.Yaw, 0).Neg()
+	right := geom.Direction(b.Yaw-geom.QuarterTurn, 0)
+	back := geom.Direction(b.Yaw, 0).Neg()
 	for i := range 8 {
 		sign := func(bit int) float32 { return float32(i>>bit&1*2 - 1) }
 		p := b.Center.AddScaled(right, sign(2)*b.Half.X).Raised(sign(1)*b.Half.Y).AddScaled(back, sign(0)*b.Half.Z)

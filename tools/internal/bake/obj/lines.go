@@ -108,7 +108,8 @@ func (l *lines) next() bool {
 			l.text = text
 			return true
 		}
-		if l.joined = append(append(l.joined, text...), ' '); len(l.joined) > maxLineBytes {
+		l.joined = append(append(l.joined, text...), ' ')
+		if len(l.joined) > maxLineBytes {
 			l.err = errLongLine
 			return false
 		}
@@ -116,7 +117,8 @@ func (l *lines) next() bool {
 			break
 		}
 	}
-	if l.err = l.scanner.Err(); errors.Is(l.err, bufio.ErrTooLong) {
+	l.err = l.scanner.Err()
+	if errors.Is(l.err, bufio.ErrTooLong) {
 		l.err = errLongLine
 	}
 	l.text = trimSpace(l.joined)

@@ -39,7 +39,10 @@ type materials struct {
 	resolved bool
 }
 
-func (m *materials) use(name string) { m.name, m.resolved = name, false }
+func (m *materials) use(name string) {
+	m.name = name
+	m.resolved = false
+}
 
 func (m *materials) current() uint8 {
 	if !m.resolved {
@@ -52,7 +55,8 @@ func (m *materials) current() uint8 {
 				m.names[i] = spareName
 			}
 		}
-		m.index, m.resolved = uint8(i), true
+		m.index = uint8(i)
+		m.resolved = true
 	}
 	return m.index
 }

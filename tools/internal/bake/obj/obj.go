@@ -153,7 +153,8 @@ func (p *parser) vertex(rest []byte) error {
 	var position [3]float32
 	for axis := range position {
 		var word []byte
-		if word, rest = cutWord(rest); len(word) == 0 {
+		word, rest = cutWord(rest)
+		if len(word) == 0 {
 			return fmt.Errorf("a vertex needs 3 coordinates, and this has %d", axis)
 		}
 		value, err := parseNumber(word)
@@ -164,7 +165,8 @@ func (p *parser) vertex(rest []byte) error {
 	}
 	// Only what is used has to be within reach: a curve or a stray vertex may be anywhere.
 	v := geom.V(position[0], position[1], position[2])
-	if p.vertices = append(p.vertices, v); p.markers.Reading() && p.reach.admit(p.place, v) {
+	p.vertices = append(p.vertices, v)
+	if p.markers.Reading() && p.reach.admit(p.place, v) {
 		p.markers.AddVertex(v)
 	}
 	return nil

@@ -36,7 +36,10 @@ func parse(t *testing.T, text string) level.Source {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	a, b, c, d := geom.V(0, 0, 0), geom.V(0, 0, 2), geom.V(1.5, 0, 2), geom.V(1.5, 0, 0)
+	a := geom.V(0, 0, 0)
+	b := geom.V(0, 0, 2)
+	c := geom.V(1.5, 0, 2)
+	d := geom.V(1.5, 0, 0)
 	want := []level.Face{{Triangle: geom.Triangle{A: a, B: b, C: c}}, {Triangle: geom.Triangle{A: a, B: c, C: d}}}
 	for name, text := range map[string]string{
 		"plain":            square,
@@ -146,8 +149,10 @@ func TestConcavePolygonsAreCoveredExactly(t *testing.T) {
 func TestASpiralOfTheMostCornersIsCoveredInFewTrials(t *testing.T) {
 	spiral, want := make([]geom.Vec3, maxCorners), 0.0
 	for i := range maxCorners / 2 {
-		outward, radiusM := geom.Direction(geom.Angle(i*1000), 0), 2+float32(i)/20
-		spiral[i], spiral[maxCorners-1-i] = outward.Scale(radiusM), outward.Scale(radiusM+1)
+		outward := geom.Direction(geom.Angle(i*1000), 0)
+		radiusM := 2 + float32(i)/20
+		spiral[i] = outward.Scale(radiusM)
+		spiral[maxCorners-1-i] = outward.Scale(radiusM + 1)
 	}
 	for i := 2; i < maxCorners; i++ {
 		want += area(spiral[0], spiral[i-1], spiral[i]).Y

@@ -26,7 +26,8 @@ func (s *splitter) split(corners []geom.Vec3) []geom.Triangle {
 		s.triangles = append(s.triangles, geom.Triangle{A: corners[0], B: corners[1], C: corners[2]})
 		return s.triangles
 	}
-	s.ring, s.normal = append(s.ring[:0], corners...), geom.Vec3d{}
+	s.ring = append(s.ring[:0], corners...)
+	s.normal = geom.Vec3d{}
 	for i := 2; i < len(corners); i++ {
 		s.normal = s.normal.Add(area(corners[0], corners[i-1], corners[i]))
 	}
@@ -38,14 +39,18 @@ func (s *splitter) split(corners []geom.Vec3) []geom.Triangle {
 		before, after := (tip+count-1)%count, (tip+1)%count
 		t := geom.Triangle{A: s.ring[before], B: s.ring[tip], C: s.ring[after]}
 		if passed < count && count > 3 {
-			if s.refused[tip] = s.refused[tip] || !s.isEar(t); s.refused[tip] {
+			s.refused[tip] = s.refused[tip] || !s.isEar(t)
+			if s.refused[tip] {
 				tip, passed = tip+1, passed+1
 				continue
 			}
 			passed = 0
 		}
-		s.triangles, s.refused[before], s.refused[after] = append(s.triangles, t), false, false
-		s.ring, s.refused = slices.Delete(s.ring, tip, tip+1), slices.Delete(s.refused, tip, tip+1)
+		s.triangles = append(s.triangles, t)
+		s.refused[before] = false
+		s.refused[after] = false
+		s.ring = slices.Delete(s.ring, tip, tip+1)
+		s.refused = slices.Delete(s.refused, tip, tip+1)
 	}
 	return s.triangles
 }

@@ -18,7 +18,8 @@ type reach struct {
 // admit reports whether these points, and all before them, are near enough to the origin.
 func (r *reach) admit(place func() string, points ...geom.Vec3) bool {
 	for _, p := range points {
-		if r.bounds = r.bounds.With(p); r.place == "" && !p.Within(level.MaxCoordinateM) {
+		r.bounds = r.bounds.With(p)
+		if r.place == "" && !p.Within(level.MaxCoordinateM) {
 			r.stray, r.place = p, place()
 		}
 	}
@@ -29,7 +30,8 @@ func (r *reach) check() error {
 	if r.place == "" {
 		return nil
 	}
-	size, middle := r.bounds.Max.Sub(r.bounds.Min), r.bounds.Center()
+	size := r.bounds.Max.Sub(r.bounds.Min)
+	middle := r.bounds.Center()
 	across := max(size.X, size.Y, size.Z)
 	remedy := "give a --scale that makes metres: 0.01 for centimetres, 0.001 for millimetres"
 	if across <= level.MaxCoordinateM && !middle.Within(across) {

@@ -19,7 +19,8 @@ func FuzzWhateverIsListedCanBeRead(f *testing.F) {
 		total := int64(0)
 		for _, file := range files {
 			size, err := io.Copy(io.Discard, file.Content)
-			if total += size; err != nil || size != file.Content.Size() || total > maxSharing*int64(len(pack)) {
+			total += size
+			if err != nil || size != file.Content.Size() || total > maxSharing*int64(len(pack)) {
 				t.Fatalf("%q gave %d of %d bytes, and all so far %d: %v", file.Path, size, file.Content.Size(), total, err)
 			}
 		}

@@ -26,7 +26,8 @@ func pack(format, packFlags, fileFlags uint32) []byte {
 		head.Base = headBytes + uint64(len(directory))
 		return join(head, directory, []byte("stone"))
 	}
-	head.Base, head.Directory = headBytes, headBytes+5
+	head.Base = headBytes
+	head.Directory = headBytes + 5
 	return join(head, []byte("stone"), directory)
 }
 

@@ -18,7 +18,8 @@ type ground struct {
 }
 
 func newGround(l *level.Level, r rules.Rules) *ground {
-	g, total := &ground{level: l, radiusM: r.Body.RadiusM, heightM: r.Stand.HeightM}, 0.0
+	g := &ground{level: l, radiusM: r.Body.RadiusM, heightM: r.Stand.HeightM}
+	total := 0.0
 	_, leastUp := geom.Degrees(r.Body.SlopeLimitDeg).SinCos()
 	for i := range l.TriangleCount() {
 		t := l.Triangle(i)
@@ -26,7 +27,8 @@ func newGround(l *level.Level, r rules.Rules) *ground {
 			// By area, a bare field would get all the walkers; by count, a carved ornament would.
 			// The root of the area lies between.
 			total += geom.Sqrt(t.B.Sub(t.A).Wide().Cross(t.C.Sub(t.A).Wide()).Length())
-			g.triangles, g.totals = append(g.triangles, i), append(g.totals, total)
+			g.triangles = append(g.triangles, i)
+			g.totals = append(g.totals, total)
 		}
 	}
 	return g

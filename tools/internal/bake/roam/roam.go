@@ -57,7 +57,8 @@ func run(l *level.Level, r rules.Rules, c Config, move moveFunc) (Report, error)
 	worlds := make([]*sim.World, min(runtime.GOMAXPROCS(0), c.Players))
 	for i := range worlds {
 		var err error
-		if worlds[i], err = sim.NewWorld(l, r, 1); err != nil {
+		worlds[i], err = sim.NewWorld(l, r, 1)
+		if err != nil {
 			return Report{}, err
 		}
 	}
@@ -70,7 +71,8 @@ func run(l *level.Level, r rules.Rules, c Config, move moveFunc) (Report, error)
 	for first := range worlds {
 		group.Go(func() {
 			for i := first; i < len(walkers); i += len(worlds) {
-				if walkers[i].roam(int(c.Duration * sim.TickRate / time.Second)); walkers[i].homeless {
+				walkers[i].roam(int(c.Duration * sim.TickRate / time.Second))
+				if walkers[i].homeless {
 					return
 				}
 			}

@@ -82,7 +82,8 @@ func TestWalkersReachEveryFloorAndUseEveryMove(t *testing.T) {
 	floors, buttons := map[int32]bool{}, sim.Buttons(0)
 	scene{}.pit(v(0, 0, 0), 5, 5).pit(v(20, 10, 0), 5, 5).pit(v(40, 20, 0), 5, 5).roam(t, func(w *sim.World, p *sim.Player, in sim.Input) {
 		w.Move(p, in)
-		floors[geom.Round(p.Feet.Y/10)], buttons = true, buttons|in.Buttons
+		floors[geom.Round(p.Feet.Y/10)] = true
+		buttons |= in.Buttons
 	})
 	if len(floors) != 3 || buttons != sim.Jump|sim.Sprint|sim.Crouch|sim.Prone {
 		t.Errorf("reached the floors %v with the buttons %#x", floors, buttons)
@@ -94,18 +95,26 @@ func TestEachPlantedFaultIsFoundWhereItIs(t *testing.T) {
 		Inside:     func(p *sim.Player, _ sim.Player) { p.Feet.Y = -0.01 },
 		Crossed:    func(p *sim.Player, _ sim.Player) { p.Feet.X = 6 },
 		NotANumber: func(p *sim.Player, _ sim.Player) { p.Velocity.Z = float32(math.NaN()) },
-		Wedged:     func(p *sim.Player, before sim.Player) { p.Feet, p.Grounded = before.Feet, true },
-		Hanging:    func(p *sim.Player, before sim.Player) { p.Feet, p.Grounded = before.Feet, false },
+		Wedged: func(p *sim.Player, before sim.Player) {
+			p.Feet = before.Feet
+			p.Grounded = true
+		},
+		Hanging: func(p *sim.Player, before sim.Player) {
+			p.Feet = before.Feet
+			p.Grounded = false
+		},
 	} {
 		report := scene{}.pit(v(0, 0, 0), 5, 5).roam(t, func(w *sim.World, p *sim.Player, in sim.Input) {
 			before := *p
-			if w.Move(p, in); before.Feet.X > 3 {
+			w.Move(p, in)
+			if before.Feet.X > 3 {
 				spoil(p, before)
 			}
 		})
 		listed := 0
 		for _, place := range report.Places {
-			if listed += place.Count; place.Fault != fault || place.Feet[0] <= 3 || place.Feet[0] > 5 {
+			listed += place.Count
+			if place.Fault != fault || place.Feet[0] <= 3 || place.Feet[0] > 5 {
 				t.Errorf("planted %s beyond x = 3, and found %+v", fault, place)
 			}
 		}

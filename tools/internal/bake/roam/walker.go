@@ -46,7 +46,8 @@ func (w *walker) drop() bool {
 		if !fits {
 			continue
 		}
-		if w.player = (sim.Player{Feet: feet, Health: 1}); w.canGo(roomM) {
+		w.player = (sim.Player{Feet: feet, Health: 1})
+		if w.canGo(roomM) {
 			w.report.Drops++
 			return true
 		}

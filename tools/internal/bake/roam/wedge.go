@@ -32,7 +32,8 @@ func (w *watch) suspects(p *sim.Player) bool {
 	w.stillTicks++
 	w.airTicks++
 	if gotAway(w.anchor, p, awayM) {
-		w.anchor, w.stillTicks = p.Feet, 0
+		w.anchor = p.Feet
+		w.stillTicks = 0
 	}
 	if supported(p) {
 		w.airTicks = 0
@@ -83,13 +84,15 @@ func (w *walker) canGo(distanceM float32) bool {
 		for n := range headings {
 			// An odd stride visits every heading, and far-apart ones first.
 			const stride = 13
-			p, yaw := w.player, geom.Angle(n*stride%headings<<16/headings)
+			p := w.player
+			yaw := geom.Angle(n * stride % headings << 16 / headings)
 			for tick := range trialTicks {
 				in := sim.Input{Forward: sim.MaxAxis, Yaw: yaw, Buttons: buttons}
 				if tick%2 == 0 { // a jump needs a new press
 					in.Buttons &^= sim.Jump
 				}
-				if w.move(w.world, &p, in); gotAway(w.player.Feet, &p, distanceM) {
+				w.move(w.world, &p, in)
+				if gotAway(w.player.Feet, &p, distanceM) {
 					return true
 				}
 			}

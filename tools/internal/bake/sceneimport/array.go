@@ -16,7 +16,8 @@ func (f *file) array(at span, group int) (array, error) {
 	if at[0] < 0 || at[0] > at[1] || at[1] > len(f.numbers) || (at[1]-at[0])%(4*group) != 0 {
 		return nil, errDamaged
 	}
-	if f.taken += at[1] - at[0]; f.taken > len(f.numbers) {
+	f.taken += at[1] - at[0]
+	if f.taken > len(f.numbers) {
 		return nil, errDamaged
 	}
 	return f.numbers[at[0]:at[1]], nil

@@ -24,8 +24,12 @@ type node struct {
 }
 
 func (s *Scene) addNode(m node, scale float32) error {
-	name, at, size, yaw := label.Of(m.Name), m.At.Scale(scale), m.Size.Scale(scale), geom.Radians(m.Yaw)
-	block, f := level.Block{Center: at, Half: size.Scale(0.5), Yaw: yaw}, &s.Fixtures
+	name := label.Of(m.Name)
+	at := m.At.Scale(scale)
+	size := m.Size.Scale(scale)
+	yaw := geom.Radians(m.Yaw)
+	block := level.Block{Center: at, Half: size.Scale(0.5), Yaw: yaw}
+	f := &s.Fixtures
 	switch m.Kind {
 	case "spawn":
 		s.spawnPaths = append(s.spawnPaths, m.Path)

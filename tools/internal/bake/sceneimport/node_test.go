@@ -21,7 +21,8 @@ func TestASpawnPointThatTrapsOrDropsAPlayerIsNamed(t *testing.T) {
 	} {
 		s := Scene{spawnPaths: []string{"Start"}}
 		s.Spawns = []level.Spawn{{Feet: feet}}
-		if s.CheckSpawns(baked); !strings.Contains(fmt.Sprint(s.Notes), want) {
+		s.CheckSpawns(baked)
+		if !strings.Contains(fmt.Sprint(s.Notes), want) {
 			t.Errorf("at %v the notes are %v, want %q", feet, s.Notes, want)
 		}
 	}

@@ -38,7 +38,8 @@ func (s *Scene) addParts(f *file, scale float64) (err error) {
 	var planeReach geom.Box
 	triangulators := make([]triangulator, len(f.Shapes))
 	for i, shape := range f.Shapes {
-		if triangulators[i], err = f.triangulator(shape, &planeReach); err != nil {
+		triangulators[i], err = f.triangulator(shape, &planeReach)
+		if err != nil {
 			return err
 		}
 	}
@@ -64,12 +65,16 @@ func (s *Scene) addPart(f *file, p part, triangulate triangulator, scale float64
 	if err != nil {
 		return err
 	}
-	surface, places, outside, before := s.surface(f.Surfaces[p.Surface]), columns.len()/12, 0, len(s.Faces)
+	surface := s.surface(f.Surfaces[p.Surface])
+	places := columns.len() / 12
+	outside := 0
+	before := len(s.Faces)
 	for i := range places {
 		column := func(c int) vec { return columns.vec(4*i + c).Scale(scale) }
 		at := transform{column(0), column(1), column(2), column(3)}
 		for t := range triangulate(at) {
-			switch s.examined++; {
+			s.examined++
+			switch {
 			case s.examined > maxExamined:
 				return fmt.Errorf("%s: with it the scene has over %d triangles, counting those that are too far out or have no area; put it in the group salient_ignore",
 					label.Printable(p.Path), maxExamined)

@@ -36,7 +36,8 @@ func plane(normal vec, distance float64, at transform, reach geom.Box) iter.Seq[
 	v = v.AddScaled(u, -v.Dot(u)).Unit()
 	centre := at.apply(normal.Scale(distance))
 	centre = centre.AddScaled(u, -centre.Dot(u)).AddScaled(v, -centre.Dot(v)) // the nearest point to the origin
-	u, v = u.Scale(4*level.MaxCoordinateM), v.Scale(4*level.MaxCoordinateM)
+	u = u.Scale(4 * level.MaxCoordinateM)
+	v = v.Scale(4 * level.MaxCoordinateM)
 
 	corners := []vec{centre.Add(u), centre.Add(v), centre.Sub(u), centre.Sub(v)}
 	for axis := range 3 {

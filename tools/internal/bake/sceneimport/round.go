@@ -31,7 +31,8 @@ func round(capsule bool, radius, halfHeight, stretch float64) iter.Seq[triangle]
 	circle := make([]struct{ sin, cos float64 }, 4*sides+1)
 	for i := range circle {
 		sin, cos := geom.Angle(i * int(geom.QuarterTurn) / sides).SinCos()
-		circle[i].sin, circle[i].cos = float64(sin), float64(cos)
+		circle[i].sin = float64(sin)
+		circle[i].cos = float64(cos)
 	}
 
 	// From the bottom to the top, with X as the distance from the axis.
@@ -50,7 +51,10 @@ func round(capsule bool, radius, halfHeight, stretch float64) iter.Seq[triangle]
 	return func(yield func(triangle) bool) {
 		for ring := range len(outline) - 1 {
 			for side := range 4 * sides {
-				a, b, c, d := point(ring, side), point(ring, side+1), point(ring+1, side), point(ring+1, side+1)
+				a := point(ring, side)
+				b := point(ring, side+1)
+				c := point(ring+1, side)
+				d := point(ring+1, side+1)
 				if !yield(triangle{a, b, c}) || !yield(triangle{b, d, c}) {
 					return
 				}

@@ -93,7 +93,8 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 	if err := json.Unmarshal(header, &f); err != nil {
 		return s, fmt.Errorf("%w: %w", errDamaged, err)
 	}
-	s.Name, s.Notes = label.Of(f.Name), f.Notes
+	s.Name = label.Of(f.Name)
+	s.Notes = f.Notes
 	if err := s.addParts(&f, scale); err != nil {
 		return s, err
 	}

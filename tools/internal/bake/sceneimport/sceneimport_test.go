@@ -37,7 +37,9 @@ func TestABallsFacetsFaceOutAndSagNoMoreThanStated(t *testing.T) {
 		for _, mirror := range []float32{1, -1} {
 			place := []float32{mirror * radius, 0, 0, 0, radius, 0, 0, 0, radius, 0, 0, 0}
 			for _, face := range parse(t, one("capsule", "", []float32{2, 2, 2}, place)).Faces {
-				a, b, c := face.A.Wide(), face.B.Wide(), face.C.Wide()
+				a := face.A.Wide()
+				b := face.B.Wide()
+				c := face.C.Wide()
 				if sag := float64(radius) - b.Sub(a).Cross(c.Sub(a)).Unit().Dot(a); sag < 0 || sag > 0.008 {
 					t.Fatalf("at a radius of %g m, %v lies %g m inside", radius, face, sag)
 				}

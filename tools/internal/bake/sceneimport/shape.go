@@ -113,7 +113,10 @@ func heightMap(heights array, width int) iter.Seq[triangle] {
 	return func(yield func(triangle) bool) {
 		for z := range depth - 1 {
 			for x := range width - 1 {
-				a, b, c, d := point(x, z), point(x+1, z), point(x, z+1), point(x+1, z+1)
+				a := point(x, z)
+				b := point(x+1, z)
+				c := point(x, z+1)
+				d := point(x+1, z+1)
 				for _, t := range [2]triangle{{a, b, c}, {b, d, c}} {
 					if slices.ContainsFunc(t[:], hole) {
 						t = triangle{}

@@ -83,7 +83,8 @@ func Within(box geom.Box, random *geom.Random) geom.Vec3 {
 func Compare(l *level.Level, rays []headless.Ray, godotM []float32) Report {
 	r := Report{Rays: len(rays), Differences: []Difference{}}
 	for i, ray := range rays {
-		direction, length := ray.To.Sub(ray.From).Unit(), ray.To.Sub(ray.From).Length()
+		direction := ray.To.Sub(ray.From).Unit()
+		length := ray.To.Sub(ray.From).Length()
 		hit, ok := l.Raycast(ray.From, direction, length)
 		if !ok {
 			hit.DistanceM = -1
@@ -104,7 +105,8 @@ func Compare(l *level.Level, rays []headless.Ray, godotM []float32) Report {
 		case ok && (theirs < 0 || theirs > hit.DistanceM) && atEdge(l.Triangle(hit.Triangle), ray.From.AddScaled(direction, hit.DistanceM)):
 			r.Slipped++
 		default:
-			if r.Differed++; len(r.Differences) < maxListed {
+			r.Differed++
+			if len(r.Differences) < maxListed {
 				r.Differences = append(r.Differences, Difference{
 					[3]float32{ray.From.X, ray.From.Y, ray.From.Z}, [3]float32{ray.To.X, ray.To.Y, ray.To.Z}, hit.DistanceM, theirs,
 				})

@@ -15,7 +15,9 @@ func TestEachRayIsCountedForWhatHappenedToIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	ray := func(from, to geom.Vec3) headless.Ray { return headless.Ray{From: from, To: to} }
-	down, beside, slanted := ray(v(5, 1, 5), v(5, -1, 5)), ray(v(-5, 1, 5), v(-5, -1, 5)), ray(v(1, 1, 5), v(21, -1, 5))
+	down := ray(v(5, 1, 5), v(5, -1, 5))
+	beside := ray(v(-5, 1, 5), v(-5, -1, 5))
+	slanted := ray(v(1, 1, 5), v(21, -1, 5))
 	var r Report
 	for i, c := range []struct {
 		ray    headless.Ray
@@ -28,7 +30,8 @@ func TestEachRayIsCountedForWhatHappenedToIt(t *testing.T) {
 		{ray(down.To, down.From), -1, &r.Behind},
 		{ray(v(0.0001, 1, 5), v(0.0001, -1, 5)), -1, &r.Slipped}, {ray(v(0.001, 1, 5), v(0.001, -1, 5)), -1, &r.Differed},
 	} {
-		if r = Compare(l, []headless.Ray{c.ray}, []float32{c.godotM}); *c.count != 1 {
+		r = Compare(l, []headless.Ray{c.ray}, []float32{c.godotM})
+		if *c.count != 1 {
 			t.Errorf("case %d: %+v", i, r)
 		}
 	}

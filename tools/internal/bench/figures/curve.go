@@ -82,12 +82,17 @@ type series struct {
 
 func (c curve) panel(s *results.Set, title string, all ...series) (*plot.Plot, error) {
 	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Legend.Top, p.Legend.Left = title, c.name, true, true
+	p.Title.Text = title
+	p.X.Label.Text = c.name
+	p.Legend.Top = true
+	p.Legend.Left = true
 	for _, f := range []*font.Font{&p.Title.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.X.Tick.Label.Font, &p.Y.Tick.Label.Font, &p.Legend.TextStyle.Font} {
-		f.Variant, f.Size = "Sans", 10
+		f.Variant = "Sans"
+		f.Size = 10
 	}
 	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{230}, color.Gray{230}
+	grid.Vertical.Color = color.Gray{230}
+	grid.Horizontal.Color = color.Gray{230}
 	p.Add(grid)
 	for _, one := range all {
 		var points plotter.XYs
@@ -103,16 +108,25 @@ func (c curve) panel(s *results.Set, title string, all ...series) (*plot.Plot, e
 		if err != nil {
 			return nil, fmt.Errorf("cannot plot %s against %s: %w", one.unit, c.name, err)
 		}
-		joins.Color, joins.Width, dots.Color, dots.Shape = one.color, 1.5, one.color, draw.CircleGlyph{}
+		joins.Color = one.color
+		joins.Width = 1.5
+		dots.Color = one.color
+		dots.Shape = draw.CircleGlyph{}
 		if one.workers > 1 {
-			dots.Shape, dots.Radius = draw.SquareGlyph{}, 3.5
+			dots.Shape = draw.SquareGlyph{}
+			dots.Radius = 3.5
 		}
-		if p.Add(joins, dots); one.legend != "" {
+		p.Add(joins, dots)
+		if one.legend != "" {
 			p.Legend.Add(one.legend, dots)
 		}
 	}
-	p.X.Tick.Marker, p.Y.Tick.Marker, p.Legend.Padding = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks), 2
-	p.X.Min, p.Y.Min, p.Y.Max = 0, 0, 1.1*p.Y.Max
+	p.X.Tick.Marker = plot.TickerFunc(roundTicks)
+	p.Y.Tick.Marker = plot.TickerFunc(roundTicks)
+	p.Legend.Padding = 2
+	p.X.Min = 0
+	p.Y.Min = 0
+	p.Y.Max = 1.1 * p.Y.Max
 	return p, nil
 }
 
@@ -152,7 +166,8 @@ func (c curve) draw(path string, s *results.Set) error {
 	tick.Legend.Add(duration(tickNs), limit)
 	tick.Y.Max = max(tick.Y.Max, 1.6*tickNs/1e6) // leaves the legend room above the line
 
-	canvas, panels := vgimg.New(11*vg.Inch, 3.4*vg.Inch), []*plot.Plot{tick, down, heap}
+	canvas := vgimg.New(11*vg.Inch, 3.4*vg.Inch)
+	panels := []*plot.Plot{tick, down, heap}
 	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 18, PadTop: 6, PadBottom: 6, PadLeft: 6, PadRight: 6}
 	for i, area := range plot.Align([][]*plot.Plot{panels}, tiles, draw.New(canvas))[0] {
 		panels[i].Draw(area)

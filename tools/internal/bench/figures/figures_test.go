@@ -101,7 +101,8 @@ func TestOnlyTheMarkedPartsOfThePageChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	left := must(os.ReadDir(filepath.Join(filepath.Dir(path), imageFolder)))
-	if text = string(must(os.ReadFile(path))); strings.Count(text, unmeasured) != len(sections) || len(left) != 0 {
+	text = string(must(os.ReadFile(path)))
+	if strings.Count(text, unmeasured) != len(sections) || len(left) != 0 {
 		t.Errorf("with no results, figures stayed: %v\n%s", left, text)
 	}
 }

@@ -26,7 +26,8 @@ func physicsTable(s *results.Set) string {
 	var rows [][]string
 	for _, level := range levels(s) {
 		for _, engine := range []string{"Embree", "Jolt", "Rapier", "Salient"} {
-			ray, move := physicsName("Ray", level, strings.ToLower(engine)), physicsName("Move", level, strings.ToLower(engine))
+			ray := physicsName("Ray", level, strings.ToLower(engine))
+			move := physicsName("Move", level, strings.ToLower(engine))
 			if took := s.Sample(ray, "ns/op"); took.Runs > 0 {
 				rows = append(rows, []string{
 					code(level), engine, format(duration).of(took), format(count).of(s.Sample(ray, "hits")),

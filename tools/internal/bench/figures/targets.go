@@ -79,7 +79,8 @@ func targets(s *results.Set) (all []target) {
 		tail("full match, "+code(name), matchName(name))
 		tail("recorded, "+code(name), tickName(name, 128, 1))
 	}
-	one, two := tickName("valley", 512, 1), tickName("valley", 512, 2)
+	one := tickName("valley", 512, 1)
+	two := tickName("valley", 512, 2)
 	tail("recorded, 512 players, two workers", two)
 	add("mean tick, 512 players, two workers", duration, s.Sample(two, "ns/op"), peer{}, atMost, tickNs)
 	add("two workers against one, 512 players", duration, s.Sample(two, "ns/op"), peer{"one worker", s.Sample(one, "ns/op")}, fasterAtLeast, 1.6)

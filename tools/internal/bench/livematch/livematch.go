@@ -81,11 +81,13 @@ func Run(ctx context.Context, c Config) (map[string]float64, error) {
 		case <-bots.done:
 			return nil, bots.failure()
 		}
-		if ends[i], err = read(ctx, metrics, server.cmd.Process.Pid); err != nil {
+		ends[i], err = read(ctx, metrics, server.cmd.Process.Pid)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if <-bots.done; bots.err != nil {
+	<-bots.done
+	if bots.err != nil {
 		return nil, bots.failure()
 	}
 	var report swarm.Report
@@ -97,7 +99,9 @@ func Run(ctx context.Context, c Config) (map[string]float64, error) {
 
 // figures refuses a match that was lighter than it claims to be.
 func figures(from, to reading, r swarm.Report) (map[string]float64, error) {
-	ticks, kills, seconds := to.ticks-from.ticks, to.kills-from.kills, to.at.Sub(from.at).Seconds()
+	ticks := to.ticks - from.ticks
+	kills := to.kills - from.kills
+	seconds := to.at.Sub(from.at).Seconds()
 	switch {
 	case r.Connected != r.Count:
 		return nil, fmt.Errorf("only %d of %d bots stayed: %v", r.Connected, r.Count, r.Endings)
@@ -140,7 +144,9 @@ func start(ctx context.Context, folder, program string, args ...string) (*proces
 	p := &process{log: log.Name(), done: make(chan struct{})}
 	ctx, p.cancel = context.WithCancel(ctx)
 	p.cmd = exec.CommandContext(ctx, program, args...)
-	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = &p.stdout, log, grace
+	p.cmd.Stdout = &p.stdout
+	p.cmd.Stderr = log
+	p.cmd.WaitDelay = grace
 	// The user's own settings could change the match, or join it to a lobby.
 	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SALIENT_") })
 	if err := p.cmd.Start(); err != nil {

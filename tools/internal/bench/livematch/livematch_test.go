@@ -29,7 +29,8 @@ salient_tick_seconds_count %[4]d
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.at, r.cpu = time.Time{}.Add(at), cpu
+	r.at = time.Time{}.Add(at)
+	r.cpu = cpu
 	return r
 }
 

@@ -91,7 +91,8 @@ func quantileS(from, to reading, share float64) float64 {
 		if math.IsInf(b.boundS, 1) {
 			break
 		}
-		if b.ticks -= from.buckets[i].ticks; b.ticks >= rank {
+		b.ticks -= from.buckets[i].ticks
+		if b.ticks >= rank {
 			return below.boundS + (b.boundS-below.boundS)*(rank-below.ticks)/(b.ticks-below.ticks)
 		}
 		below = b

@@ -122,9 +122,12 @@ func (r *Result) castRays(l *level.Level, w *workload) {
 // outright, so the accelerations here reverse a walk within one tick.
 func peerRules() rules.Rules {
 	r := rules.Default()
-	r.Body.RadiusM, r.Stand.HeightM = 0.35, 1.8
-	r.Movement.WalkSpeedMps, r.Movement.GravityMps2 = 5, 9.81
-	r.Movement.GroundAccelerationMps2, r.Movement.AirAccelerationMps2 = 2000, 2000
+	r.Body.RadiusM = 0.35
+	r.Stand.HeightM = 1.8
+	r.Movement.WalkSpeedMps = 5
+	r.Movement.GravityMps2 = 9.81
+	r.Movement.GroundAccelerationMps2 = 2000
+	r.Movement.AirAccelerationMps2 = 2000
 	return r
 }
 

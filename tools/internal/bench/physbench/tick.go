@@ -62,7 +62,8 @@ func RunTicks(load TickLoad, ticks int) (r TickResult, err error) {
 		return r, err
 	}
 	defer y.world.Close()
-	times, total := make([]time.Duration, 0, ticks), time.Duration(0)
+	times := make([]time.Duration, 0, ticks)
+	total := time.Duration(0)
 	for tick := -warmTicks; tick < ticks; tick++ {
 		y.prepare()
 		start := time.Now()
@@ -72,10 +73,13 @@ func RunTicks(load TickLoad, ticks int) (r TickResult, err error) {
 			times, total = append(times, took), total+took
 			y.tally(&r, 1/float64(ticks))
 		}
-		y.current, y.next, y.commands = y.next, y.current, y.commands[:0]
+		y.current, y.next = y.next, y.current
+		y.commands = y.commands[:0]
 	}
 	slices.Sort(times)
-	r.MeanNs, r.MedianNs, r.P99Ns = total.Nanoseconds()/int64(ticks), times[ticks/2].Nanoseconds(), times[ticks*99/100].Nanoseconds()
+	r.MeanNs = total.Nanoseconds() / int64(ticks)
+	r.MedianNs = times[ticks/2].Nanoseconds()
+	r.P99Ns = times[ticks*99/100].Nanoseconds()
 	return r, nil
 }
 
@@ -93,7 +97,8 @@ type yard struct {
 
 func newYard(load TickLoad) (*yard, error) {
 	r := rules.Default()
-	r.Projectiles[0].Damage, r.Projectiles[0].StructureDamage = 1, 0
+	r.Projectiles[0].Damage = 1
+	r.Projectiles[0].StructureDamage = 0
 	l, err := maps.Open("courtyard", r)
 	if err != nil {
 		return nil, err
@@ -103,10 +108,12 @@ func newYard(load TickLoad) (*yard, error) {
 		return nil, err
 	}
 	y := &yard{TickLoad: load, world: world, current: world.NewFrame(0), next: &sim.Frame{}, random: 1}
-	y.inputs, y.rounds = make([]sim.Input, load.Players), make([]sim.Bullet, load.Rays)
+	y.inputs = make([]sim.Input, load.Players)
+	y.rounds = make([]sim.Bullet, load.Rays)
 	for slot := range y.inputs {
 		// The teams are mixed over all the spawn points, as they are in a fight.
-		id, spawn := sim.NewID(slot, 1), l.Spawns()[slot*len(l.Spawns())/load.Players]
+		id := sim.NewID(slot, 1)
+		spawn := l.Spawns()[slot*len(l.Spawns())/load.Players]
 		y.commands = append(y.commands,
 			sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot%2)},
 			sim.Command{Kind: sim.Spawn, Player: id, Feet: spawn.Feet, Yaw: spawn.Yaw})
@@ -128,7 +135,8 @@ func (y *yard) prepare() {
 		f.Players[slot].Health = uint8(y.world.Rules().Body.Health)
 	}
 	for i := range y.rounds {
-		slot, pitch := i%y.Players, geom.Radians(float64(y.random.Between(leastPitch, mostPitch)))
+		slot := i % y.Players
+		pitch := geom.Radians(float64(y.random.Between(leastPitch, mostPitch)))
 		y.rounds[i] = sim.Bullet{Shooter: sim.NewID(slot, 1), Direction: geom.Direction(y.random.Angle(), pitch), ViewTime: y.inputs[slot].ViewTime}
 	}
 	missing := y.Grenades
@@ -142,7 +150,8 @@ func (y *yard) prepare() {
 		}
 	}
 	for ; missing > 0 && len(f.Players) > 0; missing-- {
-		slot, way := y.random.Below(y.Players), geom.Direction(y.random.Angle(), geom.Degrees(y.random.Between(0, 30)))
+		slot := y.random.Below(y.Players)
+		way := geom.Direction(y.random.Angle(), geom.Degrees(y.random.Between(0, 30)))
 		y.commands = append(y.commands, sim.Command{
 			Kind: sim.Place, What: sim.Projectile, Player: f.ID(slot), Team: f.Players[slot].Team,
 			Feet: y.world.Eye(&f.Players[slot]), Velocity: way.Scale(y.world.Rules().Projectiles[0].SpeedMps),
@@ -162,7 +171,8 @@ func (y *yard) tally(r *TickResult, share float64) {
 		}
 	}
 	for i := range y.shots {
-		if r.Rays += share; y.shots[i].Target != 0 && y.shots[i].Target.IsPlayer() {
+		r.Rays += share
+		if y.shots[i].Target != 0 && y.shots[i].Target.IsPlayer() {
 			r.PlayerHits += share
 		}
 	}

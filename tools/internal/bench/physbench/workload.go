@@ -33,21 +33,25 @@ func load(folder string) (w workload, err error) {
 		return w, fmt.Errorf("%s is not a workload folder", folder)
 	}
 	vec := func(f []float32) geom.Vec3 { return geom.V(f[0], f[1], f[2]) }
-	if w.faces, err = readRecords(folder, "triangles.f32", 9, func(f []float32) level.Face {
+	w.faces, err = readRecords(folder, "triangles.f32", 9, func(f []float32) level.Face {
 		return level.Face{Triangle: geom.Triangle{A: vec(f), B: vec(f[3:]), C: vec(f[6:])}}
-	}); err != nil {
+	})
+	if err != nil {
 		return w, err
 	}
-	if w.rays, err = readRecords(folder, "rays.f32", 6, func(f []float32) ray { return ray{vec(f), vec(f[3:])} }); err != nil {
+	w.rays, err = readRecords(folder, "rays.f32", 6, func(f []float32) ray { return ray{vec(f), vec(f[3:])} })
+	if err != nil {
 		return w, err
 	}
-	if w.spawns, err = readRecords(folder, "spawns.f32", 3, vec); err != nil {
+	w.spawns, err = readRecords(folder, "spawns.f32", 3, vec)
+	if err != nil {
 		return w, err
 	}
-	if w.yaws, err = readRecords(folder, "headings.f32", 2, func(f []float32) geom.Angle {
+	w.yaws, err = readRecords(folder, "headings.f32", 2, func(f []float32) geom.Angle {
 		yaw, _ := geom.Aim(geom.V(f[0], 0, f[1]))
 		return yaw
-	}); err != nil {
+	})
+	if err != nil {
 		return w, err
 	}
 	if len(w.yaws)%len(w.spawns) != 0 {
@@ -85,7 +89,8 @@ func readRecords[T any](folder, name string, floats int, record func([]float32) 
 	if len(file) == 0 || len(file)%(4*floats) != 0 {
 		return nil, fmt.Errorf("%s is %d bytes, and must be one or more records of %d", path, len(file), 4*floats)
 	}
-	records, values := make([]T, len(file)/(4*floats)), make([]float32, floats)
+	records := make([]T, len(file)/(4*floats))
+	values := make([]float32, floats)
 	for i := range records {
 		for j := range values {
 			values[j] = math.Float32frombits(binary.LittleEndian.Uint32(file[4*(i*floats+j):]))

@@ -45,7 +45,8 @@ func Scan(r io.Reader, source string, found func(Result)) (err error) {
 			result := Result{processors.ReplaceAllString(record.Name.String(), ""), map[string]float64{}, map[string]string{}}
 			for _, v := range record.Values {
 				if v.OrigUnit != "" {
-					v.Value, v.Unit = v.OrigValue, v.OrigUnit
+					v.Value = v.OrigValue
+					v.Unit = v.OrigUnit
 				}
 				result.Values[v.Unit] = v.Value
 			}

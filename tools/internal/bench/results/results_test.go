@@ -53,7 +53,9 @@ func TestNewRunsReplaceOnlyTheirOwnBenchmark(t *testing.T) {
 	if s, err = Load(path); err != nil {
 		t.Fatal(err)
 	}
-	ray, move, commits := s.Sample("Ray", "ns/op"), s.Sample("Move", "ns/op"), s.Descriptions("commit")
+	ray := s.Sample("Ray", "ns/op")
+	move := s.Sample("Move", "ns/op")
+	commits := s.Descriptions("commit")
 	if ray != (Sample{15000050, 100, 3e7, 2}) || move != (Sample{900, 900, 900, 1}) || !slices.Equal(commits, []string{"old", "new"}) {
 		t.Errorf("got %v and %v, of %q", ray, move, commits)
 	}

@@ -136,7 +136,8 @@ func TestGLTFBakesWithItsMarkersAndColours(t *testing.T) {
 		}
 	}
 	output, ok := p.salient("verify", "yard.gltf", "--rays", "500", "--json")
-	if wantAll(t, output, `"rays":500`, `"differed":0`); !ok || strings.Contains(output, `"agreed":0`) {
+	wantAll(t, output, `"rays":500`, `"differed":0`)
+	if !ok || strings.Contains(output, `"agreed":0`) {
 		t.Error(output)
 	}
 }
@@ -173,7 +174,8 @@ script = ExtResource("2")
 `)
 	bake := func(wantImport bool, wantHalfM float32) {
 		t.Helper()
-		before, out := files(t, p.dir, p.home), filepath.Join(t.TempDir(), "a.smap")
+		before := files(t, p.dir, p.home)
+		out := filepath.Join(t.TempDir(), "a.smap")
 		output := p.bake("levels/a.tscn", "-o", out)
 		if strings.Contains(output, "importing") != wantImport || strings.Contains(output, "warning") {
 			t.Error(output)

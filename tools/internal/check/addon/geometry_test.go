@@ -60,7 +60,8 @@ func compareKinds(t *testing.T, engine string) {
 			ok = ok && r.Agreed >= 300 && r.Grazed <= 2 && r.Behind == 0
 		}
 		r.Differences = r.Differences[:min(2, len(r.Differences))]
-		if t.Logf("%s: %+v", kind, r); !ok {
+		t.Logf("%s: %+v", kind, r)
+		if !ok {
 			t.Errorf("the two disagree about %s", kind)
 		}
 	}

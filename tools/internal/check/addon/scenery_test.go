@@ -40,7 +40,9 @@ func bakeScenery(t *testing.T, kinds ...string) project {
 	played := strings.NewReplacer("WARNING: Salient: ", "warning: ", "Salient: left out: ", "left out: ").Replace(p.play("scenery.tscn"))
 	l := p.level("command.smap")
 	for i, c := range cases {
-		verdict, name, note := c[1], c[2], c[3]
+		verdict := c[1]
+		name := c[2]
+		note := c[3]
 		_, solid := l.Raycast(geom.V(40*float32(i+1)+0.1, 20, 0.2), geom.V(0, -1, 0), 15)
 		if solid != (verdict == "solid") {
 			t.Errorf("%s is not %s", name, verdict)

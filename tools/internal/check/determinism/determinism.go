@@ -56,7 +56,8 @@ func Check(ctx context.Context, root string) ([]Offence, error) {
 		for _, p := range packages {
 			offences = append(offences, findForbidden(p, packages)...)
 			for _, file := range p.Excluded {
-				if exclusions[file]++; exclusions[file] == len(builds) {
+				exclusions[file]++
+				if exclusions[file] == len(builds) {
 					offences = append(offences, Offence{file, 1, "uses cgo or is built only for some other platform, so it cannot be checked"})
 				}
 			}

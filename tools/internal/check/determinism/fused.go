@@ -39,7 +39,8 @@ func findFused(ctx context.Context, build gosource.Build, root string, packages 
 			continue
 		}
 		parts := instruction.FindSubmatch(line)
-		if understood = understood || parts != nil; parts == nil || !fusedMnemonic.Match(parts[3]) {
+		understood = understood || parts != nil
+		if parts == nil || !fusedMnemonic.Match(parts[3]) {
 			continue
 		}
 		number, err := strconv.Atoi(string(parts[2]))

@@ -29,7 +29,9 @@ type Build struct {
 func (b Build) Go(ctx context.Context, folder, subcommand string, args ...string) (stdout, stderr []byte, err error) {
 	cmd := exec.CommandContext(ctx, "go", append(append([]string{subcommand}, b.Flags...), args...)...)
 	var out, errs bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, &out, &errs
+	cmd.Dir = folder
+	cmd.Stdout = &out
+	cmd.Stderr = &errs
 	cmd.Env = append(append(cmd.Environ(), "CGO_ENABLED=0"), b.Env...)
 	if err := cmd.Run(); err != nil {
 		return nil, nil, fmt.Errorf("go %s: %w: %s", subcommand, err, strings.TrimSpace(errs.String()))
@@ -74,7 +76,8 @@ func (b Build) Load(ctx context.Context, root string, patterns ...string) ([]*Pa
 		if err := list.Decode(&l); err != nil {
 			return nil, fmt.Errorf("go list: %w", err)
 		}
-		if exports[l.ImportPath] = l.Export; l.Module == nil || !l.Module.Main {
+		exports[l.ImportPath] = l.Export
+		if l.Module == nil || !l.Module.Main {
 			continue
 		}
 		p, err := l.check(fset, &config)

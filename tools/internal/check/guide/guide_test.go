@@ -75,7 +75,8 @@ func TestTheGuideAddsADash(t *testing.T) {
 			command := exec.CommandContext(t.Context(), "bash", "-c", line)
 			command.Dir = project
 			out, err := command.CombinedOutput()
-			if output += string(out); err != nil {
+			output += string(out)
+			if err != nil {
 				t.Fatalf("%s%v\n%s", line, err, out)
 			}
 		}

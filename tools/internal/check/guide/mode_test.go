@@ -58,7 +58,8 @@ func TestTheGuidesModeBuildsInItsOwnModuleAndIsPlayedToAWin(t *testing.T) {
 	must(t, err)
 	must(t, server.Start())
 	var addresses []string
-	pattern, text := regexp.MustCompile(`(?s)msg=listening address=(\S+).*admin API" at=(\S+)`), ""
+	pattern := regexp.MustCompile(`(?s)msg=listening address=(\S+).*admin API" at=(\S+)`)
+	text := ""
 	for lines := bufio.NewScanner(log); addresses == nil && lines.Scan(); {
 		text += lines.Text() + "\n"
 		addresses = pattern.FindStringSubmatch(text)
@@ -74,7 +75,8 @@ func TestTheGuidesModeBuildsInItsOwnModuleAndIsPlayedToAWin(t *testing.T) {
 	// The deadline only keeps a failure from hanging.
 	until := func(phase match.Phase) {
 		for ; session.ID() == 0 || session.Match().Phase != phase; time.Sleep(2 * time.Millisecond) {
-			if conn.Step(time.Since(began)); session.State() == client.Closed || time.Since(began) > time.Minute {
+			conn.Step(time.Since(began))
+			if session.State() == client.Closed || time.Since(began) > time.Minute {
 				t.Fatalf("still at %+v; ending: %v", session.Match(), session.Ending())
 			}
 		}
@@ -86,7 +88,8 @@ func TestTheGuidesModeBuildsInItsOwnModuleAndIsPlayedToAWin(t *testing.T) {
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
 	must(t, err)
-	if response.Body.Close(); response.StatusCode != http.StatusOK {
+	response.Body.Close()
+	if response.StatusCode != http.StatusOK {
 		t.Fatal(response.Status)
 	}
 	until(match.Results)

@@ -19,7 +19,8 @@ const module = "github.com/salient-net/salient/"
 // The project's own packages are named by folder.
 func imports(t *testing.T) map[string][]string {
 	t.Helper()
-	root, graph := os.DirFS("../../../.."), map[string][]string{}
+	root := os.DirFS("../../../..")
+	graph := map[string][]string{}
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

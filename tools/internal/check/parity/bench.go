@@ -97,7 +97,9 @@ func (b *bench) run(ctx context.Context, t Target, jobs ...parity.Job) ([]parity
 	}
 
 	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = b.folder, c.env, outputWait
+	cmd.Dir = b.folder
+	cmd.Env = c.env
+	cmd.WaitDelay = outputWait
 	output, err := cmd.CombinedOutput()
 	if err == nil {
 		text, err = os.ReadFile(resultsPath)

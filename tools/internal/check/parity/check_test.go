@@ -68,7 +68,8 @@ func TestPinningRaisesTheVersionOnlyWhenTheHashesChange(t *testing.T) {
 	wantText(t, report, "short.trace differs from its pin at tick 50; by tick 60", "Players[17]", "Players.Feet.Z", "from 7 to 8")
 	repin(t, Repin{Checkout: c}, changed, 8)
 	report, err := check(t, c)
-	if wantText(t, report, "pins      FAILED", "at tick 50", pinAdvice); err == nil {
+	wantText(t, report, "pins      FAILED", "at tick 50", pinAdvice)
+	if err == nil {
 		t.Error("another simulation's pins passed")
 	}
 
@@ -86,7 +87,8 @@ func TestAVersionThatThePinsDoNotHaveFails(t *testing.T) {
 		t.Fatal(err)
 	}
 	report, err := check(t, c)
-	if wantText(t, report, "pinned at version 7, and sim.Version is 12"); err == nil {
+	wantText(t, report, "pinned at version 7, and sim.Version is 12")
+	if err == nil {
 		t.Error("it passed")
 	}
 	// One that was raised by hand is not raised again.

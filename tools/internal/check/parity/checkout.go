@@ -33,7 +33,8 @@ func FindCheckout() (Checkout, error) {
 		if _, err := os.Stat(c.VersionFile); err == nil {
 			return c, nil
 		}
-		if root = filepath.Dir(root); root == c.Root {
+		root = filepath.Dir(root)
+		if root == c.Root {
 			return Checkout{}, errors.New("this command builds the simulation from its source: run it inside a checkout of Salient")
 		}
 	}

@@ -17,7 +17,8 @@ func TestTheCommittedTracesMatchTheirPins(t *testing.T) {
 	}
 	results := make([]parity.Result, len(traces))
 	for i, trace := range traces {
-		if results[i], err = (parity.Job{Trace: filepath.Base(trace), Workers: 1, Mark: true}).Run(c.Traces); err != nil {
+		results[i], err = (parity.Job{Trace: filepath.Base(trace), Workers: 1, Mark: true}).Run(c.Traces)
+		if err != nil {
 			t.Fatalf("%v\nrun %s", err, recordAdvice)
 		}
 	}
@@ -51,7 +52,8 @@ func TestEachBuiltInMapHasATraceAndOneWraps(t *testing.T) {
 
 func TestWhatNoTraceUsesIsNamed(t *testing.T) {
 	c, opening := realCheckout(t), skirmish(1)
-	c.Traces, opening.Ticks = t.TempDir(), 1
+	c.Traces = t.TempDir()
+	opening.Ticks = 1
 	file, err := opening.Record(t.Context())
 	if err == nil {
 		err = os.WriteFile(filepath.Join(c.Traces, "opening"+traceSuffix), file, 0o600)

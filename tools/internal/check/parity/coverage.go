@@ -32,7 +32,10 @@ func (c Checkout) CheckCoverage(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := trace.Replay(1, func(s *parity.Step) bool { cover.observe(s); return ctx.Err() == nil }); err != nil {
+		if err := trace.Replay(1, func(s *parity.Step) bool {
+			cover.observe(s)
+			return ctx.Err() == nil
+		}); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -52,7 +52,8 @@ func newDirector(world *sim.World, seed uint64, slots int) *director {
 
 // direct returns what goes into the tick after a frame, valid until the next call.
 func (d *director) direct(f *sim.Frame) ([]sim.Input, []sim.Command) {
-	d.frame, d.commands = f, d.commands[:0]
+	d.frame = f
+	d.commands = d.commands[:0]
 	joins := 0
 	for slot := range d.actors {
 		d.inputs[slot] = sim.Input{}
@@ -98,14 +99,17 @@ func (d *director) spawn(slot int) {
 	spawns := d.world.Level().Spawns()
 	for i, first := 0, d.random.Below(len(spawns)); i < len(spawns); i++ {
 		point := spawns[(first+i)%len(spawns)]
-		if c.Feet, c.Yaw = point.Feet, point.Yaw; point.Team == 0 || sim.Team(point.Team) == teamOf(slot) {
+		c.Feet = point.Feet
+		c.Yaw = point.Yaw
+		if point.Team == 0 || sim.Team(point.Team) == teamOf(slot) {
 			break
 		}
 	}
 	if other, ok := d.anyone(); ok && teamOf(other) != teamOf(slot) {
 		yaw := d.random.Angle()
 		if feet, ok := d.ground(d.frame.Players[other].Feet.AddScaled(geom.Direction(yaw, 0), -d.random.Between(frontNearM, frontFarM))); ok {
-			c.Feet, c.Yaw = feet, yaw
+			c.Feet = feet
+			c.Yaw = yaw
 		}
 	}
 	d.actors[slot].script = nil
@@ -117,7 +121,8 @@ func (d *director) act(slot int) sim.Input {
 	var in sim.Input
 	if len(a.script) > 0 {
 		in = a.script[0].input
-		if a.script[0].ticks--; a.script[0].ticks == 0 {
+		a.script[0].ticks--
+		if a.script[0].ticks == 0 {
 			a.script = a.script[1:]
 		}
 	} else {
@@ -133,7 +138,8 @@ func (d *director) act(slot int) sim.Input {
 func (d *director) anyone() (slot int, ok bool) {
 	players := d.frame.Players
 	for i, first := 0, d.random.Below(len(d.actors)); i < len(players); i++ {
-		if slot = (first + i) % len(players); players[slot].Alive() && players[slot].Vehicle == 0 && len(d.actors[slot].script) == 0 {
+		slot = (first + i) % len(players)
+		if players[slot].Alive() && players[slot].Vehicle == 0 && len(d.actors[slot].script) == 0 {
 			return slot, true
 		}
 	}

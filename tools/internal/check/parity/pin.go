@@ -84,7 +84,8 @@ func (p *pin) compare(trace string, got parity.Result) error {
 		return nil
 	}
 	text := fmt.Sprintf("%s differs from its pin at tick %d", filepath.Base(trace), step)
-	entities, fields := p.Entities.Differing(got.Entities, step), p.Fields.Differing(got.Fields, step)
+	entities := p.Entities.Differing(got.Entities, step)
+	fields := p.Fields.Differing(got.Fields, step)
 	if len(entities)+len(fields) == 0 {
 		return errors.New(text + ", but in no value: a field has been added, removed or moved")
 	}

@@ -26,7 +26,8 @@ func Committed() map[string]Recording {
 		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, committedTicks}
 		// The first also has what ordinary matches seldom do.
 		if i == 0 {
-			r.FirstTick, r.Rules.Match.FriendlyFire = math.MaxUint32-committedTicks/2, true
+			r.FirstTick = math.MaxUint32 - committedTicks/2
+			r.Rules.Match.FriendlyFire = true
 			r.Rules.Weapons[0].RoundsPerMinute = 660 // not a whole number of ticks, unlike every default
 		}
 		recordings[name] = r

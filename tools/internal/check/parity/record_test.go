@@ -12,7 +12,8 @@ func TestTheSameSeedRecordsTheSameTrace(t *testing.T) {
 	var files [3][]byte
 	for i, seed := range []uint64{1, 1, 2} {
 		var err error
-		if files[i], err = skirmish(seed).Record(t.Context()); err != nil {
+		files[i], err = skirmish(seed).Record(t.Context())
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

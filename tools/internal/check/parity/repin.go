@@ -58,7 +58,8 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 
 	recorded := map[string][]byte{}
 	for name, recording := range r.Record {
-		if recorded[filepath.Join(r.Checkout.Traces, name+traceSuffix)], err = recording.Record(ctx); err != nil {
+		recorded[filepath.Join(r.Checkout.Traces, name+traceSuffix)], err = recording.Record(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -69,13 +70,15 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 		if err != nil {
 			return err
 		}
-		if results[trace], err = replay(trace, file); err != nil && recorded[trace] == nil {
+		results[trace], err = replay(trace, file)
+		if err != nil && recorded[trace] == nil {
 			return fmt.Errorf("%w; delete it, or for a built-in map run %s", err, recordAdvice)
 		}
 		version = max(version, r.versionAfter(trace, results[trace], err))
 	}
 	for trace, file := range recorded {
-		if results[trace], err = replay(trace, file); err != nil {
+		results[trace], err = replay(trace, file)
+		if err != nil {
 			return err
 		}
 		if !slices.Contains(traces, trace) {

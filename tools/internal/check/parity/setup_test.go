@@ -43,7 +43,8 @@ func pinnedCheckout(t *testing.T) Checkout {
 func repin(t *testing.T, r Repin, target Target, wantVersion int) string {
 	t.Helper()
 	var report strings.Builder
-	r.Report, r.Log = &report, io.Discard
+	r.Report = &report
+	r.Log = io.Discard
 	if err := r.run(t.Context(), target); err != nil {
 		t.Fatal(err)
 	}
@@ -73,7 +74,8 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	` + statement + `
 	return events
 }`
-	replacement, overlay := filepath.Join(t.TempDir(), "advance.go"), filepath.Join(t.TempDir(), "overlay.json")
+	replacement := filepath.Join(t.TempDir(), "advance.go")
+	overlay := filepath.Join(t.TempDir(), "overlay.json")
 	text, err := json.Marshal(map[string]any{"Replace": map[string]string{original: replacement}})
 	if err := errors.Join(err, os.WriteFile(replacement, []byte(changed), 0o600), os.WriteFile(overlay, text, 0o600)); err != nil {
 		t.Fatal(err)

@@ -45,7 +45,8 @@ func (d *director) anyEntity(kind sim.EntityKind) *sim.Entity {
 	count := 0
 	for i := range d.frame.Entities {
 		if e := &d.frame.Entities[i]; e.Kind == kind {
-			if count++; d.random.Below(count) == 0 {
+			count++
+			if d.random.Below(count) == 0 {
 				picked = e
 			}
 		}
@@ -130,7 +131,8 @@ func (d *director) crash(slot int) {
 	if e := d.anyEntity(sim.Vehicle); e != nil {
 		target = e.Position
 	}
-	yaw, kinds := d.random.Angle(), len(d.world.Rules().Vehicles)
+	yaw := d.random.Angle()
+	kinds := len(d.world.Rules().Vehicles)
 	if start, ok := d.ground(target.AddScaled(geom.Direction(yaw, 0), -runUpM)); ok && placed < mostPlaced && kinds > 0 {
 		variant := uint8(d.random.Below(kinds))
 		d.order(sim.Command{Kind: sim.Place, What: sim.Vehicle, Variant: variant, Feet: start, Yaw: yaw})
@@ -191,7 +193,8 @@ func (d *director) tryWeapons(slot int) {
 }
 
 func (d *director) furnish(slot int) {
-	yaw, kinds := d.random.Angle(), len(d.world.Rules().Buildables)
+	yaw := d.random.Angle()
+	kinds := len(d.world.Rules().Buildables)
 	if feet, ok := d.ground(d.frame.Players[slot].Feet.AddScaled(geom.Direction(yaw, 0), 3)); ok && kinds > 0 {
 		variant := uint8(d.random.Below(kinds))
 		d.order(sim.Command{Kind: sim.Place, What: sim.Buildable, Variant: variant, Player: d.id(slot), Team: teamOf(slot), Feet: feet, Yaw: yaw})

@@ -34,7 +34,8 @@ func run(t *testing.T, folder, program string, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = folder, &stderr
+	cmd.Dir = folder
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s %q: %v\n%s%s", program, args, err, out, &stderr)
@@ -52,7 +53,8 @@ func TestTheArchiveHasAllThatAHostNeeds(t *testing.T) {
 			return err
 		}))
 	}
-	scripts, work := filepath.Join(root, "tools/scripts"), filepath.Join(t.TempDir(), "my sërver")
+	scripts := filepath.Join(root, "tools/scripts")
+	work := filepath.Join(t.TempDir(), "my sërver")
 	archive := run(t, root, scripts+"/for-target", target, scripts+"/package-programs", work)
 	name := regexp.MustCompile(`^(salient-(\d+\.\d+\.\d+\S*)-` + target + `)\.tar\.gz$`).FindStringSubmatch(archive)
 	if name == nil {

@@ -86,7 +86,8 @@ func claimTheImpossible(v *visit) {
 			Buttons: sim.Buttons(bits) & sim.AllButtons, Right: -128, Forward: -128, Yaw: geom.Angle(bits >> 16), Pitch: geom.Angle(bits >> 32),
 			Slot: uint8(bits>>48) % 8, ViewTime: sim.ViewTime{Age: sim.MaxRewind},
 		})
-		if m.Relay = true; i == 0 {
+		m.Relay = true
+		if i == 0 {
 			m.Tick, m.Ack = sim.Tick(v.random.Uint32()), sim.Tick(v.random.Uint32())
 		}
 		v.say(m)
@@ -105,16 +106,22 @@ func download(v *visit) {
 	if v.welcome == nil {
 		return
 	}
-	request, whole := wire.StreamRequest{Match: v.welcome.Match}, v.receivedBytes >= v.welcome.MapStreamBytes
+	request := wire.StreamRequest{Match: v.welcome.Match}
+	whole := v.receivedBytes >= v.welcome.MapStreamBytes
 	switch {
 	case whole && v.starts == 2, v.now-v.began > 20*time.Second:
 		v.over = true
 	case whole, v.starts == 0:
-		request.Start, v.starts, v.receivedBytes, v.reportedBytes = true, v.starts+1, 0, 0
+		request.Start = true
+		v.starts++
+		v.receivedBytes = 0
+		v.reportedBytes = 0
 	case v.receivedBytes-v.reportedBytes >= wire.StreamStepBytes:
-		request.ReceivedBytes, v.reportedBytes = uint32(v.receivedBytes), v.receivedBytes
+		request.ReceivedBytes = uint32(v.receivedBytes)
+		v.reportedBytes = v.receivedBytes
 	default:
-		request.Stream, request.Start = uint8(1+v.random.IntN(255)), true
+		request.Stream = uint8(1 + v.random.IntN(255))
+		request.Start = true
 	}
 	v.say(&request)
 }
@@ -123,7 +130,8 @@ func download(v *visit) {
 func neverAck(v *visit) {
 	if v.playing {
 		m := v.inputs(sim.Input{Forward: sim.MaxAxis})
-		m.HasAck, v.line.deaf = false, v.now-v.began > 5*time.Second
+		m.HasAck = false
+		v.line.deaf = v.now-v.began > 5*time.Second
 		v.say(m)
 		v.say(&wire.Heartbeat{})
 	}

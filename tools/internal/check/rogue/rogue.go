@@ -78,16 +78,19 @@ func (r *rogue) step(now time.Duration) (err error) {
 		if now < r.dialAt {
 			return nil
 		}
-		if r.visit, err = r.dial(now); err != nil {
+		r.visit, err = r.dial(now)
+		if err != nil {
 			return err
 		}
 	}
 	v := r.visit
 	v.poll(now)
 	r.act(v)
-	if v.host.Flush(now); v.over {
+	v.host.Flush(now)
+	if v.over {
 		r.hangUp()
-		if r.dialAt = now; !r.eager {
+		r.dialAt = now
+		if !r.eager {
 			r.dialAt += redialPause
 		}
 	}
@@ -127,7 +130,8 @@ func (l *line) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPor
 		if n, from, ok = l.Socket.Receive(now, buf); !ok {
 			return n, from, false
 		}
-		if l.rogue.ReceivedBytes += transport.HeaderBytes + n; !l.deaf {
+		l.rogue.ReceivedBytes += transport.HeaderBytes + n
+		if !l.deaf {
 			return n, from, true
 		}
 	}

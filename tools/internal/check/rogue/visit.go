@@ -68,11 +68,13 @@ func (r *rogue) dial(now time.Duration) (*visit, error) {
 func (v *visit) say(m wire.Message) { v.encoder.Send(v.host, transport.ServerPeer, m) }
 
 func (v *visit) poll(now time.Duration) {
-	v.now, v.steps = now, v.steps+1
+	v.now = now
+	v.steps++
 	for _, event := range v.host.Poll(now) {
 		switch event.Kind {
 		case transport.Connected:
-			if v.connectedAt = now; v.goesAsFarAs >= greets {
+			v.connectedAt = now
+			if v.goesAsFarAs >= greets {
 				v.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: v.name})
 			}
 		case transport.Disconnected:
@@ -91,7 +93,8 @@ func (v *visit) hear(message wire.Message) {
 	case *wire.Goodbye:
 		v.goodbye = m.Reason.String()
 	case *wire.Welcome:
-		if v.welcome = new(*m); v.goesAsFarAs >= enters {
+		v.welcome = new(*m)
+		if v.goesAsFarAs >= enters {
 			v.say(&wire.Ready{MapHash: m.MapHash, Match: m.Match})
 		}
 	case *wire.StreamFragment:
@@ -100,7 +103,8 @@ func (v *visit) hear(message wire.Message) {
 		if !v.playing {
 			v.Entries++
 		}
-		v.newest, v.playing = m.Tick, true
+		v.newest = m.Tick
+		v.playing = true
 	}
 }
 

@@ -40,7 +40,8 @@ func Start(title string, cmd *exec.Cmd, logPath string) (*Process, error) {
 		return nil, err
 	}
 	defer log.Close()
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stdout = log
+	cmd.Stderr = log
 	if err := startTied(cmd); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", title, err)
 	}

@@ -84,7 +84,8 @@ func Start(ctx context.Context, config Config) (*Fleet, error) {
 }
 
 func (f *Fleet) start(ctx context.Context) error {
-	c, credentialFile := f.config, filepath.Join(f.config.Folder, "credential")
+	c := f.config
+	credentialFile := filepath.Join(f.config.Folder, "credential")
 	credential, err := keepCredential(credentialFile)
 	if err != nil {
 		return err
@@ -133,10 +134,12 @@ func (f *Fleet) add(ctx context.Context, parts *[]Part, kind string, environ []s
 	if err != nil {
 		return err
 	}
-	cmd, number := exec.Command(program, append([]string{"--log-format", "text"}, flags...)...), len(*parts)+1
+	cmd := exec.Command(program, append([]string{"--log-format", "text"}, flags...)...)
+	number := len(*parts) + 1
 	cmd.Env = append(os.Environ(), environ...)
 	part := Part{Log: filepath.Join(f.config.Folder, fmt.Sprintf("%s-%d.log", kind, number))}
-	if part.process, err = child.Start(fmt.Sprint(kind, " ", number), cmd, part.Log); err != nil {
+	part.process, err = child.Start(fmt.Sprint(kind, " ", number), cmd, part.Log)
+	if err != nil {
 		return err
 	}
 	go func() {

@@ -26,7 +26,9 @@ func (s *swarm) churn(ctx context.Context, now time.Duration) error {
 		return nil
 	}
 	s.nextChurn = now + s.config.Churn
-	next, key, t := &member{seat: old.seat, site: old.site}, client.RejoinKey{}, &s.turnover
+	next := &member{seat: old.seat, site: old.site}
+	key := client.RejoinKey{}
+	t := &s.turnover
 	switch gone := t.Left + t.Vanished + t.Returned; gone % 3 {
 	case 0:
 		t.Left, next.name = t.Left+1, nameOf(s.config.Count+gone)

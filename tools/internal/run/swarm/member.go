@@ -69,8 +69,10 @@ func (m *member) open(ctx context.Context, address string, options dial.Options,
 	if err != nil {
 		return nil, err
 	}
-	m.socket, m.grouped = socket, false
-	outer, linkSeed := transport.Socket(socket), m.random.Uint64()
+	m.socket = socket
+	m.grouped = false
+	outer := transport.Socket(socket)
+	linkSeed := m.random.Uint64()
 	if link != (netsim.Conditions{}) {
 		m.link = netsim.Impair(socket, link, linkSeed)
 		outer = m.link

@@ -63,7 +63,8 @@ func (s *swarm) placements() *Placements {
 	}
 	parties, split := map[int]bool{}, map[int]bool{}
 	for _, m := range s.members {
-		if waits = append(waits, m.waited.Seconds()); m.party != 0 {
+		waits = append(waits, m.waited.Seconds())
+		if m.party != 0 {
 			parties[m.party] = true
 		}
 		if m.parted {
@@ -79,12 +80,17 @@ func (s *swarm) placements() *Placements {
 			})
 		}
 	}
-	if p.Placed, p.Parties, p.SplitParties = len(waits), len(parties), len(split); p.Placed > 0 {
+	p.Placed = len(waits)
+	p.Parties = len(parties)
+	p.SplitParties = len(split)
+	if p.Placed > 0 {
 		slices.Sort(waits)
 		rank := func(share float64) float64 {
 			return mean{waits[int(math.Ceil(share*float64(len(waits))))-1], 1}.value()
 		}
-		p.WaitMedianS, p.WaitP99S, p.WaitMaxS = rank(0.5), rank(0.99), rank(1)
+		p.WaitMedianS = rank(0.5)
+		p.WaitP99S = rank(0.99)
+		p.WaitMaxS = rank(1)
 	}
 	return p
 }

@@ -52,7 +52,8 @@ type guest struct {
 // start returns a channel that gets one seat for each bot. stop withdraws those who still wait.
 func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan seat, stop func(), err error) {
 	transport := lobby.NewTransport()
-	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxCalls, maxCalls
+	transport.MaxConnsPerHost = maxCalls
+	transport.MaxIdleConnsPerHost = maxCalls
 	endpoints, err := q.reach(ctx, transport)
 	if err != nil {
 		transport.CloseIdleConnections()
@@ -70,13 +71,18 @@ func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan sea
 			g := &party[i]
 			g.Endpoint, g.name = endpoints[made%len(endpoints)], nameOf(made)
 			g.cosmetics = fmt.Sprint("bot-", random.Below(100))
-			if made++; len(party) > 1 {
+			made++
+			if len(party) > 1 {
 				g.party = number
 			}
 		}
 		parties.Go(func() { q.place(ctx, party, seats) })
 	}
-	return seats, func() { cancel(); parties.Wait(); transport.CloseIdleConnections() }, nil
+	return seats, func() {
+		cancel()
+		parties.Wait()
+		transport.CloseIdleConnections()
+	}, nil
 }
 
 func nameOf(index int) string { return fmt.Sprint("bot ", index+1) }
@@ -115,10 +121,14 @@ func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
 			g.lobby = &g.Client
 			if i > 0 {
 				g.Placement, g.refusal = g.Follow(ctx)
-			} else if g.Placement, g.refusal = g.QuickPlay(ctx, q.Search); g.refusal != nil {
-				giveUp(g.refusal)
+			} else {
+				g.Placement, g.refusal = g.QuickPlay(ctx, q.Search)
+				if g.refusal != nil {
+					giveUp(g.refusal)
+				}
 			}
-			if g.waited = time.Since(began); g.refusal != nil && ctx.Err() != nil {
+			g.waited = time.Since(began)
+			if g.refusal != nil && ctx.Err() != nil {
 				g.refusal = context.Cause(ctx)
 			}
 			if errors.Is(g.refusal, context.DeadlineExceeded) {
@@ -140,7 +150,8 @@ func gather(ctx context.Context, party []guest) error {
 		}
 		g.account = session.Profile.ID
 		change := lobby.ProfileChange{Cosmetics: &g.cosmetics} // no loadout, as only the server knows which there are
-		switch _, err = insist(ctx, func() (lobby.Profile, error) { return g.ChangeProfile(ctx, change) }); {
+		_, err = insist(ctx, func() (lobby.Profile, error) { return g.ChangeProfile(ctx, change) })
+		switch {
 		case err != nil || len(party) == 1:
 		case i == 0:
 			formed, err = insist(ctx, func() (lobby.Party, error) { return g.NewParty(ctx) })

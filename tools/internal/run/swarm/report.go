@@ -52,7 +52,10 @@ type Report struct {
 // A mean is a ratio that is zero until it has something to divide by.
 type mean struct{ sum, weight float64 }
 
-func (m *mean) add(sum, weight float64) { m.sum, m.weight = m.sum+sum, m.weight+weight }
+func (m *mean) add(sum, weight float64) {
+	m.sum += sum
+	m.weight += weight
+}
 
 func (m mean) value() float64 {
 	if m.weight == 0 {
@@ -73,7 +76,8 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 	for _, m := range s.members {
 		switch ending := m.player.Ending(); {
 		case m.finished:
-			r.Connected, r.Finished = r.Connected+1, r.Finished+1
+			r.Connected++
+			r.Finished++
 		case ending != nil:
 			r.Endings[ending.Text]++
 		case m.player.Reconnecting():
@@ -108,7 +112,8 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 		}
 	}
 	worst := s.extremes()
-	r.DownKbpsMax, r.SlowestTickHz = worst.downKbps, worst.tickHz
+	r.DownKbpsMax = worst.downKbps
+	r.SlowestTickHz = worst.tickHz
 	r.DownKbpsMean, r.UpKbpsMean = down.value(), up.value()
 	r.ServerTickHz, r.RoundTripMs = tickRate.value(), roundTrip.value()
 	r.EntitiesMean, r.BytesPerMovingEntity = entities.value(), entityBytes.value()

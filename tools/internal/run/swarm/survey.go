@@ -44,7 +44,8 @@ func (s *swarm) survey(now time.Duration) {
 		if !counted[m.site] {
 			counted[m.site], m.site.most = true, max(m.site.most, len(session.Roster()))
 		}
-		if m.follow(now, session, s.config.UntilEnd); m.party == 0 || m.standing.Team == sim.NoTeam {
+		m.follow(now, session, s.config.UntilEnd)
+		if m.party == 0 || m.standing.Team == sim.NoTeam {
 			continue
 		}
 		if first := firstOf[m.party]; first == nil {
@@ -61,12 +62,14 @@ func (m *member) follow(now time.Duration, session *client.Session, untilEnd boo
 	if standing, ok := session.Member(session.ID()); ok && (over || m.resultsAt == 0) {
 		m.standing, m.outcome = standing, *state
 	}
-	switch m.played = m.played || state.Phase == match.Playing; {
+	m.played = m.played || state.Phase == match.Playing
+	switch {
 	case !untilEnd || !m.played:
 	case m.resultsAt == 0 && over:
 		m.resultsAt = now
 	case m.resultsAt > 0 && (!over || now-m.resultsAt >= lingerFor):
-		m.finished, m.state = true, client.Closed
+		m.finished = true
+		m.state = client.Closed
 		m.player.Close()
 	}
 }

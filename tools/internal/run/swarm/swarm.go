@@ -103,7 +103,8 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		s.survey(now)
 		allOut := len(s.members)+len(s.arrivals.refused) == config.Count
 		if allIn < 0 && waiting == 0 && allOut {
-			if allIn = now; s.entered() > 0 {
+			allIn = now
+			if s.entered() > 0 {
 				config.Progress(fmt.Sprintf("%d of %d bots joined in %.1f s", s.entered(), config.Count, now.Seconds()))
 			}
 		}

@@ -34,7 +34,9 @@ func (t *tally) count(now time.Duration, conn *dial.Conn) {
 	for _, event := range session.Events() {
 		switch {
 		case event.Kind == client.Entered && !t.entered: // and not again at each map
-			t.entered, t.from, t.atEntry = true, now, t.atEnd
+			t.entered = true
+			t.from = now
+			t.atEntry = t.atEnd
 		case event.Kind == client.Killed && event.Actor == session.ID() && event.Target != event.Actor:
 			t.kills++
 		}

@@ -72,12 +72,19 @@ func (s *Sidecar) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	count, _ := strconv.Atoi(body["count"])
 	capacity, _ := strconv.Atoi(body["capacity"])
 	change, ok := map[string]func(*GameServer){
-		"POST /health":                    func(g *GameServer) { g.Pings++ },
-		"POST /ready":                     func(g *GameServer) { g.State, g.Readies, g.LabelsAtReady = "Ready", g.Readies+1, len(g.Labels) },
-		"POST /allocate":                  func(g *GameServer) { g.State = "Allocated" },
-		"POST /shutdown":                  func(g *GameServer) { g.State = "Shutdown" },
-		"PUT /metadata/label":             func(g *GameServer) { g.Labels["agones.dev/sdk-"+body["key"]] = body["value"] },
-		"PATCH /v1beta1/counters/players": func(g *GameServer) { g.Players, g.Capacity = count, capacity },
+		"POST /health": func(g *GameServer) { g.Pings++ },
+		"POST /ready": func(g *GameServer) {
+			g.State = "Ready"
+			g.Readies++
+			g.LabelsAtReady = len(g.Labels)
+		},
+		"POST /allocate":      func(g *GameServer) { g.State = "Allocated" },
+		"POST /shutdown":      func(g *GameServer) { g.State = "Shutdown" },
+		"PUT /metadata/label": func(g *GameServer) { g.Labels["agones.dev/sdk-"+body["key"]] = body["value"] },
+		"PATCH /v1beta1/counters/players": func(g *GameServer) {
+			g.Players = count
+			g.Capacity = capacity
+		},
 	}[route]
 	if err != nil || !ok || count > capacity {
 		http.Error(w, `{"code": 3, "message": "no such call"}`, http.StatusBadRequest)
@@ -95,7 +102,9 @@ func (s *Sidecar) watch(w http.ResponseWriter, r *http.Request) {
 	for {
 		s.mu.Lock()
 		labels, _ := json.Marshal(s.server.Labels)
-		state, changed, deletedAt := s.server.State, s.changed, map[bool]int{true: 1_800_000_000}[s.server.Deleted]
+		state := s.server.State
+		changed := s.changed
+		deletedAt := map[bool]int{true: 1_800_000_000}[s.server.Deleted]
 		s.mu.Unlock()
 		fmt.Fprintf(w, `{"result":{"object_meta":{"name":"salient-1","deletion_timestamp":"%d","labels":%s},"status":{"state":%q,"address":"2001:db8::7",`+
 			`"addresses":[{"type":"InternalIP","address":"10.0.0.7"},{"type":"ExternalIP","address":"203.0.113.7"}],`+

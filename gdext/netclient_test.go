@@ -54,7 +54,7 @@ func TestAPlayerWalksAndRestsAtTheServersPositionBitForBit(t *testing.T) {
 	}
 }
 
-func TestG7MisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
+func TestMisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
 	run := play(t, emptyProject(t), "failures.gd", addrOf(listenSilently(t)))
 	for _, want := range []string{"bad port", "bad port", "IPv6", "no answer"} {
 		if reason := run.Await("reason:"); !strings.Contains(reason, want) {
@@ -74,11 +74,11 @@ func TestG7MisuseAndFailedJoinsSayWhatIsWrong(t *testing.T) {
 	)
 }
 
-func TestG3HandlersMayDisconnectReconnectAndFreeTheNode(t *testing.T) {
+func TestHandlersMayDisconnectReconnectAndFreeTheNode(t *testing.T) {
 	finish(t, emptyProject(t), "lifecycle.gd", serve(t, server.Config{Map: duelMap(t)}))
 }
 
-func TestG2FiftyVisitsLeaveNothingBehind(t *testing.T) {
+func TestFiftyVisitsLeaveNothingBehind(t *testing.T) {
 	s := serve(t, server.Config{Map: duelMap(t)})
 	finish(t, emptyProject(t), "visits.gd", s)
 
@@ -92,11 +92,11 @@ func TestG2FiftyVisitsLeaveNothingBehind(t *testing.T) {
 	}
 }
 
-func TestG4ABlockedMainThreadDropsNoOne(t *testing.T) {
+func TestABlockedMainThreadDropsNoOne(t *testing.T) {
 	finish(t, emptyProject(t), "blocked.gd", serve(t, server.Config{Map: duelMap(t)}))
 }
 
-func TestG6NoGoPointerEscapesUnderConstantCollection(t *testing.T) {
+func TestNoGoPointerEscapesUnderConstantCollection(t *testing.T) {
 	project := emptyProject(t)
 	library := libraryPath(t, project)
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildmode=c-shared", "-ldflags=-s", "-o", library+".checked", ".")
@@ -111,7 +111,7 @@ func TestG6NoGoPointerEscapesUnderConstantCollection(t *testing.T) {
 	finish(t, project, "messages.gd", serveEcho(t), messageErrors...)
 }
 
-func TestG8AnyFrameRateMovesAlikeAndLosesNoTap(t *testing.T) {
+func TestAnyFrameRateMovesAlikeAndLosesNoTap(t *testing.T) {
 	finish(t, emptyProject(t), "rates.gd", serve(t, server.Config{Map: duelMap(t)}))
 }
 

@@ -19,7 +19,7 @@ import (
 // editorFrames is long enough for the editor's first scan, and for what it puts off until after.
 const editorFrames = 200
 
-func TestG1AFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
+func TestAFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
 	project := cloneDemo(t)
 	project.Start(editorFrames, "--editor").Finish()
 	run := project.Start(5)
@@ -27,7 +27,7 @@ func TestG1AFreshCloneOpensAndSaysHowToBuild(t *testing.T) {
 	run.Finish()
 }
 
-func TestG1ABuiltCloneImportsCleanly(t *testing.T) {
+func TestABuiltCloneImportsCleanly(t *testing.T) {
 	project := addAddon(t, cloneDemo(t))
 	project.Start(editorFrames, "--import").Finish()
 
@@ -54,7 +54,7 @@ func uidFiles(t *testing.T, dir string) (paths []string) {
 }
 
 // One editor serves both cases, as it is slow to start and to quit.
-func TestG1G5TheEditorOpensANewProjectStaysInertAndSurvivesARebuild(t *testing.T) {
+func TestTheEditorOpensANewProjectStaysInertAndSurvivesARebuild(t *testing.T) {
 	silent := listenSilently(t)
 	project := addAddon(t, godottest.NewProject(t), ".godot")
 	if licence, err := os.ReadFile(project.Dir + "/addons/salient/bin/LICENSE.enet.txt"); !strings.Contains(string(licence), "Lee Salzman") {

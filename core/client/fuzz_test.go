@@ -236,7 +236,7 @@ func FuzzASessionWithABadServer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script, raw []byte) { inTheYard(t, theYard()).run(script, raw) })
 }
 
-func TestE7AClientSurvivesEveryMessageCutOrFlipped(t *testing.T) {
+func TestAClientSurvivesEveryMessageCutOrFlipped(t *testing.T) {
 	f := inTheYard(t, theYard())
 	for which := range f.messages() {
 		try := func(damage func(data []byte) []byte) {

@@ -32,7 +32,7 @@ func ball(s *scene.Scene, radius float32) {
 	}
 }
 
-func TestM10NoRaySlipsThroughAClosedMesh(t *testing.T) {
+func TestNoRaySlipsThroughAClosedMesh(t *testing.T) {
 	shapes := map[string]func(s *scene.Scene, size float32){
 		"ball": ball,
 		"box":  func(s *scene.Scene, size float32) { s.Box(v(-size, -size, -size), v(size, size, size)) },

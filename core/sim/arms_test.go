@@ -141,7 +141,7 @@ func TestSightsAndStanceNarrowTheSpreadAndRecoilClimbsAndSettles(t *testing.T) {
 	}
 }
 
-func TestM12AThinWallStopsAFastGrenadeAndItsBlast(t *testing.T) {
+func TestAThinWallStopsAFastGrenadeAndItsBlast(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Floor(40, 20)
 		s.Box(v(-40, 0, -0.01), v(0, 40, 0))

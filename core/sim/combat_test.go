@@ -152,7 +152,7 @@ func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
 	}
 }
 
-func TestN12ASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
+func TestASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
 	for _, c := range []struct {
 		sight sim.ViewTime
 		back  float32 // in ticks
@@ -191,7 +191,7 @@ func TestNoShotReachesAcrossASpawnOrAChangeOfPlayer(t *testing.T) {
 	}
 }
 
-func TestM13FallingOffTheMapKills(t *testing.T) {
+func TestFallingOffTheMapKills(t *testing.T) {
 	g := duel(t, nil)
 	g.add(2, sim.TeamA, v(100, 0, 0))
 	events := g.run(120)

@@ -26,7 +26,7 @@ func (g *game) use(slot int) {
 	g.tick()
 }
 
-func TestM9ARiderStaysOnAMoverThatReversesAt5mps(t *testing.T) {
+func TestARiderStaysOnAMoverThatReversesAt5mps(t *testing.T) {
 	for _, travel := range []geom.Vec3{v(0, 5, 0), v(5, 0, 0), v(0, 3, -4)} {
 		everywhere(t, func(t *testing.T, s *scene.Scene) {
 			s.Floor(20, 10)
@@ -53,7 +53,7 @@ func TestM9ARiderStaysOnAMoverThatReversesAt5mps(t *testing.T) {
 	}
 }
 
-func TestM9AMoverPushesAsideOrTurnsBackButNeverCrushes(t *testing.T) {
+func TestAMoverPushesAsideOrTurnsBackButNeverCrushes(t *testing.T) {
 	for name, build := range map[string]func(s *scene.Scene) level.Mover{
 		"sliding door": func(s *scene.Scene) level.Mover {
 			s.Wall(v(0.6, 0, -3), v(0.6, 0, 3), 3)
@@ -124,7 +124,7 @@ func tower(s *scene.Scene) {
 	s.Fixtures.Ladders = []level.Ladder{{Foot: s.World(v(0, 0, 0)), Yaw: s.Yaw, HeightM: 4, WidthM: 0.8}}
 }
 
-func TestM11ALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
+func TestALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		tower(s)
 		for _, aside := range []float32{0, 25} {
@@ -163,7 +163,7 @@ func TestM11ALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 	})
 }
 
-func TestM11NoOneHoldsALadderThroughAWallOrAfterDying(t *testing.T) {
+func TestNoOneHoldsALadderThroughAWallOrAfterDying(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		tower(s)
 		g := alone(t, s, v(0, 0, 0.5))
@@ -204,7 +204,7 @@ func TestFallsHurtByTheirSpeed(t *testing.T) {
 	}
 }
 
-func TestM13PlayersInOnePlaceDriftApartButNotIntoAWall(t *testing.T) {
+func TestPlayersInOnePlaceDriftApartButNotIntoAWall(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Floor(20, 10)
 		s.Wall(v(-9, 0, -0.4), v(9, 0, -0.4), 3)

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-func TestM1SeamsInAFloorAreNotFelt(t *testing.T) {
+func TestSeamsInAFloorAreNotFelt(t *testing.T) {
 	floors := map[string]func(s *scene.Scene){
 		"small triangles": func(s *scene.Scene) { s.Floor(12, 0.25) },
 		"boxes side by side": func(s *scene.Scene) {
@@ -45,7 +45,7 @@ func TestM1SeamsInAFloorAreNotFelt(t *testing.T) {
 	}
 }
 
-func TestM2ACornerHoldsAPlayerStill(t *testing.T) {
+func TestACornerHoldsAPlayerStill(t *testing.T) {
 	for _, corner := range []float32{10, 30, 60, 90, 120, 150} {
 		everywhere(t, func(t *testing.T, s *scene.Scene) {
 			s.Floor(16, 4)
@@ -79,7 +79,7 @@ func TestM2ACornerHoldsAPlayerStill(t *testing.T) {
 	}
 }
 
-func TestM3ACeilingThatSlopesDownStopsAPlayer(t *testing.T) {
+func TestACeilingThatSlopesDownStopsAPlayer(t *testing.T) {
 	for _, degrees := range []float32{3, 20, 45, 70} {
 		everywhere(t, func(t *testing.T, s *scene.Scene) {
 			s.Floor(40, 10)
@@ -98,7 +98,7 @@ func TestM3ACeilingThatSlopesDownStopsAPlayer(t *testing.T) {
 	}
 }
 
-func TestM3APlayerRisesOnlyAsFarAsThereIsRoom(t *testing.T) {
+func TestAPlayerRisesOnlyAsFarAsThereIsRoom(t *testing.T) {
 	for ceiling, want := range map[float32]sim.Stance{0.95: sim.Lying, 1.24: sim.Lying, 1.3: sim.Crouching, 1.79: sim.Crouching} {
 		everywhere(t, func(t *testing.T, s *scene.Scene) {
 			s.Floor(20, 10)
@@ -133,7 +133,7 @@ func TestARampUnderACeilingStopsAPlayer(t *testing.T) {
 	})
 }
 
-func TestM4RampsKeepSpeedAndContact(t *testing.T) {
+func TestRampsKeepSpeedAndContact(t *testing.T) {
 	for _, degrees := range []float32{5, 20, 35, 45} {
 		for _, top := range []float32{0, 2} { // a ridge, and a plateau
 			everywhere(t, func(t *testing.T, s *scene.Scene) {
@@ -161,7 +161,7 @@ func TestM4RampsKeepSpeedAndContact(t *testing.T) {
 	}
 }
 
-func TestM5StepsUpToTheLimitAreClimbedAndNoOthers(t *testing.T) {
+func TestStepsUpToTheLimitAreClimbedAndNoOthers(t *testing.T) {
 	limit := rules.Default().Body.StepHeightM
 	kinds := map[string]func(s *scene.Scene, height float32){
 		"box": func(s *scene.Scene, h float32) { s.Box(v(-40, -1, -40), v(40, h, 0)) },
@@ -229,7 +229,7 @@ func TestStairsKeepSpeedAndContactBothWaysBesideAWall(t *testing.T) {
 	}
 }
 
-func TestM6StandingOnASlopeDoesNotDrift(t *testing.T) {
+func TestStandingOnASlopeDoesNotDrift(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Profile(-1000, 1000, zy{100, -100 * tan(30)}, zy{-100, 100 * tan(30)})
 		w := newWalker(t, s, 4.5).stand(v(0, 0, 0))
@@ -241,7 +241,7 @@ func TestM6StandingOnASlopeDoesNotDrift(t *testing.T) {
 	})
 }
 
-func TestM6JumpingAtASteepSlopeGainsNoHeight(t *testing.T) {
+func TestJumpingAtASteepSlopeGainsNoHeight(t *testing.T) {
 	m := rules.Default().Movement
 	apex := m.JumpSpeedMps * m.JumpSpeedMps / (2 * m.GravityMps2)
 	for _, degrees := range []float32{48, 60, 80} {
@@ -273,7 +273,7 @@ func TestM6JumpingAtASteepSlopeGainsNoHeight(t *testing.T) {
 	}
 }
 
-func TestM7SlidingIsNeverFasterThanTheInput(t *testing.T) {
+func TestSlidingIsNeverFasterThanTheInput(t *testing.T) {
 	obstacles := map[string]func(s *scene.Scene){
 		"wall of boxes": func(s *scene.Scene) {
 			for x := float32(-30); x < 5; x++ {
@@ -397,7 +397,7 @@ func TestSpeedsAndJumpsFollowTheRules(t *testing.T) {
 	}
 }
 
-func TestM13APlayerInsideAWallIsPushedToTheNearSide(t *testing.T) {
+func TestAPlayerInsideAWallIsPushedToTheNearSide(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Floor(10, 5)
 		s.Wall(v(-5, 0, 0), v(5, 0, 0), 3)

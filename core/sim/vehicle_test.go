@@ -159,7 +159,7 @@ func TestAVehicleRunsOverEnemiesNudgesFriendsAndCarriesRiders(t *testing.T) {
 	}
 }
 
-func TestN4TwoWhoTakeOneSeatOnOneTickGetOneEach(t *testing.T) {
+func TestTwoWhoTakeOneSeatOnOneTickGetOneEach(t *testing.T) {
 	var s scene.Scene
 	s.Floor(50, 50)
 	s.Fixtures.Vehicles = []level.VehicleSpawn{{Vehicle: "jeep"}}

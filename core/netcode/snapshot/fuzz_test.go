@@ -105,7 +105,7 @@ func FuzzSnapshots(f *testing.F) {
 	})
 }
 
-func TestE7ACutOrFlippedSnapshotIsRefusedOrValid(t *testing.T) {
+func TestACutOrFlippedSnapshotIsRefusedOrValid(t *testing.T) {
 	scene := busyScene()
 	for i, whole := range scene {
 		try := func(data []byte) *Snapshot {

@@ -163,7 +163,7 @@ func everyone(players int) (relevant []Relevant) {
 }
 
 // Slots change hands all the while, with old packets in flight.
-func TestN8AClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
+func TestAClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 	for seed := range uint64(150) {
 		r := new(geom.Random(seed))
 		players := 1 + r.Below(sim.MaxPlayers)

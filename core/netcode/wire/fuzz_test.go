@@ -106,7 +106,7 @@ func FuzzMessagesInBothDirections(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) { e.check(t, data) })
 }
 
-func TestE7ACutOrFlippedMessageIsRefusedOrValid(t *testing.T) {
+func TestACutOrFlippedMessageIsRefusedOrValid(t *testing.T) {
 	e := edge{used: anyWay()}
 	for _, whole := range append(samples(), shortSamples()...) {
 		_, data := new(Encoder).Encode(whole)

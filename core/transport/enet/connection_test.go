@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-func TestE3HalfOpenConnectionsKeepNoPlayerOut(t *testing.T) {
+func TestHalfOpenConnectionsKeepNoPlayerOut(t *testing.T) {
 	s := newScene(t, 8)
 	abandon := func() {
 		for range 200 {
@@ -33,7 +33,7 @@ func TestE3HalfOpenConnectionsKeepNoPlayerOut(t *testing.T) {
 	}
 }
 
-func TestE3AFullHostKeepsItsPlayers(t *testing.T) {
+func TestAFullHostKeepsItsPlayers(t *testing.T) {
 	s := newScene(t, 1)
 	player, late := s.join(typical), s.dial(typical)
 	s.Until(6*time.Second, "the dial to fail", late.Ended)
@@ -42,7 +42,7 @@ func TestE3AFullHostKeepsItsPlayers(t *testing.T) {
 	}
 }
 
-func TestE4APeerThatNeverAcknowledgesOverflows(t *testing.T) {
+func TestAPeerThatNeverAcknowledgesOverflows(t *testing.T) {
 	for _, test := range []struct {
 		channel     transport.Channel
 		size, count int
@@ -62,7 +62,7 @@ func TestE4APeerThatNeverAcknowledgesOverflows(t *testing.T) {
 	}
 }
 
-func TestE5ANewcomerInTheSameSlotInheritsNothing(t *testing.T) {
+func TestANewcomerInTheSameSlotInheritsNothing(t *testing.T) {
 	s := newScene(t, 1)
 	first := s.join(perfect)
 	sendAll := func() {
@@ -84,7 +84,7 @@ func TestE5ANewcomerInTheSameSlotInheritsNothing(t *testing.T) {
 }
 
 // A game that crashes and starts again may get its old port, to which the server sends for ten seconds more.
-func TestE5ANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
+func TestANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
 	for name, toTheGone := range map[string]func(s *scene, gone transport.Peer){
 		"unreliable": func(s *scene, gone transport.Peer) {
 			for range 20 {
@@ -135,7 +135,7 @@ func TestE5ANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
 	}
 }
 
-func TestE5ADialIgnoresTheAnswerToAnEarlierOneFromItsAddress(t *testing.T) {
+func TestADialIgnoresTheAnswerToAnEarlierOneFromItsAddress(t *testing.T) {
 	s := newScene(t, 8)
 	first := s.dial(perfect)
 	first.Flush(s.Now)
@@ -148,7 +148,7 @@ func TestE5ADialIgnoresTheAnswerToAnEarlierOneFromItsAddress(t *testing.T) {
 	}
 }
 
-func TestE6AClosedPortGivesNoAnswerAfterFiveSeconds(t *testing.T) {
+func TestAClosedPortGivesNoAnswerAfterFiveSeconds(t *testing.T) {
 	s := newScene(t, 1)
 	s.server.Close()
 	c := s.dial(typical)
@@ -158,7 +158,7 @@ func TestE6AClosedPortGivesNoAnswerAfterFiveSeconds(t *testing.T) {
 	}
 }
 
-func TestE6BadArgumentsNameTheCause(t *testing.T) {
+func TestBadArgumentsNameTheCause(t *testing.T) {
 	socket := netsim.NewNetwork().Listen()
 	if _, err := enet.Dial(socket, netip.MustParseAddrPort("[::1]:7000"), 1); err == nil || !strings.Contains(err.Error(), "IPv6") {
 		t.Errorf("dialling IPv6 gave %v", err)

@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-func TestE2SwingingRoundTripLosesNoMessage(t *testing.T) {
+func TestSwingingRoundTripLosesNoMessage(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(netsim.Conditions{Latency: 80 * ms})
 	// A calm link first, so that the swing is news to the throttle.

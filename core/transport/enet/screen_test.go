@@ -34,7 +34,7 @@ const (
 	fragmentCount, fragmentTotal, start = 12, 20, 8
 )
 
-func TestE4AnImpossibleFragmentIsRefused(t *testing.T) {
+func TestAnImpossibleFragmentIsRefused(t *testing.T) {
 	for name, change := range map[string]struct{ at, value int }{
 		"a message of 30 MiB":  {fragmentTotal, 30 << 20},
 		"a message with holes": {fragmentCount, 1},
@@ -53,7 +53,7 @@ func TestE4AnImpossibleFragmentIsRefused(t *testing.T) {
 	}
 }
 
-func TestE4MessagesThatNeverCompleteAreKeptOnlyUpToALimit(t *testing.T) {
+func TestMessagesThatNeverCompleteAreKeptOnlyUpToALimit(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(perfect)
 	c.Send(transport.ServerPeer, transport.Reliable, make([]byte, transport.MaxReliable))
@@ -74,7 +74,7 @@ func TestE4MessagesThatNeverCompleteAreKeptOnlyUpToALimit(t *testing.T) {
 	}
 }
 
-func TestE1APeerCannotNegotiateSmallerTerms(t *testing.T) {
+func TestAPeerCannotNegotiateSmallerTerms(t *testing.T) {
 	for _, change := range []struct{ at, value, rejected int }{
 		{connectMTU, 576, 1}, {connectMTU, 1199, 1}, {connectChannels, 1, 1},
 		{connectMTU, 1392, 0}, // a stock ENet's
@@ -91,7 +91,7 @@ func TestE1APeerCannotNegotiateSmallerTerms(t *testing.T) {
 	}
 }
 
-func TestE7DamagedDatagramsHarmNoOtherPeer(t *testing.T) {
+func TestDamagedDatagramsHarmNoOtherPeer(t *testing.T) {
 	s := newScene(t, 64)
 	other := s.join(perfect)
 	random := rand.New(rand.NewPCG(1, 2))

@@ -135,7 +135,7 @@ func TestNothingPassesBeforeTheHandshakeAndNoneOfItCountsAsAnAttack(t *testing.T
 	}
 }
 
-func TestE7ADamagedReplyFailsTheHandshake(t *testing.T) {
+func TestADamagedReplyFailsTheHandshake(t *testing.T) {
 	server, client := begin(t, nil)
 	server.give(client.sent()...)
 	for _, reply := range damage(server.sent()[0]) {
@@ -181,7 +181,7 @@ func TestACrowdOfHellosIsAnsweredAFewAtATime(t *testing.T) {
 	}
 }
 
-func TestE7ForgedAlteredAndReplayedMessagesAreCountedAndPlayGoesOn(t *testing.T) {
+func TestForgedAlteredAndReplayedMessagesAreCountedAndPlayGoesOn(t *testing.T) {
 	for channel := range transport.Channel(transport.Channels) {
 		server, client := connect(t, nil)
 		first := client.seal(channel, []byte("first"))

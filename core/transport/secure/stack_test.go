@@ -71,7 +71,7 @@ func (s *stack) join(count int, c netsim.Conditions) (clients []*rig.Node) {
 	return clients
 }
 
-func TestE1TheLargestSnapshotStaysOneUnreliableDatagram(t *testing.T) {
+func TestTheLargestSnapshotStaysOneUnreliableDatagram(t *testing.T) {
 	s := newStack(t, 1, 1)
 	client := s.join(1, typical)[0]
 	largest, large := 0, 0
@@ -102,7 +102,7 @@ func TestE1TheLargestSnapshotStaysOneUnreliableDatagram(t *testing.T) {
 	}
 }
 
-func TestE3AbandonedHandshakesKeepNoPlayerOut(t *testing.T) {
+func TestAbandonedHandshakesKeepNoPlayerOut(t *testing.T) {
 	for _, saysHello := range []bool{false, true} {
 		s := newStack(t, 32, 1)
 		for range 200 {
@@ -121,7 +121,7 @@ func TestE3AbandonedHandshakesKeepNoPlayerOut(t *testing.T) {
 	}
 }
 
-func TestE3ThePlayerAfterTheLastIsToldWhy(t *testing.T) {
+func TestThePlayerAfterTheLastIsToldWhy(t *testing.T) {
 	s := newStack(t, 160, 1)
 	s.join(128, awful)
 	late := s.join(1, typical)[0]
@@ -133,7 +133,7 @@ func TestE3ThePlayerAfterTheLastIsToldWhy(t *testing.T) {
 	}
 }
 
-func TestE6AnUnansweredDialIsReportedThroughTheEncryption(t *testing.T) {
+func TestAnUnansweredDialIsReportedThroughTheEncryption(t *testing.T) {
 	s := newStack(t, 1, 1)
 	s.server.Close()
 	client := s.dial(typical)

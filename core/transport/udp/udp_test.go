@@ -118,7 +118,7 @@ func TestADialledSocketHearsOnlyItsServer(t *testing.T) {
 	})
 }
 
-func TestE6BadAddressesNameTheCause(t *testing.T) {
+func TestBadAddressesNameTheCause(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for hostport, want := range map[string]error{
@@ -143,7 +143,7 @@ func TestANameWithBothFamiliesResolvesToIPv4(t *testing.T) {
 	}
 }
 
-func TestE6APortInUseIsNamedAndFreedByClose(t *testing.T) {
+func TestAPortInUseIsNamedAndFreedByClose(t *testing.T) {
 	eachKind(t, func(t *testing.T, open opener) {
 		server, _ := pair(t, open)
 		if _, err := listen(open, server.Addr().String()); !errors.Is(err, ErrPortInUse) {

@@ -76,7 +76,7 @@ func TestAFrameReportsTheDownloadAndTheBandwidth(t *testing.T) {
 	}
 }
 
-func TestG2FiftyLinksLeakNoGoroutine(t *testing.T) {
+func TestFiftyLinksLeakNoGoroutine(t *testing.T) {
 	s, err := server.Start(server.Config{Listen: "127.0.0.1:0", Map: "courtyard"})
 	if err != nil {
 		t.Fatal(err)

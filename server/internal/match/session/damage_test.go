@@ -77,7 +77,7 @@ func (c *caller) advance(message int) {
 	}
 }
 
-func TestE7EveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t *testing.T) {
+func TestEveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t *testing.T) {
 	d := newDirect(t, newStage(t, 10), withEverything(t))
 	honest := d.joinHonest(0, client.Config{Resources: manifest.Files{FS: oneResource}, Others: client.Predicted})
 	decoder := wire.FromClient()

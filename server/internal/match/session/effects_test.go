@@ -116,7 +116,7 @@ func TestLeavingCancelsWhatIsStillOpen(t *testing.T) {
 	}
 }
 
-func TestN9WhatLivesBetweenTwoSnapshotsLeavesItsEventsAndNoGhost(t *testing.T) {
+func TestWhatLivesBetweenTwoSnapshotsLeavesItsEventsAndNoGhost(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 40), rules: harmless})
 	p := m.join(typical)
 	rocket := uint8(rules.Index(m.world.Rules().Projectiles, "rocket"))

@@ -34,7 +34,7 @@ func (m *match) requireNoCorrections(p *player) {
 	}
 }
 
-func TestM9RidingALiftThatReversesNeedsNoCorrection(t *testing.T) {
+func TestRidingALiftThatReversesNeedsNoCorrection(t *testing.T) {
 	slab := level.Block{Center: geom.V(0, 0.1, -3), Half: geom.V(1.5, 0.1, 1.5)}
 	m := newMatch(t, setup{level: furnished(t, 50, level.Fixtures{
 		Movers:   []level.Mover{{Block: slab, Travel: geom.V(0, 5, 0), Seconds: 1, Usable: true}},
@@ -121,7 +121,7 @@ func TestADriverPredictsExactlyAndAPassengerIsDrawnInTheSeat(t *testing.T) {
 	}
 }
 
-func TestN4BothSidesAgreeOnWhoHasTheOnlySeat(t *testing.T) {
+func TestBothSidesAgreeOnWhoHasTheOnlySeat(t *testing.T) {
 	m := newMatch(t, setup{level: furnished(t, 1, jeep), rules: func(r *rules.Rules) { r.Vehicles[0].Seats = r.Vehicles[0].Seats[:1] }})
 	a, b := m.join(delayed), m.join(delayed)
 	m.run(3 * time.Second)

@@ -62,7 +62,7 @@ func TestADownloadThatDoesNotMatchItsHashIsRefused(t *testing.T) {
 	}
 }
 
-func TestE3AFullServerSaysSoUntilSomeoneLeaves(t *testing.T) {
+func TestAFullServerSaysSoUntilSomeoneLeaves(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t)})
 	m.joinBots(sim.DefaultPlayers, netsim.Conditions{})
 	var sizes [3]int

@@ -54,7 +54,7 @@ func TestAnUntouchedPlayerGetsNoCorrections(t *testing.T) {
 	}
 }
 
-func TestN1PlayGoesOnAsTicksWrap(t *testing.T) {
+func TestPlayGoesOnAsTicksWrap(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t), rules: harmless, firstTick: math.MaxUint32 - 200})
 	p := m.join(delayed)
 	p.fidget(2)
@@ -65,7 +65,7 @@ func TestN1PlayGoesOnAsTicksWrap(t *testing.T) {
 	m.settle(p)
 }
 
-func TestN2AFreezeOfEitherSideHealsWithinASecond(t *testing.T) {
+func TestAFreezeOfEitherSideHealsWithinASecond(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
 	p := m.join(delayed)
 	p.hold(client.Controls{Forward: 1})
@@ -137,7 +137,7 @@ func TestADelaySpikeDoesNotJoltTheView(t *testing.T) {
 	}
 }
 
-func TestN13SkewedClocksAndANewRouteSettle(t *testing.T) {
+func TestSkewedClocksAndANewRouteSettle(t *testing.T) {
 	for _, skew := range []float64{0.01, -0.01} {
 		m := newMatch(t, setup{level: field(t, 10), rules: harmless})
 		p := m.connect(netsim.Conditions{Latency: 30 * ms})
@@ -161,7 +161,7 @@ func TestN13SkewedClocksAndANewRouteSettle(t *testing.T) {
 	}
 }
 
-func TestN5AShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
+func TestAShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 	// Each fate gets the packets that hold the shot, one by one, and returns those to deliver now.
 	fates := map[string]func(n int, packet transport.Event, kept []transport.Event) []transport.Event{
 		"lost": func(n int, packet transport.Event, _ []transport.Event) []transport.Event {
@@ -278,7 +278,7 @@ func TestACorrectionIsEasedAndASpawnSnaps(t *testing.T) {
 	}
 }
 
-func TestN3UntimelyAndHurriedInputsGainNothing(t *testing.T) {
+func TestUntimelyAndHurriedInputsGainNothing(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
 	raw := m.joinRaw()
 	run := slices.Repeat([]sim.Input{{Forward: sim.MaxAxis}}, wire.MaxInputs)
@@ -299,7 +299,7 @@ func TestN3UntimelyAndHurriedInputsGainNothing(t *testing.T) {
 	}
 }
 
-func TestN12ImpossibleInputsAreClampedAndCounted(t *testing.T) {
+func TestImpossibleInputsAreClampedAndCounted(t *testing.T) {
 	for name, forge := range map[string]func(m *wire.Inputs, in *sim.Input){
 		"honest":      func(*wire.Inputs, *sim.Input) {},
 		"axis":        func(_ *wire.Inputs, in *sim.Input) { in.Right = -128 },

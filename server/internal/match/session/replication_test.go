@@ -69,7 +69,7 @@ func (m *match) watch(p *player) (drawn *int) {
 	return drawn
 }
 
-func TestN6LostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
+func TestLostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
 	m := newMatch(t, setup{level: stillYard(t), rules: plain})
 	p := m.join(delayed)
 	m.joinBots(40, delayed)
@@ -97,7 +97,7 @@ func TestN6LostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
 	m.settle(p)
 }
 
-func TestN7AJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
+func TestAJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t), rules: plain})
 	m.joinBots(100, delayed)
 	// One snapshot cannot hold so many new players, so the first few are all parts of the picture.
@@ -121,7 +121,7 @@ func TestN7AJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
 	}
 }
 
-func TestN7AJoinSurvivesTheLossOfAnyOneDatagram(t *testing.T) {
+func TestAJoinSurvivesTheLossOfAnyOneDatagram(t *testing.T) {
 	l := stillYard(t) // which is not built in
 	for lost, total := 0, 1; lost < total; lost++ {
 		m := newMatch(t, setup{level: l})
@@ -143,7 +143,7 @@ func TestN7AJoinSurvivesTheLossOfAnyOneDatagram(t *testing.T) {
 	}
 }
 
-func TestE1TheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
+func TestTheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t), rules: harmless})
 	largestDatagram, largestSnapshot := 0, 0
 	m.network.Filter = func(_, _ netip.AddrPort, data []byte) bool {
@@ -184,7 +184,7 @@ func TestE1TheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 	}
 }
 
-func TestE2EverySnapshotArrivesOverASwingingRoundTrip(t *testing.T) {
+func TestEverySnapshotArrivesOverASwingingRoundTrip(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t)})
 	sent := uint64(0)
 	m.outbound = func(_ transport.Peer, message wire.Message) bool {
@@ -207,7 +207,7 @@ func TestE2EverySnapshotArrivesOverASwingingRoundTrip(t *testing.T) {
 	}
 }
 
-func TestE5TheNextInASlotGetsNothingOfTheLast(t *testing.T) {
+func TestTheNextInASlotGetsNothingOfTheLast(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10), maxPlayers: 2, rules: steady})
 	shooter := m.join(netsim.Conditions{})
 	first := m.join(delayed)
@@ -240,7 +240,7 @@ func TestE5TheNextInASlotGetsNothingOfTheLast(t *testing.T) {
 	}
 }
 
-func TestN10APlayerOutOfRangeIsUnknownAndReturnsInPlace(t *testing.T) {
+func TestAPlayerOutOfRangeIsUnknownAndReturnsInPlace(t *testing.T) {
 	rangeM := rules.Default().Interest.RangeM
 	m := newMatch(t, setup{level: field(t, rangeM-5)})
 	watcher, runner := m.join(delayed), m.join(delayed)
@@ -262,7 +262,7 @@ func TestN10APlayerOutOfRangeIsUnknownAndReturnsInPlace(t *testing.T) {
 	m.run(time.Second)
 }
 
-func TestN11TheEdgeOfAMovingHitboxIsWhereItWasDrawn(t *testing.T) {
+func TestTheEdgeOfAMovingHitboxIsWhereItWasDrawn(t *testing.T) {
 	for _, link := range []netsim.Conditions{{Latency: 20 * ms}, delayed, {Latency: 200 * ms}, {Latency: 80 * ms, Jitter: 10 * ms, Loss: 0.05}} {
 		for _, outside := range []float32{-0.02, 0.02} {
 			t.Run(fmt.Sprint(link, outside), func(t *testing.T) {

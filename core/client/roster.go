@@ -1,6 +1,7 @@
 package client
 
 import (
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -23,7 +24,7 @@ type seat struct {
 	team      sim.Team
 	name      string
 	cosmetics string
-	score     wire.Score
+	score     scoring.Score
 	present   bool
 }
 
@@ -79,7 +80,7 @@ func (r *roster) leave(id sim.ID) (name string) {
 	return r[id.Slot()].name
 }
 
-func (r *roster) scoreOf(id sim.ID) (*wire.Score, sim.Team) {
+func (r *roster) scoreOf(id sim.ID) (*scoring.Score, sim.Team) {
 	if seat := r.find(id); seat != nil && seat.present {
 		return &seat.score, seat.team
 	}
@@ -89,7 +90,7 @@ func (r *roster) scoreOf(id sim.ID) (*wire.Score, sim.Team) {
 func (r *roster) countKill(actor, target sim.ID) {
 	killer, killerTeam := r.scoreOf(actor)
 	victim, victimTeam := r.scoreOf(target)
-	wire.CountKill(killer, victim, killerTeam != victimTeam)
+	scoring.CountKill(killer, victim, killerTeam != victimTeam)
 }
 
 func (r *roster) receive(m *wire.Scores) {

@@ -16,8 +16,7 @@ var v = geom.V
 // A point of a profile: z, then y. Walkers set out towards -Z.
 type zy = [2]float32
 
-// everywhere runs a test on a scene at the origin, turned, and at the far corner of a map, which
-// is scenario M8.
+// everywhere runs a test on a scene at the origin, turned, and at the far corner of a map.
 func everywhere(t *testing.T, test func(t *testing.T, s *scene.Scene)) {
 	t.Helper()
 	for _, place := range []scene.Scene{

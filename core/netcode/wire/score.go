@@ -5,34 +5,16 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
 
-// A Score is what both sides count for a player from the Killed events.
-type Score struct{ Kills, Deaths, Points int }
-
-// CountKill is the one rule of scoring. Either score is nil for someone who is not in the match.
-func CountKill(killer, victim *Score, enemies bool) {
-	if victim == nil {
-		return
-	}
-	victim.Deaths++
-	switch {
-	case killer == nil:
-	case enemies:
-		killer.Kills++
-		killer.Points++
-	default:
-		killer.Points--
-	}
-}
-
 // A Standing is one player's score.
 type Standing struct {
 	Player sim.ID
-	Score  Score
+	Score  scoring.Score
 }
 
 // Scores holds what a client could not have counted.
@@ -64,7 +46,8 @@ func (m *Scores) read(body []byte) error {
 	var s schema.Score
 	for i := range t.ScoresLength() {
 		t.Scores(&s, i)
-		m.Standings = append(m.Standings, Standing{sim.ID(s.Player()), Score{int(s.Kills()), int(s.Deaths()), int(s.Points())}})
+		score := scoring.Score{Kills: int(s.Kills()), Deaths: int(s.Deaths()), Points: int(s.Points())}
+		m.Standings = append(m.Standings, Standing{sim.ID(s.Player()), score})
 	}
 	return nil
 }

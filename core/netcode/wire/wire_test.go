@@ -15,6 +15,7 @@ import (
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/names"
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -38,7 +39,7 @@ func samples() []Message {
 		&Loadout{3},
 		&Note{Kind: schema.NoteKindGame, Name: strings.Repeat("n", MaxLabelBytes), Data: bytes.Repeat([]byte{0xff}, MaxGameBytes)},
 		&Notes{[]Note{{schema.NoteKindTeamChat, 7, "Zoë", []byte("hi")}, {schema.NoteKindGame, 0, "ping", nil}}, 1, 2, 3},
-		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), Score{1, 2, -3}}}, sim.MaxPlayers)},
+		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), scoring.Score{Kills: 1, Deaths: 2, Points: -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
@@ -62,7 +63,7 @@ func samples() []Message {
 // shortSamples has a small one of each kind whose sample is long.
 func shortSamples() []Message {
 	return []Message{
-		&Note{Kind: schema.NoteKindChat, Data: []byte("hi")}, &Scores{[]Standing{{1, Score{1, 2, -3}}}}, &Snapshot{Entities: []byte{1, 2}},
+		&Note{Kind: schema.NoteKindChat, Data: []byte("hi")}, &Scores{[]Standing{{1, scoring.Score{Kills: 1, Deaths: 2, Points: -3}}}}, &Snapshot{Entities: []byte{1, 2}},
 		&Offers{[]Offer{{"a", Hash{1}, 5, 6}, {"b", Hash{2}, 7, 8}}}, &Audit{Nonce{1}, []string{"a", "b/c"}}, &Proof{[]Digest{{1}}},
 		&StreamFragment{1, []byte{2}, 3},
 	}

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -16,7 +17,7 @@ type Member struct {
 	Team sim.Team
 	// Name and Cosmetics are another user's text.
 	Name, Cosmetics string
-	wire.Score
+	scoring.Score
 	Present bool
 }
 
@@ -68,7 +69,7 @@ func (s *State) note(n *Note) {
 		m.Points += n.Amount
 	case n.Kind == Began:
 		for i := range s.Members {
-			s.Members[i].Score = wire.Score{}
+			s.Members[i].Score = scoring.Score{}
 		}
 	case n.Kind == Ended:
 		s.Over = true
@@ -94,9 +95,9 @@ func (s *State) apply(m *Moment) {
 		switch killer, victim := s.Member(e.Actor), s.Member(e.Target); {
 		case e.Kind != sim.Killed || victim == nil || s.Over:
 		case killer == nil || !killer.Present:
-			wire.CountKill(nil, &victim.Score, false)
+			scoring.CountKill(nil, &victim.Score, false)
 		default:
-			wire.CountKill(&killer.Score, &victim.Score, killer.Team != victim.Team)
+			scoring.CountKill(&killer.Score, &victim.Score, killer.Team != victim.Team)
 		}
 	}
 }
@@ -132,7 +133,7 @@ func (s *State) restore(notes []TimedNote, scores []scoreRow) {
 	s.apply(&Moment{Notes: notes})
 	for _, row := range scores {
 		if m := s.Member(row.Player); m != nil {
-			m.Score = wire.Score{Kills: int(row.Kills), Deaths: int(row.Deaths), Points: int(row.Points)}
+			m.Score = scoring.Score{Kills: int(row.Kills), Deaths: int(row.Deaths), Points: int(row.Points)}
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
@@ -106,7 +107,7 @@ func (s *Session) enter(c *client) {
 	c.inputs.rewind.ack = s.history.Newest().Tick
 	s.commands = append(s.commands, sim.Command{Kind: sim.Join, Player: c.id, Team: c.team, Entity: c.standing.penalty.formerID})
 	s.announceTeam(c)
-	if c.standing.score != (wire.Score{}) {
+	if c.standing.score != (scoring.Score{}) {
 		s.announceScores(c)
 		s.journal.note(Note{Kind: NoteScore, Player: c.id, Amount: c.standing.score.Points})
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -101,7 +102,7 @@ func (s *Session) greet(at time.Duration, c *client) {
 	for _, other := range s.bySlot {
 		if other != nil {
 			c.events = append(c.events, s.joinEvent(other))
-			if other.standing.score != (wire.Score{}) {
+			if other.standing.score != (scoring.Score{}) {
 				c.oweScore(other)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/match"
-	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -79,7 +79,7 @@ func (s *Session) penalize(c *client) (killer sim.ID) {
 // resume gives a client that comes back what it owes. Its score must be set.
 func (c *client) resume(owed penalty) {
 	if owed.death {
-		wire.CountKill(nil, &c.standing.score, false)
+		scoring.CountKill(nil, &c.standing.score, false)
 	}
 	owed.death = false
 	c.standing.penalty = owed

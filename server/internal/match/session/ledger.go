@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -38,7 +39,7 @@ type Tally struct {
 	Account, Name string
 	// Team is the last that they played for.
 	Team sim.Team
-	wire.Score
+	scoring.Score
 	Played time.Duration
 }
 
@@ -59,7 +60,7 @@ type tallyKey struct {
 	rejoinKey wire.RejoinKey
 }
 
-func (l *ledger) scoreOf(account string) wire.Score {
+func (l *ledger) scoreOf(account string) scoring.Score {
 	return l.tallies[tallyKey{account: account}].Score
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -22,7 +23,7 @@ const (
 // A standing is a client's place in the match.
 type standing struct {
 	rejoinKey wire.RejoinKey
-	score     wire.Score
+	score     scoring.Score
 	// until is when the rejoin key of a player who is on the way back lapses, should they not make it.
 	until time.Duration
 	// dropped is set if the connection was lost, not closed.
@@ -37,7 +38,7 @@ type absence struct {
 	identity
 	rejoinKey wire.RejoinKey
 	team      sim.Team
-	score     wire.Score
+	score     scoring.Score
 	until     time.Duration
 	dropped   bool
 	penalty   penalty

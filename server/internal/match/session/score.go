@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -45,7 +46,7 @@ func (s *Session) player(id sim.ID) *client {
 	return nil
 }
 
-func (s *Session) scoreOf(id sim.ID) (*wire.Score, sim.Team) {
+func (s *Session) scoreOf(id sim.ID) (*scoring.Score, sim.Team) {
 	if c := s.player(id); c != nil {
 		return &c.standing.score, c.team
 	}
@@ -61,7 +62,7 @@ func (s *Session) countKills(events []sim.Event) {
 		} else if e.Kind == sim.Killed {
 			killer, killerTeam := s.scoreOf(e.Actor)
 			victim, victimTeam := s.scoreOf(e.Target)
-			wire.CountKill(killer, victim, killerTeam != victimTeam)
+			scoring.CountKill(killer, victim, killerTeam != victimTeam)
 		}
 	}
 }
@@ -95,13 +96,13 @@ func (s *Session) clearScores() {
 	s.journal.note(Note{Kind: NoteBegan})
 	s.referee.ledger = ledger{beganAt: s.history.Newest().Age}
 	for _, c := range s.bySlot {
-		if c != nil && c.standing.score != (wire.Score{}) {
-			c.standing.score = wire.Score{}
+		if c != nil && c.standing.score != (scoring.Score{}) {
+			c.standing.score = scoring.Score{}
 			s.announceScores(c)
 		}
 	}
 	for _, c := range s.clients { // also those on the way back
-		c.standing.score = wire.Score{}
+		c.standing.score = scoring.Score{}
 		c.standing.penalty = penalty{formerID: c.standing.penalty.formerID}
 	}
 	s.clearAbsentStandings()
@@ -111,7 +112,7 @@ func (s *Session) clearScores() {
 func (s *Session) clearAbsentStandings() {
 	for i := range s.returns.absences {
 		a := &s.returns.absences[i]
-		a.score = wire.Score{}
+		a.score = scoring.Score{}
 		a.penalty = penalty{}
 	}
 }

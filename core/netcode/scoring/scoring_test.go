@@ -1,8 +1,8 @@
-package wire
+package scoring
 
 import "testing"
 
-func TestScoring(t *testing.T) {
+func TestOnlyAnEnemysDeathIsAKillAndAnyOtherCostsAPoint(t *testing.T) {
 	var a, b Score
 	CountKill(&a, &b, true)
 	CountKill(&a, &b, true)

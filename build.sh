@@ -17,7 +17,7 @@ usage: ./build.sh COMMAND
   fuzz [TIME [NAME]] every fuzz target, or those that match, for five minutes each
   simulate [N [S]]   N whole matches over a bad network, from seed S; 1000 from 1 by default
   soak [FLAGS]       half an hour of bots joining and leaving the real server; see soak --help
-  bench [FLAGS]      every benchmark, beside the peers, into docs/performance.md; see bench --help
+  bench [FLAGS]      every benchmark, beside the peers, into docs/reference/performance.md; see bench --help
   package            a release in dist/: the addon, the programs for Linux and Windows, and checksums
   generate           the Go code of schema/, after a change to a .fbs file
 TEXT

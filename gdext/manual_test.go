@@ -25,7 +25,7 @@ func mentions(manual, name string) bool {
 
 func TestEveryPublicMemberHasHelpAndStandsInTheManual(t *testing.T) {
 	declaration := regexp.MustCompile(`^(?:@.* |static )?(var|const|enum|signal|func) ([A-Za-z]\w*)`)
-	for scripts, pages := range map[string][]string{"net_*.gd": {"godot.md", "replays.md"}, "nodes/*.gd": {"maps.md"}} {
+	for scripts, pages := range map[string][]string{"net_*.gd": {"reference/godot.md"}, "nodes/*.gd": {"reference/maps.md", "guides/baking-maps.md"}} {
 		var manual string
 		for _, page := range pages {
 			manual += readText(t, "../docs/"+page)
@@ -53,7 +53,7 @@ func TestEveryPublicMemberHasHelpAndStandsInTheManual(t *testing.T) {
 }
 
 func TestTheManualListsEveryValueKeyAndActionAndItsExampleWalks(t *testing.T) {
-	manual := readText(t, "../docs/godot.md")
+	manual := readText(t, "../docs/reference/godot.md")
 	_, example, _ := strings.Cut(manual, "### Your own controls\n")
 	_, example, _ = strings.Cut(example, "```gdscript\n")
 	example, _, _ = strings.Cut(example, "```")
@@ -63,7 +63,7 @@ func TestTheManualListsEveryValueKeyAndActionAndItsExampleWalks(t *testing.T) {
 	run := play(t, project, "manual.gd", serve(t, server.Config{Map: duelMap(t)}).Addr())
 	for name := range strings.FieldsSeq(run.Await("names:")) {
 		if !mentions(manual, name) {
-			t.Errorf("docs/godot.md does not mention %s", name)
+			t.Errorf("docs/reference/godot.md does not mention %s", name)
 		}
 	}
 	run.Await("done")

@@ -23,7 +23,7 @@ func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
 	for line := range strings.Lines(string(want)) {
 		line = strings.TrimSpace(line)
 		if strings.Contains(line, " = ") && !strings.Contains(printed.String(), "\n"+line+" ") {
-			t.Errorf("%s has %s, and the default has changed: see docs/formats.md", frozen, line)
+			t.Errorf("%s has %s, and the default has changed: see docs/reference/formats.md", frozen, line)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A Mode is a way to show the other players. docs/netcode.md compares the two.
+// A Mode is a way to show the other players. docs/concepts/prediction-and-rollback.md compares the two.
 type Mode uint8
 
 // The modes.

@@ -28,7 +28,7 @@ func hills(times int) (source level.Source) {
 	return source
 }
 
-// BenchmarkGrowth follows a map from the baker to a client, for docs/limits.md.
+// BenchmarkGrowth follows a map from the baker to a client, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		source := hills(times)

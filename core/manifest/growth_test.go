@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth reads 1,000 paths and 10,000, for docs/limits.md.
+// BenchmarkGrowth reads 1,000 paths and 10,000, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("manifest/%dx", times), func(b *testing.B) {

@@ -55,7 +55,7 @@ func gives(t *testing.T, file []byte, frozenPath string) {
 	got := valuesOf(t, r.TOML())
 	for key, want := range valuesOf(t, frozen) {
 		if got[key] != want {
-			t.Errorf("%s was %s in %s, and is now %q: docs/formats.md says how to change it and keep old files", key, want, frozenPath, got[key])
+			t.Errorf("%s was %s in %s, and is now %q: docs/reference/formats.md says how to change it and keep old files", key, want, frozenPath, got[key])
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package mode is how a gameplay developer decides what a match is about. A mode sees each frame and
 // its events, and acts only through commands, which a replay records. The server gives every mode its
-// warm-up, clock, results, team balance and map rotation. docs/modes.md is the guide.
+// warm-up, clock, results, team balance and map rotation. docs/tutorials/writing-a-mode.md is the guide.
 package mode
 
 import (

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// Settings are what a host can change about a match. docs/modes.md describes each.
+// Settings are what a host can change about a match. docs/reference/modes.md describes each.
 type Settings struct {
 	// The warm-up lasts for WarmupS after there are MinPlayers.
 	MinPlayers int `toml:"min_players"`

@@ -1,5 +1,5 @@
 // Command bench is ./build.sh bench: it runs Salient and its peers on the same workloads, keeps the raw
-// results, and writes the figures of docs/performance.md from them. It is apart from the salient
+// results, and writes the figures of docs/reference/performance.md from them. It is apart from the salient
 // command so that nothing shipped links the plotting library.
 package main
 
@@ -35,7 +35,7 @@ type options struct {
 	Only      []string `enum:"${parts}" placeholder:"PART" xor:"mode" help:"Run only these, and merge them into the results: ${enum}."`
 	PageOnly  bool     `xor:"mode" help:"Run nothing, and write the page from the results."`
 	Results   string   `type:"path" placeholder:"FILE" help:"The raw results (default: dist/bench.txt). Those that a run replaces are kept in FILE.old."`
-	Page      string   `type:"path" placeholder:"FILE" help:"The page to write in (default: docs/performance.md)."`
+	Page      string   `type:"path" placeholder:"FILE" help:"The page to write in (default: docs/reference/performance.md)."`
 	Traces    string   `type:"path" placeholder:"FOLDER" help:"Keep the recorded fights here for later runs. Empty it when the simulation or the bots change."`
 }
 
@@ -56,7 +56,7 @@ func (o *options) Validate() error {
 
 func newParser(o *options) *kong.Kong {
 	return kong.Must(o, kong.Name("./build.sh bench"), kong.Vars{"parts": strings.Join(parts, ",")},
-		kong.Description("Benchmarks Salient beside its peers, and writes the figures of docs/performance.md."))
+		kong.Description("Benchmarks Salient beside its peers, and writes the figures of docs/reference/performance.md."))
 }
 
 func main() {
@@ -75,7 +75,7 @@ func (o *options) run(ctx context.Context, progress io.Writer) error {
 		o.Results = filepath.Join(o.Root, "dist", "bench.txt")
 	}
 	if o.Page == "" {
-		o.Page = filepath.Join(o.Root, "docs", "performance.md")
+		o.Page = filepath.Join(o.Root, "docs", "reference", "performance.md")
 	}
 	set, err := o.earlierResults()
 	if err != nil {

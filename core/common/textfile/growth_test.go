@@ -6,7 +6,7 @@ import (
 )
 
 // BenchmarkGrowth reads about as many keys as the default rules have, and ten times that, for
-// docs/limits.md. They are in tables of 25, or else all in one, which is the decoder's worst case.
+// docs/reference/limits.md. They are in tables of 25, or else all in one, which is the decoder's worst case.
 func BenchmarkGrowth(b *testing.B) {
 	measure := func(job string, times int, text string) {
 		b.Run(fmt.Sprintf("%s/%dx", job, times), func(b *testing.B) {

@@ -2,7 +2,7 @@ package bitio
 
 import "testing"
 
-// A plainReader takes one bit at a time, as docs/protocol.md describes the codes.
+// A plainReader takes one bit at a time, as docs/reference/protocol.md describes the codes.
 type plainReader struct {
 	data   []byte
 	at     int

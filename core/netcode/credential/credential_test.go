@@ -23,7 +23,7 @@ func TestAPasswordsProofFitsOnePasswordOneServerAndOneConnection(t *testing.T) {
 	server, connection := [32]byte{1}, [32]byte{2}
 	key := stretch(t, "sesame", server)
 	if documented := argon2.IDKey([]byte("sesame"), server[:], 3, 64*1024, 1, 32); key != PasswordKey(documented) {
-		t.Error("the key is not the one that docs/protocol.md describes")
+		t.Error("the key is not the one that docs/reference/protocol.md describes")
 	}
 	if !key.Verify(key.Prove(connection), connection) {
 		t.Error("the right proof is refused")

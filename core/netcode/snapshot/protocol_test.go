@@ -11,16 +11,16 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// The names of these tests must not match what docs/adding-a-mechanic.md runs, as its copy has no docs.
+// The names of these tests must not match what docs/tutorials/adding-a-mechanic.md runs, as its copy has no docs.
 
 func requireOnPage(t *testing.T, paragraph string) {
 	t.Helper()
-	page, err := os.ReadFile("../../../docs/protocol.md")
+	page, err := os.ReadFile("../../../docs/reference/protocol.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(strings.ReplaceAll(string(page), "\r", "")+"\n", "\n\n"+paragraph+"\n") {
-		t.Errorf("docs/protocol.md should have:\n\n%s", paragraph)
+		t.Errorf("docs/reference/protocol.md should have:\n\n%s", paragraph)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// BenchmarkGrowth decodes a message of 6 lines of chat and one of 60, for docs/limits.md.
+// BenchmarkGrowth decodes a message of 6 lines of chat and one of 60, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("message/%dx", times), func(b *testing.B) {

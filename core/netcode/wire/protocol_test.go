@@ -13,7 +13,7 @@ import (
 )
 
 func protocolPage(t *testing.T) string {
-	page, err := os.ReadFile("../../../docs/protocol.md")
+	page, err := os.ReadFile("../../../docs/reference/protocol.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func requireRows[E interface {
 	_, table, _ := strings.Cut(protocolPage(t), "\n| value | "+heading+" |")
 	table, _, _ = strings.Cut(table, "\n\n")
 	if rows := strings.Split(table, "\n"); len(rows) < 2 || !slices.EqualFunc(rows[2:], want, strings.HasPrefix) {
-		t.Errorf("in docs/protocol.md, the rows for each %s should start:\n%s", heading, strings.Join(want, "\n"))
+		t.Errorf("in docs/reference/protocol.md, the rows for each %s should start:\n%s", heading, strings.Join(want, "\n"))
 	}
 }
 
@@ -66,7 +66,7 @@ func TestTheProtocolPageShowsWhatTheEncoderWrites(t *testing.T) {
 		fmt.Sprintf("version %d of the protocol", Protocol),
 	} {
 		if !strings.Contains(protocolPage(t), want) {
-			t.Errorf("docs/protocol.md should have:\n%s", want)
+			t.Errorf("docs/reference/protocol.md should have:\n%s", want)
 		}
 	}
 }

@@ -190,7 +190,7 @@ func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
 		got, _ := watchWhole(t, r)
 		for line := range strings.Lines(string(want)) {
 			if path, _, _ := strings.Cut(line, " "); !slices.Contains(got, strings.TrimSpace(line)) {
-				t.Errorf("%s no longer shows its %s: see docs/formats.md", name, path)
+				t.Errorf("%s no longer shows its %s: see docs/reference/formats.md", name, path)
 			}
 		}
 		if len(r.keys) > 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// BenchmarkGrowth opens and plays one minute and ten of eight bots, for docs/limits.md.
+// BenchmarkGrowth opens and plays one minute and ten of eight bots, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		file := replaytest.New(b, "courtyard", 8).Record(b, times*60*sim.TickRate, nil)

@@ -286,13 +286,13 @@ func TestCheckFailsWhereTheStartWouldAndMakesNothing(t *testing.T) {
 }
 
 func TestThePageHasEveryFlag(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/lobby.md")
+	page, err := os.ReadFile("../../../docs/reference/lobby.md")
 	check(t, err)
 	model := newParser(&commands{}).Model
 	for _, flag := range append(model.Flags, model.DefaultCmd.Flags...) {
 		row := "| `--" + flag.Name + "` | " + flag.Default
 		if flag.Name != "help" && !strings.Contains(string(page), row) {
-			t.Errorf("docs/lobby.md has no row that starts %q", row)
+			t.Errorf("docs/reference/lobby.md has no row that starts %q", row)
 		}
 	}
 }

@@ -70,13 +70,13 @@ type load struct {
 	record  func(name string, value float64)
 }
 
-// needed is what 100,000 players ask for, as docs/lobby.md works it out.
+// needed is what 100,000 players ask for, as docs/reference/lobby.md works it out.
 var needed = map[string]float64{
 	"new guests a second": 3, "sign-ins a second": 25, "changes of party a second": 15, "heartbeats a second": 200, "polls a second": 500,
 	"the same, with queueing again": 56, "pages of 50 servers a second": 56, "results of 128 lines a second": 0.56,
 }
 
-// BenchmarkLobby prints the table of docs/lobby.md, which says what is timed. Run it with -benchtime 1x.
+// BenchmarkLobby prints the table of docs/reference/lobby.md, which says what is timed. Run it with -benchtime 1x.
 // It panics at the first request that fails, as one will on a machine that cannot keep up with the heartbeats.
 func BenchmarkLobby(b *testing.B) {
 	for _, engine := range engines {

@@ -63,10 +63,10 @@ func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
 			metrics += string(must(io.ReadAll(response.Body)))
 			response.Body.Close()
 		}
-		page := string(must(os.ReadFile("../../../docs/lobby.md")))
+		page := string(must(os.ReadFile("../../../docs/reference/lobby.md")))
 		for line := range strings.Lines(metrics) {
 			if name, ok := strings.CutPrefix(line, "# TYPE salient_lobby_"); ok && !strings.Contains(page, "`"+strings.Fields(name)[0]+"`") {
-				s.Errorf("docs/lobby.md leaves out %s", line)
+				s.Errorf("docs/reference/lobby.md leaves out %s", line)
 			}
 		}
 		for _, want := range []string{`wait_seconds_count 2`, `allocations_total{outcome="done"} 1`, `requests_total{route="POST /v1/queue",status="403"} 1`} {

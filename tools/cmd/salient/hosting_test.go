@@ -184,7 +184,7 @@ func TestAHostConfiguresWatchesAdministersAndStopsAServer(t *testing.T) {
 	if err != nil {
 		t.Fatal("no promtool:", err)
 	}
-	manual, _ := os.ReadFile("../../../docs/hosting.md")
+	manual, _ := os.ReadFile("../../../docs/reference/server.md")
 	binary := buildServer(t)
 	inFolderWith(t, map[string]string{
 		"s.toml": "name = 'Zoë \"1\"'\npassword = '" + password + "'\nfill_bots = 3\nmetrics = '127.0.0.1:0'\nrecord = 'm.replay'\nverbose = true",
@@ -244,7 +244,7 @@ func TestAHostConfiguresWatchesAdministersAndStopsAServer(t *testing.T) {
 		`^salient_round_trip_seconds{rank="worst"} `, `^salient_loss_ratio`)
 	for _, name := range regexp.MustCompile(`# TYPE (salient_\w+)`).FindAllStringSubmatch(metrics, -1) {
 		if !strings.Contains(string(manual), "`"+name[1]+"`") {
-			t.Errorf("docs/hosting.md lacks %s", name[1])
+			t.Errorf("docs/reference/server.md lacks %s", name[1])
 		}
 	}
 

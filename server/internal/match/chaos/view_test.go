@@ -60,7 +60,7 @@ func (v *visit) ago(snapshots int) hearing {
 	return hearing{-1, -1}
 }
 
-// noteDue runs on the server. It holds the interest to what docs/netcode.md promises, less a margin.
+// noteDue runs on the server. It holds the interest to what docs/concepts/interest-management.md promises, less a margin.
 func (v *visit) noteDue(f *sim.Frame) {
 	p, t := f.Player(v.id), v.r.server.truth()
 	if was := t.player(v.id, t.now()-1); p == nil || was == nil || !p.Alive() || p.Life != was.Life {

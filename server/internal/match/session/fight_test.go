@@ -59,7 +59,7 @@ func TestAMinuteOfAFullMatchRepeatsFromItsSeed(t *testing.T) {
 	}
 }
 
-// The same goals are measured over UDP with "salient bots"; see docs/performance.md.
+// The same goals are measured over UDP with "salient bots"; see docs/reference/performance.md.
 func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 	for name, test := range map[string]struct {
 		downKbps float64

@@ -77,13 +77,13 @@ func (s *scene) call(method, path, authorization, body string) (int, string) {
 }
 
 func TestEveryRouteRefusesAMissingOrWrongToken(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/hosting.md")
+	manual, err := os.ReadFile("../../../../docs/reference/server.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for path, route := range routes {
 		if !strings.Contains(string(manual), "`"+route.method+" "+path+"`") {
-			t.Errorf("docs/hosting.md lacks %s", path)
+			t.Errorf("docs/reference/server.md lacks %s", path)
 		}
 		s := newScene(token)
 		for _, wrong := range []string{"", "Bearer", "Bearer ", token, "Basic " + token, "Bearer " + token[1:], "Bearer " + token + "x", "Bearer " + strings.ToUpper(token)} {

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// BenchmarkGrowth reads 1,000 bans and 10,000, for docs/limits.md.
+// BenchmarkGrowth reads 1,000 bans and 10,000, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("bans/%dx", times), func(b *testing.B) {

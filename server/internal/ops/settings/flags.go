@@ -72,7 +72,7 @@ func looksSecret(text string) bool {
 // grammar has kong take text, so that every source goes through the same checks.
 func (f field) grammar(index int, choices []string) reflect.StructField {
 	kind := reflect.TypeFor[*string]()
-	help := strings.TrimSuffix(cmp.Or(f.tag.Get("help"), "See "+f.key+" in docs/hosting.md."), ".")
+	help := strings.TrimSuffix(cmp.Or(f.tag.Get("help"), "See "+f.key+" in docs/reference/server.md."), ".")
 	placeholder := cmp.Or(f.tag.Get("value"), "N")
 	switch f.value.Interface().(type) {
 	case map[string]int:

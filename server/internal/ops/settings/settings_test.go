@@ -203,13 +203,13 @@ func TestNoErrorShowsASecret(t *testing.T) {
 }
 
 func TestTheManualListsEverySetting(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/hosting.md")
+	manual, err := os.ReadFile("../../../../docs/reference/server.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, f := range new(Settings).fields() {
 		if !strings.Contains(string(manual), "\n| `"+f.key+"` | ") {
-			t.Errorf("docs/hosting.md has no row for %s", f.key)
+			t.Errorf("docs/reference/server.md has no row for %s", f.key)
 		}
 	}
 	_, example, _ := strings.Cut(string(manual), "```toml\n")

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth reads 600,000 triangles and ten times that, for docs/limits.md.
+// BenchmarkGrowth reads 600,000 triangles and ten times that, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("obj/%dx", times), func(b *testing.B) {

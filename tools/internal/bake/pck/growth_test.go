@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth lists 5,000 files and 50,000, for docs/limits.md.
+// BenchmarkGrowth lists 5,000 files and 50,000, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("pack/%dx", times), func(b *testing.B) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// BenchmarkGrowth reads a height map of 600,000 triangles and of ten times that, for docs/limits.md.
+// BenchmarkGrowth reads a height map of 600,000 triangles and of ten times that, for docs/reference/limits.md.
 func BenchmarkGrowth(b *testing.B) {
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("scene/%dx", times), func(b *testing.B) {

@@ -20,7 +20,7 @@ func must[T any](value T, err error) T {
 
 func canned() *results.Set { return must(results.Load("testdata/results.txt")) }
 
-func realPage() string { return string(must(os.ReadFile("../../../../docs/performance.md"))) }
+func realPage() string { return string(must(os.ReadFile("../../../../docs/reference/performance.md"))) }
 
 // rewritten returns a new file that held a page, and its text afterwards.
 func rewritten(t *testing.T, page string) (path, text string, err error) {

@@ -1,4 +1,4 @@
-// Package figures writes the tables and plots of docs/performance.md from results. It measures
+// Package figures writes the tables and plots of docs/reference/performance.md from results. It measures
 // nothing, and leaves the page's prose alone.
 package figures
 

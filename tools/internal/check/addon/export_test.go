@@ -100,10 +100,10 @@ func TestAnExportWithNoLibraryFailsAndSaysHowToGetOne(t *testing.T) {
 // macOSSteps runs for-target as a Mac would, for each target of the documented command. It returns each
 // one's compiler by its architecture.
 func macOSSteps(t *testing.T, host string) map[string]string {
-	manual := string(must(os.ReadFile(checkout + "/docs/development.md"))(t))
+	manual := string(must(os.ReadFile(checkout + "/docs/guides/development.md"))(t))
 	step := regexp.MustCompile("package dist/salient-macos.zip ([^`]+)`").FindStringSubmatch(manual)
 	if step == nil {
-		t.Fatal("docs/development.md has no command for macOS")
+		t.Fatal("docs/guides/development.md has no command for macOS")
 	}
 	mac := project{t, t.TempDir(), t.TempDir()}
 	for name, script := range map[string]string{

@@ -15,7 +15,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/bake/pck"
 )
 
-// The steps are those at the top of docs/godot.md. Every program runs with nothing on PATH.
+// The steps are those of docs/tutorials/first-match.md. Every program runs with nothing on PATH.
 func TestTheTutorialLeadsFromAnEmptyProjectToAnExportedGameOnAServer(t *testing.T) {
 	engine, template := findExporter(t)
 

@@ -1,2 +1,2 @@
-// Package guide has only a test. It follows docs/adding-a-mechanic.md, to keep that true.
+// Package guide has only a test. It follows docs/tutorials/adding-a-mechanic.md, to keep that true.
 package guide

@@ -65,7 +65,7 @@ func TestTheGuideAddsADash(t *testing.T) {
 	project, output := copyProject(t), ""
 	version := filepath.Join(project, "core/sim/version.go")
 	before := read(t, version)
-	blocks := regexp.MustCompile("(?s)```(diff|sh)\n(.*?)```").FindAllStringSubmatch(read(t, root+"/docs/adding-a-mechanic.md"), -1)
+	blocks := regexp.MustCompile("(?s)```(diff|sh)\n(.*?)```").FindAllStringSubmatch(read(t, root+"/docs/tutorials/adding-a-mechanic.md"), -1)
 	for _, block := range blocks {
 		if block[1] == "diff" {
 			apply(t, project, block[2])

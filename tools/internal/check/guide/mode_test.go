@@ -32,7 +32,7 @@ func must(t *testing.T, err error) {
 // buildMode follows the guide in an empty folder, and returns that.
 func buildMode(t *testing.T) string {
 	t.Helper()
-	page, folder := read(t, root+"/docs/modes.md"), t.TempDir()
+	page, folder := read(t, root+"/docs/tutorials/writing-a-mode.md"), t.TempDir()
 	block := func(language string) string {
 		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(page)[1]
 	}

@@ -1,3 +1,3 @@
 // Package layout has only tests. They hold the repository to the structure that
-// docs/architecture.md describes.
+// docs/concepts/architecture.md describes.
 package layout

@@ -7,7 +7,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// Placements sum up what the bots got from a lobby. docs/lobby.md describes each figure.
+// Placements sum up what the bots got from a lobby. docs/guides/load-testing.md describes each figure.
 type Placements struct {
 	Placed int `json:"placed"`
 	// Refusals counts, by reason, those whom the lobby did not place or whom their server did not let in.

@@ -8,7 +8,7 @@ import (
 )
 
 // A Report sums up a run. Rates count from each bot's spawn, and include the IP and UDP headers.
-// docs/hosting.md describes each figure.
+// docs/guides/load-testing.md describes each figure.
 type Report struct {
 	Count     int     `json:"count"`
 	Connected int     `json:"connected"`

@@ -56,7 +56,7 @@ func (b *Bot) Play(now time.Duration, session *client.Session) {
 		return
 	}
 	b.chooseLoadout(session)
-	b.Brief(session.Match())
+	b.SetMatch(session.Match())
 	// Between its searches a bot has eyes only for its target, and working out everyone else would be
 	// most of its cost. But a round may hit anyone.
 	only := cmp.Or(b.eyes.target, session.ID())

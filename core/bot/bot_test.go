@@ -20,7 +20,7 @@ func play(t *testing.T, s *scene.Scene, seed uint64, enemy geom.Vec3, seconds in
 	}
 	b := bot.New(seed)
 	view := client.View{
-		Local:  world.Spawned(&sim.Player{Team: sim.TeamA, Life: 1}, 0),
+		Local:  sim.Internal.NewLife(world, &sim.Player{Team: sim.TeamA, Life: 1}, 0),
 		Others: []client.Other{{ID: sim.NewID(1, 1), Team: sim.TeamB, Alive: true, Figure: sim.Figure{Feet: enemy}}},
 	}
 	for range seconds * sim.TickRate {

@@ -143,7 +143,7 @@ func (y *tally) players(m *match) {
 func (y *tally) entities(t *testing.T, m *match) {
 	for i := range m.now.Entities {
 		e := &m.now.Entities[i]
-		if !m.ValidEntity(e) {
+		if !sim.Internal.ValidEntity(m.World, e) {
 			t.Fatalf("tick %d: %+v is not valid", m.now.Tick, *e)
 		}
 		if e.Kind == sim.Mover && e.Open != m.before.Entity(e.ID).Open {

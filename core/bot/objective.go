@@ -13,8 +13,8 @@ import (
 // distractionM is how near an enemy must be to draw a bot off its objective.
 const distractionM = 25
 
-// Brief tells the bot how the match stands, so that it plays for the sectors. Play does so itself.
-func (b *Bot) Brief(state *match.State) { b.state = state }
+// SetMatch tells the bot how the match stands, so that it plays for the sectors. Play does so itself.
+func (b *Bot) SetMatch(state *match.State) { b.state = state }
 
 // A mission is a place in the sector that a bot has chosen.
 type mission struct {

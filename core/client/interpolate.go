@@ -165,7 +165,7 @@ func (s *Session) show(slot int, from, to *sim.Player, drawn pose) {
 	other.Pitch = from.Pitch.Lerp(to.Pitch, t)
 	// Those who share a predicted vehicle would otherwise trail behind it.
 	if view := &s.viewer.view; other.Vehicle != 0 {
-		if ride := view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle && s.world.IsPredicted(&view.Local, ride) {
+		if ride := view.Entity(other.Vehicle); ride != nil && ride.Kind == sim.Vehicle && sim.Internal.IsPredicted(s.world, &view.Local, ride) {
 			other.Feet = s.world.SeatOf(ride, other.Seat)
 		}
 	}

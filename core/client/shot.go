@@ -12,7 +12,7 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 	local := s.predictor.player(predicted)
 	from := shot.From
 	if ride := view.Entity(local.Vehicle); ride != nil && s.config.Others == Interpolated {
-		from = s.world.Muzzle(local, ride, s.drawnCover)
+		from = sim.Internal.RiderMuzzle(s.world, local, ride, s.drawnCover)
 	}
 	reach := s.world.Weapon(local).RangeM
 	struck := sim.ID(0)
@@ -26,7 +26,7 @@ func (s *Session) showShot(tick sim.Tick, shot sim.Event) {
 			continue
 		}
 		// What is predicted has moved on with the shooter since it was drawn.
-		if s.world.IsPredicted(local, e) && predicted.Entity(e.ID) != nil {
+		if sim.Internal.IsPredicted(s.world, local, e) && predicted.Entity(e.ID) != nil {
 			e = predicted.Entity(e.ID)
 		}
 		if distance, hit := s.world.RayEntity(from, shot.Direction, reach, e); hit && distance < reach {
@@ -64,13 +64,13 @@ func (s *Session) rayOther(from, direction geom.Vec3, o *Other) (distanceM float
 		}
 		return s.snapshotCover(s.viewer.poses[o.ID.Slot()], from, direction, rangeM)
 	}
-	return s.world.RayPlayerBehind(cover, from, direction, o.Figure)
+	return sim.Internal.RayPlayerBehind(s.world, cover, from, direction, o.Figure)
 }
 
 // drawnCover is the sim.Cover of the last view.
 func (s *Session) drawnCover(from, direction geom.Vec3, rangeM float32) bool {
 	for i := range s.viewer.view.Entities {
-		if e := &s.viewer.view.Entities[i]; e.IsWall() {
+		if e := &s.viewer.view.Entities[i]; sim.Internal.IsWall(e) {
 			if _, hit := s.world.RayEntity(from, direction, rangeM, e); hit {
 				return true
 			}
@@ -88,7 +88,7 @@ func (s *Session) snapshotCover(drawn pose, from, direction geom.Vec3, rangeM fl
 	newer := later.Entities
 	for i := range older.Entities {
 		e := older.Entities[i].State
-		if !e.IsWall() {
+		if !sim.Internal.IsWall(&e) {
 			continue
 		}
 		for len(newer) > 0 && newer[0].State.ID.Slot() < e.ID.Slot() {

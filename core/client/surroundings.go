@@ -25,7 +25,8 @@ const (
 func (s *Session) surroundings(from *snapshot.Snapshot) *sim.Frame {
 	p := &s.predictor
 	f := &p.truth
-	*f = sim.Frame{Tick: from.Tick, Partial: true, Players: append(f.Players[:0], from.Local), Entities: f.Entities[:0]}
+	*f = sim.Frame{Tick: from.Tick, Players: append(f.Players[:0], from.Local), Entities: f.Entities[:0]}
+	sim.Internal.MarkPartial(f)
 	p.cast = p.cast[:0]
 	if s.config.Others == Predicted {
 		s.castOthers(f, from)

@@ -195,7 +195,7 @@ func (s *Session) showPredicted(previous, newest *sim.Frame, blend sim.ViewTime)
 	view := &s.viewer.view
 	for _, e := range newest.Entities {
 		moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover
-		if moves && s.config.Others == Interpolated && !s.world.IsPredicted(&view.Local, &e) {
+		if moves && s.config.Others == Interpolated && !sim.Internal.IsPredicted(s.world, &view.Local, &e) {
 			continue
 		}
 		if from := previous.Entity(e.ID); from != nil {

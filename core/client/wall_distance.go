@@ -17,7 +17,7 @@ func (s *Session) measureWalls() {
 	v := &s.viewer
 	v.walls = v.walls[:0]
 	for i := range v.view.Entities {
-		if e := &v.view.Entities[i]; e.IsWall() {
+		if e := &v.view.Entities[i]; sim.Internal.IsWall(e) {
 			box := s.world.Bounds(e)
 			v.walls = append(v.walls, wall{e, e.Position, box.Max.Length()})
 		}

@@ -21,7 +21,7 @@ func LocalMaps(files fs.FS) client.MapFinder {
 			l = builtInMaps[i].get(spec)
 		}
 		if l == nil && files != nil {
-			l = maps.FindFile(ctx, files, spec.Name, spec.Hash, spec.FileBytes, *spec.Rules)
+			l = findMapFile(ctx, files, spec.Name, spec.Hash, spec.FileBytes, *spec.Rules)
 		}
 		return l
 	}

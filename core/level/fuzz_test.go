@@ -120,12 +120,12 @@ func play(t *testing.T, l *level.Level, places []geom.Vec3) {
 		now, next = next, now
 		commands = nil
 		for i := range now.Players {
-			if !w.ValidPlayer(&now.Players[i]) {
+			if !sim.Internal.ValidPlayer(w, &now.Players[i]) {
 				t.Fatalf("after tick %d: %+v", tick, now.Players[i])
 			}
 		}
 		for i := range now.Entities {
-			if !w.ValidEntity(&now.Entities[i]) {
+			if !sim.Internal.ValidEntity(w, &now.Entities[i]) {
 				t.Fatalf("after tick %d: %+v", tick, now.Entities[i])
 			}
 		}

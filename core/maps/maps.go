@@ -89,3 +89,15 @@ func read(path string) ([]byte, error) {
 	_, err = io.ReadFull(f, file)
 	return file, err
 }
+
+// withDefaultSpawns gives a level that has no spawn points those of FindSpawns.
+func withDefaultSpawns(l *level.Level, r rules.Rules) (*level.Level, error) {
+	if len(l.Spawns()) > 0 {
+		return l, nil
+	}
+	spawns, err := FindSpawns(l, r)
+	if err != nil {
+		return nil, err
+	}
+	return l.WithSpawns(spawns)
+}

@@ -108,12 +108,12 @@ func brawl(t *testing.T, world *sim.World, random geom.Random) {
 		frame, spare = spare, frame
 		commands = nil
 		for i := range frame.Players {
-			if !world.ValidPlayer(&frame.Players[i]) {
+			if !sim.Internal.ValidPlayer(world, &frame.Players[i]) {
 				t.Fatalf("tick %d has a player that a client would refuse: %+v", tick, frame.Players[i])
 			}
 		}
 		for i := range frame.Entities {
-			if !world.ValidEntity(&frame.Entities[i]) {
+			if !sim.Internal.ValidEntity(world, &frame.Entities[i]) {
 				t.Fatalf("tick %d has an entity that a client would refuse: %+v", tick, frame.Entities[i])
 			}
 		}

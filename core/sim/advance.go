@@ -6,12 +6,12 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// An act is what a player's part of a parallel system leaves for the serial ones.
-type act struct {
+// An action is what a player's part of a parallel system leaves for the serial ones.
+type action struct {
 	fallDamage int
 	fired      bool
-	// round is the Shot, or the muzzle and direction of whatever else was fired.
-	round Event
+	// shot is the Shot, or the muzzle and direction of whatever else was fired.
+	shot Event
 	// random comes from the input's seed, and gives the round's spread and then its recoil.
 	random geom.Random
 }
@@ -29,42 +29,42 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.previous = current
 	w.inputs = inputs
 	w.events = w.events[:0]
-	w.blows = w.blows[:0]
+	w.damageQueue = w.damageQueue[:0]
 	for _, command := range commands {
 		w.apply(command)
 	}
-	w.turnOver()
+	w.flushSpawns()
 	w.gatherEntities()
 	slots := len(next.Players)
-	w.acts = slices.Grow(w.acts[:0], slots)[:slots]
-	clear(w.acts)
+	w.actions = slices.Grow(w.actions[:0], slots)[:slots]
+	clear(w.actions)
 
-	w.interact()
-	w.gatherCrowd(1, oldestSight(inputs))
-	w.lap("commands")
+	w.runUseKey()
+	w.buildBroadphase(1, maxViewAge(inputs))
+	w.systemDone("commands")
 	w.runMovers()
 	w.runVehicles()
-	w.leaveTracks()
-	w.widenTracked()
-	w.lap("solids")
+	w.recordEntityPoses()
+	w.widenRewoundBounds()
+	w.systemDone("solids")
 	w.pool.Expect(true)
 	w.pool.Each(slots, moveShare, w.moveJob)
-	w.fileCrowd()
-	w.lap("movement")
-	w.pool.Each(len(w.projectiles), flyShare, w.flyJob)
-	w.lap("projectiles")
+	w.refitBroadphase()
+	w.systemDone("movement")
+	w.pool.Each(len(w.projectileIndices), flyShare, w.projectileJob)
+	w.systemDone("projectiles")
 	w.pool.Each(slots, shootShare, w.shootJob)
 	w.loadFired()
 	w.runBullets()
 	w.pool.Expect(false)
-	w.resolveActs()
-	w.lap("weapons")
+	w.resolveActions()
+	w.systemDone("weapons")
 	w.runTimers()
 	w.resolveDamage()
 	w.runTriggers()
-	w.turnOver()
-	w.lap("damage")
-	next.births[next.past(0)] = next.Births
+	w.flushSpawns()
+	w.systemDone("damage")
+	next.spawnCountHistory[next.ringIndex(0)] = next.spawnCount
 
 	w.frame = nil
 	w.previous = nil
@@ -82,18 +82,18 @@ func (w *World) input(slot int) Input {
 // gatherEntities fills the space, and lists the entities that each system has to look at.
 func (w *World) gatherEntities() {
 	w.space.Clear()
-	w.movers = w.movers[:0]
-	w.rides = w.rides[:0]
-	w.projectiles = w.projectiles[:0]
+	w.moverIndices = w.moverIndices[:0]
+	w.vehicleIndices = w.vehicleIndices[:0]
+	w.projectileIndices = w.projectileIndices[:0]
 	for i := range w.frame.Entities {
 		e := &w.frame.Entities[i]
 		switch e.Kind {
 		case Projectile:
-			w.projectiles = append(w.projectiles, i)
+			w.projectileIndices = append(w.projectileIndices, i)
 		case Mover:
-			w.movers = append(w.movers, i)
+			w.moverIndices = append(w.moverIndices, i)
 		case Vehicle:
-			w.rides = append(w.rides, i)
+			w.vehicleIndices = append(w.vehicleIndices, i)
 		default:
 		}
 		if hull := w.hullOf(e); hull != nil {

@@ -8,8 +8,8 @@ import (
 const (
 	// buildGapM is left between a builder and what they build.
 	buildGapM = 0.7
-	// footingM is how far the ground may rise into what is built on it.
-	footingM = 0.3
+	// groundToleranceM is how far the ground may rise into what is built on it.
+	groundToleranceM = 0.3
 )
 
 func (w *World) newBuildable(variant uint8, ground geom.Vec3, yaw geom.Angle) Entity {
@@ -18,15 +18,15 @@ func (w *World) newBuildable(variant uint8, ground geom.Vec3, yaw geom.Angle) En
 		Kind: Buildable, Variant: variant, Health: uint16(r.Health), Timer: ticksIn(r.LifetimeS),
 		Position: ground.Raised(float32(r.SizeM.Y / 2)), Rotation: geom.YawQuat(yaw),
 	}
-	e.settle()
+	e.putToRest()
 	return e
 }
 
-// workplace returns where a body must be able to go for a buildable to stand there: at its centre, and over the
+// buildAccessPoint returns where a body must be able to go for a buildable to stand there: at its centre, and over the
 // ground that may rise into it. For one that is thinner than a body and spawns no one, up to its far side will do.
-func (w *World) workplace(e *Entity) (feet geom.Vec3) {
+func (w *World) buildAccessPoint(e *Entity) (feet geom.Vec3) {
 	r, pose := &w.rules.Buildables[e.Variant], e.Pose()
-	feet.Y = footingM - float32(r.SizeM.Y/2)
+	feet.Y = groundToleranceM - float32(r.SizeM.Y/2)
 	if !r.Spawns {
 		feet.Z = max(w.rules.Body.RadiusM-float32(r.SizeM.Z/2), 0)
 	}
@@ -40,47 +40,47 @@ func (w *World) build(id ID, p *Player, variant uint8) {
 	over := eye.AddScaled(geom.Direction(p.Yaw, 0), body.RadiusM+buildGapM+float32(r.SizeM.Z/2))
 	ground, found := w.space.Raycast(over, geom.V(0, -1, 0), eye.Y-p.Feet.Y+1, solid.None)
 	_, flattest := geom.Degrees(body.SlopeLimitDeg).SinCos()
-	if !found || ground.Owner != solid.None || ground.Normal.Y < flattest || p.Vehicle != 0 || !w.hasRoom() {
+	if !found || ground.Owner != solid.None || ground.Normal.Y < flattest || p.Vehicle != 0 || !w.hasEntityCapacity() {
 		return
 	}
 	e := w.newBuildable(variant, over.Raised(-ground.DistanceM), p.Yaw)
 	e.Owner = id
 	e.Team = p.Team
-	if !w.clear(w.solidOf(&e), solid.None) || !w.canGoTo(w.space, p, w.workplace(&e), solid.None) {
+	if !w.isPlacementFree(w.solidOf(&e), solid.None) || !w.canGoTo(w.space, p, w.buildAccessPoint(&e), solid.None) {
 		return
 	}
-	w.spend(p)
-	w.retireOldest(&e, r.Limit)
-	w.newborn = append(w.newborn, e)
+	w.consumeAmmo(p)
+	w.removeOldestOverLimit(&e, r.Limit)
+	w.pendingSpawns = append(w.pendingSpawns, e)
 	w.events = append(w.events, Event{Kind: Built, Actor: id, From: e.Position})
 }
 
-// clear reports whether a new solid would overlap no player, no solid but the skipped, and no more
+// isPlacementFree reports whether a new solid would overlap no player, no solid but the skipped, and no more
 // of the level than the ground that it stands on.
-func (w *World) clear(body solid.Solid, skip int) bool {
+func (w *World) isPlacementFree(body solid.Solid, skip int) bool {
 	f, s := w.frame, &w.scratch[0]
 	for slot := range f.Players {
 		if p := &f.Players[slot]; p.Alive() && s.probe.Overlaps(&body, w.Capsule(p)) {
 			return false
 		}
 	}
-	for i := range w.newborn {
-		if other := w.solidOf(&w.newborn[i]); other.Hull != nil && other.Bounds.Overlaps(body.Bounds) {
+	for i := range w.pendingSpawns {
+		if other := w.solidOf(&w.pendingSpawns[i]); other.Hull != nil && other.Bounds.Overlaps(body.Bounds) {
 			return false
 		}
 	}
-	body.Pose.Origin.Y += footingM
+	body.Pose.Origin.Y += groundToleranceM
 	lifted := solid.Place(body.Hull, body.Pose)
 	for _, face := range s.probe.Faces(w.space, lifted.Bounds, skip) {
-		w.chassis.contacts = lifted.AppendContacts(w.chassis.contacts[:0], face)
-		if len(w.chassis.contacts) > 0 {
+		w.vehicleSolver.contacts = lifted.AppendContacts(w.vehicleSolver.contacts[:0], face)
+		if len(w.vehicleSolver.contacts) > 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *World) retireOldest(fresh *Entity, limit int) {
+func (w *World) removeOldestOverLimit(fresh *Entity, limit int) {
 	var oldest *Entity
 	for i := range w.frame.Entities {
 		if e := &w.frame.Entities[i]; e.Kind == Buildable && e.Variant == fresh.Variant && e.Owner == fresh.Owner {
@@ -90,7 +90,7 @@ func (w *World) retireOldest(fresh *Entity, limit int) {
 			}
 		}
 	}
-	if limit <= 0 && !w.frame.Partial {
+	if limit <= 0 && !w.frame.partial {
 		w.remove(oldest)
 	}
 }
@@ -109,10 +109,10 @@ func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool
 		}
 	})
 	distance := body.Hull.Bounds.Max.Flat().Length() + w.rules.Body.RadiusM + 0.5
-	from := e.Position.Raised(body.Hull.Bounds.Min.Y + footingM)
+	from := e.Position.Raised(body.Hull.Bounds.Min.Y + groundToleranceM)
 	for i := range geom.Angle(tries) {
 		spot := from.AddScaled(geom.Direction(turn+i*(1<<16/tries), 0), distance)
-		feet, ok = w.stepOut(own, from, spot, Standing)
+		feet, ok = w.findExit(own, from, spot, Standing)
 		if ok && w.space.Blocked(feet.Raised(0.1), feet.Raised(-0.5), solid.None) {
 			return feet, true
 		}

@@ -7,24 +7,24 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
-// A shoved is where a player will be if the solid that is moving may.
-type shoved struct {
+// A displacement is where a player will be if the solid that is moving may.
+type displacement struct {
 	slot int
 	feet geom.Vec3
 }
 
-// shove moves an entity's solid to the entity's pose. It carries those who stand on it, and pushes
+// moveSolid moves an entity's solid to the entity's pose. It carries those who stand on it, and pushes
 // aside those in its way. If anyone would have nowhere to go it changes nothing, and reports false.
 // Either way w.shoved then lists who was in the way.
-func (w *World) shove(index int, from *solid.Solid) bool {
+func (w *World) moveSolid(index int, from *solid.Solid) bool {
 	f, s := w.frame, &w.scratch[0]
 	e, to := &f.Entities[index], w.solidOf(&f.Entities[index])
 	w.space.Move(index, &to)
-	w.shoved = w.shoved[:0]
+	w.displacements = w.displacements[:0]
 	near := from.Bounds.Union(to.Bounds).Grown(w.rules.Body.RadiusM + 0.1)
 	free := true
 	near.Min.Y -= w.rules.Stand.HeightM
-	for _, slot := range w.crowd.near(s, &near) {
+	for _, slot := range w.broadphase.near(s, &near) {
 		p := &f.Players[slot]
 		if near.Nearest(p.Feet) != p.Feet || !p.Alive() || p.Vehicle != 0 {
 			continue
@@ -41,24 +41,24 @@ func (w *World) shove(index int, from *solid.Solid) bool {
 		}
 		var feet geom.Vec3
 		for i := 0; i < len(starts) && !fits; i++ {
-			feet, fits = w.shovedTo(p, starts[i], carried, index)
+			feet, fits = w.displacedFeet(p, starts[i], carried, index)
 		}
-		w.shoved = append(w.shoved, shoved{int(slot), feet})
+		w.displacements = append(w.displacements, displacement{int(slot), feet})
 		free = free && fits
 	}
 	if !free {
 		w.space.Move(index, from)
 		return false
 	}
-	for _, moved := range w.shoved {
+	for _, moved := range w.displacements {
 		p := &f.Players[moved.slot]
 		p.Feet = moved.feet
 		// This turns a player who has no input. An input has its own aim, so a client turns that itself.
 		if p.Carrier == e.ID {
 			p.Yaw += yawBetween(&from.Pose, &to.Pose)
 		}
-		w.crowd.places[moved.slot].include(p)
-		w.file(moved.slot)
+		w.broadphase.proxies[moved.slot].include(p)
+		w.updateBox(moved.slot)
 	}
 	return true
 }
@@ -72,7 +72,7 @@ func yawBetween(from, to *geom.Pose) geom.Angle {
 
 // carrierVelocity is that of the point that a player stands on, which they take along on leaving it.
 func (w *World) carrierVelocity(space *solid.Space, p *Player) geom.Vec3 {
-	if p.Carrier == 0 || space == w.bare {
+	if p.Carrier == 0 || space == w.levelSpace {
 		return geom.Vec3{}
 	}
 	if e := w.frame.Entity(p.Carrier); e != nil {
@@ -90,16 +90,16 @@ func (w *World) velocityAt(e *Entity, point geom.Vec3) geom.Vec3 {
 	m, pose := &w.level.Fixtures().Movers[e.Fixture], e.Pose()
 	turnDeg := pose.X.Scale(m.TiltDeg).Raised(m.SwingDeg)
 	wholeWay := m.Travel.AddScaled(turnDeg.Cross(point.Sub(pose.World(m.Hinge))), radiansPerDegree)
-	return wholeWay.Scale(float32(w.direction(e)*TickRate) / float32(ticksIn(m.Seconds)))
+	return wholeWay.Scale(float32(w.moverDirection(e)*TickRate) / float32(ticksIn(m.Seconds)))
 }
 
-// wake has the vehicles near a box look again at what holds them up.
-func (w *World) wake(box geom.Box) {
+// wakeVehiclesNear has the vehicles near a box look again at what holds them up.
+func (w *World) wakeVehiclesNear(box geom.Box) {
 	const marginM = 8 // more than a hull and its suspension reach from the centre
 	box = box.Grown(marginM)
 	for i := range w.frame.Entities {
 		if e := &w.frame.Entities[i]; e.Kind == Vehicle && e.Resting && box.Nearest(e.Position) == e.Position {
-			e.rouse()
+			e.wake()
 		}
 	}
 }

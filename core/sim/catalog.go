@@ -15,8 +15,8 @@ type catalog struct {
 	stances  [stanceCount]stance
 	loadouts [][]*weapon
 	vehicles []vehicle
-	// spans has, for each set of postures, a box round the feet and the hitboxes, however turned.
-	spans [1 << seated]geom.Box
+	// postureBounds has, for each set of postures, a box round the feet and the hitboxes, however turned.
+	postureBounds [1 << postureSeated]geom.Box
 	// The hulls are indexed like the lists that they come from.
 	buildableHulls, moverHulls, destructibleHulls []*solid.Hull
 	triggers                                      []solid.Solid
@@ -24,12 +24,12 @@ type catalog struct {
 	triggerReach bvh.Set
 }
 
-func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
+func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 	c.stances = [...]stance{newStance(&r.Stand), newStance(&r.Crouch), newStance(&r.Prone)}
-	for postures := range c.spans {
-		for posture := range uint8(seated) {
-			if mark := (footprint{posture: posture + 1}); postures>>posture&1 != 0 {
-				c.spans[postures] = c.spans[postures].Union(c.stances[mark.figure().Stance].span.Grown(crowdMarginM))
+	for postures := range c.postureBounds {
+		for posture := range uint8(postureSeated) {
+			if mark := (poseSample{posture: posture + 1}); postures>>posture&1 != 0 {
+				c.postureBounds[postures] = c.postureBounds[postures].Union(c.stances[mark.figure().Stance].bounds.Grown(broadphaseMarginM))
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func (c *catalog) fill(r *rules.Rules, fixtures *level.Fixtures) error {
 	c.triggerReach.Resize(len(fixtures.Triggers))
 	for i, t := range fixtures.Triggers {
 		c.triggers = append(c.triggers, solid.Place(solid.NewBox(t.Half), geom.NewPose(t.Center, geom.YawQuat(t.Yaw))))
-		reach := c.triggers[i].Bounds.Grown(r.Body.RadiusM + crowdMarginM)
+		reach := c.triggers[i].Bounds.Grown(r.Body.RadiusM + broadphaseMarginM)
 		reach.Min.Y -= r.Stand.HeightM
 		c.triggerReach.Put(i, reach.Min, reach.Max)
 	}
@@ -88,21 +88,21 @@ func (c *catalog) hullOf(e *Entity) *solid.Hull {
 	}
 }
 
-// farM is beyond anywhere that a match can take something.
-const farM = 1e5
+// maxPositionM is beyond anywhere that a match can take something.
+const maxPositionM = 1e5
 
-// ValidPlayer reports whether a player from outside, such as from the network, is safe to advance
+// validPlayer reports whether a player from outside, such as from the network, is safe to advance
 // and to draw.
-func (w *World) ValidPlayer(p *Player) bool {
-	return p.Feet.Within(farM) && p.Velocity.Within(maxSpeedMps) && (p.Team == TeamA || p.Team == TeamB) && p.Stance < stanceCount &&
+func (w *World) validPlayer(p *Player) bool {
+	return p.Feet.Within(maxPositionM) && p.Velocity.Within(maxSpeedMps) && (p.Team == TeamA || p.Team == TeamB) && p.Stance < stanceCount &&
 		int(p.Loadout) < len(w.loadouts) && int(p.Slot) < len(w.loadouts[p.Loadout]) &&
 		int(p.Ladder) <= len(w.level.Fixtures().Ladders)
 }
 
-// ValidEntity is ValidPlayer for an entity.
-func (w *World) ValidEntity(e *Entity) bool {
+// validEntity is validPlayer for an entity.
+func (w *World) validEntity(e *Entity) bool {
 	q, fixtures := e.Rotation, w.level.Fixtures()
-	if !e.Position.Within(farM) || !e.Velocity.Within(2*maxSpeedMps) || !e.Spin.Within(2*maxSpin) || !(q.Dot(q) < 2) || e.Team > TeamB {
+	if !e.Position.Within(maxPositionM) || !e.Velocity.Within(2*maxSpeedMps) || !e.Spin.Within(2*maxSpin) || !(q.Dot(q) < 2) || e.Team > TeamB {
 		return false
 	}
 	switch variant, fixture := int(e.Variant), int(e.Fixture); e.Kind {
@@ -120,14 +120,14 @@ func (w *World) ValidEntity(e *Entity) bool {
 	return false
 }
 
-// Extrapolate moves a projectile or a mover on by some ticks, as if nothing but the level were there,
+// extrapolate moves a projectile or a mover on by some ticks, as if nothing but the level were there,
 // and gives a mover or a destructible the pose that its other fields imply. Until the entity's
 // Epoch changes, that is exactly what Advance does. So a client need hear of it only once.
-func (w *World) Extrapolate(e *Entity, ticks int) {
+func (w *World) extrapolate(e *Entity, ticks int) {
 	switch e.Kind {
 	case Projectile:
 		for ; ticks > 0 && e.Timer > 0; ticks-- {
-			w.fly(w.bare, &w.scratch[0].probe, e)
+			w.stepProjectile(w.levelSpace, &w.scratch[0].probe, e)
 		}
 	case Mover:
 		for range ticks {

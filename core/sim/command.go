@@ -55,18 +55,18 @@ func (w *World) apply(c Command) {
 		*p = Player{Generation: p.Generation}
 	case c.Kind == Spawn && p != nil && int(c.Variant) < len(w.loadouts):
 		w.unseat(p)
-		*p = w.Spawned(p, c.Variant)
+		*p = w.newLife(p, c.Variant)
 		w.teleport(p, c)
 	case c.Kind == Teleport && p != nil && p.Alive():
 		w.teleport(p, c)
 	case c.Kind == Switch && e != nil && e.Kind == Mover:
-		e.send(c.Open, 0)
+		e.switchMover(c.Open, 0)
 	case c.Kind == Place:
-		w.place(c)
+		w.placeEntity(c)
 	case c.Kind == Remove && e != nil:
 		w.remove(e)
 	case c.Kind == Damage && c.Amount > 0:
-		w.strike(blow{actor: c.Player, target: c.Entity, damage: int(c.Amount)})
+		w.queueDamage(damage{actor: c.Player, target: c.Entity, amount: int(c.Amount)})
 	case c.Kind == Enlist && p != nil && c.Team != NoTeam:
 		w.unseat(p)
 		p.Team = c.Team
@@ -82,12 +82,12 @@ func (w *World) join(c Command) {
 	}
 	for len(f.Players) <= slot {
 		f.Players = append(f.Players, Player{})
-		f.trails = append(f.trails, trail{})
+		f.playerHistories = append(f.playerHistories, poseHistory{})
 	}
 	if !f.Players[slot].Present() {
 		f.Players[slot] = Player{Generation: c.Player.Generation(), Team: c.Team, HeightCm: w.stances[Standing].heightCm, Grounded: true}
-		if slot < len(f.trails) {
-			f.trails[slot] = trail{}
+		if slot < len(f.playerHistories) {
+			f.playerHistories[slot] = poseHistory{}
 		}
 		for i := range f.Entities {
 			if e := &f.Entities[i]; e.Kind == Buildable && e.Owner == c.Entity && c.Entity != 0 {
@@ -97,8 +97,8 @@ func (w *World) join(c Command) {
 	}
 }
 
-// Spawned returns a player at the start of a life with one of the rules' loadouts, not yet placed.
-func (w *World) Spawned(p *Player, loadout uint8) Player {
+// newLife returns a player at the start of a life with one of the rules' loadouts, not yet placed.
+func (w *World) newLife(p *Player, loadout uint8) Player {
 	fresh := Player{
 		Generation: p.Generation, Team: p.Team, Life: p.Life, Shots: p.Shots,
 		Health: uint8(w.rules.Body.Health), HeightCm: w.stances[Standing].heightCm, Loadout: loadout,
@@ -123,7 +123,7 @@ func (w *World) teleport(p *Player, c Command) {
 	p.Ladder = 0
 }
 
-func (w *World) place(c Command) {
+func (w *World) placeEntity(c Command) {
 	var e Entity
 	switch variant := int(c.Variant); {
 	case c.What == Projectile && variant < len(w.rules.Projectiles):
@@ -131,17 +131,17 @@ func (w *World) place(c Command) {
 	case c.What == Buildable && variant < len(w.rules.Buildables):
 		e = w.newBuildable(c.Variant, c.Feet, c.Yaw)
 	case c.What == Vehicle && variant < len(w.rules.Vehicles):
-		w.newborn = append(w.newborn, w.newVehicle(c.Variant, c.Feet, c.Yaw))
+		w.pendingSpawns = append(w.pendingSpawns, w.newVehicle(c.Variant, c.Feet, c.Yaw))
 		return
 	default:
 		return
 	}
 	e.Owner = c.Player
 	e.Team = c.Team
-	w.newborn = append(w.newborn, e)
+	w.pendingSpawns = append(w.pendingSpawns, e)
 }
 
-// remove marks an entity for the next turnOver, and wakes whatever may have been lying on it.
+// remove marks an entity for the next flushSpawns, and wakes whatever may have been lying on it.
 func (w *World) remove(e *Entity) {
 	f := w.frame
 	for slot := range f.Players {
@@ -150,7 +150,7 @@ func (w *World) remove(e *Entity) {
 		}
 	}
 	if body := w.solidOf(e); body.Hull != nil {
-		w.wake(body.Bounds)
+		w.wakeVehiclesNear(body.Bounds)
 	}
 	e.Kind = 0
 }

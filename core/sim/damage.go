@@ -7,17 +7,17 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
-// A blow is damage on its way to a player or an entity.
-type blow struct {
+// A damage is damage on its way to a player or an entity.
+type damage struct {
 	actor  ID
 	team   Team
 	target ID
-	damage int
+	amount int
 	zone   Zone
 }
 
-func scaled(damage int, factor float32) int {
-	return int(geom.Round(float32(float32(damage) * factor)))
+func scaleDamage(amount int, factor float32) int {
+	return int(geom.Round(float32(float32(amount) * factor)))
 }
 
 // Hostile reports whether one team can harm another. Anyone can harm what is no one's.
@@ -25,10 +25,10 @@ func (w *World) Hostile(attacker, target Team) bool {
 	return attacker != target || target == NoTeam || w.rules.Match.FriendlyFire
 }
 
-// strike queues a blow for the end of the tick.
-func (w *World) strike(b blow) {
-	if !w.frame.Partial {
-		w.blows = append(w.blows, b)
+// queueDamage queues a blow for the end of the tick.
+func (w *World) queueDamage(b damage) {
+	if !w.frame.partial {
+		w.damageQueue = append(w.damageQueue, b)
 	}
 }
 
@@ -43,7 +43,7 @@ func (w *World) runTimers() {
 			}
 		case Buildable:
 			e.Timer = max(e.Timer, 1) - 1
-			if e.Timer == 0 && !w.frame.Partial {
+			if e.Timer == 0 && !w.frame.partial {
 				w.remove(e)
 			}
 		case Vehicle:
@@ -55,16 +55,16 @@ func (w *World) runTimers() {
 
 func (w *World) resolveDamage() {
 	f := w.frame
-	for i := 0; i < len(w.blows); i++ { //nolint:intrange // a vehicle that explodes adds more
-		if b := w.blows[i]; b.target.IsPlayer() {
-			w.hurtPlayer(b)
+	for i := 0; i < len(w.damageQueue); i++ { //nolint:intrange // a vehicle that explodes adds more
+		if b := w.damageQueue[i]; b.target.IsPlayer() {
+			w.damagePlayer(b)
 		} else {
-			w.hurtEntity(b)
+			w.damageEntity(b)
 		}
 	}
 	for slot := range f.Players {
 		switch p := &f.Players[slot]; {
-		case p.Alive() && p.Feet.Y < w.killY() && !f.Partial:
+		case p.Alive() && p.Feet.Y < w.killY() && !f.partial:
 			w.kill(f.ID(slot), 0)
 		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxInt32:
 			p.DeadTicks++
@@ -72,32 +72,32 @@ func (w *World) resolveDamage() {
 	}
 }
 
-func (w *World) hurtPlayer(b blow) {
+func (w *World) damagePlayer(b damage) {
 	p := w.frame.Player(b.target)
 	// One's own grenade is no friend.
 	if p == nil || !p.Alive() || b.actor != b.target && !w.Hostile(b.team, p.Team) {
 		return
 	}
-	damage := min(b.damage, int(p.Health))
-	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(damage), Zone: b.zone})
-	p.Health -= uint8(damage)
+	amount := min(b.amount, int(p.Health))
+	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(amount), Zone: b.zone})
+	p.Health -= uint8(amount)
 	if !p.Alive() {
 		w.kill(b.target, b.actor)
 	}
 }
 
-func (w *World) hurtEntity(b blow) {
+func (w *World) damageEntity(b damage) {
 	e := w.frame.Entity(b.target)
-	if e == nil || e.Kind == 0 || e.Health == 0 || b.damage <= 0 {
+	if e == nil || e.Kind == 0 || e.Health == 0 || b.amount <= 0 {
 		return
 	}
 	// An empty vehicle that still rolls has a team only to say who is to blame for it.
 	if empty := e.Kind == Vehicle && e.Seats == 0; !empty && !w.Hostile(b.team, e.Team) {
 		return
 	}
-	damage := min(b.damage, int(e.Health))
-	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(damage)})
-	e.Health -= uint16(damage)
+	amount := min(b.amount, int(e.Health))
+	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(amount)})
+	e.Health -= uint16(amount)
 	if e.Health > 0 {
 		return
 	}
@@ -114,7 +114,7 @@ func (w *World) killY() float32 { return w.level.Bounds().Min.Y - w.rules.Match.
 func (w *World) kill(victim, killer ID) {
 	p := w.frame.Player(victim)
 	if p.Vehicle != 0 {
-		w.alight(p)
+		w.exitVehicle(p)
 		w.unseat(p)
 	}
 	p.Health = 0

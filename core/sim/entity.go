@@ -13,15 +13,15 @@ const (
 	// MaxEntities is how many can live at once. With that many, nothing more is thrown or built.
 	MaxEntities = 6144
 
-	// provisional is the generation of what a client's prediction has made.
-	provisional = 1<<16 - 1
+	// provisionalGeneration is the generation of what a client's prediction has made.
+	provisionalGeneration = 1<<16 - 1
 )
 
 // IsPlayer reports whether an id is a player's, or zero.
 func (id ID) IsPlayer() bool { return id.Slot() < FirstEntitySlot }
 
 // Provisional reports whether a prediction made the id. The server's own will differ.
-func (id ID) Provisional() bool { return !id.IsPlayer() && id.Generation() == provisional }
+func (id ID) Provisional() bool { return !id.IsPlayer() && id.Generation() == provisionalGeneration }
 
 // An EntityKind says what an entity is, and so which of its fields count.
 type EntityKind uint8
@@ -79,9 +79,9 @@ func (e *Entity) Pose() geom.Pose { return geom.NewPose(e.Position, e.Rotation) 
 // RotationGrid is the grid on which clients see the parts of a rotation.
 const RotationGrid geom.Grid = 1024
 
-// settle puts an entity that will stay where it is on the grid that clients see, so that what they
+// putToRest puts an entity that will stay where it is on the grid that clients see, so that what they
 // predict against it is exact.
-func (e *Entity) settle() {
+func (e *Entity) putToRest() {
 	q, g := e.Rotation, RotationGrid
 	e.Rotation = geom.Quat{X: g.Value(g.Index(q.X)), Y: g.Value(g.Index(q.Y)), Z: g.Value(g.Index(q.Z)), W: g.Value(g.Index(q.W))}
 	e.Position = geom.Centimetres.Snap(e.Position)
@@ -125,11 +125,11 @@ func (f *Frame) Entity(id ID) *Entity {
 // only after thousands of others, and then with the next generation.
 func (f *Frame) insert(e Entity) {
 	for len(f.Entities) < MaxEntities {
-		slot := FirstEntitySlot + int(f.Births%EntitySlots)
-		generation := uint16(f.Births/EntitySlots%(provisional-1) + 1)
-		f.Births++
-		if f.Partial {
-			generation = provisional
+		slot := FirstEntitySlot + int(f.spawnCount%EntitySlots)
+		generation := uint16(f.spawnCount/EntitySlots%(provisionalGeneration-1) + 1)
+		f.spawnCount++
+		if f.partial {
+			generation = provisionalGeneration
 		}
 		if index, taken := f.searchEntity(slot); !taken {
 			e.ID = NewID(slot, generation)
@@ -139,9 +139,9 @@ func (f *Frame) insert(e Entity) {
 	}
 }
 
-// turnOver removes the entities that have been marked with no kind, and adds the newborn. Between
+// flushSpawns removes the entities that have been marked with no kind, and adds the newborn. Between
 // two calls indices hold still, which lets solids and systems refer to entities by them.
-func (w *World) turnOver() {
+func (w *World) flushSpawns() {
 	f := w.frame
 	// Moving whole runs is several times faster than slices.DeleteFunc, which copies each entity to look at it.
 	kept, from := 0, 0
@@ -155,10 +155,12 @@ func (w *World) turnOver() {
 		kept, from = kept+i-from, i+1
 	}
 	f.Entities = f.Entities[:kept]
-	for _, e := range w.newborn {
+	for _, e := range w.pendingSpawns {
 		f.insert(e)
 	}
-	w.newborn = w.newborn[:0]
+	w.pendingSpawns = w.pendingSpawns[:0]
 }
 
-func (w *World) hasRoom() bool { return len(w.frame.Entities)+len(w.newborn) < MaxEntities }
+func (w *World) hasEntityCapacity() bool {
+	return len(w.frame.Entities)+len(w.pendingSpawns) < MaxEntities
+}

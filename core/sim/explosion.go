@@ -15,22 +15,22 @@ const blastKickMps = 4
 func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, skip int, directHit ID) {
 	f, r := w.frame, &w.rules.Projectiles[variant]
 	w.events = append(w.events, Event{Kind: Exploded, Actor: actor, From: center, DistanceM: r.BlastM})
-	if f.Partial {
+	if f.partial {
 		return
 	}
 	share := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
 	if directHit != 0 {
-		damage := r.StructureDamage
+		amount := r.StructureDamage
 		if directHit.IsPlayer() {
-			damage = r.Damage
+			amount = r.Damage
 		}
-		if damage > 0 {
-			w.strike(blow{actor: actor, team: team, target: directHit, damage: damage})
+		if amount > 0 {
+			w.queueDamage(damage{actor: actor, team: team, target: directHit, amount: amount})
 		}
 	}
 
 	reach := r.BlastM + w.rules.Stand.HeightM
-	for _, slot := range w.crowd.near(&w.scratch[0], new(geom.Box{Min: center, Max: center}.Grown(reach))) {
+	for _, slot := range w.broadphase.near(&w.scratch[0], new(geom.Box{Min: center, Max: center}.Grown(reach))) {
 		p := &f.Players[slot]
 		if !p.Alive() || f.ID(int(slot)) == directHit || !p.Feet.Sub(center).Within(reach) {
 			continue
@@ -46,33 +46,33 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 				most = share(point)
 			}
 		}
-		if damage := scaled(r.Damage, most); damage > 0 {
-			w.strike(blow{actor: actor, team: team, target: f.ID(int(slot)), damage: damage})
+		if amount := scaleDamage(r.Damage, most); amount > 0 {
+			w.queueDamage(damage{actor: actor, team: team, target: f.ID(int(slot)), amount: amount})
 		}
 	}
 
-	first := len(w.blows)
+	first := len(w.damageQueue)
 	w.space.Each(new(geom.Box{Min: center, Max: center}.Grown(r.BlastM)), func(index int) {
 		e, body := &f.Entities[index], w.space.Solid(index)
 		point := body.Nearest(center)
-		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.exposed(center, point, index, skip) && !w.exposed(center, e.Position, index, skip) {
+		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.blastReaches(center, point, index, skip) && !w.blastReaches(center, e.Position, index, skip) {
 			return
 		}
 		if e.ID != directHit {
-			w.strike(blow{actor: actor, team: team, target: e.ID, damage: scaled(r.StructureDamage, share(point))})
+			w.queueDamage(damage{actor: actor, team: team, target: e.ID, amount: scaleDamage(r.StructureDamage, share(point))})
 		}
 		if e.Kind == Vehicle {
 			kick := min(float32(1000*blastKickMps*share(point))/w.vehicles[e.Variant].MassKg, 2*blastKickMps)
 			e.Velocity = e.Velocity.AddScaled(e.Position.Sub(center).Unit().Raised(0.5), kick)
-			e.rouse()
-			e.blameIfEmpty(actor, team)
+			e.wake()
+			e.attributeIfEmpty(actor, team)
 		}
 	})
-	slices.SortFunc(w.blows[first:], func(a, b blow) int { return a.target.Slot() - b.target.Slot() })
+	slices.SortFunc(w.damageQueue[first:], func(a, b damage) int { return a.target.Slot() - b.target.Slot() })
 }
 
-// exposed reports whether a blast gets to the solid at an index by way of a point at it, and meets nothing else first.
-func (w *World) exposed(center, point geom.Vec3, index, skip int) bool {
+// blastReaches reports whether a blast gets to the solid at an index by way of a point at it, and meets nothing else first.
+func (w *World) blastReaches(center, point geom.Vec3, index, skip int) bool {
 	const shortM = 0.02 // a solid's nearest point is often on the ground that it stands on
 	way, e := point.Sub(center), &w.frame.Entities[index]
 	direction, reachM := way.Unit(), max(way.Length()-shortM, 0)
@@ -84,5 +84,5 @@ func (w *World) exposed(center, point geom.Vec3, index, skip int) bool {
 		direction = way.Unit()
 		hit, _ = w.space.Raycast(center, direction, way.Length(), skip)
 	}
-	return hit.Owner == index && !w.pokesThrough(e, center.AddScaled(direction, hit.DistanceM))
+	return hit.Owner == index && !w.protrudesThroughWall(e, center.AddScaled(direction, hit.DistanceM))
 }

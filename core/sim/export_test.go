@@ -1,14 +1,14 @@
 package sim
 
-// ShotByBruteForce is AppendShots for one round, but tries every solid and every player. It must
-// follow an AppendShots in the same frame.
+// ShotByBruteForce is appendShots for one round, but tries every solid and every player. It must
+// follow an appendShots in the same frame.
 func (w *World) ShotByBruteForce(f *Frame, r Bullet) Event {
 	w.frame = f
 	p, sight := f.Player(r.Shooter), r.ViewTime.Clamped()
 	shot := Event{Actor: r.Shooter, From: w.Eye(p), Direction: r.Direction}
 	b := &bullet{p, &shot, sight}
 	w.shootFromSeat(b)
-	rangeM := w.level.Reach(shot.From, shot.Direction, w.held(p).RangeM)
+	rangeM := w.level.Reach(shot.From, shot.Direction, w.heldWeapon(p).RangeM)
 	shot.Kind = Shot
 	shot.DistanceM = rangeM
 	for i := range f.Entities {

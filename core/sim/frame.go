@@ -38,34 +38,34 @@ type Frame struct {
 	Tick Tick
 	// Age is how many ticks the match has run.
 	Age uint32
-	// Births counts the entity slots dealt so far.
-	Births uint32
-	// Partial marks a client's prediction, which holds only what is near its player. Nothing takes
+	// spawnCount counts the entity slots dealt so far.
+	spawnCount uint32 `column:"Births"`
+	// partial marks a client's prediction, which holds only what is near its player. Nothing takes
 	// damage in one, as only the server decides that.
-	Partial bool
+	partial bool `column:"Partial"`
 	// Players is indexed by slot. Entities is in slot order, with no gaps.
 	Players  []Player
 	Entities []Entity
 	// These remember, for lag compensation, where each player, vehicle and mover has been, and what
 	// Births was. Being part of the frame, they let Advance depend on that one frame alone.
-	trails []trail
-	ruts   []track[rut]
-	phases []track[phase]
-	births [trailTicks]uint32
+	playerHistories   []poseHistory                `column:"trails"`
+	vehicleHistories  []entityHistory[vehiclePose] `column:"ruts"`
+	moverHistories    []entityHistory[moverPose]   `column:"phases"`
+	spawnCountHistory [poseHistoryTicks]uint32     `column:"births"`
 }
 
 // CopyFrom makes f equal to other, reusing f's memory.
 func (f *Frame) CopyFrom(other *Frame) {
 	f.Tick = other.Tick
 	f.Age = other.Age
-	f.Births = other.Births
-	f.Partial = other.Partial
+	f.spawnCount = other.spawnCount
+	f.partial = other.partial
 	f.Entities = append(f.Entities[:0], other.Entities...)
 	f.Players = append(f.Players[:0], other.Players...)
-	f.trails = append(f.trails[:0], other.trails...)
-	f.births = other.births
-	f.ruts = append(f.ruts[:0], other.ruts...)
-	f.phases = append(f.phases[:0], other.phases...)
+	f.playerHistories = append(f.playerHistories[:0], other.playerHistories...)
+	f.spawnCountHistory = other.spawnCountHistory
+	f.vehicleHistories = append(f.vehicleHistories[:0], other.vehicleHistories...)
+	f.moverHistories = append(f.moverHistories[:0], other.moverHistories...)
 }
 
 // ID returns the id of a slot's player.
@@ -84,14 +84,14 @@ func (f *Frame) Hash() uint64 {
 	var header [13]byte
 	binary.LittleEndian.PutUint32(header[:], uint32(f.Tick))
 	binary.LittleEndian.PutUint32(header[4:], f.Age)
-	binary.LittleEndian.PutUint32(header[8:], f.Births)
-	if f.Partial {
+	binary.LittleEndian.PutUint32(header[8:], f.spawnCount)
+	if f.partial {
 		header[12] = 1
 	}
 	var digest xxhash.Digest
 	digest.Reset()
 	for _, part := range [...][]byte{
-		header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.trails), bytesOf(f.ruts), bytesOf(f.phases), bytesOf(f.births[:]),
+		header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.playerHistories), bytesOf(f.vehicleHistories), bytesOf(f.moverHistories), bytesOf(f.spawnCountHistory[:]),
 	} {
 		_, _ = digest.Write(part) // cannot fail
 	}

@@ -22,8 +22,8 @@ type Figure struct {
 	Feet   geom.Vec3
 	Yaw    geom.Angle
 	Stance Stance
-	// drift is how far blending has taken Feet from where a snapshot had them.
-	drift geom.Vec3
+	// interpolationOffset is how far blending has taken Feet from where a snapshot had them.
+	interpolationOffset geom.Vec3
 }
 
 // Figure returns the player's.
@@ -46,11 +46,11 @@ func newHitbox(box rules.Hitbox) hitbox {
 // which zone that is. A ray that starts inside one hits at once. It passes what is beyond a wall of the level
 // from the figure's owner.
 func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
-	return w.RayPlayerBehind(nil, from, direction, figure)
+	return w.rayPlayerBehind(nil, from, direction, figure)
 }
 
-// RayPlayerBehind is RayPlayer with the walls of a Cover as well.
-func (w *World) RayPlayerBehind(cover Cover, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
+// rayPlayerBehind is RayPlayer with the walls of a Cover as well.
+func (w *World) rayPlayerBehind(cover wallTest, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	s := &w.stances[figure.Stance]
 	origin := from.Wide().Sub(figure.Feet.Wide())
 	along := direction.Wide()
@@ -64,7 +64,7 @@ func (w *World) RayPlayerBehind(cover Cover, from, direction geom.Vec3, figure F
 	along = geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
 	for i := range s.hitboxes {
 		distance, ok := s.hitboxes[i].ray(origin, along)
-		if ok && (!hit || float32(distance) < distanceM) && w.attached(from.AddScaled(direction, float32(distance)), &figure, cover) {
+		if ok && (!hit || float32(distance) < distanceM) && w.connectedToBody(from.AddScaled(direction, float32(distance)), &figure, cover) {
 			distanceM = float32(distance)
 			zone = s.hitboxes[i].zone
 			hit = true

@@ -15,9 +15,9 @@ type Bullet struct {
 	ViewTime  ViewTime
 }
 
-// AppendShots appends, for each round of a living player, the Shot that it would be in a frame: where
+// appendShots appends, for each round of a living player, the Shot that it would be in a frame: where
 // it stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
-func (w *World) AppendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
+func (w *World) appendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
 	oldest := uint8(0)
 	for i := range rounds {
 		oldest = max(oldest, rounds[i].ViewTime.Age)
@@ -25,8 +25,8 @@ func (w *World) AppendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
 	w.frame = f
 	w.previous = f
 	w.gatherEntities()
-	w.gatherCrowd(0, oldest)
-	w.widenTracked()
+	w.buildBroadphase(0, oldest)
+	w.widenRewoundBounds()
 	first := len(shots)
 	shots = slices.Grow(shots, len(rounds))[:first+len(rounds)]
 	clear(shots[first:])
@@ -67,10 +67,10 @@ func (w *World) load(shooter *Player, sight *ViewTime, shot *Event) {
 
 // loadFired loads the bullets that the players have fired in this tick.
 func (w *World) loadFired() {
-	for slot := range w.acts {
-		if a := &w.acts[slot]; a.round.Kind == Shot {
+	for slot := range w.actions {
+		if a := &w.actions[slot]; a.shot.Kind == Shot {
 			in := w.input(slot)
-			w.load(&w.frame.Players[slot], &in.ViewTime, &a.round)
+			w.load(&w.frame.Players[slot], &in.ViewTime, &a.shot)
 		}
 	}
 }
@@ -92,7 +92,7 @@ func (w *World) followVolley(worker, volley int) {
 		}
 		ray.Origin = b.shot.From
 		ray.Direction = b.shot.Direction
-		ray.Limit = w.held(b.shooter).RangeM
+		ray.Limit = w.heldWeapon(b.shooter).RangeM
 	}
 	w.space.Shorten(rays)
 	for i := range bullets {
@@ -104,21 +104,21 @@ func (w *World) followVolley(worker, volley int) {
 		}
 	}
 	w.space.EachAlong(rays, func(i, index int) { w.scanEntity(&bullets[i], rays[i].Limit, index) })
-	var from [len(w.crowd.sides)]uint64 // a bit for each bullet of that side that has yet to meet the crowd
+	var from [len(w.broadphase.teams)]uint64 // a bit for each bullet of that side that has yet to meet the crowd
 	for i := range bullets {
 		b := &bullets[i]
 		switch mark := int(b.sight.ClaimedTarget) - 1; {
 		case mark >= 0 && w.scanPlayer(b, mark):
 		case b.sight.extrapolates():
-			for slot := range f.trails {
+			for slot := range f.playerHistories {
 				w.scanPlayer(b, slot)
 			}
 		default:
-			from[sideOf(b.shooter.Team)] |= 1 << i
+			from[teamIndex(b.shooter.Team)] |= 1 << i
 		}
 	}
 	for own := range from {
-		of, which := &w.crowd.sides[own], from[1-own]
+		of, which := &w.broadphase.teams[own], from[1-own]
 		if w.rules.Match.FriendlyFire {
 			which |= from[own]
 		}
@@ -130,8 +130,8 @@ func (w *World) followVolley(worker, volley int) {
 // seat as it was.
 func (w *World) shootFromSeat(b *bullet) {
 	if ride := w.frame.Entity(b.shooter.Vehicle); ride != nil && ride.Kind == Vehicle {
-		seen := w.seenEntity(b.shot.Actor, b.shooter, ride, &b.sight)
-		b.shot.From = w.Muzzle(b.shooter, &seen, w.presentCover)
+		seen := w.rewoundEntity(b.shot.Actor, b.shooter, ride, &b.sight)
+		b.shot.From = w.riderMuzzle(b.shooter, &seen, w.currentWalls)
 	}
 }
 
@@ -142,26 +142,26 @@ func (w *World) scanPlayer(b *bullet, slot int) bool {
 	shooter := b.shooter
 	sight := &b.sight
 	shot := b.shot
-	if slot >= len(f.trails) {
+	if slot >= len(f.playerHistories) {
 		return false
 	}
 	if target := &f.Players[slot]; !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
 		return false
 	}
-	older, newer := f.seenAt(slot, sight)
+	older, newer := f.rewoundSamples(slot, sight)
 	if older == nil {
 		return false
 	}
 	// Seen from above, most bullets pass wide.
 	to := older.feet.Lerp(newer.feet, sight.Share()).Sub(shot.From)
-	reach := w.spans[w.crowd.places[slot].postures].Max.X
+	reach := w.postureBounds[w.broadphase.proxies[slot].postures].Max.X
 	if wide := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(wide*wide) > float32(reach*reach) {
 		return false
 	}
 	cover := func(from, direction geom.Vec3, rangeM float32) bool {
-		return w.rewoundCover(sight, from, direction, rangeM)
+		return w.rewoundWalls(sight, from, direction, rangeM)
 	}
-	distance, zone, hit := w.RayPlayerBehind(cover, shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
+	distance, zone, hit := w.rayPlayerBehind(cover, shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
 	tied := distance == shot.DistanceM && shot.Target.IsPlayer() && slot < shot.Target.Slot()
 	hit = hit && (distance < shot.DistanceM || tied)
 	if hit {
@@ -175,11 +175,11 @@ func (w *World) scanPlayer(b *bullet, slot int) bool {
 // scanTracked tries all that has moved, as a sight that extrapolates may show it anywhere.
 func (w *World) scanTracked(b *bullet, rangeM float32) {
 	f := w.frame
-	for i := range f.ruts {
-		w.scanEntity(b, rangeM, f.indexOf(f.ruts[i].id))
+	for i := range f.vehicleHistories {
+		w.scanEntity(b, rangeM, f.indexOf(f.vehicleHistories[i].id))
 	}
-	for i := range f.phases {
-		w.scanEntity(b, rangeM, f.indexOf(f.phases[i].id))
+	for i := range f.moverHistories {
+		w.scanEntity(b, rangeM, f.indexOf(f.moverHistories[i].id))
 	}
 }
 
@@ -194,16 +194,16 @@ func (w *World) scanEntity(b *bullet, rangeM float32, index int) {
 	sight := &b.sight
 	shot := b.shot
 	e, body := &f.Entities[index], w.space.Solid(index)
-	if e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.unborn(e.ID, sight) {
+	if e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.spawnedAfter(e.ID, sight) {
 		return
 	}
-	if trackOf(f.ruts, e.ID) != nil || trackOf(f.phases, e.ID) != nil {
-		e = new(w.seenEntity(shot.Actor, shooter, e, sight))
+	if findHistory(f.vehicleHistories, e.ID) != nil || findHistory(f.moverHistories, e.ID) != nil {
+		e = new(w.rewoundEntity(shot.Actor, shooter, e, sight))
 		body = new(w.solidOf(e))
 	}
 	distance, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
 	nearest := hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot())
-	if nearest && !(e.Kind == Vehicle && w.seenBeyondWall(e, shot.From.AddScaled(shot.Direction, distance), sight)) {
+	if nearest && !(e.Kind == Vehicle && w.rewoundBeyondWall(e, shot.From.AddScaled(shot.Direction, distance), sight)) {
 		shot.DistanceM = distance
 		shot.Target = e.ID
 	}

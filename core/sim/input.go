@@ -31,8 +31,8 @@ const StanceButtons = Crouch | Prone
 const (
 	// MaxAxis is a move axis pushed all the way.
 	MaxAxis = 127
-	// MaxPitch is just short of straight up.
-	MaxPitch = geom.QuarterTurn - 64
+	// maxPitch is just short of straight up.
+	maxPitch = geom.QuarterTurn - 64
 )
 
 // An Input is what one player does during one tick.
@@ -74,5 +74,5 @@ func Seed(match uint64, player ID, tick Tick) uint32 {
 
 // ClampPitch returns the nearest pitch that a player can have.
 func ClampPitch(pitch geom.Angle) geom.Angle {
-	return geom.Angle(min(max(pitch.Signed(), -int32(MaxPitch)), int32(MaxPitch)))
+	return geom.Angle(min(max(pitch.Signed(), -int32(maxPitch)), int32(maxPitch)))
 }

@@ -12,12 +12,12 @@ import (
 const (
 	// ladderReachM is how far from touching a ladder a player can hold it.
 	ladderReachM = 0.3
-	// ladderProudM is how far its rungs may stand out from its plane without hiding it.
-	ladderProudM = 0.05
-	// leanMps presses a rising climber towards the ladder, and so onto the floor at its top.
-	leanMps = 1.5
-	// leapMps is a jump off a ladder, both away and up.
-	leapMps = 2.5
+	// rungDepthM is how far its rungs may stand out from its plane without hiding it.
+	rungDepthM = 0.05
+	// ladderLeanMps presses a rising climber towards the ladder, and so onto the floor at its top.
+	ladderLeanMps = 1.5
+	// ladderJumpMps is a jump off a ladder, both away and up.
+	ladderJumpMps = 2.5
 	// lookingDown is the pitch below which forward means down.
 	lookingDown = -int32(geom.QuarterTurn / 2)
 )
@@ -39,7 +39,7 @@ func (w *World) holdLadder(space *solid.Space, probe *solid.Probe, p *Player, in
 		case p.pressed(in, Jump):
 			p.Ladder = 0
 			p.Held |= Jump
-			p.Velocity = facing.Scale(-leapMps).Raised(leapMps)
+			p.Velocity = facing.Scale(-ladderJumpMps).Raised(ladderJumpMps)
 		case !within || out > reach || p.Grounded && climbRate(in) <= 0 && !w.onEdge(p, in, out):
 			p.Ladder = 0
 		}
@@ -57,7 +57,7 @@ func (w *World) holdLadder(space *solid.Space, probe *solid.Probe, p *Player, in
 		facing, out, within := onLadder(l, p.Feet)
 		wanted := in.Buttons&Use != 0 || facing.Dot(geom.Direction(in.Yaw, 0)) > 0.5
 		leaping := p.Velocity.Y > 0 && p.Velocity.Dot(facing) < 0
-		if within && out > ladderProudM && out <= reach && wanted && !leaping && !(p.Grounded && climbRate(in) <= 0) &&
+		if within && out > rungDepthM && out <= reach && wanted && !leaping && !(p.Grounded && climbRate(in) <= 0) &&
 			w.reachesLadder(space, probe, p, facing, out) {
 			p.Ladder = uint16(i + 1)
 			return
@@ -69,10 +69,10 @@ func (w *World) holdLadder(space *solid.Space, probe *solid.Probe, p *Player, in
 // a fence by a ladder behind it.
 func (w *World) reachesLadder(space *solid.Space, probe *solid.Probe, p *Player, facing geom.Vec3, outM float32) bool {
 	hand := p.Feet.Raised(w.rules.Body.RadiusM)
-	if space.Blocked(hand, hand.AddScaled(facing, outM-ladderProudM), solid.None) {
+	if space.Blocked(hand, hand.AddScaled(facing, outM-rungDepthM), solid.None) {
 		return false
 	}
-	gapM := outM - w.rules.Body.RadiusM - ladderProudM
+	gapM := outM - w.rules.Body.RadiusM - rungDepthM
 	if gapM <= 0 {
 		return true
 	}
@@ -83,7 +83,7 @@ func (w *World) reachesLadder(space *solid.Space, probe *solid.Probe, p *Player,
 // onEdge reports whether a climber who wants to go down is still on the rim of the floor above.
 func (w *World) onEdge(p *Player, in Input, outM float32) bool {
 	l := &w.level.Fixtures().Ladders[p.Ladder-1]
-	return climbRate(in) < 0 && outM < w.rules.Body.RadiusM+ladderProudM && p.Feet.Y-l.Foot.Y > l.HeightM-w.rules.Body.RadiusM-ladderProudM
+	return climbRate(in) < 0 && outM < w.rules.Body.RadiusM+rungDepthM && p.Feet.Y-l.Foot.Y > l.HeightM-w.rules.Body.RadiusM-rungDepthM
 }
 
 // climbRate runs from -1, down, to 1.
@@ -101,12 +101,12 @@ func (w *World) climb(p *Player, in Input, body *walk.Body) {
 	rate := climbRate(in)
 	right := geom.V(-facing.Z, 0, facing.X)
 	speed := w.rules.Movement.LadderSpeedMps
-	sideways := heading(Input{Yaw: in.Yaw, Right: in.Right}).Dot(right)
+	sideways := wishDirection(Input{Yaw: in.Yaw, Right: in.Right}).Dot(right)
 	body.Velocity = right.Scale(float32(sideways*speed) / 2).Raised(float32(rate * speed))
 	body.Grounded = false
 	if rate > 0 {
-		body.Velocity = body.Velocity.AddScaled(facing, leanMps)
+		body.Velocity = body.Velocity.AddScaled(facing, ladderLeanMps)
 	} else if w.onEdge(p, in, out) {
-		body.Velocity = body.Velocity.AddScaled(facing, -leanMps)
+		body.Velocity = body.Velocity.AddScaled(facing, -ladderLeanMps)
 	}
 }

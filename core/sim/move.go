@@ -8,7 +8,7 @@ import (
 
 // Move is the movement system for one player and one tick, as Advance runs it, in the level alone.
 // Tools use it to learn where a player can go.
-func (w *World) Move(p *Player, in Input) { w.move(w.bare, &w.scratch[0], p, in, geom.Vec3{}) }
+func (w *World) Move(p *Player, in Input) { w.move(w.levelSpace, &w.scratch[0], p, in, geom.Vec3{}) }
 
 func (w *World) moveSlot(worker, slot int) {
 	p := &w.frame.Players[slot]
@@ -16,14 +16,14 @@ func (w *World) moveSlot(worker, slot int) {
 	in := w.input(slot)
 	switch {
 	case p.Vehicle != 0:
-		w.ride(p, in)
+		w.moveRider(p, in)
 	case p.Alive():
-		w.acts[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, &in)))
+		w.actions[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, &in)))
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a body falls to the ground
 		w.move(w.space, s, p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
 	}
-	w.leaveTrail(slot)
-	w.crowd.places[slot].include(&w.frame.Players[slot])
+	w.recordPlayerPose(slot)
+	w.broadphase.proxies[slot].include(&w.frame.Players[slot])
 }
 
 // move returns how fast the player hit the ground, if they did.
@@ -38,7 +38,7 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	if p.Ladder != 0 {
 		w.climb(p, in, &body)
 	} else {
-		w.run(p, in, push, &body)
+		w.walk(p, in, push, &body)
 	}
 	// On a carrier the velocity is relative to it, and in the air it is not. The carrier has already taken
 	// its rider through this tick, so one who leaves it gets its velocity only after the move.
@@ -67,8 +67,8 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	return fall + ground.Y
 }
 
-// run sets the velocity of a player on foot.
-func (w *World) run(p *Player, in Input, push geom.Vec3, body *walk.Body) {
+// walk sets the velocity of a player on foot.
+func (w *World) walk(p *Player, in Input, push geom.Vec3, body *walk.Body) {
 	r := &w.rules.Movement
 	speed := float32(r.WalkSpeedMps * w.stances[p.Stance].SpeedFactor)
 	if p.Sprinting {
@@ -76,7 +76,7 @@ func (w *World) run(p *Player, in Input, push geom.Vec3, body *walk.Body) {
 	} else if p.AimTicks > 0 {
 		speed = float32(speed * w.Weapon(p).AimSpeedFactor)
 	}
-	switch wish := heading(in).Scale(speed); {
+	switch wish := wishDirection(in).Scale(speed); {
 	case body.Grounded:
 		body.Velocity = accelerate(body.Velocity, wish.Add(push), r.GroundAccelerationMps2)
 	case wish != geom.Vec3{}: // in the air, letting go keeps the momentum
@@ -93,8 +93,8 @@ func (w *World) run(p *Player, in Input, push geom.Vec3, body *walk.Body) {
 	}
 }
 
-// heading returns where the move axes point in the world, at most one unit long.
-func heading(in Input) geom.Vec3 {
+// wishDirection returns where the move axes point in the world, at most one unit long.
+func wishDirection(in Input) geom.Vec3 {
 	sin, cos := in.Yaw.SinCos()
 	way := geom.V(cos, 0, -sin).Scale(float32(in.Right)).AddScaled(geom.V(-sin, 0, -cos), float32(in.Forward))
 	return way.Scale(1 / max(way.Length(), MaxAxis))

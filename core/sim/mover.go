@@ -2,8 +2,8 @@ package sim
 
 import "github.com/salient-net/salient/core/geom"
 
-// send points a mover at one of its ends.
-func (e *Entity) send(open bool, by ID) {
+// switchMover points a mover at one of its ends.
+func (e *Entity) switchMover(open bool, by ID) {
 	if e.Open != open {
 		e.Open = open
 		e.Timer = 0
@@ -12,8 +12,8 @@ func (e *Entity) send(open bool, by ID) {
 	}
 }
 
-// direction is 1 for a mover that is opening, -1 for one that is closing, and 0 at an end.
-func (w *World) direction(e *Entity) int32 {
+// moverDirection is 1 for a mover that is opening, -1 for one that is closing, and 0 at an end.
+func (w *World) moverDirection(e *Entity) int32 {
 	switch {
 	case e.Open && uint32(e.Progress) < ticksIn(w.level.Fixtures().Movers[e.Fixture].Seconds):
 		return 1
@@ -25,14 +25,14 @@ func (w *World) direction(e *Entity) int32 {
 
 // stepMover runs a mover's clock for one tick, and reports whether it moved.
 func (w *World) stepMover(e *Entity) bool {
-	if pause := w.level.Fixtures().Movers[e.Fixture].PauseS; pause > 0 && w.direction(e) == 0 {
+	if pause := w.level.Fixtures().Movers[e.Fixture].PauseS; pause > 0 && w.moverDirection(e) == 0 {
 		e.Timer++
 		if e.Timer >= ticksIn(pause) {
 			e.Open = !e.Open
 			e.Timer = 0
 		}
 	}
-	step := w.direction(e)
+	step := w.moverDirection(e)
 	e.Progress = uint16(int32(e.Progress) + step)
 	return step != 0
 }
@@ -49,14 +49,14 @@ func (w *World) poseMover(e *Entity) {
 }
 
 func (w *World) runMovers() {
-	for _, i := range w.movers {
+	for _, i := range w.moverIndices {
 		e := &w.frame.Entities[i]
 		before, from := *e, *w.space.Solid(i)
 		if !w.stepMover(e) {
 			continue
 		}
 		w.poseMover(e)
-		if !w.shoveVehicles(i, &from) || !w.shove(i, &from) {
+		if !w.displaceVehicles(i, &from) || !w.moveSolid(i, &from) {
 			open := e.Open
 			*e = before
 			e.Open = !open

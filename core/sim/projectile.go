@@ -11,12 +11,12 @@ const (
 	bouncesPerTick = 3
 	// A projectile rests once it is slower than restMps on ground with a normal this upright.
 	restMps     = 0.6
-	restGroundY = 0.75
+	restNormalY = 0.75
 )
 
 func (w *World) newProjectile(variant uint8, position, velocity geom.Vec3) Entity {
 	return Entity{
-		Kind: Projectile, Variant: variant, Position: position, Velocity: limited(velocity, maxSpeedMps),
+		Kind: Projectile, Variant: variant, Position: position, Velocity: clampLength(velocity, maxSpeedMps),
 		Rotation: geom.Quat{W: 1}, Timer: ticksIn(w.rules.Projectiles[variant].FuseS),
 	}
 }
@@ -28,16 +28,16 @@ func (w *World) launch(p *Player, variant uint8, round Event) {
 	e.Owner = round.Actor
 	e.Team = p.Team
 	round.Kind = Launched
-	w.newborn = append(w.newborn, e)
+	w.pendingSpawns = append(w.pendingSpawns, e)
 	w.events = append(w.events, round)
 }
 
-func (w *World) flyEntity(worker, projectile int) {
-	index := w.projectiles[projectile]
+func (w *World) runProjectile(worker, projectile int) {
+	index := w.projectileIndices[projectile]
 	e := &w.frame.Entities[index]
 	directHit := &w.directHits[index]
 	from := e.Position
-	*directHit = w.fly(w.space, &w.scratch[worker].probe, e)
+	*directHit = w.stepProjectile(w.space, &w.scratch[worker].probe, e)
 	if !w.rules.Projectiles[e.Variant].Impact {
 		return
 	}
@@ -48,7 +48,7 @@ func (w *World) flyEntity(worker, projectile int) {
 		if !p.Alive() || w.frame.ID(slot) == e.Owner || !w.Hostile(e.Team, p.Team) {
 			return
 		}
-		if distance, _, hit := w.RayPlayerBehind(w.presentCover, from, direction, p.Figure()); hit && distance <= reach {
+		if distance, _, hit := w.rayPlayerBehind(w.currentWalls, from, direction, p.Figure()); hit && distance <= reach {
 			reach = distance
 			e.Position = from.AddScaled(direction, distance)
 			e.Timer = 0
@@ -57,20 +57,20 @@ func (w *World) flyEntity(worker, projectile int) {
 	})
 }
 
-// fly moves a projectile for one tick. A Timer of zero then means that it explodes. If that is on
+// stepProjectile moves a projectile for one tick. A Timer of zero then means that it explodes. If that is on
 // impact with an entity, fly returns which.
-func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHit ID) {
+func (w *World) stepProjectile(space *solid.Space, probe *solid.Probe, e *Entity) (directHit ID) {
 	e.Timer = max(e.Timer, 1) - 1
 	if e.Resting {
 		return 0
 	}
 	r, skip := &w.rules.Projectiles[e.Variant], solid.None
-	if space != w.bare {
+	if space != w.levelSpace {
 		if owner := w.frame.Player(e.Owner); owner != nil {
 			skip = w.frame.indexOf(owner.Vehicle)
 		}
 	}
-	e.Velocity = limited(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*tickSeconds)), maxSpeedMps)
+	e.Velocity = clampLength(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*tickSeconds)), maxSpeedMps)
 	seconds := tickSeconds
 	for range bouncesPerTick {
 		hit, ok := probe.SweepSphere(space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)
@@ -86,7 +86,7 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHi
 		}
 		if r.Impact {
 			e.Timer = 0
-			if hit.Owner == solid.None || w.pokesThrough(&w.frame.Entities[hit.Owner], e.Position) {
+			if hit.Owner == solid.None || w.protrudesThroughWall(&w.frame.Entities[hit.Owner], e.Position) {
 				return 0
 			}
 			return w.frame.Entities[hit.Owner].ID
@@ -94,7 +94,7 @@ func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity) (directHi
 		into := hit.Normal.Scale(e.Velocity.Dot(hit.Normal))
 		e.Velocity = e.Velocity.Sub(into).Scale(r.Slide).AddScaled(into, -r.Bounce)
 		// What lies on an entity stays awake, as that may move or go.
-		if hit.Owner == solid.None && hit.Normal.Y > restGroundY && e.Velocity.Length() < restMps {
+		if hit.Owner == solid.None && hit.Normal.Y > restNormalY && e.Velocity.Length() < restMps {
 			e.Velocity = geom.Vec3{}
 			e.Resting = true
 			return 0

@@ -22,8 +22,8 @@ const (
 type proneLimbs struct {
 	// ends are spheres, relative to the feet. Each is swept out from the body's axis.
 	ends []limbEnd
-	// span holds those sweeps at any yaw.
-	span geom.Box
+	// bounds holds those sweeps at any yaw.
+	bounds geom.Box
 	// walkableY is the least upward normal of what they can lie on.
 	walkableY float32
 }
@@ -36,9 +36,9 @@ type limbEnd struct {
 // newProneLimbs takes the ends of the hitboxes that reach further than a standing player's do. It lifts them
 // over what a prone player can crawl onto.
 func (w *World) newProneLimbs() proneLimbs {
-	limbs := proneLimbs{span: geom.EmptyBox()}
+	limbs := proneLimbs{bounds: geom.EmptyBox()}
 	_, limbs.walkableY = geom.Degrees(w.rules.Body.SlopeLimitDeg).SinCos()
-	armsM := max(w.stances[Standing].span.Max.X, w.rules.Body.RadiusM) + limbSkinM
+	armsM := max(w.stances[Standing].bounds.Max.X, w.rules.Body.RadiusM) + limbSkinM
 	stepM := w.shape(&Player{Stance: Lying}).StepM
 	for _, box := range w.rules.Prone.Hitboxes {
 		for _, end := range [...]geom.Vec3{box.From, box.To} {
@@ -48,7 +48,7 @@ func (w *World) newProneLimbs() proneLimbs {
 			}
 			end.Y = min(max(end.Y, stepM+radiusM), w.rules.Prone.HeightM-radiusM)
 			limbs.ends = append(limbs.ends, limbEnd{end, radiusM})
-			limbs.span = limbs.span.Union(geom.Box{Min: geom.V(-outM, end.Y, -outM), Max: geom.V(outM, end.Y, outM)}.Grown(radiusM))
+			limbs.bounds = limbs.bounds.Union(geom.Box{Min: geom.V(-outM, end.Y, -outM), Max: geom.V(outM, end.Y, outM)}.Grown(radiusM))
 		}
 	}
 	return limbs
@@ -60,7 +60,7 @@ func (w *World) gatherLimbObstacles(space *solid.Space, s *scratch, feet geom.Ve
 	if len(w.proneLimbs.ends) == 0 {
 		return
 	}
-	box := geom.Box{Min: feet.Add(w.proneLimbs.span.Min), Max: feet.Add(w.proneLimbs.span.Max)}
+	box := geom.Box{Min: feet.Add(w.proneLimbs.bounds.Min), Max: feet.Add(w.proneLimbs.bounds.Max)}
 	for _, face := range s.probe.Faces(space, box, solid.None) {
 		if math32.Abs(face.Normal().Y) < w.proneLimbs.walkableY && !w.isVehicle(face.Owner) {
 			s.obstacles.Add(face)
@@ -103,7 +103,7 @@ func (w *World) fitLimbs(space *solid.Space, s *scratch, p *Player) {
 	for i := range geom.Angle(proneFacings/2 + 1) {
 		for _, yaw := range [...]geom.Angle{nearest + i*step, nearest - i*step} {
 			if w.limbsFit(s, p.Feet, yaw) {
-				p.BodyTurn = yaw - seenYaw(p.Yaw)
+				p.BodyTurn = yaw - quantizeYaw(p.Yaw)
 				return
 			}
 		}

@@ -26,8 +26,8 @@ type stance struct {
 	hitboxes []hitbox
 	// reachM is how far the hitboxes reach from the feet.
 	reachM float32
-	// span holds the feet and the hitboxes, at any yaw.
-	span geom.Box
+	// bounds holds the feet and the hitboxes, at any yaw.
+	bounds geom.Box
 }
 
 func newStance(r *rules.Stance) stance {
@@ -37,7 +37,7 @@ func newStance(r *rules.Stance) stance {
 		s.reachM = max(s.reachM, box.From.Length()+box.RadiusM, box.To.Length()+box.RadiusM)
 		for _, end := range [...]geom.Vec3{box.From, box.To} {
 			out := end.Flat().Length()
-			s.span = s.span.Union(geom.Box{Min: geom.V(-out, end.Y, -out), Max: geom.V(out, end.Y, out)}.Grown(box.RadiusM))
+			s.bounds = s.bounds.Union(geom.Box{Min: geom.V(-out, end.Y, -out), Max: geom.V(out, end.Y, out)}.Grown(box.RadiusM))
 		}
 	}
 	return s

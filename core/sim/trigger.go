@@ -13,7 +13,7 @@ func (w *World) InTrigger(p *Player, trigger int) bool {
 
 // runTriggers compares the two frames, so no state can fall out of step with where players are.
 func (w *World) runTriggers() {
-	if w.frame.Partial || len(w.triggers) == 0 {
+	if w.frame.partial || len(w.triggers) == 0 {
 		return
 	}
 	var nobody Player

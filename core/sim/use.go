@@ -4,9 +4,9 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// interact runs the use key and the drivers' controls. It goes in slot order, so of two players
+// runUseKey runs the use key and the drivers' controls. It goes in slot order, so of two players
 // who take one seat on one tick, the first gets it and the second the next that is free.
-func (w *World) interact() {
+func (w *World) runUseKey() {
 	f := w.frame
 	for slot := range f.Players {
 		p, in := &f.Players[slot], w.input(slot)
@@ -16,7 +16,7 @@ func (w *World) interact() {
 		if p.pressed(in, Use) {
 			p.Held |= Use
 			if p.Vehicle != 0 {
-				w.alight(p)
+				w.exitVehicle(p)
 			} else if found := w.findUsable(f, w.space, p); found.entity != nil {
 				w.use(f.ID(slot), p, found)
 			}
@@ -30,7 +30,7 @@ func (w *World) interact() {
 func (w *World) use(id ID, p *Player, found usable) {
 	e := found.entity
 	if e.Kind == Mover {
-		e.send(!e.Open, id)
+		e.switchMover(!e.Open, id)
 		return
 	}
 	p.Vehicle = e.ID
@@ -40,7 +40,7 @@ func (w *World) use(id ID, p *Player, found usable) {
 	if p.Seat == 0 {
 		e.Owner = id
 	}
-	e.rouse()
+	e.wake()
 }
 
 // SeatOf returns where the feet of a vehicle's occupant are.
@@ -50,8 +50,8 @@ func (w *World) SeatOf(vehicle *Entity, seat uint8) geom.Vec3 {
 	return pose.World(seats[int(seat)%len(seats)])
 }
 
-// ride is the move of a player in a seat.
-func (w *World) ride(p *Player, in Input) {
+// moveRider is the move of a player in a seat.
+func (w *World) moveRider(p *Player, in Input) {
 	p.Yaw = in.Yaw
 	p.Pitch = ClampPitch(in.Pitch)
 	p.Held = (p.Held | Jump) & in.Buttons // the brake is no jump on getting out
@@ -68,9 +68,9 @@ func (w *World) ride(p *Player, in Input) {
 	}
 }
 
-// alight puts a player down beside their vehicle, on the side of their seat if they can get there. With
+// exitVehicle puts a player down beside their vehicle, on the side of their seat if they can get there. With
 // no way out anywhere they stay aboard.
-func (w *World) alight(p *Player) {
+func (w *World) exitVehicle(p *Player) {
 	index := w.frame.indexOf(p.Vehicle)
 	if index < 0 || w.frame.Entities[index].Kind != Vehicle {
 		return
@@ -85,7 +85,7 @@ func (w *World) alight(p *Player) {
 		near, far = far, near
 	}
 	for _, door := range [...]geom.Vec3{{X: near, Z: seat.Z}, {X: far, Z: seat.Z}, {Z: box.Max.Z + gap}, {Z: box.Min.Z - gap}, {Y: box.Max.Y + gap}, {Y: box.Min.Y - gap}} {
-		if feet, ok := w.stepOut(index, w.riderBody(&body.Pose, seat).Feet, body.Pose.World(door), Crouching); ok {
+		if feet, ok := w.findExit(index, w.riderBody(&body.Pose, seat).Feet, body.Pose.World(door), Crouching); ok {
 			w.unseat(p)
 			p.Feet = feet
 			return
@@ -104,7 +104,7 @@ func (w *World) unseat(p *Player) {
 			v.Throttle = 0
 			v.Braking = true
 		}
-		v.clearBlameAtRest()
+		v.clearAttributionAtRest()
 	}
 	p.Vehicle = 0
 	p.Seat = 0

@@ -15,8 +15,8 @@ const (
 	// A vehicle that has been slower than stillMps, and as slow in radians, for stillTicks rests.
 	stillMps   = 0.05
 	stillTicks = 20
-	// homeM is how far from its spawn an empty vehicle may stand without counting as abandoned.
-	homeM = 3
+	// parkedRadiusM is how far from its spawn an empty vehicle may stand without counting as abandoned.
+	parkedRadiusM = 3
 )
 
 type vehicle struct {
@@ -26,9 +26,9 @@ type vehicle struct {
 	inverseInertia geom.Vec3
 	// spring is in N/m and damper in N s/m, for one wheel.
 	spring, damper float32
-	// rideM is the height of the origin at rest.
-	rideM float32
-	blast uint8
+	// rideHeightM is the height of the origin at rest.
+	rideHeightM float32
+	blast       uint8
 }
 
 func newVehicleType(r *rules.Rules, index int) (vehicle, error) {
@@ -45,7 +45,7 @@ func newVehicleType(r *rules.Rules, index int) (vehicle, error) {
 	rate := float32(2 * math.Pi * v.SpringHz)
 	v.spring = float32(load*rate) * rate
 	v.damper = float32(float32(load*rate)*v.Damping) * 2
-	v.rideM = max(v.SuspensionM-v.Wheels[0].Y-r.Movement.GravityMps2/float32(rate*rate), -v.hull.Bounds.Min.Y)
+	v.rideHeightM = max(v.SuspensionM-v.Wheels[0].Y-r.Movement.GravityMps2/float32(rate*rate), -v.hull.Bounds.Min.Y)
 	v.blast = uint8(rules.Index(r.Projectiles, v.ExplodesAs))
 	return v, nil
 }
@@ -54,7 +54,7 @@ func (w *World) newVehicle(variant uint8, ground geom.Vec3, yaw geom.Angle) Enti
 	v := &w.vehicles[variant]
 	return Entity{
 		Kind: Vehicle, Variant: variant, Health: uint16(v.Health), Braking: true,
-		Position: ground.Raised(v.rideM), Rotation: geom.YawQuat(yaw),
+		Position: ground.Raised(v.rideHeightM), Rotation: geom.YawQuat(yaw),
 	}
 }
 
@@ -65,8 +65,8 @@ func (w *World) parkedVehicle(fixture int) Entity {
 	return e
 }
 
-// rouse keeps a vehicle awake. A wreck's timer is busy, so it rests again as soon as it is still.
-func (e *Entity) rouse() {
+// wake keeps a vehicle awake. A wreck's timer is busy, so it rests again as soon as it is still.
+func (e *Entity) wake() {
 	e.Resting = false
 	if e.Health > 0 {
 		e.Timer = 0
@@ -78,12 +78,12 @@ func (w *World) drive(v *Entity, in Input) {
 	v.Braking = in.Buttons&Jump != 0
 	v.Steer = int8(approach(int32(v.Steer), int32(max(in.Right, -MaxAxis)), steerStep))
 	if v.Throttle != 0 {
-		v.rouse()
+		v.wake()
 	}
 }
 
 func (w *World) runVehicles() {
-	for _, i := range w.rides {
+	for _, i := range w.vehicleIndices {
 		if e := &w.frame.Entities[i]; !e.Resting {
 			w.runVehicle(i, e)
 		}
@@ -94,18 +94,18 @@ func (w *World) runVehicle(index int, e *Entity) {
 	v := &w.vehicles[e.Variant]
 	before := *e
 	from := *w.space.Solid(index)
-	impactMps := w.chassis.advance(w, index)
+	impactMps := w.vehicleSolver.advance(w, index)
 	if excess := impactMps - v.SafeImpactMps; excess > 0 {
-		w.strike(blow{target: e.ID, damage: scaled(v.CrashDamage, excess)})
+		w.queueDamage(damage{target: e.ID, amount: scaleDamage(v.CrashDamage, excess)})
 	}
 	if !e.Velocity.Within(stillMps) || !e.Spin.Within(stillMps) {
-		e.rouse()
+		e.wake()
 	} else if e.Timer >= stillTicks {
-		e.settle()
-		e.clearBlameAtRest()
+		e.putToRest()
+		e.clearAttributionAtRest()
 	}
-	moved := w.shove(index, &from)
-	for _, victim := range w.shoved {
+	moved := w.moveSolid(index, &from)
+	for _, victim := range w.displacements {
 		w.runOver(e, victim.slot)
 	}
 	if !moved {
@@ -126,7 +126,7 @@ func (w *World) runOver(e *Entity, slot int) {
 	body := w.solidOf(e)
 	chest := p.Feet.Raised(w.rules.Body.RadiusM)
 	touch := body.Nearest(chest)
-	if w.pokesThrough(e, touch) || w.walledOff(chest, touch, w.presentCover) {
+	if w.protrudesThroughWall(e, touch) || w.wallBetween(chest, touch, w.currentWalls) {
 		return
 	}
 	away := chest.Sub(touch).Flat().Unit()
@@ -139,7 +139,7 @@ func (w *World) runOver(e *Entity, slot int) {
 	}
 	p.Velocity = p.Velocity.AddScaled(away, closing)
 	if closing > v.SafeImpactMps {
-		w.strike(blow{actor: e.Owner, team: e.Team, target: w.frame.ID(slot), damage: scaled(v.RunOverDamage, closing-v.SafeImpactMps)})
+		w.queueDamage(damage{actor: e.Owner, team: e.Team, target: w.frame.ID(slot), amount: scaleDamage(v.RunOverDamage, closing-v.SafeImpactMps)})
 	}
 }
 
@@ -147,7 +147,7 @@ func (w *World) runOver(e *Entity, slot int) {
 func (w *World) ageVehicle(e *Entity) {
 	v := &w.vehicles[e.Variant]
 	e.Timer = min(e.Timer+1, math.MaxInt32)
-	if w.frame.Partial {
+	if w.frame.partial {
 		return
 	}
 	lost := e.Position.Y < w.killY()
@@ -163,18 +163,18 @@ func (w *World) ageVehicle(e *Entity) {
 	}
 	fresh := w.parkedVehicle(int(e.Fixture) - 1)
 	pose := e.Pose()
-	if !lost && !wrecked && fresh.Position.Sub(e.Position).Within(homeM) && pose.Y.Y > 0.5 {
+	if !lost && !wrecked && fresh.Position.Sub(e.Position).Within(parkedRadiusM) && pose.Y.Y > 0.5 {
 		return
 	}
 	e.Position.Y = max(e.Position.Y, w.killY()-1)
-	if w.clear(w.solidOf(&fresh), w.frame.indexOf(e.ID)) {
+	if w.isPlacementFree(w.solidOf(&fresh), w.frame.indexOf(e.ID)) {
 		w.remove(e)
-		w.newborn = append(w.newborn, fresh)
+		w.pendingSpawns = append(w.pendingSpawns, fresh)
 	}
 }
 
 // wreck is the end of a vehicle that has lost its health, and of everyone aboard.
-func (w *World) wreck(e *Entity, by blow) {
+func (w *World) wreck(e *Entity, by damage) {
 	f := w.frame
 	for slot := range f.Players {
 		if f.Players[slot].Vehicle == e.ID {

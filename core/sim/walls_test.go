@@ -282,7 +282,7 @@ func (g *game) exposedAt(sight sim.ViewTime) (hits int) {
 			rounds = append(rounds, sim.Bullet{Shooter: id(0), Direction: v(x, y, 0).Sub(g.world.Eye(g.player(0))).Unit(), ViewTime: sight})
 		}
 	}
-	for _, shot := range g.world.AppendShots(nil, g.Newest(), rounds) {
+	for _, shot := range sim.Internal.AppendShots(g.world, nil, g.Newest(), rounds) {
 		if shot.Target == id(1) {
 			hits++
 		}

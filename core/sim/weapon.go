@@ -32,45 +32,45 @@ func newWeapon(r *rules.Rules, index int) *weapon {
 	}
 }
 
-func (w *World) held(p *Player) *weapon { return w.loadouts[p.Loadout][p.Slot] }
+func (w *World) heldWeapon(p *Player) *weapon { return w.loadouts[p.Loadout][p.Slot] }
 
 // Weapon returns the rules of what a player holds.
-func (w *World) Weapon(p *Player) *rules.Weapon { return w.held(p).Weapon }
+func (w *World) Weapon(p *Player) *rules.Weapon { return w.heldWeapon(p).Weapon }
 
 // Aimed returns how far a player's sights are up, from 0 to 1.
 func (w *World) Aimed(p *Player) float32 {
-	return min(float32(p.AimTicks)/float32(w.held(p).aimTicks), 1)
+	return min(float32(p.AimTicks)/float32(w.heldWeapon(p).aimTicks), 1)
 }
 
 func (w *World) shootSlot(_, slot int) {
 	p, in := &w.frame.Players[slot], w.input(slot)
-	if !p.Alive() || !w.operate(p, in) {
+	if !p.Alive() || !w.updateWeapon(p, in) {
 		return
 	}
-	held, a := w.held(p), &w.acts[slot]
+	held, a := w.heldWeapon(p), &w.actions[slot]
 	a.random = geom.Random(in.Seed)
-	a.fired, a.round = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spread(p, &a.random)}
+	a.fired, a.shot = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spreadDirection(p, &a.random)}
 	if held.builds >= 0 || held.launches >= 0 {
 		return // it is spent only if there is room, which the serial part finds out
 	}
 	p.Shots++
-	a.round.Kind = Shot
-	w.spend(p)
-	w.kick(p, &a.random)
+	a.shot.Kind = Shot
+	w.consumeAmmo(p)
+	w.applyRecoil(p, &a.random)
 }
 
-// operate runs the switch, the sights, the timers and the magazine, and reports whether the
+// updateWeapon runs the switch, the sights, the timers and the magazine, and reports whether the
 // trigger lets a round go.
-func (w *World) operate(p *Player, in Input) bool {
+func (w *World) updateWeapon(p *Player, in Input) bool {
 	if in.Slot != p.Slot && int(in.Slot) < len(w.loadouts[p.Loadout]) {
 		// Switching does not shorten the wait after a round, or it would raise the rate of fire.
 		p.Slot = in.Slot
 		p.ReloadTicks = 0
 		p.AimTicks = 0
 		p.CooldownSlack = 0
-		p.CooldownTicks = max(p.CooldownTicks, w.held(p).drawTicks)
+		p.CooldownTicks = max(p.CooldownTicks, w.heldWeapon(p).drawTicks)
 	}
-	held, busy := w.held(p), p.Ladder != 0 || p.Driving()
+	held, busy := w.heldWeapon(p), p.Ladder != 0 || p.Driving()
 	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, held.recoveryPerTick))
 	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, held.recoveryPerTick))
 	sights := int32(0)
@@ -103,9 +103,9 @@ func (w *World) operate(p *Player, in Input) bool {
 	return false
 }
 
-func (w *World) spend(p *Player) {
+func (w *World) consumeAmmo(p *Player) {
 	p.Rounds[p.Slot]--
-	wait := w.held(p).cycleSubticks - uint32(p.CooldownSlack)
+	wait := w.heldWeapon(p).cycleSubticks - uint32(p.CooldownSlack)
 	ticks := (wait + subticksPerTick - 1) / subticksPerTick
 	p.CooldownTicks = uint16(ticks)
 	p.CooldownSlack = uint16(ticks*subticksPerTick - wait)
@@ -113,12 +113,12 @@ func (w *World) spend(p *Player) {
 
 // SpreadDeg returns half the width of the cone that a player's next round leaves in.
 func (w *World) SpreadDeg(p *Player) float32 {
-	held := w.held(p)
+	held := w.heldWeapon(p)
 	return float32((held.SpreadDeg + float32((held.AimSpreadDeg-held.SpreadDeg)*w.Aimed(p))) * w.stances[p.Stance].SpreadFactor)
 }
 
-// spread returns the direction of a round, evenly distributed over the cone.
-func (w *World) spread(p *Player, random *geom.Random) geom.Vec3 {
+// spreadDirection returns the direction of a round, evenly distributed over the cone.
+func (w *World) spreadDirection(p *Player, random *geom.Random) geom.Vec3 {
 	sinCone, cosCone := geom.Degrees(w.SpreadDeg(p)).SinCos()
 	off := float32(sinCone / cosCone * geom.Sqrt(random.Float()))
 	sin, cos := random.Angle().SinCos()
@@ -128,8 +128,8 @@ func (w *World) spread(p *Player, random *geom.Random) geom.Vec3 {
 	return geom.Direction(yaw, pitch).AddScaled(right, float32(off*cos)).AddScaled(up, float32(off*sin)).Unit()
 }
 
-func (w *World) kick(p *Player, random *geom.Random) {
-	held := w.held(p)
+func (w *World) applyRecoil(p *Player, random *geom.Random) {
+	held := w.heldWeapon(p)
 	steadiness := w.stances[p.Stance].SpreadFactor
 	add := func(recoil geom.Angle, degrees, share float32) geom.Angle {
 		sum := recoil + geom.Degrees(float32(float32(degrees*share)*steadiness))
@@ -139,31 +139,31 @@ func (w *World) kick(p *Player, random *geom.Random) {
 	p.RecoilYaw = add(p.RecoilYaw, held.RecoilSideDeg, random.Between(-1, 1))
 }
 
-// resolveActs turns what each player did into events, blows and new entities. Every round was
+// resolveActions turns what each player did into events, blows and new entities. Every round was
 // fired before any lands, so two players can kill each other.
-func (w *World) resolveActs() {
+func (w *World) resolveActions() {
 	f := w.frame
-	for slot := range w.acts {
-		p, a := &f.Players[slot], &w.acts[slot]
+	for slot := range w.actions {
+		p, a := &f.Players[slot], &w.actions[slot]
 		if a.fallDamage > 0 {
-			w.strike(blow{target: f.ID(slot), damage: a.fallDamage})
+			w.queueDamage(damage{target: f.ID(slot), amount: a.fallDamage})
 		}
 		if !a.fired {
 			continue
 		}
-		switch held := w.held(p); {
+		switch held := w.heldWeapon(p); {
 		case held.builds >= 0:
-			w.build(a.round.Actor, p, uint8(held.builds))
+			w.build(a.shot.Actor, p, uint8(held.builds))
 		case held.launches >= 0:
-			if w.hasRoom() {
-				w.launch(p, uint8(held.launches), a.round)
-				w.spend(p)
-				w.kick(p, &a.random)
+			if w.hasEntityCapacity() {
+				w.launch(p, uint8(held.launches), a.shot)
+				w.consumeAmmo(p)
+				w.applyRecoil(p, &a.random)
 			}
 		default:
-			w.events = append(w.events, a.round)
-			if a.round.Target != 0 {
-				w.strike(blow{a.round.Actor, p.Team, a.round.Target, w.bulletDamage(held, &a.round), a.round.Zone})
+			w.events = append(w.events, a.shot)
+			if a.shot.Target != 0 {
+				w.queueDamage(damage{a.shot.Actor, p.Team, a.shot.Target, w.bulletDamage(held, &a.shot), a.shot.Zone})
 			}
 		}
 	}
@@ -173,8 +173,8 @@ func (w *World) bulletDamage(held *weapon, shot *Event) int {
 	far := geom.Clamp((shot.DistanceM-held.FalloffStartM)/max(held.FalloffEndM-held.FalloffStartM, 1e-3), 0, 1)
 	share := 1 + float32((held.FalloffFactor-1)*far)
 	if !shot.Target.IsPlayer() {
-		return scaled(held.StructureDamage, share)
+		return scaleDamage(held.StructureDamage, share)
 	}
 	body := &w.rules.Body
-	return scaled(held.Damage, float32(share*[...]float32{body.TorsoFactor, body.HeadFactor, body.LimbFactor}[shot.Zone]))
+	return scaleDamage(held.Damage, float32(share*[...]float32{body.TorsoFactor, body.HeadFactor, body.LimbFactor}[shot.Zone]))
 }

@@ -34,31 +34,31 @@ type World struct {
 	// riderReachM is how far out of any hull a rider can be.
 	riderReachM float32
 
-	lap     func(system string)
-	pool    *workers.Pool
-	scratch []scratch // one for each worker; serial systems use the first
+	systemDone func(system string)
+	pool       *workers.Pool
+	scratch    []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
-	moveJob, flyJob, shootJob, volleyJob func(worker, index int)
+	moveJob, projectileJob, shootJob, volleyJob func(worker, index int)
 
 	// space has a solid or a gap for each entity, by index. bare is the level alone.
-	space, bare *solid.Space
-	// around is for questions about a frame that is not being advanced.
-	around *solid.Space
+	space, levelSpace *solid.Space
+	// querySpace is for questions about a frame that is not being advanced.
+	querySpace *solid.Space
 
 	// The tick being advanced.
 	frame, previous *Frame
 	inputs          []Input
-	crowd           crowd
-	acts            []act // by slot
+	broadphase      broadphase
+	actions         []action // by slot
 	bullets         []bullet
-	blows           []blow
-	newborn         []Entity
-	chassis         chassis
-	shoved          []shoved
+	damageQueue     []damage
+	pendingSpawns   []Entity
+	vehicleSolver   vehicleSolver
+	displacements   []displacement
 	nearVehicles    []int
 	events          []Event
 	// These are indices of the entities of a kind.
-	movers, rides, projectiles []int
+	moverIndices, vehicleIndices, projectileIndices []int
 	// directHits has, at the index of each projectile, the player or the entity that it has just hit, or zero.
 	directHits []ID
 }
@@ -82,17 +82,17 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	if workerCount < 1 || workerCount > maxWorkers {
 		return nil, fmt.Errorf("the number of workers is %d, and must be from 1 to %d", workerCount, maxWorkers)
 	}
-	w := &World{level: l, rules: r, space: solid.NewSpace(l), bare: solid.NewSpace(l), around: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
-	if err := w.fill(&w.rules, l.Fixtures()); err != nil {
+	w := &World{level: l, rules: r, space: solid.NewSpace(l), levelSpace: solid.NewSpace(l), querySpace: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
+	if err := w.resolve(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}
 	w.standingEyeM = w.eyeHeightM(&Player{})
 	w.proneLimbs = w.newProneLimbs()
 	w.riderReachM = w.riderReach()
-	w.OnSystem(nil)
+	w.onSystem(nil)
 	w.pool = workers.New(workerCount)
 	w.moveJob = w.moveSlot
-	w.flyJob = w.flyEntity
+	w.projectileJob = w.runProjectile
 	w.shootJob = w.shootSlot
 	w.volleyJob = w.followVolley
 	return w, nil
@@ -101,11 +101,11 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 // Close ends the workers.
 func (w *World) Close() { w.pool.Close() }
 
-// OnSystem has Advance call done after each group of systems, so that its caller can time them.
-func (w *World) OnSystem(done func(system string)) {
-	w.lap = done
+// onSystem has Advance call done after each group of systems, so that its caller can time them.
+func (w *World) onSystem(done func(system string)) {
+	w.systemDone = done
 	if done == nil {
-		w.lap = func(string) {}
+		w.systemDone = func(string) {}
 	}
 }
 
@@ -128,19 +128,19 @@ func (w *World) NewFrame(tick Tick) *Frame {
 	f, fixtures := &Frame{Tick: tick}, w.level.Fixtures()
 	for i := range fixtures.Movers {
 		e := Entity{Kind: Mover, Fixture: uint16(i)}
-		w.Extrapolate(&e, 0)
+		w.extrapolate(&e, 0)
 		f.insert(e)
 	}
 	for i, wall := range fixtures.Destructibles {
 		e := Entity{Kind: Destructible, Fixture: uint16(i), Health: wall.Health}
-		w.Extrapolate(&e, 0)
+		w.extrapolate(&e, 0)
 		f.insert(e)
 	}
 	for i := range fixtures.Vehicles {
 		f.insert(w.parkedVehicle(i))
 	}
-	for i := range f.births {
-		f.births[i] = f.Births
+	for i := range f.spawnCountHistory {
+		f.spawnCountHistory[i] = f.spawnCount
 	}
 	return f
 }

@@ -115,7 +115,7 @@ func TestChaosKeepsEveryoneFiniteAndOutOfEverything(t *testing.T) {
 			before := g.At(f.Tick - 1)
 			for slot := range f.Players {
 				p, was := &f.Players[slot], &before.Players[slot]
-				if !g.world.ValidPlayer(p) {
+				if !sim.Internal.ValidPlayer(g.world, p) {
 					t.Fatalf("seed %d, tick %d: %+v", seed, f.Tick, *p)
 				}
 				// Someone who spawns inside a lift is outside this promise until they are out of it.
@@ -127,7 +127,7 @@ func TestChaosKeepsEveryoneFiniteAndOutOfEverything(t *testing.T) {
 				}
 			}
 			for i := range f.Entities {
-				if e := &f.Entities[i]; !g.world.ValidEntity(e) || e.Kind != sim.Mover && l.Bounds().Nearest(e.Position) != e.Position {
+				if e := &f.Entities[i]; !sim.Internal.ValidEntity(g.world, e) || e.Kind != sim.Mover && l.Bounds().Nearest(e.Position) != e.Position {
 					t.Fatalf("seed %d, tick %d: %+v", seed, f.Tick, *e)
 				}
 			}

@@ -143,7 +143,7 @@ func (p *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error
 	if err := playerFields.readExact(r, &p.Local); err != nil {
 		return err
 	}
-	if p.LocalSlot >= sim.MaxPlayers || !world.ValidPlayer(&p.Local) {
+	if p.LocalSlot >= sim.MaxPlayers || !sim.Internal.ValidPlayer(world, &p.Local) {
 		return errImpossible
 	}
 	if r.Bool() {
@@ -151,7 +151,7 @@ func (p *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error
 		if err := entityFields.readExact(r, &p.Vehicle); err != nil {
 			return err
 		}
-		if p.Vehicle.Kind != sim.Vehicle || p.Vehicle.ID.IsPlayer() || !world.ValidEntity(&p.Vehicle) {
+		if p.Vehicle.Kind != sim.Vehicle || p.Vehicle.ID.IsPlayer() || !sim.Internal.ValidEntity(world, &p.Vehicle) {
 			return errImpossible
 		}
 	}

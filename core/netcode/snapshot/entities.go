@@ -83,13 +83,13 @@ func (p *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 		was := t.State.Position
 		entityCodecs[kind].restore(&t.state, &t.State)
 		t.State.Kind, t.State.ID = kind, t.State.ID|sim.ID(slot)
-		if !world.ValidEntity(&t.State) {
+		if !sim.Internal.ValidEntity(world, &t.State) {
 			return errImpossible
 		}
 		t.entry = entry{uint16(slot), t.State.ID.Generation(), p.Tick}
 		t.heard = p.Tick
 		t.coasted = p.Tick
-		world.Extrapolate(&t.State, 0)
+		sim.Internal.Extrapolate(world, &t.State, 0)
 		if kind == sim.Vehicle && listed && t.State.Position != was {
 			p.Moving, p.MovingBits = p.Moving+1, p.MovingBits+start-r.Left()
 		}
@@ -111,7 +111,7 @@ func (p *Snapshot) coast(world *sim.World, before []Entity) {
 			t.coasted = before[0].coasted
 		}
 		if ticks := p.Tick.Since(t.coasted); coasts(t.State.Kind) && ticks > 0 {
-			world.Extrapolate(&t.State, min(ticks, MaxAge))
+			sim.Internal.Extrapolate(world, &t.State, min(ticks, MaxAge))
 		}
 		t.coasted = p.Tick
 	}

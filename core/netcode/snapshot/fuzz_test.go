@@ -60,11 +60,11 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 	if err != nil {
 		return nil
 	}
-	if d.Snapshot(in.tick) != p || !world.ValidPlayer(&p.Local) || p.Vehicle.ID != 0 && !world.ValidEntity(&p.Vehicle) {
+	if d.Snapshot(in.tick) != p || !sim.Internal.ValidPlayer(world, &p.Local) || p.Vehicle.ID != 0 && !sim.Internal.ValidEntity(world, &p.Vehicle) {
 		t.Fatalf("took %+v", p)
 	}
 	for i := range p.Players {
-		if o := &p.Players[i]; p.Player(o.Slot()) != o || i > 0 && p.Players[i-1].slot >= o.slot || o.Fresh && o.State.Vehicle == 0 && !world.ValidPlayer(&o.State) {
+		if o := &p.Players[i]; p.Player(o.Slot()) != o || i > 0 && p.Players[i-1].slot >= o.slot || o.Fresh && o.State.Vehicle == 0 && !sim.Internal.ValidPlayer(world, &o.State) {
 			t.Fatalf("took the player %+v", o)
 		}
 	}

@@ -73,7 +73,7 @@ func (p *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
 			return err
 		}
 		playerCodec.restore(&o.state, &o.State)
-		if !world.ValidPlayer(&o.State) {
+		if !sim.Internal.ValidPlayer(world, &o.State) {
 			return errImpossible
 		}
 		o.generation = known

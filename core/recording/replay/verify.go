@@ -233,5 +233,5 @@ func (v *verifier) readKey(at located) (*sim.Frame, error) {
 	})
 }
 
-func (v *verifier) badPlayer(p sim.Player) bool { return p.Present() && !v.world.ValidPlayer(&p) }
-func (v *verifier) badEntity(e sim.Entity) bool { return !v.world.ValidEntity(&e) }
+func (v *verifier) badPlayer(p sim.Player) bool { return p.Present() && !sim.Internal.ValidPlayer(v.world, &p) }
+func (v *verifier) badEntity(e sim.Entity) bool { return !sim.Internal.ValidEntity(v.world, &e) }

@@ -3,6 +3,7 @@
 package chaos
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
@@ -110,7 +111,9 @@ func (s *server) Tick(after *sim.Frame, _ []sim.Input, commands []sim.Command, e
 
 // age moves counters on to where only a long match would bring them.
 func (s *server) age(f *sim.Frame, commands []sim.Command) {
-	f.Births += s.skipBirths
+	// Only Advance may change this counter, so the frame does not export it.
+	spawnCount := (*uint32)(reflect.ValueOf(f).Elem().FieldByName("spawnCount").Addr().UnsafePointer())
+	*spawnCount += s.skipBirths
 	s.skipBirths = 0
 	for _, c := range commands {
 		if p := f.Player(c.Player); s.veterans && c.Kind == sim.Join && p != nil {

@@ -62,7 +62,7 @@ func (s *Session) open(a *Arena, first sim.Tick) {
 	s.round = s.newRound()
 	s.sighting.job = s.tellWitness
 	s.history.Reset(a.world.NewFrame(first))
-	a.world.OnSystem(s.config.Lap)
+	sim.Internal.OnSystem(a.world, s.config.Lap)
 	s.journal.begin(s)
 }
 

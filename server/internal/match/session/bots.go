@@ -45,6 +45,6 @@ func (s *Session) think(c *client, frame *sim.Frame) sim.Input {
 		return sim.Input{}
 	}
 	s.botView.Fill(s.world, frame, c.id.Slot())
-	c.bot.Brief(&s.referee.match.State)
+	c.bot.SetMatch(&s.referee.match.State)
 	return c.bot.Think(s.world, &s.botView).Input()
 }

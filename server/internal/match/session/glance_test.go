@@ -21,7 +21,7 @@ func TestBotsThatGlancePlayExactlyAsWithWholeViews(t *testing.T) {
 			dressed := false
 			p.drive = func(now time.Duration) {
 				if whole && dressed {
-					b.Brief(p.Match())
+					b.SetMatch(p.Match())
 					p.SetControls(now, b.Think(p.World(), p.View(now)))
 					return
 				}

@@ -65,7 +65,7 @@ func (s *Session) penalize(c *client) (killer sim.ID) {
 	if !p.Alive() || s.referee.phase == match.Results {
 		return 0
 	}
-	whole := s.world.Spawned(p, p.Loadout)
+	whole := sim.Internal.NewLife(s.world, p, p.Loadout)
 	falling := p.Velocity.Y < -s.world.Rules().Movement.JumpSpeedMps
 	owed.death = p.Health < whole.Health || p.Rounds != whole.Rounds || p.Spare != whole.Spare || falling
 	if attacker := s.player(c.attack.by); attacker != nil && attacker.team != c.team && frame.Tick.Since(c.attack.tick) <= combatTicks {

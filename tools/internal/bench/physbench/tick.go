@@ -68,7 +68,7 @@ func RunTicks(load TickLoad, ticks int) (r TickResult, err error) {
 		y.prepare()
 		start := time.Now()
 		y.world.Advance(y.next, y.current, y.inputs, y.commands)
-		y.shots = y.world.AppendShots(y.shots[:0], y.next, y.rounds)
+		y.shots = sim.Internal.AppendShots(y.world, y.shots[:0], y.next, y.rounds)
 		if took := time.Since(start); tick >= 0 {
 			times, total = append(times, took), total+took
 			y.tally(&r, 1/float64(ticks))

@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	// vehicleM is the furthest that the rules let a hull reach along any of the world's axes.
-	vehicleM = 14
-	// handM is the radius of a hand. The rules keep that much room round the eye.
-	handM = 0.1
-	// otherEndM makes a mover itself win a tie with the place that it can be called from.
-	otherEndM = 0.01
+	// maxVehicleExtentM is the furthest that the rules let a hull reach along any of the world's axes.
+	maxVehicleExtentM = 14
+	// handRadiusM is the radius of a hand. The rules keep that much room round the eye.
+	handRadiusM = 0.1
+	// callPenaltyM makes a mover itself win a tie with the place that it can be called from.
+	callPenaltyM = 0.01
 )
 
 // A usable is what the use key would work on.
@@ -43,7 +43,7 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 			return
 		}
 		if space == nil {
-			space = w.spaceAround(f, eye, w.rules.Body.ReachM+2*vehicleM)
+			space = w.spaceAround(f, eye, w.rules.Body.ReachM+2*maxVehicleExtentM)
 		}
 		var ok bool
 		if posed.Kind == Vehicle {
@@ -58,7 +58,7 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 	for i := range f.Entities {
 		switch e := &f.Entities[i]; e.Kind {
 		case Vehicle:
-			if e.Position.Sub(eye).Within(vehicleM+best.distanceM) && e.Health > 0 && (e.Seats == 0 || e.Team == p.Team) {
+			if e.Position.Sub(eye).Within(maxVehicleExtentM+best.distanceM) && e.Health > 0 && (e.Seats == 0 || e.Team == p.Team) {
 				try(i, e, 0)
 			}
 		case Mover:
@@ -71,7 +71,7 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 				end := *e
 				end.Progress = uint16(progress)
 				w.poseMover(&end)
-				try(i, &end, otherEndM)
+				try(i, &end, callPenaltyM)
 			}
 		default:
 		}
@@ -82,12 +82,12 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 // handReaches reports whether a hand can go from an eye to a pose of the mover at an index, and touch it.
 func (w *World) handReaches(space *solid.Space, eye geom.Vec3, body *solid.Solid, index int) bool {
 	// The nearest point of a door is at its frame, so the hand goes for one that is further in.
-	const insetM = 2 * handM
+	const insetM = 2 * handRadiusM
 	half := body.Hull.Bounds.Max.Sub(geom.V(insetM, insetM, insetM)).Max(geom.Vec3{})
 	target := body.Pose.World(geom.Box{Min: half.Neg(), Max: half}.Nearest(body.Pose.Local(eye)))
-	hand := level.Capsule{Feet: eye.Raised(-handM), RadiusM: handM}
-	end := w.scratch[0].probe.Slide(space, hand, target.Raised(-handM), index).Raised(handM)
-	return body.Nearest(end).Sub(end).Length() <= handM+arrivedM
+	hand := level.Capsule{Feet: eye.Raised(-handRadiusM), RadiusM: handRadiusM}
+	end := w.scratch[0].probe.Slide(space, hand, target.Raised(-handRadiusM), index).Raised(handRadiusM)
+	return body.Nearest(end).Sub(end).Length() <= handRadiusM+arrivalToleranceM
 }
 
 // seatFor returns the first free seat of the vehicle at an index that has room for a player, and that they
@@ -104,7 +104,7 @@ func (w *World) seatFor(space *solid.Space, p *Player, e *Entity, index int) (se
 		}
 		edge := v.hull.Bounds.Nearest(pose.Local(p.Feet))
 		edge = w.riderBody(&pose, geom.V(edge.X, place.Y, edge.Z)).Feet
-		if w.canGoTo(space, p, rider.Feet, index) || w.canGoTo(space, p, edge, index) && w.passes(space, w.smallestBody(edge), index, rider.Feet) {
+		if w.canGoTo(space, p, rider.Feet, index) || w.canGoTo(space, p, edge, index) && w.canSlideAlong(space, w.smallestBody(edge), index, rider.Feet) {
 			return uint8(i), true
 		}
 	}

@@ -3,16 +3,16 @@ package sim
 // A vehicle that no one drives is still the Owner's and the Team's who set it moving, until it rests.
 // So what it runs over is their doing, and the rule of friendly fire holds for it.
 
-// blameIfEmpty gives an empty vehicle that is no one's to whoever has just set it moving.
-func (e *Entity) blameIfEmpty(actor ID, team Team) {
+// attributeIfEmpty gives an empty vehicle that is no one's to whoever has just set it moving.
+func (e *Entity) attributeIfEmpty(actor ID, team Team) {
 	if e.Seats == 0 && e.Team == NoTeam {
 		e.Owner = actor
 		e.Team = team
 	}
 }
 
-// clearBlameAtRest takes a resting vehicle from its last driver, and from their team if no one is aboard.
-func (e *Entity) clearBlameAtRest() {
+// clearAttributionAtRest takes a resting vehicle from its last driver, and from their team if no one is aboard.
+func (e *Entity) clearAttributionAtRest() {
 	const driverSeat = 1
 	if !e.Resting || e.Seats&driverSeat != 0 {
 		return

@@ -6,7 +6,7 @@ import "github.com/salient-net/salient/core/geom"
 const (
 	// MaxRewind covers a 250 ms round trip, 100 ms of interpolation, the input buffer and a few
 	// lost snapshots. A longer window lets a slow client hit those who have long been in cover.
-	MaxRewind = trailTicks - 1
+	MaxRewind = poseHistoryTicks - 1
 	// MaxViewSpan is how far apart the snapshots of a Sight may be. Blending over more would
 	// put a player where they never were.
 	MaxViewSpan = 15
@@ -14,7 +14,7 @@ const (
 	// has stopped at a wall would be drawn through it.
 	MaxExtrapolation = 6
 
-	trailTicks = 40
+	poseHistoryTicks = 40
 )
 
 // FullBlend is the Blend of a sight that shows its newer snapshot.
@@ -70,7 +70,7 @@ func (s ViewTime) Between(older, newer Figure) Figure {
 		blended.Yaw = older.Yaw.Lerp(newer.Yaw, s.Share())
 	}
 	feet := older.Feet.Lerp(newer.Feet, s.Share())
-	blended.Feet, blended.drift = feet, feet.Sub(blended.Feet)
+	blended.Feet, blended.interpolationOffset = feet, feet.Sub(blended.Feet)
 	return blended
 }
 
@@ -84,21 +84,21 @@ func (s ViewTime) Posed(older, newer *Entity) Entity {
 	return e
 }
 
-// foreseenM is how near a mover's path a player must be to see it ahead of the server.
-const foreseenM = 6
+// moverPredictionRangeM is how near a mover's path a player must be to see it ahead of the server.
+const moverPredictionRangeM = 6
 
-// IsPredicted reports whether a player sees a solid as predicted, and not a moment in the past: what
+// isPredicted reports whether a player sees a solid as predicted, and not a moment in the past: what
 // they drive or stand on, and the movers that they could walk into.
-func (w *World) IsPredicted(p *Player, e *Entity) bool {
+func (w *World) isPredicted(p *Player, e *Entity) bool {
 	if e.Kind != Mover {
 		return e.ID == p.Carrier || e.ID == p.Vehicle && p.Seat == 0
 	}
 	m := &w.level.Fixtures().Movers[e.Fixture]
 	path := geom.EmptyBox().With(m.Center).With(m.Center.Add(m.Travel))
-	return path.Nearest(p.Feet).Sub(p.Feet).Within(foreseenM + m.Half.Length() + m.Hinge.Length())
+	return path.Nearest(p.Feet).Sub(p.Feet).Within(moverPredictionRangeM + m.Half.Length() + m.Hinge.Length())
 }
 
-// past returns where a moment some ticks ago is in a ring that is indexed by Age.
-func (f *Frame) past(ticks uint8) uint32 {
-	return (f.Age%trailTicks + trailTicks - uint32(ticks)) % trailTicks
+// ringIndex returns where a moment some ticks ago is in a ring that is indexed by Age.
+func (f *Frame) ringIndex(ticks uint8) uint32 {
+	return (f.Age%poseHistoryTicks + poseHistoryTicks - uint32(ticks)) % poseHistoryTicks
 }

@@ -187,7 +187,7 @@ func TestAGrenadeBouncesRestsAndHurtsLessWithDistance(t *testing.T) {
 		bounced = bounced || g.entities(sim.Projectile)[0].Velocity.Y > 1
 	}
 	rest := g.entities(sim.Projectile)[0]
-	g.world.Extrapolate(&thrown, 178)
+	sim.Internal.Extrapolate(g.world, &thrown, 178)
 	if !bounced || !rest.Resting || abs(rest.Position.Y-0.06) > 0.002 || thrown != rest {
 		t.Fatalf("bounced %v; the grenade is %+v, and coasts to %+v", bounced, rest, thrown)
 	}

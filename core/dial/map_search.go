@@ -1,26 +1,27 @@
-package maps
+package dial
 
 import (
 	"context"
 	"crypto/sha256"
 	"io/fs"
-	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 )
 
 const (
 	// maxSearchedFolders ends the search of a tree that is huge, or has a loop of links.
 	maxSearchedFolders = 20_000
-	// maxSpawnBytes is more than the spawn points that Open gives a file add to its size.
+	// maxSpawnBytes is more than the spawn points that maps.Open gives a file add to its size.
 	maxSpawnBytes = 32 * level.MaxSpawns
 )
 
-// FindFile searches a tree for a .smap file that, opened with the rules, has a name and encodes to a SHA-256 and
+// findMapFile searches a tree for a .smap file that, opened with the rules, has a name and encodes to a SHA-256 and
 // a size. It returns nil if there is none. It passes over hidden folders, and whatever cannot be read.
-func FindFile(ctx context.Context, files fs.FS, name string, hash [32]byte, fileBytes int, r rules.Rules) *level.Level {
+func findMapFile(ctx context.Context, files fs.FS, name string, hash [32]byte, fileBytes int, r rules.Rules) *level.Level {
 	for _, candidate := range filesOfSize(ctx, files, fileBytes) {
 		if ctx.Err() != nil {
 			return nil
@@ -36,7 +37,10 @@ func FindFile(ctx context.Context, files fs.FS, name string, hash [32]byte, file
 		if sha256.Sum256(file) == hash {
 			return l
 		}
-		l, err = withDefaultSpawns(l, r)
+		// The server hashed the map as maps.Open returned it: encoded anew, and with spawn points.
+		if len(l.Spawns()) == 0 {
+			l, err = withFoundSpawns(l, r)
+		}
 		if err == nil && sha256.Sum256(l.Encode()) == hash {
 			return l
 		}
@@ -57,7 +61,7 @@ func filesOfSize(ctx context.Context, files fs.FS, fileBytes int) []string {
 			return fs.SkipDir
 		case entry.IsDir():
 			folders++
-		case strings.EqualFold(path.Ext(name), ".smap"):
+		case strings.EqualFold(filepath.Ext(name), ".smap"):
 			switch size := regularSize(files, name); {
 			case size == int64(fileBytes):
 				exact = append(exact, name)
@@ -79,12 +83,8 @@ func regularSize(files fs.FS, name string) int64 {
 	return info.Size()
 }
 
-// withDefaultSpawns gives a level that has no spawn points those of FindSpawns.
-func withDefaultSpawns(l *level.Level, r rules.Rules) (*level.Level, error) {
-	if len(l.Spawns()) > 0 {
-		return l, nil
-	}
-	spawns, err := FindSpawns(l, r)
+func withFoundSpawns(l *level.Level, r rules.Rules) (*level.Level, error) {
+	spawns, err := maps.FindSpawns(l, r)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ const (
 // seat. What is left holds the eye, the core and the smallest body.
 func (w *World) riderLiftM() float32 {
 	r := &w.rules
-	return max(min(w.coreHeightM()-r.Body.RadiusM, r.Crouch.HeightM-r.Prone.HeightM, r.Crouch.EyeHeightM-handM), 0)
+	return max(min(w.coreHeightM()-r.Body.RadiusM, r.Crouch.HeightM-r.Prone.HeightM, r.Crouch.EyeHeightM-handRadiusM), 0)
 }
 
 // riderBody returns what collides of the rider in a seat. It stays upright however the vehicle lies, as the
@@ -76,7 +76,7 @@ func (w *World) wallsIn(box geom.Box, skip int) *solid.Obstacles {
 }
 
 // findContacts lists where the vehicle at an index would touch something, at a pose.
-func (c *chassis) findContacts(w *World, index int, pose *geom.Pose) {
+func (c *vehicleSolver) findContacts(w *World, index int, pose *geom.Pose) {
 	e := &w.frame.Entities[index]
 	v := &w.vehicles[e.Variant]
 	body := solid.Place(v.hull, *pose)
@@ -100,12 +100,12 @@ func (c *chassis) findContacts(w *World, index int, pose *geom.Pose) {
 }
 
 // keepWallContacts drops the contacts with other vehicles, which can give way.
-func (c *chassis) keepWallContacts(w *World) {
+func (c *vehicleSolver) keepWallContacts(w *World) {
 	c.contacts = slices.DeleteFunc(c.contacts, func(contact solid.Contact) bool { return w.isVehicle(contact.Owner) })
 }
 
 // depthAfter returns what a move would leave of the deepest contact.
-func (c *chassis) depthAfter(move geom.Vec3) (depthM float32) {
+func (c *vehicleSolver) depthAfter(move geom.Vec3) (depthM float32) {
 	for i := range c.contacts {
 		depthM = max(depthM, c.contacts[i].DepthM-c.contacts[i].Normal.Dot(move))
 	}
@@ -113,7 +113,7 @@ func (c *chassis) depthAfter(move geom.Vec3) (depthM float32) {
 }
 
 // wallDepth returns how deep in a wall the vehicle at an index would be, at a pose.
-func (c *chassis) wallDepth(w *World, index int, pose *geom.Pose) float32 {
+func (c *vehicleSolver) wallDepth(w *World, index int, pose *geom.Pose) float32 {
 	c.findContacts(w, index, pose)
 	c.keepWallContacts(w)
 	return c.depthAfter(geom.Vec3{})
@@ -121,10 +121,10 @@ func (c *chassis) wallDepth(w *World, index int, pose *geom.Pose) float32 {
 
 // separate moves a vehicle out of the contacts that have been found, and returns how deep in a wall it still is.
 // If that led into a wall, or there was no way out of all, it tries again with the walls alone.
-func (c *chassis) separate(w *World, index int) (depthM float32) {
+func (c *vehicleSolver) separate(w *World, index int) (depthM float32) {
 	e := &w.frame.Entities[index]
 	for range 2 {
-		out := c.wayOut()
+		out := c.depenetration()
 		e.Position = e.Position.Add(out)
 		depthM = c.depthAfter(out)
 		if depthM > maxDepthM || !out.Within(smallPushM) {
@@ -164,7 +164,7 @@ func (w *World) crossedWall(index int, from *geom.Pose, touched bool) bool {
 
 // finishStep moves a vehicle that has come from a pose out of its contacts, and reports whether it may stay
 // there. One that was already deep in a wall, as a command can place it, may go anywhere but deeper.
-func (c *chassis) finishStep(w *World, index int, from *geom.Pose) bool {
+func (c *vehicleSolver) finishStep(w *World, index int, from *geom.Pose) bool {
 	touched := len(c.contacts) > 0
 	depthM := c.separate(w, index)
 	if depthM > maxDepthM && depthM > c.wallDepth(w, index, from) {
@@ -174,15 +174,15 @@ func (c *chassis) finishStep(w *World, index int, from *geom.Pose) bool {
 }
 
 // depthIn returns how deep the vehicle at an index is in another solid.
-func (c *chassis) depthIn(w *World, index, other int) float32 {
+func (c *vehicleSolver) depthIn(w *World, index, other int) float32 {
 	c.findContacts(w, index, &w.space.Solid(index).Pose)
 	c.contacts = slices.DeleteFunc(c.contacts, func(contact solid.Contact) bool { return contact.Owner != other })
 	return c.depthAfter(geom.Vec3{})
 }
 
-// shoveVehicles wakes the vehicles near the mover at an index, which is leaving from, and pushes aside those
+// displaceVehicles wakes the vehicles near the mover at an index, which is leaving from, and pushes aside those
 // in its way. It reports false if one has nowhere to go. The mover's solid stays where it was.
-func (w *World) shoveVehicles(mover int, from *solid.Solid) bool {
+func (w *World) displaceVehicles(mover int, from *solid.Solid) bool {
 	to := w.solidOf(&w.frame.Entities[mover])
 	w.nearVehicles = w.nearVehicles[:0]
 	w.space.Each(new(to.Bounds.Grown(max(w.riderReachM, 1))), func(index int) {
@@ -192,10 +192,10 @@ func (w *World) shoveVehicles(mover int, from *solid.Solid) bool {
 	})
 	slices.Sort(w.nearVehicles)
 	for _, index := range w.nearVehicles {
-		w.frame.Entities[index].rouse()
-		allowedM := max(w.chassis.depthIn(w, index, mover), maxDepthM)
+		w.frame.Entities[index].wake()
+		allowedM := max(w.vehicleSolver.depthIn(w, index, mover), maxDepthM)
 		w.space.Move(mover, &to)
-		free := w.chassis.depthIn(w, index, mover) <= allowedM || w.pushVehicle(index)
+		free := w.vehicleSolver.depthIn(w, index, mover) <= allowedM || w.depenetrateVehicle(index)
 		w.space.Move(mover, from)
 		if !free {
 			return false
@@ -204,11 +204,11 @@ func (w *World) shoveVehicles(mover int, from *solid.Solid) bool {
 	return true
 }
 
-// pushVehicle moves the vehicle at an index out of what it is in, if it and the players round it have the room.
-func (w *World) pushVehicle(index int) bool {
+// depenetrateVehicle moves the vehicle at an index out of what it is in, if it and the players round it have the room.
+func (w *World) depenetrateVehicle(index int) bool {
 	e, from := &w.frame.Entities[index], *w.space.Solid(index)
-	w.chassis.findContacts(w, index, &from.Pose)
-	if w.chassis.separate(w, index) <= maxDepthM && !w.crossedWall(index, &from.Pose, true) && w.shove(index, &from) {
+	w.vehicleSolver.findContacts(w, index, &from.Pose)
+	if w.vehicleSolver.separate(w, index) <= maxDepthM && !w.crossedWall(index, &from.Pose, true) && w.moveSolid(index, &from) {
 		return true
 	}
 	e.Position = from.Pose.Origin

@@ -1,6 +1,0 @@
-//go:build !purego
-
-package sim
-
-//go:noescape
-func stretch(e *extent, marks []footprint)

@@ -224,7 +224,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails
 	s.session, err = session.New(session.Config{
-		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Log: s.log, Recorder: recorder,
+		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
 		Password: config.Password, Admit: config.Admit, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.Mail, Blobs: config.Blobs, Manifest: config.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(),
@@ -268,6 +268,7 @@ func (s *Server) shutDown() error {
 }
 
 func (s *Server) free() error {
+	s.session.Close()
 	s.closeMatch()
 	return s.gate.Close()
 }

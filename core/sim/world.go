@@ -3,11 +3,11 @@ package sim
 import (
 	"fmt"
 
+	"github.com/salient-net/salient/core/common/workers"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/internal/physics/walk"
-	"github.com/salient-net/salient/core/internal/workers"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 )
@@ -20,7 +20,7 @@ const (
 	// maxWorkers is far more than a frame has work for.
 	maxWorkers = 64
 	// These many items of each parallel system are worth waking a worker for.
-	moveShare, flyShare, shootShare, volleyShare, spreadShare = 48, 128, 1024, 3, 8
+	moveShare, flyShare, shootShare, volleyShare = 48, 128, 1024, 3
 )
 
 // A World is what stays fixed through a match: the level and the rules. It also holds the
@@ -108,13 +108,6 @@ func (w *World) onSystem(done func(system string)) {
 		w.systemDone = func(string) {}
 	}
 }
-
-// Workers returns how many the world has.
-func (w *World) Workers() int { return len(w.scratch) }
-
-// Spread lends out the workers between ticks. It calls job once for each index below count, with the number
-// of the worker that runs it, and returns when all are done.
-func (w *World) Spread(count int, job func(worker, index int)) { w.pool.Each(count, spreadShare, job) }
 
 // Level returns the map.
 func (w *World) Level() *level.Level { return w.level }

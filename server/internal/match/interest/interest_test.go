@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/common/workers"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/snapshot"
@@ -33,7 +34,7 @@ func newWatch(t *testing.T) *watch {
 		t.Fatal(err)
 	}
 	players := []sim.Player{{Team: sim.TeamA, Health: 1, Generation: 1}, {Team: sim.TeamB, Health: 1, Generation: 1, Feet: geom.V(9000, 0, 0)}}
-	w := &watch{frame: sim.Frame{Players: players}, scene: NewScene(world)}
+	w := &watch{frame: sim.Frame{Players: players}, scene: NewScene(world, workers.New(1))}
 	w.run(1)
 	return w
 }

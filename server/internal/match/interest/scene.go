@@ -6,6 +6,7 @@
 package interest
 
 import (
+	"github.com/salient-net/salient/core/common/workers"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/rules"
@@ -18,6 +19,7 @@ const noiseTicks = sim.TickRate
 // A Scene is the work that every Observer shares.
 type Scene struct {
 	world *sim.World
+	pool  *workers.Pool
 	rules *rules.Interest
 	frame *sim.Frame
 	// now counts the frames, from far enough above zero that a zero time has always passed.
@@ -86,9 +88,9 @@ type rider struct {
 	vehicle sim.ID
 }
 
-// NewScene returns the scene of a world.
-func NewScene(world *sim.World) *Scene {
-	s := &Scene{world: world, rules: &world.Rules().Interest, now: outlineTicks << 20}
+// NewScene returns the scene of a world. Fill spreads its work over the pool.
+func NewScene(world *sim.World, pool *workers.Pool) *Scene {
+	s := &Scene{world: world, pool: pool, rules: &world.Rules().Interest, now: outlineTicks << 20}
 	s.drawJob = func(_, index int) { s.draw(s.redrawn[index]) }
 	return s
 }
@@ -147,7 +149,8 @@ func (s *Scene) Fill(f *sim.Frame) {
 			s.redrawn = append(s.redrawn, slot)
 		}
 	}
-	s.world.Spread(len(s.redrawn), s.drawJob)
+	const outlinesPerWorker = 8
+	s.pool.Each(len(s.redrawn), outlinesPerWorker, s.drawJob)
 	s.takeStock()
 }
 

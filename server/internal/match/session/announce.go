@@ -66,7 +66,7 @@ func (s *Session) tellWitnesses(event wire.Event, blast interest.Blast) {
 	s.tell(event.Actor, event)
 	s.sighting.event = event
 	s.sighting.blast = blast
-	s.world.Spread(len(s.history.Newest().Players), s.sighting.job)
+	s.pool.Each(len(s.history.Newest().Players), clientsPerWorker, s.sighting.job)
 }
 
 func (s *Session) tellWitness(_, slot int) {

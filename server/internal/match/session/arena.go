@@ -56,7 +56,7 @@ func (s *Session) open(a *Arena, first sim.Tick) {
 	s.referee = a.referee
 	s.welcome.Match = first
 	s.stream.streams[wire.MapStream] = a.stream
-	s.scene = interest.NewScene(a.world)
+	s.scene = interest.NewScene(a.world, s.pool)
 	s.archive = snapshot.Baselines{}
 	s.commands = s.commands[:0]
 	s.round = s.newRound()

@@ -147,7 +147,7 @@ func newMatch(t testing.TB, s setup) *match {
 	arena, err := session.NewArena(m.world, s.seed, s.mode, s.settings)
 	check(t, err)
 	config := session.Config{
-		Arena: arena, MaxPlayers: s.maxPlayers, FirstTick: s.firstTick, Log: slog.New(slog.DiscardHandler),
+		Arena: arena, MaxPlayers: s.maxPlayers, Workers: s.workers, FirstTick: s.firstTick, Log: slog.New(slog.DiscardHandler),
 		ServerKey: key.Public(),
 	}
 	if s.configure != nil {
@@ -155,6 +155,7 @@ func newMatch(t testing.TB, s setup) *match {
 	}
 	m.server, err = session.New(config, m)
 	check(t, err)
+	t.Cleanup(m.server.Close)
 	return m
 }
 

@@ -16,6 +16,8 @@ const (
 	maxCreditBytes = 2 * bytesPerSnapshot
 	// datagramOverheadBytes is the most that IP, UDP, ENet and encryption add to a message.
 	datagramOverheadBytes = 58
+	// clientsPerWorker is how many clients are worth waking a worker for.
+	clientsPerWorker = 8
 )
 
 // A clerk is what one worker needs to make snapshots. They wait in its tray until all are made, so that they
@@ -45,7 +47,7 @@ type parcel struct {
 
 func (s *Session) newRound() round {
 	r := round{job: func(worker, index int) { s.makeSnapshot(s.round.clerks[worker], &s.round.due[index]) }}
-	for range s.world.Workers() {
+	for range s.pool.Count() {
 		r.clerks = append(r.clerks, &clerk{desk: snapshot.NewDeltaCache(&s.archive)})
 	}
 	return r
@@ -79,7 +81,7 @@ func (s *Session) replicate(frame *sim.Frame) {
 			r.due = append(r.due, parcel{to: c})
 		}
 	}
-	s.world.Spread(len(r.due), r.job)
+	s.pool.Each(len(r.due), clientsPerWorker, r.job)
 	for _, p := range r.due {
 		s.counters.SightLines += uint64(s.scene.Share(&p.to.observer))
 		s.out.Send(p.to.peer, transport.Unreliable, p.clerk.tray[p.start:p.end])

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	core "github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/common/workers"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -26,6 +27,8 @@ type Config struct {
 	// Arena is the first match.
 	Arena      *Arena
 	MaxPlayers int
+	// Workers is how many goroutines make snapshots. With more than one, the session must be closed.
+	Workers int
 	// FirstTick lets a test start just below the wrap.
 	FirstTick sim.Tick
 	// EnterAtOnce lets a benchmark fill the largest match before its first tick.
@@ -115,6 +118,7 @@ type Session struct {
 	commands []sim.Command
 	spawner  spawner
 
+	pool     *workers.Pool
 	archive  snapshot.Baselines
 	scene    *interest.Scene
 	round    round
@@ -149,13 +153,16 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	s := &Session{
 		config: config, out: out, decoder: wire.FromClient(), byPeer: map[transport.Peer]*client{}, bySlot: make([]*client, config.MaxPlayers),
 		stream: streams, audited: listResources(config.Manifest), journal: journal{recorder: config.Recorder},
-		door: newDoor(config),
+		door: newDoor(config), pool: workers.New(config.Workers),
 	}
 	s.open(config.Arena, config.FirstTick)
 	s.config.Arena = nil
 	s.config.Blobs = nil // they must not outlast their use
 	return s, nil
 }
+
+// Close ends the workers.
+func (s *Session) Close() { s.pool.Close() }
 
 // History returns the recent frames, which the caller must not change.
 func (s *Session) History() *sim.History { return &s.history }

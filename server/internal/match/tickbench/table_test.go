@@ -101,8 +101,9 @@ func newTable(t testing.TB, f fight, workers int) *table {
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
 	check(t, err)
 	b := &table{fight: f, world: world, seats: make([]seat, f.Players), random: 2}
-	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
+	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, Workers: workers, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
 	check(t, err)
+	t.Cleanup(b.session.Close)
 	for slot := range b.seats {
 		b.seats[slot].loss = geom.Random(slot)
 		b.session.Handle(0, transport.Event{Kind: transport.Connected, Peer: peerOf(slot)})

@@ -12,7 +12,7 @@ import (
 
 const (
 	// workersFolder alone may start goroutines, and hides their order from its callers.
-	workersFolder = "core/internal/workers"
+	workersFolder = "core/common/workers"
 	// mapsFolder may read a map's file.
 	mapsFolder = "core/maps"
 

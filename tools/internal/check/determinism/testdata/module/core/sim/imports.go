@@ -10,6 +10,6 @@ import (
 	_ "os"           // want: import of os
 	_ "runtime"      // want: import of runtime
 
-	_ "example.com/game/core/internal/workers"
+	_ "example.com/game/core/common/workers"
 	_ "example.com/stranger" // want: vettedModules
 )

@@ -42,6 +42,9 @@ func New(count int) *Pool {
 	return p
 }
 
+// Count returns how many workers the pool has. A job's worker is below it.
+func (p *Pool) Count() int { return len(p.wake) + 1 }
+
 // Each calls job once for every item below items, and returns when all are done. It wakes one worker
 // for each share of the items beyond the first; a share should be some tens of microseconds of work.
 func (p *Pool) Each(items, share int, job func(worker, item int)) {
@@ -50,7 +53,7 @@ func (p *Pool) Each(items, share int, job func(worker, item int)) {
 	}
 	p.job = job
 	p.items = items
-	p.batch = max(items/(batchesEach*(len(p.wake)+1)), 1)
+	p.batch = max(items/(batchesEach*p.Count()), 1)
 	p.batches = (items + p.batch - 1) / p.batch
 	p.unfinished.Store(int64(p.batches) + 1)
 	p.unclaimed.Store(int64(p.batches))

@@ -1392,41 +1392,41 @@ func SnapshotEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
-type Place struct {
+type Position struct {
 	_tab flatbuffers.Struct
 }
 
-func (rcv *Place) Init(buf []byte, i flatbuffers.UOffsetT) {
+func (rcv *Position) Init(buf []byte, i flatbuffers.UOffsetT) {
 	rcv._tab.Bytes = buf
 	rcv._tab.Pos = i
 }
 
-func (rcv *Place) Table() flatbuffers.Table {
+func (rcv *Position) Table() flatbuffers.Table {
 	return rcv._tab.Table
 }
 
-func (rcv *Place) X() float32 {
+func (rcv *Position) X() float32 {
 	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(0))
 }
-func (rcv *Place) MutateX(n float32) bool {
+func (rcv *Position) MutateX(n float32) bool {
 	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(0), n)
 }
 
-func (rcv *Place) Y() float32 {
+func (rcv *Position) Y() float32 {
 	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(4))
 }
-func (rcv *Place) MutateY(n float32) bool {
+func (rcv *Position) MutateY(n float32) bool {
 	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(4), n)
 }
 
-func (rcv *Place) Z() float32 {
+func (rcv *Position) Z() float32 {
 	return rcv._tab.GetFloat32(rcv._tab.Pos + flatbuffers.UOffsetT(8))
 }
-func (rcv *Place) MutateZ(n float32) bool {
+func (rcv *Position) MutateZ(n float32) bool {
 	return rcv._tab.MutateFloat32(rcv._tab.Pos+flatbuffers.UOffsetT(8), n)
 }
 
-func CreatePlace(builder *flatbuffers.Builder, x float32, y float32, z float32) flatbuffers.UOffsetT {
+func CreatePosition(builder *flatbuffers.Builder, x float32, y float32, z float32) flatbuffers.UOffsetT {
 	builder.Prep(4, 12)
 	builder.PrependFloat32(z)
 	builder.PrependFloat32(y)
@@ -1571,7 +1571,7 @@ func (rcv *Events) NamesLength() int {
 	return 0
 }
 
-func (rcv *Events) Places(obj *Place, j int) bool {
+func (rcv *Events) Positions(obj *Position, j int) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
 	if o != 0 {
 		x := rcv._tab.Vector(o)
@@ -1582,7 +1582,7 @@ func (rcv *Events) Places(obj *Place, j int) bool {
 	return false
 }
 
-func (rcv *Events) PlacesLength() int {
+func (rcv *Events) PositionsLength() int {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
@@ -1622,10 +1622,10 @@ func EventsAddNames(builder *flatbuffers.Builder, names flatbuffers.UOffsetT) {
 func EventsStartNamesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
-func EventsAddPlaces(builder *flatbuffers.Builder, places flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(places), 0)
+func EventsAddPositions(builder *flatbuffers.Builder, positions flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(2, flatbuffers.UOffsetT(positions), 0)
 }
-func EventsStartPlacesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+func EventsStartPositionsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(12, numElems, 4)
 }
 func EventsAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOffsetT) {

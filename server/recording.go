@@ -16,7 +16,7 @@ var errOpenWatch = errors.New("players need a lobby's ticket here, so spectators
 // A recorder gives the session's notes to a replay.
 type recorder struct {
 	*record.Recorder
-	notes []replay.Note
+	notes []replay.Annotation
 }
 
 // openRecorder returns nil if nothing is to be recorded or watched.
@@ -64,7 +64,7 @@ func watchPassword(config Config) (string, error) {
 	return config.Password, nil
 }
 
-var noteKinds = [...]replay.NoteKind{
+var noteKinds = [...]replay.AnnotationKind{
 	session.NoteJoined: replay.Joined, session.NoteLeft: replay.Left, session.NoteChat: replay.Chat,
 	session.NoteMessage: replay.Message, session.NoteScore: replay.Score, session.NoteBegan: replay.Began, session.NoteEnded: replay.Ended,
 }
@@ -72,7 +72,7 @@ var noteKinds = [...]replay.NoteKind{
 func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []session.Note) {
 	r.notes = r.notes[:0]
 	for _, n := range notes {
-		r.notes = append(r.notes, replay.Note{Kind: noteKinds[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Data: n.Data, Amount: n.Amount})
+		r.notes = append(r.notes, replay.Annotation{Kind: noteKinds[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Data: n.Data, Amount: n.Amount})
 	}
 	r.Recorder.Tick(after, inputs, commands, events, r.notes)
 }

@@ -105,7 +105,7 @@ func (l *ledger) find(kind EventKind, tick sim.Tick, place geom.Vec3) int {
 
 // confirm reports whether an event from the server has been shown already, as an effect.
 func (s *Session) confirm(kind EventKind, e wire.Event) bool {
-	at := s.ledger.find(kind, e.Tick, e.Place)
+	at := s.ledger.find(kind, e.Tick, e.Position)
 	if at < 0 || e.Actor != s.predictor.id {
 		return false
 	}

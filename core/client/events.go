@@ -99,7 +99,7 @@ func (s *Session) receiveEvents(m *wire.Events) {
 	defer s.cancelOverdue()
 	s.ledger.events += uint16(len(m.Events))
 	for _, e := range m.Events {
-		event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
+		event := Event{Actor: e.Actor, Target: e.Target, From: e.Position, Zone: e.Zone}
 		switch e.Kind {
 		case schema.EventKindJoined:
 			event.Kind = PlayerJoined

@@ -7,6 +7,7 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -16,23 +17,44 @@ import (
 // MaxEvents is how many events one message holds. That many with the longest names fit the reliable channel.
 const MaxEvents = 32
 
-// An Event is something that a client must hear of exactly once.
+// An Event is something that a client must receive exactly once. The table of package events says
+// which fields each kind has.
 type Event struct {
 	Kind          schema.EventKind
 	Tick          sim.Tick
 	Actor, Target sim.ID
-	// Amount is the damage of a Hit, the team in Joined, or the reach of Exploded in centimetres.
-	Amount uint16
-	Zone   sim.Zone
-	// Place comes with Exploded, Destroyed, Launched and Built only.
-	Place geom.Vec3
+	// Amount is a damage, a radius in centimetres, or the team in Joined.
+	Amount   uint16
+	Zone     sim.Zone
+	Position geom.Vec3
 	// Name and Cosmetics come with Joined only.
 	Name, Cosmetics string
 }
 
-func (e *Event) placed() bool {
-	return e.Kind >= schema.EventKindExploded && e.Kind <= schema.EventKindBuilt
+// NewEvent returns what to send for an event of the simulation, whose kind must be one that is sent.
+func NewEvent(tick sim.Tick, e *sim.Event) Event {
+	spec := events.BySim(e.Kind)
+	event := Event{Kind: spec.Wire, Tick: tick, Actor: e.Actor, Target: e.Target, Amount: e.Damage, Zone: e.Zone, Position: e.From}
+	if spec.HasRadius {
+		event.Amount = uint16(geom.Centimetres.Index(e.DistanceM))
+	}
+	return event
 }
+
+// ForGame returns a received event as the game gets it. It reports false if the kind is unknown.
+func (e *Event) ForGame() (event events.Event, ok bool) {
+	spec := events.ByWire(e.Kind)
+	event = events.Event{Kind: spec.Kind, Actor: e.Actor, Target: e.Target, Zone: e.Zone, From: e.Position, Name: e.Name}
+	if spec.HasDamage {
+		event.Damage = int(e.Amount)
+	}
+	if spec.HasRadius {
+		event.RadiusM = geom.Centimetres.Value(int32(e.Amount))
+	}
+	return event, spec.IsSent()
+}
+
+func (e *Event) hasPosition() bool { return events.ByWire(e.Kind).HasPosition }
 
 // Events is a batch of events, in the order in which they happened.
 type Events struct{ Events []Event }
@@ -45,31 +67,31 @@ func (m *Events) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	playerNames := m.buildTexts(e, func(event *Event) string { return event.Name })
 	cosmetics := m.buildTexts(e, func(event *Event) string { return event.Cosmetics })
-	placed := 0
+	positioned := 0
 	for _, event := range m.Events {
-		if event.placed() {
-			placed++
+		if event.hasPosition() {
+			positioned++
 		}
 	}
-	var places flatbuffers.UOffsetT // zero leaves the field out
-	if placed > 0 {
-		schema.EventsStartPlacesVector(b, placed)
+	var positions flatbuffers.UOffsetT // zero leaves the field out
+	if positioned > 0 {
+		schema.EventsStartPositionsVector(b, positioned)
 		for _, event := range slices.Backward(m.Events) {
-			if event.placed() {
-				schema.CreatePlace(b, event.Place.X, event.Place.Y, event.Place.Z)
+			if event.hasPosition() {
+				schema.CreatePosition(b, event.Position.X, event.Position.Y, event.Position.Z)
 			}
 		}
-		places = b.EndVector(placed)
+		positions = b.EndVector(positioned)
 	}
 	schema.EventsStartEventsVector(b, len(m.Events))
 	for _, event := range slices.Backward(m.Events) {
 		schema.CreateEvent(b, uint32(event.Tick), uint32(event.Actor), uint32(event.Target), event.Amount, event.Kind, byte(event.Zone))
 	}
-	events := b.EndVector(len(m.Events))
+	vector := b.EndVector(len(m.Events))
 	schema.EventsStart(b)
-	schema.EventsAddEvents(b, events)
+	schema.EventsAddEvents(b, vector)
 	schema.EventsAddNames(b, playerNames)
-	schema.EventsAddPlaces(b, places)
+	schema.EventsAddPositions(b, positions)
 	schema.EventsAddCosmetics(b, cosmetics)
 	return schema.EventsEnd(b)
 }
@@ -95,8 +117,8 @@ func (m *Events) read(body []byte) error {
 		return err
 	}
 	m.Events = m.Events[:0]
-	named, placed := 0, 0
-	var place schema.Place
+	named, positioned := 0, 0
+	var position schema.Position
 	var e schema.Event
 	for i := range t.EventsLength() {
 		t.Events(&e, i)
@@ -114,16 +136,16 @@ func (m *Events) read(body []byte) error {
 			event.Name, event.Cosmetics = displayable(t.Names(named), names.MaxBytes), displayable(t.Cosmetics(named), MaxCosmeticsBytes)
 			named++
 		}
-		if event.placed() {
-			if placed == t.PlacesLength() {
+		if event.hasPosition() {
+			if positioned == t.PositionsLength() {
 				return errors.New("an event happens nowhere")
 			}
-			t.Places(&place, placed)
-			event.Place = geom.V(place.X(), place.Y(), place.Z())
-			if !event.Place.Within(1e6) {
+			t.Positions(&position, positioned)
+			event.Position = geom.V(position.X(), position.Y(), position.Z())
+			if !event.Position.Within(1e6) {
 				return errors.New("an event happens outside any world")
 			}
-			placed++
+			positioned++
 		}
 		m.Events = append(m.Events, event)
 	}

@@ -79,7 +79,7 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 		"cannot be shown":                                     &Notes{Notes: []Note{{Kind: schema.NoteKindServerText, Data: []byte("\x1b[2J")}}},
 		"a zone or a team":                                    &Events{[]Event{{Kind: schema.EventKindJoined, Amount: 3}}},
 		"names a zone":                                        &Events{[]Event{{Kind: schema.EventKindHit, Zone: sim.Limb + 1}}},
-		"outside any world":                                   &Events{[]Event{{Kind: schema.EventKindExploded, Place: geom.V(float32(math.NaN()), 0, 0)}}},
+		"outside any world":                                   &Events{[]Event{{Kind: schema.EventKindExploded, Position: geom.V(float32(math.NaN()), 0, 0)}}},
 		"too far ahead":                                       &Relay{Inputs: []Relayed{{Tick: MaxRelayAhead + 1}}},
 		"bytes of packed map":                                 &Welcome{Rules: rules.Default(), MapStreamBytes: 1 << 20},
 		"a slot that does not exist":                          &Events{[]Event{{Actor: sim.MaxPlayers}}},

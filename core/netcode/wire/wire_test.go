@@ -14,6 +14,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/credential"
+	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/rules"
@@ -50,7 +51,7 @@ func samples() []Message {
 		}},
 		&Snapshot{Tick: 1},
 		&Events{slices.Repeat([]Event{joined}, MaxEvents)},
-		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Place: geom.V(1, 2, 3)}}},
+		&Events{[]Event{{Kind: schema.EventKindHit, Tick: 4, Actor: 1, Target: 2, Amount: 25, Zone: sim.Head}, joined, {Kind: schema.EventKindExploded, Position: geom.V(1, 2, 3)}}},
 		&StreamRequest{1 << 20, 3, true, 99},
 		&Offers{slices.Repeat([]Offer{{strings.Repeat("n", MaxOfferNameBytes), Hash{1}, 5, 6}}, MaxOffers)},
 		&Audit{Nonce{1}, slices.Repeat([]string{strings.Repeat("p", manifest.MaxPathBytes)}, AuditPaths)},
@@ -157,5 +158,30 @@ func TestAMapStreamUnpacksOnlyWhole(t *testing.T) {
 	}
 	if _, err := Unpack(hash, len(file), stream[:len(stream)/2]); err == nil {
 		t.Error("a cut stream unpacked")
+	}
+}
+
+func TestAnEventOfTheSimulationReachesTheGameWithWhatItsKindCarries(t *testing.T) {
+	at := geom.V(1, 2, 3)
+	for kind, want := range map[sim.EventKind]events.Event{
+		sim.Hit:       {Kind: events.Hit, Damage: 25}, // its position would give the shooter away
+		sim.Killed:    {Kind: events.Killed},
+		sim.Exploded:  {Kind: events.Exploded, From: at, RadiusM: 4.5},
+		sim.Destroyed: {Kind: events.Destroyed, From: at},
+		sim.Launched:  {Kind: events.Launched, From: at},
+		sim.Built:     {Kind: events.Built, From: at},
+	} {
+		want.Actor, want.Target = 1, 2
+		sent := NewEvent(9, &sim.Event{Kind: kind, Actor: 1, Target: 2, Damage: 25, From: at, DistanceM: 4.5})
+		m, err := FromServer().Decode(new(Encoder).Encode(&Events{[]Event{sent}}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, ok := m.(*Events).Events[0].ForGame(); !ok || got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+	if _, ok := (&Event{Kind: 200}).ForGame(); ok {
+		t.Error("an unknown kind reached the game")
 	}
 }

@@ -34,7 +34,7 @@ func (b *Batch) Len() int { return b.steps }
 
 // noteHead is the plain part of a Note.
 type noteHead struct {
-	kind   NoteKind
+	kind   AnnotationKind
 	team   sim.Team
 	player sim.ID
 	amount int
@@ -46,12 +46,12 @@ func (b *Batch) Add(s Step) bool {
 	b.put(structlayout.Memory(s.Inputs))
 	b.put(structlayout.Memory(s.Commands))
 	b.put(structlayout.Memory(s.Events))
-	counts := [2]int{len(s.Notes), 0}
+	counts := [2]int{len(s.Annotations), 0}
 	if s.Frame != nil {
 		counts[1] = 1
 	}
 	b.put(structlayout.Memory(counts[:]))
-	for _, n := range s.Notes {
+	for _, n := range s.Annotations {
 		b.put(structlayout.Memory([]noteHead{{n.Kind, n.Team, n.Player, n.Amount}}))
 		b.put(unsafe.Slice(unsafe.StringData(n.Name), len(n.Name)))
 		b.put(n.Data)
@@ -119,11 +119,11 @@ func (b *Batch) read(in *parts) {
 	s.Commands = nextRows(in, s.Commands)
 	s.Events = nextRows(in, s.Events)
 	counts := nextRows(in, make([]int, 2))
-	s.Notes = s.Notes[:0]
+	s.Annotations = s.Annotations[:0]
 	s.Frame = nil
 	for range counts[0] {
 		head := nextRows(in, make([]noteHead, 1))[0]
-		s.Notes = append(s.Notes, Note{head.kind, head.player, head.team, string(in.next()), in.next(), head.amount})
+		s.Annotations = append(s.Annotations, Annotation{head.kind, head.player, head.team, string(in.next()), in.next(), head.amount})
 	}
 	if counts[1] == 0 {
 		return

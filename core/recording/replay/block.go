@@ -128,7 +128,7 @@ func (b *blockBuilder) addColumn(table string, f *structlayout.Field) flatbuffer
 	return schema.ReplayColumnEnd(b.Builder)
 }
 
-func (b *blockBuilder) addNotes(notes []TimedNote) flatbuffers.UOffsetT {
+func (b *blockBuilder) addNotes(notes []TimedAnnotation) flatbuffers.UOffsetT {
 	tables := make([]flatbuffers.UOffsetT, len(notes))
 	for i, n := range notes {
 		name := b.CreateString(n.Name)
@@ -147,7 +147,7 @@ func (b *blockBuilder) addNotes(notes []TimedNote) flatbuffers.UOffsetT {
 }
 
 // content ends the block, and returns it.
-func (b *blockBuilder) content(notes, state []TimedNote) []byte {
+func (b *blockBuilder) content(notes, state []TimedAnnotation) []byte {
 	tables := b.CreateVectorOfTables(b.tables)
 	noted := b.addNotes(notes)
 	stated := b.addNotes(state)
@@ -160,7 +160,7 @@ func (b *blockBuilder) content(notes, state []TimedNote) []byte {
 }
 
 // finish returns the block as a record, and makes ready for the next.
-func (b *blockBuilder) finish(head prefix, notes, state []TimedNote) Record {
+func (b *blockBuilder) finish(head prefix, notes, state []TimedAnnotation) Record {
 	record := head.pack(b.content(notes, state))
 	b.Reset()
 	b.tables = b.tables[:0]

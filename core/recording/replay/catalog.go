@@ -15,9 +15,9 @@ import (
 type Catalog struct {
 	Weapons     []Weapon  `json:"weapons"`
 	Loadouts    []Loadout `json:"loadouts"`
-	Projectiles []Design  `json:"projectiles"`
-	Vehicles    []Design  `json:"vehicles"`
-	Buildables  []Design  `json:"buildables"`
+	Projectiles []Variant `json:"projectiles"`
+	Vehicles    []Variant `json:"vehicles"`
+	Buildables  []Variant `json:"buildables"`
 }
 
 // A Weapon is something that a player holds.
@@ -33,8 +33,8 @@ type Loadout struct {
 	Weapons []string `json:"weapons"`
 }
 
-// A Design is a variant of an entity, in its own space.
-type Design struct {
+// A Variant is a variant of an entity, in its own space.
+type Variant struct {
 	Name   string   `json:"name"`
 	Health int      `json:"health,omitempty"`
 	Bounds geom.Box `json:"bounds"`
@@ -43,8 +43,8 @@ type Design struct {
 	Seats  []geom.Vec3 `json:"seats,omitempty"`
 }
 
-// Designs returns the variants of a kind. Those that belong to the map have none.
-func (c *Catalog) Designs(kind sim.EntityKind) []Design {
+// Variants returns the variants of a kind. Those that belong to the map have none.
+func (c *Catalog) Variants(kind sim.EntityKind) []Variant {
 	switch kind {
 	case sim.Projectile:
 		return c.Projectiles
@@ -59,8 +59,8 @@ func (c *Catalog) Designs(kind sim.EntityKind) []Design {
 
 func catalogOf(world *sim.World) (c Catalog) {
 	r := world.Rules()
-	design := func(kind sim.EntityKind, variant int, name string, health int) Design {
-		return Design{Name: name, Health: health, Bounds: world.Bounds(&sim.Entity{Kind: kind, Variant: uint8(variant)})}
+	design := func(kind sim.EntityKind, variant int, name string, health int) Variant {
+		return Variant{Name: name, Health: health, Bounds: world.Bounds(&sim.Entity{Kind: kind, Variant: uint8(variant)})}
 	}
 	for _, w := range r.Weapons {
 		c.Weapons = append(c.Weapons, Weapon{w.Name, w.Magazine, w.AimZoom})
@@ -97,7 +97,7 @@ func (c *Catalog) check() error {
 		names = append(append(names, l.Name), l.Weapons...)
 		points = max(points, len(l.Weapons))
 	}
-	for _, designs := range [...][]Design{c.Projectiles, c.Vehicles, c.Buildables} {
+	for _, designs := range [...][]Variant{c.Projectiles, c.Vehicles, c.Buildables} {
 		longest = max(longest, len(designs))
 		for _, d := range designs {
 			names = append(names, d.Name)

@@ -22,7 +22,7 @@ func (r *Reader) Seek(tick int) (*Cursor, error) {
 		return nil, err
 	}
 	c.tick, c.state = c.scene.first, c.scene.opening.clone()
-	return c, c.Advance(tick, func(*Moment) {})
+	return c, c.Advance(tick, func(*Update) {})
 }
 
 // enter loads the scene that goes on from a tick, or else the last.
@@ -53,7 +53,7 @@ func (c *Cursor) State() *State { return &c.state }
 
 // Advance moves on to a tick, or as far as the replay goes. It calls each for every tick that it
 // passes, once State includes it. After an error the cursor is at the last good tick.
-func (c *Cursor) Advance(to int, each func(*Moment)) error {
+func (c *Cursor) Advance(to int, each func(*Update)) error {
 	for {
 		if c.scene.moment(c.tick+1) == nil && c.tick < c.reader.Last() {
 			if err := c.enter(c.tick); err != nil {
@@ -70,9 +70,9 @@ func (c *Cursor) Advance(to int, each func(*Moment)) error {
 	}
 }
 
-// Pictures returns the last picture up to the cursor, and the next. Where the scene has no next, they
+// Snapshots returns the last picture up to the cursor, and the next. Where the scene has no next, they
 // are the same.
-func (c *Cursor) Pictures() (older, newer *Snapshot) {
+func (c *Cursor) Snapshots() (older, newer *Snapshot) {
 	pictures := c.scene.pictures
 	next := sort.Search(len(pictures), func(i int) bool { return pictures[i].Tick > c.tick })
 	return &pictures[next-1], &pictures[min(next, len(pictures)-1)]

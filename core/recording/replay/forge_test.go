@@ -60,7 +60,7 @@ func skirmish(t testing.TB) []Record {
 		if tick < 1 {
 			continue
 		}
-		s.Notes = []Note{{Kind: NoteKind(tick%8 + 1), Player: sim.NewID(0, 1), Team: sim.TeamA, Name: "a", Data: []byte("b")}}
+		s.Annotations = []Annotation{{Kind: AnnotationKind(tick%8 + 1), Player: sim.NewID(0, 1), Team: sim.TeamA, Name: "a", Data: []byte("b")}}
 		if tick%SnapshotTicks == 0 {
 			s.Frame = frame
 		}
@@ -71,7 +71,7 @@ func skirmish(t testing.TB) []Record {
 			w.Flush()
 		}
 	}
-	return append(records, Pulse(), End())
+	return append(records, KeepAlive(), End())
 }
 
 func fileOf(records []Record) []byte { return append(Signature(), slices.Concat(records...)...) }
@@ -145,7 +145,7 @@ func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
 func (p *piece) recode(table int, edit func(l *structlayout.Layout, rows []byte) []byte) {
 	tables := tablesOf(p.kind)
 	b := blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
-	var notes, state []TimedNote
+	var notes, state []TimedAnnotation
 	err := readBlock(p.content, false, func(in *block) {
 		notes, state = in.readNotes(in.root.NotesLength(), 100, in.root.Notes), in.readNotes(in.root.StateLength(), 100, in.root.State)
 		for i, t := range tables {

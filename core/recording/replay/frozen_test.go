@@ -66,7 +66,7 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 		c, err := r.Seek(at.first)
 		if err == nil {
 			d.add("Opening", reflect.ValueOf(c.State()))
-			err = c.Advance(at.last, func(m *Moment) { d.add("Moment", reflect.ValueOf(m)) })
+			err = c.Advance(at.last, func(m *Update) { d.add("Update", reflect.ValueOf(m)) })
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -90,14 +90,14 @@ func everything(t *testing.T) []byte {
 	records := Opening(world, PackMap(world.Level()), "skirmish", 7, time.Unix(1_800_000_000, 0))
 	ids := []sim.ID{sim.NewID(0, 1), sim.NewID(1, 2), sim.NewID(sim.MaxPlayers-1, 3)}
 	w := NewWriter(world, &sim.Frame{}, 7, func(r Record) {
-		if r.Scene() {
-			records = append(records, r, Pulse())
+		if r.IsSegment() {
+			records = append(records, r, KeepAlive())
 		}
 	})
 	for kind := Joined; kind <= Began; kind++ {
 		for i, id := range ids {
 			w.tick++
-			m := Moment{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Picture: &w.picture}
+			m := Update{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Snapshot: &w.picture}
 			w.picture = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
 			scramble(m.Events, &random)
 			scramble(w.picture.Players, &random)
@@ -123,7 +123,7 @@ func everything(t *testing.T) []byte {
 				e.Kind, e.Team = sim.EntityKind(j+1), sim.Team(j%3)
 				e.ID = sim.NewID(sim.FirstEntitySlot+j*(sim.EntitySlots-1)/(sim.EntityKinds-2), 1)
 			}
-			m.Notes = w.addNotes([]Note{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
+			m.Annotations = w.addNotes([]Annotation{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
 			w.addPicture()
 			w.state.apply(&m)
 		}
@@ -167,6 +167,10 @@ func TestNewSamplesWouldHaveEveryField(t *testing.T) {
 	}
 }
 
+// renamedSince updates the Go paths in the samples' text files, which are frozen too.
+var renamedSince = strings.NewReplacer("Moment.Notes.Note.", "Update.Annotations.Annotation.", "Moment.Notes.", "Update.Annotations.",
+	"Moment.Picture.", "Update.Snapshot.", "Moment.", "Update.")
+
 // No sample is ever made again. Beside each is what it showed at first; a field added since is not there.
 // version1.srep is of a simulation that no release has, as every replay will be one day.
 func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
@@ -188,7 +192,7 @@ func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
 			t.Errorf("%s: it is not whole, or its map does not open: %v", name, err)
 		}
 		got, _ := watchWhole(t, r)
-		for line := range strings.Lines(string(want)) {
+		for line := range strings.Lines(renamedSince.Replace(string(want))) {
 			if path, _, _ := strings.Cut(line, " "); !slices.Contains(got, strings.TrimSpace(line)) {
 				t.Errorf("%s no longer shows its %s: see docs/reference/formats.md", name, path)
 			}

@@ -15,8 +15,8 @@ func watch(t *testing.T, r *Reader, from int) {
 	if err != nil {
 		return
 	}
-	look := func(*Moment) {
-		older, newer := c.Pictures()
+	look := func(*Update) {
+		older, newer := c.Snapshots()
 		if older.Tick > c.Tick() || newer.Tick < older.Tick {
 			t.Fatalf("tick %d lies between the pictures of %d and %d", c.Tick(), older.Tick, newer.Tick)
 		}

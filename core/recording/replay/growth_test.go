@@ -25,7 +25,7 @@ func BenchmarkGrowth(b *testing.B) {
 			for b.Loop() {
 				cursor, err := r.Seek(0)
 				if err == nil {
-					err = cursor.Advance(r.Last(), func(*replay.Moment) {})
+					err = cursor.Advance(r.Last(), func(*replay.Update) {})
 				}
 				if err != nil {
 					b.Fatal(err)

@@ -54,7 +54,7 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		{firstScene, bomb(pieces[firstScene].prefix, 1000), "does not unpack"},
 		{firstScene, bomb(prefix{kind: schema.ReplayRecordScene, last: MaxTicks}, 1000), "claims the ticks"},
 		{firstScene, crowd.finish(pieces[firstScene].prefix, nil, nil), "62 rows of Pictures; the limit is 61"},
-		{firstScene, bytes.Repeat(Pulse(), maxLeadingRecords), "limit of 65536 records before the first scene"},
+		{firstScene, bytes.Repeat(KeepAlive(), maxLeadingRecords), "limit of 65536 records before the first scene"},
 		{key, keyed(1, "Loadout", 200), "that no match could"},
 		{key, keyed(2, "Position.X", 0x7fc00000), "that no match could"},
 	} {
@@ -118,7 +118,7 @@ func TestWhatHasTheNameOfAMapsFileIsLookedAtBeforeItIsRead(t *testing.T) {
 func TestTheIndexEndsAtTheLimitOfRecords(t *testing.T) {
 	file := fileOf(slices.DeleteFunc(skirmish(t), func(r Record) bool { return bytes.Equal(r, End()) }))
 	size := int64(len(file))
-	file = slices.Concat(file, Pulse(), Pulse())
+	file = slices.Concat(file, KeepAlive(), KeepAlive())
 	r, err := Open(bytes.NewReader(file), size)
 	if err != nil {
 		t.Fatal(err)

@@ -7,25 +7,25 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// A NoteKind says what a note tells.
-type NoteKind uint8
+// A AnnotationKind says what a note tells.
+type AnnotationKind uint8
 
 // The notes.
 const (
 	// Joined: Player, called Name, is in Team. Data is their cosmetics.
-	Joined = NoteKind(schema.ReplayNoteKindJoined)
+	Joined = AnnotationKind(schema.ReplayNoteKindJoined)
 	// Left: Player is gone.
-	Left = NoteKind(schema.ReplayNoteKindLeft)
+	Left = AnnotationKind(schema.ReplayNoteKindLeft)
 	// Chat: Player, called Name, said Data to everyone. The server's own lines have no Player.
-	Chat = NoteKind(schema.ReplayNoteKindChat)
+	Chat = AnnotationKind(schema.ReplayNoteKindChat)
 	// Message: the mode sent everyone Data under a Name. A viewer that seeks gets the last of each Name.
-	Message = NoteKind(schema.ReplayNoteKindMessage)
+	Message = AnnotationKind(schema.ReplayNoteKindMessage)
 	// Score: Player got Amount points, beyond those that kills give.
-	Score = NoteKind(schema.ReplayNoteKindScore)
+	Score = AnnotationKind(schema.ReplayNoteKindScore)
 	// Ended: Team won, or no one did.
-	Ended = NoteKind(schema.ReplayNoteKindEnded)
+	Ended = AnnotationKind(schema.ReplayNoteKindEnded)
 	// Began: the warm-up is over, and all scores are cleared.
-	Began = NoteKind(schema.ReplayNoteKindBegan)
+	Began = AnnotationKind(schema.ReplayNoteKindBegan)
 )
 
 // Limits of a note. One that is over them is not recorded.
@@ -34,9 +34,9 @@ const (
 	MaxDataBytes = 4096
 )
 
-// A Note is something about a match that the simulation does not know.
-type Note struct {
-	Kind   NoteKind
+// A Annotation is something about a match that the simulation does not know.
+type Annotation struct {
+	Kind   AnnotationKind
 	Player sim.ID
 	Team   sim.Team
 	Name   string
@@ -44,16 +44,16 @@ type Note struct {
 	Amount int
 }
 
-// A TimedNote is a note, and the tick that it came with.
-type TimedNote struct {
+// A TimedAnnotation is a note, and the tick that it came with.
+type TimedAnnotation struct {
 	Tick int
-	Note
+	Annotation
 }
 
-func (n *Note) valid() bool {
+func (n *Annotation) valid() bool {
 	return n.Kind >= Joined && n.Kind <= Began && len(n.Name) <= MaxNameBytes && len(n.Data) <= MaxDataBytes &&
 		n.Team <= sim.TeamB && n.Player.Slot() < sim.MaxPlayers
 }
 
 // Text returns a Chat's line or a Joined's cosmetics, made safe to show.
-func (n *Note) Text() string { return wire.Printable(string(n.Data)) }
+func (n *Annotation) Text() string { return wire.Printable(string(n.Data)) }

@@ -145,10 +145,10 @@ func appendEvents(out []Event, events []sim.Event) []Event {
 	return out
 }
 
-// A Moment is what one tick adds to a replay. Most ticks have no Picture.
-type Moment struct {
-	Tick    int
-	Notes   []TimedNote
-	Events  []Event
-	Picture *Snapshot
+// A Update is what one tick adds to a replay. Most ticks have no Picture.
+type Update struct {
+	Tick        int
+	Annotations []TimedAnnotation
+	Events      []Event
+	Snapshot    *Snapshot
 }

@@ -129,7 +129,7 @@ func (r *Reader) Damage() error { return r.damage }
 // Sizes is how many bytes the parts of a replay take.
 type Sizes struct {
 	Map       int64 `json:"map"`
-	Scenes    int64 `json:"scenes"`
+	Segments  int64 `json:"scenes"`
 	Inputs    int64 `json:"inputs"`
 	KeyFrames int64 `json:"key_frames"`
 }

@@ -31,16 +31,18 @@ const (
 // A Record is one piece of a replay, ready to be written.
 type Record []byte
 
-// Scene reports whether the record is one that spectators need, and can join at.
-func (r Record) Scene() bool { return schema.ReplayRecord(r[0]) == schema.ReplayRecordScene }
+// IsSegment reports whether the record is one that spectators need, and can join at.
+func (r Record) IsSegment() bool { return schema.ReplayRecord(r[0]) == schema.ReplayRecordScene }
 
 // Signature returns the bytes that a replay starts with.
 func Signature() []byte {
 	return binary.LittleEndian.AppendUint16([]byte(magic), uint16(schema.ReplayVersionCurrent))
 }
 
-// Pulse returns a record that says nothing, to keep a live stream open.
-func Pulse() Record { return prefix{kind: schema.ReplayRecordPulse}.seal(make([]byte, prefixBytes)) }
+// KeepAlive returns a record that says nothing, to keep a live stream open.
+func KeepAlive() Record {
+	return prefix{kind: schema.ReplayRecordPulse}.seal(make([]byte, prefixBytes))
+}
 
 // End returns the last record of a whole replay.
 func End() Record { return prefix{kind: schema.ReplayRecordEnd}.seal(make([]byte, prefixBytes)) }

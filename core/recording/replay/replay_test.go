@@ -47,12 +47,12 @@ func story(t *testing.T, watch func(tick int, m *replaytest.Match, s *replay.Ste
 	return m.Record(t, 1200, func(tick int, s *replay.Step) {
 		switch tick {
 		case 100:
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Chat, Player: first, Name: "Bot 1", Data: []byte("[b]go[/b]")},
-				replay.Note{Kind: replay.Message, Name: "sectors", Data: []byte{1, 0, 2}})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Chat, Player: first, Name: "Bot 1", Data: []byte("[b]go[/b]")},
+				replay.Annotation{Kind: replay.Message, Name: "sectors", Data: []byte{1, 0, 2}})
 		case 1000:
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Left, Player: last})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Left, Player: last})
 		case 1190:
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Ended, Team: sim.TeamA})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Ended, Team: sim.TeamA})
 		}
 		if watch != nil {
 			watch(tick, m, s)
@@ -69,10 +69,10 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 		frames, events = append(frames, f), append(events, append([]sim.Event(nil), s.Events...))
 	})
 	r, shots := open(t, file), 0
-	err := seek(t, r, 0).Advance(r.Last(), func(m *replay.Moment) {
+	err := seek(t, r, 0).Advance(r.Last(), func(m *replay.Update) {
 		f, happened := frames[m.Tick-1], events[m.Tick-1]
-		if len(m.Events) != len(happened) || (m.Picture != nil) != (m.Tick%replay.SnapshotTicks == 0) {
-			t.Fatalf("tick %d has %d events of %d, and the picture %v", m.Tick, len(m.Events), len(happened), m.Picture)
+		if len(m.Events) != len(happened) || (m.Snapshot != nil) != (m.Tick%replay.SnapshotTicks == 0) {
+			t.Fatalf("tick %d has %d events of %d, and the picture %v", m.Tick, len(m.Events), len(happened), m.Snapshot)
 		}
 		for i, e := range m.Events {
 			want := happened[i]
@@ -86,11 +86,11 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 				}
 			}
 		}
-		if m.Picture == nil {
+		if m.Snapshot == nil {
 			return
 		}
 		for slot, want := range f.Players {
-			p := m.Picture.Players[slot]
+			p := m.Snapshot.Players[slot]
 			yaw, _ := p.Aim()
 			wantYaw, _ := want.Aim()
 			if off := (yaw - wantYaw).Signed(); !p.Feet.Metres().Sub(want.Feet).Within(0.0051) || max(off, -off) > 8 || p.Health != want.Health {
@@ -98,7 +98,7 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 			}
 		}
 		for i, want := range f.Entities {
-			if e := m.Picture.Entities[i]; e.ID != want.ID || !e.Position.Metres().Sub(want.Position).Within(0.0051) {
+			if e := m.Snapshot.Entities[i]; e.ID != want.ID || !e.Position.Metres().Sub(want.Position).Within(0.0051) {
 				t.Fatalf("tick %d shows %+v for %+v", m.Tick, e, want)
 			}
 		}
@@ -115,15 +115,15 @@ func TestASeekFindsWhatPlayingThereWould(t *testing.T) {
 	r := open(t, story(t, nil))
 	played := seek(t, r, 0)
 	for _, tick := range []int{0, 1, 100, 179, 180, 181, 360, 700, 1001, 1079, 1199, 1200} {
-		if err := played.Advance(tick, func(*replay.Moment) {}); err != nil {
+		if err := played.Advance(tick, func(*replay.Update) {}); err != nil {
 			t.Fatal(err)
 		}
 		sought := seek(t, r, tick)
 		if diff := cmp.Diff(summary(played), summary(sought)); diff != "" {
 			t.Errorf("at tick %d: %s", tick, diff)
 		}
-		playedFrom, playedTo := played.Pictures()
-		from, to := sought.Pictures()
+		playedFrom, playedTo := played.Snapshots()
+		from, to := sought.Snapshots()
 		if !reflect.DeepEqual(from, playedFrom) || !reflect.DeepEqual(to, playedTo) || from.Tick != tick/3*3 || to.Tick != min(from.Tick+3, 1200) {
 			t.Errorf("tick %d lies between the pictures of %d and %d", tick, from.Tick, to.Tick)
 		}
@@ -157,7 +157,7 @@ func TestAReplayOfAnotherSimulationPlaysAndSaysWhyItCannotBeVerified(t *testing.
 		if _, err := r.Verify(0); !errors.Is(err, replay.ErrOtherVersion) {
 			t.Errorf("other %s: %v", name, err)
 		}
-		if picture, _ := seek(t, r, 30).Pictures(); len(picture.Players) != 2 {
+		if picture, _ := seek(t, r, 30).Snapshots(); len(picture.Players) != 2 {
 			t.Errorf("other %s: the picture is %v", name, picture)
 		}
 	}
@@ -215,7 +215,7 @@ func TestAFileCutAnywherePlaysAndVerifiesUpToItsLastWholeScene(t *testing.T) {
 	file := replaytest.New(t, "courtyard", 4).Record(t, 720, nil)
 	parts := open(t, file).Sizes()
 	lengths := map[int]bool{}
-	for size := len(file) - 1; size >= 0; size -= 1 + min(size/8, int(parts.Scenes)/40) {
+	for size := len(file) - 1; size >= 0; size -= 1 + min(size/8, int(parts.Segments)/40) {
 		r, err := read(file[:size])
 		if errors.Is(err, replay.ErrEmpty) {
 			continue
@@ -255,7 +255,7 @@ func TestAChangedByteIsNeverVerified(t *testing.T) {
 
 func TestNotesAreBoundedAndTheirTextIsMadeSafe(t *testing.T) {
 	file := replaytest.New(t, "courtyard", 1).Record(t, 400, func(tick int, s *replay.Step) {
-		s.Notes = []replay.Note{
+		s.Annotations = []replay.Annotation{
 			{Kind: replay.Message, Name: fmt.Sprint("m", tick)}, {Kind: replay.Joined, Player: first, Team: sim.TeamA, Name: "a\nb\u202e"},
 			{Kind: replay.Message, Name: "long", Data: make([]byte, replay.MaxDataBytes+1)}, {Kind: replay.Joined, Player: sim.NewID(500, 1)},
 		}
@@ -271,7 +271,7 @@ func TestAFullMatchTakesUnder100MBAnHour(t *testing.T) {
 	const seconds = 45
 	sizes := open(t, replaytest.New(t, "valley", sim.DefaultPlayers).Record(t, seconds*sim.TickRate, nil)).Sizes()
 	const keyFrames = 12 * 100_000
-	if hour := sizes.Map + keyFrames + (sizes.Scenes+sizes.Inputs)*3600/seconds; hour > 100e6 {
+	if hour := sizes.Map + keyFrames + (sizes.Segments+sizes.Inputs)*3600/seconds; hour > 100e6 {
 		t.Errorf("an hour takes %d bytes: %+v", hour, sizes)
 	}
 }
@@ -279,11 +279,11 @@ func TestAFullMatchTakesUnder100MBAnHour(t *testing.T) {
 func TestNoKillCountsAfterTheEnd(t *testing.T) {
 	r := open(t, story(t, func(tick int, _ *replaytest.Match, s *replay.Step) {
 		if tick == 1 {
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Ended})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Ended})
 		}
 	}))
 	c, kills := seek(t, r, 0), 0
-	err := c.Advance(r.Last(), func(m *replay.Moment) {
+	err := c.Advance(r.Last(), func(m *replay.Update) {
 		for _, e := range m.Events {
 			if e.Kind == sim.Killed {
 				kills++
@@ -304,7 +304,7 @@ func TestTheLongestPlayerNameIsRecordedWhole(t *testing.T) {
 	name := strings.Repeat("कि", 32)
 	r := open(t, replaytest.New(t, "courtyard", 2).Record(t, 400, func(tick int, s *replay.Step) {
 		if tick == 10 {
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Joined, Player: first, Team: sim.TeamA, Name: name})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Joined, Player: first, Team: sim.TeamA, Name: name})
 		}
 	}))
 	for _, tick := range []int{20, r.Last()} {

@@ -16,12 +16,12 @@ type scene struct {
 	// pictures start with the last one up to first.
 	pictures []Snapshot
 	// moments has one for each tick after first.
-	moments []Moment
+	moments []Update
 }
 
 var errTick = errors.New("a row belongs to another time")
 
-func (s *scene) moment(tick int) *Moment {
+func (s *scene) moment(tick int) *Update {
 	if at := tick - s.first - 1; at >= 0 && at < len(s.moments) {
 		return &s.moments[at]
 	}
@@ -29,7 +29,7 @@ func (s *scene) moment(tick int) *Moment {
 }
 
 func (r *Reader) readScene(at located) (*scene, error) {
-	s := &scene{first: at.first, moments: make([]Moment, at.last-at.first)}
+	s := &scene{first: at.first, moments: make([]Update, at.last-at.first)}
 	for i := range s.moments {
 		s.moments[i].Tick = s.first + 1 + i
 	}
@@ -53,7 +53,7 @@ func (s *scene) setPictures(ticks []tickRow, players []playerRow, entities []ent
 		p := &s.pictures[i]
 		*p = Snapshot{int(at.Tick), make([]Player, 0, len(players)/len(ticks)), make([]Entity, 0, len(entities)/len(ticks))}
 		if m := s.moment(p.Tick); i > 0 && m != nil && at.Tick > ticks[i-1].Tick {
-			m.Picture = p
+			m.Snapshot = p
 		} else if i > 0 || at.Tick > uint32(s.first) {
 			return errTick
 		}
@@ -80,7 +80,7 @@ func (s *scene) setPictures(ticks []tickRow, players []playerRow, entities []ent
 	return nil
 }
 
-func (s *scene) setNews(events []eventRow, notes []TimedNote) error {
+func (s *scene) setNews(events []eventRow, notes []TimedAnnotation) error {
 	slices.SortStableFunc(events, func(a, b eventRow) int { return cmp.Compare(a.Place, b.Place) })
 	for _, row := range events {
 		m := s.moment(int(row.Tick))
@@ -94,7 +94,7 @@ func (s *scene) setNews(events []eventRow, notes []TimedNote) error {
 		if m == nil {
 			return errTick
 		}
-		m.Notes = append(m.Notes, n)
+		m.Annotations = append(m.Annotations, n)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ type State struct {
 	// Members is indexed by slot.
 	Members [sim.MaxPlayers]Member
 	// Messages has the last of each name, oldest first.
-	Messages []Note
+	Messages []Annotation
 	// Over is set once the match has Ended, with a Winner or none.
 	Over   bool
 	Winner sim.Team
@@ -56,7 +56,7 @@ func (s *State) admit(id sim.ID, team sim.Team) *Member {
 	return m
 }
 
-func (s *State) note(n *Note) {
+func (s *State) note(n *Annotation) {
 	switch m := s.Member(n.Player); {
 	case n.Kind == Joined:
 		m = s.admit(n.Player, n.Team)
@@ -75,19 +75,19 @@ func (s *State) note(n *Note) {
 		s.Over = true
 		s.Winner = n.Team
 	case n.Kind == Message:
-		s.Messages = slices.DeleteFunc(s.Messages, func(old Note) bool { return old.Name == n.Name })
+		s.Messages = slices.DeleteFunc(s.Messages, func(old Annotation) bool { return old.Name == n.Name })
 		s.Messages = append(slices.Delete(s.Messages, 0, len(s.Messages)/maxMessages), *n)
 	}
 }
 
 // apply takes in a tick. Teams come from the pictures, as a change of team has no note.
-func (s *State) apply(m *Moment) {
-	for i := range m.Notes {
-		s.note(&m.Notes[i].Note)
+func (s *State) apply(m *Update) {
+	for i := range m.Annotations {
+		s.note(&m.Annotations[i].Annotation)
 	}
-	if m.Picture != nil {
-		for i := range m.Picture.Players {
-			s.admit(m.Picture.Players[i].ID, m.Picture.Players[i].Team)
+	if m.Snapshot != nil {
+		for i := range m.Snapshot.Players {
+			s.admit(m.Snapshot.Players[i].ID, m.Snapshot.Players[i].Team)
 		}
 	}
 	for i := range m.Events {
@@ -108,29 +108,29 @@ type scoreRow struct {
 }
 
 // store returns the notes and the rows from which restore makes the same state.
-func (s *State) store() (notes []TimedNote, scores []scoreRow) {
+func (s *State) store() (notes []TimedAnnotation, scores []scoreRow) {
 	for _, m := range s.Members {
 		if m.ID != 0 {
 			name := m.Name[:min(len(m.Name), MaxNameBytes)]
 			cosmetics := m.Cosmetics[:min(len(m.Cosmetics), MaxDataBytes)]
-			notes = append(notes, TimedNote{Note: Note{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
+			notes = append(notes, TimedAnnotation{Annotation: Annotation{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
 			scores = append(scores, scoreRow{m.ID, int32(m.Kills), int32(m.Deaths), int32(m.Points)})
 		}
 		if m.ID != 0 && !m.Present {
-			notes = append(notes, TimedNote{Note: Note{Kind: Left, Player: m.ID}})
+			notes = append(notes, TimedAnnotation{Annotation: Annotation{Kind: Left, Player: m.ID}})
 		}
 	}
 	for _, n := range s.Messages {
-		notes = append(notes, TimedNote{Note: n})
+		notes = append(notes, TimedAnnotation{Annotation: n})
 	}
 	if s.Over {
-		notes = append(notes, TimedNote{Note: Note{Kind: Ended, Team: s.Winner}})
+		notes = append(notes, TimedAnnotation{Annotation: Annotation{Kind: Ended, Team: s.Winner}})
 	}
 	return notes, scores
 }
 
-func (s *State) restore(notes []TimedNote, scores []scoreRow) {
-	s.apply(&Moment{Notes: notes})
+func (s *State) restore(notes []TimedAnnotation, scores []scoreRow) {
+	s.apply(&Update{Annotations: notes})
 	for _, row := range scores {
 		if m := s.Member(row.Player); m != nil {
 			m.Score = scoring.Score{Kills: int(row.Kills), Deaths: int(row.Deaths), Points: int(row.Points)}

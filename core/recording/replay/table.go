@@ -135,7 +135,7 @@ func (b *block) readColumn(c *schema.ReplayColumn, series []int, f *structlayout
 }
 
 // readNotes skips those of a kind that this build does not know.
-func (b *block) readNotes(count, limit int, get func(*schema.ReplayNote, int) bool) (notes []TimedNote) {
+func (b *block) readNotes(count, limit int, get func(*schema.ReplayNote, int) bool) (notes []TimedAnnotation) {
 	var t schema.ReplayNote
 	for i, total := 0, 0; i < count && b.within("notes", count, limit); i++ {
 		get(&t, i)
@@ -144,9 +144,9 @@ func (b *block) readNotes(count, limit int, get func(*schema.ReplayNote, int) bo
 			!b.within("bytes of notes", total, maxBlockBytes) {
 			break
 		}
-		n := Note{NoteKind(t.Kind()), sim.ID(t.Player()), sim.Team(t.Team()), string(t.Name()), slices.Clone(t.DataBytes()), int(t.Amount())}
+		n := Annotation{AnnotationKind(t.Kind()), sim.ID(t.Player()), sim.Team(t.Team()), string(t.Name()), slices.Clone(t.DataBytes()), int(t.Amount())}
 		if n.valid() {
-			notes = append(notes, TimedNote{int(t.Tick()), n})
+			notes = append(notes, TimedAnnotation{int(t.Tick()), n})
 		}
 	}
 	return notes

@@ -153,7 +153,7 @@ func (v *verifier) run() error {
 	return nil
 }
 
-func (v *verifier) step(d *drive, m *Moment) error {
+func (v *verifier) step(d *drive, m *Update) error {
 	var inputs [sim.MaxPlayers]sim.Input
 	slots := 0
 	for _, row := range d.inputs {
@@ -166,11 +166,11 @@ func (v *verifier) step(d *drive, m *Moment) error {
 	v.events = appendEvents(v.events[:0], v.world.Advance(v.spare, v.frame, inputs[:slots], d.commands))
 	v.frame, v.spare = v.spare, v.frame
 	switch {
-	case m.Picture != nil && (d.hash == nil || *d.hash != v.frame.Hash()):
+	case m.Snapshot != nil && (d.hash == nil || *d.hash != v.frame.Hash()):
 		return &Mismatch{m.Tick, "hash"}
 	case !slices.Equal(v.events, m.Events):
 		return &Mismatch{m.Tick, "events"}
-	case m.Picture != nil && !v.shows(m.Picture):
+	case m.Snapshot != nil && !v.shows(m.Snapshot):
 		return &Mismatch{m.Tick, "picture"}
 	}
 	if len(v.keys) > 0 && v.keys[0].first == m.Tick {
@@ -184,7 +184,7 @@ func (v *verifier) step(d *drive, m *Moment) error {
 		}
 	}
 	v.Last = m.Tick
-	if m.Picture != nil {
+	if m.Snapshot != nil {
 		v.Hashes++
 	}
 	return nil
@@ -233,5 +233,7 @@ func (v *verifier) readKey(at located) (*sim.Frame, error) {
 	})
 }
 
-func (v *verifier) badPlayer(p sim.Player) bool { return p.Present() && !sim.Internal.ValidPlayer(v.world, &p) }
+func (v *verifier) badPlayer(p sim.Player) bool {
+	return p.Present() && !sim.Internal.ValidPlayer(v.world, &p)
+}
 func (v *verifier) badEntity(e sim.Entity) bool { return !sim.Internal.ValidEntity(v.world, &e) }

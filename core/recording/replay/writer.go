@@ -32,11 +32,11 @@ const keyTicks = 300 * sim.TickRate
 // A Step is one call of World.Advance.
 type Step struct {
 	// Frame is the result. It may be nil, except every SnapshotTicks.
-	Frame    *sim.Frame
-	Inputs   []sim.Input
-	Commands []sim.Command
-	Events   []sim.Event
-	Notes    []Note
+	Frame       *sim.Frame
+	Inputs      []sim.Input
+	Commands    []sim.Command
+	Events      []sim.Event
+	Annotations []Annotation
 }
 
 // The rows of a scene and of a drive. Their Tick is the match's.
@@ -93,7 +93,7 @@ type Writer struct {
 	players  []playerRow
 	entities []entityRow
 	events   []eventRow
-	notes    []TimedNote
+	notes    []TimedAnnotation
 	inputs   []inputRow
 	commands []commandRow
 	hashes   []hashRow
@@ -108,7 +108,7 @@ func NewWriter(world *sim.World, first *sim.Frame, seed uint64, emit func(Record
 	}
 	w.writeKey(first)
 	w.look(first)
-	w.state.apply(&Moment{Picture: &w.picture})
+	w.state.apply(&Update{Snapshot: &w.picture})
 	w.startScene()
 	return w
 }
@@ -124,11 +124,11 @@ func (w *Writer) Add(s *Step) error {
 	w.tick++
 	now := tickRow{uint32(w.tick)}
 	w.shown = appendEvents(w.shown[:0], s.Events)
-	moment := Moment{Tick: w.tick, Events: w.shown, Notes: w.addNotes(s.Notes)}
+	moment := Update{Tick: w.tick, Events: w.shown, Annotations: w.addNotes(s.Annotations)}
 	if s.Frame != nil {
 		w.look(s.Frame)
 		w.addPicture()
-		moment.Picture, w.hashes = &w.picture, append(w.hashes, hashRow{now, s.Frame.Hash()})
+		moment.Snapshot, w.hashes = &w.picture, append(w.hashes, hashRow{now, s.Frame.Hash()})
 	}
 	w.state.apply(&moment)
 	for i, e := range w.shown {
@@ -150,12 +150,12 @@ func (w *Writer) Add(s *Step) error {
 	return nil
 }
 
-func (w *Writer) addNotes(notes []Note) []TimedNote {
+func (w *Writer) addNotes(notes []Annotation) []TimedAnnotation {
 	start := len(w.notes)
 	for _, n := range notes[:min(len(notes), maxTickNotes)] {
 		if n.valid() {
 			n.Data = slices.Clone(n.Data)
-			w.notes = append(w.notes, TimedNote{w.tick, n})
+			w.notes = append(w.notes, TimedAnnotation{w.tick, n})
 		}
 	}
 	return w.notes[start:]

@@ -43,7 +43,7 @@ func (b blend) move(from, to replay.Point) (place, velocity geom.Vec3) {
 }
 
 func (p *Playback) draw() {
-	older, newer := p.cursor.Pictures()
+	older, newer := p.cursor.Snapshots()
 	var b blend
 	if span := float32(newer.Tick - older.Tick); span > 0 {
 		b = blend{float32(p.tick-float64(older.Tick)) / span, float32(p.tape.TickRate) / span}
@@ -143,7 +143,7 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 // boundsOf does not know an entity of a later version's kind, or one that names nothing.
 func (p *Playback) boundsOf(e *replay.Entity) (_ geom.Box, known bool) {
 	around := func(half geom.Vec3) geom.Box { return geom.Box{Min: half.Scale(-1), Max: half} }
-	switch fixtures, designs := p.tape.level.Fixtures(), p.tape.Catalog.Designs(e.Kind); {
+	switch fixtures, designs := p.tape.level.Fixtures(), p.tape.Catalog.Variants(e.Kind); {
 	case e.Kind == sim.Mover && int(e.Fixture) < len(fixtures.Movers):
 		return around(fixtures.Movers[e.Fixture].Half), true
 	case e.Kind == sim.Destructible && int(e.Fixture) < len(fixtures.Destructibles):

@@ -40,7 +40,7 @@ func lie(s *replay.Step, how []byte) {
 	case 3:
 		s.Events = append(s.Events, sim.Event{Kind: sim.EventKind(how[6] % 12), Zone: sim.Zone(how[7]), Trigger: number, Actor: id, Target: sim.NewID(int(how[7]), 1)})
 	case 4:
-		s.Notes = append(s.Notes, replay.Note{Kind: replay.NoteKind(how[6] % 9), Player: id, Team: sim.Team(how[7] % 3), Name: string(how[4:6]), Data: how[4:]})
+		s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.AnnotationKind(how[6] % 9), Player: id, Team: sim.Team(how[7] % 3), Name: string(how[4:6]), Data: how[4:]})
 	}
 }
 
@@ -86,13 +86,13 @@ func FuzzASpectatorSurvivesAnyServer(f *testing.F) {
 		file := slices.Concat(replay.Signature(), opening[0], opening[1])
 		start := len(file)
 		w := replay.NewWriter(m.World, &sim.Frame{}, 1, func(r replay.Record) {
-			if r.Scene() {
-				file = append(append(file, r...), replay.Pulse()...)
+			if r.IsSegment() {
+				file = append(append(file, r...), replay.KeepAlive()...)
 			}
 		})
 		for tick, s := range steps {
 			s.Frame = &sim.Frame{}
-			s.Notes = slices.Clone(s.Notes)
+			s.Annotations = slices.Clone(s.Annotations)
 			s.Frame.CopyFrom(steps[tick].Frame)
 			for how := range slices.Chunk(lies, lieBytes) {
 				if len(how) == lieBytes && int(how[0])%len(steps) == tick {

@@ -18,10 +18,10 @@ const (
 
 // tell passes on a tick's news as a client would have them: what happens to the followed player
 // alone is told only of them.
-func (p *Playback) tell(m *replay.Moment) {
+func (p *Playback) tell(m *replay.Update) {
 	f := &p.frame
-	for i := range m.Notes {
-		p.pass(&m.Notes[i].Note)
+	for i := range m.Annotations {
+		p.pass(&m.Annotations[i].Annotation)
 	}
 	for i := range m.Events {
 		e := &m.Events[i]
@@ -56,7 +56,7 @@ func (p *Playback) tell(m *replay.Moment) {
 	}
 }
 
-func (p *Playback) pass(n *replay.Note) {
+func (p *Playback) pass(n *replay.Annotation) {
 	switch f := &p.frame; {
 	case len(f.Messages) == maxMessages:
 	case n.Kind == replay.Chat && n.Player == 0:

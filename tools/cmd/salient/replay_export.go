@@ -23,7 +23,7 @@ var (
 		sim.Shot: "shot", sim.Hit: "hit", sim.Killed: "killed", sim.Launched: "launched", sim.Built: "built", sim.Exploded: "exploded",
 		sim.Destroyed: "destroyed", sim.TriggerEntered: "trigger_entered", sim.TriggerLeft: "trigger_left",
 	}
-	noteNames = map[replay.NoteKind]string{
+	noteNames = map[replay.AnnotationKind]string{
 		replay.Joined: "joined", replay.Left: "left", replay.Chat: "chat", replay.Message: "message", replay.Score: "score", replay.Ended: "ended",
 		replay.Began: "began",
 	}
@@ -103,9 +103,9 @@ func (e *exporter) list(event exportedEvent) {
 	}
 }
 
-func (e *exporter) take(m *replay.Moment) {
+func (e *exporter) take(m *replay.Update) {
 	e.tally.count(m, e.cursor.State())
-	for _, n := range m.Notes {
+	for _, n := range m.Annotations {
 		event := exportedEvent{Kind: noteNames[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Amount: n.Amount, Data: n.Data}
 		if n.Kind == replay.Chat || n.Kind == replay.Joined {
 			event.Text = n.Text()
@@ -113,7 +113,7 @@ func (e *exporter) take(m *replay.Moment) {
 		}
 		e.list(event)
 	}
-	picture, _ := e.cursor.Pictures()
+	picture, _ := e.cursor.Snapshots()
 	for i := range m.Events {
 		e.list(e.describe(&m.Events[i], picture))
 	}

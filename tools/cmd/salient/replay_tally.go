@@ -41,8 +41,8 @@ type tally struct {
 	byID    map[sim.ID]*playerFigures
 }
 
-func (t *tally) count(m *replay.Moment, state *replay.State) {
-	if slices.ContainsFunc(m.Notes, func(n replay.TimedNote) bool { return n.Kind == replay.Began }) {
+func (t *tally) count(m *replay.Update, state *replay.State) {
+	if slices.ContainsFunc(m.Annotations, func(n replay.TimedAnnotation) bool { return n.Kind == replay.Began }) {
 		for _, p := range t.players {
 			p.figures = figures{} // a warm-up does not count
 		}

@@ -34,7 +34,7 @@ func TestReplayCommands(t *testing.T) {
 			happened[eventNames[e.Kind]]++
 		}
 		if tick == 900 {
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Chat, Player: sim.NewID(1, 1), Data: []byte(line)}, replay.Note{Kind: replay.Ended, Team: sim.TeamB})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Chat, Player: sim.NewID(1, 1), Data: []byte(line)}, replay.Annotation{Kind: replay.Ended, Team: sim.TeamB})
 		}
 	}))
 	altered := replaytest.New(t, "courtyard", 2).Record(t, 60, func(_ int, s *replay.Step) { s.Inputs[0].Yaw += 9 })
@@ -96,7 +96,7 @@ func TestAnExportCountsNothingOfTheWarmUp(t *testing.T) {
 	var shots, kills int
 	inFolderWith(t, map[string]string{"m.srep": string(replaytest.New(t, "courtyard", 6).Record(t, 900, func(tick int, s *replay.Step) {
 		if tick == 450 {
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Began})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Began})
 			shots = 0
 			kills = 0
 		}

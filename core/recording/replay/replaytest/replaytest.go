@@ -60,7 +60,7 @@ func (m *Match) Step() replay.Step {
 		switch p := m.Frame.Player(id); {
 		case p == nil:
 			s.Commands = append(s.Commands, sim.Command{Kind: sim.Join, Player: id, Team: team}, m.spawn(id, team))
-			s.Notes = append(s.Notes, replay.Note{Kind: replay.Joined, Player: id, Team: team, Name: fmt.Sprint("Bot ", slot+1), Data: []byte("khaki")})
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Joined, Player: id, Team: team, Name: fmt.Sprint("Bot ", slot+1), Data: []byte("khaki")})
 		case !p.Alive() && m.World.RespawnTicks(p) == 0:
 			s.Commands = append(s.Commands, m.spawn(id, team))
 		default:
@@ -68,8 +68,8 @@ func (m *Match) Step() replay.Step {
 		}
 	}
 	if age := m.Frame.Age + 1; age%sim.TickRate == 0 {
-		s.Notes = append(s.Notes, replay.Note{Kind: replay.Message, Name: "clock", Data: fmt.Append(nil, age/sim.TickRate)},
-			replay.Note{Kind: replay.Score, Player: sim.NewID(0, 1), Amount: 10})
+		s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Message, Name: "clock", Data: fmt.Append(nil, age/sim.TickRate)},
+			replay.Annotation{Kind: replay.Score, Player: sim.NewID(0, 1), Amount: 10})
 	}
 	s.Events = m.World.Advance(m.spare, m.Frame, s.Inputs, s.Commands)
 	m.Frame, m.spare = m.spare, m.Frame

@@ -16,7 +16,7 @@ const maxPendingEvents = 16
 // may not know of.
 func (s *Session) announce(frame *sim.Frame, events []sim.Event) {
 	for _, e := range events {
-		event := wire.Event{Tick: frame.Tick, Actor: e.Actor, Target: e.Target, Amount: e.Damage, Zone: e.Zone, Place: e.From}
+		event := wire.Event{Tick: frame.Tick, Actor: e.Actor, Target: e.Target, Amount: e.Damage, Zone: e.Zone, Position: e.From}
 		switch e.Kind {
 		case sim.Hit:
 			event.Kind = schema.EventKindHit

@@ -103,7 +103,7 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 				t.Fatalf("relayed: %+v", message)
 			case *wire.Events:
 				for _, e := range message.Events {
-					if e.Kind != schema.EventKindJoined && (e.Actor != 0 || e.Place.Z < -55) {
+					if e.Kind != schema.EventKindJoined && (e.Actor != 0 || e.Position.Z < -55) {
 						t.Fatalf("told of %+v", e)
 					}
 				}

@@ -156,7 +156,7 @@ func (d *disk) write(p piece) error {
 		return err
 	}
 	if !p.last {
-		d.playable = d.playable || p.record.Scene()
+		d.playable = d.playable || p.record.IsSegment()
 		return nil
 	}
 	if !d.stream {

@@ -137,7 +137,7 @@ func (e *encoder) send(p piece) {
 	if e.disk != nil {
 		e.disk.add(p)
 	}
-	if e.gallery != nil && (p.last || p.record.Scene()) {
+	if e.gallery != nil && (p.last || p.record.IsSegment()) {
 		e.gallery.add(p, time.Now())
 	}
 }

@@ -142,7 +142,7 @@ func (g *gallery) stream(ctx context.Context, out feed) error {
 			spoke = now
 			err = writeRecords(out, p.record)
 		case now.Sub(spoke) >= pulseInterval:
-			spoke, err = now, writeRecords(out, replay.Pulse())
+			spoke, err = now, writeRecords(out, replay.KeepAlive())
 		default:
 			select {
 			case <-ctx.Done():

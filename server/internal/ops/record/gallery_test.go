@@ -95,13 +95,13 @@ func TestADelayHoldsEverythingBackEvenFromOneWhoHasThePassword(t *testing.T) {
 	play(r, begin(t, r, "secret"), 360)
 	await(t, "two scenes wait", func() bool { return r.encoder.gallery.added() == 2 })
 	response := watch(t, l, "sesame")
-	want := append(replay.Signature(), replay.Pulse()...)
+	want := append(replay.Signature(), replay.KeepAlive()...)
 	got := make([]byte, len(want))
 	if _, err := io.ReadFull(response.Body, got); err != nil || !bytes.Equal(got, want) {
 		t.Errorf("the stream starts with %q: %v", got, err)
 	}
 	r.Close()
-	if rest, _ := io.ReadAll(response.Body); len(bytes.ReplaceAll(rest, replay.Pulse(), nil)) > 0 {
+	if rest, _ := io.ReadAll(response.Body); len(bytes.ReplaceAll(rest, replay.KeepAlive(), nil)) > 0 {
 		t.Errorf("closing let out %d bytes", len(rest))
 	}
 }

@@ -133,13 +133,13 @@ func (r *Recorder) Begin(world *sim.World, first *sim.Frame, mode string, seed u
 
 // Tick records one Advance: its result, what went in, and what came out. It keeps none of them,
 // allocates nothing and waits for no I/O. Outside a match it does nothing.
-func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []replay.Note) {
+func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []replay.Annotation) {
 	if !r.recording {
 		return
 	}
-	step := replay.Step{Inputs: inputs, Commands: commands, Events: events, Notes: notes}
+	step := replay.Step{Inputs: inputs, Commands: commands, Events: events, Annotations: notes}
 	r.ticks++
-	if r.ticks%replay.SnapshotTicks == 0 || slices.ContainsFunc(notes, func(n replay.Note) bool { return n.Kind == replay.Ended }) {
+	if r.ticks%replay.SnapshotTicks == 0 || slices.ContainsFunc(notes, func(n replay.Annotation) bool { return n.Kind == replay.Ended }) {
 		step.Frame = after
 	}
 	r.mu.Lock()

@@ -70,7 +70,7 @@ func begin(t testing.TB, r *Recorder, mode string) *replaytest.Match {
 func play(r *Recorder, m *replaytest.Match, ticks int) {
 	for range ticks {
 		s := m.Step()
-		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
+		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Annotations)
 	}
 }
 
@@ -166,12 +166,12 @@ func stalled(bytes int) *Recorder {
 func TestATickAllocatesNothing(t *testing.T) {
 	r := stalled(batchBytes)
 	s := begin(t, r, "quiet").Step()
-	if len(s.Notes) == 0 || len(s.Commands) == 0 {
+	if len(s.Annotations) == 0 || len(s.Commands) == 0 {
 		t.Fatalf("the step is too plain: %+v", s)
 	}
 	allocations := testing.AllocsPerRun(100, func() {
 		for range replay.SnapshotTicks {
-			r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
+			r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Annotations)
 		}
 	})
 	if allocations != 0 || !r.recording {
@@ -212,7 +212,7 @@ func BenchmarkFullMatch(b *testing.B) {
 	var ticking, encoding time.Duration
 	for b.Loop() {
 		s, start := m.Step(), time.Now()
-		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Notes)
+		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Annotations)
 		copied := time.Now()
 		r.encoder.take(r.filling, start)
 		ticking += copied.Sub(start)

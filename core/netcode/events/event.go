@@ -1,0 +1,54 @@
+// Package events declares every kind of game event once, in one table: which event of the simulation it
+// comes from, who is told, what it carries, and which Godot signal it becomes. The server, the wire, the
+// client, replays and the Godot library all read that table. It knows no connection and no engine.
+//
+// Its API is not stable, but for Kind and Event, which package client gives its own names.
+package events
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Kind says what happened. Package client describes each.
+type Kind uint8
+
+// The kinds. Each has a row in the table.
+const (
+	Entered Kind = iota + 1
+	Ended
+	Spawned
+	Teleported
+	PlayerJoined
+	PlayerLeft
+	Shot
+	Hit
+	Killed
+	Launched
+	Built
+	Exploded
+	Destroyed
+	TriggerEntered
+	TriggerLeft
+	PredictedHit
+	Confirmed
+	Cancelled
+	TeamChanged
+	MapChanged
+)
+
+// An Event is something for the game to show. Its Kind says which fields are set.
+type Event struct {
+	Kind          Kind
+	Actor, Target sim.ID
+	Damage        int
+	Zone          sim.Zone
+	RadiusM       float32
+	From, To      geom.Vec3
+	Yaw           geom.Angle
+	Name          string
+	// Effect identifies an event that is only predicted. Exactly one Confirmed or Cancelled follows, with
+	// the same Effect and the predicted event's kind in Of. It is zero in what the server has decided.
+	Effect uint32
+	Of     Kind
+}

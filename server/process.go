@@ -24,7 +24,6 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/monitor"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
-	"github.com/salient-net/salient/server/internal/ops/systemd"
 	"github.com/salient-net/salient/server/internal/ops/web"
 )
 
@@ -239,13 +238,13 @@ func (p *process) sample() monitor.Sample {
 // attend returns when the server is to stop.
 func (p *process) attend(ctx context.Context) {
 	manager := os.Getenv("NOTIFY_SOCKET")
-	if err := systemd.Notify(manager, systemd.Ready); err != nil {
+	if err := notifySystemd(manager, systemdReady); err != nil {
 		p.log.Warn("cannot reach the service manager", "error", err)
 		manager = ""
 	}
 	// A manager that misses one of these acts on that by itself.
-	notify := func(state string) { _ = systemd.Notify(manager, state) }
-	defer notify(systemd.Stopping)
+	notify := func(state string) { _ = notifySystemd(manager, state) }
+	defer notify(systemdStopping)
 	ticker := time.NewTicker(upkeepInterval)
 	defer ticker.Stop()
 	for signalled := ctx.Done(); ; {
@@ -267,7 +266,7 @@ func (p *process) attend(ctx context.Context) {
 		if p.server.health() != nil {
 			continue
 		}
-		notify(systemd.Alive)
+		notify(systemdAlive)
 		// This catches those whom an editor or another server has banned.
 		p.api.KickBanned()
 	}

@@ -3,6 +3,9 @@ package rules
 import (
 	"fmt"
 	"os"
+	"reflect"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/salient-net/salient/core/common/textfile"
@@ -15,26 +18,19 @@ func valuesOf(t *testing.T, document []byte) map[string]string {
 		t.Fatal(err)
 	}
 	values := map[string]string{}
-	var add func(key string, value any)
-	add = func(key string, value any) {
-		switch v := value.(type) {
-		case map[string]any:
-			for name, inner := range v {
-				add(textfile.Join(key, name), inner)
-			}
-		case []any:
-			values[key] = textfile.Describe(v)
-			for i, inner := range v {
-				add(fmt.Sprintf("%s[%d]", key, i), inner)
-			}
-		default:
-			if number, ok := textfile.Number(v); ok {
-				value = float32(number)
-			}
-			values[key] = fmt.Sprint(value)
+	var add func(n *textfile.Node)
+	add = func(n *textfile.Node) {
+		var number float32
+		if textfile.FieldOf(&number).Bind(n) == nil {
+			values[n.Key] = fmt.Sprint(number)
+		} else if n.Kind != textfile.Table {
+			values[n.Key] = fmt.Sprint(n.Text, len(n.Children))
+		}
+		for _, child := range n.Children {
+			add(child)
 		}
 	}
-	add("", d.Tree)
+	add(d)
 	return values
 }
 
@@ -83,9 +79,8 @@ func TestTheFrozenFilesKeepTheirLists(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		keys, lists := r.lists()
-		for _, key := range keys {
-			got += fmt.Sprint(namesOf(lists[key]))
+		for _, key := range textfile.FieldOf(&onlyTable{}).Names() {
+			got += fmt.Sprint(child(&r, key).Names())
 		}
 		if got != want {
 			t.Errorf("%s gives\n%s, and gave\n%s", path, got, want)
@@ -111,4 +106,24 @@ func TestAFileKeepsTheDefaultsOfItsVersion(t *testing.T) {
 			t.Errorf("%q: %+v, %v", file, r.Body, err)
 		}
 	}
+}
+
+func TestEveryNumberAndListHasItsLimits(t *testing.T) {
+	selectable := textfile.FieldOf(&onlyTable{}).Names()
+	var visit func(f textfile.Field)
+	visit = func(f textfile.Field) {
+		if (f.CanInt() || f.CanFloat()) && !strings.Contains(f.Tag.Get("range"), ",") {
+			t.Errorf("%s has no range tag", f.Key)
+		}
+		if f.Kind() == reflect.Slice && !strings.Contains(f.Tag.Get("count"), ",") {
+			t.Errorf("%s has no count tag", f.Key)
+		}
+		if f.IsNamedList() && !slices.Contains(selectable, f.Key) {
+			t.Errorf("%s is missing from onlyTable", f.Key)
+		}
+		for _, child := range f.Children() {
+			visit(child)
+		}
+	}
+	visit(textfile.FieldOf(new(Default())))
 }

@@ -3,8 +3,6 @@ package rules
 import (
 	"bytes"
 	_ "embed" // for defaults.toml
-	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/salient-net/salient/core/common/textfile"
@@ -16,17 +14,10 @@ const MaxFileBytes = 256 << 10
 //go:embed defaults.toml
 var defaults []byte
 
-// formerDefaults keeps a host's file meaning what it did. Entry i is TOML with those defaults of version
-// i+1 of the file that the next version changed. So the newest version is one more than its length.
+// formerDefaults keeps a host's file meaning what it did. Entry i is TOML with the defaults of version i+1
+// that the next version changed, so the newest version is one more than the list's length.
 var formerDefaults = []string{
 	"", // version 2 changed no default, only what a file's loadouts mean
-}
-
-// A flaw is a fault that is yet to be given its place in a file.
-type flaw = textfile.Error
-
-func fault(key, format string, values ...any) *flaw {
-	return &flaw{Key: key, Problem: fmt.Sprintf(format, values...)}
 }
 
 // DefaultTOML returns defaults.toml, which documents every key.
@@ -41,11 +32,11 @@ func Default() Rules {
 	return r
 }
 
-// Parse reads a TOML document, which errors call by a name. What it leaves out keeps the default that it
+// Parse reads a TOML document, and gives its name in errors. What it leaves out keeps the default that it
 // had in the document's version, which is 1 unless it says otherwise. Its table "only" removes and orders
 // the entries of lists. From version 2, a document that has any loadouts has no others.
 func Parse(name string, document []byte) (Rules, error) {
-	d, version, err := open(name, document)
+	root, version, err := open(name, document)
 	if err != nil {
 		return Rules{}, err
 	}
@@ -59,39 +50,41 @@ func Parse(name string, document []byte) (Rules, error) {
 			return Rules{}, err
 		}
 	}
-	return r.with(d, version)
+	return r.with(root, version)
 }
 
-// ParseWhole reads what Rules.TOML wrote. Unlike Parse it owes nothing to this build's defaults.
+// ParseWhole reads what Rules.TOML wrote. Unlike Parse, it does not use this build's defaults.
 func ParseWhole(document []byte) (Rules, error) {
-	d, version, err := open("rules", document)
+	root, version, err := open("rules", document)
 	if err != nil {
 		return Rules{}, err
 	}
-	return Rules{}.with(d, version)
+	return Rules{}.with(root, version)
 }
 
-func open(name string, document []byte) (d *textfile.TOML, version int, err error) {
-	if d, err = textfile.ParseTOML(name, document, MaxFileBytes); err == nil {
-		version, err = d.Version(len(formerDefaults) + 1)
+func open(name string, document []byte) (root *textfile.Node, version int, err error) {
+	root, err = textfile.ParseTOML(name, document, MaxFileBytes)
+	if err != nil {
+		return nil, 0, err
 	}
-	return d, version, err
+	version, err = root.Version(len(formerDefaults) + 1)
+	return root.Without("version"), version, err
 }
 
-// with may change the lists of r.
-func (r Rules) with(d *textfile.TOML, version int) (Rules, error) {
-	selections, err := r.takeSelections(d, version)
+// with returns the rules with a document applied. It may change the lists of the receiver.
+func (r Rules) with(root *textfile.Node, version int) (Rules, error) {
+	selections, err := r.readSelections(root, version)
 	if err == nil {
-		err = assignTable(reflect.ValueOf(&r).Elem(), "", d.Tree, d)
+		err = textfile.FieldOf(&r).Bind(root.Without(onlyKey))
 	}
 	if err == nil {
-		err = r.keep(selections)
+		err = r.applySelections(selections)
 	}
 	if err == nil {
-		err = r.check()
+		err = r.Validate()
 	}
 	if err != nil {
-		return Rules{}, d.Fault(err.Key, "%s", err.Problem)
+		return Rules{}, root.Locate(err)
 	}
 	return r, nil
 }

@@ -17,8 +17,8 @@ func TestRulesCrossTheWireBitForBit(t *testing.T) {
 	for i := range 100 {
 		r := rules.Default()
 		r.Movement.GravityMps2, r.Weapons[1].SpreadDeg = random.Between(1, 100), math.Float32frombits(uint32(random.Below(0x41000000)))
-		r.Weapons[2].SpreadDeg = 7.038531e-26
-		r.Loadouts = r.Loadouts[i%3:] // the one float that rounding twice gets wrong
+		r.Weapons[2].SpreadDeg = 7.038531e-26 // the one float that rounding twice gets wrong
+		r.Loadouts = r.Loadouts[i%3:]
 		if back, err := rules.ParseWhole(r.TOML()); err != nil || !cmp.Equal(back, r) {
 			t.Fatalf("%v\n%s", err, cmp.Diff(r, back))
 		}
@@ -34,7 +34,7 @@ func TestAFaultNamesItsFileLineAndKey(t *testing.T) {
 		"body.health = 1.5":                                        "my.toml:1: body.health is 1.5, and must be a whole number",
 		"\nmatch = { friendly_fire = 1 }":                          "my.toml:2: match.friendly_fire is 1, and must be true or false",
 		"[movement]\ngravity_mps2 = nan":                           "my.toml:2: movement.gravity_mps2 is NaN",
-		"[movement]\ngravity_mps2 = 9,8":                           "my.toml:2: gravity_mps2 has a comma",
+		"[movement]\ngravity_mps2 = 9,8":                           "my.toml:2: gravity_mps2 is not TOML at column 17 (U+002C ',')",
 		"[body]\nhealth = 1\nhealth = 2":                           "health",
 		"[prone]\nheight_m = 0.5":                                  "my.toml:2: prone.height_m is 0.5, and must be at least twice",
 		"[vehicles.jeep]\nseats = [[0, 0]]":                        "my.toml:2: vehicles.jeep.seats[0] is a list of 2, and must be a point",

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/salient-net/salient/core/common/textfile"
 )
@@ -16,7 +15,16 @@ const (
 	ownLoadoutsVersion = 2
 )
 
-// A selection is the names that a file keeps of one of the lists of Rules, in order.
+// onlyTable is the table of onlyKey. It has a key for each named list of Rules.
+type onlyTable struct {
+	Weapons     []string `toml:"weapons"`
+	Projectiles []string `toml:"projectiles"`
+	Buildables  []string `toml:"buildables"`
+	Vehicles    []string `toml:"vehicles"`
+	Loadouts    []string `toml:"loadouts"`
+}
+
+// A selection is the entries that a file keeps of one named list, in order.
 type selection struct {
 	// list is the key of the list, and key that of the place in the file that chose the names.
 	list, key string
@@ -25,66 +33,43 @@ type selection struct {
 	builtIn []string
 }
 
-func namesOf(list reflect.Value) []string {
-	names := make([]string, list.Len())
-	for i := range names {
-		names[i] = nameOf(list.Index(i)).String()
-	}
-	return names
+// child returns the field of a struct that has a TOML name.
+func child(pointer any, name string) textfile.Field {
+	table := textfile.FieldOf(pointer)
+	return table.Children()[slices.Index(table.Names(), name)]
 }
 
-// lists returns the keys of the lists whose entries have names, and each list by its key.
-func (r *Rules) lists() (keys []string, lists map[string]reflect.Value) {
-	lists = map[string]reflect.Value{}
-	for field, value := range reflect.ValueOf(r).Elem().Fields() {
-		if named(field.Type) {
-			key := field.Tag.Get("toml")
-			keys = append(keys, key)
-			lists[key] = value
-		}
-	}
-	return keys, lists
-}
-
-// takeSelections takes the table "only" out of a document that has yet to change r.
-func (r *Rules) takeSelections(d *textfile.TOML, version int) ([]selection, *flaw) {
-	var selections []selection
-	keys, lists := r.lists()
-	value, given := d.Tree[onlyKey]
-	only, isTable := value.(map[string]any)
-	if given && !isTable {
-		return nil, fault(onlyKey, "is %s, and must be a table", textfile.Describe(value))
-	}
-	delete(d.Tree, onlyKey)
-	for _, list := range d.InOrder(onlyKey, only) {
-		s := selection{list: list, key: textfile.Join(onlyKey, fmt.Sprintf("%.64s", list))}
-		if !slices.Contains(keys, list) {
-			return nil, fault(s.key, "is not a known key; those here are %s", strings.Join(keys, ", "))
-		}
-		if err := assign(reflect.ValueOf(&s.names).Elem(), s.key, only[list], d); err != nil {
+// readSelections finds the selections of a document that has not yet been applied to r.
+func (r *Rules) readSelections(root *textfile.Node, version int) (selections []selection, err error) {
+	var only onlyTable
+	if table := root.Get(onlyKey); table != nil {
+		if err := textfile.FieldOf(&only).Bind(table); err != nil {
 			return nil, err
 		}
-		if len(s.names) == 0 && (list == "weapons" || list == "loadouts") {
-			return nil, fault(s.key, "is empty, and must name at least one")
+		for _, n := range table.Children {
+			names := child(&only, n.Name).Interface().([]string)
+			if len(names) == 0 && (n.Name == "weapons" || n.Name == "loadouts") {
+				return nil, n.Errorf("is empty, and must name at least one")
+			}
+			selections = append(selections, selection{n.Name, n.Key, names, child(r, n.Name).Names()})
 		}
-		s.builtIn = namesOf(lists[list])
-		selections = append(selections, s)
 	}
-
-	// Loadouts are all that players choose from, so those of a file are the game's. The other lists are only drawn on.
-	const loadouts = "loadouts"
-	own, _ := d.Tree[loadouts].(map[string]any)
-	if version >= ownLoadoutsVersion && len(own) > 0 && only[loadouts] == nil {
-		selections = append(selections, selection{list: loadouts, key: loadouts, names: d.InOrder(loadouts, own), builtIn: namesOf(lists[loadouts])})
+	// Players choose only among loadouts, so a file that lists some means those alone. The other lists
+	// just supply what loadouts and maps name.
+	if own := root.Get("loadouts"); own != nil && len(own.Children) > 0 && version >= ownLoadoutsVersion && only.Loadouts == nil {
+		s := selection{list: own.Name, key: own.Key, builtIn: child(r, own.Name).Names()}
+		for _, loadout := range own.Children {
+			s.names = append(s.names, loadout.Name)
+		}
+		selections = append(selections, s)
 	}
 	return selections, nil
 }
 
-// keep cuts the lists down to their selections, once a document has changed and added its entries.
-func (r *Rules) keep(selections []selection) *flaw {
-	_, lists := r.lists()
+// applySelections cuts the lists down, once a document has changed and added its entries.
+func (r *Rules) applySelections(selections []selection) error {
 	for _, s := range selections {
-		if err := s.apply(lists[s.list]); err != nil {
+		if err := s.apply(child(r, s.list)); err != nil {
 			return err
 		}
 	}
@@ -92,15 +77,15 @@ func (r *Rules) keep(selections []selection) *flaw {
 	for _, s := range selections {
 		for _, use := range references {
 			if use.list == s.list && slices.Contains(s.builtIn, use.name) && !slices.Contains(s.names, use.name) {
-				return fault(s.key, "leaves out %q, which %s needs: list it, or else change or remove that", use.name, use.key)
+				return textfile.Errorf(s.key, "leaves out %q, which %s needs: list it, or else change or remove that", use.name, use.key)
 			}
 		}
 	}
 	return nil
 }
 
-func (s selection) apply(list reflect.Value) *flaw {
-	all := namesOf(list)
+func (s selection) apply(list textfile.Field) error {
+	all := list.Names()
 	kept := reflect.Zero(list.Type())
 	for i, name := range s.names {
 		key := fmt.Sprintf("%s[%d]", s.key, i)
@@ -109,14 +94,14 @@ func (s selection) apply(list reflect.Value) *flaw {
 			return unknownEntry(key, name, s.list, all)
 		}
 		if slices.Contains(s.names[:i], name) {
-			return fault(key, "is %q again: list each once", name)
+			return textfile.Errorf(key, "is %q again: list each once", name)
 		}
 		kept = reflect.Append(kept, list.Index(at))
 	}
-	// An entry that the file adds and then drops is a slip.
+	// An entry that the file adds and then drops is a mistake.
 	for _, name := range all[len(s.builtIn):] {
 		if !slices.Contains(s.names, name) {
-			return fault(textfile.Join(s.list, name), "is not in %s: list it there, or delete it", s.key)
+			return textfile.Errorf(s.list+"."+name, "is not in %s: list it there, or delete it", s.key)
 		}
 	}
 	list.Set(kept)

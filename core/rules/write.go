@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
+
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 // MaxBytes limits what Rules.TOML gives, so that it fits one message.
@@ -11,57 +14,46 @@ const MaxBytes = 15 << 10
 
 // TOML returns a compact document with every key, from which ParseWhole gives the same rules bit
 // for bit.
-func (r Rules) TOML() []byte {
-	var out []byte
-	for field, value := range reflect.ValueOf(r).Fields() {
-		table := field.Tag.Get("toml")
-		if !named(field.Type) {
-			out = append(appendKeys(fmt.Appendf(out, "[%s]\n", table), value, "\n"), '\n')
-			continue
+func (r Rules) TOML() (out []byte) {
+	for _, section := range textfile.FieldOf(&r).Children() {
+		tables := []textfile.Field{section}
+		if section.IsNamedList() {
+			tables = section.Children()
 		}
-		for i := range value.Len() {
-			out = fmt.Appendf(out, "[%s.%s]\n", table, nameOf(value.Index(i)))
-			out = append(appendKeys(out, value.Index(i), "\n"), '\n')
+		for _, table := range tables {
+			out = fmt.Appendf(out, "[%s]\n%s\n", table.Key, keyValues(table, "\n"))
 		}
 	}
 	return out
 }
 
-func appendKeys(out []byte, table reflect.Value, separator string) []byte {
-	before := ""
-	for field, value := range table.Fields() {
-		if key := field.Tag.Get("toml"); key != "" {
-			out = appendValue(fmt.Appendf(out, "%s%s=", before, key), value)
-			before = separator
-		}
+func keyValues(table textfile.Field, separator string) string {
+	var pairs []string
+	for _, f := range table.Children() {
+		pairs = append(pairs, f.Name+"="+literal(f))
 	}
-	return out
+	return strings.Join(pairs, separator)
 }
 
-func appendValue(out []byte, v reflect.Value) []byte {
-	items := func(count int, item func(int) reflect.Value) []byte {
-		out = append(out, '[')
-		for i := range count {
-			out = append(appendValue(out, item(i)), ',')
-		}
-		return append(out, ']')
-	}
+func literal(f textfile.Field) string {
 	switch {
-	case v.Type() == pointType:
-		return items(3, v.Field)
-	case v.Kind() == reflect.Slice:
-		return items(v.Len(), v.Index)
-	case v.Kind() == reflect.Struct:
-		return append(appendKeys(append(out, '{'), v, ","), '}')
-	case v.Kind() == reflect.String:
-		return strconv.AppendQuote(out, v.String())
-	case v.CanFloat():
-		// TOML numbers are read in 64 bits, and rounding twice can miss the shortest form's value.
-		text := strconv.FormatFloat(v.Float(), 'g', -1, 32)
-		if read, _ := strconv.ParseFloat(text, 64); float32(read) != float32(v.Float()) || text == "-0" {
-			text = strconv.FormatFloat(v.Float(), 'e', -1, 64)
+	case f.IsPoint() || f.Kind() == reflect.Slice:
+		var entries strings.Builder
+		for _, entry := range f.Children() {
+			entries.WriteString(literal(entry) + ",")
 		}
-		return append(out, text...)
+		return "[" + entries.String() + "]"
+	case f.Kind() == reflect.Struct:
+		return "{" + keyValues(f, ",") + "}"
+	case f.Kind() == reflect.String:
+		return strconv.Quote(f.String())
+	case f.CanFloat():
+		// TOML numbers are read in 64 bits, and rounding twice can miss the shortest form's value.
+		text := strconv.FormatFloat(f.Float(), 'g', -1, 32)
+		if read, _ := strconv.ParseFloat(text, 64); float32(read) != float32(f.Float()) || text == "-0" {
+			return strconv.FormatFloat(f.Float(), 'e', -1, 64)
+		}
+		return text
 	}
-	return fmt.Append(out, v)
+	return fmt.Sprint(f.Value)
 }

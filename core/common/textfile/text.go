@@ -1,5 +1,6 @@
-// Package textfile owns reading what people write in editors: the encoding, the line ends, TOML within
-// limits, and errors that name the place and the fix. It opens no file, and knows no format's keys.
+// Package textfile owns reading the files that people write in editors: their encoding and line ends, TOML
+// within limits, and binding TOML to structs, with errors that name the file, the line and the key. It
+// opens no file, and knows no format's keys.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package textfile
@@ -23,6 +24,11 @@ type Error struct {
 	Key, Problem string
 }
 
+// Errorf returns an *Error about a key. Node.Locate adds the file and the line.
+func Errorf(key, format string, values ...any) error {
+	return &Error{Key: key, Problem: fmt.Sprintf(format, values...)}
+}
+
 func (e *Error) Error() string {
 	text := strings.TrimSpace(e.Key + " " + e.Problem)
 	switch {
@@ -34,7 +40,7 @@ func (e *Error) Error() string {
 	return text
 }
 
-// Read is Decode for a file that is open. It takes little more than limitBytes from it.
+// Read is Decode for an open file. It reads at most one byte more than limitBytes.
 func Read(name string, file io.Reader, limitBytes int) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(file, int64(limitBytes)+1))
 	if err != nil {
@@ -44,7 +50,7 @@ func Read(name string, file io.Reader, limitBytes int) ([]byte, error) {
 }
 
 // Decode returns a file as UTF-8 with no byte order mark, and with \n between its lines. It also takes
-// UTF-16 that has its mark, as Windows writes it. Errors call the file by a name, and quote none of it.
+// UTF-16 that has its mark, as Windows writes it. Errors give the name, and quote none of the content.
 func Decode(name string, file []byte, limitBytes int) ([]byte, error) {
 	if len(file) > limitBytes {
 		return nil, &Error{File: name, Problem: fmt.Sprintf("the file is over the limit of %d bytes", limitBytes)}

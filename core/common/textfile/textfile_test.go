@@ -2,8 +2,10 @@ package textfile
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
@@ -13,7 +15,7 @@ import (
 
 const limit = 1 << 20
 
-func parse(text string) (*TOML, error) { return ParseTOML("f", []byte(text), limit) }
+func parse(text string) (*Node, error) { return ParseTOML("f", []byte(text), limit) }
 
 func utf16(order unicode.Endianness, mark unicode.BOMPolicy, text string) string {
 	out, _ := unicode.UTF16(order, mark).NewEncoder().String(text)
@@ -23,7 +25,7 @@ func utf16(order unicode.Endianness, mark unicode.BOMPolicy, text string) string
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	const clean = "# Zoë\nname = '😀'\n\n[match]\nlengths = [\n  60,\n]\n"
 	want, err := parse(clean)
-	if err != nil || len(want.Keys) != 3 || want.Keys[2].Line != 5 {
+	if err != nil || len(want.Children) != 2 || want.Get("name").Text != "😀" || want.Get("match").Get("lengths").Line != 5 {
 		t.Fatalf("%+v: %v", want, err)
 	}
 	windows := strings.ReplaceAll(clean, "\n", "\r\n")
@@ -31,33 +33,36 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		windows, "\ufeff" + windows, strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", " \t\n"), strings.TrimSpace(clean),
 		utf16(unicode.LittleEndian, unicode.UseBOM, windows), utf16(unicode.BigEndian, unicode.UseBOM, clean),
 	} {
-		if got, err := parse(saved); err != nil || !cmp.Equal(got.Tree, want.Tree) || !cmp.Equal(got.Keys, want.Keys) {
+		if got, err := parse(saved); err != nil || !cmp.Equal(got, want, cmp.AllowUnexported(Node{})) {
 			t.Errorf("%q gives %+v: %v", saved, got, err)
 		}
 	}
 }
 
-func TestASlipIsNamedWithItsLineAndItsFix(t *testing.T) {
-	for fix, lines := range map[string][]string{
-		"save it as UTF-8":     {"a = 'Zo\xeb'", utf16(unicode.LittleEndian, unicode.IgnoreBOM, "a = 1")},
-		"a has curly quotes":   {"a = “31337”", "a = ‘31337’", `a = "31337”`, "a = [„31337“]"},
-		"type the line again":  {"a\u00a0= 31337", "a =\u00a031337", "\u200ba = 1", "\ufeffa = 1"},
-		"use the minus sign":   {"a = −31337", "a = [1, –2]"},
-		"in single quotes":     {`a = "C:\Users\31337"`, `a = ["maps\31337"]`, `a = "C:\"`},
-		"decimals with a poin": {"a = 31337,5", "a = -0,5 # b", "a = 31 337", "a = {b = 1,5}", "a = 1.200,5", "a = 31'337"},
-		"a digit on each side": {"a = .31337", "a = [1, 31337.]"},
-		"in lower case":        {"a = True", "a = FALSE # b", "a = yes"},
-		"Markdown block":       {"```toml"},
-		"use #":                {"; 31337", "  // 31337"},
-		"has no value":         {"a =", "a = # b"},
-		"or else be in quotes": {"a = x31337", "a = 90s", "a = 127.0.0.1:31337", `a = C:\31337`},
-		"write key = value":    {"a: 31337", "a = '31337", "[a", "a = ['é’' '31337']"},
-		"first is there twice": {"first = 31337"},
+func TestASyntaxErrorIsNamedWithItsLineAndItsCause(t *testing.T) {
+	for cause, lines := range map[string][]string{
+		"save it as UTF-8":                  {"a = 'Zo\xeb'", utf16(unicode.LittleEndian, unicode.IgnoreBOM, "a = 1")},
+		"a is not TOML at column 5 (U+201":  {"a = “31337”", "a = ‘31337’"},
+		"straight quotes":                   {`a = "31337”`, "a = [„31337“]", "a = x31337", "a = 90s", "a = 127.0.0.1:31337", `a = C:\31337`},
+		"U+00A0":                            {"a =\u00a031337", "a\u00a0= 31337"},
+		"U+200B":                            {"\u200ba = 1"},
+		"U+FEFF":                            {"\ufeffa = 1"},
+		"expected '=' after key":            {"a: 31337"},
+		"U+2212 '−'":                        {"a = −31337"},
+		"U+2013 '–'":                        {"a = [1, –2]"},
+		`'single' if it has a \`:            {`a = "C:\Users\31337"`, `a = ["maps\31337"]`, `a = "C:\"`},
+		"U+002C ','":                        {"a = 31337,5", "a = -0,5 # b", "a = 1.200,5"},
+		"numbers as 1500 or 0.5":            {"a = 31 337", "a = {b = 1,5}", "a = 31'337", "a = .31337", "a = [1, 31337.]", "a = 31337e999"},
+		"in lower case":                     {"a = True", "a = FALSE # b", "a = yes"},
+		"invalid character at start of key": {"```toml", "; 31337", "  // 31337"},
+		"at start of value":                 {"a =", "a = # b"},
+		"Write key = value":                 {"a = '31337", "[a", "a = ['é’' '31337']"},
+		"key first is already defined":      {"first = 31337"},
 	} {
 		for _, line := range lines {
 			_, err := parse("first = 'a “b”'\r\n" + line + "\r\n")
-			if got := fmt.Sprint(err); !strings.HasPrefix(got, "f:2: ") || !strings.Contains(got, fix) || strings.Contains(got, "337") {
-				t.Errorf("%q gives %s; want %q, and no value", line, got, fix)
+			if got := fmt.Sprint(err); !strings.HasPrefix(got, "f:2: ") || !strings.Contains(got, cause) || strings.Contains(got, "337") || strings.Contains(got, "'x'") {
+				t.Errorf("%q gives %s; want %q, and no value", line, got, cause)
 			}
 		}
 	}
@@ -66,7 +71,7 @@ func TestASlipIsNamedWithItsLineAndItsFix(t *testing.T) {
 func TestAFaultFindsItsLine(t *testing.T) {
 	d, _ := parse("[a]\nb = [\n1,\n{c = 1}]\n[[t]]\nx = 1\n[[t]]\n\nx = 2")
 	for key, line := range map[string]int{"a.b[0]": 2, "a.b[1].c": 4, "a.missing": 1, "t[0].x": 6, "t[1].x": 9, "t[1].y": 7, "z": 0} {
-		if got := d.Fault(key, "").(*Error).Line; got != line { //nolint:errorlint // it is never wrapped
+		if got := d.Locate(Errorf(key, "")).(*Error).Line; got != line { //nolint:errorlint // it is never wrapped
 			t.Errorf("%s is on line %d, not %d", key, line, got)
 		}
 	}
@@ -78,7 +83,7 @@ func TestVersions(t *testing.T) {
 		"version = '1'": `0 f:1: version is the text "1", and must be a whole number with no quotes, such as 2`,
 	} {
 		d, _ := parse(text)
-		if version, err := d.Version(2); fmt.Sprint(version, " ", err) != want || err == nil && d.Tree["version"] != nil {
+		if version, err := d.Version(2); fmt.Sprint(version, " ", err) != want || d.Without("version").Get("version") != nil {
 			t.Errorf("%q gives %d, %v", text, version, err)
 		}
 	}
@@ -90,13 +95,44 @@ func TestAPointThatMayGroupThousandsMakesNoWholeNumber(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		nested := d.Tree["t"].([]any)[1].(map[string]any)["b"].([]any)[0].(map[string]any)["c"]
-		for _, value := range []any{d.Tree["a"], nested} {
-			number, _ := Number(value)
-			if _, whole := Whole(value); whole != wantWhole || number != 25 || !whole && Describe(value) != "25.000 (write 25 or 25000)" {
-				t.Errorf("%s gives %s: %g, and whole is %t", literal, Describe(value), number, whole)
+		nested := d.Get("t").Children[1].Get("b").Children[0].Get("c")
+		for _, n := range []*Node{d.Get("a"), nested} {
+			var number float32
+			var whole int
+			numberErr := FieldOf(&number).Bind(n)
+			wholeErr := FieldOf(&whole).Bind(n)
+			if numberErr != nil || number != 25 || (whole == 25) != wantWhole || !wantWhole && !strings.Contains(fmt.Sprint(wholeErr), "25000), and must be a whole number") {
+				t.Errorf("%s gives %g, %v and %d, %v", literal, number, numberErr, whole, wholeErr)
 			}
 		}
+	}
+}
+
+func TestEachWayToWriteAValueIsBound(t *testing.T) {
+	type document struct {
+		Whole   []int           `toml:"whole"`
+		Numbers []float64       `toml:"numbers"`
+		Texts   []string        `toml:"texts"`
+		Lengths []time.Duration `toml:"lengths"`
+		Times   []time.Time     `toml:"times"`
+	}
+	d, err := parse(`whole = [1_000, +7, 0x1f, 0o17, 0b11, 1e3, -0]
+numbers = [1_0.2_5, -5E-1, 3, -inf]
+texts = ["a\tb\u00e9", 'c\d', """
+e"""]
+lengths = ["90s", '2d', 0, 0.0]
+times = [2030-01-31, 2030-01-31 18:00:00, 2030-01-31T20:00:00+02:00]`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got document
+	evening := time.Date(2030, 1, 31, 18, 0, 0, 0, time.UTC)
+	want := document{
+		[]int{1000, 7, 31, 15, 3, 1000, 0}, []float64{10.25, -0.5, 3, math.Inf(-1)}, []string{"a\tbé", `c\d`, "e"},
+		[]time.Duration{90 * time.Second, 48 * time.Hour, 0, 0}, []time.Time{evening.Add(-18 * time.Hour), evening, evening},
+	}
+	if err := FieldOf(&got).Bind(d); err != nil || !cmp.Equal(got, want) {
+		t.Errorf("%v\n%s", err, cmp.Diff(want, got))
 	}
 }
 
@@ -114,7 +150,7 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		{strings.Repeat("a.", many) + "a = 1", "f:1: tables and lists are nested past the limit of 16"},
 		{"\na = " + strings.Repeat("[", 17) + strings.Repeat("]", 17), "f:2: tables and lists are nested past"},
 		{"a = " + strings.Repeat("{a=", 5000) + "1" + strings.Repeat("}", 5000), "nested past"},
-		{"a = " + strings.Repeat("[", many), "nested past"},
+		{"a = " + strings.Repeat("[", many), "are nested more than"},
 		{"[" + strings.Repeat("a", many) + "]\n" + numbered("k%d=1\n", 8000), "over the limit of 256 bytes"},
 		{numbered("k%d=1\n", many), "f:8193: the file is past the limit of 8192 keys"},
 		{"a = [" + strings.Repeat("{b=1},", 9000) + "]", "limit of 8192 keys"},

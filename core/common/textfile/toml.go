@@ -1,155 +1,164 @@
 package textfile
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
-	"maps"
-	"math"
 	"regexp"
-	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A TOML is a document that has been parsed.
-type TOML struct {
-	// Tree holds tables as map[string]any, lists as []any, and numbers for Number and Whole to read.
-	Tree map[string]any
-	// Keys has each key and table that is in no list, as the file has them.
-	Keys []Key
+// Limits of a TOML document.
+const (
+	maxDepth    = 16
+	maxKeyBytes = 256
+	// maxItems counts keys and the entries of lists. The decoder's time grows with its square.
+	maxItems = 1 << 13
+	// maxRepeats counts the keys that [[tables]] repeat, which maxItems leaves out.
+	maxRepeats = 1 << 16
+)
 
-	name   string
-	places map[string]place
-	// unclearKeys are the dotted keys whose values are written as an unclear is.
-	unclearKeys map[string]bool
-}
-
-// An unclear is a number written as 1.000, which is a thousand where people group digits with points.
-type unclear float64
-
-var unclearPattern = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}\.000$`)
-
-// markUnclear returns the value at a dotted key, with each such number in it as an unclear.
-func (d *TOML) markUnclear(key string, value any) any {
-	switch v := value.(type) {
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			v[name] = d.markUnclear(Join(key, name), v[name])
-		}
-	case []any:
-		for i, inner := range v {
-			v[i] = d.markUnclear(fmt.Sprintf("%s[%d]", key, i), inner)
-		}
-	case float64:
-		if d.unclearKeys[key] {
-			return unclear(v)
-		}
-	}
-	return value
-}
-
-// A Key is where a file names a value or a table.
-type Key struct {
-	Path []string
-	Line int
-}
-
-// ParseTOML reads a file as Decode does, and parses it. Its errors quote no value, as one may be a secret.
-func ParseTOML(name string, file []byte, limitBytes int) (*TOML, error) {
+// ParseTOML reads a file as Decode does, and returns its top table. Errors quote no value, as one may be a secret.
+func ParseTOML(name string, file []byte, limitBytes int) (*Node, error) {
 	text, err := Decode(name, file, limitBytes)
 	if err != nil {
 		return nil, err
 	}
-	d := &TOML{name: name, places: map[string]place{}, unclearKeys: map[string]bool{}}
-	if err := d.survey(text); err != nil {
-		return nil, err
+	b := &treeBuilder{text: text, line: 1, paths: map[string]bool{}}
+	root := &Node{Kind: Table, File: name}
+	table := root
+	var parser unstable.Parser
+	parser.Reset(text)
+	for b.err == nil && parser.NextExpression() {
+		switch expression := parser.Expression(); expression.Kind {
+		case unstable.KeyValue:
+			b.fill(b.follow(table, expression), expression.Value())
+		case unstable.ArrayTable:
+			list := b.follow(root, expression)
+			list.Kind = List
+			table = b.add(list, &Node{Key: index(list.Key, len(list.Children)), Line: b.line, path: list.path, depth: list.depth})
+		default:
+			table = b.follow(root, expression)
+		}
 	}
-	if err := toml.Unmarshal(text, &d.Tree); err != nil {
+	if b.err != nil {
+		return nil, b.err
+	}
+	// The parser checks only the grammar. The decoder also refuses a key that is there twice, or an impossible date.
+	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
 		return nil, syntaxError(name, text, err)
 	}
-	if len(d.unclearKeys) > 0 {
-		d.markUnclear("", d.Tree)
-	}
-	return d, nil
+	return root, nil
 }
 
-// Version takes the key "version" out of the document. A file with none has version 1. Ask before
-// looking at other keys, since a newer version explains those that are unknown.
-func (d *TOML) Version(newest int) (int, error) {
-	value, given := d.Tree["version"]
-	if !given {
-		return 1, nil
+// A treeBuilder turns the parser's expressions into nodes, and holds a document to the limits.
+type treeBuilder struct {
+	text []byte
+	// offset and line are those of the last key.
+	offset, line int
+	paths        map[string]bool
+	repeats      int
+	err          error
+}
+
+// follow returns the node that an expression's key names under a table, and adds what is missing on the way.
+func (b *treeBuilder) follow(at *Node, expression *unstable.Node) *Node {
+	for parts := expression.Key(); b.err == nil && parts.Next(); {
+		name := string(parts.Node().Data)
+		offset := max(int(parts.Node().Raw.Offset), b.offset)
+		b.line += bytes.Count(b.text[b.offset:offset], []byte("\n"))
+		b.offset = offset
+		if at.Kind == List && len(at.Children) > 0 {
+			at = at.Children[len(at.Children)-1]
+		}
+		path := join(at.path, name)
+		if b.paths[path] && at.Get(name) != nil {
+			at = at.Get(name)
+		} else {
+			at = b.add(at, &Node{Name: name, Key: join(at.Key, name), Line: b.line, path: path, depth: at.depth + 1})
+		}
 	}
-	switch version, ok := Whole(value); {
-	case !ok || version < 1:
-		return 0, d.Fault("version", "is %s, and must be a whole number with no quotes, such as %d", Describe(value), newest)
-	case version > newest:
-		return 0, d.Fault("version", "is %d, and this release reads up to %d: use a newer one", version, newest)
-	default:
-		delete(d.Tree, "version")
-		d.Keys = slices.DeleteFunc(d.Keys, func(k Key) bool { return k.Path[0] == "version" })
-		return version, nil
+	return at
+}
+
+// fill gives a node the value that is written after its key.
+func (b *treeBuilder) fill(n *Node, value *unstable.Node) {
+	if value.Kind != unstable.InlineTable {
+		n.Kind = value.Kind
+		n.Text = string(value.Data)
+	}
+	for children := value.Children(); b.err == nil && children.Next(); {
+		if value.Kind == unstable.InlineTable {
+			b.fill(b.follow(n, children.Node()), children.Node().Value())
+			continue
+		}
+		key := index(n.Key, len(n.Children))
+		b.fill(b.add(n, &Node{Key: key, Line: n.Line, path: key, depth: n.depth + 1}), children.Node())
 	}
 }
 
-// Fault returns an *Error at the line of a dotted key, or else of the nearest table or list that holds it.
-func (d *TOML) Fault(key, format string, values ...any) error {
-	e := &Error{File: d.name, Key: key, Problem: fmt.Sprintf(format, values...)}
-	for ; key != "" && e.Line == 0; key = key[:max(strings.LastIndexAny(key, ".["), 0)] {
-		e.Line = d.places[key].line
+// add makes n an empty table under a parent.
+func (b *treeBuilder) add(parent, n *Node) *Node {
+	n.Kind = Table
+	n.File = parent.File
+	parent.Children = append(parent.Children, n)
+	if b.paths[n.path] {
+		b.repeats++
 	}
-	return e
+	b.paths[n.path] = true
+	require := func(ok bool, format string, values ...any) {
+		if !ok && b.err == nil {
+			b.err = &Error{File: n.File, Line: n.Line, Problem: fmt.Sprintf(format, values...)}
+		}
+	}
+	require(n.depth <= maxDepth, "tables and lists are nested past the limit of %d", maxDepth)
+	require(len(b.paths) <= maxItems, "the file is past the limit of %d keys and entries of lists", maxItems)
+	require(b.repeats <= maxRepeats, "the file is past the limit of %d repeated keys", maxRepeats)
+	// Errors show keys, and the document may be a stranger's.
+	require(n.Name == "" || len(n.path) <= maxKeyBytes, "a key, with those of its tables, is over the limit of %d bytes", maxKeyBytes)
+	require(!strings.ContainsFunc(n.Name, func(r rune) bool { return !unicode.IsGraphic(r) }), "a key has a character that cannot be shown")
+	return n
 }
 
-// InOrder returns the keys of the table at a dotted key, as the file has them.
-func (d *TOML) InOrder(key string, table map[string]any) []string {
-	names := slices.Sorted(maps.Keys(table))
-	slices.SortStableFunc(names, func(a, b string) int { return d.places[Join(key, a)].offset - d.places[Join(key, b)].offset })
-	return names
-}
-
-// Join returns the dotted key of something in a table, whose own is empty at the top.
-func Join(table, name string) string {
+func join(table, name string) string {
 	if table == "" {
 		return name
 	}
 	return table + "." + name
 }
 
-// Number takes 60 as well as 60.0.
-func Number(value any) (float64, bool) {
-	switch v := value.(type) {
-	case int64:
-		return float64(v), true
-	case unclear:
-		return float64(v), true
-	}
-	number, ok := value.(float64)
-	return number, ok
-}
+func index(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
 
-// Whole takes 60.0 as well as 60, within 32 bits. It refuses 60.000, which may mean 60000.
-func Whole(value any) (int, bool) {
-	if _, ok := value.(unclear); ok {
-		return 0, false
-	}
-	if number, ok := Number(value); ok && number == math.Trunc(number) && math.Abs(number) <= math.MaxInt32 {
-		return int(number), true
-	}
-	return 0, false
-}
+const syntaxSummary = `Write key = value, with text in straight quotes ('single' if it has a \), true or false in lower case, and numbers as 1500 or 0.5`
 
-// Describe words a value of a Tree for an error.
-func Describe(value any) string {
-	switch v := value.(type) {
-	case map[string]any:
-		return "a table"
-	case []any:
-		return fmt.Sprintf("a list of %d", len(v))
-	case unclear:
-		return fmt.Sprintf("%.3f (write %.0[1]f or %.0[1]f000)", float64(v))
-	case string:
-		return fmt.Sprintf("the text %.64q", v)
+var (
+	leadingKey = regexp.MustCompile(`^\s*([\w.-]{1,64})\s*[=:]`)
+	// quotedValue matches where the decoder's messages repeat a character or a number, which may be a secret's.
+	quotedValue = regexp.MustCompile(`( but got|:)? U\+\w+( '.')?| "[-+\d][^"]*"`)
+)
+
+// syntaxError adds the file, the line and the key to the decoder's error.
+func syntaxError(name string, text []byte, err error) error {
+	problem := quotedValue.ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), "")
+	decoding, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return &Error{File: name, Problem: problem}
 	}
-	return fmt.Sprint(value)
+	number, column := decoding.Position()
+	line := bytes.SplitN(text, []byte("\n"), number+1)[number-1]
+	key := "this line"
+	if match := leadingKey.FindSubmatch(line); match != nil {
+		key = string(match[1])
+	}
+	// The code point gives away a curly quote or a no-break space.
+	at := fmt.Sprint("column ", column)
+	if r, size := utf8.DecodeRune(line[column-1:]); size > 0 && !unicode.In(r, unicode.Letter, unicode.Number) {
+		at += fmt.Sprintf(" (%#U)", r)
+	}
+	return &Error{name, number, key, fmt.Sprintf("is not TOML at %s: %s. %s", at, problem, syntaxSummary)}
 }

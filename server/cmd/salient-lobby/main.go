@@ -17,7 +17,6 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 	"github.com/salient-net/salient/server/internal/ops/settings"
-	"github.com/salient-net/salient/server/internal/ops/typo"
 )
 
 const defaultDatabase, envPrefix = "salient-lobby.db", "SALIENT_LOBBY"
@@ -84,7 +83,7 @@ func checkVariables(model *kong.Application) (unknown []string, err error) {
 	for _, flag := range slices.Concat(model.Flags, model.DefaultCmd.Flags) {
 		own = append(own, flag.Envs...)
 	}
-	return typo.CheckEnviron(os.Environ(), envPrefix+"_", own, settings.Variables())
+	return settings.CheckEnviron(os.Environ(), envPrefix+"_", own, settings.Variables())
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/salient-net/salient/server/internal/fleet/backoff"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
@@ -20,8 +22,8 @@ const (
 	healthInterval = 2 * time.Second
 	stepInterval   = 250 * time.Millisecond
 	shutdownLimit  = 5 * time.Second
-	// complaintInterval is how often a call that keeps failing is logged.
-	complaintInterval = time.Minute
+	// failureLogInterval is how often a call that keeps failing is logged.
+	failureLogInterval = time.Minute
 )
 
 // The states of a GameServer that matter here.
@@ -61,7 +63,8 @@ type Pod struct {
 	// latest is nil until the sidecar has answered.
 	latest            atomic.Pointer[gameServer]
 	closing, stopping atomic.Bool
-	complainedAt      sync.Map
+	// failureLogs has a *rate.Sometimes for each kind of call.
+	failureLogs sync.Map
 
 	// The rest is the stepping goroutine's.
 	labelled, readied, drained bool
@@ -219,9 +222,9 @@ func (p *Pod) succeeds(ctx context.Context, call string, err error) bool {
 	if err == nil || ctx.Err() != nil {
 		return err == nil
 	}
-	if at, ok := p.complainedAt.Load(call); !ok || time.Since(at.(time.Time)) >= complaintInterval {
-		p.complainedAt.Store(call, time.Now())
+	failureLog, _ := p.failureLogs.LoadOrStore(call, &rate.Sometimes{Interval: failureLogInterval})
+	failureLog.(*rate.Sometimes).Do(func() {
 		p.config.Log.Warn("a call to the Agones sidecar failed, and will be made again", "call", call, "error", err)
-	}
+	})
 	return false
 }

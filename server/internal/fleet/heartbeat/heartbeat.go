@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/backoff"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
@@ -20,8 +22,8 @@ const (
 	// callLimit also bounds how stale the lobby's time can be when it arrives.
 	callLimit     = 5 * time.Second
 	farewellLimit = 2 * time.Second
-	// complaintInterval is how often a lobby that stays out of reach is logged.
-	complaintInterval = time.Minute
+	// failureLogInterval is how often a lobby that stays out of reach is logged.
+	failureLogInterval = time.Minute
 )
 
 // A Server is what is reported on. Its methods may wait for a tick, and are never waited for by one.
@@ -44,14 +46,14 @@ type Member struct {
 	done      chan struct{}
 
 	// redeemed is what no answered heartbeat has carried yet.
-	redeemed     []string
-	complainedAt time.Time
+	redeemed   []string
+	failureLog rate.Sometimes
 }
 
 // Join returns at once, and keeps trying for as long as it takes.
 func Join(client *lobbyclient.Client, server Server, log *slog.Logger) *Member {
 	ctx, stop := context.WithCancel(context.Background())
-	m := &Member{client: client, server: server, log: log, stop: stop, done: make(chan struct{})}
+	m := &Member{client: client, server: server, log: log, stop: stop, done: make(chan struct{}), failureLog: rate.Sometimes{Interval: failureLogInterval}}
 	go m.run(ctx)
 	return m
 }
@@ -86,7 +88,7 @@ func (m *Member) run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		m.note(err)
+		m.logOutcome(err)
 		if err != nil {
 			wait := retry.Next()
 			if refused, ok := errors.AsType[*lobby.Error](err); ok {
@@ -125,12 +127,15 @@ func (m *Member) beat(ctx context.Context, state lobbyclient.State) error {
 	return nil
 }
 
-func (m *Member) note(err error) {
-	switch was := m.reachable.Swap(err == nil); {
-	case err == nil && !was:
+// logOutcome logs each change between success and failure, and a lasting failure now and then.
+func (m *Member) logOutcome(err error) {
+	wasReachable := m.reachable.Swap(err == nil)
+	if err != nil {
+		m.failureLog.Do(func() {
+			m.log.Warn("the lobby does not take this server's heartbeat; the match goes on, and so do the attempts", "error", err)
+		})
+	} else if !wasReachable {
+		m.failureLog = rate.Sometimes{Interval: failureLogInterval}
 		m.log.Info("registered with the lobby", "server_id", m.client.ServerID())
-	case err != nil && (was || time.Since(m.complainedAt) >= complaintInterval):
-		m.complainedAt = time.Now()
-		m.log.Warn("the lobby does not take this server's heartbeat; the match goes on, and so do the attempts", "error", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
@@ -85,7 +86,7 @@ func (s shelf) write(name string, match *lobby.Match) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	statefile.SyncFolder(filepath.Dir(s.folder))
+	atomicfile.SyncFolder(filepath.Dir(s.folder))
 	return statefile.Replace(path, s.encode(match))
 }
 
@@ -125,8 +126,9 @@ func (s shelf) list() (names []string, err error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		whole := strings.EqualFold(filepath.Ext(name), extension)
-		halfway := strings.HasPrefix(name, ".") && strings.Contains(name, extension+"-")
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (whole || halfway && time.Since(info.ModTime()) > abandonedAfter) {
+		// The temporary file of a killed writer may hold a whole result.
+		temporary := strings.HasPrefix(name, ".") && (strings.Contains(name, extension+".") && strings.HasSuffix(name, ".tmp") || strings.Contains(name, extension+"-"))
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (whole || temporary && time.Since(info.ModTime()) > abandonedAfter) {
 			names = append(names, name)
 		}
 	}

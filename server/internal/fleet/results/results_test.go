@@ -16,6 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
@@ -273,5 +274,22 @@ func TestADiskThatFailsLosesNothing(t *testing.T) {
 		if !cmp.Equal(s.stored[sample(4).ID], sample(4)) {
 			t.Errorf("from the log came %+v", s.stored)
 		}
+	})
+}
+
+func TestAWholeResultThatAKilledWriterLeftIsSent(t *testing.T) {
+	play(t, func(s *scene) {
+		must(t, os.MkdirAll(s.folder, 0o700))
+		var temporary string
+		must(t, atomicfile.Fill(filepath.Join(s.folder, "1.json"), 0o600, func(file *os.File) error {
+			temporary = filepath.Base(file.Name())
+			return nil
+		}))
+		must(t, os.Remove(filepath.Join(s.folder, "1.json")))
+		s.put(temporary, shelf{lobby: home}.encode(new(sample(1))))
+		s.start(home)
+		s.want(0, 1, 0)
+		time.Sleep(abandonedAfter + 2*scanInterval)
+		s.want(1, 0, 0)
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/backoff"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
@@ -17,19 +19,21 @@ const (
 	// scanInterval is how often the folder is searched for what a killed server has left.
 	scanInterval = 30 * time.Second
 	retryLimit   = 10 * time.Second
-	// complaintInterval is how often results that stay unsent are logged.
-	complaintInterval = time.Minute
+	// failureLogInterval is how often results that stay unsent are logged.
+	failureLogInterval = time.Minute
 )
 
 // A sender takes any file of the folder. Two servers may both send one, which does no harm.
 type sender struct {
 	*Queue
 	// passed has the files that are to stay where they are, so that each is logged once.
-	passed                  []string
-	scannedAt, complainedAt time.Time
+	passed     []string
+	scannedAt  time.Time
+	failureLog rate.Sometimes
 }
 
 func (s *sender) run(ctx context.Context) {
+	s.failureLog.Interval = failureLogInterval
 	retry := backoff.Backoff{Limit: retryLimit}
 	for ctx.Err() == nil {
 		if time.Since(s.scannedAt) >= scanInterval {
@@ -44,7 +48,7 @@ func (s *sender) run(ctx context.Context) {
 				continue
 			}
 			s.change(e.name, func(*entry) bool { return true })
-			s.complain(err)
+			s.logFailure(err)
 			wait, wake = retry.Next(), s.hurry
 			if refused, ok := errors.AsType[*lobby.Error](err); ok {
 				wait = max(wait, refused.RetryAfter)
@@ -59,18 +63,17 @@ func (s *sender) run(ctx context.Context) {
 	}
 }
 
-func (s *sender) complain(err error) {
-	if time.Since(s.complainedAt) >= complaintInterval {
-		s.complainedAt = time.Now()
+func (s *sender) logFailure(err error) {
+	s.failureLog.Do(func() {
 		s.config.Log.Warn("results cannot be sent, and are kept for later", "queued", s.Counters().Queued, "error", err)
-	}
+	})
 }
 
 func (s *sender) scan() {
 	s.scannedAt = time.Now()
 	names, err := s.shelf.list()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.complain(err)
+		s.logFailure(err)
 	}
 	known := map[string]bool{}
 	for _, name := range s.passed {

@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/server/internal/ops/bans"
 )
@@ -34,13 +36,13 @@ type API struct {
 	// loading is held while a map is loaded, as each takes a level's memory.
 	loading sync.Mutex
 
-	refused         atomic.Uint64
-	refusalLoggedAt atomic.Int64
+	refused    atomic.Uint64
+	refusalLog rate.Sometimes
 }
 
 // New returns an API that answers only to those whom the guard admits.
 func New(match Match, list *bans.List, guard *securehttp.Guard, log *slog.Logger) *API {
-	return &API{match: match, bans: list, log: log, guard: guard}
+	return &API{match: match, bans: list, log: log, guard: guard, refusalLog: rate.Sometimes{Interval: refusalLogInterval}}
 }
 
 // Refused returns how many requests had a missing or wrong token.
@@ -82,7 +84,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // serve asks for the token before it looks at the path, so that no route can be without the check.
 func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err := a.guard.Check(w, r); err != nil {
-		a.noteRefusal(r, err)
+		a.countRefusal(r, err)
 		w.Header().Set("Connection", "close")
 		if errors.Is(err, securehttp.ErrWrong) {
 			err = errors.New("the admin token is missing or wrong")
@@ -112,11 +114,7 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	return result, err
 }
 
-func (a *API) noteRefusal(r *http.Request, why error) {
+func (a *API) countRefusal(r *http.Request, why error) {
 	total := a.refused.Add(1)
-	now := time.Now().UnixNano()
-	last := a.refusalLoggedAt.Load()
-	if now-last >= int64(refusalLogInterval) && a.refusalLoggedAt.CompareAndSwap(last, now) {
-		a.log.Warn("admin request refused", "from", r.RemoteAddr, "reason", why, "total", total)
-	}
+	a.refusalLog.Do(func() { a.log.Warn("admin request refused", "from", r.RemoteAddr, "reason", why, "total", total) })
 }

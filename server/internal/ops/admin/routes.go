@@ -9,10 +9,10 @@ import (
 	"io"
 	"net/http"
 	"net/netip"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/ops/bans"
@@ -160,15 +160,10 @@ func (a *API) target(id sim.ID, address string) (bans.Ban, error) {
 	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: bans.Note(p.Name)}, err
 }
 
-// parseLength also takes whole days, which is how bans are usually counted.
+// parseLength reads how long a ban lasts.
 func parseLength(text string) (time.Duration, error) {
 	const day, maxDays = 24 * time.Hour, 36500
-	length, err := time.ParseDuration(text)
-	if count, ok := strings.CutSuffix(text, "d"); ok {
-		var days uint64
-		days, err = strconv.ParseUint(count, 10, 16)
-		length = time.Duration(days) * day
-	}
+	length, err := textfile.ParseDuration(text)
 	if err != nil || length < time.Second || length > maxDays*day {
 		return 0, fmt.Errorf("for is %.32q, and must be a time such as 30m, 12h or 7d, from 1s to %dd", text, maxDays)
 	}

@@ -2,6 +2,7 @@ package bans
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,6 +30,7 @@ type document struct {
 	crlf bool
 }
 
+// An entry is a Ban as the file has it.
 type entry struct {
 	Address string    `toml:"address"`
 	Name    string    `toml:"name,omitempty"`
@@ -37,7 +39,7 @@ type entry struct {
 	Until   time.Time `toml:"until,omitzero"`
 }
 
-// readFile takes a missing file for an empty list.
+// readFile treats a missing file as an empty list.
 func readFile(path string) (document, error) {
 	file, err := statefile.Read(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -58,78 +60,54 @@ func parseDocument(path string, file []byte) (document, error) {
 }
 
 func parseBans(path string, text []byte) ([]Ban, error) {
-	d, err := textfile.ParseTOML(path, text, maxFileBytes)
+	root, err := textfile.ParseTOML(path, text, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
 	// An editor that is halfway through saving must not lift every ban.
-	if d.Tree["version"] == nil {
+	if root.Get("version") == nil {
 		return nil, fmt.Errorf("%s:1: the file must start with version = %d", path, fileVersion)
 	}
-	if _, err := d.Version(fileVersion); err != nil {
+	if _, err := root.Version(fileVersion); err != nil {
 		return nil, err
 	}
-	tables, isList := d.Tree["ban"].([]any)
-	for _, key := range d.InOrder("", d.Tree) {
-		if key != "ban" || !isList {
-			return nil, d.Fault(key, "is out of place: each ban starts with the line [[ban]]")
+	var tables []*textfile.Node
+	for _, n := range root.Without("version").Children {
+		if n.Name != "ban" || n.Kind != textfile.List {
+			return nil, n.Errorf("is out of place: each ban starts with the line [[ban]]")
 		}
+		tables = n.Children
 	}
 	if len(tables) > MaxBans {
 		return nil, fmt.Errorf("%s has %d bans; the limit is %d", path, len(tables), MaxBans)
 	}
 	bans := make([]Ban, len(tables))
-	for i, value := range tables {
-		table, _ := value.(map[string]any)
-		place := fmt.Sprintf("ban[%d]", i)
-		for _, key := range d.InOrder(place, table) {
-			if err := bans[i].set(key, table[key]); err != nil {
-				return nil, d.Fault(textfile.Join(place, key), "%v", err)
-			}
-		}
-		if !bans[i].Address.IsValid() {
-			return nil, d.Fault(place, "has no address")
+	for i, table := range tables {
+		bans[i], err = parseBan(table)
+		if err != nil {
+			return nil, err
 		}
 	}
 	return bans, nil
 }
 
-// set's errors complete a sentence that starts with the key.
-func (b *Ban) set(key string, value any) (err error) {
-	text, isText := value.(string)
-	switch {
-	case key == "since":
-		b.Since, err = timeOf(value)
-	case key == "until":
-		b.Until, err = timeOf(value)
-	case key != "address" && key != "name" && key != "reason":
-		err = errors.New("is not a known key; those here are address, name, reason, since, until")
-	case !isText:
-		err = fmt.Errorf("is %s, and must be text in quotes", textfile.Describe(value))
-	case key == "address":
-		b.Address, err = ParseAddress(strings.TrimSpace(text))
-		if err != nil {
-			err = fmt.Errorf("is refused: %w", err)
+func parseBan(table *textfile.Node) (Ban, error) {
+	var e entry
+	if err := textfile.FieldOf(&e).Bind(table); err != nil {
+		return Ban{}, err
+	}
+	if table.Get("address") == nil {
+		return Ban{}, table.Errorf("has no address")
+	}
+	address, err := ParseAddress(strings.TrimSpace(e.Address))
+	refuse := func(key string, why error) error {
+		if why == nil {
+			return nil
 		}
-	case key == "name":
-		b.Name, err = text, CheckText("is refused: it", text)
-	default:
-		b.Reason, err = text, CheckText("is refused: it", text)
+		return table.Get(key).Errorf("is refused: %v", why)
 	}
-	return err
-}
-
-// timeOf takes a time with no zone for UTC, so that servers agree wherever they are.
-func timeOf(value any) (time.Time, error) {
-	switch v := value.(type) {
-	case time.Time:
-		return v, nil
-	case toml.LocalDateTime:
-		return v.AsTime(time.UTC), nil
-	case toml.LocalDate:
-		return v.AsTime(time.UTC), nil
-	}
-	return time.Time{}, fmt.Errorf("is %s, and must be a date or a time with no quotes, as 2030-01-31 or 2030-01-31T18:00:00Z", textfile.Describe(value))
+	err = cmp.Or(refuse("address", err), refuse("name", CheckText("it", e.Name)), refuse("reason", CheckText("it", e.Reason)))
+	return Ban{address, e.Name, e.Reason, e.Since, e.Until}, err
 }
 
 func encode(b Ban) ([]byte, error) {

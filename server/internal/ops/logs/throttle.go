@@ -5,39 +5,42 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 const (
 	// burstLines of one message cover the largest server filling up four times over.
 	burstLines = 2048
-	lineCost   = time.Second / 4
-	// maxMessages is how many are told apart. Any others share one allowance.
+	// lineInterval is how often a message may be logged once its burst is used up.
+	lineInterval = time.Second / 4
+	// maxMessages is how many different messages get a limiter each. Any others share one.
 	maxMessages = 256
 )
 
 // Throttle returns a logger that lets each message through only so often, for code whose lines a
 // stranger can cause. The next line of that message says how many were skipped.
 func Throttle(log *slog.Logger) *slog.Logger {
-	return slog.New(throttle{log.Handler(), &allowances{byMessage: map[string]allowance{}}})
+	return slog.New(throttle{log.Handler(), &messageLimits{byMessage: map[string]*messageLimit{}}})
 }
 
 type throttle struct {
 	slog.Handler
-	*allowances
+	*messageLimits
 }
 
-type allowances struct {
+type messageLimits struct {
 	mu        sync.Mutex
-	byMessage map[string]allowance
+	byMessage map[string]*messageLimit
 }
 
-type allowance struct {
-	paidUntil time.Time
-	skipped   int
+type messageLimit struct {
+	limiter *rate.Limiter
+	skipped int
 }
 
 func (t throttle) Handle(ctx context.Context, record slog.Record) error {
-	skipped, allowed := t.spend(record.Message, record.Time)
+	skipped, allowed := t.allow(record.Message, record.Time)
 	if !allowed {
 		return nil
 	}
@@ -49,25 +52,29 @@ func (t throttle) Handle(ctx context.Context, record slog.Record) error {
 }
 
 func (t throttle) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return throttle{t.Handler.WithAttrs(attrs), t.allowances}
+	return throttle{t.Handler.WithAttrs(attrs), t.messageLimits}
 }
 
 func (t throttle) WithGroup(name string) slog.Handler {
-	return throttle{t.Handler.WithGroup(name), t.allowances}
+	return throttle{t.Handler.WithGroup(name), t.messageLimits}
 }
 
-func (all *allowances) spend(message string, now time.Time) (skipped int, allowed bool) {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if _, known := all.byMessage[message]; !known && len(all.byMessage) >= maxMessages {
+func (m *messageLimits) allow(message string, now time.Time) (skipped int, allowed bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.byMessage[message] == nil && len(m.byMessage) >= maxMessages {
 		message = ""
 	}
-	a := all.byMessage[message]
-	owed := max(a.paidUntil.Sub(now), 0) + lineCost
-	if owed > burstLines*lineCost {
-		all.byMessage[message] = allowance{a.paidUntil, a.skipped + 1}
+	limit := m.byMessage[message]
+	if limit == nil {
+		limit = &messageLimit{limiter: rate.NewLimiter(rate.Every(lineInterval), burstLines)}
+		m.byMessage[message] = limit
+	}
+	if !limit.limiter.AllowN(now, 1) {
+		limit.skipped++
 		return 0, false
 	}
-	all.byMessage[message] = allowance{paidUntil: now.Add(owed)}
-	return a.skipped, true
+	skipped = limit.skipped
+	limit.skipped = 0
+	return skipped, true
 }

@@ -18,7 +18,7 @@ func TestAFloodOfOneMessageIsCutAndCountedAndHidesNoOther(t *testing.T) {
 			log.Info("flood")
 		}
 		log.Info("other")
-		time.Sleep(lineCost)
+		time.Sleep(lineInterval)
 		log.Info("flood")
 		log.Info("flood")
 		if got := strings.Count(out.String(), "msg=flood"); got != burstLines+1 || !strings.Contains(out.String(), "msg=other") ||

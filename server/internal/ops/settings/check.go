@@ -13,12 +13,12 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// check finds what no one field shows, and needs no file or socket.
+// check finds the faults that a field's tags cannot express. It opens no file or socket.
 func (s *Settings) check(modes []string) error {
 	for _, f := range s.fields() {
-		if f.is("address") && !f.value.IsZero() && (f.key != "admin" || s.Admin != Off) {
-			if err := checkAddress(f.value.String(), f.key == "listen"); err != nil {
-				return s.Fault(f.key, fmt.Errorf("%.80q: %w", f.value, err))
+		if is(f, "address") && !f.IsZero() && (f.Key != "admin" || s.Admin != Off) {
+			if err := checkAddress(f.String(), f.Key == "listen"); err != nil {
+				return s.Fault(f.Key, fmt.Errorf("%.80q: %w", f.Value, err))
 			}
 		}
 	}
@@ -49,7 +49,7 @@ func (s *Settings) check(modes []string) error {
 	}
 	name, problem, _ := strings.Cut(err.Error(), " is ")
 	key := "match." + name
-	// An entry of a table has a place of its own only if the file set it last.
+	// An entry of a table has a line of its own only if no variable or flag has set the table since.
 	if table, _, ok := strings.Cut(name, "."); ok && s.origins["match."+table].layer != byFile {
 		return s.Fault("match."+table, err)
 	}
@@ -57,7 +57,7 @@ func (s *Settings) check(modes []string) error {
 }
 
 func (s *Settings) wrong(key, format string, values ...any) error {
-	return fmt.Errorf("%s %s", s.origins[key].subject(key), fmt.Sprintf(format, values...))
+	return fmt.Errorf("%s %s", s.subject(key), fmt.Sprintf(format, values...))
 }
 
 func checkAddress(address string, onlyIPv4 bool) error {

@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/salient-net/salient/server/internal/ops/statefile"
+	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/maps"
 )
 
 const (
@@ -18,51 +20,89 @@ const (
 )
 
 func (s *Settings) applyFile(path string) error {
-	d, err := statefile.ReadTOML(path, maxFileBytes)
+	root, err := readParsed(path, maxFileBytes, func(name string, file []byte) (*textfile.Node, error) {
+		return textfile.ParseTOML(name, file, maxFileBytes)
+	})
 	if _, opening := errors.AsType[*fs.PathError](err); opening {
 		return fmt.Errorf("the settings file: %w", err)
 	} else if err != nil {
 		return err
 	}
-	if _, err := d.Version(fileVersion); err != nil {
+	if _, err := root.Version(fileVersion); err != nil {
 		return err
 	}
+	return s.applyTable(root.Without("version"))
+}
+
+func (s *Settings) applyTable(table *textfile.Node) (err error) {
 	fields := s.fields()
-	for _, m := range d.Keys {
-		key := strings.Join(m.Path, ".")
-		from := origin{byFile, fmt.Sprintf("%s:%d", path, m.Line)}
-		value := lookUp(d.Tree, m.Path)
-		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key })
-		owner := slices.IndexFunc(fields, func(f field) bool {
-			return f.value.Kind() == reflect.Map && f.key == strings.Join(m.Path[:len(m.Path)-1], ".")
-		})
-		_, isTable := value.(map[string]any)
-		switch {
-		case i >= 0:
-			if err = fields[i].set(value); err == nil {
-				err = fields[i].anchor(filepath.Dir(path))
+	originOf := func(n *textfile.Node) origin { return origin{byFile, fmt.Sprintf("%s:%d", n.File, n.Line)} }
+	for _, n := range table.Children {
+		switch i := slices.IndexFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key }); {
+		case n.Key == "match" && n.Kind == textfile.Table:
+			err = s.applyTable(n)
+		case n.Key == "match":
+			err = n.Errorf("must be a table, as [match]")
+		case i < 0:
+			err = n.Errorf("is not a setting; %s", suggestKey(n, fields))
+		default:
+			for _, entry := range n.Children {
+				s.origins[entry.Key] = originOf(entry)
 			}
-			if err := s.note(key, from, err); err != nil {
-				return err
+			err = s.set(fields[i], n, originOf(n))
+			if err == nil && is(fields[i], "path") {
+				err = n.Locate(resolvePaths(fields[i], filepath.Dir(n.File)))
 			}
-		case owner >= 0:
-			if err := s.note(key, from, fields[owner].setCount(m.Path[len(m.Path)-1], value)); err != nil {
-				return err
-			}
-			s.origins[fields[owner].key] = from
-		case key != "match":
-			return fmt.Errorf("%s: %.64s is not a setting%s", from.place, key, suggest(key, fields))
-		case !isTable:
-			return fmt.Errorf("%s must be a table, as [match]", from.subject(key))
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func lookUp(value any, path []string) any {
-	for _, key := range path {
-		table, _ := value.(map[string]any)
-		value = table[key]
+// suggestKey names the setting that an unknown key most likely meant.
+func suggestKey(n *textfile.Node, fields []textfile.Field) string {
+	distance := func(f textfile.Field) int { return editDistance(strings.ToLower(n.Name), f.Name) }
+	best := slices.MinFunc(fields, func(a, b textfile.Field) int { return distance(a) - distance(b) })
+	switch {
+	case distance(best) > 2:
+		return "--check prints them all"
+	case n.Key != n.Name && best.Key == best.Name:
+		return fmt.Sprintf("did you mean %s, above the first [table]?", best.Key)
 	}
-	return value
+	return fmt.Sprintf("did you mean %s?", best.Key)
+}
+
+var windowsRoot = regexp.MustCompile(`^([A-Za-z]:[\\/]|\\)`)
+
+// resolvePaths makes a setting's relative paths start from the file's folder. It takes \ between folders
+// on every system, so that a file from Windows means the same elsewhere.
+func resolvePaths(f textfile.Field, folder string) error {
+	if f.Kind() == reflect.Slice {
+		for _, entry := range f.Children() {
+			if err := resolvePaths(entry, folder); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	path := f.String()
+	if is(f, "named") {
+		path = path[strings.Index(path, "=")+1:]
+	}
+	name := strings.TrimSuffix(f.String(), path)
+	switch {
+	case path == "" || filepath.IsAbs(path) || is(f, "map") && slices.Contains(maps.Names(), path):
+		return nil
+	case windowsRoot.MatchString(path):
+		return textfile.Errorf(f.Key, "has the Windows path '%.80s', which names no place on this machine: give one that does, or one relative to this file", path)
+	}
+	path = strings.ReplaceAll(path, `\`, "/")
+	if folder != "." {
+		trailingSlash := path[len(strings.TrimSuffix(path, "/")):]
+		path = filepath.Join(folder, path) + trailingSlash
+	}
+	f.SetString(name + path)
+	return nil
 }

@@ -10,11 +10,10 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
-	"github.com/salient-net/salient/server/internal/ops/typo"
 	"github.com/salient-net/salient/server/mode"
 )
 
-// Files are what the files that the settings name hold, maps aside.
+// Files holds the content of the files that the settings name, apart from maps.
 type Files struct {
 	Rules    rules.Rules
 	Blobs    map[string][]byte
@@ -23,7 +22,7 @@ type Files struct {
 	Lobby *Lobby
 }
 
-// ReadFiles names the setting in any error.
+// ReadFiles reads the files that the settings name. An error says which setting named the file.
 func (r *Request) ReadFiles() (files Files, err error) {
 	s := &r.Settings
 	files.Rules = rules.Default()
@@ -52,8 +51,8 @@ func (r *Request) ReadFiles() (files Files, err error) {
 	return files, s.Fault("offer", err)
 }
 
-// checkRoles refuses a limit for a near miss of a loadout, which would leave that loadout without it. Other names
-// may be those of loadouts that the rules have removed.
+// checkRoles refuses a role limit whose name is a typo of a loadout's, as that loadout would have no limit.
+// It allows other unknown names, since the rules may have removed those loadouts.
 func (s *Settings) checkRoles(loadouts []rules.Loadout) error {
 	for _, role := range slices.Sorted(maps.Keys(s.Match.RoleLimits)) {
 		_, byDefault := mode.DefaultSettings().RoleLimits[role]
@@ -61,7 +60,7 @@ func (s *Settings) checkRoles(loadouts []rules.Loadout) error {
 			continue
 		}
 		for _, loadout := range loadouts {
-			if typo.Distance(strings.ToLower(fmt.Sprintf("%.64s", role)), strings.ToLower(loadout.Name)) <= 1 {
+			if editDistance(strings.ToLower(fmt.Sprintf("%.64s", role)), strings.ToLower(loadout.Name)) <= 1 {
 				return s.wrong("match.role_limits", "has %.64q, which is no loadout; did you mean %s?", role, loadout.Name)
 			}
 		}

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/common/version"
 	"github.com/salient-net/salient/core/maps"
 )
@@ -19,7 +21,7 @@ const description = `Runs a Salient server.
 
 Each setting is a flag (--max-players), a variable (SALIENT_MAX_PLAYERS) and a key of the --config file (max_players). A flag overrides a variable, and a variable the file.`
 
-// actions are the flags that are no settings.
+// actions are the flags that are not settings.
 type actions struct {
 	Config     *string          `placeholder:"FILE" help:"A TOML file of settings."`
 	Check      bool             `help:"Try all that a start does, leave nothing behind, print the settings, and exit."`
@@ -27,101 +29,101 @@ type actions struct {
 	Version    kong.VersionFlag `help:"Print the version, and exit."`
 }
 
-// flags are a parsed command line. Field i+1 of values is nil, or what was given for setting i.
-type flags struct {
-	config string
-	values reflect.Value
-}
+var looksSecret = regexp.MustCompile(`(?i)pass|token|credential`)
 
-func parseFlags(r *Request, modes, args []string, help io.Writer) (flags, error) {
+// parseFlags returns the path of --config, and the settings that were given, by key. Kong only collects
+// their text, so that every layer goes through the same binder and the same checks.
+func (r *Request) parseFlags(modes, args []string, help io.Writer) (config string, given map[string]*textfile.Node, err error) {
 	grammar := []reflect.StructField{{Name: "Actions", Type: reflect.TypeFor[actions](), Tag: `embed:""`}}
 	choices := map[string][]string{"mode": modes, "map": maps.Names()}
 	for i, f := range r.fields() {
-		grammar = append(grammar, f.grammar(i, choices[f.key]))
+		grammar = append(grammar, kongField(f, i, choices[f.Key]))
 	}
-	values := reflect.New(reflect.StructOf(grammar))
-	parser, err := kong.New(values.Interface(), kong.Name("salient-server"), kong.Description(description),
+	values := reflect.New(reflect.StructOf(grammar)).Elem()
+	_, err = kong.Must(values.Addr().Interface(), kong.Name("salient-server"), kong.Description(description),
 		kong.Vars{"version": version.Line("salient-server")},
-		kong.Writers(help, help), kong.Exit(func(int) { r.Helped = true }), kong.WithHyphenPrefixedParameters(true))
-	if err != nil {
-		return flags{}, err
+		kong.Writers(help, help), kong.Exit(func(int) { r.Helped = true }), kong.WithHyphenPrefixedParameters(true)).Parse(args)
+	chosen := values.Field(0).Interface().(actions)
+	switch {
+	case r.Helped:
+		return "", nil, nil
+	case err != nil && strings.HasPrefix(err.Error(), "unexpected argument") && slices.ContainsFunc(args, looksSecret.MatchString):
+		return "", nil, errors.New("a word belongs to no flag: put a value that has spaces in quotes")
+	case err != nil:
+		return "", nil, err
+	case chosen.Config != nil && *chosen.Config == "":
+		return "", nil, errors.New("--config is empty")
 	}
-	if _, err := parser.Parse(args); err != nil && !r.Helped {
-		if strings.HasPrefix(err.Error(), "unexpected argument") && slices.ContainsFunc(args, looksSecret) {
-			err = errors.New("a word belongs to no flag: put a value that has spaces in quotes")
-		}
-		return flags{}, err
-	}
-	chosen := values.Elem().Field(0).Interface().(actions)
 	r.Check = chosen.Check
 	r.PrintRules = chosen.PrintRules
-	if chosen.Config == nil {
-		return flags{values: values.Elem()}, nil
+	given = map[string]*textfile.Node{}
+	for i, f := range r.fields() {
+		value := values.Field(i + 1)
+		if repeated, ok := value.Interface().([]string); ok && repeated != nil {
+			given[f.Key] = flagListNode(f, repeated)
+		} else if !value.IsNil() {
+			given[f.Key] = textNode(f, flagName(f), fmt.Sprint(value.Elem()))
+		}
 	}
-	if *chosen.Config == "" {
-		return flags{}, fmt.Errorf("--config %w", errEmpty)
-	}
-	return flags{*chosen.Config, values.Elem()}, nil
+	return *cmp.Or(chosen.Config, new("")), given, nil
 }
 
-func looksSecret(text string) bool {
-	lower := strings.ToLower(text)
-	return strings.Contains(lower, "pass") || strings.Contains(lower, "token") || strings.Contains(lower, "credential")
+func flagName(f textfile.Field) string {
+	return "--" + strings.NewReplacer("_", "-", ".", "-").Replace(f.Key)
 }
 
-// grammar has kong take text, so that every source goes through the same checks.
-func (f field) grammar(index int, choices []string) reflect.StructField {
+// kongField declares the flag of a setting, as a field that stays nil unless the flag is given.
+func kongField(f textfile.Field, index int, choices []string) reflect.StructField {
 	kind := reflect.TypeFor[*string]()
-	help := strings.TrimSuffix(cmp.Or(f.tag.Get("help"), "See "+f.key+" in docs/reference/server.md."), ".")
-	placeholder := cmp.Or(f.tag.Get("value"), "N")
-	switch f.value.Interface().(type) {
+	help := strings.TrimSuffix(cmp.Or(f.Tag.Get("help"), "See "+f.Key+" in docs/reference/server.md."), ".")
+	placeholder := cmp.Or(f.Tag.Get("value"), "N")
+	switch f.Interface().(type) {
 	case map[string]int:
 		placeholder = "NAME=N,..."
 	case bool:
 		kind = reflect.TypeFor[*bool]()
 	case []string:
-		kind = reflect.TypeFor[[]string]()
+		kind = f.Type()
 	}
 	if choices != nil {
 		help += " (" + strings.Join(choices, ", ") + ")"
 	}
-	if !f.value.IsZero() {
-		help += " (default: " + strings.Trim(f.literal(), `"`) + ")"
+	if !f.IsZero() {
+		help += " (default: " + strings.Trim(literal(f), `"`) + ")"
 	}
-	tag := fmt.Sprintf(`name:%q help:%q placeholder:%q sep:"none"`, f.flag(), help+".", placeholder)
+	tag := fmt.Sprintf(`name:%q help:%q placeholder:%q sep:"none"`, flagName(f)[2:], help+".", placeholder)
 	return reflect.StructField{Name: fmt.Sprint("F", index), Type: kind, Tag: reflect.StructTag(tag)}
 }
 
-func (given flags) apply(s *Settings) error {
-	for i, f := range s.fields() {
-		value := given.values.Field(i + 1)
-		if value.IsNil() {
-			continue
-		}
-		var err error
-		switch v := value.Interface().(type) {
-		case *string:
-			err = f.setText(*v)
-		case *bool:
-			err = f.set(*v)
-		case []string:
-			err = f.setRepeated(v)
-		}
-		if err := s.note(f.key, origin{byFlag, "--" + f.flag()}, err); err != nil {
-			return err
-		}
+// flagListNode reads a repeated flag. A NAME=FILE is not split at commas, as a file's name may have one.
+func flagListNode(f textfile.Field, texts []string) *textfile.Node {
+	if !is(f, "named") {
+		return textNode(f, flagName(f), strings.Join(texts, ","))
 	}
-	return nil
+	list := &textfile.Node{Kind: textfile.List, Key: flagName(f)}
+	for _, text := range texts {
+		list.Children = append(list.Children, &textfile.Node{Kind: textfile.Untyped, Key: list.Key, Text: text})
+	}
+	return list
 }
 
-// setRepeated splits at commas only where the help shows one, as a file's name may have its own.
-func (f field) setRepeated(texts []string) error {
-	if strings.Contains(f.tag.Get("value"), ",") {
-		return f.setText(strings.Join(texts, ","))
+// textNode reads the text of a flag or a variable. A list is written as A,B and a table as A=1,B=2.
+func textNode(f textfile.Field, key, text string) *textfile.Node {
+	n := &textfile.Node{Kind: textfile.Untyped, Key: key, Text: text}
+	switch {
+	case f.Kind() == reflect.Map:
+		n.Kind = textfile.Table
+		for entry := range strings.SplitSeq(text, ",") {
+			name, number, _ := strings.Cut(entry, "=")
+			n.Children = append(n.Children, &textfile.Node{Kind: textfile.Untyped, Name: strings.TrimSpace(name), Key: fmt.Sprintf("%s: %.64q", key, name), Text: strings.TrimSpace(number)})
+		}
+	case f.Kind() == reflect.Slice && text == "":
+		n.Kind = textfile.List
+	case f.Kind() == reflect.Slice:
+		n.Kind = textfile.List
+		for entry := range strings.SplitSeq(text, ",") {
+			n.Children = append(n.Children, &textfile.Node{Kind: textfile.Untyped, Key: key, Text: strings.TrimSpace(entry)})
+		}
 	}
-	items := make([]any, len(texts))
-	for i, text := range texts {
-		items[i] = text
-	}
-	return f.set(items)
+	return n
 }

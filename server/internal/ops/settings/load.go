@@ -2,22 +2,23 @@ package settings
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/salient-net/salient/server/internal/ops/typo"
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
-const configVariable = envPrefix + "CONFIG"
+// maxItems and maxTextBytes bound every list and every text.
+const maxItems, maxTextBytes = 256, 4096
 
-var (
-	errEmpty       = errors.New("is empty")
-	errUnprintable = errors.New(`has a character that cannot be shown; in TOML, put a path with \ in single quotes`)
-)
-
-// A layer overrides those below it.
+// A layer is a source of settings. Each overrides those before it.
 type layer int
 
 const (
@@ -33,14 +34,6 @@ type origin struct {
 	place string
 }
 
-// subject names a key the way its host wrote it.
-func (o origin) subject(key string) string {
-	if o.layer == byFile {
-		return o.place + ": " + key
-	}
-	return cmp.Or(o.place, key)
-}
-
 // A Request is what the command line asks for.
 type Request struct {
 	Settings
@@ -51,74 +44,112 @@ type Request struct {
 	Unknown []string
 }
 
-// Load lays the file, the environment and the flags over defaults. The first mode is the default one.
+// Load applies the file, the environment and the flags to defaults. The first mode is the default one.
 func Load(defaults Settings, modes []string, args, environ []string, help io.Writer) (*Request, error) {
 	r := &Request{Settings: defaults}
 	r.Mode = modes[0]
 	r.origins = map[string]origin{}
-	flags, err := parseFlags(r, modes, args, help)
+	r.Match.RoleLimits = maps.Collect(maps.All(defaults.Match.RoleLimits))
+	config, flags, err := r.parseFlags(modes, args, help)
 	if err != nil || r.Helped {
 		return r, err
 	}
-	r.Unknown, err = typo.CheckEnviron(environ, envPrefix, Variables(), nil)
+	r.Unknown, err = CheckEnviron(environ, envPrefix, Variables(), nil)
+	if path := cmp.Or(config, getenv(environ, configVariable)); path != "" && err == nil {
+		err = r.applyFile(path)
+	}
+	for _, f := range r.fields() {
+		if text := getenv(environ, variableName(f)); text != "" {
+			err = cmp.Or(err, r.set(f, textNode(f, variableName(f), text), origin{byEnv, variableName(f)}))
+		}
+		if n := flags[f.Key]; n != nil {
+			err = cmp.Or(err, r.set(f, n, origin{byFlag, n.Key}))
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	env := map[string]string{}
-	for _, entry := range environ {
-		if name, value, _ := strings.Cut(entry, "="); strings.HasPrefix(name, envPrefix) && value != "" {
-			env[name] = value
-		}
+	// The rotation names the first map, unless map is set in the same layer or a later one.
+	if len(r.Rotation) > 0 && r.origins["rotation"].layer > r.origins["map"].layer {
+		r.Map = r.Rotation[0]
+		r.origins["map"] = r.origins["rotation"]
 	}
-	if path := cmp.Or(flags.config, env[configVariable]); path != "" {
-		if err := r.applyFile(path); err != nil {
-			return nil, err
-		}
-	}
-	for _, f := range r.fields() {
-		if text, ok := env[f.env()]; ok {
-			if err := r.note(f.key, origin{byEnv, f.env()}, f.setText(text)); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if err := flags.apply(&r.Settings); err != nil {
-		return nil, err
-	}
-	r.settleMaps()
 	if r.origins["match.min_players"].layer == byDefault {
 		r.Match.MinPlayers = min(r.Match.MinPlayers, r.MaxPlayers)
 	}
 	return r, r.check(modes)
 }
 
-// Variables returns the names of all that the server reads.
-func Variables() []string {
-	names := []string{configVariable}
-	for _, f := range new(Settings).fields() {
-		names = append(names, f.env())
+// fields returns one for each setting, those of the table [match] included.
+func (s *Settings) fields() (fields []textfile.Field) {
+	for _, f := range textfile.FieldOf(s).Children() {
+		if f.Kind() == reflect.Struct {
+			fields = append(fields, f.Children()...)
+		} else {
+			fields = append(fields, f)
+		}
 	}
-	return names
+	return fields
 }
 
-// note records where a field was set, and words the error that setting it gave.
-func (s *Settings) note(key string, from origin, err error) error {
-	s.origins[key] = from
-	if err != nil {
-		return fmt.Errorf("%s %w", from.subject(key), err)
+// is reports whether a setting's tag "is" has a trait.
+func is(f textfile.Field, trait string) bool {
+	return slices.Contains(strings.Split(f.Tag.Get("is"), ","), trait)
+}
+
+// set binds and checks one setting, from any layer, and records its origin.
+func (s *Settings) set(f textfile.Field, n *textfile.Node, from origin) error {
+	s.origins[f.Key] = from
+	f.Key = n.Key // so that an error names the flag or the variable
+	err := f.Bind(n)
+	if err != nil && is(f, "secret") {
+		return n.Errorf("must be text in quotes")
+	}
+	return n.Locate(cmp.Or(err, f.Check(), checkTexts(f)))
+}
+
+// checkTexts checks a text, the entries of a list, or the names in a table.
+func checkTexts(f textfile.Field) error {
+	var texts []string
+	switch value := f.Interface().(type) {
+	case string:
+		texts = []string{value}
+	case []string:
+		texts = value
+	case map[string]int:
+		texts = slices.Sorted(maps.Keys(value))
+	}
+	if len(texts) > maxItems {
+		return textfile.Errorf(f.Key, "has %d entries; the limit is %d", len(texts), maxItems)
+	}
+	limit, _ := strconv.Atoi(f.Tag.Get("bytes"))
+	limit = cmp.Or(limit, maxTextBytes)
+	for _, text := range texts {
+		switch empty := strings.TrimSpace(text) == ""; {
+		case empty && f.Kind() != reflect.String:
+			return textfile.Errorf(f.Key, "has an empty entry")
+		case empty && is(f, "needed"):
+			// An unset shell variable must not quietly turn off a check, or mean the default.
+			return textfile.Errorf(f.Key, "is empty")
+		case len(text) > limit:
+			return textfile.Errorf(f.Key, "is over the limit of %d bytes", limit)
+		case !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }):
+			return textfile.Errorf(f.Key, `has a character that cannot be shown; in TOML, put a path with \ in single quotes`)
+		}
 	}
 	return nil
 }
 
-// settleMaps lets a rotation name the first map, unless map is set at least as strongly.
-func (s *Settings) settleMaps() {
-	if len(s.Rotation) > 0 && s.origins["rotation"].layer > s.origins["map"].layer {
-		s.Map = s.Rotation[0]
-		s.origins["map"] = s.origins["rotation"]
+// subject names a key the way that the host set it: by its file and line, its variable or its flag.
+func (s *Settings) subject(key string) string {
+	from := s.origins[key]
+	if from.layer == byFile {
+		return from.place + ": " + key
 	}
+	return cmp.Or(from.place, key)
 }
 
-// Fault puts a key, and the place where it was set, before an error. It passes nil on.
+// Fault puts a key, and the place where it was set, before an error. It returns nil for nil.
 func (s *Settings) Fault(key string, err error) error {
 	if err == nil {
 		return nil
@@ -126,5 +157,5 @@ func (s *Settings) Fault(key string, err error) error {
 	if key == "map" && s.origins[key].layer != byDefault && s.origins[key] == s.origins["rotation"] {
 		key = "rotation"
 	}
-	return fmt.Errorf("%s: %w", s.origins[key].subject(key), err)
+	return fmt.Errorf("%s: %w", s.subject(key), err)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// A Lobby is all that it takes to call one.
+// A Lobby is what the server needs to call its lobby.
 type Lobby struct {
 	Endpoint   *lobby.Endpoint
 	Credential string

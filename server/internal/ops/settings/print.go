@@ -9,55 +9,47 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/salient-net/salient/core/common/textfile"
 )
 
 // Print writes the settings as a file would have them, each with its origin. Secrets are left out.
 func (s *Settings) Print(to io.Writer) error {
-	var out strings.Builder
-	fmt.Fprintf(&out, "version = %d\n", fileVersion)
-	table := ""
+	out := fmt.Appendf(nil, "version = %d\n", fileVersion)
+	lastTable := ""
 	for _, f := range s.fields() {
-		key := f.key
-		if under, name, ok := strings.Cut(key, "."); ok {
-			key = name
-			if under != table {
-				table = under
-				fmt.Fprintf(&out, "\n[%s]\n", table)
-			}
+		if table, _, nested := strings.Cut(f.Key, "."); nested && table != lastTable {
+			lastTable = table
+			out = fmt.Appendf(out, "\n[%s]\n", table)
 		}
-		line := key + " = " + f.literal()
-		switch {
-		case f.value.Interface() == "":
-			line = "# " + key + " is not set"
-		case f.is("secret"):
-			line = "# " + key + " is set, and not shown"
+		line := f.Name + " = " + literal(f)
+		if f.Interface() == "" {
+			line = "# " + f.Name + " is not set"
+		} else if is(f, "secret") {
+			line = "# " + f.Name + " is set, and not shown"
 		}
-		fmt.Fprintf(&out, "%-44s # %s\n", line, strings.ReplaceAll(cmp.Or(s.origins[f.key].place, "default"), "\n", " "))
+		out = fmt.Appendf(out, "%-44s # %s\n", line, strings.ReplaceAll(cmp.Or(s.origins[f.Key].place, "default"), "\n", " "))
 	}
-	_, err := io.WriteString(to, out.String())
+	_, err := to.Write(out)
 	return err
 }
 
-// literal relies on checkText, which lets through nothing else that TOML needs escaped.
-func (f field) literal() string {
-	quote := func(text string) string { return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"` }
-	switch v := f.value.Interface().(type) {
-	case string:
-		return quote(v)
-	case time.Duration:
-		return strconv.Quote(v.String())
+// literal writes a value as TOML. Go's quoting is valid TOML for every text that checkTexts lets through.
+func literal(f textfile.Field) string {
+	var entries []string
+	switch value := f.Interface().(type) {
+	case string, time.Duration:
+		return strconv.Quote(fmt.Sprint(value))
 	case map[string]int:
-		var entries []string
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			entries = append(entries, fmt.Sprintf("%s = %d", quote(name), v[name]))
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			entries = append(entries, fmt.Sprintf("%q = %d", name, value[name]))
 		}
 		return "{" + strings.Join(entries, ", ") + "}"
 	case []string:
-		items := make([]string, len(v))
-		for i, item := range v {
-			items[i] = quote(item)
+		for _, text := range value {
+			entries = append(entries, strconv.Quote(text))
 		}
-		return "[" + strings.Join(items, ", ") + "]"
+		return "[" + strings.Join(entries, ", ") + "]"
 	}
-	return fmt.Sprint(f.value)
+	return fmt.Sprint(f.Value)
 }

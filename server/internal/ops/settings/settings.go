@@ -13,20 +13,20 @@ const Off = "off"
 
 // Settings are the one list from which keys, variables, flags and help are made.
 //
-// The tag "value" names the value in the help, and "range" bounds a number or a text's length. The tag
-// "is" holds any of: secret, never shown; needed, never set to nothing; path or map, relative to the
-// file that sets it; address, a HOST:PORT.
+// Beside the tags of a textfile.Field, "value" names the value in the help, and "bytes" limits a text.
+// The tag "is" holds any of: secret, never shown; needed, never empty; address, a HOST:PORT; path,
+// relative to the file that sets it; map, a path or a built-in map's name; named, a NAME=PATH.
 type Settings struct {
-	Name       string   `toml:"name" value:"TEXT" range:"1,64" help:"The name that 'salient status' shows."`
+	Name       string   `toml:"name" value:"TEXT" bytes:"64" is:"needed" help:"The name that 'salient status' shows."`
 	Listen     string   `toml:"listen" value:"HOST:PORT" is:"needed,address" help:"IPv4 address and UDP port to listen on."`
-	Password   string   `toml:"password" value:"TEXT" range:"0,64" is:"secret" help:"What a player must give to join."`
+	Password   string   `toml:"password" value:"TEXT" bytes:"64" is:"secret" help:"What a player must give to join."`
 	MaxPlayers int      `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
 	FillBots   int      `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
-	Map        string   `toml:"map" value:"NAME_OR_FILE" is:"needed,map" help:"The first map: a built-in one or a baked .smap file."`
-	Rotation   []string `toml:"rotation" value:"MAP,MAP" is:"needed,map" help:"The maps to play in turn."`
+	Map        string   `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" help:"The first map: a built-in one or a baked .smap file."`
+	Rotation   []string `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" help:"The maps to play in turn."`
 	Mode       string   `toml:"mode" value:"NAME" is:"needed" help:"The game mode."`
 	Rules      string   `toml:"rules" value:"FILE" is:"path" help:"A TOML file of rules that differ from the defaults."`
-	Offer      []string `toml:"offer" value:"NAME=FILE" is:"needed,path" help:"Offer a file for clients to fetch while they play. May be repeated."`
+	Offer      []string `toml:"offer" value:"NAME=FILE" is:"needed,path,named" help:"Offer a file for clients to fetch while they play. May be repeated."`
 	Manifest   string   `toml:"manifest" value:"FILE" is:"needed,path" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
 
 	DownKbps     int `toml:"down_kbps" value:"N" range:"40,180" help:"The most that is sent to one client."`
@@ -38,16 +38,16 @@ type Settings struct {
 	RecordMaxMB     int           `toml:"record_max_mb" value:"N" range:"0,100000000" help:"Delete the oldest replays to keep them all within this size; 0 deletes none."`
 	RecordMaxAge    time.Duration `toml:"record_max_age" value:"TIME" help:"Delete replays that are older than this; 0s deletes none."`
 	Watch           string        `toml:"watch" value:"HOST:PORT" is:"address" help:"TCP address for live spectators."`
-	WatchPassword   string        `toml:"watch_password" value:"TEXT" range:"0,64" is:"secret" help:"What a spectator must give (default: with watch_delay, the players' password)."`
+	WatchPassword   string        `toml:"watch_password" value:"TEXT" bytes:"64" is:"secret" help:"What a spectator must give (default: with watch_delay, the players' password)."`
 	WatchDelay      time.Duration `toml:"watch_delay" value:"TIME" help:"How far behind the match spectators are."`
 
 	Lobby               string        `toml:"lobby" value:"URL" is:"needed" help:"The lobby to join, which then sends the players and gets the results."`
 	LobbyCredential     string        `toml:"lobby_credential" value:"TEXT" is:"needed,secret" help:"What the lobby knows its servers by."`
 	LobbyCredentialFile string        `toml:"lobby_credential_file" value:"FILE" is:"needed,path" help:"A file that holds that credential."`
 	LobbyCA             string        `toml:"lobby_ca" value:"FILE" is:"needed,path" help:"PEM certificates to trust for the lobby, in place of the system's."`
-	Region              string        `toml:"region" value:"TEXT" range:"0,32" help:"The region that the lobby lists this server in."`
-	GameVersion         string        `toml:"game_version" value:"TEXT" range:"0,32" help:"Your game's version. The lobby sends only players who have the same."`
-	PublicAddress       string        `toml:"public_address" value:"HOST[:PORT]" range:"0,255" is:"needed" help:"Where the lobby tells players to connect (default: as Agones says, or else as the lobby sees this server)."`
+	Region              string        `toml:"region" value:"TEXT" bytes:"32" help:"The region that the lobby lists this server in."`
+	GameVersion         string        `toml:"game_version" value:"TEXT" bytes:"32" help:"Your game's version. The lobby sends only players who have the same."`
+	PublicAddress       string        `toml:"public_address" value:"HOST[:PORT]" bytes:"255" is:"needed" help:"Where the lobby tells players to connect (default: as Agones says, or else as the lobby sees this server)."`
 	DirectJoin          bool          `toml:"direct_join" help:"With a lobby, also let in players who have no ticket."`
 	FlushWait           time.Duration `toml:"flush_wait" value:"TIME" help:"How long a server that stops keeps trying to send its results."`
 	AgonesFlushWait     time.Duration `toml:"agones_flush_wait" value:"TIME" help:"How much longer it tries under Agones, where the disk goes with the pod."`

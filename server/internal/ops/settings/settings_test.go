@@ -149,39 +149,41 @@ func TestTheRotationNamesTheFirstMapUnlessMapDoes(t *testing.T) {
 
 func TestAWrongSettingIsNamedWithItsPlace(t *testing.T) {
 	for want, words := range map[string][]string{
-		"s.toml:2: max_player is not a setting; did you mean max_players?":        {"\nmax_player = 3"},
-		"s.toml:1: length_s is not a setting; did you mean match.length_s?":       {"length_s = 1"},
-		"s.toml:2: match.name is not a setting; did you mean name, above":         {"[match]\nname = 'x'"},
-		"s.toml:1: server is not a setting; --check":                              {"[server]\nname = 'x'"},
-		"s.toml:1: match must be a table":                                         {"[[match]]\nlength = '1h'"},
-		"s.toml:1: max_players is 513, and must be a whole number from 1 to":      {"max_players = 513"},
-		`s.toml:1: max_players is the text "64", and must be a whole number`:      {"max_players = '64'"},
-		"s.toml:1: max_players is NaN":                                            {"max_players = nan"},
-		"s.toml:1: watch_delay is 30, and must be a time with its unit":           {"watch_delay = 30"},
-		"s.toml:3: match.wave_s is 0, and must be from 1 to 600":                  {"[match]\nwarmup_s = 5\nwave_s = 0"},
-		"s.toml:2: match.role_limits.sniper is 99, and must be from 0":            {"[match.role_limits]\nsniper = 99\ngunner = 1"},
-		`s.toml:1: match.role_limits.sniper is the text "x", and must be a whole`: {"match.role_limits.sniper = 'x'"},
-		"--match-role-limits: role_limits.sniper is 99":                           {"match.role_limits.sniper = 1", "--match-role-limits", "sniper=99"},
-		"--match-results-s is 0, and must be from 1":                              {"", "--match-results-s", "0"},
-		`s.toml:1: rotation is the text "valley", and must be a list`:             {"rotation = 'valley'"},
-		"s.toml:1: rotation has 3 as an entry":                                    {"rotation = [3]"},
-		"s.toml:2: version is 2, and this release reads up to 1":                  {"new = 1\nversion = 2"},
-		"s.toml:2: name is there twice":                                           {"name = 'a'\nname = 'b'"},
-		"s.toml:1: name has curly quotes":                                         {"name = “a”"},
-		"s.toml:1: name is over the limit of 64":                                  {"name = '" + strings.Repeat("é", 33) + "'"},
-		"s.toml:1: rules has a character that cannot be shown":                    {`rules = "C:\new\rules"`},
-		`s.toml:1: mode is "ctf", and must be one of deathmatch, warfare`:         {"mode = 'ctf'"},
-		`s.toml:1: metrics: "9100": not an address`:                               {"metrics = '9100'"},
-		"s.toml:1: fill_bots is 9, and must be at most max_players":               {"fill_bots = 9", "--max-players", "8"},
-		"s.toml:1: watch needs watch_password or watch_delay":                     {"watch = '127.0.0.1:0'"},
-		"s.toml:1: the file is not UTF-8":                                         {"name = 'Zo\xeb'"},
-		"s.toml:1: rotation has 257 entries; the limit is 256":                    {"rotation = [" + strings.Repeat("'valley',", maxItems+1) + "]"},
-		"s.toml is over the limit":                                                {strings.Repeat("#", maxFileBytes+1)},
-		`SALIENT_VERBOSE is the text "yes", and must be true or false`:            {"", "SALIENT_VERBOSE=yes"},
-		"--pprof needs metrics":                                                   {"", "--pprof"},
-		"--manifest is empty":                                                     {"", "--manifest", ""},
-		"--config is empty":                                                       {"", "--config", ""},
-		"open none.toml":                                                          {"", "--config", "none.toml"},
+		"s.toml:2: max_player is not a setting; did you mean max_players?":         {"\nmax_player = 3"},
+		"s.toml:1: length_s is not a setting; did you mean match.length_s?":        {"length_s = 1"},
+		"s.toml:2: match.name is not a setting; did you mean name, above":          {"[match]\nname = 'x'"},
+		"s.toml:1: server is not a setting; --check":                               {"[server]\nname = 'x'"},
+		"s.toml:1: match must be a table":                                          {"[[match]]\nlength = '1h'"},
+		"s.toml:1: max_players is 513, and must be from 1 to 512":                  {"max_players = 513"},
+		`s.toml:1: max_players is the text "64", and must be a whole number`:       {"max_players = '64'"},
+		"s.toml:1: max_players is nan":                                             {"max_players = nan"},
+		"s.toml:1: watch_delay is 30, and must be a time with its unit":            {"watch_delay = 30"},
+		"s.toml:3: match.wave_s is 0, and must be from 1 to 600":                   {"[match]\nwarmup_s = 5\nwave_s = 0"},
+		"s.toml:2: match.role_limits.sniper is 99, and must be from 0":             {"[match.role_limits]\nsniper = 99\ngunner = 1"},
+		`s.toml:1: match.role_limits.sniper is the text "x", and must be a whole`:  {"match.role_limits.sniper = 'x'"},
+		"--match-role-limits: role_limits.sniper is 99":                            {"match.role_limits.sniper = 1", "--match-role-limits", "sniper=99"},
+		"--match-results-s is 0, and must be from 1":                               {"", "--match-results-s", "0"},
+		`s.toml:1: rotation is the text "valley", and must be a list`:              {"rotation = 'valley'"},
+		"s.toml:1: rotation[0] is 3, and must be text":                             {"rotation = [3]"},
+		"s.toml:2: version is 2, and this release reads up to 1":                   {"new = 1\nversion = 2"},
+		"s.toml:2: name is not TOML at column 1: key name is already defined":      {"name = 'a'\nname = 'b'"},
+		"s.toml:1: name is not TOML at column 8 (U+201C '“')":                      {"name = “a”"},
+		"s.toml:1: name is over the limit of 64":                                   {"name = '" + strings.Repeat("é", 33) + "'"},
+		"s.toml:1: rules has a character that cannot be shown":                     {`rules = "C:\new\rules"`},
+		`s.toml:1: mode is "ctf", and must be one of deathmatch, warfare`:          {"mode = 'ctf'"},
+		`s.toml:1: metrics: "9100": not an address`:                                {"metrics = '9100'"},
+		"s.toml:1: fill_bots is 9, and must be at most max_players":                {"fill_bots = 9", "--max-players", "8"},
+		"s.toml:1: watch needs watch_password or watch_delay":                      {"watch = '127.0.0.1:0'"},
+		"s.toml:1: the file is not UTF-8":                                          {"name = 'Zo\xeb'"},
+		"s.toml:1: rotation has 257 entries; the limit is 256":                     {"rotation = [" + strings.Repeat("'valley',", maxItems+1) + "]"},
+		"s.toml is over the limit":                                                 {strings.Repeat("#", maxFileBytes+1)},
+		`SALIENT_VERBOSE is the text "yes", and must be true or false`:             {"", "SALIENT_VERBOSE=yes"},
+		"--pprof needs metrics":                                                    {"", "--pprof"},
+		"--manifest is empty":                                                      {"", "--manifest", ""},
+		"--rotation has an empty entry":                                            {"", "--rotation", "a,,b"},
+		`--match-role-limits: "sniper" is the text "", and must be a whole number`: {"", "--match-role-limits", "sniper"},
+		"--config is empty": {"", "--config", ""},
+		"open none.toml":    {"", "--config", "none.toml"},
 	} {
 		if _, err := loadText(t, words[0], words[1:]...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -208,8 +210,8 @@ func TestTheManualListsEverySetting(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, f := range new(Settings).fields() {
-		if !strings.Contains(string(manual), "\n| `"+f.key+"` | ") {
-			t.Errorf("docs/reference/server.md has no row for %s", f.key)
+		if !strings.Contains(string(manual), "\n| `"+f.Key+"` | ") {
+			t.Errorf("docs/reference/server.md has no row for %s", f.Key)
 		}
 	}
 	_, example, _ := strings.Cut(string(manual), "```toml\n")

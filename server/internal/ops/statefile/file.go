@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/common/textfile"
 )
 
@@ -46,15 +47,6 @@ func ReadText(path string, limitBytes int) ([]byte, error) {
 	return textfile.Decode(path, data, limitBytes)
 }
 
-// ReadTOML is Read for TOML.
-func ReadTOML(path string, limitBytes int) (*textfile.TOML, error) {
-	data, err := Read(path, limitBytes)
-	if err != nil {
-		return nil, err
-	}
-	return textfile.ParseTOML(path, data, limitBytes)
-}
-
 // Locked runs work while no other process or goroutine does so for the folder, which it creates.
 func Locked(folder string, work func() error) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
@@ -69,33 +61,14 @@ func Locked(folder string, work func() error) error {
 	return errors.Join(work(), lock.Unlock())
 }
 
-// Replace writes a file that only its owner may read. A reader sees all of the old or all of the new.
-func Replace(path string, data []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	SyncFolder(filepath.Dir(path))
-	return nil
-}
+// Replace writes a file atomically, for its owner alone.
+func Replace(path string, data []byte) error { return atomicfile.Write(path, data, 0o600) }
 
-// SyncFolder makes the names in a folder outlast a power cut, where the system can.
-func SyncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync() // Windows and some network file systems have no such thing
-		folder.Close()
-	}
-}
+// SyncFolder is atomicfile's.
+func SyncFolder(path string) { atomicfile.SyncFolder(path) }
 
-// readOrCreate needs no right to write if the file is there. A dry run only finds out whether it could create it.
+// readOrCreate returns a file's text, and first writes fresh to it if it is missing. A dry run only checks
+// that it could write.
 func readOrCreate(path, fresh string, dryRun bool) (string, error) {
 	const limitBytes = 4 << 10
 	data, err := ReadText(path, limitBytes)

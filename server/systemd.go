@@ -1,0 +1,31 @@
+package server
+
+import (
+	"net"
+	"time"
+)
+
+// The states that the server reports to systemd, as sd_notify(3) names them.
+const (
+	systemdReady    = "READY=1"
+	systemdAlive    = "WATCHDOG=1"
+	systemdStopping = "STOPPING=1"
+)
+
+// notifySystemd sends a state to the socket from $NOTIFY_SOCKET, if there is one. Unlike go-systemd it has
+// a deadline, so a service manager that stops reading cannot keep the server from stopping.
+func notifySystemd(socket, state string) error {
+	if socket == "" {
+		return nil
+	}
+	conn, err := net.Dial("unixgram", socket)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if err := conn.SetDeadline(time.Now().Add(time.Second)); err != nil {
+		return err
+	}
+	_, err = conn.Write([]byte(state))
+	return err
+}

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -202,7 +202,7 @@ func (c *Conn) Step(now time.Duration) {
 // checkServer runs before the session has sent anything. It ends the session if the ticket is for another server.
 func (c *Conn) checkServer(connected transport.Event) {
 	key := secure.PublicKey(connected.Handshake.ServerKey).String()
-	if named, ok := lobby.TicketServerKey(c.options.Ticket); ok && named != key {
+	if named, ok := credential.TicketServerKey(c.options.Ticket); ok && named != key {
 		c.session.End(client.Ending{Reason: client.TicketWrongServer, Text: "the ticket is for a server with another key: ask the lobby for a new one"})
 		c.host.Disconnect(connected.Peer)
 		return

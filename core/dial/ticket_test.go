@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/transport/enet"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/secure"
@@ -23,7 +23,7 @@ func TestATicketGoesOnlyToTheKeyThatItNames(t *testing.T) {
 	other, err := secure.GenerateKey(random)
 	check(t, err)
 	public := named.Public()
-	ticket := lobby.TicketPrefix + base64.RawURLEncoding.EncodeToString(append(public[:], "claims and a signature"...))
+	ticket := credential.TicketPrefix + base64.RawURLEncoding.EncodeToString(append(public[:], "claims and a signature"...))
 
 	// visit returns all that a server with a key gets to read.
 	visit := func(key secure.Key, options Options) (conn *Conn, read []byte) {

@@ -10,10 +10,10 @@ import (
 
 const minPollWait = 100 * time.Millisecond
 
-// A Client is one player. Sign in before sharing it between goroutines.
+// A Client calls the lobby as one player. Sign in before sharing it between goroutines.
 type Client struct {
 	Endpoint *Endpoint
-	// Token is set by signing in. Set it yourself when a studio's login service hands one over.
+	// Token is the session token, which signing in sets. Set it yourself if a studio's login service provides one.
 	Token string
 }
 
@@ -32,7 +32,7 @@ func (c *Client) open(ctx context.Context, path string, in any) (Session, error)
 
 // NewGuest makes an account and signs in. Keep the profile's ID and the secret for SignIn.
 func (c *Client) NewGuest(ctx context.Context, name string) (Session, error) {
-	return c.open(ctx, "/v1/guests", NewGuest{name})
+	return c.open(ctx, "/v1/guests", map[string]string{"name": name})
 }
 
 // SignIn opens a new session for a guest.
@@ -55,24 +55,30 @@ func (c *Client) ChangeProfile(ctx context.Context, change ProfileChange) (Profi
 	return call[Profile](ctx, c, http.MethodPatch, "/v1/profile", change)
 }
 
-// Servers returns a page of the list. The query holds the route's filters, cursor and limit.
+// Servers returns a page of the server list. The query holds the route's filters, cursor and limit.
 func (c *Client) Servers(ctx context.Context, query url.Values) (Page[Server], error) {
 	return call[Page[Server]](ctx, c, http.MethodGet, "/v1/servers?"+query.Encode(), nil)
 }
 
-// Join takes seats on a server of the list, for the player and the party that they lead.
+// Join reserves slots on a listed server, for the player and the party that they lead.
 func (c *Client) Join(ctx context.Context, serverID string) (Placement, error) {
 	return call[Placement](ctx, c, http.MethodPost, "/v1/servers/"+url.PathEscape(serverID)+"/join", nil)
 }
 
-// NewParty makes a party that the player leads, and leaves any other.
+// JoinAlone reserves one slot on a listed server, whatever party the player is in. Use it to rejoin a match
+// that the rest of the party is still playing.
+func (c *Client) JoinAlone(ctx context.Context, serverID string) (Placement, error) {
+	return call[Placement](ctx, c, http.MethodPost, "/v1/servers/"+url.PathEscape(serverID)+"/join?alone=true", nil)
+}
+
+// NewParty creates a party that the player leads. They leave any other party.
 func (c *Client) NewParty(ctx context.Context) (Party, error) {
 	return call[Party](ctx, c, http.MethodPost, "/v1/party", nil)
 }
 
-// JoinParty leaves any other.
+// JoinParty joins the party with that code. The player leaves any other party.
 func (c *Client) JoinParty(ctx context.Context, code string) (Party, error) {
-	return call[Party](ctx, c, http.MethodPost, "/v1/party/members", Invitation{code})
+	return call[Party](ctx, c, http.MethodPost, "/v1/party/members", map[string]string{"code": code})
 }
 
 // Party returns the party that the player is in.
@@ -80,7 +86,7 @@ func (c *Client) Party(ctx context.Context) (Party, error) {
 	return call[Party](ctx, c, http.MethodGet, "/v1/party", nil)
 }
 
-// RemoveFromParty takes the player's own ID to leave. A leader may name any member.
+// RemoveFromParty removes a member. Any player may pass their own ID to leave; the leader may pass any member's.
 func (c *Client) RemoveFromParty(ctx context.Context, playerID string) error {
 	return c.Endpoint.Call(ctx, http.MethodDelete, "/v1/party/members/"+url.PathEscape(playerID), c.Token, nil, nil)
 }
@@ -90,29 +96,29 @@ func (c *Client) Queue(ctx context.Context, search Search) (Status, error) {
 	return call[Status](ctx, c, http.MethodPost, "/v1/queue", search)
 }
 
-// Status asks once how the search stands.
+// Status returns the current state of the player's search.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	return call[Status](ctx, c, http.MethodGet, "/v1/queue", nil)
 }
 
-// Cancel ends the search of the player's whole party, and forgets the player's own placement.
+// Cancel ends the search of the player's whole party, and withdraws the player's own placement.
 func (c *Client) Cancel(ctx context.Context) error {
 	return c.Endpoint.Call(ctx, http.MethodDelete, "/v1/queue", c.Token, nil, nil)
 }
 
-// QuickPlay queues and waits for a seat, until ctx ends. It rides out a lobby that is down or busy,
-// queues again if its place is lost, and cancels when it gives up.
+// QuickPlay queues and waits for a placement, until ctx ends. It retries while the lobby is down or busy,
+// queues again if it is dropped from the queue, and cancels the search when it gives up.
 func (c *Client) QuickPlay(ctx context.Context, search Search) (Placement, error) {
 	placement, err := c.await(ctx, &search)
 	if err != nil && ctx.Err() != nil {
 		brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
-		_ = c.Cancel(brief) // failing that, the lobby notices the silence
+		_ = c.Cancel(brief) // if this fails, the queue entry times out
 	}
 	return placement, err
 }
 
-// Follow is QuickPlay for the members of a party, whose leader does the queueing or joining.
+// Follow waits for a placement as a party member, whose leader does the queueing or joining.
 func (c *Client) Follow(ctx context.Context) (Placement, error) { return c.await(ctx, nil) }
 
 func (c *Client) await(ctx context.Context, search *Search) (Placement, error) {
@@ -121,8 +127,8 @@ func (c *Client) await(ctx context.Context, search *Search) (Placement, error) {
 		var err error
 		if state == Idle && search != nil {
 			status, err = c.Queue(ctx, *search)
-			// With no answer the search may have begun, and the others may have their seats by now. To queue
-			// again would send the leader elsewhere, so the next step is to ask.
+			// The request may have succeeded although its response was lost, and the party may be placed by
+			// now. Queueing again would send the leader to another server, so the next step is to ask for the status.
 			if refused, ok := errors.AsType[*Error](err); !ok || refused.Status >= http.StatusInternalServerError {
 				state = Waiting
 			}

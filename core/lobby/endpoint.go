@@ -20,11 +20,11 @@ import (
 
 const (
 	callTimeout = 15 * time.Second
-	// maxWait is the longest that a lobby can tell a client to wait before it asks again.
+	// maxWait caps the retry delay that a lobby can ask for.
 	maxWait = time.Minute
 )
 
-// An Error is the body of every refusal.
+// An Error is the body of every error response.
 type Error struct {
 	// Code is one of a fixed set of words, for programs. Message is for people.
 	Code    string `json:"code"`
@@ -46,24 +46,24 @@ func (e *Error) Temporary() bool {
 // An Endpoint makes single calls to any route of a lobby.
 type Endpoint struct {
 	base   string
-	reach  reach
+	policy hostPolicy
 	client http.Client
 }
 
-// NewEndpoint takes a URL such as https://lobby.example.com. Calls carry secrets, so http:// reaches only
-// this machine; http+insecure:// is plain HTTP to any host. A nil transport is that of
-// NewTransport, and only such a one can tell where a name leads.
+// NewEndpoint takes a URL such as https://lobby.example.com. Requests carry secrets, so http:// works only
+// for this machine; http+insecure:// allows plain HTTP to any host. A nil transport means NewTransport's.
+// Only that one checks the address to which a host name resolves.
 func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error) {
 	u, err := url.Parse(address)
 	if err != nil || !slices.Contains([]string{"https", "http", InsecureScheme}, u.Scheme) || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return nil, errors.New("a lobby's address is http://HOST:PORT or https://HOST, with no password or query")
 	}
-	limit := anywhere
+	policy := anywhere
 	if u.Scheme == "http" {
-		limit = thisMachine
+		policy = thisMachine
 	}
 	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
-		if err := limit.check(ip); err != nil {
+		if err := policy.check(ip); err != nil {
 			return nil, err
 		}
 	}
@@ -73,14 +73,15 @@ func NewEndpoint(address string, transport http.RoundTripper) (*Endpoint, error)
 	if transport == nil {
 		transport = sharedTransport()
 	}
-	return &Endpoint{strings.TrimRight(u.String(), "/"), limit, http.Client{
+	return &Endpoint{strings.TrimRight(u.String(), "/"), policy, http.Client{
 		Transport: transport, Timeout: callTimeout,
-		// Following one would turn a POST into a GET, whose success says nothing of the POST.
+		// Following a redirect would turn a POST into a GET, which could succeed without the POST being done.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
 }
 
-// Call sends in and fills out; either may be nil, and the bearer empty. A refusal is an *Error.
+// Call sends in as JSON and decodes the response into out. Either may be nil, and bearer may be empty. An
+// error response gives an *Error.
 func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, out any) error {
 	var body []byte
 	if in != nil {
@@ -89,7 +90,7 @@ func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, ou
 			return err
 		}
 	}
-	ctx = context.WithValue(ctx, reachKey{}, e.reach)
+	ctx = context.WithValue(ctx, hostPolicyKey{}, e.policy)
 	request, err := http.NewRequestWithContext(ctx, method, e.base+path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -102,23 +103,23 @@ func (e *Endpoint) Call(ctx context.Context, method, path, bearer string, in, ou
 	}
 	response, err := e.client.Do(request)
 	if err != nil || response.StatusCode >= http.StatusInternalServerError {
-		// The name may point elsewhere by now, and only a new connection looks it up.
+		// The host name may resolve to another address by now, and only a new connection looks it up.
 		defer e.client.CloseIdleConnections()
 	}
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1)); err != nil {
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1)); err != nil {
 		return fmt.Errorf("the lobby's answer is cut off: %w", err)
 	}
 	if response.StatusCode != http.StatusOK {
-		return refusal(response, body)
+		return responseError(response, body)
 	}
 	if out == nil {
 		return nil
 	}
-	if err := decodeAnswer(body, out); err != nil {
+	if err := decodeResponse(body, out); err != nil {
 		return fmt.Errorf("%s does not answer as a lobby does: %w", e.base, err)
 	}
 	return nil
@@ -128,9 +129,9 @@ func clampWait(count int, unit time.Duration) time.Duration {
 	return min(time.Duration(max(count, 0)), maxWait/unit) * unit
 }
 
-func refusal(response *http.Response, body []byte) *Error {
+func responseError(response *http.Response, body []byte) *Error {
 	var e Error
-	if decodeAnswer(body, &e) != nil || e.Code == "" { // a proxy's page, perhaps
+	if decodeResponse(body, &e) != nil || e.Code == "" { // a proxy's page, perhaps
 		e = Error{Message: "the lobby's address answered " + response.Status}
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))

@@ -1,5 +1,5 @@
-// Package lobby is the lobby as a player sees it: the JSON of its routes, and a client for them. It
-// knows nothing of how the lobby stores or decides anything.
+// Package lobby is the Go client of the lobby's HTTP API, with the JSON types of its routes. It knows nothing
+// of how the lobby stores or decides anything.
 package lobby
 
 import (
@@ -20,7 +20,7 @@ type Version struct {
 // ThisVersion returns the version of this build.
 func ThisVersion(game string) Version { return Version{int(wire.Protocol), sim.Version, game} }
 
-// A Profile is who a player is, and what their tickets carry.
+// A Profile is a player's identity and choices. Their join tickets carry it to the server.
 type Profile struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
@@ -35,18 +35,13 @@ type ProfileChange struct {
 	Cosmetics *string `json:"cosmetics,omitempty"`
 }
 
-// NewGuest asks for an account.
-type NewGuest struct {
-	Name string `json:"name"`
-}
-
-// A Guest is what signs a guest in again. The lobby tells the secret once.
+// A Guest holds the credentials with which a guest signs in again. The lobby returns the secret only once.
 type Guest struct {
 	ID     string `json:"id"`
 	Secret string `json:"secret"`
 }
 
-// A Session is the answer to every way of signing in.
+// A Session is the response to every kind of sign-in.
 type Session struct {
 	Token      string  `json:"token"`
 	ExpiresInS int     `json:"expires_in_s"`
@@ -65,11 +60,11 @@ type Server struct {
 	Mode    string  `json:"mode"`
 	Map     string  `json:"map"`
 	Version Version `json:"version"`
-	// Players leaves out the server's own bots. Reserved counts those who are on their way.
+	// Players leaves out the server's own bots. Reserved counts players who have a ticket and have not yet joined.
 	Players  int `json:"players"`
 	Reserved int `json:"reserved"`
 	Capacity int `json:"capacity"`
-	// Locked servers want their password as well as a ticket.
+	// Locked is set if the server needs its password as well as a ticket.
 	Locked bool `json:"locked"`
 }
 
@@ -80,9 +75,9 @@ type Page[T any] struct {
 	Next string `json:"next,omitempty"`
 }
 
-// A Party is players who are placed together, on one team.
+// A Party is a group of players who are placed together, on one team.
 type Party struct {
-	// Code lets whoever knows it join.
+	// Code is the invitation: anyone who knows it can join.
 	Code string `json:"code"`
 	// Members has the leader first.
 	Members []Member `json:"members"`
@@ -94,11 +89,6 @@ type Member struct {
 	Name string `json:"name"`
 }
 
-// An Invitation names the party to join.
-type Invitation struct {
-	Code string `json:"code"`
-}
-
 // A Search is what a player queues for. An empty region or mode means any.
 type Search struct {
 	Region  string  `json:"region"`
@@ -106,7 +96,7 @@ type Search struct {
 	Version Version `json:"version"`
 }
 
-// A State is where a player stands with the queue.
+// A State is a player's state in matchmaking.
 type State string
 
 // A player is Idle again once their ticket is used or has expired, or its server has gone.
@@ -116,28 +106,28 @@ const (
 	Placed  State = "placed"
 )
 
-// A Status is the answer of the queue's routes.
+// A Status is the response of the queue's routes.
 type Status struct {
 	State   State `json:"state"`
 	WaitedS int   `json:"waited_s"`
-	// PollAfterMs is when to ask again. A party that stops asking loses its place.
+	// PollAfterMs is when to ask again. A party that stops polling is dropped from the queue.
 	PollAfterMs int        `json:"poll_after_ms"`
 	Placement   *Placement `json:"placement,omitempty"`
 }
 
-// A Placement is a seat on a server, and all that is needed to take it.
+// A Placement is a reserved slot on a server, with all that a client needs to join it.
 type Placement struct {
 	ServerID string `json:"server_id"`
 	Address  string `json:"address"`
 	// Key is the server's public key, to pin.
 	Key  string   `json:"key"`
 	Team sim.Team `json:"team"`
-	// Ticket goes to the server as it is.
+	// Ticket is passed to the server unchanged.
 	Ticket     string `json:"ticket"`
 	ExpiresInS int    `json:"expires_in_s"`
 }
 
-// A Tally is what is counted of a player.
+// A Tally holds a player's kills, deaths, score and time played, for one match or summed over many.
 type Tally struct {
 	Kills   int64 `json:"kills"`
 	Deaths  int64 `json:"deaths"`
@@ -151,14 +141,14 @@ type Stats struct {
 	Name    string `json:"name"`
 	Matches int64  `json:"matches"`
 	Wins    int64  `json:"wins"`
-	// Unfinished counts those of the matches that were cut short, and so neither won, lost nor drawn.
+	// Unfinished counts the matches that were cut short, which are neither won, lost nor drawn.
 	Unfinished int64 `json:"unfinished"`
 	Tally
 	// Rank is set on the leaderboard, and counts from 1.
 	Rank int64 `json:"rank,omitempty"`
 }
 
-// Totals is the sum of every line of every match, with an account or without.
+// Totals sums all matches, over all players with or without an account.
 type Totals struct {
 	Matches int64 `json:"matches"`
 	Lines   int64 `json:"lines"`
@@ -180,12 +170,12 @@ type Match struct {
 	// Winner is 0 for a draw, and for an unfinished match. Scores is of team 1 and team 2.
 	Winner sim.Team `json:"winner"`
 	Scores [2]int   `json:"scores"`
-	// Lines may name a player more than once, as after leaving and coming back. Their last line says
-	// which team they ended on.
+	// Lines may list a player more than once, as after leaving and rejoining. Their last line has the team
+	// that they ended on.
 	Lines []Line `json:"lines"`
 }
 
-// A Line is one player's part in a match.
+// A Line is one player's row in a match result.
 type Line struct {
 	// PlayerID is empty for a player without an account: a server's bot, or one who joined directly.
 	PlayerID string   `json:"player_id,omitempty"`

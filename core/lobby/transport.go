@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -16,25 +15,25 @@ import (
 // InsecureScheme starts the URL of a lobby that is reached by plain HTTP, wherever it is.
 const InsecureScheme = "http+insecure"
 
-// dialTimeout is shared among a name's addresses, so one that is silent leaves time for the next.
+// dialTimeout is divided among a host name's addresses, so one that does not answer leaves time for the next.
 const dialTimeout = 6 * time.Second
 
-// A reach is how far a request may go. It travels in the request's context.
-type reach int
+// A hostPolicy says which hosts a request may be sent to. It travels in the request's context.
+type hostPolicy int
 
 const (
-	anywhere reach = iota
+	anywhere hostPolicy = iota
 	thisMachine
 )
 
-type reachKey struct{}
+type hostPolicyKey struct{}
 
-func reachOf(ctx context.Context) reach {
-	r, _ := ctx.Value(reachKey{}).(reach)
+func hostPolicyOf(ctx context.Context) hostPolicy {
+	r, _ := ctx.Value(hostPolicyKey{}).(hostPolicy)
 	return r
 }
 
-func (r reach) check(ip netip.Addr) error {
+func (r hostPolicy) check(ip netip.Addr) error {
 	if r == anywhere || ip.IsLoopback() || ip.IsUnspecified() {
 		return nil
 	}
@@ -43,14 +42,14 @@ func (r reach) check(ip netip.Addr) error {
 
 var sharedTransport = sync.OnceValue(NewTransport)
 
-// NewTransport returns net/http's default transport, made to give up in time on an address that has gone
-// silent, and to keep the calls of an http:// Endpoint within its reach.
+// NewTransport returns net/http's default transport with two changes: it times out promptly on an address
+// that stops answering, and it keeps the requests of an http:// Endpoint on this machine.
 func NewTransport() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DialContext = (&net.Dialer{Timeout: dialTimeout, ControlContext: checkAddress}).DialContext
 	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: callTimeout, PingTimeout: dialTimeout}
 	transport.Proxy = func(r *http.Request) (*url.URL, error) {
-		if reachOf(r.Context()) != anywhere { // a proxy would hide where the name leads
+		if hostPolicyOf(r.Context()) != anywhere { // a proxy would hide the address to which the name resolves
 			return nil, nil
 		}
 		return http.ProxyFromEnvironment(r)
@@ -60,12 +59,6 @@ func NewTransport() *http.Transport {
 
 // checkAddress runs after a name is looked up, and before anything is sent.
 func checkAddress(ctx context.Context, _, address string, _ syscall.RawConn) error {
-	to, _ := netip.ParseAddrPort(address) // one that cannot be read is beyond every limit
-	return reachOf(ctx).check(to.Addr())
-}
-
-// IsLoopback reports whether a host, given with no port, is this machine. It looks no name up.
-func IsLoopback(host string) bool {
-	ip, _ := netip.ParseAddr(host)
-	return ip.IsLoopback() || strings.EqualFold(host, "localhost")
+	to, _ := netip.ParseAddrPort(address) // an unreadable address is zero, which is not loopback
+	return hostPolicyOf(ctx).check(to.Addr())
 }

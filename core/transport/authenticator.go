@@ -2,24 +2,26 @@ package transport
 
 import "net/netip"
 
-// An Authenticator proves that the datagrams of one connection are from its other side, and new. The layer
-// that has the keys gives one to the layer that has the datagrams.
+// An Authenticator detects forged and replayed datagrams on one connection. The encryption layer, which has
+// the keys, gives one to the ENet layer, which sees the datagrams.
 type Authenticator interface {
-	// Trailer appends to out the TrailerBytes that are to follow a datagram.
+	// Trailer appends a datagram's authentication trailer, TrailerBytes long, to out.
 	Trailer(out, datagram []byte) []byte
-	// Verify judges a datagram that ends in a trailer. The counter of a Genuine one rises in the order of sending.
+	// Verify checks a datagram that ends in a trailer. If it is Genuine, counter gives its position in the
+	// order of sending.
 	Verify(datagram []byte) (counter uint64, verdict Verdict)
-	// PathToken returns a number that the other side can learn only by receiving it at an address.
+	// PathToken returns an unguessable number for an address. A peer that echoes it has proved that it
+	// receives datagrams at that address.
 	PathToken(at netip.AddrPort) uint64
 }
 
-// A Verdict is what an Authenticator makes of a datagram.
+// A Verdict is the result of verifying a datagram.
 type Verdict uint8
 
 // The verdicts.
 const (
 	Genuine Verdict = iota
-	// Repeated has the counter of one that came before, as networks do cause.
+	// Repeated is authentic, but was received before. Networks do duplicate datagrams.
 	Repeated
 	Forged
 )

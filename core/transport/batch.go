@@ -7,26 +7,27 @@ import (
 
 // A Datagram is one of a batch to be sent.
 type Datagram struct {
-	// From is the address of this machine to send from. With none, the system chooses.
+	// From is the local address to send from. If it is zero, the system chooses.
 	From netip.Addr
 	To   netip.AddrPort
 	Data []byte
 }
 
-// A BatchSocket is a Socket whose owner can come by seldom, and lose nothing by it.
+// A BatchSocket is a Socket made to be polled rarely: it tells when each datagram arrived, and sends many in
+// one system call.
 type BatchSocket interface {
 	Socket
-	// Waited returns how long before its now the datagram of the last Receive had arrived.
+	// Waited returns how long the last received datagram waited in the socket.
 	Waited() time.Duration
-	// Dialled returns the address of this machine to which the datagram of the last Receive was sent, if the
-	// socket has several. A reply must leave from there: routers and clients drop one from any other.
-	Dialled() netip.Addr
+	// LocalIP returns the local address to which the last received datagram was sent, if the socket listens
+	// on several. A reply must leave from that address, or routers and clients will drop it.
+	LocalIP() netip.Addr
 	// SendBatch is Send for each datagram in turn, in fewer system calls.
 	SendBatch(now time.Duration, batch []Datagram)
 }
 
-// Batched returns socket itself if it is a BatchSocket. Any other then sends its datagrams one by
-// one, and takes each to have arrived when it is read.
+// Batched returns socket itself if it is a BatchSocket. Otherwise it wraps it in one that sends datagrams one
+// by one and reports no waiting time.
 func Batched(socket Socket) BatchSocket {
 	if batched, ok := socket.(BatchSocket); ok {
 		return batched
@@ -37,7 +38,7 @@ func Batched(socket Socket) BatchSocket {
 type oneByOne struct{ Socket }
 
 func (oneByOne) Waited() time.Duration { return 0 }
-func (oneByOne) Dialled() netip.Addr   { return netip.Addr{} }
+func (oneByOne) LocalIP() netip.Addr   { return netip.Addr{} }
 
 func (s oneByOne) SendBatch(now time.Duration, batch []Datagram) {
 	for _, d := range batch {

@@ -1,9 +1,8 @@
-// Package transport defines how bytes travel between a client and a server: sockets that carry
-// datagrams, and hosts that make connections and channels out of them. It never looks into a
-// payload.
+// Package transport defines how bytes travel between a client and a server: sockets that carry datagrams, and
+// hosts that make connections and channels out of them. It never looks into a payload.
 //
-// Nothing here reads a clock. Each now is the time since an origin of the caller's choosing and
-// never goes back, so the same stack runs on a real socket and in virtual time.
+// Nothing here reads a clock. Callers pass the time as now, which counts from any origin and never goes back,
+// so the same code runs on a real socket and in virtual time.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package transport
@@ -39,7 +38,7 @@ type Socket interface {
 	Close() error
 }
 
-// A Channel is one stream of messages within a connection. None waits for another.
+// A Channel is one stream of messages within a connection. A loss on one channel does not delay the others.
 type Channel uint8
 
 // The channels of every connection.
@@ -48,7 +47,7 @@ const (
 	Unreliable Channel = iota
 	// Reliable messages arrive once and in order.
 	Reliable
-	// Bulk is like Reliable, and keeps downloads out of its way.
+	// Bulk is a second reliable channel, for downloads, so that they do not delay Reliable.
 	Bulk
 
 	// Channels is how many there are.
@@ -63,8 +62,8 @@ func (c Channel) Limit() int {
 	return MaxReliable
 }
 
-// A Peer names one connection. A host never uses a value twice, and never zero, so a message
-// for a peer that has gone cannot reach a newcomer.
+// A Peer identifies one connection. A host never reuses a value and never uses zero, so a message for a peer
+// that has gone cannot reach a new one.
 type Peer uint64
 
 // ServerPeer is the one peer of a host that dialled.
@@ -79,7 +78,7 @@ const (
 	Connected EventKind = iota + 1
 	Received
 	Disconnected
-	// Moved tells a server that a client has proved a new address, to which all is sent from then on.
+	// Moved tells a server that a client has migrated to a new, validated address.
 	Moved
 )
 
@@ -94,14 +93,13 @@ const (
 	NoAnswer
 	// TimedOut means that one side stopped hearing from the other.
 	TimedOut
-	// Overflowed means that one side stopped taking reliable messages.
+	// Overflowed means that one side left too much reliable data unacknowledged.
 	Overflowed
-	// BadHandshake means that no encrypted session came about.
+	// BadHandshake means that the encryption handshake failed.
 	BadHandshake
 	// WrongKey means that the server's key is not the pinned one.
 	WrongKey
-	// Tampered means that a reliable message was destroyed on its way, so that its channel could
-	// go on only with a gap.
+	// Tampered means that a reliable message was altered in transit, which would leave a gap in its channel.
 	Tampered
 	// Stopped means that the server shut down.
 	Stopped
@@ -112,7 +110,7 @@ const (
 	Causes
 )
 
-// String words the cause for a player.
+// String describes the cause in words for a player.
 func (c Cause) String() string {
 	switch c {
 	case Closed:
@@ -143,8 +141,8 @@ type Event struct {
 	Kind    EventKind
 	Channel Channel // Received only
 	Cause   Cause   // Disconnected only
-	// Duplicate is set by a host under the encryption, for an unreliable message that the network seems to have
-	// repeated. Only the encryption can tell for sure.
+	// Duplicate is set by the host below the encryption, for an unreliable message that looks like a network
+	// duplicate. Only the encryption layer can tell for sure.
 	Duplicate bool
 	Peer      Peer
 	Data      []byte         // Received only

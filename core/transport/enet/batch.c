@@ -1,6 +1,6 @@
 //go:build cgo
 
-// Writes and reads batches.
+// Writes and reads batches: the buffers of records that pass between Go and C.
 #include "internal.h"
 
 // batch_append adds a record, and returns where its payload goes.
@@ -9,7 +9,7 @@ uint8_t *batch_append(bridge_batch *batch, bridge_record record) {
 	if (end > batch->capacity) {
 		batch->capacity = 2 * end;
 		batch->data = realloc(batch->data, batch->capacity);
-		// A lost event would break the host's promises, so run out of memory the way Go does.
+		// Dropping an event would break the host's guarantees, so running out of memory is fatal, as it is in Go.
 		if (batch->data == NULL) abort();
 	}
 	uint8_t *start = batch->data + batch->length;

@@ -1,6 +1,6 @@
 //go:build cgo
 
-// The entry points: each runs ENet over one batch.
+// The functions that Go calls. Each call runs ENet over one batch.
 #include "internal.h"
 
 // ENet turns an unreliable packet that is any larger into reliable fragments.
@@ -25,8 +25,8 @@ bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
 	b->host->randomSeed = seed;
 	b->host->mtu = MAX_DATAGRAM_BYTES;
 	b->host->maximumPacketSize = MAX_RELIABLE_BYTES;
-	// At this limit ENet refuses even the message that would fill the gap, and stalls for good. So
-	// the screen stops earlier, leaving room for the next message of each channel.
+	// At this limit ENet refuses even the message that would fill a gap, and stalls for good. So filter.c
+	// enforces a lower limit, which leaves room for the next message of each channel.
 	b->host->maximumWaitingData = MAX_WAITING_BYTES + CHANNEL_COUNT * MAX_RELIABLE_BYTES;
 	if (b->listening) return b;
 
@@ -37,7 +37,7 @@ bridge *bridge_new(size_t peers, uint64_t server, uint32_t seed) {
 		return NULL;
 	}
 	peer_begin(b, peer);
-	peer_name(b, peer);
+	peer_assign_id(b, peer);
 	return b;
 }
 
@@ -55,9 +55,9 @@ void bridge_free(bridge *b) {
 	free(b);
 }
 
-// settle deals with what the last datagram caused. It runs after each one, because a goodbye makes
-// ENet discard the messages that came before it and have not been collected.
-static void settle(bridge *b) {
+// drain_events handles the events that the last datagram caused. It runs after every datagram, because a
+// disconnect makes ENet discard the earlier messages that have not been collected.
+static void drain_events(bridge *b) {
 	ENetEvent event;
 	while (enet_host_check_events(b->host, &event) > 0) peer_handle_event(b, &event);
 	if (b->touched != NULL && b->touched->state == ENET_PEER_STATE_CONNECTED) {
@@ -67,17 +67,17 @@ static void settle(bridge *b) {
 	b->touched = NULL;
 }
 
-// bridge_next_datagram copies the next datagram that passes the screen, and returns its length, or
-// zero when the batch is used up.
+// bridge_next_datagram copies the next datagram that passes the filter, and returns its length, or zero at
+// the end of the batch.
 size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
 	b->host->peerCount = b->peer_count; // see run_poll
-	settle(b);
+	drain_events(b);
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&b->inbox, &record)) != NULL;) {
 		*from = address_of(record.subject);
 		b->waited_us = record.waited_us;
 		b->local = record.local;
-		size_t length = screen_datagram(b, from, record.kind == DATAGRAM_AUTHENTIC, data, record.length, out);
+		size_t length = filter_datagram(b, from, record.kind == DATAGRAM_AUTHENTIC, data, record.length, out);
 		if (length > 0) return length;
 	}
 	return 0;
@@ -85,8 +85,8 @@ size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out) {
 
 // service runs ENet once, and returns whether it stopped at an event.
 static bool service(bridge *b) {
-	// ENet's bandwidth sharing never comes due. It would throttle to whatever rate a peer claims,
-	// and message every peer whenever one comes or goes.
+	// This keeps ENet's bandwidth throttle from ever running. It would slow down to whatever rate a peer
+	// claims, and send a message to every peer whenever one connects or leaves.
 	b->host->bandwidthThrottleEpoch = b->now_ms;
 	ENetEvent event;
 	bool has_event = enet_host_service(b->host, &event, 0) > 0;
@@ -96,14 +96,14 @@ static bool service(bridge *b) {
 }
 
 static void run_poll(bridge *b) {
-	// One call ends at a new connection, or after 256 datagrams.
+	// One call to service stops at a new connection, or after 256 datagrams.
 	while (b->inbox.remaining > 0) {
-		// ENet writes before it reads, so it would resend what this very batch acknowledges. It is
-		// shown no peers until it asks for a datagram, which also saves a walk over them.
+		// ENet sends before it receives, so it would resend what this batch acknowledges. Hiding its peers
+		// until it asks for the first datagram prevents that, and saves a loop over them.
 		b->host->peerCount = 0;
 		service(b);
 	}
-	settle(b);
+	drain_events(b);
 	b->waited_us = 0;
 
 	uint32_t unpolled_ms = b->now_ms - b->swept_ms;
@@ -116,13 +116,13 @@ static void run_poll(bridge *b) {
 static void apply_commands(bridge *b, batch_reader commands) {
 	bridge_record record;
 	for (const uint8_t *data; (data = batch_next(&commands, &record)) != NULL;) {
-		if (record.kind == COMMAND_DOUBT) b->doubting = true;
+		if (record.kind == COMMAND_REQUIRE_VALIDATION) b->validation_required = true;
 		ENetPeer *peer = peer_find(b, record.subject);
 		if (peer == NULL) continue;
 		if (record.kind == COMMAND_SEND) {
 			send_message(b, peer, (uint8_t)record.detail, data, record.length);
-		} else if (record.kind == COMMAND_BELIEVE) {
-			connection_of(b, peer)->believed = true;
+		} else if (record.kind == COMMAND_VALIDATED) {
+			connection_of(b, peer)->validated = true;
 		} else if (record.kind == COMMAND_KEYED) {
 			connection_of(b, peer)->keyed = true;
 		} else if (record.kind == COMMAND_ABORT) {
@@ -145,7 +145,7 @@ void bridge_run(bridge *b, int step, uint32_t now_ms, const uint8_t *commands, s
 		b->inbox = (batch_reader){0};
 		break;
 	case STEP_FLUSH:
-		// Unlike enet_host_flush, this resends. An event ends the call before it has done so.
+		// Unlike enet_host_flush, service also resends. It returns early at each event, hence the loop.
 		while (service(b)) {}
 		break;
 	case STEP_CLOSE:

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Keeps our symbols apart from those of the ENet inside Godot. A DLL exports nothing unasked.
+// Keeps our symbols from clashing with those of the ENet inside Godot. A Windows DLL hides them by default.
 #ifdef _WIN32
 #define BRIDGE_HIDDEN
 #else
@@ -34,7 +34,7 @@ enum { TRAILER_BYTES = 18, MAX_DATAGRAM_BYTES = 1200, MAX_UNRELIABLE_BYTES = 115
 // An EVENT_RECEIVED of a message that looks like a duplicate.
 enum { EVENT_DUPLICATE = 255 };
 
-enum { COMMAND_SEND = 1, COMMAND_DISCONNECT, COMMAND_ABORT, COMMAND_DOUBT, COMMAND_BELIEVE, COMMAND_KEYED };
+enum { COMMAND_SEND = 1, COMMAND_DISCONNECT, COMMAND_ABORT, COMMAND_REQUIRE_VALIDATION, COMMAND_VALIDATED, COMMAND_KEYED };
 
 // The kinds of a datagram. Go adds and checks the trailers; C never sees one.
 enum {
@@ -43,7 +43,7 @@ enum {
 	DATAGRAM_MESSAGES,  // on its way out: only unreliable messages, which have tags of their own
 };
 
-// A peer is its slot's index + 1 in the low bits, and the slot's generation above them.
+// A peer id has the slot's index + 1 in its low bits, and the slot's generation above them.
 enum { SLOT_BITS = 12 };
 
 // What bridge_run does after applying the commands.
@@ -51,7 +51,7 @@ enum {
 	STEP_QUEUE, // nothing more
 	STEP_POLL,  // take in the datagrams, and end connections that have timed out
 	STEP_FLUSH, // send what is queued, and resend what is due
-	STEP_CLOSE, // send what is queued, then a goodbye to every peer
+	STEP_CLOSE, // send what is queued, then a disconnect to every peer
 };
 
 typedef struct {

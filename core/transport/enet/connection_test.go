@@ -10,7 +10,7 @@ import (
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
@@ -53,7 +53,7 @@ func TestAPeerThatNeverAcknowledgesOverflows(t *testing.T) {
 		for range test.count {
 			s.server.Send(deaf.peer, test.channel, make([]byte, test.size))
 		}
-		s.server.Send(other.peer, test.channel, rig.Message(0, 8))
+		s.server.Send(other.peer, test.channel, transporttest.Message(0, 8))
 		s.Run(100 * ms)
 		if s.server.Cause() != transport.Overflowed {
 			t.Errorf("%+v gave %q", test, s.server.Cause())
@@ -83,17 +83,21 @@ func TestANewcomerInTheSameSlotInheritsNothing(t *testing.T) {
 	}
 }
 
-// A game that crashes and starts again may get its old port, to which the server sends for ten seconds more.
+// A game that crashes and restarts may get its old port, to which the server keeps sending for ten more seconds.
 func TestANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
 	for name, toTheGone := range map[string]func(s *scene, gone transport.Peer){
 		"unreliable": func(s *scene, gone transport.Peer) {
 			for range 20 {
-				s.server.Send(gone, transport.Unreliable, rig.Message(999, 8))
+				s.server.Send(gone, transport.Unreliable, transporttest.Message(999, 8))
 			}
 		},
-		"reliable": func(s *scene, gone transport.Peer) { s.server.Send(gone, transport.Reliable, rig.Message(999, 8)) },
-		"bulk":     func(s *scene, gone transport.Peer) { s.server.Send(gone, transport.Bulk, rig.Message(999, 8)) },
-		"goodbye":  func(s *scene, gone transport.Peer) { s.server.Disconnect(gone) },
+		"reliable": func(s *scene, gone transport.Peer) {
+			s.server.Send(gone, transport.Reliable, transporttest.Message(999, 8))
+		},
+		"bulk": func(s *scene, gone transport.Peer) {
+			s.server.Send(gone, transport.Bulk, transporttest.Message(999, 8))
+		},
+		"goodbye": func(s *scene, gone transport.Peer) { s.server.Disconnect(gone) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			const count = 100
@@ -119,9 +123,9 @@ func TestANewcomerAtTheSameAddressInheritsNothing(t *testing.T) {
 				for i := range count {
 					haunt()
 					for channel := range transport.Channel(transport.Channels) {
-						s.server.Send(s.server.Peers()[len(gone)], channel, rig.Message(i, 8))
+						s.server.Send(s.server.Peers()[len(gone)], channel, transporttest.Message(i, 8))
 					}
-					s.Run(rig.Step)
+					s.Run(transporttest.Step)
 				}
 				s.Run(500 * ms)
 				for channel := range transport.Channel(transport.Channels) {
@@ -189,7 +193,7 @@ func TestASilentPeerTimesOutAfterTenSeconds(t *testing.T) {
 
 func TestConnectionsSurviveFreezesOnAnAwfulLinkForMinutes(t *testing.T) {
 	s := newScene(t, 8)
-	nodes := []*rig.Node{s.server}
+	nodes := []*transporttest.Node{s.server}
 	for range 8 {
 		nodes = append(nodes, s.join(awful).Node)
 	}
@@ -212,8 +216,8 @@ func TestDisconnectDeliversWhatWasQueued(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(netsim.Conditions{Latency: 80 * ms, Loss: 0.05})
 	for i := range 150 {
-		s.server.Send(c.peer, transport.Reliable, rig.Message(i, 20))
-		s.server.Send(c.peer, transport.Bulk, rig.Message(i, 1100))
+		s.server.Send(c.peer, transport.Reliable, transporttest.Message(i, 20))
+		s.server.Send(c.peer, transport.Bulk, transporttest.Message(i, 1100))
 	}
 	s.server.Disconnect(c.peer)
 	s.server.Send(c.peer, transport.Reliable, []byte("too late"))
@@ -248,9 +252,9 @@ func TestDisconnectCancelsADial(t *testing.T) {
 func TestCloseSendsTheLastMessageAndAGoodbye(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(typical)
-	c.Send(transport.ServerPeer, transport.Reliable, rig.Message(0, 8))
+	c.Send(transport.ServerPeer, transport.Reliable, transporttest.Message(0, 8))
 	c.Close()
-	s.Run(rig.Step)
+	s.Run(transporttest.Step)
 	wantNumbered(t, s.server.Messages(transport.Reliable), 1)
 	if s.server.Cause() != transport.Closed {
 		t.Errorf("got %q", s.server.Cause())
@@ -265,7 +269,7 @@ func TestADownloadKeepsAClientConnectedThatGetsNoAcknowledgement(t *testing.T) {
 		return from == s.socket.Addr() || data[0]&needsAcknowledgement == 0
 	}
 	for i := range 30 {
-		s.server.Send(c.peer, transport.Bulk, rig.Message(i, 1000))
+		s.server.Send(c.peer, transport.Bulk, transporttest.Message(i, 1000))
 		s.Run(500 * ms)
 	}
 	if c.Ended() {

@@ -8,23 +8,23 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
 func TestSwingingRoundTripLosesNoMessage(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(netsim.Conditions{Latency: 80 * ms})
-	// A calm link first, so that the swing is news to the throttle.
+	// Start on a steady link, so that ENet's throttle sees the swing as a change.
 	s.Run(12 * time.Second)
 	c.link.SetConditions(netsim.Conditions{Latency: 130 * ms, Jitter: 50 * ms})
 	// Enough to wrap the 16-bit numbering, and close enough together to overtake each other.
 	const count = 70000
 	for i := range count {
-		s.server.Send(c.peer, transport.Unreliable, rig.Message(i, 8))
+		s.server.Send(c.peer, transport.Unreliable, transporttest.Message(i, 8))
 		if i%10 == 0 {
 			s.server.Send(c.peer, transport.Reliable, nil)
-			s.Run(rig.Step)
+			s.Run(transporttest.Step)
 		}
 	}
 	s.Run(time.Second)
@@ -43,22 +43,22 @@ func TestABadLinkKeepsEveryChannelsPromise(t *testing.T) {
 			transport.Sender
 			to transport.Peer
 		}{{s.server, c.peer}, {c, transport.ServerPeer}} {
-			from.Send(from.to, transport.Unreliable, rig.Message(i, 50))
-			from.Send(from.to, transport.Reliable, rig.Message(i, sizes[i%len(sizes)]))
-			from.Send(from.to, transport.Bulk, rig.Message(i, 1100))
+			from.Send(from.to, transport.Unreliable, transporttest.Message(i, 50))
+			from.Send(from.to, transport.Reliable, transporttest.Message(i, sizes[i%len(sizes)]))
+			from.Send(from.to, transport.Bulk, transporttest.Message(i, 1100))
 		}
 		s.Run(50 * ms)
 	}
 	s.Run(10 * time.Second)
-	for _, n := range []*rig.Node{s.server, c.Node} {
+	for _, n := range []*transporttest.Node{s.server, c.Node} {
 		wantNumbered(t, n.Messages(transport.Reliable), count)
 		wantNumbered(t, n.Messages(transport.Bulk), count)
 		seen := map[int]bool{}
 		for _, message := range n.Messages(transport.Unreliable) {
-			if seen[rig.Number(message)] {
-				t.Fatalf("unreliable message %d came twice", rig.Number(message))
+			if seen[transporttest.Number(message)] {
+				t.Fatalf("unreliable message %d came twice", transporttest.Number(message))
 			}
-			seen[rig.Number(message)] = true
+			seen[transporttest.Number(message)] = true
 		}
 		if len(seen) < count*8/10 || len(seen) == count || n.Counters().Rejected != 0 {
 			t.Errorf("%d of %d unreliable messages came, and %d were rejected", len(seen), count, n.Counters().Rejected)
@@ -74,9 +74,9 @@ func TestAGapThatFillsTheReceiverDoesNotStallIt(t *testing.T) {
 	s.Network.Filter = func(_, _ netip.AddrPort, data []byte) bool {
 		return !withheld || len(data) < firstSize || len(data) > 1000
 	}
-	s.server.Send(c.peer, transport.Bulk, rig.Message(0, firstSize))
+	s.server.Send(c.peer, transport.Bulk, transporttest.Message(0, firstSize))
 	for i := 1; i < count; i++ {
-		s.server.Send(c.peer, transport.Bulk, rig.Message(i, 1160))
+		s.server.Send(c.peer, transport.Bulk, transporttest.Message(i, 1160))
 	}
 	s.Run(3 * time.Second)
 	wantNumbered(t, c.Messages(transport.Bulk), 0)
@@ -93,7 +93,7 @@ func TestADownloadIsFastOnALossyLink(t *testing.T) {
 	took := s.Until(time.Minute, "the download", func() bool {
 		arrived := len(c.Events) - 1
 		for ; sent < min(count, arrived+outstanding); sent++ {
-			s.server.Send(c.peer, transport.Bulk, rig.Message(sent, size))
+			s.server.Send(c.peer, transport.Bulk, transporttest.Message(sent, size))
 		}
 		return arrived == count
 	})
@@ -110,11 +110,11 @@ func TestADownloadDelaysNoOtherChannel(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(typical)
 	for i := range 600 {
-		s.server.Send(c.peer, transport.Bulk, rig.Message(i, 1100))
+		s.server.Send(c.peer, transport.Bulk, transporttest.Message(i, 1100))
 	}
 	s.server.Send(c.peer, transport.Reliable, []byte("event"))
 	s.server.Send(c.peer, transport.Unreliable, []byte("snapshot"))
-	s.Until(typical.Latency/2+2*rig.Step, "both messages", func() bool {
+	s.Until(typical.Latency/2+2*transporttest.Step, "both messages", func() bool {
 		return len(c.Messages(transport.Reliable)) == 1 && len(c.Messages(transport.Unreliable)) == 1
 	})
 }
@@ -123,10 +123,10 @@ func TestOnePollDrainsMoreThanENetReadsAtOnce(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(perfect)
 	for i := range 1000 {
-		c.Send(transport.ServerPeer, transport.Unreliable, rig.Message(i, 8))
+		c.Send(transport.ServerPeer, transport.Unreliable, transporttest.Message(i, 8))
 		c.Flush(s.Now)
 	}
-	s.Run(rig.Step)
+	s.Run(transporttest.Step)
 	wantNumbered(t, s.server.Messages(transport.Unreliable), 1000)
 }
 

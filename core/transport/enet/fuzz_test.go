@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 )
 
 // step writes one entry of a script: who sends and how long to wait after, the length, and the datagram.
@@ -74,16 +74,16 @@ func FuzzDatagrams(f *testing.F) {
 			case fromServer:
 				s.socket.Send(s.Now, c.socket.Addr(), datagram)
 			}
-			s.server.Send(other.peer, transport.Reliable, rig.Message(rounds, 8))
-			s.Run(rig.Step)
+			s.server.Send(other.peer, transport.Reliable, transporttest.Message(rounds, 8))
+			s.Run(transporttest.Step)
 			s.Now += time.Duration(how/senders) * 10 * ms
 		}
-		s.Run(3 * rig.Step)
+		s.Run(3 * transporttest.Step)
 		wantNumbered(t, other.Messages(transport.Reliable), rounds)
 		if other.Ended() {
 			t.Fatalf("the other peer got %q", other.Cause())
 		}
-		for _, node := range []*rig.Node{s.server, c.Node} {
+		for _, node := range []*transporttest.Node{s.server, c.Node} {
 			last := map[transport.Peer]transport.EventKind{}
 			for _, e := range node.Events {
 				open := last[e.Peer] == transport.Connected || last[e.Peer] == transport.Received

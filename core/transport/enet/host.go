@@ -29,11 +29,11 @@ import (
 )
 
 const (
-	// maxDatagramsPerPoll keeps a flood from holding Poll for ever. It is half a second of a full
-	// server's traffic; the rest waits in the socket.
+	// maxDatagramsPerPoll keeps a flood from blocking Poll for ever. It is half a second of a full server's
+	// traffic; the rest waits in the socket.
 	maxDatagramsPerPoll = 4096
-	// maxCommandBytes is how much Send gathers before it hands over to ENet, where the limits of
-	// each peer apply.
+	// maxCommandBytes is how much Send buffers before it passes the messages to ENet, which applies the
+	// limits of each peer.
 	maxCommandBytes = 256 << 10
 )
 
@@ -55,14 +55,14 @@ type Host struct {
 	output    *C.bridge_output
 	counters  transport.Counters
 	listening bool
-	// links is parallel to ENet's peers.
-	links []link
+	// connections is indexed like ENet's array of peers.
+	connections []connection
 
 	// ENet's clock counts from origin, the time of the first call.
 	started     bool
 	origin, now time.Duration
-	// heardAt is when the last datagram was read.
-	heardAt time.Duration
+	// receivedAt is when the last datagram was read.
+	receivedAt time.Duration
 
 	commands, datagrams []byte // batches on their way in
 	// eventData is a copy of the last batch of events, so that no event points into C's memory.
@@ -102,7 +102,7 @@ func newHost(socket transport.Socket, peers int, server uint64, seed uint32) (*H
 	}
 	return &Host{
 		socket: transport.Batched(socket), bridge: bridge, output: C.bridge_output_of(bridge),
-		listening: server == 0, links: make([]link, peers),
+		listening: server == 0, connections: make([]connection, peers),
 	}, nil
 }
 
@@ -124,24 +124,26 @@ func (h *Host) Abort(peer transport.Peer, cause transport.Cause) {
 	h.queue(record{subject: uint64(peer), kind: C.COMMAND_ABORT, detail: uint8(cause)})
 }
 
-// Authenticate has the host authenticate a connection's datagrams, from when it finds that the other side
-// does. No one else can then end or stall the connection, and a client may change its address.
+// Authenticate turns on trailers for a connection. They are enforced from the first valid one that the peer
+// sends. From then on nobody else can end or stall the connection, and a client may change its address.
 func (h *Host) Authenticate(peer transport.Peer, with transport.Authenticator) {
-	if l := h.linkOf(peer); l.peer == peer {
-		l.authenticator = with
+	if c := h.connectionOf(peer); c.peer == peer {
+		c.authenticator = with
 		h.queue(record{subject: uint64(peer), kind: C.COMMAND_KEYED})
 	}
 }
 
-func (h *Host) linkOf(peer transport.Peer) *link { return &h.links[peer&(1<<C.SLOT_BITS-1)-1] }
+func (h *Host) connectionOf(peer transport.Peer) *connection {
+	return &h.connections[peer&(1<<C.SLOT_BITS-1)-1]
+}
 
-// Doubt has the host take each peer's address for forged until Believe is called for it. Until then
-// it is sent at most twice the bytes that came from it, and the rest is as good as lost.
-func (h *Host) Doubt() { h.queue(record{kind: C.COMMAND_DOUBT}) }
+// RequireAddressValidation turns on the anti-amplification limit. Until MarkAddressValidated is called for a
+// peer, its address may be spoofed, so it is sent at most twice the bytes that came from it. The rest is dropped.
+func (h *Host) RequireAddressValidation() { h.queue(record{kind: C.COMMAND_REQUIRE_VALIDATION}) }
 
-// Believe says that a peer has shown that it receives at its address.
-func (h *Host) Believe(peer transport.Peer) {
-	h.queue(record{subject: uint64(peer), kind: C.COMMAND_BELIEVE})
+// MarkAddressValidated lifts the anti-amplification limit for a peer that has proved that it receives at its address.
+func (h *Host) MarkAddressValidated(peer transport.Peer) {
+	h.queue(record{subject: uint64(peer), kind: C.COMMAND_VALIDATED})
 }
 
 func (h *Host) queue(command record) {
@@ -176,7 +178,7 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 		switch event.Kind {
 		case transport.Connected:
 			event.Addr = unpackAddress(binary.NativeEndian.Uint64(r.payload))
-			*h.linkOf(event.Peer) = link{peer: event.Peer, first: event.Addr, path: path{remote: event.Addr, local: unpackIP(r.local)}}
+			*h.connectionOf(event.Peer) = connection{peer: event.Peer, firstAddr: event.Addr, path: path{remote: event.Addr, local: unpackIP(r.local)}}
 		case transport.Received:
 			event.Channel = transport.Channel(r.detail)
 			event.Data = r.payload
@@ -184,7 +186,7 @@ func (h *Host) Poll(now time.Duration) []transport.Event {
 			event.RoundTrip = time.Duration(r.roundTripMs) * time.Millisecond
 		default:
 			event.Cause = transport.Cause(r.detail)
-			h.linkOf(event.Peer).peer = 0
+			h.connectionOf(event.Peer).peer = 0
 		}
 		h.events = append(h.events, event)
 	}
@@ -203,8 +205,8 @@ func (h *Host) Flush(now time.Duration) {
 // Counters implements transport.Host.
 func (h *Host) Counters() transport.Counters { return h.counters }
 
-// Close sends what is queued and a goodbye to each peer, without waiting; then it frees
-// the host and closes its socket. Later calls to any method do nothing.
+// Close sends what is queued and a disconnect to each peer, without waiting. Then it frees the host and
+// closes its socket. Later calls to any method do nothing.
 func (h *Host) Close() error {
 	if h.bridge == nil {
 		return nil
@@ -231,19 +233,19 @@ func (h *Host) readSocket() {
 		if !ok {
 			return
 		}
-		h.heardAt = h.now
+		h.receivedAt = h.now
 		h.counters.DatagramsReceived++
 		h.counters.BytesReceived += uint64(n + transport.HeaderBytes)
 		if !from.Addr().Unmap().Is4() {
 			h.counters.Rejected++
 			continue
 		}
-		by := path{remote: netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), local: h.socket.Dialled()}
-		r := record{local: packIP(by.local), kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
-		r.subject = packAddress(h.knownAs(by.remote, r.payload))
+		via := path{remote: netip.AddrPortFrom(from.Addr().Unmap(), from.Port()), local: h.socket.LocalIP()}
+		r := record{local: packIP(via.local), kind: C.DATAGRAM_PLAIN, payload: h.scratch[:n]}
+		r.subject = packAddress(h.enetAddress(via.remote, r.payload))
 		if hasTrailer(r.payload) {
 			r.kind = C.DATAGRAM_AUTHENTIC
-			r.payload = h.receiveAuthenticated(by, r.payload)
+			r.payload = h.receiveAuthenticated(via, r.payload)
 			if r.payload == nil {
 				continue
 			}
@@ -253,7 +255,8 @@ func (h *Host) readSocket() {
 	}
 }
 
-// run is the one crossing into C: it hands over both batches, and writes the datagrams that result.
+// run is the only call into C while the host runs. It passes the pending commands and datagrams to ENet, and
+// sends the datagrams that ENet produces.
 func (h *Host) run(step C.int) {
 	nowMs := uint32((h.now-h.origin)/time.Millisecond) + 1
 	C.bridge_run(h.bridge, step, C.uint32_t(nowMs),
@@ -270,11 +273,11 @@ func (h *Host) run(step C.int) {
 		if r.kind == C.DATAGRAM_PLAIN {
 			h.send(path{remote: unpackAddress(r.subject), local: unpackIP(r.local)}, r.payload)
 		} else {
-			h.sendOnLink(&h.links[r.slot], r.payload, r.kind == C.DATAGRAM_AUTHENTIC)
+			h.sendKeyed(&h.connections[r.slot], r.payload, r.kind == C.DATAGRAM_AUTHENTIC)
 		}
 	}
 	if step == C.STEP_FLUSH && !h.listening {
-		h.keepAlive(&h.links[0])
+		h.keepAlive(&h.connections[0])
 	}
 	if len(h.outgoing) > 0 {
 		h.socket.SendBatch(h.now, h.outgoing)
@@ -284,11 +287,11 @@ func (h *Host) run(step C.int) {
 	}
 }
 
-// send adds a datagram to those that run writes.
-func (h *Host) send(by path, datagram []byte) {
+// send queues a datagram, which run then writes to the socket.
+func (h *Host) send(via path, datagram []byte) {
 	h.counters.DatagramsSent++
 	h.counters.BytesSent += uint64(len(datagram) + transport.HeaderBytes)
-	h.outgoing = append(h.outgoing, transport.Datagram{From: by.local, To: by.remote, Data: datagram})
+	h.outgoing = append(h.outgoing, transport.Datagram{From: via.local, To: via.remote, Data: datagram})
 }
 
 // take empties a batch, and returns what it held, valid until the next call into C.

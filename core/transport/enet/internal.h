@@ -30,43 +30,43 @@
 enum {
 	// A connection that acknowledges nothing for this long has timed out.
 	SILENCE_MS = 10000,
-	// How long a dial, or a connection that was begun and not completed, may take.
+	// The time limit for a dial, and for a half-open connection on a server.
 	CONNECT_MS = 5000,
-	// How long Disconnect waits for the other side. It outlasts the longest outage that a connection
-	// survives and the resend after it, so the other side gets the last messages or has timed out.
+	// How long Disconnect waits for the peer to acknowledge. It exceeds the longest outage that a connection
+	// survives plus one resend, so the peer either gets the last messages or times out.
 	LINGER_MS = SILENCE_MS + 2000,
-	// A goodbye that nothing acknowledges is sent this many times.
-	GOODBYE_COPIES = 8,
-	// An idle connection pings this often. Shorter costs bandwidth; longer eats into SILENCE_MS.
+	// A disconnect that needs no acknowledgement is sent this many times, in case some are lost.
+	DISCONNECT_COPIES = 8,
+	// An idle connection pings this often. Shorter costs bandwidth; longer leaves fewer tries within SILENCE_MS.
 	PING_MS = 1000,
-	// A ping that is this nearly due goes with a message, and so needs no datagram of its own.
+	// A ping that is due within this time is sent early, in a message's datagram, to save one of its own.
 	EARLY_PING_MS = 100,
-	// Resends back off to twice the first wait, kept within these. The upper one matters after a
-	// freeze, which ENet measures as a round trip of seconds.
+	// The wait between resends grows to twice the first wait, within these bounds. The upper bound matters
+	// after the process was paused, which ENet measures as a round trip of seconds.
 	MIN_BACKOFF_MS = 500,
 	MAX_BACKOFF_MS = 1000,
 	// How often the limits above are checked.
 	SWEEP_MS = 50,
 
-	// An address in doubt is sent at most this many bytes for each that came from it. Less would leave
-	// no room to repeat a lost answer. Both counts include the headers of IPv4 and UDP.
-	DOUBTED_REPLY_FACTOR = 2,
+	// An unvalidated address is sent at most this many bytes for each byte that came from it. Less would
+	// leave no room to resend a lost answer. Both counts include the IPv4 and UDP headers.
+	AMPLIFICATION_FACTOR = 2,
 	IP_UDP_BYTES = 28,
 
 	// The most reliable data that may wait for one peer's acknowledgement.
 	MAX_UNACKED_BYTES = 1 << 20,
-	// What a message counts for beyond its payload, so that tiny ones are bounded too.
+	// Each message counts as this much more than its payload, so that tiny messages are limited too.
 	MESSAGE_COST_BYTES = 128,
 	// ENet has one window for all channels. Bulk may fill half, so Reliable never waits for it.
 	WINDOW_BYTES = 128 << 10,
 	BULK_WINDOW_BYTES = 64 << 10,
-	// How much that came out of order is kept for one peer, and how far ahead it may be.
+	// Limits on one peer's reliable data that arrived out of order: its size, and how far ahead it may be.
 	MAX_WAITING_BYTES = 256 << 10,
 	MAX_AHEAD_COMMANDS = 1024,
 	// An unreliable message may be overtaken by fewer than this many. A power of two.
 	UNRELIABLE_WINDOW = 1024,
 
-	// What ENet may fill of a datagram, once connected.
+	// How much of a datagram ENet may fill once connected. The rest is for the trailer.
 	ENET_BYTES = MAX_DATAGRAM_BYTES - TRAILER_BYTES,
 };
 
@@ -74,19 +74,20 @@ typedef struct message message;
 
 // One connection's state. Zeroed when the next one begins.
 typedef struct {
-	uint64_t peer;     // zero unless Go is owed a Disconnected event
+	uint64_t peer;     // its id, or zero if no Disconnected event is due to Go
 	bool connected;    // Go has had the Connected event
 	bool leaving;      // Go has called Disconnect
 	uint32_t since_ms; // when it began, connected, or started to leave
 	uint32_t bulk_ms;  // when a client last got Bulk data, or when the connection began
-	bool believed;     // Go has vouched for its address
-	uint64_t credit_bytes; // what it may still be sent while in doubt
+	bool validated;     // Go has validated its address
+	uint64_t credit_bytes; // what it may still be sent before validation
 	uint32_t local;        // the address of this machine that it dialled
 	bool keyed;            // Go can check its trailers
-	bool authenticated;    // one has come, so it may send only unreliable messages without
-	// What it was told at its end, for as long as the slot is free: a cause, or zero, and the header to go with it.
-	uint8_t goodbye_cause;
-	uint16_t goodbye_header;
+	bool authenticated;    // a trailer has come, so all but unreliable messages now need one
+	// The cause (or zero) and the header of the disconnect that ended it. They are kept while the slot is
+	// free, to resend the disconnect to a peer that missed it.
+	uint8_t disconnect_cause;
+	uint16_t disconnect_header;
 	size_t unacked_bytes, bulk_in_flight_bytes;
 	message *backlog_first, *backlog_last; // Bulk messages not yet given to ENet
 	uint16_t newest_group, renumbered_group;
@@ -98,7 +99,7 @@ typedef struct {
 	connection connection;
 } slot;
 
-// A position in a batch that Go has lent for the length of a call.
+// A position in a batch that Go owns. It is valid during one call.
 typedef struct {
 	const uint8_t *next;
 	size_t remaining;
@@ -109,7 +110,7 @@ struct bridge {
 	ENetHost *host;
 	slot *slots; // parallel to host->peers
 	bool listening;
-	bool doubting; // peers are in doubt until believed
+	bool validation_required; // the anti-amplification limit is on
 	uint32_t now_ms, swept_ms;
 	size_t peer_count;
 	batch_reader inbox;
@@ -136,13 +137,13 @@ void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, siz
 // bridge.c
 size_t bridge_next_datagram(bridge *b, ENetAddress *from, uint8_t *out);
 
-// screen.c
-size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out);
+// filter.c
+size_t filter_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out);
 
 // peers.c
 void peer_begin(bridge *b, ENetPeer *peer);
-void peer_name(bridge *b, ENetPeer *peer);
-ENetPeer *peer_find(bridge *b, uint64_t name);
+void peer_assign_id(bridge *b, ENetPeer *peer);
+ENetPeer *peer_find(bridge *b, uint64_t id);
 bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes);
 void peer_credit(connection *c, size_t datagram_bytes);
 bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes);
@@ -151,7 +152,7 @@ void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t kind, uint8_t channel
 void peer_tune(ENetPeer *peer);
 void peer_leave(bridge *b, ENetPeer *peer);
 void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause);
-void peer_say_goodbye(bridge *b, const ENetPeer *peer);
+void peer_send_disconnect(bridge *b, const ENetPeer *peer);
 void peer_check_timers(bridge *b, ENetPeer *peer, uint32_t unpolled_ms);
 
 // send.c

@@ -14,11 +14,11 @@ var errNoCgo = errors.New("this program was built without cgo, so it has no ENet
 // A Host cannot be made without cgo.
 type Host struct{ transport.Host }
 
-// Doubt is never reached without cgo.
-func (*Host) Doubt() {}
+// RequireAddressValidation is never reached without cgo.
+func (*Host) RequireAddressValidation() {}
 
-// Believe is never reached without cgo.
-func (*Host) Believe(transport.Peer) {}
+// MarkAddressValidated is never reached without cgo.
+func (*Host) MarkAddressValidated(transport.Peer) {}
 
 // Authenticate is never reached without cgo.
 func (*Host) Authenticate(transport.Peer, transport.Authenticator) {}

@@ -1,6 +1,6 @@
 //go:build cgo
 
-// The life of a connection: its slot, its name, its timers and its end.
+// The life cycle of a connection: its slot, its id, its timers and its end.
 #include "internal.h"
 
 // emit adds an event about a connection. data is the record's payload.
@@ -16,7 +16,7 @@ static void emit_connected(bridge *b, const connection *c, ENetAddress address) 
 	emit(b, c, (bridge_record){.kind = EVENT_CONNECTED, .local = c->local, .length = sizeof packed}, &packed);
 }
 
-// finish follows ENet's reset of the peer.
+// finish frees our state for a peer that ENet has reset, and emits its Disconnected event.
 static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 	connection *c = connection_of(b, peer);
 	send_discard_backlog(c);
@@ -27,28 +27,28 @@ static void finish(bridge *b, ENetPeer *peer, uint8_t cause) {
 
 void peer_begin(bridge *b, ENetPeer *peer) {
 	*connection_of(b, peer) = (connection){.since_ms = b->now_ms, .bulk_ms = b->now_ms, .local = b->local};
-	// ENet notices silence only when a resend falls due, so its time-out can be late by as much
-	// again. It is put out of reach, and peer_check_timers decides.
+	// ENet notices silence only when a resend is due, so its timeout can fire up to twice as late as asked.
+	// It is set to an hour, and peer_check_timers applies ours instead.
 	const enet_uint32 hour_ms = 3600 * 1000;
 	enet_peer_timeout(peer, 0, hour_ms, hour_ms);
 	enet_peer_ping_interval(peer, PING_MS);
 }
 
-// peer_name gives the connection a name that this host has never used.
-void peer_name(bridge *b, ENetPeer *peer) {
+// peer_assign_id gives the connection an id that this host has never used.
+void peer_assign_id(bridge *b, ENetPeer *peer) {
 	slot *s = &b->slots[peer->incomingPeerID];
 	s->connection.peer = s->generation++ << SLOT_BITS | (peer->incomingPeerID + 1u);
 }
 
 // peer_find returns NULL for a peer that has gone or is leaving.
-ENetPeer *peer_find(bridge *b, uint64_t name) {
-	size_t index = (size_t)(name & ((1u << SLOT_BITS) - 1)) - 1;
+ENetPeer *peer_find(bridge *b, uint64_t id) {
+	size_t index = (size_t)(id & ((1u << SLOT_BITS) - 1)) - 1;
 	if (index >= b->host->peerCount) return NULL;
 	const connection *c = &b->slots[index].connection;
-	return c->peer == name && !c->leaving ? &b->host->peers[index] : NULL;
+	return c->peer == id && !c->leaving ? &b->host->peers[index] : NULL;
 }
 
-static bool expendable(bridge *b, const ENetPeer *peer) {
+static bool evictable(bridge *b, const ENetPeer *peer) {
 	return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || connection_of(b, peer)->leaving;
 }
 
@@ -56,23 +56,25 @@ enum { ADDRESS_HASH_BITS = 10 };
 
 static size_t address_hash(const ENetPeer *peer) { return (uint32_t)(peer->address.host * 2654435761u) >> (32 - ADDRESS_HASH_BITS); }
 
-// choose_victim takes the oldest expendable connection of whichever address has the most, as transport.Surplus does.
-static ENetPeer *choose_victim(bridge *b) {
-	ENetPeer *first = b->host->peers, *end = first + b->host->peerCount, *victim = NULL;
+// choose_eviction picks the oldest evictable connection of the address that has the most, as
+// transport.ChooseEvictions does.
+static ENetPeer *choose_eviction(bridge *b) {
+	ENetPeer *first = b->host->peers, *end = first + b->host->peerCount, *chosen = NULL;
 	uint16_t counts[1 << ADDRESS_HASH_BITS] = {0};
-	for (ENetPeer *peer = first; peer < end; peer++) counts[address_hash(peer)] += expendable(b, peer);
+	for (ENetPeer *peer = first; peer < end; peer++) counts[address_hash(peer)] += evictable(b, peer);
 	uint64_t highest = 0;
 	for (ENetPeer *peer = first; peer < end; peer++) {
 		uint64_t rank = (uint64_t)counts[address_hash(peer)] << 32 | (b->now_ms - connection_of(b, peer)->since_ms);
-		if (expendable(b, peer) && rank > highest) victim = peer, highest = rank;
+		if (evictable(b, peer) && rank > highest) chosen = peer, highest = rank;
 	}
-	return victim;
+	return chosen;
 }
 
 enum { SESSIONS = (ENET_PROTOCOL_HEADER_SESSION_MASK >> ENET_PROTOCOL_HEADER_SESSION_SHIFT) + 1 };
 
-// choose_session returns a number that no other connection at the address has, if there is one, as a client has
-// nothing else to tell their datagrams by. One that has ended counts for less: only its stragglers are left.
+// choose_session returns a session number that no other connection at the address uses, if there is one: a
+// client has nothing else to tell their datagrams apart by. Failing that, it prefers the number of an ended
+// connection, of which only late datagrams remain.
 static unsigned choose_session(const bridge *b, ENetAddress at) {
 	size_t uses[SESSIONS] = {0};
 	for (const ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
@@ -86,8 +88,8 @@ static unsigned choose_session(const bridge *b, ENetAddress at) {
 	return least;
 }
 
-// peer_make_room readies the slot that ENet will give to a newcomer: the first free one. If none is
-// free it takes one that is half open or leaving. It returns false if the request is to be ignored.
+// peer_make_room prepares the slot that ENet will give to a new connection: the first free one. If none is
+// free, it evicts a half-open or leaving connection. It returns false if the request must be ignored.
 bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t datagram_bytes) {
 	ENetPeer *vacant = NULL;
 	for (ENetPeer *peer = b->host->peers; peer < b->host->peers + b->host->peerCount; peer++) {
@@ -102,31 +104,31 @@ bool peer_make_room(bridge *b, ENetAddress from, uint32_t connect_id, size_t dat
 		}
 	}
 	if (vacant == NULL) {
-		if ((vacant = choose_victim(b)) == NULL) return false;
+		if ((vacant = choose_eviction(b)) == NULL) return false;
 		enet_peer_reset(vacant);
 		finish(b, vacant, CAUSE_CLOSED);
 	}
-	// ENet gives a connection the number after its slot's last.
+	// ENet adds one to the slot's previous session number.
 	vacant->outgoingSessionID = (choose_session(b, from) + SESSIONS - 1) % SESSIONS;
 	peer_begin(b, vacant);
 	peer_credit(connection_of(b, vacant), datagram_bytes);
 	return true;
 }
 
-void peer_credit(connection *c, size_t datagram_bytes) { c->credit_bytes += DOUBTED_REPLY_FACTOR * (datagram_bytes + IP_UDP_BYTES); }
+void peer_credit(connection *c, size_t datagram_bytes) { c->credit_bytes += AMPLIFICATION_FACTOR * (datagram_bytes + IP_UDP_BYTES); }
 
-// peer_spend returns whether a datagram may go to a peer. ENet's own handshake proves no address, as all
-// that it asks for can be guessed.
+// peer_spend applies the anti-amplification limit, and returns whether the datagram may be sent. ENet's own
+// handshake does not validate an address, because an attacker can guess every answer that it needs.
 bool peer_spend(bridge *b, const ENetPeer *peer, size_t datagram_bytes) {
 	connection *c = connection_of(b, peer);
-	if (!b->doubting || c->believed) return true;
+	if (!b->validation_required || c->validated) return true;
 	if (c->credit_bytes < datagram_bytes + IP_UDP_BYTES) return false;
 	c->credit_bytes -= datagram_bytes + IP_UDP_BYTES;
 	return true;
 }
 
-// peer_tune overrides what the other side can set by message. The throttle would drop unreliable
-// messages whenever the round trip varies.
+// peer_tune resets the settings that the other side can change by message. ENet's throttle is kept off: it
+// would drop unreliable messages whenever the round trip varies.
 void peer_tune(ENetPeer *peer) {
 	peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
 	peer->packetThrottleDeceleration = 0;
@@ -142,8 +144,9 @@ void peer_deliver(bridge *b, const ENetPeer *peer, uint8_t kind, uint8_t channel
 	emit(b, c, record, data);
 }
 
-// told_cause reads the cause in the other side's goodbye. One that it has no business giving counts as none.
-static uint8_t told_cause(const bridge *b, enet_uint32 data) {
+// remote_cause reads the cause from the peer's disconnect. A cause that this kind of peer may not give is
+// read as CAUSE_CLOSED.
+static uint8_t remote_cause(const bridge *b, enet_uint32 data) {
 	bool either_side = data == CAUSE_TIMED_OUT || data == CAUSE_OVERFLOWED || data == CAUSE_BAD_HANDSHAKE || data == CAUSE_TAMPERED;
 	bool server_only = data == CAUSE_STOPPED || data == CAUSE_FLOODED;
 	return either_side || (server_only && !b->listening) ? (uint8_t)data : CAUSE_CLOSED;
@@ -153,7 +156,7 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 	connection *c = connection_of(b, event->peer);
 	switch (event->type) {
 	case ENET_EVENT_TYPE_CONNECT:
-		if (b->listening) peer_name(b, event->peer);
+		if (b->listening) peer_assign_id(b, event->peer);
 		event->peer->mtu = ENET_BYTES;
 		c->connected = true;
 		c->since_ms = b->now_ms;
@@ -164,14 +167,14 @@ void peer_handle_event(bridge *b, const ENetEvent *event) {
 		enet_packet_destroy(event->packet);
 		break;
 	case ENET_EVENT_TYPE_DISCONNECT:
-		finish(b, event->peer, c->leaving ? CAUSE_CLOSED : told_cause(b, event->data));
+		finish(b, event->peer, c->leaving ? CAUSE_CLOSED : remote_cause(b, event->data));
 		break;
 	case ENET_EVENT_TYPE_NONE:
 		break;
 	}
 }
 
-// peer_leave starts an orderly end; send_backlog takes it further.
+// peer_leave starts a graceful disconnect. send_backlog completes it once the queued data is sent.
 void peer_leave(bridge *b, ENetPeer *peer) {
 	connection *c = connection_of(b, peer);
 	if (!c->connected) {
@@ -183,14 +186,14 @@ void peer_leave(bridge *b, ENetPeer *peer) {
 	send_backlog(c, peer);
 }
 
-// peer_say_goodbye sends ENet's unacknowledged disconnect, with the cause as its data. ENet's own function
-// can send it only once, and not at all to a peer that is already disconnecting.
-void peer_say_goodbye(bridge *b, const ENetPeer *peer) {
+// peer_send_disconnect sends ENet's unacknowledged disconnect, with the cause as its data. ENet's own
+// function can send it only once, and not at all to a peer that is already disconnecting.
+void peer_send_disconnect(bridge *b, const ENetPeer *peer) {
 	const connection *c = connection_of(b, peer);
-	uint16_t header = ENET_HOST_TO_NET_16(c->goodbye_header);
+	uint16_t header = ENET_HOST_TO_NET_16(c->disconnect_header);
 	ENetProtocolDisconnect command = {
 		.header = {.command = ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED, .channelID = 0xFF},
-		.data = ENET_HOST_TO_NET_32(c->goodbye_cause),
+		.data = ENET_HOST_TO_NET_32(c->disconnect_cause),
 	};
 	ENetBuffer parts[] = {{.data = &header, .dataLength = sizeof header}, {.data = &command, .dataLength = sizeof command}};
 	platform_send(b, peer, parts, 2, false);
@@ -200,16 +203,16 @@ void peer_say_goodbye(bridge *b, const ENetPeer *peer) {
 void peer_drop(bridge *b, ENetPeer *peer, uint8_t cause) {
 	connection *c = connection_of(b, peer);
 	if (c->connected) {
-		c->goodbye_cause = cause;
-		c->goodbye_header = (uint16_t)(peer->outgoingPeerID | peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
-		for (int i = 0; i < GOODBYE_COPIES; i++) peer_say_goodbye(b, peer);
+		c->disconnect_cause = cause;
+		c->disconnect_header = (uint16_t)(peer->outgoingPeerID | peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+		for (int i = 0; i < DISCONNECT_COPIES; i++) peer_send_disconnect(b, peer);
 	}
 	enet_peer_reset(peer);
 	finish(b, peer, c->leaving ? CAUSE_CLOSED : cause);
 }
 
-// limit_backoff keeps resends coming. ENet doubles the wait without end, which on a lossy link
-// leaves a live connection only a handful of tries before it times out.
+// limit_backoff caps the wait between resends. ENet doubles it without limit, which on a lossy link leaves a
+// live connection only a few tries before it times out.
 static void limit_backoff(ENetPeer *peer) {
 	enet_uint32 limit_ms = peer->lastReceiveTime == 0 ? 0 : 2 * (peer->roundTripTime + 4 * peer->roundTripTimeVariance);
 	if (limit_ms < MIN_BACKOFF_MS) limit_ms = MIN_BACKOFF_MS;
@@ -223,26 +226,28 @@ static void limit_backoff(ENetPeer *peer) {
 	}
 }
 
-// peer_check_timers is told for how long the host has not done so.
+// peer_check_timers ends a connection that has timed out. unpolled_ms is the time since the last check.
 void peer_check_timers(bridge *b, ENetPeer *peer, uint32_t unpolled_ms) {
 	if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
 	const connection *c = connection_of(b, peer);
 	uint32_t age_ms = b->now_ms - c->since_ms;
 	// lastReceiveTime is that of the last acknowledgement, and zero before the first.
 	uint32_t silence_ms = peer->lastReceiveTime == 0 ? age_ms : b->now_ms - peer->lastReceiveTime;
-	// A download that fills a slow link crowds out the acknowledgements, and shows as well as they do that the server is there.
+	// A download that fills a slow link delays the acknowledgements, so its data also counts as a sign of life.
 	if (b->now_ms - c->bulk_ms < silence_ms) silence_ms = b->now_ms - c->bulk_ms;
-	// What waited in the socket through a freeze is old. The other side has heard nothing for as long as that lasted.
+	// If this process was paused, the datagrams that waited in the socket are stale, and the peer has heard
+	// nothing from us for the whole pause.
 	if (unpolled_ms > silence_ms && unpolled_ms <= age_ms) silence_ms = unpolled_ms;
 	if (!c->connected && age_ms >= CONNECT_MS) {
 		peer_drop(b, peer, CAUSE_NO_ANSWER);
 	} else if (c->leaving && age_ms >= LINGER_MS) {
-		// The other side has lost its last messages, unless only the goodbye itself is left.
+		// The peer has missed its last messages, unless only the disconnect itself is unacknowledged.
 		peer_drop(b, peer, peer->state == ENET_PEER_STATE_DISCONNECTING ? CAUSE_CLOSED : CAUSE_TIMED_OUT);
 	} else if (!c->leaving && silence_ms >= SILENCE_MS) {
 		peer_drop(b, peer, CAUSE_TIMED_OUT);
 	} else {
-		// Also for a half-open connection: its address may be forged, but its credit bounds what goes there.
+		// This covers half-open connections too. Their address may be spoofed, but the anti-amplification
+		// limit bounds the resends.
 		limit_backoff(peer);
 	}
 }

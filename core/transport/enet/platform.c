@@ -4,15 +4,15 @@
 // functions that its portable files call.
 #include "internal.h"
 
-// ENet's clock takes no argument, so the host being served is kept per thread. A goroutine stays
-// on its thread for the length of a cgo call.
+// ENet's clock function takes no argument, so the current host is a thread-local. A goroutine stays on one
+// thread for the length of a cgo call.
 static _Thread_local bridge *current;
 
 void platform_enter(bridge *b) { current = b; }
 
 enet_uint32 enet_time_get(void) { return current->now_ms; }
 
-// platform_send hands Go a datagram for a peer, unless that is more than an address in doubt may be sent.
+// platform_send passes Go a datagram for a peer, unless it would exceed the anti-amplification limit.
 void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, size_t count, bool only_messages) {
 	const connection *c = connection_of(b, peer);
 	bridge_record record = {.subject = (uint64_t)peer->address.host << 16 | peer->address.port, .local = c->local, .slot = peer->incomingPeerID};
@@ -27,7 +27,7 @@ void platform_send(bridge *b, const ENetPeer *peer, const ENetBuffer *parts, siz
 }
 
 int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer *parts, size_t count) {
-	// ENet always passes the address inside a peer, and has the datagram's commands in its host.
+	// ENet always passes a pointer to a peer's address field, and keeps the datagram's commands in its host.
 	const ENetPeer *peer = (const ENetPeer *)((const char *)to - offsetof(ENetPeer, address));
 	bool only_messages = true;
 	for (size_t i = 0; i < peer->host->commandCount; i++) {
@@ -35,15 +35,15 @@ int enet_socket_send(ENetSocket socket, const ENetAddress *to, const ENetBuffer 
 		if (type != ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) only_messages = false;
 	}
 	platform_send(current, peer, parts, count, only_messages);
-	// ENet only adds this to a total that nothing reads. What was withheld looks to it like a loss.
+	// ENet only adds the result to a total that nothing reads. To ENet, a withheld datagram is a lost one.
 	return 0;
 }
 
 // ENet passes one buffer, of ENET_PROTOCOL_MAXIMUM_MTU bytes.
 int enet_socket_receive(ENetSocket socket, ENetAddress *from, ENetBuffer *buffers, size_t count) {
 	size_t length = bridge_next_datagram(current, from, buffers[0].data);
-	// Failing makes enet_host_service return before it sends acknowledgements on their own. They
-	// go with the next Flush, in the datagram that carries the reply.
+	// Returning an error makes enet_host_service stop before it sends acknowledgements in datagrams of their
+	// own. They then share the datagram of the reply, at the next Flush.
 	return length > 0 ? (int)length : -1;
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
@@ -21,21 +21,21 @@ var (
 )
 
 type scene struct {
-	*rig.Rig
-	server *rig.Node
+	*transporttest.Harness
+	server *transporttest.Node
 	socket *netsim.Socket // the server's
 	seed   uint32
 }
 
 type client struct {
-	*rig.Node
+	*transporttest.Node
 	socket *netsim.Socket
 	link   *netsim.Impaired
 	peer   transport.Peer // the server's name for it, once joined
 }
 
 func newScene(tb testing.TB, maxPeers int) *scene {
-	s := &scene{Rig: rig.New(tb)}
+	s := &scene{Harness: transporttest.New(tb)}
 	s.socket = s.Network.Listen()
 	host, err := enet.Listen(s.socket, maxPeers, 1)
 	if err != nil {
@@ -76,8 +76,8 @@ func wantNumbered(t *testing.T, messages [][]byte, count int) {
 		t.Fatalf("got %d messages, want %d", len(messages), count)
 	}
 	for i, message := range messages {
-		if string(message) != string(rig.Message(i, len(message))) {
-			t.Fatalf("message %d is wrong: it is numbered %d", i, rig.Number(message))
+		if string(message) != string(transporttest.Message(i, len(message))) {
+			t.Fatalf("message %d is wrong: it is numbered %d", i, transporttest.Number(message))
 		}
 	}
 }

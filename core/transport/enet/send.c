@@ -20,8 +20,8 @@ static void ENET_CALLBACK release(ENetPacket *packet) {
 	free(m);
 }
 
-// queue is enet_peer_send. ENet cuts up any message that leaves no room for the header of a fragment. One of up
-// to MAX_UNRELIABLE_BYTES fits whole behind its own, shorter header, so for that ENet is shown the full MTU.
+// queue wraps enet_peer_send. ENet fragments any message that leaves no room for a fragment's header, yet one
+// of up to MAX_UNRELIABLE_BYTES fits whole behind its own shorter header. For those, the MTU is raised during the call.
 static int queue(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
 	if (packet->dataLength <= MAX_UNRELIABLE_BYTES) peer->mtu = MAX_DATAGRAM_BYTES;
 	int result = enet_peer_send(peer, channel, packet);
@@ -30,7 +30,7 @@ static int queue(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
 }
 
 static void send_unreliable(ENetPeer *peer, const uint8_t *data, size_t length) {
-	// A sequenced packet would be dropped when overtaken, and every 65,535th would be reliable.
+	// It is unsequenced because ENet drops a sequenced packet that was overtaken, and sends every 65,535th one reliably.
 	ENetPacket *packet = enet_packet_create(data, length, ENET_PACKET_FLAG_UNSEQUENCED);
 	if (packet != NULL && queue(peer, CHANNEL_UNRELIABLE, packet) < 0) enet_packet_destroy(packet);
 }
@@ -41,8 +41,8 @@ static void ping_early(const bridge *b, ENetPeer *peer) {
 	if (b->now_ms - peer->lastReceiveTime >= PING_MS - EARLY_PING_MS && nothing_else) enet_peer_ping(peer);
 }
 
-// hand_over cannot fail for a connected peer but by lack of memory, and a gap is not an option.
-static void hand_over(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
+// queue_reliable can fail only by lack of memory. That is fatal, since a reliable channel may not skip a message.
+static void queue_reliable(ENetPeer *peer, uint8_t channel, ENetPacket *packet) {
 	if (queue(peer, channel, packet) < 0) abort();
 }
 
@@ -69,7 +69,7 @@ void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *dat
 	c->unacked_bytes += cost_bytes(packet);
 
 	if (channel != CHANNEL_BULK) {
-		hand_over(peer, channel, packet);
+		queue_reliable(peer, channel, packet);
 		return;
 	}
 	if (c->backlog_first == NULL) {
@@ -81,7 +81,8 @@ void send_message(bridge *b, ENetPeer *peer, uint8_t channel, const uint8_t *dat
 	send_backlog(c, peer);
 }
 
-// send_backlog gives ENet as much Bulk as there is room for, and the goodbye after the last of it.
+// send_backlog passes queued Bulk messages to ENet while its window has room. For a leaving peer, the
+// disconnect follows the last of them.
 void send_backlog(connection *c, ENetPeer *peer) {
 	if (peer->state != ENET_PEER_STATE_CONNECTED) return;
 	for (message *m; (m = c->backlog_first) != NULL;) {
@@ -89,7 +90,7 @@ void send_backlog(connection *c, ENetPeer *peer) {
 		c->backlog_first = m->next;
 		c->bulk_in_flight_bytes += cost_bytes(m->packet);
 		m->bulk_in_flight = true;
-		hand_over(peer, CHANNEL_BULK, m->packet);
+		queue_reliable(peer, CHANNEL_BULK, m->packet);
 	}
 	if (c->leaving) enet_peer_disconnect_later(peer, 0);
 }

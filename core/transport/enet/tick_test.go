@@ -10,11 +10,11 @@ import (
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-// A meteredSocket counts batches, and says that a datagram waited a microsecond for each of its bytes.
+// A meteredSocket counts batches, and reports a waiting time of one microsecond for each byte of a datagram.
 type meteredSocket struct {
 	transport.BatchSocket
 	batches, lastBytes int
@@ -33,7 +33,7 @@ func (s *meteredSocket) SendBatch(now time.Duration, batch []transport.Datagram)
 }
 
 func newMeteredScene(t *testing.T) (*scene, *meteredSocket) {
-	s := &scene{Rig: rig.New(t)}
+	s := &scene{Harness: transporttest.New(t)}
 	s.socket = s.Network.Listen()
 	meter := &meteredSocket{BatchSocket: transport.Batched(s.socket)}
 	host, err := enet.Listen(meter, 8, 1)
@@ -52,22 +52,22 @@ func TestAMessageSaysHowLongItsDatagramWaited(t *testing.T) {
 	s.server.Frozen = true
 	for i, channel := range []transport.Channel{transport.Unreliable, transport.Reliable, transport.Unreliable} {
 		c.Send(transport.ServerPeer, channel, make([]byte, 100*(i+1)))
-		s.Run(rig.Step)
+		s.Run(transporttest.Step)
 	}
 	s.server.Frozen = false
-	s.Run(rig.Step)
+	s.Run(transporttest.Step)
 	var waited []time.Duration
 	for _, event := range s.server.Events {
 		waited = append(waited, event.Waited/time.Microsecond)
 	}
-	// Either kind of datagram has 10 bytes of ENet's.
+	// ENet's headers add 10 bytes to either kind of datagram.
 	if !slices.Equal(waited, []time.Duration{110, 210, 310}) {
 		t.Errorf("they waited %d µs", waited)
 	}
 }
 
-// The acknowledgements that wait for a tick must be read before anything is resent, and pings must
-// find a datagram that is going anyway.
+// Acknowledgements that arrived between ticks must be read before anything is resent, and pings must share a
+// datagram that is being sent anyway.
 func TestAServerPolledOnceATickSendsOneBatchAndNothingTwice(t *testing.T) {
 	const ticks, size = 600, 300
 	for _, link := range []netsim.Conditions{perfect, typical} {
@@ -86,7 +86,7 @@ func TestAServerPolledOnceATickSendsOneBatchAndNothingTwice(t *testing.T) {
 			return true
 		}
 		for tick := range ticks {
-			s.Run(4 * rig.Step)
+			s.Run(4 * transporttest.Step)
 			s.server.Poll(s.Now)
 			if tick%3 == 0 {
 				s.server.Send(talker.peer, transport.Reliable, make([]byte, size))

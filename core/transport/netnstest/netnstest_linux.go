@@ -41,7 +41,7 @@ func changeInterface(t *testing.T, name string, request uint, fill func(*unix.If
 	require(t, unix.IoctlIfreq(fd, request, r))
 }
 
-// SetAddress replaces the machine's own address. All of the prefix leads to the machine, from that address.
+// SetAddress replaces the machine's address. The whole prefix is routed to the machine, with that address as the source.
 func SetAddress(t *testing.T, text string) {
 	prefix := netip.MustParsePrefix(text)
 	changeInterface(t, "lo:1", unix.SIOCSIFADDR, func(r *unix.Ifreq) { require(t, r.SetInet4Addr(prefix.Addr().AsSlice())) })

@@ -17,17 +17,17 @@ const (
 
 const maxBacklog = 500 * time.Millisecond
 
-// Impaired is a socket behind a bad link. It has no timer: held datagrams move on during later
-// calls to Send, Receive and Move, so delays are as fine as its owner's polling.
+// Impaired is a socket behind a simulated bad link. It has no timer: delayed datagrams are released during
+// later calls to Send, Receive and Move, so delays are only as precise as the polling.
 type Impaired struct {
 	inner      transport.Socket
 	conditions Conditions
 	in, out    direction
 	now        time.Duration
-	// drained says that inner ran dry at now and that Receive has not yet said so itself. It saves
-	// a real socket one empty read for each datagram delivered.
+	// drained is set when inner was already read to its end at now. It saves a real socket one empty read for
+	// each datagram delivered.
 	drained bool
-	// busyUntil is when the link will have carried all that it has accepted.
+	// busyUntil is when the bandwidth limit will have let through all that is queued.
 	busyUntil time.Duration
 	scratch   [transport.MaxDatagram]byte
 }
@@ -75,7 +75,7 @@ func (s *Impaired) Receive(now time.Duration, buf []byte) (n int, from netip.Add
 	return n, from, ok
 }
 
-// Move passes datagrams along the link as Receive does, but only reports whether one has come out.
+// Move advances the link to now, and reports whether a datagram is ready for Receive.
 func (s *Impaired) Move(now time.Duration) (waiting bool) {
 	s.now = now
 	s.release(now)
@@ -91,7 +91,7 @@ func (s *Impaired) Move(now time.Duration) (waiting bool) {
 	return s.in.due(now)
 }
 
-// carry returns when a datagram has passed the link's bottleneck, unless it is dropped there.
+// carry returns when a datagram gets through the bandwidth limit. ok is false if the queue is full and drops it.
 func (s *Impaired) carry(now time.Duration, size int) (_ time.Duration, ok bool) {
 	if s.conditions.DownKbps == 0 {
 		return now, true
@@ -103,7 +103,7 @@ func (s *Impaired) carry(now time.Duration, size int) (_ time.Duration, ok bool)
 	return s.busyUntil, true
 }
 
-// Close sends what is still held, so that a goodbye gets out, and closes the inner socket.
+// Close sends the delayed datagrams at once, so that a disconnect gets out, and closes the inner socket.
 func (s *Impaired) Close() error {
 	s.release(math.MaxInt64)
 	s.in.queue = queue{}

@@ -86,18 +86,18 @@ func (s *Socket) Close() error {
 	return nil
 }
 
-// Rebind gives the socket another address, as a router does that has forgotten it: a new port and, if newIP
-// is set, a new IP address. What is sent to the old one is lost.
+// Rebind simulates NAT rebinding: the socket gets a new port and, if newIP is set, a new IP address.
+// Datagrams to the old address are lost.
 func (s *Socket) Rebind(newIP bool) {
 	if s.closed {
 		return
 	}
-	place := s.Sibling()
+	fresh := s.Sibling()
 	if newIP {
-		_ = place.Close()
-		place = s.network.Listen()
+		_ = fresh.Close()
+		fresh = s.network.Listen()
 	}
 	delete(s.network.sockets, s.addr)
-	s.addr = place.addr
+	s.addr = fresh.addr
 	s.network.sockets[s.addr] = s
 }

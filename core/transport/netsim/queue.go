@@ -21,8 +21,8 @@ func (d *datagram) before(other *datagram) bool {
 	return d.due < other.due || d.due == other.due && d.serial < other.serial
 }
 
-// A queue hands datagrams back as they fall due. It is a binary heap whose unused tail keeps the
-// buffers of those that have left, for the next to come.
+// A queue returns datagrams in the order of their due times. It is a binary heap. The entries past count keep
+// their buffers for reuse.
 type queue struct {
 	heap   []datagram
 	count  int
@@ -67,7 +67,7 @@ func (q *queue) pop(now time.Duration) *datagram {
 	return &heap[q.count]
 }
 
-// receive is pop in the shape of Socket.Receive. It drops what does not fit buf.
+// receive is pop with the signature of Socket.Receive. It drops a datagram that does not fit buf.
 func (q *queue) receive(now time.Duration, buf []byte) (int, netip.AddrPort, bool) {
 	for d := q.pop(now); d != nil; d = q.pop(now) {
 		if len(d.data) <= len(buf) {

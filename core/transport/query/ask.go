@@ -16,15 +16,15 @@ import (
 
 const (
 	resendInterval = 300 * time.Millisecond
-	// maxRoster bounds what a server can make an asker hold.
+	// maxRoster limits the players that Ask accepts from a server.
 	maxRoster = 1024
 )
 
 // ErrNoAnswer is what Ask wraps when the context ends first.
 var ErrNoAnswer = errors.New("no answer: check the address, and that UDP reaches it")
 
-// Ask gets a server's status, repeating what is lost until the context ends. A roster of several
-// pages may miss or repeat a player who was moved by a join or a leave between two of them.
+// Ask gets a server's status, resending lost queries until the context ends. If players join or leave between
+// two pages of the roster, one may be missed or listed twice.
 func Ask(ctx context.Context, hostport string) (Status, error) {
 	socket, server, err := udp.Dial(ctx, hostport)
 	if err != nil {

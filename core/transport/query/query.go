@@ -35,7 +35,8 @@ type Player struct {
 	Bot   bool   `json:"bot"`
 }
 
-// ENet reads this prefix as a compressed datagram, which no peer of ours sends.
+// ENet would read this prefix as a compressed datagram, which our peers never send, so a query cannot be
+// mistaken for game traffic.
 const prefix = "\xff\xff\xff\xffSAL"
 
 const (
@@ -50,7 +51,8 @@ type header struct {
 	kind, version byte
 	// nonce is the asker's choice, and comes back in the reply.
 	nonce uint64
-	// index is the first player wanted, or in a reply the first left out; zero there means none.
+	// In a query, index is the first player wanted. In a reply it is the first player of the next page, or
+	// zero on the last page.
 	index uint16
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-// fullest has every text at its limit, in characters that JSON doubles.
+// fullest returns the largest status: every text is at its limit, in characters that JSON escapes.
 func fullest() Status {
 	long := strings.Repeat(`"`, 64)
 	s := Status{Name: long, Map: long, Mode: long, Phase: "warm-up", Players: 128, Slots: 128, Password: true}
@@ -106,8 +106,8 @@ func TestRepliesAreLimitedForOneAddressAndForAll(t *testing.T) {
 			exchange(r, time.Duration(i)*time.Second/2000, i%c.senders, padded(1200))
 		}
 		answered, dropped := r.Counters()
-		if int(answered) > c.want || int(answered) < c.want-1 || answered+dropped != 20_000 || len(r.addressPaid) > maxAddresses {
-			t.Errorf("%d senders: %d answered, %d dropped, %d remembered", c.senders, answered, dropped, len(r.addressPaid))
+		if int(answered) > c.want || int(answered) < c.want-1 || answered+dropped != 20_000 || len(r.byAddress) > maxAddresses {
+			t.Errorf("%d senders: %d answered, %d dropped, %d remembered", c.senders, answered, dropped, len(r.byAddress))
 		}
 		if reply, _ := exchange(r, 10*time.Second, 1<<21, padded(1200)); c.senders == 1 && reply == nil {
 			t.Error("one address shut out another")

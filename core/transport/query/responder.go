@@ -1,50 +1,53 @@
 package query
 
 import (
+	"maps"
 	"net/netip"
 	"sync/atomic"
 	"time"
 
+	"github.com/salient-net/salient/core/common/ratelimit"
 	"github.com/salient-net/salient/core/transport"
 )
 
-// The rates of replies. One address's burst is enough for the longest roster.
+// The rate limits on replies. One address's burst is enough for the longest roster.
 const (
 	addressPerSecond, addressBurst = 10, 32
 	totalPerSecond, totalBurst     = 200, 64
 	// The bursts are for this many slots, and grow with a larger server.
 	burstSlots = 128
-	// maxAddresses is more than can be in debt at once at the total rate.
+	// maxAddresses is the size at which the table of addresses drops its idle entries. The total rate
+	// keeps the others below it.
 	maxAddresses = 1024
 )
 
-// A Responder is a transport.BatchSocket that answers the queries among its datagrams and passes on
-// the rest. No reply is larger than its query, so a forged sender gains nothing by it. Publish and
-// Counters are for any goroutine.
+// A Responder is a transport.BatchSocket that answers status queries and passes on all other datagrams. No
+// reply is larger than its query, so it cannot amplify an attack. Any goroutine may call Publish and Counters.
 type Responder struct {
 	transport.BatchSocket
 	status atomic.Pointer[Status]
 
-	// These hold when past replies will have been paid for at the allowed rates.
-	totalPaid   time.Duration
-	addressPaid map[netip.Addr]time.Duration
+	// burstScale is the factor on the bursts with which the limiters were made, or zero before that.
+	burstScale int
+	total      ratelimit.Limiter
+	byAddress  map[netip.Addr]ratelimit.Limiter
 
 	answered, dropped atomic.Uint64
 }
 
-// Respond takes over a socket. Queries go unanswered until the first Publish.
+// Respond wraps a socket. Queries go unanswered until the first Publish.
 func Respond(socket transport.Socket) *Responder {
-	return &Responder{BatchSocket: transport.Batched(socket), addressPaid: map[netip.Addr]time.Duration{}}
+	return &Responder{BatchSocket: transport.Batched(socket), byAddress: map[netip.Addr]ratelimit.Limiter{}}
 }
 
-// Publish sets the answer, and keeps the roster.
+// Publish sets the answer to queries. The caller must not change the roster afterwards.
 func (r *Responder) Publish(status Status) { r.status.Store(&status) }
 
 // Counters returns how many queries got a reply, and how many were too short or over the rate.
 func (r *Responder) Counters() (answered, dropped uint64) { return r.answered.Load(), r.dropped.Load() }
 
-// Receive implements transport.Socket. A query that gets no reply is passed on, so that a flood of
-// them meets the caller's bound on its reading, and is counted as any other junk is.
+// Receive implements transport.Socket. An unanswered query is passed on like any junk datagram, so that the
+// caller counts it and a flood of them hits the caller's limit on reads.
 func (r *Responder) Receive(now time.Duration, buf []byte) (n int, from netip.AddrPort, ok bool) {
 	for {
 		if n, from, ok = r.BatchSocket.Receive(now, buf); !ok || !r.answer(now, from, buf[:n]) {
@@ -67,26 +70,28 @@ func (r *Responder) answer(now time.Duration, from netip.AddrPort, datagram []by
 		return false
 	}
 	r.answered.Add(1)
-	r.SendBatch(now, []transport.Datagram{{From: r.Dialled(), To: from, Data: page}})
+	r.SendBatch(now, []transport.Datagram{{From: r.LocalIP(), To: from, Data: page}})
 	return true
 }
 
+// allows charges a reply to both the total limit and the address's, or to neither.
 func (r *Responder) allows(now time.Duration, from netip.Addr, slots int) bool {
-	const addressCost, totalCost = time.Second / addressPerSecond, time.Second / totalPerSecond
-	own := max(r.addressPaid[from], now) + addressCost
-	total := max(r.totalPaid, now) + totalCost
-	scale := time.Duration(max((slots+burstSlots-1)/burstSlots, 1))
-	if own-now > scale*addressBurst*addressCost || total-now > scale*totalBurst*totalCost {
-		return false
+	scale := max((slots+burstSlots-1)/burstSlots, 1)
+	if scale != r.burstScale {
+		r.burstScale = scale
+		r.total = ratelimit.New(totalPerSecond, scale*totalBurst)
+		clear(r.byAddress)
 	}
-	if len(r.addressPaid) >= maxAddresses {
-		for address, paid := range r.addressPaid {
-			if paid <= now {
-				delete(r.addressPaid, address)
-			}
-		}
+	return r.total.Has(now, 1) && r.limiterOf(now, from).Allow(now) && r.total.Allow(now)
+}
+
+func (r *Responder) limiterOf(now time.Duration, address netip.Addr) ratelimit.Limiter {
+	if limiter, known := r.byAddress[address]; known {
+		return limiter
 	}
-	r.addressPaid[from] = own
-	r.totalPaid = total
-	return true
+	if len(r.byAddress) >= maxAddresses {
+		maps.DeleteFunc(r.byAddress, func(_ netip.Addr, l ratelimit.Limiter) bool { return l.IsFull(now) })
+	}
+	r.byAddress[address] = ratelimit.New(addressPerSecond, r.burstScale*addressBurst)
+	return r.byAddress[address]
 }

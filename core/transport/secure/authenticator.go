@@ -14,8 +14,9 @@ import (
 type authenticator struct {
 	in     *opener
 	out    *sealer
-	window replayWindow
-	// tokenKey is the server's alone. The client has all the other keys, and could work out a token from them.
+	window antiReplayWindow
+	// tokenKey is known only to the server. The client has all the other keys, so it could compute a path
+	// token made from those.
 	tokenKey [32]byte
 }
 

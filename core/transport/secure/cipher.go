@@ -14,7 +14,7 @@ const (
 	tagBytes = chacha20poly1305.Overhead
 	// counterBytes is how much of its counter an unreliable message carries.
 	counterBytes = transport.MaxOverhead - tagBytes
-	// datagramChannel carries no messages. It gives the tags of datagrams nonces of their own.
+	// datagramChannel carries no messages. It gives the trailers a range of nonces of their own.
 	datagramChannel transport.Channel = transport.Channels
 )
 
@@ -36,8 +36,8 @@ func newDirection(state *noise.CipherState) direction {
 	return direction{aead: aead}
 }
 
-// nonceFor puts the channel in the top byte of Noise's 64-bit nonce. The other 56 bits outlast any
-// connection.
+// nonceFor puts the channel in the top byte of Noise's 64-bit nonce. No connection lasts long enough to use
+// up the other 56 bits.
 func (d *direction) nonceFor(channel transport.Channel, counter uint64) []byte {
 	binary.LittleEndian.PutUint64(d.nonce[4:], uint64(channel)<<56|counter)
 	return d.nonce[:]
@@ -55,22 +55,22 @@ func (s *sealer) seal(out []byte, channel transport.Channel, message []byte) []b
 	return s.aead.Seal(out, s.nonceFor(channel, counter), message, nil)
 }
 
-// A verdict is what became of an incoming message.
+// A verdict is the result of decrypting a message.
 type verdict uint8
 
 const (
 	genuine verdict = iota
-	// forged covers altered too. It changes nothing that a genuine message relies on.
+	// forged includes altered messages. It changes no state that a later genuine message needs.
 	forged
-	// repeated is an unreliable message with the counter of one that came before.
+	// repeated is an unreliable message that was received before.
 	repeated
-	// afterGap is a genuine reliable message whose forerunners were replaced by forgeries.
+	// afterGap is a genuine reliable message that follows one or more forged ones, so its channel has lost a message.
 	afterGap
 )
 
 type opener struct {
 	direction
-	window replayWindow
+	window antiReplayWindow
 	// failures counts the forgeries on each reliable channel since its last genuine message.
 	failures [transport.Channels]uint64
 }

@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 )
 
-// Someone on the path works on a conversation, by a script of four bytes a step: what to do, to whom, and
-// where and how to change a message. Whatever arrives must have been sent, once, and in order if reliable.
+// An attacker on the path tampers with a connection, by a script of four bytes a step: what to do, to which
+// side, and where and how to change a message. Whatever is delivered must have been sent, arrive once, and be
+// in order if reliable.
 func FuzzHandshakesAndSealedMessages(f *testing.F) {
 	const deliver, say, alter, cut, move, replay, invent, actions = 0, 1, 2, 3, 4, 5, 6, 7
 	handshake := []byte{deliver, 0, 0, 0, deliver, 1, 0, 0, deliver, 0, 0, 0}
@@ -25,7 +26,7 @@ func FuzzHandshakesAndSealedMessages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script, invented []byte) {
 		server, client := begin(t, new(newKey(t, 1).Public()))
 		sides := [2]side{server, client}
-		// These are by the side that is to receive.
+		// Both are indexed by the receiving side.
 		var flying, seen [2][]transport.Event
 		var said [2][transport.Channels]int
 		for script = script[:min(len(script), 400)]; len(script) >= 4; script = script[4:] {
@@ -36,7 +37,7 @@ func FuzzHandshakesAndSealedMessages(f *testing.F) {
 			channel := transport.Channel(where % transport.Channels)
 			from := sides[1-to]
 			if action == say && len(from.Peers()) > 0 {
-				from.Send(peer, channel, append(rig.Message(said[to][channel], 8), to, byte(channel)))
+				from.Send(peer, channel, append(transporttest.Message(said[to][channel], 8), to, byte(channel)))
 				said[to][channel]++
 			}
 			flying[to] = append(flying[to], from.sent()...)
@@ -67,8 +68,8 @@ func FuzzHandshakesAndSealedMessages(f *testing.F) {
 			for channel := range transport.Channel(transport.Channels) {
 				got := map[int]bool{}
 				for i, message := range s.Messages(channel) {
-					number := rig.Number(message)
-					genuine := number < said[to][channel] && bytes.Equal(message, append(rig.Message(number, 8), byte(to), byte(channel)))
+					number := transporttest.Number(message)
+					genuine := number < said[to][channel] && bytes.Equal(message, append(transporttest.Message(number, 8), byte(to), byte(channel)))
 					if !genuine || got[number] || channel != transport.Unreliable && number != i {
 						t.Fatalf("side %d got %x on channel %d", to, s.Messages(channel), channel)
 					}

@@ -15,29 +15,29 @@ import (
 const prologue = "salient transport 1"
 
 const (
-	// helloBytes is the client's ephemeral key, and padding that pays for the reply and its resends.
-	// replyBytes is the server's, then its static key and an empty payload, both sealed.
+	// A hello is the client's ephemeral key, padded so that the anti-amplification limit allows the reply and
+	// its resends. A reply is the server's ephemeral key, then its static key and an empty payload, both encrypted.
 	helloBytes = 512
 	replyBytes = keyBytes + keyBytes + tagBytes + tagBytes
 
 	// handshakeTimeout leaves room for several resends at a round trip of 250 ms.
 	handshakeTimeout = 8 * time.Second
-	// Only maxSlowHandshakes may take longer than slowHandshake, so that abandoned ones give up
-	// their slots while a real player's dial is still being repeated.
+	// Only maxSlowHandshakes may take longer than slowHandshake. That frees the slots of abandoned handshakes
+	// before a real player's dial gives up.
 	slowHandshake     = 2 * time.Second
 	maxSlowHandshakes = 8
-	// maxRepliesPerPoll keeps a crowd of newcomers from delaying play by more than about 2 ms.
+	// maxRepliesPerPoll keeps a burst of handshakes from delaying the match by more than about 2 ms.
 	maxRepliesPerPoll = 4
 )
 
 var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashBLAKE2s)
 
-// A stage is how far a connection has come.
+// A stage is how far a connection's handshake has got.
 type stage uint8
 
 const (
 	awaitingHello   stage = iota // server
-	owingReply                   // server: the hello waits for its turn
+	replyPending                 // server: has the hello, and has yet to reply
 	awaitingConfirm              // server: has the keys, but no proof that the client does
 	awaitingReply                // client
 	established
@@ -55,7 +55,7 @@ func (h *Host) newHandshake() (*noise.HandshakeState, error) {
 	})
 }
 
-// begin follows the inner host's Connected.
+// begin starts the handshake, when the inner host reports Connected.
 func (h *Host) begin(now time.Duration, peer transport.Peer, addr netip.AddrPort) {
 	c := &connection{peer: peer, addr: addr, began: now}
 	h.connections[peer] = c
@@ -79,14 +79,14 @@ func (h *Host) sendHello(c *connection) (err error) {
 	return nil
 }
 
-// receiveHandshake takes a message that came before there were keys.
+// receiveHandshake handles a message that arrived before there were keys.
 func (h *Host) receiveHandshake(c *connection, channel transport.Channel, data []byte) {
 	switch {
 	case channel == transport.Unreliable:
-		// It may have overtaken the handshake, and is as good as lost.
+		// It may have overtaken the handshake, so it is dropped without blame.
 	case channel == transport.Reliable && c.stage == awaitingHello && len(data) == helloBytes:
 		c.hello = [keyBytes]byte(data)
-		c.stage = owingReply
+		c.stage = replyPending
 	case channel == transport.Reliable && c.stage == awaitingReply && len(data) == replyBytes:
 		h.readReply(c, data)
 	default:
@@ -135,7 +135,8 @@ func (h *Host) readReply(c *connection, reply []byte) {
 	c.handshake = nil
 	h.inner.Authenticate(c.peer, &authenticator{in: &c.in, out: &c.out})
 	h.establish(c)
-	// The confirmation travels with the user's first message, so it costs no round trip.
+	// This empty message confirms the keys. It shares a datagram with the caller's first message, so it costs
+	// no round trip.
 	h.Send(c.peer, transport.Reliable, nil)
 }
 
@@ -151,7 +152,7 @@ func (h *Host) advanceHandshakes(now time.Duration) {
 	for slow < len(h.pending) && now-h.pending[slow].began >= slowHandshake {
 		slow++
 	}
-	for _, c := range transport.Surplus(h.pending[:slow], maxSlowHandshakes, func(c *connection) netip.Addr { return c.addr.Addr() }) {
+	for _, c := range transport.ChooseEvictions(h.pending[:slow], maxSlowHandshakes, func(c *connection) netip.Addr { return c.addr.Addr() }) {
 		h.abort(c, transport.TimedOut)
 	}
 	replies := 0
@@ -160,7 +161,7 @@ func (h *Host) advanceHandshakes(now time.Duration) {
 		case c.stage == ended:
 		case now-c.began >= handshakeTimeout:
 			h.abort(c, transport.TimedOut)
-		case c.stage == owingReply && replies < maxRepliesPerPoll:
+		case c.stage == replyPending && replies < maxRepliesPerPoll:
 			replies++
 			if h.sendReply(c) != nil {
 				h.rejected++

@@ -1,6 +1,6 @@
-// Package secure owns encryption: it wraps a transport.Host in another whose every message is
-// secret and authenticated, after a Noise NX handshake. The server proves that it holds its key;
-// who a client is, is for the layers above to ask. It knows nothing of what the messages hold.
+// Package secure owns encryption: it wraps a transport.Host so that every message is encrypted and
+// authenticated, after a Noise NX handshake. The handshake authenticates the server only; the layers above
+// identify clients. It knows nothing of what the messages hold.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package secure
@@ -21,31 +21,32 @@ type connection struct {
 	peer    transport.Peer
 	addr    netip.AddrPort
 	stage   stage
-	leaving bool // the user has called Disconnect
+	leaving bool // Disconnect or Abort has been called
 	began   time.Duration
 
 	handshake *noise.HandshakeState // client, until established
-	hello     [keyBytes]byte        // server, while it owes the reply
+	hello     [keyBytes]byte        // server, until it replies
 	agreed    *transport.Handshake  // from when there are keys
 
 	in  opener
 	out sealer
 }
 
-// An Inner is the host under the encryption.
+// An Inner is the unencrypted host that a Host wraps.
 type Inner interface {
 	transport.Host
 	// Authenticate gives it the means to authenticate a connection's datagrams, once there are keys.
 	Authenticate(peer transport.Peer, with transport.Authenticator)
 }
 
-// A Listener is the host under a server's encryption. Only the handshake can tell it which addresses
-// are real, so that it does not flood one that was forged.
+// A Listener is a server's Inner. It needs the handshake to tell it which addresses are real, so that it
+// cannot be made to flood a spoofed one.
 type Listener interface {
 	Inner
-	// Doubt limits what is sent to each peer by what came from it, and Believe lifts that for one.
-	Doubt()
-	Believe(peer transport.Peer)
+	// RequireAddressValidation limits what is sent to each peer to a multiple of what came from it.
+	// MarkAddressValidated lifts the limit for one peer.
+	RequireAddressValidation()
+	MarkAddressValidated(peer transport.Peer)
 }
 
 // A Host is an encrypted transport.Host. It reports Connected once the handshake is done. A server
@@ -60,7 +61,7 @@ type Host struct {
 	// dialling is true until a client's inner host has connected, or failed to.
 	dialling bool
 
-	// connections is only ever looked up: its order must not reach the wire.
+	// Never iterate over connections: a map's random order would make runs unrepeatable.
 	connections map[transport.Peer]*connection
 	pending     []*connection // handshakes, oldest first
 	rejected    uint64
@@ -77,13 +78,12 @@ func Server(inner Listener, key Key, random io.Reader) *Host {
 	if key.pair.Private == nil {
 		panic("secure: the server needs a key from GenerateKey or ParseKey")
 	}
-	inner.Doubt()
+	inner.RequireAddressValidation()
 	return &Host{inner: inner, listener: inner, random: random, key: key, connections: map[transport.Peer]*connection{}}
 }
 
-// Client encrypts a host that has dialled, as Server does. A server whose key is not pinned gives
-// transport.WrongKey. With a nil pinned any key will do, which stops those who listen but not one
-// who stands in for the server.
+// Client encrypts a host that has dialled. If the server's key is not the pinned one, the connection ends
+// with transport.WrongKey. A nil pinned accepts any key, which stops eavesdroppers but not a man in the middle.
 func Client(inner Inner, pinned *PublicKey, random io.Reader) *Host {
 	h := &Host{inner: inner, random: random, isClient: true, dialling: true, connections: map[transport.Peer]*connection{}}
 	if pinned != nil {
@@ -196,9 +196,9 @@ func (h *Host) receive(c *connection, event *transport.Event) {
 	case afterGap:
 		h.abort(c, transport.Tampered)
 	case genuine:
-		// A message on another channel may overtake the confirmation, and proves as much.
+		// A message on another channel may overtake the confirmation, and equally proves that the client has the keys.
 		if c.stage == awaitingConfirm {
-			h.listener.Believe(c.peer)
+			h.listener.MarkAddressValidated(c.peer)
 			h.establish(c)
 		}
 		if !isConfirm {
@@ -217,7 +217,7 @@ func (h *Host) move(c *connection, event *transport.Event) {
 	}
 }
 
-// abort ends a connection for the user in this very Poll.
+// abort ends a connection, and reports that in the current Poll.
 func (h *Host) abort(c *connection, cause transport.Cause) {
 	h.inner.Abort(c.peer, cause)
 	h.end(c, cause)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/secure"
 )
 
@@ -28,8 +28,7 @@ func newKey(tb testing.TB, seed uint32) secure.Key {
 	return key
 }
 
-// A wire is an inner host that a test works by hand: it keeps what is sent, and gives the events
-// that it is given.
+// A wire is a fake inner host: it records what is sent, and returns the events that the test gives it.
 type wire struct {
 	sent, inbox  []transport.Event
 	disconnected []transport.Peer
@@ -42,8 +41,8 @@ func (w *wire) Disconnect(peer transport.Peer)                       { w.disconn
 func (w *wire) Abort(peer transport.Peer, _ transport.Cause)         { w.Disconnect(peer) }
 func (w *wire) Authenticate(transport.Peer, transport.Authenticator) {}
 func (w *wire) Poll(time.Duration) []transport.Event                 { return take(&w.inbox) }
-func (w *wire) Doubt()                                               {}
-func (w *wire) Believe(transport.Peer)                               {}
+func (w *wire) RequireAddressValidation()                            {}
+func (w *wire) MarkAddressValidated(transport.Peer)                  {}
 func (w *wire) Flush(time.Duration)                                  {}
 func (w *wire) Counters() transport.Counters                         { return transport.Counters{} }
 func (w *wire) Close() error                                         { return nil }
@@ -55,14 +54,14 @@ func take(events *[]transport.Event) []transport.Event {
 }
 
 type side struct {
-	*rig.Node
-	wire *wire
-	rig  *rig.Rig
+	*transporttest.Node
+	wire          *wire
+	transporttest *transporttest.Harness
 }
 
 func (s side) give(events ...transport.Event) {
 	s.wire.inbox = events
-	s.rig.Run(rig.Step)
+	s.transporttest.Run(transporttest.Step)
 }
 
 func (s side) sent() []transport.Event { return take(&s.wire.sent) }
@@ -74,9 +73,9 @@ func (s side) seal(channel transport.Channel, message []byte) transport.Event {
 
 // begin returns two sides whose inner hosts have just connected.
 func begin(t *testing.T, pinned *secure.PublicKey) (server, client side) {
-	r := rig.New(t)
-	server = side{wire: &wire{}, rig: r}
-	client = side{wire: &wire{}, rig: r}
+	r := transporttest.New(t)
+	server = side{wire: &wire{}, transporttest: r}
+	client = side{wire: &wire{}, transporttest: r}
 	server.Node = r.Add(secure.Server(server.wire, newKey(t, 1), seeded(2)))
 	client.Node = r.Add(secure.Client(client.wire, pinned, seeded(3)))
 	server.give(transport.Event{Kind: transport.Connected, Peer: peer})
@@ -160,7 +159,7 @@ func TestABadHelloIsRefusedUnseen(t *testing.T) {
 
 func TestAnUnansweredHandshakeTimesOut(t *testing.T) {
 	server, client := begin(t, nil)
-	took := client.rig.Until(9*time.Second, "the time-out", client.Ended)
+	took := client.transporttest.Until(9*time.Second, "the time-out", client.Ended)
 	if took < 7*time.Second || client.Cause() != transport.TimedOut || len(server.wire.disconnected) != 1 || len(server.Events) != 0 {
 		t.Errorf("after %v the client got %q and the server saw %+v", took, client.Cause(), server.Events)
 	}
@@ -215,7 +214,7 @@ func TestUnreliableMessagesSurviveWrapLongLossAndReordering(t *testing.T) {
 	server, client := connect(t, nil)
 	var all []transport.Event
 	for i := range 140000 {
-		all = append(all, client.seal(transport.Unreliable, rig.Message(i, 4)))
+		all = append(all, client.seal(transport.Unreliable, transporttest.Message(i, 4)))
 	}
 	var want, got []int
 	rejected := uint64(0)
@@ -234,7 +233,7 @@ func TestUnreliableMessagesSurviveWrapLongLossAndReordering(t *testing.T) {
 		}
 	}
 	for _, message := range server.Messages(transport.Unreliable) {
-		got = append(got, rig.Number(message))
+		got = append(got, transporttest.Number(message))
 	}
 	if !slices.Equal(got, want) || server.Counters().Rejected != rejected {
 		t.Errorf("got %v with %d rejected, want %v with %d", got, server.Counters().Rejected, want, rejected)

@@ -26,7 +26,7 @@ func ParsePublicKey(text string) (PublicKey, error) {
 
 func (k PublicKey) String() string { return hex.EncodeToString(k[:]) }
 
-// A Key is a server's private key. It prints as its public half, so that a log cannot leak it.
+// A Key is a server's private key. Printing it shows only the public key, so that a log cannot leak it.
 type Key struct {
 	pair noise.DHKey
 }
@@ -46,7 +46,7 @@ func ParseKey(text string) (Key, error) {
 	if !ok {
 		return Key{}, errors.New("a private key is 64 hex digits")
 	}
-	// Any 32 bytes are a private key, and generating one only reads them.
+	// Any 32 bytes are a valid private key, and GenerateKey only reads them from its source.
 	return GenerateKey(strings.NewReader(string(raw)))
 }
 

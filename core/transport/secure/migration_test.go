@@ -13,7 +13,7 @@ import (
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/secure"
 )
@@ -21,7 +21,7 @@ import (
 // A pair is a server and its one client, which have been connected for a while.
 type pair struct {
 	*stack
-	client *rig.Node
+	client *transporttest.Node
 	socket *netsim.Socket
 	link   *netsim.Impaired
 	// sent is how many rounds play has sent.
@@ -42,10 +42,10 @@ func newPair(t *testing.T, c netsim.Conditions, seed uint32) *pair {
 func (p *pair) play(d time.Duration) {
 	for end := p.Now + d; p.Now < end; p.sent++ {
 		for channel := range transport.Channel(transport.Channels) {
-			p.client.Send(peer, channel, rig.Message(p.sent, 20))
-			p.server.Send(peer, channel, rig.Message(p.sent, 20))
+			p.client.Send(peer, channel, transporttest.Message(p.sent, 20))
+			p.server.Send(peer, channel, transporttest.Message(p.sent, 20))
 		}
-		p.Run(4 * rig.Step)
+		p.Run(4 * transporttest.Step)
 	}
 }
 
@@ -53,7 +53,7 @@ func (p *pair) play(d time.Duration) {
 func (p *pair) wantAll(channels ...transport.Channel) {
 	p.TB.Helper()
 	p.Run(5 * time.Second)
-	for name, n := range map[string]*rig.Node{"client": p.client, "server": p.server} {
+	for name, n := range map[string]*transporttest.Node{"client": p.client, "server": p.server} {
 		if n.Ended() || len(n.Peers()) != 1 {
 			p.TB.Fatalf("the %s had %d connections, and got %q", name, len(n.Peers()), n.Cause())
 		}
@@ -96,7 +96,7 @@ func TestAConnectionFollowsItsClientToANewAddressWithinASecond(t *testing.T) {
 				want = append(want, p.socket.Addr())
 				first := p.sent
 				p.play(time.Second)
-				if got := p.client.Messages(transport.Unreliable); rig.Number(got[len(got)-1]) < first {
+				if got := p.client.Messages(transport.Unreliable); transporttest.Number(got[len(got)-1]) < first {
 					t.Fatalf("%+v, seed %d: nothing new has reached %v", link, seed, p.socket.Addr())
 				}
 			}
@@ -110,12 +110,12 @@ func TestAConnectionFollowsItsClientToANewAddressWithinASecond(t *testing.T) {
 
 // tick has the client send an input, and the server a snapshot on every third call.
 func (p *pair) tick() {
-	p.client.Send(peer, transport.Unreliable, rig.Message(p.sent, 50))
+	p.client.Send(peer, transport.Unreliable, transporttest.Message(p.sent, 50))
 	if p.sent%3 == 0 {
-		p.server.Send(peer, transport.Unreliable, rig.Message(p.sent, 400))
+		p.server.Send(peer, transport.Unreliable, transporttest.Message(p.sent, 400))
 	}
 	p.sent++
-	p.Run(4 * rig.Step)
+	p.Run(4 * transporttest.Step)
 }
 
 func TestAClientThatSendsOnlyInputsIsFollowedWithinASecond(t *testing.T) {
@@ -129,7 +129,7 @@ func TestAClientThatSendsOnlyInputsIsFollowedWithinASecond(t *testing.T) {
 		for range 60 {
 			p.tick()
 		}
-		if got := p.client.Messages(transport.Unreliable); rig.Number(got[len(got)-1]) < first {
+		if got := p.client.Messages(transport.Unreliable); transporttest.Number(got[len(got)-1]) < first {
 			t.Fatalf("nothing new has reached %v", p.socket.Addr())
 		}
 	}
@@ -169,9 +169,9 @@ func TestAClientThatSendsNothingIsFollowedWithinASecondToo(t *testing.T) {
 		p.Run(time.Duration(i) * 70 * ms)
 		p.socket.Rebind(i%2 == 0)
 		p.Until(time.Second, "a message at the new address", func() bool {
-			p.server.Send(peer, transport.Unreliable, rig.Message(i, 4))
+			p.server.Send(peer, transport.Unreliable, transporttest.Message(i, 4))
 			got := p.client.Messages(transport.Unreliable)
-			return len(got) > 0 && rig.Number(got[len(got)-1]) == i
+			return len(got) > 0 && transporttest.Number(got[len(got)-1]) == i
 		})
 	}
 }
@@ -194,7 +194,7 @@ func TestAReplayedOrForgedDatagramMovesNothing(t *testing.T) {
 		for _, damaged := range damage(transport.Event{Data: datagram}) {
 			stranger.Send(p.Now, p.addr, damaged.Data)
 		}
-		p.play(rig.Step)
+		p.play(transporttest.Step)
 	}
 	p.wantAll(transport.Reliable, transport.Bulk)
 	if got := p.bytesAt(stranger); got != 0 || len(p.moves()) != 0 {
@@ -202,7 +202,7 @@ func TestAReplayedOrForgedDatagramMovesNothing(t *testing.T) {
 	}
 }
 
-// This is also what a client does that gives another's address as its own.
+// A client that spoofs another's address has the same effect.
 func TestACopyThatOutrunsTheOriginalMovesNothingAndIsNotAmplified(t *testing.T) {
 	p := newPair(t, typical, 1)
 	stranger, copied := p.Network.Listen(), 0
@@ -220,7 +220,7 @@ func TestACopyThatOutrunsTheOriginalMovesNothingAndIsNotAmplified(t *testing.T) 
 	}
 }
 
-// forgeries returns one of ENet's commands in a datagram for the first slot, with each of the session numbers.
+// forgeries returns datagrams for slot 0 that hold one ENet command, one for each session number.
 func forgeries(command ...byte) (datagrams [][]byte) {
 	const hasTime, sessionShift = 0x8000, 12
 	for session := range uint16(4) {
@@ -260,20 +260,20 @@ func TestAForgedSenderCanNeitherEndNorStallAConnection(t *testing.T) {
 	}
 }
 
-// An untrailed host knows nothing of trailers, like one of an earlier version.
-type untrailed struct{ *enet.Host }
+// A noTrailers host ignores Authenticate, as one of an earlier version does.
+type noTrailers struct{ *enet.Host }
 
-func (untrailed) Authenticate(transport.Peer, transport.Authenticator) {}
+func (noTrailers) Authenticate(transport.Peer, transport.Authenticator) {}
 
 func TestASideOfAnEarlierVersionCanStillBeToldSo(t *testing.T) {
 	for _, oldServer := range []bool{true, false} {
-		r := rig.New(t)
+		r := transporttest.New(t)
 		socket := r.Network.Listen()
 		listening := must(enet.Listen(socket, 1, 1))
 		dialling := must(enet.Dial(r.Network.Listen(), socket.Addr(), 2))
-		below := [2]secure.Listener{listening, untrailed{dialling}}
+		below := [2]secure.Listener{listening, noTrailers{dialling}}
 		if oldServer {
-			below = [2]secure.Listener{untrailed{listening}, dialling}
+			below = [2]secure.Listener{noTrailers{listening}, dialling}
 		}
 		server := r.Add(secure.Server(below[0], newKey(t, 1), seeded(1)))
 		client := r.Add(secure.Client(below[1], nil, seeded(2)))

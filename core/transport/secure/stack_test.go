@@ -13,7 +13,7 @@ import (
 
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
@@ -35,15 +35,15 @@ func must[T any](value T, err error) T {
 
 // A stack is an encrypted ENet server on a simulated network.
 type stack struct {
-	*rig.Rig
-	server   *rig.Node
+	*transporttest.Harness
+	server   *transporttest.Node
 	listener *netsim.Socket
 	addr     netip.AddrPort
 	seed     uint32
 }
 
 func newStack(tb testing.TB, maxPeers int, seed uint32) *stack {
-	s := &stack{Rig: rig.New(tb), seed: seed}
+	s := &stack{Harness: transporttest.New(tb), seed: seed}
 	socket := s.Network.Listen()
 	s.listener, s.addr = socket, socket.Addr()
 	s.server = s.Add(secure.Server(must(enet.Listen(socket, maxPeers, seed)), newKey(tb, 1), seeded(seed)))
@@ -55,13 +55,13 @@ func (s *stack) dialPlain(c netsim.Conditions) *enet.Host {
 	return must(enet.Dial(netsim.Impair(s.Network.Listen(), c, uint64(s.seed)), s.addr, s.seed))
 }
 
-func (s *stack) dial(c netsim.Conditions) *rig.Node {
+func (s *stack) dial(c netsim.Conditions) *transporttest.Node {
 	inner := s.dialPlain(c)
 	return s.Add(secure.Client(inner, nil, seeded(s.seed)))
 }
 
 // join connects count clients at once.
-func (s *stack) join(count int, c netsim.Conditions) (clients []*rig.Node) {
+func (s *stack) join(count int, c netsim.Conditions) (clients []*transporttest.Node) {
 	s.TB.Helper()
 	want := len(s.server.Peers()) + count
 	for range count {
@@ -88,7 +88,7 @@ func TestTheLargestSnapshotStaysOneUnreliableDatagram(t *testing.T) {
 		for range 20 {
 			client.Send(peer, transport.Reliable, nil)
 		}
-		s.server.Send(peer, transport.Unreliable, rig.Message(i, transport.MaxUnreliable))
+		s.server.Send(peer, transport.Unreliable, transporttest.Message(i, transport.MaxUnreliable))
 		s.Run(50 * ms)
 	}
 	s.Run(2 * time.Second)
@@ -108,9 +108,9 @@ func TestAbandonedHandshakesKeepNoPlayerOut(t *testing.T) {
 		for range 200 {
 			// These go on answering pings, so ENet alone would keep them for ever.
 			idler := s.Add(s.dialPlain(netsim.Conditions{}))
-			s.Run(rig.Step * 2)
+			s.Run(transporttest.Step * 2)
 			if saysHello {
-				idler.Send(peer, transport.Reliable, rig.Message(1, 512))
+				idler.Send(peer, transport.Reliable, transporttest.Message(1, 512))
 			}
 			idler.Frozen = len(idler.Events) == 0
 		}
@@ -186,12 +186,12 @@ func TestARunRepeatsByteForByteFromItsSeed(t *testing.T) {
 }
 
 // exchange returns one round of traffic: an input from each client, and a snapshot back.
-func exchange(s *stack, clients []*rig.Node, channels transport.Channel, serverTime *time.Duration) func() {
+func exchange(s *stack, clients []*transporttest.Node, channels transport.Channel, serverTime *time.Duration) func() {
 	peers := s.server.Peers()
 	input := make([]byte, 60)
 	snapshot := make([]byte, 1000)
 	return func() {
-		s.Now += rig.Step
+		s.Now += transporttest.Step
 		for _, c := range clients {
 			c.Poll(s.Now)
 			c.Send(peer, transport.Unreliable, input)
@@ -249,7 +249,7 @@ func TestTheWholeStackRunsOverRealSockets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := rig.New(t)
+	r := transporttest.New(t)
 	server := r.Add(secure.Server(must(enet.Listen(listener, 4, 1)), key, rand.Reader))
 	client := r.Add(secure.Client(must(enet.Dial(socket, addr, 2)), new(key.Public()), rand.Reader))
 	await := func(what string, done func() bool) {
@@ -259,7 +259,7 @@ func TestTheWholeStackRunsOverRealSockets(t *testing.T) {
 		})
 	}
 	await("the handshake", func() bool { return len(server.Peers()) == 1 })
-	message := rig.Message(1, transport.MaxReliable)
+	message := transporttest.Message(1, transport.MaxReliable)
 	server.Send(server.Peers()[0], transport.Bulk, message)
 	server.Disconnect(server.Peers()[0])
 	await("the goodbye", client.Ended)
@@ -301,7 +301,7 @@ func TestAMessageCarriesTheRoundTrip(t *testing.T) {
 	s.Run(5 * time.Second)
 	client.Send(peer, transport.Unreliable, []byte("input"))
 	s.Run(100 * ms)
-	if got := s.server.Events[1].RoundTrip; got < typical.Latency || got > typical.Latency+3*rig.Step {
+	if got := s.server.Events[1].RoundTrip; got < typical.Latency || got > typical.Latency+3*transporttest.Step {
 		t.Errorf("got %v on a link of %v", got, typical.Latency)
 	}
 }

@@ -40,7 +40,7 @@ func wantRepliesFrom(t *testing.T, addresses ...string) {
 			client.Send(0, to, nil)
 			_, from := await(t, server, buf)
 			clients = append(clients, client)
-			replies = append(replies, transport.Datagram{From: server.Dialled(), To: from, Data: []byte(ip)})
+			replies = append(replies, transport.Datagram{From: server.LocalIP(), To: from, Data: []byte(ip)})
 			server.SendBatch(0, replies[i:])
 		}
 		server.SendBatch(0, replies)
@@ -77,7 +77,7 @@ func TestAClientGoesOnWhenItsMachineGetsANewAddress(t *testing.T) {
 		client.Send(0, to, nil) // this one may be lost
 		client.Send(0, to, nil)
 		_, from := await(t, server, buf)
-		server.SendBatch(0, []transport.Datagram{{From: server.Dialled(), To: from}})
+		server.SendBatch(0, []transport.Datagram{{From: server.LocalIP(), To: from}})
 		await(t, client, buf)
 		if from.Addr().String() != "192.0.2.1" {
 			t.Errorf("the client is at %v", from)

@@ -54,7 +54,7 @@ func (c *netConn) read(d *datagram) (err error) {
 	if err != nil {
 		return err
 	}
-	d.dialled = dialledAddress(control[:controlBytes])
+	d.localIP = localIPOf(control[:controlBytes])
 	return nil
 }
 
@@ -63,7 +63,7 @@ func (c *netConn) write(d transport.Datagram) error {
 		if _, _, err := c.WriteMsgUDPAddrPort(d.Data, c.sent.sendFrom(d.From), d.To); err == nil {
 			return nil
 		}
-		// It may be a broadcast address, to which a query can come but from which no reply can leave.
+		// From may be a broadcast address, which can receive a query but cannot be a reply's source.
 	}
 	_, err := c.WriteToUDPAddrPort(d.Data, d.To)
 	return err

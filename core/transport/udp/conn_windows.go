@@ -13,8 +13,8 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// openConn uses package net wherever that works. It gives up on a socket that refuses
-// SIO_UDP_NETRESET, as those of Wine 8 do, though that only silences errors which readAhead skips.
+// openConn prefers package net. That fails on a socket that refuses SIO_UDP_NETRESET, as Wine 8's do,
+// although the option only hides errors that readAhead skips anyway. Winsock is then used directly.
 func openConn(o options) (blockingConn, netip.AddrPort, error) {
 	conn, local, err := openNetConn(o)
 	if call, ok := errors.AsType[*os.SyscallError](err); ok && call.Syscall == "wsaioctl" {
@@ -23,12 +23,12 @@ func openConn(o options) (blockingConn, netip.AddrPort, error) {
 	return conn, local, err
 }
 
-// A winsockConn is a blockingConn straight on Winsock. A read that waits takes up a thread. It leaves
-// the source address of a reply to the system.
+// A winsockConn is a blockingConn made directly on Winsock. A blocked read occupies a thread. The system
+// chooses the source address of replies.
 type winsockConn struct {
 	socket, closing windows.Handle
 	to              windows.SockaddrInet4
-	// reading keeps Close from freeing the handles, which Windows would reuse, under a read.
+	// reading keeps Close from freeing the handles during a read, as Windows would reuse them.
 	reading sync.Mutex
 	closed  bool
 	// The system writes to these while a read waits, so they cannot be on a stack, which may move.

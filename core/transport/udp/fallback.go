@@ -16,15 +16,15 @@ const maxAddresses = 16
 // A Fallback is a transport.Socket to a host that may have several addresses. The first datagram goes to
 // one of them, and later ones to all, until one answers. From then on it talks to that address alone.
 type Fallback struct {
-	// sockets has one for each address that is still in the running.
+	// sockets has one socket for each address that is still being tried.
 	sockets []*Socket
-	// server stands for whichever of them answers.
+	// server is the address that callers see, whichever one answers.
 	server  netip.AddrPort
 	sentOne bool
 }
 
-// DialAny is Dial to whichever of the name's addresses answers. If the name has the address preferred, that is
-// tried first. The address that is returned is the one to send to, and the sender of all that is received.
+// DialAny is like Dial, but uses whichever of the name's addresses answers. If preferred is among them, it is
+// tried first. Callers send to the returned address, and see it as the sender of all that they receive.
 func DialAny(ctx context.Context, hostport string, preferred netip.AddrPort) (*Fallback, netip.AddrPort, error) {
 	return dialAny(ctx, net.DefaultResolver.LookupNetIP, hostport, preferred)
 }

@@ -1,19 +1,19 @@
 package udp
 
-// A Group is many sockets of one owner, who asks the system about all of them at once rather than
-// read each to find it empty. The zero value is ready.
+// A Group polls many sockets in one system call, which is cheaper than reading each only to find it empty.
+// The zero value is ready to use.
 type Group struct {
 	sockets []*Socket
 	system  systemGroup
 }
 
-// Add makes a socket's Receive give nothing, once it has run dry, until a Check finds more.
+// Add puts a socket in the group. Once its Receive has found it empty, it is not read again until a Check finds data.
 func (g *Group) Add(s *Socket) {
 	g.sockets = append(g.sockets, s)
 	s.grouped = true
 }
 
-// Check notes which sockets have a datagram waiting. None of them may be in use meanwhile.
+// Check finds the sockets that have a datagram waiting. None of them may be in use meanwhile.
 func (g *Group) Check() { g.system.check(g.sockets) }
 
 // Waiting reports whether Receive may have something to give.

@@ -2,8 +2,8 @@ package udp
 
 import "golang.org/x/sys/unix"
 
-// With no time-out, poll leaves nothing behind in the sockets. An epoll set would, and on loopback the
-// sender would pay for that with each datagram.
+// systemGroup uses poll with no timeout, which registers nothing with the sockets. With epoll, each datagram
+// sent over loopback would cost its sender a notification.
 type systemGroup struct{ fds []unix.PollFd }
 
 func (g *systemGroup) check(sockets []*Socket) {
@@ -17,7 +17,7 @@ func (g *systemGroup) check(sockets []*Socket) {
 	}
 	_, err := unix.Poll(g.fds, 0)
 	for i, s := range sockets {
-		// What has been read ahead keeps a socket from being marked empty, until Receive has used it up.
+		// Only Receive marks a socket empty, as it may hold datagrams that it has already read from the kernel.
 		s.empty = s.empty && err == nil && g.fds[i].Fd >= 0 && g.fds[i].Revents == 0
 	}
 }

@@ -23,7 +23,7 @@ func TestAGroupFindsTheSocketsThatHaveSomething(t *testing.T) {
 	if _, _, ok := busy.Receive(1, nil); ok {
 		t.Error("a socket that had run dry was read before a check")
 	}
-	// One datagram to a check leaves the rest of a batch waiting where the system cannot see it.
+	// Reading one datagram after each check leaves the rest of a batch in our buffers, where poll cannot see it.
 	for got, began := 0, time.Now(); got < count; runtime.Gosched() {
 		group.Check()
 		if idle.Waiting() || closed.Waiting() || time.Since(began) > 10*time.Second {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// maxReads bounds the system calls of one Receive, when all that they bring is dropped.
+	// maxReads limits the system calls of one Receive when every datagram read is dropped.
 	maxReads = 16
 	// datagramCostBytes is what a network card's driver typically charges to the socket's buffer for a
 	// datagram, however small.
@@ -29,19 +29,20 @@ type mmsghdr struct {
 	length uint32
 }
 
-// A stamp is the control message of SO_TIMESTAMPNS.
-type stamp struct {
+// A timestamp is the control message of SO_TIMESTAMPNS.
+type timestamp struct {
 	header unix.Cmsghdr
 	at     unix.Timespec
 }
 
-// A readSlot takes a datagram in two parts, so that a batch of small ones touches little memory.
+// A readSlot receives a datagram's first bytes; the rest goes to a tail. So a batch of small datagrams
+// touches little memory.
 type readSlot struct {
 	from    unix.RawSockaddrInet4
 	vectors [2]unix.Iovec
 	// control has room for the messages that the kernel may add, which come in this order.
 	control struct {
-		stamp      stamp
+		timestamp  timestamp
 		packetInfo packetInfo
 	}
 	head [headBytes]byte
@@ -60,9 +61,9 @@ type writeSlot struct {
 type rawSocket struct {
 	fd          int
 	remote      netip.AddrPort // if connected
-	stamped     bool
+	timestamped bool
 	bufferBytes int
-	// calls counts those into the kernel.
+	// calls counts system calls.
 	calls int
 
 	headers []mmsghdr
@@ -71,8 +72,8 @@ type rawSocket struct {
 	// slots[next:filled] have been read from the kernel and not yet handed out.
 	next, filled   int
 	readAt, waited time.Duration
-	watch          stopwatch
-	dialled        netip.Addr
+	clock          timestampClock
+	localIP        netip.Addr
 
 	writeHeaders []mmsghdr
 	writeSlots   []writeSlot
@@ -93,8 +94,9 @@ func openNative(o options) (systemSocket, netip.AddrPort, error) {
 		headers: make([]mmsghdr, o.batch), slots: make([]readSlot, o.batch), tails: make([]tail, o.batch),
 		writeHeaders: make([]mmsghdr, o.batch), writeSlots: make([]writeSlot, o.batch),
 	}
-	// Without stamps or a known size the socket still works: it is read more often, or less exactly.
-	s.stamped = o.stamped && unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) == nil
+	// The socket works without these. With no timestamps arrival times are less exact, and with no known
+	// buffer size it is read more often.
+	s.timestamped = o.timestamped && unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) == nil
 	s.bufferBytes, _ = unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
 	for i := range o.batch {
 		s.link(i)
@@ -102,7 +104,7 @@ func openNative(o options) (systemSocket, netip.AddrPort, error) {
 	return s, local, nil
 }
 
-// link points one header of each direction at its slot.
+// link points the i-th read and write headers at their buffers.
 func (s *rawSocket) link(i int) {
 	slot, header := &s.slots[i], &s.headers[i].header
 	slot.vectors[0].Base = &slot.head[0]
@@ -186,26 +188,26 @@ func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort,
 	return 0, netip.AddrPort{}, false
 }
 
-// takeControl reads a datagram's control messages. It also readies the header for the next read, as the
-// kernel has set its length to what it used.
+// takeControl reads a datagram's control messages. It also resets the header's control length, which the
+// kernel shortened, for the next read.
 func (s *rawSocket) takeControl(now time.Duration, header *unix.Msghdr, slot *readSlot) {
 	control := unsafe.Slice(header.Control, header.Controllen)
 	header.SetControllen(int(unsafe.Sizeof(slot.control)))
 	s.waited = 0
-	if st := &slot.control.stamp; len(control) > 0 && st.header.Level == unix.SOL_SOCKET && st.header.Type == unix.SCM_TIMESTAMPNS {
-		s.waited = s.watch.waited(now, st.at.Nano())
+	if st := &slot.control.timestamp; len(control) > 0 && st.header.Level == unix.SOL_SOCKET && st.header.Type == unix.SCM_TIMESTAMPNS {
+		s.waited = s.clock.waited(now, st.at.Nano())
 		control = control[unsafe.Sizeof(*st):]
 	}
-	s.dialled = dialledAddress(control)
+	s.localIP = localIPOf(control)
 }
 
-func (s *rawSocket) Dialled() netip.Addr   { return s.dialled }
+func (s *rawSocket) LocalIP() netip.Addr   { return s.localIP }
 func (s *rawSocket) Waited() time.Duration { return s.waited }
 func (s *rawSocket) backlog() int          { return s.bufferBytes / datagramCostBytes }
 
 // read refills the slots, and reports whether anything came.
 func (s *rawSocket) read(now time.Duration) bool {
-	// A short batch emptied the kernel's queue, so asking again in the same poll is a wasted call.
+	// If the last batch was not full, it emptied the kernel's queue, so another call in the same poll would be wasted.
 	emptied := s.filled > 0 && s.filled < len(s.slots) && now == s.readAt
 	s.next = 0
 	s.filled = 0
@@ -213,15 +215,14 @@ func (s *rawSocket) read(now time.Duration) bool {
 	if emptied {
 		return false
 	}
-	if s.stamped {
-		s.watch.set(now) // before the call, which takes a while
+	if s.timestamped {
+		s.clock.set(now) // before the call, which takes a while
 	}
 	s.calls++
 	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd),
 		uintptr(unsafe.Pointer(&s.headers[0])), uintptr(len(s.headers)), 0, 0, 0)
 	if errno != 0 {
-		// Either nothing waits, or an ICMP error came. Anyone can forge those, so only silence
-		// ends a connection.
+		// Either nothing is waiting, or an ICMP error arrived. Anyone can forge those, so they never end a connection.
 		return false
 	}
 	s.filled = int(count)
@@ -241,9 +242,9 @@ func (s *rawSocket) Send(_ time.Duration, to netip.AddrPort, data []byte) {
 	s.recoverFrom(errno)
 }
 
-// recoverFrom follows a send. One that failed is one more lost datagram. But a connected socket keeps the
-// source address that it began with, and fails for good once the machine has lost that, as on a change from
-// Wi-Fi to a cable. Connecting again makes the kernel choose a new one.
+// recoverFrom handles a send's error, which usually just means a lost datagram. But a connected socket keeps
+// its first source address, and fails for good once the machine loses that address, as on a change from Wi-Fi
+// to a cable. Reconnecting makes the kernel choose a new one.
 func (s *rawSocket) recoverFrom(errno unix.Errno) {
 	noRoute := errno == unix.ENETUNREACH || errno == unix.EINVAL || errno == unix.EDESTADDRREQ
 	if !noRoute || !s.remote.IsValid() {
@@ -270,7 +271,7 @@ func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
 			s.calls++
 			count, _, errno := unix.RawSyscall6(unix.SYS_SENDMMSG, uintptr(s.fd),
 				uintptr(unsafe.Pointer(&s.writeHeaders[done])), uintptr(len(part)-done), 0, 0, 0)
-			// The kernel stops at a datagram that it cannot send. That one is lost, and the rest must not be.
+			// The kernel stops at the first datagram that it cannot send. Skip that one, and send the rest.
 			if errno != 0 || count == 0 {
 				s.recoverFrom(errno)
 				count = 1

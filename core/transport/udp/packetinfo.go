@@ -5,15 +5,15 @@ import (
 	"unsafe"
 )
 
-// A socket on every address of a machine learns which of them a datagram came to, and chooses which one a
-// datagram leaves from, by the control message IP_PKTINFO. Each system lays out its packetInfo in its own way.
+// A socket that listens on all of a machine's addresses uses the control message IP_PKTINFO to learn which
+// address a datagram came to, and to choose which one a reply leaves from. Its layout, packetInfo, differs by system.
 
 func (p *packetInfo) bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p))
 }
 
-// dialledAddress reads the control message that came with a datagram, if one did.
-func dialledAddress(control []byte) netip.Addr {
+// localIPOf returns the destination address from a received datagram's control message, if it has one.
+func localIPOf(control []byte) netip.Addr {
 	if len(control) == 0 {
 		return netip.Addr{}
 	}
@@ -22,7 +22,7 @@ func dialledAddress(control []byte) netip.Addr {
 	return p.destination()
 }
 
-// sendFrom returns the control message that sends a datagram from an address, which is empty for no address.
+// sendFrom returns the control message that sets a datagram's source address, or nil for a zero address.
 func (p *packetInfo) sendFrom(source netip.Addr) []byte {
 	if !source.Is4() {
 		return nil

@@ -11,15 +11,14 @@ import (
 
 type datagram struct {
 	from    netip.AddrPort
-	dialled netip.Addr
+	localIP netip.Addr
 	size    int
 	at      time.Time
 	// One byte more than the limit shows that a datagram was over it.
 	data [transport.MaxDatagram + 1]byte
 }
 
-// A blockingConn is a socket whose reads wait. Close ends a read with net.ErrClosed. One goroutine reads,
-// and one writes.
+// A blockingConn is a socket whose reads wait. Close ends a read with net.ErrClosed. One goroutine reads, and one writes.
 type blockingConn interface {
 	// read fills in all of d but the time.
 	read(d *datagram) error
@@ -27,15 +26,15 @@ type blockingConn interface {
 	Close() error
 }
 
-// A portableSocket has only reads that block to work with, so a goroutine reads ahead. A fixed set
-// of buffers goes round between the two channels; when all are full, datagrams wait in the kernel.
+// A portableSocket makes a non-blocking socket of a blocking one, with a goroutine that reads ahead. A fixed
+// set of buffers circulates between the two channels. When all are filled, datagrams wait in the kernel.
 type portableSocket struct {
 	conn         blockingConn
 	free, filled chan *datagram
 	stop, done   chan struct{}
-	watch        stopwatch
+	clock        timestampClock
 	waited       time.Duration
-	dialled      netip.Addr
+	localIP      netip.Addr
 }
 
 func openPortable(o options) (systemSocket, netip.AddrPort, error) {
@@ -90,8 +89,8 @@ func (s *portableSocket) Receive(now time.Duration, buf []byte) (int, netip.Addr
 		d := <-s.filled
 		fits, from := d.size <= len(buf), d.from
 		n := copy(buf, d.data[:d.size])
-		s.waited = s.watch.waited(now, d.at.UnixNano())
-		s.dialled = d.dialled
+		s.waited = s.clock.waited(now, d.at.UnixNano())
+		s.localIP = d.localIP
 		s.free <- d
 		if fits {
 			return n, from, true
@@ -112,7 +111,7 @@ func (s *portableSocket) SendBatch(_ time.Duration, batch []transport.Datagram) 
 }
 
 func (s *portableSocket) Waited() time.Duration { return s.waited }
-func (s *portableSocket) Dialled() netip.Addr   { return s.dialled }
+func (s *portableSocket) LocalIP() netip.Addr   { return s.localIP }
 func (s *portableSocket) backlog() int          { return cap(s.filled) }
 
 func (s *portableSocket) Close() error {

@@ -36,8 +36,8 @@ type options struct {
 	bufferBytes int
 	// batch is the most datagrams that one system call reads or writes.
 	batch int
-	// stamped asks the kernel when each datagram arrived.
-	stamped bool
+	// timestamped asks the kernel for each datagram's time of arrival.
+	timestamped bool
 	// backlog is the most datagrams that the portable reader holds.
 	backlog int
 }
@@ -47,7 +47,7 @@ func (o options) everyAddress() bool { return o.local.Addr().IsUnspecified() && 
 
 // A server's buffers cover half a second of 128 clients; a client's, a burst of a download.
 var (
-	serverOptions = options{bufferBytes: 4 << 20, batch: 192, backlog: 4096, stamped: true}
+	serverOptions = options{bufferBytes: 4 << 20, batch: 192, backlog: 4096, timestamped: true}
 	clientOptions = options{bufferBytes: 512 << 10, batch: 8, backlog: 256}
 )
 
@@ -173,8 +173,8 @@ func (s *Socket) carries(to netip.AddrPort, data []byte) bool {
 // Waited implements transport.BatchSocket. A dialled socket may not know, and then gives zero.
 func (s *Socket) Waited() time.Duration { return s.system.Waited() }
 
-// Dialled implements transport.BatchSocket.
-func (s *Socket) Dialled() netip.Addr { return s.system.Dialled() }
+// LocalIP implements transport.BatchSocket.
+func (s *Socket) LocalIP() netip.Addr { return s.system.LocalIP() }
 
 // Backlog returns about how many datagrams can wait unread before the system drops one.
 func (s *Socket) Backlog() int { return s.system.backlog() }

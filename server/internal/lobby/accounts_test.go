@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-func (s *scene) vouch(key, subject, name string) (session lobby.Session, err error) {
+func (s *scene) studioSignIn(key, subject, name string) (session lobby.Session, err error) {
 	err = s.endpoint.Call(ctx, "POST", "/v1/studio/sessions", key, map[string]string{"subject": subject, "name": name}, &session)
 	return session, err
 }
@@ -25,7 +25,7 @@ func TestEveryRouteIsUsedAsTheOpenAPIFileSays(t *testing.T) {
 		p, m := party[0], match(line(party[0].ID, 1, 1))
 		check(s.endpoint.Call(ctx, "GET", "/healthz", "", nil, nil))
 		check(s.endpoint.Call(ctx, "GET", "/v1/openapi.yaml", "", nil, nil))
-		must(s.vouch(must(s.store().NewCredential(ctx, store.StudioRole, "login")), "steam:1", "Ann"))
+		must(s.studioSignIn(must(s.store().NewCredential(ctx, store.StudioRole, "login")), "steam:1", "Ann"))
 		must(p.SignIn(ctx, p.Guest))
 		must(p.Profile(ctx))
 		must(p.ChangeProfile(ctx, lobby.ProfileChange{}))
@@ -66,7 +66,7 @@ func TestAGuestKeepsTheirProfileAcrossSessions(t *testing.T) {
 
 		s.pass(store.SessionLife)
 		refused(s, errorOf(p.Profile(ctx)), "unauthorized")
-		s.tend()
+		s.expire()
 		same(s, "sessions after clean-up", s.count("sessions"), 0)
 		same(s, "profile", must(p.SignIn(ctx, p.Guest)).Profile, lobby.Profile{ID: p.ID, Name: name, Loadout: "medic", Cosmetics: "hat=3"})
 
@@ -103,19 +103,19 @@ func TestAStudioVouchesForItsPlayers(t *testing.T) {
 		refused(s, errorOf(guest.SignIn(ctx, guest.Guest)), "forbidden")
 		refused(s, errorOf(guest.Queue(ctx, anywhere)), "unauthorized")
 
-		first := must(s.vouch(key, "steam:1", "Ann"))
-		again := must(s.vouch(key, "steam:1", "Anna"))
+		first := must(s.studioSignIn(key, "steam:1", "Ann"))
+		again := must(s.studioSignIn(key, "steam:1", "Anna"))
 		same(s, "the same subject", again.Profile, lobby.Profile{ID: first.Profile.ID, Name: "Anna"})
-		same(s, "another subject is the same player", must(s.vouch(key, "steam:2", "Anna")).Profile.ID == first.Profile.ID, false)
+		same(s, "another subject is the same player", must(s.studioSignIn(key, "steam:2", "Anna")).Profile.ID == first.Profile.ID, false)
 		client := &lobby.Client{Endpoint: s.endpoint, Token: first.Token}
 		refused(s, errorOf(client.ChangeProfile(ctx, lobby.ProfileChange{Name: new("Admin"), Loadout: new("medic")})), "forbidden")
 		same(s, "profile", must(client.Profile(ctx)), again.Profile)
 
-		refused(s, errorOf(s.vouch(s.credential, "steam:1", "Ann")), "unauthorized")
+		refused(s, errorOf(s.studioSignIn(s.credential, "steam:1", "Ann")), "unauthorized")
 		refused(s, lobbyclient.NewClient(s.endpoint, key).Deregister(ctx), "unauthorized")
 		check(s.store().Revoke(ctx, "login"))
 		check(s.store().AdoptCredential(ctx, store.StudioRole, key))
-		refused(s, errorOf(s.vouch(key, "steam:1", "Ann")), "unauthorized")
+		refused(s, errorOf(s.studioSignIn(key, "steam:1", "Ann")), "unauthorized")
 	})
 }
 
@@ -156,7 +156,7 @@ func TestRatesAreLimitedWithoutStarvingNeighbours(t *testing.T) {
 	s.pass(time.Second)
 	same(t, "a second later", allowed(func() error { return errorOf(s.public.Totals(ctx)) }), 2)
 
-	// A player gets 10 a second. Each of these spends one, and the address pays for the next.
+	// A player may make 10 requests a second. Each of these spends one, and the next is charged to the address.
 	for how, renew := range map[string]func(){
 		"a route that is not a player's": func() { refused(t, lobbyclient.NewClient(s.endpoint, p.Token).Deregister(ctx), "unauthorized") },
 		"a new session":                  func() { must(p.SignIn(ctx, p.Guest)) },
@@ -182,12 +182,12 @@ func TestANameIsNormalizedAsAServerWouldAndFitsInAnyScript(t *testing.T) {
 		long := strings.Repeat("कि", 32)
 		for typed, want := range map[string]string{"Ann\x20": "Ann", "Ann\u00a0": "Ann", "A\u200bnn": "Ann", "Zoe\u0308": "Zoë", long: long} {
 			same(s, "a guest", must(s.public.NewGuest(ctx, typed)).Profile.Name, want)
-			same(s, "a studio's player", must(s.vouch(key, "steam:1", typed)).Profile.Name, want)
+			same(s, "a studio's player", must(s.studioSignIn(key, "steam:1", typed)).Profile.Name, want)
 			same(s, "a change", must(p.ChangeProfile(ctx, lobby.ProfileChange{Name: &typed})).Name, want)
 		}
 		for _, typed := range []string{"\u3164", long + "x"} {
 			refused(s, errorOf(s.public.NewGuest(ctx, typed)), "invalid")
-			refused(s, errorOf(s.vouch(key, "steam:1", typed)), "invalid")
+			refused(s, errorOf(s.studioSignIn(key, "steam:1", typed)), "invalid")
 			refused(s, errorOf(p.ChangeProfile(ctx, lobby.ProfileChange{Name: &typed})), "invalid")
 		}
 		same(s, "a ticket", v.admit(new(must(newPlayer(s.endpoint, long).Join(ctx, v.ServerID())))).Name, long)

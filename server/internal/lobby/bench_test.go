@@ -24,14 +24,14 @@ import (
 
 const (
 	benchServers, benchSeats = 1000, 128
-	// One batch more than 10,000 keeps that many queued while a batch fetches its tickets.
+	// One extra batch keeps 10,000 players queued while a batch fetches its tickets.
 	benchPlayers = 10_000 + store.MaxBatch
 	benchRounds  = 22
 	benchMatches = 200
 	connections  = 32
 )
 
-// perSecond does count things over all the connections.
+// perSecond runs count operations over all the connections, and returns their rate.
 func perSecond(count int, do func(i int)) float64 {
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -62,7 +62,7 @@ func (v *lockedServer) beat() {
 type load struct {
 	store *store.Store
 	db    *sql.DB
-	// keptAt is when every place in the queue was last renewed.
+	// keptAt is when every queue entry was last refreshed.
 	keptAt  time.Time
 	players []*player
 	servers []*lockedServer
@@ -70,7 +70,7 @@ type load struct {
 	record  func(name string, value float64)
 }
 
-// needed is what 100,000 players ask for, as docs/reference/lobby.md works it out.
+// needed has the rates that 100,000 players need, as docs/reference/lobby.md works them out.
 var needed = map[string]float64{
 	"new guests a second": 3, "sign-ins a second": 25, "changes of party a second": 15, "heartbeats a second": 200, "polls a second": 500,
 	"the same, with queueing again": 56, "pages of 50 servers a second": 56, "results of 128 lines a second": 0.56,
@@ -171,7 +171,7 @@ func (l *load) runInBackground() (stop func()) {
 	for i, v := range l.servers {
 		repeat(lobbyclient.HeartbeatInterval*time.Duration(i)/benchServers, v.beat)
 	}
-	repeat(0, func() { check(l.store.Tend(ctx)) })
+	repeat(0, func() { check(l.store.Expire(ctx)) })
 	return func() {
 		close(over)
 		running.Wait()
@@ -179,8 +179,8 @@ func (l *load) runInBackground() (stop func()) {
 }
 
 func (l *load) queueBatch(first int, version lobby.Version) {
-	// Those who wait do not poll here, and on a slow machine would lose their places.
-	if time.Since(l.keptAt) > store.QueueSilence/3 {
+	// The waiting players do not poll here, and on a slow machine would be dropped from the queue.
+	if time.Since(l.keptAt) > store.QueueTimeout/3 {
 		must(l.db.Exec(`UPDATE queue SET seen_ms = $1`, l.store.NowMs()))
 		l.keptAt = time.Now()
 	}
@@ -192,7 +192,7 @@ func (l *load) queueBatch(first int, version lobby.Version) {
 	})
 }
 
-// measureQueue runs the rounds itself: a lobby left alone would empty the queue, which is to stay full.
+// measureQueue runs the matchmaking passes itself, because a running lobby would empty the queue, which must stay full.
 func (l *load) measureQueue() {
 	for first := 0; first < benchPlayers; first += store.MaxBatch {
 		l.queueBatch(first, lobby.ThisVersion("no server has it"))
@@ -210,8 +210,8 @@ func (l *load) measureQueue() {
 	var inRounds, placing time.Duration
 	waits := make([]time.Duration, benchRounds*store.MaxBatch)
 	began = time.Now()
-	for round := range benchRounds {
-		first := round * store.MaxBatch % benchPlayers
+	for matchmake := range benchRounds {
+		first := matchmake * store.MaxBatch % benchPlayers
 		roundBegan := time.Now()
 		if placed := len(must(l.store.Place(ctx, true)).Waits); placed != store.MaxBatch {
 			panic(fmt.Sprint("a round placed ", placed))
@@ -219,7 +219,7 @@ func (l *load) measureQueue() {
 		inRounds += time.Since(roundBegan)
 		perSecond(store.MaxBatch, func(i int) {
 			placement := l.players[first+i].status().Placement
-			waits[round*store.MaxBatch+i] = time.Since(roundBegan)
+			waits[matchmake*store.MaxBatch+i] = time.Since(roundBegan)
 			v := l.byID[placement.ServerID]
 			v.Lock()
 			defer v.Unlock()
@@ -234,7 +234,7 @@ func (l *load) measureQueue() {
 	l.record("ms for a placement, p50", waits[len(waits)/2].Seconds()*1000)
 	l.record("ms for a placement, p99", waits[len(waits)*99/100].Seconds()*1000)
 	l.record("ms for a round of 1,000", inRounds.Seconds()*1000/benchRounds)
-	if census := must(l.store.Census(ctx)); census.Servers != benchServers || census.Waiting != benchPlayers*7/10 {
-		panic(fmt.Sprintf("the load was not as planned: %+v", census))
+	if counts := must(l.store.Counts(ctx)); counts.Servers != benchServers || counts.Waiting != benchPlayers*7/10 {
+		panic(fmt.Sprintf("the load was not as planned: %+v", counts))
 	}
 }

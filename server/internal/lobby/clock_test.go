@@ -12,7 +12,7 @@ const year = 365 * 24 * time.Hour
 
 func (s *scene) setWallClock(ahead time.Duration) { s.wallErrorMs.Store(ahead.Milliseconds()) }
 
-// clockErrors returns how far the time of tickets and that of dates are from the truth, as a server hears them.
+// clockErrors returns the errors of the lobby's ticket time and of its date, as reported to a server.
 func (s *scene) clockErrors(v *server) [2]time.Duration {
 	reply := must(v.Client.Heartbeat(ctx, v.Heartbeat))
 	return [2]time.Duration{time.UnixMilli(reply.NowMs).Sub(s.now()), time.UnixMilli(reply.DateMs).Sub(s.now())}

@@ -6,7 +6,7 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-// accepts asks each of the scene's lobbies, which must agree.
+// accepts reports whether a secret is a valid credential. All of the scene's lobbies must agree.
 func (s *scene) accepts(role store.Role, secret string) bool {
 	s.Helper()
 	first := errorOf(s.stores[0].CredentialOf(ctx, role, secret))

@@ -1,3 +1,3 @@
-// Package lobby has only tests: one suite for the packages below it, which it runs on SQLite and on
-// PostgreSQL, and their benchmarks.
+// Package lobby has only tests and benchmarks. They run the packages below it together, through HTTP, on
+// SQLite and on PostgreSQL.
 package lobby

@@ -43,7 +43,7 @@ func rowsOf(db *sql.DB, query string) (lines []string) {
 	return lines
 }
 
-// shapes list a database's columns and indices.
+// shapes has, for each engine, a query that lists a database's columns and indices.
 var shapes = map[string]string{
 	"sqlite": `SELECT s.name, c.name, c.type, c."notnull", c.dflt_value, c.pk FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c`,
 	"postgres": `SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default) FROM information_schema.columns
@@ -114,7 +114,7 @@ func TestWhatTheProgramOfVersion3WroteOpensWhole(t *testing.T) {
 	}
 }
 
-// What is stored as a hash must be hashed the same way for ever.
+// Stored hashes stay valid only if secrets are hashed the same way for ever.
 func TestTheSecretsAndRecordsOfVersion3StillWork(t *testing.T) {
 	for _, engine := range engines {
 		location := newDatabase(t, engine)
@@ -127,7 +127,7 @@ func TestTheSecretsAndRecordsOfVersion3StillWork(t *testing.T) {
 		same(t, "a guest", must(s.public.SignIn(ctx, guest)).Profile, profile)
 		same(t, "a seat", must(placed.Status(ctx)).Placement.ServerID, "94250dbf3b3304505ddf0f484a24fd40")
 		same(t, "a party in the queue", fmt.Sprint(len(must(waiting.Party(ctx)).Members), " ", must(waiting.Status(ctx)).State), "2 waiting")
-		same(t, "a studio's player", must(s.vouch("the studio of the frozen sample", "steam:1", "Ann")).Profile.ID, "a982d1a4dcdb1148f48ffd38009a5be4")
+		same(t, "a studio's player", must(s.studioSignIn("the studio of the frozen sample", "steam:1", "Ann")).Profile.ID, "a982d1a4dcdb1148f48ffd38009a5be4")
 		refused(t, lobbyclient.NewClient(s.endpoint, "salient_server_LWPPSB4BUF6LOE3EB6THZONTQY").Deregister(ctx), "unauthorized")
 		same(t, "servers", len(s.listed()), 2)
 

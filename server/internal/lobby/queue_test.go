@@ -24,7 +24,7 @@ func TestATicketCarriesTheProfileToTheServer(t *testing.T) {
 		v, p := s.server(8, teams(1, 0)), s.queued(1, anywhere)[0]
 		must(p.ChangeProfile(ctx, lobby.ProfileChange{Loadout: new("medic"), Cosmetics: new("hat=3")}))
 		same(s, "before a round", p.where(), "waiting")
-		s.round()
+		s.matchmake()
 		placement := p.status().Placement
 		same(s, "from the other lobby", p.status().Placement, &lobby.Placement{
 			ServerID: v.ServerID(), Address: v.Address, Key: v.Key, Team: sim.TeamB, Ticket: placement.Ticket, ExpiresInS: 60,
@@ -57,7 +57,7 @@ func TestASearchFindsOnlyServersThatSuitIt(t *testing.T) {
 			{Version: lobby.Version{Protocol: version.Protocol, Simulation: 99, Game: "1.0"}}:   "waiting",
 		} {
 			p := s.queued(1, search)[0]
-			s.round()
+			s.matchmake()
 			same(s, "for "+search.Region+"/"+search.Mode, p.where(), want)
 		}
 		locked.admit(new(must(s.player().Join(ctx, locked.ServerID()))))
@@ -71,7 +71,7 @@ func TestAPartyGetsOneTeamAndOthersBalanceIt(t *testing.T) {
 		refused(s, errorOf(party[1].Queue(ctx, anywhere)), "forbidden")
 		refused(s, errorOf(party[1].Join(ctx, v.ServerID())), "forbidden")
 		solos := []*player{s.queued(1, anywhere)[0], s.queued(1, anywhere)[0], s.queued(1, anywhere)[0]}
-		s.round()
+		s.matchmake()
 		bonds := map[string]int{}
 		for _, p := range party {
 			bonds[v.admit(p.status().Placement).Party]++
@@ -94,7 +94,7 @@ func TestAPartyTooLargeForAnyTeamIsRefused(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		party := s.queued(3, anywhere) // with no server yet, there is no telling
 		v := s.server(5)
-		s.round()
+		s.matchmake()
 		same(s, "state", party[0].where(), "idle")
 		refused(s, errorOf(party[0].Queue(ctx, anywhere)), "party_too_large")
 		refused(s, errorOf(party[0].Join(ctx, v.ServerID())), "party_too_large")
@@ -127,7 +127,7 @@ func TestPartiesChangeHandsAndEndTheirSearchWhenTheyChange(t *testing.T) {
 
 		refused(s, errorOf(late.JoinParty(ctx, must(s.party(store.MaxParty)[0].Party(ctx)).Code)), "full")
 		s.pass(store.SessionLife)
-		s.tend()
+		s.expire()
 		same(s, "members after clean-up", s.count("members"), 0)
 	})
 }
@@ -139,7 +139,7 @@ func TestASeatIsReservedUntilItsServerAccountsForIt(t *testing.T) {
 		late := s.queued(1, anywhere)[0]
 		next := s.queued(1, anywhere)[0]
 		stillWaits := func(when string) {
-			s.round()
+			s.matchmake()
 			same(s, when, next.where(), "waiting")
 		}
 		stillWaits("with two tickets out")
@@ -156,11 +156,11 @@ func TestASeatIsReservedUntilItsServerAccountsForIt(t *testing.T) {
 		}
 		v.admit(kept)
 		s.pass(time.Second)
-		s.tend()
+		s.expire()
 		stillWaits("between a ticket's expiry and the heartbeat that shows it was used")
 		v.Teams[1]--
 		v.beat()
-		s.round()
+		s.matchmake()
 		same(s, "once a player has left", next.where(), v.ServerID())
 
 		s.pass(store.TicketLife + time.Second)
@@ -171,7 +171,7 @@ func TestASeatIsReservedUntilItsServerAccountsForIt(t *testing.T) {
 		stillWaits("while the server's slow clock would accept it")
 		v.now = s.now
 		v.beat()
-		s.round()
+		s.matchmake()
 		same(s, "once the server would refuse it", next.where(), v.ServerID())
 	})
 }
@@ -201,8 +201,8 @@ func TestAPlaceInTheQueueLastsAsLongAsThePolling(t *testing.T) {
 		}
 		same(s, "after searching again", must(there[0].Queue(ctx, anywhere)), lobby.Status{State: lobby.Waiting, WaitedS: 60, PollAfterMs: 5000})
 		v := s.server(4, teams(2, 0))
-		s.round()
-		s.tend()
+		s.matchmake()
+		s.expire()
 		same(s, "states", []string{gone.where(), there[0].where(), behind[0].where()}, []string{"idle", v.ServerID(), "waiting"})
 	})
 }
@@ -212,14 +212,14 @@ func TestSolosDoNotStarveAParty(t *testing.T) {
 		v, party := s.server(8, teams(4, 4)), s.queued(3, anywhere)
 		// Every 5 s one player leaves, and another queues.
 		for turn := 0; party[0].where() == "waiting"; turn++ {
-			if time.Duration(turn-8)*5*time.Second > matchmaking.Patience {
+			if time.Duration(turn-8)*5*time.Second > matchmaking.HoldAfter {
 				s.Fatalf("the party still waits, with teams of %v", v.Teams)
 			}
 			s.pass(5 * time.Second)
 			v.Teams[turn%2]--
 			v.beat()
 			solo := s.queued(1, anywhere)[0]
-			s.round()
+			s.matchmake()
 			if solo.where() != "waiting" {
 				v.admit(solo.status().Placement)
 			} else if turn == 0 {
@@ -239,23 +239,23 @@ func TestAServerIsAskedForOnceWhenNoneHasRoom(t *testing.T) {
 		kind := lobby.Search{Region: "eu", Mode: "warfare", Version: version}
 		s.queued(1, lobby.Search{Region: "mars", Version: version})
 		s.queued(1, anywhere)
-		same(s, "with room", s.round().Asks, nil)
+		same(s, "with room", s.matchmake().Allocations, nil)
 		p := s.queued(1, anywhere)[0]
-		same(s, "with no allocator", must(s.store().Place(ctx, false)).Asks, nil)
-		same(s, "with no room", s.round().Asks, []lobby.Search{kind})
+		same(s, "with no allocator", must(s.store().Place(ctx, false)).Allocations, nil)
+		same(s, "with no room", s.matchmake().Allocations, []lobby.Search{kind})
 		s.queued(2, anywhere)
-		same(s, "while that server would do", s.round().Asks, nil)
+		same(s, "while that server would do", s.matchmake().Allocations, nil)
 		s.queued(2, anywhere)
-		same(s, "when it would not", s.round().Asks, []lobby.Search{kind})
+		same(s, "when it would not", s.matchmake().Allocations, []lobby.Search{kind})
 
 		spare[2].State = lobbyclient.Open
 		spare[2].beat()
-		outcome := s.round()
-		same(s, "when one of the two has come", outcome.Asks, nil)
+		outcome := s.matchmake()
+		same(s, "when one of the two has come", outcome.Allocations, nil)
 		same(s, "the player", p.where(), spare[2].ServerID())
 		s.pass(store.AllocationWait + time.Second)
 		full.beat()
-		same(s, "when the other never does", s.round().Asks, []lobby.Search{kind})
+		same(s, "when the other never does", s.matchmake().Allocations, []lobby.Search{kind})
 	})
 }
 
@@ -264,12 +264,12 @@ func TestARoundLooksPastALongQueueThatCannotBePlaced(t *testing.T) {
 		must(rawSQL(s, s.location).Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
 			INSERT INTO queue SELECT 'p' || i, 'p' || i, 'mars', '', 1, 1, '', 5, $1 FROM n`, s.now().UnixMilli()))
 		v, p := s.server(8), s.queued(1, anywhere)[0]
-		s.round()
+		s.matchmake()
 		same(s, "the last in the queue", p.where(), v.ServerID())
 	})
 }
 
-// server.admit panics at the first seat too many.
+// server.admit panics if a server is overfilled.
 func TestLobbiesThatRaceNeverOverfillAServerOrSplitAParty(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		servers := map[string]*server{}
@@ -291,7 +291,7 @@ func TestLobbiesThatRaceNeverOverfillAServerOrSplitAParty(t *testing.T) {
 		for _, each := range s.stores {
 			repeat(func() { must(each.Place(ctx, true)) })
 		}
-		repeat(s.tend)
+		repeat(s.expire)
 		// Players leave slowly, so the servers stay nearly full and every placement is a close call.
 		repeat(func() {
 			world.Lock()
@@ -387,7 +387,7 @@ func TestALeaderWhoseAnswerIsLostStaysWithTheParty(t *testing.T) {
 	v, party := s.server(8), s.party(2)
 	party[0].Endpoint = must(lobby.NewEndpoint("http://localhost", transport(func(r *http.Request) (*http.Response, error) {
 		response, err := s.RoundTrip(r)
-		s.round()
+		s.matchmake()
 		if v.Teams == [2]int{} {
 			v.admit(party[1].status().Placement)
 			return nil, io.ErrUnexpectedEOF
@@ -402,10 +402,10 @@ func TestAMemberWhoHasQuitLeavesTheParty(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		party := s.party(3)
 		for range 3 {
-			s.pass(store.PartySilence / 2)
+			s.pass(store.PartyTimeout / 2)
 			must(party[1].Party(ctx))
 			party[2].status()
-			s.tend()
+			s.expire()
 		}
 		same(s, "members left", len(must(party[1].Party(ctx)).Members), 2)
 		refused(s, errorOf(party[0].Party(ctx)), "not_found")

@@ -52,7 +52,7 @@ var (
 
 func TestMain(m *testing.M) {
 	spec = must(openapi3.NewLoader().LoadFromFile("api/openapi.yaml"))
-	// The file lets later releases add fields. This one may send none that it leaves out.
+	// The OpenAPI file allows extra fields, for later releases. This release may send only those that it lists.
 	for _, schema := range spec.Components.Schemas {
 		schema.Value.AdditionalProperties.Has = new(false)
 	}
@@ -102,7 +102,7 @@ func newDatabase(t testing.TB, engine string) string {
 	return must(postgres.NewDatabase())
 }
 
-// rawSQL goes around the store.
+// rawSQL opens the database directly, bypassing the store.
 func rawSQL(t testing.TB, location string) *sql.DB {
 	driver := "pgx"
 	if !strings.HasPrefix(location, "postgres:") {
@@ -166,19 +166,19 @@ func (s *scene) configure(config api.Config) {
 	}
 }
 
-func (s *scene) elapsed() time.Duration { return time.Duration(s.elapsedMs.Load()) * time.Millisecond }
-func (s *scene) now() time.Time         { return time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC).Add(s.elapsed()) }
-func (s *scene) pass(d time.Duration)   { s.elapsedMs.Add(d.Milliseconds()) }
-func (s *scene) store() *store.Store    { return s.stores[s.turn.Add(1)%2] }
-func (s *scene) round() store.Outcome   { return must(s.store().Place(ctx, true)) }
+func (s *scene) elapsed() time.Duration   { return time.Duration(s.elapsedMs.Load()) * time.Millisecond }
+func (s *scene) now() time.Time           { return time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC).Add(s.elapsed()) }
+func (s *scene) pass(d time.Duration)     { s.elapsedMs.Add(d.Milliseconds()) }
+func (s *scene) store() *store.Store      { return s.stores[s.turn.Add(1)%2] }
+func (s *scene) matchmake() store.Outcome { return must(s.store().Place(ctx, true)) }
 
-func (s *scene) tend() {
+func (s *scene) expire() {
 	for _, each := range s.stores {
-		check(each.Tend(ctx))
+		check(each.Expire(ctx))
 	}
 }
 
-// run passes time in which both lobbies serve, and so sync and tend.
+// run advances time while both lobbies do their periodic Sync and Expire.
 func (s *scene) run(d time.Duration) {
 	for ; d > 0; d -= store.SyncInterval {
 		s.pass(min(d, store.SyncInterval))
@@ -186,7 +186,7 @@ func (s *scene) run(d time.Duration) {
 			check(each.Sync(ctx))
 		}
 	}
-	s.tend()
+	s.expire()
 }
 
 func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -234,7 +234,7 @@ func (s *scene) player() *player { return newPlayer(s.endpoint, "Zoë") }
 
 func (p *player) status() lobby.Status { return must(p.Status(ctx)) }
 
-// party has the leader first.
+// party makes a party, and returns its members with the leader first.
 func (s *scene) party(size int) []*player {
 	members := []*player{s.player()}
 	if size > 1 {
@@ -247,7 +247,7 @@ func (s *scene) party(size int) []*player {
 	return members
 }
 
-// queued moves the clock, so that parties have an order.
+// queued makes a party and queues it. It advances the clock, so that parties have a definite order.
 func (s *scene) queued(size int, search lobby.Search) []*player {
 	party := s.party(size)
 	s.pass(time.Millisecond)
@@ -255,7 +255,7 @@ func (s *scene) queued(size int, search lobby.Search) []*player {
 	return party
 }
 
-// A server stands in for a game server: it keeps a heartbeat's promises, and plays no match.
+// A server is a fake game server: it sends correct heartbeats, but plays no match.
 type server struct {
 	*lobbyclient.Client
 	lobbyclient.Heartbeat

@@ -60,12 +60,12 @@ func TestASilentServerDropsOffAndComesBackByItself(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v, p := s.server(8), s.player()
 		must(p.Join(ctx, v.ServerID()))
-		s.pass(store.ServerSilence)
+		s.pass(store.ServerTimeout)
 		same(s, "the list", s.listed(), nil)
 		same(s, "whoever was placed there", p.where(), "idle")
 		refused(s, errorOf(p.Join(ctx, v.ServerID())), "not_found")
 		s.pass(time.Hour)
-		s.tend()
+		s.expire()
 		same(s, "rows after clean-up", s.count("servers")+s.count("seats"), 0)
 		v.beat()
 		same(s, "the list", s.listed(), []string{v.ServerID()})
@@ -104,8 +104,8 @@ func TestTheSigningKeyChangesWithNoTicketLost(t *testing.T) {
 		refused(s, s.store().RotateKey(ctx), "conflict")
 		var early []lobby.Placement
 		for range 20 {
-			s.tend()
-			// One ticket meets the keys of the heartbeat before it, and one those of a minute after.
+			s.expire()
+			// One ticket is checked with the keys of the last heartbeat, and one with the keys of a minute later.
 			v.admit(new(must(s.player().Join(ctx, v.ServerID()))))
 			early = append(early, must(s.player().Join(ctx, v.ServerID())))
 			s.pass(15 * time.Second)
@@ -128,7 +128,7 @@ func TestARestartedServerTakesThePlaceOfItsCrashedSelf(t *testing.T) {
 		check(stranger.Deregister(ctx))
 		restarted := s.server(8, there)
 		p := s.queued(1, anywhere)[0]
-		s.round()
+		s.matchmake()
 		same(s, "the list", s.listed(), []string{restarted.ServerID()})
 		same(s, "the placement", p.where(), restarted.ServerID())
 	})

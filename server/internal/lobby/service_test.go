@@ -14,7 +14,6 @@ import (
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
-	"github.com/salient-net/salient/server/internal/lobby/api"
 	"github.com/salient-net/salient/server/internal/lobby/service"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
@@ -72,7 +71,7 @@ func TestRunningLobbiesAllocateAServerAndPlaceAParty(t *testing.T) {
 		for _, want := range []string{`wait_seconds_count 2`, `allocations_total{outcome="done"} 1`, `requests_total{route="POST /v1/queue",status="403"} 1`} {
 			same(s, want, strings.Contains(metrics, "salient_lobby_"+want), true)
 		}
-		same(s, "census", must(s.store().Census(ctx)), store.Census{Servers: 1, Reserved: 2})
+		same(s, "census", must(s.store().Counts(ctx)), store.Counts{Servers: 1, Reserved: 2})
 	})
 }
 
@@ -95,17 +94,5 @@ func TestBehindAProxyALobbyServesNobodyElseInClear(t *testing.T) {
 		r.Header.Set("X-Forwarded-For", "192.0.2.1")
 		s.lobbies[0].ServeHTTP(w, r)
 		same(t, c.peer+c.path, w.Code, c.want)
-	}
-}
-
-func TestOnlyTLSAProxyOrTheHostsWordOpensALobbyToOtherMachines(t *testing.T) {
-	proxy := api.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}}
-	for _, config := range []service.Config{
-		{Listen: "127.0.0.2:1"}, {Listen: "[::1]:1"}, {Listen: "localhost:1"},
-		{Listen: ":1", TLSCert: "cert.pem", TLSKey: "key.pem"}, {Listen: ":1", Config: proxy}, {Listen: ":1", InsecureHTTP: true},
-	} {
-		if err := config.CheckExposure(); err != nil {
-			t.Errorf("%+v: %v", config, err)
-		}
 	}
 }

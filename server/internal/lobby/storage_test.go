@@ -125,7 +125,7 @@ func TestLobbiesOutliveAKilledPostgreSQL(t *testing.T) {
 	refused(t, errorOf(p.Status(ctx)), "unavailable")
 	check(postgres.Restart())
 	same(t, "repeats", [2]bool{must(v.Report(ctx, first)).Repeat, must(v.Report(ctx, second)).Repeat}, [2]bool{true, false})
-	s.round()
+	s.matchmake()
 	v.admit(p.status().Placement)
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/crypto/cryptobyte"
 
-	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
@@ -25,7 +25,7 @@ const (
 	// MaxIDBytes limits each of the four ids.
 	MaxIDBytes = 64
 	// prefix gives the version. It is signed too, so no signature is good for another format.
-	prefix = lobby.TicketPrefix
+	prefix = credential.TicketPrefix
 	// prefixV1 starts a ticket that lacks the server's key, and is otherwise the same.
 	prefixV1 = "st1_"
 )

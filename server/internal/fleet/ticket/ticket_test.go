@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/secure"
@@ -54,7 +54,7 @@ func TestTheFrozenTicketsAreReadWithAnyOfTheKeys(t *testing.T) {
 		if _, err := Verify([]ed25519.PublicKey{other}, text); !errors.Is(err, ErrSignature) {
 			t.Errorf("%s with another lobby's key: %v", name, err)
 		}
-		if key, named := lobby.TicketServerKey(text); named != (want != keyless) || named && key != want.ServerKey.String() {
+		if key, named := credential.TicketServerKey(text); named != (want != keyless) || named && key != want.ServerKey.String() {
 			t.Errorf("%s: a client reads the server's key as %q, %t", name, key, named)
 		}
 	}
@@ -64,7 +64,7 @@ func TestAClientFindsNoKeyInWhatNamesNone(t *testing.T) {
 	keyless := sample
 	keyless.ServerKey = secure.PublicKey{}
 	for _, text := range []string{"", prefix, prefix + "?", sign(t, sample)[:40], sign(t, keyless)} {
-		if key, named := lobby.TicketServerKey(text); named || key != "" {
+		if key, named := credential.TicketServerKey(text); named || key != "" {
 			t.Errorf("%q gave %q", text, key)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-// An access is who may call a route. The names are those of the OpenAPI file's security schemes.
+// An access says who may call a route. The names are those of the OpenAPI file's security schemes.
 type access string
 
 const (
@@ -27,22 +27,22 @@ const (
 )
 
 const (
-	// Requests a second, on each lobby. A whole fleet may share one credential.
+	// Requests a second, on each lobby instance. A whole fleet may share one credential.
 	playerRate, credentialRate = 10, 5000
-	// A burst is this many seconds' worth. That of guests lets a hall of players arrive together.
+	// A burst is this many seconds' worth of requests. The guests' burst lets a LAN party sign up at once.
 	burstS, guestBurstS = 10, 200
-	// trustMs is how long after a token was last found good it counts on the routes that do not check it.
-	trustMs = 10 * 60 * 1000
-	// maxTracked bounds each table of limits, at some 40 MB. Whoever was seen longest ago is forgotten.
+	// tokenCacheMs is how long a verified token is still recognized, for rate limiting, on the routes that need no token.
+	tokenCacheMs = 10 * 60 * 1000
+	// maxTracked limits each table of rate limiters to about 40 MB. The least recently used entry is evicted.
 	maxTracked = 1 << 17
 )
 
 type limits struct {
 	addresses, guests *lru.Cache[netip.Prefix, *rate.Limiter]
-	// callers has one limit for all the sessions of a player, as a new session costs nothing.
+	// callers has one limiter for all the sessions of a player, who could otherwise escape it by signing in again.
 	callers *lru.Cache[caller, *rate.Limiter]
-	// tokens has those that were good when last checked, by their hash.
-	tokens *lru.Cache[[sha256.Size]byte, goodToken]
+	// tokens caches, by their hash, the tokens that were valid when last checked.
+	tokens *lru.Cache[[sha256.Size]byte, validToken]
 }
 
 type caller struct {
@@ -50,7 +50,7 @@ type caller struct {
 	name string
 }
 
-type goodToken struct {
+type validToken struct {
 	caller
 	checkedMs int64
 }
@@ -59,7 +59,7 @@ func newLimits() (l limits) {
 	l.addresses, _ = lru.New[netip.Prefix, *rate.Limiter](maxTracked) // only a size of 0 fails
 	l.guests, _ = lru.New[netip.Prefix, *rate.Limiter](maxTracked)
 	l.callers, _ = lru.New[caller, *rate.Limiter](maxTracked)
-	l.tokens, _ = lru.New[[sha256.Size]byte, goodToken](maxTracked)
+	l.tokens, _ = lru.New[[sha256.Size]byte, validToken](maxTracked)
 	return l
 }
 
@@ -74,21 +74,22 @@ func limiterOf[K comparable](table *lru.Cache[K, *rate.Limiter], key K, perSecon
 	return limiter
 }
 
-func (c *call) spend(limiter *rate.Limiter, what string) error {
+func (c *call) charge(limiter *rate.Limiter, what string) error {
 	if limiter.AllowN(time.UnixMilli(c.store.NowMs()), 1) {
 		return nil
 	}
 	return refuse("too_often", "", "too many %s: the limit is %v a second", what, limiter.Limit())
 }
 
-// spendOfAddress treats an IPv6 /64 as one address, since one machine often has it all.
-func (c *call) spendOfAddress(table *lru.Cache[netip.Prefix, *rate.Limiter], perSecond float64, seconds int, what string) error {
+// chargeAddress treats an IPv6 /64 as one address, since one machine often owns a whole /64.
+func (c *call) chargeAddress(table *lru.Cache[netip.Prefix, *rate.Limiter], perSecond float64, seconds int, what string) error {
 	network, _ := c.from.Prefix(min(c.from.BitLen(), 64))
-	return c.spend(limiterOf(table, network, perSecond, seconds), what+" from your address")
+	return c.charge(limiterOf(table, network, perSecond, seconds), what+" from your address")
 }
 
-// admit charges a request to the holder of its token if that is known, and else to its address. So wrong
-// tokens cannot flood the database, and nobody is starved by a neighbour behind the same address.
+// admit rate-limits and authenticates a request. It charges the token's owner if the token is cached as
+// valid, and otherwise the address. So invalid tokens cannot flood the database, and players who share an
+// address do not starve each other.
 func (c *call) admit(who access) (err error) {
 	if c.bypassesProxy() {
 		return refuse("forbidden", "", "this request came in clear from an address that is not in the lobby's --trusted-proxies: use the proxy's https:// address")
@@ -98,12 +99,12 @@ func (c *call) admit(who access) (err error) {
 	}
 	key, now := sha256.Sum256([]byte(c.bearer)), c.store.NowMs()
 	switch token, known := c.limits.tokens.Get(key); {
-	case !known || who == anyone && now-token.checkedMs > trustMs:
-		err = c.spendOfAddress(c.limits.addresses, c.config.AddressRate, burstS, "requests")
+	case !known || who == anyone && now-token.checkedMs > tokenCacheMs:
+		err = c.chargeAddress(c.limits.addresses, c.config.AddressRate, burstS, "requests")
 	case token.access == players:
-		err = c.spend(limiterOf(c.limits.callers, token.caller, playerRate, burstS), "requests of this player")
+		err = c.charge(limiterOf(c.limits.callers, token.caller, playerRate, burstS), "requests of this player")
 	default:
-		err = c.spend(limiterOf(c.limits.callers, token.caller, credentialRate, burstS), "requests with this credential")
+		err = c.charge(limiterOf(c.limits.callers, token.caller, credentialRate, burstS), "requests with this credential")
 	}
 	switch {
 	case err != nil || who == anyone:
@@ -116,14 +117,15 @@ func (c *call) admit(who access) (err error) {
 		c.caller, err = c.store.CredentialOf(c.ctx, store.Role(who), c.bearer)
 	}
 	if err == nil {
-		c.limits.tokens.Add(key, goodToken{caller{who, c.caller}, now})
+		c.limits.tokens.Add(key, validToken{caller{who, c.caller}, now})
 	} else if _, refused := errors.AsType[*lobby.Error](err); refused { // a database that is down says nothing of the token
 		c.limits.tokens.Remove(key)
 	}
 	return err
 }
 
-// bypassesProxy leaves out the check of health, which has no secret and comes from a node or a load balancer.
+// bypassesProxy reports whether a plain HTTP request went around the trusted proxy. The health check may: it
+// carries no secret, and comes from a node or a load balancer.
 func (c *call) bypassesProxy() bool {
 	peer := peerOf(c.r)
 	return c.config.ProxiesOnly && c.r.URL.Path != healthPath && !peer.IsLoopback() && !isAmong(c.config.TrustedProxies, peer)
@@ -138,8 +140,9 @@ func isAmong(networks []netip.Prefix, address netip.Addr) bool {
 	return slices.ContainsFunc(networks, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
-// source is the nearest address that is not a trusted proxy. Those beyond it are its own word.
-func source(r *http.Request, proxies []netip.Prefix) netip.Addr {
+// clientAddress returns the nearest address in X-Forwarded-For that is not a trusted proxy. The entries
+// before it could be forged.
+func clientAddress(r *http.Request, proxies []netip.Prefix) netip.Addr {
 	from := peerOf(r)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		hop = strings.TrimSpace(hop)

@@ -1,5 +1,5 @@
-// Package api is the lobby's HTTP routes: who may call each and how often, what input is good, and the
-// OpenAPI file that describes them. It remembers nothing that another lobby would need.
+// Package api owns the lobby's HTTP routes: authentication, rate limits, input validation, and the OpenAPI
+// file that describes them. It keeps no state that another lobby instance would need.
 package api
 
 import (
@@ -23,10 +23,10 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-// requestTimeout is under the clients' own, so that they hear why.
+// requestTimeout is shorter than the clients' timeout, so that they get an error that says why.
 const requestTimeout = 10 * time.Second
 
-// statuses has every code that an error can have.
+// statuses maps each error code to its HTTP status.
 var statuses = map[string]int{
 	"invalid": http.StatusBadRequest, "unauthorized": http.StatusUnauthorized, "forbidden": http.StatusForbidden,
 	"not_found": http.StatusNotFound, "wrong_method": http.StatusMethodNotAllowed, "full": http.StatusConflict,
@@ -34,13 +34,13 @@ var statuses = map[string]int{
 	"cut_off": http.StatusRequestTimeout, "too_often": http.StatusTooManyRequests, "unavailable": http.StatusServiceUnavailable,
 }
 
-// Config is how a host wants callers treated.
+// Config holds the settings for access and rate limits.
 type Config struct {
 	NoGuests bool
-	// AddressRate is the requests a second from one address, but for those with a token known to be
-	// good. GuestRate is the new guests a second from one.
+	// AddressRate is the requests a second allowed from one address, not counting those with a valid token.
+	// GuestRate is the new guests a second allowed from one address.
 	AddressRate, GuestRate float64
-	// TrustedProxies are believed when they say, in X-Forwarded-For, whom they speak for.
+	// TrustedProxies are the proxies whose X-Forwarded-For header is believed.
 	TrustedProxies []netip.Prefix
 	// ProxiesOnly is for a lobby with no TLS of its own. It serves only TrustedProxies and this machine.
 	ProxiesOnly bool
@@ -104,7 +104,7 @@ type call struct {
 	w    http.ResponseWriter
 	r    *http.Request
 	from netip.Addr
-	// bearer is the secret in Authorization, and caller the id of its player or the name of its credential.
+	// bearer is the token in the Authorization header. caller is the id of its player, or the name of its credential.
 	bearer, caller string
 }
 
@@ -112,20 +112,21 @@ func (a *API) handler(route route) http.HandlerFunc {
 	label := strings.TrimSpace(route.method + " " + route.path)
 	return func(w http.ResponseWriter, r *http.Request) {
 		began := time.Now()
-		// A caller who hangs up must not cost a connection to the database.
+		// The context ignores a client's disconnect, as cancelling a query would close its database
+		// connection.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), requestTimeout)
 		defer cancel()
-		c := &call{API: a, ctx: ctx, w: w, r: r, from: source(r, a.config.TrustedProxies)}
-		var answer any
+		c := &call{API: a, ctx: ctx, w: w, r: r, from: clientAddress(r, a.config.TrustedProxies)}
+		var response any
 		err := c.admit(route.access)
 		if err == nil {
-			answer, err = route.serve(c)
+			response, err = route.serve(c)
 		}
 		status := http.StatusOK
 		if err != nil {
-			status, answer = c.failure(label, err)
+			status, response = c.failure(label, err)
 		}
-		write(w, status, answer)
+		write(w, status, response)
 		a.requests.WithLabelValues(label, strconv.Itoa(status)).Inc()
 		a.seconds.Observe(time.Since(began).Seconds())
 	}
@@ -146,14 +147,14 @@ func (c *call) failure(route string, err error) (int, *lobby.Error) {
 	return statuses[refused.Code], refused
 }
 
-// A document is an answer that is not JSON.
+// A document is a response that is not JSON.
 type document []byte
 
-func write(w http.ResponseWriter, status int, answer any) {
-	body, isDocument := answer.(document)
+func write(w http.ResponseWriter, status int, response any) {
+	body, isDocument := response.(document)
 	w.Header().Set("Content-Type", "application/yaml")
 	if !isDocument {
-		body, _ = json.Marshal(answer) // plain structs cannot fail
+		body, _ = json.Marshal(response) // plain structs cannot fail
 		body = append(body, '\n')
 		w.Header().Set("Content-Type", "application/json")
 	}
@@ -161,7 +162,7 @@ func write(w http.ResponseWriter, status int, answer any) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // the caller has gone
+	_, _ = w.Write(body) // it fails only if the client has gone
 }
 
 func refuse(code, field, format string, a ...any) error {

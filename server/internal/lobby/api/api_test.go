@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// The suite in the folder above checks every request and answer against the file.
+// The tests in the parent folder check every request and response against the OpenAPI file.
 func TestTheOpenAPIFileHasEveryRouteAndCodeAndNoOther(t *testing.T) {
 	file, err := openapi3.NewLoader().LoadFromData(openAPI)
 	if err == nil {
@@ -61,7 +61,7 @@ func TestOnlyATrustedProxyMaySayWhomItSpeaksFor(t *testing.T) {
 		r := httptest.NewRequest("GET", "/", nil)
 		r.RemoteAddr = c.peer
 		r.Header.Set("X-Forwarded-For", c.forwarded)
-		if got := source(r, proxies).String(); got != c.want {
+		if got := clientAddress(r, proxies).String(); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

@@ -29,7 +29,7 @@ func heartbeat(c *call) (any, error) {
 	in.between("sequence", b.Sequence, 1, 1<<53)
 	in.require(b.State == lobbyclient.Standby || b.State == lobbyclient.Open || b.State == lobbyclient.Draining, "state", "must be standby, open or draining")
 	in.text("name", b.Name, maxTitleBytes)
-	b.Address = c.reachable(in, b.Address)
+	b.Address = c.publicAddress(in, b.Address)
 	_, err := secure.ParsePublicKey(b.Key)
 	in.accept("key", err)
 	in.kind(lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version})
@@ -50,8 +50,9 @@ func heartbeat(c *call) (any, error) {
 	return c.store.Heartbeat(c.ctx, c.bearer, b)
 }
 
-// reachable fills in the host of a server that listens on all of its addresses.
-func (c *call) reachable(in *input, address string) string {
+// publicAddress validates a server's address. If the server listens on all of its addresses, the host becomes
+// the one that the request came from.
+func (c *call) publicAddress(in *validator, address string) string {
 	host, portText, err := net.SplitHostPort(address)
 	port, _ := strconv.Atoi(portText)
 	in.require(err == nil && port >= 1 && port <= math.MaxUint16, "address", "must be HOST:PORT, with a port from 1 to 65535")
@@ -70,7 +71,7 @@ func farewell(c *call) (any, error) {
 	if in.err != nil {
 		return nil, in.err
 	}
-	return nothing, c.store.Farewell(c.ctx, lobbyclient.ServerID(c.bearer, f.Instance))
+	return emptyResponse, c.store.Deregister(c.ctx, lobbyclient.ServerID(c.bearer, f.Instance))
 }
 
 func report(c *call) (any, error) {
@@ -90,7 +91,7 @@ func report(c *call) (any, error) {
 	}
 	in.require(len(m.Lines) <= lobbyclient.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), lobbyclient.MaxLines)
 	for i, l := range m.Lines[:min(len(m.Lines), lobbyclient.MaxLines)] {
-		if !isID(l.PlayerID) { // no account has it, which is no reason to lose the match
+		if !isID(l.PlayerID) { // no account can have this id; the match is kept all the same
 			m.Lines[i].PlayerID = ""
 		}
 		line := fmt.Sprintf("lines[%d].", i)

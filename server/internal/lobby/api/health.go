@@ -2,8 +2,9 @@ package api
 
 import "sync"
 
-// healthLifeMs is how old the answer of /healthz may be. Anyone may ask, and finding out takes a write.
-const healthLifeMs = 500
+// healthCacheMs is how long the result of /healthz is cached. Anyone may call it, and each real check writes
+// to the database.
+const healthCacheMs = 500
 
 type health struct {
 	sync.Mutex
@@ -15,7 +16,7 @@ func checkHealth(c *call) (any, error) {
 	h := &c.health
 	h.Lock()
 	defer h.Unlock()
-	if c.store.NowMs()-h.checkedMs >= healthLifeMs {
+	if c.store.NowMs()-h.checkedMs >= healthCacheMs {
 		h.err = c.store.Sync(c.ctx)
 		h.checkedMs = c.store.NowMs()
 	}

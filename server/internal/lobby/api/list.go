@@ -9,8 +9,8 @@ import (
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
-// listLifeMs is how old the list may be. Anyone may ask for it, so asking must not reach the database.
-const listLifeMs = 500
+// listCacheMs is how long the server list is cached. Anyone may ask for it, so most requests must not reach the database.
+const listCacheMs = 500
 
 type serverList struct {
 	sync.Mutex
@@ -22,7 +22,7 @@ type serverList struct {
 func (l *serverList) get(ctx context.Context, from *store.Store) ([]lobby.Server, error) {
 	l.Lock()
 	defer l.Unlock()
-	if from.NowMs()-l.readMs >= listLifeMs {
+	if from.NowMs()-l.readMs >= listCacheMs {
 		l.servers, l.err = from.Servers(ctx)
 		l.readMs = from.NowMs()
 	}
@@ -31,7 +31,7 @@ func (l *serverList) get(ctx context.Context, from *store.Store) ([]lobby.Server
 
 func listServers(c *call) (any, error) {
 	q := c.query()
-	// An empty game version is a version, where an empty region, mode or map is no filter.
+	// An empty region, mode or map means no filter, but an empty game version is a version like any other.
 	anyGame := !q.values.Has("game")
 	region := q.get("region")
 	mode := q.get("mode")

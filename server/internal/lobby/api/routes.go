@@ -24,8 +24,8 @@ type route struct {
 	serve        func(*call) (any, error)
 }
 
-// nothing is the answer of a route that has only done something.
-var nothing = struct{}{}
+// emptyResponse is the response of a route that has no result.
+var emptyResponse = struct{}{}
 
 var routes = []route{
 	{"GET", healthPath, anyone, checkHealth},
@@ -33,8 +33,8 @@ var routes = []route{
 
 	{"POST", "/v1/guests", anyone, newGuest},
 	{"POST", "/v1/session", anyone, signIn},
-	{"DELETE", "/v1/session", players, func(c *call) (any, error) { return nothing, c.store.SignOut(c.ctx, c.caller, c.bearer) }},
-	{"POST", "/v1/studio/sessions", services, vouch},
+	{"DELETE", "/v1/session", players, func(c *call) (any, error) { return emptyResponse, c.store.SignOut(c.ctx, c.caller, c.bearer) }},
+	{"POST", "/v1/studio/sessions", services, studioSignIn},
 	{"GET", "/v1/profile", players, func(c *call) (any, error) { return c.store.Profile(c.ctx, c.caller) }},
 	{"PATCH", "/v1/profile", players, changeProfile},
 
@@ -42,14 +42,14 @@ var routes = []route{
 	{"POST", "/v1/party", players, func(c *call) (any, error) { return c.store.NewParty(c.ctx, c.caller) }},
 	{"POST", "/v1/party/members", players, joinParty},
 	{"DELETE", "/v1/party/members/{id}", players, withID(func(c *call, id string) (any, error) {
-		return nothing, c.store.RemoveFromParty(c.ctx, c.caller, id)
+		return emptyResponse, c.store.RemoveFromParty(c.ctx, c.caller, id)
 	})},
 
 	{"GET", "/v1/servers", anyone, listServers},
 	{"POST", "/v1/servers/{id}/join", players, withID(joinServer)},
 	{"POST", "/v1/queue", players, queue},
 	{"GET", "/v1/queue", players, func(c *call) (any, error) { return c.store.Status(c.ctx, c.caller) }},
-	{"DELETE", "/v1/queue", players, func(c *call) (any, error) { return nothing, c.store.Cancel(c.ctx, c.caller) }},
+	{"DELETE", "/v1/queue", players, func(c *call) (any, error) { return emptyResponse, c.store.Cancel(c.ctx, c.caller) }},
 
 	{"GET", "/v1/players/{id}", anyone, withID(func(c *call, id string) (any, error) { return c.store.Stats(c.ctx, id) })},
 	{"GET", "/v1/players/{id}/matches", anyone, withID(listMatches)},
@@ -64,7 +64,7 @@ var routes = []route{
 
 func withID(serve func(*call, string) (any, error)) func(*call) (any, error) {
 	return func(c *call) (any, error) {
-		var in input
+		var in validator
 		id := in.id("id", c.r.PathValue("id"))
 		if in.err != nil {
 			return nil, in.err
@@ -79,13 +79,15 @@ func newGuest(c *call) (any, error) {
 	if c.config.NoGuests {
 		return nil, errNoGuests
 	}
-	var guest lobby.NewGuest
+	var guest struct {
+		Name string `json:"name"`
+	}
 	in := c.body(&guest)
 	guest.Name = in.name(guest.Name)
 	if in.err != nil {
 		return nil, in.err
 	}
-	if err := c.spendOfAddress(c.limits.guests, c.config.GuestRate, guestBurstS, "new guests"); err != nil {
+	if err := c.chargeAddress(c.limits.guests, c.config.GuestRate, guestBurstS, "new guests"); err != nil {
 		return nil, err
 	}
 	return c.store.NewGuest(c.ctx, guest.Name)
@@ -105,7 +107,7 @@ func signIn(c *call) (any, error) {
 	return c.store.SignIn(c.ctx, guest)
 }
 
-func vouch(c *call) (any, error) {
+func studioSignIn(c *call) (any, error) {
 	var player struct {
 		Subject string `json:"subject"`
 		Name    string `json:"name"`
@@ -117,7 +119,7 @@ func vouch(c *call) (any, error) {
 	if in.err != nil {
 		return nil, in.err
 	}
-	return c.store.Vouch(c.ctx, player.Subject, player.Name)
+	return c.store.StudioSignIn(c.ctx, player.Subject, player.Name)
 }
 
 func changeProfile(c *call) (any, error) {
@@ -139,7 +141,9 @@ func changeProfile(c *call) (any, error) {
 }
 
 func joinParty(c *call) (any, error) {
-	var invitation lobby.Invitation
+	var invitation struct {
+		Code string `json:"code"`
+	}
 	in := c.body(&invitation)
 	code := strings.ToUpper(strings.TrimSpace(invitation.Code)) // people type it
 	in.require(len(code) == store.CodeLength, "code", "must be %d letters and digits", store.CodeLength)

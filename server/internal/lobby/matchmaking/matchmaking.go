@@ -10,63 +10,65 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// Patience is how long a party lets smaller ones pass. Shorter leaves seats empty more often; longer
-// makes large parties wait on busy servers.
-const Patience = 15 * time.Second
+// HoldAfter is how long a party waits before a server's free slots are held for it, so that smaller parties
+// stop taking them. Shorter leaves slots empty more often; longer makes large parties wait on busy servers.
+const HoldAfter = 15 * time.Second
 
-// A Server is the room on one server.
+// A Server is one game server's capacity and occupancy.
 type Server struct {
 	ID       string
 	Kind     lobby.Search
 	Capacity int
-	// Teams counts players and reserved seats. Joining counts players who have no team yet.
+	// Teams counts each team's players and reserved slots. Joining counts players who have no team yet.
 	Teams   [2]int
 	Joining int
 	// Standby servers take nobody until they are allocated.
 	Standby bool
 
-	held, asked bool
+	held, requested bool
 }
 
 func (s *Server) taken() int { return s.Teams[0] + s.Teams[1] + s.Joining }
 
-// room returns the smaller team and its free seats. Those who are joining could end up on either.
-func (s *Server) room() (team, seats int) {
+// room returns the smaller team and its free slots. Joining players count against it, as they could end up on
+// either team.
+func (s *Server) room() (team, slots int) {
 	if s.Teams[1] < s.Teams[0] {
 		team = 1
 	}
 	return team, min(s.Capacity/2-s.Teams[team]-s.Joining, s.Capacity-s.taken())
 }
 
-// Seat puts a party on the smaller team, or returns sim.NoTeam.
-func (s *Server) Seat(size int) sim.Team {
-	team, seats := s.room()
-	if size > seats {
+// Reserve adds a party to the smaller team and returns that team, or sim.NoTeam if the party does not fit.
+func (s *Server) Reserve(size int) sim.Team {
+	team, slots := s.room()
+	if size > slots {
 		return sim.NoTeam
 	}
 	s.Teams[team] += size
 	return sim.TeamA + sim.Team(team)
 }
 
-// A pool is the servers that suit one search, in the order to fill them.
+// A pool is the servers that match one search, in the order to fill them.
 type pool struct {
 	servers []*Server
-	// full counts those at the front that have no seat left.
+	// full counts the servers at the front that have no free slot.
 	full int
-	// tooMany is the smallest party that found no room, or 0. Room only shrinks in a round.
+	// tooMany is the size of the smallest party that found no room, or 0. Larger ones need not look, as room
+	// only shrinks during a pass.
 	tooMany     int
 	largestTeam int
 }
 
-func (p *pool) seat(size int) (*Server, sim.Team) {
+func (p *pool) reserve(size int) (*Server, sim.Team) {
 	if p.tooMany != 0 && size >= p.tooMany {
 		return nil, sim.NoTeam
 	}
 	for i := p.full; i < len(p.servers); i++ {
 		server := p.servers[i]
-		if _, seats := server.room(); !server.held && seats >= size {
-			return server, server.Seat(size)
-		} else if i == p.full && (server.held || seats <= 0) {
+		if _, slots := server.room(); !server.held && slots >= size {
+			return server, server.Reserve(size)
+		} else if i == p.full && (server.held || slots <= 0) {
 			p.full++
 		}
 	}
@@ -74,43 +76,43 @@ func (p *pool) seat(size int) (*Server, sim.Team) {
 	return nil, sim.NoTeam
 }
 
-// nearest returns the server that is closest to having room for a party. While it is held it only
-// empties, so the next round picks it again, or a better one, with nothing remembered.
+// nearest returns the server that is closest to having room for a party. A held server only gets emptier, so
+// the next pass picks it again, or a better one, with no state kept between passes.
 func (p *pool) nearest(size int) (best *Server) {
 	var most int
 	for _, server := range p.servers[p.full:] {
-		if _, seats := server.room(); !server.held && server.Capacity/2 >= size && seats > most {
-			best, most = server, seats
+		if _, slots := server.room(); !server.held && server.Capacity/2 >= size && slots > most {
+			best, most = server, slots
 		}
 	}
 	return best
 }
 
-// A Round seats parties, which must come in the order that they queued.
-type Round struct {
+// A Pass is one run of the matchmaker over the queue. Parties must be placed in the order in which they queued.
+type Pass struct {
 	pools map[lobby.Search]*[2]pool // open, and standby
-	// Asks has an entry for each server that should be allocated.
-	Asks []lobby.Search
-	// Held has the ids of the servers whose free seats are kept for a party that is out of Patience.
+	// Allocations has an entry for each server that should be allocated.
+	Allocations []lobby.Search
+	// Held has the ids of the servers whose free slots are held for a party that has waited for HoldAfter.
 	Held []string
 }
 
-// NewRound takes over the servers. Asked has the allocations that are still on their way.
-func NewRound(servers []*Server, asked []lobby.Search) *Round {
-	for _, kind := range asked {
-		if i := slices.IndexFunc(servers, func(s *Server) bool { return s.Standby && !s.asked && s.Kind == kind }); i >= 0 {
-			servers[i].asked = true
+// NewPass starts a pass, which changes servers in place. requested lists the allocations that are still in progress.
+func NewPass(servers []*Server, requested []lobby.Search) *Pass {
+	for _, kind := range requested {
+		if i := slices.IndexFunc(servers, func(s *Server) bool { return s.Standby && !s.requested && s.Kind == kind }); i >= 0 {
+			servers[i].requested = true
 		}
 	}
 	// The fullest come first, so running matches fill before an empty server gets anyone.
 	rank := func(s *Server) int {
-		if s.asked {
+		if s.requested {
 			return sim.MaxPlayers
 		}
 		return s.taken()
 	}
 	slices.SortFunc(servers, func(a, b *Server) int { return cmp.Or(rank(b)-rank(a), cmp.Compare(a.ID, b.ID)) })
-	r := &Round{pools: map[lobby.Search]*[2]pool{}}
+	r := &Pass{pools: map[lobby.Search]*[2]pool{}}
 	for _, server := range servers {
 		for _, region := range slices.Compact([]string{server.Kind.Region, ""}) {
 			for _, mode := range slices.Compact([]string{server.Kind.Mode, ""}) {
@@ -121,7 +123,7 @@ func NewRound(servers []*Server, asked []lobby.Search) *Round {
 	return r
 }
 
-func (r *Round) add(search lobby.Search, server *Server) {
+func (r *Pass) add(search lobby.Search, server *Server) {
 	if r.pools[search] == nil {
 		r.pools[search] = &[2]pool{}
 	}
@@ -133,32 +135,32 @@ func (r *Round) add(search lobby.Search, server *Server) {
 	p.largestTeam = max(p.largestTeam, server.Capacity/2)
 }
 
-// TooLarge reports whether servers suit the search, and none has a team that could hold the party.
-func (r *Round) TooLarge(search lobby.Search, size int) bool {
+// TooLarge reports whether servers match the search, but none has a team that could hold the party.
+func (r *Pass) TooLarge(search lobby.Search, size int) bool {
 	pools := r.pools[search]
 	return pools != nil && size > max(pools[0].largestTeam, pools[1].largestTeam, 1)
 }
 
 // Place returns a party's server and team, or nil if it must wait.
-func (r *Round) Place(search lobby.Search, size int, waited time.Duration) (*Server, sim.Team) {
+func (r *Pass) Place(search lobby.Search, size int, waited time.Duration) (*Server, sim.Team) {
 	pools := r.pools[search]
 	if pools == nil {
 		return nil, sim.NoTeam
 	}
 	open, standby := &pools[0], &pools[1]
-	if server, team := open.seat(size); server != nil {
+	if server, team := open.reserve(size); server != nil {
 		return server, team
 	}
-	if size > 1 && waited >= Patience {
+	if size > 1 && waited >= HoldAfter {
 		if server := open.nearest(size); server != nil {
 			server.held = true
 			r.Held = append(r.Held, server.ID)
 		}
 	}
-	// Seating them in thought shows how many servers the queue needs.
-	if server, _ := standby.seat(size); server != nil && !server.asked {
-		server.asked = true
-		r.Asks = append(r.Asks, server.Kind)
+	// Trying the waiting parties on the standby servers shows how many of those must be allocated.
+	if server, _ := standby.reserve(size); server != nil && !server.requested {
+		server.requested = true
+		r.Allocations = append(r.Allocations, server.Kind)
 	}
 	return nil, sim.NoTeam
 }

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package pgtest runs a real PostgreSQL for tests, in a folder of its own and on a socket in it, so
-// that it meets no other. It installs one if it must.
+// Package pgtest runs a real PostgreSQL for tests, in a private folder and on a Unix socket there, so that it
+// cannot clash with another. It installs PostgreSQL if need be.
 package pgtest
 
 import (
@@ -22,7 +22,7 @@ import (
 
 const (
 	startWait = time.Minute
-	// nobody is who runs it for root, whom PostgreSQL refuses.
+	// nobody is the user id used when tests run as root, because PostgreSQL refuses to run as root.
 	nobody = 65534
 )
 
@@ -47,7 +47,7 @@ func Start() (*Server, error) {
 		return nil, fmt.Errorf("find-postgres: %w", err)
 	}
 	s := &Server{programs: strings.TrimSpace(string(programs))}
-	// TMPDIR may be closed to nobody, or too long for a socket's name.
+	// TMPDIR may be unreadable for the user nobody, or too long for a socket's path.
 	s.folder, err = os.MkdirTemp("/tmp", "salient-postgres")
 	if err != nil {
 		return nil, err
@@ -180,12 +180,13 @@ func (s *Server) running() bool {
 	}
 }
 
-// Kill is kill -9 for the server and its children. Without /proc, those notice and exit by themselves.
+// Kill sends SIGKILL to the server and its children. Without /proc the children are not found, but they exit
+// by themselves.
 func (s *Server) Kill() {
 	if !s.running() {
 		return
 	}
-	// While stopped it neither starts nor reaps a child, so their ids stay theirs.
+	// A stopped server neither starts nor reaps children, so their ids cannot be reused meanwhile.
 	_ = s.process.Signal(syscall.SIGSTOP)
 	children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", s.process.Pid))
 	for child := range strings.FieldsSeq(string(children)) {

@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// A certificate follows its files, so that a renewal needs no restart.
+// A certificate reloads its files when they change, so that a renewal needs no restart.
 type certificate struct {
 	certFile, keyFile string
 	log               *slog.Logger

@@ -15,26 +15,26 @@ import (
 )
 
 const (
-	roundInterval = 200 * time.Millisecond
-	tendInterval  = 5 * time.Second
-	pruneInterval = time.Minute
-	stepTimeout   = 20 * time.Second
-	retryWait     = time.Second
-	// maxAsks may wait for the allocator, and allocators calls to it run at once.
-	maxAsks, allocators = 1024, 8
+	passInterval   = 200 * time.Millisecond
+	expireInterval = 5 * time.Second
+	pruneInterval  = time.Minute
+	stepTimeout    = 20 * time.Second
+	retryWait      = time.Second
+	// maxAllocations requests may be queued for the allocator, and allocators calls to it run at once.
+	maxAllocations, allocators = 1024, 8
 )
 
-// loops is the work that no request starts. Every lobby does it, and the database makes them take turns.
+// loops runs the background jobs. Every lobby instance runs them, and the database's locks make the instances take turns.
 type loops struct {
-	store     *store.Store
-	allocator lobbyclient.Allocator
-	asks      chan lobby.Search
-	history   time.Duration
-	log       *slog.Logger
+	store              *store.Store
+	allocator          lobbyclient.Allocator
+	pendingAllocations chan lobby.Search
+	history            time.Duration
+	log                *slog.Logger
 
-	waits, rounds prometheus.Histogram
+	waits, passes prometheus.Histogram
 	allocations   *prometheus.CounterVec
-	census        [4]prometheus.Gauge
+	counts        [4]prometheus.Gauge
 }
 
 func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *loops {
@@ -43,22 +43,23 @@ func newLoops(s *store.Store, config Config, registry prometheus.Registerer) *lo
 		return with.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
 	return &loops{
-		store: s, allocator: config.Allocator, asks: make(chan lobby.Search, maxAsks), history: config.History, log: config.Log,
+		store: s, allocator: config.Allocator, pendingAllocations: make(chan lobby.Search, maxAllocations), history: config.History, log: config.Log,
 		waits: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "wait_seconds", Help: "How long each player whom this lobby placed had queued.", Buckets: prometheus.ExponentialBuckets(0.25, 2, 12),
 		}),
-		rounds: with.NewHistogram(prometheus.HistogramOpts{
+		passes: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "round_seconds", Help: "Time of a round of matchmaking.", Buckets: prometheus.ExponentialBuckets(0.001, 3, 9),
 		}),
 		allocations: with.NewCounterVec(prometheus.CounterOpts{Name: "allocations_total", Help: "Servers asked for."}, []string{"outcome"}),
-		census: [4]prometheus.Gauge{
+		counts: [4]prometheus.Gauge{
 			gauge("servers", "Servers on the list."), gauge("players", "Players on servers."),
 			gauge("queued_parties", "Parties and lone players in the queue."), gauge("reserved_seats", "Tickets not yet accounted for."),
 		},
 	}
 }
 
-// repeat runs a step, which says how long to rest after it. It logs an outage once, and its end.
+// repeat runs a step for ever, sleeping for the time that the step returns. It logs only the start and the
+// end of an outage.
 func (l *loops) repeat(ctx context.Context, name string, step func(context.Context) (time.Duration, error)) {
 	for failing := false; ; {
 		stepCtx, cancel := context.WithTimeout(ctx, stepTimeout)
@@ -84,40 +85,41 @@ func (l *loops) repeat(ctx context.Context, name string, step func(context.Conte
 	}
 }
 
-func (l *loops) round(ctx context.Context) (time.Duration, error) {
+func (l *loops) matchmake(ctx context.Context) (time.Duration, error) {
 	began := time.Now()
 	outcome, err := l.store.Place(ctx, l.allocator != nil)
 	took := time.Since(began)
-	l.rounds.Observe(took.Seconds())
+	l.passes.Observe(took.Seconds())
 	for _, waited := range outcome.Waits {
 		l.waits.Observe(waited.Seconds())
 	}
-	for _, kind := range outcome.Asks {
+	for _, kind := range outcome.Allocations {
 		select {
-		case l.asks <- kind:
-		default: // a later round asks again
+		case l.pendingAllocations <- kind:
+		default: // a later pass asks again
 		}
 	}
 	if len(outcome.Waits) >= store.MaxBatch {
 		return 0, err
 	}
-	// A long queue with nowhere to go must leave the database to the heartbeats that will make room.
-	return min(max(roundInterval, 4*took), 2*time.Second), err
+	// Slow passes are spaced out, so that a long queue does not keep the database from the heartbeats that
+	// would free slots.
+	return min(max(passInterval, 4*took), 2*time.Second), err
 }
 
 func (l *loops) sync(ctx context.Context) (time.Duration, error) {
 	return store.SyncInterval, l.store.Sync(ctx)
 }
 
-func (l *loops) tend(ctx context.Context) (time.Duration, error) {
-	if err := l.store.Tend(ctx); err != nil {
+func (l *loops) expire(ctx context.Context) (time.Duration, error) {
+	if err := l.store.Expire(ctx); err != nil {
 		return 0, err
 	}
-	c, err := l.store.Census(ctx)
+	c, err := l.store.Counts(ctx)
 	for i, count := range []int{c.Servers, c.Playing, c.Waiting, c.Reserved} {
-		l.census[i].Set(float64(count))
+		l.counts[i].Set(float64(count))
 	}
-	return tendInterval, err
+	return expireInterval, err
 }
 
 func (l *loops) prune(ctx context.Context) (time.Duration, error) {
@@ -137,8 +139,8 @@ func (l *loops) allocate(ctx context.Context) {
 				select {
 				case <-ctx.Done():
 					return
-				case kind := <-l.asks:
-					l.ask(ctx, kind)
+				case kind := <-l.pendingAllocations:
+					l.allocateOne(ctx, kind)
 				}
 			}
 		})
@@ -146,7 +148,7 @@ func (l *loops) allocate(ctx context.Context) {
 	workers.Wait()
 }
 
-func (l *loops) ask(ctx context.Context, kind lobby.Search) {
+func (l *loops) allocateOne(ctx context.Context, kind lobby.Search) {
 	ctx, cancel := context.WithTimeout(ctx, store.AllocationWait)
 	defer cancel()
 	log := l.log.With("region", kind.Region, "mode", kind.Mode, "game_version", kind.Version.Game)

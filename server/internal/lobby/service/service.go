@@ -1,4 +1,4 @@
-// Package service runs a lobby: its listeners, its rounds of matchmaking and its clean-up.
+// Package service runs a lobby: its listeners, its matchmaking loop and its clean-up.
 package service
 
 import (
@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/net/netutil"
 
+	"github.com/salient-net/salient/core/common/securehttp"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/api"
@@ -42,9 +43,9 @@ type Config struct {
 	TLSCert, TLSKey string
 	// InsecureHTTP serves plain HTTP to anyone. Otherwise that is only for this machine and for trusted proxies.
 	InsecureHTTP bool
-	// MaxConnections are served at once, and the rest wait.
+	// MaxConnections is how many connections are served at once. The rest wait.
 	MaxConnections int
-	// History is how long the lines of a match are kept, or zero for ever.
+	// History is how long the players' lines of a match are kept. Zero means for ever.
 	History time.Duration
 	// Allocator may be nil.
 	Allocator lobbyclient.Allocator
@@ -53,13 +54,13 @@ type Config struct {
 
 func (c *Config) plain() bool { return c.TLSCert == "" && c.TLSKey == "" }
 
-// CheckExposure fails if secrets would reach the lobby in clear from other machines.
+// CheckExposure fails if secrets would reach the lobby unencrypted from other machines.
 func (c *Config) CheckExposure() error {
 	host, _, err := net.SplitHostPort(c.Listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	if c.plain() && !lobby.IsLoopback(host) && len(c.TrustedProxies) == 0 && !c.InsecureHTTP {
+	if c.plain() && !securehttp.IsLoopbackHost(host) && len(c.TrustedProxies) == 0 && !c.InsecureHTTP {
 		return fmt.Errorf("--listen %s is open to other machines, whose secrets would cross the network in clear: give --tls-cert and --tls-key, "+
 			"or the addresses of a proxy that has TLS in --trusted-proxies, or --insecure-http on a network that is encrypted or all your own", c.Listen)
 	}
@@ -95,7 +96,7 @@ type Service struct {
 	loops       sync.WaitGroup
 }
 
-// Start serves a store, which stays the caller's to close.
+// Start serves a store. The caller must still close the store.
 func Start(s *store.Store, config Config) (*Service, error) {
 	config.ProxiesOnly = config.plain() && !config.InsecureHTTP
 	registry := prometheus.NewRegistry()
@@ -103,7 +104,7 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	service := &Service{failed: make(chan error, 1), stopMetrics: func() {}, server: &http.Server{
 		Handler: api.New(s, config.Config, config.Log, registry), MaxHeaderBytes: maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
-		// Anyone can cause these lines, by a bad handshake.
+		// Anyone can cause these log lines with a bad TLS handshake, so they are only debug output.
 		ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}}
 	listener, err := service.listen(config)
@@ -126,8 +127,8 @@ func Start(s *store.Store, config Config) (*Service, error) {
 	service.stopLoops = stop
 	l := newLoops(s, config, registry)
 	service.loops.Go(func() { l.repeat(ctx, "writing to the database", l.sync) })
-	service.loops.Go(func() { l.repeat(ctx, "matchmaking", l.round) })
-	service.loops.Go(func() { l.repeat(ctx, "clean-up", l.tend) })
+	service.loops.Go(func() { l.repeat(ctx, "matchmaking", l.matchmake) })
+	service.loops.Go(func() { l.repeat(ctx, "clean-up", l.expire) })
 	service.loops.Go(func() { l.allocate(ctx) })
 	if config.History > 0 {
 		service.loops.Go(func() { l.repeat(ctx, "deleting old history", l.prune) })

@@ -16,11 +16,11 @@ import (
 const (
 	// SessionLife is counted from signing in.
 	SessionLife = 24 * time.Hour
-	// MaxSessions is for each player. One more ends the oldest.
+	// MaxSessions is the limit for each player. A further sign-in ends their oldest session.
 	MaxSessions = 8
 )
 
-// newSecret has 130 random bits, after a prefix by which a scanner can spot one that leaked.
+// newSecret returns 130 random bits, after a prefix by which a secret scanner can find one that leaked.
 func newSecret(kind string) string { return "salient_" + kind + "_" + rand.Text() }
 
 // hash need not be slow, since no secret is chosen by a person.
@@ -29,7 +29,7 @@ func hash(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// A storedName is a player's name as it is read. An old account may hold one that a new account could not.
+// A storedName is a player's name, repaired as it is read: an old account may have a name that is no longer valid.
 type storedName string
 
 func (n *storedName) Scan(column any) error {
@@ -45,8 +45,8 @@ func profileFields(p *lobby.Profile) args {
 	return args{&p.ID, (*storedName)(&p.Name), &p.Loadout, &p.Cosmetics}
 }
 
-// signIn opens a session for the profile that a query returns. The query must write the player's row, so
-// that sign-ins take turns and each sees the sessions of the others.
+// signIn opens a session for the profile that a query returns. The query must write the player's row: that
+// locks it, so concurrent sign-ins see each other's sessions.
 func (s *Store) signIn(ctx context.Context, query string, a ...any) (lobby.Session, error) {
 	session := lobby.Session{Token: newSecret("session"), ExpiresInS: int(SessionLife.Seconds())}
 	err := s.write(ctx, unlocked, func(t *tx) error {
@@ -75,8 +75,9 @@ func (s *Store) SignIn(ctx context.Context, guest lobby.Guest) (lobby.Session, e
 	return s.signIn(ctx, `UPDATE players SET name = name WHERE id = $1 AND secret_hash = $2 RETURNING `+profileColumns, guest.ID, hash(guest.Secret))
 }
 
-// Vouch opens a session for whom a studio knows as subject, and gives them that name.
-func (s *Store) Vouch(ctx context.Context, subject, name string) (lobby.Session, error) {
+// StudioSignIn opens a session for the player whose id at the studio is subject, and sets their name. It
+// creates the account if need be.
+func (s *Store) StudioSignIn(ctx context.Context, subject, name string) (lobby.Session, error) {
 	return s.signIn(ctx, `INSERT INTO players (id, name, subject, created_ms) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (subject) DO UPDATE SET name = excluded.name RETURNING `+profileColumns, lobbyclient.NewID(), name, subject, s.dateMs())
 }
@@ -99,18 +100,18 @@ func (s *Store) PlayerOf(ctx context.Context, token string, noGuests bool) (id s
 // SignOut ends a session of the player.
 func (s *Store) SignOut(ctx context.Context, player, token string) error {
 	return s.writeParty(ctx, player, "", func(t *tx, _ lobby.Party) error {
-		leaveIfGone(t, t.texts(`DELETE FROM sessions WHERE token_hash = $1 RETURNING player_id`, hash(token)))
+		leaveIfSignedOut(t, t.texts(`DELETE FROM sessions WHERE token_hash = $1 RETURNING player_id`, hash(token)))
 		return nil
 	})
 }
 
 func expireSessions(t *tx, now int64) {
-	leaveIfGone(t, t.texts(`DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM sessions
+	leaveIfSignedOut(t, t.texts(`DELETE FROM sessions WHERE token_hash IN (SELECT token_hash FROM sessions
 		WHERE expires_ms <= $1 LIMIT 5000`+t.skipLocked+`) RETURNING player_id`, now))
 }
 
-// leaveIfGone takes those of the players who have no session left out of the queue and their parties.
-func leaveIfGone(t *tx, players []string) {
+// leaveIfSignedOut removes from the queue and from their parties those of the players who have no session left.
+func leaveIfSignedOut(t *tx, players []string) {
 	for _, player := range t.texts(`SELECT id FROM players p WHERE id `+t.in("$1")+`
 		AND NOT EXISTS (SELECT 1 FROM sessions WHERE player_id = p.id)
 		AND (EXISTS (SELECT 1 FROM members WHERE player_id = p.id) OR EXISTS (SELECT 1 FROM queue WHERE entry = p.id))`, asJSON(players)) {
@@ -118,7 +119,7 @@ func leaveIfGone(t *tx, players []string) {
 	}
 }
 
-// Profile returns that of a player who has a session.
+// Profile returns a signed-in player's profile.
 func (s *Store) Profile(ctx context.Context, player string) (p lobby.Profile, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		t.row(`SELECT `+profileColumns+` FROM players WHERE id = $1`, args{player}, profileFields(&p)...)
@@ -130,8 +131,8 @@ func (s *Store) Profile(ctx context.Context, player string) (p lobby.Profile, er
 // ChangeProfile returns the profile as it is afterwards.
 func (s *Store) ChangeProfile(ctx context.Context, player string, change lobby.ProfileChange) (p lobby.Profile, err error) {
 	err = s.write(ctx, unlocked, func(t *tx) error {
-		var vouched storedName
-		if change.Name != nil && t.row(`SELECT name FROM players WHERE id = $1 AND subject IS NOT NULL`, args{player}, &vouched) && string(vouched) != *change.Name {
+		var studioName storedName
+		if change.Name != nil && t.row(`SELECT name FROM players WHERE id = $1 AND subject IS NOT NULL`, args{player}, &studioName) && string(studioName) != *change.Name {
 			return refuse("forbidden", "name", "the name of this account is set by the studio's login service")
 		}
 		t.row(`UPDATE players SET name = COALESCE($2, name), loadout = COALESCE($3, loadout), cosmetics = COALESCE($4, cosmetics)

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/salient-net/salient/server/internal/ops/statefile"
+	"github.com/salient-net/salient/core/common/atomicfile"
 )
 
 // Backup copies a SQLite database, as it was at one moment, to a new file. Lobbies may write meanwhile, and
@@ -42,27 +42,20 @@ func Backup(ctx context.Context, location, to string) error {
 	return inFile(to, copyDatabase(ctx, db, to))
 }
 
-// copyDatabase writes a private file, which has its name only once it is whole and on disk.
+// copyDatabase writes a private copy, which gets its name only once it is complete and on disk.
 func copyDatabase(ctx context.Context, db *sql.DB, to string) error {
-	// SQLite would read a name that starts with "file:" as a URL.
-	folder, err := filepath.Abs(filepath.Dir(to))
+	// SQLite would read a relative name that starts with "file:" as a URL.
+	path, err := filepath.Abs(to)
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(folder, "."+filepath.Base(to)+"-*")
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer os.Remove(file.Name())
-	// It reads in one transaction. SQLite's other way, the backup API, starts again after every write.
-	_, err = db.ExecContext(ctx, `VACUUM INTO $1`, file.Name())
-	err = errors.Join(err, file.Sync(), file.Close())
-	if err != nil {
+	err = atomicfile.Fill(path, 0o600, func(file *os.File) error {
+		// VACUUM INTO reads in one transaction. SQLite's backup API would restart after every write by a lobby.
+		_, err := db.ExecContext(ctx, `VACUUM INTO $1`, file.Name())
 		return err
+	})
+	if onTemporary, ok := errors.AsType[*os.PathError](err); ok {
+		return onTemporary.Err // the caller names the real file
 	}
-	if err := os.Rename(file.Name(), to); err != nil {
-		return err
-	}
-	statefile.SyncFolder(folder)
-	return nil
+	return err
 }

@@ -6,19 +6,19 @@ import (
 	"time"
 )
 
-// A wall clock can be set, to any time and back. So sessions, tickets, queues and listings expire by a steady
-// time, which each lobby advances by its monotonic clock and shares through the table clock. The database's
-// wall clock is used only to count the time in which no lobby ran, and for dates.
+// A wall clock can be set to any time. So sessions, tickets, queue entries and listings expire by a steady
+// time, which each lobby advances with its monotonic clock and shares through the table clock. The database's
+// wall clock is used only for dates, and to count the time during which no lobby ran.
 const (
-	// maxDrift is how far the two times may part between two syncs before the wall clock counts as set.
+	// maxDrift is how far the wall clock may drift from the steady time between two syncs. More counts as a jump.
 	maxDrift = 5 * time.Second
-	// DateDelay is how long a wall clock that was set must keep its new time before dates follow it.
+	// DateDelay is how long after a jump of the wall clock dates start to follow it.
 	DateDelay = time.Minute
-	// PruneDelay is the same for deleting history, which cannot be undone.
+	// PruneDelay is how long after a jump no history is deleted, as that cannot be undone.
 	PruneDelay = 24 * time.Hour
 )
 
-// Clocks let a test stand in for time.
+// Clocks lets a test replace the clocks.
 type Clocks struct {
 	// Elapsed is this machine's monotonic clock.
 	Elapsed func() time.Duration
@@ -29,14 +29,14 @@ type Clocks struct {
 // A clock is one lobby's view of the shared time.
 type clock struct {
 	Clocks
-	// originMs is the steady time at which Elapsed was zero. It only grows, under raising.
-	originMs atomic.Int64
-	raising  sync.Mutex
+	// originMs is the steady time at which Elapsed was zero. It only grows, and originMutex guards its writes.
+	originMs    atomic.Int64
+	originMutex sync.Mutex
 	// dateOffsetMs is how far dates are ahead of the steady time.
 	dateOffsetMs atomic.Int64
 }
 
-// A clockRow is the table clock: the two times as they were at the last sync of any lobby.
+// A clockRow is the one row of the table clock: the steady and wall times at the last sync of any lobby.
 type clockRow struct {
 	steadyMs, wallMs, dateOffsetMs int64
 	// jumpedMs is the steady time at which the wall clock was last seen to jump.
@@ -51,7 +51,7 @@ func (r *clockRow) fields() args { return args{&r.steadyMs, &r.wallMs, &r.dateOf
 func (r clockRow) advance(steadyMs, wallMs int64) clockRow {
 	passedMs := steadyMs - r.steadyMs
 	driftMs := wallMs - r.wallMs - passedMs
-	// A long time with no lobby looks the same as a machine that has started with a wrong clock.
+	// A long gap with no lobby also counts as a jump, as it looks the same as a machine that booted with a wrong clock.
 	if r.wallMs != 0 && (max(driftMs, -driftMs) > maxDrift.Milliseconds() || passedMs > PruneDelay.Milliseconds()) {
 		r.jumpedMs = steadyMs
 	}
@@ -63,16 +63,16 @@ func (r clockRow) advance(steadyMs, wallMs int64) clockRow {
 	return r
 }
 
-// NowMs is the steady time, by which everything expires. It is the Unix time until a wall clock is set.
+// NowMs is the steady time, by which everything expires. It equals the Unix time unless the wall clock has ever jumped.
 func (c *clock) NowMs() int64 { return c.originMs.Load() + c.Elapsed().Milliseconds() }
 
-// dateMs is the Unix time, for what people read.
+// dateMs is the Unix time, for dates that people read.
 func (c *clock) dateMs() int64 { return c.NowMs() + c.dateOffsetMs.Load() }
 
 // catchUp moves the steady time forward to nowMs, and never back.
 func (c *clock) catchUp(nowMs int64) {
-	c.raising.Lock()
-	defer c.raising.Unlock()
+	c.originMutex.Lock()
+	defer c.originMutex.Unlock()
 	c.originMs.Store(max(c.originMs.Load(), nowMs-c.Elapsed().Milliseconds()))
 }
 
@@ -84,7 +84,7 @@ func (c *clock) wallMs(t *tx) (nowMs int64) {
 	return nowMs
 }
 
-// startClock goes on from the last sync, by as much as the wall clock has since.
+// startClock resumes the steady time from the last sync, adding the wall-clock time that has passed since.
 func (c *clock) startClock(t *tx) error {
 	var row clockRow
 	t.row(`SELECT `+clockColumns+` FROM clock`, nil, row.fields()...)

@@ -6,36 +6,37 @@ import (
 )
 
 const (
-	// LeaseLife is how long a credential that is a setting outlasts the last lobby that had it, if that was killed.
+	// A credential given in a lobby's settings is valid only while some lobby renews its lease. LeaseLife is
+	// how long it stays valid after the last such lobby is killed.
 	LeaseLife = 5 * SyncInterval
-	// forgetLease deletes a lease that has run out. By then its lobby is not about to renew it.
-	forgetLease = time.Hour
+	// leaseRetention is how long an expired lease is kept before it is deleted.
+	leaseRetention = time.Hour
 )
 
-// isLeased tests a row of credentials at the time $1.
+// isLeased is the SQL condition that a row of credentials has a valid lease at the time $1.
 const isLeased = `EXISTS (SELECT 1 FROM leases l WHERE l.secret_hash = credentials.secret_hash AND until_ms > $1)`
 
 // A Role is what a credential may do.
 type Role string
 
-// A server sends heartbeats and results. A studio vouches for players.
+// A server sends heartbeats and results. A studio's login service signs players in.
 const (
 	ServerRole Role = "server"
 	StudioRole Role = "studio"
 )
 
-// A Credential is what is known of one, which leaves out its secret.
+// A Credential describes a stored credential, without its secret.
 type Credential struct {
 	Name    string
 	Role    Role
 	Created time.Time
-	// Revoked is also set for one that was a setting, while no running lobby has it.
+	// Revoked is also set for a credential from the settings, while no running lobby has that setting.
 	Revoked bool
 }
 
 const insertCredential = `INSERT INTO credentials (name, role, secret_hash, created_ms) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`
 
-// NewCredential returns the secret, which cannot be had again.
+// NewCredential creates a credential and returns its secret, which cannot be retrieved later.
 func (s *Store) NewCredential(ctx context.Context, role Role, name string) (string, error) {
 	secret := newSecret(string(role))
 	return secret, s.write(ctx, unlocked, func(t *tx) error {
@@ -48,13 +49,15 @@ func (s *Store) NewCredential(ctx context.Context, role Role, name string) (stri
 
 func settingName(secretHash string) string { return "setting-" + hash(secretHash)[:12] }
 
-// AdoptCredential takes a secret that is a setting of this lobby. Every lobby accepts it until ReleaseCredentials,
-// or until Sync has not been called for LeaseLife. One that is revoked, or that NewCredential made, stays as it is.
+// AdoptCredential registers a secret from this lobby's settings. Every lobby accepts it until
+// ReleaseCredentials, or until Sync has not been called for LeaseLife. A credential that is revoked, or that
+// NewCredential made, is not changed.
 func (s *Store) AdoptCredential(ctx context.Context, role Role, secret string) error {
 	s.held.Store(hash(secret), true)
 	return s.write(ctx, exclusive, func(t *tx) error {
 		t.exec(insertCredential, settingName(hash(secret)), string(role), hash(secret), s.dateMs())
-		// This also ends the settings of the role that a database of version 3 holds, which had no lease.
+		// A database of version 3 stored such credentials with no lease. Requiring one now revokes those of
+		// this role that no lobby still has.
 		var settings []string
 		var name, secretHash string
 		for range t.each(`SELECT name, secret_hash FROM credentials WHERE role = $1 AND NOT needs_lease`, args{string(role)}, &name, &secretHash) {
@@ -69,7 +72,7 @@ func (s *Store) AdoptCredential(ctx context.Context, role Role, secret string) e
 	})
 }
 
-// renewLeases comes after syncClock, whose lock keeps two renewals from waiting for each other.
+// renewLeases must follow syncClock, whose row lock keeps two renewals from deadlocking.
 func (s *Store) renewLeases(t *tx) {
 	for secretHash := range s.held.Range {
 		t.exec(`INSERT INTO leases VALUES ($1, $2, $3) ON CONFLICT (secret_hash, lobby_id) DO UPDATE SET until_ms = $3`,
@@ -86,7 +89,7 @@ func (s *Store) ReleaseCredentials(ctx context.Context) error {
 	})
 }
 
-// Revoke takes effect with the next request, on every lobby.
+// Revoke revokes a credential. Every lobby refuses it from the next request on.
 func (s *Store) Revoke(ctx context.Context, name string) error {
 	return s.write(ctx, unlocked, func(t *tx) error {
 		if t.exec(`UPDATE credentials SET revoked = TRUE WHERE name = $1`, name) == 0 {
@@ -114,7 +117,7 @@ func (s *Store) Credentials(ctx context.Context) (list []Credential, err error) 
 // CredentialOf returns the name of the credential with that secret and role.
 func (s *Store) CredentialOf(ctx context.Context, role Role, secret string) (name string, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		// This lobby's own settings stay good while it cannot renew their leases.
+		// The credentials in this lobby's own settings stay valid even while it cannot renew their leases.
 		_, held := s.held.Load(hash(secret))
 		if !t.row(`SELECT name FROM credentials WHERE secret_hash = $2 AND role = $3 AND NOT revoked AND ($4 OR NOT needs_lease OR `+isLeased+`)`,
 			args{s.NowMs(), hash(secret), string(role), held}, &name) {

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// keyNotice is how long a new key goes unused, so that every listed server has heard of it.
+	// keyNotice is how long a new signing key goes unused, so that every listed server has received it first.
 	keyNotice = time.Minute
-	// keyOverlap is when the keys before it go: by then their last ticket has expired.
+	// keyOverlap is how long older keys are kept after a new one is made. By then their last ticket has expired.
 	keyOverlap = keyNotice + 2*TicketLife
 )
 
@@ -40,7 +40,7 @@ func (s *Store) ensureKey(ctx context.Context) error {
 	})
 }
 
-// RotateKey starts the change to a new signing key, which costs no player a ticket.
+// RotateKey starts the change to a new signing key. Tickets signed with the old key stay valid.
 func (s *Store) RotateKey(ctx context.Context) error {
 	return s.write(ctx, exclusive, func(t *tx) error {
 		if len(t.texts(`SELECT seed FROM signing_keys`)) > 1 {

@@ -12,17 +12,17 @@ import (
 )
 
 const (
-	// MaxParty is the most members.
+	// MaxParty is the most members that a party may have.
 	MaxParty = 32
-	// PartySilence takes a member out, if they have asked for neither the party nor the status.
-	PartySilence = 2 * time.Minute
-	// CodeLength gives 50 bits: few enough to read out, and too many to guess.
+	// PartyTimeout removes a member who has polled neither the party nor the status for this long.
+	PartyTimeout = 2 * time.Minute
+	// CodeLength gives a party's code 50 bits: short enough to read aloud, and too long to guess.
 	CodeLength = 10
-	// entryOf is the key in the queue of player $1.
+	// entryOf is the SQL for player $1's key in the queue: their party's code, or else their own id.
 	entryOf = `COALESCE((SELECT code FROM members WHERE player_id = $1), $1)`
 )
 
-// partyOf has no code for a player who is alone.
+// partyOf returns a player's party. Its Code is empty if they are in none.
 func partyOf(t *tx, player string) (party lobby.Party) {
 	var m lobby.Member
 	for range t.each(`SELECT m.code, p.id, p.name FROM members me JOIN members m ON m.code = me.code JOIN players p ON p.id = m.player_id
@@ -34,8 +34,8 @@ func partyOf(t *tx, player string) (party lobby.Party) {
 
 var errMoved = errors.New("the player's party changed while it was being locked")
 
-// writeParty is a transaction during which no round runs, and nobody else changes the player's party,
-// or the other party or server that is named. Parties do not wait for each other.
+// writeParty runs a transaction that locks out matchmaking, and locks the player's party and one other party
+// or server, if other names one. Transactions on different parties run in parallel.
 func (s *Store) writeParty(ctx context.Context, player, other string, work func(*tx, lobby.Party) error) error {
 	for {
 		err := s.write(ctx, shared, func(t *tx) error {
@@ -55,7 +55,7 @@ func (s *Store) writeParty(ctx context.Context, player, other string, work func(
 	}
 }
 
-// leave also ends the search of the player or their party, since its size has changed.
+// leave removes a player from their party. It also ends the search of the player or the party, whose size has changed.
 func leave(t *tx, player string) {
 	t.exec(`DELETE FROM queue WHERE entry = `+entryOf, player)
 	t.exec(`DELETE FROM members WHERE player_id = $1`, player)
@@ -69,7 +69,7 @@ func enter(t *tx, player, code string, now int64) lobby.Party {
 	return partyOf(t, player)
 }
 
-// NewParty makes one of the player alone, who leaves any other.
+// NewParty creates a party with the player as its only member. They leave any other party.
 func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party, err error) {
 	err = s.writeParty(ctx, player, "", func(t *tx, _ lobby.Party) error {
 		party = enter(t, player, rand.Text()[:CodeLength], s.NowMs())
@@ -78,7 +78,7 @@ func (s *Store) NewParty(ctx context.Context, player string) (party lobby.Party,
 	return party, err
 }
 
-// JoinParty changes nothing for one who is a member already.
+// JoinParty adds a player to a party. It changes nothing if they are already in it.
 func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby.Party, err error) {
 	err = s.writeParty(ctx, player, code, func(t *tx, own lobby.Party) error {
 		switch members := t.texts(`SELECT player_id FROM members WHERE code = $1`, code); {
@@ -96,42 +96,44 @@ func (s *Store) JoinParty(ctx context.Context, player, code string) (party lobby
 	return party, err
 }
 
-// Party returns the player's.
+// Party returns the player's party, and records that they are still present.
 func (s *Store) Party(ctx context.Context, player string) (party lobby.Party, err error) {
-	var unnoted bool
+	var presenceStale bool
 	err = s.read(ctx, func(t *tx) error {
 		party = partyOf(t, player)
 		if party.Code == "" {
 			return refuse("not_found", "", "you are in no party")
 		}
-		unnoted = s.unnoted(t, player)
+		presenceStale = s.presenceStale(t, player)
 		return nil
 	})
-	if err == nil && unnoted {
-		err = s.noteMember(ctx, player)
+	if err == nil && presenceStale {
+		err = s.touchMember(ctx, player)
 	}
 	return party, err
 }
 
-// unnoted reports whether a player is a member whose presence is due to be noted again.
-func (s *Store) unnoted(t *tx, player string) bool {
-	return t.row(`SELECT 1 FROM members WHERE player_id = $1 AND seen_ms <= $2`, args{player, s.NowMs() - (PartySilence / 4).Milliseconds()}, new(int))
+// presenceStale reports whether a player is a party member whose last-seen time is due for an update.
+func (s *Store) presenceStale(t *tx, player string) bool {
+	return t.row(`SELECT 1 FROM members WHERE player_id = $1 AND seen_ms <= $2`, args{player, s.NowMs() - (PartyTimeout / 4).Milliseconds()}, new(int))
 }
 
-func (s *Store) noteMember(ctx context.Context, player string) error {
+func (s *Store) touchMember(ctx context.Context, player string) error {
 	return s.write(ctx, unlocked, func(t *tx) error {
 		t.exec(`UPDATE members SET seen_ms = $2 WHERE player_id = $1`, player, s.NowMs())
 		return nil
 	})
 }
 
-// dropSilentMembers keeps someone who has quit from leading a party, or having seats reserved.
+// dropSilentMembers removes party members who have timed out, so that a player who has quit does not lead a
+// party or have slots reserved.
 func dropSilentMembers(t *tx, now int64) {
-	codes := t.texts(`DELETE FROM members WHERE seen_ms < $1 RETURNING code`, now-PartySilence.Milliseconds())
+	codes := t.texts(`DELETE FROM members WHERE seen_ms < $1 RETURNING code`, now-PartyTimeout.Milliseconds())
 	t.exec(`DELETE FROM queue WHERE entry `+t.in("$1"), asJSON(codes))
 }
 
-// RemoveFromParty lets anyone remove themselves, and a leader anyone. The longest member leads.
+// RemoveFromParty lets any member remove themselves, and the leader remove anyone. The member who joined
+// first is the leader.
 func (s *Store) RemoveFromParty(ctx context.Context, player, whom string) error {
 	return s.writeParty(ctx, player, "", func(t *tx, party lobby.Party) error {
 		switch {
@@ -143,7 +145,7 @@ func (s *Store) RemoveFromParty(ctx context.Context, player, whom string) error 
 			return refuse("forbidden", "id", "only the party's leader may remove another id")
 		default:
 			leave(t, whom)
-			// With the old code they could walk back in.
+			// The code changes, or the removed player could rejoin with it.
 			t.exec(`UPDATE members SET code = $2 WHERE code = $1`, party.Code, rand.Text()[:CodeLength])
 		}
 		return nil

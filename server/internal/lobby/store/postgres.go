@@ -18,7 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
-	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/common/securehttp"
 )
 
 const (
@@ -26,10 +26,10 @@ const (
 	// connectTimeout is for each address. It is under syncTimeout, so one that is silent leaves time for the next.
 	connectTimeout = 3 * time.Second
 	diskFullCode   = "53100"
-	// The numbers of the advisory locks are "Salient" and a digit, and "Sali".
-	migrationLock = "6008203019316458545"
-	seatingLock   = "6008203019316458546"
-	entryLocks    = "1398893673"
+	// The numbers of the advisory locks spell, in ASCII, "Salient" and a digit, and "Sali".
+	migrationLock   = "6008203019316458545"
+	matchmakingLock = "6008203019316458546"
+	entryLocks      = "1398893673"
 )
 
 // userPart matches a URL up to its host, if it names a user. A password may hold a question mark.
@@ -40,7 +40,7 @@ var postgresDialect = dialect{
 	rows:       func(p string) string { return "jsonb_array_elements(" + p + ")" },
 	in:         func(p string) string { return "= ANY(ARRAY(SELECT json_array_elements_text(" + p + ")))" },
 	skipLocked: " FOR UPDATE SKIP LOCKED",
-	// In the order of their numbers, so that no two transactions wait for each other.
+	// The two locks are taken in numerical order, so that transactions cannot deadlock.
 	lockEntry: `SELECT entry FROM (SELECT ` + entryOf + ` AS entry) me WHERE 0 < (SELECT count(pg_advisory_xact_lock(` + entryLocks + `, number))
 		FROM (SELECT hashtext(key) AS number FROM unnest(ARRAY[entry, $2]) key WHERE key <> '' ORDER BY 1) keys)`,
 }
@@ -54,8 +54,8 @@ var postgresSettings = map[string]string{
 	// A lobby that freezes or is cut off while it holds a lock delays the others this long at most.
 	"idle_in_transaction_session_timeout": "5s",
 	"tcp_user_timeout":                    "10s",
-	// The queue and the seats go from empty to thousands of rows faster than statistics are gathered,
-	// and a plan made for an empty table would scan them for every poll.
+	// The tables queue and seats grow from empty to thousands of rows faster than statistics are gathered,
+	// and a plan made for an empty table would scan them on every poll.
 	"enable_seqscan": "off",
 	"jit":            "off",
 }
@@ -67,7 +67,8 @@ type postgres struct {
 	closing sync.WaitGroup
 }
 
-// postgresConfig reads a URL. Unless that says otherwise, a server on another machine must prove its name.
+// postgresConfig parses a URL. Unless the URL says otherwise, a server on another machine must have a valid
+// TLS certificate.
 func postgresConfig(url string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(url)
 	if err == nil && mayFallBackToPlain(config) {
@@ -80,7 +81,7 @@ func postgresConfig(url string) (*pgx.ConnConfig, error) {
 		config, err = pgx.ParseConfig(url + separator + "sslmode=verify-full")
 	}
 	if err != nil {
-		// pgx's own words may quote the password.
+		// pgx's error is not passed on, as it may quote the password.
 		return nil, errors.New("the database's URL, or a file that it names, cannot be read; it looks like postgres://USER:PASSWORD@HOST:PORT/NAME?sslmode=verify-full")
 	}
 	maps.Copy(config.RuntimeParams, postgresSettings)
@@ -90,14 +91,14 @@ func postgresConfig(url string) (*pgx.ConnConfig, error) {
 	return config, nil
 }
 
-// mayFallBackToPlain reports whether another machine would be tried both with TLS and without. So it is with no
-// sslmode, and with prefer or allow.
+// mayFallBackToPlain reports whether a remote host would be tried both with and without TLS, as happens with
+// no sslmode, prefer or allow.
 func mayFallBackToPlain(config *pgx.ConnConfig) bool {
 	var plain, encrypted bool
 	first := &pgconn.FallbackConfig{Host: config.Host, TLSConfig: config.TLSConfig}
 	for _, attempt := range append([]*pgconn.FallbackConfig{first}, config.Fallbacks...) {
 		network, _ := pgconn.NetworkAddress(attempt.Host, attempt.Port)
-		if network == "tcp" && !lobby.IsLoopback(attempt.Host) {
+		if network == "tcp" && !securehttp.IsLoopbackHost(attempt.Host) {
 			plain = plain || attempt.TLSConfig == nil
 			encrypted = encrypted || attempt.TLSConfig != nil
 		}
@@ -108,7 +109,7 @@ func mayFallBackToPlain(config *pgx.ConnConfig) bool {
 // connectPostgres makes one connection. If TLS is what failed, the error says what to do.
 func connectPostgres(ctx context.Context, config *pgx.ConnConfig) (*pgx.Conn, error) {
 	conn, err := pgx.ConnectConfig(ctx, config)
-	if err != nil && config.TLSConfig != nil && !lobby.IsLoopback(config.Host) && strings.Contains(err.Error(), "tls") {
+	if err != nil && config.TLSConfig != nil && !securehttp.IsLoopbackHost(config.Host) && strings.Contains(err.Error(), "tls") {
 		return nil, fmt.Errorf("%w; a database on another machine must prove its name by TLS: give its authority as sslrootcert=FILE in the URL, "+
 			"or sslmode=disable on a network that is encrypted or all your own", err)
 	}
@@ -198,18 +199,18 @@ func (p *postgres) read(ctx context.Context, work func(*tx) error) error {
 	return postgresTx(ctx, p.pool.Load()).do(work)
 }
 
-func (p *postgres) write(ctx context.Context, seating lock, work func(*tx) error) error {
+func (p *postgres) write(ctx context.Context, mode lock, work func(*tx) error) error {
 	transaction, err := p.pool.Load().BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = transaction.Rollback() }() // too late after a commit
 	t := postgresTx(ctx, transaction)
-	switch seating {
+	switch mode {
 	case shared:
-		t.exec("SELECT pg_advisory_xact_lock_shared(" + seatingLock + ")")
+		t.exec("SELECT pg_advisory_xact_lock_shared(" + matchmakingLock + ")")
 	case exclusive:
-		t.exec("SELECT pg_advisory_xact_lock(" + seatingLock + ")")
+		t.exec("SELECT pg_advisory_xact_lock(" + matchmakingLock + ")")
 	case unlocked:
 	}
 	if err := t.do(work); err != nil {

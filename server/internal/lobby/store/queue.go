@@ -11,19 +11,19 @@ import (
 )
 
 const (
-	// QueueSilence costs a party its place, if no member has asked for the status.
-	QueueSilence = 45 * time.Second
-	// noteEvery keeps most polls from writing.
-	noteEvery = 15 * time.Second
-	// A newcomer is usually placed within a round, so polls start fast and slow down.
+	// QueueTimeout drops a party from the queue if no member has polled the status for this long.
+	QueueTimeout = 45 * time.Second
+	// touchInterval is how often a poll updates the entry's last-seen time, so that most polls write nothing.
+	touchInterval = 15 * time.Second
+	// A new entry is usually placed by the next pass, so polls start fast and then slow down.
 	firstPoll, idlePoll, slowestPoll = 300 * time.Millisecond, time.Second, 5 * time.Second
-	// MaxUnusedTickets keeps one player from reserving seats all over a fleet.
+	// MaxUnusedTickets keeps one player from reserving slots all over a fleet.
 	MaxUnusedTickets = 4
 )
 
-// setOut returns the queue's key and the players of a leader who wants seats, and takes back what they
-// were offered before.
-func setOut(t *tx, leader string, party lobby.Party, now int64) (entry string, players []string, err error) {
+// beginPlacement checks that a leader may ask for slots, and withdraws the party's earlier offers. It returns
+// the party's key in the queue, and its players.
+func beginPlacement(t *tx, leader string, party lobby.Party, now int64) (entry string, players []string, err error) {
 	entry = party.Code
 	if entry == "" {
 		entry = leader
@@ -46,7 +46,8 @@ func setOut(t *tx, leader string, party lobby.Party, now int64) (entry string, p
 	return entry, players, nil
 }
 
-// withdrawOffers skips the seats that a heartbeat is deleting, so the two cannot wait for each other.
+// withdrawOffers stops offering the players their reserved slots. It skips rows that a heartbeat is deleting,
+// so the two cannot deadlock.
 func withdrawOffers(t *tx, players []string) {
 	t.exec(`UPDATE seats SET offered = FALSE WHERE player_id `+t.in("$1")+` AND ticket_id IN
 		(SELECT ticket_id FROM seats WHERE offered AND player_id `+t.in("$1")+t.skipLocked+`)`, asJSON(players))
@@ -61,11 +62,11 @@ func tooLarge(size, largest int) error {
 	return refuse("party_too_large", "", "a party of %d fits no team there: the largest has %d seats", size, largest)
 }
 
-// Queue starts a search. Repeating the same one keeps its place.
+// Queue starts a search. Repeating the same search keeps its position in the queue.
 func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (status lobby.Status, err error) {
 	err = s.writeParty(ctx, leader, "", func(t *tx, party lobby.Party) error {
 		now := s.NowMs()
-		entry, players, err := setOut(t, leader, party, now)
+		entry, players, err := beginPlacement(t, leader, party, now)
 		if err != nil {
 			return err
 		}
@@ -73,8 +74,8 @@ func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (
 			const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game) = ($3, $4, $5)
 				AND seen_ms >= $6 AND ` + matchable
 			var largest int
-			if !t.row(`SELECT 1`+suitable+` AND capacity >= $7 LIMIT 1`, withKind(search, heardSince(now), 2*size), new(int)) &&
-				t.row(`SELECT capacity / 2`+suitable+` ORDER BY 1 DESC LIMIT 1`, withKind(search, heardSince(now)), &largest) {
+			if !t.row(`SELECT 1`+suitable+` AND capacity >= $7 LIMIT 1`, withKind(search, listedSince(now), 2*size), new(int)) &&
+				t.row(`SELECT capacity / 2`+suitable+` ORDER BY 1 DESC LIMIT 1`, withKind(search, listedSince(now)), &largest) {
 				return tooLarge(size, largest)
 			}
 		}
@@ -98,14 +99,14 @@ func (s *Store) Cancel(ctx context.Context, player string) error {
 	})
 }
 
-// Status says where a player stands, and keeps their place in the queue.
+// Status returns a player's matchmaking state, and keeps their queue entry from timing out.
 func (s *Store) Status(ctx context.Context, player string) (status lobby.Status, err error) {
 	now := s.NowMs()
 	var sinceMs, seenMs int64
-	var unnoted bool
+	var presenceStale bool
 	err = s.read(ctx, func(t *tx) (err error) {
-		unnoted = s.unnoted(t, player)
-		// A round moves a player from the queue to a seat, so looking in that order cannot miss both.
+		presenceStale = s.presenceStale(t, player)
+		// A pass moves a player from the queue to a reservation, so looking in that order cannot miss both.
 		if t.row(`SELECT since_ms, seen_ms FROM queue WHERE entry = `+entryOf, args{player}, &sinceMs, &seenMs) {
 			status = waiting(now - sinceMs)
 			return nil
@@ -117,10 +118,10 @@ func (s *Store) Status(ctx context.Context, player string) (status lobby.Status,
 		}
 		return err
 	})
-	if err == nil && unnoted {
-		err = s.noteMember(ctx, player)
+	if err == nil && presenceStale {
+		err = s.touchMember(ctx, player)
 	}
-	if err == nil && status.State == lobby.Waiting && now-seenMs >= noteEvery.Milliseconds() {
+	if err == nil && status.State == lobby.Waiting && now-seenMs >= touchInterval.Milliseconds() {
 		err = s.write(ctx, unlocked, func(t *tx) error {
 			t.exec(`UPDATE queue SET seen_ms = $2 WHERE entry = `+entryOf, player, now)
 			return nil
@@ -129,8 +130,8 @@ func (s *Store) Status(ctx context.Context, player string) (status lobby.Status,
 	return status, err
 }
 
-// offer signs the ticket for a player's seat, if they have one. Signing it when it is fetched keeps
-// tickets out of the database, and the work out of the round that all lobbies wait for.
+// offer signs the ticket for a player's reserved slot, if they have one. Signing on demand keeps tickets out
+// of the database, and keeps the work out of the matchmaking pass, which blocks all lobbies.
 func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err error) {
 	var p lobby.Placement
 	var expiresMs int64
@@ -138,7 +139,7 @@ func (s *Store) offer(t *tx, player string, now int64) (_ *lobby.Placement, err 
 	if !t.row(`SELECT s.id, s.address, s.public_key, team, ticket_id, party_id, expires_ms, p.name, p.loadout, p.cosmetics
 		FROM seats JOIN servers s ON s.id = server_id JOIN players p ON p.id = player_id
 		WHERE player_id = $1 AND offered AND expires_ms > $2 AND s.state = 'open' AND s.seen_ms >= $3 ORDER BY expires_ms`,
-		args{player, now, heardSince(now)},
+		args{player, now, listedSince(now)},
 		&p.ServerID, &p.Address, &p.Key, &p.Team, &claims.ID, &claims.Party, &expiresMs, (*storedName)(&claims.Name), &claims.Loadout, &claims.Cosmetics) {
 		return nil, nil
 	}

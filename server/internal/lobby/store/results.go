@@ -21,7 +21,7 @@ func add(sum *lobby.Tally, more lobby.Tally) {
 	sum.PlayedS += more.PlayedS
 }
 
-// Report stores a match and adds it to every sum, or does neither if its id is known.
+// Report stores a match and adds it to the statistics. It does neither if a match with that id is already stored.
 func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (lobbyclient.Receipt, error) {
 	var total lobby.Tally
 	var lines, increments []args
@@ -45,18 +45,18 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 	}
 	receipt := lobbyclient.Receipt{ID: m.ID}
 	err := s.write(ctx, unlocked, func(t *tx) error {
-		// Of two lobbies with the same match, the second waits here until the first has committed.
+		// If two lobbies get the same match, the second waits here until the first has committed.
 		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
 			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Scores[0], m.Scores[1], m.Unfinished) == 0
 		if receipt.Repeat {
 			return nil
 		}
-		// The line of an unknown player is kept as that of one without an account.
+		// The line of an unknown player is stored with no player id.
 		t.exec(`INSERT INTO lines SELECT $1, CAST(value->>0 AS INTEGER), (SELECT p.id FROM players p WHERE p.id = value->>1), $2, value->>2, CAST(value->>3 AS INTEGER),
 			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS BIGINT), CAST(value->>7 AS BIGINT) FROM `+t.rows("$3"),
 			m.ID, m.EndedAt.UnixMilli(), asJSON(lines))
-		// Every result locks its players in one order, and the totals last, so no two wait for each other.
+		// Every result locks its players in the same order, and the totals last, so that no two deadlock.
 		t.exec(`INSERT INTO stats SELECT value->>0, 1, CAST(value->>1 AS BIGINT), CAST(value->>2 AS BIGINT), CAST(value->>3 AS BIGINT),
 			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS BIGINT) FROM `+t.rows("$1")+`
 			WHERE (SELECT p.id FROM players p WHERE p.id = value->>0) IS NOT NULL ORDER BY 1
@@ -70,11 +70,11 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 	return receipt, err
 }
 
-// Prune deletes the lines of the oldest matches that ended longer ago than kept, and reports whether more
-// may be left. It changes no sum, and each match still counts once.
+// Prune deletes the lines of some matches that are older than kept, and reports whether more may remain. It
+// changes no statistics, and keeps the matches' ids, so a repeated result is still ignored.
 func (s *Store) Prune(ctx context.Context, kept time.Duration) (more bool, err error) {
 	err = s.write(ctx, unlocked, func(t *tx) error {
-		s.syncClock(t) // or a lobby that has just started would not have seen a jump
+		s.syncClock(t) // a lobby that has just started has not yet checked for a jump of the clock
 		if !s.dateIsSettled(t) {
 			return nil
 		}

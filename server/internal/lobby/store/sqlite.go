@@ -22,7 +22,7 @@ import (
 const (
 	// With synchronous=FULL a commit waits for the disk. fullfsync is what that takes on macOS.
 	sqliteOptions = "?_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=temp_store(MEMORY)"
-	// maxGroup is how many transactions may share one wait for the disk.
+	// maxGroup is how many transactions may share one commit, and so one wait for the disk.
 	maxGroup = 128
 )
 
@@ -32,7 +32,7 @@ var sqliteDialect = dialect{
 	in:    func(p string) string { return "IN (SELECT value FROM json_each(" + p + "))" },
 }
 
-// sqlite has one writer, which makes every lock exclusive.
+// sqlite is the engine for a SQLite file. It has one writer, so every lock is exclusive.
 type sqlite struct {
 	db      *sql.DB
 	readers statements
@@ -47,15 +47,15 @@ type job struct {
 	done chan struct{}
 }
 
-// connectSQLite makes no file.
+// connectSQLite opens an existing file, and never creates one.
 func connectSQLite(path string) (*sql.DB, error) {
 	return sql.Open("sqlite", "file:"+url.PathEscape(path)+sqliteOptions+"&mode=rw")
 }
 
 // openSQLite also returns the path of the backup that it made before a migration, if any.
 func openSQLite(ctx context.Context, path string) (_ engine, backupPath string, _ error) {
-	// The file holds the signing key, and SQLite would let everyone read it. Closing a file drops the
-	// process's locks on it, so one that exists is left alone.
+	// The file holds the signing key, so it is created private; SQLite would make it readable by all. An
+	// existing file is not opened here, because closing it would drop this process's locks on it.
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	} else if !errors.Is(err, os.ErrExist) {
@@ -119,7 +119,7 @@ func migrateSQLite(ctx context.Context, path string, db *sql.DB) (backupPath str
 }
 
 func checkSQLite(ctx context.Context, path string) (upToDate bool, _ error) {
-	// The database's log and its backup go beside it.
+	// The folder must be writable, as the write-ahead log and the backup go beside the database.
 	probe, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
 	if err != nil {
 		return false, errors.Unwrap(err)
@@ -149,7 +149,7 @@ func checkSQLite(ctx context.Context, path string) (upToDate bool, _ error) {
 	return found == known, err
 }
 
-// statements compiles each query once, which is most of the cost of a small one.
+// statements caches prepared statements, since preparing is most of the cost of a small query.
 type statements struct {
 	prepare func(context.Context, string) (*sql.Stmt, error)
 	known   sync.Map
@@ -170,7 +170,8 @@ func (s *statements) get(query string) (*sql.Stmt, error) {
 	return known.(*sql.Stmt), nil
 }
 
-// tx runs statements that cannot be cancelled: an interruption would undo the writer's whole group.
+// tx returns a transaction whose statements cannot be cancelled, as an interruption would roll back the
+// writer's whole group.
 func (s *statements) tx() *tx {
 	return &tx{
 		dialect: &sqliteDialect,
@@ -228,8 +229,8 @@ func (s *sqlite) runWriter(conn *sql.Conn) {
 	}
 }
 
-// commitGroup runs every transaction that is waiting as a part of one, and answers none until that is
-// on disk.
+// commitGroup is a group commit: it runs every waiting transaction in a savepoint of one outer transaction,
+// and completes none until that is on disk.
 func (s *sqlite) commitGroup(writer *statements, next *job) {
 	var group []*job
 	outer := writer.tx()

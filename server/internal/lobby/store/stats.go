@@ -19,7 +19,7 @@ func withTally(t *lobby.Tally, first ...any) args {
 	return append(first, &t.Kills, &t.Deaths, &t.Score, &t.PlayedS)
 }
 
-// A Cursor is the last item of a page in descending order, so a deep page costs what the first does.
+// A Cursor marks the last item of a page, for keyset pagination, so that a late page costs no more than the first.
 type Cursor struct {
 	Value, Passed int64
 	ID            string
@@ -65,7 +65,7 @@ func (s *Store) Stats(ctx context.Context, player string) (stats lobby.Stats, er
 	return stats, err
 }
 
-// Leaderboard ranks by one of Rankings, and ties by id.
+// Leaderboard ranks players by one of Rankings, and breaks ties by id.
 func (s *Store) Leaderboard(ctx context.Context, by string, after Cursor, limit int) (lobby.Page[lobby.Stats], error) {
 	page := lobby.Page[lobby.Stats]{Items: []lobby.Stats{}}
 	if !slices.Contains(Rankings, by) {
@@ -131,7 +131,7 @@ func (s *Store) Match(ctx context.Context, id string) (match lobby.Match, err er
 	return match, err
 }
 
-// Matches returns a player's, newest first, each with that player's lines alone.
+// Matches returns a page of a player's matches, newest first, each with only that player's lines.
 func (s *Store) Matches(ctx context.Context, player string, after Cursor, limit int) (page lobby.Page[lobby.Match], err error) {
 	err = s.read(ctx, func(t *tx) error {
 		var ids []string

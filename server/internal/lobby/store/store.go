@@ -1,7 +1,6 @@
-// Package store is all that a lobby remembers, in SQLite or PostgreSQL. Each method is one transaction,
-// on disk when it returns, so any number of lobbies can share a database and be killed at any time. The
-// package knows nothing of HTTP, and expects its input to have been checked. What cannot be done
-// gives a *lobby.Error; any other error is the database's.
+// Package store owns all of a lobby's state, in SQLite or PostgreSQL. Each method is one transaction, on disk
+// when it returns, so any number of lobbies can share a database and be killed at any time. It knows nothing
+// of HTTP, and expects validated input. A refused operation gives a *lobby.Error; any other error is the database's.
 package store
 
 import (
@@ -28,18 +27,18 @@ var migrations embed.FS
 
 const migrationsTable = "salient_migrations"
 
-// notAPath matches other ways to name a database, and slips in a URL. As a path, one would put its
-// password in an error, or start an empty database.
+// notAPath matches connection strings and mistyped URLs. If one were taken for a path, its password would
+// appear in an error, or an empty database would be created.
 var notAPath = regexp.MustCompile(`://|password=|dbname=|:[^/\\]+@`)
 
 const (
 	// SyncInterval is how often a lobby that serves calls Sync.
 	SyncInterval = 2 * time.Second
-	// syncTimeout is when a database that does not answer is taken for gone.
+	// syncTimeout is how long Sync waits before it treats the database as down.
 	syncTimeout = 5 * time.Second
-	// fullMemory is how long a lobby counts as unable to write after a write found no room. A small write may
-	// still fit where others do not.
-	fullMemory = 5 * time.Second
+	// diskFullHold is how long Sync keeps failing after a write found the disk full. Its own small write may
+	// still fit when others do not.
+	diskFullHold = 5 * time.Second
 )
 
 var errFull = errors.New("the database's disk was full a moment ago")
@@ -54,9 +53,9 @@ type Store struct {
 	// id tells this lobby's leases from those of others.
 	id   string
 	keys atomic.Pointer[[]signingKey]
-	// held has the hashes of the credentials that are this lobby's settings.
+	// held has the hashes of the credentials in this lobby's settings.
 	held sync.Map
-	// fullUntilMs is by the steady time.
+	// fullUntilMs is in steady time.
 	fullUntilMs atomic.Int64
 }
 
@@ -151,17 +150,17 @@ func migrator(ctx context.Context, dialect goose.Dialect, db *sql.DB) (provider 
 // Close waits for the transactions in progress.
 func (s *Store) Close() { s.close() }
 
-// write is the engine's, and notes a full disk for Sync.
-func (s *Store) write(ctx context.Context, seating lock, work func(*tx) error) error {
-	err := s.engine.write(ctx, seating, work)
+// write runs a transaction on the engine, and records a full disk for Sync to report.
+func (s *Store) write(ctx context.Context, mode lock, work func(*tx) error) error {
+	err := s.engine.write(ctx, mode, work)
 	if s.isFull(err) {
-		s.fullUntilMs.Store(s.NowMs() + fullMemory.Milliseconds())
+		s.fullUntilMs.Store(s.NowMs() + diskFullHold.Milliseconds())
 	}
 	return err
 }
 
-// Sync shares the time with the other lobbies, and renews this one's leases. It always writes, so it fails
-// unless the database can be written. After a failure the lobby connects anew, which finds a new primary.
+// Sync shares the steady time with the other lobbies, and renews this one's leases. It always writes, so it
+// is also the health check. After a failure it reconnects, which finds a new primary.
 func (s *Store) Sync(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
@@ -180,16 +179,16 @@ func (s *Store) Sync(ctx context.Context) error {
 	return nil
 }
 
-// Tend deletes what has expired, and picks up the signing keys. Call it every few
-// seconds. No answer depends on when an expired row goes.
-func (s *Store) Tend(ctx context.Context) error {
+// Expire deletes expired rows, and reloads the signing keys. Call it every few seconds. Queries ignore
+// expired rows, so its timing changes no response.
+func (s *Store) Expire(ctx context.Context) error {
 	return s.write(ctx, exclusive, func(t *tx) error {
 		now := s.NowMs()
-		t.exec(`DELETE FROM queue WHERE seen_ms < $1`, now-QueueSilence.Milliseconds())
+		t.exec(`DELETE FROM queue WHERE seen_ms < $1`, now-QueueTimeout.Milliseconds())
 		t.exec(`DELETE FROM allocations WHERE asked_ms < $1`, now-AllocationWait.Milliseconds())
-		forgotten := t.texts(`DELETE FROM servers WHERE seen_ms < $1 RETURNING id`, now-forgetServer.Milliseconds())
+		forgotten := t.texts(`DELETE FROM servers WHERE seen_ms < $1 RETURNING id`, now-serverRetention.Milliseconds())
 		t.exec(`DELETE FROM seats WHERE server_id `+t.in("$1"), asJSON(forgotten))
-		t.exec(`DELETE FROM leases WHERE until_ms < $1`, now-forgetLease.Milliseconds())
+		t.exec(`DELETE FROM leases WHERE until_ms < $1`, now-leaseRetention.Milliseconds())
 		expireSessions(t, now)
 		dropSilentMembers(t, now)
 		s.loadKeys(t)

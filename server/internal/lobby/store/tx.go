@@ -9,10 +9,10 @@ import (
 
 // An engine is one of the two databases.
 type engine interface {
-	// read runs queries that need not see the same moment.
+	// read runs queries outside a transaction, so they may see different states.
 	read(ctx context.Context, work func(*tx) error) error
 	// write runs a transaction, which is undone if work fails.
-	write(ctx context.Context, seating lock, work func(*tx) error) error
+	write(ctx context.Context, mode lock, work func(*tx) error) error
 	// isFull reports whether an error of write says that the disk has no room.
 	isFull(error) bool
 	// reconnect gives up the connections, which may be to a server that has gone or is no longer the primary.
@@ -20,31 +20,31 @@ type engine interface {
 	close()
 }
 
-// A lock is a transaction's claim on the queue, the parties and the giving out of seats. Heartbeats
-// need none: they only ever turn a reserved seat into a counted or a free one.
+// A lock is how a transaction locks the queue, the parties and new reservations. Heartbeats need none, as
+// they only turn a reserved slot into an occupied or a free one.
 type lock int
 
 const (
 	unlocked lock = iota
-	// shared is for what concerns one party. See writeParty.
+	// shared is for changes to one party. See writeParty.
 	shared
-	// exclusive is for what concerns them all, as a round does.
+	// exclusive is for changes to all parties, such as a matchmaking pass.
 	exclusive
 )
 
 // A dialect is the few pieces of SQL in which the databases differ.
 type dialect struct {
 	nowMs string
-	// rows is a table, with the column "value", of the elements of a JSON array. in tests a text
-	// against one. So a batch of any size is one statement.
+	// rows gives the SQL for a table of a JSON array's elements, in the column "value". in gives the SQL that
+	// tests a text for membership of such an array. With these, a batch of any size is one statement.
 	rows, in   func(parameter string) string
 	skipLocked string
-	// lockEntry returns the entryOf player $1, and locks it and the key $2, if that is not empty. A
-	// database with one writer needs none.
+	// lockEntry is a query that returns player $1's entryOf, and locks it and the key $2, unless that is
+	// empty. A database with one writer needs none.
 	lockEntry string
 }
 
-// A tx keeps its first error and does nothing after it, so a transaction reads as its statements.
+// A tx keeps its first error and skips all later statements, so callers need no error check after each.
 type tx struct {
 	*dialect
 	run   func(query string, args []any) (sql.Result, error)
@@ -56,7 +56,7 @@ type args = []any
 
 func (t *tx) do(work func(*tx) error) error {
 	err := work(t)
-	// What work made of a failed statement's empty answer is beside the point.
+	// A failed statement's error comes first, since work only saw an empty result.
 	return cmp.Or(t.err, err)
 }
 
@@ -94,7 +94,7 @@ func (t *tx) each(query string, a args, into ...any) func(func() bool) {
 	}
 }
 
-// row reports whether there was one.
+// row scans a query's row, and reports whether there was one.
 func (t *tx) row(query string, a args, into ...any) (found bool) {
 	for range t.each(query, a, into...) {
 		found = true

@@ -1,6 +1,6 @@
-// Package gate runs the server's transport on a goroutine of its own, so that I/O and encryption
-// never take the tick loop's time. The two meet through bounded lock-free queues. It knows
-// nothing of what the messages hold.
+// Package gate runs the server's transport on its own goroutine, so that I/O and encryption take no time from
+// the tick loop. The two exchange events through bounded lock-free queues. It rate-limits what each client
+// sends, and knows nothing of what the messages hold.
 package gate
 
 import (
@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	// grace is how long a tick that is due waits for the gate, twice over at most.
+	// grace is how long a due tick waits for the gate's poll. It waits at most twice.
 	grace = 2 * time.Millisecond
-	// The queues hold all that a client may send in a tick, and two of its largest snapshots.
+	// Each queue has room for all that a client may send in a tick, or two of its largest snapshots.
 	inboundBytesPerPeer, outboundBytesPerPeer = 2 << 10, 2 << 10
 
 	never = time.Duration(math.MaxInt64)
 )
 
-// A Config says what a gate has to cope with.
+// A Config gives a gate its clock and its sizes.
 type Config struct {
 	// Clock is read from both goroutines.
 	Clock func() time.Duration
@@ -31,7 +31,7 @@ type Config struct {
 	Backlog int
 }
 
-// A Gate is a transport.Sender for one goroutine, the tick loop. Counters and Peers are for any.
+// A Gate is the tick loop's transport.Sender. Only Counters and Peers may be called from other goroutines.
 type Gate struct {
 	host  transport.Host
 	clock func() time.Duration
@@ -39,15 +39,16 @@ type Gate struct {
 	inbound, outbound *ring
 	wake, polled      chan struct{}
 	done              chan error
-	// The tick loop waits for a poll that began at wanted or later, and served is when the last did.
-	wanted, served atomic.Int64
-	patience       *time.Timer
+	// The tick loop waits for a poll that starts at or after pollWantedAt. lastPollAt is when the last
+	// completed poll started.
+	pollWantedAt, lastPollAt atomic.Int64
+	awaitTimer               *time.Timer
 
-	pace    pace
-	limiter limiter
-	// held is what the last Poll gave that has found no room yet.
-	held   []transport.Event
-	heldAt time.Duration
+	schedule pollSchedule
+	limiter  limiter
+	// pending has the last Poll's events that did not fit the inbound queue.
+	pending   []transport.Event
+	pendingAt time.Duration
 
 	peers atomic.Int64
 
@@ -55,7 +56,7 @@ type Gate struct {
 	ended                                                               [transport.Causes]atomic.Uint64
 }
 
-// Open takes over a host.
+// Open starts the goroutine that runs a host. The gate owns the host from then on.
 func Open(host transport.Host, config Config) *Gate {
 	g := newGate(host, config)
 	go g.run()
@@ -66,53 +67,54 @@ func newGate(host transport.Host, config Config) *Gate {
 	g := &Gate{
 		host: host, clock: config.Clock,
 		inbound: newRing(config.Players * inboundBytesPerPeer), outbound: newRing(config.Players * outboundBytesPerPeer),
-		wake: make(chan struct{}, 1), polled: make(chan struct{}, 1), done: make(chan error), patience: time.NewTimer(never),
-		pace: pace{backlog: config.Backlog}, limiter: limiter{map[transport.Peer]*accounts{}},
+		wake: make(chan struct{}, 1), polled: make(chan struct{}, 1), done: make(chan error), awaitTimer: time.NewTimer(never),
+		schedule: pollSchedule{backlog: config.Backlog}, limiter: limiter{map[transport.Peer]*peerLimits{}},
 	}
-	g.wanted.Store(-1)
-	g.served.Store(-1)
+	g.pollWantedAt.Store(-1)
+	g.lastPollAt.Store(-1)
 	return g
 }
 
 func (g *Gate) run() {
-	alarm := newAlarm(g.clock)
-	defer alarm.timer.Stop()
+	wakeUp := newLazyTimer(g.clock)
+	defer wakeUp.timer.Stop()
 	var lastDue, nextDue time.Duration
 	for open := true; open; {
 		flush := false
 		select {
 		case _, open = <-g.wake:
 			flush = true
-		case <-alarm.timer.C:
-			alarm.at = never
+		case <-wakeUp.timer.C:
+			wakeUp.at = never
 		}
 		now, due := g.clock(), g.tickDue()
-		if now >= min(due, g.pace.next(g.Peers())) {
+		if now >= min(due, g.schedule.next(g.Peers())) {
 			g.poll(now)
-			// Before a tick, acknowledgements wait for what it sends.
+			// Just before a tick there is no flush, so that acknowledgements share the datagrams that the tick sends.
 			flush = flush || now < due
 			if now >= due {
-				lastDue, nextDue = due, due+(due-lastDue)+alarmSlack/2
-				g.served.Store(int64(now))
+				lastDue, nextDue = due, due+(due-lastDue)+timerSlack/2
+				g.lastPollAt.Store(int64(now))
 				signal(g.polled)
 			}
 		}
 		if flush {
 			g.flush(g.clock())
 		}
-		// While a tick runs, guess when the next is due. Bringing a timer forward would wake a thread.
+		// While a tick runs, set the timer for the likely start of the next. Moving a timer earlier later on
+		// would wake a thread.
 		due = g.tickDue()
 		if due == never && nextDue > now {
 			due = nextDue
 		}
-		alarm.set(min(due, g.pace.next(g.Peers())))
+		wakeUp.set(min(due, g.schedule.next(g.Peers())))
 	}
 	g.done <- g.host.Close()
 }
 
 // tickDue returns when the tick loop wants its next poll.
 func (g *Gate) tickDue() time.Duration {
-	if wanted := g.wanted.Load(); wanted > g.served.Load() {
+	if wanted := g.pollWantedAt.Load(); wanted > g.lastPollAt.Load() {
 		return time.Duration(wanted)
 	}
 	return never
@@ -120,15 +122,15 @@ func (g *Gate) tickDue() time.Duration {
 
 func (g *Gate) poll(now time.Duration) {
 	before := g.datagramsReceived.Load()
-	// When the tick loop is behind, the socket's buffer takes the strain: nothing is lost here.
-	g.passHeld()
-	if len(g.held) == 0 {
-		g.held = g.admit(now, g.host.Poll(now))
-		g.heldAt = now
-		g.passHeld()
+	// While the tick loop is behind, the socket is not read, so datagrams wait there and none is dropped here.
+	g.pushPending()
+	if len(g.pending) == 0 {
+		g.pending = g.admit(now, g.host.Poll(now))
+		g.pendingAt = now
+		g.pushPending()
 	}
 	g.publish()
-	g.pace.polled(now, g.datagramsReceived.Load()-before)
+	g.schedule.polled(now, g.datagramsReceived.Load()-before)
 }
 
 func (g *Gate) flush(now time.Duration) {
@@ -146,24 +148,24 @@ func (g *Gate) publish() {
 	g.rejected.Store(counters.Rejected)
 }
 
-// admit filters events in place.
+// admit applies the rate limits, and filters events in place.
 func (g *Gate) admit(now time.Duration, events []transport.Event) []transport.Event {
 	admitted := events[:0]
 	for i := range events {
 		event := &events[i]
 		g.count(event)
 		if event.Kind == transport.Connected {
-			g.pace.hurry(now) // a poll answers only a few handshakes, and a crowd may be behind this one
+			g.schedule.speedUp(now) // a poll answers only a few handshakes, and more may be waiting
 		}
-		verdict := g.limiter.judge(now, event)
+		verdict := g.limiter.check(now, event)
 		if verdict == pass {
-			// The system's stamps follow the date, which may have been set since the last poll.
-			event.Waited = min(event.Waited, now-g.heldAt)
+			// The kernel's timestamps use the wall clock, which may have been changed since the last poll.
+			event.Waited = min(event.Waited, now-g.pendingAt)
 			admitted = append(admitted, *event)
 			continue
 		}
 		g.limited.Add(1)
-		if verdict == expel {
+		if verdict == disconnect {
 			g.host.Abort(event.Peer, transport.Flooded)
 		}
 	}
@@ -181,9 +183,9 @@ func (g *Gate) count(event *transport.Event) {
 	}
 }
 
-func (g *Gate) passHeld() {
-	for len(g.held) > 0 && g.inbound.push(g.heldAt-g.held[0].Waited, &g.held[0]) {
-		g.held = g.held[1:]
+func (g *Gate) pushPending() {
+	for len(g.pending) > 0 && g.inbound.push(g.pendingAt-g.pending[0].Waited, &g.pending[0]) {
+		g.pending = g.pending[1:]
 	}
 }
 
@@ -193,35 +195,35 @@ func (g *Gate) transmit(_ time.Duration, event transport.Event) {
 		return
 	}
 	if event.Channel == transport.Bulk {
-		g.pace.hurry(g.pace.polledAt)
+		g.schedule.speedUp(g.schedule.polledAt)
 	}
 	g.host.Send(event.Peer, event.Channel, event.Data)
 }
 
-// Await flushes, and then sleeps until a tick is due and all that arrived before then is ready for
-// Receive. If the gate is too busy for that, as in a flood, the tick goes ahead with what there is.
+// Await flushes, and then sleeps until a tick is due and everything that arrived before it is ready for
+// Receive. If the gate is too busy for that, as in a flood, the tick starts with what is ready.
 func (g *Gate) Await(due time.Duration) {
 	now := g.clock()
 	due = max(due, now)
-	g.wanted.Store(int64(due))
+	g.pollWantedAt.Store(int64(due))
 	g.Flush()
-	// When the whole process was held up, the first wait ends before the gate has had its chance.
+	// If the whole process was paused, the first wait ends before the gate could run, so there is a second.
 	for _, wait := range [...]time.Duration{due - now + grace, grace} {
-		g.patience.Reset(wait)
+		g.awaitTimer.Reset(wait)
 		for expired := false; !expired; {
-			if g.served.Load() >= int64(due) {
+			if g.lastPollAt.Load() >= int64(due) {
 				return
 			}
 			select {
 			case <-g.polled:
-			case <-g.patience.C:
+			case <-g.awaitTimer.C:
 				expired = true
 			}
 		}
 	}
 }
 
-// Receive hands over the events that have come, each with the time when it did.
+// Receive calls take for each queued event, with its time of arrival.
 func (g *Gate) Receive(take func(at time.Duration, event transport.Event)) { g.inbound.drain(take) }
 
 // Send implements transport.Sender.
@@ -234,7 +236,7 @@ func (g *Gate) Disconnect(peer transport.Peer) {
 	g.post(transport.Event{Kind: transport.Disconnected, Peer: peer})
 }
 
-// post waits only on the gate's own work, which no client can block.
+// post queues an outgoing event. If the queue is full it waits for the gate, which no client can block.
 func (g *Gate) post(event transport.Event) {
 	for !g.outbound.push(0, &event) {
 		g.Flush()
@@ -242,7 +244,7 @@ func (g *Gate) post(event transport.Event) {
 	}
 }
 
-// Flush has what was sent go out now, not at the next poll.
+// Flush asks the gate to send the queued messages now, rather than at its next poll.
 func (g *Gate) Flush() { signal(g.wake) }
 
 func signal(waiter chan<- struct{}) {
@@ -268,8 +270,8 @@ type Counters struct {
 	DatagramsSent, DatagramsReceived uint64
 	// Ended counts connections by their transport.Cause.
 	Ended [transport.Causes]uint64
-	// Rejected counts what the transport dropped as malformed, forged or replayed, and Limited the
-	// messages over a client's allowance.
+	// Rejected counts what the transport dropped as malformed, forged or replayed. Limited counts the
+	// messages over a client's rate limit.
 	Rejected, Limited uint64
 }
 

@@ -61,7 +61,7 @@ func (h *scriptedHost) Close() error {
 }
 
 // ringSlots is how many of these messages the smallest ring holds, at least.
-const ringSlots = minRingBytes / (parcelHeaderBytes + 4)
+const ringSlots = minRingBytes / (recordHeaderBytes + 4)
 
 var stopped = Config{Clock: func() time.Duration { return 0 }}
 
@@ -86,13 +86,13 @@ func TestANoisyClientIsLimitedAndOthersAreNot(t *testing.T) {
 		{Kind: transport.Disconnected, Peer: 1}, {Kind: transport.Disconnected, Peer: 2}, {Kind: transport.Disconnected, Peer: 3},
 	}
 	g.poll(g.clock())
-	if !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.paidUntil) != 0 {
-		t.Errorf("disconnected %v; still remembers %v", host.disconnected, g.limiter.paidUntil)
+	if !slices.Equal(host.disconnected, []transport.Peer{3}) || len(g.limiter.peers) != 0 {
+		t.Errorf("disconnected %v; still remembers %v", host.disconnected, g.limiter.peers)
 	}
 }
 
 func TestAFloodThatGoesOnEndsTheConnection(t *testing.T) {
-	host := &scriptedHost{waiting: slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, burstMessages+maxExcess)}
+	host := &scriptedHost{waiting: slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, burstMessages+maxDropped)}
 	g := newGate(host, stopped)
 	g.poll(0)
 	if len(host.disconnected) != 0 {

@@ -70,7 +70,7 @@ func (s *Session) connect(at time.Duration, event transport.Event) {
 		s.dismiss(c, schema.ReasonFlooding, "too many connections have come from this address: wait a moment, and try again")
 	} else if len(s.clients)-s.seated(nil) > maxGreeting {
 		silent := slices.DeleteFunc(slices.Clone(s.clients), func(c *client) bool { return c.stage != greeting || c.login.hello != nil })
-		for _, idler := range transport.Surplus(silent, maxGreeting, func(c *client) netip.Addr { return c.addr.Addr() }) {
+		for _, idler := range transport.ChooseEvictions(silent, maxGreeting, func(c *client) netip.Addr { return c.addr.Addr() }) {
 			s.dismiss(idler, schema.ReasonJoinTimedOut, fmt.Sprintf("more than %d connections have yet to say hello", maxGreeting))
 		}
 	}

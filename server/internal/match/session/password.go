@@ -46,7 +46,7 @@ func (s *Session) challenge(at time.Duration, c *client, m *wire.Hello) {
 
 	waiting := slices.DeleteFunc(slices.Clone(s.clients), func(c *client) bool { return c.login.hello == nil })
 	room := s.config.MaxPlayers - s.seated(nil) + spareChallenges
-	for _, surplus := range transport.Surplus(waiting, room, func(c *client) netip.Addr { return c.addr.Addr() }) {
+	for _, surplus := range transport.ChooseEvictions(waiting, room, func(c *client) netip.Addr { return c.addr.Addr() }) {
 		s.dismiss(surplus, schema.ReasonServerFull, "server full: more are joining than there are free slots")
 	}
 }

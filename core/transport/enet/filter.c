@@ -1,7 +1,7 @@
 //go:build cgo
 
-// The screen stands between the network and ENet. It rejects datagrams that no peer of ours would
-// send, and takes out of the rest the commands that would cost too much to keep.
+// The filter for incoming datagrams, in front of ENet. It rejects those that none of our peers would send,
+// and strips from the others any command that would take too much memory to keep.
 #include "internal.h"
 
 // Where ENet's header ends when it carries no time.
@@ -64,7 +64,7 @@ static bool parse(const uint8_t *data, size_t available, command *c) {
 	}
 }
 
-// admit_unreliable lets each message through once.
+// admit_unreliable returns false for an unreliable message that is a duplicate or too old.
 static bool admit_unreliable(connection *c, const ENetProtocolSendUnsequenced *fields) {
 	uint16_t group = ENET_NET_TO_HOST_16(fields->unsequencedGroup);
 	int16_t ahead = (int16_t)(group - c->newest_group);
@@ -75,37 +75,37 @@ static bool admit_unreliable(connection *c, const ENetProtocolSendUnsequenced *f
 	return true;
 }
 
-// renumber shows ENet numbers that only rise. Its own window moves in leaps of 1,024 and drops
-// whatever a leap overtakes.
+// renumber gives ENet consecutive sequence numbers. ENet's own duplicate window jumps by 1,024 at a time, and
+// would drop every message that a jump passes.
 static void renumber(connection *c, ENetProtocolSendUnsequenced *fields) {
 	c->renumbered_group++;
 	fields->unsequencedGroup = ENET_HOST_TO_NET_16(c->renumbered_group);
 }
 
-// admit_reliable bounds what waits behind a gap. A command that is left out goes unacknowledged, so
-// an honest peer sends it again.
+// admit_reliable limits the reliable data that waits behind a missing message. A refused command is not
+// acknowledged, so an honest peer resends it.
 static bool admit_reliable(const ENetPeer *peer, const command *c, size_t *waiting_bytes) {
 	const ENetProtocol *f = &c->fields;
 	if (f->header.channelID >= peer->channelCount) return false;
 	uint16_t first = c->type == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ? f->sendFragment.startSequenceNumber : f->header.reliableSequenceNumber;
 	int16_t ahead = (int16_t)(ENET_NET_TO_HOST_16(first) - peer->channels[f->header.channelID].incomingReliableSequenceNumber);
-	// The next message ends the wait, and a repeat of an old one only needs its acknowledgement.
+	// The next message in order never waits, and a repeat of an old one only needs its acknowledgement.
 	if (ahead <= 1) return true;
 	if (ahead > MAX_AHEAD_COMMANDS || *waiting_bytes + c->message_bytes > MAX_WAITING_BYTES) return false;
 	*waiting_bytes += c->message_bytes;
 	return true;
 }
 
-// belongs makes ENet's own test of whether a datagram is from this peer.
-static bool belongs(const ENetPeer *peer, ENetAddress from, uint16_t header) {
+// is_from_peer repeats ENet's own test of whether a datagram is from this peer.
+static bool is_from_peer(const ENetPeer *peer, ENetAddress from, uint16_t header) {
 	unsigned session = (header & ENET_PROTOCOL_HEADER_SESSION_MASK) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT;
 	return peer->state != ENET_PEER_STATE_DISCONNECTED && peer->state != ENET_PEER_STATE_ZOMBIE &&
 		peer->address.host == from.host && peer->address.port == from.port &&
 		(peer->outgoingPeerID >= ENET_PROTOCOL_MAXIMUM_PEER_ID || session == peer->incomingSessionID);
 }
 
-// answers_dial tells the server's answer from what it still sends to an earlier connection at this address.
-// Until the answer has come, ENet would take all of that for its own.
+// answers_dial tells the server's answer apart from datagrams that it still sends to an earlier connection at
+// this address. Before the answer arrives, ENet would accept those too.
 static bool answers_dial(const ENetPeer *peer, const command *commands, size_t count) {
 	for (const command *c = commands; c < commands + count; c++) {
 		if (c->type == ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) return c->fields.verifyConnect.connectID == peer->connectID;
@@ -125,10 +125,10 @@ static size_t reject(bridge *b) {
 	return 0;
 }
 
-// screen_datagram writes to out what ENet may see of a datagram, and returns its length: at most
-// MAX_DATAGRAM_BYTES, and zero for nothing. An authentic one may come from anywhere, so from is set to the
-// address by which ENet knows its peer.
-size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out) {
+// filter_datagram copies to out the part of a datagram that ENet may see, and returns its length: at most
+// MAX_DATAGRAM_BYTES, or zero to drop it. An authenticated datagram may come from any address, so from is
+// changed to the one by which ENet knows its peer.
+size_t filter_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8_t *data, size_t length, uint8_t *out) {
 	if (length < SHORT_HEADER_BYTES || length > MAX_DATAGRAM_BYTES) return reject(b);
 	uint16_t header = (uint16_t)(data[0] << 8 | data[1]);
 	size_t header_bytes = header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME ? sizeof(ENetProtocolHeader) : SHORT_HEADER_BYTES;
@@ -154,14 +154,14 @@ size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8
 		if (!state->keyed) return 0; // the slot has gone to a newcomer
 		*from = peer->address;
 		state->authenticated = true;
-		// A client that goes on after its end has missed the goodbye.
-		bool is_goodbye = commands[0].type == ENET_PROTOCOL_COMMAND_DISCONNECT;
-		if (b->listening && state->goodbye_cause != 0 && !is_goodbye) peer_say_goodbye(b, peer);
+		// A client that keeps sending after its connection ended has missed the disconnect.
+		bool is_disconnect = commands[0].type == ENET_PROTOCOL_COMMAND_DISCONNECT;
+		if (b->listening && state->disconnect_cause != 0 && !is_disconnect) peer_send_disconnect(b, peer);
 	}
-	// Stragglers follow every connection that ends, so these are not counted.
-	if (!belongs(peer, *from, header)) return 0;
+	// Late datagrams follow the end of every connection, so these are not counted as rejected.
+	if (!is_from_peer(peer, *from, header)) return 0;
 	if (state->authenticated && !authentic) {
-		// The last datagrams of the handshake may be overtaken, and are not counted either.
+		// The handshake's last datagrams have no trailer and may arrive late, so they are not counted either.
 		if (!only_messages(commands, count)) return b->now_ms - state->since_ms < CONNECT_MS ? 0 : reject(b);
 		if (peer->state != ENET_PEER_STATE_CONNECTED) return 0;
 	}
@@ -171,12 +171,13 @@ size_t screen_datagram(bridge *b, ENetAddress *from, bool authentic, const uint8
 	size_t kept = header_bytes, waiting_bytes = peer->totalWaitingData;
 	data += header_bytes;
 	peer_credit(state, length);
-	// An unreliable message needs nothing more of ENet, which would allocate three times for it. But it
-	// must not overtake what ENet has yet to report.
+	// An unreliable message bypasses ENet, which would allocate three times for it, unless it would then
+	// overtake an event that ENet has yet to report.
 	bool direct = state->connected && peer->state == ENET_PEER_STATE_CONNECTED;
 	for (const command *c = commands; c < commands + count; data += c->length, c++) {
 		if (c->type == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
-			// A forged number could move the window past the genuine ones. The encryption has one that it cannot.
+			// A forged sequence number could move this window past the genuine messages. So once there are
+			// keys, a duplicate is only flagged, and the encryption's own window decides.
 			bool fresh = admit_unreliable(state, &c->fields.sendUnsequenced);
 			if (!fresh && !state->authenticated) continue;
 			if (direct) {

@@ -9,20 +9,21 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 )
 
-// The limits of an answer. The largest real one is a result of 2,048 lines.
+// The limits of a response. The largest real one is a match result of 2,048 lines.
 const (
-	maxAnswerBytes = 4 << 20
-	// maxAnswerValues keeps a list of empty entries from taking a hundred times its size once decoded.
-	maxAnswerValues = 1 << 16
+	maxResponseBytes = 4 << 20
+	// maxResponseValues stops a list of empty entries from growing a hundredfold when it is decoded.
+	maxResponseValues = 1 << 16
 )
 
-// decodeAnswer fills out from a body, which may have been cut at one byte over the limit. Whatever text it gives is printable.
-func decodeAnswer(body []byte, out any) error {
-	if len(body) > maxAnswerBytes {
-		return fmt.Errorf("it is over the limit of %d bytes", maxAnswerBytes)
+// decodeResponse parses a JSON body into out, and makes every string in it printable. The caller reads at
+// most one byte more than the limit.
+func decodeResponse(body []byte, out any) error {
+	if len(body) > maxResponseBytes {
+		return fmt.Errorf("it is over the limit of %d bytes", maxResponseBytes)
 	}
-	if count := countValues(body); count > maxAnswerValues {
-		return fmt.Errorf("it has %d values; the limit is %d", count, maxAnswerValues)
+	if count := countValues(body); count > maxResponseValues {
+		return fmt.Errorf("it has %d values; the limit is %d", count, maxResponseValues)
 	}
 	if json.Unmarshal(body, out) != nil {
 		return errors.New("it is not the expected JSON")

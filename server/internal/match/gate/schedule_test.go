@@ -12,8 +12,8 @@ import (
 
 const (
 	tick = time.Second / 60
-	// roomy is the backlog of a socket that got the buffer that it asked for.
-	roomy = 3640
+	// largeBacklog is the backlog of a socket that was granted the buffer size that it asked for.
+	largeBacklog = 3640
 )
 
 // A match is a gate with a tick loop, and players who each send one input a tick.
@@ -73,7 +73,7 @@ func (m *match) tick() {
 	m.Receive(m.take)
 }
 
-// second plays for one, and returns the polls and flushes in it.
+// second plays for one second, and returns the number of polls and flushes.
 func (m *match) second() (polls, flushes int64) {
 	m.host.polls.Store(0)
 	m.host.flushes.Store(0)
@@ -86,14 +86,14 @@ func (m *match) second() (polls, flushes int64) {
 func TestATickCostsOnePollAndOneFlushAndMissesNoInput(t *testing.T) {
 	for _, players := range []int{128, 512} {
 		synctest.Test(t, func(t *testing.T) {
-			m := openMatch(players, roomy)
+			m := openMatch(players, largeBacklog)
 			defer m.Close()
 			m.second()
 			m.second()
 			if polls, flushes := m.second(); polls != 60 || flushes != 60 {
 				t.Errorf("%d players: %d polls and %d flushes a second", players, polls, flushes)
 			}
-			if want := int(m.now()/m.spacing) + 1; m.now() < m.due || m.now() > m.due+alarmSlack || m.received != want || m.misdated != 0 {
+			if want := int(m.now()/m.spacing) + 1; m.now() < m.due || m.now() > m.due+timerSlack || m.received != want || m.misdated != 0 {
 				t.Errorf("%d players: %v late; %d of %d inputs, %d with the wrong time", players, m.now()-m.due, m.received, want, m.misdated)
 			}
 			if allocs := testing.AllocsPerRun(60, m.tick); allocs != 0 {
@@ -121,7 +121,7 @@ func TestASmallSocketIsReadBeforeItFills(t *testing.T) {
 
 func TestJoinsAndDownloadsAreServedBetweenTicksUntilTheyEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := openMatch(8, roomy)
+		m := openMatch(8, largeBacklog)
 		defer m.Close()
 		joining, _ := m.second()
 		m.second()
@@ -166,13 +166,13 @@ func TestAStampFromBeforeTheLastPollIsNotBelieved(t *testing.T) {
 }
 
 func TestAnEmptyServerIsQuickOnlyWhileSomeoneTalksToIt(t *testing.T) {
-	p := pace{backlog: roomy}
+	p := pollSchedule{backlog: largeBacklog}
 	intervalAfter := func(at time.Duration, datagrams uint64) time.Duration {
 		p.polled(at, datagrams)
 		return p.next(0) - at
 	}
 	got := []time.Duration{intervalAfter(time.Second, 0), intervalAfter(2*time.Second, 1), intervalAfter(3*time.Second, 0)}
-	if !slices.Equal(got, []time.Duration{quietInterval, eagerInterval, quietInterval}) {
+	if !slices.Equal(got, []time.Duration{idleInterval, fastInterval, idleInterval}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -186,7 +186,7 @@ func BenchmarkTick(b *testing.B) {
 		events[i] = transport.Event{Kind: transport.Received, Peer: transport.Peer(i + 1), Data: make([]byte, 40)}
 	}
 	host := &scriptedHost{arrive: func(time.Duration) []transport.Event { return events }}
-	g := newGate(host, Config{Players: players, Backlog: roomy})
+	g := newGate(host, Config{Players: players, Backlog: largeBacklog})
 	b.ReportAllocs()
 	for now := tick; b.Loop(); now += tick {
 		g.poll(now)

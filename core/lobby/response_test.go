@@ -79,7 +79,7 @@ func TestTheLargestRealAnswerIsTakenAndItsTextMadePrintable(t *testing.T) {
 	}
 }
 
-// A direct calls a handler with no network, so that a test can run in virtual time.
+// A direct is a RoundTripper that calls a handler with no network, so that a test can run in virtual time.
 type direct func(*http.Request) (body string, stall bool)
 
 func (d direct) RoundTrip(r *http.Request) (*http.Response, error) {

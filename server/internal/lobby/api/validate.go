@@ -31,43 +31,43 @@ const (
 	maxLabelBytes      = wire.MaxLabelBytes
 )
 
-// An input keeps the first thing that is wrong with a request.
-type input struct{ err error }
+// A validator checks the fields of a request, and keeps the first error.
+type validator struct{ err error }
 
-func (in *input) require(ok bool, field, format string, a ...any) {
+func (in *validator) require(ok bool, field, format string, a ...any) {
 	if !ok && in.err == nil {
 		in.err = refuse("invalid", field, "%s %s", field, fmt.Sprintf(format, a...))
 	}
 }
 
-func (in *input) accept(field string, err error) {
+func (in *validator) accept(field string, err error) {
 	in.require(err == nil, field, "is refused: %v", err)
 }
 
-func (in *input) text(field, text string, maxBytes int) {
+func (in *validator) text(field, text string, maxBytes int) {
 	in.require(len(text) <= maxBytes, field, "is %d bytes long; the limit is %d", len(text), maxBytes)
 	in.require(wire.Printable(text) == text, field, "has a character that cannot be shown")
 }
 
 // name returns a player's name as it is stored and shown.
-func (in *input) name(typed string) string {
+func (in *validator) name(typed string) string {
 	name, err := names.Normalize(typed)
 	in.accept("name", err)
 	return name
 }
 
-func (in *input) between(field string, value, least, most int64) {
+func (in *validator) between(field string, value, least, most int64) {
 	in.require(least <= value && value <= most, field, "is %d, and must be from %d to %d", value, least, most)
 }
 
 func isID(text string) bool { return len(text) == 32 && strings.Trim(text, "0123456789abcdef") == "" }
 
-func (in *input) id(field, text string) string {
+func (in *validator) id(field, text string) string {
 	in.require(isID(text), field, "must be 32 hex digits, in lower case")
 	return text
 }
 
-func (in *input) kind(k lobby.Search) {
+func (in *validator) kind(k lobby.Search) {
 	in.text("region", k.Region, maxLabelBytes)
 	in.text("mode", k.Mode, maxLabelBytes)
 	in.between("version.protocol", int64(k.Version.Protocol), 1, math.MaxUint16)
@@ -75,20 +75,21 @@ func (in *input) kind(k lobby.Search) {
 	in.text("version.game", k.Version.Game, maxLabelBytes)
 }
 
-// body reads what a player or a studio sends, where an unknown field is most likely a slip.
-func (c *call) body(into any) *input { return c.decode(into, maxPlayerBodyBytes, true) }
+// body decodes a request from a player or a studio. An unknown field is an error, as it is most likely a typo.
+func (c *call) body(into any) *validator { return c.decode(into, maxPlayerBodyBytes, true) }
 
-// fleetBody skips unknown fields, so that servers can be updated before their lobby and lose no result.
-func (c *call) fleetBody(into any) *input { return c.decode(into, maxFleetBodyBytes, false) }
+// fleetBody decodes a request from a server. It ignores unknown fields, so that servers can be updated before
+// their lobby and lose no result.
+func (c *call) fleetBody(into any) *validator { return c.decode(into, maxFleetBodyBytes, false) }
 
-func (c *call) decode(into any, maxBytes int64, strict bool) *input {
+func (c *call) decode(into any, maxBytes int64, strict bool) *validator {
 	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, maxBytes))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return &input{refuse("too_large", "body", "the body is over the limit of %d bytes", maxBytes)}
-	} else if err != nil { // not "invalid", on which a server would give up on its result
-		return &input{refuse("cut_off", "body", "the body was cut off, or took too long")}
+		return &validator{refuse("too_large", "body", "the body is over the limit of %d bytes", maxBytes)}
+	} else if err != nil { // not "invalid", which would make a server discard its result
+		return &validator{refuse("cut_off", "body", "the body was cut off, or took too long")}
 	}
-	in := &input{}
+	in := &validator{}
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	in.require(utf8.Valid(body), "body", "is not UTF-8")
 	in.require(bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")), "body", "must be a JSON object")
@@ -96,13 +97,13 @@ func (c *call) decode(into any, maxBytes int64, strict bool) *input {
 		decoder.DisallowUnknownFields()
 	}
 	if err := decoder.Decode(into); err != nil {
-		in.misread(err)
+		in.explainJSONError(err)
 	}
 	in.require(len(bytes.TrimSpace(body[decoder.InputOffset():])) == 0, "body", "goes on after its JSON object")
 	return in
 }
 
-func (in *input) misread(err error) {
+func (in *validator) explainJSONError(err error) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		wanted, known := map[reflect.Kind]string{
 			reflect.String: "a string", reflect.Bool: "true or false", reflect.Struct: "an object", reflect.Slice: "an array", reflect.Array: "an array",
@@ -123,9 +124,9 @@ func (in *input) misread(err error) {
 
 func shown(name string) string { return wire.Printable(fmt.Sprintf("%.64s", name)) }
 
-// A query is the parameters of a URL. Reading one takes it, and done objects to any that is left.
+// A query holds a URL's parameters. Reading one removes it, and done reports any that is left as unknown.
 type query struct {
-	input
+	validator
 	values url.Values
 }
 
@@ -154,14 +155,14 @@ func (q *query) number(name string, least, most, otherwise int64) int {
 	return int(value)
 }
 
-// boolean returns "true", "false", or nothing if the parameter is missing.
+// boolean returns "true", "false", or "" if the parameter is missing.
 func (q *query) boolean(name string) string {
 	text := q.get(name)
 	q.require(text == "" || text == "true" || text == "false", name, "must be true or false")
 	return text
 }
 
-// flag returns a test that everything passes if the parameter is missing.
+// flag returns a filter for a boolean parameter. If the parameter is missing, every value passes.
 func (q *query) flag(name string) func(bool) bool {
 	text := q.boolean(name)
 	return func(value bool) bool { return text == "" || value == (text == "true") }

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-// ENet's acknowledgements can be guessed, so someone who forges an address gets as far as the hello without
-// seeing a reply. Here a real client stands in for them, and falls silent after some of its datagrams.
+// ENet's acknowledgements can be guessed, so an attacker who spoofs an address can get as far as the hello
+// without seeing a reply. Here a real client plays the attacker, and goes silent after some of its datagrams.
 func TestAnUnprovenAddressGetsAtMostTwiceWhatItSent(t *testing.T) {
 	for _, c := range []struct {
 		name      string
@@ -35,7 +35,7 @@ func TestAnUnprovenAddressGetsAtMostTwiceWhatItSent(t *testing.T) {
 			}
 			return from == s.addr || datagrams <= c.datagrams
 		}
-		var client *rig.Node
+		var client *transporttest.Node
 		if c.encrypted {
 			client = s.dial(netsim.Conditions{})
 		} else {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/transport"
-	"github.com/salient-net/salient/core/transport/internal/rig"
+	"github.com/salient-net/salient/core/transport/internal/transporttest"
 )
 
 // capture returns the datagrams that the client sends when it flushes, and withholds them.
@@ -41,7 +41,7 @@ func TestAnImpossibleFragmentIsRefused(t *testing.T) {
 	} {
 		s := newScene(t, 1)
 		c := s.join(perfect)
-		c.Send(transport.ServerPeer, transport.Reliable, rig.Message(0, 5000))
+		c.Send(transport.ServerPeer, transport.Reliable, transporttest.Message(0, 5000))
 		fragment := s.capture(c)[0]
 		binary.BigEndian.PutUint32(fragment[change.at:], uint32(change.value))
 		s.inject(c, fragment)
@@ -59,7 +59,7 @@ func TestMessagesThatNeverCompleteAreKeptOnlyUpToALimit(t *testing.T) {
 	c.Send(transport.ServerPeer, transport.Reliable, make([]byte, transport.MaxReliable))
 	fragment := s.capture(c)[0]
 	c.Frozen = true
-	// What ENet keeps, it acknowledges.
+	// ENet acknowledges exactly what it keeps.
 	kept := 0
 	for i := range 500 {
 		binary.BigEndian.PutUint16(fragment[start:], uint16(2+i))
@@ -110,7 +110,7 @@ func TestDamagedDatagramsHarmNoOtherPeer(t *testing.T) {
 				s.inject(c, damaged)
 			}
 		}
-		s.server.Send(other.peer, transport.Reliable, rig.Message(round, 8))
+		s.server.Send(other.peer, transport.Reliable, transporttest.Message(round, 8))
 		s.Run(20 * ms)
 	}
 	wantNumbered(t, other.Messages(transport.Reliable), rounds)

@@ -1,6 +1,6 @@
-// Package rig owns the scenery of the transport tests: hosts on a simulated network, stepped in
-// virtual time, with a log of what each one saw. It knows no particular kind of host.
-package rig
+// Package transporttest is the harness of the transport tests: hosts on a simulated network, stepped in
+// virtual time, with a log of each one's events. It knows no particular kind of host.
+package transporttest
 
 import (
 	"bytes"
@@ -15,20 +15,20 @@ import (
 // Step is how much time passes between two polls.
 const Step = 4 * time.Millisecond
 
-// A Rig is a network and the hosts on it.
-type Rig struct {
+// A Harness is a simulated network and the hosts on it.
+type Harness struct {
 	TB      testing.TB
 	Network *netsim.Network
 	Now     time.Duration
 	nodes   []*Node
 }
 
-// New returns an empty rig. Its clock starts away from zero, as a real one does.
-func New(tb testing.TB) *Rig {
-	return &Rig{TB: tb, Network: netsim.NewNetwork(), Now: time.Hour}
+// New returns a harness with no hosts. Its clock does not start at zero, as a real one would not.
+func New(tb testing.TB) *Harness {
+	return &Harness{TB: tb, Network: netsim.NewNetwork(), Now: time.Hour}
 }
 
-// A Node is a host and all the events that it has given.
+// A Node is a host and all the events that it has reported.
 type Node struct {
 	transport.Host
 	// Frozen stops the node being polled and flushed.
@@ -36,8 +36,8 @@ type Node struct {
 	Events []transport.Event
 }
 
-// Add puts a host on the rig, and closes it when the test ends.
-func (r *Rig) Add(host transport.Host) *Node {
+// Add has the harness step a host, and close it when the test ends.
+func (r *Harness) Add(host transport.Host) *Node {
 	n := &Node{Host: host}
 	r.nodes = append(r.nodes, n)
 	r.TB.Cleanup(func() { _ = host.Close() })
@@ -45,14 +45,14 @@ func (r *Rig) Add(host transport.Host) *Node {
 }
 
 // Run lets d pass.
-func (r *Rig) Run(d time.Duration) {
+func (r *Harness) Run(d time.Duration) {
 	for end := r.Now + d; r.Now < end; {
 		r.step()
 	}
 }
 
 // Until runs until done, and returns how long that took. It fails the test after limit.
-func (r *Rig) Until(limit time.Duration, what string, done func() bool) time.Duration {
+func (r *Harness) Until(limit time.Duration, what string, done func() bool) time.Duration {
 	r.TB.Helper()
 	start := r.Now
 	for !done() {
@@ -64,7 +64,7 @@ func (r *Rig) Until(limit time.Duration, what string, done func() bool) time.Dur
 	return r.Now - start
 }
 
-func (r *Rig) step() {
+func (r *Harness) step() {
 	r.Now += Step
 	for _, n := range r.nodes {
 		if n.Frozen {

@@ -12,20 +12,20 @@ import (
 )
 
 const (
-	// TicketLife covers the slowest poll and connecting. The map is loaded after the ticket is used.
+	// TicketLife covers the slowest poll and the time to connect. The map is loaded after the ticket is used.
 	TicketLife = time.Minute
-	// AllocationWait is how long a server that was asked for may take, before another is.
+	// AllocationWait is how long an allocation may take before another server is requested.
 	AllocationWait = 15 * time.Second
-	// MaxBatch players end a round, which bounds how long it holds the lock while there is room.
+	// MaxBatch is the most players that one pass places, which limits how long it holds the lock.
 	MaxBatch = 1000
-	// holdLife outlasts the longest rest between rounds.
+	// holdLife is how long a server stays held for a party. It exceeds the longest wait between two passes.
 	holdLife = 5 * time.Second
 )
 
-// seats are rows for the table, to be written at once.
-type seats []args
+// reservations are new rows for the table seats, one for each reserved slot, to be inserted in one statement.
+type reservations []args
 
-func (s *seats) add(server string, team sim.Team, players []string) {
+func (s *reservations) add(server string, team sim.Team, players []string) {
 	var party string
 	if len(players) > 1 {
 		party = lobbyclient.NewID()
@@ -35,20 +35,20 @@ func (s *seats) add(server string, team sim.Team, players []string) {
 	}
 }
 
-func (s seats) reserve(t *tx, now int64) {
+func (s reservations) insert(t *tx, now int64) {
 	t.exec(`INSERT INTO seats (server_id, team, ticket_id, player_id, party_id, expires_ms)
 		SELECT value->>0, CAST(value->>1 AS INTEGER), value->>2, value->>3, value->>4, $2 FROM `+t.rows("$1"), asJSON(s), now+TicketLife.Milliseconds())
 }
 
-// An Outcome is what a round did.
+// An Outcome is what a matchmaking pass did.
 type Outcome struct {
 	// Waits has how long each player who was placed had waited.
 	Waits []time.Duration
-	// Asks are for the allocator. No round repeats them within AllocationWait.
-	Asks []lobby.Search
+	// Allocations are the servers to request from the allocator. No pass repeats one within AllocationWait.
+	Allocations []lobby.Search
 }
 
-// Place runs one round of matchmaking. It plans allocations only for a caller who can make them.
+// Place runs one matchmaking pass. It plans allocations only if the caller can make them.
 func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, err error) {
 	var needed bool
 	err = s.read(ctx, func(t *tx) error {
@@ -60,16 +60,16 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 	}
 	err = s.write(ctx, exclusive, func(t *tx) error {
 		now := s.NowMs()
-		round := newRound(t, now)
-		outcome.Waits = seatQueue(t, round, now)
+		pass := newPass(t, now)
+		outcome.Waits = placeQueue(t, pass, now)
 		if canAllocate {
-			outcome.Asks = round.Asks
+			outcome.Allocations = pass.Allocations
 		}
 		t.exec(`DELETE FROM holds`)
-		for _, id := range round.Held {
+		for _, id := range pass.Held {
 			t.exec(`INSERT INTO holds VALUES ($1, $2)`, id, now+holdLife.Milliseconds())
 		}
-		for _, kind := range outcome.Asks {
+		for _, kind := range outcome.Allocations {
 			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7)`, withKind(kind, lobbyclient.NewID(), now)...)
 		}
 		return nil
@@ -80,46 +80,46 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 	return outcome, nil
 }
 
-func newRound(t *tx, now int64) *matchmaking.Round {
-	// In this order, a server that opens meanwhile is counted twice and not missed.
-	var asked []lobby.Search
+func newPass(t *tx, now int64) *matchmaking.Pass {
+	// Allocations are read before servers, so a server that opens in between is counted twice rather than missed.
+	var requested []lobby.Search
 	var kind lobby.Search
 	for range t.each(`SELECT `+kindColumns+` FROM allocations WHERE asked_ms >= $1`, args{now - AllocationWait.Milliseconds()}, kindFields(&kind)...) {
-		asked = append(asked, kind)
+		requested = append(requested, kind)
 	}
 	var servers []*matchmaking.Server
 	var server matchmaking.Server
-	for range t.each(selectRoom+matchable, args{heardSince(now)}, roomFields(&server)...) {
+	for range t.each(selectRoom+matchable, args{listedSince(now)}, roomFields(&server)...) {
 		servers = append(servers, new(server))
 	}
-	return matchmaking.NewRound(servers, asked)
+	return matchmaking.NewPass(servers, requested)
 }
 
-func seatQueue(t *tx, round *matchmaking.Round, now int64) (waits []time.Duration) {
-	var given seats
+func placeQueue(t *tx, pass *matchmaking.Pass, now int64) (waits []time.Duration) {
+	var reserved reservations
 	var done []string
 	var entry, ids string
 	var sinceMs int64
 	var search lobby.Search
-	// The queue is read in growing pages, so a round with room reads little more than it places.
-	for limit, more := MaxBatch, true; more && len(given) < MaxBatch; limit *= 4 {
+	// The queue is read in growing pages, so that a pass which finds room reads little more than it places.
+	for limit, more := MaxBatch, true; more && len(reserved) < MaxBatch; limit *= 4 {
 		read := 0
 		for range t.each(`SELECT entry, players, since_ms, `+kindColumns+` FROM queue WHERE (since_ms, entry) > ($1, $2) AND seen_ms >= $3
-			ORDER BY since_ms, entry LIMIT $4`, args{sinceMs, entry, now - QueueSilence.Milliseconds(), limit},
+			ORDER BY since_ms, entry LIMIT $4`, args{sinceMs, entry, now - QueueTimeout.Milliseconds(), limit},
 			append(args{&entry, &ids, &sinceMs}, kindFields(&search)...)...) {
 			players := strings.Split(ids, ",")
 			waited := time.Duration(now-sinceMs) * time.Millisecond
-			if round.TooLarge(search, len(players)) {
+			if pass.TooLarge(search, len(players)) {
 				done = append(done, entry) // they are told why when they queue again
-			} else if server, team := round.Place(search, len(players), waited); server != nil {
-				given.add(server.ID, team, players)
+			} else if server, team := pass.Place(search, len(players), waited); server != nil {
+				reserved.add(server.ID, team, players)
 				done = append(done, entry)
 				for range players {
 					waits = append(waits, waited)
 				}
 			}
 			read++
-			if len(given) >= MaxBatch {
+			if len(reserved) >= MaxBatch {
 				break
 			}
 		}
@@ -127,13 +127,13 @@ func seatQueue(t *tx, round *matchmaking.Round, now int64) (waits []time.Duratio
 	}
 	if len(done) > 0 {
 		t.exec(`DELETE FROM queue WHERE entry `+t.in("$1"), asJSON(done))
-		given.reserve(t, now)
+		reserved.insert(t, now)
 	}
 	return waits
 }
 
-// Join seats a leader and their party on a server of the list, in place of any search. With alone it seats
-// only the caller, who may be any member, and leaves the party as it is.
+// Join reserves slots on a listed server for a leader and their party, and ends any search. With alone it
+// reserves one for the caller only, who may be any member, and leaves the party as it is.
 func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (placement *lobby.Placement, err error) {
 	unlisted := refuse("not_found", "id", "no server with that id is on the list")
 	err = s.writeParty(ctx, leader, serverID, func(t *tx, party lobby.Party) error {
@@ -141,15 +141,15 @@ func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (
 			party = lobby.Party{}
 		}
 		now := s.NowMs()
-		entry, players, err := setOut(t, leader, party, now)
+		entry, players, err := beginPlacement(t, leader, party, now)
 		if err != nil {
 			return err
 		}
 		var server matchmaking.Server
-		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{heardSince(now), serverID}, roomFields(&server)...) {
+		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{listedSince(now), serverID}, roomFields(&server)...) {
 			return unlisted
 		}
-		team := server.Seat(len(players))
+		team := server.Reserve(len(players))
 		switch {
 		case len(players) > max(server.Capacity/2, 1):
 			return tooLarge(len(players), server.Capacity/2)
@@ -158,9 +158,9 @@ func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (
 		case t.row(`SELECT 1 FROM holds WHERE server_id = $1 AND until_ms > $2`, args{serverID, now}, new(int)):
 			return refuse("full", "id", "the server with that id keeps its free seats for a party that has waited long")
 		}
-		var given seats
-		given.add(serverID, team, players)
-		given.reserve(t, now)
+		var reserved reservations
+		reserved.add(serverID, team, players)
+		reserved.insert(t, now)
 		t.exec(`DELETE FROM queue WHERE entry = $1`, entry)
 		placement, err = s.offer(t, leader, now)
 		if placement == nil {

@@ -56,7 +56,7 @@ func TestBadFlags(t *testing.T) {
 	}
 }
 
-func TestRoundsInterleaveAndOutliveAFailure(t *testing.T) {
+func TestPassesInterleaveAndContinueAfterAFailure(t *testing.T) {
 	b, order := newBench(t), ""
 	do := func(name string, err error) step {
 		return func(context.Context) error {
@@ -68,7 +68,7 @@ func TestRoundsInterleaveAndOutliveAFailure(t *testing.T) {
 		}
 	}
 	shared := once(do("Shared", nil))
-	err := b.runRounds(t.Context(), []job{
+	err := b.runJobs(t.Context(), []job{
 		{name: "peer", runs: 3, needs: []step{shared}, run: do("Peer", nil)},
 		{name: "broken", runs: 3, run: do("Broken", errors.New("out of order"))},
 		{name: "absent", runs: 3, needs: []step{do("Node", errAbsent)}, run: do("Absent", nil)},

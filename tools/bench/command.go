@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// stopGrace is how long a program has to end once it is told to.
+// stopGrace is how long a program may take to exit after an interrupt.
 const stopGrace = 3 * time.Second
 
 func command(ctx context.Context, folder, program string, args ...string) *exec.Cmd {
@@ -22,7 +22,7 @@ func command(ctx context.Context, folder, program string, args ...string) *exec.
 	return cmd
 }
 
-// output runs a command, and returns all that it printed. So does the error, if it fails.
+// output runs a command and returns all that it printed. If it fails, the error holds the last lines too.
 func output(cmd *exec.Cmd) (string, error) {
 	text, err := cmd.CombinedOutput()
 	return string(bytes.TrimSpace(text)), explain(cmd, err, string(text))
@@ -40,7 +40,7 @@ func explain(cmd *exec.Cmd, err error, printed string) error {
 
 // prepare runs commands in a folder, up to the first that fails.
 func (b *bench) prepare(ctx context.Context, what, folder string, commands ...[]string) error {
-	b.say("preparing %s", what)
+	b.logf("preparing %s", what)
 	for _, words := range commands {
 		if _, err := output(command(ctx, folder, words[0], words[1:]...)); err != nil {
 			return err
@@ -49,5 +49,5 @@ func (b *bench) prepare(ctx context.Context, what, folder string, commands ...[]
 	return nil
 }
 
-// path is of a file in the checkout.
+// path returns the absolute path of a file in the checkout.
 func (b *bench) path(name string) string { return filepath.Join(b.Root, name) }

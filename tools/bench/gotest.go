@@ -12,7 +12,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
-// These share out the recorded fights: those that a target names, and those that are only plotted.
+// These patterns split the recorded fights in two: those that a performance target names, and those that are only
+// plotted.
 const (
 	targetFights = `^BenchmarkTick$/map=/players=(128|512)$/entities=0$`
 	otherFights  = `^BenchmarkTick$/map=/players=(32|64|256|384)$/entities=0$|^BenchmarkTick$/map=/players=/entities=[1-9]`
@@ -45,7 +46,7 @@ func (b *bench) testBinary(pkg string) testBinary {
 	})}
 }
 
-// run records each result as it is printed, so one that fails loses no other.
+// run records each result as soon as it is printed, so that a later failure does not lose it.
 func (t testBinary) run(pattern string, args ...string) step {
 	return func(ctx context.Context) error {
 		cmd := command(ctx, t.folder, t.file, append([]string{"-test.run", "^$", "-test.bench", pattern, "-test.benchtime", "1x"}, args...)...)

@@ -10,7 +10,8 @@ import (
 	"time"
 )
 
-// describeMachine leaves out what it cannot find, as on a system with no /proc or a copy with no git.
+// describeMachine records the hardware, the Go version and the commit. It leaves out what it cannot find, as on a
+// system with no /proc or a copy with no git.
 func (b *bench) describeMachine(ctx context.Context) {
 	find := func(path, pattern string) string {
 		text, _ := os.ReadFile(path)
@@ -37,7 +38,7 @@ func (b *bench) describeMachine(ctx context.Context) {
 	b.set.Describe("go", runtime.Version())
 	b.set.Describe("date", time.Now().Format(time.DateOnly))
 	if commit, err := output(command(ctx, b.Root, "git", "rev-parse", "--short", "HEAD")); err == nil {
-		// The page that an earlier run wrote is no change to what is measured.
+		// Changes under docs are ignored, as an earlier run rewrites a page there.
 		if changes, _ := output(command(ctx, b.Root, "git", "status", "--porcelain", "--", ":!docs")); changes != "" {
 			commit += ", with changes"
 		}

@@ -24,7 +24,7 @@ import (
 
 const maxRuns = 100
 
-// parts are in the order in which each round runs them.
+// parts are in the order in which each pass runs them.
 var parts = []string{"physics", "rapier", "match", "tick", "scale", "frame"}
 
 type options struct {
@@ -98,7 +98,7 @@ func (o *options) run(ctx context.Context, progress io.Writer) error {
 	return failures
 }
 
-// earlierResults returns what a run starts from, which for a whole one is nothing.
+// earlierResults returns the results to merge into. A complete run starts with none.
 func (o *options) earlierResults() (*results.Set, error) {
 	set, err := results.Load(o.Results)
 	switch {
@@ -123,5 +123,5 @@ func (o *options) measure(ctx context.Context, set *results.Set, progress io.Wri
 	defer os.RemoveAll(work)
 	b := &bench{options: o, work: work, set: set, progress: progress}
 	b.describeMachine(ctx)
-	return b.runRounds(ctx, b.plan())
+	return b.runJobs(ctx, b.plan())
 }

@@ -17,7 +17,8 @@ import (
 // physicsTicks is how many of each load are timed.
 const physicsTicks = 10 * sim.TickRate
 
-// An engine runs in a workload's folder, and prints a line of JSON with some fields of physbench.Result.
+// An engine is a physics engine's benchmark program. It runs in a workload's folder, and prints a line of JSON
+// with some fields of physbench.Result.
 type engine struct {
 	name, part string
 	runs       int
@@ -25,7 +26,7 @@ type engine struct {
 	command    []string
 }
 
-// engines has Embree first, as Salient checks its own rays against the distances that Embree leaves.
+// engines lists Embree first, as Salient checks its own rays against the distances that Embree writes.
 func (b *bench) engines() []engine {
 	embree := filepath.Join(b.work, "embree")
 	godot := filepath.Join(b.work, "godot")

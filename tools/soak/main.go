@@ -1,5 +1,5 @@
-// Command soak is ./build.sh soak: it builds the real server, starts it on loopback, and has bots and
-// rogues play on it. It sees the server only as a host could, by its metrics, and needs Linux.
+// Command soak is ./build.sh soak: it builds the real server, starts it on loopback, and connects bots and
+// misbehaving clients (rogues). It observes the server only as a host could, by its metrics, and needs Linux.
 package main
 
 import (
@@ -16,8 +16,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/check/rogue"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
+	"github.com/salient-net/salient/tools/soak/internal/rogue"
 )
 
 const (
@@ -80,7 +80,7 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := trial(ctx, &site{options: o, folder: folder, out: out}); err != nil {
+	if err := trial(ctx, &testbed{options: o, folder: folder, out: out}); err != nil {
 		return fmt.Errorf("%w\nthe logs are in %s", err, folder)
 	}
 	return os.RemoveAll(folder)

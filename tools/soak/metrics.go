@@ -19,7 +19,7 @@ type sample struct {
 	values map[string]float64
 }
 
-// call returns the body of an answer of 200.
+// call makes an HTTP request and returns the body. Any status but 200 is an error.
 func call(ctx context.Context, method, url, token, body string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
@@ -27,7 +27,7 @@ func call(ctx context.Context, method, url, token, body string) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	// A connection that stayed open, or a compressor, would be among what is measured.
+	// A kept-alive connection or a compressor would add to the server's measured memory and files.
 	request.Close = true
 	request.Header = http.Header{"Accept-Encoding": {"identity"}, "Authorization": {"Bearer " + token}}
 	response, err := http.DefaultClient.Do(request)
@@ -42,7 +42,7 @@ func call(ctx context.Context, method, url, token, body string) ([]byte, error) 
 	return answer, err
 }
 
-func (s *site) sample(ctx context.Context) (sample, error) {
+func (s *testbed) sample(ctx context.Context) (sample, error) {
 	text, err := call(ctx, http.MethodGet, "http://"+s.metrics+"/metrics", "", "")
 	if err != nil {
 		return sample{}, err

@@ -14,30 +14,30 @@ import (
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/tools/internal/check/rogue"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
+	"github.com/salient-net/salient/tools/soak/internal/rogue"
 )
 
 const (
 	sampleInterval = time.Second
 	// progressLines is how many a trial prints while it runs.
 	progressLines = 30
-	// churnInterval stays within what the server allows one address, which all the bots share.
+	// churnInterval stays within the server's limit on connections from one address, which all the bots share.
 	churnInterval = 600 * time.Millisecond
 )
 
-// An outcome is what happened from when the last bot was in.
+// An outcome is what was measured from when the last bot had joined.
 type outcome struct {
 	samples []sample
 	bots    swarm.Report
-	rogues  []rogue.Tally
+	rogues  []rogue.Report
 	// watchedBytes is what the spectator got.
 	watchedBytes int64
 	mapChanges   int
 }
 
-// rise returns how far a counter went.
-func (o *outcome) rise(name string) float64 {
+// increase returns how much a counter grew during the trial.
+func (o *outcome) increase(name string) float64 {
 	return o.samples[len(o.samples)-1].values[name] - o.samples[0].values[name]
 }
 
@@ -46,7 +46,7 @@ func (o *outcome) seconds() float64 {
 }
 
 // play has the bots join. Then it runs the rogues, a spectator and any other jobs for the duration.
-func (s *site) play(ctx context.Context, bots swarm.Config, jobs ...func(context.Context) error) (o outcome, err error) {
+func (s *testbed) play(ctx context.Context, bots swarm.Config, jobs ...func(context.Context) error) (o outcome, err error) {
 	for _, name := range s.Maps {
 		l, err := maps.Open(name, rules.Default())
 		if err != nil {
@@ -106,7 +106,7 @@ func (s *site) play(ctx context.Context, bots swarm.Config, jobs ...func(context
 	return o, err
 }
 
-func (s *site) measure(ctx context.Context) (samples []sample, _ error) {
+func (s *testbed) measure(ctx context.Context) (samples []sample, _ error) {
 	ticker := time.NewTicker(sampleInterval)
 	defer ticker.Stop()
 	s.printf("%8s %8s %12s %12s %11s %6s %8s", "time", "players", "resident MB", "live heap MB", "goroutines", "files", "ticks/s")
@@ -131,7 +131,7 @@ func (s *site) measure(ctx context.Context) (samples []sample, _ error) {
 }
 
 // spectate watches one match after another.
-func (s *site) spectate(ctx context.Context) (total int64, _ error) {
+func (s *testbed) spectate(ctx context.Context) (total int64, _ error) {
 	for {
 		request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.watch, nil)
 		if err != nil {
@@ -153,7 +153,7 @@ func (s *site) spectate(ctx context.Context) (total int64, _ error) {
 	}
 }
 
-func (s *site) report(o *outcome, logLines int) {
+func (s *testbed) report(o *outcome, logLines int) {
 	seconds, b := o.seconds(), o.bots
 	s.printf("\n%-11s %6s %8s %8s %10s  %s", "rogue", "dials", "entries", "up kbps", "down kbps", "ended by the server")
 	for _, r := range o.rogues {
@@ -161,21 +161,22 @@ func (s *site) report(o *outcome, logLines int) {
 		s.printf("%-11s %6d %8d %8.0f %10.0f  %s", r.Name, r.Dials, r.Entries, kbps(r.SentBytes), kbps(r.ReceivedBytes), listed(r.Endings))
 	}
 	s.printf("\nserver      %.2f ticks a second for %.0f s, of %.2f ms on average; %.0f overran and %.0f were given up; %.0f%% of a core",
-		o.rise(ticks)/seconds, seconds, 1000*o.rise(ticks+"/sum")/o.rise(ticks), o.rise("salient_tick_overruns_total"),
-		o.rise("salient_dropped_ticks_total"), 100*o.rise("process_cpu_seconds_total")/seconds)
-	s.printf("match       %d changes of map, %.0f kills, %d lines of log, %d bytes to the spectator", o.mapChanges, o.rise(kills), logLines, o.watchedBytes)
+		o.increase(ticks)/seconds, seconds, 1000*o.increase(ticks+"/sum")/o.increase(ticks), o.increase("salient_tick_overruns_total"),
+		o.increase("salient_dropped_ticks_total"), 100*o.increase("process_cpu_seconds_total")/seconds)
+	s.printf("match       %d changes of map, %.0f kills, %d lines of log, %d bytes to the spectator", o.mapChanges, o.increase(kills), logLines, o.watchedBytes)
 	s.printf("bots        %s; %.0f kbps down, and %.0f for the worst; the slowest ran %.1f ticks a second",
-		headcount(b), b.DownKbpsMean, b.DownKbpsMax, b.SlowestTickHz)
+		describeBots(b), b.DownKbpsMean, b.DownKbpsMax, b.SlowestTickHz)
 	if t := b.Turnover; t != (swarm.Turnover{}) {
 		s.printf("turnover    %d left, %d vanished, %d reconnected", t.Left, t.Vanished, t.Returned)
 	}
 	for _, name := range guards {
-		s.printf("guard       %8.0f %s", o.rise(name), name)
+		s.printf("guard       %8.0f %s", o.increase(name), name)
 	}
 }
 
-// headcount accounts for every bot. With turnover, a run may end while the newest are on their way in.
-func headcount(b swarm.Report) string {
+// describeBots says how many bots are in each state. With churn, a run may end while the newest are still
+// joining.
+func describeBots(b swarm.Report) string {
 	dropped := 0
 	for _, count := range b.Endings {
 		dropped += count

@@ -19,9 +19,10 @@ import (
 	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
-// race has half of the bots come and go in this process, and the others stay in one under the detector. The
-// server has several workers and bots of its own, and an admin is busy throughout.
-func race(ctx context.Context, s *site) error {
+// race runs the server under the race detector. Half of the bots come and go in this process, and the others run
+// in a second process, also under the detector. The server has several workers and its own bots, and the admin
+// API is called throughout.
+func race(ctx context.Context, s *testbed) error {
 	if err := s.build(ctx, "tools/cmd/salient"); err != nil {
 		return err
 	}
@@ -29,10 +30,10 @@ func race(ctx context.Context, s *site) error {
 		"--max-players", strconv.Itoa(s.Bots + spareSlots), "--fill-bots", strconv.Itoa(s.Bots + 12), "--workers", "3", "--pprof",
 		"--match-warmup-s", "2", "--match-results-s", "2", "--match-length-s", strconv.Itoa(1 + int(s.Duration.Seconds()/4)),
 	}
-	o, err := s.hold(ctx, settings, swarm.Config{Count: s.Bots / 2, Churn: churnInterval}, s.runBots, s.administer)
+	o, err := s.runTrial(ctx, settings, swarm.Config{Count: s.Bots / 2, Churn: churnInterval}, s.runBots, s.administer)
 	if err == nil {
-		err = o.unharmed()
-		if o.mapChanges < 2 || o.rise(kills) == 0 {
+		err = o.checkClients()
+		if o.mapChanges < 2 || o.increase(kills) == 0 {
 			err = errors.Join(err, errors.New("the run needs kills and two changes of map: raise --duration"))
 		}
 	}
@@ -47,7 +48,7 @@ func racesIn(log string) error {
 	return err
 }
 
-func (s *site) runBots(ctx context.Context) error {
+func (s *testbed) runBots(ctx context.Context) error {
 	bots, err := s.start("salient", "bots", "--server", s.game.String(), "--count", strconv.Itoa(s.Bots-s.Bots/2), "--duration", "24h",
 		"--latency", "80ms", "--jitter", "10ms", "--loss", "0.02")
 	if err != nil {
@@ -63,7 +64,7 @@ func (s *site) runBots(ctx context.Context) error {
 }
 
 // administer calls every route but the drain, over and over, and changes the map once.
-func (s *site) administer(ctx context.Context) error {
+func (s *testbed) administer(ctx context.Context) error {
 	token, err := os.ReadFile(filepath.Join(s.path("state"), statedir.TokenFile))
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func (s *site) administer(ctx context.Context) error {
 	}
 	last, _ := json.Marshal(s.Maps[len(s.Maps)-1]) // a string cannot fail
 	for round := 0; ; round++ {
-		// The banned address is on loopback, and is no one's.
+		// The banned address is on loopback, and no client uses it.
 		posts := [][2]string{{"say", `{"text": "hello"}`}, {"ban", `{"address": "127.0.9.9"}`}, {"unban", `{"address": "127.0.9.9"}`}}
 		if round == 5 {
 			posts = append(posts, [2]string{"map", fmt.Sprintf(`{"map": %s}`, last)})

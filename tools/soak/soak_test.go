@@ -12,16 +12,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/tools/internal/check/rogue"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
+	"github.com/salient-net/salient/tools/soak/internal/rogue"
 )
 
 func TestRoguesReachEveryGuardOfTheRealServerAndNoHonestBotIsDropped(t *testing.T) {
 	var out strings.Builder
-	s := &site{options: options{Bots: 8, Duration: 6 * time.Second, Maps: []string{"courtyard"}}, folder: t.TempDir(), out: &out}
-	o, err := s.hold(t.Context(), s.shortMatches(), swarm.Config{Count: s.Bots, Churn: churnInterval})
+	s := &testbed{options: options{Bots: 8, Duration: 6 * time.Second, Maps: []string{"courtyard"}}, folder: t.TempDir(), out: &out}
+	o, err := s.runTrial(t.Context(), s.shortMatches(), swarm.Config{Count: s.Bots, Churn: churnInterval})
 	if err == nil {
-		err = o.unharmed()
+		err = o.checkClients()
 	}
 	if turnover := o.bots.Turnover; err != nil || turnover.Left == 0 || turnover.Vanished == 0 || turnover.Returned == 0 {
 		t.Fatalf("%v\n%s", err, &out)
@@ -33,13 +33,13 @@ func TestRoguesReachEveryGuardOfTheRealServerAndNoHonestBotIsDropped(t *testing.
 	}
 	o.bots.Endings["kicked"]++
 	o.bots.Reconnects["timed out"]++
-	if err := o.unharmed(); err == nil || !strings.Contains(err.Error(), "kicked:1") || !strings.Contains(err.Error(), "timed out:1") {
+	if err := o.checkClients(); err == nil || !strings.Contains(err.Error(), "kicked:1") || !strings.Contains(err.Error(), "timed out:1") {
 		t.Errorf("with a bot dropped: %v", err)
 	}
 }
 
 func TestTheReportTellsBotsOnTheirWayInFromDroppedOnes(t *testing.T) {
-	got := headcount(swarm.Report{Count: 12, Connected: 7, Endings: map[string]int{"kicked": 1, "timed out": 2}})
+	got := describeBots(swarm.Report{Count: 12, Connected: 7, Endings: map[string]int{"kicked": 1, "timed out": 2}})
 	if want := "7 connected, 2 still joining, 3 dropped"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -56,7 +56,7 @@ func TestRoguesRefuseAnyServerButOneOnLoopback(t *testing.T) {
 
 func TestALeakOfAnyKindIsNotFlatAndARotationIs(t *testing.T) {
 	// Over half an hour: 3 KB of heap for each join, or a goroutine or a file for every tenth match.
-	for leaking, rise := range map[string]float64{"": 0, resident: 60e6, liveHeap: 9e6, goroutines: 4, files: 4} {
+	for leaking, increase := range map[string]float64{"": 0, resident: 60e6, liveHeap: 9e6, goroutines: 4, files: 4} {
 		var samples []sample
 		for second := range 1800 {
 			large := float64(second / 60 % 2)
@@ -65,10 +65,10 @@ func TestALeakOfAnyKindIsNotFlatAndARotationIs(t *testing.T) {
 			if second == 600 { // a collection between two maps
 				values[liveHeap] /= 2
 			}
-			values[leaking] += rise * float64(second) / 1800
+			values[leaking] += increase * float64(second) / 1800
 			samples = append(samples, sample{values: values})
 		}
-		if err := (&site{out: io.Discard}).flat(samples); (err == nil) != (leaking == "") {
+		if err := (&testbed{out: io.Discard}).checkNoLeaks(samples); (err == nil) != (leaking == "") {
 			t.Errorf("with a leak of %q: %v", leaking, err)
 		}
 	}
@@ -81,7 +81,7 @@ func TestASlowServerOrBotIsNotInTime(t *testing.T) {
 		o := outcome{bots: swarm.Report{SlowestTickHz: c.botHz, DownKbpsMax: c.kbps}, samples: []sample{
 			{}, {time.Time{}.Add(time.Minute), map[string]float64{ticks: c.ticks, "salient_dropped_ticks_total": c.dropped}},
 		}}
-		if err := o.inTime(); (err == nil) != (name == "") {
+		if err := o.checkRates(); (err == nil) != (name == "") {
 			t.Errorf("%q: %v", name, err)
 		}
 	}

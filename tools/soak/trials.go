@@ -7,14 +7,15 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/salient-net/salient/tools/internal/check/rogue"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
+	"github.com/salient-net/salient/tools/soak/internal/rogue"
 )
 
 const serverProgram = "server/cmd/salient-server"
 
-// shortMatches has the rotation go round at least twice in each quarter of a run, if matches of a second allow that.
-func (s *site) shortMatches() []string {
+// shortMatches returns flags for matches so short that the map rotation repeats at least twice in each quarter of
+// the run, down to a length of one second.
+func (s *testbed) shortMatches() []string {
 	const warmupS, resultsS = 1, 1
 	lengthS := int(min(s.Duration/time.Duration(10*len(s.Maps)), time.Minute).Seconds()) - warmupS - resultsS
 	return []string{
@@ -23,28 +24,28 @@ func (s *site) shortMatches() []string {
 	}
 }
 
-func soak(ctx context.Context, s *site) error {
-	o, err := s.hold(ctx, s.shortMatches(), swarm.Config{Count: s.Bots, Churn: churnInterval})
+func soak(ctx context.Context, s *testbed) error {
+	o, err := s.runTrial(ctx, s.shortMatches(), swarm.Config{Count: s.Bots, Churn: churnInterval})
 	if err != nil {
 		return err
 	}
-	if least := 4 * len(s.Maps); o.mapChanges < least || o.rise(kills) == 0 {
+	if least := 4 * len(s.Maps); o.mapChanges < least || o.increase(kills) == 0 {
 		err = fmt.Errorf("the run needs kills, and %d changes of map for each quarter to see them all: raise --duration", least)
 	}
-	return errors.Join(err, o.unharmed(), s.flat(o.samples))
+	return errors.Join(err, o.checkClients(), s.checkNoLeaks(o.samples))
 }
 
-func steady(ctx context.Context, s *site) error {
+func steady(ctx context.Context, s *testbed) error {
 	s.Maps = s.Maps[:1]
-	o, err := s.hold(ctx, []string{"--max-players", strconv.Itoa(s.Bots + rogue.Count), "--match-warmup-s", "0"}, swarm.Config{Count: s.Bots})
+	o, err := s.runTrial(ctx, []string{"--max-players", strconv.Itoa(s.Bots + rogue.Count), "--match-warmup-s", "0"}, swarm.Config{Count: s.Bots})
 	if err != nil {
 		return err
 	}
-	return errors.Join(o.unharmed(), o.inTime())
+	return errors.Join(o.checkClients(), o.checkRates())
 }
 
-// hold builds and starts the server, plays, and stops it.
-func (s *site) hold(ctx context.Context, settings []string, bots swarm.Config, jobs ...func(context.Context) error) (outcome, error) {
+// runTrial builds and starts the server, plays, and stops it.
+func (s *testbed) runTrial(ctx context.Context, settings []string, bots swarm.Config, jobs ...func(context.Context) error) (outcome, error) {
 	if err := s.build(ctx, serverProgram); err != nil {
 		return outcome{}, err
 	}

@@ -59,7 +59,7 @@ type adminPlayer struct {
 
 type adminBan struct{ Address, Name, Reason, Until string }
 
-// An adminAnswer has the fields of every route's answer but status's.
+// An adminAnswer has the response fields of every route except status.
 type adminAnswer struct {
 	Players, Kicked []adminPlayer
 	Bans            []adminBan
@@ -90,12 +90,12 @@ func (a *adminCommand) Run(c console, parsed *kong.Context) error {
 	}
 	c.printTable(answer.rows(route))
 	if answer.Warning != "" {
-		fmt.Fprintln(c.stderr, "salient: warning:", harmless(answer.Warning))
+		fmt.Fprintln(c.stderr, "salient: warning:", escapeForTerminal(answer.Warning))
 	}
 	return nil
 }
 
-// request returns nil for a route that only reads.
+// request returns the JSON body for a route, or nil for a route that only reads.
 func (a *adminCommand) request(route string) (request map[string]any, err error) {
 	var target *string
 	switch route {
@@ -145,7 +145,8 @@ func (a *adminCommand) request(route string) (request map[string]any, err error)
 	return request, err
 }
 
-// addOption refuses an empty flag, as an unset shell variable would make a ban endless or a line public.
+// addOption refuses an empty flag value. Otherwise an unset shell variable would make a ban permanent, or a
+// private message public.
 func addOption(request map[string]any, name string, value *string) error {
 	if value == nil {
 		return nil

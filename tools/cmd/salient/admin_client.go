@@ -25,7 +25,7 @@ import (
 const (
 	// adminTimeout leaves room for the server to load a map.
 	adminTimeout = 2 * time.Minute
-	// maxAnswerBytes holds the longest ban list.
+	// maxAnswerBytes is enough for the longest ban list.
 	maxAnswerBytes    = 32 << 20
 	maxTokenFileBytes = 4 << 10
 )
@@ -56,7 +56,7 @@ func (a *adminClient) base() (*url.URL, error) {
 	return base, nil
 }
 
-// token never offers this machine's own token to another host unasked.
+// token finds the admin token. The token in the state folder is used only for a server on loopback.
 func (a *adminClient) token(host string) (string, error) {
 	path := a.TokenFile
 	if path == "" {
@@ -78,7 +78,7 @@ func (a *adminClient) token(host string) (string, error) {
 	return strings.TrimSpace(string(text)), err
 }
 
-// call posts a request, or with none gets the route. It decodes the result into answer.
+// call POSTs a request to a route, or GETs the route if request is nil. It decodes the response into answer.
 func (a *adminClient) call(route string, request map[string]any, answer any) error {
 	base, err := a.base()
 	if err != nil {
@@ -120,7 +120,7 @@ func readAnswer(response *http.Response, answer any) error {
 		return fmt.Errorf("%s is not an admin API: it answered with the status %d", response.Request.URL.Host, response.StatusCode)
 	}
 	if refusal.Error != "" {
-		return errors.New(harmless(refusal.Error))
+		return errors.New(escapeForTerminal(refusal.Error))
 	}
 	return json.Unmarshal(text, answer)
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/salient-net/salient/core/netcode/names"
 )
 
-// A target is one reading of what an admin typed: a player's id, or else an address or a range.
+// A target is one interpretation of what an admin typed: a player's id, or else an address or a range.
 type target struct {
 	id      uint32
 	address string
-	// how words the reading for an error.
+	// how describes the interpretation, for an error message.
 	how string
 }
 
-// findTarget refuses text that could mean two things, as a player may take another's id or address for a name.
-// by is "id", "name", "address" or "any".
+// findTarget resolves what an admin typed. It refuses ambiguous text, since a player may use another's id or
+// address as a name. by is "id", "name", "address" or "any".
 func findTarget(text, by string, addressAllowed bool, players []adminPlayer) (target, error) {
 	allows := func(way string) bool { return by == "any" || by == way }
-	// Text that no name can be leaves normal empty.
+	// normal is empty if the text is not a valid name.
 	normal, _ := names.Normalize(text)
 	var readings, exact, alike []target
 	for _, p := range players {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
@@ -60,17 +61,17 @@ wrote      %s, %d bytes
 
 func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err error) {
 	switch {
-	case filepath.Ext(b.Level) == sceneimport.Extension: // from the editor, whose user never sees this name
+	case filepath.Ext(b.Level) == sceneimport.Extension: // a temporary file from the editor, so errors do not name it
 		collected, err := sceneimport.Read(b.Level)
 		if err != nil {
 			return nil, source, err
 		}
-		return bakeCollection(collected, b.Scale, c.printNote)
+		return bakeCollection(collected, b.Scale, c.printDiagnostic)
 	case headless.Reads(b.Level):
 		l, source, err = b.bakeScene(c)
 	default:
 		source, err = obj.Load(b.Level, b.Scale, c.warn)
-		b.doubt(c, source) // a wrong unit may be why a fixture is refused
+		b.warnOfUnits(c, source) // a wrong unit may be why a fixture is refused
 		if err != nil {
 			return nil, source, err
 		}
@@ -82,18 +83,20 @@ func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err
 	return l, source, err
 }
 
-// doubt is for the formats that do not say what their unit is, or which way is up.
-func (b *bakeCommand) doubt(c console, source level.Source) {
-	for _, text := range unitcheck.Doubts(source.Faces) {
+// warnOfUnits warns if the level seems to have the wrong unit or up axis. It is for the formats that state
+// neither.
+func (b *bakeCommand) warnOfUnits(c console, source level.Source) {
+	for _, text := range unitcheck.Warnings(source.Faces) {
 		c.warn(b.Level, text)
 	}
 }
 
-// compare needs no record of the last bake, as one level always gives the same bytes.
+// compare fails if the map on disk differs from a fresh bake. Baking is deterministic, so comparing bytes is
+// enough.
 func (b *bakeCommand) compare(c console, file []byte) error {
 	var old []byte
 	info, err := os.Stat(b.Output)
-	if err == nil && info.Size() == int64(len(file)) { // any other may be huge, or never end
+	if err == nil && info.Size() == int64(len(file)) { // a file of another size is stale, and could be huge
 		old, err = os.ReadFile(b.Output)
 	}
 	if err != nil {
@@ -137,7 +140,7 @@ func checkLevel(path string, scale float64) error {
 	return nil
 }
 
-// check finds what it can before the slow work starts.
+// check validates the arguments before the slow work starts.
 func (b *bakeCommand) check() error {
 	if err := checkLevel(b.Level, b.Scale); err != nil {
 		return err
@@ -163,7 +166,8 @@ func (b *bakeCommand) check() error {
 	return nil
 }
 
-// bake gives a level with spawn points for both teams. remedy says how a team that has none gets one.
+// bake builds a level that has spawn points for both teams. remedy tells the user how to add one for a team that
+// has none.
 func bake(source level.Source, remedy func(team int) string) (*level.Level, error) {
 	l, err := level.Bake(source)
 	if err != nil {
@@ -184,31 +188,15 @@ func bake(source level.Source, remedy func(team int) string) (*level.Level, erro
 	return l.WithSpawns(spawns)
 }
 
-// replaceFile leaves either the old file or the whole new one, whatever goes wrong.
+// replaceFile replaces a file atomically. If path is a symbolic link, it replaces the link's target.
 func replaceFile(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// A file made in a folder of its own gets the usual permissions, which os.CreateTemp's does not.
-	folder, err := os.MkdirTemp(filepath.Dir(path), ".bake-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(folder)
-	f, err := os.Create(filepath.Join(folder, "map"))
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(content)
-	for _, err := range []error{err, f.Sync(), f.Close()} {
-		if err != nil {
-			return err
-		}
-	}
-	return os.Rename(f.Name(), path)
+	return atomicfile.Write(path, content, 0o666)
 }
 
-// cause leaves out the name of the temporary file, which would mean nothing to the user.
+// cause strips the path from a file error, since a temporary file's name would mean nothing to the user.
 func cause(err error) error {
 	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
 		return withPath.Err

@@ -20,7 +20,8 @@ import (
 
 // An export is a way to write one level: an L-shaped floor 24 m across, with four boxes on it.
 type export struct {
-	// move changes each vertex, and face gives the numbers of a face's vertices, of which count are listed.
+	// move transforms each vertex. face returns the vertex numbers to write for a face, given how many vertices
+	// have been written so far.
 	move func(geom.Vec3) geom.Vec3
 	face func(corners []int, count int) []int
 }

@@ -21,9 +21,9 @@ func (b *bakeCommand) bakeScene(c console) (*level.Level, level.Source, error) {
 	if err != nil {
 		return nil, level.Source{}, err
 	}
-	l, source, err := bakeCollection(result.Collection, b.Scale, c.printNote)
+	l, source, err := bakeCollection(result.Collection, b.Scale, c.printDiagnostic)
 	if headless.IsGLTF(b.Level) {
-		b.doubt(c, source)
+		b.warnOfUnits(c, source)
 	}
 	return l, source, err
 }
@@ -36,20 +36,21 @@ func (c console) collect(ctx context.Context, path string, rays []headless.Ray) 
 	return result, err
 }
 
-func (c console) printNote(note sceneimport.Note) {
+func (c console) printDiagnostic(diagnostic sceneimport.Diagnostic) {
 	kind := "left out:"
-	if note.Warning {
+	if diagnostic.Warning {
 		kind = "warning:"
 	}
-	fmt.Fprintln(c.stderr, kind, note)
+	fmt.Fprintln(c.stderr, kind, diagnostic)
 }
 
-func (c console) warn(place, text string) {
-	c.printNote(sceneimport.Note{Path: place, Text: text, Warning: true})
+func (c console) warn(location, text string) {
+	c.printDiagnostic(sceneimport.Diagnostic{Path: location, Text: text, Warning: true})
 }
 
-// bakeCollection reports the notes even if it fails, as they often say why.
-func bakeCollection(collected []byte, scale float64, report func(sceneimport.Note)) (l *level.Level, source level.Source, err error) {
+// bakeCollection bakes what the addon's collector found. It reports the diagnostics even if it fails, as they
+// often say why.
+func bakeCollection(collected []byte, scale float64, report func(sceneimport.Diagnostic)) (l *level.Level, source level.Source, err error) {
 	scene, err := sceneimport.Parse(collected, scale)
 	if err == nil {
 		l, err = bake(scene.Source, func(team int) string {
@@ -59,8 +60,8 @@ func bakeCollection(collected []byte, scale float64, report func(sceneimport.Not
 	if err == nil {
 		scene.CheckSpawns(l)
 	}
-	for _, note := range scene.Notes {
-		report(note)
+	for _, diagnostic := range scene.Diagnostics {
+		report(diagnostic)
 	}
 	return l, scene.Source, err
 }

@@ -114,14 +114,14 @@ func (c console) row(label, format string, values ...any) {
 
 func (c console) reasons(counts map[string]int) {
 	for _, text := range slices.Sorted(maps.Keys(counts)) {
-		c.row("", "%d: %s", counts[text], harmless(text))
+		c.row("", "%d: %s", counts[text], escapeForTerminal(text))
 	}
 }
 
 func printPlacements(c console, p *swarm.Placements, count int) {
 	c.row("placed", "%d of %d, after %.1f s (99 in 100 within %.1f s, the last %.1f s)", p.Placed, count, p.WaitMedianS, p.WaitP99S, p.WaitMaxS)
 	for _, server := range p.Servers {
-		c.row("", "%s: %d against %d, with at most %d in at once", harmless(server.Address), server.Teams[0], server.Teams[1], server.Most)
+		c.row("", "%s: %d against %d, with at most %d in at once", escapeForTerminal(server.Address), server.Teams[0], server.Teams[1], server.Most)
 	}
 	c.row("parties", "%d, of which %d were split", p.Parties, p.SplitParties)
 	refused := 0

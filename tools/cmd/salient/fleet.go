@@ -21,7 +21,7 @@ import (
 
 const (
 	maxServers, maxLobbies = 64, 8
-	// fleetParty is the largest party of the fleet's own bots.
+	// fleetParty is the largest party that the fleet's own bots form.
 	fleetParty = 4
 )
 
@@ -84,7 +84,7 @@ func (f *fleetCommand) config() (localfleet.Config, error) {
 	return config, nil
 }
 
-// Run fails if any part ends by itself.
+// Run fails if any lobby or server exits by itself.
 func (f *fleetCommand) Run(c console) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -157,7 +157,8 @@ func (f *fleetCommand) runBots(ctx context.Context, c console, fleet *localfleet
 	}
 }
 
-// listedVersion asks the lobby, as a server may have its game_version from a flag, a variable or a file.
+// listedVersion gets the servers' version from the lobby, since a server may take its game_version from a flag, a
+// variable or a file.
 func listedVersion(ctx context.Context, address string) (lobby.Version, error) {
 	endpoint, err := lobby.NewEndpoint(address, nil)
 	if err != nil {

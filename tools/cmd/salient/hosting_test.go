@@ -20,7 +20,7 @@ import (
 	"github.com/salient-net/salient/core/dial"
 )
 
-// eventually's deadline only keeps a failure from hanging.
+// eventually polls until done. Its deadline only keeps a failing test from hanging.
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	for began := time.Now(); !done(); time.Sleep(5 * time.Millisecond) {
@@ -294,7 +294,7 @@ func TestStatusAndAdminRefuseBadInputInOneLine(t *testing.T) {
 	if _, err := new(adminClient).token("192.0.2.1"); err == nil || !strings.Contains(err.Error(), "not on loopback") {
 		t.Errorf("the token for another host: %v", err)
 	}
-	if got := harmless("a\x1b[2Jb"); got != `"a\x1b[2Jb"` {
+	if got := escapeForTerminal("a\x1b[2Jb"); got != `"a\x1b[2Jb"` {
 		t.Errorf("a server's text is shown as %q", got)
 	}
 }

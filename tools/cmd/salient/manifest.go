@@ -84,8 +84,8 @@ func (m *manifestCommand) Run(c console) error {
 	return nil
 }
 
-// earlierOutput returns the manifest that is about to be replaced, which must not list itself, or
-// nil. It refuses to replace anything else, such as one of the resources.
+// earlierOutput returns the existing manifest at the output path, or nil, so that the scan can leave it out. It
+// refuses to overwrite any other kind of file, such as a resource.
 func (m *manifestCommand) earlierOutput() (fs.FileInfo, error) {
 	info, err := os.Stat(m.Output)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {

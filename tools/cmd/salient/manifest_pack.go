@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/bake/pck"
 )
 
-// scanPack lists an exported game. Names with a dot count here: its textures, meshes and scenes are
+// scanPack lists an exported game. Names that start with a dot are included, as textures, meshes and scenes are
 // under .godot.
 func (m *manifestCommand) scanPack(size int64) (manifest.Manifest, error) {
 	source, err := os.Open(m.Source)

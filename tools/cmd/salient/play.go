@@ -21,8 +21,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/run/play"
 )
 
-// playCommand is what the addon runs for Play. It takes the end of its standard input as the end of
-// the game, and prints lines of a kind and a text: progress, warning, omitted, address or failure.
+// playCommand is what the addon runs when a designer presses Play. The end of its standard input means that the
+// game has ended. Each line that it prints starts with a kind: progress, warning, omitted, address or failure.
 type playCommand struct {
 	Collection string `arg:"" help:"What the addon collected of the running scene. It is deleted."`
 	Output     string `short:"o" required:"" placeholder:"OUT.smap" help:"The scene's map."`
@@ -31,16 +31,16 @@ type playCommand struct {
 	Mode       string `default:"deathmatch" help:"The server's mode."`
 }
 
-// A playRequest is what a game asks for. The flags make the first, and each line of the standard
-// input is another, as JSON.
+// A playRequest is the match that a game asks for. The first comes from the flags, and later ones as lines of
+// JSON on standard input.
 type playRequest struct {
-	// Collection is "" if the level is as in the request before.
+	// Collection is "" if the level has not changed since the previous request.
 	Collection, Mode string
 	Bots             int
 }
 
-// maxListedNotes is how many warnings Play shows, and how many nodes that are left out.
-const maxListedNotes = 100
+// maxListedDiagnostics limits the warnings that Play shows, and separately the nodes listed as left out.
+const maxListedDiagnostics = 100
 
 func (r playRequest) check() error {
 	if r.Bots < 0 || r.Bots >= sim.DefaultPlayers {
@@ -60,7 +60,7 @@ func (p *playCommand) firstRequest() playRequest {
 func (p *playCommand) Validate() error { return p.firstRequest().check() }
 
 func (p *playCommand) Run(c console) error {
-	// A host outlives its own game, and with it the reader of its output.
+	// The process that hosts the server can outlive its own game, which is the reader of its output.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
@@ -70,20 +70,20 @@ func (p *playCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	say := func(kind, text string) { fmt.Fprintln(c.stdout, kind, label.Printable(text)) }
+	emit := func(kind, text string) { fmt.Fprintln(c.stdout, kind, label.Printable(text)) }
 	requests := make(chan play.Request)
 	go func() {
 		defer gameEnded()
-		if err := p.readRequests(os.Stdin, requests, say); err != nil {
-			say("failure", err.Error())
+		if err := p.readRequests(os.Stdin, requests, emit); err != nil {
+			emit("failure", err.Error())
 		}
 	}()
 	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
-	return play.Run(ctx, game, play.Config{Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Say: say}, requests)
+	return play.Run(ctx, game, play.Config{Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Print: emit}, requests)
 }
 
 // readRequests returns at the end of the input, or at a request that cannot be used.
-func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request, say func(kind, text string)) error {
+func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request, emit func(kind, text string)) error {
 	var collected []byte
 	var digest string
 	request := p.firstRequest()
@@ -95,10 +95,10 @@ func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request
 			if err != nil {
 				return err
 			}
-			_ = os.Remove(request.Collection) // A game that is killed could not. One that quits tries too.
+			_ = os.Remove(request.Collection) // The game cannot delete it if it is killed.
 			digest = fmt.Sprintf("%x", sha256.Sum256(collected))
 		}
-		requests <- play.Request{Scene: digest, Mode: request.Mode, Bots: request.Bots, Prepare: p.refresher(collected, digest, say)}
+		requests <- play.Request{Scene: digest, Mode: request.Mode, Bots: request.Bots, Prepare: p.refresher(collected, digest, emit)}
 		if !lines.Scan() {
 			return lines.Err()
 		}
@@ -112,13 +112,13 @@ func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request
 	}
 }
 
-func (p *playCommand) refresher(collected []byte, digest string, say func(kind, text string)) func() error {
-	return func() error { return p.refresh(collected, digest, say) }
+func (p *playCommand) refresher(collected []byte, digest string, emit func(kind, text string)) func() error {
+	return func() error { return p.refresh(collected, digest, emit) }
 }
 
-// refresh bakes unless the scene, the map and this program are as they were after the last bake.
-// Either way it says what that bake noted.
-func (p *playCommand) refresh(collected []byte, digest string, say func(kind, text string)) error {
+// refresh bakes the map, unless the scene, the map and this program are unchanged since the last bake. Either way
+// it prints that bake's diagnostics.
+func (p *playCommand) refresh(collected []byte, digest string, emit func(kind, text string)) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -134,21 +134,21 @@ func (p *playCommand) refresh(collected []byte, digest string, say func(kind, te
 	// A file that cannot be read counts as stale.
 	old, _ := os.ReadFile(p.Output)
 	last, _ := os.ReadFile(stampFile)
-	if notes, fresh := bytes.CutPrefix(last, stamp(old)); fresh {
-		sayNotes(notes, say)
+	if diagnostics, fresh := bytes.CutPrefix(last, stamp(old)); fresh {
+		printDiagnostics(diagnostics, emit)
 		return nil
 	}
 
-	say("progress", "baking "+filepath.Base(p.Output))
-	var notes []byte
-	l, _, err := bakeCollection(collected, 1, func(note sceneimport.Note) {
+	emit("progress", "baking "+filepath.Base(p.Output))
+	var diagnostics []byte
+	l, _, err := bakeCollection(collected, 1, func(diagnostic sceneimport.Diagnostic) {
 		kind := "omitted"
-		if note.Warning {
+		if diagnostic.Warning {
 			kind = "warning"
 		}
-		notes = fmt.Appendln(notes, kind, note)
+		diagnostics = fmt.Appendln(diagnostics, kind, diagnostic)
 	})
-	sayNotes(notes, say)
+	printDiagnostics(diagnostics, emit)
 	if err != nil {
 		return err
 	}
@@ -158,20 +158,20 @@ func (p *playCommand) refresh(collected []byte, digest string, say func(kind, te
 			return fmt.Errorf("cannot write %s: %w", p.Output, cause(err))
 		}
 	}
-	return os.WriteFile(stampFile, append(stamp(file), notes...), 0o600)
+	return os.WriteFile(stampFile, append(stamp(file), diagnostics...), 0o600)
 }
 
-// sayNotes takes lines of a kind and a text.
-func sayNotes(notes []byte, say func(kind, text string)) {
+// printDiagnostics prints lines that each hold a kind and a text, up to the limit for each kind.
+func printDiagnostics(diagnostics []byte, emit func(kind, text string)) {
 	counts := map[string]int{}
-	for line := range strings.Lines(string(notes)) {
+	for line := range strings.Lines(string(diagnostics)) {
 		kind, text, _ := strings.Cut(strings.TrimSpace(line), " ")
 		counts[kind]++
 		switch {
-		case counts[kind] <= maxListedNotes:
-			say(kind, text)
-		case counts[kind] == maxListedNotes+1:
-			say(kind, "there are more; Bake Map and salient bake list them")
+		case counts[kind] <= maxListedDiagnostics:
+			emit(kind, text)
+		case counts[kind] == maxListedDiagnostics+1:
+			emit(kind, "there are more; Bake Map and salient bake list them")
 		}
 	}
 }

@@ -23,7 +23,7 @@ type replayFile struct {
 	JSON bool   `help:"Print one JSON object."`
 }
 
-// read gives use the file, and puts the file's name in any error.
+// read opens the replay and passes it to use. It puts the file's name in any error.
 func (f *replayFile) read(use func(r *replay.Reader, bytes int64) error) error {
 	info, err := os.Stat(f.File)
 	if err != nil {
@@ -54,7 +54,7 @@ type replayInfo struct {
 	Mode       string    `json:"mode"`
 	Started    time.Time `json:"started"`
 	Simulation int       `json:"simulation"`
-	// Seed is text, as many readers of JSON would round it.
+	// Seed is a JSON string, as many parsers would round so large a number.
 	Seed      uint64  `json:"seed,string"`
 	TickRate  int     `json:"tick_rate"`
 	FirstTick int     `json:"first_tick"`

@@ -54,7 +54,7 @@ type exporter struct {
 	cursor   *replay.Cursor
 	triggers []level.Trigger
 	listed   int
-	tally    tally
+	stats    matchStats
 }
 
 func (x *replayExportCommand) Run(c console) error {
@@ -70,12 +70,12 @@ func (x *replayExportCommand) Run(c console) error {
 		}
 		e.print(`{"match":`, describeReplay(r, bytes))
 		fmt.Fprint(e.out, ",\n\"events\":[")
-		// What comes before any damage is still worth a whole object.
+		// If the file is damaged, the events before the damage are still exported as complete JSON.
 		if err = e.cursor.Advance(r.Last(), e.take); err == nil {
 			err = r.Damage()
 		}
-		e.print("],\n\"players\":", e.tally.rows(r))
-		e.print(",\n\"teams\":", e.tally.teams())
+		e.print("],\n\"players\":", e.stats.rows(r))
+		e.print(",\n\"teams\":", e.stats.teams())
 		fmt.Fprintln(e.out, "}")
 		if failure := e.out.Flush(); failure != nil {
 			return failure
@@ -84,7 +84,7 @@ func (x *replayExportCommand) Run(c console) error {
 	})
 }
 
-// print leaves any failure to the writer's Flush.
+// print writes a prefix and a value as JSON. Write errors surface at the final Flush.
 func (e *exporter) print(before string, value any) {
 	text, _ := json.Marshal(value) // these types have nothing that JSON lacks
 	fmt.Fprintf(e.out, "%s%s", before, text)
@@ -104,7 +104,7 @@ func (e *exporter) list(event exportedEvent) {
 }
 
 func (e *exporter) take(m *replay.Update) {
-	e.tally.count(m, e.cursor.State())
+	e.stats.count(m, e.cursor.State())
 	for _, n := range m.Annotations {
 		event := exportedEvent{Kind: noteNames[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Amount: n.Amount, Data: n.Data}
 		if n.Kind == replay.Chat || n.Kind == replay.Joined {
@@ -113,9 +113,9 @@ func (e *exporter) take(m *replay.Update) {
 		}
 		e.list(event)
 	}
-	picture, _ := e.cursor.Snapshots()
+	snapshot, _ := e.cursor.Snapshots()
 	for i := range m.Events {
-		e.list(e.describe(&m.Events[i], picture))
+		e.list(e.describe(&m.Events[i], snapshot))
 	}
 }
 
@@ -123,11 +123,11 @@ func metres(p replay.Point) []float64 {
 	return []float64{float64(p.X) / 100, float64(p.Y) / 100, float64(p.Z) / 100}
 }
 
-func (e *exporter) describe(from *replay.Event, picture *replay.Snapshot) exportedEvent {
+func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) exportedEvent {
 	event := exportedEvent{Kind: eventNames[from.Kind], Player: from.Actor, Target: from.Target, Amount: int(from.Damage), RadiusM: float64(from.RadiusCm) / 100}
 	player := func(id sim.ID) *replay.Player {
-		if at := slices.IndexFunc(picture.Players, func(p replay.Player) bool { return p.ID == id }); at >= 0 {
-			return &picture.Players[at]
+		if at := slices.IndexFunc(snapshot.Players, func(p replay.Player) bool { return p.ID == id }); at >= 0 {
+			return &snapshot.Players[at]
 		}
 		return nil
 	}

@@ -22,8 +22,8 @@ func replayJSON[T any](t *testing.T, wantStatus int, args ...string) (result T) 
 type replayExport struct {
 	Match   replayInfo
 	Events  []exportedEvent
-	Players []playerFigures
-	Teams   []teamFigures
+	Players []playerStats
+	Teams   []teamStats
 }
 
 func TestReplayCommands(t *testing.T) {

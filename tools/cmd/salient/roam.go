@@ -86,7 +86,7 @@ dropped  %d times, and %d fell off the level
 faults   %d
 `, r.DistanceM/1000, r.Players, r.Seconds, r.Drops, r.Falls, r.Faults)
 	listed := 0
-	for _, p := range r.Places {
+	for _, p := range r.Locations {
 		fmt.Fprintf(c.stdout, "%6d %-7s at (%.2f, %.2f, %.2f)\n", p.Count, p.Fault, p.Feet[0], p.Feet[1], p.Feet[2])
 		listed += p.Count
 	}

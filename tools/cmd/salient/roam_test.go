@@ -42,7 +42,7 @@ func TestRoamFailsAndSaysWhereOnAFault(t *testing.T) {
 	}
 	status, stdout, _ = salient(append(args, "--json")...)
 	var report roam.Report
-	if err := json.Unmarshal([]byte(stdout), &report); err != nil || status != exitFailure || len(report.Places) != 1 || report.Places[0].Count != report.Faults {
+	if err := json.Unmarshal([]byte(stdout), &report); err != nil || status != exitFailure || len(report.Locations) != 1 || report.Locations[0].Count != report.Faults {
 		t.Errorf("status %d, stdout %q: %v", status, stdout, err)
 	}
 }

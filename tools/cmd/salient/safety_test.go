@@ -18,7 +18,7 @@ import (
 	"github.com/salient-net/salient/core/dial"
 )
 
-// These tests hold the real server, with its defaults, to losing and leaking nothing.
+// These tests check that the real server, with its defaults, loses no data and leaks no secrets.
 
 func must(t *testing.T, err error) {
 	t.Helper()

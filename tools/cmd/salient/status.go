@@ -63,21 +63,21 @@ func markBot(name string, bot bool) string {
 	return name
 }
 
-// printTable lines up columns of what a server said.
+// printTable prints rows in aligned columns. Cells may come from a server, so they are escaped.
 func (c console) printTable(rows [][]any) {
 	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = harmless(fmt.Sprint(cell))
+			cells[i] = escapeForTerminal(fmt.Sprint(cell))
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	table.Flush()
 }
 
-// harmless quotes text that would break a line or steer a terminal.
-func harmless(text string) string {
+// escapeForTerminal quotes text that has line breaks or control characters.
+func escapeForTerminal(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }) {
 		return strconv.Quote(text)
 	}

@@ -56,8 +56,8 @@ func (v *verifyCommand) compare(c console) (verify.Report, error) {
 		return verify.Report{}, err
 	}
 	scene, err := sceneimport.Parse(result.Collection, 1)
-	for _, note := range scene.Notes {
-		c.printNote(note)
+	for _, diagnostic := range scene.Diagnostics {
+		c.printDiagnostic(diagnostic)
 	}
 	if err != nil {
 		return verify.Report{}, err

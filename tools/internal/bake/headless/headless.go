@@ -21,15 +21,16 @@ import (
 )
 
 const (
-	// timeout ends a Godot whose tool scripts never return. Importing a large project takes long.
+	// timeout stops a Godot whose tool scripts never return. It is long because importing a large project is
+	// slow.
 	timeout = 30 * time.Minute
-	// maxFrames ends one that a script error has left running.
+	// maxFrames stops a Godot that a script error has left running.
 	maxFrames = "200"
 )
 
 var (
-	verdict      = regexp.MustCompile(`(?m)^salient: (done|import|failed) ?(.*?)\r?$`)
-	trouble      = regexp.MustCompile(`(?m)^(?:SCRIPT )?ERROR: (.*?)\r?$`)
+	statusLine   = regexp.MustCompile(`(?m)^salient: (done|import|failed) ?(.*?)\r?$`)
+	errorLine    = regexp.MustCompile(`(?m)^(?:SCRIPT )?ERROR: (.*?)\r?$`)
 	goodVersions = regexp.MustCompile(`(?m)^4\.([4-9]|[1-9][0-9])\b`)
 )
 
@@ -59,7 +60,7 @@ func Find(ctx context.Context) (string, error) {
 	return "", fmt.Errorf("baking it needs Godot 4.4 or later, which %s is not; set GODOT to the path of the editor", strings.Join(names, " or "))
 }
 
-// A Result is what Godot made of a level.
+// A Result is the output of one run of the collector.
 type Result struct {
 	Collection []byte
 	// DistancesM has how far each ray got, or -1 for a miss.
@@ -75,8 +76,8 @@ type job struct {
 	rays  []Ray
 }
 
-// Collect reads a scene or a glTF file, and casts any rays at it. progress hears of a step that may
-// take long.
+// Collect runs the collector on a scene or a glTF file, and casts any rays with Godot's physics. progress is
+// called before a step that may take long.
 func Collect(ctx context.Context, path string, rays []Ray, progress func(string)) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -117,7 +118,8 @@ func Collect(ctx context.Context, path string, rays []Ray, progress func(string)
 		return result, err
 	}
 	j.level = "res://" + filepath.ToSlash(strings.TrimLeft(strings.TrimPrefix(path, project), `/\`))
-	// Errors may come from what an import would mend, such as a class that Godot has not indexed.
+	// Errors may be due to a missing import, such as a class that Godot has not indexed, so they too lead to a
+	// retry after an import.
 	if result, needsImport, err := j.collect(ctx, project); !needsImport && (err != nil || len(result.Errors) == 0) {
 		return result, err
 	}
@@ -126,7 +128,8 @@ func Collect(ctx context.Context, path string, rays []Ray, progress func(string)
 	if err := copyProject(project, imported); err != nil {
 		return Result{}, fmt.Errorf("cannot copy the project: %w", err)
 	}
-	// Godot may abort as it exits, with the import complete. The next run shows whether it is.
+	// Godot may crash on exit after a complete import, so the error is ignored. The next run shows whether the
+	// import worked.
 	_, _ = j.run(ctx, imported, "--import")
 	result, _, err := j.collect(ctx, imported)
 	return result, err
@@ -169,26 +172,27 @@ func (j job) collect(ctx context.Context, project string) (result Result, needsI
 		args = append(args, rays, distances)
 	}
 	output, err := j.run(ctx, project, args...)
-	// What it prints before it begins is about the game's autoloads, and after its verdict about quitting.
+	// Only the output between "begun" and the final status counts. Before that it is about the game's autoloads,
+	// and after it about quitting.
 	_, work, began := strings.Cut(output, "salient: begun")
 	if !began {
 		work = output
 	}
-	said := verdict.FindStringSubmatchIndex(work)
+	status := statusLine.FindStringSubmatchIndex(work)
 	end := len(work)
-	if said != nil {
-		end = said[0]
+	if status != nil {
+		end = status[0]
 	}
-	for _, match := range trouble.FindAllStringSubmatch(work[:end], -1) {
+	for _, match := range errorLine.FindAllStringSubmatch(work[:end], -1) {
 		if text := label.Printable(match[1]); !slices.Contains(result.Errors, text) {
 			result.Errors = append(result.Errors, text)
 		}
 	}
 	switch {
-	case said == nil:
+	case status == nil:
 		err = fmt.Errorf("the engine stopped before it had read the scene: %w", cmp.Or(err, errors.New("a script failed")))
-	case work[said[2]:said[3]] != "done":
-		needsImport, err = work[said[2]:said[3]] == "import", errors.New(label.Printable(work[said[4]:said[5]]))
+	case work[status[2]:status[3]] != "done":
+		needsImport, err = work[status[2]:status[3]] == "import", errors.New(label.Printable(work[status[4]:status[5]]))
 	default:
 		result.Collection, err = sceneimport.Read(file)
 		if err == nil && len(j.rays) > 0 {

@@ -25,8 +25,8 @@ func projectOf(path string) string {
 	return ""
 }
 
-// copyProject copies what Godot sees of a project, and what it has imported so far. It copies what
-// links point to, so that an import cannot write through them.
+// copyProject copies the files that Godot sees in a project, and its import cache. Symbolic links are copied as
+// files, so that an import cannot write through them.
 func copyProject(from, to string) error {
 	var extensions []string
 	var walk func(folder string, above []fs.FileInfo) error
@@ -61,7 +61,7 @@ func copyProject(from, to string) error {
 	if err := cmp.Or(err, walk(".", []fs.FileInfo{root}), os.MkdirAll(filepath.Join(to, ".godot"), 0o700)); err != nil {
 		return err
 	}
-	// An import that discovers an extension aborts on exit.
+	// List the extensions in advance: Godot crashes on exit from an import that discovers a new one.
 	return os.WriteFile(filepath.Join(to, ".godot", "extension_list.cfg"), []byte(strings.Join(extensions, "")), 0o600)
 }
 

@@ -1,4 +1,5 @@
-// Package label turns a designer's text into names that a level accepts, and has the look of what has no material.
+// Package label turns a designer's text into names that a level accepts. It also has the default colour of a
+// surface.
 package label
 
 import (
@@ -8,10 +9,10 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// PlainColor is the colour of what has no material.
+// PlainColor is the colour of a surface with no material.
 const PlainColor = 0xb0aba0
 
-// Printable replaces what is not UTF-8, and what would break a line or steer a terminal.
+// Printable replaces invalid UTF-8 and control characters.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

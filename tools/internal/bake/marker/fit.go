@@ -9,11 +9,11 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// fit returns the upright block of least footprint that holds the points. Its own X axis is the
-// longer of the two, and points east (+X) or south (+Z), whichever is nearer. It sorts the points.
+// fit returns the upright block with the smallest footprint that contains the points. The block's X axis is its
+// longer horizontal one, and points east (+X) or south (+Z), whichever is nearer. It reorders the points.
 func fit(points []geom.Vec3) level.Block {
-	// The best rectangle has a side along an edge of the outline. Trying only the longest edges
-	// bounds the work on a round object, whose yaw hardly matters.
+	// The smallest rectangle has a side along an edge of the convex hull. Trying only the longest edges limits
+	// the work for a round object, whose yaw hardly matters.
 	const tries = 64
 	corners := outline(points)
 	edges := make([]geom.Vec3, len(corners))

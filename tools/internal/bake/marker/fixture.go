@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/bake/label"
 )
 
-// What a fixture has where its name does not say.
+// The defaults for what a fixture's name does not set.
 const (
 	doorSwingDeg  = 95
 	bridgeTiltDeg = 70
@@ -25,36 +25,38 @@ const (
 type fixtureMarker struct {
 	fixtureName
 	origin
-	// corners are those of its faces. Only if it has none do the vertices listed under its name count.
+	// corners are the corners of its faces. listed are the vertices that follow its name, which are used only if
+	// it has no faces.
 	corners, listed []geom.Vec3
 	// surface is that of its first face.
 	surface uint8
 }
 
-// A furnisher turns markers into the fixtures of a source that has its faces and surfaces.
-type furnisher struct {
+// A fixtureBuilder turns markers into fixtures, and adds them to a source that already has its faces and
+// surfaces.
+type fixtureBuilder struct {
 	source *level.Source
 	// scenery is baked when the first ladder needs it.
 	scenery *level.Level
 }
 
-func (u *furnisher) add(m *fixtureMarker) error {
+func (builder *fixtureBuilder) add(m *fixtureMarker) error {
 	points, color := m.listed, uint32(label.PlainColor)
 	if len(m.corners) > 0 {
 		points = m.corners
-		color = u.source.Surfaces[m.surface].Color
+		color = builder.source.Surfaces[m.surface].Color
 	}
 	if len(points) == 0 {
 		return errors.New("it has no vertices")
 	}
-	block, f := fit(points), &u.source.Fixtures
+	block, f := fit(points), &builder.source.Fixtures
 	if m.has(flip) {
 		block.Yaw += geom.HalfTurn
 	}
 	name := cmp.Or(m.name, m.kind)
 	switch m.kind {
 	case "ladder":
-		ladder, err := u.ladder(block)
+		ladder, err := builder.ladder(block)
 		if err != nil {
 			return err
 		}
@@ -88,8 +90,8 @@ func lengthwise(b level.Block) level.Block {
 	return level.Block{Center: b.Center, Half: geom.V(b.Half.Z, b.Half.Y, b.Half.X), Yaw: b.Yaw - geom.QuarterTurn}
 }
 
-// moving gives a mover its motion. A door or a bridge that is given a travel slides, and turns
-// only if it is told to.
+// moving sets a mover's motion from its name. A door or a bridge with a travel slides, and then rotates only if
+// the name also gives an angle.
 func (f fixtureName) moving(m level.Mover) level.Mover {
 	m.Travel = geom.V(f.settings[travelX], f.settings[travelUp], f.settings[travelZ])
 	slides := f.has(travelX) || f.has(travelUp) || f.has(travelZ)

@@ -11,8 +11,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/bake/label"
 )
 
-// fixturePrefix is a word that no one gives to scenery by accident, as they do "door" or
-// "front-door", and that every exporter leaves as it is.
+// fixturePrefix marks an object as a fixture. Unlike "door", it is never part of a scenery object's name by
+// accident, and no exporter changes it.
 const fixturePrefix = "salient_"
 
 // A setting is a word of a fixture's name, with N in place of its number.
@@ -41,8 +41,8 @@ var settingsOf = map[string][]setting{
 }
 
 var (
-	// copyNumber is what Blender adds to the name of a copy. A setting ends in its unit, so this
-	// is never part of one.
+	// copyNumber matches the suffix that Blender adds to a copy's name. Settings end in a unit, so it never
+	// matches part of one.
 	copyNumber = regexp.MustCompile(`\.\d+$`)
 	quantity   = regexp.MustCompile(`^(x|z|pause|)([-+]?[\d.,]*\d)([a-z]+)$`)
 )
@@ -91,7 +91,7 @@ func parseFixtureName(text string) (fixtureName, error) {
 	return f, nil
 }
 
-// parseSetting returns no setting for a word of the name.
+// parseSetting parses one word of a fixture's name. It returns an empty setting if the word is not one.
 func parseSetting(word string) (setting, float32, error) {
 	if s := setting(word); s == flip || s == locked {
 		return s, 1, nil

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// The floor that a ladder leads to may be this far under its marker's top, as rails often go on
-	// past it, or this far over.
+	// The floor that a ladder leads to may be railsM below the marker's top, as rails often extend past it, or
+	// shortM above.
 	railsM, shortM = 1.25, 0.5
 	// standOffM is how far from the wall a marker may be.
 	standOffM = 0.25
@@ -17,11 +17,11 @@ const (
 	landingM = standOffM + 0.125
 )
 
-// ladder takes the wall to be on the side of the block that has a floor at the top. A wall's own
-// faces cannot tell: they have two sides, and a marker may be sunk into them.
-func (u *furnisher) ladder(b level.Block) (best level.Ladder, err error) {
-	if u.scenery == nil {
-		u.scenery, err = level.Bake(level.Source{Faces: u.source.Faces, Surfaces: u.source.Surfaces})
+// ladder makes a ladder of a block. The wall is on whichever side has a floor at the top. The wall's own faces
+// cannot tell the side: they are two-sided, and the marker may be sunk into them.
+func (builder *fixtureBuilder) ladder(b level.Block) (best level.Ladder, err error) {
+	if builder.scenery == nil {
+		builder.scenery, err = level.Bake(level.Source{Faces: builder.source.Faces, Surfaces: builder.source.Surfaces})
 		if err != nil {
 			return best, err
 		}
@@ -31,7 +31,7 @@ func (u *furnisher) ladder(b level.Block) (best level.Ladder, err error) {
 		inward := geom.Direction(yaw, 0)
 		face := b.Center.AddScaled(inward, b.Half.Z).Flat()
 		over := face.AddScaled(inward, landingM).Raised(top + shortM)
-		floor, ok := u.scenery.Raycast(over, geom.V(0, -1, 0), shortM+railsM)
+		floor, ok := builder.scenery.Raycast(over, geom.V(0, -1, 0), shortM+railsM)
 		if heightM := over.Y - floor.DistanceM - bottom; ok && heightM > best.HeightM {
 			best = level.Ladder{Foot: face.Raised(bottom), Yaw: yaw, HeightM: heightM, WidthM: 2 * b.Half.X}
 		}
@@ -42,7 +42,7 @@ func (u *furnisher) ladder(b level.Block) (best level.Ladder, err error) {
 	inward := geom.Direction(best.Yaw, 0)
 	depthM := 2*b.Half.Z + standOffM
 	before := best.Foot.AddScaled(inward, -depthM)
-	if wall, ok := u.scenery.Raycast(before.Raised(best.HeightM/2), inward, depthM+standOffM); ok {
+	if wall, ok := builder.scenery.Raycast(before.Raised(best.HeightM/2), inward, depthM+standOffM); ok {
 		best.Foot = before.AddScaled(inward, wall.DistanceM)
 	}
 	return best, nil

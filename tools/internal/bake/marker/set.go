@@ -10,14 +10,14 @@ import (
 )
 
 const (
-	// maxFixtures stops a file early. Each kind is held to its own limit once all are read.
+	// maxFixtures rejects an oversized file early. The limit of each kind is checked after all are read.
 	maxFixtures = level.MaxLadders + level.MaxTriggers + level.MaxMovers + level.MaxDestructibles + level.MaxVehicleSpawns
 	// maxCorners is for all the fixtures together.
 	maxCorners = 4_000_000
 )
 
-// An origin is a marker's name as it was written, and where.
-type origin struct{ text, place string }
+// An origin is a marker's name as written, and its location in the file.
+type origin struct{ text, location string }
 
 // A Set collects markers as a file is read. The zero value is empty.
 type Set struct {
@@ -35,8 +35,8 @@ func Is(name string) bool {
 	return isSpawn || isFixture(name)
 }
 
-// Begin starts an object, which need not be a marker. place says where it is, for Apply's messages.
-func (s *Set) Begin(name, place string) error {
+// Begin starts an object, which need not be a marker. location is used in Apply's messages.
+func (s *Set) Begin(name, location string) error {
 	s.spawn = nil
 	s.fixture = nil
 	switch team, isSpawn := spawnTeam(name); {
@@ -44,7 +44,7 @@ func (s *Set) Begin(name, place string) error {
 		if len(s.spawns) == level.MaxSpawns {
 			return fmt.Errorf("more than %d spawn points", level.MaxSpawns)
 		}
-		s.spawn = &spawnMarker{origin{name, place}, team, geom.EmptyBox(), geom.EmptyBox()}
+		s.spawn = &spawnMarker{origin{name, location}, team, geom.EmptyBox(), geom.EmptyBox()}
 		s.spawns = append(s.spawns, s.spawn)
 	case isFixture(name):
 		if len(s.fixtures) == maxFixtures {
@@ -54,7 +54,7 @@ func (s *Set) Begin(name, place string) error {
 		if err != nil {
 			return fmt.Errorf("%.80q: %w", name, err)
 		}
-		s.fixture = &fixtureMarker{fixtureName: parsed, origin: origin{name, place}}
+		s.fixture = &fixtureMarker{fixtureName: parsed, origin: origin{name, location}}
 		s.fixtures = append(s.fixtures, s.fixture)
 	}
 	return nil
@@ -73,7 +73,8 @@ func (s *Set) AddVertex(p geom.Vec3) {
 	}
 }
 
-// AddFace gives the marker a face. It asks for the index of the face's surface only if that will be seen.
+// AddFace adds a face to the marker. It calls surface only if the marker needs a colour, so that no surface is
+// registered needlessly.
 func (s *Set) AddFace(corners []geom.Vec3, surface func() uint8) error {
 	switch {
 	case s.spawn != nil:
@@ -94,12 +95,12 @@ func (s *Set) AddFace(corners []geom.Vec3, surface func() uint8) error {
 }
 
 // Apply adds the spawn points and the fixtures to a source that has its faces and surfaces.
-func (s *Set) Apply(source *level.Source, warn func(place, text string)) error {
+func (s *Set) Apply(source *level.Source, warn func(location, text string)) error {
 	source.Spawns = append(source.Spawns, spawnsOf(s.spawns, warn)...)
-	u := furnisher{source: source}
+	builder := fixtureBuilder{source: source}
 	for _, m := range s.fixtures {
-		if err := u.add(m); err != nil {
-			return fmt.Errorf("%s: %.80q: %w", m.place, m.text, err)
+		if err := builder.add(m); err != nil {
+			return fmt.Errorf("%s: %.80q: %w", m.location, m.text, err)
 		}
 	}
 	return nil

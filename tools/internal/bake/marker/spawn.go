@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// roomM is the size past which a spawn point's marker is more likely a room with an unlucky name.
+// roomM is the size above which an object named like a spawn point is more likely scenery, such as a spawn room.
 const roomM = 5
 
 // A spawnMarker is an object or group that stands for a spawn point.
@@ -34,8 +34,8 @@ func spawnTeam(name string) (team uint8, ok bool) {
 	return team, true
 }
 
-// spawnsOf turns each marker to face the middle of all those that are not its team's alone.
-func spawnsOf(markers []*spawnMarker, warn func(place, text string)) (spawns []level.Spawn) {
+// spawnsOf makes spawn points of markers. Each faces the centre of the markers that enemies can use.
+func spawnsOf(markers []*spawnMarker, warn func(location, text string)) (spawns []level.Spawn) {
 	var spans [3]geom.Box // by team
 	for team := range spans {
 		spans[team] = geom.EmptyBox()
@@ -45,7 +45,7 @@ func spawnsOf(markers []*spawnMarker, warn func(place, text string)) (spawns []l
 		if box == geom.EmptyBox() {
 			box = m.listed
 		} else if !box.Max.Sub(box.Min).Within(roomM) {
-			warn(m.place, fmt.Sprintf("%.80q is over %d m across, but its name makes it a spawn point with no collision; rename it if it is scenery", m.text, roomM))
+			warn(m.location, fmt.Sprintf("%.80q is over %d m across, but its name makes it a spawn point with no collision; rename it if it is scenery", m.text, roomM))
 		}
 		if box != geom.EmptyBox() {
 			feet := box.Center().Flat().Raised(box.Min.Y)

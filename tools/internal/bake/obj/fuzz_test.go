@@ -26,7 +26,7 @@ func FuzzWhateverIsReadBakes(f *testing.F) {
 			}
 			return
 		}
-		unitcheck.Doubts(source.Faces)
+		unitcheck.Warnings(source.Faces)
 		l, err := level.Bake(source)
 		if err == nil {
 			_, err = level.Decode(l.Encode())

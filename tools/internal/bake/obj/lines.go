@@ -24,12 +24,12 @@ type lines struct {
 	text   []byte
 	number int
 	err    error
-	// unfinished is whether the file stops in this statement, with no line end.
+	// unfinished is set if the file ends in the middle of this statement, with no line end.
 	unfinished bool
 
 	read   int
 	joined []byte
-	// searched is how much of a line that is still arriving has no end in it.
+	// searched is how many bytes of a partly read line have been searched for its end.
 	searched int
 }
 
@@ -101,7 +101,7 @@ func (l *lines) next() bool {
 	l.number = l.read + 1
 	for l.scanner.Scan() {
 		l.read++
-		// Files that were joined together have a mark at the start of each.
+		// Concatenated files have a byte order mark at the start of each part.
 		text := trimSpace(withoutComment(bytes.TrimPrefix(l.scanner.Bytes(), byteOrderMark)))
 		text, continued := bytes.CutSuffix(text, []byte{'\\'})
 		if !continued && len(l.joined) == 0 {

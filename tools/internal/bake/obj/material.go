@@ -18,8 +18,8 @@ const (
 	maxLibraries    = 64
 	maxLibraryBytes = 16 << 20
 
-	// plainName is the surface of faces with no material, and spareName the one that all materials
-	// share once a level has no room for more.
+	// plainName is the surface of faces with no material. spareName is the surface that further materials share
+	// once the level's limit is reached.
 	plainName, spareName = "default", "other"
 )
 
@@ -61,7 +61,7 @@ func (m *materials) current() uint8 {
 	return m.index
 }
 
-// addLibrary takes the text both as one name with spaces and as several names, as exporters differ.
+// addLibrary tries the text both as one file name with spaces and as several names, since exporters differ.
 func (m *materials) addLibrary(text string) {
 	for _, name := range append([]string{text}, strings.Fields(text)...) {
 		// A folder in the name is usually one on the author's machine. Dropping it also keeps an OBJ
@@ -73,8 +73,8 @@ func (m *materials) addLibrary(text string) {
 	}
 }
 
-// surfaces looks for the libraries beside an OBJ file.
-func (m *materials) surfaces(objPath string, warn func(place, text string)) []level.Surface {
+// surfaces returns a surface for each material, with its colour from the libraries beside the OBJ file.
+func (m *materials) surfaces(objPath string, warn func(location, text string)) []level.Surface {
 	surfaces := make([]level.Surface, len(m.names))
 	for i, name := range m.names {
 		surfaces[i] = level.Surface{Name: label.Of(name), Color: fallbackColors[crc32.ChecksumIEEE([]byte(name))%uint32(len(fallbackColors))]}
@@ -85,7 +85,7 @@ func (m *materials) surfaces(objPath string, warn func(place, text string)) []le
 	// Colours are only for show, so a library that is missing or broken is no error.
 	var failures []error
 	for _, library := range m.libraries {
-		if err := m.paint(surfaces, filepath.Join(filepath.Dir(objPath), library), warn); err != nil {
+		if err := m.readColors(surfaces, filepath.Join(filepath.Dir(objPath), library), warn); err != nil {
 			failures = append(failures, err)
 		}
 	}
@@ -95,8 +95,8 @@ func (m *materials) surfaces(objPath string, warn func(place, text string)) []le
 	return surfaces
 }
 
-// paint takes what colours it can from a library, and warns of the first that it cannot read.
-func (m *materials) paint(surfaces []level.Surface, library string, warn func(place, text string)) error {
+// readColors sets the surfaces' colours from one library, and warns of the first colour that it cannot parse.
+func (m *materials) readColors(surfaces []level.Surface, library string, warn func(location, text string)) error {
 	f, err := open(library, maxLibraryBytes)
 	if err != nil {
 		return err

@@ -31,10 +31,9 @@ const (
 	farthestM = 1e30
 )
 
-// Load reads the file at path, multiplying its coordinates by scale. The map is named after the
-// file. An error names the file and, where there is one, the line. So does the place
-// of a warning.
-func Load(path string, scale float64, warn func(place, text string)) (level.Source, error) {
+// Load reads the file at path, multiplying its coordinates by scale. The map is named after the file. Errors, and
+// the locations of warnings, give the file and any line number.
+func Load(path string, scale float64, warn func(location, text string)) (level.Source, error) {
 	f, err := open(path, maxFileBytes)
 	if err != nil {
 		return level.Source{}, fmt.Errorf("%s: %w", path, err)
@@ -68,33 +67,33 @@ type parser struct {
 	lines     *lines
 	vertices  []geom.Vec3
 	faces     []level.Face
-	reach     reach
+	extent    extent
 	materials materials
 	markers   marker.Set
 	// inMarkerObject is whether an object, and not a group, began the marker that is being read.
 	inMarkerObject bool
-	// curved is the place of the first free-form surface.
+	// curved is the location of the first free-form surface.
 	curved string
 	// corners and splitter are scratch space for one face.
 	corners  []geom.Vec3
 	splitter splitter
 }
 
-func (p *parser) place() string { return fmt.Sprintf("%s:%d", p.path, p.lines.number) }
+func (p *parser) location() string { return fmt.Sprintf("%s:%d", p.path, p.lines.number) }
 
-func read(r io.Reader, path string, scale float64, warn func(place, text string)) (level.Source, error) {
+func read(r io.Reader, path string, scale float64, warn func(location, text string)) (level.Source, error) {
 	lines, err := newLines(r)
 	if err != nil {
 		return level.Source{}, fmt.Errorf("%s: %w", path, err)
 	}
-	p := parser{path: path, scale: scale, lines: lines, reach: reach{bounds: geom.EmptyBox()}}
+	p := parser{path: path, scale: scale, lines: lines, extent: extent{bounds: geom.EmptyBox()}}
 	for err == nil && lines.next() {
 		err = p.statement(lines.text)
 	}
 	if err := cmp.Or(err, lines.err); err != nil {
-		return level.Source{}, fmt.Errorf("%s: %w", p.place(), err)
+		return level.Source{}, fmt.Errorf("%s: %w", p.location(), err)
 	}
-	if err := p.reach.check(); err != nil {
+	if err := p.extent.check(); err != nil {
 		return level.Source{}, err
 	}
 	if len(p.faces) == 0 {
@@ -132,7 +131,7 @@ func (p *parser) statement(text []byte) error {
 		p.materials.addLibrary(string(rest))
 	case "surf":
 		if p.curved == "" {
-			p.curved = p.place()
+			p.curved = p.location()
 		}
 	case "V", "F":
 		return fmt.Errorf("%q must be in lower case", keyword)
@@ -163,10 +162,10 @@ func (p *parser) vertex(rest []byte) error {
 		}
 		position[axis] = float32(geom.Clamp(value*p.scale, -farthestM, farthestM))
 	}
-	// Only what is used has to be within reach: a curve or a stray vertex may be anywhere.
+	// Only vertices that are used must be within range: a curve or a stray vertex may be anywhere.
 	v := geom.V(position[0], position[1], position[2])
 	p.vertices = append(p.vertices, v)
-	if p.markers.Reading() && p.reach.admit(p.place, v) {
+	if p.markers.Reading() && p.extent.admit(p.location, v) {
 		p.markers.AddVertex(v)
 	}
 	return nil
@@ -194,7 +193,7 @@ func (p *parser) face(rest []byte) error {
 		return fmt.Errorf("a face needs 3 corners, and this has %d; is the file cut short?", len(p.corners))
 	case len(p.corners) < 3: // some exporters write a loose edge so
 		return nil
-	case !p.reach.admit(p.place, p.corners...):
+	case !p.extent.admit(p.location, p.corners...):
 		return nil
 	case p.markers.Reading():
 		return p.markers.AddFace(p.corners, p.materials.current)

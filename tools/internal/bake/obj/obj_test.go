@@ -229,7 +229,7 @@ func TestAColourWithDecimalCommasWarnsOnce(t *testing.T) {
 	}
 	var warnings []string
 	text := "mtllib a.mtl\nusemtl red\n" + square + "usemtl grass\nf 1 2 3\nusemtl stone\nf 1 2 3\n"
-	source, err := read(strings.NewReader(text), "a.obj", 1, func(place, text string) { warnings = append(warnings, place+": "+text) })
+	source, err := read(strings.NewReader(text), "a.obj", 1, func(location, text string) { warnings = append(warnings, location+": "+text) })
 	if err != nil || source.Surfaces[0].Color != 0xff0000 {
 		t.Fatalf("%v, %v", source.Surfaces, err)
 	}

@@ -29,5 +29,5 @@ func (p *parser) begin(name string) error {
 	if !marker.Is(name) {
 		return p.markers.Begin("", "")
 	}
-	return p.markers.Begin(name, p.place())
+	return p.markers.Begin(name, p.location())
 }

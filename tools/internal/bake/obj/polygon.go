@@ -9,8 +9,8 @@ import (
 // A splitter cuts polygons into triangles by clipping ears. It holds only scratch space.
 type splitter struct {
 	ring []geom.Vec3
-	// refused marks the corners of the ring that are no ears. That changes only when a neighbour is cut
-	// off, so each corner is tried about three times, whatever the outline.
+	// refused marks the corners known not to be ears. That changes only when a neighbour is clipped, so each
+	// corner is tested about three times, whatever the outline.
 	refused   []bool
 	normal    geom.Vec3d
 	triangles []geom.Triangle
@@ -55,7 +55,7 @@ func (s *splitter) split(corners []geom.Vec3) []geom.Triangle {
 	return s.triangles
 }
 
-// area is normal to a triangle, and twice as long as the triangle is large.
+// area returns a triangle's normal, with a length of twice its area.
 func area(a, b, c geom.Vec3) geom.Vec3d { return b.Wide().Sub(a.Wide()).Cross(c.Wide().Sub(a.Wide())) }
 
 // turn is positive where a, b, c bend the way that the polygon winds.

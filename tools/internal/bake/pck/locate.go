@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// sectionName is that of the section of a program which an export points at the embedded pack.
+	// sectionName is the section of an exported program that holds the embedded pack.
 	sectionName = "pck"
 	// packAlignment bounds the padding between the start of that section and the pack.
 	packAlignment = 8

@@ -15,8 +15,8 @@ const (
 	magic        = 0x43504447 // "GDPC"
 	maxFiles     = 1 << 20
 	maxPathBytes = 4096
-	// maxSharing is how many times the size of a pack its files may add up to. Nothing keeps two of them
-	// from naming the same bytes.
+	// maxSharing limits the files' total size, as a multiple of the pack's size, since several entries may point
+	// at the same bytes.
 	maxSharing = 8
 
 	packEncrypted    = 1

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 )
 
-// ground is the triangles of a level that are level enough to stand on.
+// ground is the triangles of a level that are flat enough to stand on.
 type ground struct {
 	level            *level.Level
 	radiusM, heightM float32
@@ -24,8 +24,8 @@ func newGround(l *level.Level, r rules.Rules) *ground {
 	for i := range l.TriangleCount() {
 		t := l.Triangle(i)
 		if up := t.Normal().Y; max(up, -up) >= leastUp {
-			// By area, a bare field would get all the walkers; by count, a carved ornament would.
-			// The root of the area lies between.
+			// The weight is the square root of the area. By area, an open field would get all the walkers; by
+			// count, a detailed ornament would.
 			total += geom.Sqrt(t.B.Sub(t.A).Wide().Cross(t.C.Sub(t.A).Wide()).Length())
 			g.triangles = append(g.triangles, i)
 			g.totals = append(g.totals, total)
@@ -35,14 +35,14 @@ func newGround(l *level.Level, r rules.Rules) *ground {
 }
 
 // pick chooses a point just over the ground, and reports whether a player fits there.
-func (g *ground) pick(chance *geom.Random) (feet geom.Vec3, fits bool) {
+func (g *ground) pick(random *geom.Random) (feet geom.Vec3, fits bool) {
 	const liftM = 0.05
 	if len(g.triangles) == 0 {
 		return feet, false
 	}
-	i, _ := slices.BinarySearch(g.totals, float64(chance.Uint64()>>11)/(1<<53)*g.totals[len(g.totals)-1])
+	i, _ := slices.BinarySearch(g.totals, float64(random.Uint64()>>11)/(1<<53)*g.totals[len(g.totals)-1])
 	t := g.level.Triangle(g.triangles[i])
-	point := t.A.Lerp(t.B.Lerp(t.C, chance.Float()), geom.Sqrt(chance.Float()))
+	point := t.A.Lerp(t.B.Lerp(t.C, random.Float()), geom.Sqrt(random.Float()))
 	up := t.Normal().Y
 	// A round foot rests higher on a slope.
 	feet = point.Raised(g.radiusM/max(up, -up) - g.radiusM + liftM)

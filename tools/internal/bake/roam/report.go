@@ -13,23 +13,23 @@ const (
 	Crossed Fault = "crossed"
 	// NotANumber is a position or a velocity that is NaN or infinite.
 	NotANumber Fault = "nan"
-	// Wedged is a walker who can get nowhere, whatever it presses.
+	// Wedged is a walker that cannot move away, whatever its input.
 	Wedged Fault = "wedged"
 	// Hanging is a walker who is in the air and does not fall.
 	Hanging Fault = "hanging"
 )
 
 const (
-	// maxPlaces is more than anyone will fix before the next run.
-	maxPlaces = 100
-	// samePlaceM is how near two faults of a kind must be to be listed as one.
-	samePlaceM = 1
+	// maxLocations limits the list. It is more than anyone will fix before the next run.
+	maxLocations = 100
+	// sameLocationM is how near two faults of one kind must be to be listed as one.
+	sameLocationM = 1
 )
 
-// A Place is where a fault happened.
-type Place struct {
+// A Location is where a fault happened.
+type Location struct {
 	Fault Fault `json:"fault"`
-	// Feet is in the map's metres. For a fault of one tick, it is where that tick began.
+	// Feet is in the map's metres. For a fault within one tick, it is the position at the start of that tick.
 	Feet  [3]float32 `json:"feet"`
 	Count int        `json:"count"`
 	// Walker and Tick say who met it first, and when.
@@ -37,7 +37,7 @@ type Place struct {
 	Tick   int `json:"tick"`
 }
 
-func (p Place) feet() geom.Vec3 { return geom.V(p.Feet[0], p.Feet[1], p.Feet[2]) }
+func (p Location) feet() geom.Vec3 { return geom.V(p.Feet[0], p.Feet[1], p.Feet[2]) }
 
 // A Report is the result of a run.
 type Report struct {
@@ -45,13 +45,13 @@ type Report struct {
 	Seconds   float64 `json:"seconds"`
 	Seed      uint64  `json:"seed"`
 	DistanceM float64 `json:"distance_m"`
-	// Drops counts how often a walker was put down. Falls off the level are among its causes, and
-	// are no fault.
+	// Drops counts how often a walker was put at a random spot. Falls counts falls off the level, which cause a
+	// drop but are not faults.
 	Drops int `json:"drops"`
 	Falls int `json:"falls"`
-	// Faults counts them all, although Places lists only the first hundred places.
-	Faults int     `json:"faults"`
-	Places []Place `json:"places"`
+	// Faults counts all faults, although Locations lists only the first hundred.
+	Faults    int        `json:"faults"`
+	Locations []Location `json:"places"`
 }
 
 func (r *Report) add(other *Report) {
@@ -59,19 +59,19 @@ func (r *Report) add(other *Report) {
 	r.Drops += other.Drops
 	r.Falls += other.Falls
 	r.Faults += other.Faults
-	for _, place := range other.Places {
-		r.list(place)
+	for _, location := range other.Locations {
+		r.list(location)
 	}
 }
 
-func (r *Report) list(place Place) {
-	for i, known := range r.Places {
-		if known.Fault == place.Fault && known.feet().Sub(place.feet()).Length() < samePlaceM {
-			r.Places[i].Count += place.Count
+func (r *Report) list(location Location) {
+	for i, known := range r.Locations {
+		if known.Fault == location.Fault && known.feet().Sub(location.feet()).Length() < sameLocationM {
+			r.Locations[i].Count += location.Count
 			return
 		}
 	}
-	if len(r.Places) < maxPlaces {
-		r.Places = append(r.Places, place)
+	if len(r.Locations) < maxLocations {
+		r.Locations = append(r.Locations, location)
 	}
 }

@@ -1,5 +1,5 @@
-// Package roam checks a level by letting random walkers loose on it, with the game's own move
-// function and in simulated time. It knows no file format, network or clock.
+// Package roam checks a level's collision by moving random walkers over it, with the game's own move function and
+// in simulated time. It knows no file format, network or clock.
 package roam
 
 import (
@@ -65,14 +65,14 @@ func run(l *level.Level, r rules.Rules, c Config, move moveFunc) (Report, error)
 	ground, seeds := newGround(l, r), geom.Random(c.Seed)
 	walkers := make([]walker, c.Players)
 	for i := range walkers {
-		walkers[i] = walker{number: i, world: worlds[i%len(worlds)], move: move, ground: ground, chance: geom.Random(seeds.Uint64())}
+		walkers[i] = walker{number: i, world: worlds[i%len(worlds)], move: move, ground: ground, random: geom.Random(seeds.Uint64())}
 	}
 	var group sync.WaitGroup
 	for first := range worlds {
 		group.Go(func() {
 			for i := first; i < len(walkers); i += len(worlds) {
 				walkers[i].roam(int(c.Duration * sim.TickRate / time.Second))
-				if walkers[i].homeless {
+				if walkers[i].noGround {
 					return
 				}
 			}
@@ -80,9 +80,9 @@ func run(l *level.Level, r rules.Rules, c Config, move moveFunc) (Report, error)
 	}
 	group.Wait()
 
-	report := Report{Players: c.Players, Seconds: c.Duration.Seconds(), Seed: c.Seed, Places: []Place{}}
+	report := Report{Players: c.Players, Seconds: c.Duration.Seconds(), Seed: c.Seed, Locations: []Location{}}
 	for i := range walkers {
-		if walkers[i].homeless {
+		if walkers[i].noGround {
 			return Report{}, errors.New("found no walkable ground with room for a player; check that Y is up, and that --scale gives metres")
 		}
 		report.add(&walkers[i].report)

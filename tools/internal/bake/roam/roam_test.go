@@ -112,10 +112,10 @@ func TestEachPlantedFaultIsFoundWhereItIs(t *testing.T) {
 			}
 		})
 		listed := 0
-		for _, place := range report.Places {
-			listed += place.Count
-			if place.Fault != fault || place.Feet[0] <= 3 || place.Feet[0] > 5 {
-				t.Errorf("planted %s beyond x = 3, and found %+v", fault, place)
+		for _, location := range report.Locations {
+			listed += location.Count
+			if location.Fault != fault || location.Feet[0] <= 3 || location.Feet[0] > 5 {
+				t.Errorf("planted %s beyond x = 3, and found %+v", fault, location)
 			}
 		}
 		if report.Faults == 0 || listed != report.Faults {
@@ -129,7 +129,7 @@ func TestAShaftTooTightToMoveInIsFound(t *testing.T) {
 	shaft := v(6, -12, 0)
 	s := scene{}.floor(v(0, 0, 0), 3, 3).pit(shaft, 0.4, 0.4).walls(shaft, v(0.4, 4, 0.4), v(3, 12, 3))
 	r := s.roam(t, (*sim.World).Move)
-	if len(r.Places) != 1 || r.Places[0].Fault != Wedged || r.Places[0].feet().Sub(shaft).Flat().Length() > 0.1 {
+	if len(r.Locations) != 1 || r.Locations[0].Fault != Wedged || r.Locations[0].feet().Sub(shaft).Flat().Length() > 0.1 {
 		t.Errorf("got %+v", r)
 	}
 }

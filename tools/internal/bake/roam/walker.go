@@ -6,12 +6,12 @@ import (
 )
 
 const (
-	// stayTicks is how long a walker stays before it is dropped elsewhere, so that pits and sealed
-	// rooms do not gather them all.
+	// stayTicks is how long a walker walks before it is dropped elsewhere, so that walkers do not all end up in
+	// pits and sealed rooms.
 	stayTicks = 30 * sim.TickRate
 	// dropTries finds room even where only one point in a thousand has any.
 	dropTries = 20_000
-	// trialTries is how many tries a place that is too tight uses up, as finding that out is slow.
+	// trialTries is how many tries a spot that is too tight counts for, as testing one is slow.
 	trialTries = 500
 	// fallenM is how far under the level a walker has fallen off it.
 	fallenM = 5
@@ -22,27 +22,27 @@ type walker struct {
 	world  *sim.World
 	move   moveFunc
 	ground *ground
-	chance geom.Random
+	random geom.Random
 
 	player sim.Player
-	whim   whim
+	input  randomInput
 	tick   int
 
 	report   Report
-	homeless bool
+	noGround bool
 }
 
 func (w *walker) roam(ticks int) {
 	for w.tick < ticks && w.drop() {
-		w.stay(min(w.tick+stayTicks, ticks))
+		w.walk(min(w.tick+stayTicks, ticks))
 	}
 }
 
-// drop passes over places that are too tight to move in, such as the hollow of a pillar: no one
-// has walked into them.
+// drop puts the walker at a random spot. It skips spots too tight to move in, such as the inside of a pillar,
+// since no player could walk there.
 func (w *walker) drop() bool {
 	for tries := 0; tries < dropTries; tries++ {
-		feet, fits := w.ground.pick(&w.chance)
+		feet, fits := w.ground.pick(&w.random)
 		if !fits {
 			continue
 		}
@@ -53,16 +53,16 @@ func (w *walker) drop() bool {
 		}
 		tries += trialTries
 	}
-	w.homeless = true
+	w.noGround = true
 	return false
 }
 
-// stay walks until a tick, or until something ends the walk.
-func (w *walker) stay(until int) {
-	watch := newWatch(&w.player)
+// walk moves the walker until a given tick, a fault or a fall.
+func (w *walker) walk(until int) {
+	detector := newStuckDetector(&w.player)
 	for w.tick < until {
 		before := w.player
-		w.move(w.world, &w.player, w.whim.next(&w.chance))
+		w.move(w.world, &w.player, w.input.next(&w.random))
 		w.tick++
 		if fault := w.checkStep(&before); fault != "" {
 			w.record(fault, before.Feet)
@@ -73,8 +73,8 @@ func (w *walker) stay(until int) {
 			w.report.Falls++
 			return
 		}
-		if watch.suspects(&w.player) || w.tick == until {
-			if fault := w.checkFreedom(); fault != "" {
+		if detector.mayBeStuck(&w.player) || w.tick == until {
+			if fault := w.checkStuck(); fault != "" {
 				w.record(fault, w.player.Feet)
 				return
 			}
@@ -101,5 +101,5 @@ func (w *walker) checkStep(before *sim.Player) Fault {
 
 func (w *walker) record(fault Fault, feet geom.Vec3) {
 	w.report.Faults++
-	w.report.list(Place{Fault: fault, Feet: [3]float32{feet.X, feet.Y, feet.Z}, Count: 1, Walker: w.number, Tick: w.tick})
+	w.report.list(Location{Fault: fault, Feet: [3]float32{feet.X, feet.Y, feet.Z}, Count: 1, Walker: w.number, Tick: w.tick})
 }

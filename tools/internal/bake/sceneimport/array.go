@@ -5,13 +5,14 @@ import (
 	"math"
 )
 
-// A span is where an array starts and ends among the numbers, in bytes.
+// A span is the start and end of an array in the file's binary part, in bytes.
 type span [2]int
 
 // An array is 32-bit numbers, as they lie in the file.
 type array []byte
 
-// array returns the numbers of a span, which must come in groups of the given size. Ask once for each.
+// array returns the numbers of a span, whose count must be a multiple of group. Call it only once for each span,
+// as the bytes returned in total may not exceed the file's.
 func (f *file) array(at span, group int) (array, error) {
 	if at[0] < 0 || at[0] > at[1] || at[1] > len(f.numbers) || (at[1]-at[0])%(4*group) != 0 {
 		return nil, errDamaged

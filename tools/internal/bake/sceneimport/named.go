@@ -9,8 +9,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/bake/marker"
 )
 
-// A named is an object of a glTF file whose name makes it a spawn point or a fixture.
-type named struct {
+// A namedObject is an object of a glTF file whose name makes it a spawn point or a fixture.
+type namedObject struct {
 	Path, Name string
 	Corners    span
 	Surface    int

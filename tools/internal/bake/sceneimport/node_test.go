@@ -22,8 +22,8 @@ func TestASpawnPointThatTrapsOrDropsAPlayerIsNamed(t *testing.T) {
 		s := Scene{spawnPaths: []string{"Start"}}
 		s.Spawns = []level.Spawn{{Feet: feet}}
 		s.CheckSpawns(baked)
-		if !strings.Contains(fmt.Sprint(s.Notes), want) {
-			t.Errorf("at %v the notes are %v, want %q", feet, s.Notes, want)
+		if !strings.Contains(fmt.Sprint(s.Diagnostics), want) {
+			t.Errorf("at %v the notes are %v, want %q", feet, s.Diagnostics, want)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func (t transform) turn(p vec) vec  { return t.x.Scale(p.X).AddScaled(t.y, p.Y).
 func (t transform) apply(p vec) vec { return t.origin.Add(t.turn(p)) }
 func (t transform) volume() float64 { return t.x.Cross(t.y).Dot(t.z) }
 
-// stretch bounds how much it lengthens anything, and is exact unless it shears.
+// stretch returns an upper bound on the transform's scale. It is exact unless the transform shears.
 func (t transform) stretch() (most float64) {
 	for _, axis := range [3]vec{t.x, t.y, t.z} {
 		most = max(most, math.Abs(axis.Dot(t.x))+math.Abs(axis.Dot(t.y))+math.Abs(axis.Dot(t.z)))
@@ -34,17 +34,17 @@ func (t transform) stretch() (most float64) {
 }
 
 func (s *Scene) addParts(f *file, scale float64) (err error) {
-	// Endless planes come last, and are cut to the rest.
-	var planeReach geom.Box
+	// Infinite planes are added last, and clipped to the bounds of everything else.
+	var planeBounds geom.Box
 	triangulators := make([]triangulator, len(f.Shapes))
 	for i, shape := range f.Shapes {
-		triangulators[i], err = f.triangulator(shape, &planeReach)
+		triangulators[i], err = f.triangulator(shape, &planeBounds)
 		if err != nil {
 			return err
 		}
 	}
 	for _, endless := range []bool{false, true} {
-		planeReach = s.planeReach()
+		planeBounds = s.planeBounds()
 		for _, p := range f.Parts {
 			if p.Shape < 0 || p.Shape >= len(f.Shapes) || p.Surface < 0 || p.Surface >= len(f.Surfaces) {
 				return errDamaged
@@ -61,15 +61,15 @@ func (s *Scene) addParts(f *file, scale float64) (err error) {
 }
 
 func (s *Scene) addPart(f *file, p part, triangulate triangulator, scale float64) error {
-	columns, err := f.array(p.Places, 12)
+	columns, err := f.array(p.Transforms, 12)
 	if err != nil {
 		return err
 	}
 	surface := s.surface(f.Surfaces[p.Surface])
-	places := columns.len() / 12
+	instances := columns.len() / 12
 	outside := 0
 	before := len(s.Faces)
-	for i := range places {
+	for i := range instances {
 		column := func(c int) vec { return columns.vec(4*i + c).Scale(scale) }
 		at := transform{column(0), column(1), column(2), column(3)}
 		for t := range triangulate(at) {
@@ -84,7 +84,7 @@ func (s *Scene) addPart(f *file, p part, triangulate triangulator, scale float64
 				return fmt.Errorf("%s: with it the map has over %d triangles; give it simpler collision, or put it in the group salient_ignore",
 					label.Printable(p.Path), level.MaxTriangles)
 			case t[1].Sub(t[0]).Cross(t[2].Sub(t[0])) != vec{}:
-				// Godot's front faces are clockwise. The search for spawn points wants them all alike.
+				// Godot's front faces are clockwise. The search for spawn points needs one winding for all faces.
 				if at.volume() > 0 {
 					t[1], t[2] = t[2], t[1]
 				}
@@ -95,7 +95,7 @@ func (s *Scene) addPart(f *file, p part, triangulate triangulator, scale float64
 	switch {
 	case outside > 0:
 		s.warn(p.Path, "%d of its triangles are left out, as they are not within %d m of the origin", outside, level.MaxCoordinateM)
-	case places > 0 && len(s.Faces) == before:
+	case instances > 0 && len(s.Faces) == before:
 		s.warn(p.Path, "it has no surface within the map; check its size, scale and position")
 	}
 	return nil

@@ -7,11 +7,11 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// planeMarginM is how far an endless plane goes on past the rest of the level.
+// planeMarginM is how far an infinite plane extends past the rest of the level.
 const planeMarginM = 256
 
-// planeReach returns the box that endless planes are cut to.
-func (s *Scene) planeReach() geom.Box {
+// planeBounds returns the box to which infinite planes are clipped.
+func (s *Scene) planeBounds() geom.Box {
 	var bounds geom.Box // the origin, for a level of nothing but planes
 	for i, face := range s.Faces {
 		if i == 0 {
@@ -25,8 +25,8 @@ func (s *Scene) planeReach() geom.Box {
 	return geom.Box{Min: bounds.Min.Max(limit.Min), Max: bounds.Max.Min(limit.Max)}
 }
 
-// plane returns the part within reach of a WorldBoundaryShape3D.
-func plane(normal vec, distance float64, at transform, reach geom.Box) iter.Seq[triangle] {
+// plane returns the part of a WorldBoundaryShape3D that is inside bounds.
+func plane(normal vec, distance float64, at transform, bounds geom.Box) iter.Seq[triangle] {
 	normal = normal.Unit()
 	u := normal.Cross(vec{X: 1})
 	if u.Length() < 0.5 {
@@ -41,8 +41,8 @@ func plane(normal vec, distance float64, at transform, reach geom.Box) iter.Seq[
 
 	corners := []vec{centre.Add(u), centre.Add(v), centre.Sub(u), centre.Sub(v)}
 	for axis := range 3 {
-		corners = clip(corners, func(p vec) float64 { return p.Axis(axis) - float64(reach.Min.Axis(axis)) })
-		corners = clip(corners, func(p vec) float64 { return float64(reach.Max.Axis(axis)) - p.Axis(axis) })
+		corners = clip(corners, func(p vec) float64 { return p.Axis(axis) - float64(bounds.Min.Axis(axis)) })
+		corners = clip(corners, func(p vec) float64 { return float64(bounds.Max.Axis(axis)) - p.Axis(axis) })
 	}
 	return func(yield func(triangle) bool) {
 		for i := 2; i < len(corners); i++ {

@@ -30,42 +30,42 @@ const (
 
 var errDamaged = errors.New("what Godot collected is damaged")
 
-// A Note says why a node is not in the map, or not as it is drawn.
-type Note struct {
+// A Diagnostic says why a node is not in the map, or differs from how it is drawn.
+type Diagnostic struct {
 	// Path is the node's, from the scene's root.
 	Path, Text string
-	// Warning is false for what the scene itself asks to leave out.
+	// Warning is false if the scene itself asks for the node to be left out.
 	Warning bool
 }
 
-func (n Note) String() string { return label.Printable(n.Path + ": " + n.Text) }
+func (n Diagnostic) String() string { return label.Printable(n.Path + ": " + n.Text) }
 
 // A Scene is ready to bake.
 type Scene struct {
 	level.Source
-	Notes []Note
+	Diagnostics []Diagnostic
 	// spawnPaths names the node of each of Spawns.
 	spawnPaths []string
 	// examined counts the triangles so far, with those that were left out.
 	examined int
 }
 
-// A part is one shape at any number of places.
+// A part is one shape, instanced with any number of transforms.
 type part struct {
 	Path           string
 	Shape, Surface int
-	Places         span
+	Transforms     span `json:"places"`
 }
 
 type file struct {
-	Name     string
-	Shapes   []shape
-	Surfaces []level.Surface
-	Parts    []part
-	Markers  []node
-	Named    []named
-	Notes    []Note
-	numbers  []byte
+	Name        string
+	Shapes      []shape
+	Surfaces    []level.Surface
+	Parts       []part
+	Markers     []node
+	Named       []namedObject
+	Diagnostics []Diagnostic `json:"notes"`
+	numbers     []byte
 	// taken is how many bytes of the numbers have been handed out. No two arrays share any.
 	taken int
 }
@@ -78,7 +78,8 @@ func Read(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// Parse multiplies every length by scale. The notes are there even with an error.
+// Parse reads a collection, and multiplies every length by scale. The scene has its diagnostics even if there is
+// an error.
 func Parse(content []byte, scale float64) (*Scene, error) {
 	s := &Scene{}
 	content, ok := bytes.CutPrefix(content, []byte(format))
@@ -94,7 +95,7 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 		return s, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	s.Name = label.Of(f.Name)
-	s.Notes = f.Notes
+	s.Diagnostics = f.Diagnostics
 	if err := s.addParts(&f, scale); err != nil {
 		return s, err
 	}
@@ -110,10 +111,10 @@ func Parse(content []byte, scale float64) (*Scene, error) {
 }
 
 func (s *Scene) warn(path, format string, values ...any) {
-	note := Note{path, fmt.Sprintf(format, values...), true}
-	// A node has a part for each of its surfaces.
-	if len(s.Notes) == 0 || s.Notes[len(s.Notes)-1] != note {
-		s.Notes = append(s.Notes, note)
+	diagnostic := Diagnostic{path, fmt.Sprintf(format, values...), true}
+	// A node has one part for each of its surfaces, so the same warning can come several times in a row.
+	if len(s.Diagnostics) == 0 || s.Diagnostics[len(s.Diagnostics)-1] != diagnostic {
+		s.Diagnostics = append(s.Diagnostics, diagnostic)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 var identity = []float32{1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0}
 
-// one returns a collection of one shape at one place. fields are more of the shape's.
+// one returns a collection of one instance of one shape. fields is further JSON for the shape.
 func one(kind, fields string, numbers, place []float32) []byte {
 	content := fmt.Appendf(nil, `%s{"shapes":[{"kind":%q,"numbers":[48,%d]%s}],"surfaces":[{}],"parts":[{"path":"A/B","places":[0,48]}]}`+"\n",
 		format, kind, 48+4*len(numbers), fields)
@@ -50,8 +50,8 @@ func TestABallsFacetsFaceOutAndSagNoMoreThanStated(t *testing.T) {
 
 func TestAHeightMapHasHolesWhereGodotsHas(t *testing.T) {
 	for _, hole := range []float32{float32(math.NaN()), math.MaxFloat32} {
-		if s := parse(t, one("heights", `,"width":3`, []float32{0, 0, 0, 0, hole, 0, 0, 0, 0}, identity)); len(s.Faces) != 2 || len(s.Notes) != 0 {
-			t.Errorf("got %v and the notes %v", s.Faces, s.Notes)
+		if s := parse(t, one("heights", `,"width":3`, []float32{0, 0, 0, 0, hole, 0, 0, 0, 0}, identity)); len(s.Faces) != 2 || len(s.Diagnostics) != 0 {
+			t.Errorf("got %v and the notes %v", s.Faces, s.Diagnostics)
 		}
 	}
 }
@@ -102,7 +102,7 @@ func TestASceneIsRefusedBeforeItCostsFarMoreThanItsSize(t *testing.T) {
 
 	// Holes add no face, and still count.
 	f := file{Shapes: []shape{{Kind: "heights", Width: 3, Numbers: span{48, 84}}}, Surfaces: make([]level.Surface, 1), numbers: content[len(content)-84:]}
-	f.Parts = []part{{Path: "Hills", Places: span{0, 48}}}
+	f.Parts = []part{{Path: "Hills", Transforms: span{0, 48}}}
 	s := Scene{examined: maxExamined - 7}
 	if err := s.addParts(&f, 1); err == nil || !strings.HasPrefix(err.Error(), "Hills: with it the scene has over 32000000") {
 		t.Errorf("got %v", err)

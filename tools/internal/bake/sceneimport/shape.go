@@ -17,26 +17,29 @@ type shape struct {
 	Width int
 }
 
-// A triangulator gives a shape's triangles at one place in the world, clockwise seen from outside
-// unless the place mirrors them.
+// A triangulator returns a shape's triangles under a transform. They are clockwise seen from outside, unless the
+// transform mirrors.
 type triangulator func(at transform) iter.Seq[triangle]
 
-// triangulator reads planeReach only when a plane is placed.
-func (f *file) triangulator(s shape, planeReach *geom.Box) (triangulator, error) {
+// triangulator returns the triangulator for a shape. planeBounds is read only later, when a plane is
+// triangulated.
+func (f *file) triangulator(s shape, planeBounds *geom.Box) (triangulator, error) {
 	numbers, err := f.array(s.Numbers, 1)
 	switch count := numbers.len(); {
 	case err != nil:
 		return nil, err
 	case s.Kind == "box" && count == 3:
-		return placed(box(numbers.vec(0).Scale(0.5))), nil
+		return transformed(box(numbers.vec(0).Scale(0.5))), nil
 	case (s.Kind == "capsule" || s.Kind == "cylinder") && count == 3:
 		return func(at transform) iter.Seq[triangle] {
-			return placed(round(s.Kind == "capsule", numbers.float(0)/2, numbers.float(1)/2, at.stretch()))(at)
+			return transformed(revolve(s.Kind == "capsule", numbers.float(0)/2, numbers.float(1)/2, at.stretch()))(at)
 		}, nil
 	case s.Kind == "plane" && count == 4:
-		return func(at transform) iter.Seq[triangle] { return plane(numbers.vec(0), numbers.float(3), at, *planeReach) }, nil
+		return func(at transform) iter.Seq[triangle] {
+			return plane(numbers.vec(0), numbers.float(3), at, *planeBounds)
+		}, nil
 	case s.Kind == "heights" && s.Width > 0 && count%s.Width == 0:
-		return placed(heightMap(numbers, s.Width)), nil
+		return transformed(heightMap(numbers, s.Width)), nil
 	case (s.Kind == "triangles" || s.Kind == "strip") && count%3 == 0:
 		return f.mesh(numbers, s.Indices, s.Kind == "strip")
 	}
@@ -49,17 +52,17 @@ func (f *file) mesh(points array, at span, strip bool) (triangulator, error) {
 		return nil, err
 	}
 	if indices.len() == 0 {
-		return placed(triangles(points.len()/3, points.vec, strip)), nil
+		return transformed(triangles(points.len()/3, points.vec, strip)), nil
 	}
 	for i := range indices.len() {
 		if uint64(indices.word(i)) >= uint64(points.len()/3) {
 			return nil, errDamaged
 		}
 	}
-	return placed(triangles(indices.len(), func(i int) vec { return points.vec(int(indices.word(i))) }, strip)), nil
+	return transformed(triangles(indices.len(), func(i int) vec { return points.vec(int(indices.word(i))) }, strip)), nil
 }
 
-func placed(local iter.Seq[triangle]) triangulator {
+func transformed(local iter.Seq[triangle]) triangulator {
 	return func(at transform) iter.Seq[triangle] {
 		return func(yield func(triangle) bool) {
 			local(func(t triangle) bool { return yield(triangle{at.apply(t[0]), at.apply(t[1]), at.apply(t[2])}) })

@@ -1,5 +1,5 @@
-// Package unitcheck looks at a level's triangles for signs that it was exported in the wrong unit,
-// or on its side. A file does not say, so these are doubts and never refusals.
+// Package unitcheck looks for signs that a level was exported in the wrong unit, or with the wrong axis up. The
+// file does not say, so these are warnings and never errors.
 package unitcheck
 
 import (
@@ -12,19 +12,19 @@ import (
 )
 
 const (
-	// tallWallM is a height that three quarters of a level's upright triangles are under. In three real
-	// levels that height is from 1.2 to 3.6 m, so in centimetres it is over 100.
+	// tallWallM is the limit on the upper quartile of the heights of vertical triangles. In three real levels
+	// that is from 1.2 to 3.6 m, so a level in centimetres has over 100.
 	tallWallM = 50
-	// fewWalls may be only a fence round a field.
+	// fewWalls is too few to judge by: they may be only a fence round a field.
 	fewWalls = 16
-	// lowerShare is the most that a level's height is of its width and of its length.
+	// lowerShare is the most that a level's height is expected to be, as a share of its width and of its length.
 	lowerShare = 2.0 / 3
 	// aligned is the cosine of the angle within which a face looks along an axis.
 	aligned = 0.95
 )
 
-// Doubts returns a sentence for each sign, with the remedy.
-func Doubts(faces []level.Face) (doubts []string) {
+// Warnings returns a sentence for each sign, with its remedy.
+func Warnings(faces []level.Face) (warnings []string) {
 	bounds := geom.EmptyBox()
 	var facing [3]float64 // the area that looks along each axis
 	for _, face := range faces {
@@ -39,17 +39,17 @@ func Doubts(faces []level.Face) (doubts []string) {
 	size, up := bounds.Max.Sub(bounds.Min), 1
 	if size.Z < lowerShare*min(size.X, size.Y) && facing[2] > max(facing[0], facing[1]) {
 		up = 2
-		doubts = append(doubts, fmt.Sprintf("it looks to have Z up, as it is %.4g m along Y and only %.4g m along Z; export it with Y up", size.Y, size.Z))
+		warnings = append(warnings, fmt.Sprintf("it looks to have Z up, as it is %.4g m along Y and only %.4g m along Z; export it with Y up", size.Y, size.Z))
 	}
 	if heights := wallHeights(faces, up); len(heights) > fewWalls {
 		slices.Sort(heights)
 		if tall := heights[3*len(heights)/4]; tall > tallWallM {
-			doubts = append(doubts, fmt.Sprintf(
+			warnings = append(warnings, fmt.Sprintf(
 				"it looks too large, as it is %.0f m across and a quarter of its walls are over %.0f m tall; give --scale 0.01 if it is in centimetres, or 0.001 for millimetres",
 				max(size.X, size.Y, size.Z), tall))
 		}
 	}
-	return doubts
+	return warnings
 }
 
 func wallHeights(faces []level.Face, up int) (heights []float32) {

@@ -17,7 +17,7 @@ const (
 
 	// edgeM is the baker's welding grid. Godot rounds the corners of a mesh's collision to 0.1 mm.
 	edgeM = 0.00025
-	// Godot's ray test takes a triangle of less than speckM2 for parallel to the ray.
+	// Godot's ray test treats a triangle with an area under speckM2 as parallel to the ray.
 	speckM2 = 5e-6
 
 	maxListed = 20
@@ -25,21 +25,21 @@ const (
 	nearM = 5
 )
 
-// A Report sorts the rays. Each is in one count.
+// A Report classifies the rays. Each ray is in exactly one count.
 type Report struct {
 	Rays int `json:"rays"`
-	// Behind met the back of a triangle first. Such a ray started inside a solid or behind a
-	// one-sided face, which stop rays in the map and not in Godot.
+	// Behind hit the back of a triangle first. They started inside a solid or behind a one-sided face, which
+	// stops rays in the map but not in Godot.
 	Behind int `json:"behind"`
 	// Missed hit nothing in either.
 	Missed int `json:"missed"`
 	// Agreed hit at distances within ToleranceM.
 	Agreed int `json:"agreed"`
-	// Grazed met a surface so slantwise that the distances differ by more, although the two surfaces
-	// are within ToleranceM of each other.
+	// Grazed hit at so shallow an angle that the distances differ by more than ToleranceM, although the two
+	// surfaces do not.
 	Grazed int `json:"grazed"`
-	// Slipped hit the map at the very edge of a triangle, or on a speck of one, and got past in
-	// Godot, whose rays are not watertight.
+	// Slipped hit a triangle's edge or a tiny triangle in the map, but passed it in Godot, whose rays are not
+	// watertight.
 	Slipped  int `json:"slipped"`
 	Differed int `json:"differed"`
 	// WorstM is the largest difference among Agreed.
@@ -56,8 +56,8 @@ type Difference struct {
 	GodotM float32    `json:"godot_m"`
 }
 
-// Rays returns rays for a level. Half are aimed at its triangles, so that detail counts. The others
-// join points in and around it, and so also meet what it lacks.
+// Rays returns random test rays. Half are aimed at the level's triangles, to cover small details. The others join
+// random points in and around it, to find geometry that the map lacks.
 func Rays(l *level.Level, count int, seed uint64) []headless.Ray {
 	random, around := geom.Random(seed), l.Bounds().Grown(nearM)
 	rays := make([]headless.Ray, count)

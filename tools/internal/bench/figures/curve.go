@@ -22,10 +22,10 @@ import (
 	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
-// A curve is the recorded fights that differ in one count.
+// A curve is a series of recorded fights that differ only in one count: players or entities.
 type curve struct {
 	name string
-	// pattern is a benchmark's name, with places for that count and for the workers.
+	// pattern is a format for the benchmark's name, which takes that count and the number of workers.
 	pattern string
 }
 
@@ -34,7 +34,7 @@ var (
 	byEntities = curve{"entities", "Tick/map=valley/players=128/entities=%v/workers=%d"}
 )
 
-// These stay apart for the colour-blind.
+// Colour-blind readers can tell these apart.
 var (
 	blue   = color.RGBA{0, 114, 178, 255}
 	orange = color.RGBA{213, 94, 0, 255}
@@ -130,7 +130,8 @@ func (c curve) panel(s *results.Set, title string, all ...series) (*plot.Plot, e
 	return p, nil
 }
 
-// roundTicks marks an axis from 0, in up to seven steps. The library's own may label only its two ends.
+// roundTicks puts up to seven round-numbered ticks on an axis from 0. The library's default may label only the
+// two ends.
 func roundTicks(_, most float64) (ticks []plot.Tick) {
 	step := math.Pow(10, math.Floor(math.Log10(most))-1)
 	for _, times := range []float64{2, 2.5, 2, 2} { // to 2, 5, 10 and 20 times the first

@@ -47,7 +47,7 @@ func kbps(v float64) string { return number(v) + " kbps" }
 
 func percent(share float64) string { return number(100*share) + "%" }
 
-// of writes a median, and how far from it the furthest run was.
+// of formats a sample's median, and the furthest run's distance from it.
 func (f format) of(s results.Sample) string {
 	switch spread := max(s.Most-s.Median, s.Median-s.Least); {
 	case s.Runs == 0:

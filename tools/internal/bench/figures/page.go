@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// A section's text stands between opening, with its name, and closing.
+	// A generated section lies between an opening marker, which has its name, and a closing marker.
 	opening, closing = "<!-- bench: %s -->\n", "<!-- bench: end -->\n"
 	unmeasured       = "Not measured. `./build.sh bench` writes this part.\n"
 	imageFolder      = "images"

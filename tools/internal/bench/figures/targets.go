@@ -19,9 +19,9 @@ const (
 	// atMost and under bound the figure itself.
 	atMost relation = iota
 	under
-	// timesAtMost bounds the figure over the peer's.
+	// timesAtMost is an upper bound on our figure divided by the peer's.
 	timesAtMost
-	// fasterAtLeast bounds the peer's time over ours.
+	// fasterAtLeast is a lower bound on the peer's time divided by ours.
 	fasterAtLeast
 )
 
@@ -93,7 +93,7 @@ func targets(s *results.Set) (all []target) {
 	return all
 }
 
-// judge compares medians, unrounded. Its runs are those of the side that had fewer.
+// judge compares unrounded medians. runs is the number of runs of the side that had fewer.
 func (t target) judge() (ratio, goal string, met bool, runs int) {
 	ours, theirs := t.ours.Median, t.peer.Median
 	switch t.relation {

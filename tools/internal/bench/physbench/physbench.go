@@ -118,8 +118,8 @@ func (r *Result) castRays(l *level.Level, w *workload) {
 	}
 }
 
-// peerRules give the body, speed and gravity that the other engines use. Those set the velocity
-// outright, so the accelerations here reverse a walk within one tick.
+// peerRules returns rules with the capsule, speed and gravity that the other engines use. They set the velocity
+// directly, so the accelerations here are high enough to reverse a walk in one tick.
 func peerRules() rules.Rules {
 	r := rules.Default()
 	r.Body.RadiusM = 0.35

@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	// warmTicks lets the players spread out from their spawn points, and fills their trails.
+	// warmTicks lets the players spread out from their spawn points, and fills the pose history for lag
+	// compensation.
 	warmTicks = 5 * sim.TickRate
-	// A round's pitch is within these, in radians, as in the workload that other engines run.
+	// A bullet's pitch is between these, in radians, as in the workload that the other engines run.
 	leastPitch, mostPitch = -0.15, 0.1
-	// A sight is of two snapshots, the older of them this many ticks ago: from 50 to 250 ms of round trip.
+	// A view time lies between two snapshots. The older is from leastAge to mostAge ticks old, as with 50 to 250
+	// ms of round trip.
 	snapshotTicks, leastAge, mostAge = 3, 9, 21
 )
 
@@ -46,35 +48,36 @@ type TickResult struct {
 	P99Ns    int64 `json:"p99_ns"`
 	// SpeedMps is how fast the players really went.
 	SpeedMps float64 `json:"speed_mps"`
-	// Grenades is how many moved, Rays how many were followed, and PlayerHits how many met a player.
+	// Grenades is how many grenades moved, Rays how many rays were cast, and PlayerHits how many of them hit a
+	// player.
 	Grenades   float64 `json:"grenades"`
 	Rays       float64 `json:"rays"`
 	PlayerHits float64 `json:"player_hits"`
 }
 
-// RunTicks times a number of ticks of a load, but not the making of their inputs.
+// RunTicks times a number of ticks of a load. Generating the inputs is not timed.
 func RunTicks(load TickLoad, ticks int) (r TickResult, err error) {
 	if load.Players < 1 || load.Players > sim.MaxPlayers || load.Rays < 0 || load.Grenades < 0 || ticks < 1 {
 		return r, fmt.Errorf("cannot run %d ticks of %v", ticks, load)
 	}
-	y, err := newYard(load)
+	b, err := newTickBench(load)
 	if err != nil {
 		return r, err
 	}
-	defer y.world.Close()
+	defer b.world.Close()
 	times := make([]time.Duration, 0, ticks)
 	total := time.Duration(0)
 	for tick := -warmTicks; tick < ticks; tick++ {
-		y.prepare()
+		b.prepare()
 		start := time.Now()
-		y.world.Advance(y.next, y.current, y.inputs, y.commands)
-		y.shots = sim.Internal.AppendShots(y.world, y.shots[:0], y.next, y.rounds)
+		b.world.Advance(b.next, b.current, b.inputs, b.commands)
+		b.shots = sim.Internal.AppendShots(b.world, b.shots[:0], b.next, b.bullets)
 		if took := time.Since(start); tick >= 0 {
 			times, total = append(times, took), total+took
-			y.tally(&r, 1/float64(ticks))
+			b.accumulate(&r, 1/float64(ticks))
 		}
-		y.current, y.next = y.next, y.current
-		y.commands = y.commands[:0]
+		b.current, b.next = b.next, b.current
+		b.commands = b.commands[:0]
 	}
 	slices.Sort(times)
 	r.MeanNs = total.Nanoseconds() / int64(ticks)
@@ -83,19 +86,19 @@ func RunTicks(load TickLoad, ticks int) (r TickResult, err error) {
 	return r, nil
 }
 
-// A yard is the match of a TickLoad.
-type yard struct {
+// A tickBench is the match that runs a TickLoad.
+type tickBench struct {
 	TickLoad
 	world         *sim.World
 	current, next *sim.Frame
 	random        geom.Random
 	inputs        []sim.Input
 	commands      []sim.Command
-	rounds        []sim.Bullet
+	bullets       []sim.Bullet
 	shots         []sim.Event
 }
 
-func newYard(load TickLoad) (*yard, error) {
+func newTickBench(load TickLoad) (*tickBench, error) {
 	r := rules.Default()
 	r.Projectiles[0].Damage = 1
 	r.Projectiles[0].StructureDamage = 0
@@ -107,72 +110,72 @@ func newYard(load TickLoad) (*yard, error) {
 	if err != nil {
 		return nil, err
 	}
-	y := &yard{TickLoad: load, world: world, current: world.NewFrame(0), next: &sim.Frame{}, random: 1}
-	y.inputs = make([]sim.Input, load.Players)
-	y.rounds = make([]sim.Bullet, load.Rays)
-	for slot := range y.inputs {
+	b := &tickBench{TickLoad: load, world: world, current: world.NewFrame(0), next: &sim.Frame{}, random: 1}
+	b.inputs = make([]sim.Input, load.Players)
+	b.bullets = make([]sim.Bullet, load.Rays)
+	for slot := range b.inputs {
 		// The teams are mixed over all the spawn points, as they are in a fight.
 		id := sim.NewID(slot, 1)
 		spawn := l.Spawns()[slot*len(l.Spawns())/load.Players]
-		y.commands = append(y.commands,
+		b.commands = append(b.commands,
 			sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot%2)},
 			sim.Command{Kind: sim.Spawn, Player: id, Feet: spawn.Feet, Yaw: spawn.Yaw})
-		sight := sim.ViewTime{Age: uint8(leastAge + y.random.Below(mostAge-leastAge+1)), Span: snapshotTicks}
-		y.inputs[slot] = sim.Input{Forward: sim.MaxAxis, Yaw: spawn.Yaw, ViewTime: sight}
+		viewTime := sim.ViewTime{Age: uint8(leastAge + b.random.Below(mostAge-leastAge+1)), Span: snapshotTicks}
+		b.inputs[slot] = sim.Input{Forward: sim.MaxAxis, Yaw: spawn.Yaw, ViewTime: viewTime}
 	}
-	return y, nil
+	return b, nil
 }
 
-// prepare makes the next tick's inputs, commands and rounds.
-func (y *yard) prepare() {
-	f := y.current
+// prepare makes the next tick's inputs, commands and bullets.
+func (b *tickBench) prepare() {
+	f := b.current
 	for slot := range f.Players {
-		in := &y.inputs[slot]
+		in := &b.inputs[slot]
 		if (int(f.Age)+slot)%sim.TickRate == 0 {
-			in.Yaw = y.random.Angle()
+			in.Yaw = b.random.Angle()
 		}
-		in.Seed, in.ViewTime.Blend = sim.Seed(1, f.ID(slot), f.Tick), uint16(y.random.Below(sim.FullBlend))
-		f.Players[slot].Health = uint8(y.world.Rules().Body.Health)
+		in.Seed, in.ViewTime.Blend = sim.Seed(1, f.ID(slot), f.Tick), uint16(b.random.Below(sim.FullBlend))
+		f.Players[slot].Health = uint8(b.world.Rules().Body.Health)
 	}
-	for i := range y.rounds {
-		slot := i % y.Players
-		pitch := geom.Radians(float64(y.random.Between(leastPitch, mostPitch)))
-		y.rounds[i] = sim.Bullet{Shooter: sim.NewID(slot, 1), Direction: geom.Direction(y.random.Angle(), pitch), ViewTime: y.inputs[slot].ViewTime}
+	for i := range b.bullets {
+		slot := i % b.Players
+		pitch := geom.Radians(float64(b.random.Between(leastPitch, mostPitch)))
+		b.bullets[i] = sim.Bullet{Shooter: sim.NewID(slot, 1), Direction: geom.Direction(b.random.Angle(), pitch), ViewTime: b.inputs[slot].ViewTime}
 	}
-	missing := y.Grenades
+	missing := b.Grenades
 	for i := range f.Entities {
 		switch e := &f.Entities[i]; {
 		case e.Kind != sim.Projectile:
 		case e.Resting:
-			y.commands = append(y.commands, sim.Command{Kind: sim.Remove, Entity: e.ID})
+			b.commands = append(b.commands, sim.Command{Kind: sim.Remove, Entity: e.ID})
 		default:
 			missing--
 		}
 	}
 	for ; missing > 0 && len(f.Players) > 0; missing-- {
-		slot := y.random.Below(y.Players)
-		way := geom.Direction(y.random.Angle(), geom.Degrees(y.random.Between(0, 30)))
-		y.commands = append(y.commands, sim.Command{
+		slot := b.random.Below(b.Players)
+		way := geom.Direction(b.random.Angle(), geom.Degrees(b.random.Between(0, 30)))
+		b.commands = append(b.commands, sim.Command{
 			Kind: sim.Place, What: sim.Projectile, Player: f.ID(slot), Team: f.Players[slot].Team,
-			Feet: y.world.Eye(&f.Players[slot]), Velocity: way.Scale(y.world.Rules().Projectiles[0].SpeedMps),
+			Feet: b.world.Eye(&f.Players[slot]), Velocity: way.Scale(b.world.Rules().Projectiles[0].SpeedMps),
 		})
 	}
 }
 
-// tally adds a share of the last tick to the means.
-func (y *yard) tally(r *TickResult, share float64) {
-	for slot := range y.next.Players {
-		way := y.next.Players[slot].Feet.Sub(y.current.Players[slot].Feet)
-		r.SpeedMps += share * float64(way.Length()) * sim.TickRate / float64(y.Players)
+// accumulate adds the last tick to the means, with a weight of share.
+func (b *tickBench) accumulate(r *TickResult, share float64) {
+	for slot := range b.next.Players {
+		way := b.next.Players[slot].Feet.Sub(b.current.Players[slot].Feet)
+		r.SpeedMps += share * float64(way.Length()) * sim.TickRate / float64(b.Players)
 	}
-	for i := range y.next.Entities {
-		if e := &y.next.Entities[i]; e.Kind == sim.Projectile && !e.Resting {
+	for i := range b.next.Entities {
+		if e := &b.next.Entities[i]; e.Kind == sim.Projectile && !e.Resting {
 			r.Grenades += share
 		}
 	}
-	for i := range y.shots {
+	for i := range b.shots {
 		r.Rays += share
-		if y.shots[i].Target != 0 && y.shots[i].Target.IsPlayer() {
+		if b.shots[i].Target != 0 && b.shots[i].Target.IsPlayer() {
 			r.PlayerHits += share
 		}
 	}

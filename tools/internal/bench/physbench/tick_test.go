@@ -38,7 +38,7 @@ func BenchmarkTick(b *testing.B) {
 	}
 }
 
-// BenchmarkAdvance plays the committed traces round and round: the simulation alone, in real combat.
+// BenchmarkAdvance plays the committed traces in a loop: the simulation alone, in real combat.
 func BenchmarkAdvance(b *testing.B) {
 	for _, name := range maps.Names() {
 		trace, err := parity.Load("../../../parity/" + name + ".trace")

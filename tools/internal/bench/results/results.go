@@ -13,11 +13,13 @@ import (
 	"slices"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/salient-net/salient/core/common/atomicfile"
 )
 
 // A Result is one run of one benchmark.
 type Result struct {
-	// Name lacks the word Benchmark, and the number of processors that go test adds.
+	// Name has neither the prefix Benchmark nor the processor count that go test appends.
 	Name string
 	// Values are by unit, as written.
 	Values map[string]float64
@@ -33,8 +35,8 @@ type Set struct {
 
 var processors = regexp.MustCompile(`-\d+$`)
 
-// Scan reports each result as soon as its line is read, and passes over all other text. It reads
-// on after a broken result, and then returns the fault, with the source's name.
+// Scan reports each result as soon as its line is read, and skips all other text. It continues after a malformed
+// result, and returns that error at the end, with the source's name.
 func Scan(r io.Reader, source string, found func(Result)) (err error) {
 	reader := benchfmt.NewReader(r, source)
 	for reader.Scan() {
@@ -77,7 +79,7 @@ func (s *Set) Add(r Result) {
 	s.added = append(s.added, r)
 }
 
-// Describe says something of all the added results, both earlier and later, such as the processor.
+// Describe attaches a fact, such as the processor, to all results that are added before or after the call.
 func (s *Set) Describe(key, value string) {
 	if value != "" {
 		s.sharedConfig()[key] = value
@@ -96,7 +98,7 @@ func (s *Set) all() []Result { return slices.Concat(s.kept, s.added) }
 // Empty reports whether there are no results.
 func (s *Set) Empty() bool { return len(s.kept)+len(s.added) == 0 }
 
-// Save replaces a file whole, or not at all.
+// Save replaces a file atomically.
 func (s *Set) Save(path string) error {
 	var text bytes.Buffer
 	writer := benchfmt.NewWriter(&text)
@@ -115,13 +117,10 @@ func (s *Set) Save(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	if err := os.WriteFile(path+".new", text.Bytes(), 0o644); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return atomicfile.Write(path, text.Bytes(), 0o644)
 }
 
-// distinct keeps the first of each answer that is not empty.
+// distinct returns the different non-empty values of a function over the results, in order.
 func (s *Set) distinct(of func(Result) string) (found []string) {
 	for _, r := range s.all() {
 		if value := of(r); value != "" && !slices.Contains(found, value) {
@@ -131,7 +130,7 @@ func (s *Set) distinct(of func(Result) string) (found []string) {
 	return found
 }
 
-// Descriptions returns what was said under a key. Merged runs may have said different things.
+// Descriptions returns the values that Describe recorded for a key. Merged runs may have several.
 func (s *Set) Descriptions(key string) []string {
 	return s.distinct(func(r Result) string { return r.config[key] })
 }

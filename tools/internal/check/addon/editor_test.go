@@ -29,7 +29,7 @@ script = ExtResource("client")
 	}
 	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Move Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",
 		`selected ["Lift"]`, "button Bake Map (stale)\n", "button Bake Map\n")
-	// The command makes the same bytes of what the editor saved.
+	// The command bakes the saved scene to the same bytes as the editor did.
 	if output := p.bake("nodes.tscn", "-o", "nodes.smap", "--check"); strings.Contains(output, "warning") || strings.Contains(output, "importing") {
 		t.Error(output)
 	}

@@ -64,7 +64,7 @@ custom_template/release=%[2]q
 	return path, string(out), err == nil
 }
 
-// standIn writes a file that Godot takes for an export's template. No test runs it.
+// standIn writes a fake export template, which Godot accepts and no test runs.
 func (e exporter) standIn(content []byte) string {
 	path := filepath.Join(e.t.TempDir(), "template")
 	if err := os.WriteFile(path, content, 0o600); err != nil {

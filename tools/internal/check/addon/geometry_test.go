@@ -27,7 +27,7 @@ func compareKinds(t *testing.T, engine string) {
 	if len(kinds) < 40 {
 		t.Fatalf("there are %d kinds", len(kinds))
 	}
-	// The rays owe nothing to the bake, so they find what it lacks too.
+	// The rays are chosen independently of the bake, so they also find geometry that it lacks.
 	var rays []headless.Ray
 	random, centres := geom.Random(1), map[string]geom.Vec3{}
 	for i, kind := range kinds {

@@ -25,11 +25,11 @@ import (
 const (
 	checkout = "../../../.."
 	target   = runtime.GOOS + "-" + runtime.GOARCH
-	// patience ends a wait that has failed. No passing test waits this long.
+	// patience is the timeout of every wait. No passing test waits this long.
 	patience = 2 * time.Minute
 )
 
-// shared holds the zip, and a lone copy of its salient command.
+// shared is a folder with the addon's zip, and a standalone copy of its salient command.
 var shared string
 
 func TestMain(m *testing.M) {
@@ -97,7 +97,7 @@ func (p project) unzip() {
 	}
 }
 
-// withAddon also does what lets a game load the library with no import.
+// withAddon unzips the addon, and registers its library so that a game loads it without an import.
 func (p project) withAddon() project {
 	p.unzip()
 	p.write(".godot/extension_list.cfg", "res://addons/salient/bin/salient.gdextension\n")

@@ -20,27 +20,27 @@ type Check struct {
 	Fresh Recording
 	// Extra are the paths of more traces, which have no pins.
 	Extra []string
-	// Report gets a line for each target, and Log whatever is said on the way.
+	// Report gets a line for each target, and Log gets progress messages.
 	Report, Log io.Writer
 }
 
-// Run goes on after a target fails, because which of them fail says much about why.
+// Run continues after a target fails, because the set of failing targets is a clue to the cause.
 func (c *Check) Run(ctx context.Context) error {
-	b, err := newBench(c.Checkout, c.Log)
+	w, err := newWorkspace(c.Checkout, c.Log)
 	if err != nil {
 		return err
 	}
-	defer b.close()
+	defer w.close()
 	committed, err := c.Checkout.tracePaths()
 	if err != nil {
 		return err
 	}
-	// Everything is built first, so that an edit during a long run cannot pass for a mismatch.
+	// Everything is built first, so that editing the source during a long run cannot cause a false mismatch.
 	fmt.Fprintln(c.Log, "building the targets")
 	for _, t := range append([]Target{native}, c.Targets...) {
-		b.install(ctx, t) // a failure is reported when the target's turn comes
+		w.install(ctx, t) // a failure is reported when the target's turn comes
 	}
-	jobs, err := c.gather(ctx, b, committed)
+	jobs, err := c.gather(ctx, w, committed)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c *Check) Run(ctx context.Context) error {
 	for i := range committed {
 		marked[i].Mark = true
 	}
-	want, times, err := b.timed(ctx, native, marked)
+	want, times, err := w.timed(ctx, native, marked)
 	if err != nil {
 		return fmt.Errorf("native: %w", err)
 	}
@@ -66,7 +66,7 @@ func (c *Check) Run(ctx context.Context) error {
 		if t.Name == native.Name {
 			continue
 		}
-		times, err := b.compare(ctx, t, jobs, want)
+		times, err := w.compare(ctx, t, jobs, want)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -78,8 +78,8 @@ func (c *Check) Run(ctx context.Context) error {
 	return nil
 }
 
-// gather puts every trace on the bench, the committed ones first.
-func (c *Check) gather(ctx context.Context, b *bench, committed []string) ([]parity.Job, error) {
+// gather copies every trace into the workspace. The committed ones come first in the jobs.
+func (c *Check) gather(ctx context.Context, w *workspace, committed []string) ([]parity.Job, error) {
 	var jobs []parity.Job
 	if c.Fresh.Ticks > 0 {
 		fmt.Fprintf(c.Log, "recording %d ticks of %d bots on %s, with the seed %d\n", c.Fresh.Ticks, c.Fresh.Slots, c.Fresh.Map, c.Fresh.Seed)
@@ -88,12 +88,12 @@ func (c *Check) gather(ctx context.Context, b *bench, committed []string) ([]par
 			return nil, err
 		}
 		jobs = append(jobs, parity.Job{Trace: "fresh" + traceSuffix})
-		if err := b.write(jobs[0].Trace, file); err != nil {
+		if err := w.write(jobs[0].Trace, file); err != nil {
 			return nil, err
 		}
 	}
 	for i, path := range slices.Concat(committed, c.Extra) {
-		job, err := b.add(path)
+		job, err := w.add(path)
 		if err != nil {
 			return nil, err
 		}
@@ -102,25 +102,25 @@ func (c *Check) gather(ctx context.Context, b *bench, committed []string) ([]par
 	return jobs, nil
 }
 
-// timed runs a target, and says how much it did in what time.
-func (b *bench) timed(ctx context.Context, t Target, jobs []parity.Job) ([]parity.Result, string, error) {
+// timed runs a target, and also describes how many ticks it ran and how long that took.
+func (w *workspace) timed(ctx context.Context, t Target, jobs []parity.Job) ([]parity.Result, string, error) {
 	began := time.Now()
-	results, err := b.run(ctx, t, jobs...)
+	results, err := w.run(ctx, t, jobs...)
 	ticks := 0
 	for _, r := range results {
 		ticks += len(r.Hashes)
 	}
-	return results, fmt.Sprintf("%d ticks in %.1f s, built in %.1f s", ticks, time.Since(began).Seconds(), b.install(ctx, t).took.Seconds()), err
+	return results, fmt.Sprintf("%d ticks in %.1f s, built in %.1f s", ticks, time.Since(began).Seconds(), w.install(ctx, t).took.Seconds()), err
 }
 
-func (b *bench) compare(ctx context.Context, t Target, jobs []parity.Job, want []parity.Result) (times string, err error) {
-	got, times, err := b.timed(ctx, t, jobs)
+func (w *workspace) compare(ctx context.Context, t Target, jobs []parity.Job, want []parity.Result) (times string, err error) {
+	got, times, err := w.timed(ctx, t, jobs)
 	if err != nil {
 		return "", err
 	}
 	for i, job := range jobs {
 		if step := firstDifference(want[i].Hashes, got[i].Hashes); step != 0 {
-			return "", b.explain(ctx, t, job, step)
+			return "", w.explain(ctx, t, job, step)
 		}
 	}
 	return times, nil

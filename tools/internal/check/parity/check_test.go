@@ -50,7 +50,7 @@ func TestAPlantedEventIsReported(t *testing.T) {
 
 func TestATargetThatCannotRunOrDoesNothingFailsByName(t *testing.T) {
 	running := func(name string, args ...string) Target {
-		return Target{name, 1, func(context.Context, *bench, string) (command, error) { return command{args: args}, nil }}
+		return Target{name, 1, func(context.Context, *workspace, string) (command, error) { return command{args: args}, nil }}
 	}
 	report, err := check(t, pinnedCheckout(t), running("missing", "no-such-emulator"), running("idle", "go", "version"))
 	if err == nil || err.Error() != "parity failed for missing, idle" {

@@ -15,9 +15,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/check/gosource"
 )
 
-// CheckCoverage fails unless the committed traces use all of the simulation between them: each
-// field of a frame changes, each field of an input, a command and an event is set, and each
-// constant of their types occurs.
+// CheckCoverage fails unless the committed traces together exercise the whole simulation: each field of a frame
+// changes, each field of an input, a command and an event is set, and each constant of their types occurs.
 func (c Checkout) CheckCoverage(ctx context.Context) error {
 	traces, err := c.tracePaths()
 	if err != nil {
@@ -72,7 +71,8 @@ func newCoverage(ctx context.Context, root string) (*coverage, error) {
 		return nil, err
 	}
 	c := &coverage{map[string][]enumerator{}, map[string]*bool{}, map[string][]watch{}}
-	// Reflection knows no constants, so they come from the source. The package is listed after its imports.
+	// Reflection cannot list constants, so they are read from the source. The package comes after its imports in
+	// the list.
 	sim := packages[len(packages)-1]
 	for _, file := range sim.Files {
 		for _, declaration := range file.Decls {
@@ -84,7 +84,7 @@ func newCoverage(ctx context.Context, root string) (*coverage, error) {
 	return c, nil
 }
 
-// addConstants takes the constants of a block that counts with iota. Others are limits, not kinds.
+// addConstants collects the constants of a block that uses iota. Other constants are limits, not enumerators.
 func (c *coverage) addConstants(p *gosource.Package, block *ast.GenDecl) {
 	counts, shifts := false, false
 	for _, spec := range block.Specs {
@@ -117,7 +117,7 @@ func (c *coverage) observe(s *parity.Step) {
 	}
 }
 
-// observeTable compares a table with its earlier self, whose missing rows count as zero.
+// observeTable compares a table with its state one tick earlier. Rows that did not exist then count as zero.
 func (c *coverage) observeTable(t, before *parity.Table) {
 	watches := c.watches(t)
 	for field := range watches {

@@ -25,10 +25,10 @@ func firstDifference(a, b []uint64) int {
 	return 0
 }
 
-// explain runs a target and native again as far as the tick at which they parted, and returns an
-// error that says which values differ there.
-func (b *bench) explain(ctx context.Context, t Target, job parity.Job, step int) error {
-	trace, err := parity.Load(filepath.Join(b.folder, job.Trace))
+// explain reruns a target and native up to the first tick at which they differ, and returns an error that lists
+// the differing values.
+func (w *workspace) explain(ctx context.Context, t Target, job parity.Job, step int) error {
+	trace, err := parity.Load(filepath.Join(w.folder, job.Trace))
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (b *bench) explain(ctx context.Context, t Target, job parity.Job, step int)
 	}
 	var dumps [2][]parity.Value
 	for i, side := range []Target{native, t} {
-		results, err := b.run(ctx, side, parity.Job{Trace: job.Trace, DumpAt: step})
+		results, err := w.run(ctx, side, parity.Job{Trace: job.Trace, DumpAt: step})
 		if err != nil {
 			return fmt.Errorf("%s, and a second run of %s failed: %w", where, side.Name, err)
 		}

@@ -24,7 +24,7 @@ const (
 	shownNames  = 12
 )
 
-// A pin is how one version of the simulation played a trace. Its file is JSON in gzip.
+// A pin holds the hashes that one version of the simulation gives for a trace. Its file is gzipped JSON.
 type pin struct {
 	SimVersion  int
 	TraceSHA256 string
@@ -77,7 +77,7 @@ func writePin(trace string, version int, result parity.Result) error {
 	return os.WriteFile(pinPath(trace), file.Bytes(), 0o644)
 }
 
-// compare says where a marked result parts from the pin, if it does.
+// compare returns an error that says where a result, run with Mark, differs from the pin.
 func (p *pin) compare(trace string, got parity.Result) error {
 	step := firstDifference(p.Hashes, got.Hashes)
 	if step == 0 {

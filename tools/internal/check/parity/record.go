@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// committedTicks is long enough for a wreck to be cleared away, and short enough to commit.
+// committedTicks is long enough for a wreck to despawn, and short enough to keep the files small.
 const committedTicks = 1500
 
 // A Recording is a match for bots to play in simulated time, straight against the simulation.
@@ -24,7 +24,8 @@ func Committed() map[string]Recording {
 	recordings := map[string]Recording{}
 	for i, name := range maps.Names() {
 		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, committedTicks}
-		// The first also has what ordinary matches seldom do.
+		// The first trace also covers rare cases: the tick counter wraps, friendly fire is on, and a fire rate is
+		// fractional.
 		if i == 0 {
 			r.FirstTick = math.MaxUint32 - committedTicks/2
 			r.Rules.Match.FriendlyFire = true
@@ -41,12 +42,12 @@ func (r Recording) Record(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := newDirector(writer.World(), r.Seed, r.Slots)
+	d := newDriver(writer.World(), r.Seed, r.Slots)
 	for range r.Ticks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		writer.Advance(d.direct(writer.Frame()))
+		writer.Advance(d.next(writer.Frame()))
 	}
 	return writer.Finish()
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/salient-net/salient/core/recording/parity"
 )
 
-// A Repin makes the pins say what the simulation now does, and raises sim.Version if that changed.
+// A Repin updates the pins to what the simulation now does, and raises sim.Version if that changed.
 type Repin struct {
 	Checkout Checkout
 	// Record replaces or adds these traces first, by their names without a suffix.
@@ -28,12 +28,12 @@ type Repin struct {
 func (r *Repin) Run(ctx context.Context) error { return r.run(ctx, native) }
 
 func (r *Repin) run(ctx context.Context, t Target) error {
-	b, err := newBench(r.Checkout, r.Log)
+	w, err := newWorkspace(r.Checkout, r.Log)
 	if err != nil {
 		return err
 	}
-	defer b.close()
-	if err := b.install(ctx, t).err; err != nil {
+	defer w.close()
+	if err := w.install(ctx, t).err; err != nil {
 		return err
 	}
 	old, err := r.Checkout.readVersion()
@@ -46,10 +46,10 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 	}
 	replay := func(trace string, file []byte) (parity.Result, error) {
 		job := parity.Job{Trace: filepath.Base(trace), Mark: true}
-		if err := b.write(job.Trace, file); err != nil {
+		if err := w.write(job.Trace, file); err != nil {
 			return parity.Result{}, err
 		}
-		results, err := b.run(ctx, t, job)
+		results, err := w.run(ctx, t, job)
 		if err != nil {
 			return parity.Result{}, err
 		}
@@ -63,7 +63,7 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 			return err
 		}
 	}
-	// New traces have new hashes whatever the simulation does, so it is the old ones that judge it.
+	// New traces always have new hashes, so only the old traces can show whether the simulation changed.
 	version, results := old, map[string]parity.Result{}
 	for _, trace := range traces {
 		file, err := os.ReadFile(trace)
@@ -99,8 +99,8 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 	return nil
 }
 
-// versionAfter returns the least version that the replay of a committed trace allows. Where nothing
-// can be compared it assumes a change: a needless refusal at join costs less than a match that drifts.
+// versionAfter returns the lowest sim.Version that a committed trace's result allows. If it cannot be compared
+// with its pin, a change is assumed: refusing a client needlessly costs less than a desync.
 func (r *Repin) versionAfter(trace string, result parity.Result, replayErr error) int {
 	p, err := readPin(trace)
 	switch {

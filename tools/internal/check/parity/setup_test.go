@@ -60,7 +60,7 @@ func check(t *testing.T, c Checkout, targets ...Target) (report string, err erro
 	return text.String(), err
 }
 
-// planted returns a target whose simulation runs a statement at the end of each tick.
+// planted returns a target whose simulation has a planted bug: an extra statement at the end of each tick.
 func planted(t *testing.T, statement string) Target {
 	t.Helper()
 	original := filepath.Join(realCheckout(t).Root, "core", "sim", "advance.go")

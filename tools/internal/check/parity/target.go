@@ -25,9 +25,9 @@ type Target struct {
 	install installer
 }
 
-// An installer builds a runner into a bench's folder, installing any tool that it lacks, and returns
-// the command that does the jobs there.
-type installer func(ctx context.Context, b *bench, name string) (command, error)
+// An installer builds a runner in the workspace, installing any missing tool, and returns the command that runs
+// the jobs there.
+type installer func(ctx context.Context, w *workspace, name string) (command, error)
 
 type command struct {
 	args []string
@@ -76,25 +76,26 @@ func platform(goos, goarch string, env ...string) gosource.Build {
 	return gosource.Build{Env: append([]string{"GOOS=" + goos, "GOARCH=" + goarch, "GOAMD64=v1"}, env...)}
 }
 
-// buildRunner returns the program's path. Windows wants its suffix, and nothing else minds it.
-func (b *bench) buildRunner(ctx context.Context, build gosource.Build, name string) (string, error) {
-	program := filepath.Join(b.folder, name+".exe")
-	_, _, err := build.Go(ctx, b.checkout.Root, "build", "-buildvcs=false", "-o", program, "./tools/internal/check/parity/runner")
+// buildRunner builds the runner and returns its path. The name always ends in .exe, which Windows needs and other
+// systems ignore.
+func (w *workspace) buildRunner(ctx context.Context, build gosource.Build, name string) (string, error) {
+	program := filepath.Join(w.folder, name+".exe")
+	_, _, err := build.Go(ctx, w.checkout.Root, "build", "-buildvcs=false", "-o", program, "./tools/internal/check/parity/runner")
 	return program, err
 }
 
-// direct runs a build as it is, or through a launcher.
+// direct returns an installer that runs a build directly, or through a launcher such as an emulator.
 func direct(build gosource.Build, launcher ...string) installer {
-	return func(ctx context.Context, b *bench, name string) (command, error) {
-		program, err := b.buildRunner(ctx, build, name)
+	return func(ctx context.Context, w *workspace, name string) (command, error) {
+		program, err := w.buildRunner(ctx, build, name)
 		return command{args: append(slices.Clone(launcher), program)}, err
 	}
 }
 
 // prepare runs a script of the checkout, and returns its standard output.
-func (b *bench) prepare(ctx context.Context, script string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, b.checkout.script(script), args...)
-	cmd.Stderr = b.log
+func (w *workspace) prepare(ctx context.Context, script string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, w.checkout.script(script), args...)
+	cmd.Stderr = w.log
 	output, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s %s: %w", script, strings.Join(args, " "), err)
@@ -102,67 +103,67 @@ func (b *bench) prepare(ctx context.Context, script string, args ...string) (str
 	return string(bytes.TrimSpace(output)), nil
 }
 
-func installV3(ctx context.Context, b *bench, name string) (command, error) {
+func installV3(ctx context.Context, w *workspace, name string) (command, error) {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return command{}, errors.New("it needs an x86-64 processor with AVX2 and FMA; leave it out with --targets")
 	}
-	return direct(platform(runtime.GOOS, "amd64", "GOAMD64=v3"))(ctx, b, name)
+	return direct(platform(runtime.GOOS, "amd64", "GOAMD64=v3"))(ctx, w, name)
 }
 
-func installARM64(ctx context.Context, b *bench, name string) (command, error) {
+func installARM64(ctx context.Context, w *workspace, name string) (command, error) {
 	if runtime.GOARCH == "arm64" {
-		return direct(host)(ctx, b, name)
+		return direct(host)(ctx, w, name)
 	}
-	if _, err := b.prepare(ctx, "install-system", "qemu-aarch64:qemu-user"); err != nil {
+	if _, err := w.prepare(ctx, "install-system", "qemu-aarch64:qemu-user"); err != nil {
 		return command{}, err
 	}
-	return direct(platform("linux", "arm64"), "qemu-aarch64")(ctx, b, name)
+	return direct(platform("linux", "arm64"), "qemu-aarch64")(ctx, w, name)
 }
 
-func installWasm(ctx context.Context, b *bench, name string) (command, error) {
-	if _, err := b.prepare(ctx, "install-system", "node:nodejs"); err != nil {
+func installWasm(ctx context.Context, w *workspace, name string) (command, error) {
+	if _, err := w.prepare(ctx, "install-system", "node:nodejs"); err != nil {
 		return command{}, err
 	}
-	goroot, _, err := host.Go(ctx, b.checkout.Root, "env", "GOROOT")
+	goroot, _, err := host.Go(ctx, w.checkout.Root, "env", "GOROOT")
 	if err != nil {
 		return command{}, err
 	}
 	loader := filepath.Join(string(bytes.TrimSpace(goroot)), "lib", "wasm", "wasm_exec_node.js")
-	c, err := direct(platform("js", "wasm"), "node", loader)(ctx, b, name)
+	c, err := direct(platform("js", "wasm"), "node", loader)(ctx, w, name)
 	// Go's loader refuses an environment of more than a few kilobytes.
 	c.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
 	return c, err
 }
 
-func installWindows(ctx context.Context, b *bench, name string) (command, error) {
-	if _, err := b.prepare(ctx, "run-wine", "--prepare"); err != nil {
+func installWindows(ctx context.Context, w *workspace, name string) (command, error) {
+	if _, err := w.prepare(ctx, "run-wine", "--prepare"); err != nil {
 		return command{}, err
 	}
-	return direct(platform("windows", "amd64"), b.checkout.script("run-wine"))(ctx, b, name)
+	return direct(platform("windows", "amd64"), w.checkout.script("run-wine"))(ctx, w, name)
 }
 
 //go:embed serve.gd
 var godotScript []byte
 
-// installGodot makes the bench's folder a project with the addon, and Godot's home.
-func installGodot(ctx context.Context, b *bench, _ string) (command, error) {
-	godot, err := b.prepare(ctx, "find-godot")
+// installGodot makes the workspace a Godot project with the addon, and also Godot's home folder.
+func installGodot(ctx context.Context, w *workspace, _ string) (command, error) {
+	godot, err := w.prepare(ctx, "find-godot")
 	if err != nil {
 		return command{}, err
 	}
 	if godot, err = filepath.Abs(godot); err != nil {
 		return command{}, err
 	}
-	if err := errors.Join(b.write("project.godot", []byte("config_version=5\n")), b.write("serve.gd", godotScript)); err != nil {
+	if err := errors.Join(w.write("project.godot", []byte("config_version=5\n")), w.write("serve.gd", godotScript)); err != nil {
 		return command{}, err
 	}
-	if _, err := b.prepare(ctx, "build-addon", b.folder); err != nil {
+	if _, err := w.prepare(ctx, "build-addon", w.folder); err != nil {
 		return command{}, err
 	}
 	env := os.Environ()
 	for _, variable := range []string{"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"} {
-		env = append(env, variable+"="+b.folder)
+		env = append(env, variable+"="+w.folder)
 	}
 	// After a script error Godot would run for ever.
-	return command{[]string{godot, "--headless", "--no-header", "--path", b.folder, "--quit-after", "10", "--script", "serve.gd"}, env}, nil
+	return command{[]string{godot, "--headless", "--no-header", "--path", w.folder, "--quit-after", "10", "--script", "serve.gd"}, env}, nil
 }

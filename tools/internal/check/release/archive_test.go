@@ -91,7 +91,7 @@ func TestTheArchiveHasAllThatAHostNeeds(t *testing.T) {
 	checkLicences(t, read("LICENSES.txt"), append(linked, "Salient", "ENet", "Go"))
 }
 
-// checkLicences wants a section for each thing linked, and none but for those and their subfolders.
+// checkLicences expects a section for each linked module, and no others except for their subfolders.
 func checkLicences(t *testing.T, text string, linked []string) {
 	t.Helper()
 	for _, part := range linked {

@@ -49,7 +49,7 @@ func Godot(ctx context.Context, godot, project string) ([]string, error) {
 // sharedName matches an input action or a group, and a key of a table of command-line options.
 var sharedName = regexp.MustCompile(`&"(salient_[a-z_]*[a-z])"|"(--[a-z-]+)": &"`)
 
-// namesIn lists the names by which a project meets the addon's scripts outside their classes.
+// namesIn lists the input actions, groups and command-line options that the addon's scripts use.
 func namesIn(addon fs.FS) (lines []string, err error) {
 	err = fs.WalkDir(addon, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".gd" {

@@ -11,8 +11,8 @@ import (
 	"github.com/salient-net/salient/tools/internal/check/gosource"
 )
 
-// unstable is how a package's comment disclaims the promise. Go has no internal folder that core,
-// server, gdext and tools could all import, short of one at the module's root.
+// unstable is the phrase by which a package's comment opts out of the public API. It is needed because only an
+// internal folder at the module's root could be imported by core, server, gdext and tools alike.
 const unstable = "Its API is not stable"
 
 // Go lists the exported names of each package that another module can import, unless the package
@@ -54,7 +54,8 @@ func isStable(p *gosource.Package) bool {
 func isInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }
 
 type goLister struct {
-	// own and seen go by path, as a package that another imports is not the one that was checked from source.
+	// own and seen are keyed by import path, because an imported package is a different object from the same
+	// package checked from source.
 	own, seen map[string]bool
 	aliases   map[string]string
 	lines     []string

@@ -1,5 +1,5 @@
-// Package child runs one of the project's programs for as long as this process wants it, and no longer.
-// It knows a program only by its log.
+// Package child runs one of the project's programs as a child process that ends with this one. It observes the
+// program only through its log.
 package child
 
 import (
@@ -32,8 +32,8 @@ func Beside(program string) (string, error) {
 	return filepath.Join(filepath.Dir(self), program), err
 }
 
-// Start sends the output to a file, which cannot fill up and stall the program as a pipe can. The title
-// is what errors call it. A Ctrl-C does not reach it, so the caller chooses the order in which things stop.
+// Start starts a program with its output in a file, which cannot fill up and block it as a pipe can. title names
+// it in errors. Ctrl-C does not reach it, so the caller chooses the order in which things stop.
 func Start(title string, cmd *exec.Cmd, logPath string) (*Process, error) {
 	log, err := os.Create(logPath)
 	if err != nil {
@@ -80,7 +80,7 @@ func (p *Process) readLog() string {
 // Done is closed when the program has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
-// Ended returns nil while the program runs.
+// Ended returns why the program has ended, or nil while it runs.
 func (p *Process) Ended() error {
 	select {
 	case <-p.done:

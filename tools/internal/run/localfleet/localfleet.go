@@ -1,4 +1,5 @@
-// Package localfleet runs lobbies and their servers on this machine, as one. It knows them only as programs.
+// Package localfleet runs lobbies and their servers on this machine, as child processes that start and stop
+// together.
 package localfleet
 
 import (
@@ -22,9 +23,9 @@ import (
 )
 
 const (
-	// startLimit is for each part, which may have a large map to load.
+	// startLimit is how long each process may take to start. A server may have a large map to load.
 	startLimit = 2 * time.Minute
-	// stopGrace is over a server's default flush_wait, and over a lobby's wait for its last requests.
+	// stopGrace exceeds a server's default flush_wait, and a lobby's wait for its last requests.
 	stopGrace = 20 * time.Second
 )
 
@@ -47,7 +48,7 @@ type Config struct {
 	ServerFlags []string
 }
 
-// A Part is one process.
+// A Part is one lobby or server process.
 type Part struct {
 	// Address is a lobby's URL, or a server's HOST:PORT.
 	Address string `json:"address"`
@@ -90,7 +91,7 @@ func (f *Fleet) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Other users can see a flag, and both of these may hold a secret.
+	// These go in the environment, because other users can see a process's flags and both may hold a secret.
 	secrets := []string{
 		"SALIENT_LOBBY_SERVER_CREDENTIAL=" + credential, "SALIENT_LOBBY_DATABASE=" + cmp.Or(c.Database, filepath.Join(c.Folder, "lobby.db")),
 	}
@@ -119,7 +120,8 @@ func (f *Fleet) start(ctx context.Context) error {
 	return nil
 }
 
-// keepCredential reuses an earlier run's, as a result that was left unsent goes only with that.
+// keepCredential reuses the credential of an earlier run, since an unsent result can be delivered only with that
+// one.
 func keepCredential(path string) (string, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) || err == nil && len(text) == 0 {
@@ -158,7 +160,7 @@ func (p Part) await(ctx context.Context, line *regexp.Regexp) (string, error) {
 	return p.process.Await(ctx, line)
 }
 
-// Ended says why, for each part that ends.
+// Ended delivers an error for each process that exits.
 func (f *Fleet) Ended() <-chan error { return f.ended }
 
 // Stop ends the servers first, which need their lobbies for their last results.

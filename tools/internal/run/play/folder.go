@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// settings are all that a match was started with. Two that differ need a restart between them.
+// settings are everything that a match was started with. Any change needs a restart.
 type settings struct {
 	Scene, Mode string
 	Bots        int
@@ -28,7 +28,7 @@ type status struct {
 	Failure string
 }
 
-// A folder holds the locks and the files through which the games of one match talk.
+// A folder holds the locks and files through which the game instances of one match communicate.
 type folder string
 
 const (
@@ -54,7 +54,7 @@ func (f folder) read(name string, value any) bool {
 	return err == nil && json.Unmarshal(content, value) == nil
 }
 
-// hasHost asks the lock "host", as a host that is killed leaves its status behind.
+// hasHost tests the lock "host" rather than the status file, which a killed host leaves behind.
 func (f folder) hasHost() bool {
 	lock := f.lock("host")
 	defer lock.Close()
@@ -62,8 +62,8 @@ func (f folder) hasHost() bool {
 	return !free && err == nil
 }
 
-// ending says why there is no host any more.
-func (f folder) ending() error {
+// endReason returns why there is no longer a host.
+func (f folder) endReason() error {
 	var last status
 	f.read(statusFile, &last)
 	return errors.New(cmp.Or(last.Failure, "the local server has ended"))

@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
-// stopGrace is how long a server may take to say goodbye.
+// stopGrace is how long the server may take to disconnect its clients.
 const stopGrace = 3 * time.Second
 
 var listening = regexp.MustCompile(`msg=listening .*?address=(\S+)\s`)
@@ -25,7 +25,7 @@ type host struct {
 	done chan struct{}
 }
 
-// startHost hosts until ctx ends, or a server does by itself.
+// startHost runs the server until ctx ends or the server exits by itself.
 func startHost(ctx context.Context, c Config) (*host, error) {
 	h := &host{Config: c, folder: folder(c.Folder), address: "127.0.0.1:0", done: make(chan struct{})}
 	if err := h.folder.write(statusFile, status{}); err != nil {
@@ -86,7 +86,7 @@ func (h *host) runMatch(ctx context.Context, s settings) error {
 
 // startServer returns once a salient-server listens on loopback.
 func (h *host) startServer(ctx context.Context, s settings) (*child.Process, error) {
-	// A designer plays at once and for as long as they like, and leaves nothing outside the project.
+	// These flags let a designer play at once and without a time limit, and keep all files inside the project.
 	cmd := exec.Command(h.Server, "--listen", h.address, "--map", h.Map, "--mode", s.Mode,
 		"--match-min-players", "1", "--match-warmup-s", "0", "--match-length-s", "0",
 		"--admin", "off", "--state", h.folder.path("state"))
@@ -105,7 +105,7 @@ func (h *host) startServer(ctx context.Context, s settings) (*child.Process, err
 	return server, nil
 }
 
-// startBots returns a function that waits until they have left.
+// startBots starts the bots, and returns a function that stops them and waits until they have left.
 func (h *host) startBots(ctx context.Context, count int) (stop func()) {
 	if count == 0 {
 		return func() {}
@@ -115,10 +115,10 @@ func (h *host) startBots(ctx context.Context, count int) (stop func()) {
 	go func() {
 		defer close(gone)
 		_, err := swarm.Run(ctx, swarm.Config{
-			Server: h.address, Count: count, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { h.Say("progress", line) },
+			Server: h.address, Count: count, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { h.Print("progress", line) },
 		})
 		if err != nil && ctx.Err() == nil {
-			h.Say("warning", "the bots have left: "+err.Error())
+			h.Print("warning", "the bots have left: "+err.Error())
 		}
 	}()
 	return func() {

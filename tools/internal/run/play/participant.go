@@ -15,14 +15,14 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// A participant is one game's side of the match.
+// A participant is one game instance's side of the shared match.
 type participant struct {
 	Config
 	folder folder
 	games  *flock.Flock
 	// host is nil unless this process runs the server.
 	host *host
-	// last is what this game asked for the last time that it got an address, or nil.
+	// last is this game's last request that succeeded, or nil.
 	last *Request
 }
 
@@ -36,14 +36,14 @@ func (p *participant) answerRequests(ctx, game context.Context, requests <-chan 
 		case request := <-requests:
 			address, err := p.answer(ctx, game, request)
 			if err != nil {
-				p.Say("failure", err.Error())
+				p.Print("failure", err.Error())
 				continue
 			}
 			p.last = &request
-			p.Say("address", address)
+			p.Print("address", address)
 		case <-time.After(pollInterval):
 			if p.last != nil && !p.folder.hasHost() {
-				return p.folder.ending()
+				return p.folder.endReason()
 			}
 		}
 	}
@@ -65,14 +65,14 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 		return "", err
 	}
 	if wanted.Scene != request.Scene {
-		p.Say("warning", "the running match was baked from a different level; stop every instance of the game to bake this one")
+		p.Print("warning", "the running match was baked from a different level; stop every instance of the game to bake this one")
 	}
 	switch {
 	case running == nil:
 	case running.Settings != wanted:
-		p.Say("progress", "restarting the match with the new "+strings.Join(changes(running.Settings, wanted), " and "))
+		p.Print("progress", "restarting the match with the new "+strings.Join(changes(running.Settings, wanted), " and "))
 	case p.last == nil:
-		p.Say("progress", "joining the match of another game instance")
+		p.Print("progress", "joining the match of another game instance")
 		return running.Address, nil
 	default:
 		return running.Address, nil
@@ -93,9 +93,9 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 	return p.awaitAddress(game, wanted)
 }
 
-// wanted changes a running match only in what this game has changed since its own last request, and in
-// the files that all games share. Otherwise two games that differ would restart the match in turn, each
-// as it reconnects after the other's restart.
+// wanted returns the settings to ask for. A running match changes only in what this game has changed since its
+// own last request, and in the files that all games share. Otherwise two games with different settings would
+// restart the match in turn for ever.
 func (p *participant) wanted(request Request, running *status) (settings, error) {
 	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots}
 	if running != nil {
@@ -148,8 +148,8 @@ func changes(from, to settings) (names []string) {
 	return names
 }
 
-// awaitStatus returns that of the running server, or nil if there is no host. It waits out a start
-// that a game asked for before it was ended.
+// awaitStatus returns the running server's status, or nil if there is no host. It waits for any start in
+// progress, even one requested by a game that has since ended.
 func (p *participant) awaitStatus(game context.Context) (*status, error) {
 	for p.folder.hasHost() {
 		var now status
@@ -170,7 +170,7 @@ func (p *participant) awaitAddress(game context.Context, wanted settings) (strin
 		return "", err
 	}
 	if running == nil || running.Settings != wanted {
-		return "", p.folder.ending()
+		return "", p.folder.endReason()
 	}
 	return running.Address, nil
 }
@@ -179,7 +179,7 @@ func (p *participant) startHosting(ctx context.Context) error {
 	if p.host != nil {
 		<-p.host.done
 	}
-	p.Say("progress", "starting the server")
+	p.Print("progress", "starting the server")
 	h, err := startHost(ctx, p.Config)
 	if err != nil {
 		return err
@@ -188,7 +188,8 @@ func (p *participant) startHosting(ctx context.Context) error {
 	return nil
 }
 
-// awaitLastGame gives up this game's share, and returns once no other game has one, or the server has ended.
+// awaitLastGame releases this game's shared lock, and returns when no other game holds it or the server has
+// ended.
 func (p *participant) awaitLastGame(ctx context.Context) error {
 	if err := p.games.Unlock(); err != nil {
 		return err

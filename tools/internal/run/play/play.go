@@ -1,11 +1,14 @@
-// Package play shares one local server among the games that run a scene. It knows nothing of
-// baking, and the server only as a program.
+// Package play shares one local server among the game instances that run a scene. It knows nothing of baking, and
+// runs the server as a child process.
 //
-// Each game runs a process that calls Run. They meet in a folder, through file locks, which the
-// system releases however a process ends. Every one holds a share of "games" while its game lives.
-// The game that holds "request" may write the settings that it wants. If no one holds "host", it
-// takes that too and runs the server, until it can have "games" to itself. The host restarts the
-// server whenever the settings change.
+// Each game runs a process that calls Run. The processes coordinate through file locks in one folder, which the
+// system releases however a process ends:
+//
+//   - "games" is held shared by each process while its game runs.
+//   - "request" is held while a process writes the settings that it wants.
+//   - "host" is held by the process that runs the server. Whoever finds it free takes it.
+//
+// The host restarts the server whenever the settings change, and stops it once no game holds "games".
 package play
 
 import (
@@ -21,18 +24,18 @@ const pollInterval = 50 * time.Millisecond
 type Config struct {
 	// Folder is where the games of a match meet. The server's log goes there too.
 	Folder string
-	// Server is the path of salient-server, and Map that of the map which a request's Prepare leaves fresh.
+	// Server is the path of salient-server. Map is the path of the map that a request's Prepare bakes.
 	Server, Map string
 	// Rules is where the rules file is, if there is one.
 	Rules string
-	// Say gets a "progress" or a "warning" at any time, and an "address" or a "failure" for each
-	// request. Any goroutine may call it.
-	Say func(kind, text string)
+	// Print reports a "progress" or a "warning" at any time, and an "address" or a "failure" for each request.
+	// Any goroutine may call it.
+	Print func(kind, text string)
 }
 
 // A Request is the match that a game wants, each time that it connects.
 type Request struct {
-	// Scene is a word that differs between games whose levels do.
+	// Scene is a digest of the level.
 	Scene string
 	// Mode is the name of one of the server's modes.
 	Mode string
@@ -41,9 +44,8 @@ type Request struct {
 	Prepare func() error
 }
 
-// Run hosts or joins the match, and answers each request. game ends when this process's own game
-// does, and ctx when the process must go at once. A host returns only after every game has ended,
-// or its server.
+// Run hosts or joins the match, and answers each request. game ends when this process's own game does, and ctx
+// when the process must exit at once. A host returns only after all games, or its server, have ended.
 func Run(ctx, game context.Context, c Config, requests <-chan Request) error {
 	if err := os.MkdirAll(c.Folder, 0o700); err != nil {
 		return err
@@ -52,7 +54,8 @@ func Run(ctx, game context.Context, c Config, requests <-chan Request) error {
 	defer stopHosting()
 	f := folder(c.Folder)
 	p := &participant{Config: c, folder: f, games: f.lock("games")}
-	// This comes after the server has stopped, so whoever gets a share next finds no host that is about to leave.
+	// This runs after the server has stopped, so that the next game to take the lock does not find a host that is
+	// about to exit.
 	defer p.games.Close()
 	if _, err := p.games.TryRLockContext(game, pollInterval); err != nil {
 		return unlessEnded(game, err)

@@ -7,26 +7,26 @@ import (
 	"github.com/salient-net/salient/core/client"
 )
 
-// Turnover counts the bots that went because of Config.Churn, by how.
+// Turnover counts the bots that Config.Churn replaced, by how they left.
 type Turnover struct {
-	// Left said goodbye, and Vanished did not. A newcomer took the place of each.
+	// Left disconnected properly, and Vanished went silent. A new bot replaced each.
 	Left, Vanished int
-	// Returned vanished, and came back with their rejoin keys.
+	// Returned went silent, and came back with their rejoin keys.
 	Returned int
 }
 
-// churn replaces a bot, if one is due. One that the server has dropped stays, to be reported.
+// churn replaces a bot, if that is due. A bot that the server has dropped is kept, so that it is reported.
 func (s *swarm) churn(ctx context.Context, now time.Duration) error {
-	if s.config.Churn == 0 || now < s.nextChurn || len(s.members) < s.config.Count {
+	if s.config.Churn == 0 || now < s.nextChurn || len(s.clients) < s.config.Count {
 		return nil
 	}
-	i := s.random.Below(len(s.members))
-	old := s.members[i]
+	i := s.random.Below(len(s.clients))
+	old := s.clients[i]
 	if old.state != client.Playing || len(old.lost) > 0 {
 		return nil
 	}
 	s.nextChurn = now + s.config.Churn
-	next := &member{seat: old.seat, site: old.site}
+	next := &botClient{assignment: old.assignment, server: old.server}
 	key := client.RejoinKey{}
 	t := &s.turnover
 	switch gone := t.Left + t.Vanished + t.Returned; gone % 3 {
@@ -40,10 +40,10 @@ func (s *swarm) churn(ctx context.Context, now time.Duration) error {
 		old.socket.Close()
 	}
 	old.player.Close()
-	s.departed.include(&old.tally, settledAfter)
+	s.departed.include(&old.counters, settledAfter)
 	if err := s.connect(ctx, next, key); err != nil {
 		return err
 	}
-	s.members[i] = next
+	s.clients[i] = next
 	return nil
 }

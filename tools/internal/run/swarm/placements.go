@@ -20,12 +20,12 @@ type Placements struct {
 	Parties      int `json:"parties"`
 	SplitParties int `json:"split_parties"`
 
-	Servers []Visited `json:"servers"`
-	Players []Player  `json:"players"`
+	Servers []ServerSummary `json:"servers"`
+	Players []Player        `json:"players"`
 }
 
-// A Visited is a server that bots were sent to.
-type Visited struct {
+// A ServerSummary describes a server that bots were sent to.
+type ServerSummary struct {
 	ID      string `json:"id"`
 	Address string `json:"address"`
 	// Teams counts the bots that got in, by their last team.
@@ -34,7 +34,7 @@ type Visited struct {
 	Most int `json:"most_players"`
 }
 
-// A Player is a bot that got into a match, and the last that it saw of that.
+// A Player is a bot that got into a match, with its last known score.
 type Player struct {
 	ID       string   `json:"id"`
 	Name     string   `json:"name"`
@@ -50,33 +50,33 @@ type Player struct {
 }
 
 func (s *swarm) placements() *Placements {
-	p := &Placements{Refusals: map[string]int{}, Servers: []Visited{}, Players: []Player{}}
-	for _, refused := range s.arrivals.refused {
+	p := &Placements{Refusals: map[string]int{}, Servers: []ServerSummary{}, Players: []Player{}}
+	for _, refused := range s.joinQueue.refused {
 		p.Refusals[refused.refusal.Error()]++
 	}
-	for _, at := range s.arrivals.sites {
-		p.Servers = append(p.Servers, Visited{ID: at.id, Address: at.address, Most: at.most})
+	for _, at := range s.joinQueue.servers {
+		p.Servers = append(p.Servers, ServerSummary{ID: at.id, Address: at.address, Most: at.mostPlayers})
 	}
 	var waits []float64
-	for _, held := range s.arrivals.held {
-		waits = append(waits, held.waited.Seconds())
+	for _, waiting := range s.joinQueue.waiting {
+		waits = append(waits, waiting.waited.Seconds())
 	}
 	parties, split := map[int]bool{}, map[int]bool{}
-	for _, m := range s.members {
-		waits = append(waits, m.waited.Seconds())
-		if m.party != 0 {
-			parties[m.party] = true
+	for _, c := range s.clients {
+		waits = append(waits, c.waited.Seconds())
+		if c.party != 0 {
+			parties[c.party] = true
 		}
-		if m.parted {
-			split[m.party] = true
+		if c.split {
+			split[c.party] = true
 		}
-		if ending := m.player.Ending(); ending != nil && !m.joined() {
+		if ending := c.player.Ending(); ending != nil && !c.joined() {
 			p.Refusals[ending.Text]++
 		}
-		if own := m.standing; own.Team == sim.TeamA || own.Team == sim.TeamB {
-			p.Servers[slices.Index(s.arrivals.sites, m.site)].Teams[own.Team-sim.TeamA]++
+		if own := c.standing; own.Team == sim.TeamA || own.Team == sim.TeamB {
+			p.Servers[slices.Index(s.joinQueue.servers, c.server)].Teams[own.Team-sim.TeamA]++
 			p.Players = append(p.Players, Player{
-				m.account, own.Name, m.party, m.ServerID, own.Team, own.Kills, own.Deaths, own.Score, m.outcome.Winner, m.outcome.Scores,
+				c.account, own.Name, c.party, c.ServerID, own.Team, own.Kills, own.Deaths, own.Score, c.outcome.Winner, c.outcome.Scores,
 			})
 		}
 	}

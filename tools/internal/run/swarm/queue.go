@@ -25,15 +25,16 @@ type Queue struct {
 	Search  lobby.Search
 	// Party is the largest party. Each size from 1 to that is as likely.
 	Party int
-	// Wait is how long a bot may take to sign in and be placed.
+	// Wait is how long a bot may take to sign in and get a placement.
 	Wait time.Duration
 }
 
-// A seat is a bot's way into a match. Without a lobby it has only a name, an address and perhaps a key.
-type seat struct {
+// An assignment says which server a bot joins, and as whom. Without a lobby it has only a name, an address and
+// perhaps a key.
+type assignment struct {
 	lobby.Placement
 	name, account string
-	// lobby is where the bot asks for another seat, should it lose its match.
+	// lobby is where the bot asks for another placement if it loses its match.
 	lobby *lobby.Client
 	// party counts from 1, and is 0 for one who is alone.
 	party  int
@@ -42,28 +43,29 @@ type seat struct {
 	refusal error
 }
 
-// A guest is a bot that has yet to be placed.
-type guest struct {
+// A queuedBot is a bot that is waiting for the lobby to place it.
+type queuedBot struct {
 	lobby.Client
-	seat
+	assignment
 	cosmetics string
 }
 
-// start returns a channel that gets one seat for each bot. stop withdraws those who still wait.
-func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan seat, stop func(), err error) {
+// start queues the bots, and returns a channel that gets one assignment for each. stop cancels those that still
+// wait.
+func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan assignment, stop func(), err error) {
 	transport := lobby.NewTransport()
 	transport.MaxConnsPerHost = maxCalls
 	transport.MaxIdleConnsPerHost = maxCalls
-	endpoints, err := q.reach(ctx, transport)
+	endpoints, err := q.endpoints(ctx, transport)
 	if err != nil {
 		transport.CloseIdleConnections()
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, q.Wait)
-	seats, random := make(chan seat, count), geom.Random(seed)
+	assignments, random := make(chan assignment, count), geom.Random(seed)
 	var parties sync.WaitGroup
 	for made, number := 0, 0; made < count; {
-		party := make([]guest, min(1+random.Below(max(q.Party, 1)), count-made))
+		party := make([]queuedBot, min(1+random.Below(max(q.Party, 1)), count-made))
 		if len(party) > 1 {
 			number++
 		}
@@ -76,9 +78,9 @@ func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan sea
 				g.party = number
 			}
 		}
-		parties.Go(func() { q.place(ctx, party, seats) })
+		parties.Go(func() { q.place(ctx, party, assignments) })
 	}
-	return seats, func() {
+	return assignments, func() {
 		cancel()
 		parties.Wait()
 		transport.CloseIdleConnections()
@@ -87,8 +89,9 @@ func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan sea
 
 func nameOf(index int) string { return fmt.Sprint("bot ", index+1) }
 
-// reach fails at once on a wrong address, which the bots would take for an outage and wait out.
-func (q *Queue) reach(ctx context.Context, transport http.RoundTripper) (endpoints []*lobby.Endpoint, _ error) {
+// endpoints checks that each lobby answers, so that a wrong address fails at once rather than being retried as an
+// outage.
+func (q *Queue) endpoints(ctx context.Context, transport http.RoundTripper) (endpoints []*lobby.Endpoint, _ error) {
 	for _, address := range q.Lobbies {
 		endpoint, err := lobby.NewEndpoint(address, transport)
 		if err != nil {
@@ -102,21 +105,21 @@ func (q *Queue) reach(ctx context.Context, transport http.RoundTripper) (endpoin
 	return endpoints, nil
 }
 
-// place has the first guest lead. Each fetches a ticket of their own, as players do.
-func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
-	if err := gather(ctx, party); err != nil {
+// place queues a party, led by its first bot. Each bot fetches its own ticket, as players do.
+func (q *Queue) place(ctx context.Context, party []queuedBot, assignments chan<- assignment) {
+	if err := formParty(ctx, party); err != nil {
 		for _, g := range party {
 			g.refusal = fmt.Errorf("signing in: %w", err)
-			seats <- g.seat
+			assignments <- g.assignment
 		}
 		return
 	}
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	began := time.Now()
-	var members sync.WaitGroup
+	var clients sync.WaitGroup
 	for i := range party {
-		members.Go(func() {
+		clients.Go(func() {
 			g := &party[i]
 			g.lobby = &g.Client
 			if i > 0 {
@@ -134,29 +137,29 @@ func (q *Queue) place(ctx context.Context, party []guest, seats chan<- seat) {
 			if errors.Is(g.refusal, context.DeadlineExceeded) {
 				g.refusal = fmt.Errorf("not placed within %v: check that the lobby lists a server of that region, mode and version, with room", q.Wait)
 			}
-			seats <- g.seat
+			assignments <- g.assignment
 		})
 	}
-	members.Wait()
+	clients.Wait()
 }
 
-func gather(ctx context.Context, party []guest) error {
+func formParty(ctx context.Context, party []queuedBot) error {
 	var formed lobby.Party
 	for i := range party {
 		g := &party[i]
-		session, err := insist(ctx, func() (lobby.Session, error) { return g.NewGuest(ctx, g.name) })
+		session, err := retry(ctx, func() (lobby.Session, error) { return g.NewGuest(ctx, g.name) })
 		if err != nil {
 			return err
 		}
 		g.account = session.Profile.ID
 		change := lobby.ProfileChange{Cosmetics: &g.cosmetics} // no loadout, as only the server knows which there are
-		_, err = insist(ctx, func() (lobby.Profile, error) { return g.ChangeProfile(ctx, change) })
+		_, err = retry(ctx, func() (lobby.Profile, error) { return g.ChangeProfile(ctx, change) })
 		switch {
 		case err != nil || len(party) == 1:
 		case i == 0:
-			formed, err = insist(ctx, func() (lobby.Party, error) { return g.NewParty(ctx) })
+			formed, err = retry(ctx, func() (lobby.Party, error) { return g.NewParty(ctx) })
 		default:
-			_, err = insist(ctx, func() (lobby.Party, error) { return g.JoinParty(ctx, formed.Code) })
+			_, err = retry(ctx, func() (lobby.Party, error) { return g.JoinParty(ctx, formed.Code) })
 		}
 		if err != nil {
 			return err
@@ -165,8 +168,8 @@ func gather(ctx context.Context, party []guest) error {
 	return nil
 }
 
-// insist rides out a lobby that is down or busy. If time runs out, it returns what the lobby last said.
-func insist[T any](ctx context.Context, call func() (T, error)) (T, error) {
+// retry repeats a call while the lobby is down or busy. If time runs out, it returns the last error.
+func retry[T any](ctx context.Context, call func() (T, error)) (T, error) {
 	for {
 		answer, err := call()
 		wait := time.Second

@@ -25,8 +25,9 @@ type Report struct {
 	Lobby *Placements `json:"lobby,omitempty"`
 
 	ServerTickHz float64 `json:"server_tick_hz"`
-	// SlowestTickHz is far below the server's for a bot that is connected but not playing, or is starved of
-	// processor time. Like DownKbpsMax, it leaves out bots that have only just joined.
+	// SlowestTickHz is the lowest rate at which a bot ran its ticks. It is far below the server's if a bot is
+	// connected but not playing, or is short of CPU. Like DownKbpsMax, it leaves out bots that have only just
+	// joined.
 	SlowestTickHz float64 `json:"slowest_bot_tick_hz"`
 	RoundTripMs   float64 `json:"round_trip_ms_mean"`
 
@@ -49,7 +50,7 @@ type Report struct {
 	KillsByTeam   [2]uint64 `json:"kills_by_team"`
 }
 
-// A mean is a ratio that is zero until it has something to divide by.
+// A mean is a weighted mean, which is zero while it has no weight.
 type mean struct{ sum, weight float64 }
 
 func (m *mean) add(sum, weight float64) {
@@ -64,33 +65,33 @@ func (m mean) value() float64 {
 	return math.Round(100*m.sum/m.weight) / 100
 }
 
-func (s *swarm) report(now, allIn time.Duration) Report {
-	r := Report{Count: s.config.Count, Endings: map[string]int{}, Reconnects: map[string]int{}, MapDownloads: int(s.arrivals.downloads.Load()), Turnover: s.turnover}
+func (s *swarm) report(now, allJoinedAt time.Duration) Report {
+	r := Report{Count: s.config.Count, Endings: map[string]int{}, Reconnects: map[string]int{}, MapDownloads: int(s.joinQueue.downloads.Load()), Turnover: s.turnover}
 	if s.config.Queue != nil {
 		r.Lobby = s.placements()
 	}
-	if allIn >= 0 {
-		r.Seconds = (now - allIn).Round(10 * time.Millisecond).Seconds()
+	if allJoinedAt >= 0 {
+		r.Seconds = (now - allJoinedAt).Round(10 * time.Millisecond).Seconds()
 	}
 	var down, up, tickRate, roundTrip, entities, entityBytes mean
-	for _, m := range s.members {
-		switch ending := m.player.Ending(); {
-		case m.finished:
+	for _, c := range s.clients {
+		switch ending := c.player.Ending(); {
+		case c.finished:
 			r.Connected++
 			r.Finished++
 		case ending != nil:
 			r.Endings[ending.Text]++
-		case m.player.Reconnecting():
+		case c.player.Reconnecting():
 			r.Endings["still trying to reconnect"]++
-		case m.entered:
+		case c.entered:
 			r.Connected++
 		}
-		for _, v := range m.lost {
+		for _, v := range c.lost {
 			r.Reconnects[v.ending.Text]++
 		}
 	}
-	for _, v := range s.visits() {
-		stats, seconds := v.stats, v.stay().Seconds()
+	for _, v := range s.connections() {
+		stats, seconds := v.stats, v.playedFor().Seconds()
 		down.add(v.downKilobits(), seconds)
 		up.add(float64(v.atEnd.BytesSent-v.atEntry.BytesSent)*8/1000, seconds)
 		tickRate.add(float64(stats.ServerTicks), seconds)
@@ -111,7 +112,7 @@ func (s *swarm) report(now, allIn time.Duration) Report {
 			r.KillsByTeam[v.team-sim.TeamA] += v.kills
 		}
 	}
-	worst := s.extremes()
+	worst := s.worstRates()
 	r.DownKbpsMax = worst.downKbps
 	r.SlowestTickHz = worst.tickHz
 	r.DownKbpsMean, r.UpKbpsMean = down.value(), up.value()

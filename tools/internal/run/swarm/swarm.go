@@ -32,11 +32,11 @@ const (
 	// joinInterval spreads the joins. Real clients do not share a processor, so one's start does not
 	// make the others' inputs late.
 	joinInterval = 20 * time.Millisecond
-	// restInterval is the longest that a bot goes without a step, when it has no tick and no datagram.
+	// restInterval is the longest time between two steps of a bot that has no tick due and no datagram.
 	restInterval = 20 * time.Millisecond
-	// aloneFor is how long one goroutine works on a step before it calls for help, which costs
-	// wake-ups and may take the core of a server on the same machine.
-	aloneFor = stepInterval
+	// serialTime is how long one goroutine works on a step before others join in. Waking them is costly, and may
+	// take the core of a server on the same machine.
+	serialTime = stepInterval
 	// maxShards is how many goroutines share the bots.
 	maxShards = 8
 )
@@ -51,7 +51,7 @@ type Config struct {
 	Duration time.Duration
 	// UntilEnd has each bot leave once it has seen the results of a match that it played.
 	UntilEnd bool
-	// Churn, if set, is how often a bot goes and another comes, once all are out. It needs a Server.
+	// Churn, if set, is how often one bot is replaced by another, once all have connected. It needs a Server.
 	Churn time.Duration
 	// Known are maps that the bots have already.
 	Known  []*level.Level
@@ -67,16 +67,16 @@ type Config struct {
 }
 
 type swarm struct {
-	config   Config
-	arrivals arrivals
-	random   geom.Random
-	members  []*member
-	sockets  udp.Group
-	turnover Turnover
-	// departed has the extremes of the bots that Config.Churn has replaced.
-	departed extremes
+	config    Config
+	joinQueue joinQueue
+	random    geom.Random
+	clients   []*botClient
+	sockets   udp.Group
+	turnover  Turnover
+	// departed has the worst rates of the bots that Config.Churn has replaced.
+	departed worstRates
 
-	nextJoin, nextSurvey, nextChurn time.Duration
+	nextJoin, nextObserve, nextChurn time.Duration
 }
 
 // Run plays until the time is up, the context ends, or no bot is left.
@@ -85,7 +85,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		return Report{}, err
 	}
 	s := swarm{config: config, random: geom.Random(config.Seed)}
-	stop, err := s.arrivals.start(ctx, config)
+	stop, err := s.joinQueue.start(ctx, config)
 	if err != nil {
 		return Report{}, err
 	}
@@ -93,34 +93,34 @@ func Run(ctx context.Context, config Config) (Report, error) {
 	defer s.close()
 	ticker := time.NewTicker(stepInterval)
 	defer ticker.Stop()
-	began, allIn := time.Now(), time.Duration(-1)
+	began, allJoinedAt := time.Now(), time.Duration(-1)
 	for {
-		if err := errors.Join(s.grow(ctx, time.Since(began)), s.churn(ctx, time.Since(began))); err != nil {
+		if err := errors.Join(s.addClient(ctx, time.Since(began)), s.churn(ctx, time.Since(began))); err != nil {
 			return Report{}, err
 		}
 		waiting, playing := s.step(began)
 		now := time.Since(began)
-		s.survey(now)
-		allOut := len(s.members)+len(s.arrivals.refused) == config.Count
-		if allIn < 0 && waiting == 0 && allOut {
-			allIn = now
+		s.observe(now)
+		allStarted := len(s.clients)+len(s.joinQueue.refused) == config.Count
+		if allJoinedAt < 0 && waiting == 0 && allStarted {
+			allJoinedAt = now
 			if s.entered() > 0 {
 				config.Progress(fmt.Sprintf("%d of %d bots joined in %.1f s", s.entered(), config.Count, now.Seconds()))
 			}
 		}
 		switch {
-		case waiting+playing == 0 && (allOut || config.Queue == nil && !s.members[0].joined()):
-			return s.report(now, allIn), s.failure()
-		case ctx.Err() != nil, allIn >= 0 && now-allIn >= config.Duration:
-			return s.report(now, allIn), nil
+		case waiting+playing == 0 && (allStarted || config.Queue == nil && !s.clients[0].joined()):
+			return s.report(now, allJoinedAt), s.failure()
+		case ctx.Err() != nil, allJoinedAt >= 0 && now-allJoinedAt >= config.Duration:
+			return s.report(now, allJoinedAt), nil
 		}
 		<-ticker.C
 	}
 }
 
 func (s *swarm) entered() (count int) {
-	for _, m := range s.members {
-		if m.joined() {
+	for _, c := range s.clients {
+		if c.joined() {
 			count++
 		}
 	}
@@ -130,29 +130,29 @@ func (s *swarm) entered() (count int) {
 // failure says why no bot is left, unless one has finished its match.
 func (s *swarm) failure() error {
 	switch {
-	case len(s.members) == 0:
-		return s.arrivals.refused[0].refusal
-	case slices.ContainsFunc(s.members, func(m *member) bool { return m.finished }):
+	case len(s.clients) == 0:
+		return s.joinQueue.refused[0].refusal
+	case slices.ContainsFunc(s.clients, func(c *botClient) bool { return c.finished }):
 		return nil
 	}
-	last := s.members[len(s.members)-1]
+	last := s.clients[len(s.clients)-1]
 	return fmt.Errorf("%s: %w", last.Address, last.player.Ending())
 }
 
-// grow adds a bot, if one is due.
-func (s *swarm) grow(ctx context.Context, now time.Duration) error {
+// addClient connects the next bot, if one is due.
+func (s *swarm) addClient(ctx context.Context, now time.Duration) error {
 	if now < s.nextJoin {
 		return nil
 	}
-	m := s.arrivals.next()
-	if m == nil {
+	c := s.joinQueue.next()
+	if c == nil {
 		return nil
 	}
 	s.nextJoin = now + joinInterval
-	if err := s.connect(ctx, m, client.RejoinKey{}); err != nil {
+	if err := s.connect(ctx, c, client.RejoinKey{}); err != nil {
 		return err
 	}
-	s.members = append(s.members, m)
+	s.clients = append(s.clients, c)
 	return nil
 }
 
@@ -163,16 +163,16 @@ func (s *swarm) step(began time.Time) (waiting, playing int) {
 	work := func(until time.Duration) (finished bool) {
 		for now := time.Since(began); now < until; {
 			i := next.Add(1) - 1
-			if i >= int64(len(s.members)) {
+			if i >= int64(len(s.clients)) {
 				return true
 			}
-			if s.members[i].step(now) {
+			if s.clients[i].step(now) {
 				now = time.Since(began)
 			}
 		}
 		return false
 	}
-	if !work(time.Since(began) + aloneFor) {
+	if !work(time.Since(began) + serialTime) {
 		var helpers sync.WaitGroup
 		for range min(runtime.GOMAXPROCS(0), maxShards) - 1 {
 			helpers.Go(func() { work(math.MaxInt64) })
@@ -180,8 +180,8 @@ func (s *swarm) step(began time.Time) (waiting, playing int) {
 		work(math.MaxInt64)
 		helpers.Wait()
 	}
-	for _, m := range s.members {
-		switch m.state {
+	for _, c := range s.clients {
+		switch c.state {
 		case client.Playing:
 			playing++
 		case client.Closed:
@@ -194,18 +194,18 @@ func (s *swarm) step(began time.Time) (waiting, playing int) {
 
 // regroup brings the group of sockets up to date, if a bot has a new one.
 func (s *swarm) regroup() {
-	if !slices.ContainsFunc(s.members, func(m *member) bool { return !m.grouped }) {
+	if !slices.ContainsFunc(s.clients, func(c *botClient) bool { return !c.grouped }) {
 		return
 	}
 	s.sockets = udp.Group{}
-	for _, m := range s.members {
-		s.sockets.Add(m.socket)
-		m.grouped = true
+	for _, c := range s.clients {
+		s.sockets.Add(c.socket)
+		c.grouped = true
 	}
 }
 
 func (s *swarm) close() {
-	for _, m := range s.members {
-		m.player.Close()
+	for _, c := range s.clients {
+		c.player.Close()
 	}
 }

@@ -8,17 +8,17 @@ import (
 )
 
 const (
-	// sagM is how far a facet may lie inside a round shape. Less costs triangles: a ball 1 m across
-	// has about 700.
+	// sagM is how far a facet may lie inside a curved shape's true surface. Less costs triangles: a sphere 1 m
+	// across has about 700.
 	sagM = 0.008
-	// maxQuarterSides stops a huge ball at 65,000 triangles, and holds sagM up to a radius of 50 m.
+	// maxQuarterSides limits a huge sphere to 65,000 triangles. It is enough for sagM up to a radius of 50 m.
 	maxQuarterSides = 64
 )
 
-// round turns an outline about the Y axis. A capsule whose half height is its radius is a ball.
-// stretch is the most that its place magnifies it.
-func round(capsule bool, radius, halfHeight, stretch float64) iter.Seq[triangle] {
-	// A chord of the angle a sags by under r·a²/8. A ball's facets sag both ways.
+// revolve triangulates a capsule or a cylinder by revolving its outline about the Y axis. A capsule whose half
+// height equals its radius is a sphere. stretch is the largest scale of its transform.
+func revolve(capsule bool, radius, halfHeight, stretch float64) iter.Seq[triangle] {
+	// A chord of the angle a sags by less than r·a²/8. A sphere's facets sag in two directions.
 	sag := sagM
 	if capsule {
 		sag /= 2

@@ -7,27 +7,28 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// A reach follows how far a level goes. The whole of it tells why a part is too far out.
-type reach struct {
+// An extent tracks a level's bounds, and the first point that is too far from the origin. The bounds show whether
+// the cause is the scale or the position.
+type extent struct {
 	bounds geom.Box
-	// stray is the first point that was too far out, and place is where the file used it.
-	stray geom.Vec3
-	place string
+	// stray is the first point that was too far out, and location is where the file used it.
+	stray    geom.Vec3
+	location string
 }
 
 // admit reports whether these points, and all before them, are near enough to the origin.
-func (r *reach) admit(place func() string, points ...geom.Vec3) bool {
+func (r *extent) admit(location func() string, points ...geom.Vec3) bool {
 	for _, p := range points {
 		r.bounds = r.bounds.With(p)
-		if r.place == "" && !p.Within(level.MaxCoordinateM) {
-			r.stray, r.place = p, place()
+		if r.location == "" && !p.Within(level.MaxCoordinateM) {
+			r.stray, r.location = p, location()
 		}
 	}
-	return r.place == ""
+	return r.location == ""
 }
 
-func (r *reach) check() error {
-	if r.place == "" {
+func (r *extent) check() error {
+	if r.location == "" {
 		return nil
 	}
 	size := r.bounds.Max.Sub(r.bounds.Min)
@@ -38,5 +39,5 @@ func (r *reach) check() error {
 		remedy = fmt.Sprintf("move its middle from (%.7g, %.7g, %.7g) to the origin, or if it is not in metres give a --scale", middle.X, middle.Y, middle.Z)
 	}
 	return fmt.Errorf("%s: (%.7g, %.7g, %.7g) is over %d m from the origin, in a level %.7g m across; %s",
-		r.place, r.stray.X, r.stray.Y, r.stray.Z, level.MaxCoordinateM, across, remedy)
+		r.location, r.stray.X, r.stray.Y, r.stray.Z, level.MaxCoordinateM, across, remedy)
 }

@@ -1,7 +1,4 @@
-// Package livematch measures the real server while bots fight on it over loopback UDP. Both are
-// processes of their own, and it sees the server only as a host could: by its metrics and the kernel's
-// accounts. It needs Linux.
-package livematch
+package main
 
 import (
 	"bytes"
@@ -22,8 +19,8 @@ import (
 
 const (
 	pollInterval = 50 * time.Millisecond
-	// grace is how long the bots play on after the window, and how long a process may take to stop.
-	grace = time.Second
+	// matchGrace is how long the bots play on after the window, and how long a process may take to stop.
+	matchGrace = time.Second
 )
 
 var (
@@ -32,24 +29,25 @@ var (
 	joined    = regexp.MustCompile(`(\d+) of \d+ bots joined`)
 )
 
-// A Config describes a match.
-type Config struct {
+// A liveMatch measures the real server while bots fight on it over loopback UDP. Both run as separate processes,
+// and the server is observed only as a host could: by its metrics and the kernel's accounting. It needs Linux.
+type liveMatch struct {
 	// Bin holds salient and salient-server.
 	Bin, Map string
 	Bots     int
-	// Meet is the wait from the last join to the Window, which is what is measured.
+	// Meet is the wait from the last join to the start of Window, the period that is measured.
 	Meet, Window time.Duration
 }
 
-// Run plays a match, and returns its figures by unit.
-func Run(ctx context.Context, c Config) (map[string]float64, error) {
+// runLiveMatch plays a match, and returns its figures by unit.
+func runLiveMatch(ctx context.Context, c liveMatch) (map[string]float64, error) {
 	folder, err := os.MkdirTemp("", "salient-match")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	// With a warm-up, its end would send everyone back to their spawns.
-	server, err := start(ctx, folder, filepath.Join(c.Bin, "salient-server"), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0",
+	// There is no warm-up, since its end would send everyone back to their spawn points.
+	server, err := startProcess(ctx, folder, filepath.Join(c.Bin, "salient-server"), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0",
 		"--admin", "off", "--state", filepath.Join(folder, "state"), "--map", c.Map, "--match-warmup-s", "0")
 	if err != nil {
 		return nil, err
@@ -63,8 +61,8 @@ func Run(ctx context.Context, c Config) (map[string]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	bots, err := start(ctx, folder, filepath.Join(c.Bin, "salient"), "bots", "--server", address, "--count", strconv.Itoa(c.Bots),
-		"--duration", (c.Meet + c.Window + grace).String(), "--latency", "80ms", "--jitter", "10ms", "--loss", "0.02", "--json")
+	bots, err := startProcess(ctx, folder, filepath.Join(c.Bin, "salient"), "bots", "--server", address, "--count", strconv.Itoa(c.Bots),
+		"--duration", (c.Meet + c.Window + matchGrace).String(), "--latency", "80ms", "--jitter", "10ms", "--loss", "0.02", "--json")
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +79,7 @@ func Run(ctx context.Context, c Config) (map[string]float64, error) {
 		case <-bots.done:
 			return nil, bots.failure()
 		}
-		ends[i], err = read(ctx, metrics, server.cmd.Process.Pid)
+		ends[i], err = takeReading(ctx, metrics, server.cmd.Process.Pid)
 		if err != nil {
 			return nil, err
 		}
@@ -94,11 +92,12 @@ func Run(ctx context.Context, c Config) (map[string]float64, error) {
 	if err := json.Unmarshal(bots.stdout.Bytes(), &report); err != nil {
 		return nil, fmt.Errorf("the bots' report: %w", err)
 	}
-	return figures(ends[0], ends[1], report)
+	return matchFigures(ends[0], ends[1], report)
 }
 
-// figures refuses a match that was lighter than it claims to be.
-func figures(from, to reading, r swarm.Report) (map[string]float64, error) {
+// matchFigures computes the results. It fails if the load was lighter than intended, as when bots dropped out or
+// did not fight.
+func matchFigures(from, to reading, r swarm.Report) (map[string]float64, error) {
 	ticks := to.ticks - from.ticks
 	kills := to.kills - from.kills
 	seconds := to.at.Sub(from.at).Seconds()
@@ -124,7 +123,7 @@ func figures(from, to reading, r swarm.Report) (map[string]float64, error) {
 	}, nil
 }
 
-// A process logs to a file, so that nothing need wake to read it during the window.
+// A process logs to a file rather than a pipe, so that no reader competes for the CPU during the window.
 type process struct {
 	cmd    *exec.Cmd
 	log    string
@@ -135,7 +134,7 @@ type process struct {
 	err    error
 }
 
-func start(ctx context.Context, folder, program string, args ...string) (*process, error) {
+func startProcess(ctx context.Context, folder, program string, args ...string) (*process, error) {
 	log, err := os.CreateTemp(folder, "log")
 	if err != nil {
 		return nil, err
@@ -146,7 +145,7 @@ func start(ctx context.Context, folder, program string, args ...string) (*proces
 	p.cmd = exec.CommandContext(ctx, program, args...)
 	p.cmd.Stdout = &p.stdout
 	p.cmd.Stderr = log
-	p.cmd.WaitDelay = grace
+	p.cmd.WaitDelay = matchGrace
 	// The user's own settings could change the match, or join it to a lobby.
 	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SALIENT_") })
 	if err := p.cmd.Start(); err != nil {
@@ -184,7 +183,7 @@ func (p *process) await(pattern *regexp.Regexp) (string, error) {
 	}
 }
 
-// failure is for a process that has ended.
+// failure describes why a process has ended, with the end of its log.
 func (p *process) failure() error {
 	lines := strings.Split(strings.TrimSpace(p.readLog()), "\n")
 	return fmt.Errorf("%s ended (%v): %s", filepath.Base(p.cmd.Path), p.cmd.ProcessState, strings.Join(lines[max(0, len(lines)-5):], "\n"))

@@ -17,14 +17,14 @@ import (
 	"github.com/salient-net/salient/core/recording/parity"
 )
 
-// outputWait is how long to wait for the children of an interrupted target to let go of its output.
+// outputWait is how long to wait for the children of an interrupted target to close its output.
 const outputWait = 10 * time.Second
 
-// A bench is a throwaway folder in which the targets are built and run, one at a time.
-type bench struct {
+// A workspace is a temporary folder in which the targets are built and run, one at a time.
+type workspace struct {
 	checkout Checkout
 	folder   string
-	// log gets what the installers say.
+	// log gets the installers' output.
 	log       io.Writer
 	installed map[string]installation // by target
 }
@@ -36,21 +36,21 @@ type installation struct {
 	err  error
 }
 
-func newBench(c Checkout, log io.Writer) (*bench, error) {
+func newWorkspace(c Checkout, log io.Writer) (*workspace, error) {
 	folder, err := os.MkdirTemp("", "salient-parity")
-	return &bench{c, folder, log, map[string]installation{}}, err
+	return &workspace{c, folder, log, map[string]installation{}}, err
 }
 
-func (b *bench) close() { _ = os.RemoveAll(b.folder) } // nothing in it is of use
+func (w *workspace) close() { _ = os.RemoveAll(w.folder) } // nothing in it is of use
 
-func (b *bench) write(name string, content []byte) error {
-	return os.WriteFile(filepath.Join(b.folder, name), content, 0o644)
+func (w *workspace) write(name string, content []byte) error {
+	return os.WriteFile(filepath.Join(w.folder, name), content, 0o644)
 }
 
-// add copies a trace to the bench, and returns the job that replays all of it.
-func (b *bench) add(path string) (parity.Job, error) {
+// add copies a trace into the workspace, and returns the job that runs all of it.
+func (w *workspace) add(path string) (parity.Job, error) {
 	job := parity.Job{Trace: filepath.Base(path)}
-	if _, err := os.Stat(filepath.Join(b.folder, job.Trace)); err == nil {
+	if _, err := os.Stat(filepath.Join(w.folder, job.Trace)); err == nil {
 		return job, fmt.Errorf("%s: another trace has the same name", path)
 	}
 	if _, err := parity.Load(path); err != nil {
@@ -60,22 +60,22 @@ func (b *bench) add(path string) (parity.Job, error) {
 	if err != nil {
 		return job, err
 	}
-	return job, b.write(job.Trace, file)
+	return job, w.write(job.Trace, file)
 }
 
 // install builds a target, the first time that it is asked.
-func (b *bench) install(ctx context.Context, t Target) installation {
-	if _, done := b.installed[t.Name]; !done {
+func (w *workspace) install(ctx context.Context, t Target) installation {
+	if _, done := w.installed[t.Name]; !done {
 		began := time.Now()
-		c, err := t.install(ctx, b, t.Name)
-		b.installed[t.Name] = installation{c, time.Since(began), err}
+		c, err := t.install(ctx, w, t.Name)
+		w.installed[t.Name] = installation{c, time.Since(began), err}
 	}
-	return b.installed[t.Name]
+	return w.installed[t.Name]
 }
 
 // run returns a target's result for each job.
-func (b *bench) run(ctx context.Context, t Target, jobs ...parity.Job) ([]parity.Result, error) {
-	c := b.install(ctx, t)
+func (w *workspace) run(ctx context.Context, t Target, jobs ...parity.Job) ([]parity.Result, error) {
+	c := w.install(ctx, t)
 	if c.err != nil {
 		return nil, c.err
 	}
@@ -87,17 +87,17 @@ func (b *bench) run(ctx context.Context, t Target, jobs ...parity.Job) ([]parity
 	if err != nil {
 		return nil, err
 	}
-	if err := b.write(parity.JobsFile, text); err != nil {
+	if err := w.write(parity.JobsFile, text); err != nil {
 		return nil, err
 	}
-	// Left in place, the last target's results would pass for those of one that did nothing.
-	resultsPath := filepath.Join(b.folder, parity.ResultsFile)
+	// Delete the previous target's results, or a target that wrote none would seem to have passed.
+	resultsPath := filepath.Join(w.folder, parity.ResultsFile)
 	if err := os.Remove(resultsPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 
 	cmd := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
-	cmd.Dir = b.folder
+	cmd.Dir = w.folder
 	cmd.Env = c.env
 	cmd.WaitDelay = outputWait
 	output, err := cmd.CombinedOutput()

@@ -6,29 +6,29 @@ import (
 )
 
 const (
-	// awayM is how far a walker must get to have got anywhere.
+	// awayM is how far a walker must move to count as not stuck.
 	awayM = 0.25
-	// roomM is how far it must be able to get from where it is dropped. At over twice awayM, it
-	// leaves room to get away from the middle of a sealed hollow as well.
+	// roomM is how far a walker must be able to move from where it is dropped. It is over twice awayM, so that a
+	// walker in the middle of a sealed space can still move awayM.
 	roomM = 0.75
 	// trialTicks is long enough for several jumps.
 	trialTicks = 2 * sim.TickRate
-	// headings is how many directions a suspect tries.
+	// headings is how many directions a walker that may be stuck tries.
 	headings = 32
-	// sinkingM is the least that counts as a fall, in a trial's time.
+	// sinkingM is the least descent within trialTicks that counts as falling.
 	sinkingM = 0.05
 )
 
-// A watch picks out the walkers that are worth a trial: those who have stayed in one place, or in
-// the air, for a while. Most are only pushing at a wall.
-type watch struct {
+// A stuckDetector decides when to run the slow test for being stuck: when a walker has stayed in one spot, or in
+// the air, for a while. Most such walkers are only pushing against a wall.
+type stuckDetector struct {
 	anchor               geom.Vec3
 	stillTicks, airTicks int
 }
 
-func newWatch(p *sim.Player) watch { return watch{anchor: p.Feet} }
+func newStuckDetector(p *sim.Player) stuckDetector { return stuckDetector{anchor: p.Feet} }
 
-func (w *watch) suspects(p *sim.Player) bool {
+func (w *stuckDetector) mayBeStuck(p *sim.Player) bool {
 	w.stillTicks++
 	w.airTicks++
 	if gotAway(w.anchor, p, awayM) {
@@ -41,7 +41,7 @@ func (w *watch) suspects(p *sim.Player) bool {
 	if max(w.stillTicks, w.airTicks) < trialTicks {
 		return false
 	}
-	*w = newWatch(p)
+	*w = newStuckDetector(p)
 	return true
 }
 
@@ -53,8 +53,8 @@ func gotAway(from geom.Vec3, p *sim.Player, distanceM float32) bool {
 	return offset.Flat().Length() > distanceM || supported(p) && offset.Y > distanceM
 }
 
-// checkFreedom tries things on copies of the player, and so leaves the walk as it was.
-func (w *walker) checkFreedom() Fault {
+// checkStuck simulates copies of the player, and so does not change the walk.
+func (w *walker) checkStuck() Fault {
 	switch {
 	case w.hangs():
 		return Hanging
@@ -64,7 +64,7 @@ func (w *walker) checkFreedom() Fault {
 	return ""
 }
 
-// hangs lets go of every key, and waits for a jump to end.
+// hangs reports whether the player stays in the air with no input, after any jump has had time to end.
 func (w *walker) hangs() bool {
 	p, halfway := w.player, float32(0)
 	for tick := range 2 * trialTicks {

@@ -1,4 +1,4 @@
-package livematch
+package main
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func TestTheAccountIsOfTheWholeProcess(t *testing.T) {
+func TestTheUsageIsOfTheWholeProcess(t *testing.T) {
 	own := func() time.Duration {
 		var cpu unix.Timespec
 		if err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &cpu); err != nil {
@@ -17,7 +17,7 @@ func TestTheAccountIsOfTheWholeProcess(t *testing.T) {
 		return time.Duration(cpu.Nano())
 	}
 	before := own()
-	a, err := accountOf(os.Getpid())
+	a, err := usageOf(os.Getpid())
 	if after := own(); err != nil || a.cpu < before || a.cpu > after || a.residentBytes < 1e6 || a.peakBytes < a.residentBytes {
 		t.Errorf("got %+v, %v, between %v and %v", a, err, before, after)
 	}

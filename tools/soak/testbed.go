@@ -22,8 +22,8 @@ const (
 	stopGrace = 30 * time.Second
 )
 
-// A site is the folder and the server of one trial.
-type site struct {
+// A testbed is the folder and the server of one trial.
+type testbed struct {
 	options
 	folder string
 	out    io.Writer
@@ -33,12 +33,12 @@ type site struct {
 	metrics, admin, watch string
 }
 
-func (s *site) path(name string) string { return filepath.Join(s.folder, name) }
+func (s *testbed) path(name string) string { return filepath.Join(s.folder, name) }
 
-func (s *site) printf(format string, values ...any) { fmt.Fprintf(s.out, format+"\n", values...) }
+func (s *testbed) printf(format string, values ...any) { fmt.Fprintf(s.out, format+"\n", values...) }
 
 // build leaves programs in the folder.
-func (s *site) build(ctx context.Context, programs ...string) error {
+func (s *testbed) build(ctx context.Context, programs ...string) error {
 	args := []string{"build", fmt.Sprint("-race=", s.Race), "-o", s.folder}
 	for _, program := range programs {
 		args = append(args, module+program)
@@ -49,15 +49,16 @@ func (s *site) build(ctx context.Context, programs ...string) error {
 	return nil
 }
 
-// start logs to NAME.log. The user's own settings could change the match, or join it to a lobby.
-func (s *site) start(name string, args ...string) (*child.Process, error) {
+// start runs a program that logs to NAME.log. It clears the user's SALIENT_ variables, which could change the
+// match or join it to a lobby.
+func (s *testbed) start(name string, args ...string) (*child.Process, error) {
 	cmd := exec.Command(s.path(name), args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SALIENT_") || strings.HasPrefix(v, "GORACE=") })
 	return child.Start(name, cmd, s.path(name+".log"))
 }
 
 // serve starts the server, which the caller must stop unless this fails.
-func (s *site) serve(ctx context.Context, args ...string) (err error) {
+func (s *testbed) serve(ctx context.Context, args ...string) (err error) {
 	s.server, err = s.start("salient-server", append(args, "--listen", anyPort, "--metrics", anyPort, "--admin", anyPort, "--state", s.path("state"),
 		"--record", s.path("match.srep"), "--watch", anyPort, "--watch-delay", "2s", "--rotation", strings.Join(s.Maps, ","))...)
 	if err != nil {

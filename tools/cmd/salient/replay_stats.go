@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// figures are what is counted of a player or a team.
-type figures struct {
+// combatStats are the counts for one player or team.
+type combatStats struct {
 	Kills  int `json:"kills"`
 	Deaths int `json:"deaths"`
 	Score  int `json:"score"`
@@ -20,31 +20,31 @@ type figures struct {
 	DamageTaken int `json:"damage_taken"`
 }
 
-type playerFigures struct {
+type playerStats struct {
 	ID      sim.ID   `json:"id"`
 	Name    string   `json:"name"`
 	Team    sim.Team `json:"team"`
 	Seconds float64  `json:"seconds"`
-	figures
+	combatStats
 	ticks int
 }
 
-type teamFigures struct {
+type teamStats struct {
 	Team    sim.Team `json:"team"`
 	Players int      `json:"players"`
-	figures
+	combatStats
 }
 
-// A tally has a row for each visit of a player, in the order in which they came.
-type tally struct {
-	players []*playerFigures
-	byID    map[sim.ID]*playerFigures
+// matchStats has one row for each time that a player joined, in the order of joining.
+type matchStats struct {
+	players []*playerStats
+	byID    map[sim.ID]*playerStats
 }
 
-func (t *tally) count(m *replay.Update, state *replay.State) {
+func (t *matchStats) count(m *replay.Update, state *replay.State) {
 	if slices.ContainsFunc(m.Annotations, func(n replay.TimedAnnotation) bool { return n.Kind == replay.Began }) {
 		for _, p := range t.players {
-			p.figures = figures{} // a warm-up does not count
+			p.combatStats = combatStats{} // a warm-up does not count
 		}
 	}
 	for i := range state.Members {
@@ -62,7 +62,7 @@ func (t *tally) count(m *replay.Update, state *replay.State) {
 	for _, e := range m.Events {
 		actor, target := t.byID[e.Actor], t.byID[e.Target]
 		if actor == nil {
-			actor = &playerFigures{}
+			actor = &playerStats{}
 		}
 		if e.Kind == sim.Shot {
 			actor.Shots++
@@ -81,19 +81,19 @@ func (t *tally) count(m *replay.Update, state *replay.State) {
 	}
 }
 
-func (t *tally) row(id sim.ID) *playerFigures {
+func (t *matchStats) row(id sim.ID) *playerStats {
 	if t.byID == nil {
-		t.byID = map[sim.ID]*playerFigures{}
+		t.byID = map[sim.ID]*playerStats{}
 	}
 	if t.byID[id] == nil {
-		t.byID[id] = &playerFigures{ID: id}
+		t.byID[id] = &playerStats{ID: id}
 		t.players = append(t.players, t.byID[id])
 	}
 	return t.byID[id]
 }
 
-func (t *tally) rows(r *replay.Reader) []playerFigures {
-	rows := make([]playerFigures, len(t.players))
+func (t *matchStats) rows(r *replay.Reader) []playerStats {
+	rows := make([]playerStats, len(t.players))
 	for i, p := range t.players {
 		rows[i] = *p
 		rows[i].Seconds = r.Duration(p.ticks).Seconds()
@@ -102,15 +102,15 @@ func (t *tally) rows(r *replay.Reader) []playerFigures {
 }
 
 // teams counts each player for the team that they were last in.
-func (t *tally) teams() [2]teamFigures {
-	teams := [...]teamFigures{{Team: sim.TeamA}, {Team: sim.TeamB}}
+func (t *matchStats) teams() [2]teamStats {
+	teams := [...]teamStats{{Team: sim.TeamA}, {Team: sim.TeamB}}
 	for _, p := range t.players {
 		if p.Team == sim.NoTeam {
 			continue
 		}
 		sum := &teams[p.Team-sim.TeamA]
 		sum.Players++
-		sum.figures = figures{
+		sum.combatStats = combatStats{
 			sum.Kills + p.Kills, sum.Deaths + p.Deaths, sum.Score + p.Score, sum.Shots + p.Shots, sum.Hits + p.Hits,
 			sum.HeadHits + p.HeadHits, sum.DamageDealt + p.DamageDealt, sum.DamageTaken + p.DamageTaken,
 		}

@@ -19,7 +19,7 @@ const (
 	maxFailures = 2
 )
 
-// errAbsent is for a peer that may be left out: its job is dropped, and the run has not failed.
+// errAbsent marks an optional engine that is not installed. Its job is skipped, and the run does not fail.
 var errAbsent = errors.New("left out")
 
 // A bench is one run of the command.
@@ -35,7 +35,7 @@ type bench struct {
 // A step is work that may fail.
 type step func(context.Context) error
 
-// once returns a step that several jobs may need. It is done for the first, and its result kept.
+// once wraps a step that several jobs need, so that it runs only the first time.
 func once(do step) step {
 	var err error
 	done := false
@@ -47,23 +47,23 @@ func once(do step) step {
 	}
 }
 
-// A job is measured once in each of its rounds.
+// A job is one benchmark. It is measured once in each of the first runs passes.
 type job struct {
 	part, name string
 	runs       int
-	// needs are done for all jobs before any is timed.
+	// needs are set-up steps. Those of all jobs are done before any job is timed.
 	needs []step
 	run   step
 }
 
-// plan puts each peer right beside Salient, so that both meet the machine in the same mood.
+// plan orders the jobs so that each rival engine runs right beside Salient, under the same machine load.
 func (b *bench) plan() []job {
 	jobs := slices.Concat(b.physicsJobs(), b.matchJobs(), b.goTestJobs())
 	slices.SortStableFunc(jobs, func(x, y job) int { return slices.Index(parts, x.part) - slices.Index(parts, y.part) })
 	return slices.DeleteFunc(jobs, func(j job) bool { return b.Only != nil && !slices.Contains(b.Only, j.part) })
 }
 
-func (b *bench) say(format string, values ...any) {
+func (b *bench) logf(format string, values ...any) {
 	fmt.Fprintf(b.progress, "bench: %6s  %s\n", time.Since(b.began).Round(time.Second), fmt.Sprintf(format, values...))
 }
 
@@ -77,15 +77,15 @@ func (b *bench) record(r results.Result) {
 			line += fmt.Sprintf("  %.0f %s", value, unit)
 		}
 	}
-	b.say("    %s", line)
+	b.logf("    %s", line)
 }
 
-// runRounds runs every job once, then every job again, and so on. It saves the results after each,
-// and goes on after one that fails.
-func (b *bench) runRounds(ctx context.Context, jobs []job) error {
+// runJobs makes passes over the jobs, running each once in a pass. It saves the results after each job, and
+// continues after a failure.
+func (b *bench) runJobs(ctx context.Context, jobs []job) error {
 	b.began = time.Now()
 	var faults []error
-	failures, rounds := make([]int, len(jobs)), 0
+	failures, passes := make([]int, len(jobs)), 0
 	try := func(i int, do step) bool {
 		limited, cancel := context.WithTimeout(ctx, stepLimit)
 		defer cancel()
@@ -94,24 +94,24 @@ func (b *bench) runRounds(ctx context.Context, jobs []job) error {
 			return err == nil
 		}
 		err = fmt.Errorf("%s: %w", jobs[i].name, errors.Join(err, limited.Err()))
-		b.say("%v", err)
+		b.logf("%v", err)
 		if !errors.Is(err, errAbsent) {
 			faults = append(faults, err)
 		}
 		return false
 	}
 	for i, j := range jobs {
-		rounds = max(rounds, j.runs)
+		passes = max(passes, j.runs)
 		if slices.ContainsFunc(j.needs, func(need step) bool { return !try(i, need) }) {
 			failures[i] = maxFailures
 		}
 	}
-	for round := range rounds {
+	for pass := range passes {
 		for i, j := range jobs {
-			if round >= j.runs || failures[i] >= maxFailures || ctx.Err() != nil {
+			if pass >= j.runs || failures[i] >= maxFailures || ctx.Err() != nil {
 				continue
 			}
-			b.say("run %d of %d: %s", round+1, j.runs, j.name)
+			b.logf("run %d of %d: %s", pass+1, j.runs, j.name)
 			if !try(i, j.run) {
 				failures[i]++
 			}
@@ -120,6 +120,6 @@ func (b *bench) runRounds(ctx context.Context, jobs []job) error {
 			}
 		}
 	}
-	b.say("done")
+	b.logf("done")
 	return errors.Join(faults...)
 }

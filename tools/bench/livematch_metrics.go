@@ -1,4 +1,4 @@
-package livematch
+package main
 
 import (
 	"context"
@@ -20,19 +20,19 @@ type reading struct {
 	// received counts datagrams.
 	received float64
 	buckets  []bucket
-	account
+	usage
 }
 
 // A bucket counts all the ticks that took no longer than its bound.
 type bucket struct{ boundS, ticks float64 }
 
-// An account is what the kernel says of a process.
-type account struct {
+// A usage is a process's CPU time and memory, as the kernel reports them.
+type usage struct {
 	cpu                      time.Duration
 	residentBytes, peakBytes float64
 }
 
-func read(ctx context.Context, metrics string, pid int) (reading, error) {
+func takeReading(ctx context.Context, metrics string, pid int) (reading, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+metrics+"/metrics", nil)
 	if err != nil {
 		return reading{}, err
@@ -49,7 +49,7 @@ func read(ctx context.Context, metrics string, pid int) (reading, error) {
 		return r, fmt.Errorf("%s answered %s: %w", request.URL, response.Status, err)
 	}
 	r.at = time.Now()
-	r.account, err = accountOf(pid)
+	r.usage, err = usageOf(pid)
 	return r, err
 }
 
@@ -83,8 +83,8 @@ func parseMetrics(text io.Reader) (r reading, err error) {
 	return r, nil
 }
 
-// quantileS is of the ticks between two readings. Like Prometheus, it takes them to be spread evenly
-// within a bucket, and gives the highest bound for those beyond it.
+// quantileS returns a quantile of the tick times between two readings. Like Prometheus, it interpolates within a
+// bucket, and gives the highest bound for ticks beyond it.
 func quantileS(from, to reading, share float64) float64 {
 	rank, below := share*(to.ticks-from.ticks), bucket{}
 	for i, b := range to.buckets {

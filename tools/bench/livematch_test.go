@@ -1,4 +1,4 @@
-package livematch
+package main
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/run/swarm"
 )
 
-// scraped takes the ticks of up to 1 ms, of up to 2 ms and of any length.
+// scraped builds a reading from the counts of ticks that took up to 1 ms, up to 2 ms, and any time.
 func scraped(t *testing.T, at, cpu time.Duration, kills, short, longer, all int) reading {
 	t.Helper()
 	r, err := parseMetrics(strings.NewReader(fmt.Sprintf(`# TYPE salient_kills_total counter
@@ -37,7 +37,7 @@ salient_tick_seconds_count %[4]d
 var fought = swarm.Report{Count: 8, Connected: 8, HitsSeen: 10, HitsConfirmed: 9, PredictedTicks: 100, Corrections: 9, CorrectionsAtDeathOrSpawn: 3, CorrectionsAsPassenger: 4}
 
 func TestOnlyTheWindowCounts(t *testing.T) {
-	got, err := figures(scraped(t, 0, time.Second, 1, 900, 900, 900), scraped(t, 10*time.Second, 1900*time.Millisecond, 6, 1100, 1490, 1500), fought)
+	got, err := matchFigures(scraped(t, 0, time.Second, 1, 900, 900, 900), scraped(t, 10*time.Second, 1900*time.Millisecond, 6, 1100, 1490, 1500), fought)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,10 +54,10 @@ func TestOnlyTheWindowCounts(t *testing.T) {
 func TestALighterMatchIsRefused(t *testing.T) {
 	from, thinned := scraped(t, 0, 0, 1, 0, 0, 0), fought
 	thinned.Connected--
-	if _, err := figures(from, scraped(t, time.Second, 0, 2, 60, 60, 60), thinned); err == nil || !strings.Contains(err.Error(), "7 of 8") {
+	if _, err := matchFigures(from, scraped(t, time.Second, 0, 2, 60, 60, 60), thinned); err == nil || !strings.Contains(err.Error(), "7 of 8") {
 		t.Errorf("with a bot gone: %v", err)
 	}
-	if _, err := figures(from, scraped(t, time.Second, 0, 1, 60, 60, 60), fought); err == nil || !strings.Contains(err.Error(), "did not fight") {
+	if _, err := matchFigures(from, scraped(t, time.Second, 0, 1, 60, 60, 60), fought); err == nil || !strings.Contains(err.Error(), "did not fight") {
 		t.Errorf("with no kills: %v", err)
 	}
 	if _, err := parseMetrics(strings.NewReader("up 1\n")); err == nil {

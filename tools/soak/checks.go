@@ -21,14 +21,14 @@ const (
 	maxDownKbps = 190
 )
 
-// guards are counters that the rogues must move, or they did not reach what they are to try.
+// guards are the counters of the server's defences. If one does not increase, the rogues failed to test it.
 var guards = []string{
 	"salient_dropped_packets_total/rejected", "salient_dropped_packets_total/malformed",
 	"salient_bad_inputs_total/impossible", "salient_bad_inputs_total/untimely", "salient_dismissals_total/Flooding",
 }
 
-// unharmed fails if an honest bot was dropped, or the trial was lighter than it claims to be.
-func (o *outcome) unharmed() (err error) {
+// checkClients fails if an honest bot was dropped, or if the rogues or the spectator had no effect.
+func (o *outcome) checkClients() (err error) {
 	if len(o.bots.Endings) > 0 {
 		err = fmt.Errorf("honest bots were dropped: %s", listed(o.bots.Endings))
 	}
@@ -36,7 +36,7 @@ func (o *outcome) unharmed() (err error) {
 		err = errors.Join(err, fmt.Errorf("honest bots had to reconnect: %s", listed(o.bots.Reconnects)))
 	}
 	for _, name := range guards {
-		if o.rise(name) == 0 {
+		if o.increase(name) == 0 {
 			err = errors.Join(err, fmt.Errorf("the rogues did not move %s", name))
 		}
 	}
@@ -46,10 +46,10 @@ func (o *outcome) unharmed() (err error) {
 	return err
 }
 
-// inTime fails unless the server and every bot kept up, within the bandwidth.
-func (o *outcome) inTime() (err error) {
-	if rate := o.rise(ticks) / o.seconds(); rate < minTickHz || o.rise("salient_dropped_ticks_total") > 0 {
-		err = fmt.Errorf("the server ran %.2f ticks a second, and gave up %.0f", rate, o.rise("salient_dropped_ticks_total"))
+// checkRates fails unless the server and every bot kept their tick rate, within the bandwidth budget.
+func (o *outcome) checkRates() (err error) {
+	if rate := o.increase(ticks) / o.seconds(); rate < minTickHz || o.increase("salient_dropped_ticks_total") > 0 {
+		err = fmt.Errorf("the server ran %.2f ticks a second, and gave up %.0f", rate, o.increase("salient_dropped_ticks_total"))
 	}
 	if b := o.bots; b.SlowestTickHz < minTickHz-1 || b.DownKbpsMax > maxDownKbps {
 		err = errors.Join(err, fmt.Errorf("the slowest bot ran %.1f ticks a second, and the busiest got %.0f kbps", b.SlowestTickHz, b.DownKbpsMax))
@@ -61,7 +61,7 @@ func (o *outcome) inTime() (err error) {
 type gauge struct {
 	metric, title string
 	unit          float64
-	// The last quarter's level may be above the second's by this share of it, and this many units.
+	// The last quarter's level may exceed the second's by share times that level, plus slack units.
 	share, slack float64
 }
 
@@ -72,8 +72,8 @@ var gauges = []gauge{
 	{files, "files", 1, 0, 1},
 }
 
-// levels returns the lower quartile of each quarter of the samples, which is where the lighter map settles.
-// The extremes say little: they depend on when the garbage collector runs during a change of map.
+// levels returns the lower quartile of each quarter of the samples, which reflects the lighter map. Extremes
+// would be noisy: they depend on when the garbage collector runs during a change of map.
 func (g gauge) levels(samples []sample) (levels [4]float64) {
 	for i := range levels {
 		var values []float64
@@ -86,8 +86,9 @@ func (g gauge) levels(samples []sample) (levels [4]float64) {
 	return levels
 }
 
-// flat leaves out the first quarter, in which buffers and pools grow to their working size.
-func (s *site) flat(samples []sample) (err error) {
+// checkNoLeaks compares the last quarter of the run with the second. In the first, buffers and pools are still
+// growing.
+func (s *testbed) checkNoLeaks(samples []sample) (err error) {
 	if len(samples) < 4 {
 		return errors.New("the run is too short to have quarters")
 	}

@@ -74,11 +74,11 @@ func (p *process) joinFleet() {
 		if p.lobby != nil {
 			config.Grace = min(arrivalGrace, config.Idle)
 		}
-		p.pod = agones.Attend(config)
+		p.pod = agones.StartPod(config)
 	}
 	if p.lobby != nil {
 		p.results.Start()
-		p.member = heartbeat.Join(p.client, listed{p}, p.log)
+		p.member = heartbeat.Start(p.client, listed{p}, p.log)
 	}
 }
 
@@ -92,7 +92,7 @@ func (p *process) leaveFleet() error {
 		return p.server.Close()
 	}
 	var leaving sync.WaitGroup
-	leaving.Go(p.member.Leave)
+	leaving.Go(p.member.Stop)
 	err := p.server.Close()
 	p.flush()
 	p.results.Close()

@@ -52,7 +52,7 @@ type process struct {
 	api                    *admin.API
 	// pod is nil outside Agones, and the other three with no lobby.
 	client  *lobbyclient.Client
-	member  *heartbeat.Member
+	member  *heartbeat.Sender
 	results *results.Queue
 	pod     *agones.Pod
 	// lobbyAhead is how far the lobby's clock is ahead of this machine's.

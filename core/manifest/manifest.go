@@ -1,5 +1,5 @@
-// Package manifest owns the list of a game's resources and their hashes, which a server holds its
-// clients to: its file, the paths that it may name, and hashing a folder. It knows no network.
+// Package manifest owns the list of a game's resources and their hashes, which a server requires its clients to
+// match: its file, the paths that it may name, and hashing a folder. It knows no network.
 package manifest
 
 import (
@@ -31,8 +31,8 @@ const (
 // A Manifest gives the SHA-256 of each resource, by its path under the resource root.
 type Manifest map[string][sha256.Size]byte
 
-// CheckPath says why a manifest cannot name a path, if so. What it allows stays under the root on
-// every platform, and can be shown.
+// CheckPath returns an error if a manifest may not name a path. An allowed path stays under the root on every
+// platform, and is printable.
 func CheckPath(path string) error {
 	fault := func(problem string) error { return fmt.Errorf("the path %+.80q %s", path, problem) }
 	switch {
@@ -77,7 +77,7 @@ func (m Manifest) Encode() []byte {
 	return file
 }
 
-// Parse reads a manifest's file, which errors call by a name.
+// Parse reads a manifest's file, and gives its name in errors.
 func Parse(name string, file []byte) (Manifest, error) {
 	text, err := textfile.Decode(name, file, MaxFileBytes)
 	if err != nil {

@@ -34,7 +34,7 @@ func valuesOf(t *testing.T, document []byte) map[string]string {
 	return values
 }
 
-// gives holds the rules of a file to every value of a frozen one. They may have gained keys since.
+// gives checks that the rules of a file have every value of a frozen file. They may have gained keys since.
 func gives(t *testing.T, file []byte, frozenPath string) {
 	t.Helper()
 	frozen, err := os.ReadFile(frozenPath)

@@ -41,7 +41,7 @@ func knobsOf(v reflect.Value, span string) (knobs []knob) {
 	return knobs
 }
 
-// turn favours what breaks arithmetic: the two ends, and the least step above the lower.
+// turn sets the knob, most often to what breaks arithmetic: either end of its range, or just above the lower.
 func (k knob) turn(to byte) {
 	value := k.low + (k.high-k.low)*float64(to)/255
 	switch to % 8 {
@@ -77,7 +77,7 @@ func yard(t testing.TB) *level.Level {
 	return s.Bake(t)
 }
 
-// brawl has a player of each loadout press anything, among one of everything that the rules name.
+// brawl simulates a player of each loadout, with random inputs, among one of every entity that the rules name.
 func brawl(t *testing.T, world *sim.World, random geom.Random) {
 	r := world.Rules()
 	frame := world.NewFrame(0)

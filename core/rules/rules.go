@@ -29,7 +29,7 @@ type Rules struct {
 	Loadouts    []Loadout    `toml:"loadouts" count:"1,32"`
 }
 
-// Named is the part of a list's entry that its TOML table is called by.
+// Named is embedded first in each entry of a named list. Its Name is that of the entry's TOML table.
 type Named struct{ Name string }
 
 func (n Named) name() string { return n.Name }
@@ -39,14 +39,14 @@ func Index[T interface{ name() string }](list []T, name string) int {
 	return slices.IndexFunc(list, func(entry T) bool { return entry.name() == name })
 }
 
-// Match is what holds for everyone.
+// Match is the rules that apply to the whole match.
 type Match struct {
 	RespawnS     float32 `toml:"respawn_s" range:"0,600"`
 	KillDepthM   float32 `toml:"kill_depth_m" range:"1,1000"`
 	FriendlyFire bool    `toml:"friendly_fire"`
 }
 
-// Interest decides what the server tells each client of.
+// Interest decides which players and entities the server tells each client about.
 type Interest struct {
 	RangeM        float32 `toml:"range_m" range:"1,12000"`
 	ViewDeg       float32 `toml:"view_deg" range:"10,360"`
@@ -57,7 +57,7 @@ type Interest struct {
 	LineOfSight   bool    `toml:"line_of_sight"`
 }
 
-// Body is what a player is in every stance.
+// Body is the properties of a player that do not depend on the stance.
 type Body struct {
 	RadiusM       float32 `toml:"radius_m" range:"0.1,1"`
 	StepHeightM   float32 `toml:"step_height_m" range:"0.15,1"`

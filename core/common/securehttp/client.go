@@ -11,7 +11,7 @@ import (
 	"net/http"
 )
 
-// ErrImpostor is the error for an answer from one who does not know the secret.
+// ErrImpostor is the error for a response from a server that does not know the secret.
 var ErrImpostor = errors.New("what answers there does not know the secret, so it is not the server")
 
 // Do sends a request on behalf of one who has a secret, through no proxy, and follows no redirect.
@@ -33,7 +33,7 @@ func Do(r *http.Request, realm Realm, secret string) (*http.Response, error) {
 }
 
 func doWithProof(r *http.Request, realm Realm, secret string) (*http.Response, error) {
-	// No authority knows the certificate. The proofs are what tell the server from an impostor.
+	// The certificate is self-signed, so the server is authenticated by its proof.
 	dialer := tls.Dialer{Config: &tls.Config{InsecureSkipVerify: true, MinVersion: tls.VersionTLS13}}
 	conn, err := dialer.DialContext(r.Context(), "tcp", net.JoinHostPort(r.URL.Hostname(), cmp.Or(r.URL.Port(), "80")))
 	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain {

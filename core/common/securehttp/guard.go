@@ -25,7 +25,7 @@ type Guard struct {
 	closed bool
 }
 
-// Guard returns one for a listener of this identity. With an empty secret it admits no one.
+// Guard returns a guard for a listener of this identity. With an empty secret it admits no one.
 func (id *Identity) Guard(realm Realm, secret string) *Guard {
 	key := sync.OnceValue(func() proofKey { return stretch(secret, realm, id.publicKeyInfo) })
 	return &Guard{realm: realm, hash: sha256.Sum256([]byte(secret)), key: key, closed: secret == ""}
@@ -73,7 +73,7 @@ func (g *Guard) check(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// usualScheme is how other programs than ours send the realm's secret.
+// usualScheme is the standard HTTP scheme in which other clients, such as curl, send the realm's secret.
 func (realm Realm) usualScheme() string {
 	if realm == Spectators {
 		return "Basic"

@@ -27,7 +27,7 @@ func (l listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The first byte is awaited by the first read, so that a silent caller holds up no other.
+	// The first Read waits for the first byte, so that a silent client does not block Accept.
 	stream := sync.OnceValue(func() net.Conn {
 		buffered := bufferedConn{raw, bufio.NewReader(raw)}
 		if first, err := buffered.reader.Peek(1); err != nil {

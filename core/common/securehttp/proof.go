@@ -30,7 +30,7 @@ const (
 	stretchThreads = 1
 )
 
-// A Realm is what a secret opens. A proof for one is worthless in another.
+// A Realm is the service that a secret is for. A proof for one is useless in another.
 type Realm string
 
 // The realms.
@@ -42,7 +42,7 @@ const (
 // A proofKey is a secret, slowly hashed for one realm of one server.
 type proofKey []byte
 
-// stretch takes the server's public key as its certificate has it.
+// stretch derives a secret's proofKey, salted with the realm and the public key of the server's certificate.
 func stretch(secret string, realm Realm, publicKeyInfo []byte) proofKey {
 	salt := sha256.Sum256(append([]byte(realm+"\x00"), publicKeyInfo...))
 	return argon2.IDKey([]byte(secret), salt[:], stretchPasses, stretchKiB, stretchThreads, sha256.Size)

@@ -1,4 +1,4 @@
-// Package version names this release of Salient, and words what each program prints for --version.
+// Package version owns the number of this release, and the line that each program prints for --version.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package version
@@ -25,7 +25,7 @@ func Line(program string) string {
 		program, release, origin(build), runtime.GOOS, runtime.GOARCH, wire.Protocol, sim.Version)
 }
 
-// origin is what Go noted of the source. In a game's own server the commit is the game's.
+// origin describes the commit that the program was built from. In a game's own server that is the game's commit.
 func origin(build *debug.BuildInfo) (text string) {
 	if build == nil {
 		return ""

@@ -86,17 +86,17 @@ func (s spec) variable(name string) string {
 	return ""
 }
 
-// A place is where a pod's file is.
-type place struct {
+// A podFile is where a pod's file is.
+type podFile struct {
 	claim, secret string
 	readOnly      bool
 }
 
-func (s spec) placeOf(path string) (found place) {
+func (s spec) placeOf(path string) (found podFile) {
 	for _, mount := range s.pod().Containers[0].Mounts {
 		for _, volume := range s.pod().Volumes {
 			if volume.Name == mount.Name && strings.HasPrefix(path, mount.Path+"/") {
-				found = place{volume.Claim.ClaimName, volume.Secret.SecretName, mount.ReadOnly}
+				found = podFile{volume.Claim.ClaimName, volume.Secret.SecretName, mount.ReadOnly}
 			}
 		}
 	}

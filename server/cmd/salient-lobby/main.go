@@ -39,18 +39,18 @@ type backup struct {
 	File string `arg:"" help:"Where to. It must not exist."`
 }
 
-func (c *backup) Run(w *world) error { return store.Backup(w.ctx, w.database, c.File) }
+func (c *backup) Run(env *environment) error { return store.Backup(env.ctx, env.database, c.File) }
 
-// A world is what every command gets.
-type world struct {
+// An environment is what every command is run with.
+type environment struct {
 	ctx              context.Context
 	database         string
 	unknownVariables []string
 	stdout, stderr   io.Writer
 }
 
-func (w *world) withStore(work func(*store.Store) error) error {
-	s, err := store.Open(w.ctx, w.database, nil)
+func (env *environment) withStore(work func(*store.Store) error) error {
+	s, err := store.Open(env.ctx, env.database, nil)
 	if err != nil {
 		return fmt.Errorf("--database: %w", err)
 	}
@@ -77,7 +77,7 @@ func newParser(c *commands, options ...kong.Option) *kong.Kong {
 		kong.Description("Puts players into Salient servers, and remembers their matches."))...)
 }
 
-// checkVariables fails on a near miss, which would leave a lobby open to guests or on an empty database.
+// checkVariables fails on a misspelt variable, which could leave a lobby open to guests or on an empty database.
 func checkVariables(model *kong.Application) (unknown []string, err error) {
 	var own []string
 	for _, flag := range slices.Concat(model.Flags, model.DefaultCmd.Flags) {
@@ -96,5 +96,5 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return parsed.Run(&world{ctx, c.Database, unknown, stdout, stderr})
+	return parsed.Run(&environment{ctx, c.Database, unknown, stdout, stderr})
 }

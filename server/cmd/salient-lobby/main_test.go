@@ -27,8 +27,8 @@ import (
 
 const (
 	asLobby = "RUN_AS_SALIENT_LOBBY"
-	// patience only keeps a failure from hanging.
-	patience = 30 * time.Second
+	// testTimeout only keeps a failure from hanging.
+	testTimeout = 30 * time.Second
 )
 
 func TestMain(m *testing.M) {
@@ -89,7 +89,7 @@ func (p *process) endpoint(t *testing.T, transport http.RoundTripper) *lobby.End
 
 func command(t *testing.T, line string) (string, error) {
 	// A lobby that starts where it should not must not run for ever.
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	defer cancel()
 	var stdout bytes.Buffer
 	err := run(ctx, strings.Fields(line), &stdout, t.Output())
@@ -121,7 +121,7 @@ func wantNoFiles(t *testing.T) {
 func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Since(began) > patience {
+		if time.Since(began) > testTimeout {
 			t.Fatalf("still waiting until %s", what)
 		}
 	}
@@ -245,13 +245,13 @@ func TestABadSettingIsNamed(t *testing.T) {
 func TestANearMissOfAVariableStopsEveryCommand(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SALIENT_LOBBY_LISTEN", "127.0.0.1:0")
-	for slip, meant := range map[string]string{
+	for typo, meant := range map[string]string{
 		"SALIENT_LOBBY_NO_GUEST": "NO_GUESTS", "SALIENT_LOBY_NO_GUESTS": "NO_GUESTS", "SALIENT_NO_GUESTS": "NO_GUESTS",
 		"SALIENT_LOBBY_DATABSE": "DATABASE", "salient_lobby_database": "DATABASE", "SALIENT_LOBBY_DATABASE_URL": "DATABASE",
 		"SALIENT_LOBBY_SERVER_CREDENTAIL": "SERVER_CREDENTIAL",
 	} {
-		t.Run(slip, func(t *testing.T) {
-			t.Setenv(slip, "hunter2")
+		t.Run(typo, func(t *testing.T) {
+			t.Setenv(typo, "hunter2")
 			for _, line := range []string{"serve", "--check", "credential list"} {
 				fails(t, line, "did you mean SALIENT_LOBBY_"+meant)
 			}

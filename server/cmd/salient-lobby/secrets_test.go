@@ -52,7 +52,7 @@ func pretendPostgres(t *testing.T, certificates []tls.Certificate) (port string,
 	return port, messages
 }
 
-// readPEM drops the mark that certify puts first.
+// readPEM drops the byte order mark that certify writes.
 func readPEM(t *testing.T, path string) []byte {
 	text, err := os.ReadFile(path)
 	check(t, err)
@@ -66,7 +66,7 @@ func TestADatabaseThatDoesNotProveItsNameIsToldNothing(t *testing.T) {
 	check(t, err)
 	for _, certificates := range [][]tls.Certificate{nil, {stranger}} {
 		port, heard := pretendPostgres(t, certificates)
-		// This address leads to loopback, and is not known for it.
+		// This address reaches loopback, but the lobby does not recognize it as loopback.
 		line := "credential list --database postgres://the-user:hunter2@0.0.0.0:" + port + "/salient"
 		fails(t, line, "sslrootcert=FILE")
 		if message := <-heard; bytes.Contains(message, []byte("the-user")) || len(heard) > 0 {

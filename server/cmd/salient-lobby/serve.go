@@ -24,8 +24,8 @@ const (
 	maxHistoryDays = 36500
 	// maxSecrets is for each role.
 	maxSecrets = 8
-	// releaseTimeout keeps a database that is down from holding up the exit.
-	releaseTimeout = 2 * time.Second
+	// revokeTimeout keeps a database that is down from holding up the exit.
+	revokeTimeout = 2 * time.Second
 )
 
 type serve struct {
@@ -112,27 +112,27 @@ func (c *serve) secrets() (map[string]store.Role, error) {
 	return secrets, nil
 }
 
-func checkStart(w *world, config service.Config) error {
-	if err := store.Check(w.ctx, w.database); err != nil {
+func checkStart(env *environment, config service.Config) error {
+	if err := store.Check(env.ctx, env.database); err != nil {
 		return fmt.Errorf("--database: %w", err)
 	}
 	if err := service.Check(config); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(w.stdout, "the lobby can start")
+	_, err := fmt.Fprintln(env.stdout, "the lobby can start")
 	return err
 }
 
-// release revokes the credentials that were settings of this lobby alone.
-func release(s *store.Store, log *slog.Logger) {
-	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
+// revokeOwnCredentials revokes the credentials that only this lobby's settings gave.
+func revokeOwnCredentials(s *store.Store, log *slog.Logger) {
+	ctx, cancel := context.WithTimeout(context.Background(), revokeTimeout)
 	defer cancel()
 	if err := s.ReleaseCredentials(ctx); err != nil {
 		log.Warn("the credentials of this lobby's settings stay good for a moment", "at_most", store.LeaseLife, "error", err)
 	}
 }
 
-func (c *serve) Run(w *world) error {
+func (c *serve) Run(env *environment) error {
 	config, err := c.config()
 	if err != nil {
 		return err
@@ -141,27 +141,27 @@ func (c *serve) Run(w *world) error {
 	if err != nil {
 		return err
 	}
-	log, output := logs.Open(w.stderr, c.LogFormat == "json", slog.LevelInfo)
+	log, output := logs.Open(env.stderr, c.LogFormat == "json", slog.LevelInfo)
 	defer output.Close()
 	config.Log = log
-	for _, name := range w.unknownVariables {
+	for _, name := range env.unknownVariables {
 		log.Warn("this variable is not a setting of the lobby, and is ignored", "variable", name)
 	}
 	if c.Check {
-		return checkStart(w, config)
+		return checkStart(env, config)
 	}
-	return w.withStore(func(s *store.Store) error {
+	return env.withStore(func(s *store.Store) error {
 		if s.BackupPath != "" {
 			log.Info("migrated the database", "backup", s.BackupPath)
 		}
 		if len(secrets) > 0 {
-			defer release(s, log)
+			defer revokeOwnCredentials(s, log)
 		}
 		for secret, role := range secrets {
-			if err := s.AdoptCredential(w.ctx, role, secret); err != nil {
+			if err := s.AdoptCredential(env.ctx, role, secret); err != nil {
 				return err
 			}
-			if _, err := s.CredentialOf(w.ctx, role, secret); err != nil {
+			if _, err := s.CredentialOf(env.ctx, role, secret); err != nil {
 				log.Warn("this credential is revoked, or is known in another role, and stays refused", "flag", "--"+role+"-credential")
 			}
 		}
@@ -171,11 +171,11 @@ func (c *serve) Run(w *world) error {
 		}
 		defer lobby.Stop()
 		log.Info("listening", "url", lobby.URL, "metrics", lobby.MetricsURL)
-		if list, err := s.Credentials(w.ctx); err == nil && len(list) == 0 {
+		if list, err := s.Credentials(env.ctx); err == nil && len(list) == 0 {
 			log.Info("no server can register until it has a credential, from: salient-lobby credential add server NAME")
 		}
 		select {
-		case <-w.ctx.Done():
+		case <-env.ctx.Done():
 			log.Info("stopping")
 			return nil
 		case err := <-lobby.Failed():

@@ -24,7 +24,7 @@ const (
 	// cluster's certificate.
 	ServiceAccount = "/var/run/secrets/kubernetes.io/serviceaccount"
 
-	allocationLimit           = 10 * time.Second
+	allocationTimeout         = 10 * time.Second
 	attempts, attemptInterval = 3, 250 * time.Millisecond
 	maxTokenBytes             = 64 << 10
 )
@@ -56,7 +56,7 @@ func NewAllocator(environ []string, account, namespace string) (*Allocator, erro
 	a := &Allocator{
 		url:       "https://" + net.JoinHostPort(host, port) + "/apis/allocation.agones.dev/v1/namespaces/" + url.PathEscape(namespace) + "/gameserverallocations",
 		tokenFile: filepath.Join(account, "token"),
-		client:    &http.Client{Timeout: allocationLimit, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, IdleConnTimeout: time.Minute}},
+		client:    &http.Client{Timeout: allocationTimeout, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, IdleConnTimeout: time.Minute}},
 	}
 	if err == nil {
 		_, err = readWord(a.tokenFile)
@@ -72,19 +72,20 @@ func readWord(path string) (string, error) {
 	return strings.TrimSpace(string(text)), err
 }
 
-// Allocate implements fleet.Allocator. The server learns of it from its sidecar, and tells the lobby.
-func (a *Allocator) Allocate(ctx context.Context, kind lobby.Search) error {
+// Allocate implements lobbyclient.Allocator. The allocated server learns of it from its sidecar, and tells the
+// lobby.
+func (a *Allocator) Allocate(ctx context.Context, search lobby.Search) error {
 	// Agones chooses from a cache, which may learn of a ready server after the lobby does. No other
 	// failure is tried again, as the allocation may have happened.
 	for attempt := 1; ; attempt++ {
-		err := a.ask(ctx, kind)
+		err := a.ask(ctx, search)
 		if attempt == attempts || !errors.Is(err, errNoneReady) && !errors.Is(err, errContention) || !backoff.Sleep(ctx, attemptInterval) {
 			return err
 		}
 	}
 }
 
-func (a *Allocator) ask(ctx context.Context, kind lobby.Search) error {
+func (a *Allocator) ask(ctx context.Context, search lobby.Search) error {
 	token, err := readWord(a.tokenFile) // Kubernetes replaces it before it expires
 	if err != nil {
 		return err
@@ -92,7 +93,7 @@ func (a *Allocator) ask(ctx context.Context, kind lobby.Search) error {
 	type object = map[string]any
 	body, err := request(ctx, a.client, http.MethodPost, a.url, token, object{
 		"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation",
-		"spec": object{"scheduling": "Packed", "selectors": []object{{"matchLabels": selector(kind), "gameServerState": ready}}},
+		"spec": object{"scheduling": "Packed", "selectors": []object{{"matchLabels": selector(search), "gameServerState": ready}}},
 	})
 	if err != nil {
 		return err

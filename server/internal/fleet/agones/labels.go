@@ -19,19 +19,19 @@ const (
 	regionKey, modeKey = "salient-region", "salient-mode"
 )
 
-// Labels returns what a server says of itself, for an allocation to choose by. So no manifest repeats
-// its settings, and none can differ from them.
-func Labels(kind lobby.Search, locked bool) map[string]string {
+// Labels returns the labels by which an allocation chooses a server. They are made from its settings, so that no
+// Kubernetes manifest has to repeat those.
+func Labels(search lobby.Search, locked bool) map[string]string {
 	return map[string]string{
-		regionKey: labelValue(kind.Region), modeKey: labelValue(kind.Mode), "salient-game": labelValue(kind.Version.Game),
-		"salient-engine": fmt.Sprintf("%d.%d", kind.Version.Protocol, kind.Version.Simulation), "salient-locked": strconv.FormatBool(locked),
+		regionKey: labelValue(search.Region), modeKey: labelValue(search.Mode), "salient-game": labelValue(search.Version.Game),
+		"salient-engine": fmt.Sprintf("%d.%d", search.Version.Protocol, search.Version.Simulation), "salient-locked": strconv.FormatBool(locked),
 	}
 }
 
-// selector matches the servers that may take those who search for a kind.
-func selector(kind lobby.Search) map[string]string {
+// selector returns the labels of the servers that suit a search.
+func selector(search lobby.Search) map[string]string {
 	match := map[string]string{}
-	for key, value := range Labels(kind, false) {
+	for key, value := range Labels(search, false) {
 		if value != "" || key != regionKey && key != modeKey { // with none of these, any will do
 			match[sdkPrefix+key] = value
 		}
@@ -41,7 +41,8 @@ func selector(kind lobby.Search) map[string]string {
 
 var plainValue = regexp.MustCompile(`^([A-Za-z0-9]([-A-Za-z0-9_.]{0,30}[A-Za-z0-9])?)?$`)
 
-// labelValue hashes a text that Kubernetes would refuse, into more characters than a plain one has.
+// labelValue returns a text as it is if Kubernetes allows it in a label, or else its hash. A hash is longer than
+// any plain value, so the two never collide.
 func labelValue(text string) string {
 	if plainValue.MatchString(text) {
 		return text

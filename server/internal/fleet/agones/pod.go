@@ -1,5 +1,5 @@
-// Package agones is both ends of a fleet on Kubernetes: a Pod speaks for a server to the sidecar beside
-// it, and an Allocator asks the cluster for a server on the lobby's behalf. It knows nothing of the match.
+// Package agones owns the calls to Agones on Kubernetes: a Pod reports a game server to its sidecar, and an
+// Allocator asks the cluster for a server on the lobby's behalf. It knows nothing of the match.
 package agones
 
 import (
@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	healthInterval = 2 * time.Second
-	stepInterval   = 250 * time.Millisecond
-	shutdownLimit  = 5 * time.Second
+	healthInterval  = 2 * time.Second
+	stepInterval    = 250 * time.Millisecond
+	shutdownTimeout = 5 * time.Second
 	// failureLogInterval is how often a call that keeps failing is logged.
 	failureLogInterval = time.Minute
 )
@@ -53,7 +53,7 @@ type Config struct {
 	Log    *slog.Logger
 }
 
-// A Pod keeps a GameServer in step with the server in it.
+// A Pod keeps Agones's GameServer resource in step with the game server that runs in the pod.
 type Pod struct {
 	config  Config
 	sidecar sidecar
@@ -66,20 +66,20 @@ type Pod struct {
 	// failureLogs has a *rate.Sometimes for each kind of call.
 	failureLogs sync.Map
 
-	// The rest is the stepping goroutine's.
+	// Only the goroutine that calls step uses the rest.
 	labelled, readied, drained bool
 	reported                   int
 	usedAt, askedAt, countAt   time.Time
 }
 
-// Attend returns at once. The sidecar may start later than the server, and may restart.
-func Attend(config Config) *Pod {
+// StartPod starts reporting in the background. The sidecar may start later than the server, and may restart.
+func StartPod(config Config) *Pod {
 	if config.Transport == nil {
 		config.Transport = &http.Transport{}
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Pod{config: config, sidecar: sidecar{config.URL, &http.Client{Transport: config.Transport}}, stop: stop, reported: -1, usedAt: time.Now()}
-	p.workers.Go(func() { p.follow(ctx) })
+	p.workers.Go(func() { p.watch(ctx) })
 	p.workers.Go(func() {
 		for p.ping(ctx); backoff.Sleep(ctx, healthInterval); {
 			p.ping(ctx)
@@ -93,8 +93,9 @@ func Attend(config Config) *Pod {
 	return p
 }
 
-// State is Open only while the GameServer is allocated, as Agones may delete any other at any moment.
-// It is empty while an allocation could not find the server, so that the lobby does not count on one.
+// State returns what to tell the lobby. It is Open only while the GameServer is allocated, as Agones may delete
+// any other at any moment. It is empty while Agones could not allocate the server, so that the lobby does not
+// count on it.
 func (p *Pod) State() lobbyclient.State {
 	switch g := p.latest.Load(); {
 	case g == nil:
@@ -116,8 +117,8 @@ func (p *Pod) Public() (host, port string) {
 	return "", ""
 }
 
-// Stopping says that the tick loop ends on purpose. The pod is healthy from now on, so that it lives to
-// send its results.
+// Stopping says that the tick loop ends on purpose. From then on the pod reports itself healthy, so that Agones
+// leaves it time to send its results.
 func (p *Pod) Stopping() { p.stopping.Store(true) }
 
 // Shutdown has Agones delete the GameServer, trying for up to 5 s.
@@ -125,7 +126,7 @@ func (p *Pod) Shutdown() {
 	defer p.sidecar.client.CloseIdleConnections()
 	p.stop()
 	p.workers.Wait()
-	ctx, cancel := context.WithTimeout(context.Background(), shutdownLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
 	for retry := (backoff.Backoff{Limit: time.Second}); ; {
 		err := p.sidecar.signal(ctx, "/shutdown")
@@ -143,8 +144,8 @@ func (g *gameServer) leaving() bool {
 	return g.ObjectMeta.DeletionTimestamp != 0 || g.ObjectMeta.Labels[retireLabel] == "true" || slices.Contains(ending, g.Status.State)
 }
 
-// follow keeps the last that it heard while the stream is broken.
-func (p *Pod) follow(ctx context.Context) {
+// watch keeps latest up to date, and reconnects when the stream breaks.
+func (p *Pod) watch(ctx context.Context) {
 	for retry := (backoff.Backoff{Limit: healthInterval}); ; {
 		err := p.sidecar.watch(ctx, func(g *gameServer) {
 			if before := p.latest.Swap(g); before == nil || before.Status.State != g.Status.State {
@@ -153,7 +154,7 @@ func (p *Pod) follow(ctx context.Context) {
 			}
 			retry.Reset()
 		})
-		p.succeeds(ctx, "watch", err)
+		p.checkCall(ctx, "watch", err)
 		if !backoff.Sleep(ctx, retry.Next()) {
 			return
 		}
@@ -162,7 +163,7 @@ func (p *Pod) follow(ctx context.Context) {
 
 func (p *Pod) ping(ctx context.Context) {
 	if p.latest.Load() != nil && (p.stopping.Load() || p.config.Health() == nil) {
-		p.succeeds(ctx, "health", p.sidecar.signal(ctx, "/health"))
+		p.checkCall(ctx, "health", p.sidecar.signal(ctx, "/health"))
 	}
 }
 
@@ -186,16 +187,16 @@ func (p *Pod) step(ctx context.Context) {
 		p.labelled = p.label(ctx)
 	case !p.readied && slices.Contains(starting, state):
 		// In any later state this would take back an allocation.
-		p.readied = p.succeeds(ctx, "ready", p.sidecar.signal(ctx, "/ready"))
+		p.readied = p.checkCall(ctx, "ready", p.sidecar.signal(ctx, "/ready"))
 	case seats > 0 && (state == ready || state == reserved) && time.Since(p.askedAt) >= healthInterval:
-		// Someone has come with no allocation, and must not be scaled away.
+		// A player has joined without an allocation. Allocate the server, so that a scale-down does not delete it.
 		p.askedAt = time.Now()
-		p.succeeds(ctx, "allocate", p.sidecar.signal(ctx, "/allocate"))
+		p.checkCall(ctx, "allocate", p.sidecar.signal(ctx, "/allocate"))
 	}
 	// Each change is a write to the cluster's database, so they are spaced out.
 	if count := min(seats, p.config.Capacity); count != p.reported && time.Since(p.countAt) >= healthInterval {
 		p.countAt = time.Now()
-		if p.succeeds(ctx, "player count", p.sidecar.setPlayers(ctx, count, p.config.Capacity)) {
+		if p.checkCall(ctx, "player count", p.sidecar.setPlayers(ctx, count, p.config.Capacity)) {
 			p.reported = count
 		}
 	}
@@ -203,7 +204,7 @@ func (p *Pod) step(ctx context.Context) {
 
 func (p *Pod) label(ctx context.Context) bool {
 	for key, value := range p.config.Labels {
-		if !p.succeeds(ctx, "label", p.sidecar.setLabel(ctx, key, value)) {
+		if !p.checkCall(ctx, "label", p.sidecar.setLabel(ctx, key, value)) {
 			return false
 		}
 	}
@@ -218,7 +219,7 @@ func (p *Pod) drain(why string) {
 	}
 }
 
-func (p *Pod) succeeds(ctx context.Context, call string, err error) bool {
+func (p *Pod) checkCall(ctx context.Context, call string, err error) bool {
 	if err == nil || ctx.Err() != nil {
 		return err == nil
 	}

@@ -31,8 +31,8 @@ func (p pipes) Close() error {
 }
 func (p pipes) Addr() net.Addr { return &net.TCPAddr{} }
 
-// A scene is a Pod between a stand-in for the sidecar and one for the server.
-type scene struct {
+// A fixture is a Pod between a stand-in for the sidecar and one for the server.
+type fixture struct {
 	*Pod
 	t             *testing.T
 	cluster       *agonestest.Sidecar
@@ -40,15 +40,15 @@ type scene struct {
 	seats, drains atomic.Int64
 }
 
-func play(t *testing.T, state string, down bool, test func(s *scene)) {
+func play(t *testing.T, state string, down bool, test func(s *fixture)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &scene{t: t, cluster: agonestest.New(state)}
+		s := &fixture{t: t, cluster: agonestest.New(state)}
 		listener := make(pipes)
 		s.down.Store(down)
 		gateway := &http.Server{Handler: s.cluster}
 		go gateway.Serve(listener) //nolint:errcheck // it ends by Close
 		defer gateway.Close()
-		s.Pod = Attend(Config{
+		s.Pod = StartPod(Config{
 			URL: "http://sidecar", Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 				if s.down.Load() {
 					return nil, errors.New("connection refused")
@@ -71,7 +71,7 @@ func play(t *testing.T, state string, down bool, test func(s *scene)) {
 	})
 }
 
-func (s *scene) after(d time.Duration, cluster string, listed lobbyclient.State, drains int64) agonestest.GameServer {
+func (s *fixture) after(d time.Duration, cluster string, listed lobbyclient.State, drains int64) agonestest.GameServer {
 	s.t.Helper()
 	time.Sleep(d)
 	synctest.Wait()
@@ -82,10 +82,12 @@ func (s *scene) after(d time.Duration, cluster string, listed lobbyclient.State,
 	return got
 }
 
-func (s *scene) allocate() { s.cluster.Change(func(g *agonestest.GameServer) { g.State = allocated }) }
+func (s *fixture) allocate() {
+	s.cluster.Change(func(g *agonestest.GameServer) { g.State = allocated })
+}
 
 func TestAServerWaitsForItsSidecarAndTakesPlayersOnlyOnceAllocated(t *testing.T) {
-	play(t, "Scheduled", true, func(s *scene) {
+	play(t, "Scheduled", true, func(s *fixture) {
 		s.after(time.Minute, "Scheduled", "", 0)
 		s.down.Store(false)
 		if got := s.after(3*time.Second, ready, lobbyclient.Standby, 0); got.LabelsAtReady != 5 || got.Labels[sdkPrefix+regionKey] != "eu" || got.Capacity != 4 {
@@ -106,7 +108,7 @@ func TestAServerWaitsForItsSidecarAndTakesPlayersOnlyOnceAllocated(t *testing.T)
 }
 
 func TestOnlyALoopThatTurnsOrHasStoppedOnPurposeIsHealthy(t *testing.T) {
-	play(t, ready, false, func(s *scene) {
+	play(t, ready, false, func(s *fixture) {
 		pingsIn10s := func() int {
 			before := s.after(time.Second/2, ready, lobbyclient.Standby, 0).Pings
 			return s.after(10*time.Second, ready, lobbyclient.Standby, 0).Pings - before
@@ -122,7 +124,7 @@ func TestOnlyALoopThatTurnsOrHasStoppedOnPurposeIsHealthy(t *testing.T) {
 }
 
 func TestAnEmptyServerGivesItselfBackOnceNoOneCanBeOnTheWay(t *testing.T) {
-	play(t, allocated, false, func(s *scene) {
+	play(t, allocated, false, func(s *fixture) {
 		s.after(119*time.Second, allocated, lobbyclient.Open, 0)
 		s.after(30*time.Second, allocated, lobbyclient.Draining, 0)
 		s.seats.Store(1)
@@ -136,7 +138,7 @@ func TestAnEmptyServerGivesItselfBackOnceNoOneCanBeOnTheWay(t *testing.T) {
 }
 
 func TestAServerThatIsJoinedDirectlyAllocatesItself(t *testing.T) {
-	play(t, ready, false, func(s *scene) {
+	play(t, ready, false, func(s *fixture) {
 		s.seats.Store(1)
 		s.after(time.Second, allocated, lobbyclient.Open, 0)
 	})
@@ -148,7 +150,7 @@ func TestAServerDrainsWhenAgonesIsDoneWithIt(t *testing.T) {
 		func(g *agonestest.GameServer) { g.Labels[retireLabel] = "true" },
 		func(g *agonestest.GameServer) { g.State = "Unhealthy" },
 	} {
-		play(t, allocated, false, func(s *scene) {
+		play(t, allocated, false, func(s *fixture) {
 			s.seats.Store(1)
 			s.after(time.Second, allocated, lobbyclient.Open, 0)
 			s.cluster.Change(change)

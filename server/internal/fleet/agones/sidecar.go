@@ -47,7 +47,7 @@ func lookUp(environ []string, name string) (value string) {
 	return value
 }
 
-// A gameServer is the part that is used of the SDK's message of that name.
+// A gameServer has the fields that are used of the SDK's GameServer message.
 type gameServer struct {
 	ObjectMeta struct {
 		Name              string            `json:"name"`
@@ -68,16 +68,16 @@ type gameServer struct {
 	} `json:"status"`
 }
 
-// public avoids an IPv6 address if the node has another, as the game has IPv4 alone.
+// public returns where players reach the server. It prefers an IPv4 address, as the game has no IPv6.
 func (g *gameServer) public() (host, port string) {
 	isIPv6 := func(text string) bool {
 		ip, _ := netip.ParseAddr(text)
 		return ip.Is6()
 	}
 	host = g.Status.Address
-	for _, kind := range []string{"ExternalIP", "InternalIP"} {
+	for _, search := range []string{"ExternalIP", "InternalIP"} {
 		for _, a := range g.Status.Addresses {
-			if isIPv6(host) && a.Type == kind && !isIPv6(a.Address) {
+			if isIPv6(host) && a.Type == search && !isIPv6(a.Address) {
 				host = a.Address
 			}
 		}
@@ -96,7 +96,7 @@ type sidecar struct {
 	client *http.Client
 }
 
-// signal is for the calls that have no arguments. The sidecar refuses an empty body.
+// signal makes a call that has no arguments. It sends an empty object, as the sidecar refuses an empty body.
 func (s sidecar) signal(ctx context.Context, path string) error {
 	return s.call(ctx, http.MethodPost, path, struct{}{})
 }
@@ -121,7 +121,7 @@ func (s sidecar) call(ctx context.Context, method, path string, in any) error {
 	return err
 }
 
-// watch gives the GameServer as it is, and then after each change, until the stream breaks.
+// watch calls changed with the current GameServer, and again after each change, until the stream breaks.
 func (s sidecar) watch(ctx context.Context, changed func(*gameServer)) error {
 	body, err := request(ctx, s.client, http.MethodGet, s.url+"/watch/gameserver", "", nil)
 	if err != nil {
@@ -169,6 +169,6 @@ func request(ctx context.Context, client *http.Client, method, url, bearer strin
 	var failure struct {
 		Message string `json:"message"`
 	}
-	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&failure) // without it, the status must do
+	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&failure) // with no message, the error has the status alone
 	return nil, fmt.Errorf("%s %s: %s %.400q", method, r.URL.Path, response.Status, failure.Message)
 }

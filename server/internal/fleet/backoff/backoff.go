@@ -15,8 +15,8 @@ type Backoff struct {
 	wait  time.Duration
 }
 
-// Next counts a failure. The wait is from half of its turn's to all of it, so that a fleet whose lobby
-// comes back does not call all at once.
+// Next counts a failure, and returns how long to wait: at random, from half of the current delay to all of it, so
+// that servers do not all call at once when their lobby comes back.
 func (b *Backoff) Next() time.Duration {
 	b.wait = min(max(2*b.wait, first), b.Limit)
 	return b.wait - rand.N(b.wait/2)
@@ -25,7 +25,7 @@ func (b *Backoff) Next() time.Duration {
 // Reset counts a success.
 func (b *Backoff) Reset() { b.wait = 0 }
 
-// Sleep reports whether the time passed before ctx ended.
+// Sleep waits for d, and returns false if ctx ends first.
 func Sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():

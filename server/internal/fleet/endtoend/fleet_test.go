@@ -38,7 +38,7 @@ func startFleet(t *testing.T, args ...string) *fleet {
 // ends checks that no part outlives the command, and that each that was running stopped in good order.
 func (f *fleet) ends(t *testing.T, status, killed int) {
 	t.Helper()
-	if got := f.status(t, patience); got != status {
+	if got := f.status(t, testTimeout); got != status {
 		t.Errorf("the fleet ended with %d", got)
 	}
 	for _, part := range append(f.Servers, f.Lobbies...) {
@@ -76,7 +76,7 @@ type report struct {
 func runBots(t *testing.T, args ...string) (r report) {
 	t.Helper()
 	bots := start(t, "salient", append([]string{"bots", "--json"}, args...)...)
-	if status := bots.status(t, 2*patience); status != 0 {
+	if status := bots.status(t, 2*testTimeout); status != 0 {
 		t.Fatalf("the bots ended with %d", status)
 	}
 	check(t, json.Unmarshal([]byte(bots.out.text()), &r))
@@ -210,7 +210,7 @@ func TestBotsSayWhyTheyWereNotPlaced(t *testing.T) {
 func failsWith(t *testing.T, want string, args ...string) {
 	t.Helper()
 	p := start(t, "salient", args...)
-	if status, log := p.status(t, patience), p.log.text(); status == 0 || !strings.Contains(log, want) || strings.Count(log, "\n") != 1 || p.out.text() != "" {
+	if status, log := p.status(t, testTimeout), p.log.text(); status == 0 || !strings.Contains(log, want) || strings.Count(log, "\n") != 1 || p.out.text() != "" {
 		t.Errorf("%v gave status %d, and:\n%s%s", args, status, p.out.text(), log)
 	}
 }

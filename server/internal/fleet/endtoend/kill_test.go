@@ -20,13 +20,13 @@ import (
 	"github.com/salient-net/salient/core/match"
 )
 
-// A moment is a point on a result's way.
-type moment string
+// A stage is a point on a result's way from the server to the database.
+type stage string
 
 const (
-	beforeArrival moment = "before the request arrives"
-	inTransaction moment = "inside the transaction"
-	afterCommit   moment = "between the commit and the answer"
+	beforeArrival stage = "before the request arrives"
+	inTransaction stage = "inside the transaction"
+	afterCommit   stage = "between the commit and the answer"
 )
 
 type victim string
@@ -39,7 +39,7 @@ const (
 
 // A trap stops a result in the proxy, on its way there or back.
 type trap struct {
-	at     moment
+	at     stage
 	victim victim
 	// caught gets the match's id, killed lets the request go on, and over is closed when it has ended.
 	caught       chan string
@@ -85,7 +85,7 @@ func (p *trap) hold(s *site, w http.ResponseWriter, r *http.Request) {
 	if p.status == 0 {
 		panic(http.ErrAbortHandler)
 	}
-	// The server must make the right thing of what a lobby with no database says.
+	// The server must handle the error of a lobby that has lost its database.
 	w.WriteHeader(p.status)
 	_, _ = answer.Body.WriteTo(w) // the server may be dead
 }
@@ -114,15 +114,15 @@ func (d database) stall(t *testing.T) (stalled func() bool, release func()) {
 
 func TestAKillLosesNoMatchAndCountsNoneTwice(t *testing.T) {
 	t.Parallel()
-	all := []moment{beforeArrival, inTransaction, afterCommit}
+	all := []stage{beforeArrival, inTransaction, afterCommit}
 	for _, c := range []struct {
 		kind    string
 		victim  victim
-		moments []moment
+		moments []stage
 	}{
 		{postgres, theLobby, all}, {postgres, theDatabase, all}, {postgres, theServer, all},
 		// SQLite dies with its lobby, and only that ends its stall.
-		{sqlite, theLobby, all}, {sqlite, theServer, []moment{beforeArrival, afterCommit}},
+		{sqlite, theLobby, all}, {sqlite, theServer, []stage{beforeArrival, afterCommit}},
 	} {
 		t.Run(fmt.Sprint(c.kind, "/", c.victim), func(t *testing.T) {
 			t.Parallel()
@@ -139,8 +139,8 @@ func TestAKillLosesNoMatchAndCountsNoneTwice(t *testing.T) {
 	}
 }
 
-// killAt plays a match, kills the victim while its result is at the moment, and starts the victim again.
-func (s *site) killAt(at moment, v victim, running server) server {
+// killAt plays a match, kills the victim while its result is at the stage, and starts the victim again.
+func (s *site) killAt(at stage, v victim, running server) server {
 	t, d := s.t, s.database
 	t.Helper()
 	trap := &trap{at: at, victim: v, caught: make(chan string, 1), killed: make(chan struct{}), over: make(chan struct{})}

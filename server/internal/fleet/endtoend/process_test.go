@@ -25,8 +25,8 @@ import (
 
 const (
 	root = "../../../.."
-	// patience only keeps a failure from hanging.
-	patience = 2 * time.Minute
+	// testTimeout only keeps a failure from hanging.
+	testTimeout = 2 * time.Minute
 )
 
 var programs string
@@ -67,7 +67,7 @@ func check(t *testing.T, err error) {
 func until(t *testing.T, what string, done func() bool) {
 	t.Helper()
 	for began := time.Now(); !done(); time.Sleep(25 * time.Millisecond) {
-		if time.Since(began) > patience {
+		if time.Since(began) > testTimeout {
 			t.Fatalf("still waiting until %s", what)
 		}
 	}
@@ -77,7 +77,7 @@ func until(t *testing.T, what string, done func() bool) {
 type file string
 
 func (f file) text() string {
-	text, _ := os.ReadFile(string(f)) // one that is missing says nothing
+	text, _ := os.ReadFile(string(f)) // a missing file reads as empty
 	return string(text)
 }
 
@@ -118,7 +118,7 @@ func start(t *testing.T, program string, args ...string) *process {
 	p.cmd.Env = []string{"XDG_STATE_HOME=" + folder}
 	check(t, p.cmd.Start())
 	go func() {
-		_ = p.cmd.Wait() // status gives it
+		_ = p.cmd.Wait() // status returns the result
 		close(p.ended)
 	}()
 	t.Cleanup(func() {
@@ -176,7 +176,8 @@ func newDatabase(t *testing.T, kind string) (d database) {
 		d.DB, err = sql.Open("pgx", d.address)
 	}
 	check(t, err)
-	// No connection outlives a kill, and none does a restarted lobby's recovery for it.
+	// Keep no idle connection: none would survive a kill, and one must not do the recovery that a restarted lobby
+	// has to do.
 	d.SetMaxIdleConns(0)
 	t.Cleanup(func() { d.Close() })
 	return d

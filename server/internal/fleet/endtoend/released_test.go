@@ -71,7 +71,7 @@ func holds(t *testing.T, path string, got, want any) {
 func printed(t *testing.T, args ...string) any {
 	t.Helper()
 	p := start(t, "salient", args...)
-	if status := p.status(t, patience); status != 0 {
+	if status := p.status(t, testTimeout); status != 0 {
 		t.Fatalf("it ended with %d", status)
 	}
 	return decode[any](t, p.out.text())
@@ -112,7 +112,7 @@ func TestTheReleasesReplaysShowWhatTheyDid(t *testing.T) {
 		holds(t, name, printed(t, "replay", "export", path+".srep"), want)
 		holds(t, name+".match", printed(t, "replay", "info", "--json", path+".srep"), want["match"])
 		verify := start(t, "salient", "replay", "verify", path+".srep")
-		if status := verify.status(t, patience); status != 1 || !strings.Contains(verify.log.text(), verdict) {
+		if status := verify.status(t, testTimeout); status != 1 || !strings.Contains(verify.log.text(), verdict) {
 			t.Errorf("verifying %s ended with %d", name, status)
 		}
 	}

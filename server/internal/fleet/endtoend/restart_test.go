@@ -42,14 +42,14 @@ func TestBotsComeBackAfterARestart(t *testing.T) {
 			bots.log.await(t, fmt.Sprintf("%d of %[1]d bots joined", count))
 
 			check(t, first.cmd.Process.Signal(syscall.SIGTERM))
-			first.status(t, patience)
+			first.status(t, testTimeout)
 			serve("--listen", address, "--match-length-s=1")
 
 			var r struct {
 				report
 				Reconnects map[string]int
 			}
-			bots.status(t, patience)
+			bots.status(t, testTimeout)
 			check(t, json.Unmarshal([]byte(bots.out.text()), &r))
 			if r.Finished != count || r.Reconnects["the server is shutting down"] != count {
 				t.Errorf("the bots report %s", bots.out.text())

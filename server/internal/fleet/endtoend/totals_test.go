@@ -18,7 +18,7 @@ func plus(a, b lobby.Totals) lobby.Totals {
 	}}
 }
 
-// finished returns the servers' own word on each match, by its id.
+// finished returns what the servers logged of each match, by its id.
 func finished(logs ...file) map[string]lobby.Totals {
 	matches := map[string]lobby.Totals{}
 	for _, log := range logs {

@@ -20,8 +20,8 @@ import (
 
 const credential = "a-credential-of-some-length"
 
-// A scene is both the server and its lobby.
-type scene struct {
+// A fixture is both the server and its lobby.
+type fixture struct {
 	mu       sync.Mutex
 	state    lobbyclient.State
 	redeemed []string
@@ -31,18 +31,18 @@ type scene struct {
 	calls []string
 }
 
-func (s *scene) do(work func()) {
+func (s *fixture) do(work func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	work()
 }
 
-func (s *scene) State() (state lobbyclient.State) {
+func (s *fixture) State() (state lobbyclient.State) {
 	s.do(func() { state = s.state })
 	return state
 }
 
-func (s *scene) Heartbeat() (beat lobbyclient.Heartbeat) {
+func (s *fixture) Heartbeat() (beat lobbyclient.Heartbeat) {
 	s.do(func() {
 		beat = lobbyclient.Heartbeat{Redeemed: s.redeemed}
 		s.redeemed = nil
@@ -50,9 +50,9 @@ func (s *scene) Heartbeat() (beat lobbyclient.Heartbeat) {
 	return beat
 }
 
-func (s *scene) Trust(lobbyclient.Reply) { s.do(func() { s.trusted++ }) }
+func (s *fixture) Trust(lobbyclient.Reply) { s.do(func() { s.trusted++ }) }
 
-func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
+func (s *fixture) RoundTrip(r *http.Request) (*http.Response, error) {
 	var beat lobbyclient.Heartbeat
 	err, fault := json.NewDecoder(r.Body).Decode(&beat), ""
 	s.do(func() {
@@ -74,8 +74,8 @@ func (s *scene) RoundTrip(r *http.Request) (*http.Response, error) {
 	return answer.Result(), err
 }
 
-// during changes the scene, and returns the calls of the time that follows.
-func (s *scene) during(d time.Duration, change func()) (calls []string) {
+// during changes the fixture, and returns the calls of the time that follows.
+func (s *fixture) during(d time.Duration, change func()) (calls []string) {
 	s.do(func() {
 		s.calls = nil
 		change()
@@ -87,10 +87,10 @@ func (s *scene) during(d time.Duration, change func()) (calls []string) {
 
 func TestAServerStaysListedThroughWhateverTheLobbyDoes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &scene{state: lobbyclient.Open, fault: "down", redeemed: []string{"t1"}}
+		s := &fixture{state: lobbyclient.Open, fault: "down", redeemed: []string{"t1"}}
 		endpoint, _ := lobby.NewEndpoint("http://lobby", s)
 		var log strings.Builder
-		m := Join(lobbyclient.NewClient(endpoint, credential), s, slog.New(slog.NewTextHandler(&log, nil)))
+		m := Start(lobbyclient.NewClient(endpoint, credential), s, slog.New(slog.NewTextHandler(&log, nil)))
 		for fault, most := range map[string]int{"down": 26, "hung": 12, "foreign": 26} {
 			if calls := s.during(50*time.Second, func() { s.fault = fault }); len(calls) < 4 || len(calls) > most || m.Reachable() || s.trusted > 0 {
 				t.Fatalf("with a lobby that is %s: %q", fault, calls)
@@ -113,8 +113,8 @@ func TestAServerStaysListedThroughWhateverTheLobbyDoes(t *testing.T) {
 		}
 		s.during(6*time.Second, func() { s.fault = "hung" })
 		began := time.Now()
-		m.Leave()
-		if time.Since(began) != farewellLimit || s.calls[len(s.calls)-1] != "farewell []" {
+		m.Stop()
+		if time.Since(began) != deregisterTimeout || s.calls[len(s.calls)-1] != "farewell []" {
 			t.Errorf("leaving took %v: %q", time.Since(began), s.calls)
 		}
 		if lines := strings.Count(log.String(), "\n"); lines > 6 || strings.Contains(log.String(), credential) {

@@ -9,14 +9,14 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 )
 
-// A Client speaks for one start of one server. It makes each call once; the caller retries.
+// A Client calls the lobby for one run of one server. It makes each call once; the caller retries.
 type Client struct {
 	endpoint             *lobby.Endpoint
 	credential, instance string
 	sequence             atomic.Int64
 }
 
-// NewClient gives the server a new id, so that no ticket from before a restart is good for it.
+// NewClient gives the server a new id, so that tickets from before a restart are not valid for it.
 func NewClient(endpoint *lobby.Endpoint, credential string) *Client {
 	return &Client{endpoint: endpoint, credential: credential, instance: NewID()}
 }
@@ -47,8 +47,8 @@ func (c *Client) Report(ctx context.Context, result lobby.Match) (receipt Receip
 	return receipt, err
 }
 
-// Unacceptable reports whether the lobby itself found fault with what was sent, so that sending it
-// again is of no use. After any other error, a wrong credential too, keep the result and try later.
+// Unacceptable reports whether the lobby refused the content of a request, so that sending it again is of no use.
+// After any other error, including a wrong credential, keep the result and try later.
 func Unacceptable(err error) bool {
 	refused, ok := errors.AsType[*lobby.Error](err)
 	return ok && (refused.Code == "invalid" || refused.Code == "too_large")

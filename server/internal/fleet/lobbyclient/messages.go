@@ -40,7 +40,7 @@ const (
 // A Heartbeat is a server as it was at one instant. Teams, Joining, Redeemed and ClockMs must be read
 // together, or a seat could be counted in none of them and be given away twice.
 type Heartbeat struct {
-	// Client fills these two in. A heartbeat that is overtaken by a later one changes nothing.
+	// The Client sets these two. The lobby ignores a heartbeat that arrives after a later one.
 	Instance string `json:"instance"`
 	Sequence int64  `json:"sequence"`
 
@@ -69,9 +69,9 @@ type Heartbeat struct {
 	// Redeemed has the ids, in hex, of the tickets used since the last heartbeat that was answered.
 	// Repeats do no harm. The lobby stops reserving their seats, since Teams now counts them.
 	Redeemed []string `json:"redeemed,omitempty"`
-	// ClockMs is a time as in Reply.NowMs, and a promise: unless that goes back, the server refuses every
-	// ticket whose expiry is before it. Only this frees the seat of an unused ticket, so no gap is left
-	// in which a late arrival is neither reserved nor counted.
+	// ClockMs is a time on the clock of Reply.NowMs. The server promises to refuse every ticket that expires
+	// before it, unless that clock goes back. The lobby frees the seat of an unused ticket only on this promise,
+	// so a late arrival is always either reserved or counted.
 	ClockMs int64 `json:"clock_ms"`
 }
 
@@ -80,7 +80,8 @@ type Reply struct {
 	ServerID string `json:"server_id"`
 	// Keys are the Ed25519 public keys that tickets may be signed with. They replace those known.
 	Keys [][]byte `json:"keys"`
-	// NowMs is the time by which tickets expire. It began as the Unix time, and ignores a clock that is set.
+	// NowMs is the clock by which tickets expire. It started at the Unix time, and does not jump when the system's
+	// clock is set.
 	NowMs int64 `json:"now_ms"`
 	// DateMs is the Unix time by which results are dated, for a server whose own clock is off.
 	DateMs int64 `json:"date_ms,omitempty"`
@@ -110,8 +111,8 @@ func NewID() string {
 	return hex.EncodeToString(id[:])
 }
 
-// ServerID is 32 hex digits. It depends on the credential, so that no other can speak for the server,
-// even after the lobby has forgotten it.
+// ServerID returns a server's id, as 32 hex digits. It depends on the credential, so that no one with another
+// credential can act as that server, even after the lobby has forgotten it.
 func ServerID(credential, instance string) string {
 	sum := sha256.Sum256([]byte("salient server id\x00" + instance + "\x00" + credential))
 	return hex.EncodeToString(sum[:16])

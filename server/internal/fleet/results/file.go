@@ -20,12 +20,12 @@ import (
 
 const (
 	format = "salient-result"
-	// Version 1 has no unfinished match, and a server that knows no other would send one as a draw.
+	// Version 2 adds unfinished matches. A server that reads only version 1 would report one as a draw.
 	version      = 2
 	extension    = ".json"
 	maxFileBytes = 4 << 20
 	asideFolder  = "set-aside"
-	// abandonedAfter is when a file that is being written is taken for one whose writer was killed.
+	// abandonedAfter is the age at which a temporary file is taken to be left by a writer that was killed.
 	abandonedAfter = time.Minute
 )
 
@@ -36,18 +36,18 @@ var (
 	errNotOurs = errors.New("it is for another server")
 )
 
-// An Addressee says which lobby a result is for, as servers of different ones may share a folder. One
-// part that is the same is enough, so a lobby may move, or change its credential, with results waiting.
-type Addressee struct {
+// A Destination says which lobby a result is for, as servers of different lobbies may share a folder. A match of
+// either field is enough, so a lobby may change its URL or its credential while results wait.
+type Destination struct {
 	URL string `json:"url"`
-	// Credential is the start of a hash.
+	// Credential is the first 8 bytes of a hash of the credential, in hex.
 	Credential string `json:"credential"`
 }
 
-// To returns the addressee for a lobby's URL and credential.
-func To(url, credential string) Addressee {
+// To returns the destination for a lobby's URL and credential.
+func To(url, credential string) Destination {
 	sum := sha256.Sum256([]byte("salient results\x00" + credential))
-	return Addressee{url, hex.EncodeToString(sum[:8])}
+	return Destination{url, hex.EncodeToString(sum[:8])}
 }
 
 type header struct {
@@ -57,28 +57,28 @@ type header struct {
 
 type file struct {
 	header
-	Lobby Addressee   `json:"lobby"`
+	Lobby Destination `json:"lobby"`
 	Match lobby.Match `json:"match"`
 }
 
-// A shelf is the queue's folder. Other processes may add and remove files at any time.
-type shelf struct {
+// A store is the queue's folder. Other processes may add and remove files at any time.
+type store struct {
 	folder string
-	lobby  Addressee
+	lobby  Destination
 }
 
-// nameOf sorts by time.
+// nameOf returns a match's file name. The names sort by time.
 func nameOf(match *lobby.Match) string {
 	return match.EndedAt.UTC().Format("20060102T150405Z-") + match.ID + extension
 }
 
-func (s shelf) encode(match *lobby.Match) []byte {
+func (s store) encode(match *lobby.Match) []byte {
 	data, _ := json.Marshal(file{header{format, version}, s.lobby, *match}) // it has nothing that cannot be encoded
 	return append(data, '\n')
 }
 
-// write takes a name, which may be under asideFolder.
-func (s shelf) write(name string, match *lobby.Match) error {
+// write saves a match under a name, which may be in asideFolder.
+func (s store) write(name string, match *lobby.Match) error {
 	if s.folder == "" {
 		return errNoFolder
 	}
@@ -90,7 +90,7 @@ func (s shelf) write(name string, match *lobby.Match) error {
 	return statefile.Replace(path, s.encode(match))
 }
 
-func (s shelf) read(name string) (*lobby.Match, error) {
+func (s store) read(name string) (*lobby.Match, error) {
 	path := filepath.Join(s.folder, name)
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {
 		return nil, fmt.Errorf("%w: it is over the limit of %d bytes", errDamaged, maxFileBytes)
@@ -118,7 +118,7 @@ func (s shelf) read(name string) (*lobby.Match, error) {
 }
 
 // list returns the files that wait, oldest first.
-func (s shelf) list() (names []string, err error) {
+func (s store) list() (names []string, err error) {
 	if s.folder == "" {
 		return nil, nil
 	}
@@ -135,10 +135,10 @@ func (s shelf) list() (names []string, err error) {
 	return names, err
 }
 
-func (s shelf) remove(name string) error { return os.Remove(filepath.Join(s.folder, name)) }
+func (s store) remove(name string) error { return os.Remove(filepath.Join(s.folder, name)) }
 
-// setAside returns where the file is now. It replaces no other.
-func (s shelf) setAside(name string) (string, error) {
+// setAside moves a file to asideFolder, without replacing any there, and returns its new path.
+func (s store) setAside(name string) (string, error) {
 	aside := filepath.Join(s.folder, asideFolder)
 	if err := os.MkdirAll(aside, 0o700); err != nil {
 		return "", err

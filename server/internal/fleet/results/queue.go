@@ -25,13 +25,13 @@ const (
 type Config struct {
 	// Folder is made when it is first needed. With none, results wait in memory alone.
 	Folder string
-	Lobby  Addressee
-	// Report is fleet.Client's.
+	Lobby  Destination
+	// Report sends one result, as lobbyclient.Client.Report does.
 	Report func(context.Context, lobby.Match) (lobbyclient.Receipt, error)
 	Log    *slog.Logger
 }
 
-// Counters say how a queue stands.
+// Counters count a queue's results.
 type Counters struct {
 	// Queued counts the results that wait, and Unsaved those of them that are in memory alone.
 	Queued, Unsaved int
@@ -41,12 +41,12 @@ type Counters struct {
 // A Queue has one goroutine for the disk and one for the lobby, so that neither waits for the other.
 type Queue struct {
 	config          Config
-	shelf           shelf
+	store           store
 	added, sendable wakeUp
-	// hurry cuts a back-off short.
-	hurry   wakeUp
-	stop    context.CancelFunc
-	workers sync.WaitGroup
+	// retryNow ends the sender's wait after a failure.
+	retryNow wakeUp
+	stop     context.CancelFunc
+	workers  sync.WaitGroup
 
 	// mu is never held through I/O.
 	mu             sync.Mutex
@@ -63,13 +63,14 @@ type entry struct {
 	match *lobby.Match
 	// tried is closed, and set to nil, after the first attempt at writing it.
 	tried chan struct{}
-	// rejected is set for one that only waits for a disk to be set aside on.
+	// rejected is set if the lobby refused the result before it was on disk. It stays queued until it can be
+	// written to asideFolder.
 	rejected bool
 }
 
 type wakeUp chan struct{}
 
-func (w wakeUp) ring() {
+func (w wakeUp) signal() {
 	select {
 	case w <- struct{}{}:
 	default:
@@ -78,10 +79,10 @@ func (w wakeUp) ring() {
 
 // New returns a queue that takes results, and does nothing with them until Start.
 func New(config Config) *Queue {
-	return &Queue{config: config, shelf: shelf{config.Folder, config.Lobby}, added: make(wakeUp, 1), sendable: make(wakeUp, 1), hurry: make(wakeUp, 1)}
+	return &Queue{config: config, store: store{config.Folder, config.Lobby}, added: make(wakeUp, 1), sendable: make(wakeUp, 1), retryNow: make(wakeUp, 1)}
 }
 
-// Start begins with whatever earlier processes have left in the folder.
+// Start starts writing and sending, first the results that earlier processes left in the folder.
 func (q *Queue) Start() {
 	ctx, stop := context.WithCancel(context.Background())
 	q.stop = stop
@@ -89,15 +90,16 @@ func (q *Queue) Start() {
 	q.workers.Go(func() { (&sender{Queue: q}).run(ctx) })
 }
 
-// Add never waits. The channel is closed once the match is on disk, or has failed to get there.
+// Add queues a match, and never blocks. The channel is closed once the match is on disk, or the first write has
+// failed.
 func (q *Queue) Add(match lobby.Match) (saved <-chan struct{}) {
 	tried := make(chan struct{})
 	q.locked(func() { q.entries = append(q.entries, &entry{name: nameOf(&match), match: &match, tried: tried}) })
-	q.added.ring()
+	q.added.signal()
 	return tried
 }
 
-// Counters returns how the queue stands.
+// Counters returns the current counts.
 func (q *Queue) Counters() (c Counters) {
 	q.locked(func() { c = Counters{Queued: len(q.entries), Sent: q.sent, SetAside: q.setAside} })
 	c.Unsaved = len(q.unsaved())
@@ -106,7 +108,7 @@ func (q *Queue) Counters() (c Counters) {
 
 // Flush waits until nothing is left to send, and reports whether that came within the limit.
 func (q *Queue) Flush(limit time.Duration) (empty bool) {
-	q.hurry.ring()
+	q.retryNow.signal()
 	for deadline := time.Now().Add(limit); ; time.Sleep(flushInterval) {
 		q.locked(func() {
 			empty = q.scanned && !slices.ContainsFunc(q.entries, func(e *entry) bool { return !e.rejected })
@@ -119,9 +121,9 @@ func (q *Queue) Flush(limit time.Duration) (empty bool) {
 
 // LogAll writes every result that waits to the log, for when the disk is about to be lost.
 func (q *Queue) LogAll() {
-	for _, e := range q.snapshot() {
+	for _, e := range q.copyEntries() {
 		if e.match == nil {
-			e.match, _ = q.shelf.read(e.name) // the sender says what is wrong with a file
+			e.match, _ = q.store.read(e.name) // the sender logs a file that cannot be read
 		}
 		if e.match != nil {
 			q.logWhole(e.match)
@@ -144,7 +146,7 @@ func (q *Queue) Close() {
 
 func (q *Queue) logWhole(match *lobby.Match) {
 	q.config.Log.Error("this result may be lost: to send it, save it as a .json file in a server's results folder",
-		"match", match.ID, "file", string(q.shelf.encode(match)))
+		"match", match.ID, "file", string(q.store.encode(match)))
 }
 
 func (q *Queue) locked(work func()) {
@@ -153,7 +155,7 @@ func (q *Queue) locked(work func()) {
 	work()
 }
 
-func (q *Queue) snapshot() (copies []entry) {
+func (q *Queue) copyEntries() (copies []entry) {
 	q.locked(func() {
 		for _, e := range q.entries {
 			copies = append(copies, *e)
@@ -163,12 +165,12 @@ func (q *Queue) snapshot() (copies []entry) {
 }
 
 func (q *Queue) unsaved() []entry {
-	return slices.DeleteFunc(q.snapshot(), func(e entry) bool { return e.match == nil })
+	return slices.DeleteFunc(q.copyEntries(), func(e entry) bool { return e.match == nil })
 }
 
-// change acts under the lock on the entry of a name, if that is still queued. It stays if act says so,
-// and goes to the back, so that one that keeps failing holds up no other.
-func (q *Queue) change(name string, act func(*entry) (stays bool)) {
+// update calls act under the lock on the entry with a name, if that is still queued. The entry is removed if act
+// returns false. Otherwise it goes to the back, so that one that keeps failing holds up no other.
+func (q *Queue) update(name string, act func(*entry) (stays bool)) {
 	q.locked(func() {
 		if i := slices.IndexFunc(q.entries, func(e *entry) bool { return e.name == name }); i >= 0 {
 			e := q.entries[i]
@@ -202,34 +204,34 @@ func (q *Queue) writeAll() {
 			q.writeAside(e)
 			continue
 		}
-		err := q.shelf.write(e.name, e.match)
+		err := q.store.write(e.name, e.match)
 		if e.tried != nil {
-			q.announce(e.match, err)
+			q.logFinished(e.match, err)
 			close(e.tried)
 		}
-		q.change(e.name, func(queued *entry) bool {
+		q.update(e.name, func(queued *entry) bool {
 			queued.tried = nil
 			if err == nil && !queued.rejected {
 				queued.match = nil
 			}
 			return true
 		})
-		q.sendable.ring()
+		q.sendable.signal()
 	}
 }
 
 func (q *Queue) writeAside(e entry) {
-	if name := filepath.Join(asideFolder, e.name); q.shelf.write(name, e.match) == nil {
+	if name := filepath.Join(asideFolder, e.name); q.store.write(name, e.match) == nil {
 		q.config.Log.Error("a result is set aside", "file", filepath.Join(q.config.Folder, name))
-		q.change(e.name, func(*entry) bool {
+		q.update(e.name, func(*entry) bool {
 			q.setAside++
 			return false
 		})
 	}
 }
 
-// announce comes after the write, so that a match which the log calls finished outlasts a kill.
-func (q *Queue) announce(match *lobby.Match, unsaved error) {
+// logFinished is called after the write, so that a match which the log calls finished survives a kill.
+func (q *Queue) logFinished(match *lobby.Match, unsaved error) {
 	var sum lobby.Tally
 	for _, line := range match.Lines {
 		sum = lobby.Tally{Kills: sum.Kills + line.Kills, Deaths: sum.Deaths + line.Deaths, Score: sum.Score + line.Score, PlayedS: sum.PlayedS + line.PlayedS}

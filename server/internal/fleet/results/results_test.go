@@ -44,8 +44,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// A scene is a folder, a lobby and a log.
-type scene struct {
+// A fixture is a folder, a lobby and a log.
+type fixture struct {
 	t      *testing.T
 	folder string
 
@@ -56,12 +56,12 @@ type scene struct {
 	log    strings.Builder
 }
 
-func play(t *testing.T, test func(s *scene)) {
+func play(t *testing.T, test func(s *fixture)) {
 	folder := filepath.Join(t.TempDir(), "results")
-	synctest.Test(t, func(t *testing.T) { test(&scene{t: t, folder: folder, stored: map[string]lobby.Match{}}) })
+	synctest.Test(t, func(t *testing.T) { test(&fixture{t: t, folder: folder, stored: map[string]lobby.Match{}}) })
 }
 
-func (s *scene) answers(answer func(lobby.Match) error) {
+func (s *fixture) answers(answer func(lobby.Match) error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.answer = answer
@@ -69,7 +69,7 @@ func (s *scene) answers(answer func(lobby.Match) error) {
 
 func down(lobby.Match) error { return errOut }
 
-func (s *scene) report(_ context.Context, match lobby.Match) (lobbyclient.Receipt, error) {
+func (s *fixture) report(_ context.Context, match lobby.Match) (lobbyclient.Receipt, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.calls++
@@ -82,13 +82,13 @@ func (s *scene) report(_ context.Context, match lobby.Match) (lobbyclient.Receip
 	return lobbyclient.Receipt{ID: match.ID}, nil
 }
 
-func (s *scene) Write(line []byte) (int, error) {
+func (s *fixture) Write(line []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.log.Write(line)
 }
 
-func (s *scene) start(to Addressee) *Queue {
+func (s *fixture) start(to Destination) *Queue {
 	q := New(Config{Folder: s.folder, Lobby: to, Report: s.report, Log: slog.New(slog.NewJSONHandler(s, nil))})
 	q.Start()
 	s.t.Cleanup(func() {
@@ -98,12 +98,12 @@ func (s *scene) start(to Addressee) *Queue {
 	return q
 }
 
-func (s *scene) files(pattern string) []string {
+func (s *fixture) files(pattern string) []string {
 	found, _ := filepath.Glob(filepath.Join(s.folder, pattern))
 	return found
 }
 
-func (s *scene) want(stored, waiting, aside int) {
+func (s *fixture) want(stored, waiting, aside int) {
 	s.t.Helper()
 	synctest.Wait()
 	if len(s.stored) != stored || len(s.files("*.json*")) != waiting || len(s.files("set-aside/*")) != aside {
@@ -111,7 +111,7 @@ func (s *scene) want(stored, waiting, aside int) {
 	}
 }
 
-func (s *scene) put(name string, data []byte) {
+func (s *fixture) put(name string, data []byte) {
 	must(s.t, os.MkdirAll(s.folder, 0o700))
 	must(s.t, os.WriteFile(filepath.Join(s.folder, name), data, 0o600))
 	must(s.t, os.Chtimes(filepath.Join(s.folder, name), time.Now(), time.Now()))
@@ -120,7 +120,7 @@ func (s *scene) put(name string, data []byte) {
 func TestTheFrozenFileIsSentAsItWasWritten(t *testing.T) {
 	frozen, err := os.ReadFile("testdata/v1.json")
 	must(t, err)
-	play(t, func(s *scene) {
+	play(t, func(s *fixture) {
 		s.put("a.json", frozen)
 		s.put("saved on Windows.JSON", append([]byte("\ufeff"), frozen...))
 		s.start(home)
@@ -137,7 +137,7 @@ func TestTheFrozenFileOfAnUnfinishedMatchIsSentWithItsMark(t *testing.T) {
 	want := sample(1)
 	want.Unfinished = true
 	want.Winner = 0
-	play(t, func(s *scene) {
+	play(t, func(s *fixture) {
 		s.put("a.json", frozen)
 		s.start(home)
 		s.want(1, 0, 0)
@@ -148,7 +148,7 @@ func TestTheFrozenFileOfAnUnfinishedMatchIsSentWithItsMark(t *testing.T) {
 }
 
 func TestAResultIsOnDiskWhileTheLobbyHangsAndTheNextStartSendsIt(t *testing.T) {
-	play(t, func(s *scene) {
+	play(t, func(s *fixture) {
 		first := New(Config{Folder: s.folder, Lobby: home, Log: slog.New(slog.NewTextHandler(s, nil)), Report: func(ctx context.Context, _ lobby.Match) (lobbyclient.Receipt, error) {
 			<-ctx.Done()
 			return lobbyclient.Receipt{}, ctx.Err()
@@ -175,7 +175,7 @@ func TestAResultIsOnDiskWhileTheLobbyHangsAndTheNextStartSendsIt(t *testing.T) {
 }
 
 func TestAResultIsKeptUntilAcknowledgedAndHoldsUpNoOther(t *testing.T) {
-	play(t, func(s *scene) {
+	play(t, func(s *fixture) {
 		s.answers(func(lobby.Match) error { return &lobby.Error{Code: "unauthorized", Status: 401} })
 		q := s.start(home)
 		q.Add(sample(1))
@@ -202,8 +202,8 @@ func TestAResultIsKeptUntilAcknowledgedAndHoldsUpNoOther(t *testing.T) {
 }
 
 func TestBadFilesAreSetAsideAndOtherServersAreLeftAlone(t *testing.T) {
-	play(t, func(s *scene) {
-		encode := func(to Addressee, number int) []byte { return shelf{lobby: to}.encode(new(sample(number))) }
+	play(t, func(s *fixture) {
+		encode := func(to Destination, number int) []byte { return store{lobby: to}.encode(new(sample(number))) }
 		whole := encode(home, 1)
 		s.put("1-torn.json", whole[:len(whole)/2])
 		s.put("2-empty.json", nil)
@@ -233,7 +233,7 @@ func TestBadFilesAreSetAsideAndOtherServersAreLeftAlone(t *testing.T) {
 }
 
 func TestADiskThatFailsLosesNothing(t *testing.T) {
-	play(t, func(s *scene) {
+	play(t, func(s *fixture) {
 		breakDisk := func() { must(t, errors.Join(os.RemoveAll(s.folder), os.WriteFile(s.folder, nil, 0o600))) }
 		breakDisk()
 		q := s.start(home)
@@ -278,7 +278,7 @@ func TestADiskThatFailsLosesNothing(t *testing.T) {
 }
 
 func TestAWholeResultThatAKilledWriterLeftIsSent(t *testing.T) {
-	play(t, func(s *scene) {
+	play(t, func(s *fixture) {
 		must(t, os.MkdirAll(s.folder, 0o700))
 		var temporary string
 		must(t, atomicfile.Fill(filepath.Join(s.folder, "1.json"), 0o600, func(file *os.File) error {
@@ -286,7 +286,7 @@ func TestAWholeResultThatAKilledWriterLeftIsSent(t *testing.T) {
 			return nil
 		}))
 		must(t, os.Remove(filepath.Join(s.folder, "1.json")))
-		s.put(temporary, shelf{lobby: home}.encode(new(sample(1))))
+		s.put(temporary, store{lobby: home}.encode(new(sample(1))))
 		s.start(home)
 		s.want(0, 1, 0)
 		time.Sleep(abandonedAfter + 2*scanInterval)

@@ -23,11 +23,12 @@ const (
 	failureLogInterval = time.Minute
 )
 
-// A sender takes any file of the folder. Two servers may both send one, which does no harm.
+// A sender sends the queue's results, and any other file in the folder. Two servers may both send one, which does
+// no harm.
 type sender struct {
 	*Queue
-	// passed has the files that are to stay where they are, so that each is logged once.
-	passed     []string
+	// skipped has the files that this server leaves alone, so that each is logged once.
+	skipped    []string
 	scannedAt  time.Time
 	failureLog rate.Sometimes
 }
@@ -47,9 +48,9 @@ func (s *sender) run(ctx context.Context) {
 				retry.Reset()
 				continue
 			}
-			s.change(e.name, func(*entry) bool { return true })
+			s.update(e.name, func(*entry) bool { return true })
 			s.logFailure(err)
-			wait, wake = retry.Next(), s.hurry
+			wait, wake = retry.Next(), s.retryNow
 			if refused, ok := errors.AsType[*lobby.Error](err); ok {
 				wait = max(wait, refused.RetryAfter)
 			}
@@ -71,12 +72,12 @@ func (s *sender) logFailure(err error) {
 
 func (s *sender) scan() {
 	s.scannedAt = time.Now()
-	names, err := s.shelf.list()
+	names, err := s.store.list()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.logFailure(err)
 	}
 	known := map[string]bool{}
-	for _, name := range s.passed {
+	for _, name := range s.skipped {
 		known[name] = true
 	}
 	s.locked(func() {
@@ -104,16 +105,16 @@ func (s *sender) next() (e entry, ok bool) {
 // send returns an error if the entry is to be tried again.
 func (s *sender) send(ctx context.Context, e entry) (err error) {
 	if e.match == nil {
-		e.match, err = s.shelf.read(e.name)
+		e.match, err = s.store.read(e.name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // another server has sent it
-			s.change(e.name, func(*entry) bool { return false })
+			s.update(e.name, func(*entry) bool { return false })
 			return nil
 		case errors.Is(err, errDamaged):
 			s.setFileAside(e.name, err)
 			return nil
 		case errors.Is(err, errNotOurs), errors.Is(err, fs.ErrPermission):
-			s.pass(e.name, err)
+			s.skip(e.name, err)
 			return nil
 		case err != nil:
 			return err
@@ -128,9 +129,9 @@ func (s *sender) send(ctx context.Context, e entry) (err error) {
 	}
 	s.config.Log.Info("result acknowledged", "match", e.match.ID, "repeat", receipt.Repeat)
 	if s.config.Folder != "" {
-		_ = s.shelf.remove(e.name) // one that stays is sent again, and not counted again
+		_ = s.store.remove(e.name) // if the file stays it is sent again, and the lobby counts it once
 	}
-	s.change(e.name, func(*entry) bool {
+	s.update(e.name, func(*entry) bool {
 		s.sent++
 		return false
 	})
@@ -139,7 +140,7 @@ func (s *sender) send(ctx context.Context, e entry) (err error) {
 
 func (s *sender) reject(name string, why error) {
 	onDisk := false
-	s.change(name, func(e *entry) bool {
+	s.update(name, func(e *entry) bool {
 		onDisk = e.match == nil
 		e.rejected = e.match != nil
 		return true
@@ -152,22 +153,22 @@ func (s *sender) reject(name string, why error) {
 }
 
 func (s *sender) setFileAside(name string, why error) {
-	switch path, err := s.shelf.setAside(name); {
+	switch path, err := s.store.setAside(name); {
 	case errors.Is(err, fs.ErrNotExist): // another server has done so
-		s.change(name, func(*entry) bool { return false })
+		s.update(name, func(*entry) bool { return false })
 	case err != nil:
-		s.pass(name, errors.Join(why, err))
+		s.skip(name, errors.Join(why, err))
 	default:
 		s.config.Log.Error("a result is set aside", "file", path, "error", why)
-		s.change(name, func(*entry) bool {
+		s.update(name, func(*entry) bool {
 			s.setAside++
 			return false
 		})
 	}
 }
 
-func (s *sender) pass(name string, why error) {
+func (s *sender) skip(name string, why error) {
 	s.config.Log.Warn("a result is left where it is, unsent", "file", filepath.Join(s.config.Folder, name), "error", why)
-	s.passed = append(s.passed, name)
-	s.change(name, func(*entry) bool { return false })
+	s.skipped = append(s.skipped, name)
+	s.update(name, func(*entry) bool { return false })
 }

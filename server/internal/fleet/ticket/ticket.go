@@ -1,5 +1,5 @@
-// Package ticket is the lobby's signed word that a player may join one server. It does no I/O and
-// reads no clock: whether a ticket is still good, and for this server, is for its reader to judge.
+// Package ticket owns the format of a ticket: the lobby's signed statement that a player may join one server. It
+// does no I/O and reads no clock, so the caller checks the expiry and the server's id.
 package ticket
 
 import (
@@ -40,10 +40,10 @@ var (
 
 // Claims are what a ticket says.
 type Claims struct {
-	// ID is this ticket's alone, Server is the id of the server that it is for, and Player the account's.
+	// ID identifies the ticket, Server the server that it is for, and Player the account.
 	ID, Server, Player string
-	// Party is the same for players who queued together, whom a server never parts. It is empty for
-	// one who came alone, who may be moved to balance the teams.
+	// Party is the same for players who queued together, whom a server keeps on one team. It is empty for a lone
+	// player, who may be moved to balance the teams.
 	Party string
 	// Name and Cosmetics obey wire.CheckName and wire.CheckCosmetics.
 	Name, Cosmetics string
@@ -53,7 +53,8 @@ type Claims struct {
 	Loadout string
 	// Expires is by the lobby's clock, and is kept to the millisecond.
 	Expires time.Time
-	// ServerKey is what the client pins, so that it shows the ticket to no other server. Zero names none.
+	// ServerKey is the key that the client pins, so that it shows the ticket to no other server. It is zero if
+	// there is none.
 	ServerKey secure.PublicKey
 }
 

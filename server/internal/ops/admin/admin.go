@@ -48,13 +48,14 @@ func New(match Match, list *bans.List, guard *securehttp.Guard, log *slog.Logger
 // Refused returns how many requests had a missing or wrong token.
 func (a *API) Refused() uint64 { return a.refused.Load() }
 
-// A failure is an error with an HTTP status. Any other error means a request that cannot be done.
-type failure struct {
+// A statusError is an error with an HTTP status. Any other error is answered with 400.
+type statusError struct {
 	status int
 	error
 }
 
-// notSaved is the error for a change that is in force and not yet on the disk. done is the answer to it.
+// notSaved is the error for a change that is in force and not yet on the disk. done is the response that a success
+// would have had.
 type notSaved struct {
 	done object
 	error
@@ -66,7 +67,7 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		answer := object{}
 		status = http.StatusBadRequest
-		if f, ok := errors.AsType[failure](err); ok {
+		if f, ok := errors.AsType[statusError](err); ok {
 			status = f.status
 		} else if partial, ok := errors.AsType[notSaved](err); ok {
 			status = http.StatusInternalServerError
@@ -78,10 +79,10 @@ func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(result) // the caller has gone
+	_ = json.NewEncoder(w).Encode(result) // it fails only if the client has disconnected
 }
 
-// serve asks for the token before it looks at the path, so that no route can be without the check.
+// serve checks the token before it looks at the path, so that no route can lack the check.
 func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err := a.guard.Check(w, r); err != nil {
 		a.countRefusal(r, err)
@@ -89,15 +90,15 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) (any, error) {
 		if errors.Is(err, securehttp.ErrWrong) {
 			err = errors.New("the admin token is missing or wrong")
 		}
-		return nil, failure{http.StatusUnauthorized, err}
+		return nil, statusError{http.StatusUnauthorized, err}
 	}
 	route, known := routes[r.URL.Path]
 	switch {
 	case !known:
-		return nil, failure{http.StatusNotFound, fmt.Errorf("there is no route %.64q", r.URL.Path)}
+		return nil, statusError{http.StatusNotFound, fmt.Errorf("there is no route %.64q", r.URL.Path)}
 	case r.Method != route.method:
 		w.Header().Set("Allow", route.method)
-		return nil, failure{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", r.URL.Path, route.method)}
+		return nil, statusError{http.StatusMethodNotAllowed, fmt.Errorf("%s takes %s", r.URL.Path, route.method)}
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if err != nil {

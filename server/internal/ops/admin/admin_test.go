@@ -21,17 +21,17 @@ import (
 
 const token = "a-token-for-the-tests"
 
-// A scene is an API on a match that writes down what is done to it.
-type scene struct {
+// A fixture is an API on a match that writes down what is done to it.
+type fixture struct {
 	api       *API
 	from      string
 	done, log strings.Builder
 }
 
-func newScene(token string) *scene { return newSceneIn("", token) }
+func newScene(token string) *fixture { return newSceneIn("", token) }
 
-func newSceneIn(folder, token string) *scene {
-	s := &scene{from: "127.0.0.1:5"}
+func newSceneIn(folder, token string) *fixture {
+	s := &fixture{from: "127.0.0.1:5"}
 	log := slog.New(slog.NewTextHandler(&s.log, nil))
 	list, _ := bans.Open(folder, log)
 	identity, _ := securehttp.NewIdentity("a key")
@@ -39,25 +39,29 @@ func newSceneIn(folder, token string) *scene {
 	return s
 }
 
-func (s *scene) note(words ...any) error {
+func (s *fixture) record(words ...any) error {
 	_, err := fmt.Fprintln(&s.done, words...)
 	return err
 }
 
-func (s *scene) Status() Status                             { return Status{Name: "yard"} }
-func (s *scene) Kick(id sim.ID, why string) error           { return s.note("kick", id, why) }
-func (s *scene) Say(p sim.ID, t sim.Team, txt string) error { return s.note("say", p, uint8(t), txt) }
-func (s *scene) Teleport(id sim.ID, to geom.Vec3) error     { return s.note("move", id, to.X, to.Y, to.Z) }
-func (s *scene) Drain()                                     { _ = s.note("drain") }
+func (s *fixture) Status() Status                   { return Status{Name: "yard"} }
+func (s *fixture) Kick(id sim.ID, why string) error { return s.record("kick", id, why) }
+func (s *fixture) Say(p sim.ID, t sim.Team, txt string) error {
+	return s.record("say", p, uint8(t), txt)
+}
+func (s *fixture) Teleport(id sim.ID, to geom.Vec3) error {
+	return s.record("move", id, to.X, to.Y, to.Z)
+}
+func (s *fixture) Drain() { _ = s.record("drain") }
 
-func (s *scene) ChangeMap(name string) error {
+func (s *fixture) ChangeMap(name string) error {
 	if name != "valley" {
 		return errors.New("no such map")
 	}
-	return s.note("map", name)
+	return s.record("map", name)
 }
 
-func (s *scene) Players() []Player {
+func (s *fixture) Players() []Player {
 	at := netip.MustParseAddrPort
 	return []Player{
 		{ID: 1, Name: "one", Address: at("192.0.2.1:5")}, {ID: 2, Name: "same house", Address: at("192.0.2.1:6")},
@@ -65,7 +69,7 @@ func (s *scene) Players() []Player {
 	}
 }
 
-func (s *scene) call(method, path, authorization, body string) (int, string) {
+func (s *fixture) call(method, path, authorization, body string) (int, string) {
 	request := httptest.NewRequest(method, path, strings.NewReader(body))
 	response := httptest.NewRecorder()
 	request.RemoteAddr = s.from

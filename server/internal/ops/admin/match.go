@@ -12,7 +12,7 @@ type Match interface {
 	Status() Status
 	Players() []Player
 	Kick(id sim.ID, reason string) error
-	// Say tells one player, or else one team, or else everyone.
+	// Say sends a line to a player or, if that is zero, to a team or, if that is zero too, to everyone.
 	Say(player sim.ID, team sim.Team, text string) error
 	Teleport(id sim.ID, feet geom.Vec3) error
 	ChangeMap(name string) error

@@ -42,7 +42,7 @@ func get(read func(*API) any) route {
 	return route{http.MethodGet, func(a *API, _ []byte) (any, error) { return read(a), nil }}
 }
 
-// post refuses a field that it does not know: a misspelt "for" would make a ban last for ever.
+// post makes a route with a JSON body. It refuses unknown fields: a misspelt "for" would make a ban permanent.
 func post[Request any](act func(*API, Request) (object, error)) route {
 	return route{http.MethodPost, func(a *API, body []byte) (any, error) {
 		var request Request
@@ -71,11 +71,11 @@ func (a *API) player(id sim.ID) (Player, error) {
 			return p, nil
 		}
 	}
-	return Player{}, failure{http.StatusNotFound, fmt.Errorf("no player has the id %d", id)}
+	return Player{}, statusError{http.StatusNotFound, fmt.Errorf("no player has the id %d", id)}
 }
 
-// playing is player for an action that needs them in the match.
-func (a *API) playing(id sim.ID) error {
+// checkPlaying returns an error unless the player exists and has finished loading.
+func (a *API) checkPlaying(id sim.ID) error {
 	p, err := a.player(id)
 	if err == nil && p.Loading {
 		return fmt.Errorf("%q is still loading the map", p.Name)
@@ -120,12 +120,13 @@ func (a *API) ban(r struct {
 		ban.Until = ban.Since.Add(length)
 	}
 	if err := a.bans.Add(ban, now); err != nil {
-		return nil, listFailure(err)
+		return nil, banListError(err)
 	}
 	return a.save("ban", object{"ban": ban, "kicked": a.KickBanned()})
 }
 
-// checkWidth refuses a range that is more likely a slip, as /2 for /24, than meant. All of loopback is one machine.
+// checkWidth refuses a range so wide that it is probably a typo, such as /2 for /24. It allows all of loopback,
+// which is one machine.
 func checkWidth(addresses netip.Prefix) error {
 	const widestBits, loopbackBits = 16, 8
 	if addresses.Bits() >= widestBits || addresses.Addr().IsLoopback() && addresses.Bits() >= loopbackBits {
@@ -134,7 +135,7 @@ func checkWidth(addresses netip.Prefix) error {
 	return fmt.Errorf("%v covers %d addresses: a range wider than /%d is banned only with force", addresses, uint64(1)<<(32-addresses.Bits()), widestBits)
 }
 
-// save follows a change to the ban list, which is in force whatever becomes of that.
+// save writes the ban list after a change. The change stays in force even if that fails.
 func (a *API) save(what string, done object) (object, error) {
 	if err := a.bans.Save(time.Now()); err != nil {
 		return nil, notSaved{done, fmt.Errorf("the %s is in force, but not saved yet; the server keeps trying: %w", what, err)}
@@ -157,7 +158,7 @@ func (a *API) target(id sim.ID, address string) (bans.Ban, error) {
 	if err == nil && !p.Address.IsValid() {
 		err = fmt.Errorf("%q is one of the server's own bots, and has no address to ban", p.Name)
 	}
-	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: bans.Note(p.Name)}, err
+	return bans.Ban{Address: netip.PrefixFrom(p.Address.Addr(), 32), Name: bans.ShortenName(p.Name)}, err
 }
 
 // parseLength reads how long a ban lasts.
@@ -170,9 +171,9 @@ func parseLength(text string) (time.Duration, error) {
 	return length, nil
 }
 
-func listFailure(err error) error {
+func banListError(err error) error {
 	if errors.Is(err, bans.ErrNotBanned) {
-		return failure{http.StatusNotFound, err}
+		return statusError{http.StatusNotFound, err}
 	}
 	return err
 }
@@ -197,7 +198,7 @@ func (a *API) unban(r struct {
 		return nil, err
 	}
 	if err := a.bans.Remove(prefix, time.Now()); err != nil {
-		return nil, listFailure(err)
+		return nil, banListError(err)
 	}
 	return a.save("unban", object{})
 }
@@ -205,7 +206,7 @@ func (a *API) unban(r struct {
 func (a *API) say(r struct {
 	Text string `json:"text"`
 	Team string `json:"team"`
-	// Player tells 0 from none, lest a line for one player go to everyone.
+	// Player is a pointer so that an id of 0 is an error, and does not send a private line to everyone.
 	Player *sim.ID `json:"player"`
 }) (object, error) {
 	to := sim.NoTeam
@@ -220,7 +221,7 @@ func (a *API) say(r struct {
 	if r.Player == nil {
 		return object{}, a.match.Say(0, to, r.Text)
 	}
-	if err := a.playing(*r.Player); err != nil {
+	if err := a.checkPlaying(*r.Player); err != nil {
 		return nil, err
 	}
 	return object{}, a.match.Say(*r.Player, to, r.Text)
@@ -230,7 +231,7 @@ func (a *API) teleport(r struct {
 	Player sim.ID    `json:"player"`
 	Feet   []float32 `json:"feet"`
 }) (object, error) {
-	if err := a.playing(r.Player); err != nil {
+	if err := a.checkPlaying(r.Player); err != nil {
 		return nil, err
 	}
 	if len(r.Feet) != 3 {
@@ -246,7 +247,7 @@ func (a *API) changeMap(r struct {
 		return nil, errors.New("map is missing")
 	}
 	if !a.loading.TryLock() {
-		return nil, failure{http.StatusConflict, errors.New("another map is being loaded: try again when it has")}
+		return nil, statusError{http.StatusConflict, errors.New("another map is being loaded: try again when it has")}
 	}
 	defer a.loading.Unlock()
 	return object{}, a.match.ChangeMap(r.Map)

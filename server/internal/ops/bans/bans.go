@@ -18,13 +18,14 @@ const (
 	MaxTextBytes = 128
 )
 
-// Errors that are the caller's doing.
+// Errors of Add and Remove that come from the request, and not from the disk.
 var (
 	ErrNotBanned = errors.New("there is no ban for exactly that address or range")
 	ErrFull      = fmt.Errorf("the list is at its limit of %d bans: lift some, or ban a range", MaxBans)
 )
 
-// A Ban keeps out an address or a range of them. Name is only a note, as anyone can take any name.
+// A Ban keeps out an address or a range of them. Name only reminds the host who it was, as anyone can take any
+// name.
 type Ban struct {
 	Address netip.Prefix `json:"address"`
 	Name    string       `json:"name,omitempty"`
@@ -34,7 +35,7 @@ type Ban struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
-func (b Ban) over(now time.Time) bool { return !b.Until.IsZero() && !now.Before(b.Until) }
+func (b Ban) expired(now time.Time) bool { return !b.Until.IsZero() && !now.Before(b.Until) }
 
 // Notice is what the banned player is told.
 func (b Ban) Notice() string {
@@ -69,7 +70,7 @@ func CheckText(what, text string) error {
 	return nil
 }
 
-// Note shortens a player's name to what a ban can hold.
-func Note(name string) string {
+// ShortenName shortens a player's name to what a ban can hold.
+func ShortenName(name string) string {
 	return strings.ToValidUTF8(name[:min(len(name), MaxTextBytes)], "")
 }

@@ -22,8 +22,8 @@ const (
 	wholeList = -2
 )
 
-// rewrite returns a valid file's text with other bans in place of those that it has. Every comment stays,
-// and so do the lines of each ban that stays.
+// rewrite edits the text of a valid file that holds the bans has, so that it holds those wanted. It keeps every
+// comment, and the exact lines of each ban that stays.
 func rewrite(text []byte, has, wanted []Ban) ([]byte, error) {
 	statements, err := parseStatements(text)
 	if err != nil {
@@ -93,7 +93,7 @@ func parseStatements(text []byte) (statements []statement, err error) {
 			}
 		}
 		s.start = bytes.LastIndexByte(text[:first.Raw.Offset], '\n') + 1
-		// A comment at the end of the line is the node's next.
+		// The parser gives a comment at the end of the line as the node's next sibling.
 		for ; node != nil; node = node.Next() {
 			s.comments = appendComments(s.comments, node)
 		}

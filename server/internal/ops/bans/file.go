@@ -25,7 +25,8 @@ const (
 // A document is what a file holds.
 type document struct {
 	bans []Ban
-	// text is UTF-8 with plain line ends, and nil if there is no file. crlf is set if the file has Windows' own.
+	// text is the file as UTF-8 with \n line ends, or nil if there is none. crlf is set if it had Windows line
+	// ends.
 	text []byte
 	crlf bool
 }
@@ -114,7 +115,7 @@ func encode(b Ban) ([]byte, error) {
 	return toml.Marshal(map[string][]entry{"ban": {{b.Address.String(), b.Name, b.Reason, b.Since, b.Until}}})
 }
 
-// write replaces the file with this document, changed to hold bans, and returns that.
+// write edits the document to hold bans, saves it to the path, and returns the edited document.
 func (d document) write(path string, bans []Ban) (document, error) {
 	text := d.text
 	if text == nil {
@@ -127,12 +128,12 @@ func (d document) write(path string, bans []Ban) (document, error) {
 	if d.crlf {
 		file = bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))
 	}
-	// A file that could not be read again, as one over the limit, would stop the next start.
+	// Never save a file that cannot be read back, such as one over the limit: it would stop the next start.
 	written, err := parseDocument(path, file)
 	if err != nil {
 		return document{}, err
 	}
-	// A link to a list that several folders share stays a link.
+	// Write through a symbolic link, so that a list which several folders share stays shared.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// A List is the bans in its file, and over those the changes that are yet to be saved. A change is in
-// force whether or not it can be saved. A List is for any goroutine; Find, All and Unsaved never wait.
+// A List is the bans of the file, plus the changes that are not yet saved. A change is in force whether or not it
+// can be saved. Any goroutine may use a List; Find, All and Unsaved never block.
 type List struct {
 	path    string // empty for a list in memory
 	log     *slog.Logger
@@ -31,14 +31,14 @@ type List struct {
 	changes []change
 }
 
-// A change replaces the ban for an address, or with no ban lifts it.
+// A change sets the ban for an address, or lifts it if ban is nil.
 type change struct {
 	address netip.Prefix
 	ban     *Ban
 }
 
-// Open reads a state folder's list. With no folder, the list lasts as long as the process. The log gets
-// what others do to the file from then on.
+// Open reads a state folder's list. With no folder, the list lasts as long as the process. Later changes to the
+// file by others are logged.
 func Open(folder string, log *slog.Logger) (*List, error) {
 	l := &List{log: slog.New(slog.DiscardHandler)}
 	l.publish()
@@ -53,7 +53,7 @@ func Open(folder string, log *slog.Logger) (*List, error) {
 // Find returns a ban that covers an address.
 func (l *List) Find(address netip.Addr, now time.Time) (Ban, bool) {
 	for _, ban := range *l.inForce.Load() {
-		if ban.Address.Contains(address) && !ban.over(now) {
+		if ban.Address.Contains(address) && !ban.expired(now) {
 			return ban, true
 		}
 	}
@@ -62,7 +62,7 @@ func (l *List) Find(address netip.Addr, now time.Time) (Ban, bool) {
 
 // All returns the bans in force, oldest first.
 func (l *List) All(now time.Time) []Ban {
-	return slices.DeleteFunc(append([]Ban{}, *l.inForce.Load()...), func(b Ban) bool { return b.over(now) })
+	return slices.DeleteFunc(append([]Ban{}, *l.inForce.Load()...), func(b Ban) bool { return b.expired(now) })
 }
 
 // Unsaved returns how many changes a restart would lose.
@@ -71,7 +71,7 @@ func (l *List) Unsaved() int { return int(l.unsaved.Load()) }
 // HasFile reports whether the list outlasts the process.
 func (l *List) HasFile() bool { return l.path != "" }
 
-// Add puts a ban in force, in place of any for the same address or range. Save keeps it.
+// Add puts a ban in force, replacing any for the same address or range. Call Save to write it.
 func (l *List) Add(ban Ban, now time.Time) error {
 	if err := errors.Join(CheckText("name", ban.Name), CheckText("reason", ban.Reason)); err != nil {
 		return err
@@ -85,11 +85,11 @@ func (l *List) Add(ban Ban, now time.Time) error {
 	return l.apply(change{ban.Address, &ban}, now)
 }
 
-// Remove lifts the ban for an address or range. Save keeps that.
+// Remove lifts the ban for an address or range. Call Save to write that.
 func (l *List) Remove(address netip.Prefix, now time.Time) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	unreadable := l.read() // after a change, Save reports that
+	unreadable := l.read() // if the ban is found, Save reports this error
 	if !slices.ContainsFunc(l.All(now), func(b Ban) bool { return b.Address == address }) {
 		return errors.Join(ErrNotBanned, unreadable)
 	}
@@ -136,7 +136,7 @@ func (l *List) Save(now time.Time) error {
 	if l.Unsaved() == 0 || l.path == "" {
 		return nil
 	}
-	// The folder's lock comes first, so that no change waits for another server.
+	// Take the folder's lock before the mutex, so that Add and Remove never wait for another server.
 	return statefile.Locked(filepath.Dir(l.path), func() error {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -168,7 +168,7 @@ func (l *List) LogUnsaved() {
 	}
 }
 
-// Refresh takes in what another server or an editor has written. A file that cannot be read leaves
+// Refresh reads the file again if another server or an editor has changed it. A file that cannot be read leaves
 // the list as it was, and is reported once.
 func (l *List) Refresh() error {
 	l.mu.Lock()
@@ -202,7 +202,8 @@ func (l *List) read() error {
 	return nil
 }
 
-// addressesOnlyIn takes a ban whose end has changed for another.
+// addressesOnlyIn returns the addresses of the bans that the second list lacks. A ban whose end has changed counts
+// as a different one.
 func addressesOnlyIn(these, notThose []Ban) (addresses []netip.Prefix) {
 	type term struct {
 		address netip.Prefix

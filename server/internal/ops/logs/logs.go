@@ -1,5 +1,5 @@
-// Package logs owns the way from a server's log to its output. A reader that stalls costs lines, and
-// never the match's time.
+// Package logs owns the queue between a server's logger and its output, and the throttling of repeated lines. If
+// the output's reader stalls, lines are dropped, and the match never waits.
 package logs
 
 import (
@@ -19,7 +19,7 @@ const (
 
 // An Output is a queue of lines in front of a writer.
 type Output struct {
-	// lines has a nil after the last.
+	// A nil in lines ends the queue.
 	lines   chan []byte
 	done    chan struct{}
 	dropped atomic.Uint64

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// burstLines of one message cover the largest server filling up four times over.
+	// burstLines is enough lines of one message for the largest server to fill up four times.
 	burstLines = 2048
 	// lineInterval is how often a message may be logged once its burst is used up.
 	lineInterval = time.Second / 4
@@ -18,8 +18,8 @@ const (
 	maxMessages = 256
 )
 
-// Throttle returns a logger that lets each message through only so often, for code whose lines a
-// stranger can cause. The next line of that message says how many were skipped.
+// Throttle returns a logger that limits the rate of each message, for code whose lines a stranger can cause. The
+// next line of that message to get through says how many were skipped.
 func Throttle(log *slog.Logger) *slog.Logger {
 	return slog.New(throttle{log.Handler(), &messageLimits{byMessage: map[string]*messageLimit{}}})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 )
 
-// A Sample is a server's figures at one moment. Each map is by a label's value.
+// A Sample is a server's figures at one moment. The keys of each map are the values of a metric's label.
 type Sample struct {
 	Name, Map, Mode, Phase       string
 	Humans, Bots, Loading, Slots int
@@ -29,14 +29,14 @@ type Sample struct {
 	Recording *Recording
 }
 
-// Recording is how the writing of replays stands.
+// Recording is the state of the writing of replays.
 type Recording struct {
 	Stopped   bool
 	Stops     uint64
 	FreeBytes int64
 }
 
-// Lobby is how a server stands with its lobby.
+// Lobby is the state of a server's link to its lobby.
 type Lobby struct {
 	Reachable bool
 	// Queued counts the results that wait, and Unsaved those of them that are in memory alone.
@@ -58,14 +58,14 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	}
 	out.one(gauge, "loading", "Clients that have a seat and are loading the map.", float64(s.Loading))
 	out.one(gauge, "slots", "How many may play.", float64(s.Slots))
-	out.one(gauge, "draining", "1 once the server takes no more players.", truth(s.Draining))
-	out.one(gauge, "idle", "1 while no one is connected and no ticks run.", truth(s.Idle))
+	out.one(gauge, "draining", "1 once the server takes no more players.", oneIf(s.Draining))
+	out.one(gauge, "idle", "1 while no one is connected and no ticks run.", oneIf(s.Idle))
 	out.one(gauge, "bans", "Bans in force.", float64(s.Bans))
 	out.one(gauge, "bans_unsaved", "Bans and unbans that are in force and not in the file.", float64(s.UnsavedBans))
-	out.one(gauge, "state_writable", "1 if the state folder can be written.", truth(s.StateWritable))
+	out.one(gauge, "state_writable", "1 if the state folder can be written.", oneIf(s.StateWritable))
 	out.timing(&s.Timing)
-	out.spread("round_trip_seconds", "The clients' round trips.", s.RoundTrips)
-	out.spread("loss_ratio", "The share of their packets that clients lose.", s.Losses)
+	out.quantiles("round_trip_seconds", "The clients' round trips.", s.RoundTrips)
+	out.quantiles("loss_ratio", "The share of their packets that clients lose.", s.Losses)
 	out.each("network_bytes_total", "Game traffic, with IP and UDP headers.", "direction", s.Bytes)
 	out.each("network_datagrams_total", "Datagrams of game traffic.", "direction", s.Datagrams)
 	out.each("dropped_packets_total", "Datagrams and messages from clients that were dropped.", "reason", s.Drops)
@@ -77,19 +77,19 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.one(counter, "admin_refusals_total", "Admin requests with a missing or wrong token.", float64(s.AdminRefusals))
 	out.one(counter, "dropped_log_lines_total", "Lines lost because the log's reader fell behind.", float64(s.DroppedLines))
 	if r := s.Recording; r != nil {
-		out.one(gauge, "recording", "1 while matches are recorded, and 0 once that has stopped.", truth(!r.Stopped))
+		out.one(gauge, "recording", "1 while matches are recorded, and 0 once that has stopped.", oneIf(!r.Stopped))
 		out.one(counter, "recording_stops_total", "Matches whose replay is missing or cut short.", float64(r.Stops))
 		out.one(gauge, "recording_free_bytes", "Free space on the replays' disk.", float64(r.FreeBytes))
 	}
 	if l := s.Lobby; l != nil {
-		out.one(gauge, "lobby_reachable", "1 if the lobby accepted the last heartbeat.", truth(l.Reachable))
+		out.one(gauge, "lobby_reachable", "1 if the lobby accepted the last heartbeat.", oneIf(l.Reachable))
 		out.one(gauge, "results_queued", "Finished matches that the lobby has yet to acknowledge.", float64(l.Queued))
 		out.one(gauge, "results_unsaved", "Those of them that could not be written to disk.", float64(l.Unsaved))
 		out.each("results_total", "Results that have left the queue.", "outcome", l.Results)
 	}
 }
 
-func truth(is bool) float64 {
+func oneIf(is bool) float64 {
 	if is {
 		return 1
 	}
@@ -98,7 +98,7 @@ func truth(is bool) float64 {
 
 type emitter chan<- prometheus.Metric
 
-// one takes labels as pairs of a name and a value.
+// one emits one metric. Its labels are pairs of a name and a value.
 func (out emitter) one(kind prometheus.ValueType, name, help string, value float64, labels ...string) {
 	named := prometheus.Labels{}
 	for pair := range slices.Chunk(labels, 2) {
@@ -113,8 +113,9 @@ func (out emitter) each(name, help, label string, counts map[string]uint64) {
 	}
 }
 
-// spread gives a few ranks, as a series for each player would grow without bound.
-func (out emitter) spread(name, help string, values []float64) {
+// quantiles emits the median, the 95th percentile and the worst value, as a series for each player would grow
+// without bound.
+func (out emitter) quantiles(name, help string, values []float64) {
 	if len(values) == 0 {
 		return
 	}

@@ -1,5 +1,5 @@
-// Package monitor owns what a server shows to those who watch over it: /metrics, /healthz, /livez
-// and the profiles. It only reads.
+// Package monitor owns a server's monitoring endpoints: /metrics, /healthz, /livez and the profiles. It changes
+// nothing in the server.
 package monitor
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// A scrape waits for the tick in progress, so a loop that hangs must not gather scrapes.
+// A scrape waits for the tick in progress. These limits keep scrapes from piling up behind a loop that hangs.
 const (
 	maxScrapes    = 8
 	scrapeTimeout = 10 * time.Second
@@ -22,7 +22,8 @@ const (
 // A Config says where the figures come from. Its functions are called from any goroutine.
 type Config struct {
 	Sample func() Sample
-	// Health returns nil while all is well, and Live unless a restart is called for. Neither may wait for a tick.
+	// Health returns an error for anything that a host must mend, and Live only if a restart would help. Neither
+	// may wait for a tick.
 	Health, Live func() error
 	Profiles     bool
 }

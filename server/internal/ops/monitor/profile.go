@@ -15,8 +15,8 @@ import (
 
 const maxProfileSeconds = 120
 
-// serveProfile stands in for net/http/pprof. Importing that would put its routes on the default mux
-// of every program that embeds a server, and one of them shows the command line with its passwords.
+// serveProfile replaces net/http/pprof. Importing that would put its routes on the default mux of every program
+// that embeds a server, and one of them shows the command line with its passwords.
 func serveProfile(w http.ResponseWriter, r *http.Request) {
 	switch name := r.PathValue("name"); {
 	case !securehttp.FromLoopback(r):
@@ -28,18 +28,18 @@ func serveProfile(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintln(w, profile.Name())
 		}
 	case name == "profile":
-		record(w, r, pprof.StartCPUProfile, pprof.StopCPUProfile)
+		profileFor(w, r, pprof.StartCPUProfile, pprof.StopCPUProfile)
 	case name == "trace":
-		record(w, r, trace.Start, trace.Stop)
+		profileFor(w, r, trace.Start, trace.Stop)
 	case pprof.Lookup(name) != nil:
 		debug, _ := strconv.Atoi(r.FormValue("debug"))
-		_ = pprof.Lookup(name).WriteTo(w, debug) // the caller has gone
+		_ = pprof.Lookup(name).WriteTo(w, debug) // it fails only if the client has disconnected
 	default:
 		http.NotFound(w, r)
 	}
 }
 
-func record(w http.ResponseWriter, r *http.Request, start func(io.Writer) error, stop func()) {
+func profileFor(w http.ResponseWriter, r *http.Request, start func(io.Writer) error, stop func()) {
 	seconds, err := strconv.Atoi(cmp.Or(r.FormValue("seconds"), "30"))
 	if err != nil || seconds < 1 || seconds > maxProfileSeconds {
 		http.Error(w, fmt.Sprintf("seconds must be from 1 to %d", maxProfileSeconds), http.StatusBadRequest)

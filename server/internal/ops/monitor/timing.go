@@ -17,8 +17,8 @@ var tickBounds = [...]time.Duration{
 
 const us = time.Microsecond
 
-// A Timing sums up where the ticks' time went, for one goroutine at a time. It reads no clock, and
-// allocates only at a stage's first lap.
+// A Timing sums up the time that ticks take, by stage. It is for one goroutine at a time, reads no clock, and
+// allocates only the first time that it sees a stage.
 type Timing struct {
 	// Overruns counts the ticks that took longer than a tick lasts, and Dropped those given up.
 	Ticks, Overruns, Dropped uint64
@@ -40,7 +40,7 @@ func (t *Timing) Begin(now time.Duration) {
 	t.lapped = now
 }
 
-// Lap gives a stage the time since the last one.
+// Lap adds the time since Begin, or since the last Lap, to a stage.
 func (t *Timing) Lap(name string, now time.Duration) {
 	i := slices.IndexFunc(t.stages, func(s stage) bool { return s.name == name })
 	if i < 0 {
@@ -51,7 +51,7 @@ func (t *Timing) Lap(name string, now time.Duration) {
 	t.lapped = now
 }
 
-// End finishes a tick at its last lap.
+// End counts the tick, as lasting from Begin to the last Lap.
 func (t *Timing) End() {
 	took := t.lapped - t.began
 	t.Ticks++

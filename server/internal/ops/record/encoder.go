@@ -12,68 +12,70 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A step waits for its scene to fill, but no longer than maxHeld plus idleCheck if ticks slow down
-// or stop. That is what a crash can lose.
+// Steps are written a segment at a time. If ticks slow down or stop, an unfinished segment is written after at
+// most maxHeld plus idleCheck, so a crash loses no more than that.
 const (
 	maxHeld   = 3500 * time.Millisecond
 	idleCheck = 250 * time.Millisecond
 )
 
-const stopped = "recording stopped; the match goes on"
+const stoppedMessage = "recording stopped; the match goes on"
 
-// A match is one call of Begin.
+// A match is what one call of Begin started.
 type match struct {
 	world   *sim.World
 	first   *sim.Frame
 	mode    string
 	seed    uint64
 	started time.Time
-	// opening packs the map on first use, which would hold the encoder up for too long.
+	// opening returns the first records of the replay, and packed its compressed map. Both do their work on first
+	// use, off the encoder's goroutine, as compressing a map is slow.
 	opening func() []replay.Record
 	packed  func() *replay.PackedMap
 	// openingBytes is zero until the opening has been made for spectators.
 	openingBytes atomic.Int64
 }
 
-// A piece is a record on its way out. The last of a match has none, unless it is replay.End.
-type piece struct {
+// A chunk is one record of a match, queued for the file and the spectators. The last chunk of a match holds
+// replay.End, or no record if the recording failed.
+type chunk struct {
 	match  *match
 	record replay.Record
 	last   bool
 }
 
-// An encoder turns work into pieces. Either of its outlets may be nil.
+// An encoder turns batches into chunks, and hands them to files and spectators. Either of those may be nil.
 type encoder struct {
-	log     *slog.Logger
-	disk    *disk
-	gallery *gallery
+	log        *slog.Logger
+	files      *fileWriter
+	spectators *spectatorServer
 
 	match  *match
 	writer *replay.Writer
-	// heldSince is when the oldest step that the writer holds came, or zero.
+	// heldSince is when the writer was given the oldest step that it has not yet written, or zero.
 	heldSince time.Time
 	level     *level.Level
 	packed    func() *replay.PackedMap
 	packers   sync.WaitGroup
 }
 
-func (e *encoder) take(w *work, now time.Time) {
-	marks := w.marks
-	w.marks = nil
-	// No fault in recording is worth the match.
+func (e *encoder) encode(b *batch, now time.Time) {
+	boundaries := b.boundaries
+	b.boundaries = nil
+	// A panic here stops the recording, and must not end the match.
 	defer func() {
 		if cause := recover(); cause != nil {
-			e.log.Error(stopped, "reason", cause, "stack", string(debug.Stack()))
-			e.disk.noteStop()
+			e.log.Error(stoppedMessage, "reason", cause, "stack", string(debug.Stack()))
+			e.files.countStop()
 			if e.writer != nil {
-				e.send(piece{match: e.match, last: true})
+				e.send(chunk{match: e.match, last: true})
 			}
 			e.writer = nil
 		}
 	}()
-	for i, step := range w.steps.Drain() {
-		for ; len(marks) > 0 && marks[0].before == i; marks = marks[1:] {
-			e.turn(marks[0])
+	for i, step := range b.steps.Drain() {
+		for ; len(boundaries) > 0 && boundaries[0].before == i; boundaries = boundaries[1:] {
+			e.switchMatch(boundaries[0])
 		}
 		if e.writer == nil {
 			continue
@@ -82,33 +84,33 @@ func (e *encoder) take(w *work, now time.Time) {
 			e.heldSince = now
 		}
 		if err := e.writer.Add(step); err != nil {
-			e.turn(mark{cause: err})
+			e.switchMatch(boundary{cause: err})
 		}
 	}
-	for _, m := range marks {
-		e.turn(m)
+	for _, end := range boundaries {
+		e.switchMatch(end)
 	}
 	if e.writer != nil && !e.heldSince.IsZero() && now.Sub(e.heldSince) >= maxHeld {
 		e.writer.Flush()
 	}
 }
 
-func (e *encoder) turn(m mark) {
+func (e *encoder) switchMatch(end boundary) {
 	if e.writer != nil {
 		e.writer.Flush()
-		end := piece{match: e.match, last: true}
-		if m.cause == nil {
-			end.record = replay.End()
+		last := chunk{match: e.match, last: true}
+		if end.cause == nil {
+			last.record = replay.End()
 		} else {
-			e.log.Warn(stopped, "reason", m.cause)
-			e.disk.noteStop()
+			e.log.Warn(stoppedMessage, "reason", end.cause)
+			e.files.countStop()
 		}
-		e.send(end)
+		e.send(last)
 	}
-	e.match = m.next
+	e.match = end.next
 	e.writer = nil
-	if m.next != nil {
-		e.begin(m.next)
+	if end.next != nil {
+		e.begin(end.next)
 	}
 }
 
@@ -119,11 +121,12 @@ func (e *encoder) begin(m *match) {
 	world, packed := m.world, e.packed
 	m.packed = packed
 	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.mode, m.seed, m.started) })
-	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(piece{match: m, record: record}) })
+	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(chunk{match: m, record: record}) })
 	m.world = nil
 	m.first = nil
-	if e.gallery != nil {
-		// Until it is made, the opening holds the whole world, and the backlog holds the opening.
+	if e.spectators != nil {
+		// Make the opening now: until then it keeps the whole world in memory, for as long as the match is
+		// buffered.
 		e.packers.Go(func() {
 			for _, record := range m.opening() {
 				m.openingBytes.Add(int64(len(record)))
@@ -132,12 +135,12 @@ func (e *encoder) begin(m *match) {
 	}
 }
 
-func (e *encoder) send(p piece) {
+func (e *encoder) send(c chunk) {
 	e.heldSince = time.Time{}
-	if e.disk != nil {
-		e.disk.add(p)
+	if e.files != nil {
+		e.files.add(c)
 	}
-	if e.gallery != nil && (p.last || p.record.IsSegment()) {
-		e.gallery.add(p, time.Now())
+	if e.spectators != nil && (c.last || c.record.IsSegment()) {
+		e.spectators.add(c, time.Now())
 	}
 }

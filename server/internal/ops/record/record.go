@@ -1,8 +1,8 @@
 // Package record takes a server's matches off the tick's path, to replay files and to spectators. It
 // owns the goroutines, the files and the listener that this needs, and leaves the format to core/recording/replay.
 //
-// A tick copies its step into a batch. One goroutine encodes the batches, and never waits for the
-// disk or for a spectator, as each of those has a bounded backlog of its own.
+// A tick copies its step into a batch. One goroutine encodes the batches. It never waits for the disk or for a
+// spectator, as each of those has a bounded queue of its own.
 package record
 
 import (
@@ -46,25 +46,25 @@ type Recorder struct {
 	wake    chan struct{}
 	done    chan struct{}
 
-	// recording is whether a match is being taken in, and ticks how many it has had.
+	// recording is set between Begin and End. ticks counts the ticks of that match.
 	recording, closed bool
 	ticks             int
 
 	mu      sync.Mutex
-	filling *work
+	filling *batch
 }
 
-// work is what the encoder has yet to see.
-type work struct {
-	steps *replay.Batch
-	marks []mark
+// A batch is the steps and the match boundaries that the encoder has not yet read.
+type batch struct {
+	steps      *replay.Batch
+	boundaries []boundary
 }
 
-// A mark ends the current match before the step with an index, and may begin another.
-type mark struct {
+// A boundary ends the current match just before the step at the index before, and begins the match next, if any.
+type boundary struct {
 	before int
 	next   *match
-	// cause is why the recording ends before the match does.
+	// cause is set if the recording ends before the match does, and says why.
 	cause error
 }
 
@@ -75,26 +75,26 @@ func Open(config Config) (_ *Recorder, err error) {
 	log := cmp.Or(config.Log, slog.New(slog.DiscardHandler))
 	r := &Recorder{encoder: encoder{log: log}, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	if config.Watch != nil {
-		r.encoder.gallery, err = openGallery(config, log)
+		r.encoder.spectators, err = serveSpectators(config, log)
 		if err != nil {
 			config.Watch.Close()
 			return nil, err
 		}
 	}
 	if config.Path != "" {
-		r.encoder.disk, err = newDisk(config.Path, config.Limits, log)
+		r.encoder.files, err = newFileWriter(config.Path, config.Limits, log)
 		if err != nil {
-			r.encoder.gallery.close()
+			r.encoder.spectators.close()
 			return nil, fmt.Errorf("cannot record: %w", err)
 		}
-		go r.encoder.disk.run()
+		go r.encoder.files.run()
 	}
-	r.filling = &work{steps: replay.NewBatch(batchBytes)}
-	go r.encode(&work{steps: replay.NewBatch(batchBytes)})
+	r.filling = &batch{steps: replay.NewBatch(batchBytes)}
+	go r.encode(&batch{steps: replay.NewBatch(batchBytes)})
 	return r, nil
 }
 
-// A Status is how the recording to files stands.
+// A Status is the state of the recording to files.
 type Status struct {
 	// Stopped is set from a failure until a later match is being recorded. Stops counts the failures.
 	Stopped bool
@@ -103,22 +103,22 @@ type Status struct {
 	FreeBytes int64
 }
 
-// Status is for any goroutine. It reports false if no files are written.
+// Status returns the state of the recording, or false if no files are written. Any goroutine may call it.
 func (r *Recorder) Status() (Status, bool) {
-	d := r.encoder.disk
-	if d == nil {
+	files := r.encoder.files
+	if files == nil {
 		return Status{}, false
 	}
-	return Status{d.stopped.Load(), d.stops.Load(), d.series.freeBytes.Load()}, true
+	return Status{files.stopped.Load(), files.stops.Load(), files.series.freeBytes.Load()}, true
 }
 
-// CheckSpace returns an error if the disk is too full to record on. It is for any goroutine.
+// CheckSpace returns an error if the disk is too full to record on. Any goroutine may call it.
 func (r *Recorder) CheckSpace() error {
-	d := r.encoder.disk
-	if d == nil || d.stream {
+	files := r.encoder.files
+	if files == nil || files.stream {
 		return nil
 	}
-	return d.series.checkSpace(0)
+	return files.series.checkSpace(0)
 }
 
 // Begin starts a match, and ends any other. It keeps the world, to read its rules and its level.
@@ -128,25 +128,25 @@ func (r *Recorder) Begin(world *sim.World, first *sim.Frame, mode string, seed u
 	}
 	m := &match{world: world, first: &sim.Frame{}, mode: mode, seed: seed, started: time.Now()}
 	m.first.CopyFrom(first)
-	r.mark(mark{next: m})
+	r.addBoundary(boundary{next: m})
 }
 
 // Tick records one Advance: its result, what went in, and what came out. It keeps none of them,
 // allocates nothing and waits for no I/O. Outside a match it does nothing.
-func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []replay.Annotation) {
+func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, annotations []replay.Annotation) {
 	if !r.recording {
 		return
 	}
-	step := replay.Step{Inputs: inputs, Commands: commands, Events: events, Annotations: notes}
+	step := replay.Step{Inputs: inputs, Commands: commands, Events: events, Annotations: annotations}
 	r.ticks++
-	if r.ticks%replay.SnapshotTicks == 0 || slices.ContainsFunc(notes, func(n replay.Annotation) bool { return n.Kind == replay.Ended }) {
+	if r.ticks%replay.SnapshotTicks == 0 || slices.ContainsFunc(annotations, func(a replay.Annotation) bool { return a.Kind == replay.Ended }) {
 		step.Frame = after
 	}
 	r.mu.Lock()
 	added := r.filling.steps.Add(step)
 	r.mu.Unlock()
 	if !added {
-		r.mark(mark{cause: errBehind})
+		r.addBoundary(boundary{cause: errBehind})
 	} else if step.Frame != nil {
 		r.signal()
 	}
@@ -155,7 +155,7 @@ func (r *Recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Com
 // End finishes the match's replay, without waiting for it.
 func (r *Recorder) End() {
 	if r.recording {
-		r.mark(mark{})
+		r.addBoundary(boundary{})
 	}
 }
 
@@ -170,17 +170,17 @@ func (r *Recorder) Close() error {
 	close(r.wake)
 	<-r.done
 	r.encoder.packers.Wait()
-	r.encoder.gallery.close()
-	r.encoder.disk.close()
+	r.encoder.spectators.close()
+	r.encoder.files.close()
 	return nil
 }
 
-func (r *Recorder) mark(m mark) {
-	r.recording = m.next != nil
+func (r *Recorder) addBoundary(end boundary) {
+	r.recording = end.next != nil
 	r.ticks = 0
 	r.mu.Lock()
-	m.before = r.filling.steps.Len()
-	r.filling.marks = append(r.filling.marks, m)
+	end.before = r.filling.steps.Len()
+	r.filling.boundaries = append(r.filling.boundaries, end)
 	r.mu.Unlock()
 	r.signal()
 }
@@ -192,7 +192,7 @@ func (r *Recorder) signal() {
 	}
 }
 
-func (r *Recorder) encode(w *work) {
+func (r *Recorder) encode(b *batch) {
 	defer close(r.done)
 	idle := time.NewTicker(idleCheck)
 	defer idle.Stop()
@@ -202,8 +202,8 @@ func (r *Recorder) encode(w *work) {
 		case <-idle.C:
 		}
 		r.mu.Lock()
-		w, r.filling = r.filling, w
+		b, r.filling = r.filling, b
 		r.mu.Unlock()
-		r.encoder.take(w, time.Now())
+		r.encoder.encode(b, time.Now())
 	}
 }

@@ -134,7 +134,7 @@ func TestTheFileIsNeverMoreThanAFewSecondsBehind(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "m.srep")
 	r, _ := open(t, Config{Path: path})
 	play(r, begin(t, r, "idle"), 250)
-	await(t, "the ticks of an unfinished scene are written", func() bool {
+	await(t, "the ticks of an unfinished segment are written", func() bool {
 		data, _ := os.ReadFile(path)
 		written, err := read(data)
 		return err == nil && written.Last() == 250
@@ -160,7 +160,7 @@ func TestOpenRefusesAPathThatCannotBeWrittenAndLeavesNoEmptyFile(t *testing.T) {
 
 // stalled returns a recorder whose encoder does not run.
 func stalled(bytes int) *Recorder {
-	return &Recorder{wake: make(chan struct{}, 1), filling: &work{steps: replay.NewBatch(bytes)}}
+	return &Recorder{wake: make(chan struct{}, 1), filling: &batch{steps: replay.NewBatch(bytes)}}
 }
 
 func TestATickAllocatesNothing(t *testing.T) {
@@ -185,17 +185,17 @@ func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
 	r := stalled(1 << 20)
 	r.encoder.log = slog.New(slog.NewTextHandler(log, nil))
 	var err error
-	r.encoder.disk, err = newDisk(path, Limits{}, r.encoder.log)
+	r.encoder.files, err = newFileWriter(path, Limits{}, r.encoder.log)
 	if err != nil {
 		t.Fatal(err)
 	}
-	go r.encoder.disk.run()
+	go r.encoder.files.run()
 	play(r, begin(t, r, "long"), 3000)
-	r.encoder.take(r.filling, time.Now())
+	r.encoder.encode(r.filling, time.Now())
 	play(r, begin(t, r, "short"), 30)
 	r.End()
-	r.encoder.take(r.filling, time.Now())
-	r.encoder.disk.close()
+	r.encoder.encode(r.filling, time.Now())
+	r.encoder.files.close()
 	if long := verified(t, path); long.Whole() || long.Last() >= 3000 || log.count("too slow to encode") != 1 {
 		t.Errorf("%d ticks were recorded, and the log has %s", long.Last(), log.text.String())
 	}
@@ -214,7 +214,7 @@ func BenchmarkFullMatch(b *testing.B) {
 		s, start := m.Step(), time.Now()
 		r.Tick(s.Frame, s.Inputs, s.Commands, s.Events, s.Annotations)
 		copied := time.Now()
-		r.encoder.take(r.filling, start)
+		r.encoder.encode(r.filling, start)
 		ticking += copied.Sub(start)
 		encoding += time.Since(copied)
 	}

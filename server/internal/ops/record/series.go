@@ -40,8 +40,8 @@ type Limits struct {
 	MaxBytes int64
 }
 
-// A series is the files of one path: match.srep, match-0002.srep, and so on. It names them, and keeps
-// them within the limits. It belongs to the disk's goroutine, but for freeBytes and checkSpace.
+// A series is the replay files of one path: match.srep, match-0002.srep, and so on. It names them, and keeps them
+// within the limits. Only the fileWriter's goroutine may use it, apart from freeBytes and checkSpace.
 type series struct {
 	Limits
 	path  string
@@ -50,7 +50,7 @@ type series struct {
 
 	// number is that of the last file made.
 	number int
-	// bytes is the size of all the files as of the last prune, and what has been reserved since.
+	// bytes is the size of all the files at the last prune, plus what has been reserved since.
 	bytes     int64
 	freeBytes atomic.Int64
 }
@@ -177,8 +177,8 @@ func isReplay(path string) bool {
 	return err == nil && bytes.HasPrefix(replay.Signature(), magic)
 }
 
-// fileLock is shared by the server that writes a replay, and taken alone by one that would delete it.
-// Servers may share a path, and an idle one's file can be the oldest.
+// fileLock returns a replay's lock. The server that writes the file holds it shared, and one that would delete it
+// takes it exclusively. Servers may share a path, and the file that an idle one has open can be the oldest.
 func fileLock(path string) *flock.Flock { return flock.New(path, flock.SetFlag(os.O_RDWR)) }
 
 func deleteIfIdle(path string) (deleted bool, err error) {

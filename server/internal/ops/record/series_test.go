@@ -25,14 +25,14 @@ func newSmallDisk(t *testing.T, totalBytes int64, limits Limits) *smallDisk {
 	t.Helper()
 	s := &smallDisk{t: t, folder: t.TempDir(), totalBytes: totalBytes, recorder: stalled(batchBytes), log: &logBuffer{}}
 	log := slog.New(slog.NewTextHandler(s.log, nil))
-	d, err := newDisk(filepath.Join(s.folder, "m.srep"), limits, log)
+	d, err := newFileWriter(filepath.Join(s.folder, "m.srep"), limits, log)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(d.release)
+	t.Cleanup(d.closeFile)
 	d.series.space = func(string) (free, total int64, err error) { return s.totalBytes - s.usedBytes(), s.totalBytes, nil }
 	s.recorder.encoder.log = log
-	s.recorder.encoder.disk = d
+	s.recorder.encoder.files = d
 	return s
 }
 
@@ -57,9 +57,9 @@ func (s *smallDisk) record(ticks int) {
 	r := s.recorder
 	play(r, begin(s.t, r, "test"), ticks)
 	r.End()
-	r.encoder.take(r.filling, time.Now())
-	for d := r.encoder.disk; len(d.queue) > 0; {
-		d.take(<-d.queue)
+	r.encoder.encode(r.filling, time.Now())
+	for d := r.encoder.files; len(d.queue) > 0; {
+		d.writeOrGiveUp(<-d.queue)
 	}
 }
 
@@ -130,7 +130,7 @@ func TestALimitOfAgeDeletesOnlyOldReplaysOfThatPathThatNoOneWrites(t *testing.T)
 			t.Fatal(err)
 		}
 		want := slices.DeleteFunc(s.names(), func(name string) bool { return slices.Contains(deleted, name) })
-		s.recorder.encoder.disk.series.prune(0, time.Now())
+		s.recorder.encoder.files.series.prune(0, time.Now())
 		written.Close()
 		if !slices.Equal(s.names(), want) || s.log.count("old replay deleted") != len(deleted) {
 			t.Errorf("with a limit of %v the folder has %v", maxAge, s.names())
@@ -147,7 +147,7 @@ func TestALimitOfSizeDeletesTheOldestAndNeverTheMatchInHand(t *testing.T) {
 	if !slices.Equal(s.names(), []string{"m-0004.srep", "m-0005.srep"}) || s.log.count("WARN") > 0 {
 		t.Errorf("the folder has %v\n%s", s.names(), &s.log.text)
 	}
-	s.recorder.encoder.disk.series.MaxBytes = matchBytes(t, 400)
+	s.recorder.encoder.files.series.MaxBytes = matchBytes(t, 400)
 	s.record(1200)
 	if !slices.Equal(s.names(), []string{"m-0006.srep"}) || verified(t, filepath.Join(s.folder, "m-0006.srep")).Whole() || !strings.Contains(s.log.text.String(), "limit of size") {
 		t.Errorf("after a match over the limit the folder has %v\n%s", s.names(), &s.log.text)

@@ -7,7 +7,7 @@ import (
 )
 
 func TestANearMissOfAVariableStopsTheStart(t *testing.T) {
-	for meant, slips := range map[string][]string{
+	for meant, typos := range map[string][]string{
 		"SALIENT_PASSWORD": {
 			"SALIENT_PASWORD", "SALIENT_PASSWROD", "SALIENT_PASSWD", "SALIENT_PASS", "salient_password", "SALEINT_PASSWORD", "SALIENT-PASSWORD",
 			"SALIENT_PASSWORD ", "\ufeffSALIENT_PASSWORD", "SALIENT__PASSWORD", "SALIENT_SERVER_PASSWORD", "SALIENT_PASSWORD_FILE",
@@ -20,10 +20,10 @@ func TestANearMissOfAVariableStopsTheStart(t *testing.T) {
 		"SALIENT_LOBBY":          {"SALIENT_LOBY"},
 		"SALIENT_MAP":            {"SALIENT_MPA", "SALIENT_MAPS"},
 	} {
-		for _, slip := range slips {
-			_, err := load([]string{slip + "=31337"})
+		for _, typo := range typos {
+			_, err := load([]string{typo + "=31337"})
 			if err == nil || !strings.Contains(err.Error(), "did you mean "+meant+"?") || strings.Contains(err.Error(), "31337") {
-				t.Errorf("%q: %v", slip, err)
+				t.Errorf("%q: %v", typo, err)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
-// Package statefile owns the files that a server keeps over restarts: writing them so that a crash or
-// another server loses nothing, and the formats of its key and its admin token.
+// Package statefile owns the files that a server keeps over restarts: locking and writing them so that a crash or
+// another server loses nothing, and the formats of its key and its admin token. It knows nothing of the match.
 package statefile
 
 import (

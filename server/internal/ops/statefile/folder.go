@@ -10,15 +10,15 @@ import (
 )
 
 const (
-	// probeBytes takes a block of its own on any file system.
+	// probeBytes is large enough to need a new block on any file system, so that a full disk shows.
 	probeBytes = 8 << 10
-	// A Prober's answer is up to probeInterval old. A probe that takes over probePatience has failed.
+	// A Prober's answer is up to probeInterval old. A probe that takes over probeTimeout has failed.
 	probeInterval = time.Second
-	probePatience = 5 * time.Second
+	probeTimeout  = 5 * time.Second
 )
 
-// MakeFolder makes a folder and those above it, for their owner alone. Even after an error, undo removes
-// those that it made, unless they have files.
+// MakeFolder creates a folder and its missing parents, for their owner alone. undo removes those that it created,
+// if they are empty, and is valid even after an error.
 func MakeFolder(path string) (undo func(), err error) {
 	var missing []string
 	for at := filepath.Clean(path); at != filepath.Dir(at); at = filepath.Dir(at) {
@@ -50,7 +50,8 @@ func Probe(folder string) error {
 	return errors.Join(err, file.Close(), os.Remove(file.Name()))
 }
 
-// A Prober probes a folder for any number of goroutines. A disk that hangs holds up only one of them.
+// A Prober runs Probe for any number of goroutines, and caches the result. A disk that hangs blocks only one of
+// them.
 type Prober struct {
 	Folder string
 
@@ -65,7 +66,7 @@ func (p *Prober) Check() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	since := time.Since(p.began)
-	if p.running && since > probePatience {
+	if p.running && since > probeTimeout {
 		return errors.New("the disk does not answer")
 	}
 	if p.running || since < probeInterval {

@@ -115,7 +115,7 @@ func aManifestEncodesAsItReads(t *testing.T, path string) error {
 func aResultIsSentOrKept(t *testing.T, path string) (err error) {
 	synctest.Test(t, func(t *testing.T) {
 		queue := results.New(results.Config{
-			Folder: filepath.Dir(path), Lobby: results.Addressee{URL: "https://lobby.example.com"}, Log: slog.New(slog.DiscardHandler),
+			Folder: filepath.Dir(path), Lobby: results.Destination{URL: "https://lobby.example.com"}, Log: slog.New(slog.DiscardHandler),
 			Report: func(_ context.Context, m lobby.Match) (lobbyclient.Receipt, error) {
 				return lobbyclient.Receipt{ID: m.ID}, nil
 			},

@@ -23,7 +23,7 @@ const (
 // one, as clients may have pinned it.
 func Key(folder string) (secure.Key, error) { return loadKey(folder, false) }
 
-// TryKey fails when Key would in a folder that exists, and does not keep a key that it makes.
+// TryKey is a dry run of Key, for a folder that exists: it fails as Key would, and writes no key.
 func TryKey(folder string) (secure.Key, error) { return loadKey(folder, true) }
 
 func loadKey(folder string, dryRun bool) (secure.Key, error) {
@@ -53,7 +53,7 @@ func loadKey(folder string, dryRun bool) (secure.Key, error) {
 // alone, so that a script can read it.
 func Token(folder string) (string, error) { return loadToken(folder, false) }
 
-// TryToken fails when Token would in a folder that exists, and does not keep a token that it makes.
+// TryToken is a dry run of Token, for a folder that exists: it fails as Token would, and writes no token.
 func TryToken(folder string) (string, error) { return loadToken(folder, true) }
 
 func loadToken(folder string, dryRun bool) (string, error) {

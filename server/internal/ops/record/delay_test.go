@@ -19,11 +19,11 @@ func TestMatchesThatAreHeldBackKeepNoWorldInMemory(t *testing.T) {
 	})
 }
 
-func TestTheMapsInTheBacklogAreBounded(t *testing.T) {
-	b, m := &backlog{delay: MaxWatchDelay}, &match{}
+func TestTheMapsInTheDelayBufferAreBounded(t *testing.T) {
+	b, m := &delayBuffer{delay: MaxWatchDelay}, &match{}
 	m.openingBytes.Store(maxMapsBytes / 4)
 	for range 9 {
-		b.add(piece{match: m, last: true}, time.Unix(0, 0))
+		b.add(chunk{match: m, last: true}, time.Unix(0, 0))
 	}
 	if len(b.entries) != 4 {
 		t.Errorf("%d matches are kept", len(b.entries))
@@ -31,10 +31,10 @@ func TestTheMapsInTheBacklogAreBounded(t *testing.T) {
 }
 
 func TestAMapCountsThoughItWasPackedAfterItsMatchEnded(t *testing.T) {
-	b := &backlog{delay: MaxWatchDelay}
+	b := &delayBuffer{delay: MaxWatchDelay}
 	for range 9 {
 		m := &match{}
-		b.add(piece{match: m, last: true}, time.Unix(0, 0))
+		b.add(chunk{match: m, last: true}, time.Unix(0, 0))
 		m.openingBytes.Store(maxMapsBytes / 4)
 	}
 	if len(b.entries) != 5 { // the newest had no map when it came

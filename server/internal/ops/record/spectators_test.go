@@ -40,7 +40,7 @@ func watch(t *testing.T, l net.Listener, password string) *http.Response {
 	return response
 }
 
-func (b *backlog) added() int {
+func (b *delayBuffer) added() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.dropped + len(b.entries)
@@ -58,12 +58,12 @@ func TestSpectatorsNeedAPasswordOrADelay(t *testing.T) {
 	}
 }
 
-func TestASpectatorWithThePasswordJoinsAtTheNewestSceneAndGetsNoInputs(t *testing.T) {
+func TestASpectatorWithThePasswordJoinsAtTheNewestSegmentAndGetsNoInputs(t *testing.T) {
 	l := listen(t)
 	r, _ := open(t, Config{Watch: l, WatchPassword: "sesame"})
 	m := begin(t, r, "live")
 	play(r, m, 540)
-	await(t, "three scenes are out", func() bool { return r.encoder.gallery.added() == 3 })
+	await(t, "three segments are out", func() bool { return r.encoder.spectators.added() == 3 })
 	for _, wrong := range []string{"", "sesam"} {
 		response := watch(t, l, wrong)
 		if body, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusUnauthorized || bytes.Contains(body, replay.Signature()) {
@@ -93,7 +93,7 @@ func TestADelayHoldsEverythingBackEvenFromOneWhoHasThePassword(t *testing.T) {
 	l := listen(t)
 	r, _ := open(t, Config{Watch: l, WatchPassword: "sesame", WatchDelay: MaxWatchDelay})
 	play(r, begin(t, r, "secret"), 360)
-	await(t, "two scenes wait", func() bool { return r.encoder.gallery.added() == 2 })
+	await(t, "two segments wait", func() bool { return r.encoder.spectators.added() == 2 })
 	response := watch(t, l, "sesame")
 	want := append(replay.Signature(), replay.KeepAlive()...)
 	got := make([]byte, len(want))
@@ -106,32 +106,32 @@ func TestADelayHoldsEverythingBackEvenFromOneWhoHasThePassword(t *testing.T) {
 	}
 }
 
-func TestTheBacklogReleasesOnTimeAndIsBounded(t *testing.T) {
-	b, start := &backlog{delay: time.Minute}, time.Unix(0, 0)
+func TestTheDelayBufferReleasesOnTimeAndIsBounded(t *testing.T) {
+	b, start := &delayBuffer{delay: time.Minute}, time.Unix(0, 0)
 	at := func(seconds int) time.Time { return start.Add(time.Duration(seconds) * time.Second) }
 	for i := range 3 {
-		b.add(piece{record: make([]byte, 10), last: i == 2}, at(3*i))
+		b.add(chunk{record: make([]byte, 10), last: i == 2}, at(3*i))
 	}
 	for seconds, want := range map[int]int{0: 0, 60: 0, 62: 0, 63: 1, 66: 3} {
 		if got := b.start(at(seconds)); got != want {
-			t.Errorf("at %d s a spectator starts at piece %d, not %d", seconds, got, want)
+			t.Errorf("at %d s a spectator starts at chunk %d, not %d", seconds, got, want)
 		}
 	}
 	if _, early, _ := b.get(1, at(63).Add(-1)); early {
-		t.Error("a piece is due early")
+		t.Error("a chunk is due early")
 	}
 	if _, due, _ := b.get(1, at(63)); !due {
-		t.Error("a piece is late")
+		t.Error("a chunk is late")
 	}
-	b.add(piece{}, at(61).Add(maxLag))
+	b.add(chunk{}, at(61).Add(maxLag))
 	if _, _, lost := b.get(0, at(200)); !lost || len(b.entries) != 3 {
-		t.Errorf("%d pieces are kept for a spectator who lags", len(b.entries))
+		t.Errorf("%d chunks are kept for a spectator who lags", len(b.entries))
 	}
-	large := make([]byte, maxBacklogBytes/4)
+	large := make([]byte, maxBufferBytes/4)
 	for range 9 {
-		b.add(piece{record: large}, at(200))
-		if b.bytes > maxBacklogBytes {
-			t.Fatalf("the backlog has %d bytes", b.bytes)
+		b.add(chunk{record: large}, at(200))
+		if b.bytes > maxBufferBytes {
+			t.Fatalf("the delay buffer has %d bytes", b.bytes)
 		}
 	}
 }
@@ -150,7 +150,7 @@ func TestSpectatorsAreLimitedAndOneWhoLeavesMakesRoom(t *testing.T) {
 		t.Errorf("one too many gets %s", extra.Status)
 	}
 	last.Body.Close()
-	await(t, "there is room", func() bool { return r.encoder.gallery.spectators.Load() < maxSpectators })
+	await(t, "there is room", func() bool { return r.encoder.spectators.spectators.Load() < maxSpectators })
 	if next := watch(t, l, ""); next.StatusCode != http.StatusOK {
 		t.Errorf("the next gets %s", next.Status)
 	}

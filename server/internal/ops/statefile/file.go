@@ -64,9 +64,6 @@ func Locked(folder string, work func() error) error {
 // Replace writes a file atomically, for its owner alone.
 func Replace(path string, data []byte) error { return atomicfile.Write(path, data, 0o600) }
 
-// SyncFolder is atomicfile's.
-func SyncFolder(path string) { atomicfile.SyncFolder(path) }
-
 // readOrCreate returns a file's text, and first writes fresh to it if it is missing. A dry run only checks
 // that it could write.
 func readOrCreate(path, fresh string, dryRun bool) (string, error) {

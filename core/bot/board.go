@@ -15,13 +15,13 @@ const (
 	walkingMps = 3
 )
 
-// A ride is one stay in a vehicle.
+// A ride is the state of one stay in a vehicle.
 type ride struct {
 	vehicle sim.ID
 	// startAt leaves time for others to board. The ride is over between earliestEnd and latestEnd.
 	startAt, earliestEnd, latestEnd int
 	leaving                         bool
-	wheel
+	steering
 }
 
 func (b *Bot) boardable(view *client.View, e *sim.Entity) bool {
@@ -30,8 +30,8 @@ func (b *Bot) boardable(view *client.View, e *sim.Entity) bool {
 		e.Velocity.Within(walkingMps) && e.Pose().Y.Y > uprightY
 }
 
-func (b *Bot) board(view *client.View, target *client.Other) (s step, busy bool) {
-	e := view.Entity(b.errand.entity)
+func (b *Bot) board(view *client.View, target *client.Other) (s intent, busy bool) {
+	e := view.Entity(b.task.entity)
 	if e == nil || !b.boardable(view, e) {
 		return s, false
 	}
@@ -42,24 +42,24 @@ func (b *Bot) board(view *client.View, target *client.Other) (s step, busy bool)
 	return s, true
 }
 
-// sit is the step of someone in a vehicle. A passenger's hands are free.
-func (b *Bot) sit(view *client.View) (s step) {
+// rideVehicle returns the intent of a bot in a vehicle. A passenger can still aim and fire.
+func (b *Bot) rideVehicle(view *client.View) (s intent) {
 	r, p := &b.ride, &view.Local
 	if r.vehicle != p.Vehicle {
-		*r = ride{vehicle: p.Vehicle, startAt: b.after(1.5, 4), earliestEnd: b.after(9, 13), latestEnd: b.after(60, 90)}
+		*r = ride{vehicle: p.Vehicle, startAt: b.tickAfter(1.5, 4), earliestEnd: b.tickAfter(9, 13), latestEnd: b.tickAfter(60, 90)}
 	}
-	b.errand = errand{nextAt: b.tick + 8*sim.TickRate}
-	s.heading = b.hand.yaw
+	b.task = task{nextAt: b.tick + 8*sim.TickRate}
+	s.heading = b.aiming.yaw
 	v := view.Entity(p.Vehicle)
 	if v == nil {
 		return s
 	}
 	pose := v.Pose()
 	s.heading, _ = geom.Aim(pose.Z.Neg())
-	arrived := b.tick >= r.earliestEnd && b.eyes.hasQuarry && b.eyes.quarry.Sub(p.Feet).Length() < longRangeM
-	stranded := b.tick >= r.startAt && v.Seats&1 == 0 || pose.Y.Y < uprightY || r.stalls >= mostStalls
+	arrived := b.tick >= r.earliestEnd && b.perception.knowsEnemy && b.perception.nearestEnemy.Sub(p.Feet).Length() < longRangeM
+	stranded := b.tick >= r.startAt && v.Seats&1 == 0 || pose.Y.Y < uprightY || r.stalls >= maxStalls
 	r.leaving = r.leaving || arrived || stranded || b.tick >= r.latestEnd
-	s.absorbed = p.Driving()
+	s.locksAim = p.Driving()
 	switch {
 	case r.leaving:
 		s.Buttons = sim.Jump

@@ -1,7 +1,7 @@
-// Package bot plays as a person does, from what a client is shown: it seeks the enemy, strafes,
-// jumps, follows with its aim, and fires in bursts at what it sees. It also throws, builds, climbs,
-// opens doors and drives. It knows nothing that a player would not. Every figure of bandwidth and
-// load rests on it being no easier to serve than a person.
+// Package bot is a player made of code. It seeks the enemy, strafes, jumps, tracks with its aim and fires in bursts. It
+// also throws, builds, climbs, opens doors and drives. It knows only what a client is shown.
+//
+// Every measurement of bandwidth and load uses bots, so a bot must be no cheaper to serve than a person.
 package bot
 
 import (
@@ -20,7 +20,7 @@ type Bot struct {
 	world  *sim.World
 	tick   int
 	life   uint8
-	// loadoutAt is when to choose another for the lives to come.
+	// loadoutAt is the tick at which to choose the loadout for later lives.
 	loadoutAt int
 
 	state   *match.State
@@ -28,22 +28,22 @@ type Bot struct {
 	// These are as of the last tick.
 	alive, firing bool
 
-	hand hand
-	mind
+	aiming aimState
+	lifeState
 }
 
-// A mind is what a bot forgets between lives.
-type mind struct {
-	eyes    eyes
-	legs    legs
-	arms    arms
-	trigger trigger
-	posture posture
-	gadget  gadget
-	errand  errand
-	mission mission
-	ride    ride
-	// useAt is the earliest that the use key is pressed again, and switchAt that a mover in passing is.
+// A lifeState is the state that is reset at each spawn.
+type lifeState struct {
+	perception    perception
+	locomotion    locomotion
+	inventory     inventory
+	trigger       trigger
+	stanceChoice  stanceChoice
+	equipment     equipmentUse
+	task          task
+	objectiveGoal objectiveGoal
+	ride          ride
+	// useAt is the earliest tick to press the use key again, and switchAt the earliest to switch a mover on the way.
 	useAt, switchAt int
 }
 
@@ -57,16 +57,16 @@ func (b *Bot) Play(now time.Duration, session *client.Session) {
 	}
 	b.chooseLoadout(session)
 	b.SetMatch(session.Match())
-	// Between its searches a bot has eyes only for its target, and working out everyone else would be
-	// most of its cost. But a round may hit anyone.
-	only := cmp.Or(b.eyes.target, session.ID())
-	if b.firing || b.tick+1 >= b.eyes.searchAt && b.alive {
+	// Between searches for a target, a bot asks the session to interpolate only its current one, as interpolating
+	// everyone would be most of its cost. It needs everyone when it fires, as a bullet may hit anyone.
+	only := cmp.Or(b.perception.target, session.ID())
+	if b.firing || b.tick+1 >= b.perception.searchAt && b.alive {
 		only = 0
 	}
 	view := session.Glance(now, only)
 	wasAlive := b.alive
 	b.alive = view.Local.Alive()
-	if only != 0 && (b.fresh(session.World(), view) || b.alive && !wasAlive) {
+	if only != 0 && (b.isNewLife(session.World(), view) || b.alive && !wasAlive) {
 		view, only = session.Glance(now, 0), 0
 	}
 	controls := b.Think(session.World(), view)
@@ -77,87 +77,87 @@ func (b *Bot) Play(now time.Duration, session *client.Session) {
 	session.SetControls(now, controls)
 }
 
-func (b *Bot) fresh(world *sim.World, view *client.View) bool {
+func (b *Bot) isNewLife(world *sim.World, view *client.View) bool {
 	return world != b.world || view.Local.Life != b.life
 }
 
 // Think returns the controls for one tick.
 func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
-	fresh := b.fresh(world, view)
+	newLife := b.isNewLife(world, view)
 	b.world = world
 	b.tick++
-	if fresh {
+	if newLife {
 		b.life = view.Local.Life
-		b.mind = mind{}
-		b.hand = hand{yaw: view.Local.SpawnYaw}
-		b.errand.nextAt, b.gadget.nextAt = b.after(0.2, 2), b.after(1, 4)
+		b.lifeState = lifeState{}
+		b.aiming = aimState{yaw: view.Local.SpawnYaw}
+		b.task.nextAt, b.equipment.nextAt = b.tickAfter(0.2, 2), b.tickAfter(1, 4)
 	}
 	if !view.Local.Alive() {
-		b.turn(b.hand.yaw, 0)
-		return client.Controls{Yaw: b.hand.yaw, Pitch: b.hand.pitch}
+		b.turn(b.aiming.yaw, 0)
+		return client.Controls{Yaw: b.aiming.yaw, Pitch: b.aiming.pitch}
 	}
 
-	b.arms.learn(world.Rules(), view.Local.Loadout)
-	target := b.look(view)
+	b.inventory.load(world.Rules(), view.Local.Loadout)
+	target := b.updateTarget(view)
 	b.chooseGun(view, target)
 	s := b.move(view, target)
-	s.Slot = b.arms.gun
+	s.Slot = b.inventory.gun
 	switch {
-	case s.absorbed:
-		b.gadget.until = 0
+	case s.locksAim:
+		b.equipment.until = 0
 		b.turn(s.heading, 0)
-	case b.wield(view, target, &s.Controls):
+	case b.useEquipment(view, target, &s.Controls):
 	case target != nil:
 		s.Buttons |= b.shoot(view, target)
 	default:
 		b.turn(s.heading, 0)
 		s.Buttons |= b.reload(view)
 	}
-	s.Yaw = b.hand.yaw
-	s.Pitch = b.hand.pitch
+	s.Yaw = b.aiming.yaw
+	s.Pitch = b.aiming.pitch
 	return s.Controls
 }
 
-// A step is what the legs do for one tick.
-type step struct {
+// An intent is the movement that a bot wants for one tick.
+type intent struct {
 	client.Controls
 	// heading is where to look with nothing to aim at.
 	heading geom.Angle
-	// absorbed means that the move needs the eyes, so that there is no aiming at anything else.
-	absorbed bool
+	// locksAim means that the move needs the bot to face heading, so it cannot aim at anything else.
+	locksAim bool
 }
 
-func (b *Bot) move(view *client.View, target *client.Other) step {
+func (b *Bot) move(view *client.View, target *client.Other) intent {
 	if view.Local.Vehicle != 0 {
-		return b.sit(view)
+		return b.rideVehicle(view)
 	}
 	b.ride.vehicle = 0
-	if s, busy := b.runErrand(view, target); busy {
+	if s, busy := b.runTask(view, target); busy {
 		return s
 	}
-	var s step
+	var s intent
 	if target != nil {
 		s.Controls = b.fight(view, target)
 	} else {
 		s.heading = b.route(view, b.destination(view))
 		s.Controls = b.travel()
 	}
-	s.Buttons |= b.switchInPassing(view) | b.leaveLadder(view)
+	s.Buttons |= b.useNearbyMover(view) | b.leaveLadder(view)
 	return s
 }
 
-// use taps the use key, and then leaves time for the server to have its say.
+// use taps the use key, and then waits long enough for the server's answer to arrive.
 func (b *Bot) use() sim.Buttons {
 	if b.tick < b.useAt {
 		return 0
 	}
-	b.useAt = b.after(0.6, 1)
+	b.useAt = b.tickAfter(0.6, 1)
 	return sim.Use
 }
 
 func (b *Bot) oneIn(n int) bool { return b.random.Below(n) == 0 }
 
-// after returns the tick that is a random time from now.
-func (b *Bot) after(leastS, mostS float32) int {
+// tickAfter returns the tick that is a random time from now.
+func (b *Bot) tickAfter(leastS, mostS float32) int {
 	return b.tick + int(geom.Round(b.random.Between(leastS, mostS)*sim.TickRate))
 }

@@ -9,16 +9,16 @@ import (
 const (
 	// fullLock is how far off course a driver turns the wheel all the way.
 	fullLock = geom.QuarterTurn / 3
-	// A driver looks bonnetM ahead, and as far again as lookS at their speed.
-	bonnetM = 5
-	lookS   = 1.2
+	// A driver looks driveLookaheadM ahead, plus the distance covered in driveLookaheadS.
+	driveLookaheadM = 5
+	driveLookaheadS = 1.2
 	// cornerMps is as fast as a driver takes a sharp turn.
 	cornerMps = 8
-	// mostStalls is how often in a row a driver backs off before walking instead.
-	mostStalls = 3
+	// maxStalls is how often in a row a driver backs off before walking instead.
+	maxStalls = 3
 )
 
-type wheel struct {
+type steering struct {
 	course       geom.Angle
 	courseAt     int
 	checkpoint   geom.Vec3
@@ -29,11 +29,11 @@ type wheel struct {
 
 // drive steers for the enemy and round obstacles, and backs away from those that it has met.
 func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.Controls {
-	w, speedMps := &b.ride.wheel, v.Velocity.Length()
+	w, speedMps := &b.ride.steering, v.Velocity.Length()
 	if b.tick >= w.checkAt {
 		switch movedM := v.Position.Sub(w.checkpoint).Length(); {
 		case w.checkAt != 0 && movedM < stuckM:
-			w.reverseUntil = b.after(1.2, 2)
+			w.reverseUntil = b.tickAfter(1.2, 2)
 			w.stalls++
 		case movedM > cornerMps:
 			w.stalls = 0
@@ -42,7 +42,7 @@ func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.
 		w.checkAt = max(b.tick, w.reverseUntil+sim.TickRate) + sim.TickRate
 	}
 	if b.tick >= w.courseAt {
-		w.course, w.courseAt = b.course(view, v, bonnetM+float32(speedMps*lookS)), b.after(0.15, 0.3)
+		w.course, w.courseAt = b.chooseCourse(view, v, driveLookaheadM+float32(speedMps*driveLookaheadS)), b.tickAfter(0.15, 0.3)
 	}
 	right := geom.Clamp(float32((facing-w.course).Signed())/float32(fullLock), -1, 1)
 	switch {
@@ -56,21 +56,21 @@ func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.
 	return client.Controls{Right: right, Forward: 1}
 }
 
-// course returns the heading nearest to the enemy's that has room for both sides of a vehicle.
-func (b *Bot) course(view *client.View, v *sim.Entity, reachM float32) geom.Angle {
+// chooseCourse returns the heading nearest to the destination's that has room for the whole width of a vehicle.
+func (b *Bot) chooseCourse(view *client.View, v *sim.Entity, reachM float32) geom.Angle {
 	wanted, _ := geom.Aim(b.destination(view).Sub(v.Position))
 	halfM := b.world.Bounds(v).Max.X
 	for _, turn := range [...]int32{0, 1, -1, 2, -2, 3, -3, 5, -5} {
 		heading := wanted + geom.Angle(turn)*(geom.QuarterTurn/4)
 		side := geom.Direction(heading+geom.QuarterTurn, 0).Scale(halfM)
-		if b.lane(view, v.Position, heading, reachM) && b.lane(view, v.Position.Add(side), heading, reachM) &&
-			b.lane(view, v.Position.Sub(side), heading, reachM) {
+		if b.laneIsClear(view, v.Position, heading, reachM) && b.laneIsClear(view, v.Position.Add(side), heading, reachM) &&
+			b.laneIsClear(view, v.Position.Sub(side), heading, reachM) {
 			return heading
 		}
 	}
 	return wanted
 }
 
-func (b *Bot) lane(view *client.View, from geom.Vec3, heading geom.Angle, reachM float32) bool {
-	return b.free(from, heading, reachM) && !b.screened(view, from, from.AddScaled(geom.Direction(heading, 0), reachM), 0)
+func (b *Bot) laneIsClear(view *client.View, from geom.Vec3, heading geom.Angle, reachM float32) bool {
+	return b.levelIsClear(from, heading, reachM) && !b.blockedByEntity(view, from, from.AddScaled(geom.Direction(heading, 0), reachM), 0)
 }

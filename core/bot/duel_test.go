@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A duel pins a bot and an enemy who cannot die to their places, so that only the bot's hands count.
+// A duel pins a bot and an enemy to their positions and keeps both alive, so that only the bot's aim counts.
 type duel struct {
 	*match
 	rangeM float32

@@ -7,25 +7,25 @@ import (
 )
 
 const (
-	// rollShare is how much of the way a grenade flies; it bounces and rolls the rest.
-	rollShare = 0.75
-	// Cover that hides an enemy's shinM stops a flat throw, and a lob needs skyM overhead.
-	shinM = 0.3
-	skyM  = 12
+	// grenadeFlightFraction is how much of the distance a grenade flies. It bounces and rolls the rest.
+	grenadeFlightFraction = 0.75
+	// Cover of lowCoverM in front of an enemy stops a flat throw, and a lob needs lobClearanceM overhead.
+	lowCoverM     = 0.3
+	lobClearanceM = 12
 )
 
-// grenadeMark returns where to throw at the nearest enemy, and whether to lob it over cover.
-func (b *Bot) grenadeMark(view *client.View, p *rules.Projectile) (mark geom.Vec3, lob, ok bool) {
-	enemy := b.eyes.quarry
+// grenadeTarget returns where to throw at the nearest enemy, and whether to lob it over cover.
+func (b *Bot) grenadeTarget(view *client.View, p *rules.Projectile) (aimPoint geom.Vec3, lob, ok bool) {
+	enemy := b.perception.nearestEnemy
 	rangeM := enemy.Sub(view.Eye).Length()
 	inReach := float32(rangeM*b.gravityMps2(p)) < float32(p.SpeedMps*p.SpeedMps)
-	if !b.eyes.hasQuarry || rangeM < p.BlastM || !inReach || b.oneIn(3) {
-		return mark, false, false
+	if !b.perception.knowsEnemy || rangeM < p.BlastM || !inReach || b.oneIn(3) {
+		return aimPoint, false, false
 	}
 	l := b.world.Level()
-	if shin := enemy.Raised(shinM); l.Blocked(view.Eye, shin) || b.screened(view, view.Eye, shin, 0) {
+	if shin := enemy.Raised(lowCoverM); l.Blocked(view.Eye, shin) || b.blockedByEntity(view, view.Eye, shin, 0) {
 		// A roof or a wall close by would send it back.
-		return enemy, true, !l.Blocked(view.Eye, view.Eye.Lerp(enemy, 0.3).Raised(skyM))
+		return enemy, true, !l.Blocked(view.Eye, view.Eye.Lerp(enemy, 0.3).Raised(lobClearanceM))
 	}
-	return view.Local.Feet.Lerp(enemy, rollShare), false, true
+	return view.Local.Feet.Lerp(enemy, grenadeFlightFraction), false, true
 }

@@ -8,18 +8,18 @@ import (
 )
 
 const (
-	// footM is how far before a ladder a climber lines up, and perchM how far past its top they stay.
-	footM  = 1
-	perchM = 1
-	// rungM is how near a floor counts as being on it.
-	rungM = 0.5
+	// ladderFootM is how far in front of a ladder a bot lines up, and ladderTopM how far past its top it stands.
+	ladderFootM = 1
+	ladderTopM  = 1
+	// floorToleranceM is how near a floor counts as being on it.
+	floorToleranceM = 0.5
 )
 
 func (b *Bot) nearestLadder(view *client.View) (nearest *level.Ladder) {
 	ladders := b.world.Level().Fixtures().Ladders
-	nearestM := float32(errandM)
+	nearestM := float32(taskRangeM)
 	for i := range ladders {
-		if distanceM, ok := within(view, ladders[i].Foot, nearestM); ok {
+		if distanceM, ok := inTaskRange(view, ladders[i].Foot, nearestM); ok {
 			nearest, nearestM = &ladders[i], distanceM
 		}
 	}
@@ -27,28 +27,28 @@ func (b *Bot) nearestLadder(view *client.View) (nearest *level.Ladder) {
 }
 
 // climb goes up a ladder, fights from its top for a while, and backs down it again.
-func (b *Bot) climb(view *client.View, target *client.Other) (s step, busy bool) {
-	l, p := b.errand.ladder, &view.Local
+func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy bool) {
+	l, p := b.task.ladder, &view.Local
 	facing := geom.Direction(l.Yaw, 0)
-	foot := l.Foot.AddScaled(facing, -footM)
-	perch := l.Foot.AddScaled(facing, perchM)
-	onTop := p.Feet.Y > l.Foot.Y+l.HeightM-rungM
-	s = step{heading: l.Yaw, absorbed: true}
-	switch b.errand.stage {
+	foot := l.Foot.AddScaled(facing, -ladderFootM)
+	top := l.Foot.AddScaled(facing, ladderTopM)
+	onTop := p.Feet.Y > l.Foot.Y+l.HeightM-floorToleranceM
+	s = intent{heading: l.Yaw, locksAim: true}
+	switch b.task.stage {
 	case toLadder:
-		if p.Ladder != 0 || foot.Sub(p.Feet).Flat().Within(rungM) {
+		if p.Ladder != 0 || foot.Sub(p.Feet).Flat().Within(floorToleranceM) {
 			climbS := l.HeightM / b.world.Rules().Movement.LadderSpeedMps
-			b.begin(upLadder, climbS+2, climbS+3)
+			b.beginStage(upLadder, climbS+2, climbS+3)
 		}
 		return b.walkTo(view, target, foot), true
 	case upLadder:
 		if onTop && p.Grounded {
-			b.begin(onPerch, 3, 8)
+			b.beginStage(atLadderTop, 3, 8)
 		}
-		s.Controls = b.straightTo(view, perch)
+		s.Controls = b.straightTo(view, top)
 		return s, true
-	case onPerch:
-		s = step{Controls: b.straightTo(view, perch)}
+	case atLadderTop:
+		s = intent{Controls: b.straightTo(view, top)}
 		s.heading, _ = geom.Aim(b.destination(view).Sub(p.Feet))
 		if target != nil {
 			s.Buttons = b.stance(view, target)
@@ -56,7 +56,7 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s step, busy bool)
 		return s, onTop
 	default:
 		// Only someone who faces a ladder takes hold of it in backing off the edge.
-		if p.Ladder != 0 || facing.Dot(geom.Direction(b.hand.yaw, 0)) > aheadCos {
+		if p.Ladder != 0 || facing.Dot(geom.Direction(b.aiming.yaw, 0)) > aheadCos {
 			s.Controls = b.straightTo(view, foot)
 		}
 		if p.Grounded && !onTop {
@@ -78,6 +78,6 @@ func (b *Bot) leaveLadder(view *client.View) sim.Buttons {
 
 // sidestep leads away from a ladder, which would take hold of anyone who ran on into it.
 func (b *Bot) sidestep(l *level.Ladder) {
-	b.legs.detour = l.Yaw + geom.Angle(2*b.random.Below(2)-1)*(geom.QuarterTurn+geom.QuarterTurn/4)
-	b.legs.detourUntil = b.after(0.6, 1)
+	b.locomotion.detour = l.Yaw + geom.Angle(2*b.random.Below(2)-1)*(geom.QuarterTurn+geom.QuarterTurn/4)
+	b.locomotion.detourUntil = b.tickAfter(0.6, 1)
 }

@@ -87,67 +87,67 @@ func inputOf(c client.Controls) sim.Input {
 	}
 }
 
-// A tally counts what the bots of a match were seen to do.
-type tally struct {
+// An actionCounts counts what the bots of a match were seen to do.
+type actionCounts struct {
 	seen                 map[string]int
 	boardedAt, grippedAt [sim.MaxPlayers]geom.Vec3
 }
 
-func (y *tally) note(what string, happened bool) {
+func (counts *actionCounts) countIf(what string, happened bool) {
 	if happened {
-		y.seen[what]++
+		counts.seen[what]++
 	}
 }
 
-func (y *tally) events(m *match, events []sim.Event) {
+func (counts *actionCounts) events(m *match, events []sim.Event) {
 	for _, e := range events {
 		switch p := m.now.Player(e.Actor); e.Kind {
 		case sim.Shot, sim.Launched, sim.Built:
-			y.seen[m.Weapon(p).Name]++
-			y.note("aimed shot", e.Kind == sim.Shot && m.Aimed(p) == 1)
-			y.note("passenger's shot", p.Vehicle != 0)
+			counts.seen[m.Weapon(p).Name]++
+			counts.countIf("aimed shot", e.Kind == sim.Shot && m.Aimed(p) == 1)
+			counts.countIf("passenger's shot", p.Vehicle != 0)
 		default:
-			y.note("explosion", e.Kind == sim.Exploded)
-			y.note("destruction", e.Kind == sim.Destroyed)
-			y.note("kill", e.Kind == sim.Killed && e.Actor != 0)
+			counts.countIf("explosion", e.Kind == sim.Exploded)
+			counts.countIf("destruction", e.Kind == sim.Destroyed)
+			counts.countIf("kill", e.Kind == sim.Killed && e.Actor != 0)
 		}
 	}
 }
 
-func (y *tally) players(m *match) {
+func (counts *actionCounts) players(m *match) {
 	for slot := range m.bots {
 		p, was := &m.now.Players[slot], &m.before.Players[slot]
 		if !p.Alive() || p.Life != was.Life {
 			continue
 		}
-		y.note([...]string{"standing", "crouching", "lying"}[p.Stance], p.Vehicle == 0 && p.Stance != was.Stance)
+		counts.countIf([...]string{"standing", "crouching", "lying"}[p.Stance], p.Vehicle == 0 && p.Stance != was.Stance)
 		switch {
 		case was.Ladder == 0:
-			y.grippedAt[slot] = p.Feet
+			counts.grippedAt[slot] = p.Feet
 		case p.Ladder == 0:
-			share := (p.Feet.Y - y.grippedAt[slot].Y) / m.Level().Fixtures().Ladders[was.Ladder-1].HeightM
-			y.note("ladder climbed", share > 0.7)
-			y.note("ladder descended", share < -0.7)
+			fraction := (p.Feet.Y - counts.grippedAt[slot].Y) / m.Level().Fixtures().Ladders[was.Ladder-1].HeightM
+			counts.countIf("ladder climbed", fraction > 0.7)
+			counts.countIf("ladder descended", fraction < -0.7)
 		}
 		if was.Vehicle == 0 {
-			y.boardedAt[slot] = p.Feet
+			counts.boardedAt[slot] = p.Feet
 		}
-		y.note("30 m driven", p.Driving() && p.Feet.Sub(y.boardedAt[slot]).Length() > 30)
-		y.note("alighting", was.Vehicle != 0 && p.Vehicle == 0)
+		counts.countIf("30 m driven", p.Driving() && p.Feet.Sub(counts.boardedAt[slot]).Length() > 30)
+		counts.countIf("getting out", was.Vehicle != 0 && p.Vehicle == 0)
 		if e := m.now.Entity(p.Carrier); e != nil && e.Kind == sim.Mover {
-			y.note("lift ridden", m.Level().Fixtures().Movers[e.Fixture].Travel.Y > 0 && e.Progress > sim.TickRate)
+			counts.countIf("lift ridden", m.Level().Fixtures().Movers[e.Fixture].Travel.Y > 0 && e.Progress > sim.TickRate)
 		}
 	}
 }
 
-func (y *tally) entities(t *testing.T, m *match) {
+func (counts *actionCounts) entities(t *testing.T, m *match) {
 	for i := range m.now.Entities {
 		e := &m.now.Entities[i]
 		if !sim.Internal.ValidEntity(m.World, e) {
 			t.Fatalf("tick %d: %+v is not valid", m.now.Tick, *e)
 		}
 		if e.Kind == sim.Mover && e.Open != m.before.Entity(e.ID).Open {
-			y.seen[m.Level().Fixtures().Movers[e.Fixture].Name]++
+			counts.seen[m.Level().Fixtures().Movers[e.Fixture].Name]++
 		}
 	}
 }
@@ -155,7 +155,7 @@ func (y *tally) entities(t *testing.T, m *match) {
 func TestBotsUseTheWholeGame(t *testing.T) {
 	wanted := []string{
 		"standing", "crouching", "lying", "aimed shot", "kill", "explosion", "destruction", "door", "lift", "lift ridden",
-		"ladder climbed", "ladder descended", "30 m driven", "passenger's shot", "alighting",
+		"ladder climbed", "ladder descended", "30 m driven", "passenger's shot", "getting out",
 	}
 	for _, weapon := range rules.Default().Weapons {
 		wanted = append(wanted, weapon.Name)
@@ -166,20 +166,20 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 		// rare is what takes longer than most lives last on the map, and is tested in peace.
 		rare []string
 	}{
-		{"courtyard", 32, []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "alighting"}},
+		{"courtyard", 32, []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out"}},
 		{"valley", 48, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := newMatch(t, c.name, c.players, 1)
-			y := tally{seen: map[string]int{}}
+			counts := actionCounts{seen: map[string]int{}}
 			for range 120 * sim.TickRate {
-				y.events(m, m.tick())
-				y.players(m)
-				y.entities(t, m)
+				counts.events(m, m.tick())
+				counts.players(m)
+				counts.entities(t, m)
 			}
-			t.Log(y.seen)
+			t.Log(counts.seen)
 			for _, what := range wanted {
-				if y.seen[what] == 0 && !slices.Contains(c.rare, what) {
+				if counts.seen[what] == 0 && !slices.Contains(c.rare, what) {
 					t.Errorf("two minutes had no %q", what)
 				}
 			}
@@ -189,7 +189,7 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 
 func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
 	m := newMatch(t, "courtyard", 24, 1)
-	y := tally{seen: map[string]int{}}
+	counts := actionCounts{seen: map[string]int{}}
 	for range 120 * sim.TickRate {
 		for slot := range m.bots {
 			if p := &m.now.Players[slot]; p.Alive() {
@@ -198,13 +198,13 @@ func TestBotsLeftInPeaceUseTheCourtyardsFixtures(t *testing.T) {
 				p.Spare = [rules.MaxSlots]uint16{}
 			}
 		}
-		y.events(m, m.tick())
-		y.players(m)
-		y.entities(t, m)
+		counts.events(m, m.tick())
+		counts.players(m)
+		counts.entities(t, m)
 	}
-	t.Log(y.seen)
-	for _, what := range []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "alighting"} {
-		if y.seen[what] == 0 {
+	t.Log(counts.seen)
+	for _, what := range []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out"} {
+		if counts.seen[what] == 0 {
 			t.Errorf("two minutes had no %q", what)
 		}
 	}

@@ -23,8 +23,8 @@ func atRest(e *sim.Entity, m *level.Mover) bool {
 	return e.Progress == 0
 }
 
-// switchInPassing opens a door, lowers a bridge or calls a lift that is within reach.
-func (b *Bot) switchInPassing(view *client.View) sim.Buttons {
+// useNearbyMover opens a door, lowers a bridge or calls a lift that is within reach.
+func (b *Bot) useNearbyMover(view *client.View) sim.Buttons {
 	if view.Usable == 0 || b.tick < b.switchAt {
 		return 0
 	}
@@ -37,11 +37,12 @@ func (b *Bot) switchInPassing(view *client.View) sim.Buttons {
 	if e.Open == passableOpen || !atRest(e, m) {
 		return 0
 	}
-	b.switchAt = b.after(3, 6)
+	b.switchAt = b.tickAfter(3, 6)
 	return b.use()
 }
 
-// worthVisiting passes over some by chance, or the nearest would always hide the rest.
+// worthVisiting reports whether to go and use a mover. It skips some at random, or bots would only ever use the
+// nearest.
 func (b *Bot) worthVisiting(_ *client.View, e *sim.Entity) bool {
 	if e.Kind != sim.Mover {
 		return false
@@ -51,14 +52,14 @@ func (b *Bot) worthVisiting(_ *client.View, e *sim.Entity) bool {
 }
 
 // visitMover goes to a door or a bridge and switches it once, or to a lift and rides it.
-func (b *Bot) visitMover(view *client.View, target *client.Other) (s step, busy bool) {
+func (b *Bot) visitMover(view *client.View, target *client.Other) (s intent, busy bool) {
 	const aboardM = 0.6
-	e := view.Entity(b.errand.entity)
+	e := view.Entity(b.task.entity)
 	if e == nil {
 		return s, false
 	}
 	m := b.fixtureOf(e)
-	if b.errand.stage == onLift {
+	if b.task.stage == onLift {
 		s.heading, _ = geom.Aim(b.destination(view).Sub(view.Local.Feet))
 		s.Controls = b.straightTo(view, e.Position)
 		return s, true
@@ -66,18 +67,18 @@ func (b *Bot) visitMover(view *client.View, target *client.Other) (s step, busy 
 	s = b.walkTo(view, target, e.Position)
 	switch inReach := view.Usable == e.ID && atRest(e, m); {
 	case !isLift(m) && inReach:
-		b.begin(toMover, 0, 0) // it ends after this press
+		b.beginStage(toMover, 0, 0) // it ends after this press
 	case isLift(m) && view.Local.Carrier == e.ID && e.Position.Sub(view.Local.Feet).Flat().Within(aboardM):
 		rideS := m.Seconds + m.PauseS
-		b.begin(onLift, rideS+0.5, rideS+2)
+		b.beginStage(onLift, rideS+0.5, rideS+2)
 		if !inReach {
 			return s, true
 		}
 	default:
-		s.Buttons |= b.switchInPassing(view)
+		s.Buttons |= b.useNearbyMover(view)
 		return s, true
 	}
 	s.Buttons |= b.use()
-	b.switchAt = b.errand.until + 3*sim.TickRate
+	b.switchAt = b.task.until + 3*sim.TickRate
 	return s, true
 }

@@ -8,18 +8,18 @@ import (
 )
 
 const (
-	// rocketM is as far as people expect a rocket to hit, and breachM as far as a wall is in their way.
-	rocketM = 120
-	breachM = 40
+	// rocketRangeM is how far a bot fires rockets, and breachRangeM how far at a destructible that is in its way.
+	rocketRangeM = 120
+	breachRangeM = 40
 	// aheadCos is the cosine of how far to the side a wall is still in the way.
 	aheadCos = 0.9
 )
 
-// rocketMark returns the nearest entity worth a rocket, if it is in sight. With no gun left to
+// rocketTarget returns the nearest entity worth a rocket, if it is in sight. With no gun left to
 // fire, an enemy on foot is worth one too.
-func (b *Bot) rocketMark(view *client.View, target *client.Other, p *rules.Projectile) (mark geom.Vec3, id sim.ID, ok bool) {
+func (b *Bot) rocketTarget(view *client.View, target *client.Other, p *rules.Projectile) (aimPoint geom.Vec3, id sim.ID, ok bool) {
 	ahead := b.destination(view).Sub(view.Local.Feet).Flat().Unit()
-	nearestM := float32(rocketM)
+	nearestM := float32(rocketRangeM)
 	for i := range view.Entities {
 		e := &view.Entities[i]
 		way := e.Position.Sub(view.Eye)
@@ -28,18 +28,18 @@ func (b *Bot) rocketMark(view *client.View, target *client.Other, p *rules.Proje
 			continue
 		}
 		hostile := (e.Kind == sim.Vehicle || e.Kind == sim.Buildable) && e.Team != sim.NoTeam && e.Team != view.Local.Team
-		inTheWay := e.Kind == sim.Destructible && rangeM < breachM && way.Flat().Unit().Dot(ahead) > aheadCos
+		inTheWay := e.Kind == sim.Destructible && rangeM < breachRangeM && way.Flat().Unit().Dot(ahead) > aheadCos
 		if hostile || inTheWay {
-			mark = e.Position
+			aimPoint = e.Position
 			id = e.ID
 			nearestM = rangeM
 		}
 	}
-	if id != 0 && !b.world.Level().Blocked(view.Eye, mark) && !b.screened(view, view.Eye, mark, id) {
-		return mark, id, true
+	if id != 0 && !b.world.Level().Blocked(view.Eye, aimPoint) && !b.blockedByEntity(view, view.Eye, aimPoint, id) {
+		return aimPoint, id, true
 	}
-	if target != nil && ammunition(&view.Local, b.arms.gun) == 0 {
+	if target != nil && ammunition(&view.Local, b.inventory.gun) == 0 {
 		return target.Feet, 0, target.Feet.Sub(view.Eye).Length() > p.BlastM
 	}
-	return mark, 0, false
+	return aimPoint, 0, false
 }

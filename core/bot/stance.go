@@ -5,23 +5,23 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// proneM is the least range at which lying down is worth being so slow.
-const proneM = 20
+// minProneRangeM is the least range at which lying down is worth being so slow.
+const minProneRangeM = 20
 
-type posture struct {
+type stanceChoice struct {
 	buttons sim.Buttons
 	until   int
 }
 
 // stance returns the button of the stance to fight in, or none for standing.
 func (b *Bot) stance(view *client.View, target *client.Other) sim.Buttons {
-	p := &b.posture
+	p := &b.stanceChoice
 	if b.tick >= p.until {
-		p.buttons, p.until = 0, b.after(1.5, 4)
+		p.buttons, p.until = 0, b.tickAfter(1.5, 4)
 		switch {
 		case b.oneIn(5):
 			p.buttons = sim.Crouch
-		case b.oneIn(8) && target.Feet.Sub(view.Local.Feet).Length() > proneM:
+		case b.oneIn(8) && target.Feet.Sub(view.Local.Feet).Length() > minProneRangeM:
 			p.buttons = sim.Prone
 		}
 	}

@@ -48,10 +48,10 @@ func (q Quat) Spun(spin Vec3, seconds float32) Quat {
 	return q.mix(1, Quat{spin.X, spin.Y, spin.Z, 0}.Mul(q), float32(seconds*0.5))
 }
 
-// A Pose is a place and three unit axes.
+// A Pose is a position and three unit axes.
 type Pose struct{ Origin, X, Y, Z Vec3 }
 
-// NewPose returns the pose of a rotation at a place.
+// NewPose returns the pose of a rotation at a position.
 func NewPose(origin Vec3, q Quat) Pose {
 	scale := 2 / max(q.Dot(q), 1e-12)
 	axis := func(a Vec3) Vec3 {

@@ -15,7 +15,7 @@ const Centimetres Grid = 100
 // Index returns the step nearest to x.
 func (g Grid) Index(x float32) int32 { return Round(float32(x * float32(g))) }
 
-// Value returns the place of a step.
+// Value returns the coordinate of a step.
 func (g Grid) Value(index int32) float32 { return float32(float32(index) / float32(g)) }
 
 // Snap returns the grid point nearest to v.

@@ -8,7 +8,7 @@ import (
 )
 
 // weldGrid merges vertices that round to the same quarter millimetre, so that triangles meant to
-// share an edge share it exactly. The vertex that came first keeps its place.
+// share an edge share it exactly. The vertex that came first keeps its position.
 const weldGrid geom.Grid = 4096
 
 // A Face is a triangle to bake.
@@ -57,7 +57,7 @@ func Bake(source Source) (*Level, error) {
 		l.surfaceOf[i] = surfaceOf[triangle]
 		ordered.Corners[i] = welded.Corners[triangle]
 	}
-	if err := l.checkLabels(); err != nil {
+	if err := l.checkMetadata(); err != nil {
 		return nil, err
 	}
 	l.tree, err = checkedTree(ordered, shape)

@@ -57,7 +57,7 @@ func checkSpawns(spawns []Spawn) error {
 	return nil
 }
 
-// checkedTree refuses a tree that would take too much memory, or make a move at some place too slow.
+// checkedTree builds the BVH. It refuses one that would take too much memory, or make a move somewhere too slow.
 func checkedTree(mesh bvh.Mesh, shape bvh.Shape) (*bvh.Tree, error) {
 	// A node takes 8 bytes here and 256 in memory. A baked tree has one for about 30 triangles.
 	if err := checkCount("bytes of tree", len(shape), 4*len(mesh.Corners)+512); err != nil {
@@ -67,11 +67,11 @@ func checkedTree(mesh bvh.Mesh, shape bvh.Shape) (*bvh.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tree, checkCrowd(tree)
+	return tree, checkTriangleDensity(tree)
 }
 
-// checkLabels checks all of a level but its geometry.
-func (l *Level) checkLabels() error {
+// checkMetadata checks all of a level but its geometry.
+func (l *Level) checkMetadata() error {
 	if err := checkName("the map's", l.name); err != nil {
 		return err
 	}

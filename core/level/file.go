@@ -126,19 +126,19 @@ func decodeBody(body []byte) (l *Level, err error) {
 	if err := checkCounts(&m, len(body)); err != nil {
 		return nil, err
 	}
-	labelled := decodeLabels(&m)
-	if err := labelled.checkLabels(); err != nil {
+	decoded := decodeMetadata(&m)
+	if err := decoded.checkMetadata(); err != nil {
 		return nil, err
 	}
 	mesh, err := decodeMesh(&m)
 	if err != nil {
 		return nil, err
 	}
-	labelled.tree, err = checkedTree(mesh, m.TreeBytes())
+	decoded.tree, err = checkedTree(mesh, m.TreeBytes())
 	if err != nil {
 		return nil, err
 	}
-	return labelled, nil
+	return decoded, nil
 }
 
 // checkCounts runs before anything is allocated, so that memory stays in proportion to the file.
@@ -167,7 +167,7 @@ func checkCounts(m *schema.Map, fileBytes int) error {
 // decodeName keeps one byte over the limit, which is enough for the check to refuse a name.
 func decodeName(b []byte) string { return string(b[:min(len(b), MaxNameBytes+1)]) }
 
-func decodeLabels(m *schema.Map) *Level {
+func decodeMetadata(m *schema.Map) *Level {
 	l := &Level{name: decodeName(m.Name()), surfaceOf: slices.Clone(m.TriangleSurfacesBytes()), fixtures: decodeFixtures(m)}
 	var surface schema.MapSurface
 	for i := range m.SurfacesLength() {

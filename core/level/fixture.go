@@ -6,8 +6,8 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// Fixtures are the parts of a map that are not in its BVH, because they move, break or only sense.
-// The map says where they are; the simulation brings them to life.
+// Fixtures are the parts of a map that are not in its BVH, because they move, break or do not collide. The map says
+// where they are, and the simulation runs them.
 type Fixtures struct {
 	Ladders       []Ladder
 	Triggers      []Trigger
@@ -83,7 +83,7 @@ type VehicleSpawn struct {
 // A Sector is a volume that teams capture. What that takes, and what it wins, is up to the game mode.
 type Sector struct {
 	Name string
-	// Order is its place in the line of sectors, rising from team 1's end. Several may share one.
+	// Order is its position in the line of sectors, rising from team 1's end. Several may share one.
 	Order uint8
 	Block
 }

@@ -42,7 +42,7 @@ func (f *Fixtures) Check() error {
 	if err != nil {
 		return err
 	}
-	return f.checkPiles()
+	return f.checkDensity()
 }
 
 func checkFixtureCounts(ladders, triggers, movers, destructibles, vehicles, sectors int) error {

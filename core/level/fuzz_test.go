@@ -37,37 +37,37 @@ func FuzzWhateverLoadsCanBePlayedOn(f *testing.F) {
 		if again, err := level.Decode(saved); err != nil || !bytes.Equal(again.Encode(), saved) {
 			t.Fatalf("it does not survive being saved: %v", err)
 		}
-		places := placesOf(l)
-		query(t, l, places)
-		play(t, l, places)
+		points := pointsOf(l)
+		query(t, l, points)
+		play(t, l, points)
 	})
 }
 
-// placesOf returns a place at the first of each kind of thing in a level.
-func placesOf(l *level.Level) []geom.Vec3 {
+// pointsOf returns a point at the first of each kind of thing in a level.
+func pointsOf(l *level.Level) []geom.Vec3 {
 	f := l.Fixtures()
-	places := []geom.Vec3{l.Triangle(0).Bounds().Center(), l.Triangle(l.TriangleCount() - 1).A}
-	places = appendFirst(places, l.Spawns(), func(s level.Spawn) geom.Vec3 { return s.Feet })
-	places = appendFirst(places, f.Ladders, func(l level.Ladder) geom.Vec3 { return l.Foot.AddScaled(geom.Direction(l.Yaw, 0), -0.4) })
-	places = appendFirst(places, f.Triggers, func(t level.Trigger) geom.Vec3 { return t.Center })
-	places = appendFirst(places, f.Movers, func(m level.Mover) geom.Vec3 { return m.Center.Raised(m.Half.Y) })
-	places = appendFirst(places, f.Destructibles, func(d level.Destructible) geom.Vec3 { return d.Center })
-	return appendFirst(places, f.Vehicles, func(v level.VehicleSpawn) geom.Vec3 { return v.Ground.Add(geom.V(1.5, 0, 0)) })
+	points := []geom.Vec3{l.Triangle(0).Bounds().Center(), l.Triangle(l.TriangleCount() - 1).A}
+	points = appendFirst(points, l.Spawns(), func(s level.Spawn) geom.Vec3 { return s.Feet })
+	points = appendFirst(points, f.Ladders, func(l level.Ladder) geom.Vec3 { return l.Foot.AddScaled(geom.Direction(l.Yaw, 0), -0.4) })
+	points = appendFirst(points, f.Triggers, func(t level.Trigger) geom.Vec3 { return t.Center })
+	points = appendFirst(points, f.Movers, func(m level.Mover) geom.Vec3 { return m.Center.Raised(m.Half.Y) })
+	points = appendFirst(points, f.Destructibles, func(d level.Destructible) geom.Vec3 { return d.Center })
+	return appendFirst(points, f.Vehicles, func(v level.VehicleSpawn) geom.Vec3 { return v.Ground.Add(geom.V(1.5, 0, 0)) })
 }
 
-func appendFirst[T any](places []geom.Vec3, of []T, place func(T) geom.Vec3) []geom.Vec3 {
+func appendFirst[T any](points []geom.Vec3, of []T, box func(T) geom.Vec3) []geom.Vec3 {
 	if len(of) == 0 {
-		return places
+		return points
 	}
-	return append(places, place(of[0]))
+	return append(points, box(of[0]))
 }
 
-func query(t *testing.T, l *level.Level, places []geom.Vec3) {
+func query(t *testing.T, l *level.Level, points []geom.Vec3) {
 	if all := bvh.Of(l).AppendOverlapping(nil, l.Bounds()); len(all) != l.TriangleCount() {
 		t.Fatalf("the bounds hold %d of %d triangles", len(all), l.TriangleCount())
 	}
 	random, hint := geom.Random(1), uint32(0)
-	for _, at := range places {
+	for _, at := range points {
 		const rangeM = 20
 		direction := geom.Direction(random.Angle(), geom.Degrees(random.Between(-90, 0)))
 		check := func(hit level.Hit, ok bool) {
@@ -93,8 +93,8 @@ func query(t *testing.T, l *level.Level, places []geom.Vec3) {
 	}
 }
 
-// play has someone run, shoot and use things at each place, with a grenade at their feet.
-func play(t *testing.T, l *level.Level, places []geom.Vec3) {
+// play has someone run, shoot and use things at each point, with a grenade at their feet.
+func play(t *testing.T, l *level.Level, points []geom.Vec3) {
 	w, err := sim.NewWorld(l, rules.Default(), 1)
 	if err != nil { // the rules lack its vehicle
 		return
@@ -102,7 +102,7 @@ func play(t *testing.T, l *level.Level, places []geom.Vec3) {
 	defer w.Close()
 	now, next := w.NewFrame(0), w.NewFrame(0)
 	var commands []sim.Command
-	for slot, at := range places {
+	for slot, at := range points {
 		id := sim.NewID(slot, 1)
 		commands = append(commands, sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot%2)},
 			sim.Command{Kind: sim.Spawn, Player: id, Feet: at}, sim.Command{Kind: sim.Place, What: sim.Projectile, Feet: at, Velocity: v(3, -9, 1)})
@@ -111,7 +111,7 @@ func play(t *testing.T, l *level.Level, places []geom.Vec3) {
 		commands = append(commands, sim.Command{Kind: sim.Switch, Entity: e.ID, Open: true})
 	}
 	random := geom.Random(1)
-	inputs := make([]sim.Input, len(places))
+	inputs := make([]sim.Input, len(points))
 	for tick := range 12 {
 		for i := range inputs {
 			inputs[i] = sim.Input{Buttons: sim.Buttons(random.Below(sim.AllButtons)), Forward: sim.MaxAxis, Yaw: random.Angle()}

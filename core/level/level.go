@@ -26,7 +26,7 @@ type Surface struct {
 	Color uint32
 }
 
-// A Spawn is a place where players enter the match.
+// A Spawn is a point where players enter the match.
 type Spawn struct {
 	Feet geom.Vec3
 	Yaw  geom.Angle

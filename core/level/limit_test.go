@@ -85,7 +85,7 @@ func TestAForgedTreeIsRefusedInProportionToItsFile(t *testing.T) {
 	}
 }
 
-func TestACrowdIsNamedByItsPlaceAndTheSameTrianglesSpreadOutAreNone(t *testing.T) {
+func TestDenseTrianglesAreRefusedWithTheirPositionAndAcceptedWhenSpreadOut(t *testing.T) {
 	for _, spreadM := range []float32{0.2, 2} {
 		s, r := scene.Scene{Origin: v(300, 20, -70)}, geom.Random(1)
 		s.Floor(3000, 1000)

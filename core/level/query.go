@@ -22,10 +22,10 @@ func (l *Level) Raycast(origin, direction geom.Vec3, rangeM float32) (Hit, bool)
 	if !aim(&ray, origin, direction, rangeM) || !l.tree.Nearest(&ray) {
 		return Hit{}, false
 	}
-	return Hit{ray.Limit, l.tree.Facing(&ray), int(ray.Triangle)}, true
+	return Hit{ray.Limit, l.tree.HitNormal(&ray), int(ray.Triangle)}, true
 }
 
-// Reach is Raycast for those who need only the distance, which is rangeM if nothing is that near.
+// Reach is Raycast for a caller that needs only the distance, which is rangeM if the ray hits nothing.
 func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 	var ray bvh.Ray
 	if !aim(&ray, origin, direction, rangeM) {
@@ -38,9 +38,8 @@ func (l *Level) Reach(origin, direction geom.Vec3, rangeM float32) float32 {
 // Blocked reports whether a triangle lies between two points. It is faster than Raycast.
 func (l *Level) Blocked(from, to geom.Vec3) bool { return l.BlockedBy(from, to, new(uint32)) }
 
-// BlockedBy is Blocked for a line that is asked about again and again. It sets hint to a name for the
-// few triangles round the one that it found in the way, and next time searches outwards from those. A
-// hint starts as zero, and no value of it changes the answer.
+// BlockedBy is Blocked for a line that is tested again and again. It stores in hint the part of the BVH that blocked
+// the line, and next time searches there first. A hint starts as zero, and no value of it changes the answer.
 func (l *Level) BlockedBy(from, to geom.Vec3, hint *uint32) bool {
 	var ray bvh.Ray
 	return aim(&ray, from, to.Sub(from), 1) && l.tree.Any(&ray, hint)
@@ -79,9 +78,9 @@ func (l *Level) Overlaps(c Capsule) bool {
 	return false
 }
 
-// sweepStrideM is how much of a sweep one box query covers. One box around a long diagonal
+// sweepSegmentM is how much of a sweep one box query covers. One box around a long diagonal
 // would hold much of the map.
-const sweepStrideM = 4
+const sweepSegmentM = 4
 
 // Sweep moves a capsule up to rangeM along a unit direction and finds its first touch. Grazing a
 // triangle by under half a millimetre is no touch, nor is moving out of one.
@@ -95,10 +94,10 @@ func (l *Level) Sweep(c Capsule, direction geom.Vec3, rangeM float32) (Hit, bool
 	var buffer [64]uint32
 	var t collide.Triangle
 	shape := collide.Standing(c.RadiusM, c.HeightM)
-	for done := float32(0); done < float32(float32(best.Fraction)*rangeM); done += sweepStrideM {
+	for done := float32(0); done < float32(float32(best.Fraction)*rangeM); done += sweepSegmentM {
 		from, to := c, c
 		from.Feet = c.Feet.AddScaled(direction, done)
-		to.Feet = c.Feet.AddScaled(direction, min(done+sweepStrideM, rangeM))
+		to.Feet = c.Feet.AddScaled(direction, min(done+sweepSegmentM, rangeM))
 		for _, index := range l.tree.AppendOverlapping(buffer[:0], from.Bounds().Union(to.Bounds()).Grown(0.01)) {
 			if t.Set(l.tree.Triangle(index), c.Feet.Wide()) && t.Cast(shape, motion, collide.SlopM, best.Fraction, &best) {
 				triangle = int(index)

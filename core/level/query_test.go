@@ -52,14 +52,14 @@ func TestNoRaySlipsThroughAClosedMesh(t *testing.T) {
 					tri := l.Triangle(i)
 					for _, edge := range [][2]geom.Vec3{{tri.A, tri.B}, {tri.B, tri.C}, {tri.C, tri.A}} {
 						for _, along := range []float32{0, 0.5, random.Float()} {
-							mark := edge[0].Lerp(edge[1], along)
+							point := edge[0].Lerp(edge[1], along)
 							inside := s.Origin.AddScaled(v(random.Float(), random.Float(), -random.Float()), size/3)
-							cast(s.Origin, mark.Sub(s.Origin))
-							cast(inside, mark.Sub(inside))
-							// Along each axis, exactly in line with the mark.
+							cast(s.Origin, point.Sub(s.Origin))
+							cast(inside, point.Sub(inside))
+							// Along each axis, exactly in line with the point.
 							for _, axis := range []geom.Vec3{v(1, 0, 0), v(0, 1, 0), v(0, 0, 1)} {
-								out := mark.Sub(s.Origin).Dot(axis)
-								if origin := mark.AddScaled(axis, -out); origin.Sub(s.Origin).Length() < 0.8*size {
+								out := point.Sub(s.Origin).Dot(axis)
+								if origin := point.AddScaled(axis, -out); origin.Sub(s.Origin).Length() < 0.8*size {
 									cast(origin, axis.Scale(out))
 								}
 							}

@@ -11,8 +11,8 @@ import (
 
 var down = geom.V(0, -1, 0)
 
-// footprints returns a block for each fixture of a map, by kind.
-func footprints(l *level.Level) map[string][]level.Block {
+// fixtureBlocks returns a block for each fixture of a map, by kind.
+func fixtureBlocks(l *level.Level) map[string][]level.Block {
 	kinds, f := map[string][]level.Block{}, l.Fixtures()
 	add := func(kind string, b level.Block) { kinds[kind] = append(kinds[kind], b) }
 	for _, ladder := range f.Ladders {
@@ -44,21 +44,21 @@ func gapM(b level.Block, p geom.Vec3) float32 {
 func TestEachTeamRunsPastEveryKindOfFixture(t *testing.T) {
 	for _, name := range Names() {
 		l := open(t, name)
-		w, kinds := newWorld(t, l), footprints(l)
-		var trails [2][]geom.Vec3
+		w, kinds := newWorld(t, l), fixtureBlocks(l)
+		var paths [2][]geom.Vec3
 		for _, s := range l.Spawns() {
 			p := sim.Player{Feet: s.Feet}
 			for tick := range 30 * sim.TickRate {
 				w.Move(&p, sim.Input{Forward: sim.MaxAxis, Yaw: s.Yaw})
 				if tick%20 == 0 {
-					trails[s.Team-1] = append(trails[s.Team-1], p.Feet)
+					paths[s.Team-1] = append(paths[s.Team-1], p.Feet)
 				}
 			}
 		}
 		for _, kind := range []string{"ladder", "trigger", "door", "lift", "hoist", "drawbridge", "destructible", "vehicle"} {
-			for team, trail := range trails {
+			for team, path := range paths {
 				if !slices.ContainsFunc(kinds[kind], func(b level.Block) bool {
-					return slices.ContainsFunc(trail, func(p geom.Vec3) bool { return gapM(b, p) < 4 })
+					return slices.ContainsFunc(path, func(p geom.Vec3) bool { return gapM(b, p) < 4 })
 				}) {
 					t.Errorf("%s: no one of team %d came within 4 m of a %s", name, team+1, kind)
 				}
@@ -70,7 +70,7 @@ func TestEachTeamRunsPastEveryKindOfFixture(t *testing.T) {
 func TestNoSpawnPointIsInOrOnAFixture(t *testing.T) {
 	for _, name := range Names() {
 		l := open(t, name)
-		for kind, blocks := range footprints(l) {
+		for kind, blocks := range fixtureBlocks(l) {
 			for _, b := range blocks {
 				for _, s := range l.Spawns() {
 					if gapM(b, s.Feet) < 1 {
@@ -85,7 +85,7 @@ func TestNoSpawnPointIsInOrOnAFixture(t *testing.T) {
 func TestVehiclesStandOnLevelGroundNearPlayersWithRoomToDriveOff(t *testing.T) {
 	for _, name := range Names() {
 		l := open(t, name)
-		for _, b := range footprints(l)["vehicle"] {
+		for _, b := range fixtureBlocks(l)["vehicle"] {
 			ground, ok := l.Raycast(b.Center.Raised(1), down, 1.1)
 			if !ok || ground.DistanceM < 0.9 || ground.Normal.Y < 0.985 {
 				t.Errorf("%s: the ground under the vehicle at %v is %+v", name, b.Center, ground)

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// spawnsPerTeam is half as many again as a full team, so that a free one is always at hand.
+	// spawnsPerTeam is one and a half times a full team, so that a free spawn point is always at hand.
 	spawnsPerTeam = 96
-	// teamSharePercent of the ground, at each end, is a team's. The rest lies between them.
-	teamSharePercent = 35
-	// openM is the view beyond which a direction is no more open.
+	// teamAreaPercent of the ground, at each end, goes to one team. The rest lies between them.
+	teamAreaPercent = 35
+	// openM is the longest view that counts in choosing which way a spawn point faces.
 	openM = 15
 )
 
@@ -32,44 +32,44 @@ func FindSpawns(l *level.Level, r rules.Rules) ([]level.Spawn, error) {
 	if err != nil {
 		return nil, err
 	}
-	places := roomiest(area)
-	if len(places) < 2 {
+	points := mostOpenPoints(area)
+	if len(points) < 2 {
 		size := l.Bounds().Max.Sub(l.Bounds().Min)
 		return nil, fmt.Errorf("no walkable ground for a player %g m tall in a level of %.4g x %.4g x %.4g m; check that Y is up, and bake with a --scale that gives metres",
 			r.Stand.HeightM, size.X, size.Y, size.Z)
 	}
-	axis := longAxis(places)
-	slices.SortStableFunc(places, func(a, b geom.Vec3) int { return cmp.Compare(a.Dot(axis), b.Dot(axis)) })
-	share := max(len(places)*teamSharePercent/100, 1)
-	ends := [2][]geom.Vec3{places[:share], places[len(places)-share:]}
+	axis := longAxis(points)
+	slices.SortStableFunc(points, func(a, b geom.Vec3) int { return cmp.Compare(a.Dot(axis), b.Dot(axis)) })
+	count := max(len(points)*teamAreaPercent/100, 1)
+	ends := [2][]geom.Vec3{points[:count], points[len(points)-count:]}
 	slices.Reverse(ends[1])
 
 	gapM := float32(4 * r.Body.RadiusM)
-	teams := [2][]geom.Vec3{spread(ends[0], gapM), spread(ends[1], gapM)}
+	teams := [2][]geom.Vec3{farthestPoints(ends[0], gapM), farthestPoints(ends[1], gapM)}
 	var spawns []level.Spawn
 	for team, chosen := range teams {
 		enemy := mean(ends[1-team]).Narrow()
 		for _, feet := range chosen[:min(len(teams[0]), len(teams[1]))] {
-			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: facing(l, feet, enemy, r.Stand.EyeHeightM), Team: uint8(team + 1)})
+			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: spawnYaw(l, feet, enemy, r.Stand.EyeHeightM), Team: uint8(team + 1)})
 		}
 	}
 	return spawns, nil
 }
 
-// roomiest keeps away from walls and edges, as far as that leaves places enough.
-func roomiest(area []survey.Place) (places []geom.Vec3) {
-	for neighbours := survey.MaxNeighbours; neighbours >= 0 && len(places) < 8*spawnsPerTeam; neighbours-- {
-		// A place with under half its neighbours is a ledge or a nook: the last resort.
-		if neighbours < survey.MaxNeighbours/2 && len(places) >= 2 {
+// mostOpenPoints returns the points furthest from walls and edges, and adds tighter ones until there are enough.
+func mostOpenPoints(area []survey.Spot) (points []geom.Vec3) {
+	for neighbours := survey.MaxNeighbours; neighbours >= 0 && len(points) < 8*spawnsPerTeam; neighbours-- {
+		// A spot with under half of its neighbours is a ledge or a nook, and only a last resort.
+		if neighbours < survey.MaxNeighbours/2 && len(points) >= 2 {
 			break
 		}
-		for _, place := range area {
-			if place.Neighbours == neighbours {
-				places = append(places, place.Feet)
+		for _, spot := range area {
+			if spot.Neighbours == neighbours {
+				points = append(points, spot.Feet)
 			}
 		}
 	}
-	return places
+	return points
 }
 
 func mean(points []geom.Vec3) (sum geom.Vec3d) {
@@ -79,7 +79,7 @@ func mean(points []geom.Vec3) (sum geom.Vec3d) {
 	return sum.Scale(1 / float64(len(points)))
 }
 
-// longAxis returns the level direction along which the points are most spread.
+// longAxis returns the horizontal direction along which the points are most spread.
 func longAxis(points []geom.Vec3) geom.Vec3 {
 	centre := mean(points)
 	var xx, zz, xz float64
@@ -93,14 +93,14 @@ func longAxis(points []geom.Vec3) geom.Vec3 {
 	return geom.V(cos, 0, sin)
 }
 
-// spread takes the first place, and then always the one farthest from all that it has taken.
-func spread(places []geom.Vec3, gapM float32) (chosen []geom.Vec3) {
-	clearM := slices.Repeat([]float32{math.MaxFloat32}, len(places))
+// farthestPoints takes the first point, and then always the one farthest from all that it has taken.
+func farthestPoints(points []geom.Vec3, gapM float32) (chosen []geom.Vec3) {
+	clearM := slices.Repeat([]float32{math.MaxFloat32}, len(points))
 	for next := 0; len(chosen) < spawnsPerTeam && clearM[next] >= gapM; {
-		taken := places[next]
+		taken := points[next]
 		chosen = append(chosen, taken)
 		next = 0
-		for i, p := range places {
+		for i, p := range points {
 			clearM[i] = min(clearM[i], p.Sub(taken).Length())
 			if clearM[i] > clearM[next] {
 				next = i
@@ -110,8 +110,8 @@ func spread(places []geom.Vec3, gapM float32) (chosen []geom.Vec3) {
 	return chosen
 }
 
-// facing prefers a long view, and of equal views the one most towards the enemy.
-func facing(l *level.Level, feet, enemy geom.Vec3, eyeM float32) (best geom.Angle) {
+// spawnYaw returns the yaw with the longest view, and of equal views the one most towards the enemy.
+func spawnYaw(l *level.Level, feet, enemy geom.Vec3, eyeM float32) (best geom.Angle) {
 	const directions = 16
 	towards, _ := geom.Aim(enemy.Sub(feet))
 	bestScore := float32(0)

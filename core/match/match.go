@@ -1,6 +1,6 @@
-// Package match is what everyone knows of how a match stands: its phase, clock, scores, sectors and
-// squads. The server sends each part as JSON, in a game message of its own name, so a game and a
-// replay need no other decoder. The package knows nothing of how a mode decides any of it.
+// Package match is the public state of a match: its phase, clock, scores, sectors and squads. The server sends each
+// part as JSON, in a game message of its own name, so a game and a replay need no other decoder. The package knows
+// nothing of how a mode decides any of it.
 package match
 
 import (
@@ -35,7 +35,7 @@ type State struct {
 	Phase Phase  `json:"phase"`
 	// LeftS is what was left of the phase when the message was made, or zero with no clock running.
 	LeftS int `json:"left_s"`
-	// Scores is of team 1 and team 2.
+	// Scores has those of team 1 and team 2.
 	Scores [2]int `json:"scores"`
 	// Winner is set in Results, unless it was a draw.
 	Winner sim.Team `json:"winner,omitempty"`
@@ -43,10 +43,10 @@ type State struct {
 	Holds []Hold `json:"holds,omitempty"`
 }
 
-// A Hold is how a sector stands.
+// A Hold is who owns a sector, and how far its capture has got.
 type Hold struct {
 	Owner sim.Team `json:"owner"`
-	// Taker is Percent of the way to owning it.
+	// Taker is the team that is capturing it, and Percent its progress.
 	Taker   sim.Team `json:"taker,omitempty"`
 	Percent int      `json:"percent,omitempty"`
 	// Open is whether team 1 and team 2 may take it now.

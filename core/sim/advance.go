@@ -6,13 +6,13 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// An action is what a player's part of a parallel system leaves for the serial ones.
+// An action is what a player did in the parallel systems, kept for the serial ones to resolve.
 type action struct {
 	fallDamage int
 	fired      bool
-	// shot is the Shot, or the muzzle and direction of whatever else was fired.
+	// shot is the Shot event of a bullet. For a launch or a build it holds only the muzzle and the direction.
 	shot Event
-	// random comes from the input's seed, and gives the round's spread and then its recoil.
+	// random comes from the input's seed, and gives the shot's spread and then its recoil.
 	random geom.Random
 }
 
@@ -79,7 +79,7 @@ func (w *World) input(slot int) Input {
 	return Idle(&w.frame.Players[slot])
 }
 
-// gatherEntities fills the space, and lists the entities that each system has to look at.
+// gatherEntities puts the frame's solid entities into the collision space, and lists the entities of each kind.
 func (w *World) gatherEntities() {
 	w.space.Clear()
 	w.moverIndices = w.moverIndices[:0]

@@ -1,9 +1,9 @@
 package sim
 
-// A vehicle that no one drives is still the Owner's and the Team's who set it moving, until it rests.
-// So what it runs over is their doing, and the rule of friendly fire holds for it.
+// Damage by a driverless vehicle is attributed to the Owner and Team that set it moving, until it comes to rest. So
+// they get the kill for whoever it runs over, and the friendly fire rule applies.
 
-// attributeIfEmpty gives an empty vehicle that is no one's to whoever has just set it moving.
+// attributeIfEmpty attributes an empty, unowned vehicle to whoever has just set it moving.
 func (e *Entity) attributeIfEmpty(actor ID, team Team) {
 	if e.Seats == 0 && e.Team == NoTeam {
 		e.Owner = actor
@@ -11,7 +11,7 @@ func (e *Entity) attributeIfEmpty(actor ID, team Team) {
 	}
 }
 
-// clearAttributionAtRest takes a resting vehicle from its last driver, and from their team if no one is aboard.
+// clearAttributionAtRest clears the Owner of a resting vehicle with no driver, and its Team too if it is empty.
 func (e *Entity) clearAttributionAtRest() {
 	const driverSeat = 1
 	if !e.Resting || e.Seats&driverSeat != 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// bailOut has slot 0 drive down -Z and jump out at a place, and returns the events from then on.
+// bailOut has slot 0 drive down -Z and jump out at a point, and returns the events from then on.
 func (g *game) bailOut(atZ float32) []sim.Event {
 	g.inputs[0].Forward = sim.MaxAxis
 	for g.car(0).Position.Z > atZ {
@@ -85,6 +85,6 @@ func TestAVehicleThatABlastThrowsIsTheThrowersAndCanStillBeShotByThem(t *testing
 	hurt := *g.car(0)
 	g.pull(hurt.Position)
 	if hurt.Owner != id(0) || g.car(0).Health >= hurt.Health {
-		t.Errorf("after the blast it was %+v, and a round left it %d health", hurt, g.car(0).Health)
+		t.Errorf("after the blast it was %+v, and a bullet left it %d health", hurt, g.car(0).Health)
 	}
 }

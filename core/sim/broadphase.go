@@ -7,83 +7,87 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
-// broadphaseMarginM covers rounding, and the grid on which trails are kept.
+// broadphaseMarginM covers rounding, and the centimetre grid of the pose history.
 const broadphaseMarginM = 0.05
 
-// A broadphase finds the players near a place or a ray. Each has a box round their feet and hitboxes: as
-// they are, and as any sight of this tick can show them without extrapolating. It only narrows a search
-// down, so no result depends on it.
+// A broadphase finds the players near a point or a ray. Each player's box holds their feet and hitboxes, both now and
+// at every past tick that this tick's inputs can rewind to. It does not cover extrapolated view times. It only narrows
+// down a search, so no result depends on it.
 type broadphase struct {
-	// maxAge is the greatest Age of those sights.
+	// maxAge is the furthest that an input of this tick rewinds, in ticks.
 	maxAge  uint8
 	proxies []proxy // by slot
-	// A bullet need look at only the other team.
+	// The teams have separate sets, as a bullet usually needs to test only the enemy's.
 	teams [2]teamBoxes
 }
 
+// A proxy is a player's entry in the broadphase.
 type proxy struct {
 	feetBounds
-	// boxIndex is the box's number in its side, or -1.
+	// boxIndex is the player's box in their team's set, or -1 if they have none.
 	boxIndex int32
 	team     uint8
 }
 
 type teamBoxes struct {
 	boxes bvh.Set
-	slots []int32 // by rank
+	slots []int32 // by box index
 }
 
 func teamIndex(team Team) uint8 { return uint8(team) % 2 }
 
-func maxViewAge(inputs []Input) (oldest uint8) {
+func maxViewAge(inputs []Input) (maxAge uint8) {
 	for i := range inputs {
-		oldest = max(oldest, inputs[i].ViewTime.Age)
+		maxAge = max(maxAge, inputs[i].ViewTime.Age)
 	}
-	return oldest
+	return maxAge
 }
 
-// buildBroadphase takes in the footprints of some ages. Within a tick there is none of age zero yet.
-func (w *World) buildBroadphase(newest, oldest uint8) {
-	c, slots := &w.broadphase, len(w.frame.Players)
-	c.maxAge = min(max(oldest, 1), MaxRewind)
-	c.proxies = slices.Grow(c.proxies[:0], slots)[:slots]
-	for slot := range c.proxies {
+// buildBroadphase bounds every player over the pose samples from newest to maxAge ticks old. During Advance the current
+// tick has no sample yet, so newest is 1.
+func (w *World) buildBroadphase(newest, maxAge uint8) {
+	b, slots := &w.broadphase, len(w.frame.Players)
+	b.maxAge = min(max(maxAge, 1), MaxRewind)
+	b.proxies = slices.Grow(b.proxies[:0], slots)[:slots]
+	for slot := range b.proxies {
 		w.resetProxy(slot, newest)
 	}
-	c.teams[0].slots, c.teams[1].slots = c.teams[0].slots[:0], c.teams[1].slots[:0]
-	for slot := range c.proxies {
-		at := &c.proxies[slot]
-		at.boxIndex, at.team = -1, teamIndex(w.frame.Players[slot].Team)
-		if at.postures != 0 {
-			s := &c.teams[at.team]
-			at.boxIndex = int32(len(s.slots))
+	b.teams[0].slots = b.teams[0].slots[:0]
+	b.teams[1].slots = b.teams[1].slots[:0]
+	for slot := range b.proxies {
+		entry := &b.proxies[slot]
+		entry.boxIndex = -1
+		entry.team = teamIndex(w.frame.Players[slot].Team)
+		if entry.postures != 0 {
+			s := &b.teams[entry.team]
+			entry.boxIndex = int32(len(s.slots))
 			s.slots = append(s.slots, int32(slot))
 		}
 	}
-	c.teams[0].boxes.Resize(len(c.teams[0].slots))
-	c.teams[1].boxes.Resize(len(c.teams[1].slots))
+	b.teams[0].boxes.Resize(len(b.teams[0].slots))
+	b.teams[1].boxes.Resize(len(b.teams[1].slots))
 	w.refitBroadphase()
 }
 
-// resetProxy sets a player's place from their trail and from where they are.
+// resetProxy bounds a player's pose history and their current position.
 func (w *World) resetProxy(slot int, newest uint8) {
-	f, at := w.frame, &w.broadphase.proxies[slot]
-	at.feetBounds = emptyFeetBounds
+	f, entry := w.frame, &w.broadphase.proxies[slot]
+	entry.feetBounds = emptyFeetBounds
 	if slot < len(f.playerHistories) {
-		f.playerHistories[slot].addTo(&at.feetBounds, f.ringIndex(newest), w.broadphase.maxAge+1-newest)
-	} else if slot < len(w.previous.Players) { // a prediction is pushed from there
-		at.include(&w.previous.Players[slot])
+		f.playerHistories[slot].addTo(&entry.feetBounds, f.ringIndex(newest), w.broadphase.maxAge+1-newest)
+	} else if slot < len(w.previous.Players) { // a prediction has no history, and pushes from the previous frame
+		entry.include(&w.previous.Players[slot])
 	}
-	at.include(&f.Players[slot])
+	entry.include(&f.Players[slot])
 }
 
-func (at *proxy) include(p *Player) {
+func (entry *proxy) include(p *Player) {
 	if p.Alive() {
-		at.add(p.Feet, uint8(p.Stance)+1)
+		entry.add(p.Feet, uint8(p.Stance)+1)
 	}
 }
 
-// refitBroadphase has queries see the places as they are.
+// refitBroadphase updates every box from its proxy, after players have moved.
 func (w *World) refitBroadphase() {
 	for slot := range w.broadphase.proxies {
 		w.updateBox(slot)
@@ -93,18 +97,18 @@ func (w *World) refitBroadphase() {
 }
 
 func (w *World) updateBox(slot int) {
-	if at := &w.broadphase.proxies[slot]; at.boxIndex >= 0 {
-		span := &w.postureBounds[at.postures]
-		w.broadphase.teams[at.team].boxes.Put(int(at.boxIndex), at.low.Add(span.Min), at.high.Add(span.Max))
+	if entry := &w.broadphase.proxies[slot]; entry.boxIndex >= 0 {
+		bounds := &w.postureBounds[entry.postures]
+		w.broadphase.teams[entry.team].boxes.Put(int(entry.boxIndex), entry.min.Add(bounds.Min), entry.max.Add(bounds.Max))
 	}
 }
 
-// near lists, in order and in the scratch space, the slots of all whose feet may be in a box.
-func (c *broadphase) near(s *scratch, box *geom.Box) []int32 {
+// near returns, in rising order, the slots of the players whose feet may be in a box. The list is in the scratch space.
+func (b *broadphase) near(s *scratch, box *geom.Box) []int32 {
 	s.found = s.found[:0]
-	for i := range c.teams {
-		of := &c.teams[i]
-		of.boxes.EachOverlapping(box, func(rank int) { s.found = append(s.found, of.slots[rank]) })
+	for i := range b.teams {
+		team := &b.teams[i]
+		team.boxes.EachOverlapping(box, func(boxIndex int) { s.found = append(s.found, team.slots[boxIndex]) })
 	}
 	if len(s.found) > 1 {
 		slices.Sort(s.found)
@@ -112,11 +116,11 @@ func (c *broadphase) near(s *scratch, box *geom.Box) []int32 {
 	return s.found
 }
 
-// eachTarget visits, in no useful order, the slots of all whom a team's ray may harm.
+// eachTarget visits, in no fixed order, the slots of the players whom a team's ray may hit and harm.
 func (w *World) eachTarget(team Team, ray *bvh.Segment, visit func(slot int)) {
 	for i := range w.broadphase.teams {
-		if of := &w.broadphase.teams[i]; uint8(i) != teamIndex(team) || w.Hostile(team, team) {
-			of.boxes.EachCrossed(ray, func(rank int) { visit(int(of.slots[rank])) })
+		if targets := &w.broadphase.teams[i]; uint8(i) != teamIndex(team) || w.Hostile(team, team) {
+			targets.boxes.EachCrossed(ray, func(boxIndex int) { visit(int(targets.slots[boxIndex])) })
 		}
 	}
 }

@@ -16,22 +16,22 @@ func TestNarrowingTheSearchLosesNoHit(t *testing.T) {
 	var shots []sim.Event
 	for range 400 {
 		tick()
-		f, oldest := g.Newest(), 1+random.Below(sim.MaxRewind)
-		var rounds []sim.Bullet
+		f, maxAge := g.Newest(), 1+random.Below(sim.MaxRewind)
+		var bullets []sim.Bullet
 		for slot := range f.Players {
-			sight := sim.ViewTime{Age: uint8(random.Below(oldest + 1)), Span: uint8(random.Below(9)), Known: 1, Blend: uint16(random.Below(300))}
+			viewTime := sim.ViewTime{Age: uint8(random.Below(maxAge + 1)), Span: uint8(random.Below(9)), Known: 1, Blend: uint16(random.Below(300))}
 			if f.Players[slot].Alive() {
-				rounds = append(rounds, sim.Bullet{Shooter: id(slot), Direction: geom.Direction(random.Angle(), random.Angle()/16-3000), ViewTime: sight})
+				bullets = append(bullets, sim.Bullet{Shooter: id(slot), Direction: geom.Direction(random.Angle(), random.Angle()/16-3000), ViewTime: viewTime})
 			}
 		}
 		before := f.Hash()
-		shots = sim.Internal.AppendShots(g.world, shots[:0], f, rounds)
-		if len(shots) != len(rounds) || f.Hash() != before {
-			t.Fatalf("%d rounds gave %d shots, or changed the frame", len(rounds), len(shots))
+		shots = sim.Internal.AppendShots(g.world, shots[:0], f, bullets)
+		if len(shots) != len(bullets) || f.Hash() != before {
+			t.Fatalf("%d bullets gave %d shots, or changed the frame", len(bullets), len(shots))
 		}
 		for i, shot := range shots {
-			if want := g.world.ShotByBruteForce(f, rounds[i]); shot != want {
-				t.Fatalf("tick %d: %+v gives\n%+v, want\n%+v", f.Tick, rounds[i], shot, want)
+			if want := g.world.ShotByBruteForce(f, bullets[i]); shot != want {
+				t.Fatalf("tick %d: %+v gives\n%+v, want\n%+v", f.Tick, bullets[i], shot, want)
 			}
 			if !shot.Target.IsPlayer() {
 				entities++
@@ -50,8 +50,8 @@ func TestAShotThatIsOnlyFollowedIsTheShotThatIsFired(t *testing.T) {
 	g.inputs[0].Buttons = sim.Fire
 	events := g.tick()
 	fired := events[slices.IndexFunc(events, func(e sim.Event) bool { return e.Kind == sim.Shot })]
-	rounds := []sim.Bullet{{Shooter: id(9)}, {Shooter: id(0), Direction: fired.Direction}}
-	if got := sim.Internal.AppendShots(g.world, nil, g.Newest(), rounds); fired.Target != id(1) || !slices.Equal(got, []sim.Event{fired}) {
+	bullets := []sim.Bullet{{Shooter: id(9)}, {Shooter: id(0), Direction: fired.Direction}}
+	if got := sim.Internal.AppendShots(g.world, nil, g.Newest(), bullets); fired.Target != id(1) || !slices.Equal(got, []sim.Event{fired}) {
 		t.Errorf("got %+v, want %+v", got, fired)
 	}
 }

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// buildGapM is left between a builder and what they build.
+	// buildGapM is the gap between a builder and what they build.
 	buildGapM = 0.7
-	// groundToleranceM is how far the ground may rise into what is built on it.
+	// groundToleranceM is how far uneven ground may rise into a buildable.
 	groundToleranceM = 0.3
 )
 
@@ -22,8 +22,9 @@ func (w *World) newBuildable(variant uint8, ground geom.Vec3, yaw geom.Angle) En
 	return e
 }
 
-// buildAccessPoint returns where a body must be able to go for a buildable to stand there: at its centre, and over the
-// ground that may rise into it. For one that is thinner than a body and spawns no one, up to its far side will do.
+// buildAccessPoint returns the point that the builder must be able to reach, which prevents building through a wall. It
+// is under the buildable's centre, just above uneven ground. For a buildable that is thinner than a player and is no
+// spawn point, it is enough that the capsule could touch its far side.
 func (w *World) buildAccessPoint(e *Entity) (feet geom.Vec3) {
 	r, pose := &w.rules.Buildables[e.Variant], e.Pose()
 	feet.Y = groundToleranceM - float32(r.SizeM.Y/2)
@@ -33,7 +34,7 @@ func (w *World) buildAccessPoint(e *Entity) (feet geom.Vec3) {
 	return pose.World(feet)
 }
 
-// build puts something on the level's own walkable ground in front of a player, if it is clear and they could go there.
+// build puts a buildable in front of a player, if the ground there is walkable level geometry, free, and reachable.
 func (w *World) build(id ID, p *Player, variant uint8) {
 	body, r := &w.rules.Body, &w.rules.Buildables[variant]
 	eye := w.Eye(p)
@@ -55,8 +56,8 @@ func (w *World) build(id ID, p *Player, variant uint8) {
 	w.events = append(w.events, Event{Kind: Built, Actor: id, From: e.Position})
 }
 
-// isPlacementFree reports whether a new solid would overlap no player, no solid but the skipped, and no more
-// of the level than the ground that it stands on.
+// isPlacementFree reports whether a new solid would overlap no player, no solid but the one at index skip, and none of
+// the level but the ground under it.
 func (w *World) isPlacementFree(body solid.Solid, skip int) bool {
 	f, s := w.frame, &w.scratch[0]
 	for slot := range f.Players {
@@ -80,23 +81,24 @@ func (w *World) isPlacementFree(body solid.Solid, skip int) bool {
 	return true
 }
 
-func (w *World) removeOldestOverLimit(fresh *Entity, limit int) {
-	var oldest *Entity
+// removeOldestOverLimit makes way for a new buildable if its owner already has as many of that variant as the limit.
+func (w *World) removeOldestOverLimit(spawned *Entity, limit int) {
+	var maxAge *Entity
 	for i := range w.frame.Entities {
-		if e := &w.frame.Entities[i]; e.Kind == Buildable && e.Variant == fresh.Variant && e.Owner == fresh.Owner {
+		if e := &w.frame.Entities[i]; e.Kind == Buildable && e.Variant == spawned.Variant && e.Owner == spawned.Owner {
 			limit--
-			if oldest == nil || e.Timer < oldest.Timer {
-				oldest = e
+			if maxAge == nil || e.Timer < maxAge.Timer {
+				maxAge = e
 			}
 		}
 	}
 	if limit <= 0 && !w.frame.partial {
-		w.remove(oldest)
+		w.remove(maxAge)
 	}
 }
 
-// SpawnBeside finds a free place that a body can get to from an entity of the frame that was last advanced,
-// such as a built spawn point. Turn says where round it to start looking.
+// SpawnBeside finds a free spawn position beside an entity, such as a built spawn point, with no wall in between. The
+// entity must be of the frame that was last advanced. The search starts in the direction turn.
 func (w *World) SpawnBeside(e *Entity, turn geom.Angle) (feet geom.Vec3, ok bool) {
 	const tries = 8
 	own, body := solid.None, w.solidOf(e)

@@ -7,15 +7,15 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
-// A displacement is where a player will be if the solid that is moving may.
+// A displacement is where a moving solid would carry or push a player. It is applied only if the move is allowed.
 type displacement struct {
 	slot int
 	feet geom.Vec3
 }
 
-// moveSolid moves an entity's solid to the entity's pose. It carries those who stand on it, and pushes
-// aside those in its way. If anyone would have nowhere to go it changes nothing, and reports false.
-// Either way w.shoved then lists who was in the way.
+// moveSolid moves an entity's solid to the entity's new pose. It carries the players who stand on it, and pushes aside
+// those in its way. If any of them would be crushed it changes nothing, and reports false. Either way w.displacements
+// then lists the players that it met.
 func (w *World) moveSolid(index int, from *solid.Solid) bool {
 	f, s := w.frame, &w.scratch[0]
 	e, to := &f.Entities[index], w.solidOf(&f.Entities[index])
@@ -33,7 +33,7 @@ func (w *World) moveSolid(index int, from *solid.Solid) bool {
 		if !riding && !s.probe.Overlaps(&to, w.Capsule(p)) {
 			continue
 		}
-		// Someone who is only in the way is carried too, if pushing is not enough.
+		// A rider is carried, and anyone else is pushed. If that leaves no room, the other is tried.
 		carried := to.Pose.World(from.Pose.Local(p.Feet))
 		starts, fits := [2]geom.Vec3{p.Feet, carried}, false
 		if riding {
@@ -53,7 +53,7 @@ func (w *World) moveSolid(index int, from *solid.Solid) bool {
 	for _, moved := range w.displacements {
 		p := &f.Players[moved.slot]
 		p.Feet = moved.feet
-		// This turns a player who has no input. An input has its own aim, so a client turns that itself.
+		// This only lasts for a player with no input. An input sets the yaw itself, so the client adds the turn to it.
 		if p.Carrier == e.ID {
 			p.Yaw += yawBetween(&from.Pose, &to.Pose)
 		}
@@ -63,14 +63,14 @@ func (w *World) moveSolid(index int, from *solid.Solid) bool {
 	return true
 }
 
-// yawBetween returns how far a solid has turned about the upright. Its sideways axis tells, as a mover tilts about that one.
+// yawBetween returns the change of yaw between two poses. It compares the X axes, which a mover's tilt leaves alone.
 func yawBetween(from, to *geom.Pose) geom.Angle {
 	before, _ := geom.Aim(from.X)
 	after, _ := geom.Aim(to.X)
 	return after - before
 }
 
-// carrierVelocity is that of the point that a player stands on, which they take along on leaving it.
+// carrierVelocity returns the velocity of the point that a player stands on. They inherit it when they leave.
 func (w *World) carrierVelocity(space *solid.Space, p *Player) geom.Vec3 {
 	if p.Carrier == 0 || space == w.levelSpace {
 		return geom.Vec3{}
@@ -93,7 +93,7 @@ func (w *World) velocityAt(e *Entity, point geom.Vec3) geom.Vec3 {
 	return wholeWay.Scale(float32(w.moverDirection(e)*TickRate) / float32(ticksIn(m.Seconds)))
 }
 
-// wakeVehiclesNear has the vehicles near a box look again at what holds them up.
+// wakeVehiclesNear wakes the resting vehicles near a box, so that they fall if their support has gone.
 func (w *World) wakeVehiclesNear(box geom.Box) {
 	const marginM = 8 // more than a hull and its suspension reach from the centre
 	box = box.Grown(marginM)

@@ -14,13 +14,13 @@ import (
 type catalog struct {
 	stances  [stanceCount]stance
 	loadouts [][]*weapon
-	vehicles []vehicle
-	// postureBounds has, for each set of postures, a box round the feet and the hitboxes, however turned.
+	vehicles []vehicleType
+	// postureBounds has, for each bit set of postures, a box round the feet and the hitboxes at any yaw.
 	postureBounds [1 << postureSeated]geom.Box
 	// The hulls are indexed like the lists that they come from.
 	buildableHulls, moverHulls, destructibleHulls []*solid.Hull
 	triggers                                      []solid.Solid
-	// triggerReach has, for each trigger, where the feet of someone in it can be.
+	// triggerReach has, for each trigger, a box that holds the feet of any player who touches it.
 	triggerReach bvh.Set
 }
 
@@ -28,8 +28,8 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 	c.stances = [...]stance{newStance(&r.Stand), newStance(&r.Crouch), newStance(&r.Prone)}
 	for postures := range c.postureBounds {
 		for posture := range uint8(postureSeated) {
-			if mark := (poseSample{posture: posture + 1}); postures>>posture&1 != 0 {
-				c.postureBounds[postures] = c.postureBounds[postures].Union(c.stances[mark.figure().Stance].bounds.Grown(broadphaseMarginM))
+			if sample := (poseSample{posture: posture + 1}); postures>>posture&1 != 0 {
+				c.postureBounds[postures] = c.postureBounds[postures].Union(c.stances[sample.figure().Stance].bounds.Grown(broadphaseMarginM))
 			}
 		}
 	}
@@ -88,11 +88,10 @@ func (c *catalog) hullOf(e *Entity) *solid.Hull {
 	}
 }
 
-// maxPositionM is beyond anywhere that a match can take something.
+// maxPositionM is further from the origin than anything in a match can get.
 const maxPositionM = 1e5
 
-// validPlayer reports whether a player from outside, such as from the network, is safe to advance
-// and to draw.
+// validPlayer reports whether a player from an untrusted source, such as the network, is safe to advance and to draw.
 func (w *World) validPlayer(p *Player) bool {
 	return p.Feet.Within(maxPositionM) && p.Velocity.Within(maxSpeedMps) && (p.Team == TeamA || p.Team == TeamB) && p.Stance < stanceCount &&
 		int(p.Loadout) < len(w.loadouts) && int(p.Slot) < len(w.loadouts[p.Loadout]) &&
@@ -120,9 +119,9 @@ func (w *World) validEntity(e *Entity) bool {
 	return false
 }
 
-// extrapolate moves a projectile or a mover on by some ticks, as if nothing but the level were there,
-// and gives a mover or a destructible the pose that its other fields imply. Until the entity's
-// Epoch changes, that is exactly what Advance does. So a client need hear of it only once.
+// extrapolate moves a projectile or a mover on by some ticks, colliding only with the level, and sets the pose of a
+// mover or a destructible from its other fields. Until the entity's Epoch changes, that is exactly what Advance does.
+// So the server needs to send the entity only once for each Epoch.
 func (w *World) extrapolate(e *Entity, ticks int) {
 	switch e.Kind {
 	case Projectile:

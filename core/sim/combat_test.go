@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Rounds fly true.
+// duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Bullets fly true.
 func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rules)) *game {
 	var s scene.Scene
 	s.Floor(64, 32)
@@ -42,10 +42,10 @@ func count(events []sim.Event, kind sim.EventKind) (n int) {
 	return n
 }
 
-// fireAt has slot 0 fire one round, and returns whom it hit.
-func (g *game) fireAt(mark geom.Vec3, sight sim.ViewTime) sim.ID {
-	yaw, pitch := geom.Aim(mark.Sub(g.world.Eye(g.player(0))))
-	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: sight}
+// fireAt has slot 0 fire one bullet, and returns whom it hit.
+func (g *game) fireAt(point geom.Vec3, viewTime sim.ViewTime) sim.ID {
+	yaw, pitch := geom.Aim(point.Sub(g.world.Eye(g.player(0))))
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: viewTime}
 	defer func() { g.inputs[0] = sim.Input{} }()
 	return g.tick()[0].Target
 }
@@ -108,17 +108,17 @@ func TestTwoPlayersCanKillEachOther(t *testing.T) {
 	}
 }
 
-func TestARoundStopsAtTheNearestEnemyOrWall(t *testing.T) {
+func TestABulletStopsAtTheNearestEnemyOrWall(t *testing.T) {
 	g := duel(t, func(s *scene.Scene) { s.Wall(v(-1, 0, -15), v(1, 0, -15), 1.2) })
 	g.add(2, sim.TeamA, v(0, 0, -5))
 	g.add(3, sim.TeamB, v(0, 0, -25))
 	for _, c := range []struct {
-		mark geom.Vec3
-		want sim.ID
+		point geom.Vec3
+		want  sim.ID
 	}{{v(0, 1.4, -20), id(1)}, {v(0, 1.78, -20), id(1)}, {v(0, 1.82, -20), 0}, {v(0, 0.5, -20), 0}, {v(0.3, 1.75, -20), 0}} {
 		g.run(6)
-		if g.fireAt(c.mark, sim.ViewTime{}) != c.want {
-			t.Errorf("the round at %v did not hit %x", c.mark, c.want)
+		if g.fireAt(c.point, sim.ViewTime{}) != c.want {
+			t.Errorf("the bullet at %v did not hit %x", c.point, c.want)
 		}
 	}
 }
@@ -148,14 +148,14 @@ func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
 		}
 	}
 	if inner < 210 || inner > 290 {
-		t.Errorf("%d of 1000 rounds fell in the inner quarter of the cone", inner)
+		t.Errorf("%d of 1000 bullets fell in the inner quarter of the cone", inner)
 	}
 }
 
-func TestASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
+func TestAViewTimeIsHonouredOnlyWithinItsWindow(t *testing.T) {
 	for _, c := range []struct {
-		sight sim.ViewTime
-		back  float32 // in ticks
+		viewTime sim.ViewTime
+		back     float32 // in ticks
 	}{
 		{sim.ViewTime{}, 0}, {sim.ViewTime{Age: 20, Span: 3, Blend: 128}, 18.5}, {sim.ViewTime{Age: sim.MaxRewind}, sim.MaxRewind},
 		{sim.ViewTime{Age: 120}, sim.MaxRewind},          // two seconds old
@@ -166,8 +166,8 @@ func TestASightIsHonouredOnlyWithinItsWindow(t *testing.T) {
 			g.inputs[1].Right = sim.MaxAxis
 			g.run(60)
 			x := g.player(1).Feet.X + (1-c.back)*4.5/sim.TickRate
-			if hit := g.fireAt(v(x+beside, 1.1, -20), c.sight) != 0; hit != (abs(beside) < 0.23) {
-				t.Errorf("%+v, %v m beside the middle: hit is %v", c.sight, beside, hit)
+			if hit := g.fireAt(v(x+beside, 1.1, -20), c.viewTime) != 0; hit != (abs(beside) < 0.23) {
+				t.Errorf("%+v, %v m beside the middle: hit is %v", c.viewTime, beside, hit)
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func TestNoShotReachesAcrossASpawnOrAChangeOfPlayer(t *testing.T) {
 		g.commands = commands
 		g.run(3)
 		if g.fireAt(v(0, 1, -20), sim.ViewTime{Age: 10, Span: 3}) != 0 {
-			t.Errorf("%s: the old place was hit", name)
+			t.Errorf("%s: the old position was hit", name)
 		}
 	}
 }

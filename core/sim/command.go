@@ -7,12 +7,12 @@ type CommandKind uint8
 
 // The commands. One that does not apply, such as a Spawn for someone who left, does nothing.
 const (
-	// Join gives the free slot of Player to Team. The player is not alive until a Spawn. If they have
-	// played before, Entity is the id that they had then, and what they built is theirs again.
+	// Join puts Player into a free slot, on Team. The player is not alive until a Spawn. For a player who rejoins,
+	// Entity is their previous id, and they own again what they built.
 	Join CommandKind = iota + 1
 	// Leave frees the slot of Player.
 	Leave
-	// Spawn puts Player at Feet, facing Yaw, whole and with the loadout Variant.
+	// Spawn puts Player at Feet, facing Yaw, with full health and the loadout Variant.
 	Spawn
 	// Teleport puts a living Player at Feet, facing Yaw, at rest and out of any vehicle.
 	Teleport
@@ -21,7 +21,7 @@ const (
 	// Place makes a Projectile, a Vehicle or a Buildable: What, of Variant, for Team and Player. It
 	// stands on Feet, facing Yaw, and a projectile flies from there at Velocity.
 	Place
-	// Remove takes Entity away without a trace, and lets out whoever is in it.
+	// Remove deletes Entity with no event or explosion, and ejects its riders.
 	Remove
 	// Damage takes Amount from Entity, which may be a player. A kill is credited to Player.
 	Damage
@@ -97,17 +97,17 @@ func (w *World) join(c Command) {
 	}
 }
 
-// newLife returns a player at the start of a life with one of the rules' loadouts, not yet placed.
+// newLife returns a player at the start of a life with one of the rules' loadouts, not yet positioned.
 func (w *World) newLife(p *Player, loadout uint8) Player {
-	fresh := Player{
+	spawned := Player{
 		Generation: p.Generation, Team: p.Team, Life: p.Life, Shots: p.Shots,
 		Health: uint8(w.rules.Body.Health), HeightCm: w.stances[Standing].heightCm, Loadout: loadout,
 	}
 	for slot, weapon := range w.loadouts[loadout] {
-		fresh.Rounds[slot] = uint8(weapon.Magazine)
-		fresh.Spare[slot] = uint16(weapon.SpareRounds)
+		spawned.Rounds[slot] = uint8(weapon.Magazine)
+		spawned.Spare[slot] = uint16(weapon.SpareRounds)
 	}
-	return fresh
+	return spawned
 }
 
 func (w *World) teleport(p *Player, c Command) {
@@ -141,7 +141,7 @@ func (w *World) placeEntity(c Command) {
 	w.pendingSpawns = append(w.pendingSpawns, e)
 }
 
-// remove marks an entity for the next flushSpawns, and wakes whatever may have been lying on it.
+// remove marks an entity for the next flushSpawns to delete, and wakes any vehicle that may be resting on it.
 func (w *World) remove(e *Entity) {
 	f := w.frame
 	for slot := range f.Players {

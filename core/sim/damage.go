@@ -7,7 +7,7 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
-// A damage is damage on its way to a player or an entity.
+// A damage is an amount to take from a player or an entity at the end of the tick.
 type damage struct {
 	actor  ID
 	team   Team
@@ -20,19 +20,19 @@ func scaleDamage(amount int, factor float32) int {
 	return int(geom.Round(float32(float32(amount) * factor)))
 }
 
-// Hostile reports whether one team can harm another. Anyone can harm what is no one's.
+// Hostile reports whether one team can harm another. Anyone can harm an entity that has no team.
 func (w *World) Hostile(attacker, target Team) bool {
 	return attacker != target || target == NoTeam || w.rules.Match.FriendlyFire
 }
 
-// queueDamage queues a blow for the end of the tick.
+// queueDamage queues damage for the end of the tick. A client's prediction deals none.
 func (w *World) queueDamage(b damage) {
 	if !w.frame.partial {
 		w.damageQueue = append(w.damageQueue, b)
 	}
 }
 
-// runTimers sets off fuses, and ages what has a lifetime.
+// runTimers explodes the projectiles whose fuse has ended, and counts down the lifetimes of buildables and vehicles.
 func (w *World) runTimers() {
 	for i := range w.frame.Entities {
 		switch e := &w.frame.Entities[i]; e.Kind {
@@ -47,7 +47,7 @@ func (w *World) runTimers() {
 				w.remove(e)
 			}
 		case Vehicle:
-			w.ageVehicle(e)
+			w.runVehicleTimer(e)
 		default:
 		}
 	}
@@ -74,7 +74,7 @@ func (w *World) resolveDamage() {
 
 func (w *World) damagePlayer(b damage) {
 	p := w.frame.Player(b.target)
-	// One's own grenade is no friend.
+	// A player's own explosions hurt them even without friendly fire.
 	if p == nil || !p.Alive() || b.actor != b.target && !w.Hostile(b.team, p.Team) {
 		return
 	}
@@ -91,7 +91,7 @@ func (w *World) damageEntity(b damage) {
 	if e == nil || e.Kind == 0 || e.Health == 0 || b.amount <= 0 {
 		return
 	}
-	// An empty vehicle that still rolls has a team only to say who is to blame for it.
+	// An empty vehicle that is still rolling has a team only for attribution, so anyone may damage it.
 	if empty := e.Kind == Vehicle && e.Seats == 0; !empty && !w.Hostile(b.team, e.Team) {
 		return
 	}
@@ -103,7 +103,7 @@ func (w *World) damageEntity(b damage) {
 	}
 	w.events = append(w.events, Event{Kind: Destroyed, Actor: b.actor, Target: b.target, From: e.Position})
 	if e.Kind == Vehicle {
-		w.wreck(e, b)
+		w.destroyVehicle(e, b)
 	} else {
 		w.remove(e)
 	}

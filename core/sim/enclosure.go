@@ -6,12 +6,12 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/walk"
 )
 
-// CanWalkAway reports whether a player has room to stand at a place in a frame, and could walk a distance away
-// from it. So the place is in no room or pen that is smaller than that. It tries eight headings and follows
-// walls, but finds no way through a maze.
+// CanWalkAway reports whether a player has room to stand at a point, and could walk a distance away from it. If so, the
+// point is not in a sealed room smaller than that. It tries eight headings and slides along walls, but does not solve a
+// maze.
 func (w *World) CanWalkAway(f *Frame, feet geom.Vec3, distanceM float32) bool {
 	const headings = 8
-	space := w.spaceAround(f, feet, distanceM+w.rules.Stand.HeightM)
+	space := w.solidsAround(f, feet, distanceM+w.rules.Stand.HeightM)
 	if !w.scratch[0].probe.Fits(space, w.Capsule(&Player{Feet: feet})) {
 		return false
 	}
@@ -24,18 +24,19 @@ func (w *World) CanWalkAway(f *Frame, feet geom.Vec3, distanceM float32) bool {
 }
 
 func (w *World) walksAway(space *solid.Space, from, heading geom.Vec3, distanceM float32) bool {
-	// A stride that gains less than leastGainM has met a dead end, and more than mostFalls in a row a cliff.
-	const strideM, leastGainM, mostFalls = 0.4, 0.1, 3
+	// A step that gains less than leastGainM has met a dead end. More than mostFalls airborne steps in a row mean a
+	// cliff.
+	const stepM, leastGainM, mostFalls = 0.4, 0.1, 3
 	body := walk.Body{Feet: from}
 	shape := w.shape(&Player{})
 	falls := 0
 	for body.Feet.Sub(from).Flat().Length() < distanceM {
 		before := body.Feet
-		body.Velocity = heading.Scale(strideM)
+		body.Velocity = heading.Scale(stepM)
 		if body.Grounded {
 			falls = 0
 		} else {
-			body.Velocity.Y = -strideM
+			body.Velocity.Y = -stepM
 			falls++
 		}
 		w.scratch[0].walker.Move(space, shape, &body, 1)

@@ -13,7 +13,7 @@ const (
 	// MaxEntities is how many can live at once. With that many, nothing more is thrown or built.
 	MaxEntities = 6144
 
-	// provisionalGeneration is the generation of what a client's prediction has made.
+	// provisionalGeneration is the generation of the entities that a client's prediction spawns.
 	provisionalGeneration = 1<<16 - 1
 )
 
@@ -30,8 +30,8 @@ type EntityKind uint8
 const (
 	// Projectile has a Variant. Timer is what is left of its fuse.
 	Projectile EntityKind = iota + 1
-	// Vehicle has a Variant, and a Fixture plus one if the map put it there. Timer is how long it
-	// has been still, or a wreck: one with no Health.
+	// Vehicle has a Variant. Fixture is the index of the map's vehicle spawn plus one, or zero. Timer is how long it
+	// has stood still, or been a wreck. A wreck has no Health.
 	Vehicle
 	// Buildable has a Variant. Timer is what is left of its lifetime.
 	Buildable
@@ -53,7 +53,7 @@ type Entity struct {
 	// Spin is in radians a second, about the world's axes.
 	Spin     geom.Vec3
 	Rotation geom.Quat
-	// Owner threw it, built it, switched it last, or drives it or set it moving.
+	// Owner is the player who threw it, built it, last switched it, drives it or set it moving.
 	ID, Owner ID
 	Timer     uint32
 
@@ -62,9 +62,10 @@ type Entity struct {
 	Kind    EntityKind
 	Variant uint8
 	Team    Team
-	// Epoch changes when a projectile or a mover does what World.Coast could not foresee.
+	// Epoch changes when a projectile or a mover does something that clients cannot extrapolate, such as bouncing off
+	// an entity.
 	Epoch uint8
-	// Seats has a bit for each that is taken.
+	// Seats has a bit for each occupied seat.
 	Seats           uint8
 	Throttle, Steer int8
 	Braking         bool
@@ -73,14 +74,13 @@ type Entity struct {
 	Resting bool
 }
 
-// Pose returns the entity's place and axes.
+// Pose returns the entity's position and axes.
 func (e *Entity) Pose() geom.Pose { return geom.NewPose(e.Position, e.Rotation) }
 
-// RotationGrid is the grid on which clients see the parts of a rotation.
+// RotationGrid is the precision to which snapshots quantize each component of a rotation.
 const RotationGrid geom.Grid = 1024
 
-// putToRest puts an entity that will stay where it is on the grid that clients see, so that what they
-// predict against it is exact.
+// putToRest stops an entity and quantizes its pose as snapshots do, so that clients predict collisions with it exactly.
 func (e *Entity) putToRest() {
 	q, g := e.Rotation, RotationGrid
 	e.Rotation = geom.Quat{X: g.Value(g.Index(q.X)), Y: g.Value(g.Index(q.Y)), Z: g.Value(g.Index(q.Z)), W: g.Value(g.Index(q.W))}
@@ -102,7 +102,7 @@ func (f *Frame) searchEntity(slot int) (index int, found bool) {
 	return low, low < len(f.Entities) && f.Entities[low].ID.Slot() == slot
 }
 
-// indexOf returns an entity's place in Entities, or -1.
+// indexOf returns an entity's index in Entities, or -1.
 func (f *Frame) indexOf(id ID) int {
 	if id == 0 {
 		return -1
@@ -121,8 +121,8 @@ func (f *Frame) Entity(id ID) *Entity {
 	return nil
 }
 
-// insert gives an entity the next free slot. Slots are dealt round and round, so one is reused
-// only after thousands of others, and then with the next generation.
+// insert gives an entity the next free slot. Slots are assigned round-robin, so one is reused only after thousands of
+// others, and then with the next generation.
 func (f *Frame) insert(e Entity) {
 	for len(f.Entities) < MaxEntities {
 		slot := FirstEntitySlot + int(f.spawnCount%EntitySlots)
@@ -139,8 +139,8 @@ func (f *Frame) insert(e Entity) {
 	}
 }
 
-// flushSpawns removes the entities that have been marked with no kind, and adds the newborn. Between
-// two calls indices hold still, which lets solids and systems refer to entities by them.
+// flushSpawns deletes the entities that are marked by a Kind of zero, and inserts the pending spawns. Indices are
+// stable between two calls, so the collision space and the systems refer to entities by index.
 func (w *World) flushSpawns() {
 	f := w.frame
 	// Moving whole runs is several times faster than slices.DeleteFunc, which copies each entity to look at it.

@@ -10,15 +10,15 @@ const (
 	// Shot: Actor fired a bullet From the muzzle along Direction. It stopped after DistanceM, in
 	// Target if that is not zero.
 	Shot EventKind = iota + 1
-	// Hit: Actor took Damage from Target, a player or an entity. A bullet in a player has a Zone.
+	// Hit: Actor dealt Damage to Target, a player or an entity. A bullet that hits a player has a Zone.
 	Hit
-	// Killed: Target, a player, died by the hand of Actor.
+	// Killed: Actor killed Target, a player.
 	Killed
 	// Launched: Actor threw or fired a projectile From there along Direction.
 	Launched
 	// Built: Actor built something at From.
 	Built
-	// Exploded: something of Actor's exploded at From, and reached DistanceM.
+	// Exploded: a projectile or a vehicle of Actor's exploded at From, with a radius of DistanceM.
 	Exploded
 	// Destroyed: Target, an entity at From, lost the last of its health to Actor.
 	Destroyed
@@ -28,8 +28,8 @@ const (
 	TriggerLeft
 )
 
-// An Event is something that happened during a tick. Events are an output of Advance, not state:
-// replaying a tick gives them again.
+// An Event is something that happened during a tick. Events are an output of Advance, not state: simulating a tick
+// again, as in a rollback, gives them again.
 type Event struct {
 	Kind            EventKind
 	Zone            Zone

@@ -9,16 +9,16 @@ import (
 // blastKickMps is what a blast at its centre adds to the speed of a vehicle of one tonne.
 const blastKickMps = 4
 
-// explode strikes everything that the blast of a projectile can see from center, but for the
-// entity at the index skip. All blasts of a tick meet the same cover: what one destroys goes only
-// when the tick ends. The player or the entity directHit takes the whole damage, however small the blast is.
+// explode damages everything in range that has a line of sight to center, except the entity at index skip. All blasts
+// of a tick meet the same cover, as what they destroy is removed only at the end of the tick. The player or entity
+// directHit takes the full damage, however small the radius is.
 func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, skip int, directHit ID) {
 	f, r := w.frame, &w.rules.Projectiles[variant]
 	w.events = append(w.events, Event{Kind: Exploded, Actor: actor, From: center, DistanceM: r.BlastM})
 	if f.partial {
 		return
 	}
-	share := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
+	fraction := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
 	if directHit != 0 {
 		amount := r.StructureDamage
 		if directHit.IsPlayer() {
@@ -35,15 +35,15 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 		if !p.Alive() || f.ID(int(slot)) == directHit || !p.Feet.Sub(center).Within(reach) {
 			continue
 		}
-		// Whichever of legs, middle and head is nearest and in the open takes the blast.
+		// The damage is that at the nearest of the legs, the middle and the head that is not behind cover.
 		height, most := w.heightM(p), float32(0)
 		lowestM := float32(0)
 		if p.Vehicle != 0 { // a rider's feet do not collide, and may be beyond a floor
 			lowestM = w.riderLiftM()
 		}
 		for _, up := range [...]float32{0.15, 0.5, 0.9} {
-			if point := p.Feet.Raised(max(float32(height*up), lowestM)); share(point) > most && !w.space.Blocked(center, point, skip) {
-				most = share(point)
+			if point := p.Feet.Raised(max(float32(height*up), lowestM)); fraction(point) > most && !w.space.Blocked(center, point, skip) {
+				most = fraction(point)
 			}
 		}
 		if amount := scaleDamage(r.Damage, most); amount > 0 {
@@ -55,14 +55,14 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 	w.space.Each(new(geom.Box{Min: center, Max: center}.Grown(r.BlastM)), func(index int) {
 		e, body := &f.Entities[index], w.space.Solid(index)
 		point := body.Nearest(center)
-		if index == skip || e.Kind == Mover || share(point) <= 0 || !w.blastReaches(center, point, index, skip) && !w.blastReaches(center, e.Position, index, skip) {
+		if index == skip || e.Kind == Mover || fraction(point) <= 0 || !w.blastReaches(center, point, index, skip) && !w.blastReaches(center, e.Position, index, skip) {
 			return
 		}
 		if e.ID != directHit {
-			w.queueDamage(damage{actor: actor, team: team, target: e.ID, amount: scaleDamage(r.StructureDamage, share(point))})
+			w.queueDamage(damage{actor: actor, team: team, target: e.ID, amount: scaleDamage(r.StructureDamage, fraction(point))})
 		}
 		if e.Kind == Vehicle {
-			kick := min(float32(1000*blastKickMps*share(point))/w.vehicles[e.Variant].MassKg, 2*blastKickMps)
+			kick := min(float32(1000*blastKickMps*fraction(point))/w.vehicles[e.Variant].MassKg, 2*blastKickMps)
 			e.Velocity = e.Velocity.AddScaled(e.Position.Sub(center).Unit().Raised(0.5), kick)
 			e.wake()
 			e.attributeIfEmpty(actor, team)
@@ -71,18 +71,18 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 	slices.SortFunc(w.damageQueue[first:], func(a, b damage) int { return a.target.Slot() - b.target.Slot() })
 }
 
-// blastReaches reports whether a blast gets to the solid at an index by way of a point at it, and meets nothing else first.
+// blastReaches reports whether a blast that heads for a point on the solid at an index meets that solid first.
 func (w *World) blastReaches(center, point geom.Vec3, index, skip int) bool {
 	const shortM = 0.02 // a solid's nearest point is often on the ground that it stands on
-	way, e := point.Sub(center), &w.frame.Entities[index]
-	direction, reachM := way.Unit(), max(way.Length()-shortM, 0)
+	offset, e := point.Sub(center), &w.frame.Entities[index]
+	direction, reachM := offset.Unit(), max(offset.Length()-shortM, 0)
 	hit, blocked := w.space.Raycast(center, direction, reachM, skip)
 	if !blocked {
-		// A wall may be thinner than what is left, so the blast goes on from there, towards the middle.
+		// A thin wall may lie in the gap that the first ray left, so a second goes on towards the solid's centre.
 		center = center.AddScaled(direction, reachM)
-		way = e.Position.Sub(center)
-		direction = way.Unit()
-		hit, _ = w.space.Raycast(center, direction, way.Length(), skip)
+		offset = e.Position.Sub(center)
+		direction = offset.Unit()
+		hit, _ = w.space.Raycast(center, direction, offset.Length(), skip)
 	}
 	return hit.Owner == index && !w.protrudesThroughWall(e, center.AddScaled(direction, hit.DistanceM))
 }

@@ -204,7 +204,7 @@ func TestFallsHurtByTheirSpeed(t *testing.T) {
 	}
 }
 
-func TestPlayersInOnePlaceDriftApartButNotIntoAWall(t *testing.T) {
+func TestPlayersAtOneSpotDriftApartButNotIntoAWall(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Floor(20, 10)
 		s.Wall(v(-9, 0, -0.4), v(9, 0, -0.4), 3)

@@ -1,8 +1,8 @@
-// Package sim is the deterministic simulation that the server and every client share.
+// Package sim is the deterministic simulation that the server and every client share. It owns the frame, the systems
+// that advance it, and lag compensation. It knows no network, clock or engine.
 //
-// One rule holds it together: the next frame is World.Advance of the current frame and that
-// tick's inputs and commands, and nothing else changes a frame. The result has the same bits on
-// every platform and for any number of workers. The package knows no network, clock or engine.
+// The next frame is World.Advance of the current frame and that tick's inputs and commands, and nothing else changes a
+// frame. The result has the same bits on every platform and for any number of workers.
 package sim
 
 import (
@@ -19,7 +19,7 @@ const (
 	DefaultPlayers = 128
 )
 
-// An ID names an entity: its slot, and which occupant of that slot it is. Zero names none.
+// An ID names a player or an entity: its slot, and which occupant of that slot it is. Zero names none.
 type ID uint32
 
 // NewID returns the id of a slot's occupant, for a generation of at least one.
@@ -38,16 +38,16 @@ type Frame struct {
 	Tick Tick
 	// Age is how many ticks the match has run.
 	Age uint32
-	// spawnCount counts the entity slots dealt so far.
+	// spawnCount counts the entity slots assigned so far. The column tags here are the names that replays store.
 	spawnCount uint32 `column:"Births"`
-	// partial marks a client's prediction, which holds only what is near its player. Nothing takes
-	// damage in one, as only the server decides that.
+	// partial marks a client's prediction, which holds only what is near its player. Nothing takes damage in one, as
+	// only the server decides that.
 	partial bool `column:"Partial"`
 	// Players is indexed by slot. Entities is in slot order, with no gaps.
 	Players  []Player
 	Entities []Entity
-	// These remember, for lag compensation, where each player, vehicle and mover has been, and what
-	// Births was. Being part of the frame, they let Advance depend on that one frame alone.
+	// These are the pose histories for lag compensation, and the recent values of spawnCount. They are part of the
+	// frame so that Advance depends on nothing but that one frame.
 	playerHistories   []poseHistory                `column:"trails"`
 	vehicleHistories  []entityHistory[vehiclePose] `column:"ruts"`
 	moverHistories    []entityHistory[moverPose]   `column:"phases"`

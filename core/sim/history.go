@@ -39,7 +39,7 @@ func (h *History) AtMillis(ms int64) *Frame {
 	return h.back(int64(h.Newest().Age) - ms*TickRate/1000)
 }
 
-// Rewind makes the frame of a tick the newest, and returns it; or nil, if it is not held.
+// Rewind rolls back to a tick: it makes that frame the newest and returns it, or nil if it is not held.
 func (h *History) Rewind(tick Tick) *Frame {
 	frame := h.At(tick)
 	if frame != nil {

@@ -22,11 +22,12 @@ type Figure struct {
 	Feet   geom.Vec3
 	Yaw    geom.Angle
 	Stance Stance
-	// interpolationOffset is how far blending has taken Feet from where a snapshot had them.
+	// interpolationOffset is how far interpolation has moved Feet from their position in the snapshot that gave the
+	// stance.
 	interpolationOffset geom.Vec3
 }
 
-// Figure returns the player's.
+// Figure returns the position, facing and stance of the player's hitboxes.
 func (p *Player) Figure() Figure {
 	return Figure{Feet: p.Feet, Yaw: p.Yaw + p.BodyTurn, Stance: p.Stance}
 }
@@ -42,15 +43,15 @@ func newHitbox(box rules.Hitbox) hitbox {
 	return hitbox{Zone(slices.Index(rules.Zones(), box.Zone)), box.From.Wide(), span.Unit(), span.Length(), float64(box.RadiusM)}
 }
 
-// RayPlayer returns how far along a unit direction a ray meets the nearest hitbox of a figure, and
-// which zone that is. A ray that starts inside one hits at once. It passes what is beyond a wall of the level
-// from the figure's owner.
+// RayPlayer returns how far along a unit direction a ray meets the nearest hitbox of a figure, and which zone that is.
+// A ray that starts inside one hits at once. The ray ignores any part of a hitbox that sticks out through a wall of the
+// level.
 func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	return w.rayPlayerBehind(nil, from, direction, figure)
 }
 
-// rayPlayerBehind is RayPlayer with the walls of a Cover as well.
-func (w *World) rayPlayerBehind(cover wallTest, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
+// rayPlayerBehind is RayPlayer, but also ignores the parts that stick out through the entities that walls tests.
+func (w *World) rayPlayerBehind(walls wallTest, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	s := &w.stances[figure.Stance]
 	origin := from.Wide().Sub(figure.Feet.Wide())
 	along := direction.Wide()
@@ -64,7 +65,7 @@ func (w *World) rayPlayerBehind(cover wallTest, from, direction geom.Vec3, figur
 	along = geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
 	for i := range s.hitboxes {
 		distance, ok := s.hitboxes[i].ray(origin, along)
-		if ok && (!hit || float32(distance) < distanceM) && w.connectedToBody(from.AddScaled(direction, float32(distance)), &figure, cover) {
+		if ok && (!hit || float32(distance) < distanceM) && w.connectedToBody(from.AddScaled(direction, float32(distance)), &figure, walls) {
 			distanceM = float32(distance)
 			zone = s.hitboxes[i].zone
 			hit = true

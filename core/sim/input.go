@@ -43,16 +43,17 @@ type Input struct {
 	Yaw, Pitch     geom.Angle
 	// Slot is the weapon to hold. One that the loadout lacks changes nothing.
 	Slot uint8
-	// ViewTime is the moment that the player was looking at. Shots and pushes use it.
+	// ViewTime is the moment of the past that the player had on screen. Lag compensation rewinds shots and pushes to
+	// it.
 	ViewTime ViewTime `column:"Sight"`
-	// Seed decides the tick's chance, such as spread. It comes from the function Seed.
+	// Seed decides what is random in this tick, such as spread. It comes from the function Seed.
 	Seed uint32
 }
 
 // Idle returns the input that keeps a player's aim, weapon and stance, and does nothing else.
 func Idle(p *Player) Input {
 	in := Input{Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot}
-	if !p.Alive() || p.Vehicle != 0 { // a body lies and a rider crouches, but not by choice
+	if !p.Alive() || p.Vehicle != 0 { // a corpse is prone and a rider crouches, but not by a button
 		return in
 	}
 	switch p.Stance {

@@ -12,11 +12,11 @@ import (
 const (
 	// ladderReachM is how far from touching a ladder a player can hold it.
 	ladderReachM = 0.3
-	// rungDepthM is how far its rungs may stand out from its plane without hiding it.
+	// rungDepthM is how far the level's rungs may stand out from a ladder's plane without blocking the way to it.
 	rungDepthM = 0.05
 	// ladderLeanMps presses a rising climber towards the ladder, and so onto the floor at its top.
 	ladderLeanMps = 1.5
-	// ladderJumpMps is a jump off a ladder, both away and up.
+	// ladderJumpMps is the speed of a jump off a ladder, both away from it and upwards.
 	ladderJumpMps = 2.5
 	// lookingDown is the pitch below which forward means down.
 	lookingDown = -int32(geom.QuarterTurn / 2)
@@ -65,8 +65,8 @@ func (w *World) holdLadder(space *solid.Space, probe *solid.Probe, p *Player, in
 	}
 }
 
-// reachesLadder reports whether a player could go up to a ladder that is some way off, so that no one climbs
-// a fence by a ladder behind it.
+// reachesLadder reports whether nothing blocks the way from a player to a ladder outM away. It prevents climbing a
+// fence by a ladder behind it.
 func (w *World) reachesLadder(space *solid.Space, probe *solid.Probe, p *Player, facing geom.Vec3, outM float32) bool {
 	hand := p.Feet.Raised(w.rules.Body.RadiusM)
 	if space.Blocked(hand, hand.AddScaled(facing, outM-rungDepthM), solid.None) {
@@ -76,7 +76,7 @@ func (w *World) reachesLadder(space *solid.Space, probe *solid.Probe, p *Player,
 	if gapM <= 0 {
 		return true
 	}
-	_, stopped := probe.Sweep(space, w.smallestBody(w.raisedFeet(p, w.rules.Body.StepHeightM)), facing.Scale(gapM), solid.None)
+	_, stopped := probe.Sweep(space, w.proneCapsule(w.raisedFeet(p, w.rules.Body.StepHeightM)), facing.Scale(gapM), solid.None)
 	return !stopped
 }
 

@@ -2,41 +2,46 @@ package sim
 
 import "github.com/salient-net/salient/core/geom"
 
+// Lag compensation tests each shot against the world as its shooter saw it. Every input carries a ViewTime, which
+// names that moment. Every frame carries the recent poses of the players (lag_compensation_players.go) and of the
+// vehicles and movers (lag_compensation_entities.go). Hitscan interpolates those poses at the view time, exactly as
+// the client did to draw them. Nothing is moved back and restored.
+
 // Limits of lag compensation, in ticks.
 const (
 	// MaxRewind covers a 250 ms round trip, 100 ms of interpolation, the input buffer and a few
 	// lost snapshots. A longer window lets a slow client hit those who have long been in cover.
 	MaxRewind = poseHistoryTicks - 1
-	// MaxViewSpan is how far apart the snapshots of a Sight may be. Blending over more would
-	// put a player where they never were.
+	// MaxViewSpan is how far apart the two snapshots of a ViewTime may be. Interpolating over more would put a player
+	// where they never were.
 	MaxViewSpan = 15
-	// MaxExtrapolation is how far a Sight may run past its newer snapshot. With more, a player who
-	// has stopped at a wall would be drawn through it.
+	// MaxExtrapolation is how far a ViewTime may run past its newer snapshot. With more, a player who has stopped at a
+	// wall would be drawn through it.
 	MaxExtrapolation = 6
 
 	poseHistoryTicks = 40
 )
 
-// FullBlend is the Blend of a sight that shows its newer snapshot.
+// FullBlend is the Blend of a ViewTime that shows exactly its newer snapshot.
 const FullBlend = 256
 
-// A ViewTime names what a player saw of everything else: a blend of two snapshots. A client that lost
-// a snapshot drew a pose that differs from the true one, and this lets the server rebuild it.
+// A ViewTime is the moment that a player had on screen: an interpolation between two snapshots. It names both, because
+// a client that lost a snapshot drew poses that differ from the true ones, and the server must rebuild what it drew.
 // The zero value is the present.
 type ViewTime struct {
 	// Age is how many ticks before the input the older snapshot is, and Span how many after that
 	// the newer one is.
 	Age, Span uint8
-	// Known is how many ticks after the older snapshot the one is that the client predicted from.
+	// Known is how many ticks after the older snapshot the client's prediction started.
 	Known uint8
-	// Blend is the way from the older to the newer. Beyond FullBlend it extrapolates.
+	// Blend runs from 0 at the older snapshot to FullBlend at the newer. Beyond FullBlend it extrapolates.
 	Blend uint16
-	// ClaimedTarget is one more than the slot of the player whom the round was seen to hit, or zero. If it does,
-	// no other player stops it: the client may not have been told of them yet.
+	// ClaimedTarget is the slot, plus one, of the player whom the client saw its bullet hit, or zero. If the bullet
+	// does hit them, no other player blocks it, as the client may not have been told of that player yet.
 	ClaimedTarget uint16 `column:"Mark"`
 }
 
-// Clamped returns the nearest sight within the limits.
+// Clamped returns the nearest view time within the limits.
 func (s ViewTime) Clamped() ViewTime {
 	s.clamp()
 	return s
@@ -58,11 +63,11 @@ func (s *ViewTime) extrapolates() bool { return s.Blend > FullBlend }
 // Share is Blend as a fraction.
 func (s ViewTime) Share() float32 { return float32(float32(s.Blend) / FullBlend) }
 
-// SeenYawBits is how exactly others see where a player faces.
+// SeenYawBits is the precision to which snapshots quantize other players' yaws.
 const SeenYawBits = 9
 
-// Between returns the figure that the sight shows, given those in its two snapshots. Clients draw
-// with it and the server rewinds with it, so they agree to the bit.
+// Between interpolates a player's figure between the view time's two snapshots. Clients draw with it and the server
+// rewinds with it, so they agree to the bit.
 func (s ViewTime) Between(older, newer Figure) Figure {
 	blended := newer
 	if s.Blend < FullBlend {
@@ -84,11 +89,11 @@ func (s ViewTime) Posed(older, newer *Entity) Entity {
 	return e
 }
 
-// moverPredictionRangeM is how near a mover's path a player must be to see it ahead of the server.
+// moverPredictionRangeM is how near to a mover's path a player must be for their client to predict it.
 const moverPredictionRangeM = 6
 
-// isPredicted reports whether a player sees a solid as predicted, and not a moment in the past: what
-// they drive or stand on, and the movers that they could walk into.
+// isPredicted reports whether a player's client draws an entity predicted, and not interpolated in the past. It
+// predicts what the player drives or stands on, and the movers that they could walk into.
 func (w *World) isPredicted(p *Player, e *Entity) bool {
 	if e.Kind != Mover {
 		return e.ID == p.Carrier || e.ID == p.Vehicle && p.Seat == 0
@@ -98,7 +103,7 @@ func (w *World) isPredicted(p *Player, e *Entity) bool {
 	return path.Nearest(p.Feet).Sub(p.Feet).Within(moverPredictionRangeM + m.Half.Length() + m.Hinge.Length())
 }
 
-// ringIndex returns where a moment some ticks ago is in a ring that is indexed by Age.
+// ringIndex returns the index, in a pose history, of the sample from some ticks ago.
 func (f *Frame) ringIndex(ticks uint8) uint32 {
 	return (f.Age%poseHistoryTicks + poseHistoryTicks - uint32(ticks)) % poseHistoryTicks
 }

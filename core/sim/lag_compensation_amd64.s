@@ -10,8 +10,8 @@ TEXT ·addSamples(SB), NOSPLIT, $0-32
 	MOVQ   e+0(FP), DI
 	MOVQ   samples_base+8(FP), SI
 	MOVQ   samples_len+16(FP), CX
-	MOVUPS feetBounds_low(DI), X0
-	MOVUPS feetBounds_high(DI), X1
+	MOVUPS feetBounds_min(DI), X0
+	MOVUPS feetBounds_max(DI), X1
 	MOVL   feetBounds_postures(DI), DX
 	JMP    more
 
@@ -28,7 +28,7 @@ sample:
 more:
 	DECQ   CX
 	JPL    sample
-	MOVUPS X0, feetBounds_low(DI)
-	MOVUPS X1, feetBounds_high(DI)
+	MOVUPS X0, feetBounds_min(DI)
+	MOVUPS X1, feetBounds_max(DI)
 	MOVL   DX, feetBounds_postures(DI)
 	RET

@@ -2,14 +2,15 @@ package sim
 
 import "github.com/salient-net/salient/core/geom"
 
-// A poseHistory is a ring of one player's recent figures, as snapshots show them, indexed by Frame.Age.
+// A poseHistory is a ring of one player's recent poses, one for each tick. Frame.ringIndex finds a tick in it.
 type poseHistory [poseHistoryTicks]poseSample
 
+// A poseSample is a player's pose at one tick, quantized as in snapshots, so that it equals what clients drew from.
 type poseSample struct {
 	feet geom.Vec3
 	yaw  geom.Angle
 	life uint8
-	// posture is zero for the dead, seated in a vehicle, and else Player.Stance plus one.
+	// posture is zero for a dead player, postureSeated for one in a vehicle, and otherwise Player.Stance plus one.
 	posture uint8
 }
 
@@ -25,72 +26,73 @@ func poseSampleOf(p *Player) poseSample {
 	if !p.Alive() {
 		return poseSample{}
 	}
-	mark := poseSample{geom.Centimetres.Snap(p.Feet), quantizeYaw(p.Yaw) + p.BodyTurn, p.Life, uint8(p.Stance) + 1}
+	sample := poseSample{geom.Centimetres.Snap(p.Feet), quantizeYaw(p.Yaw) + p.BodyTurn, p.Life, uint8(p.Stance) + 1}
 	if p.Vehicle != 0 {
-		mark.posture = postureSeated
+		sample.posture = postureSeated
 	}
-	return mark
+	return sample
 }
 
-func (m *poseSample) figure() Figure {
-	if m.posture == postureSeated {
-		return Figure{Feet: m.feet, Yaw: m.yaw, Stance: Crouching}
+func (s *poseSample) figure() Figure {
+	if s.posture == postureSeated {
+		return Figure{Feet: s.feet, Yaw: s.yaw, Stance: Crouching}
 	}
-	return Figure{Feet: m.feet, Yaw: m.yaw, Stance: Stance(m.posture - 1)}
+	return Figure{Feet: s.feet, Yaw: s.yaw, Stance: Stance(s.posture - 1)}
 }
 
 func (w *World) recordPlayerPose(slot int) {
 	f := w.frame
-	if slot >= len(f.playerHistories) { // a client's prediction keeps none
+	if slot >= len(f.playerHistories) { // a client's prediction keeps no history
 		return
 	}
 	p := &f.Players[slot]
-	mark := poseSampleOf(p)
-	if ride := f.Entity(p.Vehicle); ride != nil && ride.Kind == Vehicle {
-		seen := vehiclePoseOf(ride).applyTo(*ride)
-		mark.feet = w.SeatOf(&seen, p.Seat)
-		w.broadphase.proxies[slot].add(mark.feet, postureSeated)
+	sample := poseSampleOf(p)
+	if vehicle := f.Entity(p.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
+		seen := vehiclePoseOf(vehicle).applyTo(*vehicle)
+		sample.feet = w.SeatOf(&seen, p.Seat)
+		w.broadphase.proxies[slot].add(sample.feet, postureSeated)
 	}
-	f.playerHistories[slot][f.ringIndex(0)] = mark
+	f.playerHistories[slot][f.ringIndex(0)] = sample
 }
 
-// An feetBounds is the bounds of some feet, padded for the kernel.
+// A feetBounds is a box round a player's feet over several ticks. The padding lets the assembly load whole vectors.
 type feetBounds struct {
-	low  geom.Vec3
-	_    float32
-	high geom.Vec3
-	_    float32
-	// postures has a bit for each among them, less one.
+	min geom.Vec3
+	_   float32
+	max geom.Vec3
+	_   float32
+	// postures has the bit posture-1 set for each posture that the player had.
 	postures uint32
 }
 
-var emptyFeetBounds = feetBounds{low: geom.EmptyBox().Min, high: geom.EmptyBox().Max}
+var emptyFeetBounds = feetBounds{min: geom.EmptyBox().Min, max: geom.EmptyBox().Max}
 
 func (e *feetBounds) add(feet geom.Vec3, posture uint8) {
-	e.low = e.low.Min(feet)
-	e.high = e.high.Max(feet)
+	e.min = e.min.Min(feet)
+	e.max = e.max.Max(feet)
 	e.postures |= 1 << (posture - 1)
 }
 
-// addSamplesPortable adds all footprints but those of the dead.
-func addSamplesPortable(e *feetBounds, marks []poseSample) {
-	for i := range marks {
-		if marks[i].posture != 0 {
-			e.add(marks[i].feet, marks[i].posture)
+// addSamplesPortable grows the bounds by each sample in which the player is alive.
+func addSamplesPortable(e *feetBounds, samples []poseSample) {
+	for i := range samples {
+		if samples[i].posture != 0 {
+			e.add(samples[i].feet, samples[i].posture)
 		}
 	}
 }
 
-// addTo adds a number of footprints, back from the newest.
-func (t *poseHistory) addTo(e *feetBounds, newest uint32, count uint8) {
+// addTo grows the bounds by count samples, going back from the index newest.
+func (h *poseHistory) addTo(e *feetBounds, newest uint32, count uint8) {
 	first := int(newest) + 1 - int(count)
 	if first < 0 {
-		addSamples(e, t[poseHistoryTicks+first:])
+		addSamples(e, h[poseHistoryTicks+first:])
 	}
-	addSamples(e, t[max(first, 0):newest+1])
+	addSamples(e, h[max(first, 0):newest+1])
 }
 
-// rewoundSamples returns the footprints that a clamped sight blends, or nil if they are of another life.
+// rewoundSamples returns the two samples that a clamped view time interpolates, or nil if the player was dead in
+// either, or has spawned or teleported since.
 func (f *Frame) rewoundSamples(slot int, s *ViewTime) (older, newer *poseSample) {
 	from := &f.playerHistories[slot][f.ringIndex(s.Age)]
 	to := &f.playerHistories[slot][f.ringIndex(s.Age-s.Span)]

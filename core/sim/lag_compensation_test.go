@@ -16,12 +16,12 @@ var (
 )
 
 func TestAShotMeetsTheStanceThatWasSeen(t *testing.T) {
-	for sight, want := range map[sim.ViewTime]sim.ID{present: 0, longBefore: id(1)} {
+	for viewTime, want := range map[sim.ViewTime]sim.ID{present: 0, longBefore: id(1)} {
 		g := duel(t, nil)
 		g.inputs[1].Buttons = sim.Prone
 		g.run(20)
-		if g.fireAt(chest, sight) != want {
-			t.Errorf("%+v did not hit %x", sight, want)
+		if g.fireAt(chest, viewTime) != want {
+			t.Errorf("%+v did not hit %x", viewTime, want)
 		}
 	}
 }
@@ -31,10 +31,10 @@ func TestAShotMeetsADoorWhereItWasSeen(t *testing.T) {
 	known.Known = 15
 	unaware.Known = 3
 	for name, c := range map[string]struct {
-		z       float32
-		closing bool
-		sight   sim.ViewTime
-		stopped bool
+		z        float32
+		closing  bool
+		viewTime sim.ViewTime
+		stopped  bool
 	}{
 		"far, open now":                {-15, false, present, false},
 		"far, seen shut":               {-15, false, known, true},
@@ -54,7 +54,7 @@ func TestAShotMeetsADoorWhereItWasSeen(t *testing.T) {
 			g.commands = []sim.Command{{Kind: sim.Switch, Entity: door, Open: open}}
 		}
 		g.run(25)
-		if got := g.fireAt(chest, c.sight); got != map[bool]sim.ID{true: door, false: id(1)}[c.stopped] {
+		if got := g.fireAt(chest, c.viewTime); got != map[bool]sim.ID{true: door, false: id(1)}[c.stopped] {
 			t.Errorf("%s: hit %x", name, got)
 		}
 	}
@@ -71,17 +71,17 @@ func TestAShotMeetsAVehicleAndLeavesASeatWhereTheyWereSeen(t *testing.T) {
 	}
 	g.inputs[2].Forward = sim.MaxAxis
 	g.run(140)
-	then := g.At(g.Newest().Tick - 29)
-	sight := sim.ViewTime{Age: 30}
-	was := then.Entities[0]
+	past := g.At(g.Newest().Tick - 29)
+	viewTime := sim.ViewTime{Age: 30}
+	was := past.Entities[0]
 	if moved := g.car(0).Position.Sub(was.Position).Length(); moved < 4 {
 		t.Fatalf("the jeep moved %v m", moved)
 	}
-	g.inputs[3] = sim.Input{Buttons: sim.Fire, ViewTime: sight}
+	g.inputs[3] = sim.Input{Buttons: sim.Fire, ViewTime: viewTime}
 	yaw, pitch := geom.Aim(was.Position.Sub(g.world.Eye(g.player(0))))
-	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: sight}
+	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: viewTime}
 	shots := g.tick()
-	if shots[0].Target != was.ID || shots[1].From.Sub(g.world.Eye(&then.Players[3])).Length() > 0.02 {
+	if shots[0].Target != was.ID || shots[1].From.Sub(g.world.Eye(&past.Players[3])).Length() > 0.02 {
 		t.Errorf("%+v, with the jeep at %v", shots, was.Position)
 	}
 	g.inputs[0] = sim.Input{}
@@ -92,7 +92,7 @@ func TestAShotMeetsAVehicleAndLeavesASeatWhereTheyWereSeen(t *testing.T) {
 	}
 }
 
-func TestWhatOthersBuiltSinceTheSightStopsNoShot(t *testing.T) {
+func TestWhatOthersBuiltSinceTheViewTimeStopsNoShot(t *testing.T) {
 	for _, c := range []struct {
 		builder sim.ID
 		age     uint8
@@ -107,14 +107,14 @@ func TestWhatOthersBuiltSinceTheSightStopsNoShot(t *testing.T) {
 	}
 }
 
-func TestAMarkPassesOtherPlayersButNoWallAndMakesNoMissAHit(t *testing.T) {
+func TestAClaimedTargetPassesOtherPlayersButNoWallAndMakesNoMissAHit(t *testing.T) {
 	for name, c := range map[string]struct {
-		wall bool
-		aim  geom.Vec3
-		mark uint16
-		want sim.ID
+		wall    bool
+		aim     geom.Vec3
+		claimed uint16
+		want    sim.ID
 	}{
-		"no mark": {false, chest, 0, id(2)}, "mark": {false, chest, 2, id(1)}, "no such slot": {false, chest, 999, id(2)},
+		"no claim": {false, chest, 0, id(2)}, "claim": {false, chest, 2, id(1)}, "no such slot": {false, chest, 999, id(2)},
 		"wall": {true, chest, 2, id(2)}, "miss": {false, v(3, 1.2, -20), 2, 0},
 	} {
 		g := duel(t, func(s *scene.Scene) {
@@ -124,13 +124,13 @@ func TestAMarkPassesOtherPlayersButNoWallAndMakesNoMissAHit(t *testing.T) {
 		})
 		g.add(2, sim.TeamB, v(0, 0, -10))
 		g.run(10)
-		if g.fireAt(c.aim, sim.ViewTime{Age: 3, ClaimedTarget: c.mark}) != c.want {
+		if g.fireAt(c.aim, sim.ViewTime{Age: 3, ClaimedTarget: c.claimed}) != c.want {
 			t.Errorf("%s did not hit %x", name, c.want)
 		}
 	}
 }
 
-func TestASightExtrapolatesOnlySoFarAndNeverIntoTheFuture(t *testing.T) {
+func TestAViewTimeExtrapolatesOnlySoFarAndNeverIntoTheFuture(t *testing.T) {
 	for claimed, want := range map[sim.ViewTime]uint16{
 		{Age: 20, Span: 3, Blend: 500}: 500, {Age: 20, Span: 3, Blend: 60000}: 3 * sim.FullBlend,
 		{Age: 6, Span: 3, Blend: 60000}: 2 * sim.FullBlend, {Age: 20, Blend: 500}: 0,

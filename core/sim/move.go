@@ -6,11 +6,11 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/walk"
 )
 
-// Move is the movement system for one player and one tick, as Advance runs it, in the level alone.
-// Tools use it to learn where a player can go.
+// Move runs the movement system for one player and one tick, as Advance does, but collides only with the level. Tools
+// use it to learn where a player can go.
 func (w *World) Move(p *Player, in Input) { w.move(w.levelSpace, &w.scratch[0], p, in, geom.Vec3{}) }
 
-func (w *World) moveSlot(worker, slot int) {
+func (w *World) runMovement(worker, slot int) {
 	p := &w.frame.Players[slot]
 	s := &w.scratch[worker]
 	in := w.input(slot)
@@ -19,7 +19,7 @@ func (w *World) moveSlot(worker, slot int) {
 		w.moveRider(p, in)
 	case p.Alive():
 		w.actions[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, &in)))
-	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a body falls to the ground
+	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a corpse falls to the ground
 		w.move(w.space, s, p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
 	}
 	w.recordPlayerPose(slot)
@@ -38,10 +38,10 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	if p.Ladder != 0 {
 		w.climb(p, in, &body)
 	} else {
-		w.walk(p, in, push, &body)
+		w.accelerateOnFoot(p, in, push, &body)
 	}
-	// On a carrier the velocity is relative to it, and in the air it is not. The carrier has already taken
-	// its rider through this tick, so one who leaves it gets its velocity only after the move.
+	// A player's velocity is relative to the entity that they stand on, and absolute in the air. The carrier has
+	// already moved its rider for this tick, so a player who leaves it inherits its velocity only after the move.
 	inherited := w.carrierVelocity(space, p)
 	airborne := !body.Grounded
 	fall := -body.Velocity.Y - inherited.Y
@@ -67,8 +67,8 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 	return fall + ground.Y
 }
 
-// walk sets the velocity of a player on foot.
-func (w *World) walk(p *Player, in Input, push geom.Vec3, body *walk.Body) {
+// accelerateOnFoot applies the move axes, jumping and gravity to the velocity of a player on foot.
+func (w *World) accelerateOnFoot(p *Player, in Input, push geom.Vec3, body *walk.Body) {
 	r := &w.rules.Movement
 	speed := float32(r.WalkSpeedMps * w.stances[p.Stance].SpeedFactor)
 	if p.Sprinting {
@@ -96,11 +96,11 @@ func (w *World) walk(p *Player, in Input, push geom.Vec3, body *walk.Body) {
 // wishDirection returns where the move axes point in the world, at most one unit long.
 func wishDirection(in Input) geom.Vec3 {
 	sin, cos := in.Yaw.SinCos()
-	way := geom.V(cos, 0, -sin).Scale(float32(in.Right)).AddScaled(geom.V(-sin, 0, -cos), float32(in.Forward))
-	return way.Scale(1 / max(way.Length(), MaxAxis))
+	wish := geom.V(cos, 0, -sin).Scale(float32(in.Right)).AddScaled(geom.V(-sin, 0, -cos), float32(in.Forward))
+	return wish.Scale(1 / max(wish.Length(), MaxAxis))
 }
 
-// accelerate brings the level part of a velocity one tick nearer to wish.
+// accelerate brings the horizontal part of a velocity one tick nearer to wish.
 func accelerate(velocity, wish geom.Vec3, rateMps2 float32) geom.Vec3 {
 	change := wish.Sub(velocity.Flat())
 	most := float32(rateMps2 * tickSeconds)
@@ -112,6 +112,6 @@ func accelerate(velocity, wish geom.Vec3, rateMps2 float32) geom.Vec3 {
 
 func (w *World) fallDamage(landingMps float32) int {
 	r := &w.rules.Movement
-	share := (landingMps - r.SafeFallMps) / (r.LethalFallMps - r.SafeFallMps)
-	return int(geom.Round(float32(geom.Clamp(share, 0, 1) * float32(w.rules.Body.Health))))
+	fraction := (landingMps - r.SafeFallMps) / (r.LethalFallMps - r.SafeFallMps)
+	return int(geom.Round(float32(geom.Clamp(fraction, 0, 1) * float32(w.rules.Body.Health))))
 }

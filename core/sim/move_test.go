@@ -55,8 +55,8 @@ func TestACornerHoldsAPlayerStill(t *testing.T) {
 			for _, speed := range []float32{2, 6.5, 20} {
 				w := newWalker(t, s, speed)
 				// Any push between the two walls' normals leads into the corner.
-				for _, share := range []float32{0, -0.3, 0.6} {
-					push := towards(share * min(90-corner/2, 30))
+				for _, fraction := range []float32{0, -0.3, 0.6} {
+					push := towards(fraction * min(90-corner/2, 30))
 					w.stand(v(0, 0, 6)).run(push, 8*sim.TickRate)
 					rest := w.at()
 					sin, _ := geom.Degrees(corner / 2).SinCos()

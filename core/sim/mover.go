@@ -2,7 +2,7 @@ package sim
 
 import "github.com/salient-net/salient/core/geom"
 
-// switchMover points a mover at one of its ends.
+// switchMover sends a mover towards its open or its closed end.
 func (e *Entity) switchMover(open bool, by ID) {
 	if e.Open != open {
 		e.Open = open
@@ -23,7 +23,7 @@ func (w *World) moverDirection(e *Entity) int32 {
 	return 0
 }
 
-// stepMover runs a mover's clock for one tick, and reports whether it moved.
+// stepMover advances a mover's pause and progress by one tick, and reports whether it moved.
 func (w *World) stepMover(e *Entity) bool {
 	if pause := w.level.Fixtures().Movers[e.Fixture].PauseS; pause > 0 && w.moverDirection(e) == 0 {
 		e.Timer++
@@ -40,12 +40,12 @@ func (w *World) stepMover(e *Entity) bool {
 // poseMover derives the pose from Progress, so that it never drifts and is never sent.
 func (w *World) poseMover(e *Entity) {
 	m := &w.level.Fixtures().Movers[e.Fixture]
-	share := float32(e.Progress) / float32(ticksIn(m.Seconds))
+	fraction := float32(e.Progress) / float32(ticksIn(m.Seconds))
 	closed := geom.NewPose(m.Center, geom.YawQuat(m.Yaw))
-	e.Rotation = geom.YawQuat(m.Yaw + geom.Degrees(float32(m.SwingDeg*share))).
-		Mul(geom.AxisAngle(geom.V(1, 0, 0), geom.Degrees(float32(m.TiltDeg*share))))
+	e.Rotation = geom.YawQuat(m.Yaw + geom.Degrees(float32(m.SwingDeg*fraction))).
+		Mul(geom.AxisAngle(geom.V(1, 0, 0), geom.Degrees(float32(m.TiltDeg*fraction))))
 	turned := geom.NewPose(geom.Vec3{}, e.Rotation)
-	e.Position = m.Center.Add(closed.Turn(m.Hinge).Sub(turned.Turn(m.Hinge)).AddScaled(m.Travel, share))
+	e.Position = m.Center.Add(closed.Turn(m.Hinge).Sub(turned.Turn(m.Hinge)).AddScaled(m.Travel, fraction))
 }
 
 func (w *World) runMovers() {

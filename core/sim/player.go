@@ -8,15 +8,15 @@ import (
 // A Team is a side in the match.
 type Team uint8
 
-// NoTeam marks an empty slot, and an entity that is no one's.
+// NoTeam marks an empty slot, and an entity that belongs to no team.
 const (
 	NoTeam Team = iota
 	TeamA
 	TeamB
 )
 
-// A Player is one slot of a frame. Every field has a row in the table of core/netcode/snapshot, and the
-// struct has no padding, because frames are hashed as bytes. Tests hold both.
+// A Player is one slot of a frame. Every field has a row in the table of core/netcode/snapshot, and the struct has no
+// padding, because frames are hashed as bytes. Tests check both.
 type Player struct {
 	Feet, Velocity geom.Vec3
 	// DeadTicks is how long the player has been dead.
@@ -27,7 +27,7 @@ type Player struct {
 	Yaw, Pitch geom.Angle
 	// BodyTurn is how far a prone body is turned from Yaw, to keep its legs out of walls.
 	BodyTurn geom.Angle
-	// The recoil is added to the aim, for the camera as for the rounds.
+	// The recoil is added to the aim, both for the camera and for the bullets.
 	RecoilYaw, RecoilPitch geom.Angle
 	// SpawnYaw is where the last spawn or teleport faces. Aim comes from inputs, so it is for the
 	// game to turn the camera there.
@@ -35,15 +35,15 @@ type Player struct {
 	Generation uint16
 	// HeightCm moves towards that of the Stance.
 	HeightCm uint16
-	// Ladder is the index of the one being climbed, plus one.
+	// Ladder is the index of the ladder being climbed plus one, or zero.
 	Ladder uint16
 	// Held is the buttons that have had their effect, and need a new press for another.
 	Held Buttons
-	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next round,
-	// and AimTicks how far the sights are up.
+	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next shot, and AimTicks how far
+	// the sights are up.
 	ReloadTicks, CooldownTicks, AimTicks uint16
-	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next round of a burst
-	// gets that time back, so that any rate of fire holds.
+	// CooldownSlack is how far CooldownTicks was rounded up, in 65,536ths of a tick. The next shot of a burst gets that
+	// time back, so that the rate of fire need not be a whole number of ticks.
 	CooldownSlack uint16
 	// Spare and Rounds are each slot's ammunition: carried, and in the magazine.
 	Spare  [rules.MaxSlots]uint16
@@ -52,11 +52,11 @@ type Player struct {
 	Team Team
 	// Health is zero for a player who is dead, or has not spawned yet.
 	Health uint8
-	// Life counts spawns and teleports. Nothing blends or rewinds across a change in it.
+	// Life counts spawns and teleports. Interpolation and lag compensation never cross a change in it.
 	Life uint8
 	// Loadout is an index into the rules, and Slot which of its weapons is in hand.
 	Loadout, Slot uint8
-	// Shots counts bullets fired, so that those who watch can tell when one was.
+	// Shots counts the bullets fired, so that other clients can tell when to draw one.
 	Shots               uint8
 	Seat                uint8
 	Stance              Stance

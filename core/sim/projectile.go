@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// bouncesPerTick gets a grenade out of any corner.
+	// bouncesPerTick is enough to get a grenade out of any corner.
 	bouncesPerTick = 3
 	// A projectile rests once it is slower than restMps on ground with a normal this upright.
 	restMps     = 0.6
@@ -21,15 +21,15 @@ func (w *World) newProjectile(variant uint8, position, velocity geom.Vec3) Entit
 	}
 }
 
-// launch starts from the eye, which the body keeps clear of every wall.
-func (w *World) launch(p *Player, variant uint8, round Event) {
+// launch spawns a projectile at the player's eye, which their capsule keeps clear of every wall.
+func (w *World) launch(p *Player, variant uint8, shot Event) {
 	thrower := p.Velocity.Add(w.carrierVelocity(w.space, p))
-	e := w.newProjectile(variant, round.From, thrower.AddScaled(round.Direction, w.rules.Projectiles[variant].SpeedMps))
-	e.Owner = round.Actor
+	e := w.newProjectile(variant, shot.From, thrower.AddScaled(shot.Direction, w.rules.Projectiles[variant].SpeedMps))
+	e.Owner = shot.Actor
 	e.Team = p.Team
-	round.Kind = Launched
+	shot.Kind = Launched
 	w.pendingSpawns = append(w.pendingSpawns, e)
-	w.events = append(w.events, round)
+	w.events = append(w.events, shot)
 }
 
 func (w *World) runProjectile(worker, projectile int) {
@@ -57,8 +57,8 @@ func (w *World) runProjectile(worker, projectile int) {
 	})
 }
 
-// stepProjectile moves a projectile for one tick. A Timer of zero then means that it explodes. If that is on
-// impact with an entity, fly returns which.
+// stepProjectile moves a projectile for one tick. A Timer of zero afterwards means that it explodes. If it explodes on
+// impact with an entity, the result is that entity.
 func (w *World) stepProjectile(space *solid.Space, probe *solid.Probe, e *Entity) (directHit ID) {
 	e.Timer = max(e.Timer, 1) - 1
 	if e.Resting {
@@ -93,7 +93,7 @@ func (w *World) stepProjectile(space *solid.Space, probe *solid.Probe, e *Entity
 		}
 		into := hit.Normal.Scale(e.Velocity.Dot(hit.Normal))
 		e.Velocity = e.Velocity.Sub(into).Scale(r.Slide).AddScaled(into, -r.Bounce)
-		// What lies on an entity stays awake, as that may move or go.
+		// A projectile that lies on an entity stays awake, as the entity may move or be removed.
 		if hit.Owner == solid.None && hit.Normal.Y > restNormalY && e.Velocity.Length() < restMps {
 			e.Velocity = geom.Vec3{}
 			e.Resting = true

@@ -8,8 +8,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// bolt makes the rocket a weak one with a given blast, which flies straight.
-func bolt(blastM float32) func(*rules.Rules) {
+// weakRocket makes the rocket a weak one with a given blast, which flies straight.
+func weakRocket(blastM float32) func(*rules.Rules) {
 	return func(r *rules.Rules) {
 		rocket := &r.Projectiles[rules.Index(r.Projectiles, "rocket")]
 		rocket.Damage = 20
@@ -20,11 +20,11 @@ func bolt(blastM float32) func(*rules.Rules) {
 	}
 }
 
-// damageFromBolt sends slot 0's rocket at a mark from 3 m along +Z, and sums what a target loses.
-func (g *game) damageFromBolt(mark geom.Vec3, target sim.ID) (lost int) {
+// damageFromRocket sends slot 0's rocket at a point from 3 m along +Z, and sums what a target loses.
+func (g *game) damageFromRocket(point geom.Vec3, target sim.ID) (lost int) {
 	g.commands = append(g.commands, sim.Command{
 		Kind: sim.Place, What: sim.Projectile, Variant: uint8(rules.Index(g.world.Rules().Projectiles, "rocket")),
-		Player: id(0), Team: sim.TeamA, Feet: mark.Add(v(0, 0, 3)), Velocity: v(0, 0, -50),
+		Player: id(0), Team: sim.TeamA, Feet: point.Add(v(0, 0, 3)), Velocity: v(0, 0, -50),
 	})
 	for _, e := range g.run(30) {
 		if e.Kind == sim.Hit && e.Target == target {
@@ -38,12 +38,12 @@ func TestADirectHitOnAPlayerDoesItsWholeDamageOnce(t *testing.T) {
 	for _, blastM := range []float32{0.1, 0.5, 5} {
 		for _, c := range []struct {
 			stance sim.Buttons
-			mark   geom.Vec3
+			point  geom.Vec3
 		}{{0, v(0, 1.15, 0)}, {0, v(0, 1.68, 0)}, {0, v(0.11, 0.4, 0)}, {sim.Crouch, v(0, 0.6, 0)}, {sim.Prone, v(1.1, 0.15, 0)}} {
-			g := duel(t, nil, bolt(blastM))
+			g := duel(t, nil, weakRocket(blastM))
 			g.inputs[1] = sim.Input{Buttons: c.stance, Yaw: geom.QuarterTurn}
 			g.run(sim.TickRate)
-			if lost := g.damageFromBolt(g.player(1).Feet.Add(c.mark), id(1)); lost != 20 {
+			if lost := g.damageFromRocket(g.player(1).Feet.Add(c.point), id(1)); lost != 20 {
 				t.Errorf("with a blast of %v m, %+v took %d", blastM, c, lost)
 			}
 		}
@@ -53,11 +53,11 @@ func TestADirectHitOnAPlayerDoesItsWholeDamageOnce(t *testing.T) {
 func TestADirectHitOnAStructureDoesItsWholeDamageOnce(t *testing.T) {
 	for _, blastM := range []float32{0.1, 5} {
 		for _, kind := range []sim.EntityKind{sim.Vehicle, sim.Buildable} {
-			g := duel(t, nil, bolt(blastM))
+			g := duel(t, nil, weakRocket(blastM))
 			g.commands = append(g.commands, sim.Command{Kind: sim.Place, What: kind, Team: sim.TeamB, Feet: v(12, 0, 0)})
 			g.run(90)
 			target := g.entities(kind)[0]
-			if lost := g.damageFromBolt(target.Position, target.ID); lost != 33 {
+			if lost := g.damageFromRocket(target.Position, target.ID); lost != 33 {
 				t.Errorf("with a blast of %v m, kind %d took %d", blastM, kind, lost)
 			}
 		}

@@ -8,13 +8,14 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// A prone player collides as a short capsule, which their legs reach far out of. So they lie down only with
-// room for the legs, and then face the nearest way that has it. Their aim and their crawling stay free.
+// A prone player collides as a short capsule, and their legs reach far out of it. So a player can lie down only with
+// room for the legs, and the body then turns to the nearest yaw that has room. That never limits their aim or their
+// crawling.
 
 const (
-	// proneFacings is how many ways round a prone player tries. More fit a narrower duct, and cost more.
+	// proneFacings is how many yaws a prone body tries. More would fit a narrower duct, and cost more.
 	proneFacings = 32
-	// limbSkinM covers the grids on which positions and yaws are seen.
+	// limbSkinM covers the quantization of positions and yaws in snapshots.
 	limbSkinM = 0.02
 )
 
@@ -33,8 +34,8 @@ type limbEnd struct {
 	radiusM float32
 }
 
-// newProneLimbs takes the ends of the hitboxes that reach further than a standing player's do. It lifts them
-// over what a prone player can crawl onto.
+// newProneLimbs collects the ends of the prone hitboxes that reach further out than a standing player's do. It lifts
+// them above any step that a prone player can crawl onto.
 func (w *World) newProneLimbs() proneLimbs {
 	limbs := proneLimbs{bounds: geom.EmptyBox()}
 	_, limbs.walkableY = geom.Degrees(w.rules.Body.SlopeLimitDeg).SinCos()
@@ -54,7 +55,8 @@ func (w *World) newProneLimbs() proneLimbs {
 	return limbs
 }
 
-// gatherLimbObstacles keeps what is too steep to lie on, round a player's feet. Legs fit under a vehicle.
+// gatherLimbObstacles collects the faces round a player's feet that are too steep to lie on. It leaves out vehicles, as
+// legs fit under them.
 func (w *World) gatherLimbObstacles(space *solid.Space, s *scratch, feet geom.Vec3) {
 	s.obstacles.Reset(feet)
 	if len(w.proneLimbs.ends) == 0 {
@@ -77,7 +79,7 @@ func (w *World) limbsFit(s *scratch, feet geom.Vec3, yaw geom.Angle) bool {
 	right, back := geom.V(cos, 0, -sin), geom.V(sin, 0, cos)
 	for _, end := range w.proneLimbs.ends {
 		sphere := level.Capsule{Feet: feet.Raised(end.center.Y - end.radiusM), RadiusM: end.radiusM}
-		if s.obstacles.Stop(sphere, right.Scale(end.center.X).AddScaled(back, end.center.Z)) {
+		if s.obstacles.Blocks(sphere, right.Scale(end.center.X).AddScaled(back, end.center.Z)) {
 			return false
 		}
 	}
@@ -90,8 +92,8 @@ func (w *World) limbsHaveRoom(space *solid.Space, s *scratch, p *Player) bool {
 	return w.limbsFit(s, p.Feet, p.Yaw)
 }
 
-// fitLimbs turns a prone player's body as little as keeps their legs out of walls. With no room any way round,
-// they get up if they can.
+// fitLimbs turns a prone player's body just enough to keep their legs out of walls. If no yaw has room, they crouch if
+// they can.
 func (w *World) fitLimbs(space *solid.Space, s *scratch, p *Player) {
 	p.BodyTurn = 0
 	if p.Stance != Lying || w.limbsHaveRoom(space, s, p) {

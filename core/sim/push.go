@@ -2,18 +2,18 @@ package sim
 
 import "github.com/salient-net/salient/core/geom"
 
-// minPushFraction is the share of the push speed at first touch. Without it two players would take for
-// ever to come fully apart.
+// minPushFraction is the fraction of the push speed at first touch. Without it, two players would take for ever to come
+// fully apart.
 const minPushFraction = 0.15
 
-// push returns the velocity with which others nudge a player. They do so from where the player saw
-// them, in the older snapshot of the sight, so a client predicts it exactly. A prediction has no
-// trails: its frame holds the others where they were seen.
+// push returns the velocity with which overlapping players push one apart. It is lag compensated: the others count as
+// being where the older snapshot of the view time has them, so a client predicts it exactly. A client's prediction has
+// no pose history, and its frame holds the others at those positions instead.
 func (w *World) push(s *scratch, slot int, in *Input) (push geom.Vec3) {
 	f, p := w.frame, &w.frame.Players[slot]
 	width := w.rules.Body.RadiusM + w.rules.Body.RadiusM
 	height := w.heightM(p)
-	then := f.ringIndex(min(max(in.ViewTime.Age, 1), MaxRewind))
+	past := f.ringIndex(min(max(in.ViewTime.Age, 1), MaxRewind))
 	reach := geom.V(width, w.stances[Standing].HeightM, width)
 	var box geom.Box
 	box.Min = p.Feet.Sub(reach)
@@ -23,21 +23,21 @@ func (w *World) push(s *scratch, slot int, in *Input) (push geom.Vec3) {
 		if other == slot || other >= len(w.previous.Players) {
 			continue
 		}
-		var mark *poseSample
+		var sample *poseSample
 		if other < len(f.playerHistories) {
-			mark = &f.playerHistories[other][then]
+			sample = &f.playerHistories[other][past]
 		} else {
-			mark = new(poseSampleOf(&w.previous.Players[other]))
+			sample = new(poseSampleOf(&w.previous.Players[other]))
 		}
-		if mark.posture == 0 || mark.posture == postureSeated {
+		if sample.posture == 0 || sample.posture == postureSeated {
 			continue
 		}
-		away := p.Feet.Sub(mark.feet)
+		away := p.Feet.Sub(sample.feet)
 		distance := away.Flat().Length()
-		if distance >= width || away.Y >= w.stances[mark.figure().Stance].HeightM || -away.Y >= height {
+		if distance >= width || away.Y >= w.stances[sample.figure().Stance].HeightM || -away.Y >= height {
 			continue
 		}
-		if distance < 0.01 { // in one place: any way will do, if it is not the other's
+		if distance < 0.01 { // at the same spot: a random direction, which differs between the two
 			random := geom.Random(^in.Seed)
 			away = geom.Direction(random.Angle(), 0)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// shotTicks holds or taps the trigger for 4 s, and returns the ticks on which rounds left.
+// shotTicks holds or taps the trigger for 4 s, and returns the ticks on which bullets left.
 func shotTicks(t *testing.T, rpm float32, automatic bool) (ticks []int) {
 	g := duel(t, nil, func(r *rules.Rules) {
 		r.Weapons[0].RoundsPerMinute = rpm
@@ -36,11 +36,11 @@ func TestAWeaponFiresAtTheRateOfItsRulesAndNeverAheadOfIt(t *testing.T) {
 		ticks := shotTicks(t, c.rpm, c.automatic)
 		cycle := 60 * sim.TickRate / c.rpm
 		if want := int((4*sim.TickRate-1)/cycle) + 1; len(ticks) != want {
-			t.Errorf("%+v: %d rounds, want %d", c, len(ticks), want)
+			t.Errorf("%+v: %d bullets, want %d", c, len(ticks), want)
 		}
-		for round, tick := range ticks {
-			if late := float32(tick) - float32(round)*cycle; late < -0.01 || late > 1.01 {
-				t.Fatalf("%+v: round %d left %.2f ticks after its time", c, round, late)
+		for shot, tick := range ticks {
+			if late := float32(tick) - float32(shot)*cycle; late < -0.01 || late > 1.01 {
+				t.Fatalf("%+v: round %d left %.2f ticks after its time", c, shot, late)
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func TestAPauseSavesUpNoPartOfATick(t *testing.T) {
 	g.inputs[0].Buttons = sim.Fire
 	g.tick()
 	if early := first(g.run(5), sim.Shot); early.Kind != 0 {
-		t.Error("the second round of a burst came after 5 ticks")
+		t.Error("the second bullet of a burst came after 5 ticks")
 	}
 }
 

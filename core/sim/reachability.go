@@ -6,25 +6,26 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// Whatever puts a player or a structure somewhere without walking first sweeps a body there. A ray would
-// not do, as it passes through a slit or between the bars of a fence. The body is that of a prone player,
-// so an opening that someone could crawl through counts as a way, and no smaller one does.
+// Boarding, leaving a vehicle, building and spawning all put something where no one walked. Each first sweeps a capsule
+// to that point, to prove that no wall is in between. A ray would pass through a slit or between the bars of a fence.
+// The capsule is a prone player's, so an opening counts only if someone could crawl through it.
 
-// arrivalToleranceM is how near to a place a sweep must end to have got there. It covers rounding far from the origin.
+// arrivalToleranceM is how near to its goal a sweep must end. It covers rounding far from the origin.
 const arrivalToleranceM = 0.004
 
-// smallestBody returns the capsule of a prone player.
-func (w *World) smallestBody(feet geom.Vec3) level.Capsule {
+// proneCapsule returns the capsule of a prone player, which is the smallest that a player can have.
+func (w *World) proneCapsule(feet geom.Vec3) level.Capsule {
 	return level.Capsule{Feet: feet, RadiusM: w.rules.Body.RadiusM, HeightM: w.rules.Prone.HeightM}
 }
 
-// raisedFeet returns those of the smallest body that is within a player's own, and up to a height over their feet.
+// raisedFeet returns a player's feet raised by up to a height, but no further than keeps a prone capsule inside their
+// own.
 func (w *World) raisedFeet(p *Player, heightM float32) geom.Vec3 {
 	return p.Feet.Raised(min(heightM, w.heightM(p)-w.rules.Prone.HeightM))
 }
 
-// climbM is the height of what a player could step or jump onto.
-func (w *World) climbM(p *Player) float32 {
+// climbHeightM is the height of what a player could step or jump onto.
+func (w *World) climbHeightM(p *Player) float32 {
 	r := &w.rules.Movement
 	if !p.Grounded {
 		return w.rules.Body.StepHeightM
@@ -32,21 +33,21 @@ func (w *World) climbM(p *Player) float32 {
 	return w.rules.Body.StepHeightM + float32(r.JumpSpeedMps*r.JumpSpeedMps)/(r.GravityMps2+r.GravityMps2)
 }
 
-// canSlideAlong reports whether a capsule can slide from each place to the next, through nothing but the skipped solid.
-func (w *World) canSlideAlong(space *solid.Space, body level.Capsule, skip int, places ...geom.Vec3) bool {
-	for _, place := range places {
-		if !w.scratch[0].probe.Slide(space, body, place, skip).Sub(place).Within(arrivalToleranceM) {
+// canSlideAlong reports whether a capsule can slide through a list of points. It ignores the solid at index skip.
+func (w *World) canSlideAlong(space *solid.Space, body level.Capsule, skip int, points ...geom.Vec3) bool {
+	for _, point := range points {
+		if !w.scratch[0].probe.Slide(space, body, point, skip).Sub(point).Within(arrivalToleranceM) {
 			return false
 		}
-		body.Feet = place
+		body.Feet = point
 	}
 	return true
 }
 
-// canGoTo reports whether a player could get their feet to a place nearby: straight, or up, across and down.
+// canGoTo reports whether a player could get their feet to a point nearby: straight, or up, across and down.
 func (w *World) canGoTo(space *solid.Space, p *Player, feet geom.Vec3, skip int) bool {
-	climbM := w.climbM(p)
-	body := w.smallestBody(w.raisedFeet(p, climbM))
+	climbM := w.climbHeightM(p)
+	body := w.proneCapsule(w.raisedFeet(p, climbM))
 	if w.canSlideAlong(space, body, skip, feet) {
 		return true
 	}
@@ -59,17 +60,17 @@ func (w *World) canGoTo(space *solid.Space, p *Player, feet geom.Vec3, skip int)
 	return false
 }
 
-// findExit takes a body from inside the solid at an index to a spot beside it, and down to any ground that is
-// near. It reports whether the way is free, and has room for a stance at its end.
+// findExit slides a capsule from inside the solid at an index to a spot beside it, and drops it to any ground that is
+// near. It reports whether the way is free, with room for a stance at its end.
 func (w *World) findExit(index int, from, spot geom.Vec3, stance Stance) (feet geom.Vec3, ok bool) {
 	// The body may end up to shortM from the spot, as when a wall leaves only just enough room.
 	const shortM, dropM = 0.2, 2
 	s := &w.scratch[0]
-	feet = s.probe.Slide(w.space, w.smallestBody(from), spot, index)
+	feet = s.probe.Slide(w.space, w.proneCapsule(from), spot, index)
 	if !feet.Sub(spot).Within(shortM) {
 		return geom.Vec3{}, false
 	}
-	body := w.smallestBody(s.walker.Separate(w.space, w.shape(&Player{Stance: Lying}), feet))
+	body := w.proneCapsule(s.walker.Depenetrate(w.space, w.shape(&Player{Stance: Lying}), feet))
 	if ground, found := s.probe.Sweep(w.space, body, geom.V(0, -dropM, 0), solid.None); found {
 		body.Feet.Y -= ground.DistanceM
 	}
@@ -77,24 +78,24 @@ func (w *World) findExit(index int, from, spot geom.Vec3, stance Stance) (feet g
 	return body.Feet, s.probe.Fits(w.space, body)
 }
 
-// displacedFeet returns where a player ends up who starts at a place, once the solid at an index has moved. Carried
-// is where that solid would take them along to. It reports whether they fit there, and could get there.
+// displacedFeet depenetrates a player from start, after the solid at an index has moved. It reports whether they fit at
+// the result and could get there. The point carried is where their feet would be if they had moved with the solid.
 func (w *World) displacedFeet(p *Player, start, carried geom.Vec3, index int) (feet geom.Vec3, ok bool) {
 	s, body := &w.scratch[0], w.Capsule(p)
 	end := body
-	end.Feet = s.walker.Separate(w.space, w.shape(p), start)
+	end.Feet = s.walker.Depenetrate(w.space, w.shape(p), start)
 	if !s.probe.Fits(w.space, end) || !w.canSlideAlong(w.space, body, index, end.Feet) {
 		return end.Feet, false
 	}
-	// Seen from the solid, the player went from carried to the end. That must not lead into it from outside.
-	way := end.Feet.Sub(carried)
-	distanceM, _, met := w.space.Solid(index).Raycast(carried.Raised(float32(body.HeightM/2)), way.Unit(), way.Length())
+	// Relative to the solid, the player went from carried to the end. That path must not enter the solid.
+	offset := end.Feet.Sub(carried)
+	distanceM, _, met := w.space.Solid(index).Raycast(carried.Raised(float32(body.HeightM/2)), offset.Unit(), offset.Length())
 	return end.Feet, !met || distanceM == 0
 }
 
-// spaceAround returns a space with the solids of any frame that are within a distance of a point. It is
+// solidsAround returns a collision space with those of a frame's solids that are within a distance of a point. It is
 // valid until the next call, and indexed like the frame's entities.
-func (w *World) spaceAround(f *Frame, point geom.Vec3, distanceM float32) *solid.Space {
+func (w *World) solidsAround(f *Frame, point geom.Vec3, distanceM float32) *solid.Space {
 	w.querySpace.Clear()
 	for i := range f.Entities {
 		e := &f.Entities[i]

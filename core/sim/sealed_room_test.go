@@ -172,12 +172,12 @@ func (r *sealedRoom) within(box geom.Box) geom.Vec3 {
 	return r.World(v(r.random.Between(box.Min.X, box.Max.X), r.random.Between(box.Min.Y, box.Max.Y), r.random.Between(box.Min.Z, box.Max.Z)))
 }
 
-// spotInside returns a place on the room's floor with room for a player.
+// spotInside returns a point on the room's floor with room for a player.
 func (r *sealedRoom) spotInside() geom.Vec3 {
 	return r.within(slice(r.inner.Grown(-0.4), 1, r.inner.Min.Y+0.01, r.inner.Min.Y+0.01))
 }
 
-// spotOutside returns a place in the yard that is some way from the room, and the yaw that faces the room from there.
+// spotOutside returns a point in the yard that is some way from the room, and the yaw that faces the room from there.
 func (r *sealedRoom) spotOutside(leastM, mostM float32) (feet geom.Vec3, yaw geom.Angle) {
 	yaw = r.random.Angle()
 	reachM := r.outer.Max.Max(r.outer.Min.Neg()).Flat().Length()

@@ -32,15 +32,15 @@ type siege struct {
 	room   *sealedRoom
 	random *geom.Random
 	rules  *rules.Rules
-	whims  [residents + besiegers]whim
-	// bait is a vehicle in the room, or zero.
-	bait sim.ID
+	plans  [residents + besiegers]plan
+	// insideVehicle is a vehicle in the room, or zero.
+	insideVehicle sim.ID
 	// counts has how often each thing was done while the room was sealed.
 	counts map[string]int
 }
 
-// A whim is what a player does until a tick: hold an input, and face a player, an entity or else a point.
-type whim struct {
+// A plan is what a player does until a tick: hold an input, and face a player, an entity or else a point.
+type plan struct {
 	until  sim.Tick
 	input  sim.Input
 	target sim.ID
@@ -92,17 +92,17 @@ func newSiege(t *testing.T, seed uint64, counts map[string]int) *siege {
 	random := geom.Random(seed)
 	room := newSealedRoom(&random)
 	// The vehicle is as near to a wall as it can be.
-	hasBait := room.inner.Max.X > 1.8 && random.Below(3) > 0
-	if hasBait {
+	hasVehicle := room.inner.Max.X > 1.8 && random.Below(3) > 0
+	if hasVehicle {
 		ground := room.World(v(room.inner.Min.X+0.9+random.Between(0, 0.1), room.inner.Min.Y, 0))
 		room.Fixtures.Vehicles = []level.VehicleSpawn{{Vehicle: "jeep", Ground: ground, Yaw: room.Yaw}}
 	}
 	s := &siege{game: newGame(t, &room.Scene, rules.Default(), 1), room: room, random: &random, counts: counts}
 	s.rules = s.world.Rules()
-	if entities := s.Newest().Entities; hasBait {
-		s.bait = entities[len(entities)-1].ID
+	if entities := s.Newest().Entities; hasVehicle {
+		s.insideVehicle = entities[len(entities)-1].ID
 	}
-	for slot := range s.whims {
+	for slot := range s.plans {
 		team := sim.TeamA
 		if slot < residents {
 			team = sim.TeamB
@@ -120,7 +120,7 @@ func newSiege(t *testing.T, seed uint64, counts map[string]int) *siege {
 func (s *siege) run() (breach string) {
 	for range siegeTicks {
 		s.supplyVehicles()
-		for slot := range s.whims {
+		for slot := range s.plans {
 			s.respawn(slot)
 			s.act(slot)
 		}
@@ -161,7 +161,7 @@ func (s *siege) doorIsOpen() bool {
 }
 
 func (s *siege) findIntruder() string {
-	for slot := range s.whims {
+	for slot := range s.plans {
 		p := s.player(slot)
 		waist := s.room.holds(p.Feet.Raised(0.45))
 		eye := s.room.holds(s.world.Eye(p))
@@ -183,7 +183,7 @@ func (s *siege) findIntruder() string {
 
 func (s *siege) findHarm(events []sim.Event) string {
 	for _, event := range events {
-		switch inside := event.Target == s.bait || event.Target.Slot() < residents; {
+		switch inside := event.Target == s.insideVehicle || event.Target.Slot() < residents; {
 		case event.Kind != sim.Hit || !inside:
 		case s.room.hasOpening:
 			s.counts["hurt through an opening"]++
@@ -212,10 +212,10 @@ func (s *siege) count(events []sim.Event) {
 		}
 	}
 	f := s.Newest()
-	for slot := residents; slot < len(s.whims); slot++ {
+	for slot := residents; slot < len(s.plans); slot++ {
 		p, was := s.player(slot), &s.At(f.Tick - 1).Players[slot]
-		if ride := f.Entity(p.Vehicle); ride != nil && was.Vehicle == 0 {
-			s.counts["boarded "+s.rules.Vehicles[ride.Variant].Name]++
+		if vehicle := f.Entity(p.Vehicle); vehicle != nil && was.Vehicle == 0 {
+			s.counts["boarded "+s.rules.Vehicles[vehicle.Variant].Name]++
 		}
 		feet := s.room.Local(p.Feet)
 		near := p.Alive() && s.room.outer.Nearest(feet).Sub(feet).Length() < 2.5
@@ -256,7 +256,7 @@ func (s *siege) respawn(slot int) {
 	c := sim.Command{Kind: sim.Spawn, Player: id(slot), Variant: uint8(s.random.Below(len(s.rules.Loadouts)))}
 	if slot < residents {
 		c.Feet = s.room.spotInside()
-		for s.bait != 0 && s.room.Local(c.Feet).X < s.room.inner.Min.X+2.4 {
+		for s.insideVehicle != 0 && s.room.Local(c.Feet).X < s.room.inner.Min.X+2.4 {
 			c.Feet = s.room.spotInside()
 		}
 	} else {
@@ -279,10 +279,10 @@ func (s *siege) respawn(slot int) {
 func (s *siege) act(slot int) {
 	f := s.Newest()
 	p := s.player(slot)
-	w := &s.whims[slot]
+	w := &s.plans[slot]
 	random := s.random
 	if f.Tick >= w.until {
-		*w = s.newWhim(slot)
+		*w = s.newPlan(slot)
 	}
 	target := w.point
 	if other := f.Player(w.target); other != nil {
@@ -299,13 +299,13 @@ func (s *siege) act(slot int) {
 	if random.Below(8) == 0 { // a press counts once
 		in.Buttons &^= sim.Fire | sim.Jump
 	}
-	if ride := f.Entity(p.Vehicle); ride != nil {
+	if vehicle := f.Entity(p.Vehicle); vehicle != nil {
 		if random.Below(3*sim.TickRate) == 0 {
 			in.Buttons |= sim.Use
 		} else {
 			in.Buttons &^= sim.Use
 		}
-		pose := ride.Pose()
+		pose := vehicle.Pose()
 		in.Right = int8(geom.Clamp(100*pose.Local(s.room.Origin).X, -127, 127))
 	}
 	if slot < residents {
@@ -317,9 +317,9 @@ func (s *siege) act(slot int) {
 	s.inputs[slot] = in
 }
 
-func (s *siege) newWhim(slot int) whim {
+func (s *siege) newPlan(slot int) plan {
 	f, random := s.Newest(), s.random
-	w := whim{until: f.Tick.Add(10 + random.Below(80)), point: s.room.within(s.room.outer)}
+	w := plan{until: f.Tick.Add(10 + random.Below(80)), point: s.room.within(s.room.outer)}
 	w.input = sim.Input{Forward: 127, Slot: s.inputs[slot].Slot}
 	if random.Below(3) == 0 {
 		w.input.Forward, w.input.Right = int8(random.Uint64()), int8(random.Uint64())

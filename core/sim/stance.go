@@ -43,7 +43,7 @@ func newStance(r *rules.Stance) stance {
 	return s
 }
 
-// heightM treats a height that no stance has, such as the zero of a bare Player, as the stance's own.
+// heightM returns a player's height. If HeightCm is out of range, as in a zero Player, it is that of their stance.
 func (w *World) heightM(p *Player) float32 {
 	cm := p.HeightCm
 	if cm < w.stances[Lying].heightCm || cm > w.stances[Standing].heightCm {
@@ -52,7 +52,7 @@ func (w *World) heightM(p *Player) float32 {
 	return geom.Centimetres.Value(int32(cm))
 }
 
-// Capsule returns what collides with the world.
+// Capsule returns the shape with which a player collides.
 func (w *World) Capsule(p *Player) level.Capsule {
 	return level.Capsule{Feet: p.Feet, RadiusM: w.rules.Body.RadiusM, HeightM: w.heightM(p)}
 }
@@ -85,8 +85,8 @@ func (w *World) eyeHeightM(p *Player) float32 {
 	return low.EyeHeightM + float32((high.EyeHeightM-low.EyeHeightM)*t)
 }
 
-// changeStance takes the tallest stance, up to the wanted one, that has headroom. One who has no room to lie
-// down crouches.
+// changeStance gives a player the tallest stance that has headroom, up to the one that they ask for. A player with no
+// room to lie down crouches.
 func (w *World) changeStance(space *solid.Space, s *scratch, p *Player, buttons Buttons) {
 	wanted := Standing
 	switch {
@@ -105,7 +105,7 @@ func (w *World) changeStance(space *solid.Space, s *scratch, p *Player, buttons 
 	p.HeightCm = uint16(approachAtRate(int32(now), int32(w.stances[p.Stance].heightCm), cmPerTick))
 }
 
-// hasHeadroom leaves the head room for the skin that it has when it moves.
+// hasHeadroom reports whether a stance fits, including the skin that the character controller keeps round the capsule.
 func (w *World) hasHeadroom(space *solid.Space, probe *solid.Probe, feet geom.Vec3, stance Stance) bool {
 	return probe.Fits(space, level.Capsule{Feet: feet.Raised(walk.SkinM), RadiusM: w.rules.Body.RadiusM, HeightM: w.stances[stance].HeightM + walk.SkinM})
 }

@@ -31,8 +31,8 @@ func ticksIn(seconds float32) uint32 {
 	return uint32(max(geom.Round(float32(seconds*TickRate)), 1))
 }
 
-// approachAtRate moves a whole value one tick towards a goal, at a rate of at least one a tick that need
-// not be whole. It mixes the two nearest whole steps as a line is drawn in pixels, and so needs no state.
+// approachAtRate moves an integer one tick towards a goal, at a rate of at least one a tick that may be fractional. It
+// alternates between the two nearest whole steps, like Bresenham's line algorithm, and so needs no stored remainder.
 func approachAtRate(value, goal int32, perTick float32) int32 {
 	if value == goal {
 		return goal

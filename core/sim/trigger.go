@@ -11,13 +11,13 @@ func (w *World) InTrigger(p *Player, trigger int) bool {
 	return p.Alive() && w.scratch[0].probe.Overlaps(&w.triggers[trigger], w.Capsule(p))
 }
 
-// runTriggers compares the two frames, so no state can fall out of step with where players are.
+// runTriggers reports who entered and left each trigger. It compares the two frames, and so keeps no state of its own.
 func (w *World) runTriggers() {
 	if w.frame.partial || len(w.triggers) == 0 {
 		return
 	}
 	var nobody Player
-	var way geom.Box
+	var path geom.Box
 	s := &w.scratch[0]
 	for slot := range w.frame.Players {
 		before, after := &nobody, &w.frame.Players[slot]
@@ -29,8 +29,8 @@ func (w *World) runTriggers() {
 			continue
 		}
 		s.found = s.found[:0]
-		way.Min, way.Max = before.Feet.Min(after.Feet), before.Feet.Max(after.Feet)
-		w.triggerReach.EachOverlapping(&way, func(trigger int) { s.found = append(s.found, int32(trigger)) })
+		path.Min, path.Max = before.Feet.Min(after.Feet), before.Feet.Max(after.Feet)
+		w.triggerReach.EachOverlapping(&path, func(trigger int) { s.found = append(s.found, int32(trigger)) })
 		slices.Sort(s.found)
 		for _, i := range s.found {
 			was := w.InTrigger(before, int(i))

@@ -7,11 +7,12 @@ import (
 )
 
 const (
-	// maxVehicleExtentM is the furthest that the rules let a hull reach along any of the world's axes.
+	// maxVehicleExtentM is the furthest that the rules let a hull reach from its centre along any world axis.
 	maxVehicleExtentM = 14
-	// handRadiusM is the radius of a hand. The rules keep that much room round the eye.
+	// handRadiusM is the radius of the sphere that is swept from the eye to a mover. The rules keep that much room
+	// round the eye.
 	handRadiusM = 0.1
-	// callPenaltyM makes a mover itself win a tie with the place that it can be called from.
+	// callPenaltyM is added to the distance to a mover's end positions, so that the mover itself wins a tie.
 	callPenaltyM = 0.01
 )
 
@@ -32,7 +33,7 @@ func (w *World) Usable(f *Frame, p *Player) *Entity {
 	return w.findUsable(f, nil, p).entity
 }
 
-// findUsable takes the space of the frame's solids, or nil to make one if it is needed.
+// findUsable is Usable with the collision space of the frame, or with nil to build one when it is needed.
 func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 	eye := w.Eye(p)
 	best := usable{distanceM: w.rules.Body.ReachM}
@@ -43,7 +44,7 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 			return
 		}
 		if space == nil {
-			space = w.spaceAround(f, eye, w.rules.Body.ReachM+2*maxVehicleExtentM)
+			space = w.solidsAround(f, eye, w.rules.Body.ReachM+2*maxVehicleExtentM)
 		}
 		var ok bool
 		if posed.Kind == Vehicle {
@@ -79,9 +80,9 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 	return best
 }
 
-// handReaches reports whether a hand can go from an eye to a pose of the mover at an index, and touch it.
+// handReaches reports whether a small sphere can slide from an eye until it touches a pose of the mover at an index.
 func (w *World) handReaches(space *solid.Space, eye geom.Vec3, body *solid.Solid, index int) bool {
-	// The nearest point of a door is at its frame, so the hand goes for one that is further in.
+	// The nearest point of a door touches the door frame, so the sphere heads for a point further in.
 	const insetM = 2 * handRadiusM
 	half := body.Hull.Bounds.Max.Sub(geom.V(insetM, insetM, insetM)).Max(geom.Vec3{})
 	target := body.Pose.World(geom.Box{Min: half.Neg(), Max: half}.Nearest(body.Pose.Local(eye)))
@@ -94,17 +95,17 @@ func (w *World) handReaches(space *solid.Space, eye geom.Vec3, body *solid.Solid
 // can get to: from where they are, or over the nearest part of the hull.
 func (w *World) seatFor(space *solid.Space, p *Player, e *Entity, index int) (seat uint8, ok bool) {
 	v, pose := &w.vehicles[e.Variant], e.Pose()
-	for i, place := range v.Seats {
+	for i, point := range v.Seats {
 		if e.Seats>>i&1 != 0 {
 			continue
 		}
-		rider := w.riderBody(&pose, place)
-		if !w.scratch[0].probe.Clear(space, rider, index) {
+		rider := w.riderBody(&pose, point)
+		if !w.scratch[0].probe.FitsExcept(space, rider, index) {
 			continue
 		}
 		edge := v.hull.Bounds.Nearest(pose.Local(p.Feet))
-		edge = w.riderBody(&pose, geom.V(edge.X, place.Y, edge.Z)).Feet
-		if w.canGoTo(space, p, rider.Feet, index) || w.canGoTo(space, p, edge, index) && w.canSlideAlong(space, w.smallestBody(edge), index, rider.Feet) {
+		edge = w.riderBody(&pose, geom.V(edge.X, point.Y, edge.Z)).Feet
+		if w.canGoTo(space, p, rider.Feet, index) || w.canGoTo(space, p, edge, index) && w.canSlideAlong(space, w.proneCapsule(edge), index, rider.Feet) {
 			return uint8(i), true
 		}
 	}

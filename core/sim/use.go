@@ -4,8 +4,8 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// runUseKey runs the use key and the drivers' controls. It goes in slot order, so of two players
-// who take one seat on one tick, the first gets it and the second the next that is free.
+// runUseKey runs the use key and the drivers' controls. It goes in slot order, so if two players board on the same
+// tick, the first gets the first free seat and the second the next.
 func (w *World) runUseKey() {
 	f := w.frame
 	for slot := range f.Players {
@@ -50,11 +50,11 @@ func (w *World) SeatOf(vehicle *Entity, seat uint8) geom.Vec3 {
 	return pose.World(seats[int(seat)%len(seats)])
 }
 
-// moveRider is the move of a player in a seat.
+// moveRider is the movement system for a player in a seat.
 func (w *World) moveRider(p *Player, in Input) {
 	p.Yaw = in.Yaw
 	p.Pitch = ClampPitch(in.Pitch)
-	p.Held = (p.Held | Jump) & in.Buttons // the brake is no jump on getting out
+	p.Held = (p.Held | Jump) & in.Buttons // a brake that is still held must not jump on getting out
 	p.Stance = Crouching
 	p.HeightCm = w.stances[Crouching].heightCm
 	p.BodyTurn = 0
@@ -68,8 +68,8 @@ func (w *World) moveRider(p *Player, in Input) {
 	}
 }
 
-// exitVehicle puts a player down beside their vehicle, on the side of their seat if they can get there. With
-// no way out anywhere they stay aboard.
+// exitVehicle puts a player beside their vehicle, on the side of their seat if possible. If every exit is blocked they
+// stay aboard.
 func (w *World) exitVehicle(p *Player) {
 	index := w.frame.indexOf(p.Vehicle)
 	if index < 0 || w.frame.Entities[index].Kind != Vehicle {
@@ -84,8 +84,8 @@ func (w *World) exitVehicle(p *Player) {
 	if seat.X < 0 {
 		near, far = far, near
 	}
-	for _, door := range [...]geom.Vec3{{X: near, Z: seat.Z}, {X: far, Z: seat.Z}, {Z: box.Max.Z + gap}, {Z: box.Min.Z - gap}, {Y: box.Max.Y + gap}, {Y: box.Min.Y - gap}} {
-		if feet, ok := w.findExit(index, w.riderBody(&body.Pose, seat).Feet, body.Pose.World(door), Crouching); ok {
+	for _, exit := range [...]geom.Vec3{{X: near, Z: seat.Z}, {X: far, Z: seat.Z}, {Z: box.Max.Z + gap}, {Z: box.Min.Z - gap}, {Y: box.Max.Y + gap}, {Y: box.Min.Y - gap}} {
+		if feet, ok := w.findExit(index, w.riderBody(&body.Pose, seat).Feet, body.Pose.World(exit), Crouching); ok {
 			w.unseat(p)
 			p.Feet = feet
 			return

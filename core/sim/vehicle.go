@@ -12,27 +12,28 @@ import (
 const (
 	// steerStep is how far the wheel turns in a tick, of MaxAxis: lock to lock takes half a second.
 	steerStep = 9
-	// A vehicle that has been slower than stillMps, and as slow in radians, for stillTicks rests.
+	// A vehicle comes to rest once its speed and its spin, in radians a second, have been below stillMps for
+	// stillTicks.
 	stillMps   = 0.05
 	stillTicks = 20
 	// parkedRadiusM is how far from its spawn an empty vehicle may stand without counting as abandoned.
 	parkedRadiusM = 3
 )
 
-type vehicle struct {
+type vehicleType struct {
 	*rules.Vehicle
 	hull *solid.Hull
 	// inverseInertia is about the hull's own axes, taking it as a uniform box.
 	inverseInertia geom.Vec3
 	// spring is in N/m and damper in N s/m, for one wheel.
 	spring, damper float32
-	// rideHeightM is the height of the origin at rest.
+	// rideHeightM is the height of the origin over the ground, at rest.
 	rideHeightM float32
 	blast       uint8
 }
 
-func newVehicleType(r *rules.Rules, index int) (vehicle, error) {
-	v := vehicle{Vehicle: &r.Vehicles[index]}
+func newVehicleType(r *rules.Rules, index int) (vehicleType, error) {
+	v := vehicleType{Vehicle: &r.Vehicles[index]}
 	var err error
 	v.hull, err = solid.NewHull(v.Hull)
 	if err != nil {
@@ -65,7 +66,8 @@ func (w *World) parkedVehicle(fixture int) Entity {
 	return e
 }
 
-// wake keeps a vehicle awake. A wreck's timer is busy, so it rests again as soon as it is still.
+// wake keeps a vehicle awake. A wreck's Timer counts towards its removal, so it is not reset, and the wreck rests again
+// as soon as it is still.
 func (e *Entity) wake() {
 	e.Resting = false
 	if e.Health > 0 {
@@ -143,8 +145,9 @@ func (w *World) runOver(e *Entity, slot int) {
 	}
 }
 
-// ageVehicle takes back a vehicle that is lost, abandoned or has been a wreck for long enough.
-func (w *World) ageVehicle(e *Entity) {
+// runVehicleTimer removes a vehicle that has fallen off the map, or has been a wreck for long enough. One of the map's
+// own vehicles respawns instead, also after standing abandoned.
+func (w *World) runVehicleTimer(e *Entity) {
 	v := &w.vehicles[e.Variant]
 	e.Timer = min(e.Timer+1, math.MaxInt32)
 	if w.frame.partial {
@@ -161,20 +164,20 @@ func (w *World) ageVehicle(e *Entity) {
 	if !lost && !wrecked && (e.Health == 0 || e.Seats != 0 || e.Timer < ticksIn(v.AbandonS)) {
 		return
 	}
-	fresh := w.parkedVehicle(int(e.Fixture) - 1)
+	spawned := w.parkedVehicle(int(e.Fixture) - 1)
 	pose := e.Pose()
-	if !lost && !wrecked && fresh.Position.Sub(e.Position).Within(parkedRadiusM) && pose.Y.Y > 0.5 {
+	if !lost && !wrecked && spawned.Position.Sub(e.Position).Within(parkedRadiusM) && pose.Y.Y > 0.5 {
 		return
 	}
 	e.Position.Y = max(e.Position.Y, w.killY()-1)
-	if w.isPlacementFree(w.solidOf(&fresh), w.frame.indexOf(e.ID)) {
+	if w.isPlacementFree(w.solidOf(&spawned), w.frame.indexOf(e.ID)) {
 		w.remove(e)
-		w.pendingSpawns = append(w.pendingSpawns, fresh)
+		w.pendingSpawns = append(w.pendingSpawns, spawned)
 	}
 }
 
-// wreck is the end of a vehicle that has lost its health, and of everyone aboard.
-func (w *World) wreck(e *Entity, by damage) {
+// destroyVehicle explodes a vehicle that has lost its health, and kills everyone aboard.
+func (w *World) destroyVehicle(e *Entity, by damage) {
 	f := w.frame
 	for slot := range f.Players {
 		if f.Players[slot].Vehicle == e.ID {

@@ -9,20 +9,20 @@ import (
 )
 
 const (
-	// A vehicle moves at most maxSubstepM at once, which is less than would put its centre past a wall.
-	// That and maxSubsteps give its greatest speed.
+	// A vehicle moves at most maxSubstepM in one substep, which is too little to put its centre past a wall. That and
+	// maxSubsteps give its greatest speed.
 	maxSubstepM   = 0.15
 	maxSubsteps   = 5
 	maxVehicleMps = maxSubstepM * maxSubsteps * TickRate
 	// maxSpin, in radians a second, keeps a corner from turning through a wall.
 	maxSpin = 6
-	// restingDepthM is left in a contact, so that it is found again on the next tick.
+	// restingDepthM is the penetration that is left in a contact, so that it is found again on the next tick.
 	restingDepthM = 0.003
-	// blockedSpeedFactor is the part of its speed that a vehicle keeps after a step that it may not make.
+	// blockedSpeedFactor is the fraction of its speed that a vehicle keeps after a rejected substep.
 	blockedSpeedFactor = 0.5
-	// hullFriction is that of the body scraping along something.
+	// hullFriction is the coefficient of friction of a hull that scrapes along something.
 	hullFriction = 0.4
-	// rollingResistance is the part of the brakes that drags on a vehicle which is only rolling.
+	// rollingResistance is the drag on a vehicle with no throttle, as a fraction of its brake force.
 	rollingResistance = 0.12
 	// minWheelNormalY is the least upward normal, in the vehicle's axes, that a wheel can roll on.
 	minWheelNormalY = 0.4
@@ -33,8 +33,8 @@ const (
 	maxContacts      = 32
 )
 
-// A vehicleSolver is the rigid-body solver of one vehicle at a time: sprung rays for wheels, and impulses
-// where the hull touches. It holds only scratch space.
+// A vehicleSolver is a sequential-impulse rigid-body solver for one vehicle at a time. The wheels are sprung rays, and
+// the hull's contacts are constraints. It holds only scratch space.
 type vehicleSolver struct {
 	self        rigidBody
 	constraints []constraint
@@ -44,7 +44,7 @@ type vehicleSolver struct {
 // A rigidBody is a vehicle as the solver sees it. With no entity it is the immovable world.
 type rigidBody struct {
 	*Entity
-	kind *vehicle
+	kind *vehicleType
 	pose geom.Pose
 }
 
@@ -54,11 +54,11 @@ func (r *rigidBody) spinFromImpulse(impulse geom.Vec3) geom.Vec3 {
 	return r.pose.Turn(geom.V(float32(local.X*i.X), float32(local.Y*i.Y), float32(local.Z*i.Z)))
 }
 
-// A jacobian is one body's side of a row.
+// A jacobian is one body's side of a constraint.
 type jacobian struct {
 	*Entity
-	// lever is the arm crossed with the row's direction. An impulse of 1 adds push to the velocity,
-	// and turn to the spin.
+	// lever is the arm crossed with the constraint's direction. An impulse of 1 adds linear to the velocity, and
+	// angular to the spin.
 	lever, linear, angular geom.Vec3
 }
 
@@ -84,34 +84,36 @@ func (g *jacobian) apply(impulse float32) {
 	}
 }
 
-// A constraint drives the speed of one point along one direction to a goal, with a bounded total impulse.
+// A constraint drives the speed of one point along one direction to a target, with a total impulse between low and
+// high.
 type constraint struct {
 	self, other        jacobian
 	direction          geom.Vec3
 	mass, targetMps    float32
 	low, high, impulse float32
-	// normalOffset is how many rows back the contact is whose impulse bounds this friction, or 0.
+	// normalOffset is 0, except for friction. There it is how many constraints earlier the contact is whose impulse
+	// bounds it.
 	normalOffset int
 }
 
-func (c *vehicleSolver) addConstraint(other *rigidBody, arm, direction geom.Vec3, goal, low, high float32, rubs int) *constraint {
+func (s *vehicleSolver) addConstraint(other *rigidBody, arm, direction geom.Vec3, goal, low, high float32, normalOffset int) *constraint {
 	r := constraint{
-		self: c.self.jacobianAt(arm, direction), other: other.jacobianAt(arm.Add(c.self.pose.Origin.Sub(other.pose.Origin)), direction),
-		direction: direction, targetMps: goal, low: low, high: high, normalOffset: rubs,
+		self: s.self.jacobianAt(arm, direction), other: other.jacobianAt(arm.Add(s.self.pose.Origin.Sub(other.pose.Origin)), direction),
+		direction: direction, targetMps: goal, low: low, high: high, normalOffset: normalOffset,
 	}
 	r.mass = 1 / max(direction.Dot(r.self.linear.Add(r.other.linear))+r.self.lever.Dot(r.self.angular)+r.other.lever.Dot(r.other.angular), 1e-9)
-	c.constraints = append(c.constraints, r)
-	return &c.constraints[len(c.constraints)-1]
+	s.constraints = append(s.constraints, r)
+	return &s.constraints[len(s.constraints)-1]
 }
 
 func (r *constraint) speed() float32 { return r.self.speed(r.direction) - r.other.speed(r.direction) }
 
-func (c *vehicleSolver) solve() {
+func (s *vehicleSolver) solve() {
 	for range solverIterations {
-		for i := range c.constraints {
-			r := &c.constraints[i]
+		for i := range s.constraints {
+			r := &s.constraints[i]
 			if r.normalOffset > 0 {
-				r.high = float32(hullFriction * c.constraints[i-r.normalOffset].impulse)
+				r.high = float32(hullFriction * s.constraints[i-r.normalOffset].impulse)
 				r.low = -r.high
 			}
 			total := geom.Clamp(r.impulse+float32((r.targetMps-r.speed())*r.mass), r.low, r.high)
@@ -120,23 +122,23 @@ func (c *vehicleSolver) solve() {
 			r.impulse = total
 		}
 	}
-	c.constraints = c.constraints[:0]
+	s.constraints = s.constraints[:0]
 }
 
 // advance moves a vehicle for one tick, and returns the speed of its hardest collision.
-func (c *vehicleSolver) advance(w *World, index int) (impactMps float32) {
+func (s *vehicleSolver) advance(w *World, index int) (impactMps float32) {
 	e := &w.frame.Entities[index]
-	c.self = rigidBody{e, &w.vehicles[e.Variant], e.Pose()}
-	c.applyWheelForces(w, index)
+	s.self = rigidBody{e, &w.vehicles[e.Variant], e.Pose()}
+	s.applyWheelForces(w, index)
 	e.Velocity, e.Spin = clampLength(e.Velocity, maxVehicleMps), clampLength(e.Spin, maxSpin)
 	steps := min(1+geom.Round(float32(e.Velocity.Length()*tickSeconds)/maxSubstepM-0.5), maxSubsteps)
 	for range max(steps, 1) {
 		seconds := tickSeconds / float32(max(steps, 1))
 		from, rotation := e.Pose(), e.Rotation
 		e.Position, e.Rotation = e.Position.AddScaled(e.Velocity, seconds), e.Rotation.Spun(e.Spin, seconds)
-		c.self.pose = e.Pose()
-		impactMps = max(impactMps, c.collide(w, index))
-		if !c.finishStep(w, index, &from) {
+		s.self.pose = e.Pose()
+		impactMps = max(impactMps, s.collide(w, index))
+		if !s.finishSubstep(w, index, &from) {
 			e.Position = from.Origin
 			e.Rotation = rotation
 			e.Velocity = e.Velocity.Scale(blockedSpeedFactor)
@@ -154,16 +156,16 @@ func clampLength(v geom.Vec3, most float32) geom.Vec3 {
 	return v
 }
 
-// applyWheelForces applies gravity, the springs, and the tyres: their grip, the engine and the brakes.
-func (c *vehicleSolver) applyWheelForces(w *World, index int) {
-	e := c.self.Entity
-	v := c.self.kind
-	pose := &c.self.pose
+// applyWheelForces applies gravity, the suspension, the tyres' grip, the engine and the brakes.
+func (s *vehicleSolver) applyWheelForces(w *World, index int) {
+	e := s.self.Entity
+	v := s.self.kind
+	pose := &s.self.pose
 	velocity := e.Velocity
 	spin := e.Spin
 	ahead := pose.Z.Neg()
 	speed := velocity.Dot(ahead)
-	goal, force := c.driveTarget(speed)
+	goal, force := s.driveTarget(speed)
 	lock := float32(v.SteerDeg*float32(e.Steer)/MaxAxis) / (1 + math32.Abs(speed)/halfSteerMps)
 	sin, cos := geom.Degrees(lock).SinCos()
 
@@ -177,7 +179,7 @@ func (c *vehicleSolver) applyWheelForces(w *World, index int) {
 		arm := pose.Turn(mount.Raised(-ground.DistanceM))
 		rising := velocity.Add(spin.Cross(arm)).Dot(ground.Normal)
 		load := float32(max(float32(v.spring*(v.SuspensionM-ground.DistanceM))-float32(v.damper*rising), 0) * tickSeconds)
-		spring := c.self.jacobianAt(arm, ground.Normal)
+		spring := s.self.jacobianAt(arm, ground.Normal)
 		spring.apply(load)
 
 		forward := ahead
@@ -187,18 +189,18 @@ func (c *vehicleSolver) applyWheelForces(w *World, index int) {
 		side := forward.Cross(ground.Normal).Unit()
 		traction := float32(v.Grip * load)
 		drive := min(float32(force*tickSeconds)/float32(len(v.Wheels)), traction)
-		// Gripping at half the height leans the body less, so that a hard turn slides and does not roll.
+		// The tyres act at half the real lever arm, so that a hard turn makes the vehicle slide and not roll over.
 		arm = pose.Turn(mount.Raised(float32(-ground.DistanceM / 2)))
-		c.addConstraint(&world, arm, side, 0, -traction, traction, 0)
-		c.addConstraint(&world, arm, ground.Normal.Cross(side), goal, -drive, drive, 0)
+		s.addConstraint(&world, arm, side, 0, -traction, traction, 0)
+		s.addConstraint(&world, arm, ground.Normal.Cross(side), goal, -drive, drive, 0)
 	}
-	c.solve()
+	s.solve()
 }
 
-// driveTarget returns the speed that the wheels strive for, and with how much force. Pulling back at
-// speed brakes, and then reverses.
-func (c *vehicleSolver) driveTarget(speedMps float32) (goalMps, forceN float32) {
-	e, v := c.self.Entity, c.self.kind
+// driveTarget returns the speed that the wheels try to reach, and with how much force. Throttle against the direction
+// of travel brakes first, and then reverses.
+func (s *vehicleSolver) driveTarget(speedMps float32) (goalMps, forceN float32) {
+	e, v := s.self.Entity, s.self.kind
 	throttle := float32(e.Throttle) / MaxAxis
 	switch {
 	case e.Braking || float32(throttle*speedMps) < -0.5 || throttle == 0 && math32.Abs(speedMps) < 1:
@@ -212,48 +214,48 @@ func (c *vehicleSolver) driveTarget(speedMps float32) (goalMps, forceN float32) 
 }
 
 // collide stops the hull and the riders where they touch, and shares the impulse with other vehicles.
-func (c *vehicleSolver) collide(w *World, index int) (impactMps float32) {
-	c.findContacts(w, index, &c.self.pose)
-	stride := len(c.contacts)/maxContacts + 1
-	for i := 0; i < len(c.contacts); i += stride {
-		contact := &c.contacts[i]
+func (s *vehicleSolver) collide(w *World, index int) (impactMps float32) {
+	s.findContacts(w, index, &s.self.pose)
+	contactStep := len(s.contacts)/maxContacts + 1
+	for i := 0; i < len(s.contacts); i += contactStep {
+		contact := &s.contacts[i]
 		var other rigidBody
 		if contact.Owner != solid.None {
 			if e := &w.frame.Entities[contact.Owner]; e.Kind == Vehicle {
 				other = rigidBody{e, &w.vehicles[e.Variant], e.Pose()}
 			}
 		}
-		closing := -c.addConstraint(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0).speed()
+		closing := -s.addConstraint(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0).speed()
 		impactMps = max(impactMps, closing)
 		if other.Entity != nil && (closing > stillMps || !other.Resting) {
 			other.Resting = false
-			other.attributeIfEmpty(c.self.Owner, c.self.Team)
+			other.attributeIfEmpty(s.self.Owner, s.self.Team)
 		} else if other.Entity != nil { // too gentle to wake it, so it must not gain any speed
-			c.constraints = c.constraints[:len(c.constraints)-1]
+			s.constraints = s.constraints[:len(s.constraints)-1]
 			other = rigidBody{}
-			c.addConstraint(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0)
+			s.addConstraint(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0)
 		}
 		tangent := contact.Normal.Cross(geom.V(0.6, 0, 0.8))
 		if tangent.Dot(tangent) < 0.25 {
 			tangent = contact.Normal.Cross(geom.V(0, 1, 0))
 		}
 		tangent = tangent.Unit()
-		c.addConstraint(&other, contact.Point, tangent, 0, 0, 0, 1)
-		c.addConstraint(&other, contact.Point, tangent.Cross(contact.Normal), 0, 0, 0, 2)
+		s.addConstraint(&other, contact.Point, tangent, 0, 0, 0, 1)
+		s.addConstraint(&other, contact.Point, tangent.Cross(contact.Normal), 0, 0, 0, 2)
 	}
-	c.solve()
+	s.solve()
 	return impactMps
 }
 
-// depenetration returns the shortest move that ends the contacts, or as many of the deepest as can be.
-func (c *vehicleSolver) depenetration() (out geom.Vec3) {
+// depenetration returns the shortest move that resolves the contacts, or as many of the deepest as it can.
+func (s *vehicleSolver) depenetration() (out geom.Vec3) {
 	var planes collide.Planes
 	for {
 		var deepest *solid.Contact
 		most := float32(restingDepthM + 1e-4)
-		for i := range c.contacts {
-			if left := c.contacts[i].DepthM - c.contacts[i].Normal.Dot(out); left > most {
-				deepest, most = &c.contacts[i], left
+		for i := range s.contacts {
+			if left := s.contacts[i].DepthM - s.contacts[i].Normal.Dot(out); left > most {
+				deepest, most = &s.contacts[i], left
 			}
 		}
 		if deepest == nil || !planes.Add(deepest.Normal.Wide(), float64(deepest.DepthM-restingDepthM)) {

@@ -132,7 +132,7 @@ func TestVehiclesShareMomentum(t *testing.T) {
 		}
 	}
 	if fastest < 9 || g.car(0).Health == 1400 {
-		t.Errorf("the jeep was shoved at %v m/s, and the truck has %d health", fastest, g.car(0).Health)
+		t.Errorf("the jeep was pushed at %v m/s, and the truck has %d health", fastest, g.car(0).Health)
 	}
 }
 

@@ -19,13 +19,13 @@ type zy = [2]float32
 // everywhere runs a test on a scene at the origin, turned, and at the far corner of a map.
 func everywhere(t *testing.T, test func(t *testing.T, s *scene.Scene)) {
 	t.Helper()
-	for _, place := range []scene.Scene{
+	for _, point := range []scene.Scene{
 		{},
 		{Origin: v(3.3, -7.1, 12.9), Yaw: geom.Degrees(33)},
 		{Origin: v(1000, 120, -1000)},
 		{Origin: v(-1013.7, 61.3, 1009.1), Yaw: geom.Degrees(-128)},
 	} {
-		t.Run(fmt.Sprint("at ", place.Origin), func(t *testing.T) { test(t, &place) })
+		t.Run(fmt.Sprint("at ", point.Origin), func(t *testing.T) { test(t, &point) })
 	}
 }
 

@@ -275,14 +275,14 @@ func atBarrier(t *testing.T, s *scene.Scene) *game {
 }
 
 // exposedAt counts the points of a grid on the plane z = 0 at which slot 0 would hit slot 1.
-func (g *game) exposedAt(sight sim.ViewTime) (hits int) {
-	var rounds []sim.Bullet
+func (g *game) exposedAt(viewTime sim.ViewTime) (hits int) {
+	var bullets []sim.Bullet
 	for x := float32(-1.5); x < 1.5; x += 0.05 {
 		for y := float32(0.02); y < 1.9; y += 0.05 {
-			rounds = append(rounds, sim.Bullet{Shooter: id(0), Direction: v(x, y, 0).Sub(g.world.Eye(g.player(0))).Unit(), ViewTime: sight})
+			bullets = append(bullets, sim.Bullet{Shooter: id(0), Direction: v(x, y, 0).Sub(g.world.Eye(g.player(0))).Unit(), ViewTime: viewTime})
 		}
 	}
-	for _, shot := range sim.Internal.AppendShots(g.world, nil, g.Newest(), rounds) {
+	for _, shot := range sim.Internal.AppendShots(g.world, nil, g.Newest(), bullets) {
 		if shot.Target == id(1) {
 			hits++
 		}
@@ -313,7 +313,7 @@ func TestARocketHitsNoArmBeyondABarrier(t *testing.T) {
 	behind(t, func(t *testing.T, s *scene.Scene, _ float32) {
 		g := atBarrier(t, s)
 		g.run(10)
-		if lost := g.damageFromBolt(v(0.1, 1.35, 0), id(1)); lost != 0 {
+		if lost := g.damageFromRocket(v(0.1, 1.35, 0), id(1)); lost != 0 {
 			t.Errorf("lost %d health", lost)
 		}
 	}, closedBarriers)

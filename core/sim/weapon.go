@@ -8,7 +8,7 @@ import (
 // maxRecoil keeps a long burst from turning the player over.
 const maxRecoil = int32(geom.QuarterTurn / 6)
 
-// subticksPerTick is how finely the time between two rounds is counted.
+// subticksPerTick is how finely the time between two shots is counted.
 const subticksPerTick = 1 << 16
 
 type weapon struct {
@@ -16,7 +16,7 @@ type weapon struct {
 	// launches and builds are indices into the rules, or -1.
 	launches, builds                 int
 	reloadTicks, drawTicks, aimTicks uint16
-	// cycleSubticks is the time from one round to the next.
+	// cycleSubticks is the time from one shot to the next.
 	cycleSubticks uint32
 	// recoveryPerTick is in units of geom.Angle.
 	recoveryPerTick float32
@@ -42,16 +42,16 @@ func (w *World) Aimed(p *Player) float32 {
 	return min(float32(p.AimTicks)/float32(w.heldWeapon(p).aimTicks), 1)
 }
 
-func (w *World) shootSlot(_, slot int) {
+func (w *World) runWeapon(_, slot int) {
 	p, in := &w.frame.Players[slot], w.input(slot)
 	if !p.Alive() || !w.updateWeapon(p, in) {
 		return
 	}
-	held, a := w.heldWeapon(p), &w.actions[slot]
+	weapon, a := w.heldWeapon(p), &w.actions[slot]
 	a.random = geom.Random(in.Seed)
 	a.fired, a.shot = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spreadDirection(p, &a.random)}
-	if held.builds >= 0 || held.launches >= 0 {
-		return // it is spent only if there is room, which the serial part finds out
+	if weapon.builds >= 0 || weapon.launches >= 0 {
+		return // resolveActions consumes the ammunition, if there is room for the entity
 	}
 	p.Shots++
 	a.shot.Kind = Shot
@@ -59,23 +59,22 @@ func (w *World) shootSlot(_, slot int) {
 	w.applyRecoil(p, &a.random)
 }
 
-// updateWeapon runs the switch, the sights, the timers and the magazine, and reports whether the
-// trigger lets a round go.
+// updateWeapon runs weapon switching, recoil recovery, the sights and reloading, and reports whether the weapon fires.
 func (w *World) updateWeapon(p *Player, in Input) bool {
 	if in.Slot != p.Slot && int(in.Slot) < len(w.loadouts[p.Loadout]) {
-		// Switching does not shorten the wait after a round, or it would raise the rate of fire.
+		// Switching does not shorten the cooldown after a shot, or it would raise the rate of fire.
 		p.Slot = in.Slot
 		p.ReloadTicks = 0
 		p.AimTicks = 0
 		p.CooldownSlack = 0
 		p.CooldownTicks = max(p.CooldownTicks, w.heldWeapon(p).drawTicks)
 	}
-	held, busy := w.heldWeapon(p), p.Ladder != 0 || p.Driving()
-	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, held.recoveryPerTick))
-	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, held.recoveryPerTick))
+	weapon, busy := w.heldWeapon(p), p.Ladder != 0 || p.Driving()
+	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, weapon.recoveryPerTick))
+	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, weapon.recoveryPerTick))
 	sights := int32(0)
 	if in.Buttons&Aim != 0 && !busy && p.ReloadTicks == 0 {
-		sights = int32(held.aimTicks)
+		sights = int32(weapon.aimTicks)
 	}
 	p.AimTicks = uint16(approach(int32(p.AimTicks), sights, 1))
 	if p.CooldownTicks > 0 {
@@ -84,18 +83,18 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 		p.CooldownSlack = 0 // the burst is over
 	}
 
-	rounds, spare := &p.Rounds[p.Slot], &p.Spare[p.Slot]
-	missing := uint16(max(held.Magazine-int(*rounds), 0))
+	loaded, spare := &p.Rounds[p.Slot], &p.Spare[p.Slot]
+	missing := uint16(max(weapon.Magazine-int(*loaded), 0))
 	switch {
 	case p.ReloadTicks > 0:
 		p.ReloadTicks--
 		if p.ReloadTicks == 0 {
-			*rounds, *spare = *rounds+uint8(min(missing, *spare)), *spare-min(missing, *spare)
+			*loaded, *spare = *loaded+uint8(min(missing, *spare)), *spare-min(missing, *spare)
 		}
-	case (*rounds == 0 || in.Buttons&Reload != 0) && missing > 0 && *spare > 0:
-		p.ReloadTicks = held.reloadTicks
-	case p.pressed(in, Fire) && p.CooldownTicks == 0 && *rounds > 0 && !busy:
-		if !held.Automatic {
+	case (*loaded == 0 || in.Buttons&Reload != 0) && missing > 0 && *spare > 0:
+		p.ReloadTicks = weapon.reloadTicks
+	case p.pressed(in, Fire) && p.CooldownTicks == 0 && *loaded > 0 && !busy:
+		if !weapon.Automatic {
 			p.Held |= Fire
 		}
 		return true
@@ -111,13 +110,13 @@ func (w *World) consumeAmmo(p *Player) {
 	p.CooldownSlack = uint16(ticks*subticksPerTick - wait)
 }
 
-// SpreadDeg returns half the width of the cone that a player's next round leaves in.
+// SpreadDeg returns the half-angle of the cone in which a player's next shot leaves.
 func (w *World) SpreadDeg(p *Player) float32 {
-	held := w.heldWeapon(p)
-	return float32((held.SpreadDeg + float32((held.AimSpreadDeg-held.SpreadDeg)*w.Aimed(p))) * w.stances[p.Stance].SpreadFactor)
+	weapon := w.heldWeapon(p)
+	return float32((weapon.SpreadDeg + float32((weapon.AimSpreadDeg-weapon.SpreadDeg)*w.Aimed(p))) * w.stances[p.Stance].SpreadFactor)
 }
 
-// spreadDirection returns the direction of a round, evenly distributed over the cone.
+// spreadDirection returns the direction of a shot, evenly distributed over the cone.
 func (w *World) spreadDirection(p *Player, random *geom.Random) geom.Vec3 {
 	sinCone, cosCone := geom.Degrees(w.SpreadDeg(p)).SinCos()
 	off := float32(sinCone / cosCone * geom.Sqrt(random.Float()))
@@ -129,18 +128,18 @@ func (w *World) spreadDirection(p *Player, random *geom.Random) geom.Vec3 {
 }
 
 func (w *World) applyRecoil(p *Player, random *geom.Random) {
-	held := w.heldWeapon(p)
+	weapon := w.heldWeapon(p)
 	steadiness := w.stances[p.Stance].SpreadFactor
-	add := func(recoil geom.Angle, degrees, share float32) geom.Angle {
-		sum := recoil + geom.Degrees(float32(float32(degrees*share)*steadiness))
+	add := func(recoil geom.Angle, degrees, fraction float32) geom.Angle {
+		sum := recoil + geom.Degrees(float32(float32(degrees*fraction)*steadiness))
 		return geom.Angle(min(max(sum.Signed(), -maxRecoil), maxRecoil))
 	}
-	p.RecoilPitch = add(p.RecoilPitch, held.RecoilUpDeg, random.Between(0.6, 1))
-	p.RecoilYaw = add(p.RecoilYaw, held.RecoilSideDeg, random.Between(-1, 1))
+	p.RecoilPitch = add(p.RecoilPitch, weapon.RecoilUpDeg, random.Between(0.6, 1))
+	p.RecoilYaw = add(p.RecoilYaw, weapon.RecoilSideDeg, random.Between(-1, 1))
 }
 
-// resolveActions turns what each player did into events, blows and new entities. Every round was
-// fired before any lands, so two players can kill each other.
+// resolveActions turns what each player did into events, queued damage and new entities. Every bullet was fired before
+// any lands, so two players can kill each other.
 func (w *World) resolveActions() {
 	f := w.frame
 	for slot := range w.actions {
@@ -151,30 +150,30 @@ func (w *World) resolveActions() {
 		if !a.fired {
 			continue
 		}
-		switch held := w.heldWeapon(p); {
-		case held.builds >= 0:
-			w.build(a.shot.Actor, p, uint8(held.builds))
-		case held.launches >= 0:
+		switch weapon := w.heldWeapon(p); {
+		case weapon.builds >= 0:
+			w.build(a.shot.Actor, p, uint8(weapon.builds))
+		case weapon.launches >= 0:
 			if w.hasEntityCapacity() {
-				w.launch(p, uint8(held.launches), a.shot)
+				w.launch(p, uint8(weapon.launches), a.shot)
 				w.consumeAmmo(p)
 				w.applyRecoil(p, &a.random)
 			}
 		default:
 			w.events = append(w.events, a.shot)
 			if a.shot.Target != 0 {
-				w.queueDamage(damage{a.shot.Actor, p.Team, a.shot.Target, w.bulletDamage(held, &a.shot), a.shot.Zone})
+				w.queueDamage(damage{a.shot.Actor, p.Team, a.shot.Target, w.bulletDamage(weapon, &a.shot), a.shot.Zone})
 			}
 		}
 	}
 }
 
-func (w *World) bulletDamage(held *weapon, shot *Event) int {
-	far := geom.Clamp((shot.DistanceM-held.FalloffStartM)/max(held.FalloffEndM-held.FalloffStartM, 1e-3), 0, 1)
-	share := 1 + float32((held.FalloffFactor-1)*far)
+func (w *World) bulletDamage(weapon *weapon, shot *Event) int {
+	far := geom.Clamp((shot.DistanceM-weapon.FalloffStartM)/max(weapon.FalloffEndM-weapon.FalloffStartM, 1e-3), 0, 1)
+	fraction := 1 + float32((weapon.FalloffFactor-1)*far)
 	if !shot.Target.IsPlayer() {
-		return scaleDamage(held.StructureDamage, share)
+		return scaleDamage(weapon.StructureDamage, fraction)
 	}
 	body := &w.rules.Body
-	return scaleDamage(held.Damage, float32(share*[...]float32{body.TorsoFactor, body.HeadFactor, body.LimbFactor}[shot.Zone]))
+	return scaleDamage(weapon.Damage, float32(fraction*[...]float32{body.TorsoFactor, body.HeadFactor, body.LimbFactor}[shot.Zone]))
 }

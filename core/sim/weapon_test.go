@@ -27,9 +27,9 @@ func (g *game) arm(loadout string, slot uint8) {
 }
 
 // pull has slot 0 pull the trigger once, and returns that tick's events.
-func (g *game) pull(mark geom.Vec3) []sim.Event {
+func (g *game) pull(point geom.Vec3) []sim.Event {
 	in := &g.inputs[0]
-	in.Yaw, in.Pitch = geom.Aim(mark.Sub(g.world.Eye(g.player(0))))
+	in.Yaw, in.Pitch = geom.Aim(point.Sub(g.world.Eye(g.player(0))))
 	in.Buttons |= sim.Fire
 	events := g.run(1)
 	in.Buttons &^= sim.Fire
@@ -48,7 +48,7 @@ func (g *game) entities(kind sim.EntityKind) (found []sim.Entity) {
 func TestZonesFollowTheStanceAndScaleTheDamage(t *testing.T) {
 	for _, c := range []struct {
 		stance sim.Buttons
-		mark   geom.Vec3
+		point  geom.Vec3
 		zone   sim.Zone
 		damage uint16
 	}{
@@ -63,7 +63,7 @@ func TestZonesFollowTheStanceAndScaleTheDamage(t *testing.T) {
 			g.inputs[1].Yaw = geom.QuarterTurn
 		}
 		g.run(30)
-		if hit := first(g.pull(c.mark.Add(v(0, 0, -20))), sim.Hit); hit.Zone != c.zone || hit.Damage != c.damage {
+		if hit := first(g.pull(c.point.Add(v(0, 0, -20))), sim.Hit); hit.Zone != c.zone || hit.Damage != c.damage {
 			t.Errorf("%+v gave %+v", c, hit)
 		}
 	}
@@ -137,7 +137,7 @@ func TestSightsAndStanceNarrowTheSpreadAndRecoilClimbsAndSettles(t *testing.T) {
 	g.inputs[0] = sim.Input{}
 	g.run(90)
 	if last.Direction.Y < tan(1.5) || g.player(0).RecoilPitch != 0 || g.player(0).RecoilYaw != 0 {
-		t.Errorf("the last round left along %v; then %+v", last.Direction, *g.player(0))
+		t.Errorf("the last bullet left along %v; then %+v", last.Direction, *g.player(0))
 	}
 }
 
@@ -152,9 +152,9 @@ func TestAThinWallStopsAFastGrenadeAndItsBlast(t *testing.T) {
 		g.add(1, sim.TeamA, s.World(v(3, 0, -0.4)))
 		for i := range 200 {
 			from := v(random.Between(-4, 4), random.Between(0.1, 2), random.Between(0.1, 3))
-			way := s.World(v(random.Between(-1, 1), random.Between(-1, 0.3), -1)).Sub(s.Origin).Unit()
+			offset := s.World(v(random.Between(-1, 1), random.Between(-1, 0.3), -1)).Sub(s.Origin).Unit()
 			speed := []float32{100, 300, 1, 8}[i%4]
-			g.commands = append(g.commands, sim.Command{Kind: sim.Place, What: sim.Projectile, Variant: uint8(i / 100), Feet: s.World(from), Velocity: way.Scale(speed)})
+			g.commands = append(g.commands, sim.Command{Kind: sim.Place, What: sim.Projectile, Variant: uint8(i / 100), Feet: s.World(from), Velocity: offset.Scale(speed)})
 		}
 		near := 0
 		for range 7 * sim.TickRate {
@@ -189,7 +189,7 @@ func TestAGrenadeBouncesRestsAndHurtsLessWithDistance(t *testing.T) {
 	rest := g.entities(sim.Projectile)[0]
 	sim.Internal.Extrapolate(g.world, &thrown, 178)
 	if !bounced || !rest.Resting || abs(rest.Position.Y-0.06) > 0.002 || thrown != rest {
-		t.Fatalf("bounced %v; the grenade is %+v, and coasts to %+v", bounced, rest, thrown)
+		t.Fatalf("bounced %v; the grenade is %+v, and extrapolates to %+v", bounced, rest, thrown)
 	}
 	for i, distance := range []float32{1, 4, 6.5, 7.5} {
 		g.add(2+i, sim.TeamB, rest.Position.Flat().Add(v(distance, 0, 0)))

@@ -19,7 +19,7 @@ const (
 	maxSpeedMps = 400
 	// maxWorkers is far more than a frame has work for.
 	maxWorkers = 64
-	// These many items of each parallel system are worth waking a worker for.
+	// A parallel system wakes one worker for each of so many players, projectiles or batches of bullets.
 	moveShare, flyShare, shootShare, volleyShare = 48, 128, 1024, 3
 )
 
@@ -40,9 +40,9 @@ type World struct {
 	// The jobs are bound once, as binding a method allocates.
 	moveJob, projectileJob, shootJob, volleyJob func(worker, index int)
 
-	// space has a solid or a gap for each entity, by index. bare is the level alone.
+	// space is the level with a solid or a gap for each entity, by index. levelSpace is the level alone.
 	space, levelSpace *solid.Space
-	// querySpace is for questions about a frame that is not being advanced.
+	// querySpace is for queries about a frame that is not being advanced.
 	querySpace *solid.Space
 
 	// The tick being advanced.
@@ -88,12 +88,12 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	}
 	w.standingEyeM = w.eyeHeightM(&Player{})
 	w.proneLimbs = w.newProneLimbs()
-	w.riderReachM = w.riderReach()
+	w.riderReachM = w.maxRiderReachM()
 	w.onSystem(nil)
 	w.pool = workers.New(workerCount)
-	w.moveJob = w.moveSlot
+	w.moveJob = w.runMovement
 	w.projectileJob = w.runProjectile
-	w.shootJob = w.shootSlot
+	w.shootJob = w.runWeapon
 	w.volleyJob = w.followVolley
 	return w, nil
 }
@@ -157,7 +157,7 @@ func (w *World) Bounds(e *Entity) geom.Box {
 // pass through projectiles.
 func (w *World) RayEntity(from, direction geom.Vec3, rangeM float32, e *Entity) (distanceM float32, hit bool) {
 	hull := w.hullOf(e)
-	if hull == nil || !hull.Near(e.Position, from, direction, rangeM) {
+	if hull == nil || !hull.MayHit(e.Position, from, direction, rangeM) {
 		return 0, false
 	}
 	body := w.solidOf(e)

@@ -75,7 +75,7 @@ func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
 	return g, func() []sim.Event {
 		frame := g.Newest()
 		for slot := range frame.Players {
-			// Inputs depend on the tick alone, so a replay gets the same ones.
+			// Inputs depend on the tick alone, so a rollback gets the same ones.
 			slow := geom.Random(sim.Seed(seed, id(slot), frame.Tick/20))
 			fast := geom.Random(sim.Seed(^seed, id(slot), frame.Tick))
 			g.inputs[slot] = sim.Input{
@@ -146,8 +146,8 @@ func (g *game) stuck(f *sim.Frame, p *sim.Player) bool {
 	for i := range f.Entities {
 		if e := &f.Entities[i]; e.Kind != sim.Projectile && e.Position.Sub(p.Feet).Within(9) {
 			for _, up := range []float32{c.RadiusM, c.HeightM / 2, c.HeightM - c.RadiusM} {
-				for _, way := range []geom.Vec3{v(1, 0, 0), v(-1, 0, 0), v(0, 1, 0), v(0, -1, 0), v(0, 0, 1), v(0, 0, -1)} {
-					if _, hit := g.world.RayEntity(p.Feet.Raised(up), way, c.RadiusM-0.01, e); hit {
+				for _, offset := range []geom.Vec3{v(1, 0, 0), v(-1, 0, 0), v(0, 1, 0), v(0, -1, 0), v(0, 0, 1), v(0, 0, -1)} {
+					if _, hit := g.world.RayEntity(p.Feet.Raised(up), offset, c.RadiusM-0.01, e); hit {
 						return true
 					}
 				}
@@ -157,7 +157,7 @@ func (g *game) stuck(f *sim.Frame, p *sim.Player) bool {
 	return g.world.Level().Overlaps(c)
 }
 
-func TestFiveThousandEntitiesAdvanceAndReplayWithoutAllocating(t *testing.T) {
+func TestFiveThousandEntitiesAdvanceAndRollBackWithoutAllocating(t *testing.T) {
 	var s scene.Scene
 	s.Floor(200, 20)
 	r := rules.Default()
@@ -186,28 +186,28 @@ func TestFiveThousandEntitiesAdvanceAndReplayWithoutAllocating(t *testing.T) {
 	g.Rewind(g.Newest().Tick - 40)
 	g.run(40)
 	if g.Newest().Hash() != want {
-		t.Error("the replay gave another frame")
+		t.Error("the rollback gave another frame")
 	}
 }
 
-func TestAFrameAloneIsEnoughToReplayFrom(t *testing.T) {
+func TestAFrameAloneIsEnoughToRollBackTo(t *testing.T) {
 	g, tick := brawl(t, 5, 1)
 	other, otherTick := brawl(t, 5, 2)
-	for round := range 8 {
+	for attempt := range 8 {
 		var saved sim.Frame
 		saved.CopyFrom(g.Newest())
-		for range 45 + round {
+		for range 45 + attempt {
 			tick()
 		}
 		want := g.Newest().Hash()
 		other.Reset(&saved)
 		g.Rewind(saved.Tick)
-		for range 45 + round {
+		for range 45 + attempt {
 			tick()
 			otherTick()
 		}
 		if g.Newest().Hash() != want || other.Newest().Hash() != want || want == saved.Hash() {
-			t.Fatalf("replaying from tick %d gave another frame", saved.Tick)
+			t.Fatalf("rolling back to tick %d gave another frame", saved.Tick)
 		}
 	}
 }

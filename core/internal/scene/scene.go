@@ -1,4 +1,4 @@
-// Package scene builds small levels for tests, in a few readable lines, at any place and turn.
+// Package scene builds small levels for tests, in a few readable lines, at any position and yaw.
 package scene
 
 import (

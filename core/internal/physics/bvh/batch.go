@@ -5,7 +5,7 @@ import "github.com/salient-net/salient/core/geom"
 // BatchSize is how many triangles a Batch has room for.
 const BatchSize = width
 
-// A Batch keeps a few triangles side by side, one to a lane, for code that tests them all at once.
+// A Batch keeps a few triangles side by side, one to a SIMD lane, for code that tests them all at once.
 type Batch struct {
 	// Corners is indexed by corner, axis and lane.
 	Corners [3][3][BatchSize]float32
@@ -20,7 +20,7 @@ func (b *Batch) Corner(corner, lane int) geom.Vec3 {
 	return geom.Vec3{X: c[0][lane], Y: c[1][lane], Z: c[2][lane]}
 }
 
-// Triangle returns the one in a lane.
+// Triangle returns the triangle in a lane.
 func (b *Batch) Triangle(lane int) geom.Triangle {
 	return geom.Triangle{A: b.Corner(0, lane), B: b.Corner(1, lane), C: b.Corner(2, lane)}
 }

@@ -147,15 +147,15 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 	}
 }
 
-func TestKernelsEqualTheirPortableTwins(t *testing.T) {
+func TestKernelsEqualTheirPortableVersions(t *testing.T) {
 	eachQuery(t, func(tree *Tree, ray Ray, box geom.Box) {
 		for _, anyHit := range []bool{false, true} {
-			for _, start := range []ref{root, leafBit | ref(tree.places[len(tree.places)/2])} {
+			for _, start := range []ref{root, leafBit | ref(tree.leafOffsets[len(tree.leafOffsets)/2])} {
 				got, want := ray, ray
 				tree.cast(&got, start, anyHit)
 				tree.castPortable(&want, start, anyHit, &Work{})
 				if got != want || math.Float32bits(got.Limit) != math.Float32bits(want.Limit) {
-					t.Fatalf("%+v gives %+v, and its twin %+v", ray, got, want)
+					t.Fatalf("%+v gives %+v, and the portable version %+v", ray, got, want)
 				}
 			}
 		}
@@ -165,7 +165,7 @@ func TestKernelsEqualTheirPortableTwins(t *testing.T) {
 			more = tree.advance(&got)
 			if more != tree.advancePortable(&want, &Work{}) ||
 				more && (got.leaf != want.leaf || got.depth != want.depth || got.lanes != want.lanes) {
-				t.Fatalf("%v stops at %+v, and its twin at %+v", box, got, want)
+				t.Fatalf("%v stops at %+v, and the portable version at %+v", box, got, want)
 			}
 		}
 	})

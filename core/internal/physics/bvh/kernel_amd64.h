@@ -24,7 +24,7 @@ EIGHT(lanes, 0, 1, 2, 3, 4, 5, 6, 7)
 EIGHT(laneShifts, 0, 3, 6, 9, 12, 15, 18, 21)
 SAME(notLane, 0xfffffff8)
 SAME(notSign, 0x7fffffff)
-SAME(leastAlong, const_leastAlong)
+SAME(minDirectionBits, const_minDirectionBits)
 SAME(one, 0x3f800000)
 
 // The axes x, y and z of a ray, from the word that is at its z.
@@ -96,7 +96,7 @@ EIGHT(axes, 1, 2, 0, 1, 2, 0, 0, 0)
 	VINSERTPS $0x20, (Ray_Direction+8)(DI), X0, X0; \
 	VANDPS    notSign<>(SB), X0, X1;                \
 	VXORPS    X0, X1, X2;                           \
-	VPMAXSD   leastAlong<>(SB), X1, X3;             \
+	VPMAXSD   minDirectionBits<>(SB), X1, X3;             \
 	VORPS     X2, X3, X3;                           \
 	VMOVUPS   one<>(SB), X4;                        \
 	VDIVPS    X3, X4, X3

@@ -21,9 +21,9 @@ import (
 type leaf []uint32
 
 const (
-	seatWord    = 4
+	parentWord  = 4
 	headerWords = 5
-	// leafMark is in no other word of a leaf, as it would make a coordinate infinite or NaN.
+	// leafMark tells a leaf's first word from all others: as a coordinate it would be infinite or NaN.
 	leafMark = 0xff800000
 )
 
@@ -57,7 +57,7 @@ func bitsOf(v geom.Vec3) [3]uint32 {
 }
 
 // addLeaf appends a leaf of the next few triangles, and returns its bounds.
-func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geom.Box {
+func (t *Tree) addLeaf(at parentLink, vertices []geom.Vec3, triangles [][3]uint32) geom.Box {
 	var buffer [3 * width]uint32
 	var rows [3]uint32
 	listed, last := buffer[:0], len(triangles)-1
@@ -66,8 +66,8 @@ func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geo
 	}
 	rows[0] |= uint32(len(listed)*width+last) << 24
 
-	if len(t.places)*width <= t.Triangles+last {
-		t.places = append(t.places, uint32(len(t.leaves)))
+	if len(t.leafOffsets)*width <= t.Triangles+last {
+		t.leafOffsets = append(t.leafOffsets, uint32(len(t.leaves)))
 	}
 	t.leaves = append(t.leaves, leafMark|uint32(t.Triangles), rows[0], rows[1], rows[2], uint32(at))
 	t.Triangles += len(triangles)
@@ -86,8 +86,8 @@ func (t *Tree) addLeaf(at seat, vertices []geom.Vec3, triangles [][3]uint32) geo
 	return box
 }
 
-// appendWindow lists vertices until the last eight include one corner of every triangle, and returns
-// that corner's row. It takes at most eight, as none is listed twice.
+// appendWindow lists vertices until the last eight include the given corner of every triangle, and returns that
+// corner's header word. It adds at most eight, as none is listed twice.
 func appendWindow(listed []uint32, triangles [][3]uint32, corner int) (_ []uint32, row uint32) {
 	for {
 		start, pick := max(len(listed)-width, 0), 0

@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// A search is a walk through the tree in index order, which stops at each leaf that has triangles
-// whose bounds overlap a box.
+// A search is the state of an overlap query. It walks the tree in index order, and pauses at each leaf that has
+// triangles whose bounds overlap a box.
 type search struct {
 	box geom.Box
 	// leaf is where the search has stopped, and lanes has a bit for each such triangle of it. Then
@@ -56,15 +56,7 @@ func (t *Tree) AppendBatches(batches []Batch, box geom.Box) []Batch {
 	}
 }
 
-// OverlapWork adds the work of AppendOverlapping to a count.
-func (t *Tree) OverlapWork(box geom.Box, work *Work) {
-	s := search{batch: &Batch{}}
-	for s.begin(box); t.advancePortable(&s, work); {
-		continue
-	}
-}
-
-// advancePortable goes on to the next stop, and reports whether there is one.
+// advancePortable goes on to the next leaf with an overlap, and reports whether there is one.
 func (t *Tree) advancePortable(s *search, work *Work) bool {
 	for begun := s.leaf != root; !begun || s.depth > 0; begun = true {
 		at := root
@@ -85,7 +77,7 @@ func (t *Tree) advancePortable(s *search, work *Work) bool {
 			continue
 		}
 		work.Nodes++
-		if lanes := t.nodes[at].sides.overlapping(&s.box); lanes != 0 {
+		if lanes := t.nodes[at].boxes.overlapping(&s.box); lanes != 0 {
 			s.path[s.depth] = uint32(at)<<width | lanes
 			s.depth++
 		}

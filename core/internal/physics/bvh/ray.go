@@ -8,9 +8,9 @@ import (
 
 const (
 	signBit = 1 << 31
-	// leastAlong is the bits of 1e-20. Dividing by no less keeps NaN out of the box test.
-	leastAlong = 0x1e3ce508
-	// missed is the key of a child that a ray need not visit, and the triangle of one that met none.
+	// minDirectionBits is the bits of 1e-20. Dividing by no less keeps NaN out of the box test.
+	minDirectionBits = 0x1e3ce508
+	// missed is the sort key of a child that a ray does not cross, and the Triangle of a ray that hit nothing.
 	missed = math.MaxUint32
 )
 
@@ -20,7 +20,8 @@ type Segment struct {
 	Limit             float32
 }
 
-// Castable keeps out NaN, infinity and the zero direction, on which processors disagree.
+// Castable reports whether a ray may be cast. It rejects NaN, infinity and the zero direction, on which processors
+// disagree.
 func Castable(origin, direction geom.Vec3, length float32) bool {
 	const least, most = 0x2b8cbccc, 0x49742400 // the bits of 1e-12 and 1e6
 	along := greatestBits(direction)
@@ -32,9 +33,9 @@ func greatestBits(v geom.Vec3) uint32 {
 	return max(math.Float32bits(v.X)<<1, math.Float32bits(v.Y)<<1, math.Float32bits(v.Z)<<1) >> 1
 }
 
-// A Ray is one query and its answer. Distances along it are in lengths of Direction, which must not
-// be zero. Origin and Direction must be finite. It begins as a Segment does, and the kernels
-// read both by the same offsets.
+// A Ray is one query and its answer. Distances along it are in lengths of Direction, which must not be zero. Origin and
+// Direction must be finite. Its first fields are laid out as in Segment, so that the assembly reads both by the same
+// offsets.
 type Ray struct {
 	Origin, Direction geom.Vec3
 	// Limit is how far to look, and after a hit how far away that is. It must not be negative.
@@ -44,7 +45,7 @@ type Ray struct {
 	leaf     ref
 }
 
-// Aim sets what a ray is asked. Unlike assigning a whole ray, it makes no copy to stall the kernels.
+// Aim sets a ray's query. Assigning a whole Ray would copy it, which stalls the assembly's loads.
 func (r *Ray) Aim(origin, direction geom.Vec3, limit float32) {
 	r.Origin = origin
 	r.Direction = direction
@@ -57,8 +58,8 @@ func (t *Tree) Nearest(r *Ray) bool {
 	return r.Triangle != missed
 }
 
-// Facing returns the unit normal of the triangle that a ray hit, on the ray's side.
-func (t *Tree) Facing(r *Ray) geom.Vec3 {
+// HitNormal returns the unit normal of the triangle that a ray hit, on the ray's side.
+func (t *Tree) HitNormal(r *Ray) geom.Vec3 {
 	l := t.leaf(r.leaf)
 	lane := r.Triangle - l.first()
 	a := l.vertex(l.slot(0, lane)).Wide()
@@ -67,7 +68,7 @@ func (t *Tree) Facing(r *Ray) geom.Vec3 {
 	if length == 0 {
 		return r.Direction.Neg()
 	}
-	// Either side is as likely, so a branch would be guessed wrong half the time.
+	// Either side is as likely, so a branch would be mispredicted half the time.
 	return normal.Scale(math.Copysign(1/length, -normal.Dot(r.Direction.Wide()))).Narrow()
 }
 
@@ -76,8 +77,8 @@ func (t *Tree) Facing(r *Ray) geom.Vec3 {
 // leaf, is no hint.
 func (t *Tree) Any(r *Ray, hint *uint32) bool {
 	start := root
-	if place := *hint - 1; uint64(place) < uint64(len(t.leaves)) && t.leaves[place] >= leafMark {
-		start = leafBit | ref(place)
+	if offset := *hint - 1; uint64(offset) < uint64(len(t.leaves)) && t.leaves[offset] >= leafMark {
+		start = leafBit | ref(offset)
 	}
 	t.cast(r, start, true)
 	if r.Triangle == missed {
@@ -109,9 +110,6 @@ func (t *Tree) shortenEach(rays []Segment) {
 	}
 }
 
-// RayWork adds the work of Nearest to a count.
-func (t *Tree) RayWork(r Ray, work *Work) { t.castPortable(&r, root, false, work) }
-
 // A caster is a ray prepared for many box and triangle tests.
 type caster struct {
 	Ray
@@ -136,7 +134,7 @@ func newCaster(r *Ray) caster {
 			c.z = uint32(axis)
 		}
 		bits := math.Float32bits(along)
-		c.inverse[axis] = 1 / math.Float32frombits(max(bits&^signBit, leastAlong)|bits&signBit)
+		c.inverse[axis] = 1 / math.Float32frombits(max(bits&^signBit, minDirectionBits)|bits&signBit)
 		c.near[axis] = axis + 3*int(bits/signBit)
 	}
 	c.x = (c.z + 1) % 3
@@ -154,7 +152,7 @@ func (t *Tree) castPortable(r *Ray, start ref, anyHit bool, work *Work) {
 	c := newCaster(r)
 	c.anyHit = anyHit
 	for over := c.visit(t, start, width); !over && start != root; {
-		left := t.seatOf(start)
+		left := t.parentOf(start)
 		start = ref(left / width)
 		over = c.visit(t, start, uint32(left%width))
 	}
@@ -174,7 +172,7 @@ func (c *caster) visit(t *Tree, at ref, skip uint32) bool {
 	c.work.Nodes++
 	n := &t.nodes[at]
 	var keys [width]uint32
-	for _, key := range keys[:c.testBoxes(&n.sides, &keys)] {
+	for _, key := range keys[:c.testBoxes(&n.boxes, &keys)] {
 		if key > math.Float32bits(c.Limit)|(width-1) {
 			break
 		}

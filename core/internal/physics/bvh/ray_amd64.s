@@ -147,14 +147,14 @@ empty:
 	JEQ   done
 	JMI   fromLeaf
 	SHLQ  $8, AX
-	MOVL  node_seat(R14)(AX*1), AX
+	MOVL  node_parent(R14)(AX*1), AX
 	JMP   climb
 
 fromLeaf:
 	MOVQ t+0(FP), DX
 	MOVQ Tree_leaves(DX), DX
 	ANDL $0x7fffffff, AX
-	MOVL (4*const_seatWord)(DX)(AX*4), AX
+	MOVL (4*const_parentWord)(DX)(AX*4), AX
 
 climb:
 	MOVL         AX, BX

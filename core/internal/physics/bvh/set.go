@@ -17,16 +17,16 @@ const (
 	sortCells = 64
 )
 
-// A Set finds among boxes that come, go and move. They are numbered from zero, and a query visits
-// them in no useful order. Any number of goroutines may query it between a Fit and the next Resize.
+// A Set is a broadphase for boxes that come, go and move. They are numbered from zero, and a query visits them in no
+// fixed order. Any number of goroutines may query it between a Fit and the next Resize.
 //
-// Many boxes are sorted into groups that lie together. A group's bounds only grow, until they have
-// grown enough to be worth sorting again.
+// A large set is sorted into groups of nearby boxes. A group's bounds only grow, until the groups have doubled in size
+// and are sorted again.
 type Set struct {
 	boxes []geom.Box
-	// blocks has the boxes in sorted order, places says where each is, and items which is at each place.
-	blocks        []block
-	places, items []int32
+	// blocks has the boxes in sorted order. positions maps an item to its position in that order, and items maps back.
+	blocks           []block
+	positions, items []int32
 	// groups has the bounds of each group, or nothing if there are few boxes.
 	groups     []block
 	sortedSize float32
@@ -50,11 +50,11 @@ func (s *Set) Put(item int, low, high geom.Vec3) {
 	box.Min = low
 	box.Max = high
 	if !s.resized {
-		s.place(uint(s.places[item]), box)
+		s.store(uint(s.positions[item]), box)
 	}
 }
 
-func (s *Set) place(at uint, box *geom.Box) {
+func (s *Set) store(at uint, box *geom.Box) {
 	s.blocks[at/width].set(at%width, box)
 	if group := at / groupBoxes; len(s.groups) > 0 {
 		s.groups[group/width].grow(group%width, box)
@@ -67,7 +67,7 @@ func (s *Set) Fit() {
 		return
 	}
 	count := len(s.boxes)
-	s.places = slices.Grow(s.places[:0], count)[:count]
+	s.positions = slices.Grow(s.positions[:0], count)[:count]
 	s.items = slices.Grow(s.items[:0], count)[:count]
 	s.blocks = appendEmpty(s.blocks[:0], count)
 	s.groups = s.groups[:0]
@@ -75,13 +75,13 @@ func (s *Set) Fit() {
 		s.groups = appendEmpty(s.groups, (count+groupBoxes-1)/groupBoxes)
 		s.sort()
 	} else {
-		for item := range s.places {
-			s.places[item] = int32(item)
+		for item := range s.positions {
+			s.positions[item] = int32(item)
 		}
 	}
-	for item, at := range s.places {
+	for item, at := range s.positions {
 		s.items[at] = int32(item)
-		s.place(uint(at), &s.boxes[item])
+		s.store(uint(at), &s.boxes[item])
 	}
 	s.sortedSize = s.size()
 	s.resized = false
@@ -97,7 +97,7 @@ func (s *Set) size() (sum float32) {
 	return sum
 }
 
-// sort sets the places by a counting sort along a Z-order curve on the ground.
+// sort sets the positions by a counting sort along a Z-order curve in the horizontal plane.
 func (s *Set) sort() {
 	all := geom.EmptyBox()
 	for i := range s.boxes {
@@ -112,16 +112,16 @@ func (s *Set) sort() {
 	var starts [sortCells*sortCells + 1]int32
 	for i := range s.boxes {
 		corner := &s.boxes[i].Min
-		s.places[i] = cell(corner.X, all.Min.X, all.Max.X)<<1 | cell(corner.Z, all.Min.Z, all.Max.Z)
-		starts[s.places[i]+1]++
+		s.positions[i] = cell(corner.X, all.Min.X, all.Max.X)<<1 | cell(corner.Z, all.Min.Z, all.Max.Z)
+		starts[s.positions[i]+1]++
 	}
 	sum := int32(0)
 	for i, count := range &starts {
 		sum += count
 		starts[i] = sum
 	}
-	for i, code := range s.places {
-		s.places[i] = starts[code]
+	for i, code := range s.positions {
+		s.positions[i] = starts[code]
 		starts[code]++
 	}
 }
@@ -143,7 +143,7 @@ func (s *Set) EachCrossedBy(rays []Segment, which uint64, visit func(ray, item i
 	}
 	var found [64]uint64
 	for first := 0; first < len(s.items); first += groupBoxes {
-		// With no branch on what they find, the scans overlap.
+		// This loop does not branch on what a scan finds, so the processor can overlap the scans.
 		blocks, finders := s.blocks[first/width:], uint64(0)
 		for left := which; left != 0; left &= left - 1 {
 			ray := bits.TrailingZeros64(left) % len(found)
@@ -158,7 +158,8 @@ func (s *Set) EachCrossedBy(rays []Segment, which uint64, visit func(ray, item i
 	}
 }
 
-// each is for a ray or else a box. One with NaN or infinity in it may meet the spare lanes.
+// each queries with a ray, or with a box if r is nil. A query that holds NaN or infinity may meet the unused lanes,
+// which visit skips.
 func (s *Set) each(r *Segment, box *geom.Box, visit func(item int)) {
 	if len(s.groups) == 0 {
 		for first := 0; first < len(s.items); first += groupBoxes {
@@ -185,8 +186,8 @@ func (s *Set) visit(first int, found uint64, visit func(item int)) {
 	}
 }
 
-// scanPortable returns a bit for each box in a group's worth of blocks that the ray meets, or if there
-// is none the box.
+// scanPortable tests one group's blocks, and returns a bit for each box that the ray meets. If r is nil, it tests for
+// overlap with box instead.
 func scanPortable(blocks []block, r *Segment, box *geom.Box) (found uint64) {
 	blocks = blocks[:min(len(blocks), groupBlocks)]
 	if r == nil {

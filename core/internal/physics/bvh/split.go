@@ -8,25 +8,25 @@ import (
 
 const (
 	maxBins = 32
-	// levelShare weighs the top of a box against its sides. In a shooter most rays are nearly level.
-	levelShare = 0.5
+	// topWeight weighs the top of a box against its sides. In a shooter most rays are nearly horizontal.
+	topWeight = 0.5
 	// planGrid has steps of the width that padding adds to a box.
 	planGrid geom.Grid = 1 / (2 * padM)
 )
 
-// An extent is a box on planGrid. The least and greatest of integers are found without a branch.
-type extent struct{ low, high [3]int32 }
+// A gridBox is a box on planGrid. It uses integers, whose min and max need no branch.
+type gridBox struct{ low, high [3]int32 }
 
-var noExtent = extent{[3]int32{math.MaxInt32, math.MaxInt32, math.MaxInt32}, [3]int32{math.MinInt32, math.MinInt32, math.MinInt32}}
+var emptyGridBox = gridBox{[3]int32{math.MaxInt32, math.MaxInt32, math.MaxInt32}, [3]int32{math.MinInt32, math.MinInt32, math.MinInt32}}
 
-func extentOf(b geom.Box) (e extent) {
+func gridBoxOf(b geom.Box) (e gridBox) {
 	for axis := range 3 {
 		e.low[axis], e.high[axis] = planGrid.Index(b.Min.Axis(axis)), planGrid.Index(b.Max.Axis(axis))+1
 	}
 	return e
 }
 
-func (e *extent) add(o *extent) {
+func (e *gridBox) add(o *gridBox) {
 	e.low[0] = min(e.low[0], o.low[0])
 	e.low[1] = min(e.low[1], o.low[1])
 	e.low[2] = min(e.low[2], o.low[2])
@@ -36,20 +36,20 @@ func (e *extent) add(o *extent) {
 }
 
 // center is twice the middle of one axis.
-func (e *extent) center(axis int) int32 { return e.low[axis] + e.high[axis] }
+func (e *gridBox) center(axis int) int32 { return e.low[axis] + e.high[axis] }
 
-func (e *extent) addCenter(o *extent) {
+func (e *gridBox) addCenter(o *gridBox) {
 	for axis := range 3 {
 		e.low[axis], e.high[axis] = min(e.low[axis], o.center(axis)), max(e.high[axis], o.center(axis))
 	}
 }
 
-// area is in proportion to the share of rays that meet the box.
-func (e *extent) area() float32 {
+// area is in proportion to the fraction of rays that meet the box.
+func (e *gridBox) area() float32 {
 	x := float32(e.high[0] - e.low[0])
 	y := float32(e.high[1] - e.low[1])
 	z := float32(e.high[2] - e.low[2])
-	return float32(y*(x+z)) + float32(float32(x*z)*levelShare)
+	return float32(y*(x+z)) + float32(float32(x*z)*topWeight)
 }
 
 // An axisBins sorts centres into equal slices of one axis.
@@ -62,7 +62,7 @@ type axisBins struct {
 func (a axisBins) of(it *item) int { return int(int64(it.box.center(a.axis)-a.low) * a.scale >> 32) }
 
 // partition reorders items so that their cheapest split lies at the returned index.
-func partition(items []item, centers *extent) int {
+func partition(items []item, centers *gridBox) int {
 	var best axisBins
 	bestBin := 0
 	bestCost := float32(0)
@@ -90,30 +90,30 @@ func partition(items []item, centers *extent) int {
 
 // cheapestSplit returns the first bin of the upper side, or 0 if the items cannot be told apart.
 func cheapestSplit(items []item, a axisBins) (bin int, cost float32) {
-	var boxes [maxBins]extent
+	var boxes [maxBins]gridBox
 	var counts [maxBins]int
 	for i := range a.count {
-		boxes[i] = noExtent
+		boxes[i] = emptyGridBox
 	}
 	for i := range items {
 		b := a.of(&items[i])
 		boxes[b].add(&items[i].box)
 		counts[b]++
 	}
-	box, n := noExtent, 0
+	box, n := emptyGridBox, 0
 	// Counting whole leaves favours splits that leave them full.
-	price := func(b int) float32 {
+	costUpTo := func(b int) float32 {
 		box.add(&boxes[b])
 		n += counts[b]
 		return float32(box.area() * float32((n+width-1)/width))
 	}
 	var upper [maxBins]float32
 	for i := a.count - 1; i > 0; i-- {
-		upper[i] = price(i)
+		upper[i] = costUpTo(i)
 	}
-	box, n = noExtent, 0
+	box, n = emptyGridBox, 0
 	for i := 1; i < a.count; i++ {
-		if c := price(i-1) + upper[i]; n > 0 && n < len(items) && (bin == 0 || c < cost) {
+		if c := costUpTo(i-1) + upper[i]; n > 0 && n < len(items) && (bin == 0 || c < cost) {
 			bin, cost = i, c
 		}
 	}

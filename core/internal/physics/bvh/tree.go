@@ -2,14 +2,13 @@
 // layout and the ray test; it knows nothing of files, surfaces or capsules.
 //
 // Ties go to the lowest triangle index, and overlap queries list triangles in index order. Each query
-// has an AVX2 kernel, and a portable twin that takes the same steps and gives the same bits.
+// has an AVX2 kernel, and a portable version that takes the same steps and gives the same bits.
 package bvh
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 )
@@ -47,7 +46,7 @@ func (m *Mesh) Triangle(i uint32) geom.Triangle {
 	return geom.Triangle{A: m.Vertices[c[0]], B: m.Vertices[c[1]], C: m.Vertices[c[2]]}
 }
 
-// A ref is a node's index or, with leafBit, the place of a leaf in Tree.leaves.
+// A ref is a node's index or, with leafBit, the offset of a leaf in Tree.leaves.
 type ref uint32
 
 const (
@@ -55,21 +54,21 @@ const (
 	leafBit ref = 1 << 31
 )
 
-// A seat is where a leaf or a node hangs: its parent's index times eight, plus a lane.
-type seat uint32
+// A parentLink says where a leaf or a node is in its parent: the parent's index times eight, plus a lane.
+type parentLink uint32
 
-func (t *Tree) seatOf(r ref) seat {
+func (t *Tree) parentOf(r ref) parentLink {
 	if r&leafBit != 0 {
-		return seat(t.leaf(r)[seatWord])
+		return parentLink(t.leaf(r)[parentWord])
 	}
-	return t.nodes[r].seat
+	return t.nodes[r].parent
 }
 
 // A node fills four cache lines.
 type node struct {
-	sides    block
+	boxes    block
 	children [width]ref
-	seat     seat
+	parent   parentLink
 	_        [width - 1]uint32
 }
 
@@ -78,9 +77,9 @@ type Tree struct {
 	nodes []node
 	// leaves holds every leaf, one after another. They have the only copy of the triangles.
 	leaves []uint32
-	// places has the place of the leaf of every eighth triangle.
-	places []uint32
-	depth  int
+	// leafOffsets has, for every eighth triangle, the offset of its leaf.
+	leafOffsets []uint32
+	depth       int
 
 	Bounds    geom.Box
 	Triangles int
@@ -94,7 +93,7 @@ var Of func(level any) *Tree
 func New(mesh Mesh, shape Shape) (*Tree, error) {
 	count := len(mesh.Corners)
 	t := &Tree{
-		nodes: make([]node, 0, len(shape)/width), leaves: make([]uint32, 0, 7*count), places: make([]uint32, 0, count/width+1),
+		nodes: make([]node, 0, len(shape)/width), leaves: make([]uint32, 0, 7*count), leafOffsets: make([]uint32, 0, count/width+1),
 	}
 	f := fitter{t, mesh, shape}
 	bounds, err := f.fit(1, 0)
@@ -118,7 +117,7 @@ type fitter struct {
 	shape Shape // the nodes not yet read
 }
 
-func (f *fitter) fit(depth int, at seat) (geom.Box, error) {
+func (f *fitter) fit(depth int, at parentLink) (geom.Box, error) {
 	all := geom.EmptyBox()
 	if depth > maxDepth {
 		return all, fmt.Errorf("the tree is deeper than %d levels", maxDepth)
@@ -129,7 +128,7 @@ func (f *fitter) fit(depth int, at seat) (geom.Box, error) {
 	f.depth = max(f.depth, depth)
 	kinds, index := f.shape[:width], len(f.nodes)
 	f.shape = f.shape[width:]
-	f.nodes = append(f.nodes, node{seat: at})
+	f.nodes = append(f.nodes, node{parent: at})
 	for i, kind := range kinds {
 		box, child := geom.EmptyBox(), ref(len(f.nodes))
 		switch {
@@ -137,17 +136,17 @@ func (f *fitter) fit(depth int, at seat) (geom.Box, error) {
 			child = root // which is no one's child
 		case kind == shapeInner:
 			var err error
-			if box, err = f.fit(depth+1, seat(index*width+i)); err != nil {
+			if box, err = f.fit(depth+1, parentLink(index*width+i)); err != nil {
 				return all, err
 			}
 		case kind > width || f.Triangles+int(kind) > len(f.mesh.Corners):
 			return all, fmt.Errorf("node %d of the tree names triangles that do not exist", index)
 		default:
 			child = leafBit | ref(len(f.leaves))
-			box = f.addLeaf(seat(index*width+i), f.mesh.Vertices, f.mesh.Corners[f.Triangles:][:kind])
+			box = f.addLeaf(parentLink(index*width+i), f.mesh.Vertices, f.mesh.Corners[f.Triangles:][:kind])
 		}
 		padded, n := box.Grown(padM), &f.nodes[index]
-		n.sides.set(uint(i), &padded)
+		n.boxes.set(uint(i), &padded)
 		n.children[i] = child
 		all = all.Union(box)
 	}
@@ -205,17 +204,12 @@ func (t *Tree) Triangle(i uint32) geom.Triangle {
 	if int(i) >= t.Triangles {
 		panic("bvh: no such triangle")
 	}
-	l := leaf(t.leaves[t.places[i/width]:])
+	l := leaf(t.leaves[t.leafOffsets[i/width]:])
 	for i >= l.first()+l.count() {
 		l = l.next()
 	}
 	return l.triangle(i - l.first())
 }
 
-// Bytes returns how much memory the tree holds.
-func (t *Tree) Bytes() int {
-	return cap(t.nodes)*int(unsafe.Sizeof(node{})) + 4*cap(t.leaves) + 4*cap(t.places)
-}
-
-// Work counts what queries did, which is the same on every machine.
+// Work counts the nodes and leaves that queries visit. Unlike a time, it is the same on every machine.
 type Work struct{ Nodes, Leaves int }

@@ -6,9 +6,9 @@ const (
 
 	// touchM is the gap at which an advance counts as having arrived.
 	touchM = 1e-6
-	// headOn is the squared sine of the shallowest approach that is sure to sink deeper than
-	// SlopM, even into the rounded corner of the thinnest capsule.
-	headOn = 0.04
+	// headOnSineSquared is the squared sine of the shallowest approach that is sure to sink deeper than SlopM, even
+	// into the rounded end of the thinnest capsule.
+	headOnSineSquared = 0.04
 	// maxAdvances is several times what a grazing approach needs.
 	maxAdvances = 32
 )
@@ -33,10 +33,10 @@ func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bo
 		if gap-closing > -slop || gap > 0 && gap >= float64(closing*limit) {
 			return false
 		}
-		if gap > 0 && float64(closing*closing) > float64(headOn*motion.Dot(motion)) { // most often, it lands on the face
+		if gap > 0 && float64(closing*closing) > float64(headOnSineSquared*motion.Dot(motion)) { // most often, it lands on the face
 			fraction := gap / closing
 			end = end.AddScaled(motion, fraction)
-			if t.covers(end) {
+			if t.containsProjection(end) {
 				hit.Point = end.AddScaled(normal, -c.Radius)
 				hit.Normal = normal
 				hit.Gap = 0
@@ -67,7 +67,7 @@ func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bo
 		target := 0.0
 		if touched {
 			// A shallow touch is a hit only if the capsule would go on to sink past the slop.
-			if contact.Gap <= floor+2*touchM || float64(closing*closing) > float64(headOn*motion.Dot(motion)) {
+			if contact.Gap <= floor+2*touchM || float64(closing*closing) > float64(headOnSineSquared*motion.Dot(motion)) {
 				break
 			}
 			target = floor

@@ -10,32 +10,30 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
-// The kernels cannot name what is in another package.
-//
-//nolint:unused // the kernels read them
+// Assembly cannot name the fields of a type in another package.
 const (
 	batchBytes = unsafe.Sizeof(bvh.Batch{})
 	batchLanes = unsafe.Offsetof(bvh.Batch{}.Lanes)
 )
 
-func buildFences(fences []fence, batches []bvh.Batch, q *query) {
+func buildSeparators(separators []separatorBatch, batches []bvh.Batch, q *query) {
 	if cpu.X86.HasAVX2 {
-		buildFencesAVX2(&fences[0], &batches[0], len(batches), q)
+		buildSeparatorsAVX2(&separators[0], &batches[0], len(batches), q)
 		return
 	}
-	buildFencesPortable(fences, batches, q)
+	buildSeparatorsPortable(separators, batches, q)
 }
 
-func sift(fences []fence, batches []bvh.Batch, q *query) {
+func cull(separators []separatorBatch, batches []bvh.Batch, q *query) {
 	if cpu.X86.HasAVX2 {
-		siftAVX2(&fences[0], &batches[0], len(batches), q)
+		cullAVX2(&separators[0], &batches[0], len(batches), q)
 		return
 	}
-	siftPortable(fences, batches, q)
+	cullPortable(separators, batches, q)
 }
 
 //go:noescape
-func buildFencesAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
+func buildSeparatorsAVX2(separators *separatorBatch, batches *bvh.Batch, count int, q *query)
 
 //go:noescape
-func siftAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
+func cullAVX2(separators *separatorBatch, batches *bvh.Batch, count int, q *query)

@@ -3,7 +3,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// fence.go says what these compute. Go's assembler writes operands in the reverse of Intel's order:
+// separator.go says what these compute. Go's assembler writes operands in the reverse of Intel's order:
 // VSUBPS b, a, c is c = a - b, and VBLENDVPS m, b, a, c is c = b where m, and else a.
 #define LT $1
 
@@ -21,7 +21,7 @@
 SAME(one, 1.0)
 SAME(half, 0.5)
 SAME(tiny, 1e-30)
-SAME(marginShare, 1e-6)
+SAME(relativeMargin, 1e-6)
 SAME(marginM, 4.0)
 SAME(sign, 0x80000000)
 SAME(notSign, 0x7fffffff)
@@ -31,7 +31,7 @@ SAME(notSign, 0x7fffffff)
 #define B 96
 #define C 192
 
-// In buildFencesAVX2, Y14 is the segment's length and Y15 zero.
+// In buildSeparatorsAVX2, Y14 is the segment's length and Y15 zero.
 #define CLAMP(x, most) \
 	VMAXPS Y15, x, x; \
 	VMINPS most, x, x
@@ -69,7 +69,7 @@ SAME(notSign, 0x7fffffff)
 	VSUBPS  (to+32)(BX), y, y; \
 	VSUBPS  (to+64)(BX), z, z
 
-// wayToEdge has three stages, each of which waits for a division. Taking all three edges through one
+// offsetToEdge has three stages, each of which waits for a division. Taking all three edges through one
 // stage before the next keeps the processor busy meanwhile. An edge has flat, across and along in
 // registers, and its back at BACK.
 #define BACK 288
@@ -132,7 +132,7 @@ SAME(notSign, 0x7fffffff)
 	VMOVUPS one<>(SB), Y13;             \
 	VDIVPS  square, Y13, square
 
-// ACROSS is the rest of fenceAcross, with that factor in offset.
+// ACROSS is the rest of separatorAcross, with that factor in offset.
 #define ACROSS(x, y, z, offset, room) \
 	VMULPS offset, x, x;                                   \
 	VMULPS offset, y, y;                                   \
@@ -152,9 +152,9 @@ SAME(notSign, 0x7fffffff)
 	VMULPS c, d, Y13; \
 	VSUBPS Y13, to, to
 
-// func buildFencesAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
-TEXT ·buildFencesAVX2(SB), NOSPLIT, $608-32
-	MOVQ         fences+0(FP), DI
+// func buildSeparatorsAVX2(separators *separatorBatch, batches *bvh.Batch, count int, q *query)
+TEXT ·buildSeparatorsAVX2(SB), NOSPLIT, $608-32
+	MOVQ         separators+0(FP), DI
 	MOVQ         batches+8(FP), SI
 	MOVQ         count+16(FP), CX
 	MOVQ         q+24(FP), DX
@@ -169,8 +169,8 @@ batch:
 	RELATE_AXIS(1)
 	RELATE_AXIS(2)
 	VADDPS  marginM<>(SB), Y2, Y2
-	VMULPS  marginShare<>(SB), Y2, Y2
-	VMOVUPS Y2, fence_offset(DI)
+	VMULPS  relativeMargin<>(SB), Y2, Y2
+	VMOVUPS Y2, separatorBatch_offset(DI)
 
 	FLATTEN(A, B, Y6, Y9, Y3)
 	FLATTEN(B, C, Y7, Y10, Y4)
@@ -207,22 +207,22 @@ batch:
 	ACROSS(Y0, Y1, Y2, Y6, Y7)
 	VCMPPS  LT, Y7, Y5, Y8
 	TAKE(Y6)
-	VSUBPS  fence_offset(DI), Y12, Y12
-	VMOVUPS Y9, (fence_normal)(DI)
-	VMOVUPS Y10, (fence_normal+32)(DI)
-	VMOVUPS Y11, (fence_normal+64)(DI)
-	VMOVUPS Y12, fence_offset(DI)
+	VSUBPS  separatorBatch_offset(DI), Y12, Y12
+	VMOVUPS Y9, (separatorBatch_normal)(DI)
+	VMOVUPS Y10, (separatorBatch_normal+32)(DI)
+	VMOVUPS Y11, (separatorBatch_normal+64)(DI)
+	VMOVUPS Y12, separatorBatch_offset(DI)
 
-	ADDQ $fence__size, DI
+	ADDQ $separatorBatch__size, DI
 	ADDQ $const_batchBytes, SI
 	DECQ CX
 	JNE  batch
 	VZEROUPPER
 	RET
 
-// func siftAVX2(fences *fence, batches *bvh.Batch, count int, q *query)
-TEXT ·siftAVX2(SB), NOSPLIT, $0-32
-	MOVQ         fences+0(FP), DI
+// func cullAVX2(separators *separatorBatch, batches *bvh.Batch, count int, q *query)
+TEXT ·cullAVX2(SB), NOSPLIT, $0-32
+	MOVQ         separators+0(FP), DI
 	MOVQ         batches+8(FP), SI
 	MOVQ         count+16(FP), CX
 	MOVQ         q+24(FP), DX
@@ -238,12 +238,12 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-32
 	VXORPS       Y15, Y15, Y15
 
 batch:
-	VMOVUPS   (fence_normal)(DI), Y0
-	VMOVUPS   (fence_normal+32)(DI), Y1
-	VMOVUPS   (fence_normal+64)(DI), Y2
+	VMOVUPS   (separatorBatch_normal)(DI), Y0
+	VMOVUPS   (separatorBatch_normal+32)(DI), Y1
+	VMOVUPS   (separatorBatch_normal+64)(DI), Y2
 	DOT(Y0, Y1, Y2, Y5, Y6, Y7, Y3)
 	DOT(Y0, Y1, Y2, Y8, Y9, Y10, Y4)
-	VMOVUPS   fence_offset(DI), Y0
+	VMOVUPS   separatorBatch_offset(DI), Y0
 	VSUBPS    Y3, Y0, Y0
 	VMAXPS    Y15, Y1, Y1
 	VMULPS    Y14, Y1, Y1
@@ -254,12 +254,12 @@ batch:
 	VCMPPS    LT, Y12, Y1, Y1
 	VMOVMSKPS Y1, AX
 	ANDL      const_batchLanes(SI), AX
-	MOVL      AX, fence_crossed(DI)
+	MOVL      AX, separatorBatch_crossed(DI)
 	VMAXPS    Y15, Y0, Y0
 	VDIVPS    Y4, Y0, Y0
-	VMOVUPS   Y0, fence_earliest(DI)
+	VMOVUPS   Y0, separatorBatch_earliest(DI)
 
-	ADDQ $fence__size, DI
+	ADDQ $separatorBatch__size, DI
 	ADDQ $const_batchBytes, SI
 	DECQ CX
 	JNE  batch

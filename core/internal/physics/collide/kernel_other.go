@@ -4,8 +4,10 @@ package collide
 
 import "github.com/salient-net/salient/core/internal/physics/bvh"
 
-func buildFences(fences []fence, batches []bvh.Batch, q *query) {
-	buildFencesPortable(fences, batches, q)
+func buildSeparators(separators []separatorBatch, batches []bvh.Batch, q *query) {
+	buildSeparatorsPortable(separators, batches, q)
 }
 
-func sift(fences []fence, batches []bvh.Batch, q *query) { siftPortable(fences, batches, q) }
+func cull(separators []separatorBatch, batches []bvh.Batch, q *query) {
+	cullPortable(separators, batches, q)
+}

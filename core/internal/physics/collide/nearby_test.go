@@ -36,47 +36,47 @@ func eachNearby(check func(n *Nearby, c *Capsule, motion Vec)) {
 	}
 }
 
-func TestKernelsEqualTheirPortableTwins(t *testing.T) {
+func TestKernelsEqualTheirPortableVersions(t *testing.T) {
 	eachNearby(func(n *Nearby, c *Capsule, motion Vec) {
-		got := make([]fence, len(n.batches))
-		want := make([]fence, len(n.batches))
+		got := make([]separatorBatch, len(n.batches))
+		want := make([]separatorBatch, len(n.batches))
 		q := query{n.origin, c.Base.Narrow(), motion.Narrow(), float32(c.Length), float32(c.Radius), -SlopM}
-		buildFences(got, n.batches, &q)
-		buildFencesPortable(want, n.batches, &q)
-		sift(got, n.batches, &q)
-		siftPortable(want, n.batches, &q)
+		buildSeparators(got, n.batches, &q)
+		buildSeparatorsPortable(want, n.batches, &q)
+		cull(got, n.batches, &q)
+		cullPortable(want, n.batches, &q)
 		for i := range width * len(got) {
 			a := &got[i/width]
 			b := &want[i/width]
 			lane := i % width
-			numbers := func(f *fence) [4]float32 {
+			numbers := func(f *separatorBatch) [4]float32 {
 				return [...]float32{f.normal[0][lane], f.normal[1][lane], f.normal[2][lane], f.offset[lane]}
 			}
 			if a.crossed != b.crossed || n.batches[i/width].Lanes>>lane&1 != 0 && numbers(a) != numbers(b) ||
 				a.crossed>>lane&1 != 0 && a.earliest[lane] != b.earliest[lane] {
-				t.Fatalf("%+v and %+v give %+v, and the twins %+v in lane %d", q, n.batches[i/width].Triangle(lane), a, b, lane)
+				t.Fatalf("%+v and %+v give %+v, and the portable versions %+v in lane %d", q, n.batches[i/width].Triangle(lane), a, b, lane)
 			}
 		}
 	})
 }
 
-func TestFencesRuleOutMostTrianglesButNoneThatIsHit(t *testing.T) {
+func TestSeparatorsRuleOutMostTrianglesButNoneThatIsHit(t *testing.T) {
 	var hits, misses, ruledOut int
 	eachNearby(func(n *Nearby, c *Capsule, motion Vec) {
-		suspects := n.Suspects(c, motion, SlopM)
+		candidates := n.Candidates(c, motion, SlopM)
 		for index := range int32(width * len(n.batches)) {
 			if n.batches[index/width].Lanes>>(index%width)&1 == 0 || n.Triangle(index) == nil {
 				continue
 			}
-			at := slices.IndexFunc(suspects, func(s Suspect) bool { return s.Index == index })
+			at := slices.IndexFunc(candidates, func(s Candidate) bool { return s.Index == index })
 			sinks := false
 			for step := range 9 {
-				share, moved := float64(step)/8, *c
-				moved.Base = c.Base.AddScaled(motion, share)
+				fraction, moved := float64(step)/8, *c
+				moved.Base = c.Base.AddScaled(motion, fraction)
 				gap := n.Triangle(index).Contact(moved).Gap
 				sinks = sinks || gap < -SlopM
-				if sinks && at < 0 || gap < 0 && at >= 0 && share < float64(suspects[at].Earliest) {
-					t.Fatalf("%+v has a gap of %v to %+v after %v of %v, but the suspects are %v", c, gap, n.Triangle(index), share, motion, suspects)
+				if sinks && at < 0 || gap < 0 && at >= 0 && fraction < float64(candidates[at].Earliest) {
+					t.Fatalf("%+v has a gap of %v to %+v after %v of %v, but the candidates are %v", c, gap, n.Triangle(index), fraction, motion, candidates)
 				}
 			}
 			switch {
@@ -90,6 +90,6 @@ func TestFencesRuleOutMostTrianglesButNoneThatIsHit(t *testing.T) {
 		}
 	})
 	if hits < 5000 || ruledOut < 3*misses {
-		t.Errorf("%d hits, %d misses among the suspects, and %d ruled out", hits, misses, ruledOut)
+		t.Errorf("%d hits, %d misses among the candidates, and %d ruled out", hits, misses, ruledOut)
 	}
 }

@@ -68,7 +68,7 @@ func (t *Triangle) Contact(c Capsule) Contact {
 	if near <= 0 && far > near { // the segment crosses the plane
 		end = c.Base.Raised(geom.Clamp(t.Normal.Dot(t.a.Sub(c.Base))/t.Normal.Y, 0, c.Length))
 	}
-	if t.covers(end) {
+	if t.containsProjection(end) {
 		return Contact{end.AddScaled(normal, -max(near, 0)), normal, near - c.Radius, true}
 	}
 	point, offset := nearestOnEdge(t.a, t.b, c)
@@ -115,8 +115,8 @@ func (t *Triangle) facing(c Capsule) (normal, end Vec, near, far float64) {
 	return normal, c.Base, near, far
 }
 
-// covers reports whether p, seen along the normal, is within the triangle.
-func (t *Triangle) covers(p Vec) bool {
+// containsProjection reports whether p, projected along the normal, is within the triangle.
+func (t *Triangle) containsProjection(p Vec) bool {
 	a := t.a.Sub(p)
 	b := t.b.Sub(p)
 	c := t.c.Sub(p)

@@ -13,8 +13,8 @@ type Contact struct {
 const (
 	// maxCorners is room for a triangle cut by every plane of the largest hull.
 	maxCorners = 3 + 2*MaxHullPoints
-	// faceBiasM makes a triangle's own normal win a near tie. The hull's normals are for what pokes
-	// into it; on a flat wall they would catch on the seams.
+	// faceBiasM makes a triangle's own normal win a near tie against the hull's. The hull's normals suit a corner that
+	// pokes into it, but on a flat wall they would catch on the seams.
 	faceBiasM = 0.05
 	// pointsPerFace is enough to rest on one triangle without rocking.
 	pointsPerFace = 4

@@ -1,5 +1,5 @@
-// Package solid joins the static level and the convex bodies that come, go and move in it, so that
-// one query sees both and the level's BVH is never rebuilt. It knows shapes, not what they are for.
+// Package solid answers collision queries against the static level and the dynamic convex bodies in it, so that one
+// query sees both and the level's BVH is never rebuilt. It knows shapes, and nothing of what they stand for.
 package solid
 
 import (
@@ -12,8 +12,8 @@ import (
 // MaxHullPoints keeps the brute-force construction, and every contact test, small.
 const MaxHullPoints = 16
 
-// flatM is how far from a face's plane a point may be and still lie on it.
-const flatM = 1e-3
+// coplanarM is how far from a face's plane a point may be and still lie on it.
+const coplanarM = 1e-3
 
 // A plane has the points p with normal·p <= offset behind it.
 type plane struct {
@@ -62,10 +62,10 @@ func (h *Hull) addFace(face plane) {
 	var on []uint8
 	var center geom.Vec3
 	for i, p := range h.points {
-		if face.above(p) > flatM {
+		if face.above(p) > coplanarM {
 			return
 		}
-		if face.above(p) > -flatM {
+		if face.above(p) > -coplanarM {
 			on, center = append(on, uint8(i)), center.Add(p)
 		}
 	}

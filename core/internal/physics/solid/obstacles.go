@@ -39,8 +39,8 @@ func (o *Obstacles) relative(c level.Capsule) collide.Capsule {
 	return shape
 }
 
-// Stop reports whether a capsule that moves would enter a face, or go deeper into one.
-func (o *Obstacles) Stop(c level.Capsule, motion geom.Vec3) bool {
+// Blocks reports whether a moving capsule would enter a face, or go deeper into one.
+func (o *Obstacles) Blocks(c level.Capsule, motion geom.Vec3) bool {
 	shape := o.relative(c)
 	var hit collide.Hit
 	for i := range o.triangles {

@@ -74,10 +74,10 @@ func (p *Probe) Faces(s *Space, box geom.Box, skip int) []Face {
 }
 
 // Fits reports whether a capsule is clear of the level and of every solid.
-func (p *Probe) Fits(s *Space, c level.Capsule) bool { return p.Clear(s, c, None) }
+func (p *Probe) Fits(s *Space, c level.Capsule) bool { return p.FitsExcept(s, c, None) }
 
-// Clear is Fits, but for the skipped solid.
-func (p *Probe) Clear(s *Space, c level.Capsule, skip int) bool {
+// FitsExcept is Fits, but ignores the solid at index skip.
+func (p *Probe) FitsExcept(s *Space, c level.Capsule, skip int) bool {
 	p.collect(s, new(c.Bounds()), skip)
 	if p.touches(c) {
 		return false
@@ -101,8 +101,8 @@ func (p *Probe) Overlaps(s *Solid, c level.Capsule) bool {
 func (p *Probe) touches(c level.Capsule) bool {
 	shape := collide.Standing(c.RadiusM, c.HeightM)
 	p.Reset(p.batches, c.Feet, &shape)
-	for _, suspect := range p.Suspects(&shape, collide.Vec{}, collide.SlopM) {
-		if t := p.Triangle(suspect.Index); t != nil && t.Overlaps(shape) {
+	for _, candidate := range p.Candidates(&shape, collide.Vec{}, collide.SlopM) {
+		if t := p.Triangle(candidate.Index); t != nil && t.Overlaps(shape) {
 			return true
 		}
 	}
@@ -112,7 +112,7 @@ func (p *Probe) touches(c level.Capsule) bool {
 // SweepSphere moves a sphere a short way, and finds its first touch. It passes through nothing,
 // however thin.
 func (p *Probe) SweepSphere(s *Space, center, motion geom.Vec3, radiusM float32, skip int) (Hit, bool) {
-	box := geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM + flatM)
+	box := geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM + coplanarM)
 	return p.sweep(s, &box, center, collide.Capsule{Radius: float64(radiusM)}, motion, skip)
 }
 
@@ -120,7 +120,7 @@ func (p *Probe) SweepSphere(s *Space, center, motion geom.Vec3, radiusM float32,
 func (p *Probe) Sweep(s *Space, c level.Capsule, motion geom.Vec3, skip int) (Hit, bool) {
 	end := c
 	end.Feet = c.Feet.Add(motion)
-	box := c.Bounds().Union(end.Bounds()).Grown(flatM)
+	box := c.Bounds().Union(end.Bounds()).Grown(coplanarM)
 	return p.sweep(s, &box, c.Feet, collide.Standing(c.RadiusM, c.HeightM), motion, skip)
 }
 
@@ -128,15 +128,15 @@ func (p *Probe) Sweep(s *Space, c level.Capsule, motion geom.Vec3, skip int) (Hi
 func (p *Probe) sweep(s *Space, box *geom.Box, origin geom.Vec3, shape collide.Capsule, motion geom.Vec3, skip int) (Hit, bool) {
 	best, owner := collide.Hit{Fraction: 1}, None
 	p.Gather(s, box, skip, origin, &shape)
-	for _, suspect := range p.Suspects(&shape, motion.Wide(), collide.SlopM) {
-		if t := p.Triangle(suspect.Index); t != nil && t.Cast(shape, motion.Wide(), collide.SlopM, best.Fraction, &best) {
-			owner = p.Owner(suspect.Index)
+	for _, candidate := range p.Candidates(&shape, motion.Wide(), collide.SlopM) {
+		if t := p.Triangle(candidate.Index); t != nil && t.Cast(shape, motion.Wide(), collide.SlopM, best.Fraction, &best) {
+			owner = p.Owner(candidate.Index)
 		}
 	}
 	return Hit{float32(float32(best.Fraction) * motion.Length()), best.Normal.Narrow(), owner}, best.Fraction < 1
 }
 
-// Slide moves a capsule towards a place, along whatever it meets, and returns where its feet get to.
+// Slide moves a capsule towards a point, sliding along whatever it meets, and returns where its feet end.
 func (p *Probe) Slide(s *Space, c level.Capsule, feet geom.Vec3, skip int) geom.Vec3 {
 	const maxSurfaces = 3 // a floor and two walls
 	var surfaces collide.Planes

@@ -24,18 +24,18 @@ func Place(h *Hull, pose geom.Pose) Solid {
 
 func abs(v geom.Vec3) geom.Vec3 { return geom.V(math32.Abs(v.X), math32.Abs(v.Y), math32.Abs(v.Z)) }
 
-// Near is a cheap test that a ray could meet the hull with its origin at a place, however turned.
-func (h *Hull) Near(origin, from, direction geom.Vec3, rangeM float32) bool {
+// MayHit tests a ray against the hull's bounding sphere, centred on origin. It is cheaper than Solid.Raycast.
+func (h *Hull) MayHit(origin, from, direction geom.Vec3, rangeM float32) bool {
 	to := origin.Sub(from)
 	miss := to.AddScaled(direction, -geom.Clamp(to.Dot(direction), 0, rangeM))
-	reach := h.radiusM + flatM
+	reach := h.radiusM + coplanarM
 	return miss.Dot(miss) <= float32(reach*reach)
 }
 
 // Raycast returns where a ray along a unit direction enters the solid. One that starts inside hits
 // at once.
 func (s *Solid) Raycast(from, direction geom.Vec3, rangeM float32) (distanceM float32, normal geom.Vec3, hit bool) {
-	if !s.Hull.Near(s.Pose.Origin, from, direction, rangeM) {
+	if !s.Hull.MayHit(s.Pose.Origin, from, direction, rangeM) {
 		return 0, normal, false
 	}
 	from, direction = s.Pose.Local(from), s.Pose.Unturn(direction)

@@ -21,102 +21,102 @@ type Space struct {
 	level *level.Level
 	tree  *bvh.Tree
 
-	// members are in index order, and ranks gives for each index its place among them, or None. What
-	// lies beyond the length of members is from before the last Clear.
-	members []member
-	solids  []Solid // by rank
-	ranks   []int32
-	changed []int32 // ranks
-	bounds  bvh.Set // by rank
+	// entries are in index order, and entryOf maps an index to its entry, or to None for a gap. Beyond the length of
+	// entries lie those from before the last Clear, which Add reuses.
+	entries []entry
+	solids  []Solid // by entry
+	entryOf []int32
+	changed []int32 // entries
+	bounds  bvh.Set // by entry
 }
 
 // NewSpace returns a level with no solids in it yet.
 func NewSpace(l *level.Level) *Space { return &Space{level: l, tree: bvh.Of(l)} }
 
-// Shorten ends each ray at the level. It takes no notice of solids.
+// Shorten cuts each ray's limit to where it hits the level. It ignores the solids.
 func (s *Space) Shorten(rays []bvh.Segment) { s.tree.Shorten(rays) }
 
-type member struct {
+type entry struct {
 	index int
-	// placing is what Add made the solid from.
-	placing placing
+	// key is what Add made the solid from. While it stays the same, Add has no work to do.
+	key poseKey
 }
 
-// A placing has bits and not numbers, so that one zero does not stand in for the other.
-type placing struct {
+// A poseKey compares floats by their bits, so that 0 and -0 differ.
+type poseKey struct {
 	hull                *Hull
 	x, y, z, i, j, k, w uint32
 }
 
-// Clear begins the list of solids again. Each Add and a Fit must follow before the next query. A
-// solid that is added as it was the last time costs next to nothing.
+// Clear begins the list of solids again. Each Add and a Fit must follow before the next query. Adding a solid that has
+// not changed since the last time costs almost nothing.
 func (s *Space) Clear() {
-	s.members = s.members[:0]
-	s.ranks = s.ranks[:0]
+	s.entries = s.entries[:0]
+	s.entryOf = s.entryOf[:0]
 }
 
 // AddGap leaves the next index without a solid.
-func (s *Space) AddGap() { s.ranks = append(s.ranks, None) }
+func (s *Space) AddGap() { s.entryOf = append(s.entryOf, None) }
 
 // Add gives the next index a hull at a pose.
 func (s *Space) Add(h *Hull, origin geom.Vec3, q geom.Quat) {
-	rank, bits := len(s.members), math.Float32bits
-	if rank == cap(s.members) {
-		s.members = append(s.members, member{})
+	at, bits := len(s.entries), math.Float32bits
+	if at == cap(s.entries) {
+		s.entries = append(s.entries, entry{})
 	}
-	if rank == len(s.solids) {
+	if at == len(s.solids) {
 		s.solids = append(s.solids, Solid{})
 	}
-	s.members = s.members[:rank+1]
-	m := &s.members[rank]
-	m.index = len(s.ranks)
-	s.ranks = append(s.ranks, int32(rank))
-	if p := &m.placing; rank >= s.bounds.Len() || p.hull != h || p.x != bits(origin.X) || p.y != bits(origin.Y) || p.z != bits(origin.Z) ||
+	s.entries = s.entries[:at+1]
+	m := &s.entries[at]
+	m.index = len(s.entryOf)
+	s.entryOf = append(s.entryOf, int32(at))
+	if p := &m.key; at >= s.bounds.Len() || p.hull != h || p.x != bits(origin.X) || p.y != bits(origin.Y) || p.z != bits(origin.Z) ||
 		p.i != bits(q.X) || p.j != bits(q.Y) || p.k != bits(q.Z) || p.w != bits(q.W) {
-		*p = placing{h, bits(origin.X), bits(origin.Y), bits(origin.Z), bits(q.X), bits(q.Y), bits(q.Z), bits(q.W)}
-		s.solids[rank] = Place(h, geom.NewPose(origin, q))
-		s.changed = append(s.changed, int32(rank))
+		*p = poseKey{h, bits(origin.X), bits(origin.Y), bits(origin.Z), bits(q.X), bits(q.Y), bits(q.Z), bits(q.W)}
+		s.solids[at] = Place(h, geom.NewPose(origin, q))
+		s.changed = append(s.changed, int32(at))
 	}
 }
 
 // Fit ends the list of solids.
 func (s *Space) Fit() {
-	s.bounds.Resize(len(s.members))
-	for _, rank := range s.changed {
-		s.put(int(rank), s.solids[rank].Bounds)
+	s.bounds.Resize(len(s.entries))
+	for _, at := range s.changed {
+		s.put(int(at), s.solids[at].Bounds)
 	}
 	s.changed = s.changed[:0]
 	s.bounds.Fit()
 }
 
-func (s *Space) put(rank int, box geom.Box) {
+func (s *Space) put(at int, box geom.Box) {
 	box = box.Grown(roundingM)
-	s.bounds.Put(rank, box.Min, box.Max)
+	s.bounds.Put(at, box.Min, box.Max)
 }
 
-// Solid returns the one at an index that is no gap. Only Move may change it.
-func (s *Space) Solid(index int) *Solid { return &s.solids[s.ranks[index]] }
+// Solid returns the solid at an index, which must not be a gap. Only Move may change it.
+func (s *Space) Solid(index int) *Solid { return &s.solids[s.entryOf[index]] }
 
 // Move replaces the solid at an index.
 func (s *Space) Move(index int, to *Solid) {
-	rank := int(s.ranks[index])
-	s.solids[rank] = *to
-	s.members[rank].placing = placing{}
-	s.put(rank, to.Bounds)
+	at := int(s.entryOf[index])
+	s.solids[at] = *to
+	s.entries[at].key = poseKey{}
+	s.put(at, to.Bounds)
 }
 
-// Widen has EachAlong find a solid anywhere in a box as well, until it is next added or moved.
+// Widen grows the bounds by which rays find a solid to include a box, until it is next added or moved.
 func (s *Space) Widen(index int, box geom.Box) {
-	rank := int(s.ranks[index])
-	s.members[rank].placing = placing{}
-	s.put(rank, box.Union(s.solids[rank].Bounds))
+	at := int(s.entryOf[index])
+	s.entries[at].key = poseKey{}
+	s.put(at, box.Union(s.solids[at].Bounds))
 }
 
 // Each visits, in no useful order, the solids whose bounds overlap a box.
 func (s *Space) Each(box *geom.Box, visit func(index int)) {
-	s.bounds.EachOverlapping(box, func(rank int) {
-		if s.solids[rank].Bounds.Overlaps(*box) {
-			visit(s.members[rank].index)
+	s.bounds.EachOverlapping(box, func(at int) {
+		if s.solids[at].Bounds.Overlaps(*box) {
+			visit(s.entries[at].index)
 		}
 	})
 }
@@ -124,12 +124,12 @@ func (s *Space) Each(box *geom.Box, visit func(index int)) {
 // EachAlong visits, for each of up to 64 rays and in no useful order, every solid that it meets, and some
 // others.
 func (s *Space) EachAlong(rays []bvh.Segment, visit func(ray, index int)) {
-	s.bounds.EachCrossedBy(rays, 1<<len(rays)-1, func(ray, rank int) { visit(ray, s.members[rank].index) })
+	s.bounds.EachCrossedBy(rays, 1<<len(rays)-1, func(ray, at int) { visit(ray, s.entries[at].index) })
 }
 
 // EachCrossed is EachAlong for one ray.
 func (s *Space) EachCrossed(ray *bvh.Segment, visit func(index int)) {
-	s.bounds.EachCrossed(ray, func(rank int) { visit(s.members[rank].index) })
+	s.bounds.EachCrossed(ray, func(at int) { visit(s.entries[at].index) })
 }
 
 // A Hit is where a ray, a sphere or a capsule meets the level or a solid.
@@ -152,12 +152,12 @@ func (s *Space) Raycast(from, direction geom.Vec3, rangeM float32, skip int) (Hi
 	ray.Origin = from
 	ray.Direction = direction
 	ray.Limit = best.DistanceM
-	s.bounds.EachCrossed(&ray, func(rank int) {
-		index := s.members[rank].index
+	s.bounds.EachCrossed(&ray, func(at int) {
+		index := s.entries[at].index
 		if index == skip {
 			return
 		}
-		distance, normal, hit := s.solids[rank].Raycast(from, direction, rangeM)
+		distance, normal, hit := s.solids[at].Raycast(from, direction, rangeM)
 		if hit && (distance < best.DistanceM || distance == best.DistanceM && index < best.Owner) {
 			best, found = Hit{distance, normal, index}, true
 		}

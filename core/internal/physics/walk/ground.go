@@ -33,8 +33,8 @@ func (w *Walker) supports(contact *collide.Contact, feet vec, fromY float64) boo
 
 func (w *Walker) touchesWalkable(feet vec) bool {
 	c := w.capsule(feet, 0)
-	for _, suspect := range w.nearby.Suspects(c, vec{}, -touchingM) {
-		if t := w.nearby.Triangle(suspect.Index); t != nil && math.Abs(t.Normal.Y) >= w.slopeCosine && t.PlaneGap(*c) < touchingM {
+	for _, candidate := range w.nearby.Candidates(c, vec{}, -touchingM) {
+		if t := w.nearby.Triangle(candidate.Index); t != nil && math.Abs(t.Normal.Y) >= w.slopeCosine && t.PlaneGap(*c) < touchingM {
 			if contact := t.Contact(*c); contact.Gap < touchingM && contact.Normal.Y > 0 {
 				return true
 			}
@@ -59,12 +59,11 @@ func (w *Walker) findsTread(contact *collide.Contact, feet vec, fromY float64) b
 	return false
 }
 
-// leavesLedge reports whether the capsule should fly off an edge, not follow it down by drop.
-// Rolling round the edge is right on stairs, but over a void it would jerk the view down faster
-// than gravity.
-func (w *Walker) leavesLedge(contact *collide.Contact, over vec, drop float64) bool {
+// leavesLedge reports whether the capsule should fly off an edge instead of following it down by drop. Rolling round
+// the edge is right on stairs, but over a void it would jerk the view down faster than gravity.
+func (w *Walker) leavesLedge(contact *collide.Contact, lifted vec, drop float64) bool {
 	const gravityDropM = 0.01 // about what a fall covers in its first tick
-	return contact.Normal.Y < w.slopeCosine && drop > gravityDropM && !w.groundUnder(w.origin.Add(over), w.step+w.radius)
+	return contact.Normal.Y < w.slopeCosine && drop > gravityDropM && !w.groundUnder(w.origin.Add(lifted), w.step+w.radius)
 }
 
 func (w *Walker) groundUnder(point vec, depth float64) bool {

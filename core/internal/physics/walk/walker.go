@@ -1,9 +1,9 @@
-// Package walk is the character controller: it moves an upright capsule through a space. It
-// knows geometry only; what a player wants and how fast they may go is the simulation's concern.
+// Package walk is the character controller: it moves an upright capsule through a collision space. It knows only
+// geometry, and nothing of inputs, speeds or players.
 //
-// A move has a level part and a vertical part. The level part lifts the capsule's legs by the
-// step height, slides what is left along walls, and then lowers the legs to find the ground. So
-// floors, seams, ramps and stairs never touch the sliding shape, and cannot slow or nudge it.
+// A move has a horizontal part and a vertical part. The horizontal part lifts the capsule's legs by the step height,
+// slides what is left along walls, and then lowers the legs to find the ground. So floors, seams, ramps and stairs
+// never touch the sliding shape, and cannot slow or deflect it.
 package walk
 
 import (
@@ -18,9 +18,9 @@ const (
 	// SkinM is kept between the capsule and the level. Thinner, and slop and rounding would put
 	// the capsule inside walls; thicker, and it would not fit through gaps that it should.
 	SkinM = 0.005
-	// A level motion may sink into the skin by wallSlopM, and each move starts no deeper than restM.
-	// A vertical one may sink by floorSlopM, which is more: else a fall along a wall would land on
-	// the seams in it. The difference is the slowest approach, per tick, that climbs a step.
+	// A horizontal motion may sink into the skin by wallSlopM, and each move starts no deeper than restM. A vertical
+	// one may sink by floorSlopM, which must be more, or a fall along a wall would land on its seams. The difference is
+	// the slowest approach, per tick, that climbs a step.
 	wallSlopM  = 0.00025
 	restM      = 0.0003
 	floorSlopM = collide.SlopM
@@ -58,8 +58,8 @@ type Walker struct {
 	slopeSine, slopeCosine float64
 	slopeLimit             geom.Angle
 
-	// nearby has the triangles in the box gathered. One is marked once the legs have refused it, and
-	// they are then not lifted over it.
+	// nearby has the triangles within the box gathered. A triangle is marked once stepDown has rejected it, and the
+	// legs are then not lifted over it.
 	nearby      solid.Probe
 	gathered    geom.Box
 	hasGathered bool
@@ -79,18 +79,18 @@ func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float
 
 	// In the air, this is most often enough for the fall too.
 	w.gather(vec{}, reach+float64(math.Abs(motion.Y)*0.5), w.step)
-	feet := w.separate(reach)
+	feet := w.depenetrate(reach)
 	grounded := false
 	switch {
 	case body.Grounded:
-		feet, grounded = w.stride(feet, motion.Flat(), w.step, &velocity)
+		feet, grounded = w.moveHorizontally(feet, motion.Flat(), w.step, &velocity)
 	case reach > 0:
-		feet, grounded = w.stride(feet, motion.Flat(), 0, &velocity)
+		feet, grounded = w.moveHorizontally(feet, motion.Flat(), 0, &velocity)
 		grounded = grounded && motion.Y <= 0
 	}
 	if !body.Grounded && !grounded {
 		var walls collide.Planes
-		feet, grounded = w.fall(feet, motion.Y, &walls)
+		feet, grounded = w.moveVertically(feet, motion.Y, &walls)
 		velocity = deflect(velocity, &walls)
 	}
 	if grounded {
@@ -102,12 +102,12 @@ func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float
 	body.Ground = w.ground
 }
 
-// Separate returns the nearest place to feet at which a body is not stuck in anything, if there
-// is one near, and else a place at which it still is.
-func (w *Walker) Separate(space *solid.Space, shape Shape, feet geom.Vec3) geom.Vec3 {
+// Depenetrate returns the nearest position to feet at which a body overlaps nothing. If there is none nearby, the body
+// still overlaps at the result.
+func (w *Walker) Depenetrate(space *solid.Space, shape Shape, feet geom.Vec3) geom.Vec3 {
 	w.begin(space, shape, feet)
 	w.gather(vec{}, 0, w.step)
-	return w.origin.Add(w.separate(0)).Narrow()
+	return w.origin.Add(w.depenetrate(0)).Narrow()
 }
 
 func (w *Walker) begin(space *solid.Space, shape Shape, feet geom.Vec3) {
@@ -142,7 +142,7 @@ func (w *Walker) gather(feet vec, sideways, vertical float64) {
 	have := &w.gathered
 	if w.hasGathered && have.Min.Min(low.AddScaled(margin, -0.5)) == have.Min && have.Max.Max(high.AddScaled(margin, 0.5)) == have.Max {
 		w.nearby.MarkAll(false)
-		w.nearby.Refence(w.capsule(feet, 0))
+		w.nearby.Recenter(w.capsule(feet, 0))
 		return
 	}
 	have.Min = low.Sub(margin)
@@ -151,34 +151,34 @@ func (w *Walker) gather(feet vec, sideways, vertical float64) {
 	w.nearby.Gather(w.space, have, solid.None, w.origin.Narrow(), w.capsule(feet, 0))
 }
 
-// cast sets hit to the capsule's first, and returns that triangle or none. The legs are lifted for all
-// but marked triangles.
+// cast sweeps the capsule, sets hit to its first contact, and returns that triangle or none. The legs are lifted for
+// all but the marked triangles.
 func (w *Walker) cast(feet, motion vec, lift, slop float64, hit *collide.Hit) int32 {
 	hit.Fraction = 1
 	first, lifted := int32(none), w.capsule(feet, lift)
-	for _, suspect := range w.nearby.Suspects(lifted, motion, slop) {
-		if float64(suspect.Earliest) >= hit.Fraction {
+	for _, candidate := range w.nearby.Candidates(lifted, motion, slop) {
+		if float64(candidate.Earliest) >= hit.Fraction {
 			continue
 		}
 		c := lifted
-		if w.nearby.Marked(suspect.Index) {
+		if w.nearby.Marked(candidate.Index) {
 			c = w.capsule(feet, 0)
 		}
-		if t := w.nearby.Triangle(suspect.Index); t != nil && t.Cast(*c, motion, slop, hit.Fraction, hit) {
-			first = suspect.Index
+		if t := w.nearby.Triangle(candidate.Index); t != nil && t.Cast(*c, motion, slop, hit.Fraction, hit) {
+			first = candidate.Index
 		}
 	}
 	return first
 }
 
-// separate returns the nearest place to the origin where the capsule is not stuck in anything and to
-// which it can go straight. It leaves the triangles gathered for a stride of the given reach from there.
-func (w *Walker) separate(reach float64) (feet vec) {
+// depenetrate returns the nearest position to the origin at which the capsule overlaps nothing, and to which it can go
+// straight. It leaves the triangles gathered for a horizontal move of the given reach from there.
+func (w *Walker) depenetrate(reach float64) (feet vec) {
 	var planes collide.Planes
 	for {
 		normal, offset, found := w.deepestOverlap(feet)
 		if !found && !feet.Within(roundingM/2) {
-			normal, offset, found = w.firstInTheWay(feet)
+			normal, offset, found = w.firstObstacle(feet)
 			w.gather(feet, reach, w.step)
 		}
 		if !found {
@@ -204,8 +204,8 @@ func (w *Walker) deepestOverlap(feet vec) (normal vec, offset float64, found boo
 	const embeddedM = restM + 1e-6
 	c := w.capsule(feet, 0)
 	deepest := collide.Contact{Gap: -embeddedM}
-	for _, suspect := range w.nearby.Suspects(c, vec{}, embeddedM) {
-		if t := w.nearby.Triangle(suspect.Index); t != nil && t.PlaneGap(*c) < deepest.Gap {
+	for _, candidate := range w.nearby.Candidates(c, vec{}, embeddedM) {
+		if t := w.nearby.Triangle(candidate.Index); t != nil && t.PlaneGap(*c) < deepest.Gap {
 			if contact := t.Contact(*c); contact.Gap < deepest.Gap {
 				deepest = contact
 			}
@@ -217,9 +217,9 @@ func (w *Walker) deepestOverlap(feet vec) (normal vec, offset float64, found boo
 	return deepest.Normal, deepest.Normal.Dot(feet) - deepest.Gap - restM, true
 }
 
-// firstInTheWay returns the plane that keeps the feet before what the capsule would pass through, on
-// its way from the origin. Else being pushed out of one thing could put it beyond a thin wall.
-func (w *Walker) firstInTheWay(feet vec) (normal vec, offset float64, found bool) {
+// firstObstacle returns the plane that stops the feet at the first triangle between the origin and feet. Without it,
+// depenetration from one thing could push the capsule through a thin wall.
+func (w *Walker) firstObstacle(feet vec) (normal vec, offset float64, found bool) {
 	w.gather(vec{}, feet.Flat().Length(), math.Abs(feet.Y))
 	var hit collide.Hit
 	if w.cast(vec{}, feet, 0, floorSlopM, &hit) == none {

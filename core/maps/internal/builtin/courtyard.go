@@ -41,7 +41,7 @@ func paving(s site) {
 	const halfTiles = halfYardM / yardPavingM
 	for i := -halfTiles; i < halfTiles; i++ {
 		for j := -halfTiles; j < halfTiles; j++ {
-			r := chanceAt(0, i, j)
+			r := randomAt(0, i, j)
 			of := pick(&r, cobbles, flagstone, flagstone)
 			if x, z := max(i, -1-i), max(j, -1-j); min(x, z) >= 3 && max(x, z) < halfTiles-3 && x != 10 && z != 10 {
 				of = pick(&r, grass, grass, darkGrass)
@@ -93,10 +93,10 @@ func yardCover(half site) {
 			}
 		}
 	}
-	platform := half.at(geom.V(22, 0, 0), 0)
+	terrace := half.at(geom.V(22, 0, 0), 0)
 	for step := range 3 {
 		inset, top := times(step, 0.5), times(step+1, riserM)
-		platform.mound([2]surface{stone, sandstone}[step%2], rectangle(7-inset, -0.5, 4-inset), rectangle(7-inset, top, 4-inset))
+		terrace.mound([2]surface{stone, sandstone}[step%2], rectangle(7-inset, -0.5, 4-inset), rectangle(7-inset, top, 4-inset))
 	}
 	sandbags(half.at(geom.V(9, 0, -4), geom.HalfTurn), &r)
 	sandbags(half.at(geom.V(-10, 0, -3), geom.HalfTurn), &r)
@@ -106,10 +106,10 @@ func yardCover(half site) {
 }
 
 func yardSpawns(half site, team uint8) (spawns []level.Spawn) {
-	const stride, rankM = 29, 3.25
+	const stride, rowM = 29, 3.25
 	for n := range spawnsPerTeam {
-		place := n * stride % spawnsPerTeam
-		feet := half.world(geom.V(laneX(place%lanes), spawnLiftM, times(place/lanes, rankM)-36))
+		position := n * stride % spawnsPerTeam
+		feet := half.world(geom.V(laneX(position%lanes), spawnLiftM, times(position/lanes, rowM)-36))
 		spawns = append(spawns, level.Spawn{Feet: vertexGrid.Snap(feet), Yaw: half.yaw + geom.HalfTurn, Team: team})
 	}
 	return spawns

@@ -22,11 +22,11 @@ func (s site) addMover(m level.Mover) { s.source.Fixtures.Movers = append(s.sour
 
 // ladder goes up a wall at z = 0. It is drawn with upright sheets, which give no foothold.
 func (s site) ladder(heightM float32) {
-	const halfWidthM, railM, rungM, spacingM, proudM = 0.4375, 0.09375, 0.0625, 0.3125, 0.02
-	s.panel(darkWood, -halfWidthM, railM-halfWidthM, -buriedM, heightM, proudM)
-	s.panel(darkWood, halfWidthM-railM, halfWidthM, -buriedM, heightM, proudM)
+	const halfWidthM, railM, rungM, spacingM, standoffM = 0.4375, 0.09375, 0.0625, 0.3125, 0.02
+	s.panel(darkWood, -halfWidthM, railM-halfWidthM, -buriedM, heightM, standoffM)
+	s.panel(darkWood, halfWidthM-railM, halfWidthM, -buriedM, heightM, standoffM)
 	for top := heightM - rungM; top > 0; top -= spacingM {
-		s.panel(darkWood, railM-halfWidthM, halfWidthM-railM, top-rungM, top, proudM)
+		s.panel(darkWood, railM-halfWidthM, halfWidthM-railM, top-rungM, top, standoffM)
 	}
 	f := &s.source.Fixtures
 	f.Ladders = append(f.Ladders, level.Ladder{Foot: s.origin, Yaw: s.yaw, HeightM: heightM, WidthM: 2 * halfWidthM})

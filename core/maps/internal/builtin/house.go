@@ -131,13 +131,13 @@ func tower(s site, walls surface, halfWidth, height float32) {
 	}
 }
 
-// arch is a closed door or window, just proud of a wall at z = 0.
+// arch is a closed door or window, just in front of a wall at z = 0.
 func arch(s site, of surface, halfWidth, height float32) {
-	const proudM = 0.05
-	corners := []geom.Vec3{geom.V(-halfWidth, 0, proudM), geom.V(halfWidth, 0, proudM)}
+	const standoffM = 0.05
+	corners := []geom.Vec3{geom.V(-halfWidth, 0, standoffM), geom.V(halfWidth, 0, standoffM)}
 	for i := range geom.Angle(5) {
 		sin, cos := (i * (geom.QuarterTurn / 2)).SinCos()
-		corners = append(corners, geom.V(mul(cos, halfWidth), height-halfWidth+mul(sin, halfWidth), proudM))
+		corners = append(corners, geom.V(mul(cos, halfWidth), height-halfWidth+mul(sin, halfWidth), standoffM))
 	}
 	s.polygon(of, corners...)
 }

@@ -23,8 +23,8 @@ func ease(x, from, to float32) float32 {
 	return mul(mul(t, t), 3-mul(2, t))
 }
 
-// chanceAt returns the stream that belongs to one point of a lattice.
-func chanceAt(seed uint64, i, j int) geom.Random {
+// randomAt returns the random stream of one point of a lattice.
+func randomAt(seed uint64, i, j int) geom.Random {
 	r := geom.Random(seed<<48 ^ uint64(uint16(i))<<24 ^ uint64(uint16(j)))
 	return geom.Random(r.Uint64())
 }
@@ -34,7 +34,7 @@ func noise(seed uint64, p geom.Vec3, sizeM float32) float32 {
 	x, z := float32(p.X/sizeM), float32(p.Z/sizeM)
 	left, near := math32.Floor(x), math32.Floor(z)
 	corner := func(di, dj int) float32 {
-		r := chanceAt(seed, int(left)+di, int(near)+dj)
+		r := randomAt(seed, int(left)+di, int(near)+dj)
 		return r.Between(-1, 1)
 	}
 	across := ease(x-left, 0, 1)

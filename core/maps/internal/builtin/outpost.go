@@ -46,8 +46,8 @@ func (v *valley) park(s site, vehicle string) {
 	}
 }
 
-// keep is a solid block behind a wall at z = 0. Its flat top has a parapet on the other three sides.
-func keep(s site, of surface, halfWidthM, heightM float32) {
+// platform is a solid block behind a wall at z = 0. Its flat top has a parapet on the other three sides.
+func platform(s site, of surface, halfWidthM, heightM float32) {
 	const parapetM, thicknessM = 1, 0.25
 	depthM, top := halfWidthM+halfWidthM, heightM+parapetM
 	s.box(of, geom.V(-halfWidthM, -buriedM, -depthM), geom.V(halfWidthM, heightM, 0))
@@ -59,14 +59,14 @@ func keep(s site, of surface, halfWidthM, heightM float32) {
 // watchtower has the foot of its ladder at the origin, and looks out towards -Z.
 func watchtower(s site) {
 	const heightM = 4.5
-	keep(s, wood, 1.75, heightM)
+	platform(s, wood, 1.75, heightM)
 	s.ladder(heightM)
 }
 
 // depot is a platform with a ladder between two lifts, all on its +Z side.
 func depot(s site) {
 	const heightM = 4
-	keep(s, stone, 4, heightM)
+	platform(s, stone, 4, heightM)
 	s.ladder(heightM)
 	s.at(geom.V(-2.5, 0, 0), 0).usableLift(heightM)
 	s.at(geom.V(2.5, 0, 0), 0).cyclingLift(heightM)

@@ -15,8 +15,8 @@ func (taken plots) take(p geom.Vec3, radiusM float32) {
 	}
 }
 
-// claim takes the ground only if all of it is free.
-func (taken plots) claim(p geom.Vec3, radiusM float32) bool {
+// takeIfFree takes the ground only if all of it is free, and reports whether it did.
+func (taken plots) takeIfFree(p geom.Vec3, radiusM float32) bool {
 	for plot := range plotsAround(p, radiusM) {
 		if taken[plot] {
 			return false

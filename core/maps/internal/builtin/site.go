@@ -57,9 +57,9 @@ func circle(sides int, radius, y float32) ring {
 }
 
 // roughened moves each corner by up to amount on each axis.
-func (r ring) roughened(chance *geom.Random, amount float32) ring {
+func (r ring) roughened(random *geom.Random, amount float32) ring {
 	for i := range r {
-		r[i] = r[i].AddScaled(geom.V(chance.Between(-1, 1), chance.Between(-1, 1), chance.Between(-1, 1)), amount)
+		r[i] = r[i].AddScaled(geom.V(random.Between(-1, 1), random.Between(-1, 1), random.Between(-1, 1)), amount)
 	}
 	return r
 }

@@ -156,6 +156,6 @@ func cropAt(i, j int) [2]surface {
 	if fj < -fieldRows || fj >= fieldRows || !centre.Within(870) || centre.Sub(nearestVillage(centre.X)).Flat().Within(villageRadiusM+8) {
 		return [2]surface{}
 	}
-	r := chanceAt(fieldSeed, fi, fj)
+	r := randomAt(fieldSeed, fi, fj)
 	return pick(&r, [2]surface{}, [2]surface{}, [2]surface{}, [2]surface{meadow, meadow}, [2]surface{wheat, stubble}, [2]surface{dirt, furrow})
 }

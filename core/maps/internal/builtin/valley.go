@@ -17,7 +17,7 @@ const (
 
 type valley struct {
 	site
-	chance geom.Random
+	random geom.Random
 	taken  plots
 }
 
@@ -25,9 +25,9 @@ type valley struct {
 // road. The teams start on either side of the middle one.
 func Valley() (*level.Level, error) {
 	source := level.Source{Name: "valley", Faces: make([]level.Face, 0, 700_000), Surfaces: palette}
-	v := valley{site: site{source: &source}, chance: 1944, taken: plots{}}
+	v := valley{site: site{source: &source}, random: 1944, taken: plots{}}
 	terrain(v.site)
-	spawns := v.fronts()
+	spawns := v.spawnLines()
 	v.keepRoadsClear()
 	v.outposts()
 	for n, name := range [2*villagesPerSide + 1]string{"far west", "west", "middle", "east", "far east"} {
@@ -54,15 +54,15 @@ func Valley() (*level.Level, error) {
 	return l.WithSpawns(spawns)
 }
 
-// fronts lays out each team in two ranks that curve round the middle village. The order strides
-// along the front, so that any run of spawn points is spread over all of it.
-func (v *valley) fronts() (spawns []level.Spawn) {
+// spawnLines lays out each team's spawn points in two rows that curve round the middle village. The list skips along
+// the rows, so that any run of it is spread over their whole length.
+func (v *valley) spawnLines() (spawns []level.Spawn) {
 	const stride, spacingM = 37, 4
 	for n := range spawnsPerTeam {
-		place := n * stride % spawnsPerTeam
+		position := n * stride % spawnsPerTeam
 		for team, side := range [2]float32{-1, 1} {
-			z := times(place-spawnsPerTeam/2, spacingM) + spacingM/2
-			x := frontX(z) + times(place%2, 8) + v.chance.Between(0, 4)
+			z := times(position-spawnsPerTeam/2, spacingM) + spacingM/2
+			x := frontX(z) + times(position%2, 8) + v.random.Between(0, 4)
 			feet := onGround(vertexGrid.Snap(geom.V(mul(side, x), 0, z)))
 			yaw := advanceYaw(feet)
 			spawns = append(spawns, level.Spawn{Feet: feet, Yaw: yaw, Team: uint8(team + 1)})
@@ -73,7 +73,7 @@ func (v *valley) fronts() (spawns []level.Spawn) {
 	return spawns
 }
 
-// frontX is how far a team's first rank is from the middle of the map, along X.
+// frontX is how far a team's first row is from the middle of the map, along X.
 func frontX(z float32) float32 { return 112 - mul(mul(z, z), 0.0012) }
 
 // advanceYaw is the way from p to the enemy, drawn in towards the middle village.
@@ -109,7 +109,7 @@ func (v *valley) hedgerows() {
 // hedgerow leaves a gap after every stretch, so that no field is shut in and no one who runs at
 // it has far to go round.
 func (v *valley) hedgerow(i, j, di, dj, cells int) {
-	r := &v.chance
+	r := &v.random
 	if r.Below(5) < 2 {
 		return
 	}
@@ -118,7 +118,7 @@ func (v *valley) hedgerow(i, j, di, dj, cells int) {
 		from := gridPoint(i+n*di, j+n*dj)
 		to := gridPoint(i+(n+2)*di, j+(n+2)*dj)
 		middle := from.Lerp(to, 0.5)
-		if r.Below(6) == 0 || inVillage(middle) || !v.taken.claim(middle, cellM) {
+		if r.Below(6) == 0 || inVillage(middle) || !v.taken.takeIfFree(middle, cellM) {
 			continue
 		}
 		if walled {
@@ -132,33 +132,33 @@ func (v *valley) hedgerow(i, j, di, dj, cells int) {
 	}
 }
 
-// scatter tries a number of places in a rectangle, and puts a prop on each that is free.
+// scatter tries a number of points in a rectangle, and puts a prop on each that is free.
 func (v *valley) scatter(centre geom.Vec3, halfX, halfZ float32, tries int, props ...prop) {
-	r := &v.chance
+	r := &v.random
 	for range tries {
-		v.place(centre.Add(geom.V(r.Between(-halfX, halfX), 0, r.Between(-halfZ, halfZ))), pick(r, props...))
+		v.addProp(centre.Add(geom.V(r.Between(-halfX, halfX), 0, r.Between(-halfZ, halfZ))), pick(r, props...))
 	}
 }
 
-func (v *valley) place(p geom.Vec3, build prop) {
-	if cliff(p) == 0 && v.taken.claim(p, propRadiusM) {
-		build(v.at(onGround(p), v.chance.Angle()), &v.chance)
+func (v *valley) addProp(p geom.Vec3, build prop) {
+	if cliff(p) == 0 && v.taken.takeIfFree(p, propRadiusM) {
+		build(v.at(onGround(p), v.random.Angle()), &v.random)
 	}
 }
 
 // woods puts stands of trees on the hills, with boulders in the open between them.
 func (v *valley) woods() {
 	const fieldsM = fieldRows * fieldCellsZ * cellM
-	r := &v.chance
+	r := &v.random
 	for range 9000 {
 		p := geom.V(r.Between(-900, 900), 0, r.Between(-900, 900))
 		fromRoad := math32.Abs(p.Z - roadZ(p.X))
 		switch {
 		case fromRoad < fieldsM:
 		case noise(woodSeed, p, 120) > mix(0.25, 0.7, ramp(fromRoad, fieldsM, 800)):
-			v.place(p, conifer)
+			v.addProp(p, conifer)
 		case r.Below(40) == 0:
-			v.place(p, boulder)
+			v.addProp(p, boulder)
 		}
 	}
 }

@@ -7,7 +7,7 @@ const squareM = 16
 
 // village builds houses along four arms of street, round a square with a fountain and a tower.
 func (v *valley) village(name string, centre geom.Vec3) {
-	r := &v.chance
+	r := &v.random
 	s := v.at(centre, 0)
 	s.trigger(name, 60, 20)
 	s.sector(name, 50, 50, 20)
@@ -39,7 +39,7 @@ func (v *valley) village(name string, centre geom.Vec3) {
 }
 
 func (v *valley) house(s site) {
-	h := randomHouse(&v.chance)
+	h := randomHouse(&v.random)
 	h.shut = nearestVillage(s.origin.X).X == 0
 	h.build(s)
 	v.taken.take(s.origin, h.halfX+2)

@@ -42,7 +42,7 @@ type node struct {
 	next, parent int32
 }
 
-// A graph holds nodes, and knows which are in one region.
+// A graph holds nodes, and groups the connected ones into regions with a union-find.
 type graph struct {
 	origin geom.Vec3
 	// floorM is the least height between two floors.

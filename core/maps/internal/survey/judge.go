@@ -3,51 +3,50 @@ package survey
 import "github.com/salient-net/salient/core/geom"
 
 const (
-	// viewpoints is how many nodes of a region are looked out from.
+	// viewpoints is from how many nodes of a region rays are cast.
 	viewpoints = 128
-	// sightM is the distance within which a wall counts as being round a viewpoint.
-	sightM = 40
+	// wallRangeM is the distance within which a wall counts as enclosing a viewpoint.
+	wallRangeM = 40
 	// roomyNodes is the area in which a full match fits, at four square metres a player.
 	roomyNodes = 512
-	// bareWorth is what a square metre with nothing round it is worth, against one that is walled
-	// all round. More, and a wide roof beats the rooms under it; less, and a sealed room beats the
-	// field that it stands in.
-	bareWorth = 0.03
-	// backWorth is what a region that sees only the backs of faces keeps of its worth. It is not
-	// zero, as a level's winding may be wrong in places or misjudged.
-	backWorth = 0.01
+	// openWeight is the score of a square metre with no wall round it, against 1 for one that is walled all round. With
+	// more, a wide roof beats the rooms under it. With less, a sealed room beats the field that it stands in.
+	openWeight = 0.03
+	// backfaceWeight is the fraction of its score that a region keeps if it sees only back faces. It is not zero, as
+	// parts of a level may be wound wrongly, or the winding misjudged.
+	backfaceWeight = 0.01
 )
 
-// likeliest returns the region that looks most as if it was built to be played in. Collision has
-// no inside or outside, so roofs, the insides of solids and the land behind a backdrop are regions
-// too. They are told apart by having few walls round them, or by seeing faces from behind.
-func (s *surveyor) likeliest(regions [][]int32) (best []int32) {
+// mostPlayable returns the region that looks most as if it was built to be played in. Collision has no inside or
+// outside, so roofs, the insides of solids and the land behind a backdrop are regions too. They score low, as they have
+// few walls round them, or see back faces.
+func (s *surveyor) mostPlayable(regions [][]int32) (best []int32) {
 	clockwise := s.woundClockwise()
-	bestWorth := float32(0)
+	bestScore := float32(0)
 	for _, region := range regions {
 		area := float32(len(region))
 		most := float32(area * min(float32(area/roomyNodes), 1))
-		if float32(most*(1+bareWorth)*(1+backWorth)) <= bestWorth {
+		if float32(most*(1+openWeight)*(1+backfaceWeight)) <= bestScore {
 			continue
 		}
-		walled, fronts := s.lookAround(region, clockwise)
-		worth := float32(most * (bareWorth + walled) * (backWorth + float32(fronts*fronts)))
-		if worth > bestWorth {
-			best, bestWorth = region, worth
+		walled, fronts := s.measureEnclosure(region, clockwise)
+		score := float32(most * (openWeight + walled) * (backfaceWeight + float32(fronts*fronts)))
+		if score > bestScore {
+			best, bestScore = region, score
 		}
 	}
 	return best
 }
 
-// lookAround returns how walled in a region is, and what share of the faces that it sees are seen
-// from the front. Both run from 0 to 1.
-func (s *surveyor) lookAround(region []int32, clockwise bool) (walled, fronts float32) {
+// measureEnclosure returns how walled in a region is, and what fraction of the faces that it sees are front faces. Both
+// run from 0 to 1.
+func (s *surveyor) measureEnclosure(region []int32, clockwise bool) (walled, fronts float32) {
 	const around = 8
 	var views, squares, faces, frontFaces int
 	for i := 0; i < len(region); i += 1 + len(region)/viewpoints {
 		eye := s.nodes[region[i]].feet.Raised(s.stand.EyeHeightM)
 		sees := func(direction geom.Vec3) bool {
-			hit, ok := s.level.Raycast(eye, direction, sightM)
+			hit, ok := s.level.Raycast(eye, direction, wallRangeM)
 			if ok {
 				faces++
 				if (s.level.Triangle(hit.Triangle).Normal().Dot(direction) > 0) == clockwise {
@@ -64,7 +63,7 @@ func (s *surveyor) lookAround(region []int32, clockwise bool) (walled, fronts fl
 				walls++
 			}
 		}
-		// Squared, the one wall that is seen from outside a building counts for little.
+		// Squaring makes the single wall that is seen from outside a building count for little.
 		views, squares = views+1, squares+walls*walls
 	}
 	return float32(squares) / float32(views*around*around), float32(frontFaces) / float32(max(faces, 1))
@@ -80,7 +79,7 @@ func (s *surveyor) woundClockwise() bool {
 		normal := t.Normal()
 		for _, side := range [...]int{1, -1} {
 			way := normal.Scale(float32(side))
-			if s.level.Blocked(middle.AddScaled(way, pastM), middle.AddScaled(way, s.shape.HeightM)) {
+			if s.level.Blocked(middle.AddScaled(way, rayOffsetM), middle.AddScaled(way, s.shape.HeightM)) {
 				votes += side
 			}
 		}

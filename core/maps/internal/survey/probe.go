@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	// strideM is one move of a walk. Longer would take two stairs at once, and be refused.
-	strideM = 0.25
-	// maxStrides covers two cells.
-	maxStrides = 8
+	// stepM is the length of one move of a walk. A longer one would take two stairs at once, and be rejected.
+	stepM = 0.25
+	// maxSteps covers two cells.
+	maxSteps = 8
 	// arrivedM is near enough to a goal that no wall can lie between.
 	arrivedM = 0.05
-	// smoothM is a rise or fall in one stride so small that the way back needs no trial.
+	// smoothM is a rise or fall in one step so small that the way back need not be tested.
 	smoothM = 0.08
-	// pastM takes a ray beyond the surface that it has just met.
-	pastM = 0.01
+	// rayOffsetM takes a ray beyond the surface that it has just met.
+	rayOffsetM = 0.01
 )
 
 var down = geom.V(0, -1, 0)
@@ -44,7 +44,7 @@ func (s *surveyor) groundUnder(p geom.Vec3) func(yield func(ground) bool) {
 			if hit.Normal.Y >= limit && !yield(ground{p, hit.Normal.Y}) {
 				return
 			}
-			p.Y -= pastM
+			p.Y -= rayOffsetM
 		}
 	}
 }
@@ -71,14 +71,14 @@ func (s *surveyor) standOn(g ground) (geom.Vec3, bool) {
 func (s *surveyor) walkTowards(feet, goal geom.Vec3) (_ geom.Vec3, smooth bool) {
 	smooth = true
 	leftM := goal.Sub(feet).Flat().Length()
-	for range maxStrides {
+	for range maxSteps {
 		if leftM < arrivedM {
 			return feet, smooth
 		}
-		body := walk.Body{Feet: feet, Velocity: goal.Sub(feet).Flat().Scale(min(strideM/leftM, 1)), Grounded: true}
+		body := walk.Body{Feet: feet, Velocity: goal.Sub(feet).Flat().Scale(min(stepM/leftM, 1)), Grounded: true}
 		s.walker.Move(s.space, s.shape, &body, 1)
 		nowM := goal.Sub(body.Feet).Flat().Length()
-		if !body.Grounded || nowM > leftM-pastM {
+		if !body.Grounded || nowM > leftM-rayOffsetM {
 			break
 		}
 		smooth = smooth && math32.Abs(body.Feet.Y-feet.Y) < smoothM
@@ -98,15 +98,15 @@ func (s *surveyor) roundTrip(from, goal geom.Vec3) (geom.Vec3, bool) {
 		return feet, false
 	}
 	back, _ := s.walkTowards(feet, from)
-	return feet, s.samePlace(back, from)
+	return feet, s.samePosition(back, from)
 }
 
 // connects reports whether a body can walk from a to b and back.
 func (s *surveyor) connects(a, b geom.Vec3) bool {
 	feet, ok := s.roundTrip(a, b)
-	return ok && s.samePlace(feet, b)
+	return ok && s.samePosition(feet, b)
 }
 
-func (s *surveyor) samePlace(a, b geom.Vec3) bool {
+func (s *surveyor) samePosition(a, b geom.Vec3) bool {
 	return a.Sub(b).Flat().Length() < arrivedM && math32.Abs(a.Y-b.Y) < s.shape.StepM
 }

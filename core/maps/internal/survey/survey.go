@@ -25,18 +25,18 @@ const (
 	maxNodes = 4 * (2*reachCells + 1) * (2*reachCells + 1)
 	// maxLayers is how many surfaces are looked at under one point.
 	maxLayers = 48
-	// maxSpanned is the most cells that the bounds of the triangles may cover between them. A town has a
-	// few hundred thousand, and only long slivers or stacked sheets come near it.
+	// maxSpanned is the most cells that the triangles' bounds may cover in total. A town has a few hundred thousand,
+	// and only long slivers or stacked sheets come near it.
 	maxSpanned = 64_000_000
 )
 
-// MaxNeighbours is how many places surround one that is in the open.
+// MaxNeighbours is how many spots surround one that is in the open.
 const MaxNeighbours = 8
 
-// A Place is where a body can stand.
-type Place struct {
+// A Spot is a position at which a player can stand.
+type Spot struct {
 	Feet geom.Vec3
-	// Neighbours counts the places about a metre away.
+	// Neighbours counts the spots about a metre away.
 	Neighbours int
 }
 
@@ -49,9 +49,9 @@ type surveyor struct {
 	graph
 }
 
-// PlayArea returns about one place for each square metre of the likeliest region. A body can walk
-// from any of them to any other. There are none if the level has no walkable ground.
-func PlayArea(l *level.Level, r rules.Rules) ([]Place, error) {
+// PlayArea returns about one spot for each square metre of the region that looks most playable. A player can walk from
+// any of them to any other. There are none if the level has no walkable ground.
+func PlayArea(l *level.Level, r rules.Rules) ([]Spot, error) {
 	s := surveyor{level: l, space: solid.NewSpace(l), stand: r.Stand, shape: walk.Shape{
 		RadiusM: r.Body.RadiusM, HeightM: r.Stand.HeightM, StepM: r.Body.StepHeightM, SlopeLimit: geom.Degrees(r.Body.SlopeLimitDeg),
 	}}
@@ -68,13 +68,13 @@ func PlayArea(l *level.Level, r rules.Rules) ([]Place, error) {
 			}
 		}
 	}
-	var places []Place
-	for _, n := range s.likeliest(s.regions()) {
+	var spots []Spot
+	for _, n := range s.mostPlayable(s.regions()) {
 		if feet := s.nodes[n].feet; !l.Overlaps(s.capsule(feet)) {
-			places = append(places, Place{feet, s.neighbours(n)})
+			spots = append(spots, Spot{feet, s.neighbours(n)})
 		}
 	}
-	return places, nil
+	return spots, nil
 }
 
 // spanned adds up the cells that the bounds of each triangle cover, which is about how often it will be tested.
@@ -89,8 +89,8 @@ func (s *surveyor) spanned() (cells int64) {
 	return cells
 }
 
-// centre returns the standing room nearest to the median triangle. Detail gathers where a level
-// is played, whereas its bounds may be those of a backdrop.
+// centre returns the standing room nearest to the median triangle. A level has most of its triangles where it is
+// played, whereas its bounds may be those of a backdrop.
 func (s *surveyor) centre() geom.Vec3 {
 	var xs, zs []float32
 	for t := range sampleTriangles(s.level) {

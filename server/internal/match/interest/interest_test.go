@@ -12,15 +12,15 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A watch has slot 0 at the origin looking along -Z, its enemy in slot 1, and a wall at x = 5.
-type watch struct {
+// A fixture has slot 0 at the origin looking along -Z, its enemy in slot 1, and a wall at x = 5.
+type fixture struct {
 	frame    sim.Frame
 	scene    *Scene
 	observer Observer
 	interest snapshot.Interest
 }
 
-func newWatch(t *testing.T) *watch {
+func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	wall := geom.Triangle{A: geom.V(5, -900, -2000), B: geom.V(5, -900, 2000), C: geom.V(5, 900, 0)}
 	l, err := level.Bake(level.Source{Faces: []level.Face{{Triangle: wall}}})
@@ -34,13 +34,13 @@ func newWatch(t *testing.T) *watch {
 		t.Fatal(err)
 	}
 	players := []sim.Player{{Team: sim.TeamA, Health: 1, Generation: 1}, {Team: sim.TeamB, Health: 1, Generation: 1, Feet: geom.V(9000, 0, 0)}}
-	w := &watch{frame: sim.Frame{Players: players}, scene: NewScene(world, workers.New(1))}
+	w := &fixture{frame: sim.Frame{Players: players}, scene: NewScene(world, workers.New(1))}
 	w.run(1)
 	return w
 }
 
 // run passes some snapshots, and reports whether the enemy is in the last.
-func (w *watch) run(snapshots int) bool {
+func (w *fixture) run(snapshots int) bool {
 	for range snapshots {
 		for range snapshot.Interval {
 			w.scene.Fill(&w.frame)
@@ -52,7 +52,7 @@ func (w *watch) run(snapshots int) bool {
 }
 
 // listed returns the indices of the relevant entities.
-func (w *watch) listed() (indices []int) {
+func (w *fixture) listed() (indices []int) {
 	for i, e := range w.frame.Entities {
 		if w.interest.Entities.Has(e.ID.Slot()) {
 			indices = append(indices, i)
@@ -86,7 +86,7 @@ func TestWhoIsRelevant(t *testing.T) {
 		"beyond the weapon":           {left(0, 1010), false, 1, false},
 		"iron sights are not a scope": {left(0, 300), false, 0, false},
 	} {
-		w := newWatch(t)
+		w := newFixture(t)
 		w.frame.Players[1].Feet = c.at
 		if c.fires {
 			w.frame.Players[1].Shots++
@@ -102,7 +102,7 @@ func TestWhoIsRelevant(t *testing.T) {
 }
 
 func TestRelevanceOutlastsItsCauseButFollowsNoOneToASpawn(t *testing.T) {
-	w := newWatch(t)
+	w := newFixture(t)
 	enemy := &w.frame.Players[1]
 	enemy.Feet = geom.V(0, 0, -249)
 	w.run(1)
@@ -111,7 +111,7 @@ func TestRelevanceOutlastsItsCauseButFollowsNoOneToASpawn(t *testing.T) {
 		t.Error("lost just beyond the range")
 	}
 	enemy.Feet = geom.V(20, 0, -100)
-	if !w.run(HoldTicks/snapshot.Interval-1) || w.run(visibleRounds+outlineTicks/snapshot.Interval+2) {
+	if !w.run(HoldTicks/snapshot.Interval-1) || w.run(visibleSnapshots+envelopeTicks/snapshot.Interval+2) {
 		t.Error("not held for a moment behind the wall, or for longer")
 	}
 	enemy.Feet = geom.V(0, 0, -20)
@@ -126,7 +126,7 @@ func TestRelevanceOutlastsItsCauseButFollowsNoOneToASpawn(t *testing.T) {
 }
 
 func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
-	w, random := newWatch(t), geom.Random(1)
+	w, random := newFixture(t), geom.Random(1)
 	var want []int
 	for i := range 400 {
 		e := sim.Entity{
@@ -146,17 +146,17 @@ func TestEntitiesAreRelevantByRangeUnlessTheyGiveAnEnemyAway(t *testing.T) {
 		t.Errorf("got  %v\nwant %v", got, want)
 	}
 
-	crewed := &w.frame.Entities[slices.IndexFunc(w.frame.Entities, func(e sim.Entity) bool { return e.Seats != 0 && e.Position.Within(150) })]
-	w.frame.Players[1].Vehicle = crewed.ID
+	occupied := &w.frame.Entities[slices.IndexFunc(w.frame.Entities, func(e sim.Entity) bool { return e.Seats != 0 && e.Position.Within(150) })]
+	w.frame.Players[1].Vehicle = occupied.ID
 	w.frame.Players[1].Feet = geom.V(0, 0, -100)
 	w.run(8)
-	if !w.observer.Knows(crewed.ID) {
+	if !w.observer.Knows(occupied.ID) {
 		t.Error("a vehicle did not come with its crew")
 	}
 }
 
 func TestAHiddenStructureIsNotKnownForTakingTheSlotOfAKnownOne(t *testing.T) {
-	w := newWatch(t)
+	w := newFixture(t)
 	w.frame.Entities = []sim.Entity{{ID: sim.NewID(sim.FirstEntitySlot, 1), Kind: sim.Buildable, Team: sim.TeamA}}
 	w.run(1)
 	if len(w.listed()) != 1 {
@@ -175,18 +175,18 @@ func TestAScanIsTheSameOnEveryProcessor(t *testing.T) {
 		within := func(m float32) geom.Vec3 {
 			return geom.V(random.Between(-m, m), random.Between(-m, m)/9, random.Between(-m, m))
 		}
-		f := field{
+		f := viewVolume{
 			eye: within(50), facing: within(1).Unit(), viewCos: random.Between(-2, 1), scopeCos: random.Between(0, 1),
-			rangeM: 250, keptM: 266, scopeRangeM: 500 * float32(random.Below(2)), footstepsM: 15, noiseM: 45, allRoundM: 50,
+			rangeM: 250, keepRangeM: 266, scopeRangeM: 500 * float32(random.Below(2)), footstepsM: 15, noiseM: 45, allRoundM: 50,
 		}
-		var feet places
-		for i := range fileSlots {
+		var feet positionBlock
+		for i := range blockSlots {
 			feet.set(i, f.eye.Add(within(float32(i*i)/8)))
 		}
-		var fast, portable scan
-		fast.take(&f, &feet)
-		portable.takePortable(&f, &feet)
-		if fast != portable || fast.touching == 0 || ^fast.kept == 0 {
+		var fast, portable rangeScan
+		fast.measure(&f, &feet)
+		portable.measurePortable(&f, &feet)
+		if fast != portable || fast.touching == 0 || ^fast.inKeepRange == 0 {
 			t.Fatalf("got  %+v\nwant %+v", fast, portable)
 		}
 	}

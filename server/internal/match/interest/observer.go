@@ -11,10 +11,10 @@ import (
 const (
 	// SlackM is how far beyond its range something stays relevant, which keeps it from flickering.
 	SlackM = 16
-	// HoldTicks is how long a player does, after leaving the view or going behind a wall.
+	// HoldTicks is how long a player stays relevant after leaving the view or going behind a wall.
 	HoldTicks = 27
-	// markerRounds is how many snapshots it takes to mark every teammate once.
-	markerRounds = 15
+	// markerSnapshots is how many snapshots it takes to send every teammate's marker once.
+	markerSnapshots = 15
 )
 
 // An Observer remembers what was relevant to one client. The zero value is ready.
@@ -22,42 +22,42 @@ type Observer struct {
 	scene     *Scene
 	slot      int
 	updatedAt int64
-	round     uint32
+	snapshots uint32
 	random    geom.Random
-	// looked has what the last Update found out, with so many lines.
-	looked []finding
-	lines  int
-	// bands and trials are by the others' slots.
-	bands  []band
-	trials []trial
-	// nextMarker is the slot at which the round of markers goes on, and markersOwed what the last
-	// snapshot left of its share, in rounds.
-	nextMarker, markersOwed int
-	things
+	// results has the line-of-sight tests of the last Update, and lines counts their rays.
+	results []sightResult
+	lines   int
+	// visibility is by block of players, and lineHints by slot.
+	visibility []visibilityCache
+	lineHints  []lineHint
+	// nextMarker is the slot at which the round-robin of markers goes on. markerCarry is the fraction of a marker that
+	// the last snapshot left over, in units of 1/markerSnapshots.
+	nextMarker, markerCarry int
+	entityInterest
 }
 
-// Update sets interest to what a client may know of, until the next. It is for every snapshot.
-func (o *Observer) Update(interest *snapshot.Interest, s *Scene, g Viewpoint) {
-	if s.now-o.updatedAt > snapshot.Interval { // it has missed who came and went
-		*o = Observer{scene: s, slot: g.Slot, random: geom.Random(g.Slot)}
+// Update sets interest to what a client may know of, valid until the next call. Call it for every snapshot.
+func (o *Observer) Update(interest *snapshot.Interest, s *Scene, viewpoint Viewpoint) {
+	if s.now-o.updatedAt > snapshot.Interval { // it has skipped a snapshot, so its caches may be wrong
+		*o = Observer{scene: s, slot: viewpoint.Slot, random: geom.Random(viewpoint.Slot)}
 	}
-	s.subjects[g.Slot].lagTicks = g.LagTicks
-	o.bands = grown(o.bands, len(s.files))
-	o.trials = grown(o.trials, len(s.frame.Players))
-	o.looked = slices.Grow(o.looked[:0], len(s.frame.Players))
-	o.round++
+	s.players[viewpoint.Slot].lagTicks = viewpoint.LagTicks
+	o.visibility = grown(o.visibility, len(s.playerBlocks))
+	o.lineHints = grown(o.lineHints, len(s.frame.Players))
+	o.results = slices.Grow(o.results[:0], len(s.frame.Players))
+	o.snapshots++
 	o.lines = 0
-	f := s.field(g)
-	var c scan
+	f := s.viewVolume(viewpoint)
+	var c rangeScan
 	o.chooseMarkers(interest, s, o.choosePlayers(interest, s, &f, &c))
 	o.chooseEntities(interest, s, f, &c)
 	o.updatedAt = s.now
 }
 
 func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, unmarked int) {
-	o.markersOwed += unmarked
-	due := min(o.markersOwed/markerRounds, unmarked, snapshot.MaxMarkers)
-	o.markersOwed %= markerRounds
+	o.markerCarry += unmarked
+	due := min(o.markerCarry/markerSnapshots, unmarked, snapshot.MaxMarkers)
+	o.markerCarry %= markerSnapshots
 	for interest.Markers = interest.Markers[:0]; len(interest.Markers) < due; o.nextMarker++ {
 		if o.nextMarker >= len(s.frame.Players) {
 			o.nextMarker = 0
@@ -69,7 +69,7 @@ func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, unmarked
 }
 
 func (o *Observer) knows(slot int) bool {
-	return slot/fileSlots < len(o.bands) && o.bands[slot/fileSlots].known>>(slot%fileSlots)&1 != 0
+	return slot/blockSlots < len(o.visibility) && o.visibility[slot/blockSlots].known>>(slot%blockSlots)&1 != 0
 }
 
 // Knows reports whether a player or an entity was relevant at the last Update.
@@ -77,5 +77,5 @@ func (o *Observer) Knows(id sim.ID) bool {
 	if id.IsPlayer() {
 		return id != 0 && o.knows(id.Slot())
 	}
-	return o.listed.Has(id.Slot()) && o.scene.lot(id.Slot()).id == id && o.scene.lot(id.Slot()).bornAt <= o.updatedAt
+	return o.listed.Has(id.Slot()) && o.scene.slotInfo(id.Slot()).id == id && o.scene.slotInfo(id.Slot()).spawnedAt <= o.updatedAt
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 )
 
-func (c *scan) take(f *field, feet *places) {
+func (c *rangeScan) measure(f *viewVolume, feet *positionBlock) {
 	if cpu.X86.HasAVX2 {
-		takeAVX2(c, f, feet, touchM, snapshot.HalfWeightM)
+		measureAVX2(c, f, feet, touchM, snapshot.HalfWeightM)
 	} else {
-		c.takePortable(f, feet)
+		c.measurePortable(f, feet)
 	}
 }
 
 //go:noescape
-func takeAVX2(c *scan, f *field, feet *places, touchM, halfWeightM float32)
+func measureAVX2(c *rangeScan, f *viewVolume, feet *positionBlock, touchM, halfWeightM float32)

@@ -5,7 +5,7 @@
 
 // Go's assembler writes operands in the reverse of Intel's order: VCMPPS LE, b, a, c is c = a <= b.
 #define LE $2
-#define ROW (4*const_fileSlots)
+#define ROW (4*const_blockSlots)
 
 // PUT stores the lanes of Y2 as byte CX of a word of the scan.
 #define PUT(word) \
@@ -17,19 +17,19 @@
 	VBROADCASTSS limit, Y2; \
 	VCMPPS       LE, Y2, Y0, Y2
 
-// func takeAVX2(c *scan, f *field, feet *places, touchM, halfWeightM float32)
-TEXT ·takeAVX2(SB), NOSPLIT, $0-32
+// func measureAVX2(c *rangeScan, f *viewVolume, feet *positionBlock, touchM, halfWeightM float32)
+TEXT ·measureAVX2(SB), NOSPLIT, $0-32
 	MOVQ         c+0(FP), DI
 	MOVQ         f+8(FP), SI
 	MOVQ         feet+16(FP), DX
-	VBROADCASTSS (field_eye+0)(SI), Y5
-	VBROADCASTSS (field_eye+4)(SI), Y6
-	VBROADCASTSS (field_eye+8)(SI), Y7
-	VBROADCASTSS (field_facing+0)(SI), Y8
-	VBROADCASTSS (field_facing+4)(SI), Y9
-	VBROADCASTSS (field_facing+8)(SI), Y10
-	VBROADCASTSS field_viewCos(SI), Y11
-	VBROADCASTSS field_scopeCos(SI), Y12
+	VBROADCASTSS (viewVolume_eye+0)(SI), Y5
+	VBROADCASTSS (viewVolume_eye+4)(SI), Y6
+	VBROADCASTSS (viewVolume_eye+8)(SI), Y7
+	VBROADCASTSS (viewVolume_facing+0)(SI), Y8
+	VBROADCASTSS (viewVolume_facing+4)(SI), Y9
+	VBROADCASTSS (viewVolume_facing+8)(SI), Y10
+	VBROADCASTSS viewVolume_viewCos(SI), Y11
+	VBROADCASTSS viewVolume_scopeCos(SI), Y12
 	VBROADCASTSS touchM+24(FP), Y13
 	VBROADCASTSS halfWeightM+28(FP), Y14
 	XORL         BX, BX
@@ -54,31 +54,31 @@ eight:
 	VADDPS  Y2, Y0, Y0
 	VADDPS  Y3, Y1, Y1
 	VSQRTPS Y0, Y0
-	VMOVUPS Y0, scan_distancesM(DI)(BX*1)
+	VMOVUPS Y0, rangeScan_distancesM(DI)(BX*1)
 	VADDPS  Y0, Y14, Y2
 	VDIVPS  Y2, Y14, Y2
-	VMOVUPS Y2, scan_weights(DI)(BX*1)
+	VMOVUPS Y2, rangeScan_weights(DI)(BX*1)
 
 	VMULPS Y0, Y11, Y2
 	VCMPPS LE, Y1, Y2, Y2
-	PUT(scan_inView)
+	PUT(rangeScan_inView)
 	VMULPS Y0, Y12, Y3
 	VCMPPS LE, Y1, Y3, Y3
-	WITHIN(field_scopeRangeM(SI))
+	WITHIN(viewVolume_scopeRangeM(SI))
 	VANDPS Y3, Y2, Y2
-	PUT(scan_scoped)
-	WITHIN(field_rangeM(SI))
-	PUT(scan_ranged)
-	WITHIN(field_keptM(SI))
-	PUT(scan_kept)
-	WITHIN(field_footstepsM(SI))
-	PUT(scan_footsteps)
-	WITHIN(field_noiseM(SI))
-	PUT(scan_noise)
-	WITHIN(field_allRoundM(SI))
-	PUT(scan_allRound)
+	PUT(rangeScan_inScope)
+	WITHIN(viewVolume_rangeM(SI))
+	PUT(rangeScan_inRange)
+	WITHIN(viewVolume_keepRangeM(SI))
+	PUT(rangeScan_inKeepRange)
+	WITHIN(viewVolume_footstepsM(SI))
+	PUT(rangeScan_footsteps)
+	WITHIN(viewVolume_noiseM(SI))
+	PUT(rangeScan_noise)
+	WITHIN(viewVolume_allRoundM(SI))
+	PUT(rangeScan_allRound)
 	VCMPPS LE, Y13, Y0, Y2
-	PUT(scan_touching)
+	PUT(rangeScan_touching)
 
 	ADDL $32, BX
 	INCL CX

@@ -2,4 +2,4 @@
 
 package interest
 
-func (c *scan) take(f *field, feet *places) { c.takePortable(f, feet) }
+func (c *rangeScan) measure(f *viewVolume, feet *positionBlock) { c.measurePortable(f, feet) }

@@ -1,8 +1,9 @@
-// Package interest decides what each client may know of: by range, view, hearing and line of
-// sight. It knows frames, and nothing of connections or encoding.
+// Package interest is interest management: it decides which players and entities each client may know of, by range,
+// field of view, hearing and line of sight. It knows frames, and nothing of connections or encoding.
 //
-// A tick is Fill, then Update for some observers, which may run at once, then Share for each of those.
-// An observer writes only to itself until Share, so the result is the same on any number of goroutines.
+// Each tick calls Scene.Fill, then Observer.Update for the clients that are due a snapshot, which may run in parallel,
+// and then Scene.Share for each of those. An observer writes only to itself until Share, so the result is the same on
+// any number of goroutines.
 package interest
 
 import (
@@ -16,31 +17,31 @@ import (
 // noiseTicks is how long a shot gives a player away.
 const noiseTicks = sim.TickRate
 
-// A Scene is the work that every Observer shares.
+// A Scene is what every Observer reads about the current frame, worked out once for all of them.
 type Scene struct {
 	world *sim.World
 	pool  *workers.Pool
 	rules *rules.Interest
 	frame *sim.Frame
-	// now counts the frames, from far enough above zero that a zero time has always passed.
+	// now counts the frames. It starts far above zero, so that a time of zero is always long ago.
 	now int64
 
 	// These are by slot.
-	subjects  []subject
-	outlines  []outline
-	observers []*Observer
-	files     []file
-	riders    []rider
-	// redrawn is the slots whose outline is due.
-	redrawn []int
-	drawJob func(worker, index int)
+	players      []playerState
+	envelopes    []envelope
+	observers    []*Observer
+	playerBlocks []playerBlock
+	riders       []rider
+	// staleEnvelopes is the slots whose envelope is rebuilt on this tick.
+	staleEnvelopes []int
+	envelopeJob    func(worker, index int)
 
-	stock
+	entityIndex
 }
 
-// A subject is a player, as one who sees and is seen.
-type subject struct {
-	// appearedAt is when the player was last put in a new place.
+// A playerState is what the scene remembers about a player from tick to tick.
+type playerState struct {
+	// appearedAt is when the player last joined, spawned or teleported.
 	appearedAt, noisyUntil int64
 	lagTicks               int
 	generation             uint16
@@ -50,35 +51,38 @@ type subject struct {
 	spawn    geom.Vec3
 }
 
-const fileSlots = 64
+// blockSlots is how many players or entities a block has: one for each bit of a uint64.
+const blockSlots = 64
 
-// A file is all that an observer reads of most players, for as many as a word has bits.
-type file struct {
-	// appeared is set for one snapshot after a player was put in a new place.
-	noisy, embarked, appeared uint64
-	teams                     [sim.TeamB + 1]uint64
-	// feet is where each is, but for one who is about to spawn: then where they will.
-	feet places
+// A playerBlock is all that observers need to know of most players, for blockSlots of them. Each uint64 is a bit set.
+type playerBlock struct {
+	// appeared is set for one snapshot after a player joined, spawned or teleported.
+	noisy, inVehicle, appeared uint64
+	teams                      [sim.TeamB + 1]uint64
+	// feet is where each player is, or where they are about to spawn.
+	feet positionBlock
 }
 
-// places has a row for each axis.
-type places [3][fileSlots]float32
+// A positionBlock has a row for each axis, so that SIMD code can load eight positions at once.
+type positionBlock [3][blockSlots]float32
 
-func (p *places) set(i int, to geom.Vec3) {
+func (p *positionBlock) set(i int, to geom.Vec3) {
 	p[0][i] = to.X
 	p[1][i] = to.Y
 	p[2][i] = to.Z
 }
 
-func (p *places) at(i int) geom.Vec3 { return geom.V(p[0][i], p[1][i], p[2][i]) }
+func (p *positionBlock) at(i int) geom.Vec3 { return geom.V(p[0][i], p[1][i], p[2][i]) }
 
-func (s *Scene) feet(slot int) geom.Vec3 { return s.files[slot/fileSlots].feet.at(slot % fileSlots) }
+func (s *Scene) feet(slot int) geom.Vec3 {
+	return s.playerBlocks[slot/blockSlots].feet.at(slot % blockSlots)
+}
 
 func (s *Scene) team(slot int) sim.Team { return s.frame.Players[slot].Team }
 
 func bit(set bool, at int) uint64 {
 	if set {
-		return 1 << (at % fileSlots)
+		return 1 << (at % blockSlots)
 	}
 	return 0
 }
@@ -90,19 +94,19 @@ type rider struct {
 
 // NewScene returns the scene of a world. Fill spreads its work over the pool.
 func NewScene(world *sim.World, pool *workers.Pool) *Scene {
-	s := &Scene{world: world, pool: pool, rules: &world.Rules().Interest, now: outlineTicks << 20}
-	s.drawJob = func(_, index int) { s.draw(s.redrawn[index]) }
+	s := &Scene{world: world, pool: pool, rules: &world.Rules().Interest, now: envelopeTicks << 20}
+	s.envelopeJob = func(_, index int) { s.buildEnvelope(s.staleEnvelopes[index]) }
 	return s
 }
 
 // grown pads a slice with zeros to at least a length.
 func grown[T any](s []T, length int) []T { return append(s, make([]T, max(length-len(s), 0))...) }
 
-// Expect has a dead player see and be seen from where they will spawn in a moment. Clients draw
-// others from the past, so they would otherwise spawn among people who are not there yet.
+// Expect makes a dead player see and be seen from where they are about to spawn. Clients draw others in the past, so
+// without it the player would spawn among people who are not on screen yet.
 func (s *Scene) Expect(slot int, feet geom.Vec3) {
-	s.subjects = grown(s.subjects, slot+1)
-	p := &s.subjects[slot]
+	s.players = grown(s.players, slot+1)
+	p := &s.players[slot]
 	p.expected = true
 	p.spawn = feet
 	p.appearedAt = s.now + 1
@@ -112,64 +116,64 @@ func (s *Scene) Expect(slot int, feet geom.Vec3) {
 func (s *Scene) Fill(f *sim.Frame) {
 	s.frame = f
 	s.riders = s.riders[:0]
-	s.redrawn = s.redrawn[:0]
+	s.staleEnvelopes = s.staleEnvelopes[:0]
 	s.now++
 	count := len(f.Players)
-	s.subjects = grown(s.subjects, count)
-	s.outlines = grown(s.outlines, count)
+	s.players = grown(s.players, count)
+	s.envelopes = grown(s.envelopes, count)
 	s.observers = grown(s.observers, count)
-	s.files = grown(s.files[:0], (count+fileSlots-1)/fileSlots)
+	s.playerBlocks = grown(s.playerBlocks[:0], (count+blockSlots-1)/blockSlots)
 	for slot := range f.Players {
-		p, is := &s.subjects[slot], &f.Players[slot]
+		p, player := &s.players[slot], &f.Players[slot]
 		switch {
-		case is.Generation != p.generation || is.Life != p.life:
+		case player.Generation != p.generation || player.Life != p.life:
 			p.appearedAt = s.now
 			p.noisyUntil = 0
 			p.expected = false
-		case is.Shots != p.shots || is.Vehicle != 0 && !is.Velocity.Within(1):
+		case player.Shots != p.shots || player.Vehicle != 0 && !player.Velocity.Within(1):
 			p.noisyUntil = s.now + noiseTicks
 		}
-		p.generation = is.Generation
-		p.life = is.Life
-		p.shots = is.Shots
-		in := &s.files[slot/fileSlots]
-		in.teams[is.Team] |= bit(true, slot)
-		in.noisy |= bit(s.now < p.noisyUntil, slot)
-		in.appeared |= bit(s.now-p.appearedAt < snapshot.Interval, slot)
-		in.feet.set(slot%fileSlots, is.Feet)
+		p.generation = player.Generation
+		p.life = player.Life
+		p.shots = player.Shots
+		block := &s.playerBlocks[slot/blockSlots]
+		block.teams[player.Team] |= bit(true, slot)
+		block.noisy |= bit(s.now < p.noisyUntil, slot)
+		block.appeared |= bit(s.now-p.appearedAt < snapshot.Interval, slot)
+		block.feet.set(slot%blockSlots, player.Feet)
 		if p.expected {
-			in.feet.set(slot%fileSlots, p.spawn)
+			block.feet.set(slot%blockSlots, p.spawn)
 		}
-		if is.Vehicle != 0 {
-			in.embarked |= bit(true, slot)
-			s.riders = append(s.riders, rider{slot, is.Vehicle})
+		if player.Vehicle != 0 {
+			block.inVehicle |= bit(true, slot)
+			s.riders = append(s.riders, rider{slot, player.Vehicle})
 		}
-		// An outline is drawn on a tick of its player's own snapshots.
-		if is.Present() && s.rules.LineOfSight && (p.appearedAt == s.now || (s.now+int64(slot))%outlineTicks == 0) {
-			s.redrawn = append(s.redrawn, slot)
+		// The slot staggers the rebuilds, so that each falls on a tick of that player's own snapshots.
+		if player.Present() && s.rules.LineOfSight && (p.appearedAt == s.now || (s.now+int64(slot))%envelopeTicks == 0) {
+			s.staleEnvelopes = append(s.staleEnvelopes, slot)
 		}
 	}
-	const outlinesPerWorker = 8
-	s.pool.Each(len(s.redrawn), outlinesPerWorker, s.drawJob)
-	s.takeStock()
+	const envelopesPerWorker = 8
+	s.pool.Each(len(s.staleEnvelopes), envelopesPerWorker, s.envelopeJob)
+	s.indexEntities()
 }
 
 // eye returns where a player looks from.
 func (s *Scene) eye(slot int) geom.Vec3 {
 	p := &s.frame.Players[slot]
-	if s.subjects[slot].expected {
+	if s.players[slot].expected {
 		return s.feet(slot).Add(s.world.Eye(p).Sub(p.Feet))
 	}
 	return s.world.Eye(p)
 }
 
-// Share lets the others learn from what an observer found out in its last Update. It returns how many
-// lines of sight to other players that took.
+// Share gives the results of an observer's last Update to the other observers, as line of sight is mutual. It returns
+// how many rays to other players that Update cast.
 func (s *Scene) Share(o *Observer) (lines int) {
 	s.observers[o.slot] = o
-	for _, found := range o.looked {
-		if other := s.observers[found.slot]; other != nil && o.slot/fileSlots < len(other.bands) {
-			other.learn(o.slot, found)
+	for _, result := range o.results {
+		if other := s.observers[result.slot]; other != nil && o.slot/blockSlots < len(other.visibility) {
+			other.adoptResult(o.slot, result)
 		}
 	}
 	for _, slot := range o.spotted {

@@ -8,25 +8,25 @@ import (
 )
 
 const (
-	// sightM is how far a player picks out an enemy with no scope.
-	sightM = 180
-	// glances is how many enemies one search checks for a line of sight.
-	glances = 6
+	// visionRangeM is how far away a person notices an enemy without a scope.
+	visionRangeM = 180
+	// maxSightChecks is how many enemies one search checks for a line of sight.
+	maxSightChecks = 6
 )
 
-type eyes struct {
+type perception struct {
 	target   sim.ID
 	searchAt int
 	// zone is the part of the target to aim at: the torso, unless only the head shows.
 	zone string
-	// quarry is where the nearest known enemy was, seen or not.
-	quarry    geom.Vec3
-	hasQuarry bool
+	// nearestEnemy is where the nearest known enemy was, in sight or not.
+	nearestEnemy geom.Vec3
+	knowsEnemy   bool
 }
 
-// look returns the enemy in sight, or nil.
-func (b *Bot) look(view *client.View) *client.Other {
-	e := &b.eyes
+// updateTarget returns the enemy in sight, or nil.
+func (b *Bot) updateTarget(view *client.View) *client.Other {
+	e := &b.perception
 	var target *client.Other
 	for i := range view.Others {
 		if o := &view.Others[i]; o.ID == e.target && o.Alive {
@@ -36,42 +36,42 @@ func (b *Bot) look(view *client.View) *client.Other {
 	if b.tick < e.searchAt {
 		return target
 	}
-	e.searchAt = b.after(0.1, 0.3)
+	e.searchAt = b.tickAfter(0.1, 0.3)
 	if target != nil && b.sees(view, target) {
 		return target
 	}
 	e.target = 0
-	target = b.search(view)
+	target = b.findTarget(view)
 	if target != nil {
-		e.target, b.trigger.nextAt = target.ID, b.after(0.2, 0.45) // time to react
+		e.target, b.trigger.nextAt = target.ID, b.tickAfter(0.2, 0.45) // time to react
 	}
 	return target
 }
 
-// search tries the nearest enemies first, with some chance in what counts as near, so that a few
-// behind a wall do not hide all the rest for good.
-func (b *Bot) search(view *client.View) *client.Other {
+// findTarget returns an enemy in sight, or nil. It tries the nearest first, with the distances scaled at random, so
+// that a few enemies behind a wall do not use up the checks every time.
+func (b *Bot) findTarget(view *client.View) *client.Other {
 	type candidate struct {
 		other *client.Other
-		rank  float32
+		cost  float32
 	}
-	var best [glances]candidate
+	var best [maxSightChecks]candidate
 	nearest := float32(0)
-	b.eyes.hasQuarry = false
+	b.perception.knowsEnemy = false
 	for i := range view.Others {
 		o := &view.Others[i]
 		if !o.Alive || o.Team == view.Local.Team {
 			continue
 		}
 		distance := o.Feet.Sub(view.Local.Feet).Length()
-		if !b.eyes.hasQuarry || distance < nearest {
-			b.eyes.quarry = o.Feet
-			b.eyes.hasQuarry = true
+		if !b.perception.knowsEnemy || distance < nearest {
+			b.perception.nearestEnemy = o.Feet
+			b.perception.knowsEnemy = true
 			nearest = distance
 		}
 		c := candidate{o, distance * b.random.Between(1, 3)}
-		for j := 0; j < glances && c.other != nil; j++ {
-			if best[j].other == nil || c.rank < best[j].rank {
+		for j := 0; j < maxSightChecks && c.other != nil; j++ {
+			if best[j].other == nil || c.cost < best[j].cost {
 				best[j], c = c, best[j]
 			}
 		}
@@ -84,22 +84,22 @@ func (b *Bot) search(view *client.View) *client.Other {
 	return nil
 }
 
-// sees reports whether any of an enemy shows, and notes which part.
+// sees reports whether an enemy's torso or head is in sight, and stores which.
 func (b *Bot) sees(view *client.View, o *client.Other) bool {
-	if o.Feet.Sub(view.Eye).Length() >= sightM {
+	if o.Feet.Sub(view.Eye).Length() >= visionRangeM {
 		return false
 	}
 	for _, zone := range [...]string{"torso", "head"} {
-		if part := b.partOf(o, zone); !b.world.Level().Blocked(view.Eye, part) && !b.screened(view, view.Eye, part, 0) {
-			b.eyes.zone = zone
+		if part := b.zoneCenter(o, zone); !b.world.Level().Blocked(view.Eye, part) && !b.blockedByEntity(view, view.Eye, part, 0) {
+			b.perception.zone = zone
 			return true
 		}
 	}
 	return false
 }
 
-// partOf returns the middle of a zone of someone's body, in the stance that they have.
-func (b *Bot) partOf(o *client.Other, zone string) geom.Vec3 {
+// zoneCenter returns the middle of a zone of someone's body, in the stance that they have.
+func (b *Bot) zoneCenter(o *client.Other, zone string) geom.Vec3 {
 	r := b.world.Rules()
 	stance := [...]*rules.Stance{sim.Standing: &r.Stand, sim.Crouching: &r.Crouch, sim.Lying: &r.Prone}[o.Stance]
 	for i := range stance.Hitboxes {
@@ -111,9 +111,9 @@ func (b *Bot) partOf(o *client.Other, zone string) geom.Vec3 {
 	return o.Feet.Raised(stance.EyeHeightM)
 }
 
-// screened reports whether an entity is between two points, other than one to ignore and the
+// blockedByEntity reports whether an entity is between two points, other than one to ignore and the
 // vehicle that the bot sits in.
-func (b *Bot) screened(view *client.View, from, to geom.Vec3, ignore sim.ID) bool {
+func (b *Bot) blockedByEntity(view *client.View, from, to geom.Vec3, ignore sim.ID) bool {
 	direction := to.Sub(from).Unit()
 	rangeM := to.Sub(from).Length()
 	for i := range view.Entities {

@@ -16,22 +16,22 @@ type item struct {
 	builds   *rules.Buildable
 }
 
-type arms struct {
+type inventory struct {
 	items   [rules.MaxSlots]item
 	count   int
 	loadout uint8
-	// gun is the slot to hold between gadgets.
+	// gun is the slot to hold when no equipment is in use.
 	gun      int
 	chooseAt int
 }
 
-// learn looks a loadout up in the rules, unless it is the one that is known.
-func (a *arms) learn(r *rules.Rules, loadout uint8) {
+// load looks a loadout up in the rules, unless it is the one that is known.
+func (a *inventory) load(r *rules.Rules, loadout uint8) {
 	if a.count > 0 && a.loadout == loadout {
 		return
 	}
 	names := r.Loadouts[loadout].Weapons
-	*a = arms{count: len(names), loadout: loadout}
+	*a = inventory{count: len(names), loadout: loadout}
 	for slot, name := range names {
 		it := &a.items[slot]
 		it.Weapon = &r.Weapons[rules.Index(r.Weapons, name)]
@@ -48,32 +48,32 @@ func ammunition(p *sim.Player, slot int) int { return int(p.Rounds[slot]) + int(
 // chooseGun takes the gun that suits the range, of those with ammunition. It does so seldom, as
 // every switch costs the time to draw.
 func (b *Bot) chooseGun(view *client.View, target *client.Other) {
-	a := &b.arms
+	a := &b.inventory
 	if b.tick < a.chooseAt && ammunition(&view.Local, a.gun) > 0 {
 		return
 	}
-	a.chooseAt = b.after(1.5, 3)
-	enemy := b.eyes.quarry
+	a.chooseAt = b.tickAfter(1.5, 3)
+	enemy := b.perception.nearestEnemy
 	if target != nil {
 		enemy = target.Feet
 	}
-	far := !b.eyes.hasQuarry || enemy.Sub(view.Eye).Length() > longRangeM
+	far := !b.perception.knowsEnemy || enemy.Sub(view.Eye).Length() > longRangeM
 	best := float32(-1)
 	for slot, it := range a.items[:a.count] {
-		merit := it.RoundsPerMinute
+		score := it.RoundsPerMinute
 		if far {
-			merit = it.FalloffStartM
+			score = it.FalloffStartM
 		}
-		if it.launches == nil && it.builds == nil && ammunition(&view.Local, slot) > 0 && merit > best {
+		if it.launches == nil && it.builds == nil && ammunition(&view.Local, slot) > 0 && score > best {
 			a.gun = slot
-			best = merit
+			best = score
 		}
 	}
 }
 
 // reload fills a magazine that is under half full, for use in a lull.
 func (b *Bot) reload(view *client.View) sim.Buttons {
-	if gun := b.arms.gun; 2*int(view.Local.Rounds[gun]) < b.arms.items[gun].Magazine {
+	if gun := b.inventory.gun; 2*int(view.Local.Rounds[gun]) < b.inventory.items[gun].Magazine {
 		return sim.Reload
 	}
 	return 0

@@ -11,27 +11,27 @@ const scopeZoom = 2
 // A Viewpoint is what the server knows of a client beyond the frame.
 type Viewpoint struct {
 	Slot int
-	// Input is the newest that has come, which the frame has yet to see.
+	// Input is the newest that has arrived, which the frame has not simulated yet.
 	Input sim.Input
 	// LagTicks is how far the client's own player runs ahead of the others that it draws.
 	LagTicks int
 }
 
-// A field is where one player looks.
-type field struct {
+// A viewVolume is the cones and ranges within which one player sees and hears.
+type viewVolume struct {
 	eye, facing geom.Vec3
 	// The cosines are of half the width of each cone, margin included. Below -1 it is all round.
-	viewCos, scopeCos             float32
-	rangeM, keptM, scopeRangeM    float32
-	footstepsM, noiseM, allRoundM float32
+	viewCos, scopeCos               float32
+	rangeM, keepRangeM, scopeRangeM float32
+	footstepsM, noiseM, allRoundM   float32
 }
 
-func (s *Scene) field(g Viewpoint) field {
-	r, body := s.rules, &s.frame.Players[g.Slot]
+func (s *Scene) viewVolume(viewpoint Viewpoint) viewVolume {
+	r, body := s.rules, &s.frame.Players[viewpoint.Slot]
 	halfDeg := min(r.ViewDeg/2+r.TurnMarginDeg, 180)
-	f := field{
-		eye: s.eye(g.Slot), facing: geom.Direction(g.Input.Yaw, g.Input.Pitch),
-		rangeM: r.RangeM, keptM: r.RangeM + SlackM, footstepsM: r.FootstepsM, noiseM: r.NoiseM, allRoundM: r.AllRoundM,
+	f := viewVolume{
+		eye: s.eye(viewpoint.Slot), facing: geom.Direction(viewpoint.Input.Yaw, viewpoint.Input.Pitch),
+		rangeM: r.RangeM, keepRangeM: r.RangeM + SlackM, footstepsM: r.FootstepsM, noiseM: r.NoiseM, allRoundM: r.AllRoundM,
 	}
 	_, f.viewCos = geom.Degrees(halfDeg).SinCos()
 	if !body.Alive() || halfDeg == 180 { // a spawn may face anywhere

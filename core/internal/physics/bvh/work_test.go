@@ -1,4 +1,4 @@
-package level_test
+package bvh_test
 
 import (
 	"testing"
@@ -10,8 +10,8 @@ import (
 	"github.com/salient-net/salient/core/rules"
 )
 
-// Counts are the same on every machine, so they can guard speed where times cannot. Each limit is a
-// tenth over what was measured.
+// Counts are the same on every machine, so they can guard speed where times cannot. Each limit is a tenth over what was
+// measured.
 func TestQueriesDoLittleWorkInLittleMemory(t *testing.T) {
 	const queries = 5000
 	names := [...]string{"nodes for a ray", "leaves for a ray", "nodes for a body", "leaves for a body", "bytes for a triangle"}
@@ -39,7 +39,7 @@ func TestQueriesDoLittleWorkInLittleMemory(t *testing.T) {
 		}
 		eye := l.Spawns()[0].Feet.Raised(1.6)
 		if allocations := testing.AllocsPerRun(10, func() {
-			l.Raycast(eye, v(0, -1, 0), 9)
+			l.Raycast(eye, geom.V(0, -1, 0), 9)
 			l.BlockedBy(eye, eye.Raised(-9), &hint)
 			l.Blocked(eye, eye.Raised(9))
 			l.Overlaps(level.Capsule{Feet: eye, RadiusM: 0.35, HeightM: 1.8})

@@ -9,14 +9,14 @@ import (
 const (
 	// closeM is the range that a fight closes to.
 	closeM = 15
-	// feelerM is how far ahead a wall makes the bot turn, and feelerHeightM is over any stair.
-	feelerM       = 2.5
-	feelerHeightM = 1
-	// stuckM is less than a second's walk should cover.
+	// wallProbeM is how far ahead a wall makes the bot turn. The ray is cast at wallProbeHeightM, above any stair.
+	wallProbeM       = 2.5
+	wallProbeHeightM = 1
+	// A bot that moves less than stuckM in a second is stuck.
 	stuckM = 1
 )
 
-type legs struct {
+type locomotion struct {
 	right, forward float32
 	sprint         bool
 	strafeAt       int
@@ -36,8 +36,8 @@ type legs struct {
 
 // fight dodges, and closes in from afar.
 func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
-	l := &b.legs
-	if controls, ok := b.advance(view, target); ok {
+	l := &b.locomotion
+	if controls, ok := b.pushObjective(view, target); ok {
 		return controls
 	}
 	if b.restrafe() {
@@ -55,7 +55,7 @@ func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
 
 // travel runs forward, weaving.
 func (b *Bot) travel() client.Controls {
-	l := &b.legs
+	l := &b.locomotion
 	if b.restrafe() {
 		l.forward, l.sprint = 1, b.random.Below(5) > 0
 	}
@@ -68,35 +68,35 @@ func (b *Bot) travel() client.Controls {
 
 // restrafe moves to another of left, none and right when it is time, and reports whether it did.
 func (b *Bot) restrafe() bool {
-	l := &b.legs
+	l := &b.locomotion
 	if b.tick < l.strafeAt {
 		return false
 	}
 	l.right = float32((int(l.right)+2+b.random.Below(2))%3 - 1)
-	l.strafeAt = b.after(0.3, 1.5)
+	l.strafeAt = b.tickAfter(0.3, 1.5)
 	return true
 }
 
 func (b *Bot) jump() sim.Buttons {
-	l := &b.legs
+	l := &b.locomotion
 	if b.tick < l.jumpAt {
 		return 0
 	}
 	first := l.jumpAt == 0
-	l.jumpAt = b.after(2, 8)
+	l.jumpAt = b.tickAfter(2, 8)
 	if first {
 		return 0
 	}
 	return sim.Jump
 }
 
-// route returns the heading towards a place, or round what blocks it.
+// route returns the heading towards a point, or round what blocks the way.
 func (b *Bot) route(view *client.View, to geom.Vec3) geom.Angle {
-	l, feet := &b.legs, view.Local.Feet
+	l, feet := &b.locomotion, view.Local.Feet
 	if b.tick >= l.checkAt {
 		if l.checkAt != 0 && feet.Sub(l.checkpoint).Length() < stuckM {
 			l.detour = b.random.Angle()
-			l.detourUntil = b.after(1, 2.5)
+			l.detourUntil = b.tickAfter(1, 2.5)
 			l.jumpAt = b.tick
 		}
 		l.checkpoint = feet
@@ -106,39 +106,39 @@ func (b *Bot) route(view *client.View, to geom.Vec3) geom.Angle {
 	if b.tick >= l.detourUntil {
 		heading, _ = geom.Aim(to.Sub(feet))
 	}
-	// What stands behind the place is not in the way.
-	if b.tick%4 != 0 || to.Sub(feet).Length() < feelerM || b.open(view, heading) {
+	// A wall behind the goal is not in the way.
+	if b.tick%4 != 0 || to.Sub(feet).Length() < wallProbeM || b.wayIsClear(view, heading) {
 		return heading
 	}
 	if b.tick >= l.sideUntil {
-		l.side, l.sideUntil = geom.Angle(2*b.random.Below(2)-1), b.after(8, 20)
+		l.side, l.sideUntil = geom.Angle(2*b.random.Below(2)-1), b.tickAfter(8, 20)
 	}
 	for eighth := geom.Angle(1); eighth < 8; eighth++ {
-		if turned := heading + l.side*eighth*(geom.QuarterTurn/2); b.open(view, turned) {
-			l.detour, l.detourUntil = turned, b.after(0.4, 1)
+		if turned := heading + l.side*eighth*(geom.QuarterTurn/2); b.wayIsClear(view, turned) {
+			l.detour, l.detourUntil = turned, b.tickAfter(0.4, 1)
 			return turned
 		}
 	}
 	return heading
 }
 
-func (b *Bot) open(view *client.View, heading geom.Angle) bool {
-	return b.free(view.Local.Feet.Raised(feelerHeightM), heading, feelerM)
+func (b *Bot) wayIsClear(view *client.View, heading geom.Angle) bool {
+	return b.levelIsClear(view.Local.Feet.Raised(wallProbeHeightM), heading, wallProbeM)
 }
 
-// free reports whether the level leaves a way ahead. A hill is no obstacle.
-func (b *Bot) free(from geom.Vec3, heading geom.Angle, reachM float32) bool {
+// levelIsClear reports whether no wall of the level lies within reachM ahead. A walkable slope does not count.
+func (b *Bot) levelIsClear(from geom.Vec3, heading geom.Angle, reachM float32) bool {
 	hit, blocked := b.world.Level().Raycast(from, geom.Direction(heading, 0), reachM)
 	return !blocked || hit.Normal.Y > 0.7
 }
 
-// along returns the move axes that go along a heading, wherever the bot looks.
-func (b *Bot) along(heading geom.Angle) client.Controls {
-	left, ahead := (heading - b.hand.yaw).SinCos()
+// moveAlong returns the move axes that go along a heading, wherever the bot looks.
+func (b *Bot) moveAlong(heading geom.Angle) client.Controls {
+	left, ahead := (heading - b.aiming.yaw).SinCos()
 	return client.Controls{Right: -left, Forward: ahead}
 }
 
-// straightTo returns the move axes that lead to a place and stop on it.
+// straightTo returns the move axes that lead to a point and stop on it.
 func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
 	const thereM = 0.2
 	way := to.Sub(view.Local.Feet).Flat()
@@ -146,22 +146,22 @@ func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
 		return client.Controls{}
 	}
 	heading, _ := geom.Aim(way)
-	return b.along(heading)
+	return b.moveAlong(heading)
 }
 
-// destination is the nearest known enemy, or else a place where enemies spawn. An objective comes before
-// both, unless that enemy is close.
+// destination returns the objective, unless an enemy is close. Otherwise it returns the nearest known enemy, or else
+// one of the enemy's spawn points.
 func (b *Bot) destination(view *client.View) geom.Vec3 {
-	if place, ok := b.objective(view); ok && (!b.eyes.hasQuarry || b.eyes.quarry.Sub(view.Local.Feet).Length() > distractionM) {
-		return place
+	if point, ok := b.objective(view); ok && (!b.perception.knowsEnemy || b.perception.nearestEnemy.Sub(view.Local.Feet).Length() > distractionM) {
+		return point
 	}
-	if b.eyes.hasQuarry {
-		return b.eyes.quarry
+	if b.perception.knowsEnemy {
+		return b.perception.nearestEnemy
 	}
-	l, spawns := &b.legs, b.world.Level().Spawns()
+	l, spawns := &b.locomotion, b.world.Level().Spawns()
 	if len(spawns) > 0 && (b.tick >= l.goalAt || l.goal.Sub(view.Local.Feet).Length() < closeM/3) {
 		if spawn := spawns[b.random.Below(len(spawns))]; sim.Team(spawn.Team) != view.Local.Team {
-			l.goal, l.goalAt = spawn.Feet, b.after(20, 40)
+			l.goal, l.goalAt = spawn.Feet, b.tickAfter(20, 40)
 		}
 	}
 	return l.goal

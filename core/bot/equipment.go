@@ -7,39 +7,39 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A gadget is one use of something that is not a gun: draw it, aim, fire once, and put it away.
-type gadget struct {
+// An equipmentUse is one use of a grenade, a rocket or a buildable: draw it, aim, fire once, and put it away.
+type equipmentUse struct {
 	slot int
-	// mark is where to aim, and follows is an entity that it moves with, or zero.
-	mark    geom.Vec3
-	follows sim.ID
+	// aimPoint is where to aim, and follows is an entity that the point moves with, or zero.
+	aimPoint geom.Vec3
+	follows  sim.ID
 	// lob takes the higher of the two arcs that lead there.
 	lob bool
-	// had is the ammunition at the start. Having less is how the bot knows that it worked.
-	had           int
+	// startAmmo is the ammunition at the start. Once the bot has less, it has fired.
+	startAmmo     int
 	until, nextAt int
 }
 
-// wield works a gadget if there is a use for one, and reports whether it did.
-func (b *Bot) wield(view *client.View, target *client.Other, c *client.Controls) bool {
-	g := &b.gadget
+// useEquipment aims and fires equipment if there is a use for any, and reports whether it has taken over the aim.
+func (b *Bot) useEquipment(view *client.View, target *client.Other, c *client.Controls) bool {
+	g := &b.equipment
 	if b.tick >= g.until && b.tick >= g.nextAt {
-		b.chooseGadget(view, target)
+		b.chooseEquipment(view, target)
 	}
 	if b.tick >= g.until {
 		return false
 	}
-	it := b.arms.items[g.slot]
-	if ammunition(&view.Local, g.slot) < g.had {
-		g.until, g.nextAt = 0, b.after(3, 8)
+	it := b.inventory.items[g.slot]
+	if ammunition(&view.Local, g.slot) < g.startAmmo {
+		g.until, g.nextAt = 0, b.tickAfter(3, 8)
 		if it.builds != nil && !it.builds.Spawns {
-			b.posture = posture{sim.Crouch, b.after(2, 5)}
+			b.stanceChoice = stanceChoice{sim.Crouch, b.tickAfter(2, 5)}
 		}
 		return false
 	}
-	yaw, pitch := geom.Aim(g.mark.Sub(view.Eye))
+	yaw, pitch := geom.Aim(g.aimPoint.Sub(view.Eye))
 	if it.launches != nil {
-		yaw, pitch = b.arc(view, it.launches)
+		yaw, pitch = b.ballisticAim(view, it.launches)
 	}
 	aimError := b.aim(view, yaw, pitch)
 	c.Slot = g.slot
@@ -49,45 +49,45 @@ func (b *Bot) wield(view *client.View, target *client.Other, c *client.Controls)
 	return true
 }
 
-func (b *Bot) chooseGadget(view *client.View, target *client.Other) {
-	g := &b.gadget
-	g.nextAt = b.after(0.5, 1.5)
-	for slot, it := range b.arms.items[:b.arms.count] {
-		had, found := ammunition(&view.Local, slot), false
+func (b *Bot) chooseEquipment(view *client.View, target *client.Other) {
+	g := &b.equipment
+	g.nextAt = b.tickAfter(0.5, 1.5)
+	for slot, it := range b.inventory.items[:b.inventory.count] {
+		ammo, found := ammunition(&view.Local, slot), false
 		g.follows = 0
 		g.lob = false
 		switch {
-		case had == 0:
+		case ammo == 0:
 		case it.builds != nil:
-			g.mark, found = b.buildingMark(view, target, it.builds)
+			g.aimPoint, found = b.buildTarget(view, target, it.builds)
 		case it.launches != nil && it.launches.Impact:
-			g.mark, g.follows, found = b.rocketMark(view, target, it.launches)
+			g.aimPoint, g.follows, found = b.rocketTarget(view, target, it.launches)
 		case it.launches != nil:
-			g.mark, g.lob, found = b.grenadeMark(view, it.launches)
+			g.aimPoint, g.lob, found = b.grenadeTarget(view, it.launches)
 		}
 		if found {
-			patienceS := it.DrawS + 1
+			timeoutS := it.DrawS + 1
 			if view.Local.Rounds[slot] == 0 {
-				patienceS += it.ReloadS
+				timeoutS += it.ReloadS
 			}
 			g.slot = slot
-			g.had = had
-			g.until = b.after(patienceS, patienceS+0.5)
+			g.startAmmo = ammo
+			g.until = b.tickAfter(timeoutS, timeoutS+0.5)
 			g.nextAt = g.until + sim.TickRate
 			return
 		}
 	}
 }
 
-// arc returns the aim that takes a projectile to the gadget's mark.
-func (b *Bot) arc(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle) {
-	g := &b.gadget
+// ballisticAim returns the aim that takes a projectile to the equipment's aim point.
+func (b *Bot) ballisticAim(view *client.View, p *rules.Projectile) (yaw, pitch geom.Angle) {
+	g := &b.equipment
 	drift := view.Local.Velocity.Neg() // a projectile starts with the speed of whoever launches it
 	if e := view.Entity(g.follows); e != nil {
-		g.mark = e.Position
+		g.aimPoint = e.Position
 		drift = drift.Add(e.Velocity)
 	}
-	way := g.mark.Sub(view.Eye)
+	way := g.aimPoint.Sub(view.Eye)
 	flightS := way.Length() / p.SpeedMps
 	if g.lob {
 		flightS = min(float32(1.8*p.SpeedMps)/b.gravityMps2(p), p.FuseS) // nearly straight up and down

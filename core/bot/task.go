@@ -1,0 +1,129 @@
+package bot
+
+import (
+	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// taskRangeM is how far out of its way a bot goes for a ladder, a door or a vehicle.
+	taskRangeM = 35
+	// sameFloorM is how far above or below the bot that may be.
+	sameFloorM = 2.5
+)
+
+// A taskStage is how far a task has got.
+type taskStage uint8
+
+const (
+	noTask taskStage = iota
+	toVehicle
+	toMover
+	onLift
+	toLadder
+	upLadder
+	atLadderTop
+	downLadder
+)
+
+// A task sends a bot to use a vehicle, a mover or a ladder. It goes on shooting meanwhile, where it can.
+type task struct {
+	stage  taskStage
+	entity sim.ID
+	ladder *level.Ladder
+	// until ends the stage, so that one that cannot be done is given up.
+	until, nextAt int
+}
+
+func (b *Bot) beginStage(s taskStage, leastS, mostS float32) {
+	b.task.stage, b.task.until = s, b.tickAfter(leastS, mostS)
+}
+
+func (b *Bot) endTask() { b.task = task{nextAt: b.tickAfter(4, 10)} }
+
+// runTask returns the intent of the current task, if there is one.
+func (b *Bot) runTask(view *client.View, target *client.Other) (s intent, busy bool) {
+	e := &b.task
+	switch {
+	case e.stage == noTask && b.tick >= e.nextAt:
+		b.chooseTask(view)
+	case e.stage == atLadderTop && b.tick >= e.until:
+		b.beginStage(downLadder, 8, 10)
+	case e.stage != noTask && b.tick >= e.until:
+		b.endTask()
+	}
+	switch e.stage {
+	case noTask:
+		return s, false
+	case toVehicle:
+		s, busy = b.board(view, target)
+	case toMover, onLift:
+		s, busy = b.visitMover(view, target)
+	default:
+		s, busy = b.climb(view, target)
+	}
+	if !busy {
+		b.endTask()
+	}
+	return s, busy
+}
+
+func (b *Bot) chooseTask(view *client.View) {
+	e, s := &b.task, noTask
+	e.nextAt = b.tickAfter(2, 5)
+	switch b.random.Below(8) {
+	case 0, 1, 2:
+		e.entity = b.nearest(view, (*Bot).boardable)
+		if e.entity != 0 {
+			s = toVehicle
+		}
+	case 3:
+		e.entity = b.nearest(view, (*Bot).worthVisiting)
+		if e.entity != 0 {
+			s = toMover
+		}
+	case 4:
+		e.ladder = b.nearestLadder(view)
+		if e.ladder != nil {
+			s = toLadder
+		}
+	}
+	b.beginStage(s, 10, 14)
+}
+
+// nearest returns the nearest entity that suits a task, or zero.
+func (b *Bot) nearest(view *client.View, suits func(*Bot, *client.View, *sim.Entity) bool) (id sim.ID) {
+	nearestM := float32(taskRangeM)
+	for i := range view.Entities {
+		e := &view.Entities[i]
+		if distanceM, ok := inTaskRange(view, e.Position, nearestM); ok && suits(b, view, e) {
+			id, nearestM = e.ID, distanceM
+		}
+	}
+	return id
+}
+
+func inTaskRange(view *client.View, point geom.Vec3, limitM float32) (distanceM float32, ok bool) {
+	way := point.Sub(view.Local.Feet)
+	distanceM = way.Length()
+	return distanceM, distanceM < limitM && max(way.Y, -way.Y) < sameFloorM
+}
+
+// walkTo weaves towards a point, wherever the bot aims, and goes straight for the last few metres.
+func (b *Bot) walkTo(view *client.View, target *client.Other, point geom.Vec3) intent {
+	const straightM, weave = 5, geom.QuarterTurn / 4
+	s := intent{heading: b.route(view, point)}
+	if point.Sub(view.Local.Feet).Flat().Length() < straightM {
+		s.Controls = b.moveAlong(s.heading)
+	} else {
+		b.restrafe()
+		s.Controls = b.moveAlong(s.heading - geom.Angle(int32(b.locomotion.right))*weave)
+		s.Buttons = b.jump()
+	}
+	if target == nil {
+		s.Buttons |= sim.Sprint
+	}
+	return s
+}

@@ -64,8 +64,8 @@ func findForbidden(p *gosource.Package, own []*gosource.Package) []Offence {
 	var offences []Offence
 	report := func(n ast.Node, what, why string) {
 		if why != "" {
-			place := p.Fset.Position(n.Pos())
-			offences = append(offences, Offence{place.Filename, place.Line, what + ": " + why})
+			position := p.Fset.Position(n.Pos())
+			offences = append(offences, Offence{position.Filename, position.Line, what + ": " + why})
 		}
 	}
 	scheduled := "only " + workersFolder + " may depend on the scheduler"

@@ -12,7 +12,7 @@ import (
 
 var (
 	// instruction matches a line of a listing, such as "\t0x0004 00004 (/a/b.go:7)\tFMADDS\tF0, F2, F1, F0".
-	// For inlined code the place is that of the callee's line.
+	// For inlined code the position is that of the callee's line.
 	instruction = regexp.MustCompile(`^\t0x[0-9a-f]+ \d+ \((.+):(\d+)\)\t(\w+)`)
 	// fusedMnemonic matches the scalar and vector forms of arm64 and amd64.
 	fusedMnemonic = regexp.MustCompile(`^V?FN?M(ADD|SUB)|^VFML[AS]`)

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/salient-net/salient/core/manifest"
@@ -19,28 +18,23 @@ type Resources interface {
 	Hash(ctx context.Context, path string) ([32]byte, error)
 }
 
-type audit struct {
-	// waiting starts with the one that is being hashed.
-	waiting []wire.Audit
-	paths   int
+// An auditor answers the server's requests to prove that the game's files match its manifest.
+type auditor struct {
+	outbox    *outbox
+	jobs      *backgroundJobs
+	resources Resources
+
+	// requests are unanswered. The files of the first are being hashed.
+	requests []wire.Audit
+	// paths counts all that have been asked for.
+	paths int
 }
 
-func (s *Session) receiveAudit(now time.Duration, m *wire.Audit) {
-	a := &s.audit
-	if err := s.checkAudit(m); err != nil {
-		s.end(Ending{BadResource, fmt.Sprintf("the server's manifest: %v", err)})
-		return
-	}
-	a.waiting = append(a.waiting, *m)
-	a.paths += len(m.Paths)
-	s.heardAt = now
-	if len(a.waiting) == 1 {
-		s.proveNext()
-	}
-}
+func (a *auditor) busy() bool { return len(a.requests) > 0 }
 
-func (s *Session) checkAudit(m *wire.Audit) error {
-	if len(s.audit.waiting) == wire.AuditWindow || s.audit.paths+len(m.Paths) > manifest.MaxPaths {
+// receive queues a request, unless it is over a limit or has a path that is not allowed.
+func (a *auditor) receive(m *wire.Audit) error {
+	if len(a.requests) == wire.AuditWindow || a.paths+len(m.Paths) > manifest.MaxPaths {
 		return errors.New("it asks for more files than a manifest may")
 	}
 	for _, path := range m.Paths {
@@ -48,26 +42,31 @@ func (s *Session) checkAudit(m *wire.Audit) error {
 			return err
 		}
 	}
+	a.requests = append(a.requests, *m)
+	a.paths += len(m.Paths)
+	if len(a.requests) == 1 {
+		a.answerNext()
+	}
 	return nil
 }
 
-func (s *Session) proveNext() {
-	asked, resources := s.audit.waiting[0], s.config.Resources
-	s.startChore(func(ctx context.Context) func(time.Duration) {
-		proof := wire.Proof{Digests: make([]wire.Digest, len(asked.Paths))}
-		for i, path := range asked.Paths {
+func (a *auditor) answerNext() {
+	request, resources := a.requests[0], a.resources
+	a.jobs.start(func(ctx context.Context) func(time.Duration) {
+		proof := wire.Proof{Digests: make([]wire.Digest, len(request.Paths))}
+		for i, path := range request.Paths {
 			if resources == nil || ctx.Err() != nil {
 				break
 			}
 			if hash, err := resources.Hash(ctx, path); err == nil {
-				proof.Digests[i] = asked.Nonce.Prove(path, hash)
+				proof.Digests[i] = request.Nonce.Prove(path, hash)
 			}
 		}
 		return func(time.Duration) {
-			s.send(&proof)
-			s.audit.waiting = s.audit.waiting[1:]
-			if len(s.audit.waiting) > 0 {
-				s.proveNext()
+			a.outbox.send(&proof)
+			a.requests = a.requests[1:]
+			if a.busy() {
+				a.answerNext()
 			}
 		}
 	})

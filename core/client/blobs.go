@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
 )
 
 // A BlobState is how far a blob has come.
@@ -38,79 +39,81 @@ type Blob struct {
 	Err error
 }
 
-type blob struct {
+// An offeredBlob is the fetcher's record of a Blob. While BlobFetching, it is first looked up in the store, then waits
+// for its turn, is downloaded, and is unpacked.
+type offeredBlob struct {
 	offer  wire.Offer
 	stream uint8
 	state  BlobState
 	data   []byte
 	err    error
-	// While fetching, a blob is sought in the store, waits with its part, comes in, and is unpacked.
+
 	waiting, unpacking bool
-	part               []byte
+	// part is what an earlier download left, while the blob is waiting.
+	part []byte
 }
 
-type blobs struct {
-	offered []*blob
-	// queue holds those that are BlobFetching, in the order asked for.
-	queue []*blob
-	// seeking has the store read one file at a time: under a blob's hash it may hold a far larger one.
-	seeking sync.Mutex
+// A blobFetcher gets the blobs that the game asks for, one download at a time.
+type blobFetcher struct {
+	downloads *downloader
+	store     *downloadStore
+	jobs      *backgroundJobs
+
+	offered []*offeredBlob
+	// queue holds those that are BlobFetching, in the order asked for. Only the first is downloaded.
+	queue []*offeredBlob
+	// lookUpMu has the store read one file at a time, as the file under a blob's hash may be far larger than offered.
+	lookUpMu sync.Mutex
 }
 
-func (s *Session) receiveOffers(m *wire.Offers) bool {
-	if s.blobs.offered != nil {
+// receiveOffers reports whether the message made sense: a server sends it once.
+func (f *blobFetcher) receiveOffers(m *wire.Offers) bool {
+	if f.offered != nil {
 		return false
 	}
 	for i, offer := range m.Offers {
-		s.blobs.offered = append(s.blobs.offered, &blob{offer: offer, stream: uint8(wire.MapStream + 1 + i)})
+		f.offered = append(f.offered, &offeredBlob{offer: offer, stream: uint8(wire.MapStream + 1 + i)})
 	}
 	return true
 }
 
-// Blobs returns what the server offers, and how far each has come. The list is whole from Playing on.
-func (s *Session) Blobs() []Blob {
+func (f *blobFetcher) list() []Blob {
 	var list []Blob
-	for _, b := range s.blobs.offered {
-		received, place := len(b.part), 0
-		switch {
-		case b.state == BlobFetched || b.state == BlobFetching && b.unpacking:
-			received = b.offer.StreamBytes
-		case s.download.stream == b.stream:
-			received, place = len(s.download.held), s.download.place
+	for _, b := range f.offered {
+		blob := Blob{Name: b.offer.Name, State: b.state, ReceivedBytes: len(b.part), TotalBytes: b.offer.StreamBytes, Data: b.data, Err: b.err}
+		if b.state == BlobFetched || b.state == BlobFetching && b.unpacking {
+			blob.ReceivedBytes = blob.TotalBytes
+		} else if d := f.downloads.active(b.stream); d != nil {
+			blob.ReceivedBytes = len(d.data)
+			blob.Place = d.place
 		}
-		list = append(list, Blob{b.offer.Name, b.state, received, b.offer.StreamBytes, place, b.data, b.err})
+		list = append(list, blob)
 	}
 	return list
 }
 
-// Fetch gets a blob in the background: from the store, or else with the bandwidth that play leaves
-// over, going on from any part that the store has. Blobs come one at a time, in the order asked
-// for. Asking for one that is fetched or on its way does nothing.
-func (s *Session) Fetch(name string) error {
-	if s.state != Playing {
-		return ErrNotPlaying
-	}
-	i := slices.IndexFunc(s.blobs.offered, func(b *blob) bool { return b.offer.Name == name })
+// fetch queues a blob, and starts to look for it, or for a part of it, in the store.
+func (f *blobFetcher) fetch(name string) error {
+	i := slices.IndexFunc(f.offered, func(b *offeredBlob) bool { return b.offer.Name == name })
 	if i < 0 {
 		return fmt.Errorf("the server offers nothing called %q", name)
 	}
-	b := s.blobs.offered[i]
-	store := s.store()
-	written := s.chores.lastWrite
+	b := f.offered[i]
 	if b.state == BlobFetching || b.state == BlobFetched {
 		return nil
 	}
 	b.state = BlobFetching
 	b.err = nil
-	s.blobs.queue = append(s.blobs.queue, b)
-	s.startChore(func(context.Context) func(time.Duration) {
-		s.blobs.seeking.Lock()
-		defer s.blobs.seeking.Unlock()
-		if file, ok := store.LoadBlob(b.offer.Hash); ok && len(file) == b.offer.FileBytes {
-			return func(time.Duration) { s.blobs.settle(b, file, nil) }
+	f.queue = append(f.queue, b)
+	lastWrite := f.store.lastWrite
+	f.jobs.start(func(context.Context) func(time.Duration) {
+		f.lookUpMu.Lock()
+		defer f.lookUpMu.Unlock()
+		if file, ok := f.store.blobs.LoadBlob(b.offer.Hash); ok && len(file) == b.offer.FileBytes {
+			return func(time.Duration) { f.finish(b, file, nil) }
 		}
-		written.wait()
-		part := store.LoadPart(b.offer.Hash)
+		lastWrite.wait()
+		part := f.store.blobs.LoadPart(b.offer.Hash)
 		if len(part) >= b.offer.StreamBytes {
 			part = nil
 		}
@@ -122,42 +125,61 @@ func (s *Session) Fetch(name string) error {
 	return nil
 }
 
-func (s *Session) fetchNext(now time.Duration) {
-	if q := s.blobs.queue; len(q) > 0 && q[0].waiting && s.state == Playing {
-		s.startDownload(now, q[0].stream, q[0].offer, q[0].part)
-		q[0].waiting = false
-		q[0].part = nil
+// downloadNext starts the download of the first blob in the queue, if it is waiting for that.
+func (f *blobFetcher) downloadNext(now time.Duration, match sim.Tick) {
+	if len(f.queue) == 0 || !f.queue[0].waiting {
+		return
 	}
+	b := f.queue[0]
+	f.downloads.start(now, match, b.stream, b.offer, b.part)
+	b.waiting = false
+	b.part = nil
 }
 
-func (s *Session) finishBlob(d download) {
-	b := s.blobs.queue[0]
-	store := s.store()
-	written := s.chores.lastWrite
+// resumeLater takes back the download that a change of match has interrupted.
+func (f *blobFetcher) resumeLater(d *download) {
+	f.queue[0].waiting = true
+	f.queue[0].part = d.data
+}
+
+// unpack starts to check and store a complete download.
+func (f *blobFetcher) unpack(d *download) {
+	b := f.queue[0]
 	b.unpacking = true
-	s.startChore(func(context.Context) func(time.Duration) {
-		written.wait()
-		file, err := d.unpack(store)
+	lastWrite := f.store.lastWrite
+	f.jobs.start(func(context.Context) func(time.Duration) {
+		lastWrite.wait()
+		file, err := d.unpack(f.store.blobs)
 		if err == nil {
-			store.StoreBlob(d.offer.Hash, file)
+			f.store.blobs.StoreBlob(d.offer.Hash, file)
 		}
 		return func(time.Duration) {
 			b.unpacking = false
 			if err != nil && d.resumed {
-				b.waiting = true
+				b.waiting = true // the stored part may be at fault, so download it all again
 			} else {
-				s.blobs.settle(b, file, err)
+				f.finish(b, file, err)
 			}
 		}
 	})
 }
 
-func (l *blobs) settle(b *blob, file []byte, err error) {
-	l.queue = slices.DeleteFunc(l.queue, func(other *blob) bool { return other == b })
+func (f *blobFetcher) finish(b *offeredBlob, file []byte, err error) {
+	f.queue = slices.DeleteFunc(f.queue, func(other *offeredBlob) bool { return other == b })
 	b.state = BlobFetched
 	b.data = file
 	if err != nil {
 		b.state = BlobFailed
 		b.err = fmt.Errorf("the server's blob %q: %w", b.offer.Name, err)
 	}
+}
+
+// failAll fails every blob that is being fetched.
+func (f *blobFetcher) failAll(err error) {
+	for _, b := range f.queue {
+		b.part = nil
+		b.state = BlobFailed
+		b.err = err
+	}
+	f.queue = nil
 }

@@ -16,23 +16,24 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// Whole matches are tested in server/internal/match/session. Here the test plays the server by hand.
+// Whole matches are tested in server/internal/match/session. Here the test plays the server.
 
 const ms = time.Millisecond
 
-type transcript struct {
+// A scriptedServer sends one session the snapshots of a frame that a test sets, and keeps the inputs that come back.
+type scriptedServer struct {
 	*Session
 	t      *testing.T
 	now    time.Duration
 	inputs []wire.Inputs
 
-	frame   sim.Frame
-	archive snapshot.Baselines
-	encoder snapshot.Encoder
-	markers []int
+	frame     sim.Frame
+	baselines snapshot.Baselines
+	encoder   snapshot.Encoder
+	markers   []int
 }
 
-func (s *transcript) Send(_ transport.Peer, channel transport.Channel, data []byte) {
+func (s *scriptedServer) Send(_ transport.Peer, channel transport.Channel, data []byte) {
 	message, err := wire.FromClient().Decode(channel, data)
 	if err != nil {
 		s.t.Fatal(err)
@@ -42,39 +43,45 @@ func (s *transcript) Send(_ transport.Peer, channel transport.Channel, data []by
 	}
 }
 
-func (*transcript) Disconnect(transport.Peer) {}
+func (*scriptedServer) Disconnect(transport.Peer) {}
 
-func (s *transcript) say(m wire.Message) {
+func (s *scriptedServer) say(m wire.Message) {
 	var e wire.Encoder
 	channel, data := e.Encode(m)
 	s.Handle(s.now, transport.Event{Kind: transport.Received, Channel: channel, Data: data})
 }
 
 // snapshot sends the frame as it stands, as that of the next interval.
-func (s *transcript) snapshot(m wire.Snapshot) {
+func (s *scriptedServer) snapshot(m wire.Snapshot) {
 	for range snapshot.Interval {
 		s.frame.Tick++
-		s.archive.Add(&s.frame)
+		s.baselines.Add(&s.frame)
 	}
 	m.Tick = s.frame.Tick
 	interest := snapshot.Interest{Players: []snapshot.Relevant{{Slot: 1, Weight: 1}}, Entities: &snapshot.EntitySet{}, Markers: s.markers}
 	for _, e := range s.frame.Entities {
 		interest.Entities.Add(e.ID.Slot())
 	}
-	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDeltaCache(&s.archive), 0, &interest, 1000)
+	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDeltaCache(&s.baselines), 0, &interest, 1000)
 	s.say(&m)
 }
 
-func (s *transcript) wait(d time.Duration) {
+func (s *scriptedServer) wait(d time.Duration) {
 	for end := s.now + d; s.now < end; {
 		s.now += ms
 		s.Update(s.now)
 	}
 }
 
+func (s *scriptedServer) setOthers(mode Mode) {
+	if err := s.SetOthers(mode); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 // playing returns a session that has downloaded a floor and got its first snapshot, 80 ms away.
-func playing(t *testing.T) *transcript {
-	s := &transcript{t: t}
+func playing(t *testing.T) *scriptedServer {
+	s := &scriptedServer{t: t}
 	floor := geom.Triangle{A: geom.V(-99, 0, 99), B: geom.V(99, 0, 99), C: geom.V(0, 0, -99)}
 	l, _ := level.Bake(level.Source{Faces: []level.Face{{Triangle: floor}}})
 	hash, stream, _ := wire.PackMap(l.Encode())
@@ -161,7 +168,7 @@ func TestOthersAreDrawn100msBehindAtAnyFrameRate(t *testing.T) {
 				other.Feet.X = 0.3 * float32(sent+1) // 6 m/s
 				s.snapshot(wire.Snapshot{})
 			}
-			want := 6 * max((at-start-InterpolationDelay).Seconds(), 0)
+			want := 6 * max((at-start-interpolationDelay).Seconds(), 0)
 			if got := s.View(at).Others[0].Feet.X; math.Abs(float64(got)-want) > 0.002 {
 				t.Fatalf("at %d fps, frame %d: x is %v, want %v", fps, frame, got, want)
 			}
@@ -169,7 +176,7 @@ func TestOthersAreDrawn100msBehindAtAnyFrameRate(t *testing.T) {
 	}
 }
 
-func TestOthersRoundsGiveOneTracerEach(t *testing.T) {
+func TestOthersBulletsGiveOneTracerEach(t *testing.T) {
 	s := playing(t)
 	tracers := 0
 	for i := range 20 {
@@ -188,7 +195,7 @@ func TestOthersRoundsGiveOneTracerEach(t *testing.T) {
 		}
 	}
 	if tracers != 5 {
-		t.Errorf("%d tracers for 5 rounds", tracers)
+		t.Errorf("%d tracers for 5 bullets", tracers)
 	}
 }
 
@@ -239,7 +246,7 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 	}
 }
 
-func TestOnlyARelayedInputThatChangesAPredictedTickCausesAReplay(t *testing.T) {
+func TestOnlyARelayedInputThatChangesAPredictedTickCausesARollback(t *testing.T) {
 	s := playing(t)
 	if s.SetOthers(Predicted) != nil || s.SetOthers(Predicted+1) == nil {
 		t.Fatal("the mode was not checked")
@@ -252,26 +259,26 @@ func TestOnlyARelayedInputThatChangesAPredictedTickCausesAReplay(t *testing.T) {
 	base, run := s.frame.Tick, sim.Input{Forward: sim.MaxAxis}
 	_, newest := s.Predicted()
 	for _, c := range []struct {
-		name    string
-		tick    sim.Tick
-		inputs  []sim.Input
-		replays uint64
+		name      string
+		tick      sim.Tick
+		inputs    []sim.Input
+		rollbacks uint64
 	}{
 		{"older than the snapshot", base - 1, []sim.Input{run}, 0},
 		{"as assumed", base + 2, []sim.Input{{}}, 0},
 		{"not predicted yet", newest + 5, []sim.Input{run}, 0},
-		{"news", base + 3, []sim.Input{run}, 1},
+		{"changed", base + 3, []sim.Input{run}, 1},
 		{"a repeat", base + 3, []sim.Input{run}, 0},
 		{"three in one view", base + 4, []sim.Input{{Right: 9}, {Right: 99}, run}, 1},
 	} {
 		s.View(s.now)
-		before := s.Stats().Replays
+		before := s.Stats().Rollbacks
 		for i, in := range c.inputs {
 			s.say(&wire.Relay{Tick: c.tick.Add(i), Inputs: []wire.Relayed{{Slot: 1, Tick: c.tick.Add(i), Input: in}}})
 			s.Update(s.now)
 		}
-		if got := s.Stats().Replays - before; got != c.replays {
-			t.Errorf("%s: %d replays", c.name, got)
+		if got := s.Stats().Rollbacks - before; got != c.rollbacks {
+			t.Errorf("%s: %d rollbacks", c.name, got)
 		}
 	}
 	jumped := s.View(s.now).Others[0].Feet
@@ -285,7 +292,7 @@ func TestSnapshotsStayInOrderWhenTicksLeapRoundTheWrap(t *testing.T) {
 	for _, mode := range []Mode{Interpolated, Predicted} {
 		for leap := 1 << 26; leap < math.MaxInt32-1<<26; leap += 1 << 26 {
 			s := playing(t)
-			s.config.Others = mode
+			s.setOthers(mode)
 			for range 50 {
 				s.frame.Tick = s.frame.Tick.Add(leap)
 				s.snapshot(wire.Snapshot{})
@@ -328,7 +335,7 @@ func TestAFaultyServerCannotCrashAClientThatPredictsOthers(t *testing.T) {
 		}
 		s.Events()
 	}
-	if s.State() != Playing || s.Stats().RelayedInputs < 1000 || len(s.predictor.relayed[1]) > maxLead {
+	if s.State() != Playing || s.Stats().RelayedInputs < 1000 || len(s.remotes[Predicted].(*predictedPlayers).queues[1]) > maxLead {
 		t.Errorf("%+v, %v", s.Stats(), s.Ending())
 	}
 }
@@ -352,7 +359,7 @@ func TestAnEffectIsKeptWithItsVerdictBehindUnreadTracers(t *testing.T) {
 	for range 2 * maxWaitingShots {
 		s.events.add(Event{Kind: Shot})
 	}
-	s.foretell(s.frame.Tick, Event{Kind: Shot})
+	s.effects.showShot(s.frame.Tick, 0, Event{Kind: Shot})
 	s.Leave()
 	if events := s.Events()[maxWaitingShots:]; len(events) != 3 || events[0].Effect != 1 || events[1].Kind != Cancelled {
 		t.Errorf("after the tracers: %+v", events)
@@ -380,14 +387,14 @@ func TestATeammateWhoChangesSidesIsNoLongerMarked(t *testing.T) {
 	}
 }
 
-func TestASwitchOfModeReplaysOnce(t *testing.T) {
+func TestASwitchOfModeRollsBackOnce(t *testing.T) {
 	s := playing(t)
 	for _, mode := range []Mode{Predicted, Interpolated} {
-		s.frame.Players[0].Health-- // a difference, which is itself a reason to replay
+		s.frame.Players[0].Health-- // a difference, which is itself a reason to roll back
 		s.snapshot(wire.Snapshot{})
-		before := s.Stats().Replays
-		if err := s.SetOthers(mode); err != nil || s.Stats().Replays != before+1 || len(s.predictor.cast) != int(mode) {
-			t.Errorf("to mode %d: %v, %d replays with %d others", mode, err, s.Stats().Replays-before, len(s.predictor.cast))
+		before := s.Stats().Rollbacks
+		if err := s.SetOthers(mode); err != nil || s.Stats().Rollbacks != before+1 || len(s.predictor.ids.remote) != int(mode) {
+			t.Errorf("to mode %d: %v, %d rollbacks with %d others", mode, err, s.Stats().Rollbacks-before, len(s.predictor.ids.remote))
 		}
 	}
 }
@@ -445,12 +452,12 @@ func TestWhoHadASlotBeforeAnOutageIsNotDrawnForWhoHasItAfter(t *testing.T) {
 
 func TestOneWhoHasLeftIsNotDrawnWhileThereIsNoRoomForTheNext(t *testing.T) {
 	for _, mode := range []Mode{Interpolated, Predicted} {
-		for _, news := range []wire.Event{
+		for _, event := range []wire.Event{
 			{Kind: schema.EventKindLeft, Actor: sim.NewID(1, 1)},
 			{Kind: schema.EventKindJoined, Actor: sim.NewID(1, 2), Amount: uint16(sim.TeamA), Name: "next"},
 		} {
 			s := playing(t)
-			s.config.Others = mode
+			s.setOthers(mode)
 			s.say(&wire.Events{Events: []wire.Event{{Kind: schema.EventKindJoined, Actor: sim.NewID(1, 1), Amount: uint16(sim.TeamA), Name: "first"}}})
 			drawn := func() int {
 				for range 4 {
@@ -462,9 +469,9 @@ func TestOneWhoHasLeftIsNotDrawnWhileThereIsNoRoomForTheNext(t *testing.T) {
 				return len(s.View(s.now).Others)
 			}
 			before := drawn()
-			s.say(&wire.Events{Events: []wire.Event{news}})
+			s.say(&wire.Events{Events: []wire.Event{event}})
 			if before != 1 || drawn() != 0 {
-				t.Errorf("mode %d drew %d, and after %+v went on", mode, before, news)
+				t.Errorf("mode %d drew %d, and after %+v went on", mode, before, event)
 			}
 		}
 	}

@@ -9,74 +9,73 @@ import (
 )
 
 const (
-	// clockWindow is two seconds of snapshots: long enough to have seen the link's jitter.
+	// clockWindow is how many samples a clock keeps. Two seconds of snapshots are enough to have seen the link's jitter.
 	clockWindow = 40
-	// stretch is the most that time is sped up or slowed, as one part in this many. A player
-	// would notice more.
-	stretch = 25
-	// A shift is this many samples in a row that are far later than the rest: not jitter but a
-	// stalled server or a new route, after which the older samples only mislead.
+	// A clock runs at most one part in maxSlew faster or slower than real time. A player would notice more.
+	maxSlew = 25
+	// shiftSamples in a row that are shiftSize later than the rest are not jitter, but a stalled server or a new
+	// route. The older samples are then dropped.
 	shiftSamples = 3
 	shiftSize    = 60 * time.Millisecond
-	// lastingSamples in a row are more than a spike of a tenth of a second gives.
+	// lastingSamples in a row span more than a latency spike of 100 ms.
 	lastingSamples = 5
-	// jumpLater is the error beyond which a clock that runs ahead stops and waits, as stretching
-	// would take many seconds.
-	jumpLater = 120 * time.Millisecond
+	// maxSlewError is the error beyond which a clock that runs ahead stops and waits, as slowing down would take many
+	// seconds.
+	maxSlewError = 120 * time.Millisecond
 )
 
-// A clock maps the server's ticks to local times. Its samples say when something happened, or
-// had to, for some tick, and it follows the earliest of the recent ones.
-type clock struct {
-	// The tick numbered count is tick, and falls at origin + sim.Duration(count). Counting keeps
-	// the mapping exact when ticks wrap.
+// A tickClock maps the server's ticks to local times. Each sample is a time for one tick, and the clock follows the
+// earliest of the recent ones. One says when to send inputs, and another when snapshots arrive.
+type tickClock struct {
+	// tick falls at origin + sim.Duration(count). Unlike a tick, count does not wrap.
 	tick   sim.Tick
 	count  int64
 	origin time.Duration
 
-	// samples are the origins that each observation implies, newest last.
+	// samples are the origins that the observations imply, newest last. target is the one to follow.
 	samples   []time.Duration
-	floor     time.Duration
+	target    time.Duration
 	steeredAt time.Duration
 }
 
 // start makes a tick fall at a given time.
-func (c *clock) start(now time.Duration, tick sim.Tick, at time.Duration) {
-	*c = clock{tick: tick, origin: at, steeredAt: now, samples: make([]time.Duration, 0, clockWindow)}
+func (c *tickClock) start(now time.Duration, tick sim.Tick, at time.Duration) {
+	*c = tickClock{tick: tick, origin: at, steeredAt: now, samples: make([]time.Duration, 0, clockWindow)}
 }
 
 // at returns when a tick falls.
-func (c *clock) at(tick sim.Tick) time.Duration {
+func (c *tickClock) at(tick sim.Tick) time.Duration {
 	return c.origin + sim.Duration(c.count+int64(tick.Since(c.tick)))
 }
 
-// ticksSince returns how many ticks after a given one a time is.
-func (c *clock) ticksSince(tick sim.Tick, now time.Duration) float64 {
+// ticksSince returns how many ticks have passed since one fell.
+func (c *tickClock) ticksSince(tick sim.Tick, now time.Duration) float64 {
 	return (now - c.at(tick)).Seconds() * sim.TickRate
 }
 
-// observe adds a sample: the tick could fall at the given time.
-func (c *clock) observe(tick sim.Tick, at time.Duration) {
-	c.tick, c.count = tick, c.count+int64(tick.Since(c.tick))
+// observe adds a sample of the time for a tick.
+func (c *tickClock) observe(tick sim.Tick, at time.Duration) {
+	c.count += int64(tick.Since(c.tick))
+	c.tick = tick
 	if len(c.samples) == clockWindow {
-		c.keep(clockWindow - 1)
+		c.keepNewest(clockWindow - 1)
 	}
 	c.samples = append(c.samples, at-sim.Duration(c.count))
 	if n := len(c.samples); n > shiftSamples {
-		if recent, _ := twoLeast(c.samples[n-shiftSamples:]); recent > c.floor+shiftSize {
-			c.keep(shiftSamples)
+		if recent, _ := twoLeast(c.samples[n-shiftSamples:]); recent > c.target+shiftSize {
+			c.keepNewest(shiftSamples)
 		}
 	}
-	// One stray sample is not worth moving for.
+	// The second earliest is followed, so that one outlier moves nothing.
 	least, second := twoLeast(c.samples)
-	c.floor = second
+	c.target = second
 	if len(c.samples) <= shiftSamples {
-		c.floor = least
+		c.target = least
 	}
 }
 
-func (c *clock) keep(newest int) {
-	c.samples = append(c.samples[:0], c.samples[len(c.samples)-newest:]...)
+func (c *tickClock) keepNewest(count int) {
+	c.samples = append(c.samples[:0], c.samples[len(c.samples)-count:]...)
 }
 
 func twoLeast(samples []time.Duration) (least, second time.Duration) {
@@ -87,24 +86,83 @@ func twoLeast(samples []time.Duration) (least, second time.Duration) {
 	return least, second
 }
 
-// steer moves the clock towards running lead ahead of its samples, and reports whether it jumped
-// ahead. It stretches time, unless it is far ahead, or has been behind by over jumpEarlier for long
-// enough that this is no passing spike.
-func (c *clock) steer(now, lead, jumpEarlier time.Duration) (jumped bool) {
-	most := (now - c.steeredAt) / stretch
+// steer moves the clock towards running lead ahead of its samples, as a rule by slewing. It jumps back if it is far
+// ahead. It jumps forward, and reports that, if it has been over maxBehind behind for lastingSamples.
+func (c *tickClock) steer(now, lead, maxBehind time.Duration) (jumped bool) {
+	slew := (now - c.steeredAt) / maxSlew
 	c.steeredAt = now
 	n := len(c.samples)
 	if n == 0 {
 		return false
 	}
-	if change := slices.Max(c.samples[max(n-lastingSamples, 0):]) - lead - c.origin; change < -jumpEarlier {
+	if change := slices.Max(c.samples[max(n-lastingSamples, 0):]) - lead - c.origin; change < -maxBehind {
 		c.origin += change
 		return true
 	}
-	change := c.floor - lead - c.origin
-	if change <= jumpLater {
-		change = min(max(change, -most), most)
+	change := c.target - lead - c.origin
+	if change <= maxSlewError {
+		change = min(max(change, -slew), slew)
 	}
 	c.origin += change
 	return false
+}
+
+const (
+	// cleanMargin is how early inputs aim to arrive: enough for the next packet to stand in for a
+	// lost one. lossyMargin covers two lost in a row.
+	cleanMargin = time.Second/sim.TickRate + 4*time.Millisecond
+	lossyMargin = 2*time.Second/sim.TickRate + 4*time.Millisecond
+	// lossMemory is how long after a lost snapshot the link counts as lossy.
+	lossMemory = 10 * time.Second
+	// startMargin is added until the server has reported on an input, as the link's jitter is not known yet.
+	startMargin = 2 * time.Second / sim.TickRate
+	// The margin also covers the worst recent lateness in running a tick. That fades by 1 ms in latenessDecay ms.
+	// More than maxLateness is a stall, which no margin should provide for.
+	latenessDecay = 2000
+	maxLateness   = 60 * time.Millisecond
+)
+
+// An inputClock says when to predict each tick, so that its input reaches the server a safe margin before it is needed.
+type inputClock struct {
+	ticks      tickClock
+	lossyUntil time.Duration
+	// peakLateness is the worst recent lateness, as it was at peakAt.
+	peakLateness, peakAt time.Duration
+}
+
+// restart guesses when ticks are due, from the tick of a snapshot that has just come.
+func (c *inputClock) restart(now time.Duration, tick sim.Tick, rtt time.Duration) {
+	c.ticks.start(now, tick, now-rtt-cleanMargin-startMargin)
+}
+
+// observeDeadline takes the time by which a tick's input had to leave. That does not depend on when it did leave, so
+// the clock cannot oscillate.
+func (c *inputClock) observeDeadline(tick sim.Tick, deadline time.Duration) {
+	c.ticks.observe(tick, deadline)
+}
+
+// observeLoss is for a lost snapshot.
+func (c *inputClock) observeLoss(now time.Duration) { c.lossyUntil = now + lossMemory }
+
+// observeLateness is for a tick that is due, and is only now being run.
+func (c *inputClock) observeLateness(now time.Duration, tick sim.Tick) {
+	if late := now - c.ticks.at(tick); late > c.lateness(now) && late <= maxLateness {
+		c.peakLateness = late
+		c.peakAt = now
+	}
+}
+
+func (c *inputClock) lateness(now time.Duration) time.Duration {
+	return max(c.peakLateness-(now-c.peakAt)/latenessDecay, 0)
+}
+
+// steer adjusts the clock, and reports whether it jumped forward. It does once the whole margin is used up, as the
+// server drops every input that comes late.
+func (c *inputClock) steer(now time.Duration) (jumped bool) {
+	margin := cleanMargin
+	if now < c.lossyUntil {
+		margin = lossyMargin
+	}
+	margin += c.lateness(now)
+	return c.ticks.steer(now, margin, margin)
 }

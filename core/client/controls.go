@@ -8,9 +8,9 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// controlsLast is how long controls hold without being set again, so that a game stuck in a
+// controlsTimeout is how long controls hold without being set again, so that a game stuck in a
 // scene load does not walk its player off a cliff. The aim, the weapon and the stance stay.
-const controlsLast = time.Second
+const controlsTimeout = time.Second
 
 // Controls are what the player is doing now.
 type Controls struct {
@@ -22,43 +22,48 @@ type Controls struct {
 	Slot int
 }
 
-// Input returns the controls as one tick's input, without its seed and sight.
+// Input returns the controls as one tick's input, without its Seed and ViewTime.
 func (c Controls) Input() sim.Input {
 	return sim.Input{
 		Buttons: c.Buttons & sim.AllButtons, Right: axis(c.Right), Forward: axis(c.Forward), Yaw: c.Yaw, Pitch: sim.ClampPitch(c.Pitch), Slot: uint8(c.Slot),
 	}
 }
 
-// SetControls says what the coming ticks do. Call it for each rendered frame. A button that is
-// pressed and released between two ticks still counts for one.
-func (s *Session) SetControls(now time.Duration, c Controls) {
-	s.controls = latch{held: c, tapped: s.controls.tapped | c.Buttons&^s.controls.held.Buttons, setAt: now, set: true}
-}
-
-type latch struct {
-	held   Controls
-	tapped sim.Buttons
+// A controlLatch turns controls, which are set once for each rendered frame, into one input for each tick.
+type controlLatch struct {
+	held Controls
+	// pressed has the buttons that went down since the last tick, even if they are up again.
+	pressed sim.Buttons
+	// setAt is when the controls were last set, if they ever were.
 	setAt  time.Duration
-	set    bool
+	wasSet bool
 }
 
-// take returns the next tick's input, without its seed and sight.
-func (l *latch) take(now time.Duration, p *sim.Player) sim.Input {
-	if !l.set {
+func (l *controlLatch) set(now time.Duration, c Controls) {
+	l.pressed |= c.Buttons &^ l.held.Buttons
+	l.held = c
+	l.setAt = now
+	l.wasSet = true
+}
+
+// take returns the next tick's input, without its Seed and ViewTime.
+func (l *controlLatch) take(now time.Duration, p *sim.Player) sim.Input {
+	if !l.wasSet {
 		return sim.Idle(p)
 	}
 	c := l.held
-	c.Buttons |= l.tapped
+	c.Buttons |= l.pressed
 	if c.Slot < 0 || c.Slot >= rules.MaxSlots {
 		c.Slot = int(p.Slot)
 	}
-	if now-l.setAt > controlsLast {
+	if now-l.setAt > controlsTimeout {
 		c = Controls{Yaw: c.Yaw, Pitch: c.Pitch, Buttons: l.held.Buttons & sim.StanceButtons, Slot: c.Slot}
 	}
-	l.tapped = 0
+	l.pressed = 0
 	return c.Input()
 }
 
+// axis quantizes a move axis.
 func axis(value float32) int8 {
 	if value != value { // NaN
 		return 0

@@ -1,181 +1,121 @@
 package client
 
 import (
-	"context"
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/wire"
-	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
 )
 
-// A MapStore keeps maps by the SHA-256 of their files. One that is also a BlobStore is used as one.
-// A session makes one call at a time, through Config.Background, and a call may block.
-type MapStore interface {
-	// Load returns nil for a map that it does not have.
-	Load(hash [32]byte) *level.Level
-	// Store is given a checked file, and the level in it.
-	Store(hash [32]byte, file []byte, l *level.Level)
-}
-
-// A MapSpec describes the map of a match.
-type MapSpec struct {
-	// Name is the server's text: make no path of it.
-	Name string
-	// Hash is the SHA-256 of the level's Encode, which is FileBytes long.
-	Hash      [32]byte
-	FileBytes int
-	// Rules are the match's. They decide the spawn points of a map file that has none.
-	Rules *rules.Rules
-}
-
-// A MapFinder returns a map that came with the program, or nil. It may block until ctx ends with the session.
-type MapFinder func(ctx context.Context, spec MapSpec) *level.Level
-
-// A BlobStore keeps blobs, and the parts of maps and blobs whose download broke off, by the SHA-256
-// of the whole file. Storing a whole file drops its part. It is used from several goroutines at once.
-type BlobStore interface {
-	// LoadBlob returns a file only if it has the hash.
-	LoadBlob(hash [32]byte) (file []byte, ok bool)
-	// StoreBlob is given a checked file.
-	StoreBlob(hash [32]byte, file []byte)
-
-	// LoadPart returns a copy of what StorePart has kept, which the session does not trust.
-	LoadPart(hash [32]byte) []byte
-	// StorePart is given the bytes of a download from an offset on. At 0 they replace the part.
-	StorePart(hash [32]byte, offset int, data []byte)
-}
-
-type noStore struct{}
-
-func (noStore) LoadBlob([32]byte) ([]byte, bool) { return nil, false }
-func (noStore) StoreBlob([32]byte, []byte)       {}
-func (noStore) LoadPart([32]byte) []byte         { return nil }
-func (noStore) StorePart([32]byte, int, []byte)  {}
-
-func (s *Session) store() BlobStore {
-	if store, ok := s.config.Maps.(BlobStore); ok {
-		return store
-	}
-	return noStore{}
-}
-
-// A download is the one stream that is coming in, the map's or a blob's.
+// A download is a compressed file that is coming in: the map, or a blob.
 type download struct {
-	active bool
+	match  sim.Tick
 	stream uint8
 	offer  wire.Offer
-	held   []byte
-	// reported is how much the server has been told of, and stored how much the store has been given.
-	reported, stored int
+	// data is what has come so far. It is only appended to.
+	data []byte
+	// ackedBytes is how much of it the server has been told of, and storedBytes how much the store has been given.
+	ackedBytes, storedBytes int
 	// place is its place in the server's queue, or zero while it is being served.
 	place int
-	// steppedAt is when it started, was last reported, or was last told to wait.
-	steppedAt time.Duration
-	// resumed says that some of held is from the store, and may be damaged or another server's.
+	// progressAt is when it started, was last acknowledged, or was last told to wait.
+	progressAt time.Duration
+	// resumed says that the start of data is from the store, and so may be damaged or another server's.
 	resumed bool
 }
 
-// Download returns the progress of the map's download. Both are zero outside Downloading.
-func (s *Session) Download() (receivedBytes, totalBytes int) {
-	switch {
-	case s.state != Downloading:
-		return 0, 0
-	case !s.download.active: // it is being unpacked
-		return s.welcome.MapStreamBytes, s.welcome.MapStreamBytes
-	default:
-		return len(s.download.held), s.welcome.MapStreamBytes
-	}
-}
-
-// DownloadPlace returns the place of the map's download among those that wait for their turn, where 1 is next.
-// It is zero unless the download waits.
-func (s *Session) DownloadPlace() int {
-	if s.state != Downloading {
-		return 0
-	}
-	return s.download.place
-}
-
-func (s *Session) startDownload(now time.Duration, stream uint8, offer wire.Offer, part []byte) {
-	if len(part) >= offer.StreamBytes {
-		part = nil
-	}
-	s.download = download{
-		active: true, stream: stream, offer: offer, held: part, reported: len(part), stored: len(part), steppedAt: now, resumed: len(part) > 0,
-	}
-	s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
-}
-
-func (s *Session) receiveWait(now time.Duration, m *wire.StreamWait) bool {
-	d := &s.download
-	if s.welcome != nil && m.Match != s.welcome.Match {
-		return true
-	}
-	if !d.active || m.Place == 0 {
-		return false
-	}
-	d.place = int(m.Place)
-	d.steppedAt = now
-	if d.stream == wire.MapStream {
-		s.heardAt = now
-	}
-	return true
-}
-
-func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) bool {
-	d := &s.download
-	if s.welcome != nil && m.Match != s.welcome.Match {
-		return true
-	}
-	if !d.active || int(m.Offset) != len(d.held) || len(m.Data) == 0 || len(d.held)+len(m.Data) > d.offer.StreamBytes {
-		return false
-	}
-	d.held = append(d.held, m.Data...)
-	d.place = 0
-	if d.stream == wire.MapStream {
-		s.heardAt = now
-	}
-	switch {
-	case len(d.held) == d.offer.StreamBytes:
-		whole := *d
-		s.download = download{}
-		if whole.stream == wire.MapStream {
-			s.unpackMap(now, whole)
-		} else {
-			s.finishBlob(whole)
-		}
-	case len(d.held)-d.reported >= wire.StreamStepBytes:
-		if s.chores.lastWrite.over() { // a slow disk gets fewer and larger writes
-			s.storePart()
-		}
-		d.reported = len(d.held)
-		d.steppedAt = now
-		s.send(&wire.StreamRequest{Match: s.welcome.Match, Stream: d.stream, ReceivedBytes: uint32(d.reported)})
-	}
-	return true
-}
-
-// storePart gives the store what is new of the download. It needs no copy, as held is only appended to.
-func (s *Session) storePart() {
-	d := &s.download
-	if len(d.held) == d.stored {
-		return
-	}
-	store := s.store()
-	hash := d.offer.Hash
-	offset := d.stored
-	data := slices.Clip(d.held[d.stored:])
-	d.stored = len(d.held)
-	s.startWrite(func() { store.StorePart(hash, offset, data) })
-}
-
-// unpack returns the file of a whole download, or drops the part that led to a bad one.
+// unpack returns the checked file of a complete download. If it is bad, the store drops its part.
 func (d *download) unpack(store BlobStore) ([]byte, error) {
-	file, err := wire.Unpack(d.offer.Hash, d.offer.FileBytes, d.held)
+	file, err := wire.Unpack(d.offer.Hash, d.offer.FileBytes, d.data)
 	if err != nil {
 		store.StorePart(d.offer.Hash, 0, nil)
 	}
 	return file, err
+}
+
+// A downloader receives one download at a time, and stores it as it comes so that it can be resumed.
+type downloader struct {
+	outbox *outbox
+	store  *downloadStore
+	// current is nil between downloads.
+	current *download
+}
+
+// start asks the server for a stream, from the end of part.
+func (l *downloader) start(now time.Duration, match sim.Tick, stream uint8, offer wire.Offer, part []byte) {
+	if len(part) >= offer.StreamBytes {
+		part = nil
+	}
+	l.current = &download{
+		match: match, stream: stream, offer: offer, data: part,
+		ackedBytes: len(part), storedBytes: len(part), progressAt: now, resumed: len(part) > 0,
+	}
+	l.outbox.send(&wire.StreamRequest{Match: match, Stream: stream, Start: true, ReceivedBytes: uint32(len(part))})
+}
+
+// active returns the download of a stream, or nil if that is not the one coming in.
+func (l *downloader) active(stream uint8) *download {
+	if l.current != nil && l.current.stream == stream {
+		return l.current
+	}
+	return nil
+}
+
+// mapIdleTime returns how long the map's download has made no progress, or zero if there is none.
+func (l *downloader) mapIdleTime(now time.Duration) time.Duration {
+	if d := l.active(wire.MapStream); d != nil {
+		return now - d.progressAt
+	}
+	return 0
+}
+
+// receiveWait reports whether the message made sense.
+func (l *downloader) receiveWait(now time.Duration, m *wire.StreamWait) bool {
+	if l.current == nil || m.Place == 0 {
+		return false
+	}
+	l.current.place = int(m.Place)
+	l.current.progressAt = now
+	return true
+}
+
+// receiveFragment reports whether the fragment is the next one. With the last, it hands over the complete download.
+func (l *downloader) receiveFragment(now time.Duration, m *wire.StreamFragment) (complete *download, ok bool) {
+	d := l.current
+	if d == nil || int(m.Offset) != len(d.data) || len(m.Data) == 0 || len(d.data)+len(m.Data) > d.offer.StreamBytes {
+		return nil, false
+	}
+	d.data = append(d.data, m.Data...)
+	d.place = 0
+	if len(d.data) == d.offer.StreamBytes {
+		l.current = nil
+		return d, true
+	}
+	if len(d.data)-d.ackedBytes >= wire.StreamStepBytes {
+		if l.store.lastWrite.done() { // a slow disk gets fewer and larger writes
+			l.storeNewBytes(d)
+		}
+		d.ackedBytes = len(d.data)
+		d.progressAt = now
+		l.outbox.send(&wire.StreamRequest{Match: d.match, Stream: d.stream, ReceivedBytes: uint32(d.ackedBytes)})
+	}
+	return nil, true
+}
+
+// interrupt ends the current download, stores what has come, and returns it. It returns nil if there is none.
+func (l *downloader) interrupt() *download {
+	d := l.current
+	l.current = nil
+	if d != nil {
+		l.storeNewBytes(d)
+	}
+	return d
+}
+
+func (l *downloader) storeNewBytes(d *download) {
+	if len(d.data) > d.storedBytes {
+		l.store.writePart(d.offer.Hash, d.storedBytes, slices.Clip(d.data[d.storedBytes:]))
+		d.storedBytes = len(d.data)
+	}
 }

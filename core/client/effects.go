@@ -4,49 +4,49 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
 
 const (
-	// graceTicks is how far apart the two sides may place one effect, as after a late input.
+	// graceTicks is how far apart in time the client and the server may have one effect, as after a late input.
 	graceTicks = 6
-	// sameBlastM is how far apart they may place one explosion.
-	sameBlastM = 3
-	// maxEffects wait for a verdict at most; far more than a second of any weapon gives.
+	// sameExplosionM is how far apart they may have one explosion.
+	sameExplosionM = 3
+	// maxEffects may wait for a verdict: far more than a second of any weapon gives.
 	maxEffects = 512
 )
 
-// An effect is something that was shown before the server had spoken.
+// An effect is a predicted event that the game has been shown, and that the server has yet to confirm.
 type effect struct {
-	number uint32
-	kind   EventKind
-	tick   sim.Tick
-	place  geom.Vec3
-	// Of Struck: who was, and the tick from which they were drawn.
+	number   uint32
+	kind     EventKind
+	tick     sim.Tick
+	position geom.Vec3
+	// Of a PredictedHit: who was hit, and the tick of the older snapshot that was drawn.
 	target sim.ID
 	seen   sim.Tick
 }
 
-// A ledger sees to it that each effect gets exactly one verdict.
-type ledger struct {
+// pendingEffects shows the local player's predicted events at once, and follows each with exactly one verdict:
+// Confirmed or Cancelled.
+type pendingEffects struct {
+	events *eventQueue
+	stats  *Stats
+	local  sim.ID
+
 	pending []effect
-	issued  uint32
-	// shots is the player's count of rounds in the last snapshot that was checked.
+	// lastNumber is that of the newest effect.
+	lastNumber uint32
+	// shots is the local player's count of bullets in the last snapshot that was checked.
 	shots uint8
 
-	// events counts those received, with wrap. Once it reaches awaited.events, every event up to
-	// awaited.tick has come.
-	events  uint16
-	awaited tally
-	waiting bool
-	// deaths is the last of each slot.
+	// Events and snapshots travel apart, so each snapshot says how many events had been sent by its tick. Once received
+	// reaches awaitedCount, every event up to awaitedTick has come. Both counts wrap.
+	received, awaitedCount uint16
+	awaitedTick            sim.Tick
+	awaiting               bool
+	// deaths has the last of each slot.
 	deaths [sim.MaxPlayers]death
-}
-
-type tally struct {
-	tick   sim.Tick
-	events uint16
 }
 
 type death struct {
@@ -54,138 +54,167 @@ type death struct {
 	tick sim.Tick
 }
 
-// showOwn turns what a predicted tick did for the local player into events for the game.
-func (s *Session) showOwn(tick sim.Tick, e sim.Event) {
-	event := Event{From: e.From}
+func (p *pendingEffects) start(local sim.ID, shots uint8) {
+	p.local = local
+	p.shots = shots
+}
+
+// reset cancels all effects and forgets the match. The numbering of effects and the count of events go on.
+func (p *pendingEffects) reset() {
+	p.cancelAll()
+	*p = pendingEffects{events: p.events, stats: p.stats, lastNumber: p.lastNumber, received: p.received}
+}
+
+// show tells the game of a predicted launch, building or explosion. It ignores any other event.
+func (p *pendingEffects) show(tick sim.Tick, e sim.Event) {
 	switch e.Kind {
-	case sim.Shot:
-		s.showShot(tick, e)
-		return
 	case sim.Launched:
-		event.Kind = Launched
+		p.add(tick, 0, Event{Kind: Launched, From: e.From})
 	case sim.Built:
-		event.Kind = Built
+		p.add(tick, 0, Event{Kind: Built, From: e.From})
 	case sim.Exploded:
-		// A correction can move a fuse's end past a tick that has already shown it.
-		event.Kind = Exploded
-		event.RadiusM = e.DistanceM
-		if s.ledger.find(Exploded, tick, e.From) >= 0 {
-			return
+		// A correction can move the end of a fuse past a tick that has already shown the explosion.
+		if p.find(Exploded, tick, e.From) < 0 {
+			p.add(tick, 0, Event{Kind: Exploded, From: e.From, RadiusM: e.DistanceM})
 		}
 	default:
-		return
 	}
-	s.foretell(tick, event)
 }
 
-func (s *Session) foretell(tick sim.Tick, event Event) {
-	l := &s.ledger
-	if len(l.pending) == maxEffects {
-		s.judge(0, Cancelled)
+// showShot tells the game of a predicted Shot, and of a PredictedHit if it hits a player. seen is as in effect.
+func (p *pendingEffects) showShot(tick, seen sim.Tick, shot Event) {
+	p.stats.Shots++
+	p.add(tick, seen, shot)
+	if shot.Target != 0 && shot.Target.IsPlayer() {
+		shot.Kind = PredictedHit
+		p.add(tick, seen, shot)
 	}
-	l.issued = max(l.issued+1, 1)
-	event.Actor = s.predictor.id
-	event.Effect = l.issued
-	l.pending = append(l.pending, effect{l.issued, event.Kind, tick, event.From, event.Target, s.viewer.older})
-	s.events.add(event)
 }
 
-func (s *Session) judge(index int, verdict EventKind) {
-	e := s.ledger.pending[index]
-	s.ledger.pending = slices.Delete(s.ledger.pending, index, index+1)
-	s.events.add(Event{Kind: verdict, Actor: s.predictor.id, Effect: e.number, Of: e.kind})
+func (p *pendingEffects) add(tick, seen sim.Tick, event Event) {
+	if len(p.pending) == maxEffects {
+		p.resolve(0, Cancelled)
+	}
+	p.lastNumber = max(p.lastNumber+1, 1) // zero is no effect
+	event.Actor = p.local
+	event.Effect = p.lastNumber
+	p.pending = append(p.pending, effect{p.lastNumber, event.Kind, tick, event.From, event.Target, seen})
+	p.events.add(event)
 }
 
-func (l *ledger) find(kind EventKind, tick sim.Tick, place geom.Vec3) int {
-	return slices.IndexFunc(l.pending, func(e effect) bool {
+// resolve gives the pending effect at an index its verdict.
+func (p *pendingEffects) resolve(index int, verdict EventKind) {
+	e := p.pending[index]
+	p.pending = slices.Delete(p.pending, index, index+1)
+	p.events.add(Event{Kind: verdict, Actor: p.local, Effect: e.number, Of: e.kind})
+}
+
+// find returns the index of the pending effect that is the same as an event, or -1.
+func (p *pendingEffects) find(kind EventKind, tick sim.Tick, position geom.Vec3) int {
+	return slices.IndexFunc(p.pending, func(e effect) bool {
 		late := tick.Since(e.tick)
-		return e.kind == kind && max(late, -late) <= graceTicks && (kind != Exploded || e.place.Sub(place).Within(sameBlastM))
+		return e.kind == kind && max(late, -late) <= graceTicks && (kind != Exploded || e.position.Sub(position).Within(sameExplosionM))
 	})
 }
 
-// confirm reports whether an event from the server has been shown already, as an effect.
-func (s *Session) confirm(kind EventKind, e wire.Event) bool {
-	at := s.ledger.find(kind, e.Tick, e.Position)
-	if at < 0 || e.Actor != s.predictor.id {
+// confirm takes an event from the server, and confirms the effect that predicted it, if any. It reports whether the
+// game has been shown the event already. A Hit never has, as only the server knows its damage.
+func (p *pendingEffects) confirm(tick sim.Tick, event *Event) (shown bool) {
+	if slot := event.Target.Slot(); event.Kind == Killed && slot < sim.MaxPlayers {
+		p.deaths[slot] = death{event.Target, tick}
+	}
+	if event.Actor != p.local {
 		return false
 	}
-	s.judge(at, Confirmed)
-	return true
+	if event.Kind == Hit {
+		p.confirmHit(tick, event.Target)
+		return false
+	}
+	index := p.find(event.Kind, tick, event.From)
+	if index >= 0 {
+		p.resolve(index, Confirmed)
+	}
+	return index >= 0
 }
 
-func (s *Session) confirmHit(hit wire.Event) {
-	at := slices.IndexFunc(s.ledger.pending, func(e effect) bool { return e.kind == PredictedHit && e.tick == hit.Tick && e.target == hit.Target })
-	if at >= 0 && hit.Actor == s.predictor.id {
-		s.stats.HitsSeen++
-		s.stats.HitsConfirmed++
-		s.judge(at, Confirmed)
+func (p *pendingEffects) confirmHit(tick sim.Tick, target sim.ID) {
+	index := slices.IndexFunc(p.pending, func(e effect) bool { return e.kind == PredictedHit && e.tick == tick && e.target == target })
+	if index >= 0 {
+		p.stats.HitsSeen++
+		p.stats.HitsConfirmed++
+		p.resolve(index, Confirmed)
 	}
 }
 
-// confirmShots needs no events: a snapshot says how many rounds the server has let go.
-func (s *Session) confirmShots(tick sim.Tick, truth *sim.Player) {
-	l, shots := &s.ledger, truth.Shots
-	for i := 0; i < len(l.pending); {
-		switch e := &l.pending[i]; {
+// confirmShots resolves the Shot effects by a snapshot's count of the local player's bullets, as the server sends no
+// event for them. It returns how many more the server has fired than were shown.
+func (p *pendingEffects) confirmShots(tick sim.Tick, shots uint8) (unshown uint8) {
+	for i := 0; i < len(p.pending); {
+		switch e := &p.pending[i]; {
 		case e.kind != Shot || e.tick.Since(tick) > 0:
 			i++
-		case l.shots != shots:
-			l.shots++
-			s.judge(i, Confirmed)
+		case p.shots != shots:
+			p.shots++
+			p.resolve(i, Confirmed)
 		case tick.Since(e.tick) >= graceTicks:
-			s.judge(i, Cancelled)
+			p.resolve(i, Cancelled)
 		default:
 			i++
 		}
 	}
-	// The rest were fired on ticks that have only been replayed, as when a trigger is held through a spawn.
-	for range min(shots-l.shots, maxTracers) {
-		s.events.add(s.tracer(s.predictor.id, s.world.Eye(truth), geom.Direction(truth.Aim()), s.world.Weapon(truth).RangeM))
-	}
-	l.shots = shots
+	unshown = shots - p.shots
+	p.shots = shots
+	return unshown
 }
 
-// await takes a snapshot's count of events, and cancels what can no longer be confirmed.
-func (s *Session) await(latest tally) {
-	l := &s.ledger
-	if !l.waiting || int16(l.events-latest.events) >= 0 {
-		l.awaited = latest
-		l.waiting = true
+// expectEvents takes a snapshot's count of the events that had been sent by its tick.
+func (p *pendingEffects) expectEvents(tick sim.Tick, sent uint16) {
+	// An earlier count is kept until it is reached, or a backlog of events would put off every verdict.
+	if !p.awaiting || int16(p.received-sent) >= 0 {
+		p.awaitedTick = tick
+		p.awaitedCount = sent
+		p.awaiting = true
 	}
-	s.cancelOverdue()
+	p.cancelOverdue()
 }
 
-func (s *Session) cancelOverdue() {
-	l := &s.ledger
-	if !l.waiting || int16(l.events-l.awaited.events) < 0 {
+// countEvents is for a batch of events from the server, once each has been given to confirm.
+func (p *pendingEffects) countEvents(count int) {
+	p.received += uint16(count)
+	p.cancelOverdue()
+}
+
+// cancelOverdue cancels the effects whose confirmation would have come by now.
+func (p *pendingEffects) cancelOverdue() {
+	if !p.awaiting || int16(p.received-p.awaitedCount) < 0 {
 		return
 	}
-	l.waiting = false
-	for i := 0; i < len(l.pending); {
-		e := &l.pending[i]
-		if age := l.awaited.tick.Since(e.tick); e.kind == Shot || age < 0 || age < graceTicks && e.kind != PredictedHit {
+	p.awaiting = false
+	for i := 0; i < len(p.pending); {
+		e := &p.pending[i]
+		if age := p.awaitedTick.Since(e.tick); e.kind == Shot || age < 0 || age < graceTicks && e.kind != PredictedHit {
 			i++
 			continue
 		}
-		// Rounds of one tick are all fired before any lands, so only the target can die too soon in it.
+		// The bullets of a tick are all fired before any lands, so a shooter who dies in that tick has still fired.
 		switch {
 		case e.kind != PredictedHit:
-		case l.diedBetween(e.target, e.seen, e.tick) || l.diedBetween(s.predictor.id, e.seen, e.tick-1):
-			s.stats.HitsOnTheDead++
+		case p.diedBetween(e.target, e.seen, e.tick) || p.diedBetween(p.local, e.seen, e.tick-1):
+			p.stats.HitsOnTheDead++
 		default:
-			s.stats.HitsSeen++
+			p.stats.HitsSeen++
 		}
-		s.judge(i, Cancelled)
+		p.resolve(i, Cancelled)
 	}
 }
 
-func (l *ledger) diedBetween(id sim.ID, after, until sim.Tick) bool {
-	d := l.deaths[id.Slot()]
+func (p *pendingEffects) diedBetween(id sim.ID, after, until sim.Tick) bool {
+	d := p.deaths[id.Slot()]
 	return d.id == id && d.tick.Since(after) > 0 && d.tick.Since(until) <= 0
 }
 
-func (s *Session) cancelAll() {
-	for len(s.ledger.pending) > 0 {
-		s.judge(0, Cancelled)
+func (p *pendingEffects) cancelAll() {
+	for len(p.pending) > 0 {
+		p.resolve(0, Cancelled)
 	}
 }

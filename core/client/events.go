@@ -2,7 +2,6 @@ package client
 
 import (
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -11,7 +10,7 @@ import (
 // An EventKind says what happened.
 type EventKind uint8
 
-// The events. Each comes once, however often a tick is replayed.
+// The events. Each comes once, however often a tick is rolled back.
 const (
 	// Entered: the session is Playing.
 	Entered EventKind = iota + 1
@@ -24,8 +23,8 @@ const (
 	// PlayerJoined and PlayerLeft: Actor, called Name. Those already in the match join first.
 	PlayerJoined
 	PlayerLeft
-	// Shot: Actor fired a round From and To. The local player's come at once, with the Target
-	// that the round seems to hit; those of others come from View.
+	// Shot: Actor fired a bullet From and To. The local player's come at once, with the Target
+	// that the bullet seems to hit; those of others come from View.
 	Shot
 	// Hit: the server says that Actor took Damage from Target, a player or an entity, in a Zone.
 	// One of them is the local player.
@@ -42,7 +41,7 @@ const (
 	// TriggerEntered and TriggerLeft: the local player, and the map's trigger called Name.
 	TriggerEntered
 	TriggerLeft
-	// PredictedHit: the local player's round, From and To, seems to hit Target, a player, in a Zone.
+	// PredictedHit: the local player's bullet, From and To, seems to hit Target, a player, in a Zone.
 	PredictedHit
 	// Confirmed and Cancelled: the server's verdict on the event Of that kind with that Effect.
 	Confirmed
@@ -64,77 +63,73 @@ type Event struct {
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
-	// Effect numbers an event that is only predicted: the local player's Shot, Struck, Launched, Built
-	// and Exploded. Exactly one verdict follows for each. It is zero in what the server has decided.
+	// Effect numbers an event that is only predicted: the local player's Shot, PredictedHit, Launched,
+	// Built and Exploded. Exactly one verdict follows for each. It is zero in what the server has decided.
 	Effect uint32
 	Of     EventKind
 }
 
-// Limits of the events that wait for a game that has stopped asking. Beyond them only Ended and one
-// MapChanged are kept.
+// eventOf returns what the game is told of an event from the server, and false for a kind that is not known.
+func eventOf(e wire.Event) (Event, bool) {
+	event := Event{Actor: e.Actor, Target: e.Target, From: e.Place, Zone: e.Zone}
+	switch e.Kind {
+	case schema.EventKindJoined:
+		event.Kind = PlayerJoined
+		event.Name = e.Name
+	case schema.EventKindLeft:
+		event.Kind = PlayerLeft
+	case schema.EventKindHit:
+		event.Kind = Hit
+		event.Damage = int(e.Amount)
+	case schema.EventKindKilled:
+		event.Kind = Killed
+	case schema.EventKindDestroyed:
+		event.Kind = Destroyed
+	case schema.EventKindExploded:
+		event.Kind = Exploded
+		event.RadiusM = geom.Centimetres.Value(int32(e.Amount))
+	case schema.EventKindLaunched:
+		event.Kind = Launched
+	case schema.EventKindBuilt:
+		event.Kind = Built
+	default:
+		return Event{}, false
+	}
+	return event, true
+}
+
+// Limits of the events that are kept for a game that has stopped reading them. Tracers are dropped beyond the first.
+// Beyond the second, only Ended and one MapChanged are kept.
 const (
 	maxWaitingShots  = 1 << 10
 	maxWaitingEvents = 1 << 15
 )
 
+// An eventQueue holds events until the game reads them. Its two slices take turns, so that it does not allocate.
 type eventQueue struct{ waiting, taken []Event }
 
 func (q *eventQueue) add(e Event) {
-	tracer := e.Kind == Shot && e.Effect == 0
+	isTracer := e.Kind == Shot && e.Effect == 0
 	n := len(q.waiting)
 	vital := e.Kind == Ended || e.Kind == MapChanged && (n == 0 || q.waiting[n-1].Kind != MapChanged)
-	if vital || n < maxWaitingShots || !tracer && n < maxWaitingEvents {
+	if vital || n < maxWaitingShots || !isTracer && n < maxWaitingEvents {
 		q.waiting = append(q.waiting, e)
 	}
 }
 
-// Events returns what happened since the last call, valid until the next.
-func (s *Session) Events() []Event {
-	q := &s.events
-	q.waiting, q.taken = q.taken[:0], q.waiting
-	return q.taken
+// addSpawn adds Spawned or Teleported for the local player, unless they are dead.
+func (q *eventQueue) addSpawn(id sim.ID, p *sim.Player, wasAlive bool) {
+	event := Event{Kind: Spawned, Actor: id, From: p.Feet, Yaw: p.SpawnYaw}
+	if wasAlive {
+		event.Kind = Teleported
+	}
+	if p.Alive() {
+		q.add(event)
+	}
 }
 
-func (s *Session) receiveEvents(m *wire.Events) {
-	defer s.cancelOverdue()
-	s.ledger.events += uint16(len(m.Events))
-	for _, e := range m.Events {
-		event := Event{Actor: e.Actor, Target: e.Target, From: e.Position, Zone: e.Zone}
-		switch e.Kind {
-		case schema.EventKindJoined:
-			event.Kind = PlayerJoined
-			event.Name = e.Name
-			if s.roster.join(e) {
-				event.Kind = TeamChanged
-			}
-		case schema.EventKindLeft:
-			event.Kind, event.Name = PlayerLeft, s.roster.leave(e.Actor)
-		case schema.EventKindHit:
-			event.Kind = Hit
-			event.Damage = int(e.Amount)
-			s.confirmHit(e)
-		case schema.EventKindKilled:
-			event.Kind = Killed
-			if slot := e.Target.Slot(); slot < sim.MaxPlayers {
-				s.ledger.deaths[slot] = death{e.Target, e.Tick}
-			}
-			if s.standing.Phase != match.Results {
-				s.roster.countKill(e.Actor, e.Target)
-			}
-		case schema.EventKindDestroyed:
-			event.Kind = Destroyed
-		case schema.EventKindExploded:
-			event.Kind, event.RadiusM = Exploded, geom.Centimetres.Value(int32(e.Amount))
-		case schema.EventKindLaunched:
-			event.Kind = Launched
-		case schema.EventKindBuilt:
-			event.Kind = Built
-		default:
-			s.stats.Malformed++
-			continue
-		}
-		if !s.confirm(event.Kind, e) {
-			s.events.add(event)
-		}
-	}
+// take returns the waiting events, valid until the next call.
+func (q *eventQueue) take() []Event {
+	q.waiting, q.taken = q.taken[:0], q.waiting
+	return q.taken
 }

@@ -23,7 +23,7 @@ import (
 var smallOffer, smallStream = offerOf("notes", []byte("some notes"))
 
 // messages returns one of each kind that a server sends, fit for the present tick. The snapshot is not made yet.
-func (f *faker) messages() []wire.Message {
+func (f *fakeServer) messages() []wire.Message {
 	next := theYard().welcome
 	own := sim.NewID(0, 1)
 	other := sim.NewID(1, 1)
@@ -49,7 +49,7 @@ func (f *faker) messages() []wire.Message {
 	}
 }
 
-func (f *faker) encode(which int) (transport.Channel, []byte) {
+func (f *fakeServer) encode(which int) (transport.Channel, []byte) {
 	messages := f.messages()
 	m := messages[which%len(messages)]
 	if m == nil {
@@ -59,22 +59,22 @@ func (f *faker) encode(which int) (transport.Channel, []byte) {
 	return f.writer.Encode(m)
 }
 
-// look does what a game does each frame, and fails on anything that it could not draw or show.
-func (f *faker) look() {
+// checkFrame does what a game does each frame, and fails on anything that it could not draw or show.
+func (f *fakeServer) checkFrame() {
 	view := f.View(f.now)
-	places := []geom.Vec3{view.Eye, view.Local.Feet, view.Local.Velocity}
+	vectors := []geom.Vec3{view.Eye, view.Local.Feet, view.Local.Velocity}
 	texts := []string{f.Match().Mode, string(f.Match().Phase)}
 	for _, o := range view.Others {
-		places = append(places, o.Feet, o.Velocity)
+		vectors = append(vectors, o.Feet, o.Velocity)
 	}
 	for _, m := range view.Markers {
-		places = append(places, m.Feet)
+		vectors = append(vectors, m.Feet)
 	}
 	for _, e := range view.Entities {
-		places = append(places, e.Position, geom.V(e.Rotation.X, e.Rotation.Y, e.Rotation.Z+e.Rotation.W))
+		vectors = append(vectors, e.Position, geom.V(e.Rotation.X, e.Rotation.Y, e.Rotation.Z+e.Rotation.W))
 	}
 	for _, e := range f.Events() {
-		places = append(places, e.From, e.To)
+		vectors = append(vectors, e.From, e.To)
 		texts = append(texts, e.Name)
 	}
 	for _, m := range f.Messages() {
@@ -89,8 +89,8 @@ func (f *faker) look() {
 	if f.State() == Closed {
 		texts = append(texts, f.Ending().Text)
 	}
-	if i := slices.IndexFunc(places, func(p geom.Vec3) bool { return !p.Within(math.MaxFloat32) }); i >= 0 {
-		f.tb.Fatalf("place %d is %v, in %+v", i, places[i], view)
+	if i := slices.IndexFunc(vectors, func(p geom.Vec3) bool { return !p.Within(math.MaxFloat32) }); i >= 0 {
+		f.tb.Fatalf("vector %d is %v, in %+v", i, vectors[i], view)
 	}
 	if i := slices.IndexFunc(texts, func(text string) bool { return wire.Printable(text) != text }); i >= 0 {
 		f.tb.Fatalf("the text %+q cannot be shown", texts[i])
@@ -126,7 +126,7 @@ func (n number) set(bits uint32) {
 	low, high, ranged := strings.Cut(n.span, ",")
 	switch {
 	case ranged:
-		end := surely(strconv.ParseFloat([]string{low, high}[bits%2], 32))
+		end := must(strconv.ParseFloat([]string{low, high}[bits%2], 32))
 		n.Set(reflect.ValueOf(end).Convert(n.Type()))
 	case n.CanFloat() && bits%2 == 0:
 		n.SetFloat(float64(int8(bits>>8)) / 8)
@@ -141,7 +141,7 @@ func (n number) set(bits uint32) {
 	}
 }
 
-// The steps of a script. Each takes stepBytes: itself, a choice, a place of 16 bits, and a value of 32.
+// The steps of a script. Each takes stepBytes: itself, a choice, an index of 16 bits, and a value of 32.
 const (
 	doSay = iota
 	doSpoil
@@ -149,17 +149,17 @@ const (
 	doPlay
 	doChangePlayer
 	doChangeEntity
-	doPlace
+	doAddEntity
 	doSeat
 	doLeap
 	doAsk
 	doChangeRules
-	doings
+	stepKinds
 
 	stepBytes = 8
 )
 
-func (f *faker) run(script, raw []byte) {
+func (f *fakeServer) run(script, raw []byte) {
 	var changed *rules.Rules
 	for step := range slices.Chunk(script[:min(len(script)/stepBytes, 60)*stepBytes], stepBytes) {
 		choice := int(step[1])
@@ -167,7 +167,7 @@ func (f *faker) run(script, raw []byte) {
 		value := binary.LittleEndian.Uint32(step[4:])
 		player := &f.frame.Players[choice%len(f.frame.Players)]
 		entity := &f.frame.Entities[choice%len(f.frame.Entities)]
-		switch step[0] % doings {
+		switch step[0] % stepKinds {
 		case doSay:
 			f.sayRaw(f.encode(choice))
 		case doSpoil:
@@ -189,7 +189,7 @@ func (f *faker) run(script, raw []byte) {
 			all := numbers(reflect.ValueOf(entity).Elem(), "")
 			all[at%len(all)].set(value)
 			entity.Epoch++
-		case doPlace:
+		case doAddEntity:
 			id := sim.NewID(sim.FirstEntitySlot+len(f.frame.Entities), 1)
 			kind := sim.EntityKind(1 + at%(sim.EntityKinds-1))
 			f.frame.Entities = append(f.frame.Entities, sim.Entity{ID: id, Kind: kind, Owner: sim.NewID(0, 1), Position: player.Feet, Rotation: geom.Quat{W: 1}, Health: 9, Timer: value})
@@ -218,16 +218,16 @@ func (f *faker) run(script, raw []byte) {
 				f.encoder.Forget()
 			}
 		}
-		f.look()
+		f.checkFrame()
 	}
 	f.wait(50 * time.Millisecond)
-	f.look()
+	f.checkFrame()
 }
 
 func FuzzASessionWithABadServer(f *testing.F) {
 	play := []byte{doPlay, 50, 0, 0, byte(sim.Fire), 1, 0, 0, doPlay, 120, 0, 0, byte(sim.Use), 1, 0, 2}
 	seed := inTheYard(f, theYard())
-	for i := range max(len(seed.messages()), doings) {
+	for i := range max(len(seed.messages()), stepKinds) {
 		_, raw := seed.encode(i % 10)
 		mode := []byte{doAsk, byte(i), 9, 0, 0, 0, 0, 0}
 		step := []byte{byte(i), 0, 2, 0, 0, 1, 0, 0}
@@ -248,7 +248,7 @@ func TestAClientSurvivesEveryMessageCutOrFlipped(t *testing.T) {
 			f.encoder.Forget()
 			f.sayRaw(f.encode(0))
 			f.wait(50 * time.Millisecond)
-			f.look()
+			f.checkFrame()
 		}
 		// Package wire cuts the long ones at every length, and none of those cuts gets as far as a session.
 		_, whole := f.encode(which)

@@ -19,14 +19,14 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-func (f *faker) welcomeWith(change func(*wire.Welcome)) {
+func (f *fakeServer) welcomeWith(change func(*wire.Welcome)) {
 	welcome := theYard().welcome
 	change(&welcome)
 	f.say(&welcome)
 }
 
 // sendMap welcomes the client to a stream, which is said to hold a file.
-func (f *faker) sendMap(stream, file []byte) {
+func (f *fakeServer) sendMap(stream, file []byte) {
 	f.welcomeWith(func(w *wire.Welcome) {
 		w.MapHash = sha256.Sum256(file)
 		w.MapStreamBytes = len(stream)
@@ -49,32 +49,32 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 		text   string
 		within time.Duration
 		// server is called once a second.
-		server func(f *faker, second int)
+		server func(f *fakeServer, second int)
 	}{
-		{BadMap, "bytes of map; the limit is", 0, func(f *faker, _ int) {
+		{BadMap, "bytes of map; the limit is", 0, func(f *fakeServer, _ int) {
 			f.welcomeWith(func(w *wire.Welcome) { w.MapStreamBytes = level.MaxFileBytes + 1 })
 		}},
-		{BadMap, "bytes of packed map; the limit is", 0, func(f *faker, _ int) {
+		{BadMap, "bytes of packed map; the limit is", 0, func(f *fakeServer, _ int) {
 			f.welcomeWith(func(w *wire.Welcome) { w.MapStreamBytes = level.MaxFileBytes })
 		}},
-		{BadMap, "bytes of unpacked map; the limit is", 0, func(f *faker, _ int) {
+		{BadMap, "bytes of unpacked map; the limit is", 0, func(f *fakeServer, _ int) {
 			f.welcomeWith(func(w *wire.Welcome) { w.MapFileBytes = level.MaxFileBytes })
 		}},
-		{BadMap, "body.radius_m", 0, func(f *faker, _ int) {
+		{BadMap, "body.radius_m", 0, func(f *fakeServer, _ int) {
 			welcome := theYard().welcome
 			welcome.Rules.Body.RadiusM = float32(math.NaN())
 			channel, data := f.writer.Encode(&welcome)
 			f.sayRaw(channel, bytes.Replace(data, []byte("=NaN"), []byte("=nan"), 1))
 		}},
-		{BadMap, "rules:", 0, func(f *faker, _ int) {
+		{BadMap, "rules:", 0, func(f *fakeServer, _ int) {
 			channel, data := f.writer.Encode(&theYard().welcome)
 			f.sayRaw(channel, bytes.Replace(data, []byte("kill_depth_m"), []byte(`"\u001b\n\r"`), 1))
 		}},
 		// 2 GiB of zeros, said to be the first megabyte of them, which is no map; and a frame that asks for a window of 1 GiB.
-		{BadMap, `the server's map "yard"`, 0, func(f *faker, _ int) { f.sendMap(zeros(1<<14, 23), megabyte) }},
-		{BadMap, "does not decompress", 0, func(f *faker, _ int) { f.sendMap(zeros(8, 30), megabyte) }},
-		{BadMap, "does not match its hash", 0, func(f *faker, _ int) { f.sendMap(zeros(8, 23), []byte("another")) }},
-		{TimedOut, "stopped sending", 16 * time.Second, func(f *faker, second int) {
+		{BadMap, `the server's map "yard"`, 0, func(f *fakeServer, _ int) { f.sendMap(zeros(1<<14, 23), megabyte) }},
+		{BadMap, "does not decompress", 0, func(f *fakeServer, _ int) { f.sendMap(zeros(8, 30), megabyte) }},
+		{BadMap, "does not match its hash", 0, func(f *fakeServer, _ int) { f.sendMap(zeros(8, 23), []byte("another")) }},
+		{TimedOut, "stopped sending", 16 * time.Second, func(f *fakeServer, second int) {
 			if second == 0 {
 				f.welcomeWith(func(w *wire.Welcome) {
 					w.MapStreamBytes = level.MaxFileBytes
@@ -84,7 +84,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 			}
 			f.say(&wire.StreamFragment{Offset: math.MaxUint32, Data: []byte{1}})
 		}},
-		{TimedOut, "the map comes too slowly", 61 * time.Second, func(f *faker, second int) {
+		{TimedOut, "the map comes too slowly", 61 * time.Second, func(f *fakeServer, second int) {
 			if second == 0 {
 				f.welcomeWith(func(w *wire.Welcome) {
 					w.MapStreamBytes = 1 << 20
@@ -94,7 +94,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 			}
 			f.say(&wire.StreamFragment{Offset: uint32(second), Data: []byte{1}})
 		}},
-		{TimedOut, "the map and the rules do not allow", 16 * time.Second, func(f *faker, second int) {
+		{TimedOut, "the map and the rules do not allow", 16 * time.Second, func(f *fakeServer, second int) {
 			if second == 0 {
 				f.say(&theYard().welcome)
 			}
@@ -102,14 +102,14 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 			f.encoder.Forget()
 			f.say(f.nextSnapshot())
 		}},
-		{Dismissed, "more than 2 matches a second", 0, func(f *faker, _ int) {
+		{Dismissed, "more than 2 matches a second", 0, func(f *fakeServer, _ int) {
 			for i := range matchBurst + 1 {
 				f.welcomeWith(func(w *wire.Welcome) { w.Match = sim.Tick(i % 2) })
 			}
 		}},
-		{BadResource, "manifest", 0, func(f *faker, _ int) { f.say(&wire.Audit{Paths: []string{"../\x1b[2J"}}) }},
-		{BadMap, "a\ufffdb", 0, func(f *faker, _ int) { f.refuse(0, schema.KindWelcome, errors.New("a\nb")) }},
-		{Dismissed, "no reason", 0, func(f *faker, _ int) { f.say(&wire.Goodbye{Reason: 200}) }},
+		{BadResource, "manifest", 0, func(f *fakeServer, _ int) { f.say(&wire.Audit{Paths: []string{"../\x1b[2J"}}) }},
+		{BadMap, "a\ufffdb", 0, func(f *fakeServer, _ int) { f.dropUnreadable(0, schema.KindWelcome, errors.New("a\nb")) }},
+		{Dismissed, "no reason", 0, func(f *fakeServer, _ int) { f.say(&wire.Goodbye{Reason: 200}) }},
 	} {
 		f := greeted(t, theYard())
 		allocated := alloctest.Bytes(func() {
@@ -118,7 +118,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 				f.wait(time.Second)
 			}
 		})
-		f.look()
+		f.checkFrame()
 		if f.State() != Closed || f.Ending().Reason != c.reason || !strings.Contains(f.Ending().Text, c.text) || allocated > 40<<20 {
 			t.Errorf("want %q within %v; got %v after allocating %d MiB", c.text, c.within, f.Ending(), allocated>>20)
 		}
@@ -166,23 +166,23 @@ func TestFloodsThatNoOneReadsAreKeptUpToALimit(t *testing.T) {
 }
 
 func TestOnlyTheNearestOfAHeapArePredicted(t *testing.T) {
-	for kind, limit := range map[sim.EntityKind]int{sim.Vehicle: maxPredictedVehicles, sim.Buildable: maxPredictedOthers} {
+	for kind, limit := range map[sim.EntityKind]int{sim.Vehicle: maxPredictedVehicles, sim.Buildable: maxPredictedEntities} {
 		f := inTheYard(t, theYard())
 		f.frame.Entities = nil
 		for i := range limit + 100 {
 			at := geom.V(0.01*float32(i%600), 0.01*float32(1+i/600), 0)
 			f.frame.Entities = append(f.frame.Entities, sim.Entity{ID: sim.NewID(2000+i, 1), Kind: kind, Position: at, Rotation: geom.Quat{W: 1}, Health: 9})
 		}
-		ride := &f.frame.Entities[len(f.frame.Entities)-1]
-		ride.Kind = sim.Vehicle
-		f.frame.Players[0].Carrier = ride.ID
+		vehicle := &f.frame.Entities[len(f.frame.Entities)-1]
+		vehicle.Kind = sim.Vehicle
+		f.frame.Players[0].Carrier = vehicle.ID
 		for range 60 {
 			f.receiveSnapshot(f.now, f.nextSnapshot())
 		}
-		picture := f.snapshots.Snapshot(f.frame.Tick)
-		frame := f.surroundings(picture)
-		if n := len(frame.Entities); len(picture.Entities) != limit+100 || n > limit+1 || n < limit-3 || frame.Entity(ride.ID) == nil || frame.Entities[0].ID.Slot() != 2000 {
-			t.Errorf("%d of %d entities of kind %d are predicted", n, len(picture.Entities), kind)
+		decoded := f.snapshots.Snapshot(f.frame.Tick)
+		frame := f.predictor.baseFrame(decoded)
+		if n := len(frame.Entities); len(decoded.Entities) != limit+100 || n > limit+1 || n < limit-3 || frame.Entity(vehicle.ID) == nil || frame.Entities[0].ID.Slot() != 2000 {
+			t.Errorf("%d of %d entities of kind %d are predicted", n, len(decoded.Entities), kind)
 		}
 	}
 }
@@ -192,23 +192,23 @@ func TestTheStateOfAMatchHasRealTeamsAndPlainText(t *testing.T) {
 	for _, state := range []string{`{"mode":"a\u001b","phase":"\n"}`, `{"winner":3}`, `{"holds":[{"taker":9}]}`} {
 		f.say(&wire.Notes{Notes: []wire.Note{{Kind: schema.NoteKindGame, Name: match.StateMessage, Data: []byte(state)}}})
 	}
-	f.look()
+	f.checkFrame()
 	if f.Match().Mode != "a\ufffd" || f.Stats().Malformed != 2 {
 		t.Errorf("%+v, with %d malformed", f.Match(), f.Stats().Malformed)
 	}
 }
 
-// A hoard has one large file under every hash.
-type hoard struct {
+// An oversizedStore has one large file under every hash.
+type oversizedStore struct {
 	*yard
 	noStore
 }
 
-func (hoard) LoadBlob([32]byte) ([]byte, bool) { return make([]byte, 1<<20), true }
+func (oversizedStore) LoadBlob([32]byte) ([]byte, bool) { return make([]byte, 1<<20), true }
 
 func TestABlobIsNoLargerThanItsOffer(t *testing.T) {
 	bomb := zeros(400, 23)
-	f := inTheYard(t, hoard{yard: theYard()})
+	f := inTheYard(t, oversizedStore{yard: theYard()})
 	f.say(&wire.Offers{Offers: []wire.Offer{{Name: "bomb", Hash: sha256.Sum256(make([]byte, 9)), StreamBytes: len(bomb), FileBytes: 9}}})
 	allocated := alloctest.Bytes(func() {
 		if err := f.Fetch("bomb"); err != nil {

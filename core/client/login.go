@@ -10,58 +10,75 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// A login is how far a session has come in showing who it is. The password and the rejoin key are
-// never sent, as whoever answers at the server's address may be a stranger.
+// A RejoinKey is the secret by which a server knows a player who returns. Zero is none.
+type RejoinKey [16]byte
+
+// A login tells the server who the player is. It sends proofs of the password and the rejoin key, never the secrets
+// themselves, as whoever answers at the server's address may be a stranger.
 type login struct {
+	outbox   *outbox
+	jobs     *backgroundJobs
+	password string
+	// hashInline is Config.LoadInline.
+	hashInline bool
+
 	// handshake is zero on a transport that does not encrypt.
-	handshake  transport.Handshake
-	challenged bool
+	handshake            transport.Handshake
+	challenged, welcomed bool
+	// sentAt is when the Hello left, or the Response if there was one.
+	sentAt time.Duration
 }
 
-func (s *Session) sendHello(now time.Duration, handshake *transport.Handshake) {
+func (l *login) sendHello(now time.Duration, config *Config, handshake *transport.Handshake) {
 	if handshake != nil {
-		s.login.handshake = *handshake
+		l.handshake = *handshake
 	}
-	s.send(&wire.Hello{
-		Protocol: wire.Protocol, Simulation: sim.Version, Name: s.config.Name, Cosmetics: s.config.Cosmetics,
-		Rejoin: credential.ProveRejoin(s.config.RejoinKey, s.login.handshake.Hash), Ticket: s.config.Ticket,
+	l.outbox.send(&wire.Hello{
+		Protocol: wire.Protocol, Simulation: sim.Version, Name: config.Name, Cosmetics: config.Cosmetics,
+		Rejoin: credential.ProveRejoin(config.RejoinKey, l.handshake.Hash), Ticket: config.Ticket,
 	})
-	s.pulse.greetedAt = now
+	l.sentAt = now
 }
 
-// receiveChallenge answers a server that asks for the password, which it may do once.
-func (s *Session) receiveChallenge(now time.Duration) bool {
-	if s.welcome != nil || s.login.challenged {
+// receiveChallenge answers a server that asks for the password. It may ask once, before its Welcome; the result is
+// false at any other time.
+func (l *login) receiveChallenge(now time.Duration) bool {
+	if l.welcomed || l.challenged {
 		return false
 	}
-	s.login.challenged = true
-	s.heardAt = now
-	password, handshake := s.config.Password, s.login.handshake
+	l.challenged = true
+	password, handshake := l.password, l.handshake
 	if password == "" {
-		s.sendResponse(now, credential.PasswordProof{})
+		l.sendResponse(now, credential.PasswordProof{})
 		return true
 	}
-	if s.config.LoadInline {
+	if l.hashInline {
 		key, _ := credential.Stretch(context.Background(), password, handshake.ServerKey) // fails only if the context ends
-		s.sendResponse(now, key.Prove(handshake.Hash))
+		l.sendResponse(now, key.Prove(handshake.Hash))
 		return true
 	}
 	if key, ok := credential.Cached(password, handshake.ServerKey); ok {
-		s.sendResponse(now, key.Prove(handshake.Hash))
+		l.sendResponse(now, key.Prove(handshake.Hash))
 		return true
 	}
-	s.startChore(func(ctx context.Context) func(time.Duration) {
+	l.jobs.start(func(ctx context.Context) func(time.Duration) {
 		key, err := credential.Stretch(ctx, password, handshake.ServerKey)
 		return func(now time.Duration) {
-			if err == nil && s.welcome == nil {
-				s.sendResponse(now, key.Prove(handshake.Hash))
+			if err == nil && !l.welcomed {
+				l.sendResponse(now, key.Prove(handshake.Hash))
 			}
 		}
 	})
 	return true
 }
 
-func (s *Session) sendResponse(now time.Duration, proof credential.PasswordProof) {
-	s.send(&wire.Response{Password: proof})
-	s.pulse.greetedAt = now // the first round trip is measured from here to the Welcome, without the hash
+func (l *login) sendResponse(now time.Duration, proof credential.PasswordProof) {
+	l.outbox.send(&wire.Response{Password: proof})
+	l.sentAt = now
+}
+
+// finish is for the first Welcome. It returns the round-trip time, which leaves out the hashing of the password.
+func (l *login) finish(now time.Duration) time.Duration {
+	l.welcomed = true
+	return now - l.sentAt
 }

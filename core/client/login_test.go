@@ -19,7 +19,7 @@ type stranger struct {
 
 func meetStranger(config Config) *stranger {
 	s := &stranger{}
-	s.Session = surely(NewSession(config, s))
+	s.Session = must(NewSession(config, s))
 	s.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer, Handshake: &transport.Handshake{Hash: [32]byte{1}, ServerKey: [32]byte{2}}})
 	return s
 }

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// markerGlide is the time between two markers of one teammate.
-	markerGlide = 750 * time.Millisecond
-	// markerLife is how long one is shown with no news.
-	markerLife = 5 * time.Second
+	// markerInterval is the time between two updates of one teammate's marker.
+	markerInterval = 750 * time.Millisecond
+	// markerTimeout is how long a marker is shown with no update.
+	markerTimeout = 5 * time.Second
 )
 
 // A Marker is where a teammate is, anywhere on the map. For one who is not among the Others, it is
@@ -24,52 +24,55 @@ type Marker struct {
 	Alive, Embarked bool
 }
 
-// A mark glides from where it was shown to the latest news.
-type mark struct {
-	Marker
-	from    geom.Vec3
-	heardAt time.Duration
+// A markerTracker keeps the teammates' markers moving between their updates. It is by slot, and grows as needed.
+type markerTracker []movingMarker
+
+// A movingMarker goes from where it was shown to its latest update, in markerInterval.
+type movingMarker struct {
+	latest    Marker
+	from      geom.Vec3
+	updatedAt time.Duration
 }
 
-func (m *mark) at(now time.Duration) Marker {
-	shown := m.Marker
-	shown.Feet = m.from.Lerp(m.Feet, min(float32(now-m.heardAt)/float32(markerGlide), 1))
+func (m *movingMarker) at(now time.Duration) Marker {
+	shown := m.latest
+	shown.Feet = m.from.Lerp(m.latest.Feet, min(float32(now-m.updatedAt)/float32(markerInterval), 1))
 	return shown
 }
 
-func (v *viewer) mark(slot int) *mark {
-	for len(v.marks) <= slot {
-		v.marks = append(v.marks, mark{})
+func (t *markerTracker) slot(slot int) *movingMarker {
+	for len(*t) <= slot {
+		*t = append(*t, movingMarker{})
 	}
-	return &v.marks[slot]
+	return &(*t)[slot]
 }
 
-func (s *Session) receiveMarkers(now time.Duration, own sim.Team, markers []snapshot.Marker) {
-	for _, news := range markers {
-		if s.roster[news.Slot].team != own { // the slot has changed hands, and one of the two messages is late
+func (t *markerTracker) receive(now time.Duration, s *snapshot.Snapshot, players *roster) {
+	for _, update := range s.Markers {
+		entry := &players[update.Slot]
+		if entry.team != s.Local.Team { // the slot has a new player, and either the snapshot or the roster is late
 			continue
 		}
-		m := s.viewer.mark(news.Slot)
-		id := s.roster[news.Slot].id
-		from := news.Feet
-		if m.ID == id && m.Alive == news.Alive && now-m.heardAt < markerLife {
+		m := t.slot(update.Slot)
+		from := update.Feet
+		if m.latest.ID == entry.id && m.latest.Alive == update.Alive && now-m.updatedAt < markerTimeout {
 			from = m.at(now).Feet
 		}
-		*m = mark{Marker{id, news.Feet, news.Yaw, news.Alive, news.Embarked}, from, now}
+		*m = movingMarker{Marker{entry.id, update.Feet, update.Yaw, update.Alive, update.Embarked}, from, now}
 	}
 }
 
-func (s *Session) showMarkers(now time.Duration) {
-	v := &s.viewer
-	for i := range v.view.Others {
-		if o := &v.view.Others[i]; o.Team == v.view.Local.Team {
-			*v.mark(o.ID.Slot()) = mark{Marker{o.ID, o.Feet, o.Yaw, o.Alive, o.Vehicle != 0}, o.Feet, now}
+// draw fills a view's Markers. A teammate who is among its Others is marked exactly there.
+func (t *markerTracker) draw(now time.Duration, view *View, players *roster) {
+	for i := range view.Others {
+		if o := &view.Others[i]; o.Team == view.Local.Team {
+			*t.slot(o.ID.Slot()) = movingMarker{Marker{o.ID, o.Feet, o.Yaw, o.Alive, o.Vehicle != 0}, o.Feet, now}
 		}
 	}
-	for slot := range v.marks {
-		m, member := &v.marks[slot], &s.roster[slot]
-		if member.present && member.team == v.view.Local.Team && m.ID == member.id && now-m.heardAt < markerLife {
-			v.view.Markers = append(v.view.Markers, m.at(now))
+	for slot := range *t {
+		m, entry := &(*t)[slot], &players[slot]
+		if entry.present && entry.team == view.Local.Team && m.latest.ID == entry.id && now-m.updatedAt < markerTimeout {
+			view.Markers = append(view.Markers, m.at(now))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/common/ratelimit"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
@@ -16,10 +17,10 @@ const (
 	MaxMessageBytes = wire.MaxGameBytes
 )
 
-// maxWaitingMessages bounds what waits for a game that has stopped asking.
+// maxWaitingMessages bounds the messages that are kept for a game that has stopped reading them.
 const maxWaitingMessages = 4096
 
-// Why something was not sent, beside a fault in the thing itself.
+// Why a valid message was not sent.
 var (
 	// ErrTooFast means that the same may be tried again shortly.
 	ErrTooFast    = errors.New("sending too fast")
@@ -53,75 +54,74 @@ type Message struct {
 	Count      int
 }
 
-type post struct {
+// A messenger sends chat and game messages within the server's quotas, and keeps those that come for the game to read.
+type messenger struct {
+	outbox *outbox
+	// now is the time of the last update, as the game sends without one.
 	now        time.Duration
-	chat, game allowance
+	chat, game sendLimit
 	waiting    []Message
 	missed     int
 }
 
-type allowance struct {
-	paidUntil time.Duration
-	untaken   int
+// A sendLimit holds one kind of message to its quota.
+type sendLimit struct {
+	quota wire.Quota
+	rate  ratelimit.Limiter
+	// inFlight counts the messages that the server has not yet said that it has taken.
+	inFlight int
 }
 
-// Chat sends everyone a line: printable UTF-8 of up to MaxChatBytes. A player may send one a second,
-// in bursts of four. If it returns nil, the line arrives unless the connection ends first.
-func (s *Session) Chat(text string) error {
-	return s.sendNote(&s.post.chat, wire.ChatQuota(), &wire.Note{Kind: schema.NoteKindChat, Data: []byte(text)})
+func newSendLimit(quota wire.Quota) sendLimit {
+	return sendLimit{quota: quota, rate: ratelimit.New(quota.PerSecond, quota.Burst)}
 }
 
-// ChatToTeam is Chat for the player's team alone, and shares its rate.
-func (s *Session) ChatToTeam(text string) error {
-	return s.sendNote(&s.post.chat, wire.ChatQuota(), &wire.Note{Kind: schema.NoteKindTeamChat, Data: []byte(text)})
+func newMessenger(out *outbox) messenger {
+	return messenger{outbox: out, chat: newSendLimit(wire.ChatQuota()), game: newSendLimit(wire.GameQuota())}
 }
 
-// Send gives the game's code on the server a message: a printable name of 1 to 32 bytes, and up to
-// MaxMessageBytes of data. A player may send 20 a second, in bursts of 20. If it returns nil, the
-// message arrives, once and in order, unless the connection ends first.
-func (s *Session) Send(name string, data []byte) error {
-	return s.sendNote(&s.post.game, wire.GameQuota(), &wire.Note{Kind: schema.NoteKindGame, Name: name, Data: data})
-}
-
-func (s *Session) sendNote(a *allowance, quota wire.Quota, note *wire.Note) error {
+func (m *messenger) send(note *wire.Note, state State) error {
+	limit := &m.chat
+	if note.Kind == schema.NoteKindGame {
+		limit = &m.game
+	}
 	switch err := note.Check(); {
 	case err != nil:
 		return err
-	case s.state != Playing:
+	case state != Playing:
 		return ErrNotPlaying
-	case a.untaken >= quota.Window:
-		return fmt.Errorf("%w: the server has not yet taken the last %d", ErrTooFast, a.untaken)
-	case !quota.Spend(&a.paidUntil, s.post.now):
-		return fmt.Errorf("%w: the limit is %d a second, in bursts of %d", ErrTooFast, quota.PerSecond, quota.Burst)
+	case limit.inFlight >= limit.quota.Window:
+		return fmt.Errorf("%w: the server has not yet taken the last %d", ErrTooFast, limit.inFlight)
+	case !limit.rate.Allow(m.now):
+		return fmt.Errorf("%w: the limit is %d a second, in bursts of %d", ErrTooFast, limit.quota.PerSecond, limit.quota.Burst)
 	}
-	a.untaken++
-	s.send(note)
+	limit.inFlight++
+	m.outbox.send(note)
 	return nil
 }
 
-// Messages returns what has come since the last call, in order. The caller may keep it.
-func (s *Session) Messages() []Message {
-	p := &s.post
-	messages := p.waiting
-	if p.missed > 0 {
-		messages = append(messages, Message{Kind: Missed, Count: p.missed})
-	}
-	p.waiting = nil
-	p.missed = 0
-	return messages
-}
-
-func (p *post) receive(m *wire.Notes) {
-	p.chat.untaken = max(p.chat.untaken-int(m.ChatsTaken), 0)
-	p.game.untaken = max(p.game.untaken-int(m.GamesTaken), 0)
-	p.missed += int(m.Missed)
-	for _, note := range m.Notes {
-		if len(p.waiting) == maxWaitingMessages {
-			p.missed++
+func (m *messenger) receive(notes *wire.Notes) {
+	m.chat.inFlight = max(m.chat.inFlight-int(notes.ChatsTaken), 0)
+	m.game.inFlight = max(m.game.inFlight-int(notes.GamesTaken), 0)
+	m.missed += int(notes.Missed)
+	for _, note := range notes.Notes {
+		if len(m.waiting) == maxWaitingMessages {
+			m.missed++
 			continue
 		}
-		p.waiting = append(p.waiting, messageOf(note))
+		m.waiting = append(m.waiting, messageOf(note))
 	}
+}
+
+// take hands over the messages that have come.
+func (m *messenger) take() []Message {
+	messages := m.waiting
+	if m.missed > 0 {
+		messages = append(messages, Message{Kind: Missed, Count: m.missed})
+	}
+	m.waiting = nil
+	m.missed = 0
+	return messages
 }
 
 func messageOf(note wire.Note) Message {

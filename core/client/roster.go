@@ -18,8 +18,11 @@ type Member struct {
 	Kills, Deaths, Score int
 }
 
-// A seat keeps its last member after they leave, so that late events can still be named.
-type seat struct {
+// A roster has the name, team and score of everyone in the match, by slot.
+type roster [sim.MaxPlayers]rosterEntry
+
+// A rosterEntry stays after its player has left, so that late events can still be named.
+type rosterEntry struct {
 	id        sim.ID
 	team      sim.Team
 	name      string
@@ -28,75 +31,71 @@ type seat struct {
 	present   bool
 }
 
-func (s *seat) member() Member {
-	return Member{s.id, s.team, s.name, s.cosmetics, s.score.Kills, s.score.Deaths, s.score.Points}
+func (e *rosterEntry) member() Member {
+	return Member{e.id, e.team, e.name, e.cosmetics, e.score.Kills, e.score.Deaths, e.score.Points}
 }
 
-type roster [sim.MaxPlayers]seat
-
-// Member returns who has an id, or had it last.
-func (s *Session) Member(id sim.ID) (Member, bool) {
-	if seat := s.roster.find(id); seat != nil {
-		return seat.member(), true
-	}
-	return Member{}, false
-}
-
-// Roster returns everyone in the match, the local player too, in the order of their slots.
-func (s *Session) Roster() []Member {
+func (r *roster) members() []Member {
 	var members []Member
-	for i := range s.roster {
-		if s.roster[i].present {
-			members = append(members, s.roster[i].member())
+	for i := range r {
+		if r[i].present {
+			members = append(members, r[i].member())
 		}
 	}
 	return members
 }
 
-func (r *roster) find(id sim.ID) *seat {
+// find returns the entry of an id, even if that player has left, or nil.
+func (r *roster) find(id sim.ID) *rosterEntry {
 	if slot := id.Slot(); id != 0 && slot < len(r) && r[slot].id == id {
 		return &r[slot]
 	}
 	return nil
 }
 
-// gone reports whether a player is known to have left. Snapshots with no room for the next in their slot do not say so.
-func (r *roster) gone(id sim.ID) bool {
-	seat := &r[id.Slot()]
-	return seat.id == id && !seat.present || seat.id != 0 && int16(seat.id.Generation()-id.Generation()) > 0
+// hasLeft reports whether a player is known to have left. Snapshots may still list them, while there is no room to send
+// the next player in their slot.
+func (r *roster) hasLeft(id sim.ID) bool {
+	entry := &r[id.Slot()]
+	return entry.id == id && !entry.present || entry.id != 0 && int16(entry.id.Generation()-id.Generation()) > 0
 }
 
-func (r *roster) join(e wire.Event) (again bool) {
-	if seat := r.find(e.Actor); seat != nil && seat.present {
-		seat.team = sim.Team(e.Amount)
-		return true
+// apply records a join, a change of team, a leave or a kill, and completes the game's event with what only the roster
+// knows. Kills count only while scoring is open.
+func (r *roster) apply(e wire.Event, event *Event, scoringOpen bool) {
+	switch event.Kind {
+	case PlayerJoined:
+		if entry := r.find(e.Actor); entry != nil && entry.present {
+			entry.team = sim.Team(e.Amount)
+			event.Kind = TeamChanged
+			return
+		}
+		r[e.Actor.Slot()] = rosterEntry{id: e.Actor, team: sim.Team(e.Amount), name: e.Name, cosmetics: e.Cosmetics, present: true}
+	case PlayerLeft:
+		entry := &r[e.Actor.Slot()]
+		entry.present = false
+		event.Name = entry.name
+	case Killed:
+		if scoringOpen {
+			killer, killerTeam := r.scoreOf(e.Actor)
+			victim, victimTeam := r.scoreOf(e.Target)
+			scoring.CountKill(killer, victim, killerTeam != victimTeam)
+		}
+	default:
 	}
-	r[e.Actor.Slot()] = seat{id: e.Actor, team: sim.Team(e.Amount), name: e.Name, cosmetics: e.Cosmetics, present: true}
-	return false
-}
-
-func (r *roster) leave(id sim.ID) (name string) {
-	r[id.Slot()].present = false
-	return r[id.Slot()].name
 }
 
 func (r *roster) scoreOf(id sim.ID) (*scoring.Score, sim.Team) {
-	if seat := r.find(id); seat != nil && seat.present {
-		return &seat.score, seat.team
+	if entry := r.find(id); entry != nil && entry.present {
+		return &entry.score, entry.team
 	}
 	return nil, sim.NoTeam
 }
 
-func (r *roster) countKill(actor, target sim.ID) {
-	killer, killerTeam := r.scoreOf(actor)
-	victim, victimTeam := r.scoreOf(target)
-	scoring.CountKill(killer, victim, killerTeam != victimTeam)
-}
-
-func (r *roster) receive(m *wire.Scores) {
+func (r *roster) receiveScores(m *wire.Scores) {
 	for _, standing := range m.Standings {
-		if seat := r.find(standing.Player); seat != nil {
-			seat.score = standing.Score
+		if entry := r.find(standing.Player); entry != nil {
+			entry.score = standing.Score
 		}
 	}
 }

@@ -1,9 +1,12 @@
-// Package client is the client's side of a match: joining, clock synchronisation, prediction,
-// reconciliation and interpolation.
+// Package client is the client's side of a match: joining, downloads, clock synchronisation, prediction, rollback and
+// interpolation.
 //
 // A Session does no I/O and reads no clock: transport events and the time go in, and messages and
 // game events come out. The same code therefore runs in Godot, in the bots and in virtual time.
 // Package dial connects one to a real server.
+//
+// The Session only wires parts together, in the files called session*.go. Each part owns its state, is handed what
+// it needs, and may not know of the Session.
 package client
 
 import (
@@ -12,14 +15,13 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/schema"
 )
 
 // A State is how far a session has come. It goes back only at a MapChanged.
@@ -52,9 +54,9 @@ type Config struct {
 	Others Mode
 	// Maps keeps what is downloaded, and may be nil.
 	Maps MapStore
-	// FindMap is asked for a map that Maps lacks, before it is downloaded. It may be nil; dial.LocalMaps makes one.
+	// FindMap is asked for a map that Maps lacks, before it is downloaded. It may be nil.
 	FindMap MapFinder
-	// LoadInline keeps the work on maps, on the parts of downloads and on the password out of Background.
+	// LoadInline loads maps, stores partial downloads and hashes the password without Background.
 	// A join in virtual time then repeats exactly.
 	LoadInline bool
 	// Ticket is what a lobby gave for this server. It decides the name, the cosmetics, the team and the
@@ -78,30 +80,38 @@ type Session struct {
 	stats  Stats
 	events eventQueue
 
-	out     transport.Sender
-	server  transport.Peer // zero until connected
-	encoder wire.Encoder
-	decoder wire.Decoder
-	heardAt time.Duration
-	watch   watch
-	pulse   pulse
-	login   login
+	// These parts last as long as the connection.
+	decoder   wire.Decoder
+	outbox    outbox
+	watchdog  watchdog
+	rtt       rttEstimator
+	jobs      backgroundJobs
+	login     login
+	auditor   auditor
+	store     downloadStore
+	downloads downloader
+	maps      mapLoader
+	blobs     blobFetcher
+	messenger messenger
+	effects   pendingEffects
 
-	welcome  *wire.Welcome
-	download download
-	blobs    blobs
-	audit    audit
-	chores   chores
-	world    *sim.World
-	roster   roster
-	post     post
-	standing match.State
+	// These describe the match. leaveMatch resets them, but for welcome.
+	welcome    *wire.Welcome
+	world      *sim.World
+	roster     roster
+	matchState match.State
+	snapshots  snapshot.Decoder
 
-	snapshots snapshot.Decoder
-	controls  latch
+	// controls outlast a match. The parts after them are made by start, at a match's first snapshot.
+	controls  controlLatch
+	clock     inputClock
+	inputs    inputHistory
 	predictor predictor
-	viewer    viewer
-	ledger    ledger
+	hits      hitPredictor
+	triggers  triggerTracker
+	views     viewBuilder
+	// remotes has an implementation for each Mode.
+	remotes [Predicted + 1]remotePlayers
 }
 
 // NewSession returns a session that waits for its transport to connect.
@@ -115,7 +125,17 @@ func NewSession(config Config, out transport.Sender) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Session{config: config, out: out, decoder: wire.FromServer()}, nil
+	s := &Session{config: config, decoder: wire.FromServer(), outbox: outbox{transport: out}, watchdog: newWatchdog()}
+	s.jobs.init(config.Background, config.LoadInline)
+	s.login = login{outbox: &s.outbox, jobs: &s.jobs, password: config.Password, hashInline: config.LoadInline}
+	s.auditor = auditor{outbox: &s.outbox, jobs: &s.jobs, resources: config.Resources}
+	s.store = newDownloadStore(config.Maps, &s.jobs)
+	s.downloads = downloader{outbox: &s.outbox, store: &s.store}
+	s.maps = mapLoader{maps: config.Maps, find: config.FindMap, store: &s.store, jobs: &s.jobs}
+	s.blobs = blobFetcher{downloads: &s.downloads, store: &s.store, jobs: &s.jobs}
+	s.messenger = newMessenger(&s.outbox)
+	s.effects = pendingEffects{events: &s.events, stats: &s.stats}
+	return s, nil
 }
 
 // Handle takes one event from the transport.
@@ -125,30 +145,53 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 	}
 	switch event.Kind {
 	case transport.Connected:
-		s.server = event.Peer
-		s.heardAt = now
-		s.sendHello(now, event.Handshake)
+		s.outbox.server = event.Peer
+		s.watchdog.feed(now)
+		s.login.sendHello(now, &s.config, event.Handshake)
 	case transport.Disconnected:
-		s.end(endingOf(event.Cause))
+		s.End(endingOf(event.Cause))
 	case transport.Received:
-		kind := kindOf(event)
-		if !s.admit(now, kind) {
-			return
-		}
-		if message, err := s.decoder.Decode(event.Channel, event.Data); err != nil {
-			s.refuse(now, kind, err)
-		} else if !s.receive(now, message) {
-			s.stats.Malformed++
-		}
+		s.decode(now, event.Channel, event.Data)
 	case transport.Moved: // only a server is told
 	}
 }
 
-// receive reports whether the message made sense.
+// decode reads a message and acts on it, unless the server is over a limit.
+func (s *Session) decode(now time.Duration, channel transport.Channel, data []byte) {
+	var kind schema.Kind
+	if len(data) > 0 {
+		kind = schema.Kind(data[0])
+	}
+	if kind == schema.KindSnapshot && !s.watchdog.allowSnapshot() {
+		return
+	}
+	if kind == schema.KindWelcome {
+		if ending := s.watchdog.checkMatchRate(now); ending != nil {
+			s.End(*ending)
+			return
+		}
+	}
+	if message, err := s.decoder.Decode(channel, data); err != nil {
+		s.dropUnreadable(now, kind, err)
+	} else if !s.receive(now, message) {
+		s.stats.Malformed++
+	}
+}
+
+// dropUnreadable counts a message that cannot be read. If it is a Welcome, the session cannot go on.
+func (s *Session) dropUnreadable(now time.Duration, kind schema.Kind, err error) {
+	s.stats.Malformed++
+	s.watchdog.recordUnreadable(now, err)
+	if kind == schema.KindWelcome {
+		s.End(Ending{BadMap, fmt.Sprintf("the server's match cannot be loaded: %v", err)})
+	}
+}
+
+// receive hands a message to the part that it is for, and reports whether it made sense in the present state.
 func (s *Session) receive(now time.Duration, message wire.Message) bool {
 	switch m := message.(type) {
 	case *wire.Goodbye:
-		s.end(endingOfGoodbye(m))
+		s.End(endingOfGoodbye(m))
 	case *wire.Challenge:
 		return s.receiveChallenge(now)
 	case *wire.Welcome:
@@ -158,24 +201,22 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 	case *wire.StreamWait:
 		return s.receiveWait(now, m)
 	case *wire.Offers:
-		return s.receiveOffers(m)
+		return s.blobs.receiveOffers(m)
 	case *wire.Audit:
 		s.receiveAudit(now, m)
 	case *wire.Notes:
-		return s.receiveNotes(m)
+		s.messenger.receive(m)
+		return readMatchState(m, &s.matchState)
 	case *wire.Scores:
-		s.roster.receive(m)
+		s.roster.receiveScores(m)
 	case *wire.Heartbeat:
-		s.pulse.receive(now, m)
+		s.rtt.receiveEcho(now, m)
 	case *wire.Snapshot:
 		return s.receiveSnapshot(now, m)
 	case *wire.Relay:
 		return s.receiveRelay(m)
 	case *wire.Events:
-		if s.state == Joining {
-			s.heardAt = now // those ahead in the queue are entering the match
-		}
-		s.receiveEvents(m)
+		s.receiveEvents(now, m)
 	}
 	return true
 }
@@ -183,28 +224,31 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 // Update runs the ticks that are due and sends their inputs. Call it every few milliseconds:
 // a late call makes late inputs.
 func (s *Session) Update(now time.Duration) {
-	if s.state == Closed || s.server == 0 {
+	if s.state == Closed || s.outbox.server == 0 {
 		return
 	}
-	s.post.now = now
-	s.watch.snapshots = 0
-	s.finishChores(now)
-	s.checkProgress(now)
+	s.messenger.now = now
+	s.finishJobs(now)
+	if ending := s.watchdog.update(now, s.downloads.mapIdleTime(now)); ending != nil {
+		s.End(*ending)
+	}
 	if s.state == Closed {
 		return
 	}
-	if beat := s.pulse.due(now); beat != nil {
-		s.send(beat)
+	if heartbeat := s.rtt.dueHeartbeat(now); heartbeat != nil {
+		s.outbox.send(heartbeat)
 	}
 	if s.state == Playing {
+		s.correctPrediction(now)
 		s.predict(now)
 	}
 }
 
 // Leave ends the session.
-func (s *Session) Leave() { s.end(Ending{Left, "left the match"}) }
+func (s *Session) Leave() { s.End(Ending{Left, "left the match"}) }
 
-func (s *Session) end(ending Ending) {
+// End is Leave with another reason. It does nothing once the session is Closed.
+func (s *Session) End(ending Ending) {
 	if s.state == Closed {
 		return
 	}
@@ -212,37 +256,11 @@ func (s *Session) end(ending Ending) {
 	ending.Text = wire.Printable(fmt.Sprintf("%.400s", cmp.Or(ending.Text, "the server gave no reason")))
 	s.state = Closed
 	s.ending = &ending
-	s.stopChores()
-	s.out.Disconnect(s.server)
-	s.cancelAll()
-	s.leaveTriggers()
+	s.jobs.cancel()
+	s.downloads.interrupt()
+	s.blobs.failAll(ErrNotPlaying)
+	s.outbox.disconnect()
+	s.effects.cancelAll()
+	s.triggers.leaveAll()
 	s.events.add(Event{Kind: Ended})
-}
-
-func (s *Session) send(m wire.Message) { s.encoder.Send(s.out, s.server, m) }
-
-// State returns how far the session has come.
-func (s *Session) State() State { return s.state }
-
-// Ending returns why the session is Closed, or nil while it is not.
-func (s *Session) Ending() *Ending { return s.ending }
-
-// World returns the map and the rules as the simulation has them, or nil before Joining. It is for
-// questions, such as World.Weapon and World.Bounds, on the session's goroutine.
-func (s *Session) World() *sim.World { return s.world }
-
-// Level returns the map, or nil before Joining.
-func (s *Session) Level() *level.Level {
-	if s.world == nil {
-		return nil
-	}
-	return s.world.Level()
-}
-
-// Rules returns the rules of the match, or nil before Joining. The caller must not change them.
-func (s *Session) Rules() *rules.Rules {
-	if s.world == nil {
-		return nil
-	}
-	return s.world.Rules()
 }

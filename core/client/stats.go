@@ -14,8 +14,8 @@ type Stats struct {
 	// InputsEarly is how long before their tick the latest inputs reached the server.
 	InputsEarly time.Duration
 
-	// PredictedTicks leaves out replays. ServerTicks is how far the server has moved since the
-	// first snapshot.
+	// PredictedTicks leaves out those that a rollback runs again. ServerTicks is how far the server has moved
+	// since the first snapshot.
 	PredictedTicks, ServerTicks uint64
 	// Corrections counts snapshots that contradicted the prediction. CorrectionsAtDeathOrSpawn is those
 	// of them that told of a death or a spawn. CorrectionsAsPassenger is those of the rest that came while
@@ -28,12 +28,12 @@ type Stats struct {
 	// the players and vehicles that had moved, and MovingEntityBits what they cost.
 	Entities, MovingEntities, MovingEntityBits uint64
 
-	// Replays counts the times that ticks were run again, and RelayedInputs those of other players
+	// Rollbacks counts the times that ticks were run again, and RelayedInputs those of other players
 	// that came in time to be used.
-	Replays, RelayedInputs uint64
+	Rollbacks, RelayedInputs uint64
 
-	// Shots counts the local player's rounds. Those that hit an enemy as drawn are counted once the
-	// server has spoken: in HitsOnTheDead if either player had died there by then, and else in
+	// Shots counts the local player's bullets. Those that hit an enemy as drawn are counted once the
+	// server has answered: in HitsOnTheDead if either player had died there by then, and else in
 	// HitsSeen. HitsConfirmed is those of HitsSeen that the server agreed with.
 	Shots, HitsSeen, HitsConfirmed, HitsOnTheDead uint64
 
@@ -41,19 +41,12 @@ type Stats struct {
 	Malformed uint64
 }
 
-// Stats returns the totals so far.
-func (s *Session) Stats() Stats {
-	stats := s.stats
-	stats.RoundTrip = s.pulse.smoothed
-	return stats
-}
-
-func (s *Stats) countCorrection(guessed, truth *sim.Player) {
+func (s *Stats) countCorrection(guess, truth *sim.Player) {
 	s.Corrections++
 	switch {
-	case guessed.Life != truth.Life || guessed.Alive() != truth.Alive():
+	case guess.Life != truth.Life || guess.Alive() != truth.Alive():
 		s.CorrectionsAtDeathOrSpawn++
-	case truth.Vehicle != 0 && truth.Seat != 0 && guessed.Vehicle == truth.Vehicle && guessed.Seat == truth.Seat:
+	case truth.Vehicle != 0 && truth.Seat != 0 && guess.Vehicle == truth.Vehicle && guess.Seat == truth.Seat:
 		s.CorrectionsAsPassenger++
 	}
 }

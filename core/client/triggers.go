@@ -1,30 +1,42 @@
 package client
 
-// announceTriggers compares where the player is with what the game was last told. So entering and
-// leaving take turns whatever is replayed, and cost nothing on the wire.
-func (s *Session) announceTriggers() {
-	p := &s.predictor
-	for i := range p.inside {
-		s.setInside(i, s.world.InTrigger(p.player(p.history.Newest()), i))
+import "github.com/salient-net/salient/core/sim"
+
+// A triggerTracker tells the game when the local player enters and leaves the map's triggers. It compares the
+// prediction with what the game was last told, so the two events alternate whatever is rolled back.
+type triggerTracker struct {
+	world  *sim.World
+	local  sim.ID
+	events *eventQueue
+	// inside is by the index of the trigger.
+	inside []bool
+}
+
+func newTriggerTracker(world *sim.World, local sim.ID, events *eventQueue) triggerTracker {
+	return triggerTracker{world, local, events, make([]bool, len(world.Level().Fixtures().Triggers))}
+}
+
+func (t *triggerTracker) update(predicted *sim.Player) {
+	for i := range t.inside {
+		t.set(i, t.world.InTrigger(predicted, i))
 	}
 }
 
-// leaveTriggers is for the end of a match, or of the player's part in it.
-func (s *Session) leaveTriggers() {
-	for i := range s.predictor.inside {
-		s.setInside(i, false)
+// leaveAll is for the end of a match, or of the session.
+func (t *triggerTracker) leaveAll() {
+	for i := range t.inside {
+		t.set(i, false)
 	}
 }
 
-func (s *Session) setInside(trigger int, inside bool) {
-	p := &s.predictor
-	if p.inside[trigger] == inside {
+func (t *triggerTracker) set(trigger int, inside bool) {
+	if t.inside[trigger] == inside {
 		return
 	}
-	event := Event{Kind: TriggerLeft, Actor: p.id, Name: s.world.Level().Fixtures().Triggers[trigger].Name}
-	p.inside[trigger] = inside
+	t.inside[trigger] = inside
+	event := Event{Kind: TriggerLeft, Actor: t.local, Name: t.world.Level().Fixtures().Triggers[trigger].Name}
 	if inside {
 		event.Kind = TriggerEntered
 	}
-	s.events.add(event)
+	t.events.add(event)
 }

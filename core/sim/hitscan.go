@@ -1,12 +1,91 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 )
 
-// A Bullet is a bullet to follow, without firing it.
+// This file is hitscan. A bullet is a ray: the level shortens it first, then the entities, then the players. The server
+// traces it through the poses that lag compensation has rewound to, and a client through those that it drew. Both use
+// stopsFirst and tracePlayer, so the same poses give the same hit.
+
+// stopsFirst reports whether a player or an entity, met at a distance, stops a shot before what has stopped it so far.
+// A tie goes to the level, then to an entity, then to a player; and among those to the lowest slot.
+func stopsFirst(shot *Event, id ID, distanceM float32) bool {
+	if distanceM != shot.DistanceM {
+		return distanceM < shot.DistanceM
+	}
+	return id.IsPlayer() == shot.Target.IsPlayer() && id.Slot() < shot.Target.Slot()
+}
+
+// tracePlayer ends a shot in a player's hitboxes, if they stop it first, and reports whether they do.
+func (w *World) tracePlayer(shot *Event, id ID, figure Figure, walls wallTest) bool {
+	distanceM, zone, hit := w.rayPlayerBehind(walls, shot.From, shot.Direction, figure)
+	if !hit || !stopsFirst(shot, id, distanceM) {
+		return false
+	}
+	shot.DistanceM = distanceM
+	shot.Target = id
+	shot.Zone = zone
+	return true
+}
+
+// A DrawnScene is what a client drew, for Internal.TraceDrawn.
+type DrawnScene struct {
+	Entities []Entity
+	// Players has the living ones, but for the shooter.
+	Players []DrawnPlayer
+	// Vehicle, unless nil, is the pose of the shooter's vehicle that the bullet leaves from.
+	Vehicle *Entity
+}
+
+// A DrawnPlayer is a player of a DrawnScene.
+type DrawnPlayer struct {
+	ID     ID
+	Team   Team
+	Figure Figure
+}
+
+// drawnWalls is a wallTest for the moment that a target was drawn in. With no target it is for the scene as a whole.
+type drawnWalls func(target ID, from, direction geom.Vec3, rangeM float32) bool
+
+// TraceDrawn traces a Shot of a predicted frame through what the client drew, and returns it as the server should find it.
+func (internal) TraceDrawn(w *World, predicted *Frame, shooter *Player, fired Event, scene *DrawnScene, walls drawnWalls) Event {
+	shot := Event{Kind: Shot, Actor: fired.Actor, From: fired.From, Direction: fired.Direction, DistanceM: w.heldWeapon(shooter).RangeM}
+	var target ID
+	targetWalls := func(from, direction geom.Vec3, rangeM float32) bool { return walls(target, from, direction, rangeM) }
+	if scene.Vehicle != nil {
+		shot.From = w.riderMuzzle(shooter, scene.Vehicle, targetWalls)
+	}
+	if hit, ok := w.level.Raycast(shot.From, shot.Direction, shot.DistanceM); ok {
+		shot.DistanceM = hit.DistanceM
+	}
+	for i := range scene.Entities {
+		e := &scene.Entities[i]
+		if e.ID == shooter.Vehicle {
+			continue
+		}
+		// What is predicted has moved on with the shooter since it was drawn.
+		if w.isPredicted(shooter, e) {
+			e = cmp.Or(predicted.Entity(e.ID), e)
+		}
+		if distanceM, hit := w.RayEntity(shot.From, shot.Direction, shot.DistanceM, e); hit && stopsFirst(&shot, e.ID, distanceM) {
+			shot.DistanceM = distanceM
+			shot.Target = e.ID
+		}
+	}
+	for i := range scene.Players {
+		if p := &scene.Players[i]; w.Hostile(shooter.Team, p.Team) {
+			target = p.ID
+			w.tracePlayer(&shot, p.ID, p.Figure, targetWalls)
+		}
+	}
+	return shot
+}
+
+// A Bullet is one for Internal.AppendShots to trace, without firing it.
 type Bullet struct {
 	// Shooter has it leave their eye, with the range of the weapon that they hold.
 	Shooter ID
@@ -15,12 +94,12 @@ type Bullet struct {
 	ViewTime  ViewTime
 }
 
-// appendShots appends, for each round of a living player, the Shot that it would be in a frame: where
+// appendShots appends, for each bullet of a living player, the Shot that it would be in a frame: where
 // it stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
-func (w *World) appendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
+func (w *World) appendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	oldest := uint8(0)
-	for i := range rounds {
-		oldest = max(oldest, rounds[i].ViewTime.Age)
+	for i := range bullets {
+		oldest = max(oldest, bullets[i].ViewTime.Age)
 	}
 	w.frame = f
 	w.previous = f
@@ -28,183 +107,179 @@ func (w *World) appendShots(shots []Event, f *Frame, rounds []Bullet) []Event {
 	w.buildBroadphase(0, oldest)
 	w.widenRewoundBounds()
 	first := len(shots)
-	shots = slices.Grow(shots, len(rounds))[:first+len(rounds)]
+	shots = slices.Grow(shots, len(bullets))[:first+len(bullets)]
 	clear(shots[first:])
-	for i := range rounds {
-		r, shot := &rounds[i], &shots[first+len(w.bullets)]
-		if p := f.Player(r.Shooter); p != nil && p.Alive() {
-			shot.Actor = r.Shooter
+	for i := range bullets {
+		b, shot := &bullets[i], &shots[first+len(w.bullets)]
+		if p := f.Player(b.Shooter); p != nil && p.Alive() {
+			shot.Actor = b.Shooter
 			shot.From = w.Eye(p)
-			shot.Direction = r.Direction
-			w.load(p, &r.ViewTime, shot)
+			shot.Direction = b.Direction
+			w.queueBullet(p, &b.ViewTime, shot)
 		}
 	}
 	shots = shots[:first+len(w.bullets)]
-	w.runBullets()
+	w.traceBullets()
 	w.frame = nil
 	w.previous = nil
 	return shots
 }
 
-// volleyBullets are followed together, which the level does faster than one by one.
-const volleyBullets = 64
+// batchBullets are traced together, which the level does faster than one by one.
+const batchBullets = 64
 
-// A bullet is a shot that has yet to be followed.
+// A bullet is a shot that is queued to be traced. Tracing fills in where the shot ends.
 type bullet struct {
-	shooter *Player
-	shot    *Event
-	sight   ViewTime
+	shooter  *Player
+	shot     *Event
+	viewTime ViewTime
 }
 
-func (w *World) load(shooter *Player, sight *ViewTime, shot *Event) {
+func (w *World) queueBullet(shooter *Player, viewTime *ViewTime, shot *Event) {
 	w.bullets = append(w.bullets, bullet{})
 	b := &w.bullets[len(w.bullets)-1]
 	b.shooter = shooter
 	b.shot = shot
-	b.sight = *sight
-	b.sight.clamp()
+	b.viewTime = *viewTime
+	b.viewTime.clamp()
 }
 
-// loadFired loads the bullets that the players have fired in this tick.
-func (w *World) loadFired() {
+// queueFiredBullets queues those that the players have fired in this tick.
+func (w *World) queueFiredBullets() {
 	for slot := range w.actions {
 		if a := &w.actions[slot]; a.shot.Kind == Shot {
 			in := w.input(slot)
-			w.load(&w.frame.Players[slot], &in.ViewTime, &a.shot)
+			w.queueBullet(&w.frame.Players[slot], &in.ViewTime, &a.shot)
 		}
 	}
 }
 
-// runBullets follows what has been loaded, through the world as each shooter saw it.
-func (w *World) runBullets() {
-	w.pool.Each((len(w.bullets)+volleyBullets-1)/volleyBullets, volleyShare, w.volleyJob)
+// traceBullets traces the queued bullets, each through the world as its shooter saw it.
+func (w *World) traceBullets() {
+	w.pool.Each((len(w.bullets)+batchBullets-1)/batchBullets, traceShare, w.traceJob)
 	w.bullets = w.bullets[:0]
 }
 
-func (w *World) followVolley(worker, volley int) {
-	f := w.frame
-	bullets := w.bullets[volley*volleyBullets : min((volley+1)*volleyBullets, len(w.bullets))]
+func (w *World) traceBatch(worker, batch int) {
+	bullets := w.bullets[batch*batchBullets : min((batch+1)*batchBullets, len(w.bullets))]
 	rays := w.scratch[worker].rays[:len(bullets)]
 	for i := range bullets {
 		b, ray := &bullets[i], &rays[i]
 		if b.shooter.Vehicle != 0 {
-			w.shootFromSeat(b)
+			w.rewindMuzzle(b)
 		}
 		ray.Origin = b.shot.From
 		ray.Direction = b.shot.Direction
 		ray.Limit = w.heldWeapon(b.shooter).RangeM
 	}
+
+	// The level.
 	w.space.Shorten(rays)
 	for i := range bullets {
 		b := &bullets[i]
 		b.shot.Kind = Shot
 		b.shot.DistanceM = rays[i].Limit
-		if b.sight.extrapolates() {
-			w.scanTracked(b, rays[i].Limit)
+		if b.viewTime.extrapolates() {
+			w.traceMovedEntities(b, rays[i].Limit)
 		}
 	}
-	w.space.EachAlong(rays, func(i, index int) { w.scanEntity(&bullets[i], rays[i].Limit, index) })
-	var from [len(w.broadphase.teams)]uint64 // a bit for each bullet of that side that has yet to meet the crowd
+
+	// The entities.
+	w.space.EachAlong(rays, func(i, index int) { w.traceRewoundEntity(&bullets[i], rays[i].Limit, index) })
+
+	// The players. firedBy has, for each team, a bit for each of its bullets that goes through the broadphase.
+	var firedBy [len(w.broadphase.teams)]uint64
 	for i := range bullets {
 		b := &bullets[i]
-		switch mark := int(b.sight.ClaimedTarget) - 1; {
-		case mark >= 0 && w.scanPlayer(b, mark):
-		case b.sight.extrapolates():
-			for slot := range f.playerHistories {
-				w.scanPlayer(b, slot)
+		switch claimed := int(b.viewTime.ClaimedTarget) - 1; {
+		case claimed >= 0 && w.traceRewoundPlayer(b, claimed): // no other player stops it
+		case b.viewTime.extrapolates(): // the broadphase does not cover extrapolated poses
+			for slot := range w.frame.playerHistories {
+				w.traceRewoundPlayer(b, slot)
 			}
 		default:
-			from[teamIndex(b.shooter.Team)] |= 1 << i
+			firedBy[teamIndex(b.shooter.Team)] |= 1 << i
 		}
 	}
-	for own := range from {
-		of, which := &w.broadphase.teams[own], from[1-own]
+	for team := range firedBy {
+		targets, incoming := &w.broadphase.teams[team], firedBy[1-team]
 		if w.rules.Match.FriendlyFire {
-			which |= from[own]
+			incoming |= firedBy[team]
 		}
-		of.boxes.EachCrossedBy(rays, which, func(i, rank int) { w.scanPlayer(&bullets[i], int(of.slots[rank])) })
+		targets.boxes.EachCrossedBy(rays, incoming, func(i, rank int) { w.traceRewoundPlayer(&bullets[i], int(targets.slots[rank])) })
 	}
 }
 
-// shootFromSeat moves a passenger's muzzle. They cannot foresee the driver, so see and shoot from the
-// seat as it was.
-func (w *World) shootFromSeat(b *bullet) {
-	if ride := w.frame.Entity(b.shooter.Vehicle); ride != nil && ride.Kind == Vehicle {
-		seen := w.rewoundEntity(b.shot.Actor, b.shooter, ride, &b.sight)
+// rewindMuzzle moves a passenger's muzzle. They cannot predict the driver, so they see the vehicle in the past, and
+// shoot from the seat as it was.
+func (w *World) rewindMuzzle(b *bullet) {
+	if vehicle := w.frame.Entity(b.shooter.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
+		seen := w.rewoundEntity(b.shot.Actor, b.shooter, vehicle, &b.viewTime)
 		b.shot.From = w.riderMuzzle(b.shooter, &seen, w.currentWalls)
 	}
 }
 
-// scanPlayer reports whether a player stops a bullet short of where it had got to. Ties go to the
-// lowest slot.
-func (w *World) scanPlayer(b *bullet, slot int) bool {
+// traceRewoundPlayer is tracePlayer for the player in a slot, as the shooter saw them.
+func (w *World) traceRewoundPlayer(b *bullet, slot int) bool {
 	f := w.frame
-	shooter := b.shooter
-	sight := &b.sight
+	viewTime := &b.viewTime
 	shot := b.shot
 	if slot >= len(f.playerHistories) {
 		return false
 	}
-	if target := &f.Players[slot]; !target.Alive() || target == shooter || !w.Hostile(shooter.Team, target.Team) {
+	if target := &f.Players[slot]; !target.Alive() || target == b.shooter || !w.Hostile(b.shooter.Team, target.Team) {
 		return false
 	}
-	older, newer := f.rewoundSamples(slot, sight)
+	older, newer := f.rewoundSamples(slot, viewTime)
 	if older == nil {
 		return false
 	}
-	// Seen from above, most bullets pass wide.
-	to := older.feet.Lerp(newer.feet, sight.Share()).Sub(shot.From)
-	reach := w.postureBounds[w.broadphase.proxies[slot].postures].Max.X
-	if wide := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(wide*wide) > float32(reach*reach) {
+	// Most bullets miss by more than the body's radius when seen from above, which is cheap to test.
+	to := older.feet.Lerp(newer.feet, viewTime.Share()).Sub(shot.From)
+	radiusM := w.postureBounds[w.broadphase.proxies[slot].postures].Max.X
+	if missM := float32(to.X*shot.Direction.Z) - float32(to.Z*shot.Direction.X); float32(missM*missM) > float32(radiusM*radiusM) {
 		return false
 	}
-	cover := func(from, direction geom.Vec3, rangeM float32) bool {
-		return w.rewoundWalls(sight, from, direction, rangeM)
+	walls := func(from, direction geom.Vec3, rangeM float32) bool {
+		return w.rewoundWalls(viewTime, from, direction, rangeM)
 	}
-	distance, zone, hit := w.rayPlayerBehind(cover, shot.From, shot.Direction, sight.Between(older.figure(), newer.figure()))
-	tied := distance == shot.DistanceM && shot.Target.IsPlayer() && slot < shot.Target.Slot()
-	hit = hit && (distance < shot.DistanceM || tied)
-	if hit {
-		shot.DistanceM = distance
-		shot.Target = f.ID(slot)
-		shot.Zone = zone
-	}
-	return hit
+	return w.tracePlayer(shot, f.ID(slot), viewTime.Between(older.figure(), newer.figure()), walls)
 }
 
-// scanTracked tries all that has moved, as a sight that extrapolates may show it anywhere.
-func (w *World) scanTracked(b *bullet, rangeM float32) {
+// traceMovedEntities tries every entity that has moved lately, as extrapolation may have taken one out of its bounds.
+func (w *World) traceMovedEntities(b *bullet, rangeM float32) {
 	f := w.frame
 	for i := range f.vehicleHistories {
-		w.scanEntity(b, rangeM, f.indexOf(f.vehicleHistories[i].id))
+		w.traceRewoundEntity(b, rangeM, f.indexOf(f.vehicleHistories[i].id))
 	}
 	for i := range f.moverHistories {
-		w.scanEntity(b, rangeM, f.indexOf(f.moverHistories[i].id))
+		w.traceRewoundEntity(b, rangeM, f.indexOf(f.moverHistories[i].id))
 	}
 }
 
-// scanEntity stops a bullet at a solid, if that is the nearest yet. Ties go to the level, then to the
-// lowest slot.
-func (w *World) scanEntity(b *bullet, rangeM float32, index int) {
+// traceRewoundEntity ends a bullet in the entity at an index, as the shooter saw it, if that stops it first.
+func (w *World) traceRewoundEntity(b *bullet, rangeM float32, index int) {
 	if index < 0 {
 		return
 	}
 	f := w.frame
-	shooter := b.shooter
-	sight := &b.sight
+	viewTime := &b.viewTime
 	shot := b.shot
 	e, body := &f.Entities[index], w.space.Solid(index)
-	if e.ID == shooter.Vehicle || e.Owner != shot.Actor && f.spawnedAfter(e.ID, sight) {
+	if e.ID == b.shooter.Vehicle || e.Owner != shot.Actor && f.spawnedAfter(e.ID, viewTime) {
 		return
 	}
 	if findHistory(f.vehicleHistories, e.ID) != nil || findHistory(f.moverHistories, e.ID) != nil {
-		e = new(w.rewoundEntity(shot.Actor, shooter, e, sight))
+		e = new(w.rewoundEntity(shot.Actor, b.shooter, e, viewTime))
 		body = new(w.solidOf(e))
 	}
-	distance, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
-	nearest := hit && (distance < shot.DistanceM || distance == shot.DistanceM && e.ID.Slot() < shot.Target.Slot())
-	if nearest && !(e.Kind == Vehicle && w.rewoundBeyondWall(e, shot.From.AddScaled(shot.Direction, distance), sight)) {
-		shot.DistanceM = distance
-		shot.Target = e.ID
+	distanceM, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
+	if !hit || !stopsFirst(shot, e.ID, distanceM) {
+		return
 	}
+	if e.Kind == Vehicle && w.rewoundBeyondWall(e, shot.From.AddScaled(shot.Direction, distanceM), viewTime) {
+		return
+	}
+	shot.DistanceM = distanceM
+	shot.Target = e.ID
 }

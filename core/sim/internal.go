@@ -1,7 +1,5 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
-
 // Internal gives Salient's own netcode and tools the parts of the simulation that games do not need. Its methods are
 // not documented, and may change in any release.
 var Internal internal
@@ -36,15 +34,5 @@ func (internal) AppendShots(w *World, shots []Event, f *Frame, bullets []Bullet)
 	return w.appendShots(shots, f, bullets)
 }
 
-// IsWall reports whether an entity counts as a wall for RiderMuzzle and RayPlayerBehind.
+// IsWall reports whether an entity is a wall: no hit counts on a part of a player that pokes through one.
 func (internal) IsWall(e *Entity) bool { return e.isWall() }
-
-// RiderMuzzle returns where a rider shoots from, given the pose at which they see their vehicle.
-func (internal) RiderMuzzle(w *World, p *Player, seen *Entity, walls wallTest) geom.Vec3 {
-	return w.riderMuzzle(p, seen, walls)
-}
-
-// RayPlayerBehind is World.RayPlayer with the walls among the entities as well as those of the level.
-func (internal) RayPlayerBehind(w *World, walls wallTest, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
-	return w.rayPlayerBehind(walls, from, direction, figure)
-}

@@ -20,7 +20,7 @@ const (
 	// maxWorkers is far more than a frame has work for.
 	maxWorkers = 64
 	// A parallel system wakes one worker for each of so many players, projectiles or batches of bullets.
-	moveShare, flyShare, shootShare, volleyShare = 48, 128, 1024, 3
+	moveShare, flyShare, shootShare, traceShare = 48, 128, 1024, 3
 )
 
 // A World is what stays fixed through a match: the level and the rules. It also holds the
@@ -38,7 +38,7 @@ type World struct {
 	pool       *workers.Pool
 	scratch    []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
-	moveJob, projectileJob, shootJob, volleyJob func(worker, index int)
+	moveJob, projectileJob, shootJob, traceJob func(worker, index int)
 
 	// space is the level with a solid or a gap for each entity, by index. levelSpace is the level alone.
 	space, levelSpace *solid.Space
@@ -68,7 +68,7 @@ type scratch struct {
 	probe     solid.Probe
 	obstacles solid.Obstacles
 	found     []int32
-	rays      [volleyBullets]bvh.Segment
+	rays      [batchBullets]bvh.Segment
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte
 }
@@ -94,7 +94,7 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	w.moveJob = w.runMovement
 	w.projectileJob = w.runProjectile
 	w.shootJob = w.runWeapon
-	w.volleyJob = w.followVolley
+	w.traceJob = w.traceBatch
 	return w, nil
 }
 

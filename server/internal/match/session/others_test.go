@@ -89,7 +89,7 @@ func BenchmarkPredictedFrameWith40Others(b *testing.B) {
 	m.run(5 * time.Second)
 	p.frozen = true
 	var frames []time.Duration
-	before := p.Stats().Replays
+	before := p.Stats().Rollbacks
 	for b.Loop() {
 		var took time.Duration
 		for end := m.now + 16*ms; m.now < end; {
@@ -111,7 +111,7 @@ func BenchmarkPredictedFrameWith40Others(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(frames[len(frames)/2].Seconds()*1000, "ms/frame")
 	b.ReportMetric(frames[len(frames)*99/100].Seconds()*1000, "p99-ms/frame")
-	b.ReportMetric(float64(p.Stats().Replays-before)/float64(len(frames)), "replays/frame")
+	b.ReportMetric(float64(p.Stats().Rollbacks-before)/float64(len(frames)), "replays/frame")
 }
 
 func TestPlayersWhoPushEachOtherGetNoCorrections(t *testing.T) {

@@ -20,15 +20,14 @@ type slowDisk struct {
 	part    []byte
 }
 
-func onSlowDisk(t *testing.T) (*faker, *slowDisk) {
+func onSlowDisk(t *testing.T) (*fakeServer, *slowDisk) {
 	d := &slowDisk{t: t}
-	f := greeted(t, d)
-	f.config.Background = func(work func()) { d.waiting = append(d.waiting, work) }
-	return f, d
+	background := func(work func()) { d.waiting = append(d.waiting, work) }
+	return greetedWith(t, Config{Name: "test", Maps: d, Background: background}), d
 }
 
 // catchUp runs the work that waits, and lets the session take the results.
-func (d *slowDisk) catchUp(f *faker) {
+func (d *slowDisk) catchUp(f *fakeServer) {
 	d.running = true
 	for _, work := range d.waiting {
 		work()

@@ -35,14 +35,14 @@ var theYard = sync.OnceValue(func() *yard {
 		Destructibles: []level.Destructible{{Block: s.Block(geom.V(-1, 0, -6), geom.V(1, 2, -5)), Health: 50}},
 		Vehicles:      []level.VehicleSpawn{{Vehicle: rules.Default().Vehicles[0].Name, Ground: geom.V(0, 0, 3)}},
 	}
-	l := surely(level.Bake(level.Source{Name: "yard", Faces: s.Faces, Fixtures: fixtures}))
+	l := must(level.Bake(level.Source{Name: "yard", Faces: s.Faces, Fixtures: fixtures}))
 	hash, stream, _ := wire.PackMap(l.Encode())
-	return &yard{l, surely(sim.NewWorld(l, rules.Default(), 1)), stream, wire.Welcome{
+	return &yard{l, must(sim.NewWorld(l, rules.Default(), 1)), stream, wire.Welcome{
 		Rules: rules.Default(), MapName: "yard", MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(l.Encode()),
 	}}
 })
 
-func surely[T any](value T, err error) T {
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -58,23 +58,28 @@ func (y *yard) Load(hash [32]byte) *level.Level {
 
 func (*yard) Store([32]byte, []byte, *level.Level) {}
 
-// A faker is a server that says whatever a test likes to one session.
-type faker struct {
+// A fakeServer is a server that sends whatever a test likes to one session.
+type fakeServer struct {
 	*Session
-	tb      testing.TB
-	now     time.Duration
-	reader  wire.Decoder
-	writer  wire.Encoder
-	frame   sim.Frame
-	archive snapshot.Baselines
-	desk    *snapshot.DeltaCache
-	encoder snapshot.Encoder
+	tb        testing.TB
+	now       time.Duration
+	reader    wire.Decoder
+	writer    wire.Encoder
+	frame     sim.Frame
+	baselines snapshot.Baselines
+	deltas    *snapshot.DeltaCache
+	encoder   snapshot.Encoder
 }
 
 // greeted returns a session that has said Hello.
-func greeted(tb testing.TB, maps MapStore) *faker {
-	f := &faker{tb: tb, reader: wire.FromClient(), frame: *theYard().world.NewFrame(0)}
-	f.Session, f.desk = surely(NewSession(Config{Name: "test", Maps: maps}, f)), snapshot.NewDeltaCache(&f.archive)
+func greeted(tb testing.TB, maps MapStore) *fakeServer {
+	return greetedWith(tb, Config{Name: "test", Maps: maps})
+}
+
+func greetedWith(tb testing.TB, config Config) *fakeServer {
+	f := &fakeServer{tb: tb, reader: wire.FromClient(), frame: *theYard().world.NewFrame(0)}
+	f.Session = must(NewSession(config, f))
+	f.deltas = snapshot.NewDeltaCache(&f.baselines)
 	f.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
 	for i, team := range []sim.Team{sim.TeamA, sim.TeamB, sim.TeamA} {
 		f.frame.Players = append(f.frame.Players, sim.Player{Feet: geom.V(0, 0, -2*float32(i)), Generation: 1, Team: team, Life: 1, Health: 100, HeightCm: 180, Grounded: true})
@@ -84,10 +89,10 @@ func greeted(tb testing.TB, maps MapStore) *faker {
 }
 
 // inTheYard returns a session that is playing. It is handed the rules and the world, which are slow to check.
-func inTheYard(tb testing.TB, maps MapStore) *faker {
+func inTheYard(tb testing.TB, maps MapStore) *fakeServer {
 	f := greeted(tb, maps)
 	f.now = 80 * time.Millisecond
-	f.pulse.measure(f.now)
+	f.rtt.addSample(f.login.finish(f.now))
 	f.welcome = &theYard().welcome
 	f.world = theYard().world
 	f.state = Joining
@@ -99,25 +104,25 @@ func inTheYard(tb testing.TB, maps MapStore) *faker {
 }
 
 // Send holds the client to the protocol, whatever it has been told.
-func (f *faker) Send(_ transport.Peer, channel transport.Channel, data []byte) {
+func (f *fakeServer) Send(_ transport.Peer, channel transport.Channel, data []byte) {
 	if _, err := f.reader.Decode(channel, data); err != nil || len(data) > transport.MaxUnreliable {
 		f.tb.Fatalf("the client sent %d bytes: %v", len(data), err)
 	}
 }
 
-func (*faker) Disconnect(transport.Peer) {}
+func (*fakeServer) Disconnect(transport.Peer) {}
 
-func (f *faker) say(m wire.Message) { f.sayRaw(f.writer.Encode(m)) }
+func (f *fakeServer) say(m wire.Message) { f.sayRaw(f.writer.Encode(m)) }
 
-func (f *faker) sayRaw(channel transport.Channel, data []byte) {
+func (f *fakeServer) sayRaw(channel transport.Channel, data []byte) {
 	f.Handle(f.now, transport.Event{Kind: transport.Received, Channel: channel, Data: data})
 }
 
 // nextSnapshot has the frame as it stands, as that of the next interval. It counts as acknowledged.
-func (f *faker) nextSnapshot() *wire.Snapshot {
+func (f *fakeServer) nextSnapshot() *wire.Snapshot {
 	for range snapshot.Interval {
 		f.frame.Tick++
-		f.archive.Add(&f.frame)
+		f.baselines.Add(&f.frame)
 	}
 	interest := snapshot.Interest{Entities: &snapshot.EntitySet{}, Markers: []int{2}}
 	for slot := 1; slot < len(f.frame.Players); slot++ {
@@ -127,12 +132,12 @@ func (f *faker) nextSnapshot() *wire.Snapshot {
 		interest.Entities.Add(e.ID.Slot())
 	}
 	m := &wire.Snapshot{Tick: f.frame.Tick}
-	m.BaselineAge, m.Entities = f.encoder.Encode(f.desk, 0, &interest, wire.MaxEntityBytes)
+	m.BaselineAge, m.Entities = f.encoder.Encode(f.deltas, 0, &interest, wire.MaxEntityBytes)
 	f.encoder.Ack(m.Tick)
 	return m
 }
 
-func (f *faker) wait(d time.Duration) {
+func (f *fakeServer) wait(d time.Duration) {
 	f.now += d
 	f.Update(f.now)
 }

@@ -1,0 +1,101 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// nearM, plus a second at the speeds of both, is the distance within which an entity could
+	// meet the local player before the next snapshot has come.
+	nearM = 10
+	// remoteNearM is that for a remote player, in whose prediction a mistake matters less.
+	remoteNearM = 4
+	// Only the nearest entities are predicted, up to these counts. Vehicles have the lower limit, as each pair of them
+	// in a pile is tested for collision.
+	maxPredictedVehicles, maxPredictedEntities = 64, 2048
+)
+
+// baseFrame makes the frame to predict from out of a snapshot: the local player, their projectiles, and what they could
+// touch; and the same for remote players, if those are predicted. It is valid until the next call.
+func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
+	f := &p.base
+	*f = sim.Frame{Tick: from.Tick, Players: append(f.Players[:0], from.Local), Entities: f.Entities[:0]}
+	sim.Internal.MarkPartial(f)
+	p.ids.remote = p.remote.addPlayers(f, from, p.ids.remote[:0])
+
+	// The snapshot has the local player's vehicle exactly. That replaces the quantized one, in slot order.
+	vehicle := from.Vehicle
+	for i := range from.Entities {
+		e := &from.Entities[i].State
+		if vehicle.ID != 0 && vehicle.ID.Slot() <= e.ID.Slot() {
+			f.Entities = append(f.Entities, vehicle)
+			vehicle.ID = 0
+		}
+		if e.ID.Slot() == from.Vehicle.ID.Slot() || !p.needsEntity(f.Players, e) {
+			continue
+		}
+		f.Entities = append(f.Entities, *e)
+		if e.Kind == sim.Projectile {
+			f.Entities[len(f.Entities)-1].Owner = p.ids.alias(e.Owner)
+		}
+	}
+	if vehicle.ID != 0 {
+		f.Entities = append(f.Entities, vehicle)
+	}
+	keepNearest(f, from.Vehicle.ID, true, maxPredictedVehicles)
+	keepNearest(f, from.Vehicle.ID, false, maxPredictedEntities)
+	return f
+}
+
+// needsEntity reports whether an entity belongs in the prediction of some players, of whom the first is the local one.
+func (p *predictor) needsEntity(players []sim.Player, e *sim.Entity) bool {
+	if e.Kind == sim.Projectile {
+		return e.Timer > 0 && (e.Owner == p.ids.local || p.remote.predictsAllMotion())
+	}
+	if (e.Kind == sim.Mover || e.Kind == sim.Vehicle && !e.Resting) && p.remote.predictsAllMotion() {
+		return true
+	}
+	box := p.world.Bounds(e)
+	reachM := box.Max.Sub(box.Min).Length() + e.Velocity.Length()
+	if e.Kind == sim.Mover { // it can be called from either end
+		reachM += p.world.Level().Fixtures().Movers[e.Fixture].Travel.Length()
+	}
+	if e.Position.Sub(players[0].Feet).Within(reachM + nearM + players[0].Velocity.Length()) {
+		return true
+	}
+	for i := range players {
+		if e.Position.Sub(players[i].Feet).Within(reachM + remoteNearM) {
+			return true
+		}
+	}
+	return false
+}
+
+// keepNearest drops the furthest of a frame's vehicles, or of its other entities, down to a limit. It spares one id.
+func keepNearest(f *sim.Frame, spared sim.ID, vehicles bool, limit int) {
+	if len(f.Entities) <= limit {
+		return
+	}
+	counts := func(e *sim.Entity) bool { return (e.Kind == sim.Vehicle) == vehicles && e.ID != spared }
+	count := 0
+	for i := range f.Entities {
+		if counts(&f.Entities[i]) {
+			count++
+		}
+	}
+	if count <= limit {
+		return
+	}
+	distances := make([]float32, 0, count)
+	feet := localPlayer(f).Feet
+	for i := range f.Entities {
+		if e := &f.Entities[i]; counts(e) {
+			distances = append(distances, e.Position.Sub(feet).Length())
+		}
+	}
+	slices.Sort(distances)
+	f.Entities = slices.DeleteFunc(f.Entities, func(e sim.Entity) bool { return counts(&e) && e.Position.Sub(feet).Length() >= distances[limit] })
+}

@@ -1,0 +1,36 @@
+package client
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A drawnFrame is what the game was last given to draw, and the moments that it showed. It is the only way in which
+// drawing affects play: an input's ViewTime and hitClaim are read from it, through an aimContext.
+type drawnFrame struct {
+	view View
+	// count is how many views have been built in this match.
+	count uint64
+	// moment is what remote players and entities were drawn at, and at is when that was chosen. With the mode Predicted,
+	// its blend is that of the last two predicted frames.
+	moment snapshotBlend
+	at     time.Duration
+	// playerMoments is by slot. It differs from moment for a player whom one of the two snapshots left out.
+	playerMoments [sim.MaxPlayers]snapshotBlend
+	// shots is each slot's count of bullets fired, with wrap.
+	shots [sim.MaxPlayers]uint8
+}
+
+// wallBlocks reports whether a ray meets one of the view's entities that is a wall.
+func (d *drawnFrame) wallBlocks(world *sim.World, from, direction geom.Vec3, rangeM float32) bool {
+	for i := range d.view.Entities {
+		if e := &d.view.Entities[i]; sim.Internal.IsWall(e) {
+			if _, hit := world.RayEntity(from, direction, rangeM, e); hit {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,95 @@
+package client
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// inputRing holds the inputs of every predicted frame, and divides the range of a tick.
+	inputRing = 128
+	// maxRepeats is how often an input is sent again at most. Inputs that arrive earlier than that do so to allow for
+	// lateness, not for loss.
+	maxRepeats = 3
+)
+
+// An inputHistory keeps the local player's recent inputs, for rollbacks and for sending until they are acknowledged.
+type inputHistory struct {
+	ring [inputRing]inputRecord
+	// acked is the newest tick whose input the server has.
+	acked sim.Tick
+	// repeats is how many ticks after its first sending an input could still reach the server in time.
+	repeats int
+	message wire.Inputs
+}
+
+// An inputRecord is one tick's input, and the hit that predicting the tick led to. Neither changes afterwards.
+type inputRecord struct {
+	tick  sim.Tick
+	input sim.Input
+	claim hitClaim
+	// timed says that the input left as the newest of a packet, at sentAt. The server reports on the arrival of those.
+	timed  bool
+	sentAt time.Duration
+}
+
+// withClaim returns the input as the server gets it.
+func (r *inputRecord) withClaim() sim.Input {
+	in := r.input
+	if r.claim != (hitClaim{}) {
+		in.ViewTime = sim.ViewTime(r.claim)
+	}
+	return in
+}
+
+func (h *inputHistory) start(first sim.Tick) {
+	h.acked = first
+	h.repeats = wire.MaxInputs
+}
+
+func (h *inputHistory) add(tick sim.Tick, in sim.Input, claim hitClaim) {
+	h.ring[tick%inputRing] = inputRecord{tick: tick, input: in, claim: claim}
+}
+
+// at returns the input of a predicted tick as the server will run it.
+func (h *inputHistory) at(tick sim.Tick) sim.Input { return h.ring[tick%inputRing].withClaim() }
+
+// find returns nil for a tick that is too old, or was skipped.
+func (h *inputHistory) find(tick sim.Tick) *inputRecord {
+	if r := &h.ring[tick%inputRing]; r.tick == tick {
+		return r
+	}
+	return nil
+}
+
+func (h *inputHistory) acknowledge(newest sim.Tick) { h.acked = newest }
+
+// receiveArrival takes the server's report of how early an input came, and returns when that input was sent.
+func (h *inputHistory) receiveArrival(arrival wire.Arrival) (sentAt time.Duration, ok bool) {
+	r := h.find(arrival.Tick)
+	if !arrival.Valid || r == nil || !r.timed {
+		return 0, false
+	}
+	h.repeats = min(int(max(arrival.Early, 0)*sim.TickRate/time.Second)+1, maxRepeats)
+	return r.sentAt, true
+}
+
+// packet returns the message to send now, valid until the next call. It has the inputs of the fresh ticks that end at
+// newest, and repeats those before them that the server has not acknowledged and could still use.
+func (h *inputHistory) packet(now time.Duration, newest sim.Tick, fresh int, snapshotAck sim.Tick, wantsRelay bool) *wire.Inputs {
+	count := min(newest.Since(h.acked), fresh+h.repeats, wire.MaxInputs)
+	h.message = wire.Inputs{Tick: newest, Ack: snapshotAck, HasAck: true, Relay: wantsRelay, Inputs: h.message.Inputs[:0]}
+	for back := max(count, 1) - 1; back >= 0; back-- {
+		if r := h.find(newest.Add(-back)); r != nil {
+			h.message.Inputs = append(h.message.Inputs, r.withClaim())
+		} else {
+			h.message.Inputs = h.message.Inputs[:0] // ticks were skipped after a stall, and a packet has no gaps
+		}
+	}
+	r := h.find(newest)
+	r.timed = true
+	r.sentAt = now
+	return &h.message
+}

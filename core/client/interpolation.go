@@ -1,0 +1,248 @@
+package client
+
+import (
+	"math"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// pushRangeM is how far beyond touching the local player another could push them, once a solid has shoved the first.
+const pushRangeM = 0.6
+
+// interpolatedPlayers is the remotePlayers of the mode Interpolated. They are drawn in the past, between two snapshots.
+// In the prediction they are only obstacles.
+type interpolatedPlayers struct {
+	world     *sim.World
+	snapshots *snapshot.Decoder
+	roster    *roster
+	nearby    nearbyCache
+}
+
+func (*interpolatedPlayers) wantsRelay() bool { return false }
+
+func (*interpolatedPlayers) predictsAllMotion() bool { return false }
+
+func (*interpolatedPlayers) alwaysRollsBack() bool { return false }
+
+func (*interpolatedPlayers) undrawnRollbackInterval() time.Duration { return 0 }
+
+func (*interpolatedPlayers) addPlayers(_ *sim.Frame, _ *snapshot.Snapshot, ids []sim.ID) []sim.ID {
+	return ids
+}
+
+func (*interpolatedPlayers) receiveInput(wire.Relayed, *sim.Frame, *frameIDs) (used, changed bool) {
+	return false, false
+}
+
+// prepareTick puts into a frame those who could push the local player, where the input's ViewTime shows them. The
+// server looks for them in the same place.
+func (r *interpolatedPlayers) prepareTick(f *sim.Frame, inputs []sim.Input) []sim.Input {
+	f.Players = f.Players[:1]
+	seen := r.snapshots.Snapshot(f.Tick.Add(1 - int(inputs[0].ViewTime.Age)))
+	if seen == nil {
+		return inputs
+	}
+	reachM := 2*r.world.Rules().Body.RadiusM + pushRangeM
+	feet := localPlayer(f).Feet
+	for _, i := range r.nearby.find(seen, feet, reachM) {
+		if p := &seen.Players[i].State; p.Feet.Sub(feet).Flat().Within(reachM) {
+			f.Players = append(f.Players, *p)
+		}
+	}
+	return inputs
+}
+
+// A nearbyCache has the players on foot near a point in one snapshot. Several ticks in a row search the same snapshot
+// from about the same point.
+type nearbyCache struct {
+	valid   bool
+	tick    sim.Tick
+	centre  geom.Vec3
+	indices []int
+}
+
+// find returns the indices in the snapshot of at least those within reach of a point.
+func (c *nearbyCache) find(seen *snapshot.Snapshot, point geom.Vec3, reachM float32) []int {
+	const slackM = 1
+	if c.valid && c.tick == seen.Tick && point.Sub(c.centre).Flat().Within(slackM) {
+		return c.indices
+	}
+	*c = nearbyCache{true, seen.Tick, point, c.indices[:0]}
+	for i := range seen.Players {
+		if p := &seen.Players[i]; p.State.Feet.Sub(point).Flat().Within(reachM+2*slackM) && p.Fresh && p.State.Vehicle == 0 {
+			c.indices = append(c.indices, i)
+		}
+	}
+	return c.indices
+}
+
+func (r *interpolatedPlayers) draw(c *drawContext) {
+	view, snapshots := &c.drawn.view, r.snapshots.Snapshots()
+	older := snapshots[c.clock.index]
+	newer := snapshots[min(c.clock.index+1, len(snapshots)-1)]
+	whole, fraction := math.Modf(c.clock.elapsed)
+	view.Tick = older.Tick.Add(int(whole))
+	view.Fraction = float32(fraction)
+
+	for i := range c.predicted.newest.Entities {
+		e := &c.predicted.newest.Entities[i]
+		if moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover; !moves || sim.Internal.IsPredicted(r.world, &view.Local, e) {
+			c.addPredictedEntity(e)
+		}
+	}
+	local := c.predicted.ids.local
+	c.addSnapshotEntities(older.Entities, newer.Entities, func(projectile *sim.Entity) bool {
+		return projectile.Owner != local && projectile.Timer != 0
+	})
+
+	if only := c.detail.only; only == 0 {
+		for i := range older.Players {
+			if p := &older.Players[i]; c.detail.full || r.world.Hostile(view.Local.Team, p.State.Team) {
+				r.drawPlayer(c, p, newer)
+			}
+		}
+	} else if only.IsPlayer() {
+		if p := older.Player(only.Slot()); p != nil {
+			r.drawPlayer(c, p, newer)
+		}
+	}
+}
+
+// drawPlayer draws a player of the older snapshot.
+func (r *interpolatedPlayers) drawPlayer(c *drawContext, p *snapshot.RemotePlayer, newer *snapshot.Snapshot) {
+	if later := newer.Player(p.Slot()); p.Fresh && later != nil && later.Fresh {
+		r.drawBetween(c, p.Slot(), &p.State, &later.State, c.drawn.moment)
+	} else {
+		r.drawAcrossGap(c, p.Slot())
+	}
+}
+
+// drawAcrossGap draws a player whose state one of the two snapshots left out, from the nearest ones that have it.
+func (r *interpolatedPlayers) drawAcrossGap(c *drawContext, slot int) {
+	snapshots, at := r.snapshots.Snapshots(), c.clock.index
+	from := nearestFresh(slot, snapshots, at, -1)
+	to := nearestFresh(slot, snapshots, at+1, +1)
+	player := func(index int) *sim.Player { return &snapshots[index].Player(slot).State }
+	if from < 0 || r.roster.hasLeft(sim.NewID(slot, player(from).Generation)) {
+		return
+	}
+	ticksSince := func(index int) float64 {
+		return float64(snapshots[at].Tick.Since(snapshots[index].Tick)) + c.clock.elapsed
+	}
+	if to < 0 {
+		last := *player(from)
+		// Velocity gives the better guess, but the server could not rebuild that for a shot. So enemies are
+		// extrapolated from their last two states.
+		if !r.world.Hostile(c.drawn.view.Local.Team, last.Team) {
+			last = extrapolated(&last, ticksSince(from))
+		} else if earlier := nearestFresh(slot, snapshots, from-1, -1); earlier >= 0 {
+			from, to = earlier, from
+		}
+		if to < 0 {
+			r.drawBetween(c, slot, &last, &last, snapshotBlend{older: snapshots[from].Tick})
+			return
+		}
+	}
+	span := snapshots[to].Tick.Since(snapshots[from].Tick)
+	share := min(ticksSince(from), float64(span+sim.MaxExtrapolation)) / float64(span)
+	blend := sim.ViewTime{Span: uint8(span), Blend: uint16(sim.FullBlend * share)}
+	r.drawBetween(c, slot, player(from), player(to), snapshotBlend{snapshots[from].Tick, blend})
+}
+
+// drawBetween draws a player at a moment between two of their states, or a little past the second.
+func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *sim.Player, moment snapshotBlend) {
+	// Getting in or out of a vehicle moves a player at once, which must not be extrapolated. A death may hide that
+	// they did both.
+	if from.Vehicle != to.Vehicle || from.Alive() && !to.Alive() {
+		moment.blend.Blend = min(moment.blend.Blend, sim.FullBlend)
+	}
+	c.drawn.playerMoments[slot] = moment
+	blend := moment.blend
+	switch { // two lives, or two players, are never blended
+	case from.Generation == to.Generation && from.Life == to.Life:
+	case blend.Blend >= sim.FullBlend:
+		from = to
+	default:
+		to = from
+	}
+	share := min(blend.Share(), 1)
+	other := otherOf(r.world, slot, from)
+	other.Figure = blend.Between(from.Figure(), to.Figure())
+	other.Velocity = from.Velocity.Lerp(to.Velocity, share)
+	other.Pitch = from.Pitch.Lerp(to.Pitch, share)
+	// Those who share a predicted vehicle would otherwise trail behind it.
+	if view := &c.drawn.view; other.Vehicle != 0 {
+		if e := view.Entity(other.Vehicle); e != nil && e.Kind == sim.Vehicle && sim.Internal.IsPredicted(r.world, &view.Local, e) {
+			other.Feet = r.world.SeatOf(e, other.Seat)
+		}
+	}
+	c.addOther(&other, from.Shots)
+}
+
+// viewTime names only the older snapshot unless the player is firing, as pushes need no more.
+func (*interpolatedPlayers) viewTime(aim aimContext, firing bool) sim.ViewTime {
+	viewTime := rewindTo(aim, aim.drawn.moment)
+	if !firing {
+		return sim.ViewTime{Age: viewTime.Age}
+	}
+	return viewTime
+}
+
+func (*interpolatedPlayers) targetViewTime(aim aimContext, slot int) sim.ViewTime {
+	return rewindTo(aim, aim.drawn.playerMoments[slot])
+}
+
+// rewindTo returns the ViewTime by which the server rewinds to a moment.
+func rewindTo(aim aimContext, moment snapshotBlend) sim.ViewTime {
+	viewTime := moment.blend
+	viewTime.Age = uint8(min(max(aim.tick.Since(moment.older), 0), sim.MaxRewind))
+	viewTime.Known = uint8(min(max(aim.base.Since(moment.older), 0), sim.MaxViewSpan))
+	return viewTime.Clamped()
+}
+
+func (*interpolatedPlayers) vehicleToShootFrom(drawn *drawnFrame, shooter *sim.Player) *sim.Entity {
+	return drawn.view.Entity(shooter.Vehicle)
+}
+
+func (r *interpolatedPlayers) wallBlocks(drawn *drawnFrame, slot int, from, direction geom.Vec3, rangeM float32) bool {
+	moment := drawn.playerMoments[slot]
+	older := r.snapshots.Snapshot(moment.older)
+	newer := r.snapshots.Snapshot(moment.older.Add(int(moment.blend.Span)))
+	if older == nil || newer == nil {
+		return drawn.wallBlocks(r.world, from, direction, rangeM)
+	}
+	later := entityCursor(newer.Entities)
+	for i := range older.Entities {
+		e := older.Entities[i].State
+		if !sim.Internal.IsWall(&e) {
+			continue
+		}
+		if next := later.seek(e.ID); next != nil {
+			e = moment.blend.Posed(&e, next)
+		}
+		if _, hit := r.world.RayEntity(from, direction, rangeM, &e); hit {
+			return true
+		}
+	}
+	return false
+}
+
+// An entityCursor is what is left of a snapshot's entities, which are in slot order.
+type entityCursor []snapshot.Entity
+
+// seek returns the entity with an id, or nil. Ids must be sought in slot order.
+func (c *entityCursor) seek(id sim.ID) *sim.Entity {
+	rest := *c
+	for len(rest) > 0 && rest[0].State.ID.Slot() < id.Slot() {
+		rest = rest[1:]
+	}
+	*c = rest
+	if len(rest) > 0 && rest[0].State.ID == id {
+		return &rest[0].State
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package client
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// This file takes a session from the server's first answer to Joining, and from one match to the next.
+
+func (s *Session) receiveChallenge(now time.Duration) bool {
+	if !s.login.receiveChallenge(now) {
+		return false
+	}
+	s.watchdog.feed(now)
+	return true
+}
+
+func (s *Session) receiveAudit(now time.Duration, m *wire.Audit) {
+	if err := s.auditor.receive(m); err != nil {
+		s.End(Ending{BadResource, fmt.Sprintf("the server's manifest: %v", err)})
+		return
+	}
+	s.watchdog.feed(now)
+}
+
+// receiveWelcome begins to join the first match, or a later one.
+func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
+	var loaded *level.Level
+	switch {
+	case s.welcome == nil:
+		s.rtt.addSample(s.login.finish(now))
+	case m.Match.Since(s.welcome.Match) > 0:
+		if m.MapHash == s.welcome.MapHash {
+			loaded = s.Level()
+		}
+		s.leaveMatch()
+	default:
+		return false
+	}
+	s.welcome = new(*m)
+	s.watchdog.feed(now)
+	s.config.RejoinKey = RejoinKey(m.RejoinKey)
+	s.config.Loadout = cmp.Or(m.Loadout, s.config.Loadout)
+	s.state = Connecting
+	s.maps.lookUp(s.welcome, loaded)
+	s.takeLoadedMap(now)
+	return true
+}
+
+// takeLoadedMap acts on what the map loader has finished, if anything.
+func (s *Session) takeLoadedMap(now time.Duration) {
+	load := s.maps.take()
+	if load == nil {
+		return
+	}
+	s.watchdog.feed(now)
+	switch w := s.welcome; {
+	case load.welcome != w: // the server began another match meanwhile
+		if load.welcome.MapHash != w.MapHash {
+			load.level = nil
+		}
+		s.maps.lookUp(w, load.level)
+		s.takeLoadedMap(now)
+	case load.ending != nil:
+		s.End(*load.ending)
+	case load.world != nil:
+		s.world = load.world
+		s.state = Joining
+		s.sendLoadout()
+		s.outbox.send(&wire.Ready{MapHash: w.MapHash, Match: w.Match})
+	default:
+		s.state = Downloading
+		offer := wire.Offer{Name: w.MapName, Hash: w.MapHash, StreamBytes: w.MapStreamBytes, FileBytes: w.MapFileBytes}
+		s.downloads.start(now, w.Match, wire.MapStream, offer, load.part)
+	}
+}
+
+func (s *Session) sendLoadout() {
+	if s.world != nil {
+		s.outbox.send(&wire.Loadout{Index: uint8(max(rules.Index(s.world.Rules().Loadouts, s.config.Loadout), 0))})
+	}
+}
+
+// isOtherMatch reports whether a message of a download was sent for an earlier match.
+func (s *Session) isOtherMatch(firstTick sim.Tick) bool {
+	return s.welcome != nil && firstTick != s.welcome.Match
+}
+
+func (s *Session) receiveWait(now time.Duration, m *wire.StreamWait) bool {
+	if s.isOtherMatch(m.Match) {
+		return true
+	}
+	ok := s.downloads.receiveWait(now, m)
+	if ok && s.state == Downloading {
+		s.watchdog.feed(now)
+	}
+	return ok
+}
+
+func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) bool {
+	if s.isOtherMatch(m.Match) {
+		return true
+	}
+	complete, ok := s.downloads.receiveFragment(now, m)
+	if ok && s.state == Downloading {
+		s.watchdog.feed(now)
+	}
+	switch {
+	case complete == nil:
+	case complete.stream == wire.MapStream:
+		s.maps.unpack(s.welcome, complete)
+		s.takeLoadedMap(now)
+	default:
+		s.blobs.unpack(complete)
+	}
+	return ok
+}
+
+// finishJobs takes the results of the background jobs, and starts the download of the next blob.
+func (s *Session) finishJobs(now time.Duration) {
+	for s.state != Closed && s.jobs.finishOne(now) {
+		s.takeLoadedMap(now)
+	}
+	if s.maps.busy || s.auditor.busy() && s.state != Playing {
+		s.watchdog.feed(now) // the server is silent because it waits for this client
+	}
+	if s.state == Playing {
+		s.blobs.downloadNext(now, s.welcome.Match)
+	}
+}
+
+// leaveMatch forgets a match when the server goes on to the next.
+func (s *Session) leaveMatch() {
+	s.effects.reset()
+	s.triggers.leaveAll()
+	for _, member := range s.roster.members() {
+		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})
+	}
+	s.events.add(Event{Kind: MapChanged})
+	if d := s.downloads.interrupt(); d != nil && d.stream != wire.MapStream {
+		s.blobs.resumeLater(d)
+	}
+	s.world = nil
+	s.roster = roster{}
+	s.matchState = match.State{}
+	s.snapshots = snapshot.Decoder{}
+	s.clock = inputClock{}
+	s.inputs = inputHistory{}
+	s.predictor = predictor{}
+	s.hits = hitPredictor{}
+	s.triggers = triggerTracker{}
+	s.views = viewBuilder{}
+	clear(s.remotes[:])
+}

@@ -1,0 +1,202 @@
+package client
+
+import (
+	"errors"
+	"time"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+)
+
+// This file wires the parts that run while a session is Playing: snapshots and events come in, the prediction is
+// corrected and advanced, and inputs go out.
+
+// remote returns the implementation of the present Mode. The session must be Playing.
+func (s *Session) remote() remotePlayers { return s.remotes[s.config.Others] }
+
+// start makes the parts of a match from its first snapshot.
+func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Snapshot) {
+	s.remotes[Interpolated] = &interpolatedPlayers{world: s.world, snapshots: &s.snapshots, roster: &s.roster}
+	s.remotes[Predicted] = &predictedPlayers{world: s.world, snapshots: &s.snapshots, roster: &s.roster}
+	s.clock.restart(now, first.Tick, s.rtt.least)
+	s.inputs.start(first.Tick)
+	s.predictor = predictor{world: s.world, remote: s.remote(), sent: &s.inputs, stats: &s.stats}
+	s.predictor.start(id, first)
+	s.hits = hitPredictor{world: s.world}
+	s.triggers = newTriggerTracker(s.world, id, &s.events)
+	s.views = viewBuilder{world: s.world, snapshots: &s.snapshots, roster: &s.roster, events: &s.events}
+	s.views.start(now, first.Tick)
+	s.effects.start(id, first.Local.Shots)
+
+	s.state = Playing
+	s.events.add(Event{Kind: Entered})
+	s.events.addSpawn(id, &first.Local, false)
+	// The server runs these ticks before any input can reach it.
+	for s.TickDue(now) {
+		s.runTick(now, sim.Idle(&first.Local))
+	}
+}
+
+// receiveSnapshot only stores a snapshot. The next Update corrects the prediction, once for a whole burst of them.
+func (s *Session) receiveSnapshot(now time.Duration, m *wire.Snapshot) bool {
+	// A snapshot of the previous match may still be on its way, even once the next has begun.
+	stale := s.welcome != nil && m.Tick.Since(s.welcome.Match) < 0 && (s.state != Playing || m.Tick.Since(s.predictor.confirmed) < 0)
+	if stale || s.state != Joining && s.state != Playing {
+		return stale
+	}
+	decoded, err := s.snapshots.Decode(s.world, m.Tick, m.BaselineAge, m.Entities)
+	if err != nil {
+		if !errors.Is(err, snapshot.ErrStale) && !errors.Is(err, snapshot.ErrNoBaseline) {
+			s.dropUnreadable(now, schema.KindSnapshot, err)
+		}
+		return true
+	}
+	id := sim.NewID(decoded.LocalSlot, decoded.Local.Generation)
+	if id.Generation() == 0 || s.state == Playing && id != s.ID() {
+		s.End(Ending{Dismissed, "the server sent a snapshot of another player"})
+		return false
+	}
+	s.watchdog.feed(now)
+	s.stats.countSnapshot(m, decoded)
+	if s.state == Joining {
+		s.start(now, id, decoded)
+		return true
+	}
+
+	s.views.receiveSnapshot(now, decoded)
+	if sentAt, ok := s.inputs.receiveArrival(m.Tightest); ok {
+		s.clock.observeDeadline(m.Tightest.Tick, sentAt+m.Tightest.Early)
+	}
+	ticks := m.Tick.Since(s.predictor.confirmed)
+	if ticks > snapshot.Interval {
+		s.clock.observeLoss(now)
+	}
+	if ticks > 0 {
+		s.stats.ServerTicks += uint64(ticks)
+		s.predictor.confirmed = m.Tick
+		s.inputs.acknowledge(m.Tick.Add(m.InputsHeld))
+		s.effects.expectEvents(m.Tick, m.EventsSent)
+	}
+	return true
+}
+
+func (s *Session) receiveRelay(m *wire.Relay) bool {
+	if s.state == Playing {
+		s.predictor.receiveRelay(m)
+	}
+	return s.welcome != nil
+}
+
+// receiveEvents passes the server's events on to the game, but for those that it has been shown already as predicted.
+func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
+	if s.state == Joining {
+		s.watchdog.feed(now) // those ahead in the queue are entering the match
+	}
+	for _, e := range m.Events {
+		event, ok := eventOf(e)
+		if !ok {
+			s.stats.Malformed++
+			continue
+		}
+		s.roster.apply(e, &event, s.matchState.Phase != match.Results)
+		if shown := s.effects.confirm(e.Tick, &event); !shown {
+			s.events.add(event)
+		}
+	}
+	s.effects.countEvents(len(m.Events))
+}
+
+// correctPrediction applies the snapshot and the relayed inputs that have come, and hides the jump from the view.
+func (s *Session) correctPrediction(now time.Duration) {
+	if !s.predictor.beginCorrection(now, s.views.drawn.count) {
+		return
+	}
+	s.views.smoother.before(s.predictor.framesAt(&s.clock.ticks, now))
+	if s.predictor.hasNewSnapshot() {
+		s.reconcile(now)
+	} else {
+		s.predictor.rollBackRelayed()
+	}
+	s.views.smoother.after(now, s.predictor.framesAt(&s.clock.ticks, now))
+}
+
+// reconcile checks the prediction against the newest snapshot, and tells the game what follows from that.
+func (s *Session) reconcile(now time.Duration) {
+	truth := s.snapshots.Snapshot(s.predictor.confirmed)
+	guess, wasPredicted := s.predictor.reconcile(truth)
+	// After this side has stalled, a clock that is behind the server would never send the input whose
+	// report could correct it.
+	if !wasPredicted && s.clock.ticks.at(truth.Tick) > now {
+		s.clock.restart(now, truth.Tick, s.rtt.least)
+	}
+	local := &truth.Local
+	// Bullets that were fired only during a rollback, as when the trigger is held through a spawn, are shown late.
+	for range min(s.effects.confirmShots(truth.Tick, local.Shots), maxTracers) {
+		s.events.add(tracer(s.world, s.ID(), s.world.Eye(local), geom.Direction(local.Aim()), s.world.Weapon(local).RangeM))
+	}
+	if guess.Life != local.Life {
+		s.events.addSpawn(s.ID(), local, guess.Alive())
+	}
+}
+
+// predict steers the clock, runs the ticks that are due, and sends their inputs.
+func (s *Session) predict(now time.Duration) {
+	if s.TickDue(now) {
+		s.clock.observeLateness(now, s.predictor.nextTick())
+	}
+	unsteered := s.clock.ticks
+	jumped := s.clock.steer(now)
+	if jumped {
+		s.views.smoother.before(s.predictor.framesAt(&unsteered, now))
+	}
+	ran := 0
+	for s.TickDue(now) {
+		s.runTick(now, s.controls.take(now, localPlayer(s.predictor.newest())))
+		ran++
+	}
+	if jumped {
+		s.views.smoother.after(now, s.predictor.framesAt(&s.clock.ticks, now))
+	}
+	if ran == 0 {
+		return
+	}
+	newest := s.predictor.newest()
+	s.outbox.send(s.inputs.packet(now, newest.Tick, ran, s.predictor.confirmed, s.remote().wantsRelay()))
+	s.triggers.update(localPlayer(newest))
+}
+
+// runTick predicts a tick for the first time. Only this shows effects; a rollback shows none.
+func (s *Session) runTick(now time.Duration, in sim.Input) {
+	tick := s.predictor.nextTick()
+	s.views.advanceIfUndrawn(now)
+	aim := aimContext{drawn: &s.views.drawn, tick: tick, base: s.predictor.checked}
+	in.Seed = sim.Seed(s.welcome.MatchSeed, s.ID(), tick)
+	in.ViewTime = s.remote().viewTime(aim, in.Buttons&sim.Fire != 0)
+	s.stats.PredictedTicks++
+
+	var claim hitClaim
+	for _, e := range s.predictor.step(in) {
+		switch {
+		case e.Actor != s.predictor.ids.localAlias():
+		case e.Kind == sim.Shot:
+			var shot Event
+			shot, claim = s.hits.predict(s.remote(), aim, s.predictor.newest(), e)
+			s.effects.showShot(tick, aim.drawn.moment.older, shot)
+		default:
+			s.effects.show(tick, e)
+		}
+	}
+	s.inputs.add(tick, in, claim)
+}
+
+// buildView is View and Glance.
+func (s *Session) buildView(now time.Duration, detail viewDetail) *View {
+	if s.state == Playing {
+		s.views.build(now, detail, s.predictor.framesAt(&s.clock.ticks, now), s.remote())
+	}
+	return &s.views.drawn.view
+}

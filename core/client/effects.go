@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -65,19 +66,13 @@ func (p *pendingEffects) reset() {
 	*p = pendingEffects{events: p.events, stats: p.stats, lastNumber: p.lastNumber, received: p.received}
 }
 
-// show tells the game of a predicted launch, building or explosion. It ignores any other event.
+// show tells the game of a predicted event other than a Shot, if it is of a kind that is shown before it is confirmed.
 func (p *pendingEffects) show(tick sim.Tick, e sim.Event) {
-	switch e.Kind {
-	case sim.Launched:
-		p.add(tick, 0, Event{Kind: Launched, From: e.From})
-	case sim.Built:
-		p.add(tick, 0, Event{Kind: Built, From: e.From})
-	case sim.Exploded:
-		// A correction can move the end of a fuse past a tick that has already shown the explosion.
-		if p.find(Exploded, tick, e.From) < 0 {
-			p.add(tick, 0, Event{Kind: Exploded, From: e.From, RadiusM: e.DistanceM})
-		}
-	default:
+	spec := events.BySim(e.Kind)
+	// A correction can move the end of a fuse past a tick that has already shown the explosion.
+	repeated := spec.Kind == Exploded && p.find(Exploded, tick, e.From) >= 0
+	if spec.Predicted && !repeated {
+		p.add(tick, 0, spec.Effect(&e))
 	}
 }
 

@@ -170,7 +170,7 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 		to = from
 	}
 	share := min(blend.Share(), 1)
-	other := otherOf(r.world, slot, from)
+	other := NewOther(sim.NewID(slot, from.Generation), from, r.world.Weapon(from))
 	other.Figure = blend.Between(from.Figure(), to.Figure())
 	other.Velocity = from.Velocity.Lerp(to.Velocity, share)
 	other.Pitch = from.Pitch.Lerp(to.Pitch, share)

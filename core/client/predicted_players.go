@@ -147,10 +147,11 @@ func (r *predictedPlayers) draw(c *drawContext) {
 	for i := range r.players {
 		remote := &r.players[i]
 		from, to := &previous.Players[i+1], &newest.Players[i+1]
-		other := otherOf(r.world, remote.id.Slot(), to)
+		other := NewOther(remote.id, to, r.world.Weapon(to))
 		other.Figure = blend.Between(from.Figure(), to.Figure())
 		other.Pitch = from.Pitch.Lerp(to.Pitch, min(blend.Share(), 1))
 		other.Feet = other.Feet.Add(c.smoother.offsetOf(remote.id))
+		other.State.ReloadTicks = remote.reported.ReloadTicks
 		other.Reloading = remote.reported.ReloadTicks > 0
 		c.addOther(&other, remote.reported.Shots)
 	}

@@ -97,7 +97,7 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 		s.watchdog.feed(now) // those ahead in the queue are entering the match
 	}
 	for _, e := range m.Events {
-		event, ok := eventOf(e)
+		event, ok := e.ForGame()
 		if !ok {
 			s.stats.Malformed++
 			continue

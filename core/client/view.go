@@ -48,15 +48,21 @@ type Other struct {
 	Seat    uint8
 
 	Alive, Grounded, Sprinting, Reloading, Aiming, Climbing bool
+
+	// State is the player that the fields above were taken from, with no blending. In a client it has only what
+	// snapshots tell of other players.
+	State sim.Player
 }
 
-func otherOf(world *sim.World, slot int, p *sim.Player) Other {
+// NewOther returns the Other of a player exactly as they are, with no wall near. weapon is the one that they hold.
+func NewOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) Other {
 	return Other{
-		ID: sim.NewID(slot, p.Generation), Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, BodyTurn: p.BodyTurn,
+		ID: id, Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, BodyTurn: p.BodyTurn,
 		WallDistanceM: MaxWallDistanceM,
-		Weapon:        world.Weapon(p), Vehicle: p.Vehicle, Seat: p.Seat,
+		Weapon:        weapon, Vehicle: p.Vehicle, Seat: p.Seat,
 		Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
 		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
+		State: *p,
 	}
 }
 
@@ -68,7 +74,7 @@ func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 	v.Entities = append(v.Entities[:0], f.Entities...)
 	for i := range f.Players {
 		if p := &f.Players[i]; i != slot && p.Present() {
-			v.Others = append(v.Others, otherOf(world, i, p))
+			v.Others = append(v.Others, NewOther(f.ID(i), p, world.Weapon(p)))
 		}
 	}
 }

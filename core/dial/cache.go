@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// What a cache may hold before the files longest unused go.
+// What a cache may hold before its least recently used files are dropped.
 const (
 	maxFolderBytes = 1 << 30
 	maxMemoryBytes = 256 << 20
@@ -19,7 +19,7 @@ const (
 const (
 	mapSuffix  = ".smap"
 	blobSuffix = ".blob"
-	// A part is the start of a compressed download. The hash of the whole is its only check.
+	// A part is the start of a compressed download. It can be checked only once the download is complete.
 	partSuffix = ".part"
 )
 
@@ -27,17 +27,17 @@ const (
 // may share. It keeps the latest map in memory, and every map, blob and broken-off download under its
 // hash, so no name from a server ever reaches a path.
 type MapCache struct {
-	shelf    shelf
+	storage  storage
 	warnPart sync.Once
 
-	// mu is never held for a blob, whose size would hold up the sessions that play.
+	// mu guards the latest map. It is not held while a blob is read or written, which would hold up other sessions.
 	mu     sync.Mutex
 	hash   [32]byte
 	latest *level.Level
 }
 
-// A shelf holds files by name, for any goroutine, and drops those longest unused to make room.
-type shelf interface {
+// A storage holds files by name, for any goroutine, and drops the least recently used to make room.
+type storage interface {
 	// read returns a copy.
 	read(name string) ([]byte, bool)
 	write(name string, data []byte) error
@@ -50,9 +50,9 @@ type shelf interface {
 // With "" it keeps nothing on disk, and in memory the latest map and 256 MiB of the rest.
 func NewMapCache(path string) *MapCache {
 	if path == "" {
-		return &MapCache{shelf: &memory{limitBytes: maxMemoryBytes}}
+		return &MapCache{storage: &memory{limitBytes: maxMemoryBytes}}
 	}
-	return &MapCache{shelf: &folder{path, maxFolderBytes}}
+	return &MapCache{storage: &folder{path, maxFolderBytes}}
 }
 
 func fileName(hash [32]byte, suffix string) string { return hex.EncodeToString(hash[:]) + suffix }
@@ -83,8 +83,8 @@ func (c *MapCache) Store(hash [32]byte, file []byte, l *level.Level) {
 	c.hash = hash
 	c.latest = l
 	c.mu.Unlock()
-	if _, inMemory := c.shelf.(*memory); inMemory { // the level itself will do
-		c.shelf.remove(fileName(hash, partSuffix))
+	if _, inMemory := c.storage.(*memory); inMemory { // the decoded level is kept, so the file is not needed
+		c.storage.remove(fileName(hash, partSuffix))
 		return
 	}
 	c.storeWhole(hash, mapSuffix, file)
@@ -93,7 +93,7 @@ func (c *MapCache) Store(hash [32]byte, file []byte, l *level.Level) {
 // LoadBlob implements client.BlobStore. A damaged file counts as missing, so it is downloaded again.
 func (c *MapCache) LoadBlob(hash [32]byte) ([]byte, bool) {
 	for _, suffix := range [...]string{mapSuffix, blobSuffix} {
-		if file, ok := c.shelf.read(fileName(hash, suffix)); ok && sha256.Sum256(file) == hash {
+		if file, ok := c.storage.read(fileName(hash, suffix)); ok && sha256.Sum256(file) == hash {
 			return file, true
 		}
 	}
@@ -103,17 +103,17 @@ func (c *MapCache) LoadBlob(hash [32]byte) ([]byte, bool) {
 // StoreBlob implements client.BlobStore.
 func (c *MapCache) StoreBlob(hash [32]byte, file []byte) { c.storeWhole(hash, blobSuffix, file) }
 
-// A disk that refuses costs a warning, not the match.
+// storeWhole only warns if the write fails, as the match can go on without the cache.
 func (c *MapCache) storeWhole(hash [32]byte, suffix string, file []byte) {
-	c.shelf.remove(fileName(hash, partSuffix))
-	if err := c.shelf.write(fileName(hash, suffix), file); err != nil {
+	c.storage.remove(fileName(hash, partSuffix))
+	if err := c.storage.write(fileName(hash, suffix), file); err != nil {
 		slog.Warn("a download was not cached, and will be needed again next time", "error", err)
 	}
 }
 
 // LoadPart implements client.BlobStore.
 func (c *MapCache) LoadPart(hash [32]byte) []byte {
-	part, _ := c.shelf.read(fileName(hash, partSuffix))
+	part, _ := c.storage.read(fileName(hash, partSuffix))
 	return part
 }
 
@@ -122,11 +122,11 @@ func (c *MapCache) StorePart(hash [32]byte, offset int, data []byte) {
 	var err error
 	switch name := fileName(hash, partSuffix); {
 	case offset > 0:
-		err = c.shelf.extend(name, offset, data)
+		err = c.storage.extend(name, offset, data)
 	case len(data) > 0:
-		err = c.shelf.write(name, data)
+		err = c.storage.write(name, data)
 	default:
-		c.shelf.remove(name)
+		c.storage.remove(name)
 	}
 	if err != nil {
 		c.warnPart.Do(func() { slog.Warn("a download that breaks off will have to start again", "error", err) })

@@ -20,7 +20,7 @@ func store(t *testing.T, c *MapCache, half float32) (hash [32]byte, bytes int) {
 }
 
 func path(c *MapCache, hash [32]byte) string {
-	return filepath.Join(c.shelf.(*folder).path, fileName(hash, mapSuffix))
+	return filepath.Join(c.storage.(*folder).path, fileName(hash, mapSuffix))
 }
 
 func TestAMapIsFoundOnDiskUnlessDamaged(t *testing.T) {
@@ -48,7 +48,7 @@ func TestAFolderThatCannotBeWrittenStillCachesInMemory(t *testing.T) {
 
 func TestTheMapsLongestUnusedMakeRoom(t *testing.T) {
 	c := NewMapCache(t.TempDir())
-	foreign := filepath.Join(c.shelf.(*folder).path, "mine.smap")
+	foreign := filepath.Join(c.storage.(*folder).path, "mine.smap")
 	if err := os.WriteFile(foreign, make([]byte, 9999), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestTheMapsLongestUnusedMakeRoom(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	c.shelf.(*folder).limitBytes = int64(2*size) + growthBytes
+	c.storage.(*folder).limitBytes = int64(2*size) + growthBytes
 	c.Load(first)
 	third, _ := store(t, c, 3)
 	for path, want := range map[string]bool{foreign: true, path(c, first): true, path(c, second): false, path(c, third): true} {
@@ -79,19 +79,19 @@ func TestPartsGrowWithoutGapsAndGoWhenTheWholeComes(t *testing.T) {
 		}{{3, "gap", ""}, {0, "abc", "abc"}, {3, "de", "abcde"}, {9, "gap", "abcde"}, {4, "ef", "abcdef"}, {0, "z", "z"}} {
 			c.StorePart(hash, step.offset, []byte(step.data))
 			if string(c.LoadPart(hash)) != step.want {
-				t.Errorf("%T after %+v: %q", c.shelf, step, c.LoadPart(hash))
+				t.Errorf("%T after %+v: %q", c.storage, step, c.LoadPart(hash))
 			}
 		}
 		c.StoreBlob(hash, whole)
 		if got, ok := c.LoadBlob(hash); !ok || string(got) != "whole" || len(c.LoadPart(hash)) != 0 {
-			t.Errorf("%T: %q, and the part %q", c.shelf, got, c.LoadPart(hash))
+			t.Errorf("%T: %q, and the part %q", c.storage, got, c.LoadPart(hash))
 		}
 	}
 }
 
 func TestACacheWithNoFolderForgetsTheLongestUnused(t *testing.T) {
 	c := NewMapCache("")
-	c.shelf.(*memory).limitBytes = 2
+	c.storage.(*memory).limitBytes = 2
 	hash := func(name string) [32]byte { return sha256.Sum256([]byte(name)) }
 	for _, name := range []string{"a", "b", "c"} {
 		c.LoadBlob(hash("a"))

@@ -1,6 +1,6 @@
-// Package dial joins a client session to the outside: a socket, the encrypted transport, and a
-// cache of maps. The caller steps it. Its only goroutines load and store maps and blobs, hash resources,
-// and find a Reconnector its server.
+// Package dial gives a client session what it may not have itself: a socket, the encrypted transport, and a
+// cache of maps. It knows nothing of how a match is played. The caller steps it. Its only goroutines load
+// and store maps and blobs, hash resources, and find a Reconnector its server.
 package dial
 
 import (
@@ -112,7 +112,8 @@ func (c *Conn) ReconnectOptions() Options {
 	options := c.options
 	options.RejoinKey = c.session.RejoinKey()
 	options.ServerKey = c.serverKey
-	options.Loadout, options.Others = c.session.Loadout(), c.session.Others()
+	options.Loadout = c.session.Loadout()
+	options.Others = c.session.Others()
 	if c.socket != nil {
 		options.lastRemote = c.socket.Remote()
 	}
@@ -172,7 +173,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 		Name: options.Name, Password: options.Password, Ticket: options.Ticket,
 		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
 		Resources: options.Resources, Background: func(work func()) { go work() },
-		FindMap: LocalMaps(options.MapFiles), LoadInline: !options.RealTime,
+		FindMap: localMaps(options.MapFiles), LoadInline: !options.RealTime,
 	}, host)
 	if err != nil {
 		return nil, err

@@ -5,18 +5,18 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// A Failure sorts a connection's ending by what can be done about it.
+// A Failure classifies a connection's ending by what can be done about it.
 type Failure uint8
 
 // The failures.
 const (
-	// Final is an ending that no new attempt mends, or may: a kick, a ban, a wrong password, a newer connection.
+	// Final is an ending that a new attempt cannot or must not undo: a kick, a ban, a wrong password, a newer connection.
 	Final Failure = iota
-	// ConnectionLost means that the network failed, or that one side stood still for too long.
+	// ConnectionLost means that the network failed, or that one side was frozen for too long.
 	ConnectionLost
 	// ServerStopped means that the server has stopped or is about to. It may start again, and no ticket outlives that.
 	ServerStopped
-	// ServerBusy means that the server is full, or has had too much from this address.
+	// ServerBusy means that the server is full, or has rate-limited this address.
 	ServerBusy
 	// TicketRefused means that the server wants a new ticket from its lobby.
 	TicketRefused
@@ -24,7 +24,7 @@ const (
 	WrongKey
 )
 
-// Failure sorts the session's ending. It is Final while there is none.
+// Failure classifies the session's ending. It is Final while there is none.
 func (c *Conn) Failure() Failure {
 	ending := c.session.Ending()
 	if ending == nil {

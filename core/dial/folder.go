@@ -1,31 +1,32 @@
 package dial
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/level"
 )
 
 // growthBytes is how much room a growing file is given at once, as making room reads the whole folder.
 const growthBytes = 1 << 20
 
-// ownName also matches the temporary files of a process that was killed.
-var ownName = regexp.MustCompile(`^[0-9a-f]{64}\.(smap|blob|part)(\.\w+\.tmp)?$`)
+// ownName matches the cache's files, and the temporary files that a killed process left.
+var ownName = regexp.MustCompile(`^\.?[0-9a-f]{64}\.(smap|blob|part)(\.\w+\.tmp)?$`)
 
-// A folder is a shelf on disk. It follows no link that leads out of it.
+// A folder is a storage on disk. It follows no link that leads out of it.
 type folder struct {
 	path       string
 	limitBytes int64
 }
 
-// open lends out a plain file, and gives fs.ErrNotExist for anything else.
+// open calls use with a regular file, and returns fs.ErrNotExist for anything else.
 func (f *folder) open(name string, flag int, use func(root *os.Root, file *os.File, size int64) error) error {
 	root, err := os.OpenRoot(f.path)
 	if err != nil {
@@ -69,12 +70,7 @@ func (f *folder) write(name string, data []byte) error {
 	}
 	defer root.Close()
 	f.evict(root, name, int64(len(data)))
-	temporary := name + "." + rand.Text() + ".tmp"
-	defer f.remove(temporary)
-	if err := root.WriteFile(temporary, data, 0o600); err != nil {
-		return err
-	}
-	return root.Rename(temporary, name)
+	return atomicfile.WriteUnsynced(filepath.Join(f.path, name), data, 0o600)
 }
 
 func (f *folder) extend(name string, offset int, data []byte) error {

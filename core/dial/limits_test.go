@@ -39,15 +39,15 @@ func filesUnder(t *testing.T, top string) (paths []string, bytes int64) {
 	return paths, bytes
 }
 
-type deaf struct{}
+type discardSender struct{}
 
-func (deaf) Send(transport.Peer, transport.Channel, []byte) {}
-func (deaf) Disconnect(transport.Peer)                      {}
+func (discardSender) Send(transport.Peer, transport.Channel, []byte) {}
+func (discardSender) Disconnect(transport.Peer)                      {}
 
 func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 	top := t.TempDir()
 	t.Chdir(top)
-	s, err := client.NewSession(client.Config{Name: "test", Maps: NewMapCache(filepath.Join(top, "a", "b", "cache"))}, deaf{})
+	s, err := client.NewSession(client.Config{Name: "test", Maps: NewMapCache(filepath.Join(top, "a", "b", "cache"))}, discardSender{})
 	check(t, err)
 	say := func(m wire.Message) {
 		channel, data := new(wire.Encoder).Encode(m)
@@ -61,9 +61,9 @@ func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 	hash, stream, _ := wire.PackMap(file)
 	say(&wire.Welcome{Rules: rules.Default(), MapName: "../../out.smap", MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file)})
 	say(&wire.StreamFragment{Data: stream})
-	var archive snapshot.Baselines
-	archive.Add(&sim.Frame{Players: []sim.Player{{Generation: 1, Team: sim.TeamA}}})
-	_, first := new(snapshot.Encoder).Encode(snapshot.NewDeltaCache(&archive), 0, &snapshot.Interest{Entities: &snapshot.EntitySet{}}, 1000)
+	var baselines snapshot.Baselines
+	baselines.Add(&sim.Frame{Players: []sim.Player{{Generation: 1, Team: sim.TeamA}}})
+	_, first := new(snapshot.Encoder).Encode(snapshot.NewDeltaCache(&baselines), 0, &snapshot.Interest{Entities: &snapshot.EntitySet{}}, 1000)
 	say(&wire.Snapshot{Entities: first})
 
 	names := []string{"..", "../../out", "/out", `..\..\out`, `C:\out`, `\\host\out`, "CON", "nul.txt", "out:stream", "out. ", "~/out"}
@@ -117,7 +117,7 @@ func TestDownloadsThatBreakOffStayWithinTheLimits(t *testing.T) {
 	const limit = 4 << 20
 	where := t.TempDir()
 	step := make([]byte, wire.StreamStepBytes)
-	c := &MapCache{shelf: &folder{where, limit}}
+	c := &MapCache{storage: &folder{where, limit}}
 	abandoned := filepath.Join(where, fileName([32]byte{9}, mapSuffix)+".ABC.tmp")
 	check(t, os.WriteFile(abandoned, make([]byte, limit/2), 0o600))
 	check(t, os.Chtimes(abandoned, time.Time{}, time.Unix(1000, 0)))
@@ -140,7 +140,7 @@ func TestDownloadsThatBreakOffStayWithinTheLimits(t *testing.T) {
 		inMemory.StorePart(hash, 0, []byte{1})
 	}
 	c.StorePart([32]byte{}, 0, []byte{1})
-	if paths, _ := filesUnder(t, where); len(paths) != maxFiles || len(inMemory.shelf.(*memory).files) != maxFiles {
-		t.Errorf("%d files on disk, and %d in memory", len(paths), len(inMemory.shelf.(*memory).files))
+	if paths, _ := filesUnder(t, where); len(paths) != maxFiles || len(inMemory.storage.(*memory).files) != maxFiles {
+		t.Errorf("%d files on disk, and %d in memory", len(paths), len(inMemory.storage.(*memory).files))
 	}
 }

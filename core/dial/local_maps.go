@@ -13,8 +13,8 @@ import (
 	"github.com/salient-net/salient/core/maps"
 )
 
-// LocalMaps returns what finds the built-in maps, and the .smap files in a tree, which may be nil.
-func LocalMaps(files fs.FS) client.MapFinder {
+// localMaps returns a finder of the built-in maps, and the .smap files in a tree, which may be nil.
+func localMaps(files fs.FS) client.MapFinder {
 	return func(ctx context.Context, spec client.MapSpec) *level.Level {
 		var l *level.Level
 		if i := slices.Index(maps.Names(), spec.Name); i >= 0 {
@@ -39,7 +39,7 @@ type builtInMap struct {
 // builtInMaps is in the order of maps.Names.
 var builtInMaps = make([]builtInMap, len(maps.Names()))
 
-// get returns nil if the server's map only has the name of this one.
+// get returns nil if the server's map has the name of this one, but another hash.
 func (m *builtInMap) get(spec client.MapSpec) *level.Level {
 	m.mu.Lock()
 	defer m.mu.Unlock()

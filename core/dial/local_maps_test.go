@@ -10,7 +10,7 @@ import (
 )
 
 func TestEveryBuiltInMapIsFoundByItsNameAndHashAndThenShared(t *testing.T) {
-	find := LocalMaps(nil)
+	find := localMaps(nil)
 	for _, name := range maps.Names() {
 		served, err := maps.Open(name, rules.Default())
 		if err != nil {

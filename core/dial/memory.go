@@ -6,12 +6,12 @@ import (
 	"sync"
 )
 
-// memory is a shelf that lasts as long as the process.
+// memory is a storage that lasts as long as the process.
 type memory struct {
 	limitBytes int
 
 	mu sync.Mutex
-	// files starts with the one longest unused.
+	// files starts with the least recently used.
 	files []memoryFile
 }
 

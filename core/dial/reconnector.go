@@ -15,9 +15,10 @@ const (
 	retryLimit = time.Minute
 	// sameServerLimit is how long a lobby's server may take to start again, before another will do.
 	sameServerLimit = 15 * time.Second
-	// Each wait is from half to one and a half times one of these, so that a match's players do not all come at once.
-	// The first is short, as a dial goes on for 5 s by itself. The second doubles while the server is busy, up to the third.
-	lostWait    = 500 * time.Millisecond
+	// Each wait is a random time from half to one and a half times one of the next, so that a match's players do not all
+	// come at once. lostWait follows a lost connection, and is short because a dial itself goes on for 5 s.
+	lostWait = 500 * time.Millisecond
+	// refusedWait follows any other failure. While the server is busy it doubles, up to longestWait.
 	refusedWait = 2 * time.Second
 	longestWait = 8 * time.Second
 )
@@ -30,16 +31,13 @@ type Reconnector struct {
 	// seat is nil unless the player came by a lobby.
 	seat *Seat
 	// over is nil if connections come from Open.
-	over Opener
+	over func(address string, options Options) (*Conn, error)
 	// inMatch says that conn has got into a match.
 	inMatch bool
 	// retry is nil unless a match has been lost.
 	retry  *retry
 	ending *client.Ending
 }
-
-// An Opener makes a connection with Over, on a socket of its own choice.
-type Opener func(address string, options Options) (*Conn, error)
 
 // A retry lasts from the loss of a match until the player is in one again.
 type retry struct {
@@ -69,8 +67,9 @@ func NewReconnector(conn *Conn, seat *Seat) *Reconnector {
 	return &Reconnector{conn: conn, address: conn.address, seat: seat}
 }
 
-// NewReconnectorOver is NewReconnector for a connection from Over. Step calls over for each later connection.
-func NewReconnectorOver(conn *Conn, address string, seat *Seat, over Opener) *Reconnector {
+// NewReconnectorOver is NewReconnector for a connection from Over. Step calls over for each later connection,
+// which it makes with Over on a socket of its own choice.
+func NewReconnectorOver(conn *Conn, address string, seat *Seat, over func(address string, options Options) (*Conn, error)) *Reconnector {
 	return &Reconnector{conn: conn, address: address, seat: seat, over: over}
 }
 
@@ -168,7 +167,7 @@ func (r *Reconnector) wait(now time.Duration) {
 	}
 }
 
-// prepare leaves what may block to a goroutine.
+// prepare starts an attempt. A goroutine does what may block: asking the lobby, and looking up the name.
 func (r *Reconnector) prepare(now time.Duration) {
 	next := attempt{address: r.address, options: r.conn.ReconnectOptions(), seat: r.seat}
 	opens := r.over == nil
@@ -235,5 +234,6 @@ func (r *Reconnector) giveUp() {
 	if r.retry != nil && r.retry.cancel != nil {
 		r.retry.cancel()
 	}
-	r.retry, r.ending = nil, r.Session().Ending()
+	r.retry = nil
+	r.ending = r.Session().Ending()
 }

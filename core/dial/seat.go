@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 )
 
-// A Seat is how a player came by a lobby, which is where a Reconnector gets them a new ticket.
+// A Seat is a player's lobby and their placement from it. A Reconnector uses it to get them a new ticket.
 type Seat struct {
 	Player    *lobby.Client
 	Placement lobby.Placement
@@ -20,7 +20,7 @@ type Seat struct {
 	SameServer bool
 }
 
-// replace returns a new placement, or nil if none is needed or to be had yet. A lobby that fails is asked again
+// replace returns a new placement, or nil if none is needed or none is available yet. A lobby that fails is asked again
 // at the next attempt. NetLobby takes the same steps, in lobby/rejoin.gd.
 func (s *Seat) replace(ctx context.Context, failure Failure, overdue bool) *lobby.Placement {
 	following := s.following(ctx)

@@ -156,7 +156,7 @@ func (w *World) queueFiredBullets() {
 
 // traceBullets traces the queued bullets, each through the world as its shooter saw it.
 func (w *World) traceBullets() {
-	w.pool.Each((len(w.bullets)+batchBullets-1)/batchBullets, traceShare, w.traceJob)
+	w.pool.Each((len(w.bullets)+batchBullets-1)/batchBullets, traceGrain, w.traceJob)
 	w.bullets = w.bullets[:0]
 }
 

@@ -19,8 +19,8 @@ const (
 	maxSpeedMps = 400
 	// maxWorkers is far more than a frame has work for.
 	maxWorkers = 64
-	// A parallel system wakes one worker for each of so many players, projectiles or batches of bullets.
-	moveShare, flyShare, shootShare, traceShare = 48, 128, 1024, 3
+	// The grain of each parallel system: for how many players, projectiles or batches of bullets it wakes a worker.
+	moveGrain, projectileGrain, weaponGrain, traceGrain = 48, 128, 1024, 3
 )
 
 // A World is what stays fixed through a match: the level and the rules. It also holds the
@@ -38,7 +38,7 @@ type World struct {
 	pool       *workers.Pool
 	scratch    []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
-	moveJob, projectileJob, shootJob, traceJob func(worker, index int)
+	moveJob, projectileJob, weaponJob, traceJob func(worker, index int)
 
 	// space is the level with a solid or a gap for each entity, by index. levelSpace is the level alone.
 	space, levelSpace *solid.Space
@@ -93,7 +93,7 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	w.pool = workers.New(workerCount)
 	w.moveJob = w.runMovement
 	w.projectileJob = w.runProjectile
-	w.shootJob = w.runWeapon
+	w.weaponJob = w.runWeapon
 	w.traceJob = w.traceBatch
 	return w, nil
 }

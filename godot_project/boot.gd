@@ -1,8 +1,7 @@
 extends Label
 ## Starts the game, or stays on screen to say how to build the addon.
 ##
-## NetClient does not compile without the library, so a fresh clone opens this
-## scene in their place.
+## NetClient does not compile without the library, so the main scene is this one, which does not use it.
 
 
 func _ready() -> void:

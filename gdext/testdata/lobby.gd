@@ -132,7 +132,7 @@ func _accounts(ann: NetLobby) -> void:
 	cat.quick_play()
 	await _expect_failure("Log in")
 	cat.login = func() -> String:
-		return (await _call_as("STUDIO", cat, "/v1/studio/sessions", NetLobby._Shapes.SESSION, {"subject": "7", "name": "Cat"}))["token"]
+		return (await _call_as("STUDIO", cat, "/v1/studio/sessions", NetLobby._Schemas.SESSION, {"subject": "7", "name": "Cat"}))["token"]
 	await cat.sign_in()
 	await cat._account.send(NetLobby._Job.new(0), HTTPClient.METHOD_DELETE, "/v1/session", {})
 	cat.quick_play()
@@ -157,7 +157,7 @@ func _faults() -> void:
 	lobby.status_changed.connect(told.append)
 	lobby.url = faulty + "/shaky"
 	expect(await lobby.sign_in() and "does not answer. Trying again" in told[0] and "too many requests" in told[1], "not %s" % [told])
-	lobby._patience_msec = 0
+	lobby._retry_for_msec = 0
 	expect(await lobby.fetch_stats() != {}, "a connection that was closed to be opened again at once")
 	for case: Array in [["down", "does not answer."], ["moved", "status 302"], ["page", "as a lobby"], ["types", "as a lobby"], ["deep", "as a lobby"], ["huge", "as a lobby"]]:
 		lobby.url = faulty.path_join(str(case[0]))
@@ -190,7 +190,7 @@ func _faults() -> void:
 	lobby.url = url
 	process_frame.connect(func() -> void: lobby.url = faulty + "/down", CONNECT_ONE_SHOT)
 	expect(not await lobby.sign_in(), "whoever waits to wake")
-	lobby._patience_msec = 10000
+	lobby._retry_for_msec = 10000
 	lobby.quick_play()
 	await frames(3)
 	await _quit(lobby)
@@ -221,7 +221,7 @@ func _expect_failure(words: String) -> void:
 
 
 func _queue_state(lobby: NetLobby) -> String:
-	return (await lobby._account.send(NetLobby._Job.new(0), HTTPClient.METHOD_GET, "/v1/queue", NetLobby._Shapes.STATUS))["state"]
+	return (await lobby._account.send(NetLobby._Job.new(0), HTTPClient.METHOD_GET, "/v1/queue", NetLobby._Schemas.STATUS))["state"]
 
 
 func _call_as(role: String, lobby: NetLobby, path: String, shape: Dictionary, content: Dictionary) -> Dictionary:

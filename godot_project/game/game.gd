@@ -77,8 +77,8 @@ func _play_locally() -> void:
 	game._client.connect_to_server()
 
 
-# A fresh scene has its doors shut and its walls whole, and the old one takes its local server with it.
-# A player who came by a lobby goes back to it, and keeps their party.
+# Reloading the scene resets its doors and walls, and stops its local server. A player who came through a
+# lobby goes back to it instead, and keeps their party.
 func _leave() -> void:
 	if _lobby.url:
 		_client.disconnect_from_server()

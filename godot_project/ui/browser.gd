@@ -12,7 +12,7 @@ const TITLE_COLOR := Color(1.0, 0.87, 0.5)
 
 @export var lobby: NetLobby
 
-## Counts refreshes, so that one which is overtaken shows nothing.
+## Counts refreshes, so that one which a later refresh has replaced shows nothing.
 var _refreshes: int = 0
 var _summary: String = ""
 var _failure: String = ""
@@ -72,7 +72,7 @@ func _shortcut_input(event: InputEvent) -> void:
 
 func open() -> void:
 	show()
-	# A player who is cut off is still pressing keys, and Space must not start a search.
+	# A player who was just disconnected may still be pressing keys, and Space must not start a search.
 	_servers.grab_focus()
 	_refresh()
 

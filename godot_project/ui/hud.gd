@@ -1,5 +1,5 @@
 extends "res://ui/view.gd"
-## The living player's health, arms and whereabouts.
+## The living player's health, weapons and location.
 
 const STANCES: Array[String] = ["", "  ·  Crouching", "  ·  Prone"]
 const LOW_HEALTH: int = 30

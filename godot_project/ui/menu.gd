@@ -8,11 +8,11 @@ signal leave_requested
 signal watch_requested(source: String, password: String)
 
 const Menu := preload("res://ui/menu.gd")
-const Picture := preload("res://game/picture.gd")
+const Graphics := preload("res://game/graphics.gd")
 
 const MAX_BOTS: int = SalientLink.DEFAULT_PLAYERS - 1
 
-@export var picture: Picture
+@export var graphics: Graphics
 
 @onready var _status: Label = %Status
 @onready var _progress: ProgressBar = %Progress
@@ -36,7 +36,7 @@ func _ready() -> void:
 	_password.text = client.password
 	_bots.max_value = MAX_BOTS
 	_bots.value = client.bots
-	_fine.button_pressed = picture.sun.shadow_enabled
+	_fine.button_pressed = graphics.sun.shadow_enabled
 	var mouse: Slider = %Mouse
 	mouse.value = client.mouse_sensitivity
 	# An exported game has no server of its own.
@@ -44,7 +44,7 @@ func _ready() -> void:
 	_open("")
 
 	mouse.value_changed.connect(func(value: float) -> void: client.mouse_sensitivity = value)
-	_fine.toggled.connect(picture.set_fine)
+	_fine.toggled.connect(graphics.set_fine)
 	_local.pressed.connect(_request_local_match)
 	_join.pressed.connect(_request_join)
 	_server.text_submitted.connect(_request_join.unbind(1))
@@ -67,7 +67,7 @@ func _ready() -> void:
 	client.server_disconnected.connect(_on_failure.unbind(1))
 
 
-# Before the default controls, which would free the mouse and open nothing; but after the chat.
+# This runs before the default controls, which would only free the mouse, but after the chat.
 func _shortcut_input(event: InputEvent) -> void:
 	if not event.is_action_pressed(&"demo_menu") or client.get_state() == NetClient.State.DISCONNECTED:
 		return
@@ -91,13 +91,13 @@ func show_lobby(url: String) -> void:
 	_lobby.text = url
 
 
-## For when a lobby has filled in the name.
+## Call this when a lobby has filled in the name.
 func show_name() -> void:
 	if _name.text.strip_edges() != client.player_name:
 		_name.text = client.player_name
 
 
-## For when the match was left, of which the client gives no signal.
+## Call this after leaving a match, for which the client emits no signal.
 func reset() -> void:
 	_open("")
 
@@ -113,7 +113,7 @@ func _open(status: String, color: Color = Color.WHITE) -> void:
 	_leave.visible = not idle
 	_leave.text = "Leave the match" if is_playing() else "Cancel"
 	show()
-	# A player who is cut off is still pressing keys, and Space must not cancel the way back.
+	# A player who was just disconnected may still be pressing keys, and Space must not cancel the reconnect.
 	if idle or is_playing():
 		_first_button().grab_focus()
 

@@ -1,5 +1,5 @@
 extends "res://ui/view.gd"
-## Says what the use key would do, and how the vehicle under the player is faring.
+## Says what the use key would do, and shows the state of the player's vehicle.
 
 @onready var _label: Label = $Text
 

@@ -1,7 +1,7 @@
 extends "res://ui/view.gd"
 ## While the player is dead: who did it, the wait, and the choice of the next loadout.
 
-## Whether the player has died since joining, as against waiting for a first life.
+## Whether the player has died since joining, rather than waiting for a first spawn.
 var _has_died: bool = false
 
 @onready var _cause: Label = %Cause
@@ -28,7 +28,7 @@ func _process(_delta: float) -> void:
 		button.set_pressed_no_signal(button.get_index() == chosen)
 
 
-# The controls rest while the mouse is free, so their keys are read here.
+# The controls are off while the mouse is free, so their keys are read here.
 func _unhandled_input(event: InputEvent) -> void:
 	if not is_visible_in_tree():
 		return

@@ -18,7 +18,7 @@ func _draw() -> void:
 	var order: Array = range(sectors.size())
 	order.sort_custom(func(a: int, b: int) -> bool: return _weight(sectors[a]) < _weight(sectors[b]))
 	var taken: Array[Rect2] = []
-	# The sectors lie in a line, so one often hides another: the one that matters most gets the place.
+	# The sectors lie in a line, so badges often overlap. The most important one is drawn.
 	order.reverse()
 	for i: int in order:
 		var place: Vector3 = sectors[i].position + ABOVE_CENTRE

@@ -1,15 +1,15 @@
 extends "res://ui/view.gd"
-## The middle of the screen: the crosshair or a scope, hit markers, and where the hurt comes from.
+## The middle of the screen: the crosshair or a scope, hit markers, and the direction of incoming damage.
 
 const Crosshair := preload("res://addons/salient/placeholders/crosshair.gd")
-const Held := preload("res://game/held.gd")
+const Viewmodel := preload("res://game/viewmodel.gd")
 
-const WOUND_SECONDS: float = 1.5
-const WOUND_RADIUS: float = 130.0
+const INDICATOR_SECONDS: float = 1.5
+const INDICATOR_RADIUS: float = 130.0
 const KILL_SECONDS: float = 2.5
 
 ## The seconds left to point at each attacker, by id.
-var _wounds: Dictionary[int, float] = {}
+var _damage_indicators: Dictionary[int, float] = {}
 var _kill_left: float = 0.0
 
 @onready var _crosshair: Crosshair = $Crosshair
@@ -21,7 +21,7 @@ func _ready() -> void:
 	client.player_hit.connect(_on_player_hit)
 	client.player_killed.connect(_on_player_killed)
 	client.entity_hit.connect(_crosshair.mark.bind(Color.GOLD).unbind(3))
-	client.spawned.connect(func(_yaw: float) -> void: _wounds.clear())
+	client.spawned.connect(func(_yaw: float) -> void: _damage_indicators.clear())
 
 
 func _process(delta: float) -> void:
@@ -32,10 +32,10 @@ func _process(delta: float) -> void:
 	_hurt.visible = _hurt.modulate.a > 0.0
 	_kill_left = maxf(_kill_left - delta, 0.0)
 	_kill.modulate.a = minf(_kill_left * 2.0, 1.0)
-	for id: int in _wounds.keys():
-		_wounds[id] -= delta
-		if _wounds[id] <= 0.0:
-			_wounds.erase(id)
+	for id: int in _damage_indicators.keys():
+		_damage_indicators[id] -= delta
+		if _damage_indicators[id] <= 0.0:
+			_damage_indicators.erase(id)
 	queue_redraw()
 
 
@@ -44,24 +44,24 @@ func _draw() -> void:
 	if not player.alive:
 		return
 	var middle: Vector2 = size / 2.0
-	if player.zoom >= Held.SCOPE_ZOOM:
+	if player.zoom >= Viewmodel.SCOPE_ZOOM:
 		var lens: float = size.y * 0.46
 		draw_arc(middle, lens + size.x / 2.0, 0.0, TAU, 96, Color.BLACK, size.x)
 		for arm: Vector2 in [Vector2.LEFT, Vector2.RIGHT, Vector2.UP, Vector2.DOWN]:
 			draw_line(middle + arm * 30.0, middle + arm * lens, Color.BLACK, 2.0)
-	for id: int in _wounds:
+	for id: int in _damage_indicators:
 		var attacker: NetPlayer = client.get_player(id)
 		if attacker != null and attacker.in_view:
 			var towards: Vector3 = (attacker.position - player.position).rotated(Vector3.UP, -client.look.y)
 			var angle: float = atan2(towards.z, towards.x)
-			draw_arc(middle, WOUND_RADIUS, angle - 0.3, angle + 0.3, 12, Color(1.0, 0.15, 0.1, _wounds[id] / WOUND_SECONDS), 8.0)
+			draw_arc(middle, INDICATOR_RADIUS, angle - 0.3, angle + 0.3, 12, Color(1.0, 0.15, 0.1, _damage_indicators[id] / INDICATOR_SECONDS), 8.0)
 
 
 func _on_player_hit(attacker_id: int, victim_id: int, _damage: int) -> void:
 	if victim_id == client.local_player.id:
 		_hurt.modulate.a = 1.0
 		if attacker_id != victim_id:
-			_wounds[attacker_id] = WOUND_SECONDS
+			_damage_indicators[attacker_id] = INDICATOR_SECONDS
 	else:
 		_crosshair.mark(Color.WHITE)
 

@@ -23,7 +23,7 @@ func _process(_delta: float) -> void:
 	_plate.visible = not client.debug_net_graph
 
 
-# Before the menu and the chat, which have Esc and Enter too.
+# This runs before the menu and the chat, which also use Esc and Enter.
 func _input(event: InputEvent) -> void:
 	if not _picker.is_visible_in_tree():
 		return

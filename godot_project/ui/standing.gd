@@ -4,7 +4,7 @@ extends "res://ui/view.gd"
 const BOX := Vector2(52.0, 28.0)
 const GAP: float = 6.0
 const STRIP_TOP: float = 52.0
-## News of a capture comes every few seconds, so its bar glides there at this rate.
+## Updates of a capture come only every few seconds, so its bar is smoothed at this rate.
 const GLIDE_RATE: float = 1.5
 
 var _progress: Array[float] = []

@@ -1,7 +1,7 @@
 extends "res://ui/view.gd"
-## Holds the views, hides them outside a match, and lends the mouse to those that need it.
+## Holds the views, hides them outside a match, and frees the mouse for those that need it.
 
-## The mouse is free while any node of this group is visible. That also rests the controls.
+## The mouse is free while any node of this group is visible. That also turns the controls off.
 const POINTER_GROUP: StringName = &"needs_pointer"
 
 var _pointing: bool = false

@@ -59,7 +59,8 @@ func task_at(sector: NetSector) -> String:
 	return "Defend" if sector.owner_team == team and sector.is_open_to(3 - team) else ""
 
 
-## Draws outlined text at a point of its baseline. Anchor is the share of its width that lies before that.
+## Draws outlined text with its baseline at a point. Anchor is the share of its width to the left of that
+## point.
 func write(at: Vector2, text: String, font_size: int, color: Color = Color.WHITE, anchor: float = 0.5) -> void:
 	var font: Font = get_theme_default_font()
 	at.x -= font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1.0, font_size).x * anchor
@@ -76,7 +77,8 @@ static func minutes(seconds: int) -> String:
 	return "%d:%02d" % [floori(seconds / 60.0), seconds % 60]
 
 
-## Its text is never looked up among the game's translations, where a player could pick a line.
+## Adds a label that is never auto-translated, or a player's name or chat could select one of the game's own
+## strings.
 static func add_label(parent: Node, text: String, color: Color = Color.WHITE) -> Label:
 	var label := Label.new()
 	label.text = text

@@ -6,9 +6,9 @@ const View := preload("res://ui/view.gd")
 const SPEEDS: PackedFloat64Array = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0]
 const VIEW_NAMES: PackedStringArray = ["Free camera", "Behind", "Own eyes"]
 const SKIP_SECONDS: float = 10.0
-## A live match comes three seconds at a time, so this is as near to its end as plays smoothly.
+## A live match arrives three seconds at a time, so this is the closest to its end that plays smoothly.
 const LIVE_MARGIN_SECONDS: float = 3.5
-## How far the bar is from the bottom, and how far when a player's health and rounds are shown there.
+## The bar's distance from the bottom, normally and when a player's health and ammunition are shown there.
 const MARGIN: float = 8.0
 const ABOVE_HUD: float = 62.0
 
@@ -42,7 +42,7 @@ func _process(_delta: float) -> void:
 	if not visible:
 		return
 	if not _dragging:
-		# A new range may move the value, which is no seek.
+		# Changing the range may change the value, which must not cause a seek.
 		_slider.set_block_signals(true)
 		_slider.max_value = replay.get_end_time()
 		_slider.min_value = replay.get_start_time()

@@ -1,4 +1,4 @@
-// Style is the lint for one statement to a line. It reads every Go file below the folders that it is given.
+// Style is the lint for one statement to a line. It reads every Go and GDScript file below the folders that it is given.
 package main
 
 import (
@@ -37,6 +37,10 @@ func checkFolder(folder string) (findings []string, err error) {
 			return err
 		case entry.IsDir() && entry.Name() == "testdata":
 			return fs.SkipDir
+		case strings.HasSuffix(path, ".gd"):
+			source, err := os.ReadFile(path)
+			findings = append(findings, checkGDScript(path, string(source))...)
+			return err
 		case !strings.HasSuffix(path, ".go"):
 			return nil
 		}

@@ -2,23 +2,24 @@
 @icon("client/icon.svg")
 class_name NetLobby
 extends Node
-## Finds a [NetClient] its match through a Salient lobby.
+## Finds a match for a [NetClient] through a Salient lobby.
 ##
-## Set [member url] and [member client], and call [method quick_play]; or leave the client's
-## [member NetClient.auto_connect] on, which calls it unless a script has used this node by then.
-## The player is signed in when first needed.
+## Set [member url] and [member client], and call [method quick_play]. Or leave the client's [member
+## NetClient.auto_connect] on, which calls it unless a script has used this node by then. The player is signed
+## in when first needed.
 ## [br][br]
-## No method holds up a frame, and those that return something are to be awaited. A lobby that is down
-## or busy is tried again for a while. Whatever fails returns false or nothing, after [signal failed].
+## No method blocks, and those that return a value must be awaited. Requests are retried for a while if the
+## lobby is down or busy. A method that fails emits [signal failed], and returns false or an empty value.
 ## [br][br]
 ## Names and messages are other people's text: show them in a [Label], never as BBCode.
 
-## Something that was asked of this node could not be done. [param reason] is a line for the player.
-## Once there is a seat, the [member client]'s signals tell the rest.
+## An operation has failed. [param reason] is a line for the player. Once the player is placed on a server,
+## the [member client]'s signals report the rest.
 signal failed(reason: String)
 ## [method get_status] or [method is_searching] has changed since the last frame.
 signal status_changed(text: String)
-## The player has a session, and the [member client] has the profile. It comes again after a renewal.
+## The player has a session, and the [member client] has the profile. It is emitted again when the session is
+## renewed.
 signal signed_in
 ## [method get_party_code] or [method get_party_members] has changed.
 signal party_changed
@@ -30,32 +31,32 @@ const _Party := preload("lobby/party.gd")
 const _Rejoin := preload("lobby/rejoin.gd")
 const _Requests := preload("lobby/requests.gd")
 const _Retry := preload("client/retry.gd")
-const _Shapes := preload("lobby/shapes.gd")
+const _Schemas := preload("lobby/schemas.gd")
 const _Warnings := preload("lobby/warnings.gd")
 
 const _OPTIONS: Dictionary[String, StringName] = {"--lobby": &"url"}
 const _MAX_LISTED: int = 2000
-## For a search that the lobby has taken: long enough for it to restart.
-const _QUEUE_PATIENCE_MSEC: int = 60000
+## How long polls are retried once the search is queued: long enough for the lobby to restart.
+const _QUEUE_RETRY_FOR_MSEC: int = 60000
 const _FASTEST_POLL_MSEC: int = 100
-## The lobby drops a search that it has not been asked about for 45 s.
+## The lobby drops a search that has not been polled for 45 s.
 const _SLOWEST_POLL_MSEC: int = 10000
 
 ## Such as [code]https://lobby.example.com[/code]. [code]http://[/code] is only for a lobby on this machine.
-## A change drops the session and all that is under way.
+## Changing it ends the session and cancels all operations.
 @export_placeholder("http://127.0.0.1:7780") var url: String = "":
 	set(value):
 		if value != url:
 			url = value
-			_start_over()
+			_reset_session()
 		update_configuration_warnings()
 ## The node that plays. Its [member NetClient.player_name], [member NetClient.loadout] and
 ## [member NetClient.cosmetics] are the profile: see [method save_profile].
 @export var client: NetClient:
 	set(value):
-		_tie(false)
+		_attach_client(false)
 		client = value
-		_tie(true)
+		_attach_client(true)
 		update_configuration_warnings()
 ## If set, the only authority to accept for an [code]https[/code] lobby, such as its own self-signed
 ## [code].crt[/code] file. Otherwise the system's are accepted.
@@ -85,34 +86,35 @@ const _SLOWEST_POLL_MSEC: int = 10000
 		game_version = value
 		update_configuration_warnings()
 
-## For a studio's own accounts, in place of a guest: a function that returns the session token which
-## the studio's login service got from the lobby, or "" if it has none. It may await. It is called
-## again when the session ends. Setting it drops the session and all that is under way.
+## For a studio's own accounts, in place of a guest: a function that returns the session token which the
+## studio's login service got from the lobby, or "" if it has none. It may await. It is called again when the
+## session expires. Setting it ends the session and cancels all operations.
 var login: Callable:
 	set(value):
 		login = value
-		_start_over()
+		_reset_session()
 
-## How long a lobby that is down or busy is tried.
-var _patience_msec: int = 15000
+## How long a request is retried while the lobby is down or busy.
+var _retry_for_msec: int = 15000
 var _requests := _Requests.new()
 var _lock := SalientLock.new()
 var _account: _Account
 var _party: _Party
-## Those that are under way. Each keeps its party and account, or whoever awaits it would never wake.
+## The running jobs. Each keeps its party and account alive, or code that awaits it would never resume.
 var _jobs: Dictionary[_Job, _Party] = {}
-## The job that is after a seat, if any.
+## The job that is searching for a placement, if any.
 var _search: _Job
-## The job that is after a seat for a client that has lost its match, if any, and whether it has queued.
+## The job that is getting a new placement for a client that has lost its match, if any, and whether it has
+## queued.
 var _rejoining: _Job
 var _rejoin_queued: bool = false
 ## Repeats the last search, as a ticket works only once.
 var _again: Callable
 var _search_text: String = ""
-## The lobby goes on offering a ticket until its server has said that it is used.
+## The last ticket used. The lobby keeps offering it until the server reports that it was used.
 var _last_ticket: String = ""
 var _failure: String = ""
-var _announced: Array = ["", false]
+var _emitted_status: Array = ["", false]
 var _used: bool = false
 var _running: bool = false
 
@@ -120,7 +122,7 @@ var _running: bool = false
 # Notifications reach every script in the chain, so a script that extends this one needs no super().
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
-		# They become children, and so are freed with this node, only on entering a running tree.
+		# These become children, and so are freed with this node, only when it enters a running tree.
 		if is_instance_valid(_requests) and _requests.get_parent() == null:
 			_requests.free()
 			_lock.free()
@@ -130,16 +132,16 @@ func _notification(what: int) -> void:
 		if _requests.get_parent() == null:
 			add_child(_requests, false, INTERNAL_MODE_FRONT)
 			add_child(_lock, false, INTERNAL_MODE_FRONT)
-			_requests.ticked.connect(_announce_status)
+			_requests.ticked.connect(_emit_status_if_changed)
 			if read_command_line:
 				_Arguments.apply(OS.get_cmdline_user_args(), self, _OPTIONS)
 		_running = true
-		_tie(true)
+		_attach_client(true)
 	elif what == NOTIFICATION_EXIT_TREE:
-		_tie(false)
+		_attach_client(false)
 		_running = false
 		_drop()
-		# Godot leaks a nested coroutine that is freed while it waits, so all are run to their end.
+		# Godot leaks a nested coroutine that is freed while it waits, so this runs them all to their end.
 		_requests.ticked.emit()
 
 
@@ -147,21 +149,21 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return _Warnings.of(self)
 
 
-## Waits for a seat on a server that suits [member region] and [member mode], for the player and the
-## party that they lead, and then connects the [member client]. Any match goes on until then.
+## Waits for a free slot on a server that matches [member region] and [member mode], for the player and the
+## party that they lead, and then connects the [member client]. Any current match goes on until then.
 func quick_play() -> void:
 	var job: _Job = await _begin_search(quick_play, "Searching for a match…")
 	var placement: Dictionary = await _queue(job)
 	_end_search(job, placement)
 
 
-## Takes seats on a server from [method fetch_servers], for the player and the party that they lead, and
+## Reserves slots on a server from [method fetch_servers], for the player and the party that they lead, and
 ## connects the [member client]. A locked server also needs [member NetClient.password].
 func join_server(server_id: String) -> void:
 	var job: _Job = await _begin_search(join_server.bind(server_id), "Asking for a seat…")
 	var path: String = "/v1/servers/%s/join" % server_id.uri_encode()
-	var answer: Dictionary = await _account.ask_for_seats(job, path, _Shapes.PLACEMENT)
-	var placement: Dictionary = answer.get("placement", answer)
+	var response: Dictionary = await _account.request_placement(job, path, _Schemas.PLACEMENT)
+	var placement: Dictionary = response.get("placement", response)
 	if job.is_ok() and placement.get("server_id") != server_id:
 		job.fail("The lobby's answer was lost. Try again.")
 	_end_search(job, placement.merged({"chosen": true}))
@@ -178,7 +180,7 @@ func cancel() -> void:
 		_withdraw()
 
 
-## Returns whether a seat is being looked for, by the player or by their party's leader.
+## Returns whether the player, or their party's leader, is searching for a match.
 func is_searching() -> bool:
 	return _search != null or (_party != null and _party.leader_searches)
 
@@ -186,21 +188,21 @@ func is_searching() -> bool:
 ## Returns a line for the player on what is being waited for, or on what failed last. Otherwise it is empty.
 func get_status() -> String:
 	for job: _Job in _jobs:
-		if job.is_ok() and job.setback:
-			return job.setback + " Trying again…"
+		if job.is_ok() and job.retry_reason:
+			return job.retry_reason + " Trying again…"
 	if _search:
 		return _search_text
 	return "The party's leader is searching for a match…" if is_searching() else _failure
 
 
-## Signs in now, if the player is not yet. The other methods do that by themselves.
+## Signs in now, unless the player already is. The other methods sign in by themselves.
 func sign_in() -> bool:
 	var job: _Job = _begin()
 	await _account.sign_in(job)
 	return await _end(job)
 
 
-## Returns the player's lasting id at this lobby, or "" before signing in.
+## Returns the player's permanent id at this lobby, or "" before signing in.
 func get_player_id() -> String:
 	return _account.id() if _account else ""
 
@@ -217,7 +219,7 @@ func save_profile() -> bool:
 ## Each has [code]id[/code], [code]name[/code], [code]region[/code], [code]mode[/code], [code]map[/code],
 ## [code]players[/code], [code]reserved[/code], [code]capacity[/code] and [code]locked[/code].
 func fetch_servers() -> Array[Dictionary]:
-	return await _fetch_list("/v1/servers", _version().merged({"region": region, "mode": mode}), _Shapes.SERVER, _MAX_LISTED)
+	return await _fetch_list("/v1/servers", _version().merged({"region": region, "mode": mode}), _Schemas.SERVER, _MAX_LISTED)
 
 
 ## Returns the player's [code]id[/code], [code]name[/code], [code]matches[/code], [code]wins[/code],
@@ -226,14 +228,14 @@ func fetch_servers() -> Array[Dictionary]:
 func fetch_stats() -> Dictionary:
 	var job: _Job = _begin()
 	await _account.sign_in(job)
-	var stats: Dictionary = await _account.send(job, HTTPClient.METHOD_GET, "/v1/players/" + _account.id(), _Shapes.STATS)
+	var stats: Dictionary = await _account.send(job, HTTPClient.METHOD_GET, "/v1/players/" + _account.id(), _Schemas.STATS)
 	return stats if await _end(job) else {}
 
 
 ## Returns the best players by [code]score[/code], [code]kills[/code] or [code]wins[/code], up to 2,000.
 ## Each is as from [method fetch_stats], with a [code]rank[/code] from 1.
 func fetch_leaderboard(by: String = "score", count: int = 10) -> Array[Dictionary]:
-	return await _fetch_list("/v1/leaderboard", {"by": by}, _Shapes.STATS.merged({"rank": TYPE_INT}), clampi(count, 0, _MAX_LISTED))
+	return await _fetch_list("/v1/leaderboard", {"by": by}, _Schemas.STATS.merged({"rank": TYPE_INT}), clampi(count, 0, _MAX_LISTED))
 
 
 ## Makes a party that the player leads, and leaves any other. Others join it by [method get_party_code].
@@ -247,7 +249,7 @@ func join_party(code: String) -> bool:
 	return await _enter_party({"code": code})
 
 
-## Leaves the party, but not the match. If the player led it, its longest member does now.
+## Leaves the party, but not the match. If the player led it, the member who joined first now does.
 func leave_party() -> bool:
 	cancel()
 	var job: _Job = _begin()
@@ -255,7 +257,7 @@ func leave_party() -> bool:
 	return await _end(job)
 
 
-## Returns what lets others join the player's party, or "" if there is none.
+## Returns the code with which others can join the player's party, or "" if there is no party.
 func get_party_code() -> String:
 	return _party.code if _party else ""
 
@@ -268,31 +270,31 @@ func get_party_members() -> Array[Dictionary]:
 	return members
 
 
-func _tie(tied: bool) -> void:
-	if _running and is_instance_valid(client) and (tied or client._visit.lobby == self):
-		client._visit.lobby = self if tied else null
+func _attach_client(attached: bool) -> void:
+	if _running and is_instance_valid(client) and (attached or client._visit.lobby == self):
+		client._visit.lobby = self if attached else null
 
 
-## For the client's auto_connect.
+## Called by the client, for its auto_connect.
 func _play_unless_used() -> void:
 	if not _used:
 		quick_play()
 
 
-## For a client that has newer news.
+## Called by the client when it has a newer status to show.
 func _forget_failure() -> void:
 	_failure = ""
 
 
-## For a client that is told to connect elsewhere.
+## Called by the client when it is told to connect elsewhere.
 func _give_way() -> void:
 	_again = Callable()
 	cancel()
 
 
-## For a client that has lost its match. It sends the client to a new seat or to the old one, or else has it wait
-## for its next attempt, which is also when a lobby that fails is asked again.
-func _rejoin(seat: Dictionary, retry: _Retry) -> void:
+## Called by the client when it has lost its match. This resumes it with a new placement or the old one, or
+## else schedules its next attempt, at which a failing lobby is also asked again.
+func _rejoin(previous: Dictionary, retry: _Retry) -> void:
 	if _rejoining:
 		return
 	var job := _Job.new(0)
@@ -301,7 +303,7 @@ func _rejoin(seat: Dictionary, retry: _Retry) -> void:
 	_jobs[job] = _party
 	var placement: Dictionary = {}
 	if _search == null and _account != null:
-		placement = await _find_new_seat(job, seat, retry)
+		placement = await _find_new_placement(job, previous, retry)
 	_jobs.erase(job)
 	_last_ticket = placement.get("ticket", _last_ticket)
 	if _rejoining == job:
@@ -309,27 +311,27 @@ func _rejoin(seat: Dictionary, retry: _Retry) -> void:
 	if job.cancelled or not _can_play() or client._visit.retry != retry:
 		return
 	if placement:
-		client._visit.resume(placement.merged({"chosen": seat.get("chosen", false)}))
+		client._visit.resume(placement.merged({"chosen": previous.get("chosen", false)}))
 	elif retry.seat_may_hold():
-		client._visit.resume(seat)
+		client._visit.resume(previous)
 	else:
 		retry.reason = job.problem if job.problem else retry.reason
 		retry.schedule()
 
 
-func _find_new_seat(job: _Job, seat: Dictionary, retry: _Retry) -> Dictionary:
+func _find_new_placement(job: _Job, previous: Dictionary, retry: _Retry) -> Dictionary:
 	await _account.save_profile(job)
-	job.forgive("invalid") # The seat matters more than a change of name.
-	var server_id: String = await _Rejoin.find_server(job, _account, seat, _version())
+	job.clear_error("invalid") # Rejoining matters more than a refused change of name.
+	var server_id: String = await _Rejoin.find_server(job, _account, previous, _version())
 	if server_id:
-		return await _Rejoin.ask_for_seat(job, _account, _party, seat, server_id, retry)
-	if not job.is_ok() or not retry.is_overdue() or seat.get("chosen", false) or _party.is_following():
+		return await _Rejoin.get_placement(job, _account, _party, previous, server_id, retry)
+	if not job.is_ok() or not retry.is_overdue() or previous.get("chosen", false) or _party.is_following():
 		return {}
 	_rejoin_queued = true
 	return await _queue(job)
 
 
-## For a client that no longer waits for a new seat.
+## Called by the client when it no longer waits for a new placement.
 func _stop_rejoin() -> void:
 	if _rejoining == null:
 		return
@@ -340,7 +342,7 @@ func _stop_rejoin() -> void:
 		_withdraw()
 
 
-func _start_over() -> void:
+func _reset_session() -> void:
 	var had_party: bool = not get_party_code().is_empty()
 	_drop()
 	if had_party:
@@ -375,7 +377,7 @@ func _begin() -> _Job:
 	_used = true
 	if _account == null:
 		_open_account()
-	var job := _Job.new(_patience_msec)
+	var job := _Job.new(_retry_for_msec)
 	_failure = ""
 	_jobs[job] = _party
 	if not _running:
@@ -420,14 +422,14 @@ func _queue(job: _Job) -> Dictionary:
 	var search: Dictionary = {"region": region, "mode": mode, "version": _version()}
 	var status: Dictionary = {"state": "idle"}
 	while job.is_ok() and not status.has("placement"):
-		# A search is lost when the party changes, or the lobby has not heard of it for long.
+		# The lobby drops a search when the party changes, or when it has not been polled for long.
 		if status["state"] == "idle":
-			status = await _account.ask_for_seats(job, "/v1/queue", _Shapes.STATUS, search)
+			status = await _account.request_placement(job, "/v1/queue", _Schemas.STATUS, search)
 		else:
-			job.patience_msec = _QUEUE_PATIENCE_MSEC
+			job.retry_for_msec = _QUEUE_RETRY_FOR_MSEC
 			var poll_msec: int = status["poll_after_ms"]
 			await _requests.wait(job, clampi(poll_msec, _FASTEST_POLL_MSEC, _SLOWEST_POLL_MSEC))
-			status = await _account.send(job, HTTPClient.METHOD_GET, "/v1/queue", _Shapes.STATUS)
+			status = await _account.send(job, HTTPClient.METHOD_GET, "/v1/queue", _Schemas.STATUS)
 		if job.is_ok() and status["waited_s"] > 0:
 			_search_text = "Searching for a match: no server has had room for %d s…" % status["waited_s"]
 		elif job.is_ok() and status["state"] == "idle":
@@ -443,18 +445,18 @@ func _end_search(job: _Job, placement: Dictionary) -> void:
 	if job.cancelled:
 		_jobs.erase(job)
 	elif await _end(job):
-		_take_seat(placement)
+		_join_placement(placement)
 
 
-# Should it fail, the lobby drops the search by itself.
+# Cancels the search at the lobby. If that fails, the search times out there.
 func _withdraw() -> void:
 	var job := _Job.new(0)
 	_jobs[job] = _party
-	await _account.send(job, HTTPClient.METHOD_DELETE, "/v1/queue", _Shapes.NOTHING)
+	await _account.send(job, HTTPClient.METHOD_DELETE, "/v1/queue", _Schemas.NOTHING)
 	_jobs.erase(job)
 
 
-func _take_seat(placement: Dictionary) -> void:
+func _join_placement(placement: Dictionary) -> void:
 	_last_ticket = placement["ticket"]
 	if _can_play():
 		client._visit.take_seat(placement)
@@ -467,13 +469,13 @@ func _enter_party(invitation: Dictionary) -> bool:
 	return await _end(job)
 
 
-func _fetch_list(path: String, query: Dictionary, shape: Dictionary, count: int) -> Array[Dictionary]:
+func _fetch_list(path: String, query: Dictionary, schema: Dictionary, count: int) -> Array[Dictionary]:
 	var job: _Job = _begin()
 	var items: Array[Dictionary] = []
 	while items.size() < count:
-		query["limit"] = mini(count - items.size(), _Shapes.MAX_ITEMS)
+		query["limit"] = mini(count - items.size(), _Schemas.MAX_ITEMS)
 		var target: String = path + "?" + HTTPClient.new().query_string_from_dict(query)
-		var page: Dictionary = await _requests.send(job, HTTPClient.METHOD_GET, target, {"items": [shape], "next?": _Shapes.WORD})
+		var page: Dictionary = await _requests.send(job, HTTPClient.METHOD_GET, target, {"items": [schema], "next?": _Schemas.WORD})
 		var more: Array = page.get("items", [])
 		items.append_array(more)
 		if more.size() < query["limit"] or not page.has("next"):
@@ -498,28 +500,28 @@ func _is_in_match() -> bool:
 
 func _on_signed_in() -> void:
 	if _party.code.is_empty():
-		_party.watch()
+		_party.start_polling()
 	signed_in.emit()
 
 
 func _on_leader_placed(placement: Dictionary) -> void:
 	if placement["ticket"] == _last_ticket or not _can_play():
 		return
-	var seat: Dictionary = client._visit.placement
-	if _is_in_match() and seat.get("server_id") == placement["server_id"] and seat["team"] == placement["team"]:
+	var previous: Dictionary = client._visit.placement
+	if _is_in_match() and previous.get("server_id") == placement["server_id"] and previous["team"] == placement["team"]:
 		_last_ticket = placement["ticket"]
 		return
-	# Only the leader can get another ticket, but a refused password leaves this one good.
-	_again = _take_seat.bind(placement)
+	# Only the leader can get another ticket, but this one stays valid if the password is refused.
+	_again = _join_placement.bind(placement)
 	if client._visit.retry != null:
 		_last_ticket = placement["ticket"]
 		client._visit.resume(placement)
 	else:
-		_take_seat(placement)
+		_join_placement(placement)
 
 
-func _announce_status() -> void:
+func _emit_status_if_changed() -> void:
 	var now: Array = [get_status(), is_searching()]
-	if now != _announced and _running:
-		_announced = now
+	if now != _emitted_status and _running:
+		_emitted_status = now
 		status_changed.emit(now[0])

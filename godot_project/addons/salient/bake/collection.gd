@@ -1,8 +1,8 @@
 @tool
 extends RefCounted
-## What a scene holds, in the form that [code]salient bake[/code] reads: a line that names the
-## format, a line of JSON, and the arrays of numbers that the JSON points into.
-## Shapes stay as Godot has them. The command makes the triangles, as it is far faster at that.
+## A scene's geometry and markers, in the form that [code]salient bake[/code] reads: a line that names the
+## format, a line of JSON, and the arrays of numbers that the JSON points into. Shapes are stored as Godot has
+## them. The command triangulates them, as it is far faster at that.
 
 const FORMAT: String = "salient collection 1"
 
@@ -11,7 +11,7 @@ var _surfaces: Array[Dictionary] = []
 var _parts: Array[Dictionary] = []
 var _markers: Array[Dictionary] = []
 var _named: Array[Dictionary] = []
-var _notes: Array[Dictionary] = []
+var _diagnostics: Array[Dictionary] = []
 var _numbers := PackedByteArray()
 var _surface_indices: Dictionary[Material, int] = {}
 
@@ -35,16 +35,16 @@ func add_mesh(kind: String, points: PackedVector3Array, indices := PackedInt32Ar
 	return _add_shape({"kind": kind, "numbers": _store(points.to_byte_array()), "indices": _store(indices.to_byte_array())})
 
 
-## Puts a shape in the world once for each of [param places].
-func place(path: String, shape: int, material: Material, places: Array[Transform3D]) -> void:
+## Adds one instance of a shape for each of [param transforms].
+func add_instances(path: String, shape: int, material: Material, transforms: Array[Transform3D]) -> void:
 	var columns := PackedVector3Array()
-	for at: Transform3D in places:
+	for at: Transform3D in transforms:
 		columns.append_array([at.basis.x, at.basis.y, at.basis.z, at.origin])
 	_parts.append({"path": path, "shape": shape, "surface": _surface(material), "places": _store(columns.to_byte_array())})
 
 
 ## Adds a spawn point or a fixture.
-func mark(path: String, fields: Dictionary) -> void:
+func add_marker(path: String, fields: Dictionary) -> void:
 	var marker: Dictionary = {"path": path}
 	for key: String in fields:
 		var value: Variant = fields[key]
@@ -55,19 +55,19 @@ func mark(path: String, fields: Dictionary) -> void:
 	_markers.append(marker)
 
 
-## Adds an object whose name says what it marks.
-func mark_by_name(path: String, name: String, corners: PackedVector3Array, material: Material) -> void:
+## Adds a glTF object whose name makes it a spawn point or a fixture.
+func add_named_marker(path: String, name: String, corners: PackedVector3Array, material: Material) -> void:
 	_named.append({"path": path, "name": name, "corners": _store(corners.to_byte_array()), "surface": _surface(material)})
 
 
-## Records something that the map lacks although the designer may expect it.
+## Records a warning: something that the designer may expect is not in the map.
 func warn(path: String, text: String) -> void:
-	_notes.append({"path": path, "text": text, "warning": true})
+	_diagnostics.append({"path": path, "text": text, "warning": true})
 
 
-## Records something that the scene itself asks to leave out.
+## Records that a node is left out because the scene asks for that.
 func skip(path: String, text: String) -> void:
-	_notes.append({"path": path, "text": text})
+	_diagnostics.append({"path": path, "text": text})
 
 
 func save(path: String, map_name: String) -> Error:
@@ -76,7 +76,7 @@ func save(path: String, map_name: String) -> Error:
 		return FileAccess.get_open_error()
 	var header: Dictionary = {
 		"name": map_name, "shapes": _shapes, "surfaces": _surfaces, "parts": _parts, "markers": _markers,
-		"named": _named, "notes": _notes,
+		"named": _named, "notes": _diagnostics,
 	}
 	var stored: bool = file.store_line(FORMAT) and file.store_line(JSON.stringify(header, "", true, true))
 	return OK if stored and file.store_buffer(_numbers) else ERR_FILE_CANT_WRITE

@@ -2,8 +2,8 @@
 extends RefCounted
 ## Walks a scene and decides what is solid. The editor, Play and [code]salient bake[/code] all use it.
 ##
-## The scene must have been in the tree for a frame, as CSG builds its meshes late. The command runs
-## these scripts in projects that lack the addon, so they know the level nodes only by their methods.
+## The scene must have been in the tree for a frame, as CSG builds its meshes late. The command runs these
+## scripts in projects that lack the addon, so they recognize level nodes by their methods, not their classes.
 
 const Collection := preload("collection.gd")
 const Geometry := preload("geometry.gd")
@@ -11,11 +11,11 @@ const Motion := preload("motion.gd")
 const Scope := preload("scope.gd")
 const Visibility := preload("visibility.gd")
 
-## What the nodes above a node make of it.
+## How a node is baked, as decided by its ancestors.
 enum Role {
 	SCENERY, ## Its colliders and its bare meshes are solid.
-	LOOK, ## Its meshes only show something else. Its colliders are solid.
-	MOVING, ## It goes with something that moves, so none of it is solid.
+	VISUAL, ## Its meshes are only the visuals of something else. Its colliders are solid.
+	MOVING, ## It is carried by something that moves, so none of it is solid.
 }
 
 ## The metadata of a glTF node whose name makes it a marker. It holds that name as the file has it.
@@ -23,9 +23,9 @@ const MARKED_NAME: StringName = &"salient_marked_name"
 
 ## The collision layers that are baked.
 var layers: int = 0xffffffff
-## The nodes that were taken as they are drawn.
+## The nodes that have no collision, and were made solid as they are drawn.
 var bare: Array[Node3D] = []
-## What moves in the scene. [method save] finds that out unless it is set.
+## What moves in the scene. If this is not set, [method save] works it out.
 var motion: Motion
 ## False for a glTF file, whose author cannot put a node in a group.
 var has_groups: bool = true
@@ -50,7 +50,7 @@ func save(root: Node, map_name: String, file: String) -> Error:
 	return _collection.save(file, map_name)
 
 
-## Whether [param node] is something that the game moves, or takes away.
+## Whether [param node] is something that the game moves or destroys.
 static func moves(node: Node) -> bool:
 	if node.has_method(&"_salient_marker"):
 		return node.has_method(&"_salient_fixture_index")
@@ -59,23 +59,23 @@ static func moves(node: Node) -> bool:
 
 ## Returns the visible instances. A headless Godot answers get_instance_transform with the identity.
 static func instances(multi: MultiMesh) -> Array[Transform3D]:
-	var places: Array[Transform3D] = []
+	var transforms: Array[Transform3D] = []
 	if multi == null or multi.transform_format != MultiMesh.TRANSFORM_3D:
-		return places
+		return transforms
 	var count: int = multi.instance_count if multi.visible_instance_count < 0 else multi.visible_instance_count
 	var stride: int = 12 + 4 * int(multi.use_colors) + 4 * int(multi.use_custom_data)
 	var b: PackedFloat32Array = multi.buffer
 	for i: int in range(0, mini(count * stride, b.size()), stride):
-		places.append(Transform3D(
+		transforms.append(Transform3D(
 				Vector3(b[i], b[i + 4], b[i + 8]), Vector3(b[i + 1], b[i + 5], b[i + 9]),
 				Vector3(b[i + 2], b[i + 6], b[i + 10]), Vector3(b[i + 3], b[i + 7], b[i + 11])))
-	return places
+	return transforms
 
 
 func _read_settings() -> void:
 	var chosen: Node = null
 	for node: Node in Scope.nodes(_root):
-		if not node.has_method(&"_salient_settings") or not _can_ask(node):
+		if not node.has_method(&"_salient_settings") or not _can_call(node):
 			continue
 		if chosen != null:
 			_collection.warn(_path(node), "only the first bake settings count, which are %s" % _path(chosen))
@@ -93,7 +93,7 @@ func _visit(node: Node, role: Role) -> void:
 		return
 	if node.has_meta(MARKED_NAME):
 		_add_named(node as Node3D)
-		role = Role.LOOK
+		role = Role.VISUAL
 	elif node.has_method(&"_salient_marker"):
 		role = maxi(role, _add_marker(node)) as Role
 	elif role != Role.MOVING:
@@ -102,12 +102,12 @@ func _visit(node: Node, role: Role) -> void:
 		_visit(child, role)
 
 
-# Returns the role of the node's children.
+# Collects one node, and returns the role of its children.
 func _add(node: Node, role: Role) -> Role:
 	if node is CollisionObject3D:
 		return _add_body(node as CollisionObject3D)
 	if node is Camera3D:
-		return Role.LOOK
+		return Role.VISUAL
 	if node is CSGShape3D:
 		_add_csg(node as CSGShape3D, role)
 	elif node is GridMap:
@@ -127,8 +127,8 @@ func _add(node: Node, role: Role) -> Role:
 	return Role.SCENERY
 
 
-# The editor runs no script that lacks @tool, and none of the scripts that it extends.
-func _can_ask(node: Node) -> bool:
+# Whether the node's script can be called. The editor runs no script that lacks @tool, nor its base scripts.
+func _can_call(node: Node) -> bool:
 	var script: Script = node.get_script()
 	if Engine.is_editor_hint() and not script.is_tool():
 		_collection.warn(_path(node), "the editor cannot read it, so it is left out; put @tool at the top of %s" % script.resource_path.get_file())
@@ -137,33 +137,33 @@ func _can_ask(node: Node) -> bool:
 
 
 func _add_marker(node: Node) -> Role:
-	if not _can_ask(node):
-		return Role.MOVING if moves(node) else Role.LOOK
+	if not _can_call(node):
+		return Role.MOVING if moves(node) else Role.VISUAL
 	var mover: Node = motion.mover_of(node)
 	if mover != null:
 		node.call(&"_salient_keep_first_placement")
 		_collection.warn(_path(node), "%s, but the map keeps it where it starts" % motion.cause_of(mover))
 	var marker: Dictionary = node.call(&"_salient_marker")
 	if marker.has("name"):
-		marker["name"] = _steady_name(str(marker["name"]))
-	_collection.mark(_path(node), marker)
+		marker["name"] = _stable_name(str(marker["name"]))
+	_collection.add_marker(_path(node), marker)
 	var flaws: PackedStringArray = node.call(&"_salient_flaws")
 	for flaw: String in flaws:
 		_collection.warn(_path(node), flaw)
-	return Role.MOVING if moves(node) else Role.LOOK
+	return Role.MOVING if moves(node) else Role.VISUAL
 
 
 func _add_named(node: Node3D) -> void:
 	var mesh: Mesh = (node as MeshInstance3D).mesh if node is MeshInstance3D else null
 	var corners: PackedVector3Array = node.global_transform * (mesh.get_faces() if mesh != null else PackedVector3Array([Vector3.ZERO]))
-	_collection.mark_by_name(_path(node), str(node.get_meta(MARKED_NAME)), corners, Geometry.material_of(mesh, 0, node))
+	_collection.add_named_marker(_path(node), str(node.get_meta(MARKED_NAME)), corners, Geometry.material_of(mesh, 0, node))
 	_collection.skip(_path(node), "its name makes it a marker")
 
 
 func _add_body(body: CollisionObject3D) -> Role:
 	if body is Area3D:
 		_collection.skip(_path(body), "an Area3D is not solid; the server senses players with a SalientTrigger")
-		return Role.LOOK
+		return Role.VISUAL
 	if moves(body):
 		_collection.warn(_path(body), "%s moves, so it cannot be baked; see SalientDoor and SalientLift" % body.get_class())
 		return Role.MOVING
@@ -178,7 +178,7 @@ func _add_body(body: CollisionObject3D) -> Role:
 		var material: Material = _first_material(near, null)
 		for id: int in body.get_shape_owners():
 			_add_shapes(body, id, material)
-	return Role.LOOK
+	return Role.VISUAL
 
 
 func _add_shapes(body: CollisionObject3D, id: int, body_material: Material) -> void:
@@ -197,7 +197,7 @@ func _add_shapes(body: CollisionObject3D, id: int, body_material: Material) -> v
 	var at: Transform3D = body.global_transform * body.shape_owner_get_transform(id)
 	var material: Material = _first_material(Scope.children(holder), body_material)
 	for i: int in body.shape_owner_get_shape_count(id):
-		_geometry.place_shape(_path(holder), body.shape_owner_get_shape(id, i), material, [at])
+		_geometry.add_shape_instances(_path(holder), body.shape_owner_get_shape(id, i), material, [at])
 
 
 func _check_shape(node: Node) -> void:
@@ -213,23 +213,24 @@ func _add_csg(csg: CSGShape3D, role: Role) -> void:
 			return
 	elif not _is_bare(csg, _csg_mesh(csg), role):
 		return
-	# A shape that is left out must go from the mesh that its root makes of them all.
+	# Hiding an operand that is left out removes it from the root's combined mesh.
 	var left_out: Array[CSGShape3D] = []
 	_check_csg_operands(csg, csg, left_out)
 	for operand: CSGShape3D in left_out:
 		operand.hide()
 	if left_out:
 		csg.call(&"_update_shape")
-	_geometry.place_mesh(_path(csg), _csg_mesh(csg), csg, [csg.global_transform])
+	_geometry.add_mesh_instances(_path(csg), _csg_mesh(csg), csg, [csg.global_transform])
 	for operand: CSGShape3D in left_out:
 		operand.show()
 
 
-# Adds to [param left_out] the shapes under [param shape] that move or are ignored, and names the transparent ones.
+# Adds to [param left_out] the operands under [param shape] that move or are ignored, and warns of transparent
+# ones.
 func _check_csg_operands(root: CSGShape3D, shape: CSGShape3D, left_out: Array[CSGShape3D]) -> void:
 	if not root.use_collision and shape.operation != CSGShape3D.OPERATION_SUBTRACTION:
 		var material: Material = root.material_override if shape == root and root.material_override != null else shape.get(&"material")
-		_name_if_transparent(shape, [material], _path(shape))
+		_warn_if_transparent(shape, [material], _path(shape))
 	for child: Node in shape.get_children():
 		var operand := child as CSGShape3D
 		if operand == null or not operand.visible:
@@ -251,20 +252,20 @@ func _add_mesh(node: MeshInstance3D, role: Role) -> void:
 	if node.skin != null:
 		_collection.warn(_path(node), "a skinned mesh moves, so it cannot be baked")
 	else:
-		_geometry.place_mesh(_path(node), node.mesh, node, [node.global_transform])
+		_geometry.add_mesh_instances(_path(node), node.mesh, node, [node.global_transform])
 
 
 func _add_multimesh(node: MultiMeshInstance3D, role: Role) -> void:
 	if not _is_bare(node, node.multimesh.mesh if node.multimesh != null else null, role):
 		return
-	var places: Array[Transform3D] = []
+	var transforms: Array[Transform3D] = []
 	for at: Transform3D in instances(node.multimesh):
-		places.append(node.global_transform * at)
-	if places.is_empty():
+		transforms.append(node.global_transform * at)
+	if transforms.is_empty():
 		var headless: bool = DisplayServer.get_name() == "headless"
 		_collection.warn(_path(node), "it has no 3D instances" + ("; headless, only those set through MultiMesh.buffer count" if headless else ""))
 	else:
-		_geometry.place_mesh(_path(node), node.multimesh.mesh, node, places)
+		_geometry.add_mesh_instances(_path(node), node.multimesh.mesh, node, transforms)
 
 
 func _add_grid(grid: GridMap, role: Role) -> void:
@@ -292,23 +293,23 @@ func _add_grid(grid: GridMap, role: Role) -> void:
 		for i: int in range(0, shapes.size(), 2):
 			var shape: Shape3D = shapes[i]
 			var offset: Transform3D = shapes[i + 1]
-			_geometry.place_shape(path, shape, Geometry.material_of(mesh, 0, grid), _offset(cells[item], offset))
+			_geometry.add_shape_instances(path, shape, Geometry.material_of(mesh, 0, grid), _offset(cells[item], offset))
 		if not shapes.is_empty():
 			continue
 		if library.get_item_mesh_cast_shadow(item) == RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY:
 			_collection.skip(path, "it only casts shadows, and has no collision")
 		elif _is_bare(grid, mesh, role, path):
-			_geometry.place_mesh(path, mesh, grid, _offset(cells[item], library.get_item_mesh_transform(item)))
+			_geometry.add_mesh_instances(path, mesh, grid, _offset(cells[item], library.get_item_mesh_transform(item)))
 
 
-static func _offset(places: Array, by: Transform3D) -> Array[Transform3D]:
+static func _offset(transforms: Array, by: Transform3D) -> Array[Transform3D]:
 	var moved: Array[Transform3D] = []
-	for at: Transform3D in places:
+	for at: Transform3D in transforms:
 		moved.append(at * by)
 	return moved
 
 
-# Whether something that has no collision in Godot is solid as it is drawn.
+# Whether a node that has no collision in Godot is baked as it is drawn.
 func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = _path(node)) -> bool:
 	if role != Role.SCENERY:
 		return false
@@ -329,13 +330,13 @@ func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = _path(node)) 
 	if not _stays(node):
 		return false
 	if node is not CSGShape3D:
-		_name_if_transparent(node, materials, path)
+		_warn_if_transparent(node, materials, path)
 	if bare.is_empty() or bare[-1] != node: # A GridMap asks for each item.
 		bare.append(node)
 	return true
 
 
-# Whether something that would be solid stays where it is. What moves it is listed once.
+# Whether a node stays still. If not, this warns once of the node that moves it.
 func _stays(node: Node) -> bool:
 	var mover: Node = motion.mover_of(node)
 	if mover != null and not _listed_movers.has(mover):
@@ -345,7 +346,7 @@ func _stays(node: Node) -> bool:
 	return mover == null
 
 
-func _name_if_transparent(node: Node3D, materials: Array[Material], path: String) -> void:
+func _warn_if_transparent(node: Node3D, materials: Array[Material], path: String) -> void:
 	if not _visibility.is_transparent(node, materials) or Scope.is_declared_solid(node):
 		return
 	var steps: String = "If it is glass, add it to the group %s; if it is water or foliage, to %s" % [Scope.SOLID_GROUP, Scope.IGNORE_GROUP]
@@ -362,14 +363,14 @@ func _on_layers(node: Node, of_node: int) -> bool:
 	return of_node & layers != 0
 
 
-# can_process would also answer for a paused game, and for the editor.
+# can_process is of no use here, as it is also false in a paused game and in the editor.
 func _is_disabled(node: Node) -> bool:
 	while node != _root and node.process_mode == Node.PROCESS_MODE_INHERIT:
 		node = node.get_parent()
 	return node.process_mode == Node.PROCESS_MODE_DISABLED
 
 
-# A collision shape takes the colour of the mesh that stands for it.
+# Returns the material of the first mesh among some nodes, which gives a collision shape its colour.
 static func _first_material(nodes: Array[Node], otherwise: Material) -> Material:
 	for node: Node in nodes:
 		if node is MeshInstance3D:
@@ -378,9 +379,9 @@ static func _first_material(nodes: Array[Node], otherwise: Material) -> Material
 
 
 func _path(node: Node) -> String:
-	return _steady_name(String(node.name) if node == _root else String(_root.get_path_to(node)))
+	return _stable_name(String(node.name) if node == _root else String(_root.get_path_to(node)))
 
 
-# Godot numbers a node that a script left unnamed, and the number differs from run to run.
-static func _steady_name(text: String) -> String:
+# Strips the number that Godot gives to an unnamed node, as it differs from run to run.
+static func _stable_name(text: String) -> String:
 	return _generated_name.sub(text, "$1", true)

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## One run of the [code]salient[/code] command that ships in the addon. Nothing here blocks.
-## The command's input stays open for as long as this object lives, and no longer than Godot does.
+## One run of the [code]salient[/code] command that ships in the addon. Nothing here blocks. The command's
+## standard input closes when this object is freed or Godot exits.
 
 const Collector := preload("collector.gd")
 const Motion := preload("motion.gd")
@@ -49,7 +49,7 @@ func start(verb: String, level: Node, options: PackedStringArray = [], motion: M
 	if not failure.is_empty():
 		return failure
 
-	# Asking after a process that has ended is what clears it from the system's table.
+	# Calling is_process_running reaps the processes that have exited.
 	_abandoned.assign(_abandoned.filter(OS.is_process_running))
 	var arguments := PackedStringArray([verb, _collections[-1], "-o", map_path(level)]) + options
 	var process: Dictionary = OS.execute_with_pipe(folder.path_join("salient" + suffix), arguments, false)
@@ -73,7 +73,7 @@ func send(request: Dictionary, level: Node, motion: Motion) -> String:
 	return ""
 
 
-## Ask this before [method read_lines], so that the last lines are not missed.
+## Call this before [method read_lines], so that the last lines are not missed.
 func is_running() -> bool:
 	return _pid >= 0 and OS.is_process_running(_pid)
 
@@ -82,7 +82,7 @@ func exit_code() -> int:
 	return OS.get_process_exit_code(_pid)
 
 
-## Returns the whole lines of output that are new.
+## Returns the complete lines of output since the last call.
 func read_lines() -> PackedStringArray:
 	_errors.append_array(_drain(_stderr))
 	_output.append_array(_drain(_stdio))
@@ -130,7 +130,8 @@ func _binary_folder() -> String:
 	return ProjectSettings.globalize_path(addon.path_join("bin/%s-%s" % [system, processor]))
 
 
-# Godot's asset installer, and some unzip tools, drop the permission to execute.
+# Makes a program executable, as Godot's asset installer and some unzip tools drop that permission. Returns
+# why it cannot be run, or "".
 static func _prepare(binary: String) -> String:
 	if not FileAccess.file_exists(binary):
 		return "%s is missing; install the whole addon, or run ./build.sh build in its checkout" % binary

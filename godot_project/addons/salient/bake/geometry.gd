@@ -15,17 +15,17 @@ func _init(collection: Collection) -> void:
 	_collection = collection
 
 
-func place_shape(path: String, shape: Shape3D, material: Material, places: Array[Transform3D]) -> void:
+func add_shape_instances(path: String, shape: Shape3D, material: Material, transforms: Array[Transform3D]) -> void:
 	if not _shapes.has(shape):
 		_shapes[shape] = _add_shape(shape)
 	if _shapes[shape] == NONE:
 		_collection.warn(path, "its %s has no surface to stand on" % shape.get_class())
 	else:
-		_collection.place(path, _shapes[shape], material, places)
+		_collection.add_instances(path, _shapes[shape], material, transforms)
 
 
 ## [param node] draws the mesh, and may override its materials.
-func place_mesh(path: String, mesh: Mesh, node: Node, places: Array[Transform3D]) -> void:
+func add_mesh_instances(path: String, mesh: Mesh, node: Node, transforms: Array[Transform3D]) -> void:
 	if mesh == null or mesh.get_surface_count() == 0:
 		_collection.warn(path, "it has no mesh, or an empty one")
 		return
@@ -38,7 +38,7 @@ func place_mesh(path: String, mesh: Mesh, node: Node, places: Array[Transform3D]
 		if _meshes[mesh][surface] == NONE:
 			_collection.warn(path, "surface %d of its mesh is not made of 3D triangles" % surface)
 		else:
-			_collection.place(path, _meshes[mesh][surface], material_of(mesh, surface, node), places)
+			_collection.add_instances(path, _meshes[mesh][surface], material_of(mesh, surface, node), transforms)
 
 
 static func materials_of(mesh: Mesh, node: Node) -> Array[Material]:
@@ -82,7 +82,7 @@ func _add_shape(shape: Shape3D) -> int:
 	return NONE
 
 
-# Scripts reach Godot's convex hull only through a shape's filled debug mesh.
+# A script can get Godot's convex hull only from a shape's filled debug mesh.
 func _add_hull(points: PackedVector3Array) -> int:
 	if points.size() < 3:
 		return NONE

@@ -6,7 +6,7 @@ const Motion := preload("motion.gd")
 const Probe := preload("probe.gd")
 const Scope := preload("scope.gd")
 
-# Why _open returned null, and whether importing the project could cure that.
+# Why _open returned null, and whether importing the project could fix that.
 var _problem: String = ""
 var _needs_import: bool = false
 
@@ -45,7 +45,7 @@ func _open(path: String) -> Node:
 		_problem = "its root is a NetClient, and nodes under a NetClient are not baked"
 		return null
 	if level != null:
-		_silence(level)
+		_disable_game(level)
 	return level
 
 
@@ -78,7 +78,8 @@ func _open_scene(path: String) -> Node:
 	return level
 
 
-# Outside the editor, Godot loads what it last imported, however old that is.
+# Whether a resource and its dependencies exist and have fresh imports. Outside the editor, Godot would load a
+# stale import without a word.
 func _is_ready(path: String, seen: Dictionary[String, bool]) -> bool:
 	if seen.has(path):
 		return true
@@ -110,8 +111,8 @@ func _is_imported(path: String) -> bool:
 	return false
 
 
-# Takes away all that would start a game.
-func _silence(node: Node) -> void:
+# Removes or disables everything that would start a game: scripts, animations and NetClients.
+func _disable_game(node: Node) -> void:
 	var script: Script = node.get_script()
 	if script != null and not script.is_tool():
 		Motion.replace_script(node, _level_node_base(node))
@@ -121,10 +122,11 @@ func _silence(node: Node) -> void:
 		if Scope.is_client(child):
 			child.free()
 		else:
-			_silence(child)
+			_disable_game(child)
 
 
-# A game's script may extend a level node's. The node must stay a door or a spawn point without it.
+# Returns the level node's script that a game's script extends, so that a door stays a door once the game's
+# script is removed.
 static func _level_node_base(node: Node) -> Script:
 	if not node.has_method(&"_salient_marker") and not node.has_method(&"_salient_settings"):
 		return null

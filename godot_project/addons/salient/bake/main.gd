@@ -1,5 +1,6 @@
 extends SceneTree
-## What the [code]salient[/code] command runs in a headless Godot. It clears the way for headless.gd.
+## What the [code]salient[/code] command runs in a headless Godot. It removes the autoloads, and runs
+## headless.gd.
 
 var _autoloads: Array[Node] = []
 
@@ -9,7 +10,7 @@ func _initialize() -> void:
 	_autoloads = root.get_children()
 	for autoload: Node in _autoloads:
 		root.remove_child(autoload)
-	# These scripts run from outside addons/, so the project's rules of style would apply to them.
+	# These scripts run from outside addons/, so the project's warnings would apply to them.
 	ProjectSettings.set_setting("debug/gdscript/warnings/enable", false)
 	_run.call_deferred()
 

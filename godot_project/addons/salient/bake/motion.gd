@@ -1,13 +1,13 @@
 @tool
 extends RefCounted
-## Knows which nodes of a scene move during a game, and why. It reads the scene and runs none of it,
-## so the editor, Play and [code]salient bake[/code] get one answer.
+## Works out which nodes of a scene move during a game, and why. It only reads the scene and runs none of it,
+## so the editor, Play and [code]salient bake[/code] all get the same answer.
 
 const Scope := preload("scope.gd")
 const ScriptMotion := preload("script_motion.gd")
-const Watch := preload("watch.gd")
+const MotionObserver := preload("motion_observer.gd")
 
-## The metadata of a node whose script was taken away: that script, and its variables' values.
+## The metadata of a node whose script was removed: that script, and its variables' values.
 const REMOVED_SCRIPT: StringName = &"salient_removed_script"
 const SEEN: String = "Play saw it move"
 
@@ -16,7 +16,7 @@ static var _animated_property := RegEx.create_from_string("^(?:%s|blend_shapes/.
 var _level: Node
 var _causes: Dictionary[Node, String] = {}
 var _played: Dictionary[Node, bool] = {}
-## By the script and the functions that the scene connects to.
+## Each script's analysis, by the script and the functions that the scene connects to signals.
 var _scripts: Dictionary[Array, ScriptMotion] = {}
 
 
@@ -29,11 +29,12 @@ func _init(level: Node) -> void:
 		if node is AnimationMixer:
 			_read_animations(node as AnimationMixer)
 	_read_remote_transforms(nodes.filter(func(node: Node) -> bool: return node is RemoteTransform3D))
-	for node: Node in Watch.recorded(level):
+	for node: Node in MotionObserver.recorded(level):
 		_add(node, SEEN)
 
 
-## Puts [param base], which may be null, in place of a node's script, and leaves what this class needs to know of it.
+## Replaces a node's script with [param base], which may be null. The old script is kept as metadata, for the
+## analysis.
 static func replace_script(node: Node, base: Script) -> void:
 	var script: Script = node.get_script()
 	var values: Dictionary = {}
@@ -52,8 +53,8 @@ static func is_moving_body(node: Node) -> bool:
 	return node is AnimatableBody3D or node is PhysicsBody3D and node is not StaticBody3D
 
 
-## Takes the nodes that Play has just seen move in place of those that it saw before, and saves the
-## ones that nothing in the scene explains.
+## Replaces the nodes that Play saw move with [param seen], and saves those whose motion nothing in the scene
+## explains.
 func record(seen: Array[Node]) -> Error:
 	for node: Node in _causes.keys():
 		if _causes[node] == SEEN:
@@ -63,10 +64,10 @@ func record(seen: Array[Node]) -> Error:
 		if mover_of(node) == null and _holds_scenery(node) and not _is_on_moving_body(node as Node3D):
 			unexplained.append(node)
 			_add(node, SEEN)
-	return Watch.record(_level, unexplained)
+	return MotionObserver.record(_level, unexplained)
 
 
-## Returns the node whose motion moves [param node], which may be itself; or null if it stays.
+## Returns the moving node that carries [param node], which may be itself, or null if it stays still.
 func mover_of(node: Node) -> Node:
 	if _causes.is_empty() or Scope.is_declared_solid(node):
 		return null
@@ -77,7 +78,7 @@ func mover_of(node: Node) -> Node:
 	return null
 
 
-## Returns what moves a node that [method mover_of] gave, as a clause.
+## Returns the cause of motion of a node from [method mover_of], as a clause for a message.
 func cause_of(mover: Node) -> String:
 	return _causes[mover]
 
@@ -118,7 +119,7 @@ static func _handlers(node: Node) -> PackedStringArray:
 	return methods
 
 
-# A track whose keys are all alike moves nothing. An imported file often has one for every node.
+# A track whose keys are all equal moves nothing. An imported file often has one for every node.
 func _read_animations(mixer: AnimationMixer) -> void:
 	var root: Node = mixer.get_node_or_null(mixer.root_node)
 	if root == null:
@@ -144,14 +145,14 @@ func _playable(mixer: AnimationMixer) -> PackedStringArray:
 	return [player.autoplay] if player.has_animation(player.autoplay) else []
 
 
-# Returns the keys of a track that places a node, and none for any other track.
+# Returns the keys of a track that animates a node's transform, and none for any other track.
 static func _placements(animation: Animation, track: int) -> Array:
 	var type: Animation.TrackType = animation.track_get_type(track)
-	var places: bool = type in [Animation.TYPE_POSITION_3D, Animation.TYPE_ROTATION_3D, Animation.TYPE_SCALE_3D, Animation.TYPE_BLEND_SHAPE]
+	var animates_transform: bool = type in [Animation.TYPE_POSITION_3D, Animation.TYPE_ROTATION_3D, Animation.TYPE_SCALE_3D, Animation.TYPE_BLEND_SHAPE]
 	if type in [Animation.TYPE_VALUE, Animation.TYPE_BEZIER]:
-		places = _animated_property.search(animation.track_get_path(track).get_concatenated_subnames().get_slice(":", 0)) != null
+		animates_transform = _animated_property.search(animation.track_get_path(track).get_concatenated_subnames().get_slice(":", 0)) != null
 	var values: Array = []
-	if places and animation.track_is_enabled(track):
+	if animates_transform and animation.track_is_enabled(track):
 		for key: int in animation.track_get_key_count(track):
 			if type == Animation.TYPE_BEZIER:
 				values.append(animation.bezier_track_get_key_value(track, key))
@@ -160,7 +161,7 @@ static func _placements(animation: Animation, track: int) -> Array:
 	return values
 
 
-# One RemoteTransform3D may carry another, so this goes on until a pass finds nothing new.
+# One RemoteTransform3D may move another, so this repeats until a pass finds nothing new.
 func _read_remote_transforms(remotes: Array[Node]) -> void:
 	var known: int = -1
 	while known != _causes.size():
@@ -170,7 +171,7 @@ func _read_remote_transforms(remotes: Array[Node]) -> void:
 				_add(remote.get_node_or_null(remote.remote_path), "a RemoteTransform3D moves it")
 
 
-# A camera or a light that moves changes no map.
+# Whether a node has anything to bake. A camera or a light that moves does not affect the map.
 static func _holds_scenery(node: Node) -> bool:
 	if node is Camera3D or Scope.excludes(node):
 		return false

@@ -1,14 +1,14 @@
 @tool
 extends RefCounted
-## Finds the nodes that an expression in a node's script stands for, such as [code]$Sky.get_children()[/code].
-## It follows the usual ways to name a node, and finds none for any other.
+## Finds the nodes that an expression in a node's script refers to, such as [code]$Sky.get_children()[/code].
+## It understands the usual ways to name a node, and finds none for any other.
 
 const Outline := preload("script_outline.gd")
 const Scope := preload("scope.gd")
 
 ## One link of a chain: a node path, a name, a call or a cast, and perhaps an index.
 const STEP: String = r'(?:[$%](?:"[^"]*"|[\w/%]+)|\w+(?:\([^()]*\))?|\([^()]*\))(?:\[[^\]]*\])?'
-## Ends the search through variables that are defined by each other.
+## Limits the search through variables, which may be defined in terms of each other.
 const MAX_DEPTH: int = 8
 
 static var _step := RegEx.create_from_string(r"(*UCP)\G(%s)(?:\.|$)" % STEP)
@@ -30,7 +30,7 @@ func _init(level: Node, node: Node, outline: Outline, exported: Dictionary) -> v
 	_exported = exported
 
 
-## An empty [param expression] is the node itself. [param line] is where it stands.
+## An empty [param expression] means the node itself. [param line] is the line that it is on.
 func find(expression: String, line: Outline.Line, depth: int = 0) -> Array[Node]:
 	expression = _cast.sub(expression, "", true).strip_edges()
 	var nodes: Array[Node] = []
@@ -71,7 +71,7 @@ func _find_variable(variable: String, line: Outline.Line, depth: int) -> Array[N
 	for item: Variant in value if value is Array else [value]:
 		if typeof(item) == TYPE_OBJECT and is_instance_valid(item) and item is Node:
 			nodes.append(item)
-	# The function's own definition hides the script's.
+	# A definition in the function itself hides one in the script.
 	for function: String in [line.function, "", "_ready", "_enter_tree"]:
 		if not nodes.is_empty():
 			break
@@ -123,7 +123,7 @@ func _follow_one(node: Node, step: String) -> Array:
 	return []
 
 
-# An index that is not a number may be any.
+# If the index is not a literal number, it could be any of the nodes.
 static func _pick(nodes: Array[Node], index: String) -> Array[Node]:
 	if not index.is_valid_int():
 		return nodes

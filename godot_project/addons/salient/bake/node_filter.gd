@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## Says which nodes pass the conditions that a script puts on a variable, as in a loop over all its
-## children that moves only those named like clouds.
+## Evaluates a script's conditions on a node variable, as in a loop over all children that moves only those
+## named like clouds.
 
 var _variable: String
 var _mention: RegEx
@@ -11,7 +11,7 @@ var _name: RegEx
 var _state: RegEx
 
 
-## [param placement] is a pattern for the properties that say where a node is.
+## [param placement] is a pattern for the properties that set a node's transform.
 func _init(variable: String, placement: String) -> void:
 	_variable = variable
 	var subject: String = r"(*UCP)(?<![\w.$%/])" + variable + r"\b"
@@ -22,14 +22,15 @@ func _init(variable: String, placement: String) -> void:
 	_state = RegEx.create_from_string(subject + r"\.%s\b" % placement)
 
 
-## Whether [param condition] chooses among nodes. One that asks only where a node is may hold for any.
+## Whether [param condition] selects among nodes. A null check, or a test of a node's transform, could hold
+## for any node and so does not.
 func is_choice(condition: String) -> bool:
 	if condition in [_variable, "is_instance_valid(%s)" % _variable, "%s != null" % _variable]:
 		return false
 	return _mention.search(_state.sub(condition, "", true)) != null
 
 
-## Whether [param node] passes all of [param choices]. It does not where one cannot be read.
+## Whether [param node] passes all of [param choices]. A condition that cannot be evaluated fails.
 func admits(node: Node, choices: Array, known: Dictionary) -> bool:
 	for choice: String in choices:
 		var expression := Expression.new()
@@ -41,7 +42,8 @@ func admits(node: Node, choices: Array, known: Dictionary) -> bool:
 	return true
 
 
-# A script's own class is left unanswered, as the command bakes without the game's scripts.
+# Replaces the tests of a node's class, group and name with their values. A test for a script's class is left,
+# as the command bakes without the game's scripts.
 func _with_answers(choice: String, node: Node) -> String:
 	var tests: Array[RegExMatch] = _class_test.search_all(choice)
 	tests.reverse()

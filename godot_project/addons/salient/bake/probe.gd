@@ -42,11 +42,11 @@ static func _make_solid(node: Node3D, layers: int) -> void:
 		(node as GridMap).mesh_library = library
 
 
-static func _add_bodies(parent: Node, mesh: Mesh, places: Array[Transform3D], layers: int) -> void:
+static func _add_bodies(parent: Node, mesh: Mesh, transforms: Array[Transform3D], layers: int) -> void:
 	if mesh == null:
 		return
 	var faces: PackedVector3Array = mesh.get_faces()
-	for at: Transform3D in places:
+	for at: Transform3D in transforms:
 		# The body stays unscaled, as Godot's physics is less exact on a scaled one.
 		var world: Transform3D = (parent as Node3D).global_transform * at
 		var points: PackedVector3Array = world * faces

@@ -1,11 +1,11 @@
 @tool
 extends RefCounted
-## Says which branches of a scene belong to the level. The collector and the level nodes both ask
-## here, so they count fixtures alike.
+## Says which branches of a scene belong to the level. The collector and the level nodes both use it, so they
+## number fixtures in the same order.
 
 ## A node in this group is not baked, and nor is anything under it.
 const IGNORE_GROUP: StringName = &"salient_ignore"
-## A node in this group, and all that is under it, is baked although it is transparent or seems to move.
+## A node in this group, and all that is under it, is baked even if it is transparent or seems to move.
 const SOLID_GROUP: StringName = &"salient_solid"
 
 

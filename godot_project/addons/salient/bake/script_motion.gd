@@ -1,19 +1,20 @@
 @tool
 extends RefCounted
-## Reads from a script's source which nodes it moves, and which AnimationPlayers it plays.
+## Finds, by reading a script's source, which nodes it moves and which AnimationPlayers it plays.
 ##
-## The editor and [code]salient bake[/code] do not run a game's scripts, so this is what all three ways
-## to bake can agree on. Placing a node while the scene starts is not moving it. Where the source leaves
-## a doubt, nothing is taken to move, and Play's watch.gd decides.
+## The editor and [code]salient bake[/code] do not run a game's scripts, so static analysis is all that the
+## three ways to bake have in common. Positioning a node while the scene starts is not motion. If the source
+## is unclear, the node is taken to stay still, and Play's motion_observer.gd decides.
 
 const NodeExpression := preload("node_expression.gd")
 const NodeFilter := preload("node_filter.gd")
 const Outline := preload("script_outline.gd")
 
-## The properties that say where a node is, as a pattern.
+## The properties that set a node's transform, as a pattern.
 const PLACEMENT: String = r"(?:(?:global_)?(?:position|rotation_degrees|rotation|transform|basis)|quaternion|scale|progress_ratio|progress|[hv]_offset)"
 const MOVING_METHOD: String = r"(?:(?:global_)?(?:rotate|translate)(?:_[xyz]|_object_local)?|global_scale|scale_object_local|look_at(?:_from_position)?)"
-## What comes before a property or a method. After a comma or a brace it would be a key of a dictionary.
+## The expression before a property or a method. After a comma or a brace, the name would be a dictionary key
+## instead.
 const RECEIVER: String = r"(?<![\w.)\]$%/])(?<!var )(?<![{,])(?<![{,] )(?<target>(?:" + NodeExpression.STEP + r"\.)*?)"
 const CALLBACKS: Array[String] = ["_process", "_physics_process", "_input", "_unhandled_input", "_unhandled_key_input"]
 
@@ -33,16 +34,16 @@ static var _play: RegEx = _pattern(RECEIVER + r"(?:(?:play\w*|queue)\(|current_a
 static var _name: RegEx = _pattern(r"(?<![\w.])(?:self\.)?(?<name>\w+)")
 static var _assignment: RegEx = _pattern(r"(?<![\w.])(?:self\.)?(?<name>\w+)(?:\.\w+)*\s*[-+*/]?=(?!=)")
 static var _factor: RegEx = _pattern(r"(?<![\w.])(?<name>\w+)(?=\s*\*)|(?<=\*|\* )(?<name2>\w+)(?![\w.(])")
-static var _hands_over: RegEx = _pattern(r"\b(?:connect|tween_method|tween_callback)\(")
+static var _callback: RegEx = _pattern(r"\b(?:connect|tween_method|tween_callback)\(")
 static var _wait: RegEx = _pattern(r"\bawait\b.*\b(?:timeout|finished)\b")
-## A signal or a flag of such a name lays something out again after an edit.
+## A signal or a flag with such a name rebuilds a layout after an edit, which is not motion.
 static var _rebuild := RegEx.create_from_string(r"(?i)changed|dirty|rebuild|regenerate|needs?_|(?<![a-z])ready\b|tree_entered")
 
 var outline: Outline
 
 var _moves: Array[Action] = []
 var _plays: Array[Action] = []
-## The exported variables that no function assigns, and whose values therefore decide conditions.
+## The exported variables that no function assigns, so that conditions on them can be evaluated.
 var _settings := PackedStringArray()
 var _followed: Dictionary[String, bool] = {}
 
@@ -62,7 +63,8 @@ static func is_rebuild(signal_or_condition: String) -> bool:
 	return _rebuild.search(signal_or_condition) != null
 
 
-## Takes a property of [constant PLACEMENT]. Some place only a PathFollow3D, and are a script's own on any other node.
+## Whether a property of [constant PLACEMENT] moves this node. Some move only a PathFollow3D, and on any other
+## node are a script's own variables.
 static func is_placed_by(node: Node, property: String) -> bool:
 	return node is PathFollow3D or property not in ["progress", "progress_ratio", "h_offset", "v_offset"]
 
@@ -80,7 +82,7 @@ static func _pattern(text: String) -> RegEx:
 	return RegEx.create_from_string("(*UCP)" + Outline.OUTSIDE_STRINGS + text)
 
 
-# Takes a function that runs during the game, and those that it calls.
+# Analyses a function that runs during the game, and the functions that it calls.
 func _follow(function: String, conditions: PackedStringArray) -> void:
 	if _followed.has(function):
 		return
@@ -101,7 +103,7 @@ func _read_game_line(line: Outline.Line, outer_conditions: PackedStringArray) ->
 			_follow(found.get_string("name"), conditions)
 
 
-# Even a function that runs at the start can begin a tween, hand over a callable, or wait.
+# Even a function that runs only at the start can cause later motion, by a tween, a callback or an await.
 func _read_any_function(function: String) -> void:
 	var lines: Array[Outline.Line] = outline.lines_of([function])
 	var awaits: bool = lines.any(func(line: Outline.Line) -> bool: return line.text.begins_with("await "))
@@ -121,7 +123,7 @@ func _read_any_function(function: String) -> void:
 
 
 static func _runs_later(header: String, function_awaits: bool) -> bool:
-	var found: RegExMatch = _hands_over.search(header)
+	var found: RegExMatch = _callback.search(header)
 	if found != null:
 		return not is_rebuild(header.left(found.get_start()))
 	return function_awaits and header.begins_with("while ")
@@ -135,7 +137,7 @@ func _is_local(variable: String, function: String) -> bool:
 	return lines.any(func(line: Outline.Line) -> bool: return declaration.search(line.text) != null)
 
 
-# A speed of zero moves nothing, so each factor of a lone product is a condition too.
+# A speed of zero moves nothing, so each factor of a simple product counts as a condition too.
 static func _factors(text: String) -> PackedStringArray:
 	var factors := PackedStringArray()
 	if "," in text or " + " in text or " - " in text:
@@ -168,7 +170,8 @@ func _targets(actions: Array[Action], level: Node, node: Node, exported: Diction
 	return nodes
 
 
-# A loop may go over a whole level and act on a few of its nodes.
+# Returns an action's target nodes that pass its conditions. A loop may visit a whole level and move only a
+# few nodes.
 func _chosen(action: Action, expression: NodeExpression, known: Dictionary) -> Array[Node]:
 	var nodes: Array[Node] = expression.find(action.target, action.line)
 	var subject: RegExMatch = _name.search(action.target)
@@ -183,7 +186,7 @@ func _chosen(action: Action, expression: NodeExpression, known: Dictionary) -> A
 	return nodes.filter(admitted.has)
 
 
-# A condition that names anything beyond the constants and the settings may be true.
+# Whether a condition is certainly false. One that uses anything but constants and settings may be true.
 static func _is_false(condition: String, known: Dictionary) -> bool:
 	condition = condition.replace("Engine.is_editor_hint()", "false")
 	for found: RegExMatch in _name.search_all(condition):

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The source of a GDScript and of its base scripts, cut into functions and lines. Nothing is run.
+## The source of a GDScript and of its base scripts, split into functions and lines. Nothing is run.
 
 ## Put first in a pattern, this keeps the rest from matching inside a string.
 const OUTSIDE_STRINGS: String = r'''(?:"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')(*SKIP)(*FAIL)|'''
@@ -9,7 +9,7 @@ const OUTSIDE_STRINGS: String = r'''(?:"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\
 class Line:
 	var text: String
 	var function: String
-	## The lines that open the blocks which it is in, within its function.
+	## The header lines of the blocks that enclose it, within its function.
 	var headers: PackedStringArray
 	## What must all be true for it to run, as GDScript expressions.
 	var conditions: PackedStringArray
@@ -19,7 +19,7 @@ class Block:
 	var indent: int
 	var header: String
 	var conditions: PackedStringArray
-	## The conditions of the if and elif lines that have come last in this block, each negated.
+	## The negated conditions of the latest if and elif lines in this block.
 	var otherwise: PackedStringArray
 
 
@@ -29,7 +29,7 @@ static var _function := RegEx.create_from_string(r"(*UCP)^(?:static )?func (\w+)
 static var _branch := RegEx.create_from_string(r"^(if|elif|else)\b\s*((?:\"[^\"]*\"|[^:])*):\s*(.*)")
 static var _export := RegEx.create_from_string(r"(*UCP)@export\w*(?:\(.*?\))?\s+var (\w+)")
 
-## Each function's lines, with its first. Those outside any function are under "".
+## Each function's lines, including its header. Those outside any function are under "".
 var functions: Dictionary[String, Array] = {"": []}
 ## The names of the exported variables.
 var exports := PackedStringArray()

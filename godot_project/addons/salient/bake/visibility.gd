@@ -11,7 +11,8 @@ static var _shader_transparency := RegEx.create_from_string(r"\bALPHA\s*[-+*/]?=
 var _transparent_shaders: Dictionary[Shader, bool] = {}
 
 
-## Returns why a player beside [param node] does not see it there, or "". [param materials] are its surfaces'.
+## Returns why a player beside [param node] does not see it, or "". [param materials] are those of its
+## surfaces.
 static func why_unseen(node: Node3D, materials: Array[Material]) -> String:
 	var instance := node as GeometryInstance3D
 	if instance != null:

@@ -12,7 +12,7 @@ var _link: SalientLink
 var _fixtures: Fixtures
 var _placeholders: Dictionary[NetEntity, Placeholder] = {}
 var _showing_placeholders: bool = true
-var _wardrobe := Placeholder.Wardrobe.new()
+var _shared := Placeholder.SharedResources.new()
 
 
 func _init(client: NetClient, link: SalientLink) -> void:
@@ -55,7 +55,7 @@ func clear() -> void:
 		_remove(id)
 	_fixtures = null
 	# Another server's rules may give the same names other shapes.
-	_wardrobe = Placeholder.Wardrobe.new()
+	_shared = Placeholder.SharedResources.new()
 
 
 func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
@@ -128,7 +128,7 @@ func _switch_placeholders() -> void:
 
 func _add_placeholder(entity: NetEntity) -> void:
 	if _showing_placeholders and entity.scene == null and not _fixtures.has_node_for(entity):
-		_placeholders[entity] = Placeholder.new(entity, _client, _wardrobe)
+		_placeholders[entity] = Placeholder.new(entity, _client, _shared)
 		entity.add_child(_placeholders[entity], false, INTERNAL_MODE_FRONT)
 
 

@@ -1,5 +1,6 @@
 extends Node3D
-## Freezes each own shot's path, and the hitboxes near it as the server rewinds them.
+## Draws the path of each of the local player's shots for a few seconds, with the hitboxes near it as the
+## server rewinds them.
 
 const Lines := preload("lines.gd")
 

@@ -7,7 +7,7 @@ const ORIGIN := Vector2(12.0, 44.0)
 const ROW := Vector2(350.0, 26.0)
 const PLOT_LEFT: float = 190.0
 const FONT_SIZE: int = 14
-## Each row: the key, its caption, the least that the plot's top stands for, and its colour.
+## Each row: the key, its caption, the least value for the top of the plot, and its colour.
 const PLOTS: Array[Array] = [
 	["round_trip_ms", "Round trip %.0f ms", 100.0, Color.LIGHT_GREEN],
 	["loss_percent", "Loss %.0f%%", 10.0, Color.SALMON],
@@ -44,7 +44,7 @@ func update(delta: float) -> void:
 	var stats: Dictionary[String, float] = _client.get_stats()
 	for key: String in stats:
 		var samples: Array = _history.get_or_add(key, [])
-		# Corrections are a total, and the plot shows when they happen.
+		# Corrections are a running total, so the plot shows their increase.
 		samples.append(stats[key] - _latest.get(key, stats[key]) if key == "corrections" else stats[key])
 		if samples.size() > SAMPLES:
 			samples.pop_front()

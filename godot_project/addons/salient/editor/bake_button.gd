@@ -10,12 +10,12 @@ enum State { UNBAKED, FRESH, STALE, BAKING }
 var state: State = State.UNBAKED
 
 var _report := Report.new()
-# A bake or a check that is under way, with its scene and what it has printed.
+# The bake or check that is running, with its scene and its output.
 var _command: Command
 var _scene: String = ""
 var _output := PackedStringArray()
 var _frames_to_check: int = 0
-# When the map that the state is about was written.
+# The modification time of the map when the state was last set.
 var _judged_time: int = 0
 
 

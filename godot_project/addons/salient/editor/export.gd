@@ -8,7 +8,7 @@ const Libraries := preload("libraries.gd")
 const NOTICE: String = "LICENSE.salient.txt"
 
 var _addon: String
-## False for a pack alone, which holds no library. A zip is taken for one, but on macOS.
+## False when exporting only a pack, which holds no library. A zip counts as a pack, except for macOS.
 var _is_program: bool = false
 ## The maps that are in the export so far.
 var _maps: Dictionary[String, bool] = {}
@@ -63,6 +63,6 @@ func _require_libraries(libraries: Libraries, features: PackedStringArray) -> vo
 			continue
 		var problem: String = "The addon has no library for %s on %s, so the game could not start." % [platform.get_os_name(), architecture]
 		platform.add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Salient", problem + " " + libraries.remedy(library))
-		# Godot fails an export only over a file that it cannot copy, and would not look for this one.
+		# Adding a file that does not exist makes the export fail, which an error message alone does not.
 		if library.is_empty():
 			add_shared_object(_addon.path_join("bin/libsalient.%s.%s" % [platform.get_os_name().to_lower(), architecture]), [], "")

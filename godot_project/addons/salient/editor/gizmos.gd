@@ -61,8 +61,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		gizmo.add_handles(handles, get_material("handles", gizmo), [])
 
 
-# create_material would fade the lines of a node that is not selected, and they are all that most
-# of these nodes show.
+# create_material would fade the lines of an unselected node, and most of these nodes show nothing else.
 func _material(color: Color) -> StandardMaterial3D:
 	if not _materials.has(color):
 		var material := StandardMaterial3D.new()

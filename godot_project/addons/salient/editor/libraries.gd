@@ -18,7 +18,7 @@ func _init(manifest: String) -> void:
 		_paths[tags] = manifest.get_base_dir().path_join(str(file.get_value("libraries", tags)))
 
 
-## Returns those among an export's features. It needs a library for each.
+## Returns the architectures among an export's features. It needs a library for each.
 static func architectures(features: PackedStringArray) -> Array[String]:
 	return ARCHITECTURES.filter(func(architecture: String) -> bool: return architecture in features)
 

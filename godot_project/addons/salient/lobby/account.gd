@@ -1,21 +1,21 @@
-## A player's session at one lobby. It signs in when first needed, and again when the session ends.
+## A player's session at one lobby. It signs in when first needed, and again when the session expires.
 
 signal signed_in
 
 const GuestFile := preload("guest_file.gd")
 const Job := preload("job.gd")
 const Requests := preload("requests.gd")
-const Shapes := preload("shapes.gd")
+const Schemas := preload("schemas.gd")
 const Visit := preload("../client/visit.gd")
 
 ## The lobby's fields, and the properties of the NetClient that they mirror.
 const FIELDS: Dictionary[String, StringName] = {"name": &"player_name", "loadout": &"loadout", "cosmetics": &"cosmetics"}
 
-const SEAT_ATTEMPTS: int = 4
+const PLACEMENT_ATTEMPTS: int = 4
 
-## As the lobby last told it, or empty.
+## The profile that the lobby last sent, or empty.
 var profile: Dictionary = {}
-## Set once the NetLobby has gone on to another lobby or login.
+## Set once the NetLobby has switched to another lobby or login.
 var closed: bool = false
 
 var _lobby: NetLobby
@@ -37,31 +37,32 @@ func id() -> String:
 
 
 ## Sends a request as the player.
-func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, content: Dictionary = {}) -> Dictionary:
+func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}) -> Dictionary:
 	await sign_in(job)
 	var token: String = _token
-	var answer: Dictionary = await _requests.send(job, method, path, shape, content, token)
-	if token and job.forgive("unauthorized"):
+	var response: Dictionary = await _requests.send(job, method, path, schema, content, token)
+	if token and job.clear_error("unauthorized"):
 		if _token == token:
 			_token = ""
 		await sign_in(job)
-		answer = await _requests.send(job, method, path, shape, content, _token)
-	return answer
+		response = await _requests.send(job, method, path, schema, content, _token)
+	return response
 
 
-## Posts a wish for seats, and returns the answer. If that is lost the party may have its seats, and to ask
-## again would part the leader from the rest. So it looks first, and returns the status unless that is idle.
-func ask_for_seats(job: Job, path: String, shape: Dictionary, content: Dictionary = {}) -> Dictionary:
+## Posts a request for a placement, and returns the response. If that is lost, the party may already be
+## placed, and asking again would split the leader from the rest. So this first gets the status, and returns
+## it unless it is idle.
+func request_placement(job: Job, path: String, schema: Dictionary, content: Dictionary = {}) -> Dictionary:
 	job.unrepeatable = path
-	var answer: Dictionary = await send(job, HTTPClient.METHOD_POST, path, shape, content)
-	for attempt: int in SEAT_ATTEMPTS - 1:
-		if not job.forgive(Job.UNANSWERED):
+	var response: Dictionary = await send(job, HTTPClient.METHOD_POST, path, schema, content)
+	for attempt: int in PLACEMENT_ATTEMPTS - 1:
+		if not job.clear_error(Job.UNANSWERED):
 			break
 		await _requests.wait(job, Requests.FIRST_RETRY_MSEC << attempt)
-		answer = await send(job, HTTPClient.METHOD_GET, "/v1/queue", Shapes.STATUS)
-		if job.is_ok() and answer["state"] == "idle":
-			answer = await send(job, HTTPClient.METHOD_POST, path, shape, content)
-	return answer
+		response = await send(job, HTTPClient.METHOD_GET, "/v1/queue", Schemas.STATUS)
+		if job.is_ok() and response["state"] == "idle":
+			response = await send(job, HTTPClient.METHOD_POST, path, schema, content)
+	return response
 
 
 func sign_in(job: Job) -> void:
@@ -70,7 +71,8 @@ func sign_in(job: Job) -> void:
 	if _token or not job.is_ok():
 		return
 	_signing_in = true
-	# A failure then comes after the call, and a login that is set in the same frame counts.
+	# Waiting a frame makes any failure come after the call returns, and lets a login that is set in the same
+	# frame count.
 	await _requests.ticked
 	if _requests.address.problem:
 		job.fail(_requests.address.problem)
@@ -80,12 +82,12 @@ func sign_in(job: Job) -> void:
 	_signing_in = false
 	if session and not closed:
 		_token = session["token"]
-		var told: Dictionary = session["profile"]
-		_adopt(told)
+		var received: Dictionary = session["profile"]
+		_adopt(received)
 		signed_in.emit()
 
 
-## Stores what differs in the NetClient's name, loadout and cosmetics.
+## Saves any change in the NetClient's name, loadout and cosmetics.
 func save_profile(job: Job) -> void:
 	await sign_in(job)
 	if not job.is_ok() or _lobby.client == null:
@@ -96,7 +98,7 @@ func save_profile(job: Job) -> void:
 		if value != profile[field] and (field != "name" or (value and _lobby.login.is_null())):
 			change[field] = value
 	if change:
-		var saved: Dictionary = await send(job, HTTPClient.METHOD_PATCH, "/v1/profile", Shapes.PROFILE, change)
+		var saved: Dictionary = await send(job, HTTPClient.METHOD_PATCH, "/v1/profile", Schemas.PROFILE, change)
 		profile = saved if saved else profile
 
 
@@ -104,23 +106,23 @@ func _open_as_guest(job: Job) -> Dictionary:
 	if _guest.is_empty():
 		_guest = _file.read(job)
 	if _guest:
-		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Shapes.SESSION, _guest)
-		if job.forgive("unauthorized"):
+		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Schemas.SESSION, _guest)
+		if job.clear_error("unauthorized"):
 			_guest = {}
 			profile = {}
-			_file.set_aside(job, "The lobby no longer knows this guest.")
+			_file.archive(job, "The lobby no longer knows this guest.")
 		return session
 	var earlier: Dictionary = _file.read_from_http() if job.is_ok() else {}
 	if earlier:
-		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Shapes.SESSION, earlier)
+		var session: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/session", Schemas.SESSION, earlier)
 		if session and not closed:
 			_guest = earlier
 			_file.write(_guest)
-		if not job.forgive("unauthorized"):
+		if not job.clear_error("unauthorized"):
 			return session
 	var player_name: String = _lobby.client.player_name if _lobby.client else ""
 	var content: Dictionary = {"name": player_name if player_name else Visit.DEFAULT_NAME}
-	var made: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/guests", Shapes.NEW_GUEST, content)
+	var made: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/guests", Schemas.NEW_GUEST, content)
 	if made and not closed:
 		_guest = {"id": made["profile"]["id"], "secret": made["secret"]}
 		_file.write(_guest)
@@ -129,16 +131,17 @@ func _open_as_guest(job: Job) -> Dictionary:
 
 func _open_by_login(job: Job) -> Dictionary:
 	var token: Variant = await _lobby.login.call() if _lobby.login.is_valid() else null
-	if Shapes.new().parse(JSON.stringify({"token": token}), {"token": Shapes.WORD}) == null:
+	if Schemas.new().parse(JSON.stringify({"token": token}), {"token": Schemas.WORD}) == null:
 		job.fail("The game's login gave no session for the lobby. Log in, and try again.")
-	var told: Dictionary = await _requests.send(job, HTTPClient.METHOD_GET, "/v1/profile", Shapes.PROFILE, {}, str(token))
-	return {"token": token, "profile": told} if told else {}
+	var received: Dictionary = await _requests.send(job, HTTPClient.METHOD_GET, "/v1/profile", Schemas.PROFILE, {}, str(token))
+	return {"token": token, "profile": received} if received else {}
 
 
-# What the game has chosen stays, to be saved; the rest is filled in.
-func _adopt(told: Dictionary) -> void:
+# Fills in the NetClient's fields from the lobby's profile, except those that the game has changed, which are
+# saved later.
+func _adopt(received: Dictionary) -> void:
 	for field: String in FIELDS if _lobby.client else {}:
 		var value: String = _lobby.client.get(FIELDS[field])
 		if value == profile.get(field, "") or (field == "name" and not _lobby.login.is_null()):
-			_lobby.client.set(FIELDS[field], told[field])
-	profile = told
+			_lobby.client.set(FIELDS[field], received[field])
+	profile = received

@@ -17,7 +17,7 @@ var port: int = 0
 var authority: String = ""
 ## What comes before each route, for a lobby behind a proxy.
 var prefix: String = ""
-## The same for every way to write one URL.
+## The URL in a canonical form.
 var text: String = ""
 
 
@@ -50,7 +50,7 @@ func allows(ip: String) -> bool:
 	return not loopback_only or _is_loopback(ip)
 
 
-## Returns whether the host is this machine, as far as that shows without a look-up.
+## Returns whether the host is this machine, as far as that is known without a DNS lookup.
 func is_loopback() -> bool:
 	return host == "localhost" or _is_loopback(host)
 

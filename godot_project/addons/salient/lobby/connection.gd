@@ -1,26 +1,26 @@
-## One HTTP connection to a lobby, which is kept between requests. It never waits: poll it in each frame.
+## One HTTP connection to a lobby, kept alive between requests. It never blocks: poll it in each frame.
 ##
-## HTTPRequest would shake hands anew for each poll of the queue, and time out by the game's time scale.
-## HTTPClient, if given a name, would stay with its first address.
+## HTTPRequest would make a new TLS handshake for each poll of the queue, and its timeout follows the game's
+## time scale. HTTPClient, if given a host name, would try only its first address.
 
 const Address := preload("address.gd")
 const Resolver := preload("resolver.gd")
 
-## UNENCRYPTED means that nothing was sent, as it would have left this machine in clear.
+## UNENCRYPTED means that nothing was sent, as it would have left this machine without TLS.
 enum Outcome { PENDING, ANSWERED, SILENT, UNTRUSTED, UNENCRYPTED, TOO_LARGE }
 
 const MAX_BODY_BYTES: int = 1 << 20
-## Longer than the lobby gives itself, so that its reason is heard.
+## Longer than the lobby's own timeout, so that its error response arrives.
 const TIMEOUT_MSEC: int = 12000
-## How long an address may take to connect while another waits for its turn. Each turn is longer than the last,
-## so that a slow network gets through too.
+## How long one address may take to connect before the next is tried. Each attempt gets longer, so that a slow
+## network succeeds too.
 const FIRST_TURN_MSEC: int = 2000
 const TURN_GROWTH_MSEC: int = 1000
-## A lobby serves only so many connections at once.
+## An idle connection is closed after this long, as a lobby serves only so many at once.
 const IDLE_MSEC: int = 8000
-## An older connection is not used again, so that a new address is found even while the old one answers.
+## An older connection is not reused, so that a change in DNS is noticed even while the old address answers.
 const MAX_AGE_MSEC: int = 60000
-## HTTPClient takes one step in each poll, and a slow frame should not cost a step.
+## HTTPClient advances one step in each poll, so several polls a frame keep a low frame rate from slowing it.
 const STEPS_PER_FRAME: int = 8
 
 var outcome: Outcome = Outcome.SILENT
@@ -38,12 +38,12 @@ var _resolving: bool = false
 ## Whether the request began on a connection that an earlier one had made.
 var _reused: bool = false
 var _sent: bool = false
-## The IP address that is dialled, and those that wait for their turn.
+## The IP address being tried, and those still to try.
 var _ip: String = ""
 var _waiting_ips: Array[String] = []
 var _dialled_msec: int = 0
 var _turn_msec: int = 0
-## The outcome should none of them connect.
+## The outcome if none of them connects.
 var _dial_failure: Outcome = Outcome.SILENT
 
 
@@ -75,7 +75,7 @@ func close(why: Outcome = Outcome.SILENT) -> void:
 
 
 ## Closes the connection, and has the next one try the host's other addresses first.
-func move_on() -> void:
+func fail_over() -> void:
 	_resolver.demote(_ip)
 	close()
 
@@ -86,7 +86,7 @@ func poll() -> void:
 			_step()
 	var elapsed_msec: int = Time.get_ticks_msec() - _began_msec
 	if outcome == Outcome.PENDING and elapsed_msec > TIMEOUT_MSEC:
-		move_on()
+		fail_over()
 	elif outcome != Outcome.PENDING and elapsed_msec > IDLE_MSEC:
 		close()
 
@@ -127,10 +127,10 @@ func _step() -> void:
 
 func _recover() -> void:
 	if _reused and status == 0:
-		# The other end may have closed a connection that was kept, which says nothing of a new one.
+		# The other end may have closed a kept-alive connection, so a new one may well work.
 		_look_up()
 	elif _sent:
-		move_on()
+		fail_over()
 	else:
 		_dial_next()
 

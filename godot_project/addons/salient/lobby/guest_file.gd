@@ -1,15 +1,15 @@
-## Keeps a guest's id and secret. Each lobby has a folder, and each game that is running locks the
-## first free file in it: so one window is always the same player, and a second is another.
+## Stores a guest's id and secret. Each lobby has a folder, and each running game locks the first free file in
+## it. So one window is always the same player, and a second window is another.
 
 const Address := preload("address.gd")
 const Job := preload("job.gd")
-const Shapes := preload("shapes.gd")
+const Schemas := preload("schemas.gd")
 
 const FOLDER: String = "user://salient/guests"
 const VERSION: int = 1
 const MAX_WINDOWS: int = 64
 const MAX_BYTES: int = 4096
-const GUEST: Dictionary = {"id": Shapes.ID, "secret": Shapes.WORD}
+const GUEST: Dictionary = {"id": Schemas.ID, "secret": Schemas.WORD}
 
 var _lock: SalientLock
 var _address: Address
@@ -33,12 +33,12 @@ func read(job: Job) -> Dictionary:
 		return {}
 	var text: String = _text_of(file)
 	file.close()
-	var header: Variant = Shapes.new().parse(text, {"version": TYPE_INT})
-	var guest: Variant = Shapes.new().parse(text, GUEST)
+	var header: Variant = Schemas.new().parse(text, {"version": TYPE_INT})
+	var guest: Variant = Schemas.new().parse(text, GUEST)
 	if header != null and header["version"] > VERSION:
 		job.fail("The guest's file %s is from a newer version of the game. Update the game." % _path)
 	elif header == null or guest == null:
-		set_aside(job, "The guest's file is damaged.")
+		archive(job, "The guest's file is damaged.")
 	else:
 		return guest
 	return {}
@@ -53,7 +53,7 @@ func read_from_http() -> Dictionary:
 	for folder: String in DirAccess.get_directories_at(FOLDER):
 		var path: String = FOLDER.path_join(folder).path_join(_path.get_file())
 		var file := FileAccess.open(path, FileAccess.READ)
-		var kept: Variant = Shapes.new().parse(_text_of(file), GUEST.merged({"lobby": Shapes.WORD})) if file else null
+		var kept: Variant = Schemas.new().parse(_text_of(file), GUEST.merged({"lobby": Schemas.WORD})) if file else null
 		if kept == null:
 			continue
 		var earlier := Address.new(str(kept["lobby"]))
@@ -63,7 +63,7 @@ func read_from_http() -> Dictionary:
 	return newest
 
 
-## The file appears whole or not at all, and only its owner can read it.
+## The write is atomic, and only the file's owner can read it.
 func write(guest: Dictionary) -> void:
 	var draft: String = _path + ".new"
 	var file := FileAccess.open(draft, FileAccess.WRITE)
@@ -72,13 +72,14 @@ func write(guest: Dictionary) -> void:
 		FileAccess.set_unix_permissions(draft, FileAccess.UNIX_READ_OWNER | FileAccess.UNIX_WRITE_OWNER)
 		file.store_string(text)
 		file.close()
-	# Closing does not tell of a full disk.
+	# The file is read back, as closing it does not report a full disk.
 	if file == null or FileAccess.get_file_as_string(draft) != text or DirAccess.rename_absolute(draft, _path) != OK:
 		push_warning("NetLobby: %s cannot be written, so this guest is lost when the game ends" % _path)
 
 
-## Makes way for a new guest, and fails the job to say so. The lobby may only have lost its database for a while.
-func set_aside(job: Job, why: String) -> void:
+## Renames the file to make way for a new guest, and fails the job to say so. It is kept, as the lobby may
+## have lost its database only for a while.
+func archive(job: Job, why: String) -> void:
 	var number: int = 1
 	while FileAccess.file_exists("%s.old-%d" % [_path, number]):
 		number += 1

@@ -1,24 +1,24 @@
-## One thing that is asked of a lobby, over any number of requests. Its first failure sticks, and
-## makes the later requests return at once with nothing.
+## One operation on a lobby, which may take several requests. After its first failure, its later requests
+## return at once with nothing.
 
 ## The code of a failure after which the lobby may or may not have done what was asked.
 const UNANSWERED: String = "unanswered"
 
-## A POST to this path fails with UNANSWERED, where another would be repeated.
+## A POST to this path is not retried: it fails with UNANSWERED instead.
 var unrepeatable: String = ""
-## How long a lobby may be down or busy before a request fails.
-var patience_msec: int
-## A line for the player while a request has to be tried again.
-var setback: String = ""
+## How long a request is retried while the lobby is down or busy.
+var retry_for_msec: int
+## A line for the player while a request is being retried.
+var retry_reason: String = ""
 var cancelled: bool = false
 ## For the player. It is empty until the job fails.
 var problem: String = ""
-## The lobby's word for its refusal, such as "not_found".
+## The lobby's error code, such as "not_found".
 var code: String = ""
 
 
-func _init(patience: int) -> void:
-	patience_msec = patience
+func _init(retry_for: int) -> void:
+	retry_for_msec = retry_for
 
 
 func is_ok() -> bool:
@@ -31,8 +31,8 @@ func fail(text: String, refusal: String = "") -> void:
 		code = refusal
 
 
-## Takes back the failure if it is that refusal, and returns whether it was.
-func forgive(refusal: String) -> bool:
+## Clears the failure if it has that error code, and returns whether it did.
+func clear_error(refusal: String) -> bool:
 	if code != refusal:
 		return false
 	problem = ""

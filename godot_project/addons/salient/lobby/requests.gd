@@ -1,13 +1,13 @@
 extends Node
 ## Sends a lobby one request at a time, in the order asked, and tries again while it is down or busy.
 
-## Comes in each frame. Whatever waits, waits on this, so one more ends every job that is cancelled.
+## Emitted in each frame. Every wait is on this signal, so emitting it once more ends all cancelled jobs.
 signal ticked
 
 const Address := preload("address.gd")
 const Connection := preload("connection.gd")
 const Job := preload("job.gd")
-const Shapes := preload("shapes.gd")
+const Schemas := preload("schemas.gd")
 
 const FIRST_RETRY_MSEC: int = 250
 const SLOWEST_RETRY_MSEC: int = 5000
@@ -16,8 +16,8 @@ var address := Address.new("")
 var trusted: X509Certificate
 
 var _connection := Connection.new()
-var _shapes := Shapes.new()
-var _line: Array[Job] = []
+var _schemas := Schemas.new()
+var _waiting: Array[Job] = []
 # A game may give the global generator the same seed for every player.
 var _random := RandomNumberGenerator.new()
 
@@ -45,39 +45,40 @@ func wait(job: Job, msec: int) -> void:
 		await ticked
 
 
-## Returns the answer in its shape, or else fails the job. A request that is already on its way when the
-## job is cancelled still returns its answer.
-func send(job: Job, method: HTTPClient.Method, path: String, shape: Dictionary, content: Dictionary = {}, token: String = "") -> Dictionary:
+## Returns the response, checked against [param schema], or else fails the job. A request that was already
+## sent when the job is cancelled still returns its response.
+func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}, token: String = "") -> Dictionary:
 	if address.problem and job.is_ok():
 		await ticked # As with any other failure, the caller hears of it after the call.
 		job.fail(address.problem)
 	var headers: PackedStringArray = ["Content-Type: application/json"]
 	if token:
 		headers.append("Authorization: Bearer " + token)
-	var give_up_at: int = Time.get_ticks_msec() + job.patience_msec
+	var give_up_at: int = Time.get_ticks_msec() + job.retry_for_msec
 	var delay_msec: int = FIRST_RETRY_MSEC
 	while await _exchange(job, method, path, headers, JSON.stringify(content) if content else ""):
-		job.setback = _setback()
-		if job.setback.is_empty():
-			return _answer(job, shape)
-		if _connection.status >= 500: # The host's other addresses may be well.
-			_connection.move_on()
+		job.retry_reason = _retry_reason()
+		if job.retry_reason.is_empty():
+			return _response(job, schema)
+		if _connection.status >= 500: # The host's other addresses may work.
+			_connection.fail_over()
 		if path == job.unrepeatable and method == HTTPClient.METHOD_POST and (_connection.outcome == Connection.Outcome.SILENT or _connection.status >= 500):
-			job.fail(job.setback, Job.UNANSWERED)
+			job.fail(job.retry_reason, Job.UNANSWERED)
 			break
-		# Chance keeps a crowd from coming back in step.
+		# Random jitter keeps many clients from retrying at the same moment.
 		var wait_msec: int = maxi(delay_msec, _connection.retry_after_s * 1000) + _random.randi_range(0, delay_msec)
 		if Time.get_ticks_msec() + wait_msec > give_up_at:
-			job.fail(job.setback + (" Give it a minute." if _connection.status > 0 else " Check its URL and your connection, and try again."))
+			job.fail(job.retry_reason + (" Give it a minute." if _connection.status > 0 else " Check its URL and your connection, and try again."))
 		await wait(job, wait_msec)
 		delay_msec = mini(delay_msec * 2, SLOWEST_RETRY_MSEC)
 	return {}
 
 
-## Returns whether the request was made. The connection then has its outcome, until the next wait.
+## Makes one attempt when it is the job's turn, and returns whether it was made. The connection holds the
+## outcome until the next await.
 func _exchange(job: Job, method: HTTPClient.Method, path: String, headers: PackedStringArray, content: String) -> bool:
-	_line.append(job)
-	while job.is_ok() and _line[0] != job:
+	_waiting.append(job)
+	while job.is_ok() and _waiting[0] != job:
 		await ticked
 	var going: bool = job.is_ok()
 	if going:
@@ -85,12 +86,12 @@ func _exchange(job: Job, method: HTTPClient.Method, path: String, headers: Packe
 		await ticked
 		while _connection.outcome == Connection.Outcome.PENDING:
 			await ticked
-	_line.erase(job)
+	_waiting.erase(job)
 	return going
 
 
-## Returns why the same request may do better later, or "".
-func _setback() -> String:
+## Returns why the request is worth retrying, or "" if it is not.
+func _retry_reason() -> String:
 	if _connection.outcome == Connection.Outcome.SILENT:
 		return "The lobby at %s does not answer." % address.text
 	if _connection.outcome == Connection.Outcome.ANSWERED and (_connection.status in [408, 429] or _connection.status >= 500):
@@ -98,7 +99,7 @@ func _setback() -> String:
 	return ""
 
 
-func _answer(job: Job, shape: Dictionary) -> Dictionary:
+func _response(job: Job, schema: Dictionary) -> Dictionary:
 	if _connection.outcome == Connection.Outcome.UNTRUSTED:
 		job.fail("There is no secure connection to %s. Check that it serves https, with a certificate for that name which the system or Trusted Certificate vouches for." % address.text)
 	elif _connection.outcome == Connection.Outcome.UNENCRYPTED:
@@ -107,20 +108,20 @@ func _answer(job: Job, shape: Dictionary) -> Dictionary:
 		var refusal: Dictionary = _refusal()
 		job.fail(str(refusal["error"]), str(refusal["code"]))
 	else:
-		var answer: Variant = _parse(shape) if _connection.outcome == Connection.Outcome.ANSWERED else null
-		if answer != null:
-			return answer
+		var response: Variant = _parse(schema) if _connection.outcome == Connection.Outcome.ANSWERED else null
+		if response != null:
+			return response
 		job.fail("%s does not answer as a lobby does. Check the URL." % address.text)
 	return {}
 
 
 func _refusal() -> Dictionary:
-	var refusal: Variant = _parse(Shapes.REFUSAL)
+	var refusal: Variant = _parse(Schemas.REFUSAL)
 	if refusal == null: # A proxy's page, or a redirect, which could take a secret elsewhere.
 		var hint: String = " Check the URL." if _connection.status < 500 and _connection.status not in [408, 429] else ""
 		return {"code": "", "error": "%s answers with HTTP status %d.%s" % [address.text, _connection.status, hint]}
 	return {"code": refusal["code"], "error": "The lobby says: %s." % refusal["error"]}
 
 
-func _parse(shape: Dictionary) -> Variant:
-	return _shapes.parse(_connection.body.get_string_from_utf8(), shape)
+func _parse(schema: Dictionary) -> Variant:
+	return _schemas.parse(_connection.body.get_string_from_utf8(), schema)

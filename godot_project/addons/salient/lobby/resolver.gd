@@ -1,8 +1,8 @@
-## The addresses of a lobby's host, looked up anew for each connection. Those that have failed come last.
+## The addresses of a lobby's host, looked up again for each connection. Those that have failed come last.
 
 const MAX_ADDRESSES: int = 16
 ## After this long the addresses from the last look-up are used, if there are any.
-const PATIENCE_MSEC: int = 2000
+const TIMEOUT_MSEC: int = 2000
 
 var _host: String = ""
 var _known: Array[String] = []
@@ -27,7 +27,7 @@ func begin(host: String) -> void:
 	if host.is_valid_ip_address():
 		_known = [host]
 	else:
-		# Godot keeps an answer for as long as the game runs.
+		# Godot would otherwise cache an answer for as long as the game runs.
 		IP.clear_cache(host)
 		_query = IP.resolve_hostname_queue_item(host)
 
@@ -43,7 +43,7 @@ func poll() -> bool:
 	if _query == IP.RESOLVER_INVALID_ID:
 		return true
 	var status: IP.ResolverStatus = IP.get_resolve_item_status(_query)
-	if status == IP.RESOLVER_STATUS_WAITING and (_known.is_empty() or Time.get_ticks_msec() - _began_msec < PATIENCE_MSEC):
+	if status == IP.RESOLVER_STATUS_WAITING and (_known.is_empty() or Time.get_ticks_msec() - _began_msec < TIMEOUT_MSEC):
 		return false
 	if status == IP.RESOLVER_STATUS_DONE:
 		_known.assign(IP.get_resolve_item_addresses(_query).slice(0, MAX_ADDRESSES))

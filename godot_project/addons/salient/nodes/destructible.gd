@@ -2,11 +2,11 @@
 @icon("icons/destructible.svg")
 class_name SalientDestructible
 extends "res://addons/salient/nodes/solid.gd"
-## A solid box that is gone for good once it has taken enough damage.
+## A solid box that is destroyed once it has taken enough damage.
 ##
-## Its children are its look, and are hidden when it falls.
+## Its children are its visuals, and are hidden when it is destroyed.
 
-## It has fallen, or stands again in a new match. Connect this to show rubble.
+## It has been destroyed, or is restored for a new match. Connect this to show rubble.
 signal standing_changed(standing: bool)
 
 ## The damage that destroys it.

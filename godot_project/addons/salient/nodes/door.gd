@@ -4,8 +4,8 @@ class_name SalientDoor
 extends "res://addons/salient/nodes/mover.gd"
 ## A door that swings or slides, or a drawbridge.
 ##
-## Place it closed; the gizmo shows it open. Its children are its look, and move with it.
-## For a sliding door, set [member open_degrees] to 0 and give it a [member slide].
+## Place it closed; the gizmo shows it open. Its children are its visuals, and move with it. For a sliding
+## door, set [member open_degrees] to 0 and give it a [member slide].
 
 ## The choices for [member hinge].
 enum Hinge {

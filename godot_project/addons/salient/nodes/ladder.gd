@@ -4,8 +4,8 @@ class_name SalientLadder
 extends "res://addons/salient/nodes/level_node.gd"
 ## A climbable rectangle on the face of a wall.
 ##
-## Put it at the foot of the wall, with -Z pointing into the wall. Its children are its look; with
-## none it draws plain rungs.
+## Put it at the foot of the wall, with -Z pointing into the wall. Its children are its visuals; with none it
+## draws plain rungs.
 
 const _RUNG_GAP: float = 0.3
 
@@ -20,14 +20,14 @@ const _RUNG_GAP: float = 0.3
 		width = clampf(value, 0.01, _MAX_COORDINATE)
 		_changed()
 
-var _look: MeshInstance3D
+var _visual: MeshInstance3D
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY:
-		_update_look()
-	elif what == NOTIFICATION_CHILD_ORDER_CHANGED and _look != null:
-		_look.visible = get_child_count() == 0
+		_update_visual()
+	elif what == NOTIFICATION_CHILD_ORDER_CHANGED and _visual != null:
+		_visual.visible = get_child_count() == 0
 
 
 func _fields() -> Dictionary:
@@ -43,21 +43,21 @@ func _salient_lines() -> PackedVector3Array:
 func _changed() -> void:
 	super()
 	if is_node_ready():
-		_update_look()
+		_update_visual()
 
 
-func _update_look() -> void:
-	if _look == null:
-		_look = MeshInstance3D.new()
+func _update_visual() -> void:
+	if _visual == null:
+		_visual = MeshInstance3D.new()
 		var material := StandardMaterial3D.new()
 		material.albedo_color = Color(0.35, 0.27, 0.18)
-		_look.material_override = material
-		add_child(_look, false, INTERNAL_MODE_BACK)
+		_visual.material_override = material
+		add_child(_visual, false, INTERNAL_MODE_BACK)
 	var bars := SurfaceTool.new()
 	var bar := BoxMesh.new()
 	for side: float in [-0.5, 0.5]:
 		bars.append_from(bar, 0, Transform3D(Basis.from_scale(Vector3(0.05, height, 0.06)), Vector3(side * width, height / 2.0, 0.03)))
 	for rung: int in floori(height / _RUNG_GAP):
 		bars.append_from(bar, 0, Transform3D(Basis.from_scale(Vector3(width, 0.04, 0.04)), Vector3(0.0, (rung + 0.7) * _RUNG_GAP, 0.03)))
-	_look.mesh = bars.commit()
-	_look.visible = get_child_count() == 0
+	_visual.mesh = bars.commit()
+	_visual.visible = get_child_count() == 0

@@ -2,13 +2,13 @@
 extends Node3D
 ## The base of the nodes that become a map's spawn points and fixtures.
 ##
-## The simulation keeps them upright, so only a node's position, scale and turn about Y count.
-## Meshes under one are its look, and are not solid.
+## The simulation keeps them upright, so only a node's position, scale and rotation about Y count. Meshes
+## under one are only visuals, and are not solid.
 
 const _MAX_COORDINATE: float = 4096.0
 const _MAX_NAME_BYTES: int = 64
 
-# Where it was when it entered the tree of a game, and whether the map gets that in place of where it is.
+# Its transform when it entered a game's tree, and whether the bake uses that instead of the current one.
 var _first_placement: Transform3D
 var _keeps_first_placement: bool = false
 
@@ -37,12 +37,12 @@ func _salient_marker() -> Dictionary:
 	return _fields().merged({"at": at.origin, "yaw": _yaw()})
 
 
-# The collector calls this if a script or an animation moves the node, so that every bake is alike.
+# The collector calls this if a script or an animation moves the node, so that every bake gives the same map.
 func _salient_keep_first_placement() -> void:
 	_keeps_first_placement = not Engine.is_editor_hint()
 
 
-# Where the map will differ from what the editor shows. The bake warns of these too.
+# The ways in which the map will differ from what the editor shows. The bake warns of these too.
 func _salient_flaws() -> PackedStringArray:
 	if _placement().basis.y.normalized().dot(Vector3.UP) < 0.9999:
 		return ["it is tilted, but the map keeps it upright; turn it only about Y"]
@@ -54,7 +54,7 @@ func _salient_lines() -> PackedVector3Array:
 	return []
 
 
-# A shape for its gizmo to tint, or null; and where that is in its own space.
+# A mesh for its gizmo to tint, or null. _salient_fill_pose is its transform in the node's space.
 func _salient_fill() -> Mesh:
 	return null
 
@@ -67,7 +67,7 @@ func _fields() -> Dictionary:
 	return {}
 
 
-# What is likely to fail the bake, or the match.
+# The problems that are likely to fail the bake or the match.
 func _faults() -> PackedStringArray:
 	var away: Vector3 = _placement().origin.abs()
 	if away[away.max_axis_index()] > _MAX_COORDINATE:

@@ -40,7 +40,7 @@ func _tilt() -> float:
 
 
 func _fields() -> Dictionary:
-	# The map's box shares the node's Z axis, so a mirror shows as a reversed X.
+	# The map's box shares the node's Z axis, so a mirrored node has its X reversed.
 	var mirror: float = -1.0 if _placement().basis.determinant() < 0.0 else 1.0
 	return {
 		"kind": "mover", "seconds": move_seconds, "usable": usable, "pause": pause_seconds, "travel": _placement().basis * _travel(),

@@ -6,7 +6,7 @@ extends "res://addons/salient/nodes/box.gd"
 ##
 ## What a capture takes, and what it wins, is up to the server's game mode.
 
-## Its place in the line of sectors, rising from team 1's end of the map. Several may share one.
+## Its position in the line of sectors, rising from team 1's end of the map. Several may share one.
 @export_range(0, 255) var order: int = 0
 
 

@@ -2,8 +2,8 @@
 extends "res://addons/salient/nodes/box.gd"
 ## The base of the level nodes that are solid boxes which move or break.
 ##
-## The node's children are its look: they move with it, and none of them is baked. With no children
-## it draws its box.
+## The node's children are its visuals: they move with it, and none of them is baked. With no children it
+## draws its box.
 
 const _Scope := preload("../bake/scope.gd")
 const _UNCOUNTED: int = -2
@@ -15,8 +15,8 @@ const _UNCOUNTED: int = -2
 		_changed()
 
 var _index: int = _UNCOUNTED
-var _look: MeshInstance3D
-# Where the designer put it, once _salient_show_pose has moved it; and the same from the centre of its box.
+var _visual: MeshInstance3D
+# Once _salient_show_pose has moved it: its original transform, and that transform relative to its box.
 var _posed: bool = false
 var _rest: Transform3D
 var _from_box: Transform3D
@@ -26,14 +26,14 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
 		add_to_group(_group())
 	elif what == NOTIFICATION_READY or what == NOTIFICATION_CHILD_ORDER_CHANGED and is_node_ready():
-		_update_look()
+		_update_visual()
 
 
 # Returns which of the map's movers or destructibles this node became, or -1 if it is not baked.
 func _salient_fixture_index() -> int:
 	if _index == _UNCOUNTED and is_inside_tree():
 		_index = -1
-		# All are counted at once, so that freeing one later does not shift the rest.
+		# All are numbered at once, so that freeing one later does not shift the rest.
 		var level: Node = self
 		while level.get_parent() != null and level.get_parent() != get_tree().root:
 			level = level.get_parent()
@@ -70,15 +70,15 @@ func _salient_marker() -> Dictionary:
 func _changed() -> void:
 	super()
 	if is_node_ready():
-		_update_look()
+		_update_visual()
 
 
-func _update_look() -> void:
-	if _look == null:
-		_look = MeshInstance3D.new()
-		_look.mesh = BoxMesh.new()
-		_look.material_override = StandardMaterial3D.new()
-		add_child(_look, false, INTERNAL_MODE_BACK)
-	_look.scale = size
-	_look.visible = not get_children().any(func(child: Node) -> bool: return child is Node3D and not child.has_method(&"_salient_marker"))
-	(_look.material_override as StandardMaterial3D).albedo_color = color
+func _update_visual() -> void:
+	if _visual == null:
+		_visual = MeshInstance3D.new()
+		_visual.mesh = BoxMesh.new()
+		_visual.material_override = StandardMaterial3D.new()
+		add_child(_visual, false, INTERNAL_MODE_BACK)
+	_visual.scale = size
+	_visual.visible = not get_children().any(func(child: Node) -> bool: return child is Node3D and not child.has_method(&"_salient_marker"))
+	(_visual.material_override as StandardMaterial3D).albedo_color = color

@@ -23,16 +23,16 @@ const _HEIGHT: float = 1.8
 	set(value):
 		team = value
 		_changed()
-		_tell_the_others()
+		_refresh_all_warnings()
 
 
 func _notification(what: int) -> void:
 	if Engine.is_editor_hint() and (what == NOTIFICATION_ENTER_TREE or what == NOTIFICATION_EXIT_TREE):
 		add_to_group(_GROUP)
-		_tell_the_others()
+		_refresh_all_warnings()
 
 
-func _tell_the_others() -> void:
+func _refresh_all_warnings() -> void:
 	if Engine.is_editor_hint() and is_inside_tree():
 		get_tree().call_group_flags(SceneTree.GROUP_CALL_DEFERRED | SceneTree.GROUP_CALL_UNIQUE, _GROUP, &"update_configuration_warnings")
 

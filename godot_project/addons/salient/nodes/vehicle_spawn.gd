@@ -26,17 +26,17 @@ func _faults() -> PackedStringArray:
 
 func _salient_lines() -> PackedVector3Array:
 	var middle: Transform3D = _salient_fill_pose()
-	return _box_lines(_room(), middle) + _arrow_lines(middle.origin, middle * Vector3(0.0, 0.0, -_room().z / 2.0 - 1.0))
+	return _box_lines(_approximate_size(), middle) + _arrow_lines(middle.origin, middle * Vector3(0.0, 0.0, -_approximate_size().z / 2.0 - 1.0))
 
 
 func _salient_fill() -> Mesh:
-	return _box_mesh(_room())
+	return _box_mesh(_approximate_size())
 
 
 func _salient_fill_pose() -> Transform3D:
-	return Transform3D(Basis(), Vector3.UP * _room().y / 2.0)
+	return Transform3D(Basis(), Vector3.UP * _approximate_size().y / 2.0)
 
 
-# About the room that it needs. The real size is in the server's rules.
-func _room() -> Vector3:
+# Its approximate size, for the gizmo. The real size is in the server's rules.
+func _approximate_size() -> Vector3:
 	return Vector3(2.4, 2.4, 6.0) if vehicle == "truck" else Vector3(1.8, 1.5, 3.8)

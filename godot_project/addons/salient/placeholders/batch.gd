@@ -1,5 +1,5 @@
 extends MultiMeshInstance3D
-## Draws one mesh many times in one call. Each frame starts with clear(), and adds what it shows.
+## Draws one mesh many times in one call. In each frame, call clear() and then add() for each instance.
 
 var _count: int = 0
 
@@ -21,7 +21,7 @@ func clear() -> void:
 
 func add(pose: Transform3D, tint: Color) -> void:
 	if _count == multimesh.instance_count:
-		# Growing empties the buffer, which holds what this frame has added so far.
+		# Growing the MultiMesh clears its buffer, so this frame's instances are copied over.
 		var kept: PackedFloat32Array = multimesh.buffer
 		multimesh.instance_count *= 2
 		if not kept.is_empty():

@@ -3,7 +3,7 @@ extends Control
 
 const MARKER_SECONDS: float = 0.35
 
-## Half the width of the cone that rounds leave in, in radians. The arms stand that far apart.
+## The half-angle of the cone of bullet spread, in radians. It sets the gap between the arms.
 var spread: float = 0.0:
 	set(value):
 		if value != spread:

@@ -1,5 +1,6 @@
 extends Node3D
-## The editor previews a sun and a sky in a scene that has none, but the game would run in the dark.
+## Adds a sun and a sky to a scene that has none. The editor previews them, but the game would run in the
+## dark.
 
 const Level := preload("../client/level.gd")
 

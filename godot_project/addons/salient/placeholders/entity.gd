@@ -1,9 +1,9 @@
 extends MeshInstance3D
-## Stands for an entity that has no scene.
+## The placeholder for an entity that has no scene.
 
 const Models := preload("entity_models.gd")
 
-## Takes the green out of the paint, which leaves it charred.
+## A tint that makes the green paint look charred.
 const WRECK := Color(0.48, 0.34, 0.4)
 const TYRE := Color(0.12, 0.12, 0.12)
 ## A wheel's radius, as a share of how far the vehicle's origin is above the ground.
@@ -13,7 +13,7 @@ const DAMAGE_STEPS: float = 8.0
 
 
 ## The meshes and materials that the placeholders of one match share.
-class Wardrobe:
+class SharedResources:
 	var wheel: Mesh
 	## By kind, variant and team.
 	var meshes: Dictionary[Array, Mesh] = {}
@@ -33,14 +33,14 @@ class Wardrobe:
 
 var _entity: NetEntity
 var _client: NetClient
-var _wardrobe: Wardrobe
+var _shared: SharedResources
 var _wheels: Array[MeshInstance3D] = []
 
 
-func _init(entity: NetEntity, client: NetClient, wardrobe: Wardrobe) -> void:
+func _init(entity: NetEntity, client: NetClient, shared: SharedResources) -> void:
 	_entity = entity
 	_client = client
-	_wardrobe = wardrobe
+	_shared = shared
 	if _is_fixture():
 		position = entity.bounds.get_center()
 		scale = entity.bounds.size
@@ -63,11 +63,11 @@ func _process(delta: float) -> void:
 ## Shows the entity's team and health.
 func paint() -> void:
 	var key: Array = [_entity.kind] if _is_fixture() else [_entity.kind, _entity.variant, _entity.team]
-	if not _wardrobe.meshes.has(key):
-		_wardrobe.meshes[key] = _build(_client.get_team_color(_entity.team))
-	mesh = _wardrobe.meshes[key]
+	if not _shared.meshes.has(key):
+		_shared.meshes[key] = _build(_client.get_team_color(_entity.team))
+	mesh = _shared.meshes[key]
 	var damage: float = snappedf(1.0 - _entity.health_share, 1.0 / DAMAGE_STEPS)
-	material_override = _wardrobe.material(_entity.color.darkened(0.45 * damage) if _entity.health_share > 0.0 else WRECK)
+	material_override = _shared.material(_entity.color.darkened(0.45 * damage) if _entity.health_share > 0.0 else WRECK)
 
 
 func _is_fixture() -> bool:
@@ -88,12 +88,12 @@ func _build(team: Color) -> Mesh:
 
 
 func _add_wheel(ground: Vector3) -> void:
-	if _wardrobe.wheel == null:
-		_wardrobe.wheel = Models.wheel()
+	if _shared.wheel == null:
+		_shared.wheel = Models.wheel()
 	var radius: float = maxf(-ground.y * WHEEL_SHARE, 0.2)
 	var wheel := MeshInstance3D.new()
-	wheel.mesh = _wardrobe.wheel
-	wheel.material_override = _wardrobe.material(TYRE)
+	wheel.mesh = _shared.wheel
+	wheel.material_override = _shared.material(TYRE)
 	wheel.transform = Transform3D(Basis(Vector3.BACK, PI / 2.0) * radius, ground + Vector3.UP * radius)
 	_wheels.append(wheel)
 	add_child(wheel)

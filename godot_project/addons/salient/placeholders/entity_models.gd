@@ -20,7 +20,7 @@ static func mover() -> ArrayMesh:
 	return model.commit()
 
 
-## A wall that can be destroyed, as a unit cube of courses that set it apart from the map.
+## A wall that can be destroyed, as a unit cube with stripes that set it apart from the map.
 static func destructible() -> ArrayMesh:
 	var model := BoxModel.new()
 	for course: int in 8:

@@ -1,5 +1,5 @@
-// Poses one figure. INSTANCE_CUSTOM holds the aim's pitch, the legs' swing, the team plus a wall's
-// distance over WALL_SCALE, and the weapon's index times LEG_POSES plus a Figures.Legs.
+// Poses one figure. INSTANCE_CUSTOM holds: x, the aim's pitch; y, the legs' swing; z, the team plus the distance
+// to a wall ahead divided by WALL_SCALE; w, the weapon's index times LEG_POSES plus a Figures.Legs.
 shader_type spatial;
 render_mode diffuse_lambert, specular_disabled;
 
@@ -16,7 +16,7 @@ const int CROUCHED = 1;
 const int LEG_POSES = 3;
 
 const float WALL_SCALE = 4.0;
-// Covers the rounding of that distance, and of the shoulders' place.
+// Covers the rounding of that distance, and of the shoulders' position.
 const float WALL_MARGIN = 0.06;
 
 const vec3 HANDS = vec3(0.14, 1.43, -0.5);

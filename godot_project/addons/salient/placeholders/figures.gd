@@ -18,7 +18,8 @@ const LEATHER := Color(0.2, 0.17, 0.14)
 const PRONE := Transform3D(Vector3.RIGHT, Vector3.FORWARD, Vector3.UP, Vector3(0.0, 0.18, 1.42))
 ## Radians of the walking cycle in each second.
 const STRIDE_RATE: float = 11.0
-## Makes the distance of a wall a fraction, to add to the team's number. The shader has the same.
+## Divides the distance to a wall so that it can be packed as a fraction with the team's number. The shader
+## has the same value.
 const WALL_SCALE: float = 4.0
 ## A weapon is one box, of the size and colour at its index here. Any other looks like the first.
 const WEAPONS: Array[String] = ["rifle", "submachine_gun", "machine_gun", "sniper_rifle", "grenade", "rocket_launcher", "sandbags", "spawn_point"]

@@ -1,11 +1,11 @@
 extends CanvasLayer
-## The least that a player needs to read: a crosshair, health, ammunition, and what to do next.
+## A minimal HUD: a crosshair, health, ammunition, and a hint of what to do next.
 
 const Actions := preload("../client/actions.gd")
 const Caption := preload("caption.gd")
 const Crosshair := preload("crosshair.gd")
 
-## Laying out text costs more than all the players, so it is not done in every frame.
+## Laying out text costs more than drawing all the players, so it is not done in every frame.
 const REFRESH_S: float = 0.05
 
 var _client: NetClient

@@ -1,16 +1,17 @@
 extends Node3D
-## Draws the server's map unless the scene holds it: one mesh for each chunk, so that Godot can cull them.
+## Draws the server's map unless the scene already contains it: one mesh for each chunk, so that Godot can
+## cull them.
 
 const Level := preload("../client/level.gd")
 const MapChunks := preload("map_chunks.gd")
 const SHADER := preload("map.gdshader")
 
 var _client: NetClient
-## The scene's own level, while the server is on another.
+## The nodes of the scene's own level, hidden while the server is on another map.
 var _hidden: Array[Node3D] = []
 ## It is null if the scene holds the map.
 var _chunks: MapChunks
-## The default material, and the thread that makes its grain, which takes longer than a frame.
+## The default material, and the thread that makes its noise texture, which takes longer than a frame.
 var _grained: ShaderMaterial
 var _grain_thread := Thread.new()
 

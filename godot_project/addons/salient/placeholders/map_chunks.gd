@@ -1,7 +1,7 @@
 extends RefCounted
 ## Gives a node one mesh for each chunk of the server's map, a few in each frame and the nearest first.
 
-## How much of a frame that may take. The last chunk overruns it by a millisecond or two.
+## The time budget for each frame. The last chunk overruns it by a millisecond or two.
 const BUDGET_USEC: int = 4000
 
 var _parent: Node3D

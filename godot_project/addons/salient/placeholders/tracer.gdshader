@@ -1,5 +1,5 @@
-// Flies one streak. An instance's origin is where the shot began, its X axis is the whole path, and
-// its Y axis starts with the time of the shot.
+// Animates one tracer. An instance's origin is where the shot began, its X axis is the whole path, and the first
+// component of its Y axis is the time of the shot.
 shader_type spatial;
 render_mode unshaded, cull_disabled, skip_vertex_transform;
 

@@ -1,14 +1,14 @@
 extends MultiMeshInstance3D
-## Draws a streak along each shot. They are only for show: a bullet hits at once.
-## tracer.gdshader flies them, so a streak costs nothing after the frame of its shot.
+## Draws a tracer along each shot. They are only cosmetic: a bullet hits at once. tracer.gdshader animates
+## them, so a tracer costs no script time after the frame of its shot.
 
 const SHADER := preload("tracer.gdshader")
 
 ## When this many are in flight, a new one replaces the oldest.
 const CAPACITY: int = 512
-## The clock starts again after this many seconds, which keeps it exact in a shader's floats.
+## The clock wraps after this many seconds, which keeps it exact in a shader's floats.
 const CLOCK_S: float = 1024.0
-## Longer than any streak flies. After such a lull they are all dropped.
+## Longer than any tracer flies. After this long with no shot, all are removed.
 const FLIGHT_S: float = 8.0
 ## Where the local player's shots seem to start, in the camera's space.
 const HIP := Vector3(0.12, -0.14, -0.5)

@@ -1,8 +1,8 @@
 extends Node
 ## A match on this machine for the running scene: its map, a server and bots.
 ##
-## Games that run the same scene share one server, which stops when the last of them has ended,
-## however it ended. A game's share lasts while this node is in the tree.
+## Game instances that run the same scene share one server, which stops when the last of them has ended,
+## however it ended. An instance takes part while this node is in the tree.
 
 ## The server takes players at [param address], which is HOST:PORT.
 signal started(address: String)
@@ -14,7 +14,7 @@ signal progressed(text: String)
 const Command := preload("../bake/command.gd")
 const Motion := preload("../bake/motion.gd")
 const Scope := preload("../bake/scope.gd")
-const Watch := preload("../bake/watch.gd")
+const MotionObserver := preload("../bake/motion_observer.gd")
 
 ## CSG builds its meshes at the end of a frame, and the scene's scripts may add to the level in _ready.
 const SETTLING_FRAMES: int = 2
@@ -25,13 +25,13 @@ var _unanswered: int = 0
 ## When each of the level's scene files had been saved, as of its last collection.
 var _saved_times: Dictionary[String, int] = {}
 
-# The start that has not reached the command yet, if _starting.
+# The arguments of a start that has not been sent to the command yet, while _starting.
 var _starting: bool = false
 var _level_id: int = 0
 var _bots: int = 0
 var _mode: String = ""
 var _frames_to_settle: int = 0
-var _watch: Watch
+var _observer: MotionObserver
 
 
 ## Whether this game can start a match. An exported one cannot, as it has no server.
@@ -55,7 +55,7 @@ func start(level: Node, bots: int, mode: String = "deathmatch") -> void:
 	_bots = bots
 	_mode = mode
 	_frames_to_settle = SETTLING_FRAMES
-	_watch = null
+	_observer = null
 
 
 func _process(_delta: float) -> void:
@@ -86,9 +86,9 @@ func _advance_start() -> String:
 	# collected again only after the designer has saved it.
 	if _command != null and not _was_saved_again():
 		return _request(null, null)
-	if _watch == null:
-		_watch = Watch.new(level)
-	if not _watch.step():
+	if _observer == null:
+		_observer = MotionObserver.new(level)
+	if not _observer.step():
 		return ""
 	_saved_times = _scene_times(level)
 	return _request(level, _find_motion(level))
@@ -96,17 +96,17 @@ func _advance_start() -> String:
 
 func _find_motion(level: Node) -> Motion:
 	var motion := Motion.new(level)
-	if not get_tree().paused: # In a paused game nothing was seen to move, and the record stands.
-		var error: Error = motion.record(_watch.moved())
+	if not get_tree().paused: # Nothing moves in a paused game, so the old record is kept.
+		var error: Error = motion.record(_observer.moved())
 		if error != OK:
-			push_warning("Salient: cannot write %s: %s" % [Watch.file_of(level), error_string(error)])
+			push_warning("Salient: cannot write %s: %s" % [MotionObserver.file_of(level), error_string(error)])
 	return motion
 
 
-# A null level is the one that was last collected.
+# A null level means the one that was last collected.
 func _request(level: Node, motion: Motion) -> String:
 	_starting = false
-	_watch = null
+	_observer = null
 	_unanswered += 1
 	if _command != null:
 		return _command.send({"bots": _bots, "mode": _mode}, level, motion)
@@ -154,6 +154,6 @@ func _was_saved_again() -> bool:
 
 func _stop() -> void:
 	_starting = false
-	_watch = null
+	_observer = null
 	_command = null
 	_unanswered = 0

@@ -12,6 +12,6 @@ func _enter_tree():
 	button.pressed.emit()
 	while button.state == button.State.BAKING:
 		await get_tree().process_frame
-	for row in button._report._notes.item_count:
-		print("note ", button._report._notes.get_item_text(row))
+	for row in button._report._diagnostics.item_count:
+		print("note ", button._report._diagnostics.get_item_text(row))
 	print("done ", button._report.title)

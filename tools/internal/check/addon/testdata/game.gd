@@ -19,7 +19,9 @@ func _ready():
 	add_child(local, false, INTERNAL_MODE_BACK)
 	local.progressed.connect(func(text): print("progressed ", text))
 	local.started.connect(func(address): print("started ", address))
-	local.failed.connect(func(reason): print("failed ", reason); get_tree().quit())
+	local.failed.connect(func(reason):
+		print("failed ", reason)
+		get_tree().quit())
 	if "churn" in args:
 		local.started.connect(func(_address): get_tree().quit())
 	local.start(self, int(args[0]))

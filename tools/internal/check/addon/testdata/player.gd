@@ -8,7 +8,9 @@ func _ready():
 	Engine.max_fps = 60
 	await get_tree().process_frame
 	client = get_tree().current_scene.get_child(-1)
-	client.connection_failed.connect(func(reason): print("result refused: ", reason); get_tree().quit())
+	client.connection_failed.connect(func(reason):
+		print("result refused: ", reason)
+		get_tree().quit())
 	while not client.local_player.alive:
 		await get_tree().process_frame
 	await walk()

@@ -1,20 +1,20 @@
 @tool
 extends RefCounted
-## Watches a running scene for a moment, to find what moves for a reason that the scene does not show,
-## such as an autoload. A file beside the scene passes that on to the editor and [code]salient bake[/code].
+## Observes a running scene for a moment, to find nodes that are moved by something outside it, such as an
+## autoload. A file beside the scene passes them on to the editor and [code]salient bake[/code].
 
 const Scope := preload("scope.gd")
 
 const FILE_SUFFIX: String = ".moving.txt"
 const FILE_HEADER: String = "# Play saw these nodes move, so every bake leaves them out. Each Play writes this file again."
-## A node moves if it differs in each look from the one before. One that a script places once does not.
-const LOOKS: int = 3
-const PHYSICS_FRAMES_BETWEEN_LOOKS: int = 4
+## A node moves if it changes between every two samples. One that a script positions once does not.
+const SAMPLES: int = 3
+const PHYSICS_FRAMES_BETWEEN_SAMPLES: int = 4
 
 var _level: Node
-var _looks: int = 0
-var _next_look_frame: int = 0
-## The state at the last look, of each node that has changed at every look so far; by instance id.
+var _samples: int = 0
+var _next_sample_frame: int = 0
+## By instance id: the last sampled state of each node that has changed in every sample so far.
 var _states: Dictionary[int, int] = {}
 
 
@@ -57,11 +57,11 @@ static func record(level: Node, nodes: Array[Node]) -> Error:
 
 ## Call it in every frame, until it returns true.
 func step() -> bool:
-	if _looks < LOOKS and Engine.get_physics_frames() >= _next_look_frame:
-		_look()
-		_looks += 1
-		_next_look_frame = Engine.get_physics_frames() + PHYSICS_FRAMES_BETWEEN_LOOKS
-	return _looks == LOOKS
+	if _samples < SAMPLES and Engine.get_physics_frames() >= _next_sample_frame:
+		_sample()
+		_samples += 1
+		_next_sample_frame = Engine.get_physics_frames() + PHYSICS_FRAMES_BETWEEN_SAMPLES
+	return _samples == SAMPLES
 
 
 ## Returns the nodes that were seen to move, in the tree's order.
@@ -73,13 +73,13 @@ func moved() -> Array[Node]:
 	return nodes
 
 
-func _look() -> void:
+func _sample() -> void:
 	var states: Dictionary[int, int] = {}
-	for node: Node in Scope.nodes(_level) if _looks == 0 else moved():
+	for node: Node in Scope.nodes(_level) if _samples == 0 else moved():
 		if node is not Node3D:
 			continue
 		var state: int = _state_of(node as Node3D)
-		if _looks == 0 or state != _states[node.get_instance_id()]:
+		if _samples == 0 or state != _states[node.get_instance_id()]:
 			states[node.get_instance_id()] = state
 	_states = states
 

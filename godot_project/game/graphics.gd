@@ -1,9 +1,10 @@
 extends WorldEnvironment
-## Fits the picture to the machine.
+## Fits the graphics settings to the machine.
 
-## How far a machine with no graphics card draws, in metres: as far as the server shows players.
+## The view distance with software rendering, in metres: as far as the server shows players.
 const SOFTWARE_VIEW_DISTANCE: float = 280.0
-## Its window. That is cheaper than scaling the 3D view, which adds a pass over every pixel.
+## The window's size with software rendering. That is cheaper than scaling the 3D view, which adds a pass over
+## every pixel.
 const SOFTWARE_WINDOW := Vector2i(800, 450)
 ## The Compatibility renderer draws a light much brighter when it casts shadows.
 const SUN_ENERGY: Dictionary[bool, float] = {true: 0.27, false: 0.9}
@@ -25,11 +26,11 @@ func _ready() -> void:
 			get_window().size = SOFTWARE_WINDOW
 		get_window().set_meta(&"fitted", true)
 	set_fine(not is_software())
-	# The fog closes just before the far plane, which hides where the map is cut off.
+	# The fog is opaque just before the far plane, which hides where the map is cut off.
 	environment.fog_depth_end = camera.far * 0.97
 
 
-## Turns shadows and smooth edges on or off.
+## Turns shadows and anti-aliasing on or off.
 func set_fine(fine: bool) -> void:
 	sun.shadow_enabled = fine
 	sun.light_energy = SUN_ENERGY[fine]

@@ -1,16 +1,16 @@
-## What the lobby's answers look like. Nothing reads an answer but through its shape, so that no
-## script meets a missing field or a wrong type.
+## The schemas of the lobby's responses. Every response is checked against one, so that no script meets a
+## missing field or a wrong type.
 ##
-## A shape is a Variant.Type; a pattern for text; a list of one shape; or a record of shapes, in which
-## a key that ends in "?" may be missing.
+## A schema is a Variant.Type; a pattern for text; an array with one schema for its items; or a dictionary of
+## schemas, in which a key that ends in "?" is optional.
 
 const MAX_ITEMS: int = 200
 const MAX_TEXT_LENGTH: int = 512
-## Beyond it, JSON's numbers are no longer whole.
+## Above this, a JSON number cannot hold every integer.
 const MAX_NUMBER: float = 9e15
 
 const ID: String = "[0-9a-f]{32}"
-## What goes on into a header, a URL or a file.
+## Text that is safe to put in a header, a URL or a file.
 const WORD: String = "[!-~]{1,1024}"
 
 const NOTHING: Dictionary = {}
@@ -33,35 +33,35 @@ const STATS: Dictionary = {
 var _patterns: Dictionary[String, RegEx] = {}
 
 
-## Returns only what the shape names, or null if the JSON does not have it.
-func parse(text: String, shape: Dictionary) -> Variant:
+## Returns only the fields that the schema names, or null if the JSON does not match it.
+func parse(text: String, schema: Dictionary) -> Variant:
 	var json := JSON.new()
-	return _fit(json.data, shape) if json.parse(text) == OK else null
+	return _fit(json.data, schema) if json.parse(text) == OK else null
 
 
-func _fit(value: Variant, shape: Variant) -> Variant:
-	if shape is Dictionary and value is Dictionary:
-		var fields: Dictionary = shape
+func _fit(value: Variant, schema: Variant) -> Variant:
+	if schema is Dictionary and value is Dictionary:
+		var fields: Dictionary = schema
 		var record: Dictionary = value
 		return _fit_record(record, fields)
-	if shape is Array and value is Array:
+	if schema is Array and value is Array:
 		var items: Array = value
 		if items.size() > MAX_ITEMS:
 			return null
-		items = items.map(_fit.bind(shape[0]))
+		items = items.map(_fit.bind(schema[0]))
 		if not items.has(null):
 			return items
-	elif shape is String and value is String:
-		if not _patterns.has(shape):
-			_patterns[shape] = RegEx.create_from_string("\\A%s\\z" % shape)
-		return value if _patterns[shape].search(str(value)) else null
-	elif is_same(shape, TYPE_STRING) and value is String:
+	elif schema is String and value is String:
+		if not _patterns.has(schema):
+			_patterns[schema] = RegEx.create_from_string("\\A%s\\z" % schema)
+		return value if _patterns[schema].search(str(value)) else null
+	elif is_same(schema, TYPE_STRING) and value is String:
 		return str(value).left(MAX_TEXT_LENGTH).strip_escapes()
-	elif is_same(shape, TYPE_INT) and value is float:
+	elif is_same(schema, TYPE_INT) and value is float:
 		var number: float = value
 		if absf(number) <= MAX_NUMBER:
 			return int(number)
-	elif is_same(shape, TYPE_BOOL) and value is bool:
+	elif is_same(schema, TYPE_BOOL) and value is bool:
 		return value
 	return null
 

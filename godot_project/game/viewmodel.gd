@@ -1,5 +1,5 @@
 extends MeshInstance3D
-## The weapon in the player's hands. It only moves for show: the aim is the camera's.
+## The first-person weapon model. Its motion is only cosmetic: the aim is the camera's.
 
 const WeaponModels := preload("res://game/weapon_models.gd")
 

@@ -18,11 +18,11 @@ func ExampleClient_QuickPlay() {
 	if _, err := player.NewGuest(ctx, "Scout"); err != nil {
 		log.Fatal(err)
 	}
-	seat, err := player.QuickPlay(ctx, lobby.Search{Version: lobby.ThisVersion("")})
+	placement, err := player.QuickPlay(ctx, lobby.Search{Version: lobby.ThisVersion("")})
 	if err != nil {
 		log.Fatal(err)
 	}
-	conn, err := dial.Open(ctx, seat.Address, dial.Options{Ticket: seat.Ticket, ServerKey: seat.Key})
+	conn, err := dial.Open(ctx, placement.Address, dial.Options{Ticket: placement.Ticket, ServerKey: placement.Key})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -86,8 +86,7 @@ func (g gauge) levels(samples []sample) (levels [4]float64) {
 	return levels
 }
 
-// checkNoLeaks compares the last quarter of the run with the second. In the first, buffers and pools are still
-// growing.
+// checkNoLeaks compares the last quarter of the run with the second. In the first, buffers and pools are still growing.
 func (s *testbed) checkNoLeaks(samples []sample) (err error) {
 	if len(samples) < 4 {
 		return errors.New("the run is too short to have quarters")

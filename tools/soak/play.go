@@ -174,8 +174,7 @@ func (s *testbed) report(o *outcome, logLines int) {
 	}
 }
 
-// describeBots says how many bots are in each state. With churn, a run may end while the newest are still
-// joining.
+// describeBots says how many bots are in each state. With churn, a run may end while the newest are still joining.
 func describeBots(b swarm.Report) string {
 	dropped := 0
 	for _, count := range b.Endings {

@@ -249,7 +249,7 @@ func TestDisconnectCancelsADial(t *testing.T) {
 	}
 }
 
-func TestCloseSendsTheLastMessageAndAGoodbye(t *testing.T) {
+func TestCloseSendsTheLastMessageAndADisconnect(t *testing.T) {
 	s := newScene(t, 1)
 	c := s.join(typical)
 	c.Send(transport.ServerPeer, transport.Reliable, transporttest.Message(0, 8))

@@ -98,7 +98,7 @@ func TestTheSeedDecidesEverything(t *testing.T) {
 	}
 }
 
-func TestCloseLetsAGoodbyeOut(t *testing.T) {
+func TestCloseSendsWhatIsStillDelayed(t *testing.T) {
 	network := netsim.NewNetwork()
 	far := network.Listen()
 	link := netsim.Impair(network.Listen(), netsim.Conditions{Latency: time.Second}, 1)

@@ -88,7 +88,7 @@ func TestAServerLearnsThatItsClientHasLeft(t *testing.T) {
 	})
 }
 
-func TestAClientThatMissedTheGoodbyeIsToldAgainAtItsNewAddress(t *testing.T) {
+func TestAClientThatMissedTheDisconnectIsToldAgainAtItsNewAddress(t *testing.T) {
 	lossy(t, func(p *pair) (_, _ transport.Cause) {
 		p.deafen(2 * time.Second)
 		p.server.Abort(peer, transport.Flooded)

@@ -26,7 +26,7 @@ const (
 	benchServers, benchSeats = 1000, 128
 	// One extra batch keeps 10,000 players queued while a batch fetches its tickets.
 	benchPlayers = 10_000 + store.MaxBatch
-	benchRounds  = 22
+	benchPasses  = 22
 	benchMatches = 200
 	connections  = 32
 )
@@ -207,16 +207,16 @@ func (l *load) measureQueue() {
 		l.queueBatch(first, version)
 	}
 
-	var inRounds, placing time.Duration
-	waits := make([]time.Duration, benchRounds*store.MaxBatch)
+	var inPasses, placing time.Duration
+	waits := make([]time.Duration, benchPasses*store.MaxBatch)
 	began = time.Now()
-	for matchmake := range benchRounds {
+	for matchmake := range benchPasses {
 		first := matchmake * store.MaxBatch % benchPlayers
 		roundBegan := time.Now()
 		if placed := len(must(l.store.Place(ctx, true)).Waits); placed != store.MaxBatch {
 			panic(fmt.Sprint("a round placed ", placed))
 		}
-		inRounds += time.Since(roundBegan)
+		inPasses += time.Since(roundBegan)
 		perSecond(store.MaxBatch, func(i int) {
 			placement := l.players[first+i].status().Placement
 			waits[matchmake*store.MaxBatch+i] = time.Since(roundBegan)
@@ -233,7 +233,7 @@ func (l *load) measureQueue() {
 	slices.Sort(waits)
 	l.record("ms for a placement, p50", waits[len(waits)/2].Seconds()*1000)
 	l.record("ms for a placement, p99", waits[len(waits)*99/100].Seconds()*1000)
-	l.record("ms for a round of 1,000", inRounds.Seconds()*1000/benchRounds)
+	l.record("ms for a round of 1,000", inPasses.Seconds()*1000/benchPasses)
 	if counts := must(l.store.Counts(ctx)); counts.Servers != benchServers || counts.Waiting != benchPlayers*7/10 {
 		panic(fmt.Sprintf("the load was not as planned: %+v", counts))
 	}

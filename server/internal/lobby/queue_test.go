@@ -23,7 +23,7 @@ func TestATicketCarriesTheProfileToTheServer(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v, p := s.server(8, teams(1, 0)), s.queued(1, anywhere)[0]
 		must(p.ChangeProfile(ctx, lobby.ProfileChange{Loadout: new("medic"), Cosmetics: new("hat=3")}))
-		same(s, "before a round", p.where(), "waiting")
+		same(s, "before a pass", p.where(), "waiting")
 		s.matchmake()
 		placement := p.status().Placement
 		same(s, "from the other lobby", p.status().Placement, &lobby.Placement{
@@ -132,7 +132,7 @@ func TestPartiesChangeHandsAndEndTheirSearchWhenTheyChange(t *testing.T) {
 	})
 }
 
-func TestASeatIsReservedUntilItsServerAccountsForIt(t *testing.T) {
+func TestASlotIsReservedUntilItsServerAccountsForIt(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		v := s.server(2)
 		first := s.queued(1, anywhere)[0]
@@ -259,7 +259,7 @@ func TestAServerIsAskedForOnceWhenNoneHasRoom(t *testing.T) {
 	})
 }
 
-func TestARoundLooksPastALongQueueThatCannotBePlaced(t *testing.T) {
+func TestAPassLooksPastALongQueueThatCannotBePlaced(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		must(rawSQL(s, s.location).Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
 			INSERT INTO queue SELECT 'p' || i, 'p' || i, 'mars', '', 1, 1, '', 5, $1 FROM n`, s.now().UnixMilli()))

@@ -83,16 +83,14 @@ func (b *bakeCommand) build(c console) (l *level.Level, source level.Source, err
 	return l, source, err
 }
 
-// warnOfUnits warns if the level seems to have the wrong unit or up axis. It is for the formats that state
-// neither.
+// warnOfUnits warns if the level seems to have the wrong unit or up axis. It is for the formats that state neither.
 func (b *bakeCommand) warnOfUnits(c console, source level.Source) {
 	for _, text := range unitcheck.Warnings(source.Faces) {
 		c.warn(b.Level, text)
 	}
 }
 
-// compare fails if the map on disk differs from a fresh bake. Baking is deterministic, so comparing bytes is
-// enough.
+// compare fails if the map on disk differs from a fresh bake. Baking is deterministic, so comparing bytes is enough.
 func (b *bakeCommand) compare(c console, file []byte) error {
 	var old []byte
 	info, err := os.Stat(b.Output)

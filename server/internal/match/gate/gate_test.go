@@ -173,7 +173,7 @@ func TestAClientMayProveItsFilesAndDownloadAtFullSpeedTogether(t *testing.T) {
 	}
 }
 
-func TestInputsThatPiledUpLeaveReliableMessagesTheirAllowance(t *testing.T) {
+func TestInputsThatPiledUpDoNotUseTheReliableRateLimit(t *testing.T) {
 	host := &scriptedHost{}
 	g := newGate(host, stopped)
 	host.waiting = append(slices.Repeat([]transport.Event{message(1, transport.Unreliable, 0)}, 2*burstMessages), message(1, transport.Reliable, 0))

@@ -152,7 +152,7 @@ func TestAGateThatIsSwampedDoesNotStallATick(t *testing.T) {
 	})
 }
 
-func TestAStampFromBeforeTheLastPollIsNotBelieved(t *testing.T) {
+func TestATimestampFromBeforeTheLastPollIsClamped(t *testing.T) {
 	host := &scriptedHost{}
 	g := newGate(host, stopped)
 	g.poll(time.Second)

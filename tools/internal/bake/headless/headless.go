@@ -21,8 +21,7 @@ import (
 )
 
 const (
-	// timeout stops a Godot whose tool scripts never return. It is long because importing a large project is
-	// slow.
+	// timeout stops a Godot whose tool scripts never return. It is long because importing a large project is slow.
 	timeout = 30 * time.Minute
 	// maxFrames stops a Godot that a script error has left running.
 	maxFrames = "200"

@@ -1,5 +1,4 @@
-// Package label turns a designer's text into names that a level accepts. It also has the default colour of a
-// surface.
+// Package label turns a designer's text into names that a level accepts. It also has the default colour of a surface.
 package label
 
 import (

@@ -32,8 +32,7 @@ type fixtureMarker struct {
 	surface uint8
 }
 
-// A fixtureBuilder turns markers into fixtures, and adds them to a source that already has its faces and
-// surfaces.
+// A fixtureBuilder turns markers into fixtures, and adds them to a source that already has its faces and surfaces.
 type fixtureBuilder struct {
 	source *level.Source
 	// scenery is baked when the first ladder needs it.

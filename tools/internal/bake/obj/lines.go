@@ -16,8 +16,7 @@ var (
 	errLongLine   = fmt.Errorf("the line is over %d bytes long", maxLineBytes)
 )
 
-// lines yields the statements of a text file: comments cut off, continued lines joined, and space
-// trimmed.
+// lines yields the statements of a text file: comments cut off, continued lines joined, and space trimmed.
 type lines struct {
 	scanner *bufio.Scanner
 	// text is valid until the next call of next. It began on the line with this number.

@@ -42,8 +42,7 @@ func Load(path string, scale float64, warn func(location, text string)) (level.S
 	return read(f, path, scale, warn)
 }
 
-// open refuses folders, pipes and devices, any of which could block or never end. Its errors leave
-// out the path.
+// open refuses folders, pipes and devices, any of which could block or never end. Its errors leave out the path.
 func open(path string, maxBytes int64) (f *os.File, err error) {
 	info, err := os.Stat(path)
 	switch {

@@ -21,8 +21,7 @@ type shape struct {
 // transform mirrors.
 type triangulator func(at transform) iter.Seq[triangle]
 
-// triangulator returns the triangulator for a shape. planeBounds is read only later, when a plane is
-// triangulated.
+// triangulator returns the triangulator for a shape. planeBounds is read only later, when a plane is triangulated.
 func (f *file) triangulator(s shape, planeBounds *geom.Box) (triangulator, error) {
 	numbers, err := f.array(s.Numbers, 1)
 	switch count := numbers.len(); {

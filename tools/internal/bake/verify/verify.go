@@ -38,8 +38,7 @@ type Report struct {
 	// Grazed hit at so shallow an angle that the distances differ by more than ToleranceM, although the two
 	// surfaces do not.
 	Grazed int `json:"grazed"`
-	// Slipped hit a triangle's edge or a tiny triangle in the map, but passed it in Godot, whose rays are not
-	// watertight.
+	// Slipped hit a triangle's edge or a tiny triangle in the map, but passed it in Godot, whose rays are not watertight.
 	Slipped  int `json:"slipped"`
 	Differed int `json:"differed"`
 	// WorstM is the largest difference among Agreed.

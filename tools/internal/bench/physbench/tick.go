@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	// warmTicks lets the players spread out from their spawn points, and fills the pose history for lag
-	// compensation.
+	// warmTicks lets the players spread out from their spawn points, and fills the pose history for lag compensation.
 	warmTicks = 5 * sim.TickRate
 	// A bullet's pitch is between these, in radians, as in the workload that the other engines run.
 	leastPitch, mostPitch = -0.15, 0.1
@@ -48,8 +47,7 @@ type TickResult struct {
 	P99Ns    int64 `json:"p99_ns"`
 	// SpeedMps is how fast the players really went.
 	SpeedMps float64 `json:"speed_mps"`
-	// Grenades is how many grenades moved, Rays how many rays were cast, and PlayerHits how many of them hit a
-	// player.
+	// Grenades is how many grenades moved, Rays how many rays were cast, and PlayerHits how many of them hit a player.
 	Grenades   float64 `json:"grenades"`
 	Rays       float64 `json:"rays"`
 	PlayerHits float64 `json:"player_hits"`

@@ -1,5 +1,4 @@
-// Package localfleet runs lobbies and their servers on this machine, as child processes that start and stop
-// together.
+// Package localfleet runs lobbies and their servers on this machine, as child processes that start and stop together.
 package localfleet
 
 import (
@@ -120,8 +119,7 @@ func (f *Fleet) start(ctx context.Context) error {
 	return nil
 }
 
-// keepCredential reuses the credential of an earlier run, since an unsent result can be delivered only with that
-// one.
+// keepCredential reuses the credential of an earlier run, since an unsent result can be delivered only with that one.
 func keepCredential(path string) (string, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) || err == nil && len(text) == 0 {

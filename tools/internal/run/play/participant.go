@@ -188,8 +188,7 @@ func (p *participant) startHosting(ctx context.Context) error {
 	return nil
 }
 
-// awaitLastGame releases this game's shared lock, and returns when no other game holds it or the server has
-// ended.
+// awaitLastGame releases this game's shared lock, and returns when no other game holds it or the server has ended.
 func (p *participant) awaitLastGame(ctx context.Context) error {
 	if err := p.games.Unlock(); err != nil {
 		return err

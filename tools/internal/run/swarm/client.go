@@ -15,8 +15,7 @@ import (
 	"github.com/salient-net/salient/core/transport/udp"
 )
 
-// A botClient is one bot and its connection. It gets a new socket, session and counters each time that it
-// connects.
+// A botClient is one bot and its connection. It gets a new socket, session and counters each time that it connects.
 type botClient struct {
 	socket *udp.Socket
 	// grouped says that the socket is in the swarm's group.
@@ -57,11 +56,11 @@ func (s *swarm) connect(ctx context.Context, c *botClient, key client.RejoinKey)
 	if err != nil {
 		return err
 	}
-	var way *dial.Seat
+	var seat *dial.Seat
 	if c.lobby != nil {
-		way = &dial.Seat{Player: c.lobby, Placement: c.Placement, Search: s.config.Queue.Search}
+		seat = &dial.Seat{Player: c.lobby, Placement: c.Placement, Search: s.config.Queue.Search}
 	}
-	c.player = dial.NewReconnectorOver(conn, c.Address, way, open)
+	c.player = dial.NewReconnectorOver(conn, c.Address, seat, open)
 	return nil
 }
 

@@ -15,8 +15,7 @@ import (
 // A joinQueue decides when each bot may connect, in an order that downloads each map only once.
 type joinQueue struct {
 	assignments <-chan assignment
-	// waiting are the assignments of bots that have yet to connect. refused are those that the lobby did not
-	// place.
+	// waiting are the assignments of bots that have yet to connect. refused are those that the lobby did not place.
 	waiting, refused []assignment
 	servers          []*gameServer
 	// maps has the cache of each server and of each known map. Any goroutine may read it.

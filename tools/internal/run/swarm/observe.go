@@ -28,8 +28,7 @@ type matchView struct {
 	split bool
 }
 
-// observe reads each bot's score and match state. It runs between steps, when no other goroutine uses the
-// sessions.
+// observe reads each bot's score and match state. It runs between steps, when no other goroutine uses the sessions.
 func (s *swarm) observe(now time.Duration) {
 	if now < s.nextObserve {
 		return

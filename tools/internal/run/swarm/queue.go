@@ -50,8 +50,7 @@ type queuedBot struct {
 	cosmetics string
 }
 
-// start queues the bots, and returns a channel that gets one assignment for each. stop cancels those that still
-// wait.
+// start queues the bots, and returns a channel that gets one assignment for each. stop cancels those that still wait.
 func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan assignment, stop func(), err error) {
 	transport := lobby.NewTransport()
 	transport.MaxConnsPerHost = maxCalls
@@ -89,8 +88,7 @@ func (q *Queue) start(ctx context.Context, count int, seed uint64) (_ <-chan ass
 
 func nameOf(index int) string { return fmt.Sprint("bot ", index+1) }
 
-// endpoints checks that each lobby answers, so that a wrong address fails at once rather than being retried as an
-// outage.
+// endpoints checks that each lobby answers, so that a wrong address fails at once rather than being retried as an outage.
 func (q *Queue) endpoints(ctx context.Context, transport http.RoundTripper) (endpoints []*lobby.Endpoint, _ error) {
 	for _, address := range q.Lobbies {
 		endpoint, err := lobby.NewEndpoint(address, transport)

@@ -26,8 +26,7 @@ type Report struct {
 
 	ServerTickHz float64 `json:"server_tick_hz"`
 	// SlowestTickHz is the lowest rate at which a bot ran its ticks. It is far below the server's if a bot is
-	// connected but not playing, or is short of CPU. Like DownKbpsMax, it leaves out bots that have only just
-	// joined.
+	// connected but not playing, or is short of CPU. Like DownKbpsMax, it leaves out bots that have only just joined.
 	SlowestTickHz float64 `json:"slowest_bot_tick_hz"`
 	RoundTripMs   float64 `json:"round_trip_ms_mean"`
 

@@ -80,8 +80,7 @@ func resendCaptured(c *connection) {
 	}
 }
 
-// sendImpossibleInputs sends out-of-range inputs at five times the normal rate. A third of them are for random
-// ticks.
+// sendImpossibleInputs sends out-of-range inputs at five times the normal rate. A third of them are for random ticks.
 func sendImpossibleInputs(c *connection) {
 	for i := 0; c.playing && i < 3; i++ {
 		bits := c.random.Uint64()
@@ -97,16 +96,14 @@ func sendImpossibleInputs(c *connection) {
 	}
 }
 
-// floodChat sends chat lines of the maximum length: at the allowed rate for five seconds, and then a hundred a
-// second.
+// floodChat sends chat lines of the maximum length: at the allowed rate for five seconds, and then a hundred a second.
 func floodChat(c *connection) {
 	if c.playing && (c.steps%105 == 0 || c.now-c.began > 5*time.Second || c.Entries == 1) {
 		c.send(&wire.Note{Kind: schema.NoteKindChat, Data: bytes.Repeat([]byte("a"), wire.MaxChatBytes)})
 	}
 }
 
-// download fetches the map as often as one connection may, sends bogus stream requests meanwhile, and then
-// reconnects.
+// download fetches the map as often as one connection may, sends bogus stream requests meanwhile, and then reconnects.
 func download(c *connection) {
 	if c.welcome == nil {
 		return

@@ -31,8 +31,7 @@ type Report struct {
 	Endings map[string]int
 }
 
-// A rogue is one misbehaving client. It has its own loopback address, since a server's rate limits are per
-// address.
+// A rogue is one misbehaving client. It has its own loopback address, since a server's rate limits are per address.
 type rogue struct {
 	behaviour
 	Report
@@ -104,8 +103,7 @@ func (r *rogue) disconnect() {
 	}
 }
 
-// A faultySocket is a rogue's socket. It talks only to the server, and can be set to drop all that it receives or
-// sends.
+// A faultySocket is a rogue's socket. It talks only to the server, and can be set to drop all that it receives or sends.
 type faultySocket struct {
 	*udp.Socket
 	rogue                      *rogue

@@ -12,7 +12,7 @@ import (
 )
 
 func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
-	const frozen = "internal/settings/testdata/v1-defaults.toml"
+	const frozen = "internal/ops/settings/testdata/v1-defaults.toml"
 	want, err := os.ReadFile(frozen)
 	var printed strings.Builder
 	defaults := defaultSettings()

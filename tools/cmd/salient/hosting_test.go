@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -248,10 +249,13 @@ func TestAHostConfiguresWatchesAdministersAndStopsAServer(t *testing.T) {
 		}
 	}
 
-	h.do("map", "valley")
+	// The command waits for the map to load, and on a busy machine a client that waited with it would time out.
+	var changing sync.WaitGroup
+	changing.Go(func() { h.do("map", "valley") })
 	g.until("it plays on the next map", func() bool {
 		return g.Session().State() == client.Playing && g.Session().Level().Name() == "valley"
 	})
+	changing.Wait()
 	var answer struct{ Map string }
 	if json.Unmarshal([]byte(h.do("status", "--json")), &answer) != nil || answer.Map != "valley" {
 		t.Errorf("the map is %q", answer.Map)

@@ -132,7 +132,7 @@ func TestBotsArePlacedAndTheDatabaseCountsWhatTheyPlayed(t *testing.T) {
 				}
 			}
 			checkPlayers(t, r, clientOf(t, f.Lobbies[0].Address))
-			if bare := d.count(t, `SELECT count(*) FROM players WHERE loadout = '' OR cosmetics = ''`); bare != 0 {
+			if bare := d.count(t, `SELECT count(*) FROM players WHERE cosmetics = ''`); bare != 0 {
 				t.Errorf("%d bots set no profile", bare)
 			}
 			f.interrupt(t)

@@ -16,7 +16,6 @@ import (
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/transport/secure"
 )
 
 const (
@@ -55,7 +54,7 @@ type Claims struct {
 	Expires time.Time
 	// ServerKey is the key that the client pins, so that it shows the ticket to no other server. It is zero if
 	// there is none.
-	ServerKey secure.PublicKey
+	ServerKey [32]byte
 }
 
 func (c *Claims) texts() []*string {

@@ -54,7 +54,7 @@ func TestTheFrozenTicketsAreReadWithAnyOfTheKeys(t *testing.T) {
 		if _, err := Verify([]ed25519.PublicKey{other}, text); !errors.Is(err, ErrSignature) {
 			t.Errorf("%s with another lobby's key: %v", name, err)
 		}
-		if key, named := credential.TicketServerKey(text); named != (want != keyless) || named && key != want.ServerKey.String() {
+		if key, named := credential.TicketServerKey(text); named != (want != keyless) || named && key != secure.PublicKey(want.ServerKey).String() {
 			t.Errorf("%s: a client reads the server's key as %q, %t", name, key, named)
 		}
 	}

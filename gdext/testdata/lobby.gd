@@ -81,7 +81,7 @@ func _party(ann: NetLobby) -> void:
 	await bob.create_party()
 	bob._account._guest["secret"] = "forgotten"
 	bob._account._token = "ended"
-	bob._party.watch()
+	bob._party.start_polling()
 	await _expect_failure("no longer knows")
 	await _quit(bob)
 

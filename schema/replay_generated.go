@@ -34,36 +34,36 @@ func (v ReplayVersion) String() string {
 type ReplayRecord byte
 
 const (
-	ReplayRecordNone   ReplayRecord = 0
-	ReplayRecordHeader ReplayRecord = 1
-	ReplayRecordMap    ReplayRecord = 2
-	ReplayRecordScene  ReplayRecord = 3
-	ReplayRecordDrive  ReplayRecord = 4
-	ReplayRecordKey    ReplayRecord = 5
-	ReplayRecordEnd    ReplayRecord = 6
-	ReplayRecordPulse  ReplayRecord = 7
+	ReplayRecordNone      ReplayRecord = 0
+	ReplayRecordHeader    ReplayRecord = 1
+	ReplayRecordMap       ReplayRecord = 2
+	ReplayRecordSegment   ReplayRecord = 3
+	ReplayRecordInputs    ReplayRecord = 4
+	ReplayRecordKeyFrame  ReplayRecord = 5
+	ReplayRecordEnd       ReplayRecord = 6
+	ReplayRecordKeepAlive ReplayRecord = 7
 )
 
 var EnumNamesReplayRecord = map[ReplayRecord]string{
-	ReplayRecordNone:   "None",
-	ReplayRecordHeader: "Header",
-	ReplayRecordMap:    "Map",
-	ReplayRecordScene:  "Scene",
-	ReplayRecordDrive:  "Drive",
-	ReplayRecordKey:    "Key",
-	ReplayRecordEnd:    "End",
-	ReplayRecordPulse:  "Pulse",
+	ReplayRecordNone:      "None",
+	ReplayRecordHeader:    "Header",
+	ReplayRecordMap:       "Map",
+	ReplayRecordSegment:   "Segment",
+	ReplayRecordInputs:    "Inputs",
+	ReplayRecordKeyFrame:  "KeyFrame",
+	ReplayRecordEnd:       "End",
+	ReplayRecordKeepAlive: "KeepAlive",
 }
 
 var EnumValuesReplayRecord = map[string]ReplayRecord{
-	"None":   ReplayRecordNone,
-	"Header": ReplayRecordHeader,
-	"Map":    ReplayRecordMap,
-	"Scene":  ReplayRecordScene,
-	"Drive":  ReplayRecordDrive,
-	"Key":    ReplayRecordKey,
-	"End":    ReplayRecordEnd,
-	"Pulse":  ReplayRecordPulse,
+	"None":      ReplayRecordNone,
+	"Header":    ReplayRecordHeader,
+	"Map":       ReplayRecordMap,
+	"Segment":   ReplayRecordSegment,
+	"Inputs":    ReplayRecordInputs,
+	"KeyFrame":  ReplayRecordKeyFrame,
+	"End":       ReplayRecordEnd,
+	"KeepAlive": ReplayRecordKeepAlive,
 }
 
 func (v ReplayRecord) String() string {
@@ -103,76 +103,76 @@ func (v ReplayValue) String() string {
 	return "ReplayValue(" + strconv.FormatInt(int64(v), 10) + ")"
 }
 
-type ReplayGuess byte
+type ReplayPredictor byte
 
 const (
-	ReplayGuessSteady    ReplayGuess = 0
-	ReplayGuessGliding   ReplayGuess = 1
-	ReplayGuessCycling   ReplayGuess = 2
-	ReplayGuessSwitching ReplayGuess = 3
+	ReplayPredictorPrevious          ReplayPredictor = 0
+	ReplayPredictorLinear            ReplayPredictor = 1
+	ReplayPredictorThreeBack         ReplayPredictor = 2
+	ReplayPredictorPreviousAsContext ReplayPredictor = 3
 )
 
-var EnumNamesReplayGuess = map[ReplayGuess]string{
-	ReplayGuessSteady:    "Steady",
-	ReplayGuessGliding:   "Gliding",
-	ReplayGuessCycling:   "Cycling",
-	ReplayGuessSwitching: "Switching",
+var EnumNamesReplayPredictor = map[ReplayPredictor]string{
+	ReplayPredictorPrevious:          "Previous",
+	ReplayPredictorLinear:            "Linear",
+	ReplayPredictorThreeBack:         "ThreeBack",
+	ReplayPredictorPreviousAsContext: "PreviousAsContext",
 }
 
-var EnumValuesReplayGuess = map[string]ReplayGuess{
-	"Steady":    ReplayGuessSteady,
-	"Gliding":   ReplayGuessGliding,
-	"Cycling":   ReplayGuessCycling,
-	"Switching": ReplayGuessSwitching,
+var EnumValuesReplayPredictor = map[string]ReplayPredictor{
+	"Previous":          ReplayPredictorPrevious,
+	"Linear":            ReplayPredictorLinear,
+	"ThreeBack":         ReplayPredictorThreeBack,
+	"PreviousAsContext": ReplayPredictorPreviousAsContext,
 }
 
-func (v ReplayGuess) String() string {
-	if s, ok := EnumNamesReplayGuess[v]; ok {
+func (v ReplayPredictor) String() string {
+	if s, ok := EnumNamesReplayPredictor[v]; ok {
 		return s
 	}
-	return "ReplayGuess(" + strconv.FormatInt(int64(v), 10) + ")"
+	return "ReplayPredictor(" + strconv.FormatInt(int64(v), 10) + ")"
 }
 
-type ReplayNoteKind byte
+type ReplayAnnotationKind byte
 
 const (
-	ReplayNoteKindNone    ReplayNoteKind = 0
-	ReplayNoteKindJoined  ReplayNoteKind = 1
-	ReplayNoteKindLeft    ReplayNoteKind = 2
-	ReplayNoteKindChat    ReplayNoteKind = 3
-	ReplayNoteKindMessage ReplayNoteKind = 4
-	ReplayNoteKindScore   ReplayNoteKind = 5
-	ReplayNoteKindEnded   ReplayNoteKind = 6
-	ReplayNoteKindBegan   ReplayNoteKind = 7
+	ReplayAnnotationKindNone    ReplayAnnotationKind = 0
+	ReplayAnnotationKindJoined  ReplayAnnotationKind = 1
+	ReplayAnnotationKindLeft    ReplayAnnotationKind = 2
+	ReplayAnnotationKindChat    ReplayAnnotationKind = 3
+	ReplayAnnotationKindMessage ReplayAnnotationKind = 4
+	ReplayAnnotationKindScore   ReplayAnnotationKind = 5
+	ReplayAnnotationKindEnded   ReplayAnnotationKind = 6
+	ReplayAnnotationKindBegan   ReplayAnnotationKind = 7
 )
 
-var EnumNamesReplayNoteKind = map[ReplayNoteKind]string{
-	ReplayNoteKindNone:    "None",
-	ReplayNoteKindJoined:  "Joined",
-	ReplayNoteKindLeft:    "Left",
-	ReplayNoteKindChat:    "Chat",
-	ReplayNoteKindMessage: "Message",
-	ReplayNoteKindScore:   "Score",
-	ReplayNoteKindEnded:   "Ended",
-	ReplayNoteKindBegan:   "Began",
+var EnumNamesReplayAnnotationKind = map[ReplayAnnotationKind]string{
+	ReplayAnnotationKindNone:    "None",
+	ReplayAnnotationKindJoined:  "Joined",
+	ReplayAnnotationKindLeft:    "Left",
+	ReplayAnnotationKindChat:    "Chat",
+	ReplayAnnotationKindMessage: "Message",
+	ReplayAnnotationKindScore:   "Score",
+	ReplayAnnotationKindEnded:   "Ended",
+	ReplayAnnotationKindBegan:   "Began",
 }
 
-var EnumValuesReplayNoteKind = map[string]ReplayNoteKind{
-	"None":    ReplayNoteKindNone,
-	"Joined":  ReplayNoteKindJoined,
-	"Left":    ReplayNoteKindLeft,
-	"Chat":    ReplayNoteKindChat,
-	"Message": ReplayNoteKindMessage,
-	"Score":   ReplayNoteKindScore,
-	"Ended":   ReplayNoteKindEnded,
-	"Began":   ReplayNoteKindBegan,
+var EnumValuesReplayAnnotationKind = map[string]ReplayAnnotationKind{
+	"None":    ReplayAnnotationKindNone,
+	"Joined":  ReplayAnnotationKindJoined,
+	"Left":    ReplayAnnotationKindLeft,
+	"Chat":    ReplayAnnotationKindChat,
+	"Message": ReplayAnnotationKindMessage,
+	"Score":   ReplayAnnotationKindScore,
+	"Ended":   ReplayAnnotationKindEnded,
+	"Began":   ReplayAnnotationKindBegan,
 }
 
-func (v ReplayNoteKind) String() string {
-	if s, ok := EnumNamesReplayNoteKind[v]; ok {
+func (v ReplayAnnotationKind) String() string {
+	if s, ok := EnumNamesReplayAnnotationKind[v]; ok {
 		return s
 	}
-	return "ReplayNoteKind(" + strconv.FormatInt(int64(v), 10) + ")"
+	return "ReplayAnnotationKind(" + strconv.FormatInt(int64(v), 10) + ")"
 }
 
 type ReplayHeader struct {
@@ -428,19 +428,19 @@ func (rcv *ReplayColumn) MutateWidth(n byte) bool {
 	return rcv._tab.MutateByteSlot(8, n)
 }
 
-func (rcv *ReplayColumn) Guess() ReplayGuess {
+func (rcv *ReplayColumn) Predictor() ReplayPredictor {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
-		return ReplayGuess(rcv._tab.GetByte(o + rcv._tab.Pos))
+		return ReplayPredictor(rcv._tab.GetByte(o + rcv._tab.Pos))
 	}
 	return 0
 }
 
-func (rcv *ReplayColumn) MutateGuess(n ReplayGuess) bool {
+func (rcv *ReplayColumn) MutatePredictor(n ReplayPredictor) bool {
 	return rcv._tab.MutateByteSlot(10, byte(n))
 }
 
-func (rcv *ReplayColumn) Misses(j int) byte {
+func (rcv *ReplayColumn) Residuals(j int) byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -449,7 +449,7 @@ func (rcv *ReplayColumn) Misses(j int) byte {
 	return 0
 }
 
-func (rcv *ReplayColumn) MissesLength() int {
+func (rcv *ReplayColumn) ResidualsLength() int {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
@@ -457,7 +457,7 @@ func (rcv *ReplayColumn) MissesLength() int {
 	return 0
 }
 
-func (rcv *ReplayColumn) MissesBytes() []byte {
+func (rcv *ReplayColumn) ResidualsBytes() []byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
 	if o != 0 {
 		return rcv._tab.ByteVector(o + rcv._tab.Pos)
@@ -465,7 +465,7 @@ func (rcv *ReplayColumn) MissesBytes() []byte {
 	return nil
 }
 
-func (rcv *ReplayColumn) MutateMisses(j int, n byte) bool {
+func (rcv *ReplayColumn) MutateResiduals(j int, n byte) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -486,13 +486,13 @@ func ReplayColumnAddValue(builder *flatbuffers.Builder, value ReplayValue) {
 func ReplayColumnAddWidth(builder *flatbuffers.Builder, width byte) {
 	builder.PrependByteSlot(2, width, 0)
 }
-func ReplayColumnAddGuess(builder *flatbuffers.Builder, guess ReplayGuess) {
-	builder.PrependByteSlot(3, byte(guess), 0)
+func ReplayColumnAddPredictor(builder *flatbuffers.Builder, predictor ReplayPredictor) {
+	builder.PrependByteSlot(3, byte(predictor), 0)
 }
-func ReplayColumnAddMisses(builder *flatbuffers.Builder, misses flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(misses), 0)
+func ReplayColumnAddResiduals(builder *flatbuffers.Builder, residuals flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(residuals), 0)
 }
-func ReplayColumnStartMissesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+func ReplayColumnStartResidualsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
 }
 func ReplayColumnEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
@@ -618,42 +618,42 @@ func ReplayTableEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
-type ReplayNote struct {
+type ReplayAnnotation struct {
 	_tab flatbuffers.Table
 }
 
-func GetRootAsReplayNote(buf []byte, offset flatbuffers.UOffsetT) *ReplayNote {
+func GetRootAsReplayAnnotation(buf []byte, offset flatbuffers.UOffsetT) *ReplayAnnotation {
 	n := flatbuffers.GetUOffsetT(buf[offset:])
-	x := &ReplayNote{}
+	x := &ReplayAnnotation{}
 	x.Init(buf, n+offset)
 	return x
 }
 
-func FinishReplayNoteBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+func FinishReplayAnnotationBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
 	builder.Finish(offset)
 }
 
-func GetSizePrefixedRootAsReplayNote(buf []byte, offset flatbuffers.UOffsetT) *ReplayNote {
+func GetSizePrefixedRootAsReplayAnnotation(buf []byte, offset flatbuffers.UOffsetT) *ReplayAnnotation {
 	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
-	x := &ReplayNote{}
+	x := &ReplayAnnotation{}
 	x.Init(buf, n+offset+flatbuffers.SizeUint32)
 	return x
 }
 
-func FinishSizePrefixedReplayNoteBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+func FinishSizePrefixedReplayAnnotationBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
 	builder.FinishSizePrefixed(offset)
 }
 
-func (rcv *ReplayNote) Init(buf []byte, i flatbuffers.UOffsetT) {
+func (rcv *ReplayAnnotation) Init(buf []byte, i flatbuffers.UOffsetT) {
 	rcv._tab.Bytes = buf
 	rcv._tab.Pos = i
 }
 
-func (rcv *ReplayNote) Table() flatbuffers.Table {
+func (rcv *ReplayAnnotation) Table() flatbuffers.Table {
 	return rcv._tab
 }
 
-func (rcv *ReplayNote) Tick() uint32 {
+func (rcv *ReplayAnnotation) Tick() uint32 {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
 	if o != 0 {
 		return rcv._tab.GetUint32(o + rcv._tab.Pos)
@@ -661,23 +661,23 @@ func (rcv *ReplayNote) Tick() uint32 {
 	return 0
 }
 
-func (rcv *ReplayNote) MutateTick(n uint32) bool {
+func (rcv *ReplayAnnotation) MutateTick(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(4, n)
 }
 
-func (rcv *ReplayNote) Kind() ReplayNoteKind {
+func (rcv *ReplayAnnotation) Kind() ReplayAnnotationKind {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
 	if o != 0 {
-		return ReplayNoteKind(rcv._tab.GetByte(o + rcv._tab.Pos))
+		return ReplayAnnotationKind(rcv._tab.GetByte(o + rcv._tab.Pos))
 	}
 	return 0
 }
 
-func (rcv *ReplayNote) MutateKind(n ReplayNoteKind) bool {
+func (rcv *ReplayAnnotation) MutateKind(n ReplayAnnotationKind) bool {
 	return rcv._tab.MutateByteSlot(6, byte(n))
 }
 
-func (rcv *ReplayNote) Player() uint32 {
+func (rcv *ReplayAnnotation) Player() uint32 {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
 	if o != 0 {
 		return rcv._tab.GetUint32(o + rcv._tab.Pos)
@@ -685,11 +685,11 @@ func (rcv *ReplayNote) Player() uint32 {
 	return 0
 }
 
-func (rcv *ReplayNote) MutatePlayer(n uint32) bool {
+func (rcv *ReplayAnnotation) MutatePlayer(n uint32) bool {
 	return rcv._tab.MutateUint32Slot(8, n)
 }
 
-func (rcv *ReplayNote) Team() byte {
+func (rcv *ReplayAnnotation) Team() byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(10))
 	if o != 0 {
 		return rcv._tab.GetByte(o + rcv._tab.Pos)
@@ -697,11 +697,11 @@ func (rcv *ReplayNote) Team() byte {
 	return 0
 }
 
-func (rcv *ReplayNote) MutateTeam(n byte) bool {
+func (rcv *ReplayAnnotation) MutateTeam(n byte) bool {
 	return rcv._tab.MutateByteSlot(10, n)
 }
 
-func (rcv *ReplayNote) Name() []byte {
+func (rcv *ReplayAnnotation) Name() []byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
 	if o != 0 {
 		return rcv._tab.ByteVector(o + rcv._tab.Pos)
@@ -709,7 +709,7 @@ func (rcv *ReplayNote) Name() []byte {
 	return nil
 }
 
-func (rcv *ReplayNote) Data(j int) byte {
+func (rcv *ReplayAnnotation) Data(j int) byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -718,7 +718,7 @@ func (rcv *ReplayNote) Data(j int) byte {
 	return 0
 }
 
-func (rcv *ReplayNote) DataLength() int {
+func (rcv *ReplayAnnotation) DataLength() int {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
@@ -726,7 +726,7 @@ func (rcv *ReplayNote) DataLength() int {
 	return 0
 }
 
-func (rcv *ReplayNote) DataBytes() []byte {
+func (rcv *ReplayAnnotation) DataBytes() []byte {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
 	if o != 0 {
 		return rcv._tab.ByteVector(o + rcv._tab.Pos)
@@ -734,7 +734,7 @@ func (rcv *ReplayNote) DataBytes() []byte {
 	return nil
 }
 
-func (rcv *ReplayNote) MutateData(j int, n byte) bool {
+func (rcv *ReplayAnnotation) MutateData(j int, n byte) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(14))
 	if o != 0 {
 		a := rcv._tab.Vector(o)
@@ -743,7 +743,7 @@ func (rcv *ReplayNote) MutateData(j int, n byte) bool {
 	return false
 }
 
-func (rcv *ReplayNote) Amount() int32 {
+func (rcv *ReplayAnnotation) Amount() int32 {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(16))
 	if o != 0 {
 		return rcv._tab.GetInt32(o + rcv._tab.Pos)
@@ -751,38 +751,38 @@ func (rcv *ReplayNote) Amount() int32 {
 	return 0
 }
 
-func (rcv *ReplayNote) MutateAmount(n int32) bool {
+func (rcv *ReplayAnnotation) MutateAmount(n int32) bool {
 	return rcv._tab.MutateInt32Slot(16, n)
 }
 
-func ReplayNoteStart(builder *flatbuffers.Builder) {
+func ReplayAnnotationStart(builder *flatbuffers.Builder) {
 	builder.StartObject(7)
 }
-func ReplayNoteAddTick(builder *flatbuffers.Builder, tick uint32) {
+func ReplayAnnotationAddTick(builder *flatbuffers.Builder, tick uint32) {
 	builder.PrependUint32Slot(0, tick, 0)
 }
-func ReplayNoteAddKind(builder *flatbuffers.Builder, kind ReplayNoteKind) {
+func ReplayAnnotationAddKind(builder *flatbuffers.Builder, kind ReplayAnnotationKind) {
 	builder.PrependByteSlot(1, byte(kind), 0)
 }
-func ReplayNoteAddPlayer(builder *flatbuffers.Builder, player uint32) {
+func ReplayAnnotationAddPlayer(builder *flatbuffers.Builder, player uint32) {
 	builder.PrependUint32Slot(2, player, 0)
 }
-func ReplayNoteAddTeam(builder *flatbuffers.Builder, team byte) {
+func ReplayAnnotationAddTeam(builder *flatbuffers.Builder, team byte) {
 	builder.PrependByteSlot(3, team, 0)
 }
-func ReplayNoteAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+func ReplayAnnotationAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(name), 0)
 }
-func ReplayNoteAddData(builder *flatbuffers.Builder, data flatbuffers.UOffsetT) {
+func ReplayAnnotationAddData(builder *flatbuffers.Builder, data flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(5, flatbuffers.UOffsetT(data), 0)
 }
-func ReplayNoteStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+func ReplayAnnotationStartDataVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
 }
-func ReplayNoteAddAmount(builder *flatbuffers.Builder, amount int32) {
+func ReplayAnnotationAddAmount(builder *flatbuffers.Builder, amount int32) {
 	builder.PrependInt32Slot(6, amount, 0)
 }
-func ReplayNoteEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+func ReplayAnnotationEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -841,7 +841,7 @@ func (rcv *ReplayBlock) TablesLength() int {
 	return 0
 }
 
-func (rcv *ReplayBlock) Notes(obj *ReplayNote, j int) bool {
+func (rcv *ReplayBlock) Annotations(obj *ReplayAnnotation, j int) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
 	if o != 0 {
 		x := rcv._tab.Vector(o)
@@ -853,7 +853,7 @@ func (rcv *ReplayBlock) Notes(obj *ReplayNote, j int) bool {
 	return false
 }
 
-func (rcv *ReplayBlock) NotesLength() int {
+func (rcv *ReplayBlock) AnnotationsLength() int {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
 	if o != 0 {
 		return rcv._tab.VectorLen(o)
@@ -861,7 +861,7 @@ func (rcv *ReplayBlock) NotesLength() int {
 	return 0
 }
 
-func (rcv *ReplayBlock) State(obj *ReplayNote, j int) bool {
+func (rcv *ReplayBlock) State(obj *ReplayAnnotation, j int) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(8))
 	if o != 0 {
 		x := rcv._tab.Vector(o)
@@ -890,10 +890,10 @@ func ReplayBlockAddTables(builder *flatbuffers.Builder, tables flatbuffers.UOffs
 func ReplayBlockStartTablesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
-func ReplayBlockAddNotes(builder *flatbuffers.Builder, notes flatbuffers.UOffsetT) {
-	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(notes), 0)
+func ReplayBlockAddAnnotations(builder *flatbuffers.Builder, annotations flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(annotations), 0)
 }
-func ReplayBlockStartNotesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+func ReplayBlockStartAnnotationsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
 func ReplayBlockAddState(builder *flatbuffers.Builder, state flatbuffers.UOffsetT) {

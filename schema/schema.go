@@ -1,8 +1,8 @@
 // Package schema holds the FlatBuffers definitions of every message and file, and the Go code
 // generated from them by tools/scripts/generate-schema.
 //
-// Generated accessors trust their buffer. Only core/netcode/wire, core/level and core/recording/replay call them on
-// outside data, under Guard, and each copies out what it reads.
+// Generated accessors trust their buffer. Only core/netcode/wire, core/level and core/recording call them
+// on outside data, under Guard, and each copies out what it reads.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package schema

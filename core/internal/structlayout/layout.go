@@ -15,6 +15,7 @@ import (
 type Field struct {
 	// Name is the path to it, such as "Feet.X" or "Rounds[1]". An embedded struct adds nothing to it.
 	// Files store columns by this name, so a field that is renamed keeps its old one in a tag: `column:"Old"`.
+	// The tag `column:"-"` leaves a field out.
 	Name         string
 	Type         reflect.Type
 	Offset, Size int
@@ -23,10 +24,10 @@ type Field struct {
 // Signed reports whether the field is an integer with a sign.
 func (f *Field) Signed() bool { return f.Type.Kind() >= reflect.Int && f.Type.Kind() <= reflect.Int64 }
 
-// Float reports whether the field is one.
+// Float reports whether the field is a float.
 func (f *Field) Float() bool { return f.Type.Kind() >= reflect.Float32 }
 
-// Bool reports whether the field is one.
+// Bool reports whether the field is a bool.
 func (f *Field) Bool() bool { return f.Type.Kind() == reflect.Bool }
 
 // Load returns the field's bits from the memory of its struct. Every target is little-endian.
@@ -60,7 +61,7 @@ type Layout struct {
 	Lists  []List
 }
 
-// A List is a slice within a struct. Its rows have none.
+// A List is a slice within a struct. Its elements cannot have slices of their own.
 type List struct {
 	Name string
 	Row  *Layout
@@ -71,7 +72,8 @@ type List struct {
 
 var layouts sync.Map
 
-// Of panics on a pointer, a string, a map or the like, which no frame, input, command or event may hold.
+// Of returns a type's layout. It panics on a pointer, a string, a map or the like, which no frame, input, command
+// or event may hold.
 func Of[T any]() *Layout {
 	t := reflect.TypeFor[T]()
 	known, ok := layouts.Load(t)
@@ -95,7 +97,7 @@ func (l *Layout) add(t reflect.Type, name string, offset int, maySlice bool) {
 			if field.Anonymous {
 				inner = name
 			}
-			if field.Name != "_" {
+			if field.Name != "_" && field.Tag.Get("column") != "-" {
 				l.add(field.Type, inner, offset+int(field.Offset), maySlice)
 			}
 		}

@@ -21,19 +21,19 @@ func BenchmarkDecode(b *testing.B) {
 				interest.Entities.Add(id.Slot())
 			}
 			var last packet
-			for rounds := 0; rounds < kept; {
+			for complete := 0; complete < keptSnapshots; {
 				for range Interval {
 					p.frame.Tick++
-					p.archive.Add(&p.frame)
+					p.baselines.Add(&p.frame)
 				}
 				age, data := p.encode(interest, 1100)
 				last = packet{tick: p.frame.Tick, age: age, data: slices.Clone(data)}
-				picture, err := p.decoder.Decode(world, last.tick, age, data)
+				decoded, err := p.decoder.Decode(world, last.tick, age, data)
 				if err != nil {
 					b.Fatal(err)
 				}
-				if len(picture.Entities) == size.entities {
-					rounds++
+				if len(decoded.Entities) == size.entities {
+					complete++
 				}
 				p.encoder.Ack(last.tick)
 			}

@@ -22,70 +22,71 @@ type Snapshot struct {
 	Tick      sim.Tick
 	LocalSlot int
 	Local     sim.Player
-	// Vehicle is the vehicle that Own is in or on, exactly. With none, it has no ID.
+	// Vehicle is the exact state of the vehicle that Local is in or on. Its ID is zero if there is none.
 	Vehicle sim.Entity
-	// Players and Things are in slot order.
+	// Players and Entities are in slot order.
 	Players  []RemotePlayer
 	Entities []Entity
 	Markers  []Marker
-	// Moving is how many other players and vehicles had moved since their baseline, and MovingBits what they took.
+	// Moving counts the remote players and vehicles that moved since their baseline, and MovingBits is the size of
+	// their deltas. Both are statistics.
 	Moving, MovingBits int
-	// places is where each slot is in Others, if it is.
-	places [sim.MaxPlayers]uint16
+	// indexBySlot has each listed player's index in Players. The entries of other slots mean nothing.
+	indexBySlot [sim.MaxPlayers]uint16
 }
 
-// Player returns the other player in a slot, or nil.
-func (p *Snapshot) Player(slot int) *RemotePlayer {
-	if slot >= len(p.places) { // an id can name more
+// Player returns the remote player in a slot, or nil.
+func (s *Snapshot) Player(slot int) *RemotePlayer {
+	if slot >= len(s.indexBySlot) { // an entity's id has a higher slot
 		return nil
 	}
-	if at := int(p.places[slot]); at < len(p.Players) && p.Players[at].Slot() == slot {
-		return &p.Players[at]
+	if at := int(s.indexBySlot[slot]); at < len(s.Players) && s.Players[at].Slot() == slot {
+		return &s.Players[at]
 	}
 	return nil
 }
 
 // Entity returns the entity with an id, or nil.
-func (p *Snapshot) Entity(id sim.ID) *sim.Entity {
-	if at, listed := p.searchThing(id.Slot()); listed && p.Entities[at].State.ID == id {
-		return &p.Entities[at].State
+func (s *Snapshot) Entity(id sim.ID) *sim.Entity {
+	if at, listed := s.searchEntity(id.Slot()); listed && s.Entities[at].State.ID == id {
+		return &s.Entities[at].State
 	}
 	return nil
 }
 
-// An entry says which state of a slot a client has.
-type entry struct {
+// A slotVersion identifies the state of a slot that the client holds.
+type slotVersion struct {
 	slot uint16
-	// generation is zero until the client has a state for the slot, and tick says which one.
+	// generation is zero until the client has a state for the slot. tick is when that state was true.
 	generation uint16
 	tick       sim.Tick
 }
 
-// age returns how old the entry is as a baseline, or 0 if it cannot be one.
-func (e entry) age(now sim.Tick) int {
+// age returns how many ticks old the state is, or 0 if it cannot serve as a baseline.
+func (e slotVersion) age(now sim.Tick) int {
 	if age := now.Since(e.tick); e.generation != 0 && age >= 0 && age <= MaxAge {
 		return age
 	}
 	return 0
 }
 
-// leapTicks is the furthest apart that two pictures in a row may be. Ticks wrap, so those that spanned
-// half their range would have no order.
-const leapTicks = 1 << 16
+// maxGapTicks is the longest gap between two held snapshots. After a longer one the older are dropped, because
+// ticks wrap and could no longer be ordered.
+const maxGapTicks = 1 << 16
 
-// A Decoder keeps one client's recent pictures. The zero value is ready.
+// A Decoder holds one client's recent snapshots. The zero value is ready.
 type Decoder struct {
-	pictures []*Snapshot
-	spare    *Snapshot
+	snapshots []*Snapshot
+	spare     *Snapshot
 }
 
-// Snapshots returns what is held, oldest first, valid until the next Decode.
-func (d *Decoder) Snapshots() []*Snapshot { return d.pictures }
+// Snapshots returns the held snapshots, oldest first. They are valid until the next Decode.
+func (d *Decoder) Snapshots() []*Snapshot { return d.snapshots }
 
-// Snapshot returns the one of a tick, or nil.
+// Snapshot returns the snapshot of a tick, or nil.
 func (d *Decoder) Snapshot(tick sim.Tick) *Snapshot {
 	if at, held := d.search(tick); held {
-		return d.pictures[at]
+		return d.snapshots[at]
 	}
 	return nil
 }
@@ -95,17 +96,17 @@ func (d *Decoder) Snapshot(tick sim.Tick) *Snapshot {
 func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Snapshot, error) {
 	at, repeat := d.search(tick)
 	ahead := 0
-	if len(d.pictures) > 0 {
-		ahead = tick.Since(d.pictures[len(d.pictures)-1].Tick)
+	if len(d.snapshots) > 0 {
+		ahead = tick.Since(d.snapshots[len(d.snapshots)-1].Tick)
 	}
-	if ahead <= leapTicks && (repeat || at == 0 && len(d.pictures) == kept || ahead < -leapTicks) {
+	if ahead <= maxGapTicks && (repeat || at == 0 && len(d.snapshots) == keptSnapshots || ahead < -maxGapTicks) {
 		return nil, ErrStale
 	}
 	r, base := bitio.NewReader(data), &Snapshot{}
 	if baselineAge == 0 {
 		base.LocalSlot = int(r.Bits(slotBits))
 	} else if i, held := d.search(tick.Add(-baselineAge)); held {
-		base = d.pictures[i]
+		base = d.snapshots[i]
 	} else {
 		return nil, ErrNoBaseline
 	}
@@ -117,57 +118,57 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	if err := next.read(&r, world, base); err != nil {
 		return nil, err
 	}
-	if ahead > leapTicks {
-		d.pictures = d.pictures[:0]
+	if ahead > maxGapTicks {
+		d.snapshots = d.snapshots[:0]
 		at = 0
 	}
 	if at > 0 {
-		base = d.pictures[at-1]
+		base = d.snapshots[at-1]
 	}
-	next.coast(world, base.Entities)
-	next.seat(world)
-	d.pictures = slices.Insert(d.pictures, at, next)
+	next.extrapolate(world, base.Entities)
+	next.placeInSeats(world)
+	d.snapshots = slices.Insert(d.snapshots, at, next)
 	d.spare = nil
-	if len(d.pictures) > kept {
-		d.spare = d.pictures[0]
-		d.pictures = slices.Delete(d.pictures, 0, 1)
+	if len(d.snapshots) > keptSnapshots {
+		d.spare = d.snapshots[0]
+		d.snapshots = slices.Delete(d.snapshots, 0, 1)
 	}
 	return next, nil
 }
 
 func (d *Decoder) search(tick sim.Tick) (int, bool) {
-	return slices.BinarySearchFunc(d.pictures, tick, func(p *Snapshot, t sim.Tick) int { return p.Tick.Since(t) })
+	return slices.BinarySearchFunc(d.snapshots, tick, func(s *Snapshot, t sim.Tick) int { return s.Tick.Since(t) })
 }
 
-func (p *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error {
-	if err := playerFields.readExact(r, &p.Local); err != nil {
+func (s *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error {
+	if err := playerFields.readExact(r, &s.Local); err != nil {
 		return err
 	}
-	if p.LocalSlot >= sim.MaxPlayers || !sim.Internal.ValidPlayer(world, &p.Local) {
+	if s.LocalSlot >= sim.MaxPlayers || !sim.Internal.ValidPlayer(world, &s.Local) {
 		return errImpossible
 	}
 	if r.Bool() {
-		p.Vehicle = base.Vehicle
-		if err := entityFields.readExact(r, &p.Vehicle); err != nil {
+		s.Vehicle = base.Vehicle
+		if err := entityFields.readExact(r, &s.Vehicle); err != nil {
 			return err
 		}
-		if p.Vehicle.Kind != sim.Vehicle || p.Vehicle.ID.IsPlayer() || !sim.Internal.ValidEntity(world, &p.Vehicle) {
+		if s.Vehicle.Kind != sim.Vehicle || s.Vehicle.ID.IsPlayer() || !sim.Internal.ValidEntity(world, &s.Vehicle) {
 			return errImpossible
 		}
 	}
-	if err := p.readMarkers(r); err != nil {
+	if err := s.readMarkers(r); err != nil {
 		return err
 	}
-	if err := p.readPlayerList(r, base.Players); err != nil {
+	if err := s.readPlayerList(r, base.Players); err != nil {
 		return err
 	}
-	if err := p.readEntityList(r, base.Entities); err != nil {
+	if err := s.readEntityList(r, base.Entities); err != nil {
 		return err
 	}
-	if err := p.readPlayers(r, world); err != nil {
+	if err := s.readPlayers(r, world); err != nil {
 		return err
 	}
-	if err := p.readEntities(r, world); err != nil {
+	if err := s.readEntities(r, world); err != nil {
 		return err
 	}
 	return r.Finish()

@@ -7,58 +7,59 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A note says how a client's copy of an entity differs from the truth at a record's tick, or that
-// it has the baseline of a vehicle.
-type note struct {
+// An entityStatus says how a client's copy of an entity differs from the server's at the tick of a sent snapshot.
+// A vehicle has one for its baseline too.
+type entityStatus struct {
 	slot uint16
-	// behind is set if the entity has changed since the client was told, and alien if another has the slot.
-	behind, alien bool
-	// baseline is as for a player.
+	// outdated is set if the entity has changed since it was sent, and replaced if a new entity has its slot.
+	outdated, replaced bool
+	// baseline is set for vehicles only.
 	baseline baseline
 }
 
-// A debt is the priority of an entity that the client is not known to have right.
-type debt struct {
+// An entityPriority is the accumulated priority of an entity whose state the client has not acknowledged.
+type entityPriority struct {
 	slot     int32
 	priority float32
 }
 
-// An item is an entity that the snapshot has to think about.
-type item struct {
-	note
+// An entityUpdate is an entity that this snapshot may have to send, or keep a status for.
+type entityUpdate struct {
+	entityStatus
+	// listed is set if the client has an entity in the slot.
 	listed bool
-	// owed is set if the client should be told, from a baseline of age, and deferred if there is no room for that.
-	owed, deferred bool
-	age            uint8
-	priority       float32
-	delta          delta
+	// due is set if it should be sent, against a baseline of age. deferred is set if it then did not fit.
+	due, deferred bool
+	age           uint8
+	priority      float32
+	delta         delta
 }
 
 const (
-	// eagerItems is how many entities have their deltas made before it is known whether they fit.
-	eagerItems = 24
-	// largestEntityBits is more than any delta has.
+	// eagerUpdates is how many entities are encoded before it is known whether they fit.
+	eagerUpdates = 24
+	// largestEntityBits is an upper bound on the size of an entity's delta.
 	largestEntityBits = 512
 )
 
-// listEntities writes which of the baseline's entities have gone, until the output reaches limitBits; any
-// others linger for a later snapshot. It lays out items on the desk, and returns at least the length of those owed.
-// What the client has, should keep, and has not changed costs a bit in a word.
-func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Interest, limitBits int) (wantedBits int) {
-	a := d.archive
-	had := &base.things
+// listEntities writes which of the baseline's entities the client must drop. It stops at limitBits, and leaves the
+// rest for a later snapshot. It also fills d.updates, and returns an upper bound on the size of those that are
+// due. It compares sets 64 slots at a time, so an unchanged entity costs almost nothing.
+func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest *Interest, limitBits int) (wantedBits int) {
+	baselines := d.baselines
+	had := &base.entities
 	relevant := interest.Entities
-	next.things.copyFrom(had)
-	d.items = d.items[:0]
-	notes := base.notes
-	debts := e.debts
-	passed := next.tick.Since(base.tick) - 1
-	// before counts the baseline's entities in earlier words, and first those up to the last that was dropped.
+	next.entities.copyFrom(had)
+	d.updates = d.updates[:0]
+	statuses := base.statuses
+	entityPriorities := e.entityPriorities
+	elapsed := next.tick.Since(base.tick) - 1
+	// before counts the baseline's entities in earlier words. first is the index after the last one dropped.
 	before, first := 0, 0
 	for word := range had.used.with(relevant.used).all() {
-		rest := had.words[word] ^ relevant.words[word] | had.words[word]&a.busy.words[word]
-		for _, n := range notes {
-			at, bit := place(int(n.slot))
+		rest := had.words[word] ^ relevant.words[word] | had.words[word]&baselines.recentlyChanged.words[word]
+		for _, n := range statuses {
+			at, bit := bitOf(int(n.slot))
 			if int(at) != word {
 				break
 			}
@@ -66,41 +67,42 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Inte
 		}
 		for ; rest != 0; rest &= rest - 1 {
 			slot, bit := slotAt(word, rest), rest&-rest
-			h := a.headline(slot)
-			it := item{note: note{slot: uint16(slot)}, listed: had.words[word]&bit != 0}
+			summary := baselines.summary(slot)
+			update := entityUpdate{entityStatus: entityStatus{slot: uint16(slot)}, listed: had.words[word]&bit != 0}
 			wanted := relevant.words[word]&bit != 0
-			if len(notes) > 0 && notes[0].slot == it.slot {
-				it.note = notes[0]
-				notes = notes[1:]
-				it.baseline = it.baseline.olderBy(passed)
+			if len(statuses) > 0 && statuses[0].slot == update.slot {
+				update.entityStatus = statuses[0]
+				statuses = statuses[1:]
+				update.baseline = update.baseline.olderBy(elapsed)
 			}
-			if it.listed {
-				it.behind = it.behind || h.changedAt.Since(base.tick) > 0
-				it.alien = it.alien || h.bornAt.Since(base.tick) > 0
+			if update.listed {
+				update.outdated = update.outdated || summary.changedAt.Since(base.tick) > 0
+				update.replaced = update.replaced || summary.spawnedAt.Since(base.tick) > 0
 			}
-			if it.listed && (it.alien || !wanted) && d.out.Len()+entityListingBits <= limitBits {
+			if update.listed && (update.replaced || !wanted) && d.out.Len()+entityListingBits <= limitBits {
 				at := before + bits.OnesCount64(had.words[word]&(bit-1))
 				d.out.Uint(uint32(at-first+1), 0)
-				first, it = at+1, item{note: note{slot: it.slot}}
-				next.things.Remove(slot)
+				first = at + 1
+				update = entityUpdate{entityStatus: entityStatus{slot: update.slot}}
+				next.entities.Remove(slot)
 			}
-			it.owed = wanted && (!it.listed || it.behind)
-			if it.owed {
-				for len(debts) > 0 && int(debts[0].slot) < slot {
-					debts = debts[1:]
+			update.due = wanted && (!update.listed || update.outdated)
+			if update.due {
+				for len(entityPriorities) > 0 && int(entityPriorities[0].slot) < slot {
+					entityPriorities = entityPriorities[1:]
 				}
-				it.priority = Weight(h.position.Sub(interest.Eye).Length())
-				if len(debts) > 0 && int(debts[0].slot) == slot {
-					it.priority += debts[0].priority
+				update.priority = Weight(summary.position.Sub(interest.Eye).Length())
+				if len(entityPriorities) > 0 && int(entityPriorities[0].slot) == slot {
+					update.priority += entityPriorities[0].priority
 				}
-				it.age = it.baselineAge(h.kind)
+				update.age = update.baselineAge(summary.kind)
 				wantedBits += largestEntityBits
-				if len(d.items) < eagerItems {
-					it.delta = d.entityDelta(slot, int(it.age))
-					wantedBits += it.delta.bits() + entityListingBits - largestEntityBits
+				if len(d.updates) < eagerUpdates {
+					update.delta = d.entityDelta(slot, int(update.age))
+					wantedBits += update.delta.bits() + entityListingBits - largestEntityBits
 				}
 			}
-			d.items = append(d.items, it)
+			d.updates = append(d.updates, update)
 		}
 		before += bits.OnesCount64(had.words[word])
 	}
@@ -108,47 +110,48 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *record, interest *Inte
 	return wantedBits
 }
 
-// baselineAge matches entry.ageOf.
-func (it *item) baselineAge(kind sim.EntityKind) uint8 {
+// baselineAge must agree with the decoder's slotVersion.ageOf.
+func (update *entityUpdate) baselineAge(kind sim.EntityKind) uint8 {
 	switch {
-	case !it.listed || it.alien:
+	case !update.listed || update.replaced:
 		return 0
-	case stands(kind):
+	case isStatic(kind):
 		return 1
 	}
-	return uint8(it.baseline.age())
+	return uint8(update.baseline.age())
 }
 
-func (e *Encoder) writeEntities(d *DeltaCache, next *record) {
+func (e *Encoder) writeEntities(d *DeltaCache, next *sentSnapshot) {
 	first := sim.FirstEntitySlot
-	// With room for a busy moment from the start, a steady tick does not allocate.
+	// Starting with some capacity keeps a steady tick from allocating.
 	const room = 64
-	next.notes = slices.Grow(next.notes[:0], room)
-	e.debts = slices.Grow(e.debts[:0], room)
-	for i := range d.items {
-		it := &d.items[i]
-		slot, left := int(it.slot), it.note
-		left.baseline = left.baseline.olderBy(1)
-		if it.owed && !it.deferred {
-			if it.delta == 0 {
-				it.delta = d.entityDelta(slot, int(it.age))
+	next.statuses = slices.Grow(next.statuses[:0], room)
+	e.entityPriorities = slices.Grow(e.entityPriorities[:0], room)
+	for i := range d.updates {
+		update := &d.updates[i]
+		slot, after := int(update.slot), update.entityStatus
+		after.baseline = after.baseline.olderBy(1)
+		if update.due && !update.deferred {
+			if update.delta == 0 {
+				update.delta = d.entityDelta(slot, int(update.age))
 			}
 			d.out.Uint(uint32(slot-first+1), 0)
-			d.put(it.delta)
-			next.things.Add(slot)
-			first, left = slot+1, note{slot: it.slot}
-			// Anything else keeps its priority until acknowledged, so that the same ones are repeated
-			// and none flickers in and out of being known.
-			if d.archive.headline(slot).kind == sim.Vehicle {
-				left.baseline = 1
-				it.owed = !it.listed
+			d.put(update.delta)
+			next.entities.Add(slot)
+			first = slot + 1
+			after = entityStatus{slot: update.slot}
+			// A vehicle's priority restarts once it is sent. Any other entity keeps its priority until it is
+			// acknowledged, so that the same ones are resent and none flickers in and out of the client's list.
+			if d.baselines.summary(slot).kind == sim.Vehicle {
+				after.baseline = 1
+				update.due = !update.listed
 			}
 		}
-		if left != (note{slot: it.slot}) {
-			next.notes = append(next.notes, left)
+		if after != (entityStatus{slot: update.slot}) {
+			next.statuses = append(next.statuses, after)
 		}
-		if it.owed {
-			e.debts = append(e.debts, debt{int32(slot), it.priority})
+		if update.due {
+			e.entityPriorities = append(e.entityPriorities, entityPriority{int32(slot), update.priority})
 		}
 	}
 	d.out.Uint(0, 0)

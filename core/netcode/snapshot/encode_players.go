@@ -9,8 +9,8 @@ import (
 
 type playerSet [sim.MaxPlayers / 64]uint64
 
-// A baseline is the state that a client has of a player: its age, and whether it is coarse. Zero is none.
-// In a record the age is as of the tick after, so that it is never zero.
+// A baseline describes the state of a player that a client has: its age in ticks, and whether it is coarse. Zero
+// is none. A sentSnapshot counts the age from the following tick, so that it is never zero.
 type baseline uint8
 
 const (
@@ -18,7 +18,7 @@ const (
 	coarseBaseline baseline = 1 << (baselineBits - 1)
 )
 
-// newBaseline is written so that it compiles to no branch.
+// newBaseline returns the baseline of a player who has just been sent. It compiles to no branch.
 func newBaseline(coarse bool) (b baseline) {
 	if coarse {
 		b = 1
@@ -36,64 +36,66 @@ func (b baseline) olderBy(ticks int) baseline {
 	return b + baseline(ticks)
 }
 
-// overdueWeight hurries a player whose baseline would soon be too old, for the encoder and for drawing.
+// overdueWeight is extra priority for a player whose baseline will soon be too old to code against or to draw.
 const overdueWeight = 1
 
-// untold is what stays true of a player if there is no room for their delta after all.
-type untold struct {
+// A deferral is the baseline and the priority that a player keeps if their delta does not fit.
+type deferral struct {
 	baseline baseline
 	priority float32
 }
 
-// listPlayers lists the relevant players in next as told, unless they sit out, and writes how that list differs
-// from base. It lays out their deltas on the desk, and returns their length.
-func (e *Encoder) listPlayers(d *DeltaCache, base, next *record, relevant []Relevant) (wantedBits int) {
-	calms := d.archive.calms
-	e.priority, next.baselines = grown(e.priority, len(calms)), grown(next.baselines[:0], len(calms))
+// listPlayers writes how the list of relevant players differs from the baseline's. It fills d.players with their
+// deltas, and returns their total size. It records them all in next as sent, but for the Idle; prioritize corrects
+// that for any that do not fit.
+func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant []Relevant) (wantedBits int) {
+	unchangedFor := d.baselines.unchangedFor
+	e.playerPriorities = grown(e.playerPriorities, len(unchangedFor))
+	next.baselines = grown(next.baselines[:0], len(unchangedFor))
 	next.players = playerSet{}
 	d.players = grown(d.players, len(relevant))
-	d.untold = grown(d.untold, len(relevant))
-	priorities := e.priority
+	d.deferrals = grown(d.deferrals, len(relevant))
+	priorities := e.playerPriorities
 	had := base.baselines
 	has := next.baselines
-	runs := d.players[:len(relevant)]
-	passed := next.tick.Since(base.tick) - 1
+	deltas := d.players[:len(relevant)]
+	elapsed := next.tick.Since(base.tick) - 1
 	for i, r := range relevant {
 		slot := int(r.Slot)
 		from := baseline(0)
-		told := newBaseline(r.Coarse)
+		sending := newBaseline(r.Coarse)
 		next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64)
 		if slot < len(had) {
-			from = had[slot].olderBy(passed)
+			from = had[slot].olderBy(elapsed)
 		}
-		left := untold{from.olderBy(1), priorities[slot] + r.Weight}
+		ifDeferred := deferral{from.olderBy(1), priorities[slot] + r.Weight}
 		if from.age() > MaxAge/2 {
-			left.priority += overdueWeight
+			ifDeferred.priority += overdueWeight
 		}
 		if r.Idle && from != 0 {
-			if int(calms[slot].ticks) >= from.age() && from.coarse() == r.Coarse {
-				runs[i] = unchanged
-				has[slot] = told
+			if int(unchangedFor[slot].ticks) >= from.age() && from.coarse() == r.Coarse {
+				deltas[i] = unchanged
+				has[slot] = sending
 				priorities[slot] = 0
 			} else {
-				runs[i] = deferred
-				has[slot] = left.baseline
-				priorities[slot] = left.priority
+				deltas[i] = deferred
+				has[slot] = ifDeferred.baseline
+				priorities[slot] = ifDeferred.priority
 			}
 			continue
 		}
-		var run delta
-		if row := d.rows[rowOf(from, told)]; slot < len(row) {
-			run = row[slot]
+		var encoded delta
+		if row := d.rows[rowOf(from, sending)]; slot < len(row) {
+			encoded = row[slot]
 		}
-		if run == 0 {
-			run = d.playerDelta(slot, from, told)
+		if encoded == 0 {
+			encoded = d.playerDelta(slot, from, sending)
 		}
-		runs[i] = run
-		has[slot] = told
+		deltas[i] = encoded
+		has[slot] = sending
 		priorities[slot] = 0
-		d.untold[i] = left
-		wantedBits += run.bits()
+		d.deferrals[i] = ifDeferred
+		wantedBits += encoded.bits()
 	}
 
 	toggles, first := 0, 0
@@ -111,16 +113,17 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *record, relevant []Rele
 	return wantedBits
 }
 
+// writePlayers writes the deltas, with run-length coding for unchanged players.
 func (d *DeltaCache) writePlayers(count int) {
-	runs, skip := d.players[:count], 0
-	for i, run := range runs {
+	deltas, skip := d.players[:count], 0
+	for i, encoded := range deltas {
 		switch {
-		case run != unchanged:
-			d.put(run)
+		case encoded != unchanged:
+			d.put(encoded)
 		case skip > 0:
 			skip--
 		default:
-			for i+skip+1 < len(runs) && runs[i+skip+1] == unchanged {
+			for i+skip+1 < len(deltas) && deltas[i+skip+1] == unchanged {
 				skip++
 			}
 			code, bits := bitio.Golomb(uint32(skip), 0)

@@ -10,42 +10,42 @@ import (
 // Interval is the number of ticks between one client's snapshots.
 const Interval = 3
 
-// kept is how many snapshots each side remembers: all that can be a baseline, and the new one.
-const kept = MaxAge/Interval + 2
+// keptSnapshots is how many snapshots each side holds: all that can be a baseline, and the new one.
+const keptSnapshots = MaxAge/Interval + 2
 
 // A Relevant is a player that a client may know of.
 type Relevant struct {
 	Slot uint16
-	// Idle has them sit this snapshot out, if the client has a baseline of them.
+	// Idle skips them in this snapshot, if the client has a baseline of them.
 	Idle bool
-	// Coarse has them sent with less precision.
+	// Coarse sends them with less precision.
 	Coarse bool
 	// Weight is how fast they gain priority while they wait to be sent.
 	Weight float32
 }
 
-// HalfWeightM is where something gains priority half as fast as at arm's length.
+// HalfWeightM is the distance at which something gains priority half as fast as at no distance.
 const HalfWeightM = 30
 
-// Weight returns that of something at a distance.
+// Weight returns how fast something at a distance gains priority.
 func Weight(distanceM float32) float32 { return HalfWeightM / (HalfWeightM + distanceM) }
 
 // An Interest is all that a client may know of.
 type Interest struct {
 	// Players is in slot order.
 	Players []Relevant
-	// Entities are all in the frame, and those nearer to Eye come sooner.
+	// Entities must all be in the frame. Those nearer to Eye are sent sooner.
 	Entities *EntitySet
 	Eye      geom.Vec3
-	// Markers is the slots of up to MaxMarkers teammates, whose turn it is to be marked.
+	// Markers is the slots of up to MaxMarkers teammates whose markers go in this snapshot.
 	Markers []int
 }
 
 // An Encoder makes one client's snapshots. The zero value is ready.
 //
-// A snapshot is one datagram, whatever the crowd. What does not fit the budget is deferred: it keeps
-// its older baseline and gains priority. A full frame is the same with no baseline, so it needs no
-// fragments and no resending: each snapshot is one until the client acknowledges any.
+// A snapshot always fits one datagram. What does not fit the bandwidth budget is deferred: it keeps its
+// older baseline and gains priority. A full frame is a snapshot with no baseline, so it needs no fragments
+// and no resending. Every snapshot is a full frame until the client has acknowledged one.
 //
 // The bits are:
 //   - the client's slot, in a full frame only; its own player, exactly; and whether that is in or on
@@ -61,40 +61,41 @@ type Encoder struct {
 	newest int
 	ack    sim.Tick
 	acked  bool
-	// ticks has that of each record, and valid a bit for each that may be a baseline.
-	ticks [kept]sim.Tick
+	// ticks has the tick of each of sent, and valid a bit for each that can be a baseline.
+	ticks [keptSnapshots]sim.Tick
 	valid uint32
-	// priority is each player's, and debts has each entity's that has any, in slot order.
-	priority []float32
-	debts    []debt
-	sent     []record
+	// playerPriorities is indexed by slot. entityPriorities is sorted by slot, and has only the entities that
+	// wait.
+	playerPriorities []float32
+	entityPriorities []entityPriority
+	sent             []sentSnapshot
 }
 
-// A record is what the client knows once it has decoded one snapshot.
-type record struct {
-	tick sim.Tick
-	own  sim.Player
-	ride sim.Entity
-	// players has a bit for each who is listed, and baselines says by slot what the client has of them.
+// A sentSnapshot is what the client knows once it has decoded one snapshot.
+type sentSnapshot struct {
+	tick    sim.Tick
+	local   sim.Player
+	vehicle sim.Entity
+	// players has a bit for each listed player, and baselines says by slot which state of them the client has.
 	players   playerSet
 	baselines []baseline
-	// The client has each of things as it was at tick, unless there is a note of it. Notes are in slot order.
-	notes  []note
-	things EntitySet
+	// The client has each of entities as it was at tick, unless statuses, which is sorted by slot, says otherwise.
+	statuses []entityStatus
+	entities EntitySet
 }
 
-// nothing is the baseline of a full frame.
-var nothing record
+// noBaseline is the baseline of a full frame.
+var noBaseline sentSnapshot
 
-// Ack notes that the client has decoded a snapshot, and reports whether that is news. One that was
-// never sent is ignored.
+// Ack records that the client has decoded a snapshot, and reports whether that is the newest so far. It ignores a
+// tick that was never sent.
 func (e *Encoder) Ack(tick sim.Tick) bool {
-	news := (!e.acked || tick.Since(e.ack) > 0) && e.find(tick) != nil
-	if news {
+	isNew := (!e.acked || tick.Since(e.ack) > 0) && e.find(tick) != nil
+	if isNew {
 		e.ack = tick
 		e.acked = true
 	}
-	return news
+	return isNew
 }
 
 // Forget makes every snapshot a full frame until the client has acknowledged a new one.
@@ -103,7 +104,7 @@ func (e *Encoder) Forget() {
 	e.valid = 0
 }
 
-func (e *Encoder) find(tick sim.Tick) *record {
+func (e *Encoder) find(tick sim.Tick) *sentSnapshot {
 	for i, sent := range &e.ticks {
 		if sent == tick && e.valid>>i&1 != 0 {
 			return &e.sent[i]
@@ -114,51 +115,51 @@ func (e *Encoder) find(tick sim.Tick) *record {
 
 const (
 	slotBits = 16
-	// playerListingBits is the most that a player costs beyond their delta, on average over any
-	// list, and entityListingBits the most that an entity ever does.
+	// These bound what listing costs beyond the delta: for a player on average over any list, and for an entity
+	// always.
 	playerListingBits = 3
 	entityListingBits = 27
-	// closingBits is the terminators.
+	// closingBits is the size of the zeros that end the two lists of entities.
 	closingBits = 2
-	// leastBits is the room that deltas get however small the budget, so that nothing starves.
-	leastBits = 512
-	// MinBudgetBytes holds a player and their vehicle exactly, the markers, the longest list of
-	// players, and leastBits.
-	MinBudgetBytes = 264 + MaxMarkers*maxMarkerBytes + sim.MaxPlayers*(2+playerListingBits)/8 + leastBits/8
+	// minDeltaBits is the room that deltas get however small the budget, so that nothing starves.
+	minDeltaBits = 512
+	// MinBudgetBytes holds the exact local player and vehicle, the markers, the longest list of players, and
+	// minDeltaBits.
+	MinBudgetBytes = 264 + MaxMarkers*maxMarkerBytes + sim.MaxPlayers*(2+playerListingBits)/8 + minDeltaBits/8
 )
 
-// Encode makes the snapshot of the desk's newest frame for the player in ownSlot. It returns the age of the
-// baseline, 0 for a full frame, and bits that are valid until the desk's next use. They fit budgetBytes,
-// if that is at least MinBudgetBytes.
-func (e *Encoder) Encode(d *DeltaCache, ownSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
+// Encode makes a snapshot of the newest frame for the player in localSlot. It returns the age of the baseline, or
+// 0 for a full frame, and data that is valid until the cache's next use. The data fits budgetBytes, if that is at
+// least MinBudgetBytes.
+func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out
-	e.sent = grown(e.sent, kept)
-	e.newest = (e.newest + 1) % kept
+	e.sent = grown(e.sent, keptSnapshots)
+	e.newest = (e.newest + 1) % keptSnapshots
 	e.valid &^= 1 << e.newest
-	base, next := &nothing, &e.sent[e.newest]
+	base, next := &noBaseline, &e.sent[e.newest]
 	if acked := e.find(e.ack); e.acked && acked != nil && frame.Tick.Since(e.ack) <= MaxAge {
 		base, baselineAge = acked, frame.Tick.Since(e.ack)
 	}
 	e.ticks[e.newest] = frame.Tick
 	e.valid |= 1 << e.newest
 	next.tick = frame.Tick
-	next.own = frame.Players[ownSlot]
-	next.ride = sim.Entity{}
+	next.local = frame.Players[localSlot]
+	next.vehicle = sim.Entity{}
 
 	if baselineAge == 0 {
-		out.Bits(uint32(ownSlot), slotBits)
+		out.Bits(uint32(localSlot), slotBits)
 	}
-	playerFields.writeExact(out, &base.own, &next.own)
-	if ride := frame.Entity(cmp.Or(next.own.Vehicle, next.own.Carrier)); out.Bool(ride != nil && ride.Kind == sim.Vehicle) {
-		next.ride = *ride
-		entityFields.writeExact(out, &base.ride, ride)
+	playerFields.writeExact(out, &base.local, &next.local)
+	if vehicle := frame.Entity(cmp.Or(next.local.Vehicle, next.local.Carrier)); out.Bool(vehicle != nil && vehicle.Kind == sim.Vehicle) {
+		next.vehicle = *vehicle
+		entityFields.writeExact(out, &base.vehicle, vehicle)
 	}
-	writeMarkers(out, frame, &next.own, interest.Markers)
+	writeMarkers(out, frame, &next.local, interest.Markers)
 	wantedBits := e.listPlayers(d, base, next, interest.Players)
-	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), out.Len()+leastBits)
+	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), out.Len()+minDeltaBits)
 	wantedBits += e.listEntities(d, base, next, interest, (out.Len()+endBits)/2)
 	if roomBits := endBits - out.Len(); wantedBits > roomBits {
-		e.ration(d, next, interest.Players, roomBits)
+		e.prioritize(d, next, interest.Players, roomBits)
 	}
 	d.writePlayers(len(interest.Players))
 	e.writeEntities(d, next)

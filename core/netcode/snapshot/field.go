@@ -10,17 +10,20 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A field is one number in a struct.
+// A field is one number in a struct, and one row of a table.
 type field struct {
 	name   string
 	offset uintptr
 	bits   int
-	// byServer marks what a client cannot predict, so that news of it is no correction.
-	byServer bool
-	views    []view
-	rate     string
+	// isUnpredicted marks what only the server decides, so that a change in it does not count as a misprediction.
+	isUnpredicted bool
+	views         []view
+	// rate names the field that predicts this one's change.
+	rate string
+	// godot and replay say how the field is passed on. Each has no name if it is not.
+	godot, replay export
 
-	// Until the table is made: where the field is, and how many like it lie side by side.
+	// at is the field's address in the table's model, and count how many like it follow each other.
 	at    unsafe.Pointer
 	count int
 }
@@ -28,13 +31,14 @@ type field struct {
 // kinds has a bit for each sim.EntityKind.
 type kinds uint8
 
-// A view is how others see a field in some kinds of entity.
+// A view says how other clients see a field, for some kinds of entity.
 type view struct {
 	kinds  kinds
 	form   form
 	change change
 }
 
+// row starts a row for a field of the table's model. The owner's client gets it exactly, and no one else at all.
 func row[T ~bool | ~int8 | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, in *T) field {
 	f := field{name: name, at: unsafe.Pointer(in), bits: 8 * int(unsafe.Sizeof(*in)), count: 1}
 	if _, ok := any(in).(*bool); ok {
@@ -43,26 +47,29 @@ func row[T ~bool | ~int8 | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, i
 	return f
 }
 
-func (f field) decided() field {
-	f.byServer = true
+// unpredicted marks a field that only the server decides.
+func (f field) unpredicted() field {
+	f.isUnpredicted = true
 	return f
 }
 
-// times makes the row stand for an array or a vector, of which it names the first part.
+// times makes the row stand for all of an array or a vector. The row must point at its first element.
 func (f field) times(count int) field {
 	f.count = count
 	return f
 }
 
+// seen sends the field to other clients too.
 func (f field) seen(as form, c change) field { return f.seenIn(^kinds(0), as, c) }
 
+// seenIn is seen for some kinds of entity only.
 func (f field) seenIn(k kinds, as form, c change) field {
 	f.views = append(f.views, view{k, as, c})
 	return f
 }
 
-// movedBy names an earlier row, from which this one's change is guessed where both are on grids.
-func (f field) movedBy(rate string) field {
+// predictedFrom names an earlier row that is this one's velocity. It takes effect where both are on grids.
+func (f field) predictedFrom(rate string) field {
 	f.rate = rate
 	return f
 }
@@ -106,10 +113,9 @@ func (f *field) set(in unsafe.Pointer, value uint32) {
 	}
 }
 
-// writeExact sends every bit that differs. For what a client predicts, anything less would make
-// each snapshot a misprediction. Each field that changed is given by the way to it from the last,
-// and a zero ends them. A wide one then has the width of its difference, and that difference: near
-// floats have near bits.
+// writeExact writes a lossless delta, since any loss in the local player would be a misprediction. Each changed
+// field comes as the step from the previous one, and a zero ends them. A field of up to 8 bits then has its value.
+// A wider one has the width of its difference and the difference, which is small for floats that are close.
 func (t fields[T]) writeExact(w *bitio.Writer, base, now *T) {
 	last := -1
 	for i := range t {
@@ -127,7 +133,7 @@ func (t fields[T]) writeExact(w *bitio.Writer, base, now *T) {
 		}
 		change := int32(is-was) << (32 - f.bits) >> (32 - f.bits)
 		folded := uint32(change<<1 ^ change>>31)
-		width := bits.Len32(folded) - 1 // the top bit goes without saying
+		width := bits.Len32(folded) - 1 // the top bit is always 1, and is not sent
 		w.Bits(uint32(width), bits.Len(uint(f.bits-1)))
 		w.Bits(folded, width)
 	}
@@ -160,17 +166,17 @@ func (t fields[T]) readExact(r *bitio.Reader, value *T) error {
 func Compare(a, b *sim.Player) (differ, mispredicted bool) {
 	for i := range playerFields {
 		if f := &playerFields[i]; f.get(unsafe.Pointer(a)) != f.get(unsafe.Pointer(b)) {
-			differ, mispredicted = true, mispredicted || !f.byServer
+			differ, mispredicted = true, mispredicted || !f.isUnpredicted
 		}
 	}
 	return differ, mispredicted
 }
 
-// A form is how much of a field others are told.
+// A form is how a field is quantized for other clients.
 type form struct {
 	kind formKind
 	grid geom.Grid
-	// bits is zero for all that the field has.
+	// bits is the quantized width, or zero for the field's own.
 	bits int
 }
 
@@ -192,7 +198,7 @@ func lowBits(count int) form     { return form{bits: count} }
 func topBits(count int) form     { return form{kind: formTopBits, bits: count} }
 func onGrid(grid geom.Grid) form { return form{kind: formGrid, grid: grid} }
 
-// within is for a value that fits some bits.
+// within narrows the form, for a value that is known to fit in fewer bits.
 func (f form) within(bits int) form {
 	f.bits = bits
 	return f
@@ -200,31 +206,32 @@ func (f form) within(bits int) form {
 
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
-	// rare fields cost nothing until they change, and then their whole value.
-	rare    bool
-	order   int
-	wanders bool
-	slack   int
+	// A rare field costs nothing until it changes, and then its whole value.
+	rare       bool
+	order      int
+	grows      bool
+	coarseBits int
 }
 
 var seldom = change{rare: true}
 
+// often codes a field in every delta, with a Golomb order of about the bit length of its usual residual.
 func often(order int) change { return change{order: order} }
 
-// wandering is for a field that strays further from its guess, the older the baseline is.
-func (c change) wandering() change {
-	c.wanders = true
+// growsWithAge is for a field whose residual is larger, the older the baseline is.
+func (c change) growsWithAge() change {
+	c.grows = true
 	return c
 }
 
-// loose gives how many low bits a coarse state does without.
-func (c change) loose(bits int) change {
-	c.slack = bits
+// coarseDrops sets how many low bits a coarse state leaves out.
+func (c change) coarseDrops(bits int) change {
+	c.coarseBits = bits
 	return c
 }
 
 func (c change) orderAt(age int) int {
-	if c.wanders {
+	if c.grows {
 		return c.order + min(age/11+age/15, 4)
 	}
 	return c.order

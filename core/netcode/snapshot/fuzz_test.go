@@ -9,9 +9,9 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// busyScene returns a full frame and two deltas, which between them have every part of a snapshot: a ride,
+// busySnapshots returns a full frame and two deltas, which between them have every part of a snapshot: a vehicle,
 // markers, players who come, go, rest, sit and turn coarse, and entities of each kind that come, change and go.
-func busyScene() (packets []packet) {
+func busySnapshots() (packets []packet) {
 	p, upright := newPair(8, 1), geom.Quat{W: 1}
 	for i, kind := range []sim.EntityKind{sim.Vehicle, sim.Projectile, sim.Buildable, sim.Destructible, sim.Mover, sim.Vehicle} {
 		p.frame.Entities = append(p.frame.Entities, sim.Entity{
@@ -22,11 +22,11 @@ func busyScene() (packets []packet) {
 	p.frame.Players[0].Vehicle = jeep.ID
 	p.frame.Players[2].Vehicle = jeep.ID
 	p.frame.Players[2].Seat = 1
-	for round := range 3 {
-		interest := Interest{Players: everyone(7 - round%2), Entities: &EntitySet{}, Markers: []int{7}}
-		interest.Players[0].Coarse = round == 1
+	for step := range 3 {
+		interest := Interest{Players: everyone(7 - step%2), Entities: &EntitySet{}, Markers: []int{7}}
+		interest.Players[0].Coarse = step == 1
 		for i, e := range p.frame.Entities {
-			if i != 5 || round != 1 {
+			if i != 5 || step != 1 {
 				interest.Entities.Add(e.ID.Slot())
 			}
 		}
@@ -34,7 +34,7 @@ func busyScene() (packets []packet) {
 			p.frame.Tick++
 			p.frame.Players[1].Feet.X, jeep.Position.X = p.frame.Players[1].Feet.X+0.1, jeep.Position.X+0.1
 			p.frame.Entities[2].Health++
-			p.archive.Add(&p.frame)
+			p.baselines.Add(&p.frame)
 		}
 		age, data := p.encode(interest, 1100)
 		packets = append(packets, packet{tick: p.frame.Tick, age: age, data: bytes.Clone(data)})
@@ -44,7 +44,7 @@ func busyScene() (packets []packet) {
 }
 
 // decodeChecked gives a decoder a snapshot that may be damaged. It must leave what is held alone, and give
-// an error or a picture that the simulation can run.
+// an error or a snapshot that the simulation can run.
 func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 	var before []Snapshot
 	for _, p := range d.Snapshots() {
@@ -54,7 +54,7 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 	for _, was := range before {
 		is := d.Snapshot(was.Tick)
 		if is == nil && err != nil || is != nil && (is.Local != was.Local || !slices.Equal(is.Players, was.Players) || !slices.Equal(is.Entities, was.Entities)) {
-			t.Fatalf("the picture of tick %d was spoiled", was.Tick)
+			t.Fatalf("the snapshot of tick %d was spoiled", was.Tick)
 		}
 	}
 	if err != nil {
@@ -76,7 +76,7 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 	return p
 }
 
-// comesBack sends the players of a picture through the codec again.
+// comesBack sends the players of a snapshot through the codec again.
 func comesBack(t *testing.T, first *Snapshot) {
 	p := &pair{frame: sim.Frame{Players: []sim.Player{first.Local}}}
 	for _, o := range first.Players {
@@ -90,14 +90,14 @@ func comesBack(t *testing.T, first *Snapshot) {
 }
 
 func FuzzSnapshots(f *testing.F) {
-	scene := busyScene()
-	f.Add(int32(Interval), uint8(Interval), scene[1].data, scene[2].data)
-	f.Add(int32(-5), uint8(0), scene[0].data, scene[1].data)
-	f.Add(int32(leapTicks+1), uint8(0), scene[0].data, []byte{0xff})
-	f.Fuzz(func(t *testing.T, leap int32, age uint8, second, third []byte) {
+	packets := busySnapshots()
+	f.Add(int32(Interval), uint8(Interval), packets[1].data, packets[2].data)
+	f.Add(int32(-5), uint8(0), packets[0].data, packets[1].data)
+	f.Add(int32(maxGapTicks+1), uint8(0), packets[0].data, []byte{0xff})
+	f.Fuzz(func(t *testing.T, gap int32, age uint8, second, third []byte) {
 		var d Decoder
-		tick := scene[0].tick.Add(int(leap))
-		for i, in := range []packet{scene[0], {tick: tick, age: int(age), data: second}, {tick: tick + Interval, age: Interval, data: third}} {
+		tick := packets[0].tick.Add(int(gap))
+		for i, in := range []packet{packets[0], {tick: tick, age: int(age), data: second}, {tick: tick + Interval, age: Interval, data: third}} {
 			if p := decodeChecked(t, &d, in); p != nil && i > 0 {
 				comesBack(t, p)
 			}
@@ -106,11 +106,11 @@ func FuzzSnapshots(f *testing.F) {
 }
 
 func TestACutOrFlippedSnapshotIsRefusedOrValid(t *testing.T) {
-	scene := busyScene()
-	for i, whole := range scene {
+	packets := busySnapshots()
+	for i, whole := range packets {
 		try := func(data []byte) *Snapshot {
 			var d Decoder
-			for _, in := range scene[:i] {
+			for _, in := range packets[:i] {
 				decodeChecked(t, &d, in)
 			}
 			return decodeChecked(t, &d, packet{tick: whole.tick, age: whole.age, data: data})

@@ -21,7 +21,7 @@ const (
 // The Golomb orders of a marker's offset from the client's own player, for each axis.
 var markerOrders = [...]int{7, 3, 7}
 
-// A Marker is a teammate's place, to a metre. It rests on no baseline: a lost one is soon replaced.
+// A Marker is a teammate's position, to the metre. It needs no baseline, and a lost one is soon replaced.
 type Marker struct {
 	Slot            int
 	Feet            geom.Vec3
@@ -29,13 +29,13 @@ type Marker struct {
 	Alive, Embarked bool
 }
 
-func writeMarkers(w *bitio.Writer, f *sim.Frame, own *sim.Player, slots []int) {
+func writeMarkers(w *bitio.Writer, f *sim.Frame, local *sim.Player, slots []int) {
 	w.Bits(uint32(len(slots)), markerCountBits)
 	for _, slot := range slots {
 		p := &f.Players[slot]
 		w.Uint(uint32(slot), markerSlotOrder)
 		for axis, order := range markerOrders {
-			w.Int(metres.Index(p.Feet.Axis(axis))-metres.Index(own.Feet.Axis(axis)), order)
+			w.Int(metres.Index(p.Feet.Axis(axis))-metres.Index(local.Feet.Axis(axis)), order)
 		}
 		w.Bits((uint32(p.Yaw)+1<<(15-markerYawBits))>>(16-markerYawBits), markerYawBits)
 		w.Bool(p.Alive())
@@ -43,7 +43,7 @@ func writeMarkers(w *bitio.Writer, f *sim.Frame, own *sim.Player, slots []int) {
 	}
 }
 
-func (p *Snapshot) readMarkers(r *bitio.Reader) error {
+func (s *Snapshot) readMarkers(r *bitio.Reader) error {
 	for range r.Bits(markerCountBits) {
 		slot := r.Uint(markerSlotOrder)
 		if slot >= sim.MaxPlayers {
@@ -51,10 +51,10 @@ func (p *Snapshot) readMarkers(r *bitio.Reader) error {
 		}
 		var at [len(markerOrders)]float32
 		for axis, order := range markerOrders {
-			at[axis] = metres.Value(r.Int(order) + metres.Index(p.Local.Feet.Axis(axis)))
+			at[axis] = metres.Value(r.Int(order) + metres.Index(s.Local.Feet.Axis(axis)))
 		}
 		yaw := geom.Angle(r.Bits(markerYawBits) << (16 - markerYawBits))
-		p.Markers = append(p.Markers, Marker{int(slot), geom.V(at[0], at[1], at[2]), yaw, r.Bool(), r.Bool()})
+		s.Markers = append(s.Markers, Marker{int(slot), geom.V(at[0], at[1], at[2]), yaw, r.Bool(), r.Bool()})
 	}
 	return nil
 }

@@ -59,14 +59,14 @@ func listColumns(what string, columns []column) string {
 		order, rate := fmt.Sprint(c.change.order), ""
 		if c.change.rare {
 			order = "rare"
-		} else if c.change.wanders {
+		} else if c.change.grows {
 			order += "+"
 		}
-		if c.change.slack > 0 {
-			order += fmt.Sprint(", loose ", c.change.slack)
+		if c.change.coarseBits > 0 {
+			order += fmt.Sprint(", loose ", c.change.coarseBits)
 		}
-		if c.speed >= 0 {
-			rate = fmt.Sprint(c.speed, " ")
+		if c.rateColumn >= 0 {
+			rate = fmt.Sprint(c.rateColumn, " ")
 		}
 		list += fmt.Sprintf("| %d | `%s` | %s | %d | %s | %s|\n", i, c.name, form, c.form.bits, order, rate)
 	}

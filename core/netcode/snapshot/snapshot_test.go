@@ -73,12 +73,12 @@ func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 
 // A pair is a server's encoder and a client's decoder, round a frame that the test changes.
 type pair struct {
-	frame   sim.Frame
-	archive Baselines
-	desk    *DeltaCache
-	encoder Encoder
-	decoder Decoder
-	random  geom.Random
+	frame     sim.Frame
+	baselines Baselines
+	cache     *DeltaCache
+	encoder   Encoder
+	decoder   Decoder
+	random    geom.Random
 }
 
 type packet struct {
@@ -124,35 +124,35 @@ func (p *pair) next(moving int, relevant []Relevant, budget int) packet {
 			player.Feet = player.Feet.AddScaled(player.Velocity, 1.0/sim.TickRate)
 			player.Yaw += geom.Angle(p.random.Below(200))
 		}
-		p.archive.Add(&p.frame)
+		p.baselines.Add(&p.frame)
 	}
 	age, data := p.encode(Interest{Players: relevant, Entities: &EntitySet{}}, budget)
 	return packet{p.frame.Tick, age, slices.Clone(data), slices.Clone(p.frame.Players), relevant}
 }
 
 func (p *pair) encode(interest Interest, budget int) (age int, data []byte) {
-	if p.desk == nil {
-		p.desk = NewDeltaCache(&p.archive)
+	if p.cache == nil {
+		p.cache = NewDeltaCache(&p.baselines)
 	}
-	return p.encoder.Encode(p.desk, 0, &interest, budget)
+	return p.encoder.Encode(p.cache, 0, &interest, budget)
 }
 
 // deliver checks that the client then knows the truth of that tick, or nothing.
 func (p *pair) deliver(t *testing.T, in packet) *Snapshot {
 	t.Helper()
-	picture, err := p.decoder.Decode(world, in.tick, in.age, in.data)
+	decoded, err := p.decoder.Decode(world, in.tick, in.age, in.data)
 	if errors.Is(err, ErrStale) || errors.Is(err, ErrNoBaseline) {
 		return nil
 	}
-	if err != nil || picture.Local != in.truth[0] || len(picture.Players) != len(in.relevant) {
-		t.Fatalf("tick %d: %v; %+v", in.tick, err, picture)
+	if err != nil || decoded.Local != in.truth[0] || len(decoded.Players) != len(in.relevant) {
+		t.Fatalf("tick %d: %v; %+v", in.tick, err, decoded)
 	}
-	for i, e := range picture.Players {
-		if want := seen(in.truth[e.Slot()]); e.Slot() != int(in.relevant[i].Slot) || e.Fresh && e.State != want || picture.Player(e.Slot()) != &picture.Players[i] {
+	for i, e := range decoded.Players {
+		if want := seen(in.truth[e.Slot()]); e.Slot() != int(in.relevant[i].Slot) || e.Fresh && e.State != want || decoded.Player(e.Slot()) != &decoded.Players[i] {
 			t.Fatalf("tick %d, slot %d:\ngot  %+v\nwant %+v", in.tick, e.Slot(), e.State, want)
 		}
 	}
-	return picture
+	return decoded
 }
 
 func everyone(players int) (relevant []Relevant) {
@@ -244,27 +244,27 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 		budget := MinBudgetBytes + r.Below(700)
 		var flying []packet
 		var last *Snapshot
-		for round := range 260 {
-			calm := round >= 120
-			for i := 0; i < 3 && !calm; i++ {
+		for step := range 260 {
+			settling := step >= 120
+			for i := 0; i < 3 && !settling; i++ {
 				commands = append(commands, sim.Command{
 					Kind: sim.Place, What: sim.EntityKind(1 + r.Below(3)), Yaw: r.Angle(),
 					Feet: geom.V(r.Between(-200, 200), r.Between(0, 3), r.Between(0, 400)), Velocity: geom.V(9, 9, 0),
 				})
 			}
-			if entities := history.Newest().Entities; !calm && round%3 == 0 && len(entities) > 1 {
+			if entities := history.Newest().Entities; !settling && step%3 == 0 && len(entities) > 1 {
 				commands = append(commands, sim.Command{Kind: sim.Remove, Entity: entities[1+r.Below(len(entities)-1)].ID},
 					sim.Command{Kind: sim.Switch, Entity: entities[0].ID, Open: r.Below(2) == 0})
 			}
 			for range Interval {
 				next, current := history.Push()
 				world.Advance(next, current, nil, commands)
-				p.archive.Add(next)
+				p.baselines.Add(next)
 				commands = nil
 			}
 			interest := Interest{Entities: &EntitySet{}, Eye: geom.V(r.Between(-200, 200), 0, r.Between(0, 400))}
 			for i, e := range history.Newest().Entities {
-				if calm || (i+round/20)%4 != 0 {
+				if settling || (i+step/20)%4 != 0 {
 					interest.Entities.Add(e.ID.Slot())
 				}
 			}
@@ -273,28 +273,28 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 				t.Fatalf("%d bytes of %d", len(data), budget)
 			}
 			truths[history.Newest().Tick] = slices.Clone(history.Newest().Entities)
-			if calm || r.Below(10) > 2 {
+			if settling || r.Below(10) > 2 {
 				flying = append(flying, packet{tick: history.Newest().Tick, age: age, data: slices.Clone(data)})
 			}
-			for len(flying) > 0 && (calm || len(flying) > r.Below(5)) {
+			for len(flying) > 0 && (settling || len(flying) > r.Below(5)) {
 				i := r.Below(len(flying))
 				in := flying[i]
 				flying = slices.Delete(flying, i, i+1)
-				picture, err := p.decoder.Decode(world, in.tick, in.age, in.data)
+				decoded, err := p.decoder.Decode(world, in.tick, in.age, in.data)
 				if err != nil {
 					if !errors.Is(err, ErrStale) && !errors.Is(err, ErrNoBaseline) {
 						t.Fatal(err)
 					}
 					continue
 				}
-				for _, thing := range picture.Entities {
-					truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.State.ID)
-					if truth == nil || !coasts(truth.Kind) && seenEntity(*truth) != thing.State {
-						t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.State, truth)
+				for _, got := range decoded.Entities {
+					truth := (&sim.Frame{Entities: truths[got.updatedAt]}).Entity(got.State.ID)
+					if truth == nil || !isExtrapolated(truth.Kind) && seenEntity(*truth) != got.State {
+						t.Fatalf("seed %d: %+v was never true; %+v", seed, got.State, truth)
 					}
 				}
-				last = picture
-				if calm || r.Below(10) > 2 {
+				last = decoded
+				if settling || r.Below(10) > 2 {
 					p.encoder.Ack(in.tick)
 				}
 			}
@@ -303,9 +303,9 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 		if len(last.Entities) != len(final) || len(final) < 150 {
 			t.Fatalf("seed %d: the client has %d of %d", seed, len(last.Entities), len(final))
 		}
-		for i, thing := range last.Entities {
-			if thing.State.ID != final[i].ID || thing.State.Position.Sub(final[i].Position).Length() > 0.01 {
-				t.Fatalf("seed %d: got %+v\nwant %+v", seed, thing.State, final[i])
+		for i, got := range last.Entities {
+			if got.State.ID != final[i].ID || got.State.Position.Sub(final[i].Position).Length() > 0.01 {
+				t.Fatalf("seed %d: got %+v\nwant %+v", seed, got.State, final[i])
 			}
 		}
 	}
@@ -326,13 +326,13 @@ func TestACoarsePlayerIsNearlyRightCostsLessAndCanTurnFineAgain(t *testing.T) {
 		if i%4 != 0 {
 			continue
 		}
-		picture, err := p.decoder.Decode(world, sent.tick, sent.age, sent.data)
+		decoded, err := p.decoder.Decode(world, sent.tick, sent.age, sent.data)
 		if err != nil {
 			t.Fatal(err)
 		}
 		p.encoder.Ack(sent.tick)
-		bits[tier] += picture.MovingBits
-		for _, o := range picture.Players {
+		bits[tier] += decoded.MovingBits
+		for _, o := range decoded.Players {
 			if truth := seen(sent.truth[o.Slot()]); tier == 0 && o.State != truth || !o.State.Feet.Sub(truth.Feet).Within(0.041) {
 				t.Fatalf("snapshot %d has %+v for %+v", i, o.State, truth)
 			}
@@ -350,18 +350,18 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 		truths := map[sim.Tick][]sim.Entity{}
 		p.frame.Entities = make([]sim.Entity, 300)
 		var last *Snapshot
-		for round := range 200 {
-			calm := round >= 120
+		for step := range 200 {
+			settling := step >= 120
 			interest := Interest{Entities: &EntitySet{}}
 			for range Interval {
 				for i := range p.frame.Entities {
 					switch e := &p.frame.Entities[i]; {
-					case e.ID == 0 || !calm && r.Below(40) == 0:
+					case e.ID == 0 || !settling && r.Below(40) == 0:
 						*e = sim.Entity{
 							ID: sim.NewID(sim.FirstEntitySlot+27*i, e.ID.Generation()+1), Kind: []sim.EntityKind{sim.Vehicle, sim.Buildable}[r.Below(2)],
 							Rotation: geom.Quat{W: 1}, Position: geom.V(r.Between(-99, 99), 0, 0), Health: 500,
 						}
-					case !calm && r.Below(30) == 0:
+					case !settling && r.Below(30) == 0:
 						e.Health--
 						if e.Kind == sim.Vehicle {
 							e.Position.X++
@@ -369,29 +369,29 @@ func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 					}
 				}
 				p.frame.Tick++
-				p.archive.Add(&p.frame)
+				p.baselines.Add(&p.frame)
 			}
 			for i, e := range p.frame.Entities {
-				if calm || (i/100+round/15)%3 != 0 {
+				if settling || (i/100+step/15)%3 != 0 {
 					interest.Entities.Add(e.ID.Slot())
 				}
 			}
 			truths[p.frame.Tick] = slices.Clone(p.frame.Entities)
 			age, data := p.encode(interest, 100+r.Below(1000))
-			if !calm && r.Below(4) == 0 {
+			if !settling && r.Below(4) == 0 {
 				continue
 			}
-			picture, err := p.decoder.Decode(world, p.frame.Tick, age, data)
+			decoded, err := p.decoder.Decode(world, p.frame.Tick, age, data)
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, thing := range picture.Entities {
-				if truth := (&sim.Frame{Entities: truths[thing.heard]}).Entity(thing.State.ID); truth == nil || seenEntity(*truth) != thing.State {
-					t.Fatalf("seed %d: %+v was never true; %+v", seed, thing.State, truth)
+			for _, got := range decoded.Entities {
+				if truth := (&sim.Frame{Entities: truths[got.updatedAt]}).Entity(got.State.ID); truth == nil || seenEntity(*truth) != got.State {
+					t.Fatalf("seed %d: %+v was never true; %+v", seed, got.State, truth)
 				}
 			}
-			last = picture
-			if calm || r.Below(3) == 0 {
+			last = decoded
+			if settling || r.Below(3) == 0 {
 				p.encoder.Ack(p.frame.Tick)
 			}
 		}

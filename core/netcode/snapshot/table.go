@@ -1,6 +1,6 @@
-// Package snapshot turns frames into what one client is told, and back: the tables of replicated
-// fields, and the delta codec that they drive. It knows nothing of connections or of who may see
-// whom. It serves the two sessions, and is not part of the stable API.
+// Package snapshot owns the tables of replicated fields, and the delta codec that they drive. It turns a frame
+// into one client's snapshot, within a bandwidth budget, and back. It knows nothing of connections, or of who may
+// see whom.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package snapshot
@@ -10,38 +10,38 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// speedGrid is coarse because velocity only serves animation and the guess at a position.
+// speedGrid is coarse because a velocity serves only animation and the prediction of a position.
 const speedGrid geom.Grid = 4
 
-// The tables point into these, to say where each field is.
+// The tables point into these models to say where each field is.
 var (
 	player sim.Player
 	entity sim.Entity
 )
 
-// playerFields has one row for each field of sim.Player. A player's own client gets every one
-// exactly. Others get those marked seen, in the form given there.
+// playerFields has one row for each field of sim.Player. A player's own client gets every field exactly. Other
+// clients get those marked seen, in the form given there. Godot and replays get those marked for them.
 //
-// The numbers passed to often are Golomb orders: about the bit length of a usual change. Of the
-// rows that change seldom, the first cost the least.
+// The numbers passed to often are Golomb orders: about the bit length of a usual change. Among the rows that
+// change seldom, the earlier ones cost fewer bits. The names for replays are part of the file format.
 var playerFields = table(&player,
-	row("grounded", &player.Grounded).seen(exact, seldom),
-	row("sprinting", &player.Sprinting).seen(exact, seldom),
-	row("aim_ticks", &player.AimTicks).seen(nonZero, seldom),
-	row("stance", &player.Stance).seen(lowBits(2), seldom),
-	row("reload_ticks", &player.ReloadTicks).seen(nonZero, seldom),
-	row("slot", &player.Slot).seen(lowBits(3), seldom),
-	row("health", &player.Health).decided().seen(nonZero, seldom),
-	row("life", &player.Life).decided().seen(exact, seldom),
-	row("loadout", &player.Loadout).decided().seen(lowBits(5), seldom),
-	row("generation", &player.Generation).decided().seen(exact, seldom),
-	row("team", &player.Team).decided().seen(lowBits(2), seldom),
-	row("ladder", &player.Ladder).seen(exact, seldom),
-	row("vehicle", &player.Vehicle).seen(exact, seldom),
-	row("seat", &player.Seat).seen(lowBits(3), seldom),
+	row("grounded", &player.Grounded).seen(exact, seldom).godotFlag("ON_FLOOR").replayFlag("Grounded"),
+	row("sprinting", &player.Sprinting).seen(exact, seldom).godotFlag("SPRINTING").replayFlag("Sprinting"),
+	row("aim_ticks", &player.AimTicks).seen(nonZero, seldom).godotFlag("AIMING"),
+	row("stance", &player.Stance).seen(lowBits(2), seldom).replayNumber("Stance"),
+	row("reload_ticks", &player.ReloadTicks).seen(nonZero, seldom).godotFlag("RELOADING").replayFlag("Reloading"),
+	row("slot", &player.Slot).seen(lowBits(3), seldom).replayNumber("Slot"),
+	row("health", &player.Health).unpredicted().seen(nonZero, seldom).godotFlag("ALIVE").replayNumber("Health"),
+	row("life", &player.Life).unpredicted().seen(exact, seldom).replayNumber("Life"),
+	row("loadout", &player.Loadout).unpredicted().seen(lowBits(5), seldom).replayNumber("Loadout"),
+	row("generation", &player.Generation).unpredicted().seen(exact, seldom),
+	row("team", &player.Team).unpredicted().seen(lowBits(2), seldom).replayNumber("Team"),
+	row("ladder", &player.Ladder).seen(exact, seldom).godotFlag("ON_LADDER").replayFlag("Climbing"),
+	row("vehicle", &player.Vehicle).seen(exact, seldom).replayNumber("Vehicle"),
+	row("seat", &player.Seat).seen(lowBits(3), seldom).godotNumber("SEAT").replayNumber("Seat"),
 	row("body_turn", &player.BodyTurn).seen(topBits(sim.SeenYawBits), seldom),
-	row("dead_ticks", &player.DeadTicks).decided(),
-	row("spawn_yaw", &player.SpawnYaw).decided(),
+	row("dead_ticks", &player.DeadTicks).unpredicted(),
+	row("spawn_yaw", &player.SpawnYaw).unpredicted(),
 	row("carrier", &player.Carrier),
 	row("height_cm", &player.HeightCm),
 	row("held", &player.Held),
@@ -52,14 +52,14 @@ var playerFields = table(&player,
 	row("rounds", &player.Rounds[0]).times(len(player.Rounds)),
 	row("spare", &player.Spare[0]).times(len(player.Spare)),
 	row("shots", &player.Shots).seen(exact, often(0)),
-	row("yaw", &player.Yaw).seen(topBits(sim.SeenYawBits), often(2).wandering().loose(2)),
-	row("pitch", &player.Pitch).seen(topBits(10), often(0).loose(3)),
-	row("velocity.x", &player.Velocity.X).seen(onGrid(speedGrid), often(1).wandering().loose(2)),
-	row("velocity.y", &player.Velocity.Y).seen(onGrid(speedGrid), often(0).loose(2)),
-	row("velocity.z", &player.Velocity.Z).seen(onGrid(speedGrid), often(1).wandering().loose(2)),
-	row("feet.x", &player.Feet.X).seen(onGrid(geom.Centimetres), often(1).wandering().loose(3)).movedBy("velocity.x"),
-	row("feet.y", &player.Feet.Y).seen(onGrid(geom.Centimetres), often(1).wandering().loose(3)).movedBy("velocity.y"),
-	row("feet.z", &player.Feet.Z).seen(onGrid(geom.Centimetres), often(1).wandering().loose(3)).movedBy("velocity.z"),
+	row("yaw", &player.Yaw).seen(topBits(sim.SeenYawBits), often(2).growsWithAge().coarseDrops(2)),
+	row("pitch", &player.Pitch).seen(topBits(10), often(0).coarseDrops(3)),
+	row("velocity.x", &player.Velocity.X).seen(onGrid(speedGrid), often(1).growsWithAge().coarseDrops(2)),
+	row("velocity.y", &player.Velocity.Y).seen(onGrid(speedGrid), often(0).coarseDrops(2)),
+	row("velocity.z", &player.Velocity.Z).seen(onGrid(speedGrid), often(1).growsWithAge().coarseDrops(2)),
+	row("feet.x", &player.Feet.X).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.x"),
+	row("feet.y", &player.Feet.Y).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.y"),
+	row("feet.z", &player.Feet.Z).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.z"),
 )
 
 // Sets of kinds, for seenIn.
@@ -72,9 +72,9 @@ const (
 	placed              = vehicles | buildables
 )
 
-// entityFields has one row for each field of sim.Entity. The vehicle that a client's own player is
-// in or on is sent exactly. Projectiles and movers are sent all that sim.World.Coast needs, but only
-// when their Epoch changes.
+// entityFields has one row for each field of sim.Entity. The vehicle that a client's own player is in or on is
+// sent exactly. Projectiles and movers are sent with all that extrapolation needs, but only when their Epoch
+// changes.
 var entityFields = table(&entity,
 	row("id", &entity.ID).seen(topBits(16), seldom),
 	row("kind", &entity.Kind),
@@ -95,5 +95,5 @@ var entityFields = table(&entity,
 	row("rotation", &entity.Rotation.X).times(4).seenIn(vehicles, onGrid(sim.RotationGrid), often(3)).seenIn(buildables, onGrid(sim.RotationGrid).within(12), seldom),
 	row("spin", &entity.Spin.X).times(3).seenIn(vehicles, onGrid(16), often(1)),
 	row("velocity", &entity.Velocity.X).times(3).seenIn(vehicles, onGrid(speedGrid), often(1)).seenIn(projectiles, exact, seldom),
-	row("position", &entity.Position.X).times(3).seenIn(placed, onGrid(geom.Centimetres), often(1).wandering()).movedBy("velocity").seenIn(projectiles, exact, seldom),
+	row("position", &entity.Position.X).times(3).seenIn(placed, onGrid(geom.Centimetres), often(1).growsWithAge()).predictedFrom("velocity").seenIn(projectiles, exact, seldom),
 )

@@ -20,7 +20,7 @@ const (
 	ageBits   = 6
 	spanBits  = 4
 	slotBits  = 3
-	// The Golomb orders of one tick's turn suit a hand on a mouse.
+	// These Golomb orders suit how far a mouse turns in one tick.
 	yawOrder   = 6
 	pitchOrder = 4
 	ackOrder   = 4
@@ -29,8 +29,8 @@ const (
 
 var buttonBits = bits.Len16(uint16(sim.AllButtons))
 
-// Inputs holds the inputs of consecutive ticks. Seeds are never sent, and of a sight only the age,
-// unless the input has Fire.
+// Inputs holds the inputs of consecutive ticks. Seeds are never sent. Of a ViewTime only the Age is, unless the
+// input has Fire.
 type Inputs struct {
 	// Tick is that of the last input.
 	Tick   sim.Tick
@@ -38,7 +38,7 @@ type Inputs struct {
 	// Ack is the newest snapshot that the client has decoded, if HasAck.
 	Ack    sim.Tick
 	HasAck bool
-	// Relay asks for the inputs of others.
+	// Relay asks the server to pass on the inputs of other players.
 	Relay bool
 }
 

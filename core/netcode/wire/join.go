@@ -119,7 +119,8 @@ type Welcome struct {
 	Match sim.Tick
 	// Loadout is the name of the one that a ticket chose, or empty.
 	Loadout string
-	// Document, if set, is Rules.TOML(), which is too slow to make for each client. Decoding leaves it nil.
+	// Document, if set, is Rules.TOML() made in advance, as it is too slow to make for each client. Decoding
+	// leaves it nil.
 	Document []byte
 }
 

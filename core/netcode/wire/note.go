@@ -49,7 +49,7 @@ func (q Quota) Spend(paidUntil *time.Duration, now time.Duration) bool {
 	return true
 }
 
-// A Note is a line of text or a message of the game's own. A decoded one's Data may be kept.
+// A Note is a line of chat or a custom message of the game. The caller may keep a decoded note's Data.
 type Note struct {
 	Kind schema.NoteKind
 	From sim.ID
@@ -106,7 +106,7 @@ func (m *Note) copyFrom(t *schema.Note) error {
 	return m.Check()
 }
 
-// Notes is a batch of notes, and the receipt for the client's own.
+// Notes is a batch of notes for a client. It also acknowledges the notes that the client sent.
 type Notes struct {
 	Notes                  []Note
 	ChatsTaken, GamesTaken uint8

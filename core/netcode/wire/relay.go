@@ -25,11 +25,11 @@ const (
 	relayPitchBits = 8
 )
 
-// A Relayed is another player's input, which stands from its tick until their next.
+// A Relayed is another player's input. It applies from its tick until their next one.
 type Relayed struct {
 	Slot int
 	Tick sim.Tick
-	// Input has the buttons and the axes. It has a coarse aim only if Aimed; else the player keeps theirs.
+	// Input has the buttons and the axes. If Aimed it has a coarse aim too; otherwise the player keeps their aim.
 	Input sim.Input
 	Aimed bool
 }

@@ -17,7 +17,7 @@ type Standing struct {
 	Score  scoring.Score
 }
 
-// Scores holds what a client could not have counted.
+// Scores holds the scores that a client could not count from Killed events, such as those from before it joined.
 type Scores struct{ Standings []Standing }
 
 func (*Scores) header() (schema.Kind, transport.Channel) {

@@ -23,7 +23,7 @@ const (
 	noArrival = math.MinInt16
 )
 
-// An Arrival says how long before the server needed it an input came; negative if it was late.
+// An Arrival says how long before it was needed an input reached the server. Early is negative if it was late.
 type Arrival struct {
 	Valid bool
 	Tick  sim.Tick
@@ -34,13 +34,13 @@ type Arrival struct {
 type Snapshot struct {
 	Tick        sim.Tick
 	BaselineAge int
-	// Tightest is the least early input since the last snapshot.
+	// Tightest is the input that arrived with the least time to spare since the last snapshot.
 	Tightest Arrival
-	// InputsHeld is how many ticks ahead the newest input at the server is.
+	// InputsHeld is how many ticks after Tick the newest input in the server's buffer is.
 	InputsHeld int
-	// EventsSent counts, with wrap, the events up to this tick.
+	// EventsSent counts the events up to this tick. It wraps.
 	EventsSent uint16
-	// Entities is the work of snapshot.Encoder.
+	// Entities is the output of snapshot.Encoder.
 	Entities []byte
 }
 

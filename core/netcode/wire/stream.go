@@ -28,8 +28,8 @@ const (
 	StreamStepBytes = StreamWindowBytes / 4
 
 	zstdWindowBytes = 8 << 20
-	// maxPacking is far more than geometry compresses. It keeps what a download can make a client
-	// allocate in proportion to what it received.
+	// maxPacking is the highest ratio of compression, far above that of real geometry. It keeps the memory that a
+	// download takes in proportion to what was received.
 	maxPacking = 100
 )
 
@@ -43,7 +43,7 @@ func Pack(file []byte) (Hash, []byte, error) {
 	return sha256.Sum256(file), bytes.Clone(encoder.EncodeAll(file, nil)), nil // sheds spare capacity
 }
 
-// PackMap is Pack for a map, which a client downloads unasked, and so must not unpack to much more.
+// PackMap is Pack for a map. A client downloads a map without being asked, so the ratio of compression is limited.
 func PackMap(file []byte) (Hash, []byte, error) {
 	hash, stream, err := Pack(file)
 	if err != nil {
@@ -73,7 +73,7 @@ func Unpack(hash Hash, fileBytes int, stream []byte) ([]byte, error) {
 	return file, nil
 }
 
-// MapStream is the number of a stream. Those of the offers follow it.
+// MapStream is the number of the map's stream. The offers' streams are numbered from 1.
 const MapStream = 0
 
 // StreamRequest says how much of a stream has arrived, and asks for the rest.
@@ -104,7 +104,7 @@ func (m *StreamRequest) read(body []byte) error {
 	return nil
 }
 
-// StreamFragment is the next piece of the map's stream.
+// StreamFragment is the next piece of a stream.
 type StreamFragment struct {
 	Offset uint32
 	Data   []byte

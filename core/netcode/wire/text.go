@@ -32,12 +32,12 @@ func CheckCosmetics(text string) error {
 // CheckLabel is CheckName for any other name.
 func CheckLabel(what, label string) error { return checkText(what, label, MaxLabelBytes) }
 
-// CheckPassword never quotes the password.
+// CheckPassword checks a password's length. Its error never quotes the password.
 func CheckPassword(password string) error {
 	return checkLimit("bytes of password", len(password), MaxPasswordBytes)
 }
 
-// CheckTicket never quotes the ticket. What it says is for a server to judge.
+// CheckTicket checks a ticket's length, and leaves its content to the server. Its error never quotes the ticket.
 func CheckTicket(ticket string) error {
 	return checkLimit("bytes of ticket", len(ticket), MaxTicketBytes)
 }

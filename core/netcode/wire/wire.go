@@ -1,6 +1,5 @@
-// Package wire turns messages into FlatBuffers and back. It is the one place that reads a raw
-// buffer from the network: whatever it returns has been checked against its limits and copied.
-// It serves the two sessions, and is not part of the stable API.
+// Package wire turns messages into FlatBuffers and back. It is the one place that reads a raw buffer from the
+// network: whatever it returns has been checked against its limits and copied. It knows no session.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package wire
@@ -55,7 +54,7 @@ func (e *Encoder) Send(via transport.Sender, to transport.Peer, m Message) int {
 	return len(data)
 }
 
-// A Decoder reads the messages that go one way.
+// A Decoder reads the messages of one direction: from a client, or from a server.
 type Decoder struct {
 	byKind *[math.MaxUint8 + 1]Message
 }

@@ -1,9 +1,7 @@
-// Package parity owns input traces and their replay: the part of the parity tool that runs on every
+// Package parity owns input traces, and simulating them again: the part of the parity tool that runs on every
 // target, from WebAssembly to the inside of Godot. It starts no process and knows no bot.
 //
-// It finds the fields of inputs, commands, frames and events by reflection, so a new field needs no
-// change here. It is not stable API: it is outside internal only because both the tools and the
-// extension need it.
+// It finds the fields of inputs, commands, frames and events by reflection, so a new field needs no change here.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package parity

@@ -14,14 +14,14 @@ const (
 	ResultsFile = "results.json"
 )
 
-// A Job asks a target to replay one trace.
+// A Job asks a target to simulate one trace.
 type Job struct {
 	// Trace is the name of a file in the job's folder.
 	Trace   string
 	Workers int
-	// DumpAt, if not zero, ends the replay after that many ticks and asks for the last one's values.
+	// DumpAt, if not zero, stops after that many ticks and asks for every value of the last one.
 	DumpAt int
-	// Mark asks for the marks.
+	// Mark asks for the Marks too.
 	Mark bool
 }
 
@@ -39,7 +39,7 @@ func (j Job) Run(folder string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	marks := newMarker()
+	marks := newMarkCollector()
 	result := Result{Entities: marks.entities, Fields: marks.fields}
 	err = trace.Replay(j.Workers, func(s *Step) bool {
 		result.Hashes = append(result.Hashes, s.Hash())

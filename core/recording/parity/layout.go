@@ -39,7 +39,7 @@ func format(f *Field, bits uint64) string {
 	return strconv.FormatUint(bits, 10)
 }
 
-// A layout also knows what to hash of a type.
+// A layout is a structlayout.Layout with the byte ranges to hash.
 type layout struct {
 	*structlayout.Layout
 	// spans cover the fields and skip the padding, whose bytes can be anything.

@@ -17,8 +17,8 @@ const MarkTicks = 20
 
 const markBytes = 2
 
-// Marks are short checksums of a replay by name, one for every MarkTicks. When the build that made
-// them is gone, they still tell which parts of the frame a new build treats differently.
+// Marks are short checksums for each entity or field, by name: one for every MarkTicks. A pin stores them, so that
+// when a later build differs, they tell in which parts of the frame.
 type Marks map[string][]byte
 
 // Differing returns the names whose marks differ in the period that holds a step.
@@ -58,9 +58,9 @@ func (m Marks) add(name string, period int, sum uint16) {
 	binary.LittleEndian.PutUint16(m[name][period*markBytes:], sum)
 }
 
-// A marker sums a hash of each value by entity and by field. Zero adds nothing and a field is keyed
-// by its name, so a new field disturbs no other field's marks, and no entity's until it is used.
-type marker struct {
+// A markCollector sums a hash of each value, by entity and by field. A zero adds nothing, and a field's hash
+// depends on its name. So adding a field changes no other field's marks, and no entity's until it is used.
+type markCollector struct {
 	entities, fields Marks
 	columns          map[string][]markedColumn // by table
 }
@@ -70,17 +70,19 @@ type markedColumn struct {
 	key  uint64
 }
 
-func newMarker() *marker { return &marker{Marks{}, Marks{}, map[string][]markedColumn{}} }
+func newMarkCollector() *markCollector {
+	return &markCollector{Marks{}, Marks{}, map[string][]markedColumn{}}
+}
 
-func (m *marker) observe(s *Step) {
+func (m *markCollector) observe(s *Step) {
 	period := (s.Number - 1) / MarkTicks
 	for _, t := range s.outcome() {
 		columns := m.columnsOf(&t)
 		fieldSums := make([]uint16, len(columns))
 		for row := range t.Rows {
 			var rowSum uint16
-			place := geom.Random(uint64(s.Number)<<32 | uint64(row))
-			salt := place.Uint64()
+			random := geom.Random(uint64(s.Number)<<32 | uint64(row))
+			salt := random.Uint64()
 			for i := range columns {
 				if bits := t.Bits(row, i); bits != 0 {
 					mixed := geom.Random(bits ^ columns[i].key ^ salt)
@@ -99,7 +101,7 @@ func (m *marker) observe(s *Step) {
 	}
 }
 
-func (m *marker) columnsOf(t *Table) []markedColumn {
+func (m *markCollector) columnsOf(t *Table) []markedColumn {
 	if m.columns[t.Name] == nil {
 		for i, field := range t.Fields() {
 			m.columns[t.Name] = append(m.columns[t.Name], markedColumn{t.Path(i), xxhash.Sum64String(field.Name)})

@@ -19,7 +19,7 @@ const (
 	commandsTable = "Commands"
 )
 
-// The layouts are found on first use, so that loading the extension costs and risks nothing.
+// The layouts are computed on first use.
 var (
 	frameLayout   = lazyLayout[sim.Frame](true)
 	eventLayout   = lazyLayout[sim.Event](false)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -18,11 +17,11 @@ import (
 
 // A trace file is its magic and version, and then sections. Each section is its length as a uvarint
 // and a zstd frame with a checksum. The first is the header as JSON, and the second the map's file,
-// or empty for a built-in map. Blocks of ticks follow, each with a section of how many commands its
-// ticks have, one for each column of inputs, and one for each column of commands.
+// or empty for a built-in map. Each further one is a block of package columns, with the tables Inputs
+// (one series for each slot), Commands, and CommandCounts (one row for each tick).
 const (
 	magic         = "SALTRACE"
-	formatVersion = 1
+	formatVersion = 2
 	// blockTicks is how much of a trace is unpacked at a time.
 	blockTicks = 1200
 )
@@ -35,6 +34,7 @@ const (
 	MaxFileBytes = 1 << 30
 
 	maxHeaderBytes   = 1 << 20
+	maxBlockBytes    = 64 << 20
 	maxBlockCommands = 1 << 20
 )
 
@@ -50,8 +50,6 @@ type header struct {
 	FirstTick sim.Tick `json:"first_tick"`
 	Ticks     int      `json:"ticks"`
 	Slots     int      `json:"slots"`
-	Inputs    []column `json:"inputs"`
-	Commands  []column `json:"commands"`
 }
 
 // A Trace is all that is needed to play a match again: its map, its rules, its seed, and the inputs
@@ -138,24 +136,20 @@ func checkSize(ticks, slots int) error {
 func (t *Trace) eachTick(yield func([]sim.Input, []sim.Command) bool) error {
 	h, rest := &t.header, t.blocks
 	for left := h.Ticks; left > 0; left -= blockTicks {
-		ticks := min(left, blockTicks)
-		counts, total, err := rest.nextCounts(ticks)
+		content, err := rest.next(maxBlockBytes)
 		if err != nil {
 			return err
 		}
-		inputs := make([]sim.Input, ticks*h.Slots)
-		commands := make([]sim.Command, total)
-		if err := rest.nextTable(tableOf(inputsTable, inputLayout(), inputs), h.Inputs, h.Slots); err != nil {
+		b, err := decodeBlock(content, min(left, blockTicks), h.Slots)
+		if err != nil {
 			return err
 		}
-		if err := rest.nextTable(tableOf(commandsTable, commandLayout(), commands), h.Commands, 1); err != nil {
-			return err
-		}
-		for _, count := range counts {
-			if !yield(inputs[:h.Slots], commands[:count]) {
+		for _, row := range b.counts {
+			if !yield(b.inputs[:h.Slots], b.commands[:row.Count]) {
 				return nil
 			}
-			inputs, commands = inputs[h.Slots:], commands[count:]
+			b.inputs = b.inputs[h.Slots:]
+			b.commands = b.commands[row.Count:]
 		}
 	}
 	if len(rest) > 0 {
@@ -193,41 +187,4 @@ func (s *sections) next(maxBytes int) ([]byte, error) {
 		return nil, err
 	}
 	return d.DecodeAll(frame, make([]byte, 0, about.FrameContentSize))
-}
-
-func (s *sections) nextCounts(ticks int) (counts []int, total int, err error) {
-	in, err := s.next(ticks * binary.MaxVarintLen32)
-	if err != nil {
-		return nil, 0, err
-	}
-	for range ticks {
-		count, size := binary.Uvarint(in)
-		if size <= 0 || count > uint64(maxBlockCommands-total) {
-			return nil, 0, errors.New("a count of commands is missing or too high")
-		}
-		counts = append(counts, int(count))
-		total += int(count)
-		in = in[size:]
-	}
-	return counts, total, nil
-}
-
-func (s *sections) nextTable(t Table, columns []column, lanes int) error {
-	for i, c := range columns {
-		field, err := c.find(t.layout)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(columns[:i], func(earlier column) bool { return earlier.Name == c.Name }) {
-			return fmt.Errorf("the field %s is there twice", c.Name)
-		}
-		in, err := s.next(1 + t.Rows*binary.MaxVarintLen64)
-		if err != nil {
-			return err
-		}
-		if err := c.read(in, &t, field, lanes); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -31,8 +32,8 @@ func floorFile(t testing.TB) string {
 	return path
 }
 
-// A take is a recording: the writer, and what it was given and made.
-type take struct {
+// A recording is the writer, and what it was given and made.
+type recording struct {
 	*Writer
 	file     []byte
 	inputs   []sim.Input
@@ -41,14 +42,14 @@ type take struct {
 }
 
 // record has three players press anything, across the wrap of the tick.
-func record(t testing.TB, nameOrPath string, ticks int) take {
+func record(t testing.TB, nameOrPath string, ticks int) recording {
 	t.Helper()
 	const slots = 3
 	w, err := NewWriter(Match{Map: nameOrPath, Rules: rules.Default(), Seed: 7, FirstTick: math.MaxUint32 - 2, Slots: slots})
 	if err != nil {
 		t.Fatal(err)
 	}
-	k, random := take{Writer: w}, geom.Random(1)
+	k, random := recording{Writer: w}, geom.Random(1)
 	for tick := range ticks {
 		var inputs []sim.Input
 		var commands []sim.Command
@@ -75,10 +76,9 @@ func record(t testing.TB, nameOrPath string, ticks int) take {
 }
 
 // withHeader returns the file with its header changed, and every checksum right.
-func (k take) withHeader(t *testing.T, change func(*header)) []byte {
+func (k recording) withHeader(t *testing.T, change func(*header)) []byte {
 	t.Helper()
 	h := k.header
-	h.Inputs = slices.Clone(h.Inputs)
 	change(&h)
 	text, err := json.Marshal(h)
 	if err != nil {
@@ -87,7 +87,7 @@ func (k take) withHeader(t *testing.T, change func(*header)) []byte {
 	return slices.Concat(k.file[:len(magic)+1], k.section(text), k.section(k.mapFile), k.blocks)
 }
 
-func replay(file []byte) (got take, err error) {
+func play(file []byte) (got recording, err error) {
 	trace, err := Decode(file)
 	if err != nil {
 		return got, err
@@ -101,21 +101,21 @@ func replay(file []byte) (got take, err error) {
 	return got, err
 }
 
-func TestAReplayRepeatsItsRecordingWithoutTheMapsFile(t *testing.T) {
+func TestATraceRepeatsItsRecordingWithoutTheMapsFile(t *testing.T) {
 	for _, ticks := range []int{1, blockTicks, 2*blockTicks + 1} {
 		path := floorFile(t)
 		want := record(t, path, ticks)
 		if err := os.Remove(path); err != nil {
 			t.Fatal(err)
 		}
-		got, err := replay(want.file)
+		got, err := play(want.file)
 		if err != nil || !slices.Equal(got.inputs, want.inputs) || !slices.Equal(got.commands, want.commands) || !slices.Equal(got.hashes, want.hashes) {
 			t.Errorf("%d ticks: replayed %d, with other inputs, commands or hashes: %v", ticks, len(got.hashes), err)
 		}
 	}
 }
 
-func TestADamagedTraceNeverReplaysAsAnother(t *testing.T) {
+func TestADamagedTraceNeverPlaysAsAnother(t *testing.T) {
 	want := record(t, floorFile(t), 5)
 	for i := range want.file {
 		if _, err := Decode(want.file[:i]); err == nil {
@@ -124,7 +124,7 @@ func TestADamagedTraceNeverReplaysAsAnother(t *testing.T) {
 		flipped := slices.Clone(want.file)
 		flipped[i] ^= 1 << (i % 8)
 		// A zstd frame has bits that mean nothing.
-		if got, err := replay(flipped); err == nil && !slices.Equal(got.hashes, want.hashes) {
+		if got, err := play(flipped); err == nil && !slices.Equal(got.hashes, want.hashes) {
 			t.Fatalf("a flip in byte %d gave another match", i)
 		}
 	}
@@ -143,53 +143,68 @@ func TestEachFaultOfAHeaderIsNamed(t *testing.T) {
 		{"ticks", false, func(h *header) { h.Ticks = MaxTicks + 1 }},
 		{"players", false, func(h *header) { h.Slots = -1 }},
 		{"count of commands", false, func(h *header) { h.Ticks++ }},
-		{"column is malformed", false, func(h *header) { h.Slots++ }},
-		{"twice", false, func(h *header) { h.Inputs[1] = h.Inputs[0] }},
+		{"15 inputs for 5 ticks of 4 players", false, func(h *header) { h.Slots++ }},
 		{"at most", false, func(h *header) { h.Rules = strings.Repeat(" ", maxHeaderBytes) }},
-		{"Dash, which is gone", true, func(h *header) { h.Inputs[0].Name = "Dash" }},
-		{"changed its type", true, func(h *header) { h.Inputs[0].Kind = "float" }},
-		{"changed its type", true, func(h *header) { h.Inputs[0].Bytes = 9 }},
 		{"no built-in map", true, func(h *header) { h.Map = "../other.smap" }},
 		{"and had 1234", true, func(h *header) { h.MapHash = "1234" }},
 		{"no_such_key", true, func(h *header) { h.Rules = "no_such_key = 1\n" + h.Rules }},
 	} {
-		if _, err := replay(k.withHeader(t, c.change)); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrStale) != c.stale {
+		if _, err := play(k.withHeader(t, c.change)); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrStale) != c.stale {
 			t.Errorf("got %v; want %q, stale %v", err, c.want, c.stale)
 		}
 	}
 	k.file[len(magic)]++
-	if _, err := Decode(k.file); err == nil || !strings.Contains(err.Error(), "format 2") {
+	if _, err := Decode(k.file); err == nil || !strings.Contains(err.Error(), "format 3") {
 		t.Errorf("a later format gave %v", err)
+	}
+}
+
+// withInputs returns a trace of one tick and one player, whose input was stored from another struct.
+func withInputs[T any](t *testing.T, k recording, input T) []byte {
+	t.Helper()
+	w := columns.NewWriter()
+	columns.AddTable(w, inputsTable, []T{input})
+	columns.AddTable(w, countsTable, []countRow{{}})
+	k.blocks = k.section(w.Finish(0, 0))
+	return k.withHeader(t, func(h *header) {
+		h.Ticks = 1
+		h.Slots = 1
+	})
+}
+
+func TestEachFaultOfAColumnIsNamed(t *testing.T) {
+	k := record(t, "courtyard", 1)
+	type twice struct {
+		Right int8
+		Again int8 `column:"Right"`
+	}
+	for _, c := range []struct {
+		want  string
+		stale bool
+		file  []byte
+	}{
+		{"twice", false, withInputs(t, k, twice{1, 1})},
+		{`no field like "Dash"`, true, withInputs(t, k, struct{ Dash bool }{true})},
+		{`no field like "Right"`, true, withInputs(t, k, struct{ Right float32 }{1})},
+		{`no field like "Right"`, true, withInputs(t, k, struct{ Right int64 }{1})},
+	} {
+		if _, err := play(c.file); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrStale) != c.stale {
+			t.Errorf("got %v; want %q, stale %v", err, c.want, c.stale)
+		}
 	}
 }
 
 func TestATraceOutlivesNewMovedAndWidenedFields(t *testing.T) {
 	type old struct {
-		Lean int8
-		Keys uint8
+		Forward int8
+		Yaw     uint8
 	}
-	type grown struct {
-		Keys uint32
-		Dash bool
-		Lean int16
+	got, err := play(withInputs(t, record(t, "courtyard", 1), old{-127, 255}))
+	if err != nil {
+		t.Fatal(err)
 	}
-	from := tableOf("", lazyLayout[old](false)(), []old{{-128, 255}, {127, 1}})
-	to := make([]grown, 2)
-	into := tableOf("", lazyLayout[grown](false)(), to)
-	for order := byte(1); order <= maxOrder; order++ {
-		clear(to)
-		for i, c := range columnsOf(from.layout) {
-			field, err := c.find(into.layout)
-			if err == nil {
-				err = c.read(appendColumn(nil, &from, &from.layout.Fields[i], 1, order), &into, field, 1)
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		if want := []grown{{255, false, -128}, {1, false, 127}}; !slices.Equal(to, want) {
-			t.Errorf("order %d gave %v", order, to)
-		}
+	if in := got.inputs[0]; in != (sim.Input{Forward: -127, Yaw: 255, Seed: in.Seed}) {
+		t.Errorf("got %+v", in)
 	}
 }
 

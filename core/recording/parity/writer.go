@@ -11,6 +11,7 @@ import (
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -29,16 +30,14 @@ type Match struct {
 
 // A Writer plays a match on one worker, and makes a trace of it.
 type Writer struct {
-	*playback
+	*simulator
 	header     header
 	mapFile    []byte
 	compressor *zstd.Encoder
-	blocks     []byte
-
-	// The block being filled.
-	counts   []byte
-	inputs   []sim.Input
-	commands []sim.Command
+	tables     *columns.Writer
+	// blocks has the finished sections, and filling the ticks since.
+	blocks  []byte
+	filling block
 }
 
 // NewWriter starts a match.
@@ -50,16 +49,13 @@ func NewWriter(m Match) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{header: header{
-		Rules: string(m.Rules.TOML()), Seed: m.Seed, FirstTick: m.FirstTick, Slots: m.Slots,
-		Inputs: columnsOf(inputLayout()), Commands: columnsOf(commandLayout()),
-	}}
+	w := &Writer{header: header{Rules: string(m.Rules.TOML()), Seed: m.Seed, FirstTick: m.FirstTick, Slots: m.Slots}, tables: columns.NewWriter()}
 	if slices.Contains(maps.Names(), m.Map) {
 		w.header.Map, w.header.MapHash = m.Map, hashLevel(l)
 	} else {
 		w.mapFile = l.Encode()
 	}
-	w.playback, err = newPlayback(l, m.Rules, &w.header, 1)
+	w.simulator, err = newSimulator(l, m.Rules, &w.header, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -77,19 +73,24 @@ func (w *Writer) World() *sim.World { return w.world }
 func (w *Writer) Frame() *sim.Frame { return w.current }
 
 // Advance records a tick and plays it. There must be one input for each slot. Their seeds are
-// ignored, because a replay derives them as a server does.
+// ignored, because they are derived as a server derives them.
 func (w *Writer) Advance(inputs []sim.Input, commands []sim.Command) Step {
-	for _, in := range inputs[:w.header.Slots] {
+	w.store(inputs[:w.header.Slots], commands)
+	return w.advance(inputs[:w.header.Slots], commands)
+}
+
+func (w *Writer) store(inputs []sim.Input, commands []sim.Command) {
+	b := &w.filling
+	for _, in := range inputs {
 		in.Seed = 0
-		w.inputs = append(w.inputs, in)
+		b.inputs = append(b.inputs, in)
 	}
-	w.counts = binary.AppendUvarint(w.counts, uint64(len(commands)))
-	w.commands = append(w.commands, commands...)
+	b.counts = append(b.counts, countRow{uint32(len(commands))})
+	b.commands = append(b.commands, commands...)
 	w.header.Ticks++
 	if w.header.Ticks%blockTicks == 0 {
 		w.flush()
 	}
-	return w.advance(inputs[:w.header.Slots], commands)
 }
 
 // Finish returns the trace's file. The writer is of no use afterwards.
@@ -97,7 +98,7 @@ func (w *Writer) Finish() ([]byte, error) {
 	if err := checkSize(w.header.Ticks, w.header.Slots); err != nil {
 		return nil, err
 	}
-	if len(w.counts) > 0 {
+	if len(w.filling.counts) > 0 {
 		w.flush()
 	}
 	text, err := json.Marshal(&w.header)
@@ -108,25 +109,8 @@ func (w *Writer) Finish() ([]byte, error) {
 }
 
 func (w *Writer) flush() {
-	w.blocks = append(w.blocks, w.section(w.counts)...)
-	w.writeTable(tableOf(inputsTable, inputLayout(), w.inputs), w.header.Slots)
-	w.writeTable(tableOf(commandsTable, commandLayout(), w.commands), 1)
-	w.counts = w.counts[:0]
-	w.inputs = w.inputs[:0]
-	w.commands = w.commands[:0]
-}
-
-// writeTable codes each column with whichever predictor packs it best.
-func (w *Writer) writeTable(t Table, lanes int) {
-	for i := range t.layout.Fields {
-		var best []byte
-		for order := byte(1); order <= maxOrder; order++ {
-			if packed := w.section(appendColumn(nil, &t, &t.layout.Fields[i], lanes, order)); best == nil || len(packed) < len(best) {
-				best = packed
-			}
-		}
-		w.blocks = append(w.blocks, best...)
-	}
+	w.blocks = append(w.blocks, w.section(w.filling.encode(w.tables, w.header.Slots))...)
+	w.filling = block{}
 }
 
 func (w *Writer) section(content []byte) []byte {

@@ -3,6 +3,7 @@ package replay
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -23,17 +24,17 @@ type Batch struct {
 	step  Step
 }
 
-// NewBatch returns an empty batch of a size.
+// NewBatch returns an empty batch with room for a number of bytes.
 func NewBatch(bytes int) *Batch {
-	frameLayout() // so that Add never has to
+	frameLayout() // computed now, so that Add does not allocate
 	return &Batch{memory: make([]byte, 0, bytes)}
 }
 
 // Len returns how many steps the batch has.
 func (b *Batch) Len() int { return b.steps }
 
-// noteHead is the plain part of a Note.
-type noteHead struct {
+// annotationHead is the fixed-size part of an Annotation.
+type annotationHead struct {
 	kind   AnnotationKind
 	team   sim.Team
 	player sim.ID
@@ -52,7 +53,7 @@ func (b *Batch) Add(s Step) bool {
 	}
 	b.put(structlayout.Memory(counts[:]))
 	for _, n := range s.Annotations {
-		b.put(structlayout.Memory([]noteHead{{n.Kind, n.Team, n.Player, n.Amount}}))
+		b.put(structlayout.Memory([]annotationHead{{n.Kind, n.Team, n.Player, n.Amount}}))
 		b.put(unsafe.Slice(unsafe.StringData(n.Name), len(n.Name)))
 		b.put(n.Data)
 	}
@@ -93,7 +94,8 @@ func (p *parts) next() []byte {
 func nextRows[T any](p *parts, rows []T) []T {
 	var row T
 	part := p.next()
-	rows = resized(rows, len(part)/int(unsafe.Sizeof(row)))
+	count := len(part) / int(unsafe.Sizeof(row))
+	rows = slices.Grow(rows[:0], count)[:count]
 	copy(structlayout.Memory(rows), part)
 	return rows
 }
@@ -122,7 +124,7 @@ func (b *Batch) read(in *parts) {
 	s.Annotations = s.Annotations[:0]
 	s.Frame = nil
 	for range counts[0] {
-		head := nextRows(in, make([]noteHead, 1))[0]
+		head := nextRows(in, make([]annotationHead, 1))[0]
 		s.Annotations = append(s.Annotations, Annotation{head.kind, head.player, head.team, string(in.next()), in.next(), head.amount})
 	}
 	if counts[1] == 0 {

@@ -39,7 +39,7 @@ func BenchmarkFullMatch(b *testing.B) {
 	}
 	sizes, perHour := r.Sizes(), 60/float64(*minutes)/1e6
 	b.ReportMetric(float64(sizes.Map)/1e6, "map-MB")
-	b.ReportMetric(float64(sizes.Segments)*perHour, "scenes-MB/h")
+	b.ReportMetric(float64(sizes.Segments)*perHour, "segments-MB/h")
 	b.ReportMetric(float64(sizes.Inputs)*perHour, "inputs-MB/h")
 	b.ReportMetric(float64(sizes.KeyFrames)*perHour, "keys-MB/h")
 	b.ReportMetric(float64(shots)/float64(*minutes*60), "shots/s")

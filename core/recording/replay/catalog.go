@@ -33,7 +33,7 @@ type Loadout struct {
 	Weapons []string `json:"weapons"`
 }
 
-// A Variant is a variant of an entity, in its own space.
+// A Variant is one design of projectile, vehicle or buildable. Its points are in its own space.
 type Variant struct {
 	Name   string   `json:"name"`
 	Health int      `json:"health,omitempty"`
@@ -43,7 +43,7 @@ type Variant struct {
 	Seats  []geom.Vec3 `json:"seats,omitempty"`
 }
 
-// Variants returns the variants of a kind. Those that belong to the map have none.
+// Variants returns those of a kind. Movers and destructibles have none, as the map describes them.
 func (c *Catalog) Variants(kind sim.EntityKind) []Variant {
 	switch kind {
 	case sim.Projectile:
@@ -59,7 +59,7 @@ func (c *Catalog) Variants(kind sim.EntityKind) []Variant {
 
 func catalogOf(world *sim.World) (c Catalog) {
 	r := world.Rules()
-	design := func(kind sim.EntityKind, variant int, name string, health int) Variant {
+	variantOf := func(kind sim.EntityKind, variant int, name string, health int) Variant {
 		return Variant{Name: name, Health: health, Bounds: world.Bounds(&sim.Entity{Kind: kind, Variant: uint8(variant)})}
 	}
 	for _, w := range r.Weapons {
@@ -69,13 +69,13 @@ func catalogOf(world *sim.World) (c Catalog) {
 		c.Loadouts = append(c.Loadouts, Loadout{l.Name, l.Weapons})
 	}
 	for i, p := range r.Projectiles {
-		c.Projectiles = append(c.Projectiles, design(sim.Projectile, i, p.Name, 0))
+		c.Projectiles = append(c.Projectiles, variantOf(sim.Projectile, i, p.Name, 0))
 	}
 	for i, b := range r.Buildables {
-		c.Buildables = append(c.Buildables, design(sim.Buildable, i, b.Name, b.Health))
+		c.Buildables = append(c.Buildables, variantOf(sim.Buildable, i, b.Name, b.Health))
 	}
 	for i, v := range r.Vehicles {
-		d := design(sim.Vehicle, i, v.Name, v.Health)
+		d := variantOf(sim.Vehicle, i, v.Name, v.Health)
 		stiffness := 2 * math.Pi * v.SpringHz
 		for _, wheel := range v.Wheels {
 			d.Wheels = append(d.Wheels, wheel.Raised(r.Movement.GravityMps2/(stiffness*stiffness)-v.SuspensionM))
@@ -97,9 +97,9 @@ func (c *Catalog) check() error {
 		names = append(append(names, l.Name), l.Weapons...)
 		points = max(points, len(l.Weapons))
 	}
-	for _, designs := range [...][]Variant{c.Projectiles, c.Vehicles, c.Buildables} {
-		longest = max(longest, len(designs))
-		for _, d := range designs {
+	for _, variants := range [...][]Variant{c.Projectiles, c.Vehicles, c.Buildables} {
+		longest = max(longest, len(variants))
+		for _, d := range variants {
 			names = append(names, d.Name)
 			points = max(points, len(d.Wheels), len(d.Seats))
 		}

@@ -1,48 +1,47 @@
 package replay
 
-import (
-	"sort"
-)
+import "sort"
 
-// A Cursor is a place in a replay. It holds one scene, and never runs the simulation.
+// A Cursor is a position in a replay. It holds one decoded segment, and never runs the simulation.
 type Cursor struct {
-	reader *Reader
-	scene  *scene
-	tick   int
-	state  State
-	// ahead is nil unless ReadAhead has started on the next scene.
-	ahead *sceneAhead
+	reader  *Reader
+	segment *segment
+	tick    int
+	state   State
+	// ahead is nil unless ReadAhead has started on the next segment.
+	ahead *segmentAhead
 }
 
-// Seek returns a cursor at the tick nearest to one, at the cost of decoding one scene.
+// Seek returns a cursor at a tick, clamped to the replay. It decodes one segment.
 func (r *Reader) Seek(tick int) (*Cursor, error) {
 	tick = min(max(tick, r.First()), r.Last())
 	c := &Cursor{reader: r}
 	if err := c.enter(tick); err != nil {
 		return nil, err
 	}
-	c.tick, c.state = c.scene.first, c.scene.opening.clone()
+	c.tick = c.segment.first
+	c.state = c.segment.initial.clone()
 	return c, c.Advance(tick, func(*Update) {})
 }
 
-// enter loads the scene that goes on from a tick, or else the last.
+// enter loads the segment that segmentAfter finds.
 func (c *Cursor) enter(tick int) error {
-	at := c.reader.sceneAfter(tick)
+	at := c.reader.segmentAfter(tick)
 	read := c.ahead.result(at)
 	if read == nil {
-		s, err := c.reader.readScene(at)
-		read = &sceneRead{s, err}
+		s, err := c.reader.readSegment(at)
+		read = &segmentRead{s, err}
 	}
 	if read.err == nil {
-		c.scene = read.scene
+		c.segment = read.segment
 		c.ahead = nil
 	}
 	return read.err
 }
 
-// sceneAfter returns the scene that goes on from a tick, or else the last.
-func (r *Reader) sceneAfter(tick int) located {
-	return r.scenes[sort.Search(len(r.scenes)-1, func(i int) bool { return r.scenes[i].last > tick })]
+// segmentAfter returns the segment that holds the tick after this one, or else the last segment.
+func (r *Reader) segmentAfter(tick int) indexedRecord {
+	return r.segments[sort.Search(len(r.segments)-1, func(i int) bool { return r.segments[i].last > tick })]
 }
 
 // Tick returns where the cursor is.
@@ -55,12 +54,12 @@ func (c *Cursor) State() *State { return &c.state }
 // passes, once State includes it. After an error the cursor is at the last good tick.
 func (c *Cursor) Advance(to int, each func(*Update)) error {
 	for {
-		if c.scene.moment(c.tick+1) == nil && c.tick < c.reader.Last() {
+		if c.segment.update(c.tick+1) == nil && c.tick < c.reader.Last() {
 			if err := c.enter(c.tick); err != nil {
 				return err
 			}
 		}
-		m := c.scene.moment(c.tick + 1)
+		m := c.segment.update(c.tick + 1)
 		if m == nil || c.tick >= to {
 			return nil
 		}
@@ -70,10 +69,10 @@ func (c *Cursor) Advance(to int, each func(*Update)) error {
 	}
 }
 
-// Snapshots returns the last picture up to the cursor, and the next. Where the scene has no next, they
-// are the same.
+// Snapshots returns the two snapshots to interpolate between: the last one at or before the cursor, and the next.
+// If the segment has no next, both are the same.
 func (c *Cursor) Snapshots() (older, newer *Snapshot) {
-	pictures := c.scene.pictures
-	next := sort.Search(len(pictures), func(i int) bool { return pictures[i].Tick > c.tick })
-	return &pictures[next-1], &pictures[min(next, len(pictures)-1)]
+	snapshots := c.segment.snapshots
+	next := sort.Search(len(snapshots), func(i int) bool { return snapshots[i].Tick > c.tick })
+	return &snapshots[next-1], &snapshots[min(next, len(snapshots)-1)]
 }

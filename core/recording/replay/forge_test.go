@@ -7,19 +7,18 @@ import (
 	"testing"
 	"time"
 
-	flatbuffers "github.com/google/flatbuffers/go"
-
 	"github.com/salient-net/salient/core/geom"
-	stage "github.com/salient-net/salient/core/internal/scene"
+	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
 
 func smallWorld(t testing.TB) *sim.World {
-	var s stage.Scene
+	var s scene.Scene
 	s.Floor(20, 40)
 	s.Fixtures = level.Fixtures{
 		Ladders:       []level.Ladder{{Foot: geom.V(0, 0, -7), HeightM: 3, WidthM: 1}},
@@ -35,7 +34,7 @@ func smallWorld(t testing.TB) *sim.World {
 	return world
 }
 
-// skirmish returns the records of two short scenes, which start at a key frame in the midst of a fight.
+// skirmish returns the records of two short segments, which start at a key frame in the midst of a fight.
 func skirmish(t testing.TB) []Record {
 	world := smallWorld(t)
 	frame := world.NewFrame(0)
@@ -121,17 +120,17 @@ type storedTable struct {
 func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
 	add := func(name string, l *structlayout.Layout) { tables = append(tables, storedTable{name, l}) }
 	switch kind {
-	case schema.ReplayRecordScene:
-		add("Pictures", structlayout.Of[tickRow]())
-		add("Players", structlayout.Of[playerRow]())
+	case schema.ReplayRecordSegment:
+		add(snapshotsTable, structlayout.Of[tickRow]())
+		add("Players", playerLayout())
 		add("Entities", structlayout.Of[entityRow]())
 		add("Events", structlayout.Of[eventRow]())
 		add("Scores", structlayout.Of[scoreRow]())
-	case schema.ReplayRecordDrive:
+	case schema.ReplayRecordInputs:
 		add("Inputs", structlayout.Of[inputRow]())
 		add("Commands", structlayout.Of[commandRow]())
 		add("Hashes", structlayout.Of[hashRow]())
-	case schema.ReplayRecordKey:
+	case schema.ReplayRecordKeyFrame:
 		add("Frame", structlayout.Of[sim.Frame]())
 		for _, l := range frameLayout().Lists {
 			add(l.Name, l.Row)
@@ -144,27 +143,25 @@ func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
 // recode gives edit the rows of one table, and codes the block again. It leaves a broken block as it is.
 func (p *piece) recode(table int, edit func(l *structlayout.Layout, rows []byte) []byte) {
 	tables := tablesOf(p.kind)
-	b := blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
-	var notes, state []TimedAnnotation
-	err := readBlock(p.content, false, func(in *block) {
-		notes, state = in.readNotes(in.root.NotesLength(), 100, in.root.Notes), in.readNotes(in.root.StateLength(), 100, in.root.State)
+	w := columns.NewWriter()
+	var annotations, state []TimedAnnotation
+	err := columns.Read(p.content, nil, func(in *columns.Block) {
+		annotations = readAnnotations(in, in.Root.AnnotationsLength(), 100, in.Root.Annotations)
+		state = readAnnotations(in, in.Root.StateLength(), 100, in.Root.State)
 		for i, t := range tables {
 			var rows []byte
-			in.readRows(t.name, t.layout, 1<<10, func(count int) []byte {
+			in.ReadRows(t.name, t.layout, 1<<10, func(count int) []byte {
 				rows = make([]byte, count*t.layout.Size)
 				return rows
 			})
 			if i == table%len(tables) && len(rows) > 0 {
 				rows = edit(t.layout, rows)
 			}
-			for _, f := range t.layout.Fields {
-				b.habits[columnName{t.name, f.Name}] = habit{uses: 2} // so that one guess is tried
-			}
-			b.addPlain(t.name, t.layout, rows)
+			w.AddRows(t.name, t.layout, rows)
 		}
 	})
 	if err == nil && len(tables) > 0 {
-		p.content = b.content(notes, state)
+		p.content = finishBlock(w, annotations, state)
 		p.unpacked = int64(len(p.content))
 	}
 }
@@ -179,13 +176,13 @@ func forge(pieces []piece, edits []byte) []byte {
 		table := int(edits[2])
 		row := int(edits[3])
 		p := &pieces[at]
-		place := int(binary.LittleEndian.Uint32(edits[4:]) >> 1)
+		index := int(binary.LittleEndian.Uint32(edits[4:]) >> 1)
 		value := edits[8:editBytes]
 		number := binary.LittleEndian.Uint32(value)
 		switch edits[0] % 8 {
 		case 0, 1, 2:
 			p.recode(table, func(l *structlayout.Layout, rows []byte) []byte {
-				f := &l.Fields[place%len(l.Fields)]
+				f := &l.Fields[index%len(l.Fields)]
 				from := row * l.Size % len(rows)
 				for at := from; at < len(rows) && (at == from || edits[0]%8 == 2); at += l.Size {
 					f.Store(rows[at:], uint64(number))
@@ -199,7 +196,7 @@ func forge(pieces []piece, edits []byte) []byte {
 			})
 		case 4, 5:
 			p.content = slices.Clone(p.content)
-			copy(p.content[place%(len(p.content)+1):], value[:1+row%4])
+			copy(p.content[index%(len(p.content)+1):], value[:1+row%4])
 		case 6:
 			words := [...]uint32{uint32(p.kind), uint32(p.first), uint32(p.last), uint32(p.unpacked)}
 			words[table%len(words)] = number
@@ -213,4 +210,16 @@ func forge(pieces []piece, edits []byte) []byte {
 		file = append(file, p.record()...)
 	}
 	return file
+}
+
+func contentOf(t testing.TB, record Record) []byte {
+	head, err := parsePrefix((*[prefixBytes]byte)(record))
+	if err != nil {
+		t.Fatal(err)
+	}
+	content, err := indexedRecord{prefix: head}.unpack(bytes.NewReader(record))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/structlayout"
@@ -35,6 +36,10 @@ func (d digest) add(path string, v reflect.Value) {
 			d.add(path, v.Elem())
 		}
 	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[Player]() {
+			d.addPlayer(path, v.Interface().(Player))
+			return
+		}
 		for field, value := range v.Fields() {
 			if field.Type == reflect.TypeFor[time.Time]() {
 				value = reflect.ValueOf(value.Interface().(time.Time).Unix())
@@ -58,11 +63,19 @@ func (d digest) add(path string, v reflect.Value) {
 	}
 }
 
+// addPlayer adds each column of a player under its stored name.
+func (d digest) addPlayer(path string, p Player) {
+	row := structlayout.Own(&playerRow{Player: p})
+	for _, f := range playerLayout().Fields[1:] { // the first is the row's tick
+		d.add(path+"."+f.Name, reflect.NewAt(f.Type, unsafe.Pointer(&row[f.Offset])).Elem())
+	}
+}
+
 // watchWhole returns a line for each field of all that a replay shows, and the fields that are zero throughout.
 func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 	d := digest{map[string]hash.Hash64{}, map[string]bool{}}
 	d.add("Header", reflect.ValueOf(r.Header))
-	for _, at := range r.scenes {
+	for _, at := range r.segments {
 		c, err := r.Seek(at.first)
 		if err == nil {
 			d.add("Opening", reflect.ValueOf(c.State()))
@@ -83,7 +96,7 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 	return lines, unused
 }
 
-// everything returns a replay with each kind of record, note, event and entity, the last of each
+// everything returns a replay with each kind of record, annotation, event and entity, the last of each
 // slot, and a value in every field. No simulation would give it, so it has no inputs.
 func everything(t *testing.T) []byte {
 	world, random := smallWorld(t), geom.Random(1)
@@ -97,11 +110,11 @@ func everything(t *testing.T) []byte {
 	for kind := Joined; kind <= Began; kind++ {
 		for i, id := range ids {
 			w.tick++
-			m := Update{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Snapshot: &w.picture}
-			w.picture = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
+			m := Update{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Snapshot: &w.snapshot}
+			w.snapshot = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
 			scramble(m.Events, &random)
-			scramble(w.picture.Players, &random)
-			scramble(w.picture.Entities, &random)
+			scramble(w.snapshot.Players, &random)
+			scramble(w.snapshot.Entities, &random)
 			for j := range m.Events {
 				e := &m.Events[j]
 				e.Kind = sim.EventKind(j + 1)
@@ -110,21 +123,28 @@ func everything(t *testing.T) []byte {
 				e.Target = ids[(i+1)%len(ids)]
 				w.events = append(w.events, eventRow{tickRow{uint32(w.tick)}, uint32(j), *e})
 			}
-			for j := range w.picture.Players {
-				p := &w.picture.Players[j]
+			for j := range w.snapshot.Players {
+				p := &w.snapshot.Players[j]
+				for _, f := range stateFields {
+					value := uint32(random.Uint64())
+					if f.IsFlag {
+						value &= 1
+					}
+					f.Set(&p.State, value)
+				}
 				p.ID = ids[j]
-				p.Team = sim.TeamA + sim.Team(j%2)
-				p.Stance = sim.Stance(j)
-				p.Loadout = uint8(j)
+				p.State.Team = sim.TeamA + sim.Team(j%2)
+				p.State.Stance = sim.Stance(j)
+				p.State.Loadout = uint8(j)
 				p.Weapon = uint8(i)
 			}
-			for j := range w.picture.Entities {
-				e := &w.picture.Entities[j]
+			for j := range w.snapshot.Entities {
+				e := &w.snapshot.Entities[j]
 				e.Kind, e.Team = sim.EntityKind(j+1), sim.Team(j%3)
 				e.ID = sim.NewID(sim.FirstEntitySlot+j*(sim.EntitySlots-1)/(sim.EntityKinds-2), 1)
 			}
-			m.Annotations = w.addNotes([]Annotation{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
-			w.addPicture()
+			m.Annotations = w.addAnnotations([]Annotation{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
+			w.addSnapshot()
 			w.state.apply(&m)
 		}
 		w.Flush()
@@ -169,7 +189,7 @@ func TestNewSamplesWouldHaveEveryField(t *testing.T) {
 
 // renamedSince updates the Go paths in the samples' text files, which are frozen too.
 var renamedSince = strings.NewReplacer("Moment.Notes.Note.", "Update.Annotations.Annotation.", "Moment.Notes.", "Update.Annotations.",
-	"Moment.Picture.", "Update.Snapshot.", "Moment.", "Update.")
+	"Moment.Picture.Entities.Turn", "Update.Snapshot.Entities.Quaternion", "Moment.Picture.", "Update.Snapshot.", "Moment.", "Update.")
 
 // No sample is ever made again. Beside each is what it showed at first; a field added since is not there.
 // version1.srep is of a simulation that no release has, as every replay will be one day.
@@ -197,7 +217,7 @@ func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
 				t.Errorf("%s no longer shows its %s: see docs/reference/formats.md", name, path)
 			}
 		}
-		if len(r.keys) > 0 {
+		if len(r.keyFrames) > 0 {
 			if done, err := r.Verify(0); err != nil && !errors.Is(err, ErrOtherVersion) || err == nil && done.Last != r.Last() {
 				t.Errorf("%s: %v; verified %+v. A change to the simulation needs ./build.sh parity pin", name, err, done)
 			}
@@ -217,10 +237,10 @@ func TestTheNumbersThatReplaysStoreStayAsTheyAre(t *testing.T) {
 		t.Errorf("they are %s, and old replays have %s: add new ones at the end", got, want)
 	}
 	yaw, _ := (&Player{Yaw: 1024}).Aim()
-	if (Point{X: 100}).Metres().X != 1 || yaw != geom.QuarterTurn || (&Entity{Turn: [4]int16{3: 4096}}).Rotation().W != 1 {
+	if (Point{X: 100}).Metres().X != 1 || yaw != geom.QuarterTurn || (&Entity{Quaternion: [4]int16{3: 4096}}).Rotation().W != 1 {
 		t.Error("a unit has changed, and old replays have centimetres and 4,096ths")
 	}
-	if maxPictures < 61 || sceneTicks < 180 || sim.MaxEntities < 6144 {
+	if maxSnapshots < 61 || segmentTicks < 180 || sim.MaxEntities < 6144 {
 		t.Error("a limit has been lowered, and would refuse old replays")
 	}
 }

@@ -18,11 +18,11 @@ func watch(t *testing.T, r *Reader, from int) {
 	look := func(*Update) {
 		older, newer := c.Snapshots()
 		if older.Tick > c.Tick() || newer.Tick < older.Tick {
-			t.Fatalf("tick %d lies between the pictures of %d and %d", c.Tick(), older.Tick, newer.Tick)
+			t.Fatalf("tick %d lies between the snapshots of %d and %d", c.Tick(), older.Tick, newer.Tick)
 		}
 		for _, p := range slices.Concat(older.Players, newer.Players) {
-			if int(p.Weapon) >= len(r.Catalog.Weapons) || int(p.Loadout) >= len(r.Catalog.Loadouts) || p.ID.Slot() >= sim.MaxPlayers {
-				t.Fatalf("a scene was let through with %+v", p)
+			if int(p.Weapon) >= len(r.Catalog.Weapons) || int(p.State.Loadout) >= len(r.Catalog.Loadouts) || p.ID.Slot() >= sim.MaxPlayers {
+				t.Fatalf("a segment was let through with %+v", p)
 			}
 		}
 	}

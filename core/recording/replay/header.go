@@ -28,7 +28,7 @@ type Header struct {
 	Catalog Catalog
 }
 
-// Duration returns how long some ticks of the match took.
+// Duration converts a number of the match's ticks to time.
 func (h *Header) Duration(ticks int) time.Duration {
 	return time.Duration(ticks) * time.Second / time.Duration(h.TickRate)
 }

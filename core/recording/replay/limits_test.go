@@ -10,11 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	flatbuffers "github.com/google/flatbuffers/go"
-
 	"github.com/salient-net/salient/core/internal/alloctest"
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -28,10 +27,10 @@ func bomb(head prefix, claimed int64) Record {
 func TestPastALimitComesACheapRefusal(t *testing.T) {
 	honest := skirmish(t)
 	pieces := piecesOf(t, honest)
-	const header, levelMap, key, firstScene = 0, 1, 2, 4
-	crowd := blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}}
-	addTable(&crowd, "Pictures", make([]tickRow, maxPictures+1), nil)
-	keyed := func(table int, name string, value uint64) Record {
+	const header, levelMap, key, firstSegment = 0, 1, 2, 4
+	crowd := columns.NewWriter()
+	columns.AddTable(crowd, snapshotsTable, make([]tickRow, maxSnapshots+1))
+	withKeyFrameValue := func(table int, name string, value uint64) Record {
 		p := pieces[key]
 		p.recode(table, func(l *structlayout.Layout, rows []byte) []byte {
 			l.Fields[slices.IndexFunc(l.Fields, func(f structlayout.Field) bool { return f.Name == name })].Store(rows, value)
@@ -50,13 +49,13 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		{header, bomb(pieces[header].prefix, maxHeaderBytes), "does not unpack to its 1048576 bytes"},
 		{header, renamed.record(), "a name that cannot be shown"},
 		{levelMap, bomb(pieces[levelMap].prefix, level.MaxFileBytes), "the limit is 67108864"},
-		{firstScene, bomb(pieces[firstScene].prefix, 1<<30), "the limit is 67108864"},
-		{firstScene, bomb(pieces[firstScene].prefix, 1000), "does not unpack"},
-		{firstScene, bomb(prefix{kind: schema.ReplayRecordScene, last: MaxTicks}, 1000), "claims the ticks"},
-		{firstScene, crowd.finish(pieces[firstScene].prefix, nil, nil), "62 rows of Pictures; the limit is 61"},
-		{firstScene, bytes.Repeat(KeepAlive(), maxLeadingRecords), "limit of 65536 records before the first scene"},
-		{key, keyed(1, "Loadout", 200), "that no match could"},
-		{key, keyed(2, "Position.X", 0x7fc00000), "that no match could"},
+		{firstSegment, bomb(pieces[firstSegment].prefix, 1<<30), "the limit is 67108864"},
+		{firstSegment, bomb(pieces[firstSegment].prefix, 1000), "does not unpack"},
+		{firstSegment, bomb(prefix{kind: schema.ReplayRecordSegment, last: MaxTicks}, 1000), "claims the ticks"},
+		{firstSegment, pieces[firstSegment].pack(finishBlock(crowd, nil, nil)), "62 rows of Pictures; the limit is 61"},
+		{firstSegment, bytes.Repeat(KeepAlive(), maxLeadingRecords), "limit of 65536 records before the first segment"},
+		{key, withKeyFrameValue(1, "Loadout", 200), "that no match could"},
+		{key, withKeyFrameValue(2, "Position.X", 0x7fc00000), "that no match could"},
 	} {
 		records := slices.Clone(honest)
 		records[c.at] = c.record
@@ -99,7 +98,7 @@ func TestOpeningReadsEachRecordOnceAndASeekReadsOne(t *testing.T) {
 }
 
 func TestWhatHasTheNameOfAMapsFileIsLookedAtBeforeItIsRead(t *testing.T) {
-	packed := PackedMap{record: make(Record, maxCarriedBytes+1)}
+	packed := PackedMap{record: make(Record, maxEmbeddedBytes+1)}
 	folder := t.TempDir()
 	path := filepath.Join(folder, mapFileName(packed.sum))
 	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 64<<20)); err != nil {

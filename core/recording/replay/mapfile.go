@@ -10,23 +10,24 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/schema"
 )
 
-// maxCarriedBytes is the largest packed map that each replay file carries. A larger one would outweigh
-// minutes of play, so the replays of a folder share one file of it, which holds its record alone.
-const maxCarriedBytes = 256 << 10
+// maxEmbeddedBytes is the largest packed map that is stored in each replay. A larger one would take more room than
+// minutes of play, so the replays in a folder share it as a separate file.
+const maxEmbeddedBytes = 256 << 10
 
-// A PackedMap is a level as a replay carries it. One serves any number of matches.
+// A PackedMap is a level as a replay stores it. One can serve any number of matches.
 type PackedMap struct {
 	record Record
 	sum    [sha256.Size]byte
 }
 
-// PackMap takes a while for a large level.
+// PackMap compresses a level, which takes a while for a large one.
 func PackMap(l *level.Level) *PackedMap {
 	file := l.Encode()
 	return &PackedMap{prefix{kind: schema.ReplayRecordMap}.pack(file), sha256.Sum256(file)}
@@ -37,10 +38,10 @@ func (m *PackedMap) Bytes() int { return len(m.record) }
 
 func mapFileName(sum [sha256.Size]byte) string { return fmt.Sprintf("%x.srep-map", sum[:8]) }
 
-// Beside returns the map record for a replay in a folder. If the map is large, that is an empty one, and
-// the folder is given the map's file unless it has it whole.
+// Beside returns the map record for a replay that is written in a folder. For a large map that record is empty,
+// and Beside writes the map's own file in the folder, unless it is there already.
 func (m *PackedMap) Beside(folder string) (Record, error) {
-	if len(m.record) <= maxCarriedBytes {
+	if len(m.record) <= maxEmbeddedBytes {
 		return m.record, nil
 	}
 	path := filepath.Join(folder, mapFileName(m.sum))
@@ -49,19 +50,10 @@ func (m *PackedMap) Beside(folder string) (Record, error) {
 		return empty, nil
 	}
 	// Other servers may be reading or writing the same file.
-	part, err := os.CreateTemp(folder, ".part-*")
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(part.Name())
-	_, err = part.Write(m.record)
-	if err = errors.Join(err, part.Sync(), part.Close()); err != nil {
-		return nil, err
-	}
-	return empty, os.Rename(part.Name(), path)
+	return empty, atomicfile.Write(path, m.record, 0o600)
 }
 
-// isAt reads a file only if it has the record's size.
+// isAt reports whether a file holds this map. It reads the file only if the size matches.
 func (m *PackedMap) isAt(path string) bool {
 	if info, err := os.Stat(path); err != nil || info.Size() != int64(len(m.record)) {
 		return false
@@ -74,7 +66,7 @@ func (m *PackedMap) isAt(path string) bool {
 func (r *Reader) Level() (*level.Level, error) {
 	if r.level.size > 0 {
 		l, err := r.unpackMap(r.level, r.from)
-		return l, r.level.fault(err)
+		return l, r.level.wrapError(err)
 	}
 	name := mapFileName(r.MapSHA256)
 	if file, ok := r.from.(interface{ Name() string }); ok {
@@ -117,10 +109,10 @@ func (r *Reader) readMapFile(path string) (*level.Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.unpackMap(located{prefix: head}, file)
+	return r.unpackMap(indexedRecord{prefix: head}, file)
 }
 
-func (r *Reader) unpackMap(at located, from io.ReaderAt) (*level.Level, error) {
+func (r *Reader) unpackMap(at indexedRecord, from io.ReaderAt) (*level.Level, error) {
 	file, err := at.unpack(from)
 	if err != nil {
 		return nil, err

@@ -5,39 +5,39 @@ import (
 	"sync/atomic"
 )
 
-// A sceneAhead is a scene that is read on another goroutine.
-type sceneAhead struct {
+// A sceneAhead is a segment that is read on another goroutine.
+type segmentAhead struct {
 	offset int64
-	read   atomic.Pointer[sceneRead]
+	read   atomic.Pointer[segmentRead]
 }
 
-type sceneRead struct {
-	scene *scene
-	err   error
+type segmentRead struct {
+	segment *segment
+	err     error
 }
 
-// result returns nil unless it is that scene, and has been read.
-func (a *sceneAhead) result(at located) *sceneRead {
+// result returns what was read, or nil if the read is unfinished or is of another segment.
+func (a *segmentAhead) result(at indexedRecord) *segmentRead {
 	if a == nil || a.offset != at.offset {
 		return nil
 	}
 	return a.read.Load()
 }
 
-// ReadAhead has background read the next scene, and returns the last tick to which Advance can go without
-// reading. That is below Tick while the cursor is at the end of a replay that has just grown.
+// ReadAhead starts to decode the next segment, through background. It returns the last tick that Advance can reach
+// without decoding. That is less than Tick while the cursor is at the old end of a replay that has just grown.
 func (c *Cursor) ReadAhead(background func(work func())) int {
-	r, end := c.reader, c.scene.first+len(c.scene.moments)
+	r, end := c.reader, c.segment.first+len(c.segment.updates)
 	if end == r.Last() {
 		return end
 	}
-	at := r.sceneAfter(end)
+	at := r.segmentAfter(end)
 	if c.ahead == nil {
-		ahead := &sceneAhead{offset: at.offset}
+		ahead := &segmentAhead{offset: at.offset}
 		c.ahead = ahead
-		background(func() { ahead.read.Store(r.readSceneGuarded(at)) })
+		background(func() { ahead.read.Store(r.readSegmentGuarded(at)) })
 	}
-	// Advance enters a scene as it reaches the end of the one before.
+	// Advance loads the next segment as soon as it reaches the last tick of the current one.
 	switch {
 	case c.ahead.result(at) == nil:
 		return end - 1
@@ -49,12 +49,12 @@ func (c *Cursor) ReadAhead(background func(work func())) int {
 }
 
 // readSceneGuarded turns a panic into an error, as the reader's owner cannot guard another goroutine.
-func (r *Reader) readSceneGuarded(at located) (read *sceneRead) {
+func (r *Reader) readSegmentGuarded(at indexedRecord) (read *segmentRead) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			read = &sceneRead{err: fmt.Errorf("internal error: %v", cause)}
+			read = &segmentRead{err: fmt.Errorf("internal error: %v", cause)}
 		}
 	}()
-	s, err := r.readScene(at)
-	return &sceneRead{s, err}
+	s, err := r.readSegment(at)
+	return &segmentRead{s, err}
 }

@@ -10,30 +10,31 @@ import (
 )
 
 const (
-	// maxRecords bounds the index. It is more than MaxTicks take, with a pulse every two seconds.
+	// maxRecords bounds the index. It is more than a replay of MaxTicks has, even with a keep-alive every two
+	// seconds.
 	maxRecords = 1 << 22
-	// maxLeadingRecords may come before the first scene. A spectator reads them all again for each that arrives.
+	// maxLeadingRecords may come before the first segment. A spectator reads them all again for each that arrives.
 	maxLeadingRecords = 1 << 16
 )
 
-// ErrEmpty is Open's error for a replay that ends before its first scene.
+// ErrEmpty is Open's error for a replay that ends before its first segment.
 var ErrEmpty = errors.New("the replay ends before anything has happened")
 
-// A Reader finds its way in a replay, which may be cut short or still growing. It trusts nothing in
-// it. It serves one goroutine at a time.
+// A Reader indexes a replay, which may be cut short or still growing. It trusts nothing in the file. It is for one
+// goroutine at a time.
 type Reader struct {
 	Header
 	from io.ReaderAt
 	// scanned is where the next record begins.
-	scanned              int64
-	records              int
-	header, level        located
-	scenes, drives, keys []located
-	whole                bool
-	damage               error
+	scanned                     int64
+	records                     int
+	header, level               indexedRecord
+	segments, inputs, keyFrames []indexedRecord
+	whole                       bool
+	damage                      error
 }
 
-// Open reads a replay's header, and indexes the records that lie wholly within a size.
+// Open reads a replay's header, and indexes the records that lie wholly within its first size bytes.
 func Open(from io.ReaderAt, size int64) (*Reader, error) {
 	var signature [signatureBytes]byte
 	n, err := io.NewSectionReader(from, 0, size).ReadAt(signature[:], 0)
@@ -49,7 +50,7 @@ func Open(from io.ReaderAt, size int64) (*Reader, error) {
 	}
 	r := &Reader{from: from, scanned: signatureBytes}
 	r.Grow(size)
-	if len(r.scenes) == 0 {
+	if len(r.segments) == 0 {
 		if r.damage != nil {
 			return nil, r.damage
 		}
@@ -60,7 +61,7 @@ func Open(from io.ReaderAt, size int64) (*Reader, error) {
 		err = r.read(content)
 	}
 	if err != nil {
-		return nil, r.header.fault(err)
+		return nil, r.header.wrapError(err)
 	}
 	return r, nil
 }
@@ -69,7 +70,7 @@ func Open(from io.ReaderAt, size int64) (*Reader, error) {
 func (r *Reader) Grow(size int64) {
 	var raw [prefixBytes]byte
 	for r.damage == nil && !r.whole && r.scanned+prefixBytes <= size {
-		at := located{offset: r.scanned}
+		at := indexedRecord{offset: r.scanned}
 		n, err := r.from.ReadAt(raw[:], at.offset)
 		if n == prefixBytes {
 			at.prefix, err = parsePrefix(&raw)
@@ -81,33 +82,33 @@ func (r *Reader) Grow(size int64) {
 		if err == nil {
 			err = r.index(at)
 		}
-		r.damage = at.fault(err)
+		r.damage = at.wrapError(err)
 		if err == nil {
 			r.scanned = next
 		}
 	}
 }
 
-func (r *Reader) index(at located) error {
+func (r *Reader) index(at indexedRecord) error {
 	r.records++
 	switch {
 	case r.records > maxRecords:
 		return fmt.Errorf("it is past the limit of %d records", maxRecords)
-	case r.records > maxLeadingRecords && len(r.scenes) == 0:
-		return fmt.Errorf("it is past the limit of %d records before the first scene", maxLeadingRecords)
+	case r.records > maxLeadingRecords && len(r.segments) == 0:
+		return fmt.Errorf("it is past the limit of %d records before the first segment", maxLeadingRecords)
 	case at.kind == schema.ReplayRecordHeader && r.header.kind == 0:
 		r.header = at
 	case at.kind == schema.ReplayRecordMap && r.level.kind == 0:
 		r.level = at
-	case at.kind == schema.ReplayRecordScene:
-		if r.header.kind == 0 || r.level.kind == 0 || at.first == at.last || len(r.scenes) > 0 && at.first != r.Last() {
+	case at.kind == schema.ReplayRecordSegment:
+		if r.header.kind == 0 || r.level.kind == 0 || at.first == at.last || len(r.segments) > 0 && at.first != r.Last() {
 			return errors.New("what should come before it is missing")
 		}
-		r.scenes = append(r.scenes, at)
-	case at.kind == schema.ReplayRecordDrive:
-		r.drives = append(r.drives, at)
-	case at.kind == schema.ReplayRecordKey:
-		r.keys = append(r.keys, at)
+		r.segments = append(r.segments, at)
+	case at.kind == schema.ReplayRecordInputs:
+		r.inputs = append(r.inputs, at)
+	case at.kind == schema.ReplayRecordKeyFrame:
+		r.keyFrames = append(r.keyFrames, at)
 	case at.kind == schema.ReplayRecordEnd:
 		r.whole = true
 	}
@@ -115,10 +116,10 @@ func (r *Reader) index(at located) error {
 }
 
 // First returns the tick at which the replay begins. It is 0 unless it comes from a live stream.
-func (r *Reader) First() int { return r.scenes[0].first }
+func (r *Reader) First() int { return r.segments[0].first }
 
 // Last returns the last tick that can be played.
-func (r *Reader) Last() int { return r.scenes[len(r.scenes)-1].last }
+func (r *Reader) Last() int { return r.segments[len(r.segments)-1].last }
 
 // Whole reports whether the recording was closed, as opposed to cut short or still going on.
 func (r *Reader) Whole() bool { return r.whole }
@@ -136,11 +137,11 @@ type Sizes struct {
 
 // Sizes adds up the records.
 func (r *Reader) Sizes() Sizes {
-	total := func(records ...located) (bytes int64) {
+	total := func(records ...indexedRecord) (bytes int64) {
 		for _, at := range records {
 			bytes += prefixBytes + at.size
 		}
 		return bytes
 	}
-	return Sizes{total(r.level), total(r.scenes...), total(r.drives...), total(r.keys...)}
+	return Sizes{total(r.level), total(r.segments...), total(r.inputs...), total(r.keyFrames...)}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -31,17 +32,17 @@ const (
 // A Record is one piece of a replay, ready to be written.
 type Record []byte
 
-// IsSegment reports whether the record is one that spectators need, and can join at.
-func (r Record) IsSegment() bool { return schema.ReplayRecord(r[0]) == schema.ReplayRecordScene }
+// IsSegment reports whether the record is a segment. Spectators get only those, and can join at any.
+func (r Record) IsSegment() bool { return schema.ReplayRecord(r[0]) == schema.ReplayRecordSegment }
 
 // Signature returns the bytes that a replay starts with.
 func Signature() []byte {
 	return binary.LittleEndian.AppendUint16([]byte(magic), uint16(schema.ReplayVersionCurrent))
 }
 
-// KeepAlive returns a record that says nothing, to keep a live stream open.
+// KeepAlive returns an empty record, which keeps a live stream open.
 func KeepAlive() Record {
-	return prefix{kind: schema.ReplayRecordPulse}.seal(make([]byte, prefixBytes))
+	return prefix{kind: schema.ReplayRecordKeepAlive}.seal(make([]byte, prefixBytes))
 }
 
 // End returns the last record of a whole replay.
@@ -52,14 +53,14 @@ type prefix struct {
 	kind schema.ReplayRecord
 	// The record covers the ticks after first, up to last.
 	first, last int
-	// size is that of the body, which sum is the CRC-32 of.
+	// size and sum are the length and the CRC-32 of the compressed body.
 	size int64
 	sum  uint32
-	// unpacked is the size of what the body holds.
+	// unpacked is the body's length once decompressed.
 	unpacked int64
 }
 
-// seal fills in the prefix that a record has left room for.
+// seal writes the prefix into the first bytes of a record, which must have been left free.
 func (p prefix) seal(record []byte) Record {
 	body := record[prefixBytes:]
 	record[0] = byte(p.kind)
@@ -90,13 +91,13 @@ func parsePrefix(in *[prefixBytes]byte) (prefix, error) {
 	if size := max(p.size, p.unpacked); size > limit {
 		return p, fmt.Errorf("it holds %d bytes; the limit is %d", size, limit)
 	}
-	if word(1) > MaxTicks || word(0) > word(1) || p.last-p.first > sceneTicks {
+	if word(1) > MaxTicks || word(0) > word(1) || p.last-p.first > segmentTicks {
 		return p, fmt.Errorf("it claims the ticks %d to %d", word(0), word(1))
 	}
 	return p, nil
 }
 
-// encoders take megabytes each, so all who pack share them.
+// encoders are pooled because each takes megabytes.
 var encoders = sync.Pool{New: func() any {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(windowBytes), zstd.WithEncoderCRC(false),
 		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithAllLitEntropyCompression(true)) // the options are good
@@ -115,13 +116,14 @@ func (p prefix) pack(content []byte) Record {
 	return p.seal(out.Bytes())
 }
 
-// A located record is one that has been found in a replay.
-type located struct {
+// An indexedRecord is a record's prefix, and its offset in the replay.
+type indexedRecord struct {
 	prefix
 	offset int64
 }
 
-func (l located) fault(err error) error {
+// wrapError adds to an error where in the replay it was found.
+func (l indexedRecord) wrapError(err error) error {
 	if err == nil || errors.Is(err, ErrOtherVersion) {
 		return err
 	}
@@ -134,8 +136,8 @@ var decoders = sync.Pool{New: func() any {
 	return decoder
 }}
 
-// unpack takes memory only as the content turns out to be there.
-func (l located) unpack(from io.ReaderAt) ([]byte, error) {
+// unpack returns the record's content. It allocates for what really decompresses, not for the size claimed.
+func (l indexedRecord) unpack(from io.ReaderAt) ([]byte, error) {
 	body := make([]byte, l.size)
 	if n, err := from.ReadAt(body, l.offset+prefixBytes); n < len(body) {
 		return nil, err
@@ -155,10 +157,10 @@ func (l located) unpack(from io.ReaderAt) ([]byte, error) {
 	return content, err
 }
 
-func (l located) readBlock(from io.ReaderAt, exact bool, read func(*block)) error {
+func (l indexedRecord) readBlock(from io.ReaderAt, unknownColumn error, read func(*columns.Block)) error {
 	content, err := l.unpack(from)
 	if err == nil {
-		err = readBlock(content, exact, read)
+		err = columns.Read(content, unknownColumn, read)
 	}
-	return l.fault(err)
+	return l.wrapError(err)
 }

@@ -72,7 +72,7 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 	err := seek(t, r, 0).Advance(r.Last(), func(m *replay.Update) {
 		f, happened := frames[m.Tick-1], events[m.Tick-1]
 		if len(m.Events) != len(happened) || (m.Snapshot != nil) != (m.Tick%replay.SnapshotTicks == 0) {
-			t.Fatalf("tick %d has %d events of %d, and the picture %v", m.Tick, len(m.Events), len(happened), m.Snapshot)
+			t.Fatalf("tick %d has %d events of %d, and the snapshot %v", m.Tick, len(m.Events), len(happened), m.Snapshot)
 		}
 		for i, e := range m.Events {
 			want := happened[i]
@@ -93,7 +93,7 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 			p := m.Snapshot.Players[slot]
 			yaw, _ := p.Aim()
 			wantYaw, _ := want.Aim()
-			if off := (yaw - wantYaw).Signed(); !p.Feet.Metres().Sub(want.Feet).Within(0.0051) || max(off, -off) > 8 || p.Health != want.Health {
+			if off := (yaw - wantYaw).Signed(); !p.Feet.Metres().Sub(want.Feet).Within(0.0051) || max(off, -off) > 8 || p.State.Health != want.Health {
 				t.Fatalf("tick %d shows %+v for %+v", m.Tick, p, want)
 			}
 		}
@@ -125,7 +125,7 @@ func TestASeekFindsWhatPlayingThereWould(t *testing.T) {
 		playedFrom, playedTo := played.Snapshots()
 		from, to := sought.Snapshots()
 		if !reflect.DeepEqual(from, playedFrom) || !reflect.DeepEqual(to, playedTo) || from.Tick != tick/3*3 || to.Tick != min(from.Tick+3, 1200) {
-			t.Errorf("tick %d lies between the pictures of %d and %d", tick, from.Tick, to.Tick)
+			t.Errorf("tick %d lies between the snapshots of %d and %d", tick, from.Tick, to.Tick)
 		}
 	}
 	if early, late := seek(t, r, -5), seek(t, r, 1<<30); early.Tick() != 0 || late.Tick() != 1200 {
@@ -157,8 +157,8 @@ func TestAReplayOfAnotherSimulationPlaysAndSaysWhyItCannotBeVerified(t *testing.
 		if _, err := r.Verify(0); !errors.Is(err, replay.ErrOtherVersion) {
 			t.Errorf("other %s: %v", name, err)
 		}
-		if picture, _ := seek(t, r, 30).Snapshots(); len(picture.Players) != 2 {
-			t.Errorf("other %s: the picture is %v", name, picture)
+		if shown, _ := seek(t, r, 30).Snapshots(); len(shown.Players) != 2 {
+			t.Errorf("other %s: the snapshot is %v", name, shown)
 		}
 	}
 }
@@ -211,7 +211,7 @@ func TestVerifyCanStartAtAKeyFrame(t *testing.T) {
 	}
 }
 
-func TestAFileCutAnywherePlaysAndVerifiesUpToItsLastWholeScene(t *testing.T) {
+func TestAFileCutAnywherePlaysAndVerifiesUpToItsLastWholeSegment(t *testing.T) {
 	file := replaytest.New(t, "courtyard", 4).Record(t, 720, nil)
 	parts := open(t, file).Sizes()
 	lengths := map[int]bool{}
@@ -253,7 +253,7 @@ func TestAChangedByteIsNeverVerified(t *testing.T) {
 	}
 }
 
-func TestNotesAreBoundedAndTheirTextIsMadeSafe(t *testing.T) {
+func TestAnnotationsAreBoundedAndTheirTextIsMadeSafe(t *testing.T) {
 	file := replaytest.New(t, "courtyard", 1).Record(t, 400, func(tick int, s *replay.Step) {
 		s.Annotations = []replay.Annotation{
 			{Kind: replay.Message, Name: fmt.Sprint("m", tick)}, {Kind: replay.Joined, Player: first, Team: sim.TeamA, Name: "a\nb\u202e"},

@@ -8,20 +8,20 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// maxMessages is how many names keep their last message. The one longest unsent makes room.
+// maxMessages is for how many names the last message is kept. Beyond it, the oldest message is dropped.
 const maxMessages = 256
 
 // A Member is someone who is in the match, or who last had a slot.
 type Member struct {
 	ID   sim.ID
 	Team sim.Team
-	// Name and Cosmetics are another user's text.
+	// Name and Cosmetics were written by a user.
 	Name, Cosmetics string
 	scoring.Score
 	Present bool
 }
 
-// A State is what the notes and the events of a match add up to.
+// A State is the roster, the scores and the messages at some tick, as built up from the annotations and events.
 type State struct {
 	// Members is indexed by slot.
 	Members [sim.MaxPlayers]Member
@@ -46,8 +46,8 @@ func (s *State) clone() State {
 	return copied
 }
 
-// admit returns the member with a player's id, who is new unless they had the slot.
-func (s *State) admit(id sim.ID, team sim.Team) *Member {
+// ensureMember returns the member with an id, and makes one if the slot has another id.
+func (s *State) ensureMember(id sim.ID, team sim.Team) *Member {
 	m := &s.Members[id.Slot()]
 	if m.ID != id {
 		*m = Member{ID: id, Present: id != 0}
@@ -56,10 +56,10 @@ func (s *State) admit(id sim.ID, team sim.Team) *Member {
 	return m
 }
 
-func (s *State) note(n *Annotation) {
+func (s *State) annotate(n *Annotation) {
 	switch m := s.Member(n.Player); {
 	case n.Kind == Joined:
-		m = s.admit(n.Player, n.Team)
+		m = s.ensureMember(n.Player, n.Team)
 		m.Name = wire.Printable(n.Name)
 		m.Cosmetics = n.Text()
 		m.Present = n.Player != 0
@@ -80,14 +80,14 @@ func (s *State) note(n *Annotation) {
 	}
 }
 
-// apply takes in a tick. Teams come from the pictures, as a change of team has no note.
+// apply advances the state by one tick. Teams come from the snapshots, as a change of team has no annotation.
 func (s *State) apply(m *Update) {
 	for i := range m.Annotations {
-		s.note(&m.Annotations[i].Annotation)
+		s.annotate(&m.Annotations[i].Annotation)
 	}
 	if m.Snapshot != nil {
 		for i := range m.Snapshot.Players {
-			s.admit(m.Snapshot.Players[i].ID, m.Snapshot.Players[i].Team)
+			s.ensureMember(m.Snapshot.Players[i].ID, m.Snapshot.Players[i].State.Team)
 		}
 	}
 	for i := range m.Events {
@@ -107,30 +107,30 @@ type scoreRow struct {
 	Kills, Deaths, Points int32
 }
 
-// store returns the notes and the rows from which restore makes the same state.
-func (s *State) store() (notes []TimedAnnotation, scores []scoreRow) {
+// store returns the annotations and the rows from which restore makes the same state.
+func (s *State) store() (annotations []TimedAnnotation, scores []scoreRow) {
 	for _, m := range s.Members {
 		if m.ID != 0 {
 			name := m.Name[:min(len(m.Name), MaxNameBytes)]
 			cosmetics := m.Cosmetics[:min(len(m.Cosmetics), MaxDataBytes)]
-			notes = append(notes, TimedAnnotation{Annotation: Annotation{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
+			annotations = append(annotations, TimedAnnotation{Annotation: Annotation{Kind: Joined, Player: m.ID, Team: m.Team, Name: name, Data: []byte(cosmetics)}})
 			scores = append(scores, scoreRow{m.ID, int32(m.Kills), int32(m.Deaths), int32(m.Points)})
 		}
 		if m.ID != 0 && !m.Present {
-			notes = append(notes, TimedAnnotation{Annotation: Annotation{Kind: Left, Player: m.ID}})
+			annotations = append(annotations, TimedAnnotation{Annotation: Annotation{Kind: Left, Player: m.ID}})
 		}
 	}
 	for _, n := range s.Messages {
-		notes = append(notes, TimedAnnotation{Annotation: n})
+		annotations = append(annotations, TimedAnnotation{Annotation: n})
 	}
 	if s.Over {
-		notes = append(notes, TimedAnnotation{Annotation: Annotation{Kind: Ended, Team: s.Winner}})
+		annotations = append(annotations, TimedAnnotation{Annotation: Annotation{Kind: Ended, Team: s.Winner}})
 	}
-	return notes, scores
+	return annotations, scores
 }
 
-func (s *State) restore(notes []TimedAnnotation, scores []scoreRow) {
-	s.apply(&Update{Annotations: notes})
+func (s *State) restore(annotations []TimedAnnotation, scores []scoreRow) {
+	s.apply(&Update{Annotations: annotations})
 	for _, row := range scores {
 		if m := s.Member(row.Player); m != nil {
 			m.Score = scoring.Score{Kills: int(row.Kills), Deaths: int(row.Deaths), Points: int(row.Points)}

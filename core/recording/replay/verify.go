@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/internal/structlayout"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -16,10 +17,10 @@ var ErrOtherVersion = errors.New("the replay plays, but verifying it needs the v
 
 var errNoInputs = errors.New("the replay has no inputs to verify, as a spectator's copy has none")
 
-// A Mismatch is where the simulation first gave something else than the replay has.
+// A Mismatch says where the simulation first differed from the replay.
 type Mismatch struct {
 	Tick int
-	// What is "hash", "events", "picture" or "key frame".
+	// What is "hash", "events", "snapshot" or "key frame".
 	What string
 }
 
@@ -30,8 +31,9 @@ func (m *Mismatch) Error() string {
 // Verified is what Verify found to be right: the ticks after First, up to Last.
 type Verified struct{ First, Last, Hashes int }
 
-// Verify plays the inputs and commands again, from the last key frame up to a tick, and compares each
-// hash, event, picture and key frame with the replay's. It gives ErrOtherVersion only for a replay that plays to its end.
+// Verify simulates the match again, starting at the last key frame at or before from. It compares each hash,
+// event, snapshot and key frame with the replay's. It gives ErrOtherVersion only for a replay that plays to its
+// end.
 func (r *Reader) Verify(from int) (Verified, error) {
 	done, err := r.simulate(from)
 	if errors.Is(err, ErrOtherVersion) {
@@ -40,26 +42,26 @@ func (r *Reader) Verify(from int) (Verified, error) {
 	return done, err
 }
 
-// checkPlays does what needs no simulation: it loads the map and every scene, and tests the checksums of the rest.
+// checkPlays does what needs no simulation: it loads the map and every segment, and tests the checksums of the rest.
 func (r *Reader) checkPlays() error {
 	if _, err := r.Level(); err != nil {
 		return err
 	}
-	for _, at := range r.scenes {
-		if _, err := r.readScene(at); err != nil {
+	for _, at := range r.segments {
+		if _, err := r.readSegment(at); err != nil {
 			return err
 		}
 	}
-	for _, at := range slices.Concat(r.keys, r.drives) {
+	for _, at := range slices.Concat(r.keyFrames, r.inputs) {
 		if _, err := at.unpack(r.from); err != nil {
-			return at.fault(err)
+			return at.wrapError(err)
 		}
 	}
 	return r.damage
 }
 
 func (r *Reader) simulate(from int) (Verified, error) {
-	if len(r.keys) == 0 {
+	if len(r.keyFrames) == 0 {
 		return Verified{}, errNoInputs
 	}
 	if r.Simulation != sim.Version {
@@ -73,29 +75,29 @@ func (r *Reader) simulate(from int) (Verified, error) {
 }
 
 func (r *Reader) verifyIn(world *sim.World, from int) (done Verified, err error) {
-	keys := r.keys
-	for len(keys) > 1 && keys[1].first <= from {
-		keys = keys[1:]
+	keyFrames := r.keyFrames
+	for len(keyFrames) > 1 && keyFrames[1].first <= from {
+		keyFrames = keyFrames[1:]
 	}
-	if len(keys) == 0 || keys[0].first < r.First() || keys[0].first > r.Last() {
+	if len(keyFrames) == 0 || keyFrames[0].first < r.First() || keyFrames[0].first > r.Last() {
 		return done, errNoInputs
 	}
-	v := &verifier{reader: r, world: world, keys: keys[1:], spare: &sim.Frame{}, Verified: Verified{First: keys[0].first, Last: keys[0].first}}
-	// No check of a stranger's key frame could vouch for all that the simulation assumes of it.
+	v := &verifier{reader: r, world: world, keyFrames: keyFrames[1:], spare: &sim.Frame{}, Verified: Verified{First: keyFrames[0].first, Last: keyFrames[0].first}}
+	// The key frame is untrusted, and no check could cover all that the simulation assumes of a frame.
 	defer func() {
 		if cause := recover(); cause != nil {
 			done = v.Verified
 			err = fmt.Errorf("the replay has a frame that cannot be simulated, at tick %d: %v", v.Last, cause)
 		}
 	}()
-	v.frame, err = v.readKey(keys[0])
+	v.frame, err = v.readKeyFrame(keyFrames[0])
 	if err == nil {
 		err = v.run()
 	}
 	return v.Verified, cmp.Or(err, r.damage)
 }
 
-// world has one worker, as a panic on another's goroutine could not be caught.
+// world makes the match's world. It has one worker, as a panic on another goroutine could not be caught.
 func (r *Reader) world() (*sim.World, error) {
 	played, err := rules.ParseWhole([]byte(r.Rules))
 	if err != nil {
@@ -112,40 +114,40 @@ type verifier struct {
 	Verified
 	reader       *Reader
 	world        *sim.World
-	keys         []located
+	keyFrames    []indexedRecord
 	frame, spare *sim.Frame
-	picture      Snapshot
+	snapshot     Snapshot
 	events       []Event
 }
 
-// A drive is what went into one tick.
-type drive struct {
+// tickInputs is what went into one tick, and the hash of the resulting frame if that was stored.
+type tickInputs struct {
 	inputs   []inputRow
 	commands []sim.Command
 	hash     *uint64
 }
 
 func (v *verifier) run() error {
-	for i, at := range v.reader.scenes {
+	for i, at := range v.reader.segments {
 		if at.last <= v.First {
 			continue
 		}
-		if i >= len(v.reader.drives) || at.first != v.Last || v.reader.drives[i].first != at.first || v.reader.drives[i].last != at.last {
-			return at.fault(errors.New("its inputs are missing"))
+		if i >= len(v.reader.inputs) || at.first != v.Last || v.reader.inputs[i].first != at.first || v.reader.inputs[i].last != at.last {
+			return at.wrapError(errors.New("its inputs are missing"))
 		}
-		s, err := v.reader.readScene(at)
+		s, err := v.reader.readSegment(at)
 		if err != nil {
 			return err
 		}
-		drives, err := v.readDrives(v.reader.drives[i])
+		inputs, err := v.readInputs(v.reader.inputs[i])
 		if err != nil {
 			return err
 		}
-		if opening := &s.pictures[0]; opening.Tick == v.Last && !v.shows(opening) {
-			return &Mismatch{v.Last, "picture"}
+		if opening := &s.snapshots[0]; opening.Tick == v.Last && !v.matches(opening) {
+			return &Mismatch{v.Last, "snapshot"}
 		}
-		for j := range drives {
-			if err := v.step(&drives[j], &s.moments[j]); err != nil {
+		for j := range inputs {
+			if err := v.step(&inputs[j], &s.updates[j]); err != nil {
 				return err
 			}
 		}
@@ -153,7 +155,7 @@ func (v *verifier) run() error {
 	return nil
 }
 
-func (v *verifier) step(d *drive, m *Update) error {
+func (v *verifier) step(d *tickInputs, m *Update) error {
 	var inputs [sim.MaxPlayers]sim.Input
 	slots := 0
 	for _, row := range d.inputs {
@@ -170,16 +172,16 @@ func (v *verifier) step(d *drive, m *Update) error {
 		return &Mismatch{m.Tick, "hash"}
 	case !slices.Equal(v.events, m.Events):
 		return &Mismatch{m.Tick, "events"}
-	case m.Snapshot != nil && !v.shows(m.Snapshot):
-		return &Mismatch{m.Tick, "picture"}
+	case m.Snapshot != nil && !v.matches(m.Snapshot):
+		return &Mismatch{m.Tick, "snapshot"}
 	}
-	if len(v.keys) > 0 && v.keys[0].first == m.Tick {
-		key, err := v.readKey(v.keys[0])
+	if len(v.keyFrames) > 0 && v.keyFrames[0].first == m.Tick {
+		keyFrame, err := v.readKeyFrame(v.keyFrames[0])
 		if err != nil {
 			return err
 		}
-		v.keys = v.keys[1:]
-		if key.Hash() != v.frame.Hash() {
+		v.keyFrames = v.keyFrames[1:]
+		if keyFrame.Hash() != v.frame.Hash() {
 			return &Mismatch{m.Tick, "key frame"}
 		}
 	}
@@ -190,45 +192,45 @@ func (v *verifier) step(d *drive, m *Update) error {
 	return nil
 }
 
-func (v *verifier) shows(p *Snapshot) bool {
-	v.picture.take(v.world, v.frame, p.Tick)
-	return slices.Equal(v.picture.Players, p.Players) && slices.Equal(v.picture.Entities, p.Entities)
+func (v *verifier) matches(p *Snapshot) bool {
+	v.snapshot.capture(v.world, v.frame, p.Tick)
+	return slices.Equal(v.snapshot.Players, p.Players) && slices.Equal(v.snapshot.Entities, p.Entities)
 }
 
-func (v *verifier) readDrives(at located) ([]drive, error) {
-	drives := make([]drive, at.last-at.first)
-	return drives, at.readBlock(v.reader.from, true, func(b *block) {
-		of := func(row tickRow) *drive {
-			if i := int(row.Tick) - at.first - 1; i >= 0 && i < len(drives) {
-				return &drives[i]
+func (v *verifier) readInputs(at indexedRecord) ([]tickInputs, error) {
+	inputs := make([]tickInputs, at.last-at.first)
+	return inputs, at.readBlock(v.reader.from, ErrOtherVersion, func(b *columns.Block) {
+		of := func(row tickRow) *tickInputs {
+			if i := int(row.Tick) - at.first - 1; i >= 0 && i < len(inputs) {
+				return &inputs[i]
 			}
-			b.err = errTick
-			return &drive{}
+			b.Err = errTick
+			return &tickInputs{}
 		}
-		for _, row := range readTable[inputRow](b, "Inputs", sceneTicks*sim.MaxPlayers) {
-			if d := of(row.tickRow); b.within("slots", row.Player.Slot()+1, sim.MaxPlayers) {
+		for _, row := range columns.ReadTable[inputRow](b, "Inputs", segmentTicks*sim.MaxPlayers) {
+			if d := of(row.tickRow); b.Within("slots", row.Player.Slot()+1, sim.MaxPlayers) {
 				d.inputs = append(d.inputs, row)
 			}
 		}
-		for _, row := range readTable[commandRow](b, "Commands", 2*maxTickRows) {
+		for _, row := range columns.ReadTable[commandRow](b, "Commands", 2*maxTickRows) {
 			d := of(row.tickRow)
 			d.commands = append(d.commands, row.Command)
 		}
-		for _, row := range readTable[hashRow](b, "Hashes", maxPictures) {
+		for _, row := range columns.ReadTable[hashRow](b, "Hashes", maxSnapshots) {
 			of(row.tickRow).hash = &row.Hash
 		}
 	})
 }
 
-func (v *verifier) readKey(at located) (*sim.Frame, error) {
+func (v *verifier) readKeyFrame(at indexedRecord) (*sim.Frame, error) {
 	f := &sim.Frame{}
-	return f, at.readBlock(v.reader.from, true, func(b *block) {
-		b.readRows("Frame", frameLayout(), 1, func(int) []byte { return structlayout.Own(f) })
+	return f, at.readBlock(v.reader.from, ErrOtherVersion, func(b *columns.Block) {
+		b.ReadRows("Frame", frameLayout(), 1, func(int) []byte { return structlayout.Own(f) })
 		for _, l := range frameLayout().Lists {
-			b.readRows(l.Name, l.Row, sim.MaxEntities, func(rows int) []byte { return structlayout.Resize(f, &l, rows) })
+			b.ReadRows(l.Name, l.Row, sim.MaxEntities, func(rows int) []byte { return structlayout.Resize(f, &l, rows) })
 		}
-		if b.within("players", len(f.Players), sim.MaxPlayers) && (slices.ContainsFunc(f.Players, v.badPlayer) || slices.ContainsFunc(f.Entities, v.badEntity)) {
-			b.err = errors.New("it has a player or an entity that no match could")
+		if b.Within("players", len(f.Players), sim.MaxPlayers) && (slices.ContainsFunc(f.Players, v.badPlayer) || slices.ContainsFunc(f.Entities, v.badEntity)) {
+			b.Err = errors.New("it has a player or an entity that no match could")
 		}
 	})
 }

@@ -4,30 +4,30 @@ import (
 	"fmt"
 	"slices"
 
-	flatbuffers "github.com/google/flatbuffers/go"
-
 	"github.com/salient-net/salient/core/internal/structlayout"
+	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
 
 const (
-	// SnapshotTicks is how often a Step should have a frame: as often as players get a snapshot.
+	// SnapshotTicks is how often a Step should have a frame: as often as clients get a snapshot.
 	SnapshotTicks = 3
 	// MaxTicks is 30 days at 60 Hz. Like the limits below it is part of the format, and so follows no
 	// constant of the simulation: a lower one would refuse old replays.
 	MaxTicks = 30 * 24 * 3600 * 60
 
-	// sceneTicks is what a crash can lose, and what a seek must decode. Shorter scenes compress worse.
-	sceneTicks  = 180
-	maxPictures = 61
-	// A scene ends early once it has as many events, commands or notes as one tick may.
-	maxTickRows  = 1 << 16
-	maxTickNotes = 1 << 11
+	// segmentTicks is the length of a segment: what a crash can lose, and what a seek must decode. Shorter ones
+	// compress worse.
+	segmentTicks = 180
+	maxSnapshots = 61
+	// These limit one tick. A segment also ends early once it has that many events, commands or annotations.
+	maxTickRows        = 1 << 16
+	maxTickAnnotations = 1 << 11
 )
 
 // keyTicks is how often a whole frame is stored, for verifying to start from.
-const keyTicks = 300 * sim.TickRate
+const keyFrameTicks = 300 * sim.TickRate
 
 // A Step is one call of World.Advance.
 type Step struct {
@@ -39,7 +39,10 @@ type Step struct {
 	Annotations []Annotation
 }
 
-// The rows of a scene and of a drive. Their Tick is the match's.
+// snapshotsTable is the stored name of the table that has the tick of each snapshot.
+const snapshotsTable = "Pictures"
+
+// The rows of the tables. Their Tick counts from the start of the match.
 type (
 	tickRow   struct{ Tick uint32 }
 	playerRow struct {
@@ -52,14 +55,15 @@ type (
 	}
 	eventRow struct {
 		tickRow
-		// Place is the event's index within its tick.
-		Place uint32
+		// Index is the event's position within its tick.
+		Index uint32 `column:"Place"`
 		Event
 	}
 	inputRow struct {
 		tickRow
 		Player sim.ID
-		// Seeded stands for the seed that sim.Seed gives, which would not compress.
+		// Seeded says that the input's seed is the one that sim.Seed gives. It is then stored as zero, which
+		// compresses.
 		Seeded bool
 		Input  sim.Input
 	}
@@ -79,24 +83,24 @@ type Writer struct {
 	seed      uint64
 	firstTick sim.Tick
 	emit      func(Record)
-	builder   blockBuilder
+	tables    *columns.Writer
 
-	// The scene being filled covers the ticks after first, up to tick.
-	first, tick, keyed int
-	opening, state     State
-	// picture is the latest, and ids has its players' by slot.
-	picture Snapshot
-	ids     [sim.MaxPlayers]sim.ID
-	shown   []Event
+	// The segment being filled covers the ticks after first, up to tick.
+	first, tick, lastKeyFrame int
+	initial, state            State
+	// snapshot is the latest, and ids has the id of each slot in it.
+	snapshot   Snapshot
+	ids        [sim.MaxPlayers]sim.ID
+	tickEvents []Event
 
-	pictures []tickRow
-	players  []playerRow
-	entities []entityRow
-	events   []eventRow
-	notes    []TimedAnnotation
-	inputs   []inputRow
-	commands []commandRow
-	hashes   []hashRow
+	snapshots   []tickRow
+	players     []playerRow
+	entities    []entityRow
+	events      []eventRow
+	annotations []TimedAnnotation
+	inputs      []inputRow
+	commands    []commandRow
+	hashes      []hashRow
 }
 
 // NewWriter starts at a match's first frame. It only reads the world's rules, so the world may go on
@@ -104,16 +108,16 @@ type Writer struct {
 func NewWriter(world *sim.World, first *sim.Frame, seed uint64, emit func(Record)) *Writer {
 	w := &Writer{
 		world: world, seed: seed, firstTick: first.Tick, emit: emit,
-		builder: blockBuilder{Builder: flatbuffers.NewBuilder(0), habits: map[columnName]habit{}},
+		tables: columns.NewWriter(),
 	}
-	w.writeKey(first)
-	w.look(first)
-	w.state.apply(&Update{Snapshot: &w.picture})
-	w.startScene()
+	w.writeKeyFrame(first)
+	w.observe(first)
+	w.state.apply(&Update{Snapshot: &w.snapshot})
+	w.startSegment()
 	return w
 }
 
-// Add takes the next step, and keeps none of it. After an error the writer can only Flush.
+// Add records the next step, and keeps no reference to it. After an error the writer can only Flush.
 func (w *Writer) Add(s *Step) error {
 	if w.tick == MaxTicks {
 		return fmt.Errorf("the match has reached the limit of %v", sim.Duration(MaxTicks))
@@ -123,15 +127,16 @@ func (w *Writer) Add(s *Step) error {
 	}
 	w.tick++
 	now := tickRow{uint32(w.tick)}
-	w.shown = appendEvents(w.shown[:0], s.Events)
-	moment := Update{Tick: w.tick, Events: w.shown, Annotations: w.addNotes(s.Annotations)}
+	w.tickEvents = appendEvents(w.tickEvents[:0], s.Events)
+	update := Update{Tick: w.tick, Events: w.tickEvents, Annotations: w.addAnnotations(s.Annotations)}
 	if s.Frame != nil {
-		w.look(s.Frame)
-		w.addPicture()
-		moment.Snapshot, w.hashes = &w.picture, append(w.hashes, hashRow{now, s.Frame.Hash()})
+		w.observe(s.Frame)
+		w.addSnapshot()
+		update.Snapshot = &w.snapshot
+		w.hashes = append(w.hashes, hashRow{now, s.Frame.Hash()})
 	}
-	w.state.apply(&moment)
-	for i, e := range w.shown {
+	w.state.apply(&update)
+	for i, e := range w.tickEvents {
 		w.events = append(w.events, eventRow{now, uint32(i), e})
 	}
 	for _, c := range s.Commands {
@@ -139,26 +144,26 @@ func (w *Writer) Add(s *Step) error {
 	}
 	w.addInputs(now, s.Inputs)
 
-	key := s.Frame != nil && w.tick-w.keyed >= keyTicks
-	if key || w.tick-w.first == sceneTicks || len(w.pictures) == maxPictures ||
-		max(len(w.events), len(w.commands)) >= maxTickRows || len(w.notes) >= maxTickNotes {
+	keyFrame := s.Frame != nil && w.tick-w.lastKeyFrame >= keyFrameTicks
+	if keyFrame || w.tick-w.first == segmentTicks || len(w.snapshots) == maxSnapshots ||
+		max(len(w.events), len(w.commands)) >= maxTickRows || len(w.annotations) >= maxTickAnnotations {
 		w.Flush()
 	}
-	if key {
-		w.writeKey(s.Frame)
+	if keyFrame {
+		w.writeKeyFrame(s.Frame)
 	}
 	return nil
 }
 
-func (w *Writer) addNotes(notes []Annotation) []TimedAnnotation {
-	start := len(w.notes)
-	for _, n := range notes[:min(len(notes), maxTickNotes)] {
+func (w *Writer) addAnnotations(annotations []Annotation) []TimedAnnotation {
+	start := len(w.annotations)
+	for _, n := range annotations[:min(len(annotations), maxTickAnnotations)] {
 		if n.valid() {
 			n.Data = slices.Clone(n.Data)
-			w.notes = append(w.notes, TimedAnnotation{w.tick, n})
+			w.annotations = append(w.annotations, TimedAnnotation{w.tick, n})
 		}
 	}
-	return w.notes[start:]
+	return w.annotations[start:]
 }
 
 func (w *Writer) addInputs(now tickRow, inputs []sim.Input) {
@@ -172,36 +177,37 @@ func (w *Writer) addInputs(now tickRow, inputs []sim.Input) {
 	}
 }
 
-func (w *Writer) look(f *sim.Frame) {
-	w.picture.take(w.world, f, w.tick)
+func (w *Writer) observe(f *sim.Frame) {
+	w.snapshot.capture(w.world, f, w.tick)
 	for slot := range f.Players {
 		w.ids[slot] = f.ID(slot)
 	}
 }
 
-func (w *Writer) addPicture() {
-	at := tickRow{uint32(w.picture.Tick)}
-	w.pictures = append(w.pictures, at)
-	for _, p := range w.picture.Players {
+func (w *Writer) addSnapshot() {
+	at := tickRow{uint32(w.snapshot.Tick)}
+	w.snapshots = append(w.snapshots, at)
+	for _, p := range w.snapshot.Players {
 		w.players = append(w.players, playerRow{at, p})
 	}
-	for _, e := range w.picture.Entities {
+	for _, e := range w.snapshot.Entities {
 		w.entities = append(w.entities, entityRow{at, e})
 	}
 }
 
-// startScene repeats the last picture and the state, so that the scene needs no other.
-func (w *Writer) startScene() {
-	w.first, w.opening = w.tick, w.state.clone()
-	w.pictures = w.pictures[:0]
+// startSegment repeats the last snapshot and the state, so that the segment can be played alone.
+func (w *Writer) startSegment() {
+	w.first = w.tick
+	w.initial = w.state.clone()
+	w.snapshots = w.snapshots[:0]
 	w.players = w.players[:0]
 	w.entities = w.entities[:0]
 	w.events = w.events[:0]
-	w.notes = w.notes[:0]
+	w.annotations = w.annotations[:0]
 	w.inputs = w.inputs[:0]
 	w.commands = w.commands[:0]
 	w.hashes = w.hashes[:0]
-	w.addPicture()
+	w.addSnapshot()
 }
 
 // Flush emits the steps that are still held. More may follow.
@@ -209,27 +215,27 @@ func (w *Writer) Flush() {
 	if w.tick == w.first {
 		return
 	}
-	b := &w.builder
-	addTable(b, "Inputs", w.inputs, func(r *inputRow) uint32 { return uint32(r.Player) })
-	addTable(b, "Commands", w.commands, nil)
-	addTable(b, "Hashes", w.hashes, nil)
-	w.emit(b.finish(prefix{kind: schema.ReplayRecordDrive, first: w.first, last: w.tick}, nil, nil))
+	t := w.tables
+	addSeries(t, "Inputs", structlayout.Of[inputRow](), w.inputs, func(r *inputRow) uint32 { return uint32(r.Player) })
+	columns.AddTable(t, "Commands", w.commands)
+	columns.AddTable(t, "Hashes", w.hashes)
+	w.emit(prefix{kind: schema.ReplayRecordInputs, first: w.first, last: w.tick}.pack(finishBlock(t, nil, nil)))
 
-	state, scores := w.opening.store()
-	addTable(b, "Pictures", w.pictures, nil)
-	addTable(b, "Players", w.players, func(r *playerRow) uint32 { return uint32(r.ID) })
-	addTable(b, "Entities", w.entities, func(r *entityRow) uint32 { return uint32(r.ID) })
-	addTable(b, "Events", w.events, func(r *eventRow) uint32 { return uint32(r.Kind)<<16 | uint32(r.Actor.Slot()) })
-	addTable(b, "Scores", scores, nil)
-	w.emit(b.finish(prefix{kind: schema.ReplayRecordScene, first: w.first, last: w.tick}, w.notes, state))
-	w.startScene()
+	state, scores := w.initial.store()
+	columns.AddTable(t, snapshotsTable, w.snapshots)
+	addSeries(t, "Players", playerLayout(), w.players, func(r *playerRow) uint32 { return uint32(r.ID) })
+	addSeries(t, "Entities", structlayout.Of[entityRow](), w.entities, func(r *entityRow) uint32 { return uint32(r.ID) })
+	addSeries(t, "Events", structlayout.Of[eventRow](), w.events, func(r *eventRow) uint32 { return uint32(r.Kind)<<16 | uint32(r.Actor.Slot()) })
+	columns.AddTable(t, "Scores", scores)
+	w.emit(prefix{kind: schema.ReplayRecordSegment, first: w.first, last: w.tick}.pack(finishBlock(t, w.annotations, state)))
+	w.startSegment()
 }
 
-func (w *Writer) writeKey(f *sim.Frame) {
-	w.builder.addPlain("Frame", frameLayout(), structlayout.Own(f))
+func (w *Writer) writeKeyFrame(f *sim.Frame) {
+	w.tables.AddRows("Frame", frameLayout(), structlayout.Own(f))
 	for _, l := range frameLayout().Lists {
-		w.builder.addPlain(l.Name, l.Row, structlayout.Rows(f, &l))
+		w.tables.AddRows(l.Name, l.Row, structlayout.Rows(f, &l))
 	}
-	w.keyed = w.tick
-	w.emit(w.builder.finish(prefix{kind: schema.ReplayRecordKey, first: w.tick, last: w.tick}, nil, nil))
+	w.lastKeyFrame = w.tick
+	w.emit(prefix{kind: schema.ReplayRecordKeyFrame, first: w.tick, last: w.tick}.pack(finishBlock(w.tables, nil, nil)))
 }

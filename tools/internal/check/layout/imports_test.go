@@ -87,7 +87,7 @@ func violations(graph map[string][]string) (found []string) {
 			return i == "C" && !under(pkg, "core/transport/enet", "gdext")
 		})
 		forbid(pkg, "raw buffers are read in core/netcode/wire, core/level and core/recording/replay alone", func(i string) bool {
-			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/netcode/wire", "core/level", "core/recording/replay")
+			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/netcode/wire", "core/level", "core/recording/replay", "core/recording/internal/columns")
 		})
 	}
 	for _, pkg := range reach(graph, "core/sim") {

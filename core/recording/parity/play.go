@@ -37,8 +37,8 @@ func (s *Step) events() Table { return tableOf(eventsTable, eventLayout(), s.Eve
 
 func (s *Step) outcome() []Table { return append(FrameTables(s.Next), s.events()) }
 
-// A playback advances a match, for a Writer and a replay alike.
-type playback struct {
+// A simulator advances a match, both for a Writer and for a Trace.
+type simulator struct {
 	world          *sim.World
 	seed           uint64
 	current, spare *sim.Frame
@@ -46,15 +46,15 @@ type playback struct {
 	steps          int
 }
 
-func newPlayback(l *level.Level, r rules.Rules, h *header, workers int) (*playback, error) {
+func newSimulator(l *level.Level, r rules.Rules, h *header, workers int) (*simulator, error) {
 	world, err := sim.NewWorld(l, r, workers)
 	if err != nil {
 		return nil, err
 	}
-	return &playback{world: world, seed: h.Seed, current: world.NewFrame(h.FirstTick), spare: &sim.Frame{}}, nil
+	return &simulator{world: world, seed: h.Seed, current: world.NewFrame(h.FirstTick), spare: &sim.Frame{}}, nil
 }
 
-func (p *playback) advance(inputs []sim.Input, commands []sim.Command) Step {
+func (p *simulator) advance(inputs []sim.Input, commands []sim.Command) Step {
 	before, next := p.current, p.spare
 	p.seeded = append(p.seeded[:0], inputs...)
 	for slot := range p.seeded {
@@ -81,7 +81,7 @@ func (t *Trace) Replay(workers int, each func(*Step) bool) error {
 	if err != nil {
 		return err
 	}
-	p, err := newPlayback(l, r, &t.header, workers)
+	p, err := newSimulator(l, r, &t.header, workers)
 	if err != nil {
 		return err
 	}

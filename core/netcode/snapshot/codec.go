@@ -16,29 +16,29 @@ const MaxAge = sim.HistoryFrames - 1
 // maxColumns sizes a state. Raise it when a table outgrows it.
 const maxColumns = 26
 
-// A state is a player or an entity as others see it. After the columns comes whether it is coarse.
+// A state is a quantized player or entity: one number for each column, and then 1 if it is coarse.
 type state [maxColumns + 1]int32
 
 const coarseAt = maxColumns
 
-// blank is the baseline of what has none, which counts as age 0.
-var blank state
+// zeroState is the baseline when the client has none. Its age counts as 0.
+var zeroState state
 
-// A column is a seen field, and its place in a state.
+// A column is a field that other clients see, with all that is needed to code it.
 type column struct {
 	field
 	view
-	// spare is how many of 32 bits the quantized value does not use; it wraps in the rest.
-	spare int
-	// speed is the column of the field named by rate, or -1. Over a tick, two speeds move this
-	// column by their sum times pace, over divisor.
-	speed         int
-	pace, divisor int64
+	// unusedBits is 32 less the width of the quantized value, which wraps at that width.
+	unusedBits int
+	// rateColumn is the index of the velocity that predicts this column, or -1. The predicted change for each tick
+	// is the sum of the old and the new velocity, times rateScale, over divisor.
+	rateColumn         int
+	rateScale, divisor int64
 	// orders has the Golomb order for each age of baseline.
 	orders [MaxAge + 1]uint8
 }
 
-// A codec is the columns of one kind of T, the rare ones first.
+// A codec codes one kind of T as a delta. The first rare of its columns are those that seldom change.
 type codec[T any] struct {
 	columns []column
 	rare    int
@@ -73,11 +73,11 @@ func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
 }
 
 func newColumn(f field, v view, earlier []column) column {
-	c := column{field: f, view: v, spare: 32 - v.form.bits}
-	c.speed = slices.IndexFunc(earlier, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid })
-	if c.speed >= 0 {
-		c.pace = int64(v.form.grid)
-		c.divisor = 2 * sim.TickRate * int64(earlier[c.speed].form.grid)
+	c := column{field: f, view: v, unusedBits: 32 - v.form.bits}
+	c.rateColumn = slices.IndexFunc(earlier, func(other column) bool { return other.name == f.rate && other.form.kind == formGrid })
+	if c.rateColumn >= 0 {
+		c.rateScale = int64(v.form.grid)
+		c.divisor = 2 * sim.TickRate * int64(earlier[c.rateColumn].form.grid)
 	}
 	for age := range c.orders {
 		c.orders[age] = uint8(v.change.orderAt(age))
@@ -86,7 +86,7 @@ func newColumn(f field, v view, earlier []column) column {
 	return c
 }
 
-// absolute reports whether a change in any of some columns is written as the new value.
+// absolute reports whether every column in a mask is written as its new value, and so needs no exact baseline.
 func (k *codec[T]) absolute(columns uint32) bool {
 	for i := range k.columns {
 		if columns>>i&1 != 0 && (i >= k.rare || k.columns[i].form.bits == 1) {
@@ -97,7 +97,7 @@ func (k *codec[T]) absolute(columns uint32) bool {
 }
 
 // wrap keeps the bits that the column uses, as a signed number.
-func (c *column) wrap(value int32) int32 { return value << (c.spare & 31) >> (c.spare & 31) }
+func (c *column) wrap(value int32) int32 { return value << (c.unusedBits & 31) >> (c.unusedBits & 31) }
 
 func (k *codec[T]) quantize(s *state, from *T) {
 	for i := range k.columns {
@@ -117,11 +117,11 @@ func (k *codec[T]) quantize(s *state, from *T) {
 	}
 }
 
-// coarsen rounds the loose columns of a fine state. It leaves out the rare ones.
+// coarsen rounds away the low bits that a coarse state drops. It does not copy the rare columns.
 func (k *codec[T]) coarsen(to, from *state) *state {
 	to[coarseAt] = 1
 	for i := k.rare; i < len(k.columns); i++ {
-		to[i] = k.columns[i].wrap(round(from[i], k.columns[i].change.slack))
+		to[i] = k.columns[i].wrap(round(from[i], k.columns[i].change.coarseBits))
 	}
 	return to
 }
@@ -131,11 +131,12 @@ func round(value int32, dropped int) int32 {
 	return (value + step>>1) & -step
 }
 
+// restore undoes quantize. Fields with no column become zero.
 func (k *codec[T]) restore(s *state, to *T) {
 	clear(unsafe.Slice(to, 1))
 	for i := range k.columns {
 		c := &k.columns[i]
-		value := uint32(s[i]) << c.spare >> c.spare
+		value := uint32(s[i]) << c.unusedBits >> c.unusedBits
 		switch c.form.kind {
 		case formTopBits:
 			value <<= c.bits - c.form.bits
@@ -147,24 +148,25 @@ func (k *codec[T]) restore(s *state, to *T) {
 	}
 }
 
-// expected returns what the column, which is at i, should hold after age ticks. It reads only the earlier
-// columns of now, and uses integers, so both sides agree.
+// expected predicts the value of this column, whose index is i, age ticks after the baseline. It uses only
+// integers and the earlier columns of now, so the decoder predicts the same.
 func (c *column) expected(i int, base, now *state, age int) int32 {
-	if c.speed < 0 {
+	if c.rateColumn < 0 {
 		return base[i]
 	}
-	moved := (int64(base[c.speed]) + int64(now[c.speed])) * int64(age) * c.pace
+	moved := (int64(base[c.rateColumn]) + int64(now[c.rateColumn])) * int64(age) * c.rateScale
 	return base[i] + int32((moved+(moved>>63|1)*(c.divisor/2))/c.divisor)
 }
 
-// precision returns the Golomb order of the error of what is expected, and how many low bits that lacks.
+// precision returns the Golomb order of the column's residual, and how many low bits the residual leaves out.
 func (c *column) precision(now *state, age int) (order, dropped int) {
-	dropped = c.change.slack & -int(now[coarseAt])
+	dropped = c.change.coarseBits & -int(now[coarseAt])
 	return max(int(c.orders[age])-dropped, 0), dropped
 }
 
-// write gives, for each rare column that changed, the way to it from the last, and its value; the
-// way to just past them, if the state has become coarse or fine; then a zero; then the error of the guess at each of the others.
+// write writes a delta. Each rare column that changed comes as the step from the previous such column, and its
+// value. A step to just past the rare columns switches between coarse and fine. A zero ends the steps. Each other
+// column follows as its residual: the difference from what expected predicts.
 func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
 	k.writeRare(w, base, now, base[coarseAt] != now[coarseAt])
 	k.writeRest(w, base, now, age)
@@ -187,22 +189,22 @@ func (k *codec[T]) writeRare(w *bitio.Writer, base, now *state, flipped bool) {
 	}
 }
 
-// writeRest starts with the zero, and reports whether any of its columns changed.
+// writeRest writes the zero and the residuals, and reports whether any of those columns changed.
 func (k *codec[T]) writeRest(w *bitio.Writer, base, now *state, age int) (changed bool) {
-	// Codes are gathered in a word, which usually holds them all.
+	// The codes are gathered in one word, which usually holds them all. Its first bit is the code of zero.
 	word := uint64(1)
 	held := uint(1)
 	differences := int32(0)
 	for i := k.rare; i < len(k.columns); i++ {
 		c := &k.columns[i]
 		order, dropped := c.precision(now, age)
-		miss := bitio.Fold(c.wrap(now[i]-round(c.expected(i, base, now, age), dropped)) >> (dropped & 31))
+		residual := bitio.Fold(c.wrap(now[i]-round(c.expected(i, base, now, age), dropped)) >> (dropped & 31))
 		differences |= now[i] ^ base[i]
-		if code, count := bitio.Golomb(miss, order); held+count <= bitio.MaxPut {
+		if code, count := bitio.Golomb(residual, order); held+count <= bitio.MaxPut {
 			word, held = word|code<<(held&63), held+count
 		} else {
 			w.Put(word, held)
-			w.Uint(miss, order)
+			w.Uint(residual, order)
 			word, held = 0, 0
 		}
 	}

@@ -7,34 +7,35 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// A AnnotationKind says what a note tells.
+// An AnnotationKind says what an annotation records.
 type AnnotationKind uint8
 
-// The notes.
+// The kinds.
 const (
 	// Joined: Player, called Name, is in Team. Data is their cosmetics.
-	Joined = AnnotationKind(schema.ReplayNoteKindJoined)
+	Joined = AnnotationKind(schema.ReplayAnnotationKindJoined)
 	// Left: Player is gone.
-	Left = AnnotationKind(schema.ReplayNoteKindLeft)
+	Left = AnnotationKind(schema.ReplayAnnotationKindLeft)
 	// Chat: Player, called Name, said Data to everyone. The server's own lines have no Player.
-	Chat = AnnotationKind(schema.ReplayNoteKindChat)
+	Chat = AnnotationKind(schema.ReplayAnnotationKindChat)
 	// Message: the mode sent everyone Data under a Name. A viewer that seeks gets the last of each Name.
-	Message = AnnotationKind(schema.ReplayNoteKindMessage)
+	Message = AnnotationKind(schema.ReplayAnnotationKindMessage)
 	// Score: Player got Amount points, beyond those that kills give.
-	Score = AnnotationKind(schema.ReplayNoteKindScore)
+	Score = AnnotationKind(schema.ReplayAnnotationKindScore)
 	// Ended: Team won, or no one did.
-	Ended = AnnotationKind(schema.ReplayNoteKindEnded)
+	Ended = AnnotationKind(schema.ReplayAnnotationKindEnded)
 	// Began: the warm-up is over, and all scores are cleared.
-	Began = AnnotationKind(schema.ReplayNoteKindBegan)
+	Began = AnnotationKind(schema.ReplayAnnotationKindBegan)
 )
 
-// Limits of a note. One that is over them is not recorded.
+// Limits of an annotation. One that is over them is not recorded.
 const (
 	MaxNameBytes = names.MaxBytes
 	MaxDataBytes = 4096
 )
 
-// A Annotation is something about a match that the simulation does not know.
+// An Annotation records something about a match that the simulation does not know, such as a name or a line of
+// chat.
 type Annotation struct {
 	Kind   AnnotationKind
 	Player sim.ID
@@ -44,7 +45,7 @@ type Annotation struct {
 	Amount int
 }
 
-// A TimedAnnotation is a note, and the tick that it came with.
+// A TimedAnnotation is an annotation with its tick.
 type TimedAnnotation struct {
 	Tick int
 	Annotation

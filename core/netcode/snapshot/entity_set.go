@@ -7,10 +7,10 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A EntitySet holds the slots of some entities. Work on it grows with the words that it uses, and slots are
-// dealt in turn, so those are few. The zero value is empty.
+// An EntitySet is a bit set of entity slots. Operations skip its empty words, and since slots are given out in
+// order, most words are empty. The zero value is an empty set.
 type EntitySet struct {
-	// used has a bit for each word that has any.
+	// used has a bit for each word that is not zero.
 	used  usedWords
 	words [sim.EntitySlots / 64]uint64
 }
@@ -36,7 +36,7 @@ func (u usedWords) all() iter.Seq[int] {
 	}
 }
 
-func place(slot int) (word uint, bit uint64) {
+func bitOf(slot int) (word uint, bit uint64) {
 	index := uint(slot-sim.FirstEntitySlot) % sim.EntitySlots
 	return index / 64, 1 << (index % 64)
 }
@@ -45,23 +45,23 @@ func slotAt(word int, rest uint64) int {
 	return sim.FirstEntitySlot + 64*word + bits.TrailingZeros64(rest)
 }
 
-// Add puts a slot in.
+// Add inserts a slot.
 func (s *EntitySet) Add(slot int) {
-	word, bit := place(slot)
+	word, bit := bitOf(slot)
 	s.words[word] |= bit
 	s.used[word/64] |= 1 << (word % 64)
 }
 
-// Remove takes a slot out, if it is in.
+// Remove deletes a slot, if the set has it.
 func (s *EntitySet) Remove(slot int) {
-	word, bit := place(slot)
+	word, bit := bitOf(slot)
 	s.SetWord(int(word), s.words[word]&^bit)
 }
 
-// Word returns a bit for each of 64 slots: the first that an entity can have, or later ones.
+// Word returns the bits of the 64 slots from sim.FirstEntitySlot + 64*index on.
 func (s *EntitySet) Word(index int) uint64 { return s.words[index] }
 
-// SetWord replaces those.
+// SetWord replaces what Word returns.
 func (s *EntitySet) SetWord(index int, word uint64) {
 	s.words[index] = word
 	s.used[index/64] &^= (1 << (index % 64))
@@ -70,9 +70,9 @@ func (s *EntitySet) SetWord(index int, word uint64) {
 	}
 }
 
-// Has reports whether a slot is in.
+// Has reports whether the set has a slot.
 func (s *EntitySet) Has(slot int) bool {
-	word, bit := place(slot)
+	word, bit := bitOf(slot)
 	return s.words[word]&bit != 0
 }
 
@@ -83,9 +83,9 @@ func (s *EntitySet) copyFrom(other *EntitySet) {
 	s.used = other.used
 }
 
-// After returns the next slot that is in, going round from another.
+// After returns the set's next slot after another, wrapping round at the end.
 func (s *EntitySet) After(slot int) (next int, ok bool) {
-	word, bit := place(slot)
+	word, bit := bitOf(slot)
 	if rest := s.words[word] & -(bit << 1); rest != 0 {
 		return slotAt(int(word), rest), true
 	}

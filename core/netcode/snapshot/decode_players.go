@@ -1,0 +1,101 @@
+package snapshot
+
+import (
+	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// Every relevant player is listed in every snapshot, as fresh or as deferred, because a client
+// must know which of its states are true for that tick: lag compensation rewinds to those.
+
+// A RemotePlayer is another player in a Snapshot.
+type RemotePlayer struct {
+	// State holds the fields that others see, and zero for the rest. It is set only if Fresh.
+	State sim.Player
+	// Fresh is false if the snapshot deferred the player, or lacks the vehicle that they are in.
+	Fresh bool
+	slotVersion
+	state state
+}
+
+// Slot returns the player's index in the server's frame.
+func (remote *RemotePlayer) Slot() int { return int(remote.slot) }
+
+// known is the generation in the slotVersion of any player with a state. Their real one is an ordinary column.
+const known = 1
+
+func (s *Snapshot) readPlayerList(r *bitio.Reader, old []RemotePlayer) error {
+	first := uint32(0)
+	for range r.Uint(0) {
+		gap := r.Uint(0)
+		if gap >= sim.MaxPlayers-first {
+			return errSlot
+		}
+		slot := uint16(first + gap)
+		first += gap + 1
+		for ; len(old) > 0 && old[0].slot < slot; old = old[1:] {
+			s.Players = append(s.Players, old[0])
+		}
+		if len(old) > 0 && old[0].slot == slot {
+			old = old[1:]
+		} else {
+			s.Players = append(s.Players, RemotePlayer{slotVersion: slotVersion{slot: slot}})
+		}
+	}
+	s.Players = append(s.Players, old...)
+	return nil
+}
+
+func (s *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
+	unchanged := uint32(0)
+	for i := range s.Players {
+		remote, start := &s.Players[i], r.Left()
+		s.indexBySlot[remote.slot] = uint16(i)
+		remote.Fresh = unchanged == 0 && r.Bool()
+		if !remote.Fresh {
+			if unchanged == 0 && r.Bool() {
+				unchanged = r.Uint(0) + 1
+			}
+			if unchanged > 0 {
+				remote.Fresh = remote.generation == known
+				remote.tick = s.Tick
+				unchanged--
+			}
+			continue
+		}
+		base := remote.state
+		age := remote.age(s.Tick)
+		was := remote.State.Feet
+		if age == 0 {
+			base = zeroState
+		}
+		if err := playerCodec.read(r, &base, &remote.state, age); err != nil {
+			return err
+		}
+		playerCodec.restore(&remote.state, &remote.State)
+		if !sim.Internal.ValidPlayer(world, &remote.State) {
+			return errImpossible
+		}
+		remote.generation = known
+		remote.tick = s.Tick
+		if remote.State.Feet != was && remote.State.Vehicle == 0 {
+			s.Moving++
+			s.MovingBits += start - r.Left()
+		}
+	}
+	return nil
+}
+
+// placeInSeats gives each player in a vehicle the position of their seat, and the vehicle's velocity.
+func (s *Snapshot) placeInSeats(world *sim.World) {
+	for i := range s.Players {
+		if remote := &s.Players[i]; remote.Fresh && remote.State.Vehicle != 0 {
+			vehicle := s.Entity(remote.State.Vehicle)
+			remote.Fresh = vehicle != nil && vehicle.Kind == sim.Vehicle
+			if remote.Fresh {
+				remote.State.Feet = world.SeatOf(vehicle, remote.State.Seat)
+				remote.State.Velocity = vehicle.Velocity
+			}
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package snapshot
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A candidate is a player or an entity that competes for room in a snapshot.
+type candidate struct {
+	priority float32
+	// index is into the cache's players. Past their end it continues into its updates.
+	index int32
+}
+
+// Candidates are first bucket-sorted, with four buckets for each doubling of priority.
+const (
+	buckets         = 64
+	topPriority     = 512
+	bucketFloatBits = 21
+)
+
+func (c candidate) bucket() int {
+	return min(int(math.Float32bits(topPriority)-math.Float32bits(min(c.priority, topPriority)))>>bucketFloatBits, buckets-1)
+}
+
+// prioritize spends the bandwidth budget in order of priority, and defers what does not fit.
+//
+// Half of the room is reserved for players and occupied vehicles, if they need it. Other entities keep their
+// priority until acknowledged, so a burst of them would otherwise outrank players until it was all sent.
+func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relevant, roomBits int) {
+	players, all := d.players[:len(relevant)], d.candidates[0][:0]
+	// For each bucket: where it ends in sorted, and an upper bound on the size of its deltas.
+	var ends, mostBits [buckets]int
+	add := func(c candidate, bits int) {
+		all = append(all, c)
+		ends[c.bucket()]++
+		mostBits[c.bucket()] += bits
+	}
+	playerBits := 0
+	for i, encoded := range players {
+		if encoded != unchanged && encoded != deferred {
+			add(candidate{d.deferrals[i].priority, int32(i)}, encoded.bits())
+			playerBits += encoded.bits()
+		}
+	}
+	for i := range d.updates {
+		update := &d.updates[i]
+		if !update.due {
+			continue
+		}
+		bits := cmp.Or(update.delta.bits(), largestEntityBits) + entityListingBits
+		add(candidate{update.priority, int32(len(players) + i)}, bits)
+		if d.baselines.summary(int(update.slot)).occupied {
+			playerBits += bits
+		}
+	}
+	otherBits := roomBits - min(playerBits, roomBits/2)
+	otherSent := false
+	sorted, start := grown(d.candidates[1], len(all)), 0
+	d.candidates = [...][]candidate{all, sorted}
+	for bucket, count := range &ends {
+		ends[bucket] = start
+		start += count
+	}
+	for _, c := range all {
+		sorted[ends[c.bucket()]] = c
+		ends[c.bucket()]++
+	}
+
+	// Exact order matters only in the bucket where the room runs out. After that, only players and occupied
+	// vehicles may use what is left.
+	full, start := false, 0
+	for bucket, end := range &ends {
+		candidates := sorted[start:end]
+		start = end
+		if !full && mostBits[bucket] > min(roomBits, otherBits) {
+			slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.priority, a.priority), int(a.index-b.index)) })
+		}
+		for _, c := range candidates {
+			if int(c.index) < len(players) {
+				if cost := players[c.index].bits(); cost <= roomBits {
+					roomBits -= cost
+				} else {
+					slot, ifDeferred := relevant[c.index].Slot, d.deferrals[c.index]
+					players[c.index] = deferred
+					next.baselines[slot] = ifDeferred.baseline
+					e.playerPriorities[slot] = ifDeferred.priority
+					full = true
+				}
+				continue
+			}
+			update := &d.updates[int(c.index)-len(players)]
+			occupied := d.baselines.summary(int(update.slot)).occupied
+			update.deferred = full && !occupied
+			if update.deferred {
+				continue
+			}
+			update.delta = d.entityDelta(int(update.slot), int(update.age))
+			switch cost := update.delta.bits() + entityListingBits; {
+			case cost > roomBits || !occupied && cost > otherBits && otherSent: // the first may exceed its half, or none might ever fit
+				update.deferred = true
+				full = true
+			case occupied:
+				roomBits -= cost
+			default:
+				roomBits -= cost
+				otherBits -= cost
+				otherSent = true
+			}
+		}
+	}
+}

@@ -5,22 +5,22 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// A progress is what a script has been told of a download.
+// A progress is what scripts were last told about a download.
 type progress struct {
 	receivedBytes, place int
 }
 
-// appendMapEvents tells how the map's download is getting on.
-func (c *salientLink) appendMapEvents(events godot.Array) godot.Array {
+// appendMapSignals adds the signals for the progress of the map's download.
+func (c *salientLink) appendMapSignals(signals godot.Array) godot.Array {
 	f := c.frame
 	if f.ReceivedBytes != c.shownMap.receivedBytes && f.TotalBytes > 0 {
-		events = append(events, godot.Array{"download_progressed", f.ReceivedBytes, f.TotalBytes})
+		signals = append(signals, godot.Array{"download_progressed", f.ReceivedBytes, f.TotalBytes})
 	}
 	if f.DownloadPlace != 0 && f.DownloadPlace != c.shownMap.place {
-		events = append(events, godot.Array{"download_queued", f.DownloadPlace})
+		signals = append(signals, godot.Array{"download_queued", f.DownloadPlace})
 	}
 	c.shownMap = progress{f.ReceivedBytes, f.DownloadPlace}
-	return events
+	return signals
 }
 
 func (c *salientLink) blobs() (blobs []client.Blob) {
@@ -46,10 +46,10 @@ func (c *salientLink) fetchBlob(name string) godot.Array {
 	return refusal
 }
 
-// appendBlobEvents tells of the blobs that a script has asked for, and of each one's end once.
-func (c *salientLink) appendBlobEvents(events godot.Array) godot.Array {
+// appendBlobSignals adds the signals for the blobs that scripts have asked for. Each blob ends once.
+func (c *salientLink) appendBlobSignals(signals godot.Array) godot.Array {
 	if len(c.fetching) == 0 {
-		return events
+		return signals
 	}
 	for _, blob := range c.blobs() {
 		shown, waiting := c.fetching[blob.Name]
@@ -58,22 +58,22 @@ func (c *salientLink) appendBlobEvents(events godot.Array) godot.Array {
 		}
 		c.fetching[blob.Name] = progress{blob.ReceivedBytes, blob.Place}
 		if blob.ReceivedBytes != shown.receivedBytes {
-			events = append(events, godot.Array{"blob_progressed", blob.Name, blob.ReceivedBytes, blob.TotalBytes})
+			signals = append(signals, godot.Array{"blob_progressed", blob.Name, blob.ReceivedBytes, blob.TotalBytes})
 		}
 		if blob.Place != 0 && blob.Place != shown.place {
-			events = append(events, godot.Array{"blob_queued", blob.Name, blob.Place})
+			signals = append(signals, godot.Array{"blob_queued", blob.Name, blob.Place})
 		}
 		switch blob.State {
 		case client.BlobFetched:
-			events = append(events, godot.Array{"blob_fetched", blob.Name, blob.Data})
+			signals = append(signals, godot.Array{"blob_fetched", blob.Name, blob.Data})
 		case client.BlobFailed:
-			events = append(events, godot.Array{"blob_failed", blob.Name, blob.Err.Error()})
+			signals = append(signals, godot.Array{"blob_failed", blob.Name, blob.Err.Error()})
 		default:
 			continue
 		}
 		delete(c.fetching, blob.Name)
 	}
-	return events
+	return signals
 }
 
 // awaitFileRequest returns the kind, the path and the handle, or nothing once requests have stopped. It and

@@ -17,12 +17,12 @@ type entity struct {
 	frame *link.Frame
 }
 
-// entityColumn makes a method that returns one field of every changed entity in a single crossing.
+// entityColumn makes a method that returns one field of every changed entity, in a single call from Godot.
 func entityColumn[T any](field func(entity) T) func(*salientLink) []T {
 	return func(c *salientLink) []T {
-		values := make([]T, len(c.entities.Changed))
-		for i, change := range c.entities.Changed {
-			values[i] = field(entity{&c.frame.Entities[change.Index], c.frame})
+		values := make([]T, len(c.entities.changed))
+		for i, change := range c.entities.changed {
+			values[i] = field(entity{&c.frame.Entities[change.index], c.frame})
 		}
 		return values
 	}
@@ -30,19 +30,19 @@ func entityColumn[T any](field func(entity) T) func(*salientLink) []T {
 
 // describeChangedEntity returns what stays the same for as long as an entity lives.
 func (c *salientLink) describeChangedEntity(row int) (godot.Dictionary, error) {
-	if row < 0 || row >= len(c.entities.Changed) {
-		return nil, fmt.Errorf("there is no row %d of %d", row, len(c.entities.Changed))
+	if row < 0 || row >= len(c.entities.changed) {
+		return nil, fmt.Errorf("there is no row %d of %d", row, len(c.entities.changed))
 	}
-	change := c.entities.Changed[row]
-	e := entity{&c.frame.Entities[change.Index], c.frame}
-	box := c.frame.Bounds[change.Index]
+	change := c.entities.changed[row]
+	e := entity{&c.frame.Entities[change.index], c.frame}
+	box := c.frame.Bounds[change.index]
 	var vehicle rules.Vehicle
 	if e.Kind == sim.Vehicle {
 		vehicle = c.frame.Rules.Vehicles[e.Variant]
 	}
 	return godot.Dictionary{
-		"replaces": change.Replaces, "kind": e.Kind, "name": e.design().name, "fixture": e.Fixture,
-		"rgba": e.design().color<<8 | 0xff, "min": godot.Vector3(box.Min), "max": godot.Vector3(box.Max),
+		"replaces": change.replaces, "kind": e.Kind, "name": e.variant().name, "fixture": e.Fixture,
+		"rgba": e.variant().color<<8 | 0xff, "min": godot.Vector3(box.Min), "max": godot.Vector3(box.Max),
 		"wheels": wheels(&vehicle, c.frame.Rules.Movement.GravityMps2), "seats": points(vehicle.Seats, 0),
 	}, nil
 }
@@ -55,34 +55,34 @@ func ids(from []sim.ID) []int64 {
 	return to
 }
 
-// A design is what the rules or the map say of an entity.
-type design struct {
+// A variant is what the rules or the map say about an entity.
+type variant struct {
 	name  string
 	color uint32
 	// health is zero for what cannot be harmed.
 	health int
 }
 
-func (e entity) design() design {
+func (e entity) variant() variant {
 	const white = 0xffffff
 	switch r, fixtures := &e.frame.Rules, e.frame.Level.Fixtures(); e.Kind {
 	case sim.Projectile:
-		return design{r.Projectiles[e.Variant].Name, white, 0}
+		return variant{r.Projectiles[e.Variant].Name, white, 0}
 	case sim.Vehicle:
-		return design{r.Vehicles[e.Variant].Name, white, r.Vehicles[e.Variant].Health}
+		return variant{r.Vehicles[e.Variant].Name, white, r.Vehicles[e.Variant].Health}
 	case sim.Buildable:
-		return design{r.Buildables[e.Variant].Name, white, r.Buildables[e.Variant].Health}
+		return variant{r.Buildables[e.Variant].Name, white, r.Buildables[e.Variant].Health}
 	case sim.Destructible:
 		wall := &fixtures.Destructibles[e.Fixture]
-		return design{wall.Name, wall.Color, int(wall.Health)}
+		return variant{wall.Name, wall.Color, int(wall.Health)}
 	default:
 		mover := &fixtures.Movers[e.Fixture]
-		return design{mover.Name, mover.Color, 0}
+		return variant{mover.Name, mover.Color, 0}
 	}
 }
 
 func (e entity) healthShare() float32 {
-	if whole := e.design().health; whole > 0 {
+	if whole := e.variant().health; whole > 0 {
 		return float32(e.Health) / float32(whole)
 	}
 	return 1
@@ -97,4 +97,18 @@ func euler(p geom.Pose) godot.Vector3 {
 		return godot.Vector3{X: angle(-p.Z.Y, flat), Y: angle(-p.X.Z, p.X.X)}
 	}
 	return godot.Vector3{X: angle(-p.Z.Y, flat), Y: angle(p.Z.X, p.Z.Z), Z: angle(p.X.Y, p.Y.Y)}
+}
+
+// wheels returns where the tyres meet the ground, once the springs have taken the weight.
+func wheels(v *rules.Vehicle, gravityMps2 float32) []godot.Vector3 {
+	rate := 2 * math.Pi * v.SpringHz
+	return points(v.Wheels, gravityMps2/(rate*rate)-v.SuspensionM)
+}
+
+func points(from []geom.Vec3, raisedM float32) []godot.Vector3 {
+	to := make([]godot.Vector3, len(from))
+	for i, point := range from {
+		to[i] = godot.Vector3(point.Raised(raisedM))
+	}
+	return to
 }

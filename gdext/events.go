@@ -3,111 +3,103 @@ package main
 import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
-	"github.com/salient-net/salient/gdext/internal/changes"
+	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// poll takes this frame's state. It returns the events since the last, whether any entity has
-// changed, and the table of players, all in one crossing.
+// poll takes this frame's state, in one call from Godot. It returns the signals since the last poll, whether any
+// entity has changed, and the table of players.
 func (c *salientLink) poll() godot.Array {
-	var events godot.Array
+	var signals godot.Array
 	if c.link != nil {
 		c.frame = c.link.Poll()
 		if c.frame.ID == 0 && len(c.frame.Events) > 0 { // The map is changing.
-			c.entities = changes.Tracker{}
+			c.entities = entityTracker{}
 			c.chunks = nil
 			c.shownMap = progress{}
 		}
-		events = c.events()
+		signals = c.signals()
 	} else if c.replay != nil {
 		c.frame = c.replay.Poll()
-		events = c.events()
+		signals = c.signals()
 	}
 	c.players.fill(c.frame)
-	c.entities.Update(c.frame.Entities)
-	return godot.Array{events, len(c.entities.Changed)+len(c.entities.Gone) > 0, c.players.ids, c.players.numbers, c.players.vectors}
+	c.entities.update(c.frame.Entities)
+	return godot.Array{signals, len(c.entities.changed)+len(c.entities.gone) > 0, c.players.ids, c.players.numbers, c.players.vectors}
 }
 
-// Each event is the name of one of NetClient's signals followed by its arguments, or else "ended",
-// the reason, and its dial.Failure.
-func (c *salientLink) events() (events godot.Array) {
+// signals returns an array for each of NetClient's signals to emit: its name, and then its arguments. The last may
+// be "ended", with the reason and its dial.Failure.
+func (c *salientLink) signals() (signals godot.Array) {
 	f := c.frame
-	events = c.appendMapEvents(events)
+	signals = c.appendMapSignals(signals)
 	for i := range f.Events {
 		e := &f.Events[i]
-		if e.Effect != 0 {
-			events = append(events, signalOfEffect(e))
+		spec := events.ByKind(e.Kind)
+		if spec.Predicted && e.Effect != 0 {
+			signals = append(signals, predictionSignal(spec, e))
 		}
-		if event := signalOf(e); event != nil {
-			events = append(events, event)
+		if spec.Signal.Name != "" {
+			signals = append(signals, eventSignal(&spec.Signal, e))
 		}
 	}
 	for i := range f.Messages {
-		events = append(events, signalOfMessage(&f.Messages[i]))
+		signals = append(signals, messageSignal(&f.Messages[i]))
 	}
-	events = c.appendBlobEvents(events)
+	signals = c.appendBlobSignals(signals)
 	if f.Err != nil {
 		failure := dial.Final
 		if c.link != nil {
 			failure = c.link.Failure()
 		}
-		events = append(events, godot.Array{"ended", f.Err.Error(), failure})
+		signals = append(signals, godot.Array{"ended", f.Err.Error(), failure})
 	}
-	return events
+	return signals
 }
 
-func signalOfEffect(e *client.Event) godot.Array {
-	switch e.Kind {
-	case client.Confirmed:
-		return godot.Array{"effect_confirmed", e.Effect, e.Of}
-	case client.Cancelled:
-		return godot.Array{"effect_cancelled", e.Effect, e.Of}
-	case client.Shot, client.PredictedHit:
-		return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(e.To)}
-	default:
-		return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(e.From)}
+// predictionSignal comes just before the event's own signal, for an event that is only predicted.
+func predictionSignal(spec *events.Spec, e *client.Event) godot.Array {
+	at := e.From
+	if spec.HasPath {
+		at = e.To
 	}
+	return godot.Array{"effect_predicted", e.Effect, e.Kind, godot.Vector3(at)}
 }
 
-func signalOf(e *client.Event) godot.Array {
-	from := godot.Vector3(e.From)
-	switch e.Kind {
-	case client.Entered:
-		return godot.Array{"connected_to_server"}
-	case client.Spawned:
-		return godot.Array{"spawned", e.Yaw.Radians()}
-	case client.Teleported:
-		return godot.Array{"teleported", e.Yaw.Radians()}
-	case client.PlayerJoined:
-		return godot.Array{"player_joined", e.Actor, e.Name}
-	case client.PlayerLeft:
-		return godot.Array{"player_left", e.Actor, e.Name}
-	case client.TeamChanged:
-		return godot.Array{"player_team_changed", e.Actor}
-	case client.MapChanged:
-		return godot.Array{"map_changing"}
-	case client.Shot:
-		return godot.Array{"shot_fired", e.Actor, from, godot.Vector3(e.To)}
-	case client.Hit:
-		if e.Target.IsPlayer() {
-			return godot.Array{"player_hit", e.Actor, e.Target, e.Damage}
+// eventSignal returns the signal that the table of package events declares for an event.
+func eventSignal(declared *events.Signal, e *client.Event) godot.Array {
+	signal := make(godot.Array, 1, 1+len(declared.Arguments))
+	signal[0] = declared.Name
+	if declared.EntityName != "" && !e.Target.IsPlayer() {
+		signal[0] = declared.EntityName
+	}
+	for _, field := range declared.Arguments {
+		signal = append(signal, eventFields[field](e))
+	}
+	return signal
+}
+
+// eventFields gives each field of an event as a Godot value.
+var eventFields = [...]func(*client.Event) any{
+	events.ActorField:  func(e *client.Event) any { return e.Actor },
+	events.TargetField: func(e *client.Event) any { return e.Target },
+	events.DamageField: func(e *client.Event) any { return e.Damage },
+	events.RadiusField: func(e *client.Event) any { return e.RadiusM },
+	events.FromField:   func(e *client.Event) any { return godot.Vector3(e.From) },
+	events.ToField:     func(e *client.Event) any { return godot.Vector3(e.To) },
+	events.YawField:    func(e *client.Event) any { return e.Yaw.Radians() },
+	events.NameField:   func(e *client.Event) any { return e.Name },
+	events.EffectField: func(e *client.Event) any { return e.Effect },
+	events.OfField:     func(e *client.Event) any { return e.Of },
+}
+
+// effectConstants returns the values of the enum Effect: the kinds of event that are predicted.
+func effectConstants() map[string]client.EventKind {
+	constants := map[string]client.EventKind{}
+	for _, spec := range events.All() {
+		if spec.Predicted {
+			constants["EFFECT_"+spec.EffectName] = spec.Kind
 		}
-		return godot.Array{"entity_hit", e.Actor, e.Target, e.Damage}
-	case client.Killed:
-		return godot.Array{"player_killed", e.Actor, e.Target}
-	case client.Launched:
-		return godot.Array{"launched", from}
-	case client.Built:
-		return godot.Array{"built", from}
-	case client.Exploded:
-		return godot.Array{"exploded", e.Actor, from, e.RadiusM}
-	case client.Destroyed:
-		return godot.Array{"entity_destroyed", e.Actor, e.Target, from}
-	case client.TriggerEntered:
-		return godot.Array{"trigger_entered", e.Name}
-	case client.TriggerLeft:
-		return godot.Array{"trigger_left", e.Name}
-	default: // Frame.Err covers Ended, and signalOfEffect the rest.
-		return nil
 	}
+	return constants
 }

@@ -10,51 +10,51 @@ import (
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/gdext/internal/changes"
 	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
-	"github.com/salient-net/salient/gdext/internal/mapmesh"
 	"github.com/salient-net/salient/gdext/internal/playback"
 )
 
 const mapCachePath = "user://salient/maps"
 
-// salientLink is the SalientLink node. It never calls a script, so no script can pull the link
-// from under it.
+// salientLink is the SalientLink node. It never calls a script, so no script can close or free it in the middle of
+// a call.
 type salientLink struct {
 	files      gamefiles.FS
 	conditions netsim.Conditions
-	// last has the rejoin key and the server's key from the last visit to address. They go to no other address.
+	// last has the rejoin key and the server's key from the last session with address. They go to no other
+	// address.
 	address string
 	last    dial.Options
-	visit
+	sessionState
 }
 
-// A visit is all that is forgotten on a disconnect.
-type visit struct {
+// sessionState is all that is reset on a disconnect.
+type sessionState struct {
 	link     *link.Link         // nil when disconnected
 	replay   *playback.Playback // nil unless one is shown instead
 	frame    *link.Frame
-	players  table
-	entities changes.Tracker
+	players  playerTable
+	entities entityTracker
 	shownMap progress
-	chunks   *mapmesh.Job // nil until the map is drawn
+	chunks   *mapSplit // nil until the map is drawn
 	// fetching has each blob that is awaited, by name.
 	fetching map[string]progress
 }
 
-func newVisit() visit {
-	return visit{frame: &link.Frame{}, fetching: map[string]progress{}}
+func newSessionState() sessionState {
+	return sessionState{frame: &link.Frame{}, fetching: map[string]progress{}}
 }
 
 func newSalientLink(godot.Object) *salientLink {
-	return &salientLink{visit: newVisit()}
+	return &salientLink{sessionState: newSessionState()}
 }
 
 func (c *salientLink) Free() { c.close() }
 
-// With pin and no key, open accepts only the server that answered at this address before, if one did.
+// open starts to connect. With pin and no key, it accepts only the server that answered at this address before, if
+// one did.
 func (c *salientLink) open(host string, port int, key string, pin bool, ticket, password, name, cosmetics, loadout string) {
 	c.close()
 	if address := net.JoinHostPort(host, strconv.Itoa(port)); address != c.address {
@@ -79,8 +79,8 @@ func (c *salientLink) open(host string, port int, key string, pin bool, ticket, 
 	c.link = link.Open(c.address, options)
 }
 
-// remember keeps what the next visit to the address needs. Once the player has been told that the server's
-// key has changed, the old one is forgotten, so that they can choose to connect again.
+// remember keeps what a later connection to the address needs. Once the player has been told that the server's key
+// has changed, the old key is forgotten, so that they can choose to connect again.
 func (c *salientLink) remember() {
 	if options, ok := c.link.ReconnectOptions(); ok {
 		options.Maps = nil
@@ -98,7 +98,7 @@ func (c *salientLink) close() {
 		c.link.Close()
 	}
 	c.replay.Close()
-	c.visit = newVisit()
+	c.sessionState = newSessionState()
 }
 
 func (c *salientLink) setConditions(latencyMs, jitterMs int, loss float64) error {

@@ -6,11 +6,12 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// salientLock is the SalientLock class: a lock on a file, which Godot lacks. The system lets go of it
-// however the game ends, so that no window leaves a stale one behind.
+// salientLock is the SalientLock class: a lock on a file, which Godot lacks. NetLobby gives each running copy of a
+// game its own guest by it. The system releases it however the game ends, so none goes stale.
 type salientLock struct{ file *flock.Flock }
 
-// take gives up any earlier lock. One that is someone else's is not taken, and is no problem.
+// take releases any earlier lock, and tries to lock a file. It returns whether it did, and any error's text. A
+// lock that another process holds is not an error.
 func (l *salientLock) take(path string) (takenAndProblem godot.Array) {
 	l.Free()
 	l.file = flock.New(path)

@@ -23,19 +23,14 @@ func init() {
 		godot.Enum("Stance", map[string]sim.Stance{
 			"STANCE_STANDING": sim.Standing, "STANCE_CROUCHING": sim.Crouching, "STANCE_PRONE": sim.Lying,
 		}),
-		godot.Flags("PlayerFlags", map[string]playerFlags{
-			"PLAYER_ALIVE": alive, "PLAYER_ON_FLOOR": onFloor, "PLAYER_SPRINTING": sprinting, "PLAYER_RELOADING": reloading,
-			"PLAYER_AIMING": aiming, "PLAYER_ON_LADDER": onLadder,
-		}),
+		godot.Flags("PlayerFlags", flagConstants()),
+		godot.Enum("PlayerColumn", columnConstants()),
 		godot.Enum("EntityKind", map[string]sim.EntityKind{
 			"ENTITY_PROJECTILE": sim.Projectile, "ENTITY_VEHICLE": sim.Vehicle, "ENTITY_BUILDABLE": sim.Buildable,
 			"ENTITY_DESTRUCTIBLE": sim.Destructible, "ENTITY_MOVER": sim.Mover,
 		}),
 		godot.Enum("Mode", map[string]client.Mode{"MODE_INTERPOLATED": client.Interpolated, "MODE_PREDICTED": client.Predicted}),
-		godot.Enum("Effect", map[string]client.EventKind{
-			"EFFECT_SHOT": client.Shot, "EFFECT_HIT": client.PredictedHit, "EFFECT_LAUNCH": client.Launched,
-			"EFFECT_BUILD": client.Built, "EFFECT_EXPLOSION": client.Exploded,
-		}),
+		godot.Enum("Effect", effectConstants()),
 		godot.Enum("Failure", map[string]dial.Failure{
 			"FAILURE_FINAL": dial.Final, "FAILURE_CONNECTION_LOST": dial.ConnectionLost, "FAILURE_SERVER_STOPPED": dial.ServerStopped,
 			"FAILURE_SERVER_BUSY": dial.ServerBusy, "FAILURE_TICKET_REFUSED": dial.TicketRefused, "FAILURE_WRONG_KEY": dial.WrongKey,
@@ -90,7 +85,7 @@ func init() {
 		godot.Method("get_local_spare_ammo", func(c *salientLink) uint16 { return c.frame.Local.Spare[c.frame.Local.Slot] }),
 		godot.Method("get_local_magazine_size", func(c *salientLink) int { return c.frame.Weapon.Magazine }),
 
-		godot.Method("get_gone_entity_ids", func(c *salientLink) []int64 { return ids(c.entities.Gone) }),
+		godot.Method("get_gone_entity_ids", func(c *salientLink) []int64 { return ids(c.entities.gone) }),
 		godot.Method("get_changed_entity_ids", entityColumn(func(e entity) int64 { return int64(e.ID) })),
 		godot.Method("get_changed_entity_teams", entityColumn(func(e entity) int32 { return int32(e.Team) })),
 		godot.Method("get_changed_entity_positions", entityColumn(func(e entity) godot.Vector3 { return godot.Vector3(e.Position) })),

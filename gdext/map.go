@@ -5,7 +5,6 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/gdext/internal/godot"
-	"github.com/salient-net/salient/gdext/internal/mapmesh"
 )
 
 func (c *salientLink) mapName() string {
@@ -35,14 +34,14 @@ func (c *salientLink) destructibleCenters() (centers []godot.Vector3) {
 
 // mapChunks starts to split the map on first use, as a game that has its own art never asks. It
 // returns none until that is done.
-func (c *salientLink) mapChunks() []mapmesh.Chunk {
+func (c *salientLink) mapChunks() []mapChunk {
 	if c.frame.Level == nil {
 		return nil
 	}
 	if c.chunks == nil {
-		c.chunks = mapmesh.Start(c.frame.Level, c.frame.Local.Feet, func(work func()) { go work() })
+		c.chunks = startMapSplit(c.frame.Level, c.frame.Local.Feet, func(work func()) { go work() })
 	}
-	return c.chunks.Chunks()
+	return c.chunks.result()
 }
 
 func (c *salientLink) mapChunkArrays(index int) (godot.Array, error) {
@@ -50,5 +49,5 @@ func (c *salientLink) mapChunkArrays(index int) (godot.Array, error) {
 	if index < 0 || index >= len(chunks) {
 		return nil, fmt.Errorf("there is no chunk %d: the map has %d", index, len(chunks))
 	}
-	return godot.MeshArrays(chunks[index].Mesh()), nil
+	return godot.MeshArrays(chunks[index].mesh()), nil
 }

@@ -32,7 +32,7 @@ func (c *salientLink) send(send func(*client.Session) error) godot.Array {
 	return godot.Array{err.Error(), errors.Is(err, client.ErrTooFast)}
 }
 
-func signalOfMessage(m *client.Message) godot.Array {
+func messageSignal(m *client.Message) godot.Array {
 	switch m.Kind {
 	case client.GameMessage:
 		return godot.Array{"message_received", m.Name, m.Data}

@@ -1,3 +1,5 @@
+//go:build parity
+
 package main
 
 import (
@@ -5,8 +7,8 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// A parityRunner lets the parity tool replay traces on Godot's main thread, with whatever the
-// engine has done to that thread's floating-point state. Games have no use for it.
+// A parityRunner lets the parity tool simulate traces on Godot's main thread, with whatever the engine has done to
+// that thread's floating-point state. Only a library built with the tag parity has it.
 type parityRunner struct{}
 
 func (*parityRunner) Free() {}

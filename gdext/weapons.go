@@ -8,7 +8,7 @@ func (c *salientLink) setLoadout(name string) {
 	}
 }
 
-// carried returns the loadout of this life, which the property may have moved on from.
+// carried returns the loadout of the current life. The one chosen for the next life may differ.
 func (c *salientLink) carried() rules.Loadout {
 	if c.frame.ID == 0 {
 		return rules.Loadout{}
@@ -32,7 +32,7 @@ func (c *salientLink) weaponNames() []string {
 	return names
 }
 
-// weaponIndex is into weaponNames, since numbers cross far faster than strings.
+// weaponIndex returns an index into weaponNames, or -1. Numbers reach Godot far faster than strings.
 func weaponIndex(r *rules.Rules, weapon *rules.Weapon) int32 {
 	for i := range r.Weapons {
 		if r.Weapons[i].Name == weapon.Name {

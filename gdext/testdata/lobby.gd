@@ -69,12 +69,12 @@ func _party(ann: NetLobby) -> void:
 	ann._requests.set_process(false)
 	await until(func() -> bool: return bob.client.get_state() == NetClient.State.CONNECTED)
 	ann._requests.set_process(true)
-	await until(func() -> bool: return ann.client._visit._address == bob.client._visit._address and ann.client.get_state() == NetClient.State.CONNECTED)
+	await until(func() -> bool: return ann.client._net_session._address == bob.client._net_session._address and ann.client.get_state() == NetClient.State.CONNECTED)
 	var leader: NetPlayer = await sight(bob.client, ann.client)
 	expect(leader.player_name == "Ann" and leader.team == bob.client.local_player.team, "one team")
-	var visit: int = bob.client._visit.number
+	var visit: int = bob.client._net_session.number
 	await bob._party._follow(NetLobby._Job.new(0))
-	expect(bob.client._visit.number == visit, "a ticket to be taken once")
+	expect(bob.client._net_session.number == visit, "a ticket to be taken once")
 	expect(await bob.leave_party() and bob.get_party_code() == "" and await ann.leave_party(), "the party to end")
 
 	print("step: a guest who is forgotten in a party is told")

@@ -41,7 +41,7 @@ func (j Job) Run(folder string) (Result, error) {
 	}
 	marks := newMarkCollector()
 	result := Result{Entities: marks.entities, Fields: marks.fields}
-	err = trace.Replay(j.Workers, func(s *Step) bool {
+	err = trace.Play(j.Workers, func(s *Step) bool {
 		result.Hashes = append(result.Hashes, s.Hash())
 		if j.Mark {
 			marks.observe(s)

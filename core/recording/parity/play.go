@@ -71,8 +71,8 @@ func (p *simulator) advance(inputs []sim.Input, commands []sim.Command) Step {
 	return Step{p.steps, p.seeded, commands, before, next, events, p.world}
 }
 
-// Replay loads the trace's map and rules, and plays it for as long as each returns true.
-func (t *Trace) Replay(workers int, each func(*Step) bool) error {
+// Play loads the trace's map and rules, and plays it for as long as each returns true.
+func (t *Trace) Play(workers int, each func(*Step) bool) error {
 	r, err := rules.ParseWhole([]byte(t.header.Rules))
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrStale, err)

@@ -86,7 +86,7 @@ func Load(path string) (*Trace, error) {
 	return t, nil
 }
 
-// Decode checks a whole trace file, and keeps it. Its map and rules are checked by Replay.
+// Decode checks a whole trace file, and keeps it. Its map and rules are checked by Play.
 func Decode(file []byte) (*Trace, error) {
 	rest, ok := bytes.CutPrefix(file, []byte(magic))
 	if !ok || len(rest) == 0 {

@@ -92,7 +92,7 @@ func play(file []byte) (got recording, err error) {
 	if err != nil {
 		return got, err
 	}
-	err = trace.Replay(2, func(s *Step) bool {
+	err = trace.Play(2, func(s *Step) bool {
 		got.inputs = append(got.inputs, s.Inputs...)
 		got.commands = append(got.commands, s.Commands...)
 		got.hashes = append(got.hashes, s.Hash())

@@ -13,8 +13,8 @@ import (
 
 // A Frame is a copy of all that one rendered frame needs, to be read without the lock.
 type Frame struct {
-	// Events happened, and Messages came, since the last Poll. The first of a match is Entered. Its
-	// last is MapChanged, in a frame that is out of the match, however soon the next one has begun.
+	// Events and Messages are those since the last Poll. A match's first event is Entered. Its last is MapChanged,
+	// which always comes in a frame that shows no match, however soon the next one has begun.
 	Events   []client.Event
 	Messages []client.Message
 	// RejoinKey gets the player's team and score back in a later link. It is zero until the server answers.
@@ -36,8 +36,8 @@ type Frame struct {
 	NextLoadout string
 	// Self is Local in the form that the other players have.
 	Self client.Other
-	// Sighted is the last frame's Others: what the server tests this frame's own shots against.
-	Sighted []client.Other
+	// PreviousOthers is the last frame's Others: what the server tests this frame's own shots against.
+	PreviousOthers []client.Other
 	// Weapon is what the local player holds. Aimed and SpreadDeg are as sim.World gives them.
 	Weapon           rules.Weapon
 	Aimed, SpreadDeg float32
@@ -46,9 +46,9 @@ type Frame struct {
 
 	Stats client.Stats
 	Rates
-	// Predicting is how far the prediction runs ahead of the server's last word.
+	// Predicting is how far the prediction runs ahead of the newest snapshot.
 	Predicting time.Duration
-	// Buffered is how far that word is ahead of the others as shown. Below zero, they are a guess.
+	// Buffered is how far the newest snapshot is ahead of the others as drawn. Below zero, they are extrapolated.
 	Buffered time.Duration
 }
 
@@ -73,36 +73,35 @@ func (l *Link) Poll() *Frame {
 	return f
 }
 
-// show copies a view, whose slices are the session's, and asks all that needs the world.
+// show copies a view, whose slices belong to the session, and works out all that needs the world.
 func (f *Frame) show(world *sim.World, view *client.View) {
-	others := f.Sighted[:0]
+	others := f.PreviousOthers[:0]
 	entities := f.Entities[:0]
 	markers := f.Markers[:0]
-	f.Sighted, f.View = f.Others, *view
+	f.PreviousOthers = f.Others
+	f.View = *view
 	f.Others = append(others, f.Others...)
 	f.Markers = append(markers, f.Markers...)
 	f.Entities = append(entities, f.Entities...)
 	f.Weapon = *world.Weapon(&f.Local)
 	f.Aimed = world.Aimed(&f.Local)
 	f.SpreadDeg = world.SpreadDeg(&f.Local)
-	p := &f.Local
-	f.Self = client.Other{
-		ID: f.ID, Team: p.Team, Figure: sim.Figure{Feet: p.Feet, Yaw: p.Yaw, Stance: p.Stance}, Velocity: p.Velocity, Pitch: p.Pitch, Weapon: &f.Weapon,
-		Vehicle: p.Vehicle, Seat: p.Seat, Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
-		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0, WallDistanceM: client.MaxWallDistanceM,
-	}
+	f.Self = client.NewOther(f.ID, &f.Local, &f.Weapon)
+	// The local body faces where the player aims.
+	f.Self.Yaw = f.Local.Yaw
+	f.Self.BodyTurn = 0
 	f.Bounds = f.Bounds[:0]
 	for i := range f.Entities {
 		f.Bounds = append(f.Bounds, world.Bounds(&f.Entities[i]))
 	}
 }
 
-// takeEvents fills in the frame's events, and reports whether the match that it showed is over. Nothing
-// is told of a match that no frame has shown.
+// takeEvents fills in the frame's events, and reports whether the match that it showed is over. It drops the
+// events of any match that no frame has shown.
 func (l *Link) takeEvents(s *client.Session) (over bool) {
 	f := &l.frame
-	f.Events = append(append(f.Events, l.held...), s.Events()...)
-	l.held = nil
+	f.Events = append(append(f.Events, l.nextMatchEvents...), s.Events()...)
+	l.nextMatchEvents = nil
 	first, last := -1, -1
 	for i := range f.Events {
 		if f.Events[i].Kind == client.MapChanged {
@@ -116,7 +115,8 @@ func (l *Link) takeEvents(s *client.Session) (over bool) {
 		f.Events = slices.Delete(f.Events, 0, last+1)
 		return false
 	}
-	f.Events, l.held = f.Events[:first+1], slices.Clone(f.Events[last+1:])
+	l.nextMatchEvents = slices.Clone(f.Events[last+1:])
+	f.Events = f.Events[:first+1]
 	return true
 }
 
@@ -128,7 +128,8 @@ func (l *Link) sample(s *client.Session) {
 	}
 	// After View, which makes the shots of other players.
 	if (f.ID != 0 || view != nil) && l.takeEvents(s) {
-		*f, l.meter = Frame{Events: f.Events, RejoinKey: s.RejoinKey()}, meter{}
+		*f = Frame{Events: f.Events, RejoinKey: s.RejoinKey()}
+		l.meter = meter{}
 		return
 	}
 	f.TotalBytes, f.DownloadPlace = l.mapBytes, s.DownloadPlace()

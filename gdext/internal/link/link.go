@@ -25,8 +25,8 @@ type Link struct {
 	done   chan struct{}
 	frame  Frame
 	meter  meter
-	// held has the next match's first events, while a frame tells of the last one's end.
-	held []client.Event
+	// nextMatchEvents waits here while a frame reports the end of the previous match.
+	nextMatchEvents []client.Event
 
 	conditions atomic.Pointer[netsim.Conditions]
 
@@ -110,7 +110,7 @@ func (l *Link) step(conn *dial.Conn) (open bool) {
 	return conn.Session().State() != client.Closed
 }
 
-// SetConditions changes how bad the network is made. They must be valid, as must those of Open.
+// SetConditions changes the simulated latency, jitter and loss. They must be valid, as must those given to Open.
 func (l *Link) SetConditions(conditions netsim.Conditions) { l.conditions.Store(&conditions) }
 
 // SetControls says what the player is doing. It is ignored until a Poll has shown them in the match.
@@ -142,4 +142,24 @@ func (l *Link) inMatch(use func(*client.Session)) {
 		defer l.mu.Unlock()
 		use(l.conn.Session())
 	}
+}
+
+// Failure classifies the last frame's Err by what can be done about it.
+func (l *Link) Failure() dial.Failure {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.conn == nil {
+		return dial.ConnectionLost // A look-up of the name may do better later.
+	}
+	return l.conn.Failure()
+}
+
+// ReconnectOptions returns what a later link needs to come back as the same player, unless this one never dialled.
+func (l *Link) ReconnectOptions() (options dial.Options, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.conn == nil {
+		return dial.Options{}, false
+	}
+	return l.conn.ReconnectOptions(), true
 }

@@ -31,14 +31,14 @@ func rulesOf(c *replay.Catalog) (r rules.Rules) {
 	return r
 }
 
-// A blend is a moment between two pictures.
+// A blend is a time between two snapshots.
 type blend struct {
 	share float32
 	// perSecond turns a change between the two into a rate.
 	perSecond float32
 }
 
-func (b blend) move(from, to replay.Point) (place, velocity geom.Vec3) {
+func (b blend) move(from, to replay.Point) (position, velocity geom.Vec3) {
 	return from.Metres().Lerp(to.Metres(), b.share), to.Metres().Sub(from.Metres()).Scale(b.perSecond)
 }
 
@@ -46,7 +46,7 @@ func (p *Playback) draw() {
 	older, newer := p.cursor.Snapshots()
 	var b blend
 	if span := float32(newer.Tick - older.Tick); span > 0 {
-		b = blend{float32(p.tick-float64(older.Tick)) / span, float32(p.tape.TickRate) / span}
+		b = blend{float32(p.tick-float64(older.Tick)) / span, float32(p.file.TickRate) / span}
 	}
 	p.drawPlayers(older.Players, newer.Players, b)
 	p.drawEntities(older.Entities, newer.Entities, b)
@@ -61,33 +61,29 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 	f.Eye = geom.Vec3{}
 	f.Weapon = rules.Weapon{AimZoom: 1}
 	f.Aimed = 0
-	f.Self = client.Other{ID: Spectator, Weapon: &f.Weapon, Alive: true}
+	f.Self = client.Other{ID: Spectator, Weapon: &f.Weapon, Alive: true, State: sim.Player{Health: 1}}
 	for i := range older {
 		from, to := &older[i], &older[i]
 		for len(newer) > 0 && newer[0].ID.Slot() < from.ID.Slot() {
 			newer = newer[1:]
 		}
-		if len(newer) > 0 && newer[0].ID == from.ID && newer[0].Life == from.Life {
+		if len(newer) > 0 && newer[0].ID == from.ID && newer[0].State.Life == from.State.Life {
 			to = &newer[0]
 		}
-		if p.announced[from.ID.Slot()].ID != from.ID {
+		if p.roster[from.ID.Slot()].ID != from.ID {
 			continue
 		}
-		o := client.Other{
-			WallDistanceM: client.MaxWallDistanceM,
-			ID:            from.ID, Team: from.Team, Weapon: &f.Rules.Weapons[from.Weapon], Vehicle: from.Vehicle, Seat: from.Seat,
-			Alive: from.Health > 0, Grounded: from.Grounded, Sprinting: from.Sprinting, Reloading: from.Reloading,
-			Aiming: from.Aimed > 0, Climbing: from.Climbing,
-		}
+		state := from.State
+		state.AimTicks = uint16(from.Aimed)
+		o := client.NewOther(from.ID, &state, &f.Rules.Weapons[from.Weapon])
 		yaw, pitch := from.Aim()
 		nextYaw, nextPitch := to.Aim()
-		o.Stance = from.Stance
 		o.Yaw = yaw.Lerp(nextYaw, b.share)
 		o.Pitch = pitch.Lerp(nextPitch, b.share)
 		o.Feet, o.Velocity = b.move(from.Feet, to.Feet)
 		if o.ID == p.followed {
 			p.drawFollowed(o, from, to, b)
-		} else if from.Life != 0 || o.Alive { // one who has yet to spawn is nowhere
+		} else if from.State.Life != 0 || o.Alive { // a player who has never spawned has no position
 			f.Others = append(f.Others, o)
 		}
 	}
@@ -107,7 +103,7 @@ func (p *Playback) drawFollowed(o client.Other, from, to *replay.Player, b blend
 	f.Weapon = *o.Weapon
 	f.Eye = o.Feet.Raised(between(float32(from.EyeCm), float32(to.EyeCm)) / float32(geom.Centimetres))
 	f.Aimed = between(float32(from.Aimed), float32(to.Aimed)) / math.MaxUint8
-	f.Local = sim.Player{Feet: o.Feet, Team: o.Team, Health: from.Health, Loadout: from.Loadout, Slot: min(from.Slot, rules.MaxSlots-1)}
+	f.Local = sim.Player{Feet: o.Feet, Team: o.Team, Health: from.State.Health, Loadout: from.State.Loadout, Slot: min(from.State.Slot, rules.MaxSlots-1)}
 	f.Local.Rounds[f.Local.Slot] = from.Rounds
 	f.Local.Spare[f.Local.Slot] = from.Spare
 }
@@ -131,7 +127,7 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 		}
 		if len(newer) > 0 && newer[0].ID == from.ID {
 			e.Position, e.Velocity = b.move(from.Position, newer[0].Position)
-			if from.Turn != newer[0].Turn {
+			if from.Quaternion != newer[0].Quaternion {
 				e.Rotation = e.Rotation.Lerp(newer[0].Rotation(), b.share)
 			}
 		}
@@ -140,16 +136,16 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 	}
 }
 
-// boundsOf does not know an entity of a later version's kind, or one that names nothing.
+// boundsOf reports false for an entity of a later version's kind, or one whose index is out of range.
 func (p *Playback) boundsOf(e *replay.Entity) (_ geom.Box, known bool) {
 	around := func(half geom.Vec3) geom.Box { return geom.Box{Min: half.Scale(-1), Max: half} }
-	switch fixtures, designs := p.tape.level.Fixtures(), p.tape.Catalog.Variants(e.Kind); {
+	switch fixtures, variants := p.file.level.Fixtures(), p.file.Catalog.Variants(e.Kind); {
 	case e.Kind == sim.Mover && int(e.Fixture) < len(fixtures.Movers):
 		return around(fixtures.Movers[e.Fixture].Half), true
 	case e.Kind == sim.Destructible && int(e.Fixture) < len(fixtures.Destructibles):
 		return around(fixtures.Destructibles[e.Fixture].Half), true
-	case int(e.Variant) < len(designs):
-		return designs[e.Variant].Bounds, true
+	case int(e.Variant) < len(variants):
+		return variants[e.Variant].Bounds, true
 	}
 	return geom.Box{}, false
 }

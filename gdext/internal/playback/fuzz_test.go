@@ -105,12 +105,12 @@ func FuzzASpectatorSurvivesAnyServer(f *testing.F) {
 				w.Flush()
 			}
 		}
-		p := &Playback{source: &source{ready: make(chan tape, 1)}, live: true, background: func(work func()) { work() }}
+		p := &Playback{source: &source{ready: make(chan loadedReplay, 1)}, live: true, background: func(work func()) { work() }}
 		for i, move := range append(slices.Clone(moves[:min(len(moves), 32)]), 0, 0, 0, 0) {
 			p.source.size.Store(int64(min(start+(i+1)*(len(file)-start)/4, len(file))))
 			if p.cursor == nil {
 				if r, err := replay.Open(bytes.NewReader(file), p.source.size.Load()); err == nil {
-					p.source.ready <- tape{r, m.World.Level()}
+					p.source.ready <- loadedReplay{r, m.World.Level()}
 				}
 			}
 			switch amount := float64(move/4) / 8 / sim.TickRate; move % 4 {

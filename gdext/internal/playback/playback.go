@@ -1,5 +1,5 @@
-// Package playback plays a replay, from a file or live from a server, as the frames that package link
-// makes of a match. So whatever draws the one draws the other. It knows nothing of Godot.
+// Package playback plays a replay, from a file or live from a server. It gives the same frames that package link
+// makes of a match, so the same code draws both. It knows nothing of Godot.
 package playback
 
 import (
@@ -19,21 +19,21 @@ const Spectator sim.ID = 1<<16 | sim.FirstEntitySlot - 1
 type Playback struct {
 	source *source
 	live   bool
-	// background runs the reading of the next scene.
+	// background runs the reading of the next segment.
 	background func(work func())
 	// stopped is why the source will grow no more.
 	stopped error
 
-	tape   tape
-	cursor *replay.Cursor // nil until the tape is there
-	// tick is the moment shown, and wanted the one that the next Poll shows. If jump is set, it gets
-	// there without the events on the way.
+	file   loadedReplay
+	cursor *replay.Cursor // nil until the file is there
+	// tick is the time shown, and wanted the time that the next Poll shows. If seeking is set, the events between
+	// the two are skipped.
 	tick, wanted float64
-	jump         bool
+	seeking      bool
 	followed     sim.ID
-	// announced is who the game has been told is in the match, by slot. gone has those who left in this frame.
-	announced [sim.MaxPlayers]client.Member
-	gone      []client.Member
+	// roster is who the game has been told is in the match, by slot. gone has those who left in this frame.
+	roster [sim.MaxPlayers]client.Member
+	gone   []client.Member
 
 	frame link.Frame
 }
@@ -64,26 +64,26 @@ func (p *Playback) Status() Status {
 	if p == nil || p.cursor == nil {
 		return Status{Live: p != nil && p.live}
 	}
-	rate := float64(p.tape.TickRate)
-	last := float64(p.tape.Last())
+	rate := float64(p.file.TickRate)
+	last := float64(p.file.Last())
 	return Status{
-		Time: p.wanted / rate, Start: float64(p.tape.First()) / rate, End: last / rate, Live: p.live,
-		Finished: p.wanted == last && (p.tape.Whole() || !p.live),
+		Time: p.wanted / rate, Start: float64(p.file.First()) / rate, End: last / rate, Live: p.live,
+		Finished: p.wanted == last && (p.file.Whole() || !p.live),
 	}
 }
 
 // Play lets some seconds of the match pass before the next Poll.
 func (p *Playback) Play(seconds float64) {
 	if p != nil && p.cursor != nil && seconds > 0 {
-		p.wanted = min(p.wanted+seconds*float64(p.tape.TickRate), float64(p.tape.Last()))
+		p.wanted = min(p.wanted+seconds*float64(p.file.TickRate), float64(p.file.Last()))
 	}
 }
 
-// Seek makes the next Poll show the time nearest to one.
+// Seek makes the next Poll show a time, clamped to the replay.
 func (p *Playback) Seek(seconds float64) {
 	if p != nil && p.cursor != nil && !math.IsNaN(seconds) {
-		p.wanted = min(max(seconds*float64(p.tape.TickRate), float64(p.tape.First())), float64(p.tape.Last()))
-		p.jump = true
+		p.wanted = min(max(seconds*float64(p.file.TickRate), float64(p.file.First())), float64(p.file.Last()))
+		p.seeking = true
 	}
 }
 
@@ -114,15 +114,15 @@ func (p *Playback) step() (err error) {
 	}
 	if p.cursor == nil {
 		select {
-		case p.tape = <-p.source.ready:
-			p.enter()
+		case p.file = <-p.source.ready:
+			p.start()
 		default:
 			return p.stopped
 		}
 	}
-	p.tape.Grow(p.source.size.Load())
-	if p.jump {
-		err = p.land()
+	p.file.Grow(p.source.size.Load())
+	if p.seeking {
+		err = p.finishSeek()
 	} else {
 		err = p.advance()
 	}
@@ -130,10 +130,10 @@ func (p *Playback) step() (err error) {
 		return err
 	}
 	p.tick = p.wanted
-	p.announce()
+	p.syncRoster()
 	p.draw()
-	if p.tick == float64(p.tape.Last()) && !p.tape.Whole() && p.live {
-		return cmp.Or(p.tape.Damage(), p.stopped)
+	if p.tick == float64(p.file.Last()) && !p.file.Whole() && p.live {
+		return cmp.Or(p.file.Damage(), p.stopped)
 	}
 	return nil
 }
@@ -145,28 +145,28 @@ func (p *Playback) advance() error {
 	if limit < p.cursor.Tick() {
 		return nil
 	}
-	return p.cursor.Advance(int(p.wanted), p.tell)
+	return p.cursor.Advance(int(p.wanted), p.addUpdate)
 }
 
-func (p *Playback) enter() {
+func (p *Playback) start() {
 	f := &p.frame
-	f.Level = p.tape.level
-	f.Rules = rulesOf(&p.tape.Catalog)
+	f.Level = p.file.level
+	f.Rules = rulesOf(&p.file.Catalog)
 	f.Events = append(f.Events, client.Event{Kind: client.Entered})
-	p.wanted = float64(p.tape.First())
-	p.jump = true
+	p.wanted = float64(p.file.First())
+	p.seeking = true
 }
 
-// land ends a jump, and sends the last message of each name again.
-func (p *Playback) land() error {
-	cursor, err := p.tape.Seek(int(p.wanted))
+// finishSeek moves the cursor, and repeats the last message of each name.
+func (p *Playback) finishSeek() error {
+	cursor, err := p.file.Seek(int(p.wanted))
 	if err != nil {
 		return err
 	}
 	p.cursor = cursor
-	p.jump = false
+	p.seeking = false
 	for i := range cursor.State().Messages {
-		p.pass(&cursor.State().Messages[i])
+		p.addMessage(&cursor.State().Messages[i])
 	}
 	return nil
 }

@@ -30,8 +30,8 @@ func TestAFrameOfAReplayThatPlaysReadsNothingAndASlowDiskLosesNoEvent(t *testing
 		t.Fatal(err)
 	}
 	var waiting []func()
-	p := &Playback{source: &source{ready: make(chan tape, 1)}, background: func(work func()) { waiting = append(waiting, work) }}
-	p.source.ready <- tape{r, l}
+	p := &Playback{source: &source{ready: make(chan loadedReplay, 1)}, background: func(work func()) { waiting = append(waiting, work) }}
+	p.source.ready <- loadedReplay{r, l}
 	p.Poll()
 	kills := 0
 	for frame := 0; !p.Status().Finished; frame++ {

@@ -19,16 +19,16 @@ import (
 const (
 	// maxSpoolBytes is days of a full match.
 	maxSpoolBytes = 2 << 30
-	// silence is how long a server may send nothing. It pulses every few seconds.
-	silence = 20 * time.Second
+	// silenceTimeout is how long a server may send nothing. It sends a keep-alive every few seconds.
+	silenceTimeout = 20 * time.Second
 	// growthCheck is how often a file is measured, in case a server is still writing it.
 	growthCheck = 500 * time.Millisecond
 	// closeWait lets the temporary file be removed before a game that quits is gone, and is about one frame.
 	closeWait = 20 * time.Millisecond
 )
 
-// A tape is a replay that is ready to play.
-type tape struct {
+// A loadedReplay is a replay that is ready to play, with its map.
+type loadedReplay struct {
 	*replay.Reader
 	level *level.Level
 }
@@ -38,7 +38,7 @@ type tape struct {
 type source struct {
 	stop  context.CancelFunc
 	done  chan struct{}
-	ready chan tape
+	ready chan loadedReplay
 	// failed gets why a live stream stopped, or why nothing could be loaded.
 	failed chan error
 	size   atomic.Int64
@@ -50,7 +50,7 @@ func isLive(address string) bool {
 
 func openSource(address, password string) *source {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &source{stop: stop, done: make(chan struct{}), ready: make(chan tape, 1), failed: make(chan error, 1)}
+	s := &source{stop: stop, done: make(chan struct{}), ready: make(chan loadedReplay, 1), failed: make(chan error, 1)}
 	go func() {
 		defer close(s.done)
 		// A panic on this goroutine would take the whole engine down.
@@ -90,7 +90,7 @@ func (s *source) load(file *os.File) error {
 	}
 	l, err := r.Level()
 	if err == nil {
-		s.ready <- tape{r, l}
+		s.ready <- loadedReplay{r, l}
 	}
 	return err
 }
@@ -139,7 +139,7 @@ func (s *source) watch(ctx context.Context, address, password string) error {
 func (s *source) download(ctx context.Context, address, password string, spool *os.File) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(silence, func() { cancel(errors.New("the server has gone silent")) })
+	watchdog := time.AfterFunc(silenceTimeout, func() { cancel(errors.New("the server has gone silent")) })
 	defer watchdog.Stop()
 	body, err := request(ctx, address, password)
 	if err != nil {
@@ -148,7 +148,7 @@ func (s *source) download(ctx context.Context, address, password string, spool *
 	defer body.Close()
 	piece := make([]byte, 256<<10)
 	for loaded := false; ; {
-		watchdog.Reset(silence)
+		watchdog.Reset(silenceTimeout)
 		n, readErr := body.Read(piece)
 		watchdog.Stop()
 		if _, err := spool.Write(piece[:n]); err != nil {

@@ -54,7 +54,7 @@ signal built(at: Vector3)
 ## Something has exploded, and the blast reaches [param radius] metres.
 signal exploded(attacker_id: int, at: Vector3, radius: float)
 ## The local player has done something that the server has yet to hear of. It comes just before any
-## signal for the thing itself. [param at] is where a round ends, or else where it happened. One
+## signal for the thing itself. [param at] is where a bullet stops, or else where it happened. One
 ## verdict follows with the same [param effect], unless a script disconnects first.
 signal effect_predicted(effect: int, kind: Effect, at: Vector3)
 ## The server agrees with an effect.
@@ -140,7 +140,7 @@ const _GameFiles := preload("client/game_files.gd")
 const _Monitors := preload("client/monitors.gd")
 const _Parts := preload("client/parts.gd")
 const _Players := preload("client/players.gd")
-const _Visit := preload("client/visit.gd")
+const _NetSession := preload("client/session.gd")
 const _Warnings := preload("client/warnings.gd")
 
 const _PROCESS_PRIORITY: int = -100
@@ -310,17 +310,17 @@ var ticket: String = ""
 @export_range(0, 1000, 1, "suffix:ms") var simulated_latency_ms: int = 0:
 	set(value):
 		simulated_latency_ms = clampi(value, 0, 1000)
-		_impair()
+		_apply_network_conditions()
 ## How far the round trip swings either way.
 @export_range(0, 500, 1, "suffix:ms") var simulated_jitter_ms: int = 0:
 	set(value):
 		simulated_jitter_ms = clampi(value, 0, 500)
-		_impair()
+		_apply_network_conditions()
 ## The share of packets that are dropped, each way.
 @export_range(0.0, 100.0, 0.1, "suffix:%") var simulated_loss_percent: float = 0.0:
 	set(value):
 		simulated_loss_percent = 0.0 if is_nan(value) else clampf(value, 0.0, 100.0)
-		_impair()
+		_apply_network_conditions()
 
 @export_group("Debug", "debug_")
 ## Plots the round trip, loss, bandwidth, corrections and buffers.
@@ -347,7 +347,7 @@ var _entities := _Entities.new(self, _link)
 var _players := _Players.new(self, _link)
 var _game_files := _GameFiles.new(_link)
 var _parts := _Parts.new(self)
-var _visit := _Visit.new(self, _link)
+var _net_session := _NetSession.new(self, _link)
 var _match := NetMatch.new(get_players)
 var _slot: int = 0
 var _frame_usec: int = 0
@@ -366,7 +366,7 @@ func _notification(what: int) -> void:
 		_enter()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_Monitors.remove(self)
-		_visit.leave()
+		_net_session.leave()
 	elif what == NOTIFICATION_INTERNAL_PROCESS:
 		var started: int = Time.get_ticks_usec()
 		_step(get_process_delta_time())
@@ -384,23 +384,23 @@ func connect_to_server(address: String = server_address, port: int = server_port
 	if Engine.is_editor_hint() or not is_inside_tree():
 		push_error("NetClient.connect_to_server: it connects only in the tree of a running game, not in the editor")
 		return
-	_visit.go_to(address, port)
+	_net_session.go_to(address, port)
 
 
 ## Leaves the match or stops joining, with no signal. A local match runs on until the node leaves
 ## the tree.
 func disconnect_from_server() -> void:
-	_visit.leave()
+	_net_session.leave()
 
 
 ## Returns how far the connection has come. It changes along with the signals.
 func get_state() -> State:
-	return _visit.state
+	return _net_session.state
 
 
 ## Returns a line for the player on what the join is doing or why it ended. It is empty in a match.
 func get_status() -> String:
-	return _visit.status
+	return _net_session.status
 
 
 ## Says what the player is doing, for a game that has turned [member controls_enabled] off. Call it
@@ -516,7 +516,7 @@ func get_stats() -> Dictionary[String, float]:
 
 
 func _helpers() -> Array[Node]:
-	return [_link, _game_files, _visit, _players, _entities, _parts]
+	return [_link, _game_files, _net_session, _players, _entities, _parts]
 
 
 func _enter() -> void:
@@ -531,12 +531,12 @@ func _enter() -> void:
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	set_process_internal(true)
 	_Monitors.add(self)
-	_visit.untouched = true
+	_net_session.untouched = true
 
 
 func _step(delta: float) -> void:
-	_visit.begin_unless_touched()
-	if _visit.state != State.DISCONNECTED:
+	_net_session.begin_unless_touched()
+	if _net_session.state != State.DISCONNECTED:
 		_read_match()
 	if is_inside_tree():
 		_parts.update(delta)
@@ -544,9 +544,9 @@ func _step(delta: float) -> void:
 
 # The nodes move first, so that handlers see the frame that their event belongs to.
 func _read_match() -> void:
-	var number: int = _visit.number
-	if _visit.state == State.CONNECTED:
-		_visit.send_choices()
+	var number: int = _net_session.number
+	if _net_session.state == State.CONNECTED:
+		_net_session.send_choices()
 	_match._now = _match_time()
 	var frame: Array = _link.poll()
 	var events: Array = frame[0]
@@ -555,9 +555,9 @@ func _read_match() -> void:
 	var numbers: PackedInt32Array = frame[3]
 	var vectors: PackedVector3Array = frame[4]
 	_players.update(events, ids, numbers, vectors)
-	if number == _visit.number and ids[0] != 0:
+	if number == _net_session.number and ids[0] != 0:
 		_entities.update(events, entities_changed)
-	_Events.announce(self, events, number)
+	_Events.emit_all(self, events, number)
 
 
 ## Returns the seconds, since any moment, by which the match's clock runs.
@@ -571,7 +571,7 @@ func _forget_match() -> void:
 	_match._clear()
 
 
-func _impair() -> void:
+func _apply_network_conditions() -> void:
 	if OS.is_debug_build():
 		_link.set_conditions(simulated_latency_ms, simulated_jitter_ms, simulated_loss_percent / 100.0)
 
@@ -582,10 +582,10 @@ func _sent(method: String, refusal: Array) -> Error:
 	if refusal[1]:
 		return ERR_BUSY
 	push_error("NetClient.%s: %s" % [method, refusal[0]])
-	return ERR_INVALID_PARAMETER if _visit.state == State.CONNECTED else ERR_UNAVAILABLE
+	return ERR_INVALID_PARAMETER if _net_session.state == State.CONNECTED else ERR_UNAVAILABLE
 
 
 func _require_match(method: String) -> bool:
-	if _visit.state != State.CONNECTED:
+	if _net_session.state != State.CONNECTED:
 		push_error("NetClient.%s: not in a match; wait for connected_to_server" % method)
-	return _visit.state == State.CONNECTED
+	return _net_session.state == State.CONNECTED

@@ -2,9 +2,9 @@ class_name NetEntity
 extends Node3D
 ## Anything in the match that is neither a player nor the map's triangles, as a [NetClient] shows it.
 ##
-## It is at the thing's centre, and the scene that you assign for it becomes its child. What the
+## It is at the entity's centre, and the scene that you assign for it becomes its child. What the
 ## local player rides or has launched is predicted, and other vehicles are a moment behind. The node
-## is freed when the thing is gone or far away. Only [NetClient] makes these nodes and sets their
+## is freed when the entity is gone or far away. Only [NetClient] makes these nodes and sets their
 ## properties.
 
 ## The values of [member kind].

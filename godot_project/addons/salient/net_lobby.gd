@@ -271,8 +271,8 @@ func get_party_members() -> Array[Dictionary]:
 
 
 func _attach_client(attached: bool) -> void:
-	if _running and is_instance_valid(client) and (attached or client._visit.lobby == self):
-		client._visit.lobby = self if attached else null
+	if _running and is_instance_valid(client) and (attached or client._net_session.lobby == self):
+		client._net_session.lobby = self if attached else null
 
 
 ## Called by the client, for its auto_connect.
@@ -308,12 +308,12 @@ func _rejoin(previous: Dictionary, retry: _Retry) -> void:
 	_last_ticket = placement.get("ticket", _last_ticket)
 	if _rejoining == job:
 		_rejoining = null
-	if job.cancelled or not _can_play() or client._visit.retry != retry:
+	if job.cancelled or not _can_play() or client._net_session.retry != retry:
 		return
 	if placement:
-		client._visit.resume(placement.merged({"chosen": previous.get("chosen", false)}))
+		client._net_session.resume(placement.merged({"chosen": previous.get("chosen", false)}))
 	elif retry.seat_may_hold():
-		client._visit.resume(previous)
+		client._net_session.resume(previous)
 	else:
 		retry.reason = job.problem if job.problem else retry.reason
 		retry.schedule()
@@ -459,7 +459,7 @@ func _withdraw() -> void:
 func _join_placement(placement: Dictionary) -> void:
 	_last_ticket = placement["ticket"]
 	if _can_play():
-		client._visit.take_seat(placement)
+		client._net_session.take_seat(placement)
 
 
 func _enter_party(invitation: Dictionary) -> bool:
@@ -495,7 +495,7 @@ func _can_play() -> bool:
 
 
 func _is_in_match() -> bool:
-	return _can_play() and client.get_state() != NetClient.State.DISCONNECTED and client._visit.retry == null
+	return _can_play() and client.get_state() != NetClient.State.DISCONNECTED and client._net_session.retry == null
 
 
 func _on_signed_in() -> void:
@@ -507,15 +507,15 @@ func _on_signed_in() -> void:
 func _on_leader_placed(placement: Dictionary) -> void:
 	if placement["ticket"] == _last_ticket or not _can_play():
 		return
-	var previous: Dictionary = client._visit.placement
+	var previous: Dictionary = client._net_session.placement
 	if _is_in_match() and previous.get("server_id") == placement["server_id"] and previous["team"] == placement["team"]:
 		_last_ticket = placement["ticket"]
 		return
 	# Only the leader can get another ticket, but this one stays valid if the password is refused.
 	_again = _join_placement.bind(placement)
-	if client._visit.retry != null:
+	if client._net_session.retry != null:
 		_last_ticket = placement["ticket"]
-		client._visit.resume(placement)
+		client._net_session.resume(placement)
 	else:
 		_join_placement(placement)
 

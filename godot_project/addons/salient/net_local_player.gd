@@ -29,7 +29,7 @@ var usable_id: int:
 var carrier_id: int:
 	get:
 		return _link.get_local_carrier_id()
-## This life's loadout, which [member NetClient.loadout] may have moved on from.
+## This life's loadout, which differs from [member NetClient.loadout] if that has changed since the spawn.
 var loadout: String:
 	get:
 		return _link.get_local_loadout()
@@ -61,11 +61,11 @@ var aim_progress: float:
 var zoom: float:
 	get:
 		return _table.zoom
-## Pitch, yaw and 0, which rounds follow. Add it to a camera's rotation, but not to the input.
+## Pitch, yaw and 0, which bullets follow. Add it to a camera's rotation, but not to the input.
 var recoil: Vector3:
 	get:
 		return _table.recoil
-## Half the width of the cone that the next round leaves in, in radians.
+## Half the width of the cone that the next bullet leaves in, in radians.
 var spread: float:
 	get:
 		return _table.spread

@@ -14,7 +14,7 @@ extends Node3D
 ## is hidden, its scene is paused, and its values stay as they last were. Only [NetClient] makes
 ## these nodes and sets their properties.
 
-## The player has fired a round.
+## The player has fired a bullet.
 signal fired(from: Vector3, to: Vector3)
 ## The player has died. [param attacker_id] is 0 if no one did it.
 signal died(attacker_id: int)
@@ -82,7 +82,7 @@ var vehicle_id: int:
 ## Their seat in it. Seat 0 drives.
 var seat: int:
 	get:
-		return _table.seats[_row]
+		return _table.get_number(SalientLink.PLAYER_SEAT, _row)
 ## False from a death until the next spawn.
 var alive: bool:
 	get:

@@ -27,7 +27,7 @@ enum View {
 
 const _ReplayParts := preload("replay/parts.gd")
 const _ReplayPlayers := preload("replay/players.gd")
-const _ReplayVisit := preload("replay/visit.gd")
+const _ReplaySession := preload("replay/session.gd")
 
 const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watch-password": &"watch_password"}
 ## The properties of a NetClient that only playing has a use for.
@@ -61,7 +61,7 @@ var followed_id: int = 0
 ## Where the camera is in [constant View.FREE]. The other views keep it where they are.
 var free_position := Vector3.ZERO
 
-var _tape: Dictionary = _link.get_replay_status()
+var _replay_status: Dictionary = _link.get_replay_status()
 var _seeking: bool = false
 var _was_finished: bool = false
 ## The seconds of the match that the last frame showed.
@@ -74,11 +74,11 @@ func _init() -> void:
 	_players = _ReplayPlayers.new(self, _link)
 	_parts.free()
 	_parts = _ReplayParts.new(self)
-	_visit.free()
-	var visit := _ReplayVisit.new(self, _link)
-	_visit = visit
-	visit.opening.connect(_on_opening)
-	connected_to_server.connect(_read_tape)
+	_net_session.free()
+	var session := _ReplaySession.new(self, _link)
+	_net_session = session
+	session.opening.connect(_on_opening)
+	connected_to_server.connect(_read_replay_status)
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -98,7 +98,7 @@ func open(from: String = source) -> void:
 func seek(seconds: float) -> void:
 	if _require_match("seek"):
 		_link.seek_replay(seconds)
-		_read_tape()
+		_read_replay_status()
 		_seeking = true
 		_match._clear()
 
@@ -114,22 +114,22 @@ func follow_next(step: int = 1) -> void:
 
 ## Returns the time that is shown, in seconds since the match began.
 func get_time() -> float:
-	return _tape["time"]
+	return _replay_status["time"]
 
 
 ## Returns the earliest time: 0, or when a live spectator came in.
 func get_start_time() -> float:
-	return _tape["start"]
+	return _replay_status["start"]
 
 
 ## Returns the latest time. In a live match it grows by a few seconds at once.
 func get_end_time() -> float:
-	return _tape["end"]
+	return _replay_status["end"]
 
 
 ## Returns whether [member source] is a server.
 func is_live() -> bool:
-	return _tape["live"]
+	return _replay_status["live"]
 
 
 ## Returns everyone in the match at the time shown.
@@ -151,25 +151,25 @@ func _match_time() -> float:
 
 
 func _read_match() -> void:
-	var number: int = _visit.number
+	var number: int = _net_session.number
 	var was_seeking: bool = _seeking
-	if _visit.state == State.CONNECTED:
+	if _net_session.state == State.CONNECTED:
 		_play_on()
 	super()
-	if number != _visit.number or _visit.state != State.CONNECTED:
+	if number != _net_session.number or _net_session.state != State.CONNECTED:
 		return
-	_read_tape()
+	_read_replay_status()
 	# A replay shows everything, so a destructible that it does not show is down.
 	_entities.drop_unseen_fixtures()
 	if followed_id == 0:
 		follow_next()
 	if was_seeking:
 		sought.emit()
-	if number == _visit.number and _was_finished != _tape["finished"]:
+	if number == _net_session.number and _was_finished != _replay_status["finished"]:
 		_was_finished = not _was_finished
 		if _was_finished:
 			finished.emit()
-	if number == _visit.number and _was_finished and is_live() and auto_reconnect and not paused:
+	if number == _net_session.number and _was_finished and is_live() and auto_reconnect and not paused:
 		open()
 
 
@@ -178,17 +178,17 @@ func _play_on() -> void:
 	var before: float = get_time()
 	if not paused and not _seeking:
 		_link.play_replay(get_process_delta_time() * speed)
-	_read_tape()
+	_read_replay_status()
 	_passed = get_time() - before
 	_seeking = false
 
 
-func _read_tape() -> void:
-	_tape = _link.get_replay_status()
+func _read_replay_status() -> void:
+	_replay_status = _link.get_replay_status()
 
 
 func _on_opening() -> void:
 	_seeking = false
 	_was_finished = false
 	followed_id = 0
-	_read_tape()
+	_read_replay_status()

@@ -25,7 +25,8 @@ var _client: NetClient
 var _in_match: bool = false
 var _captured: bool = false
 var _prone: bool = false
-## Buttons that were down when the controls woke, such as the click that did it, count once let go.
+## Buttons that were down when the controls became active, such as the click that captured the mouse.
+## They are ignored until released.
 var _stale: int = 0
 var _resting: bool = false
 ## What the player sat in or stood on in the last frame, and which way that faced.

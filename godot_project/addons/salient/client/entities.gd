@@ -21,17 +21,17 @@ func _init(client: NetClient, link: SalientLink) -> void:
 	_link = link
 
 
-## Adds the signals that this gives rise to after those in events.
+## Appends the signals of entities that appear or disappear to events.
 func update(events: Array, changed: bool) -> void:
 	if _fixtures == null:
 		_fixtures = Fixtures.new(Level.holding_map(_client), _link)
 	if _showing_placeholders != _client.show_placeholders:
 		_switch_placeholders()
-	var news: Array = []
+	var signals: Array = []
 	var arrivals: Array[NetEntity] = []
 	if changed:
 		for id: int in _link.get_gone_entity_ids():
-			news.append(["entity_disappeared", by_id[id]])
+			signals.append(["entity_disappeared", by_id[id]])
 			_remove(id)
 		_move(_link.get_changed_entity_ids(), arrivals)
 	_fixtures.update(events, _client.local_player)
@@ -39,11 +39,11 @@ func update(events: Array, changed: bool) -> void:
 	# A scene's own code runs from here on, and may disconnect.
 	for entity: NetEntity in arrivals:
 		if not entity.is_queued_for_deletion():
-			_dress(entity)
-			news.append(["entity_appeared", entity])
+			_add_scene(entity)
+			signals.append(["entity_appeared", entity])
 	var ended: bool = not events.is_empty() and events[-1][0] == "ended"
 	if not ended:
-		events.append_array(news)
+		events.append_array(signals)
 
 
 func drop_unseen_fixtures() -> void:
@@ -67,7 +67,7 @@ func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
 	for row: int in ids.size():
 		var entity: NetEntity = by_id.get(ids[row])
 		if entity == null:
-			entity = _admit(ids[row], _link.describe_changed_entity(row), arrivals)
+			entity = _add_entity(ids[row], _link.describe_changed_entity(row), arrivals)
 		var velocity: Vector3 = velocities[row]
 		var repaint: bool = entity.team != teams[row] or entity.health_share != healths[row]
 		entity.team = teams[row]
@@ -84,31 +84,31 @@ func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
 			_placeholders[entity].paint()
 
 
-func _admit(id: int, facts: Dictionary, arrivals: Array[NetEntity]) -> NetEntity:
-	var entity: NetEntity = by_id.get(facts["replaces"])
+func _add_entity(id: int, description: Dictionary, arrivals: Array[NetEntity]) -> NetEntity:
+	var entity: NetEntity = by_id.get(description["replaces"])
 	if entity != null:
 		by_id.erase(entity.id)
 	else:
 		entity = NetEntity.new()
-		entity.kind = facts["kind"]
-		entity.variant = facts["name"]
-		entity.bounds.position = facts["min"]
-		entity.bounds.end = facts["max"]
-		entity.wheels = facts["wheels"]
-		entity.seats = facts["seats"]
-		var rgba: int = facts["rgba"]
+		entity.kind = description["kind"]
+		entity.variant = description["name"]
+		entity.bounds.position = description["min"]
+		entity.bounds.end = description["max"]
+		entity.wheels = description["wheels"]
+		entity.seats = description["seats"]
+		var rgba: int = description["rgba"]
 		entity.color = Color.hex(rgba)
 		entity.name = "Entity%d" % id
 		add_child(entity)
 		arrivals.append(entity)
 	entity.id = id
 	by_id[id] = entity
-	var fixture: int = facts["fixture"]
+	var fixture: int = description["fixture"]
 	_fixtures.bind(entity, fixture)
 	return entity
 
 
-func _dress(entity: NetEntity) -> void:
+func _add_scene(entity: NetEntity) -> void:
 	var scene: PackedScene = _scene_for(entity)
 	if scene != null:
 		entity.scene = scene.instantiate()

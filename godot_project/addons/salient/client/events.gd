@@ -1,16 +1,16 @@
 ## Turns a frame's events into a NetClient's signals. gdext/events.go describes them.
 
-const Visit := preload("visit.gd")
+const Session := preload("session.gd")
 
 
-## Stops as soon as a handler ends the visit with that number.
-static func announce(client: NetClient, events: Array, number: int) -> void:
-	var visit: Visit = client._visit
+## Stops as soon as a handler ends the session with that number.
+static func emit_all(client: NetClient, events: Array, number: int) -> void:
+	var session: Session = client._net_session
 	for event: Array in events:
-		if visit.number != number:
+		if session.number != number:
 			return
 		var emission: Array = _apply(client, event)
-		if visit.number == number:
+		if session.number == number:
 			client.emit_signal.callv(emission)
 		if event[0] == "player_left":
 			var id: int = event[1]
@@ -40,13 +40,13 @@ static func _apply(client: NetClient, event: Array) -> Array:
 				client.match_state._read(message_name, data)
 				return ["match_changed"]
 		"download_queued":
-			client._visit.show_queue.callv(event.slice(1))
+			client._net_session.show_queue.callv(event.slice(1))
 		"download_progressed":
-			client._visit.show_download.callv(event.slice(1))
+			client._net_session.show_download.callv(event.slice(1))
 		"connected_to_server":
-			client._visit.enter_match()
+			client._net_session.enter_match()
 		"map_changing":
-			client._visit.await_next_map()
+			client._net_session.await_next_map()
 		"ended":
-			client._visit.end.callv(event.slice(1))
+			client._net_session.end.callv(event.slice(1))
 	return event

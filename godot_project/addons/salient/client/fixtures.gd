@@ -1,12 +1,12 @@
 ## Drives the scene's own doors, lifts and destructibles, in place of placeholders.
 ##
-## The server tells of a destructible only while it stands and is near. So one that is near and is
-## not told of was destroyed out of earshot, or before this player joined.
+## The server sends a destructible only while it stands and is near. So one that is near and is
+## not sent was destroyed while this player was far away, or before this player joined.
 
 ## Near is this share of the distance at which the server shows things.
 const NEAR_SHARE: float = 0.8
-## A crowded place takes a few snapshots to fill in, so only two looks this far apart decide.
-const LOOK_MSEC: int = 500
+## A crowded place takes a few snapshots to fill in, so one counts as destroyed only after two checks this far apart.
+const CHECK_MSEC: int = 500
 const DESTRUCTIBLES: StringName = &"_salient_destructibles"
 const MOVERS: StringName = &"_salient_movers"
 
@@ -19,9 +19,9 @@ var _near_m: float
 var _nodes: Dictionary[NetEntity, Node] = {}
 ## The index of each destructible that has been shown, by its entity's id.
 var _indices: Dictionary[int, int] = {}
-## Those drawn as standing that the server is not showing, and whether the last look found them near.
+## Those drawn as standing that the server is not showing, and whether the last check found them near.
 var _unseen: Dictionary[int, bool] = {}
-var _looked_at: int = Time.get_ticks_msec()
+var _checked_at: int = Time.get_ticks_msec()
 
 
 func _init(level: Node, link: SalientLink) -> void:
@@ -66,9 +66,9 @@ func update(events: Array, local: NetLocalPlayer) -> void:
 		if event[0] == "entity_destroyed" and _indices.has(event[2]):
 			_show_standing(_indices[event[2]], false)
 			_indices.erase(event[2])
-	if Time.get_ticks_msec() - _looked_at < LOOK_MSEC:
+	if Time.get_ticks_msec() - _checked_at < CHECK_MSEC:
 		return
-	_looked_at = Time.get_ticks_msec()
+	_checked_at = Time.get_ticks_msec()
 	for index: int in _unseen.keys():
 		var near: bool = local.alive and _centers[index].distance_to(local.position) < _near_m
 		if near and _unseen[index]:

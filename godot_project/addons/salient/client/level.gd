@@ -19,9 +19,9 @@ static func holding_map(client: NetClient) -> Node:
 	if client.map_display == NetClient.MapDisplay.NEVER:
 		return root
 	var map_name: String = client.get_map_name()
-	if map_name == root.scene_file_path.get_file().get_basename() or client._visit.own_map.is_empty() and _spans_map(root, client):
-		client._visit.own_map = map_name
-	return root if client._visit.own_map == map_name else null
+	if map_name == root.scene_file_path.get_file().get_basename() or client._net_session.own_map.is_empty() and _spans_map(root, client):
+		client._net_session.own_map = map_name
+	return root if client._net_session.own_map == map_name else null
 
 
 static func _spans_map(root: Node, client: NetClient) -> bool:

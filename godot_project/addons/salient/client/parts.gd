@@ -1,5 +1,5 @@
 extends Node
-## The defaults of a NetClient. Each exists only while its switch is on, is made from the client, and
+## The default parts of a NetClient, such as its controls and HUD. Each exists only while its switch is on, is made from the client, and
 ## may have update(delta).
 
 const CollisionView := preload("../debug/collision_view.gd")
@@ -16,7 +16,7 @@ const Status := preload("../placeholders/status.gd")
 const Tracers := preload("../placeholders/tracers.gd")
 
 var _client: NetClient
-var _visit_number: int = 0
+var _session_number: int = 0
 var _live: Dictionary[StringName, Node] = {}
 
 
@@ -32,9 +32,9 @@ func _exit_tree() -> void:
 
 
 func update(delta: float) -> void:
-	# What is made for a match never sees the next, however soon that begins.
-	var playing: bool = _client.get_state() == NetClient.State.CONNECTED and _visit_number == _client._visit.number
-	_visit_number = _client._visit.number
+	# Parts made for one match are freed before the next, however soon that begins.
+	var playing: bool = _client.get_state() == NetClient.State.CONNECTED and _session_number == _client._net_session.number
+	_session_number = _client._net_session.number
 	if _live.has(&"Controls") and not _client.controls_enabled:
 		(_live[&"Controls"] as Controls).release()
 	_run(&"Controls", Controls, _client.controls_enabled, delta)

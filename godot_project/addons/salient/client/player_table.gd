@@ -14,7 +14,8 @@ var stances: PackedInt32Array = [0]
 var weapons: PackedInt32Array = [-1]
 var weapon_names: PackedStringArray = []
 var vehicle_ids: PackedInt64Array = [0]
-var seats: PackedInt32Array = [0]
+## One column for each SalientLink.PlayerColumn, one after another. It is empty outside a match.
+var _columns := PackedInt32Array()
 
 ## These are the local player's alone.
 var eye_position := Vector3.ZERO
@@ -24,7 +25,7 @@ var spread: float = 0.0
 var aim_progress: float = 0.0
 
 
-## Takes the arrays of gdext/players.go, which describes them.
+## Takes the arrays of gdext/player_table.go, which describes them.
 func read(all_ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedVector3Array) -> void:
 	var n: int = all_ids.size() >> 1
 	ids = all_ids.slice(0, n)
@@ -32,8 +33,8 @@ func read(all_ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedV
 	teams = numbers.slice(0, n)
 	flags = numbers.slice(n, 2 * n)
 	stances = numbers.slice(2 * n, 3 * n)
-	seats = numbers.slice(3 * n, 4 * n)
-	weapons = numbers.slice(4 * n)
+	weapons = numbers.slice(3 * n, 4 * n)
+	_columns = numbers.slice(4 * n)
 	positions = vectors.slice(0, n)
 	velocities = vectors.slice(n, 2 * n)
 	aims = vectors.slice(2 * n, 3 * n)
@@ -43,3 +44,7 @@ func read(all_ids: PackedInt64Array, numbers: PackedInt32Array, vectors: PackedV
 	zoom = vectors[-1].x
 	spread = vectors[-1].y
 	aim_progress = vectors[-1].z
+
+
+func get_number(column: SalientLink.PlayerColumn, row: int) -> int:
+	return 0 if _columns.is_empty() else _columns[column * ids.size() + row]

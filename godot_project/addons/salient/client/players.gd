@@ -3,20 +3,20 @@ extends Node
 
 const Table := preload("player_table.gd")
 
-## A crowd that comes in view at once gets its scenes over several frames, at this much for each.
-const DRESSING_USEC: int = 2000
+## The time that one frame may spend on instantiating scenes. Many players who come in view at once take several frames.
+const INSTANTIATE_BUDGET_USEC: int = 2000
 
 var local := NetLocalPlayer.new()
 var by_id: Dictionary[int, NetPlayer] = {}
 var table := Table.new()
 ## The rows of the other players who have no scene.
-var bare_rows := PackedInt32Array()
+var placeholder_rows := PackedInt32Array()
 
 var _client: NetClient
 var _link: SalientLink
-## By row. It has null for someone whose join has not been heard of yet.
+## By row. It has null for someone whose join event has not arrived yet.
 var _shown: Array[NetPlayer] = []
-var _undressed: Array[NetPlayer] = []
+var _awaiting_scene: Array[NetPlayer] = []
 var _rows_are_stale: bool = false
 
 
@@ -33,7 +33,7 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 	for event: Array in events:
 		if event[0] == "player_joined":
 			var id: int = event[1]
-			_admit(id)
+			_add_player(id)
 		elif event[0] == "player_team_changed" and by_id.has(event[1]):
 			_change_team(by_id[event[1]])
 	if ids[0] == 0:
@@ -44,7 +44,7 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 		table = Table.new()
 		table.weapon_names = weapon_names if weapon_names else _link.get_weapon_names()
 		table.read(ids, numbers, vectors)
-		_deal_rows(table.ids)
+		_assign_rows(table.ids)
 	else:
 		table.read(ids, numbers, vectors)
 
@@ -59,9 +59,9 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 	# The last tick's aim would turn in steps at a high frame rate.
 	local.basis = Basis(Vector3.UP, _client.look.y)
 
-	var deadline: int = Time.get_ticks_usec() + DRESSING_USEC
-	while not _undressed.is_empty() and Time.get_ticks_usec() < deadline:
-		var player: NetPlayer = _undressed.pop_back()
+	var deadline: int = Time.get_ticks_usec() + INSTANTIATE_BUDGET_USEC
+	while not _awaiting_scene.is_empty() and Time.get_ticks_usec() < deadline:
+		var player: NetPlayer = _awaiting_scene.pop_back()
 		player.scene = _scene_for(player).instantiate()
 		player.add_child(player.scene)
 
@@ -80,19 +80,19 @@ func clear() -> void:
 		remove(id)
 	by_id = {}
 	table = Table.new()
-	bare_rows = []
+	placeholder_rows = []
 	_shown = []
-	_undressed = []
+	_awaiting_scene = []
 	if is_instance_valid(local.scene):
 		local.scene.queue_free()
 	local.scene = null
 	local._table = table
 	local.transform = Transform3D.IDENTITY
 	local.in_view = false
-	_describe(local, 0)
+	_copy_roster_entry(local, 0)
 
 
-func _admit(id: int) -> void:
+func _add_player(id: int) -> void:
 	var player: NetPlayer = by_id.get(id)
 	if player == null:
 		player = NetPlayer.new()
@@ -101,38 +101,38 @@ func _admit(id: int) -> void:
 		_set_in_view(player, false)
 		by_id[id] = player
 		add_child(player)
-	_describe(player, id)
+	_copy_roster_entry(player, id)
 	_rows_are_stale = true
 
 
 func _change_team(player: NetPlayer) -> void:
-	var worn: PackedScene = _scene_for(player)
-	_describe(player, player.id)
-	if _scene_for(player) != worn and is_instance_valid(player.scene):
+	var old_scene: PackedScene = _scene_for(player)
+	_copy_roster_entry(player, player.id)
+	if _scene_for(player) != old_scene and is_instance_valid(player.scene):
 		player.scene.queue_free()
 		player.scene = null
 	_rows_are_stale = true
 
 
-func _describe(player: NetPlayer, id: int) -> void:
+func _copy_roster_entry(player: NetPlayer, id: int) -> void:
 	player.id = id
 	player.player_name = _link.get_member_name(id)
 	player.cosmetics = _link.get_member_cosmetics(id)
 	player.team = _link.get_member_team(id)
 
 
-func _deal_rows(ids: PackedInt64Array) -> void:
+func _assign_rows(ids: PackedInt64Array) -> void:
 	if by_id.get(ids[0]) != local:
 		remove(ids[0])
 		by_id[ids[0]] = local
-	_describe(local, ids[0])
+	_copy_roster_entry(local, ids[0])
 	if local.team == 0:
 		local.team = table.teams[0]
 
 	var before: Array[NetPlayer] = _shown
 	_shown = []
-	_undressed = []
-	bare_rows = []
+	_awaiting_scene = []
+	placeholder_rows = []
 	_rows_are_stale = false
 	for row: int in ids.size():
 		var player: NetPlayer = by_id.get(ids[row])
@@ -146,9 +146,9 @@ func _deal_rows(ids: PackedInt64Array) -> void:
 		if player.scene != null:
 			continue
 		if _scene_for(player) != null:
-			_undressed.append(player)
+			_awaiting_scene.append(player)
 		elif row > 0:
-			bare_rows.append(row)
+			placeholder_rows.append(row)
 	for player: NetPlayer in before:
 		if player != null and player._table != table:
 			_set_in_view(player, false)

@@ -6,7 +6,7 @@ const GuestFile := preload("guest_file.gd")
 const Job := preload("job.gd")
 const Requests := preload("requests.gd")
 const Schemas := preload("schemas.gd")
-const Visit := preload("../client/visit.gd")
+const Session := preload("../client/session.gd")
 
 ## The lobby's fields, and the properties of the NetClient that they mirror.
 const FIELDS: Dictionary[String, StringName] = {"name": &"player_name", "loadout": &"loadout", "cosmetics": &"cosmetics"}
@@ -121,7 +121,7 @@ func _open_as_guest(job: Job) -> Dictionary:
 		if not job.clear_error("unauthorized"):
 			return session
 	var player_name: String = _lobby.client.player_name if _lobby.client else ""
-	var content: Dictionary = {"name": player_name if player_name else Visit.DEFAULT_NAME}
+	var content: Dictionary = {"name": player_name if player_name else Session.DEFAULT_NAME}
 	var made: Dictionary = await _requests.send(job, HTTPClient.METHOD_POST, "/v1/guests", Schemas.NEW_GUEST, content)
 	if made and not closed:
 		_guest = {"id": made["profile"]["id"], "secret": made["secret"]}

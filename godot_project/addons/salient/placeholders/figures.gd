@@ -62,7 +62,7 @@ func _init(client: NetClient) -> void:
 
 
 func update(delta: float) -> void:
-	var rows: PackedInt32Array = _client._players.bare_rows
+	var rows: PackedInt32Array = _client._players.placeholder_rows
 	var table: Table = _client._players.table
 	var positions: PackedVector3Array = table.positions
 	var velocities: PackedVector3Array = table.velocities

@@ -22,7 +22,7 @@ func _init(client: NetClient) -> void:
 
 func _ready() -> void:
 	var held: bool = Level.holding_map(_client) != null
-	if not held and _client._visit.own_map:
+	if not held and _client._net_session.own_map:
 		_hide_level(Level.root_of(_client))
 	if _client.map_display == NetClient.MapDisplay.ALWAYS or not held:
 		_chunks = MapChunks.new(self, _client._link, _client.map_material if _client.map_material else _start_grained())

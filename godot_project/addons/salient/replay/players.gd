@@ -8,7 +8,7 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 	if local.id != 0 and local.id != ids[0]:
 		by_id.erase(local.id)
 		if local.team != 0:
-			_admit(local.id)
+			_add_player(local.id)
 	if numbers[0] != 0:
 		var aim: Vector3 = vectors[ids.size()]
 		_client.look = Vector2(aim.x, aim.y)

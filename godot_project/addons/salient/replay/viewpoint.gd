@@ -23,7 +23,7 @@ func reset() -> void:
 	_replay.look = Vector2(BEHIND_PITCH, 0.0)
 
 
-## Moves the eyes of the local player, who is no one, for client/eyes.gd to follow.
+## While no one is followed, moves the eye of the stand-in local player, where client/eyes.gd puts the camera.
 func place() -> void:
 	if _replay.local_player.team != 0:
 		_replay.free_position = _replay.local_player.eye_position

@@ -48,7 +48,7 @@ func BenchmarkAdvance(b *testing.B) {
 		var first sim.Frame
 		var played *sim.World
 		var steps []parity.Step
-		if err := trace.Replay(1, func(s *parity.Step) bool {
+		if err := trace.Play(1, func(s *parity.Step) bool {
 			if s.Number == 1 {
 				first.CopyFrom(s.Before)
 				played = s.World

@@ -22,7 +22,7 @@ func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
 		t.Fatal(err)
 	}
 	var bits uint32
-	if err := trace.Replay(1, func(s *parity.Step) bool {
+	if err := trace.Play(1, func(s *parity.Step) bool {
 		if s.Number == 50 {
 			bits = math.Float32bits(s.Next.Players[17].Feet.Z)
 		}

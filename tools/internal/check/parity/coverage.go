@@ -31,7 +31,7 @@ func (c Checkout) CheckCoverage(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := trace.Replay(1, func(s *parity.Step) bool {
+		if err := trace.Play(1, func(s *parity.Step) bool {
 			cover.observe(s)
 			return ctx.Err() == nil
 		}); err != nil {

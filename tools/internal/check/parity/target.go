@@ -157,7 +157,7 @@ func installGodot(ctx context.Context, w *workspace, _ string) (command, error) 
 	if err := errors.Join(w.write("project.godot", []byte("config_version=5\n")), w.write("serve.gd", godotScript)); err != nil {
 		return command{}, err
 	}
-	if _, err := w.prepare(ctx, "build-addon", w.folder); err != nil {
+	if _, err := w.prepare(ctx, "build-addon", w.folder, "parity"); err != nil {
 		return command{}, err
 	}
 	env := os.Environ()

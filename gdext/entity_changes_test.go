@@ -1,4 +1,4 @@
-package changes_test
+package main
 
 import (
 	"slices"
@@ -6,7 +6,6 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/gdext/internal/changes"
 )
 
 func TestOnlyWhatLooksDifferentIsReportedAndAPredictionIsHandedOn(t *testing.T) {
@@ -18,22 +17,22 @@ func TestOnlyWhatLooksDifferentIsReportedAndAPredictionIsHandedOn(t *testing.T) 
 	confirmed := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot+7, 1), Kind: sim.Projectile, Position: geom.V(1, 0, 0)}
 	far := sim.Entity{ID: sim.NewID(sim.FirstEntitySlot+8, 1), Kind: sim.Projectile, Position: geom.V(50, 0, 0)}
 
-	var tracker changes.Tracker
+	var tracker entityTracker
 	for _, step := range []struct {
 		name     string
 		entities []sim.Entity
-		changed  []changes.Change
+		changed  []entityChange
 		gone     []sim.ID
 	}{
-		{"both are new", []sim.Entity{wall, thrown}, []changes.Change{{Index: 0}, {Index: 1}}, nil},
+		{"both are new", []sim.Entity{wall, thrown}, []entityChange{{index: 0}, {index: 1}}, nil},
 		{"a timer runs", []sim.Entity{thrown, older}, nil, nil},
-		{"the server confirms", []sim.Entity{hurt, confirmed}, []changes.Change{{Index: 0}, {Index: 1, Replaces: thrown.ID}}, nil},
-		{"only a prediction is replaced", []sim.Entity{thrown}, []changes.Change{{Index: 0}}, []sim.ID{wall.ID, confirmed.ID}},
-		{"and only by something near", []sim.Entity{far}, []changes.Change{{Index: 0}}, []sim.ID{thrown.ID}},
+		{"the server confirms", []sim.Entity{hurt, confirmed}, []entityChange{{index: 0}, {index: 1, replaces: thrown.ID}}, nil},
+		{"only a prediction is replaced", []sim.Entity{thrown}, []entityChange{{index: 0}}, []sim.ID{wall.ID, confirmed.ID}},
+		{"and only by something near", []sim.Entity{far}, []entityChange{{index: 0}}, []sim.ID{thrown.ID}},
 	} {
-		tracker.Update(step.entities)
-		if !slices.Equal(tracker.Changed, step.changed) || !slices.Equal(tracker.Gone, step.gone) {
-			t.Errorf("%s: changed %v and gone %v, want %v and %v", step.name, tracker.Changed, tracker.Gone, step.changed, step.gone)
+		tracker.update(step.entities)
+		if !slices.Equal(tracker.changed, step.changed) || !slices.Equal(tracker.gone, step.gone) {
+			t.Errorf("%s: changed %v and gone %v, want %v and %v", step.name, tracker.changed, tracker.gone, step.changed, step.gone)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package mapmesh_test
+package main
 
 import (
 	"testing"
@@ -6,7 +6,6 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/gdext/internal/godot"
-	"github.com/salient-net/salient/gdext/internal/mapmesh"
 )
 
 func TestEveryTriangleIsDrawnOnceInASmallChunk(t *testing.T) {
@@ -27,8 +26,8 @@ func TestEveryTriangleIsDrawnOnceInASmallChunk(t *testing.T) {
 	}
 
 	drawn, count := map[[3]godot.Vector3]bool{}, 0
-	for _, chunk := range mapmesh.Split(strip, geom.Vec3{}) {
-		vertices, normals, colors := chunk.Mesh()
+	for _, chunk := range splitMap(strip, geom.Vec3{}) {
+		vertices, normals, colors := chunk.mesh()
 		for i := 0; i < len(vertices); i += 3 {
 			drawn[[3]godot.Vector3(vertices[i:])] = true
 			count++
@@ -60,14 +59,14 @@ func TestALargeMapIsSplitInTheBackgroundIntoBoundedChunksNearestFirst(t *testing
 	}
 	for _, viewerX := range []float32{0, 500} {
 		var held func()
-		job := mapmesh.Start(dense, geom.V(viewerX, 0, 0), func(work func()) { held = work })
-		if len(job.Chunks()) != 0 {
+		job := startMapSplit(dense, geom.V(viewerX, 0, 0), func(work func()) { held = work })
+		if len(job.result()) != 0 {
 			t.Fatal("the caller did the work")
 		}
 		held()
 		drawn := 0
-		for _, chunk := range job.Chunks() {
-			vertices, _, _ := chunk.Mesh()
+		for _, chunk := range job.result() {
+			vertices, _, _ := chunk.mesh()
 			near := vertices[0].X >= viewerX && vertices[0].X < viewerX+100
 			if len(vertices) > 3*8192 || near != (drawn < 20_000) {
 				t.Errorf("after %d triangles comes a chunk of %d at %v", drawn, len(vertices)/3, vertices[0])

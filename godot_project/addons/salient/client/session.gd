@@ -10,11 +10,11 @@ const NEW_KEY: String = "another server answers at this address, or the server h
 
 var state := NetClient.State.DISCONNECTED
 var status: String = ""
-## Counts leaves, so that whoever has run a handler can tell that it has ended the visit.
+## Goes up at each leave, so that code that has run a signal's handler can tell whether it ended the session.
 var number: int = 0
 ## The name of the map that the scene was found to hold.
 var own_map: String = ""
-## The seat that a NetLobby gave, if the visit began so. It stands in for server_key and ticket, which
+## The seat that a NetLobby gave, if the session began through one. It stands in for server_key and ticket, which
 ## would otherwise go on to the next server.
 var placement: Dictionary = {}
 ## The NetLobby that points at the client, if any.
@@ -42,13 +42,13 @@ var _sent_others := NetClient.OtherPlayers.INTERPOLATED
 
 
 func _init(client: NetClient, link: SalientLink) -> void:
-	name = "Visit"
+	name = "Session"
 	_client = client
 	_link = link
 	add_child(_host)
 	_host.started.connect(_open.bind(0))
 	_host.failed.connect(end.bind(SalientLink.FAILURE_FINAL))
-	_host.progressed.connect(_say)
+	_host.progressed.connect(_set_status)
 
 
 func _process(_delta: float) -> void:
@@ -137,13 +137,13 @@ func send_choices() -> void:
 
 func show_queue(place: int) -> void:
 	state = NetClient.State.DOWNLOADING
-	_say("Waiting to download the map: number %d in the queue" % place)
+	_set_status("Waiting to download the map: number %d in the queue" % place)
 
 
 func show_download(received_bytes: int, total_bytes: int) -> void:
 	if state != NetClient.State.CONNECTED:
 		state = NetClient.State.DOWNLOADING
-		_say("Downloading the map: %s of %s" % [String.humanize_size(received_bytes), String.humanize_size(total_bytes)])
+		_set_status("Downloading the map: %s of %s" % [String.humanize_size(received_bytes), String.humanize_size(total_bytes)])
 
 
 func enter_match() -> void:
@@ -156,19 +156,19 @@ func enter_match() -> void:
 	if _sent_ticket and _client.loadout == _sent_loadout:
 		_sent_loadout = _link.get_next_loadout()
 		_client.loadout = _sent_loadout
-	_say("")
+	_set_status("")
 
 
 func await_next_map() -> void:
 	state = NetClient.State.CONNECTING
 	_between_maps = true
 	_client._forget_match()
-	_say("Loading the next map…")
+	_set_status("Loading the next map…")
 
 
 func end(reason: String, failure: SalientLink.Failure) -> void:
 	var was_in_match: bool = state == NetClient.State.CONNECTED or _between_maps
-	if retry != null and _may_do_better(failure):
+	if retry != null and _is_worth_retrying(failure):
 		_wait_to_retry(retry, reason, failure)
 		return
 	# Only a key that the client has learnt by itself is forgotten at the next attempt.
@@ -179,7 +179,7 @@ func end(reason: String, failure: SalientLink.Failure) -> void:
 		_wait_to_retry(Retry.new(reason), reason, failure)
 
 
-func _may_do_better(failure: SalientLink.Failure) -> bool:
+func _is_worth_retrying(failure: SalientLink.Failure) -> bool:
 	if failure in [SalientLink.FAILURE_TICKET_REFUSED, SalientLink.FAILURE_WRONG_KEY]:
 		return _has_lobby()
 	return failure != SalientLink.FAILURE_FINAL
@@ -196,7 +196,7 @@ func _wait_to_retry(ongoing: Retry, reason: String, failure: SalientLink.Failure
 	retry.failure = failure
 	retry.schedule()
 	state = NetClient.State.CONNECTING
-	_say(_reconnecting())
+	_set_status(_reconnecting())
 
 
 func _reconnecting() -> String:
@@ -207,13 +207,13 @@ func _reconnecting() -> String:
 func _give_up(reason: String, was_in_match: bool) -> bool:
 	leave()
 	var left: int = number
-	_say("%s: %s" % [_name_failure(was_in_match), reason])
+	_set_status("%s: %s" % [_failure_title(was_in_match), reason])
 	if number == left:
 		(_client.server_disconnected if was_in_match else _client.connection_failed).emit(reason)
 	return number == left
 
 
-func _name_failure(was_in_match: bool) -> String:
+func _failure_title(was_in_match: bool) -> String:
 	return "Disconnected" if was_in_match else "Could not connect"
 
 
@@ -240,11 +240,11 @@ func _open(address: String, port: int) -> void:
 	_sent_ticket = _choose_ticket()
 	# A local match is the game's own process, and server_key is for the server that the game will ship with.
 	var key: String = "" if _is_local() else placement.get("key", _client.server_key.strip_edges())
-	# Even a proof of the password helps whoever gets it to guess, so a locked server keeps its key from visit to visit.
+	# Even a proof of the password helps whoever gets it to guess, so a locked server keeps its key from one session to the next.
 	var pin: bool = not _is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
 	_link.open(host, port, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
-	_say(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
+	_set_status(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
 
 
 func _choose_ticket() -> String:
@@ -254,7 +254,7 @@ func _choose_ticket() -> String:
 	return "" if _is_local() or (ticket == _used_ticket and _sent_to != _used_at) else ticket
 
 
-func _say(text: String) -> void:
+func _set_status(text: String) -> void:
 	status = text
 	if lobby:
 		lobby._forget_failure()

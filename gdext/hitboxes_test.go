@@ -1,4 +1,4 @@
-package outline_test
+package main
 
 import (
 	"testing"
@@ -7,10 +7,9 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/gdext/internal/outline"
 )
 
-func TestTheLinesLieOnTheHitboxesThatRoundsAreTestedAgainst(t *testing.T) {
+func TestTheLinesLieOnTheHitboxesThatBulletsAreTestedAgainst(t *testing.T) {
 	floor, err := level.Bake(level.Source{Name: "floor", Faces: []level.Face{{Triangle: geom.Triangle{B: geom.V(1, 0, 0), C: geom.V(0, 0, 1)}}}})
 	if err != nil {
 		t.Fatal(err)
@@ -26,7 +25,7 @@ func TestTheLinesLieOnTheHitboxesThatRoundsAreTestedAgainst(t *testing.T) {
 		for _, box := range pick(&drawn).Hitboxes {
 			one := drawn
 			pick(&one).Hitboxes = []rules.Hitbox{box}
-			lines := outline.AppendHitboxes(nil, &one, figure)
+			lines := appendHitboxes(nil, &one, figure)
 			if len(lines) == 0 {
 				t.Fatal("no lines")
 			}

@@ -1,6 +1,4 @@
-// Package mapmesh turns a level's collision triangles into something to draw. It makes no call
-// into Godot.
-package mapmesh
+package main
 
 import (
 	"cmp"
@@ -22,22 +20,22 @@ const (
 	smallTriangles = 2 * maxChunkTriangles
 )
 
-// A Chunk is triangles whose centres lie over one square of the ground.
-type Chunk struct {
+// A mapChunk is collision triangles to draw, whose centres lie over one square of the ground.
+type mapChunk struct {
 	level     *level.Level
 	cell      [2]int32
 	triangles []int32
 }
 
-// A Job is a Split that does not hold up its caller.
-type Job struct {
-	chunks atomic.Pointer[[]Chunk]
+// A mapSplit is a call of splitMap that may still be running.
+type mapSplit struct {
+	chunks atomic.Pointer[[]mapChunk]
 }
 
-// Start returns at once. It splits any but a small level through background.
-func Start(l *level.Level, viewer geom.Vec3, background func(work func())) *Job {
-	j := &Job{}
-	split := func() { j.chunks.Store(new(Split(l, viewer))) }
+// startMapSplit returns at once. It splits a large level through background.
+func startMapSplit(l *level.Level, viewer geom.Vec3, background func(work func())) *mapSplit {
+	j := &mapSplit{}
+	split := func() { j.chunks.Store(new(splitMap(l, viewer))) }
 	if l.TriangleCount() <= smallTriangles {
 		split()
 	} else {
@@ -46,17 +44,18 @@ func Start(l *level.Level, viewer geom.Vec3, background func(work func())) *Job 
 	return j
 }
 
-// Chunks returns none until the job is done.
-func (j *Job) Chunks() []Chunk {
+// result returns no chunks until the split is done.
+func (j *mapSplit) result() []mapChunk {
 	if chunks := j.chunks.Load(); chunks != nil {
 		return *chunks
 	}
 	return nil
 }
 
-// Split puts each triangle of a level in one chunk, and returns those nearest to a viewer first. No chunk is empty.
-func Split(l *level.Level, viewer geom.Vec3) []Chunk {
-	var chunks []Chunk
+// splitMap puts each triangle of a level in one chunk, and returns those nearest to a viewer first. No chunk is
+// empty.
+func splitMap(l *level.Level, viewer geom.Vec3) []mapChunk {
+	var chunks []mapChunk
 	indexOf := map[[2]int32]int{}
 	for i := range l.TriangleCount() {
 		t := l.Triangle(i)
@@ -66,24 +65,24 @@ func Split(l *level.Level, viewer geom.Vec3) []Chunk {
 		if !ok || len(chunks[index].triangles) == maxChunkTriangles {
 			index = len(chunks)
 			indexOf[cell] = index
-			chunks = append(chunks, Chunk{level: l, cell: cell})
+			chunks = append(chunks, mapChunk{level: l, cell: cell})
 		}
 		chunks[index].triangles = append(chunks[index].triangles, int32(i))
 	}
-	distanceM := func(c Chunk) float64 {
+	distanceM := func(c mapChunk) float64 {
 		return math.Hypot(float64(c.cell[0]*cellM)-float64(viewer.X), float64(c.cell[1]*cellM)-float64(viewer.Z))
 	}
-	slices.SortStableFunc(chunks, func(a, b Chunk) int { return cmp.Compare(distanceM(a), distanceM(b)) })
+	slices.SortStableFunc(chunks, func(a, b mapChunk) int { return cmp.Compare(distanceM(a), distanceM(b)) })
 	return chunks
 }
 
 // cellOf centres a cell on the origin, so that a small map is one chunk.
 func cellOf(coordinateM float32) int32 { return int32(math.Round(float64(coordinateM) / cellM)) }
 
-// Mesh returns three flat-shaded vertices for each triangle. A level's triangles are two-sided, so
+// mesh returns three flat-shaded vertices for each triangle. A level's triangles are two-sided, so
 // draw them without culling. Each normal is on the side that Godot calls the front, which is what
 // lets it turn the normal round for the other side.
-func (c Chunk) Mesh() (vertices, normals []godot.Vector3, colors []godot.Color) {
+func (c mapChunk) mesh() (vertices, normals []godot.Vector3, colors []godot.Color) {
 	count := 3 * len(c.triangles)
 	vertices = make([]godot.Vector3, 0, count)
 	normals = make([]godot.Vector3, 0, count)

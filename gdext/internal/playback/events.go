@@ -5,58 +5,66 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 )
 
-// Limits of what one frame tells, however much of the match it covers. Shots are the first to go.
+// Limits of what one frame reports, however much of the match it covers. Shots are dropped first.
 const (
 	maxShots    = 256
 	maxEvents   = 4096
 	maxMessages = 4096
 )
 
-// tell passes on a tick's news as a client would have them: what happens to the followed player
-// alone is told only of them.
-func (p *Playback) tell(m *replay.Update) {
+// addUpdate adds a tick's events and messages to the frame, as the followed player's client would get them.
+func (p *Playback) addUpdate(u *replay.Update) {
 	f := &p.frame
-	for i := range m.Annotations {
-		p.pass(&m.Annotations[i].Annotation)
+	for i := range u.Annotations {
+		p.addMessage(&u.Annotations[i].Annotation)
 	}
-	for i := range m.Events {
-		e := &m.Events[i]
-		event := client.Event{Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres()}
-		own := p.followed != 0 && e.Actor == p.followed
-		triggers := f.Level.Fixtures().Triggers
-		switch {
-		case e.Kind == sim.Shot && len(f.Events) < maxShots:
-			event.Kind, event.To = client.Shot, e.To()
-		case e.Kind == sim.Killed:
-			event.Kind = client.Killed
-		case e.Kind == sim.Exploded:
-			event.Kind, event.RadiusM = client.Exploded, geom.Centimetres.Value(e.RadiusCm)
-		case e.Kind == sim.Destroyed:
-			event.Kind = client.Destroyed
-		case e.Kind == sim.Hit && (own || e.Target == p.followed):
-			event.Kind = client.Hit
-		case e.Kind == sim.Launched && own:
-			event.Kind = client.Launched
-		case e.Kind == sim.Built && own:
-			event.Kind = client.Built
-		case e.Kind == sim.TriggerEntered && own && int(e.Trigger) < len(triggers):
-			event.Kind = client.TriggerEntered
-			event.Name = triggers[e.Trigger].Name
-		case e.Kind == sim.TriggerLeft && own && int(e.Trigger) < len(triggers):
-			event.Kind = client.TriggerLeft
-			event.Name = triggers[e.Trigger].Name
+	for i := range u.Events {
+		limit := maxEvents
+		if u.Events[i].Kind == sim.Shot {
+			limit = maxShots
 		}
-		if event.Kind != 0 && len(f.Events) < maxEvents {
+		if event, shown := p.eventOf(&u.Events[i]); shown && len(f.Events) < limit {
 			f.Events = append(f.Events, event)
 		}
 	}
 }
 
-func (p *Playback) pass(n *replay.Annotation) {
+// eventOf follows the table of package events. A spectator witnesses everything.
+func (p *Playback) eventOf(e *replay.Event) (event client.Event, shown bool) {
+	spec := events.BySim(e.Kind)
+	event = client.Event{Kind: spec.Kind, Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres()}
+	if spec.HasPath {
+		event.To = e.To()
+	}
+	if spec.HasRadius {
+		event.RadiusM = geom.Centimetres.Value(e.RadiusCm)
+	}
+	if spec.HasTrigger {
+		triggers := p.frame.Level.Fixtures().Triggers
+		if int(e.Trigger) >= len(triggers) {
+			return event, false
+		}
+		event.Name = triggers[e.Trigger].Name
+	}
+	isActor := p.followed != 0 && e.Actor == p.followed
+	switch spec.Audience {
+	case events.Actor:
+		return event, isActor
+	case events.Involved:
+		return event, isActor || e.Target == p.followed
+	case events.Witnesses, events.Everyone:
+		return event, true
+	default: // a kind from a later version
+		return event, false
+	}
+}
+
+func (p *Playback) addMessage(n *replay.Annotation) {
 	switch f := &p.frame; {
 	case len(f.Messages) == maxMessages:
 	case n.Kind == replay.Chat && n.Player == 0:
@@ -68,13 +76,13 @@ func (p *Playback) pass(n *replay.Annotation) {
 	}
 }
 
-// announce tells of the difference between the roster that the game knows and the cursor's. That
-// serves a jump in either direction as well as play.
-func (p *Playback) announce() {
+// syncRoster reports the difference between the roster that the game knows and the cursor's, as joins and leaves.
+// That works after a seek in either direction as well as in play.
+func (p *Playback) syncRoster() {
 	f := &p.frame
 	var joined []client.Event
-	for slot := range p.announced {
-		was := &p.announced[slot]
+	for slot := range p.roster {
+		was := &p.roster[slot]
 		now := &p.cursor.State().Members[slot]
 		if was.ID != 0 && (was.ID != now.ID || !now.Present) {
 			p.gone = append(p.gone, *was)

@@ -4,12 +4,13 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
 // A Presence is a Member, their Account, and whether they are one of the server's Bots or else their Addr, RoundTrip
 // and Loss.
-type Presence = session.Presence
+type Presence = roster.Presence
 
 // ErrNoPlayer is the error for an id that is no one's now.
 var ErrNoPlayer = session.ErrNoPlayer

@@ -17,7 +17,8 @@ import (
 	"github.com/salient-net/salient/server/internal/fleet/heartbeat"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/fleet/results"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/ops/monitor"
 )
 
@@ -25,7 +26,7 @@ import (
 const arrivalGrace = time.Minute
 
 // The lobby must have room for every line that a session can report.
-var _ [lobbyclient.MaxLines - session.MaxTallies]struct{}
+var _ [lobbyclient.MaxLines - referee.MaxResultPlayers]struct{}
 
 // prepareLobby starts nothing, as the server may yet fail to.
 func (p *process) prepareLobby(config *Config) {
@@ -37,22 +38,22 @@ func (p *process) prepareLobby(config *Config) {
 		p.warnLater("results wait in memory alone, and a crash loses them: set state")
 	}
 	p.results = results.New(queue)
-	config.tickets = session.RequireTickets
+	config.tickets = admission.RequireTickets
 	config.finished = p.finished
 	if p.settings.DirectJoin {
-		config.tickets = session.AllowTickets
+		config.tickets = admission.AllowTickets
 	}
 }
 
 // finished runs on the tick loop.
-func (p *process) finished(r session.Result) (saved <-chan struct{}) {
+func (p *process) finished(r referee.Result) (saved <-chan struct{}) {
 	seconds := func(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 	match := lobby.Match{
 		ID: lobbyclient.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyAhead.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
-		Unfinished: r.Unfinished, Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Tallies)),
+		Unfinished: r.Unfinished, Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Players)),
 	}
-	for i, t := range r.Tallies {
+	for i, t := range r.Players {
 		match.Lines[i] = lobby.Line{PlayerID: t.Account, Name: t.Name, Team: t.Team, Tally: lobby.Tally{
 			Kills: int64(t.Kills), Deaths: int64(t.Deaths), Score: int64(t.Points), PlayedS: seconds(t.Played),
 		}}
@@ -195,7 +196,7 @@ func (l listed) address() string {
 func (l listed) Trust(reply lobbyclient.Reply) {
 	s, now := l.server, time.UnixMilli(reply.NowMs)
 	l.lobbyAhead.Store(int64(time.Until(time.UnixMilli(cmp.Or(reply.DateMs, reply.NowMs)))))
-	trust := session.Trust{Server: reply.ServerID, Origin: now.Add(-s.now())}
+	trust := admission.Trust{Server: reply.ServerID, Origin: now.Add(-s.now())}
 	for _, key := range reply.Keys {
 		trust.Keys = append(trust.Keys, ed25519.PublicKey(key))
 	}

@@ -4,42 +4,43 @@ import (
 	"errors"
 
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 type (
 	// A Post sends to players, with Send and Say, and lists them, with Roster. Config.Mail is given
 	// one for the tick loop, and a Server is one for any other goroutine.
-	Post = session.Post
+	Post = messaging.Post
 	// An Audience comes from Everyone, Team or Player.
-	Audience = session.Audience
+	Audience = roster.Audience
 	// A Message is something that the player From, of Team, sent: chat with its Text, or a
 	// GameMessage with its Name and Data. Setting Withhold keeps chat from the players.
-	Message = session.Message
+	Message = messaging.Message
 	// A MessageKind says what a Message is.
-	MessageKind = session.MessageKind
+	MessageKind = messaging.MessageKind
 	// A Member is a player's ID, Team, Name, Kills, Deaths and Score.
-	Member = session.Member
+	Member = roster.Member
 	// A BacklogError names the Players who did not get something, because 64 KiB were already
 	// waiting for each. The rest of the audience got it.
-	BacklogError = session.BacklogError
+	BacklogError = messaging.BacklogError
 )
 
 // The kinds of message.
 const (
-	AllChat     = session.AllChat
-	TeamChat    = session.TeamChat
-	GameMessage = session.GameMessage
+	AllChat     = messaging.AllChat
+	TeamChat    = messaging.TeamChat
+	GameMessage = messaging.GameMessage
 )
 
 // Everyone is all the players in the match.
-func Everyone() Audience { return session.Everyone() }
+func Everyone() Audience { return roster.Everyone() }
 
 // Team is the players of one team.
-func Team(team sim.Team) Audience { return session.Team(team) }
+func Team(team sim.Team) Audience { return roster.Team(team) }
 
 // Player is one player.
-func Player(id sim.ID) Audience { return session.Player(id) }
+func Player(id sim.ID) Audience { return roster.Player(id) }
 
 // Send sends a message of the game's own: a printable name of 1 to 32 bytes, and up to 1,024 bytes
 // of data. It arrives once and in order, unless the player's connection ends first. The error is a

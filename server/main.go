@@ -16,7 +16,8 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet/agones"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/budget"
+	"github.com/salient-net/salient/server/internal/match/downloads"
 	"github.com/salient-net/salient/server/internal/ops/logs"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/mode"
@@ -50,9 +51,9 @@ func Main(modes ...mode.Kind) {
 
 func defaultSettings() settings.Settings {
 	return settings.Settings{
-		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.DefaultPlayers, DownKbps: session.MaxDownKbps,
+		Name: DefaultName, Listen: DefaultListen, Map: DefaultMap, MaxPlayers: sim.DefaultPlayers, DownKbps: budget.MaxKbps,
 		FlushWait: 10 * time.Second, AgonesFlushWait: 10 * time.Minute, AgonesIdle: 2 * time.Minute,
-		DownloadMbps: session.DefaultDownloadMbps, LogFormat: "text", Match: mode.DefaultSettings(),
+		DownloadMbps: downloads.DefaultMbps, LogFormat: "text", Match: mode.DefaultSettings(),
 	}
 }
 

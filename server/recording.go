@@ -7,7 +7,8 @@ import (
 
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/ops/record"
 )
 
@@ -20,7 +21,7 @@ type recorder struct {
 }
 
 // openRecorder returns nil if nothing is to be recorded or watched.
-func (s *Server) openRecorder(config Config) (_ session.Recorder, err error) {
+func (s *Server) openRecorder(config Config) (_ journal.Recorder, err error) {
 	if config.Record == "" && config.Watch == "" {
 		return nil, nil //nolint:nilnil // having none is no error
 	}
@@ -58,18 +59,18 @@ func watchPassword(config Config) (string, error) {
 	switch {
 	case config.WatchPassword != "" || config.WatchDelay == 0:
 		return config.WatchPassword, nil
-	case config.tickets == session.RequireTickets && config.Password == "":
+	case config.tickets == admission.RequireTickets && config.Password == "":
 		return "", errOpenWatch
 	}
 	return config.Password, nil
 }
 
 var noteKinds = [...]replay.AnnotationKind{
-	session.NoteJoined: replay.Joined, session.NoteLeft: replay.Left, session.NoteChat: replay.Chat,
-	session.NoteMessage: replay.Message, session.NoteScore: replay.Score, session.NoteBegan: replay.Began, session.NoteEnded: replay.Ended,
+	journal.Joined: replay.Joined, journal.Left: replay.Left, journal.Chat: replay.Chat,
+	journal.Message: replay.Message, journal.Score: replay.Score, journal.Began: replay.Began, journal.Ended: replay.Ended,
 }
 
-func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []session.Note) {
+func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []journal.Entry) {
 	r.notes = r.notes[:0]
 	for _, n := range notes {
 		r.notes = append(r.notes, replay.Annotation{Kind: noteKinds[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Data: n.Data, Amount: n.Amount})

@@ -23,7 +23,9 @@ import (
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/core/transport/udp"
+	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/internal/match/gate"
+	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/internal/ops/logs"
 	"github.com/salient-net/salient/server/internal/ops/monitor"
@@ -98,8 +100,8 @@ type Config struct {
 	Mail func(post Post, received []Message)
 
 	// Main sets these for a server that has a lobby.
-	tickets  session.TicketPolicy
-	finished func(session.Result) (saved <-chan struct{})
+	tickets  admission.TicketPolicy
+	finished func(referee.Result) (saved <-chan struct{})
 	// dryRun is for a server that is opened and freed, and leaves no file.
 	dryRun bool
 }
@@ -160,7 +162,7 @@ func open(config Config) (*Server, error) {
 		addr: socket.Addr(), log: logs.Throttle(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), started: time.Now(),
 		status: Status{Name: cmp.Or(config.Name, DefaultName), Slots: cmp.Or(config.MaxPlayers, sim.DefaultPlayers), Locked: config.Password != ""},
 		stop:   make(chan struct{}), done: make(chan struct{}),
-		private: config.Password != "" || config.tickets == session.RequireTickets,
+		private: config.Password != "" || config.tickets == admission.RequireTickets,
 	}
 	if err = s.rotation.open(config); err != nil {
 		socket.Close()

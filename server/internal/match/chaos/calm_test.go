@@ -13,7 +13,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
 // Once nothing goes wrong any more, everyone comes to agree.
@@ -146,7 +146,7 @@ func (v *visit) difference() string {
 		return fmt.Sprintf("has the match as %+v, and the server as %+v", got, want)
 	}
 	// Relayed inputs come before blobs, and may take all that the lowest allowance leaves.
-	crowdedOut := v.Others() == client.Predicted && s.downKbps == session.MinDownKbps
+	crowdedOut := v.Others() == client.Predicted && s.downKbps == budget.MinKbps
 	for _, b := range v.Blobs() {
 		if waits := b.State == client.BlobOffered || b.State == client.BlobFetching && crowdedOut; !waits && !bytes.Equal(b.Data, blob(b.Name)) {
 			return fmt.Sprintf("has %d of the %d bytes of the blob %q: %v", b.ReceivedBytes, b.TotalBytes, b.Name, b.Err)

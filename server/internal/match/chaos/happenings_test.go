@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
 // A happening is a kind of thing that the schedule does. do returns false if it does not apply just now.
@@ -178,7 +178,7 @@ func (r *run) kick(v *visit, _ dice) {
 
 func (r *run) fetch(v *visit, d dice) {
 	name := pick(d, blobNames...)
-	if r.downKbps == session.MinDownKbps { // the large one would take minutes
+	if r.downKbps == budget.MinKbps { // the large one would take minutes
 		name = blobNames[0]
 	}
 	r.must(v.Fetch(name))

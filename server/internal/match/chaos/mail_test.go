@@ -11,7 +11,8 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 // Chat and the game's messages arrive once and in order, both ways.
@@ -69,14 +70,14 @@ func (r *run) message(v *visit, d dice) {
 func (s *server) announce(d dice) {
 	for range pick(d, 1, 1, 4) {
 		who := s.anyone(d)
-		to := session.Player(who.ID)
+		to := roster.Player(who.ID)
 		has := func(v *visit) bool { return v.id == who.ID }
 		switch d.IntN(3) {
 		case 0:
-			to = session.Everyone()
+			to = roster.Everyone()
 			has = func(*visit) bool { return true }
 		case 1:
-			to = session.Team(who.Team)
+			to = roster.Team(who.Team)
 			has = func(v *visit) bool { return v.team == who.Team }
 		}
 		if d.oneIn(2) {
@@ -95,7 +96,7 @@ func (s *server) announce(d dice) {
 // those who are on their way to it from the last.
 func (s *server) oweLetter(l letter, has func(*visit) bool) {
 	for _, v := range s.visits {
-		inMatch := slices.ContainsFunc(s.roster, func(m session.Member) bool { return m.ID == v.id })
+		inMatch := slices.ContainsFunc(s.roster, func(m roster.Member) bool { return m.ID == v.id })
 		if v.seated && v.id != 0 && has(v) && (inMatch || l.kind != client.GameMessage) {
 			v.letters = append(v.letters, l)
 			s.countIf(!inMatch, "chat between matches")
@@ -104,7 +105,7 @@ func (s *server) oweLetter(l letter, has func(*visit) bool) {
 }
 
 // sortMail is the session's Config.Mail.
-func (s *server) sortMail(_ session.Post, received []session.Message) {
+func (s *server) sortMail(_ messaging.Post, received []messaging.Message) {
 	for _, m := range received {
 		text := m.Text + string(m.Data)
 		author, _, _ := strings.Cut(strings.TrimPrefix(text, marked), " ")
@@ -114,9 +115,9 @@ func (s *server) sortMail(_ session.Post, received []session.Message) {
 		}
 		sent := &v.chats
 		switch m.Kind {
-		case session.AllChat:
+		case messaging.AllChat:
 			s.oweLetter(letter{client.AllChat, m.From, v.name, text}, func(*visit) bool { return true })
-		case session.TeamChat:
+		case messaging.TeamChat:
 			s.oweLetter(letter{client.TeamChat, m.From, v.name, text}, func(v *visit) bool { return v.team == m.Team })
 		default:
 			sent = &v.games

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 // What the server decides comes to a client once and in order.
@@ -55,8 +55,8 @@ func (s *server) oweAll(f fact) {
 // noteRoster must follow whatever may have changed who is in the match.
 func (s *server) noteRoster() {
 	before, now := s.roster, s.Roster()
-	find := func(in []session.Member, id sim.ID) int {
-		return slices.IndexFunc(in, func(m session.Member) bool { return m.ID == id })
+	find := func(in []roster.Member, id sim.ID) int {
+		return slices.IndexFunc(in, func(m roster.Member) bool { return m.ID == id })
 	}
 	for _, m := range before {
 		if find(now, m.ID) < 0 {

@@ -13,7 +13,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -75,7 +75,7 @@ func newPlan(seed uint64) plan {
 	d := newDice(seed)
 	p := plan{
 		rules: newRules(d), kind: pick(d, mode.Builtin()...), settings: newSettings(d), serverSeed: d.Uint64(),
-		fillBots: pick(d, 0, 0, 6), downKbps: pick(d, session.MinDownKbps, 90, session.MaxDownKbps, session.MaxDownKbps),
+		fillBots: pick(d, 0, 0, 6), downKbps: pick(d, budget.MinKbps, 90, budget.MaxKbps, budget.MaxKbps),
 		audited: d.oneIn(4), veterans: d.oneIn(2),
 	}
 	if d.oneIn(2) {

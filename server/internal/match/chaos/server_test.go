@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
@@ -220,7 +221,7 @@ func (o *outlet) Disconnect(peer transport.Peer) {
 }
 
 // anyone returns one of those in the match, which must not be empty.
-func (s *server) anyone(d dice) session.Member { return pick(d, s.Roster()...) }
+func (s *server) anyone(d dice) roster.Member { return pick(d, s.Roster()...) }
 
 func (s *server) place(d dice, c sim.Command) {
 	owner := s.anyone(d)

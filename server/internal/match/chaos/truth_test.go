@@ -8,14 +8,15 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/journal"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 // A chronicle is what the server really did. It is written from the frames and the roster, and owes
 // nothing to what the clients were sent.
 type chronicle struct {
 	matches []*truth
-	roster  []session.Member
+	roster  []roster.Member
 	// skipBirths is how many entities to take as born and gone on the next tick, as over a long match.
 	skipBirths uint32
 }
@@ -85,18 +86,18 @@ func describe(e *sim.Entity) (identity, condition) {
 	return identity{e.Kind, e.Variant, e.Fixture}, condition{e.Team, e.Health}
 }
 
-// Begin implements session.Recorder.
+// Begin implements journal.Recorder.
 func (s *server) Begin(world *sim.World, first *sim.Frame, _ string, _ uint64) {
 	t := &truth{world: world, first: first.Tick, bodies: map[sim.ID]*body{}, shots: map[sim.ID][]int{}, used: map[int]bool{}}
 	s.matches = append(s.matches, t)
 	s.noteFrame(first)
 }
 
-// End implements session.Recorder.
+// End implements journal.Recorder.
 func (*server) End() {}
 
-// Tick implements session.Recorder. It is called before any client is told of the frame.
-func (s *server) Tick(after *sim.Frame, _ []sim.Input, commands []sim.Command, events []sim.Event, _ []session.Note) {
+// Tick implements journal.Recorder. It is called before any client is told of the frame.
+func (s *server) Tick(after *sim.Frame, _ []sim.Input, commands []sim.Command, events []sim.Event, _ []journal.Entry) {
 	s.age(after, commands)
 	s.remember(after.Hash())
 	s.noteFrame(after)

@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
 // A view shows nothing that is gone, lacks nothing that is due, and has the rest as the server did.
@@ -177,7 +177,7 @@ func (v *visit) informed(b *body, age int) bool {
 // snapshotsPerEntity is how long an entity may wait for each other one. They are repeated until they are
 // acknowledged, and a low allowance may have room for only one at a time.
 func (v *visit) snapshotsPerEntity() int {
-	if v.server.DownKbps(v.id) >= 2*session.MinDownKbps {
+	if v.server.DownKbps(v.id) >= 2*budget.MinKbps {
 		return 1
 	}
 	return 3 + int(v.Stats().RoundTrip/sim.Duration(snapshot.Interval))

@@ -18,6 +18,8 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/server/internal/match/budget"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -161,7 +163,7 @@ func TestTheScoresOfALargeMatchComeInPartsThatTheAllowanceCovers(t *testing.T) {
 	}
 	scoring = true
 	m.run(1500 * ms)
-	if 16*most > session.MaxDownKbps*1000/8/10 || len(m.server.Roster()) != 200 {
+	if 16*most > budget.MaxKbps*1000/8/10 || len(m.server.Roster()) != 200 {
 		t.Errorf("%d of %d scores came at once, which is over a tenth of a second's allowance", most, len(m.server.Roster()))
 	}
 	for _, want := range m.server.Roster() {
@@ -266,7 +268,7 @@ func TestTheWarmupsScoreIsClearedForAPlayerOnTheWayBack(t *testing.T) {
 func TestWhatOneMatchSentDoesNotArriveInTheNext(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 20), mode: mode.Builtin()[0], settings: brief()})
 	p := m.join(delayed)
-	for m.server.Send(session.Everyone(), "old", make([]byte, 1000)) == nil {
+	for m.server.Send(roster.Everyone(), "old", make([]byte, 1000)) == nil {
 		continue
 	}
 	m.change(stillYard(t), mode.Builtin()[0])

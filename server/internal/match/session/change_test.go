@@ -16,6 +16,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -34,7 +35,7 @@ func TestWhatIsSaidBetweenTwoMatchesArrivesInTheNext(t *testing.T) {
 	p, other := m.join(delayed), m.join(delayed)
 	check(t, p.Chat("gg"))
 	m.change(field(t, 30), mode.Kind{})
-	check(t, m.server.Say(session.Everyone(), "restart soon"))
+	check(t, m.server.Say(roster.Everyone(), "restart soon"))
 	m.run(2 * time.Second)
 	for _, who := range []*player{p, other} {
 		if got := who.Messages(); len(got) != 2 || got[0].Text != "restart soon" || got[1].Text != "gg" {

@@ -3,101 +3,48 @@ package session
 import (
 	"errors"
 	"fmt"
-	"math"
-	"net/netip"
-	"slices"
-	"time"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 // ErrNoPlayer is the error for an id that is no one's now.
 var ErrNoPlayer = errors.New("no such player in the match")
 
-// A Presence is a Member, and their connection.
-type Presence struct {
-	Member
-	// Account is the id that the lobby knows them by, and empty for one who came with no ticket.
-	Account string
-	// A Bot is the server's own, and has none of the rest.
-	Bot  bool
-	Addr netip.AddrPort
-	// RoundTrip includes the client's wait for its next tick. Loss is the share of snapshots not acked.
-	RoundTrip time.Duration
-	Loss      float64
+// Send is as in messaging.Post.
+func (s *Session) Send(to roster.Audience, name string, data []byte) error {
+	return s.messaging.Send(to, name, data)
 }
 
-// Players returns everyone in the match, in the order of their slots.
-func (s *Session) Players() []Presence {
-	var all []Presence
-	for _, member := range s.Roster() {
-		c := s.player(member.ID)
-		all = append(all, Presence{member, c.account, c.bot != nil, c.addr, c.allowance.roundTrip, float64(c.allowance.loss)})
+// Say is as in messaging.Post.
+func (s *Session) Say(to roster.Audience, text string) error { return s.messaging.Say(to, text) }
+
+// Order has the next tick carry out some commands. It drops Join, Leave and Enlist.
+func (s *Session) Order(commands ...sim.Command) {
+	for _, c := range commands {
+		s.referee.Order(c)
 	}
-	return all
-}
-
-// Loading returns those who have a seat and are not yet in the match, in order of arrival. Each has an id
-// that only Kick takes, and may have no team.
-func (s *Session) Loading() []Presence {
-	var all []Presence
-	for _, c := range s.clients {
-		if c.stage != loading {
-			continue
-		}
-		if c.loadingID == 0 {
-			c.loadingID = s.newLoadingID()
-		}
-		member := Member{ID: c.loadingID, Team: c.team, Name: c.name, Cosmetics: c.cosmetics, Score: c.standing.score.Points}
-		all = append(all, Presence{Member: member, Account: c.account, Addr: c.addr})
-	}
-	return all
-}
-
-// newLoadingID returns an id in the slots that neither players nor entities use. It comes round again after 33 million.
-func (s *Session) newLoadingID() sim.ID {
-	const slots = sim.FirstEntitySlot - sim.MaxPlayers
-	n := s.loadingIDs
-	s.loadingIDs++
-	return sim.NewID(sim.MaxPlayers+int(n%slots), uint16(1+n/slots%math.MaxUint16))
-}
-
-// seatedAs returns the player with an id, or the client that had it while loading, or nil.
-func (s *Session) seatedAs(id sim.ID) *client {
-	for _, c := range s.clients {
-		if id != 0 && c.loadingID == id {
-			return c
-		}
-	}
-	return s.player(id)
-}
-
-// DownKbps returns what a player may be sent now, which congestion takes below the setting. It is zero for no one.
-func (s *Session) DownKbps(id sim.ID) int {
-	if c := s.player(id); c != nil {
-		return min(c.allowance.bytes()*MaxDownKbps/bytesPerSnapshot, s.config.DownKbps)
-	}
-	return 0
 }
 
 // Kick ends the connection of one of Players or Loading, and tells them why. A bot that is kicked is soon replaced.
 func (s *Session) Kick(id sim.ID, reason string) error {
-	c := s.seatedAs(id)
+	c := s.roster.Find(id)
 	switch {
 	case c == nil:
 		return ErrNoPlayer
 	case len(reason) > wire.MaxDetailBytes:
 		return fmt.Errorf("the reason is %d bytes long; the limit is %d", len(reason), wire.MaxDetailBytes)
-	case c.bot != nil:
-		s.leave(c, reason)
+	case c.Bot:
+		s.lifecycle.leave(c, reason)
 	default:
-		if c.account != "" { // the way back is through the lobby
-			c.standing.rejoinKey = s.newSecret()
+		if c.Account != "" { // they must come back through the lobby, which may have banned them
+			s.admission.RevokeRejoinKey(c)
 		}
-		s.dismiss(c, schema.ReasonKicked, reason)
+		s.lifecycle.dismiss(c, schema.ReasonKicked, reason)
 	}
 	return nil
 }
@@ -120,11 +67,10 @@ func (s *Session) Teleport(id sim.ID, feet geom.Vec3) error {
 
 // Drain refuses newcomers from now on, and ends a warm-up that waits for some. Those who have dropped
 // may still return.
-func (s *Session) Drain() { s.draining = true }
-
-// Idle reports whether no one is connected or has yet to be seen off, so that Tick need not run.
-func (s *Session) Idle() bool {
-	// Other commands can wait, as a mode may give one on every tick.
-	leaving := func(c sim.Command) bool { return c.Kind == sim.Leave }
-	return len(s.clients)+len(s.departures)+s.counters.Bots == 0 && !slices.ContainsFunc(s.commands, leaving) && len(s.mail.lanes) == 0
+func (s *Session) Drain() {
+	s.admission.Drain()
+	s.referee.Drain()
 }
+
+// Trust replaces what tickets are checked against. Until the first call none is good.
+func (s *Session) Trust(trust admission.Trust) { s.admission.Trust(trust) }

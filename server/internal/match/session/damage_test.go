@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/admission"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
@@ -35,7 +36,7 @@ func withEverything(t testing.TB) func(*session.Config) {
 	return func(c *session.Config) {
 		c.Blobs = map[string][]byte{"blob": blob}
 		c.MaxPlayers = 6
-		c.Tickets = session.AllowTickets
+		c.Tickets = admission.AllowTickets
 		c.Manifest = manifest.Manifest{"file": oneResourceHash}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -82,7 +83,7 @@ func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheAllowanceAndNoMemory(t
 	}
 	honest.kbps(61*time.Second, churn) // those who go are remembered for a minute
 	before := heapBytes()
-	if got, grown := honest.kbps(30*time.Second, churn), heapBytes()-before; got > session.MaxDownKbps/2 || grown > 100_000 {
+	if got, grown := honest.kbps(30*time.Second, churn), heapBytes()-before; got > budget.MaxKbps/2 || grown > 100_000 {
 		t.Errorf("%.1f kbps; the heap has grown by %d bytes", got, grown)
 	}
 	runtime.KeepAlive(d)
@@ -103,7 +104,7 @@ func TestTheLargestMatchChangesMapWithinEveryAllowanceAndInTime(t *testing.T) {
 		c.welcome.Match = d.server.History().Newest().Tick
 		c.ready()
 	}
-	if burst := honest.kbps(time.Second, func() {}); burst > session.MaxDownKbps+60 || d.server.Counters().Players < 128 {
+	if burst := honest.kbps(time.Second, func() {}); burst > budget.MaxKbps+60 || d.server.Counters().Players < 128 {
 		t.Errorf("%.0f kbps in the first second, in which %d entered", burst, d.server.Counters().Players)
 	}
 	// The honest player is the last in the queue, and would give up after 15 s.

@@ -19,10 +19,12 @@ import (
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
-func withMail(mail func(post session.Post, received []session.Message)) func(*session.Config) {
+func withMail(mail func(post messaging.Post, received []messaging.Message)) func(*session.Config) {
 	return func(c *session.Config) { c.Mail = mail }
 }
 
@@ -83,16 +85,16 @@ func TestChatReachesEveryoneAndTeamChatIsInNoPacketOfTheOtherTeam(t *testing.T) 
 }
 
 func TestTheGameHearsPlayersAndAnswersOneATeamOrAll(t *testing.T) {
-	m := newMatch(t, setup{level: field(t, 10), configure: withMail(func(post session.Post, received []session.Message) {
+	m := newMatch(t, setup{level: field(t, 10), configure: withMail(func(post messaging.Post, received []messaging.Message) {
 		for i, message := range received {
 			if message.Text == "/secret" {
 				received[i].Withhold = true
-				check(t, post.Say(session.Player(message.From), "hush, "+message.Name))
+				check(t, post.Say(roster.Player(message.From), "hush, "+message.Name))
 			}
-			if message.Kind == session.GameMessage {
-				check(t, post.Send(session.Player(message.From), message.Name, message.Data))
-				check(t, post.Send(session.Team(message.Team), "team", nil))
-				check(t, post.Send(session.Everyone(), "all", nil))
+			if message.Kind == messaging.GameMessage {
+				check(t, post.Send(roster.Player(message.From), message.Name, message.Data))
+				check(t, post.Send(roster.Team(message.Team), "team", nil))
+				check(t, post.Send(roster.Everyone(), "all", nil))
 			}
 		}
 	})})
@@ -136,10 +138,10 @@ func TestTheSenderIsToldWhyNothingWasSent(t *testing.T) {
 		{p.Send("big", make([]byte, 1025)), `"big" has 1025 bytes; the limit is 1024`},
 		{p.Send("", nil), "name is empty"},
 		{m.connect(delayed).Chat("early"), "not in a match"},
-		{m.server.Say(session.Everyone(), "\x1b[2J"), "cannot be shown"},
-		{m.server.Send(session.Player(0), "n", nil), "neither a team nor a player"},
-		{m.server.Send(session.Team(sim.NoTeam), "n", nil), "neither a team nor a player"},
-		{m.server.Send(session.Player(sim.NewID(0, 9)), "n", nil), "neither a team nor a player"},
+		{m.server.Say(roster.Everyone(), "\x1b[2J"), "cannot be shown"},
+		{m.server.Send(roster.Player(0), "n", nil), "neither a team nor a player"},
+		{m.server.Send(roster.Team(sim.NoTeam), "n", nil), "neither a team nor a player"},
+		{m.server.Send(roster.Player(sim.NewID(0, 9)), "n", nil), "neither a team nor a player"},
 	} {
 		if c.err == nil || !strings.Contains(c.err.Error(), c.want) {
 			t.Errorf("got %v, want %s", c.err, c.want)
@@ -151,7 +153,7 @@ func TestTheSenderIsToldWhyNothingWasSent(t *testing.T) {
 
 func TestMessagesAtFullRateAllArriveInOrderThroughAnOutage(t *testing.T) {
 	var sent, got []string
-	m := newMatch(t, setup{level: field(t, 10), configure: withMail(func(_ session.Post, received []session.Message) {
+	m := newMatch(t, setup{level: field(t, 10), configure: withMail(func(_ messaging.Post, received []messaging.Message) {
 		for _, message := range received {
 			got = append(got, message.Name)
 		}
@@ -199,10 +201,10 @@ func TestAFullBacklogIsAnErrorAndWhatWasAcceptedArrivesEvenAtShutdown(t *testing
 	m := newMatch(t, setup{level: field(t, 10)})
 	behind, other := m.join(typical), m.join(typical)
 	data, accepted := make([]byte, 1000), 0
-	for accepted < 99 && m.server.Send(session.Player(behind.ID()), "part", data) == nil {
+	for accepted < 99 && m.server.Send(roster.Player(behind.ID()), "part", data) == nil {
 		accepted++
 	}
-	backlog, _ := errors.AsType[*session.BacklogError](m.server.Send(session.Everyone(), "part", data))
+	backlog, _ := errors.AsType[*messaging.BacklogError](m.server.Send(roster.Everyone(), "part", data))
 	if accepted != 62 || backlog == nil || !slices.Equal(backlog.Players, []sim.ID{behind.ID()}) {
 		t.Fatalf("%d accepted, then %v", accepted, backlog)
 	}
@@ -215,10 +217,10 @@ func TestAFullBacklogIsAnErrorAndWhatWasAcceptedArrivesEvenAtShutdown(t *testing
 }
 
 func TestAFloodFromEveryoneLosesNoChatAndStarvesNoSnapshot(t *testing.T) {
-	m := newMatch(t, setup{level: courtyard(t), configure: withMail(func(post session.Post, received []session.Message) {
+	m := newMatch(t, setup{level: courtyard(t), configure: withMail(func(post messaging.Post, received []messaging.Message) {
 		for _, message := range received {
-			if message.Kind == session.GameMessage {
-				_ = post.Send(session.Everyone(), message.Name, message.Data) // mostly refused
+			if message.Kind == messaging.GameMessage {
+				_ = post.Send(roster.Everyone(), message.Name, message.Data) // mostly refused
 			}
 		}
 	})})
@@ -270,7 +272,7 @@ func TestChatThatCannotBeKeptIsCounted(t *testing.T) {
 	missed := 0
 	for range 400 { // the game takes nearly all of the reader's share
 		for err := error(nil); err == nil; {
-			err = m.server.Send(session.Player(reader.ID()), "part", make([]byte, 1024))
+			err = m.server.Send(roster.Player(reader.ID()), "part", make([]byte, 1024))
 		}
 		for _, p := range m.players[1:] {
 			p.drive = nil

@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -68,7 +69,7 @@ func TestADeathmatchGoesThroughItsPhasesAndOnToTheNextMap(t *testing.T) {
 	}
 	m.joinBots(23, typical)
 	m.until("play begins", 6*time.Second, func() bool { return first.Match().Phase == state.Playing })
-	if s := first.Match(); s.LeftS != 1200 || s.Scores != [2]int{} || slices.ContainsFunc(m.server.Roster(), func(p session.Member) bool { return p.Deaths > 1 }) {
+	if s := first.Match(); s.LeftS != 1200 || s.Scores != [2]int{} || slices.ContainsFunc(m.server.Roster(), func(p roster.Member) bool { return p.Deaths > 1 }) {
 		t.Errorf("at the start: %+v, with %+v", s, m.server.Roster())
 	}
 	m.until("the results", time.Minute, func() bool { return first.Match().Phase == state.Results })

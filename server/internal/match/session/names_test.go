@@ -15,6 +15,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
@@ -52,7 +54,7 @@ func TestBotsAndPlayersKeepOutOfEachOthersNames(t *testing.T) {
 	d.requireNames("Bot 2", "Bot 2 (2)", "Bot 3", "Bot 4")
 	d.enter(1, wire.Hello{Name: "B0t 3"})
 	d.tick()
-	if !slices.ContainsFunc(d.server.Roster(), func(m session.Member) bool { return m.Name == "B0t 3 (2)" }) {
+	if !slices.ContainsFunc(d.server.Roster(), func(m roster.Member) bool { return m.Name == "B0t 3 (2)" }) {
 		t.Errorf("the match has %+v", d.server.Roster())
 	}
 }
@@ -86,7 +88,7 @@ func TestANameIsHeldForOneWhoIsLoadingOrHasLostTheirConnection(t *testing.T) {
 }
 
 func TestAccountsAreNumberedTooAndNoGuestLooksLikeOne(t *testing.T) {
-	m := lobbyMatch(t, session.AllowTickets, setup{})
+	m := lobbyMatch(t, admission.AllowTickets, setup{})
 	first := m.join(delayed, holding(m.issue("ann")))
 	name := first.Roster()[0].Name
 	m.refuses(client.Dismissed, "signed in", as(strings.Replace(name, "n", "ｎ", 1), ""))

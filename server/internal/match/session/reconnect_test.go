@@ -15,6 +15,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
@@ -67,7 +68,7 @@ func TestEveryRosterAgreesWithTheServersThoughScoresAreHardlySent(t *testing.T) 
 	}
 	m.run(8 * time.Second)
 	var want []client.Member
-	var total session.Member
+	var total roster.Member
 	for _, member := range m.server.Roster() {
 		want = append(want, client.Member(member))
 		total.Kills += member.Kills

@@ -9,12 +9,14 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	state "github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/server/internal/match/referee"
+	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
 
 func TestTheScoreboardOfTheResultsIsTheOneThatWasReported(t *testing.T) {
-	var reported []session.Member
+	var reported []roster.Member
 	var m *match
 	settings := brief(func(s *mode.Settings) {
 		s.LengthS = 6
@@ -22,7 +24,7 @@ func TestTheScoreboardOfTheResultsIsTheOneThatWasReported(t *testing.T) {
 	})
 	m = newMatch(t, setup{level: courtyard(t), mode: mode.Builtin()[0], settings: settings, configure: func(c *session.Config) {
 		// The disk hangs, so the players fight on for a while before they hear of the end.
-		c.Finished = func(session.Result) <-chan struct{} {
+		c.Finished = func(referee.Result) <-chan struct{} {
 			reported = m.server.Roster()
 			return nil
 		}
@@ -38,11 +40,11 @@ func TestTheScoreboardOfTheResultsIsTheOneThatWasReported(t *testing.T) {
 			p.conn.Close()
 		}
 	}
-	reported = slices.DeleteFunc(reported, func(member session.Member) bool { return member.Team != own.Team })
+	reported = slices.DeleteFunc(reported, func(member roster.Member) bool { return member.Team != own.Team })
 	before := watcher.count(client.Killed)
 	for _, member := range reported {
 		m.fall(m.players[slices.IndexFunc(m.players, func(p *player) bool { return p.ID() == member.ID })])
-		if shown, _ := watcher.Member(member.ID); session.Member(shown) != member {
+		if shown, _ := watcher.Member(member.ID); roster.Member(shown) != member {
 			t.Errorf("%+v was reported, and %+v is shown", member, shown)
 		}
 	}

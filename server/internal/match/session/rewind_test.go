@@ -11,6 +11,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
@@ -19,7 +20,7 @@ type viewLog struct{ age int }
 
 func (*viewLog) Begin(*sim.World, *sim.Frame, string, uint64) {}
 func (*viewLog) End()                                         {}
-func (l *viewLog) Tick(_ *sim.Frame, inputs []sim.Input, _ []sim.Command, _ []sim.Event, _ []session.Note) {
+func (l *viewLog) Tick(_ *sim.Frame, inputs []sim.Input, _ []sim.Command, _ []sim.Event, _ []journal.Entry) {
 	l.age = int(inputs[0].ViewTime.Age)
 }
 

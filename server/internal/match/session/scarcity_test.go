@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
+	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
@@ -17,7 +18,7 @@ import (
 
 func TestANewcomerIsShownWhileACrowdOfEntitiesIsOnItsWay(t *testing.T) {
 	for _, rides := range []bool{false, true} {
-		m := newMatch(t, setup{level: field(t, 20), configure: func(c *session.Config) { c.DownKbps = session.MinDownKbps }})
+		m := newMatch(t, setup{level: field(t, 20), configure: func(c *session.Config) { c.DownKbps = budget.MinKbps }})
 		p := m.join(netsim.Conditions{Latency: 250 * ms})
 		const crowd = 300
 		for i := range crowd {
@@ -40,7 +41,7 @@ func TestANewcomerIsShownWhileACrowdOfEntitiesIsOnItsWay(t *testing.T) {
 
 func TestABlobArrivesOnTheLowestAllowance(t *testing.T) {
 	configure := func(c *session.Config) {
-		c.DownKbps = session.MinDownKbps
+		c.DownKbps = budget.MinKbps
 		c.FillBots = 16
 		c.Blobs = map[string][]byte{"file": noise(2000)}
 	}

@@ -3,6 +3,8 @@ package session
 import (
 	"crypto/sha256"
 	"encoding/binary"
+
+	"github.com/salient-net/salient/server/internal/match/referee"
 )
 
 // seeds are a match's sources of chance. None tells anything of another, so a client, which is sent the first
@@ -11,7 +13,8 @@ type seeds struct {
 	// inputs gives the spread and the recoil, which clients predict.
 	inputs uint64
 	// The others never leave the server.
-	spawnOrder, builtSpawns, bots, mode uint64
+	bots    uint64
+	referee referee.Seeds
 }
 
 func newSeeds(secret uint64) seeds {
@@ -19,5 +22,8 @@ func newSeeds(secret uint64) seeds {
 		sum := sha256.Sum256(binary.LittleEndian.AppendUint64([]byte(purpose), secret))
 		return binary.LittleEndian.Uint64(sum[:])
 	}
-	return seeds{derive("inputs"), derive("spawn order"), derive("built spawns"), derive("bots"), derive("mode")}
+	return seeds{
+		inputs: derive("inputs"), bots: derive("bots"),
+		referee: referee.Seeds{SpawnOrder: derive("spawn order"), BuiltSpawns: derive("built spawns"), Mode: derive("mode")},
+	}
 }

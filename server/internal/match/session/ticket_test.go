@@ -17,6 +17,8 @@ import (
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet/ticket"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -25,10 +27,10 @@ const ticketLife = 10 * time.Second
 
 var (
 	lobbyKey   = ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
-	lobbyTrust = session.Trust{Server: "here", Keys: []ed25519.PublicKey{lobbyKey.Public().(ed25519.PublicKey)}, Origin: time.Unix(1_800_000_000, 0)}
+	lobbyTrust = admission.Trust{Server: "here", Keys: []ed25519.PublicKey{lobbyKey.Public().(ed25519.PublicKey)}, Origin: time.Unix(1_800_000_000, 0)}
 )
 
-func lobbyMatch(t *testing.T, policy session.TicketPolicy, s setup) *match {
+func lobbyMatch(t *testing.T, policy admission.TicketPolicy, s setup) *match {
 	configure := s.configure
 	s.level = field(t, 500)
 	s.configure = func(c *session.Config) {
@@ -84,7 +86,7 @@ func (m *match) accounts() (accounts []string) {
 
 func TestAPlayerSpawnsAsTheTicketSaysWhateverTheClientClaims(t *testing.T) {
 	var seen mode.Player
-	m := lobbyMatch(t, session.RequireTickets, setup{settings: brief(), mode: scripted(func(m *mode.Match) {
+	m := lobbyMatch(t, admission.RequireTickets, setup{settings: brief(), mode: scripted(func(m *mode.Match) {
 		if len(m.Players) > 0 {
 			seen = m.Players[0]
 		}
@@ -125,7 +127,7 @@ func TestAPlayerSpawnsAsTheTicketSaysWhateverTheClientClaims(t *testing.T) {
 }
 
 func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
-	m := lobbyMatch(t, session.RequireTickets, setup{})
+	m := lobbyMatch(t, admission.RequireTickets, setup{})
 	good := m.issue("ann")
 	late := m.issue("bob")
 	skewed := m.issue("cat")
@@ -152,7 +154,7 @@ func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 }
 
 func TestAServerRecoversFromALobbyWhoseClockWasAheadAndTakesNoTicketTwice(t *testing.T) {
-	m := lobbyMatch(t, session.RequireTickets, setup{})
+	m := lobbyMatch(t, admission.RequireTickets, setup{})
 	before := m.issue("ann")
 	m.join(delayed, holding(before))
 
@@ -174,7 +176,7 @@ func TestAServerRecoversFromALobbyWhoseClockWasAheadAndTakesNoTicketTwice(t *tes
 }
 
 func TestARefusalThatIsNoFaultOfTheTicketDoesNotSpendIt(t *testing.T) {
-	m := lobbyMatch(t, session.RequireTickets, setup{maxPlayers: 1, configure: func(c *session.Config) { c.Password = "open" }})
+	m := lobbyMatch(t, admission.RequireTickets, setup{maxPlayers: 1, configure: func(c *session.Config) { c.Password = "open" }})
 	ann, bob := m.issue("ann"), m.issue("bob")
 	m.refuses(client.BadPassword, "wrong", holding(ann), as("a", "shut"))
 	first := m.join(delayed, holding(ann), as("a", "open"))
@@ -185,7 +187,7 @@ func TestARefusalThatIsNoFaultOfTheTicketDoesNotSpendIt(t *testing.T) {
 }
 
 func TestAnAccountComesBackWithNoNewTicketAndIsNeverInTwice(t *testing.T) {
-	m := lobbyMatch(t, session.AllowTickets, setup{})
+	m := lobbyMatch(t, admission.AllowTickets, setup{})
 	spent := m.issue("ann")
 	first := m.join(delayed, holding(spent))
 	m.fall(first)
@@ -227,7 +229,7 @@ func TestAServerWithNoLobbyIgnoresATicket(t *testing.T) {
 
 func TestBalancingAndANewMapPartNoParty(t *testing.T) {
 	idle := scripted(func(*mode.Match) {})
-	m := lobbyMatch(t, session.RequireTickets, setup{mode: idle, settings: brief()})
+	m := lobbyMatch(t, admission.RequireTickets, setup{mode: idle, settings: brief()})
 	for i, team := range []sim.Team{sim.TeamB, sim.NoTeam, sim.TeamA} {
 		m.join(delayed, holding(m.issue(fmt.Sprint("friend", i), func(c *ticket.Claims) {
 			c.Party = "friends"
@@ -256,18 +258,18 @@ func TestBalancingAndANewMapPartNoParty(t *testing.T) {
 }
 
 func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testing.T) {
-	var results []session.Result
+	var results []referee.Result
 	end, saved := false, make(chan struct{})
 	ending := scripted(func(m *mode.Match) {
 		if end {
 			m.End(sim.TeamB)
 		}
 	})
-	m := lobbyMatch(t, session.AllowTickets, setup{mode: ending, settings: brief(func(s *mode.Settings) {
+	m := lobbyMatch(t, admission.AllowTickets, setup{mode: ending, settings: brief(func(s *mode.Settings) {
 		s.WarmupS = 4
 		s.TeamBalance = false
 	}), configure: func(c *session.Config) {
-		c.Finished = func(r session.Result) <-chan struct{} {
+		c.Finished = func(r referee.Result) <-chan struct{} {
 			results = append(results, r)
 			return saved
 		}
@@ -297,7 +299,7 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 	close(saved)
 	m.until("the results are shown", 200*ms, func() bool { return direct.Match().Phase == state.Results })
 	var got []string
-	for _, tally := range results[0].Tallies {
+	for _, tally := range results[0].Players {
 		got = append(got, fmt.Sprint(tally.Account, "/", tally.Name, " ", tally.Team, " ", tally.Deaths, " ", tally.Played.Truncate(2*time.Second)))
 	}
 	r := results[0]
@@ -317,7 +319,7 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 	m.until("play begins", 5*time.Second, func() bool { return m.server.State().Phase == state.Playing })
 	end = true
 	m.until("a disk that hangs is given up on", 4*time.Second, m.server.Over)
-	if len(results) != 2 || len(results[1].Tallies) != 2 {
+	if len(results) != 2 || len(results[1].Players) != 2 {
 		t.Errorf("the next match: %+v", results[1:])
 	}
 }

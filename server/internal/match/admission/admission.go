@@ -1,0 +1,189 @@
+// Package admission decides who may join and when: the limits on connecting, the password, the lobby's tickets, names,
+// rejoining, the audit of a client's files, and the queue to enter the match. It owns each client's progress through
+// those, and what is remembered of players who have gone.
+//
+// It removes no one itself, and knows nothing of the match but its Welcome: each step returns a Verdict, which
+// the caller carries out.
+package admission
+
+import (
+	"context"
+	"log/slog"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/common/ratelimit"
+	"github.com/salient-net/salient/core/manifest"
+	"github.com/salient-net/salient/core/netcode/credential"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// How long a client may hold a connection without getting further.
+const (
+	greetingLimit = 5 * time.Second
+	// loadingLimit starts again with each step of a download.
+	loadingLimit = 30 * time.Second
+)
+
+// A Config is what stays the same from one match to the next.
+type Config struct {
+	Roster *roster.Roster
+	Log    *slog.Logger
+	// Password may be empty. ServerKey is the public key of the transport, with which clients salt it.
+	Password  string
+	ServerKey [32]byte
+	Tickets   TicketPolicy
+	// Admit, if set, may refuse a player, as for a ban.
+	Admit func(addr netip.Addr, name string) error
+	// Manifest lists the files that each client must prove to have.
+	Manifest manifest.Manifest
+	// Secret is what rejoin keys and the audit's nonces are made from. No client may know it.
+	Secret [32]byte
+	// EnterAtOnce turns off the pacing of entries.
+	EnterAtOnce bool
+}
+
+// A Verdict is what the caller must do after a step, in the order of the fields. The zero value is nothing.
+type Verdict struct {
+	// Malformed is set for a message that was out of place.
+	Malformed bool
+	// Dismissals may be of other clients than the one that the step was for.
+	Dismissals []Dismissal
+	// Accepted, if set, is to be given to Seat.
+	Accepted *Applicant
+	// Queued is set if the client has finished loading, so that NextToEnter may have someone.
+	Queued bool
+}
+
+// A Dismissal is a client whose connection must end.
+type Dismissal struct {
+	Client *roster.Client
+	Reason schema.Reason
+	Detail string
+}
+
+// A refusal is why a client may not join or stay. The zero value refuses nothing.
+type refusal struct {
+	reason schema.Reason
+	detail string
+}
+
+func (r refusal) isSet() bool { return r.reason != schema.ReasonNone }
+
+func (r refusal) of(c *roster.Client) Dismissal { return Dismissal{c, r.reason, r.detail} }
+
+func dismiss(c *roster.Client, r refusal) Verdict { return Verdict{Dismissals: []Dismissal{r.of(c)}} }
+
+// A Controller takes clients from their first packet to the match.
+type Controller struct {
+	config Config
+	roster *roster.Roster
+	joins  roster.PerClient[join]
+	// password is nil if the server has none.
+	password *credential.PasswordKey
+
+	connections connectionLimits
+	identities  identities
+	auditor     auditor
+	entries     entryQueue
+
+	welcome  wire.Welcome
+	draining bool
+	// tickAt is when the last tick was due.
+	tickAt time.Duration
+}
+
+// A join is how far one client has come.
+type join struct {
+	// deadline is when it is dismissed, unless it is playing by then.
+	deadline      time.Duration
+	handshakeHash [32]byte
+	// hello is kept while the client works out its password's proof, and is nil otherwise.
+	hello *wire.Hello
+	// password is zero until the client answers, and if it has none.
+	password credential.PasswordProof
+	hasMap   bool
+	audit    audit
+	// rejoinUntil is when the rejoin key of a player who is on the way back lapses, should they not get in.
+	rejoinUntil time.Duration
+}
+
+// New is slow if there is a password, which it stretches.
+func New(config Config) *Controller {
+	r := config.Roster
+	joins := roster.NewPerClient[join](r)
+	ac := &Controller{
+		config: config, roster: r, joins: joins,
+		connections: connectionLimits{burst: len(r.Slots()) + spareConnections, byAddr: map[netip.Addr]ratelimit.Limiter{}},
+		identities:  identities{roster: r, joins: joins, policy: config.Tickets, secrets: secrets{key: config.Secret}},
+		auditor:     newAuditor(config.Manifest),
+	}
+	if config.Password != "" {
+		key, _ := credential.Stretch(context.Background(), config.Password, config.ServerKey) // fails only if the context ends
+		ac.password = &key
+	}
+	return ac
+}
+
+// Begin starts a match. It sends everyone who has a seat back to loading, with the new Welcome.
+func (ac *Controller) Begin(welcome wire.Welcome) {
+	ac.welcome = welcome
+	ac.entries = entryQueue{}
+	ac.ClearStandings()
+	for _, c := range ac.roster.Connected() {
+		if c.HasSeat() {
+			j := ac.joins.Of(c)
+			j.hasMap = false
+			j.rejoinUntil = ac.tickAt + rejoinLimit
+			ac.sendWelcome(ac.tickAt, c, "")
+		}
+	}
+}
+
+// Drain refuses newcomers from now on. Those who have dropped may still return.
+func (ac *Controller) Drain() { ac.draining = true }
+
+// Tick runs first in each tick. It returns those who have taken too long to join, the latest to connect first.
+func (ac *Controller) Tick(due time.Duration) (overdue []Dismissal) {
+	ac.tickAt = due
+	ac.entries.tick()
+	for _, c := range slices.Backward(ac.roster.Connected()) {
+		if c.Stage == roster.Playing {
+			continue
+		}
+		if j := ac.joins.Of(c); due > max(j.deadline, j.audit.deadline) {
+			overdue = append(overdue, Dismissal{c, schema.ReasonJoinTimedOut, "joining took too long"})
+		}
+	}
+	return overdue
+}
+
+// RenewDeadline gives a loading client its full time again, from now.
+func (ac *Controller) RenewDeadline(now time.Duration, c *roster.Client) {
+	ac.joins.Of(c).deadline = now + loadingLimit
+}
+
+// Receive takes one of the messages of joining: a Hello, Response, Ready or Proof.
+func (ac *Controller) Receive(at time.Duration, c *roster.Client, message wire.Message) Verdict {
+	switch m := message.(type) {
+	case *wire.Hello:
+		return ac.receiveHello(at, c, m)
+	case *wire.Response:
+		return ac.receiveResponse(at, c, m)
+	case *wire.Ready:
+		return ac.receiveReady(c, m)
+	case *wire.Proof:
+		return ac.receiveProof(at, c, m)
+	}
+	return Verdict{Malformed: true}
+}
+
+// Disconnect takes a client whose connection ends out of the queue, and remembers its team and standing for
+// its return. dropped means that the connection was lost, not closed.
+func (ac *Controller) Disconnect(c *roster.Client, dropped bool) {
+	ac.entries.remove(c)
+	ac.identities.remember(ac.tickAt, c, dropped)
+}

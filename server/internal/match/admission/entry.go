@@ -1,0 +1,88 @@
+package admission
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+const (
+	// Everyone is told of each player who enters. entryBytesPerTick is what that may take of a client's budget:
+	// about a quarter. With much less, the last of 512 with the longest names would miss loadingLimit.
+	entryBytesPerTick = 6000 / sim.TickRate
+	entryBurstBytes   = 12000
+	// entryOverheadBytes is the most that a Joined event adds to the name and the cosmetics.
+	entryOverheadBytes = 40
+)
+
+// An entryQueue paces who enters the match, as each entry costs all the others bandwidth.
+type entryQueue struct {
+	// waiting holds those who have finished loading, in turn.
+	waiting []*roster.Client
+	// debtBytes is how far the entries are ahead of their rate.
+	debtBytes int
+}
+
+func (q *entryQueue) tick() { q.debtBytes = max(q.debtBytes-entryBytesPerTick, 0) }
+
+func (q *entryQueue) remove(c *roster.Client) {
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *roster.Client) bool { return other == c })
+}
+
+// NextToEnter takes the first client off the queue, for the caller to put in the match. It returns nil if there is
+// none, or if it must wait for a later tick.
+func (ac *Controller) NextToEnter() *roster.Client {
+	q := &ac.entries
+	if len(q.waiting) == 0 || q.debtBytes >= entryBurstBytes && !ac.config.EnterAtOnce {
+		return nil
+	}
+	c := q.waiting[0]
+	q.waiting = slices.Delete(q.waiting, 0, 1)
+	q.debtBytes += entryOverheadBytes + len(c.Name) + len(c.Cosmetics)
+	return c
+}
+
+func (ac *Controller) receiveReady(c *roster.Client, m *wire.Ready) Verdict {
+	j := ac.joins.Of(c)
+	switch {
+	case m.Match != ac.welcome.Match: // it crossed with a change of map
+		return Verdict{}
+	case c.Stage != roster.Loading || j.hasMap:
+		return Verdict{Malformed: true}
+	case m.MapHash != ac.welcome.MapHash:
+		return dismiss(c, refusal{schema.ReasonMapMismatch, fmt.Sprintf("this client's copy of the map %q differs from the server's", ac.welcome.MapName)})
+	}
+	j.hasMap = true
+	return ac.queueIfLoaded(c)
+}
+
+func (ac *Controller) receiveProof(at time.Duration, c *roster.Client, m *wire.Proof) Verdict {
+	a := &ac.joins.Of(c).audit
+	if !ac.auditor.expects(a, m) {
+		return Verdict{Malformed: true}
+	}
+	if refused := ac.auditor.verify(a, m); refused.isSet() {
+		return dismiss(c, refused)
+	}
+	if !ac.auditor.isDone(a) {
+		return Verdict{}
+	}
+	a.deadline = 0
+	ac.RenewDeadline(at, c)
+	return ac.queueIfLoaded(c)
+}
+
+// queueIfLoaded queues a client to enter, if it has the map and has proved its resources.
+func (ac *Controller) queueIfLoaded(c *roster.Client) Verdict {
+	if j := ac.joins.Of(c); !j.hasMap || !ac.auditor.isDone(&j.audit) {
+		return Verdict{}
+	}
+	ac.RenewDeadline(ac.tickAt, c)
+	ac.entries.waiting = append(ac.entries.waiting, c)
+	return Verdict{Queued: true}
+}

@@ -1,0 +1,68 @@
+// Package budget owns the bandwidth budget: how many bytes one client may be sent, and the congestion
+// control that lowers it while the client's link is full. Events, messages, snapshots, relayed inputs and
+// downloads all spend from the same Budget, in that order. It knows nothing of what is sent.
+package budget
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// MaxKbps is the most that one client is sent. The rest of the 190 kbps limit is left for the
+	// transport's own resends, acks and pings.
+	MaxKbps = 180
+	// MinKbps is the rate at which a snapshot would be all headers.
+	MinKbps = 40
+
+	// MaxIntervalBytes and MinIntervalBytes are those two rates over one snapshot interval.
+	MaxIntervalBytes = MaxKbps * 1000 / 8 * snapshot.Interval / sim.TickRate
+	MinIntervalBytes = MaxIntervalBytes * MinKbps / MaxKbps
+
+	// DatagramOverheadBytes is the most that IP, UDP, ENet and encryption add to a message.
+	DatagramOverheadBytes = 58
+
+	// maxCreditBytes is how much unused credit carries over, and also how far it may be overdrawn.
+	maxCreditBytes = 2 * MaxIntervalBytes
+)
+
+// A Budget is one client's. The zero value has no credit yet, and has seen no congestion.
+type Budget struct {
+	creditBytes int
+	congestion  congestionControl
+}
+
+// CreditBytes returns what may still be sent, headers included. It is negative while the budget is overdrawn.
+func (b *Budget) CreditBytes() int { return b.creditBytes }
+
+// Charge pays for one message. It never refuses: what must be sent overdraws the budget, and
+// the next snapshots are smaller for it.
+func (b *Budget) Charge(messageBytes int) {
+	size := DatagramOverheadBytes + messageBytes
+	b.creditBytes = max(b.creditBytes-size, -maxCreditBytes)
+	b.congestion.sentBytes += size
+}
+
+// Refill adds the credit of one snapshot interval. limitKbps is the host's setting.
+func (b *Budget) Refill(limitKbps int) {
+	b.congestion.endInterval()
+	refill := min(b.congestion.intervalBytes(), MaxIntervalBytes*limitKbps/MaxKbps)
+	b.creditBytes = min(b.creditBytes+refill, 2*refill)
+}
+
+// Fill grants the most credit, for a player's first snapshot. It forgives what the map's download overdrew.
+func (b *Budget) Fill() { b.creditBytes = maxCreditBytes }
+
+// ObserveAck takes the tick of a snapshot that the client has acked, and how long ago that snapshot was sent.
+func (b *Budget) ObserveAck(ack sim.Tick, rtt time.Duration) { b.congestion.observeAck(ack, rtt) }
+
+// Kbps returns the rate that congestion control allows now.
+func (b *Budget) Kbps() int { return b.congestion.intervalBytes() * MaxKbps / MaxIntervalBytes }
+
+// RTT returns the smoothed time from sending a snapshot to receiving its ack.
+func (b *Budget) RTT() time.Duration { return b.congestion.smoothedRTT }
+
+// Loss returns the smoothed share of snapshots that were not acked.
+func (b *Budget) Loss() float32 { return b.congestion.loss }

@@ -1,0 +1,245 @@
+// Package downloads owns the sending of the map and of the game's blobs: each client's progress, the queues, and the
+// rate of all downloads together. It does not know what the files hold, nor when a client may enter.
+package downloads
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/budget"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// What all downloads together may take, in Mbps.
+const (
+	DefaultMbps = 32
+	MinMbps     = 1
+	// MaxMbps is about 450 fragments a tick, which bounds the time that they take from it.
+	MaxMbps = 256
+)
+
+const (
+	fragmentOverheadBytes = budget.DatagramOverheadBytes + wire.FragmentOverheadBytes
+	// minFragmentBytes is the least that is worth a fragment's overhead. With more, a client on the lowest
+	// budget could never save up for one.
+	minFragmentBytes = budget.MinIntervalBytes - fragmentOverheadBytes
+	// maxMapStarts lets a client start again after a bad part, and no more.
+	maxMapStarts = 2
+	// Blobs go before maps on one tick in blobTickInterval, so they keep that share of the rate however many join.
+	blobTickInterval = 4
+	// blobTurnBytes is how much of a blob is sent before it queues again. It comes no faster than play
+	// allows, so a large one would otherwise keep its position for most of an hour.
+	blobTurnBytes = 128 << 10
+	// waitNoticeInterval is how often a client that is being sent nothing is told its position in the queue.
+	waitNoticeInterval = time.Second
+)
+
+// CheckMbps returns an error for a rate that is out of range. Zero stands for the default.
+func CheckMbps(mbps int) error {
+	if mbps != 0 && (mbps < MinMbps || mbps > MaxMbps) {
+		return fmt.Errorf("the bandwidth for downloads is %d Mbps, and must be from %d to %d", mbps, MinMbps, MaxMbps)
+	}
+	return nil
+}
+
+// A Server sends streams, which are compressed files, to those who ask. The first in a queue is sent all that its
+// window allows, and the next what is left of the rate. So as few are served at a time as fill the rate, and one
+// that is slow or stalled takes only what it uses.
+type Server struct {
+	roster    *roster.Roster
+	downloads roster.PerClient[download]
+	tickBytes int
+
+	match sim.Tick
+	// streams has the map's, then one for each offer.
+	streams [][]byte
+	offers  wire.Offers
+
+	mapQueue, blobQueue queue
+	// leftBytes is what may still be sent in this tick. The last fragment may overdraw it.
+	leftBytes int
+
+	// These are reused, so that a tick allocates nothing.
+	fragment wire.StreamFragment
+	notice   wire.StreamWait
+	heldUp   []*roster.Client
+}
+
+// A download is one client's. It has one at a time.
+type download struct {
+	// data is nil until a stream is started.
+	data   []byte
+	stream uint8
+	starts int
+	// sent and received are offsets into data. received is what the client has reported.
+	sent, received int
+	// serial names its entry in a queue, and turnEnd is the offset at which a blob queues again.
+	serial  uint64
+	turnEnd int
+	// waiting is set from a notice of its position until the next fragment. noticeAt is when the next notice is due.
+	waiting  bool
+	noticeAt time.Duration
+}
+
+func (d *download) inProgress() bool { return d.sent < len(d.data) }
+
+// New compresses the blobs, and keeps no reference to them. mbps must pass CheckMbps.
+func New(r *roster.Roster, blobs map[string][]byte, mbps int) (*Server, error) {
+	s := &Server{
+		roster: r, downloads: roster.NewPerClient[download](r), streams: [][]byte{wire.MapStream: nil},
+		tickBytes: cmp.Or(mbps, DefaultMbps) * 1_000_000 / 8 / sim.TickRate,
+	}
+	for _, name := range slices.Sorted(maps.Keys(blobs)) {
+		hash, stream, err := wire.Pack(blobs[name])
+		if err != nil {
+			return nil, err
+		}
+		s.streams = append(s.streams, stream)
+		s.offers.Offers = append(s.offers.Offers, wire.Offer{Name: name, Hash: hash, StreamBytes: len(stream), FileBytes: len(blobs[name])})
+		if err := s.offers.Check(); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// Begin starts a match, which its first tick names, and cancels every download.
+func (s *Server) Begin(match sim.Tick, mapStream []byte) {
+	s.match = match
+	s.streams[wire.MapStream] = mapStream
+	for _, c := range s.roster.Connected() {
+		s.Cancel(c)
+	}
+}
+
+// Cancel ends a client's download, if it has one.
+func (s *Server) Cancel(c *roster.Client) { *s.downloads.Of(c) = download{} }
+
+// InProgress reports whether a client has more to be sent.
+func (s *Server) InProgress(c *roster.Client) bool { return s.downloads.Of(c).inProgress() }
+
+// SendOffers tells a client which blobs there are.
+func (s *Server) SendOffers(c *roster.Client) {
+	if len(s.offers.Offers) > 0 {
+		c.Send(&s.offers)
+	}
+}
+
+// Receive takes a request to start a stream, or a report of progress. It reports whether that took the download
+// further, and whether the request made sense. One that was meant for an earlier match does, and is ignored.
+func (s *Server) Receive(c *roster.Client, m *wire.StreamRequest) (progressed, ok bool) {
+	if m.Match != s.match {
+		return false, true
+	}
+	d := s.downloads.Of(c)
+	received := int(m.ReceivedBytes)
+	allowed := c.Stage == roster.Playing && m.Stream != wire.MapStream || c.Stage == roster.Loading && m.Stream == wire.MapStream
+	if !allowed || int(m.Stream) >= len(s.streams) || received < 0 {
+		return false, false
+	}
+	// Only real progress counts, so that a seat cannot be held for ever.
+	switch data := s.streams[m.Stream]; {
+	case m.Start && received < len(data) && (c.Stage == roster.Playing || d.starts < maxMapStarts):
+		*d = download{data: data, stream: m.Stream, starts: d.starts + 1, sent: received, received: received}
+		s.enqueue(c, d)
+	case !m.Start && m.Stream == d.stream && received <= d.sent && received >= d.received+wire.StreamStepBytes:
+		d.received = received
+	default:
+		return false, false
+	}
+	return true, true
+}
+
+func (s *Server) enqueue(c *roster.Client, d *download) {
+	if d.stream == wire.MapStream {
+		s.mapQueue.add(c, d)
+		return
+	}
+	d.turnEnd = d.sent + blobTurnBytes
+	s.blobQueue.add(c, d)
+}
+
+// Send sends one tick's fragments. A player's blob gets only what is left of their budget. age is that of the newest frame.
+//
+// It returns the clients that the server itself is holding up: they have been sent too little to report progress, so they must
+// not time out. The slice is valid until the next call.
+func (s *Server) Send(now time.Duration, age uint32) (heldUp []*roster.Client) {
+	s.leftBytes = min(s.leftBytes, 0) + s.tickBytes
+	clear(s.heldUp)
+	s.heldUp = s.heldUp[:0]
+
+	for _, c := range s.roster.Connected() {
+		if d := s.downloads.Of(c); d.stream != wire.MapStream && d.sent >= d.turnEnd && d.inProgress() {
+			s.enqueue(c, d)
+		}
+	}
+	queues := [...]*queue{&s.mapQueue, &s.blobQueue}
+	if age%blobTickInterval == 0 {
+		slices.Reverse(queues[:])
+	}
+	for _, q := range queues {
+		q.prune()
+		s.serve(q, now)
+		s.notifyWaiting(q, now)
+	}
+	return s.heldUp
+}
+
+// serve spends what is left of the tick's bytes on a queue, from its front.
+func (s *Server) serve(q *queue, now time.Duration) {
+	for _, e := range q.entries {
+		for s.leftBytes > 0 && e.fragmentRoom() > 0 {
+			s.sendFragment(e, now)
+			q.servedTurn = max(q.servedTurn, e.turn)
+		}
+	}
+}
+
+// fragmentRoom returns how many bytes the client may be sent in one fragment, which may be none.
+func (e entry) fragmentRoom() int {
+	room := wire.FragmentBytes
+	if e.client.Stage == roster.Playing {
+		room = min(room, e.client.Budget.CreditBytes()-fragmentOverheadBytes)
+	}
+	d := e.download
+	if room < minFragmentBytes || !d.inProgress() || d.sent >= d.received+wire.StreamWindowBytes {
+		return 0
+	}
+	return room
+}
+
+func (s *Server) sendFragment(e entry, now time.Duration) {
+	d := e.download
+	data := d.data[d.sent:min(d.sent+e.fragmentRoom(), len(d.data))]
+	s.fragment = wire.StreamFragment{Match: s.match, Offset: uint32(d.sent), Data: data}
+	e.client.Send(&s.fragment)
+	s.leftBytes -= len(data) + fragmentOverheadBytes
+	d.sent += len(data)
+	d.waiting = false
+	d.noticeAt = now + waitNoticeInterval
+}
+
+// notifyWaiting tells those whom the rate leaves out their position in the queue, and lists those who are held up.
+func (s *Server) notifyWaiting(q *queue, now time.Duration) {
+	ahead := 0
+	for _, e := range q.entries {
+		d := e.download
+		if d.sent < d.received+wire.StreamStepBytes {
+			s.heldUp = append(s.heldUp, e.client)
+		}
+		if now >= d.noticeAt && e.fragmentRoom() > 0 {
+			s.notice = wire.StreamWait{Match: s.match, Place: uint16(ahead + 1)}
+			e.client.Send(&s.notice)
+			d.waiting = true
+			d.noticeAt = now + waitNoticeInterval
+		}
+		if d.waiting {
+			ahead++
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package inputs
+
+import (
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+)
+
+const (
+	// windowTicks is how far ahead an input may be. It divides the range of a tick, so the ring survives the wrap.
+	windowTicks = 64
+	// repeatTicks is for how long a missing input is guessed to be the last one. After that the
+	// player stands still, rather than run on while their link is down.
+	repeatTicks = 12
+	// A guess must not press these for the player. It keeps one down only if the simulation is
+	// waiting for its release, so that it has no effect.
+	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
+)
+
+// A Buffer holds one client's inputs until their ticks. Each tick takes exactly one, so
+// sending more or sooner gains a client nothing.
+type Buffer struct {
+	// newest is the input that is furthest ahead, by aheadTicks.
+	aheadTicks int
+	newest     sim.Input
+	// tightest is the message that came with the least time to spare, since TakeTightest.
+	tightest wire.Arrival
+	rewind   rewindLimit
+
+	// last is the input that the last tick took, once started is set. missed counts the guesses since a real one.
+	last    sim.Input
+	started bool
+	missed  int
+
+	ring [windowTicks]struct {
+		input sim.Input
+		full  bool
+	}
+}
+
+// AheadTicks returns how many ticks ahead the newest input is.
+func (b *Buffer) AheadTicks() int { return b.aheadTicks }
+
+// Newest returns the input that is furthest ahead, if any waits.
+func (b *Buffer) Newest() (_ sim.Input, ok bool) { return b.newest, b.aheadTicks > 0 }
+
+// Peek returns the input that waits for a tick, if it has come.
+func (b *Buffer) Peek(tick sim.Tick) (_ sim.Input, ok bool) {
+	entry := &b.ring[tick%windowTicks]
+	return entry.input, entry.full
+}
+
+// TakeTightest returns the message that came with the least time to spare since the last call. The client
+// sets its clock by it.
+func (b *Buffer) TakeTightest() wire.Arrival {
+	tightest := b.tightest
+	b.tightest = wire.Arrival{}
+	return tightest
+}
+
+// receive reports whether the message was within the window, and how many of its inputs no real client could have sent.
+func (b *Buffer) receive(m *wire.Inputs, arrival Arrival) (timely bool, impossible int) {
+	if m.HasAck && arrival.Newest.Since(m.Ack) >= 0 {
+		b.rewind.observeAck(m.Ack)
+	}
+	ahead := m.Tick.Since(arrival.Newest)
+	if early := sim.Duration(int64(ahead)) - arrival.SinceTick; !b.tightest.Valid || early < b.tightest.Early {
+		b.tightest = wire.Arrival{Valid: true, Tick: m.Tick, Early: early}
+	}
+	if ahead < 1 || ahead > windowTicks {
+		return false, 0
+	}
+	b.rewind.observeRTT(arrival.RTT, ahead)
+	for back := range min(len(m.Inputs), ahead) {
+		tick := m.Tick.Add(-back)
+		entry := &b.ring[tick%windowTicks]
+		if entry.full { // the first copy stands, so a client cannot revise an input
+			continue
+		}
+		in, possible := b.clamp(m.Inputs[len(m.Inputs)-1-back], tick)
+		entry.input = in
+		entry.full = true
+		if !possible {
+			impossible++
+		}
+	}
+	if ahead > b.aheadTicks { // from the ring, so that interest follows only an aim that will be simulated
+		b.aheadTicks = ahead
+		b.newest = b.ring[m.Tick%windowTicks].input
+	}
+	return true, impossible
+}
+
+// clamp returns the nearest input that is allowed for a tick, and whether a real client could have sent this one.
+// Rates of fire and of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
+func (b *Buffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, possible bool) {
+	in = claimed
+	in.Right = max(in.Right, -sim.MaxAxis)
+	in.Forward = max(in.Forward, -sim.MaxAxis)
+	in.Pitch = sim.ClampPitch(in.Pitch)
+	inRange := in == claimed
+	in.ViewTime, possible = b.rewind.clamp(claimed.ViewTime, tick)
+	return in, inRange && possible
+}
+
+// take returns the input for a tick, and whether one was expected and had to be guessed. The
+// player is nil on the tick that they join.
+func (b *Buffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing bool) {
+	b.aheadTicks = max(b.aheadTicks-1, 0)
+	switch entry := &b.ring[tick%windowTicks]; {
+	case entry.full:
+		b.last = entry.input
+		b.started = true
+		b.missed = 0
+		entry.full = false
+		return b.last, false
+	case !b.started:
+		if p != nil {
+			in = sim.Idle(p)
+		}
+		return in, false
+	}
+	if b.last.ViewTime.Age > 0 { // one tick older, so that it names the same snapshot as before
+		b.last.ViewTime.Age = min(b.last.ViewTime.Age+1, sim.MaxRewind)
+	}
+	if p != nil {
+		b.last.Buttons &^= oneShotButtons &^ p.Held
+	}
+	b.missed++
+	if b.missed > repeatTicks {
+		b.last = sim.Input{Buttons: b.last.Buttons & sim.StanceButtons, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
+	}
+	return b.last, true
+}

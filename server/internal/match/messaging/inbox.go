@@ -1,0 +1,181 @@
+package messaging
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/common/ratelimit"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+const (
+	// chatBytesPerTick is what all chat together may take: 3,000 bytes a second. That is less than the share that
+	// notes get of a client's budget, so a flood of chat queues up at its senders and not at its readers.
+	chatBytesPerTick = 3000 / sim.TickRate
+	chatBurstBytes   = 6000
+	// maxLanes bounds what players who have gone can leave waiting.
+	maxLanes = 4 * sim.MaxPlayers
+)
+
+// A MessageKind says what a Message is.
+type MessageKind uint8
+
+// The kinds of message.
+const (
+	AllChat MessageKind = iota + 1
+	TeamChat
+	GameMessage
+)
+
+// A Message is something that a player sent. They may have left since.
+type Message struct {
+	Kind MessageKind
+	From sim.ID
+	Team sim.Team
+	// Name and Data are those of a GameMessage, and are whatever the client chose to send. For
+	// chat, Name is the player's and Text is what they wrote.
+	Name, Text string
+	Data       []byte
+	// Withhold may be set on chat, and then no player gets it.
+	Withhold bool
+}
+
+// ErrUnexpected is for a note that only the server sends, or one from a client that has not been in a match yet.
+var ErrUnexpected = errors.New("the note is out of place")
+
+// A FloodError is for a client that ignores its quota, and should be dismissed.
+type FloodError struct{ window int }
+
+func (e *FloodError) Error() string {
+	return fmt.Sprintf("sent more than %d messages without waiting for the server", e.window)
+}
+
+// A lane queues one player's chat, or their game messages, until the rate limit lets each through. It outlives
+// the player, so that their last words arrive.
+type lane struct {
+	limiter ratelimit.Limiter
+	// window is how many the client may send beyond those that it has had a receipt for.
+	window  int
+	waiting []Message
+	// taken is how many have left the lane since the last receipt.
+	taken int
+}
+
+func newLane(quota wire.Quota) *lane {
+	return &lane{limiter: ratelimit.New(quota.PerSecond, quota.Burst), window: quota.Window}
+}
+
+// An inbox serves all players' lanes in turn.
+type inbox struct {
+	// lanes holds those with something waiting, the one served longest ago first.
+	lanes []*lane
+	// chatDebtBytes is how far chat is ahead of its rate.
+	chatDebtBytes int
+
+	// These are reused on each tick.
+	served   []*lane
+	received []Message
+}
+
+// Receive queues a client's note for Deliver. The error is ErrUnexpected or a *FloodError.
+func (h *Hub) Receive(c *roster.Client, m *wire.Note) error {
+	box := h.mailboxes.Of(c)
+	if box.chat == nil {
+		return ErrUnexpected
+	}
+	l := box.chat
+	message := Message{From: c.ID, Team: c.Team, Name: c.Name}
+	switch m.Kind {
+	case schema.NoteKindChat:
+		message.Kind = AllChat
+		message.Text = string(m.Data)
+	case schema.NoteKindTeamChat:
+		message.Kind = TeamChat
+		message.Text = string(m.Data)
+	case schema.NoteKindGame:
+		l = box.game
+		message.Kind = GameMessage
+		message.Name = m.Name
+		message.Data = m.Data
+	default:
+		return ErrUnexpected
+	}
+	if len(l.waiting)+l.taken >= l.window {
+		return &FloodError{l.window}
+	}
+	if len(l.waiting) == 0 {
+		h.addLane(l)
+	}
+	l.waiting = append(l.waiting, message)
+	return nil
+}
+
+func (h *Hub) addLane(l *lane) {
+	in := &h.inbox
+	if len(in.lanes) == maxLanes {
+		// Players have two lanes each, so there is one whose player has gone.
+		i := slices.IndexFunc(in.lanes, func(l *lane) bool { return h.config.Roster.Player(l.waiting[0].From) == nil })
+		h.config.Log.Debug("dropped the messages of a player who left", "count", len(in.lanes[i].waiting))
+		in.lanes = slices.Delete(in.lanes, i, i+1)
+	}
+	in.lanes = append(in.lanes, l)
+}
+
+// HasWaiting reports whether any message has yet to be delivered.
+func (h *Hub) HasWaiting() bool { return len(h.inbox.lanes) > 0 }
+
+// Deliver runs once a tick. It takes the messages that the rate limits allow, shows them to Config.Mail, and
+// passes the chat on. It returns them all, in a slice that is valid until the next call.
+func (h *Hub) Deliver(now time.Duration) []Message {
+	received := h.inbox.collect(now)
+	if h.config.Mail != nil {
+		h.config.Mail(h, received)
+	}
+	for _, m := range received {
+		if m.Kind != GameMessage && !m.Withhold {
+			h.forwardChat(m)
+		}
+	}
+	return received
+}
+
+func (in *inbox) collect(now time.Duration) []Message {
+	in.chatDebtBytes = max(in.chatDebtBytes-chatBytesPerTick, 0)
+	clear(in.received)
+	in.received = in.received[:0]
+	in.served = in.served[:0]
+	// A lane that is served goes to the back, or out if it is empty.
+	in.lanes = slices.DeleteFunc(in.lanes, func(l *lane) bool {
+		before := len(l.waiting)
+		for more := true; more && len(l.waiting) > 0; {
+			more = in.take(l, now)
+		}
+		if 0 < len(l.waiting) && len(l.waiting) < before {
+			in.served = append(in.served, l)
+		}
+		return len(l.waiting) < before
+	})
+	in.lanes = append(in.lanes, in.served...)
+	return in.received
+}
+
+// take moves a lane's first message to received if the rates allow, and reports whether to try its next.
+func (in *inbox) take(l *lane, now time.Duration) (more bool) {
+	m := l.waiting[0]
+	chat := m.Kind != GameMessage
+	if chat && in.chatDebtBytes >= chatBurstBytes || !l.limiter.Allow(now) {
+		return false
+	}
+	in.received = append(in.received, m)
+	l.waiting = slices.Delete(l.waiting, 0, 1)
+	l.taken++
+	if chat {
+		in.chatDebtBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text)
+	}
+	return !chat // one line of chat a turn, so that no one can use up the rate that all share
+}

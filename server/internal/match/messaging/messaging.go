@@ -1,0 +1,96 @@
+// Package messaging owns chat and the game's own messages, both ways: each client's queues and rate limits, and what
+// has been published for those who join later. On the wire each is a wire.Note. It knows no frame, mode or snapshot.
+package messaging
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/salient-net/salient/core/common/ratelimit"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/server/internal/match/journal"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// A real client sends one heartbeat a second. Echoing all that a cheat sends would overdraw its budget.
+const echoesPerSecond, burstEchoes = 2, 8
+
+// A Post sends to players. What it accepts arrives once and in order, unless the player's
+// connection ends first.
+type Post interface {
+	// Send sends a message of the game's own: a printable name of 1 to 32 bytes, and up to 1,024
+	// bytes of data. The error is a *BacklogError if it went to only some of the audience.
+	Send(to roster.Audience, name string, data []byte) error
+	// Say is Send for a line to show: printable UTF-8 of up to 256 bytes.
+	Say(to roster.Audience, text string) error
+	// Roster returns everyone in the match, in the order of their slots.
+	Roster() []roster.Member
+}
+
+// A Config is what a Hub needs.
+type Config struct {
+	Roster  *roster.Roster
+	Journal *journal.Journal
+	Log     *slog.Logger
+	// Mail, if set, sees the messages of each tick before any is passed on, and may change or withhold chat.
+	Mail func(post Post, received []Message)
+}
+
+// A Hub passes messages between the players and the game's code. It is a Post.
+type Hub struct {
+	config    Config
+	mailboxes roster.PerClient[mailbox]
+	inbox     inbox
+
+	// published has the latest note of each name. publishedNames counts those that are the mode's.
+	published      []*wire.Note
+	publishedNames int
+	// batch is reused for each that is sent.
+	batch wire.Notes
+}
+
+// A mailbox is one client's messages, both ways.
+type mailbox struct {
+	// chat and game are nil until the client first enters a match.
+	chat, game *lane
+	outbox     outbox
+	echoes     ratelimit.Limiter
+}
+
+// New returns a hub for a roster's clients.
+func New(config Config) *Hub {
+	return &Hub{config: config, mailboxes: roster.NewPerClient[mailbox](config.Roster)}
+}
+
+// Begin starts a match, in which nothing has been published.
+func (h *Hub) Begin() {
+	h.published = nil
+	h.publishedNames = 0
+}
+
+// Connect must come before any other call for a client.
+func (h *Hub) Connect(c *roster.Client) {
+	h.mailboxes.Of(c).echoes = ratelimit.New(echoesPerSecond, burstEchoes)
+}
+
+// Enter lets a client that enters the match write, and queues for it all that has been published.
+func (h *Hub) Enter(c *roster.Client) {
+	box := h.mailboxes.Of(c)
+	if box.chat == nil {
+		box.chat = newLane(wire.ChatQuota())
+		box.game = newLane(wire.GameQuota())
+	}
+	for _, note := range h.published {
+		box.outbox.add(note)
+	}
+}
+
+// Echo answers a heartbeat, unless the client sends too many.
+func (h *Hub) Echo(at time.Duration, c *roster.Client, m *wire.Heartbeat) {
+	if h.mailboxes.Of(c).echoes.Allow(at) {
+		c.Send(m)
+	}
+}
+
+// Roster implements Post.
+func (h *Hub) Roster() []roster.Member { return h.config.Roster.Members() }

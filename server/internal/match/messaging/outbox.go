@@ -1,0 +1,106 @@
+package messaging
+
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/server/internal/match/budget"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+const (
+	// What may wait for one client: from the game's code, and from other players.
+	maxWaitingGameBytes = 64 << 10
+	maxWaitingChatBytes = 32 << 10
+
+	// Notes may take one part in budgetParts of a client's credit, ahead of the snapshot.
+	// minShareBytes keeps them moving when there is no credit at all.
+	budgetParts   = 4
+	minShareBytes = 32
+	// batchOverheadBytes is the cost of a batch with no note in it.
+	batchOverheadBytes = budget.DatagramOverheadBytes + wire.NotesOverheadBytes
+	// maxShareBytes is how much of the share carries over, which is enough for the largest note.
+	maxShareBytes = batchOverheadBytes + wire.NoteOverheadBytes + wire.MaxLabelBytes + wire.MaxGameBytes
+	// gamesPerReceipt is how many of a client's game messages are worth a batch that is only a receipt.
+	gamesPerReceipt = 8
+)
+
+// An outbox holds the notes that wait for one client.
+type outbox struct {
+	// waiting shares each note with the other clients that are to get it.
+	waiting              []*wire.Note
+	chatBytes, gameBytes int
+	// missed counts the lines of chat that had no room, since the last batch.
+	missed uint32
+	// shareBytes is how much of the client's budget the notes have saved up.
+	shareBytes int
+}
+
+// backlog returns the count of waiting bytes that a note belongs to, and its limit.
+func (o *outbox) backlog(note *wire.Note) (waitingBytes *int, limit int) {
+	if note.From != 0 {
+		return &o.chatBytes, maxWaitingChatBytes
+	}
+	return &o.gameBytes, maxWaitingGameBytes
+}
+
+// add reports whether there was room.
+func (o *outbox) add(note *wire.Note) bool {
+	waitingBytes, limit := o.backlog(note)
+	if *waitingBytes+note.Bytes() > limit {
+		return false
+	}
+	*waitingBytes += note.Bytes()
+	o.waiting = append(o.waiting, note)
+	return true
+}
+
+// SendWaiting sends a player as many notes as their share of the budget allows. It is for once a snapshot
+// interval, ahead of the snapshot, which would otherwise leave nothing.
+func (h *Hub) SendWaiting(c *roster.Client) {
+	if c.Stage != roster.Playing {
+		return
+	}
+	box := h.mailboxes.Of(c)
+	share := max(c.Budget.CreditBytes()/budgetParts, minShareBytes)
+	box.outbox.shareBytes = min(box.outbox.shareBytes+share, maxShareBytes)
+	h.sendBatch(c, box)
+}
+
+// Flush sends all that waits for anyone, whatever their budget. It is for the end of a match.
+func (h *Hub) Flush() {
+	for _, c := range h.config.Roster.Connected() {
+		box := h.mailboxes.Of(c)
+		for len(box.outbox.waiting) > 0 {
+			box.outbox.shareBytes = maxShareBytes
+			h.sendBatch(c, box)
+		}
+	}
+}
+
+// sendBatch sends the notes that fit in the share, with a receipt for the client's own that have been taken.
+func (h *Hub) sendBatch(c *roster.Client, box *mailbox) {
+	out, batch := &box.outbox, &h.batch
+	*batch = wire.Notes{Notes: batch.Notes[:0], ChatsTaken: uint8(box.chat.taken), GamesTaken: uint8(box.game.taken), Missed: out.missed}
+	left := out.shareBytes - batchOverheadBytes
+	for _, note := range out.waiting {
+		if note.Bytes() > left {
+			break
+		}
+		waitingBytes, _ := out.backlog(note)
+		*waitingBytes -= note.Bytes()
+		left -= note.Bytes()
+		batch.Notes = append(batch.Notes, *note)
+	}
+	// No receipt goes alone while a large note waits, or receipts could use up the share that the note is saving.
+	receiptDue := len(out.waiting) == 0 && left >= 0 && (box.chat.taken > 0 || box.game.taken >= gamesPerReceipt)
+	if len(batch.Notes) == 0 && !receiptDue {
+		return
+	}
+	out.waiting = slices.Delete(out.waiting, 0, len(batch.Notes))
+	out.missed = 0
+	out.shareBytes = left
+	box.chat.taken = 0
+	box.game.taken = 0
+	c.Send(batch)
+}

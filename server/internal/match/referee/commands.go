@@ -1,0 +1,48 @@
+package referee
+
+import (
+	"fmt"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+// maxPlacedVehicles bounds a tick's time, as that of a pile of vehicles grows with the square of their number.
+const maxPlacedVehicles = sim.DefaultPlayers
+
+// Commands returns those for the next tick.
+func (r *Referee) Commands() []sim.Command { return r.commands }
+
+// ClearCommands is for when a tick has carried them out.
+func (r *Referee) ClearCommands() { r.commands = r.commands[:0] }
+
+// Order has the next tick carry out a command. It drops Join, Leave and Enlist, as the
+// simulation's players must stay those of the roster.
+func (r *Referee) Order(c sim.Command) {
+	if r.roster.Player(c.Player) == nil { // events and entities would carry the id to every client
+		c.Player = 0
+	}
+	switch {
+	case c.Kind == sim.Join || c.Kind == sim.Leave || c.Kind == sim.Enlist:
+	case placesVehicle(c) && placedVehicles(r.history.Newest(), r.commands) >= maxPlacedVehicles:
+		r.warn(fmt.Errorf("a vehicle is not placed: the limit is %d at once, beyond the map's", maxPlacedVehicles))
+	default:
+		r.commands = append(r.commands, c)
+	}
+}
+
+func placesVehicle(c sim.Command) bool { return c.Kind == sim.Place && c.What == sim.Vehicle }
+
+// placedVehicles counts those that are not the map's own, with those that are about to be placed.
+func placedVehicles(frame *sim.Frame, queued []sim.Command) (count int) {
+	for i := range frame.Entities {
+		if e := &frame.Entities[i]; e.Kind == sim.Vehicle && e.Fixture == 0 {
+			count++
+		}
+	}
+	for _, c := range queued {
+		if placesVehicle(c) {
+			count++
+		}
+	}
+	return count
+}

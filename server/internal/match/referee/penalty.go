@@ -1,0 +1,54 @@
+package referee
+
+import (
+	"math"
+	"time"
+
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// combatTicks is for how long after an enemy has hurt a player it is that enemy's kill if the player leaves. It is
+// longer than the transport's time-out, so pulling the cable denies no kill.
+const combatTicks = 15 * sim.TickRate
+
+// An attack is a hit by an enemy.
+type attack struct {
+	by   sim.ID
+	tick sim.Tick
+}
+
+// Penalize sets the Penalty of a client whose connection ends, so that leaving gains nothing over dying. now is when
+// the last tick was due.
+//
+// If the player was in a fight, their attacker kills them on the next tick, and Penalize returns true. They must then keep
+// their slot until that tick has run.
+func (r *Referee) Penalize(now time.Duration, c *roster.Client) (killed bool) {
+	frame := r.history.Newest()
+	body := frame.Player(c.ID)
+	if c.Stage != roster.Playing || body == nil {
+		return false
+	}
+	p, owed := r.players.Of(c), &c.Penalty
+	owed.FormerID = c.ID
+	if p.spawn.first { // what they owed for an earlier life stands
+		return false
+	}
+	owed.RespawnAt = now + sim.Duration(int64(r.world.RespawnTicks(body)+1))
+	owed.Untouched = false
+	if !body.Alive() || r.clock.phase == match.Results {
+		return false
+	}
+	attacker := r.roster.Player(p.lastAttack.by)
+	if attacker != nil && attacker.Team != c.Team && frame.Tick.Since(p.lastAttack.tick) <= combatTicks {
+		owed.Death = true
+		r.commands = append(r.commands, sim.Command{Kind: sim.Damage, Entity: c.ID, Player: attacker.ID, Amount: math.MaxUint8})
+		return true
+	}
+	whole := sim.Internal.NewLife(r.world, body, body.Loadout)
+	falling := body.Velocity.Y < -r.world.Rules().Movement.JumpSpeedMps
+	owed.Death = body.Health < whole.Health || body.Rounds != whole.Rounds || body.Spare != whole.Spare || falling
+	owed.Untouched = !owed.Death
+	return false
+}

@@ -1,0 +1,113 @@
+package referee
+
+import (
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/scoring"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/journal"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// A clock is where a match is in its phases: the warm-up, play, and the results.
+type clock struct {
+	phase match.Phase
+	// leftTicks is what is left of the phase, or zero if it has no time limit now.
+	leftTicks int
+	winner    sim.Team
+	over      bool
+}
+
+// Over reports whether the results have been shown for long enough.
+func (r *Referee) Over() bool { return r.clock.over }
+
+// runClock counts one tick, and goes on to the next phase when that is due.
+func (r *Referee) runClock() {
+	c, minPlayers := &r.clock, r.settings.MinPlayers
+	switch {
+	case c.phase != match.Warmup:
+	case r.draining && r.roster.Seated()+r.roster.Bots() < minPlayers:
+		r.endMatch(sim.NoTeam)
+	case r.roster.Players()+r.roster.Bots() < minPlayers:
+		c.leftTicks = 0
+	case c.leftTicks == 0:
+		c.leftTicks = r.settings.WarmupS*sim.TickRate + 1
+	}
+	if c.leftTicks == 0 || r.results.waitForSave() {
+		return
+	}
+	c.leftTicks--
+	if c.leftTicks > 0 {
+		return
+	}
+	switch c.phase {
+	case match.Warmup:
+		r.beginPlay()
+	case match.Playing:
+		r.endMatch(leader(r.match.State.Scores))
+	case match.Results:
+		c.over = true
+	}
+}
+
+// beginPlay ends the warm-up, in which nothing counts.
+func (r *Referee) beginPlay() {
+	r.clock.phase = match.Playing
+	r.clock.leftTicks = r.settings.LengthS * sim.TickRate
+	r.match.Began = true
+	r.match.State.Scores = [2]int{}
+	r.results = results{beganAt: r.history.Newest().Age}
+	r.news.Began = true
+	r.config.Journal.Add(journal.Entry{Kind: journal.Began})
+	for _, c := range r.roster.Slots() {
+		if c != nil && c.Score != (scoring.Score{}) {
+			c.Score = scoring.Score{}
+			r.news.addScores(c)
+		}
+	}
+	for _, c := range r.roster.Connected() { // also those who are loading after a rejoin
+		c.Standing = roster.Standing{Penalty: roster.Penalty{FormerID: c.Penalty.FormerID}}
+	}
+	r.config.Log.Info("match began", "mode", r.modeName, "map", r.world.Level().Name())
+}
+
+func (r *Referee) endMatch(winner sim.Team) {
+	if r.clock.phase == match.Results {
+		return
+	}
+	if winner > sim.TeamB {
+		winner = sim.NoTeam
+	}
+	if r.clock.phase == match.Playing {
+		r.report(Result{Winner: winner})
+	}
+	r.clock = clock{phase: match.Results, leftTicks: r.settings.ResultsS * sim.TickRate, winner: winner}
+	// A client stops counting kills when it hears of the end, which may reach it before the last kills do.
+	r.news.addScores(r.roster.Slots()...)
+	r.config.Journal.Add(journal.Entry{Kind: journal.Ended, Team: winner})
+	r.config.Log.Info("match ended", "mode", r.modeName, "map", r.world.Level().Name(), "winner", winner, "scores", r.match.State.Scores)
+}
+
+func leader(scores [2]int) sim.Team {
+	switch {
+	case scores[0] > scores[1]:
+		return sim.TeamA
+	case scores[1] > scores[0]:
+		return sim.TeamB
+	}
+	return sim.NoTeam
+}
+
+// updateState sets the server's part of the state, whatever the mode has made of it. While the result is being
+// saved, the match still seems to be in play.
+func (r *Referee) updateState() {
+	state := &r.match.State
+	state.Mode = r.modeName
+	state.Phase = r.clock.phase
+	state.Winner = r.clock.winner
+	state.LeftS = (r.clock.leftTicks + sim.TickRate - 1) / sim.TickRate
+	if r.results.savingTicks > 0 {
+		state.Phase = match.Playing
+		state.Winner = sim.NoTeam
+		state.LeftS = 0
+	}
+}

@@ -1,0 +1,126 @@
+// Package replication tells each client what happens in the simulation: snapshots, events, scores, and the relayed
+// inputs of other players. It owns what each client has been told and has acked, and the workers that make snapshots.
+// Package interest decides what a client may know, and the client's budget how much of that fits.
+//
+// It only reads the frames, the inputs and the roster, and knows nothing of modes or of who may join.
+package replication
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/common/workers"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/inputs"
+	"github.com/salient-net/salient/server/internal/match/interest"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// clientsPerWorker is how many clients are worth waking a worker for.
+const clientsPerWorker = 8
+
+// A Config is what a Replicator reads.
+type Config struct {
+	Roster  *roster.Roster
+	History *sim.History
+	Inputs  *inputs.Buffers
+	// Workers is how many goroutines make snapshots. With more than one, the Replicator must be closed.
+	Workers int
+}
+
+// Counters are the totals of the two great costs of a tick.
+type Counters struct {
+	// SightLines counts the lines of sight tried between players, and Deltas the deltas written.
+	SightLines, Deltas uint64
+}
+
+// A Replicator serves one match after another. A tick is Observe; then, for each client, SendEvents and
+// QueueSnapshot if it is due, or else SendRelay; then SendSnapshots.
+type Replicator struct {
+	roster   *roster.Roster
+	history  *sim.History
+	inputs   *inputs.Buffers
+	replicas roster.PerClient[replica]
+	counters Counters
+
+	scene     *interest.Scene
+	baselines snapshot.Baselines
+
+	pool    *workers.Pool
+	workers []*snapshotWorker
+	// packets are this tick's snapshots, and witnessed is the event whose witnesses are being found.
+	packets   []packet
+	witnessed witnessedEvent
+	// The jobs are bound once, as binding a method allocates.
+	snapshotJob, witnessJob func(worker, index int)
+
+	// These are reused for each message.
+	eventsMessage wire.Events
+	relayMessage  wire.Relay
+}
+
+// A replica is what the server knows of one client's copy of the match.
+type replica struct {
+	events eventQueue
+	scores scoreQueue
+
+	observer interest.Observer
+	encoder  snapshot.Encoder
+	relay    relay
+	// life is the player's in the last snapshot, and respawnLife the one that their last respawn began.
+	life, respawnLife uint8
+}
+
+// New returns a replicator, which needs Begin.
+func New(config Config) *Replicator {
+	r := &Replicator{
+		roster: config.Roster, history: config.History, inputs: config.Inputs,
+		replicas: roster.NewPerClient[replica](config.Roster), pool: workers.New(config.Workers),
+	}
+	r.snapshotJob = r.makeSnapshot
+	r.witnessJob = r.tellIfWitness
+	return r
+}
+
+// Close ends the workers.
+func (r *Replicator) Close() { r.pool.Close() }
+
+// Counters returns the totals so far.
+func (r *Replicator) Counters() Counters { return r.counters }
+
+// Begin starts a match, of which no client knows anything.
+func (r *Replicator) Begin(world *sim.World) {
+	r.scene = interest.NewScene(world, r.pool)
+	r.baselines = snapshot.Baselines{}
+	r.workers = nil
+	for range r.pool.Count() {
+		r.workers = append(r.workers, &snapshotWorker{deltas: snapshot.NewDeltaCache(&r.baselines)})
+	}
+	for _, c := range r.roster.Connected() {
+		rep := r.replicas.Of(c)
+		*rep = replica{events: rep.events} // events are counted over the whole connection
+	}
+}
+
+// Receive takes what a player's inputs say of replication: an ack, and whether they want the relay. sinceTick
+// is how long after the newest tick was due the message came.
+func (r *Replicator) Receive(c *roster.Client, m *wire.Inputs, sinceTick time.Duration) {
+	rep := r.replicas.Of(c)
+	rep.relay.wanted = m.Relay
+	if m.HasAck && rep.encoder.Ack(m.Ack) {
+		c.Budget.ObserveAck(m.Ack, sinceTick+sim.Duration(int64(r.history.Newest().Tick.Since(m.Ack))))
+	}
+}
+
+// ExpectSpawnAt has a player see, and be seen, from where they are about to spawn.
+func (r *Replicator) ExpectSpawnAt(c *roster.Client, feet geom.Vec3) {
+	r.scene.Expect(c.ID.Slot(), feet)
+}
+
+// ExpectRespawn says that a dead player spawns in the coming tick. Unlike a teleport that needs no full snapshot, as
+// ExpectSpawnAt has prepared the client.
+func (r *Replicator) ExpectRespawn(c *roster.Client) {
+	r.replicas.Of(c).respawnLife = r.history.Newest().Player(c.ID).Life + 1
+}

@@ -1,0 +1,88 @@
+package roster
+
+import (
+	"math"
+	"net/netip"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+)
+
+// A Member is someone in the match.
+type Member struct {
+	ID   sim.ID
+	Team sim.Team
+	// Name and Cosmetics are a user's text.
+	Name, Cosmetics string
+	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
+	Kills, Deaths, Score int
+}
+
+// A Presence is a Member, and their connection.
+type Presence struct {
+	Member
+	// Account is the id that the lobby knows them by, and empty for one who came with no ticket.
+	Account string
+	// A Bot is the server's own, and has none of the rest.
+	Bot  bool
+	Addr netip.AddrPort
+	// RoundTrip is the RTT, with the client's wait for its next tick. Loss is the share of snapshots not acked.
+	RoundTrip time.Duration
+	Loss      float64
+}
+
+// Members returns everyone in the match, in the order of their slots.
+func (r *Roster) Members() []Member {
+	var all []Member
+	for _, c := range r.slots {
+		if c != nil {
+			all = append(all, Member{c.ID, c.Team, c.Name, c.Cosmetics, c.Score.Kills, c.Score.Deaths, c.Score.Points})
+		}
+	}
+	return all
+}
+
+// Presences is Members with their connections.
+func (r *Roster) Presences() []Presence {
+	var all []Presence
+	for _, member := range r.Members() {
+		c := r.Player(member.ID)
+		all = append(all, Presence{member, c.Account, c.Bot, c.Addr, c.Budget.RTT(), float64(c.Budget.Loss())})
+	}
+	return all
+}
+
+// Loading returns those who have a seat and are not yet in the match, in order of arrival. Each has an id
+// that only Find knows, and may have no team.
+func (r *Roster) Loading() []Presence {
+	var all []Presence
+	for _, c := range r.connected {
+		if c.Stage != Loading {
+			continue
+		}
+		if c.loadingID == 0 {
+			c.loadingID = r.newLoadingID()
+		}
+		member := Member{ID: c.loadingID, Team: c.Team, Name: c.Name, Cosmetics: c.Cosmetics, Score: c.Score.Points}
+		all = append(all, Presence{Member: member, Account: c.Account, Addr: c.Addr})
+	}
+	return all
+}
+
+// newLoadingID returns an id in the slots that neither players nor entities use. Ids repeat after 33 million.
+func (r *Roster) newLoadingID() sim.ID {
+	const slots = sim.FirstEntitySlot - sim.MaxPlayers
+	n := r.loadingIDs
+	r.loadingIDs++
+	return sim.NewID(sim.MaxPlayers+int(n%slots), uint16(1+n/slots%math.MaxUint16))
+}
+
+// Find returns the player with an id, or the client that Loading listed with it, or nil.
+func (r *Roster) Find(id sim.ID) *Client {
+	for _, c := range r.connected {
+		if id != 0 && c.loadingID == id {
+			return c
+		}
+	}
+	return r.Player(id)
+}

@@ -1,0 +1,65 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+
+	"github.com/salient-net/salient/core/manifest"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/budget"
+	"github.com/salient-net/salient/server/internal/match/journal"
+	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/referee"
+)
+
+// A Config describes what stays the same from one match to the next.
+type Config struct {
+	// Arena is the first match.
+	Arena      *Arena
+	MaxPlayers int
+	// Workers is how many goroutines make snapshots. With more than one, the session must be closed.
+	Workers int
+	// FirstTick lets a test start just below the wrap.
+	FirstTick sim.Tick
+	// EnterAtOnce lets a benchmark fill the largest match before its first tick.
+	EnterAtOnce bool
+	Log         *slog.Logger
+
+	// These are as in server.Config.
+	Mail                             func(post messaging.Post, received []messaging.Message)
+	Blobs                            map[string][]byte
+	Manifest                         manifest.Manifest
+	Password                         string
+	Admit                            func(addr netip.Addr, name string) error
+	FillBots, DownKbps, DownloadMbps int
+
+	// ServerKey is the public key of the transport, with which clients salt the password.
+	ServerKey [32]byte
+	// Secret is what rejoin keys are made from. No client may know it.
+	Secret [32]byte
+	// Tickets says whether players need a lobby's ticket. They are checked against what Trust was given.
+	Tickets admission.TicketPolicy
+	// Finished is as in referee.Config.
+	Finished func(referee.Result) (saved <-chan struct{})
+	// Lap, if set, is called after each stage of a tick and each group of the simulation's systems.
+	Lap func(stage string)
+	// Recorder may be nil.
+	Recorder journal.Recorder
+}
+
+func (c *Config) checkLimits() error {
+	switch {
+	case c.MaxPlayers < 1 || c.MaxPlayers > sim.MaxPlayers:
+		return fmt.Errorf("the player limit is %d, and must be from 1 to %d", c.MaxPlayers, sim.MaxPlayers)
+	case c.Log == nil:
+		return errors.New("no logger")
+	case c.DownKbps < budget.MinKbps || c.DownKbps > budget.MaxKbps:
+		return fmt.Errorf("the bandwidth for a client is %d kbps, and must be from %d to %d", c.DownKbps, budget.MinKbps, budget.MaxKbps)
+	case c.FillBots < 0 || c.FillBots > sim.MaxPlayers:
+		return fmt.Errorf("the number of slots to fill is %d, and must be from 0 to %d", c.FillBots, sim.MaxPlayers)
+	}
+	return nil
+}

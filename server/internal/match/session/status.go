@@ -1,0 +1,83 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
+	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+// Counters are a session's totals.
+type Counters struct {
+	// Players counts the clients in the match, and Bots the server's own.
+	Players, Bots int
+	// Kills is by the killer's team.
+	Kills [2]uint64
+	// Malformed counts messages that were dropped as unreadable or out of place.
+	Malformed uint64
+	// UntimelyInputs counts messages whose inputs were all too late, or too early to hold.
+	// MissingInputs counts the ticks that a player went without one.
+	UntimelyInputs, MissingInputs uint64
+	// ImpossibleInputs counts those that no real client sends, which are clamped: an axis or a pitch
+	// out of range, or a view time that is in the future or far older than the client's own acks.
+	ImpossibleInputs uint64
+	// SightLines counts those tried between players, and Deltas those written: the two great costs of a tick.
+	SightLines, Deltas uint64
+	// Dismissals counts the goodbyes, by their reason.
+	Dismissals [schema.ReasonTicketUsed + 1]uint64
+}
+
+// Counters returns the totals so far.
+func (s *Session) Counters() Counters {
+	in, out := s.inputs.Counters(), s.replication.Counters()
+	return Counters{
+		Players: s.roster.Players(), Bots: s.roster.Bots(), Kills: s.referee.Kills(), Malformed: s.malformed,
+		UntimelyInputs: in.Untimely, MissingInputs: in.Missing, ImpossibleInputs: in.Impossible,
+		SightLines: out.SightLines, Deltas: out.Deltas, Dismissals: s.lifecycle.dismissals,
+	}
+}
+
+// History returns the recent frames, which the caller must not change.
+func (s *Session) History() *sim.History { return &s.history }
+
+// State returns how the match stands. With no mode it is zero.
+func (s *Session) State() match.State { return *s.referee.State() }
+
+// Over reports whether the results have been shown for long enough.
+func (s *Session) Over() bool { return s.referee.Over() }
+
+// Idle reports whether no one is connected and nothing is left to do for those who were, so that Tick need not run.
+func (s *Session) Idle() bool {
+	// Other commands can wait, as a mode may give one on every tick.
+	isLeave := func(c sim.Command) bool { return c.Kind == sim.Leave }
+	empty := len(s.roster.Connected())+len(s.lifecycle.departures)+s.roster.Bots() == 0
+	return empty && !slices.ContainsFunc(s.referee.Commands(), isLeave) && !s.messaging.HasWaiting()
+}
+
+// Roster returns everyone in the match, in the order of their slots.
+func (s *Session) Roster() []roster.Member { return s.roster.Members() }
+
+// Players is Roster with each one's connection.
+func (s *Session) Players() []roster.Presence { return s.roster.Presences() }
+
+// Loading returns those who have a seat and are not yet in the match, in order of arrival. Each has an id
+// that only Kick takes, and may have no team.
+func (s *Session) Loading() []roster.Presence { return s.roster.Loading() }
+
+// DownKbps returns what a player may be sent now, which congestion takes below the setting. It is zero for no one.
+func (s *Session) DownKbps(id sim.ID) int {
+	if c := s.roster.Player(id); c != nil {
+		return min(c.Budget.Kbps(), s.downKbps)
+	}
+	return 0
+}
+
+// Seats counts those whom TakeCensus would.
+func (s *Session) Seats(now time.Duration) (byTeam [sim.TeamB + 1]int) { return s.admission.Seats(now) }
+
+// TakeCensus returns who holds a seat, for the lobby. It reports each spent ticket once.
+func (s *Session) TakeCensus(now time.Duration) admission.Census { return s.admission.TakeCensus(now) }

@@ -1,0 +1,109 @@
+package session
+
+import (
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/messaging"
+	"github.com/salient-net/salient/server/internal/match/referee"
+	"github.com/salient-net/salient/server/mode"
+)
+
+// Tick runs the tick that was due at a time, and tells the clients.
+func (s *Session) Tick(due time.Duration) {
+	s.tickAt = due
+
+	// Who plays, and what they do.
+	s.lifecycle.tick(due)
+	s.inputs.Advance(s.history.Newest())
+	s.bots.SetInputs(s.inputs.Current(), s.history.Newest(), s.referee.State())
+	s.referee.Respawn(due)
+	s.passOn(s.referee.TakeNews())
+	s.lap("inputs")
+
+	// The simulation.
+	departing := len(s.lifecycle.departures)
+	events := s.simulate()
+	s.lap("replay")
+
+	// What its events mean for the scores, and for each client.
+	s.referee.Observe(events)
+	s.passOn(s.referee.TakeNews())
+	s.replication.Observe(events)
+	s.lap("events")
+
+	// What is sent.
+	s.replicate()
+	s.lap("snapshots")
+	for _, c := range s.downloads.Send(due, s.history.Newest().Age) {
+		s.admission.RenewDeadline(due, c)
+	}
+	s.admission.SendAudits()
+	s.lap("streams")
+
+	// The game's own code comes last, so that no snapshot waits for it. What it orders is for the next tick.
+	s.runGame(events)
+	s.passOn(s.referee.TakeNews())
+	s.lifecycle.finishDepartures(departing)
+	s.lap("mode")
+}
+
+// simulate adds a frame to the history, and records how it came about.
+func (s *Session) simulate() []sim.Event {
+	next, current := s.history.Push()
+	events := s.world.Advance(next, current, s.inputs.Current(), s.referee.Commands())
+	s.journal.Tick(next, s.inputs.Current(), s.referee.Commands(), events)
+	s.referee.ClearCommands()
+	return events
+}
+
+// replicate spends each client's bandwidth budget, in order of priority: events, messages, the snapshot, and relayed
+// inputs. A download then gets what is left.
+func (s *Session) replicate() {
+	for _, c := range s.roster.Connected() {
+		downloading := s.downloads.InProgress(c)
+		if !s.replication.IsDue(c) {
+			s.replication.SendRelay(c, downloading)
+			continue
+		}
+		c.Budget.Refill(s.downKbps)
+		s.replication.SendEvents(c)
+		s.messaging.SendWaiting(c)
+		s.replication.QueueSnapshot(c, downloading)
+	}
+	s.replication.SendSnapshots()
+}
+
+// runGame delivers the players' messages, and runs the mode.
+func (s *Session) runGame(events []sim.Event) {
+	for _, m := range s.messaging.Deliver(s.tickAt) {
+		if m.Kind == messaging.GameMessage {
+			s.modeMessages = append(s.modeMessages, mode.Message{From: m.From, Name: m.Name, Data: m.Data})
+		}
+	}
+	s.referee.RunMode(events, s.modeMessages)
+	clear(s.modeMessages)
+	s.modeMessages = s.modeMessages[:0]
+}
+
+// passOn hands the referee's news to the parts that act on it.
+func (p *parts) passOn(news referee.News) {
+	if news.Began {
+		p.admission.ClearStandings()
+	}
+	for _, c := range news.Teams {
+		p.replication.AnnounceTeam(c)
+	}
+	for _, c := range news.Scores {
+		p.replication.AnnounceScore(c)
+	}
+	for _, spawn := range news.PlannedSpawns {
+		p.replication.ExpectSpawnAt(spawn.Player, spawn.Feet)
+	}
+	for _, spawn := range news.FirstSpawns {
+		p.inputs.Face(spawn.Player, spawn.Yaw)
+	}
+	for _, spawn := range news.Respawns {
+		p.replication.ExpectRespawn(spawn.Player)
+	}
+}

@@ -1,0 +1,106 @@
+package inputs
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/netcode/snapshot"
+	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/matchtest"
+	"github.com/salient-net/salient/server/internal/match/roster"
+)
+
+type scene struct {
+	*matchtest.Fixture
+	*Buffers
+	c *roster.Client
+}
+
+func newScene(t *testing.T) scene {
+	f := matchtest.New(t)
+	s := scene{f, New(f.Roster), f.Player(sim.TeamA)}
+	s.Enter(s.c, 0)
+	s.Step(sim.Command{Kind: sim.Join, Player: s.c.ID, Team: sim.TeamA})
+	return s
+}
+
+// send has some inputs arrive, of which the last is for a number of ticks ahead.
+func (s scene) send(ahead int, all ...sim.Input) {
+	newest := s.History.Newest().Tick
+	s.Receive(s.c, &wire.Inputs{Tick: newest.Add(ahead), Inputs: all}, Arrival{Newest: newest})
+}
+
+func (s scene) tick() sim.Input {
+	s.Advance(s.History.Newest())
+	s.Step()
+	return s.Current()[s.c.ID.Slot()]
+}
+
+func TestEachTickTakesOneInputAndTheFirstCopyStands(t *testing.T) {
+	s := newScene(t)
+	s.send(2, sim.Input{Forward: 1}, sim.Input{Forward: 2})
+	s.send(3, sim.Input{Forward: 9}, sim.Input{Forward: 3})
+	got := []int{int(s.tick().Forward), int(s.tick().Forward), int(s.tick().Forward)}
+	if !slices.Equal(got, []int{1, 2, 3}) || s.Counters() != (Counters{}) {
+		t.Errorf("%v, with %+v", got, s.Counters())
+	}
+}
+
+func TestAMissingInputIsGuessedWithoutFiringAndThenThePlayerStops(t *testing.T) {
+	s := newScene(t)
+	s.send(1, sim.Input{Forward: 5, Yaw: geom.QuarterTurn, Buttons: sim.Fire})
+	s.tick()
+	for range repeatTicks {
+		if in := s.tick(); in.Forward != 5 || in.Buttons != 0 {
+			t.Fatalf("the guess is %+v", in)
+		}
+	}
+	if in := s.tick(); in.Forward != 0 || in.Yaw != geom.QuarterTurn || s.Counters().Missing != repeatTicks+1 {
+		t.Errorf("%+v, with %+v", in, s.Counters())
+	}
+}
+
+func TestUntimelyInputsAreDroppedAndImpossibleOnesClamped(t *testing.T) {
+	s := newScene(t)
+	s.send(0, sim.Input{Right: 1})
+	s.send(windowTicks+1, sim.Input{Right: 1})
+	s.send(1, sim.Input{Forward: math.MinInt8})
+	if in := s.tick(); in.Right != 0 || in.Forward != -sim.MaxAxis || s.Counters() != (Counters{Untimely: 2, Impossible: 1}) {
+		t.Errorf("%+v, with %+v", in, s.Counters())
+	}
+}
+
+func TestTheTightestArrivalIsReportedOnce(t *testing.T) {
+	s := newScene(t)
+	for _, ahead := range []int{4, 2, 3} {
+		s.send(ahead, sim.Input{})
+	}
+	b := s.Of(s.c)
+	if first := b.TakeTightest(); first.Early != sim.Duration(2) || b.TakeTightest().Valid || b.AheadTicks() != 4 {
+		t.Errorf("%+v, and %d ticks ahead", first, b.AheadTicks())
+	}
+}
+
+func TestTheRewindIsBoundedByTheRTTAndByTheAcks(t *testing.T) {
+	const tick = 1000
+	for name, c := range map[string]struct {
+		ackAge, claimed, want int
+		possible              bool
+	}{
+		"an honest view time":        {ackAge: 2, claimed: 8, want: 8, possible: true},
+		"an old view time":           {ackAge: 2, claimed: 25, want: 2 + viewSlackTicks, possible: true},
+		"acks that are held back":    {ackAge: 20, claimed: 27, want: 1 + snapshot.Interval + viewSlackTicks, possible: true},
+		"a snapshot that is unacked": {ackAge: 10, claimed: 5, want: 10},
+	} {
+		var limit rewindLimit
+		limit.observeAck(sim.Tick(tick - c.ackAge))
+		limit.observeRTT(0, 1)
+		view, possible := limit.clamp(sim.ViewTime{Age: uint8(c.claimed)}, tick)
+		if int(view.Age) != c.want || possible != c.possible {
+			t.Errorf("%s: an age of %d, possible: %v", name, view.Age, possible)
+		}
+	}
+}

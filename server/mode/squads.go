@@ -46,11 +46,11 @@ func (s *squads) update(m *Match, size int) {
 	}
 	s.remove(func(id sim.ID) bool { return m.Frame.Player(id) == nil })
 	for _, p := range m.Players {
-		s.place(m, &p, size)
+		s.ensureSquad(m, &p, size)
 	}
 	if s.changed {
 		s.changed = false
-		s.show(m)
+		s.publishPages(m)
 	}
 }
 
@@ -63,8 +63,8 @@ func (s *squads) remove(gone func(sim.ID) bool) {
 	}
 }
 
-// place puts a player in their team's first squad that has room, unless they are in one of its squads.
-func (s *squads) place(m *Match, p *Player, size int) {
+// ensureSquad puts a player in their team's first squad that has room, unless they are in one of its squads.
+func (s *squads) ensureSquad(m *Match, p *Player, size int) {
 	all := s.teams[p.Team-sim.TeamA]
 	for _, squad := range all {
 		if slices.ContainsFunc(squad, func(other soldier) bool { return other.id == p.ID }) {
@@ -82,12 +82,14 @@ func (s *squads) enrol(m *Match, p *Player, number int) {
 	}
 	s.remove(func(id sim.ID) bool { return id == p.ID })
 	if number < 0 || number >= len(*all) {
-		number, *all = len(*all), append(*all, nil)
+		number = len(*all)
+		*all = append(*all, nil)
 	}
-	(*all)[number], s.changed = append((*all)[number], who), true
+	(*all)[number] = append((*all)[number], who)
+	s.changed = true
 }
 
-// transfer takes the number of a squad, from 1, or one more than the last to start another.
+// transfer moves a player to the squad whose number they sent. Numbers start at 1, and one more than the last starts a new squad.
 func (s *squads) transfer(m *Match, p *Player, text string, size int) {
 	const maxSquads = sim.MaxPlayers / 2
 	all := s.teams[p.Team-sim.TeamA]
@@ -101,8 +103,8 @@ func (s *squads) transfer(m *Match, p *Player, text string, size int) {
 	}
 }
 
-// show publishes the pages that have changed. One that is no longer needed is left empty.
-func (s *squads) show(m *Match) {
+// publishPages publishes the pages that have changed. One that is no longer needed is left empty.
+func (s *squads) publishPages(m *Match) {
 	// pageItems is how many squads and players of one team fit half a message, at 4 bytes each.
 	const pageItems = 124
 	rest := s.teams
@@ -111,8 +113,8 @@ func (s *squads) show(m *Match) {
 		for side := range rest {
 			for room := pageItems; len(rest[side]) > 0 && len(rest[side][0]) < room; rest[side] = rest[side][1:] {
 				slots := []int{}
-				for _, member := range rest[side][0] {
-					slots = append(slots, member.id.Slot())
+				for _, who := range rest[side][0] {
+					slots = append(slots, who.id.Slot())
 				}
 				page[side] = append(page[side], slots)
 				room = room - len(slots) - 1

@@ -16,7 +16,7 @@ const (
 	// maxSectors is as many as one message holds, with names cut to sectorNameBytes of JSON.
 	maxSectors      = 9
 	sectorNameBytes = 56
-	// Each attacker beyond the first who outnumbers the defenders adds a share of the pace, up to doubling it.
+	// With a lead of more than one player in a sector, each further one speeds the capture up by this share, up to twice as fast.
 	reinforcement = 0.25
 	// capturePoints go to everyone of the team who is in a sector when it falls.
 	capturePoints = 5
@@ -51,7 +51,7 @@ func newWarfare(world *sim.World, settings Settings) (Mode, error) {
 	return w, nil
 }
 
-func (s *sector) holds(p *sim.Player) bool {
+func (s *sector) contains(p *sim.Player) bool {
 	at := s.pose.Local(p.Feet.Raised(0.5))
 	return p.Alive() && geom.Box{Min: s.Half.Neg(), Max: s.Half}.Nearest(at) == at
 }
@@ -76,7 +76,7 @@ func (w *warfare) Tick(m *Match) {
 			w.contest(m, &w.sectors[i], &m.State.Holds[i])
 		}
 	}
-	w.drawFront(&m.State)
+	w.updateFront(&m.State)
 	for _, team := range []sim.Team{sim.TeamA, sim.TeamB} {
 		if m.State.Phase == match.Playing && m.State.Scores[team-sim.TeamA] == len(w.sectors) {
 			m.End(team)
@@ -112,8 +112,8 @@ func shorten(name string) string {
 	}
 }
 
-// drawFront opens to each team the nearest sectors to its own end that it lacks, and counts what it has.
-func (w *warfare) drawFront(state *match.State) {
+// updateFront opens for each team to attack the sectors nearest to its own end that it does not own, and scores those that it owns.
+func (w *warfare) updateFront(state *match.State) {
 	for side, team := range []sim.Team{sim.TeamA, sim.TeamB} {
 		front := -1
 		state.Scores[side] = 0
@@ -130,14 +130,14 @@ func (w *warfare) drawFront(state *match.State) {
 	}
 }
 
-// contest moves a sector towards the team that may take it and has more players in it, or else back.
+// contest advances a capture if the team with more players in the sector may take it, and otherwise winds it back.
 func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 	if hold.Open == [2]bool{} && hold.Taker == sim.NoTeam {
 		return
 	}
 	var inside [2]int
 	for i := range m.Frame.Players {
-		if p := &m.Frame.Players[i]; s.holds(p) {
+		if p := &m.Frame.Players[i]; s.contains(p) {
 			inside[p.Team-sim.TeamA]++
 		}
 	}
@@ -171,7 +171,7 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 func (w *warfare) reward(m *Match, s *sector, team sim.Team) {
 	m.Say(Audience{}, fmt.Sprintf("Team %d has taken %s", team, s.Name))
 	for _, p := range m.Players {
-		if p.Team == team && s.holds(m.Frame.Player(p.ID)) {
+		if p.Team == team && s.contains(m.Frame.Player(p.ID)) {
 			m.Score(p.ID, capturePoints)
 		}
 	}

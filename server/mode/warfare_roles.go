@@ -33,7 +33,7 @@ func checkRoleLimits(limits map[string]int, r *rules.Rules) error {
 // role returns the loadout that a player asked for, or else the first for which their squad has room.
 // If it has room for none, they get the last.
 func (w *warfare) role(m *Match, p *Player) int {
-	w.squads.place(m, p, w.settings.SquadSize)
+	w.squads.ensureSquad(m, p, w.settings.SquadSize)
 	loadouts := m.World.Rules().Loadouts
 	hasRoom := func(loadout int) bool {
 		limit, limited := w.settings.RoleLimits[loadouts[loadout].Name]

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// spawnTries is how many places in a sector one spawn looks at.
+	// spawnTries is how many positions in a sector one spawn looks at.
 	spawnTries = 12
 	// spawnSafeM is far enough from an enemy that further is no better.
 	spawnSafeM = 60
@@ -27,13 +27,13 @@ func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 	}
 	spawn := Spawn{Loadout: w.role(m, p)}
 	if rear, front := w.rear(&m.State, p.Team); rear != nil && !startsNear(m.World.Level(), p.Team, rear.Center, front.Center) {
-		spawn.At = w.ground(m, p.Team, rear, front.Center)
+		spawn.At = w.findGround(m, p.Team, rear, front.Center)
 	}
 	return spawn
 }
 
-// rear returns the team's foremost sector that the enemy may not take, or else its last; and the one
-// that it attacks.
+// rear returns two sectors: the team's foremost that the enemy may not take, or else its rearmost; and
+// the one that it attacks.
 func (w *warfare) rear(state *match.State, team sim.Team) (rear, front *sector) {
 	target := state.Objective(team, false)
 	side := int(team - sim.TeamA)
@@ -57,7 +57,8 @@ func startsNear(l *level.Level, team sim.Team, rear, front geom.Vec3) bool {
 	count := float32(0)
 	for _, spawn := range l.Spawns() {
 		if sim.Team(spawn.Team) == team {
-			sum, count = sum.Add(spawn.Feet), count+1
+			sum = sum.Add(spawn.Feet)
+			count++
 		}
 	}
 	way := front.Sub(rear).Flat()
@@ -65,8 +66,8 @@ func startsNear(l *level.Level, team sim.Team, rear, front geom.Vec3) bool {
 	return count > 0 && along >= 0 && along <= way.Dot(way)
 }
 
-// ground finds open ground in a sector, away from enemies, or nil.
-func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (best *level.Spawn) {
+// findGround returns a spawn on open ground in a sector, away from enemies, or nil.
+func (w *warfare) findGround(m *Match, team sim.Team, s *sector, facing geom.Vec3) (best *level.Spawn) {
 	l := m.World.Level()
 	r := m.World.Rules()
 	bestSafety := float32(-1)
@@ -74,7 +75,7 @@ func (w *warfare) ground(m *Match, team sim.Team, s *sector, facing geom.Vec3) (
 		top := s.pose.World(geom.V(m.Random.Between(-s.Half.X, s.Half.X), s.Half.Y, m.Random.Between(-s.Half.Z, s.Half.Z)))
 		hit, found := l.Raycast(top, geom.V(0, -1, 0), 2*s.Half.Y+1)
 		feet := top.Raised(0.125 - hit.DistanceM)
-		// With more below, this is a roof or a crate.
+		// If there is another surface below, this is a roof or a crate.
 		if _, raised := l.Raycast(feet.Raised(-0.25), geom.V(0, -1, 0), 2*s.Half.Y-hit.DistanceM); !found || raised || hit.Normal.Y < 0.9 ||
 			l.Overlaps(level.Capsule{Feet: feet, RadiusM: r.Body.RadiusM, HeightM: r.Stand.HeightM}) {
 			continue

@@ -123,7 +123,9 @@ func TestEachRefusalHasItsReason(t *testing.T) {
 
 func TestOneWhoStallsIsOverdueUnlessTheirDeadlineIsRenewed(t *testing.T) {
 	s := newScene(t, Config{})
-	silent, stalled, downloading := s.connect(1), s.hello(wire.Hello{Name: "a"}), s.hello(wire.Hello{Name: "b"})
+	silent := s.connect(1)
+	stalled := s.hello(wire.Hello{Name: "a"})
+	downloading := s.hello(wire.Hello{Name: "b"})
 	if overdue := s.ac.Tick(greetingLimit + 1); len(overdue) != 1 || overdue[0].Client != silent {
 		t.Fatalf("%+v", overdue)
 	}

@@ -16,7 +16,7 @@ import (
 // overheardDatagrams is how many of a client's latest a stranger keeps.
 const overheardDatagrams = 16
 
-type whereabouts struct {
+type addressCheck struct {
 	socket *netsim.Socket
 	// keyed is set once the client's handshake is done. A connection that moves before then is lost.
 	keyed bool

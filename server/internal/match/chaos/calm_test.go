@@ -16,17 +16,17 @@ import (
 	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
-// Once nothing goes wrong any more, everyone comes to agree.
+// Once no more faults are injected, every client must converge on the server's state.
 
 const (
 	// calmLimit covers a time-out, the return after it, and then sectors that fall to those who stand in them.
 	calmLimit = 40 * time.Second
-	// agreement is how long nothing may differ, looked at every lookEvery.
+	// The two sides must agree for this long without a break. They are compared every lookEvery.
 	agreement, lookEvery = time.Second, 100 * ms
 )
 
-// A forecast is a client's own player as it was first predicted for a tick.
-type forecast struct {
+// A prediction is a client's own player as it was first predicted for a tick.
+type prediction struct {
 	by   *visit
 	id   sim.ID
 	own  sim.Player
@@ -39,11 +39,11 @@ func (r *run) converge() {
 	for _, p := range r.people {
 		p.reroute(netsim.Conditions{Latency: p.link.Latency})
 	}
-	var forecasts []forecast
+	var predictions []prediction
 	for since := r.now; r.now < since+agreement; {
 		r.stepUntil(r.now + lookEvery)
 		var difference string
-		forecasts, difference = r.judge(forecasts)
+		predictions, difference = r.judge(predictions)
 		if difference == "" {
 			difference = r.difference()
 		}
@@ -55,7 +55,7 @@ func (r *run) converge() {
 		}
 		for _, v := range r.open() {
 			if own, tick := v.Predicted(); v.State() == client.Playing && !r.jostled(&own) {
-				forecasts = append(forecasts, forecast{v, v.ID(), own, tick})
+				predictions = append(predictions, prediction{v, v.ID(), own, tick})
 			}
 		}
 	}
@@ -68,8 +68,8 @@ func (r *run) converge() {
 	r.counts["seconds"] += int(r.now / time.Second)
 }
 
-// jostled reports whether a player may be touching another's vehicle that has not come to rest. A client has
-// that only to a centimetre, and not its driver's inputs.
+// jostled reports whether a player may be touching another's vehicle that has not come to rest. A client knows
+// such a vehicle's position only to a centimetre, and does not know its driver's inputs.
 func (r *run) jostled(p *sim.Player) bool {
 	const reachM = 5
 	return slices.ContainsFunc(r.server.History().Newest().Entities, func(e sim.Entity) bool {
@@ -77,10 +77,10 @@ func (r *run) jostled(p *sim.Player) bool {
 	})
 }
 
-// judge compares the forecasts whose ticks the server has run, and returns the others.
-func (r *run) judge(forecasts []forecast) (_ []forecast, difference string) {
+// judge compares the predictions whose ticks the server has run, and returns the others.
+func (r *run) judge(predictions []prediction) (_ []prediction, difference string) {
 	t := r.server.truth()
-	return slices.DeleteFunc(forecasts, func(f forecast) bool {
+	return slices.DeleteFunc(predictions, func(f prediction) bool {
 		age := t.age(f.tick)
 		if truth := t.player(f.id, age); age <= t.now() && (truth == nil || *truth != f.own) {
 			difference = fmt.Sprintf("%s predicted\n%+v\nfor the age %d, and the server had\n%+v", f.by.name, f.own, age, truth)
@@ -90,7 +90,7 @@ func (r *run) judge(forecasts []forecast) (_ []forecast, difference string) {
 	}), difference
 }
 
-// difference returns the first thing on which the two sides do not agree now, if any.
+// difference returns the first point on which the two sides do not agree now, if any.
 func (r *run) difference() string {
 	for _, p := range r.server.Players() {
 		if !p.Bot && r.named(p.Name).closed {
@@ -128,7 +128,7 @@ func (v *visit) difference() string {
 	case len(v.open) > 0:
 		return fmt.Sprintf("has no verdict on the effects %v", v.open)
 	case v.shots != len(t.shots[v.id]):
-		return fmt.Sprintf("has shown %d of its %d rounds", v.shots, len(t.shots[v.id]))
+		return fmt.Sprintf("has shown %d of its %d bullets", v.shots, len(t.shots[v.id]))
 	}
 
 	var roster []client.Member
@@ -145,7 +145,7 @@ func (v *visit) difference() string {
 	if !reflect.DeepEqual(got, want) {
 		return fmt.Sprintf("has the match as %+v, and the server as %+v", got, want)
 	}
-	// Relayed inputs come before blobs, and may take all that the lowest allowance leaves.
+	// Relayed inputs come before blobs, and may take all that the lowest budget leaves.
 	crowdedOut := v.Others() == client.Predicted && s.downKbps == budget.MinKbps
 	for _, b := range v.Blobs() {
 		if waits := b.State == client.BlobOffered || b.State == client.BlobFetching && crowdedOut; !waits && !bytes.Equal(b.Data, blob(b.Name)) {

@@ -9,20 +9,20 @@ import (
 	"github.com/salient-net/salient/core/client"
 )
 
-// What a client shows of its own player ahead of the server is shown once, and then judged once.
+// What a client shows of its own player ahead of the server is shown once, and then confirmed or cancelled once.
 
-// maxLateShots is as many as a client shows at once of the rounds that it did not foresee.
+// maxLateShots is the most unpredicted bullets that a client shows at once.
 const maxLateShots = 3
 
 type effects struct {
-	// open has the effects with no verdict yet.
+	// open has the effects that are neither confirmed nor cancelled yet.
 	open map[uint32]client.EventKind
 	last uint32
 
 	// The rest is of one match.
 	entered   bool
 	enteredAt time.Duration
-	// shots counts the rounds that were confirmed or shown late. fresh and late count those since the last check.
+	// shots counts the bullets that were confirmed or shown late. fresh and late count those since the last check.
 	shots, fresh, late int
 	// spawns is how many have been announced since the last check, and life the one that the last began.
 	spawns    int
@@ -95,7 +95,7 @@ func (v *visit) checkOwnPlayer() {
 		fired := sort.SearchInts(t.shots[v.ID()], age+1)
 		v.shots += v.fresh
 		if v.shots > fired || v.shots < fired && v.late < maxLateShots {
-			v.fail("has shown %d of its rounds, and the server has fired %d", v.shots, fired)
+			v.fail("has shown %d of its bullets, and the server has fired %d", v.shots, fired)
 		}
 		v.shots = fired
 		v.fresh = 0

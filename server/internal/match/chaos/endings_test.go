@@ -15,8 +15,8 @@ import (
 // No one is dropped, or left without news, unless the schedule gave a cause.
 
 const (
-	// A connection times out after silence with no ack. The last may be a ping's interval old when an outage
-	// begins, and the next a resend and a round trip after it ends. So only one of fatalOutage can do it.
+	// A connection times out after silence with no ack. The last ack may be a ping's interval old when an outage
+	// begins, and the next a resend and an RTT after it ends. So only an outage of at least fatalOutage can cause a time-out.
 	silence, fatalOutage = 10 * time.Second, 7 * time.Second
 	// Each step of a join has 5 s, of which a bad link takes some.
 	fatalAtJoin = time.Second
@@ -29,7 +29,7 @@ type outages []span
 
 type span struct{ from, to time.Duration }
 
-func (o *outages) note(now time.Duration, out bool) {
+func (o *outages) record(now time.Duration, out bool) {
 	switch n := len(*o); {
 	case !out:
 	case n > 0 && (*o)[n-1].to == now-stepSize:
@@ -53,8 +53,8 @@ func (o outages) lastEnded() time.Duration {
 	return o[len(o)-1].to
 }
 
-// excuses are what the schedule did to a visit.
-type excuses struct {
+// injectedFaults are what the schedule did to a visit.
+type injectedFaults struct {
 	began                  time.Duration
 	left, vanished, kicked bool
 	// unheard is set if a partition swallowed its own goodbye.
@@ -64,7 +64,7 @@ type excuses struct {
 	// orphaned is set if the server's process has ended, and stoppedAt if it was shut down, to when that began.
 	orphaned  bool
 	stoppedAt time.Duration
-	// owedStop is set if nothing but chance could keep the news of that from the client.
+	// owedStop is set if the client should hear of that shutdown, unless the packets are lost by chance.
 	owedStop bool
 	// droppedAt is when the server's side of the connection ended, or zero.
 	droppedAt time.Duration
@@ -125,7 +125,7 @@ func (v *visit) checkDropped(cause transport.Cause) {
 	}
 }
 
-// checkEnding holds the reason that a client gives to what really happened.
+// checkEnding compares the reason that a client gives with what really happened.
 func (v *visit) checkEnding() {
 	ending, name := v.Ending(), ""
 	v.r.tell("%s ends: %s", v.name, ending.Text)
@@ -147,7 +147,7 @@ func (v *visit) checkEnding() {
 	if name == "" {
 		v.fail("ended with no cause, or gave the wrong one: %s", ending.Text)
 	}
-	v.noteComeback(name)
+	v.recordComeback(name)
 	v.r.counts["ended: "+name]++
 	if len(v.open) > 0 {
 		v.fail("ended with no verdict on the effects %v", v.open)
@@ -168,7 +168,7 @@ func (v *visit) checkNotLeftHanging() {
 	}
 }
 
-// checkInTouch holds a client that nothing hinders to playing in the server's present.
+// checkInTouch requires a client that no fault hinders to be playing, and up to date with the server.
 func (v *visit) checkInTouch() {
 	t := v.r.server.truth()
 	if v.State() != client.Playing || !v.seated || v.matches[0] != t || v.r.now < max(v.person.outages.lastEnded(), v.enteredAt)+recovery {

@@ -41,7 +41,7 @@ type person struct {
 	outages                    outages
 	// hinderedAt is the last time that a stall, a partition or a restart kept them from the server.
 	hinderedAt time.Duration
-	// comeback is what their next entry into a match is a return from, if anything.
+	// comeback is the ended connection that they have yet to return from, if any.
 	comeback comeback
 }
 
@@ -89,7 +89,7 @@ func (p *person) step() {
 	if hindered {
 		p.hinderedAt = r.now
 	}
-	p.outages.note(r.now, hindered || slices.ContainsFunc(p.visits, (*visit).astray))
+	p.outages.record(r.now, hindered || slices.ContainsFunc(p.visits, (*visit).astray))
 	if p.stalled() {
 		if p.asleep {
 			p.slept += stepSize
@@ -127,8 +127,8 @@ type visit struct {
 	held      client.Controls
 	heldUntil time.Duration
 
-	excuses
-	whereabouts
+	injectedFaults
+	addressCheck
 	// frozen is set from the start of a freeze that is longer than the time-out, and sleeping if its clock stops too.
 	frozen, sleeping bool
 	// On the server, seated lasts from the first welcome to the end. id is the last that it has had there, in team.
@@ -141,7 +141,7 @@ type visit struct {
 	news
 	effects
 	mail
-	picture
+	viewCheck
 }
 
 func (p *person) connect(rejoin bool) {
@@ -155,7 +155,7 @@ func (p *person) connect(rejoin bool) {
 	plain, err := enet.Dial(v.link, r.server.socket.Addr(), p.dice.Uint32())
 	r.must(err)
 	v.host = secure.Client(plain, nil, r.entropy)
-	// Package dial would give the session goroutines, which no seed repeats.
+	// It avoids package dial, whose goroutines would keep a seed from repeating.
 	config := client.Config{Name: v.name, Cosmetics: "hat of " + v.name, Others: p.others, Maps: p.cache, Resources: resources{}}
 	if rejoin && p.rejoinKey != (client.RejoinKey{}) {
 		config.RejoinKey = p.rejoinKey
@@ -211,7 +211,7 @@ func (v *visit) play(now time.Duration) {
 		v.bot.Play(now, v.Session)
 	case v.person.seed%2 == 0:
 		v.SetControls(now, client.Controls{})
-	default: // a fidget is only predicted right if each input is in time
+	default: // random controls are only predicted right if each input is in time
 		v.SetControls(now, client.Controls{Yaw: geom.Angle(now / ms * 20), Buttons: sim.Jump * sim.Buttons(now/(400*ms)%2)})
 	}
 }

@@ -31,7 +31,7 @@ func (d dice) signed(most float32) float32 { return (2*d.Float32() - 1) * most }
 
 func pick[T any](d dice, of ...T) T { return of[d.IntN(len(of))] }
 
-// A plan is all that a seed decides. Each part has dice of its own, so a change to the product, such as
+// A plan is all that a seed decides. Each part has a random generator of its own, so a change to the product, such as
 // the fix of what a seed has found, leaves the rest of that seed's plan as it was.
 type plan struct {
 	rules    rules.Rules
@@ -64,10 +64,10 @@ type profile struct {
 	skew  float64
 }
 
-// An entry is a happening, when it comes, and the seed of its details.
+// An entry is an incident, when it comes, and the seed of its details.
 type entry struct {
 	at   time.Duration
-	what *happening
+	what *incident
 	seed uint64
 }
 
@@ -88,10 +88,10 @@ func newPlan(seed uint64) plan {
 		p.profiles = append(p.profiles, newProfile(d, string(rune('A'+i))))
 	}
 	p.maxPlayers = pick(d, len(p.profiles), 16, sim.DefaultPlayers)
-	// Each seed leaves out some kinds, so that the others get to run undisturbed, and come thick.
-	var urn []*happening
-	for i := range happenings {
-		if h := &happenings[i]; !d.oneIn(4) {
+	// Each seed leaves out some kinds, so that the others run undisturbed and often.
+	var urn []*incident
+	for i := range incidents {
+		if h := &incidents[i]; !d.oneIn(4) {
 			for range h.weight {
 				urn = append(urn, h)
 			}
@@ -130,7 +130,7 @@ func newLink(d dice) netsim.Conditions {
 	}
 }
 
-// newRules hurries what is slow, so that it comes about within a run.
+// newRules shortens the timers, so that slow things happen within a run.
 func newRules(d dice) rules.Rules {
 	r := rules.Default()
 	r.Match.RespawnS, r.Match.FriendlyFire = pick[float32](d, 0.5, 1, 2), d.oneIn(3)

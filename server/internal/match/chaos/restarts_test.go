@@ -90,8 +90,8 @@ type comeback struct {
 	rejoinKey client.RejoinKey
 }
 
-// noteComeback follows an ending, which has been checked.
-func (v *visit) noteComeback(ending string) {
+// recordComeback follows an ending, which has been checked.
+func (v *visit) recordComeback(ending string) {
 	p := v.person
 	switch {
 	case v.r.over || v != p.visit:
@@ -109,7 +109,7 @@ func (v *visit) noteComeback(ending string) {
 	}
 }
 
-// checkComeback follows an entry into a match. That everyone does come back is for the calm to show.
+// checkComeback follows an entry into a match. The check after the last fault shows that everyone does come back.
 func (v *visit) checkComeback() {
 	p := v.person
 	if p.comeback.from == "" || v != p.visit {

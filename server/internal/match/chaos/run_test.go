@@ -44,7 +44,7 @@ type run struct {
 	visits []*visit
 	byAddr map[netip.AddrPort]*visit
 
-	counts tally
+	counts counters
 	story  strings.Builder
 	digest *xxhash.Digest
 }
@@ -54,7 +54,7 @@ func newRun(seed uint64) *run {
 	binary.LittleEndian.PutUint64(key[:], seed)
 	return &run{
 		plan: newPlan(seed), network: netsim.NewNetwork(), entropy: rand.NewChaCha8(key),
-		byAddr: map[netip.AddrPort]*visit{}, counts: tally{}, digest: xxhash.New(),
+		byAddr: map[netip.AddrPort]*visit{}, counts: counters{}, digest: xxhash.New(),
 	}
 }
 

@@ -25,10 +25,10 @@ var (
 // One seed in repeatEvery is run twice.
 const repeatEvery = 10
 
-// A tally counts what happened, by name.
-type tally map[string]int
+// counters count what happened, by name.
+type counters map[string]int
 
-// outcomes must each come about, like every happening, or the checks would have had nothing to judge.
+// outcomes must each come about, like every incident, or the checks would have had nothing to judge.
 var outcomes = []string{
 	"mode: deathmatch", "mode: warfare", "wrap: ticks", "wrap: ENet's clock", "wrap: a player's lives", "wrap: a player's shots",
 	"entity slots reused", "player slots reused", "rotations", "server bots joined",
@@ -54,7 +54,7 @@ var upsetOutcomes = map[string][]string{
 
 func TestSimulation(t *testing.T) {
 	var mu sync.Mutex
-	total := tally{}
+	total := counters{}
 	t.Run("seed", func(t *testing.T) {
 		for i := range *seeds {
 			seed := *from + i
@@ -78,7 +78,7 @@ func TestSimulation(t *testing.T) {
 		return
 	}
 	wanted := slices.Clone(outcomes)
-	for _, h := range slices.Concat(happenings, upsets) {
+	for _, h := range slices.Concat(incidents, upsets) {
 		wanted = append(wanted, scheduled+h.name)
 		if *seeds >= manySeeds {
 			wanted = append(wanted, upsetOutcomes[h.name]...)
@@ -91,7 +91,7 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
-func simulate(t *testing.T, seed uint64) tally {
+func simulate(t *testing.T, seed uint64) counters {
 	r := newRun(seed)
 	err := r.play()
 	if err == nil && seed%repeatEvery == 0 {

@@ -58,7 +58,7 @@ type server struct {
 	// Ticks are due at origin + sim.Duration(ticks).
 	origin time.Duration
 	ticks  int64
-	// While the loop is stalled, a gate that is not goes on filling arrivals.
+	// While the tick loop is stalled, the gate goes on filling arrivals if gateRuns is set.
 	stalledUntil time.Duration
 	gateRuns     bool
 	arrivals     []arrival
@@ -67,7 +67,7 @@ type server struct {
 
 	lifetime
 
-	chronicle
+	groundTruth
 }
 
 type arrival struct {
@@ -92,7 +92,7 @@ func (r *run) startServer(socket *netsim.Socket, seed uint64) {
 	if r.audited {
 		config.Manifest = manifest.Manifest{"wall.png": sha256.Sum256([]byte("wall.png"))}
 	}
-	s.Session, err = session.New(config, (*outlet)(s))
+	s.Session, err = session.New(config, (*sender)(s))
 	r.must(err)
 	r.counts["mode: "+r.kind.Name]++
 }
@@ -109,7 +109,7 @@ func (s *server) change(l *level.Level) {
 	ended := s.truth().world
 	s.Change(s.load(l))
 	ended.Close()
-	s.noteRoster()
+	s.recordRoster()
 	s.turnAt = 0
 	s.tell("the server is on %s", l.Name())
 }
@@ -141,7 +141,7 @@ func (s *server) step() {
 	s.host.Flush(s.uptime + s.now)
 }
 
-// turn is one of the tick loop's.
+// turn is one pass of the tick loop.
 func (s *server) turn() {
 	for _, a := range s.arrivals {
 		s.handle(a)
@@ -186,7 +186,7 @@ func (s *server) handle(a arrival) {
 	}
 	s.Handle(s.uptime+a.at, a.Event)
 	if a.Kind != transport.Received || a.Channel != transport.Unreliable {
-		s.noteRoster()
+		s.recordRoster()
 	}
 	if s.Counters().Malformed > 0 {
 		s.fail("the server took a message of %s for malformed: % x", s.byPeer[a.Peer].name, a.Data)
@@ -198,11 +198,11 @@ func (s *server) handle(a arrival) {
 	}
 }
 
-// An outlet is the session's transport.Sender. It tells when a client is welcomed to a match, from which
+// A sender is the session's transport.Sender. It tells when a client is welcomed to a match, from which
 // moment that client is owed every event.
-type outlet server
+type sender server
 
-func (o *outlet) Send(to transport.Peer, channel transport.Channel, data []byte) {
+func (o *sender) Send(to transport.Peer, channel transport.Channel, data []byte) {
 	switch s := (*server)(o); schema.Kind(data[0]) {
 	case schema.KindWelcome:
 		s.welcome(s.byPeer[to])
@@ -215,7 +215,7 @@ func (o *outlet) Send(to transport.Peer, channel transport.Channel, data []byte)
 	o.host.Send(to, channel, data)
 }
 
-func (o *outlet) Disconnect(peer transport.Peer) {
+func (o *sender) Disconnect(peer transport.Peer) {
 	o.byPeer[peer].seated = false
 	o.host.Disconnect(peer)
 }

@@ -12,18 +12,18 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// A chronicle is what the server really did. It is written from the frames and the roster, and owes
-// nothing to what the clients were sent.
-type chronicle struct {
+// A groundTruth is what the server really did. It is written from the frames and the roster, and never
+// from what the clients were sent.
+type groundTruth struct {
 	matches []*truth
 	roster  []roster.Member
 	// skipBirths is how many entities to take as born and gone on the next tick, as over a long match.
 	skipBirths uint32
 }
 
-func (c *chronicle) truth() *truth { return c.matches[len(c.matches)-1] }
+func (c *groundTruth) truth() *truth { return c.matches[len(c.matches)-1] }
 
-// A truth is one match. Its times are the ages of frames.
+// A truth is the record of one match. Its times are the ages of frames.
 type truth struct {
 	world *sim.World
 	first sim.Tick
@@ -66,7 +66,7 @@ type identity struct {
 	fixture uint16
 }
 
-// A condition is what only the server decides, so that no prediction excuses a difference.
+// A condition is what only the server decides, so a client that shows it differently cannot blame prediction.
 type condition struct {
 	team   sim.Team
 	health uint16
@@ -90,7 +90,7 @@ func describe(e *sim.Entity) (identity, condition) {
 func (s *server) Begin(world *sim.World, first *sim.Frame, _ string, _ uint64) {
 	t := &truth{world: world, first: first.Tick, bodies: map[sim.ID]*body{}, shots: map[sim.ID][]int{}, used: map[int]bool{}}
 	s.matches = append(s.matches, t)
-	s.noteFrame(first)
+	s.recordFrame(first)
 }
 
 // End implements journal.Recorder.
@@ -100,17 +100,17 @@ func (*server) End() {}
 func (s *server) Tick(after *sim.Frame, _ []sim.Input, commands []sim.Command, events []sim.Event, _ []journal.Entry) {
 	s.age(after, commands)
 	s.remember(after.Hash())
-	s.noteFrame(after)
-	s.noteRoster()
-	s.noteEvents(after, events)
+	s.recordFrame(after)
+	s.recordRoster()
+	s.recordEvents(after, events)
 	for _, v := range s.visits {
 		if v.seated {
-			v.noteDue(after)
+			v.recordDue(after)
 		}
 	}
 }
 
-// age moves counters on to where only a long match would bring them.
+// age advances counters to near their wraps, where only a long match would bring them.
 func (s *server) age(f *sim.Frame, commands []sim.Command) {
 	// Only Advance may change this counter, so the frame does not export it.
 	spawnCount := (*uint32)(reflect.ValueOf(f).Elem().FieldByName("spawnCount").Addr().UnsafePointer())
@@ -124,7 +124,7 @@ func (s *server) age(f *sim.Frame, commands []sim.Command) {
 	}
 }
 
-func (s *server) noteFrame(f *sim.Frame) {
+func (s *server) recordFrame(f *sim.Frame) {
 	t := s.truth()
 	t.players = append(t.players, slices.Clone(f.Players))
 	t.present = t.present[:0]
@@ -133,7 +133,7 @@ func (s *server) noteFrame(f *sim.Frame) {
 	}
 	for slot := range f.Players {
 		if p := &f.Players[slot]; p.Present() {
-			s.noteBody(f.ID(slot), identity{}, playerCondition(p.Team, p.Alive()), p.Feet)
+			s.recordBody(f.ID(slot), identity{}, playerCondition(p.Team, p.Alive()), p.Feet)
 			if was := t.player(f.ID(slot), t.now()-1); was != nil {
 				s.countIf(p.Life < was.Life, "wrap: a player's lives")
 				s.countIf(p.Shots < was.Shots, "wrap: a player's shots")
@@ -144,11 +144,11 @@ func (s *server) noteFrame(f *sim.Frame) {
 	for i := range f.Entities {
 		e := &f.Entities[i]
 		is, state := describe(e)
-		s.noteBody(e.ID, is, state, e.Position)
+		s.recordBody(e.ID, is, state, e.Position)
 	}
 }
 
-func (s *server) noteBody(id sim.ID, is identity, state condition, place geom.Vec3) {
+func (s *server) recordBody(id sim.ID, is identity, state condition, place geom.Vec3) {
 	t := s.truth()
 	b, now := t.bodies[id], t.now()
 	if b == nil {

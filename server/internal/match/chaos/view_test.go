@@ -15,13 +15,13 @@ import (
 	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
-// A view shows nothing that is gone, lacks nothing that is due, and has the rest as the server did.
+// A client's view must not show what is gone, must show all that interest management promises, and must agree with the server.
 //
 // A client can know only what has reached it, so the bounds count the snapshots that have.
 const (
-	// ghostSnapshots after the first that lacks something, it is no longer drawn.
+	// What is gone may be drawn for ghostSnapshots more snapshots.
 	ghostSnapshots = 8
-	// dueSnapshots after something has become due, it is drawn.
+	// What a client must know of has to be drawn within dueSnapshots.
 	dueSnapshots = 16
 	// gridM is the coarsest grid on which a place is sent, across its diagonal.
 	gridM = 0.08
@@ -29,7 +29,7 @@ const (
 	strayM = 2.5
 )
 
-type picture struct {
+type viewCheck struct {
 	// heard has an entry for each step that brought a newer snapshot of this match.
 	heard []hearing
 	// dueSince is the age from which the client has had to know of each body, with no break.
@@ -60,8 +60,8 @@ func (v *visit) ago(snapshots int) hearing {
 	return hearing{-1, -1}
 }
 
-// noteDue runs on the server. It holds the interest to what docs/concepts/interest-management.md promises, less a margin.
-func (v *visit) noteDue(f *sim.Frame) {
+// recordDue runs on the server. It lists what docs/concepts/interest-management.md promises that a client knows of, less a margin.
+func (v *visit) recordDue(f *sim.Frame) {
 	p, t := f.Player(v.id), v.r.server.truth()
 	if was := t.player(v.id, t.now()-1); p == nil || was == nil || !p.Alive() || p.Life != was.Life {
 		v.dueSince = nil
@@ -117,19 +117,19 @@ func (v *visit) checkView(view *client.View) {
 	v.r.counts[[]string{"views: interpolated", "views: predicted"}[v.Others()]]++
 	shown := map[sim.ID]bool{v.ID(): true}
 	sure := v.ago(ghostSnapshots).age
-	see := func(id sim.ID, is identity, state condition, place geom.Vec3, foreseen bool) {
+	see := func(id sim.ID, is identity, state condition, place geom.Vec3, predicted bool) {
 		v.r.remember(uint64(id), uint64(math.Float32bits(place.X+place.Y+place.Z)))
 		if shown[id] {
 			v.fail("shows %#x twice", id)
 		}
 		shown[id] = true
-		v.checkBody(id, is, state, place, foreseen, sure)
+		v.checkBody(id, is, state, place, predicted, sure)
 	}
 	for i := range view.Others {
 		o := &view.Others[i]
-		foreseen := v.Others() == client.Predicted || o.Vehicle != 0
-		see(o.ID, identity{}, playerCondition(o.Team, o.Alive), o.Feet, foreseen)
-		if !foreseen {
+		predicted := v.Others() == client.Predicted || o.Vehicle != 0
+		see(o.ID, identity{}, playerCondition(o.Team, o.Alive), o.Feet, predicted)
+		if !predicted {
 			v.checkPath(o, sure)
 		}
 	}
@@ -147,8 +147,8 @@ func (v *visit) checkView(view *client.View) {
 	v.checkNoneMissing(shown)
 }
 
-// checkBody judges one thing that is shown, by a client that has long had the snapshot of the age sure.
-func (v *visit) checkBody(id sim.ID, is identity, state condition, place geom.Vec3, foreseen bool, sure int) {
+// checkBody checks one player or entity that a client shows. sure is the age of a snapshot that the client has long had.
+func (v *visit) checkBody(id sim.ID, is identity, state condition, place geom.Vec3, predicted bool, sure int) {
 	t := v.matches[0]
 	switch b := t.bodies[id]; {
 	case b == nil || b.identity != is:
@@ -158,7 +158,7 @@ func (v *visit) checkBody(id sim.ID, is identity, state condition, place geom.Ve
 	case !v.informed(b, b.changedAt):
 	case state != b.condition:
 		v.fail("shows %+v at the age %d, of %v", state, v.ago(0).age, b)
-	case !foreseen && v.informed(b, b.movedAt) && !near(place, b.place, gridM):
+	case !predicted && v.informed(b, b.movedAt) && !near(place, b.place, gridM):
 		v.fail("shows at %v at the age %d what stands still: %v", place, v.ago(0).age, b)
 	}
 }
@@ -175,7 +175,7 @@ func (v *visit) informed(b *body, age int) bool {
 }
 
 // snapshotsPerEntity is how long an entity may wait for each other one. They are repeated until they are
-// acknowledged, and a low allowance may have room for only one at a time.
+// acknowledged, and a low budget may have room for only one at a time.
 func (v *visit) snapshotsPerEntity() int {
 	if v.server.DownKbps(v.id) >= 2*budget.MinKbps {
 		return 1
@@ -198,7 +198,7 @@ func (v *visit) checkNoneMissing(shown map[sim.ID]bool) {
 	}
 }
 
-// checkPath holds an interpolated player to where they have lately been.
+// checkPath requires an interpolated player to be drawn near where they have lately been.
 func (v *visit) checkPath(o *client.Other, sure int) {
 	t := v.matches[0]
 	for age := v.ago(0).age; age >= max(sure-sim.HistoryFrames, 0); age-- {

@@ -54,7 +54,9 @@ func TestChatReachesItsAudienceUnlessTheGameWithholdsIt(t *testing.T) {
 			received[i].Withhold = received[i].Text == "rude"
 		}
 	})
-	speaker, mate, enemy := s.join(sim.TeamA), s.join(sim.TeamA), s.join(sim.TeamB)
+	speaker := s.join(sim.TeamA)
+	mate := s.join(sim.TeamA)
+	enemy := s.join(sim.TeamB)
 	for _, note := range []*wire.Note{chat(schema.NoteKindChat, "all"), chat(schema.NoteKindTeamChat, "team"), chat(schema.NoteKindChat, "rude")} {
 		matchtest.Check(t, s.hub.Receive(speaker, note))
 		s.hub.Deliver(0)

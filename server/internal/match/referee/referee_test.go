@@ -164,7 +164,10 @@ func TestTheDeadRespawnWithNoticeAndUnevenTeamsAreBalancedThen(t *testing.T) {
 
 func TestLeavingIsADeathOnlyIfItWouldGainSomething(t *testing.T) {
 	s := newScene(t)
-	whole, selfHurt, attacked, enemy := s.join(sim.TeamA), s.join(sim.TeamA), s.join(sim.TeamA), s.join(sim.TeamB)
+	whole := s.join(sim.TeamA)
+	selfHurt := s.join(sim.TeamA)
+	attacked := s.join(sim.TeamA)
+	enemy := s.join(sim.TeamB)
 	s.run(2)
 	s.hurt(selfHurt, selfHurt, 10)
 	s.hurt(attacked, enemy, 10)

@@ -111,11 +111,16 @@ func TestASnapshotIsADeltaFromTheAckedOneExceptAfterATeleport(t *testing.T) {
 
 func TestAHitGoesToThoseInvolvedAndOthersGetTheKillInABatch(t *testing.T) {
 	s := newScene(t)
-	killer, victim, bystander := s.spawn(sim.TeamA, 0), s.spawn(sim.TeamB, -10), s.spawn(sim.TeamA, 10)
+	killer := s.spawn(sim.TeamA, 0)
+	victim := s.spawn(sim.TeamB, -10)
+	bystander := s.spawn(sim.TeamA, 10)
 	s.tick(sim.Command{Kind: sim.Damage, Entity: victim.ID, Player: killer.ID, Amount: 255})
 	s.run(snapshot.Interval)
 	both := []schema.EventKind{schema.EventKindHit, schema.EventKindKilled}
-	if a, b, c := s.eventKinds(killer), s.eventKinds(victim), s.eventKinds(bystander); !slices.Equal(a, both) || !slices.Equal(b, both) || len(c) != 0 {
+	a := s.eventKinds(killer)
+	b := s.eventKinds(victim)
+	c := s.eventKinds(bystander)
+	if !slices.Equal(a, both) || !slices.Equal(b, both) || len(c) != 0 {
 		t.Errorf("at once, they got %v, %v and %v", a, b, c)
 	}
 

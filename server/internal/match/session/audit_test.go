@@ -43,7 +43,7 @@ func TestARefusalNamesTheFileThatIsChangedOrMissing(t *testing.T) {
 	}
 	list, err := manifest.Files{FS: files}.Scan(t.Context(), nil)
 	check(t, err)
-	withChores(t, audited(t, list), func(t *testing.T, m *match) {
+	withBackgroundJobs(t, audited(t, list), func(t *testing.T, m *match) {
 		var encoder wire.Encoder
 		m.outbound = func(_ transport.Peer, message wire.Message) bool {
 			_, data := encoder.Encode(message)
@@ -79,7 +79,7 @@ func TestACrowdGetsThroughTheLargestManifest(t *testing.T) {
 	for i := range manifest.MaxPaths {
 		list[fmt.Sprint(i)] = [32]byte{byte(i), byte(i >> 8)}
 	}
-	withChores(t, audited(t, list), func(t *testing.T, m *match) {
+	withBackgroundJobs(t, audited(t, list), func(t *testing.T, m *match) {
 		for range 20 {
 			m.connect(typical, having(hashFunc(func(_ context.Context, path string) ([32]byte, error) { return list[path], nil })))
 		}
@@ -89,7 +89,7 @@ func TestACrowdGetsThroughTheLargestManifest(t *testing.T) {
 }
 
 func TestSlowHashingKeepsTheConnectionUpToALimit(t *testing.T) {
-	withChores(t, audited(t, manifest.Manifest{"game.pck": {1}}), func(t *testing.T, m *match) {
+	withBackgroundJobs(t, audited(t, manifest.Manifest{"game.pck": {1}}), func(t *testing.T, m *match) {
 		finish, cancelled := make(chan struct{}), 0
 		slow := having(hashFunc(func(ctx context.Context, _ string) ([32]byte, error) {
 			select {
@@ -118,7 +118,7 @@ func TestSlowHashingKeepsTheConnectionUpToALimit(t *testing.T) {
 }
 
 func TestAProofCannotBeSkippedOrBorrowed(t *testing.T) {
-	withChores(t, audited(t, manifest.Manifest{"a": {1}}), func(t *testing.T, m *match) {
+	withBackgroundJobs(t, audited(t, manifest.Manifest{"a": {1}}), func(t *testing.T, m *match) {
 		var overheard wire.Proof
 		m.inbound = func(_ transport.Event, message wire.Message) bool {
 			if proof, ok := message.(*wire.Proof); ok {
@@ -140,7 +140,7 @@ func TestAProofCannotBeSkippedOrBorrowed(t *testing.T) {
 }
 
 func TestAServerCannotAskForAFileOutsideTheRoot(t *testing.T) {
-	withChores(t, audited(t, manifest.Manifest{"a": {}}), func(t *testing.T, m *match) {
+	withBackgroundJobs(t, audited(t, manifest.Manifest{"a": {}}), func(t *testing.T, m *match) {
 		for _, path := range []string{"../secret", "a/../../secret", "/secret", `..\secret`, "C:secret", "user://secret", ".. /secret", ""} {
 			var encoder wire.Encoder
 			m.outbound = func(to transport.Peer, message wire.Message) bool {

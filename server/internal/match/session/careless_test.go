@@ -145,7 +145,7 @@ func TestCarelessScoresOnEveryTickLeaveRoomForSnapshots(t *testing.T) {
 	}
 }
 
-func TestTheScoresOfALargeMatchComeInPartsThatTheAllowanceCovers(t *testing.T) {
+func TestTheScoresOfALargeMatchComeInPartsThatTheBudgetCovers(t *testing.T) {
 	scoring, most := false, 0
 	m := newMatch(t, setup{level: field(t, 800), maxPlayers: 200, settings: brief(), configure: func(c *session.Config) { c.FillBots = 200 }, mode: scripted(func(m *mode.Match) {
 		for i := 0; scoring && i < len(m.Players); i++ {
@@ -164,7 +164,7 @@ func TestTheScoresOfALargeMatchComeInPartsThatTheAllowanceCovers(t *testing.T) {
 	scoring = true
 	m.run(1500 * ms)
 	if 16*most > budget.MaxKbps*1000/8/10 || len(m.server.Roster()) != 200 {
-		t.Errorf("%d of %d scores came at once, which is over a tenth of a second's allowance", most, len(m.server.Roster()))
+		t.Errorf("%d of %d scores came at once, which is over a tenth of a second's budget", most, len(m.server.Roster()))
 	}
 	for _, want := range m.server.Roster() {
 		if got, _ := p.Member(want.ID); got.Score != want.Score || got.Score == 0 {
@@ -197,10 +197,10 @@ func TestCarelessModeHearsOnlyFromItsPlayers(t *testing.T) {
 	}
 }
 
-// rounds keeps everyone waiting, and spawns them itself.
-type rounds struct{ asked *int }
+// selfSpawner keeps everyone waiting, and spawns them itself.
+type selfSpawner struct{ asked *int }
 
-func (r rounds) Tick(m *mode.Match) {
+func (r selfSpawner) Tick(m *mode.Match) {
 	for _, p := range m.Players {
 		if !m.Frame.Player(p.ID).Alive() {
 			m.Spawn(p.ID, m.World.Level().Spawns()[1], 0)
@@ -208,7 +208,7 @@ func (r rounds) Tick(m *mode.Match) {
 	}
 }
 
-func (r rounds) Spawn(*mode.Match, *mode.Player) mode.Spawn {
+func (r selfSpawner) Spawn(*mode.Match, *mode.Player) mode.Spawn {
 	*r.asked++
 	return mode.Spawn{Wait: true}
 }
@@ -216,7 +216,7 @@ func (r rounds) Spawn(*mode.Match, *mode.Player) mode.Spawn {
 func TestANewcomerWhomTheModeSpawnsIsNoLongerDue(t *testing.T) {
 	asked := 0
 	m := newMatch(t, setup{level: field(t, 20), settings: brief(), mode: mode.Kind{Name: "rounds", New: func(*sim.World, mode.Settings) (mode.Mode, error) {
-		return rounds{&asked}, nil
+		return selfSpawner{&asked}, nil
 	}}})
 	p := m.join(delayed)
 	m.run(200 * ms)

@@ -14,8 +14,9 @@ import (
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
-	m := newMatch(t, setup{level: stillYard(t), rules: func(r *rules.Rules) {
+func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
+	// In this fight no one shoots at the watched players, whose links would then carry the hits too.
+	m := newMatch(t, setup{seed: 2, level: stillYard(t), rules: func(r *rules.Rules) {
 		harmless(r)
 		r.Interest.FootstepsM = 500
 		r.Match.FriendlyFire = true
@@ -60,11 +61,11 @@ func TestTheAllowanceBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	m.run(5 * time.Second)
 
 	before := narrow.Stats().Snapshots
-	worstTrip := time.Duration(0)
-	m.onTick = func(*sim.Frame) { worstTrip = max(worstTrip, narrow.Stats().RoundTrip) }
+	worstRTT := time.Duration(0)
+	m.onTick = func(*sim.Frame) { worstRTT = max(worstRTT, narrow.Stats().RoundTrip) }
 	rates := kbps(10 * time.Second)
-	t.Logf("%.0f kbps wanted, and %.0f sent; round trip at most %v", wanted, rates, worstTrip)
-	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstTrip > 200*ms || len(narrow.View(m.now).Others) != 99 {
+	t.Logf("%.0f kbps wanted, and %.0f sent; RTT at most %v", wanted, rates, worstRTT)
+	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstRTT > 200*ms || len(narrow.View(m.now).Others) != 99 {
 		t.Errorf("the narrow link got %d snapshots, of %d players", got, len(narrow.View(m.now).Others))
 	}
 	if min(rates[1], rates[2]) < 0.9*wanted {

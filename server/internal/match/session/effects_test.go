@@ -88,7 +88,7 @@ func TestOnlyAHitOnOrByTheDeadIsLeftOutOfTheCount(t *testing.T) {
 	m.run(time.Second)
 	shooter.hold(client.Controls{})
 	m.run(time.Second)
-	// Four rounds kill, and the target is drawn alive for a round trip and the interpolation delay more.
+	// Four bullets kill, and the target is drawn alive for an RTT and the interpolation delay more.
 	if s := shooter.Stats(); s.HitsSeen != 4 || s.HitsConfirmed != 4 || s.HitsOnTheDead < 1 || s.HitsOnTheDead > 3 {
 		t.Errorf("%+v", s)
 	}
@@ -135,7 +135,7 @@ func TestWhatLivesBetweenTwoSnapshotsLeavesItsEventsAndNoGhost(t *testing.T) {
 	}
 }
 
-func TestATriggerHeldThroughASpawnShowsEachRoundOnce(t *testing.T) {
+func TestATriggerHeldThroughASpawnShowsEachBulletOnce(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 20)})
 	p := m.join(netsim.Conditions{Latency: 250 * ms})
 	m.run(time.Second)
@@ -146,7 +146,7 @@ func TestATriggerHeldThroughASpawnShowsEachRoundOnce(t *testing.T) {
 	p.hold(client.Controls{})
 	m.run(time.Second)
 	if fired := int(m.frame().Player(p.ID()).Shots); p.count(client.Shot) != fired || fired < 10 {
-		t.Errorf("%d rounds shown of %d", p.count(client.Shot), fired)
+		t.Errorf("%d bullets shown of %d", p.count(client.Shot), fired)
 	}
 	p.requireVerdicts(t)
 }

@@ -18,7 +18,7 @@ import (
 
 var jeep = level.Fixtures{Vehicles: []level.VehicleSpawn{{Vehicle: "jeep", Ground: geom.V(2, 0, 0)}}}
 
-// tap holds a button for a moment, with other controls that stay.
+// tap holds a button for a moment, while some other controls are held throughout.
 func (m *match) tap(p *player, button sim.Buttons, rest client.Controls) {
 	pressed := rest
 	pressed.Buttons |= button

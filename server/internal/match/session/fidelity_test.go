@@ -12,10 +12,10 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// An audit counts, over views, the players who should have been on screen.
-type audit struct{ visible, missing, off int }
+// A fidelityCount counts, over views, the players who should have been on screen.
+type fidelityCount struct{ visible, missing, off int }
 
-func (a audit) share() float64 { return 1 - float64(a.missing+a.off)/float64(a.visible) }
+func (a fidelityCount) share() float64 { return 1 - float64(a.missing+a.off)/float64(a.visible) }
 
 // truthOf returns where the server had a living player at the moment that a view shows.
 func (m *match) truthOf(view *client.View, slot int) (_ sim.Player, ok bool) {
@@ -39,8 +39,8 @@ func (m *match) shows(view *client.View, p *sim.Player) bool {
 	return false
 }
 
-// audit has a player's bot compare what it is shown within 50 m with the truth.
-func (m *match) audit(p *player, a *audit) {
+// checkFidelity has a player's bot compare what it is shown within 50 m with the truth.
+func (m *match) checkFidelity(p *player, a *fidelityCount) {
 	b := bot.New(m.random.Uint64())
 	p.drive = func(now time.Duration) {
 		b.Play(now, p.Session)

@@ -66,7 +66,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 		length   time.Duration
 	}{
 		"valley": {64, 30 * time.Second},
-		// In a crowd about one hit in 2,000 is lost, mostly to a push that the shooter did not foresee.
+		// In a crowd about one hit in 2,000 is lost, mostly to a push that the shooter did not predict.
 		// It takes thousands to tell that from one in 1,000.
 		"courtyard": {160, 2 * time.Minute},
 	} {
@@ -76,9 +76,9 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 			check(t, err)
 			m := newMatch(t, setup{level: l, seed: 3})
 			m.joinBots(sim.DefaultPlayers, typical)
-			var seen audit
+			var seen fidelityCount
 			for i := 0; i < sim.DefaultPlayers; i += 9 {
-				m.audit(m.players[i], &seen)
+				m.checkFidelity(m.players[i], &seen)
 			}
 			down, worst, up := m.measure(test.length, m.players...)
 			var sum client.Stats

@@ -67,7 +67,7 @@ func roundCorners(t *testing.T, mode client.Mode) {
 						m.until("the enemy is visible", 5*time.Second, func() bool {
 							view := watcher.View(m.now)
 							truth, _ := m.truthOf(view, enemy.ID().Slot())
-							if mode == client.Predicted { // the view is of the moment that the enemy's own is
+							if mode == client.Predicted { // both clients then draw the same moment
 								truth, _ = enemy.Predicted()
 							}
 							return !l.Blocked(view.Eye, m.world.Eye(&truth).Add(geom.V(0.35, 0, 0)))
@@ -86,19 +86,19 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 	for _, mode := range []client.Mode{client.Interpolated, client.Predicted} {
 		m := newMatch(t, setup{level: walled(t, -55, geom.V(-100, 0, 0), geom.V(-100, 0, -65)), rules: harmless})
 		var decoder snapshot.Decoder
-		things := 0
+		entities := 0
 		m.outbound = func(to transport.Peer, message wire.Message) bool {
 			if to != m.peers[0] {
 				return true
 			}
 			switch message := message.(type) {
 			case *wire.Snapshot:
-				picture, err := decoder.Decode(m.world, message.Tick, message.BaselineAge, message.Entities)
+				decoded, err := decoder.Decode(m.world, message.Tick, message.BaselineAge, message.Entities)
 				check(t, err)
-				if len(picture.Players)+len(picture.Markers) > 0 {
-					t.Fatalf("a snapshot has %+v", picture)
+				if len(decoded.Players)+len(decoded.Markers) > 0 {
+					t.Fatalf("a snapshot has %+v", decoded)
 				}
-				things += len(picture.Entities)
+				entities += len(decoded.Entities)
 			case *wire.Relay:
 				t.Fatalf("relayed: %+v", message)
 			case *wire.Events:
@@ -122,8 +122,8 @@ func TestAnEnemyBehindAWallIsInNoPacketUntilTheirGrenadeComesOver(t *testing.T) 
 		}
 		m.server.Order(sim.Command{Kind: sim.Place, What: sim.Buildable, Team: sim.TeamB, Player: enemy.ID(), Feet: geom.V(-110, 0, -65)})
 		m.run(5 * time.Second)
-		if things != 0 || enemy.count(client.Exploded) == 0 || len(m.frame().Entities) == 0 {
-			t.Fatalf("%d entities were sent; the enemy saw %d explosions", things, enemy.count(client.Exploded))
+		if entities != 0 || enemy.count(client.Exploded) == 0 || len(m.frame().Entities) == 0 {
+			t.Fatalf("%d entities were sent; the enemy saw %d explosions", entities, enemy.count(client.Exploded))
 		}
 
 		m.server.Order(sim.Command{Kind: sim.Place, What: sim.Projectile, Team: sim.TeamB, Player: enemy.ID(), Feet: geom.V(-100, 1, -65), Velocity: geom.V(0, 22, 14)})

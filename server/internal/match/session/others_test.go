@@ -80,7 +80,7 @@ func TestPredictedModeStaysWithinTheLimitInAFullCourtyard(t *testing.T) {
 	}
 }
 
-// One frame of a client that predicts 40 others at 80 ms: its replay, its new tick and its view.
+// One frame of a client that predicts 40 others at 80 ms: its rollback, its new tick and its view.
 func BenchmarkPredictedFrameWith40Others(b *testing.B) {
 	m := newMatch(b, setup{level: courtyard(b), rules: plain})
 	m.joinBots(41, typical)
@@ -111,7 +111,7 @@ func BenchmarkPredictedFrameWith40Others(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(frames[len(frames)/2].Seconds()*1000, "ms/frame")
 	b.ReportMetric(frames[len(frames)*99/100].Seconds()*1000, "p99-ms/frame")
-	b.ReportMetric(float64(p.Stats().Rollbacks-before)/float64(len(frames)), "replays/frame")
+	b.ReportMetric(float64(p.Stats().Rollbacks-before)/float64(len(frames)), "rollbacks/frame")
 }
 
 func TestPlayersWhoPushEachOtherGetNoCorrections(t *testing.T) {
@@ -191,7 +191,7 @@ func TestAPassengerHitsWhatTheySeeWhileTheDriverSwerves(t *testing.T) {
 	if s := passenger.Stats(); m.frame().Player(passenger.ID()).Seat != 1 || s.HitsSeen < 50 || s.HitsConfirmed != s.HitsSeen || s.Corrections < 20 {
 		t.Errorf("%+v", s)
 	}
-	// Only being put beside the jeep, and boarding it, can have shown.
+	// The only visible corrections allowed are being put beside the jeep, and boarding it.
 	if s := passenger.Stats(); s.Corrections-s.CorrectionsAsPassenger-s.CorrectionsAtDeathOrSpawn > 2 || driver.Stats().CorrectionsAsPassenger != 0 {
 		t.Errorf("the passenger has %+v, and the driver %+v", s, driver.Stats())
 	}

@@ -47,7 +47,7 @@ func TestAnUntouchedPlayerGetsNoCorrections(t *testing.T) {
 				t.Errorf("client: %+v\nserver: %+v", stats, m.server.Counters())
 			}
 			if off := stats.RoundTrip - link.Latency; off < -link.Jitter || off > link.Jitter+5*stepSize {
-				t.Errorf("measured a round trip of %v", stats.RoundTrip)
+				t.Errorf("measured an RTT of %v", stats.RoundTrip)
 			}
 			m.settle(p)
 		})
@@ -203,7 +203,7 @@ func TestAShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 				return false
 			}
 			// A step that the server never hears of is corrected just after the shot is predicted, so
-			// the shot's tick is replayed.
+			// the shot's tick is rolled back.
 			m.run(40 * ms)
 			blackout = true
 			shooter.hold(client.Controls{Forward: 1})
@@ -216,7 +216,7 @@ func TestAShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 			corrections := shooter.Stats().Corrections
 			m.until("a correction comes", time.Second, func() bool { return shooter.Stats().Corrections > corrections })
 			if _, confirmed := shooter.Confirmed(); confirmed.Since(shotTick) >= 0 {
-				t.Fatal("the correction did not replay the shot")
+				t.Fatal("the correction did not roll the shot back")
 			}
 			m.run(time.Second)
 			for _, packet := range kept { // and once more, long after
@@ -349,8 +349,8 @@ func TestTheMarginCoversAnUnevenUpdateAndNoMore(t *testing.T) {
 			return true
 		}
 		var before uint64
-		for round := range 30 {
-			if round == 10 {
+		for pass := range 30 {
+			if pass == 10 {
 				before = m.server.Counters().MissingInputs
 			}
 			p.frozen = true

@@ -34,13 +34,13 @@ func harmless(r *rules.Rules) {
 	}
 }
 
-// plain is harmless, and has everyone hear everyone.
+// plain is rules under which no one is hurt, and everyone hears everyone.
 func plain(r *rules.Rules) {
 	harmless(r)
 	r.Interest.FootstepsM = 500
 }
 
-// steady makes the rifle's rounds go exactly where it points.
+// steady makes the rifle's bullets go exactly where it points.
 func steady(r *rules.Rules) {
 	rifle := &r.Weapons[0]
 	rifle.SpreadDeg = 0
@@ -100,7 +100,7 @@ func TestLostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
 func TestAJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t), rules: plain})
 	m.joinBots(100, delayed)
-	// One snapshot cannot hold so many new players, so the first few are all parts of the picture.
+	// One snapshot cannot hold so many new players, so the first few each have only some of them.
 	for _, lost := range []uint{0b1, 0b10, 0b100, 0b1000, 0b10000, 0b1111111, 0b10101010} {
 		newcomer, sent := len(m.peers), 0
 		m.outbound = func(to transport.Peer, message wire.Message) bool {

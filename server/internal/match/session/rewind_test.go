@@ -15,7 +15,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
-// A viewLog is a recorder that keeps the age of slot 0's last view.
+// A viewLog is a recorder that keeps the age of slot 0's last view time.
 type viewLog struct{ age int }
 
 func (*viewLog) Begin(*sim.World, *sim.Frame, string, uint64) {}
@@ -24,7 +24,7 @@ func (l *viewLog) Tick(_ *sim.Frame, inputs []sim.Input, _ []sim.Command, _ []si
 	l.age = int(inputs[0].ViewTime.Age)
 }
 
-// allowedAge returns the age of view that the server runs for a client whose inputs are all forged.
+// allowedAge returns the age of the view time that the server grants a client whose inputs are all forged.
 func allowedAge(t *testing.T, latency time.Duration, forge func(m *wire.Inputs, in *sim.Input)) int {
 	var log viewLog
 	m := newMatch(t, setup{level: field(t, 20), configure: func(c *session.Config) { c.Recorder = &log }})

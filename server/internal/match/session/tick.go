@@ -21,7 +21,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.passOn(s.referee.TakeNews())
 	s.lap("inputs")
 
-	// The simulation.
+	// The simulation. Those who left in a fight before it keep their slots until the end of the tick.
 	departing := len(s.lifecycle.departures)
 	events := s.simulate()
 	s.lap("replay")

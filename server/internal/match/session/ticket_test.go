@@ -299,8 +299,8 @@ func TestAResultCountsEachPlayerOnceAndIsSavedBeforeAnyoneHearsOfTheEnd(t *testi
 	close(saved)
 	m.until("the results are shown", 200*ms, func() bool { return direct.Match().Phase == state.Results })
 	var got []string
-	for _, tally := range results[0].Players {
-		got = append(got, fmt.Sprint(tally.Account, "/", tally.Name, " ", tally.Team, " ", tally.Deaths, " ", tally.Played.Truncate(2*time.Second)))
+	for _, line := range results[0].Players {
+		got = append(got, fmt.Sprint(line.Account, "/", line.Name, " ", line.Team, " ", line.Deaths, " ", line.Played.Truncate(2*time.Second)))
 	}
 	r := results[0]
 	want := []string{fmt.Sprint("/player 3 1 0 ", r.Length.Truncate(2*time.Second)), "dropper/the dropper 2 3 4s", "leaver/the leaver 2 1 0s"}

@@ -42,31 +42,31 @@ func measure(b *testing.B, f fight, workers int) {
 	recorded := traceOf(b, f, warmTicks+timedTicks)
 	open(b, f.Map)
 	heap := heapBytes()
-	table := newTable(b, f, workers)
+	harness := newHarness(b, f, workers)
 	for _, inputs := range recorded.Inputs[:warmTicks] {
-		table.prepare(inputs)
-		table.tick()
+		harness.prepare(inputs)
+		harness.tick()
 	}
-	sentBytes := table.sentBytes
-	kills := table.session.Counters().Kills
+	sentBytes := harness.sentBytes
+	kills := harness.session.Counters().Kills
 	times := make([]time.Duration, 0, timedTicks)
 	var total time.Duration
 	for _, inputs := range recorded.Inputs[warmTicks:] {
-		table.prepare(inputs)
+		harness.prepare(inputs)
 		began := time.Now()
-		table.tick()
+		harness.tick()
 		times = append(times, time.Since(began))
 		total += times[len(times)-1]
 	}
-	recorded.verify(b, table)
+	recorded.verify(b, harness)
 	slices.Sort(times)
 	seconds := sim.Duration(timedTicks).Seconds()
-	killed := table.session.Counters().Kills
+	killed := harness.session.Counters().Kills
 	b.ReportMetric(float64(total)/timedTicks, "ns/op")
 	b.ReportMetric(float64(times[timedTicks/2]), "p50-ns")
 	b.ReportMetric(float64(times[timedTicks*99/100]), "p99-ns")
-	b.ReportMetric(float64(table.sentBytes-sentBytes)*8/1000/seconds/float64(f.Players), "kbps/client")
+	b.ReportMetric(float64(harness.sentBytes-sentBytes)*8/1000/seconds/float64(f.Players), "kbps/client")
 	b.ReportMetric(float64(killed[0]+killed[1]-kills[0]-kills[1])*60/seconds, "kills/min")
 	b.ReportMetric(float64(heapBytes()-heap), "heap-B")
-	runtime.KeepAlive(table)
+	runtime.KeepAlive(harness)
 }

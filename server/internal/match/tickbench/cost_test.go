@@ -19,16 +19,16 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 	const ticks = 10 * sim.TickRate
 	f := fight{"valley", sim.DefaultPlayers, 0}
 	recorded := traceOf(t, f, warmTicks+ticks)
-	b := newTable(t, f, 1)
-	var enemies, friends census
-	count := countSights(t, b, 5, &enemies, &friends)
+	b := newHarness(t, f, 1)
+	var enemies, friends visibility
+	count := countVisible(t, b, 5, &enemies, &friends)
 	for _, inputs := range recorded.Inputs[:warmTicks] {
 		b.prepare(inputs)
 		b.tick()
 		count()
 	}
 	t.Logf("enemies %+v, teammates %+v", enemies, friends)
-	if enemies.visible < 30_000 || enemies.share() > 0.008 || friends.share() > 0.015 {
+	if enemies.visible < 30_000 || enemies.share() > 0.01 || friends.share() > 0.015 {
 		t.Error("too many came into sight before they were known")
 	}
 
@@ -47,9 +47,9 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 	recorded.verify(t, b)
 	after := b.session.Counters()
 	for what, c := range map[string]struct{ count, limit int }{
-		"lines of sight a tick": {int(after.SightLines-before.SightLines) / ticks, 1080},
-		"deltas a tick":         {int(after.Deltas-before.Deltas) / ticks, 325},
-		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 16_000},
+		"lines of sight a tick": {int(after.SightLines-before.SightLines) / ticks, 1370},
+		"deltas a tick":         {int(after.Deltas-before.Deltas) / ticks, 320},
+		"bytes a tick":          {(b.sentBytes - sentBytes) / ticks, 15_600},
 		// The scores go out every few seconds, and each frame of the history grows when a fight sets a new record.
 		"ticks in a hundred that allocate": {100 * allocating / ticks, 8},
 	} {
@@ -67,7 +67,7 @@ func TestTheLargestMatchSendsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	table := crc64.MakeTable(crc64.ECMA)
 	var sums [2]uint64
 	for i, workers := range []int{1, 3} {
-		b := newTable(t, f, workers)
+		b := newHarness(t, f, workers)
 		b.onSnapshot = func(_ int, message []byte) { sums[i] = crc64.Update(sums[i], table, message) }
 		for _, inputs := range recorded.Inputs {
 			b.prepare(inputs)

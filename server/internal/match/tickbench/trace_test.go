@@ -17,8 +17,8 @@ import (
 
 var traceFolder = flag.String("traces", "", "keep recorded fights in this folder, and use them again")
 
-// viewLagTicks is how far in the past a bot sees the others: the round trip and the interpolation.
-const viewLagTicks = roundTripTicks + 7
+// viewLagTicks is how far in the past a bot sees the others: the RTT and the interpolation.
+const viewLagTicks = rttTicks + 7
 
 // A trace is what bots did in a fight, by tick and slot, and the hash that it ended on.
 type trace struct {
@@ -27,7 +27,7 @@ type trace struct {
 }
 
 func record(t testing.TB, f fight, ticks int) *trace {
-	b, bots := newTable(t, f, 1), make([]*bot.Bot, f.Players)
+	b, bots := newHarness(t, f, 1), make([]*bot.Bot, f.Players)
 	for slot := range bots {
 		bots[slot] = bot.New(uint64(slot + 1))
 	}
@@ -79,9 +79,9 @@ func traceOf(t testing.TB, f fight, ticks int) *trace {
 	return traces[name]
 }
 
-// verify fails unless a table has played the same fight.
-func (r *trace) verify(t testing.TB, b *table) {
+// verify fails unless a harness has played the same fight.
+func (r *trace) verify(t testing.TB, b *harness) {
 	if b.frame().Hash() != r.Hash {
-		t.Fatal("the replay ended on another frame than the recording; a kept trace must be deleted once the simulation changes")
+		t.Fatal("the fight ended on another frame than the recording; a kept trace must be deleted once the simulation changes")
 	}
 }

@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	// roundTripTicks is 80 ms, and lossOneIn 2%.
-	roundTripTicks = 5
-	lossOneIn      = 50
+	// rttTicks is 80 ms, and lossOneIn 2%.
+	rttTicks  = 5
+	lossOneIn = 50
 	// repeatedInputs is how many each message holds, as on such a link.
 	repeatedInputs = 4
 	// headerBytes is what IP, UDP, ENet and encryption add to a message.
@@ -58,12 +58,12 @@ func (f fight) String() string {
 	return fmt.Sprintf("map=%s/players=%d/entities=%d", f.Map, f.Players, f.Entities)
 }
 
-// A table is a session, and as much of each client as the session can tell.
-type table struct {
+// A harness is a session, and stand-ins for its clients that only send inputs and acks.
+type harness struct {
 	fight
 	world   *sim.World
 	session *session.Session
-	seats   []seat
+	peers   []peer
 	random  geom.Random
 	ticks   int
 	// sentBytes is over all clients.
@@ -78,19 +78,20 @@ type table struct {
 	inbox []byte
 }
 
-type seat struct {
+// A peer stands in for one client.
+type peer struct {
 	recent []sim.Input
-	// inboxEnd is where the seat's message ends.
+	// inboxEnd is where the peer's message ends.
 	inboxEnd int
 	// snapshotAt has, by tick, whether one left then and will arrive.
 	snapshotAt [8]bool
 	ack        sim.Tick
 	acked      bool
-	// loss is the seat's own, so that the order in which clients are served does not matter.
+	// loss is the peer's own, so that the order in which clients are served does not matter.
 	loss geom.Random
 }
 
-func newTable(t testing.TB, f fight, workers int) *table {
+func newHarness(t testing.TB, f fight, workers int) *harness {
 	world, err := sim.NewWorld(open(t, f.Map), rules.Default(), workers)
 	check(t, err)
 	t.Cleanup(world.Close)
@@ -100,12 +101,12 @@ func newTable(t testing.TB, f fight, workers int) *table {
 	settings.ScoreLimit = 0
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
 	check(t, err)
-	b := &table{fight: f, world: world, seats: make([]seat, f.Players), random: 2}
+	b := &harness{fight: f, world: world, peers: make([]peer, f.Players), random: 2}
 	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, Workers: workers, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
 	check(t, err)
 	t.Cleanup(b.session.Close)
-	for slot := range b.seats {
-		b.seats[slot].loss = geom.Random(slot)
+	for slot := range b.peers {
+		b.peers[slot].loss = geom.Random(slot)
 		b.session.Handle(0, transport.Event{Kind: transport.Connected, Peer: peerOf(slot)})
 		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: fmt.Sprint("bot ", slot)})
 		b.say(slot, &wire.Loadout{Index: uint8(b.random.Below(len(world.Rules().Loadouts)))})
@@ -119,18 +120,18 @@ func newTable(t testing.TB, f fight, workers int) *table {
 
 func peerOf(slot int) transport.Peer { return transport.Peer(slot + 1) }
 
-func (b *table) say(slot int, m wire.Message) {
+func (b *harness) say(slot int, m wire.Message) {
 	channel, data := b.encoder.Encode(m)
 	b.session.Handle(0, transport.Event{Kind: transport.Received, Peer: peerOf(slot), Channel: channel, Data: data})
 }
 
-func (b *table) frame() *sim.Frame { return b.session.History().Newest() }
+func (b *harness) frame() *sim.Frame { return b.session.History().Newest() }
 
-func (b *table) Disconnect(transport.Peer) {}
+func (b *harness) Disconnect(transport.Peer) {}
 
-func (b *table) Send(to transport.Peer, channel transport.Channel, data []byte) {
+func (b *harness) Send(to transport.Peer, channel transport.Channel, data []byte) {
 	b.sentBytes += headerBytes + len(data)
-	switch s, kind := &b.seats[to-1], schema.Kind(data[0]); {
+	switch s, kind := &b.peers[to-1], schema.Kind(data[0]); {
 	case kind == schema.KindSnapshot:
 		s.snapshotAt[int(b.frame().Tick)%len(s.snapshotAt)] = s.loss.Below(lossOneIn) != 0
 		if b.onSnapshot != nil {
@@ -144,12 +145,12 @@ func (b *table) Send(to transport.Peer, channel transport.Channel, data []byte) 
 }
 
 // prepare does the clients' part of a tick.
-func (b *table) prepare(inputs []sim.Input) {
+func (b *harness) prepare(inputs []sim.Input) {
 	var m wire.Inputs
 	tick := b.frame().Tick
 	b.inbox = b.inbox[:0]
-	for slot := range b.seats {
-		s, sent := &b.seats[slot], tick.Add(-roundTripTicks)
+	for slot := range b.peers {
+		s, sent := &b.peers[slot], tick.Add(-rttTicks)
 		if arrives := &s.snapshotAt[int(sent)%len(s.snapshotAt)]; *arrives {
 			s.ack = sent
 			s.acked = true
@@ -171,11 +172,11 @@ func (b *table) prepare(inputs []sim.Input) {
 }
 
 // tick does the server's.
-func (b *table) tick() {
+func (b *harness) tick() {
 	b.ticks++
 	due, start := sim.Duration(int64(b.ticks)), 0
-	for slot := range b.seats {
-		end := b.seats[slot].inboxEnd
+	for slot := range b.peers {
+		end := b.peers[slot].inboxEnd
 		b.session.Handle(due-5*time.Millisecond, transport.Event{Kind: transport.Received, Peer: peerOf(slot), Channel: transport.Unreliable, Data: b.inbox[start:end]})
 		start = end
 	}
@@ -184,7 +185,7 @@ func (b *table) tick() {
 
 // strew keeps up the entities over the 600 m in the middle of the map: 1% vehicles, 2% live grenades,
 // and the rest structures of the two teams.
-func (b *table) strew() {
+func (b *harness) strew() {
 	if b.Entities == 0 {
 		return
 	}

@@ -28,7 +28,7 @@ var (
 	oneResourceHash = sha256.Sum256(oneResource["file"].Data)
 )
 
-// withEverything gives every message of a client something to act on.
+// withEverything turns on each feature that a client's message is for, so that none is simply ignored.
 func withEverything(t testing.TB) func(*session.Config) {
 	blob := make([]byte, 50_000)
 	_, err := io.ReadFull(rand.NewChaCha8([32]byte{}), blob)
@@ -41,7 +41,7 @@ func withEverything(t testing.TB) func(*session.Config) {
 	}
 }
 
-// repertoire is one of each message that a client sends, as it would be right for a caller now.
+// repertoire returns one valid example of each message that this caller could send now.
 func (c *caller) repertoire() []wire.Message {
 	next := c.d.server.History().Newest().Tick + 2
 	match := c.welcome.Match

@@ -24,8 +24,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
-// withChores runs a match whose virtual time waits for the clients' background work.
-func withChores(t *testing.T, s setup, play func(t *testing.T, m *match)) {
+// withBackgroundJobs runs a match whose virtual time waits for the clients' background work.
+func withBackgroundJobs(t *testing.T, s setup, play func(t *testing.T, m *match)) {
 	synctest.Test(t, func(t *testing.T) {
 		m := newMatch(t, s)
 		m.onTick = func(*sim.Frame) { synctest.Wait() }
@@ -84,7 +84,7 @@ func caching(folder string) func(*dial.Options) {
 
 func TestABlobTakesOnlyWhatPlayLeavesOver(t *testing.T) {
 	data := noise(150_000)
-	withChores(t, setup{level: courtyard(t), configure: offering(map[string][]byte{"skin": data})}, func(t *testing.T, m *match) {
+	withBackgroundJobs(t, setup{level: courtyard(t), configure: offering(map[string][]byte{"skin": data})}, func(t *testing.T, m *match) {
 		m.joinBots(16, typical)
 		m.run(time.Second)
 		p := m.players[0]
@@ -111,7 +111,7 @@ func TestBlobsComeInTurnAndThenFromTheCacheUnderNoNameOfTheServers(t *testing.T)
 	next, outer := field(t, 20), t.TempDir()
 	folder := filepath.Join(outer, "cache")
 	blobs := map[string][]byte{"../escape": noise(5000), "empty": {}, "next map": next.Encode(), "zeros": make([]byte, 20<<20)}
-	withChores(t, setup{level: field(t, 10), configure: offering(blobs)}, func(t *testing.T, m *match) {
+	withBackgroundJobs(t, setup{level: field(t, 10), configure: offering(blobs)}, func(t *testing.T, m *match) {
 		for _, cached := range []bool{false, true} {
 			p := m.join(typical, caching(folder))
 			sent := m.meterStreams()
@@ -144,7 +144,7 @@ func TestBlobsComeInTurnAndThenFromTheCacheUnderNoNameOfTheServers(t *testing.T)
 func TestABlobGoesOnFromWhereItBrokeOff(t *testing.T) {
 	data := noise(120_000)
 	for _, folder := range []string{"", t.TempDir()} {
-		withChores(t, setup{level: field(t, 10), configure: offering(map[string][]byte{"b": data})}, func(t *testing.T, m *match) {
+		withBackgroundJobs(t, setup{level: field(t, 10), configure: offering(map[string][]byte{"b": data})}, func(t *testing.T, m *match) {
 			m.maps = dial.NewMapCache(folder)
 			p := m.join(typical)
 			check(t, p.Fetch("b"))
@@ -191,7 +191,7 @@ func TestAMapGoesOnFromWhereItBrokeOff(t *testing.T) {
 func TestADamagedPartCostsOnlyAFreshStart(t *testing.T) {
 	l, data := rubble(t), noise(9000)
 	for _, junk := range [][]byte{[]byte("junk"), make([]byte, 1<<20)} {
-		withChores(t, setup{level: l, configure: offering(map[string][]byte{"b": data})}, func(t *testing.T, m *match) {
+		withBackgroundJobs(t, setup{level: l, configure: offering(map[string][]byte{"b": data})}, func(t *testing.T, m *match) {
 			m.maps.StorePart(sha256.Sum256(l.Encode()), 0, junk)
 			m.maps.StorePart(sha256.Sum256(data), 0, junk)
 			if b := m.fetch(m.join(typical)); !bytes.Equal(b.Data, data) {
@@ -203,7 +203,7 @@ func TestADamagedPartCostsOnlyAFreshStart(t *testing.T) {
 
 func TestABlobThatDoesNotMatchItsHashFailsAndPlayGoesOn(t *testing.T) {
 	data := noise(3000)
-	withChores(t, setup{level: field(t, 10), configure: offering(map[string][]byte{"b": data})}, func(t *testing.T, m *match) {
+	withBackgroundJobs(t, setup{level: field(t, 10), configure: offering(map[string][]byte{"b": data})}, func(t *testing.T, m *match) {
 		p := m.join(typical)
 		var encoder wire.Encoder
 		m.outbound = func(to transport.Peer, message wire.Message) bool {

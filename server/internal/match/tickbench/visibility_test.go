@@ -9,14 +9,14 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// A census counts the players whom a client's camera could see, and those of them who were not in the
+// A visibility counts the players whom a client's camera could see, and those of them who were not in the
 // snapshot that it would be drawing.
-type census struct{ visible, missing int }
+type visibility struct{ visible, missing int }
 
-func (c census) share() float64 { return float64(c.missing) / float64(c.visible) }
+func (c visibility) share() float64 { return float64(c.missing) / float64(c.visible) }
 
-// countSights watches one client in every few, and returns the function to call after each tick.
-func countSights(t testing.TB, b *table, every int, enemies, friends *census) func() {
+// countVisible watches one client in every few, and returns the function to call after each tick.
+func countVisible(t testing.TB, b *harness, every int, enemies, friends *visibility) func() {
 	decoders := make([]snapshot.Decoder, b.Players)
 	messages := wire.FromServer()
 	b.onSnapshot = func(slot int, message []byte) {
@@ -33,8 +33,8 @@ func countSights(t testing.TB, b *table, every int, enemies, friends *census) fu
 		then := b.session.History().At(now.Tick.Add(-viewLagTicks))
 		for slot := 0; slot < b.Players && then != nil; slot += every {
 			own := &now.Players[slot]
-			picture := decoders[slot].Snapshot(then.Tick)
-			if picture == nil || !own.Alive() {
+			decoded := decoders[slot].Snapshot(then.Tick)
+			if decoded == nil || !own.Alive() {
 				continue
 			}
 			eye := b.world.Eye(own)
@@ -49,7 +49,7 @@ func countSights(t testing.TB, b *table, every int, enemies, friends *census) fu
 					count = friends
 				}
 				count.visible++
-				if picture.Player(i) == nil {
+				if decoded.Player(i) == nil {
 					count.missing++
 				}
 			}

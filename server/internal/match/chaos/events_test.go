@@ -22,7 +22,7 @@ type fact struct {
 	place         geom.Vec3
 }
 
-// An item is a fact that one client is owed or, if it may not have witnessed it, is allowed.
+// An item is a fact that one client must get, or that it may get if it could have been a witness.
 type item struct {
 	fact
 	optional bool
@@ -32,7 +32,7 @@ type news struct {
 	// owed is what the client has yet to get, and told how many it has got.
 	owed []item
 	told int
-	// inRoster is whom it has been told of, and not of their leaving.
+	// inRoster has the players that it has been told have joined and not left.
 	inRoster map[sim.ID]bool
 }
 
@@ -52,8 +52,8 @@ func (s *server) oweAll(f fact) {
 	}
 }
 
-// noteRoster must follow whatever may have changed who is in the match.
-func (s *server) noteRoster() {
+// recordRoster must follow whatever may have changed who is in the match.
+func (s *server) recordRoster() {
 	before, now := s.roster, s.Roster()
 	find := func(in []roster.Member, id sim.ID) int {
 		return slices.IndexFunc(in, func(m roster.Member) bool { return m.ID == id })
@@ -91,7 +91,7 @@ func (r *run) named(name string) *visit {
 }
 
 func (s *server) welcome(v *visit) {
-	s.noteRoster()
+	s.recordRoster()
 	if v.seated {
 		v.owe(fact{kind: client.MapChanged})
 	}
@@ -103,7 +103,7 @@ func (s *server) welcome(v *visit) {
 	}
 }
 
-func (s *server) noteEvents(f *sim.Frame, events []sim.Event) {
+func (s *server) recordEvents(f *sim.Frame, events []sim.Event) {
 	t := s.truth()
 	for _, e := range events {
 		switch e.Kind {
@@ -121,7 +121,7 @@ func (s *server) noteEvents(f *sim.Frame, events []sim.Event) {
 	}
 }
 
-// oweShare is for the events that only those who take part or witness get.
+// oweShare expects an event only at those who take part in it or witness it.
 func (v *visit) oweShare(e sim.Event, p *sim.Player) {
 	own := e.Actor == v.id
 	heard := own || p.Alive() && near(p.Feet, e.From, v.r.rules.Interest.NoiseM-1)

@@ -60,10 +60,10 @@ func TestOneAddressThatKeepsComingAndGoingCostsTheOthersLittle(t *testing.T) {
 	honest.requirePlaying()
 }
 
-func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheAllowanceAndNoMemory(t *testing.T) {
+func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheBudgetAndNoMemory(t *testing.T) {
 	d := newDirect(t, newStage(t, 800), nil)
 	honest := d.joinHonest(0, client.Config{})
-	honest.Session = nil // it would keep the events
+	honest.Session = nil // its client session would hold on to the events, and spoil the count of memory
 	d.unread = true
 	churn := func() {
 		for range 2 {
@@ -89,7 +89,7 @@ func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheAllowanceAndNoMemory(t
 	runtime.KeepAlive(d)
 }
 
-func TestTheLargestMatchChangesMapWithinEveryAllowanceAndInTime(t *testing.T) {
+func TestTheLargestMatchChangesMapWithinEveryBudgetAndInTime(t *testing.T) {
 	d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.MaxPlayers = sim.MaxPlayers })
 	honest := d.joinHonest(0, client.Config{})
 	d.unread = true

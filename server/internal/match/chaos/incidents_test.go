@@ -11,14 +11,14 @@ import (
 	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
-// A happening is a kind of thing that the schedule does. do returns false if it does not apply just now.
-type happening struct {
+// An incident is a kind of fault or action that the schedule can hold. do returns false if it does not apply just now.
+type incident struct {
 	name   string
 	weight int
 	do     func(r *run, p *person, d dice) bool
 }
 
-// scheduled starts the names under which happenings are counted.
+// scheduled starts the names under which incidents are counted.
 const scheduled = "scheduled: "
 
 // The lengths of outages: those that every connection must survive, those around the time-out, and those beyond.
@@ -27,7 +27,7 @@ func brief(d dice) time.Duration {
 }
 func long(d dice) time.Duration { return d.between(8*time.Second, 13*time.Second) }
 
-var happenings = []happening{
+var incidents = []incident{
 	{"leave", 3, online(func(_ *run, v *visit, _ dice) { v.leave() })},
 	{"vanish", 2, online(func(_ *run, v *visit, _ dice) { v.vanish() })},
 	{"second connection", 2, online(func(_ *run, v *visit, _ dice) { v.person.connect(true) })},
@@ -87,8 +87,8 @@ var happenings = []happening{
 	{"lap of the entity slots", 3, onServer(func(s *server, d dice) { s.skipBirths = uint32(sim.EntitySlots - 1 - d.IntN(6)) })},
 }
 
-// upsets are planned apart from the happenings. Half of the seeds have each, and up to weight times.
-var upsets = []happening{
+// upsets are the incidents that move or end a connection, and are planned apart from the others. Half of the seeds have each, and up to weight times.
+var upsets = []incident{
 	{"new port", 10, online(func(_ *run, v *visit, _ dice) { v.rebind(false) })},
 	{"new address", 10, online(func(_ *run, v *visit, _ dice) { v.rebind(true) })},
 	{"replay by a stranger", 10, online((*run).replay)},
@@ -173,7 +173,7 @@ func (r *run) kick(v *visit, _ dice) {
 		return
 	}
 	v.kicked = true
-	r.server.noteRoster()
+	r.server.recordRoster()
 }
 
 func (r *run) fetch(v *visit, d dice) {

@@ -17,7 +17,7 @@ import (
 
 // Chat and the game's messages arrive once and in order, both ways.
 
-// marked starts every text of the schedule's, which sets them apart from a mode's.
+// marked is the prefix of every text that the test sends, which sets them apart from a mode's.
 const marked = "#"
 
 type mail struct {
@@ -37,7 +37,7 @@ func (l letter) String() string {
 	return fmt.Sprintf("%q of kind %d from %#x, %q", strings.TrimRight(l.text, "."), l.kind, l.from, l.name)
 }
 
-// newText returns one that no other in the run equals.
+// newText returns a text that is unique in the run.
 func (r *run) newText(author string, padding int) string {
 	r.counts["texts written"]++
 	return fmt.Sprint(marked, author, " ", r.counts["texts written"], strings.Repeat(".", padding))

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
-// These are about what must not starve on the lowest allowance.
+// These are about what must not starve on the lowest budget.
 
 func TestANewcomerIsShownWhileACrowdOfEntitiesIsOnItsWay(t *testing.T) {
 	for _, rides := range []bool{false, true} {
@@ -39,13 +39,13 @@ func TestANewcomerIsShownWhileACrowdOfEntitiesIsOnItsWay(t *testing.T) {
 	}
 }
 
-func TestABlobArrivesOnTheLowestAllowance(t *testing.T) {
+func TestABlobArrivesOnTheLowestBudget(t *testing.T) {
 	configure := func(c *session.Config) {
 		c.DownKbps = budget.MinKbps
 		c.FillBots = 16
 		c.Blobs = map[string][]byte{"file": noise(2000)}
 	}
-	withChores(t, setup{level: field(t, 200), configure: configure}, func(t *testing.T, m *match) {
+	withBackgroundJobs(t, setup{level: field(t, 200), configure: configure}, func(t *testing.T, m *match) {
 		p := m.join(delayed)
 		p.playAsBot(1)
 		m.run(time.Second)

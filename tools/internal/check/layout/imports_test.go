@@ -15,6 +15,14 @@ import (
 
 const module = "github.com/salient-net/salient/"
 
+const match = "server/internal/match"
+
+// matchParts are the session and the packages that only it may import.
+var matchParts = []string{
+	"./" + match + "/session", "./" + match + "/admission", "./" + match + "/referee", "./" + match + "/replication",
+	"./" + match + "/messaging", "./" + match + "/downloads", "./" + match + "/bots",
+}
+
 // imports maps each package's folder to what its source imports, tests aside and on any platform.
 // The project's own packages are named by folder.
 func imports(t *testing.T) map[string][]string {
@@ -83,10 +91,14 @@ func violations(graph map[string][]string) (found []string) {
 			}
 			return strings.HasPrefix(i, "./") && !under(i, "./"+top, "./schema") && (top == "schema" || !under(i, "./core"))
 		})
+		forbid(pkg, "the session wires the parts of a match, which know only the values that they share", func(i string) bool {
+			return under(pkg, match) && !under(pkg, match+"/session", match+"/matchtest") && under(i, matchParts...)
+		})
+		forbid(pkg, "a fixture is for tests", func(i string) bool { return i == "./"+match+"/matchtest" })
 		forbid(pkg, "only the two bindings use cgo", func(i string) bool {
 			return i == "C" && !under(pkg, "core/transport/enet", "gdext")
 		})
-		forbid(pkg, "raw buffers are read in core/netcode/wire, core/level and core/recording/replay alone", func(i string) bool {
+		forbid(pkg, "only the codecs of messages, maps and recordings read raw buffers", func(i string) bool {
 			return under(i, "github.com/google/flatbuffers") && !under(pkg, "schema", "core/netcode/wire", "core/level", "core/recording/replay", "core/recording/internal/columns")
 		})
 	}
@@ -126,6 +138,8 @@ func TestAWrongImportIsCaught(t *testing.T) {
 		{"core/netcode/wire", "net"}, {"core/client", "./core/transport/udp"}, {"server", "C"},
 		{"server", "github.com/google/flatbuffers/go"}, {"server/internal/fleet/lobbyclient", "modernc.org/sqlite"},
 		{"tools/internal/bench/physbench", "gonum.org/v1/plot"},
+		{match + "/admission", "./" + match + "/session"}, {match + "/referee", "./" + match + "/replication"},
+		{match + "/roster", "./" + match + "/messaging"}, {match + "/session", "./" + match + "/matchtest"},
 	} {
 		graph := imports(t)
 		graph[wrong[0]] = append(graph[wrong[0]], wrong[1])

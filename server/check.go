@@ -17,11 +17,11 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// askPatience is how long a server on this machine gets to answer a status query.
-const askPatience = 3 * time.Second
+// queryTimeout is how long a server on this machine gets to answer a status query.
+const queryTimeout = 3 * time.Second
 
-// check does all that a start does before its first tick, and undoes it. It also fails for what a start
-// would only log and do without.
+// check is --check: it does all that a start does before its first tick, and undoes it. It also fails on problems
+// that a start would only log.
 func (p *process) check(ctx context.Context, config Config) error {
 	config.dryRun, config.Log = true, slog.New(slog.DiscardHandler)
 	p.avoidRunningServer(ctx, &config)
@@ -32,23 +32,23 @@ func (p *process) check(ctx context.Context, config Config) error {
 	}
 	defer p.server.free() //nolint:errcheck // nothing was sent or recorded
 	var faults []string
-	note := func(key string, err error) {
+	addFault := func(key string, err error) {
 		if err != nil {
 			faults = append(faults, p.settings.Fault(key, err).Error())
 		}
 	}
 	for _, skipped := range p.server.rotation.skipped {
-		note("rotation", skipped.err)
+		addFault("rotation", skipped.err)
 	}
-	note("state", p.checkState())
-	note("state", p.checkResultsFolder())
+	addFault("state", p.checkState())
+	addFault("state", p.checkResultsFolder())
 	if p.server.recorder != nil {
-		note("record", p.server.recorder.CheckSpace())
+		addFault("record", p.server.recorder.CheckSpace())
 	}
 	if len(faults) > 0 {
 		return errors.New(strings.Join(faults, "; "))
 	}
-	p.warn()
+	p.logWarnings()
 	return nil
 }
 
@@ -62,8 +62,8 @@ func (p *process) checkResultsFolder() error {
 	return nil
 }
 
-// avoidRunningServer lets the settings be checked before a restart. If a Salient server holds the game's
-// port, any free port stands in for that one, and for each other that is taken.
+// avoidRunningServer lets settings be checked while the server that they are for is running. If a Salient server
+// holds the game's port, the check uses a free port in place of that one, and of each other that is taken.
 func (p *process) avoidRunningServer(ctx context.Context, config *Config) {
 	socket, err := udp.Listen(config.Listen)
 	if err == nil {
@@ -72,7 +72,7 @@ func (p *process) avoidRunningServer(ctx context.Context, config *Config) {
 	if !errors.Is(err, udp.ErrPortInUse) {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, askPatience)
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	running, err := query.Ask(ctx, config.Listen)
 	if err != nil {

@@ -15,7 +15,7 @@ type Presence = roster.Presence
 // ErrNoPlayer is the error for an id that is no one's now.
 var ErrNoPlayer = session.ErrNoPlayer
 
-// A Status is how a server stands.
+// A Status is a server's state at one moment.
 type Status struct {
 	Name, Map string
 	match.State
@@ -30,7 +30,7 @@ func (s Status) Occupied() int {
 	return min(s.Players+s.Bots+s.Loading, s.Slots) // a bot takes a tick to make room
 }
 
-// Status returns how the server stands.
+// Status returns the server's current state.
 func (s *Server) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -28,7 +28,8 @@ const arrivalGrace = time.Minute
 // The lobby must have room for every line that a session can report.
 var _ [lobbyclient.MaxLines - referee.MaxResultPlayers]struct{}
 
-// prepareLobby starts nothing, as the server may yet fail to.
+// prepareLobby sets up the lobby's client and the queue of results. It starts neither, as the server may still
+// fail to open.
 func (p *process) prepareLobby(config *Config) {
 	p.client = lobbyclient.NewClient(p.lobby.Endpoint, p.lobby.Credential)
 	queue := results.Config{Lobby: results.To(p.settings.Lobby, p.lobby.Credential), Report: p.client.Report, Log: p.log}
@@ -39,18 +40,18 @@ func (p *process) prepareLobby(config *Config) {
 	}
 	p.results = results.New(queue)
 	config.tickets = admission.RequireTickets
-	config.finished = p.finished
+	config.finished = p.queueResult
 	if p.settings.DirectJoin {
 		config.tickets = admission.AllowTickets
 	}
 }
 
-// finished runs on the tick loop.
-func (p *process) finished(r referee.Result) (saved <-chan struct{}) {
+// queueResult queues a finished match for the lobby. It runs on the tick loop.
+func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 	seconds := func(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 	match := lobby.Match{
 		ID: lobbyclient.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
-		EndedAt: time.Now().Add(time.Duration(p.lobbyAhead.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
+		EndedAt: time.Now().Add(time.Duration(p.lobbyClockOffset.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
 		Unfinished: r.Unfinished, Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Players)),
 	}
 	for i, t := range r.Players {
@@ -61,15 +62,15 @@ func (p *process) finished(r referee.Result) (saved <-chan struct{}) {
 	return p.results.Add(match)
 }
 
-func (p *process) kind() lobby.Search {
+func (p *process) search() lobby.Search {
 	return lobby.Search{Region: p.settings.Region, Mode: p.settings.Mode, Version: lobby.ThisVersion(p.settings.GameVersion)}
 }
 
-// joinFleet waits for neither the sidecar nor the lobby.
+// joinFleet starts reporting to Agones and to the lobby, without waiting for either.
 func (p *process) joinFleet() {
 	if s := p.server; p.sidecar != "" {
 		config := agones.Config{
-			URL: p.sidecar, Labels: agones.Labels(p.kind(), s.status.Locked), Capacity: s.status.Slots, Idle: p.settings.AgonesIdle,
+			URL: p.sidecar, Labels: agones.Labels(p.search(), s.status.Locked), Capacity: s.status.Slots, Idle: p.settings.AgonesIdle,
 			Health: s.health, Seats: s.seats, Drain: s.Drain, Log: p.log,
 		}
 		if p.lobby != nil {
@@ -79,11 +80,12 @@ func (p *process) joinFleet() {
 	}
 	if p.lobby != nil {
 		p.results.Start()
-		p.member = heartbeat.Start(p.client, listed{p}, p.log)
+		p.heartbeats = heartbeat.Start(p.client, heartbeatSource{p}, p.log)
 	}
 }
 
-// leaveFleet closes the server. The players are told first, and Agones last, as it takes the disk away.
+// leaveFleet closes the server. It tells the players first, and Agones last, as Agones then deletes the pod and
+// its disk.
 func (p *process) leaveFleet() error {
 	if p.pod != nil {
 		p.pod.Stopping()
@@ -93,26 +95,26 @@ func (p *process) leaveFleet() error {
 		return p.server.Close()
 	}
 	var leaving sync.WaitGroup
-	leaving.Go(p.member.Stop)
+	leaving.Go(p.heartbeats.Stop)
 	err := p.server.Close()
-	p.flush()
+	p.flushResults()
 	p.results.Close()
 	leaving.Wait()
 	p.lobby.Transport.CloseIdleConnections()
 	return err
 }
 
-// attendUnlessStuck returns an error if a pod is to stop and its tick loop is stuck. Such a server never
-// drains, and would hold its node for the whole grace period.
-func (p *process) attendUnlessStuck(ctx context.Context) error {
-	attended := make(chan struct{})
-	go func() { // it waits for the lock, which a stuck loop holds
-		defer close(attended)
-		p.attend(ctx)
+// superviseUnlessStuck is supervise, but returns an error if a pod is told to stop while its tick loop is stuck.
+// Such a server would never drain, and would hold its node for the whole grace period.
+func (p *process) superviseUnlessStuck(ctx context.Context) error {
+	supervised := make(chan struct{})
+	go func() { // supervise takes the server's lock, which a stuck loop holds
+		defer close(supervised)
+		p.supervise(ctx)
 	}()
-	for ticks := time.Tick(upkeepInterval); ; {
+	for ticks := time.Tick(superviseInterval); ; {
 		select {
-		case <-attended:
+		case <-supervised:
 			return nil
 		case <-ticks:
 		}
@@ -122,18 +124,19 @@ func (p *process) attendUnlessStuck(ctx context.Context) error {
 	}
 }
 
-// abandon stands in for leaveFleet when the tick loop is stuck.
-func (p *process) abandon(stuck error) error {
+// leaveFleetStuck is leaveFleet for a server whose tick loop is stuck. It sends the results, and waits for nothing
+// else.
+func (p *process) leaveFleetStuck(stuck error) error {
 	if p.lobby != nil {
-		p.flush()
+		p.flushResults()
 	}
 	go p.leaveFleet() //nolint:errcheck // it gets as far as it can before the exit
 	return stuck
 }
 
-func (p *process) flush() {
+func (p *process) flushResults() {
 	if !p.results.Flush(p.settings.FlushWait) && p.pod != nil {
-		// The end of the grace period comes with no warning.
+		// The pod may be killed at any moment from here on, so log the results before trying again.
 		p.results.LogAll()
 		p.results.Flush(p.settings.AgonesFlushWait)
 	}
@@ -142,7 +145,7 @@ func (p *process) flush() {
 func (p *process) sampleLobby() *monitor.Lobby {
 	c := p.results.Counters()
 	return &monitor.Lobby{
-		Reachable: p.member.Reachable(), Queued: c.Queued, Unsaved: c.Unsaved,
+		Reachable: p.heartbeats.Reachable(), Queued: c.Queued, Unsaved: c.Unsaved,
 		Results: map[string]uint64{"acknowledged": c.Sent, "set_aside": c.SetAside},
 	}
 }
@@ -156,46 +159,46 @@ func (s *Server) seats() (count int) {
 	return count
 }
 
-// listed is a process as a member.Server.
-type listed struct{ *process }
+// A heartbeatSource adapts a process to heartbeat.Server.
+type heartbeatSource struct{ *process }
 
-func (l listed) State() lobbyclient.State {
+func (h heartbeatSource) State() lobbyclient.State {
 	switch {
-	case l.server.Status().Draining:
+	case h.server.Status().Draining:
 		return lobbyclient.Draining
-	case l.pod != nil:
-		return l.pod.State()
+	case h.pod != nil:
+		return h.pod.State()
 	}
 	return lobbyclient.Open
 }
 
-func (l listed) Heartbeat() lobbyclient.Heartbeat {
-	s, kind := l.server, l.kind()
+func (h heartbeatSource) Heartbeat() lobbyclient.Heartbeat {
+	s, search := h.server, h.search()
 	status := s.Status()
 	s.mu.Lock()
 	census := s.session.TakeCensus(s.now())
 	s.mu.Unlock()
 	return lobbyclient.Heartbeat{
-		Name: status.Name, Address: l.address(), Key: s.key, Region: kind.Region, Mode: kind.Mode, Map: wire.Printable(status.Map),
-		Version: kind.Version, Locked: status.Locked, Capacity: status.Slots,
+		Name: status.Name, Address: h.address(), Key: s.key, Region: search.Region, Mode: search.Mode, Map: wire.Printable(status.Map),
+		Version: search.Version, Locked: status.Locked, Capacity: status.Slots,
 		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
 	}
 }
 
 // address takes each part from the settings, or else from Agones, or else from the socket.
-func (l listed) address() string {
-	host, port := l.settings.Public()
-	if l.pod != nil {
-		podHost, podPort := l.pod.Public()
+func (h heartbeatSource) address() string {
+	host, port := h.settings.Public()
+	if h.pod != nil {
+		podHost, podPort := h.pod.Public()
 		host, port = cmp.Or(host, podHost), cmp.Or(port, podPort)
 	}
-	return net.JoinHostPort(cmp.Or(host, l.server.addr.Addr().String()), cmp.Or(port, strconv.Itoa(int(l.server.addr.Port()))))
+	return net.JoinHostPort(cmp.Or(host, h.server.addr.Addr().String()), cmp.Or(port, strconv.Itoa(int(h.server.addr.Port()))))
 }
 
-// Trust sets the server's time by the lobby's, so that this machine's clock decides nothing.
-func (l listed) Trust(reply lobbyclient.Reply) {
-	s, now := l.server, time.UnixMilli(reply.NowMs)
-	l.lobbyAhead.Store(int64(time.Until(time.UnixMilli(cmp.Or(reply.DateMs, reply.NowMs)))))
+// Trust gives the session the lobby's keys and its clock, so that tickets do not depend on this machine's clock.
+func (h heartbeatSource) Trust(reply lobbyclient.Reply) {
+	s, now := h.server, time.UnixMilli(reply.NowMs)
+	h.lobbyClockOffset.Store(int64(time.Until(time.UnixMilli(cmp.Or(reply.DateMs, reply.NowMs)))))
 	trust := admission.Trust{Server: reply.ServerID, Origin: now.Add(-s.now())}
 	for _, key := range reply.Keys {
 		trust.Keys = append(trust.Keys, ed25519.PublicKey(key))

@@ -112,7 +112,7 @@ func (s *site) Tick(m *mode.Match) {
 	}
 }
 
-// start returns what stands in for SIGTERM, and what waits for the exit.
+// start runs a server. It returns a function that acts as SIGTERM, and one that waits for the exit.
 func (s *site) start(environ []string, args ...string) (signal func(), wait func() error) {
 	ctx, stop := context.WithCancel(s.t.Context())
 	var err error
@@ -133,7 +133,8 @@ func (s *site) start(environ []string, args ...string) (signal func(), wait func
 	}
 }
 
-// until steps the clients, and asks under the lock. Its deadline only keeps a failure from hanging.
+// until steps the clients until a condition, which it tests under the lock, holds. Its deadline only keeps a
+// failure from hanging.
 func (s *site) until(what string, done func() bool) {
 	s.t.Helper()
 	for began := time.Now(); ; time.Sleep(2 * time.Millisecond) {
@@ -297,7 +298,7 @@ func TestUnderAgonesAStuckServerDoesNotWaitForADrain(t *testing.T) {
 	s.freeze.Lock()
 	thaw := sync.OnceFunc(s.freeze.Unlock)
 	defer thaw()
-	time.Sleep(2 * upkeepInterval) // so that all who want the server's lock wait for it
+	time.Sleep(2 * superviseInterval) // so that all who want the server's lock wait for it
 	signal()
 	if err := wait(); err == nil || !strings.Contains(err.Error(), "stuck") {
 		t.Errorf("got %v", err)

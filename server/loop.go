@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxCatchUp is how many late ticks are run back to back. After a longer stall the lost time
-	// is given up, as racing through it would only fail every client's inputs for longer.
+	// maxCatchUp is how many late ticks are run back to back. After a longer stall the missed ticks are dropped,
+	// as catching up on them would make every client's inputs late for longer.
 	maxCatchUp = 15
 	// idleInterval is how often a server with no one connected looks for a newcomer.
 	idleInterval = 50 * time.Millisecond
@@ -17,10 +17,10 @@ const (
 	publishInterval = 250 * time.Millisecond
 	// statusTicks is how often a server with players logs its status.
 	statusTicks = 60 * sim.TickRate
-	// stuckAfter is how long the loop may take over one turn and still be healthy.
+	// stuckAfter is how long one pass of the loop may take before the server counts as unhealthy.
 	stuckAfter = 5 * time.Second
-	// farewell is how long goodbyes get to be resent on a lossy link.
-	farewell = 300 * time.Millisecond
+	// goodbyeWait is how long a stopping server keeps resending its disconnects, for links that lose packets.
+	goodbyeWait = 300 * time.Millisecond
 )
 
 // A schedule says when each tick is due. Counting from an origin keeps the rate exact.
@@ -31,7 +31,7 @@ type schedule struct {
 
 func (s *schedule) due() time.Duration { return s.origin + sim.Duration(s.ticks) }
 
-// take returns when the next tick was due, and how many ticks' time it had to give up.
+// take advances the schedule. It returns when the next tick was due, and how many ticks it dropped after a stall.
 func (s *schedule) take(now time.Duration) (due time.Duration, dropped uint64) {
 	if late := now - s.due(); late > sim.Duration(maxCatchUp) {
 		*s, dropped = schedule{origin: now}, uint64(late/sim.Duration(1))
@@ -57,15 +57,15 @@ func (s *Server) loop() {
 			s.logStatus("status")
 		}
 		now := s.now()
-		s.turnedAt.Store(int64(now))
+		s.loopedAt.Store(int64(now))
 		if now >= publishAt {
-			s.publish()
+			s.publishStatus()
 			publishAt = now + publishInterval
 		}
 	}
 }
 
-// tick runs one, unless the server is idle. It reports whether the status is to be logged.
+// tick runs one tick, unless the server is idle. It reports whether it is time to log the status.
 func (s *Server) tick(clock *schedule) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -92,9 +92,9 @@ func (s *Server) tick(clock *schedule) bool {
 
 func (s *Server) lap(stage string) { s.timing.Lap(stage, s.now()) }
 
-// health takes no lock, as a loop that is stuck holds it.
+// health returns an error if the tick loop is stuck. It takes no lock, as a stuck loop holds that.
 func (s *Server) health() error {
-	if since := s.now() - time.Duration(s.turnedAt.Load()); since > stuckAfter {
+	if since := s.now() - time.Duration(s.loopedAt.Load()); since > stuckAfter {
 		return fmt.Errorf("the tick loop has been stuck for %v", since.Round(time.Second))
 	}
 	return nil
@@ -105,9 +105,10 @@ func (s *Server) finish() {
 	s.mu.Lock()
 	s.session.Stop()
 	s.mu.Unlock()
-	// Those still loading the map, and those just kicked, are owed a goodbye too.
+	// Wait for every peer, not only the players: those who are loading or were just kicked need their disconnect
+	// too.
 	s.gate.Flush()
-	for deadline := s.now() + farewell; s.gate.Peers() > 0 && s.now() < deadline; {
-		time.Sleep(farewell / 30)
+	for deadline := s.now() + goodbyeWait; s.gate.Peers() > 0 && s.now() < deadline; {
+		time.Sleep(goodbyeWait / 30)
 	}
 }

@@ -31,7 +31,7 @@ const gcPercent = 25
 // is the default. Main never returns: it exits with 0 after a signal or a drain, or with 1 and a line
 // that says why.
 func Main(modes ...mode.Kind) {
-	// Ticks make no garbage, so collecting early costs nothing but when a map loads, which sets the peak of memory.
+	// Ticks make no garbage, so a low GOGC costs time only while a map loads, and lowers the peak of memory then.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
@@ -57,7 +57,8 @@ func defaultSettings() settings.Settings {
 	}
 }
 
-// withBuiltin returns the modes on offer, and their names.
+// withBuiltin returns the game's own modes followed by the built-in ones that they do not replace, and their
+// names.
 func withBuiltin(own []mode.Kind) (kinds []mode.Kind, names []string, err error) {
 	for i, kind := range slices.Concat(own, mode.Builtin()) {
 		taken := slices.Contains(names, kind.Name)

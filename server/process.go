@@ -27,10 +27,11 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/web"
 )
 
-// upkeepInterval is how often the ban list is read again, and a service manager hears from us.
-const upkeepInterval = time.Second
+// superviseInterval is how often the ban list is read again, and a service manager hears from us.
+const superviseInterval = time.Second
 
-// A process is what Main runs around a Server.
+// A process is everything that Main runs around a Server: the state folder, the bans, the admin API, the metrics,
+// the lobby and Agones.
 type process struct {
 	settings *settings.Settings
 	log      *slog.Logger
@@ -42,42 +43,42 @@ type process struct {
 
 	// folder is empty if there is nowhere to keep anything, and token if there is no admin API.
 	folder, token string
-	// unmakeFolder removes the folder if it was made and is empty.
-	unmakeFolder func()
+	// removeFolder removes the state folder, if this process created it and it is empty.
+	removeFolder func()
 	prober       statefile.Prober
 	// Each port is nil if it is off.
 	adminPort, metricsPort net.Listener
 	bans                   *bans.List
 	server                 *Server
 	api                    *admin.API
-	// pod is nil outside Agones, and the other three with no lobby.
-	client  *lobbyclient.Client
-	member  *heartbeat.Sender
-	results *results.Queue
-	pod     *agones.Pod
-	// lobbyAhead is how far the lobby's clock is ahead of this machine's.
-	lobbyAhead atomic.Int64
+	// client, heartbeats and results are nil with no lobby, and pod is nil outside Agones.
+	client     *lobbyclient.Client
+	heartbeats *heartbeat.Sender
+	results    *results.Queue
+	pod        *agones.Pod
+	// lobbyClockOffset is how far the lobby's clock is ahead of this machine's, as a time.Duration.
+	lobbyClockOffset atomic.Int64
 }
 
-// warnLater holds a warning back, so that a start that fails prints one line, and one that works
-// begins with its address.
+// warnLater holds a warning back until logWarnings, so that a start that fails prints only its error, and the log
+// of one that works begins with its address.
 func (p *process) warnLater(message string, attributes ...any) {
 	p.warnings = append(p.warnings, func() { p.log.Warn(message, attributes...) })
 }
 
-func (p *process) warn() {
+func (p *process) logWarnings() {
 	for _, warning := range p.warnings {
 		warning()
 	}
 }
 
-// open does all of a start that can fail, for a start and for a check alike. Call release even after an error.
+// open does every step of a start that can fail. --check uses it too. Call release even after an error.
 func (p *process) open(config Config) (release func(), err error) {
 	release = func() {
 		closeIfOpen(p.metricsPort)
 		closeIfOpen(p.adminPort)
-		if config.dryRun && p.unmakeFolder != nil {
-			p.unmakeFolder()
+		if config.dryRun && p.removeFolder != nil {
+			p.removeFolder()
 		}
 	}
 	if err := p.openState(config.dryRun); err != nil {
@@ -111,9 +112,9 @@ func (p *process) run(ctx context.Context, config Config) error {
 	}
 	p.server.start()
 	p.joinFleet()
-	defer p.keepBans()()
+	defer p.watchBans()()
 	identity := p.server.identity
-	p.api = admin.New(administered{p.server}, p.bans, identity.Guard(securehttp.Admin, p.token), p.log)
+	p.api = admin.New(adminAdapter{p.server}, p.bans, identity.Guard(securehttp.Admin, p.token), p.log)
 	if p.settings.Admin == "" && p.token != "" {
 		p.adminPort = p.listenBesideGame()
 	}
@@ -129,11 +130,11 @@ func (p *process) run(ctx context.Context, config Config) error {
 	if err := p.checkState(); err != nil {
 		p.warnLater("bans and results wait in memory until they can be saved", "error", err)
 	}
-	p.warn()
-	// A running match allocates so little that the map's scaffolding would otherwise stay for long.
+	p.logWarnings()
+	// A running match allocates so little that the garbage from loading the map would otherwise stay for long.
 	debug.FreeOSMemory()
-	if stuck := p.attendUnlessStuck(ctx); stuck != nil {
-		return p.abandon(stuck)
+	if stuck := p.superviseUnlessStuck(ctx); stuck != nil {
+		return p.leaveFleetStuck(stuck)
 	}
 	return p.leaveFleet()
 }
@@ -163,16 +164,17 @@ func (p *process) openState(dryRun bool) (err error) {
 	return err
 }
 
-// makeFolder does without a default folder that has nothing in it and cannot be written, as in a read-only container.
+// makeFolder creates the state folder. If the default one is empty and cannot be written, as in a read-only
+// container, the server runs without one.
 func (p *process) makeFolder() (err error) {
 	p.folder = p.settings.State
 	if p.folder != "" {
-		p.unmakeFolder, err = statefile.MakeFolder(p.folder)
+		p.removeFolder, err = statefile.MakeFolder(p.folder)
 		return err
 	}
 	folder, err := statedir.DefaultFolder()
 	if err == nil {
-		p.unmakeFolder, err = statefile.MakeFolder(folder)
+		p.removeFolder, err = statefile.MakeFolder(folder)
 	}
 	if entries, _ := os.ReadDir(folder); err == nil && len(entries) == 0 {
 		err = statefile.Probe(folder)
@@ -198,12 +200,13 @@ func closeIfOpen(listener net.Listener) {
 	}
 }
 
-// listenBesideGame never stops a server for want of a port that its host did not ask for.
+// listenBesideGame opens the admin API's default port: the game's port number on loopback, or else any free one.
+// The host did not ask for this port, so a failure is only a warning.
 func (p *process) listenBesideGame() net.Listener {
 	listener, err := net.Listen("tcp", netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), p.server.Addr().Port()).String())
 	if err != nil {
 		p.warnLater("the admin API is not on the game's port number", "error", err)
-		listener, _ = net.Listen("tcp", "127.0.0.1:0") // with no loopback at all, the warning stands
+		listener, _ = net.Listen("tcp", "127.0.0.1:0") // with no loopback at all, there is no admin API
 	}
 	return listener
 }
@@ -235,17 +238,17 @@ func (p *process) sample() monitor.Sample {
 	return sample
 }
 
-// attend returns when the server is to stop.
-func (p *process) attend(ctx context.Context) {
+// supervise feeds systemd's watchdog and kicks banned players, until the server is to stop.
+func (p *process) supervise(ctx context.Context) {
 	manager := os.Getenv("NOTIFY_SOCKET")
 	if err := notifySystemd(manager, systemdReady); err != nil {
 		p.log.Warn("cannot reach the service manager", "error", err)
 		manager = ""
 	}
-	// A manager that misses one of these acts on that by itself.
+	// A failure is not logged: systemd acts on a missing report by itself.
 	notify := func(state string) { _ = notifySystemd(manager, state) }
 	defer notify(systemdStopping)
-	ticker := time.NewTicker(upkeepInterval)
+	ticker := time.NewTicker(superviseInterval)
 	defer ticker.Stop()
 	for signalled := ctx.Done(); ; {
 		select {
@@ -253,7 +256,7 @@ func (p *process) attend(ctx context.Context) {
 			if p.pod == nil {
 				return
 			}
-			// Kubernetes sends this at the start of the pod's grace period, which is there to be used.
+			// Kubernetes signals at the start of the pod's grace period, so use that time to finish the match.
 			p.log.Info("the pod is to stop, so the server drains; a second signal ends it at once")
 			signalled = nil
 			p.server.Drain()
@@ -267,7 +270,7 @@ func (p *process) attend(ctx context.Context) {
 			continue
 		}
 		notify(systemdAlive)
-		// This catches those whom an editor or another server has banned.
+		// This catches players who were banned by an edit of the file, or by another server.
 		p.api.KickBanned()
 	}
 }

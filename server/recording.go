@@ -14,10 +14,10 @@ import (
 
 var errOpenWatch = errors.New("players need a lobby's ticket here, so spectators need a password: set watch_password, and publish it if anyone may watch")
 
-// A recorder gives the session's notes to a replay.
+// A recorder adapts a record.Recorder to the session, turning journal entries into a replay's annotations.
 type recorder struct {
 	*record.Recorder
-	notes []replay.Annotation
+	annotations []replay.Annotation
 }
 
 // openRecorder returns nil if nothing is to be recorded or watched.
@@ -48,13 +48,13 @@ func (s *Server) openRecorder(config Config) (_ journal.Recorder, err error) {
 		return nil, err
 	}
 	if config.dryRun {
-		return nil, nil //nolint:nilnil // a match that begins would make its file
+		return nil, nil //nolint:nilnil // the session would otherwise create a replay's file
 	}
 	return &recorder{Recorder: s.recorder}, nil
 }
 
-// watchPassword keeps a match that not everyone may join from being shown to everyone. The players' password
-// stands in only behind a delay, as they would otherwise see the enemy live.
+// watchPassword returns the spectators' password, so that a private match cannot be watched by everyone. It falls
+// back on the players' password only if there is a delay, as players could otherwise watch the enemy live.
 func watchPassword(config Config) (string, error) {
 	switch {
 	case config.WatchPassword != "" || config.WatchDelay == 0:
@@ -65,15 +65,15 @@ func watchPassword(config Config) (string, error) {
 	return config.Password, nil
 }
 
-var noteKinds = [...]replay.AnnotationKind{
+var annotationKinds = [...]replay.AnnotationKind{
 	journal.Joined: replay.Joined, journal.Left: replay.Left, journal.Chat: replay.Chat,
 	journal.Message: replay.Message, journal.Score: replay.Score, journal.Began: replay.Began, journal.Ended: replay.Ended,
 }
 
-func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, notes []journal.Entry) {
-	r.notes = r.notes[:0]
-	for _, n := range notes {
-		r.notes = append(r.notes, replay.Annotation{Kind: noteKinds[n.Kind], Player: n.Player, Team: n.Team, Name: n.Name, Data: n.Data, Amount: n.Amount})
+func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []journal.Entry) {
+	r.annotations = r.annotations[:0]
+	for _, e := range entries {
+		r.annotations = append(r.annotations, replay.Annotation{Kind: annotationKinds[e.Kind], Player: e.Player, Team: e.Team, Name: e.Name, Data: e.Data, Amount: e.Amount})
 	}
-	r.Recorder.Tick(after, inputs, commands, events, r.notes)
+	r.Recorder.Tick(after, inputs, commands, events, r.annotations)
 }

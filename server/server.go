@@ -41,7 +41,7 @@ const (
 	DefaultName   = "Salient server"
 )
 
-// sparePeers are connections beyond the players', from which to say "server full".
+// sparePeers is how many connections are accepted beyond the players', so that a full server can tell them so.
 const sparePeers = 64
 
 // A Config describes a server. The zero value is a useful one.
@@ -50,8 +50,8 @@ type Config struct {
 	Listen string
 	// Map is a built-in map's name, or the path of a .smap file.
 	Map string
-	// Rotation is the maps to play, round and round. Map is played first, if set. With none, Map repeats.
-	// One that cannot be played is logged and skipped, and tried again in the next round.
+	// Rotation is the maps to play, in a cycle. Map is played first, if set. With none, Map repeats. One that
+	// cannot be played is logged and skipped, and tried again in the next cycle.
 	Rotation []string
 	// Mode defaults to the first of mode.Builtin(), and ModeSettings to mode.DefaultSettings().
 	Mode         mode.Kind
@@ -114,14 +114,14 @@ type Server struct {
 	log      *slog.Logger
 	started  time.Time
 	status   Status // the parts that never change
-	// private is set if not everyone may join, and so not everyone may see who plays.
+	// private is set if joining needs a password or a ticket. Status queries then get no roster.
 	private  bool
 	rotation rotation
 	recorder *record.Recorder
 	gate     *gate.Gate
 	queries  *query.Responder
-	// turnedAt is when the loop last came round.
-	turnedAt atomic.Int64
+	// loopedAt is when the tick loop last finished a pass, by now.
+	loopedAt atomic.Int64
 
 	stop  chan struct{}
 	done  chan struct{}
@@ -133,7 +133,7 @@ type Server struct {
 	timing  monitor.Timing
 }
 
-// A settingError lets Main say where the setting behind an error was made.
+// A settingError names the setting that caused an error, so that Main can say where it was set.
 type settingError struct {
 	key string
 	error
@@ -151,9 +151,9 @@ func Start(config Config) (*Server, error) {
 	return s, nil
 }
 
-// open does all of a start that can fail. Either start or free must follow.
+// open does every step of a start that can fail. Either start or free must follow.
 func open(config Config) (*Server, error) {
-	// The port comes first: failing on it should not wait for a map.
+	// Open the port first, so that a port in use is reported without waiting for a map to load.
 	socket, err := udp.Listen(cmp.Or(config.Listen, DefaultListen))
 	if err != nil {
 		return nil, settingError{"listen", err}
@@ -183,7 +183,7 @@ func (s *Server) start() {
 	for _, skipped := range s.rotation.skipped {
 		s.log.Error(mapSkipped, "map", skipped.name, "error", skipped.err)
 	}
-	s.turnedAt.Store(int64(s.now()))
+	s.loopedAt.Store(int64(s.now()))
 	go s.loop()
 }
 

@@ -27,9 +27,12 @@ func (r Rules) Validate() error {
 
 func (r *Rules) checkNames() error {
 	for _, list := range textfile.FieldOf(r).Children() {
+		if !list.IsNamedList() {
+			continue
+		}
 		names := list.Names()
 		for i, name := range names {
-			if list.IsNamedList() && (!validName.MatchString(name) || slices.Contains(names[:i], name)) {
+			if !validName.MatchString(name) || slices.Contains(names[:i], name) {
 				return textfile.Errorf(fmt.Sprintf("%s.%.64s", list.Key, name), "needs a name of its own, from 1 to 32 of a to z, 0 to 9 and _")
 			}
 		}

@@ -35,8 +35,8 @@ type selection struct {
 
 // child returns the field of a struct that has a TOML name.
 func child(pointer any, name string) textfile.Field {
-	table := textfile.FieldOf(pointer)
-	return table.Children()[slices.Index(table.Names(), name)]
+	fields := textfile.FieldOf(pointer).Children()
+	return fields[slices.IndexFunc(fields, func(f textfile.Field) bool { return f.Name == name })]
 }
 
 // readSelections finds the selections of a document that has not yet been applied to r.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/salient-net/salient/core/common/textfile"
 )
@@ -21,39 +20,41 @@ func (r Rules) TOML() (out []byte) {
 			tables = section.Children()
 		}
 		for _, table := range tables {
-			out = fmt.Appendf(out, "[%s]\n%s\n", table.Key, keyValues(table, "\n"))
+			out = append(appendTable(fmt.Appendf(out, "[%s]\n", table.Key), table, '\n'), '\n')
 		}
 	}
 	return out
 }
 
-func keyValues(table textfile.Field, separator string) string {
-	var pairs []string
-	for _, f := range table.Children() {
-		pairs = append(pairs, f.Name+"="+literal(f))
+func appendTable(out []byte, table textfile.Field, separator byte) []byte {
+	for i, f := range table.Children() {
+		if i > 0 {
+			out = append(out, separator)
+		}
+		out = appendValue(append(append(out, f.Name...), '='), f)
 	}
-	return strings.Join(pairs, separator)
+	return out
 }
 
-func literal(f textfile.Field) string {
+func appendValue(out []byte, f textfile.Field) []byte {
 	switch {
 	case f.IsPoint() || f.Kind() == reflect.Slice:
-		var entries strings.Builder
+		out = append(out, '[')
 		for _, entry := range f.Children() {
-			entries.WriteString(literal(entry) + ",")
+			out = append(appendValue(out, entry), ',')
 		}
-		return "[" + entries.String() + "]"
+		return append(out, ']')
 	case f.Kind() == reflect.Struct:
-		return "{" + keyValues(f, ",") + "}"
+		return append(appendTable(append(out, '{'), f, ','), '}')
 	case f.Kind() == reflect.String:
-		return strconv.Quote(f.String())
+		return strconv.AppendQuote(out, f.String())
 	case f.CanFloat():
 		// TOML numbers are read in 64 bits, and rounding twice can miss the shortest form's value.
 		text := strconv.FormatFloat(f.Float(), 'g', -1, 32)
 		if read, _ := strconv.ParseFloat(text, 64); float32(read) != float32(f.Float()) || text == "-0" {
-			return strconv.FormatFloat(f.Float(), 'e', -1, 64)
+			text = strconv.FormatFloat(f.Float(), 'e', -1, 64)
 		}
-		return text
+		return append(out, text...)
 	}
-	return fmt.Sprint(f.Value)
+	return fmt.Append(out, f.Value)
 }

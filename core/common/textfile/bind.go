@@ -31,32 +31,39 @@ func FieldOf(pointer any) Field { return Field{Value: reflect.ValueOf(pointer).E
 // IsPoint reports whether it is a geom.Vec3, which is written as [x, y, z].
 func (f Field) IsPoint() bool { return f.Type() == reflect.TypeFor[geom.Vec3]() }
 
-// IsNamedList reports whether it is a slice of structs that start by embedding one with a Name. Such a
+// IsNamedList reports whether it is a slice of structs that start by embedding one that holds only a name. Such a
 // list is written as one table for each entry, as [weapons.rifle].
 func (f Field) IsNamedList() bool {
 	return f.Kind() == reflect.Slice && f.Type().Elem().Kind() == reflect.Struct && f.Type().Elem().Field(0).Anonymous
 }
 
+func entryName(entry reflect.Value) reflect.Value { return entry.Field(0).Field(0) }
+
 // Children returns the fields of a struct, the entries of a list or the coordinates of a point.
 func (f Field) Children() (children []Field) {
 	switch {
 	case f.IsNamedList():
-		for _, entry := range f.Seq2() {
-			name := entry.FieldByName("Name").String()
-			children = append(children, Field{entry, name, join(f.Key, name), ""})
+		children = make([]Field, 0, f.Len())
+		for i := range f.Len() {
+			name := entryName(f.Index(i)).String()
+			children = append(children, Field{f.Index(i), name, join(f.Key, name), ""})
 		}
 	case f.Kind() == reflect.Slice:
+		children = make([]Field, 0, f.Len())
 		for i := range f.Len() {
 			children = append(children, Field{f.Index(i), "", index(f.Key, i), f.Tag})
 		}
 	case f.IsPoint():
+		children = make([]Field, 0, f.NumField())
 		for i := range f.NumField() {
 			children = append(children, Field{f.Field(i), "", index(f.Key, i), f.Tag})
 		}
 	case f.Kind() == reflect.Struct:
-		for field, value := range f.Fields() {
+		children = make([]Field, 0, f.NumField())
+		for i := range f.NumField() {
+			field := f.Type().Field(i)
 			if name, _, _ := strings.Cut(field.Tag.Get("toml"), ","); name != "" {
-				children = append(children, Field{value, name, join(f.Key, name), field.Tag})
+				children = append(children, Field{f.Field(i), name, join(f.Key, name), field.Tag})
 			}
 		}
 	}
@@ -162,7 +169,7 @@ func (f Field) appendNamed(name string) reflect.Value {
 	f.Set(reflect.Append(f.Value, reflect.Zero(f.Type().Elem())))
 	entry := f.Index(f.Len() - 1)
 	entry.Set(f.Index(0))
-	entry.FieldByName("Name").SetString(name)
+	entryName(entry).SetString(name)
 	return entry
 }
 

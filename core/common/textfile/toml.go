@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -132,7 +133,7 @@ func join(table, name string) string {
 	return table + "." + name
 }
 
-func index(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
+func index(list string, i int) string { return list + "[" + strconv.Itoa(i) + "]" }
 
 const syntaxSummary = `Write key = value, with text in straight quotes ('single' if it has a \), true or false in lower case, and numbers as 1500 or 0.5`
 

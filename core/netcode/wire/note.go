@@ -3,7 +3,6 @@ package wire
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
@@ -36,18 +35,6 @@ func ChatQuota() Quota { return Quota{PerSecond: 1, Burst: 4, Window: 4} }
 
 // GameQuota covers the game's own messages.
 func GameQuota() Quota { return Quota{PerSecond: 20, Burst: 20, Window: 40} }
-
-// Spend takes one note from a quota's rate, if it allows. paidUntil is when the notes so far will
-// have been paid for, and starts at zero.
-func (q Quota) Spend(paidUntil *time.Duration, now time.Duration) bool {
-	cost := time.Second / time.Duration(q.PerSecond)
-	paid := max(*paidUntil, now) + cost
-	if paid-now > time.Duration(q.Burst)*cost {
-		return false
-	}
-	*paidUntil = paid
-	return true
-}
 
 // A Note is a line of chat or a custom message of the game. The caller may keep a decoded note's Data.
 type Note struct {

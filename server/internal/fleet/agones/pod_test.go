@@ -107,7 +107,7 @@ func TestAServerWaitsForItsSidecarAndTakesPlayersOnlyOnceAllocated(t *testing.T)
 	})
 }
 
-func TestOnlyALoopThatTurnsOrHasStoppedOnPurposeIsHealthy(t *testing.T) {
+func TestOnlyALoopThatRunsOrHasStoppedOnPurposeIsHealthy(t *testing.T) {
 	play(t, ready, false, func(s *fixture) {
 		pingsIn10s := func() int {
 			before := s.after(time.Second/2, ready, lobbyclient.Standby, 0).Pings

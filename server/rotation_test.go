@@ -80,10 +80,10 @@ type instant struct{}
 
 func (instant) Tick(m *mode.Match) { m.End(sim.NoTeam) }
 
-// turning returns a server whose first match is over, and whose rotation is held up in the mode's New. The
-// function that it returns lets that go on, and waits until it has had time to act. Unless later matches
-// are playable, only the first that an admin asks for is.
-func turning(t *testing.T, playable bool) (s *server.Server, resume func()) {
+// startRotating returns a server whose first match is over, and whose rotation is blocked in the mode's New. The
+// function that it returns unblocks that, and waits until it has had time to act. Unless later matches are
+// playable, only the first that an admin asks for is.
+func startRotating(t *testing.T, playable bool) (s *server.Server, resume func()) {
 	var made atomic.Int32
 	held := make(chan struct{})
 	settings := mode.DefaultSettings()
@@ -113,7 +113,7 @@ func turning(t *testing.T, playable bool) (s *server.Server, resume func()) {
 }
 
 func TestADrainWhileTheNextMapLoadsStartsNoMatch(t *testing.T) {
-	s, resume := turning(t, true)
+	s, resume := startRotating(t, true)
 	s.Drain()
 	resume()
 	if s.Status().Phase != match.Results {
@@ -122,7 +122,7 @@ func TestADrainWhileTheNextMapLoadsStartsNoMatch(t *testing.T) {
 }
 
 func TestARotationThatFailsLeavesTheAdminsMapAlone(t *testing.T) {
-	s, resume := turning(t, false)
+	s, resume := startRotating(t, false)
 	must(t, s.ChangeMap("courtyard"))
 	resume()
 	if s.Status().Draining {

@@ -1,10 +1,6 @@
 package server
 
 import (
-	"slices"
-	"time"
-
-	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/schema"
@@ -12,8 +8,8 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/monitor"
 )
 
-// publish renews the answer to status queries, which the net gate gives without the lock.
-func (s *Server) publish() {
+// publishStatus updates the answer to status queries, which the net gate sends without taking the lock.
+func (s *Server) publishStatus() {
 	status := s.Status()
 	var players []Presence
 	if !s.private {
@@ -68,44 +64,4 @@ func (s *Server) sample() monitor.Sample {
 		}
 	}
 	return sample
-}
-
-// administered is a Server as an admin.Match.
-type administered struct{ *Server }
-
-func (a administered) Status() admin.Status {
-	status := a.Server.Status()
-	return admin.Status{
-		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
-		Bots: status.Bots, Slots: status.Slots, Draining: status.Draining,
-		Address: a.addr.String(), Key: a.key, UptimeSeconds: int64(a.now() / time.Second),
-	}
-}
-
-func (a administered) Players() (players []admin.Player) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	frame := a.session.History().Newest()
-	playing := a.session.Players()
-	for i, p := range slices.Concat(playing, a.session.Loading()) {
-		player := admin.Player{
-			ID: p.ID, Name: p.Name, Account: p.Account, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
-			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss, Loading: i >= len(playing),
-		}
-		if body := frame.Player(p.ID); body != nil {
-			player.Feet = [3]float32{body.Feet.X, body.Feet.Y, body.Feet.Z}
-		}
-		players = append(players, player)
-	}
-	return players
-}
-
-func (a administered) Say(player sim.ID, team sim.Team, text string) error {
-	to := Everyone()
-	if player != 0 {
-		to = Player(player)
-	} else if team != sim.NoTeam {
-		to = Team(team)
-	}
-	return a.Server.Say(to, text)
 }

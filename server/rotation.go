@@ -16,10 +16,10 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// maxDefaultWorkers is as many as one tick keeps busy.
+// maxDefaultWorkers is the most workers that one tick can keep busy.
 const maxDefaultWorkers = 4
 
-// A rotation prepares one match after another. Only its arenas are touched by the tick loop.
+// A rotation loads the map of each match in turn, off the tick loop.
 type rotation struct {
 	rules    rules.Rules
 	workers  int
@@ -29,14 +29,15 @@ type rotation struct {
 	// skipped are those of maps that could not be played at the start.
 	skipped []skippedMap
 
-	// The rest is under the server's lock. at is where in maps the last match of the rotation was.
-	at      int
+	// The rest is guarded by the server's lock. index is the position in maps of the last map that the rotation
+	// chose.
+	index   int
 	current *session.Arena
 	mapName string
-	// turning is set while the next is being loaded.
-	turning bool
-	loaders sync.WaitGroup
-	// draining is set by Drain, and drained closed once that is done.
+	// rotating is set while the next match's map is being loaded.
+	rotating bool
+	loaders  sync.WaitGroup
+	// draining is set by Drain, and drained is closed once the drain has finished.
 	draining bool
 	drained  chan struct{}
 }
@@ -74,7 +75,7 @@ func (r *rotation) open(config Config) error {
 		r.maps = []string{cmp.Or(config.Map, DefaultMap)}
 	}
 	r.mapName = cmp.Or(r.mapName, r.maps[0])
-	r.at = slices.Index(r.maps, r.mapName)
+	r.index = slices.Index(r.maps, r.mapName)
 	if err := r.rules.Validate(); err != nil {
 		return err
 	}
@@ -85,26 +86,26 @@ func (r *rotation) open(config Config) error {
 	return nil
 }
 
-// loadFirst skips the maps of the rotation that cannot be played, as turn does. A first map that is not one
-// of them was asked for by name, and has no stand-in.
+// loadFirst loads the first map of the rotation that can be played. A first map that is not in the rotation was
+// asked for by name, so its failure is an error.
 func (r *rotation) loadFirst() (err error) {
-	if r.at < 0 {
+	if r.index < 0 {
 		r.current, err = r.load(r.mapName, nil)
 		return err
 	}
 	for range r.maps {
-		r.mapName = r.maps[r.at]
+		r.mapName = r.maps[r.index]
 		r.current = r.try(r.mapName)
 		if r.current != nil {
 			return nil
 		}
-		r.at = (r.at + 1) % len(r.maps)
+		r.index = (r.index + 1) % len(r.maps)
 	}
 	return r.skipped[0].err
 }
 
-// tryOthers finds a broken map at the start, and not hours later. Building a built-in one takes seconds, so
-// those are tried only if asked.
+// tryOthers loads the rotation's other maps, so that a broken one is reported at the start and not hours later.
+// Building a built-in map takes seconds, so those are tried only if asked.
 func (r *rotation) tryOthers(builtInToo bool) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.maps))) {
 		if name == r.mapName || !builtInToo && slices.Contains(maps.Names(), name) {
@@ -116,7 +117,7 @@ func (r *rotation) tryOthers(builtInToo bool) {
 	}
 }
 
-// try returns nil for a map that cannot be played, and lists it once.
+// try loads a map. If it cannot be played, try adds it to skipped, once, and returns nil.
 func (r *rotation) try(name string) *session.Arena {
 	if slices.ContainsFunc(r.skipped, func(m skippedMap) bool { return m.name == name }) {
 		return nil
@@ -128,12 +129,12 @@ func (r *rotation) try(name string) *session.Arena {
 	return arena
 }
 
-// load may run on any goroutine. It takes the level of a built-in map from again, if that has just played
-// it, as building it would take seconds. A file may have been replaced since.
-func (r *rotation) load(name string, again *session.Arena) (_ *session.Arena, err error) {
+// load makes the arena of a match, on any goroutine. If previous has just played the same built-in map, its level
+// is reused, as building one takes seconds. A file is always read again, as it may have been replaced.
+func (r *rotation) load(name string, previous *session.Arena) (_ *session.Arena, err error) {
 	var l *level.Level
-	if again != nil && slices.Contains(maps.Names(), name) {
-		l = again.World().Level()
+	if previous != nil && slices.Contains(maps.Names(), name) {
+		l = previous.World().Level()
 	} else if l, err = maps.Open(name, r.rules); err != nil {
 		return nil, err
 	}
@@ -154,7 +155,8 @@ func (r *rotation) close() {
 	r.current.World().Close()
 }
 
-// rotate runs under the lock after each tick, and while the server idles.
+// rotate starts loading the next map when a match is over, or finishes a drain. It runs under the lock after each
+// tick, and while the server idles.
 func (s *Server) rotate() {
 	r, over := &s.rotation, s.session.Over()
 	if r.draining && (over || s.session.Idle()) {
@@ -164,51 +166,51 @@ func (s *Server) rotate() {
 			close(r.drained)
 		}
 	}
-	if over && !r.turning && !r.draining {
-		r.turning = true
-		at := r.at
+	if over && !r.rotating && !r.draining {
+		r.rotating = true
+		at := r.index
 		ended := r.current
 		name := r.mapName
-		r.loaders.Go(func() { s.turn(at, ended, name) })
+		r.loaders.Go(func() { s.startNextMatch(at, ended, name) })
 	}
 }
 
-// turn starts the next map of the rotation that loads, or else the last one again.
-func (s *Server) turn(at int, ended *session.Arena, last string) {
+// startNextMatch loads and starts the next map of the rotation that can be played, or else the last map again.
+func (s *Server) startNextMatch(at int, ended *session.Arena, last string) {
 	r := &s.rotation
 	for step := 1; step <= len(r.maps)+1; step++ {
 		next, name := (at+step)%len(r.maps), last
 		if step <= len(r.maps) {
 			name = r.maps[next]
 		}
-		var again *session.Arena
+		var previous *session.Arena
 		if name == last {
-			again = ended
+			previous = ended
 		}
-		arena, err := r.load(name, again)
+		arena, err := r.load(name, previous)
 		if err != nil {
 			s.log.Error(mapSkipped, "map", name, "error", err)
 			continue
 		}
-		if !s.endTurn(ended, func() {
-			r.at = next
-			s.play(arena, name)
+		if !s.finishRotating(ended, func() {
+			r.index = next
+			s.switchArena(arena, name)
 		}) {
 			arena.World().Close()
 		}
 		return
 	}
-	s.endTurn(ended, func() {
+	s.finishRotating(ended, func() {
 		s.log.Error("no map can be played, so the server drains")
 		s.drain()
 	})
 }
 
-// endTurn acts under the lock, unless an admin's map, a drain or Close came first.
-func (s *Server) endTurn(ended *session.Arena, act func()) (acted bool) {
+// finishRotating calls act under the lock, unless ChangeMap, Drain or Close came while the map was loading.
+func (s *Server) finishRotating(ended *session.Arena, act func()) (acted bool) {
 	r := &s.rotation
 	return s.whileOpen(func() error {
-		r.turning = false
+		r.rotating = false
 		if r.current != ended || r.draining {
 			return errors.New("overtaken")
 		}
@@ -217,7 +219,7 @@ func (s *Server) endTurn(ended *session.Arena, act func()) (acted bool) {
 	}) == nil
 }
 
-func (s *Server) play(arena *session.Arena, name string) {
+func (s *Server) switchArena(arena *session.Arena, name string) {
 	r := &s.rotation
 	s.session.Change(arena)
 	r.current.World().Close()
@@ -234,7 +236,7 @@ func (s *Server) ChangeMap(name string) error {
 		return err
 	}
 	if err = s.whileOpen(func() error {
-		s.play(arena, name)
+		s.switchArena(arena, name)
 		return nil
 	}); err != nil {
 		arena.World().Close()

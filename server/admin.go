@@ -1,0 +1,49 @@
+package server
+
+import (
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/ops/admin"
+)
+
+// An adminAdapter adapts a Server to admin.Match.
+type adminAdapter struct{ *Server }
+
+func (a adminAdapter) Status() admin.Status {
+	status := a.Server.Status()
+	return admin.Status{
+		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
+		Bots: status.Bots, Slots: status.Slots, Draining: status.Draining,
+		Address: a.addr.String(), Key: a.key, UptimeSeconds: int64(a.now() / time.Second),
+	}
+}
+
+func (a adminAdapter) Players() (players []admin.Player) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	frame := a.session.History().Newest()
+	playing := a.session.Players()
+	for i, p := range slices.Concat(playing, a.session.Loading()) {
+		player := admin.Player{
+			ID: p.ID, Name: p.Name, Account: p.Account, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
+			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss, Loading: i >= len(playing),
+		}
+		if body := frame.Player(p.ID); body != nil {
+			player.Feet = [3]float32{body.Feet.X, body.Feet.Y, body.Feet.Z}
+		}
+		players = append(players, player)
+	}
+	return players
+}
+
+func (a adminAdapter) Say(player sim.ID, team sim.Team, text string) error {
+	to := Everyone()
+	if player != 0 {
+		to = Player(player)
+	} else if team != sim.NoTeam {
+		to = Team(team)
+	}
+	return a.Server.Say(to, text)
+}

@@ -1,4 +1,7 @@
 version: "2"
+run:
+  # The parity tool builds the Godot library with this tag.
+  build-tags: [parity]
 linters:
   default: standard
   enable:

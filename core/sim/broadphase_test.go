@@ -25,7 +25,7 @@ func TestNarrowingTheSearchLosesNoHit(t *testing.T) {
 			}
 		}
 		before := f.Hash()
-		shots = sim.Internal.AppendShots(g.world, shots[:0], f, bullets)
+		shots = g.world.AppendShots(shots[:0], f, bullets)
 		if len(shots) != len(bullets) || f.Hash() != before {
 			t.Fatalf("%d bullets gave %d shots, or changed the frame", len(bullets), len(shots))
 		}
@@ -51,7 +51,7 @@ func TestAShotThatIsOnlyFollowedIsTheShotThatIsFired(t *testing.T) {
 	events := g.tick()
 	fired := events[slices.IndexFunc(events, func(e sim.Event) bool { return e.Kind == sim.Shot })]
 	bullets := []sim.Bullet{{Shooter: id(9)}, {Shooter: id(0), Direction: fired.Direction}}
-	if got := sim.Internal.AppendShots(g.world, nil, g.Newest(), bullets); fired.Target != id(1) || !slices.Equal(got, []sim.Event{fired}) {
+	if got := g.world.AppendShots(nil, g.Newest(), bullets); fired.Target != id(1) || !slices.Equal(got, []sim.Event{fired}) {
 		t.Errorf("got %+v, want %+v", got, fired)
 	}
 }

@@ -1,7 +1,7 @@
 package sim
 
-// ShotByBruteForce is appendShots for one bullet, but tries every solid and every player. It must
-// follow an appendShots in the same frame.
+// ShotByBruteForce is AppendShots for one bullet, but tries every solid and every player. It must
+// follow an AppendShots in the same frame.
 func (w *World) ShotByBruteForce(f *Frame, r Bullet) Event {
 	w.frame = f
 	p, viewTime := f.Player(r.Shooter), r.ViewTime.Clamped()

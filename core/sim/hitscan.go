@@ -85,7 +85,7 @@ func (internal) TraceDrawn(w *World, predicted *Frame, shooter *Player, fired Ev
 	return shot
 }
 
-// A Bullet is one for Internal.AppendShots to trace, without firing it.
+// A Bullet is one for World.AppendShots to trace, without firing it.
 type Bullet struct {
 	// Shooter has it leave their eye, with the range of the weapon that they hold.
 	Shooter ID
@@ -94,9 +94,9 @@ type Bullet struct {
 	ViewTime  ViewTime
 }
 
-// appendShots appends, for each bullet of a living player, the Shot that it would be in a frame: where
+// AppendShots appends, for each bullet of a living player, the Shot that it would be in a frame: where
 // it stops and in whom, by the same rules and lag compensation as in Advance. It changes nothing.
-func (w *World) appendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
+func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	oldest := uint8(0)
 	for i := range bullets {
 		oldest = max(oldest, bullets[i].ViewTime.Age)

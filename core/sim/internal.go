@@ -29,10 +29,5 @@ func (internal) NewLife(w *World, p *Player, loadout uint8) Player { return w.ne
 // OnSystem has Advance call done after each group of systems, so that the caller can time them.
 func (internal) OnSystem(w *World, done func(system string)) { w.onSystem(done) }
 
-// AppendShots appends the Shot that each bullet would give in a frame, with lag compensation. It changes nothing.
-func (internal) AppendShots(w *World, shots []Event, f *Frame, bullets []Bullet) []Event {
-	return w.appendShots(shots, f, bullets)
-}
-
 // IsWall reports whether an entity is a wall: no hit counts on a part of a player that pokes through one.
 func (internal) IsWall(e *Entity) bool { return e.isWall() }

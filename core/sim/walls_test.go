@@ -282,7 +282,7 @@ func (g *game) exposedAt(viewTime sim.ViewTime) (hits int) {
 			bullets = append(bullets, sim.Bullet{Shooter: id(0), Direction: v(x, y, 0).Sub(g.world.Eye(g.player(0))).Unit(), ViewTime: viewTime})
 		}
 	}
-	for _, shot := range sim.Internal.AppendShots(g.world, nil, g.Newest(), bullets) {
+	for _, shot := range g.world.AppendShots(nil, g.Newest(), bullets) {
 		if shot.Target == id(1) {
 			hits++
 		}

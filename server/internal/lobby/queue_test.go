@@ -220,11 +220,12 @@ func TestSolosDoNotStarveAParty(t *testing.T) {
 			v.beat()
 			solo := s.queued(1, anywhere)[0]
 			s.matchmake()
-			if solo.where() != "waiting" {
+			switch {
+			case solo.where() != "waiting":
 				v.admit(solo.status().Placement)
-			} else if turn == 0 {
+			case turn == 0:
 				s.Error("a seat was left empty before the party had waited")
-			} else {
+			default:
 				refused(s, errorOf(solo.Join(ctx, v.ServerID())), "full")
 			}
 		}

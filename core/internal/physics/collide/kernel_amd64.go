@@ -11,6 +11,8 @@ import (
 )
 
 // Assembly cannot name the fields of a type in another package.
+//
+//nolint:unused // the assembly reads them
 const (
 	batchBytes = unsafe.Sizeof(bvh.Batch{})
 	batchLanes = unsafe.Offsetof(bvh.Batch{}.Lanes)

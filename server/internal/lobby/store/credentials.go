@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// A credential given in a lobby's settings is valid only while some lobby renews its lease. LeaseLife is
-	// how long it stays valid after the last such lobby is killed.
+	// LeaseLife is how long a credential that was given as a setting stays valid after the last lobby with that
+	// setting is killed. Running lobbies keep renewing its lease.
 	LeaseLife = 5 * SyncInterval
 	// leaseRetention is how long an expired lease is kept before it is deleted.
 	leaseRetention = time.Hour

@@ -17,8 +17,9 @@ const (
 	// MinKbps is the rate at which a snapshot would be all headers.
 	MinKbps = 40
 
-	// MaxIntervalBytes and MinIntervalBytes are those two rates over one snapshot interval.
+	// MaxIntervalBytes is MaxKbps over one snapshot interval.
 	MaxIntervalBytes = MaxKbps * 1000 / 8 * snapshot.Interval / sim.TickRate
+	// MinIntervalBytes is MinKbps over one snapshot interval.
 	MinIntervalBytes = MaxIntervalBytes * MinKbps / MaxKbps
 
 	// DatagramOverheadBytes is the most that IP, UDP, ENet and encryption add to a message.

@@ -69,7 +69,7 @@ func RunTicks(load TickLoad, ticks int) (r TickResult, err error) {
 		b.prepare()
 		start := time.Now()
 		b.world.Advance(b.next, b.current, b.inputs, b.commands)
-		b.shots = sim.Internal.AppendShots(b.world, b.shots[:0], b.next, b.bullets)
+		b.shots = b.world.AppendShots(b.shots[:0], b.next, b.bullets)
 		if took := time.Since(start); tick >= 0 {
 			times, total = append(times, took), total+took
 			b.accumulate(&r, 1/float64(ticks))

@@ -44,11 +44,11 @@ type Interest struct {
 // An Encoder makes one client's snapshots. The zero value is ready.
 //
 // A snapshot always fits one datagram. What does not fit the bandwidth budget is deferred: it keeps its
-// older baseline and gains priority. A full frame is a snapshot with no baseline, so it needs no fragments
-// and no resending. Every snapshot is a full frame until the client has acknowledged one.
+// older baseline and gains priority. A full snapshot is a snapshot with no baseline, so it needs no fragments
+// and no resending. Every snapshot is a full snapshot until the client has acknowledged one.
 //
 // The bits are:
-//   - the client's slot, in a full frame only; its own player, exactly; and whether that is in or on
+//   - the client's slot, in a full snapshot only; its own player, exactly; and whether that is in or on
 //     a vehicle, and if so the vehicle, exactly;
 //   - the markers;
 //   - the slots of players that joined or left the list: a count, then the gap before each;
@@ -84,7 +84,7 @@ type sentSnapshot struct {
 	entities EntitySet
 }
 
-// noBaseline is the baseline of a full frame.
+// noBaseline is the baseline of a full snapshot.
 var noBaseline sentSnapshot
 
 // Ack records that the client has decoded a snapshot, and reports whether that is the newest so far. It ignores a
@@ -98,7 +98,7 @@ func (e *Encoder) Ack(tick sim.Tick) bool {
 	return isNew
 }
 
-// Forget makes every snapshot a full frame until the client has acknowledged a new one.
+// Forget makes every snapshot a full snapshot until the client has acknowledged a new one.
 func (e *Encoder) Forget() {
 	e.acked = false
 	e.valid = 0
@@ -129,7 +129,7 @@ const (
 )
 
 // Encode makes a snapshot of the newest frame for the player in localSlot. It returns the age of the baseline, or
-// 0 for a full frame, and data that is valid until the cache's next use. The data fits budgetBytes, if that is at
+// 0 for a full snapshot, and data that is valid until the cache's next use. The data fits budgetBytes, if that is at
 // least MinBudgetBytes.
 func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out

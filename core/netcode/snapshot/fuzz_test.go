@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// busySnapshots returns a full frame and two deltas, which between them have every part of a snapshot: a vehicle,
+// busySnapshots returns a full snapshot and two deltas, which between them have every part of a snapshot: a vehicle,
 // markers, players who come, go, rest, sit and turn coarse, and entities of each kind that come, change and go.
 func busySnapshots() (packets []packet) {
 	p, upright := newPair(8, 1), geom.Quat{W: 1}
@@ -85,7 +85,7 @@ func comesBack(t *testing.T, first *Snapshot) {
 		}
 	}
 	if p.deliver(t, p.next(0, everyone(len(p.frame.Players)), 1100)) == nil {
-		t.Fatal("a full frame was dropped")
+		t.Fatal("a full snapshot was dropped")
 	}
 }
 

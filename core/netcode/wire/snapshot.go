@@ -30,7 +30,7 @@ type Arrival struct {
 	Early time.Duration
 }
 
-// Snapshot is a delta or, with a BaselineAge of 0, a full frame.
+// Snapshot is a delta or, with a BaselineAge of 0, a full snapshot.
 type Snapshot struct {
 	Tick        sim.Tick
 	BaselineAge int

@@ -135,7 +135,7 @@ func TestEachUpsetAloneHasItsOutcomes(t *testing.T) {
 }
 
 func TestSeedsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{28, 242, 332, 594, 625, 785, 1531} {
+	for _, seed := range []uint64{28, 242, 332, 369, 594, 625, 785, 1531} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			simulate(t, seed)

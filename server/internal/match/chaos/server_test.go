@@ -107,6 +107,7 @@ func (s *server) load(l *level.Level) *session.Arena {
 
 func (s *server) change(l *level.Level) {
 	ended := s.truth().world
+	s.recordRoster() // one who left in a fight gave up their slot at the end of the last tick
 	s.Change(s.load(l))
 	ended.Close()
 	s.recordRoster()

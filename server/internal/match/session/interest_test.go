@@ -173,12 +173,12 @@ func TestATeleportBringsAFullFrameAndASpawnHasItsSurroundingsAtOnce(t *testing.T
 	m.server.Order(sim.Command{Kind: sim.Teleport, Player: p.ID(), Feet: geom.V(2000, 0, 0)}) // off the edge
 	m.run(time.Second)
 	if p.Stats().FullFrames == before {
-		t.Error("no full frame")
+		t.Error("no full snapshot")
 	}
 	before = p.Stats().FullFrames
 	m.until("the player is back", 10*time.Second, func() bool { return p.count(client.Spawned) == 2 })
 	if !slices.ContainsFunc(p.View(m.now).Others, func(o client.Other) bool { return o.ID == mate.ID() }) || p.Stats().FullFrames != before {
-		t.Errorf("spawned beside no one, after %d full frames", p.Stats().FullFrames-before)
+		t.Errorf("spawned beside no one, after %d full snapshots", p.Stats().FullFrames-before)
 	}
 }
 

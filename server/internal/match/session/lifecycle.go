@@ -156,3 +156,11 @@ func (l *lifecycle) finishDepartures(count int) {
 	}
 	l.departures = slices.Delete(l.departures, 0, count)
 }
+
+// abandonDepartures is for a change of map, at which everyone leaves the match together.
+func (l *lifecycle) abandonDepartures() {
+	for _, d := range l.departures {
+		l.logLeaving(d.client, d.why)
+	}
+	l.departures = nil
+}

@@ -87,7 +87,7 @@ func TestLostAcksBringAFullFrameAndNothingWrong(t *testing.T) {
 	m.run(3 * time.Second)
 	during := p.Stats()
 	if full := during.FullFrames - before.FullFrames; oldest < sim.HistoryFrames-3 || oldest >= sim.HistoryFrames || full < 35 {
-		t.Errorf("baselines aged to %d ticks, and %d full frames followed", oldest, full)
+		t.Errorf("baselines aged to %d ticks, and %d full snapshots followed", oldest, full)
 	}
 	m.inbound = nil
 	m.run(2 * time.Second)
@@ -161,7 +161,7 @@ func TestTheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 		p.fidget(uint64(i))
 	}
 	m.run(time.Second)
-	// With no acks, every snapshot is a full frame, and as large as it may be.
+	// With no acks, every snapshot is a full snapshot, and as large as it may be.
 	m.inbound = func(event transport.Event, _ wire.Message) bool { return event.Peer != m.peers[0] }
 	m.run(2 * time.Second)
 
@@ -177,7 +177,7 @@ func TestTheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 		t.Errorf("%d snapshots came in two seconds", got)
 	}
 	if kbps := float64(p.conn.Counters().BytesReceived-bytesBefore) * 8 / 2000; kbps > 190 || kbps < 160 {
-		t.Errorf("full frames took %v kbps", kbps)
+		t.Errorf("full snapshots took %v kbps", kbps)
 	}
 	if largestSnapshot < wire.MaxEntityBytes-64 || largestDatagram > transport.MaxDatagram {
 		t.Errorf("the largest snapshot had %d bytes, and the largest datagram %d", largestSnapshot, largestDatagram)

@@ -123,7 +123,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 
 // Change starts another match. Everyone stays connected and keeps their team, and loads its map.
 func (s *Session) Change(a *Arena) {
-	s.lifecycle.finishDepartures(len(s.lifecycle.departures))
+	s.lifecycle.abandonDepartures()
 	s.referee.ReportUnfinished()
 	s.journal.End()
 	s.replication.FlushEvents()

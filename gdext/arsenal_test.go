@@ -25,7 +25,7 @@ func TestAPlayerCrouchesThrowsBuildsAndDrives(t *testing.T) {
 	quick := rules.Default()
 	quick.Projectiles[0].FuseS = 1
 
-	// Whoever builds something is taken to a jeep.
+	// A player who builds something is teleported to a jeep.
 	s := serve(t, server.Config{Map: path, Rules: &quick, Mode: scripted(func(m *mode.Match) {
 		for _, e := range m.Events {
 			if e.Kind == sim.Built {

@@ -46,7 +46,8 @@ func (c *salientLink) fetchBlob(name string) godot.Array {
 	return refusal
 }
 
-// appendBlobSignals adds the signals for the blobs that scripts have asked for. Each blob ends once.
+// appendBlobSignals adds the signals for the blobs that scripts have asked for. Each blob gets exactly one final
+// signal.
 func (c *salientLink) appendBlobSignals(signals godot.Array) godot.Array {
 	if len(c.fetching) == 0 {
 		return signals
@@ -76,8 +77,8 @@ func (c *salientLink) appendBlobSignals(signals godot.Array) godot.Array {
 	return signals
 }
 
-// awaitFileRequest returns the kind, the path and the handle, or nothing once requests have stopped. It and
-// answerFileRequest are the only methods for another thread than the main one, and touch nothing but files.
+// awaitFileRequest returns the kind, the path and the handle, or nothing once requests have stopped. Only it and
+// answerFileRequest may be called off the main thread, and they touch nothing but files.
 func (c *salientLink) awaitFileRequest() godot.Array {
 	request, ok := c.files.Next()
 	if !ok {

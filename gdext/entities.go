@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/gdext/internal/link"
 )
 
-// An entity is one of a frame's, with what it takes to describe it.
+// An entity is one of a frame's entities, with the data needed to describe it to Godot.
 type entity struct {
 	*sim.Entity
 	frame *link.Frame
@@ -59,7 +59,7 @@ func ids(from []sim.ID) []int64 {
 type variant struct {
 	name  string
 	color uint32
-	// health is zero for what cannot be harmed.
+	// health is zero for an entity that cannot be damaged.
 	health int
 }
 
@@ -93,7 +93,7 @@ func euler(p geom.Pose) godot.Vector3 {
 	angle := func(y, x float32) float32 { return float32(math.Atan2(float64(y), float64(x))) }
 	flat := float32(math.Hypot(float64(p.Z.X), float64(p.Z.Z)))
 	if flat < 1e-3 {
-		// Pointing straight up or down, as a raised bridge may, yaw and roll are the same turn.
+		// Gimbal lock: when pointing straight up or down, as a raised bridge may, yaw and roll are the same rotation.
 		return godot.Vector3{X: angle(-p.Z.Y, flat), Y: angle(-p.X.Z, p.X.X)}
 	}
 	return godot.Vector3{X: angle(-p.Z.Y, flat), Y: angle(p.Z.X, p.Z.Z), Z: angle(p.X.Y, p.Y.Y)}

@@ -17,8 +17,8 @@ type entityChange struct {
 	replaces sim.ID
 }
 
-// An entityTracker finds which entities changed between two rendered frames, so that scripts spend no time on
-// those that stand still. The zero value has seen none.
+// An entityTracker finds which entities changed between two rendered frames, so that scripts spend no time on those
+// that stand still. The zero value is ready.
 type entityTracker struct {
 	changed []entityChange
 	// gone leaves out the predictions that a changed entity replaces.

@@ -84,7 +84,7 @@ func (c *salientLink) open(host string, port int, key string, pin bool, ticket, 
 func (c *salientLink) remember() {
 	if options, ok := c.link.ReconnectOptions(); ok {
 		options.Maps = nil
-		options.Resources = nil // The cache holds a level.
+		options.Resources = nil // Do not keep these: the cache holds a whole level in memory.
 		c.last = options
 	}
 	if c.link.Failure() == dial.WrongKey {

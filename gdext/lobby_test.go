@@ -119,7 +119,7 @@ func (f *fleet) serve(t *testing.T, region string, args ...string) (*exec.Cmd, l
 	}
 }
 
-// faultyLobbies has one under each path.
+// faultyLobbies serves a different kind of faulty lobby under each path.
 func faultyLobbies(target *url.URL) http.Handler {
 	mux := http.NewServeMux()
 	var requests atomic.Int32
@@ -134,7 +134,7 @@ func faultyLobbies(target *url.URL) http.Handler {
 			http.StripPrefix("/shaky", httputil.NewSingleHostReverseProxy(target)).ServeHTTP(w, r)
 		}
 	})
-	// This one takes a wish for seats and loses the answer, and refuses to hear that wish twice.
+	// This one accepts a request for seats and loses the response, and refuses the same request a second time.
 	var wishes sync.Map
 	mux.HandleFunc("/lossy/", func(w http.ResponseWriter, r *http.Request) {
 		proxy := http.StripPrefix("/lossy", httputil.NewSingleHostReverseProxy(target))

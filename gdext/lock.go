@@ -6,8 +6,8 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// salientLock is the SalientLock class: a lock on a file, which Godot lacks. NetLobby gives each running copy of a
-// game its own guest by it. The system releases it however the game ends, so none goes stale.
+// salientLock is the SalientLock class: a lock on a file, which Godot lacks. NetLobby uses it to give each running copy
+// of a game its own guest account. The system releases it however the game ends, so none goes stale.
 type salientLock struct{ file *flock.Flock }
 
 // take releases any earlier lock, and tries to lock a file. It returns whether it did, and any error's text. A

@@ -16,7 +16,8 @@ const (
 	cellM = 96
 	// maxChunkTriangles bounds the time that making one chunk's mesh takes from a frame, however dense the map.
 	maxChunkTriangles = 8192
-	// smallTriangles are split in well under a millisecond, so a map of no more is drawn in its first frame.
+	// smallTriangles is the most triangles that are split at once, for the map's first frame. That takes well under a
+	// millisecond.
 	smallTriangles = 2 * maxChunkTriangles
 )
 

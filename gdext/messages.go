@@ -20,7 +20,7 @@ func (c *salientLink) sendMessage(name string, data []byte) godot.Array {
 	return c.send(func(s *client.Session) error { return s.Send(name, data) })
 }
 
-// send returns nothing if it worked, or else why not and whether it may work shortly.
+// send returns an empty result on success. Otherwise it returns the reason, and whether a retry may succeed soon.
 func (c *salientLink) send(send func(*client.Session) error) godot.Array {
 	err := client.ErrNotPlaying
 	if c.link != nil {

@@ -13,7 +13,7 @@ type parityRunner struct{}
 
 func (*parityRunner) Free() {}
 
-// serve returns what went wrong, or nothing.
+// serve runs the jobs, and returns the text of any error.
 func (*parityRunner) serve(folder string) string {
 	if err := parity.Serve(folder); err != nil {
 		return err.Error()

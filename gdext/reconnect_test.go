@@ -99,7 +99,7 @@ func testRestartThroughTheLobby(t *testing.T, f *fleet) {
 	run.Finish()
 }
 
-// takeSeats returns those of a leader, a member of their party, and a player who is alone.
+// takeSeats returns the seats of a leader, a member of their party, and a player who is alone.
 func takeSeats(ctx context.Context, t *testing.T, f *fleet, serverID string) (seats []*dial.Seat) {
 	t.Helper()
 	for i := range 3 {

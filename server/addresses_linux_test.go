@@ -29,7 +29,7 @@ func serveEverywhere(t *testing.T, config server.Config) (at func(ip string) str
 	return func(ip string) string { return netip.AddrPortFrom(netip.MustParseAddr(ip), s.Addr().Port()).String() }
 }
 
-// A jumper is a client that shows that it is heard and hears, by jumping.
+// A jumper is a client that jumps, to prove that packets get through in both directions.
 type jumper struct {
 	conn  *dial.Conn
 	began time.Time

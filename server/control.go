@@ -12,7 +12,7 @@ import (
 // and Loss.
 type Presence = roster.Presence
 
-// ErrNoPlayer is the error for an id that is no one's now.
+// ErrNoPlayer is the error for an id that no current player has.
 var ErrNoPlayer = session.ErrNoPlayer
 
 // A Status is a server's state at one moment.
@@ -27,7 +27,7 @@ type Status struct {
 
 // Occupied returns how many of the slots are taken, by players, bots and those who are loading.
 func (s Status) Occupied() int {
-	return min(s.Players+s.Bots+s.Loading, s.Slots) // a bot takes a tick to make room
+	return min(s.Players+s.Bots+s.Loading, s.Slots) // the sum can be too high for a tick, until a bot has left to make room
 }
 
 // Status returns the server's current state.
@@ -83,5 +83,5 @@ func (s *Server) drain() {
 	s.rotate()
 }
 
-// Drained is closed once a server that drains is empty, or has shown the results of its match.
+// Drained is closed once a draining server is empty, or has shown the results of its match.
 func (s *Server) Drained() <-chan struct{} { return s.rotation.drained }

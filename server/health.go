@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// health returns every problem that a host must mend, for /healthz. A restart would mend only a stuck loop, and
+// health returns every problem that an operator must fix, for /healthz. A restart would mend only a stuck loop, and
 // would lose the match and all that is unsaved. So systemd, Agones and /livez use Server.health instead.
 func (p *process) health() error {
 	err := errors.Join(p.server.health(), p.checkState())

@@ -36,7 +36,7 @@ func Main(modes ...mode.Kind) {
 		debug.SetGCPercent(gcPercent)
 	}
 	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // SIGHUP is ignored under nohup, and must stay so
 		stops = append(stops, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), stops...)

@@ -26,7 +26,7 @@ type rotation struct {
 	kind     mode.Kind
 	settings mode.Settings
 	maps     []string
-	// skipped are those of maps that could not be played at the start.
+	// skipped are the maps that could not be played at the start.
 	skipped []skippedMap
 
 	// The rest is guarded by the server's lock. index is the position in maps of the last map that the rotation

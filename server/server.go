@@ -34,17 +34,18 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// What a Config's zero values mean.
+// The defaults for a Config's zero values.
 const (
 	DefaultListen = "0.0.0.0:7777"
 	DefaultMap    = "valley"
 	DefaultName   = "Salient server"
 )
 
-// sparePeers is how many connections are accepted beyond the players', so that a full server can tell them so.
+// sparePeers is how many connections are accepted beyond the players', so that a full server can tell newcomers that it
+// is full.
 const sparePeers = 64
 
-// A Config describes a server. The zero value is a useful one.
+// A Config describes a server. The zero value works, with all the defaults.
 type Config struct {
 	// Listen is an IPv4 HOST:PORT for UDP. Port 0 takes any free one.
 	Listen string
@@ -106,7 +107,7 @@ type Config struct {
 	dryRun bool
 }
 
-// A Server is a running match. Its methods are for any goroutine.
+// A Server is a running match. Its methods are safe for concurrent use.
 type Server struct {
 	addr     netip.AddrPort
 	key      string
@@ -120,7 +121,7 @@ type Server struct {
 	recorder *record.Recorder
 	gate     *gate.Gate
 	queries  *query.Responder
-	// loopedAt is when the tick loop last finished a pass, by now.
+	// loopedAt is when the tick loop last finished a pass, on the server's own clock.
 	loopedAt atomic.Int64
 
 	stop  chan struct{}

@@ -11,7 +11,7 @@ type Stats struct {
 	MeanTick, LongestTick time.Duration
 	// BytesSent and BytesReceived include the IP and UDP headers.
 	BytesSent, BytesReceived uint64
-	// BadPackets counts those dropped as malformed, forged, replayed or over a client's allowance.
+	// BadPackets counts the packets dropped as malformed, forged, replayed or over a client's rate limit.
 	BadPackets uint64
 	// MissingInputs counts the ticks for which a player's input had to be guessed.
 	// UntimelyInputs counts the packets of inputs that came too late or too early.

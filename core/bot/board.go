@@ -9,16 +9,17 @@ import (
 )
 
 const (
-	// uprightY is the least that a vehicle's up axis points up while it can still be driven.
+	// uprightY is the smallest Y of a vehicle's up axis at which it can still be driven.
 	uprightY = 0.5
-	// walkingMps is slow enough to step on or off.
+	// walkingMps is the vehicle speed below which a bot gets in or out.
 	walkingMps = 3
 )
 
 // A ride is the state of one stay in a vehicle.
 type ride struct {
 	vehicle sim.ID
-	// startAt leaves time for others to board. The ride is over between earliestEnd and latestEnd.
+	// startAt is when to drive off, which leaves time for others to board. The ride ends between earliestEnd and
+	// latestEnd.
 	startAt, earliestEnd, latestEnd int
 	leaving                         bool
 	steering

@@ -1,5 +1,5 @@
-// Package bot is a player made of code. It seeks the enemy, strafes, jumps, tracks with its aim and fires in bursts. It
-// also throws, builds, climbs, opens doors and drives. It knows only what a client is shown.
+// Package bot is a computer-controlled player. It seeks the enemy, strafes, jumps, tracks with its aim and fires in
+// bursts. It also throws, builds, climbs, opens doors and drives. It knows only what a client is shown.
 //
 // Every measurement of bandwidth and load uses bots, so a bot must be no cheaper to serve than a person.
 package bot

@@ -7,14 +7,14 @@ import (
 )
 
 const (
-	// fullLock is how far off course a driver turns the wheel all the way.
+	// fullLock is the heading error at which a driver steers fully to one side.
 	fullLock = geom.QuarterTurn / 3
 	// A driver looks driveLookaheadM ahead, plus the distance covered in driveLookaheadS.
 	driveLookaheadM = 5
 	driveLookaheadS = 1.2
-	// cornerMps is as fast as a driver takes a sharp turn.
+	// cornerMps is the top speed in a sharp turn.
 	cornerMps = 8
-	// maxStalls is how often in a row a driver backs off before walking instead.
+	// maxStalls is how many times in a row a stuck driver reverses before getting out to walk.
 	maxStalls = 3
 )
 
@@ -27,7 +27,7 @@ type steering struct {
 	stalls       int
 }
 
-// drive steers for the enemy and round obstacles, and backs away from those that it has met.
+// drive steers towards the enemy and round obstacles, and reverses after hitting one.
 func (b *Bot) drive(view *client.View, v *sim.Entity, facing geom.Angle) client.Controls {
 	w, speedMps := &b.ride.steering, v.Velocity.Length()
 	if b.tick >= w.checkAt {

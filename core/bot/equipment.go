@@ -13,7 +13,7 @@ type equipmentUse struct {
 	// aimPoint is where to aim, and follows is an entity that the point moves with, or zero.
 	aimPoint geom.Vec3
 	follows  sim.ID
-	// lob takes the higher of the two arcs that lead there.
+	// lob chooses the higher of the two arcs that reach aimPoint.
 	lob bool
 	// startAmmo is the ammunition at the start. Once the bot has less, it has fired.
 	startAmmo     int
@@ -94,13 +94,13 @@ func (b *Bot) ballisticAim(view *client.View, p *rules.Projectile) (yaw, pitch g
 	}
 	way = way.AddScaled(drift.Flat(), flightS)
 	yaw, _ = geom.Aim(way)
-	// This form of the launch angle does not divide by gravity, which the rules may set to nothing.
+	// This form of the launch angle does not divide by gravity, which the rules may set to zero.
 	sag := b.gravityMps2(p) / float32(p.SpeedMps*p.SpeedMps)
 	reachM := way.Flat().Length()
 	rise := float32(float32(sag*reachM)*reachM) + way.Y + way.Y
 	slack := 1 - float32(sag*rise)
 	if slack <= 0 {
-		return yaw, geom.QuarterTurn / 2 // out of reach, so as far as it goes
+		return yaw, geom.QuarterTurn / 2 // out of range, so aim at 45° for the longest flight
 	}
 	root := geom.Sqrt(slack)
 	if g.lob {

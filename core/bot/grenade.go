@@ -24,7 +24,7 @@ func (b *Bot) grenadeTarget(view *client.View, p *rules.Projectile) (aimPoint ge
 	}
 	l := b.world.Level()
 	if shin := enemy.Raised(lowCoverM); l.Blocked(view.Eye, shin) || b.blockedByEntity(view, view.Eye, shin, 0) {
-		// A roof or a wall close by would send it back.
+		// A roof or a wall close by would bounce a lob back at the thrower.
 		return enemy, true, !l.Blocked(view.Eye, view.Eye.Lerp(enemy, 0.3).Raised(lobClearanceM))
 	}
 	return view.Local.Feet.Lerp(enemy, grenadeFlightFraction), false, true

@@ -6,7 +6,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// longRangeM is where reach starts to matter more than the rate of fire.
+// longRangeM is the distance beyond which a gun's range matters more than its rate of fire.
 const longRangeM = 30
 
 // An item is one slot of a loadout. One that neither launches nor builds is a gun.
@@ -25,7 +25,7 @@ type inventory struct {
 	chooseAt int
 }
 
-// load looks a loadout up in the rules, unless it is the one that is known.
+// load looks a loadout up in the rules, unless it is already loaded.
 func (a *inventory) load(r *rules.Rules, loadout uint8) {
 	if a.count > 0 && a.loadout == loadout {
 		return
@@ -71,7 +71,7 @@ func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	}
 }
 
-// reload fills a magazine that is under half full, for use in a lull.
+// reload reloads if the magazine is under half full. Call it between fights.
 func (b *Bot) reload(view *client.View) sim.Buttons {
 	if gun := b.inventory.gun; 2*int(view.Local.Rounds[gun]) < b.inventory.items[gun].Magazine {
 		return sim.Reload

@@ -55,7 +55,7 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy boo
 		}
 		return s, onTop
 	default:
-		// Only someone who faces a ladder takes hold of it in backing off the edge.
+		// A player who backs off the edge grabs the ladder only if they are facing it.
 		if p.Ladder != 0 || facing.Dot(geom.Direction(b.aiming.yaw, 0)) > aheadCos {
 			s.Controls = b.straightTo(view, foot)
 		}
@@ -67,7 +67,7 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy boo
 	}
 }
 
-// leaveLadder jumps off one that the bot ran into on its way elsewhere.
+// leaveLadder jumps off a ladder that the bot grabbed by accident.
 func (b *Bot) leaveLadder(view *client.View) sim.Buttons {
 	if view.Local.Ladder != 0 && view.Local.Held&sim.Jump == 0 {
 		b.sidestep(&b.world.Level().Fixtures().Ladders[view.Local.Ladder-1])
@@ -76,7 +76,7 @@ func (b *Bot) leaveLadder(view *client.View) sim.Buttons {
 	return 0
 }
 
-// sidestep leads away from a ladder, which would take hold of anyone who ran on into it.
+// sidestep moves away from a ladder, as running on into it would grab it again.
 func (b *Bot) sidestep(l *level.Ladder) {
 	b.locomotion.detour = l.Yaw + geom.Angle(2*b.random.Below(2)-1)*(geom.QuarterTurn+geom.QuarterTurn/4)
 	b.locomotion.detourUntil = b.tickAfter(0.6, 1)

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// closeM is the range that a fight closes to.
+	// closeM is the distance to which a bot approaches the enemy that it is fighting.
 	closeM = 15
 	// wallProbeM is how far ahead a wall makes the bot turn. The ray is cast at wallProbeHeightM, above any stair.
 	wallProbeM       = 2.5
@@ -27,7 +27,8 @@ type locomotion struct {
 	// A detour holds a heading for a while, to get round what is in the way.
 	detour      geom.Angle
 	detourUntil int
-	// side is the way to turn at a wall. Keeping to one leads along the wall and not to and fro.
+	// side is the direction to turn at a wall. Keeping the same side makes the bot follow the wall instead of
+	// oscillating.
 	side       geom.Angle
 	sideUntil  int
 	checkpoint geom.Vec3
@@ -66,7 +67,7 @@ func (b *Bot) travel() client.Controls {
 	return controls
 }
 
-// restrafe moves to another of left, none and right when it is time, and reports whether it did.
+// restrafe switches the strafe direction (left, none or right) when a switch is due, and reports whether it did.
 func (b *Bot) restrafe() bool {
 	l := &b.locomotion
 	if b.tick < l.strafeAt {

@@ -163,7 +163,7 @@ func TestBotsUseTheWholeGame(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		players int
-		// rare is what takes longer than most lives last on the map, and is tested in peace.
+		// rare lists the actions that take longer than most lives last on the map, which are tested without combat.
 		rare []string
 	}{
 		{"courtyard", 32, []string{"door", "lift", "lift ridden", "ladder descended", "30 m driven", "getting out"}},

@@ -11,7 +11,7 @@ func (b *Bot) fixtureOf(e *sim.Entity) *level.Mover {
 	return &b.world.Level().Fixtures().Movers[e.Fixture]
 }
 
-// isLift tells a platform that rises from a gate that does.
+// isLift reports whether a mover is a lift, and not a gate that also rises.
 func isLift(m *level.Mover) bool { return m.Travel.Y != 0 && m.Half.Y < min(m.Half.X, m.Half.Z) }
 
 // atRest reports whether a mover is at the end that it was sent to. Switching one that is not would

@@ -10,10 +10,10 @@ import (
 	"github.com/salient-net/salient/core/match"
 )
 
-// distractionM is how near an enemy must be to draw a bot off its objective.
+// distractionM is how near an enemy must be for a bot to leave its objective.
 const distractionM = 25
 
-// SetMatch tells the bot how the match stands, so that it plays for the sectors. Play does so itself.
+// SetMatch gives the bot the state of the match, so that it goes for the sectors. Play calls it automatically.
 func (b *Bot) SetMatch(state *match.State) { b.state = state }
 
 // An objectiveGoal is the point that a bot has chosen within a sector.

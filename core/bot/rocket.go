@@ -11,7 +11,7 @@ const (
 	// rocketRangeM is how far a bot fires rockets, and breachRangeM how far at a destructible that is in its way.
 	rocketRangeM = 120
 	breachRangeM = 40
-	// aheadCos is the cosine of how far to the side a wall is still in the way.
+	// aheadCos is the cosine of the widest angle off course at which a wall still counts as in the way.
 	aheadCos = 0.9
 )
 

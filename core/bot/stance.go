@@ -5,7 +5,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// minProneRangeM is the least range at which lying down is worth being so slow.
+// minProneRangeM is the shortest range at which a bot goes prone, as that makes it slow.
 const minProneRangeM = 20
 
 type stanceChoice struct {

@@ -33,7 +33,7 @@ type task struct {
 	stage  taskStage
 	entity sim.ID
 	ladder *level.Ladder
-	// until ends the stage, so that one that cannot be done is given up.
+	// until is the stage's deadline, after which the bot gives up.
 	until, nextAt int
 }
 

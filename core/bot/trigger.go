@@ -11,7 +11,7 @@ const aimDownSightsM = 20
 
 type trigger struct{ heldUntil, nextAt int }
 
-// shoot aims the gun at an enemy, and returns the buttons that work it.
+// shoot aims the gun at an enemy, and returns the buttons to press.
 func (b *Bot) shoot(view *client.View, target *client.Other) sim.Buttons {
 	// Leading a moving target by the aim's own lag makes up for that lag.
 	lead := target.Velocity.Sub(view.Local.Velocity).Flat().Scale(aimLagS)

@@ -24,9 +24,9 @@ type auditor struct {
 	jobs      *backgroundJobs
 	resources Resources
 
-	// requests are unanswered. The files of the first are being hashed.
+	// requests are the unanswered ones. The first request's files are being hashed.
 	requests []wire.Audit
-	// paths counts all that have been asked for.
+	// paths counts the paths in all requests so far.
 	paths int
 }
 

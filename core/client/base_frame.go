@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// nearM, plus a second at the speeds of both, is the distance within which an entity could
-	// meet the local player before the next snapshot has come.
+	// An entity is predicted if it is within nearM of the local player, plus the distance that both cover in a second,
+	// as they could then meet before the next snapshot.
 	nearM = 10
-	// remoteNearM is that for a remote player, in whose prediction a mistake matters less.
+	// remoteNearM replaces nearM round a remote player, whose mispredictions matter less.
 	remoteNearM = 4
 	// Only the nearest entities are predicted, up to these counts. Vehicles have the lower limit, as each pair of them
 	// in a pile is tested for collision.
@@ -60,7 +60,7 @@ func (p *predictor) needsEntity(players []sim.Player, e *sim.Entity) bool {
 	}
 	box := p.world.Bounds(e)
 	reachM := box.Max.Sub(box.Min).Length() + e.Velocity.Length()
-	if e.Kind == sim.Mover { // it can be called from either end
+	if e.Kind == sim.Mover { // a player can call a mover from either end of its path
 		reachM += p.world.Level().Fixtures().Movers[e.Fixture].Travel.Length()
 	}
 	if e.Position.Sub(players[0].Feet).Within(reachM + nearM + players[0].Velocity.Length()) {
@@ -74,7 +74,8 @@ func (p *predictor) needsEntity(players []sim.Player, e *sim.Entity) bool {
 	return false
 }
 
-// keepNearest drops the furthest of a frame's vehicles, or of its other entities, down to a limit. It spares one id.
+// keepNearest drops the furthest of a frame's vehicles, or of its other entities, down to a limit. The entity with the
+// given id is always kept.
 func keepNearest(f *sim.Frame, spared sim.ID, vehicles bool, limit int) {
 	if len(f.Entities) <= limit {
 		return

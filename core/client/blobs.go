@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A BlobState is how far a blob has come.
+// A BlobState is the stage of a blob's download.
 type BlobState uint8
 
 // The states of a blob.
@@ -26,12 +26,12 @@ const (
 
 // A Blob is a file that the server offers.
 type Blob struct {
-	// Name is the server's text: show it as plain text, and make no path of it.
+	// Name comes from the server: show it as plain text, and never use it in a file path.
 	Name  string
 	State BlobState
 	// ReceivedBytes and TotalBytes measure the download, which is compressed.
 	ReceivedBytes, TotalBytes int
-	// Place is its place among the downloads that wait for their turn, where 1 is next. It is zero unless it waits.
+	// Place is its position in the server's download queue, where 1 is next. It is zero unless it is queued.
 	Place int
 	// Data is the checked file, once BlobFetched. The caller may keep it, and must not change it.
 	Data []byte
@@ -49,7 +49,7 @@ type offeredBlob struct {
 	err    error
 
 	waiting, unpacking bool
-	// part is what an earlier download left, while the blob is waiting.
+	// part holds the bytes of an earlier, interrupted download, while the blob is waiting.
 	part []byte
 }
 
@@ -66,7 +66,7 @@ type blobFetcher struct {
 	lookUpMu sync.Mutex
 }
 
-// receiveOffers reports whether the message made sense: a server sends it once.
+// receiveOffers stores the list of blobs, and reports whether the message was valid: a server may send it only once.
 func (f *blobFetcher) receiveOffers(m *wire.Offers) bool {
 	if f.offered != nil {
 		return false
@@ -136,7 +136,7 @@ func (f *blobFetcher) downloadNext(now time.Duration, match sim.Tick) {
 	b.part = nil
 }
 
-// resumeLater takes back the download that a change of match has interrupted.
+// resumeLater queues again a download that a change of match has interrupted.
 func (f *blobFetcher) resumeLater(d *download) {
 	f.queue[0].waiting = true
 	f.queue[0].part = d.data

@@ -51,7 +51,7 @@ func (s *scriptedServer) say(m wire.Message) {
 	s.Handle(s.now, transport.Event{Kind: transport.Received, Channel: channel, Data: data})
 }
 
-// snapshot sends the frame as it stands, as that of the next interval.
+// snapshot sends the current frame as the next interval's snapshot.
 func (s *scriptedServer) snapshot(m wire.Snapshot) {
 	for range snapshot.Interval {
 		s.frame.Tick++
@@ -222,7 +222,7 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 	if s.Stats().Malformed < 3+6 || s.State() != Playing {
 		t.Fatalf("%+v, %v", s.Stats(), s.Ending())
 	}
-	// Ticks that leap about, with reports that make no sense.
+	// Send ticks that jump about, with nonsensical arrival reports.
 	random := geom.Random(1)
 	for range 3000 {
 		s.frame.Tick = s.frame.Tick.Add(int(int32(random.Uint64()) >> random.Below(32)))

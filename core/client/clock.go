@@ -13,11 +13,11 @@ const (
 	clockWindow = 40
 	// A clock runs at most one part in maxSlew faster or slower than real time. A player would notice more.
 	maxSlew = 25
-	// shiftSamples in a row that are shiftSize later than the rest are not jitter, but a stalled server or a new
-	// route. The older samples are then dropped.
+	// If shiftSamples samples in a row are shiftSize later than the rest, the cause is not jitter but a stalled server
+	// or a new route. The older samples are then dropped.
 	shiftSamples = 3
 	shiftSize    = 60 * time.Millisecond
-	// lastingSamples in a row span more than a latency spike of 100 ms.
+	// lastingSamples is how many samples in a row show a lasting change. They span more than a latency spike of 100 ms.
 	lastingSamples = 5
 	// maxSlewError is the error beyond which a clock that runs ahead stops and waits, as slowing down would take many
 	// seconds.
@@ -25,7 +25,7 @@ const (
 )
 
 // A tickClock maps the server's ticks to local times. Each sample is a time for one tick, and the clock follows the
-// earliest of the recent ones. One says when to send inputs, and another when snapshots arrive.
+// earliest of the recent ones. The client has two: one for when to send inputs, and one for when snapshots arrive.
 type tickClock struct {
 	// tick falls at origin + sim.Duration(count). Unlike a tick, count does not wrap.
 	tick   sim.Tick
@@ -116,8 +116,8 @@ const (
 	lossMemory = 10 * time.Second
 	// startMargin is added until the server has reported on an input, as the link's jitter is not known yet.
 	startMargin = 2 * time.Second / sim.TickRate
-	// The margin also covers the worst recent lateness in running a tick. That fades by 1 ms in latenessDecay ms.
-	// More than maxLateness is a stall, which no margin should provide for.
+	// The margin also covers the worst recent delay in running a tick, which decays by 1 ms every latenessDecay ms. A
+	// delay over maxLateness is a stall, which the margin does not try to cover.
 	latenessDecay = 2000
 	maxLateness   = 60 * time.Millisecond
 )
@@ -141,10 +141,10 @@ func (c *inputClock) observeDeadline(tick sim.Tick, deadline time.Duration) {
 	c.ticks.observe(tick, deadline)
 }
 
-// observeLoss is for a lost snapshot.
+// observeLoss records that a snapshot was lost.
 func (c *inputClock) observeLoss(now time.Duration) { c.lossyUntil = now + lossMemory }
 
-// observeLateness is for a tick that is due, and is only now being run.
+// observeLateness records how late a due tick is being run.
 func (c *inputClock) observeLateness(now time.Duration, tick sim.Tick) {
 	if late := now - c.ticks.at(tick); late > c.lateness(now) && late <= maxLateness {
 		c.peakLateness = late

@@ -15,9 +15,10 @@ type download struct {
 	offer  wire.Offer
 	// data is what has come so far. It is only appended to.
 	data []byte
-	// ackedBytes is how much of it the server has been told of, and storedBytes how much the store has been given.
+	// ackedBytes is how much has been acknowledged to the server, and storedBytes how much has been written to the
+	// store.
 	ackedBytes, storedBytes int
-	// place is its place in the server's queue, or zero while it is being served.
+	// place is its position in the server's queue, or zero while it is being sent.
 	place int
 	// progressAt is when it started, was last acknowledged, or was last told to wait.
 	progressAt time.Duration
@@ -70,7 +71,7 @@ func (l *downloader) mapIdleTime(now time.Duration) time.Duration {
 	return 0
 }
 
-// receiveWait reports whether the message made sense.
+// receiveWait handles the news that the download is queued, and reports whether the message was valid.
 func (l *downloader) receiveWait(now time.Duration, m *wire.StreamWait) bool {
 	if l.current == nil || m.Place == 0 {
 		return false

@@ -19,7 +19,7 @@ type drawnFrame struct {
 	at     time.Duration
 	// playerMoments is by slot. It differs from moment for a player whom one of the two snapshots left out.
 	playerMoments [sim.MaxPlayers]snapshotBlend
-	// shots is each slot's count of bullets fired, with wrap.
+	// shots counts the bullets that each slot has fired. The counts wrap.
 	shots [sim.MaxPlayers]uint8
 }
 

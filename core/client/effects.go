@@ -9,11 +9,12 @@ import (
 )
 
 const (
-	// graceTicks is how far apart in time the client and the server may have one effect, as after a late input.
+	// graceTicks is how many ticks apart a predicted effect and the server's event may be and still match, as after a
+	// late input.
 	graceTicks = 6
-	// sameExplosionM is how far apart they may have one explosion.
+	// sameExplosionM is how far apart a predicted explosion and the server's may be and still match.
 	sameExplosionM = 3
-	// maxEffects may wait for a verdict: far more than a second of any weapon gives.
+	// maxEffects is how many effects may await confirmation. It is far more than any weapon causes in a second.
 	maxEffects = 512
 )
 
@@ -23,7 +24,7 @@ type effect struct {
 	kind     EventKind
 	tick     sim.Tick
 	position geom.Vec3
-	// Of a PredictedHit: who was hit, and the tick of the older snapshot that was drawn.
+	// Only for a PredictedHit: who was hit, and the tick of the older snapshot that was drawn.
 	target sim.ID
 	seen   sim.Tick
 }
@@ -36,7 +37,7 @@ type pendingEffects struct {
 	local  sim.ID
 
 	pending []effect
-	// lastNumber is that of the newest effect.
+	// lastNumber is the number of the newest effect.
 	lastNumber uint32
 	// shots is the local player's count of bullets in the last snapshot that was checked.
 	shots uint8
@@ -46,7 +47,7 @@ type pendingEffects struct {
 	received, awaitedCount uint16
 	awaitedTick            sim.Tick
 	awaiting               bool
-	// deaths has the last of each slot.
+	// deaths has each slot's latest death.
 	deaths [sim.MaxPlayers]death
 }
 
@@ -97,7 +98,7 @@ func (p *pendingEffects) add(tick, seen sim.Tick, event Event) {
 	p.events.add(event)
 }
 
-// resolve gives the pending effect at an index its verdict.
+// resolve confirms or cancels the pending effect at an index.
 func (p *pendingEffects) resolve(index int, verdict EventKind) {
 	e := p.pending[index]
 	p.pending = slices.Delete(p.pending, index, index+1)
@@ -173,7 +174,7 @@ func (p *pendingEffects) expectEvents(tick sim.Tick, sent uint16) {
 	p.cancelOverdue()
 }
 
-// countEvents is for a batch of events from the server, once each has been given to confirm.
+// countEvents counts a batch of events from the server. Call it after passing each of them to confirm.
 func (p *pendingEffects) countEvents(count int) {
 	p.received += uint16(count)
 	p.cancelOverdue()

@@ -27,7 +27,7 @@ const (
 	// Hit: the server says that Actor took Damage from Target, a player or an entity, in a Zone.
 	// One of them is the local player.
 	Hit = events.Hit
-	// Killed: Target died by the hand of Actor, or of no one if that is zero.
+	// Killed: Actor killed Target. Actor is zero if no player caused the death.
 	Killed = events.Killed
 	// Launched and Built: the local player threw, fired or put down something, at From.
 	Launched = events.Launched
@@ -65,7 +65,7 @@ const (
 	maxWaitingEvents = 1 << 15
 )
 
-// An eventQueue holds events until the game reads them. Its two slices take turns, so that it does not allocate.
+// An eventQueue holds events until the game reads them. It alternates between two slices, so that it does not allocate.
 type eventQueue struct{ waiting, taken []Event }
 
 func (q *eventQueue) add(e Event) {

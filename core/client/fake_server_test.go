@@ -71,7 +71,7 @@ type fakeServer struct {
 	encoder   snapshot.Encoder
 }
 
-// greeted returns a session that has said Hello.
+// greeted returns a session that has sent its Hello.
 func greeted(tb testing.TB, maps MapStore) *fakeServer {
 	return greetedWith(tb, Config{Name: "test", Maps: maps})
 }
@@ -103,7 +103,7 @@ func inTheYard(tb testing.TB, maps MapStore) *fakeServer {
 	return f
 }
 
-// Send holds the client to the protocol, whatever it has been told.
+// Send checks that the client follows the protocol, whatever the server has sent it.
 func (f *fakeServer) Send(_ transport.Peer, channel transport.Channel, data []byte) {
 	if _, err := f.reader.Decode(channel, data); err != nil || len(data) > transport.MaxUnreliable {
 		f.tb.Fatalf("the client sent %d bytes: %v", len(data), err)
@@ -118,7 +118,7 @@ func (f *fakeServer) sayRaw(channel transport.Channel, data []byte) {
 	f.Handle(f.now, transport.Event{Kind: transport.Received, Channel: channel, Data: data})
 }
 
-// nextSnapshot has the frame as it stands, as that of the next interval. It counts as acknowledged.
+// nextSnapshot encodes the current frame as the next interval's snapshot, and treats it as acknowledged.
 func (f *fakeServer) nextSnapshot() *wire.Snapshot {
 	for range snapshot.Interval {
 		f.frame.Tick++

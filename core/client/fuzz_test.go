@@ -250,7 +250,7 @@ func TestAClientSurvivesEveryMessageCutOrFlipped(t *testing.T) {
 			f.wait(50 * time.Millisecond)
 			f.checkFrame()
 		}
-		// Package wire cuts the long ones at every length, and none of those cuts gets as far as a session.
+		// Package wire's tests truncate the long messages at every length, and no truncated one reaches a session.
 		_, whole := f.encode(which)
 		for at := range min(len(whole), 110) {
 			try(func(data []byte) []byte { return data[:min(at, len(data))] })

@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	// inputRing holds the inputs of every predicted frame, and divides the range of a tick.
+	// inputRing is the size of the input ring buffer. It covers every predicted frame, and divides the range of Tick,
+	// so indices survive a wrap.
 	inputRing = 128
-	// maxRepeats is how often an input is sent again at most. Inputs that arrive earlier than that do so to allow for
-	// lateness, not for loss.
+	// maxRepeats is the most times that an input is sent again. Any input margin beyond that covers late ticks, not
+	// packet loss.
 	maxRepeats = 3
 )
 
@@ -30,7 +31,8 @@ type inputRecord struct {
 	tick  sim.Tick
 	input sim.Input
 	claim hitClaim
-	// timed says that the input left as the newest of a packet, at sentAt. The server reports on the arrival of those.
+	// timed is set if the input was the newest in a packet, which was sent at sentAt. The server reports arrival times
+	// only for such inputs.
 	timed  bool
 	sentAt time.Duration
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// pushRangeM is how far beyond touching the local player another could push them, once a solid has shoved the first.
+// pushRangeM is how far beyond contact another player can be and still push the local player, if a moving solid
+// displaces the local player first.
 const pushRangeM = 0.6
 
 // interpolatedPlayers is the remotePlayers of the mode Interpolated. They are drawn in the past, between two snapshots.
@@ -231,7 +232,7 @@ func (r *interpolatedPlayers) wallBlocks(drawn *drawnFrame, slot int, from, dire
 	return false
 }
 
-// An entityCursor is what is left of a snapshot's entities, which are in slot order.
+// An entityCursor is the part of a snapshot's entities that has not been searched yet. They are in slot order.
 type entityCursor []snapshot.Entity
 
 // seek returns the entity with an id, or nil. Ids must be sought in slot order.

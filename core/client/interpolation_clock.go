@@ -11,8 +11,8 @@ const (
 	// interpolationDelay is how far behind the newest snapshot remote players are drawn: two intervals, so
 	// that one lost snapshot leaves no gap.
 	interpolationDelay = 100 * time.Millisecond
-	// maxViewLag is how many ticks behind the newest snapshot they are drawn at most. The backlog after a stall misleads
-	// the clock for a while, and the server would not honour a shot at a much older view.
+	// maxViewLag is how many ticks behind the newest snapshot they are drawn at most. The limit is needed because the
+	// backlog after a stall skews the clock, and the server does not rewind much further.
 	maxViewLag = 15
 )
 

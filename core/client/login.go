@@ -14,7 +14,7 @@ import (
 type RejoinKey [16]byte
 
 // A login tells the server who the player is. It sends proofs of the password and the rejoin key, never the secrets
-// themselves, as whoever answers at the server's address may be a stranger.
+// themselves, as whoever answers at the server's address may be an impostor.
 type login struct {
 	outbox   *outbox
 	jobs     *backgroundJobs
@@ -77,7 +77,7 @@ func (l *login) sendResponse(now time.Duration, proof credential.PasswordProof) 
 	l.sentAt = now
 }
 
-// finish is for the first Welcome. It returns the round-trip time, which leaves out the hashing of the password.
+// finish handles the first Welcome. It returns the round-trip time, less the time spent hashing the password.
 func (l *login) finish(now time.Duration) time.Duration {
 	l.welcomed = true
 	return now - l.sentAt

@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// A stranger answers at a server's address, and keeps all that it is sent.
+// A stranger is an impostor at a server's address. It records everything that the client sends it.
 type stranger struct {
 	*Session
 	heard [][]byte
@@ -68,7 +68,7 @@ func TestAServerThatDoesNotAskLearnsNothingOfThePassword(t *testing.T) {
 
 func TestTheSlowHashRunsOnceInTheBackgroundAndIsNoPartOfTheRoundTrip(t *testing.T) {
 	var jobs []func()
-	// No earlier run has hashed a random password.
+	// The password is random, so that no earlier run has cached its hash.
 	s := meetStranger(Config{Name: "Ann", Password: rand.Text(), Background: func(work func()) { jobs = append(jobs, work) }})
 	for range 3 {
 		s.say(80*time.Millisecond, &wire.Challenge{})

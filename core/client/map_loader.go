@@ -13,7 +13,7 @@ import (
 
 // A MapSpec describes the map of a match.
 type MapSpec struct {
-	// Name is the server's text: make no path of it.
+	// Name comes from the server, so never use it in a file path.
 	Name string
 	// Hash is the SHA-256 of the level's Encode, which is FileBytes long.
 	Hash      [32]byte

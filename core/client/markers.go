@@ -15,8 +15,8 @@ const (
 	markerTimeout = 5 * time.Second
 )
 
-// A Marker is where a teammate is, anywhere on the map. For one who is not among the Others, it is
-// about a second old and good to a metre.
+// A Marker is where a teammate is, anywhere on the map. For one who is not among the Others, it is about a second old
+// and accurate to a metre.
 type Marker struct {
 	ID              sim.ID
 	Feet            geom.Vec3
@@ -24,7 +24,8 @@ type Marker struct {
 	Alive, Embarked bool
 }
 
-// A markerTracker keeps the teammates' markers moving between their updates. It is by slot, and grows as needed.
+// A markerTracker keeps the teammates' markers moving between their updates. It is indexed by slot, and grows as
+// needed.
 type markerTracker []movingMarker
 
 // A movingMarker goes from where it was shown to its latest update, in markerInterval.

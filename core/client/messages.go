@@ -57,7 +57,7 @@ type Message struct {
 // A messenger sends chat and game messages within the server's quotas, and keeps those that come for the game to read.
 type messenger struct {
 	outbox *outbox
-	// now is the time of the last update, as the game sends without one.
+	// now is the time of the last update. The game passes no time when it sends.
 	now        time.Duration
 	chat, game sendLimit
 	waiting    []Message
@@ -68,7 +68,7 @@ type messenger struct {
 type sendLimit struct {
 	quota wire.Quota
 	rate  ratelimit.Limiter
-	// inFlight counts the messages that the server has not yet said that it has taken.
+	// inFlight counts the messages that the server has not yet acknowledged.
 	inFlight int
 }
 
@@ -113,7 +113,7 @@ func (m *messenger) receive(notes *wire.Notes) {
 	}
 }
 
-// take hands over the messages that have come.
+// take returns the messages received since the last call.
 func (m *messenger) take() []Message {
 	messages := m.waiting
 	if m.missed > 0 {

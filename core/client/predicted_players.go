@@ -20,7 +20,7 @@ type predictedPlayers struct {
 	// players are those in the predicted frames, from index 1 on. They were taken from the snapshot of tick base.
 	players []remotePlayer
 	base    sim.Tick
-	// queues is by real slot.
+	// queues is indexed by the player's slot on the server, not by their index in the predicted frames.
 	queues [sim.MaxPlayers]inputQueue
 }
 
@@ -29,7 +29,7 @@ type remotePlayer struct {
 	id sim.ID
 	// reported is their last state from the server. It has what is not predicted, such as shots and reloading.
 	reported sim.Player
-	// guess stands in until an input has been relayed.
+	// guess is the input to use until a real one has been relayed.
 	guess sim.Input
 }
 
@@ -157,7 +157,8 @@ func (r *predictedPlayers) draw(c *drawContext) {
 	}
 }
 
-// viewTime is the present unless the player is firing. Then it is the view, which lay between the two ticks before.
+// viewTime returns the present unless the player is firing. Then it returns the moment that was drawn, which lies
+// between the two previous ticks.
 func (*predictedPlayers) viewTime(aim aimContext, firing bool) sim.ViewTime {
 	if !firing {
 		return sim.ViewTime{}

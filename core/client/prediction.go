@@ -24,7 +24,7 @@ type predictor struct {
 	ids     frameIDs
 	// confirmed is the tick of the newest snapshot, and checked that of the last one that the prediction was compared with.
 	confirmed, checked sim.Tick
-	// relayed is what relayed inputs have made wrong since the last correction.
+	// relayed marks the frames that relayed inputs have shown to be mispredicted since the last correction.
 	relayed misprediction
 	// correctedAt is when the last correction was, and correctedView how many views had been built by then.
 	correctedAt   time.Duration
@@ -56,7 +56,7 @@ func (p *predictor) step(local sim.Input) []sim.Event {
 	return p.world.Advance(next, current, p.inputs, nil)
 }
 
-// predictedFrames are the last two frames of the prediction, and how far a moment is from the one to the other.
+// predictedFrames are the last two frames of the prediction, and the fraction by which to interpolate between them.
 type predictedFrames struct {
 	previous, newest *sim.Frame
 	blend            sim.ViewTime

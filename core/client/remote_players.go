@@ -28,7 +28,7 @@ func (m Mode) check() error {
 	return nil
 }
 
-// remotePlayers is all that differs between the modes. interpolatedPlayers and predictedPlayers implement it.
+// remotePlayers is the behaviour that differs between the modes. interpolatedPlayers and predictedPlayers implement it.
 type remotePlayers interface {
 	remoteSimulation
 	remoteDrawing

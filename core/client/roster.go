@@ -12,9 +12,9 @@ type Member struct {
 	Team sim.Team
 	// Name is another user's text: show it as plain text.
 	Name string
-	// Cosmetics is their ticket's, or else their Config.Cosmetics, where any client may claim any.
+	// Cosmetics comes from their ticket, or else from their Config.Cosmetics, which nothing verifies.
 	Cosmetics string
-	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
+	// Kills counts the enemies killed. Score is Kills, less one for each suicide or team kill.
 	Kills, Deaths, Score int
 }
 

@@ -10,7 +10,8 @@ const heartbeatInterval = time.Second
 
 // An rttEstimator measures the round-trip time, with heartbeats that the server echoes.
 type rttEstimator struct {
-	// smoothed is for display. least starts the input clock, as a resend can only make a sample too long.
+	// smoothed is for display. least is the minimum, which initializes the input clock, as a resend can only make a
+	// sample too long.
 	smoothed, least time.Duration
 	measured        bool
 

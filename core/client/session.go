@@ -24,7 +24,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// A State is how far a session has come. It goes back only at a MapChanged.
+// A State is the stage that a session has reached. It goes back only at a MapChanged.
 type State uint8
 
 // The states.
@@ -46,11 +46,11 @@ type Config struct {
 	Name string
 	// Password is for a server that asks for one: up to 64 bytes. It is proven, and never sent.
 	Password string
-	// Cosmetics is for the game to dress the player by, on every client: up to 64 bytes of printable UTF-8.
+	// Cosmetics tells the game on every client how the player looks: up to 64 bytes of printable UTF-8.
 	Cosmetics string
-	// Loadout is as for SetLoadout.
+	// Loadout is the initial value for SetLoadout.
 	Loadout string
-	// Others is as for SetOthers.
+	// Others is the initial value for SetOthers.
 	Others Mode
 	// Maps keeps what is downloaded, and may be nil.
 	Maps MapStore
@@ -102,7 +102,8 @@ type Session struct {
 	matchState match.State
 	snapshots  snapshot.Decoder
 
-	// controls outlast a match. The parts after them are made by start, at a match's first snapshot.
+	// controls are kept from one match to the next. The fields after them are created by start, at a match's first
+	// snapshot.
 	controls  controlLatch
 	clock     inputClock
 	inputs    inputHistory
@@ -152,7 +153,7 @@ func (s *Session) Handle(now time.Duration, event transport.Event) {
 		s.End(endingOf(event.Cause))
 	case transport.Received:
 		s.decode(now, event.Channel, event.Data)
-	case transport.Moved: // only a server is told
+	case transport.Moved: // only servers get this event
 	}
 }
 
@@ -187,7 +188,7 @@ func (s *Session) dropUnreadable(now time.Duration, kind schema.Kind, err error)
 	}
 }
 
-// receive hands a message to the part that it is for, and reports whether it made sense in the present state.
+// receive routes a message to the part that handles it, and reports whether it was valid in the present state.
 func (s *Session) receive(now time.Duration, message wire.Message) bool {
 	switch m := message.(type) {
 	case *wire.Goodbye:

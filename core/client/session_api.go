@@ -11,9 +11,9 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// This file has what a game asks of a session, and tells it. Each method only forwards to a part.
+// This file has the methods that a game calls on a session. Each only forwards to one of the session's parts.
 
-// State returns how far the session has come.
+// State returns the stage that the session has reached.
 func (s *Session) State() State { return s.state }
 
 // Ending returns why the session is Closed, or nil while it is not.
@@ -33,8 +33,8 @@ func (s *Session) Stats() Stats {
 // for 60 s after this one ends. Whoever holds it can take the player's place.
 func (s *Session) RejoinKey() RejoinKey { return s.config.RejoinKey }
 
-// World returns the map and the rules as the simulation has them, or nil before Joining. It is for
-// questions, such as World.Weapon and World.Bounds, on the session's goroutine.
+// World returns the map and the rules as the simulation has them, or nil before Joining. It is for queries, such as
+// World.Weapon and World.Bounds, on the session's goroutine.
 func (s *Session) World() *sim.World { return s.world }
 
 // Level returns the map, or nil before Joining.
@@ -59,7 +59,7 @@ func (s *Session) Match() *match.State { return &s.matchState }
 // Roster returns everyone in the match, the local player too, in the order of their slots.
 func (s *Session) Roster() []Member { return s.roster.members() }
 
-// Member returns who has an id, or had it last.
+// Member returns the player who has an id, or had it last.
 func (s *Session) Member(id sim.ID) (Member, bool) {
 	if entry := s.roster.find(id); entry != nil {
 		return entry.member(), true
@@ -74,8 +74,8 @@ func (s *Session) ID() sim.ID { return s.predictor.ids.local }
 // pressed and released between two ticks still counts for one.
 func (s *Session) SetControls(now time.Duration, c Controls) { s.controls.set(now, c) }
 
-// SetLoadout chooses, by its name in the rules, what the player spawns with from now on. With a
-// name that the server's rules lack, that is their first.
+// SetLoadout chooses, by its name in the rules, what the player spawns with from now on. A name that the server's rules
+// lack selects their first loadout.
 func (s *Session) SetLoadout(name string) {
 	if name != s.config.Loadout {
 		s.config.Loadout = name
@@ -132,7 +132,7 @@ func (s *Session) SetOthers(mode Mode) error {
 	s.config.Others = mode
 	if s.state == Playing {
 		s.predictor.remote = s.remote()
-		s.reconcile(s.views.drawn.at) // the latest time that is known without one from the caller
+		s.reconcile(s.views.drawn.at) // the latest known time, as the caller passes none
 	}
 	return nil
 }
@@ -170,8 +170,8 @@ func (s *Session) Download() (receivedBytes, totalBytes int) {
 	return totalBytes, totalBytes // it is being unpacked
 }
 
-// DownloadPlace returns the place of the map's download among those that wait for their turn, where 1 is next.
-// It is zero unless the download waits.
+// DownloadPlace returns the position of the map's download in the server's queue, where 1 is next. It is zero unless
+// the download is queued.
 func (s *Session) DownloadPlace() int {
 	if d := s.downloads.active(wire.MapStream); d != nil {
 		return d.place
@@ -179,7 +179,7 @@ func (s *Session) DownloadPlace() int {
 	return 0
 }
 
-// Blobs returns what the server offers, and how far each has come. The list is whole from Playing on.
+// Blobs returns the files that the server offers, and the progress of each. The list is complete from Playing on.
 func (s *Session) Blobs() []Blob { return s.blobs.list() }
 
 // Fetch gets a blob in the background: from the store, or else with the bandwidth that play leaves

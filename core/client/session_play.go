@@ -128,8 +128,8 @@ func (s *Session) correctPrediction(now time.Duration) {
 func (s *Session) reconcile(now time.Duration) {
 	truth := s.snapshots.Snapshot(s.predictor.confirmed)
 	guess, wasPredicted := s.predictor.reconcile(truth)
-	// After this side has stalled, a clock that is behind the server would never send the input whose
-	// report could correct it.
+	// After a client stall, the input clock may be behind the server. It would then never send an input in time to get
+	// the arrival report that corrects it.
 	if !wasPredicted && s.clock.ticks.at(truth.Tick) > now {
 		s.clock.restart(now, truth.Tick, s.rtt.least)
 	}
@@ -169,7 +169,7 @@ func (s *Session) predict(now time.Duration) {
 	s.triggers.update(localPlayer(newest))
 }
 
-// runTick predicts a tick for the first time. Only this shows effects; a rollback shows none.
+// runTick predicts a tick for the first time. Effects are shown only here, never during a rollback.
 func (s *Session) runTick(now time.Duration, in sim.Input) {
 	tick := s.predictor.nextTick()
 	s.views.advanceIfUndrawn(now)
@@ -193,7 +193,7 @@ func (s *Session) runTick(now time.Duration, in sim.Input) {
 	s.inputs.add(tick, in, claim)
 }
 
-// buildView is View and Glance.
+// buildView implements View and Glance.
 func (s *Session) buildView(now time.Duration, detail viewDetail) *View {
 	if s.state == Playing {
 		s.views.build(now, detail, s.predictor.framesAt(&s.clock.ticks, now), s.remote())

@@ -37,7 +37,7 @@ type Stats struct {
 	// HitsSeen. HitsConfirmed is those of HitsSeen that the server agreed with.
 	Shots, HitsSeen, HitsConfirmed, HitsOnTheDead uint64
 
-	// Malformed counts messages that were dropped as unreadable or out of place.
+	// Malformed counts messages that were dropped as unreadable or unexpected.
 	Malformed uint64
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// A MapStore keeps maps by the SHA-256 of their files. One that is also a BlobStore is used as one.
-// A session makes one call at a time, through Config.Background, and a call may block.
+// A MapStore keeps maps by the SHA-256 of their files. If it also implements BlobStore, the session stores blobs in it
+// too. A session makes one call at a time, through Config.Background, and a call may block.
 type MapStore interface {
 	// Load returns nil for a map that it does not have.
 	Load(hash [32]byte) *level.Level

@@ -5,14 +5,14 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// maxTracers is how many tracers one player gets at once, so that a long frame does not end in a fan of them.
+// maxTracers is how many tracers one player gets at once, so that a slow frame does not release a whole burst together.
 const maxTracers = 3
 
 // A tracerTracker gives a Shot event for each bullet that a remote player fires. Snapshots carry only a count of
 // them, so these are cosmetic: they follow the drawn aim, with no spread.
 type tracerTracker [sim.MaxPlayers]struct {
 	id sim.ID
-	// shots is their count in the view numbered view, the last that they were in.
+	// shots is the player's bullet count in the last view that showed them, and view is that view's number.
 	shots uint8
 	view  uint64
 }

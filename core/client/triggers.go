@@ -8,7 +8,7 @@ type triggerTracker struct {
 	world  *sim.World
 	local  sim.ID
 	events *eventQueue
-	// inside is by the index of the trigger.
+	// inside is indexed like the map's triggers.
 	inside []bool
 }
 
@@ -22,7 +22,7 @@ func (t *triggerTracker) update(predicted *sim.Player) {
 	}
 }
 
-// leaveAll is for the end of a match, or of the session.
+// leaveAll leaves every trigger, at the end of a match or of the session.
 func (t *triggerTracker) leaveAll() {
 	for i := range t.inside {
 		t.set(i, false)

@@ -19,7 +19,8 @@ type View struct {
 	// Usable is the mover or the vehicle that the use key would work on, or zero. A vehicle that has
 	// only just appeared may not be in Entities yet.
 	Usable sim.ID
-	// Others is those that the player could see or hear, and Markers all teammates, in slot order.
+	// Others has the players that the local player could see or hear, and Markers has all teammates. Both are in slot
+	// order.
 	Others  []Other
 	Markers []Marker
 	// Others are shown as they are Fraction of a tick after Tick, by the server's count.
@@ -43,7 +44,7 @@ type Other struct {
 	// further out would show on its other side. Only Session.View measures it.
 	WallDistanceM float32
 	Weapon        *rules.Weapon
-	// Vehicle is the one that they have a Seat in, or zero.
+	// Vehicle is the vehicle in which they have a Seat, or zero.
 	Vehicle sim.ID
 	Seat    uint8
 
@@ -91,7 +92,7 @@ func (v *View) setLocal(world *sim.World, f *sim.Frame, local sim.Player) {
 	}
 }
 
-// Entity returns the one with an id, or nil.
+// Entity returns the entity with an id, or nil.
 func (v *View) Entity(id sim.ID) *sim.Entity {
 	for i := range v.Entities {
 		if v.Entities[i].ID == id {

@@ -46,11 +46,11 @@ func (b *viewBuilder) receiveSnapshot(now time.Duration, s *snapshot.Snapshot) {
 	b.markers.receive(now, s, b.roster)
 }
 
-// build replaces b.drawn.
+// build makes a new view in b.drawn.
 func (b *viewBuilder) build(now time.Duration, detail viewDetail, predicted predictedFrames, remote remoteDrawing) {
 	view := &b.drawn.view
 	b.drawn.count++
-	b.advanceMoment(now) // in either mode, so that the other is ready
+	b.advanceMoment(now) // advance in both modes, so that the mode can change at any time
 	b.smoother.fade(now)
 
 	local := *localPlayer(predicted.newest)
@@ -87,7 +87,7 @@ func (b *viewBuilder) advanceMoment(now time.Duration) {
 	b.drawn.at = now
 }
 
-// A drawContext is what a remoteDrawing draws from, and the drawnFrame that it draws into.
+// A drawContext holds the inputs of a remoteDrawing, and the drawnFrame that it writes.
 type drawContext struct {
 	drawn     *drawnFrame
 	detail    viewDetail
@@ -96,7 +96,7 @@ type drawContext struct {
 	smoother  *errorSmoother
 }
 
-// addOther draws a remote player, who has fired a count of bullets.
+// addOther adds a remote player to the view, with their count of bullets fired.
 func (c *drawContext) addOther(o *Other, shots uint8) {
 	c.drawn.view.Others = append(c.drawn.view.Others, *o)
 	c.drawn.shots[o.ID.Slot()] = shots

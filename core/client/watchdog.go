@@ -10,13 +10,13 @@ import (
 
 // These bound the work that a faulty server can ask for with messages that are each within their limits.
 const (
-	// silenceLimit ends a session whose server keeps the connection but says nothing of use.
+	// silenceLimit is how long a connected server may make no progress before the session ends.
 	silenceLimit = 15 * time.Second
 	// mapStepLimit is how long wire.StreamStepBytes of the map may take: twice what a server waits for them.
 	mapStepLimit = time.Minute
-	// maxSnapshotsPerUpdate is what a stall of three seconds leaves waiting. More are dropped unread.
+	// maxSnapshotsPerUpdate is the backlog of snapshots after a stall of three seconds. Any more are dropped unread.
 	maxSnapshotsPerUpdate = 64
-	// Matches may start this often.
+	// The rate limit on new matches from the server.
 	matchesPerSecond, matchBurst = 2, 32
 )
 
@@ -24,7 +24,7 @@ const (
 type watchdog struct {
 	// fedAt is when the server last made progress.
 	fedAt time.Duration
-	// snapshots counts those since the last update.
+	// snapshots counts the snapshots received since the last update.
 	snapshots int
 	matches   ratelimit.Limiter
 	// unreadable is the error of the last message that could not be decoded, which came at unreadableAt.
@@ -34,7 +34,7 @@ type watchdog struct {
 
 func newWatchdog() watchdog { return watchdog{matches: ratelimit.New(matchesPerSecond, matchBurst)} }
 
-// feed restarts the wait for silenceLimit.
+// feed records progress, which restarts the silenceLimit timer.
 func (w *watchdog) feed(now time.Duration) { w.fedAt = now }
 
 // allowSnapshot counts a snapshot, and reports whether to decode it.

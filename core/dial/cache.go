@@ -36,7 +36,7 @@ type MapCache struct {
 	latest *level.Level
 }
 
-// A storage holds files by name, for any goroutine, and drops the least recently used to make room.
+// A storage holds files by name, is safe for concurrent use, and drops the least recently used to make room.
 type storage interface {
 	// read returns a copy.
 	read(name string) ([]byte, bool)

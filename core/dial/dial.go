@@ -1,6 +1,6 @@
-// Package dial gives a client session what it may not have itself: a socket, the encrypted transport, and a
-// cache of maps. It knows nothing of how a match is played. The caller steps it. Its only goroutines load
-// and store maps and blobs, hash resources, and find a Reconnector its server.
+// Package dial supplies the I/O that a client session lacks: a socket, the encrypted transport, and a cache of maps. It
+// knows nothing of how a match is played. The caller steps it. Its only goroutines load and store maps and blobs, hash
+// resources, and find a Reconnector its server.
 package dial
 
 import (
@@ -34,20 +34,20 @@ type Options struct {
 	Others    client.Mode
 	// Loadout names one in the server's rules; any other name means their first.
 	Loadout string
-	// Maps keeps maps, blobs and broken-off downloads. With nil they last only through Reconnect.
+	// Maps keeps maps, blobs and broken-off downloads. If it is nil, they are kept only across Reconnect.
 	Maps client.MapStore
 	// MapFiles, if set, is searched for .smap files that came with the game. A map that is among them, or built in, is not downloaded.
 	MapFiles fs.FS
-	// RealTime tells Over that Step follows a real clock, so that maps are loaded and stored on other goroutines. Without
-	// it that is done within Step, and a join in virtual time repeats exactly. Open always sets it.
+	// RealTime tells Over that Step follows a real clock, so that maps are loaded and stored on other goroutines.
+	// Without it that is done within Step, and a join in virtual time repeats exactly. Open always sets it.
 	RealTime bool
 	// Resources answers a server that has a manifest. manifest.Files makes one of a folder.
 	Resources client.Resources
 	// RejoinKey is that of an earlier session, to get its team and score back. Reconnect sets it.
 	RejoinKey client.RejoinKey
-	// ServerKey, if set, is the 64 hex digits of the only server's key to accept. Reconnect sets it.
+	// ServerKey, if set, pins the server's public key, as 64 hex digits. Reconnect sets it.
 	ServerKey string
-	// Link makes the network worse on purpose, repeatably for one LinkSeed.
+	// Link simulates a bad network. The same LinkSeed gives the same faults.
 	Link     netsim.Conditions
 	LinkSeed uint64
 
@@ -64,7 +64,7 @@ type Conn struct {
 	serverKey string
 	cause     transport.Cause
 
-	// Only a connection from Open has these.
+	// These are set only for a connection from Open.
 	address string
 	socket  *udp.Fallback
 	link    *netsim.Impaired

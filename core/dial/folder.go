@@ -20,7 +20,7 @@ const growthBytes = 1 << 20
 // ownName matches the cache's files, and the temporary files that a killed process left.
 var ownName = regexp.MustCompile(`^\.?[0-9a-f]{64}\.(smap|blob|part)(\.\w+\.tmp)?$`)
 
-// A folder is a storage on disk. It follows no link that leads out of it.
+// A folder is a storage on disk. It follows no symbolic link out of the folder.
 type folder struct {
 	path       string
 	limitBytes int64
@@ -93,7 +93,7 @@ func (f *folder) extend(name string, offset int, data []byte) error {
 func (f *folder) remove(name string) {
 	if root, err := os.OpenRoot(f.path); err == nil {
 		defer root.Close()
-		_ = root.Remove(name) // it is missing, or eviction tries again
+		_ = root.Remove(name) // on failure it is already gone, or a later eviction removes it
 	}
 }
 

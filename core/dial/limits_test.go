@@ -74,7 +74,7 @@ func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 		offers.Offers = append(offers.Offers, wire.Offer{Name: name, Hash: hash, StreamBytes: len(stream), FileBytes: len(name)})
 		streams = append(streams, stream)
 	}
-	// The last has a hash that reads as a path, and breaks off.
+	// The last offer has a hash that looks like a path, and its download is interrupted.
 	offers.Offers = append(offers.Offers, wire.Offer{Name: "part", Hash: wire.Hash([]byte("././././././././././../../../out")), StreamBytes: 9, FileBytes: 9})
 	say(&offers)
 	for i, stream := range append(streams, []byte("half")) {

@@ -9,14 +9,14 @@ import (
 	"github.com/salient-net/salient/core/client"
 )
 
-// NetClient keeps to the same times, in client/retry.gd.
+// NetClient uses the same times, in client/retry.gd.
 const (
 	// retryLimit is how long after a match was lost an attempt may still begin.
 	retryLimit = time.Minute
-	// sameServerLimit is how long a lobby's server may take to start again, before another will do.
+	// sameServerLimit is how long to wait for a lobby's server to restart before accepting another server.
 	sameServerLimit = 15 * time.Second
-	// Each wait is a random time from half to one and a half times one of the next, so that a match's players do not all
-	// come at once. lostWait follows a lost connection, and is short because a dial itself goes on for 5 s.
+	// Each wait is a random 0.5 to 1.5 times one of these values, so that a match's players do not all reconnect at
+	// once. lostWait follows a lost connection, and is short because a dial itself keeps trying for 5 s.
 	lostWait = 500 * time.Millisecond
 	// refusedWait follows any other failure. While the server is busy it doubles, up to longestWait.
 	refusedWait = 2 * time.Second
@@ -28,18 +28,18 @@ const (
 type Reconnector struct {
 	conn    *Conn
 	address string
-	// seat is nil unless the player came by a lobby.
+	// seat is nil unless the player joined through a lobby.
 	seat *Seat
 	// over is nil if connections come from Open.
 	over func(address string, options Options) (*Conn, error)
 	// inMatch says that conn has got into a match.
 	inMatch bool
-	// retry is nil unless a match has been lost.
+	// retry is nil unless the player has been disconnected from a match.
 	retry  *retry
 	ending *client.Ending
 }
 
-// A retry lasts from the loss of a match until the player is in one again.
+// A retry is the state of reconnecting, from a disconnection until the player is in a match again.
 type retry struct {
 	began time.Duration
 	// failure is how the last connection ended. It is Final while one is open.
@@ -52,12 +52,12 @@ type retry struct {
 	cancel   context.CancelFunc
 }
 
-// An attempt is one try to get back in.
+// An attempt is one try to reconnect.
 type attempt struct {
 	address string
 	options Options
 	seat    *Seat
-	// needsTicket is set if the last ticket is no good, and the lobby has given no other yet.
+	// needsTicket is set if the last ticket is unusable, and the lobby has not yet issued another.
 	needsTicket bool
 	conn        *Conn
 }
@@ -82,7 +82,7 @@ func (r *Reconnector) Seat() *Seat { return r.seat }
 // Session returns the latest session. Each attempt has a new one, so ask in every frame.
 func (r *Reconnector) Session() *client.Session { return r.conn.Session() }
 
-// Reconnecting reports whether a match has been lost, and the player is on the way back.
+// Reconnecting reports whether the player was disconnected from a match and is trying to rejoin.
 func (r *Reconnector) Reconnecting() bool { return r.retry != nil }
 
 // Ending returns why there will be no more attempts, or nil while the player is in or may get in.
@@ -225,7 +225,7 @@ func (r *Reconnector) begin(now time.Duration, next attempt) {
 		return
 	}
 	if !next.needsTicket {
-		r.retry.failure = ConnectionLost // A ticket that is new stays good.
+		r.retry.failure = ConnectionLost // An unused ticket stays valid.
 	}
 	r.retry.schedule(now)
 }

@@ -14,7 +14,7 @@ import (
 type Seat struct {
 	Player    *lobby.Client
 	Placement lobby.Placement
-	// Search is what they would queue for, should the server not start again. It has the game's version.
+	// Search is what the player queues for if the server does not restart. It includes the game's version.
 	Search lobby.Search
 	// SameServer is for a player who chose the server, and wants no other.
 	SameServer bool
@@ -62,7 +62,7 @@ func (s *Seat) replace(ctx context.Context, failure Failure, overdue bool) *lobb
 	}
 }
 
-// following reports whether the player is in a party that another leads.
+// following reports whether the player is in a party and is not its leader.
 func (s *Seat) following(ctx context.Context) bool {
 	party, err := s.Player.Party(ctx)
 	if err != nil || len(party.Members) < 2 {

@@ -25,7 +25,7 @@ func TestATicketGoesOnlyToTheKeyThatItNames(t *testing.T) {
 	public := named.Public()
 	ticket := credential.TicketPrefix + base64.RawURLEncoding.EncodeToString(append(public[:], "claims and a signature"...))
 
-	// visit returns all that a server with a key gets to read.
+	// visit connects to a server with a given key, and returns everything that the server receives.
 	visit := func(key secure.Key, options Options) (conn *Conn, read []byte) {
 		network := netsim.NewNetwork()
 		socket := network.Listen()

@@ -1,6 +1,6 @@
 package geom
 
-// A Quat is a rotation. Any length but zero will do, so a quantized one needs no repair.
+// A Quat is a rotation quaternion. Any non-zero length works, so a quantized one need not be normalized.
 type Quat struct{ X, Y, Z, W float32 }
 
 // AxisAngle returns the right-handed rotation about a unit axis.
@@ -15,7 +15,7 @@ func YawQuat(yaw Angle) Quat { return AxisAngle(V(0, 1, 0), yaw) }
 
 func (q Quat) vector() Vec3 { return V(q.X, q.Y, q.Z) }
 
-// Dot returns the dot product. That of q with itself is its squared length.
+// Dot returns the dot product. q.Dot(q) is the squared length.
 func (q Quat) Dot(r Quat) float32 { return q.vector().Dot(r.vector()) + float32(q.W*r.W) }
 
 // Mul returns the rotation r, then q.
@@ -61,7 +61,7 @@ func NewPose(origin Vec3, q Quat) Pose {
 	return Pose{origin, axis(V(1, 0, 0)), axis(V(0, 1, 0)), axis(V(0, 0, 1))}
 }
 
-// Turn takes a direction from the pose's axes to the world's.
+// Turn rotates a direction from the pose's local space to world space.
 func (p *Pose) Turn(local Vec3) Vec3 {
 	return p.X.Scale(local.X).AddScaled(p.Y, local.Y).AddScaled(p.Z, local.Z)
 }
@@ -69,7 +69,7 @@ func (p *Pose) Turn(local Vec3) Vec3 {
 // Unturn undoes Turn.
 func (p *Pose) Unturn(world Vec3) Vec3 { return V(world.Dot(p.X), world.Dot(p.Y), world.Dot(p.Z)) }
 
-// World takes a point from the pose's space to the world's.
+// World transforms a point from the pose's local space to world space.
 func (p *Pose) World(local Vec3) Vec3 { return p.Origin.Add(p.Turn(local)) }
 
 // Local undoes World.

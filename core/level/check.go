@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
-// These checks serve both a source and a file, so that whatever bakes also loads.
+// These checks run on both a source and a file, so that whatever bakes also loads.
 
 func checkCount(what string, count, limit int) error {
 	if count > limit {

@@ -12,7 +12,7 @@ import (
 const (
 	// A cube that is cubeM across may overlap the bounds of at most maxTrianglesPerCube triangles.
 	maxTrianglesPerCube, cubeM = 65_536, 1
-	// At most so many movers and destructibles, and so many vehicle spawns, may be within nearbyM of any of them.
+	// The most movers and destructibles, and the most vehicle spawns, that may be within nearbyM of any one of them.
 	maxNearbyBlocks, maxNearbyVehicles, nearbyM = 512, 8, 2
 )
 
@@ -24,7 +24,7 @@ func checkTriangleDensity(tree *bvh.Tree) error {
 	return nil
 }
 
-// checkDensity needs fixtures that have passed their own checks.
+// checkDensity must run after the fixtures have passed their own checks.
 func (f *Fixtures) checkDensity() error {
 	var blocks, vehicles []geom.Box
 	for _, m := range f.Movers {

@@ -106,7 +106,7 @@ func (m Mover) LongestPathM() float32 {
 	corner := m.Hinge.Max(m.Hinge.Neg()).Add(m.Half) // the farthest from the hinge
 	swingArm := corner.Flat().Length()
 	tiltArm := geom.V(0, corner.Y, corner.Z).Length()
-	if m.TiltDeg != 0 { // a tilt turns height into reach
+	if m.TiltDeg != 0 { // tilting swings the block's height outwards too
 		swingArm = corner.Length()
 	}
 	arc := func(degrees, armM float32) float32 {

@@ -81,7 +81,7 @@ func decodeBlock(b *schema.MapBlock) Block {
 	return Block{decodeVec3(b.Center(nil)), decodeVec3(b.Half(nil)), geom.Angle(b.Yaw())}
 }
 
-// decodeFixtures runs under schema.Guard, which refuses a table that lacks one of its structs.
+// decodeFixtures must run under schema.Guard, which turns a table's missing struct into an error.
 func decodeFixtures(m *schema.Map) Fixtures {
 	return Fixtures{
 		Ladders: decodeEach(m.LaddersLength(), m.Ladders, func(l *schema.MapLadder) Ladder {

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// hashStepBytes is how much is read between looks at the context.
+// hashStepBytes is how much is read between checks for cancellation.
 const hashStepBytes = 4 << 20
 
 // Files is a resource root, and a client.Resources. For a folder use os.OpenRoot and its FS method:

@@ -69,7 +69,7 @@ func newWorld(t *testing.T, l *level.Level) *sim.World {
 	return w
 }
 
-// checkSpawns holds what every map promises, and returns each team's spawn points.
+// checkSpawns checks the guarantees that every map makes about its spawn points, and returns each team's.
 func checkSpawns(t *testing.T, l *level.Level, spawns []level.Spawn, least int) (teams [2][]level.Spawn) {
 	t.Helper()
 	w, body := newWorld(t, l), rules.Default().Body

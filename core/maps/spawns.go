@@ -56,7 +56,7 @@ func FindSpawns(l *level.Level, r rules.Rules) ([]level.Spawn, error) {
 	return spawns, nil
 }
 
-// mostOpenPoints returns the points furthest from walls and edges, and adds tighter ones until there are enough.
+// mostOpenPoints returns the points furthest from walls and edges, and adds more cramped ones until there are enough.
 func mostOpenPoints(area []survey.Spot) (points []geom.Vec3) {
 	for neighbours := survey.MaxNeighbours; neighbours >= 0 && len(points) < 8*spawnsPerTeam; neighbours-- {
 		// A spot with under half of its neighbours is a ledge or a nook, and only a last resort.

@@ -43,7 +43,7 @@ type State struct {
 	Holds []Hold `json:"holds,omitempty"`
 }
 
-// A Hold is who owns a sector, and how far its capture has got.
+// A Hold is the state of one sector: its owner, and the progress of any capture.
 type Hold struct {
 	Owner sim.Team `json:"owner"`
 	// Taker is the team that is capturing it, and Percent its progress.

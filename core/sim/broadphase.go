@@ -16,7 +16,7 @@ const broadphaseMarginM = 0.05
 type broadphase struct {
 	// maxAge is the furthest that an input of this tick rewinds, in ticks.
 	maxAge  uint8
-	proxies []proxy // by slot
+	proxies []proxy // indexed by slot
 	// The teams have separate sets, as a bullet usually needs to test only the enemy's.
 	teams [2]teamBoxes
 }
@@ -31,7 +31,7 @@ type proxy struct {
 
 type teamBoxes struct {
 	boxes bvh.Set
-	slots []int32 // by box index
+	slots []int32 // indexed like the boxes
 }
 
 func teamIndex(team Team) uint8 { return uint8(team) % 2 }

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Bullets fly true.
+// duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Bullets have no spread.
 func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rules)) *game {
 	var s scene.Scene
 	s.Floor(64, 32)

@@ -41,7 +41,7 @@ const (
 	// and Timer how long it has waited at an end.
 	Mover
 
-	// EntityKinds is one more than the last.
+	// EntityKinds is one more than the highest kind.
 	EntityKinds = iota + 1
 )
 
@@ -65,7 +65,7 @@ type Entity struct {
 	// Epoch changes when a projectile or a mover does something that clients cannot extrapolate, such as bouncing off
 	// an entity.
 	Epoch uint8
-	// Seats has a bit for each occupied seat.
+	// Seats has a bit set for each occupied seat.
 	Seats           uint8
 	Throttle, Steer int8
 	Braking         bool

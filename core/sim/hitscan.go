@@ -67,7 +67,7 @@ func (internal) TraceDrawn(w *World, predicted *Frame, shooter *Player, fired Ev
 		if e.ID == shooter.Vehicle {
 			continue
 		}
-		// What is predicted has moved on with the shooter since it was drawn.
+		// A predicted entity has moved on with the shooter since it was drawn.
 		if w.isPredicted(shooter, e) {
 			e = cmp.Or(predicted.Entity(e.ID), e)
 		}
@@ -85,9 +85,9 @@ func (internal) TraceDrawn(w *World, predicted *Frame, shooter *Player, fired Ev
 	return shot
 }
 
-// A Bullet is one for World.AppendShots to trace, without firing it.
+// A Bullet describes a shot for World.AppendShots to trace, without firing it.
 type Bullet struct {
-	// Shooter has it leave their eye, with the range of the weapon that they hold.
+	// Shooter is the player from whose eye it starts. The weapon that they hold sets its range.
 	Shooter ID
 	// Direction is a unit vector.
 	Direction geom.Vec3
@@ -125,7 +125,7 @@ func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	return shots
 }
 
-// batchBullets are traced together, which the level does faster than one by one.
+// batchBullets is how many bullets are traced together, which is faster than one by one.
 const batchBullets = 64
 
 // A bullet is a shot that is queued to be traced. Tracing fills in where the shot ends.
@@ -144,7 +144,7 @@ func (w *World) queueBullet(shooter *Player, viewTime *ViewTime, shot *Event) {
 	b.viewTime.clamp()
 }
 
-// queueFiredBullets queues those that the players have fired in this tick.
+// queueFiredBullets queues the bullets that players have fired in this tick.
 func (w *World) queueFiredBullets() {
 	for slot := range w.actions {
 		if a := &w.actions[slot]; a.shot.Kind == Shot {
@@ -173,7 +173,7 @@ func (w *World) traceBatch(worker, batch int) {
 		ray.Limit = w.heldWeapon(b.shooter).RangeM
 	}
 
-	// The level.
+	// First, trace against the level.
 	w.space.Shorten(rays)
 	for i := range bullets {
 		b := &bullets[i]
@@ -184,10 +184,11 @@ func (w *World) traceBatch(worker, batch int) {
 		}
 	}
 
-	// The entities.
+	// Then against the entities.
 	w.space.EachAlong(rays, func(i, index int) { w.traceRewoundEntity(&bullets[i], rays[i].Limit, index) })
 
-	// The players. firedBy has, for each team, a bit for each of its bullets that goes through the broadphase.
+	// Then against the players. firedBy has, for each team, a bit for each of its bullets that goes through the
+	// broadphase.
 	var firedBy [len(w.broadphase.teams)]uint64
 	for i := range bullets {
 		b := &bullets[i]

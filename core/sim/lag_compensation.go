@@ -79,7 +79,7 @@ func (s ViewTime) Between(older, newer Figure) Figure {
 	return blended
 }
 
-// Posed is Between for an entity.
+// Posed interpolates an entity's pose, as Between does for a player.
 func (s ViewTime) Posed(older, newer *Entity) Entity {
 	e := *older
 	e.Position = older.Position.Lerp(newer.Position, s.Share())

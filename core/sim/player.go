@@ -37,7 +37,7 @@ type Player struct {
 	HeightCm uint16
 	// Ladder is the index of the ladder being climbed plus one, or zero.
 	Ladder uint16
-	// Held is the buttons that have had their effect, and need a new press for another.
+	// Held has the buttons whose press has been handled. They must be released before they act again.
 	Held Buttons
 	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next shot, and AimTicks how far
 	// the sights are up.
@@ -63,7 +63,7 @@ type Player struct {
 	Grounded, Sprinting bool
 }
 
-// Present reports whether someone has the slot.
+// Present reports whether a player occupies the slot.
 func (p *Player) Present() bool { return p.Team != NoTeam }
 
 // Alive reports whether the player is in the world.

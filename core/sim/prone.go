@@ -25,7 +25,7 @@ type proneLimbs struct {
 	ends []limbEnd
 	// bounds holds those sweeps at any yaw.
 	bounds geom.Box
-	// walkableY is the least upward normal of what they can lie on.
+	// walkableY is the smallest Y of a surface normal that the limbs can lie on.
 	walkableY float32
 }
 

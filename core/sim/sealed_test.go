@@ -26,7 +26,7 @@ const (
 	siegeTicks           = 30 * sim.TickRate
 )
 
-// A siege is players who try everything at random on a sealed room.
+// A siege is a scenario in which players attack a sealed room with random actions.
 type siege struct {
 	*game
 	room   *sealedRoom
@@ -61,9 +61,10 @@ func TestNoOneGetsIntoASealedRoomOrIsHurtInAClosedOne(t *testing.T) {
 	}
 }
 
-// requireEverythingWasTried keeps the test from passing because the players did nothing.
+// requireEverythingWasTried fails unless each kind of action happened often enough, so that idle players cannot pass
+// the test.
 func requireEverythingWasTried(t *testing.T, counts map[string]int, rooms int) {
-	// These are for every ten rooms.
+	// The least count of each action, for every ten rooms.
 	least := map[string]int{
 		"ticks with no opening": 3 * siegeTicks, "ticks with an opening": 3 * siegeTicks,
 		"wall": 5, "slab": 1, "fence": 2, "slit": 2, "door": 2, "destructible": 2,
@@ -129,7 +130,7 @@ func (s *siege) run() (breach string) {
 			s.counts["unsealed"]++
 			return ""
 		}
-		// What is destroyed goes only when the tick ends, so it still had to hold in this one.
+		// A destroyed entity is removed only when the tick ends, so it must still have blocked everything in this tick.
 		if breach := s.findIntruder() + s.findHarm(events); breach != "" {
 			return breach
 		}
@@ -232,7 +233,7 @@ func (s *siege) countIf(happened bool, what string) {
 	}
 }
 
-// supplyVehicles keeps a few in the yard.
+// supplyVehicles keeps a few vehicles in the yard.
 func (s *siege) supplyVehicles() {
 	if s.entities(sim.Vehicle) >= 5 || s.random.Below(30) != 0 {
 		return
@@ -310,7 +311,7 @@ func (s *siege) act(slot int) {
 	}
 	if slot < residents {
 		in.Buttons &^= sim.Fire
-		if p.Vehicle != 0 || in.Buttons&sim.Use != 0 { // a crash would be their own doing
+		if p.Vehicle != 0 || in.Buttons&sim.Use != 0 { // damage from a crash would be self-inflicted
 			in.Forward = 0
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// steerStep is how far the wheel turns in a tick, of MaxAxis: lock to lock takes half a second.
+	// steerStep is how far the steering moves in a tick, out of MaxAxis. Full left to full right takes half a second.
 	steerStep = 9
 	// A vehicle comes to rest once its speed and its spin, in radians a second, have been below stillMps for
 	// stillTicks.
@@ -186,7 +186,7 @@ func (w *World) destroyVehicle(e *Entity, by damage) {
 	}
 	e.Timer = 0
 	e.Resting = false
-	if by.actor == 0 && by.team == NoTeam { // as in a crash
+	if by.actor == 0 && by.team == NoTeam { // no attacker, as in a crash
 		by.actor = e.Owner
 		by.team = e.Team
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 )
 
-// maxRecoil keeps a long burst from turning the player over.
+// maxRecoil caps the recoil, so that a long burst cannot flip the aim over.
 const maxRecoil = int32(geom.QuarterTurn / 6)
 
 // subticksPerTick is how finely the time between two shots is counted.
@@ -13,7 +13,7 @@ const subticksPerTick = 1 << 16
 
 type weapon struct {
 	*rules.Weapon
-	// launches and builds are indices into the rules, or -1.
+	// launches and builds are the indices in the rules of the weapon's projectile and buildable, or -1 for none.
 	launches, builds                 int
 	reloadTicks, drawTicks, aimTicks uint16
 	// cycleSubticks is the time from one shot to the next.

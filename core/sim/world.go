@@ -17,9 +17,10 @@ const (
 	worldM = level.MaxCoordinateM
 	// maxSpeedMps bounds what one tick has to sweep.
 	maxSpeedMps = 400
-	// maxWorkers is far more than a frame has work for.
+	// maxWorkers caps the worker count. It is far more than a frame can keep busy.
 	maxWorkers = 64
-	// The grain of each parallel system: for how many players, projectiles or batches of bullets it wakes a worker.
+	// The grain size of each parallel system: how many players, projectiles or batches of bullets justify waking a
+	// worker.
 	moveGrain, projectileGrain, weaponGrain, traceGrain = 48, 128, 1024, 3
 )
 
@@ -49,7 +50,7 @@ type World struct {
 	frame, previous *Frame
 	inputs          []Input
 	broadphase      broadphase
-	actions         []action // by slot
+	actions         []action // indexed by slot
 	bullets         []bullet
 	damageQueue     []damage
 	pendingSpawns   []Entity

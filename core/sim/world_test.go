@@ -50,7 +50,8 @@ func (g *game) run(ticks int) (events []sim.Event) {
 
 func (g *game) player(slot int) *sim.Player { return &g.Newest().Players[slot] }
 
-// brawl fills a room with rubble, fixtures and players, and returns what plays one tick of chaos in it.
+// brawl fills a room with rubble, fixtures and players, and returns a function that plays one tick of random inputs in
+// it.
 func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
 	random := geom.Random(seed)
 	var s scene.Scene
@@ -118,7 +119,7 @@ func TestChaosKeepsEveryoneFiniteAndOutOfEverything(t *testing.T) {
 				if !sim.Internal.ValidPlayer(g.world, p) {
 					t.Fatalf("seed %d, tick %d: %+v", seed, f.Tick, *p)
 				}
-				// Someone who spawns inside a lift is outside this promise until they are out of it.
+				// A player who spawns inside a lift is exempt from this check until they are out of it.
 				if !p.Alive() || p.Vehicle != 0 || was.Vehicle != 0 || p.Life != was.Life || g.stuck(before, was) {
 					continue
 				}

@@ -50,7 +50,7 @@ const (
 	// Bulk is a second reliable channel, for downloads, so that they do not delay Reliable.
 	Bulk
 
-	// Channels is how many there are.
+	// Channels is the number of channels.
 	Channels = iota
 )
 
@@ -106,7 +106,7 @@ const (
 	// Flooded means that the client sent more than the server allows.
 	Flooded
 
-	// Causes is one more than the last of them.
+	// Causes is one more than the highest Cause.
 	Causes
 )
 

@@ -5,7 +5,7 @@ var _client := NetClient.new()
 
 
 func _play() -> void:
-	# The project has its own idea of one action.
+	# The project defines one of the actions itself.
 	InputMap.add_action(&"salient_move_forward")
 	var own := InputEventKey.new()
 	own.physical_keycode = KEY_I

@@ -38,7 +38,7 @@ func _play() -> void:
 	twice.free()
 	await until(func() -> bool: return present.is_empty())
 
-	# Every signal of a join and of its end may be the one that pulls the rug.
+	# A handler of any signal of a join, or of its end, may be the one that ends the session.
 	for title: String in ["status_changed", "player_joined", "spawned", "entity_appeared"]:
 		var client := NetClient.new()
 		client.server_address = "127.0.0.1:%d" % port

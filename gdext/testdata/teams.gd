@@ -1,5 +1,5 @@
 extends "scenario.gd"
-## Two are left in one team, so the server moves the first to die.
+## Both remaining players are in one team, so the server moves the first who dies to the other.
 
 
 func _play() -> void:

@@ -1,6 +1,6 @@
 extends "res://ui/view.gd"
-## A lobby's servers, quick play, the party and the best players. It stands beside the menu, whose name
-## and password it uses, whenever there is a lobby and no match.
+## The lobby's panel: the server list, quick play, the party and the leaderboard. It is shown beside the menu
+## when there is a lobby and no match, and uses the menu's name and password.
 
 const Party := preload("res://ui/party.gd")
 

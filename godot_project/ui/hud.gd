@@ -56,7 +56,7 @@ func _list_weapons(player: NetLocalPlayer) -> void:
 		row.modulate = Color.GOLD if slot == player.weapon_slot else FAINT
 
 
-# The rules set the full health, and a life starts with it.
+# A life starts at full health, so this learns the maximum that the rules set.
 func _on_spawned() -> void:
 	_bar.max_value = maxi(client.local_player.health, 1)
 

@@ -1,5 +1,5 @@
 extends VBoxContainer
-## The browser's party: a code to enter or to hand out, and who is in it.
+## The party section of the server browser: the code to enter or to share, and the members.
 
 var _lobby: NetLobby
 

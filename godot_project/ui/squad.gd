@@ -19,7 +19,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	# The net graph has the same corner.
+	# Hidden while the net graph, which uses the same corner, is shown.
 	_plate.visible = not client.debug_net_graph
 
 

@@ -6,12 +6,12 @@ const ABOVE_FEET := Vector3(0.0, 2.1, 0.0)
 const ARROW: PackedVector2Array = [Vector2(0.0, 0.0), Vector2(-7.0, -10.0), Vector2(7.0, -10.0)]
 ## In metres. Marks shrink and fade up to this far, so that a crowd does not hide the enemy.
 const FAR: float = 120.0
-## In pixels from the middle of the screen.
+## Names are shown within this many pixels of the middle of the screen.
 const NAMED_WITHIN: float = 160.0
 const MAX_NAMES: int = 3
 const FONT_SIZE: int = 15
 
-## By id: where on the screen, and how far away.
+## Each marker's screen position and distance, keyed by player id.
 var _marks: Dictionary[int, Vector3] = {}
 
 

@@ -4,7 +4,7 @@ extends "res://ui/view.gd"
 
 const FONT_SIZE: int = 15
 const MAX_LINES: int = 7
-## In the match's time.
+## How long a line of the log is shown, in seconds of playback time.
 const LINE_SECONDS: float = 8.0
 ## Farther players get a dot in place of a name.
 const NAME_RANGE: float = 45.0

@@ -22,7 +22,7 @@ type Match struct {
 	Messages []Message
 	// Began is set on the first tick after the warm-up.
 	Began bool
-	// Random is the mode's source of chance. Each match seeds it anew, from a secret that no client has.
+	// Random is the mode's random generator. Each match seeds it anew, from a secret that no client has.
 	Random geom.Random
 
 	// State is shown to everyone. Its Scores and Holds are the mode's to set, and decide the winner
@@ -43,7 +43,7 @@ type Player struct {
 	// Both are empty for one who came with no ticket, and Party for one who came alone.
 	Account, Party string
 	Bot            bool
-	// Loadout is the index in the rules of the one that they ask for.
+	// Loadout is the index, in the rules, of the loadout that they ask for.
 	Loadout              int
 	Kills, Deaths, Score int
 	// Rejoined is set for one who left this match and came back, until they spawn. Have them wait like the dead.
@@ -82,7 +82,7 @@ type Command struct {
 	Data   []byte
 }
 
-// Player returns who has an id, or nil.
+// Player returns the player with an id, or nil.
 func (m *Match) Player(id sim.ID) *Player {
 	for i := range m.Players {
 		if m.Players[i].ID == id {

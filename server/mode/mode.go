@@ -14,7 +14,7 @@ type Mode interface {
 	Tick(m *Match)
 }
 
-// A Spawner is a Mode that has a say in respawns.
+// A Spawner is a Mode that also controls respawns.
 type Spawner interface {
 	// Spawn is asked shortly before a player is due, and again on each tick for as long as it waits.
 	// A newcomer may not be in m.Frame or m.Players yet.
@@ -24,7 +24,7 @@ type Spawner interface {
 // A Spawn is a Spawner's answer.
 type Spawn struct {
 	Wait bool
-	// At is where, unless the team has built a spawn point. With nil, the server picks one of the map's.
+	// At is where to spawn, unless the team has built a spawn point. With nil, the server picks one of the map's.
 	At *level.Spawn
 	// Loadout is an index into the rules. Player.Loadout is the one that the player asked for.
 	Loadout int

@@ -27,7 +27,7 @@ type Settings struct {
 	RoleLimits map[string]int `toml:"role_limits"`
 }
 
-// DefaultSettings returns those of a server that sets none.
+// DefaultSettings returns the default settings.
 func DefaultSettings() Settings {
 	return Settings{
 		MinPlayers: 2, WarmupS: 15, LengthS: 1200, ResultsS: 15, TeamBalance: true,

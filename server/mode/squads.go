@@ -74,7 +74,7 @@ func (s *squads) ensureSquad(m *Match, p *Player, size int) {
 	s.enrol(m, p, slices.IndexFunc(all, func(squad []soldier) bool { return len(squad) < size }))
 }
 
-// enrol moves a player to a squad, and starts a new one for a number that none has.
+// enrol moves a player to a squad, and creates the squad if no squad has that number.
 func (s *squads) enrol(m *Match, p *Player, number int) {
 	all, who := &s.teams[p.Team-sim.TeamA], soldier{p.ID, -1}
 	if body := m.Frame.Player(p.ID); body != nil {

@@ -151,7 +151,7 @@ func (w *warfare) contest(m *Match, s *sector, hold *match.Hold) {
 		hold.Taker = stronger
 		s.progress += step * min(1+reinforcement*float32(lead-1), 2)
 	case hold.Taker == sim.NoTeam:
-	case !hold.Open[hold.Taker-sim.TeamA]: // the sector behind has fallen
+	case !hold.Open[hold.Taker-sim.TeamA]: // the attackers have lost the sector behind this one
 		s.progress = 0
 	case lead > 0 || inside[0] == 0:
 		s.progress -= step

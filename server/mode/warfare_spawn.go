@@ -10,7 +10,7 @@ import (
 const (
 	// spawnTries is how many positions in a sector one spawn looks at.
 	spawnTries = 12
-	// spawnSafeM is far enough from an enemy that further is no better.
+	// spawnSafeM is the distance from an enemy beyond which all positions count as equally safe.
 	spawnSafeM = 60
 	// spawnOpenM is how far a player must be able to walk from open ground. With less it may be a closed room or a pen.
 	spawnOpenM = 50
@@ -20,7 +20,7 @@ const (
 // room for.
 func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 	body := m.Frame.Player(p.ID)
-	// One who reconnects has a new body, and their old deaths.
+	// A player who reconnects has a new slot in the simulation, but keeps their count of deaths.
 	fallen := p.Rejoined || body == nil && p.Deaths > 0 || body != nil && !body.Alive() && (body.Life > 0 || p.Deaths > 0)
 	if fallen && m.State.Phase == match.Playing && !m.Began && int(m.Frame.Age)%(w.settings.WaveS*sim.TickRate) != 0 {
 		return Spawn{Wait: true}

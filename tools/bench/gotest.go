@@ -64,7 +64,7 @@ func (t testBinary) run(pattern string, args ...string) step {
 			t.bench.record(r)
 			found++
 		})
-		_, _ = io.Copy(&printed, pipe) // A line too long to scan must not leave it waiting to write.
+		_, _ = io.Copy(&printed, pipe) // Drain the pipe, so that a line too long to scan does not block the program.
 		if err = cmp.Or(cmd.Wait(), broken); err == nil && found == 0 {
 			err = errors.New("no benchmark matches " + pattern)
 		}

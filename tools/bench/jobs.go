@@ -22,7 +22,7 @@ const (
 // errAbsent marks an optional engine that is not installed. Its job is skipped, and the run does not fail.
 var errAbsent = errors.New("left out")
 
-// A bench is one run of the command.
+// A bench is the state of one run of the bench command.
 type bench struct {
 	*options
 	// work is a temporary folder.

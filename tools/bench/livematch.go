@@ -165,7 +165,7 @@ func (p *process) stop() {
 }
 
 func (p *process) readLog() string {
-	text, _ := os.ReadFile(p.log) // A log that is gone has nothing to say.
+	text, _ := os.ReadFile(p.log) // A missing log reads as empty.
 	return string(text)
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/bench/results"
 )
 
-// physicsTicks is how many of each load are timed.
+// physicsTicks is how many ticks of each load are timed.
 const physicsTicks = 10 * sim.TickRate
 
 // An engine is a physics engine's benchmark program. It runs in a workload's folder, and prints a line of JSON

@@ -20,7 +20,7 @@ import (
 
 const (
 	sampleInterval = time.Second
-	// progressLines is how many a trial prints while it runs.
+	// progressLines is how many lines of progress a trial prints while it runs.
 	progressLines = 30
 	// churnInterval stays within the server's limit on connections from one address, which all the bots share.
 	churnInterval = 600 * time.Millisecond

@@ -39,7 +39,7 @@ func Fill(path string, perm fs.FileMode, fill func(*os.File) error) error {
 // SyncFolder makes the names in a folder survive a power cut, where the system can.
 func SyncFolder(path string) {
 	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync() // Windows and some network file systems cannot
+		_ = folder.Sync() // Windows and some network file systems cannot sync a folder
 		folder.Close()
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// roundingTokens absorbs the error of floating point, so that a token which is due exactly now is there.
+// roundingTokens absorbs floating-point error, so that a token that is due exactly now is available.
 const roundingTokens = 1e-9
 
 // A Limiter is a token bucket.

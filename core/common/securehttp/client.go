@@ -14,11 +14,11 @@ import (
 // ErrImpostor is the error for a response from a server that does not know the secret.
 var ErrImpostor = errors.New("what answers there does not know the secret, so it is not the server")
 
-// Do sends a request on behalf of one who has a secret, through no proxy, and follows no redirect.
+// Do sends a request that is authenticated by a secret. It uses no proxy and follows no redirect.
 //
-// An https:// URL is for a proxy in front of the server. It gets the secret itself, once the system's
-// authorities vouch for its certificate. An http:// URL is for the server's own port, which is spoken to
-// in TLS all the same, and gets only a proof. Its answer is then genuine, unless it is a 401.
+// An https:// URL is for a reverse proxy in front of the server, which is sent the secret itself once the system's
+// certificate authorities have verified it. An http:// URL is for the server's own port. That connection still uses
+// TLS, and carries only a proof of the secret. The response is then authenticated too, unless it is a 401.
 func Do(r *http.Request, realm Realm, secret string) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	if r.URL.Scheme != "https" {

@@ -15,7 +15,7 @@ var (
 	ErrPlain = errors.New("plain HTTP is only for loopback: use Salient's own client, or https:// with the tls_pin in the server's log")
 )
 
-// A Guard admits the requests that know a secret. It is for any goroutine.
+// A Guard admits the requests that know a secret. It is safe for concurrent use.
 type Guard struct {
 	realm Realm
 	// hash is compared in place of the secret, so that a comparison does not even show its length.

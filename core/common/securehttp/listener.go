@@ -58,7 +58,7 @@ func (c bufferedConn) Read(into []byte) (int, error) { return c.reader.Read(into
 
 type connKey struct{}
 
-// ConnContext is for the field of that name in an http.Server. It lets a Guard see a request's TLS.
+// ConnContext is for http.Server.ConnContext. It lets a Guard see a request's TLS state.
 func ConnContext(ctx context.Context, conn net.Conn) context.Context {
 	return context.WithValue(ctx, connKey{}, conn)
 }

@@ -16,14 +16,14 @@ import (
 )
 
 const (
-	// scheme is that of the client's proof in Authorization.
+	// scheme is the Authorization scheme of the client's proof.
 	scheme = "Salient-Proof"
-	// serverProofHeader has the server's own proof, in the answer.
+	// serverProofHeader is the response header that carries the server's proof.
 	serverProofHeader = "Salient-Proof"
 	exporterLabel     = "EXPORTER-salient-http-proof-1"
 )
 
-// The cost of Argon2id is what an impostor pays for each guess at a secret whose proof it was given.
+// The Argon2id parameters. They set the cost of each guess for an impostor who has captured a proof.
 const (
 	stretchPasses  = 2
 	stretchKiB     = 19 << 10

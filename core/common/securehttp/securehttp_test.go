@@ -113,7 +113,7 @@ func TestTheSecretItselfIsTakenOnlyInsideTLSOrOnLoopback(t *testing.T) {
 func TestAnImpostorGetsNothingThatOpensTheServer(t *testing.T) {
 	id := identity(t, "key")
 	genuine := serve(t, id, "192.0.2.1:1", guarded(id.Guard(Admin, secret)))
-	// It even has the server's key, so only the connection differs.
+	// The impostor even has the server's key, so only the connection differs.
 	heard := make(chan *http.Request, 1)
 	impostor := serve(t, id, "192.0.2.1:1", func(w http.ResponseWriter, r *http.Request) {
 		heard <- r.Clone(t.Context())

@@ -1,5 +1,5 @@
-// Package statedir says where a server keeps what must outlast it, so that the server and the tools
-// agree. It knows nothing of what the files hold.
+// Package statedir says where a server keeps its persistent files, so that the server and the tools agree. It knows
+// nothing of what the files hold.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package statedir

@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// The packaging scripts read this line, and a test holds the addon's plugin.cfg to it.
+// The packaging scripts read this line, and a test checks that the addon's plugin.cfg matches it.
 const release = "0.1.0"
 
 const module = "github.com/salient-net/salient"

@@ -7,8 +7,8 @@ import "sync/atomic"
 const (
 	// A loop is cut into about batchesEach batches for each worker, so that they end together.
 	batchesEach = 16
-	// patience is how many times a worker looks for what is about to happen, before it sleeps. That
-	// takes about as long as waking it would: some tens of microseconds.
+	// patience is how many times a worker polls while spinning, before it sleeps. That takes about as long as waking it
+	// would: some tens of microseconds.
 	patience = 40_000
 )
 
@@ -21,7 +21,8 @@ type Pool struct {
 	// A worker reads these only once it has claimed a batch.
 	job                   func(worker, item int)
 	items, batch, batches int
-	// unclaimed counts batches, and goes below zero. unfinished also counts the caller, until it sleeps.
+	// unclaimed counts the batches that no worker has taken, and may go below zero. unfinished counts one more for the
+	// caller, until the caller sleeps.
 	unclaimed, unfinished atomic.Int64
 	expecting             atomic.Bool
 }
@@ -60,7 +61,7 @@ func (p *Pool) Each(items, share int, job func(worker, item int)) {
 	for _, wake := range p.wake[:min(len(p.wake), (items-1)/share)] {
 		select {
 		case wake <- struct{}{}:
-		default: // it has yet to answer the last call
+		default: // the worker already has a wake-up pending
 		}
 	}
 	p.work(0)
@@ -74,8 +75,8 @@ func (p *Pool) Each(items, share int, job func(worker, item int)) {
 	}
 }
 
-// Expect says whether loops are about to follow each other closely. Until that ends, a worker that is
-// awake waits a moment for the next, and so helps with loops too short to be woken for.
+// Expect says whether several loops are about to run in quick succession. While that is set, a worker that is awake
+// spins briefly for the next loop, so it can help with loops too short to be worth a wake-up.
 func (p *Pool) Expect(more bool) { p.expecting.Store(more) }
 
 func (p *Pool) help(worker int) {

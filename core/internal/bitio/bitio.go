@@ -28,7 +28,7 @@ func (w *Writer) Reset() {
 // Len returns how many bits have been written.
 func (w *Writer) Len() int { return int(w.bits) }
 
-// Put writes count bits, up to MaxPut. The value must have no others.
+// Put writes count bits, up to MaxPut. The value's higher bits must be zero.
 func (w *Writer) Put(value uint64, count uint) {
 	at, held := w.bits/8, w.bits%8
 	if at+8 > uint(len(w.data)) {
@@ -76,10 +76,10 @@ func (w *Writer) Uint(value uint32, order int) {
 	w.Bits(value+1<<order, zeros+order)
 }
 
-// Fold turns a signed value into one that is small if that is near zero.
+// Fold is zigzag encoding: it maps a signed value near zero to a small unsigned one.
 func Fold(value int32) uint32 { return uint32(value<<1 ^ value>>31) }
 
-// Int writes a signed value, folded.
+// Int writes a signed value, zigzag encoded.
 func (w *Writer) Int(value int32, order int) { w.Uint(Fold(value), order) }
 
 // Append writes the first count bits of data, which came from Bytes.

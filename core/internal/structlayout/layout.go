@@ -128,7 +128,7 @@ func Memory[T any](rows []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*int(unsafe.Sizeof(row)))
 }
 
-// Own returns the bytes of one struct, of which only its layout's fields may be touched.
+// Own returns the memory of one struct. Only the fields of its layout may be accessed through it.
 func Own[T any](value *T) []byte { return Memory(unsafe.Slice(value, 1)) }
 
 // Rows returns the memory of one of the lists of T's layout.

@@ -24,19 +24,19 @@ const (
 // maxCachedKeys is how many pairs of a password and a server one process remembers.
 const maxCachedKeys = 256
 
-// A PasswordKey is a password, slowly hashed for one server. It lets in whoever has it, there and nowhere else.
+// A PasswordKey is a password, slowly hashed for one server. It admits whoever has it, but only to that server.
 type PasswordKey [32]byte
 
 // A PasswordProof is what a client sends in place of its password. Zero is none.
 type PasswordProof [sha256.Size]byte
 
-// A cacheEntry names a PasswordKey.
+// A cacheEntry is the key under which a PasswordKey is cached.
 type cacheEntry struct{ passwordHash, serverKey [32]byte }
 
 // These are shared by the whole process, so that a hundred bots pay for one hash, and hold the memory of one.
 var (
 	cachedKeys, _ = lru.New[cacheEntry, PasswordKey](maxCachedKeys) // fails only for a size below 1
-	// hashing is a lock for which a caller can stop waiting.
+	// hashing is a lock whose wait can be cancelled.
 	hashing = make(chan struct{}, 1)
 )
 
@@ -45,8 +45,8 @@ func Cached(password string, serverKey [32]byte) (PasswordKey, bool) {
 	return cachedKeys.Get(cacheEntry{sha256.Sum256([]byte(password)), serverKey})
 }
 
-// Stretch hashes a password with Argon2id, salted by a server's public key. A client must take that key
-// from its own handshake, so that a stranger who relays the connection gets a proof that fits only itself.
+// Stretch hashes a password with Argon2id, salted by a server's public key. A client must take that key from its own
+// handshake, so that a man in the middle gets a proof that the real server rejects.
 //
 // It takes about 0.2 s and 64 MiB, and calls take turns. It fails only if ctx ends while it waits for its turn.
 func Stretch(ctx context.Context, password string, serverKey [32]byte) (PasswordKey, error) {

@@ -16,7 +16,7 @@ type Spec struct {
 	Wire schema.EventKind
 	// Audience is who the server sends it to, and whose view of a replay shows it.
 	Audience Audience
-	// SeenWithTarget also makes a witness of every client that knows of the Target.
+	// SeenWithTarget also sends the event to every client that knows of the Target.
 	SeenWithTarget bool
 
 	// HasPosition sends From. Leave it off unless the whole audience may know that position.

@@ -8,10 +8,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A Key is what a name looks like. Making one takes microseconds, and comparing two does not, so keep it beside its name.
+// A Key is what a name looks like. Making one takes microseconds, and comparing two does not, so keep it beside its
+// name.
 //
-// Likeness does not carry over: "Ian" is like "ian" and like "lan", which are not like each other.
-// So a Key has two forms, and is compared with Alike and not with ==.
+// Likeness is not transitive: "Ian" is like "ian" and like "lan", which are not like each other. So a Key has two
+// forms, and is compared with Alike and not with ==.
 type Key struct {
 	// byShape replaces each letter by its look-alike first, and byCase ignores case first.
 	byShape, byCase string
@@ -35,7 +36,7 @@ func (k Key) Alike(other Key) bool { return k.byShape == other.byShape || k.byCa
 // Alike is Key.Alike for two names.
 func Alike(a, b string) bool { return KeyOf(a).Alike(KeyOf(b)) }
 
-// skeleton folds twice, as a look-alike may be a capital: that of 0 is O.
+// skeleton folds case twice, as a look-alike may be a capital: the digit 0 maps to the letter O.
 func skeleton(name string) string {
 	for range 2 {
 		name = confusables.Skeleton(cases.Fold().String(norm.NFKC.String(name)))
@@ -43,7 +44,7 @@ func skeleton(name string) string {
 	return dropHiddenMarks(name)
 }
 
-// dropHiddenMarks removes the accents that are drawn on top of their like: a repeated one, and a dot over an i or a j.
+// dropHiddenMarks removes the accents that an identical mark hides: a repeated accent, and a dot over an i or a j.
 func dropHiddenMarks(decomposed string) string {
 	var before rune
 	return strings.Map(func(r rune) rune {

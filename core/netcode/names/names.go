@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// MaxCharacters counts what a reader would: a letter with its accents is one, and so is an emoji.
+	// MaxCharacters limits a name in user-perceived characters: a letter with its accents is one, and so is an emoji.
 	MaxCharacters = 32
 	// MaxBytes leaves six bytes for each character, which an Indic letter with its vowel sign takes.
 	MaxBytes = 192
@@ -63,7 +63,7 @@ func Repair(name string) string {
 	return cmp.Or(shorten(tidy(name), MaxCharacters, MaxBytes), Default)
 }
 
-// shorten cuts a tidy name between two characters.
+// shorten truncates a name from tidy at a character boundary.
 func shorten(name string, maxCharacters, maxBytes int) string {
 	end := 0
 	characters := uniseg.NewGraphemes(name)

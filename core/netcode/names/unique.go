@@ -12,7 +12,8 @@ func Unique(name string, taken []Key) string {
 	if !slices.ContainsFunc(taken, KeyOf(name).Alike) {
 		return name
 	}
-	// A match may be full of one name, so each number costs two look-ups, and not a pass over all that are taken.
+	// Every player in a match may have the same name, so each number costs two look-ups, and not a pass over all that
+	// are taken.
 	shapes := make(map[string]bool, len(taken))
 	cases := make(map[string]bool, len(taken))
 	for _, key := range taken {

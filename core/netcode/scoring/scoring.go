@@ -2,7 +2,7 @@
 // apply it to the same Killed events, so scores seldom need to be sent. It knows no message or player.
 package scoring
 
-// A Score is one player's.
+// A Score is one player's score.
 type Score struct{ Kills, Deaths, Points int }
 
 // CountKill adds one kill to the scores. Either is nil for someone who is not in the match.

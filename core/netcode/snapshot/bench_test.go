@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// The client knows of a usual crowd, of ten times that, and of all that there are slots for.
+// Three cases: a usual number of entities, ten times that, and the maximum.
 func BenchmarkDecode(b *testing.B) {
 	for _, size := range []struct{ players, entities int }{{50, 500}, {500, 5000}, {sim.MaxPlayers, sim.EntitySlots}} {
 		b.Run(fmt.Sprintf("players=%d/entities=%d", size.players, size.entities), func(b *testing.B) {

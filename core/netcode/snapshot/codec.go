@@ -13,7 +13,7 @@ import (
 // MaxAge is the oldest baseline, in ticks, of a snapshot or of one entity in it.
 const MaxAge = sim.HistoryFrames - 1
 
-// maxColumns sizes a state. Raise it when a table outgrows it.
+// maxColumns is the capacity of a state. Raise it when a table outgrows it.
 const maxColumns = 26
 
 // A state is a quantized player or entity: one number for each column, and then 1 if it is coarse.

@@ -21,7 +21,8 @@ type RemotePlayer struct {
 // Slot returns the player's index in the server's frame.
 func (remote *RemotePlayer) Slot() int { return int(remote.slot) }
 
-// known is the generation in the slotVersion of any player with a state. Their real one is an ordinary column.
+// known is a placeholder generation, which marks a player's slotVersion as having a state. The real generation is sent
+// as an ordinary column.
 const known = 1
 
 func (s *Snapshot) readPlayerList(r *bitio.Reader, old []RemotePlayer) error {

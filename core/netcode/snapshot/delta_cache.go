@@ -23,10 +23,10 @@ type DeltaCache struct {
 	draft         bitio.Writer
 	arena         []byte
 	coarseScratch [2]state
-	// written counts the deltas encoded.
+	// written counts the deltas that have been encoded.
 	written int
 
-	// The rest belongs to the snapshot being made.
+	// The remaining fields are scratch space for the snapshot being made.
 	players    []delta
 	deferrals  []deferral
 	updates    []entityUpdate
@@ -96,7 +96,7 @@ func (d *DeltaCache) prepare() *sim.Frame {
 	return d.baselines.frame
 }
 
-// rowOf numbers each pair of a baseline and a precision to send.
+// rowOf returns the cache row for a pair of a baseline and a precision.
 func rowOf(from, to baseline) uint8 { return uint8(from | to&coarseBaseline<<1) }
 
 // playerDelta encodes and caches a player's delta, with the leading 1 bit that says that a delta follows.

@@ -123,7 +123,7 @@ func (update *entityUpdate) baselineAge(kind sim.EntityKind) uint8 {
 
 func (e *Encoder) writeEntities(d *DeltaCache, next *sentSnapshot) {
 	first := sim.FirstEntitySlot
-	// Starting with some capacity keeps a steady tick from allocating.
+	// Preallocating keeps a steady-state tick from allocating.
 	const room = 64
 	next.statuses = slices.Grow(next.statuses[:0], room)
 	e.entityPriorities = slices.Grow(e.entityPriorities[:0], room)

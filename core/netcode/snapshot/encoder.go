@@ -13,7 +13,7 @@ const Interval = 3
 // keptSnapshots is how many snapshots each side holds: all that can be a baseline, and the new one.
 const keptSnapshots = MaxAge/Interval + 2
 
-// A Relevant is a player that a client may know of.
+// A Relevant is a player who is relevant to a client, and so may be sent to it.
 type Relevant struct {
 	Slot uint16
 	// Idle skips them in this snapshot, if the client has a baseline of them.
@@ -30,7 +30,7 @@ const HalfWeightM = 30
 // Weight returns how fast something at a distance gains priority.
 func Weight(distanceM float32) float32 { return HalfWeightM / (HalfWeightM + distanceM) }
 
-// An Interest is all that a client may know of.
+// An Interest is the set of players and entities that are relevant to a client.
 type Interest struct {
 	// Players is in slot order.
 	Players []Relevant
@@ -115,8 +115,8 @@ func (e *Encoder) find(tick sim.Tick) *sentSnapshot {
 
 const (
 	slotBits = 16
-	// These bound what listing costs beyond the delta: for a player on average over any list, and for an entity
-	// always.
+	// Upper bounds on the bits that listing adds to a delta: for a player on average over any list, and for each
+	// entity.
 	playerListingBits = 3
 	entityListingBits = 27
 	// closingBits is the size of the zeros that end the two lists of entities.

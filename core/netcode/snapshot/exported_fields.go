@@ -6,7 +6,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// An export is the name under which a layer beyond the netcode gets a field, and in which form.
+// An export is the name and the form in which a field is passed on to Godot or to replays.
 type export struct {
 	name   string
 	isFlag bool

@@ -38,7 +38,8 @@ type view struct {
 	change change
 }
 
-// row starts a row for a field of the table's model. The owner's client gets it exactly, and no one else at all.
+// row starts a row for a field of the table's model. By default the field is sent exactly to its owner's client, and
+// not to other clients.
 func row[T ~bool | ~int8 | ~uint8 | ~uint16 | ~uint32 | ~float32](name string, in *T) field {
 	f := field{name: name, at: unsafe.Pointer(in), bits: 8 * int(unsafe.Sizeof(*in)), count: 1}
 	if _, ok := any(in).(*bool); ok {
@@ -74,7 +75,7 @@ func (f field) predictedFrom(rate string) field {
 	return f
 }
 
-// fields describes all of a T.
+// fields is a table that describes every field of a T.
 type fields[T any] []field
 
 func table[T any](model *T, rows ...field) (all fields[T]) {
@@ -206,7 +207,7 @@ func (f form) within(bits int) form {
 
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
-	// A rare field costs nothing until it changes, and then its whole value.
+	// A rare field costs no bits until it changes, and is then sent whole.
 	rare       bool
 	order      int
 	grows      bool

@@ -76,7 +76,7 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 	return p
 }
 
-// comesBack sends the players of a snapshot through the codec again.
+// comesBack checks that the players of a snapshot survive another round trip through the codec.
 func comesBack(t *testing.T, first *Snapshot) {
 	p := &pair{frame: sim.Frame{Players: []sim.Player{first.Local}}}
 	for _, o := range first.Players {

@@ -14,7 +14,7 @@ const (
 	markerSlotOrder = 6
 	markerYawBits   = 4
 	metres          = geom.Grid(1)
-	// maxMarkerBytes is a marker at the far corner of the largest map.
+	// maxMarkerBytes is the size of the largest marker: one at the far corner of the largest map.
 	maxMarkerBytes = 12
 )
 

@@ -98,7 +98,7 @@ func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relev
 			}
 			update.delta = d.entityDelta(int(update.slot), int(update.age))
 			switch cost := update.delta.bits() + entityListingBits; {
-			case cost > roomBits || !occupied && cost > otherBits && otherSent: // the first may exceed its half, or none might ever fit
+			case cost > roomBits || !occupied && cost > otherBits && otherSent: // the first entity may exceed the entities' half, or a large one might never be sent
 				update.deferred = true
 				full = true
 			case occupied:

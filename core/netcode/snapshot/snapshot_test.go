@@ -97,7 +97,7 @@ func newPair(players int, seed uint64) *pair {
 	return p
 }
 
-// replace puts a player in a slot who has nothing in common with the last.
+// replace puts a new player in a slot, who differs from the last in every field.
 func (p *pair) replace(slot int) {
 	r, player := &p.random, &p.frame.Players[slot]
 	generation := player.Generation + 1
@@ -137,7 +137,7 @@ func (p *pair) encode(interest Interest, budget int) (age int, data []byte) {
 	return p.encoder.Encode(p.cache, 0, &interest, budget)
 }
 
-// deliver checks that the client then knows the truth of that tick, or nothing.
+// deliver decodes a snapshot, and checks that the client then has either the true state of that tick or none.
 func (p *pair) deliver(t *testing.T, in packet) *Snapshot {
 	t.Helper()
 	decoded, err := p.decoder.Decode(world, in.tick, in.age, in.data)
@@ -162,7 +162,7 @@ func everyone(players int) (relevant []Relevant) {
 	return relevant
 }
 
-// Slots change hands all the while, with old packets in flight.
+// Slots are constantly reused, with old packets still in flight.
 func TestAClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 	for seed := range uint64(150) {
 		r := new(geom.Random(seed))
@@ -191,7 +191,7 @@ func TestAClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 				if p.deliver(t, flying[i]) != nil && r.Below(100) >= ackLossPercent {
 					p.encoder.Ack(flying[i].tick)
 				}
-				if r.Below(10) > 0 { // else it comes again
+				if r.Below(10) > 0 { // otherwise it is delivered again, as a duplicate
 					flying = slices.Delete(flying, i, i+1)
 				}
 			}
@@ -343,7 +343,7 @@ func TestACoarsePlayerIsNearlyRightCostsLessAndCanTurnFineAgain(t *testing.T) {
 	}
 }
 
-// Few slots change hands all the while, and a small budget makes the old occupants linger.
+// A few slots are constantly reused, and a small budget delays the removal of their old entities.
 func TestAReusedSlotNeverShowsItsLastEntityAsTheNew(t *testing.T) {
 	for seed := range uint64(20) {
 		r, p := new(geom.Random(seed)), newPair(1, seed)

@@ -19,7 +19,7 @@ const (
 	AuditWindow = 8
 )
 
-// A Nonce makes one connection's proofs useless to another.
+// A Nonce is a random value that keeps one connection's proofs from being replayed on another.
 type Nonce [16]byte
 
 // A Digest proves that a client knows a file's hash. Zero says that it has no such file.

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// MaxEvents is how many events one message holds. That many with the longest names fit the reliable channel.
+// MaxEvents is how many events one message holds. Even with the longest names, the message fits the reliable channel.
 const MaxEvents = 32
 
 // An Event is something that a client must receive exactly once. The table of package events says

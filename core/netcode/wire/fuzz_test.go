@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/core/transport"
 )
 
-// An edge decodes as a session does, and checks what any message must hold to, in either direction.
+// An edge decodes messages as a session does, and checks the invariants of any message, in either direction.
 type edge struct {
 	// used has read other messages before, as a session's decoder has.
 	used    Decoder
@@ -111,7 +111,7 @@ func TestACutOrFlippedMessageIsRefusedOrValid(t *testing.T) {
 	for _, whole := range append(samples(), shortSamples()...) {
 		_, data := new(Encoder).Encode(whole)
 		for at := range data {
-			// Only padding, and a string's terminator, can go unmissed.
+			// Only the loss of padding, or of a string's terminator, may go undetected.
 			if got := e.check(t, data[:at]); got != nil && !same(reflect.ValueOf(got).Elem(), reflect.ValueOf(whole).Elem()) {
 				t.Errorf("%T cut to %d of %d bytes gave %+v", whole, at, len(data), got)
 			}

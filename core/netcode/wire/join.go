@@ -24,14 +24,15 @@ func readRejoinKey(data []byte) RejoinKey {
 	return RejoinKey(data)
 }
 
-// Hello opens a join. Its name is unchecked, so that the server can say what is wrong with it.
+// Hello is a client's first message. Decoding does not validate its name, so that the server can say what is wrong with
+// it.
 type Hello struct {
 	Protocol   uint16
 	Simulation uint32
 	Name       string
 	Rejoin     credential.RejoinProof
 	Cosmetics  string
-	// Ticket is unchecked too.
+	// Ticket is not validated by decoding either.
 	Ticket string
 }
 
@@ -117,7 +118,7 @@ type Welcome struct {
 	RejoinKey                    RejoinKey
 	// Match is the first tick of the match.
 	Match sim.Tick
-	// Loadout is the name of the one that a ticket chose, or empty.
+	// Loadout is the name of the loadout that the client's ticket chose, or empty.
 	Loadout string
 	// Document, if set, is Rules.TOML() made in advance, as it is too slow to make for each client. Decoding
 	// leaves it nil.

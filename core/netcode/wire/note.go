@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// Limits of notes.
+// Limits of notes, which are chat lines and game messages.
 const (
 	MaxChatBytes = 256
 	MaxGameBytes = 1024
@@ -23,10 +23,10 @@ const (
 	NotesOverheadBytes = 44
 )
 
-// A Quota is how fast one client may send one sort of note.
+// A Quota limits how fast one client may send chat, or game messages.
 type Quota struct {
 	PerSecond, Burst int
-	// Window is how many may be on their way, or waiting at the server.
+	// Window is how many may be in flight or queued at the server.
 	Window int
 }
 

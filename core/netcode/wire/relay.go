@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// MaxRelayAhead is how many ticks after a Relay's own one of its inputs may be.
+	// MaxRelayAhead is how many ticks later than Relay.Tick a relayed input may be.
 	MaxRelayAhead = 7
 	// RelayOverheadBytes is the most that a Relay adds to its inputs.
 	RelayOverheadBytes = 34

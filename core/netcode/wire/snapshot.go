@@ -23,7 +23,7 @@ const (
 	noArrival = math.MinInt16
 )
 
-// An Arrival says how long before it was needed an input reached the server. Early is negative if it was late.
+// An Arrival reports how early an input reached the server, relative to its tick. Early is negative if it was late.
 type Arrival struct {
 	Valid bool
 	Tick  sim.Tick

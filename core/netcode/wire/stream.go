@@ -16,7 +16,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// The pace of a stream, in bytes.
+// The sizes that control a download's flow, in bytes.
 const (
 	// FragmentBytes keeps each fragment within one datagram.
 	FragmentBytes = 1100
@@ -40,7 +40,7 @@ func Pack(file []byte) (Hash, []byte, error) {
 	if err != nil {
 		return Hash{}, nil, err
 	}
-	return sha256.Sum256(file), bytes.Clone(encoder.EncodeAll(file, nil)), nil // sheds spare capacity
+	return sha256.Sum256(file), bytes.Clone(encoder.EncodeAll(file, nil)), nil // the copy drops spare capacity
 }
 
 // PackMap is Pack for a map. A client downloads a map without being asked, so the ratio of compression is limited.
@@ -134,9 +134,9 @@ func (m *StreamFragment) read(body []byte) error {
 	return checkLimit("bytes", len(m.Data), FragmentBytes)
 }
 
-// StreamWait says that a stream is waiting for its turn.
+// StreamWait says that a download is queued behind others.
 type StreamWait struct {
-	// Place is 1 for the next to be served.
+	// Place is the position in the queue, where 1 is next.
 	Place uint16
 	Match sim.Tick
 }

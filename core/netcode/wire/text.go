@@ -67,6 +67,6 @@ func Printable(text string) string {
 // displayable copies text that is only ever shown, cut to a limit and made safe to show.
 func displayable(text []byte, limit int) string {
 	shown := Printable(string(text[:min(len(text), limit)]))
-	// A replacement is longer than what it replaces.
+	// Replacement characters are longer than what they replace, so the text is cut again.
 	return strings.ToValidUTF8(shown[:min(len(shown), limit)], "")
 }

@@ -21,11 +21,11 @@ type Job struct {
 	Workers int
 	// DumpAt, if not zero, stops after that many ticks and asks for every value of the last one.
 	DumpAt int
-	// Mark asks for the Marks too.
+	// Mark asks for Marks in the result too.
 	Mark bool
 }
 
-// A Result is what a target made of a job.
+// A Result is a target's output for a job.
 type Result struct {
 	// Hashes has the Step.Hash of each tick.
 	Hashes           []uint64

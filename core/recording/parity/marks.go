@@ -11,14 +11,14 @@ import (
 	"github.com/salient-net/salient/core/geom"
 )
 
-// MarkTicks is how many ticks one mark covers. Fewer would say more closely where a change began,
-// and make the pins larger.
+// MarkTicks is how many ticks one checksum of Marks covers. Fewer would locate a change more closely, but make the pins
+// larger.
 const MarkTicks = 20
 
 const markBytes = 2
 
-// Marks are short checksums for each entity or field, by name: one for every MarkTicks. A pin stores them, so that
-// when a later build differs, they tell in which parts of the frame.
+// Marks are short checksums for each entity or field, by name: one for every MarkTicks. A pin (a trace's recorded
+// results) stores them, to show which parts of the frame differ in a later build.
 type Marks map[string][]byte
 
 // Differing returns the names whose marks differ in the period that holds a step.
@@ -91,7 +91,7 @@ func (m *markCollector) observe(s *Step) {
 					fieldSums[i] += sum
 				}
 			}
-			if t.Name != eventsTable { // an event's row says nothing of whose it is
+			if t.Name != eventsTable { // an event's row index does not identify an entity
 				m.entities.add(t.rowName(row), period, rowSum)
 			}
 		}

@@ -21,8 +21,8 @@ type Step struct {
 	World        *sim.World
 }
 
-// Hash covers every value of the new frame and of the events. It does not rest on Frame.Hash, and
-// so sees a field that was left out of that.
+// Hash covers every value of the new frame and of the events. It does not use Frame.Hash, so it also catches a field
+// that Frame.Hash misses.
 func (s *Step) Hash() uint64 { return hashTables(s.outcome()) }
 
 // Dump returns the values that Hash covers.

@@ -27,7 +27,7 @@ var (
 	commandLayout = lazyLayout[sim.Command](false)
 )
 
-// lazyLayout panics on a slice unless maySlice, as only a frame's are stored.
+// lazyLayout panics if the type has a slice and maySlice is false, as only a frame's slices are stored.
 func lazyLayout[T any](maySlice bool) func() *layout {
 	return sync.OnceValue(func() *layout {
 		l := layoutOf(structlayout.Of[T]())

@@ -30,7 +30,7 @@ const (
 const (
 	// MaxTicks is four hours.
 	MaxTicks = 4 * 3600 * sim.TickRate
-	// MaxFileBytes holds the largest map beside the longest match.
+	// MaxFileBytes is enough for the largest map plus the longest match.
 	MaxFileBytes = 1 << 30
 
 	maxHeaderBytes   = 1 << 20
@@ -38,7 +38,7 @@ const (
 	maxBlockCommands = 1 << 20
 )
 
-// ErrStale marks a trace that is whole, but needs a field, map or rule that has changed since.
+// ErrStale marks a trace that is intact, but needs a field, map or rule that has changed since.
 var ErrStale = errors.New("the trace is out of date, and must be recorded again")
 
 type header struct {

@@ -41,7 +41,7 @@ type recording struct {
 	hashes   []uint64
 }
 
-// record has three players press anything, across the wrap of the tick.
+// record has three players give random inputs, across the wrap of the tick counter.
 func record(t testing.TB, nameOrPath string, ticks int) recording {
 	t.Helper()
 	const slots = 3
@@ -123,7 +123,7 @@ func TestADamagedTraceNeverPlaysAsAnother(t *testing.T) {
 		}
 		flipped := slices.Clone(want.file)
 		flipped[i] ^= 1 << (i % 8)
-		// A zstd frame has bits that mean nothing.
+		// Some bits of a zstd frame are unused, so flipping one may change nothing.
 		if got, err := play(flipped); err == nil && !slices.Equal(got.hashes, want.hashes) {
 			t.Fatalf("a flip in byte %d gave another match", i)
 		}

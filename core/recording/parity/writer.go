@@ -16,7 +16,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A Match is what stays fixed through a trace.
+// A Match is the settings that stay fixed through a trace.
 type Match struct {
 	// Map is the name of a built-in map, which each target builds for itself, or the path of a
 	// file, which goes into the trace.
@@ -35,7 +35,7 @@ type Writer struct {
 	mapFile    []byte
 	compressor *zstd.Encoder
 	tables     *columns.Writer
-	// blocks has the finished sections, and filling the ticks since.
+	// blocks has the finished sections, and filling collects the ticks of the next one.
 	blocks  []byte
 	filling block
 }
@@ -93,7 +93,7 @@ func (w *Writer) store(inputs []sim.Input, commands []sim.Command) {
 	}
 }
 
-// Finish returns the trace's file. The writer is of no use afterwards.
+// Finish returns the trace's file. The writer cannot be used afterwards.
 func (w *Writer) Finish() ([]byte, error) {
 	if err := checkSize(w.header.Ticks, w.header.Slots); err != nil {
 		return nil, err

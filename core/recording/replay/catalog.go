@@ -10,8 +10,8 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A Catalog is what drawing needs of the rules. A replay keeps it apart from them, since a later
-// build may no longer accept those.
+// A Catalog is the part of the rules that drawing needs. A replay stores it separately, as a later build may no longer
+// accept the rules.
 type Catalog struct {
 	Weapons     []Weapon  `json:"weapons"`
 	Loadouts    []Loadout `json:"loadouts"`
@@ -43,7 +43,7 @@ type Variant struct {
 	Seats  []geom.Vec3 `json:"seats,omitempty"`
 }
 
-// Variants returns those of a kind. Movers and destructibles have none, as the map describes them.
+// Variants returns the variants of one kind of entity. Movers and destructibles have none, as the map describes them.
 func (c *Catalog) Variants(kind sim.EntityKind) []Variant {
 	switch kind {
 	case sim.Projectile:

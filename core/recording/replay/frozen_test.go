@@ -89,7 +89,7 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 	for _, path := range slices.Sorted(maps.Keys(d.sums)) {
 		if d.used[path] {
 			lines = append(lines, fmt.Sprintf("%s %016x", path, d.sums[path].Sum64()))
-		} else if path != "Header.Catalog.Projectiles.Health" { // they have none
+		} else if path != "Header.Catalog.Projectiles.Health" { // projectiles have no health
 			unused = append(unused, path)
 		}
 	}
@@ -191,8 +191,8 @@ func TestNewSamplesWouldHaveEveryField(t *testing.T) {
 var renamedSince = strings.NewReplacer("Moment.Notes.Note.", "Update.Annotations.Annotation.", "Moment.Notes.", "Update.Annotations.",
 	"Moment.Picture.Entities.Turn", "Update.Snapshot.Entities.Quaternion", "Moment.Picture.", "Update.Snapshot.", "Moment.", "Update.")
 
-// No sample is ever made again. Beside each is what it showed at first; a field added since is not there.
-// version1.srep is of a simulation that no release has, as every replay will be one day.
+// The samples are never regenerated. Beside each is a text file of what it showed when it was made, which lacks any
+// field added since. version1.srep comes from a simulation version that no release has, as old replays do.
 func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
 	entries, _ := os.ReadDir("testdata")
 	samples := 0

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// watch plays a replay from a tick, and holds it to what drawing relies on.
+// watch plays a replay from a tick, and checks the invariants that drawing relies on.
 func watch(t *testing.T, r *Reader, from int) {
 	c, err := r.Seek(from)
 	if err != nil {
@@ -32,7 +32,7 @@ func watch(t *testing.T, r *Reader, from int) {
 	}
 }
 
-// Checksums stop accidents. This is about a replay that someone has built to pass them.
+// Checksums catch accidental damage. This tests a replay that was forged to pass them.
 func FuzzAForgedReplayIsRefusedOrSafeToPlay(f *testing.F) {
 	pieces, world := piecesOf(f, skirmish(f)), smallWorld(f)
 	honest := forge(pieces, nil)

@@ -35,7 +35,7 @@ func (h *Header) Duration(ticks int) time.Duration {
 
 // Opening returns the records that follow a replay's Signature: the header and the map. The map must be the world's.
 func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, started time.Time) []Record {
-	catalog, _ := json.Marshal(catalogOf(world)) // valid rules are finite
+	catalog, _ := json.Marshal(catalogOf(world)) // cannot fail: valid rules have no NaN or infinity
 	b := flatbuffers.NewBuilder(0)
 	modeName := b.CreateString(mode[:min(len(mode), MaxNameBytes)])
 	mapName := b.CreateString(world.Level().Name())

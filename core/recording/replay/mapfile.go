@@ -33,7 +33,7 @@ func PackMap(l *level.Level) *PackedMap {
 	return &PackedMap{prefix{kind: schema.ReplayRecordMap}.pack(file), sha256.Sum256(file)}
 }
 
-// Bytes returns its size.
+// Bytes returns the packed size.
 func (m *PackedMap) Bytes() int { return len(m.record) }
 
 func mapFileName(sum [sha256.Size]byte) string { return fmt.Sprintf("%x.srep-map", sum[:8]) }

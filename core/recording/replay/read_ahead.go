@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 )
 
-// A sceneAhead is a segment that is read on another goroutine.
+// A segmentAhead is a segment that is being read on another goroutine.
 type segmentAhead struct {
 	offset int64
 	read   atomic.Pointer[segmentRead]
@@ -48,7 +48,7 @@ func (c *Cursor) ReadAhead(background func(work func())) int {
 	}
 }
 
-// readSceneGuarded turns a panic into an error, as the reader's owner cannot guard another goroutine.
+// readSegmentGuarded turns a panic into an error, as the reader's owner cannot recover one on another goroutine.
 func (r *Reader) readSegmentGuarded(at indexedRecord) (read *segmentRead) {
 	defer func() {
 		if cause := recover(); cause != nil {

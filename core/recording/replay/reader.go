@@ -13,7 +13,8 @@ const (
 	// maxRecords bounds the index. It is more than a replay of MaxTicks has, even with a keep-alive every two
 	// seconds.
 	maxRecords = 1 << 22
-	// maxLeadingRecords may come before the first segment. A spectator reads them all again for each that arrives.
+	// maxLeadingRecords is how many records may come before the first segment. It is limited because a spectator reads
+	// them all again as each one arrives.
 	maxLeadingRecords = 1 << 16
 )
 
@@ -121,10 +122,10 @@ func (r *Reader) First() int { return r.segments[0].first }
 // Last returns the last tick that can be played.
 func (r *Reader) Last() int { return r.segments[len(r.segments)-1].last }
 
-// Whole reports whether the recording was closed, as opposed to cut short or still going on.
+// Whole reports whether the recording was finished, as opposed to cut short or still going on.
 func (r *Reader) Whole() bool { return r.whole }
 
-// Damage returns what kept the reader from going past Last, if that was not the end of the data.
+// Damage returns the error that stopped the reader at Last, or nil if it simply reached the end of the data.
 func (r *Reader) Damage() error { return r.damage }
 
 // Sizes is how many bytes the parts of a replay take.

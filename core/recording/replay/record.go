@@ -100,7 +100,7 @@ func parsePrefix(in *[prefixBytes]byte) (prefix, error) {
 // encoders are pooled because each takes megabytes.
 var encoders = sync.Pool{New: func() any {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(windowBytes), zstd.WithEncoderCRC(false),
-		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithAllLitEntropyCompression(true)) // the options are good
+		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithAllLitEntropyCompression(true)) // cannot fail: the options are valid
 	return encoder
 }}
 
@@ -109,7 +109,7 @@ func (p prefix) pack(content []byte) Record {
 	encoder := encoders.Get().(*zstd.Encoder)
 	out := bytes.NewBuffer(make([]byte, prefixBytes))
 	defer encoders.Put(encoder)
-	encoder.Reset(out) // whose writes cannot fail
+	encoder.Reset(out) // writes to out cannot fail
 	_, _ = encoder.Write(content)
 	_ = encoder.Close()
 	p.unpacked = int64(len(content))
@@ -132,7 +132,7 @@ func (l indexedRecord) wrapError(err error) error {
 
 // decoders start no goroutine, and so need no closing. Each holds a window.
 var decoders = sync.Pool{New: func() any {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(windowBytes)) // the options are good
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(windowBytes)) // cannot fail: the options are valid
 	return decoder
 }}
 

@@ -41,7 +41,7 @@ func seek(t *testing.T, r *replay.Reader, tick int) *replay.Cursor {
 
 var first, last = sim.NewID(0, 1), sim.NewID(7, 1)
 
-// story has eight bots fight for 20 s. One speaks, one leaves, and the first team wins.
+// story records eight bots fighting for 20 s. One chats, one leaves, and the first team wins.
 func story(t *testing.T, watch func(tick int, m *replaytest.Match, s *replay.Step)) []byte {
 	m := replaytest.New(t, "courtyard", 8)
 	return m.Record(t, 1200, func(tick int, s *replay.Step) {

@@ -17,7 +17,7 @@ type segment struct {
 	initial State
 	// snapshots starts with the last one at or before first.
 	snapshots []Snapshot
-	// moments has one for each tick after first.
+	// updates has one entry for each tick after first.
 	updates []Update
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// maxMessages is for how many names the last message is kept. Beyond it, the oldest message is dropped.
+// maxMessages limits how many message names have their last message kept. Beyond it, the oldest message is dropped.
 const maxMessages = 256
 
 // A Member is someone who is in the match, or who last had a slot.
@@ -32,7 +32,7 @@ type State struct {
 	Winner sim.Team
 }
 
-// Member returns who has an id, or had it last, or else nil.
+// Member returns the player who has an id, or had it last, or else nil.
 func (s *State) Member(id sim.ID) *Member {
 	if slot := id.Slot(); id != 0 && slot < len(s.Members) && s.Members[slot].ID == id {
 		return &s.Members[slot]

@@ -28,7 +28,7 @@ func (m *Mismatch) Error() string {
 	return fmt.Sprintf("the simulation does not repeat the replay's %s at tick %d (%v)", m.What, m.Tick, sim.Duration(int64(m.Tick)))
 }
 
-// Verified is what Verify found to be right: the ticks after First, up to Last.
+// Verified is the range that Verify confirmed: the ticks after First, up to Last.
 type Verified struct{ First, Last, Hashes int }
 
 // Verify simulates the match again, starting at the last key frame at or before from. It compares each hash,
@@ -42,7 +42,8 @@ func (r *Reader) Verify(from int) (Verified, error) {
 	return done, err
 }
 
-// checkPlays does what needs no simulation: it loads the map and every segment, and tests the checksums of the rest.
+// checkPlays runs the checks that need no simulation: it loads the map and every segment, and tests the checksums of
+// the rest.
 func (r *Reader) checkPlays() error {
 	if _, err := r.Level(); err != nil {
 		return err

@@ -26,7 +26,7 @@ const (
 	maxTickAnnotations = 1 << 11
 )
 
-// keyTicks is how often a whole frame is stored, for verifying to start from.
+// keyFrameTicks is how often a whole frame is stored, for verifying to start from.
 const keyFrameTicks = 300 * sim.TickRate
 
 // A Step is one call of World.Advance.

@@ -46,7 +46,7 @@ type path struct {
 // A connection is Go's state for one of ENet's peer slots. It is kept after the connection ends, so that the
 // disconnect can be resent.
 type connection struct {
-	peer transport.Peer // zero once it has ended
+	peer transport.Peer // zero once the connection has ended
 	path path
 	// firstAddr is the address by which ENet knows the connection.
 	firstAddr netip.AddrPort

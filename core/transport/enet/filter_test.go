@@ -77,7 +77,7 @@ func TestMessagesThatNeverCompleteAreKeptOnlyUpToALimit(t *testing.T) {
 func TestAPeerCannotNegotiateSmallerTerms(t *testing.T) {
 	for _, change := range []struct{ at, value, rejected int }{
 		{connectMTU, 576, 1}, {connectMTU, 1199, 1}, {connectChannels, 1, 1},
-		{connectMTU, 1392, 0}, // a stock ENet's
+		{connectMTU, 1392, 0}, // the MTU of an unmodified ENet
 	} {
 		s := newScene(t, 1)
 		c := s.dial(perfect)

@@ -51,7 +51,7 @@ var (
 // A Host is a transport.Host. Its size limits are transport.MaxOverhead above the channels' own.
 type Host struct {
 	socket    transport.BatchSocket
-	bridge    *C.bridge // nil once closed
+	bridge    *C.bridge // nil once the host is closed
 	output    *C.bridge_output
 	counters  transport.Counters
 	listening bool
@@ -64,14 +64,14 @@ type Host struct {
 	// receivedAt is when the last datagram was read.
 	receivedAt time.Duration
 
-	commands, datagrams []byte // batches on their way in
+	commands, datagrams []byte // batches waiting to be passed to ENet
 	// eventData is a copy of the last batch of events, so that no event points into C's memory.
 	eventData []byte
 	events    []transport.Event
 	outgoing  []transport.Datagram
 	// written holds the data of those outgoing datagrams that are not in C's memory.
 	written []byte
-	// One byte more than the limit shows that a datagram was over it.
+	// The buffer is one byte over the limit, so that an oversized datagram can be detected.
 	scratch [transport.MaxDatagram + 1]byte
 }
 

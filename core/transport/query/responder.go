@@ -14,7 +14,7 @@ import (
 const (
 	addressPerSecond, addressBurst = 10, 32
 	totalPerSecond, totalBurst     = 200, 64
-	// The bursts are for this many slots, and grow with a larger server.
+	// The burst sizes suit a server with this many slots, and scale up for a larger one.
 	burstSlots = 128
 	// maxAddresses is the size at which the table of addresses drops its idle entries. The total rate
 	// keeps the others below it.

@@ -22,7 +22,7 @@ func lossy(t *testing.T, test func(p *pair) (got, want transport.Cause)) {
 	}
 }
 
-// deafen loses all that is sent to the client for a time.
+// deafen drops everything sent to the client for a time.
 func (p *pair) deafen(d time.Duration) {
 	end := p.Now + d
 	p.Network.Filter = func(from, _ netip.AddrPort, _ []byte) bool { return from != p.addr || p.Now >= end }

@@ -83,7 +83,7 @@ func (h *Host) sendHello(c *connection) (err error) {
 func (h *Host) receiveHandshake(c *connection, channel transport.Channel, data []byte) {
 	switch {
 	case channel == transport.Unreliable:
-		// It may have overtaken the handshake, so it is dropped without blame.
+		// An early message may have overtaken the handshake, so it is dropped without counting as an error.
 	case channel == transport.Reliable && c.stage == awaitingHello && len(data) == helloBytes:
 		c.hello = [keyBytes]byte(data)
 		c.stage = replyPending

@@ -49,7 +49,7 @@ func (p *pair) play(d time.Duration) {
 	}
 }
 
-// wantAll fails unless the connection stands, and all that play sent on the channels has come.
+// wantAll fails unless the connection is still up, and everything that play sent on the channels has arrived.
 func (p *pair) wantAll(channels ...transport.Channel) {
 	p.TB.Helper()
 	p.Run(5 * time.Second)

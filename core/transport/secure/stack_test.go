@@ -106,7 +106,7 @@ func TestAbandonedHandshakesKeepNoPlayerOut(t *testing.T) {
 	for _, saysHello := range []bool{false, true} {
 		s := newStack(t, 32, 1)
 		for range 200 {
-			// These go on answering pings, so ENet alone would keep them for ever.
+			// These clients keep answering pings, so ENet alone would never time them out.
 			idler := s.Add(s.dialPlain(netsim.Conditions{}))
 			s.Run(transporttest.Step * 2)
 			if saysHello {

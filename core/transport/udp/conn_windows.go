@@ -74,7 +74,7 @@ func (c *winsockConn) prepare(o options) (local netip.AddrPort, err error) {
 	return netip.AddrPortFrom(o.local.Addr(), uint16(bound.(*windows.SockaddrInet4).Port)), nil
 }
 
-// sockaddr is good until the next call, and allocates nothing. Only one goroutine sends.
+// sockaddr converts an address without allocating. The result is valid until the next call. Only one goroutine sends.
 func (c *winsockConn) sockaddr(addr netip.AddrPort) windows.Sockaddr {
 	c.to.Addr, c.to.Port = addr.Addr().As4(), int(addr.Port())
 	return &c.to

@@ -9,7 +9,7 @@ type systemGroup struct{ fds []unix.PollFd }
 func (g *systemGroup) check(sockets []*Socket) {
 	g.fds = g.fds[:0]
 	for _, s := range sockets {
-		fd := -1 // ignored
+		fd := -1 // poll ignores a negative descriptor
 		if raw, ok := s.system.(*rawSocket); ok && !s.closed {
 			fd = raw.fd
 		}

@@ -19,7 +19,7 @@ const (
 	// datagramCostBytes is what a network card's driver typically charges to the socket's buffer for a
 	// datagram, however small.
 	datagramCostBytes = 2304
-	// headBytes holds nearly every datagram that a server gets.
+	// headBytes is large enough for nearly every datagram that a server gets.
 	headBytes = 128
 )
 
@@ -94,8 +94,8 @@ func openNative(o options) (systemSocket, netip.AddrPort, error) {
 		headers: make([]mmsghdr, o.batch), slots: make([]readSlot, o.batch), tails: make([]tail, o.batch),
 		writeHeaders: make([]mmsghdr, o.batch), writeSlots: make([]writeSlot, o.batch),
 	}
-	// The socket works without these. With no timestamps arrival times are less exact, and with no known
-	// buffer size it is read more often.
+	// These options are not essential. Without timestamps arrival times are less exact, and without a known buffer size
+	// the socket is read more often.
 	s.timestamped = o.timestamped && unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) == nil
 	s.bufferBytes, _ = unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
 	for i := range o.batch {
@@ -122,7 +122,7 @@ func (s *rawSocket) link(i int) {
 	header.Iov = &out.vector
 	header.SetIovlen(1)
 	header.Control = (*byte)(unsafe.Pointer(&out.packetInfo))
-	// With no address, a connected socket reuses its route.
+	// A connected socket leaves the address out, so that the kernel reuses its cached route.
 	if !s.remote.IsValid() {
 		header.Name = (*byte)(unsafe.Pointer(&out.to))
 		header.Namelen = unix.SizeofSockaddrInet4

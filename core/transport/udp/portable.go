@@ -14,7 +14,7 @@ type datagram struct {
 	localIP netip.Addr
 	size    int
 	at      time.Time
-	// One byte more than the limit shows that a datagram was over it.
+	// The buffer is one byte over the limit, so that an oversized datagram can be detected.
 	data [transport.MaxDatagram + 1]byte
 }
 

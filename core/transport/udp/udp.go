@@ -45,7 +45,7 @@ type options struct {
 // everyAddress reports whether the socket is a server's on all of the machine's addresses.
 func (o options) everyAddress() bool { return o.local.Addr().IsUnspecified() && !o.remote.IsValid() }
 
-// A server's buffers cover half a second of 128 clients; a client's, a burst of a download.
+// A server's buffers hold half a second of traffic from 128 clients. A client's hold one burst of a download.
 var (
 	serverOptions = options{bufferBytes: 4 << 20, batch: 192, backlog: 4096, timestamped: true}
 	clientOptions = options{bufferBytes: 512 << 10, batch: 8, backlog: 256}

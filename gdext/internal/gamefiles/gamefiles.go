@@ -32,7 +32,7 @@ const (
 // A Request waits for one Answer.
 type Request struct {
 	Op Op
-	// Path is relative, and leads nowhere above the root.
+	// Path is relative, and cannot escape the root.
 	Path   string
 	Handle int64
 	answer chan answer
@@ -43,17 +43,17 @@ type answer struct {
 	data []byte
 }
 
-// An FS is an fs.FS for any goroutine. The zero value is stopped: all its reads fail.
+// An FS is an fs.FS that is safe for concurrent use. The zero value is stopped: all its reads fail.
 type FS struct {
 	serving atomic.Pointer[service]
 	handles atomic.Int64
 }
 
-// A service is the time from a Start to its Stop.
+// A service is the state of an FS between a Start and its Stop.
 type service struct {
 	requests chan Request
 	stopped  chan struct{}
-	// taken belongs to the thread that answers.
+	// taken is used only by the thread that answers requests.
 	taken Request
 }
 

@@ -133,7 +133,7 @@ func storeArray(at unsafe.Pointer, from reflect.Value) {
 	}
 }
 
-// storeStrings constructs each over an empty String, which owns no memory.
+// storeStrings constructs each string in place over an empty String, which owns no memory and so does not leak.
 func storeStrings(at unsafe.Pointer, from reflect.Value) {
 	items, _ := reflect.TypeAssert[[]string](from)
 	constructArray(C.GD_VARIANT_TYPE_PACKED_STRING_ARRAY, at, len(items))

@@ -15,8 +15,8 @@ func newValue() unsafe.Pointer {
 	return unsafe.Pointer(new([C.GD_VALUE_BYTES / 8]uint64))
 }
 
-// A scope owns the engine values that are lent for the length of one call. It pins them, which
-// lets the structs and argument lists of that call point at them.
+// A scope owns the temporary engine values of one call. It pins them, so that the call's structs and argument lists may
+// point at them.
 type scope struct {
 	pins     runtime.Pinner
 	values   []ownedValue

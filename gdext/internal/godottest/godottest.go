@@ -20,8 +20,8 @@ import (
 // timeout ends a run that --quit-after cannot, because its main thread is stuck.
 const timeout = 90 * time.Second
 
-// trouble matches the lines in which Godot reports an error, a warning, a leak or a crash. It can
-// exit with 0 after any of them.
+// trouble matches the lines in which Godot reports an error, a warning, a leak or a crash. It can exit with 0 after any
+// of them.
 var trouble = regexp.MustCompile(`ERROR|WARNING|[Ll]eaked|still in use|Orphan StringName|unclaimed string|handle_crash|^panic:|^fatal error:`)
 
 // Binary returns the engine named by $GODOT, or else found on PATH. Without one the test fails.

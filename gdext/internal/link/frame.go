@@ -23,18 +23,18 @@ type Frame struct {
 	Err error
 	// ReceivedBytes of the map's TotalBytes have come. Both are zero if it was not downloaded.
 	ReceivedBytes, TotalBytes int
-	// DownloadPlace is as client.Session gives it.
+	// DownloadPlace is the result of client.Session.DownloadPlace.
 	DownloadPlace int
 
-	// The rest is zero until the player is in the match.
+	// The remaining fields are zero until the player is in the match.
 	client.View
 	ID        sim.ID
 	Confirmed sim.Player
 	Level     *level.Level
 	Rules     rules.Rules
-	// NextLoadout is the name of what the player asks for, which a ticket may have chosen.
+	// NextLoadout is the name of the loadout requested for the next life, which a ticket may have chosen.
 	NextLoadout string
-	// Self is Local in the form that the other players have.
+	// Self is the local player as a client.Other, so that the same code can draw everyone.
 	Self client.Other
 	// PreviousOthers is the last frame's Others: what the server tests this frame's own shots against.
 	PreviousOthers []client.Other
@@ -61,7 +61,7 @@ func (l *Link) Poll() *Frame {
 	if f.ID != 0 {
 		l.mu.Lock()
 	} else if !l.mu.TryLock() {
-		// There is nothing to draw yet, so not even one step is worth waiting for.
+		// There is nothing to draw yet, so do not wait for the session's lock.
 		return f
 	}
 	defer l.mu.Unlock()
@@ -126,7 +126,7 @@ func (l *Link) sample(s *client.Session) {
 	if s.ID() != 0 {
 		view = s.View(now)
 	}
-	// After View, which makes the shots of other players.
+	// This must follow View, which generates the Shot events of other players.
 	if (f.ID != 0 || view != nil) && l.takeEvents(s) {
 		*f = Frame{Events: f.Events, RejoinKey: s.RejoinKey()}
 		l.meter = meter{}

@@ -18,7 +18,7 @@ import (
 // stepInterval bounds how late a tick's input leaves, and how long a packet waits to be read.
 const stepInterval = 2 * time.Millisecond
 
-// A Link is one attempt to play on one server. Its methods are for one goroutine, the game's.
+// A Link is one attempt to play on one server. Call its methods only from the game's goroutine.
 type Link struct {
 	origin time.Time
 	stop   context.CancelFunc
@@ -32,8 +32,8 @@ type Link struct {
 
 	mu      sync.Mutex
 	conn    *dial.Conn // nil until the address is resolved
-	failure error      // an end that the session does not know of
-	// mapBytes outlasts the download, which may begin and end between two polls.
+	failure error      // an error from outside the session
+	// mapBytes is kept after the download, which may begin and end between two polls.
 	mapBytes int
 	world    *sim.World // as of the last step
 }
@@ -96,7 +96,7 @@ func (l *Link) step(conn *dial.Conn) (open bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.conn = conn
-	_ = conn.SetLink(*l.conditions.Load()) // They are valid, and the connection is from Open.
+	_ = conn.SetLink(*l.conditions.Load()) // Cannot fail: the conditions are valid, and the connection is from Open.
 	conn.Step(l.now())
 	if world := conn.Session().World(); world != l.world {
 		if l.world != nil {
@@ -123,7 +123,7 @@ func (l *Link) SetLoadout(name string) {
 	l.inMatch(func(s *client.Session) { s.SetLoadout(name) })
 }
 
-// Member returns who has an id, or had it last; the zero Member if no one.
+// Member returns the player who has an id, or had it last, or else the zero Member.
 func (l *Link) Member(id sim.ID) (member client.Member) {
 	l.inMatch(func(s *client.Session) { member, _ = s.Member(id) })
 	return member
@@ -149,7 +149,7 @@ func (l *Link) Failure() dial.Failure {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.conn == nil {
-		return dial.ConnectionLost // A look-up of the name may do better later.
+		return dial.ConnectionLost // The DNS lookup may succeed on a retry.
 	}
 	return l.conn.Failure()
 }

@@ -24,7 +24,8 @@ func rulesOf(c *replay.Catalog) (r rules.Rules) {
 	for _, d := range c.Buildables {
 		r.Buildables = append(r.Buildables, rules.Buildable{Named: rules.Named{Name: d.Name}, Health: d.Health})
 	}
-	// The catalog's wheels have settled already. With no gravity and no suspension they stay there.
+	// The catalog's wheel positions already include the suspension's sag. With no gravity and no suspension, none is
+	// added again.
 	for _, d := range c.Vehicles {
 		r.Vehicles = append(r.Vehicles, rules.Vehicle{Named: rules.Named{Name: d.Name}, Health: d.Health, Wheels: d.Wheels, Seats: d.Seats, SpringHz: 1})
 	}

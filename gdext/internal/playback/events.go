@@ -96,7 +96,7 @@ func (p *Playback) syncRoster() {
 			*was = memberOf(now)
 		}
 	}
-	// A game expects to be in the match first, and then to know everyone before it hears of them.
+	// A game expects Entered first, and then each player's join before any other event about them.
 	at := 0
 	if len(f.Events) > 0 && f.Events[0].Kind == client.Entered {
 		at = 1
@@ -108,7 +108,7 @@ func memberOf(m *replay.Member) client.Member {
 	return client.Member{ID: m.ID, Team: m.Team, Name: m.Name, Cosmetics: m.Cosmetics, Kills: m.Kills, Deaths: m.Deaths, Score: m.Points}
 }
 
-// Member returns who has an id, or had it last; the zero Member if no one.
+// Member returns the player who has an id, or had it last, or else the zero Member.
 func (p *Playback) Member(id sim.ID) client.Member {
 	if p == nil || p.cursor == nil {
 		return client.Member{}

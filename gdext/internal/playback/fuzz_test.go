@@ -16,7 +16,7 @@ import (
 
 const lieBytes = 8
 
-// lie changes a step as a server could, in what package replay does not check: it knows no map.
+// lie corrupts a step as a malicious server could, in the fields that package replay cannot check without the map.
 func lie(s *replay.Step, how []byte) {
 	id := sim.NewID(int(how[2]%8)<<(how[2]/8%2*8), uint16(how[3]%3))
 	number := binary.LittleEndian.Uint16(how[4:])
@@ -44,7 +44,7 @@ func lie(s *replay.Step, how []byte) {
 	}
 }
 
-// drawable holds a frame to what the binding indexes by.
+// drawable checks that every index which the Godot binding reads from a frame is in range.
 func drawable(t *testing.T, f *link.Frame) {
 	fixtures := f.Level.Fixtures()
 	counts := map[sim.EntityKind]int{

@@ -15,13 +15,13 @@ import (
 // Spectator is the id of the frame's local player while no one is followed. No player can have it.
 const Spectator sim.ID = 1<<16 | sim.FirstEntitySlot - 1
 
-// A Playback is one replay being played. Its methods are for one goroutine, the game's.
+// A Playback is one replay being played. Call its methods only from the game's goroutine.
 type Playback struct {
 	source *source
 	live   bool
 	// background runs the reading of the next segment.
 	background func(work func())
-	// stopped is why the source will grow no more.
+	// stopped is the reason that the source has stopped growing.
 	stopped error
 
 	file   loadedReplay
@@ -72,7 +72,7 @@ func (p *Playback) Status() Status {
 	}
 }
 
-// Play lets some seconds of the match pass before the next Poll.
+// Play advances the playback time by some seconds. The next Poll shows the result.
 func (p *Playback) Play(seconds float64) {
 	if p != nil && p.cursor != nil && seconds > 0 {
 		p.wanted = min(p.wanted+seconds*float64(p.file.TickRate), float64(p.file.Last()))
@@ -107,7 +107,7 @@ func (p *Playback) Poll() *link.Frame {
 }
 
 func (p *Playback) step() (err error) {
-	// The failure is taken first, so that all that came before it is seen with it.
+	// Check for a failure first, so that all the data that arrived before it is read in this poll too.
 	select {
 	case p.stopped = <-p.source.failed:
 	default:
@@ -138,7 +138,7 @@ func (p *Playback) step() (err error) {
 	return nil
 }
 
-// advance goes no further than has been read, so a slow disk holds up the match and not the game.
+// advance goes no further than has been read, so a slow disk pauses the playback and does not block the game.
 func (p *Playback) advance() error {
 	limit := p.cursor.ReadAhead(p.background)
 	p.wanted = min(p.wanted, max(float64(limit), p.tick))

@@ -17,13 +17,14 @@ import (
 )
 
 const (
-	// maxSpoolBytes is days of a full match.
+	// maxSpoolBytes limits the temporary file of a live stream. It is enough for days of a full match.
 	maxSpoolBytes = 2 << 30
 	// silenceTimeout is how long a server may send nothing. It sends a keep-alive every few seconds.
 	silenceTimeout = 20 * time.Second
 	// growthCheck is how often a file is measured, in case a server is still writing it.
 	growthCheck = 500 * time.Millisecond
-	// closeWait lets the temporary file be removed before a game that quits is gone, and is about one frame.
+	// closeWait is how long closing waits for the temporary file to be removed, in case the game is quitting. It is
+	// about one frame.
 	closeWait = 20 * time.Millisecond
 )
 
@@ -33,8 +34,8 @@ type loadedReplay struct {
 	level *level.Level
 }
 
-// A source loads a replay on its own goroutine, and follows it as it grows. A live one is spooled to
-// a temporary file, so that it can be sought in like any other.
+// A source loads a replay on its own goroutine, and follows it as it grows. A live one is spooled to a temporary file,
+// so that it supports seeking like any other.
 type source struct {
 	stop  context.CancelFunc
 	done  chan struct{}
@@ -132,7 +133,7 @@ func (s *source) watch(ctx context.Context, address, password string) error {
 	}
 	defer spool.Close()
 	s.fail(s.download(ctx, address, password, spool))
-	<-ctx.Done() // what has come can still be played
+	<-ctx.Done() // what was received can still be played
 	return ctx.Err()
 }
 

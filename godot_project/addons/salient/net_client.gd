@@ -19,7 +19,7 @@ signal connected_to_server
 ## The server has gone on to its next match. Every player and entity is gone and all ids are void,
 ## and the state is [constant State.CONNECTING] until [signal connected_to_server] comes again.
 signal map_changing
-## The server has sent news of [member match_state].
+## The server has updated [member match_state].
 signal match_changed
 ## The join failed, for any cause from a bad port to a full server.
 signal connection_failed(reason: String)
@@ -27,11 +27,11 @@ signal connection_failed(reason: String)
 signal server_disconnected(reason: String)
 ## [method get_status] has changed.
 signal status_changed(text: String)
-## The map waits its turn among the server's downloads. Place 1 is next.
+## The map's download is queued at the server. [param place] is 1 if it is next.
 signal download_queued(place: int)
-## More of the map has come.
+## More of the map has been downloaded.
 signal download_progressed(received_bytes: int, total_bytes: int)
-## Someone is in the match. On joining you hear of everyone there, yourself included.
+## A player has joined. When you join, it is emitted for everyone already there, yourself included.
 signal player_joined(id: int, player_name: String)
 ## Someone has left. [method get_player] still finds them in the handler.
 signal player_left(id: int, player_name: String)
@@ -49,17 +49,18 @@ signal player_hit(attacker_id: int, victim_id: int, damage: int)
 signal player_killed(attacker_id: int, victim_id: int)
 ## The local player has thrown or fired a projectile, as predicted.
 signal launched(from: Vector3)
-## The local player has put something down, as predicted.
+## The local player has built something, as predicted.
 signal built(at: Vector3)
 ## Something has exploded, and the blast reaches [param radius] metres.
 signal exploded(attacker_id: int, at: Vector3, radius: float)
-## The local player has done something that the server has yet to hear of. It comes just before any
-## signal for the thing itself. [param at] is where a bullet stops, or else where it happened. One
-## verdict follows with the same [param effect], unless a script disconnects first.
+## The local player has done something that the server has yet to hear of. It comes just before any signal
+## for the thing itself. [param at] is where a bullet stops, or else where it happened. Either
+## [signal effect_confirmed] or [signal effect_cancelled] follows with the same [param effect], unless a script
+## disconnects first.
 signal effect_predicted(effect: int, kind: Effect, at: Vector3)
-## The server agrees with an effect.
+## The server has confirmed a predicted effect.
 signal effect_confirmed(effect: int, kind: Effect)
-## An effect did not happen on the server. Take back whatever lasts of it, such as a decal.
+## An effect did not happen on the server. Undo anything that remains of it, such as a decal.
 signal effect_cancelled(effect: int, kind: Effect)
 ## An entity is now shown, because it is new or has come near.
 signal entity_appeared(entity: NetEntity)
@@ -81,16 +82,16 @@ signal chat_received(sender_id: int, sender_name: String, text: String, team_onl
 signal message_received(message_name: String, data: PackedByteArray)
 ## Some chat or messages were skipped, because the link or the game was too slow for them.
 signal messages_missed(count: int)
-## A blob from [method fetch_blob] waits its turn among the server's downloads. Place 1 is next.
+## The download of a blob from [method fetch_blob] is queued at the server. [param place] is 1 if it is next.
 signal blob_queued(blob_name: String, place: int)
 ## More of a blob from [method fetch_blob] has come. The sizes are of the compressed download.
 signal blob_progressed(blob_name: String, received_bytes: int, total_bytes: int)
-## A blob is whole, and matches its hash.
+## A blob has been downloaded, and matches its hash.
 signal blob_fetched(blob_name: String, data: PackedByteArray)
 ## A blob could not be fetched. It may be asked for again.
 signal blob_failed(blob_name: String, reason: String)
 
-## How far the connection has come: see [method get_state].
+## The state of the connection: see [method get_state].
 enum State {
 	DISCONNECTED, ## In no match, and not joining one.
 	CONNECTING, ## Starting a local match, or waiting for the server or its next map.
@@ -161,21 +162,21 @@ const _PROCESS_PRIORITY: int = -100
 		update_configuration_warnings()
 ## The UDP port, unless [member server_address] names one.
 @export_range(1, 65535) var server_port: int = 7777
-## What the server asks of its players, if anything: at most 64 bytes, read when connecting. It is never
-## saved with the scene, as anyone who has the game could read it there. Set it from a script, or run the game
-## with [code]-- --password TEXT[/code].
+## The server's password, if it has one: at most 64 bytes, read when connecting. It is never saved with the
+## scene, as anyone who has the game could read it there. Set it from a script, or run the game with [code]--
+## --password TEXT[/code].
 @export_custom(PROPERTY_HINT_PASSWORD, "", PROPERTY_USAGE_EDITOR) var password: String = "":
 	set(value):
 		password = value
 		update_configuration_warnings()
-## If set, the 64 hex digits of the only server's key to accept.
+## If set, pins the server's public key, as 64 hex digits. A server with another key is refused.
 @export_placeholder("Any server") var server_key: String = "":
 	set(value):
 		server_key = value
 		update_configuration_warnings()
-## What a lobby gave for this server, read when connecting. It works once, and decides the name, the
-## cosmetics and the team, and sets [member loadout]. Reconnecting within a minute needs no new one. It goes
-## only to the server whose key it names, and is never saved with the scene.
+## The join ticket from a lobby, read when connecting. It works once, and decides the name, the cosmetics and
+## the team, and sets [member loadout]. Reconnecting within a minute needs no new one. It goes only to the
+## server whose key it names, and is never saved with the scene.
 var ticket: String = ""
 ## After a match is lost to the network, a freeze or a restart of the server, keeps trying to join again for a
 ## minute, through the [NetLobby] if it came by one. [signal connection_failed] comes only if that fails. A player
@@ -190,7 +191,7 @@ var ticket: String = ""
 @export var read_command_line: bool = true
 
 @export_group("Player")
-## What the others see: at most 32 characters, read when connecting.
+## The name that other players see: at most 32 characters, read when connecting.
 @export_placeholder("Player") var player_name: String = "":
 	set(value):
 		player_name = value
@@ -201,16 +202,16 @@ var ticket: String = ""
 	set(value):
 		cosmetics = value
 		update_configuration_warnings()
-## What the player spawns with, by its name in the server's rules. Any other name means their first.
-## A change counts from the next life.
+## The loadout to spawn with, by its name in the server's rules. An unknown name selects the first loadout. A
+## change applies from the next life.
 @export_placeholder("The server's first") var loadout: String = ""
 
 @export_group("Controls")
 ## Plays through the [code]salient_*[/code] actions, and adds those that the Input Map lacks. Turn it
 ## off while a menu is open, or to call [method set_input] yourself.
 @export var controls_enabled: bool = true
-## Captures the mouse on joining and on a click, and frees it on [code]ui_cancel[/code]. The controls
-## rest while it is free.
+## Captures the mouse on joining and on a click, and frees it on [code]ui_cancel[/code]. The controls are
+## ignored while it is free.
 @export var capture_mouse: bool = true
 ## How far the view turns for each pixel that the mouse moves.
 @export_range(0.01, 1.0, 0.001, "or_greater", "suffix:°/px") var mouse_sensitivity: float = 0.125
@@ -236,27 +237,27 @@ var ticket: String = ""
 		update_configuration_warnings()
 
 @export_group("Scenes")
-## Stands for each other player, as the child of a [NetPlayer]: feet at the origin, facing -Z.
+## The scene for each other player, as the child of a [NetPlayer]: feet at the origin, facing -Z.
 @export var player_scene: PackedScene:
 	set(value):
 		player_scene = value
 		update_configuration_warnings()
-## Stands for the local player, whose body is otherwise not drawn.
+## The scene for the local player, whose body is otherwise not drawn.
 @export var local_player_scene: PackedScene:
 	set(value):
 		local_player_scene = value
 		update_configuration_warnings()
-## Stands for each vehicle, as the child of a [NetEntity]: centred on the origin, facing -Z.
+## The scene for each vehicle, as the child of a [NetEntity]: centred on the origin, facing -Z.
 @export var vehicle_scene: PackedScene:
 	set(value):
 		vehicle_scene = value
 		update_configuration_warnings()
-## Stands for each grenade or rocket, as the child of a [NetEntity], which flies towards its -Z.
+## The scene for each grenade or rocket, as the child of a [NetEntity], which flies towards its -Z.
 @export var projectile_scene: PackedScene:
 	set(value):
 		projectile_scene = value
 		update_configuration_warnings()
-## Stands for each thing that players build, as the child of a [NetEntity].
+## The scene for each thing that players build, as the child of a [NetEntity].
 @export var buildable_scene: PackedScene:
 	set(value):
 		buildable_scene = value
@@ -305,13 +306,13 @@ var ticket: String = ""
 @export var team_colors: Array[Color] = [Color(0.85, 0.85, 0.85), Color(0.25, 0.55, 1.0), Color(1.0, 0.3, 0.22)]
 
 @export_group("Bad Network", "simulated_")
-## Added to the round trip. Like the two below, it can change in a match, and a release export
-## ignores it.
+## Simulated latency, added to the round trip. Like the two below, it can change in a match, and a release
+## export ignores it.
 @export_range(0, 1000, 1, "suffix:ms") var simulated_latency_ms: int = 0:
 	set(value):
 		simulated_latency_ms = clampi(value, 0, 1000)
 		_apply_network_conditions()
-## How far the round trip swings either way.
+## Simulated jitter: how far the round trip varies either way.
 @export_range(0, 500, 1, "suffix:ms") var simulated_jitter_ms: int = 0:
 	set(value):
 		simulated_jitter_ms = clampi(value, 0, 500)
@@ -356,7 +357,7 @@ var _frame_usec: int = 0
 # Notifications reach every script in the chain, so a script that extends this one needs no super().
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
-		# They become children, and so are freed with this node, only on entering a running tree.
+		# These nodes become children, and so are freed with this node, only when it enters a running tree.
 		if is_instance_valid(_link) and _link.get_parent() == null:
 			for helper: Node in _helpers():
 				helper.free()
@@ -393,7 +394,7 @@ func disconnect_from_server() -> void:
 	_net_session.leave()
 
 
-## Returns how far the connection has come. It changes along with the signals.
+## Returns the state of the connection. It changes along with the signals.
 func get_state() -> State:
 	return _net_session.state
 
@@ -443,12 +444,13 @@ func join_squad(number: int) -> Error:
 	return _sent("join_squad", _link.send_message(NetMatch._JOIN_SQUAD, str(number).to_utf8_buffer()))
 
 
-## Returns the names of the files that the server offers. They are its text: make no path of them.
+## Returns the names of the files that the server offers. The server chooses the names, so never use one in a
+## file path.
 func get_blob_names() -> PackedStringArray:
 	return _link.get_blob_names()
 
 
-## Starts to get one of them, from the cache or with the bandwidth that play leaves over.
+## Starts to get one of the server's files, from the cache or with the bandwidth that play leaves over.
 ## [signal blob_fetched] or [signal blob_failed] follows, unless the match ends first.
 func fetch_blob(blob_name: String) -> Error:
 	return _sent("fetch_blob", _link.fetch_blob(blob_name))
@@ -560,7 +562,7 @@ func _read_match() -> void:
 	_Events.emit_all(self, events, number)
 
 
-## Returns the seconds, since any moment, by which the match's clock runs.
+## Returns the time that drives the match's clock, in seconds from an arbitrary origin.
 func _match_time() -> float:
 	return Time.get_ticks_usec() / 1e6
 

@@ -18,19 +18,19 @@ enum Kind {
 
 ## The id that signals use. That of something you launch or build changes when the server confirms it.
 var id: int = 0
-## What it is.
+## What kind of entity it is.
 var kind: Kind = Kind.PROJECTILE
 ## Its name in the rules, such as [code]jeep[/code]; in the map for movers and destructibles.
 var variant: String = ""
-## 0 if it is no one's.
+## Its team, or 0 if it has none.
 var team: int = 0
 ## In metres a second, on the world's axes.
 var velocity := Vector3.ZERO
-## From 0 to 1. A vehicle at 0 is a wreck, and what cannot be harmed is at 1.
+## Its health, from 0 to 1. A vehicle at 0 is a wreck, and an entity that cannot be damaged is at 1.
 var health_share: float = 1.0
 ## The box that it fills, in its own space.
 var bounds := AABB()
-## From the map for movers and destructibles; else white.
+## Its colour in the map, for a mover or a destructible. Otherwise white.
 var color := Color.WHITE
 ## Where each tyre of a vehicle meets the ground at rest, in its own space.
 var wheels := PackedVector3Array()

@@ -75,7 +75,7 @@ const _SLOWEST_POLL_MSEC: int = 10000
 	set(value):
 		region = value
 		update_configuration_warnings()
-## Limits them to a mode, such as [code]warfare[/code].
+## Limits [method quick_play] and [method fetch_servers] to a mode, such as [code]warfare[/code].
 @export_placeholder("Any") var mode: String = "":
 	set(value):
 		mode = value

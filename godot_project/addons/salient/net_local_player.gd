@@ -2,7 +2,7 @@ class_name NetLocalPlayer
 extends NetPlayer
 ## The player at this machine: [member NetClient.local_player].
 ##
-## All of it is predicted, so it answers the controls at once, and eases over corrections.
+## All of it is predicted, so it responds to the controls at once, and corrections are smoothed.
 
 ## Where a first-person camera belongs.
 var eye_position: Vector3:
@@ -13,7 +13,7 @@ var eye_position: Vector3:
 var server_position: Vector3:
 	get:
 		return _link.get_local_server_position()
-## 0 when dead.
+## The player's health, which is 0 when dead.
 var health: int:
 	get:
 		return _link.get_local_health()
@@ -33,11 +33,11 @@ var carrier_id: int:
 var loadout: String:
 	get:
 		return _link.get_local_loadout()
-## Its weapons, in the order of their slots.
+## The loadout's weapons, in the order of their slots.
 var weapons: PackedStringArray:
 	get:
 		return _link.get_local_weapons()
-## Which of them is in hand.
+## The slot of the weapon in hand.
 var weapon_slot: int:
 	get:
 		return _link.get_local_weapon_slot()
@@ -45,11 +45,11 @@ var weapon_slot: int:
 var ammo: int:
 	get:
 		return _link.get_local_ammo()
-## The most that it holds.
+## The magazine's capacity.
 var magazine_size: int:
 	get:
 		return _link.get_local_magazine_size()
-## The rounds carried beyond it.
+## The rounds carried outside the magazine.
 var spare_ammo: int:
 	get:
 		return _link.get_local_spare_ammo()
@@ -61,7 +61,7 @@ var aim_progress: float:
 var zoom: float:
 	get:
 		return _table.zoom
-## Pitch, yaw and 0, which bullets follow. Add it to a camera's rotation, but not to the input.
+## The recoil as pitch, yaw and 0. Bullets follow it. Add it to a camera's rotation, but not to the input.
 var recoil: Vector3:
 	get:
 		return _table.recoil

@@ -1,7 +1,7 @@
 @tool
 class_name NetMatch
 extends RefCounted
-## How a match stands, from [member NetClient.match_state]. Read its properties, and do not set them.
+## The state of a match, from [member NetClient.match_state]. Read its properties, and do not set them.
 
 ## The steps of a match, in order.
 enum Phase {
@@ -15,7 +15,7 @@ const _PREFIX: String = "salient."
 const _JOIN_SQUAD: String = "salient.join_squad"
 const _PHASES: Array[String] = ["", "warmup", "playing", "results"]
 const _SLOT_MASK: int = 0xffff
-## The server gives whole seconds, so a clock that is off by less than this runs on undisturbed.
+## The server sends whole seconds, so the local clock is corrected only if it is off by more than this.
 const _CLOCK_SLACK_S: float = 1.5
 ## The squads of the largest match take 13 pages at most.
 const _MAX_SQUAD_PAGES: int = 32
@@ -31,13 +31,14 @@ var seconds_left: float:
 		return maxf(_ends_at - _now, 0.0)
 ## In [constant Phase.RESULTS] the team that has won, or 0 after a draw.
 var winner: int = 0
-## From team 1's end of the map. It is empty in a mode that has none.
+## The sectors, in order from team 1's end of the map. It is empty in a mode that has none.
 var sectors: Array[NetSector] = []
 
 var _get_players: Callable
 var _now: float = 0.0
 var _ends_at: float = -INF
-# As the server sent them. The holds may come before their sectors, and a squad before its players.
+# The data as the server sent it. A sector's state may arrive before the sector, and a squad before its
+# players.
 var _scores: Array = []
 var _holds: Array = []
 var _squad_pages: Dictionary[int, Array] = {}

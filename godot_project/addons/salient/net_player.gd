@@ -30,9 +30,9 @@ const _Table := preload("client/player_table.gd")
 
 ## The id that signals use. It is never 0 in a match.
 var id: int = 0
-## Another person's text: show it in a [Label], never as BBCode.
+## The name that the player chose. Show it in a [Label], never as BBCode.
 var player_name: String = ""
-## 1 or 2.
+## Their team: 1 or 2.
 var team: int = 0
 ## What their game set [member NetClient.cosmetics] to. It is not checked, so never load it as a path.
 var cosmetics: String = ""
@@ -44,7 +44,7 @@ var kills: int:
 var deaths: int:
 	get:
 		return _link.get_member_deaths(id)
-## Their kills, less one for each of themselves or a teammate.
+## Their kills, less one for each suicide or team kill.
 var score: int:
 	get:
 		return _link.get_member_score(id)
@@ -67,7 +67,7 @@ var aim: Vector3:
 var wall_distance: float:
 	get:
 		return _table.clearances[_row].y
-## How they hold their body.
+## Whether they stand, crouch or lie prone.
 var stance: Stance:
 	get:
 		return _table.stances[_row] as Stance
@@ -95,11 +95,11 @@ var on_floor: bool:
 var on_ladder: bool:
 	get:
 		return _table.flags[_row] & SalientLink.PLAYER_ON_LADDER != 0
-## Whether they run.
+## Whether they are sprinting.
 var sprinting: bool:
 	get:
 		return _table.flags[_row] & SalientLink.PLAYER_SPRINTING != 0
-## Whether they are filling a magazine.
+## Whether they are reloading.
 var reloading: bool:
 	get:
 		return _table.flags[_row] & SalientLink.PLAYER_RELOADING != 0

@@ -30,7 +30,7 @@ const _ReplayPlayers := preload("replay/players.gd")
 const _ReplaySession := preload("replay/session.gd")
 
 const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watch-password": &"watch_password"}
-## The properties of a NetClient that only playing has a use for.
+## The properties of a NetClient that do not apply to a replay.
 const _HIDDEN: Array[String] = [
 	"other_players", "server_address", "server_port", "server_key", "password", "bots", "local_mode", "player_name", "cosmetics", "loadout", "capture_mouse",
 	"simulated_latency_ms", "simulated_jitter_ms", "simulated_loss_percent", "debug_net_graph", "debug_hitboxes",
@@ -39,15 +39,15 @@ const _HIDDEN: Array[String] = [
 ## A [code].srep[/code] file, or a server's address for spectators, such as
 ## [code]http://192.0.2.7:7778[/code]. [code]--replay SOURCE[/code] on the command line replaces it.
 @export_placeholder("A file, or http://HOST:PORT") var source: String = ""
-## What a live server may ask for. It is never saved with the scene.
+## The spectators' password, if a live server asks for one. It is never saved with the scene.
 ## [code]--watch-password TEXT[/code] replaces it.
 @export_custom(PROPERTY_HINT_PASSWORD, "", PROPERTY_USAGE_EDITOR) var watch_password: String = "":
 	set(value):
 		watch_password = value
 		update_configuration_warnings()
-## Stops the match, but not the camera. A live match is kept meanwhile.
+## Pauses the playback, but not the camera. A live match is still buffered meanwhile.
 @export var paused: bool = false
-## How many seconds of the match pass in one.
+## The playback speed, where 1 is real time.
 @export_range(0.05, 32.0, 0.05, "exp") var speed: float = 1.0:
 	set(value):
 		speed = 1.0 if is_nan(value) else clampf(value, 0.05, 32.0)
@@ -56,7 +56,7 @@ const _HIDDEN: Array[String] = [
 ## How fast the controls move the free camera. Sprinting is five times that.
 @export_range(1.0, 200.0, 0.5, "suffix:m/s") var fly_speed: float = 15.0
 
-## Who is followed. If it is 0, as after opening, the first player is taken.
+## The id of the player to follow. If it is 0, as after opening, the first player is chosen.
 var followed_id: int = 0
 ## Where the camera is in [constant View.FREE]. The other views keep it where they are.
 var free_position := Vector3.ZERO
@@ -159,7 +159,7 @@ func _read_match() -> void:
 	if number != _net_session.number or _net_session.state != State.CONNECTED:
 		return
 	_read_replay_status()
-	# A replay shows everything, so a destructible that it does not show is down.
+	# A replay shows everything, so a destructible that it does not show has been destroyed.
 	_entities.drop_unseen_fixtures()
 	if followed_id == 0:
 		follow_next()

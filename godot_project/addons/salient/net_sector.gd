@@ -13,7 +13,7 @@ var radius: float = 0.0
 var owner_team: int = 0
 ## The team that is taking it, or 0.
 var taker_team: int = 0
-## How far that team has come, from 0 to 1. News of it comes every 3 seconds.
+## That team's capture progress, from 0 to 1. It is updated every 3 seconds.
 var progress: float = 0.0
 
 var _open: Array[bool] = [false, false]

@@ -27,7 +27,7 @@ import (
 
 const (
 	asLobby = "RUN_AS_SALIENT_LOBBY"
-	// testTimeout only keeps a failure from hanging.
+	// testTimeout only keeps a failing test from hanging.
 	testTimeout = 30 * time.Second
 )
 
@@ -88,7 +88,7 @@ func (p *process) endpoint(t *testing.T, transport http.RoundTripper) *lobby.End
 }
 
 func command(t *testing.T, line string) (string, error) {
-	// A lobby that starts where it should not must not run for ever.
+	// The time-out stops a lobby that starts when it should have failed.
 	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	defer cancel()
 	var stdout bytes.Buffer

@@ -17,12 +17,13 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/logs"
 )
 
-// minSecretBytes is long enough to be random, and too long to be a password. Only then is a fast hash safe.
+// minSecretBytes is the shortest secret allowed. It is too long for a chosen password, as a fast hash is safe only for
+// a random secret.
 const minSecretBytes = 32
 
 const (
 	maxHistoryDays = 36500
-	// maxSecrets is for each role.
+	// maxSecrets is the most secrets that may be given for each role.
 	maxSecrets = 8
 	// revokeTimeout keeps a database that is down from holding up the exit.
 	revokeTimeout = 2 * time.Second
@@ -73,7 +74,7 @@ func (c *serve) config() (service.Config, error) {
 		}
 		config.TrustedProxies = append(config.TrustedProxies, network)
 	}
-	if c.Listen == "" { // it would mean any port, on every address
+	if c.Listen == "" { // an empty address would listen on a random port of every interface
 		return config, errors.New("--listen is empty, and must be HOST:PORT")
 	}
 	if err := config.CheckExposure(); err != nil {
@@ -91,7 +92,7 @@ func (c *serve) config() (service.Config, error) {
 	return config, nil
 }
 
-// secrets returns the role of each that was given.
+// secrets returns the role of each secret that was given.
 func (c *serve) secrets() (map[string]store.Role, error) {
 	secrets := map[string]store.Role{}
 	for role, given := range map[store.Role]string{store.ServerRole: c.ServerCredential, store.StudioRole: c.StudioCredential} {

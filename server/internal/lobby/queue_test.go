@@ -92,7 +92,7 @@ func TestAPartyGetsOneTeamAndOthersBalanceIt(t *testing.T) {
 
 func TestAPartyTooLargeForAnyTeamIsRefused(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		party := s.queued(3, anywhere) // with no server yet, there is no telling
+		party := s.queued(3, anywhere) // with no server yet, the lobby cannot tell whether the party is too large
 		v := s.server(5)
 		s.matchmake()
 		same(s, "state", party[0].where(), "idle")

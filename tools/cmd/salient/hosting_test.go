@@ -149,7 +149,7 @@ func TestServersInOneFolderShareAKeyAndBansThatOutlastThem(t *testing.T) {
 	t.Chdir(t.TempDir())
 	first, second := host(t, binary), host(t, binary)
 	if first.admin != first.address {
-		first.logged("(not on the game's port number)") // something else has it
+		first.logged("(not on the game's port number)") // another program has that port
 	}
 	here := first.join(dial.Options{Name: "pest", ServerKey: first.key})
 	there := second.join(dial.Options{Name: "pest", ServerKey: first.key})
@@ -216,7 +216,7 @@ func TestAHostConfiguresWatchesAdministersAndStopsAServer(t *testing.T) {
 	g := h.join(dial.Options{Name: "walker", Password: password})
 	var status string
 	g.until("the query shows it", func() bool {
-		time.Sleep(100 * time.Millisecond) // within the rate of queries
+		time.Sleep(100 * time.Millisecond) // stay under the rate limit on queries
 		_, status, _ = salient("status", h.address)
 		return strings.Contains(status, "3 of 128, with 2")
 	})

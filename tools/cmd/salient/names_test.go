@@ -29,7 +29,7 @@ func TestAnAdminKicksTheOneTheyNameAndEveryNameIsShownWhole(t *testing.T) {
 	shown := []string{`Ann \(2\)`, "\u0410nn \\(3\\)", longest}
 	var status string
 	long.until("the query shows all four", func() bool {
-		time.Sleep(100 * time.Millisecond) // within the rate of queries
+		time.Sleep(100 * time.Millisecond) // stay under the rate limit on queries
 		_, status, _ = salient("status", h.address)
 		return strings.Contains(status, "4 of 128")
 	})

@@ -86,7 +86,7 @@ func (x *replayExportCommand) Run(c console) error {
 
 // print writes a prefix and a value as JSON. Write errors surface at the final Flush.
 func (e *exporter) print(before string, value any) {
-	text, _ := json.Marshal(value) // these types have nothing that JSON lacks
+	text, _ := json.Marshal(value) // cannot fail for these types
 	fmt.Fprintf(e.out, "%s%s", before, text)
 }
 

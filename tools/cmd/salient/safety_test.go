@@ -52,7 +52,7 @@ func TestOnlyAnOpenServerTellsStrangersWhoPlays(t *testing.T) {
 		h := host(t, binary)
 		var status string
 		h.join(dial.Options{Name: "walker", Password: password}).until("the query counts it", func() bool {
-			time.Sleep(100 * time.Millisecond) // within the rate of queries
+			time.Sleep(100 * time.Millisecond) // stay under the rate limit on queries
 			_, status, _ = salient("status", h.address)
 			return strings.Contains(status, "1 of 128") && !strings.Contains(status, "loading")
 		})

@@ -9,7 +9,7 @@ const BatchSize = width
 type Batch struct {
 	// Corners is indexed by corner, axis and lane.
 	Corners [3][3][BatchSize]float32
-	// Lanes has a bit for each that is in use.
+	// Lanes has a bit for each lane that is in use.
 	Lanes uint32
 	_     [BatchSize - 1]uint32 // so that no row of a slice of batches straddles two cache lines
 }

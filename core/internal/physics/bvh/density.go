@@ -2,7 +2,8 @@ package bvh
 
 import "github.com/salient-net/salient/core/geom"
 
-// maxPasses bounds the search, in tests of each box. To close in on one spot of the largest level takes about 80.
+// maxPasses limits how many times the search tests each box. Narrowing down one spot of the largest level takes about
+// 80.
 const maxPasses = 128
 
 // FindDenseCube looks for a cube, at most sizeM across, in which a query would meet more than limit triangles and
@@ -40,7 +41,7 @@ type densitySearch struct {
 	testsLeft int
 }
 
-// search halves a box for as long as it holds too much. It reorders the children.
+// search splits a box in half, recursively, while it holds more than the limit. It reorders the children.
 func (c *densitySearch) search(box geom.Box, children []weightedChild) (geom.Vec3, bool) {
 	inside, weight := 0, 0
 	for i, m := range children {

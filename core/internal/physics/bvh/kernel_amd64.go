@@ -37,7 +37,8 @@ func scan(blocks []block, r *Segment, box *geom.Box) uint64 {
 }
 
 const (
-	// shortenAVX2 has room for waveRays, in a tree of waveDepth levels. It is no gain for fewer than fewRays.
+	// shortenAVX2 handles up to waveRays rays, in a tree of up to waveDepth levels. With fewer than fewRays it is no
+	// faster.
 	waveRays, waveDepth = 64, 15
 	fewRays             = 8
 )

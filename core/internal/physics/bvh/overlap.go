@@ -22,7 +22,7 @@ type search struct {
 	path  [maxDepth]uint32
 }
 
-// begin readies a zero search.
+// begin initializes a zero-valued search.
 func (s *search) begin(box geom.Box) {
 	// An unbounded box would overlap even the empty slots of a node.
 	const boundM = 1e8

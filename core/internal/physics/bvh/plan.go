@@ -5,7 +5,7 @@ const (
 	heuristicDepth = maxDepth - 24
 	// A subtree of at most fewItems is never split.
 	fewItems = 4
-	// leafCost is the time of a visit to a leaf, in visits to a node.
+	// leafCost is the cost of visiting a leaf, relative to visiting a node.
 	leafCost = 1.5
 )
 

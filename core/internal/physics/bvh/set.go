@@ -11,7 +11,7 @@ const (
 	// A group is the boxes that one call of a kernel tests.
 	groupBlocks = 8
 	groupBoxes  = groupBlocks * width
-	// fewBoxes are quicker to test all than to sort.
+	// With up to fewBoxes boxes, testing them all is quicker than sorting them.
 	fewBoxes = 2 * groupBoxes
 	// sortCells is how many cells the sorting grid has each way.
 	sortCells = 64
@@ -44,7 +44,7 @@ func (s *Set) Resize(count int) {
 	}
 }
 
-// Put sets a box, by its least and greatest corners. It needs no Fit, but may not run beside a query.
+// Put sets a box, by its least and greatest corners. It needs no Fit, but must not run concurrently with a query.
 func (s *Set) Put(item int, low, high geom.Vec3) {
 	box := &s.boxes[item]
 	box.Min = low

@@ -10,7 +10,7 @@ const (
 	maxBins = 32
 	// topWeight weighs the top of a box against its sides. In a shooter most rays are nearly horizontal.
 	topWeight = 0.5
-	// planGrid has steps of the width that padding adds to a box.
+	// planGrid is the grid on which boxes are planned. Its step is the width that padding adds to a box.
 	planGrid geom.Grid = 1 / (2 * padM)
 )
 

@@ -133,7 +133,7 @@ func (f *fitter) fit(depth int, at parentLink) (geom.Box, error) {
 		box, child := geom.EmptyBox(), ref(len(f.nodes))
 		switch {
 		case kind == shapeEmpty:
-			child = root // which is no one's child
+			child = root // the root is never a child, so this means none
 		case kind == shapeInner:
 			var err error
 			if box, err = f.fit(depth+1, parentLink(index*width+i)); err != nil {

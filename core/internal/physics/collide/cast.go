@@ -4,12 +4,12 @@ const (
 	// SlopM is the deepest that a cast may be told to graze a triangle. Callers keep a thicker skin.
 	SlopM = 0.0005
 
-	// touchM is the gap at which an advance counts as having arrived.
+	// touchM is the gap at which conservative advancement counts as a contact.
 	touchM = 1e-6
 	// headOnSineSquared is the squared sine of the shallowest approach that is sure to sink deeper than SlopM, even
 	// into the rounded end of the thinnest capsule.
 	headOnSineSquared = 0.04
-	// maxAdvances is several times what a grazing approach needs.
+	// maxAdvances limits the iterations of a cast. It is several times what a grazing approach needs.
 	maxAdvances = 32
 )
 
@@ -33,7 +33,7 @@ func (t *Triangle) Cast(c Capsule, motion Vec, slop, limit float64, hit *Hit) bo
 		if gap-closing > -slop || gap > 0 && gap >= float64(closing*limit) {
 			return false
 		}
-		if gap > 0 && float64(closing*closing) > float64(headOnSineSquared*motion.Dot(motion)) { // most often, it lands on the face
+		if gap > 0 && float64(closing*closing) > float64(headOnSineSquared*motion.Dot(motion)) { // the common case: the capsule hits the face, not an edge
 			fraction := gap / closing
 			end = end.AddScaled(motion, fraction)
 			if t.containsProjection(end) {

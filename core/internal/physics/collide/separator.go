@@ -12,7 +12,7 @@ import (
 // that are in use.
 
 const (
-	// tiny keeps a division finite.
+	// tiny is a lower bound for divisors, which keeps the quotient finite.
 	tiny = 1e-30
 	// A separator is moved away from its triangle by relativeMargin times the sum of marginM and the triangle's
 	// greatest coordinate. That is more than all the rounding.

@@ -6,8 +6,8 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// Obstacles are a few chosen faces, prepared for tests against several capsules. The zero value is
-// ready, for one goroutine at a time.
+// Obstacles are a few faces that the caller has selected, prepared for tests against several capsules. The zero value
+// is ready, for one goroutine at a time.
 type Obstacles struct {
 	origin    geom.Vec3d
 	triangles []collide.Triangle
@@ -21,7 +21,7 @@ func (o *Obstacles) Reset(origin geom.Vec3) {
 	o.owners = o.owners[:0]
 }
 
-// Add takes one more face.
+// Add adds a face.
 func (o *Obstacles) Add(face Face) {
 	var t collide.Triangle
 	if t.Set(face.Triangle, o.origin) {

@@ -7,7 +7,7 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 )
 
-// A Solid is a hull at a pose. With no hull it is nothing.
+// A Solid is a hull at a pose. One with no hull is empty.
 type Solid struct {
 	Hull   *Hull
 	Pose   geom.Pose

@@ -8,10 +8,10 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// None is the owner of the level's own triangles, and the solid to skip when none is.
+// None is the index of no solid. It is the owner of the level's own triangles, and as a solid to skip it skips nothing.
 const None = -1
 
-// roundingM widens the bounds by which a solid is found, to be sure of it far from the origin.
+// roundingM pads a solid's broadphase bounds, to cover rounding far from the origin.
 const roundingM = 0.03
 
 // A Space is a level and the solids in it, which are indexed as the caller likes, with gaps. Any
@@ -24,10 +24,10 @@ type Space struct {
 	// entries are in index order, and entryOf maps an index to its entry, or to None for a gap. Beyond the length of
 	// entries lie those from before the last Clear, which Add reuses.
 	entries []entry
-	solids  []Solid // by entry
+	solids  []Solid // indexed like entries
 	entryOf []int32
-	changed []int32 // entries
-	bounds  bvh.Set // by entry
+	changed []int32 // indices into entries
+	bounds  bvh.Set // indexed like entries
 }
 
 // NewSpace returns a level with no solids in it yet.
@@ -79,7 +79,7 @@ func (s *Space) Add(h *Hull, origin geom.Vec3, q geom.Quat) {
 	}
 }
 
-// Fit ends the list of solids.
+// Fit finishes the list of solids, and readies the space for queries.
 func (s *Space) Fit() {
 	s.bounds.Resize(len(s.entries))
 	for _, at := range s.changed {

@@ -9,9 +9,10 @@ import (
 const (
 	// maxRejections is how many triangles stepDown may reject one by one, before every triangle counts as a wall.
 	maxRejections = 3
-	// minRiseM is a change of height too small to make, so that a body at rest keeps its bits.
+	// minRiseM is the height change below which the body is not moved, so that its position at rest stays
+	// bit-identical.
 	minRiseM = 1e-4
-	// minMotionM is a remaining motion too small to make.
+	// minMotionM is the remaining motion below which a move stops.
 	minMotionM = 1e-7
 )
 
@@ -93,7 +94,7 @@ func (w *Walker) findGround(lifted vec, snap float64, hit *collide.Hit) (rise fl
 	const tieMargin = 1e-9
 	w.nearby.Recenter(w.capsule(lifted, 0))
 	candidates := w.nearby.Candidates(w.capsule(lifted, w.step), vec{Y: -w.step - snap}, floorSlopM)
-	// The likeliest goes first, and most often rules out the rest.
+	// The likeliest triangle is tested first, as it usually rules out the rest.
 	likeliest, least := 0, uint32(math.MaxUint32)
 	for i := range candidates {
 		if bits := math.Float32bits(candidates[i].Earliest) << 1; bits < least {
@@ -146,7 +147,7 @@ func (w *Walker) moveVertically(feet vec, rise float64, walls *collide.Planes) (
 			return feet, true
 		}
 		motion = redirect(walls, hit.Normal, feet, target)
-		// Steep faces that meet in a gentle crease hold a body too; else it could never jump out.
+		// Two steep faces that meet in a gentle crease count as ground. Otherwise a body could never jump out of it.
 		if rise < 0 && walls.Clip(vec{Y: -1}).Length() < w.slopeSine {
 			return feet, true
 		}

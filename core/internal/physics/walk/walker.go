@@ -67,17 +67,17 @@ type Walker struct {
 	ground int
 }
 
-// none is the index of no triangle.
+// none is a triangle index that means no triangle.
 const none = -1
 
-// Move advances a body by its velocity, and takes from the velocity what the level stopped.
+// Move advances a body by its velocity, and removes the part of the velocity that collisions blocked.
 func (w *Walker) Move(space *solid.Space, shape Shape, body *Body, seconds float32) {
 	w.begin(space, shape, body.Feet)
 	velocity := body.Velocity.Wide()
 	motion := velocity.Scale(float64(seconds))
 	reach := motion.Flat().Length()
 
-	// In the air, this is most often enough for the fall too.
+	// In the air, this usually gathers enough triangles for the vertical move too.
 	w.gather(vec{}, reach+float64(math.Abs(motion.Y)*0.5), w.step)
 	feet := w.depenetrate(reach)
 	grounded := false
@@ -186,8 +186,8 @@ func (w *Walker) depenetrate(reach float64) (feet vec) {
 		}
 		room := planes.Add(normal, offset)
 		free, ok := planes.Nearest(vec{})
-		// With no room nearby the capsule stays, as leaving one thing would enter another. It can
-		// still walk out, since only going deeper is a hit.
+		// With no free position nearby the capsule stays where it is, as leaving one obstacle would enter another. It
+		// can still walk out, since only going deeper is a hit.
 		if !room || !ok || free.Length() > w.radius+w.length {
 			w.gather(vec{}, reach, w.step)
 			return vec{}

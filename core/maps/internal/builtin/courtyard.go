@@ -88,7 +88,7 @@ func yardCover(half site) {
 		for row := range 4 {
 			z := -10 - times(row, 7) - times(lane%2, 3)
 			if r.Below(5) > 0 && lane != lanes/2-1 {
-				// Lengthwise, even the longest prop leaves the lanes free.
+				// Placed lengthwise, even the longest prop does not block the lanes.
 				pick[prop](&r, crates, barrels, lowWall, sandbags)(half.at(geom.V(laneX(lane)+laneM/2, 0, z), geom.QuarterTurn), &r)
 			}
 		}

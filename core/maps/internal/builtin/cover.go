@@ -33,7 +33,7 @@ func barrels(s site, r *geom.Random) {
 	}
 }
 
-// sandbags are a breastwork with its ends drawn back towards +Z.
+// sandbags are a low wall whose ends curve back towards +Z.
 func sandbags(s site, _ *geom.Random) {
 	for _, part := range []site{s, s.at(geom.V(-1.6, 0, 0.4), geom.Degrees(35)), s.at(geom.V(1.6, 0, 0.4), geom.Degrees(-35))} {
 		part.mound(sandbag, rectangle(1, -buriedM, 0.5), rectangle(0.95, 0.85, 0.3), rectangle(0.85, 1.05, 0.18))

@@ -96,7 +96,7 @@ func (s site) trigger(name string, halfWidthM, heightM float32) {
 	})
 }
 
-// sector is trigger for the next of the map's sectors.
+// sector adds the map's next sector, with the same shape as trigger.
 func (s site) sector(name string, halfXM, halfZM, heightM float32) {
 	f := &s.source.Fixtures
 	f.Sectors = append(f.Sectors, level.Sector{
@@ -104,7 +104,7 @@ func (s site) sector(name string, halfXM, halfZM, heightM float32) {
 	})
 }
 
-// vehicle faces -Z.
+// vehicle adds a vehicle spawn that faces -Z.
 func (s site) vehicle(name string) {
 	f := &s.source.Fixtures
 	f.Vehicles = append(f.Vehicles, level.VehicleSpawn{Vehicle: name, Ground: s.origin, Yaw: s.yaw})

@@ -9,7 +9,7 @@ import (
 // mul rounds a product, so that the compiler cannot fuse it into a sum.
 func mul(a, b float32) float32 { return float32(a * b) }
 
-// times returns n steps.
+// times returns n times a step.
 func times(n int, step float32) float32 { return mul(float32(n), step) }
 
 func mix(a, b, t float32) float32 { return a + mul(b-a, t) }
@@ -17,7 +17,7 @@ func mix(a, b, t float32) float32 { return a + mul(b-a, t) }
 // ramp goes from 0 at x = from to 1 at x = to.
 func ramp(x, from, to float32) float32 { return geom.Clamp(float32((x-from)/(to-from)), 0, 1) }
 
-// ease is a ramp that is level at both ends.
+// ease is ramp with smooth ends, like smoothstep.
 func ease(x, from, to float32) float32 {
 	t := ramp(x, from, to)
 	return mul(mul(t, t), 3-mul(2, t))

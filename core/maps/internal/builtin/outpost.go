@@ -2,10 +2,10 @@ package builtin
 
 import "github.com/salient-net/salient/core/geom"
 
-// outposts furnishes the ground that each team crosses on its way to the middle village.
+// outposts adds the structures that each team passes on its way to the middle village.
 func (v *valley) outposts() {
 	for _, side := range [2]float32{-1, 1} {
-		// ahead returns a site some way before the team's front, whose -Z is the way that it runs.
+		// ahead returns a site some distance in front of the team's spawn line, with -Z in the direction of advance.
 		ahead := func(aheadM, z float32) site {
 			p := onGround(vertexGrid.Snap(geom.V(mul(side, frontX(z)-aheadM), 0, z)))
 			return v.at(vertexGrid.Snap(p), advanceYaw(p))
@@ -25,7 +25,7 @@ func (v *valley) outposts() {
 			v.taken.take(s.origin, 3)
 		}
 
-		// The village's ground is level, which lifts and a bridge need. Here too -Z is the way in.
+		// Lifts and a bridge need level ground, which the village has. Here too, -Z points towards the village.
 		inward, _ := geom.Aim(geom.V(-side, 0, 0))
 		village := v.at(nearestVillage(0), inward)
 		for _, x := range []float32{-27, 27} {
@@ -38,7 +38,7 @@ func (v *valley) outposts() {
 	}
 }
 
-// park keeps the ground clear under a vehicle and for some way before it.
+// park reserves the ground under a vehicle and in front of it, so that nothing is built there.
 func (v *valley) park(s site, vehicle string) {
 	s.vehicle(vehicle)
 	for n := range 6 {

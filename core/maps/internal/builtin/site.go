@@ -64,8 +64,8 @@ func (r ring) roughened(random *geom.Random, amount float32) ring {
 	return r
 }
 
-// mound stretches a skin over rings, from the lowest up, and closes the top. The bottom is left
-// open, to be buried. Baking drops the faces that collapse at a tip or a ridge.
+// mound joins rings with faces, from the lowest up, and closes the top. The bottom is left open, to be buried. Baking
+// drops the faces that collapse at a tip or a ridge.
 func (s site) mound(of surface, rings ...ring) {
 	for n, upper := range rings[1:] {
 		lower := rings[n]

@@ -11,7 +11,7 @@ import (
 
 const (
 	spawnsPerTeam = 96
-	// spawnLiftM keeps a body's round foot out of sloping ground.
+	// spawnLiftM raises spawn points, so that the capsule's round base clears sloping ground.
 	spawnLiftM = 0.125
 )
 
@@ -76,7 +76,7 @@ func (v *valley) spawnLines() (spawns []level.Spawn) {
 // frontX is how far a team's first row is from the middle of the map, along X.
 func frontX(z float32) float32 { return 112 - mul(mul(z, z), 0.0012) }
 
-// advanceYaw is the way from p to the enemy, drawn in towards the middle village.
+// advanceYaw returns the heading from p towards the enemy, bent towards the middle village.
 func advanceYaw(p geom.Vec3) geom.Angle {
 	yaw, _ := geom.Aim(geom.V(0, 0, mul(p.Z, 0.6)).Sub(p))
 	return yaw

@@ -31,7 +31,7 @@ func cellsOutward(reach int32) func(yield func(cell) bool) {
 	}
 }
 
-// none is the index of no node.
+// none is a node index that means no node.
 const none = -1
 
 // A node is where a body stood on one floor of a cell.

@@ -3,7 +3,7 @@ package survey
 import "github.com/salient-net/salient/core/geom"
 
 const (
-	// viewpoints is from how many nodes of a region rays are cast.
+	// viewpoints is how many of a region's nodes cast rays.
 	viewpoints = 128
 	// wallRangeM is the distance within which a wall counts as enclosing a viewpoint.
 	wallRangeM = 40

@@ -13,7 +13,7 @@ const (
 	stepM = 0.25
 	// maxSteps covers two cells.
 	maxSteps = 8
-	// arrivedM is near enough to a goal that no wall can lie between.
+	// arrivedM is the distance at which a goal counts as reached. No wall can fit in it.
 	arrivedM = 0.05
 	// smoothM is a rise or fall in one step so small that the way back need not be tested.
 	smoothM = 0.08

@@ -21,7 +21,7 @@ const (
 	// reachCells is how far the survey goes from its centre, in cells of one metre. Teams at its
 	// two ends are still near enough to meet.
 	reachCells = 125
-	// maxNodes is four whole floors. Beyond it no new region is begun.
+	// maxNodes is enough for four floors over the whole survey. Beyond it, no new region is started.
 	maxNodes = 4 * (2*reachCells + 1) * (2*reachCells + 1)
 	// maxLayers is how many surfaces are looked at under one point.
 	maxLayers = 48
@@ -30,7 +30,7 @@ const (
 	maxSpanned = 64_000_000
 )
 
-// MaxNeighbours is how many spots surround one that is in the open.
+// MaxNeighbours is how many neighbours a spot has on open ground.
 const MaxNeighbours = 8
 
 // A Spot is a position at which a player can stand.

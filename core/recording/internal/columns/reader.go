@@ -35,7 +35,7 @@ func Read(data []byte, unknownColumn error, read func(*Block)) (err error) {
 	return b.Err
 }
 
-// Within records a fault if a count is over its limit, and reports whether the block has no fault.
+// Within records an error if a count is over its limit, and reports whether the block is still free of errors.
 func (b *Block) Within(what string, count, limit int) bool {
 	if b.Err == nil && count > limit {
 		b.Err = fmt.Errorf("it has %d %s; the limit is %d", count, what, limit)
@@ -81,7 +81,7 @@ func (b *Block) ReadRows(name string, l *structlayout.Layout, limit int, allocat
 	}
 }
 
-// refuse says why no unread field accepts a column.
+// refuse returns the error for a column that no remaining field accepts.
 func (b *Block) refuse(c *schema.ReplayColumn, table string, l *structlayout.Layout) error {
 	if slices.ContainsFunc(l.Fields, func(f structlayout.Field) bool { return accepts(&f, c) }) {
 		return fmt.Errorf("the column %s of %s is there twice", c.Name(), table)

@@ -19,7 +19,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// Seed is that of every match.
+// Seed is the random seed of every match.
 const Seed = 7
 
 // A Match has bots that spawn within range of an enemy, so that they fight all the time. Each second

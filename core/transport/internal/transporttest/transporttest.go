@@ -36,7 +36,7 @@ type Node struct {
 	Events []transport.Event
 }
 
-// Add has the harness step a host, and close it when the test ends.
+// Add registers a host, which the harness then steps, and closes when the test ends.
 func (r *Harness) Add(host transport.Host) *Node {
 	n := &Node{Host: host}
 	r.nodes = append(r.nodes, n)
@@ -44,7 +44,7 @@ func (r *Harness) Add(host transport.Host) *Node {
 	return n
 }
 
-// Run lets d pass.
+// Run advances virtual time by d.
 func (r *Harness) Run(d time.Duration) {
 	for end := r.Now + d; r.Now < end; {
 		r.step()

@@ -331,7 +331,7 @@ func _is_bare(node: Node3D, mesh: Mesh, role: Role, path: String = _path(node)) 
 		return false
 	if node is not CSGShape3D:
 		_warn_if_transparent(node, materials, path)
-	if bare.is_empty() or bare[-1] != node: # A GridMap asks for each item.
+	if bare.is_empty() or bare[-1] != node: # A GridMap calls this once for each item.
 		bare.append(node)
 	return true
 

@@ -6,7 +6,7 @@ var _autoloads: Array[Node] = []
 
 
 func _initialize() -> void:
-	# They belong to the game, and have not entered the tree yet.
+	# The autoloads belong to the game, and have not entered the tree yet.
 	_autoloads = root.get_children()
 	for autoload: Node in _autoloads:
 		root.remove_child(autoload)

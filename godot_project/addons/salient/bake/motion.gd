@@ -53,8 +53,8 @@ static func is_moving_body(node: Node) -> bool:
 	return node is AnimatableBody3D or node is PhysicsBody3D and node is not StaticBody3D
 
 
-## Replaces the nodes that Play saw move with [param seen], and saves those whose motion nothing in the scene
-## explains.
+## Sets [param seen] as the nodes that moved during Play, and saves those whose motion the scene does not
+## explain.
 func record(seen: Array[Node]) -> Error:
 	for node: Node in _causes.keys():
 		if _causes[node] == SEEN:

@@ -24,7 +24,7 @@ static func save_to_project() -> void:
 	if error != OK:
 		push_error("NetClient: cannot save project.godot: " + error_string(error))
 		return
-	# The dialog lists the actions once, and has no public way to be told of more.
+	# The Project Settings dialog lists the actions once, and has no public way to refresh them.
 	var dialogs: Array[Node] = (Engine.get_main_loop() as SceneTree).root.find_children("*", "ProjectSettingsEditor", true, false)
 	var listed: bool = not dialogs.is_empty() and dialogs[0].has_method(&"_update_action_map_editor")
 	if listed:

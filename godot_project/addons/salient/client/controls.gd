@@ -80,14 +80,14 @@ func update(delta: float) -> void:
 		buttons = _read_buttons()
 		var stick: Vector2 = Input.get_vector(&"salient_look_left", &"salient_look_right", &"salient_look_up", &"salient_look_down")
 		if stick:
-			# The square gives fine aim near the middle.
+			# Squaring the deflection gives finer aim near the stick's centre.
 			_turn(stick * stick.length() * _client.stick_sensitivity * delta)
 	_resting = not awake
 	_turn_with_carrier()
 	_client.set_input(move, _client.look.y, _client.look.x, buttons | (NetClient.Buttons.PRONE if _prone else 0))
 
 
-## Lets go of everything but the stance at once, which the session would do only after a second.
+## Releases all input but the stance at once. The session would do that only after a second.
 func release() -> void:
 	var stance_button: int = STANCE_BUTTONS.get(_client.local_player.stance, 0)
 	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, stance_button)
@@ -164,7 +164,7 @@ func _is_mouse_captured() -> bool:
 	return Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
 
 
-# It frees only a mouse that it captured itself.
+# Captures or frees the mouse. It never frees a mouse that other code captured.
 func _capture(wanted: bool) -> void:
 	if wanted or _captured:
 		Input.mouse_mode = Input.MOUSE_MODE_CAPTURED if wanted else Input.MOUSE_MODE_VISIBLE

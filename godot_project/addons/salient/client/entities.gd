@@ -1,5 +1,5 @@
 extends Node
-## Keeps a NetEntity for each that the server shows. A frame spends time only on those that changed.
+## Keeps a NetEntity for each entity that the server sends. A frame spends time only on those that changed.
 
 const Fixtures := preload("fixtures.gd")
 const Level := preload("level.gd")

@@ -2,7 +2,7 @@ extends Node
 ## Keeps a camera at the local player's eyes.
 
 const MAX_PITCH: float = deg_to_rad(89.0)
-## How far above the feet the view comes to lie on death, in metres, and how far it rolls.
+## The camera's height above the feet after death, in metres, and how far it rolls.
 const DEAD_EYE_HEIGHT: float = 0.4
 const DEAD_ROLL: float = 0.35
 

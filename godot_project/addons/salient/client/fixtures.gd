@@ -3,14 +3,14 @@
 ## The server sends a destructible only while it stands and is near. So one that is near and is
 ## not sent was destroyed while this player was far away, or before this player joined.
 
-## Near is this share of the distance at which the server shows things.
+## A destructible counts as near within this fraction of the server's view distance.
 const NEAR_SHARE: float = 0.8
 ## A crowded place takes a few snapshots to fill in, so one counts as destroyed only after two checks this far apart.
 const CHECK_MSEC: int = 500
 const DESTRUCTIBLES: StringName = &"_salient_destructibles"
 const MOVERS: StringName = &"_salient_movers"
 
-## Both are by the index in the map.
+## Both are keyed by the fixture's index in the map.
 var _movers: Dictionary[int, Node] = {}
 var _destructibles: Dictionary[int, Node] = {}
 var _centers: PackedVector3Array
@@ -19,7 +19,8 @@ var _near_m: float
 var _nodes: Dictionary[NetEntity, Node] = {}
 ## The index of each destructible that has been shown, by its entity's id.
 var _indices: Dictionary[int, int] = {}
-## Those drawn as standing that the server is not showing, and whether the last check found them near.
+## The destructibles that are drawn intact but that the server is not sending, and whether each was near at
+## the last check.
 var _unseen: Dictionary[int, bool] = {}
 var _checked_at: int = Time.get_ticks_msec()
 
@@ -77,7 +78,7 @@ func update(events: Array, local: NetLocalPlayer) -> void:
 			_unseen[index] = near
 
 
-## Takes every destructible that the server is not showing for destroyed.
+## Treats every destructible that the server is not sending as destroyed.
 func drop_unseen() -> void:
 	for index: int in _unseen.keys():
 		_show_standing(index, false)

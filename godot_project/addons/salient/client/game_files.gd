@@ -5,7 +5,7 @@ extends Node
 ## It does so on a thread, so that no frame waits for a disk and no join waits for a frame.
 ## gdext/internal/gamefiles describes the requests.
 
-## The most that is read for one request, and so the most that leaving the tree can wait for.
+## The most that is read for one request. It bounds how long leaving the tree can block.
 const PIECE_BYTES: int = 256 << 10
 const MISSING: int = -1
 

@@ -1,11 +1,11 @@
 extends Node
-## Finds a local match for a NetClient: starts one when first asked, and brings it up to date each time after.
+## Provides a local match for a NetClient. The first request starts one, and later requests update it.
 
 signal started(address: String)
 signal failed(reason: String)
 signal progressed(text: String)
 
-## It is loaded only when needed, as an export may leave it out.
+## This script is loaded only when needed, as an export may leave it out.
 const LOCAL_MATCH: String = "res://addons/salient/play/local_match.gd"
 const NO_ADDRESS: String = "there is no server address. Set server_address on the NetClient, or run the game with: -- --server HOST:PORT"
 
@@ -22,7 +22,7 @@ func start(level: Node, bots: int, mode: String) -> void:
 		return
 	var script: GDScript = load(LOCAL_MATCH) if ResourceLoader.exists(LOCAL_MATCH) else null
 	if script == null or not script.call(&"available"):
-		# As with any other failure, the caller of connect_to_server hears of it after the call.
+		# Deferred, so that the failure is signalled after connect_to_server returns, like any other.
 		_on_failed.call_deferred(NO_ADDRESS)
 		return
 	_match = script.new()

@@ -1,5 +1,5 @@
 @tool
-## Questions about the scene that a NetClient is in.
+## Queries on the scene that a NetClient is in.
 
 ## How much of the map's width and depth a scene's geometry must span, to be taken for that map.
 const SPAN_SHARE: float = 0.8

@@ -1,4 +1,4 @@
-## Puts a NetClient's figures among the debugger's monitors. Of several clients, the first has them.
+## Adds a NetClient's statistics to the debugger's monitors. With several clients, only the first does.
 
 const CATEGORY: String = "Salient/"
 const CLAIM: StringName = &"_salient_monitored"

@@ -4,7 +4,7 @@ var ids: PackedInt64Array = [0]
 var teams: PackedInt32Array = [0]
 var positions: PackedVector3Array = [Vector3.ZERO]
 var velocities: PackedVector3Array = [Vector3.ZERO]
-## The yaw of each is that of the body.
+## Each player's aim. Its yaw is that of the body.
 var aims: PackedVector3Array = [Vector3.ZERO]
 ## How far the body is turned from the aim in x, and the distance of a wall in y.
 var clearances: PackedVector3Array = [Vector3.ZERO]

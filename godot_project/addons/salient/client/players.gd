@@ -14,7 +14,7 @@ var placeholder_rows := PackedInt32Array()
 
 var _client: NetClient
 var _link: SalientLink
-## By row. It has null for someone whose join event has not arrived yet.
+## The player in each row, or null for someone whose join event has not arrived yet.
 var _shown: Array[NetPlayer] = []
 var _awaiting_scene: Array[NetPlayer] = []
 var _rows_are_stale: bool = false
@@ -56,7 +56,7 @@ func update(events: Array, ids: PackedInt64Array, numbers: PackedInt32Array, vec
 		if node:
 			# The setter is called directly, where the property would be looked up by its name.
 			node.set_transform(Transform3D(Basis(Vector3.UP, aims[row].y), positions[row]))
-	# The last tick's aim would turn in steps at a high frame rate.
+	# Use the live look direction, as the last tick's aim would turn in steps at a high frame rate.
 	local.basis = Basis(Vector3.UP, _client.look.y)
 
 	var deadline: int = Time.get_ticks_usec() + INSTANTIATE_BUDGET_USEC

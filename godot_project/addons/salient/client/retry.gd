@@ -1,17 +1,17 @@
-## When to try next, from the loss of a match until the player is in one again. The times are those of
-## core/dial's Reconnector.
+## Schedules the attempts to reconnect after a disconnection. The times are those of core/dial's Reconnector.
 
 ## How long after the loss an attempt may still begin.
 const LIMIT_MSEC: int = 60000
-## How long a lobby's server may take to start again, before another will do.
+## How long to wait for a lobby's server to restart before accepting another server.
 const SAME_SERVER_MSEC: int = 15000
-## Each wait is from half to one and a half times one of these, so that a match's players do not all come at
-## once. The first is short, as a dial goes on for 5 s by itself. The second doubles while the server is busy.
+## Each wait is a random 0.5 to 1.5 times one of these, so that a match's players do not all reconnect at
+## once. The first is short, as a dial itself keeps trying for 5 s. The second doubles while the server is
+## busy.
 const LOST_WAIT_MSEC: int = 500
 const REFUSED_WAIT_MSEC: int = 2000
 const LONGEST_WAIT_MSEC: int = 8000
 
-## Why the match was lost.
+## Why the player was disconnected from the match.
 var cause: String
 ## How the last connection ended.
 var reason: String
@@ -22,7 +22,7 @@ var waiting: bool = false
 var _began_msec: int = Time.get_ticks_msec()
 var _next_msec: int = 0
 var _busy_wait_msec: int = REFUSED_WAIT_MSEC
-# A game may give the global generator the same seed for every player.
+# A separate generator, as a game may give the global one the same seed for every player.
 var _random := RandomNumberGenerator.new()
 
 

@@ -1,5 +1,5 @@
 extends Node
-## Takes a NetClient into a match and out of it, and back in after the match was lost.
+## Connects a NetClient to a match, disconnects it, and reconnects it after a lost connection.
 
 const Host := preload("host.gd")
 const Level := preload("level.gd")
@@ -10,7 +10,7 @@ const NEW_KEY: String = "another server answers at this address, or the server h
 
 var state := NetClient.State.DISCONNECTED
 var status: String = ""
-## Goes up at each leave, so that code that has run a signal's handler can tell whether it ended the session.
+## Increases at each leave, so that code can tell whether a signal's handler ended the session.
 var number: int = 0
 ## The name of the map that the scene was found to hold.
 var own_map: String = ""
@@ -21,7 +21,7 @@ var placement: Dictionary = {}
 var lobby: NetLobby
 ## Set from entering the tree until the first frame, or until a script connects or disconnects.
 var untouched: bool = false
-## Set from the loss of a match until the player is in one again.
+## Set while reconnecting, until the player is in a match again.
 var retry: Retry
 
 var _client: NetClient
@@ -31,10 +31,10 @@ var _address: String = ""
 var _port: int = 0
 ## Set from the end of one match until the server's next is joined.
 var _between_maps: bool = false
-## The client's ticket that has let the player in, and where. It goes to no other address.
+## The ticket that admitted the player, and the address where it did. It is sent to no other address.
 var _used_ticket: String = ""
 var _used_at: String = ""
-## What the link was last opened with.
+## The ticket that the link was last opened with.
 var _sent_ticket: String = ""
 var _sent_to: String = ""
 var _sent_loadout: String = ""
@@ -98,7 +98,7 @@ func join() -> void:
 	_connect()
 
 
-## Makes the next attempt of a reconnect, with the seat that the lobby has given or with the same.
+## Makes the next attempt to reconnect, with a new seat from the lobby or with the previous one.
 func resume(seat: Dictionary) -> void:
 	var ongoing: Retry = retry
 	leave()
@@ -171,7 +171,7 @@ func end(reason: String, failure: SalientLink.Failure) -> void:
 	if retry != null and _is_worth_retrying(failure):
 		_wait_to_retry(retry, reason, failure)
 		return
-	# Only a key that the client has learnt by itself is forgotten at the next attempt.
+	# The next attempt forgets a key that the client pinned by itself, but not one that it was given.
 	if failure == SalientLink.FAILURE_WRONG_KEY and placement.is_empty() and _client.server_key.strip_edges().is_empty():
 		reason = NEW_KEY
 	var lost: bool = was_in_match and failure in [SalientLink.FAILURE_CONNECTION_LOST, SalientLink.FAILURE_SERVER_STOPPED]
@@ -240,7 +240,8 @@ func _open(address: String, port: int) -> void:
 	_sent_ticket = _choose_ticket()
 	# A local match is the game's own process, and server_key is for the server that the game will ship with.
 	var key: String = "" if _is_local() else placement.get("key", _client.server_key.strip_edges())
-	# Even a proof of the password helps whoever gets it to guess, so a locked server keeps its key from one session to the next.
+	# A proof of the password lets an impostor guess it offline, so the key of a server with a password stays
+	# pinned between sessions.
 	var pin: bool = not _is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
 	_link.open(host, port, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)

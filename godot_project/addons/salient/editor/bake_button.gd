@@ -31,7 +31,7 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_THEME_CHANGED:
 		_show(state)
 	elif what == NOTIFICATION_APPLICATION_FOCUS_IN and _map_time() != _judged_time:
-		check() # Play has baked it, perhaps.
+		check() # Play may have baked it.
 
 
 func bake() -> void:

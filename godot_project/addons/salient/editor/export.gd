@@ -43,7 +43,7 @@ func _export_file(path: String, _type: String, features: PackedStringArray) -> v
 		skip()
 	elif path.get_extension() in ["tscn", "scn"]:
 		_add_map(path.get_basename() + ".smap")
-	elif path.get_extension() == "smap": # A filter has asked for it, and its scene may have too.
+	elif path.get_extension() == "smap": # The export filter included it, and its scene may have added it too.
 		_add_map(path)
 		skip()
 

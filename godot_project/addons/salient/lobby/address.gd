@@ -1,9 +1,9 @@
 @tool
-## A lobby's URL, taken apart.
+## A lobby's URL, parsed into its parts.
 
 const PATTERN: String = "(?i)\\A(https|http|http\\+insecure)://([a-z0-9._-]+|\\[[0-9a-f:.]+\\])(?::([0-9]{1,5}))?(/[a-z0-9._~%/-]*)?\\z"
 const IN_CLEAR: String = "With http://, players' secrets would cross the network in clear, so it is only for a lobby on this machine. Start the URL with https://, or with http+insecure:// on a network that is encrypted or all your own."
-## As Godot's resolver writes it. HTTPClient refuses the short form.
+## The IPv6 loopback address as Godot's resolver writes it. HTTPClient refuses the short form.
 const IPV6_LOOPBACK: String = "0:0:0:0:0:0:0:1"
 
 ## Empty if the URL is good.

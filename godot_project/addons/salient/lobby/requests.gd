@@ -18,7 +18,7 @@ var trusted: X509Certificate
 var _connection := Connection.new()
 var _schemas := Schemas.new()
 var _waiting: Array[Job] = []
-# A game may give the global generator the same seed for every player.
+# A separate generator, as a game may give the global one the same seed for every player.
 var _random := RandomNumberGenerator.new()
 
 
@@ -49,7 +49,7 @@ func wait(job: Job, msec: int) -> void:
 ## sent when the job is cancelled still returns its response.
 func send(job: Job, method: HTTPClient.Method, path: String, schema: Dictionary, content: Dictionary = {}, token: String = "") -> Dictionary:
 	if address.problem and job.is_ok():
-		await ticked # As with any other failure, the caller hears of it after the call.
+		await ticked # So that the failure comes after the call returns, like any other.
 		job.fail(address.problem)
 	var headers: PackedStringArray = ["Content-Type: application/json"]
 	if token:

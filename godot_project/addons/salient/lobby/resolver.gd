@@ -6,7 +6,7 @@ const TIMEOUT_MSEC: int = 2000
 
 var _host: String = ""
 var _known: Array[String] = []
-## In the order in which they last failed.
+## The addresses that have failed, in the order in which they last did.
 var _failed: Array[String] = []
 var _query: int = IP.RESOLVER_INVALID_ID
 var _began_msec: int = 0
@@ -52,7 +52,7 @@ func poll() -> bool:
 	return true
 
 
-## Returns them in the order in which to try them.
+## Returns the addresses in the order in which to try them.
 func addresses() -> Array[String]:
 	var ordered: Array[String] = []
 	ordered.assign(_known.filter(func(address: String) -> bool: return address not in _failed))

@@ -2,7 +2,7 @@
 @icon("icons/bake_settings.svg")
 class_name SalientBakeSettings
 extends Node
-## Chooses what of its scene is solid in the map. A scene needs none to be baked.
+## Chooses which parts of its scene are solid in the map. A scene can be baked without this node.
 ##
 ## To leave out one node and all that is under it, put it in the group [code]salient_ignore[/code].
 

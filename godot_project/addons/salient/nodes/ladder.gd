@@ -9,12 +9,12 @@ extends "res://addons/salient/nodes/level_node.gd"
 
 const _RUNG_GAP: float = 0.3
 
-## From its foot to the floor that it leads to.
+## The height from its foot to the floor that it leads to.
 @export_range(0.5, 30.0, 0.01, "or_greater", "suffix:m") var height: float = 3.0:
 	set(value):
 		height = clampf(value, 0.01, _MAX_COORDINATE)
 		_changed()
-## From one rail to the other.
+## The width from one rail to the other.
 @export_range(0.3, 4.0, 0.01, "or_greater", "suffix:m") var width: float = 0.8:
 	set(value):
 		width = clampf(value, 0.01, _MAX_COORDINATE)

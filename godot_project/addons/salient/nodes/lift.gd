@@ -7,7 +7,7 @@ extends "res://addons/salient/nodes/mover.gd"
 ## Place it at the start of its travel, with its top at most a step over the floor. Its children are its
 ## visuals, and move with it.
 
-## From its start to its end, along its own axes.
+## The offset from its start to its end, along its own axes.
 @export_custom(PROPERTY_HINT_NONE, "suffix:m") var travel: Vector3 = Vector3(0.0, 3.0, 0.0):
 	set(value):
 		travel = value

@@ -14,7 +14,7 @@ enum Team {
 }
 
 const _GROUP: StringName = &"_salient_spawn_points"
-# A player of the default rules.
+# The size of a player under the default rules.
 const _RADIUS: float = 0.35
 const _HEIGHT: float = 1.8
 

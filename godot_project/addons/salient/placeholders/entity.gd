@@ -15,7 +15,7 @@ const DAMAGE_STEPS: float = 8.0
 ## The meshes and materials that the placeholders of one match share.
 class SharedResources:
 	var wheel: Mesh
-	## By kind, variant and team.
+	## Keyed by kind, variant and team.
 	var meshes: Dictionary[Array, Mesh] = {}
 
 	var _materials: Dictionary[Color, Material] = {}

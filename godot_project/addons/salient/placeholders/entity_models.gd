@@ -10,7 +10,7 @@ const SAND := Color(0.72, 0.64, 0.45)
 const LAMP := Color(1.0, 0.95, 0.7)
 
 
-## A door, a lift or a bridge, as a unit cube to scale and tint. The bands show it move.
+## A door, a lift or a bridge, as a unit cube to scale and tint. Its stripes make its motion visible.
 static func mover() -> ArrayMesh:
 	var model := BoxModel.new()
 	model.add(Vector3.ZERO, Vector3.ONE * 0.99, Color.WHITE)

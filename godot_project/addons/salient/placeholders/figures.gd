@@ -5,7 +5,7 @@ const BoxModel := preload("box_model.gd")
 const Table := preload("../client/player_table.gd")
 const SHADER := preload("figure.gdshader")
 
-## What moves together. The shader has the same numbers.
+## The body parts that move as one. The shader has the same numbers.
 enum Part { TRUNK, LEFT_THIGH, RIGHT_THIGH, LEFT_SHIN, RIGHT_SHIN, ARMS, WEAPON, HEAD }
 enum Legs { STRAIGHT, CROUCHED, SEATED }
 

@@ -9,7 +9,7 @@ const SHADER := preload("map.gdshader")
 var _client: NetClient
 ## The nodes of the scene's own level, hidden while the server is on another map.
 var _hidden: Array[Node3D] = []
-## It is null if the scene holds the map.
+## The map's meshes, or null if the scene holds the map.
 var _chunks: MapChunks
 ## The default material, and the thread that makes its noise texture, which takes longer than a frame.
 var _grained: ShaderMaterial

@@ -21,7 +21,7 @@ func add_some() -> void:
 	if _finished:
 		return
 	var deadline: int = Time.get_ticks_usec() + BUDGET_USEC
-	# There are none while the link is still splitting the map.
+	# The count is zero while the link is still splitting the map.
 	var count: int = _link.get_map_chunk_count()
 	while _added < count:
 		_add_next()

@@ -1,5 +1,6 @@
 extends "../client/parts.gd"
-## The defaults of a NetReplay. Its controls move the camera, and what moves by itself keeps the match's time.
+## The default parts of a NetReplay. Its controls move the camera, and its animations follow the playback
+## time.
 
 const Pilot := preload("pilot.gd")
 const Viewpoint := preload("viewpoint.gd")

@@ -1,5 +1,6 @@
 extends "../client/players.gd"
-## The players of a replay, where the local one is whoever is followed. No one has a row in team 0.
+## The players of a replay. The followed player acts as the local one. If there is none, the local row is in
+## team 0.
 
 var _teams := PackedInt32Array()
 

@@ -1,4 +1,4 @@
-## Where a NetReplay's camera is while it looks through no one's eyes.
+## Positions a NetReplay's camera when it is not in a first-person view.
 
 const BEHIND_OFFSET := Vector3(0.0, 0.5, 3.5)
 const BEHIND_PITCH: float = -0.2
@@ -6,7 +6,7 @@ const SHOULDER_HEIGHT_M: float = 1.5
 const WALL_GAP_M: float = 0.25
 
 var _replay: NetReplay
-## Whom the camera has been put behind.
+## The id of the player whom the camera was last placed behind.
 var _behind_id: int = 0
 
 

@@ -32,7 +32,7 @@ func Labels(search lobby.Search, locked bool) map[string]string {
 func selector(search lobby.Search) map[string]string {
 	match := map[string]string{}
 	for key, value := range Labels(search, false) {
-		if value != "" || key != regionKey && key != modeKey { // with none of these, any will do
+		if value != "" || key != regionKey && key != modeKey { // an empty region or mode matches any server
 			match[sdkPrefix+key] = value
 		}
 	}

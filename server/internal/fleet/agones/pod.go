@@ -42,8 +42,8 @@ type Config struct {
 	// Labels are set before the server is ready.
 	Labels   map[string]string
 	Capacity int
-	// An allocated server that has been empty for Idle asks for no more players. If it is still empty after
-	// Grace, in which those who were sent already can arrive, it drains. An Idle of zero is for ever.
+	// An allocated server that has been empty for Idle asks for no more players. If it is still empty after Grace, in
+	// which those who were sent already can arrive, it drains. An Idle of zero disables this.
 	Idle, Grace time.Duration
 
 	// Health must not wait for the tick loop. Seats counts the players, with those who may yet return.
@@ -66,7 +66,7 @@ type Pod struct {
 	// failureLogs has a *rate.Sometimes for each kind of call.
 	failureLogs sync.Map
 
-	// Only the goroutine that calls step uses the rest.
+	// The remaining fields are used only by the goroutine that calls step.
 	labelled, readied, drained bool
 	reported                   int
 	usedAt, askedAt, countAt   time.Time
@@ -186,7 +186,7 @@ func (p *Pod) step(ctx context.Context) {
 	case !p.labelled:
 		p.labelled = p.label(ctx)
 	case !p.readied && slices.Contains(starting, state):
-		// In any later state this would take back an allocation.
+		// In any later state, calling ready would undo an allocation.
 		p.readied = p.checkCall(ctx, "ready", p.sidecar.signal(ctx, "/ready"))
 	case seats > 0 && (state == ready || state == reserved) && time.Since(p.askedAt) >= healthInterval:
 		// A player has joined without an allocation. Allocate the server, so that a scale-down does not delete it.

@@ -145,7 +145,7 @@ func checkPlacements(t *testing.T, r report, count, capacity int) {
 	t.Helper()
 	p := r.Lobby
 	t.Logf("%d placed within %.1f s, with %d parties, on %+v", p.Placed, p.WaitMaxS, p.Parties, p.Servers)
-	// A server refuses one too many, so that is how a lobby that overfills would show.
+	// A server refuses players beyond its capacity, so an overfilling lobby would show as refusals.
 	if p.Placed != count || r.Finished != count || len(p.Players) != count || len(p.Refusals) != 0 {
 		t.Errorf("of %d bots, %d were placed and %d finished; refused: %v", count, p.Placed, r.Finished, p.Refusals)
 	}

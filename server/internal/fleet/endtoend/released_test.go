@@ -43,7 +43,7 @@ func only(t *testing.T, pattern string) file {
 	return file(paths[0])
 }
 
-// holds checks that a JSON value has all that an older one had. Its objects may have gained keys.
+// holds checks that a JSON value contains everything in an older one. Its objects may have gained keys.
 func holds(t *testing.T, path string, got, want any) {
 	t.Helper()
 	switch want := want.(type) {

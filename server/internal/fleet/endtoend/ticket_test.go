@@ -58,7 +58,7 @@ func TestEachBadTicketIsRefusedWithItsOwnReason(t *testing.T) {
 	refused(good, client.TicketUsed)
 	holder.sees(match.Playing)
 
-	// The lobby frees a seat only on the server's word that its ticket is too late.
+	// The lobby frees a seat only once the server reports that its ticket has expired.
 	until(t, "the brief seat is free", func() bool {
 		return s.database.count(t, `SELECT count(*) FROM seats WHERE server_id = $1`, there.id) == 0
 	})

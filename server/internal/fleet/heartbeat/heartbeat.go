@@ -46,7 +46,7 @@ type Sender struct {
 	cancel    context.CancelFunc
 	done      chan struct{}
 
-	// redeemed has the used tickets that the lobby has not yet acknowledged.
+	// redeemed has the ids of the redeemed tickets that the lobby has not yet acknowledged.
 	redeemed   []string
 	failureLog rate.Sometimes
 }

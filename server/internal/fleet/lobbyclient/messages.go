@@ -87,7 +87,7 @@ type Reply struct {
 	DateMs int64 `json:"date_ms,omitempty"`
 }
 
-// A Farewell takes a server off the list for good.
+// A Farewell is the request that deregisters a server for good.
 type Farewell struct {
 	Instance string `json:"instance"`
 }

@@ -32,7 +32,7 @@ const (
 var (
 	errNoFolder = errors.New("there is no state folder")
 	errDamaged  = errors.New("it is not a whole result")
-	// errNotOurs is for a file that another server of the same folder may send.
+	// errNotOurs marks a result for another lobby, which another server that shares the folder may send.
 	errNotOurs = errors.New("it is for another server")
 )
 
@@ -117,7 +117,7 @@ func (s store) read(name string) (*lobby.Match, error) {
 	return &f.Match, nil
 }
 
-// list returns the files that wait, oldest first.
+// list returns the files that are waiting to be sent, oldest first.
 func (s store) list() (names []string, err error) {
 	if s.folder == "" {
 		return nil, nil

@@ -59,7 +59,7 @@ type Queue struct {
 // An entry is one result. Its name never changes, and the rest is under the queue's lock.
 type entry struct {
 	name string
-	// match is nil once it is on disk.
+	// match is the result in memory. It is nil once the result is on disk.
 	match *lobby.Match
 	// tried is closed, and set to nil, after the first attempt at writing it.
 	tried chan struct{}

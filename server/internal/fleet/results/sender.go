@@ -154,7 +154,7 @@ func (s *sender) reject(name string, why error) {
 
 func (s *sender) setFileAside(name string, why error) {
 	switch path, err := s.store.setAside(name); {
-	case errors.Is(err, fs.ErrNotExist): // another server has done so
+	case errors.Is(err, fs.ErrNotExist): // another server has already moved it
 		s.update(name, func(*entry) bool { return false })
 	case err != nil:
 		s.skip(name, errors.Join(why, err))

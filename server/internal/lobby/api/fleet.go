@@ -18,7 +18,7 @@ const (
 	// maxTitleBytes is for the names of servers and maps.
 	maxTitleBytes = 256
 	maxHostBytes  = 253
-	// maxCount keeps every sum far from overflowing.
+	// maxCount limits each number in a result, so that no sum can overflow.
 	maxCount = math.MaxInt32
 )
 

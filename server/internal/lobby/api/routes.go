@@ -145,7 +145,7 @@ func joinParty(c *call) (any, error) {
 		Code string `json:"code"`
 	}
 	in := c.body(&invitation)
-	code := strings.ToUpper(strings.TrimSpace(invitation.Code)) // people type it
+	code := strings.ToUpper(strings.TrimSpace(invitation.Code)) // normalized, as people type it by hand
 	in.require(len(code) == store.CodeLength, "code", "must be %d letters and digits", store.CodeLength)
 	in.text("code", code, store.CodeLength)
 	if in.err != nil {

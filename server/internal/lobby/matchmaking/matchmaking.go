@@ -90,7 +90,7 @@ func (p *pool) nearest(size int) (best *Server) {
 
 // A Pass is one run of the matchmaker over the queue. Parties must be placed in the order in which they queued.
 type Pass struct {
-	pools map[lobby.Search]*[2]pool // open, and standby
+	pools map[lobby.Search]*[2]pool // for each search: the open servers, then the standby ones
 	// Allocations has an entry for each server that should be allocated.
 	Allocations []lobby.Search
 	// Held has the ids of the servers whose free slots are held for a party that has waited for HoldAfter.

@@ -201,7 +201,7 @@ func (s *Server) Kill() {
 // Close stops the server and deletes its data.
 func (s *Server) Close() {
 	if s.running() {
-		_ = s.process.Signal(syscall.SIGQUIT) // at once, but giving back its shared memory
+		_ = s.process.Signal(syscall.SIGQUIT) // an immediate shutdown that still frees its shared memory
 		<-s.exited
 	}
 	os.RemoveAll(s.folder)

@@ -30,7 +30,7 @@ const (
 	readTimeout    = 15 * time.Second
 	writeTimeout   = 30 * time.Second
 	idleTimeout    = 30 * time.Second
-	// stopWait lets every request in progress finish or time out.
+	// stopWait is how long Stop waits. It is long enough for every request in progress to finish or time out.
 	stopWait = 15 * time.Second
 )
 
@@ -41,7 +41,8 @@ type Config struct {
 	Listen, Metrics string
 	// TLSCert and TLSKey are PEM files, or empty for plain HTTP.
 	TLSCert, TLSKey string
-	// InsecureHTTP serves plain HTTP to anyone. Otherwise that is only for this machine and for trusted proxies.
+	// InsecureHTTP allows plain HTTP from anyone. Without it, plain HTTP is accepted only from this machine and from
+	// trusted proxies.
 	InsecureHTTP bool
 	// MaxConnections is how many connections are served at once. The rest wait.
 	MaxConnections int
@@ -67,7 +68,7 @@ func (c *Config) CheckExposure() error {
 	return nil
 }
 
-// Check fails where Start would, and serves nothing.
+// Check reports the errors that Start would, without serving anything.
 func Check(config Config) error {
 	listener, err := new(Service).listen(config)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// SessionLife is counted from signing in.
+	// SessionLife is how long a session lasts after signing in.
 	SessionLife = 24 * time.Hour
 	// MaxSessions is the limit for each player. A further sign-in ends their oldest session.
 	MaxSessions = 8

@@ -12,9 +12,10 @@ import (
 const (
 	// maxDrift is how far the wall clock may drift from the steady time between two syncs. More counts as a jump.
 	maxDrift = 5 * time.Second
-	// DateDelay is how long after a jump of the wall clock dates start to follow it.
+	// DateDelay is how long after a jump of the wall clock the new time is trusted for dates.
 	DateDelay = time.Minute
-	// PruneDelay is how long after a jump no history is deleted, as that cannot be undone.
+	// PruneDelay is how long the deletion of old history is suspended after the wall clock jumps, as deleting cannot be
+	// undone.
 	PruneDelay = 24 * time.Hour
 )
 
@@ -107,7 +108,7 @@ func (c *clock) syncClock(t *tx) {
 	}
 }
 
-// dateIsSettled reports whether the wall clock has kept time for PruneDelay.
+// dateIsSettled reports whether the wall clock has not jumped for PruneDelay.
 func (c *clock) dateIsSettled(t *tx) bool {
 	var jumpedMs int64
 	t.row(`SELECT jumped_ms FROM clock`, nil, &jumpedMs)

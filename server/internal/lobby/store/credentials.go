@@ -99,7 +99,7 @@ func (s *Store) Revoke(ctx context.Context, name string) error {
 	})
 }
 
-// Credentials lists them all by name.
+// Credentials lists all credentials, by name.
 func (s *Store) Credentials(ctx context.Context) (list []Credential, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		var c Credential

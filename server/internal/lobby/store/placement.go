@@ -110,7 +110,7 @@ func placeQueue(t *tx, pass *matchmaking.Pass, now int64) (waits []time.Duration
 			players := strings.Split(ids, ",")
 			waited := time.Duration(now-sinceMs) * time.Millisecond
 			if pass.TooLarge(search, len(players)) {
-				done = append(done, entry) // they are told why when they queue again
+				done = append(done, entry) // the party is told why when it queues again
 			} else if server, team := pass.Place(search, len(players), waited); server != nil {
 				reserved.add(server.ID, team, players)
 				done = append(done, entry)

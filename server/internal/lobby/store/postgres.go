@@ -170,7 +170,7 @@ func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
 	if err != nil {
 		return err
 	}
-	defer holder.Close(ctx) // which frees the lock
+	defer holder.Close(ctx) // closing the connection releases the lock
 	if _, err := holder.Exec(ctx, "SELECT pg_advisory_lock("+migrationLock+")"); err != nil {
 		return err
 	}
@@ -204,7 +204,7 @@ func (p *postgres) write(ctx context.Context, mode lock, work func(*tx) error) e
 	if err != nil {
 		return err
 	}
-	defer func() { _ = transaction.Rollback() }() // too late after a commit
+	defer func() { _ = transaction.Rollback() }() // does nothing after a commit
 	t := postgresTx(ctx, transaction)
 	switch mode {
 	case shared:

@@ -11,9 +11,11 @@ import (
 )
 
 const (
-	// ServerTimeout takes a server that sends no heartbeat off the list, until its next one.
+	// ServerTimeout is how long a server may send no heartbeat before it is delisted. Its next heartbeat lists it
+	// again.
 	ServerTimeout = 4 * lobbyclient.HeartbeatInterval
-	// serverRetention is when a silent server is deleted, with its reservations, whose tickets have long expired.
+	// serverRetention is how long a server may be silent before it is deleted with its reservations. Their tickets have
+	// long expired by then.
 	serverRetention = 10 * time.Minute
 )
 

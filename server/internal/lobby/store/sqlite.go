@@ -244,7 +244,7 @@ func (s *sqlite) commitGroup(writer *statements, next *job) {
 		next.err = writer.tx().do(next.work)
 		if next.err != nil {
 			outer.exec(`ROLLBACK TO part`)
-			if outer.err != nil && s.isFull(next.err) { // a full disk undoes it all
+			if outer.err != nil && s.isFull(next.err) { // a full disk rolls back the whole group
 				outer.err = next.err
 			} else if outer.err != nil {
 				outer.err = fmt.Errorf("%v, and then %w", next.err.Error(), outer.err)

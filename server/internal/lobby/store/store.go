@@ -110,7 +110,7 @@ func Open(ctx context.Context, location string, clocks *Clocks) (*Store, error) 
 	return s, nil
 }
 
-// Check fails where Open would, but leaves a database that is missing or of an older version as it is.
+// Check reports the errors that Open would, without creating or migrating the database.
 func Check(ctx context.Context, location string) error {
 	isURL, err := isPostgres(location)
 	if err != nil {
@@ -135,7 +135,7 @@ func Check(ctx context.Context, location string) error {
 
 // migrator returns what brings a database up to date, and the database's version. It fails on one that is too new.
 func migrator(ctx context.Context, dialect goose.Dialect, db *sql.DB) (provider *goose.Provider, found, known int64, err error) {
-	files, _ := fs.Sub(migrations, "migrations") // the name is valid
+	files, _ := fs.Sub(migrations, "migrations") // cannot fail: the name is valid
 	provider, err = goose.NewProvider(dialect, db, files, goose.WithTableName(migrationsTable))
 	if err != nil {
 		return nil, 0, 0, err

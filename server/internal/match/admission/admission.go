@@ -21,14 +21,14 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// How long a client may hold a connection without getting further.
+// Time-outs for a client that is connected but makes no progress in joining.
 const (
 	greetingLimit = 5 * time.Second
-	// loadingLimit starts again with each step of a download.
+	// loadingLimit is the time-out for loading. It restarts whenever a download makes progress.
 	loadingLimit = 30 * time.Second
 )
 
-// A Config is what stays the same from one match to the next.
+// A Config holds the admission settings, which stay the same from one match to the next.
 type Config struct {
 	Roster *roster.Roster
 	Log    *slog.Logger
@@ -48,13 +48,13 @@ type Config struct {
 
 // A Verdict is what the caller must do after a step, in the order of the fields. The zero value is nothing.
 type Verdict struct {
-	// Malformed is set for a message that was out of place.
+	// Malformed is set for a message that was not expected at the client's stage.
 	Malformed bool
-	// Dismissals may be of other clients than the one that the step was for.
+	// Dismissals lists the clients to disconnect, which may include others than the one that the step was for.
 	Dismissals []Dismissal
-	// Accepted, if set, is to be given to Seat.
+	// Accepted, if set, must be passed to Seat.
 	Accepted *Applicant
-	// Queued is set if the client has finished loading, so that NextToEnter may have someone.
+	// Queued is set if the client has finished loading and joined the entry queue. Call NextToEnter.
 	Queued bool
 }
 
@@ -96,9 +96,9 @@ type Controller struct {
 	tickAt time.Duration
 }
 
-// A join is how far one client has come.
+// A join is one client's progress through admission.
 type join struct {
-	// deadline is when it is dismissed, unless it is playing by then.
+	// deadline is when the client is disconnected, unless it is playing by then.
 	deadline      time.Duration
 	handshakeHash [32]byte
 	// hello is kept while the client works out its password's proof, and is nil otherwise.
@@ -107,11 +107,11 @@ type join struct {
 	password credential.PasswordProof
 	hasMap   bool
 	audit    audit
-	// rejoinUntil is when the rejoin key of a player who is on the way back lapses, should they not get in.
+	// rejoinUntil is when a returning player's rejoin key expires, if this attempt to join fails.
 	rejoinUntil time.Duration
 }
 
-// New is slow if there is a password, which it stretches.
+// New returns a Controller. It is slow if there is a password, which it hashes with Argon2id.
 func New(config Config) *Controller {
 	r := config.Roster
 	joins := roster.NewPerClient[join](r)
@@ -146,7 +146,7 @@ func (ac *Controller) Begin(welcome wire.Welcome) {
 // Drain refuses newcomers from now on. Those who have dropped may still return.
 func (ac *Controller) Drain() { ac.draining = true }
 
-// Tick runs first in each tick. It returns those who have taken too long to join, the latest to connect first.
+// Tick runs first in each tick. It returns the clients that have timed out while joining, newest connection first.
 func (ac *Controller) Tick(due time.Duration) (overdue []Dismissal) {
 	ac.tickAt = due
 	ac.entries.tick()
@@ -161,7 +161,7 @@ func (ac *Controller) Tick(due time.Duration) (overdue []Dismissal) {
 	return overdue
 }
 
-// RenewDeadline gives a loading client its full time again, from now.
+// RenewDeadline restarts a loading client's time-out.
 func (ac *Controller) RenewDeadline(now time.Duration, c *roster.Client) {
 	ac.joins.Of(c).deadline = now + loadingLimit
 }

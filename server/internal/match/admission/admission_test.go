@@ -25,7 +25,7 @@ type scene struct {
 	*matchtest.Fixture
 	ac  *Controller
 	now time.Duration
-	// dismissed has the reason of each client that was.
+	// dismissed has the reason for each client that was dismissed.
 	dismissed map[*roster.Client]schema.Reason
 }
 
@@ -183,7 +183,7 @@ func TestOnlyARightProofOfTheManifestLetsAClientEnter(t *testing.T) {
 func TestEntriesArePacedOnceTheBurstIsUsedUp(t *testing.T) {
 	s := newScene(t, Config{})
 	c := s.hello(wire.Hello{Name: "Ann"})
-	s.ac.entries.debtBytes = entryBurstBytes
+	s.ac.entries.bucketBytes = entryBurstBytes
 	s.say(c, &wire.Ready{})
 	early := s.ac.NextToEnter()
 	s.ac.Tick(0)
@@ -218,13 +218,13 @@ func TestATicketThatIsPushedOutOfMemoryIsNoLongerGood(t *testing.T) {
 	claims := func(i int) *ticket.Claims {
 		return &ticket.Claims{ID: fmt.Sprint(i), Server: "here", Player: "p", Name: "n", Expires: origin.Add(time.Duration(i+1) * time.Second)}
 	}
-	for i := range maxSpentTickets + 1 {
+	for i := range maxRedeemedTickets + 1 {
 		all.spend(claims(i))
 	}
-	for i, want := range map[int]schema.Reason{0: schema.ReasonTicketExpired, 1: schema.ReasonTicketUsed, maxSpentTickets + 1: schema.ReasonNone} {
+	for i, want := range map[int]schema.Reason{0: schema.ReasonTicketExpired, 1: schema.ReasonTicketUsed, maxRedeemedTickets + 1: schema.ReasonNone} {
 		text, _ := ticket.Sign(key, *claims(i))
-		if _, refused := all.check(0, text); refused.reason != want || len(all.spent) > maxSpentTickets {
-			t.Errorf("ticket %d of %d: %+v", i, len(all.spent), refused)
+		if _, refused := all.check(0, text); refused.reason != want || len(all.redeemed) > maxRedeemedTickets {
+			t.Errorf("ticket %d of %d: %+v", i, len(all.redeemed), refused)
 		}
 	}
 }

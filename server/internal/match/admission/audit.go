@@ -13,14 +13,14 @@ import (
 const (
 	// auditLimit is how long a client has to hash all its resources.
 	auditLimit = 2 * time.Minute
-	// auditsPerTick bounds what all audits together take from a tick, in sending and in checking.
+	// auditsPerTick limits how many audit messages are sent and checked in one tick, over all clients.
 	auditsPerTick = 16
 )
 
 // An auditor has each client prove that it has the files of the manifest, a batch at a time.
 type auditor struct {
 	resources []resource
-	// turn is the index, among the connections, of the last that was offered a batch.
+	// turn is the round-robin position: the index of the last connection that was offered a batch.
 	turn int
 }
 
@@ -29,7 +29,7 @@ type resource struct {
 	hash wire.Hash
 }
 
-// An audit is how far one client is through the manifest, in resources.
+// An audit is one client's progress through the manifest, counted in resources.
 type audit struct {
 	nonce         wire.Nonce
 	asked, proved int
@@ -88,7 +88,7 @@ func (au *auditor) verify(a *audit, m *wire.Proof) refusal {
 }
 
 // SendAudits runs once a tick. A client gets at most one batch, so that its answers stay within the gate's rate.
-// Clients take turns, as one that heard nothing for long would give up.
+// Clients are served round-robin, as one that heard nothing for long would time out.
 func (ac *Controller) SendAudits() {
 	au, connected := &ac.auditor, ac.roster.Connected()
 	if !au.hasResources() {

@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// One address may connect as often as there are slots and spareConnections more, as a whole match may sit
-	// behind one router, and then connectionsPerSecond. That also bounds how fast it can try passwords.
+	// The rate limit on one address's connections. The burst is the number of slots plus spareConnections, as a whole
+	// match may sit behind one router, and the rate is connectionsPerSecond. That also limits password guessing.
 	spareConnections     = 128
 	connectionsPerSecond = 2
-	// maxSilent is how many connections may have yet to say hello: half of the server's spare ones. A real
-	// client's Hello comes with its handshake, so only those who mean to say nothing stay for long.
+	// maxSilent limits the connections that have not sent a Hello, to half of the server's spare connections. A real
+	// client sends its Hello with its handshake, so only an attacker stays silent for long.
 	maxSilent = 32
 )
 
@@ -29,7 +29,7 @@ var tooManyConnections = refusal{schema.ReasonFlooding, "too many connections ha
 // connectionLimits is the rate limit on each address's new connections.
 type connectionLimits struct {
 	burst int
-	// byAddr leaves out the addresses whose limiters were full at sweptAt.
+	// byAddr has each address's limiter. Those that had refilled completely were dropped at sweptAt.
 	byAddr  map[netip.Addr]ratelimit.Limiter
 	sweptAt time.Duration
 }
@@ -60,7 +60,8 @@ func (ac *Controller) Connect(at time.Duration, c *roster.Client, handshakeHash 
 	return ac.dismissSurplus(isSilent, maxSilent, refusal{schema.ReasonJoinTimedOut, fmt.Sprintf("more than %d connections have yet to say hello", maxSilent)})
 }
 
-// dismissSurplus leaves at most limit connections of one kind. Those of the busiest addresses go first.
+// dismissSurplus disconnects clients of one kind until at most limit remain, starting with the addresses that have the
+// most.
 func (ac *Controller) dismissSurplus(isOfKind func(*roster.Client) bool, limit int, why refusal) (v Verdict) {
 	all := slices.DeleteFunc(slices.Clone(ac.roster.Connected()), func(c *roster.Client) bool { return !isOfKind(c) })
 	for _, c := range transport.ChooseEvictions(all, limit, func(c *roster.Client) netip.Addr { return c.Addr.Addr() }) {
@@ -80,7 +81,7 @@ func (ac *Controller) Migrate(at time.Duration, c *roster.Client, to netip.AddrP
 		return Verdict{}
 	case !ac.connections.allow(at, to.Addr()):
 		return dismiss(c, tooManyConnections)
-	case !c.HasSeat(): // it is checked when it says hello
+	case !c.HasSeat(): // it is checked when its Hello arrives
 		return Verdict{}
 	}
 	if refused := ac.askHost(to.Addr(), c.ChosenName); refused.isSet() {

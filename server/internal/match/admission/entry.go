@@ -12,23 +12,24 @@ import (
 )
 
 const (
-	// Everyone is told of each player who enters. entryBytesPerTick is what that may take of a client's budget:
-	// about a quarter. With much less, the last of 512 with the longest names would miss loadingLimit.
+	// Each player's entry is announced to every client. entryBytesPerTick is how much of a client's bandwidth budget
+	// that may use: about a quarter. With much less, the last of 512 players with the longest names would miss
+	// loadingLimit.
 	entryBytesPerTick = 6000 / sim.TickRate
 	entryBurstBytes   = 12000
 	// entryOverheadBytes is the most that a Joined event adds to the name and the cosmetics.
 	entryOverheadBytes = 40
 )
 
-// An entryQueue paces who enters the match, as each entry costs all the others bandwidth.
+// An entryQueue rate-limits players entering the match, as announcing each one uses every client's bandwidth.
 type entryQueue struct {
-	// waiting holds those who have finished loading, in turn.
+	// waiting holds the clients that have finished loading, in order.
 	waiting []*roster.Client
-	// debtBytes is how far the entries are ahead of their rate.
-	debtBytes int
+	// bucketBytes is the level of a leaky bucket: each entry fills it, and each tick drains entryBytesPerTick.
+	bucketBytes int
 }
 
-func (q *entryQueue) tick() { q.debtBytes = max(q.debtBytes-entryBytesPerTick, 0) }
+func (q *entryQueue) tick() { q.bucketBytes = max(q.bucketBytes-entryBytesPerTick, 0) }
 
 func (q *entryQueue) remove(c *roster.Client) {
 	q.waiting = slices.DeleteFunc(q.waiting, func(other *roster.Client) bool { return other == c })
@@ -38,19 +39,19 @@ func (q *entryQueue) remove(c *roster.Client) {
 // none, or if it must wait for a later tick.
 func (ac *Controller) NextToEnter() *roster.Client {
 	q := &ac.entries
-	if len(q.waiting) == 0 || q.debtBytes >= entryBurstBytes && !ac.config.EnterAtOnce {
+	if len(q.waiting) == 0 || q.bucketBytes >= entryBurstBytes && !ac.config.EnterAtOnce {
 		return nil
 	}
 	c := q.waiting[0]
 	q.waiting = slices.Delete(q.waiting, 0, 1)
-	q.debtBytes += entryOverheadBytes + len(c.Name) + len(c.Cosmetics)
+	q.bucketBytes += entryOverheadBytes + len(c.Name) + len(c.Cosmetics)
 	return c
 }
 
 func (ac *Controller) receiveReady(c *roster.Client, m *wire.Ready) Verdict {
 	j := ac.joins.Of(c)
 	switch {
-	case m.Match != ac.welcome.Match: // it crossed with a change of map
+	case m.Match != ac.welcome.Match: // it was sent before the map changed
 		return Verdict{}
 	case c.Stage != roster.Loading || j.hasMap:
 		return Verdict{Malformed: true}

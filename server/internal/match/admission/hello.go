@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	// passwordLimit is how long a client may take over its slow hash: fifty times what a desktop needs.
+	// passwordLimit is how long a client may take to hash the password: fifty times what a desktop needs.
 	passwordLimit = 10 * time.Second
-	// spareChallenges is how many more may be proving the password than there are free seats, as those who
-	// replace their own connection need none. With maxSilent it stays below the server's spare connections.
+	// spareChallenges is how many password challenges may be pending beyond the number of free seats, as a client that
+	// replaces its own connection needs no free seat. Added to maxSilent, it stays below the server's spare
+	// connections.
 	spareChallenges = 16
 )
 
@@ -62,7 +63,7 @@ func (ac *Controller) receiveResponse(at time.Duration, c *roster.Client, m *wir
 	return ac.decide(at, c, hello)
 }
 
-// decide accepts or refuses a client that has said all that the server asks. A refusal spends no ticket.
+// decide accepts or refuses a client that has sent all its credentials. A refusal does not redeem its ticket.
 func (ac *Controller) decide(at time.Duration, c *roster.Client, m *wire.Hello) Verdict {
 	who, refused := ac.identities.identify(at, c, m)
 	if !refused.isSet() {

@@ -14,21 +14,21 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// identities works out who each client is, from a ticket, a rejoin key or its own word.
+// identities identifies each client: by a ticket, by a rejoin key, or else by the unverified name in its Hello.
 type identities struct {
 	roster  *roster.Roster
 	joins   roster.PerClient[join]
 	policy  TicketPolicy
 	tickets tickets
 	secrets secrets
-	// absences are the players who have gone and may return, the earliest to go first.
+	// absences are the players who have left and may return, oldest first.
 	absences []absence
 }
 
-// An Applicant is who a Hello has turned out to be.
+// An Applicant is the identity of a client that has sent a Hello and has no seat yet.
 type Applicant struct {
 	identity roster.Identity
-	// claims are those of a good ticket, which is not yet spent.
+	// claims are those of a valid ticket that has not been redeemed yet.
 	claims *ticket.Claims
 	// previous is the same player's older connection. returning means that they have a team already.
 	previous  *roster.Client
@@ -42,7 +42,7 @@ type Applicant struct {
 // Account is empty for one who has never shown a ticket.
 func (a *Applicant) Account() string { return a.identity.Account }
 
-// setIdentity replaces who an applicant was on their last visit with who they are now.
+// setIdentity replaces the identity from an applicant's last visit with their current one.
 func (a *Applicant) setIdentity(who roster.Identity) {
 	if a.identity.ChosenName == who.ChosenName {
 		a.formerName = a.identity.Name
@@ -50,8 +50,8 @@ func (a *Applicant) setIdentity(who roster.Identity) {
 	a.identity = who
 }
 
-// identify goes by a good ticket, or else by an account's rejoin key, or else by the client's own word.
-// So a client that reconnects may send its spent ticket again.
+// identify uses a valid ticket, or else an account's rejoin key, or else the unverified Hello. So a client that
+// reconnects may send its redeemed ticket again.
 func (ids *identities) identify(at time.Duration, c *roster.Client, m *wire.Hello) (Applicant, refusal) {
 	ids.forgetLapsed(at)
 	var refused refusal
@@ -114,7 +114,7 @@ func (ids *identities) findByProof(proof credential.RejoinProof, handshakeHash [
 	return who
 }
 
-// redeem spends a ticket, and gives a client its team and standing. The account's earlier rejoin key is void.
+// redeem uses up a ticket, and gives a client its team and score. It invalidates the account's earlier rejoin key.
 func (ids *identities) redeem(c *roster.Client, claims *ticket.Claims, accountScore scoring.Score) {
 	ids.tickets.spend(claims)
 	c.Team = claims.Team
@@ -130,7 +130,7 @@ func (ids *identities) redeem(c *roster.Client, claims *ticket.Claims, accountSc
 	}
 }
 
-// partyTeam returns where the rest of a client's party is, if any of them has come.
+// partyTeam returns the team of a client's party, if another member has joined.
 func (ids *identities) partyTeam(c *roster.Client) sim.Team {
 	if c.Party == "" {
 		return sim.NoTeam

@@ -13,7 +13,8 @@ import (
 // NameBot gives one of the server's own bots a name that looks like no other in the match.
 func (ac *Controller) NameBot(c *roster.Client) { ac.identities.assignName(ac.tickAt, c, "") }
 
-// checkName keeps a player with no ticket from passing for one who is signed in. One who returns had the name first.
+// checkName stops a player with no ticket from impersonating one who is signed in. A returning player is exempt, as
+// they had the name first.
 func (ids *identities) checkName(who *Applicant) refusal {
 	if who.Account() != "" || who.formerName != "" {
 		return refusal{}
@@ -35,8 +36,8 @@ func (ids *identities) assignName(now time.Duration, c *roster.Client, formerNam
 	c.NameKey = names.KeyOf(c.Name)
 }
 
-// takenNames has those of all with a seat, of the bots, and of those who lost their connection and may return.
-// One who left on purpose holds no name, so a player who restarts their game does not find their own taken.
+// takenNames returns the names of all seated clients, of the bots, and of players who lost their connection and may
+// return. A player who left on purpose keeps no name, so it is free when they restart their game.
 func (ids *identities) takenNames(now time.Duration) []names.Key {
 	var taken []names.Key
 	for _, c := range ids.roster.Connected() {

@@ -17,7 +17,7 @@ import (
 const (
 	// rejoinLimit is how long after a player goes their rejoin key is honoured.
 	rejoinLimit = 60 * time.Second
-	// maxAbsences is how many are remembered. Beyond it the earliest to go are forgotten.
+	// maxAbsences is how many absent players are remembered. Beyond it, the oldest are forgotten.
 	maxAbsences = 4096
 )
 
@@ -33,7 +33,7 @@ type absence struct {
 	dropped bool
 }
 
-// standingOnReturn counts the death that the player owes, if any.
+// standingOnReturn returns the score to restore, including any death that is charged for leaving.
 func (a *absence) standingOnReturn() roster.Standing {
 	standing := a.standing
 	if standing.Penalty.Death {
@@ -43,7 +43,8 @@ func (a *absence) standingOnReturn() roster.Standing {
 	return standing
 }
 
-// secrets makes bytes that no one without the key can foresee, even from all the earlier ones.
+// secrets is a keyed random generator. Without the key, its output cannot be predicted even from all its earlier
+// output.
 type secrets struct {
 	key   [32]byte
 	count uint64
@@ -59,7 +60,7 @@ func (s *secrets) next() [16]byte {
 // RevokeRejoinKey makes the key that a client holds worthless.
 func (ac *Controller) RevokeRejoinKey(c *roster.Client) { c.RejoinKey = ac.identities.secrets.next() }
 
-// ClearStandings is for when play starts afresh. Those who are away keep only their teams.
+// ClearStandings resets the scores of absent players when play restarts. They keep their teams.
 func (ac *Controller) ClearStandings() {
 	for i := range ac.identities.absences {
 		ac.identities.absences[i].standing = roster.Standing{}
@@ -72,7 +73,7 @@ func (ids *identities) remember(now time.Duration, c *roster.Client, dropped boo
 		return
 	}
 	until := ids.joins.Of(c).rejoinUntil
-	if c.Stage == roster.Playing || c.Account != "" { // one who drops while loading has spent their ticket too
+	if c.Stage == roster.Playing || c.Account != "" { // a client that drops while loading has already redeemed its ticket
 		until = max(now+rejoinLimit, c.Penalty.RespawnAt)
 	}
 	if len(ids.absences) == maxAbsences {
@@ -81,12 +82,12 @@ func (ids *identities) remember(now time.Duration, c *roster.Client, dropped boo
 	ids.absences = append(ids.absences, absence{c.Identity, c.RejoinKey, c.Addr.Addr(), c.Team, c.Standing, until, dropped})
 }
 
-// forgetLapsed forgets those who have been gone too long.
+// forgetLapsed drops the absences whose rejoin keys have expired.
 func (ids *identities) forgetLapsed(now time.Duration) {
 	ids.absences = slices.DeleteFunc(ids.absences, func(a absence) bool { return now > a.until })
 }
 
-// takeAbsence removes and returns the first that matches.
+// takeAbsence removes and returns the first absence that matches.
 func (ids *identities) takeAbsence(matches func(absence) bool) (a absence, found bool) {
 	i := slices.IndexFunc(ids.absences, matches)
 	if i < 0 {
@@ -107,8 +108,8 @@ func (ids *identities) rejoin(c *roster.Client, key wire.RejoinKey) {
 		return
 	}
 	c.RejoinKey = ids.secrets.next()
-	// A newcomer inherits the wait to respawn of anyone who left from the same address, or dropping the key would
-	// skip it. A wait that is over still counts, as a mode may add its own.
+	// A new player inherits the respawn timer of anyone who left from the same address. Otherwise a player could skip
+	// it by discarding their rejoin key. An expired timer still counts, as a mode may add its own delay.
 	for _, a := range ids.absences {
 		if owed := a.standing.Penalty; a.addr == c.Addr.Addr() && !owed.Untouched {
 			c.Penalty.RespawnAt = max(c.Penalty.RespawnAt, owed.RespawnAt)

@@ -12,9 +12,10 @@ import (
 const (
 	// ticketLeeway allows for lobbies whose clocks differ, and for the time that a lobby's answer took.
 	ticketLeeway = 5 * time.Second
-	// maxSpentTickets is how many are remembered by their ids.
-	maxSpentTickets = 4096
-	// Older ones are remembered as periods of expiry, maxPeriods at most, with at least periodGap between two.
+	// maxRedeemedTickets is how many redeemed tickets are remembered by their ids.
+	maxRedeemedTickets = 4096
+	// Older redeemed tickets are remembered only as ranges of expiry times: at most maxPeriods, at least periodGap
+	// apart.
 	maxPeriods, periodGap = 1024, time.Minute
 )
 
@@ -25,7 +26,7 @@ type TicketPolicy uint8
 const (
 	// IgnoreTickets is for a server with no lobby.
 	IgnoreTickets TicketPolicy = iota
-	// RequireTickets lets in no one else.
+	// RequireTickets admits only players who have a ticket.
 	RequireTickets
 	// AllowTickets also lets in players who have none.
 	AllowTickets
@@ -40,15 +41,16 @@ type Trust struct {
 	Origin time.Time
 }
 
-// Trust replaces what tickets are checked against. Until the first call none is good.
+// Trust replaces what tickets are checked against. Until the first call, no ticket is valid.
 func (ac *Controller) Trust(trust Trust) { ac.identities.tickets.trust = trust }
 
-// tickets checks the lobby's tickets. It refuses a spent one whatever the lobby's clock says, as that may jump either way.
+// tickets validates the lobby's tickets. It refuses a redeemed one whatever the lobby's clock says, as that may jump
+// either way.
 type tickets struct {
 	trust Trust
-	// spent has the latest, oldest first.
-	spent []spentTicket
-	// forgotten covers the expiry of every ticket that was dropped from spent, in order of time. A single cutoff would
+	// redeemed has the most recently redeemed tickets, oldest first.
+	redeemed []redeemedTicket
+	// forgotten covers the expiry of every ticket that was dropped from redeemed, in order of time. A single cutoff would
 	// not do: a lobby whose clock was once far ahead would leave it in the future, and no ticket would be good.
 	forgotten []period
 }
@@ -56,10 +58,10 @@ type tickets struct {
 // A period includes both of its ends.
 type period struct{ from, to time.Time }
 
-type spentTicket struct {
+type redeemedTicket struct {
 	id      string
 	expires time.Time
-	// reported is set once a Census has had it.
+	// reported is set once a Census has included the ticket.
 	reported bool
 }
 
@@ -74,32 +76,32 @@ func (t *tickets) check(now time.Duration, text string) (ticket.Claims, refusal)
 		return claims, refusal{schema.ReasonTicketWrongServer, "the ticket is for another server, or for this one before it restarted"}
 	case !claims.Expires.After(t.cutoff(now)) || t.isForgotten(claims.Expires):
 		return claims, refusal{schema.ReasonTicketExpired, "the ticket has expired: ask the lobby for another"}
-	case slices.ContainsFunc(t.spent, func(spent spentTicket) bool { return spent.id == claims.ID }):
+	case slices.ContainsFunc(t.redeemed, func(redeemed redeemedTicket) bool { return redeemed.id == claims.ID }):
 		return claims, refusal{schema.ReasonTicketUsed, "the ticket has been used already: ask the lobby for another"}
 	}
 	return claims, refusal{}
 }
 
 func (t *tickets) spend(claims *ticket.Claims) {
-	if len(t.spent) == maxSpentTickets {
-		t.forget(t.spent[0].expires)
-		t.spent = slices.Delete(t.spent, 0, 1)
+	if len(t.redeemed) == maxRedeemedTickets {
+		t.forget(t.redeemed[0].expires)
+		t.redeemed = slices.Delete(t.redeemed, 0, 1)
 	}
-	t.spent = append(t.spent, spentTicket{id: claims.ID, expires: claims.Expires})
+	t.redeemed = append(t.redeemed, redeemedTicket{id: claims.ID, expires: claims.Expires})
 }
 
-// takeUnreported returns the ids of the tickets spent since the last call.
+// takeUnreported returns the ids of the tickets redeemed since the last call.
 func (t *tickets) takeUnreported() (ids []string) {
-	for i := range t.spent {
-		if spent := &t.spent[i]; !spent.reported {
-			spent.reported = true
-			ids = append(ids, spent.id)
+	for i := range t.redeemed {
+		if redeemed := &t.redeemed[i]; !redeemed.reported {
+			redeemed.reported = true
+			ids = append(ids, redeemed.id)
 		}
 	}
 	return ids
 }
 
-// cutoff returns the latest expiry that is past, by the lobby's clock as it was last heard.
+// cutoff returns the latest expiry time that has passed, by the lobby's clock as last reported.
 func (t *tickets) cutoff(now time.Duration) time.Time {
 	if t.trust.Origin.IsZero() {
 		return time.Time{}

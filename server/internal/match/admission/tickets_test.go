@@ -10,7 +10,7 @@ import (
 	"github.com/salient-net/salient/server/internal/fleet/ticket"
 )
 
-func TestASpentTicketStaysSpentWhenItsIDIsForgotten(t *testing.T) {
+func TestARedeemedTicketStaysRedeemedWhenItsIDIsForgotten(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	began := time.Unix(1_800_000_000, 0)
 	for name, expiryOf := range map[string]func(i int) time.Duration{
@@ -24,19 +24,19 @@ func TestASpentTicketStaysSpentWhenItsIDIsForgotten(t *testing.T) {
 	} {
 		var memory tickets
 		var expiries []time.Time
-		for i := range maxSpentTickets + 2*maxPeriods {
+		for i := range maxRedeemedTickets + 2*maxPeriods {
 			expiries = append(expiries, began.Add(expiryOf(i)))
 			memory.spend(&ticket.Claims{ID: strconv.Itoa(i), Expires: expiries[i]})
 		}
-		dropped := expiries[:len(expiries)-len(memory.spent)]
+		dropped := expiries[:len(expiries)-len(memory.redeemed)]
 		if i := slices.IndexFunc(dropped, func(expires time.Time) bool { return !memory.isForgotten(expires) }); i >= 0 {
 			t.Errorf("%s: ticket %d is good again", name, i)
 		}
 		if memory.isForgotten(began.Add(time.Duration(len(expiries)) * time.Second)) {
 			t.Errorf("%s: a new ticket is refused", name)
 		}
-		if len(memory.spent) != maxSpentTickets || len(memory.forgotten) > maxPeriods {
-			t.Errorf("%s: it keeps %d ids and %d periods", name, len(memory.spent), len(memory.forgotten))
+		if len(memory.redeemed) != maxRedeemedTickets || len(memory.forgotten) > maxPeriods {
+			t.Errorf("%s: it keeps %d ids and %d periods", name, len(memory.redeemed), len(memory.forgotten))
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// A Filler keeps a number of slots taken while any client is connected.
+// A Filler adds bots to keep a number of slots occupied while any client is connected.
 type Filler struct {
 	roster *roster.Roster
 	slots  int
@@ -43,7 +43,7 @@ func (f *Filler) Shortfall() int {
 	return wanted - f.roster.Bots()
 }
 
-// NewBot returns one for the free slot, to enter after a tick.
+// NewBot returns a bot for the free slot, to enter after a tick.
 func (f *Filler) NewBot(newest sim.Tick) *roster.Client {
 	slot := f.roster.FreeSlot()
 	seed := uint64(sim.Seed(f.seed, sim.ID(slot), newest))

@@ -14,7 +14,7 @@ const (
 	// MaxKbps is the most that one client is sent. The rest of the 190 kbps limit is left for the
 	// transport's own resends, acks and pings.
 	MaxKbps = 180
-	// MinKbps is the rate at which a snapshot would be all headers.
+	// MinKbps is the lowest budget. At that rate a snapshot would be all headers.
 	MinKbps = 40
 
 	// MaxIntervalBytes is MaxKbps over one snapshot interval.
@@ -29,7 +29,7 @@ const (
 	maxCreditBytes = 2 * MaxIntervalBytes
 )
 
-// A Budget is one client's. The zero value has no credit yet, and has seen no congestion.
+// A Budget is one client's bandwidth budget. The zero value has no credit yet, and has seen no congestion.
 type Budget struct {
 	creditBytes int
 	congestion  congestionControl
@@ -53,7 +53,8 @@ func (b *Budget) Refill(limitKbps int) {
 	b.creditBytes = min(b.creditBytes+refill, 2*refill)
 }
 
-// Fill grants the most credit, for a player's first snapshot. It forgives what the map's download overdrew.
+// Fill sets the credit to its maximum, for a player's first snapshot. That cancels any overdraft from the map's
+// download.
 func (b *Budget) Fill() { b.creditBytes = maxCreditBytes }
 
 // ObserveAck takes the tick of a snapshot that the client has acked, and how long ago that snapshot was sent.

@@ -21,7 +21,7 @@ const (
 	// A cut leaves cutPercent of what was being sent. Each review with no congestion gives back growthBytes.
 	cutPercent  = 75
 	growthBytes = 16
-	// baseReviews is for how many reviews the base RTT is remembered, at least.
+	// baseReviews is the least number of reviews for which the base RTT is remembered.
 	baseReviews = 40
 )
 
@@ -31,7 +31,7 @@ type congestionControl struct {
 	// cutBytes is how far the rate is below MaxIntervalBytes.
 	cutBytes int
 
-	// These are since the last review. minRTT is valid if sampled is set.
+	// These are counted since the last review. minRTT is valid if sampled is set.
 	intervals, sentBytes int
 	minRTT               time.Duration
 	sampled              bool

@@ -34,7 +34,7 @@ func (v *visit) rebind(newIP bool) {
 	v.r.tell("%s is at %v:", v.name, v.socket.Addr())
 }
 
-// astray reports whether what the server sends to the client goes to an address that it has left.
+// astray reports whether the server is sending to an address that the client has left.
 func (v *visit) astray() bool { return v.movedAt != 0 && v.knownAt != v.socket.Addr() }
 
 func (v *visit) checkMove(to netip.AddrPort) {
@@ -51,7 +51,7 @@ func (v *visit) checkFollowed() {
 	if !v.astray() || !v.seated {
 		return
 	}
-	// One who is not playing sends too little to make up for a loss at once.
+	// A client that is not playing sends too few packets to recover from a loss at once.
 	limit := recovery
 	if v.State() == client.Playing && v.enteredAt < v.movedAt && !v.narrow {
 		limit = time.Second

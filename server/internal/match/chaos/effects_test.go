@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 )
 
-// What a client shows of its own player ahead of the server is shown once, and then confirmed or cancelled once.
+// This file checks that each predicted effect is shown once, and then confirmed or cancelled once.
 
 // maxLateShots is the most unpredicted bullets that a client shows at once.
 const maxLateShots = 3
@@ -19,7 +19,7 @@ type effects struct {
 	open map[uint32]client.EventKind
 	last uint32
 
-	// The rest is of one match.
+	// The remaining fields are reset for each match.
 	entered   bool
 	enteredAt time.Duration
 	// shots counts the bullets that were confirmed or shown late. fresh and late count those since the last check.

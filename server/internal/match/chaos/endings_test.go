@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-// No one is dropped, or left without news, unless the schedule gave a cause.
+// This file checks that no client is disconnected, or left without updates, unless an injected fault explains it.
 
 const (
 	// A connection times out after silence with no ack. The last ack may be a ping's interval old when an outage
@@ -57,7 +57,7 @@ func (o outages) lastEnded() time.Duration {
 type injectedFaults struct {
 	began                  time.Duration
 	left, vanished, kicked bool
-	// unheard is set if a partition swallowed its own goodbye.
+	// unheard is set if a partition dropped the client's disconnect message.
 	unheard bool
 	// narrow is set once the link has had a queue, which may be full for a while.
 	narrow bool

@@ -11,7 +11,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// What the server decides comes to a client once and in order.
+// This file checks that the server's events reach a client once and in order.
 
 // A fact is an event as a client should get it.
 type fact struct {
@@ -29,7 +29,7 @@ type item struct {
 }
 
 type news struct {
-	// owed is what the client has yet to get, and told how many it has got.
+	// owed has the events that the client has yet to get, and told counts those that it has got.
 	owed []item
 	told int
 	// inRoster has the players that it has been told have joined and not left.
@@ -121,7 +121,7 @@ func (s *server) recordEvents(f *sim.Frame, events []sim.Event) {
 	}
 }
 
-// oweShare expects an event only at those who take part in it or witness it.
+// oweShare expects an event only at the clients that take part in it or witness it.
 func (v *visit) oweShare(e sim.Event, p *sim.Player) {
 	own := e.Actor == v.id
 	heard := own || p.Alive() && near(p.Feet, e.From, v.r.rules.Interest.NoiseM-1)

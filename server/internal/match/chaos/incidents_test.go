@@ -105,9 +105,9 @@ func (r *run) happen(e entry) {
 	}
 }
 
-// lasting returns when something that starts now ends. Nothing outlasts the storm.
+// lasting returns when a fault that starts now ends. None lasts beyond the period of fault injection.
 func (r *run) lasting(length time.Duration) time.Duration {
-	end := min(r.now+length, stormLength)
+	end := min(r.now+length, faultPeriod)
 	r.tell("until %.3f:", end.Seconds())
 	return end
 }

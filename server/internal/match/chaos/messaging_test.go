@@ -23,7 +23,7 @@ const marked = "#"
 type mail struct {
 	// chats and games are what the client has sent and the server has yet to see. Each keeps its own order.
 	chats, games []string
-	// letters are what the client has yet to get.
+	// letters are the messages that the client has yet to get.
 	letters []letter
 }
 
@@ -92,8 +92,8 @@ func (s *server) announce(d dice) {
 	}
 }
 
-// oweLetter adds to what an audience is owed. A game's message is for those in the match. Text is also for
-// those who are on their way to it from the last.
+// oweLetter records that an audience must get a message. A game's message is for those in the match. Text is also for
+// those who are still loading it after the previous match.
 func (s *server) oweLetter(l letter, has func(*visit) bool) {
 	for _, v := range s.visits {
 		inMatch := slices.ContainsFunc(s.roster, func(m roster.Member) bool { return m.ID == v.id })

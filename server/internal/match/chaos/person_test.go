@@ -131,7 +131,8 @@ type visit struct {
 	addressCheck
 	// frozen is set from the start of a freeze that is longer than the time-out, and sleeping if its clock stops too.
 	frozen, sleeping bool
-	// On the server, seated lasts from the first welcome to the end. id is the last that it has had there, in team.
+	// On the server's side, seated is set from the first Welcome to the end. id and team are the last that the client
+	// had there.
 	seated bool
 	id     sim.ID
 	team   sim.Team
@@ -207,7 +208,7 @@ func (v *visit) play(now time.Duration) {
 			controls.Buttons = 0
 		}
 		v.SetControls(now, controls)
-	case !v.r.calm:
+	case !v.r.faultsOver:
 		v.bot.Play(now, v.Session)
 	case v.person.seed%2 == 0:
 		v.SetControls(now, client.Controls{})

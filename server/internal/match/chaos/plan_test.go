@@ -79,10 +79,10 @@ func newPlan(seed uint64) plan {
 		audited: d.oneIn(4), veterans: d.oneIn(2),
 	}
 	if d.oneIn(2) {
-		p.firstTick = p.firstTick.Add(-d.IntN(int(stormLength/time.Second) * sim.TickRate / 2))
+		p.firstTick = p.firstTick.Add(-d.IntN(int(faultPeriod/time.Second) * sim.TickRate / 2))
 	}
 	if d.oneIn(3) {
-		p.uptime = enetWrap - d.between(0, stormLength)
+		p.uptime = enetWrap - d.between(0, faultPeriod)
 	}
 	for i := range 3 + d.IntN(4) {
 		p.profiles = append(p.profiles, newProfile(d, string(rune('A'+i))))
@@ -98,13 +98,13 @@ func newPlan(seed uint64) plan {
 		}
 	}
 	gap := pick(d, 200*ms, 400*ms, 800*ms)
-	for at := d.between(0, gap); at < stormLength; at += d.between(0, gap) {
+	for at := d.between(0, gap); at < faultPeriod; at += d.between(0, gap) {
 		p.schedule = append(p.schedule, entry{at, pick(d, urn...), d.Uint64()})
 	}
 	for i := range upsets {
 		if h := &upsets[i]; d.oneIn(2) {
 			for range 1 + d.IntN(h.weight) {
-				p.schedule = append(p.schedule, entry{d.between(0, stormLength-ms), h, d.Uint64()})
+				p.schedule = append(p.schedule, entry{d.between(0, faultPeriod-ms), h, d.Uint64()})
 			}
 		}
 	}
@@ -118,7 +118,7 @@ const enetWrap, heartbeatWrap = 1 << 32 * ms, 1 << 32 * time.Microsecond
 func newProfile(d dice, name string) profile {
 	return profile{
 		name: name, seed: d.Uint64(), link: newLink(d), others: pick(d, client.Interpolated, client.Interpolated, client.Predicted),
-		frame: pick(d, 16*ms, 32*ms, 48*ms), epoch: pick(d, 0, heartbeatWrap-d.between(0, stormLength)), skew: pick(d, 0, 0, 0.01, -0.01),
+		frame: pick(d, 16*ms, 32*ms, 48*ms), epoch: pick(d, 0, heartbeatWrap-d.between(0, faultPeriod)), skew: pick(d, 0, 0, 0.01, -0.01),
 	}
 }
 

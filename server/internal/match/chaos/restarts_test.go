@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 )
 
-// Those who are frozen past the time-out, or whose server restarts, are told so and come back.
+// This file checks that clients that freeze past the time-out, or whose server restarts, are told why and reconnect.
 
 // farewell is how long a server that stops goes on resending its goodbyes.
 const farewell = 300 * ms
@@ -82,7 +82,7 @@ func (r *run) freeze(v *visit, d dice) {
 	}
 }
 
-// A comeback is an ending from which a person has yet to return.
+// A comeback is a disconnection after which a person has yet to reconnect.
 type comeback struct {
 	from string
 	// match is set if their place in it is being kept, under rejoinKey.

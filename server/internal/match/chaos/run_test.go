@@ -21,14 +21,14 @@ import (
 const (
 	ms          = time.Millisecond
 	stepSize    = 4 * ms
-	stormLength = 40 * time.Second
+	faultPeriod = 40 * time.Second
 )
 
 // A run is one seed's match.
 type run struct {
 	plan
 	now  time.Duration
-	calm bool
+	faultsOver bool
 	// over is set when the server stops for the last time.
 	over    bool
 	network *netsim.Network
@@ -73,7 +73,7 @@ func (r *run) tell(format string, args ...any) {
 	fmt.Fprintf(&r.story, "%8.3f  %s\n", r.now.Seconds(), fmt.Sprintf(format, args...))
 }
 
-// remember adds to what a second run of the seed must repeat.
+// remember adds data to the hash that a second run of the seed must reproduce.
 func (r *run) remember(values ...uint64) {
 	var b [8]byte
 	for _, value := range values {
@@ -106,13 +106,13 @@ func (r *run) play() (err error) {
 		r.stepUntil(e.at)
 		r.happen(e)
 	}
-	r.stepUntil(stormLength)
+	r.stepUntil(faultPeriod)
 	r.converge()
 	r.stop()
 	return nil
 }
 
-// carry is the network between the ends of a link, where partitions are.
+// carry is the network's filter, which drops datagrams during a partition.
 func (r *run) carry(from, to netip.AddrPort, data []byte) bool {
 	r.remember(uint64(r.now), xxhash.Sum64(data))
 	if from == r.stranger.Addr() || to == r.stranger.Addr() {

@@ -28,7 +28,7 @@ const repeatEvery = 10
 // counters count what happened, by name.
 type counters map[string]int
 
-// outcomes must each come about, like every incident, or the checks would have had nothing to judge.
+// outcomes must each occur at least once, like every incident, or the checks would have had nothing to test.
 var outcomes = []string{
 	"mode: deathmatch", "mode: warfare", "wrap: ticks", "wrap: ENet's clock", "wrap: a player's lives", "wrap: a player's shots",
 	"entity slots reused", "player slots reused", "rotations", "server bots joined",

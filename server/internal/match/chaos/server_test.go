@@ -154,12 +154,12 @@ func (s *server) turn() {
 	}
 	for ; !s.Idle() && s.due() <= s.now; s.ticks++ {
 		s.Session.Tick(s.uptime + s.due())
-		if s.calm {
+		if s.faultsOver {
 			s.penBots()
 		}
 	}
 	switch {
-	case !s.Over() || s.calm: // the last map takes for ever to load
+	case !s.Over() || s.faultsOver: // the last map never finishes loading
 	case s.turnAt == 0:
 		s.turnAt = s.now + s.dice.between(0, time.Second)
 	case s.now >= s.turnAt:
@@ -232,7 +232,7 @@ func (s *server) place(d dice, c sim.Command) {
 	s.Order(c)
 }
 
-// penBots keeps the server's own bots from fighting on through the calm.
+// penBots confines the server's own bots, so that they stop fighting once faults have stopped.
 func (s *server) penBots() {
 	for _, p := range s.Players() {
 		if body, place := s.History().Newest().Player(p.ID), pen(p.ID.Slot()); p.Bot && body != nil && !near(body.Feet, place, 5) {

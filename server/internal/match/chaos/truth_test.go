@@ -17,7 +17,7 @@ import (
 type groundTruth struct {
 	matches []*truth
 	roster  []roster.Member
-	// skipBirths is how many entities to take as born and gone on the next tick, as over a long match.
+	// skipBirths is how far to advance the count of spawned entities on the next tick, to simulate a long match.
 	skipBirths uint32
 }
 
@@ -27,7 +27,7 @@ func (c *groundTruth) truth() *truth { return c.matches[len(c.matches)-1] }
 type truth struct {
 	world *sim.World
 	first sim.Tick
-	// players has those of each frame.
+	// players has the players of each frame.
 	players [][]sim.Player
 	// bodies has every player and entity that there has been, and present those that are there now.
 	bodies  map[sim.ID]*body

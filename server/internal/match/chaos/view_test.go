@@ -147,7 +147,8 @@ func (v *visit) checkView(view *client.View) {
 	v.checkNoneMissing(shown)
 }
 
-// checkBody checks one player or entity that a client shows. sure is the age of a snapshot that the client has long had.
+// checkBody checks one player or entity that a client shows. sure is the age of a snapshot old enough that the client
+// must have drawn it.
 func (v *visit) checkBody(id sim.ID, is identity, state condition, place geom.Vec3, predicted bool, sure int) {
 	t := v.matches[0]
 	switch b := t.bodies[id]; {
@@ -163,8 +164,8 @@ func (v *visit) checkBody(id sim.ID, is identity, state condition, place geom.Ve
 	}
 }
 
-// informed reports whether there has been time for the news of a body, at an age, to be drawn. News waits for room,
-// which there is only while acks get through.
+// informed reports whether a change to a body, at an age, has had time to be drawn. Updates wait for room in a
+// snapshot, which frees up only while acks get through.
 func (v *visit) informed(b *body, age int) bool {
 	wait := dueSnapshots
 	if !b.id.IsPlayer() {

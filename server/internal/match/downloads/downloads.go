@@ -15,25 +15,27 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// What all downloads together may take, in Mbps.
+// Limits on the total rate of all downloads, in Mbps.
 const (
 	DefaultMbps = 32
 	MinMbps     = 1
-	// MaxMbps is about 450 fragments a tick, which bounds the time that they take from it.
+	// MaxMbps is the highest setting. It is about 450 fragments a tick, which bounds the CPU time that downloads take
+	// from a tick.
 	MaxMbps = 256
 )
 
 const (
 	fragmentOverheadBytes = budget.DatagramOverheadBytes + wire.FragmentOverheadBytes
-	// minFragmentBytes is the least that is worth a fragment's overhead. With more, a client on the lowest
-	// budget could never save up for one.
+	// minFragmentBytes is the smallest fragment that is worth its headers. If it were larger, a client on the lowest
+	// budget could never accumulate enough credit for one.
 	minFragmentBytes = budget.MinIntervalBytes - fragmentOverheadBytes
-	// maxMapStarts lets a client start again after a bad part, and no more.
+	// maxMapStarts limits how often a client may start the map's download. It allows a restart after a corrupt partial
+	// download.
 	maxMapStarts = 2
 	// Blobs go before maps on one tick in blobTickInterval, so they keep that share of the rate however many join.
 	blobTickInterval = 4
-	// blobTurnBytes is how much of a blob is sent before it queues again. It comes no faster than play
-	// allows, so a large one would otherwise keep its position for most of an hour.
+	// blobTurnBytes is how much of a blob is sent before it queues again. A blob gets only a player's spare bandwidth,
+	// so a large one would otherwise hold the front of the queue for most of an hour.
 	blobTurnBytes = 128 << 10
 	// waitNoticeInterval is how often a client that is being sent nothing is told its position in the queue.
 	waitNoticeInterval = time.Second
@@ -47,16 +49,16 @@ func CheckMbps(mbps int) error {
 	return nil
 }
 
-// A Server sends streams, which are compressed files, to those who ask. The first in a queue is sent all that its
-// window allows, and the next what is left of the rate. So as few are served at a time as fill the rate, and one
-// that is slow or stalled takes only what it uses.
+// A Server sends streams, which are compressed files, to the clients that request them. The first in a queue gets all
+// that its window allows, and the next gets what is left of the rate. So only as many are served at once as it takes to
+// fill the rate, and a slow or stalled client takes only what it uses.
 type Server struct {
 	roster    *roster.Roster
 	downloads roster.PerClient[download]
 	tickBytes int
 
 	match sim.Tick
-	// streams has the map's, then one for each offer.
+	// streams has the map's stream, then one for each offered blob.
 	streams [][]byte
 	offers  wire.Offers
 
@@ -70,7 +72,7 @@ type Server struct {
 	heldUp   []*roster.Client
 }
 
-// A download is one client's. It has one at a time.
+// A download is the progress of one client's current stream. A client has one at a time.
 type download struct {
 	// data is nil until a stream is started.
 	data   []byte
@@ -108,7 +110,7 @@ func New(r *roster.Roster, blobs map[string][]byte, mbps int) (*Server, error) {
 	return s, nil
 }
 
-// Begin starts a match, which its first tick names, and cancels every download.
+// Begin starts a match, which is identified by its first tick, and cancels every download.
 func (s *Server) Begin(match sim.Tick, mapStream []byte) {
 	s.match = match
 	s.streams[wire.MapStream] = mapStream
@@ -130,8 +132,8 @@ func (s *Server) SendOffers(c *roster.Client) {
 	}
 }
 
-// Receive takes a request to start a stream, or a report of progress. It reports whether that took the download
-// further, and whether the request made sense. One that was meant for an earlier match does, and is ignored.
+// Receive takes a request to start a stream, or a report of progress. It reports whether the download progressed, and
+// whether the request was valid. A request for an earlier match is valid, but is ignored.
 func (s *Server) Receive(c *roster.Client, m *wire.StreamRequest) (progressed, ok bool) {
 	if m.Match != s.match {
 		return false, true
@@ -224,7 +226,8 @@ func (s *Server) sendFragment(e entry, now time.Duration) {
 	d.noticeAt = now + waitNoticeInterval
 }
 
-// notifyWaiting tells those whom the rate leaves out their position in the queue, and lists those who are held up.
+// notifyWaiting sends their queue position to the clients that the rate limit left unserved, and lists the clients that
+// the server is holding up.
 func (s *Server) notifyWaiting(q *queue, now time.Duration) {
 	ahead := 0
 	for _, e := range q.entries {

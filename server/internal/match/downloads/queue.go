@@ -11,7 +11,7 @@ import (
 type queue struct {
 	// entries is sorted by turn, and within a turn by arrival.
 	entries []entry
-	// servedTurn is the latest turn that has been sent anything. Newcomers come after it, so no one waits for ever.
+	// servedTurn is the latest turn that has been sent anything. Newcomers come after it, so no download starves.
 	servedTurn uint64
 	serials    uint64
 }

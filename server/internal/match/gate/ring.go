@@ -85,7 +85,7 @@ func (r *ring) drain(take func(at time.Duration, event transport.Event)) {
 		case transport.Connected:
 			unpackConnected(&event)
 		case transport.Moved:
-			_ = event.Addr.UnmarshalBinary(event.Data) // push wrote it
+			_ = event.Addr.UnmarshalBinary(event.Data) // cannot fail: push wrote it
 			event.Data = nil
 		default:
 		}
@@ -97,7 +97,7 @@ func (r *ring) drain(take func(at time.Duration, event transport.Event)) {
 
 func packConnected(event *transport.Event) []byte {
 	payload, _ := binary.Append(nil, binary.NativeEndian, cmp.Or(event.Handshake, &transport.Handshake{})) // never fails
-	payload, _ = event.Addr.AppendBinary(payload)                                                          // nor does this
+	payload, _ = event.Addr.AppendBinary(payload)                                                          // never fails
 	return payload
 }
 

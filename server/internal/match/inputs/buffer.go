@@ -11,8 +11,8 @@ const (
 	// repeatTicks is for how long a missing input is guessed to be the last one. After that the
 	// player stands still, rather than run on while their link is down.
 	repeatTicks = 12
-	// A guess must not press these for the player. It keeps one down only if the simulation is
-	// waiting for its release, so that it has no effect.
+	// oneShotButtons are never pressed by a guessed input. A guess keeps one down only if the simulation is waiting for
+	// its release, so that it has no effect.
 	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
 )
 
@@ -73,7 +73,7 @@ func (b *Buffer) receive(m *wire.Inputs, arrival Arrival) (timely bool, impossib
 	for back := range min(len(m.Inputs), ahead) {
 		tick := m.Tick.Add(-back)
 		entry := &b.ring[tick%windowTicks]
-		if entry.full { // the first copy stands, so a client cannot revise an input
+		if entry.full { // keep the first copy, so that a client cannot revise an input
 			continue
 		}
 		in, possible := b.clamp(m.Inputs[len(m.Inputs)-1-back], tick)
@@ -83,7 +83,7 @@ func (b *Buffer) receive(m *wire.Inputs, arrival Arrival) (timely bool, impossib
 			impossible++
 		}
 	}
-	if ahead > b.aheadTicks { // from the ring, so that interest follows only an aim that will be simulated
+	if ahead > b.aheadTicks { // read from the ring, so that interest management uses only an aim that will be simulated
 		b.aheadTicks = ahead
 		b.newest = b.ring[m.Tick%windowTicks].input
 	}

@@ -38,7 +38,7 @@ func New(r *roster.Roster) *Buffers {
 // Begin starts a match. Each input's Seed is derived from seed.
 func (all *Buffers) Begin(seed uint64) { all.seed = seed }
 
-// Enter gives a player who enters after a tick an empty buffer.
+// Enter gives an empty buffer to a player who enters after the given tick.
 func (all *Buffers) Enter(c *roster.Client, newest sim.Tick) {
 	*all.Of(c) = Buffer{rewind: rewindLimit{ack: newest}}
 }

@@ -23,8 +23,8 @@ const (
 // A rewindLimit bounds the view times that one client's inputs may claim, and so how far lag compensation rewinds
 // for it. With a free choice within sim.MaxRewind, a cheat could shoot at wherever someone has lately been.
 type rewindLimit struct {
-	// ack is the newest that the client has claimed. It never goes back, or a cheat would send an old one with each shot.
-	// Until it has claimed any, it is the tick at which the player entered.
+	// ack is the newest snapshot that the client has acked. It never goes back, or a cheat would send an old one with
+	// each shot. Before the first ack, it is the tick at which the player entered.
 	ack   sim.Tick
 	acked bool
 	// gapAt is the last ack that came after a gap.
@@ -64,7 +64,8 @@ func (r *rewindLimit) clamp(claimed sim.ViewTime, tick sim.Tick) (_ sim.ViewTime
 	if r.acked {
 		ackAge := min(max(tick.Since(r.ack), 0), sim.MaxRewind)
 		newestAge = min(newestAge, ackAge)
-		// An old view time is honest with a claimed target: a player whom crowded snapshots left out is drawn from older ones.
+		// An old view time is plausible with a claimed target: a player who did not fit in recent snapshots is drawn
+		// from older ones.
 		if r.ack.Since(r.gapAt) >= steadyTicks && view.ClaimedTarget == 0 && age-blended > ackAge+impossibleViewTicks {
 			possible = false
 		}

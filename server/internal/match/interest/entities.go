@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// For how many hidden projectiles and structures one snapshot tests line of sight. Any more take turns.
+	// How many hidden projectiles and structures get a line-of-sight test in one snapshot. Any more are tested
+	// round-robin in later ones.
 	projectileChecks = 12
 	structureChecks  = 2
-	// besideM is how near a known player must be to what they threw or built, to give it away.
+	// besideM is how near a relevant player must be to their projectile or structure for it to be revealed too.
 	besideM = 12
 	// scopeHoldTicks is how long entities that only a scope reaches stay relevant after it is lowered, as sending them
 	// again costs bandwidth.
@@ -71,7 +72,7 @@ func (o *Observer) chooseFromBlock(s *Scene, index int, c *rangeScan) {
 	inRange := (c.inRange | c.inScope) & block.alive &^ block.occupied
 	hidden := block.hiddenFrom[s.team(o.slot)]
 	listed := o.listed.Word(index)&c.inKeepRange&block.alive&^block.spawned&^block.occupied | inRange&^hidden
-	// An occupied vehicle would give its crew away, so it is relevant only when one of them is.
+	// An occupied vehicle would reveal where its riders are, so it is relevant only when one of them is.
 	for rest := block.occupied & c.inKeepRange; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros64(rest)
 		listed |= bit(o.knowsCrew(s, s.slotInfo(first+i).id), i)

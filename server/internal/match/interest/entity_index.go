@@ -24,7 +24,7 @@ type entityBlock struct {
 	positions positionBlock
 }
 
-// An entitySlot is what is known of the entity that has a slot, or had it last.
+// An entitySlot is the stored state of the entity that has a slot, or had it last.
 type entitySlot struct {
 	spawnedAt int64
 	id        sim.ID

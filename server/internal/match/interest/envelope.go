@@ -9,8 +9,8 @@ import (
 // everywhere that each of two players could be by the time that the snapshot is on screen. Only the level blocks a
 // line, as doors open and vehicles drive off.
 const (
-	// baseReachM is how far a player who stands still could get. More lets a wallhack see further round a corner, and
-	// less makes those who start to run pop in.
+	// baseReachM is the radius of a stationary player's envelope. More lets a wallhack see further round a corner, and
+	// less makes players who start to run pop in.
 	baseReachM = 1.5
 	// usualLagTicks is the lag that baseReachM allows for. Any more lag adds the distance of a sprint for that long.
 	usualLagTicks = 15

@@ -9,7 +9,7 @@ import (
 // For how many snapshots the result of a line-of-sight test is cached.
 const (
 	visibleSnapshots = 7
-	// A hidden result is cached longer for each hiddenStepM between the two.
+	// A result of "hidden" is cached longer for each hiddenStepM of distance between the two players.
 	hiddenStepM = 60
 	// Teammates beyond fullRateM have nothing to hide and cannot collide, so they are tested with fewer lines, and less
 	// often.
@@ -58,8 +58,8 @@ type lineHint struct {
 	lastClear, tests uint8
 }
 
-// Which lines the even and the odd tests cast, as bit sets. At a distance the lines lie so close together that they can
-// take turns.
+// Which lines the even and the odd tests cast, as bit sets. At a distance the lines lie so close together that
+// alternating between them is enough.
 var (
 	nearLines      = [2]uint8{1<<lineCount - 1, 1<<lineCount - 1}
 	farLines       = [2]uint8{1<<leftLine | 1<<eyeLine | 1<<aheadLine, 1<<rightLine | 1<<headLine | 1<<randomLine}

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// noiseTicks is how long a shot gives a player away.
+// noiseTicks is how long a player stays audible after a shot.
 const noiseTicks = sim.TickRate
 
 // A Scene is what every Observer reads about the current frame, worked out once for all of them.
@@ -26,7 +26,7 @@ type Scene struct {
 	// now counts the frames. It starts far above zero, so that a time of zero is always long ago.
 	now int64
 
-	// These are by slot.
+	// These are indexed by slot.
 	players      []playerState
 	envelopes    []envelope
 	observers    []*Observer

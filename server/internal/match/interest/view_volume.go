@@ -8,7 +8,7 @@ import (
 // scopeZoom is the least magnification that counts as a scope.
 const scopeZoom = 2
 
-// A Viewpoint is what the server knows of a client beyond the frame.
+// A Viewpoint is what the server knows about a client's view that is not in the frame.
 type Viewpoint struct {
 	Slot int
 	// Input is the newest that has arrived, which the frame has not simulated yet.
@@ -34,7 +34,7 @@ func (s *Scene) viewVolume(viewpoint Viewpoint) viewVolume {
 		rangeM: r.RangeM, keepRangeM: r.RangeM + SlackM, footstepsM: r.FootstepsM, noiseM: r.NoiseM, allRoundM: r.AllRoundM,
 	}
 	_, f.viewCos = geom.Degrees(halfDeg).SinCos()
-	if !body.Alive() || halfDeg == 180 { // a spawn may face anywhere
+	if !body.Alive() || halfDeg == 180 { // a dead player may respawn facing any direction
 		f.viewCos = -2
 	}
 	if weapon := s.world.Weapon(body); body.AimTicks > 0 && weapon.AimZoom >= scopeZoom {

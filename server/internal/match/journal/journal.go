@@ -4,7 +4,7 @@ package journal
 
 import "github.com/salient-net/salient/core/sim"
 
-// A Recorder is told all that decides a match. It must not block, nor keep its arguments.
+// A Recorder receives everything needed to replay a match. It must not block, nor keep its arguments.
 type Recorder interface {
 	Begin(world *sim.World, first *sim.Frame, mode string, seed uint64)
 	Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []Entry)
@@ -16,7 +16,7 @@ type Kind uint8
 
 // The kinds of entry.
 const (
-	// Joined is also for a change of Team. Data is the cosmetics.
+	// Joined records a join, or a change of Team. Data is the cosmetics.
 	Joined Kind = iota + 1
 	Left
 	// Chat and Message are what everyone was sent.

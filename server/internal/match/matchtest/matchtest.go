@@ -20,7 +20,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// Slots is how many a Fixture has.
+// Slots is the number of player slots in a Fixture.
 const Slots = 8
 
 // A Fixture is what the parts of a session share. Its map is a flat field, on which the teams spawn 20 m apart.
@@ -67,7 +67,7 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Addr returns the address of the machine with a number.
+// Addr returns the address of a numbered test machine.
 func Addr(machine int) netip.AddrPort {
 	return netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, 0, byte(machine >> 8), byte(machine)}), 7777)
 }

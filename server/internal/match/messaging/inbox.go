@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// chatBytesPerTick is what all chat together may take: 3,000 bytes a second. That is less than the share that
-	// notes get of a client's budget, so a flood of chat queues up at its senders and not at its readers.
+	// chatBytesPerTick limits all players' chat together to 3,000 bytes a second. That is less than the share of a
+	// client's budget that messages get, so a flood of chat queues up at its senders and not at its readers.
 	chatBytesPerTick = 3000 / sim.TickRate
 	chatBurstBytes   = 6000
-	// maxLanes bounds what players who have gone can leave waiting.
+	// maxLanes limits the number of queues, including those left behind by players who have gone.
 	maxLanes = 4 * sim.MaxPlayers
 )
 
@@ -55,14 +55,14 @@ func (e *FloodError) Error() string {
 	return fmt.Sprintf("sent more than %d messages without waiting for the server", e.window)
 }
 
-// A lane queues one player's chat, or their game messages, until the rate limit lets each through. It outlives
-// the player, so that their last words arrive.
+// A lane queues one player's chat, or their game messages, until the rate limit lets each through. It outlives the
+// player, so that their last messages still arrive.
 type lane struct {
 	limiter ratelimit.Limiter
-	// window is how many the client may send beyond those that it has had a receipt for.
+	// window is how many unacknowledged messages the client may have.
 	window  int
 	waiting []Message
-	// taken is how many have left the lane since the last receipt.
+	// taken counts the messages delivered since the last acknowledgement.
 	taken int
 }
 
@@ -70,12 +70,12 @@ func newLane(quota wire.Quota) *lane {
 	return &lane{limiter: ratelimit.New(quota.PerSecond, quota.Burst), window: quota.Window}
 }
 
-// An inbox serves all players' lanes in turn.
+// An inbox serves all players' lanes round-robin.
 type inbox struct {
 	// lanes holds those with something waiting, the one served longest ago first.
 	lanes []*lane
-	// chatDebtBytes is how far chat is ahead of its rate.
-	chatDebtBytes int
+	// chatBucketBytes is the level of a leaky bucket: each line fills it, and each tick drains chatBytesPerTick.
+	chatBucketBytes int
 
 	// These are reused on each tick.
 	served   []*lane
@@ -118,7 +118,7 @@ func (h *Hub) Receive(c *roster.Client, m *wire.Note) error {
 func (h *Hub) addLane(l *lane) {
 	in := &h.inbox
 	if len(in.lanes) == maxLanes {
-		// Players have two lanes each, so there is one whose player has gone.
+		// Each current player has two lanes, so at the limit at least one belongs to a player who has left.
 		i := slices.IndexFunc(in.lanes, func(l *lane) bool { return h.config.Roster.Player(l.waiting[0].From) == nil })
 		h.config.Log.Debug("dropped the messages of a player who left", "count", len(in.lanes[i].waiting))
 		in.lanes = slices.Delete(in.lanes, i, i+1)
@@ -145,7 +145,7 @@ func (h *Hub) Deliver(now time.Duration) []Message {
 }
 
 func (in *inbox) collect(now time.Duration) []Message {
-	in.chatDebtBytes = max(in.chatDebtBytes-chatBytesPerTick, 0)
+	in.chatBucketBytes = max(in.chatBucketBytes-chatBytesPerTick, 0)
 	clear(in.received)
 	in.received = in.received[:0]
 	in.served = in.served[:0]
@@ -168,14 +168,14 @@ func (in *inbox) collect(now time.Duration) []Message {
 func (in *inbox) take(l *lane, now time.Duration) (more bool) {
 	m := l.waiting[0]
 	chat := m.Kind != GameMessage
-	if chat && in.chatDebtBytes >= chatBurstBytes || !l.limiter.Allow(now) {
+	if chat && in.chatBucketBytes >= chatBurstBytes || !l.limiter.Allow(now) {
 		return false
 	}
 	in.received = append(in.received, m)
 	l.waiting = slices.Delete(l.waiting, 0, 1)
 	l.taken++
 	if chat {
-		in.chatDebtBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text)
+		in.chatBucketBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text)
 	}
 	return !chat // one line of chat a turn, so that no one can use up the rate that all share
 }

@@ -45,7 +45,7 @@ type Hub struct {
 	// published has the latest note of each name. publishedNames counts those that are the mode's.
 	published      []*wire.Note
 	publishedNames int
-	// batch is reused for each that is sent.
+	// batch is reused for each outgoing batch.
 	batch wire.Notes
 }
 
@@ -73,7 +73,7 @@ func (h *Hub) Connect(c *roster.Client) {
 	h.mailboxes.Of(c).echoes = ratelimit.New(echoesPerSecond, burstEchoes)
 }
 
-// Enter lets a client that enters the match write, and queues for it all that has been published.
+// Enter lets a client that enters the match send messages, and queues every published message for it.
 func (h *Hub) Enter(c *roster.Client) {
 	box := h.mailboxes.Of(c)
 	if box.chat == nil {

@@ -32,7 +32,7 @@ func (s scene) join(team sim.Team) *roster.Client {
 	return c
 }
 
-// heard returns the data of all that waits for a client.
+// heard returns the data of every message that is queued for a client.
 func (s scene) heard(c *roster.Client) string {
 	s.hub.Flush()
 	var all []string

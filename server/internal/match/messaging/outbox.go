@@ -9,19 +9,20 @@ import (
 )
 
 const (
-	// What may wait for one client: from the game's code, and from other players.
+	// Limits on the bytes queued for one client: from the game's code, and from other players.
 	maxWaitingGameBytes = 64 << 10
 	maxWaitingChatBytes = 32 << 10
 
-	// Notes may take one part in budgetParts of a client's credit, ahead of the snapshot.
-	// minShareBytes keeps them moving when there is no credit at all.
+	// Notes may use 1/budgetParts of a client's credit, ahead of the snapshot. They get at least minShareBytes, so that
+	// they do not starve when there is no credit.
 	budgetParts   = 4
 	minShareBytes = 32
-	// batchOverheadBytes is the cost of a batch with no note in it.
+	// batchOverheadBytes is the size of an empty batch of notes, headers included.
 	batchOverheadBytes = budget.DatagramOverheadBytes + wire.NotesOverheadBytes
-	// maxShareBytes is how much of the share carries over, which is enough for the largest note.
+	// maxShareBytes caps the credit that notes can accumulate. It is enough for the largest note.
 	maxShareBytes = batchOverheadBytes + wire.NoteOverheadBytes + wire.MaxLabelBytes + wire.MaxGameBytes
-	// gamesPerReceipt is how many of a client's game messages are worth a batch that is only a receipt.
+	// gamesPerReceipt is how many of a client's game messages must be unacknowledged before a batch is sent only to
+	// acknowledge them.
 	gamesPerReceipt = 8
 )
 
@@ -30,9 +31,9 @@ type outbox struct {
 	// waiting shares each note with the other clients that are to get it.
 	waiting              []*wire.Note
 	chatBytes, gameBytes int
-	// missed counts the lines of chat that had no room, since the last batch.
+	// missed counts the lines of chat dropped for lack of room since the last batch.
 	missed uint32
-	// shareBytes is how much of the client's budget the notes have saved up.
+	// shareBytes is the credit that notes have accumulated from the client's budget.
 	shareBytes int
 }
 
@@ -44,7 +45,7 @@ func (o *outbox) backlog(note *wire.Note) (waitingBytes *int, limit int) {
 	return &o.gameBytes, maxWaitingGameBytes
 }
 
-// add reports whether there was room.
+// add queues a note, and reports whether there was room.
 func (o *outbox) add(note *wire.Note) bool {
 	waitingBytes, limit := o.backlog(note)
 	if *waitingBytes+note.Bytes() > limit {
@@ -55,8 +56,8 @@ func (o *outbox) add(note *wire.Note) bool {
 	return true
 }
 
-// SendWaiting sends a player as many notes as their share of the budget allows. It is for once a snapshot
-// interval, ahead of the snapshot, which would otherwise leave nothing.
+// SendWaiting sends a player as many notes as their share of the budget allows. Call it once in each snapshot interval,
+// before the snapshot, which would otherwise leave nothing.
 func (h *Hub) SendWaiting(c *roster.Client) {
 	if c.Stage != roster.Playing {
 		return
@@ -78,7 +79,7 @@ func (h *Hub) Flush() {
 	}
 }
 
-// sendBatch sends the notes that fit in the share, with a receipt for the client's own that have been taken.
+// sendBatch sends the notes that fit the accumulated credit, and acknowledges the client's own delivered notes.
 func (h *Hub) sendBatch(c *roster.Client, box *mailbox) {
 	out, batch := &box.outbox, &h.batch
 	*batch = wire.Notes{Notes: batch.Notes[:0], ChatsTaken: uint8(box.chat.taken), GamesTaken: uint8(box.game.taken), Missed: out.missed}
@@ -92,7 +93,8 @@ func (h *Hub) sendBatch(c *roster.Client, box *mailbox) {
 		left -= note.Bytes()
 		batch.Notes = append(batch.Notes, *note)
 	}
-	// No receipt goes alone while a large note waits, or receipts could use up the share that the note is saving.
+	// No batch is sent only to acknowledge while a large note waits, or such batches could use up the credit that the
+	// note needs.
 	receiptDue := len(out.waiting) == 0 && left >= 0 && (box.chat.taken > 0 || box.game.taken >= gamesPerReceipt)
 	if len(batch.Notes) == 0 && !receiptDue {
 		return

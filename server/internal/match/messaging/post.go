@@ -96,8 +96,8 @@ func (h *Hub) forwardChat(m Message) {
 	}
 }
 
-// isRecipient includes a client that is between two matches for text, or the last words of a match would
-// reach no one. A game's message belongs to its match.
+// isRecipient reports whether a client gets a note. A client that is between two matches gets text, or a match's last
+// lines would reach no one. It gets no game messages, which belong to their match.
 func isRecipient(c *roster.Client, to roster.Audience, note *wire.Note) bool {
 	return c.IsIn(to) && (c.Stage == roster.Playing || note.Kind != schema.NoteKindGame)
 }

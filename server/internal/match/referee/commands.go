@@ -9,10 +9,10 @@ import (
 // maxPlacedVehicles bounds a tick's time, as that of a pile of vehicles grows with the square of their number.
 const maxPlacedVehicles = sim.DefaultPlayers
 
-// Commands returns those for the next tick.
+// Commands returns the commands for the next tick.
 func (r *Referee) Commands() []sim.Command { return r.commands }
 
-// ClearCommands is for when a tick has carried them out.
+// ClearCommands empties the list of commands. Call it once a tick has run them.
 func (r *Referee) ClearCommands() { r.commands = r.commands[:0] }
 
 // Order has the next tick carry out a command. It drops Join, Leave and Enlist, as the
@@ -32,7 +32,7 @@ func (r *Referee) Order(c sim.Command) {
 
 func placesVehicle(c sim.Command) bool { return c.Kind == sim.Place && c.What == sim.Vehicle }
 
-// placedVehicles counts those that are not the map's own, with those that are about to be placed.
+// placedVehicles counts the vehicles that commands have placed or are about to place. The map's own do not count.
 func placedVehicles(frame *sim.Frame, queued []sim.Command) (count int) {
 	for i := range frame.Entities {
 		if e := &frame.Entities[i]; e.Kind == sim.Vehicle && e.Fixture == 0 {

@@ -12,7 +12,7 @@ import (
 const (
 	// maxCommands is how many a mode may give for one tick.
 	maxCommands = 4096
-	// maxHolds is as many as the state's message always has room for.
+	// maxHolds is the most sectors that are sure to fit in the state's message.
 	maxHolds = 12
 )
 
@@ -85,7 +85,8 @@ func (r *Referee) callMode(run func()) (ok bool) {
 	return true
 }
 
-// checkLimits is given how many commands the next tick has already.
+// checkLimits returns an error if the mode has broken a limit. It takes the number of commands that the next tick has
+// already.
 func checkLimits(m *mode.Match, queued int) error {
 	if count := queued + len(m.Commands); len(m.Commands) > 0 && count > maxCommands {
 		return fmt.Errorf("%d commands for one tick; the limit is %d", count, maxCommands)

@@ -9,8 +9,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// combatTicks is for how long after an enemy has hurt a player it is that enemy's kill if the player leaves. It is
-// longer than the transport's time-out, so pulling the cable denies no kill.
+// combatTicks is how long after an enemy's hit a player who leaves counts as killed by that enemy. It is longer than
+// the transport's time-out, so unplugging the network does not avoid the death.
 const combatTicks = 15 * sim.TickRate
 
 // An attack is a hit by an enemy.
@@ -32,7 +32,7 @@ func (r *Referee) Penalize(now time.Duration, c *roster.Client) (killed bool) {
 	}
 	p, owed := r.players.Of(c), &c.Penalty
 	owed.FormerID = c.ID
-	if p.spawn.first { // what they owed for an earlier life stands
+	if p.spawn.first { // they have not spawned yet, so the penalty from their earlier visit stays
 		return false
 	}
 	owed.RespawnAt = now + sim.Duration(int64(r.world.RespawnTicks(body)+1))

@@ -97,8 +97,8 @@ func leader(scores [2]int) sim.Team {
 	return sim.NoTeam
 }
 
-// updateState sets the server's part of the state, whatever the mode has made of it. While the result is being
-// saved, the match still seems to be in play.
+// updateState sets the fields of the state that the server owns, overriding any change by the mode. While the result is
+// being saved, the phase is still reported as play.
 func (r *Referee) updateState() {
 	state := &r.match.State
 	state.Mode = r.modeName

@@ -45,12 +45,12 @@ type Referee struct {
 	players roster.PerClient[player]
 
 	draining bool
-	// kills is over all matches, by the killer's team.
+	// kills counts the kills of all matches, by the killer's team.
 	kills    [2]uint64
 	commands []sim.Command
 	news     News
 
-	// The rest is for one match.
+	// The remaining fields are reset for each match.
 	Setup
 	clock     clock
 	results   results
@@ -78,7 +78,7 @@ type News struct {
 	Scores []*roster.Client
 	// PlannedSpawns have been chosen, and may come a few ticks later.
 	PlannedSpawns []Spawn
-	// FirstSpawns and Respawns, which are of the dead, happen in the coming tick.
+	// FirstSpawns and Respawns happen in the coming tick. Respawns are those of dead players.
 	FirstSpawns, Respawns []Spawn
 }
 
@@ -88,7 +88,7 @@ type Spawn struct {
 	level.Spawn
 }
 
-// New returns a referee, which needs Begin.
+// New returns a referee. Call Begin before using it.
 func New(config Config) *Referee {
 	return &Referee{config: config, roster: config.Roster, history: config.History, players: roster.NewPerClient[player](config.Roster)}
 }
@@ -113,7 +113,7 @@ func (r *Referee) Begin(setup Setup) {
 // Drain ends a warm-up that waits for more players than have a seat, as no more will be let in.
 func (r *Referee) Drain() { r.draining = true }
 
-// State returns how the match stands, which the caller must not change. With no mode it is zero.
+// State returns the state of the match, which the caller must not change. With no mode it is zero.
 func (r *Referee) State() *match.State { return &r.match.State }
 
 // TakeNews returns what has been decided since the last call. Its slices are valid until the referee is next called.

@@ -15,7 +15,7 @@ import (
 // tell the client of its surroundings in time.
 const spawnNoticeTicks = 24
 
-// A spawnState is where one player is on the way to their next life.
+// A spawnState is one player's progress towards their next spawn.
 type spawnState struct {
 	// first is set until their first spawn has been ordered.
 	first bool
@@ -97,7 +97,7 @@ func (r *Referee) planSpawn(c *roster.Client, waitTicks int) bool {
 	s.planned = true
 	s.loadout = uint8(min(max(answer.Loadout, 0), len(r.world.Rules().Loadouts)-1))
 	s.at = frame.Tick.Add(waitTicks)
-	if s.delayed && !s.forced { // their own wait is over, but they still need the notice
+	if s.delayed && !s.forced { // their delay is over, but interest management still needs spawnNoticeTicks
 		s.at = frame.Tick.Add(spawnNoticeTicks)
 	}
 	random := geom.Random(sim.Seed(r.builtSpawnsSeed, c.ID, frame.Tick))

@@ -17,7 +17,7 @@ import (
 const (
 	// MaxResultPlayers is how many players one match's result has room for. Those with no account get half at most.
 	MaxResultPlayers = 2048
-	// savingLimitTicks is for how long the end of a match is kept from the players while its result is stored.
+	// savingLimitTicks is the longest that the announcement of a match's end waits for its result to be stored.
 	savingLimitTicks = 2 * sim.TickRate
 )
 
@@ -46,7 +46,7 @@ type PlayerResult struct {
 
 // results collects one match's Result.
 type results struct {
-	// players is up to date for each only as of when they last left.
+	// players has each player's totals as of when they last left.
 	players map[playerKey]PlayerResult
 	// beganAt is the age of the frame at which the warm-up ended.
 	beganAt  uint32
@@ -62,7 +62,7 @@ type playerKey struct {
 	rejoinKey wire.RejoinKey
 }
 
-// waitForSave counts one tick, and reports whether the end is still to be kept from the players.
+// waitForSave counts one tick, and reports whether the announcement of the end must still wait.
 func (res *results) waitForSave() bool {
 	select {
 	case <-res.saved:

@@ -64,7 +64,7 @@ func (r *Referee) award(c *roster.Client, points int) {
 	r.news.addScores(c)
 }
 
-// addScores skips nil.
+// addScores lists players whose scores must be sent. It skips nil entries.
 func (n *News) addScores(whose ...*roster.Client) {
 	for _, c := range whose {
 		if c != nil {

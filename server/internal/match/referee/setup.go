@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// Seeds are the referee's sources of chance in one match. No client may learn them.
+// Seeds are the referee's random seeds for one match. No client may learn them.
 type Seeds struct {
 	SpawnOrder, BuiltSpawns, Mode uint64
 }

@@ -12,11 +12,11 @@ const (
 	// spawnChoices is how many points a spawn picks from. Always taking the safest of all would
 	// pile a team into one corner.
 	spawnChoices = 4
-	// crowdedM is how near another player makes a point the last choice.
+	// crowdedM is the distance within which another player makes a spawn point the last choice.
 	crowdedM = 1
-	// safeM is far enough from an enemy that further is no better.
+	// safeM is the distance from an enemy beyond which all spawn points count as equally safe.
 	safeM = 60
-	// overrunM is how near an enemy shuts a built spawn point.
+	// overrunM is the distance within which an enemy disables a built spawn point.
 	overrunM = 15
 )
 

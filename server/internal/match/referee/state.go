@@ -15,7 +15,7 @@ const (
 	clockTicks = 10 * sim.TickRate
 )
 
-// A publishedState is how the match stood when the players were last told, at the frame of an age.
+// A publishedState is the state of the match that was last sent to the players, and the age of the frame at that time.
 type publishedState struct {
 	state match.State
 	age   uint32

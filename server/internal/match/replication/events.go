@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// maxWaitingEvents is where a client stops being told of others' explosions, until the next interval.
-	// It is more than anyone could take in, and keeps a barrage from crowding out the snapshots.
+	// maxWaitingEvents is the queue length at which a client gets no more of other players' explosions until the next
+	// interval. It keeps a barrage from using the snapshots' bandwidth.
 	maxWaitingEvents = 16
 	// killBatchTicks is for how long kills among other players are batched, which saves their headers.
 	killBatchTicks = sim.TickRate / 2
@@ -31,7 +31,7 @@ func (q *eventQueue) add(e wire.Event) { q.waiting = append(q.waiting, e) }
 // count returns how many events the client has been sent or is about to be. It wraps.
 func (q *eventQueue) count() uint16 { return q.sent + uint16(len(q.waiting)) }
 
-// isDue reports whether anything waits but recent kills among other players.
+// isDue reports whether the queue must be sent now. Recent kills among other players can wait to be batched.
 func (q *eventQueue) isDue(own sim.ID, now sim.Tick) bool {
 	return slices.ContainsFunc(q.waiting, func(e wire.Event) bool {
 		return e.Kind != schema.EventKindKilled || e.Actor == own || e.Target == own || now.Since(e.Tick) >= killBatchTicks
@@ -82,7 +82,7 @@ func (r *Replicator) broadcast(event wire.Event) {
 	}
 }
 
-// A witnessedEvent is for whoever could see or hear it.
+// A witnessedEvent is an event that is sent to whoever could see or hear it.
 type witnessedEvent struct {
 	event wire.Event
 	blast interest.Blast

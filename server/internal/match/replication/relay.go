@@ -14,8 +14,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// relayTurn is the least change of aim worth relaying: 3°, which bends a tenth of a second's sprint
-// by 3 cm.
+// relayTurn is the smallest change of aim that is relayed: 3°, which moves a sprinting player by 3 cm in a tenth of a
+// second.
 const relayTurn = int32(geom.QuarterTurn / 30)
 
 // A relay is what a client that predicts the other players has been told of their inputs.
@@ -57,7 +57,8 @@ func (r *Replicator) SendRelay(c *roster.Client, downloading bool) {
 	if len(players) == 0 {
 		return
 	}
-	// Right after a snapshot it may have all. Later it shares with the ticks that are left of the interval.
+	// Right after a snapshot the relay may use all the remaining credit. Later, the credit is divided among the
+	// interval's remaining ticks.
 	parts := 1
 	if since := r.ticksSinceSnapshot(c); since > 0 {
 		parts = snapshot.Interval - since

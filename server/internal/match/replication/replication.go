@@ -30,7 +30,7 @@ type Config struct {
 	Workers int
 }
 
-// Counters are the totals of the two great costs of a tick.
+// Counters count the two most expensive operations of a tick.
 type Counters struct {
 	// SightLines counts the lines of sight tried between players, and Deltas the deltas written.
 	SightLines, Deltas uint64
@@ -69,11 +69,11 @@ type replica struct {
 	observer interest.Observer
 	encoder  snapshot.Encoder
 	relay    relay
-	// life is the player's in the last snapshot, and respawnLife the one that their last respawn began.
+	// life is the player's Life in the last snapshot, and respawnLife the Life that their last respawn began.
 	life, respawnLife uint8
 }
 
-// New returns a replicator, which needs Begin.
+// New returns a replicator. Call Begin before using it.
 func New(config Config) *Replicator {
 	r := &Replicator{
 		roster: config.Roster, history: config.History, inputs: config.Inputs,

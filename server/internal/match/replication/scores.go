@@ -11,7 +11,8 @@ import (
 const (
 	// scoresPerTick keeps a mode that scores all the time from crowding out the snapshots.
 	scoresPerTick = 2
-	// scoresAtOnce, at 16 bytes each, fit within what a client's budget may be overdrawn by.
+	// scoresAtOnce is the most scores in one message. At 16 bytes each, they fit within the overdraft that a client's
+	// budget allows.
 	scoresAtOnce = 128
 )
 
@@ -32,7 +33,7 @@ func (q *scoreQueue) add(slot int) {
 	}
 }
 
-// AnnounceScore has everyone sent a player's score, as it is when their turn comes.
+// AnnounceScore queues a player's score for every client. The value is read when it is sent.
 func (r *Replicator) AnnounceScore(whose *roster.Client) {
 	for _, c := range r.roster.Connected() {
 		if c.HasSeat() {

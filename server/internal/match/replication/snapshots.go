@@ -37,15 +37,16 @@ func (r *Replicator) ticksSinceSnapshot(c *roster.Client) int {
 // IsDue reports whether a client's snapshot interval starts with this tick. One that is not playing has intervals too.
 func (r *Replicator) IsDue(c *roster.Client) bool { return r.ticksSinceSnapshot(c) == 0 }
 
-// QueueSnapshot has SendSnapshots make one for a client, if it is playing. downloading is as for SendRelay.
+// QueueSnapshot requests a client's snapshot from the next SendSnapshots, if the client is playing. downloading is as
+// for SendRelay.
 func (r *Replicator) QueueSnapshot(c *roster.Client, downloading bool) {
 	if c.Stage == roster.Playing {
 		r.packets = append(r.packets, packet{to: c, downloading: downloading})
 	}
 }
 
-// SendSnapshots must run on every tick. It makes the queued snapshots on the workers, each as large as is left of its
-// client's budget, and sends each with its relay.
+// SendSnapshots must run on every tick. It encodes the queued snapshots on the workers, each within its client's
+// remaining bandwidth budget, and sends each with any relayed inputs.
 func (r *Replicator) SendSnapshots() {
 	r.baselines.Add(r.history.Newest())
 	r.pool.Each(len(r.packets), clientsPerWorker, r.snapshotJob)

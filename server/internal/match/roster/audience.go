@@ -22,7 +22,7 @@ func Team(team sim.Team) Audience { return Audience{team: team} }
 // Player is one player.
 func Player(id sim.ID) Audience { return Audience{player: id} }
 
-// TeamAndPlayer is both of those. Either may be zero.
+// TeamAndPlayer is one team plus one player. Either may be zero.
 func TeamAndPlayer(team sim.Team, id sim.ID) Audience { return Audience{team: team, player: id} }
 
 // CheckAudience returns an error unless an audience is everyone, a team, or a player in the match.

@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
-// A Stage is how far a client has come.
+// A Stage is a client's progress from connecting to playing.
 type Stage uint8
 
 // The stages, in order. A change of map takes a client from Playing back to Loading.
@@ -29,7 +29,7 @@ const (
 
 // A Client is a connection, or one of the server's own bots. Its fields are what several parts must read.
 type Client struct {
-	// Bot is set for the server's own, which have no connection.
+	// Bot is set for the server's own bots, which have no connection.
 	Bot bool
 	// ID is zero until the client first enters. Between two matches it is the last that it had.
 	ID sim.ID
@@ -107,15 +107,15 @@ type Standing struct {
 	Penalty Penalty
 }
 
-// A Penalty is what a player still owes on coming back, so that leaving gains nothing over dying.
+// A Penalty is what is applied to a player who left and comes back, so that leaving is no better than dying.
 type Penalty struct {
-	// RespawnAt is when they may spawn again. It is zero for one who owes nothing.
+	// RespawnAt is when they may spawn again. It is zero if there is no penalty.
 	RespawnAt time.Duration
 	// Untouched is set if they left with full health and ammunition, so that a new life would gain them nothing.
 	Untouched bool
-	// Death is a death that is counted on their return, so that one who simply quits has none.
+	// Death is set if a death is to be counted when they return. A player who quits for good is not charged one.
 	Death bool
-	// FormerID is the owner of what they built, which goes on counting towards their limits.
+	// FormerID is their previous id, which owns what they built. That still counts towards their limits.
 	FormerID sim.ID
 }
 
@@ -126,7 +126,7 @@ type Loadout struct {
 	isAssigned       bool
 }
 
-// Index returns the one for the next spawn.
+// Index returns the loadout for the next spawn.
 func (l *Loadout) Index() int {
 	if l.isAssigned {
 		return int(l.assigned)

@@ -14,7 +14,7 @@ type Member struct {
 	Team sim.Team
 	// Name and Cosmetics are a user's text.
 	Name, Cosmetics string
-	// Kills counts enemies. Score is that, less one for each kill of oneself or a teammate.
+	// Kills counts the enemies killed. Score is Kills, less one for each suicide or team kill.
 	Kills, Deaths, Score int
 }
 
@@ -23,7 +23,7 @@ type Presence struct {
 	Member
 	// Account is the id that the lobby knows them by, and empty for one who came with no ticket.
 	Account string
-	// A Bot is the server's own, and has none of the rest.
+	// Bot is set for the server's own bots, whose other fields here are zero.
 	Bot  bool
 	Addr netip.AddrPort
 	// RoundTrip is the RTT, with the client's wait for its next tick. Loss is the share of snapshots not acked.

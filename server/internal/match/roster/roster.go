@@ -87,7 +87,7 @@ func (r *Roster) Slots() []*Client { return r.slots }
 // FreeSlot returns the slot that the next to enter gets, or -1 if all are taken.
 func (r *Roster) FreeSlot() int { return slices.Index(r.slots, nil) }
 
-// Player returns who has an id now, or nil.
+// Player returns the client that has an id now, or nil.
 func (r *Roster) Player(id sim.ID) *Client {
 	if slot := id.Slot(); slot < len(r.slots) && r.slots[slot] != nil && r.slots[slot].ID == id {
 		return r.slots[slot]

@@ -107,7 +107,7 @@ func TestTheLargestMatchChangesMapWithinEveryBudgetAndInTime(t *testing.T) {
 	if burst := honest.kbps(time.Second, func() {}); burst > budget.MaxKbps+60 || d.server.Counters().Players < 128 {
 		t.Errorf("%.0f kbps in the first second, in which %d entered", burst, d.server.Counters().Players)
 	}
-	// The honest player is the last in the queue, and would give up after 15 s.
+	// The honest player is the last in the queue, and would time out after 15 s.
 	for began := d.now; honest.State() != client.Playing; d.tick() {
 		if d.now-began > 10*time.Second {
 			t.Fatalf("%d have entered; ending: %v", d.server.Counters().Players, honest.Ending())

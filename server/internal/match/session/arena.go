@@ -16,8 +16,8 @@ type Arena struct {
 	mapStream []byte
 }
 
-// NewArena prepares a match. The world's level must have a spawn point for each team. The seed decides
-// all the chance in it, and no client learns it. With a zero kind it has no mode, and never ends.
+// NewArena prepares a match. The world's level must have a spawn point for each team. The seed decides everything
+// random in it, and no client learns it. With a zero kind it has no mode, and never ends.
 func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Settings) (*Arena, error) {
 	seeds := newSeeds(seed)
 	setup, err := referee.NewSetup(world, seeds.referee, kind, settings)
@@ -35,5 +35,5 @@ func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Setti
 	}}, nil
 }
 
-// World returns what the arena was made of.
+// World returns the arena's world.
 func (a *Arena) World() *sim.World { return a.world }

@@ -21,7 +21,7 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// These are about what is under way when the map changes.
+// These tests cover what is in progress when the map changes.
 
 func (m *match) playAgain(p *player) {
 	m.t.Helper()

@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// ErrNoPlayer is the error for an id that is no one's now.
+// ErrNoPlayer is the error for an id that no current player has.
 var ErrNoPlayer = errors.New("no such player in the match")
 
 // Send is as in messaging.Post.
@@ -72,5 +72,5 @@ func (s *Session) Drain() {
 	s.referee.Drain()
 }
 
-// Trust replaces what tickets are checked against. Until the first call none is good.
+// Trust replaces what tickets are checked against. Until the first call, no ticket is valid.
 func (s *Session) Trust(trust admission.Trust) { s.admission.Trust(trust) }

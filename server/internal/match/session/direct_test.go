@@ -32,7 +32,7 @@ type direct struct {
 	callers []*caller // by peer, from 1
 	decoder wire.Decoder
 	encoder wire.Encoder
-	// unread saves the time of decoding what a crowd is sent.
+	// unread skips decoding what the server sends, which is slow with many callers.
 	unread bool
 }
 
@@ -173,7 +173,7 @@ func (d *direct) joinHonest(machine int, config client.Config) *caller {
 	return c
 }
 
-// An uplink is an honest caller's way to the server.
+// An uplink carries an honest caller's messages to the server.
 type uplink struct{ *caller }
 
 func (u uplink) Send(_ transport.Peer, channel transport.Channel, data []byte) {

@@ -63,7 +63,7 @@ func TestAMapThatCameWithTheGameIsNotDownloadedButAnotherOfItsNameIs(t *testing.
 }
 
 func TestTheFirstOfACrowdWithoutTheMapPlaysWithinTenSeconds(t *testing.T) {
-	m := newMatch(t, setup{level: rubbleOf(t, 180_000)}) // as large a download as the valley's
+	m := newMatch(t, setup{level: rubbleOf(t, 180_000)}) // a download as large as that of the valley map
 	for range sim.DefaultPlayers {
 		m.connect(typical, withNoCache)
 	}
@@ -149,7 +149,7 @@ func TestDownloadsKeepToTheRateAndNoOneTimesOutInTheQueue(t *testing.T) {
 	if !slices.Equal(d.awaitAll(callers), callers) {
 		t.Error("they were not served in the order in which they came")
 	}
-	// The wait of the last is longer than any limit on a download that gets nowhere.
+	// The last client waits longer than any time-out for a stalled download.
 	if mbps := float64(len(callers)*mapBytes) * 8 / 1e6 / d.now.Seconds(); d.now < 70*time.Second || mbps > 1 || mbps < 0.85 {
 		t.Errorf("all took %v, at %.2f Mbps", d.now, mbps)
 	}

@@ -14,13 +14,13 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// hurt takes most of a player's health, by the hand of another or of no one.
+// hurt takes most of a player's health, with or without an attacker.
 func (m *match) hurt(p *player, by sim.ID) {
 	m.server.Order(sim.Command{Kind: sim.Damage, Entity: p.ID(), Player: by, Amount: 90})
 	m.run(200 * ms)
 }
 
-// untilAlive returns how long it took.
+// untilAlive runs until a player is alive, and returns how long that took.
 func (m *match) untilAlive(p *player) time.Duration {
 	m.t.Helper()
 	from := m.now

@@ -114,7 +114,7 @@ func (l *lifecycle) removeBot() { l.leave(l.bots.NextToLeave(), "made room") }
 func (l *lifecycle) dismiss(c *roster.Client, reason schema.Reason, detail string) {
 	c.SendGoodbye(reason, detail)
 	l.dismissals[reason]++
-	if c.IsConnected() { // an admin may kick one of the departures
+	if c.IsConnected() { // an admin may kick a player who has already disconnected
 		l.disconnect(c, detail, false)
 	}
 }
@@ -149,7 +149,7 @@ func (l *lifecycle) disconnect(c *roster.Client, why string, dropped bool) {
 	}
 }
 
-// finishDepartures frees the slots of the first count of them.
+// finishDepartures frees the slots of the first count departures.
 func (l *lifecycle) finishDepartures(count int) {
 	for _, d := range l.departures[:count] {
 		l.leave(d.client, d.why)

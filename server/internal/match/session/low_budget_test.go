@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/session"
 )
 
-// These are about what must not starve on the lowest budget.
+// These tests check that nothing starves on the lowest bandwidth budget.
 
 func TestANewcomerIsShownWhileACrowdOfEntitiesIsOnItsWay(t *testing.T) {
 	for _, rides := range []bool{false, true} {

@@ -65,7 +65,7 @@ func (c *caller) repertoire() []wire.Message {
 	}
 }
 
-// Where in the repertoire the steps of a join are.
+// The indices of the join's messages in the repertoire.
 const sayHello, sayProof, sayReady = 0, 3, 4
 
 // advance takes a new caller through as many of the steps of a join as come before a message.

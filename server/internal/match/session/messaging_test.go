@@ -39,7 +39,7 @@ func (p *player) heard() (lines []string) {
 	return lines
 }
 
-// gauge starts to measure what a player gets.
+// gauge starts to measure the bandwidth that a player receives.
 func (m *match) gauge(p *player) func() (kbps, snapshotHz float64) {
 	since := m.now
 	received := p.conn.Counters().BytesReceived

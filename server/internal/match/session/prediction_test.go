@@ -162,7 +162,7 @@ func TestSkewedClocksAndANewRouteSettle(t *testing.T) {
 }
 
 func TestAShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
-	// Each fate gets the packets that hold the shot, one by one, and returns those to deliver now.
+	// Each case is given the packets that hold the shot, one by one, and returns those to deliver now.
 	fates := map[string]func(n int, packet transport.Event, kept []transport.Event) []transport.Event{
 		"lost": func(n int, packet transport.Event, _ []transport.Event) []transport.Event {
 			return slices.Repeat([]transport.Event{packet}, min(n, 1))

@@ -32,7 +32,7 @@ func (s *Session) Handle(at time.Duration, event transport.Event) {
 	}
 }
 
-// receive hands a message to the part that it is for, and reports whether it made sense.
+// receive routes a message to the part that handles it, and reports whether it was valid.
 func (s *Session) receive(at time.Duration, c *roster.Client, message wire.Message, rtt time.Duration) bool {
 	switch m := message.(type) {
 	case *wire.Hello, *wire.Response, *wire.Ready, *wire.Proof:
@@ -47,7 +47,7 @@ func (s *Session) receive(at time.Duration, c *roster.Client, message wire.Messa
 		return ok
 	case *wire.Inputs:
 		if c.Stage != roster.Playing {
-			return c.ID != 0 // it has not heard yet that the match is over
+			return c.ID != 0 // the client has not heard yet that the match is over
 		}
 		if newest := s.history.Newest(); !inputs.IsForEarlierMatch(m, newest) {
 			s.inputs.Receive(c, m, inputs.Arrival{Newest: newest.Tick, SinceTick: at - s.tickAt, RTT: rtt})

@@ -23,7 +23,7 @@ func returning(p *player) func(*dial.Options) {
 	return func(o *dial.Options) { o.RejoinKey = p.RejoinKey() }
 }
 
-// fall kills a player, by no one's hand.
+// fall kills a player, with no attacker.
 func (m *match) fall(p *player) {
 	m.server.Order(sim.Command{Kind: sim.Teleport, Player: p.ID(), Feet: geom.V(0, -900, 0)})
 	m.run(time.Second)

@@ -172,7 +172,7 @@ func TestTheMostCrowdedSnapshotIsOneUnreliableDatagram(t *testing.T) {
 	before := p.Stats().Snapshots
 	bytesBefore := p.conn.Counters().BytesReceived
 	m.run(2 * time.Second)
-	// Had they turned reliable, the second's worth that was lost would have come again.
+	// If snapshots had been sent reliably, the second's worth that was lost would have been resent.
 	if got := p.Stats().Snapshots - before; got < 39 || got > 41 {
 		t.Errorf("%d snapshots came in two seconds", got)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/server/internal/match/referee"
 )
 
-// seeds are a match's sources of chance. None tells anything of another, so a client, which is sent the first
-// and sees results of the rest, cannot foresee the server's choices.
+// seeds are a match's random seeds. They are independent, so a client, which is sent the first and sees results of the
+// rest, cannot predict the server's choices.
 type seeds struct {
 	// inputs gives the spread and the recoil, which clients predict.
 	inputs uint64

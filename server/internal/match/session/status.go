@@ -17,7 +17,7 @@ type Counters struct {
 	Players, Bots int
 	// Kills is by the killer's team.
 	Kills [2]uint64
-	// Malformed counts messages that were dropped as unreadable or out of place.
+	// Malformed counts messages that were dropped as unreadable or unexpected.
 	Malformed uint64
 	// UntimelyInputs counts messages whose inputs were all too late, or too early to hold.
 	// MissingInputs counts the ticks that a player went without one.
@@ -25,7 +25,8 @@ type Counters struct {
 	// ImpossibleInputs counts those that no real client sends, which are clamped: an axis or a pitch
 	// out of range, or a view time that is in the future or far older than the client's own acks.
 	ImpossibleInputs uint64
-	// SightLines counts those tried between players, and Deltas those written: the two great costs of a tick.
+	// SightLines counts the line-of-sight rays between players, and Deltas the deltas encoded. They are the two main
+	// costs of a tick.
 	SightLines, Deltas uint64
 	// Dismissals counts the goodbyes, by their reason.
 	Dismissals [schema.ReasonTicketUsed + 1]uint64
@@ -44,7 +45,7 @@ func (s *Session) Counters() Counters {
 // History returns the recent frames, which the caller must not change.
 func (s *Session) History() *sim.History { return &s.history }
 
-// State returns how the match stands. With no mode it is zero.
+// State returns the state of the match. With no mode it is zero.
 func (s *Session) State() match.State { return *s.referee.State() }
 
 // Over reports whether the results have been shown for long enough.
@@ -68,7 +69,8 @@ func (s *Session) Players() []roster.Presence { return s.roster.Presences() }
 // that only Kick takes, and may have no team.
 func (s *Session) Loading() []roster.Presence { return s.roster.Loading() }
 
-// DownKbps returns what a player may be sent now, which congestion takes below the setting. It is zero for no one.
+// DownKbps returns a player's current bandwidth budget, which congestion can lower below the setting. It is zero for an
+// unknown id.
 func (s *Session) DownKbps(id sim.ID) int {
 	if c := s.roster.Player(id); c != nil {
 		return min(c.Budget.Kbps(), s.downKbps)
@@ -76,8 +78,8 @@ func (s *Session) DownKbps(id sim.ID) int {
 	return 0
 }
 
-// Seats counts those whom TakeCensus would.
+// Seats returns the number of occupied seats, as TakeCensus counts them.
 func (s *Session) Seats(now time.Duration) (byTeam [sim.TeamB + 1]int) { return s.admission.Seats(now) }
 
-// TakeCensus returns who holds a seat, for the lobby. It reports each spent ticket once.
+// TakeCensus returns who holds a seat, for the lobby. It reports each redeemed ticket once.
 func (s *Session) TakeCensus(now time.Duration) admission.Census { return s.admission.TakeCensus(now) }

@@ -13,7 +13,7 @@ import (
 func (s *Session) Tick(due time.Duration) {
 	s.tickAt = due
 
-	// Who plays, and what they do.
+	// Update who is in the match, and collect their inputs.
 	s.lifecycle.tick(due)
 	s.inputs.Advance(s.history.Newest())
 	s.bots.SetInputs(s.inputs.Current(), s.history.Newest(), s.referee.State())
@@ -21,18 +21,18 @@ func (s *Session) Tick(due time.Duration) {
 	s.passOn(s.referee.TakeNews())
 	s.lap("inputs")
 
-	// The simulation. Those who left in a fight before it keep their slots until the end of the tick.
+	// Run the simulation. Players who left in a fight keep their slots until the end of the tick.
 	departing := len(s.lifecycle.departures)
 	events := s.simulate()
 	s.lap("replay")
 
-	// What its events mean for the scores, and for each client.
+	// Update the scores from the events, and queue the events for the clients.
 	s.referee.Observe(events)
 	s.passOn(s.referee.TakeNews())
 	s.replication.Observe(events)
 	s.lap("events")
 
-	// What is sent.
+	// Send the clients their updates.
 	s.replicate()
 	s.lap("snapshots")
 	for _, c := range s.downloads.Send(due, s.history.Newest().Age) {
@@ -48,7 +48,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.lap("mode")
 }
 
-// simulate adds a frame to the history, and records how it came about.
+// simulate advances the world by one frame, and records the tick in the journal.
 func (s *Session) simulate() []sim.Event {
 	next, current := s.history.Push()
 	events := s.world.Advance(next, current, s.inputs.Current(), s.referee.Commands())

@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	// rttTicks is 80 ms, and lossOneIn 2%.
+	// rttTicks is a round trip of 80 ms, and lossOneIn a packet loss of 2%.
 	rttTicks  = 5
 	lossOneIn = 50
-	// repeatedInputs is how many each message holds, as on such a link.
+	// repeatedInputs is how many inputs each message holds, as on such a link.
 	repeatedInputs = 4
 	// headerBytes is what IP, UDP, ENet and encryption add to a message.
 	headerBytes = 58
@@ -66,10 +66,10 @@ type harness struct {
 	peers   []peer
 	random  geom.Random
 	ticks   int
-	// sentBytes is over all clients.
+	// sentBytes is the total for all clients.
 	sentBytes int
 
-	// onSnapshot, if set, sees each.
+	// onSnapshot, if set, is called with each snapshot.
 	onSnapshot func(slot int, message []byte)
 
 	encoder wire.Encoder
@@ -87,7 +87,7 @@ type peer struct {
 	snapshotAt [8]bool
 	ack        sim.Tick
 	acked      bool
-	// loss is the peer's own, so that the order in which clients are served does not matter.
+	// loss is the peer's own random stream, so that the order in which clients are served does not matter.
 	loss geom.Random
 }
 
@@ -171,7 +171,7 @@ func (b *harness) prepare(inputs []sim.Input) {
 	b.strew()
 }
 
-// tick does the server's.
+// tick does the server's part of a tick.
 func (b *harness) tick() {
 	b.ticks++
 	due, start := sim.Duration(int64(b.ticks)), 0
@@ -183,8 +183,8 @@ func (b *harness) tick() {
 	b.session.Tick(due)
 }
 
-// strew keeps up the entities over the 600 m in the middle of the map: 1% vehicles, 2% live grenades,
-// and the rest structures of the two teams.
+// strew maintains the number of entities over the 600 m in the middle of the map: 1% vehicles, 2% live grenades, and
+// the rest structures of the two teams.
 func (b *harness) strew() {
 	if b.Entities == 0 {
 		return

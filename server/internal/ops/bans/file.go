@@ -18,7 +18,7 @@ import (
 
 const (
 	fileVersion = 1
-	// maxFileBytes holds MaxBans with every text at its limit and escaped.
+	// maxFileBytes is enough for MaxBans bans, with every text at its limit and escaped.
 	maxFileBytes = 8 << 20
 )
 

@@ -27,7 +27,7 @@ func TestAStalledReaderCostsLinesAndIsToldHowMany(t *testing.T) {
 		for range maxWaitingLines + 7 {
 			log.Info("more")
 		}
-		output.Close() // gives up
+		output.Close() // returns after its time-out
 		close(out.resume)
 		output.Close()
 		if text := out.String(); strings.Count(text, "msg=more") != maxWaitingLines || !strings.HasSuffix(text, " dropped_lines=7\n") {

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// burstLines is enough lines of one message for the largest server to fill up four times.
+	// burstLines is how many lines of one message may be logged at once: enough for the largest server to fill up four
+	// times.
 	burstLines = 2048
 	// lineInterval is how often a message may be logged once its burst is used up.
 	lineInterval = time.Second / 4

@@ -22,7 +22,7 @@ const (
 // A Config says where the figures come from. Its functions are called from any goroutine.
 type Config struct {
 	Sample func() Sample
-	// Health returns an error for anything that a host must mend, and Live only if a restart would help. Neither
+	// Health returns an error for anything that an operator must fix, and Live only if a restart would help. Neither
 	// may wait for a tick.
 	Health, Live func() error
 	Profiles     bool

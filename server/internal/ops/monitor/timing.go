@@ -20,7 +20,7 @@ const us = time.Microsecond
 // A Timing sums up the time that ticks take, by stage. It is for one goroutine at a time, reads no clock, and
 // allocates only the first time that it sees a stage.
 type Timing struct {
-	// Overruns counts the ticks that took longer than a tick lasts, and Dropped those given up.
+	// Overruns counts the ticks that took longer than a tick lasts, and Dropped those skipped after a stall.
 	Ticks, Overruns, Dropped uint64
 	Total, Longest           time.Duration
 

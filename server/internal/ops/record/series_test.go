@@ -83,7 +83,7 @@ func matchBytes(t *testing.T, ticks int) int64 {
 
 func TestRecordingStopsAboveTheFloorDeletesNothingAndLeavesOnlyFilesThatPlay(t *testing.T) {
 	size := matchBytes(t, 400)
-	// The floor is met at each stage of the second match in turn.
+	// The free-space limit is reached at each stage of the second match in turn.
 	for _, room := range []int64{size + 100, size * 3 / 2, size * 9 / 5, size*2 - 500} {
 		s := newSmallDisk(t, room*10/9, Limits{})
 		for range 4 {

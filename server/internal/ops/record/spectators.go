@@ -114,7 +114,7 @@ func (s *spectatorServer) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	out := deadlineWriter{w, http.NewResponseController(w)}
-	_ = out.control.SetReadDeadline(time.Time{}) // it fails only if the connection has already
+	_ = out.control.SetReadDeadline(time.Time{}) // it fails only if the connection is already broken
 	s.log.Info("spectator joined", "address", r.RemoteAddr)
 	s.log.Info("spectator left", "address", r.RemoteAddr, "reason", s.stream(r.Context(), out))
 }

@@ -20,7 +20,7 @@ import (
 
 const (
 	lockFile = "lock"
-	// lockWait is far longer than any server holds the lock.
+	// lockWait is the time-out for taking the lock. It is far longer than any server holds it.
 	lockWait = 10 * time.Second
 )
 
@@ -77,7 +77,7 @@ func readOrCreate(path, fresh string, dryRun bool) (string, error) {
 	}
 	err = Locked(filepath.Dir(path), func() error {
 		if data, err = ReadText(path, limitBytes); !errors.Is(err, fs.ErrNotExist) {
-			return err // another server got there first
+			return err // another server created the file first
 		}
 		data = []byte(fresh)
 		return Replace(path, data)

@@ -25,7 +25,7 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// smallFiles are those that a server reads. Each reads the file at a path, and holds what it accepts to its promise.
+// smallFiles are those that a server reads. Each reads the file at a path, and checks that what it accepts is valid.
 var smallFiles = []struct {
 	name, sample string
 	read         func(t *testing.T, path string) error
@@ -65,7 +65,7 @@ func settingsPrintAsTheyRead(t *testing.T, path string) error {
 	first.AdminToken = ""
 	first.LobbyCredential = ""
 	var printed strings.Builder
-	_ = first.Print(&printed) // a builder takes anything
+	_ = first.Print(&printed) // writing to a builder cannot fail
 	put(t, path, []byte(printed.String()))
 	second, err := load()
 	if err != nil {

@@ -190,7 +190,7 @@ func (p *parser) face(rest []byte) error {
 	switch {
 	case len(p.corners) < 3 && p.lines.unfinished:
 		return fmt.Errorf("a face needs 3 corners, and this has %d; is the file cut short?", len(p.corners))
-	case len(p.corners) < 3: // some exporters write a loose edge so
+	case len(p.corners) < 3: // some exporters write a loose edge as a face
 		return nil
 	case !p.extent.admit(p.location, p.corners...):
 		return nil

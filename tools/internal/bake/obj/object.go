@@ -12,7 +12,7 @@ func (p *parser) object(name string) error {
 	return err
 }
 
-// group takes a list of names: Maya gives a shape's parents as well.
+// group handles a group statement, which may list several names: Maya gives a shape's parents as well.
 func (p *parser) group(names string) error {
 	if p.inMarkerObject {
 		return nil

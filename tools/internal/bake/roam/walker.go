@@ -9,7 +9,7 @@ const (
 	// stayTicks is how long a walker walks before it is dropped elsewhere, so that walkers do not all end up in
 	// pits and sealed rooms.
 	stayTicks = 30 * sim.TickRate
-	// dropTries finds room even where only one point in a thousand has any.
+	// dropTries is how many random spots a drop tries. It finds room even where only one in a thousand has any.
 	dropTries = 20_000
 	// trialTries is how many tries a spot that is too tight counts for, as testing one is slow.
 	trialTries = 500

@@ -24,7 +24,7 @@ const Extension = ".collection"
 const (
 	format       = "salient collection 1\n"
 	maxFileBytes = 1 << 30
-	// maxValues bounds what the JSON can become in memory. A solid node takes from 5 to 10.
+	// maxValues limits the number of JSON values, and so the memory that parsing takes. A solid node has from 5 to 10.
 	maxValues = 4_000_000
 )
 

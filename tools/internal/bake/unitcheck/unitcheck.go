@@ -15,7 +15,8 @@ const (
 	// tallWallM is the limit on the upper quartile of the heights of vertical triangles. In three real levels
 	// that is from 1.2 to 3.6 m, so a level in centimetres has over 100.
 	tallWallM = 50
-	// fewWalls is too few to judge by: they may be only a fence round a field.
+	// fewWalls is the number of vertical triangles below which there are too few to judge by, as they may be only a
+	// fence round a field.
 	fewWalls = 16
 	// lowerShare is the most that a level's height is expected to be, as a share of its width and of its length.
 	lowerShare = 2.0 / 3

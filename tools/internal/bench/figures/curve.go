@@ -43,7 +43,7 @@ var (
 // counts leaves out 0, as a fight with no added entities belongs to the curve of players.
 func (c curve) counts(s *results.Set, workers int) (counts []int) {
 	for _, text := range s.Matches(fmt.Sprintf(c.pattern, `([1-9]\d{0,8})`, workers)) {
-		n, _ := strconv.Atoi(text) // The pattern admits nothing else.
+		n, _ := strconv.Atoi(text) // Cannot fail: the pattern matches only digits.
 		counts = append(counts, n)
 	}
 	slices.Sort(counts)

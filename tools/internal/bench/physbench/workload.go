@@ -13,7 +13,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// maxFileBytes holds as many triangles as a level can.
+// maxFileBytes is enough for the most triangles that a level can have.
 const maxFileBytes = 9 * 4 * level.MaxTriangles
 
 type ray struct{ origin, direction geom.Vec3 }

@@ -146,7 +146,7 @@ func (s *Set) Matches(pattern string) []string {
 	})
 }
 
-// A Sample sums up the runs of one figure. It has no Runs if the figure was not measured.
+// A Sample summarizes the runs of one measurement. Runs is zero if it was not measured.
 type Sample struct {
 	Median, Least, Most float64
 	Runs                int

@@ -54,7 +54,7 @@ func compareKinds(t *testing.T, engine string) {
 			ok = r.Missed == raysEach
 		case strings.HasPrefix(kind, "round_"):
 			ok = ok && r.Agreed >= 400 && r.Behind == 0
-		case strings.HasPrefix(kind, "heights_") || kind == "plane" || kind == "mesh_strip" || kind == "convex_long": // some start behind
+		case strings.HasPrefix(kind, "heights_") || kind == "plane" || kind == "mesh_strip" || kind == "convex_long": // some rays start behind a face
 			ok = ok && r.Agreed >= 300 && r.Grazed <= 2
 		default:
 			ok = ok && r.Agreed >= 300 && r.Grazed <= 2 && r.Behind == 0

@@ -28,7 +28,8 @@ func (p project) remove(name string) {
 	}
 }
 
-// bakeScenery builds the cases of some functions of scenery.gd, and holds the command and Play to what each expects.
+// bakeScenery builds the cases of some functions of scenery.gd, and checks that the command and Play both give what
+// each case expects.
 func bakeScenery(t *testing.T, kinds ...string) project {
 	p := newProject(t, "").withAddon()
 	built := p.start(append([]string{"--script", "scenery.gd", "--"}, kinds...)...).finish()

@@ -18,7 +18,7 @@ import (
 // built-in maps are in it because each side may build them for itself.
 var simulation = []string{"./core/sim", "./core/maps"}
 
-// builds are those in which the compiler fuses. Between them they have both versions of each kernel.
+// builds are the targets for which the compiler fuses multiply-adds. Together they cover both versions of each kernel.
 var builds = []gosource.Build{
 	{Env: []string{"GOOS=linux", "GOARCH=arm64"}},
 	{Env: []string{"GOOS=linux", "GOARCH=amd64", "GOAMD64=v3"}},

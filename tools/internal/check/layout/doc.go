@@ -1,3 +1,3 @@
-// Package layout has only tests. They hold the repository to the structure that
-// docs/concepts/architecture.md describes.
+// Package layout has only tests. They check that the repository has the structure that docs/concepts/architecture.md
+// describes.
 package layout

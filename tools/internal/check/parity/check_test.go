@@ -91,7 +91,7 @@ func TestAVersionThatThePinsDoNotHaveFails(t *testing.T) {
 	if err == nil {
 		t.Error("it passed")
 	}
-	// One that was raised by hand is not raised again.
+	// A version that was raised by hand is not raised again.
 	repin(t, Repin{Checkout: c}, planted(t, flipOneBit), 12)
 }
 

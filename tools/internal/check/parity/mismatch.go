@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// shownValues is enough to see whether one entity or one system is at fault.
+	// shownValues is how many differing values are listed: enough to see whether one entity or one system is at fault.
 	shownValues = 8
 	absent      = "nothing"
 )

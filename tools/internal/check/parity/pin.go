@@ -19,7 +19,8 @@ const (
 	pinAdvice    = "./build.sh parity pin"
 	recordAdvice = pinAdvice + " --record"
 
-	// maxPinBytes is many times what the longest trace that is fit to commit needs.
+	// maxPinBytes limits a pin's file. It is many times the size of the pin of any trace that is small enough to
+	// commit.
 	maxPinBytes = 256 << 20
 	shownNames  = 12
 )

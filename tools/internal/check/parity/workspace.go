@@ -41,7 +41,7 @@ func newWorkspace(c Checkout, log io.Writer) (*workspace, error) {
 	return &workspace{c, folder, log, map[string]installation{}}, err
 }
 
-func (w *workspace) close() { _ = os.RemoveAll(w.folder) } // nothing in it is of use
+func (w *workspace) close() { _ = os.RemoveAll(w.folder) } // a leftover temporary folder does no harm
 
 func (w *workspace) write(name string, content []byte) error {
 	return os.WriteFile(filepath.Join(w.folder, name), content, 0o644)

@@ -11,7 +11,8 @@ import (
 	"testing"
 )
 
-// Git for Windows sets core.autocrlf. With CRLF no script starts, and the frozen samples are other files.
+// Git for Windows sets core.autocrlf. CRLF line endings would break the shell scripts, and change the bytes of the
+// frozen samples.
 func TestACheckoutHasTheSameBytesWhateverGitsLineEndings(t *testing.T) {
 	root, err := filepath.Abs("../../../..")
 	check(t, err)

@@ -47,7 +47,7 @@ func Start(title string, cmd *exec.Cmd, logPath string) (*Process, error) {
 	}
 	p := &Process{title, strings.TrimSuffix(filepath.Base(cmd.Path), ".exe"), logPath, cmd.Process, make(chan struct{})}
 	go func() {
-		_ = cmd.Wait() // The log says more than the status.
+		_ = cmd.Wait() // The log explains a failure better than the exit status.
 		close(p.done)
 	}()
 	return p, nil
@@ -73,7 +73,7 @@ func (p *Process) Await(ctx context.Context, pattern *regexp.Regexp) (string, er
 }
 
 func (p *Process) readLog() string {
-	text, _ := os.ReadFile(p.log) // A log that is gone has nothing to say.
+	text, _ := os.ReadFile(p.log) // A missing log reads as empty.
 	return string(text)
 }
 

@@ -22,7 +22,7 @@ const pollInterval = 50 * time.Millisecond
 
 // A Config describes one game's part in a match.
 type Config struct {
-	// Folder is where the games of a match meet. The server's log goes there too.
+	// Folder holds the locks and files through which the game instances coordinate. The server's log goes there too.
 	Folder string
 	// Server is the path of salient-server. Map is the path of the map that a request's Prepare bakes.
 	Server, Map string

@@ -12,7 +12,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 )
 
-// MaxParty is the largest that a lobby allows.
+// MaxParty is the largest party that a lobby allows.
 const MaxParty = 32
 
 // maxCalls is how many requests one lobby gets at once.

@@ -7,7 +7,7 @@ const LocalMatch = preload("res://addons/salient/play/local_match.gd")
 func _ready():
 	Engine.max_fps = 60
 	var args = OS.get_cmdline_user_args()
-	if "churn" in args: # at each stage of a start
+	if "churn" in args: # restart at each stage of a start
 		for frames in 6:
 			var brief = LocalMatch.new()
 			add_child(brief)

@@ -20,7 +20,7 @@ func _ready():
 		get_tree().quit()
 
 
-# Until the server has had the player go 2 m over the floor in one life, with the camera following.
+# Walks until the server has moved the player 2 m over the floor in one life, with the camera following.
 func walk():
 	var me = client.local_player
 	var from = me.server_position

@@ -19,8 +19,9 @@ import (
 // Once no more faults are injected, every client must converge on the server's state.
 
 const (
-	// calmLimit covers a time-out, the return after it, and then sectors that fall to those who stand in them.
-	calmLimit = 40 * time.Second
+	// convergenceLimit is how long convergence may take: a time-out, the reconnection after it, and then the capture of any
+	// sectors that players stand in.
+	convergenceLimit = 40 * time.Second
 	// The two sides must agree for this long without a break. They are compared every lookEvery.
 	agreement, lookEvery = time.Second, 100 * ms
 )
@@ -34,8 +35,8 @@ type prediction struct {
 }
 
 func (r *run) converge() {
-	r.calm = true
-	r.tell("calm")
+	r.faultsOver = true
+	r.tell("faults over")
 	for _, p := range r.people {
 		p.reroute(netsim.Conditions{Latency: p.link.Latency})
 	}
@@ -49,7 +50,7 @@ func (r *run) converge() {
 		}
 		if difference != "" {
 			since = r.now
-			if r.now > stormLength+calmLimit {
+			if r.now > faultPeriod+convergenceLimit {
 				r.fail("there is still no agreement: %s", difference)
 			}
 		}
@@ -155,8 +156,8 @@ func (v *visit) difference() string {
 	return v.differenceInView(v.View(v.person.clock()))
 }
 
-// guessed reports whether a body is predicted with too little to go by: it touches a vehicle, which a client has
-// to a centimetre, or something that the client is not told of.
+// guessed reports whether the client lacks the data to predict a body exactly: it touches a vehicle, whose position the
+// client has only to a centimetre, or something that the client is not sent.
 func (v *visit) guessed(view *client.View, id sim.ID) bool {
 	t, f := v.r.server.truth(), v.r.server.History().Newest()
 	reachM := func(of sim.ID) float32 {
@@ -222,7 +223,7 @@ func (v *visit) differenceInView(view *client.View) string {
 			return fmt.Sprintf("lacks %v", b)
 		}
 		marked := slices.IndexFunc(view.Markers, func(m client.Marker) bool { return m.ID == b.id })
-		// One who is shown is marked there, even if that place is a guess.
+		// A teammate who is in view is marked where they are drawn, even if that position is extrapolated.
 		if b.id.IsPlayer() && b.id != v.id && b.team == v.team &&
 			(marked < 0 || still(b.id) && !near(view.Markers[marked].Feet, b.place, 1) && (!shown[b.id] || !v.guessed(view, b.id))) {
 			return fmt.Sprintf("has the markers %+v, and a teammate is %v", view.Markers, b)

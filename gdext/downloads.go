@@ -5,7 +5,7 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// A progress is what scripts were last told about a download.
+// A progress is the download progress that was last signalled to scripts.
 type progress struct {
 	receivedBytes, place int
 }

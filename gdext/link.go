@@ -33,7 +33,7 @@ type salientLink struct {
 // sessionState is all that is reset on a disconnect.
 type sessionState struct {
 	link     *link.Link         // nil when disconnected
-	replay   *playback.Playback // nil unless one is shown instead
+	replay   *playback.Playback // nil unless a replay is shown in place of a match
 	frame    *link.Frame
 	players  playerTable
 	entities entityTracker

@@ -99,7 +99,7 @@ func (f *fleet) start(t *testing.T, program string, env []string, args ...string
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = cmd.Wait() }) // it is killed
+	t.Cleanup(func() { _ = cmd.Wait() }) // the error is ignored, as the process is killed
 	return cmd, logs
 }
 

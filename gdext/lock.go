@@ -24,6 +24,6 @@ func (l *salientLock) take(path string) (takenAndProblem godot.Array) {
 
 func (l *salientLock) Free() {
 	if l.file != nil {
-		_ = l.file.Close() // nothing was written
+		_ = l.file.Close() // the error is ignored, as nothing was written
 	}
 }

@@ -82,7 +82,8 @@ func TestFiftyVisitsLeaveNothingBehind(t *testing.T) {
 	s := serve(t, server.Config{Map: duelMap(t)})
 	finish(t, emptyProject(t), "visits.gd", s)
 
-	// Far less than a timeout, so only a goodbye from the quitting engine empties the match.
+	// The deadline is far shorter than a time-out, so the match empties only if the quitting engine disconnects
+	// properly.
 	deadline := time.Now().Add(2 * time.Second)
 	for slices.ContainsFunc(s.Frame().Players, func(p sim.Player) bool { return p.Present() }) {
 		if time.Now().After(deadline) {
@@ -169,7 +170,7 @@ func TestTheGamesFilesAreCheckedAndBlobsAreFetched(t *testing.T) {
 
 var messageErrors = []string{`NetClient.send_chat: .*limit is 256`, `NetClient.send_message: .*1024`}
 
-// serveEcho sends each game message back to everyone, and says its name.
+// serveEcho sends each game message back to everyone, and announces its name in chat.
 func serveEcho(t *testing.T) *server.Server {
 	t.Helper()
 	return serve(t, server.Config{Map: duelMap(t), Mail: func(post server.Post, received []server.Message) {

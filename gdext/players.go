@@ -42,7 +42,7 @@ func (c *salientLink) markers() godot.Array {
 	return godot.Array{ids, feet, yaws}
 }
 
-// memberField makes a method that returns one field of whoever has an id; zero if no one.
+// memberField makes a method that returns one field of the player with an id, or zero if there is none.
 func memberField[T any](field func(client.Member) T) func(*salientLink, sim.ID) T {
 	return func(c *salientLink, id sim.ID) T {
 		if c.link == nil {

@@ -94,7 +94,7 @@ func _ready() -> void:
 	}
 	before := library(t, project)
 	rebuild := exec.CommandContext(t.Context(), scriptsDir+"/build-addon", project.Dir)
-	rebuild.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" -tags=rebuilt") // Go records the tags in the library.
+	rebuild.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" -tags=rebuilt") // A build tag changes the library's bytes, as Go records the tags in it.
 	if output, err := rebuild.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

@@ -92,6 +92,6 @@ func (p *process) avoidRunningServer(ctx context.Context, config *Config) {
 }
 
 func onAnyPort(address string) string {
-	host, _, _ := net.SplitHostPort(address) // the settings have checked its form
+	host, _, _ := net.SplitHostPort(address) // cannot fail: the settings have validated the address
 	return net.JoinHostPort(host, "0")
 }

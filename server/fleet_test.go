@@ -249,7 +249,7 @@ func TestAMatchThatIsCutShortIsReportedAsUnfinished(t *testing.T) {
 	s.until("the next match is in play", func() bool { return bob.Match().Phase == match.Playing })
 	signal()
 	s.check(wait())
-	// The stop waits only a moment for the lobby, and the next start sends what it has left.
+	// Stopping waits only briefly for the lobby, and the next start sends the results that were left.
 	signal, wait = s.start(nil)
 	s.until("the second is sent", func() bool { return s.stored[len(s.stored)-1].ID != s.stored[0].ID })
 	signal()

@@ -32,7 +32,7 @@ func start(t *testing.T, config server.Config) *server.Server {
 	return s
 }
 
-// stepUntil has a deadline only to keep a failure from hanging.
+// stepUntil steps until a condition holds. Its deadline only keeps a failing test from hanging.
 func stepUntil(t *testing.T, conn *dial.Conn, done func() bool) {
 	t.Helper()
 	for began := time.Now(); !done(); time.Sleep(2 * time.Millisecond) {

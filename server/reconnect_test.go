@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/server"
 )
 
-// keepOn has a deadline only to keep a failure from hanging.
+// keepOn steps until a condition holds. Its deadline only keeps a failing test from hanging.
 func keepOn(t *testing.T, done func(*dial.Reconnector) bool, players ...*dial.Reconnector) {
 	t.Helper()
 	for began := time.Now(); ; time.Sleep(2 * time.Millisecond) {

@@ -74,7 +74,8 @@ type Config struct {
 	Record string
 	// RecordMinFreeMB is the free space at which recording stops. It defaults to a tenth of the disk, up to 512.
 	RecordMinFreeMB int
-	// RecordMaxMB and RecordMaxAge, if set, have the oldest of those files deleted to keep within them.
+	// RecordMaxMB and RecordMaxAge, if set, limit the replays' total size and age. The oldest files are deleted to keep
+	// within them.
 	RecordMaxMB  int
 	RecordMaxAge time.Duration
 	// Watch is a HOST:PORT for spectators, over TCP. They need WatchPassword and see the match
@@ -216,7 +217,7 @@ func (s *Server) openMatch(config Config, socket transport.Socket, backlog int) 
 		}
 		return settingError{"record", err}
 	}
-	players := min(max(s.status.Slots, 0), sim.MaxPlayers) // the session refuses any other number
+	players := min(max(s.status.Slots, 0), sim.MaxPlayers) // the session refuses a number outside this range
 	host, err := enet.Listen(socket, players+sparePeers, uint32(randomSeed()))
 	if err != nil {
 		socket.Close()

@@ -5,7 +5,7 @@ import "time"
 // Stats are a server's totals since it started.
 type Stats struct {
 	Players int
-	// Ticks counts those that ran, and DroppedTicks the time given up after stalls.
+	// Ticks counts the ticks that ran, and DroppedTicks those that were skipped after stalls.
 	Ticks, DroppedTicks uint64
 	// MeanTick and LongestTick leave out the net gate's work.
 	MeanTick, LongestTick time.Duration

@@ -25,7 +25,7 @@ type Bot struct {
 
 	state   *match.State
 	defends bool
-	// These are as of the last tick.
+	// Whether the bot was alive, and was firing, on the last tick.
 	alive, firing bool
 
 	aiming aimState

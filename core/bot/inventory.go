@@ -9,7 +9,7 @@ import (
 // longRangeM is the distance beyond which a gun's range matters more than its rate of fire.
 const longRangeM = 30
 
-// An item is one slot of a loadout. One that neither launches nor builds is a gun.
+// An item is one slot of a loadout. It is a gun unless it launches a projectile or builds something.
 type item struct {
 	*rules.Weapon
 	launches *rules.Projectile
@@ -45,8 +45,8 @@ func (a *inventory) load(r *rules.Rules, loadout uint8) {
 
 func ammunition(p *sim.Player, slot int) int { return int(p.Rounds[slot]) + int(p.Spare[slot]) }
 
-// chooseGun takes the gun that suits the range, of those with ammunition. It does so seldom, as
-// every switch costs the time to draw.
+// chooseGun selects the gun that suits the range, of those with ammunition. It seldom switches, as drawing a weapon
+// takes time.
 func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	a := &b.inventory
 	if b.tick < a.chooseAt && ammunition(&view.Local, a.gun) > 0 {

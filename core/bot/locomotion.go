@@ -35,7 +35,7 @@ type locomotion struct {
 	checkAt    int
 }
 
-// fight dodges, and closes in from afar.
+// fight returns the movement during a fight: it strafes, and approaches a distant enemy.
 func (b *Bot) fight(view *client.View, target *client.Other) client.Controls {
 	l := &b.locomotion
 	if controls, ok := b.pushObjective(view, target); ok {

@@ -228,7 +228,7 @@ func TestThinkingAllocatesNothing(t *testing.T) {
 		for range sim.TickRate {
 			m.tick()
 		}
-		// The first run is not counted, so the view has grown by the second.
+		// The first run is not counted, which lets the view's slices grow.
 		if allocations := testing.AllocsPerRun(1, func() {
 			for range 20 {
 				m.think()

@@ -14,8 +14,8 @@ func (b *Bot) fixtureOf(e *sim.Entity) *level.Mover {
 // isLift reports whether a mover is a lift, and not a gate that also rises.
 func isLift(m *level.Mover) bool { return m.Travel.Y != 0 && m.Half.Y < min(m.Half.X, m.Half.Z) }
 
-// atRest reports whether a mover is at the end that it was sent to. Switching one that is not would
-// undo what someone else has just done.
+// atRest reports whether a mover has finished moving. Switching one that is still moving would undo another player's
+// switch.
 func atRest(e *sim.Entity, m *level.Mover) bool {
 	if e.Open {
 		return int32(e.Progress) >= geom.Round(float32(m.Seconds*sim.TickRate))-1
@@ -67,7 +67,7 @@ func (b *Bot) visitMover(view *client.View, target *client.Other) (s intent, bus
 	s = b.walkTo(view, target, e.Position)
 	switch inReach := view.Usable == e.ID && atRest(e, m); {
 	case !isLift(m) && inReach:
-		b.beginStage(toMover, 0, 0) // it ends after this press
+		b.beginStage(toMover, 0, 0) // the task ends after this press
 	case isLift(m) && view.Local.Carrier == e.ID && e.Position.Sub(view.Local.Feet).Flat().Within(aboardM):
 		rideS := m.Seconds + m.PauseS
 		b.beginStage(onLift, rideS+0.5, rideS+2)

@@ -43,7 +43,7 @@ func (b *Bot) updateTarget(view *client.View) *client.Other {
 	e.target = 0
 	target = b.findTarget(view)
 	if target != nil {
-		e.target, b.trigger.nextAt = target.ID, b.tickAfter(0.2, 0.45) // time to react
+		e.target, b.trigger.nextAt = target.ID, b.tickAfter(0.2, 0.45) // the bot's reaction time
 	}
 	return target
 }

@@ -10,7 +10,7 @@ import (
 const (
 	// taskRangeM is how far out of its way a bot goes for a ladder, a door or a vehicle.
 	taskRangeM = 35
-	// sameFloorM is how far above or below the bot that may be.
+	// sameFloorM is how far above or below the bot a task's target may be.
 	sameFloorM = 2.5
 )
 

@@ -16,11 +16,11 @@ type BlobState uint8
 
 // The states of a blob.
 const (
-	// BlobOffered has not been asked for.
+	// BlobOffered means that the game has not asked for the blob.
 	BlobOffered BlobState = iota
 	BlobFetching
 	BlobFetched
-	// BlobFailed may be fetched again.
+	// BlobFailed means that the download failed. The blob may be fetched again.
 	BlobFailed
 )
 
@@ -60,7 +60,7 @@ type blobFetcher struct {
 	jobs      *backgroundJobs
 
 	offered []*offeredBlob
-	// queue holds those that are BlobFetching, in the order asked for. Only the first is downloaded.
+	// queue holds the blobs that are BlobFetching, in the order asked for. Only the first is downloaded.
 	queue []*offeredBlob
 	// lookUpMu has the store read one file at a time, as the file under a blob's hash may be far larger than offered.
 	lookUpMu sync.Mutex
@@ -156,7 +156,7 @@ func (f *blobFetcher) unpack(d *download) {
 		return func(time.Duration) {
 			b.unpacking = false
 			if err != nil && d.resumed {
-				b.waiting = true // the stored part may be at fault, so download it all again
+				b.waiting = true // the stored partial download may be corrupt, so download it all again
 			} else {
 				f.finish(b, file, err)
 			}

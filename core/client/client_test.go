@@ -390,7 +390,7 @@ func TestATeammateWhoChangesSidesIsNoLongerMarked(t *testing.T) {
 func TestASwitchOfModeRollsBackOnce(t *testing.T) {
 	s := playing(t)
 	for _, mode := range []Mode{Predicted, Interpolated} {
-		s.frame.Players[0].Health-- // a difference, which is itself a reason to roll back
+		s.frame.Players[0].Health-- // a misprediction, which by itself causes a rollback
 		s.snapshot(wire.Snapshot{})
 		before := s.Stats().Rollbacks
 		if err := s.SetOthers(mode); err != nil || s.Stats().Rollbacks != before+1 || len(s.predictor.ids.remote) != int(mode) {
@@ -442,7 +442,7 @@ func TestWhoHadASlotBeforeAnOutageIsNotDrawnForWhoHasItAfter(t *testing.T) {
 	s.frame.Players[1].Generation++
 	for range 4 {
 		s.snapshot(wire.Snapshot{})
-		s.snapshots.Snapshot(s.frame.Tick).Player(1).Fresh = false // as when there is no room for them
+		s.snapshots.Snapshot(s.frame.Tick).Player(1).Fresh = false // as when the snapshot has no room for the player
 		s.wait(50 * ms)
 	}
 	if others := s.View(s.now).Others; len(others) != 0 {

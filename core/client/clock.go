@@ -38,17 +38,17 @@ type tickClock struct {
 	steeredAt time.Duration
 }
 
-// start makes a tick fall at a given time.
+// start sets the clock so that a tick is at a given time.
 func (c *tickClock) start(now time.Duration, tick sim.Tick, at time.Duration) {
 	*c = tickClock{tick: tick, origin: at, steeredAt: now, samples: make([]time.Duration, 0, clockWindow)}
 }
 
-// at returns when a tick falls.
+// at returns the local time of a tick.
 func (c *tickClock) at(tick sim.Tick) time.Duration {
 	return c.origin + sim.Duration(c.count+int64(tick.Since(c.tick)))
 }
 
-// ticksSince returns how many ticks have passed since one fell.
+// ticksSince returns how many ticks have passed since the time of a given tick.
 func (c *tickClock) ticksSince(tick sim.Tick, now time.Duration) float64 {
 	return (now - c.at(tick)).Seconds() * sim.TickRate
 }
@@ -108,7 +108,7 @@ func (c *tickClock) steer(now, lead, maxBehind time.Duration) (jumped bool) {
 }
 
 const (
-	// cleanMargin is how early inputs aim to arrive: enough for the next packet to stand in for a
+	// cleanMargin is how early inputs aim to arrive on a link with no loss: enough for the next packet to replace a
 	// lost one. lossyMargin covers two lost in a row.
 	cleanMargin = time.Second/sim.TickRate + 4*time.Millisecond
 	lossyMargin = 2*time.Second/sim.TickRate + 4*time.Millisecond

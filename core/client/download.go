@@ -26,7 +26,7 @@ type download struct {
 	resumed bool
 }
 
-// unpack returns the checked file of a complete download. If it is bad, the store drops its part.
+// unpack returns the checked file of a complete download. If it is corrupt, the stored partial download is deleted.
 func (d *download) unpack(store BlobStore) ([]byte, error) {
 	file, err := wire.Unpack(d.offer.Hash, d.offer.FileBytes, d.data)
 	if err != nil {
@@ -43,7 +43,7 @@ type downloader struct {
 	current *download
 }
 
-// start asks the server for a stream, from the end of part.
+// start asks the server for a stream, resuming after the bytes in part.
 func (l *downloader) start(now time.Duration, match sim.Tick, stream uint8, offer wire.Offer, part []byte) {
 	if len(part) >= offer.StreamBytes {
 		part = nil

@@ -70,14 +70,15 @@ func (p *pendingEffects) reset() {
 // show tells the game of a predicted event other than a Shot, if it is of a kind that is shown before it is confirmed.
 func (p *pendingEffects) show(tick sim.Tick, e sim.Event) {
 	spec := events.BySim(e.Kind)
-	// A correction can move the end of a fuse past a tick that has already shown the explosion.
+	// A correction can delay an explosion that was already shown, so that it is predicted a second time.
 	repeated := spec.Kind == Exploded && p.find(Exploded, tick, e.From) >= 0
 	if spec.Predicted && !repeated {
 		p.add(tick, 0, spec.Effect(&e))
 	}
 }
 
-// showShot tells the game of a predicted Shot, and of a PredictedHit if it hits a player. seen is as in effect.
+// showShot tells the game of a predicted Shot, and of a PredictedHit if it hits a player. seen is the tick of the older
+// snapshot that was drawn.
 func (p *pendingEffects) showShot(tick, seen sim.Tick, shot Event) {
 	p.stats.Shots++
 	p.add(tick, seen, shot)
@@ -91,7 +92,7 @@ func (p *pendingEffects) add(tick, seen sim.Tick, event Event) {
 	if len(p.pending) == maxEffects {
 		p.resolve(0, Cancelled)
 	}
-	p.lastNumber = max(p.lastNumber+1, 1) // zero is no effect
+	p.lastNumber = max(p.lastNumber+1, 1) // zero is reserved for "no effect"
 	event.Actor = p.local
 	event.Effect = p.lastNumber
 	p.pending = append(p.pending, effect{p.lastNumber, event.Kind, tick, event.From, event.Target, seen})

@@ -27,7 +27,7 @@ const (
 	BadMap
 	// ServerStopped means that the server shut down.
 	ServerStopped
-	// Dismissed is any other end that the server chose.
+	// Dismissed means that the server ended the session for any other reason.
 	Dismissed
 	// Replaced means that another connection came with this one's RejoinKey, or a ticket of its account.
 	Replaced
@@ -35,16 +35,16 @@ const (
 	BadResource
 	// BadPassword means that the server wants another password.
 	BadPassword
-	// TicketMissing means that the server is joined only through its lobby. The four after it are the ways
-	// in which a ticket can be no good. For each of them, ask the lobby for a new one.
+	// TicketMissing means that the server is joined only through its lobby. The next four reasons are the ways in which
+	// a ticket can be refused. For each of them, ask the lobby for a new one.
 	TicketMissing
-	// TicketInvalid means that it was altered, or is not from the server's lobby.
+	// TicketInvalid means that the ticket was altered, or is not from the server's lobby.
 	TicketInvalid
 	// TicketWrongServer means that it is for another server, or for this one before a restart.
 	TicketWrongServer
-	// TicketExpired means that its time is over.
+	// TicketExpired means that the ticket has expired.
 	TicketExpired
-	// TicketUsed means that it has let someone in already.
+	// TicketUsed means that the ticket has already been redeemed.
 	TicketUsed
 	// Throttled means that this client, or its address, sent or connected too fast.
 	Throttled

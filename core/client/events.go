@@ -29,7 +29,7 @@ const (
 	Hit = events.Hit
 	// Killed: Actor killed Target. Actor is zero if no player caused the death.
 	Killed = events.Killed
-	// Launched and Built: the local player threw, fired or put down something, at From.
+	// Launched and Built: the local player threw, fired or built something, at From.
 	Launched = events.Launched
 	Built    = events.Built
 	// Exploded: something of Actor's exploded at From, and reached RadiusM.
@@ -51,11 +51,11 @@ const (
 	MapChanged = events.MapChanged
 )
 
-// An Event is something for the game to show. Its Kind says which of Actor, Target, Damage, Zone, RadiusM, From, To, Yaw
-// and Name are set.
+// An Event is something for the game to show. Its Kind says which of Actor, Target, Damage, Zone, RadiusM, From, To,
+// Yaw and Name are set.
 //
 // Effect numbers an event that is only predicted: the local player's Shot, PredictedHit, Launched, Built and Exploded.
-// Exactly one Confirmed or Cancelled follows for each. It is zero in what the server has decided.
+// Exactly one Confirmed or Cancelled follows for each. Effect is zero in events from the server.
 type Event = events.Event
 
 // Limits of the events that are kept for a game that has stopped reading them. Tracers are dropped beyond the first.

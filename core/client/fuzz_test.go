@@ -22,7 +22,8 @@ import (
 
 var smallOffer, smallStream = offerOf("notes", []byte("some notes"))
 
-// messages returns one of each kind that a server sends, fit for the present tick. The snapshot is not made yet.
+// messages returns one valid server message of each kind for the present tick. The snapshot is left for the caller to
+// make.
 func (f *fakeServer) messages() []wire.Message {
 	next := theYard().welcome
 	own := sim.NewID(0, 1)

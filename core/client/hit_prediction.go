@@ -6,7 +6,8 @@ import (
 )
 
 // A hitClaim tells the server whom a bullet was seen to hit, and at which moment that player was drawn. It is known
-// only once the tick has been predicted, and takes the place of the input's ViewTime when that is sent. Zero is none.
+// only once the tick has been predicted, and takes the place of the input's ViewTime when that is sent. The zero value
+// claims no hit.
 type hitClaim sim.ViewTime
 
 // A hitPredictor tests the local player's bullets against what was drawn, as the server's lag compensation will.

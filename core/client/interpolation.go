@@ -66,7 +66,7 @@ type nearbyCache struct {
 	indices []int
 }
 
-// find returns the indices in the snapshot of at least those within reach of a point.
+// find returns the indices in the snapshot of the players within reach of a point, and perhaps of some others.
 func (c *nearbyCache) find(seen *snapshot.Snapshot, point geom.Vec3, reachM float32) []int {
 	const slackM = 1
 	if c.valid && c.tick == seen.Tick && point.Sub(c.centre).Flat().Within(slackM) {
@@ -184,7 +184,7 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 	c.addOther(&other, from.Shots)
 }
 
-// viewTime names only the older snapshot unless the player is firing, as pushes need no more.
+// viewTime names only the older snapshot unless the player is firing, as pushing between players needs only that one.
 func (*interpolatedPlayers) viewTime(aim aimContext, firing bool) sim.ViewTime {
 	viewTime := rewindTo(aim, aim.drawn.moment)
 	if !firing {

@@ -48,7 +48,7 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 		reason Reason
 		text   string
 		within time.Duration
-		// server is called once a second.
+		// server acts as the server, and is called once a second.
 		server func(f *fakeServer, second int)
 	}{
 		{BadMap, "bytes of map; the limit is", 0, func(f *fakeServer, _ int) {

@@ -59,7 +59,7 @@ func TestAServerThatDoesNotAskLearnsNothingOfThePassword(t *testing.T) {
 	without := meetStranger(Config{Name: "Ann"})
 	for _, s := range []*stranger{with, without} {
 		s.say(0, &theYard().welcome)
-		s.say(0, &wire.Challenge{}) // too late
+		s.say(0, &wire.Challenge{}) // a Challenge that comes too late
 	}
 	if !bytes.Equal(bytes.Join(with.heard, nil), bytes.Join(without.heard, nil)) {
 		t.Errorf("it heard %q in place of %q", with.heard, without.heard)

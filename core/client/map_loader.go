@@ -40,12 +40,12 @@ type mapLoader struct {
 // A mapLoad is the result of a load. It has an ending if the map cannot be used, or else a world if the map was found.
 // With neither, the map must be downloaded.
 type mapLoad struct {
-	// welcome is the match that it was loaded for, which may be over by now.
+	// welcome identifies the match that the map was loaded for, which may be over by now.
 	welcome *wire.Welcome
 	level   *level.Level
 	world   *sim.World
 	ending  *Ending
-	// part is what the store has of an earlier download.
+	// part is the store's partial download of the map, if any.
 	part []byte
 }
 
@@ -86,7 +86,7 @@ func (m *mapLoader) unpack(w *wire.Welcome, d *download) {
 		}
 		file, err := d.unpack(m.store.blobs)
 		if err != nil && d.resumed {
-			return mapLoad{} // the stored part may be at fault, so download it all again
+			return mapLoad{} // the stored partial download may be corrupt, so download it all again
 		}
 		var l *level.Level
 		if err == nil {

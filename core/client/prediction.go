@@ -88,13 +88,13 @@ func localPlayer(f *sim.Frame) *sim.Player { return &f.Players[0] }
 // predicted remote players follow. So each has an alias there, which is an id with that slot.
 type frameIDs struct {
 	local sim.ID
-	// remote has the real ids of slots 1 and up.
+	// remote has the server's ids of the players in slots 1 and up.
 	remote []sim.ID
 }
 
 func (ids *frameIDs) localAlias() sim.ID { return sim.NewID(0, ids.local.Generation()) }
 
-// alias returns zero for a player who is not predicted.
+// alias returns a player's id in the predicted frames, or zero if they are not predicted.
 func (ids *frameIDs) alias(id sim.ID) sim.ID {
 	if id == ids.local {
 		return ids.localAlias()

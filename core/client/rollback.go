@@ -116,7 +116,7 @@ func sameEntities(predicted, truth *sim.Frame, vehicle sim.ID) bool {
 	return slices.EqualFunc(predicted.Entities, truth.Entities, func(a, b sim.Entity) bool {
 		if a.ID == vehicle || a.Kind == sim.Mover { // the predicted owner is an alias
 			a.Owner = b.Owner
-		} else if a.Kind == sim.Vehicle || a.Kind == sim.Buildable { // clients are not told how old these are
+		} else if a.Kind == sim.Vehicle || a.Kind == sim.Buildable { // clients are not sent the age of these entities
 			a.Timer = b.Timer
 		}
 		return a == b

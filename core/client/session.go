@@ -29,11 +29,11 @@ type State uint8
 
 // The states.
 const (
-	// Connecting waits for the server's Welcome, or looks for its map on this machine.
+	// Connecting means waiting for the server's Welcome, or looking for its map on this machine.
 	Connecting State = iota
-	// Downloading waits for its turn, receives the map, or unpacks it.
+	// Downloading means that the map is queued, being received, or being unpacked.
 	Downloading
-	// Joining has the map, and waits for the first snapshot.
+	// Joining means that the map is loaded, and the first snapshot has yet to come.
 	Joining
 	Playing
 	Closed
@@ -95,7 +95,7 @@ type Session struct {
 	messenger messenger
 	effects   pendingEffects
 
-	// These describe the match. leaveMatch resets them, but for welcome.
+	// These fields describe the match. leaveMatch resets all but welcome.
 	welcome    *wire.Welcome
 	world      *sim.World
 	roster     roster

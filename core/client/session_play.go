@@ -94,7 +94,7 @@ func (s *Session) receiveRelay(m *wire.Relay) bool {
 // receiveEvents passes the server's events on to the game, but for those that it has been shown already as predicted.
 func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 	if s.state == Joining {
-		s.watchdog.feed(now) // those ahead in the queue are entering the match
+		s.watchdog.feed(now) // this is progress: the players ahead in the queue are entering the match
 	}
 	for _, e := range m.Events {
 		event, ok := e.ForGame()

@@ -31,7 +31,7 @@ type viewBuilder struct {
 type viewDetail struct {
 	// full is for View, and not Glance.
 	full bool
-	// only, unless zero, is the one remote player who is wanted.
+	// only, unless zero, limits the view to that one remote player.
 	only sim.ID
 }
 

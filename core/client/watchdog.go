@@ -8,11 +8,11 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 )
 
-// These bound the work that a faulty server can ask for with messages that are each within their limits.
+// These limit the work that a faulty server can cause by sending many messages that are each valid.
 const (
 	// silenceLimit is how long a connected server may make no progress before the session ends.
 	silenceLimit = 15 * time.Second
-	// mapStepLimit is how long wire.StreamStepBytes of the map may take: twice what a server waits for them.
+	// mapStepLimit is the time-out for each wire.StreamStepBytes of the map. It is twice the server's own.
 	mapStepLimit = time.Minute
 	// maxSnapshotsPerUpdate is the backlog of snapshots after a stall of three seconds. Any more are dropped unread.
 	maxSnapshotsPerUpdate = 64

@@ -9,7 +9,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 )
 
-// What a cache may hold before its least recently used files are dropped.
+// The limits of a cache, beyond which its least recently used files are dropped.
 const (
 	maxFolderBytes = 1 << 30
 	maxMemoryBytes = 256 << 20
@@ -38,7 +38,7 @@ type MapCache struct {
 
 // A storage holds files by name, is safe for concurrent use, and drops the least recently used to make room.
 type storage interface {
-	// read returns a copy.
+	// read returns a copy of a file.
 	read(name string) ([]byte, bool)
 	write(name string, data []byte) error
 	// extend writes into a file, unless that would leave a gap.

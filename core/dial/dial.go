@@ -82,7 +82,7 @@ func Open(ctx context.Context, address string, options Options) (*Conn, error) {
 	}
 	link := netsim.Impair(socket, options.Link, options.LinkSeed)
 	conditions := options.Link
-	options.Link = netsim.Conditions{} // or Over would apply it a second time
+	options.Link = netsim.Conditions{} // cleared, or Over would apply the bad network a second time
 	options.RealTime = true
 	c, err := Over(link, server, options, rand.Reader)
 	if err != nil {

@@ -84,7 +84,7 @@ func (f *folder) extend(name string, offset int, data []byte) error {
 		_, err := file.WriteAt(data, int64(offset))
 		return err
 	})
-	if errors.Is(err, fs.ErrNotExist) { // another session has finished it
+	if errors.Is(err, fs.ErrNotExist) { // another session has finished the download
 		return nil
 	}
 	return err
@@ -114,7 +114,7 @@ func (f *folder) evict(root *os.Root, name string, size int64) {
 	for i, info := range others {
 		total += info.Size()
 		if total > f.limitBytes || i+1 >= maxFiles {
-			_ = root.Remove(info.Name()) // another process may have been first
+			_ = root.Remove(info.Name()) // another process may have removed it first
 		}
 	}
 }

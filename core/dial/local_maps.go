@@ -29,7 +29,7 @@ func localMaps(files fs.FS) client.MapFinder {
 
 // A builtInMap is shared by all the sessions of a process, and takes no memory while none uses it.
 type builtInMap struct {
-	// mu is held while the map is built, so that those who want it at the same time build it once.
+	// mu is held while the map is built, so that concurrent callers build it only once.
 	mu sync.Mutex
 	// hash is zero until the first build.
 	hash  [32]byte

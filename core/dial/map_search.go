@@ -52,7 +52,7 @@ func findMapFile(ctx context.Context, files fs.FS, name string, hash [32]byte, f
 func filesOfSize(ctx context.Context, files fs.FS, fileBytes int) []string {
 	var exact, near []string
 	folders := 0
-	// The function returns no error but the signals to skip.
+	// The callback returns only fs.SkipDir and fs.SkipAll, so there is no error to handle.
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case ctx.Err() != nil || folders > maxSearchedFolders:

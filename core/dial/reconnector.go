@@ -116,7 +116,7 @@ func (r *Reconnector) Close() error {
 	return err
 }
 
-// plan decides what follows the end of a connection.
+// plan decides whether and when to reconnect after a connection ends.
 func (r *Reconnector) plan(now time.Duration, failure Failure) {
 	if r.inMatch && (failure == ConnectionLost || failure == ServerStopped) {
 		r.retry = newRetry(now, r.Session().RejoinKey())

@@ -103,7 +103,7 @@ func (m Mover) Check() error {
 
 // LongestPathM bounds how far any point of the mover goes between its two poses.
 func (m Mover) LongestPathM() float32 {
-	corner := m.Hinge.Max(m.Hinge.Neg()).Add(m.Half) // the farthest from the hinge
+	corner := m.Hinge.Max(m.Hinge.Neg()).Add(m.Half) // the corner farthest from the hinge
 	swingArm := corner.Flat().Length()
 	tiltArm := geom.V(0, corner.Y, corner.Z).Length()
 	if m.TiltDeg != 0 { // tilting swings the block's height outwards too

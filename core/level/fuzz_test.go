@@ -96,7 +96,7 @@ func query(t *testing.T, l *level.Level, points []geom.Vec3) {
 // play has someone run, shoot and use things at each point, with a grenade at their feet.
 func play(t *testing.T, l *level.Level, points []geom.Vec3) {
 	w, err := sim.NewWorld(l, rules.Default(), 1)
-	if err != nil { // the rules lack its vehicle
+	if err != nil { // the rules lack a vehicle that the map names
 		return
 	}
 	defer w.Close()

@@ -131,7 +131,7 @@ func clampWait(count int, unit time.Duration) time.Duration {
 
 func responseError(response *http.Response, body []byte) *Error {
 	var e Error
-	if decodeResponse(body, &e) != nil || e.Code == "" { // a proxy's page, perhaps
+	if decodeResponse(body, &e) != nil || e.Code == "" { // the body may be a proxy's error page
 		e = Error{Message: "the lobby's address answered " + response.Status}
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))

@@ -92,7 +92,7 @@ func TestEveryMoverOpensAndClosesClearOfTheLevel(t *testing.T) {
 					if open && float32(e.Progress+1) > mover.Seconds*sim.TickRate || !open && e.Progress == 0 {
 						arrived[e.Fixture] = true
 					}
-					// Only the top is held clear, as a slab may be sunk into the ground.
+					// Only the mover's top must be clear, as a slab may be sunk into the ground.
 					top := mover.Half.Sub(geom.V(0.01, 0.01, 0.01))
 					for _, corner := range []geom.Vec3{top, geom.V(-top.X, top.Y, top.Z)} {
 						if m.Level().Blocked(pose.World(corner), pose.World(corner.Flat().Neg().Raised(top.Y))) {

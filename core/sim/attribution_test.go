@@ -19,7 +19,8 @@ func (g *game) bailOut(atZ float32) []sim.Event {
 	return g.run(3 * sim.TickRate)
 }
 
-// requireDriversDoing checks that slot 1 was spared as a teammate of slot 0, or hurt by them as an enemy.
+// requireDriversDoing checks that damage is attributed to the driver, slot 0: slot 1 is unhurt as their teammate, or
+// hurt by them as an enemy.
 func requireDriversDoing(t *testing.T, team sim.Team, events []sim.Event) {
 	t.Helper()
 	var hit sim.Event

@@ -95,7 +95,7 @@ func (w *World) velocityAt(e *Entity, point geom.Vec3) geom.Vec3 {
 
 // wakeVehiclesNear wakes the resting vehicles near a box, so that they fall if their support has gone.
 func (w *World) wakeVehiclesNear(box geom.Box) {
-	const marginM = 8 // more than a hull and its suspension reach from the centre
+	const marginM = 8 // further than any hull and its suspension reach from the vehicle's centre
 	box = box.Grown(marginM)
 	for i := range w.frame.Entities {
 		if e := &w.frame.Entities[i]; e.Kind == Vehicle && e.Resting && box.Nearest(e.Position) == e.Position {

@@ -72,7 +72,7 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 	return nil
 }
 
-// hullOf returns nil for what is not solid.
+// hullOf returns an entity's hull, or nil if it is not solid.
 func (c *catalog) hullOf(e *Entity) *solid.Hull {
 	switch e.Kind {
 	case Vehicle:
@@ -88,7 +88,7 @@ func (c *catalog) hullOf(e *Entity) *solid.Hull {
 	}
 }
 
-// maxPositionM is further from the origin than anything in a match can get.
+// maxPositionM is the limit on a valid position. Nothing in a match can get that far from the origin.
 const maxPositionM = 1e5
 
 // validPlayer reports whether a player from an untrusted source, such as the network, is safe to advance and to draw.

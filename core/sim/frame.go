@@ -98,7 +98,7 @@ func (f *Frame) Hash() uint64 {
 	return digest.Sum64()
 }
 
-// bytesOf is the same on every supported platform, as all are little-endian.
+// bytesOf returns raw memory. That is the same on every supported platform, as all are little-endian.
 func bytesOf[T any](values []T) []byte {
 	var one T
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))

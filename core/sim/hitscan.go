@@ -35,7 +35,7 @@ func (w *World) tracePlayer(shot *Event, id ID, figure Figure, walls wallTest) b
 // A DrawnScene is what a client drew, for Internal.TraceDrawn.
 type DrawnScene struct {
 	Entities []Entity
-	// Players has the living ones, but for the shooter.
+	// Players has the living players, except the shooter.
 	Players []DrawnPlayer
 	// Vehicle, unless nil, is the pose of the shooter's vehicle that the bullet leaves from.
 	Vehicle *Entity
@@ -193,7 +193,7 @@ func (w *World) traceBatch(worker, batch int) {
 	for i := range bullets {
 		b := &bullets[i]
 		switch claimed := int(b.viewTime.ClaimedTarget) - 1; {
-		case claimed >= 0 && w.traceRewoundPlayer(b, claimed): // no other player stops it
+		case claimed >= 0 && w.traceRewoundPlayer(b, claimed): // the claimed target is hit, so no other player can block the bullet
 		case b.viewTime.extrapolates(): // the broadphase does not cover extrapolated poses
 			for slot := range w.frame.playerHistories {
 				w.traceRewoundPlayer(b, slot)

@@ -53,7 +53,7 @@ type Input struct {
 // Idle returns the input that keeps a player's aim, weapon and stance, and does nothing else.
 func Idle(p *Player) Input {
 	in := Input{Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot}
-	if !p.Alive() || p.Vehicle != 0 { // a corpse is prone and a rider crouches, but not by a button
+	if !p.Alive() || p.Vehicle != 0 { // dead players are prone and riders crouch, but not because of a button
 		return in
 	}
 	switch p.Stance {

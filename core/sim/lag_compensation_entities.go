@@ -136,7 +136,7 @@ func (w *World) rewoundEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Enti
 	case history == nil:
 	case !w.isPredicted(p, e):
 		return w.rewoundMover(e, history, s)
-	case e.Owner != viewer: // the client's prediction missed what others did to it since its snapshot
+	case e.Owner != viewer: // the client's prediction lacked what other players did to the entity since its snapshot
 		return w.extrapolatedMover(*e, history.samples[f.ringIndex(s.Age-s.Known)], s.Age-s.Known)
 	}
 	return *e

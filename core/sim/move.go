@@ -79,7 +79,7 @@ func (w *World) accelerateOnFoot(p *Player, in Input, push geom.Vec3, body *walk
 	switch wish := wishDirection(in).Scale(speed); {
 	case body.Grounded:
 		body.Velocity = accelerate(body.Velocity, wish.Add(push), r.GroundAccelerationMps2)
-	case wish != geom.Vec3{}: // in the air, letting go keeps the momentum
+	case wish != geom.Vec3{}: // in the air, releasing the keys keeps the momentum
 		body.Velocity = accelerate(body.Velocity, wish, r.AirAccelerationMps2)
 	}
 	// A press made just before landing still counts.

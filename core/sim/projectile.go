@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// bouncesPerTick is enough to get a grenade out of any corner.
+	// bouncesPerTick is the most bounces in one tick. It is enough to get a grenade out of any corner.
 	bouncesPerTick = 3
 	// A projectile rests once it is slower than restMps on ground with a normal this upright.
 	restMps     = 0.6

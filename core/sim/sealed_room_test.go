@@ -119,7 +119,7 @@ func (r *sealedRoom) addSide(side geom.Box, thin int, gaps bool) {
 	r.sides = append(r.sides, fmt.Sprintf("%s from %v to %v", material, side.Min, side.Max))
 }
 
-// addPanel adds a door that is most often locked, or a destructible that most often lasts.
+// addPanel adds a door that is usually locked, or a destructible that is usually too strong to destroy.
 func (r *sealedRoom) addPanel(material string, box geom.Box) {
 	block := r.Block(box.Min, box.Max)
 	yields := r.random.Below(8) == 0

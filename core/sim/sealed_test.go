@@ -297,7 +297,7 @@ func (s *siege) act(slot int) {
 	if random.Below(2) == 0 { // any view that a client could claim
 		in.ViewTime = sim.ViewTime{Age: uint8(random.Below(45)), Span: uint8(random.Below(16)), Known: uint8(random.Below(16)), Blend: uint16(random.Below(2000))}
 	}
-	if random.Below(8) == 0 { // a press counts once
+	if random.Below(8) == 0 { // a held button acts only once
 		in.Buttons &^= sim.Fire | sim.Jump
 	}
 	if vehicle := f.Entity(p.Vehicle); vehicle != nil {

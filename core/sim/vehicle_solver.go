@@ -230,7 +230,7 @@ func (s *vehicleSolver) collide(w *World, index int) (impactMps float32) {
 		if other.Entity != nil && (closing > stillMps || !other.Resting) {
 			other.Resting = false
 			other.attributeIfEmpty(s.self.Owner, s.self.Team)
-		} else if other.Entity != nil { // too gentle to wake it, so it must not gain any speed
+		} else if other.Entity != nil { // the hit is too gentle to wake the other vehicle, so that must not gain any speed
 			s.constraints = s.constraints[:len(s.constraints)-1]
 			other = rigidBody{}
 			s.addConstraint(&other, contact.Point, contact.Normal, 0, 0, 1e12, 0)

@@ -15,7 +15,7 @@ import (
 const (
 	// worldM is how far from the origin a level can reach.
 	worldM = level.MaxCoordinateM
-	// maxSpeedMps bounds what one tick has to sweep.
+	// maxSpeedMps caps speeds, which bounds the distance that one tick has to sweep.
 	maxSpeedMps = 400
 	// maxWorkers caps the worker count. It is far more than a frame can keep busy.
 	maxWorkers = 64
@@ -99,7 +99,7 @@ func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
 	return w, nil
 }
 
-// Close ends the workers.
+// Close stops the worker goroutines.
 func (w *World) Close() { w.pool.Close() }
 
 // onSystem has Advance call done after each group of systems, so that its caller can time them.

@@ -14,7 +14,7 @@ func _play() -> void:
 
 	print("step: hitboxes")
 	await hold(other, Vector2.RIGHT, other.local_player.aim, 0, func() -> bool: return seen.velocity.length() > 4.0)
-	# This handler runs when the node has moved on to the frame after the one that was aimed at.
+	# This handler runs one frame after the one that the shot was aimed in.
 	var aimed_at: Array[Vector3] = [Vector3.ZERO, Vector3.INF]
 	client.shot_fired.connect(func(_id: int, _from: Vector3, _to: Vector3) -> void: aimed_at[1] = aimed_at[0], CONNECT_ONE_SHOT)
 	while aimed_at[1] == Vector3.INF:

@@ -63,7 +63,7 @@ func _party(ann: NetLobby) -> void:
 	bob.quick_play()
 	await _expect_failure("Only the party's leader")
 	ann.quick_play()
-	# Each polls for their own seat, and here the leader is the last to hear.
+	# Each member polls for their own seat, and here the leader is the last to get it.
 	while await _queue_state(bob) == "idle":
 		pass
 	ann._requests.set_process(false)

@@ -1,5 +1,5 @@
 extends "scenario.gd"
-## The server echoes game messages, and says their names.
+## The server echoes game messages, and announces their names in chat.
 
 
 func _play() -> void:

@@ -77,7 +77,7 @@ func entity_of(client: NetClient, variant: String) -> NetEntity:
 	return null
 
 
-## Returns one of a client's defaults, or null.
+## Returns one of a client's default parts, such as its HUD, or null.
 func part(client: NetClient, title: String) -> Node:
 	return client.get_node_or_null("Parts/" + title)
 

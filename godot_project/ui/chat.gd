@@ -62,7 +62,7 @@ func _close() -> void:
 	_problem.hide()
 
 
-# A line that is refused stays in the field.
+# Sends a line. If it is refused, it stays in the text field.
 func _send(typed: String) -> void:
 	var text: String = typed.strip_edges()
 	var excess: int = text.to_utf8_buffer().size() - MAX_BYTES

@@ -39,7 +39,7 @@ func _ready() -> void:
 	_fine.button_pressed = graphics.sun.shadow_enabled
 	var mouse: Slider = %Mouse
 	mouse.value = client.mouse_sensitivity
-	# An exported game has no server of its own.
+	# Local play is hidden in an exported game, which has no server.
 	(%LocalRow as Control).visible = OS.has_feature("editor")
 	_open("")
 

@@ -1,5 +1,5 @@
 extends "res://ui/view.gd"
-## A line about the connection, and the keys for the netcode's debug views.
+## A line of connection statistics, and the keys for the netcode's debug views.
 
 const BAD_LATENCY_MS: int = 150
 const BAD_JITTER_MS: int = 20

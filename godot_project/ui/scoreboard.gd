@@ -1,5 +1,6 @@
 extends "res://ui/view.gd"
-## Both teams' scores, while its key is held; and under the result, at the end of a match.
+## Both teams' scores. They are shown while the scoreboard key is held, and under the result at the end of a
+## match.
 
 const TeamScores := preload("res://ui/team_scores.gd")
 

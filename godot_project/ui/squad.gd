@@ -1,5 +1,5 @@
 extends "res://ui/view.gd"
-## The player's squad, and on its key a list of the team's squads to join.
+## Shows the player's squad. The squad key opens a list of the team's squads to join.
 
 const MAX_LISTED: int = 12
 const CHOICES_IN_A_COLUMN: int = 12

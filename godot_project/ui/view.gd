@@ -51,7 +51,7 @@ func own_squad() -> PackedInt64Array:
 	return client.match_state.get_squads(client.local_player.team)[number - 1] if number > 0 else PackedInt64Array()
 
 
-## Returns what a sector is to the local player's team: "Attack", "Defend" or nothing.
+## Returns the local team's task at a sector: "Attack", "Defend" or nothing.
 func task_at(sector: NetSector) -> String:
 	var team: int = client.local_player.team
 	if sector.is_open_to(team):

@@ -9,7 +9,7 @@ import (
 	"strconv"
 )
 
-// A level is an OBJ file and what scales it to metres. The battlefield has neither, as it is generated.
+// A level is an OBJ file and its scale to metres. The battlefield level has neither, as it is generated.
 type level struct{ name, file, scale string }
 
 var (
@@ -17,7 +17,7 @@ var (
 	levelFlag   = regexp.MustCompile(`^(\w{1,32})=(.+):([^:]+)$`)
 )
 
-// UnmarshalText is called by the parser.
+// UnmarshalText is called by the command-line parser.
 func (l *level) UnmarshalText(text []byte) error {
 	found := levelFlag.FindStringSubmatch(string(text))
 	if found == nil {

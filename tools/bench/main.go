@@ -39,7 +39,7 @@ type options struct {
 	Traces    string   `type:"path" placeholder:"FOLDER" help:"Keep the recorded fights here for later runs. Empty it when the simulation or the bots change."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (o *options) Validate() error {
 	if min(o.Runs, o.MinorRuns) < 1 || max(o.Runs, o.MinorRuns) > maxRuns {
 		return fmt.Errorf("--runs and --minor-runs must be from 1 to %d", maxRuns)

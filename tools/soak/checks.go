@@ -72,8 +72,8 @@ var gauges = []gauge{
 	{files, "files", 1, 0, 1},
 }
 
-// levels returns the lower quartile of each quarter of the samples, which reflects the lighter map. Extremes
-// would be noisy: they depend on when the garbage collector runs during a change of map.
+// levels returns the lower quartile of each quarter of the samples, which reflects the rotation's smaller map. The
+// minimum and maximum would be noisy: they depend on when the garbage collector runs during a change of map.
 func (g gauge) levels(samples []sample) (levels [4]float64) {
 	for i := range levels {
 		var values []float64

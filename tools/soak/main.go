@@ -35,7 +35,7 @@ type options struct {
 	Seed     uint64        `default:"1" help:"Seeds the bots and the rogues."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (o *options) Validate() error {
 	switch {
 	case o.Bots < 0 || o.Bots == 1 || o.Bots > maxBots:

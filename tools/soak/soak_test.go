@@ -46,7 +46,7 @@ func TestTheReportTellsBotsOnTheirWayInFromDroppedOnes(t *testing.T) {
 }
 
 func TestRoguesRefuseAnyServerButOneOnLoopback(t *testing.T) {
-	// The context has ended, so nothing would be sent even if the check failed.
+	// The context is already cancelled, so nothing would be sent even if the check failed.
 	ended, end := context.WithCancel(t.Context())
 	end()
 	if _, err := rogue.Run(ended, netip.AddrPort{}, 1); err == nil {
@@ -62,7 +62,7 @@ func TestALeakOfAnyKindIsNotFlatAndARotationIs(t *testing.T) {
 			large := float64(second / 60 % 2)
 			warm := min(float64(second)/300, 1)
 			values := map[string]float64{resident: 80e6*warm + 200e6*large, liveHeap: 40e6*warm + 100e6*large, goroutines: 14 + 3*large, files: 12 + large}
-			if second == 600 { // a collection between two maps
+			if second == 600 { // a garbage collection during a change of map
 				values[liveHeap] /= 2
 			}
 			values[leaking] += increase * float64(second) / 1800

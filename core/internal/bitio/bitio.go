@@ -12,7 +12,7 @@ const MaxPut = 56
 
 // A Writer appends to a buffer that it reuses. The zero value is ready.
 type Writer struct {
-	// data holds all that was written, and then at least a word of room.
+	// data holds all that was written, followed by at least 8 spare bytes.
 	data []byte
 	// pending is the byte that is partly written.
 	pending uint64

@@ -13,8 +13,9 @@ import (
 	"golang.org/x/crypto/argon2"
 )
 
-// The cost of one guess at a password: the second choice of RFC 9106, on one thread. It is part of the
-// protocol and not of any message, so that a server can neither lower it nor exhaust a client with it.
+// The Argon2id parameters, which set the cost of one guess at a password: the second recommendation of RFC 9106, on one
+// thread. It is part of the protocol and not of any message, so that a server can neither lower it nor exhaust a client
+// with it.
 const (
 	argonPasses    = 3
 	argonMemoryKiB = 64 << 10

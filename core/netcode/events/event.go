@@ -47,8 +47,8 @@ type Event struct {
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
-	// Effect identifies an event that is only predicted. Exactly one Confirmed or Cancelled follows, with
-	// the same Effect and the predicted event's kind in Of. It is zero in what the server has decided.
+	// Effect identifies an event that is only predicted. Exactly one Confirmed or Cancelled follows, with the same
+	// Effect and the predicted event's kind in Of. Effect is zero in events from the server.
 	Effect uint32
 	Of     Kind
 }

@@ -46,7 +46,7 @@ var table = [...]Spec{
 
 	// Events that the client works out for itself.
 	Entered:      {Signal: signal("connected_to_server")},
-	Ended:        {}, // Godot is told the reason instead
+	Ended:        {}, // Godot gets a signal with the reason instead
 	MapChanged:   {Signal: signal("map_changing")},
 	Spawned:      {Signal: signal("spawned", YawField)},
 	Teleported:   {Signal: signal("teleported", YawField)},

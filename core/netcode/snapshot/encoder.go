@@ -16,7 +16,7 @@ const keptSnapshots = MaxAge/Interval + 2
 // A Relevant is a player who is relevant to a client, and so may be sent to it.
 type Relevant struct {
 	Slot uint16
-	// Idle skips them in this snapshot, if the client has a baseline of them.
+	// Idle leaves the player out of this snapshot, if the client has a baseline of them.
 	Idle bool
 	// Coarse sends them with less precision.
 	Coarse bool

@@ -20,7 +20,7 @@ type field struct {
 	views         []view
 	// rate names the field that predicts this one's change.
 	rate string
-	// godot and replay say how the field is passed on. Each has no name if it is not.
+	// godot and replay say how the field is exported to Godot and to replays. An empty name means that it is not.
 	godot, replay export
 
 	// at is the field's address in the table's model, and count how many like it follow each other.

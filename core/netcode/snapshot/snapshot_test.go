@@ -227,7 +227,7 @@ func TestWhatDoesNotChangeCostsNothing(t *testing.T) {
 		sent = p.next(0, everyone(sim.DefaultPlayers), 1100)
 		p.deliver(t, sent)
 		p.encoder.Ack(sent.tick)
-		p.encoder.Ack(sent.tick + 1) // never sent
+		p.encoder.Ack(sent.tick + 1) // an ack for a tick that was never sent
 	}
 	if len(sent.data) > 10 || sent.age != Interval {
 		t.Errorf("127 players at rest take %d bytes against a baseline %d ticks old", len(sent.data), sent.age)

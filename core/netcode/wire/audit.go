@@ -32,8 +32,8 @@ func (n Nonce) Prove(path string, hash Hash) Digest {
 	return Digest(mac.Sum(nil))
 }
 
-// Audit asks for proof of some files. Its paths are unchecked, so that the client can say what is
-// wrong with one. A decoded one's Paths may be kept.
+// Audit asks for proof of some files. Decoding does not validate its paths, so that the client can say what is wrong
+// with one. A decoded one's Paths may be kept.
 type Audit struct {
 	Nonce Nonce
 	Paths []string

@@ -13,7 +13,7 @@ import (
 
 // An edge decodes messages as a session does, and checks the invariants of any message, in either direction.
 type edge struct {
-	// used has read other messages before, as a session's decoder has.
+	// used is a decoder that has read other messages before, as a session's has.
 	used    Decoder
 	encoder Encoder
 }
@@ -61,7 +61,7 @@ func same(a, b reflect.Value) bool {
 	return true
 }
 
-// checkShown looks at what a game shows, or uses as an index, with no check of its own.
+// checkShown checks the fields that a game shows, or uses as an index, without validating them itself.
 func checkShown(m Message) error {
 	var texts []string
 	switch m := m.(type) {

@@ -116,7 +116,7 @@ type Welcome struct {
 	MapHash                      Hash
 	MapStreamBytes, MapFileBytes int
 	RejoinKey                    RejoinKey
-	// Match is the first tick of the match.
+	// Match identifies the match, by its first tick.
 	Match sim.Tick
 	// Loadout is the name of the loadout that the client's ticket chose, or empty.
 	Loadout string

@@ -30,7 +30,7 @@ type Quota struct {
 	Window int
 }
 
-// ChatQuota covers all and team chat together.
+// ChatQuota is the limit on chat, counting lines to everyone and to the team together.
 func ChatQuota() Quota { return Quota{PerSecond: 1, Burst: 4, Window: 4} }
 
 // GameQuota covers the game's own messages.

@@ -87,7 +87,7 @@ func TestEveryMessageComesBackAndFitsItsChannel(t *testing.T) {
 		channel, data := e.Encode(want)
 		kinds[data[0]] = true
 		got, err := anyWay().Decode(channel, data)
-		clear(data) // nothing may still point into it
+		clear(data) // the decoded message must not point into the buffer
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" || len(data) > channel.Limit() {
 			t.Errorf("%T of %d bytes: %v\n%s", want, len(data), err, diff)
 		}
@@ -164,7 +164,7 @@ func TestAMapStreamUnpacksOnlyWhole(t *testing.T) {
 func TestAnEventOfTheSimulationReachesTheGameWithWhatItsKindCarries(t *testing.T) {
 	at := geom.V(1, 2, 3)
 	for kind, want := range map[sim.EventKind]events.Event{
-		sim.Hit:       {Kind: events.Hit, Damage: 25}, // its position would give the shooter away
+		sim.Hit:       {Kind: events.Hit, Damage: 25}, // no position, as that would reveal the shooter
 		sim.Killed:    {Kind: events.Killed},
 		sim.Exploded:  {Kind: events.Exploded, From: at, RadiusM: 4.5},
 		sim.Destroyed: {Kind: events.Destroyed, From: at},

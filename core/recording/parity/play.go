@@ -97,7 +97,7 @@ func (t *Trace) level(r rules.Rules) (*level.Level, error) {
 	if h.Map == "" {
 		return level.Decode(t.mapFile)
 	}
-	// Any other name would be opened as a path.
+	// A name that is not a built-in map's would be opened as a file path.
 	if !slices.Contains(maps.Names(), h.Map) {
 		return nil, fmt.Errorf("%w: there is no built-in map %q", ErrStale, h.Map)
 	}

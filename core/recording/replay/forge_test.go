@@ -168,7 +168,7 @@ func (p *piece) recode(table int, edit func(l *structlayout.Layout, rows []byte)
 
 const editBytes = 12
 
-// forge applies edits, each of which is what to do, a record, a table or a row, a place, and a value.
+// forge applies edits to a replay. Each edit gives an operation, a record, a table or a row, a position, and a value.
 func forge(pieces []piece, edits []byte) []byte {
 	pieces = slices.Clone(pieces)
 	for ; len(edits) >= editBytes; edits = edits[editBytes:] {

@@ -56,7 +56,7 @@ func (d digest) add(path string, v reflect.Value) {
 		}
 		format := "%v,"
 		if v.CanInt() || v.CanUint() {
-			format = "%d," // whatever String method its type may get
+			format = "%d," // print the number, even if its type gets a String method
 		}
 		fmt.Fprintf(d.sums[path], format, v)
 		d.used[path] = d.used[path] || !v.IsZero()

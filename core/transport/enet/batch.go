@@ -44,7 +44,7 @@ func nextRecord(batch []byte) (r record, rest []byte) {
 	}, batch[end:]
 }
 
-// packIP gives zero for no address.
+// packIP returns an IPv4 address as a number, or zero for no address.
 func packIP(addr netip.Addr) uint32 {
 	if !addr.IsValid() {
 		return 0

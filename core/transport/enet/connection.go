@@ -111,7 +111,7 @@ func (h *Host) receiveAuthenticated(via path, datagram []byte) []byte {
 		}
 	case via == c.path:
 		c.newest = max(c.newest, counter)
-	case counter < c.newest: // it was overtaken, so it says nothing of where the client is now
+	case counter < c.newest: // it arrived out of order, so it says nothing of where the client is now
 	case isProbe && token == c.authenticator.PathToken(via.remote):
 		c.newest = counter
 		h.migrate(c, via)
@@ -171,7 +171,7 @@ func (h *Host) sendProbe(c *connection, via path, token uint64) {
 }
 
 func readProbe(datagram []byte) (token uint64, ok bool) {
-	const timeFlag = 0x8000 // the header is longer
+	const timeFlag = 0x8000 // this flag means that the header is longer
 	if len(datagram) != probeBytes || binary.BigEndian.Uint16(datagram)&timeFlag != 0 || datagram[headerBytes] != probeCommand {
 		return 0, false
 	}

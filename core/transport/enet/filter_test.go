@@ -59,7 +59,7 @@ func TestMessagesThatNeverCompleteAreKeptOnlyUpToALimit(t *testing.T) {
 	c.Send(transport.ServerPeer, transport.Reliable, make([]byte, transport.MaxReliable))
 	fragment := s.capture(c)[0]
 	c.Frozen = true
-	// ENet acknowledges exactly what it keeps.
+	// ENet acknowledges exactly the commands that it accepts, so the acks count them.
 	kept := 0
 	for i := range 500 {
 		binary.BigEndian.PutUint16(fragment[start:], uint16(2+i))

@@ -31,7 +31,7 @@ type client struct {
 	*transporttest.Node
 	socket *netsim.Socket
 	link   *netsim.Impaired
-	peer   transport.Peer // the server's name for it, once joined
+	peer   transport.Peer // the server's id for this client, once joined
 }
 
 func newScene(tb testing.TB, maxPeers int) *scene {

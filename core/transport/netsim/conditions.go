@@ -42,7 +42,7 @@ func (c Conditions) Validate() error {
 		name   string
 		chance float64
 	}{{"loss", c.Loss}, {"duplicate", c.Duplicate}, {"reorder", c.Reorder}} {
-		// Written this way round so that NaN fails.
+		// The test is for a valid value, so that NaN fails it.
 		if valid := field.chance >= 0 && field.chance <= 1; !valid {
 			return fmt.Errorf("%s is %v: use a fraction from 0 to 1", field.name, field.chance)
 		}

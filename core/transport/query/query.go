@@ -49,7 +49,7 @@ const (
 
 type header struct {
 	kind, version byte
-	// nonce is the asker's choice, and comes back in the reply.
+	// nonce is chosen by the client that asks, and is echoed in the reply.
 	nonce uint64
 	// In a query, index is the first player wanted. In a reply it is the first player of the next page, or
 	// zero on the last page.

@@ -60,7 +60,8 @@ type verdict uint8
 
 const (
 	genuine verdict = iota
-	// forged includes altered messages. It changes no state that a later genuine message needs.
+	// forged is a message that failed authentication, as an altered one does. It changes no state that a later genuine
+	// message needs.
 	forged
 	// repeated is an unreliable message that was received before.
 	repeated

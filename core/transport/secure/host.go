@@ -24,9 +24,9 @@ type connection struct {
 	leaving bool // Disconnect or Abort has been called
 	began   time.Duration
 
-	handshake *noise.HandshakeState // client, until established
-	hello     [keyBytes]byte        // server, until it replies
-	agreed    *transport.Handshake  // from when there are keys
+	handshake *noise.HandshakeState // client only, until the connection is established
+	hello     [keyBytes]byte        // server only, until it replies
+	agreed    *transport.Handshake  // set once there are keys
 
 	in  opener
 	out sealer
@@ -55,9 +55,9 @@ type Host struct {
 	inner    Inner
 	random   io.Reader
 	isClient bool
-	listener Listener   // server: the same as inner
-	key      Key        // server
-	pinned   *PublicKey // client
+	listener Listener   // server only: the same host as inner
+	key      Key        // server only
+	pinned   *PublicKey // client only
 	// dialling is true until a client's inner host has connected, or failed to.
 	dialling bool
 

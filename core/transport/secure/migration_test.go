@@ -184,7 +184,7 @@ func TestAReplayedOrForgedDatagramMovesNothing(t *testing.T) {
 			return true
 		}
 		overheard = append(overheard, bytes.Clone(data))
-		return len(overheard) != 5 // its copy will be genuine and unseen, but not new
+		return len(overheard) != 5 // drop this one, so that its copy is genuine and unseen, but not the newest
 	}
 	p.play(time.Second)
 	p.Network.Filter = nil

@@ -60,7 +60,7 @@ type writeSlot struct {
 // each datagram would be wasted. Its calls cannot block, so they skip the scheduler too.
 type rawSocket struct {
 	fd          int
-	remote      netip.AddrPort // if connected
+	remote      netip.AddrPort // set if the socket is connected
 	timestamped bool
 	bufferBytes int
 	// calls counts system calls.
@@ -175,7 +175,7 @@ func (s *rawSocket) Receive(now time.Duration, buf []byte) (int, netip.AddrPort,
 			s.takeControl(now, &message.header, slot)
 			size := int(message.length)
 			from := netip.AddrPortFrom(netip.AddrFrom4(slot.from.Addr), swapPort(slot.from.Port))
-			stranger := s.remote.IsValid() && from != s.remote // possible while recoverFrom cannot connect
+			stranger := s.remote.IsValid() && from != s.remote // possible while recoverFrom has been unable to reconnect the socket
 			if message.header.Flags&unix.MSG_TRUNC == 0 && size <= len(buf) && !stranger {
 				copy(buf[copy(buf[:size], slot.head[:]):size], tail[:])
 				return size, from, true
@@ -216,7 +216,7 @@ func (s *rawSocket) read(now time.Duration) bool {
 		return false
 	}
 	if s.timestamped {
-		s.clock.set(now) // before the call, which takes a while
+		s.clock.set(now) // read the clock before the system call, which takes a while
 	}
 	s.calls++
 	count, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(s.fd),
@@ -279,7 +279,7 @@ func (s *rawSocket) SendBatch(now time.Duration, batch []transport.Datagram) {
 			done += int(count)
 		}
 		for i := range part {
-			s.writeSlots[i].vector.Base = nil // the data is not ours to keep
+			s.writeSlots[i].vector.Base = nil // drop the reference to the caller's data
 		}
 	}
 }

@@ -88,7 +88,7 @@ func TestFiftyLinksLeakNoGoroutine(t *testing.T) {
 		if i%10 == 0 {
 			pollUntil(t, l, func(f *link.Frame) bool { return f.ID != 0 })
 		}
-		time.Sleep(time.Duration(i%10) * time.Millisecond) // Each stage of a join gets its turn.
+		time.Sleep(time.Duration(i%10) * time.Millisecond) // Vary the delay, to cover each stage of a join.
 		l.Close()
 	}
 }

@@ -35,7 +35,7 @@ func rulesOf(c *replay.Catalog) (r rules.Rules) {
 // A blend is a time between two snapshots.
 type blend struct {
 	share float32
-	// perSecond turns a change between the two into a rate.
+	// perSecond is the factor that turns a change between the two snapshots into a rate.
 	perSecond float32
 }
 

@@ -34,7 +34,7 @@ func (p *Playback) addUpdate(u *replay.Update) {
 	}
 }
 
-// eventOf follows the table of package events. A spectator witnesses everything.
+// eventOf converts a recorded event by the table of package events. A spectator witnesses everything.
 func (p *Playback) eventOf(e *replay.Event) (event client.Event, shown bool) {
 	spec := events.BySim(e.Kind)
 	event = client.Event{Kind: spec.Kind, Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres()}

@@ -26,7 +26,7 @@ func sample(t *testing.T) []byte {
 	return file
 }
 
-// until plays a second in each frame.
+// until plays one second of the replay in each frame, until a condition holds.
 func until(t *testing.T, p *Playback, done func(*link.Frame) bool) *link.Frame {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {

@@ -40,7 +40,7 @@ type source struct {
 	stop  context.CancelFunc
 	done  chan struct{}
 	ready chan loadedReplay
-	// failed gets why a live stream stopped, or why nothing could be loaded.
+	// failed receives the reason that a live stream stopped, or that nothing could be loaded.
 	failed chan error
 	size   atomic.Int64
 }
@@ -173,7 +173,7 @@ func (s *source) download(ctx context.Context, address, password string, spool *
 	}
 }
 
-// request asks with no password first, so that only a server that wants one gets its proof.
+// request first tries without the password, so that only a server that asks for one is sent its proof.
 func request(ctx context.Context, address, password string) (io.ReadCloser, error) {
 	r, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {

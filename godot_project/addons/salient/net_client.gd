@@ -35,7 +35,7 @@ signal download_progressed(received_bytes: int, total_bytes: int)
 signal player_joined(id: int, player_name: String)
 ## Someone has left. [method get_player] still finds them in the handler.
 signal player_left(id: int, player_name: String)
-## Someone is now in the other team.
+## A player has changed teams.
 signal player_team_changed(id: int)
 ## A life of the local player begins, facing [param yaw].
 signal spawned(yaw: float)
@@ -317,7 +317,7 @@ var ticket: String = ""
 	set(value):
 		simulated_jitter_ms = clampi(value, 0, 500)
 		_apply_network_conditions()
-## The share of packets that are dropped, each way.
+## Simulated packet loss, in each direction.
 @export_range(0.0, 100.0, 0.1, "suffix:%") var simulated_loss_percent: float = 0.0:
 	set(value):
 		simulated_loss_percent = 0.0 if is_nan(value) else clampf(value, 0.0, 100.0)

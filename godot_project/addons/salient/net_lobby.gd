@@ -389,7 +389,7 @@ func _begin() -> _Job:
 ## Returns whether the job succeeded.
 func _end(job: _Job) -> bool:
 	_jobs.erase(job)
-	if not _running: # The caller's scene may be half gone.
+	if not _running: # The caller's scene may be partly freed.
 		await tree_entered
 	if job.cancelled:
 		return false

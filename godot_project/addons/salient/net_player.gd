@@ -75,7 +75,7 @@ var stance: Stance:
 var weapon: String:
 	get:
 		return "" if _table.weapons[_row] < 0 else _table.weapon_names[_table.weapons[_row]]
-## The [NetEntity] that they ride, or 0.
+## The id of the [NetEntity] that they ride, or 0.
 var vehicle_id: int:
 	get:
 		return _table.vehicle_ids[_row]
@@ -83,11 +83,11 @@ var vehicle_id: int:
 var seat: int:
 	get:
 		return _table.get_number(SalientLink.PLAYER_SEAT, _row)
-## False from a death until the next spawn.
+## Whether they are alive. It is false from a death until the next spawn.
 var alive: bool:
 	get:
 		return _table.flags[_row] & SalientLink.PLAYER_ALIVE != 0
-## False in a jump or a fall.
+## Whether they stand on something. It is false in a jump or a fall.
 var on_floor: bool:
 	get:
 		return _table.flags[_row] & SalientLink.PLAYER_ON_FLOOR != 0

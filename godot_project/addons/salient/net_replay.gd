@@ -64,7 +64,7 @@ var free_position := Vector3.ZERO
 var _replay_status: Dictionary = _link.get_replay_status()
 var _seeking: bool = false
 var _was_finished: bool = false
-## The seconds of the match that the last frame showed.
+## How many seconds of the match passed in the last frame.
 var _passed: float = 0.0
 
 

@@ -259,7 +259,7 @@ func TestANearMissOfAVariableStopsEveryCommand(t *testing.T) {
 	}
 	wantNoFiles(t)
 
-	// A server on the same machine has these, and Kubernetes makes the last.
+	// These variables must be accepted: a server on the same machine uses them, and Kubernetes sets the last.
 	for _, name := range []string{"SALIENT_LOBBY", "SALIENT_LOBBY_CA", "SALIENT_LOBBY_CREDENTIAL", "SALIENT_LISTEN", "SALIENT_METRICS", "SALIENT_LOBBY_PORT"} {
 		t.Setenv(name, "x")
 	}

@@ -184,7 +184,7 @@ func (l *load) queueBatch(first int, version lobby.Version) {
 		must(l.db.Exec(`UPDATE queue SET seen_ms = $1`, l.store.NowMs()))
 		l.keptAt = time.Now()
 	}
-	time.Sleep(2 * time.Millisecond) // so that it is wholly behind the batch before
+	time.Sleep(2 * time.Millisecond) // so that this batch queues strictly after the previous one
 	perSecond(store.MaxBatch, func(i int) {
 		if !follows(i) {
 			must(l.players[first+i].Queue(ctx, lobby.Search{Region: region(i / 10), Mode: "warfare", Version: version}))

@@ -410,6 +410,6 @@ func TestAMemberWhoHasQuitLeavesTheParty(t *testing.T) {
 		}
 		same(s, "members left", len(must(party[1].Party(ctx)).Members), 2)
 		refused(s, errorOf(party[0].Party(ctx)), "not_found")
-		must(party[1].Queue(ctx, anywhere)) // who now leads
+		must(party[1].Queue(ctx, anywhere)) // this player is now the leader
 	})
 }

@@ -62,7 +62,7 @@ func (b *botsCommand) link() netsim.Conditions {
 	return netsim.Conditions{Latency: b.Latency, Jitter: b.Jitter, Loss: b.Loss}
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (b *botsCommand) Validate() error {
 	switch {
 	case (b.Server == "") == (len(b.Lobby) == 0):

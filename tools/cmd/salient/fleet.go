@@ -40,7 +40,7 @@ type fleetCommand struct {
 	ServerFlags  []string       `arg:"" optional:"" help:"After --, more flags for every server."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (f *fleetCommand) Validate() error {
 	switch at, err := netip.ParseAddrPort(f.Listen); {
 	case f.Servers < 1 || f.Servers > maxServers:

@@ -18,7 +18,7 @@ type manifestCommand struct {
 	Exclude []string `placeholder:"PATTERN" sep:"none" help:"Leave out files and folders whose name or path matches, such as '*.import'. May be repeated."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (m *manifestCommand) Validate() error {
 	for _, pattern := range m.Exclude {
 		if _, err := path.Match(pattern, ""); err != nil {

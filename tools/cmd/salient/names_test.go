@@ -50,7 +50,7 @@ func TestAnAdminKicksTheOneTheyNameAndEveryNameIsShownWhole(t *testing.T) {
 	if err := h.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	_ = h.Wait() // the replay shows whether it stopped well
+	_ = h.Wait() // the replay shows whether it stopped cleanly
 	_, exported, stderr := salient("replay", "export", "match.srep")
 	wantAll(t, exported+stderr, shown...)
 }

@@ -56,7 +56,7 @@ func (p *playCommand) firstRequest() playRequest {
 	return playRequest{Collection: p.Collection, Mode: p.Mode, Bots: p.Bots}
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (p *playCommand) Validate() error { return p.firstRequest().check() }
 
 func (p *playCommand) Run(c console) error {

@@ -128,7 +128,7 @@ type replayVerifyCommand struct {
 	From time.Duration `placeholder:"TIME" help:"Start at the last key frame up to this time in the match, such as 40m."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (v *replayVerifyCommand) Validate() error {
 	if v.From < 0 {
 		return errors.New("--from cannot be negative")

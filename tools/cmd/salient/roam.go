@@ -28,7 +28,7 @@ func (r *roamCommand) config() roam.Config {
 	return roam.Config{Players: r.Players, Duration: r.Duration, Seed: r.Seed}
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (r *roamCommand) Validate() error {
 	if err := r.config().Validate(); err != nil {
 		return fmt.Errorf("--%w", err)

@@ -18,7 +18,7 @@ type statusCommand struct {
 	JSON    bool          `name:"json" help:"Print one JSON object."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (s *statusCommand) Validate() error {
 	if s.Timeout <= 0 || s.Timeout > time.Minute {
 		return fmt.Errorf("--timeout is %v, and must be above 0 and at most 1m", s.Timeout)
@@ -26,7 +26,7 @@ func (s *statusCommand) Validate() error {
 	return nil
 }
 
-// Run needs no token and no password.
+// Run queries a server's status, which needs no token and no password.
 func (s *statusCommand) Run(c console) error {
 	ctx, cancel := context.WithTimeout(context.Background(), s.Timeout)
 	defer cancel()

@@ -21,7 +21,7 @@ type verifyCommand struct {
 	JSON  bool   `name:"json" help:"Print the report as one JSON object."`
 }
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (v *verifyCommand) Validate() error {
 	if v.Rays < 1 || v.Rays > verify.MaxRays {
 		return fmt.Errorf("--rays is %d, and must be from 1 to %d", v.Rays, verify.MaxRays)

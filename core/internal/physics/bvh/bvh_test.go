@@ -75,7 +75,7 @@ func eachQuery(t *testing.T, check func(tree *Tree, ray Ray, box geom.Box)) {
 				box := geom.EmptyBox().With(ray.Origin).With(ray.Origin.AddScaled(ray.Direction, 4))
 				switch i % 16 {
 				case 0:
-					ray.Direction = ray.Direction.Neg() // with zeros that are negative
+					ray.Direction = ray.Direction.Neg() // this makes its zero components negative zeros
 				case 1:
 					ray.Limit = float32(math.Inf(1))
 				case 2:
@@ -129,7 +129,8 @@ func TestQueriesEqualBruteForce(t *testing.T) {
 		if got.Triangle != c.Triangle || got.Limit != c.Limit {
 			t.Fatalf("%+v: triangle %d at %v, want %d at %v", ray, got.Triangle, got.Limit, c.Triangle, c.Limit)
 		}
-		// The hint is the last ray's, perhaps in another tree; then this one's; then any number.
+		// Three hints are tried: the last ray's, which may be from another tree; this ray's own; and an arbitrary
+		// number.
 		for _, h := range []*uint32{&hint, &hint, new(uint32(hits))} {
 			if again := ray; tree.Any(&again, h) != hit {
 				t.Fatalf("%+v: with the hint %d, Any is not %v", ray, *h, hit)

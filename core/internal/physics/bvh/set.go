@@ -87,7 +87,7 @@ func (s *Set) Fit() {
 	s.resized = false
 }
 
-// size adds up the lengths and breadths of the groups.
+// size returns the sum of the lengths and widths of the groups' bounds.
 func (s *Set) size() (sum float32) {
 	for i := range s.groups {
 		for lane, b := 0, &s.groups[i]; lane < width; lane++ {

@@ -73,7 +73,7 @@ func TestASetSortsAgainOnceItsBoxesHaveMixed(t *testing.T) {
 			at := point(&random, 1000)
 			s.Put(item, at, at)
 		}
-		// Unsorted, each group would span the whole 2 km each way.
+		// Without sorting, each group's bounds would span the whole 2 km each way.
 		s.Fit()
 		if s.size() > count/groupBoxes*4000/3 {
 			t.Errorf("the groups measure %v m", s.size())

@@ -35,7 +35,7 @@ func (e *gridBox) add(o *gridBox) {
 	e.high[2] = max(e.high[2], o.high[2])
 }
 
-// center is twice the middle of one axis.
+// center returns twice the box's centre along one axis.
 func (e *gridBox) center(axis int) int32 { return e.low[axis] + e.high[axis] }
 
 func (e *gridBox) addCenter(o *gridBox) {

@@ -141,7 +141,7 @@ func (n *Nearby) Marked(index int32) bool {
 	return n.separators[index/width].marked>>(uint32(index)%width)&1 != 0
 }
 
-// MarkAll marks every triangle, or none.
+// MarkAll marks or unmarks every triangle.
 func (n *Nearby) MarkAll(marked bool) {
 	for i := range n.separators {
 		n.separators[i].marked = 0

@@ -138,7 +138,7 @@ func (p *Probe) sweep(s *Space, box *geom.Box, origin geom.Vec3, shape collide.C
 
 // Slide moves a capsule towards a point, sliding along whatever it meets, and returns where its feet end.
 func (p *Probe) Slide(s *Space, c level.Capsule, feet geom.Vec3, skip int) geom.Vec3 {
-	const maxSurfaces = 3 // a floor and two walls
+	const maxSurfaces = 3 // enough for a floor and two walls
 	var surfaces collide.Planes
 	motion := feet.Sub(c.Feet)
 	for range maxSurfaces + 1 {

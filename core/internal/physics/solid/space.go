@@ -38,7 +38,8 @@ func (s *Space) Shorten(rays []bvh.Segment) { s.tree.Shorten(rays) }
 
 type entry struct {
 	index int
-	// key is what Add made the solid from. While it stays the same, Add has no work to do.
+	// key identifies the hull and the pose that the solid was made from. While it stays the same, Add has no work to
+	// do.
 	key poseKey
 }
 
@@ -112,7 +113,7 @@ func (s *Space) Widen(index int, box geom.Box) {
 	s.put(at, box.Union(s.solids[at].Bounds))
 }
 
-// Each visits, in no useful order, the solids whose bounds overlap a box.
+// Each visits, in no fixed order, the solids whose bounds overlap a box.
 func (s *Space) Each(box *geom.Box, visit func(index int)) {
 	s.bounds.EachOverlapping(box, func(at int) {
 		if s.solids[at].Bounds.Overlaps(*box) {
@@ -121,8 +122,7 @@ func (s *Space) Each(box *geom.Box, visit func(index int)) {
 	})
 }
 
-// EachAlong visits, for each of up to 64 rays and in no useful order, every solid that it meets, and some
-// others.
+// EachAlong visits, for each of up to 64 rays and in no fixed order, every solid that it meets, and some others.
 func (s *Space) EachAlong(rays []bvh.Segment, visit func(ray, index int)) {
 	s.bounds.EachCrossedBy(rays, 1<<len(rays)-1, func(ray, at int) { visit(ray, s.entries[at].index) })
 }

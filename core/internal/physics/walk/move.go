@@ -20,7 +20,7 @@ const (
 // land on a triangle that they cannot climb, that triangle becomes a wall and the move is tried again.
 func (w *Walker) moveHorizontally(from, motion vec, snap float64, velocity *vec) (feet vec, grounded bool) {
 	for attempt := 0; ; attempt++ {
-		if attempt == maxRejections { // with nothing to climb, this attempt cannot be rejected
+		if attempt == maxRejections { // the last attempt climbs nothing, so it cannot be rejected
 			w.nearby.MarkAll(true)
 		}
 		var walls collide.Planes

@@ -25,7 +25,7 @@ func Courtyard() (*level.Level, error) {
 		yard.at(geom.V(times(n-2, 15), 0, 0), 0).sector(name, 6, 12, 5)
 	}
 	for team, colour := range [2]surface{bluePaint, redPaint} {
-		// A half has its own end wall at -Z, which in the map is -X or +X.
+		// Each half is built with its end wall at -Z, and then turned so that the wall is at -X or +X in the map.
 		half := yard.at(geom.Vec3{}, geom.QuarterTurn+geom.Angle(team)*geom.HalfTurn)
 		yardWall(half, colour)
 		yardWall(half.at(geom.Vec3{}, geom.QuarterTurn), greenPaint)

@@ -15,7 +15,7 @@ func crate(s site, of surface, half, bottom, top float32) {
 	s.mound(of, rectangle(half, bottom, half), rectangle(half, top, half))
 }
 
-// crates are no higher than a player's chest.
+// crates builds crates no higher than a player's chest.
 func crates(s site, r *geom.Random) {
 	crate(s, wood, 0.55, -buriedM, 1.1)
 	crate(s.at(geom.V(1.2, 0, r.Between(-0.3, 0.3)), r.Angle()), pick(r, darkWood, greenPaint), 0.4, -buriedM, 0.8)
@@ -45,7 +45,7 @@ func lowWall(s site, r *geom.Random) {
 	s.mound(stone, rectangle(half, -buriedM, 0.25), rectangle(half, 1.1, 0.25))
 }
 
-// ruin is the corner of a fallen house.
+// ruin builds the corner of a collapsed house.
 func ruin(s site, r *geom.Random) {
 	of := pick(r, brick, stone)
 	for _, wing := range []site{s.at(geom.V(0, 0, -1.5), 0), s.at(geom.V(-1.5, 0, 0), 3*geom.QuarterTurn)} {

@@ -8,7 +8,7 @@ import (
 const (
 	// clearanceM is left between a mover and the walls beside it.
 	clearanceM = 1.0 / 64
-	// liftM is the side of a lift, which has room for four.
+	// liftM is the side length of a lift, which has room for four players.
 	liftM = 2.25
 )
 
@@ -20,7 +20,7 @@ func (s site) block(low, high geom.Vec3) level.Block {
 
 func (s site) addMover(m level.Mover) { s.source.Fixtures.Movers = append(s.source.Fixtures.Movers, m) }
 
-// ladder goes up a wall at z = 0. It is drawn with upright sheets, which give no foothold.
+// ladder adds a ladder on a wall at z = 0. It is drawn with vertical sheets, which a player cannot stand on.
 func (s site) ladder(heightM float32) {
 	const halfWidthM, railM, rungM, spacingM, standoffM = 0.4375, 0.09375, 0.0625, 0.3125, 0.02
 	s.panel(darkWood, -halfWidthM, railM-halfWidthM, -buriedM, heightM, standoffM)
@@ -88,7 +88,7 @@ func (s site) weakWall(halfLengthM, heightM float32) {
 	})
 }
 
-// trigger covers a square, from below the ground up.
+// trigger adds a trigger that covers a square, from below the ground up.
 func (s site) trigger(name string, halfWidthM, heightM float32) {
 	f := &s.source.Fixtures
 	f.Triggers = append(f.Triggers, level.Trigger{

@@ -48,7 +48,7 @@ func nearestVillage(x float32) geom.Vec3 {
 
 func inVillage(p geom.Vec3) bool { return p.Sub(nearestVillage(p.X)).Flat().Length() < villageRadiusM }
 
-// roadZ swings to one side and then the other between villages.
+// roadZ returns the road's Z at x. The road curves to one side and then the other between villages.
 func roadZ(x float32) float32 {
 	swing := mul(30, ease(math32.Abs(x-nearestVillage(x).X), villageRadiusM, villageSpacingM/2))
 	if int(math32.Floor(x/villageSpacingM))%2 == 0 {

@@ -106,8 +106,8 @@ func (v *valley) hedgerows() {
 	}
 }
 
-// hedgerow leaves a gap after every stretch, so that no field is shut in and no one who runs at
-// it has far to go round.
+// hedgerow builds a hedge with a gap after every stretch, so that no field is enclosed and the way round is always
+// short.
 func (v *valley) hedgerow(i, j, di, dj, cells int) {
 	r := &v.random
 	if r.Below(5) < 2 {

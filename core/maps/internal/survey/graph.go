@@ -47,7 +47,7 @@ type graph struct {
 	origin geom.Vec3
 	// floorM is the least height between two floors.
 	floorM float32
-	first  []int32 // by cell
+	first  []int32 // the first node of each cell
 	nodes  []node
 }
 

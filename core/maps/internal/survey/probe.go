@@ -11,7 +11,7 @@ import (
 const (
 	// stepM is the length of one move of a walk. A longer one would take two stairs at once, and be rejected.
 	stepM = 0.25
-	// maxSteps covers two cells.
+	// maxSteps is enough moves to cross two cells.
 	maxSteps = 8
 	// arrivedM is the distance at which a goal counts as reached. No wall can fit in it.
 	arrivedM = 0.05

@@ -66,7 +66,7 @@ func (b *Block) ReadRows(name string, l *structlayout.Layout, limit int, allocat
 		}
 		memory := allocate(rows)
 		b.values = resized(b.values, rows)
-		unread := slices.Clone(l.Fields) // so that a column given twice is not decoded twice
+		unread := slices.Clone(l.Fields) // each field is removed once read, so that a column given twice is not decoded twice
 		var c schema.ReplayColumn
 		for j := 0; j < t.ColumnsLength() && b.Err == nil; j++ {
 			t.Columns(&c, j)

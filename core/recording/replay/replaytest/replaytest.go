@@ -77,7 +77,7 @@ func (m *Match) Step() replay.Step {
 	return s
 }
 
-// think gives the input a ViewTime as a client's would have it.
+// think gives the bot's input a ViewTime like a real client's.
 func (m *Match) think(slot int) sim.Input {
 	m.view.Fill(m.World, m.Frame, slot)
 	in := m.bots[slot].Think(m.World, &m.view).Input()

@@ -2,7 +2,7 @@
 extends RefCounted
 ## Says how a mesh looks to a player who stands beside it: not there, transparent, or opaque.
 
-## A mesh that is drawn from this distance on counts as seen up close.
+## A mesh whose visibility range begins within this distance counts as visible to a player beside it.
 const CLOSE_M: float = 1.0
 
 static var _shader_comment := RegEx.create_from_string(r"//.*|/\*[\s\S]*?\*/")
@@ -46,7 +46,7 @@ static func _why_material_is_unseen(material: BaseMaterial3D) -> String:
 		return "it is wholly transparent"
 	if material.billboard_mode != BaseMaterial3D.BILLBOARD_DISABLED:
 		return "it turns to face the camera"
-	# With the two distances the other way round, it fades out far away.
+	# If the minimum and maximum distances are swapped, the material fades out far away instead.
 	var fades_in: bool = material.distance_fade_min_distance < material.distance_fade_max_distance
 	if material.distance_fade_mode != BaseMaterial3D.DISTANCE_FADE_DISABLED and fades_in and material.distance_fade_min_distance > CLOSE_M:
 		return "it fades out near the camera"

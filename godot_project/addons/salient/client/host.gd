@@ -34,7 +34,7 @@ func start(level: Node, bots: int, mode: String) -> void:
 	_match.call(&"start", level, bots, mode)
 
 
-## Stops the signals, but not the match.
+## Stops emitting signals, but leaves the match running.
 func cancel() -> void:
 	_waiting = false
 

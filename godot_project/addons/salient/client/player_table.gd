@@ -17,7 +17,7 @@ var vehicle_ids: PackedInt64Array = [0]
 ## One column for each SalientLink.PlayerColumn, one after another. It is empty outside a match.
 var _columns := PackedInt32Array()
 
-## These are the local player's alone.
+## These values exist only for the local player.
 var eye_position := Vector3.ZERO
 var recoil := Vector3.ZERO
 var zoom: float = 1.0

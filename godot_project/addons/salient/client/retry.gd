@@ -54,6 +54,6 @@ func is_over() -> bool:
 	return Time.get_ticks_msec() - _began_msec > LIMIT_MSEC
 
 
-## Returns whether the seat that a lobby gave may still let the player in.
+## Returns whether the lobby's reservation may still be valid.
 func seat_may_hold() -> bool:
 	return failure in [SalientLink.FAILURE_CONNECTION_LOST, SalientLink.FAILURE_SERVER_BUSY]

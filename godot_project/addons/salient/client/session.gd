@@ -14,8 +14,8 @@ var status: String = ""
 var number: int = 0
 ## The name of the map that the scene was found to hold.
 var own_map: String = ""
-## The seat that a NetLobby gave, if the session began through one. It stands in for server_key and ticket, which
-## would otherwise go on to the next server.
+## The placement that a NetLobby gave, if the session began through one. It overrides server_key and ticket
+## without changing them, so that its key and ticket are not sent to the next server.
 var placement: Dictionary = {}
 ## The NetLobby that points at the client, if any.
 var lobby: NetLobby
@@ -66,7 +66,7 @@ func _exit_tree() -> void:
 	_host.stop()
 
 
-## Does what auto_connect asks for, in the first frame.
+## Connects in the first frame if auto_connect is set, unless a script has already connected or disconnected.
 func begin_unless_touched() -> void:
 	if untouched and _client.auto_connect:
 		if lobby and lobby.url.strip_edges() and _client.server_address.strip_edges().is_empty():

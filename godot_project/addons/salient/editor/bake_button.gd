@@ -50,7 +50,7 @@ func bake() -> void:
 
 ## Finds out whether the edited scene still gives the map that is beside it.
 func check() -> void:
-	_frames_to_check = 3 # CSG builds its meshes late.
+	_frames_to_check = 3 # Wait a few frames, as CSG builds its meshes late.
 
 
 func _process(_delta: float) -> void:

@@ -152,7 +152,7 @@ func _dial_first() -> void:
 	_dial_next()
 
 
-# A dial that fails at once shows in the status, at the next step.
+# A connection attempt that fails at once is noticed from the status, at the next step.
 func _dial_next() -> void:
 	_resolver.demote(_ip)
 	if _waiting_ips.is_empty():

@@ -11,7 +11,7 @@ var retry_for_msec: int
 ## A line for the player while a request is being retried.
 var retry_reason: String = ""
 var cancelled: bool = false
-## For the player. It is empty until the job fails.
+## The error message for the player. It is empty until the job fails.
 var problem: String = ""
 ## The lobby's error code, such as "not_found".
 var code: String = ""

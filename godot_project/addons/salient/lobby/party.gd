@@ -17,7 +17,7 @@ const SLOW_POLL_MSEC: int = 5000
 
 var code: String = ""
 var members: Array[Dictionary] = []
-## Never set for the leader.
+## Whether the party's leader is searching. It is never set for the leader.
 var leader_searches: bool = false
 
 var _account: Account
@@ -36,7 +36,7 @@ func is_following() -> bool:
 	return not members.is_empty() and members[0]["id"] != _account.id()
 
 
-## Makes a party if the invitation is empty.
+## Joins a party, or creates one if the invitation is empty.
 func enter(job: Job, invitation: Dictionary) -> void:
 	await _account.save_profile(job)
 	var party: Dictionary = await _account.send(job, HTTPClient.METHOD_POST, "/v1/party/members" if invitation else "/v1/party", Schemas.PARTY, invitation)

@@ -32,7 +32,7 @@ func _process(_delta: float) -> void:
 	ticked.emit()
 
 
-## The caller must have cancelled every job.
+## Changes the lobby's URL. The caller must have cancelled every job.
 func point_at(url: String) -> void:
 	address = Address.new(url)
 	_connection.close()
@@ -117,7 +117,7 @@ func _response(job: Job, schema: Dictionary) -> Dictionary:
 
 func _refusal() -> Dictionary:
 	var refusal: Variant = _parse(Schemas.REFUSAL)
-	if refusal == null: # A proxy's page, or a redirect, which could take a secret elsewhere.
+	if refusal == null: # The body may be a proxy's page, or a redirect. That is not followed, as it could take a secret elsewhere.
 		var hint: String = " Check the URL." if _connection.status < 500 and _connection.status not in [408, 429] else ""
 		return {"code": "", "error": "%s answers with HTTP status %d.%s" % [address.text, _connection.status, hint]}
 	return {"code": refusal["code"], "error": "The lobby says: %s." % refusal["error"]}

@@ -40,7 +40,7 @@ func _salient_fill() -> Mesh:
 
 func _salient_lines() -> PackedVector3Array:
 	var lines: PackedVector3Array = super()
-	for side: float in [-0.5, 0.5]: # a crack down each face
+	for side: float in [-0.5, 0.5]: # draw a crack down each face
 		var crack: Array[Vector2] = [Vector2(0.1, 0.5), Vector2(-0.1, 0.15), Vector2(0.1, -0.1), Vector2(-0.05, -0.5)]
 		for i: int in crack.size() - 1:
 			for point: Vector2 in [crack[i], crack[i + 1]]:

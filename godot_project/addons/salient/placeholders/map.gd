@@ -45,7 +45,7 @@ func _exit_tree() -> void:
 			geometry.show()
 
 
-# What a camera carries, such as a weapon, is no part of the level.
+# Hides the level's nodes, but not a camera's children, such as a weapon.
 func _hide_level(node: Node) -> void:
 	if node is Camera3D or node is Viewport:
 		return

@@ -45,7 +45,7 @@ func update(delta: float) -> void:
 
 
 func _on_shot_fired(shooter_id: int, from: Vector3, to: Vector3) -> void:
-	# A shot starts at the eyes; the end of the rifle is lower and further on.
+	# A shot starts at the eyes, so the tracer is moved down and forward to the rifle's muzzle.
 	if shooter_id != _client.local_player.id:
 		from = from.move_toward(to, 0.9) + Vector3.DOWN * 0.2
 	elif is_instance_valid(_client.muzzle):

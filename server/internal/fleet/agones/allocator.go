@@ -86,7 +86,7 @@ func (a *Allocator) Allocate(ctx context.Context, search lobby.Search) error {
 }
 
 func (a *Allocator) ask(ctx context.Context, search lobby.Search) error {
-	token, err := readWord(a.tokenFile) // Kubernetes replaces it before it expires
+	token, err := readWord(a.tokenFile) // read each time, as Kubernetes replaces the token before it expires
 	if err != nil {
 		return err
 	}

@@ -100,7 +100,7 @@ func TestAServerWaitsForItsSidecarAndTakesPlayersOnlyOnceAllocated(t *testing.T)
 		s.cluster.BreakStreams()
 		synctest.Wait()
 		s.allocate()
-		s.seats.Store(5) // with one who may yet return
+		s.seats.Store(5) // includes a player who may yet rejoin
 		if got := s.after(3*time.Second, allocated, lobbyclient.Open, 0); got.Players != 4 || got.Readies != 1 || got.Watches != 2 {
 			t.Errorf("got %+v", got)
 		}

@@ -47,7 +47,7 @@ func lookUp(environ []string, name string) (value string) {
 	return value
 }
 
-// A gameServer has the fields that are used of the SDK's GameServer message.
+// A gameServer has the fields of the SDK's GameServer message that are used here.
 type gameServer struct {
 	ObjectMeta struct {
 		Name              string            `json:"name"`

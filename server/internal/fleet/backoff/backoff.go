@@ -22,7 +22,7 @@ func (b *Backoff) Next() time.Duration {
 	return b.wait - rand.N(b.wait/2)
 }
 
-// Reset counts a success.
+// Reset records a success, and so resets the delay.
 func (b *Backoff) Reset() { b.wait = 0 }
 
 // Sleep waits for d, and returns false if ctx ends first.

@@ -71,7 +71,7 @@ func (p *trap) hold(s *site, w http.ResponseWriter, r *http.Request) {
 	switch p.at {
 	case beforeArrival:
 		pause()
-		if p.victim != theServer { // whose request dies with it
+		if p.victim != theServer { // if the server is killed, its request dies with it
 			send()
 		}
 	case inTransaction:
@@ -121,7 +121,7 @@ func TestAKillLosesNoMatchAndCountsNoneTwice(t *testing.T) {
 		moments []stage
 	}{
 		{postgres, theLobby, all}, {postgres, theDatabase, all}, {postgres, theServer, all},
-		// SQLite dies with its lobby, and only that ends its stall.
+		// SQLite runs inside the lobby, so only killing the lobby ends its stall.
 		{sqlite, theLobby, all}, {sqlite, theServer, []stage{beforeArrival, afterCommit}},
 	} {
 		t.Run(fmt.Sprint(c.kind, "/", c.victim), func(t *testing.T) {

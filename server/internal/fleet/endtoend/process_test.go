@@ -25,7 +25,7 @@ import (
 
 const (
 	root = "../../../.."
-	// testTimeout only keeps a failure from hanging.
+	// testTimeout only keeps a failing test from hanging.
 	testTimeout = 2 * time.Minute
 )
 

@@ -77,7 +77,7 @@ func printed(t *testing.T, args ...string) any {
 	return decode[any](t, p.out.text())
 }
 
-// answer returns nil for anything but a success.
+// answer returns the body of a successful response, or else nil.
 func answer(t *testing.T, url string) any {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)

@@ -70,7 +70,7 @@ func TestATicketIsShownOnlyToTheServerWhoseKeyItNames(t *testing.T) {
 	s := newSite(t, sqlite)
 	_, placement := s.seat(s.startServer("--match-length-s=0"))
 	placement.Key = ""
-	// It has a key of its own and no lobby, so it would take the ticket and let its holder in.
+	// The impostor has its own key and no lobby, so it would accept any ticket.
 	impostor := start(t, "salient-server", "--listen=127.0.0.1:0", "--map=courtyard", "--admin=off")
 	misled := placement
 	misled.Address = impostor.log.await(t, `listening address=(\S+) `)

@@ -109,7 +109,7 @@ func (s *Sender) run(ctx context.Context) {
 
 func (s *Sender) send(ctx context.Context, state lobbyclient.State) error {
 	beat := s.server.Heartbeat()
-	// The seats of any that are dropped here stay reserved until their tickets expire, which is safe.
+	// If any ids are dropped here, their seats stay reserved until the tickets expire, which is safe.
 	s.redeemed = append(s.redeemed, beat.Redeemed...)
 	s.redeemed = s.redeemed[max(len(s.redeemed)-lobbyclient.MaxRedeemed, 0):]
 	beat.State = state

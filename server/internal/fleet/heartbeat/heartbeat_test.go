@@ -20,7 +20,7 @@ import (
 
 const credential = "a-credential-of-some-length"
 
-// A fixture is both the server and its lobby.
+// A fixture stands in for both the server and its lobby.
 type fixture struct {
 	mu       sync.Mutex
 	state    lobbyclient.State

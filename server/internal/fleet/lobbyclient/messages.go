@@ -92,7 +92,7 @@ type Farewell struct {
 	Instance string `json:"instance"`
 }
 
-// A Receipt says that a result is stored, and may be forgotten.
+// A Receipt says that the lobby has stored a result, so the server may delete it.
 type Receipt struct {
 	ID string `json:"id"`
 	// Repeat is set when it was stored before, and nothing was counted this time.

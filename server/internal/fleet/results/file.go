@@ -73,7 +73,7 @@ func nameOf(match *lobby.Match) string {
 }
 
 func (s store) encode(match *lobby.Match) []byte {
-	data, _ := json.Marshal(file{header{format, version}, s.lobby, *match}) // it has nothing that cannot be encoded
+	data, _ := json.Marshal(file{header{format, version}, s.lobby, *match}) // cannot fail for these types
 	return append(data, '\n')
 }
 
@@ -99,7 +99,7 @@ func (s store) read(name string) (*lobby.Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, err = textfile.Decode(name, data, maxFileBytes); err != nil { // it may have been mended in an editor
+	if data, err = textfile.Decode(name, data, maxFileBytes); err != nil { // someone may have fixed the file in an editor
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	var f file

@@ -33,7 +33,7 @@ type Config struct {
 
 // Counters count a queue's results.
 type Counters struct {
-	// Queued counts the results that wait, and Unsaved those of them that are in memory alone.
+	// Queued counts the results that are not sent yet, and Unsaved those of them that are only in memory.
 	Queued, Unsaved int
 	Sent, SetAside  uint64
 }

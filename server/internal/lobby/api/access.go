@@ -118,7 +118,7 @@ func (c *call) admit(who access) (err error) {
 	}
 	if err == nil {
 		c.limits.tokens.Add(key, validToken{caller{who, c.caller}, now})
-	} else if _, refused := errors.AsType[*lobby.Error](err); refused { // a database that is down says nothing of the token
+	} else if _, refused := errors.AsType[*lobby.Error](err); refused { // a database error does not mean that the token is invalid
 		c.limits.tokens.Remove(key)
 	}
 	return err

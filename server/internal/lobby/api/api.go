@@ -90,7 +90,7 @@ var noRoute = route{serve: func(c *call) (any, error) {
 }}
 
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != path.Clean(r.URL.Path) { // the mux would redirect, in HTML
+	if r.URL.Path != path.Clean(r.URL.Path) { // otherwise the mux would answer with a redirect in HTML
 		a.handler(noRoute)(w, r)
 		return
 	}

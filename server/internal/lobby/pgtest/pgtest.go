@@ -165,7 +165,7 @@ func (s *Server) launch(logPath string) error {
 	s.process = command.Process
 	s.exited = exited
 	go func() {
-		_ = command.Wait() // the log says why
+		_ = command.Wait() // the log explains any failure
 		close(exited)
 	}()
 	return nil

@@ -96,7 +96,7 @@ func (l *loops) matchmake(ctx context.Context) (time.Duration, error) {
 	for _, kind := range outcome.Allocations {
 		select {
 		case l.pendingAllocations <- kind:
-		default: // a later pass asks again
+		default: // the queue is full; a later pass asks again
 		}
 	}
 	if len(outcome.Waits) >= store.MaxBatch {
@@ -125,7 +125,7 @@ func (l *loops) expire(ctx context.Context) (time.Duration, error) {
 func (l *loops) prune(ctx context.Context) (time.Duration, error) {
 	began := time.Now()
 	more, err := l.store.Prune(ctx, l.history)
-	if more { // a backlog gets a tenth of the database's time
+	if more { // while there is a backlog, spend a tenth of the time on it
 		return 9 * time.Since(began), err
 	}
 	return pruneInterval, err

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// TicketLife covers the slowest poll and the time to connect. The map is loaded after the ticket is used.
+	// TicketLife is how long a ticket is valid. It covers the slowest poll and the time to connect. The map is loaded
+	// after the ticket is used.
 	TicketLife = time.Minute
 	// AllocationWait is how long an allocation may take before another server is requested.
 	AllocationWait = 15 * time.Second

@@ -86,7 +86,7 @@ func postgresConfig(url string) (*pgx.ConnConfig, error) {
 	}
 	maps.Copy(config.RuntimeParams, postgresSettings)
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	// A standby is passed over for the next address or host.
+	// A read-only standby server is skipped in favour of the next address or host.
 	config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	return config, nil
 }

@@ -25,7 +25,7 @@ type Cursor struct {
 	ID            string
 }
 
-// Start comes before every item.
+// Start is the cursor before the first item.
 var Start = Cursor{Value: math.MaxInt64}
 
 func (c Cursor) String() string { return fmt.Sprintf("%d_%d_%s", c.Value, c.Passed, c.ID) }
@@ -105,7 +105,7 @@ func matches(t *tx, ids []string) []lobby.Match {
 	return list
 }
 
-// addLines gives the matches those of their lines that meet a condition.
+// addLines attaches to the matches their lines that meet a condition.
 func addLines(t *tx, list []lobby.Match, where string, a ...any) {
 	var id string
 	var l lobby.Line

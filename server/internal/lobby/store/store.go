@@ -55,7 +55,7 @@ type Store struct {
 	keys atomic.Pointer[[]signingKey]
 	// held has the hashes of the credentials in this lobby's settings.
 	held sync.Map
-	// fullUntilMs is in steady time.
+	// fullUntilMs is until when Sync reports a full disk, in steady time.
 	fullUntilMs atomic.Int64
 }
 

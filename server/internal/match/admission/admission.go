@@ -58,7 +58,7 @@ type Verdict struct {
 	Queued bool
 }
 
-// A Dismissal is a client whose connection must end.
+// A Dismissal is a client to disconnect.
 type Dismissal struct {
 	Client *roster.Client
 	Reason schema.Reason
@@ -103,7 +103,7 @@ type join struct {
 	handshakeHash [32]byte
 	// hello is kept while the client works out its password's proof, and is nil otherwise.
 	hello *wire.Hello
-	// password is zero until the client answers, and if it has none.
+	// password is the client's proof of the password. It is zero until the client answers, or if it has none.
 	password credential.PasswordProof
 	hasMap   bool
 	audit    audit
@@ -143,7 +143,7 @@ func (ac *Controller) Begin(welcome wire.Welcome) {
 	}
 }
 
-// Drain refuses newcomers from now on. Those who have dropped may still return.
+// Drain refuses new players from now on. Players who lost their connection may still rejoin.
 func (ac *Controller) Drain() { ac.draining = true }
 
 // Tick runs first in each tick. It returns the clients that have timed out while joining, newest connection first.

@@ -33,7 +33,7 @@ type resource struct {
 type audit struct {
 	nonce         wire.Nonce
 	asked, proved int
-	// deadline is zero when nothing is left to prove.
+	// deadline is when the audit times out. It is zero when nothing is left to prove.
 	deadline time.Duration
 }
 
@@ -72,7 +72,8 @@ func (au *auditor) expects(a *audit, m *wire.Proof) bool {
 	return a.proved < a.asked && len(m.Digests) == len(au.batch(a.proved))
 }
 
-// verify counts the resources of an expected proof as proved, or else names the first that is wrong.
+// verify checks a proof for the expected batch. It counts the batch as proved, or else names the first resource that
+// differs.
 func (au *auditor) verify(a *audit, m *wire.Proof) refusal {
 	for i, r := range au.batch(a.proved) {
 		if want := a.nonce.Prove(r.path, r.hash); !hmac.Equal(want[:], m.Digests[i][:]) {

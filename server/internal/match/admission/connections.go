@@ -90,7 +90,7 @@ func (ac *Controller) Migrate(at time.Duration, c *roster.Client, to netip.AddrP
 	return Verdict{}
 }
 
-// askHost returns the refusal of Config.Admit, if any.
+// askHost calls Config.Admit, and returns its refusal, if any.
 func (ac *Controller) askHost(addr netip.Addr, name string) refusal {
 	if ac.config.Admit == nil {
 		return refusal{}

@@ -30,7 +30,8 @@ type Applicant struct {
 	identity roster.Identity
 	// claims are those of a valid ticket that has not been redeemed yet.
 	claims *ticket.Claims
-	// previous is the same player's older connection. returning means that they have a team already.
+	// previous is the same player's older connection. returning is set for a player who is rejoining, and so has a team
+	// already.
 	previous  *roster.Client
 	returning bool
 	// rejoinKey is the one that the Hello proves, or zero.
@@ -39,7 +40,7 @@ type Applicant struct {
 	formerName string
 }
 
-// Account is empty for one who has never shown a ticket.
+// Account is empty for a player who has never presented a ticket.
 func (a *Applicant) Account() string { return a.identity.Account }
 
 // setIdentity replaces the identity from an applicant's last visit with their current one.

@@ -18,7 +18,7 @@ const (
 	// lossLimit is the share of snapshots lost that means a full link which drops rather than queues.
 	// Below it, loss is taken for noise, which sending less would not cure.
 	lossLimit = 0.25
-	// A cut leaves cutPercent of what was being sent. Each review with no congestion gives back growthBytes.
+	// A rate cut leaves cutPercent of what was being sent. Each review that finds no congestion adds growthBytes back.
 	cutPercent  = 75
 	growthBytes = 16
 	// baseReviews is the least number of reviews for which the base RTT is remembered.
@@ -35,7 +35,7 @@ type congestionControl struct {
 	intervals, sentBytes int
 	minRTT               time.Duration
 	sampled              bool
-	// previousMinRTT is that of the last review.
+	// previousMinRTT is the minRTT of the last review.
 	previousMinRTT time.Duration
 
 	ack         sim.Tick
@@ -47,7 +47,7 @@ type congestionControl struct {
 	// baseRTTs are the lowest RTTs of this period of baseReviews and of the last. The lower is the
 	// base RTT: that of the link with no queue.
 	baseRTTs [2]time.Duration
-	// nextCutAt is the first review that may cut again, as a cut needs a round trip to show.
+	// nextCutAt is the first review that may cut again, as the effect of a cut takes a round trip to show.
 	nextCutAt int
 	// futileCuts counts the cuts in a row that left the RTT at futileRTT. restoreBytes is cutBytes before them.
 	futileCuts, restoreBytes int

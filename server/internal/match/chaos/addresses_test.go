@@ -11,9 +11,9 @@ import (
 	"github.com/salient-net/salient/core/transport/netsim"
 )
 
-// A connection follows its client to a new address, and goes nowhere else.
+// This file checks that a connection follows its client to a new address, and is never redirected anywhere else.
 
-// overheardDatagrams is how many of a client's latest a stranger keeps.
+// overheardDatagrams is how many of a client's latest datagrams an eavesdropper keeps.
 const overheardDatagrams = 16
 
 type addressCheck struct {

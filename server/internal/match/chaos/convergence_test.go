@@ -140,7 +140,7 @@ func (v *visit) difference() string {
 		return fmt.Sprintf("has the roster\n%+v\nand the server\n%+v", v.Roster(), roster)
 	}
 	got, want := *v.Match(), s.State()
-	if (got.LeftS == 0) == (want.LeftS == 0) && got.LeftS >= want.LeftS { // it is as of the last message
+	if (got.LeftS == 0) == (want.LeftS == 0) && got.LeftS >= want.LeftS { // the client's clock is as of the last state message
 		got.LeftS = want.LeftS
 	}
 	if !reflect.DeepEqual(got, want) {

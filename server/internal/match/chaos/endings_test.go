@@ -59,7 +59,7 @@ type injectedFaults struct {
 	left, vanished, kicked bool
 	// unheard is set if a partition dropped the client's disconnect message.
 	unheard bool
-	// narrow is set once the link has had a queue, which may be full for a while.
+	// narrow is set once the link has had a bandwidth limit, whose queue may stay full for a while.
 	narrow bool
 	// orphaned is set if the server's process has ended, and stoppedAt if it was shut down, to when that began.
 	orphaned  bool

@@ -13,7 +13,7 @@ import (
 
 // This file checks that the server's events reach a client once and in order.
 
-// A fact is an event as a client should get it.
+// A fact is an event in the form that a client should get it.
 type fact struct {
 	kind          client.EventKind
 	actor, target sim.ID
@@ -142,12 +142,12 @@ func (v *visit) oweShare(e sim.Event, p *sim.Player) {
 func (v *visit) checkNews(e client.Event) {
 	got := fact{e.Kind, e.Actor, e.Target, e.Damage, e.Name, e.From}
 	matches := func(f fact) bool {
-		if blast := f.kind == client.Exploded || f.kind == client.Destroyed; blast && got.actor == 0 { // a witness may not know whose it is
+		if blast := f.kind == client.Exploded || f.kind == client.Destroyed; blast && got.actor == 0 { // a witness may not know who caused it
 			f.actor = 0
 		}
 		return f == got
 	}
-	if e.Kind == client.Confirmed { // it stands for the server's event, which was shown ahead
+	if e.Kind == client.Confirmed { // Confirmed replaces the server's event, which was already shown as predicted
 		got.kind, matches = e.Of, func(f fact) bool { return f.kind == e.Of && f.actor == e.Actor }
 	} else if e.Effect != 0 {
 		return

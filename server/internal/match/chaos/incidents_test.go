@@ -18,7 +18,7 @@ type incident struct {
 	do     func(r *run, p *person, d dice) bool
 }
 
-// scheduled starts the names under which incidents are counted.
+// scheduled is the prefix of the names under which incidents are counted.
 const scheduled = "scheduled: "
 
 // The lengths of outages: those that every connection must survive, those around the time-out, and those beyond.
@@ -169,7 +169,7 @@ func partition(length func(dice) time.Duration, up, down bool) func(*run, *perso
 const kickReason = "kicked by the schedule"
 
 func (r *run) kick(v *visit, _ dice) {
-	if !r.server.ticking() || v.server != r.server || r.server.Kick(v.ID(), kickReason) != nil { // the id may be of the match before
+	if !r.server.ticking() || v.server != r.server || r.server.Kick(v.ID(), kickReason) != nil { // the id may be from the previous match
 		return
 	}
 	v.kicked = true
@@ -178,7 +178,7 @@ func (r *run) kick(v *visit, _ dice) {
 
 func (r *run) fetch(v *visit, d dice) {
 	name := pick(d, blobNames...)
-	if r.downKbps == budget.MinKbps { // the large one would take minutes
+	if r.downKbps == budget.MinKbps { // the large blob would take minutes
 		name = blobNames[0]
 	}
 	r.must(v.Fetch(name))

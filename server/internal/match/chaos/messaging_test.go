@@ -15,7 +15,7 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// Chat and the game's messages arrive once and in order, both ways.
+// This file checks that chat and the game's messages arrive once and in order, both ways.
 
 // marked is the prefix of every text that the test sends, which sets them apart from a mode's.
 const marked = "#"

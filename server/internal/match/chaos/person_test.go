@@ -51,7 +51,7 @@ func newPerson(r *run, of profile) *person {
 	return p
 }
 
-// A cache counts what passes through it.
+// A cache is a map cache that counts its uses.
 type cache struct {
 	*dial.MapCache
 	r *run

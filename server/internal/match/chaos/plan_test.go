@@ -41,7 +41,7 @@ type plan struct {
 	maxPlayers, fillBots, downKbps int
 	// audited has the server check its clients' files.
 	audited bool
-	// firstTick, uptime and veterans start counters just short of their wraps.
+	// firstTick, uptime and veterans make counters start just before they wrap.
 	firstTick sim.Tick
 	uptime    time.Duration
 	veterans  bool
@@ -57,7 +57,7 @@ type profile struct {
 	seed   uint64
 	link   netsim.Conditions
 	others client.Mode
-	// frame is the time between two that are drawn.
+	// frame is the time between two rendered frames.
 	frame time.Duration
 	// The clock starts at epoch, and runs faster by skew.
 	epoch time.Duration
@@ -134,7 +134,7 @@ func newLink(d dice) netsim.Conditions {
 func newRules(d dice) rules.Rules {
 	r := rules.Default()
 	r.Match.RespawnS, r.Match.FriendlyFire = pick[float32](d, 0.5, 1, 2), d.oneIn(3)
-	if d.oneIn(2) { // a range that the yard is wider than
+	if d.oneIn(2) { // a range that is shorter than the map is wide
 		r.Interest.RangeM = 20
 		r.Interest.AllRoundM = 12
 		r.Interest.FootstepsM = 6

@@ -27,17 +27,17 @@ const (
 // A run is one seed's match.
 type run struct {
 	plan
-	now  time.Duration
+	now        time.Duration
 	faultsOver bool
 	// over is set when the server stops for the last time.
 	over    bool
 	network *netsim.Network
-	// entropy is for keys and handshakes.
+	// entropy is the random source for keys and handshakes.
 	entropy *rand.ChaCha8
 	key     secure.Key
 	// server is the one that was started last.
 	server *server
-	// stranger is at an address that is no client's.
+	// stranger is a socket at an address that no client has.
 	stranger *netsim.Socket
 	people   []*person
 	// visits has every connection that there has been.
@@ -58,7 +58,7 @@ func newRun(seed uint64) *run {
 	}
 }
 
-// A failure ends a run, as a panic.
+// A failure is the value of the panic that ends a run.
 type failure string
 
 func (r *run) fail(format string, args ...any) { panic(failure(fmt.Sprintf(format, args...))) }

@@ -221,7 +221,7 @@ func (o *sender) Disconnect(peer transport.Peer) {
 	o.host.Disconnect(peer)
 }
 
-// anyone returns one of those in the match, which must not be empty.
+// anyone returns a random player of the match, which must not be empty.
 func (s *server) anyone(d dice) roster.Member { return pick(d, s.Roster()...) }
 
 func (s *server) place(d dice, c sim.Command) {

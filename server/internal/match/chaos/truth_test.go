@@ -80,7 +80,7 @@ func playerCondition(team sim.Team, alive bool) condition {
 }
 
 func describe(e *sim.Entity) (identity, condition) {
-	if e.Kind == sim.Vehicle { // its team is its crew's, which is predicted
+	if e.Kind == sim.Vehicle { // a vehicle's team is that of its riders, which is predicted
 		return identity{e.Kind, e.Variant, 0}, condition{health: e.Health}
 	}
 	return identity{e.Kind, e.Variant, e.Fixture}, condition{e.Team, e.Health}

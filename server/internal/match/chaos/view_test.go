@@ -52,7 +52,8 @@ func (v *visit) hear(age int) bool {
 	return isNew
 }
 
-// ago returns the snapshot that came a number before the newest. With none, it is from before the match.
+// ago returns the snapshot that arrived a given number of snapshots before the newest. If there is none, the result is
+// from before the match.
 func (v *visit) ago(snapshots int) hearing {
 	if i := len(v.heard) - 1 - snapshots; i >= 0 {
 		return v.heard[i]

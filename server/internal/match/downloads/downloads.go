@@ -80,7 +80,7 @@ type download struct {
 	starts int
 	// sent and received are offsets into data. received is what the client has reported.
 	sent, received int
-	// serial names its entry in a queue, and turnEnd is the offset at which a blob queues again.
+	// serial identifies its entry in a queue, and turnEnd is the offset at which a blob goes to the back of the queue.
 	serial  uint64
 	turnEnd int
 	// waiting is set from a notice of its position until the next fragment. noticeAt is when the next notice is due.

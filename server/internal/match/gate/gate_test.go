@@ -145,7 +145,7 @@ func TestAFullServerOfTheLargestMessagesHoldsUpNoInput(t *testing.T) {
 			onTime = onTime || e.Peer == 1 && int(binary.LittleEndian.Uint32(e.Data)) == i
 		})
 		host.waiting = nil
-		if !onTime && i >= 60 { // their bursts come first
+		if !onTime && i >= 60 { // the first ticks use up their burst limits
 			t.Fatalf("the input of tick %d was held up", i)
 		}
 	}

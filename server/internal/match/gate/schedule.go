@@ -43,7 +43,7 @@ func (p *pollSchedule) polled(now time.Duration, datagrams uint64) {
 	}
 	p.activeUntil = now + holdTime
 	safe := min(elapsed, idleInterval) * time.Duration(p.backlog) / time.Duration(headroom*datagrams)
-	if datagrams >= uint64(p.backlog) { // it may have overflowed, so the true rate is unknown
+	if datagrams >= uint64(p.backlog) { // the socket's buffer may have overflowed, so the true rate is unknown
 		safe = 0
 	}
 	if safe < playInterval && (safe <= p.busyInterval || now >= p.busyUntil) {

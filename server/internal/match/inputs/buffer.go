@@ -19,7 +19,7 @@ const (
 // A Buffer holds one client's inputs until their ticks. Each tick takes exactly one, so
 // sending more or sooner gains a client nothing.
 type Buffer struct {
-	// newest is the input that is furthest ahead, by aheadTicks.
+	// newest is the buffered input for the latest tick, which is aheadTicks ahead.
 	aheadTicks int
 	newest     sim.Input
 	// tightest is the message that came with the least time to spare, since TakeTightest.
@@ -40,10 +40,10 @@ type Buffer struct {
 // AheadTicks returns how many ticks ahead the newest input is.
 func (b *Buffer) AheadTicks() int { return b.aheadTicks }
 
-// Newest returns the input that is furthest ahead, if any waits.
+// Newest returns the buffered input for the latest tick, if there is one.
 func (b *Buffer) Newest() (_ sim.Input, ok bool) { return b.newest, b.aheadTicks > 0 }
 
-// Peek returns the input that waits for a tick, if it has come.
+// Peek returns the buffered input for a tick, if it has arrived.
 func (b *Buffer) Peek(tick sim.Tick) (_ sim.Input, ok bool) {
 	entry := &b.ring[tick%windowTicks]
 	return entry.input, entry.full

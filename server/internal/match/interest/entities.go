@@ -33,7 +33,8 @@ type entityInterest struct {
 	fullScanFrom geom.Vec3
 	// Of the hiddenProjectiles in range, one in every projectileStep is tested in a snapshot.
 	hiddenProjectiles, projectileStep int
-	// spotted is the slots of the structures that the last Update found, and lastChecked the last that it tested.
+	// spotted has the slots of the structures that the last Update saw, and lastChecked is the last slot that it
+	// tested.
 	spotted     []int
 	lastChecked int
 	// listed is the relevant entities, and unspotted the hidden structures that are in range.

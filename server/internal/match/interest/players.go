@@ -46,7 +46,7 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 		if s.world.Hostile(own, own) {
 			hostile = present
 		}
-		// HoldTicks must not reveal where a player has respawned.
+		// A player who has respawned is not kept relevant for HoldTicks, as that would reveal where they spawned.
 		stayed := present &^ block.appeared
 		c.measure(f, &block.feet)
 		heard := (c.footsteps | c.noise&block.noisy) & present

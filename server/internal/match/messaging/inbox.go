@@ -177,5 +177,5 @@ func (in *inbox) take(l *lane, now time.Duration) (more bool) {
 	if chat {
 		in.chatBucketBytes += wire.NoteOverheadBytes + len(m.Name) + len(m.Text)
 	}
-	return !chat // one line of chat a turn, so that no one can use up the rate that all share
+	return !chat // one line of chat per turn, so that no player can use up the shared rate
 }

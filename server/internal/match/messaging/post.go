@@ -44,7 +44,7 @@ func (h *Hub) Publish(name string, data []byte) error {
 	switch i := slices.IndexFunc(h.published, func(other *wire.Note) bool { return other.Name == name }); {
 	case i >= 0:
 		h.published[i] = note
-	case name == match.StateMessage: // the server's own, which the limit does not count
+	case name == match.StateMessage: // the server's own message, which does not count towards the limit
 		h.published = append(h.published, note)
 	case h.publishedNames == maxPublished:
 		return fmt.Errorf("%q is not published: the limit is %d names", name, maxPublished)
@@ -84,7 +84,7 @@ func (h *Hub) forwardChat(m Message) {
 		to = roster.Team(m.Team)
 		note.Kind = schema.NoteKindTeamChat
 	}
-	if err := errors.Join(note.Check(), wire.CheckName(m.Name)); err != nil { // the game's code has changed it
+	if err := errors.Join(note.Check(), wire.CheckName(m.Name)); err != nil { // the game's code may have made the line invalid
 		h.config.Log.Warn("chat was not passed on", "error", err)
 		return
 	}

@@ -18,7 +18,7 @@ func (r *Referee) ClearCommands() { r.commands = r.commands[:0] }
 // Order has the next tick carry out a command. It drops Join, Leave and Enlist, as the
 // simulation's players must stay those of the roster.
 func (r *Referee) Order(c sim.Command) {
-	if r.roster.Player(c.Player) == nil { // events and entities would carry the id to every client
+	if r.roster.Player(c.Player) == nil { // an unknown id must not reach the clients through events and entities
 		c.Player = 0
 	}
 	switch {

@@ -120,7 +120,7 @@ func (r *Referee) report(result Result) {
 			r.recordPlayer(c)
 		}
 	}
-	if result.Unfinished && len(res.players) == 0 { // it has neither an outcome nor statistics
+	if result.Unfinished && len(res.players) == 0 { // it has no outcome and no statistics, so there is nothing to report
 		return
 	}
 	result.Map = r.world.Level().Name()

@@ -31,7 +31,7 @@ type relayedPlayer struct {
 	// assumed is the input that the client takes the player to keep giving, once told is set.
 	assumed sim.Input
 	told    bool
-	// next is the first tick that has not been looked at.
+	// next is the first tick whose input has not been considered for relaying.
 	next sim.Tick
 }
 

@@ -84,7 +84,7 @@ func New(config Config) *Replicator {
 	return r
 }
 
-// Close ends the workers.
+// Close stops the worker goroutines.
 func (r *Replicator) Close() { r.pool.Close() }
 
 // Counters returns the totals so far.

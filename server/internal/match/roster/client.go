@@ -19,11 +19,12 @@ type Stage uint8
 
 // The stages, in order. A change of map takes a client from Playing back to Loading.
 const (
-	// Greeting has connected, and has yet to be accepted.
+	// Greeting is a client that has connected, and has yet to be accepted.
 	Greeting Stage = iota
-	// Loading has a seat, which reserves room in the match while it fetches the map and proves its resources.
+	// Loading is a client with a seat, which reserves room in the match while it fetches the map and proves its
+	// resources.
 	Loading
-	// Playing has a slot.
+	// Playing is a client with a slot in the match.
 	Playing
 )
 
@@ -34,13 +35,13 @@ type Client struct {
 	// ID is zero until the client first enters. Between two matches it is the last that it had.
 	ID sim.ID
 
-	// Admission sets these.
+	// Package admission sets these fields.
 	Stage Stage
 	Addr  netip.AddrPort
 	Identity
 	RejoinKey wire.RejoinKey
 
-	// Admission sets these from a ticket or an earlier visit, and the referee keeps them from then on.
+	// Package admission sets these fields from a ticket or an earlier visit, and the referee updates them from then on.
 	Team    sim.Team
 	Loadout Loadout
 	Standing

@@ -68,7 +68,7 @@ func (r *Roster) Disconnect(c *Client) {
 // Connected returns the connections in order of arrival. The caller must not change the slice.
 func (r *Roster) Connected() []*Client { return r.connected }
 
-// ByPeer returns nil for a connection that has ended.
+// ByPeer returns the client of a connection, or nil if the connection has ended.
 func (r *Roster) ByPeer(peer transport.Peer) *Client { return r.byPeer[peer] }
 
 // Seated counts the connections that have a seat: those that are loading or playing.
@@ -127,7 +127,7 @@ func (r *Roster) countOf(c *Client) *int {
 	return &r.players
 }
 
-// ClearSlots frees them all, for the next match.
+// ClearSlots frees every slot, for the next match.
 func (r *Roster) ClearSlots() {
 	clear(r.slots)
 	r.players = 0
@@ -147,7 +147,7 @@ func (r *Roster) TeamSizes() (sizes [sim.TeamB + 1]int) {
 	return sizes
 }
 
-// SmallerTeam returns TeamA if the two are even.
+// SmallerTeam returns the team with fewer players, or TeamA if the two are even.
 func (r *Roster) SmallerTeam() sim.Team {
 	sizes := r.TeamSizes()
 	if sizes[sim.TeamB] < sizes[sim.TeamA] {

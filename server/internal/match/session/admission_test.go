@@ -63,7 +63,7 @@ func TestOneAddressThatKeepsComingAndGoingCostsTheOthersLittle(t *testing.T) {
 func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheBudgetAndNoMemory(t *testing.T) {
 	d := newDirect(t, newStage(t, 800), nil)
 	honest := d.joinHonest(0, client.Config{})
-	honest.Session = nil // its client session would hold on to the events, and spoil the count of memory
+	honest.Session = nil // its client session would keep the events, and distort the memory measurement
 	d.unread = true
 	churn := func() {
 		for range 2 {
@@ -81,7 +81,7 @@ func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheBudgetAndNoMemory(t *t
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	honest.kbps(61*time.Second, churn) // those who go are remembered for a minute
+	honest.kbps(61*time.Second, churn) // players who leave are remembered for a minute
 	before := heapBytes()
 	if got, grown := honest.kbps(30*time.Second, churn), heapBytes()-before; got > budget.MaxKbps/2 || grown > 100_000 {
 		t.Errorf("%.1f kbps; the heap has grown by %d bytes", got, grown)

@@ -22,7 +22,7 @@ type Config struct {
 	MaxPlayers int
 	// Workers is how many goroutines make snapshots. With more than one, the session must be closed.
 	Workers int
-	// FirstTick lets a test start just below the wrap.
+	// FirstTick is the first match's first tick. It lets a test start just before the tick counter wraps.
 	FirstTick sim.Tick
 	// EnterAtOnce lets a benchmark fill the largest match before its first tick.
 	EnterAtOnce bool

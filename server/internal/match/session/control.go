@@ -65,8 +65,8 @@ func (s *Session) Teleport(id sim.ID, feet geom.Vec3) error {
 	return nil
 }
 
-// Drain refuses newcomers from now on, and ends a warm-up that waits for some. Those who have dropped
-// may still return.
+// Drain refuses new players from now on, and ends a warm-up that is waiting for more. Players who lost their connection
+// may still rejoin.
 func (s *Session) Drain() {
 	s.admission.Drain()
 	s.referee.Drain()

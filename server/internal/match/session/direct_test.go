@@ -29,7 +29,7 @@ type direct struct {
 	ticks int64
 	stage
 	server  *session.Session
-	callers []*caller // by peer, from 1
+	callers []*caller // indexed by peer, from 1
 	decoder wire.Decoder
 	encoder wire.Encoder
 	// unread skips decoding what the server sends, which is slow with many callers.
@@ -88,7 +88,7 @@ func (d *direct) Send(to transport.Peer, channel transport.Channel, data []byte)
 	if d.unread && c.Session == nil {
 		return
 	}
-	if schema.Kind(data[0]) == schema.KindWelcome { // its rules would take most of a test's time to parse
+	if schema.Kind(data[0]) == schema.KindWelcome { // skipped, as parsing its rules would take most of a test's time
 		w := schema.GetRootAsWelcome(data[1:], 0)
 		c.welcome = wire.Welcome{Match: sim.Tick(w.Match()), MapHash: wire.Hash(w.MapHashBytes()), RejoinKey: wire.RejoinKey(w.RejoinKeyBytes())}
 	} else {

@@ -49,7 +49,7 @@ func roundCorners(t *testing.T, mode client.Mode) {
 					t.Run(fmt.Sprint(link.Latency, apart, runUp, watcherRuns), func(t *testing.T) {
 						l := walled(t, 1-apart, geom.V(0, 0, 0), geom.V(-runUp, 0, -apart))
 						controls := sprint
-						if watcherRuns { // which is harder, as they run ahead of what they are shown
+						if watcherRuns { // the harder case, as the watcher is predicted ahead of the snapshots
 							l = walled(t, -1, geom.V(-runUp, 0, 0), geom.V(0, 0, -apart))
 							controls.Yaw = geom.Degrees(-45)
 							controls.Right = 1

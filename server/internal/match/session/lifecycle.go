@@ -30,7 +30,8 @@ type departure struct {
 	why    string
 }
 
-// tick dismisses those who are overdue, lets in those whose turn has come, and adds or removes one bot.
+// tick disconnects the clients that have timed out, lets in the queued ones that admission allows, and adds or removes
+// one bot.
 func (l *lifecycle) tick(due time.Duration) {
 	l.tickAt = due
 	l.dismissEach(l.admission.Tick(due))
@@ -71,7 +72,7 @@ func (l *lifecycle) carryOut(at time.Duration, c *roster.Client, v admission.Ver
 
 // enterQueued lets in as many as admission allows. Bots always make room for them.
 func (l *lifecycle) enterQueued() {
-	if len(l.departures) > 0 { // they may hold the last slots
+	if len(l.departures) > 0 { // departing players may still hold the last free slots
 		return
 	}
 	for c := l.admission.NextToEnter(); c != nil; c = l.admission.NextToEnter() {

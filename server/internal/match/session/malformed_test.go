@@ -112,7 +112,7 @@ func TestEveryMessageCutOrFlippedIsAnErrorOrAnotherMessageAndTheOthersPlayOn(t *
 					}
 					continue
 				}
-				// It may have had an effect, so the next needs a caller at the same stage as this one was.
+				// The message may have had an effect, so the next one needs a new caller at the same stage.
 				d.tick()
 				c.hangUp()
 				c = nil

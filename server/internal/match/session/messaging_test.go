@@ -220,7 +220,7 @@ func TestAFloodFromEveryoneLosesNoChatAndStarvesNoSnapshot(t *testing.T) {
 	m := newMatch(t, setup{level: courtyard(t), configure: withMail(func(post messaging.Post, received []messaging.Message) {
 		for _, message := range received {
 			if message.Kind == messaging.GameMessage {
-				_ = post.Send(roster.Everyone(), message.Name, message.Data) // mostly refused
+				_ = post.Send(roster.Everyone(), message.Name, message.Data) // most of these are refused, as the queue is full
 			}
 		}
 	})})

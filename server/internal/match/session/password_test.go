@@ -25,7 +25,7 @@ func newLocked(t *testing.T) *direct {
 	})
 }
 
-// knock says Hello on a connection whose handshake has a hash.
+// knock sends a Hello on a connection with a given handshake hash.
 func (d *direct) knock(machine byte, hash [32]byte, rejoin credential.RejoinProof) *caller {
 	c := &caller{d: d, peer: transport.Peer(len(d.callers) + 1)}
 	d.callers = append(d.callers, c)

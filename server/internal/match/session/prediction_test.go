@@ -219,7 +219,7 @@ func TestAShotCountsOnceWhateverHappensToItsPackets(t *testing.T) {
 				t.Fatal("the correction did not roll the shot back")
 			}
 			m.run(time.Second)
-			for _, packet := range kept { // and once more, long after
+			for _, packet := range kept { // deliver the packets once more, long after
 				m.server.Handle(m.now, packet)
 			}
 			m.settle(shooter)
@@ -317,7 +317,7 @@ func TestImpossibleInputsAreClampedAndCounted(t *testing.T) {
 		},
 	} {
 		m := newMatch(t, setup{level: field(t, 20)})
-		p := m.join(netsim.Conditions{Latency: 20 * ms}) // on a slow link the oldest view is one that an outage can give
+		p := m.join(netsim.Conditions{Latency: 20 * ms}) // a fast link: on a slow one, an outage could explain the oldest view time
 		p.fidget(1)
 		var encoder wire.Encoder
 		m.inbound = func(event transport.Event, message wire.Message) bool {

@@ -52,7 +52,7 @@ func TestEveryRosterAgreesWithTheServersThoughScoresAreHardlySent(t *testing.T) 
 		return true
 	}
 	m.joinBots(24, typical)
-	m.run(200 * ms) // the last to join is told of the kills before that
+	m.run(200 * ms) // the last player to join is told of the earlier kills
 	sent = 0
 	m.run(15 * time.Second)
 	if sent != 0 {

@@ -34,7 +34,7 @@ func harmless(r *rules.Rules) {
 	}
 }
 
-// plain is rules under which no one is hurt, and everyone hears everyone.
+// plain returns rules under which no one is hurt, and everyone hears everyone.
 func plain(r *rules.Rules) {
 	harmless(r)
 	r.Interest.FootstepsM = 500
@@ -122,7 +122,7 @@ func TestAJoinSurvivesTheLossOfAnyEarlyMessage(t *testing.T) {
 }
 
 func TestAJoinSurvivesTheLossOfAnyOneDatagram(t *testing.T) {
-	l := stillYard(t) // which is not built in
+	l := stillYard(t) // this map is not built in, so it must be downloaded
 	for lost, total := 0, 1; lost < total; lost++ {
 		m := newMatch(t, setup{level: l})
 		seen := 0

@@ -10,7 +10,7 @@ import (
 // seeds are a match's random seeds. They are independent, so a client, which is sent the first and sees results of the
 // rest, cannot predict the server's choices.
 type seeds struct {
-	// inputs gives the spread and the recoil, which clients predict.
+	// inputs seeds the spread and the recoil, which clients predict.
 	inputs uint64
 	// The others never leave the server.
 	bots    uint64

@@ -131,7 +131,7 @@ func (s *Session) Change(a *Arena) {
 	s.begin(a, s.history.Newest().Tick+1)
 }
 
-// Stop dismisses everyone.
+// Stop disconnects every client.
 func (s *Session) Stop() {
 	s.referee.ReportUnfinished()
 	s.messaging.Flush()
@@ -139,5 +139,5 @@ func (s *Session) Stop() {
 	s.lifecycle.dismissEveryone(schema.ReasonShuttingDown, "the server is shutting down")
 }
 
-// Close ends the workers.
+// Close stops the worker goroutines.
 func (s *Session) Close() { s.replication.Close() }

@@ -69,7 +69,7 @@ func TestReplayedAndAlteredMessagesNeverReachTheSession(t *testing.T) {
 		genuine, forged = genuine+1, forged+2
 		return [][]byte{flipped(sealed, int(genuine)), sealed, sealed}
 	}
-	m.run(stepSize) // what was on its way
+	m.run(stepSize) // deliver what was in flight
 	m.inbound = func(event transport.Event, _ wire.Message) bool {
 		if event.Peer == m.peers[1] {
 			arrived++

@@ -83,7 +83,7 @@ type peer struct {
 	recent []sim.Input
 	// inboxEnd is where the peer's message ends.
 	inboxEnd int
-	// snapshotAt has, by tick, whether one left then and will arrive.
+	// snapshotAt records, for each tick, whether a snapshot was sent then and will arrive.
 	snapshotAt [8]bool
 	ack        sim.Tick
 	acked      bool
@@ -196,7 +196,7 @@ func (b *harness) strew() {
 	wanted := [sim.EntityKinds]int{sim.Vehicle: b.Entities / 100, sim.Projectile: b.Entities / 50, sim.Buildable: b.Entities - 3*b.Entities/100}
 	for kind, count := range wanted {
 		if kind == int(sim.Projectile) {
-			count = min(count, have[kind]+1) // or they would all go off together
+			count = min(count, have[kind]+1) // add one at a time, or they would all explode together
 		}
 		for range count - have[kind] {
 			above := geom.V(b.random.Between(-300, 300), b.world.Level().Bounds().Max.Y, b.random.Between(-300, 300))

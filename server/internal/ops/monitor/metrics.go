@@ -39,7 +39,7 @@ type Recording struct {
 // Lobby is the state of a server's link to its lobby.
 type Lobby struct {
 	Reachable bool
-	// Queued counts the results that wait, and Unsaved those of them that are in memory alone.
+	// Queued counts the results that are not sent yet, and Unsaved those of them that are only in memory.
 	Queued, Unsaved int
 	Results         map[string]uint64
 }

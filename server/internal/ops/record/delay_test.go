@@ -37,7 +37,7 @@ func TestAMapCountsThoughItWasPackedAfterItsMatchEnded(t *testing.T) {
 		b.add(chunk{match: m, last: true}, time.Unix(0, 0))
 		m.openingBytes.Store(maxMapsBytes / 4)
 	}
-	if len(b.entries) != 5 { // the newest had no map when it came
+	if len(b.entries) != 5 { // the newest entry had no compressed map yet when it was added
 		t.Errorf("%d matches are kept", len(b.entries))
 	}
 }

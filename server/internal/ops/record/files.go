@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// The disk may fall behind by this much, which is over ten minutes of a full match.
+	// The most that may be queued for the disk. It is over ten minutes of a full match.
 	maxQueuedBytes  = 16 << 20
 	maxQueuedChunks = 1024
 	closeTimeout    = 5 * time.Second
@@ -111,7 +111,7 @@ func (f *fileWriter) run() {
 		case now := <-pruning.C:
 			if !f.stream {
 				f.series.prune(0, now)
-				_ = f.series.checkSpace(0) // for the metric; the next write acts on it
+				_ = f.series.checkSpace(0) // this only updates the metric; the next write acts on a full disk
 			}
 		}
 	}

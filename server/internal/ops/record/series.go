@@ -48,7 +48,7 @@ type series struct {
 	log   *slog.Logger
 	space func(folder string) (free, total int64, err error)
 
-	// number is that of the last file made.
+	// number is the sequence number of the last file made.
 	number int
 	// bytes is the size of all the files at the last prune, plus what has been reserved since.
 	bytes     int64

@@ -55,7 +55,7 @@ func settingsPrintAsTheyRead(t *testing.T, path string) error {
 	if err != nil {
 		return err
 	}
-	// Secrets are not printed, and these need theirs.
+	// Secrets are not printed, so clear the settings that would be invalid without theirs.
 	first.Watch = ""
 	first.Lobby = ""
 	first.LobbyCA = ""

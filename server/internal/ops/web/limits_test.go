@@ -14,7 +14,7 @@ func TestHeadersBeyondTheLimitAreRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer Serve(listener, http.NotFoundHandler(), slog.New(slog.DiscardHandler))()
-	// net/http allows 4 KiB more than it is told to.
+	// net/http allows headers 4 KiB larger than its configured limit.
 	for length, want := range map[int]int{maxHeaderBytes / 2: http.StatusNotFound, 2 * maxHeaderBytes: http.StatusRequestHeaderFieldsTooLarge} {
 		response, err := http.Get("http://" + listener.Addr().String() + "/" + strings.Repeat("a", length))
 		if err != nil {

@@ -39,7 +39,7 @@ func copyProject(from, to string) error {
 			name := filepath.Join(folder, entry.Name())
 			info, unreadable := os.Stat(filepath.Join(from, name))
 			switch {
-			case unreadable != nil: // a link to nothing
+			case unreadable != nil: // a broken symbolic link
 			case info.IsDir():
 				loops := slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) })
 				if !loops && isNeeded(from, name) && filepath.Join(from, name) != filepath.Dir(to) {

@@ -12,7 +12,7 @@ import (
 const (
 	// maxFixtures rejects an oversized file early. The limit of each kind is checked after all are read.
 	maxFixtures = level.MaxLadders + level.MaxTriggers + level.MaxMovers + level.MaxDestructibles + level.MaxVehicleSpawns
-	// maxCorners is for all the fixtures together.
+	// maxCorners is the limit on face corners, for all the fixtures together.
 	maxCorners = 4_000_000
 )
 

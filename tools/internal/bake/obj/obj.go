@@ -22,7 +22,7 @@ import (
 // Limits of a file.
 const (
 	maxFileBytes = 2 << 30
-	// maxLineBytes includes the lines that continue it.
+	// maxLineBytes is the longest statement, including its continuation lines.
 	maxLineBytes = 1 << 20
 	// maxCorners bounds the work of splitting one concave face.
 	maxCorners  = 1024

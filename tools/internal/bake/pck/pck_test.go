@@ -117,7 +117,7 @@ func TestAPackIsFoundInAProgramThatHasASignatureAfterIt(t *testing.T) {
 				t.Errorf("%s, format %d: the file holds %q", system, format, content)
 			}
 		}
-		// A program whose pack is beside it has the section too.
+		// A program whose pack is a separate file has the section too.
 		if _, err := list(join(program(1), signature)); err == nil || !strings.Contains(err.Error(), "name the .pck file") {
 			t.Errorf("%s: with no pack, the error is %v", system, err)
 		}

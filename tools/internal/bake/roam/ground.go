@@ -44,7 +44,7 @@ func (g *ground) pick(random *geom.Random) (feet geom.Vec3, fits bool) {
 	t := g.level.Triangle(g.triangles[i])
 	point := t.A.Lerp(t.B.Lerp(t.C, random.Float()), geom.Sqrt(random.Float()))
 	up := t.Normal().Y
-	// A round foot rests higher on a slope.
+	// The capsule's round base rests higher on a slope.
 	feet = point.Raised(g.radiusM/max(up, -up) - g.radiusM + liftM)
 	return feet, !g.level.Overlaps(level.Capsule{Feet: feet, RadiusM: g.radiusM, HeightM: g.heightM})
 }

@@ -32,7 +32,7 @@ type Location struct {
 	// Feet is in the map's metres. For a fault within one tick, it is the position at the start of that tick.
 	Feet  [3]float32 `json:"feet"`
 	Count int        `json:"count"`
-	// Walker and Tick say who met it first, and when.
+	// Walker and Tick say which walker first had the fault there, and when.
 	Walker int `json:"walker"`
 	Tick   int `json:"tick"`
 }

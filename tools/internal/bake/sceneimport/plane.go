@@ -19,7 +19,7 @@ func (s *Scene) planeBounds() geom.Box {
 		}
 		bounds = bounds.Union(face.Bounds())
 	}
-	// A metre short, so that rounding puts no corner outside.
+	// The limit is a metre short, so that rounding puts no corner out of range.
 	limit := geom.Box{}.Grown(level.MaxCoordinateM - 1)
 	bounds = bounds.Grown(planeMarginM)
 	return geom.Box{Min: bounds.Min.Max(limit.Min), Max: bounds.Max.Min(limit.Max)}

@@ -100,7 +100,7 @@ func TestASceneIsRefusedBeforeItCostsFarMoreThanItsSize(t *testing.T) {
 		t.Errorf("too many values took %v allocations", allocations)
 	}
 
-	// Holes add no face, and still count.
+	// Holes add no faces, but still count towards the limit on work.
 	f := file{Shapes: []shape{{Kind: "heights", Width: 3, Numbers: span{48, 84}}}, Surfaces: make([]level.Surface, 1), numbers: content[len(content)-84:]}
 	f.Parts = []part{{Path: "Hills", Transforms: span{0, 48}}}
 	s := Scene{examined: maxExamined - 7}

@@ -43,7 +43,7 @@ type Report struct {
 	Differed int `json:"differed"`
 	// WorstM is the largest difference among Agreed.
 	WorstM float32 `json:"worst_m"`
-	// Differences lists the first of Differed.
+	// Differences lists the first few rays that Differed counts.
 	Differences []Difference `json:"differences"`
 }
 

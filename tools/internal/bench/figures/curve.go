@@ -133,7 +133,7 @@ func (c curve) panel(s *results.Set, title string, all ...series) (*plot.Plot, e
 // roundTicks puts up to seven round-numbered ticks on an axis from 0. The library's default may label only the two ends.
 func roundTicks(_, most float64) (ticks []plot.Tick) {
 	step := math.Pow(10, math.Floor(math.Log10(most))-1)
-	for _, times := range []float64{2, 2.5, 2, 2} { // to 2, 5, 10 and 20 times the first
+	for _, times := range []float64{2, 2.5, 2, 2} { // steps to 2, 5, 10 and 20 times the first value
 		if most/step > 7 {
 			step *= times
 		}

@@ -18,7 +18,7 @@ const (
 	imageFolder      = "images"
 )
 
-// sections give no text if they have no results.
+// sections generate the page's parts. Each gives no text if it has no results.
 var sections = []struct {
 	name string
 	text func(*results.Set) string

@@ -78,7 +78,7 @@ func (r *Result) bakeAndLoad(faces []level.Face) (*level.Level, error) {
 	}
 	r.LoadMs = milliseconds(time.Since(start))
 	r.LevelBytes, r.Triangles = heapBytes()-before, l.TriangleCount()
-	runtime.KeepAlive(file) // or its release would be taken off the level's size
+	runtime.KeepAlive(file) // otherwise freeing the file would be subtracted from the level's measured size
 	return l, nil
 }
 

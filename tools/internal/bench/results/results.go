@@ -29,7 +29,7 @@ type Result struct {
 // A Set is the results of a file, and those added since. The zero Set is empty.
 type Set struct {
 	kept, added []Result
-	// config is that of every added result.
+	// config is the description that is attached to every added result.
 	config map[string]string
 }
 

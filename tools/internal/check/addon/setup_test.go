@@ -184,7 +184,7 @@ func (r *run) next() bool {
 		return false
 	}
 	r.output += r.lines.Text() + "\n"
-	if strings.Contains(r.lines.Text(), "SCRIPT ERROR") { // Godot would run on.
+	if strings.Contains(r.lines.Text(), "SCRIPT ERROR") { // Godot would keep running after a script error.
 		r.lines.Scan()
 		r.t.Fatal(r.output, r.lines.Text())
 	}

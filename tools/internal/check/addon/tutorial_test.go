@@ -46,7 +46,7 @@ func TestTheTutorialLeadsFromAnEmptyProjectToAnExportedGameOnAServer(t *testing.
 	_, address, _ := strings.Cut(server.await(""), "address=")
 	address, _, _ = strings.Cut(address, " ")
 
-	// Bots show their files from a folder.
+	// The bots prove their files from a folder, so unpack the game's pack.
 	p.unpack(game.path("arena.pck"), "files")
 	p.launch(programs+"/salient", "bots", "--server", address, "--count", "7", "--duration", patience.String(), "--resources", "files")
 	wantAll(t, play("--server", address), "played on arena with 8 players, release true")
@@ -96,7 +96,7 @@ enabled=PackedStringArray("res://addons/test/plugin.cfg")
 func (p project) export(engine, template string, game project) {
 	t := p.t
 	p.write("wall.txt", "painted wall")
-	// The filter asks for every file, so it would take the server if anything could.
+	// The export filter includes every file, so this checks that the server is left out even then.
 	p.write("export_presets.cfg", `[preset.0]
 name="Linux"
 platform="Linux"

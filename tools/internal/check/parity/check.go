@@ -38,7 +38,7 @@ func (c *Check) Run(ctx context.Context) error {
 	// Everything is built first, so that editing the source during a long run cannot cause a false mismatch.
 	fmt.Fprintln(c.Log, "building the targets")
 	for _, t := range append([]Target{native}, c.Targets...) {
-		w.install(ctx, t) // a failure is reported when the target's turn comes
+		w.install(ctx, t) // a build failure is reported later, when the target is run
 	}
 	jobs, err := c.gather(ctx, w, committed)
 	if err != nil {

@@ -73,7 +73,7 @@ func TestPinningRaisesTheVersionOnlyWhenTheHashesChange(t *testing.T) {
 		t.Error("another simulation's pins passed")
 	}
 
-	// Recording again does not hide a change.
+	// Recording the traces again must not hide a change to the simulation.
 	repin(t, Repin{Checkout: c, Record: map[string]Recording{"short": skirmish(4), "new": skirmish(5)}}, native, 9)
 	if report, err := check(t, c); err != nil {
 		t.Errorf("%v:\n%s", err, report)

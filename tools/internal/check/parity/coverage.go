@@ -56,7 +56,7 @@ type coverage struct {
 	enumerators map[string][]enumerator // by the type's full name
 	// used has an entry for each field and enumerator that the traces could use.
 	used map[string]*bool
-	// columns holds what is watched in each field of each table.
+	// columns has the coverage state of each field of each table.
 	columns map[string][]watch
 }
 

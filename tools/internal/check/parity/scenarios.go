@@ -83,7 +83,7 @@ func (d *driver) rideMover(slot int) {
 	}
 }
 
-// useMover also walks into the mover's way.
+// useMover has a player switch a mover, and walk into its way.
 func (d *driver) useMover(slot int) {
 	if e := d.anyEntity(sim.Mover); e != nil {
 		feet, yaw := d.beside(e, 0.6)

@@ -40,7 +40,7 @@ func startHost(ctx context.Context, c Config) (*host, error) {
 		defer close(h.done)
 		defer lock.Close()
 		if err := unlessEnded(ctx, h.run(ctx)); err != nil {
-			_ = h.folder.write(statusFile, status{Failure: err.Error()}) // Without it the games say only that the server has ended.
+			_ = h.folder.write(statusFile, status{Failure: err.Error()}) // If this fails, the games report only that the server has ended.
 		}
 	}()
 	return h, nil

@@ -33,7 +33,7 @@ func (t *counters) count(now time.Duration, conn *dial.Conn) {
 	t.countTicks(session.Stats().PredictedTicks)
 	for _, event := range session.Events() {
 		switch {
-		case event.Kind == client.Entered && !t.entered: // and not again at each map
+		case event.Kind == client.Entered && !t.entered: // only the first time, not at each change of map
 			t.entered = true
 			t.from = now
 			t.atEntry = t.atEnd

@@ -112,7 +112,7 @@ func (s *gameServer) awaitingFirstBot() bool {
 func (s *gameServer) Load(hash [32]byte) *level.Level {
 	for _, cache := range *s.all.maps.Load() {
 		if l := cache.Load(hash); l != nil {
-			s.MapCache.Store(hash, nil, l) // in memory, the level is all that is kept
+			s.MapCache.Store(hash, nil, l) // the in-memory cache keeps only the level, so no file is passed
 			return l
 		}
 	}

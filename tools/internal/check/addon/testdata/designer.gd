@@ -3,7 +3,7 @@ extends EditorPlugin
 ## Takes the tutorial's steps in the editor, presses Play, and presses Stop once res://stop exists.
 
 
-# The first scan reloads this script, which would end a coroutine.
+# The editor's first scan reloads this script, which would end a coroutine, so it uses _process.
 func _process(_delta):
 	var arena = EditorInterface.get_edited_scene_root()
 	if arena != null and arena.get_child_count() == 0:

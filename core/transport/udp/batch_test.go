@@ -38,6 +38,10 @@ func TestAServerKnowsHowLongADatagramWaited(t *testing.T) {
 		server, client := pair(t, open)
 		// The kernel takes a moment to start adding timestamps, and the portable reader to be scheduled.
 		for began := time.Now(); time.Since(began) < 10*time.Second; {
+			// A datagram that came too late for its own attempt would be taken for this one's, and so on for ever.
+			for queued := true; queued; {
+				_, _, queued = server.Receive(time.Since(began), nil)
+			}
 			sent := time.Now()
 			client.Send(0, server.Addr(), nil)
 			time.Sleep(pause)

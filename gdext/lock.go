@@ -1,4 +1,4 @@
-package main
+package gdext
 
 import (
 	"github.com/gofrs/flock"

@@ -1,4 +1,4 @@
-package main
+package gdext
 
 import (
 	"bytes"
@@ -100,7 +100,7 @@ func TestABlockedMainThreadDropsNoOne(t *testing.T) {
 func TestNoGoPointerEscapesUnderConstantCollection(t *testing.T) {
 	project := emptyProject(t)
 	library := libraryPath(t, project)
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildmode=c-shared", "-ldflags=-s", "-o", library+".checked", ".")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildmode=c-shared", "-ldflags=-s", "-o", library+".checked", "./cmd/libsalient")
 	build.Env = append(os.Environ(), "GOEXPERIMENT=cgocheck2")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -1,6 +1,6 @@
 //go:build parity
 
-package main
+package gdext
 
 import (
 	"github.com/salient-net/salient/core/recording/parity"

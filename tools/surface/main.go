@@ -26,7 +26,7 @@ var (
 	}
 	printers = map[string]string{
 		"core/transport/query":           "salient status",
-		"tools/cmd/salient":              "salient",
+		"tools/cli":                      "salient",
 		"tools/internal/run/localfleet":  "salient fleet",
 		"tools/internal/bench/physbench": "salient bench",
 		"tools/internal/bake/roam":       "salient roam",

@@ -1,0 +1,71 @@
+// Package cli is the salient command, which holds the tools that go with the server. Each subcommand is a field of
+// commands and has a file of its own; the work is done by the packages under tools/internal.
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/salient-net/salient/core/common/version"
+)
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version, and exit."`
+
+	Admin    adminCommand    `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, drain."`
+	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
+	Bench    benchCommand    `cmd:"" help:"Measure performance."`
+	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
+	Fleet    fleetCommand    `cmd:"" help:"Run a lobby and its servers on this machine."`
+	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
+	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
+	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`
+	Status   statusCommand   `cmd:"" help:"Ask any server for its name, map and players."`
+	Verify   verifyCommand   `cmd:"" help:"Compare rays against a scene's bake with Godot's own physics."`
+	Parity   parityCommand   `cmd:"" help:"Prove that the simulation gives the same bits on every platform."`
+	Manifest manifestCommand `cmd:"" help:"List the hashes of a folder's files, for salient-server --manifest."`
+}
+
+// Exit statuses.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// A console is given to each command's Run. Results go to stdout, and all else to stderr.
+type console struct{ stdout, stderr io.Writer }
+
+// printJSON writes the one object that --json promises.
+func (c console) printJSON(result any) error { return json.NewEncoder(c.stdout).Encode(result) }
+
+// fail keeps the message on one line even if a file's name has a line break in it.
+func (c console) fail(status int, message string) int {
+	fmt.Fprintln(c.stderr, "salient:", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(message))
+	return status
+}
+
+// Main runs the command line of this process, and exits.
+func Main() { os.Exit(run(os.Args[1:], console{os.Stdout, os.Stderr})) }
+
+func run(args []string, c console) (status int) {
+	helped := false
+	parser := kong.Must(&commands{}, kong.Name("salient"), kong.Description("Tools for Salient maps and servers."),
+		kong.Vars{"version": version.Line("salient")},
+		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+	command, err := parser.Parse(args)
+	switch {
+	case helped:
+		return 0
+	case err != nil:
+		return c.fail(exitUsage, err.Error()+" (see --help)")
+	}
+	if err := command.Run(c); err != nil {
+		return c.fail(exitFailure, err.Error())
+	}
+	return 0
+}

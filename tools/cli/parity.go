@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/salient-net/salient/core/common/textfile"
+	trace "github.com/salient-net/salient/core/recording/parity"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/tools/internal/check/determinism"
+	"github.com/salient-net/salient/tools/internal/check/parity"
+)
+
+type parityCommand struct {
+	Check  parityCheckCommand  `cmd:"" default:"withargs" help:"Replay traces on every target, and compare each tick (the default)."`
+	Record parityRecordCommand `cmd:"" help:"Have bots play a match in simulated time, and save its trace."`
+	Pin    parityPinCommand    `cmd:"" help:"Pin the committed traces' hashes, and raise sim.Version if they changed."`
+	Lint   parityLintCommand   `cmd:"" help:"Find fused multiply-adds and forbidden calls in the simulation."`
+}
+
+// interruptible lets a command clear away its folder and its processes on Ctrl-C.
+func interruptible(run func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return run(ctx)
+}
+
+func inCheckout(run func(context.Context, parity.Checkout) error) error {
+	checkout, err := parity.FindCheckout()
+	if err != nil {
+		return err
+	}
+	return interruptible(func(ctx context.Context) error { return run(ctx, checkout) })
+}
+
+type matchFlags struct {
+	Map     string `default:"valley" placeholder:"NAME_OR_FILE" help:"The map to record on (default: ${default})."`
+	Rules   string `placeholder:"FILE" help:"Rules to record with, in place of the defaults."`
+	Ticks   int    `default:"36000" placeholder:"N" help:"How many ticks to record (default: ${default})."`
+	Players int    `default:"128" placeholder:"N" help:"How many bots play (default: ${default})."`
+	Seed    uint64 `default:"100" placeholder:"N" help:"Seeds the match and the bots (default: ${default})."`
+}
+
+func (m *matchFlags) recording(leastTicks int) (parity.Recording, error) {
+	r := parity.Recording{Match: trace.Match{Map: m.Map, Rules: rules.Default(), Seed: m.Seed, Slots: m.Players}, Ticks: m.Ticks}
+	switch {
+	case m.Ticks < leastTicks || m.Ticks > trace.MaxTicks:
+		return r, fmt.Errorf("--ticks is %d, and must be from %d to %d", m.Ticks, leastTicks, trace.MaxTicks)
+	case m.Players < 1 || m.Players > sim.MaxPlayers:
+		return r, fmt.Errorf("--players is %d, and must be from 1 to %d", m.Players, sim.MaxPlayers)
+	case m.Rules == "":
+		return r, nil
+	}
+	file, err := os.Open(m.Rules)
+	if err != nil {
+		return r, err
+	}
+	defer file.Close()
+	document, err := textfile.Read(m.Rules, file, rules.MaxFileBytes)
+	if err == nil {
+		r.Rules, err = rules.Parse(m.Rules, document)
+	}
+	return r, err
+}
+
+type parityCheckCommand struct {
+	matchFlags
+	Targets []string `placeholder:"NAME" help:"Compare only these with native: workers2, workers8, v3, purego, arm64, wasm, windows, godot."`
+	Trace   []string `placeholder:"FILE" sep:"none" help:"Replay this trace too. With --ticks 0, none is recorded."`
+}
+
+func (p *parityCheckCommand) Run(c console) error {
+	fresh, err := p.recording(0)
+	if err != nil {
+		return err
+	}
+	if len(p.Targets) == 0 {
+		p.Targets = parity.TargetNames()
+	}
+	targets, err := parity.SelectTargets(p.Targets)
+	if err != nil {
+		return err
+	}
+	return inCheckout(func(ctx context.Context, checkout parity.Checkout) error {
+		check := parity.Check{Checkout: checkout, Targets: targets, Fresh: fresh, Extra: p.Trace, Report: c.stdout, Log: c.stderr}
+		return check.Run(ctx)
+	})
+}
+
+type parityRecordCommand struct {
+	matchFlags
+	Output    string `short:"o" required:"" placeholder:"OUT.trace" help:"The file to write."`
+	FirstTick uint32 `placeholder:"N" help:"The tick to start from. Ticks wrap after 4294967295."`
+}
+
+func (p *parityRecordCommand) Run(c console) error {
+	recording, err := p.recording(1)
+	if err != nil {
+		return err
+	}
+	recording.FirstTick = sim.Tick(p.FirstTick)
+	return interruptible(func(ctx context.Context) error {
+		file, err := recording.Record(ctx)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(p.Output, file, 0o644); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(c.stdout, "%s: %d ticks of %d players, %d bytes\n", p.Output, p.Ticks, p.Players, len(file))
+		return err
+	})
+}
+
+type parityPinCommand struct {
+	Record      bool `help:"Record the trace of each built-in map again."`
+	KeepVersion bool `help:"Leave sim.Version as it is: only for a version that nobody has been given yet."`
+}
+
+func (p *parityPinCommand) Run(c console) error {
+	return inCheckout(func(ctx context.Context, checkout parity.Checkout) error {
+		repin := parity.Repin{Checkout: checkout, KeepVersion: p.KeepVersion, Report: c.stdout, Log: c.stderr}
+		if p.Record {
+			repin.Record = parity.Committed()
+		}
+		if err := repin.Run(ctx); err != nil {
+			return err
+		}
+		return checkout.CheckCoverage(ctx)
+	})
+}
+
+type parityLintCommand struct{}
+
+func (parityLintCommand) Run(c console) error {
+	return inCheckout(func(ctx context.Context, checkout parity.Checkout) error {
+		offences, err := determinism.Check(ctx, checkout.Root)
+		for _, offence := range offences {
+			fmt.Fprintln(c.stdout, offence)
+		}
+		if len(offences) > 0 {
+			return fmt.Errorf("the simulation may give different bits on different machines (offences: %d)", len(offences))
+		}
+		return err
+	})
+}

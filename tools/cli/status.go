@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/salient-net/salient/core/transport/query"
+)
+
+type statusCommand struct {
+	Server  string        `arg:"" placeholder:"HOST:PORT" help:"The address that players join."`
+	Timeout time.Duration `default:"5s" help:"How long to keep asking (default: ${default})."`
+	JSON    bool          `name:"json" help:"Print one JSON object."`
+}
+
+// Validate is called by the command-line parser.
+func (s *statusCommand) Validate() error {
+	if s.Timeout <= 0 || s.Timeout > time.Minute {
+		return fmt.Errorf("--timeout is %v, and must be above 0 and at most 1m", s.Timeout)
+	}
+	return nil
+}
+
+// Run queries a server's status, which needs no token and no password.
+func (s *statusCommand) Run(c console) error {
+	ctx, cancel := context.WithTimeout(context.Background(), s.Timeout)
+	defer cancel()
+	status, err := query.Ask(ctx, s.Server)
+	if err != nil {
+		return err
+	}
+	if s.JSON {
+		return c.printJSON(status)
+	}
+	c.printTable(append(statusRows(status), []any{"password", status.Password}))
+	if len(status.Roster) > 0 {
+		rows := [][]any{{}, {"team", "score", "name"}}
+		for _, p := range status.Roster {
+			rows = append(rows, []any{p.Team, p.Score, markBot(p.Name, p.Bot)})
+		}
+		c.printTable(rows)
+	}
+	return nil
+}
+
+func statusRows(s query.Status) [][]any {
+	players := fmt.Sprintf("%d of %d, with %d of the server's bots", s.Players, s.Slots, s.Bots)
+	if s.Loading > 0 {
+		players += fmt.Sprintf(", and %d loading", s.Loading)
+	}
+	return [][]any{{"name", s.Name}, {"map", s.Map}, {"mode", s.Mode}, {"phase", s.Phase}, {"players", players}, {"draining", s.Draining}}
+}
+
+func markBot(name string, bot bool) string {
+	if bot {
+		return name + " (bot)"
+	}
+	return name
+}
+
+// printTable prints rows in aligned columns. Cells may come from a server, so they are escaped.
+func (c console) printTable(rows [][]any) {
+	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = escapeForTerminal(fmt.Sprint(cell))
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	table.Flush()
+}
+
+// escapeForTerminal quotes text that has line breaks or control characters.
+func escapeForTerminal(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }) {
+		return strconv.Quote(text)
+	}
+	return text
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/tools/internal/bake/headless"
+	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+	"github.com/salient-net/salient/tools/internal/bake/verify"
+)
+
+type verifyCommand struct {
+	Level string `arg:"" help:"A Godot scene (.tscn, .scn) or a glTF file (.glb, .gltf)."`
+	Rays  int    `default:"20000" placeholder:"N" help:"How many rays (default: ${default})."`
+	Seed  uint64 `default:"1" help:"Seeds the rays."`
+	JSON  bool   `name:"json" help:"Print the report as one JSON object."`
+}
+
+// Validate is called by the command-line parser.
+func (v *verifyCommand) Validate() error {
+	if v.Rays < 1 || v.Rays > verify.MaxRays {
+		return fmt.Errorf("--rays is %d, and must be from 1 to %d", v.Rays, verify.MaxRays)
+	}
+	return nil
+}
+
+func (v *verifyCommand) Run(c console) error {
+	r, err := v.compare(c)
+	if err != nil {
+		return fmt.Errorf("%s: %w", v.Level, err)
+	}
+	if v.JSON {
+		err = c.printJSON(r)
+	} else {
+		printComparison(c, r)
+	}
+	if err == nil && r.Differed > 0 {
+		err = fmt.Errorf("%s: %d of %d rays differ", v.Level, r.Differed, r.Rays)
+	}
+	return err
+}
+
+func (v *verifyCommand) compare(c console) (verify.Report, error) {
+	if !headless.Reads(v.Level) {
+		return verify.Report{}, errors.New("not a Godot scene or a glTF file")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	result, err := c.collect(ctx, v.Level, nil)
+	if err != nil {
+		return verify.Report{}, err
+	}
+	scene, err := sceneimport.Parse(result.Collection, 1)
+	for _, diagnostic := range scene.Diagnostics {
+		c.printDiagnostic(diagnostic)
+	}
+	if err != nil {
+		return verify.Report{}, err
+	}
+	l, err := level.Bake(scene.Source)
+	if err != nil {
+		return verify.Report{}, err
+	}
+	rays := verify.Rays(l, v.Rays, v.Seed)
+	if result, err = c.collect(ctx, v.Level, rays); err != nil {
+		return verify.Report{}, err
+	}
+	return verify.Compare(l, rays, result.DistancesM), nil
+}
+
+func printComparison(c console, r verify.Report) {
+	fmt.Fprintf(c.stdout, `agreed    %d, the worst by %.2f mm
+grazed    %d
+slipped   %d past an edge in Godot
+missed    %d in both
+behind    %d started inside or behind a surface
+differed  %d
+`, r.Agreed, r.WorstM*1000, r.Grazed, r.Slipped, r.Missed, r.Behind, r.Differed)
+	distance := func(m float32) string {
+		if m < 0 {
+			return "a miss"
+		}
+		return fmt.Sprintf("%.3f m", m)
+	}
+	for _, d := range r.Differences {
+		fmt.Fprintf(c.stdout, "  from %.3f to %.3f: %s in the map, %s in Godot\n", d.From, d.To, distance(d.MapM), distance(d.GodotM))
+	}
+}

@@ -2,8 +2,35 @@ package server
 
 import (
 	"context"
+	"errors"
+	"net/netip"
 	"time"
 )
+
+// refuseBanned returns an admission hook that asks the ban list, and then the game's own hook, if it has one.
+func (p *process) refuseBanned(own func(netip.Addr, string) error) func(netip.Addr, string) error {
+	return func(address netip.Addr, name string) error {
+		if ban, ok := p.bans.Find(address, time.Now()); ok {
+			return errors.New(ban.Notice())
+		}
+		if own == nil {
+			return nil
+		}
+		return own(address, name)
+	}
+}
+
+// kickBanned catches players who were banned by an edit of the file, or by another server, until the tick loop ends.
+func (p *process) kickBanned() {
+	for ticks := time.Tick(superviseInterval); ; {
+		select {
+		case <-p.server.done:
+			return
+		case <-ticks:
+			p.api.KickBanned()
+		}
+	}
+}
 
 // watchBans reloads the ban list when its file changes, and retries saves that failed, until stop is called. It
 // has its own goroutine, so that a disk that hangs does not starve systemd's watchdog.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"net"
 	"path/filepath"
 	"strings"
@@ -22,19 +21,18 @@ const queryTimeout = 3 * time.Second
 
 // check is --check: it does all that a start does before its first tick, and undoes it. It also fails on problems
 // that a start would only log.
-func (p *process) check(ctx context.Context, config Config) error {
-	config.dryRun, config.Log = true, slog.New(slog.DiscardHandler)
-	p.avoidRunningServer(ctx, &config)
-	release, err := p.open(config)
-	defer release()
-	if err != nil {
+func (p *process) check(ctx context.Context) error {
+	p.dryRun = true
+	p.avoidRunningServer(ctx)
+	defer p.release()
+	if err := p.open(); err != nil {
 		return err
 	}
 	defer p.server.free() //nolint:errcheck // nothing was sent or recorded
 	var faults []string
 	addFault := func(key string, err error) {
 		if err != nil {
-			faults = append(faults, p.settings.Fault(key, err).Error())
+			faults = append(faults, p.Fault(key, err).Error())
 		}
 	}
 	for _, skipped := range p.server.rotation.skipped {
@@ -53,10 +51,10 @@ func (p *process) check(ctx context.Context, config Config) error {
 }
 
 func (p *process) checkResultsFolder() error {
-	if p.lobby == nil || p.folder == "" {
+	if p.Lobby == "" || p.State == "" {
 		return nil
 	}
-	if err := statefile.Probe(filepath.Join(p.folder, statedir.ResultsFolder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := statefile.Probe(filepath.Join(p.State, statedir.ResultsFolder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("results cannot be saved: %w", err)
 	}
 	return nil
@@ -64,8 +62,8 @@ func (p *process) checkResultsFolder() error {
 
 // avoidRunningServer lets settings be checked while the server that they are for is running. If a Salient server
 // holds the game's port, the check uses a free port in place of that one, and of each other that is taken.
-func (p *process) avoidRunningServer(ctx context.Context, config *Config) {
-	socket, err := udp.Listen(config.Listen)
+func (p *process) avoidRunningServer(ctx context.Context) {
+	socket, err := udp.Listen(p.Listen)
 	if err == nil {
 		socket.Close()
 	}
@@ -74,15 +72,13 @@ func (p *process) avoidRunningServer(ctx context.Context, config *Config) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	running, err := query.Ask(ctx, config.Listen)
+	running, err := query.Ask(ctx, p.Listen)
 	if err != nil {
 		return
 	}
-	p.warnLater("a server is running at this address, and must stop before this one can start", "address", config.Listen, "name", running.Name)
-	config.Listen = onAnyPort(config.Listen)
-	own := *p.settings
-	p.settings = &own
-	for _, address := range []*string{&config.Watch, &own.Admin, &own.Metrics} {
+	p.warnLater("a server is running at this address, and must stop before this one can start", "address", p.Listen, "name", running.Name)
+	p.Listen = onAnyPort(p.Listen)
+	for _, address := range []*string{&p.Watch, &p.Admin, &p.Metrics} {
 		listener, err := listenTCP(*address)
 		closeIfOpen(listener)
 		if err != nil {

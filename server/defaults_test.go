@@ -15,7 +15,7 @@ func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
 	const frozen = "internal/ops/settings/testdata/v1-defaults.toml"
 	want, err := os.ReadFile(frozen)
 	var printed strings.Builder
-	defaults := defaultSettings()
+	defaults := new(Config).settings()
 	defaults.Mode = mode.Builtin()[0].Name
 	if err := errors.Join(err, defaults.Print(&printed)); err != nil {
 		t.Fatal(err)

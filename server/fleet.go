@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"crypto/ed25519"
 	"net"
 	"path/filepath"
@@ -30,19 +29,19 @@ var _ [lobbyclient.MaxLines - referee.MaxResultPlayers]struct{}
 
 // prepareLobby sets up the lobby's client and the queue of results. It starts neither, as the server may still
 // fail to open.
-func (p *process) prepareLobby(config *Config) {
-	p.client = lobbyclient.NewClient(p.lobby.Endpoint, p.lobby.Credential)
-	queue := results.Config{Lobby: results.To(p.settings.Lobby, p.lobby.Credential), Report: p.client.Report, Log: p.log}
-	if p.folder != "" {
-		queue.Folder = filepath.Join(p.folder, statedir.ResultsFolder)
+func (p *process) prepareLobby() {
+	p.client = lobbyclient.NewClient(p.files.Lobby.Endpoint, p.files.Lobby.Credential)
+	queue := results.Config{Lobby: results.To(p.Lobby, p.files.Lobby.Credential), Report: p.client.Report, Log: p.log}
+	if p.State != "" {
+		queue.Folder = filepath.Join(p.State, statedir.ResultsFolder)
 	} else {
 		p.warnLater("results wait in memory alone, and a crash loses them: set state")
 	}
 	p.results = results.New(queue)
-	config.tickets = admission.RequireTickets
-	config.finished = p.queueResult
-	if p.settings.DirectJoin {
-		config.tickets = admission.AllowTickets
+	p.tickets = admission.RequireTickets
+	p.finished = p.queueResult
+	if p.DirectJoin {
+		p.tickets = admission.AllowTickets
 	}
 }
 
@@ -50,7 +49,7 @@ func (p *process) prepareLobby(config *Config) {
 func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 	seconds := func(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 	match := lobby.Match{
-		ID: lobbyclient.NewID(), ServerName: p.settings.Name, Region: p.settings.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
+		ID: lobbyclient.NewID(), ServerName: p.Name, Region: p.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyClockOffset.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
 		Unfinished: r.Unfinished, Winner: r.Winner, Scores: r.Scores, Lines: make([]lobby.Line, len(r.Players)),
 	}
@@ -63,22 +62,22 @@ func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 }
 
 func (p *process) search() lobby.Search {
-	return lobby.Search{Region: p.settings.Region, Mode: p.settings.Mode, Version: lobby.ThisVersion(p.settings.GameVersion)}
+	return lobby.Search{Region: p.Region, Mode: p.Mode, Version: lobby.ThisVersion(p.GameVersion)}
 }
 
 // joinFleet starts reporting to Agones and to the lobby, without waiting for either.
 func (p *process) joinFleet() {
 	if s := p.server; p.sidecar != "" {
 		config := agones.Config{
-			URL: p.sidecar, Labels: agones.Labels(p.search(), s.status.Locked), Capacity: s.status.Slots, Idle: p.settings.AgonesIdle,
+			URL: p.sidecar, Labels: agones.Labels(p.search(), s.status.Locked), Capacity: s.status.Slots, Idle: p.AgonesIdle,
 			Health: s.health, Seats: s.seats, Drain: s.Drain, Log: p.log,
 		}
-		if p.lobby != nil {
+		if p.Lobby != "" {
 			config.Grace = min(arrivalGrace, config.Idle)
 		}
 		p.pod = agones.StartPod(config)
 	}
-	if p.lobby != nil {
+	if p.Lobby != "" {
 		p.results.Start()
 		p.heartbeats = heartbeat.Start(p.client, heartbeatSource{p}, p.log)
 	}
@@ -91,54 +90,24 @@ func (p *process) leaveFleet() error {
 		p.pod.Stopping()
 		defer p.pod.Shutdown()
 	}
-	if p.lobby == nil {
-		return p.server.Close()
+	if p.Lobby == "" {
+		return p.server.shutDown()
 	}
 	var leaving sync.WaitGroup
 	leaving.Go(p.heartbeats.Stop)
-	err := p.server.Close()
+	err := p.server.shutDown()
 	p.flushResults()
 	p.results.Close()
 	leaving.Wait()
-	p.lobby.Transport.CloseIdleConnections()
+	p.files.Lobby.Transport.CloseIdleConnections()
 	return err
 }
 
-// superviseUnlessStuck is supervise, but returns an error if a pod is told to stop while its tick loop is stuck.
-// Such a server would never drain, and would hold its node for the whole grace period.
-func (p *process) superviseUnlessStuck(ctx context.Context) error {
-	supervised := make(chan struct{})
-	go func() { // supervise takes the server's lock, which a stuck loop holds
-		defer close(supervised)
-		p.supervise(ctx)
-	}()
-	for ticks := time.Tick(superviseInterval); ; {
-		select {
-		case <-supervised:
-			return nil
-		case <-ticks:
-		}
-		if err := p.server.health(); err != nil && p.pod != nil && ctx.Err() != nil {
-			return err
-		}
-	}
-}
-
-// leaveFleetStuck is leaveFleet for a server whose tick loop is stuck. It sends the results, and waits for nothing
-// else.
-func (p *process) leaveFleetStuck(stuck error) error {
-	if p.lobby != nil {
-		p.flushResults()
-	}
-	go p.leaveFleet() //nolint:errcheck // it gets as far as it can before the exit
-	return stuck
-}
-
 func (p *process) flushResults() {
-	if !p.results.Flush(p.settings.FlushWait) && p.pod != nil {
+	if !p.results.Flush(p.FlushWait) && p.pod != nil {
 		// The pod may be killed at any moment from here on, so log the results before trying again.
 		p.results.LogAll()
-		p.results.Flush(p.settings.AgonesFlushWait)
+		p.results.Flush(p.AgonesFlushWait)
 	}
 }
 
@@ -187,7 +156,7 @@ func (h heartbeatSource) Heartbeat() lobbyclient.Heartbeat {
 
 // address takes each part from the settings, or else from Agones, or else from the socket.
 func (h heartbeatSource) address() string {
-	host, port := h.settings.Public()
+	host, port := h.Public()
 	if h.pod != nil {
 		podHost, podPort := h.pod.Public()
 		host, port = cmp.Or(host, podHost), cmp.Or(port, podPort)

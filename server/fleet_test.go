@@ -120,7 +120,7 @@ func (s *site) start(environ []string, args ...string) (signal func(), wait func
 	kind := mode.Kind{Name: "test", New: func(*sim.World, mode.Settings) (mode.Mode, error) { return s, nil }}
 	go func() {
 		defer ended.Store(true)
-		err = run(ctx, []mode.Kind{kind}, append([]string{
+		err = run(ctx, Config{Mode: kind}, append([]string{
 			"--listen=127.0.0.1:0", "--map=courtyard", "--admin=off", "--state=" + s.folder, "--region=eu", "--lobby=" + s.url,
 			"--lobby-ca=" + filepath.Join(s.folder, "ca.pem"), "--lobby-credential-file=" + filepath.Join(s.folder, "credential"),
 			"--match-min-players=1", "--match-warmup-s=0", "--match-results-s=1", "--flush-wait=100ms",

@@ -18,7 +18,7 @@ func (p *process) health() error {
 // checkState returns an error if the state folder cannot be written. Having none is no error, as the start has
 // warned of that.
 func (p *process) checkState() error {
-	if p.folder == "" {
+	if p.State == "" {
 		return nil
 	}
 	if err := p.prober.Check(); err != nil {

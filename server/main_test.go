@@ -20,7 +20,7 @@ func runStopped(t *testing.T, own []mode.Kind, args ...string) (stdout, log stri
 	ctx, stop := context.WithCancel(t.Context())
 	stop()
 	var out, errs strings.Builder
-	err = run(ctx, own, append([]string{"--listen", "127.0.0.1:0", "--map", "courtyard"}, args...), nil, &out, &errs)
+	err = run(ctx, Config{Modes: own}, append([]string{"--listen", "127.0.0.1:0", "--map", "courtyard"}, args...), nil, &out, &errs)
 	return out.String(), errs.String(), err
 }
 

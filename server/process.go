@@ -1,14 +1,13 @@
 package server
 
 import (
-	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/netip"
 	"os"
 	"path/filepath"
-	"runtime/debug"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,19 +29,19 @@ import (
 // superviseInterval is how often the ban list is read again, and a service manager hears from us.
 const superviseInterval = time.Second
 
-// A process is everything that Main runs around a Server: the state folder, the bans, the admin API, the metrics,
+// A process is everything that runs around a Server's match: the state folder, the bans, the admin API, the metrics,
 // the lobby and Agones.
 type process struct {
-	settings *settings.Settings
-	log      *slog.Logger
+	*setup
+	// output is nil unless the log is the command's own.
 	output   *logs.Output
 	warnings []func()
-	// lobby is nil if there is none, and sidecar empty outside Agones.
-	lobby   *settings.Lobby
-	sidecar string
+	// close stops all that start began, once. stops are its last steps, in the order in which they began.
+	close func() error
+	stops []func()
 
-	// folder is empty if there is nowhere to keep anything, and token if there is no admin API.
-	folder, token string
+	// token is empty if there is no admin API. So is State, once open, if there is nowhere to keep anything.
+	token string
 	// removeFolder removes the state folder, if this process created it and it is empty.
 	removeFolder func()
 	prober       statefile.Prober
@@ -73,85 +72,110 @@ func (p *process) logWarnings() {
 }
 
 // open does every step of a start that can fail. --check uses it too. Call release even after an error.
-func (p *process) open(config Config) (release func(), err error) {
-	release = func() {
-		closeIfOpen(p.metricsPort)
-		closeIfOpen(p.adminPort)
-		if config.dryRun && p.removeFolder != nil {
-			p.removeFolder()
-		}
+func (p *process) open() (err error) {
+	if err := p.openState(); err != nil {
+		return p.Fault("state", err)
 	}
-	if err := p.openState(config.dryRun); err != nil {
-		return release, p.settings.Fault("state", err)
-	}
-	p.metricsPort, err = listenTCP(p.settings.Metrics)
+	p.metricsPort, err = listenTCP(p.Metrics)
 	if err != nil {
-		return release, p.settings.Fault("metrics", err)
+		return p.Fault("metrics", err)
 	}
-	p.adminPort, err = listenTCP(p.settings.Admin)
+	p.adminPort, err = listenTCP(p.Admin)
 	if err != nil {
-		return release, p.settings.Fault("admin", err)
+		return p.Fault("admin", err)
 	}
-	config.State = p.folder
-	config.Admit = p.admit
-	if p.lobby != nil {
-		p.prepareLobby(&config)
+	p.admit = p.refuseBanned(p.admit)
+	if p.Lobby != "" {
+		p.prepareLobby()
 	}
-	p.server, err = open(config)
+	p.server, err = open(p.setup)
 	if blamed, ok := errors.AsType[settingError](err); ok {
-		return release, p.settings.Fault(blamed.key, blamed.error)
+		return p.Fault(blamed.key, blamed.error)
 	}
-	return release, err
+	return err
 }
 
-func (p *process) run(ctx context.Context, config Config) error {
-	release, err := p.open(config)
-	defer release()
-	if err != nil {
+// release undoes open, but for the server.
+func (p *process) release() {
+	closeIfOpen(p.metricsPort)
+	closeIfOpen(p.adminPort)
+	if p.dryRun && p.removeFolder != nil {
+		p.removeFolder()
+	}
+}
+
+// start opens the server and runs it, until close.
+func (p *process) start() error {
+	if err := p.open(); err != nil {
+		p.release()
 		return err
 	}
+	p.server.process = p
 	p.server.start()
 	p.joinFleet()
-	defer p.watchBans()()
-	identity := p.server.identity
-	p.api = admin.New(adminAdapter{p.server}, p.bans, identity.Guard(securehttp.Admin, p.token), p.log)
-	if p.settings.Admin == "" && p.token != "" {
-		p.adminPort = p.listenBesideGame()
-	}
-	if p.adminPort != nil {
-		defer web.Serve(identity.Listen(p.adminPort), p.api, p.log)()
-		p.logAdmin()
-	}
-	if p.metricsPort != nil {
-		handler := monitor.Handler(monitor.Config{Sample: p.sample, Health: p.health, Live: p.server.health, Profiles: p.settings.Pprof})
-		defer web.Serve(p.metricsPort, handler, p.log)()
-		p.log.Info("serving metrics", "at", p.metricsPort.Addr().String())
-	}
+	p.stops = append(p.stops, p.release, p.watchBans())
+	p.serveHTTP()
+	var kicking sync.WaitGroup
+	kicking.Go(p.kickBanned)
+	p.close = sync.OnceValue(func() error {
+		defer p.stopServices()
+		defer kicking.Wait()
+		return p.leaveFleet()
+	})
 	if err := p.checkState(); err != nil {
 		p.warnLater("bans and results wait in memory until they can be saved", "error", err)
 	}
 	p.logWarnings()
-	// A running match allocates so little that the garbage from loading the map would otherwise stay for long.
-	debug.FreeOSMemory()
-	if stuck := p.superviseUnlessStuck(ctx); stuck != nil {
-		return p.leaveFleetStuck(stuck)
-	}
-	return p.leaveFleet()
+	return nil
 }
 
-func (p *process) openState(dryRun bool) (err error) {
+// serveHTTP starts the admin API and the metrics, unless they are off.
+func (p *process) serveHTTP() {
+	identity := p.server.identity
+	p.api = admin.New(adminAdapter{p.server}, p.bans, identity.Guard(securehttp.Admin, p.token), p.log)
+	if p.Admin == "" && p.token != "" {
+		p.adminPort = p.listenBesideGame()
+	}
+	if p.adminPort != nil {
+		p.stops = append(p.stops, web.Serve(identity.Listen(p.adminPort), p.api, p.log))
+		p.logAdmin()
+	}
+	if p.metricsPort != nil {
+		handler := monitor.Handler(monitor.Config{Sample: p.sample, Health: p.health, Live: p.server.health, Profiles: p.Pprof})
+		p.stops = append(p.stops, web.Serve(p.metricsPort, handler, p.log))
+		p.log.Info("serving metrics", "at", p.metricsPort.Addr().String())
+	}
+}
+
+func (p *process) stopServices() {
+	for _, stop := range slices.Backward(p.stops) {
+		stop()
+	}
+}
+
+// abandon is close for a server whose tick loop is stuck. It sends the results and saves the bans, and does not wait
+// for the match.
+func (p *process) abandon() {
+	if p.Lobby != "" {
+		p.flushResults()
+	}
+	go p.leaveFleet() //nolint:errcheck // it gets as far as it can before the exit
+	p.stopServices()
+}
+
+func (p *process) openState() (err error) {
 	if err := p.makeFolder(); err != nil {
 		return err
 	}
-	p.prober.Folder = p.folder
-	p.token = p.settings.AdminToken
-	if p.token == "" && p.settings.Admin != settings.Off {
+	p.prober.Folder = p.State
+	p.token = p.AdminToken
+	if p.token == "" && p.Admin != settings.Off {
 		switch {
-		case p.folder != "" && dryRun:
-			p.token, err = statefile.TryToken(p.folder)
-		case p.folder != "":
-			p.token, err = statefile.Token(p.folder)
-		case p.settings.Admin != "":
+		case p.State != "" && p.dryRun:
+			p.token, err = statefile.TryToken(p.State)
+		case p.State != "":
+			p.token, err = statefile.Token(p.State)
+		case p.Admin != "":
 			err = errors.New("there is no folder to keep the admin token in: set state or admin_token")
 		default:
 			p.warnLater("the admin API is off, as it has no token: set state or admin_token")
@@ -160,17 +184,19 @@ func (p *process) openState(dryRun bool) (err error) {
 	if err != nil {
 		return err
 	}
-	p.bans, err = bans.Open(p.folder, p.log)
+	p.bans, err = bans.Open(p.State, p.log)
 	return err
 }
 
 // makeFolder creates the state folder. If the default one is empty and cannot be written, as in a read-only
 // container, the server runs without one.
 func (p *process) makeFolder() (err error) {
-	p.folder = p.settings.State
-	if p.folder != "" {
-		p.removeFolder, err = statefile.MakeFolder(p.folder)
+	if p.State != "" {
+		p.removeFolder, err = statefile.MakeFolder(p.State)
 		return err
+	}
+	if !p.useDefaultState {
+		return nil
 	}
 	folder, err := statedir.DefaultFolder()
 	if err == nil {
@@ -183,7 +209,7 @@ func (p *process) makeFolder() (err error) {
 		p.warnLater("there is no state folder, so the key and the bans last only until the server stops: set state", "error", err)
 		folder = ""
 	}
-	p.folder = folder
+	p.State = folder
 	return nil
 }
 
@@ -213,64 +239,22 @@ func (p *process) listenBesideGame() net.Listener {
 
 func (p *process) logAdmin() {
 	attributes := []any{"at", p.adminPort.Addr().String(), "tls_pin", p.server.identity.Pin()}
-	if p.settings.AdminToken == "" {
-		attributes = append(attributes, "token_file", filepath.Join(p.folder, statedir.TokenFile))
+	if p.AdminToken == "" {
+		attributes = append(attributes, "token_file", filepath.Join(p.State, statedir.TokenFile))
 	}
 	p.log.Info("serving the admin API", attributes...)
-}
-
-func (p *process) admit(address netip.Addr, _ string) error {
-	if ban, ok := p.bans.Find(address, time.Now()); ok {
-		return errors.New(ban.Notice())
-	}
-	return nil
 }
 
 func (p *process) sample() monitor.Sample {
 	sample := p.server.sample()
 	sample.Bans = len(p.bans.All(time.Now()))
 	sample.AdminRefusals = p.api.Refused()
-	sample.DroppedLines = p.output.Dropped()
-	sample.UnsavedBans, sample.StateWritable = p.bans.Unsaved(), p.folder != "" && p.checkState() == nil
-	if p.lobby != nil {
+	if p.output != nil {
+		sample.DroppedLines = p.output.Dropped()
+	}
+	sample.UnsavedBans, sample.StateWritable = p.bans.Unsaved(), p.State != "" && p.checkState() == nil
+	if p.Lobby != "" {
 		sample.Lobby = p.sampleLobby()
 	}
 	return sample
-}
-
-// supervise feeds systemd's watchdog and kicks banned players, until the server is to stop.
-func (p *process) supervise(ctx context.Context) {
-	manager := os.Getenv("NOTIFY_SOCKET")
-	if err := notifySystemd(manager, systemdReady); err != nil {
-		p.log.Warn("cannot reach the service manager", "error", err)
-		manager = ""
-	}
-	// A failure is not logged: systemd acts on a missing report by itself.
-	notify := func(state string) { _ = notifySystemd(manager, state) }
-	defer notify(systemdStopping)
-	ticker := time.NewTicker(superviseInterval)
-	defer ticker.Stop()
-	for signalled := ctx.Done(); ; {
-		select {
-		case <-signalled:
-			if p.pod == nil {
-				return
-			}
-			// Kubernetes signals at the start of the pod's grace period, so use that time to finish the match.
-			p.log.Info("the pod is to stop, so the server drains; a second signal ends it at once")
-			signalled = nil
-			p.server.Drain()
-		case <-p.server.Drained():
-			return
-		case <-p.server.done:
-			return
-		case <-ticker.C:
-		}
-		if p.server.health() != nil {
-			continue
-		}
-		notify(systemdAlive)
-		// This catches players who were banned by an edit of the file, or by another server.
-		p.api.KickBanned()
-	}
 }

@@ -21,7 +21,7 @@ type recorder struct {
 }
 
 // openRecorder returns nil if nothing is to be recorded or watched.
-func (s *Server) openRecorder(config Config) (_ journal.Recorder, err error) {
+func (s *Server) openRecorder(config *setup) (_ journal.Recorder, err error) {
 	if config.Record == "" && config.Watch == "" {
 		return nil, nil //nolint:nilnil // having none is no error
 	}
@@ -55,7 +55,7 @@ func (s *Server) openRecorder(config Config) (_ journal.Recorder, err error) {
 
 // watchPassword returns the spectators' password, so that a private match cannot be watched by everyone. It falls
 // back on the players' password only if there is a delay, as players could otherwise watch the enemy live.
-func watchPassword(config Config) (string, error) {
+func watchPassword(config *setup) (string, error) {
 	switch {
 	case config.WatchPassword != "" || config.WatchDelay == 0:
 		return config.WatchPassword, nil

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -49,32 +48,17 @@ type skippedMap struct {
 
 const mapSkipped = "a map of the rotation cannot be played"
 
-func (r *rotation) open(config Config) error {
-	r.rules = rules.Default()
-	r.kind = config.Mode
-	r.settings = mode.DefaultSettings()
-	r.maps = config.Rotation
+func (r *rotation) open(config *setup) error {
+	r.rules = config.files.Rules
+	r.kind = config.kind
+	r.settings = config.Match
 	r.workers = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers))
 	r.drained = make(chan struct{})
-	if config.Rules != nil {
-		r.rules = *config.Rules
-	}
-	slots := cmp.Or(config.MaxPlayers, sim.DefaultPlayers)
-	r.settings.MinPlayers = max(min(r.settings.MinPlayers, slots), 1)
-	if config.ModeSettings != nil {
-		r.settings = *config.ModeSettings
-	}
-	if r.settings.MinPlayers > slots && slots > 0 {
-		return fmt.Errorf("min_players is %d, and must be at most the player limit, which is %d, or no match could begin", r.settings.MinPlayers, slots)
-	}
-	if r.kind.New == nil {
-		r.kind = mode.Builtin()[0]
-	}
 	r.mapName = config.Map
+	r.maps = config.Rotation
 	if len(r.maps) == 0 {
-		r.maps = []string{cmp.Or(config.Map, DefaultMap)}
+		r.maps = []string{config.Map}
 	}
-	r.mapName = cmp.Or(r.mapName, r.maps[0])
 	r.index = slices.Index(r.maps, r.mapName)
 	if err := r.rules.Validate(); err != nil {
 		return err

@@ -22,10 +22,11 @@ type Files struct {
 	Lobby *Lobby
 }
 
-// ReadFiles reads the files that the settings name. An error says which setting named the file.
-func (r *Request) ReadFiles() (files Files, err error) {
+// ReadFiles returns given with the files that the settings name in place of its parts, and added to its blobs. An
+// error says which setting named the file.
+func (r *Request) ReadFiles(given Files) (files Files, err error) {
 	s := &r.Settings
-	files.Rules = rules.Default()
+	files = given
 	if s.Rules != "" {
 		files.Rules, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse)
 		if err != nil {
@@ -47,7 +48,10 @@ func (r *Request) ReadFiles() (files Files, err error) {
 			return Files{}, err
 		}
 	}
-	files.Blobs, err = readOffers(s.Offer)
+	offers, err := readOffers(s.Offer)
+	files.Blobs = map[string][]byte{}
+	maps.Copy(files.Blobs, given.Blobs)
+	maps.Copy(files.Blobs, offers)
 	return files, s.Fault("offer", err)
 }
 

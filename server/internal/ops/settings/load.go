@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/server/mode"
 )
 
 // maxItems and maxTextBytes bound every list and every text.
@@ -74,10 +75,30 @@ func Load(defaults Settings, modes []string, args, environ []string, help io.Wri
 		r.Map = r.Rotation[0]
 		r.origins["map"] = r.origins["rotation"]
 	}
-	if r.origins["match.min_players"].layer == byDefault {
-		r.Match.MinPlayers = min(r.Match.MinPlayers, r.MaxPlayers)
+	return r, r.settle(modes)
+}
+
+// Given is Load for settings that a program gives, with no file, variable or flag.
+func Given(settings Settings, modes []string) (*Request, error) {
+	r := &Request{Settings: settings}
+	r.Mode = modes[0]
+	return r, r.settle(modes)
+}
+
+// settle fits the default of min_players to the player limit, and checks the settings.
+func (s *Settings) settle(modes []string) error {
+	if s.origins["match.min_players"].layer == byDefault && s.Match.MinPlayers == mode.DefaultSettings().MinPlayers {
+		s.Match.MinPlayers = min(s.Match.MinPlayers, s.MaxPlayers)
 	}
-	return r, r.check(modes)
+	// What a layer set has been checked already. What the program set has not.
+	for _, f := range s.fields() {
+		if s.origins[f.Key].layer == byDefault && !f.IsZero() {
+			if err := cmp.Or(f.Check(), checkTexts(f)); err != nil {
+				return err
+			}
+		}
+	}
+	return s.check(modes)
 }
 
 // fields returns one for each setting, those of the table [match] included.

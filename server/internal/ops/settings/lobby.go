@@ -36,8 +36,10 @@ func (s *Settings) checkLobby() error {
 	}
 	if s.Lobby == "" {
 		// A server that was meant to have a lobby must not quietly let everyone in.
-		for _, key := range []string{"lobby_credential", "lobby_credential_file", "lobby_ca"} {
-			if s.origins[key].layer != byDefault {
+		for _, set := range [][2]string{
+			{"lobby_credential", s.LobbyCredential}, {"lobby_credential_file", s.LobbyCredentialFile}, {"lobby_ca", s.LobbyCA},
+		} {
+			if key, value := set[0], set[1]; value != "" {
 				return s.wrong(key, "needs lobby, the lobby's URL")
 			}
 		}

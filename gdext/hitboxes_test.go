@@ -3,6 +3,7 @@ package gdext
 import (
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -32,7 +33,7 @@ func TestTheLinesLieOnTheHitboxesThatBulletsAreTestedAgainst(t *testing.T) {
 			// Each point is inside a hitbox that is 2 mm fatter, and outside one that is 2 mm thinner.
 			for _, growthM := range []float32{0.002, -0.002} {
 				pick(&one).Hitboxes[0].RadiusM = box.RadiusM + growthM
-				world, err := sim.NewWorld(floor, one, 1)
+				world, err := game.NewWorld(floor, one, 1)
 				if err != nil {
 					t.Fatal(err)
 				}

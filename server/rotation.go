@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -122,7 +122,7 @@ func (r *rotation) load(name string, previous *session.Arena) (_ *session.Arena,
 	} else if l, err = maps.Open(name, r.rules); err != nil {
 		return nil, err
 	}
-	world, err := sim.NewWorld(l, r.rules, r.workers)
+	world, err := game.NewWorld(l, r.rules, r.workers)
 	if err != nil {
 		return nil, err
 	}

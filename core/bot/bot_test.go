@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/rules"
@@ -14,7 +15,7 @@ import (
 // play runs a bot against one enemy who stands still, and calls each with every tick.
 func play(t *testing.T, s *scene.Scene, seed uint64, enemy geom.Vec3, seconds int, each func(c client.Controls, view *client.View)) {
 	l := s.Bake(t)
-	world, err := sim.NewWorld(l, rules.Default(), 1)
+	world, err := game.NewWorld(l, rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
@@ -36,7 +37,7 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy boo
 	s = intent{heading: l.Yaw, locksAim: true}
 	switch b.task.stage {
 	case toLadder:
-		if p.Ladder != 0 || foot.Sub(p.Feet).Flat().Within(floorToleranceM) {
+		if game.Ladder.Of(p).Climbing() || foot.Sub(p.Feet).Flat().Within(floorToleranceM) {
 			climbS := l.HeightM / b.world.Rules().Movement.LadderSpeedMps
 			b.beginStage(upLadder, climbS+2, climbS+3)
 		}
@@ -56,7 +57,7 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy boo
 		return s, onTop
 	default:
 		// A player who backs off the edge grabs the ladder only if they are facing it.
-		if p.Ladder != 0 || facing.Dot(geom.Direction(b.aiming.yaw, 0)) > aheadCos {
+		if game.Ladder.Of(p).Climbing() || facing.Dot(geom.Direction(b.aiming.yaw, 0)) > aheadCos {
 			s.Controls = b.straightTo(view, foot)
 		}
 		if p.Grounded && !onTop {
@@ -69,8 +70,8 @@ func (b *Bot) climb(view *client.View, target *client.Other) (s intent, busy boo
 
 // leaveLadder jumps off a ladder that the bot grabbed by accident.
 func (b *Bot) leaveLadder(view *client.View) sim.Buttons {
-	if view.Local.Ladder != 0 && view.Local.Held&sim.Jump == 0 {
-		b.sidestep(&b.world.Level().Fixtures().Ladders[view.Local.Ladder-1])
+	if held := game.Ladder.Of(&view.Local).Held(b.world.Level()); held != nil && view.Local.Held&sim.Jump == 0 {
+		b.sidestep(held)
 		return sim.Jump
 	}
 	return 0

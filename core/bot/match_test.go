@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -39,7 +40,7 @@ func matchOn(t testing.TB, l *level.Level, players int, seed uint64) *match {
 }
 
 func matchUnder(t testing.TB, l *level.Level, r rules.Rules, players int, seed uint64) *match {
-	world, err := sim.NewWorld(l, r, 1)
+	world, err := game.NewWorld(l, r, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,10 +123,10 @@ func (counts *actionCounts) players(m *match) {
 		}
 		counts.countIf([...]string{"standing", "crouching", "lying"}[p.Stance], p.Vehicle == 0 && p.Stance != was.Stance)
 		switch {
-		case was.Ladder == 0:
+		case game.Ladder.Of(was).Number == 0:
 			counts.grippedAt[slot] = p.Feet
-		case p.Ladder == 0:
-			fraction := (p.Feet.Y - counts.grippedAt[slot].Y) / m.Level().Fixtures().Ladders[was.Ladder-1].HeightM
+		case game.Ladder.Of(p).Number == 0:
+			fraction := (p.Feet.Y - counts.grippedAt[slot].Y) / m.Level().Fixtures().Ladders[game.Ladder.Of(was).Number-1].HeightM
 			counts.countIf("ladder climbed", fraction > 0.7)
 			counts.countIf("ladder descended", fraction < -0.7)
 		}

@@ -209,7 +209,7 @@ func TestAFaultyServerCannotCrashTheClient(t *testing.T) {
 			p.Team = sim.NoTeam
 			p.Feet.Y = -999
 		},
-		func(p *sim.Player) { p.Loadout = 31 }, func(p *sim.Player) { p.Slot = 5 }, func(p *sim.Player) { p.Stance = 3 }, func(p *sim.Player) { p.Ladder = 1 },
+		func(p *sim.Player) { p.Loadout = 31 }, func(p *sim.Player) { p.Slot = 5 }, func(p *sim.Player) { p.Stance = 3 }, func(p *sim.Player) { p.InHand = 200 },
 	} {
 		for slot, good := range s.frame.Players {
 			spoil(&s.frame.Players[slot])

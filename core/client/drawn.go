@@ -26,7 +26,7 @@ type drawnFrame struct {
 // wallBlocks reports whether a ray meets one of the view's entities that is a wall.
 func (d *drawnFrame) wallBlocks(world *sim.World, from, direction geom.Vec3, rangeM float32) bool {
 	for i := range d.view.Entities {
-		if e := &d.view.Entities[i]; sim.Internal.IsWall(e) {
+		if e := &d.view.Entities[i]; world.Kind(e.Kind).IsWall() {
 			if _, hit := world.RayEntity(from, direction, rangeM, e); hit {
 				return true
 			}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -37,7 +38,7 @@ var theYard = sync.OnceValue(func() *yard {
 	}
 	l := must(level.Bake(level.Source{Name: "yard", Faces: s.Faces, Fixtures: fixtures}))
 	hash, stream, _ := wire.PackMap(l.Encode())
-	return &yard{l, must(sim.NewWorld(l, rules.Default(), 1)), stream, wire.Welcome{
+	return &yard{l, must(game.NewWorld(l, rules.Default(), 1)), stream, wire.Welcome{
 		Rules: rules.Default(), MapName: "yard", MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(l.Encode()),
 	}}
 })

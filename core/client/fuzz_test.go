@@ -192,7 +192,7 @@ func (f *fakeServer) run(script, raw []byte) {
 			entity.Epoch++
 		case doAddEntity:
 			id := sim.NewID(sim.FirstEntitySlot+len(f.frame.Entities), 1)
-			kind := sim.EntityKind(1 + at%(sim.EntityKinds-1))
+			kind := sim.EntityKind(1 + at%int(sim.Mover))
 			f.frame.Entities = append(f.frame.Entities, sim.Entity{ID: id, Kind: kind, Owner: sim.NewID(0, 1), Position: player.Feet, Rotation: geom.Quat{W: 1}, Health: 9, Timer: value})
 		case doSeat:
 			*[]*sim.ID{&player.Vehicle, &player.Carrier}[value%2], player.Seat = f.frame.Entities[at%len(f.frame.Entities)].ID, step[5]

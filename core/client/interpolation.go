@@ -91,7 +91,7 @@ func (r *interpolatedPlayers) draw(c *drawContext) {
 
 	for i := range c.predicted.newest.Entities {
 		e := &c.predicted.newest.Entities[i]
-		if moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover; !moves || sim.Internal.IsPredicted(r.world, &view.Local, e) {
+		if moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover; !moves || sim.Internal.IsPredicted(r.world, c.predicted.ids.local, &view.Local, e) {
 			c.addPredictedEntity(e)
 		}
 	}
@@ -177,7 +177,7 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 	other.Pitch = from.Pitch.Lerp(to.Pitch, share)
 	// Those who share a predicted vehicle would otherwise trail behind it.
 	if view := &c.drawn.view; other.Vehicle != 0 {
-		if e := view.Entity(other.Vehicle); e != nil && e.Kind == sim.Vehicle && sim.Internal.IsPredicted(r.world, &view.Local, e) {
+		if e := view.Entity(other.Vehicle); e != nil && e.Kind == sim.Vehicle && sim.Internal.IsPredicted(r.world, c.predicted.ids.local, &view.Local, e) {
 			other.Feet = r.world.SeatOf(e, other.Seat)
 		}
 	}
@@ -219,7 +219,7 @@ func (r *interpolatedPlayers) wallBlocks(drawn *drawnFrame, slot int, from, dire
 	later := entityCursor(newer.Entities)
 	for i := range older.Entities {
 		e := older.Entities[i].State
-		if !sim.Internal.IsWall(&e) {
+		if !r.world.Kind(e.Kind).IsWall() {
 			continue
 		}
 		if next := later.seek(e.ID); next != nil {

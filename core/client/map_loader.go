@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
@@ -109,7 +110,7 @@ func (m *mapLoader) start(w *wire.Welcome, load func(context.Context) mapLoad) {
 		result.welcome = w
 		if result.level != nil {
 			var err error
-			result.world, err = sim.NewWorld(result.level, w.Rules, 1)
+			result.world, err = game.NewWorld(result.level, w.Rules, 1)
 			if err != nil {
 				result.ending = &Ending{VersionMismatch, fmt.Sprintf("the server's map and rules: %v", err)}
 			}

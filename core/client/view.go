@@ -3,6 +3,7 @@ package client
 import (
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -62,7 +63,7 @@ func NewOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) Other {
 		WallDistanceM: MaxWallDistanceM,
 		Weapon:        weapon, Vehicle: p.Vehicle, Seat: p.Seat,
 		Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
-		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: p.Ladder != 0,
+		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: game.Ladder.Of(p).Climbing(),
 		State: *p,
 	}
 }

@@ -29,7 +29,7 @@ type wall struct {
 func (p *wallProbe) measure(world *sim.World, view *View) {
 	p.walls = p.walls[:0]
 	for i := range view.Entities {
-		if e := &view.Entities[i]; sim.Internal.IsWall(e) {
+		if e := &view.Entities[i]; world.Kind(e.Kind).IsWall() {
 			p.walls = append(p.walls, wall{e, e.Position, world.Bounds(e).Max.Length()})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/level"
@@ -95,7 +96,7 @@ func query(t *testing.T, l *level.Level, points []geom.Vec3) {
 
 // play has someone run, shoot and use things at each point, with a grenade at their feet.
 func play(t *testing.T, l *level.Level, points []geom.Vec3) {
-	w, err := sim.NewWorld(l, rules.Default(), 1)
+	w, err := game.NewWorld(l, rules.Default(), 1)
 	if err != nil { // the rules lack a vehicle that the map names
 		return
 	}

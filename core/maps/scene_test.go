@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -62,7 +63,7 @@ func (s scene) bake(t *testing.T) *level.Level {
 
 func newWorld(t *testing.T, l *level.Level) *sim.World {
 	t.Helper()
-	w, err := sim.NewWorld(l, rules.Default(), 1)
+	w, err := game.NewWorld(l, rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -150,7 +151,7 @@ func FuzzValidRulesCanBePlayed(f *testing.F) {
 		if err != nil || !reflect.DeepEqual(sent, r) {
 			t.Fatalf("they do not cross the wire: %v\n%s", err, r.TOML())
 		}
-		world, err := sim.NewWorld(l, sent, 1)
+		world, err := game.NewWorld(l, sent, 1)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -75,7 +75,10 @@ func open(name string, document []byte) (root *textfile.Node, version int, err e
 func (r Rules) with(root *textfile.Node, version int) (Rules, error) {
 	selections, err := r.readSelections(root, version)
 	if err == nil {
-		err = textfile.FieldOf(&r).Bind(root.Without(onlyKey))
+		err = textfile.FieldOf(&r).Bind(root.Without(onlyKey).Without(gameKey))
+	}
+	if err == nil {
+		r.Game, err = readGameRules(root)
 	}
 	if err == nil {
 		err = r.applySelections(selections)

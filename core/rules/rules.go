@@ -27,6 +27,9 @@ type Rules struct {
 	Buildables  []Buildable  `toml:"buildables" count:"0,16"`
 	Vehicles    []Vehicle    `toml:"vehicles" count:"0,16"`
 	Loadouts    []Loadout    `toml:"loadouts" count:"1,32"`
+
+	// Game is the rules that a game declares for itself.
+	Game GameRules
 }
 
 // Named is embedded first in each entry of a named list. Its Name is that of the entry's TOML table.

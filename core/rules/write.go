@@ -23,7 +23,7 @@ func (r Rules) TOML() (out []byte) {
 			out = append(appendTable(fmt.Appendf(out, "[%s]\n", table.Key), table, '\n'), '\n')
 		}
 	}
-	return out
+	return r.Game.appendTOML(out)
 }
 
 func appendTable(out []byte, table textfile.Field, separator byte) []byte {
@@ -31,7 +31,7 @@ func appendTable(out []byte, table textfile.Field, separator byte) []byte {
 		if i > 0 {
 			out = append(out, separator)
 		}
-		out = appendValue(append(append(out, f.Name...), '='), f)
+		out = appendValue(append(append(out, quoteKey(f.Name)...), '='), f)
 	}
 	return out
 }
@@ -47,7 +47,9 @@ func appendValue(out []byte, f textfile.Field) []byte {
 	case f.Kind() == reflect.Struct:
 		return append(appendTable(append(out, '{'), f, ','), '}')
 	case f.Kind() == reflect.String:
-		return strconv.AppendQuote(out, f.String())
+		return append(out, quote(f.String())...)
+	case f.Kind() == reflect.Float64:
+		return strconv.AppendFloat(out, f.Float(), 'e', -1, 64)
 	case f.CanFloat():
 		// TOML numbers are read in 64 bits, and rounding twice can miss the shortest form's value.
 		text := strconv.FormatFloat(f.Float(), 'g', -1, 32)

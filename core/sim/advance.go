@@ -8,9 +8,15 @@ import (
 
 // An action is what a player did in the parallel systems, kept for the serial ones to resolve.
 type action struct {
+	// input is the player's, as the game's hooks have left it.
+	input      Input
+	landingMps float32
 	fallDamage int
-	fired      bool
-	// shot is the Shot event of a bullet. For a launch or a build it holds only the muzzle and the direction.
+	// weapon is the one that the player fired, or nil.
+	weapon *weapon
+	// displaced says that a hook has moved the player, and usedViewTime that one has made a lag compensated query.
+	displaced, usedViewTime bool
+	// shot is the Shot event of a bullet. For any other weapon it holds only the muzzle and the direction.
 	shot Event
 	// random comes from the input's seed, and gives the shot's spread and then its recoil.
 	random geom.Random
@@ -30,38 +36,58 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.inputs = inputs
 	w.events = w.events[:0]
 	w.damageQueue = w.damageQueue[:0]
-	for _, command := range commands {
-		w.apply(command)
+	w.damageDealt = 0
+	w.verdicts = w.verdicts[:0]
+	w.lastPlaced = -1
+	w.effectCount = 0
+	w.seeds = 0
+	for i := range commands {
+		w.apply(&commands[i])
 	}
 	w.flushSpawns()
 	w.gatherEntities()
 	slots := len(next.Players)
 	w.actions = slices.Grow(w.actions[:0], slots)[:slots]
-	clear(w.actions)
+	for slot := range w.actions {
+		w.actions[slot] = action{input: w.input(slot)}
+	}
 
 	w.runUseKey()
 	w.buildBroadphase(1, maxViewAge(inputs))
+	w.fitNonSolids()
+	w.applyEffects()
+	w.runMatchHooks(BeforeMove)
 	w.systemDone("commands")
+	w.runDeclaredEntities()
 	w.runMovers()
 	w.runVehicles()
 	w.recordEntityPoses()
 	w.widenRewoundBounds()
+	w.fitNonSolids()
 	w.systemDone("solids")
 	w.pool.Expect(true)
 	w.pool.Each(slots, moveGrain, w.moveJob)
 	w.refitBroadphase()
+	w.applyWorkerEffects()
 	w.systemDone("movement")
 	w.pool.Each(len(w.projectileIndices), projectileGrain, w.projectileJob)
 	w.systemDone("projectiles")
+	if len(w.game.Hooks.Player[AfterMove]) > 0 {
+		w.pool.Each(slots, moveGrain, w.afterMoveJob)
+		w.applyWorkerEffects()
+	}
 	w.pool.Each(slots, weaponGrain, w.weaponJob)
 	w.queueFiredBullets()
 	w.traceBullets()
 	w.pool.Expect(false)
 	w.resolveActions()
+	w.runAfterWeapons()
 	w.systemDone("weapons")
+	w.runTriggerContacts()
 	w.runTimers()
 	w.resolveDamage()
 	w.runTriggers()
+	w.finishTick()
 	w.flushSpawns()
 	w.systemDone("damage")
 	next.spawnCountHistory[next.ringIndex(0)] = next.spawnCount
@@ -74,7 +100,9 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 
 func (w *World) input(slot int) Input {
 	if slot < len(w.inputs) {
-		return w.inputs[slot]
+		in := w.inputs[slot]
+		in.Buttons &= w.buttons
+		return in
 	}
 	return Idle(&w.frame.Players[slot])
 }
@@ -85,6 +113,9 @@ func (w *World) gatherEntities() {
 	w.moverIndices = w.moverIndices[:0]
 	w.vehicleIndices = w.vehicleIndices[:0]
 	w.projectileIndices = w.projectileIndices[:0]
+	w.declaredIndices = w.declaredIndices[:0]
+	w.nonSolidIndices = w.nonSolidIndices[:0]
+	w.interpolatedIndices = w.interpolatedIndices[:0]
 	for i := range w.frame.Entities {
 		e := &w.frame.Entities[i]
 		switch e.Kind {
@@ -94,7 +125,16 @@ func (w *World) gatherEntities() {
 			w.moverIndices = append(w.moverIndices, i)
 		case Vehicle:
 			w.vehicleIndices = append(w.vehicleIndices, i)
+			w.interpolatedIndices = append(w.interpolatedIndices, i)
+		case Destructible:
 		default:
+			w.declaredIndices = append(w.declaredIndices, i)
+			if !w.kinds[e.Kind].Solid {
+				w.nonSolidIndices = append(w.nonSolidIndices, i)
+			}
+			if w.kinds[e.Kind].Interpolated() {
+				w.interpolatedIndices = append(w.interpolatedIndices, i)
+			}
 		}
 		if hull := w.hullOf(e); hull != nil {
 			w.space.Add(hull, e.Position, e.Rotation)

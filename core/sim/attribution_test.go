@@ -10,7 +10,7 @@ import (
 )
 
 // bailOut has slot 0 drive down -Z and jump out at a point, and returns the events from then on.
-func (g *game) bailOut(atZ float32) []sim.Event {
+func (g *match) bailOut(atZ float32) []sim.Event {
 	g.inputs[0].Forward = sim.MaxAxis
 	for g.car(0).Position.Z > atZ {
 		g.tick()

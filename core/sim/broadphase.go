@@ -18,7 +18,19 @@ type broadphase struct {
 	maxAge  uint8
 	proxies []proxy // indexed by slot
 	// The teams have separate sets, as a bullet usually needs to test only the enemy's.
-	teams [2]teamBoxes
+	teams [Solo + 1]teamBoxes
+	// inUse lists the teams whose sets are not empty.
+	inUse []Team
+	// identities is indexed by slot. Hooks on workers read it, as they may not read other players.
+	identities []identity
+}
+
+// An identity is who a player was when the broadphase was built.
+type identity struct {
+	id    ID
+	team  Team
+	life  uint8
+	alive bool
 }
 
 // A proxy is a player's entry in the broadphase.
@@ -26,15 +38,13 @@ type proxy struct {
 	feetBounds
 	// boxIndex is the player's box in their team's set, or -1 if they have none.
 	boxIndex int32
-	team     uint8
+	team     Team
 }
 
 type teamBoxes struct {
 	boxes bvh.Set
 	slots []int32 // indexed like the boxes
 }
-
-func teamIndex(team Team) uint8 { return uint8(team) % 2 }
 
 func maxViewAge(inputs []Input) (maxAge uint8) {
 	for i := range inputs {
@@ -49,23 +59,32 @@ func (w *World) buildBroadphase(newest, maxAge uint8) {
 	b, slots := &w.broadphase, len(w.frame.Players)
 	b.maxAge = min(max(maxAge, 1), MaxRewind)
 	b.proxies = slices.Grow(b.proxies[:0], slots)[:slots]
+	b.identities = slices.Grow(b.identities[:0], slots)[:slots]
 	for slot := range b.proxies {
+		p := &w.frame.Players[slot]
+		b.identities[slot] = identity{w.frame.ID(slot), p.Team, p.Life, p.Alive()}
 		w.resetProxy(slot, newest)
 	}
-	b.teams[0].slots = b.teams[0].slots[:0]
-	b.teams[1].slots = b.teams[1].slots[:0]
+	for _, team := range b.inUse {
+		b.teams[team].slots = b.teams[team].slots[:0]
+	}
 	for slot := range b.proxies {
 		entry := &b.proxies[slot]
 		entry.boxIndex = -1
-		entry.team = teamIndex(w.frame.Players[slot].Team)
+		entry.team = b.identities[slot].team
 		if entry.postures != 0 {
 			s := &b.teams[entry.team]
 			entry.boxIndex = int32(len(s.slots))
 			s.slots = append(s.slots, int32(slot))
 		}
 	}
-	b.teams[0].boxes.Resize(len(b.teams[0].slots))
-	b.teams[1].boxes.Resize(len(b.teams[1].slots))
+	b.inUse = b.inUse[:0]
+	for team := range Team(len(b.teams)) {
+		if set := &b.teams[team]; len(set.slots) > 0 {
+			set.boxes.Resize(len(set.slots))
+			b.inUse = append(b.inUse, team)
+		}
+	}
 	w.refitBroadphase()
 }
 
@@ -92,8 +111,9 @@ func (w *World) refitBroadphase() {
 	for slot := range w.broadphase.proxies {
 		w.updateBox(slot)
 	}
-	w.broadphase.teams[0].boxes.Fit()
-	w.broadphase.teams[1].boxes.Fit()
+	for _, team := range w.broadphase.inUse {
+		w.broadphase.teams[team].boxes.Fit()
+	}
 }
 
 func (w *World) updateBox(slot int) {
@@ -106,7 +126,7 @@ func (w *World) updateBox(slot int) {
 // near returns, in rising order, the slots of the players whose feet may be in a box. The list is in the scratch space.
 func (b *broadphase) near(s *scratch, box *geom.Box) []int32 {
 	s.found = s.found[:0]
-	for i := range b.teams {
+	for _, i := range b.inUse {
 		team := &b.teams[i]
 		team.boxes.EachOverlapping(box, func(boxIndex int) { s.found = append(s.found, team.slots[boxIndex]) })
 	}
@@ -118,8 +138,8 @@ func (b *broadphase) near(s *scratch, box *geom.Box) []int32 {
 
 // eachTarget visits, in no fixed order, the slots of the players whom a team's ray may hit and harm.
 func (w *World) eachTarget(team Team, ray *bvh.Segment, visit func(slot int)) {
-	for i := range w.broadphase.teams {
-		if targets := &w.broadphase.teams[i]; uint8(i) != teamIndex(team) || w.Hostile(team, team) {
+	for _, i := range w.broadphase.inUse {
+		if targets := &w.broadphase.teams[i]; w.Hostile(team, i) {
 			targets.boxes.EachCrossed(ray, func(boxIndex int) { visit(int(targets.slots[boxIndex])) })
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // onDeck has slot 0 on a deck that has been moving for a second, 4 m from its centre.
-func onDeck(t *testing.T, deck level.Mover) *game {
+func onDeck(t *testing.T, deck level.Mover) *match {
 	t.Helper()
 	var s scene.Scene
 	s.Floor(100, 50)
@@ -25,13 +25,13 @@ func onDeck(t *testing.T, deck level.Mover) *game {
 }
 
 // groundVelocity runs a tick, and returns how fast slot 0 moved through the world.
-func (g *game) groundVelocity() geom.Vec3 {
+func (g *match) groundVelocity() geom.Vec3 {
 	before := g.player(0).Feet
 	g.tick()
 	return g.player(0).Feet.Sub(before).Scale(sim.TickRate)
 }
 
-func requireJumpKeepsVelocity(t *testing.T, name string, g *game, slackMps float32) {
+func requireJumpKeepsVelocity(t *testing.T, name string, g *match, slackMps float32) {
 	t.Helper()
 	riding := g.groundVelocity()
 	g.inputs[0].Buttons = sim.Jump

@@ -8,20 +8,40 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // A catalog is the rules and the fixtures with their names resolved and their shapes built.
 type catalog struct {
 	stances  [stanceCount]stance
+	weapons  []*weapon
 	loadouts [][]*weapon
 	vehicles []vehicleType
 	// postureBounds has, for each bit set of postures, a box round the feet and the hitboxes at any yaw.
 	postureBounds [1 << postureSeated]geom.Box
 	// The hulls are indexed like the lists that they come from.
-	buildableHulls, moverHulls, destructibleHulls []*solid.Hull
-	triggers                                      []solid.Solid
+	moverHulls, destructibleHulls []*solid.Hull
+	triggers                      []solid.Solid
 	// triggerReach has, for each trigger, a box that holds the feet of any player who touches it.
 	triggerReach bvh.Set
+
+	// kinds is indexed by EntityKind, and eventLayouts like the game's events.
+	kinds                     []kind
+	playerLayout, matchLayout wordLayout
+	eventLayouts              []wordLayout
+	buttons                   Buttons
+}
+
+func (c *catalog) resolveGame(g *decl.Game) {
+	for i := range g.Kinds {
+		c.kinds = append(c.kinds, newKind(&g.Kinds[i]))
+	}
+	for i := range g.Events {
+		c.eventLayouts = append(c.eventLayouts, newWordLayout(&g.Events[i].Arguments))
+	}
+	c.playerLayout = newWordLayout(&g.Player)
+	c.matchLayout = newWordLayout(&g.Match)
+	c.buttons = Buttons(g.ButtonBits())
 }
 
 func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
@@ -33,10 +53,13 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 			}
 		}
 	}
+	for i := range r.Weapons {
+		c.weapons = append(c.weapons, newWeapon(r, i))
+	}
 	for _, loadout := range r.Loadouts {
 		var weapons []*weapon
 		for _, name := range loadout.Weapons {
-			weapons = append(weapons, newWeapon(r, rules.Index(r.Weapons, name)))
+			weapons = append(weapons, c.weapons[rules.Index(r.Weapons, name)])
 		}
 		c.loadouts = append(c.loadouts, weapons)
 	}
@@ -46,9 +69,6 @@ func (c *catalog) resolve(r *rules.Rules, fixtures *level.Fixtures) error {
 			return err
 		}
 		c.vehicles = append(c.vehicles, v)
-	}
-	for _, b := range r.Buildables {
-		c.buildableHulls = append(c.buildableHulls, solid.NewBox(b.SizeM.Scale(0.5)))
 	}
 	for _, m := range fixtures.Movers {
 		c.moverHulls = append(c.moverHulls, solid.NewBox(m.Half))
@@ -77,13 +97,14 @@ func (c *catalog) hullOf(e *Entity) *solid.Hull {
 	switch e.Kind {
 	case Vehicle:
 		return c.vehicles[e.Variant].hull
-	case Buildable:
-		return c.buildableHulls[e.Variant]
 	case Destructible:
 		return c.destructibleHulls[e.Fixture]
 	case Mover:
 		return c.moverHulls[e.Fixture]
 	default:
+		if k := &c.kinds[e.Kind]; k.Solid {
+			return k.hulls[e.Variant]
+		}
 		return nil
 	}
 }
@@ -93,15 +114,14 @@ const maxPositionM = 1e5
 
 // validPlayer reports whether a player from an untrusted source, such as the network, is safe to advance and to draw.
 func (w *World) validPlayer(p *Player) bool {
-	return p.Feet.Within(maxPositionM) && p.Velocity.Within(maxSpeedMps) && (p.Team == TeamA || p.Team == TeamB) && p.Stance < stanceCount &&
-		int(p.Loadout) < len(w.loadouts) && int(p.Slot) < len(w.loadouts[p.Loadout]) &&
-		int(p.Ladder) <= len(w.level.Fixtures().Ladders)
+	return p.Feet.Within(maxPositionM) && p.Velocity.Within(maxSpeedMps) && p.Team != NoTeam && p.Team <= Solo && p.Stance < stanceCount &&
+		w.validInventory(p)
 }
 
 // validEntity is validPlayer for an entity.
 func (w *World) validEntity(e *Entity) bool {
 	q, fixtures := e.Rotation, w.level.Fixtures()
-	if !e.Position.Within(maxPositionM) || !e.Velocity.Within(2*maxSpeedMps) || !e.Spin.Within(2*maxSpin) || !(q.Dot(q) < 2) || e.Team > TeamB {
+	if !e.Position.Within(maxPositionM) || !e.Velocity.Within(2*maxSpeedMps) || !e.Spin.Within(2*maxSpin) || !(q.Dot(q) < 2) || e.Team > Solo {
 		return false
 	}
 	switch variant, fixture := int(e.Variant), int(e.Fixture); e.Kind {
@@ -109,14 +129,13 @@ func (w *World) validEntity(e *Entity) bool {
 		return variant < len(w.rules.Projectiles)
 	case Vehicle:
 		return variant < len(w.vehicles) && fixture <= len(fixtures.Vehicles)
-	case Buildable:
-		return variant < len(w.buildableHulls)
 	case Destructible:
 		return fixture < len(fixtures.Destructibles)
 	case Mover:
 		return fixture < len(fixtures.Movers) && uint32(e.Progress) <= ticksIn(fixtures.Movers[fixture].Seconds)
+	default:
+		return w.Variant(e) != nil
 	}
-	return false
 }
 
 // extrapolate moves a projectile or a mover on by some ticks, colliding only with the level, and sets the pose of a

@@ -10,7 +10,7 @@ import (
 )
 
 // duel has slot 0 at the origin and its enemy, slot 1, straight ahead. Bullets have no spread.
-func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rules)) *game {
+func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rules)) *match {
 	var s scene.Scene
 	s.Floor(64, 32)
 	if build != nil {
@@ -26,7 +26,7 @@ func duel(t *testing.T, build func(s *scene.Scene), changes ...func(r *rules.Rul
 	for _, change := range changes {
 		change(&r)
 	}
-	g := newGame(t, &s, r, 1)
+	g := newMatch(t, &s, r, 1)
 	g.add(0, sim.TeamA, v(0, 0, 0))
 	g.add(1, sim.TeamB, v(0, 0, -20))
 	g.run(sim.HistoryFrames)
@@ -43,7 +43,7 @@ func count(events []sim.Event, kind sim.EventKind) (n int) {
 }
 
 // fireAt has slot 0 fire one bullet, and returns whom it hit.
-func (g *game) fireAt(point geom.Vec3, viewTime sim.ViewTime) sim.ID {
+func (g *match) fireAt(point geom.Vec3, viewTime sim.ViewTime) sim.ID {
 	yaw, pitch := geom.Aim(point.Sub(g.world.Eye(g.player(0))))
 	g.inputs[0] = sim.Input{Buttons: sim.Fire, Yaw: yaw, Pitch: pitch, ViewTime: viewTime}
 	defer func() { g.inputs[0] = sim.Input{} }()
@@ -126,7 +126,7 @@ func TestABulletStopsAtTheNearestEnemyOrWall(t *testing.T) {
 func TestSpreadFillsItsConeAndFollowsTheSeed(t *testing.T) {
 	var s scene.Scene
 	s.Floor(1, 1)
-	g := newGame(t, &s, rules.Default(), 1)
+	g := newMatch(t, &s, rules.Default(), 1)
 	g.add(0, sim.TeamA, v(0, 0, 0))
 	g.tick()
 	aim := geom.Direction(5000, 3000)
@@ -220,7 +220,7 @@ func TestCommandsThatDoNotApplyChangeNothing(t *testing.T) {
 func TestDamageIsCreditedAndEnlistingEndsALifeQuietly(t *testing.T) {
 	g := duel(t, nil)
 	g.commands = []sim.Command{{Kind: sim.Damage, Entity: id(1), Amount: 60}, {Kind: sim.Damage, Entity: id(1), Player: id(0), Amount: 60}}
-	if events := g.tick(); len(events) != 3 || events[1].Damage != 40 || events[2] != (sim.Event{Kind: sim.Killed, Actor: id(0), Target: id(1)}) {
+	if events := g.tick(); len(events) != 3 || events[1].Damage != 40 || events[2] != (sim.Event{Kind: sim.Killed, Cause: sim.ByCommand, Actor: id(0), Target: id(1)}) {
 		t.Errorf("%+v", events)
 	}
 	g.commands = []sim.Command{{Kind: sim.Enlist, Player: id(0), Team: sim.TeamB}, {Kind: sim.Enlist, Player: id(1)}}

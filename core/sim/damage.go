@@ -2,117 +2,213 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
-// A damage is an amount to take from a player or an entity at the end of the tick.
-type damage struct {
-	actor  ID
-	team   Team
-	target ID
-	amount int
-	zone   Zone
+// A Cause is what dealt a damage.
+type Cause uint8
+
+// The causes.
+const (
+	ByBullet Cause = iota + 1
+	ByBlast
+	// ByFall is also for falling off the map, and ByVehicle for a crash and for being run over.
+	ByFall
+	ByVehicle
+	// ByCommand is the server's or a mode's order, and ByGame that of a game's hook.
+	ByCommand
+	ByGame
+)
+
+// A PendingDamage is an amount that is about to be taken from a player or an entity.
+type PendingDamage struct {
+	// Actor gets the credit, and Team decides whether it is friendly fire.
+	Actor  ID
+	Team   Team
+	Target ID
+	// Amount is all that a game's hook or a mode can change. Zero cancels the damage.
+	Amount int
+	Zone   Zone
+	Cause  Cause
+	// Weapon is one more than an index into the rules, or zero.
+	Weapon uint8
+}
+
+type queuedDamage struct {
+	PendingDamage
+	// depth is how many effects of hooks in a row have led to it.
+	depth uint8
 }
 
 func scaleDamage(amount int, factor float32) int {
 	return int(geom.Round(float32(float32(amount) * factor)))
 }
 
-// Hostile reports whether one team can harm another. Anyone can harm an entity that has no team.
-func (w *World) Hostile(attacker, target Team) bool {
-	return attacker != target || target == NoTeam || w.rules.Match.FriendlyFire
-}
-
 // queueDamage queues damage for the end of the tick. A client's prediction deals none.
-func (w *World) queueDamage(b damage) {
+func (w *World) queueDamage(d PendingDamage) {
 	if !w.frame.partial {
-		w.damageQueue = append(w.damageQueue, b)
+		w.damageQueue = append(w.damageQueue, queuedDamage{d, w.effectDepth})
 	}
 }
 
-// runTimers explodes the projectiles whose fuse has ended, and counts down the lifetimes of buildables and vehicles.
+// runTimers explodes the projectiles whose fuse has ended, and counts down the lifetimes of the other entities.
 func (w *World) runTimers() {
 	for i := range w.frame.Entities {
 		switch e := &w.frame.Entities[i]; e.Kind {
 		case Projectile:
 			if e.Timer == 0 {
-				w.explode(e.Variant, e.Position, e.Owner, e.Team, solid.None, w.directHits[i])
+				by := PendingDamage{Actor: e.Owner, Team: e.Team, Weapon: w.launcherOf(e.Variant)}
+				w.explode(&w.rules.Projectiles[e.Variant], e.Position, by, solid.None, w.directHits[i])
 				e.Kind = 0
-			}
-		case Buildable:
-			e.Timer = max(e.Timer, 1) - 1
-			if e.Timer == 0 && !w.frame.partial {
-				w.remove(e)
 			}
 		case Vehicle:
 			w.runVehicleTimer(e)
+		case 0, Mover, Destructible:
 		default:
+			w.runLifetime(e)
 		}
 	}
+}
+
+// launcherOf returns one more than the index of the first weapon that launches a projectile, or zero.
+func (w *World) launcherOf(projectile uint8) uint8 {
+	return uint8(1 + slices.IndexFunc(w.weapons, func(weapon *weapon) bool { return weapon.launches == int(projectile) }))
 }
 
 func (w *World) resolveDamage() {
 	f := w.frame
-	for i := 0; i < len(w.damageQueue); i++ { //nolint:intrange // a vehicle that explodes adds more
-		if b := w.damageQueue[i]; b.target.IsPlayer() {
-			w.damagePlayer(b)
-		} else {
-			w.damageEntity(b)
-		}
-	}
+	w.dealDamage()
 	for slot := range f.Players {
 		switch p := &f.Players[slot]; {
 		case p.Alive() && p.Feet.Y < w.killY() && !f.partial:
-			w.kill(f.ID(slot), 0)
+			w.kill(&PendingDamage{Target: f.ID(slot), Cause: ByFall})
+			w.applyEffects()
 		case !p.Alive() && p.Present() && p.DeadTicks < math.MaxInt32:
 			p.DeadTicks++
 		}
 	}
+	w.dealDamage() // for the hooks of those who fell
 }
 
-func (w *World) damagePlayer(b damage) {
-	p := w.frame.Player(b.target)
+// dealDamage deals what has been queued since it last ran.
+func (w *World) dealDamage() {
+	for ; w.damageDealt < len(w.damageQueue); w.damageDealt++ { // hooks, and a vehicle that explodes, add more
+		d := w.damageQueue[w.damageDealt]
+		w.effectDepth = d.depth
+		if d.Target.IsPlayer() {
+			w.damagePlayer(d.PendingDamage)
+		} else {
+			w.damageEntity(d.PendingDamage)
+		}
+		w.applyEffects()
+	}
+	w.effectDepth = 0
+}
+
+// judgeDamage gives the game's hooks and then the judge, or a recorded verdict, their say over the damage that is
+// being dealt. It reports false if they cancel it.
+func (w *World) judgeDamage(d *PendingDamage, team Team, position geom.Vec3) bool {
+	first := d.Amount
+	if len(w.game.Hooks.Damage) > 0 {
+		w.judged = *d
+		w.runDamageHooks(&w.judged, w.damageDealt, team, position)
+		d.Amount = int(clampAmount(w.judged.Amount))
+	}
+	number := uint32(w.damageDealt)
+	switch {
+	case d.Amount == 0 && first != 0:
+	case w.judge != nil:
+		w.judged = *d
+		w.judge(w.frame, &w.judged)
+		if w.judged.Amount != d.Amount {
+			d.Amount = int(clampAmount(w.judged.Amount))
+			w.verdicts = append(w.verdicts, Command{Kind: Verdict, Value: number, Amount: uint16(d.Amount)})
+		}
+	default:
+		if at := slices.IndexFunc(w.verdicts, func(c Command) bool { return c.Value == number }); at >= 0 {
+			d.Amount = int(w.verdicts[at].Amount)
+		}
+	}
+	return d.Amount > 0 || first == 0
+}
+
+func (d *PendingDamage) event(kind EventKind) Event {
+	return Event{Kind: kind, Actor: d.Actor, Target: d.Target, Zone: d.Zone, Cause: d.Cause, Weapon: d.Weapon}
+}
+
+func (w *World) damagePlayer(d PendingDamage) {
+	p := w.frame.Player(d.Target)
 	// A player's own explosions hurt them even without friendly fire.
-	if p == nil || !p.Alive() || b.actor != b.target && !w.Hostile(b.team, p.Team) {
+	if p == nil || !p.Alive() || d.Actor != d.Target && !w.Hostile(d.Team, p.Team) || !w.judgeDamage(&d, p.Team, p.Feet) {
 		return
 	}
-	amount := min(b.amount, int(p.Health))
-	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(amount), Zone: b.zone})
-	p.Health -= uint8(amount)
+	hit := d.event(Hit)
+	hit.Damage = uint16(min(d.Amount, int(p.Health)))
+	w.events = append(w.events, hit)
+	p.Health -= uint8(hit.Damage)
 	if !p.Alive() {
-		w.kill(b.target, b.actor)
+		w.kill(&d)
 	}
 }
 
-func (w *World) damageEntity(b damage) {
-	e := w.frame.Entity(b.target)
-	if e == nil || e.Kind == 0 || e.Health == 0 || b.amount <= 0 {
+func (w *World) damageEntity(d PendingDamage) {
+	e := w.frame.Entity(d.Target)
+	if e == nil || e.Kind == 0 || e.Health == 0 || d.Amount <= 0 {
 		return
 	}
 	// An empty vehicle that is still rolling has a team only for attribution, so anyone may damage it.
-	if empty := e.Kind == Vehicle && e.Seats == 0; !empty && !w.Hostile(b.team, e.Team) {
+	if empty := e.Kind == Vehicle && e.Seats == 0; !empty && !w.Hostile(d.Team, e.Team) || !w.judgeDamage(&d, e.Team, e.Position) {
 		return
 	}
-	amount := min(b.amount, int(e.Health))
-	w.events = append(w.events, Event{Kind: Hit, Actor: b.actor, Target: b.target, Damage: uint16(amount)})
-	e.Health -= uint16(amount)
+	d.Zone = Torso
+	hit := d.event(Hit)
+	hit.Damage = uint16(min(d.Amount, int(e.Health)))
+	w.events = append(w.events, hit)
+	e.Health -= hit.Damage
 	if e.Health > 0 {
 		return
 	}
-	w.events = append(w.events, Event{Kind: Destroyed, Actor: b.actor, Target: b.target, From: e.Position})
+	w.events = append(w.events, Event{Kind: Destroyed, Actor: d.Actor, Target: d.Target, From: e.Position})
 	if e.Kind == Vehicle {
-		w.destroyVehicle(e, b)
-	} else {
-		w.remove(e)
+		w.destroyVehicle(e, d)
+		return
 	}
+	w.runEntityHooks(Died, e, d.Actor)
+	w.remove(e)
+}
+
+// heal gives health back to a living player or a whole entity. A client's prediction heals no one.
+func (w *World) heal(target ID, amount int) {
+	p, e := w.frame.Player(target), w.frame.Entity(target)
+	switch {
+	case w.frame.partial:
+	case p != nil && p.Alive():
+		p.Health = uint8(min(int(p.Health)+amount, w.rules.Body.Health))
+	case e != nil && e.Health > 0:
+		e.Health = uint16(min(int(e.Health)+amount, max(w.fullHealth(e), int(e.Health))))
+	}
+}
+
+func (w *World) fullHealth(e *Entity) int {
+	switch v := w.Variant(e); {
+	case v != nil:
+		return v.Health
+	case e.Kind == Vehicle:
+		return w.vehicles[e.Variant].Health
+	case e.Kind == Destructible:
+		return int(w.level.Fixtures().Destructibles[e.Fixture].Health)
+	}
+	return 0
 }
 
 func (w *World) killY() float32 { return w.level.Bounds().Min.Y - w.rules.Match.KillDepthM }
 
-func (w *World) kill(victim, killer ID) {
-	p := w.frame.Player(victim)
+// kill ends the life of the target of a damage.
+func (w *World) kill(by *PendingDamage) {
+	p := w.frame.Player(by.Target)
 	if p.Vehicle != 0 {
 		w.exitVehicle(p)
 		w.unseat(p)
@@ -120,13 +216,14 @@ func (w *World) kill(victim, killer ID) {
 	p.Health = 0
 	p.Velocity = geom.Vec3{}
 	p.Sprinting = false
-	p.Ladder = 0
+	p.WeaponBlocked = false
 	p.ReloadTicks = 0
 	p.CooldownTicks = 0
 	p.AimTicks = 0
 	p.RecoilYaw = 0
 	p.RecoilPitch = 0
-	w.events = append(w.events, Event{Kind: Killed, Actor: killer, Target: victim})
+	w.events = append(w.events, by.event(Killed))
+	w.noteLifeChange(Died, by.Target, by.Actor)
 }
 
 // RespawnTicks returns how long a dead player still has to wait.

@@ -11,7 +11,7 @@ func TestOneCanWalkAwayFromBesideASealedRoomAndNotFromInsideIt(t *testing.T) {
 	for seed := range uint64(40) {
 		random := geom.Random(seed)
 		room := newSealedRoom(&random)
-		g := newGame(t, &room.Scene, rules.Default(), 1)
+		g := newMatch(t, &room.Scene, rules.Default(), 1)
 		outside, _ := room.spotOutside(5, 6)
 		if g.world.CanWalkAway(g.Newest(), room.spotInside(), 20) || !g.world.CanWalkAway(g.Newest(), outside, 20) {
 			t.Errorf("seed %d: %v", seed, room.sides)

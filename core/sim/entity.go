@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // Entities that are not players take their slots from a range of their own.
@@ -23,7 +24,8 @@ func (id ID) IsPlayer() bool { return id.Slot() < FirstEntitySlot }
 // Provisional reports whether a prediction made the id. The server's own will differ.
 func (id ID) Provisional() bool { return !id.IsPlayer() && id.Generation() == provisionalGeneration }
 
-// An EntityKind says what an entity is, and so which of its fields count.
+// An EntityKind says what an entity is, and so which of its fields count. World.Kind has its traits. An entity of one of
+// a game's own kinds has a Variant, and its Timer is what is left of its lifetime.
 type EntityKind uint8
 
 // The kinds. Variant is an index into the rules' list of that kind, and Fixture one into the map's.
@@ -33,16 +35,13 @@ const (
 	// Vehicle has a Variant. Fixture is the index of the map's vehicle spawn plus one, or zero. Timer is how long it
 	// has stood still, or been a wreck. A wreck has no Health.
 	Vehicle
-	// Buildable has a Variant. Timer is what is left of its lifetime.
+	// Buildable is the first kind that a game declares, which game.New gives to the rules' buildables.
 	Buildable
 	// Destructible has a Fixture.
 	Destructible
 	// Mover has a Fixture. Progress is how many ticks it is from closed, Open which way it is going,
 	// and Timer how long it has waited at an end.
 	Mover
-
-	// EntityKinds is one more than the highest kind.
-	EntityKinds = iota + 1
 )
 
 // An Entity is anything in a frame that is not a player. Like Player it has no padding, and a row
@@ -72,6 +71,9 @@ type Entity struct {
 	Open            bool
 	// Resting entities are not simulated until something wakes them.
 	Resting bool
+
+	// Words holds the game's own state.
+	Words [decl.EntityWords]uint32
 }
 
 // Pose returns the entity's position and axes.
@@ -155,10 +157,11 @@ func (w *World) flushSpawns() {
 		kept, from = kept+i-from, i+1
 	}
 	f.Entities = f.Entities[:kept]
-	for _, e := range w.pendingSpawns {
-		f.insert(e)
+	for i := range w.pendingSpawns {
+		f.insert(w.pendingSpawns[i])
 	}
 	w.pendingSpawns = w.pendingSpawns[:0]
+	w.lastPlaced = -1
 }
 
 func (w *World) hasEntityCapacity() bool {

@@ -1,18 +1,25 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim/decl"
+)
 
 // An EventKind says what happened.
 type EventKind uint8
 
 // The events. An Actor of zero is no one, as in a fall.
+//
+// A game's own events are numbered from decl.FirstEvent. Actor is the player or the entity that emitted one, or zero
+// for the match. Target is that player or the entity's owner, Team and From are the actor's, and Words has the
+// arguments.
 const (
 	// Shot: Actor fired a bullet From the muzzle along Direction. It stopped after DistanceM, in
 	// Target if that is not zero.
 	Shot EventKind = iota + 1
-	// Hit: Actor dealt Damage to Target, a player or an entity. A bullet that hits a player has a Zone.
+	// Hit: Actor dealt Damage to Target, a player or an entity. It has a Cause, and may have a Weapon and a Zone.
 	Hit
-	// Killed: Actor killed Target, a player.
+	// Killed: Actor killed Target, a player. Cause, Weapon and Zone are those of the last Hit.
 	Killed
 	// Launched: Actor threw or fired a projectile From there along Direction.
 	Launched
@@ -37,4 +44,9 @@ type Event struct {
 	Actor, Target   ID
 	From, Direction geom.Vec3
 	DistanceM       float32
+	Cause           Cause
+	// Weapon is one more than an index into the rules, or zero.
+	Weapon uint8
+	Team   Team
+	Words  [decl.EventWords]uint32
 }

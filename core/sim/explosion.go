@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/rules"
 )
 
 // blastKickMps is what a blast at its centre adds to the speed of a vehicle of one tonne.
@@ -11,21 +12,24 @@ const blastKickMps = 4
 
 // explode damages everything in range that has a line of sight to center, except the entity at index skip. All blasts
 // of a tick meet the same cover, as what they destroy is removed only at the end of the tick. The player or entity
-// directHit takes the full damage, however small the radius is.
-func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, skip int, directHit ID) {
-	f, r := w.frame, &w.rules.Projectiles[variant]
-	w.events = append(w.events, Event{Kind: Exploded, Actor: actor, From: center, DistanceM: r.BlastM})
+// directHit takes the full damage, however small the radius is. Each damage has the Actor, Team and Weapon of by.
+func (w *World) explode(r *rules.Projectile, center geom.Vec3, by PendingDamage, skip int, directHit ID) {
+	f := w.frame
+	w.events = append(w.events, Event{Kind: Exploded, Actor: by.Actor, From: center, DistanceM: r.BlastM})
 	if f.partial {
 		return
 	}
 	fraction := func(point geom.Vec3) float32 { return 1 - point.Sub(center).Length()/r.BlastM }
+	deal := func(target ID, amount int) {
+		w.queueDamage(PendingDamage{by.Actor, by.Team, target, amount, Torso, ByBlast, by.Weapon})
+	}
 	if directHit != 0 {
 		amount := r.StructureDamage
 		if directHit.IsPlayer() {
 			amount = r.Damage
 		}
 		if amount > 0 {
-			w.queueDamage(damage{actor: actor, team: team, target: directHit, amount: amount})
+			deal(directHit, amount)
 		}
 	}
 
@@ -47,7 +51,7 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 			}
 		}
 		if amount := scaleDamage(r.Damage, most); amount > 0 {
-			w.queueDamage(damage{actor: actor, team: team, target: f.ID(int(slot)), amount: amount})
+			deal(f.ID(int(slot)), amount)
 		}
 	}
 
@@ -59,16 +63,22 @@ func (w *World) explode(variant uint8, center geom.Vec3, actor ID, team Team, sk
 			return
 		}
 		if e.ID != directHit {
-			w.queueDamage(damage{actor: actor, team: team, target: e.ID, amount: scaleDamage(r.StructureDamage, fraction(point))})
+			deal(e.ID, scaleDamage(r.StructureDamage, fraction(point)))
 		}
 		if e.Kind == Vehicle {
 			kick := min(float32(1000*blastKickMps*fraction(point))/w.vehicles[e.Variant].MassKg, 2*blastKickMps)
 			e.Velocity = e.Velocity.AddScaled(e.Position.Sub(center).Unit().Raised(0.5), kick)
 			e.wake()
-			e.attributeIfEmpty(actor, team)
+			e.attributeIfEmpty(by.Actor, by.Team)
 		}
 	})
-	slices.SortFunc(w.damageQueue[first:], func(a, b damage) int { return a.target.Slot() - b.target.Slot() })
+	w.nonSolids.EachOverlapping(new(geom.Box{Min: center, Max: center}.Grown(r.BlastM)), func(item int) {
+		index := w.nonSolidIndices[item]
+		if e := &f.Entities[index]; index != skip && e.Kind != 0 && e.Health > 0 && fraction(e.Position) > 0 && !w.space.Blocked(center, e.Position, skip) {
+			deal(e.ID, scaleDamage(r.StructureDamage, fraction(e.Position)))
+		}
+	})
+	slices.SortFunc(w.damageQueue[first:], func(a, b queuedDamage) int { return a.Target.Slot() - b.Target.Slot() })
 }
 
 // blastReaches reports whether a blast that heads for a point on the solid at an index meets that solid first.

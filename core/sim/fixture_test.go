@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -12,14 +13,14 @@ import (
 )
 
 // alone has slot 0 stand at a point of a scene.
-func alone(t *testing.T, s *scene.Scene, feet geom.Vec3) *game {
-	g := newGame(t, s, rules.Default(), 1)
+func alone(t *testing.T, s *scene.Scene, feet geom.Vec3) *match {
+	g := newMatch(t, s, rules.Default(), 1)
 	g.add(0, sim.TeamA, s.World(feet))
 	g.run(3)
 	return g
 }
 
-func (g *game) use(slot int) {
+func (g *match) use(slot int) {
 	g.inputs[slot].Buttons |= sim.Use
 	g.tick()
 	g.inputs[slot].Buttons &^= sim.Use
@@ -131,7 +132,7 @@ func TestALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 			g := alone(t, s, v(0.1, 0, 0.8))
 			g.inputs[0] = sim.Input{Forward: 127, Yaw: s.Yaw + geom.Degrees(aside), Buttons: sim.Fire}
 			g.run(30)
-			if shots := count(g.run(60), sim.Shot); shots != 0 || g.player(0).Ladder != 1 {
+			if shots := count(g.run(60), sim.Shot); shots != 0 || game.Ladder.Of(g.player(0)).Number != 1 {
 				t.Fatalf("%d shots from %+v", shots, *g.player(0))
 			}
 			for s.Local(g.player(0).Feet).Z > -0.6 && g.Newest().Tick < 200 {
@@ -139,16 +140,16 @@ func TestALadderLeadsOntoTheLedgeAndBackDown(t *testing.T) {
 			}
 			g.inputs[0] = sim.Input{}
 			g.run(30)
-			if !g.player(0).Grounded || abs(s.Local(g.player(0).Feet).Y-4) > 0.001 || g.player(0).Ladder != 0 {
+			if !g.player(0).Grounded || abs(s.Local(g.player(0).Feet).Y-4) > 0.001 || game.Ladder.Of(g.player(0)).Number != 0 {
 				t.Fatalf("ended at %v", s.Local(g.player(0).Feet))
 			}
 			g.commands = []sim.Command{{Kind: sim.Teleport, Player: id(0), Feet: s.World(v(0, 4, -1))}}
 			g.inputs[0] = sim.Input{Forward: -127, Yaw: s.Yaw}
 			changes := 0
 			for range 60 {
-				was := g.player(0).Ladder
+				was := game.Ladder.Of(g.player(0)).Number
 				g.tick()
-				if g.player(0).Ladder != was {
+				if game.Ladder.Of(g.player(0)).Number != was {
 					changes++
 				}
 			}
@@ -172,7 +173,7 @@ func TestNoOneHoldsALadderThroughAWallOrAfterDying(t *testing.T) {
 		g.inputs[0].Forward = 0
 		g.commands = []sim.Command{{Kind: sim.Place, What: sim.Projectile, Variant: 1, Feet: s.World(v(0, 3, 1)), Velocity: s.World(v(0, 0, -9)).Sub(s.Origin)}}
 		g.run(90)
-		if g.player(0).Alive() || g.player(0).Ladder != 0 || abs(s.Local(g.player(0).Feet).Y) > 0.001 {
+		if g.player(0).Alive() || game.Ladder.Of(g.player(0)).Number != 0 || abs(s.Local(g.player(0).Feet).Y) > 0.001 {
 			t.Fatalf("after the rocket: %+v", *g.player(0))
 		}
 		g.commands = []sim.Command{{Kind: sim.Spawn, Player: id(0), Feet: s.World(v(0, 0, 9))}}
@@ -186,7 +187,7 @@ func TestNoOneHoldsALadderThroughAWallOrAfterDying(t *testing.T) {
 		g = alone(t, s, v(0, 0, 0.6))
 		g.inputs[0] = sim.Input{Forward: 127, Yaw: s.Yaw, Buttons: sim.Use}
 		g.run(60)
-		if g.player(0).Ladder != 0 || !g.player(0).Grounded {
+		if game.Ladder.Of(g.player(0)).Number != 0 || !g.player(0).Grounded {
 			t.Fatalf("through the wall: %+v", *g.player(0))
 		}
 	})
@@ -208,7 +209,7 @@ func TestPlayersAtOneSpotDriftApartButNotIntoAWall(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene.Scene) {
 		s.Floor(20, 10)
 		s.Wall(v(-9, 0, -0.4), v(9, 0, -0.4), 3)
-		g := newGame(t, s, rules.Default(), 1)
+		g := newMatch(t, s, rules.Default(), 1)
 		for slot := range 5 {
 			g.add(slot, sim.TeamA, s.World(v(0, 0, 0)))
 			g.inputs[slot].Seed = sim.Seed(1, id(slot), 0)

@@ -7,9 +7,11 @@ package sim
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 const (
@@ -46,6 +48,11 @@ type Frame struct {
 	// Players is indexed by slot. Entities is in slot order, with no gaps.
 	Players  []Player
 	Entities []Entity
+	// Words holds the game's own state of the match.
+	Words [decl.MatchWords]uint32
+	// playerIDs has, in a prediction, the id of each of Players. A prediction has no empty slots, so its players are
+	// not at the slots of their ids.
+	playerIDs []ID `column:"-"`
 	// These are the pose histories for lag compensation, and the recent values of spawnCount. They are part of the
 	// frame so that Advance depends on nothing but that one frame.
 	playerHistories   []poseHistory                `column:"trails"`
@@ -60,6 +67,8 @@ func (f *Frame) CopyFrom(other *Frame) {
 	f.Age = other.Age
 	f.spawnCount = other.spawnCount
 	f.partial = other.partial
+	f.Words = other.Words
+	f.playerIDs = append(f.playerIDs[:0], other.playerIDs...)
 	f.Entities = append(f.Entities[:0], other.Entities...)
 	f.Players = append(f.Players[:0], other.Players...)
 	f.playerHistories = append(f.playerHistories[:0], other.playerHistories...)
@@ -68,12 +77,29 @@ func (f *Frame) CopyFrom(other *Frame) {
 	f.moverHistories = append(f.moverHistories[:0], other.moverHistories...)
 }
 
-// ID returns the id of a slot's player.
-func (f *Frame) ID(slot int) ID { return NewID(slot, f.Players[slot].Generation) }
+// ID returns the id of the player at an index of Players.
+func (f *Frame) ID(slot int) ID {
+	if slot < len(f.playerIDs) {
+		return f.playerIDs[slot]
+	}
+	return NewID(slot, f.Players[slot].Generation)
+}
+
+// slotOf returns a player's index in Players, or -1.
+func (f *Frame) slotOf(id ID) int {
+	slot := id.Slot()
+	if len(f.playerIDs) > 0 {
+		slot = slices.Index(f.playerIDs, id)
+	}
+	if slot < 0 || slot >= len(f.Players) || !f.Players[slot].Present() || f.ID(slot) != id {
+		return -1
+	}
+	return slot
+}
 
 // Player returns the player with an id, or nil if they are not in this frame.
 func (f *Frame) Player(id ID) *Player {
-	if slot := id.Slot(); slot < len(f.Players) && f.Players[slot].Present() && f.ID(slot) == id {
+	if slot := f.slotOf(id); slot >= 0 {
 		return &f.Players[slot]
 	}
 	return nil
@@ -92,6 +118,7 @@ func (f *Frame) Hash() uint64 {
 	digest.Reset()
 	for _, part := range [...][]byte{
 		header[:], bytesOf(f.Players), bytesOf(f.Entities), bytesOf(f.playerHistories), bytesOf(f.vehicleHistories), bytesOf(f.moverHistories), bytesOf(f.spawnCountHistory[:]),
+		bytesOf(f.Words[:]), bytesOf(f.playerIDs),
 	} {
 		_, _ = digest.Write(part) // cannot fail
 	}

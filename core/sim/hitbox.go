@@ -52,10 +52,15 @@ func (w *World) RayPlayer(from, direction geom.Vec3, figure Figure) (distanceM f
 
 // rayPlayerBehind is RayPlayer, but also ignores the parts that stick out through the entities that walls tests.
 func (w *World) rayPlayerBehind(walls wallTest, from, direction geom.Vec3, figure Figure) (distanceM float32, zone Zone, hit bool) {
+	return w.sweepPlayer(walls, from, direction, 0, figure)
+}
+
+// sweepPlayer is rayPlayerBehind for a sphere.
+func (w *World) sweepPlayer(walls wallTest, from, direction geom.Vec3, radiusM float32, figure Figure) (distanceM float32, zone Zone, hit bool) {
 	s := &w.stances[figure.Stance]
 	origin := from.Wide().Sub(figure.Feet.Wide())
 	along := direction.Wide()
-	if _, near := raySphere(origin, along, float64(s.reachM)); !near {
+	if _, near := raySphere(origin, along, float64(s.reachM+radiusM)); !near {
 		return 0, Torso, false
 	}
 	sin, cos := figure.Yaw.SinCos()
@@ -64,7 +69,7 @@ func (w *World) rayPlayerBehind(walls wallTest, from, direction geom.Vec3, figur
 	origin = geom.Vec3d{X: origin.Dot(x), Y: origin.Y, Z: origin.Dot(z)}
 	along = geom.Vec3d{X: along.Dot(x), Y: along.Y, Z: along.Dot(z)}
 	for i := range s.hitboxes {
-		distance, ok := s.hitboxes[i].ray(origin, along)
+		distance, ok := s.hitboxes[i].ray(origin, along, s.hitboxes[i].radius+float64(radiusM))
 		if ok && (!hit || float32(distance) < distanceM) && w.connectedToBody(from.AddScaled(direction, float32(distance)), &figure, walls) {
 			distanceM = float32(distance)
 			zone = s.hitboxes[i].zone
@@ -74,11 +79,11 @@ func (w *World) rayPlayerBehind(walls wallTest, from, direction geom.Vec3, figur
 	return distanceM, zone, hit
 }
 
-func (h *hitbox) ray(from, direction geom.Vec3d) (float64, bool) {
+func (h *hitbox) ray(from, direction geom.Vec3d, radius float64) (float64, bool) {
 	// Seen along its axis, the capsule is a circle. Where the ray enters that tells which part it meets.
 	from = from.Sub(h.from)
 	start, climb := from.Dot(h.axis), direction.Dot(h.axis)
-	distance, hit := raySphere(from.AddScaled(h.axis, -start), direction.AddScaled(h.axis, -climb), h.radius)
+	distance, hit := raySphere(from.AddScaled(h.axis, -start), direction.AddScaled(h.axis, -climb), radius)
 	if !hit {
 		return 0, false
 	}
@@ -87,7 +92,7 @@ func (h *hitbox) ray(from, direction geom.Vec3d) (float64, bool) {
 	if end == height {
 		return distance, true
 	}
-	return raySphere(from.AddScaled(h.axis, -end), direction, h.radius)
+	return raySphere(from.AddScaled(h.axis, -end), direction, radius)
 }
 
 // raySphere tests the sphere round the origin, for a direction of any length.

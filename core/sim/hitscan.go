@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/solid"
 )
 
 // This file is hitscan. A bullet is a ray: the level shortens it first, then the entities, then the players. The server
@@ -68,7 +69,7 @@ func (internal) TraceDrawn(w *World, predicted *Frame, shooter *Player, fired Ev
 			continue
 		}
 		// A predicted entity has moved on with the shooter since it was drawn.
-		if w.isPredicted(shooter, e) {
+		if w.isPredicted(fired.Actor, shooter, e) {
 			e = cmp.Or(predicted.Entity(e.ID), e)
 		}
 		if distanceM, hit := w.RayEntity(shot.From, shot.Direction, shot.DistanceM, e); hit && stopsFirst(&shot, e.ID, distanceM) {
@@ -106,6 +107,7 @@ func (w *World) AppendShots(shots []Event, f *Frame, bullets []Bullet) []Event {
 	w.gatherEntities()
 	w.buildBroadphase(0, oldest)
 	w.widenRewoundBounds()
+	w.fitNonSolids()
 	first := len(shots)
 	shots = slices.Grow(shots, len(bullets))[:first+len(bullets)]
 	clear(shots[first:])
@@ -148,8 +150,7 @@ func (w *World) queueBullet(shooter *Player, viewTime *ViewTime, shot *Event) {
 func (w *World) queueFiredBullets() {
 	for slot := range w.actions {
 		if a := &w.actions[slot]; a.shot.Kind == Shot {
-			in := w.input(slot)
-			w.queueBullet(&w.frame.Players[slot], &in.ViewTime, &a.shot)
+			w.queueBullet(&w.frame.Players[slot], &a.input.ViewTime, &a.shot)
 		}
 	}
 }
@@ -186,10 +187,15 @@ func (w *World) traceBatch(worker, batch int) {
 
 	// Then against the entities.
 	w.space.EachAlong(rays, func(i, index int) { w.traceRewoundEntity(&bullets[i], rays[i].Limit, index) })
+	if len(w.nonSolidIndices) > 0 {
+		all := ^uint64(0) >> (batchBullets - len(bullets))
+		w.nonSolids.EachCrossedBy(rays, all, func(i, item int) { w.traceRewoundEntity(&bullets[i], rays[i].Limit, w.nonSolidIndices[item]) })
+	}
 
 	// Then against the players. firedBy has, for each team, a bit for each of its bullets that goes through the
 	// broadphase.
 	var firedBy [len(w.broadphase.teams)]uint64
+	var fired uint64
 	for i := range bullets {
 		b := &bullets[i]
 		switch claimed := int(b.viewTime.ClaimedTarget) - 1; {
@@ -199,13 +205,14 @@ func (w *World) traceBatch(worker, batch int) {
 				w.traceRewoundPlayer(b, slot)
 			}
 		default:
-			firedBy[teamIndex(b.shooter.Team)] |= 1 << i
+			firedBy[b.shooter.Team] |= 1 << i
+			fired |= 1 << i
 		}
 	}
-	for team := range firedBy {
-		targets, incoming := &w.broadphase.teams[team], firedBy[1-team]
-		if w.rules.Match.FriendlyFire {
-			incoming |= firedBy[team]
+	for _, team := range w.broadphase.inUse {
+		targets, incoming := &w.broadphase.teams[team], fired
+		if !w.Hostile(team, team) {
+			incoming &^= firedBy[team]
 		}
 		targets.boxes.EachCrossedBy(rays, incoming, func(i, rank int) { w.traceRewoundPlayer(&bullets[i], int(targets.slots[rank])) })
 	}
@@ -231,7 +238,7 @@ func (w *World) traceRewoundPlayer(b *bullet, slot int) bool {
 	if target := &f.Players[slot]; !target.Alive() || target == b.shooter || !w.Hostile(b.shooter.Team, target.Team) {
 		return false
 	}
-	older, newer := f.rewoundSamples(slot, viewTime)
+	older, newer := f.rewoundSamples(slot, f.Players[slot].Life, viewTime)
 	if older == nil {
 		return false
 	}
@@ -266,13 +273,20 @@ func (w *World) traceRewoundEntity(b *bullet, rangeM float32, index int) {
 	f := w.frame
 	viewTime := &b.viewTime
 	shot := b.shot
-	e, body := &f.Entities[index], w.space.Solid(index)
-	if e.ID == b.shooter.Vehicle || e.Owner != shot.Actor && f.spawnedAfter(e.ID, viewTime) {
+	e := &f.Entities[index]
+	hull := w.targetOf(e)
+	if hull == nil || e.ID == b.shooter.Vehicle || e.Owner != shot.Actor && f.spawnedAfter(e.ID, viewTime) {
 		return
 	}
-	if findHistory(f.vehicleHistories, e.ID) != nil || findHistory(f.moverHistories, e.ID) != nil {
+	var body *solid.Solid
+	switch {
+	case findHistory(f.vehicleHistories, e.ID) != nil || findHistory(f.moverHistories, e.ID) != nil:
 		e = new(w.rewoundEntity(shot.Actor, b.shooter, e, viewTime))
-		body = new(w.solidOf(e))
+		body = new(solid.Place(hull, e.Pose()))
+	case w.kinds[e.Kind].Solid:
+		body = w.space.Solid(index)
+	default:
+		body = new(solid.Place(hull, e.Pose()))
 	}
 	distanceM, _, hit := body.Raycast(shot.From, shot.Direction, rangeM)
 	if !hit || !stopsFirst(shot, e.ID, distanceM) {

@@ -1,9 +1,12 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim/decl"
+)
 
 // Buttons is the set of buttons held during a tick.
-type Buttons uint16
+type Buttons uint32
 
 // The buttons.
 const (
@@ -20,7 +23,7 @@ const (
 	// Use enters and leaves vehicles, switches movers and takes hold of ladders.
 	Use
 
-	// AllButtons has every button that exists.
+	// AllButtons has every button of the engine's. World.Buttons adds the game's.
 	AllButtons = 1<<iota - 1
 )
 
@@ -48,6 +51,15 @@ type Input struct {
 	ViewTime ViewTime `column:"Sight"`
 	// Seed decides what is random in this tick, such as spread. It comes from the function Seed.
 	Seed uint32
+	// Axes has the game's own axes, each from -MaxAxis to MaxAxis.
+	Axes [decl.MaxAxes]int8
+}
+
+// WishDirection returns where the move axes point in the world, at most one unit long.
+func (in *Input) WishDirection() geom.Vec3 {
+	sin, cos := in.Yaw.SinCos()
+	wish := geom.V(cos, 0, -sin).Scale(float32(in.Right)).AddScaled(geom.V(-sin, 0, -cos), float32(in.Forward))
+	return wish.Scale(1 / max(wish.Length(), MaxAxis))
 }
 
 // Idle returns the input that keeps a player's aim, weapon and stance, and does nothing else.

@@ -11,6 +11,28 @@ type internal struct{}
 // MarkPartial makes a frame a client's prediction, which holds only what is near its player and deals no damage.
 func (internal) MarkPartial(f *Frame) { f.partial = true }
 
+// SetPlayerIDs gives the ids of the Players of a prediction, of whom the first is the local one. Each keeps the
+// server's id wherever it is in that list, so no id in an event, an entity or the game's state needs translating.
+func (internal) SetPlayerIDs(f *Frame, ids []ID) { f.playerIDs = append(f.playerIDs[:0], ids...) }
+
+// SetSceneSource tells a client's world where the lag compensated queries of the local player's hooks find others.
+func (internal) SetSceneSource(w *World, source SceneSource) { w.sceneSource = source }
+
+// UsedViewTime reports whether, in the last Advance, a hook of the player in a slot made a lag compensated query. The
+// server then needs the whole ViewTime of that input.
+func (internal) UsedViewTime(w *World, slot int) bool { return w.actions[slot].usedViewTime }
+
+// CaptureStacks has a Fault take its Stack from a function such as debug.Stack.
+func (internal) CaptureStacks(w *World, stack func() []byte) { w.captureStack = stack }
+
+// JudgeDamage has Advance call judge for each damage that is about to be dealt, after the game's hooks, with the frame
+// as it then is. The judge may change the Amount and nothing else, and must not panic. nil ends that.
+func (internal) JudgeDamage(w *World, judge func(*Frame, *PendingDamage)) { w.judge = judge }
+
+// Verdicts returns a Verdict for each damage that the judge changed in the last Advance. With these added to that
+// tick's commands, Advance gives the same frame with no judge.
+func (internal) Verdicts(w *World) []Command { return w.verdicts }
+
 // ValidPlayer reports whether a player from an untrusted source, such as the network, is safe to advance and to draw.
 func (internal) ValidPlayer(w *World, p *Player) bool { return w.validPlayer(p) }
 
@@ -21,13 +43,12 @@ func (internal) ValidEntity(w *World, e *Entity) bool { return w.validEntity(e) 
 func (internal) Extrapolate(w *World, e *Entity, ticks int) { w.extrapolate(e, ticks) }
 
 // IsPredicted reports whether a player's client draws an entity predicted, and not interpolated.
-func (internal) IsPredicted(w *World, p *Player, e *Entity) bool { return w.isPredicted(p, e) }
+func (internal) IsPredicted(w *World, id ID, p *Player, e *Entity) bool {
+	return w.isPredicted(id, p, e)
+}
 
 // NewLife returns a player as a Spawn with a loadout would leave them, but not yet placed.
 func (internal) NewLife(w *World, p *Player, loadout uint8) Player { return w.newLife(p, loadout) }
 
 // OnSystem has Advance call done after each group of systems, so that the caller can time them.
 func (internal) OnSystem(w *World, done func(system string)) { w.onSystem(done) }
-
-// IsWall reports whether an entity is a wall: no hit counts on a part of a player that pokes through one.
-func (internal) IsWall(e *Entity) bool { return e.isWall() }

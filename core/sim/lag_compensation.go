@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim/decl"
+)
 
 // Lag compensation tests each shot against the world as its shooter saw it. Every input carries a ViewTime, which
 // names that moment. Every frame carries the recent poses of the players (lag_compensation_players.go) and of the
@@ -89,12 +92,17 @@ func (s ViewTime) Posed(older, newer *Entity) Entity {
 	return e
 }
 
-// moverPredictionRangeM is how near to a mover's path a player must be for their client to predict it.
+// moverPredictionRangeM is how near to a mover's path, or to an entity that is predicted when near, a player must be
+// for their client to draw it predicted.
 const moverPredictionRangeM = 6
 
 // isPredicted reports whether a player's client draws an entity predicted, and not interpolated in the past. It
-// predicts what the player drives or stands on, and the movers that they could walk into.
-func (w *World) isPredicted(p *Player, e *Entity) bool {
+// predicts what the player drives or stands on, the movers that they could walk into, and what the game says.
+func (w *World) isPredicted(id ID, p *Player, e *Entity) bool {
+	if k := &w.kinds[e.Kind]; !k.Engine && k.Prediction != decl.Unpredicted {
+		near := k.Prediction == decl.WhenNear && e.Position.Sub(p.Feet).Within(moverPredictionRangeM+w.shapeOf(e).RadiusM())
+		return near || k.Prediction == decl.ByOwner && e.Owner == id
+	}
 	if e.Kind != Mover {
 		return e.ID == p.Carrier || e.ID == p.Vehicle && p.Seat == 0
 	}

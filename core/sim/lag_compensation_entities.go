@@ -14,7 +14,7 @@ type entityHistory[T comparable] struct {
 	samples    [poseHistoryTicks]T `column:"marks"`
 }
 
-// A vehiclePose is a vehicle's position and rotation, quantized as in snapshots.
+// A vehiclePose is the position and rotation of a vehicle, or of a game's entity that moves, quantized as in snapshots.
 type vehiclePose struct {
 	position geom.Vec3
 	rotation [4]int16
@@ -51,7 +51,7 @@ func (w *World) extrapolatedMover(e Entity, from moverPose, ticks uint8) Entity 
 
 func (w *World) recordEntityPoses() {
 	if f := w.frame; !f.partial {
-		f.vehicleHistories = recordPoses(w, f.vehicleHistories, w.vehicleIndices, vehiclePoseOf)
+		f.vehicleHistories = recordPoses(w, f.vehicleHistories, w.interpolatedIndices, vehiclePoseOf)
 		f.moverHistories = recordPoses(w, f.moverHistories, w.moverIndices, moverPoseOf)
 	}
 }
@@ -67,7 +67,7 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 		e := &f.Entities[i]
 		if at == len(histories) || histories[at].id != e.ID {
 			was := w.previous.Entity(e.ID)
-			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && e.Kind == Vehicle || sampleOf(was) == sampleOf(e) {
+			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && e.Kind != Mover || sampleOf(was) == sampleOf(e) {
 				continue
 			}
 			histories = slices.Insert(histories, at, entityHistory[T]{id: e.ID})
@@ -91,7 +91,7 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 func (w *World) widenRewoundBounds() {
 	f := w.frame
 	for i := range f.vehicleHistories {
-		if index := f.indexOf(f.vehicleHistories[i].id); index >= 0 {
+		if index := f.indexOf(f.vehicleHistories[i].id); index >= 0 && w.kinds[f.Entities[index].Kind].Solid {
 			path := geom.EmptyBox()
 			for age := range w.broadphase.maxAge + 1 {
 				path = path.With(f.vehicleHistories[i].samples[f.ringIndex(age)].position)
@@ -127,14 +127,14 @@ func findHistory[T comparable](histories []entityHistory[T], id ID) *entityHisto
 func (w *World) rewoundEntity(viewer ID, p *Player, e *Entity, s *ViewTime) Entity {
 	f := w.frame
 	older, newer := f.ringIndex(s.Age), f.ringIndex(s.Age-s.Span)
-	if history := findHistory(f.vehicleHistories, e.ID); history != nil && s.Age > 0 && !w.isPredicted(p, e) {
+	if history := findHistory(f.vehicleHistories, e.ID); history != nil && s.Age > 0 && !w.isPredicted(viewer, p, e) {
 		from := history.samples[older].applyTo(*e)
 		to := history.samples[newer].applyTo(*e)
 		return s.Posed(&from, &to)
 	}
 	switch history := findHistory(f.moverHistories, e.ID); {
 	case history == nil:
-	case !w.isPredicted(p, e):
+	case !w.isPredicted(viewer, p, e):
 		return w.rewoundMover(e, history, s)
 	case e.Owner != viewer: // the client's prediction lacked what other players did to the entity since its snapshot
 		return w.extrapolatedMover(*e, history.samples[f.ringIndex(s.Age-s.Known)], s.Age-s.Known)

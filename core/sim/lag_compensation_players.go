@@ -92,11 +92,11 @@ func (h *poseHistory) addTo(e *feetBounds, newest uint32, count uint8) {
 }
 
 // rewoundSamples returns the two samples that a clamped view time interpolates, or nil if the player was dead in
-// either, or has spawned or teleported since.
-func (f *Frame) rewoundSamples(slot int, s *ViewTime) (older, newer *poseSample) {
+// either, or in another life than the given one.
+func (f *Frame) rewoundSamples(slot int, life uint8, s *ViewTime) (older, newer *poseSample) {
 	from := &f.playerHistories[slot][f.ringIndex(s.Age)]
 	to := &f.playerHistories[slot][f.ringIndex(s.Age-s.Span)]
-	if life := f.Players[slot].Life; from.posture == 0 || to.posture == 0 || from.life != life || to.life != life {
+	if from.posture == 0 || to.posture == 0 || from.life != life || to.life != life {
 		return nil, nil
 	}
 	return from, to

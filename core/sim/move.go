@@ -6,46 +6,76 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/walk"
 )
 
-// Move runs the movement system for one player and one tick, as Advance does, but collides only with the level. Tools
-// use it to learn where a player can go.
-func (w *World) Move(p *Player, in Input) { w.move(w.levelSpace, &w.scratch[0], p, in, geom.Vec3{}) }
+// Move runs the movement system for one player and one tick, as Advance does, with the game's hooks at BeforeMove. But
+// it collides only with the level, and the hooks have no effect on anything else. Tools use it to learn where a player
+// can go. A hook must not call it.
+func (w *World) Move(p *Player, in Input) {
+	s, down := &w.scratch[0], in.Buttons
+	p.face(&in)
+	step := &s.playerStep
+	step.Step = Step{w: w, scratch: s, frame: &w.noFrame, space: w.levelSpace, parallel: true, alone: true, point: pointNames[BeforeMove]}
+	step.Random = geom.Random(in.Seed)
+	step.bind(0, p, &in)
+	step.guard(p, 0)
+	step.run(w.game.Hooks.Player[BeforeMove])
+	s.effects = s.effects[:0]
+	step.Move.clamp()
+	w.move(w.levelSpace, s, p, &step.Input, &step.Move, geom.Vec3{})
+	p.Down = down
+}
 
 func (w *World) runMovement(worker, slot int) {
-	p := &w.frame.Players[slot]
+	p, a := &w.frame.Players[slot], &w.actions[slot]
 	s := &w.scratch[worker]
-	in := w.input(slot)
+	if slot >= len(w.inputs) { // an idle player may have been turned or unseated since the tick began
+		a.input = Idle(p)
+	}
 	switch {
 	case p.Vehicle != 0:
-		w.moveRider(p, in)
+		p.face(&a.input)
+		w.runOnWorker(worker, slot, BeforeMove)
+		w.moveRider(p, a.input)
 	case p.Alive():
-		w.actions[slot].fallDamage = w.fallDamage(w.move(w.space, s, p, in, w.push(s, slot, &in)))
+		p.face(&a.input)
+		movement := w.runOnWorker(worker, slot, BeforeMove)
+		a.landingMps = w.move(w.space, s, p, &a.input, movement, w.push(s, slot, &a.input))
+		a.fallDamage = scaleDamage(w.fallDamage(a.landingMps), movement.FallDamageFactor)
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a corpse falls to the ground
-		w.move(w.space, s, p, Input{Yaw: p.Yaw, Pitch: p.Pitch, Buttons: Prone}, geom.Vec3{})
+		w.move(w.space, s, p, &Input{Buttons: Prone}, &plainMovement, geom.Vec3{})
 	}
 	w.recordPlayerPose(slot)
 	w.broadphase.proxies[slot].include(&w.frame.Players[slot])
 }
 
-// move returns how fast the player hit the ground, if they did.
-func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push geom.Vec3) (landingMps float32) {
-	p.Yaw, p.Pitch = in.Yaw, ClampPitch(in.Pitch)
+func (w *World) runAfterMove(worker, slot int) {
+	if w.frame.Players[slot].Alive() {
+		w.runOnWorker(worker, slot, AfterMove)
+	}
+}
+
+// face starts a living player's tick: it takes their aim, and forgets what lasted only for the previous tick.
+func (p *Player) face(in *Input) {
+	p.Yaw = in.Yaw
+	p.Pitch = ClampPitch(in.Pitch)
 	p.Held &= in.Buttons
-	w.holdLadder(space, &s.probe, p, in)
+	p.WeaponBlocked = false
+}
+
+// move returns how fast the player hit the ground, if they did.
+func (w *World) move(space *solid.Space, s *scratch, p *Player, in *Input, movement *Movement, push geom.Vec3) (landingMps float32) {
 	w.changeStance(space, s, p, in.Buttons)
-	p.Sprinting = in.Buttons&(Sprint|Fire|Aim) == Sprint && in.Forward > 0 && p.Stance == Standing && p.Ladder == 0
+	p.Sprinting = in.Buttons&(Sprint|Fire|Aim) == Sprint && in.Forward > 0 && p.Stance == Standing
 
 	body := walk.Body{Feet: p.Feet, Velocity: p.Velocity, Grounded: p.Grounded}
-	if p.Ladder != 0 {
-		w.climb(p, in, &body)
-	} else {
-		w.accelerateOnFoot(p, in, push, &body)
+	if !movement.Manual {
+		w.accelerateOnFoot(p, in, movement, push, &body)
 	}
 	// A player's velocity is relative to the entity that they stand on, and absolute in the air. The carrier has
 	// already moved its rider for this tick, so a player who leaves it inherits its velocity only after the move.
 	inherited := w.carrierVelocity(space, p)
 	airborne := !body.Grounded
 	fall := -body.Velocity.Y - inherited.Y
-	s.walker.Move(space, w.shape(p), &body, tickSeconds)
+	s.walker.Move(space, w.shape(p), &body, TickSeconds)
 
 	p.Feet = body.Feet
 	p.Velocity = body.Velocity
@@ -68,7 +98,7 @@ func (w *World) move(space *solid.Space, s *scratch, p *Player, in Input, push g
 }
 
 // accelerateOnFoot applies the move axes, jumping and gravity to the velocity of a player on foot.
-func (w *World) accelerateOnFoot(p *Player, in Input, push geom.Vec3, body *walk.Body) {
+func (w *World) accelerateOnFoot(p *Player, in *Input, m *Movement, push geom.Vec3, body *walk.Body) {
 	r := &w.rules.Movement
 	speed := float32(r.WalkSpeedMps * w.stances[p.Stance].SpeedFactor)
 	if p.Sprinting {
@@ -76,34 +106,27 @@ func (w *World) accelerateOnFoot(p *Player, in Input, push geom.Vec3, body *walk
 	} else if p.AimTicks > 0 {
 		speed = float32(speed * w.Weapon(p).AimSpeedFactor)
 	}
-	switch wish := wishDirection(in).Scale(speed); {
+	switch wish := in.WishDirection().Scale(float32(speed * m.SpeedFactor)); {
 	case body.Grounded:
-		body.Velocity = accelerate(body.Velocity, wish.Add(push), r.GroundAccelerationMps2)
+		body.Velocity = accelerate(body.Velocity, wish.Add(push), float32(r.GroundAccelerationMps2*m.AccelerationFactor))
 	case wish != geom.Vec3{}: // in the air, releasing the keys keeps the momentum
-		body.Velocity = accelerate(body.Velocity, wish, r.AirAccelerationMps2)
+		body.Velocity = accelerate(body.Velocity, wish, float32(r.AirAccelerationMps2*m.AccelerationFactor))
 	}
 	// A press made just before landing still counts.
-	if p.pressed(in, Jump) && body.Grounded && p.Stance == Standing {
-		body.Velocity.Y = r.JumpSpeedMps
+	if p.pressed(*in, Jump) && body.Grounded && p.Stance == Standing && m.JumpFactor > 0 {
+		body.Velocity.Y = float32(r.JumpSpeedMps * m.JumpFactor)
 		body.Grounded = false
 		p.Held |= Jump
 	}
 	if !body.Grounded {
-		body.Velocity.Y = max(body.Velocity.Y-float32(r.GravityMps2*tickSeconds), -r.FallSpeedLimitMps)
+		body.Velocity.Y = max(body.Velocity.Y-float32(float32(r.GravityMps2*m.GravityFactor)*TickSeconds), -r.FallSpeedLimitMps)
 	}
-}
-
-// wishDirection returns where the move axes point in the world, at most one unit long.
-func wishDirection(in Input) geom.Vec3 {
-	sin, cos := in.Yaw.SinCos()
-	wish := geom.V(cos, 0, -sin).Scale(float32(in.Right)).AddScaled(geom.V(-sin, 0, -cos), float32(in.Forward))
-	return wish.Scale(1 / max(wish.Length(), MaxAxis))
 }
 
 // accelerate brings the horizontal part of a velocity one tick nearer to wish.
 func accelerate(velocity, wish geom.Vec3, rateMps2 float32) geom.Vec3 {
 	change := wish.Sub(velocity.Flat())
-	most := float32(rateMps2 * tickSeconds)
+	most := float32(rateMps2 * TickSeconds)
 	if size := change.Length(); size > most {
 		return velocity.AddScaled(change, most/size)
 	}

@@ -52,7 +52,7 @@ func (w *World) runMovers() {
 	for _, i := range w.moverIndices {
 		e := &w.frame.Entities[i]
 		before, from := *e, *w.space.Solid(i)
-		if !w.stepMover(e) {
+		if e.Kind == 0 || !w.stepMover(e) {
 			continue
 		}
 		w.poseMover(e)

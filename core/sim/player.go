@@ -3,16 +3,7 @@ package sim
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
-)
-
-// A Team is a side in the match.
-type Team uint8
-
-// NoTeam marks an empty slot, and an entity that belongs to no team.
-const (
-	NoTeam Team = iota
-	TeamA
-	TeamB
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // A Player is one slot of a frame. Every field has a row in the table of core/netcode/snapshot, and the struct has no
@@ -23,6 +14,9 @@ type Player struct {
 	DeadTicks uint32
 	// Vehicle is the one that the player has a Seat in, and Carrier the entity that they stand on.
 	Vehicle, Carrier ID
+	// Held has the buttons whose press has been handled. They must be released before they act again. Down has those
+	// that were down in the last tick.
+	Held, Down Buttons
 
 	Yaw, Pitch geom.Angle
 	// BodyTurn is how far a prone body is turned from Yaw, to keep its legs out of walls.
@@ -35,10 +29,6 @@ type Player struct {
 	Generation uint16
 	// HeightCm moves towards that of the Stance.
 	HeightCm uint16
-	// Ladder is the index of the ladder being climbed plus one, or zero.
-	Ladder uint16
-	// Held has the buttons whose press has been handled. They must be released before they act again.
-	Held Buttons
 	// ReloadTicks is how long the reload still takes, CooldownTicks how long until the next shot, and AimTicks how far
 	// the sights are up.
 	ReloadTicks, CooldownTicks, AimTicks uint16
@@ -48,6 +38,10 @@ type Player struct {
 	// Spare and Rounds are each slot's ammunition: carried, and in the magazine.
 	Spare  [rules.MaxSlots]uint16
 	Rounds [rules.MaxSlots]uint8
+	// Given has, for each slot, what a Give put there: one more than its index in the rules, or NoWeapon. Zero is the
+	// loadout's own. InHand repeats the entry of the Slot, for other clients.
+	Given  [rules.MaxSlots]uint8
+	InHand uint8
 
 	Team Team
 	// Health is zero for a player who is dead, or has not spawned yet.
@@ -61,6 +55,11 @@ type Player struct {
 	Seat                uint8
 	Stance              Stance
 	Grounded, Sprinting bool
+	// WeaponBlocked keeps the player from aiming and firing, as on a ladder. A hook sets it, for one tick.
+	WeaponBlocked bool
+
+	// Words holds the game's own state.
+	Words [decl.PlayerWords]uint32
 }
 
 // Present reports whether a player occupies the slot.

@@ -4,6 +4,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/bvh"
 	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/rules"
 )
 
 const (
@@ -36,6 +37,9 @@ func (w *World) runProjectile(worker, projectile int) {
 	index := w.projectileIndices[projectile]
 	e := &w.frame.Entities[index]
 	directHit := &w.directHits[index]
+	if e.Kind == 0 {
+		return
+	}
 	from := e.Position
 	*directHit = w.stepProjectile(w.space, &w.scratch[worker].probe, e)
 	if !w.rules.Projectiles[e.Variant].Impact {
@@ -70,8 +74,16 @@ func (w *World) stepProjectile(space *solid.Space, probe *solid.Probe, e *Entity
 			skip = w.frame.indexOf(owner.Vehicle)
 		}
 	}
-	e.Velocity = clampLength(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*tickSeconds)), maxSpeedMps)
-	seconds := tickSeconds
+	return w.fly(space, probe, e, r, skip)
+}
+
+// fly is the motion of stepProjectile, and of a game's ballistic entities. It passes through the solid at index skip.
+func (w *World) fly(space *solid.Space, probe *solid.Probe, e *Entity, r *rules.Projectile, skip int) (directHit ID) {
+	if e.Resting {
+		return 0
+	}
+	e.Velocity = clampLength(e.Velocity.Raised(-float32(float32(w.rules.Movement.GravityMps2*r.GravityFactor)*TickSeconds)), maxSpeedMps)
+	seconds := TickSeconds
 	for range bouncesPerTick {
 		hit, ok := probe.SweepSphere(space, e.Position, e.Velocity.Scale(seconds), r.RadiusM, skip)
 		if !ok {

@@ -21,7 +21,7 @@ func weakRocket(blastM float32) func(*rules.Rules) {
 }
 
 // damageFromRocket sends slot 0's rocket at a point from 3 m along +Z, and sums what a target loses.
-func (g *game) damageFromRocket(point geom.Vec3, target sim.ID) (lost int) {
+func (g *match) damageFromRocket(point geom.Vec3, target sim.ID) (lost int) {
 	g.commands = append(g.commands, sim.Command{
 		Kind: sim.Place, What: sim.Projectile, Variant: uint8(rules.Index(g.world.Rules().Projectiles, "rocket")),
 		Player: id(0), Team: sim.TeamA, Feet: point.Add(v(0, 0, 3)), Velocity: v(0, 0, -50),

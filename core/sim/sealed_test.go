@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -28,7 +29,7 @@ const (
 
 // A siege is a scenario in which players attack a sealed room with random actions.
 type siege struct {
-	*game
+	*match
 	room   *sealedRoom
 	random *geom.Random
 	rules  *rules.Rules
@@ -98,7 +99,7 @@ func newSiege(t *testing.T, seed uint64, counts map[string]int) *siege {
 		ground := room.World(v(room.inner.Min.X+0.9+random.Between(0, 0.1), room.inner.Min.Y, 0))
 		room.Fixtures.Vehicles = []level.VehicleSpawn{{Vehicle: "jeep", Ground: ground, Yaw: room.Yaw}}
 	}
-	s := &siege{game: newGame(t, &room.Scene, rules.Default(), 1), room: room, random: &random, counts: counts}
+	s := &siege{match: newMatch(t, &room.Scene, rules.Default(), 1), room: room, random: &random, counts: counts}
 	s.rules = s.world.Rules()
 	if entities := s.Newest().Entities; hasVehicle {
 		s.insideVehicle = entities[len(entities)-1].ID
@@ -223,7 +224,7 @@ func (s *siege) count(events []sim.Event) {
 		s.countIf(p.Alive() && p.Life == was.Life && p.Vehicle == 0 && was.Vehicle != 0, "got out")
 		s.countIf(near && p.Stance == sim.Lying, "ticks prone at the room")
 		s.countIf(near && p.Driving(), "ticks driving at the room")
-		s.countIf(p.Ladder != 0, "ticks on a ladder")
+		s.countIf(game.Ladder.Of(p).Number != 0, "ticks on a ladder")
 	}
 }
 

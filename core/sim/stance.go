@@ -90,7 +90,6 @@ func (w *World) eyeHeightM(p *Player) float32 {
 func (w *World) changeStance(space *solid.Space, s *scratch, p *Player, buttons Buttons) {
 	wanted := Standing
 	switch {
-	case p.Ladder != 0:
 	case buttons&Prone != 0 && (p.Stance == Lying || !p.Alive() || w.limbsHaveRoom(space, s, p)):
 		wanted = Lying
 	case buttons&(Crouch|Prone) != 0:

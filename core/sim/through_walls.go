@@ -16,11 +16,6 @@ const wallOvershootM = 0.002
 // wallTest, only the level has walls.
 type wallTest func(from, direction geom.Vec3, rangeM float32) bool
 
-// isWall reports whether an entity separates its two sides. A vehicle does not, as its riders are inside it.
-func (e *Entity) isWall() bool {
-	return e.Kind == Mover || e.Kind == Destructible || e.Kind == Buildable
-}
-
 // coreHeightM is the height over the feet of a point that is deep inside the collision capsule in every stance, between
 // stances, and in a seat.
 func (w *World) coreHeightM() float32 { return w.rules.Prone.HeightM - w.rules.Body.RadiusM }
@@ -63,7 +58,7 @@ func (w *World) protrudesThroughWall(e *Entity, point geom.Vec3) bool {
 // currentWalls is the wallTest of the frame that is being advanced.
 func (w *World) currentWalls(from, direction geom.Vec3, rangeM float32) (blocked bool) {
 	w.space.EachCrossed(&bvh.Segment{Origin: from, Direction: direction, Limit: rangeM}, func(index int) {
-		if !blocked && w.frame.Entities[index].isWall() {
+		if !blocked && w.kinds[w.frame.Entities[index].Kind].IsWall() {
 			_, _, blocked = w.space.Solid(index).Raycast(from, direction, rangeM)
 		}
 	})
@@ -75,7 +70,7 @@ func (w *World) currentWalls(from, direction geom.Vec3, rangeM float32) (blocked
 func (w *World) rewoundWalls(s *ViewTime, from, direction geom.Vec3, rangeM float32) (blocked bool) {
 	w.space.EachCrossed(&bvh.Segment{Origin: from, Direction: direction, Limit: rangeM}, func(index int) {
 		e := &w.frame.Entities[index]
-		if blocked || !e.isWall() || w.frame.spawnedAfter(e.ID, s) {
+		if blocked || !w.kinds[e.Kind].IsWall() || w.frame.spawnedAfter(e.ID, s) {
 			return
 		}
 		body := *w.space.Solid(index)

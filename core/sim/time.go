@@ -9,7 +9,8 @@ import (
 // TickRate is how many ticks there are in a second.
 const TickRate = 60
 
-const tickSeconds float32 = 1.0 / TickRate
+// TickSeconds is how long a tick takes.
+const TickSeconds float32 = 1.0 / TickRate
 
 // A Tick numbers a frame. It wraps, so compare ticks with Since, never with < or >.
 type Tick uint32
@@ -24,6 +25,11 @@ func (t Tick) Add(n int) Tick { return t + Tick(n) }
 // number of them, so adding up single ticks would drift.
 func Duration(ticks int64) time.Duration {
 	return time.Duration(ticks/TickRate)*time.Second + time.Duration(ticks%TickRate)*time.Second/TickRate
+}
+
+// TicksIn returns the whole number of ticks that is nearest to a time, from 0 to 65,535, as for a cooldown.
+func TicksIn(seconds float32) uint16 {
+	return uint16(geom.Round(geom.Clamp(float32(seconds*TickRate), 0, 1<<16-1)))
 }
 
 // ticksIn returns the nearest whole number of ticks, and at least one.

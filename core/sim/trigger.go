@@ -17,8 +17,6 @@ func (w *World) runTriggers() {
 		return
 	}
 	var nobody Player
-	var path geom.Box
-	s := &w.scratch[0]
 	for slot := range w.frame.Players {
 		before, after := &nobody, &w.frame.Players[slot]
 		if slot < len(w.previous.Players) {
@@ -28,11 +26,7 @@ func (w *World) runTriggers() {
 		if same && before.Feet == after.Feet && before.HeightCm == after.HeightCm && before.Alive() == after.Alive() {
 			continue
 		}
-		s.found = s.found[:0]
-		path.Min, path.Max = before.Feet.Min(after.Feet), before.Feet.Max(after.Feet)
-		w.triggerReach.EachOverlapping(&path, func(trigger int) { s.found = append(s.found, int32(trigger)) })
-		slices.Sort(s.found)
-		for _, i := range s.found {
+		for _, i := range w.triggersNear(before, after) {
 			was := w.InTrigger(before, int(i))
 			is := w.InTrigger(after, int(i))
 			if was && (!is || !same) {
@@ -43,4 +37,45 @@ func (w *World) runTriggers() {
 			}
 		}
 	}
+}
+
+// runTriggerContacts runs the game's hooks for each trigger that a living player is in, or has just left. Unlike the
+// events, these are predicted.
+func (w *World) runTriggerContacts() {
+	if len(w.game.Hooks.Trigger) == 0 || len(w.triggers) == 0 {
+		return
+	}
+	var nobody Player
+	for slot := range w.frame.Players {
+		before, after := &nobody, &w.frame.Players[slot]
+		if !after.Alive() {
+			continue
+		}
+		if slot < len(w.previous.Players) && w.previous.Players[slot].Generation == after.Generation {
+			before = &w.previous.Players[slot]
+		}
+		// The contacts are all found first, as a hook may move the player.
+		w.contacts = w.contacts[:0]
+		for _, i := range w.triggersNear(before, after) {
+			was, is := w.InTrigger(before, int(i)), w.InTrigger(after, int(i))
+			if was || is {
+				w.contacts = append(w.contacts, TriggerContact{int(i), w.level.Fixtures().Triggers[i].Name, !was, !is})
+			}
+		}
+		for _, contact := range w.contacts {
+			w.runTriggerHooks(slot, contact)
+			w.applyEffects()
+		}
+	}
+}
+
+// triggersNear returns, in rising order, the triggers that a player may have touched in either of two frames. The list
+// is in the scratch space.
+func (w *World) triggersNear(before, after *Player) []int32 {
+	s := &w.scratch[0]
+	s.found = s.found[:0]
+	path := geom.Box{Min: before.Feet.Min(after.Feet), Max: before.Feet.Max(after.Feet)}
+	w.triggerReach.EachOverlapping(&path, func(trigger int) { s.found = append(s.found, int32(trigger)) })
+	slices.Sort(s.found)
+	return s.found
 }

@@ -59,7 +59,7 @@ func (w *World) findUsable(f *Frame, space *solid.Space, p *Player) usable {
 	for i := range f.Entities {
 		switch e := &f.Entities[i]; e.Kind {
 		case Vehicle:
-			if e.Position.Sub(eye).Within(maxVehicleExtentM+best.distanceM) && e.Health > 0 && (e.Seats == 0 || e.Team == p.Team) {
+			if e.Position.Sub(eye).Within(maxVehicleExtentM+best.distanceM) && e.Health > 0 && (e.Seats == 0 || e.Team.Allied(p.Team)) {
 				try(i, e, 0)
 			}
 		case Mover:

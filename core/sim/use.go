@@ -9,7 +9,7 @@ import (
 func (w *World) runUseKey() {
 	f := w.frame
 	for slot := range f.Players {
-		p, in := &f.Players[slot], w.input(slot)
+		p, in := &f.Players[slot], w.actions[slot].input
 		if !p.Alive() {
 			continue
 		}
@@ -52,8 +52,6 @@ func (w *World) SeatOf(vehicle *Entity, seat uint8) geom.Vec3 {
 
 // moveRider is the movement system for a player in a seat.
 func (w *World) moveRider(p *Player, in Input) {
-	p.Yaw = in.Yaw
-	p.Pitch = ClampPitch(in.Pitch)
 	p.Held = (p.Held | Jump) & in.Buttons // a brake that is still held must not jump on getting out
 	p.Stance = Crouching
 	p.HeightCm = w.stances[Crouching].heightCm
@@ -61,7 +59,6 @@ func (w *World) moveRider(p *Player, in Input) {
 	p.Grounded = true
 	p.Sprinting = false
 	p.Carrier = 0
-	p.Ladder = 0
 	if v := w.frame.Entity(p.Vehicle); v != nil && v.Kind == Vehicle {
 		p.Feet = w.SeatOf(v, p.Seat)
 		p.Velocity = w.velocityAt(v, p.Feet)

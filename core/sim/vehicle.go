@@ -86,7 +86,7 @@ func (w *World) drive(v *Entity, in Input) {
 
 func (w *World) runVehicles() {
 	for _, i := range w.vehicleIndices {
-		if e := &w.frame.Entities[i]; !e.Resting {
+		if e := &w.frame.Entities[i]; !e.Resting && e.Kind != 0 {
 			w.runVehicle(i, e)
 		}
 	}
@@ -98,7 +98,7 @@ func (w *World) runVehicle(index int, e *Entity) {
 	from := *w.space.Solid(index)
 	impactMps := w.vehicleSolver.advance(w, index)
 	if excess := impactMps - v.SafeImpactMps; excess > 0 {
-		w.queueDamage(damage{target: e.ID, amount: scaleDamage(v.CrashDamage, excess)})
+		w.queueDamage(PendingDamage{Target: e.ID, Amount: scaleDamage(v.CrashDamage, excess), Cause: ByVehicle})
 	}
 	if !e.Velocity.Within(stillMps) || !e.Spin.Within(stillMps) {
 		e.wake()
@@ -141,7 +141,7 @@ func (w *World) runOver(e *Entity, slot int) {
 	}
 	p.Velocity = p.Velocity.AddScaled(away, closing)
 	if closing > v.SafeImpactMps {
-		w.queueDamage(damage{actor: e.Owner, team: e.Team, target: w.frame.ID(slot), amount: scaleDamage(v.RunOverDamage, closing-v.SafeImpactMps)})
+		w.queueDamage(PendingDamage{Actor: e.Owner, Team: e.Team, Target: w.frame.ID(slot), Amount: scaleDamage(v.RunOverDamage, closing-v.SafeImpactMps), Cause: ByVehicle})
 	}
 }
 
@@ -177,18 +177,18 @@ func (w *World) runVehicleTimer(e *Entity) {
 }
 
 // destroyVehicle explodes a vehicle that has lost its health, and kills everyone aboard.
-func (w *World) destroyVehicle(e *Entity, by damage) {
+func (w *World) destroyVehicle(e *Entity, by PendingDamage) {
 	f := w.frame
 	for slot := range f.Players {
 		if f.Players[slot].Vehicle == e.ID {
-			w.kill(f.ID(slot), by.actor)
+			w.kill(&PendingDamage{Actor: by.Actor, Target: f.ID(slot), Cause: ByBlast, Weapon: by.Weapon})
 		}
 	}
 	e.Timer = 0
 	e.Resting = false
-	if by.actor == 0 && by.team == NoTeam { // no attacker, as in a crash
-		by.actor = e.Owner
-		by.team = e.Team
+	if by.Actor == 0 && by.Team == NoTeam { // no attacker, as in a crash
+		by.Actor = e.Owner
+		by.Team = e.Team
 	}
-	w.explode(w.vehicles[e.Variant].blast, e.Position, by.actor, by.team, f.indexOf(e.ID), 0)
+	w.explode(&w.rules.Projectiles[w.vehicles[e.Variant].blast], e.Position, by, f.indexOf(e.ID), 0)
 }

@@ -131,9 +131,9 @@ func (s *vehicleSolver) advance(w *World, index int) (impactMps float32) {
 	s.self = rigidBody{e, &w.vehicles[e.Variant], e.Pose()}
 	s.applyWheelForces(w, index)
 	e.Velocity, e.Spin = clampLength(e.Velocity, maxVehicleMps), clampLength(e.Spin, maxSpin)
-	steps := min(1+geom.Round(float32(e.Velocity.Length()*tickSeconds)/maxSubstepM-0.5), maxSubsteps)
+	steps := min(1+geom.Round(float32(e.Velocity.Length()*TickSeconds)/maxSubstepM-0.5), maxSubsteps)
 	for range max(steps, 1) {
-		seconds := tickSeconds / float32(max(steps, 1))
+		seconds := TickSeconds / float32(max(steps, 1))
 		from, rotation := e.Pose(), e.Rotation
 		e.Position, e.Rotation = e.Position.AddScaled(e.Velocity, seconds), e.Rotation.Spun(e.Spin, seconds)
 		s.self.pose = e.Pose()
@@ -169,7 +169,7 @@ func (s *vehicleSolver) applyWheelForces(w *World, index int) {
 	lock := float32(v.SteerDeg*float32(e.Steer)/MaxAxis) / (1 + math32.Abs(speed)/halfSteerMps)
 	sin, cos := geom.Degrees(lock).SinCos()
 
-	e.Velocity.Y -= float32(w.rules.Movement.GravityMps2 * tickSeconds)
+	e.Velocity.Y -= float32(w.rules.Movement.GravityMps2 * TickSeconds)
 	var world rigidBody
 	for _, mount := range v.Wheels {
 		ground, ok := w.space.Raycast(pose.World(mount), pose.Y.Neg(), v.SuspensionM, index)
@@ -178,7 +178,7 @@ func (s *vehicleSolver) applyWheelForces(w *World, index int) {
 		}
 		arm := pose.Turn(mount.Raised(-ground.DistanceM))
 		rising := velocity.Add(spin.Cross(arm)).Dot(ground.Normal)
-		load := float32(max(float32(v.spring*(v.SuspensionM-ground.DistanceM))-float32(v.damper*rising), 0) * tickSeconds)
+		load := float32(max(float32(v.spring*(v.SuspensionM-ground.DistanceM))-float32(v.damper*rising), 0) * TickSeconds)
 		spring := s.self.jacobianAt(arm, ground.Normal)
 		spring.apply(load)
 
@@ -188,7 +188,7 @@ func (s *vehicleSolver) applyWheelForces(w *World, index int) {
 		}
 		side := forward.Cross(ground.Normal).Unit()
 		traction := float32(v.Grip * load)
-		drive := min(float32(force*tickSeconds)/float32(len(v.Wheels)), traction)
+		drive := min(float32(force*TickSeconds)/float32(len(v.Wheels)), traction)
 		// The tyres act at half the real lever arm, so that a hard turn makes the vehicle slide and not roll over.
 		arm = pose.Turn(mount.Raised(float32(-ground.DistanceM / 2)))
 		s.addConstraint(&world, arm, side, 0, -traction, traction, 0)

@@ -10,7 +10,7 @@ import (
 )
 
 // driving has slot 0 at the wheel of a vehicle at the scene's origin, facing -Z.
-func driving(t *testing.T, s *scene.Scene, vehicle string, others ...level.VehicleSpawn) *game {
+func driving(t *testing.T, s *scene.Scene, vehicle string, others ...level.VehicleSpawn) *match {
 	t.Helper()
 	s.Fixtures.Vehicles = append([]level.VehicleSpawn{{Vehicle: vehicle, Ground: s.Origin, Yaw: s.Yaw}}, others...)
 	g := alone(t, s, v(-1.8, 0.5, 0))
@@ -22,7 +22,7 @@ func driving(t *testing.T, s *scene.Scene, vehicle string, others ...level.Vehic
 	return g
 }
 
-func (g *game) car(i int) *sim.Entity { return &g.entities(sim.Vehicle)[i] }
+func (g *match) car(i int) *sim.Entity { return &g.entities(sim.Vehicle)[i] }
 
 func upright(e *sim.Entity) float32 { return e.Pose().Y.Y }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -39,7 +40,7 @@ type walker struct {
 
 func newWorld(t testing.TB, l *level.Level, r rules.Rules, workers int) *sim.World {
 	t.Helper()
-	world, err := sim.NewWorld(l, r, workers)
+	world, err := game.NewWorld(l, r, workers)
 	if err != nil {
 		t.Fatal(err)
 	}

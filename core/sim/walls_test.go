@@ -264,7 +264,7 @@ func TestAMoverTurnsBackRatherThanPressARiderOrAVehicleThroughAnything(t *testin
 }
 
 // atBarrier has slot 1 walk up to the far face of a barrier. Slot 0 is its enemy, 8 m before the near face.
-func atBarrier(t *testing.T, s *scene.Scene) *game {
+func atBarrier(t *testing.T, s *scene.Scene) *match {
 	g := duel(t, func(into *scene.Scene) { *into = *s })
 	g.commands = []sim.Command{{Kind: sim.Teleport, Player: id(0), Feet: v(0, 0, 8)}, {Kind: sim.Teleport, Player: id(1), Feet: v(0, 0, -3)}}
 	g.inputs[1] = sim.Input{Yaw: geom.HalfTurn, Forward: 127, Buttons: sim.Sprint}
@@ -275,7 +275,7 @@ func atBarrier(t *testing.T, s *scene.Scene) *game {
 }
 
 // exposedAt counts the points of a grid on the plane z = 0 at which slot 0 would hit slot 1.
-func (g *game) exposedAt(viewTime sim.ViewTime) (hits int) {
+func (g *match) exposedAt(viewTime sim.ViewTime) (hits int) {
 	var bullets []sim.Bullet
 	for x := float32(-1.5); x < 1.5; x += 0.05 {
 		for y := float32(0.02); y < 1.9; y += 0.05 {

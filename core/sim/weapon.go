@@ -13,8 +13,8 @@ const subticksPerTick = 1 << 16
 
 type weapon struct {
 	*rules.Weapon
-	// launches and builds are the indices in the rules of the weapon's projectile and buildable, or -1 for none.
-	launches, builds                 int
+	// index is its place in the rules, and launches that of its projectile, or -1 for none.
+	index, launches                  int
 	reloadTicks, drawTicks, aimTicks uint16
 	// cycleSubticks is the time from one shot to the next.
 	cycleSubticks uint32
@@ -25,32 +25,36 @@ type weapon struct {
 func newWeapon(r *rules.Rules, index int) *weapon {
 	w := &r.Weapons[index]
 	return &weapon{
-		Weapon: w, launches: rules.Index(r.Projectiles, w.Launches), builds: rules.Index(r.Buildables, w.Builds),
+		Weapon: w, index: index, launches: rules.Index(r.Projectiles, w.Launches),
 		reloadTicks: uint16(ticksIn(w.ReloadS)), drawTicks: uint16(ticksIn(w.DrawS)), aimTicks: uint16(ticksIn(w.AimS)),
 		cycleSubticks:   uint32(60 * TickRate * subticksPerTick / float64(w.RoundsPerMinute)),
 		recoveryPerTick: float32(w.RecoilRecoveryDps * (float32(geom.HalfTurn) / 180 / TickRate)),
 	}
 }
 
-func (w *World) heldWeapon(p *Player) *weapon { return w.loadouts[p.Loadout][p.Slot] }
-
-// Weapon returns the rules of what a player holds.
-func (w *World) Weapon(p *Player) *rules.Weapon { return w.heldWeapon(p).Weapon }
-
 // Aimed returns how far a player's sights are up, from 0 to 1.
 func (w *World) Aimed(p *Player) float32 {
 	return min(float32(p.AimTicks)/float32(w.heldWeapon(p).aimTicks), 1)
 }
 
+// hookOf returns the game's hook that fires a weapon, or nil.
+func (w *World) hookOf(weapon *weapon) func(*PlayerStep, Muzzle) bool {
+	if hooks := w.game.Hooks.Weapons; weapon.index < len(hooks) {
+		return hooks[weapon.index]
+	}
+	return nil
+}
+
 func (w *World) runWeapon(_, slot int) {
-	p, in := &w.frame.Players[slot], w.input(slot)
+	p, in := &w.frame.Players[slot], w.actions[slot].input
 	if !p.Alive() || !w.updateWeapon(p, in) {
 		return
 	}
 	weapon, a := w.heldWeapon(p), &w.actions[slot]
 	a.random = geom.Random(in.Seed)
-	a.fired, a.shot = true, Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spreadDirection(p, &a.random)}
-	if weapon.builds >= 0 || weapon.launches >= 0 {
+	a.weapon = weapon
+	a.shot = Event{Actor: w.frame.ID(slot), From: w.Eye(p), Direction: w.spreadDirection(p, &a.random)}
+	if w.hookOf(weapon) != nil || weapon.launches >= 0 {
 		return // resolveActions consumes the ammunition, if there is room for the entity
 	}
 	p.Shots++
@@ -61,15 +65,10 @@ func (w *World) runWeapon(_, slot int) {
 
 // updateWeapon runs weapon switching, recoil recovery, the sights and reloading, and reports whether the weapon fires.
 func (w *World) updateWeapon(p *Player, in Input) bool {
-	if in.Slot != p.Slot && int(in.Slot) < len(w.loadouts[p.Loadout]) {
-		// Switching does not shorten the cooldown after a shot, or it would raise the rate of fire.
-		p.Slot = in.Slot
-		p.ReloadTicks = 0
-		p.AimTicks = 0
-		p.CooldownSlack = 0
-		p.CooldownTicks = max(p.CooldownTicks, w.heldWeapon(p).drawTicks)
+	if in.Slot != p.Slot && w.weaponIn(p, in.Slot) != nil {
+		w.draw(p, in.Slot)
 	}
-	weapon, busy := w.heldWeapon(p), p.Ladder != 0 || p.Driving()
+	weapon, busy := w.heldWeapon(p), p.WeaponBlocked || p.Driving()
 	p.RecoilYaw = geom.Angle(approachAtRate(p.RecoilYaw.Signed(), 0, weapon.recoveryPerTick))
 	p.RecoilPitch = geom.Angle(approachAtRate(p.RecoilPitch.Signed(), 0, weapon.recoveryPerTick))
 	sights := int32(0)
@@ -103,7 +102,7 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 }
 
 func (w *World) consumeAmmo(p *Player) {
-	p.Rounds[p.Slot]--
+	p.Rounds[p.Slot] = max(p.Rounds[p.Slot], 1) - 1
 	wait := w.heldWeapon(p).cycleSubticks - uint32(p.CooldownSlack)
 	ticks := (wait + subticksPerTick - 1) / subticksPerTick
 	p.CooldownTicks = uint16(ticks)
@@ -145,14 +144,18 @@ func (w *World) resolveActions() {
 	for slot := range w.actions {
 		p, a := &f.Players[slot], &w.actions[slot]
 		if a.fallDamage > 0 {
-			w.queueDamage(damage{target: f.ID(slot), amount: a.fallDamage})
+			w.queueDamage(PendingDamage{Target: f.ID(slot), Amount: a.fallDamage, Cause: ByFall})
 		}
-		if !a.fired {
+		if a.weapon == nil {
 			continue
 		}
-		switch weapon := w.heldWeapon(p); {
-		case weapon.builds >= 0:
-			w.build(a.shot.Actor, p, uint8(weapon.builds))
+		switch weapon := a.weapon; {
+		case w.hookOf(weapon) != nil:
+			if w.runWeaponHook(slot, w.hookOf(weapon), Muzzle{a.shot.From, a.shot.Direction}) {
+				w.consumeAmmo(p)
+				w.applyRecoil(p, &a.random)
+			}
+			w.applyEffects()
 		case weapon.launches >= 0:
 			if w.hasEntityCapacity() {
 				w.launch(p, uint8(weapon.launches), a.shot)
@@ -162,7 +165,7 @@ func (w *World) resolveActions() {
 		default:
 			w.events = append(w.events, a.shot)
 			if a.shot.Target != 0 {
-				w.queueDamage(damage{a.shot.Actor, p.Team, a.shot.Target, w.bulletDamage(weapon, &a.shot), a.shot.Zone})
+				w.queueDamage(PendingDamage{a.shot.Actor, p.Team, a.shot.Target, w.bulletDamage(weapon, &a.shot), a.shot.Zone, ByBullet, uint8(weapon.index + 1)})
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func first(events []sim.Event, kind sim.EventKind) sim.Event {
 }
 
 // arm respawns slot 0 with a loadout, and waits until one of its slots is ready.
-func (g *game) arm(loadout string, slot uint8) {
+func (g *match) arm(loadout string, slot uint8) {
 	variant := uint8(rules.Index(g.world.Rules().Loadouts, loadout))
 	g.commands = append(g.commands, sim.Command{Kind: sim.Spawn, Player: id(0), Feet: g.player(0).Feet, Variant: variant})
 	g.inputs[0] = sim.Input{Slot: slot}
@@ -27,7 +27,7 @@ func (g *game) arm(loadout string, slot uint8) {
 }
 
 // pull has slot 0 pull the trigger once, and returns that tick's events.
-func (g *game) pull(point geom.Vec3) []sim.Event {
+func (g *match) pull(point geom.Vec3) []sim.Event {
 	in := &g.inputs[0]
 	in.Yaw, in.Pitch = geom.Aim(point.Sub(g.world.Eye(g.player(0))))
 	in.Buttons |= sim.Fire
@@ -36,7 +36,7 @@ func (g *game) pull(point geom.Vec3) []sim.Event {
 	return events
 }
 
-func (g *game) entities(kind sim.EntityKind) (found []sim.Entity) {
+func (g *match) entities(kind sim.EntityKind) (found []sim.Entity) {
 	for _, e := range g.Newest().Entities {
 		if e.Kind == kind {
 			found = append(found, e)
@@ -146,7 +146,7 @@ func TestAThinWallStopsAFastGrenadeAndItsBlast(t *testing.T) {
 		s.Floor(40, 20)
 		s.Box(v(-40, 0, -0.01), v(0, 40, 0))
 		s.Fixtures.Destructibles = []level.Destructible{{Block: s.Block(v(0, 0, -0.01), v(40, 40, 0)), Health: 60000}}
-		g := newGame(t, s, rules.Default(), 1)
+		g := newMatch(t, s, rules.Default(), 1)
 		random := geom.Random(1)
 		g.add(0, sim.TeamA, s.World(v(-3, 0, -0.4)))
 		g.add(1, sim.TeamA, s.World(v(3, 0, -0.4)))
@@ -215,13 +215,13 @@ func TestARocketExplodesOnAPlayer(t *testing.T) {
 }
 
 func TestStructuresBlockMovementBulletsAndBlastsUntilDestroyed(t *testing.T) {
-	for name, build := range map[string]func() *game{
-		"wall": func() *game {
+	for name, build := range map[string]func() *match{
+		"wall": func() *match {
 			return duel(t, func(s *scene.Scene) {
 				s.Fixtures.Destructibles = []level.Destructible{{Block: s.Block(v(-1, 0, -19), v(1, 1, -18.5)), Health: 500}}
 			})
 		},
-		"sandbags": func() *game {
+		"sandbags": func() *match {
 			g := duel(t, nil)
 			g.inputs[1] = sim.Input{Slot: 2, Yaw: geom.HalfTurn, Buttons: sim.Fire}
 			if built := first(g.run(30), sim.Built); built.From != v(0, 0.5, -18.7) {

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"github.com/salient-net/salient/core/common/workers"
 	"github.com/salient-net/salient/core/geom"
@@ -10,6 +11,7 @@ import (
 	"github.com/salient-net/salient/core/internal/physics/walk"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 	worldM = level.MaxCoordinateM
 	// maxSpeedMps caps speeds, which bounds the distance that one tick has to sweep.
 	maxSpeedMps = 400
+	// maxPushedMps caps the speeds that a game sets. It leaves room for those of a carrier and of a fall.
+	maxPushedMps = 200
 	// maxWorkers caps the worker count. It is far more than a frame can keep busy.
 	maxWorkers = 64
 	// The grain size of each parallel system: how many players, projectiles or batches of bullets justify waking a
@@ -24,11 +28,12 @@ const (
 	moveGrain, projectileGrain, weaponGrain, traceGrain = 48, 128, 1024, 3
 )
 
-// A World is what stays fixed through a match: the level and the rules. It also holds the
+// A World is what stays fixed through a match: the level, the rules and the game. It also holds the
 // workers and their scratch space, so it serves one goroutine at a time.
 type World struct {
 	level *level.Level
 	rules rules.Rules
+	game  *Game
 	catalog
 	standingEyeM float32
 	proneLimbs   proneLimbs
@@ -39,7 +44,7 @@ type World struct {
 	pool       *workers.Pool
 	scratch    []scratch // one for each worker; serial systems use the first
 	// The jobs are bound once, as binding a method allocates.
-	moveJob, projectileJob, weaponJob, traceJob func(worker, index int)
+	moveJob, afterMoveJob, projectileJob, weaponJob, traceJob func(worker, index int)
 
 	// space is the level with a solid or a gap for each entity, by index. levelSpace is the level alone.
 	space, levelSpace *solid.Space
@@ -52,7 +57,8 @@ type World struct {
 	broadphase      broadphase
 	actions         []action // indexed by slot
 	bullets         []bullet
-	damageQueue     []damage
+	damageQueue     []queuedDamage
+	damageDealt     int // how much of damageQueue
 	pendingSpawns   []Entity
 	vehicleSolver   vehicleSolver
 	displacements   []displacement
@@ -62,6 +68,37 @@ type World struct {
 	moverIndices, vehicleIndices, projectileIndices []int
 	// directHits has, at the index of each projectile, the player or the entity that it has just hit, or zero.
 	directHits []ID
+	// These are indices too: of the entities of the game's kinds, of those among them that are not solid, and of all
+	// that are interpolated. nonSolids is indexed like nonSolidIndices.
+	declaredIndices, nonSolidIndices, interpolatedIndices []int
+	nonSolids                                             bvh.Set
+	// lastPlaced is the index in pendingSpawns of what the last Place made, or -1.
+	lastPlaced int
+
+	hookState
+}
+
+// A hookState is what the game's hooks need, beside each worker's scratch space.
+type hookState struct {
+	lifeChanges     []lifeChange
+	contacts        []TriggerContact
+	guardedEntities [MaxEntities / 64]uint64
+	// effectCount counts this tick's effects, and effectDepth is the depth of the one being carried out.
+	effectCount int
+	effectDepth uint8
+	// seeds caches inputSeeds.
+	seeds geom.Random
+
+	fault        atomic.Pointer[Fault]
+	captureStack func() []byte
+	sceneSource  SceneSource
+	judge        func(*Frame, *PendingDamage)
+	// verdicts has those of this tick's commands, or those that the judge has given.
+	verdicts []Command
+	// judged is the damage that hooks and the judge are handed. It is here so that it is not allocated.
+	judged PendingDamage
+	// noFrame is the frame of World.Move.
+	noFrame Frame
 }
 
 type scratch struct {
@@ -70,29 +107,67 @@ type scratch struct {
 	obstacles solid.Obstacles
 	found     []int32
 	rays      [batchBullets]bvh.Segment
+	hookScratch
 	// The padding keeps the next worker's scratch space off this one's cache lines.
 	_ [128]byte
 }
 
-// NewWorld returns a world that spreads each tick over a number of workers. With more than one,
-// it must be closed. It keeps the rules' lists, which must not change afterwards.
-func NewWorld(l *level.Level, r rules.Rules, workerCount int) (*World, error) {
+// A hookScratch is one worker's space for the game's hooks.
+type hookScratch struct {
+	step       Step
+	playerStep PlayerStep
+	entityStep EntityStep
+	effects    []effect
+
+	playerGuards []playerGuard
+	entityGuards []entityGuard
+	// displaced says that some action is marked as displaced.
+	displaced bool
+	// match is a copy of the frame's words, if matchCopied.
+	match       [decl.MatchWords]uint32
+	matchCopied bool
+
+	// These hold the results of queries.
+	entity, rewound      Entity
+	neighbours           []Neighbour
+	playerIDs, entityIDs []ID
+	oneSolid             *solid.Space
+}
+
+// NewWorld is for package game, whose Game.NewWorld is the way to make one. It returns a world that spreads each tick
+// over a number of workers. With more than one, it must be closed. It keeps the rules' lists and the game, which must
+// not change afterwards.
+func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, error) {
+	if err := g.Declaration.Check(); err != nil {
+		return nil, err
+	}
 	if err := r.Validate(); err != nil {
 		return nil, fmt.Errorf("rules: %w", err)
 	}
 	if workerCount < 1 || workerCount > maxWorkers {
 		return nil, fmt.Errorf("the number of workers is %d, and must be from 1 to %d", workerCount, maxWorkers)
 	}
-	w := &World{level: l, rules: r, space: solid.NewSpace(l), levelSpace: solid.NewSpace(l), querySpace: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
+	w := &World{level: l, rules: r, game: g, space: solid.NewSpace(l), levelSpace: solid.NewSpace(l), querySpace: solid.NewSpace(l), scratch: make([]scratch, workerCount)}
 	if err := w.resolve(&w.rules, l.Fixtures()); err != nil {
 		return nil, err
 	}
+	w.resolveGame(g.Declaration)
+	for i := range w.scratch {
+		// Preallocating keeps a steady tick from allocating.
+		const room = 64
+		w.scratch[i].effects = make([]effect, 0, room)
+		w.scratch[i].neighbours = make([]Neighbour, 0, room)
+		w.scratch[i].oneSolid = solid.NewSpace(l)
+	}
+	w.noFrame.partial = true
+	copy(w.noFrame.Words[:], w.matchLayout.initial)
 	w.standingEyeM = w.eyeHeightM(&Player{})
 	w.proneLimbs = w.newProneLimbs()
 	w.riderReachM = w.maxRiderReachM()
 	w.onSystem(nil)
 	w.pool = workers.New(workerCount)
 	w.moveJob = w.runMovement
+	w.afterMoveJob = w.runAfterMove
 	w.projectileJob = w.runProjectile
 	w.weaponJob = w.runWeapon
 	w.traceJob = w.traceBatch
@@ -120,6 +195,7 @@ func (w *World) Rules() *rules.Rules { return &w.rules }
 // vehicles, in that order.
 func (w *World) NewFrame(tick Tick) *Frame {
 	f, fixtures := &Frame{Tick: tick}, w.level.Fixtures()
+	copy(f.Words[:], w.matchLayout.initial)
 	for i := range fixtures.Movers {
 		e := Entity{Kind: Mover, Fixture: uint16(i)}
 		w.extrapolate(&e, 0)
@@ -148,20 +224,20 @@ func (w *World) solidOf(e *Entity) solid.Solid {
 
 // Bounds returns the box that an entity fills in its own space.
 func (w *World) Bounds(e *Entity) geom.Box {
-	if hull := w.hullOf(e); hull != nil {
+	if hull := w.shapeOf(e); hull != nil {
 		return hull.Bounds
 	}
 	return geom.Box{}.Grown(w.rules.Projectiles[e.Variant].RadiusM)
 }
 
 // RayEntity returns how far along a unit direction a ray meets an entity, within a range. Rays
-// pass through projectiles.
+// pass through projectiles, and through whatever else is not solid and has no health.
 func (w *World) RayEntity(from, direction geom.Vec3, rangeM float32, e *Entity) (distanceM float32, hit bool) {
-	hull := w.hullOf(e)
+	hull := w.targetOf(e)
 	if hull == nil || !hull.MayHit(e.Position, from, direction, rangeM) {
 		return 0, false
 	}
-	body := w.solidOf(e)
+	body := solid.Place(hull, e.Pose())
 	distanceM, _, hit = body.Raycast(from, direction, rangeM)
 	return distanceM, hit
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
@@ -14,45 +15,45 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A game is a world with a history, and inputs that hold until they are changed.
-type game struct {
+// A match is a world with a history, and inputs that hold until they are changed.
+type match struct {
 	sim.History
 	world    *sim.World
 	inputs   [sim.DefaultPlayers]sim.Input
 	commands []sim.Command
 }
 
-func newGame(t testing.TB, s *scene.Scene, r rules.Rules, workers int) *game {
-	g := &game{world: newWorld(t, s.Bake(t), r, workers)}
+func newMatch(t testing.TB, s *scene.Scene, r rules.Rules, workers int) *match {
+	g := &match{world: newWorld(t, s.Bake(t), r, workers)}
 	g.Reset(g.world.NewFrame(0))
 	return g
 }
 
 func id(slot int) sim.ID { return sim.NewID(slot, 1) }
 
-func (g *game) add(slot int, team sim.Team, feet geom.Vec3) {
+func (g *match) add(slot int, team sim.Team, feet geom.Vec3) {
 	g.commands = append(g.commands, sim.Command{Kind: sim.Join, Player: id(slot), Team: team}, sim.Command{Kind: sim.Spawn, Player: id(slot), Feet: feet})
 }
 
-func (g *game) tick() []sim.Event {
+func (g *match) tick() []sim.Event {
 	next, current := g.Push()
 	events := g.world.Advance(next, current, g.inputs[:], g.commands)
 	g.commands = g.commands[:0]
 	return events
 }
 
-func (g *game) run(ticks int) (events []sim.Event) {
+func (g *match) run(ticks int) (events []sim.Event) {
 	for range ticks {
 		events = append(events, g.tick()...)
 	}
 	return events
 }
 
-func (g *game) player(slot int) *sim.Player { return &g.Newest().Players[slot] }
+func (g *match) player(slot int) *sim.Player { return &g.Newest().Players[slot] }
 
 // brawl fills a room with rubble, fixtures and players, and returns a function that plays one tick of random inputs in
 // it.
-func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
+func brawl(t testing.TB, seed uint64, workers int) (*match, func() []sim.Event) {
 	random := geom.Random(seed)
 	var s scene.Scene
 	s.Box(v(-25, 0, -25), v(25, 12, 25))
@@ -68,7 +69,7 @@ func brawl(t testing.TB, seed uint64, workers int) (*game, func() []sim.Event) {
 		Destructibles: []level.Destructible{{Block: s.Block(v(10, 0, -9), v(14, 2, -8.7)), Health: 300}},
 		Vehicles:      []level.VehicleSpawn{{Vehicle: "jeep", Ground: v(-10, 5, -10)}, {Vehicle: "truck", Ground: v(15, 5, 15)}},
 	}
-	g := newGame(t, &s, rules.Default(), workers)
+	g := newMatch(t, &s, rules.Default(), workers)
 	for slot := range sim.DefaultPlayers {
 		g.commands = append(g.commands, sim.Command{Kind: sim.Join, Player: id(slot), Team: sim.TeamA + sim.Team(slot%2)})
 	}
@@ -142,7 +143,7 @@ func TestChaosKeepsEveryoneFiniteAndOutOfEverything(t *testing.T) {
 }
 
 // stuck reports whether a player overlaps the level or, by over a centimetre, an entity.
-func (g *game) stuck(f *sim.Frame, p *sim.Player) bool {
+func (g *match) stuck(f *sim.Frame, p *sim.Player) bool {
 	c := g.world.Capsule(p)
 	for i := range f.Entities {
 		if e := &f.Entities[i]; e.Kind != sim.Projectile && e.Position.Sub(p.Feet).Within(9) {
@@ -163,7 +164,7 @@ func TestFiveThousandEntitiesAdvanceAndRollBackWithoutAllocating(t *testing.T) {
 	s.Floor(200, 20)
 	r := rules.Default()
 	r.Projectiles[0].FuseS = 100
-	g, random := newGame(t, &s, r, 2), geom.Random(1)
+	g, random := newMatch(t, &s, r, 2), geom.Random(1)
 	for slot := range sim.DefaultPlayers {
 		g.add(slot, sim.TeamA, v(random.Between(-150, 150), 3, random.Between(-150, 150)))
 		g.inputs[slot] = sim.Input{Forward: 127, Yaw: random.Angle(), Buttons: sim.Fire}
@@ -263,7 +264,7 @@ func TestFramesHoldPlainValuesWithNoPadding(t *testing.T) {
 func TestHistoryFindsTheLast60FramesByTickAndByTime(t *testing.T) {
 	var s scene.Scene
 	s.Floor(1, 1)
-	g := newGame(t, &s, rules.Default(), 1)
+	g := newMatch(t, &s, rules.Default(), 1)
 	const first = sim.Tick(math.MaxUint32 - 99)
 	g.Reset(&sim.Frame{Tick: first})
 	g.run(120)
@@ -292,7 +293,7 @@ func TestHistoryFindsTheLast60FramesByTickAndByTime(t *testing.T) {
 func ExampleWorld_Advance() {
 	floor := geom.Triangle{A: geom.V(-50, 0, 50), B: geom.V(50, 0, 50), C: geom.V(0, 0, -50)}
 	l, _ := level.Bake(level.Source{Faces: []level.Face{{Triangle: floor}}})
-	world, _ := sim.NewWorld(l, rules.Default(), 1)
+	world, _ := game.NewWorld(l, rules.Default(), 1)
 
 	var history sim.History
 	history.Reset(world.NewFrame(0))

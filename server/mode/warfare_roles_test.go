@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/rules"
-	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -13,7 +13,7 @@ func TestALimitThatWasSetForARemovedLoadoutIsRefused(t *testing.T) {
 	_, m := warfare(t, "a")
 	r, err := rules.Parse("", []byte("version = 2\n[loadouts.medic]\n[loadouts.gunner]"))
 	must(t, err)
-	world, err := sim.NewWorld(m.World.Level(), r, 1)
+	world, err := game.NewWorld(m.World.Level(), r, 1)
 	must(t, err)
 	for role, refused := range map[string]bool{"medic": false, "gunner": false, "sniper": true, "assault": true} {
 		settings := mode.DefaultSettings()

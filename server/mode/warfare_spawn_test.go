@@ -3,6 +3,7 @@ package mode_test
 import (
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
@@ -32,7 +33,7 @@ func TestNoOneSpawnsInAPenInTheirSector(t *testing.T) {
 	}
 	l, err := level.Bake(source)
 	must(t, err)
-	world, err := sim.NewWorld(l, rules.Default(), 1)
+	world, err := game.NewWorld(l, rules.Default(), 1)
 	must(t, err)
 	w, err := mode.Builtin()[1].New(world, mode.DefaultSettings())
 	must(t, err)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
@@ -33,7 +34,7 @@ func warfare(t *testing.T, name string) (mode.Mode, *mode.Match) {
 	}
 	l, err := level.Bake(source)
 	must(t, err)
-	world, err := sim.NewWorld(l, rules.Default(), 1)
+	world, err := game.NewWorld(l, rules.Default(), 1)
 	must(t, err)
 	w, err := mode.Builtin()[1].New(world, mode.DefaultSettings())
 	must(t, err)

@@ -118,7 +118,7 @@ func (b *Baselines) summary(slot int) *entitySummary { return &b.summaries[slot-
 type entityWords [unsafe.Sizeof(entity) / 4]uint32
 
 // replicatedMasks has, for each kind, a mask of the bits of a sim.Entity that are replicated.
-var replicatedMasks = func() (masks [sim.EntityKinds]entityWords) {
+var replicatedMasks = func() (masks [sim.Mover + 1]entityWords) {
 	for kind := range masks {
 		for _, c := range entityCodecs[kind].columns {
 			c.set(unsafe.Pointer(&masks[kind]), math.MaxUint32)

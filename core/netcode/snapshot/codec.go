@@ -46,7 +46,7 @@ type codec[T any] struct {
 
 var (
 	playerCodec  = newCodec(playerFields, 1)
-	entityCodecs = func() (all [sim.EntityKinds]codec[sim.Entity]) {
+	entityCodecs = func() (all [sim.Mover + 1]codec[sim.Entity]) {
 		for kind := range all {
 			all[kind] = newCodec(entityFields, 1<<kind)
 		}

@@ -74,7 +74,7 @@ func (s *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 				base = e.state
 			}
 		}
-		if kind >= sim.EntityKinds {
+		if kind >= (sim.Mover + 1) {
 			return errImpossible
 		}
 		if err := entityCodecs[kind].read(r, &base, &e.state, age); err != nil {

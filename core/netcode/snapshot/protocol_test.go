@@ -77,10 +77,10 @@ func TestTheProtocolPageListsEveryFieldAndColumn(t *testing.T) {
 	requireOnPage(t, listFields("player", playerFields))
 	requireOnPage(t, listFields("entity", entityFields))
 	requireOnPage(t, listColumns("player", playerCodec.columns))
-	names := [sim.EntityKinds]string{
+	names := [sim.Mover + 1]string{
 		sim.Projectile: "projectile", sim.Vehicle: "vehicle", sim.Buildable: "buildable", sim.Destructible: "destructible", sim.Mover: "mover",
 	}
-	for kind := sim.Projectile; kind < sim.EntityKinds; kind++ {
+	for kind := sim.Projectile; kind < (sim.Mover + 1); kind++ {
 		requireOnPage(t, listColumns(fmt.Sprintf("%s (%d)", names[kind], kind), entityCodecs[kind].columns))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -53,7 +54,7 @@ var world = func() *sim.World {
 	lift := level.Mover{Block: level.Block{Center: geom.V(0, 9, 0), Half: geom.V(1, 1, 1)}, Travel: geom.V(0, 5, 0), Seconds: 1, PauseS: 0.5}
 	wall := level.Destructible{Block: level.Block{Center: geom.V(0, 1, -500), Half: geom.V(1, 1, 1)}, Health: 9}
 	l, _ := level.Bake(level.Source{Faces: []level.Face{{Triangle: floor}}, Fixtures: level.Fixtures{Movers: []level.Mover{lift}, Destructibles: []level.Destructible{wall}}})
-	w, _ := sim.NewWorld(l, rules.Default(), 1)
+	w, _ := game.NewWorld(l, rules.Default(), 1)
 	return w
 }()
 
@@ -107,7 +108,9 @@ func (p *pair) replace(slot int) {
 	player.Stance = sim.Stance(r.Below(3))
 	player.Loadout = uint8(r.Below(5))
 	player.Slot = uint8(r.Below(2))
-	player.Ladder = 0
+	player.Words = [len(player.Words)]uint32{}
+	player.Given = [len(player.Given)]uint8{}
+	player.InHand = 0
 	player.Generation = generation
 	player.Team = sim.TeamA
 	player.Vehicle = 0

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
@@ -47,7 +48,7 @@ type simulator struct {
 }
 
 func newSimulator(l *level.Level, r rules.Rules, h *header, workers int) (*simulator, error) {
-	world, err := sim.NewWorld(l, r, workers)
+	world, err := game.NewWorld(l, r, workers)
 	if err != nil {
 		return nil, err
 	}

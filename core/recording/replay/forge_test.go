@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/internal/structlayout"
@@ -27,7 +28,7 @@ func smallWorld(t testing.TB) *sim.World {
 		Destructibles: []level.Destructible{{Block: s.Block(geom.V(-6, 0, -2), geom.V(-5, 2, 2)), Health: 50}},
 		Vehicles:      []level.VehicleSpawn{{Vehicle: "jeep", Ground: geom.V(0, 0, 6)}},
 	}
-	world, err := sim.NewWorld(s.Bake(t), rules.Default(), 1)
+	world, err := game.NewWorld(s.Bake(t), rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -111,7 +111,7 @@ func everything(t *testing.T) []byte {
 		for i, id := range ids {
 			w.tick++
 			m := Update{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Snapshot: &w.snapshot}
-			w.snapshot = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.EntityKinds-1)}
+			w.snapshot = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.Mover)}
 			scramble(m.Events, &random)
 			scramble(w.snapshot.Players, &random)
 			scramble(w.snapshot.Entities, &random)
@@ -141,7 +141,7 @@ func everything(t *testing.T) []byte {
 			for j := range w.snapshot.Entities {
 				e := &w.snapshot.Entities[j]
 				e.Kind, e.Team = sim.EntityKind(j+1), sim.Team(j%3)
-				e.ID = sim.NewID(sim.FirstEntitySlot+j*(sim.EntitySlots-1)/(sim.EntityKinds-2), 1)
+				e.ID = sim.NewID(sim.FirstEntitySlot+j*(sim.EntitySlots-1)/int(sim.Mover-1), 1)
 			}
 			m.Annotations = w.addAnnotations([]Annotation{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
 			w.addSnapshot()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
@@ -108,7 +109,7 @@ func (r *Reader) world() (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sim.NewWorld(l, played, 1)
+	return game.NewWorld(l, played, 1)
 }
 
 type verifier struct {

@@ -3,6 +3,7 @@ package builtin
 import (
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -22,7 +23,7 @@ func TestAPlayerWalksUpstairsAndOutAgain(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w, err := sim.NewWorld(l, rules.Default(), 1)
+		w, err := game.NewWorld(l, rules.Default(), 1)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/recording/replay"
@@ -41,7 +42,7 @@ func New(t testing.TB, mapName string, bots int) *Match {
 	if err != nil {
 		t.Fatal(err)
 	}
-	world, err := sim.NewWorld(l, rules.Default(), 1)
+	world, err := game.NewWorld(l, rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

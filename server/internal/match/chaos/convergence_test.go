@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -186,7 +187,7 @@ func (v *visit) risesWhereShown(o *client.Other) bool {
 	p.Feet = o.Feet
 	inputs := make([]sim.Input, s.maxPlayers)
 	inputs[o.ID.Slot()] = sim.Input{Buttons: p.Held, Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot}
-	world, err := sim.NewWorld(s.truth().world.Level(), s.rules, 1)
+	world, err := game.NewWorld(s.truth().world.Level(), s.rules, 1)
 	s.must(err)
 	defer world.Close()
 	world.Advance(&next, &moved, inputs, nil)

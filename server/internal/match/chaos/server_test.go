@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -98,7 +99,7 @@ func (r *run) startServer(socket *netsim.Socket, seed uint64) {
 }
 
 func (s *server) load(l *level.Level) *session.Arena {
-	world, err := sim.NewWorld(l, s.rules, 1)
+	world, err := game.NewWorld(l, s.rules, 1)
 	s.must(err)
 	arena, err := session.NewArena(world, s.dice.Uint64(), s.kind, s.settings)
 	s.must(err)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/common/workers"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/snapshot"
@@ -29,7 +30,7 @@ func newFixture(t *testing.T) *fixture {
 	}
 	r := rules.Default()
 	r.Loadouts[0].Weapons = []string{"rifle", "sniper_rifle"}
-	world, err := sim.NewWorld(l, r, 1)
+	world, err := game.NewWorld(l, r, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -47,7 +48,7 @@ func New(t testing.TB) *Fixture {
 		Spawns: []level.Spawn{{Team: 1}, {Team: 2, Feet: geom.V(0, 0, -20), Yaw: geom.HalfTurn}},
 	})
 	Check(t, err)
-	world, err := sim.NewWorld(field, rules.Default(), 1)
+	world, err := game.NewWorld(field, rules.Default(), 1)
 	Check(t, err)
 	f := &Fixture{
 		World: world, History: new(sim.History), Log: slog.New(slog.DiscardHandler),

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
@@ -57,7 +58,7 @@ type stage struct {
 }
 
 func newStage(t testing.TB, apartM float32) stage {
-	world, err := sim.NewWorld(field(t, apartM), rules.Default(), 1)
+	world, err := game.NewWorld(field(t, apartM), rules.Default(), 1)
 	check(t, err)
 	t.Cleanup(world.Close)
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], mode.DefaultSettings())

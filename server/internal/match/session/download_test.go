@@ -15,6 +15,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -82,7 +83,7 @@ func TestTheFirstOfACrowdWithoutTheMapPlaysWithinTenSeconds(t *testing.T) {
 
 // newSlowServer serves a map of 150 KB at 1 Mbps, so each download takes 1.3 s.
 func newSlowServer(t *testing.T) *direct {
-	world, err := sim.NewWorld(rubble(t), rules.Default(), 1)
+	world, err := game.NewWorld(rubble(t), rules.Default(), 1)
 	check(t, err)
 	t.Cleanup(world.Close)
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], mode.DefaultSettings())

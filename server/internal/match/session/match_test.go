@@ -13,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/bot"
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
@@ -138,7 +139,7 @@ func newMatch(t testing.TB, s setup) *match {
 	if s.rules != nil {
 		s.rules(&r)
 	}
-	m.world, err = sim.NewWorld(s.level, r, max(s.workers, 1))
+	m.world, err = game.NewWorld(s.level, r, max(s.workers, 1))
 	check(t, err)
 	t.Cleanup(m.world.Close)
 	if s.maxPlayers == 0 {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	state "github.com/salient-net/salient/core/match"
@@ -44,7 +45,7 @@ func brief(changes ...func(s *mode.Settings)) mode.Settings {
 
 func (m *match) change(l *level.Level, kind mode.Kind) {
 	m.t.Helper()
-	world, err := sim.NewWorld(l, *m.world.Rules(), 1)
+	world, err := game.NewWorld(l, *m.world.Rules(), 1)
 	check(m.t, err)
 	arena, err := session.NewArena(world, m.random.Uint64(), kind, brief())
 	check(m.t, err)

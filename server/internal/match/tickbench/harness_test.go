@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
@@ -92,7 +93,7 @@ type peer struct {
 }
 
 func newHarness(t testing.TB, f fight, workers int) *harness {
-	world, err := sim.NewWorld(open(t, f.Map), rules.Default(), workers)
+	world, err := game.NewWorld(open(t, f.Map), rules.Default(), workers)
 	check(t, err)
 	t.Cleanup(world.Close)
 	settings := mode.DefaultSettings()
@@ -189,11 +190,11 @@ func (b *harness) strew() {
 	if b.Entities == 0 {
 		return
 	}
-	var have [sim.EntityKinds]int
+	var have [sim.Mover + 1]int
 	for i := range b.frame().Entities {
 		have[b.frame().Entities[i].Kind]++
 	}
-	wanted := [sim.EntityKinds]int{sim.Vehicle: b.Entities / 100, sim.Projectile: b.Entities / 50, sim.Buildable: b.Entities - 3*b.Entities/100}
+	wanted := [sim.Mover + 1]int{sim.Vehicle: b.Entities / 100, sim.Projectile: b.Entities / 50, sim.Buildable: b.Entities - 3*b.Entities/100}
 	for kind, count := range wanted {
 		if kind == int(sim.Projectile) {
 			count = min(count, have[kind]+1) // add one at a time, or they would all explode together

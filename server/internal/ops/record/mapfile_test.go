@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
@@ -37,7 +38,7 @@ func TestALargeMapIsKeptOnceBesideItsReplays(t *testing.T) {
 	recorder, err := record.Open(record.Config{Path: filepath.Join(folder, "m.srep")})
 	succeed(err)
 	for _, l := range []*level.Level{rubble, rubble, valley} {
-		world, err := sim.NewWorld(l, rules.Default(), 1)
+		world, err := game.NewWorld(l, rules.Default(), 1)
 		succeed(err)
 		var history sim.History
 		history.Reset(world.NewFrame(0))

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -57,7 +58,7 @@ func run(l *level.Level, r rules.Rules, c Config, move moveFunc) (Report, error)
 	worlds := make([]*sim.World, min(runtime.GOMAXPROCS(0), c.Players))
 	for i := range worlds {
 		var err error
-		worlds[i], err = sim.NewWorld(l, r, 1)
+		worlds[i], err = game.NewWorld(l, r, 1)
 		if err != nil {
 			return Report{}, err
 		}

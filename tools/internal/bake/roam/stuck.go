@@ -1,6 +1,7 @@
 package roam
 
 import (
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -45,7 +46,7 @@ func (w *stuckDetector) mayBeStuck(p *sim.Player) bool {
 	return true
 }
 
-func supported(p *sim.Player) bool { return p.Grounded || p.Ladder != 0 }
+func supported(p *sim.Player) bool { return p.Grounded || game.Ladder.Of(p).Climbing() }
 
 // gotAway does not count a jump on the spot.
 func gotAway(from geom.Vec3, p *sim.Player, distanceM float32) bool {

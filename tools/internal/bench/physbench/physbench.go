@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -132,7 +133,7 @@ func peerRules() rules.Rules {
 }
 
 func (r *Result) walk(l *level.Level, w *workload) error {
-	world, err := sim.NewWorld(l, peerRules(), 1)
+	world, err := game.NewWorld(l, peerRules(), 1)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
@@ -104,7 +105,7 @@ func newTickBench(load TickLoad) (*tickBench, error) {
 	if err != nil {
 		return nil, err
 	}
-	world, err := sim.NewWorld(l, r, 1)
+	world, err := game.NewWorld(l, r, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/sim"
@@ -60,7 +61,7 @@ func BenchmarkAdvance(b *testing.B) {
 		}
 		for _, workers := range []int{1, 2} {
 			b.Run(fmt.Sprintf("map=%s/workers=%d", name, workers), func(b *testing.B) {
-				world, err := sim.NewWorld(played.Level(), *played.Rules(), workers)
+				world, err := game.NewWorld(played.Level(), *played.Rules(), workers)
 				if err != nil {
 					b.Fatal(err)
 				}

@@ -1,0 +1,157 @@
+package rules
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/salient-net/salient/core/common/textfile"
+)
+
+// gameKey is the table that has a game's own rules, as in [game.dash].
+const gameKey = "game"
+
+// GameRules is what a document says under [game]. It stays unread until a game binds it, so that any build can pass
+// it on, as for a replay of another game.
+type GameRules struct {
+	node *textfile.Node
+}
+
+// Equal reports whether both say the same, in the same order.
+func (g GameRules) Equal(other GameRules) bool {
+	return bytes.Equal(g.appendTOML(nil), other.appendTOML(nil))
+}
+
+// A Table is one group of a game's own rules.
+type Table struct {
+	Name string
+	// Value points to a struct with the tags that textfile.Field describes.
+	Value any
+}
+
+// Bind sets each table from the document, over the values that it has, and checks their ranges. It returns the rules
+// with every key of the tables, so that a client or a replay gets the same values whatever its defaults are.
+func (r Rules) Bind(tables []Table) (Rules, error) {
+	if err := r.Game.checkNames(tables); err != nil {
+		return Rules{}, err
+	}
+	var document []byte
+	for _, table := range tables {
+		field := textfile.FieldOf(table.Value)
+		field.Key = gameKey + "." + table.Name
+		if err := r.Game.bind(field, table.Name); err != nil {
+			return Rules{}, err
+		}
+		document = fmt.Appendf(document, "[%s.%s]\n", gameKey, quoteKey(table.Name))
+		document = append(appendTable(document, field, '\n'), '\n')
+	}
+	root, err := textfile.ParseTOML("the game's rules", document, MaxFileBytes)
+	if err != nil {
+		return Rules{}, err
+	}
+	r.Game = GameRules{root.Get(gameKey)}
+	return r, nil
+}
+
+func (g GameRules) checkNames(tables []Table) error {
+	if g.node == nil {
+		return nil
+	}
+	var names []string
+	for _, table := range tables {
+		names = append(names, table.Name)
+	}
+	for _, n := range g.node.Children {
+		switch {
+		case len(names) == 0:
+			return n.Errorf("is for a game with rules of its own, and this one has none")
+		case !slices.Contains(names, n.Name):
+			return n.Errorf("is not among the game's rules, which are %s", strings.Join(names, ", "))
+		}
+	}
+	return nil
+}
+
+func (g GameRules) bind(field textfile.Field, name string) error {
+	if g.node == nil || g.node.Get(name) == nil {
+		return field.Check()
+	}
+	if err := field.Bind(g.node.Get(name)); err != nil {
+		return err
+	}
+	return (&textfile.Node{Kind: textfile.Table, File: g.node.File, Children: []*textfile.Node{g.node}}).Locate(field.Check())
+}
+
+func readGameRules(root *textfile.Node) (GameRules, error) {
+	node := root.Get(gameKey)
+	if node == nil {
+		return GameRules{}, nil
+	}
+	for _, n := range append([]*textfile.Node{node}, node.Children...) {
+		if n.Kind != textfile.Table {
+			return GameRules{}, n.Errorf("is %s, and must be a table, as [game.dash]", n)
+		}
+	}
+	return GameRules{node}, nil
+}
+
+func (g GameRules) appendTOML(out []byte) []byte {
+	if g.node == nil {
+		return out
+	}
+	for _, table := range g.node.Children {
+		out = fmt.Appendf(out, "[%s.%s]\n", gameKey, quoteKey(table.Name))
+		for _, n := range table.Children {
+			out = append(appendNode(fmt.Appendf(out, "%s=", quoteKey(n.Name)), n), '\n')
+		}
+	}
+	return out
+}
+
+func appendNode(out []byte, n *textfile.Node) []byte {
+	switch n.Kind {
+	case textfile.List:
+		out = append(out, '[')
+		for _, entry := range n.Children {
+			out = append(appendNode(out, entry), ',')
+		}
+		return append(out, ']')
+	case textfile.Table:
+		out = append(out, '{')
+		for _, entry := range n.Children {
+			out = append(appendNode(fmt.Appendf(out, "%s=", quoteKey(entry.Name)), entry), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+	case unstable.String:
+		return append(out, quote(n.Text)...)
+	default:
+		return append(out, n.Text...)
+	}
+}
+
+var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+func quoteKey(key string) string {
+	if bareKey.MatchString(key) {
+		return key
+	}
+	return quote(key)
+}
+
+// quote returns a TOML string. Go's own quoting has escapes that TOML lacks.
+func quote(text string) string {
+	out := []byte{'"'}
+	for _, r := range text {
+		if r == '"' || r == '\\' || !strconv.IsPrint(r) {
+			out = fmt.Appendf(out, `\U%08x`, r)
+		} else {
+			out = append(out, string(r)...)
+		}
+	}
+	return string(append(out, '"'))
+}

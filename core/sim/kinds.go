@@ -1,0 +1,179 @@
+package sim
+
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/internal/physics/solid"
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim/decl"
+)
+
+// This file has the kinds of entity that a game declares: their shapes, their motion and their lifetime.
+
+// A kind is a decl.Kind prepared for the tick.
+type kind struct {
+	decl.Kind
+	layout wordLayout
+	// hulls and flights are indexed like the Variants.
+	hulls   []*solid.Hull
+	flights []rules.Projectile
+}
+
+func newKind(declared *decl.Kind) kind {
+	k := kind{Kind: *declared, layout: newWordLayout(&declared.State)}
+	for _, v := range declared.Variants {
+		half := v.SizeM.Scale(0.5)
+		k.hulls = append(k.hulls, solid.NewBox(half))
+		k.flights = append(k.flights, rules.Projectile{RadiusM: min(half.X, half.Y, half.Z), GravityFactor: 1, Bounce: v.Bounce, Slide: v.Slide})
+	}
+	return k
+}
+
+// Kind returns the traits of a kind of entity. For one that the game lacks they are zero.
+func (w *World) Kind(k EntityKind) *decl.Kind {
+	if int(k) >= len(w.kinds) {
+		k = 0
+	}
+	return &w.kinds[k].Kind
+}
+
+// Variant returns the model of an entity of one of the game's kinds, or nil for one of the engine's.
+func (w *World) Variant(e *Entity) *decl.Variant {
+	if variants := w.Kind(e.Kind).Variants; int(e.Variant) < len(variants) {
+		return &variants[e.Variant]
+	}
+	return nil
+}
+
+// NewEntity returns an entity of one of the game's kinds that stands on a point, with its initial state and no owner.
+// It is in no frame until a hook spawns it. It reports false if there is no such kind or variant.
+func (w *World) NewEntity(k EntityKind, variant uint8, ground geom.Vec3, yaw geom.Angle) (Entity, bool) {
+	e := Entity{Kind: k, Variant: variant, Rotation: geom.YawQuat(yaw)}
+	v := w.Variant(&e)
+	if v == nil {
+		return Entity{}, false
+	}
+	e.Position = ground.Raised(float32(v.SizeM.Y / 2))
+	e.Health = uint16(v.Health)
+	if v.LifetimeS > 0 {
+		e.Timer = ticksIn(v.LifetimeS)
+	}
+	copy(e.Words[:], w.kinds[k].layout.initial)
+	if w.kinds[k].Motion == decl.Static {
+		e.putToRest()
+	}
+	return e, true
+}
+
+// spawnDeclared queues an entity of one of the game's kinds for the next flushSpawns, if it is valid.
+func (w *World) spawnDeclared(e *Entity) {
+	if w.Variant(e) == nil || !w.validEntity(e) || w.frame.partial && w.kinds[e.Kind].Visibility == decl.ServerOnly {
+		return
+	}
+	w.settle(e)
+	w.kinds[e.Kind].layout.normalize(e.Words[:], w.frame.partial)
+	w.pendingSpawns = append(w.pendingSpawns, *e)
+}
+
+// settle brings an entity of one of the game's kinds, which a hook may have moved, into line with its motion.
+func (w *World) settle(e *Entity) {
+	e.Spin = geom.Vec3{}
+	switch w.kinds[e.Kind].Motion {
+	case decl.Static:
+		e.putToRest()
+	case decl.Ballistic:
+		e.Resting = e.Resting && e.Velocity == geom.Vec3{}
+	default:
+		e.Resting = false
+	}
+}
+
+// runsHere reports whether this side runs the motion and the hooks of an entity of one of the game's kinds.
+func (w *World) runsHere(e *Entity) bool {
+	prediction := w.kinds[e.Kind].Prediction
+	return !w.frame.partial || prediction == decl.WhenNear || prediction == decl.ByOwner && w.frame.Player(e.Owner) != nil
+}
+
+// runDeclaredEntities runs the hooks and then the motion of each entity of the game's kinds, in slot order.
+func (w *World) runDeclaredEntities() {
+	for _, i := range w.declaredIndices {
+		e := &w.frame.Entities[i]
+		k := &w.kinds[e.Kind]
+		if e.Kind == 0 || !w.runsHere(e) {
+			continue
+		}
+		before := *e
+		w.runEntityHooks(BeforeMove, e, 0)
+		switch {
+		case e.Kind == 0:
+		case k.Motion == decl.Ballistic:
+			w.fly(w.space, &w.scratch[0].probe, e, &k.flights[e.Variant], solid.None)
+		case k.Motion == decl.Kinematic:
+			w.runKinematic(i, e, &before)
+		}
+	}
+}
+
+func (w *World) runKinematic(index int, e, before *Entity) {
+	if next := e.Position.AddScaled(e.Velocity, TickSeconds); next.Within(2 * worldM) {
+		e.Position = next
+	}
+	if !w.kinds[e.Kind].Solid || e.Position == before.Position && e.Rotation == before.Rotation {
+		return
+	}
+	from := *w.space.Solid(index)
+	w.wakeVehiclesNear(from.Bounds)
+	if !w.moveSolid(index, &from) {
+		e.Position = before.Position
+		e.Rotation = before.Rotation
+	}
+}
+
+// runLifetime removes an entity of one of the game's kinds whose time is up, or that has fallen off the map.
+func (w *World) runLifetime(e *Entity) {
+	mortal := w.Variant(e).LifetimeS > 0
+	if mortal {
+		e.Timer = max(e.Timer, 1) - 1
+	}
+	fallen := w.kinds[e.Kind].Motion == decl.Ballistic && e.Position.Y < w.killY()
+	if (mortal && e.Timer == 0 || fallen) && !w.frame.partial {
+		w.remove(e)
+	}
+}
+
+// shapeOf returns the hull of any entity but a projectile, solid or not.
+func (c *catalog) shapeOf(e *Entity) *solid.Hull {
+	if hulls := c.kinds[e.Kind].hulls; len(hulls) > 0 {
+		return hulls[e.Variant]
+	}
+	return c.hullOf(e)
+}
+
+// targetOf returns the hull of an entity that stops bullets, or nil.
+func (c *catalog) targetOf(e *Entity) *solid.Hull {
+	if c.kinds[e.Kind].Solid || e.Health > 0 {
+		return c.shapeOf(e)
+	}
+	return nil
+}
+
+// fitNonSolids bounds the entities that have a shape but are not in the collision space, over every tick that this
+// tick's inputs can rewind to.
+func (w *World) fitNonSolids() {
+	f := w.frame
+	w.nonSolids.Resize(len(w.nonSolidIndices))
+	for item, i := range w.nonSolidIndices {
+		e := &f.Entities[i]
+		path, radiusM := geom.Box{Min: e.Position, Max: e.Position}, float32(0)
+		if hull := w.shapeOf(e); hull != nil {
+			radiusM = hull.RadiusM()
+		}
+		if history := findHistory(f.vehicleHistories, e.ID); history != nil {
+			for age := range w.broadphase.maxAge + 1 {
+				path = path.With(history.samples[f.ringIndex(age)].position)
+			}
+		}
+		path = path.Grown(radiusM)
+		w.nonSolids.Put(item, path.Min, path.Max)
+	}
+	w.nonSolids.Fit()
+}

@@ -6,6 +6,7 @@ package gdext
 import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -14,8 +15,8 @@ import (
 )
 
 // Register declares the library's classes to Godot. Call it once, from an init function of a main package that is
-// built with -buildmode=c-shared.
-func Register() {
+// built with -buildmode=c-shared. nil is the built-in game.
+func Register(g *game.Game) {
 	godot.Register("SalientLink", "Node", newSalientLink,
 		godot.Flags("Buttons", map[string]sim.Buttons{
 			"BUTTON_FIRE": sim.Fire, "BUTTON_JUMP": sim.Jump, "BUTTON_SPRINT": sim.Sprint, "BUTTON_RELOAD": sim.Reload,

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -29,6 +30,8 @@ const (
 // A Config describes a server, for Start or for Run. The zero value works, with all the defaults. A field that is
 // named like a setting in docs/reference/server.md is that setting, with its limits.
 type Config struct {
+	// Game is the studio's own mechanics. It defaults to the built-in game.
+	Game *game.Game
 	// Modes join the built-in ones, or replace those of the same name.
 	Modes []mode.Kind
 	// Mode is the one that is played. It defaults to the first of Modes, or else of mode.Builtin(). To choose one of
@@ -171,6 +174,7 @@ func moveToFront[T any](list []T, i int) []T {
 type setup struct {
 	settings.Settings
 	files settings.Files
+	game  *game.Game
 	kind  mode.Kind
 	mail  func(post Post, received []Message)
 	admit func(addr netip.Addr, name string) error
@@ -189,6 +193,9 @@ type setup struct {
 
 // setUp reads the files that the request names. Each takes the place of the Config's value of the same name.
 func (c *Config) setUp(r *settings.Request, kinds []mode.Kind) (*setup, error) {
+	if err := c.Game.Err(); err != nil {
+		return nil, err
+	}
 	given := settings.Files{Rules: rules.Default(), Blobs: c.Blobs, Manifest: c.Manifest}
 	if c.Rules != nil {
 		given.Rules = *c.Rules
@@ -197,9 +204,12 @@ func (c *Config) setUp(r *settings.Request, kinds []mode.Kind) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.Game.CheckRules(files.Rules); err != nil {
+		return nil, err
+	}
 	chosen := slices.IndexFunc(kinds, func(kind mode.Kind) bool { return kind.Name == r.Mode })
 	return &setup{
-		Settings: r.Settings, files: files, kind: kinds[chosen], mail: c.Mail, admit: c.Admit,
+		Settings: r.Settings, files: files, game: c.Game, kind: kinds[chosen], mail: c.Mail, admit: c.Admit,
 		log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), sidecar: c.AgonesSidecar,
 	}, nil
 }

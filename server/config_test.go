@@ -18,6 +18,9 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/examples"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/mode"
@@ -181,6 +184,42 @@ func TestStartRefusesWhatTheCommandLineDoes(t *testing.T) {
 		config.Listen = "127.0.0.1:0"
 		if _, err := Start(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestADeclarationThatCannotWorkStopsTheStartAndNamesTheField(t *testing.T) {
+	type Grapple struct{ Anchor *int32 }
+	broken := game.New("broken")
+	game.PlayerState[Grapple](broken)
+	_, startErr := Start(Config{Game: broken, Listen: "127.0.0.1:0"})
+	runErr := run(t.Context(), Config{Game: broken}, []string{"--listen", "127.0.0.1:0"}, nil, io.Discard, io.Discard)
+	for _, err := range []error{startErr, runErr} {
+		if err == nil || !strings.Contains(err.Error(), "Grapple.Anchor") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestTheGamesOwnRulesArePrintedAndRead(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	config := Config{Game: examples.Game, Listen: "127.0.0.1:0", Map: "courtyard"}
+	var printed strings.Builder
+	if err := run(t.Context(), config, []string{"--print-rules"}, nil, &printed, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasPrefix(printed.String(), string(rules.DefaultTOML())) || !strings.Contains(printed.String(), "[game.dash]\nspeed_mps=16") {
+		t.Fatalf("the rules are:\n%s", &printed)
+	}
+	path := filepath.Join(t.TempDir(), "rules.toml")
+	for speed, want := range map[string]string{"20": "", "41": "game.dash.speed_mps is 41"} {
+		text := strings.Replace(printed.String(), "[game.dash]\nspeed_mps=16", "[game.dash]\nspeed_mps="+speed, 1)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := run(t.Context(), config, []string{"--check", "--rules", path}, nil, io.Discard, io.Discard)
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("a speed of %s gave %v", speed, err)
 		}
 	}
 }

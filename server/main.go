@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/server/internal/fleet/agones"
 	"github.com/salient-net/salient/server/internal/ops/logs"
@@ -56,8 +57,7 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 		return err
 	}
 	if r.PrintRules {
-		_, err := stdout.Write(rules.DefaultTOML())
-		return err
+		return printRules(stdout, config.Game)
 	}
 	if config.AgonesSidecar == "" {
 		config.AgonesSidecar, err = agones.Find(environ)
@@ -99,4 +99,18 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 		return stuck
 	}
 	return p.close()
+}
+
+// printRules writes the default rules, and then the game's own.
+func printRules(to io.Writer, g *game.Game) error {
+	defaults, err := g.DefaultRules()
+	if err != nil {
+		return err
+	}
+	text := rules.DefaultTOML()
+	if own := defaults.Game.TOML(); len(own) > 0 {
+		text = fmt.Appendf(text, "\n# The rules of the game %s.\n%s", g.Name(), own)
+	}
+	_, err = to.Write(text)
+	return err
 }

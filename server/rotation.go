@@ -20,6 +20,7 @@ const maxDefaultWorkers = 4
 
 // A rotation loads the map of each match in turn, off the tick loop.
 type rotation struct {
+	game     *game.Game
 	rules    rules.Rules
 	workers  int
 	kind     mode.Kind
@@ -49,6 +50,7 @@ type skippedMap struct {
 const mapSkipped = "a map of the rotation cannot be played"
 
 func (r *rotation) open(config *setup) error {
+	r.game = config.game
 	r.rules = config.files.Rules
 	r.kind = config.kind
 	r.settings = config.Match
@@ -60,9 +62,6 @@ func (r *rotation) open(config *setup) error {
 		r.maps = []string{config.Map}
 	}
 	r.index = slices.Index(r.maps, r.mapName)
-	if err := r.rules.Validate(); err != nil {
-		return err
-	}
 	if err := r.loadFirst(); err != nil {
 		return err
 	}
@@ -122,7 +121,7 @@ func (r *rotation) load(name string, previous *session.Arena) (_ *session.Arena,
 	} else if l, err = maps.Open(name, r.rules); err != nil {
 		return nil, err
 	}
-	world, err := game.NewWorld(l, r.rules, r.workers)
+	world, err := r.game.NewWorld(l, r.rules, r.workers)
 	if err != nil {
 		return nil, err
 	}

@@ -183,6 +183,14 @@ func (g *Game) CheckRules(r rules.Rules) error {
 	return err
 }
 
+// DefaultRules returns rules.Default() with the defaults of the game's own rules filled in.
+func (g *Game) DefaultRules() (rules.Rules, error) {
+	if err := g.Err(); err != nil {
+		return rules.Rules{}, err
+	}
+	return g.orStandard().bindRules(new(sim.Game), rules.Default())
+}
+
 // NewWorld is Game.NewWorld for the built-in game.
 func NewWorld(l *level.Level, r rules.Rules, workers int) (*sim.World, error) {
 	return standard.NewWorld(l, r, workers)

@@ -27,6 +27,9 @@ func (g GameRules) Equal(other GameRules) bool {
 	return bytes.Equal(g.appendTOML(nil), other.appendTOML(nil))
 }
 
+// TOML returns the tables, as a rules file has them.
+func (g GameRules) TOML() []byte { return g.appendTOML(nil) }
+
 // A Table is one group of a game's own rules.
 type Table struct {
 	Name string

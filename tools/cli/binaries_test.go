@@ -53,7 +53,7 @@ func TestBakeServeAndFight(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stdout, stderr bytes.Buffer
-	if run([]string{"bake", source, "-o", baked}, console{&stdout, &stderr}) != 0 {
+	if run(nil, []string{"bake", source, "-o", baked}, console{&stdout, &stderr}) != 0 {
 		t.Fatal(stderr.String())
 	}
 
@@ -71,7 +71,7 @@ func TestBakeServeAndFight(t *testing.T) {
 	stdout.Reset()
 	args := []string{"bots", "--server", address[1], "--count", "13", "--duration", "4s", "--latency", "40ms", "--loss", "0.01", "--json"}
 	var report map[string]any
-	if status := run(args, console{&stdout, &stderr}); status != 0 || json.Unmarshal(stdout.Bytes(), &report) != nil {
+	if status := run(nil, args, console{&stdout, &stderr}); status != 0 || json.Unmarshal(stdout.Bytes(), &report) != nil {
 		t.Fatalf("status %d\n%s\n%s", status, &stdout, &stderr)
 	}
 	for _, key := range strings.Fields(`down_kbps_mean down_kbps_max up_kbps_mean entities_mean bytes_per_moving_entity
@@ -150,7 +150,7 @@ func TestBotsRefuseBadInputInOneLine(t *testing.T) {
 		"IPv6": {"--server", "[::1]:1"}, "HOST:PORT": {"--server", "127.0.0.1"},
 	} {
 		var stdout, stderr bytes.Buffer
-		status := run(append([]string{"bots", "--json", "--server", silent.LocalAddr().String()}, args...), console{&stdout, &stderr})
+		status := run(nil, append([]string{"bots", "--json", "--server", silent.LocalAddr().String()}, args...), console{&stdout, &stderr})
 		if status == 0 || stdout.Len() != 0 || !strings.Contains(stderr.String(), want) || strings.Count(stderr.String(), "\n") != 1 {
 			t.Errorf("%v gave status %d and:\n%s%s", args, status, &stdout, &stderr)
 		}

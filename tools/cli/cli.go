@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/salient-net/salient/core/common/version"
+	"github.com/salient-net/salient/core/game"
 )
 
 type commands struct {
@@ -49,10 +50,11 @@ func (c console) fail(status int, message string) int {
 	return status
 }
 
-// Main runs the command line of this process, and exits.
-func Main() { os.Exit(run(os.Args[1:], console{os.Stdout, os.Stderr})) }
+// Main runs the command line of this process for a game, and exits. nil is the built-in game.
+func Main(g *game.Game) { os.Exit(run(g, os.Args[1:], console{os.Stdout, os.Stderr})) }
 
-func run(args []string, c console) (status int) {
+// run gives the game to each command whose Run has a parameter for it.
+func run(g *game.Game, args []string, c console) (status int) {
 	helped := false
 	parser := kong.Must(&commands{}, kong.Name("salient"), kong.Description("Tools for Salient maps and servers."),
 		kong.Vars{"version": version.Line("salient")},
@@ -64,7 +66,10 @@ func run(args []string, c console) (status int) {
 	case err != nil:
 		return c.fail(exitUsage, err.Error()+" (see --help)")
 	}
-	if err := command.Run(c); err != nil {
+	if err := g.Err(); err != nil {
+		return c.fail(exitFailure, err.Error())
+	}
+	if err := command.Run(c, g); err != nil {
 		return c.fail(exitFailure, err.Error())
 	}
 	return 0

@@ -4,11 +4,15 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/salient-net/salient/core/game"
 )
 
-func salient(args ...string) (status int, stdout, stderr string) {
+func salient(args ...string) (status int, stdout, stderr string) { return salientFor(nil, args...) }
+
+func salientFor(g *game.Game, args ...string) (status int, stdout, stderr string) {
 	var out, errs strings.Builder
-	status = run(args, console{&out, &errs})
+	status = run(g, args, console{&out, &errs})
 	return status, out.String(), errs.String()
 }
 

@@ -3,7 +3,7 @@ package main
 
 import "github.com/salient-net/salient/gdext"
 
-func init() { gdext.Register() }
+func init() { gdext.Register(nil) }
 
 // main never runs in a library, but the linker wants one.
 func main() {}

@@ -3,4 +3,4 @@ package main
 
 import "github.com/salient-net/salient/tools/cli"
 
-func main() { cli.Main() }
+func main() { cli.Main(nil) }

@@ -33,7 +33,7 @@ func knobsOf(v reflect.Value, span string) (knobs []knob) {
 		for i := range v.Len() {
 			knobs = append(knobs, knobsOf(v.Index(i), span)...)
 		}
-	case reflect.String:
+	case reflect.String, reflect.Pointer:
 	default:
 		var low, high float32
 		_, _ = fmt.Sscanf(span, "%g,%g", &low, &high) // a switch has none

@@ -204,7 +204,7 @@ func TestCommandsThatDoNotApplyChangeNothing(t *testing.T) {
 	g, untouched := duel(t, nil), duel(t, nil)
 	g.commands = []sim.Command{
 		{Kind: sim.Join, Player: sim.NewID(0, 2), Team: sim.TeamB}, {Kind: sim.Join, Player: id(sim.MaxPlayers), Team: sim.TeamA},
-		{Kind: sim.Join, Player: id(5), Team: 9}, {Kind: sim.Join, Player: 5, Team: sim.TeamA},
+		{Kind: sim.Join, Player: id(5), Team: sim.Solo + 1}, {Kind: sim.Join, Player: 5, Team: sim.TeamA},
 		{Kind: sim.Leave, Player: sim.NewID(1, 2)}, {Kind: sim.Spawn, Player: id(7)},
 		{Kind: sim.Spawn, Player: id(1), Feet: v(1e9, 0, 0)}, {Kind: 99, Player: id(1)},
 		{Kind: sim.Spawn, Player: id(1), Variant: 99}, {Kind: sim.Place, What: sim.Vehicle, Variant: 99}, {Kind: sim.Place, What: sim.Mover},

@@ -128,6 +128,7 @@ func (s *Step) checkEntity(g *entityGuard) {
 	if e.Position != before.Position || e.Rotation != before.Rotation || e.Velocity != before.Velocity {
 		e.Resting = false
 		s.w.settle(e)
+		s.w.refitEntity(g.index)
 	}
 	if changed.ID != e.ID || changed.Kind != e.Kind || changed.Variant != e.Variant || changed.Health != e.Health {
 		s.fail("it set an entity's id, kind, variant or health; use Damage, Heal or Remove")

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/physics/solid"
 	"github.com/salient-net/salient/core/rules"
@@ -110,6 +112,9 @@ func (w *World) runDeclaredEntities() {
 		case k.Motion == decl.Kinematic:
 			w.runKinematic(i, e, &before)
 		}
+		if e.Position != before.Position {
+			w.refitEntity(i)
+		}
 	}
 }
 
@@ -159,21 +164,31 @@ func (c *catalog) targetOf(e *Entity) *solid.Hull {
 // fitNonSolids bounds the entities that have a shape but are not in the collision space, over every tick that this
 // tick's inputs can rewind to.
 func (w *World) fitNonSolids() {
-	f := w.frame
 	w.nonSolids.Resize(len(w.nonSolidIndices))
-	for item, i := range w.nonSolidIndices {
-		e := &f.Entities[i]
-		path, radiusM := geom.Box{Min: e.Position, Max: e.Position}, float32(0)
-		if hull := w.shapeOf(e); hull != nil {
-			radiusM = hull.RadiusM()
-		}
-		if history := findHistory(f.vehicleHistories, e.ID); history != nil {
-			for age := range w.broadphase.maxAge + 1 {
-				path = path.With(history.samples[f.ringIndex(age)].position)
-			}
-		}
-		path = path.Grown(radiusM)
-		w.nonSolids.Put(item, path.Min, path.Max)
+	for item := range w.nonSolidIndices {
+		w.boundNonSolid(item)
 	}
 	w.nonSolids.Fit()
+}
+
+// refitEntity follows an entity that has just moved, if it is not solid, so that the next hook's queries find it.
+func (w *World) refitEntity(index int) {
+	if item, found := slices.BinarySearch(w.nonSolidIndices, index); found {
+		w.boundNonSolid(item)
+	}
+}
+
+func (w *World) boundNonSolid(item int) {
+	f := w.frame
+	e := &f.Entities[w.nonSolidIndices[item]]
+	path := geom.Box{Min: e.Position, Max: e.Position}
+	if history := findHistory(f.vehicleHistories, e.ID); history != nil {
+		for age := range w.broadphase.maxAge + 1 {
+			path = path.With(history.samples[f.ringIndex(age)].position)
+		}
+	}
+	if hull := w.shapeOf(e); hull != nil {
+		path = path.Grown(hull.RadiusM())
+	}
+	w.nonSolids.Put(item, path.Min, path.Max)
 }

@@ -175,12 +175,17 @@ func (g *Game) NewWorld(l *level.Level, r rules.Rules, workers int) (*sim.World,
 
 // CheckRules returns the fault that NewWorld would find in the rules, with no need of a map.
 func (g *Game) CheckRules(r rules.Rules) error {
+	_, err := g.FillRules(r)
+	return err
+}
+
+// FillRules is CheckRules that also returns the rules with the game's own filled in, as World.Rules has them.
+func (g *Game) FillRules(r rules.Rules) (rules.Rules, error) {
 	g = g.orStandard()
 	if err := g.Err(); err != nil {
-		return err
+		return r, err
 	}
-	_, err := g.bindRules(new(sim.Game), r)
-	return err
+	return g.bindRules(new(sim.Game), r)
 }
 
 // DefaultRules returns rules.Default() with the defaults of the game's own rules filled in.

@@ -60,10 +60,22 @@ func (g *Game) AddRules(name string, defaults any) (index int) {
 		g.fail("the rules %q are declared twice", name)
 	}
 	for field := range withKeys(t).Fields() {
-		g.declaration.Rules = append(g.declaration.Rules, name+"."+field.Tag.Get("toml"))
+		rule := decl.Rule{Table: name, Key: field.Tag.Get("toml"), Type: ruleType(field.Type), List: field.Type.Kind() == reflect.Slice}
+		g.declaration.Rules = append(g.declaration.Rules, rule)
 	}
 	g.values = append(g.values, worldValue{table: name, defaults: reflect.ValueOf(defaults)})
 	return len(g.values) - 1
+}
+
+// ruleType returns the type of a rule or of its entries, or zero if a rule cannot have it.
+func ruleType(t reflect.Type) decl.Type {
+	if t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	return map[reflect.Type]decl.Type{
+		reflect.TypeFor[bool](): decl.Bool, reflect.TypeFor[int](): decl.Int64, reflect.TypeFor[string](): decl.Name,
+		reflect.TypeFor[float32](): decl.Float64, reflect.TypeFor[float64](): decl.Float64, reflect.TypeFor[geom.Vec3](): decl.Vec3,
+	}[t]
 }
 
 func checkRules(name string, t reflect.Type) error {
@@ -73,19 +85,11 @@ func checkRules(name string, t reflect.Type) error {
 	if t == nil || t.Kind() != reflect.Struct {
 		return fmt.Errorf("the rules %q are of type %v, and must be a struct", name, t)
 	}
-	types := []reflect.Type{
-		reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
-		reflect.TypeFor[string](), reflect.TypeFor[geom.Vec3](),
-	}
 	for field := range t.Fields() {
-		entry := field.Type
-		if entry.Kind() == reflect.Slice {
-			entry = entry.Elem()
-		}
 		switch {
 		case !field.IsExported():
 			return fmt.Errorf("the rule %s.%s must be exported", name, field.Name)
-		case !slices.Contains(types, entry):
+		case ruleType(field.Type) == 0:
 			return fmt.Errorf("the rule %s.%s is of type %v; use bool, int, float32, float64, string or geom.Vec3, or a slice of one", name, field.Name, field.Type)
 		}
 	}

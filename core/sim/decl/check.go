@@ -26,6 +26,10 @@ func EngineButtons() []string {
 	return []string{"fire", "jump", "sprint", "reload", "crouch", "prone", "aim", "use"}
 }
 
+// godotActions has the names that the addon's other input actions take, after their prefix salient_.
+const godotActions = `move_forward move_back move_left move_right look_up look_down look_left look_right
+	next_weapon previous_weapon next_loadout weapon_1 weapon_2 weapon_3 weapon_4 weapon_5 weapon_6`
+
 // Check names the first thing that keeps the declaration from working.
 func (g *Game) Check() error {
 	err := cmp.Or(
@@ -143,8 +147,12 @@ func (g *Game) checkMatchAudiences() error {
 func (g *Game) checkInputs() error {
 	err := cmp.Or(checkCount("buttons", len(g.Buttons), MaxButtons), checkCount("axes", len(g.Axes), MaxAxes))
 	names := nameSet{}
-	for _, name := range EngineButtons() {
+	for _, name := range append(EngineButtons(), strings.Fields(godotActions)...) {
 		names[name] = true
+	}
+	for _, axis := range g.Axes {
+		names[axis.Name+"_negative"] = true
+		names[axis.Name+"_positive"] = true
 	}
 	for _, button := range g.Buttons {
 		err = cmp.Or(err, names.add("the button", "", button.Name))

@@ -50,9 +50,20 @@ type Game struct {
 	Events []Event `json:"events,omitempty"`
 	// Kinds is indexed by the number of the kind, and has the engine's too. Entry 0 is no kind.
 	Kinds []Kind `json:"kinds"`
-	// Rules has the keys of the game's own rules, each as "table.key".
-	Rules []string `json:"rules,omitempty"`
+	Rules []Rule `json:"rules,omitempty"`
 }
+
+// A Rule is one key of a game's own rules.
+type Rule struct {
+	Table string `json:"table"`
+	Key   string `json:"key"`
+	// Type is Bool, Int64, Float64 or Vec3, or Name for text. With List it is that of each entry.
+	Type Type `json:"type"`
+	List bool `json:"list,omitempty"`
+}
+
+// Path returns the rule's key after its table, as in "dash.speed_mps".
+func (r *Rule) Path() string { return path(r.Table, r.Key) }
 
 // A Button is one of a game's own.
 type Button struct {

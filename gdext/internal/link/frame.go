@@ -9,6 +9,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // A Frame is a copy of all that one rendered frame needs, to be read without the lock.
@@ -32,6 +33,8 @@ type Frame struct {
 	Confirmed sim.Player
 	Level     *level.Level
 	Rules     rules.Rules
+	// Declaration is that of the match. It is the same pointer for as long as it says the same.
+	Declaration *decl.Game
 	// NextLoadout is the name of the loadout requested for the next life, which a ticket may have chosen.
 	NextLoadout string
 	// Self is the local player as a client.Other, so that the same code can draw everyone.
@@ -83,6 +86,7 @@ func (f *Frame) show(world *sim.World, view *client.View) {
 	f.Others = append(others, f.Others...)
 	f.Markers = append(markers, f.Markers...)
 	f.Entities = append(entities, f.Entities...)
+	f.Declaration = world.Declaration()
 	f.Weapon = *world.Weapon(&f.Local)
 	f.Aimed = world.Aimed(&f.Local)
 	f.SpreadDeg = world.SpreadDeg(&f.Local)

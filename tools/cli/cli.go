@@ -22,7 +22,9 @@ type commands struct {
 	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
 	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
+	Build    buildCommand    `cmd:"" help:"Build a game's own server, salient command and addon from its Go module."`
 	Fleet    fleetCommand    `cmd:"" help:"Run a lobby and its servers on this machine."`
+	New      newCommand      `cmd:"" help:"Start a game of your own: a Go module with one mechanic, and a Godot project."`
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
 	Replay   replayCommand   `cmd:"" help:"Describe, verify or export a recorded match."`
 	Roam     roamCommand     `cmd:"" help:"Check a level for places where a player sticks or slips through."`

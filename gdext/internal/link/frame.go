@@ -35,6 +35,8 @@ type Frame struct {
 	Rules     rules.Rules
 	// Declaration is that of the match. It is the same pointer for as long as it says the same.
 	Declaration *decl.Game
+	// Recorded is, in a replay, the narrowest audience whose fields it has of everyone. It is zero in a played match.
+	Recorded decl.Audience
 	// NextLoadout is the name of the loadout requested for the next life, which a ticket may have chosen.
 	NextLoadout string
 	// Self is the local player as a client.Other, so that the same code can draw everyone.

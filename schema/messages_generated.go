@@ -11,7 +11,7 @@ type ProtocolVersion uint16
 
 const (
 	ProtocolVersionNone    ProtocolVersion = 0
-	ProtocolVersionCurrent ProtocolVersion = 2
+	ProtocolVersionCurrent ProtocolVersion = 3
 )
 
 var EnumNamesProtocolVersion = map[ProtocolVersion]string{
@@ -56,6 +56,8 @@ const (
 	KindStreamWait     Kind = 19
 	KindChallenge      Kind = 20
 	KindResponse       Kind = 21
+	KindTeamRequest    Kind = 22
+	KindSpawnRequest   Kind = 23
 )
 
 var EnumNamesKind = map[Kind]string{
@@ -81,6 +83,8 @@ var EnumNamesKind = map[Kind]string{
 	KindStreamWait:     "StreamWait",
 	KindChallenge:      "Challenge",
 	KindResponse:       "Response",
+	KindTeamRequest:    "TeamRequest",
+	KindSpawnRequest:   "SpawnRequest",
 }
 
 var EnumValuesKind = map[string]Kind{
@@ -106,6 +110,8 @@ var EnumValuesKind = map[string]Kind{
 	"StreamWait":     KindStreamWait,
 	"Challenge":      KindChallenge,
 	"Response":       KindResponse,
+	"TeamRequest":    KindTeamRequest,
+	"SpawnRequest":   KindSpawnRequest,
 }
 
 func (v Kind) String() string {
@@ -138,6 +144,7 @@ const (
 	ReasonTicketWrongServer  Reason = 17
 	ReasonTicketExpired      Reason = 18
 	ReasonTicketUsed         Reason = 19
+	ReasonGameMismatch       Reason = 20
 )
 
 var EnumNamesReason = map[Reason]string{
@@ -161,6 +168,7 @@ var EnumNamesReason = map[Reason]string{
 	ReasonTicketWrongServer:  "TicketWrongServer",
 	ReasonTicketExpired:      "TicketExpired",
 	ReasonTicketUsed:         "TicketUsed",
+	ReasonGameMismatch:       "GameMismatch",
 }
 
 var EnumValuesReason = map[string]Reason{
@@ -184,6 +192,7 @@ var EnumValuesReason = map[string]Reason{
 	"TicketWrongServer":  ReasonTicketWrongServer,
 	"TicketExpired":      ReasonTicketExpired,
 	"TicketUsed":         ReasonTicketUsed,
+	"GameMismatch":       ReasonGameMismatch,
 }
 
 func (v Reason) String() string {
@@ -196,39 +205,42 @@ func (v Reason) String() string {
 type EventKind byte
 
 const (
-	EventKindNone      EventKind = 0
-	EventKindJoined    EventKind = 1
-	EventKindLeft      EventKind = 2
-	EventKindHit       EventKind = 3
-	EventKindKilled    EventKind = 4
-	EventKindExploded  EventKind = 5
-	EventKindDestroyed EventKind = 6
-	EventKindLaunched  EventKind = 7
-	EventKindBuilt     EventKind = 8
+	EventKindNone        EventKind = 0
+	EventKindJoined      EventKind = 1
+	EventKindLeft        EventKind = 2
+	EventKindHit         EventKind = 3
+	EventKindKilled      EventKind = 4
+	EventKindExploded    EventKind = 5
+	EventKindDestroyed   EventKind = 6
+	EventKindLaunched    EventKind = 7
+	EventKindBuilt       EventKind = 8
+	EventKindFirstOfGame EventKind = 64
 )
 
 var EnumNamesEventKind = map[EventKind]string{
-	EventKindNone:      "None",
-	EventKindJoined:    "Joined",
-	EventKindLeft:      "Left",
-	EventKindHit:       "Hit",
-	EventKindKilled:    "Killed",
-	EventKindExploded:  "Exploded",
-	EventKindDestroyed: "Destroyed",
-	EventKindLaunched:  "Launched",
-	EventKindBuilt:     "Built",
+	EventKindNone:        "None",
+	EventKindJoined:      "Joined",
+	EventKindLeft:        "Left",
+	EventKindHit:         "Hit",
+	EventKindKilled:      "Killed",
+	EventKindExploded:    "Exploded",
+	EventKindDestroyed:   "Destroyed",
+	EventKindLaunched:    "Launched",
+	EventKindBuilt:       "Built",
+	EventKindFirstOfGame: "FirstOfGame",
 }
 
 var EnumValuesEventKind = map[string]EventKind{
-	"None":      EventKindNone,
-	"Joined":    EventKindJoined,
-	"Left":      EventKindLeft,
-	"Hit":       EventKindHit,
-	"Killed":    EventKindKilled,
-	"Exploded":  EventKindExploded,
-	"Destroyed": EventKindDestroyed,
-	"Launched":  EventKindLaunched,
-	"Built":     EventKindBuilt,
+	"None":        EventKindNone,
+	"Joined":      EventKindJoined,
+	"Left":        EventKindLeft,
+	"Hit":         EventKindHit,
+	"Killed":      EventKindKilled,
+	"Exploded":    EventKindExploded,
+	"Destroyed":   EventKindDestroyed,
+	"Launched":    EventKindLaunched,
+	"Built":       EventKindBuilt,
+	"FirstOfGame": EventKindFirstOfGame,
 }
 
 func (v EventKind) String() string {
@@ -388,8 +400,40 @@ func (rcv *Hello) MutateRejoinProof(j int, n byte) bool {
 	return false
 }
 
+func (rcv *Hello) GameHash() uint64 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(20))
+	if o != 0 {
+		return rcv._tab.GetUint64(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Hello) MutateGameHash(n uint64) bool {
+	return rcv._tab.MutateUint64Slot(20, n)
+}
+
+func (rcv *Hello) GameName() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(22))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Hello) GameVersion() int64 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(24))
+	if o != 0 {
+		return rcv._tab.GetInt64(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Hello) MutateGameVersion(n int64) bool {
+	return rcv._tab.MutateInt64Slot(24, n)
+}
+
 func HelloStart(builder *flatbuffers.Builder) {
-	builder.StartObject(8)
+	builder.StartObject(11)
 }
 func HelloAddProtocol(builder *flatbuffers.Builder, protocol ProtocolVersion) {
 	builder.PrependUint16Slot(0, uint16(protocol), 0)
@@ -411,6 +455,15 @@ func HelloAddRejoinProof(builder *flatbuffers.Builder, rejoinProof flatbuffers.U
 }
 func HelloStartRejoinProofVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(1, numElems, 1)
+}
+func HelloAddGameHash(builder *flatbuffers.Builder, gameHash uint64) {
+	builder.PrependUint64Slot(8, gameHash, 0)
+}
+func HelloAddGameName(builder *flatbuffers.Builder, gameName flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(9, flatbuffers.UOffsetT(gameName), 0)
+}
+func HelloAddGameVersion(builder *flatbuffers.Builder, gameVersion int64) {
+	builder.PrependInt64Slot(10, gameVersion, 0)
 }
 func HelloEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -783,8 +836,56 @@ func (rcv *Welcome) Loadout() []byte {
 	return nil
 }
 
+func (rcv *Welcome) Teams() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(22))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateTeams(n byte) bool {
+	return rcv._tab.MutateByteSlot(22, n)
+}
+
+func (rcv *Welcome) KillPoints() int16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(24))
+	if o != 0 {
+		return rcv._tab.GetInt16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateKillPoints(n int16) bool {
+	return rcv._tab.MutateInt16Slot(24, n)
+}
+
+func (rcv *Welcome) TeamKillPoints() int16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		return rcv._tab.GetInt16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateTeamKillPoints(n int16) bool {
+	return rcv._tab.MutateInt16Slot(26, n)
+}
+
+func (rcv *Welcome) SuicidePoints() int16 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(28))
+	if o != 0 {
+		return rcv._tab.GetInt16(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateSuicidePoints(n int16) bool {
+	return rcv._tab.MutateInt16Slot(28, n)
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(9)
+	builder.StartObject(13)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -818,6 +919,18 @@ func WelcomeAddMatch(builder *flatbuffers.Builder, match uint32) {
 }
 func WelcomeAddLoadout(builder *flatbuffers.Builder, loadout flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(8, flatbuffers.UOffsetT(loadout), 0)
+}
+func WelcomeAddTeams(builder *flatbuffers.Builder, teams byte) {
+	builder.PrependByteSlot(9, teams, 0)
+}
+func WelcomeAddKillPoints(builder *flatbuffers.Builder, killPoints int16) {
+	builder.PrependInt16Slot(10, killPoints, 0)
+}
+func WelcomeAddTeamKillPoints(builder *flatbuffers.Builder, teamKillPoints int16) {
+	builder.PrependInt16Slot(11, teamKillPoints, 0)
+}
+func WelcomeAddSuicidePoints(builder *flatbuffers.Builder, suicidePoints int16) {
+	builder.PrependInt16Slot(12, suicidePoints, 0)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
@@ -974,6 +1087,131 @@ func LoadoutAddIndex(builder *flatbuffers.Builder, index byte) {
 	builder.PrependByteSlot(0, index, 0)
 }
 func LoadoutEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type TeamRequest struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsTeamRequest(buf []byte, offset flatbuffers.UOffsetT) *TeamRequest {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &TeamRequest{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishTeamRequestBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsTeamRequest(buf []byte, offset flatbuffers.UOffsetT) *TeamRequest {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &TeamRequest{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedTeamRequestBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *TeamRequest) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *TeamRequest) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *TeamRequest) Team() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *TeamRequest) MutateTeam(n byte) bool {
+	return rcv._tab.MutateByteSlot(4, n)
+}
+
+func TeamRequestStart(builder *flatbuffers.Builder) {
+	builder.StartObject(1)
+}
+func TeamRequestAddTeam(builder *flatbuffers.Builder, team byte) {
+	builder.PrependByteSlot(0, team, 0)
+}
+func TeamRequestEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
+type SpawnRequest struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsSpawnRequest(buf []byte, offset flatbuffers.UOffsetT) *SpawnRequest {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &SpawnRequest{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishSpawnRequestBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsSpawnRequest(buf []byte, offset flatbuffers.UOffsetT) *SpawnRequest {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &SpawnRequest{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedSpawnRequestBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *SpawnRequest) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *SpawnRequest) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *SpawnRequest) Name() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *SpawnRequest) Near() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *SpawnRequest) MutateNear(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(6, n)
+}
+
+func SpawnRequestStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func SpawnRequestAddName(builder *flatbuffers.Builder, name flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(name), 0)
+}
+func SpawnRequestAddNear(builder *flatbuffers.Builder, near uint32) {
+	builder.PrependUint32Slot(1, near, 0)
+}
+func SpawnRequestEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()
 }
 
@@ -1489,8 +1727,40 @@ func (rcv *Event) MutateZone(n byte) bool {
 	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(15), n)
 }
 
-func CreateEvent(builder *flatbuffers.Builder, tick uint32, actor uint32, target uint32, amount uint16, kind EventKind, zone byte) flatbuffers.UOffsetT {
-	builder.Prep(4, 16)
+func (rcv *Event) Cause() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(16))
+}
+func (rcv *Event) MutateCause(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(16), n)
+}
+
+func (rcv *Event) Weapon() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(17))
+}
+func (rcv *Event) MutateWeapon(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(17), n)
+}
+
+func (rcv *Event) WordCount() byte {
+	return rcv._tab.GetByte(rcv._tab.Pos + flatbuffers.UOffsetT(18))
+}
+func (rcv *Event) MutateWordCount(n byte) bool {
+	return rcv._tab.MutateByte(rcv._tab.Pos+flatbuffers.UOffsetT(18), n)
+}
+
+func (rcv *Event) Positioned() bool {
+	return rcv._tab.GetBool(rcv._tab.Pos + flatbuffers.UOffsetT(19))
+}
+func (rcv *Event) MutatePositioned(n bool) bool {
+	return rcv._tab.MutateBool(rcv._tab.Pos+flatbuffers.UOffsetT(19), n)
+}
+
+func CreateEvent(builder *flatbuffers.Builder, tick uint32, actor uint32, target uint32, amount uint16, kind EventKind, zone byte, cause byte, weapon byte, wordCount byte, positioned bool) flatbuffers.UOffsetT {
+	builder.Prep(4, 20)
+	builder.PrependBool(positioned)
+	builder.PrependByte(wordCount)
+	builder.PrependByte(weapon)
+	builder.PrependByte(cause)
 	builder.PrependByte(zone)
 	builder.PrependByte(byte(kind))
 	builder.PrependUint16(amount)
@@ -1539,7 +1809,7 @@ func (rcv *Events) Events(obj *Event, j int) bool {
 	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
 	if o != 0 {
 		x := rcv._tab.Vector(o)
-		x += flatbuffers.UOffsetT(j) * 16
+		x += flatbuffers.UOffsetT(j) * 20
 		obj.Init(rcv._tab.Bytes, x)
 		return true
 	}
@@ -1607,14 +1877,40 @@ func (rcv *Events) CosmeticsLength() int {
 	return 0
 }
 
+func (rcv *Events) Words(j int) uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetUint32(a + flatbuffers.UOffsetT(j*4))
+	}
+	return 0
+}
+
+func (rcv *Events) WordsLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Events) MutateWords(j int, n uint32) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(12))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateUint32(a+flatbuffers.UOffsetT(j*4), n)
+	}
+	return false
+}
+
 func EventsStart(builder *flatbuffers.Builder) {
-	builder.StartObject(4)
+	builder.StartObject(5)
 }
 func EventsAddEvents(builder *flatbuffers.Builder, events flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(events), 0)
 }
 func EventsStartEventsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
-	return builder.StartVector(16, numElems, 4)
+	return builder.StartVector(20, numElems, 4)
 }
 func EventsAddNames(builder *flatbuffers.Builder, names flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(names), 0)
@@ -1632,6 +1928,12 @@ func EventsAddCosmetics(builder *flatbuffers.Builder, cosmetics flatbuffers.UOff
 	builder.PrependUOffsetTSlot(3, flatbuffers.UOffsetT(cosmetics), 0)
 }
 func EventsStartCosmeticsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func EventsAddWords(builder *flatbuffers.Builder, words flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(4, flatbuffers.UOffsetT(words), 0)
+}
+func EventsStartWordsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
 func EventsEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
@@ -44,6 +45,7 @@ type Server struct {
 	log      *slog.Logger
 	started  time.Time
 	status   Status // the parts that never change
+	game     wire.GameID
 	// private is set if joining needs a password or a ticket. Status queries then get no roster.
 	private  bool
 	rotation rotation
@@ -171,8 +173,9 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	s.key = key.Public().String()
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails
+	s.game = wire.IdentifyGame(config.game)
 	s.session, err = session.New(session.Config{
-		Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
+		Game: config.game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
 		Password: config.Password, Admit: config.admit, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
 		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(),

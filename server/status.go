@@ -16,6 +16,7 @@ func (s *Server) publishStatus() {
 		players = s.Players()
 	}
 	answer := query.Status{
+		Game: s.game.Name, GameVersion: s.game.Version, GameHash: query.FormatHash(s.game.Hash),
 		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
 		Bots: status.Bots, Slots: status.Slots, Password: status.Locked, Draining: status.Draining, Roster: make([]query.Player, len(players)),
 	}

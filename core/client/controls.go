@@ -6,6 +6,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // controlsTimeout is how long controls hold without being set again, so that a game stuck in a
@@ -17,16 +18,21 @@ type Controls struct {
 	// Right and Forward run from -1 to 1, relative to Yaw.
 	Right, Forward float32
 	Yaw, Pitch     geom.Angle
-	Buttons        sim.Buttons
+	// Buttons has the engine's and the game's. Those that the game does not declare are ignored, as are such Axes.
+	Buttons sim.Buttons
+	// Axes has the game's own, each from -1 to 1.
+	Axes [decl.MaxAxes]float32
 	// Slot is which of the loadout's weapons to hold.
 	Slot int
 }
 
 // Input returns the controls as one tick's input, without its Seed and ViewTime.
 func (c Controls) Input() sim.Input {
-	return sim.Input{
-		Buttons: c.Buttons & sim.AllButtons, Right: axis(c.Right), Forward: axis(c.Forward), Yaw: c.Yaw, Pitch: sim.ClampPitch(c.Pitch), Slot: uint8(c.Slot),
+	in := sim.Input{Buttons: c.Buttons, Right: axis(c.Right), Forward: axis(c.Forward), Yaw: c.Yaw, Pitch: sim.ClampPitch(c.Pitch), Slot: uint8(c.Slot)}
+	for i, value := range c.Axes {
+		in.Axes[i] = axis(value)
 	}
+	return in
 }
 
 // A controlLatch turns controls, which are set once for each rendered frame, into one input for each tick.
@@ -63,7 +69,7 @@ func (l *controlLatch) take(now time.Duration, p *sim.Player) sim.Input {
 	return c.Input()
 }
 
-// axis quantizes a move axis.
+// axis quantizes an axis.
 func axis(value float32) int8 {
 	if value != value { // NaN
 		return 0

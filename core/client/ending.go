@@ -48,6 +48,8 @@ const (
 	TicketUsed
 	// Throttled means that this client, or its address, sent or connected too fast.
 	Throttled
+	// WrongGame means that the server was built with another game, or another version of it. The text names both.
+	WrongGame
 )
 
 // An Ending says why a session is over.
@@ -82,6 +84,8 @@ func endingOfGoodbye(m *wire.Goodbye) Ending {
 	switch m.Reason {
 	case schema.ReasonProtocolMismatch, schema.ReasonSimulationMismatch:
 		return Ending{VersionMismatch, m.Detail}
+	case schema.ReasonGameMismatch:
+		return Ending{WrongGame, m.Detail}
 	case schema.ReasonServerFull:
 		return Ending{ServerFull, m.Detail}
 	case schema.ReasonMapMismatch:

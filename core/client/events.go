@@ -25,9 +25,10 @@ const (
 	// that the bullet seems to hit; those of others come from View.
 	Shot = events.Shot
 	// Hit: the server says that Actor took Damage from Target, a player or an entity, in a Zone.
-	// One of them is the local player.
+	// One of them is the local player. It has a Cause, and may have a Weapon.
 	Hit = events.Hit
-	// Killed: Actor killed Target. Actor is zero if no player caused the death.
+	// Killed: Actor killed Target. Actor is zero if no player caused the death. Cause, Weapon and Zone are those of the
+	// last Hit.
 	Killed = events.Killed
 	// Launched and Built: the local player threw, fired or built something, at From.
 	Launched = events.Launched
@@ -44,18 +45,26 @@ const (
 	// Confirmed and Cancelled: the server's verdict on the event Of that kind with that Effect.
 	Confirmed = events.Confirmed
 	Cancelled = events.Cancelled
-	// TeamChanged: Actor, called Name, is now in the other team.
+	// TeamChanged: Actor, called Name, is now in another team.
 	TeamChanged = events.TeamChanged
 	// MapChanged: the server has gone on to another match, in which everyone has a new id. The session
 	// loads its map, and Entered follows.
 	MapChanged = events.MapChanged
+	// GameEvent: one of the game's own, which Declared describes. Actor is the player or the entity that emitted it, at
+	// From, and Target is that player or the entity's owner. All three are zero for the match, and for a source that
+	// this client may not know. Those of other players come when the View shows their tick.
+	GameEvent = events.GameEvent
+	// HookFailed: one of the game's hooks has failed in the prediction, and Name says how. It comes once in a match, and
+	// the session goes on.
+	HookFailed = events.HookFailed
 )
 
-// An Event is something for the game to show. Its Kind says which of Actor, Target, Damage, Zone, RadiusM, From, To,
-// Yaw and Name are set.
+// An Event is something for the game to show. Its Kind says which fields are set.
 //
-// Effect numbers an event that is only predicted: the local player's Shot, PredictedHit, Launched, Built and Exploded.
-// Exactly one Confirmed or Cancelled follows for each. Effect is zero in events from the server.
+// Effect numbers an event that is only predicted: the local player's Shot, PredictedHit, Launched, Built and Exploded,
+// and a GameEvent of theirs or of a predicted entity.
+// Exactly one Confirmed or Cancelled follows for each, which for a GameEvent has its Declared and Number too. Effect is
+// zero in events from the server.
 type Event = events.Event
 
 // Limits of the events that are kept for a game that has stopped reading them. Tracers are dropped beyond the first.

@@ -36,6 +36,7 @@ func (l *login) sendHello(now time.Duration, config *Config, handshake *transpor
 	l.outbox.send(&wire.Hello{
 		Protocol: wire.Protocol, Simulation: sim.Version, Name: config.Name, Cosmetics: config.Cosmetics,
 		Rejoin: credential.ProveRejoin(config.RejoinKey, l.handshake.Hash), Ticket: config.Ticket,
+		Game: wire.IdentifyGame(config.Game),
 	})
 	l.sentAt = now
 }

@@ -28,6 +28,7 @@ type MapFinder func(ctx context.Context, spec MapSpec) *level.Level
 
 // A mapLoader finds or unpacks the map of a match in the background, and makes its world.
 type mapLoader struct {
+	game  *game.Game
 	maps  MapStore
 	find  MapFinder
 	store *downloadStore
@@ -110,7 +111,7 @@ func (m *mapLoader) start(w *wire.Welcome, load func(context.Context) mapLoad) {
 		result.welcome = w
 		if result.level != nil {
 			var err error
-			result.world, err = game.NewWorld(result.level, w.Rules, 1)
+			result.world, err = m.game.NewWorld(result.level, w.Rules, 1)
 			if err != nil {
 				result.ending = &Ending{VersionMismatch, fmt.Sprintf("the server's map and rules: %v", err)}
 			}

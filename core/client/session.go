@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/snapshot"
@@ -41,6 +42,8 @@ const (
 
 // A Config is what a session needs from its owner.
 type Config struct {
+	// Game must be the one that the server was built with. Nil is the built-in game.
+	Game *game.Game
 	// Name is shown to other players: 1 to 32 printable characters, of any script. The server adds a number
 	// if it looks like another in the match.
 	Name string
@@ -50,6 +53,10 @@ type Config struct {
 	Cosmetics string
 	// Loadout is the initial value for SetLoadout.
 	Loadout string
+	// Team is the one to ask for at join, as with RequestTeam. With zero the server chooses.
+	Team sim.Team
+	// Spawn is the Name of the initial SpawnRequest.
+	Spawn string
 	// Others is the initial value for SetOthers.
 	Others Mode
 	// Maps keeps what is downloaded, and may be nil.
@@ -93,6 +100,7 @@ type Session struct {
 	maps      mapLoader
 	blobs     blobFetcher
 	messenger messenger
+	requests  requests
 	effects   pendingEffects
 
 	// These fields describe the match. leaveMatch resets all but welcome.
@@ -117,7 +125,8 @@ type Session struct {
 
 // NewSession returns a session that waits for its transport to connect.
 func NewSession(config Config, out transport.Sender) (*Session, error) {
-	err := errors.Join(wire.CheckCosmetics(config.Cosmetics), wire.CheckPassword(config.Password), wire.CheckTicket(config.Ticket), config.Others.check())
+	err := errors.Join(wire.CheckCosmetics(config.Cosmetics), wire.CheckPassword(config.Password), wire.CheckTicket(config.Ticket), config.Others.check(),
+		config.Game.Err(), checkTeam(config.Team), wire.CheckSpawn(config.Spawn))
 	if config.Name != "" || config.Ticket == "" {
 		var badName error
 		config.Name, badName = names.Normalize(config.Name)
@@ -132,9 +141,10 @@ func NewSession(config Config, out transport.Sender) (*Session, error) {
 	s.auditor = auditor{outbox: &s.outbox, jobs: &s.jobs, resources: config.Resources}
 	s.store = newDownloadStore(config.Maps, &s.jobs)
 	s.downloads = downloader{outbox: &s.outbox, store: &s.store}
-	s.maps = mapLoader{maps: config.Maps, find: config.FindMap, store: &s.store, jobs: &s.jobs}
+	s.maps = mapLoader{game: config.Game, maps: config.Maps, find: config.FindMap, store: &s.store, jobs: &s.jobs}
 	s.blobs = blobFetcher{downloads: &s.downloads, store: &s.store, jobs: &s.jobs}
 	s.messenger = newMessenger(&s.outbox)
+	s.requests = requests{outbox: &s.outbox, team: config.Team, spawn: SpawnRequest{Name: config.Spawn}}
 	s.effects = pendingEffects{events: &s.events, stats: &s.stats}
 	return s, nil
 }

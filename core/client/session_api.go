@@ -86,6 +86,16 @@ func (s *Session) SetLoadout(name string) {
 // Loadout returns the name last given to SetLoadout, or else by the ticket, or else in the Config.
 func (s *Session) Loadout() string { return s.config.Loadout }
 
+// RequestTeam asks to play in a team, from 1 to sim.MaxTeams. If the match's mode agrees, TeamChanged follows. Before
+// Joining, the request is for the team to enter in.
+func (s *Session) RequestTeam(team sim.Team) error { return s.requests.setTeam(team) }
+
+// RequestSpawn says where the player would like to spawn from now on. The match's mode has the last word.
+func (s *Session) RequestSpawn(where SpawnRequest) error { return s.requests.setSpawn(where) }
+
+// RequestedSpawn returns the request that holds now.
+func (s *Session) RequestedSpawn() SpawnRequest { return s.requests.spawn }
+
 // TickDue reports whether Update would run a tick now. A bot uses it to think once for each.
 func (s *Session) TickDue(now time.Duration) bool {
 	return s.state == Playing && s.clock.ticks.at(s.predictor.nextTick()) <= now && s.predictor.canAdvance()

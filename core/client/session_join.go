@@ -75,6 +75,7 @@ func (s *Session) takeLoadedMap(now time.Duration) {
 		s.world = load.world
 		s.state = Joining
 		s.sendLoadout()
+		s.requests.beginMatch()
 		s.outbox.send(&wire.Ready{MapHash: w.MapHash, Match: w.Match})
 	default:
 		s.state = Downloading
@@ -140,6 +141,7 @@ func (s *Session) finishJobs(now time.Duration) {
 // leaveMatch forgets a match when the server goes on to the next.
 func (s *Session) leaveMatch() {
 	s.effects.reset()
+	s.requests.leaveMatch()
 	s.triggers.leaveAll()
 	for _, member := range s.roster.members() {
 		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})

@@ -9,6 +9,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -97,7 +98,10 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 		s.watchdog.feed(now) // this is progress: the players ahead in the queue are entering the match
 	}
 	for _, e := range m.Events {
-		event, ok := e.ForGame()
+		if e.IsGames() && s.world == nil { // it happened while this client was loading the map
+			continue
+		}
+		event, ok := e.ForGame(s.declaration())
 		if !ok {
 			s.stats.Malformed++
 			continue
@@ -108,6 +112,14 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 		}
 	}
 	s.effects.countEvents(len(m.Events))
+}
+
+// declaration returns that of the match in play, or before Joining that of the Config's game.
+func (s *Session) declaration() *decl.Game {
+	if s.world == nil {
+		return s.config.Game.Declaration()
+	}
+	return s.world.Declaration()
 }
 
 // correctPrediction applies the snapshot and the relayed inputs that have come, and hides the jump from the view.
@@ -174,6 +186,8 @@ func (s *Session) runTick(now time.Duration, in sim.Input) {
 	tick := s.predictor.nextTick()
 	s.views.advanceIfUndrawn(now)
 	aim := aimContext{drawn: &s.views.drawn, tick: tick, base: s.predictor.checked}
+	in.Buttons &= s.world.Buttons()
+	clear(in.Axes[len(s.world.Declaration().Axes):])
 	in.Seed = sim.Seed(s.welcome.MatchSeed, s.ID(), tick)
 	in.ViewTime = s.remote().viewTime(aim, in.Buttons&sim.Fire != 0)
 	s.stats.PredictedTicks++

@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // A View is what to draw for one rendered frame.
@@ -30,7 +31,13 @@ type View struct {
 	// Entities has only the fields that the server sends. Those that the local player touches or has
 	// launched are predicted, like Local; the rest are shown like Others.
 	Entities []sim.Entity
+	// Words holds the game's state of the match. Here and in the Words of players and entities, the interpolated fields
+	// are blended, and those that this client may not know are zero.
+	Words [decl.MatchWords]uint32
 }
+
+// MatchWords lets a game.MatchFields read its state from the view.
+func (v *View) MatchWords() *[decl.MatchWords]uint32 { return &v.Words }
 
 // An Other is another player: as they were a moment ago or, if Predicted, as they should be now.
 type Other struct {
@@ -51,8 +58,8 @@ type Other struct {
 
 	Alive, Grounded, Sprinting, Reloading, Aiming, Climbing bool
 
-	// State is the player that the fields above were taken from, with no blending. In a client it has only what
-	// snapshots tell of other players.
+	// State is the player that the fields above were taken from, with no blending but in its Words. In a client it has
+	// only what snapshots tell of other players.
 	State sim.Player
 }
 
@@ -72,6 +79,7 @@ func NewOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) Other {
 // with no network.
 func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 	v.setLocal(world, f, f.Players[slot])
+	v.Words = f.Words
 	v.Others = v.Others[:0]
 	v.Entities = append(v.Entities[:0], f.Entities...)
 	for i := range f.Players {

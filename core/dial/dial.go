@@ -14,7 +14,9 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/netcode/credential"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/enet"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -24,6 +26,8 @@ import (
 
 // Options say who connects, and how.
 type Options struct {
+	// Game must be the one that the server was built with. Nil is the built-in game.
+	Game *game.Game
 	// Name is shown to other players: up to 32 characters, as names.Normalize takes them.
 	Name string
 	// Ticket, Password, Cosmetics and Others are as in client.Config. A server that lacks the key which the
@@ -34,6 +38,9 @@ type Options struct {
 	Others    client.Mode
 	// Loadout names one in the server's rules; any other name means their first.
 	Loadout string
+	// Team and Spawn are the ones to ask for, as in client.Config.
+	Team  sim.Team
+	Spawn string
 	// Maps keeps maps, blobs and broken-off downloads. If it is nil, they are kept only across Reconnect.
 	Maps client.MapStore
 	// MapFiles, if set, is searched for .smap files that came with the game. A map that is among them, or built in, is not downloaded.
@@ -114,6 +121,10 @@ func (c *Conn) ReconnectOptions() Options {
 	options.ServerKey = c.serverKey
 	options.Loadout = c.session.Loadout()
 	options.Others = c.session.Others()
+	options.Spawn = c.session.RequestedSpawn().Name
+	if options.RejoinKey != c.options.RejoinKey { // the server now remembers the player's team, which may have changed
+		options.Team = sim.NoTeam
+	}
 	if c.socket != nil {
 		options.lastRemote = c.socket.Remote()
 	}
@@ -170,7 +181,7 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	host := secure.Client(plain, pinned, random)
 	owned = host
 	session, err := client.NewSession(client.Config{
-		Name: options.Name, Password: options.Password, Ticket: options.Ticket,
+		Game: options.Game, Team: options.Team, Spawn: options.Spawn, Name: options.Name, Password: options.Password, Ticket: options.Ticket,
 		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
 		Resources: options.Resources, Background: func(work func()) { go work() },
 		FindMap: localMaps(options.MapFiles), LoadInline: !options.RealTime,

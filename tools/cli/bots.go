@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
@@ -84,7 +85,7 @@ func (b *botsCommand) Validate() error {
 }
 
 // Run prints the figures so far when it is interrupted, or loses the server.
-func (b *botsCommand) Run(c console) error {
+func (b *botsCommand) Run(c console, g *game.Game) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	resources, closeResources, err := openResources(b.Resources)
@@ -93,7 +94,7 @@ func (b *botsCommand) Run(c console) error {
 	}
 	defer closeResources()
 	report, err := swarm.Run(ctx, swarm.Config{
-		Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
+		Game: g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
 		Queue: b.queue(), UntilEnd: b.UntilEnd, Password: b.Password, ServerKey: b.ServerKey,
 		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },

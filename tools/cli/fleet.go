@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/statedir"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/tools/internal/run/localfleet"
 	"github.com/salient-net/salient/tools/internal/run/swarm"
@@ -85,7 +86,7 @@ func (f *fleetCommand) config() (localfleet.Config, error) {
 }
 
 // Run fails if any lobby or server exits by itself.
-func (f *fleetCommand) Run(c console) error {
+func (f *fleetCommand) Run(c console, g *game.Game) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	signal.Ignore(syscall.SIGPIPE)
@@ -111,7 +112,7 @@ func (f *fleetCommand) Run(c console) error {
 	}()
 	go func() {
 		defer close(botsGone)
-		f.runBots(running, c, fleet)
+		f.runBots(running, c, g, fleet)
 	}()
 	select {
 	case <-ctx.Done():
@@ -134,7 +135,7 @@ func printFleet(c console, fleet *localfleet.Fleet, folder string) {
 	c.row("to stop", "Ctrl-C")
 }
 
-func (f *fleetCommand) runBots(ctx context.Context, c console, fleet *localfleet.Fleet) {
+func (f *fleetCommand) runBots(ctx context.Context, c console, g *game.Game, fleet *localfleet.Fleet) {
 	if f.Bots == 0 {
 		return
 	}
@@ -147,7 +148,7 @@ func (f *fleetCommand) runBots(ctx context.Context, c console, fleet *localfleet
 	queue.Search.Version, err = listedVersion(ctx, queue.Lobbies[0])
 	if err == nil {
 		report, err = swarm.Run(ctx, swarm.Config{
-			Queue: queue, Count: f.Bots, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
+			Game: g, Queue: queue, Count: f.Bots, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
 		})
 	}
 	if err != nil && ctx.Err() == nil {

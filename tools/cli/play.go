@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/tools/internal/bake/label"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
@@ -59,12 +60,12 @@ func (p *playCommand) firstRequest() playRequest {
 // Validate is called by the command-line parser.
 func (p *playCommand) Validate() error { return p.firstRequest().check() }
 
-func (p *playCommand) Run(c console) error {
+func (p *playCommand) Run(c console, g *game.Game) error {
 	// The process that hosts the server can outlive its own game, which is the reader of its output.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
-	game, gameEnded := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGHUP)
+	instance, gameEnded := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGHUP)
 	defer gameEnded()
 	server, err := child.Beside("salient-server")
 	if err != nil {
@@ -79,7 +80,7 @@ func (p *playCommand) Run(c console) error {
 		}
 	}()
 	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
-	return play.Run(ctx, game, play.Config{Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Print: emit}, requests)
+	return play.Run(ctx, instance, play.Config{Game: g, Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Print: emit}, requests)
 }
 
 // readRequests returns at the end of the input, or at a request that cannot be used.

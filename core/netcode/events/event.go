@@ -8,6 +8,7 @@ package events
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // A Kind says what happened. Package client describes each.
@@ -35,6 +36,8 @@ const (
 	Cancelled
 	TeamChanged
 	MapChanged
+	GameEvent
+	HookFailed
 )
 
 // An Event is something for the game to show. Its Kind says which fields are set.
@@ -47,8 +50,28 @@ type Event struct {
 	From, To      geom.Vec3
 	Yaw           geom.Angle
 	Name          string
+	// Cause and Weapon are set for a Hit and a Killed. Weapon is one more than an index into the rules, or zero.
+	Cause  sim.Cause
+	Weapon uint8
+	// The next four are set for a GameEvent. Number is the Kind of its game.Event, Team is that of its Actor, and Words
+	// holds its arguments as Declared lays them out.
+	Declared *decl.Event
+	Number   sim.EventKind
+	Team     sim.Team
+	Words    [decl.EventWords]uint32
 	// Effect identifies an event that is only predicted. Exactly one Confirmed or Cancelled follows, with the same
 	// Effect and the predicted event's kind in Of. Effect is zero in events from the server.
 	Effect uint32
 	Of     Kind
+}
+
+// OfGame returns the GameEvent for an event of the simulation. It reports false if the game declares no such event.
+func OfGame(game *decl.Game, e *sim.Event) (_ Event, ok bool) {
+	declared := game.Event(uint8(e.Kind))
+	if declared == nil {
+		return Event{}, false
+	}
+	return Event{
+		Kind: GameEvent, Actor: e.Actor, Target: e.Target, From: e.From, Declared: declared, Number: e.Kind, Team: e.Team, Words: e.Words,
+	}, true
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -49,6 +50,8 @@ const (
 	Witnesses
 	// Everyone is all who are in the match.
 	Everyone
+	// AsDeclared is the audience that the game has declared for the event, which may be no client.
+	AsDeclared
 )
 
 // A Signal is how NetClient tells a Godot game of an event.
@@ -98,6 +101,10 @@ func init() {
 		if spec.IsSent() {
 			byWire[spec.Wire] = kind
 		}
+	}
+	for number := decl.FirstEvent; number < decl.FirstEvent+decl.MaxEvents; number++ {
+		bySim[number] = GameEvent
+		byWire[number] = GameEvent
 	}
 }
 

@@ -2,6 +2,7 @@ package events
 
 import (
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -40,6 +41,9 @@ var table = [...]Spec{
 	TriggerEntered: {Sim: sim.TriggerEntered, Audience: Actor, HasTrigger: true, Signal: signal("trigger_entered", NameField)},
 	TriggerLeft:    {Sim: sim.TriggerLeft, Audience: Actor, HasTrigger: true, Signal: signal("trigger_left", NameField)},
 
+	// All of a game's own events share this row. Each has the same number in the simulation and on the wire.
+	GameEvent: {Sim: decl.FirstEvent, Wire: schema.EventKindFirstOfGame, Audience: AsDeclared},
+
 	// Events of the server's roster.
 	PlayerJoined: {Wire: schema.EventKindJoined, Audience: Everyone, Signal: signal("player_joined", ActorField, NameField)},
 	PlayerLeft:   {Wire: schema.EventKindLeft, Audience: Everyone, Signal: signal("player_left", ActorField, NameField)},
@@ -51,6 +55,7 @@ var table = [...]Spec{
 	Spawned:      {Signal: signal("spawned", YawField)},
 	Teleported:   {Signal: signal("teleported", YawField)},
 	TeamChanged:  {Signal: signal("player_team_changed", ActorField)},
+	HookFailed:   {},
 	PredictedHit: {HasPath: true, EffectName: "HIT"},
 	Confirmed:    {Signal: signal("effect_confirmed", EffectField, OfField)},
 	Cancelled:    {Signal: signal("effect_cancelled", EffectField, OfField)},

@@ -84,7 +84,7 @@ func checkShown(m Message) error {
 	case *Events:
 		for _, e := range m.Events {
 			texts = append(texts, e.Name, e.Cosmetics)
-			if e.Zone > sim.Limb || e.Actor.Slot() >= sim.MaxPlayers || !e.Position.Within(1e6) {
+			if e.Zone > sim.Limb || e.Actor.Slot() >= sim.MaxPlayers && (e.Actor.IsPlayer() || !e.IsGames()) || !e.Position.Within(1e6) {
 				return fmt.Errorf("the event %+v is impossible", e)
 			}
 		}

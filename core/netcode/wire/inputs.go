@@ -29,8 +29,7 @@ const (
 
 var buttonBits = bits.Len16(uint16(sim.AllButtons))
 
-// Inputs holds the inputs of consecutive ticks. Seeds are never sent. Of a ViewTime only the Age is, unless the
-// input has Fire.
+// Inputs holds the inputs of consecutive ticks. Seeds are never sent.
 type Inputs struct {
 	// Tick is that of the last input.
 	Tick   sim.Tick
@@ -59,6 +58,7 @@ func (m *Inputs) build(e *Encoder) flatbuffers.UOffsetT {
 		writeInput(&e.bits, previous, in, i == 0)
 		previous = in
 	}
+	writeExtension(&e.bits, m.Inputs)
 	b := e.builder
 	packed := b.CreateByteVector(e.bits.Bytes())
 	schema.InputsStart(b)
@@ -82,12 +82,13 @@ func (m *Inputs) read(body []byte) error {
 		readInput(&r, &in, i == 0)
 		m.Inputs = append(m.Inputs, in)
 	}
+	readExtension(&r, m.Inputs)
 	return r.Finish()
 }
 
 func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
-	if w.Bool(in.Buttons != previous.Buttons || in.Slot != previous.Slot) {
-		w.Bits(uint32(in.Buttons), buttonBits)
+	if w.Bool((in.Buttons^previous.Buttons)&sim.AllButtons != 0 || in.Slot != previous.Slot) {
+		w.Bits(uint32(in.Buttons&sim.AllButtons), buttonBits)
 		w.Bits(uint32(in.Slot), slotBits)
 	}
 	if w.Bool(in.Right != previous.Right || in.Forward != previous.Forward) {
@@ -104,11 +105,23 @@ func writeInput(w *bitio.Writer, previous, in sim.Input, first bool) {
 		w.Int(int32(previous.ViewTime.Age)+1-int32(in.ViewTime.Age), 0)
 	}
 	if in.Buttons&sim.Fire != 0 {
-		w.Bits(uint32(in.ViewTime.Span), spanBits)
-		w.Bits(uint32(in.ViewTime.Known), spanBits)
-		w.Uint(uint32(in.ViewTime.Blend), blendOrder)
-		w.Uint(uint32(in.ViewTime.ClaimedTarget), 0)
+		writeViewTime(w, in.ViewTime)
 	}
+}
+
+// writeViewTime writes all of a view time but its Age.
+func writeViewTime(w *bitio.Writer, v sim.ViewTime) {
+	w.Bits(uint32(v.Span), spanBits)
+	w.Bits(uint32(v.Known), spanBits)
+	w.Uint(uint32(v.Blend), blendOrder)
+	w.Uint(uint32(v.ClaimedTarget), 0)
+}
+
+func readViewTime(r *bitio.Reader, v *sim.ViewTime) {
+	v.Span = uint8(r.Bits(spanBits))
+	v.Known = uint8(r.Bits(spanBits))
+	v.Blend = uint16(r.Uint(blendOrder))
+	v.ClaimedTarget = uint16(r.Uint(0))
 }
 
 // readInput changes in, which starts as the previous input.
@@ -128,9 +141,6 @@ func readInput(r *bitio.Reader, in *sim.Input, first bool) {
 		in.ViewTime = sim.ViewTime{Age: in.ViewTime.Age + 1 - uint8(r.Int(0))}
 	}
 	if in.Buttons&sim.Fire != 0 {
-		in.ViewTime.Span = uint8(r.Bits(spanBits))
-		in.ViewTime.Known = uint8(r.Bits(spanBits))
-		in.ViewTime.Blend = uint16(r.Uint(blendOrder))
-		in.ViewTime.ClaimedTarget = uint16(r.Uint(0))
+		readViewTime(r, &in.ViewTime)
 	}
 }

@@ -6,10 +6,12 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
@@ -34,7 +36,18 @@ type Hello struct {
 	Cosmetics  string
 	// Ticket is not validated by decoding either.
 	Ticket string
+	Game   GameID
 }
+
+// A GameID identifies the game that a program was built with. Only the Hash decides whether two are the same.
+type GameID struct {
+	Hash    uint64
+	Name    string
+	Version int
+}
+
+// IdentifyGame returns the GameID of a game whose Err is nil.
+func IdentifyGame(g *game.Game) GameID { return GameID{g.Hash(), g.Name(), g.Declaration().Version} }
 
 func (*Hello) header() (schema.Kind, transport.Channel) { return schema.KindHello, transport.Reliable }
 
@@ -42,6 +55,7 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 	b := e.builder
 	name := b.CreateString(m.Name)
 	cosmetics := b.CreateString(m.Cosmetics)
+	gameName := b.CreateString(m.Game.Name)
 	var rejoin, ticket flatbuffers.UOffsetT // zero leaves the field out
 	if m.Rejoin != (credential.RejoinProof{}) {
 		rejoin = b.CreateByteVector(m.Rejoin[:])
@@ -50,6 +64,9 @@ func (m *Hello) build(e *Encoder) flatbuffers.UOffsetT {
 		ticket = b.CreateString(m.Ticket)
 	}
 	schema.HelloStart(b)
+	schema.HelloAddGameHash(b, m.Game.Hash)
+	schema.HelloAddGameVersion(b, int64(m.Game.Version))
+	schema.HelloAddGameName(b, gameName)
 	schema.HelloAddTicket(b, ticket)
 	schema.HelloAddRejoinProof(b, rejoin)
 	schema.HelloAddProtocol(b, schema.ProtocolVersion(m.Protocol))
@@ -65,6 +82,7 @@ func (m *Hello) read(body []byte) error {
 	*m = Hello{
 		Protocol: uint16(t.Protocol()), Simulation: t.Simulation(), Name: string(t.Name()),
 		Cosmetics: displayable(t.Cosmetics(), MaxCosmeticsBytes), Ticket: string(t.Ticket()),
+		Game: GameID{t.GameHash(), displayable(t.GameName(), decl.MaxNameBytes), int(t.GameVersion())},
 	}
 	if proof := t.RejoinProofBytes(); len(proof) == len(m.Rejoin) {
 		m.Rejoin = credential.RejoinProof(proof)

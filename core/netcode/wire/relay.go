@@ -21,6 +21,7 @@ const (
 	MaxRelayed = 255
 
 	relaySlotOrder = 6
+	relayIndexBits = 8
 	relayYawBits   = 11
 	relayPitchBits = 8
 )
@@ -29,7 +30,7 @@ const (
 type Relayed struct {
 	Slot int
 	Tick sim.Tick
-	// Input has the buttons and the axes. If Aimed it has a coarse aim too; otherwise the player keeps their aim.
+	// Input has the buttons and the axes, the game's too. If Aimed it has a coarse aim too; otherwise the player keeps their aim.
 	Input sim.Input
 	Aimed bool
 }
@@ -51,7 +52,10 @@ func (r *Relayed) Bits() int {
 	_, slot := bitio.Golomb(uint32(r.Slot), relaySlotOrder)
 	_, tick := bitio.Golomb(MaxRelayAhead, 0)
 	bits := int(slot+tick) + flags + axisBits(r.Input.Right) + axisBits(r.Input.Forward)
-	if r.Input.Buttons != 0 {
+	if hasGameControls(&r.Input) {
+		bits += 1 + relayIndexBits + gameControlBits(&r.Input)
+	}
+	if r.Input.Buttons&sim.AllButtons != 0 {
 		bits += buttonBits
 	}
 	if r.Aimed {
@@ -108,8 +112,8 @@ func (m *Relay) build(e *Encoder) flatbuffers.UOffsetT {
 			w.Uint(uint32(r.Slot), relaySlotOrder)
 		}
 		w.Uint(uint32(r.Tick.Since(m.Tick)), 0)
-		if w.Bool(r.Input.Buttons != 0) {
-			w.Bits(uint32(r.Input.Buttons), buttonBits)
+		if w.Bool(r.Input.Buttons&sim.AllButtons != 0) {
+			w.Bits(uint32(r.Input.Buttons&sim.AllButtons), buttonBits)
 		}
 		writeAxis(w, r.Input.Right)
 		writeAxis(w, r.Input.Forward)
@@ -118,6 +122,7 @@ func (m *Relay) build(e *Encoder) flatbuffers.UOffsetT {
 			writeAngle(w, r.Input.Pitch, relayPitchBits)
 		}
 	}
+	writeRelayExtension(w, m.Inputs)
 	b := e.builder
 	packed := b.CreateByteVector(w.Bytes())
 	schema.RelayStart(b)
@@ -150,6 +155,9 @@ func (m *Relay) read(body []byte) error {
 			in.Yaw, in.Pitch = readAngle(&r, relayYawBits), readAngle(&r, relayPitchBits)
 		}
 		m.Inputs = append(m.Inputs, relayed)
+	}
+	if err := readRelayExtension(&r, m.Inputs); err != nil {
+		return err
 	}
 	return r.Finish()
 }

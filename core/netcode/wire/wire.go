@@ -61,7 +61,8 @@ type Decoder struct {
 
 // FromClient returns the decoder that a server needs.
 func FromClient() Decoder {
-	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{}, &Proof{}, &Response{})
+	return newDecoder(&Hello{}, &Ready{}, &Loadout{}, &Heartbeat{}, &Inputs{}, &StreamRequest{}, &Note{}, &Proof{}, &Response{},
+		&TeamRequest{}, &SpawnRequest{})
 }
 
 // FromServer returns the decoder that a client needs.

@@ -19,6 +19,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
 )
@@ -31,7 +32,9 @@ func samples() []Message {
 		{Buttons: sim.Jump, Right: 1, Yaw: 32767, Pitch: 16000, Slot: 5, ViewTime: sim.ViewTime{Age: 3}},
 	}
 	return []Message{
-		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc"},
+		&Hello{Protocol, 7, "Zoë", credential.RejoinProof{15: 1}, "hat=red", "st1_abc", GameID{math.MaxUint64, "acme", 3}},
+		&TeamRequest{sim.MaxTeams},
+		&SpawnRequest{"north gate", 77},
 		&Challenge{},
 		&Response{credential.PasswordProof{31: 1}},
 		&Goodbye{schema.ReasonServerFull, "server full"},
@@ -43,6 +46,16 @@ func samples() []Message {
 		&Scores{slices.Repeat([]Standing{{sim.NewID(sim.MaxPlayers-1, 1), scoring.Score{Kills: 1, Deaths: 2, Points: -3}}}, sim.MaxPlayers)},
 		&Heartbeat{math.MaxUint32},
 		&Inputs{Tick: 2, Ack: math.MaxUint32 - 5, HasAck: true, Relay: true, Inputs: slices.Repeat(wild, MaxInputs/2)},
+		&Inputs{Tick: 9, Inputs: slices.Repeat([]sim.Input{
+			{Buttons: math.MaxUint32, Axes: [4]int8{-127, 5, 0, 127}, ViewTime: wild[0].ViewTime},
+			{Buttons: 1 << 31, Axes: [4]int8{3, -5, 9, 1}, ViewTime: wild[0].ViewTime}, {Buttons: 1 << 31, Axes: [4]int8{3, -5, 9, 1}}, {},
+		}, MaxInputs/4)},
+		&Relay{7, []Relayed{{Tick: 7}, {Slot: 3, Tick: 8, Input: sim.Input{Buttons: math.MaxUint32, Axes: [4]int8{1, 0, -127, 9}}}, {Slot: 3, Tick: 9}}},
+		&Events{[]Event{
+			{Kind: decl.FirstEvent, Actor: sim.NewID(sim.FirstEntitySlot, 1), Target: 2, Amount: uint16(sim.Solo), Position: geom.V(1, 2, 3), Words: [8]uint32{1, 0, 3}},
+			{Kind: decl.FirstEvent + decl.MaxEvents - 1, Words: [8]uint32{7: math.MaxUint32}},
+			{Kind: schema.EventKindKilled, Actor: 1, Target: 2, Zone: sim.Head, Cause: sim.ByGame, Weapon: 9},
+		}},
 		&Inputs{Tick: 5, Inputs: []sim.Input{{}}},
 		&Snapshot{math.MaxUint32, 59, Arrival{true, 3, -1500 * time.Microsecond}, 64, 65535, bytes.Repeat([]byte{7}, MaxEntityBytes)},
 		&Relay{math.MaxUint32, []Relayed{
@@ -177,11 +190,11 @@ func TestAnEventOfTheSimulationReachesTheGameWithWhatItsKindCarries(t *testing.T
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, ok := m.(*Events).Events[0].ForGame(); !ok || got != want {
+		if got, ok := m.(*Events).Events[0].ForGame(new(decl.Game)); !ok || got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
-	if _, ok := (&Event{Kind: 200}).ForGame(); ok {
+	if _, ok := (&Event{Kind: 200}).ForGame(new(decl.Game)); ok {
 		t.Error("an unknown kind reached the game")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 )
 
 // A Status is what a server tells anyone who asks. A reader ignores fields that it does not know.
@@ -16,6 +17,13 @@ type Status struct {
 	Map   string `json:"map"`
 	Mode  string `json:"mode"`
 	Phase string `json:"phase"`
+	// Game is the name of the game that the server was built with. A client can join if its own has this GameHash.
+	Game        string `json:"game,omitempty"`
+	GameVersion int    `json:"game_version,omitempty"`
+	GameHash    string `json:"game_hash,omitempty"`
+	// Teams is how many the match has, or zero in a FreeForAll.
+	Teams      int  `json:"teams,omitempty"`
+	FreeForAll bool `json:"free_for_all,omitempty"`
 	// Players includes the server's own Bots, and those still Loading the map.
 	Players  int  `json:"players"`
 	Bots     int  `json:"bots"`
@@ -26,6 +34,9 @@ type Status struct {
 	// Roster is empty on a server that asks for a password or a ticket. It is cut into pages on the wire.
 	Roster []Player `json:"roster"`
 }
+
+// FormatHash returns a game's hash as a Status has it. That is text, as JSON's numbers cannot hold 64 bits.
+func FormatHash(hash uint64) string { return fmt.Sprintf("%016x", hash) }
 
 // A Player is one line of the scoreboard.
 type Player struct {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/common/ratelimit"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -32,6 +33,8 @@ const (
 type Config struct {
 	Roster *roster.Roster
 	Log    *slog.Logger
+	// Game is the one that the server was built with, and that each client must have been.
+	Game *game.Game
 	// Password may be empty. ServerKey is the public key of the transport, with which clients salt it.
 	Password  string
 	ServerKey [32]byte
@@ -82,6 +85,7 @@ type Controller struct {
 	config Config
 	roster *roster.Roster
 	joins  roster.PerClient[join]
+	game   wire.GameID
 	// password is nil if the server has none.
 	password *credential.PasswordKey
 
@@ -116,7 +120,7 @@ func New(config Config) *Controller {
 	r := config.Roster
 	joins := roster.NewPerClient[join](r)
 	ac := &Controller{
-		config: config, roster: r, joins: joins,
+		config: config, roster: r, joins: joins, game: wire.IdentifyGame(config.Game),
 		connections: connectionLimits{burst: len(r.Slots()) + spareConnections, byAddr: map[netip.Addr]ratelimit.Limiter{}},
 		identities:  identities{roster: r, joins: joins, policy: config.Tickets, secrets: secrets{key: config.Secret}},
 		auditor:     newAuditor(config.Manifest),

@@ -71,6 +71,7 @@ func (s *scene) say(c *roster.Client, m wire.Message) Verdict {
 func (s *scene) hello(m wire.Hello) *roster.Client {
 	m.Protocol = wire.Protocol
 	m.Simulation = sim.Version
+	m.Game = wire.IdentifyGame(nil)
 	c := s.connect(1)
 	s.say(c, &m)
 	return c

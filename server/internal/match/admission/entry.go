@@ -18,7 +18,7 @@ const (
 	entryBytesPerTick = 6000 / sim.TickRate
 	entryBurstBytes   = 12000
 	// entryOverheadBytes is the most that a Joined event adds to the name and the cosmetics.
-	entryOverheadBytes = 40
+	entryOverheadBytes = 44
 )
 
 // An entryQueue rate-limits players entering the match, as announcing each one uses every client's bandwidth.

@@ -30,6 +30,8 @@ func (ac *Controller) receiveHello(at time.Duration, c *roster.Client, m *wire.H
 		return dismiss(c, refusal{schema.ReasonProtocolMismatch, versionMismatch("protocol", uint32(wire.Protocol), uint32(m.Protocol))})
 	case m.Simulation != sim.Version:
 		return dismiss(c, refusal{schema.ReasonSimulationMismatch, versionMismatch("simulation", sim.Version, m.Simulation)})
+	case m.Game.Hash != ac.game.Hash:
+		return dismiss(c, refusal{schema.ReasonGameMismatch, gameMismatch(ac.game, m.Game)})
 	case ac.password != nil:
 		return ac.challenge(at, c, m)
 	}
@@ -38,6 +40,24 @@ func (ac *Controller) receiveHello(at time.Duration, c *roster.Client, m *wire.H
 
 func versionMismatch(what string, server, client uint32) string {
 	return fmt.Sprintf("the server has %s version %d and this client has %d: use the same release on both", what, server, client)
+}
+
+func gameMismatch(server, client wire.GameID) string {
+	advice := "build both from the same source, as what they declare differs"
+	switch {
+	case server.Name != client.Name:
+		advice = "join a server of this client's game"
+	case server.Version > client.Version:
+		advice = "update this client"
+	case server.Version < client.Version:
+		advice = "update the server, or join a newer one"
+	}
+	return fmt.Sprintf("the server runs the game %s and this client has %s: %s", describeGame(server), describeGame(client), advice)
+}
+
+// describeGame shortens a long name, so that the advice still fits in a Goodbye.
+func describeGame(g wire.GameID) string {
+	return fmt.Sprintf("%.32q (version %d, hash %016x)", g.Name, g.Version, g.Hash)
 }
 
 // challenge asks a client for the password, and keeps its Hello until it answers.

@@ -69,7 +69,7 @@ func TestManyAddressesThatKeepComingAndGoingLeaveMostOfTheBudgetAndNoMemory(t *t
 		for range 2 {
 			c := d.call(len(d.callers))
 			c.welcome = honest.welcome
-			c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: longest.Name, Cosmetics: longest.Cosmetics})
+			c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: longest.Name, Cosmetics: longest.Cosmetics})
 			c.ready()
 			c.hangUp()
 			d.callers[c.peer-1] = d.callers[1]
@@ -96,7 +96,7 @@ func TestTheLargestMatchChangesMapWithinEveryBudgetAndInTime(t *testing.T) {
 	others := make([]*caller, sim.MaxPlayers-1)
 	for i := range others {
 		others[i] = d.call(1)
-		others[i].say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: longest.Name, Cosmetics: longest.Cosmetics})
+		others[i].say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: longest.Name, Cosmetics: longest.Cosmetics})
 	}
 	d.server.Change(d.arena)
 	for _, c := range others {
@@ -124,7 +124,7 @@ func TestTheLastOfTheLargestMatchWaitsItsTurnBehindNamesOfTheMostBytes(t *testin
 	d.unread = true
 	for range sim.MaxPlayers - 1 {
 		d.call(1).say(&wire.Hello{
-			Protocol: wire.Protocol, Simulation: sim.Version, Name: strings.Repeat("कि", names.MaxCharacters), Cosmetics: longest.Cosmetics,
+			Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: strings.Repeat("कि", names.MaxCharacters), Cosmetics: longest.Cosmetics,
 		})
 	}
 	d.server.Change(d.arena)
@@ -146,7 +146,7 @@ func TestAChangeOfMapCostsEachClientAlmostNothing(t *testing.T) {
 	allocations := func(clients int) float64 {
 		d := newDirect(t, newStage(t, 800), func(c *session.Config) { c.MaxPlayers = sim.MaxPlayers })
 		for d.unread = true; len(d.callers) < clients; {
-			d.call(1).say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "loader"})
+			d.call(1).say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "loader"})
 		}
 		return testing.AllocsPerRun(2, func() { d.server.Change(d.arena) })
 	}

@@ -129,7 +129,7 @@ func TestAProofCannotBeSkippedOrBorrowed(t *testing.T) {
 		m.join(delayed, having(hashFunc(func(context.Context, string) ([32]byte, error) { return [32]byte{1}, nil })))
 		m.inbound = nil
 		raw := m.connectRaw()
-		raw.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "raw"})
+		raw.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "raw"})
 		raw.say(&wire.Ready{MapHash: raw.welcome.MapHash})
 		raw.say(&wire.Proof{})
 		raw.say(&overheard)

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/netip"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/admission"
@@ -29,6 +30,7 @@ type Config struct {
 	Log         *slog.Logger
 
 	// These are as in server.Config.
+	Game                             *game.Game
 	Mail                             func(post messaging.Post, received []messaging.Message)
 	Blobs                            map[string][]byte
 	Manifest                         manifest.Manifest

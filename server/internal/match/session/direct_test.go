@@ -152,6 +152,7 @@ func (d *direct) enter(machine int, hello wire.Hello) *caller {
 	c := d.call(machine)
 	hello.Protocol = wire.Protocol
 	hello.Simulation = sim.Version
+	hello.Game = wire.IdentifyGame(nil)
 	c.say(&hello)
 	c.ready()
 	return c

@@ -170,7 +170,7 @@ func TestOneAddressWithManyDownloadsDelaysAnotherByOne(t *testing.T) {
 func TestAStalledDownloadHoldsUpNoOneAndLosesItsSeat(t *testing.T) {
 	d := newSlowServer(t)
 	stalled := d.call(1)
-	stalled.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "stalled"})
+	stalled.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "stalled"})
 	stalled.say(&wire.StreamRequest{Match: stalled.welcome.Match, Start: true})
 	d.awaitAll([]*caller{d.download(2)})
 	if d.now > 4*time.Second {

@@ -83,7 +83,7 @@ func TestAFullServerSaysSoUntilSomeoneLeaves(t *testing.T) {
 
 func TestARefusalNamesItsCause(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 10)})
-	good := wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "Zoë"}
+	good := wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "Zoë"}
 	for _, c := range []struct {
 		say    func(r *rawClient, hello wire.Hello)
 		reason schema.Reason
@@ -145,7 +145,7 @@ func TestMalformedMessagesAreCountedAndTheMatchGoesOn(t *testing.T) {
 	}
 	send(transport.Reliable, whole)
 	send(raw.encoder.Encode(&wire.Goodbye{}))
-	send(raw.encoder.Encode(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "again"}))
+	send(raw.encoder.Encode(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "again"}))
 	send(raw.encoder.Encode(&wire.Ready{MapHash: raw.welcome.MapHash}))
 	send(raw.encoder.Encode(&wire.StreamRequest{Start: true}))
 	for range 200 {

@@ -21,7 +21,7 @@ type lifecycle struct {
 	// tickAt is when the last tick was due.
 	tickAt     time.Duration
 	departures []departure
-	dismissals [schema.ReasonTicketUsed + 1]uint64
+	dismissals [schema.ReasonGameMismatch + 1]uint64
 }
 
 // A departure is a player who left in a fight. Their body keeps its slot for one more tick, in which it is killed.

@@ -48,9 +48,9 @@ func (c *caller) repertoire() []wire.Message {
 	shot := sim.Input{Buttons: sim.Fire | sim.Jump, Forward: 100, Yaw: geom.HalfTurn, Slot: 1, ViewTime: sim.ViewTime{Age: 9, Span: 3, Blend: 77, ClaimedTarget: 1}}
 	return []wire.Message{
 		&wire.Hello{
-			Protocol: wire.Protocol, Simulation: sim.Version, Name: "caller", Cosmetics: "hat", Rejoin: credential.ProveRejoin(c.welcome.RejoinKey, [32]byte{}),
+			Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "caller", Cosmetics: "hat", Rejoin: credential.ProveRejoin(c.welcome.RejoinKey, [32]byte{}),
 		},
-		&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "caller", Ticket: "not a ticket"},
+		&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "caller", Ticket: "not a ticket"},
 		&wire.StreamRequest{Match: match, Start: true, ReceivedBytes: 1},
 		&wire.Proof{Digests: []wire.Digest{c.audit.Nonce.Prove("file", oneResourceHash)}},
 		&wire.Ready{MapHash: c.welcome.MapHash, Match: match},

@@ -350,7 +350,7 @@ func (m *match) connectRaw() *rawClient {
 
 func (m *match) joinRaw() *rawClient {
 	r := m.connectRaw()
-	r.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "raw"})
+	r.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "raw"})
 	r.say(&wire.Ready{MapHash: r.welcome.MapHash})
 	return r
 }

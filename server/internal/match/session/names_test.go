@@ -65,7 +65,7 @@ func TestANameIsHeldForOneWhoIsLoadingOrHasLostTheirConnection(t *testing.T) {
 		return d.enter(1, wire.Hello{Name: name, Rejoin: credential.ProveRejoin(c.welcome.RejoinKey, [32]byte{})})
 	}
 	first := d.call(1)
-	first.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "Ann"})
+	first.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "Ann"})
 	second := d.enter(2, wire.Hello{Name: "Ann"})
 	d.requireNames("Ann (2)")
 

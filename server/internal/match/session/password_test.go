@@ -33,7 +33,7 @@ func (d *direct) knock(machine byte, hash [32]byte, rejoin credential.RejoinProo
 		Kind: transport.Connected, Peer: c.peer, Addr: netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, 0, 0, machine}), uint16(c.peer)),
 		Handshake: &transport.Handshake{Hash: hash, ServerKey: lockedServerKey},
 	})
-	c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: fmt.Sprint("caller ", c.peer), Rejoin: rejoin})
+	c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: fmt.Sprint("caller ", c.peer), Rejoin: rejoin})
 	return c
 }
 
@@ -60,7 +60,7 @@ func TestAPasswordsProofThatAStrangerWasGivenLetsNoOneIn(t *testing.T) {
 		}
 	}
 	c := d.knock(1, own, credential.RejoinProof{})
-	c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: "again"})
+	c.say(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: "again"})
 	c.ready()
 	if c.isWelcome() || d.server.Counters().Players != 0 {
 		t.Error("one who ignores the challenge is let in")

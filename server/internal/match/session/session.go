@@ -86,7 +86,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	}
 	s.journal = journal.New(config.Recorder)
 	s.admission = admission.New(admission.Config{
-		Roster: s.roster, Log: config.Log, Password: config.Password, ServerKey: config.ServerKey, Tickets: config.Tickets,
+		Roster: s.roster, Log: config.Log, Game: config.Game, Password: config.Password, ServerKey: config.ServerKey, Tickets: config.Tickets,
 		Admit: config.Admit, Manifest: config.Manifest, Secret: config.Secret, EnterAtOnce: config.EnterAtOnce,
 	})
 	s.inputs = inputs.New(s.roster)

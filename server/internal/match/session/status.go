@@ -29,7 +29,7 @@ type Counters struct {
 	// costs of a tick.
 	SightLines, Deltas uint64
 	// Dismissals counts the goodbyes, by their reason.
-	Dismissals [schema.ReasonTicketUsed + 1]uint64
+	Dismissals [schema.ReasonGameMismatch + 1]uint64
 }
 
 // Counters returns the totals so far.

@@ -109,7 +109,7 @@ func newHarness(t testing.TB, f fight, workers int) *harness {
 	for slot := range b.peers {
 		b.peers[slot].loss = geom.Random(slot)
 		b.session.Handle(0, transport.Event{Kind: transport.Connected, Peer: peerOf(slot)})
-		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: fmt.Sprint("bot ", slot)})
+		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: fmt.Sprint("bot ", slot)})
 		b.say(slot, &wire.Loadout{Index: uint8(b.random.Below(len(world.Rules().Loadouts)))})
 		b.say(slot, &wire.Ready{MapHash: b.welcome.MapHash, Match: b.welcome.Match})
 	}

@@ -115,7 +115,7 @@ func (h *host) startBots(ctx context.Context, count int) (stop func()) {
 	go func() {
 		defer close(gone)
 		_, err := swarm.Run(ctx, swarm.Config{
-			Server: h.address, Count: count, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { h.Print("progress", line) },
+			Game: h.Game, Server: h.address, Count: count, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { h.Print("progress", line) },
 		})
 		if err != nil && ctx.Err() == nil {
 			h.Print("warning", "the bots have left: "+err.Error())

@@ -16,12 +16,16 @@ import (
 	"errors"
 	"os"
 	"time"
+
+	"github.com/salient-net/salient/core/game"
 )
 
 const pollInterval = 50 * time.Millisecond
 
 // A Config describes one game's part in a match.
 type Config struct {
+	// Game is the one that Server was built with, for the bots.
+	Game *game.Game
 	// Folder holds the locks and files through which the game instances coordinate. The server's log goes there too.
 	Folder string
 	// Server is the path of salient-server. Map is the path of the map that a request's Prepare bakes.
@@ -46,7 +50,7 @@ type Request struct {
 
 // Run hosts or joins the match, and answers each request. game ends when this process's own game does, and ctx
 // when the process must exit at once. A host returns only after all games, or its server, have ended.
-func Run(ctx, game context.Context, c Config, requests <-chan Request) error {
+func Run(ctx, instance context.Context, c Config, requests <-chan Request) error {
 	if err := os.MkdirAll(c.Folder, 0o700); err != nil {
 		return err
 	}
@@ -57,10 +61,10 @@ func Run(ctx, game context.Context, c Config, requests <-chan Request) error {
 	// This runs after the server has stopped, so that the next game to take the lock does not find a host that is
 	// about to exit.
 	defer p.games.Close()
-	if _, err := p.games.TryRLockContext(game, pollInterval); err != nil {
-		return unlessEnded(game, err)
+	if _, err := p.games.TryRLockContext(instance, pollInterval); err != nil {
+		return unlessEnded(instance, err)
 	}
-	err := unlessEnded(game, p.answerRequests(ctx, game, requests))
+	err := unlessEnded(instance, p.answerRequests(ctx, instance, requests))
 	if p.host == nil {
 		return err
 	}
@@ -72,8 +76,8 @@ func Run(ctx, game context.Context, c Config, requests <-chan Request) error {
 	return err
 }
 
-func unlessEnded(game context.Context, err error) error {
-	if errors.Is(err, game.Err()) {
+func unlessEnded(instance context.Context, err error) error {
+	if errors.Is(err, instance.Err()) {
 		return nil
 	}
 	return err

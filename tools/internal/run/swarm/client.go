@@ -50,7 +50,7 @@ func (s *swarm) connect(ctx context.Context, c *botClient, key client.RejoinKey)
 		return c.open(ctx, address, options, s.config.Link)
 	}
 	conn, err := open(c.Address, dial.Options{
-		Name: c.name, Ticket: c.Ticket, ServerKey: c.Key, Maps: c.server, RejoinKey: key, RealTime: true,
+		Game: s.config.Game, Name: c.name, Ticket: c.Ticket, ServerKey: c.Key, Maps: c.server, RejoinKey: key, RealTime: true,
 		Resources: s.config.Resources, Others: s.config.Others, Password: s.config.Password,
 	})
 	if err != nil {

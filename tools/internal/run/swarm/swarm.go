@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -43,6 +44,8 @@ const (
 
 // A Config describes a run.
 type Config struct {
+	// Game must be the one that the servers were built with. Nil is the built-in game.
+	Game *game.Game
 	// Server is where the bots go, unless there is a Queue.
 	Server string
 	Queue  *Queue

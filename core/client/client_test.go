@@ -28,7 +28,7 @@ type scriptedServer struct {
 	inputs []wire.Inputs
 
 	frame     sim.Frame
-	baselines snapshot.Baselines
+	baselines *snapshot.Baselines
 	encoder   snapshot.Encoder
 	markers   []int
 }
@@ -62,7 +62,7 @@ func (s *scriptedServer) snapshot(m wire.Snapshot) {
 	for _, e := range s.frame.Entities {
 		interest.Entities.Add(e.ID.Slot())
 	}
-	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDeltaCache(&s.baselines), 0, &interest, 1000)
+	m.BaselineAge, m.Entities = s.encoder.Encode(snapshot.NewDeltaCache(s.baselines), 0, &interest, 1000)
 	s.say(&m)
 }
 
@@ -90,6 +90,7 @@ func playing(t *testing.T) *scriptedServer {
 	s.wait(80 * ms)
 	s.say(&wire.Welcome{Rules: rules.Default(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(l.Encode())})
 	s.say(&wire.StreamFragment{Data: stream})
+	s.baselines = snapshot.NewBaselines(s.World())
 	standing := sim.Player{Generation: 1, Team: sim.TeamA, Life: 1, Health: 100, HeightCm: 180, Grounded: true}
 	s.frame.Players = []sim.Player{standing, standing}
 	s.snapshot(wire.Snapshot{})

@@ -67,7 +67,7 @@ type fakeServer struct {
 	reader    wire.Decoder
 	writer    wire.Encoder
 	frame     sim.Frame
-	baselines snapshot.Baselines
+	baselines *snapshot.Baselines
 	deltas    *snapshot.DeltaCache
 	encoder   snapshot.Encoder
 }
@@ -80,7 +80,8 @@ func greeted(tb testing.TB, maps MapStore) *fakeServer {
 func greetedWith(tb testing.TB, config Config) *fakeServer {
 	f := &fakeServer{tb: tb, reader: wire.FromClient(), frame: *theYard().world.NewFrame(0)}
 	f.Session = must(NewSession(config, f))
-	f.deltas = snapshot.NewDeltaCache(&f.baselines)
+	f.baselines = snapshot.NewBaselines(theYard().world)
+	f.deltas = snapshot.NewDeltaCache(f.baselines)
 	f.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
 	for i, team := range []sim.Team{sim.TeamA, sim.TeamB, sim.TeamA} {
 		f.frame.Players = append(f.frame.Players, sim.Player{Feet: geom.V(0, 0, -2*float32(i)), Generation: 1, Team: team, Life: 1, Health: 100, HeightCm: 180, Grounded: true})

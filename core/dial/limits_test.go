@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -61,9 +62,11 @@ func TestNoNameOrHashFromAServerLeadsOutOfTheCache(t *testing.T) {
 	hash, stream, _ := wire.PackMap(file)
 	say(&wire.Welcome{Rules: rules.Default(), MapName: "../../out.smap", MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file)})
 	say(&wire.StreamFragment{Data: stream})
-	var baselines snapshot.Baselines
+	world, err := game.NewWorld(floor.Bake(t), rules.Default(), 1)
+	check(t, err)
+	baselines := snapshot.NewBaselines(world)
 	baselines.Add(&sim.Frame{Players: []sim.Player{{Generation: 1, Team: sim.TeamA}}})
-	_, first := new(snapshot.Encoder).Encode(snapshot.NewDeltaCache(&baselines), 0, &snapshot.Interest{Entities: &snapshot.EntitySet{}}, 1000)
+	_, first := new(snapshot.Encoder).Encode(snapshot.NewDeltaCache(baselines), 0, &snapshot.Interest{Entities: &snapshot.EntitySet{}}, 1000)
 	say(&wire.Snapshot{Entities: first})
 
 	names := []string{"..", "../../out", "/out", `..\..\out`, `C:\out`, `\\host\out`, "CON", "nul.txt", "out:stream", "out. ", "~/out"}

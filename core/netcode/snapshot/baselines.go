@@ -1,81 +1,75 @@
 package snapshot
 
 import (
-	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
 
-// Baselines holds the recent frames, quantized once for all clients, for deltas to be made against. The zero value
-// is ready.
+// Baselines holds the recent frames of one match, quantized once for all clients, for deltas to be made against.
 type Baselines struct {
-	frame *sim.Frame
+	tables *tables
+	frame  *sim.Frame
 	// past is a ring buffer. It is longer than MaxAge, and a power of two so that it stays in order when added
 	// wraps.
 	past [64]tickStates
 	// added counts the frames so far.
 	added uint64
 
-	// unchangedFor is indexed by player slot.
-	unchangedFor []unchangedTicks
+	// matchWords is the quantized words of the match.
+	matchWords []uint32
+
+	// players is indexed by slot.
+	players []playerSummary
+	// lastWords has each player's words of the previous frame, laid out like tickStates.words but not quantized.
+	lastWords []uint32
 	// seated is scratch space for a player in a vehicle.
 	seated sim.Player
 
-	// summaries and quantized are indexed by slot, less sim.FirstEntitySlot.
+	// summaries and records are indexed by slot, less sim.FirstEntitySlot.
 	summaries []entitySummary
-	quantized []quantizedEntity
-	// last is the entities of the previous frame.
-	last []sim.Entity
+	records   []entityRecord
 	// recentlyChanged has every entity that changed in the last MaxAge ticks, and may have older ones.
 	recentlyChanged EntitySet
 }
 
-// unchangedTicks counts for how long a player's quantized state has stayed the same: all of it, and its rare
-// columns alone. Both counts stop at MaxAge.
-type unchangedTicks struct{ ticks, rareTicks uint8 }
+// A playerSummary has a player's team, and counts for how many ticks their quantized state has stayed the same. The
+// counts stop at MaxAge.
+type playerSummary struct {
+	team sim.Team
+	// rareTicks is for the rare columns.
+	rareTicks uint8
+	// wordTicks is for the words, and ticks for the words and all columns. Both are by audience, so that a change
+	// which a client may not know has no effect on its snapshots.
+	wordTicks, ticks [toOwner]uint8
+}
 
-// tickStates is the baselines of one tick. Vehicles are the only entities that need one. The others are sent
-// whole, or as the few columns that have ever changed.
+// tickStates is the baselines of one tick.
 type tickStates struct {
-	players  []state
-	vehicles []vehicleState
+	players []state
+	// words has the quantized words that teammates may know, for one player after another.
+	words []uint32
+	// changes has the entities that changed in this tick, in slot order, as they were before it.
+	changes []entityRecord
 }
 
-type vehicleState struct {
-	slot  int
-	state state
+// NewBaselines returns the baselines of a match in a world, with no frames yet.
+func NewBaselines(world *sim.World) *Baselines {
+	t := newTables(world.Declaration())
+	return &Baselines{tables: t, matchWords: make([]uint32, t.match.words())}
 }
 
-// An entitySummary is what the encoder needs to decide whether to send an entity. It is kept apart from the
-// quantized state so that deciding touches little memory.
-type entitySummary struct {
-	// changedAt is the tick of the last change that a client could not extrapolate.
-	spawnedAt, changedAt sim.Tick
-	position             geom.Vec3
-	kind                 sim.EntityKind
-	occupied             bool
-}
-
-type quantizedEntity struct {
-	state state
-	// dirtyMask has a bit for each column of a static entity that has changed since it spawned.
-	dirtyMask uint32
-}
-
-// isExtrapolated reports whether clients move such entities by themselves between updates.
-func isExtrapolated(kind sim.EntityKind) bool { return kind == sim.Projectile || kind == sim.Mover }
-
-// isStatic reports whether such entities stay where they are.
-func isStatic(kind sim.EntityKind) bool { return kind == sim.Buildable || kind == sim.Destructible }
+// MinBudgetBytes returns the budget that holds any snapshot of this game: the longest start and list of players, and
+// room for the largest player or entity. It is at most MaxBytes.
+func (b *Baselines) MinBudgetBytes() int { return b.tables.minBudgetBytes }
 
 // Add takes the newest frame, from which snapshots are then made. Every frame must be added, in order, and must
 // not change until the next is.
 func (b *Baselines) Add(frame *sim.Frame) {
 	b.frame = frame
 	b.added++
+	b.tables.match.quantize(b.matchWords, frame.Words[:])
 	b.addPlayers(b.ago(0), b.ago(1))
 	b.addEntities(b.ago(0))
 }
@@ -84,12 +78,32 @@ func (b *Baselines) ago(age int) *tickStates {
 	return &b.past[(b.added-uint64(age))%uint64(len(b.past))]
 }
 
+// wordsOf returns one player's share of tickStates.words.
+func (t *tables) wordsOf(all []uint32, slot int) []uint32 {
+	count := t.player[toTeam].words()
+	return all[slot*count:][:count]
+}
+
 func (b *Baselines) addPlayers(now, before *tickStates) {
 	count := len(b.frame.Players)
+	words := count * b.tables.player[toTeam].words()
 	now.players = slices.Grow(now.players[:0], count)[:count]
-	b.unchangedFor = grown(b.unchangedFor, count)
+	now.words = slices.Grow(now.words[:0], words)[:words]
+	copy(now.words, before.words)
+	b.players = grown(b.players, count)
+	b.lastWords = grown(b.lastWords, words)
 	for slot := range now.players {
 		p := &b.frame.Players[slot]
+		summary := &b.players[slot]
+		isNew := slot >= len(before.players)
+		summary.team = p.Team
+		for to := range summary.wordTicks {
+			summary.wordTicks[to] = min(summary.wordTicks[to]+1, MaxAge)
+		}
+		if isNew || b.tables.player[toTeam].differ(p.Words[:], b.tables.wordsOf(b.lastWords, slot)) {
+			b.addPlayerWords(slot, isNew)
+		}
+
 		if p.Vehicle != 0 { // the client derives these two from the vehicle
 			b.seated = *p
 			p = &b.seated
@@ -97,107 +111,36 @@ func (b *Baselines) addPlayers(now, before *tickStates) {
 			b.seated.Velocity = geom.Vec3{}
 		}
 		is := &now.players[slot]
-		rare := playerCodec.rare
-		was := b.unchangedFor[slot]
 		playerCodec.quantize(is, p)
-		b.unchangedFor[slot] = unchangedTicks{}
-		if slot < len(before.players) && slices.Equal(is[:rare], before.players[slot][:rare]) {
-			b.unchangedFor[slot].rareTicks = min(was.rareTicks+1, MaxAge)
-			if *is == before.players[slot] {
-				b.unchangedFor[slot].ticks = min(was.ticks+1, MaxAge)
+		switch rare := playerCodec.rare; {
+		case isNew || !slices.Equal(is[:rare], before.players[slot][:rare]):
+			summary.rareTicks = 0
+			clear(summary.ticks[:])
+		case *is != before.players[slot]:
+			summary.rareTicks = min(summary.rareTicks+1, MaxAge)
+			clear(summary.ticks[:])
+		default:
+			summary.rareTicks = min(summary.rareTicks+1, MaxAge)
+			for to, ticks := range summary.ticks {
+				summary.ticks[to] = min(ticks+1, summary.wordTicks[to])
 			}
+		}
+	}
+}
+
+// addPlayerWords quantizes the words of a player whose slot is new, or who has changed them.
+func (b *Baselines) addPlayerWords(slot int, isNew bool) {
+	t := b.tables
+	words := b.frame.Players[slot].Words[:]
+	quantized := t.wordsOf(b.ago(0).words, slot)
+	copy(t.wordsOf(b.lastWords, slot), words)
+	t.player[toTeam].quantize(quantized, words)
+	for to := range toOwner {
+		if isNew || t.player[to].differ(quantized, t.wordsOf(b.ago(1).words, slot)) {
+			b.players[slot].wordTicks[to] = 0
 		}
 	}
 }
 
 // grown pads a slice with zeros to at least a length.
 func grown[T any](s []T, length int) []T { return append(s, make([]T, max(length-len(s), 0))...) }
-
-func (b *Baselines) summary(slot int) *entitySummary { return &b.summaries[slot-sim.FirstEntitySlot] }
-
-type entityWords [unsafe.Sizeof(entity) / 4]uint32
-
-// replicatedMasks has, for each kind, a mask of the bits of a sim.Entity that are replicated.
-var replicatedMasks = func() (masks [sim.Mover + 1]entityWords) {
-	for kind := range masks {
-		for _, c := range entityCodecs[kind].columns {
-			c.set(unsafe.Pointer(&masks[kind]), math.MaxUint32)
-		}
-		(*sim.Entity)(unsafe.Pointer(&masks[kind])).Epoch = math.MaxUint8
-	}
-	return masks
-}()
-
-// looksDifferent reports whether two states of one entity differ in a replicated field.
-func looksDifferent(a, b *sim.Entity) bool {
-	var differences uint32
-	for i, mask := range &replicatedMasks[a.Kind] {
-		differences |= mask & ((*entityWords)(unsafe.Pointer(a))[i] ^ (*entityWords)(unsafe.Pointer(b))[i])
-	}
-	return differences != 0
-}
-
-func (b *Baselines) addEntities(now *tickStates) {
-	before := b.last
-	now.vehicles = now.vehicles[:0]
-	for i := range b.frame.Entities {
-		e := &b.frame.Entities[i]
-		for len(before) > 0 && before[0].ID.Slot() < e.ID.Slot() {
-			before = before[1:]
-		}
-		switch {
-		case len(before) == 0 || before[0].ID != e.ID:
-			b.addSpawned(e)
-		case looksDifferent(e, &before[0]):
-			b.addChanged(e, before[0].Epoch)
-		}
-		if slot := e.ID.Slot(); e.Kind == sim.Vehicle {
-			now.vehicles = append(now.vehicles, vehicleState{slot, b.quantized[slot-sim.FirstEntitySlot].state})
-		}
-	}
-	b.last = append(b.last[:0], b.frame.Entities...)
-	if b.added%16 == 0 {
-		b.pruneRecentlyChanged()
-	}
-}
-
-func (b *Baselines) addSpawned(e *sim.Entity) {
-	at := e.ID.Slot() - sim.FirstEntitySlot
-	b.summaries = grown(b.summaries, at+1)
-	b.quantized = grown(b.quantized, at+1)
-	b.summaries[at] = entitySummary{b.frame.Tick, b.frame.Tick, e.Position, e.Kind, e.Seats != 0}
-	b.quantized[at] = quantizedEntity{}
-	entityCodecs[e.Kind].quantize(&b.quantized[at].state, e)
-	b.recentlyChanged.Add(e.ID.Slot())
-}
-
-func (b *Baselines) addChanged(e *sim.Entity, lastEpoch uint8) {
-	summary := b.summary(e.ID.Slot())
-	quantized := &b.quantized[e.ID.Slot()-sim.FirstEntitySlot]
-	was := quantized.state
-	entityCodecs[e.Kind].quantize(&quantized.state, e)
-	summary.position = e.Position
-	summary.occupied = e.Seats != 0
-	if lastEpoch == e.Epoch && (isExtrapolated(e.Kind) || was == quantized.state) {
-		return
-	}
-	summary.changedAt = b.frame.Tick
-	b.recentlyChanged.Add(e.ID.Slot())
-	if isStatic(e.Kind) {
-		for column := range was {
-			if was[column] != quantized.state[column] {
-				quantized.dirtyMask |= 1 << column
-			}
-		}
-	}
-}
-
-func (b *Baselines) pruneRecentlyChanged() {
-	for word := range b.recentlyChanged.used.all() {
-		for rest := b.recentlyChanged.words[word]; rest != 0; rest &= rest - 1 {
-			if slot := slotAt(word, rest); b.frame.Tick.Since(b.summary(slot).changedAt) > MaxAge {
-				b.recentlyChanged.Remove(slot)
-			}
-		}
-	}
-}

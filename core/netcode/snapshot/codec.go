@@ -3,6 +3,7 @@ package snapshot
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -13,8 +14,8 @@ import (
 // MaxAge is the oldest baseline, in ticks, of a snapshot or of one entity in it.
 const MaxAge = sim.HistoryFrames - 1
 
-// maxColumns is the capacity of a state. Raise it when a table outgrows it.
-const maxColumns = 26
+// maxColumns is the capacity of a state. Only the engine's fields are columns, so no game can outgrow it.
+const maxColumns = 24
 
 // A state is a quantized player or entity: one number for each column, and then 1 if it is coarse.
 type state [maxColumns + 1]int32
@@ -45,21 +46,21 @@ type codec[T any] struct {
 }
 
 var (
-	playerCodec  = newCodec(playerFields, 1)
-	entityCodecs = func() (all [sim.Mover + 1]codec[sim.Entity]) {
-		for kind := range all {
-			all[kind] = newCodec(entityFields, 1<<kind)
+	playerCodec  = newCodec(playerFields, 0)
+	entityCodecs = func() (all [classCount]codec[sim.Entity]) {
+		for c := range classCount {
+			all[c] = newCodec(entityFields, c)
 		}
 		return all
 	}()
 )
 
-func newCodec[T any](t fields[T], kind kinds) (c codec[T]) {
+func newCodec[T any](t fields[T], of class) (c codec[T]) {
 	for _, rare := range []bool{true, false} {
 		c.rare = len(c.columns)
 		for _, f := range t {
 			for _, v := range f.views {
-				if v.kinds&kind != 0 && v.change.rare == rare {
+				if v.classes>>of&1 != 0 && v.change.rare == rare {
 					v.form.bits = cmp.Or(v.form.bits, f.bits)
 					c.columns = append(c.columns, newColumn(f, v, c.columns))
 				}
@@ -86,14 +87,21 @@ func newColumn(f field, v view, earlier []column) column {
 	return c
 }
 
-// absolute reports whether every column in a mask is written as its new value, and so needs no exact baseline.
-func (k *codec[T]) absolute(columns uint32) bool {
+// maxBits is the size of the longest delta, without its words. No step is longer than the steps of one that it skips.
+func (k *codec[T]) maxBits() int {
+	step := golombBits(1, 0)
+	size := markCount*step + golombBits(0, 0)
 	for i := range k.columns {
-		if columns>>i&1 != 0 && (i >= k.rare || k.columns[i].form.bits == 1) {
-			return false
+		switch c := &k.columns[i]; {
+		case c.change.byDifference:
+			size += step + maxChangeBits(c.form.bits)
+		case c.change.rare:
+			size += step + c.form.bits
+		default:
+			size += golombBits(math.MaxUint32>>c.unusedBits, 0)
 		}
 	}
-	return true
+	return size
 }
 
 // wrap keeps the bits that the column uses, as a signed number.
@@ -164,28 +172,51 @@ func (c *column) precision(now *state, age int) (order, dropped int) {
 	return max(int(c.orders[age])-dropped, 0), dropped
 }
 
+// marks says what else a delta holds. Mark i is sent as a step to index i past the rare columns.
+type marks uint8
+
+const (
+	// flipsCoarse switches a player between coarse and fine, and flipsAllied between the audiences toAll and toTeam.
+	flipsCoarse marks = 1 << iota
+	flipsAllied
+	// hasWords says that a delta of the game's words follows the columns.
+	hasWords
+
+	markCount = iota
+)
+
 // write writes a delta. Each rare column that changed comes as the step from the previous such column, and its
-// value. A step to just past the rare columns switches between coarse and fine. A zero ends the steps. Each other
-// column follows as its residual: the difference from what expected predicts.
-func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int) {
-	k.writeRare(w, base, now, base[coarseAt] != now[coarseAt])
+// value. The steps to the marks follow, and a zero ends the steps. Each other column follows as its residual: the
+// difference from what expected predicts.
+func (k *codec[T]) write(w *bitio.Writer, base, now *state, age int, m marks) {
+	k.writeMarks(w, k.writeRare(w, base, now), m)
 	k.writeRest(w, base, now, age)
 }
 
-func (k *codec[T]) writeRare(w *bitio.Writer, base, now *state, flipped bool) {
-	last := -1
+// writeRare returns the index of the last column that it wrote, or -1.
+func (k *codec[T]) writeRare(w *bitio.Writer, base, now *state) (last int) {
+	last = -1
 	for i, was := range base[:k.rare] {
 		if was == now[i] {
 			continue
 		}
 		w.Uint(uint32(i-last), 0)
 		last = i
-		if k.columns[i].form.bits > 1 {
-			w.Bits(uint32(now[i]), k.columns[i].form.bits)
+		switch c := &k.columns[i]; {
+		case c.change.byDifference:
+			writeChange(w, uint64(was), uint64(now[i]), c.form.bits)
+		case c.form.bits > 1:
+			w.Bits(uint32(now[i]), c.form.bits)
 		}
 	}
-	if flipped {
-		w.Uint(uint32(k.rare-last), 0)
+	return last
+}
+
+func (k *codec[T]) writeMarks(w *bitio.Writer, last int, m marks) {
+	for ; m != 0; m &= m - 1 {
+		i := k.rare + bits.TrailingZeros8(uint8(m))
+		w.Uint(uint32(i-last), 0)
+		last = i
 	}
 }
 
@@ -212,26 +243,31 @@ func (k *codec[T]) writeRest(w *bitio.Writer, base, now *state, age int) (change
 	return differences != 0
 }
 
-func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) error {
+func (k *codec[T]) read(r *bitio.Reader, base, now *state, age int) (m marks, err error) {
 	*now = *base
 	for i, step := -1, r.Uint(0); step != 0; step = r.Uint(0) {
-		if step > uint32(k.rare-i) {
-			return errField
+		if step >= uint32(k.rare+markCount-i) {
+			return 0, errField
 		}
 		i += int(step)
 		switch {
-		case i == k.rare:
-			now[coarseAt] ^= 1
+		case i >= k.rare:
+			m |= 1 << (i - k.rare)
+		case k.columns[i].change.byDifference:
+			now[i] = k.columns[i].wrap(int32(readChange(r, uint64(base[i]), k.columns[i].form.bits)))
 		case k.columns[i].form.bits > 1:
 			now[i] = k.columns[i].wrap(int32(r.Bits(k.columns[i].form.bits)))
 		default:
 			now[i] = ^base[i]
 		}
 	}
+	if m&flipsCoarse != 0 {
+		now[coarseAt] ^= 1
+	}
 	for i := k.rare; i < len(k.columns); i++ {
 		c := &k.columns[i]
 		order, dropped := c.precision(now, age)
 		now[i] = c.wrap(round(c.expected(i, base, now, age), dropped) + r.Int(order)<<dropped)
 	}
-	return nil
+	return m, nil
 }

@@ -3,8 +3,10 @@ package snapshot
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // There may be thousands of entities, so a snapshot mentions only those that came, went or changed,
@@ -12,21 +14,29 @@ import (
 
 // An Entity is an entity in a Snapshot.
 type Entity struct {
-	// State holds the fields that clients see, extrapolated to the snapshot's tick.
+	// State holds the fields that this client may know, extrapolated to the snapshot's tick.
 	State sim.Entity
+	// Exact is set for an entity of a game's kind that this client may predict. Its State is then not quantized.
+	Exact    bool
+	audience audience
 	// updatedAt is the tick of the last update from the server, and extrapolatedTo the tick that State is at.
 	updatedAt, extrapolatedTo sim.Tick
 	// slotVersion and state are the baseline that the server knows the client to have.
 	slotVersion
-	state state
+	state entityState
 }
 
-// ageOf is age for an entity. A static entity's baseline is never too old.
-func (e slotVersion) ageOf(kind sim.EntityKind, now sim.Tick) int {
-	if isStatic(kind) {
-		return 1
+// Drawn returns the State to interpolate. Its pose is on the grids of the pose history, to which lag compensation
+// rewinds, whether or not the entity is Exact.
+func (e *Entity) Drawn() sim.Entity {
+	drawn := e.State
+	if e.Exact {
+		snap := func(part float32) float32 { return sim.RotationGrid.Value(sim.RotationGrid.Index(part)) }
+		q := drawn.Rotation
+		drawn.Position = geom.Centimetres.Snap(drawn.Position)
+		drawn.Rotation = geom.Quat{X: snap(q.X), Y: snap(q.Y), Z: snap(q.Z), W: snap(q.W)}
 	}
-	return e.age(now)
+	return drawn
 }
 
 func (s *Snapshot) readEntityList(r *bitio.Reader, old []Entity) error {
@@ -53,36 +63,24 @@ func (s *Snapshot) searchEntity(slot int) (int, bool) {
 	return low, low < len(s.Entities) && int(s.Entities[low].slot) == slot
 }
 
-func (s *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
+func (s *Snapshot) readEntities(r *bitio.Reader, t *tables, world *sim.World) error {
 	first := uint32(sim.FirstEntitySlot)
 	for start, step := r.Left(), r.Uint(0); step != 0; start, step = r.Left(), r.Uint(0) {
 		if step > sim.FirstEntitySlot+sim.EntitySlots-first {
 			return errSlot
 		}
 		first += step
-		slot, kind := int(first-1), sim.EntityKind(r.Bits(kindBits))
+		slot := int(first - 1)
 		at, listed := s.searchEntity(slot)
 		if !listed {
 			s.Entities = slices.Insert(s.Entities, at, Entity{})
 		}
 		e := &s.Entities[at]
-		base := zeroState
-		age := 0
-		if kind == 0 {
-			kind, age = e.State.Kind, e.ageOf(e.State.Kind, s.Tick)
-			if age > 0 {
-				base = e.state
-			}
-		}
-		if kind >= (sim.Mover + 1) {
-			return errImpossible
-		}
-		if err := entityCodecs[kind].read(r, &base, &e.state, age); err != nil {
+		was := e.State.Position
+		if err := e.read(r, t, s.Tick); err != nil {
 			return err
 		}
-		was := e.State.Position
-		entityCodecs[kind].restore(&e.state, &e.State)
-		e.State.Kind, e.State.ID = kind, e.State.ID|sim.ID(slot)
+		e.State.ID |= sim.ID(slot)
 		if !sim.Internal.ValidEntity(world, &e.State) {
 			return errImpossible
 		}
@@ -90,7 +88,7 @@ func (s *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 		e.updatedAt = s.Tick
 		e.extrapolatedTo = s.Tick
 		sim.Internal.Extrapolate(world, &e.State, 0)
-		if kind == sim.Vehicle && listed && e.State.Position != was {
+		if e.State.Kind == sim.Vehicle && listed && e.State.Position != was {
 			s.Moving++
 			s.MovingBits += start - r.Left()
 		}
@@ -98,22 +96,81 @@ func (s *Snapshot) readEntities(r *bitio.Reader, world *sim.World) error {
 	return nil
 }
 
+// read applies what DeltaCache.entityDelta wrote.
+func (e *Entity) read(r *bitio.Reader, t *tables, now sim.Tick) error {
+	kind := sim.EntityKind(r.Bits(t.kindBits))
+	whole := kind != 0
+	if !whole {
+		kind = e.State.Kind
+	}
+	k := &t.kinds[kind]
+	if k.traits == nil {
+		return errImpossible
+	}
+	if whole {
+		e.audience = toAll
+		if k.byAudience && r.Bool() {
+			e.audience = toTeam + audience(r.Bits(1))
+		}
+	}
+	format := &k.formats[e.audience]
+	age := 1
+	if format.timed {
+		age = e.age(now)
+	}
+	if whole || age == 0 {
+		age = 0
+		e.state = entityState{}
+		copy(e.state.words[:], format.words.initial)
+	}
+	base := e.state.columns
+	m, err := format.columns.read(r, &base, &e.state.columns, age)
+	switch {
+	case m == hasWords:
+		err = format.words.read(r, e.state.words[:])
+	case m != 0:
+		err = errField
+	}
+	format.columns.restore(&e.state.columns, &e.State)
+	format.words.restore(e.State.Words[:], e.state.words[:])
+	e.State.Kind = kind
+	e.Exact = format.exact
+	if k.byAudience && k.traits.Motion == decl.Static {
+		e.State.Resting = true
+	}
+	if e.Exact && k.countsDown(&e.State) {
+		e.State.Timer -= uint32(now)
+	}
+	return err
+}
+
 // extrapolate brings each entity to the snapshot's tick. It starts from the previous snapshot's copy where it can:
 // that is nearer in time, and may hold a newer update than the baseline does.
-func (s *Snapshot) extrapolate(world *sim.World, before []Entity) {
+func (s *Snapshot) extrapolate(t *tables, world *sim.World, before []Entity) {
 	for i := range s.Entities {
 		e := &s.Entities[i]
 		for len(before) > 0 && before[0].slot < e.slot {
 			before = before[1:]
 		}
-		if len(before) > 0 && before[0].State.ID == e.State.ID && before[0].updatedAt.Since(e.updatedAt) >= 0 && before[0].extrapolatedTo.Since(e.extrapolatedTo) > 0 {
+		if len(before) > 0 && before[0].supersedes(e) {
 			e.State = before[0].State
 			e.updatedAt = before[0].updatedAt
 			e.extrapolatedTo = before[0].extrapolatedTo
 		}
-		if ticks := s.Tick.Since(e.extrapolatedTo); isExtrapolated(e.State.Kind) && ticks > 0 {
+		switch k, ticks := &t.kinds[e.State.Kind], s.Tick.Since(e.extrapolatedTo); {
+		case ticks <= 0:
+		case k.extrapolated:
 			sim.Internal.Extrapolate(world, &e.State, min(ticks, MaxAge))
+		case e.Exact && k.countsDown(&e.State):
+			e.State.Timer -= min(e.State.Timer, uint32(ticks))
 		}
 		e.extrapolatedTo = s.Tick
 	}
+}
+
+// supersedes reports whether e is a later copy of the same entity, for the same audience. The server does not resend
+// an entity whose audience has changed and then changed back.
+func (e *Entity) supersedes(other *Entity) bool {
+	same := e.State.ID == other.State.ID && e.State.Kind == other.State.Kind && e.audience == other.audience
+	return same && e.updatedAt.Since(other.updatedAt) >= 0 && e.extrapolatedTo.Since(other.extrapolatedTo) > 0
 }

@@ -10,10 +10,11 @@ import (
 
 // A RemotePlayer is another player in a Snapshot.
 type RemotePlayer struct {
-	// State holds the fields that others see, and zero for the rest. It is set only if Fresh.
+	// State holds the fields that this client may know, and zero for the rest. It is set only if Fresh.
 	State sim.Player
 	// Fresh is false if the snapshot deferred the player, or lacks the vehicle that they are in.
-	Fresh bool
+	Fresh    bool
+	audience audience
 	slotVersion
 	state state
 }
@@ -47,7 +48,7 @@ func (s *Snapshot) readPlayerList(r *bitio.Reader, old []RemotePlayer) error {
 	return nil
 }
 
-func (s *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
+func (s *Snapshot) readPlayers(r *bitio.Reader, t *tables, world *sim.World) error {
 	unchanged := uint32(0)
 	for i := range s.Players {
 		remote, start := &s.Players[i], r.Left()
@@ -64,16 +65,10 @@ func (s *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
 			}
 			continue
 		}
-		base := remote.state
-		age := remote.age(s.Tick)
 		was := remote.State.Feet
-		if age == 0 {
-			base = zeroState
-		}
-		if err := playerCodec.read(r, &base, &remote.state, age); err != nil {
+		if err := s.readPlayer(r, t, remote); err != nil {
 			return err
 		}
-		playerCodec.restore(&remote.state, &remote.State)
 		if !sim.Internal.ValidPlayer(world, &remote.State) {
 			return errImpossible
 		}
@@ -85,6 +80,33 @@ func (s *Snapshot) readPlayers(r *bitio.Reader, world *sim.World) error {
 		}
 	}
 	return nil
+}
+
+func (s *Snapshot) readPlayer(r *bitio.Reader, t *tables, remote *RemotePlayer) error {
+	base := remote.state
+	age := remote.age(s.Tick)
+	if age == 0 {
+		base = zeroState
+		remote.audience = toAll
+	}
+	m, err := playerCodec.read(r, &base, &remote.state, age)
+	if err != nil {
+		return err
+	}
+	if m&flipsAllied != 0 {
+		remote.audience ^= toTeam
+	}
+	s.playerWords = grown(s.playerWords, (remote.Slot()+1)*t.player[toTeam].words())
+	words, quantized := &t.player[remote.audience], t.wordsOf(s.playerWords, remote.Slot())
+	if age == 0 || m&flipsAllied != 0 {
+		copy(quantized, words.initial)
+	}
+	if m&hasWords != 0 {
+		err = words.read(r, quantized)
+	}
+	playerCodec.restore(&remote.state, &remote.State)
+	words.restore(remote.State.Words[:], quantized)
+	return err
 }
 
 // placeInSeats gives each player in a vehicle the position of their seat, and the vehicle's velocity.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // Errors of Decode. The first two happen on any lossy link; the rest mean a faulty server.
@@ -21,7 +22,10 @@ var (
 type Snapshot struct {
 	Tick      sim.Tick
 	LocalSlot int
-	Local     sim.Player
+	// Local is exact, but for the game's fields that only the server knows, which are zero.
+	Local sim.Player
+	// Words has the shown fields of the match.
+	Words [decl.MatchWords]uint32
 	// Vehicle is the exact state of the vehicle that Local is in or on. Its ID is zero if there is none.
 	Vehicle sim.Entity
 	// Players and Entities are in slot order.
@@ -33,6 +37,9 @@ type Snapshot struct {
 	Moving, MovingBits int
 	// indexBySlot has each listed player's index in Players. The entries of other slots mean nothing.
 	indexBySlot [sim.MaxPlayers]uint16
+	// matchWords and playerWords are quantized words, kept as baselines. playerWords is laid out by slot.
+	matchWords  [decl.MatchWords]uint32
+	playerWords []uint32
 }
 
 // Player returns the remote player in a slot, or nil.
@@ -45,6 +52,9 @@ func (s *Snapshot) Player(slot int) *RemotePlayer {
 	}
 	return nil
 }
+
+// MatchWords returns Words, so that a game's state of the match can be read from a snapshot.
+func (s *Snapshot) MatchWords() *[decl.MatchWords]uint32 { return &s.Words }
 
 // Entity returns the entity with an id, or nil.
 func (s *Snapshot) Entity(id sim.ID) *sim.Entity {
@@ -76,6 +86,7 @@ const maxGapTicks = 1 << 16
 
 // A Decoder holds one client's recent snapshots. The zero value is ready.
 type Decoder struct {
+	tables    *tables
 	snapshots []*Snapshot
 	spare     *Snapshot
 }
@@ -92,8 +103,11 @@ func (d *Decoder) Snapshot(tick sim.Tick) *Snapshot {
 }
 
 // Decode reads what Encoder.Encode wrote. Snapshots may come in any order. After an error nothing
-// has changed.
+// has changed, except that the snapshots of a world with another declaration are always dropped.
 func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data []byte) (*Snapshot, error) {
+	if d.tables == nil || d.tables.declaration != world.Declaration() {
+		*d = Decoder{tables: newTables(world.Declaration())}
+	}
 	at, repeat := d.search(tick)
 	ahead := 0
 	if len(d.snapshots) > 0 {
@@ -105,6 +119,8 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	r, base := bitio.NewReader(data), &Snapshot{}
 	if baselineAge == 0 {
 		base.LocalSlot = int(r.Bits(slotBits))
+		copy(base.Local.Words[:], d.tables.player[toOwner].initial)
+		copy(base.matchWords[:], d.tables.match.initial)
 	} else if i, held := d.search(tick.Add(-baselineAge)); held {
 		base = d.snapshots[i]
 	} else {
@@ -114,8 +130,11 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 		d.spare = &Snapshot{}
 	}
 	next := d.spare
-	*next = Snapshot{Tick: tick, LocalSlot: base.LocalSlot, Local: base.Local, Players: next.Players[:0], Entities: next.Entities[:0], Markers: next.Markers[:0]}
-	if err := next.read(&r, world, base); err != nil {
+	*next = Snapshot{
+		Tick: tick, LocalSlot: base.LocalSlot, Local: base.Local, Players: next.Players[:0], Entities: next.Entities[:0], Markers: next.Markers[:0],
+		matchWords: base.matchWords, playerWords: append(next.playerWords[:0], base.playerWords...),
+	}
+	if err := next.read(&r, d.tables, world, base); err != nil {
 		return nil, err
 	}
 	if ahead > maxGapTicks {
@@ -125,7 +144,7 @@ func (d *Decoder) Decode(world *sim.World, tick sim.Tick, baselineAge int, data 
 	if at > 0 {
 		base = d.snapshots[at-1]
 	}
-	next.extrapolate(world, base.Entities)
+	next.extrapolate(d.tables, world, base.Entities)
 	next.placeInSeats(world)
 	d.snapshots = slices.Insert(d.snapshots, at, next)
 	d.spare = nil
@@ -140,8 +159,11 @@ func (d *Decoder) search(tick sim.Tick) (int, bool) {
 	return slices.BinarySearchFunc(d.snapshots, tick, func(s *Snapshot, t sim.Tick) int { return s.Tick.Since(t) })
 }
 
-func (s *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error {
+func (s *Snapshot) read(r *bitio.Reader, t *tables, world *sim.World, base *Snapshot) error {
 	if err := playerFields.readExact(r, &s.Local); err != nil {
+		return err
+	}
+	if err := t.player[toOwner].readIfChanged(r, s.Local.Words[:]); err != nil {
 		return err
 	}
 	if s.LocalSlot >= sim.MaxPlayers || !sim.Internal.ValidPlayer(world, &s.Local) {
@@ -156,6 +178,10 @@ func (s *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error
 			return errImpossible
 		}
 	}
+	if err := t.match.readIfChanged(r, s.matchWords[:]); err != nil {
+		return err
+	}
+	t.match.restore(s.Words[:], s.matchWords[:])
 	if err := s.readMarkers(r); err != nil {
 		return err
 	}
@@ -165,10 +191,10 @@ func (s *Snapshot) read(r *bitio.Reader, world *sim.World, base *Snapshot) error
 	if err := s.readEntityList(r, base.Entities); err != nil {
 		return err
 	}
-	if err := s.readPlayers(r, world); err != nil {
+	if err := s.readPlayers(r, t, world); err != nil {
 		return err
 	}
-	if err := s.readEntities(r, world); err != nil {
+	if err := s.readEntities(r, t, world); err != nil {
 		return err
 	}
 	return r.Finish()

@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"slices"
-
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -15,8 +13,8 @@ type DeltaCache struct {
 	// added identifies the frame that the cached deltas belong to.
 	added uint64
 	// rows caches the deltas of players, by rowOf and then by slot. used lists the rows that are not empty.
-	rows [2 << baselineBits][]delta
-	used []uint8
+	rows [rowCount][]delta
+	used []uint16
 	// entities is a direct-mapped cache of the deltas of entities.
 	entities [256]cachedEntityDelta
 	// A delta is written to draft, and copied to arena if it is too long to fit in a word.
@@ -27,6 +25,7 @@ type DeltaCache struct {
 	written int
 
 	// The remaining fields are scratch space for the snapshot being made.
+	nearest    []Relevant
 	players    []delta
 	deferrals  []deferral
 	updates    []entityUpdate
@@ -96,8 +95,11 @@ func (d *DeltaCache) prepare() *sim.Frame {
 	return d.baselines.frame
 }
 
-// rowOf returns the cache row for a pair of a baseline and a precision.
-func rowOf(from, to baseline) uint8 { return uint8(from | to&coarseBaseline<<1) }
+// rowCount is how many values rowOf has.
+const rowCount = 1 << 10
+
+// rowOf returns the cache row for a baseline, and the precision and the audience that the delta is for.
+func rowOf(from, to baseline) uint16 { return uint16(from) | uint16(to>>ageBits)<<8 }
 
 // playerDelta encodes and caches a player's delta, with the leading 1 bit that says that a delta follows.
 func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
@@ -117,8 +119,26 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 	}
 	d.draft.Reset()
 	d.draft.Put(1, 1)
-	if age == 0 || age > int(baselines.unchangedFor[slot].rareTicks) || coarse != from.coarse() {
-		playerCodec.writeRare(&d.draft, base, is, coarse != from.coarse())
+	last := -1
+	summary := &baselines.players[slot]
+	if age == 0 || age > int(summary.rareTicks) {
+		last = playerCodec.writeRare(&d.draft, base, is)
+	}
+	m := marks((from ^ to) >> ageBits)
+	words := &baselines.tables.player[to.audience()]
+	var baseWords, nowWords []uint32
+	if afresh := age == 0 || m&flipsAllied != 0; afresh || age > int(summary.wordTicks[to.audience()]) {
+		baseWords = words.initial
+		if !afresh {
+			baseWords = baselines.tables.wordsOf(baselines.ago(age).words, slot)
+		}
+		nowWords = baselines.tables.wordsOf(baselines.ago(0).words, slot)
+		if words.differ(baseWords, nowWords) {
+			m |= hasWords
+		}
+	}
+	if m != 0 {
+		playerCodec.writeMarks(&d.draft, last, m)
 	}
 	if from.coarse() {
 		base = playerCodec.coarsen(&d.coarseScratch[0], base)
@@ -128,6 +148,9 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 	}
 	encoded, rare := unchanged, d.draft.Len() > 1
 	if playerCodec.writeRest(&d.draft, base, is, age) || rare {
+		if m&hasWords != 0 {
+			words.write(&d.draft, baseWords, nowWords)
+		}
 		encoded = d.finish()
 	}
 	d.rows[row][slot] = encoded
@@ -135,44 +158,48 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 }
 
 type cachedEntityDelta struct {
-	slot, age uint16
-	delta     delta
+	slot  uint16
+	age   uint8
+	to    audience
+	delta delta
 }
 
-// kindBits is the width of the first number in an entity's delta: its kind if it is sent whole, or else zero.
-const kindBits = 3
+// maxAudienceBits is the most that naming the audience adds to an entity that is sent whole.
+const maxAudienceBits = 2
 
-// entityDelta returns an entity's delta from a baseline age ticks old. With age 0 it is sent whole.
-func (d *DeltaCache) entityDelta(slot, age int) delta {
-	baselines := d.baselines
-	entity := &baselines.quantized[slot-sim.FirstEntitySlot]
-	kind := baselines.summary(slot).kind
-	if isExtrapolated(kind) || isStatic(kind) && age > 0 && !entityCodecs[kind].absolute(entity.dirtyMask) {
-		age = 0
-	}
-	cached := &d.entities[(slot+37*age)%len(d.entities)]
-	if int(cached.slot) == slot && int(cached.age) == age {
+// entityDelta returns an entity's delta for an audience, from a baseline age ticks old. With age 0 it is sent whole.
+func (d *DeltaCache) entityDelta(slot, age int, to audience) delta {
+	cached := &d.entities[(slot+37*age+85*int(to))%len(d.entities)]
+	if int(cached.slot) == slot && int(cached.age) == age && cached.to == to {
 		return cached.delta
 	}
-	base := &zeroState
-	var dirtied state
+	*cached = cachedEntityDelta{slot: uint16(slot), age: uint8(age), to: to}
+	baselines := d.baselines
+	summary := baselines.summary(slot)
+	k := baselines.kindOf(summary)
+	format := &k.formats[to]
+	var base, now entityState
+	k.project(&now, format, baselines.recordAt(slot, 0))
 	d.draft.Reset()
-	switch {
-	case age == 0:
-		d.draft.Bits(uint32(kind), kindBits)
-	case isStatic(kind): // resend every dirty column, which suits any state that the client has
-		dirtied, base = entity.state, &dirtied
-		for column := range dirtied {
-			dirtied[column] ^= int32(entity.dirtyMask >> column & 1)
+	if age == 0 {
+		copy(base.words[:], format.words.initial)
+		d.draft.Bits(uint32(summary.kind), baselines.tables.kindBits)
+		if k.byAudience && d.draft.Bool(to != toAll) {
+			d.draft.Bool(to == toOwner)
 		}
-		d.draft.Bits(0, kindBits)
-	default:
-		then := baselines.ago(age).vehicles
-		at, _ := slices.BinarySearchFunc(then, slot, func(v vehicleState, slot int) int { return v.slot - slot })
-		base = &then[at].state
-		d.draft.Bits(0, kindBits)
+	} else {
+		k.project(&base, format, baselines.recordAt(slot, age))
+		d.draft.Bits(0, baselines.tables.kindBits)
+		if !format.timed {
+			age = 1
+		}
 	}
-	entityCodecs[kind].write(&d.draft, base, &entity.state, age)
-	*cached = cachedEntityDelta{uint16(slot), uint16(age), d.finish()}
+	if format.words.differ(base.words[:], now.words[:]) {
+		format.columns.write(&d.draft, &base.columns, &now.columns, age, hasWords)
+		format.words.write(&d.draft, base.words[:], now.words[:])
+	} else {
+		format.columns.write(&d.draft, &base.columns, &now.columns, age, 0)
+	}
+	cached.delta = d.finish()
 	return cached.delta
 }

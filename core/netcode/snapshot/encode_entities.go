@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -8,13 +9,15 @@ import (
 )
 
 // An entityStatus says how a client's copy of an entity differs from the server's at the tick of a sent snapshot.
-// A vehicle has one for its baseline too.
+// An entity in a timed format has one for its baseline too.
 type entityStatus struct {
 	slot uint16
 	// outdated is set if the entity has changed since it was sent, and replaced if a new entity has its slot.
 	outdated, replaced bool
-	// baseline is set for vehicles only.
+	// baseline is the age of the client's copy. It is set if that is outdated, or in a timed format.
 	baseline baseline
+	// audience is the one that an outdated copy was made for.
+	audience audience
 }
 
 // An entityPriority is the accumulated priority of an entity whose state the client has not acknowledged.
@@ -28,8 +31,10 @@ type entityUpdate struct {
 	entityStatus
 	// listed is set if the client has an entity in the slot.
 	listed bool
-	// due is set if it should be sent, against a baseline of age. deferred is set if it then did not fit.
+	// due is set if it should be sent, for the audience to and against a baseline of age. deferred is set if it then
+	// did not fit.
 	due, deferred bool
+	to            audience
 	age           uint8
 	priority      float32
 	delta         delta
@@ -38,14 +43,16 @@ type entityUpdate struct {
 const (
 	// eagerUpdates is how many entities are encoded before it is known whether they fit.
 	eagerUpdates = 24
-	// largestEntityBits is an upper bound on the size of an entity's delta.
-	largestEntityBits = 512
+	// An entity that a client predicts has urgentWeight more priority if it is the client's own or within urgentM, as a
+	// stale copy would cause a misprediction.
+	urgentWeight = 16
+	urgentM      = 48
 )
 
 // listEntities writes which of the baseline's entities the client must drop. It stops at limitBits, and leaves the
 // rest for a later snapshot. It also fills d.updates, and returns an upper bound on the size of those that are
 // due. It compares sets 64 slots at a time, so an unchanged entity costs almost nothing.
-func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest *Interest, limitBits int) (wantedBits int) {
+func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, own sim.ID, interest *Interest, limitBits int) (wantedBits int) {
 	baselines := d.baselines
 	had := &base.entities
 	relevant := interest.Entities
@@ -56,8 +63,12 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest
 	elapsed := next.tick.Since(base.tick) - 1
 	// before counts the baseline's entities in earlier words. first is the index after the last one dropped.
 	before, first := 0, 0
+	dueCount := 0
 	for word := range had.used.with(relevant.used).all() {
 		rest := had.words[word] ^ relevant.words[word] | had.words[word]&baselines.recentlyChanged.words[word]
+		if base.team != next.team {
+			rest |= had.words[word]
+		}
 		for _, n := range statuses {
 			at, bit := bitOf(int(n.slot))
 			if int(at) != word {
@@ -68,7 +79,9 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest
 		for ; rest != 0; rest &= rest - 1 {
 			slot, bit := slotAt(word, rest), rest&-rest
 			summary := baselines.summary(slot)
+			k := baselines.kindOf(summary)
 			update := entityUpdate{entityStatus: entityStatus{slot: uint16(slot)}, listed: had.words[word]&bit != 0}
+			update.to = viewer{own, next.team}.audienceOf(k, summary.owner, summary.team)
 			wanted := relevant.words[word]&bit != 0
 			if len(statuses) > 0 && statuses[0].slot == update.slot {
 				update.entityStatus = statuses[0]
@@ -76,14 +89,13 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest
 				update.baseline = update.baseline.olderBy(elapsed)
 			}
 			if update.listed {
-				update.outdated = update.outdated || summary.changedAt.Since(base.tick) > 0
-				update.replaced = update.replaced || summary.spawnedAt.Since(base.tick) > 0
+				update.catchUp(baselines, viewer{own, base.team}, base.tick)
 			}
 			if update.listed && (update.replaced || !wanted) && d.out.Len()+entityListingBits <= limitBits {
 				at := before + bits.OnesCount64(had.words[word]&(bit-1))
 				d.out.Uint(uint32(at-first+1), 0)
 				first = at + 1
-				update = entityUpdate{entityStatus: entityStatus{slot: update.slot}}
+				update = entityUpdate{entityStatus: entityStatus{slot: update.slot}, to: update.to}
 				next.entities.Remove(slot)
 			}
 			update.due = wanted && (!update.listed || update.outdated)
@@ -91,16 +103,23 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest
 				for len(entityPriorities) > 0 && int(entityPriorities[0].slot) < slot {
 					entityPriorities = entityPriorities[1:]
 				}
-				update.priority = Weight(summary.position.Sub(interest.Eye).Length())
+				format := &k.formats[update.to]
+				distanceM := summary.position.Sub(interest.Eye).Length()
+				update.priority = Weight(distanceM)
+				if format.exact && (update.to == toOwner || distanceM < urgentM) {
+					update.priority += urgentWeight
+				}
 				if len(entityPriorities) > 0 && int(entityPriorities[0].slot) == slot {
 					update.priority += entityPriorities[0].priority
 				}
-				update.age = update.baselineAge(summary.kind)
-				wantedBits += largestEntityBits
-				if len(d.updates) < eagerUpdates {
-					update.delta = d.entityDelta(slot, int(update.age))
-					wantedBits += update.delta.bits() + entityListingBits - largestEntityBits
+				if update.listed && !update.replaced && update.audience == update.to && !k.extrapolated {
+					update.age = uint8(update.baseline.age())
 				}
+				if dueCount < eagerUpdates {
+					update.delta = d.entityDelta(slot, int(update.age), update.to)
+				}
+				dueCount++
+				wantedBits += cmp.Or(update.delta.bits(), format.maxBits) + entityListingBits
 			}
 			d.updates = append(d.updates, update)
 		}
@@ -110,15 +129,32 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, interest
 	return wantedBits
 }
 
-// baselineAge must agree with the decoder's slotVersion.ageOf.
-func (update *entityUpdate) baselineAge(kind sim.EntityKind) uint8 {
-	switch {
-	case !update.listed || update.replaced:
-		return 0
-	case isStatic(kind):
-		return 1
+// catchUp brings the status of a listed entity from the tick of the baseline to now. was is the viewer at that tick.
+// The copy becomes outdated by a change that its audience may know, or when the client's audience is another.
+func (update *entityUpdate) catchUp(baselines *Baselines, was viewer, since sim.Tick) {
+	summary := baselines.summary(int(update.slot))
+	if summary.spawnedAt.Since(since) > 0 {
+		update.replaced = true
+		update.outdated = true
 	}
-	return uint8(update.baseline.age())
+	if update.outdated {
+		return
+	}
+	k := baselines.kindOf(summary)
+	age := baselines.frame.Tick.Since(since)
+	had := was.audienceOf(k, summary.owner, summary.team)
+	if k.byAudience && summary.sideChangedAt.Since(since) > 0 {
+		then := &baselines.recordAt(int(update.slot), age).entity
+		had = was.audienceOf(k, then.Owner, then.Team)
+	}
+	if had == update.to && summary.changedAt[had].Since(since) <= 0 {
+		return
+	}
+	update.outdated = true
+	update.audience = had
+	if !k.formats[had].timed {
+		update.baseline = baseline(age)
+	}
 }
 
 func (e *Encoder) writeEntities(d *DeltaCache, next *sentSnapshot) {
@@ -133,19 +169,20 @@ func (e *Encoder) writeEntities(d *DeltaCache, next *sentSnapshot) {
 		after.baseline = after.baseline.olderBy(1)
 		if update.due && !update.deferred {
 			if update.delta == 0 {
-				update.delta = d.entityDelta(slot, int(update.age))
+				update.delta = d.entityDelta(slot, int(update.age), update.to)
 			}
 			d.out.Uint(uint32(slot-first+1), 0)
 			d.put(update.delta)
 			next.entities.Add(slot)
 			first = slot + 1
 			after = entityStatus{slot: update.slot}
-			// A vehicle's priority restarts once it is sent. Any other entity keeps its priority until it is
-			// acknowledged, so that the same ones are resent and none flickers in and out of the client's list.
-			if d.baselines.summary(slot).kind == sim.Vehicle {
+			k := d.baselines.kindOf(d.baselines.summary(slot))
+			if k.formats[update.to].timed {
 				after.baseline = 1
-				update.due = !update.listed
 			}
+			// The priority of a change restarts once it is sent. An entity that is new, or new to its audience, keeps
+			// its priority until it is acknowledged, so that the same ones are resent and none flickers on the client.
+			update.due = !update.listed || update.audience != update.to
 		}
 		if after != (entityStatus{slot: update.slot}) {
 			next.statuses = append(next.statuses, after)

@@ -1,7 +1,9 @@
 package snapshot
 
 import (
+	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
@@ -9,13 +11,15 @@ import (
 
 type playerSet [sim.MaxPlayers / 64]uint64
 
-// A baseline describes the state of a player that a client has: its age in ticks, and whether it is coarse. Zero
-// is none. A sentSnapshot counts the age from the following tick, so that it is never zero.
+// A baseline describes the state of a player that a client has: its age in ticks, whether it is coarse, and whether it
+// has the fields for teammates. Zero is none. A sentSnapshot counts the age from the following tick, so that it is
+// never zero.
 type baseline uint8
 
 const (
-	baselineBits            = 7
-	coarseBaseline baseline = 1 << (baselineBits - 1)
+	ageBits        = 6
+	coarseBaseline = baseline(flipsCoarse) << ageBits
+	alliedBaseline = baseline(flipsAllied) << ageBits
 )
 
 // newBaseline returns the baseline of a player who has just been sent. It compiles to no branch.
@@ -26,8 +30,9 @@ func newBaseline(coarse bool) (b baseline) {
 	return b*coarseBaseline + 1
 }
 
-func (b baseline) age() int     { return int(b &^ coarseBaseline) }
-func (b baseline) coarse() bool { return b&coarseBaseline != 0 }
+func (b baseline) age() int           { return int(b % (1 << ageBits)) }
+func (b baseline) coarse() bool       { return b&coarseBaseline != 0 }
+func (b baseline) audience() audience { return audience(b / alliedBaseline) }
 
 func (b baseline) olderBy(ticks int) baseline {
 	if b == 0 || b.age()+ticks > MaxAge {
@@ -45,13 +50,36 @@ type deferral struct {
 	priority float32
 }
 
+// maxToggleBits is the most that it takes to say which players joined or left the list. Every second slot costs most.
+var maxToggleBits = golombBits(sim.MaxPlayers, 0) + sim.MaxPlayers/2*golombBits(1, 0) + 1
+
+// maxPlayerListBits is the size of the longest list of players, without their deltas.
+var maxPlayerListBits = maxToggleBits + sim.MaxPlayers*playerListingBits
+
+// playersWithin returns as many of the nearest relevant players as can be listed in roomBits. It leaves any out
+// only in a crowd of hundreds, in a game whose state fills most of a snapshot.
+func (d *DeltaCache) playersWithin(relevant []Relevant, roomBits int) []Relevant {
+	// Once there are 32 of them, the gaps between their slots average at most 15.
+	each := golombBits(15, 0) + playerListingBits
+	count := max((roomBits-maxToggleBits)/playerListingBits, (roomBits-golombBits(sim.MaxPlayers, 0))/each, 0)
+	if len(relevant) <= count {
+		return relevant
+	}
+	d.nearest = append(d.nearest[:0], relevant...)
+	slices.SortStableFunc(d.nearest, func(a, b Relevant) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortFunc(d.nearest[:count], func(a, b Relevant) int { return cmp.Compare(a.Slot, b.Slot) })
+	return d.nearest[:count]
+}
+
 // listPlayers writes how the list of relevant players differs from the baseline's. It fills d.players with their
 // deltas, and returns their total size. It records them all in next as sent, but for the Idle; prioritize corrects
 // that for any that do not fit.
 func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant []Relevant) (wantedBits int) {
-	unchangedFor := d.baselines.unchangedFor
-	e.playerPriorities = grown(e.playerPriorities, len(unchangedFor))
-	next.baselines = grown(next.baselines[:0], len(unchangedFor))
+	summaries := d.baselines.players
+	// Unless teammates are told more than others, all clients share the deltas of the audience toAll.
+	hasAllies := d.baselines.tables.hasTeamFields && next.team.Allied(next.team)
+	e.playerPriorities = grown(e.playerPriorities, len(summaries))
+	next.baselines = grown(next.baselines[:0], len(summaries))
 	next.players = playerSet{}
 	d.players = grown(d.players, len(relevant))
 	d.deferrals = grown(d.deferrals, len(relevant))
@@ -64,6 +92,9 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 		slot := int(r.Slot)
 		from := baseline(0)
 		sending := newBaseline(r.Coarse)
+		if hasAllies && summaries[slot].team == next.team {
+			sending |= alliedBaseline
+		}
 		next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64)
 		if slot < len(had) {
 			from = had[slot].olderBy(elapsed)
@@ -73,7 +104,7 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 			ifDeferred.priority += overdueWeight
 		}
 		if r.Idle && from != 0 {
-			if int(unchangedFor[slot].ticks) >= from.age() && from.coarse() == r.Coarse {
+			if int(summaries[slot].ticks[sending.audience()]) >= from.age() && (from^sending)>>ageBits == 0 {
 				deltas[i] = unchanged
 				has[slot] = sending
 				priorities[slot] = 0

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
@@ -48,8 +49,9 @@ type Interest struct {
 // and no resending. Every snapshot is a full snapshot until the client has acknowledged one.
 //
 // The bits are:
-//   - the client's slot, in a full snapshot only; its own player, exactly; and whether that is in or on
-//     a vehicle, and if so the vehicle, exactly;
+//   - the client's slot, in a full snapshot only; its own player and their words, exactly; and whether that is in
+//     or on a vehicle, and if so the vehicle, exactly;
+//   - the words of the match;
 //   - the markers;
 //   - the slots of players that joined or left the list: a count, then the gap before each;
 //   - the entities that left the list, each as one more than the gap before it, then a zero;
@@ -73,9 +75,12 @@ type Encoder struct {
 
 // A sentSnapshot is what the client knows once it has decoded one snapshot.
 type sentSnapshot struct {
-	tick    sim.Tick
-	local   sim.Player
-	vehicle sim.Entity
+	tick sim.Tick
+	team sim.Team
+	// local and vehicle are the memory of the engine's fields. words has the local player's, and then the match's.
+	local   playerMemory
+	vehicle entityMemory
+	words   []uint32
 	// players has a bit for each listed player, and baselines says by slot which state of them the client has.
 	players   playerSet
 	baselines []baseline
@@ -83,6 +88,11 @@ type sentSnapshot struct {
 	statuses []entityStatus
 	entities EntitySet
 }
+
+type (
+	playerMemory [unsafe.Offsetof(player.Words) / 4]uint32
+	entityMemory [unsafe.Offsetof(entity.Words) / 4]uint32
+)
 
 // noBaseline is the baseline of a full snapshot.
 var noBaseline sentSnapshot
@@ -123,14 +133,13 @@ const (
 	closingBits = 2
 	// minDeltaBits is the room that deltas get however small the budget, so that nothing starves.
 	minDeltaBits = 512
-	// MinBudgetBytes holds the exact local player and vehicle, the markers, the longest list of players, and
-	// minDeltaBits.
-	MinBudgetBytes = 264 + MaxMarkers*maxMarkerBytes + sim.MaxPlayers*(2+playerListingBits)/8 + minDeltaBits/8
+	// MaxBytes is the most that a snapshot takes, whatever the game declares. It leaves room for a datagram's headers.
+	MaxBytes = 1100
 )
 
 // Encode makes a snapshot of the newest frame for the player in localSlot. It returns the age of the baseline, or
 // 0 for a full snapshot, and data that is valid until the cache's next use. The data fits budgetBytes, if that is at
-// least MinBudgetBytes.
+// least Baselines.MinBudgetBytes.
 func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out
 	e.sent = grown(e.sent, keptSnapshots)
@@ -143,25 +152,50 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 	e.ticks[e.newest] = frame.Tick
 	e.valid |= 1 << e.newest
 	next.tick = frame.Tick
-	next.local = frame.Players[localSlot]
-	next.vehicle = sim.Entity{}
+	next.team = frame.Players[localSlot].Team
 
 	if baselineAge == 0 {
 		out.Bits(uint32(localSlot), slotBits)
 	}
-	playerFields.writeExact(out, &base.local, &next.local)
-	if vehicle := frame.Entity(cmp.Or(next.local.Vehicle, next.local.Carrier)); out.Bool(vehicle != nil && vehicle.Kind == sim.Vehicle) {
-		next.vehicle = *vehicle
-		entityFields.writeExact(out, &base.vehicle, vehicle)
-	}
-	writeMarkers(out, frame, &next.local, interest.Markers)
-	wantedBits := e.listPlayers(d, base, next, interest.Players)
-	endBits := max(8*budgetBytes-closingBits-playerListingBits*len(interest.Players), out.Len()+minDeltaBits)
-	wantedBits += e.listEntities(d, base, next, interest, (out.Len()+endBits)/2)
+	d.writeLocal(base, next, &frame.Players[localSlot])
+	writeMarkers(out, frame, &frame.Players[localSlot], interest.Markers)
+
+	t := d.baselines.tables
+	players := d.playersWithin(interest.Players, 8*MaxBytes-closingBits-t.progressBits()-out.Len())
+	wantedBits := e.listPlayers(d, base, next, players)
+	// endBits is where the deltas should end. One that is too large for that may go on to lastBits.
+	reservedBits := closingBits + playerListingBits*len(players)
+	budgetBytes = min(budgetBytes, MaxBytes)
+	endBits := max(8*budgetBytes-reservedBits, out.Len()+minDeltaBits)
+	lastBits := 8*max(budgetBytes, t.minBudgetBytes) - reservedBits
+	dropBits := min((endBits-out.Len())/2, max(lastBits-out.Len()-t.progressBits(), 0)+entityListingBits)
+	wantedBits += e.listEntities(d, base, next, frame.ID(localSlot), interest, out.Len()+dropBits)
 	if roomBits := endBits - out.Len(); wantedBits > roomBits {
-		e.prioritize(d, next, interest.Players, roomBits)
+		e.prioritize(d, next, players, roomBits, lastBits-out.Len())
 	}
-	d.writePlayers(len(interest.Players))
+	d.writePlayers(len(players))
 	e.writeEntities(d, next)
 	return baselineAge, out.Bytes()
+}
+
+// writeLocal writes what the client predicts from: its own player, their vehicle, and the words of the match.
+func (d *DeltaCache) writeLocal(base, next *sentSnapshot, local *sim.Player) {
+	own, match := &d.baselines.tables.player[toOwner], &d.baselines.tables.match
+	ownBase, matchBase := own.initial, match.initial
+	if base != &noBaseline {
+		ownBase, matchBase = base.words[:own.words()], base.words[own.words():]
+	}
+	next.local = *(*playerMemory)(unsafe.Pointer(local))
+	next.words = append(next.words[:0], local.Words[:own.words()]...)
+	next.words = append(next.words, d.baselines.matchWords...)
+	next.vehicle = entityMemory{}
+
+	playerFields.writeExact(&d.out, unsafe.Pointer(&base.local), local)
+	own.writeIfChanged(&d.out, ownBase, local.Words[:])
+	vehicle := d.baselines.frame.Entity(cmp.Or(local.Vehicle, local.Carrier))
+	if d.out.Bool(vehicle != nil && vehicle.Kind == sim.Vehicle) {
+		next.vehicle = *(*entityMemory)(unsafe.Pointer(vehicle))
+		entityFields.writeExact(&d.out, unsafe.Pointer(&base.vehicle), vehicle)
+	}
+	match.writeIfChanged(&d.out, matchBase, d.baselines.matchWords)
 }

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"math/bits"
 	"strconv"
 	"unsafe"
 
@@ -28,14 +27,30 @@ type field struct {
 	count int
 }
 
-// kinds has a bit for each sim.EntityKind.
-type kinds uint8
+// A class is the kinds of entity that have the same columns. It follows from their traits.
+type class uint8
 
-// A view says how other clients see a field, for some kinds of entity.
+const (
+	projectileClass class = iota
+	vehicleClass
+	destructibleClass
+	moverClass
+	// A game's kinds are static or moving, but for the clients that predict them.
+	staticClass
+	movingClass
+	predictedClass
+
+	classCount
+)
+
+// classes has a bit for each class.
+type classes uint8
+
+// A view says how other clients see a field, for some classes of entity.
 type view struct {
-	kinds  kinds
-	form   form
-	change change
+	classes classes
+	form    form
+	change  change
 }
 
 // row starts a row for a field of the table's model. By default the field is sent exactly to its owner's client, and
@@ -61,11 +76,11 @@ func (f field) times(count int) field {
 }
 
 // seen sends the field to other clients too.
-func (f field) seen(as form, c change) field { return f.seenIn(^kinds(0), as, c) }
+func (f field) seen(as form, c change) field { return f.seenIn(^classes(0), as, c) }
 
-// seenIn is seen for some kinds of entity only.
-func (f field) seenIn(k kinds, as form, c change) field {
-	f.views = append(f.views, view{k, as, c})
+// seenIn is seen for some classes of entity only.
+func (f field) seenIn(in classes, as form, c change) field {
+	f.views = append(f.views, view{in, as, c})
 	return f
 }
 
@@ -75,7 +90,7 @@ func (f field) predictedFrom(rate string) field {
 	return f
 }
 
-// fields is a table that describes every field of a T.
+// fields is a table that describes every field of a T but its words.
 type fields[T any] []field
 
 func table[T any](model *T, rows ...field) (all fields[T]) {
@@ -115,30 +130,31 @@ func (f *field) set(in unsafe.Pointer, value uint32) {
 }
 
 // writeExact writes a lossless delta, since any loss in the local player would be a misprediction. Each changed
-// field comes as the step from the previous one, and a zero ends them. A field of up to 8 bits then has its value.
-// A wider one has the width of its difference and the difference, which is small for floats that are close.
-func (t fields[T]) writeExact(w *bitio.Writer, base, now *T) {
+// field comes as the step from the previous one and its change, and a zero ends them. base is the memory of a T, up to
+// its words.
+func (t fields[T]) writeExact(w *bitio.Writer, base unsafe.Pointer, now *T) {
 	last := -1
 	for i := range t {
 		f := &t[i]
-		was := f.get(unsafe.Pointer(base))
+		was := f.get(base)
 		is := f.get(unsafe.Pointer(now))
 		if was == is {
 			continue
 		}
 		w.Uint(uint32(i-last), exactStepOrder)
 		last = i
-		if f.bits <= 8 {
-			w.Bits(is, f.bits)
-			continue
-		}
-		change := int32(is-was) << (32 - f.bits) >> (32 - f.bits)
-		folded := uint32(change<<1 ^ change>>31)
-		width := bits.Len32(folded) - 1 // the top bit is always 1, and is not sent
-		w.Bits(uint32(width), bits.Len(uint(f.bits-1)))
-		w.Bits(folded, width)
+		writeChange(w, uint64(was), uint64(is), f.bits)
 	}
 	w.Uint(0, exactStepOrder)
+}
+
+// maxExactBits is the most that writeExact writes.
+func (t fields[T]) maxExactBits() int {
+	size := golombBits(0, exactStepOrder)
+	for i := range t {
+		size += golombBits(1, exactStepOrder) + maxChangeBits(t[i].bits)
+	}
+	return size
 }
 
 const exactStepOrder = 1
@@ -151,20 +167,17 @@ func (t fields[T]) readExact(r *bitio.Reader, value *T) error {
 		}
 		i += int(step)
 		f := &t[i]
-		if f.bits <= 8 {
-			f.set(unsafe.Pointer(value), r.Bits(f.bits))
-			continue
-		}
-		width := int(r.Bits(bits.Len(uint(f.bits - 1))))
-		folded := 1<<width | r.Bits(width)
-		f.set(unsafe.Pointer(value), f.get(unsafe.Pointer(value))+(folded>>1^-(folded&1)))
+		f.set(unsafe.Pointer(value), uint32(readChange(r, uint64(f.get(unsafe.Pointer(value))), f.bits)))
 	}
 	return nil
 }
 
 // Compare reports whether two players differ in any bit, and whether that is in a field that a
-// client predicts.
+// client predicts. All of the game's state counts as predicted.
 func Compare(a, b *sim.Player) (differ, mispredicted bool) {
+	if a.Words != b.Words {
+		return true, true
+	}
 	for i := range playerFields {
 		if f := &playerFields[i]; f.get(unsafe.Pointer(a)) != f.get(unsafe.Pointer(b)) {
 			differ, mispredicted = true, mispredicted || !f.isUnpredicted
@@ -207,14 +220,18 @@ func (f form) within(bits int) form {
 
 // A change is how a seen field's difference from its baseline is written.
 type change struct {
-	// A rare field costs no bits until it changes, and is then sent whole.
-	rare       bool
-	order      int
-	grows      bool
-	coarseBits int
+	// A rare field costs no bits until it changes, and is then sent whole, or else byDifference.
+	rare, byDifference bool
+	order              int
+	grows              bool
+	coarseBits         int
 }
 
-var seldom = change{rare: true}
+var (
+	seldom = change{rare: true}
+	// gradually is for an exact field that may stay the same, or move on a little in every tick.
+	gradually = change{rare: true, byDifference: true}
+)
 
 // often codes a field in every delta, with a Golomb order of about the bit length of its usual residual.
 func often(order int) change { return change{order: order} }

@@ -78,7 +78,7 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 
 // comesBack checks that the players of a snapshot survive another round trip through the codec.
 func comesBack(t *testing.T, first *Snapshot) {
-	p := &pair{frame: sim.Frame{Players: []sim.Player{first.Local}}}
+	p := &pair{baselines: NewBaselines(world), frame: sim.Frame{Players: []sim.Player{first.Local}}}
 	for _, o := range first.Players {
 		if o.Fresh && o.State.Vehicle == 0 && len(p.frame.Players) < 9 {
 			p.frame.Players = append(p.frame.Players, o.State)

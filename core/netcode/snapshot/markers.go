@@ -3,6 +3,7 @@ package snapshot
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bitio"
+	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -14,12 +15,21 @@ const (
 	markerSlotOrder = 6
 	markerYawBits   = 4
 	metres          = geom.Grid(1)
-	// maxMarkerBytes is the size of the largest marker: one at the far corner of the largest map.
-	maxMarkerBytes = 12
 )
 
 // The Golomb orders of a marker's offset from the client's own player, for each axis.
 var markerOrders = [...]int{7, 3, 7}
+
+// maxMarkersBits is the size of the most markers, each as far from the client's own player as any two can be.
+var maxMarkersBits = func() int {
+	const flags = 2
+	const farthestM = 4 * level.MaxCoordinateM // the simulation keeps players within twice a map's extent
+	size := golombBits(sim.MaxPlayers-1, markerSlotOrder) + markerYawBits + flags
+	for _, order := range markerOrders {
+		size += golombBits(bitio.Fold(farthestM), order)
+	}
+	return markerCountBits + MaxMarkers*size
+}()
 
 // A Marker is a teammate's position, to the metre. It needs no baseline, and a lost one is soon replaced.
 type Marker struct {

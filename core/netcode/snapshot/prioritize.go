@@ -28,7 +28,9 @@ func (c candidate) bucket() int {
 //
 // Half of the room is reserved for players and occupied vehicles, if they need it. Other entities keep their
 // priority until acknowledged, so a burst of them would otherwise outrank players until it was all sent.
-func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relevant, roomBits int) {
+//
+// The candidate with the highest priority may take up to firstBits, or one that is larger than the room would starve.
+func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relevant, roomBits, firstBits int) {
 	players, all := d.players[:len(relevant)], d.candidates[0][:0]
 	// For each bucket: where it ends in sorted, and an upper bound on the size of its deltas.
 	var ends, mostBits [buckets]int
@@ -49,9 +51,10 @@ func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relev
 		if !update.due {
 			continue
 		}
-		bits := cmp.Or(update.delta.bits(), largestEntityBits) + entityListingBits
+		summary := d.baselines.summary(int(update.slot))
+		bits := cmp.Or(update.delta.bits(), d.baselines.kindOf(summary).formats[update.to].maxBits) + entityListingBits
 		add(candidate{update.priority, int32(len(players) + i)}, bits)
-		if d.baselines.summary(int(update.slot)).occupied {
+		if summary.occupied {
 			playerBits += bits
 		}
 	}
@@ -78,8 +81,10 @@ func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relev
 			slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.priority, a.priority), int(a.index-b.index)) })
 		}
 		for _, c := range candidates {
+			limitBits := max(roomBits, firstBits)
+			firstBits = 0
 			if int(c.index) < len(players) {
-				if cost := players[c.index].bits(); cost <= roomBits {
+				if cost := players[c.index].bits(); cost <= limitBits {
 					roomBits -= cost
 				} else {
 					slot, ifDeferred := relevant[c.index].Slot, d.deferrals[c.index]
@@ -96,9 +101,9 @@ func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relev
 			if update.deferred {
 				continue
 			}
-			update.delta = d.entityDelta(int(update.slot), int(update.age))
+			update.delta = d.entityDelta(int(update.slot), int(update.age), update.to)
 			switch cost := update.delta.bits() + entityListingBits; {
-			case cost > roomBits || !occupied && cost > otherBits && otherSent: // the first entity may exceed the entities' half, or a large one might never be sent
+			case cost > limitBits || !occupied && cost > otherBits && otherSent: // the first entity may exceed the entities' half, or a large one might never be sent
 				update.deferred = true
 				full = true
 			case occupied:

@@ -57,9 +57,12 @@ func listColumns(what string, columns []column) string {
 	for i, c := range columns {
 		form := map[formKind]string{formLowBits: "low", formNonZero: "flag", formTopBits: "top", formGrid: fmt.Sprint("grid ", c.form.grid)}[c.form.kind]
 		order, rate := fmt.Sprint(c.change.order), ""
-		if c.change.rare {
+		switch {
+		case c.change.byDifference:
+			order = "rare, change"
+		case c.change.rare:
 			order = "rare"
-		} else if c.change.grows {
+		case c.change.grows:
 			order += "+"
 		}
 		if c.change.coarseBits > 0 {
@@ -77,21 +80,22 @@ func TestTheProtocolPageListsEveryFieldAndColumn(t *testing.T) {
 	requireOnPage(t, listFields("player", playerFields))
 	requireOnPage(t, listFields("entity", entityFields))
 	requireOnPage(t, listColumns("player", playerCodec.columns))
-	names := [sim.Mover + 1]string{
-		sim.Projectile: "projectile", sim.Vehicle: "vehicle", sim.Buildable: "buildable", sim.Destructible: "destructible", sim.Mover: "mover",
+	names := [classCount]string{
+		projectileClass: "projectile", vehicleClass: "vehicle", destructibleClass: "destructible", moverClass: "mover",
+		staticClass: "static", movingClass: "moving", predictedClass: "predicted",
 	}
-	for kind := sim.Projectile; kind < (sim.Mover + 1); kind++ {
-		requireOnPage(t, listColumns(fmt.Sprintf("%s (%d)", names[kind], kind), entityCodecs[kind].columns))
+	for c, name := range names {
+		requireOnPage(t, listColumns(name, entityCodecs[c].columns))
 	}
 }
 
 func TestTheProtocolPageShowsWhatTheEncoderWrites(t *testing.T) {
 	own := sim.Player{Generation: 1, Team: sim.TeamA, Health: 100}
 	other := sim.Player{Generation: 1, Team: sim.TeamB, Health: 100, Feet: geom.V(10, 0, 0), Velocity: geom.V(4, 0, 0)}
-	p := &pair{frame: sim.Frame{Tick: 97, Players: []sim.Player{own, other}}}
-	full := p.next(0, everyone(2), MinBudgetBytes)
+	p := &pair{baselines: NewBaselines(world), frame: sim.Frame{Tick: 97, Players: []sim.Player{own, other}}}
+	full := p.next(0, everyone(2), MaxBytes)
 	p.encoder.Ack(full.tick)
 	p.frame.Players[1].Feet.X = 10.21
-	delta := p.next(0, everyone(2), MinBudgetBytes)
+	delta := p.next(0, everyone(2), MaxBytes)
 	requireOnPage(t, fmt.Sprintf("```\ntick %d, baseline_age %d: % x\ntick %d, baseline_age %d: % x\n```\n", full.tick, full.age, full.data, delta.tick, delta.age, delta.data))
 }

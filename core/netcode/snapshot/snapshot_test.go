@@ -18,7 +18,7 @@ func TestTheTablesHaveEveryByteOnce(t *testing.T) {
 	for name, table := range map[string]struct {
 		fields []field
 		size   uintptr
-	}{"Player": {playerFields, unsafe.Sizeof(player)}, "Entity": {entityFields, unsafe.Sizeof(entity)}} {
+	}{"Player": {playerFields, unsafe.Offsetof(player.Words)}, "Entity": {entityFields, unsafe.Offsetof(entity.Words)}} {
 		rows := make([]int, table.size)
 		for _, f := range table.fields {
 			for i := range (f.bits + 7) / 8 {
@@ -42,8 +42,10 @@ func seen(p sim.Player) (out sim.Player) {
 
 func seenEntity(e sim.Entity) (out sim.Entity) {
 	var s state
-	entityCodecs[e.Kind].quantize(&s, &e)
-	entityCodecs[e.Kind].restore(&s, &out)
+	columns := &entityCodecs[classOf(world.Kind(e.Kind))]
+	columns.quantize(&s, &e)
+	columns.restore(&s, &out)
+	out.Resting = out.Resting || e.Kind == sim.Buildable
 	out.ID = e.ID
 	out.Kind = e.Kind
 	return out
@@ -57,6 +59,8 @@ var world = func() *sim.World {
 	w, _ := game.NewWorld(l, rules.Default(), 1)
 	return w
 }()
+
+var minBudgetBytes = NewBaselines(world).MinBudgetBytes()
 
 func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 	got := seen(sim.Player{
@@ -75,7 +79,7 @@ func TestOthersSeeOnlyWhatTheyNeed(t *testing.T) {
 // A pair is a server's encoder and a client's decoder, round a frame that the test changes.
 type pair struct {
 	frame     sim.Frame
-	baselines Baselines
+	baselines *Baselines
 	cache     *DeltaCache
 	encoder   Encoder
 	decoder   Decoder
@@ -91,7 +95,7 @@ type packet struct {
 }
 
 func newPair(players int, seed uint64) *pair {
-	p := &pair{frame: sim.Frame{Tick: math.MaxUint32 - 100, Players: make([]sim.Player, players)}, random: geom.Random(seed)}
+	p := &pair{baselines: NewBaselines(world), frame: sim.Frame{Tick: math.MaxUint32 - 100, Players: make([]sim.Player, players)}, random: geom.Random(seed)}
 	for slot := range players {
 		p.replace(slot)
 	}
@@ -135,7 +139,7 @@ func (p *pair) next(moving int, relevant []Relevant, budget int) packet {
 
 func (p *pair) encode(interest Interest, budget int) (age int, data []byte) {
 	if p.cache == nil {
-		p.cache = NewDeltaCache(&p.baselines)
+		p.cache = NewDeltaCache(p.baselines)
 	}
 	return p.encoder.Encode(p.cache, 0, &interest, budget)
 }
@@ -170,7 +174,7 @@ func TestAClientKnowsTheTruthOrNothingOnAnyLink(t *testing.T) {
 	for seed := range uint64(150) {
 		r := new(geom.Random(seed))
 		players := 1 + r.Below(sim.MaxPlayers)
-		budget := MinBudgetBytes + r.Below(700)
+		budget := minBudgetBytes + r.Below(MaxBytes-minBudgetBytes)
 		lossPercent := r.Below(90)
 		ackLossPercent := r.Below(101)
 		churnPercent := []int{0, 2, 50}[seed%3]
@@ -244,7 +248,7 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 		history.Reset(world.NewFrame(math.MaxUint32 - 50))
 		commands := []sim.Command{{Kind: sim.Join, Player: sim.NewID(0, 1), Team: sim.TeamA}}
 		truths := map[sim.Tick][]sim.Entity{}
-		budget := MinBudgetBytes + r.Below(700)
+		budget := minBudgetBytes + r.Below(MaxBytes-minBudgetBytes)
 		var flying []packet
 		var last *Snapshot
 		for step := range 260 {
@@ -292,7 +296,7 @@ func TestEntitiesAreTrueOrAbsentOnAnyLinkAndComeRightInTheEnd(t *testing.T) {
 				}
 				for _, got := range decoded.Entities {
 					truth := (&sim.Frame{Entities: truths[got.updatedAt]}).Entity(got.State.ID)
-					if truth == nil || !isExtrapolated(truth.Kind) && seenEntity(*truth) != got.State {
+					if truth == nil || !world.Kind(truth.Kind).Extrapolated() && seenEntity(*truth) != got.State {
 						t.Fatalf("seed %d: %+v was never true; %+v", seed, got.State, truth)
 					}
 				}

@@ -1,11 +1,13 @@
-// Package snapshot owns the tables of replicated fields, and the delta codec that they drive. It turns a frame
-// into one client's snapshot, within a bandwidth budget, and back. It knows nothing of connections, or of who may
-// see whom.
+// Package snapshot owns the tables of replicated fields, and the delta codec that they and a game's declaration drive.
+// It turns a frame into one client's snapshot, within a bandwidth budget, and back, and gives each of a game's fields
+// to its audience alone. It knows nothing of connections, or of who may see whom.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package snapshot
 
 import (
+	"math/bits"
+
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -19,8 +21,11 @@ var (
 	entity sim.Entity
 )
 
-// playerFields has one row for each field of sim.Player. A player's own client gets every field exactly. Other
-// clients get those marked seen, in the form given there. Godot and replays get those marked for them.
+// teamBits holds every team up to sim.Solo.
+var teamBits = bits.Len(uint(sim.Solo))
+
+// playerFields has one row for each of the engine's fields of sim.Player. A player's own client gets every field
+// exactly. Other clients get those marked seen, in the form given there. Godot and replays get those marked for them.
 //
 // The numbers passed to often are Golomb orders: about the bit length of a usual change. Among the rows that
 // change seldom, the earlier ones cost fewer bits. The names for replays are part of the file format.
@@ -35,14 +40,11 @@ var playerFields = table(&player,
 	row("life", &player.Life).unpredicted().seen(exact, seldom).replayNumber("Life"),
 	row("loadout", &player.Loadout).unpredicted().seen(lowBits(5), seldom).replayNumber("Loadout"),
 	row("generation", &player.Generation).unpredicted().seen(exact, seldom),
-	row("team", &player.Team).unpredicted().seen(lowBits(2), seldom).replayNumber("Team"),
-	row("words", &player.Words[0]).seen(exact, seldom).godotFlag("ON_LADDER").replayFlag("Climbing"),
+	row("team", &player.Team).unpredicted().seen(lowBits(teamBits), seldom).replayNumber("Team"),
 	row("vehicle", &player.Vehicle).seen(exact, seldom).replayNumber("Vehicle"),
 	row("seat", &player.Seat).seen(lowBits(3), seldom).godotNumber("SEAT").replayNumber("Seat"),
 	row("body_turn", &player.BodyTurn).seen(topBits(sim.SeenYawBits), seldom),
 	row("in_hand", &player.InHand).seen(lowBits(6), seldom).replayNumber("InHand"),
-	row("weapon_blocked", &player.WeaponBlocked),
-	row("given", &player.Given[0]).times(len(player.Given)).unpredicted(),
 	row("dead_ticks", &player.DeadTicks).unpredicted(),
 	row("spawn_yaw", &player.SpawnYaw).unpredicted(),
 	row("carrier", &player.Carrier),
@@ -64,40 +66,54 @@ var playerFields = table(&player,
 	row("feet.x", &player.Feet.X).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.x"),
 	row("feet.y", &player.Feet.Y).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.y"),
 	row("feet.z", &player.Feet.Z).seen(onGrid(geom.Centimetres), often(1).growsWithAge().coarseDrops(3)).predictedFrom("velocity.z"),
+	row("weapon_blocked", &player.WeaponBlocked),
+	row("given", &player.Given[0]).times(len(player.Given)).unpredicted(),
 )
 
-// Sets of kinds, for seenIn.
+// Sets of classes, for seenIn.
 const (
-	projectiles   kinds = 1 << sim.Projectile
-	vehicles      kinds = 1 << sim.Vehicle
-	buildables    kinds = 1 << sim.Buildable
-	destructibles kinds = 1 << sim.Destructible
-	movers        kinds = 1 << sim.Mover
-	placed              = vehicles | buildables
+	projectiles   classes = 1 << projectileClass
+	vehicles      classes = 1 << vehicleClass
+	destructibles classes = 1 << destructibleClass
+	movers        classes = 1 << moverClass
+	statics       classes = 1 << staticClass
+	moving        classes = 1 << movingClass
+	predicted     classes = 1 << predictedClass
+	declared              = statics | moving | predicted
 )
 
-// entityFields has one row for each field of sim.Entity. The vehicle that a client's own player is in or on is
-// sent exactly. Projectiles and movers are sent with all that extrapolation needs, but only when their Epoch
+// entityFields has one row for each of the engine's fields of sim.Entity. The vehicle that a client's own player is in
+// or on is sent exactly. Projectiles and movers are sent with all that extrapolation needs, but only when their Epoch
 // changes.
 var entityFields = table(&entity,
 	row("id", &entity.ID).seen(topBits(16), seldom),
 	row("kind", &entity.Kind),
 	row("epoch", &entity.Epoch),
-	row("variant", &entity.Variant).seenIn(projectiles|placed, lowBits(4), seldom),
-	row("team", &entity.Team).seenIn(projectiles|placed, lowBits(2), seldom),
+	row("variant", &entity.Variant).seenIn(projectiles|vehicles|declared, lowBits(4), seldom),
+	row("team", &entity.Team).seenIn(projectiles|vehicles|declared, lowBits(teamBits), seldom),
 	row("fixture", &entity.Fixture).seenIn(destructibles|movers, exact, seldom),
-	row("health", &entity.Health).seenIn(destructibles|placed, exact, seldom),
-	row("owner", &entity.Owner).seenIn(projectiles, exact, seldom),
-	row("resting", &entity.Resting).seenIn(projectiles|placed, exact, seldom),
+	row("health", &entity.Health).seenIn(destructibles|vehicles|declared, exact, seldom),
+	row("owner", &entity.Owner).seenIn(projectiles|declared, exact, seldom),
+	row("resting", &entity.Resting).seenIn(projectiles|vehicles|moving|predicted, exact, seldom),
 	row("seats", &entity.Seats).seenIn(vehicles, exact, seldom),
 	row("braking", &entity.Braking).seenIn(vehicles, exact, seldom),
 	row("throttle", &entity.Throttle).seenIn(vehicles, exact, seldom),
 	row("steer", &entity.Steer).seenIn(vehicles, exact, often(3)),
 	row("open", &entity.Open).seenIn(movers, exact, seldom),
 	row("progress", &entity.Progress).seenIn(movers, exact, seldom),
-	row("timer", &entity.Timer).seenIn(projectiles|movers, lowBits(16), seldom),
-	row("rotation", &entity.Rotation.X).times(4).seenIn(vehicles, onGrid(sim.RotationGrid), often(3)).seenIn(buildables, onGrid(sim.RotationGrid).within(12), seldom),
+	row("timer", &entity.Timer).seenIn(projectiles|movers, lowBits(16), seldom).seenIn(predicted, exact, gradually),
+	row("rotation", &entity.Rotation.X).times(4).
+		seenIn(vehicles, onGrid(sim.RotationGrid), often(3)).
+		seenIn(moving, onGrid(sim.RotationGrid).within(12), often(0)).
+		seenIn(statics, onGrid(sim.RotationGrid).within(12), seldom).
+		seenIn(predicted, exact, gradually),
 	row("spin", &entity.Spin.X).times(3).seenIn(vehicles, onGrid(16), often(1)),
-	row("velocity", &entity.Velocity.X).times(3).seenIn(vehicles, onGrid(speedGrid), often(1)).seenIn(projectiles, exact, seldom),
-	row("position", &entity.Position.X).times(3).seenIn(placed, onGrid(geom.Centimetres), often(1).growsWithAge()).predictedFrom("velocity").seenIn(projectiles, exact, seldom),
+	row("velocity", &entity.Velocity.X).times(3).
+		seenIn(vehicles|moving, onGrid(speedGrid), often(1)).
+		seenIn(projectiles, exact, seldom).
+		seenIn(predicted, exact, gradually),
+	row("position", &entity.Position.X).times(3).predictedFrom("velocity").
+		seenIn(vehicles|moving|statics, onGrid(geom.Centimetres), often(1).growsWithAge()).
+		seenIn(projectiles, exact, seldom).
+		seenIn(predicted, exact, gradually),
 )

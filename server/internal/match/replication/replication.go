@@ -46,7 +46,7 @@ type Replicator struct {
 	counters Counters
 
 	scene     *interest.Scene
-	baselines snapshot.Baselines
+	baselines *snapshot.Baselines
 
 	pool    *workers.Pool
 	workers []*snapshotWorker
@@ -93,10 +93,10 @@ func (r *Replicator) Counters() Counters { return r.counters }
 // Begin starts a match, of which no client knows anything.
 func (r *Replicator) Begin(world *sim.World) {
 	r.scene = interest.NewScene(world, r.pool)
-	r.baselines = snapshot.Baselines{}
+	r.baselines = snapshot.NewBaselines(world)
 	r.workers = nil
 	for range r.pool.Count() {
-		r.workers = append(r.workers, &snapshotWorker{deltas: snapshot.NewDeltaCache(&r.baselines)})
+		r.workers = append(r.workers, &snapshotWorker{deltas: snapshot.NewDeltaCache(r.baselines)})
 	}
 	for _, c := range r.roster.Connected() {
 		rep := r.replicas.Of(c)

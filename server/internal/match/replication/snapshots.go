@@ -9,6 +9,9 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
+// This does not compile unless the largest snapshot fits a datagram.
+const _ = uint(wire.MaxEntityBytes - snapshot.MaxBytes)
+
 // A snapshotWorker is what one worker needs to make snapshots. They wait in its buffer until all are made, so that they
 // are sent in the same order on any number of workers.
 type snapshotWorker struct {
@@ -86,7 +89,7 @@ func (r *Replicator) makeSnapshot(worker, index int) {
 	rep.relay.restart(frame, w.interest.Players)
 
 	roomBytes := p.to.Budget.CreditBytes() - budget.DatagramOverheadBytes - wire.SnapshotOverheadBytes
-	baselineAge, entities := rep.encoder.Encode(w.deltas, slot, &w.interest, min(roomBytes, wire.MaxEntityBytes))
+	baselineAge, entities := rep.encoder.Encode(w.deltas, slot, &w.interest, roomBytes)
 	w.message = wire.Snapshot{
 		Tick: frame.Tick, BaselineAge: baselineAge, Entities: entities,
 		Tightest: buffer.TakeTightest(), InputsHeld: buffer.AheadTicks(), EventsSent: rep.events.count(),

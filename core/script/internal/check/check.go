@@ -1,0 +1,254 @@
+// Package check resolves the names and types of scripts, refuses what would not mean the same as in Godot, and lowers
+// the rest to the tree of package ir.
+//
+// A member is resolved when it is first needed, so declarations may come in any order. An error abandons its statement
+// or declaration by a panic, and checking goes on with the next.
+package check
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/salient-net/salient/core/script/internal/diag"
+	"github.com/salient-net/salient/core/script/internal/host"
+	"github.com/salient-net/salient/core/script/internal/ir"
+	"github.com/salient-net/salient/core/script/internal/syntax"
+	"github.com/salient-net/salient/core/script/internal/vm"
+)
+
+// The limits on what one script, with its helpers, declares.
+const (
+	maxClasses = 256
+	// maxMembers includes the inherited ones.
+	maxMembers = 2048
+	// maxChain limits a chain of base classes, and of declarations that each need the next.
+	maxChain = 64
+	// inferringPasses is how often inference is tried before every untyped variable is given the type Variant.
+	inferringPasses = 3
+)
+
+// foldingLimits bound all the constant expressions of a script together.
+var foldingLimits = vm.Limits{Steps: 20_000_000, MemoryBytes: 16 << 20}
+
+var (
+	nullType    = vm.Plain(vm.Nil)
+	boolType    = vm.Plain(vm.Bool)
+	intType     = vm.Plain(vm.Int)
+	variantType = vm.Plain(vm.Variant)
+	voidType    = vm.Plain(vm.Void)
+)
+
+// A File is a parsed file. Its errors are reported only if the main script uses it.
+type File struct {
+	Tree   *syntax.Class
+	Errors diag.Errors
+}
+
+// Input is what is checked.
+type Input struct {
+	API *host.API
+	// Files are found by their paths from res://.
+	Files map[string]File
+	Main  string
+}
+
+type checker struct {
+	Input
+	*Result
+	errors diag.Errors
+	folder vm.Folder
+	// globals has the paths of the files that declare each class_name.
+	globals map[string][]string
+	scripts map[string]*class
+	classes []*class
+	byType  map[*vm.Class]*class
+	// queue has the functions whose bodies are to be checked.
+	queue []*function
+	// accessors check getters and setters against their variables, once both have types.
+	accessors []func()
+	chain     int
+	inference
+}
+
+// inference is what one pass learns for the next. An untyped variable gets the type of its first value, unless an
+// earlier pass has seen it take another.
+type inference struct {
+	widened  map[*syntax.Variable]bool
+	widenAll bool
+	again    bool
+}
+
+// Check checks the main script and whatever it uses.
+func Check(in Input) (*Result, diag.Errors) {
+	learnt := inference{widened: map[*syntax.Variable]bool{}}
+	for pass := 0; ; pass++ {
+		learnt.widenAll = pass == inferringPasses
+		c := newChecker(in)
+		c.inference = learnt
+		c.try(c.run)
+		if !c.again {
+			c.errors.Sort()
+			return c.Result, c.errors
+		}
+	}
+}
+
+// BaseOf returns the host's class that the main script extends, or nil.
+func BaseOf(in Input) (base *host.Bound) {
+	c := newChecker(in)
+	c.try(func() { base = c.laidOut(c.load(diag.Position{}, in.Main)).host })
+	return base
+}
+
+func newChecker(in Input) *checker {
+	c := &checker{
+		Input:   in,
+		Result:  &Result{Program: &vm.Program{}},
+		folder:  vm.NewFolder(foldingLimits),
+		globals: map[string][]string{},
+		scripts: map[string]*class{},
+		byType:  map[*vm.Class]*class{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.Files)) {
+		if global := in.Files[name].Tree.Name; global != "" {
+			c.globals[global] = append(c.globals[global], name)
+		}
+	}
+	return c
+}
+
+func (c *checker) run() {
+	main := c.laidOut(c.load(diag.Position{}, c.Main))
+	c.Base = main.host
+	c.Program.Main = main.runtime
+	c.Program.Mechanic = main.host != nil && main.host.Role == host.Mechanic
+	c.Program.AddSite(main.tree.Pos())
+	c.Program.AddName("")
+	// A mechanic may share a helper with a mode, so only what it uses of its helpers is held to its dialect.
+	done := 0
+	for done < len(c.classes) || len(c.queue) > 0 {
+		for ; done < len(c.classes); done++ {
+			if class := c.classes[done]; !c.Program.Mechanic || main.runtime.Inherits(class.runtime) {
+				c.try(func() { c.checkClass(class) })
+			}
+		}
+		queue := c.queue
+		c.queue = nil
+		for _, f := range queue {
+			c.try(f.checkBody)
+		}
+	}
+	for _, check := range c.accessors {
+		c.try(check)
+	}
+	if len(c.errors) == 0 && !c.again {
+		c.finish(main)
+	}
+}
+
+// abandon is the panic that gives up on a statement or a declaration whose error has been reported.
+type abandon struct{}
+
+func (c *checker) report(at diag.Position, format string, values ...any) {
+	c.errors.Add(diag.Errorf(at, format, values...))
+}
+
+func (c *checker) fail(at diag.Position, format string, values ...any) {
+	c.report(at, format, values...)
+	panic(abandon{})
+}
+
+// failUnknown is fail for a name that is not among some others.
+func (c *checker) failUnknown(at diag.Position, problem, name string, known func() []string) {
+	if len(c.errors) < diag.MaxErrors {
+		problem += diag.Suggest(name, known())
+	}
+	c.fail(at, "%s", problem)
+}
+
+// try reports whether work got through without an error.
+func (c *checker) try(work func()) (ok bool) {
+	chain := c.chain
+	defer func() {
+		c.chain = chain
+		if failure := recover(); failure != nil && failure != (abandon{}) {
+			panic(failure)
+		}
+	}()
+	work()
+	return true
+}
+
+// A progress tracks something that is resolved once, on demand.
+type progress uint8
+
+const (
+	unresolved progress = iota
+	resolving
+	resolved
+	failed
+)
+
+// once runs resolve if it has not run. It abandons the caller if that failed, or needs its own result.
+func (c *checker) once(state *progress, at diag.Position, name string, resolve func()) {
+	switch *state {
+	case unresolved:
+		*state = resolving
+		ok := c.try(func() {
+			c.chain++
+			if c.chain > maxChain {
+				c.fail(at, "%s ends a chain of more than %d declarations that each need the next; shorten it", name, maxChain)
+			}
+			resolve()
+		})
+		if !ok {
+			*state = failed
+			panic(abandon{})
+		}
+		*state = resolved
+	case resolving:
+		c.fail(at, "%s depends on itself; break the cycle, or write its type", name)
+	case failed:
+		panic(abandon{})
+	case resolved:
+	}
+}
+
+// preload returns the script that a path in another script names.
+func (c *checker) preload(at diag.Position, target string) *class {
+	name, absolute := strings.CutPrefix(target, "res://")
+	if !absolute {
+		name = path.Join(path.Dir(at.File), target)
+	}
+	name = path.Clean(name)
+	if _, found := c.Files[name]; !found {
+		if path.Ext(name) != ".gd" {
+			c.fail(at, "only scripts can be loaded, by a path that ends in .gd; the server has no other resources")
+		}
+		c.failUnknown(at, "the script "+name+" is not among the game's scripts", name, func() []string {
+			return slices.Sorted(maps.Keys(c.Files))
+		})
+	}
+	return c.load(at, name)
+}
+
+func (c *checker) load(at diag.Position, name string) *class {
+	if c.scripts[name] == nil {
+		file := c.Files[name]
+		for _, e := range file.Errors {
+			c.errors.Add(e)
+		}
+		if len(file.Errors) > 0 {
+			panic(abandon{})
+		}
+		if paths := c.globals[file.Tree.Name]; len(paths) > 1 {
+			c.report(file.Tree.Pos(), "the class_name %s is in both %s and %s; rename one", file.Tree.Name, paths[0], paths[1])
+		}
+		c.scripts[name] = c.declareClass(at, file.Tree, nil)
+	}
+	return c.scripts[name]
+}
+
+func block(statements ...*ir.Node) *ir.Node { return &ir.Node{Op: ir.Block, Args: statements} }

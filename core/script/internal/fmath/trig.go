@@ -1,0 +1,207 @@
+package fmath
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+const (
+	piRounded = 0x1.921fb54442d18p1
+	// The first two parts of π have 31 and 32 bits, so that their products with a count of steps are exact.
+	piPart1 = 0x1.921fb544p1
+	piPart2 = 0x1.0b4611a6p-33
+	piPart3 = math.Pi - piPart1 - piPart2
+	// Angles are reduced to a whole number of steps, of which a turn has 128, and a rest.
+	stepsPerTurn = 128
+)
+
+var (
+	pi     = wide{piRounded, math.Pi - piRounded}
+	halfPi = pi.scaled(-1)
+	step   = pi.scaled(-6)
+)
+
+// sines holds the sine of each step.
+var sines = func() (table [stepsPerTurn]wide) {
+	for i := range 33 {
+		x := step.mul(wide{hi: float64(i)})
+		total, term := x, x
+		for n := 2; n < 40; n += 2 {
+			term = term.mul(x).mul(x).div(wide{hi: float64(-n * (n + 1))})
+			total = total.add(term)
+		}
+		table[(128-i)%128], table[64+i] = total.neg(), total.neg()
+		table[i], table[64-i] = total, total
+	}
+	return table
+}()
+
+// arctangents holds atan(i/64).
+var arctangents = func() (table [65]wide) {
+	for i := 1; i < len(table); i++ {
+		x := wide{hi: 64}.div(wide{hi: float64(64*64 + i*(i-1))})
+		table[i] = table[i-1].add(oddSeries(x, x.mul(x).neg()))
+	}
+	return table
+}()
+
+// turnsPerRadian holds the binary digits of 1/2π, from the 64 before the point to the 1,280th after it.
+var turnsPerRadian = func() (words [21]uint64) {
+	const precision = 1400
+	arccot := func(n int64) *big.Int {
+		total := new(big.Int)
+		power := new(big.Int).Lsh(big.NewInt(n), precision)
+		for k := int64(1); power.Sign() != 0; k += 2 {
+			power.Quo(power, big.NewInt(-n*n))
+			total.Sub(total, new(big.Int).Quo(power, big.NewInt(k)))
+		}
+		return total
+	}
+	// Machin's formula: 2π = 32 arccot 5 - 8 arccot 239.
+	turn := new(big.Int).Sub(new(big.Int).Lsh(arccot(5), 5), new(big.Int).Lsh(arccot(239), 3))
+	digits := new(big.Int).Lsh(big.NewInt(1), precision+1280)
+	for i, b := range digits.Quo(digits, turn).FillBytes(make([]byte, 8*len(words))) {
+		words[i/8] = words[i/8]<<8 | uint64(b)
+	}
+	return words
+}()
+
+// reduce returns the step nearest to a finite angle of 0 or more, and the rest in radians.
+func reduce(x float64) (steps int, rest wide) {
+	if x < 0x1p15 {
+		k := nearest(x * (64 / math.Pi))
+		r := sum(x-float64(k*(piPart1/64)), -float64(k*(piPart2/64)))
+		return int(k), sum(r.hi, r.lo-float64(k*(piPart3/64)))
+	}
+	// Payne and Hanek's method: only 192 digits of 1/2π bear on the fraction of a turn.
+	mantissa := math.Float64bits(x)&(1<<52-1) | 1<<52
+	first := uint(math.Float64bits(x)>>52) - 1075 + 64
+	word := func(i uint) uint64 {
+		return turnsPerRadian[first/64+i]<<(first%64) | turnsPerRadian[first/64+i+1]>>(64-first%64)
+	}
+	lowest, _ := bits.Mul64(mantissa, word(2))
+	high, low := bits.Mul64(mantissa, word(1))
+	low, carry := bits.Add64(low, lowest, 0)
+	high += mantissa*word(0) + carry
+	k := (high + 1<<56) >> 57
+	over := int64(high - k<<57)
+	fraction := sum(float64(over>>16<<16), float64(over&0xffff))
+	fraction = fraction.add(wide{hi: math.Ldexp(float64(int64(low>>11)), -53)})
+	return int(k), fraction.scaled(-57).mul(step)
+}
+
+// sine returns the sine of a number of steps plus a rest.
+func sine(steps int, r wide) wide {
+	sin, cos := sines[steps%stepsPerTurn], sines[(steps+stepsPerTurn/4)%stepsPerTurn]
+	square := float64(r.hi * r.hi)
+	sinTail := r.lo + float64(float64(square*r.hi)*polynomial(square, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
+	cosTail := float64(square * polynomial(square, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
+	slope := product(cos.hi, r.hi)
+	head := sum(sin.hi, slope.hi)
+	small := slope.lo + sin.lo + float64(cos.lo*r.hi) + float64(cos.hi*sinTail) + float64(sin.hi*cosTail)
+	return sum(head.hi, head.lo+small)
+}
+
+func isFinite(x float64) bool { return x-x == 0 }
+
+// odd returns f(x) for an odd function, given f(|x|).
+func odd(x, ofSize float64) float64 {
+	if math.Signbit(x) {
+		return -ofSize
+	}
+	return ofSize
+}
+
+// Sin returns the sine of an angle in radians.
+func Sin(x float64) float64 {
+	if !isFinite(x) {
+		return math.NaN()
+	}
+	return odd(x, sine(reduce(math.Abs(x))).hi)
+}
+
+// Cos returns the cosine.
+func Cos(x float64) float64 {
+	if !isFinite(x) {
+		return math.NaN()
+	}
+	steps, rest := reduce(math.Abs(x))
+	return sine(steps+stepsPerTurn/4, rest).hi
+}
+
+// Tan returns the tangent.
+func Tan(x float64) float64 {
+	if !isFinite(x) {
+		return math.NaN()
+	}
+	steps, rest := reduce(math.Abs(x))
+	return odd(x, sine(steps, rest).div(sine(steps+stepsPerTurn/4, rest)).hi)
+}
+
+// angle returns atan(y/x) for numbers from 0 to 1 that are not both 0.
+func angle(y, x wide) wide {
+	if y.hi > x.hi {
+		return halfPi.add(angle(x, y).neg())
+	}
+	t := y.div(x)
+	i := nearest(t.hi * 64)
+	point := wide{hi: float64(i / 64)}
+	z := t.add(point.neg()).div(one.add(t.mul(point)))
+	square := float64(z.hi * z.hi)
+	z.lo += float64(float64(square*z.hi) * polynomial(square, -1.0/3, 1.0/5, -1.0/7, 1.0/9))
+	return arctangents[int(i)].add(z)
+}
+
+// Atan2 returns the angle of the point (x, y), with the special cases of C.
+func Atan2(y, x float64) float64 {
+	var a wide
+	height, width := math.Abs(y), math.Abs(x)
+	switch {
+	case math.IsNaN(x) || math.IsNaN(y):
+		return math.NaN()
+	case math.IsInf(x, 0) && math.IsInf(y, 0):
+		a = pi.scaled(-2)
+	case y == 0 || math.IsInf(x, 0):
+	case math.IsInf(y, 0):
+		a = halfPi
+	case height/width < 0x1p-60:
+		a.hi = height / width
+	default:
+		_, exponent := math.Frexp(max(height, width))
+		a = angle(wide{hi: math.Ldexp(height, -exponent)}, wide{hi: math.Ldexp(width, -exponent)})
+	}
+	if math.Signbit(x) {
+		a = pi.add(a.neg())
+	}
+	return odd(y, a.hi)
+}
+
+// Atan returns the arctangent.
+func Atan(x float64) float64 { return Atan2(x, 1) }
+
+// arcsine returns asin x, with x clamped to [-1, 1] as in Godot.
+func arcsine(x float64) wide {
+	size := min(math.Abs(x), 1)
+	a := angle(wide{hi: size}, sum(1, -size).mul(sum(1, size)).sqrt())
+	if math.Signbit(x) {
+		return a.neg()
+	}
+	return a
+}
+
+// Asin returns the arcsine of a number clamped to [-1, 1].
+func Asin(x float64) float64 {
+	if math.IsNaN(x) {
+		return x
+	}
+	return arcsine(x).hi
+}
+
+// Acos returns the arccosine of a number clamped to [-1, 1].
+func Acos(x float64) float64 {
+	if math.IsNaN(x) {
+		return x
+	}
+	return halfPi.add(arcsine(x).neg()).hi
+}

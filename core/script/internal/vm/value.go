@@ -1,0 +1,280 @@
+// Package vm owns the values of scripts and the register machine that runs them within bounds on steps, depth and
+// memory. It knows no syntax, and runs only what the compiler has made from checked source.
+package vm
+
+import (
+	"math"
+	"unicode/utf8"
+
+	"github.com/salient-net/salient/core/geom"
+)
+
+// A Kind is the sort of a value.
+type Kind uint8
+
+// The kinds before String hold no reference. Variant and Void are kinds of types only.
+const (
+	Nil Kind = iota
+	Bool
+	Int
+	Float
+	Vector2
+	Vector3
+	Vector2i
+	Vector3i
+	String
+	StringName
+	Array
+	Packed
+	Dictionary
+	Object
+	Callable
+	Signal
+	Handle
+	Struct
+	Variant
+	Void
+)
+
+// IsText reports whether it is String or StringName.
+func (k Kind) IsText() bool { return k == String || k == StringName }
+
+// IsNumber reports whether it is Int or Float.
+func (k Kind) IsNumber() bool { return k == Int || k == Float }
+
+// IsList reports whether it is Array or Packed.
+func (k Kind) IsList() bool { return k == Array || k == Packed }
+
+// IsNullable reports whether a variable of this kind can hold null.
+func (k Kind) IsNullable() bool { return k == Object || k == Handle || k == Struct }
+
+// Parts returns how many parts a vector has, and 0 for other kinds.
+func (k Kind) Parts() int {
+	if k < Vector2 || k > Vector3i {
+		return 0
+	}
+	return 2 + int(k-Vector2)%2
+}
+
+// A Value is what a register, a variable or an element holds. The zero Value is null.
+type Value struct {
+	// bits holds a number, a handle's id, or the first two parts of a vector.
+	bits uint64
+	// z is the third part of a vector, and means nothing in any other value.
+	z    uint32
+	kind Kind
+	// ref is always a pointer, so nothing is boxed. Typed instructions leave an old one in their register; see Clean.
+	ref any
+}
+
+// A Text is the content of a String or a StringName.
+type Text struct {
+	utf8   string
+	length int
+}
+
+// BoolOf returns a bool.
+func BoolOf(b bool) Value {
+	if b {
+		return Value{kind: Bool, bits: 1}
+	}
+	return Value{kind: Bool}
+}
+
+// IntOf returns an int.
+func IntOf(n int64) Value { return Value{kind: Int, bits: uint64(n)} }
+
+// FloatOf returns a float.
+func FloatOf(x float64) Value { return Value{kind: Float, bits: math.Float64bits(x)} }
+
+// VectorOf returns a Vector2 or a Vector3.
+func VectorOf(kind Kind, x, y, z float32) (v Value) {
+	v.setVector(kind, x, y, z)
+	return v
+}
+
+// IntVectorOf returns a Vector2i or a Vector3i.
+func IntVectorOf(kind Kind, x, y, z int32) Value {
+	return Value{kind: kind, bits: uint64(uint32(x)) | uint64(uint32(y))<<32, z: uint32(z)}
+}
+
+// TextOf returns a String or a StringName that counts against no quota.
+func TextOf(kind Kind, s string) Value {
+	return Value{kind: kind, ref: &Text{s, utf8.RuneCountInString(s)}}
+}
+
+// HandleOf returns a handle, or null for the id 0. It gets its class from Machine.Adopt.
+func HandleOf(id uint32) Value {
+	if id == 0 {
+		return Value{}
+	}
+	return Value{kind: Handle, bits: uint64(id)}
+}
+
+// Kind returns the sort of value that it is.
+func (v Value) Kind() Kind { return v.kind }
+
+// Bool returns a bool.
+func (v Value) Bool() bool { return v.bits != 0 }
+
+// Int returns an int, or an enum's value.
+func (v Value) Int() int64 { return int64(v.bits) }
+
+// Float returns a float. Every NaN has the same bits.
+func (v Value) Float() float64 {
+	if x := v.float(); !math.IsNaN(x) {
+		return x
+	}
+	return math.NaN()
+}
+
+// Vec3 returns a Vector3, or a Vector2 with 0 for Z. Every NaN has the same bits.
+func (v Value) Vec3() geom.Vec3 {
+	if v.kind == Vector2 {
+		v.z = 0
+	}
+	x, y, z := v.XYZ()
+	return geom.V(canonical(x), canonical(y), canonical(z))
+}
+
+func canonical(x float32) float32 {
+	if bits := math.Float32bits(x); bits<<1 > 0xff000000 {
+		return math.Float32frombits(0x7fc00000)
+	}
+	return x
+}
+
+// XYZ returns the parts of a Vector2 or a Vector3 as they are.
+func (v Value) XYZ() (x, y, z float32) {
+	return math.Float32frombits(uint32(v.bits)), math.Float32frombits(uint32(v.bits >> 32)), math.Float32frombits(v.z)
+}
+
+// Ints returns the parts of a Vector2i or a Vector3i.
+func (v Value) Ints() (x, y, z int32) { return int32(v.bits), int32(v.bits >> 32), int32(v.z) }
+
+// Part returns one part of any vector.
+func (v Value) Part(i int) Value {
+	word := [3]uint32{uint32(v.bits), uint32(v.bits >> 32), v.z}[i]
+	if v.kind >= Vector2i {
+		return IntOf(int64(int32(word)))
+	}
+	return FloatOf(float64(math.Float32frombits(word)))
+}
+
+// WithPart returns a vector with one part replaced by a float, or for an integer vector by an int.
+func (v Value) WithPart(i int, part Value) Value {
+	words := [3]uint32{uint32(v.bits), uint32(v.bits >> 32), v.z}
+	words[i] = uint32(part.bits)
+	if v.kind < Vector2i {
+		words[i] = math.Float32bits(float32(part.float()))
+	}
+	return Value{kind: v.kind, bits: uint64(words[0]) | uint64(words[1])<<32, z: words[2]}
+}
+
+// Handle returns a handle's id, or 0 for null.
+func (v Value) Handle() uint32 { return uint32(v.bits) }
+
+// Text returns a String or a StringName.
+func (v Value) Text() string { return v.ref.(*Text).utf8 }
+
+// Length returns the number of characters of a String or a StringName.
+func (v Value) Length() int { return v.ref.(*Text).length }
+
+// Items returns the elements of an array or the fields of a struct, without copying them.
+func (v Value) Items() []Value { return v.List().Items }
+
+// List returns an array, a packed array or a struct.
+func (v Value) List() *List { return v.ref.(*List) }
+
+// Table returns a Dictionary.
+func (v Value) Table() *Table { return v.ref.(*Table) }
+
+// Record returns an object, or the owner of a signal.
+func (v Value) Record() *Record { return v.ref.(*Record) }
+
+// Closure returns a Callable.
+func (v Value) Closure() *Closure { return v.ref.(*Closure) }
+
+// Same reports whether two values of one kind are the same object, handle, signal or collection.
+func (v Value) Same(other Value) bool { return v.bits == other.bits && v.ref == other.ref }
+
+// Clean returns the value without a reference that its register held before. Whatever is stored on the heap must be
+// clean, or it would keep memory alive that the quota does not count.
+func (v Value) Clean() Value {
+	if v.kind < String {
+		v.ref = nil
+	}
+	return v
+}
+
+// Type returns the type that the value has at run time.
+func (v Value) Type() *Type {
+	switch ref := v.Clean().ref.(type) {
+	case *List:
+		return ref.Type
+	case *Table:
+		return ref.Type
+	case *Class:
+		return ref.Type
+	case *Record:
+		if v.kind == Object {
+			return ref.Class.Type
+		}
+	}
+	return Plain(v.kind)
+}
+
+// Truth returns what the value means as a condition.
+func (v Value) Truth() bool {
+	switch v.kind {
+	case Nil, Bool, Int:
+		return v.bits != 0
+	case Float:
+		return v.float() != 0
+	case Vector2, Vector3:
+		return v.Vec3() != geom.Vec3{}
+	case Vector2i, Vector3i:
+		return v.bits != 0 || v.kind == Vector3i && v.z != 0
+	case String, StringName:
+		return v.Length() > 0
+	case Array, Packed:
+		return len(v.Items()) > 0
+	case Dictionary:
+		return v.Table().Len() > 0
+	case Callable:
+		return v.Closure().Function != nil
+	default:
+		return true
+	}
+}
+
+func (v *Value) float() float64 { return math.Float64frombits(v.bits) }
+
+func (v *Value) xyz() (x, y, z float32) {
+	return math.Float32frombits(uint32(v.bits)), math.Float32frombits(uint32(v.bits >> 32)), math.Float32frombits(v.z)
+}
+
+// set copies a field at a time. A wider load of fields that were just stored one by one stalls the processor.
+func (v *Value) set(from *Value) {
+	v.setScalar(from)
+	v.ref = nil
+	if from.kind >= String {
+		v.ref = from.ref
+	}
+}
+
+func (v *Value) setScalar(from *Value) {
+	v.bits = from.bits
+	v.kind = from.kind
+	v.z = from.z
+}
+
+func (v *Value) setInt(n uint64) { v.bits, v.kind = n, Int }
+
+func (v *Value) setFloat(x float64) { v.bits, v.kind = math.Float64bits(x), Float }
+
+func (v *Value) setVector(kind Kind, x, y, z float32) {
+	v.bits = uint64(math.Float32bits(x)) | uint64(math.Float32bits(y))<<32
+	v.z = math.Float32bits(z)
+	v.kind = kind
+}

@@ -17,6 +17,7 @@ import (
 // Register declares the library's classes to Godot. Call it once, from an init function of a main package that is
 // built with -buildmode=c-shared. nil is the built-in game.
 func Register(g *game.Game) {
+	registerParity(g)
 	godot.Register("SalientLink", "Node", newSalientLink,
 		godot.Flags("Buttons", map[string]sim.Buttons{
 			"BUTTON_FIRE": sim.Fire, "BUTTON_JUMP": sim.Jump, "BUTTON_SPRINT": sim.Sprint, "BUTTON_RELOAD": sim.Reload,

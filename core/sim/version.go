@@ -2,4 +2,4 @@ package sim
 
 // Version changes whenever the same inputs would give another frame. It is checked at join.
 // "./build.sh parity pin" raises it, and finds it by the form of this line.
-const Version = 2
+const Version = 3

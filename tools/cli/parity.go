@@ -2,23 +2,25 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/game"
 	trace "github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/tools/internal/check/determinism"
 	"github.com/salient-net/salient/tools/internal/check/parity"
+	"github.com/salient-net/salient/tools/internal/studio"
 )
 
 type parityCommand struct {
 	Check  parityCheckCommand  `cmd:"" default:"withargs" help:"Replay traces on every target, and compare each tick (the default)."`
 	Record parityRecordCommand `cmd:"" help:"Have bots play a match in simulated time, and save its trace."`
-	Pin    parityPinCommand    `cmd:"" help:"Pin the committed traces' hashes, and raise sim.Version if they changed."`
+	Pin    parityPinCommand    `cmd:"" help:"Pin the committed traces' hashes. A change needs a new version of the game, or raises sim.Version."`
 	Lint   parityLintCommand   `cmd:"" help:"Find fused multiply-adds and forbidden calls in the simulation."`
 }
 
@@ -29,12 +31,25 @@ func interruptible(run func(context.Context) error) error {
 	return run(ctx)
 }
 
-func inCheckout(run func(context.Context, parity.Checkout) error) error {
-	checkout, err := parity.FindCheckout()
-	if err != nil {
-		return err
-	}
-	return interruptible(func(ctx context.Context) error { return run(ctx, checkout) })
+// inProject runs a command on what the working folder lies in: a studio's module, or Salient's own checkout.
+func inProject(c console, g *game.Game, run func(context.Context, parity.Project) error) error {
+	return interruptible(func(ctx context.Context) error {
+		if checkout, err := parity.FindCheckout(); err == nil {
+			return run(ctx, checkout)
+		}
+		folder, found := studio.Find(".")
+		if !found {
+			return errors.New("this command builds the simulation from its source: run it inside a checkout of Salient, or a game's module")
+		}
+		if g == nil {
+			return fmt.Errorf("this command lacks the module's game: run `salient build %s`, and then the module's own bin/salient", folder)
+		}
+		m, err := studio.Open(ctx, folder, c.stderr)
+		if err != nil {
+			return err
+		}
+		return run(ctx, parity.ModuleProject(g, parity.Module{Dir: m.Dir, GamePackage: m.GamePackage(), Source: m.Source, Env: m.Env}))
+	})
 }
 
 type matchFlags struct {
@@ -42,16 +57,19 @@ type matchFlags struct {
 	Rules   string `placeholder:"FILE" help:"Rules to record with, in place of the defaults."`
 	Ticks   int    `default:"36000" placeholder:"N" help:"How many ticks to record (default: ${default})."`
 	Players int    `default:"128" placeholder:"N" help:"How many bots play (default: ${default})."`
+	Teams   int    `default:"2" placeholder:"N" help:"How many teams they are in, or 0 for a free-for-all (default: ${default})."`
 	Seed    uint64 `default:"100" placeholder:"N" help:"Seeds the match and the bots (default: ${default})."`
 }
 
-func (m *matchFlags) recording(leastTicks int) (parity.Recording, error) {
-	r := parity.Recording{Match: trace.Match{Map: m.Map, Rules: rules.Default(), Seed: m.Seed, Slots: m.Players}, Ticks: m.Ticks}
+func (m *matchFlags) recording(g *game.Game, leastTicks int) (parity.Recording, error) {
+	r := parity.Recording{Match: trace.Match{Game: g, Map: m.Map, Rules: rules.Default(), Seed: m.Seed, Slots: m.Players}, Teams: m.Teams, Ticks: m.Ticks}
 	switch {
 	case m.Ticks < leastTicks || m.Ticks > trace.MaxTicks:
 		return r, fmt.Errorf("--ticks is %d, and must be from %d to %d", m.Ticks, leastTicks, trace.MaxTicks)
 	case m.Players < 1 || m.Players > sim.MaxPlayers:
 		return r, fmt.Errorf("--players is %d, and must be from 1 to %d", m.Players, sim.MaxPlayers)
+	case m.Teams < 0 || m.Teams > sim.MaxTeams:
+		return r, fmt.Errorf("--teams is %d, and must be from 0 to %d", m.Teams, sim.MaxTeams)
 	case m.Rules == "":
 		return r, nil
 	}
@@ -73,8 +91,8 @@ type parityCheckCommand struct {
 	Trace   []string `placeholder:"FILE" sep:"none" help:"Replay this trace too. With --ticks 0, none is recorded."`
 }
 
-func (p *parityCheckCommand) Run(c console) error {
-	fresh, err := p.recording(0)
+func (p *parityCheckCommand) Run(c console, g *game.Game) error {
+	fresh, err := p.recording(g, 0)
 	if err != nil {
 		return err
 	}
@@ -85,8 +103,8 @@ func (p *parityCheckCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	return inCheckout(func(ctx context.Context, checkout parity.Checkout) error {
-		check := parity.Check{Checkout: checkout, Targets: targets, Fresh: fresh, Extra: p.Trace, Report: c.stdout, Log: c.stderr}
+	return inProject(c, g, func(ctx context.Context, project parity.Project) error {
+		check := parity.Check{Project: project, Targets: targets, Fresh: fresh, Extra: p.Trace, Report: c.stdout, Log: c.stderr}
 		return check.Run(ctx)
 	})
 }
@@ -97,8 +115,8 @@ type parityRecordCommand struct {
 	FirstTick uint32 `placeholder:"N" help:"The tick to start from. Ticks wrap after 4294967295."`
 }
 
-func (p *parityRecordCommand) Run(c console) error {
-	recording, err := p.recording(1)
+func (p *parityRecordCommand) Run(c console, g *game.Game) error {
+	recording, err := p.recording(g, 1)
 	if err != nil {
 		return err
 	}
@@ -117,28 +135,25 @@ func (p *parityRecordCommand) Run(c console) error {
 }
 
 type parityPinCommand struct {
-	Record      bool `help:"Record the trace of each built-in map again."`
-	KeepVersion bool `help:"Leave sim.Version as it is: only for a version that nobody has been given yet."`
+	Record      bool `help:"Record the game's trace again, and in Salient's checkout that of each built-in map."`
+	KeepVersion bool `help:"Pin a change under the same version: only for one that nobody has been given yet."`
 }
 
-func (p *parityPinCommand) Run(c console) error {
-	return inCheckout(func(ctx context.Context, checkout parity.Checkout) error {
-		repin := parity.Repin{Checkout: checkout, KeepVersion: p.KeepVersion, Report: c.stdout, Log: c.stderr}
+func (p *parityPinCommand) Run(c console, g *game.Game) error {
+	return inProject(c, g, func(ctx context.Context, project parity.Project) error {
+		repin := parity.Repin{Project: project, KeepVersion: p.KeepVersion, Report: c.stdout, Log: c.stderr}
 		if p.Record {
-			repin.Record = parity.Committed()
+			repin.Record = project.Committed()
 		}
-		if err := repin.Run(ctx); err != nil {
-			return err
-		}
-		return checkout.CheckCoverage(ctx)
+		return repin.RunAndCheckCoverage(ctx)
 	})
 }
 
 type parityLintCommand struct{}
 
-func (parityLintCommand) Run(c console) error {
-	return inCheckout(func(ctx context.Context, checkout parity.Checkout) error {
-		offences, err := determinism.Check(ctx, checkout.Root)
+func (parityLintCommand) Run(c console, g *game.Game) error {
+	return inProject(c, g, func(ctx context.Context, project parity.Project) error {
+		offences, err := project.Lint(ctx)
 		for _, offence := range offences {
 			fmt.Fprintln(c.stdout, offence)
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/salient-net/salient/core/recording"
 	trace "github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/tools/internal/check/parity"
 )
@@ -14,7 +15,7 @@ func TestParityRecordWritesATraceThatReplays(t *testing.T) {
 	if status != 0 || !strings.HasPrefix(stdout, "a.trace: 30 ticks of 4 players") {
 		t.Fatalf("status %d, stdout %q, stderr %q", status, stdout, stderr)
 	}
-	if result, err := (trace.Job{Trace: "a.trace", Workers: 1}).Run("."); len(result.Hashes) != 30 {
+	if result, err := (trace.Job{Trace: "a.trace", Workers: 1}).Run(".", recording.BuildOf(nil)); len(result.Hashes) != 30 {
 		t.Errorf("replayed %d ticks: %v", len(result.Hashes), err)
 	}
 }
@@ -24,6 +25,7 @@ func TestParityRefusals(t *testing.T) {
 	wantRefusal(t, "--output", "parity", "record")
 	wantRefusal(t, "--ticks is 0", "parity", "record", "-o", "a.trace", "--ticks", "0")
 	wantRefusal(t, "--players is 513", "parity", "record", "-o", "a.trace", "--players", "513")
+	wantRefusal(t, "--teams is 17", "parity", "record", "-o", "a.trace", "--teams", "17")
 	wantRefusal(t, "bad.toml", "parity", "record", "-o", "a.trace", "--rules", "bad.toml")
 	wantRefusal(t, "moon", "parity", "record", "-o", "a.trace", "--map", "moon")
 	wantRefusal(t, `no target "amiga"`, "parity", "--targets", "wasm,amiga")

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/salient-net/salient/core/recording"
+	"github.com/salient-net/salient/core/sim"
 )
 
 // The files through which the tool and a target talk. Files in one folder are the only channel that
@@ -27,21 +30,27 @@ type Job struct {
 
 // A Result is a target's output for a job.
 type Result struct {
+	// Versions are those that the target was built with.
+	Versions Versions
 	// Hashes has the Step.Hash of each tick.
 	Hashes           []uint64
 	Dump             []Value `json:",omitempty"`
 	Entities, Fields Marks   `json:",omitempty"`
 }
 
+// Versions are the numbers that must change when the hashes do.
+type Versions struct{ Simulation, Game int }
+
 // Run does the job, with its trace in a folder.
-func (j Job) Run(folder string) (Result, error) {
+func (j Job) Run(folder string, build recording.Build) (Result, error) {
 	trace, err := Load(filepath.Join(folder, j.Trace))
 	if err != nil {
 		return Result{}, err
 	}
 	marks := newMarkCollector()
 	result := Result{Entities: marks.entities, Fields: marks.fields}
-	err = trace.Play(j.Workers, func(s *Step) bool {
+	err = trace.Play(build, j.Workers, func(s *Step) bool {
+		result.Versions = Versions{sim.Version, s.World.Declaration().Version}
 		result.Hashes = append(result.Hashes, s.Hash())
 		if j.Mark {
 			marks.observe(s)
@@ -58,7 +67,7 @@ func (j Job) Run(folder string) (Result, error) {
 }
 
 // Serve does the jobs in a folder's JobsFile, and writes their results to its ResultsFile.
-func Serve(folder string) error {
+func Serve(folder string, build recording.Build) error {
 	text, err := os.ReadFile(filepath.Join(folder, JobsFile))
 	if err != nil {
 		return err
@@ -69,7 +78,7 @@ func Serve(folder string) error {
 	}
 	results := make([]Result, len(jobs))
 	for i, job := range jobs {
-		results[i], err = job.Run(folder)
+		results[i], err = job.Run(folder, build)
 		if err != nil {
 			return err
 		}

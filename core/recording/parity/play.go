@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -20,6 +21,8 @@ type Step struct {
 	Before, Next *sim.Frame
 	Events       []sim.Event
 	World        *sim.World
+
+	layouts *gameLayouts
 }
 
 // Hash covers every value of the new frame and of the events. It does not use Frame.Hash, so it also catches a field
@@ -34,25 +37,31 @@ func (s *Step) Traffic() []Table {
 	return []Table{tableOf(inputsTable, inputLayout(), s.Inputs), tableOf(commandsTable, commandLayout(), s.Commands), s.events()}
 }
 
-func (s *Step) events() Table { return tableOf(eventsTable, eventLayout(), s.Events) }
+// FrameTables returns every value of Before or Next. The tables always come in the same order.
+func (s *Step) FrameTables(f *sim.Frame) []Table {
+	return appendTables(nil, frameTable, s.layouts.frame, f)
+}
 
-func (s *Step) outcome() []Table { return append(FrameTables(s.Next), s.events()) }
+func (s *Step) events() Table { return tableOf(eventsTable, s.layouts.event, s.Events) }
+
+func (s *Step) outcome() []Table { return append(s.FrameTables(s.Next), s.events()) }
 
 // A simulator advances a match, both for a Writer and for a Trace.
 type simulator struct {
 	world          *sim.World
+	layouts        *gameLayouts
 	seed           uint64
 	current, spare *sim.Frame
 	seeded         []sim.Input
 	steps          int
 }
 
-func newSimulator(l *level.Level, r rules.Rules, h *header, workers int) (*simulator, error) {
-	world, err := game.NewWorld(l, r, workers)
+func newSimulator(g *game.Game, l *level.Level, r rules.Rules, h *header, workers int) (*simulator, error) {
+	world, err := g.NewWorld(l, r, workers)
 	if err != nil {
 		return nil, err
 	}
-	return &simulator{world: world, seed: h.Seed, current: world.NewFrame(h.FirstTick), spare: &sim.Frame{}}, nil
+	return &simulator{world: world, layouts: layoutsOf(world.Declaration()), seed: h.Seed, current: world.NewFrame(h.FirstTick), spare: &sim.Frame{}}, nil
 }
 
 func (p *simulator) advance(inputs []sim.Input, commands []sim.Command) Step {
@@ -69,12 +78,20 @@ func (p *simulator) advance(inputs []sim.Input, commands []sim.Command) Step {
 	p.current = next
 	p.spare = before
 	p.steps++
-	return Step{p.steps, p.seeded, commands, before, next, events, p.world}
+	return Step{p.steps, p.seeded, commands, before, next, events, p.world, p.layouts}
 }
 
-// Play loads the trace's map and rules, and plays it for as long as each returns true.
-func (t *Trace) Play(workers int, each func(*Step) bool) error {
+// Play loads the trace's game, map and rules, and plays it for as long as each returns true. The game may be of another
+// version than it was, so that a pin can show what a new version has changed.
+func (t *Trace) Play(build recording.Build, workers int, each func(*Step) bool) error {
+	g, err := t.game(build)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrStale, err)
+	}
 	r, err := rules.ParseWhole([]byte(t.header.Rules))
+	if err == nil {
+		err = g.CheckRules(r)
+	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrStale, err)
 	}
@@ -82,7 +99,7 @@ func (t *Trace) Play(workers int, each func(*Step) bool) error {
 	if err != nil {
 		return err
 	}
-	p, err := newSimulator(l, r, &t.header, workers)
+	p, err := newSimulator(g, l, r, &t.header, workers)
 	if err != nil {
 		return err
 	}
@@ -91,6 +108,13 @@ func (t *Trace) Play(workers int, each func(*Step) bool) error {
 		step := p.advance(inputs, commands)
 		return each(&step)
 	})
+}
+
+func (t *Trace) game(build recording.Build) (g *game.Game, err error) {
+	if t.header.Game.Name != "" {
+		g, err = build.Find(t.header.Game)
+	}
+	return g, err
 }
 
 func (t *Trace) level(r rules.Rules) (*level.Level, error) {

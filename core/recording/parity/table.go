@@ -61,18 +61,25 @@ func appendTables[T any](tables []Table, name string, l *layout, value *T) []Tab
 	return tables
 }
 
-// FrameTables returns every value of a frame. The tables always come in the same order.
-func FrameTables(f *sim.Frame) []Table { return appendTables(nil, frameTable, frameLayout(), f) }
-
 // Fields returns the table's columns, which the caller must not change.
-func (t *Table) Fields() []Field { return t.layout.Fields }
+func (t *Table) Fields() []Field { return t.layout.fields }
 
-// Bits returns one value, extended with zeros.
-func (t *Table) Bits(row, field int) uint64 { return t.layout.Fields[field].Load(t.row(row)) }
+// Bits returns one value, extended with zeros. It is zero for a field that the row's kind lacks.
+func (t *Table) Bits(row, field int) uint64 {
+	if !t.has(row, field) {
+		return 0
+	}
+	return t.layout.fields[field].Load(t.row(row))
+}
+
+func (t *Table) has(row, field int) bool {
+	kind := t.layout.fields[field].kind
+	return kind == 0 || kind == t.row(row)[t.layout.kindOffset]
+}
 
 // Path names a field of any row, such as "Players.Feet.X".
 func (t *Table) Path(field int) string {
-	return structlayout.Join(t.Name, unindexed(t.layout.Fields[field].Name))
+	return structlayout.Join(t.Name, unindexed(t.layout.fields[field].Name))
 }
 
 func (t *Table) row(row int) []byte { return t.memory[row*t.layout.Size:][:t.layout.Size] }
@@ -114,8 +121,10 @@ func dump(tables []Table) []Value {
 		t := &tables[i]
 		for row := range t.Rows {
 			entity := t.rowName(row)
-			for j, field := range t.layout.Fields {
-				values = append(values, Value{entity, field.Name, format(&field, t.Bits(row, j))})
+			for j, field := range t.layout.fields {
+				if t.has(row, j) {
+					values = append(values, Value{entity, field.Name, format(&field, t.Bits(row, j))})
+				}
 			}
 		}
 	}

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/salient-net/salient/core/recording/samplegame"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 type part struct {
@@ -71,4 +75,31 @@ func TestAFieldThatIsNoPlainValueIsNamed(t *testing.T) {
 		}
 	}()
 	lazyLayout[struct{ owner struct{ name string } }](true)()
+}
+
+func TestAGamesFieldsAreNamedAndHashedAndItsUnusedWordsAreNeither(t *testing.T) {
+	s := Step{
+		Next:    &sim.Frame{Players: make([]sim.Player, 1), Entities: []sim.Entity{{Kind: sim.Vehicle}, {Kind: samplegame.DroneKind.Number()}}},
+		Events:  []sim.Event{{Kind: samplegame.Flashed.Kind}},
+		layouts: layoutsOf(samplegame.Game.Declaration()),
+	}
+	for want, change := range map[string]func(){
+		"Players[0].glider.bank=0.5 (0x3f000000)": func() { samplegame.GliderState.Of(&s.Next.Players[0]).Bank = 0.5 },
+		"Entities[1].drone.laps=2":                func() { samplegame.DroneState.Of(&s.Next.Entities[1]).Laps = 2 },
+		"Frame.tally.damage=-3":                   func() { samplegame.TallyState.Of(s.Next).Damage = -3 },
+		"Events[0].flashed.resting=true":          func() { s.Events[0].Words[1] = 1 },
+		"":                                        func() { s.Next.Players[0].Words[decl.PlayerWords-1] = 1 },
+	} {
+		hash, before := s.Hash(), s.Dump()
+		change()
+		got := ""
+		for i, v := range s.Dump() {
+			if v != before[i] {
+				got += v.Path() + "=" + v.Text
+			}
+		}
+		if got != want || (s.Hash() == hash) != (want == "") {
+			t.Errorf("%q changed, and the hash: %v; want %q", got, s.Hash() != hash, want)
+		}
+	}
 }

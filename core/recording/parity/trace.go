@@ -2,6 +2,7 @@ package parity
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -33,15 +35,18 @@ const (
 	// MaxFileBytes is enough for the largest map plus the longest match.
 	MaxFileBytes = 1 << 30
 
-	maxHeaderBytes   = 1 << 20
+	// maxHeaderBytes leaves room for the escapes of JSON.
+	maxHeaderBytes   = 2*recording.MaxSourceBytes + 1<<20
 	maxBlockBytes    = 64 << 20
 	maxBlockCommands = 1 << 20
 )
 
-// ErrStale marks a trace that is intact, but needs a field, map or rule that has changed since.
+// ErrStale marks a trace that is intact, but needs a game, field, map or rule that has changed since.
 var ErrStale = errors.New("the trace is out of date, and must be recorded again")
 
 type header struct {
+	// Game is the built-in one if it has no name.
+	Game recording.Identity `json:"game"`
 	// Map is the name of a built-in map, or empty if the trace holds the map's file.
 	Map       string   `json:"map"`
 	MapHash   string   `json:"map_hash"`
@@ -52,7 +57,7 @@ type header struct {
 	Slots     int      `json:"slots"`
 }
 
-// A Trace is all that is needed to play a match again: its map, its rules, its seed, and the inputs
+// A Trace is all that is needed to play a match again: its game, map, rules and seed, and the inputs
 // and commands of each tick. A field that has been added since it was recorded is zero.
 type Trace struct {
 	header  header
@@ -86,7 +91,7 @@ func Load(path string) (*Trace, error) {
 	return t, nil
 }
 
-// Decode checks a whole trace file, and keeps it. Its map and rules are checked by Play.
+// Decode checks a whole trace file, and keeps it. Its game, map and rules are checked by Play.
 func Decode(file []byte) (*Trace, error) {
 	rest, ok := bytes.CutPrefix(file, []byte(magic))
 	if !ok || len(rest) == 0 {
@@ -115,7 +120,7 @@ func (t *Trace) decode() error {
 	if err := json.Unmarshal(text, h); err != nil {
 		return err
 	}
-	if err := checkSize(h.Ticks, h.Slots); err != nil {
+	if err := cmp.Or(checkSize(h.Ticks, h.Slots), recording.CheckSources(h.Game.Sources)); err != nil {
 		return err
 	}
 	t.mapFile, err = t.blocks.next(level.MaxFileBytes)

@@ -14,6 +14,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -32,8 +33,8 @@ func floorFile(t testing.TB) string {
 	return path
 }
 
-// A recording is the writer, and what it was given and made.
-type recording struct {
+// recorded has the writer, and what it was given and made.
+type recorded struct {
 	*Writer
 	file     []byte
 	inputs   []sim.Input
@@ -42,14 +43,14 @@ type recording struct {
 }
 
 // record has three players give random inputs, across the wrap of the tick counter.
-func record(t testing.TB, nameOrPath string, ticks int) recording {
+func record(t testing.TB, nameOrPath string, ticks int) recorded {
 	t.Helper()
 	const slots = 3
 	w, err := NewWriter(Match{Map: nameOrPath, Rules: rules.Default(), Seed: 7, FirstTick: math.MaxUint32 - 2, Slots: slots})
 	if err != nil {
 		t.Fatal(err)
 	}
-	k, random := recording{Writer: w}, geom.Random(1)
+	k, random := recorded{Writer: w}, geom.Random(1)
 	for tick := range ticks {
 		var inputs []sim.Input
 		var commands []sim.Command
@@ -76,7 +77,7 @@ func record(t testing.TB, nameOrPath string, ticks int) recording {
 }
 
 // withHeader returns the file with its header changed, and every checksum right.
-func (k recording) withHeader(t *testing.T, change func(*header)) []byte {
+func (k recorded) withHeader(t *testing.T, change func(*header)) []byte {
 	t.Helper()
 	h := k.header
 	change(&h)
@@ -87,12 +88,12 @@ func (k recording) withHeader(t *testing.T, change func(*header)) []byte {
 	return slices.Concat(k.file[:len(magic)+1], k.section(text), k.section(k.mapFile), k.blocks)
 }
 
-func play(file []byte) (got recording, err error) {
+func play(file []byte) (got recorded, err error) {
 	trace, err := Decode(file)
 	if err != nil {
 		return got, err
 	}
-	err = trace.Play(2, func(s *Step) bool {
+	err = trace.Play(recording.BuildOf(nil), 2, func(s *Step) bool {
 		got.inputs = append(got.inputs, s.Inputs...)
 		got.commands = append(got.commands, s.Commands...)
 		got.hashes = append(got.hashes, s.Hash())
@@ -147,6 +148,9 @@ func TestEachFaultOfAHeaderIsNamed(t *testing.T) {
 		{"at most", false, func(h *header) { h.Rules = strings.Repeat(" ", maxHeaderBytes) }},
 		{"no built-in map", true, func(h *header) { h.Map = "../other.smap" }},
 		{"and had 1234", true, func(h *header) { h.MapHash = "1234" }},
+		{"within the game's folder", false, func(h *header) { h.Game.Sources = []recording.Source{{Path: "../a.gd"}} }},
+		{`of the game "salient" (version 0, hash 0000000000000007)`, true, func(h *header) { h.Game.Hash = 7 }},
+		{"cannot compile", true, func(h *header) { h.Game.Sources = []recording.Source{{Path: "a.gd"}} }},
 		{"no_such_key", true, func(h *header) { h.Rules = "no_such_key = 1\n" + h.Rules }},
 	} {
 		if _, err := play(k.withHeader(t, c.change)); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrStale) != c.stale {
@@ -160,7 +164,7 @@ func TestEachFaultOfAHeaderIsNamed(t *testing.T) {
 }
 
 // withInputs returns a trace of one tick and one player, whose input was stored from another struct.
-func withInputs[T any](t *testing.T, k recording, input T) []byte {
+func withInputs[T any](t *testing.T, k recorded, input T) []byte {
 	t.Helper()
 	w := columns.NewWriter()
 	columns.AddTable(w, inputsTable, []T{input})

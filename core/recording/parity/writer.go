@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -9,8 +10,10 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -18,6 +21,9 @@ import (
 
 // A Match is the settings that stay fixed through a trace.
 type Match struct {
+	// Game is nil for the built-in one. Sources are those that have been compiled into it.
+	Game    *game.Game
+	Sources []recording.Source
 	// Map is the name of a built-in map, which each target builds for itself, or the path of a
 	// file, which goes into the trace.
 	Map       string
@@ -42,23 +48,25 @@ type Writer struct {
 
 // NewWriter starts a match.
 func NewWriter(m Match) (*Writer, error) {
-	if err := checkSize(1, m.Slots); err != nil {
+	if err := cmp.Or(checkSize(1, m.Slots), recording.CheckSources(m.Sources)); err != nil {
 		return nil, err
 	}
 	l, err := maps.Open(m.Map, m.Rules)
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{header: header{Rules: string(m.Rules.TOML()), Seed: m.Seed, FirstTick: m.FirstTick, Slots: m.Slots}, tables: columns.NewWriter()}
+	w := &Writer{header: header{Seed: m.Seed, FirstTick: m.FirstTick, Slots: m.Slots}, tables: columns.NewWriter()}
 	if slices.Contains(maps.Names(), m.Map) {
 		w.header.Map, w.header.MapHash = m.Map, hashLevel(l)
 	} else {
 		w.mapFile = l.Encode()
 	}
-	w.simulator, err = newSimulator(l, m.Rules, &w.header, 1)
+	w.simulator, err = newSimulator(m.Game, l, m.Rules, &w.header, 1)
 	if err != nil {
 		return nil, err
 	}
+	w.header.Game = recording.Identify(w.world.Declaration(), m.Sources)
+	w.header.Rules = string(w.world.Rules().TOML())
 	w.compressor, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithSingleSegment(true),
 		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithAllLitEntropyCompression(true))
 	return w, err
@@ -104,6 +112,9 @@ func (w *Writer) Finish() ([]byte, error) {
 	text, err := json.Marshal(&w.header)
 	if err != nil {
 		return nil, err
+	}
+	if len(text) > maxHeaderBytes {
+		return nil, fmt.Errorf("the rules and the source files take %d bytes in a trace; the limit is %d", len(text), maxHeaderBytes)
 	}
 	return slices.Concat([]byte(magic), []byte{formatVersion}, w.section(text), w.section(w.mapFile), w.blocks), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -49,7 +50,7 @@ func BenchmarkAdvance(b *testing.B) {
 		var first sim.Frame
 		var played *sim.World
 		var steps []parity.Step
-		if err := trace.Play(1, func(s *parity.Step) bool {
+		if err := trace.Play(recording.BuildOf(nil), 1, func(s *parity.Step) bool {
 			if s.Number == 1 {
 				first.CopyFrom(s.Before)
 				played = s.World

@@ -14,10 +14,6 @@ import (
 	"github.com/salient-net/salient/tools/internal/check/gosource"
 )
 
-// simulation is what the lint covers, with every package of the module that these depend on. The
-// built-in maps are in it because each side may build them for itself.
-var simulation = []string{"./core/sim", "./core/maps"}
-
 // builds are the targets for which the compiler fuses multiply-adds. Together they cover both versions of each kernel.
 var builds = []gosource.Build{
 	{Env: []string{"GOOS=linux", "GOARCH=arm64"}},
@@ -35,8 +31,9 @@ type Offence struct {
 
 func (o Offence) String() string { return fmt.Sprintf("%s:%d: %s", o.File, o.Line, o.Message) }
 
-// Check returns the offences in the module at root, in the order of their files and lines.
-func Check(ctx context.Context, root string) ([]Offence, error) {
+// Check returns the offences in some packages of the module at root, and in all that they import from any module that
+// has not been vetted. They are in the order of their files and lines. env is added to that of the go command.
+func Check(ctx context.Context, root string, env []string, patterns ...string) ([]Offence, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {
 		return nil, err
@@ -44,7 +41,10 @@ func Check(ctx context.Context, root string) ([]Offence, error) {
 	var offences []Offence
 	exclusions := map[string]int{}
 	for _, build := range builds {
-		packages, err := build.Load(ctx, root, simulation...)
+		build = build.Under(env)
+		// The compiler's listing must name each file by its real path.
+		build.Flags = append(slices.Clip(build.Flags), "-trimpath=false")
+		packages, err := build.LoadAcross(ctx, root, isUnvetted, patterns...)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +54,7 @@ func Check(ctx context.Context, root string) ([]Offence, error) {
 		}
 		offences = append(offences, fused...)
 		for _, p := range packages {
-			offences = append(offences, findForbidden(p, packages)...)
+			offences = append(offences, findForbidden(p)...)
 			for _, file := range p.Excluded {
 				exclusions[file]++
 				if exclusions[file] == len(builds) {

@@ -37,7 +37,7 @@ func TestEveryMarkedLineIsCaughtAndNoOther(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	// The second run is served from the build cache, and must see as much as the first.
 	for range 2 {
-		offences, err := Check(t.Context(), sample)
+		offences, err := Check(t.Context(), sample, nil, "./core/sim", "./core/maps")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -64,7 +64,7 @@ func TestCodeThatDoesNotCompileIsAnError(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(root, "core/geom/broken.go"), []byte("package geom\nvar _ = missing\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Check(t.Context(), root); err == nil || !strings.Contains(err.Error(), "broken.go") {
+	if _, err := Check(t.Context(), root, nil, "./core/sim"); err == nil || !strings.Contains(err.Error(), "broken.go") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -19,26 +19,29 @@ const (
 	math32 = "github.com/chewxy/math32"
 )
 
-// forbiddenImports says why each part of the standard library, with all below it, is out of bounds.
+// forbiddenImports says why each package, with all below it, is out of bounds.
 var forbiddenImports = map[string]string{
-	"math/rand":    "take chance from geom.Random and the input's seed",
-	"crypto/rand":  "take chance from geom.Random and the input's seed",
-	"hash/maphash": "its hashes differ from run to run",
-	"math/cmplx":   "its results differ between processors",
-	"net":          "the simulation knows no network",
-	"os":           "the simulation knows no file or environment",
-	"io/ioutil":    "the simulation knows no file or environment",
-	"syscall":      "the simulation knows no file or environment",
-	"log":          "the simulation reports through events",
-	"runtime":      "nothing may depend on the platform or the scheduler",
-	"weak":         "nothing may depend on the garbage collector",
+	"math/rand":        "take chance from geom.Random and the input's seed",
+	"crypto/rand":      "take chance from geom.Random and the input's seed",
+	"hash/maphash":     "its hashes differ from run to run",
+	"math/cmplx":       "its results differ between processors",
+	"net":              "the simulation knows no network",
+	"os":               "the simulation knows no file or environment",
+	"io/ioutil":        "the simulation knows no file or environment",
+	"syscall":          "the simulation knows no file or environment",
+	"log":              "the simulation reports through events",
+	"runtime":          "nothing may depend on the platform or the scheduler",
+	"golang.org/x/sys": "nothing may depend on the platform or the scheduler",
+	"weak":             "nothing may depend on the garbage collector",
 }
 
-// vettedModules are the outside code that the simulation may import. The lint does not read them.
+// vettedModules are known to be deterministic as the simulation uses them. The lint reads every other module.
 var vettedModules = []string{
-	math32, "github.com/cespare/xxhash/v2", "github.com/google/flatbuffers", "github.com/pelletier/go-toml/v2", "golang.org/x/sys/cpu",
+	math32, "github.com/cespare/xxhash/v2", "github.com/google/flatbuffers", "github.com/pelletier/go-toml/v2", "golang.org/x/sys",
 	"golang.org/x/text",
 }
+
+func isUnvetted(module string) bool { return !slices.Contains(vettedModules, module) }
 
 // exact are the functions of math and math32 that have one right answer. Listing these, and not the
 // others, keeps out any that a later version adds.
@@ -59,8 +62,8 @@ var (
 
 const mapOrder = "a map's order differs from run to run; use a slice, or slices.Sorted(maps.Keys(m))"
 
-// findForbidden checks one of a module's own packages.
-func findForbidden(p *gosource.Package, own []*gosource.Package) []Offence {
+// findForbidden checks one package.
+func findForbidden(p *gosource.Package) []Offence {
 	var offences []Offence
 	report := func(n ast.Node, what, why string) {
 		if why != "" {
@@ -78,7 +81,7 @@ func findForbidden(p *gosource.Package, own []*gosource.Package) []Offence {
 			switch n := n.(type) {
 			case *ast.ImportSpec:
 				path, _ := strconv.Unquote(n.Path.Value) // it has been type-checked
-				report(n, "import of "+path, judgeImport(p, own, path))
+				report(n, "import of "+path, judgeImport(p, path))
 			case *ast.CallExpr:
 				if f, ok := p.Info.Uses[callee(n)].(*types.Func); ok && f.FullName() == "slices.Sorted" {
 					sorted[callee(n.Args[0])] = true
@@ -102,14 +105,10 @@ func findForbidden(p *gosource.Package, own []*gosource.Package) []Offence {
 }
 
 // judgeImport returns why a package may not import a path, or nothing.
-func judgeImport(p *gosource.Package, own []*gosource.Package, path string) string {
+func judgeImport(p *gosource.Package, path string) string {
 	within := func(parent string) bool { return path == parent || strings.HasPrefix(path, parent+"/") }
-	if path == "os" && p.Folder == mapsFolder || slices.ContainsFunc(vettedModules, within) ||
-		slices.ContainsFunc(own, func(other *gosource.Package) bool { return other.Types.Path() == path }) {
+	if path == "os" && p.Folder == mapsFolder || path == "golang.org/x/sys/cpu" {
 		return ""
-	}
-	if host, _, _ := strings.Cut(path, "/"); strings.Contains(host, ".") {
-		return "make sure that it is deterministic, and add it to vettedModules in the lint"
 	}
 	for parent, why := range forbiddenImports {
 		if within(parent) {

@@ -23,7 +23,7 @@ const fusedMessage = "fused multiply-add: round the product, as in float32(a*b) 
 // findFused reads the listings of the compiler and the assembler. Unlike a linked program, they have
 // every function, whether or not anything calls it, and each instance of a generic one.
 func findFused(ctx context.Context, build gosource.Build, root string, packages []*gosource.Package) ([]Offence, error) {
-	args := []string{"-trimpath=false", "-gcflags=-S", "-asmflags=-S"}
+	args := []string{"-gcflags=-S", "-asmflags=-S"}
 	for _, p := range packages {
 		args = append(args, p.Types.Path())
 	}

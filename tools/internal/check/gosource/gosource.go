@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,9 @@ type Build struct {
 	// Env holds settings such as GOARCH=arm64, and Flags those such as -tags=purego.
 	Env, Flags []string
 }
+
+// Under returns the build with more variables, over which its own prevail.
+func (b Build) Under(env []string) Build { return Build{slices.Concat(env, b.Env), b.Flags} }
 
 // Go runs a subcommand of go in a folder, and returns what it printed.
 func (b Build) Go(ctx context.Context, folder, subcommand string, args ...string) (stdout, stderr []byte, err error) {
@@ -39,9 +43,9 @@ func (b Build) Go(ctx context.Context, folder, subcommand string, args ...string
 	return out.Bytes(), errs.Bytes(), nil
 }
 
-// A Package is one of the module's own, without its tests.
+// A Package has been type-checked, without its tests.
 type Package struct {
-	// Folder is its import path within the module.
+	// Folder is its import path within its module.
 	Folder string
 	Fset   *token.FileSet
 	Files  []*ast.File
@@ -63,6 +67,16 @@ type listed struct {
 
 // Load type-checks the packages that match the patterns, and those of the module that they depend on.
 func (b Build) Load(ctx context.Context, root string, patterns ...string) ([]*Package, error) {
+	return b.load(ctx, root, patterns, func(l *listed) bool { return l.Module.Main })
+}
+
+// LoadAcross is Load for the packages of every module that include accepts by its path. The standard library is in no
+// module.
+func (b Build) LoadAcross(ctx context.Context, root string, include func(module string) bool, patterns ...string) ([]*Package, error) {
+	return b.load(ctx, root, patterns, func(l *listed) bool { return include(l.Module.Path) })
+}
+
+func (b Build) load(ctx context.Context, root string, patterns []string, include func(*listed) bool) ([]*Package, error) {
 	output, _, err := b.Go(ctx, root, "list", append([]string{"-deps", "-export", "-json=ImportPath,Dir,Export,GoFiles,IgnoredGoFiles,Module"}, patterns...)...)
 	if err != nil {
 		return nil, err
@@ -77,7 +91,7 @@ func (b Build) Load(ctx context.Context, root string, patterns ...string) ([]*Pa
 			return nil, fmt.Errorf("go list: %w", err)
 		}
 		exports[l.ImportPath] = l.Export
-		if l.Module == nil || !l.Module.Main {
+		if l.Module == nil || !include(&l) {
 			continue
 		}
 		p, err := l.check(fset, &config)

@@ -2,8 +2,10 @@ package parity
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +15,7 @@ import (
 
 // A Check compares targets with native, and native with the pins.
 type Check struct {
-	Checkout Checkout
+	Project Project
 	// Targets need not include native, which always runs.
 	Targets []Target
 	// Fresh is a match to record and replay beside the committed traces, unless it has no ticks.
@@ -26,12 +28,12 @@ type Check struct {
 
 // Run continues after a target fails, because the set of failing targets is a clue to the cause.
 func (c *Check) Run(ctx context.Context) error {
-	w, err := newWorkspace(c.Checkout, c.Log)
+	w, err := newWorkspace(c.Project, c.Log)
 	if err != nil {
 		return err
 	}
 	defer w.close()
-	committed, err := c.Checkout.tracePaths()
+	committed, err := c.Project.tracePaths()
 	if err != nil {
 		return err
 	}
@@ -58,10 +60,18 @@ func (c *Check) Run(ctx context.Context) error {
 	}
 	want, times, err := w.timed(ctx, native, marked)
 	if err != nil {
-		return fmt.Errorf("native: %w", err)
+		return fmt.Errorf("native: %w\nif a committed trace is out of date, run %s", err, c.Project.recordAdvice())
 	}
 	report(native.Name, "ran "+times, nil)
-	report("pins", "the same", c.Checkout.compareWithPins(committed, want))
+	if len(committed) > 0 {
+		report("pins", "the same", c.Project.compareWithPins(committed, want))
+	} else {
+		report("pins", "none yet; to learn when the game's results change, run "+c.Project.recordAdvice(), nil)
+	}
+	if c.Project.isModule() {
+		outcome, err := w.describeCoverage(ctx, jobs)
+		report("coverage", outcome, err)
+	}
 	for _, t := range c.Targets {
 		if t.Name == native.Name {
 			continue
@@ -99,7 +109,23 @@ func (c *Check) gather(ctx context.Context, w *workspace, committed []string) ([
 		}
 		jobs = slices.Insert(jobs, i, job)
 	}
+	if len(jobs) == 0 {
+		return nil, errors.New("there is no trace to run, and none was to be recorded")
+	}
 	return jobs, nil
+}
+
+// describeCoverage says what the traces miss of a studio's game. That is no failure, as bots cannot reach everything.
+func (w *workspace) describeCoverage(ctx context.Context, jobs []parity.Job) (string, error) {
+	var traces []string
+	for _, job := range jobs {
+		traces = append(traces, filepath.Join(w.folder, job.Trace))
+	}
+	unused, err := w.project.unusedBy(ctx, traces)
+	if len(unused) > 0 {
+		return "no trace uses " + strings.Join(unused, ", "), err
+	}
+	return "the traces use all that the game declares", err
 }
 
 // timed runs a target, and also describes how many ticks it ran and how long that took.

@@ -22,7 +22,7 @@ func TestAPlantedBitIsReportedAtItsTickEntityAndField(t *testing.T) {
 		t.Fatal(err)
 	}
 	var bits uint32
-	if err := trace.Play(1, func(s *parity.Step) bool {
+	if err := trace.Play(c.Build, 1, func(s *parity.Step) bool {
 		if s.Number == 50 {
 			bits = math.Float32bits(s.Next.Players[17].Feet.Z)
 		}
@@ -61,24 +61,24 @@ func TestATargetThatCannotRunOrDoesNothingFailsByName(t *testing.T) {
 
 func TestPinningRaisesTheVersionOnlyWhenTheHashesChange(t *testing.T) {
 	c, changed := pinnedCheckout(t), planted(t, flipOneBit)
-	repin(t, Repin{Checkout: c}, native, 7)
-	repin(t, Repin{Checkout: c, Record: map[string]Recording{"short": skirmish(2), "new": skirmish(3)}}, native, 7)
+	repin(t, Repin{Project: c}, native, 7)
+	repin(t, Repin{Project: c, Record: map[string]Recording{"short": skirmish(2), "new": skirmish(3)}}, native, 7)
 
-	report := repin(t, Repin{Checkout: c}, changed, 8)
+	report := repin(t, Repin{Project: c}, changed, 8)
 	wantText(t, report, "short.trace differs from its pin at tick 50; by tick 60", "Players[17]", "Players.Feet.Z", "from 7 to 8")
-	repin(t, Repin{Checkout: c}, changed, 8)
+	repin(t, Repin{Project: c}, changed, 8)
 	report, err := check(t, c)
-	wantText(t, report, "pins      FAILED", "at tick 50", pinAdvice)
+	wantText(t, report, "pins      FAILED", "at tick 50", c.pinAdvice())
 	if err == nil {
 		t.Error("another simulation's pins passed")
 	}
 
 	// Recording the traces again must not hide a change to the simulation.
-	repin(t, Repin{Checkout: c, Record: map[string]Recording{"short": skirmish(4), "new": skirmish(5)}}, native, 9)
+	repin(t, Repin{Project: c, Record: map[string]Recording{"short": skirmish(4), "new": skirmish(5)}}, native, 9)
 	if report, err := check(t, c); err != nil {
 		t.Errorf("%v:\n%s", err, report)
 	}
-	repin(t, Repin{Checkout: c, KeepVersion: true}, changed, 9)
+	repin(t, Repin{Project: c, KeepVersion: true}, changed, 9)
 }
 
 func TestAVersionThatThePinsDoNotHaveFails(t *testing.T) {
@@ -92,7 +92,7 @@ func TestAVersionThatThePinsDoNotHaveFails(t *testing.T) {
 		t.Error("it passed")
 	}
 	// A version that was raised by hand is not raised again.
-	repin(t, Repin{Checkout: c}, planted(t, flipOneBit), 12)
+	repin(t, Repin{Project: c}, planted(t, flipOneBit), 12)
 }
 
 func TestPinsThatCannotBeComparedCountAsAChange(t *testing.T) {
@@ -104,6 +104,6 @@ func TestPinsThatCannotBeComparedCountAsAChange(t *testing.T) {
 		if _, err := check(t, c); err == nil {
 			t.Errorf("a damaged %s passed", name)
 		}
-		repin(t, Repin{Checkout: c, Record: map[string]Recording{"short": skirmish(1)}}, native, 8+i)
+		repin(t, Repin{Project: c, Record: map[string]Recording{"short": skirmish(1)}}, native, 8+i)
 	}
 }

@@ -17,9 +17,9 @@ func TestTheCommittedTracesMatchTheirPins(t *testing.T) {
 	}
 	results := make([]parity.Result, len(traces))
 	for i, trace := range traces {
-		results[i], err = (parity.Job{Trace: filepath.Base(trace), Workers: 1, Mark: true}).Run(c.Traces)
+		results[i], err = (parity.Job{Trace: filepath.Base(trace), Workers: 1, Mark: true}).Run(c.Traces, c.Build)
 		if err != nil {
-			t.Fatalf("%v\nrun %s", err, recordAdvice)
+			t.Fatalf("%v\nrun %s", err, c.recordAdvice())
 		}
 	}
 	if err := c.compareWithPins(traces, results); err != nil {
@@ -38,10 +38,10 @@ func TestTheCommittedTracesUseEverything(t *testing.T) {
 
 func TestEachBuiltInMapHasATraceAndOneWraps(t *testing.T) {
 	wraps := false
-	for name := range Committed() {
+	for name := range realCheckout(t).Committed() {
 		trace, err := parity.Load(filepath.Join(realCheckout(t).Traces, name+traceSuffix))
 		if err != nil {
-			t.Fatalf("%v\nrun %s", err, recordAdvice)
+			t.Fatalf("%v\nrun %s", err, realCheckout(t).recordAdvice())
 		}
 		wraps = wraps || trace.FirstTick().Add(trace.Ticks()) < trace.FirstTick()
 	}
@@ -65,5 +65,5 @@ func TestWhatNoTraceUsesIsNamed(t *testing.T) {
 		t.Fatal("one tick used everything")
 	}
 	wantText(t, err.Error(), "sim.Killed", "sim.Teleport", "sim.Reload", "sim.Projectile", "sim.Lying",
-		"Players.Ladder", "Entities.Throttle", "Inputs.Forward", "Commands.Open", "Events.Damage")
+		"the field ladder.number", "Entities.Throttle", "Inputs.Forward", "Commands.Open", "Events.Damage")
 }

@@ -16,32 +16,49 @@ import (
 )
 
 // CheckCoverage fails unless the committed traces together exercise the whole simulation: each field of a frame
-// changes, each field of an input, a command and an event is set, and each constant of their types occurs.
-func (c Checkout) CheckCoverage(ctx context.Context) error {
-	traces, err := c.tracePaths()
+// changes, each field of an input, a command and an event is set, each constant of their types occurs, and all that the
+// games declare is used.
+func (p Project) CheckCoverage(ctx context.Context) error {
+	traces, err := p.tracePaths()
 	if err != nil {
 		return err
 	}
-	cover, err := newCoverage(ctx, c.Root)
-	if err != nil {
-		return err
+	unused, err := p.unusedBy(ctx, traces)
+	if err == nil && len(unused) > 0 {
+		err = fmt.Errorf("no trace uses %s; have the bots or the recorder do so, and run %s", strings.Join(unused, ", "), p.recordAdvice())
+	}
+	return err
+}
+
+// unusedBy plays traces, and names what none of them uses. For a studio's module that is only of what its game declares.
+func (p Project) unusedBy(ctx context.Context, traces []string) ([]string, error) {
+	cover := &coverage{map[string][]enumerator{}, map[string]*bool{}, map[string][]watch{}}
+	if !p.isModule() {
+		if err := cover.loadConstants(ctx, p.Dir); err != nil {
+			return nil, err
+		}
 	}
 	for _, path := range traces {
 		trace, err := parity.Load(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err := trace.Play(1, func(s *parity.Step) bool {
-			cover.observe(s)
+		var declared *gameCoverage
+		if err := trace.Play(p.Build, 1, func(s *parity.Step) bool {
+			if declared == nil {
+				declared = newGameCoverage(s.World.Declaration(), cover.entry)
+				clear(cover.columns) // another game has other columns
+			}
+			declared.observe(s)
+			if !p.isModule() {
+				cover.observe(s)
+			}
 			return ctx.Err() == nil
 		}); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if unused := cover.unused(); len(unused) > 0 && ctx.Err() == nil {
-		return fmt.Errorf("no trace uses %s; have the bots or the recorder do so, and run %s", strings.Join(unused, ", "), recordAdvice)
-	}
-	return ctx.Err()
+	return cover.unused(), ctx.Err()
 }
 
 // An enumerator is an exported constant of one of the simulation's own types.
@@ -65,12 +82,11 @@ type watch struct {
 	enumerators []enumerator
 }
 
-func newCoverage(ctx context.Context, root string) (*coverage, error) {
+func (c *coverage) loadConstants(ctx context.Context, root string) error {
 	packages, err := host.Load(ctx, root, "./core/sim")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c := &coverage{map[string][]enumerator{}, map[string]*bool{}, map[string][]watch{}}
 	// Reflection cannot list constants, so they are read from the source. The package comes after its imports in
 	// the list.
 	sim := packages[len(packages)-1]
@@ -81,7 +97,7 @@ func newCoverage(ctx context.Context, root string) (*coverage, error) {
 			}
 		}
 	}
-	return c, nil
+	return nil
 }
 
 // addConstants collects the constants of a block that uses iota. Other constants are limits, not enumerators.
@@ -108,8 +124,8 @@ func (c *coverage) addConstants(p *gosource.Package, block *ast.GenDecl) {
 }
 
 func (c *coverage) observe(s *parity.Step) {
-	before := parity.FrameTables(s.Before)
-	for i, t := range parity.FrameTables(s.Next) {
+	before := s.FrameTables(s.Before)
+	for i, t := range s.FrameTables(s.Next) {
 		c.observeTable(&t, &before[i])
 	}
 	for _, t := range s.Traffic() {
@@ -140,6 +156,10 @@ func (c *coverage) observeTable(t, before *parity.Table) {
 func (c *coverage) watches(t *parity.Table) []watch {
 	if c.columns[t.Name] == nil {
 		for i, field := range t.Fields() {
+			if field.Declared { // a gameCoverage watches it
+				c.columns[t.Name] = append(c.columns[t.Name], watch{used: new(true)})
+				continue
+			}
 			w := watch{c.entry(t.Path(i)), slices.Clone(c.enumerators[field.Type.PkgPath()+"."+field.Type.Name()])}
 			for _, e := range w.enumerators {
 				c.entry(e.name)

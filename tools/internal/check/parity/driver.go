@@ -21,8 +21,10 @@ type driver struct {
 	world  *sim.World
 	random geom.Random
 	slots  []driverPlayer
-	// These count the scenarios started and the loadouts tried, so that each comes in turn.
-	scenarios, loadouts int
+	// teams is zero in a free-for-all.
+	teams int
+	// These count the scenarios started, and the loadouts, kinds and buttons tried, so that each comes in turn.
+	scenarios, gameScenarios, loadouts, kinds, buttons int
 
 	// The state of the tick being generated.
 	frame    *sim.Frame
@@ -38,6 +40,8 @@ type driverPlayer struct {
 	viewTime   sim.ViewTime
 	// script replaces the bot's inputs until it is empty.
 	script []heldInput
+	// gameInput has the game's own buttons and axes, which are added to the bot's.
+	gameInput sim.Input
 }
 
 // A heldInput is an input that is repeated for some ticks.
@@ -46,8 +50,8 @@ type heldInput struct {
 	input sim.Input
 }
 
-func newDriver(world *sim.World, seed uint64, slots int) *driver {
-	return &driver{world: world, random: geom.Random(seed), slots: make([]driverPlayer, slots), inputs: make([]sim.Input, slots)}
+func newDriver(world *sim.World, seed uint64, slots, teams int) *driver {
+	return &driver{world: world, random: geom.Random(seed), teams: teams, slots: make([]driverPlayer, slots), inputs: make([]sim.Input, slots)}
 }
 
 // next returns the inputs and commands for the tick after a frame. They are valid until the next call.
@@ -69,14 +73,30 @@ func (d *driver) next(f *sim.Frame) ([]sim.Input, []sim.Command) {
 		}
 	}
 	if f.Age%scenarioTicks == scenarioTicks-1 {
-		d.startScenario()
+		d.startScenario(scenarios, &d.scenarios)
+	}
+	if f.Age%scenarioTicks == scenarioTicks/2 {
+		d.startScenario(gameScenarios, &d.gameScenarios)
 	}
 	return d.inputs, d.commands
 }
 
 func (d *driver) id(slot int) sim.ID { return sim.NewID(slot, d.slots[slot].generation) }
 
-func teamOf(slot int) sim.Team { return sim.TeamA + sim.Team(slot%2) }
+// firstTeam returns the team that a slot's player joins.
+func (d *driver) firstTeam(slot int) sim.Team {
+	if d.teams == 0 {
+		return sim.Solo
+	}
+	return sim.TeamA + sim.Team(slot%d.teams)
+}
+
+func (d *driver) teamOf(slot int) sim.Team {
+	if p := d.frame.Player(d.id(slot)); p != nil {
+		return p.Team
+	}
+	return d.firstTeam(slot)
+}
 
 func (d *driver) addCommand(c sim.Command) { d.commands = append(d.commands, c) }
 
@@ -89,7 +109,7 @@ func (d *driver) join(slot int) {
 		a.viewTime.Age, a.viewTime.Span = uint8(d.random.Below(sim.MaxRewind+5)), uint8(d.random.Below(sim.MaxViewSpan+5))
 		a.viewTime.Blend = uint16(d.random.Below(4 * sim.FullBlend))
 	}
-	d.addCommand(sim.Command{Kind: sim.Join, Player: d.id(slot), Team: teamOf(slot)})
+	d.addCommand(sim.Command{Kind: sim.Join, Player: d.id(slot), Team: d.firstTeam(slot)})
 	d.spawn(slot)
 }
 
@@ -101,11 +121,11 @@ func (d *driver) spawn(slot int) {
 		point := spawns[(first+i)%len(spawns)]
 		c.Feet = point.Feet
 		c.Yaw = point.Yaw
-		if point.Team == 0 || sim.Team(point.Team) == teamOf(slot) {
+		if point.Team == 0 || sim.Team(point.Team) == d.teamOf(slot) {
 			break
 		}
 	}
-	if other, ok := d.pickPlayer(); ok && teamOf(other) != teamOf(slot) {
+	if other, ok := d.pickPlayer(); ok && !d.teamOf(other).Allied(d.teamOf(slot)) {
 		yaw := d.random.Angle()
 		if feet, ok := d.ground(d.frame.Players[other].Feet.AddScaled(geom.Direction(yaw, 0), -d.random.Between(frontNearM, frontFarM))); ok {
 			c.Feet = feet
@@ -127,6 +147,7 @@ func (d *driver) act(slot int) sim.Input {
 		}
 	} else {
 		in = d.think(a.bot, slot)
+		d.addGameInput(a, &in)
 	}
 	phase := uint8(d.frame.Age % snapshotTicks)
 	in.ViewTime = sim.ViewTime{Age: a.viewTime.Age + phase, Span: a.viewTime.Span, Known: 2 * snapshotTicks, Blend: a.viewTime.Blend + uint16(phase)*(sim.FullBlend/snapshotTicks)}

@@ -16,16 +16,13 @@ import (
 )
 
 const (
-	pinAdvice    = "./build.sh parity pin"
-	recordAdvice = pinAdvice + " --record"
-
 	// maxPinBytes limits a pin's file. It is many times the size of the pin of any trace that is small enough to
 	// commit.
 	maxPinBytes = 256 << 20
 	shownNames  = 12
 )
 
-// A pin holds the hashes that one version of the simulation gives for a trace. Its file is gzipped JSON.
+// A pin holds the hashes that one version of the simulation and the game gives for a trace. Its file is gzipped JSON.
 type pin struct {
 	SimVersion  int
 	TraceSHA256 string
@@ -98,25 +95,36 @@ func (p *pin) compare(trace string, got parity.Result) error {
 	return errors.New(text + "\n  fields: " + strings.Join(shorten(fields, shownNames), ", "))
 }
 
-// compareWithPins checks the marked result of each trace, and the version, against the pins.
-func (c Checkout) compareWithPins(traces []string, results []parity.Result) error {
-	version, err := c.readVersion()
-	if err != nil {
-		return err
-	}
+// compareWithPins checks the marked result of each trace, and the versions, against the pins.
+func (p Project) compareWithPins(traces []string, results []parity.Result) error {
 	var faults []error
 	for i, trace := range traces {
-		p, err := readPin(trace)
+		pinned, err := readPin(trace)
 		if err == nil {
-			err = p.compare(trace, results[i])
+			err = pinned.compare(trace, results[i])
 		}
-		if err == nil && p.SimVersion != version {
-			err = fmt.Errorf("%s was pinned at version %d, and sim.Version is %d", filepath.Base(trace), p.SimVersion, version)
+		if err == nil {
+			err = p.compareVersions(filepath.Base(trace), pinned, results[i].Versions)
 		}
 		faults = append(faults, err)
 	}
 	if err := errors.Join(faults...); err != nil {
-		return fmt.Errorf("%w\nif the change is deliberate, run %s", err, pinAdvice)
+		return fmt.Errorf("%w\nif the change is deliberate, run %s", err, p.pinAdvice())
 	}
 	return nil
+}
+
+func (p Project) compareVersions(trace string, pinned *pin, built parity.Versions) error {
+	if p.isModule() {
+		if was := pinned.Versions; was != built {
+			return fmt.Errorf("%s was pinned at version %d of the game and %d of Salient's simulation, and they are now %d and %d",
+				trace, was.Game, was.Simulation, built.Game, built.Simulation)
+		}
+		return nil
+	}
+	version, err := p.readVersion()
+	if err == nil && pinned.SimVersion != version {
+		err = fmt.Errorf("%s was pinned at version %d, and sim.Version is %d", trace, pinned.SimVersion, version)
+	}
+	return err
 }

@@ -2,7 +2,9 @@ package parity
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"runtime/debug"
 
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/recording/parity"
@@ -10,20 +12,37 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// committedTicks is long enough for a wreck to despawn, and short enough to keep the files small.
-const committedTicks = 1500
+const (
+	// committedTicks is long enough for a wreck to despawn, and short enough to keep the files small.
+	committedTicks = 1350
+	// A game's own trace is a smaller match, among several teams.
+	gameTicks, gamePlayers, gameTeams = 1200, 32, 4
+)
 
 // A Recording is a match for bots to play in simulated time, straight against the simulation.
 type Recording struct {
 	parity.Match
+	// Teams is how many there are, or zero for a free-for-all.
+	Teams int
 	Ticks int
 }
 
-// Committed returns the traces that belong in the repository, by name: one for each built-in map.
-func Committed() map[string]Recording {
-	recordings := map[string]Recording{}
+// Recording returns a match of the project's game among several teams, with the default rules.
+func (p Project) Recording(mapName string, players, ticks int) Recording {
+	return Recording{parity.Match{Game: p.Build.Games[0], Map: mapName, Rules: rules.Default(), Seed: 100, Slots: players}, gameTeams, ticks}
+}
+
+// Committed returns the traces that belong in the repository, by name: one of the project's game, and in Salient's
+// checkout one of the built-in game on each built-in map.
+func (p Project) Committed() map[string]Recording {
+	own := p.Recording("courtyard", gamePlayers, gameTicks)
+	own.Seed = 3
+	recordings := map[string]Recording{"game": own}
+	if p.isModule() {
+		return recordings
+	}
 	for i, name := range maps.Names() {
-		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, committedTicks}
+		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, 2, committedTicks}
 		// The first trace also covers rare cases: the tick counter wraps, friendly fire is on, and a fire rate is
 		// fractional.
 		if i == 0 {
@@ -36,18 +55,22 @@ func Committed() map[string]Recording {
 	return recordings
 }
 
-// Record plays the match, and returns its trace's file.
+// Record plays the match, and returns its trace's file. It fails if one of the game's hooks does.
 func (r Recording) Record(ctx context.Context) ([]byte, error) {
 	writer, err := parity.NewWriter(r.Match)
 	if err != nil {
 		return nil, err
 	}
-	d := newDriver(writer.World(), r.Seed, r.Slots)
+	sim.Internal.CaptureStacks(writer.World(), debug.Stack)
+	d := newDriver(writer.World(), r.Seed, r.Slots, r.Teams)
 	for range r.Ticks {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		writer.Advance(d.next(writer.Frame()))
+		if fault := writer.World().Fault(); fault != nil {
+			return nil, fmt.Errorf("%w\n%s", fault, fault.Stack)
+		}
 	}
 	return writer.Finish()
 }

@@ -8,27 +8,44 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/salient-net/salient/core/recording/parity"
 )
 
-// A Repin updates the pins to what the simulation now does, and raises sim.Version if that changed.
+// A Repin updates the pins to what the simulation now does. If that changed, it raises sim.Version in Salient's checkout,
+// and in a studio's module it refuses until the game's version has been raised.
 type Repin struct {
-	Checkout Checkout
+	Project Project
 	// Record replaces or adds these traces first, by their names without a suffix.
 	Record map[string]Recording
-	// KeepVersion leaves sim.Version as it is, for a version that nobody has been given yet.
+	// KeepVersion pins a change under the same version, for one that nobody has been given yet.
 	KeepVersion bool
 	Report, Log io.Writer
 }
 
+// A replayedTrace is a trace with what the new build makes of it.
+type replayedTrace struct {
+	path   string
+	file   []byte
+	result parity.Result
+	err    error
+}
+
 // Run pins what a fresh build of the source does, however old this program is. It changes nothing
-// in the checkout unless every trace replays.
+// in the project unless every trace replays.
 func (r *Repin) Run(ctx context.Context) error { return r.run(ctx, native) }
 
+// RunAndCheckCoverage is Run, and in Salient's checkout also fails if the traces leave anything unused.
+func (r *Repin) RunAndCheckCoverage(ctx context.Context) error {
+	if err := r.Run(ctx); err != nil || r.Project.isModule() {
+		return err
+	}
+	return r.Project.CheckCoverage(ctx)
+}
+
 func (r *Repin) run(ctx context.Context, t Target) error {
-	w, err := newWorkspace(r.Checkout, r.Log)
+	w, err := newWorkspace(r.Project, r.Log)
 	if err != nil {
 		return err
 	}
@@ -36,65 +53,103 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 	if err := w.install(ctx, t).err; err != nil {
 		return err
 	}
-	old, err := r.Checkout.readVersion()
+	paths, _ := r.Project.tracePaths() // having none is judged below
+	// New traces always have new hashes, so only the old traces can show whether the simulation changed.
+	var old, pinned []replayedTrace
+	for _, path := range paths {
+		file, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		trace := w.replay(ctx, t, path, file)
+		old = append(old, trace)
+		if _, replaced := r.Record[strings.TrimSuffix(filepath.Base(path), traceSuffix)]; replaced {
+			continue
+		}
+		if trace.err != nil {
+			return fmt.Errorf("%w; delete it, or if the tool recorded it run %s", trace.err, r.Project.recordAdvice())
+		}
+		pinned = append(pinned, trace)
+	}
+	for name, recording := range r.Record {
+		file, err := recording.Record(ctx)
+		if err != nil {
+			return err
+		}
+		trace := w.replay(ctx, t, filepath.Join(r.Project.Traces, name+traceSuffix), file)
+		if trace.err != nil {
+			return trace.err
+		}
+		pinned = append(pinned, trace)
+	}
+	switch {
+	case len(pinned) == 0:
+		return r.Project.errNoTraces()
+	case r.Project.isModule():
+		return r.pinModule(old, pinned)
+	}
+	return r.pinCheckout(old, pinned)
+}
+
+func (w *workspace) replay(ctx context.Context, t Target, path string, file []byte) replayedTrace {
+	trace := replayedTrace{path: path, file: file}
+	job := parity.Job{Trace: filepath.Base(path), Mark: true}
+	trace.err = w.write(job.Trace, file)
+	if trace.err != nil {
+		return trace
+	}
+	results, err := w.run(ctx, t, job)
+	trace.err = err
+	if err == nil {
+		trace.result = results[0]
+	}
+	return trace
+}
+
+// pinModule needs no new version for a trace that no longer runs, or for a new simulation: the declaration's hash or
+// sim.Version has then changed, and old clients are refused for that.
+func (r *Repin) pinModule(old, pinned []replayedTrace) error {
+	versions := pinned[0].result.Versions
+	for _, trace := range old {
+		p, err := readPin(trace.path)
+		if err != nil || trace.err != nil || r.KeepVersion || p.Versions != versions {
+			continue
+		}
+		if err := p.compare(trace.path, trace.result); err != nil {
+			return fmt.Errorf("%w\nclients with the old code would mispredict: call SetVersion(%d) on the game and pin again, "+
+				"or add --keep-version if nobody has version %d yet", err, versions.Game+1, versions.Game)
+		}
+	}
+	if err := r.save(pinned, versions.Simulation); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(r.Report, "pinned %d traces at version %d of the game\n", len(pinned), versions.Game)
+	return err
+}
+
+// pinCheckout writes the version first: if it is interrupted, a second run ends at the same number.
+func (r *Repin) pinCheckout(old, pinned []replayedTrace) error {
+	before, err := r.Project.readVersion()
 	if err != nil {
 		return err
 	}
-	traces, err := r.Checkout.tracePaths()
-	if err != nil && len(r.Record) == 0 {
-		return err
-	}
-	replay := func(trace string, file []byte) (parity.Result, error) {
-		job := parity.Job{Trace: filepath.Base(trace), Mark: true}
-		if err := w.write(job.Trace, file); err != nil {
-			return parity.Result{}, err
-		}
-		results, err := w.run(ctx, t, job)
-		if err != nil {
-			return parity.Result{}, err
-		}
-		return results[0], nil
-	}
-
-	recorded := map[string][]byte{}
-	for name, recording := range r.Record {
-		recorded[filepath.Join(r.Checkout.Traces, name+traceSuffix)], err = recording.Record(ctx)
-		if err != nil {
-			return err
-		}
-	}
-	// New traces always have new hashes, so only the old traces can show whether the simulation changed.
-	version, results := old, map[string]parity.Result{}
-	for _, trace := range traces {
-		file, err := os.ReadFile(trace)
-		if err != nil {
-			return err
-		}
-		results[trace], err = replay(trace, file)
-		if err != nil && recorded[trace] == nil {
-			return fmt.Errorf("%w; delete it, or for a built-in map run %s", err, recordAdvice)
-		}
-		version = max(version, r.versionAfter(trace, results[trace], err))
-	}
-	for trace, file := range recorded {
-		results[trace], err = replay(trace, file)
-		if err != nil {
-			return err
-		}
-		if !slices.Contains(traces, trace) {
-			traces = append(traces, trace)
-		}
+	version := before
+	for _, trace := range old {
+		version = max(version, r.versionAfter(trace.path, trace.result, trace.err))
 	}
 	if r.KeepVersion {
-		version = old
+		version = before
 	}
-	if err := r.save(traces, recorded, results, version); err != nil {
+	if err := r.Project.writeVersion(version); err != nil {
 		return err
 	}
-	if version == old {
-		fmt.Fprintf(r.Report, "pinned %d traces; sim.Version stays %d\n", len(traces), version)
+	if err := r.save(pinned, version); err != nil {
+		return err
+	}
+	if version == before {
+		fmt.Fprintf(r.Report, "pinned %d traces; sim.Version stays %d\n", len(pinned), version)
 	} else {
-		fmt.Fprintf(r.Report, "pinned %d traces; raised sim.Version from %d to %d\n", len(traces), old, version)
+		fmt.Fprintf(r.Report, "pinned %d traces; raised sim.Version from %d to %d\n", len(pinned), before, version)
 	}
 	return nil
 }
@@ -108,7 +163,7 @@ func (r *Repin) versionAfter(trace string, result parity.Result, replayErr error
 		return 0
 	case p == nil:
 		fmt.Fprintln(r.Report, err)
-		version, _ := r.Checkout.readVersion() // it has been read once already
+		version, _ := r.Project.readVersion() // it has been read once already
 		return version + 1
 	case err == nil && replayErr != nil:
 		err = replayErr
@@ -122,18 +177,15 @@ func (r *Repin) versionAfter(trace string, result parity.Result, replayErr error
 	return p.SimVersion + 1
 }
 
-// save writes the version first: if it is interrupted, a second run ends at the same number.
-func (r *Repin) save(traces []string, recorded map[string][]byte, results map[string]parity.Result, version int) error {
-	if err := errors.Join(r.Checkout.writeVersion(version), os.MkdirAll(r.Checkout.Traces, 0o755)); err != nil {
+func (r *Repin) save(traces []replayedTrace, simVersion int) error {
+	if err := os.MkdirAll(r.Project.Traces, 0o755); err != nil {
 		return err
 	}
 	for _, trace := range traces {
-		if file := recorded[trace]; file != nil {
-			if err := os.WriteFile(trace, file, 0o644); err != nil {
-				return err
-			}
+		if err := os.WriteFile(trace.path, trace.file, 0o644); err != nil {
+			return err
 		}
-		if err := writePin(trace, version, results[trace]); err != nil {
+		if err := writePin(trace.path, simVersion, trace.result); err != nil {
 			return err
 		}
 	}

@@ -22,11 +22,11 @@ var scenarios = []func(d *driver, slot int){
 	(*driver).leave, (*driver).spawnAtBuilt,
 }
 
-// startScenario starts the next scenario in the list.
-func (d *driver) startScenario() {
+// startScenario starts the next scenario of a list, and counts it.
+func (d *driver) startScenario(list []func(*driver, int), started *int) {
 	if slot, ok := d.pickPlayer(); ok {
-		scenarios[d.scenarios%len(scenarios)](d, slot)
-		d.scenarios++
+		list[*started%len(list)](d, slot)
+		*started++
 	}
 }
 
@@ -149,7 +149,7 @@ func (d *driver) fireSalvo(slot int) {
 		from, _ := d.beside(e, d.random.Between(1, 3))
 		from = from.Raised(d.random.Between(1, 2))
 		d.addCommand(sim.Command{
-			Kind: sim.Place, What: sim.Projectile, Variant: uint8(i % kinds), Player: d.id(slot), Team: teamOf(slot),
+			Kind: sim.Place, What: sim.Projectile, Variant: uint8(i % kinds), Player: d.id(slot), Team: d.teamOf(slot),
 			Feet: from, Velocity: e.Position.Sub(from).Unit().Scale(speedMps),
 		})
 	}
@@ -170,8 +170,8 @@ func (d *driver) randomButtons(slot int) {
 	for i := range script {
 		bits := d.random.Uint64()
 		script[i] = heldInput{1 + d.random.Below(second), sim.Input{
-			Buttons: sim.Buttons(d.random.Uint64()) & sim.AllButtons, Right: int8(bits), Forward: int8(bits >> 8),
-			Yaw: d.random.Angle(), Pitch: d.random.Angle(), Slot: uint8(d.random.Below(4)),
+			Buttons: sim.Buttons(d.random.Uint64()) & d.world.Buttons(), Right: int8(bits), Forward: int8(bits >> 8),
+			Yaw: d.random.Angle(), Pitch: d.random.Angle(), Slot: uint8(d.random.Below(4)), Axes: d.randomAxes(),
 		}}
 	}
 	d.slots[slot].script = script
@@ -197,7 +197,7 @@ func (d *driver) placeBuildable(slot int) {
 	kinds := len(d.world.Rules().Buildables)
 	if feet, ok := d.ground(d.frame.Players[slot].Feet.AddScaled(geom.Direction(yaw, 0), 3)); ok && kinds > 0 {
 		variant := uint8(d.random.Below(kinds))
-		d.addCommand(sim.Command{Kind: sim.Place, What: sim.Buildable, Variant: variant, Player: d.id(slot), Team: teamOf(slot), Feet: feet, Yaw: yaw})
+		d.addCommand(sim.Command{Kind: sim.Place, What: sim.Buildable, Variant: variant, Player: d.id(slot), Team: d.teamOf(slot), Feet: feet, Yaw: yaw})
 	}
 }
 
@@ -208,11 +208,11 @@ func (d *driver) remove(int) {
 	}
 }
 
-// modeCommands does what a game mode would: it damages a player, and moves another to the other team.
+// modeCommands does what a game mode would: it damages a player, and moves another to another team.
 func (d *driver) modeCommands(slot int) {
 	if other, ok := d.pickPlayer(); ok {
 		d.addCommand(sim.Command{Kind: sim.Damage, Entity: d.id(slot), Player: d.id(other), Amount: uint16(1 + d.random.Below(150))})
-		d.addCommand(sim.Command{Kind: sim.Enlist, Player: d.id(other), Team: teamOf(other + 1)})
+		d.addCommand(sim.Command{Kind: sim.Enlist, Player: d.id(other), Team: d.firstTeam(other + 1)})
 	}
 }
 

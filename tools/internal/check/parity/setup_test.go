@@ -14,7 +14,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/check/gosource"
 )
 
-func realCheckout(t *testing.T) Checkout {
+func realCheckout(t *testing.T) Project {
 	t.Helper()
 	c, err := FindCheckout()
 	if err != nil {
@@ -24,18 +24,18 @@ func realCheckout(t *testing.T) Checkout {
 }
 
 func skirmish(seed uint64) Recording {
-	return Recording{parity.Match{Map: "courtyard", Rules: rules.Default(), Seed: seed, FirstTick: 5000, Slots: 24}, 120}
+	return Recording{Match: parity.Match{Map: "courtyard", Rules: rules.Default(), Seed: seed, FirstTick: 5000, Slots: 24}, Teams: 2, Ticks: 120}
 }
 
 // pinnedCheckout has the real source, but a version file of its own, at 7, and one short trace.
-func pinnedCheckout(t *testing.T) Checkout {
+func pinnedCheckout(t *testing.T) Project {
 	t.Helper()
 	c := realCheckout(t)
 	c.Traces, c.VersionFile = t.TempDir(), filepath.Join(t.TempDir(), "version.go")
 	if err := os.WriteFile(c.VersionFile, []byte("package sim\n\nconst Version = 7\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	repin(t, Repin{Checkout: c, Record: map[string]Recording{"short": skirmish(1)}}, native, 7)
+	repin(t, Repin{Project: c, Record: map[string]Recording{"short": skirmish(1)}}, native, 7)
 	return c
 }
 
@@ -48,22 +48,22 @@ func repin(t *testing.T, r Repin, target Target, wantVersion int) string {
 	if err := r.run(t.Context(), target); err != nil {
 		t.Fatal(err)
 	}
-	if version, err := r.Checkout.readVersion(); version != wantVersion {
+	if version, err := r.Project.readVersion(); version != wantVersion {
 		t.Fatalf("the version is %d, not %d (%v):\n%s", version, wantVersion, err, &report)
 	}
 	return report.String()
 }
 
-func check(t *testing.T, c Checkout, targets ...Target) (report string, err error) {
+func check(t *testing.T, c Project, targets ...Target) (report string, err error) {
 	var text strings.Builder
-	err = (&Check{Checkout: c, Targets: targets, Report: &text, Log: io.Discard}).Run(t.Context())
+	err = (&Check{Project: c, Targets: targets, Report: &text, Log: io.Discard}).Run(t.Context())
 	return text.String(), err
 }
 
 // planted returns a target whose simulation has a planted bug: an extra statement at the end of each tick.
 func planted(t *testing.T, statement string) Target {
 	t.Helper()
-	original := filepath.Join(realCheckout(t).Root, "core", "sim", "advance.go")
+	original := filepath.Join(realCheckout(t).Dir, "core", "sim", "advance.go")
 	source, err := os.ReadFile(original)
 	if err != nil {
 		t.Fatal(err)

@@ -76,11 +76,37 @@ func platform(goos, goarch string, env ...string) gosource.Build {
 	return gosource.Build{Env: append([]string{"GOOS=" + goos, "GOARCH=" + goarch, "GOAMD64=v1"}, env...)}
 }
 
-// buildRunner builds the runner and returns its path. The name always ends in .exe, which Windows needs and other
-// systems ignore.
+// runnerSource is the program that is built for each target. It does the jobs in its working folder. The verb is for the
+// import path of the game's package.
+const runnerSource = `package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/salient-net/salient/core/recording"
+	"github.com/salient-net/salient/core/recording/parity"
+
+	mechanics %q
+)
+
+func main() {
+	if err := parity.Serve(".", recording.BuildOf(mechanics.Game, nil)); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+`
+
+// buildRunner builds the runner and returns its path. Its source is in the workspace, so nothing is written to the module
+// or to Salient's source. The name always ends in .exe, which Windows needs and other systems ignore.
 func (w *workspace) buildRunner(ctx context.Context, build gosource.Build, name string) (string, error) {
+	const source = "runner.go"
+	if err := w.write(source, fmt.Appendf(nil, runnerSource, w.project.GamePackage)); err != nil {
+		return "", err
+	}
 	program := filepath.Join(w.folder, name+".exe")
-	_, _, err := build.Go(ctx, w.checkout.Root, "build", "-buildvcs=false", "-o", program, "./tools/internal/check/parity/runner")
+	_, _, err := build.Under(w.project.Env).Go(ctx, w.project.Dir, "build", "-buildvcs=false", "-o", program, filepath.Join(w.folder, source))
 	return program, err
 }
 
@@ -92,9 +118,10 @@ func direct(build gosource.Build, launcher ...string) installer {
 	}
 }
 
-// prepare runs a script of the checkout, and returns its standard output.
+// prepare runs one of Salient's scripts, and returns its standard output.
 func (w *workspace) prepare(ctx context.Context, script string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, w.checkout.script(script), args...)
+	cmd := exec.CommandContext(ctx, w.project.script(script), args...)
+	cmd.Env = append(cmd.Environ(), w.project.Env...)
 	cmd.Stderr = w.log
 	output, err := cmd.Output()
 	if err != nil {
@@ -124,7 +151,7 @@ func installWasm(ctx context.Context, w *workspace, name string) (command, error
 	if _, err := w.prepare(ctx, "install-system", "node:nodejs"); err != nil {
 		return command{}, err
 	}
-	goroot, _, err := host.Go(ctx, w.checkout.Root, "env", "GOROOT")
+	goroot, _, err := host.Under(w.project.Env).Go(ctx, w.project.Dir, "env", "GOROOT")
 	if err != nil {
 		return command{}, err
 	}
@@ -139,7 +166,7 @@ func installWindows(ctx context.Context, w *workspace, name string) (command, er
 	if _, err := w.prepare(ctx, "run-wine", "--prepare"); err != nil {
 		return command{}, err
 	}
-	return direct(platform("windows", "amd64"), w.checkout.script("run-wine"))(ctx, w, name)
+	return direct(platform("windows", "amd64"), w.project.script("run-wine"))(ctx, w, name)
 }
 
 //go:embed serve.gd

@@ -22,8 +22,8 @@ const outputWait = 10 * time.Second
 
 // A workspace is a temporary folder in which the targets are built and run, one at a time.
 type workspace struct {
-	checkout Checkout
-	folder   string
+	project Project
+	folder  string
 	// log gets the installers' output.
 	log       io.Writer
 	installed map[string]installation // by target
@@ -36,7 +36,7 @@ type installation struct {
 	err  error
 }
 
-func newWorkspace(c Checkout, log io.Writer) (*workspace, error) {
+func newWorkspace(c Project, log io.Writer) (*workspace, error) {
 	folder, err := os.MkdirTemp("", "salient-parity")
 	return &workspace{c, folder, log, map[string]installation{}}, err
 }

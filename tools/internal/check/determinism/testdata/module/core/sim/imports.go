@@ -11,5 +11,5 @@ import (
 	_ "runtime"      // want: import of runtime
 
 	_ "example.com/game/core/common/workers"
-	_ "example.com/stranger" // want: vettedModules
+	_ "example.com/stranger"
 )

@@ -11,16 +11,19 @@ type ReplayVersion uint16
 
 const (
 	ReplayVersionNone    ReplayVersion = 0
-	ReplayVersionCurrent ReplayVersion = 1
+	ReplayVersionFirst   ReplayVersion = 1
+	ReplayVersionCurrent ReplayVersion = 2
 )
 
 var EnumNamesReplayVersion = map[ReplayVersion]string{
 	ReplayVersionNone:    "None",
+	ReplayVersionFirst:   "First",
 	ReplayVersionCurrent: "Current",
 }
 
 var EnumValuesReplayVersion = map[string]ReplayVersion{
 	"None":    ReplayVersionNone,
+	"First":   ReplayVersionFirst,
 	"Current": ReplayVersionCurrent,
 }
 
@@ -175,6 +178,70 @@ func (v ReplayAnnotationKind) String() string {
 	return "ReplayAnnotationKind(" + strconv.FormatInt(int64(v), 10) + ")"
 }
 
+type ReplaySource struct {
+	_tab flatbuffers.Table
+}
+
+func GetRootAsReplaySource(buf []byte, offset flatbuffers.UOffsetT) *ReplaySource {
+	n := flatbuffers.GetUOffsetT(buf[offset:])
+	x := &ReplaySource{}
+	x.Init(buf, n+offset)
+	return x
+}
+
+func FinishReplaySourceBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.Finish(offset)
+}
+
+func GetSizePrefixedRootAsReplaySource(buf []byte, offset flatbuffers.UOffsetT) *ReplaySource {
+	n := flatbuffers.GetUOffsetT(buf[offset+flatbuffers.SizeUint32:])
+	x := &ReplaySource{}
+	x.Init(buf, n+offset+flatbuffers.SizeUint32)
+	return x
+}
+
+func FinishSizePrefixedReplaySourceBuffer(builder *flatbuffers.Builder, offset flatbuffers.UOffsetT) {
+	builder.FinishSizePrefixed(offset)
+}
+
+func (rcv *ReplaySource) Init(buf []byte, i flatbuffers.UOffsetT) {
+	rcv._tab.Bytes = buf
+	rcv._tab.Pos = i
+}
+
+func (rcv *ReplaySource) Table() flatbuffers.Table {
+	return rcv._tab
+}
+
+func (rcv *ReplaySource) Path() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(4))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *ReplaySource) Text() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(6))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func ReplaySourceStart(builder *flatbuffers.Builder) {
+	builder.StartObject(2)
+}
+func ReplaySourceAddPath(builder *flatbuffers.Builder, path flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(0, flatbuffers.UOffsetT(path), 0)
+}
+func ReplaySourceAddText(builder *flatbuffers.Builder, text flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(1, flatbuffers.UOffsetT(text), 0)
+}
+func ReplaySourceEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
+	return builder.EndObject()
+}
+
 type ReplayHeader struct {
 	_tab flatbuffers.Table
 }
@@ -324,8 +391,60 @@ func (rcv *ReplayHeader) Catalog() []byte {
 	return nil
 }
 
+func (rcv *ReplayHeader) Game() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(22))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *ReplayHeader) GameHash() uint64 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(24))
+	if o != 0 {
+		return rcv._tab.GetUint64(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *ReplayHeader) MutateGameHash(n uint64) bool {
+	return rcv._tab.MutateUint64Slot(24, n)
+}
+
+func (rcv *ReplayHeader) Sources(obj *ReplaySource, j int) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		x := rcv._tab.Vector(o)
+		x += flatbuffers.UOffsetT(j) * 4
+		x = rcv._tab.Indirect(x)
+		obj.Init(rcv._tab.Bytes, x)
+		return true
+	}
+	return false
+}
+
+func (rcv *ReplayHeader) SourcesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(26))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *ReplayHeader) Teams() byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(28))
+	if o != 0 {
+		return rcv._tab.GetByte(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *ReplayHeader) MutateTeams(n byte) bool {
+	return rcv._tab.MutateByteSlot(28, n)
+}
+
 func ReplayHeaderStart(builder *flatbuffers.Builder) {
-	builder.StartObject(9)
+	builder.StartObject(13)
 }
 func ReplayHeaderAddSimulation(builder *flatbuffers.Builder, simulation uint32) {
 	builder.PrependUint32Slot(0, simulation, 0)
@@ -356,6 +475,21 @@ func ReplayHeaderAddRules(builder *flatbuffers.Builder, rules flatbuffers.UOffse
 }
 func ReplayHeaderAddCatalog(builder *flatbuffers.Builder, catalog flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(8, flatbuffers.UOffsetT(catalog), 0)
+}
+func ReplayHeaderAddGame(builder *flatbuffers.Builder, game flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(9, flatbuffers.UOffsetT(game), 0)
+}
+func ReplayHeaderAddGameHash(builder *flatbuffers.Builder, gameHash uint64) {
+	builder.PrependUint64Slot(10, gameHash, 0)
+}
+func ReplayHeaderAddSources(builder *flatbuffers.Builder, sources flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(11, flatbuffers.UOffsetT(sources), 0)
+}
+func ReplayHeaderStartSourcesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func ReplayHeaderAddTeams(builder *flatbuffers.Builder, teams byte) {
+	builder.PrependByteSlot(12, teams, 0)
 }
 func ReplayHeaderEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

@@ -14,6 +14,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server"
@@ -63,7 +64,7 @@ func TestTheRotationSkipsABadMapRecordsEachMatchAndEndsWithADrain(t *testing.T) 
 		must(t, err)
 		reader, err := replay.Open(bytes.NewReader(data), int64(len(data)))
 		must(t, err)
-		if _, err := reader.Verify(0); err != nil || !reader.Whole() {
+		if _, err := reader.Verify(recording.BuildOf(nil), 0); err != nil || !reader.Whole() {
 			t.Errorf("%s: %v", file, err)
 		}
 	}

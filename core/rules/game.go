@@ -30,6 +30,15 @@ func (g GameRules) Equal(other GameRules) bool {
 // TOML returns the tables, as a rules file has them.
 func (g GameRules) TOML() []byte { return g.appendTOML(nil) }
 
+// ParseGame reads only the game's own rules from what Rules.TOML wrote, so it works on the document of any release.
+func ParseGame(document []byte) (GameRules, error) {
+	root, err := textfile.ParseTOML("rules", document, MaxFileBytes)
+	if err != nil {
+		return GameRules{}, err
+	}
+	return readGameRules(root)
+}
+
 // A Table is one group of a game's own rules.
 type Table struct {
 	Name string

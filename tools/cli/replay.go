@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -48,7 +51,18 @@ func (f *replayFile) read(use func(r *replay.Reader, bytes int64) error) error {
 
 type replayInfoCommand struct{ replayFile }
 
+type replayGame struct {
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+	Hash    string `json:"hash"`
+	// Sources has the path of each file of mechanics.
+	Sources []string `json:"sources,omitempty"`
+}
+
 type replayInfo struct {
+	Game replayGame `json:"game"`
+	// Teams is zero in a free-for-all.
+	Teams      int       `json:"teams"`
 	Map        string    `json:"map"`
 	MapSHA256  string    `json:"map_sha256"`
 	Mode       string    `json:"mode"`
@@ -61,13 +75,15 @@ type replayInfo struct {
 	LastTick  int     `json:"last_tick"`
 	Seconds   float64 `json:"seconds"`
 	// Players are those present at the end.
-	Players int          `json:"players_at_end"`
-	Ended   bool         `json:"ended"`
-	Winner  sim.Team     `json:"winner"`
-	Whole   bool         `json:"whole"`
-	Damage  string       `json:"damage,omitempty"`
-	Bytes   int64        `json:"bytes"`
-	Parts   replay.Sizes `json:"bytes_of"`
+	Players       int          `json:"players_at_end"`
+	Ended         bool         `json:"ended"`
+	Winner        sim.Team     `json:"winner"`
+	WinningPlayer sim.ID       `json:"winning_player,omitempty"`
+	WinningName   string       `json:"winning_name,omitempty"`
+	Whole         bool         `json:"whole"`
+	Damage        string       `json:"damage,omitempty"`
+	Bytes         int64        `json:"bytes"`
+	Parts         replay.Sizes `json:"bytes_of"`
 	// MBPerHour counts the map once.
 	MBPerHour float64 `json:"mb_per_hour"`
 }
@@ -78,6 +94,10 @@ func describeReplay(r *replay.Reader, bytes int64) replayInfo {
 		Map: r.MapName, MapSHA256: hex.EncodeToString(r.MapSHA256[:]), Mode: r.Mode, Started: r.Started, Simulation: r.Simulation,
 		Seed: r.Seed, TickRate: r.TickRate, FirstTick: r.First(), LastTick: r.Last(), Seconds: length.Seconds(),
 		Whole: r.Whole(), Bytes: bytes, Parts: r.Sizes(),
+		Game: replayGame{Name: r.Game.Name, Version: r.Game.Version, Hash: fmt.Sprintf("%016x", r.Game.Hash)}, Teams: r.Teams,
+	}
+	for _, source := range r.Game.Sources {
+		info.Game.Sources = append(info.Game.Sources, source.Path)
 	}
 	info.MBPerHour = (float64(info.Parts.Map) + float64(bytes-info.Parts.Map)/length.Hours()) / 1e6
 	if err := r.Damage(); err != nil {
@@ -89,6 +109,10 @@ func describeReplay(r *replay.Reader, bytes int64) replayInfo {
 		return info
 	}
 	info.Ended, info.Winner = end.State().Over, end.State().Winner
+	info.WinningPlayer = end.State().WinningPlayer
+	if winner := end.State().Member(info.WinningPlayer); winner != nil {
+		info.WinningName = winner.Name
+	}
 	for _, m := range end.State().Members {
 		if m.Present {
 			info.Players++
@@ -97,17 +121,27 @@ func describeReplay(r *replay.Reader, bytes int64) replayInfo {
 	return info
 }
 
+func (info *replayInfo) result() string {
+	switch {
+	case info.WinningPlayer != 0:
+		return fmt.Sprintf("the player %q won", info.WinningName)
+	case info.Winner != sim.NoTeam:
+		return fmt.Sprintf("team %d won", info.Winner)
+	case info.Ended:
+		return "no one won"
+	}
+	return "none"
+}
+
 func (i *replayInfoCommand) Run(c console) error {
 	return i.read(func(r *replay.Reader, bytes int64) error {
 		info := describeReplay(r, bytes)
 		if i.JSON {
 			return c.printJSON(info)
 		}
-		result, condition := "none", "whole"
-		if info.Winner != sim.NoTeam {
-			result = fmt.Sprintf("team %d won", info.Winner)
-		} else if info.Ended {
-			result = "no one won"
+		sides, condition := "free-for-all", "whole"
+		if info.Teams > 0 {
+			sides = fmt.Sprint(info.Teams)
 		}
 		if info.Damage != "" {
 			condition = info.Damage
@@ -115,10 +149,14 @@ func (i *replayInfoCommand) Run(c console) error {
 			condition = "cut short, or still being written"
 		}
 		table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintf(table, "game\t%v\n", r.Game)
+		if len(info.Game.Sources) > 0 {
+			fmt.Fprintf(table, "sources\t%s\n", strings.Join(info.Game.Sources, ", "))
+		}
 		fmt.Fprintf(table, "map\t%s (SHA-256 %s)\nmode\t%s\nstarted\t%s\n", info.Map, info.MapSHA256, info.Mode, info.Started.Format(time.RFC3339))
-		fmt.Fprintf(table, "length\t%v\nplayers\t%d at the end\nresult\t%s\n", r.Duration(r.Last()-r.First()).Round(time.Millisecond), info.Players, result)
+		fmt.Fprintf(table, "length\t%v\nplayers\t%d at the end\nteams\t%s\nresult\t%s\n", r.Duration(r.Last()-r.First()).Round(time.Millisecond), info.Players, sides, info.result())
 		fmt.Fprintf(table, "size\t%.1f MB, of which the map is %.1f; %.1f MB for an hour\n", float64(bytes)/1e6, float64(info.Parts.Map)/1e6, info.MBPerHour)
-		fmt.Fprintf(table, "simulation\t%d; this build verifies %d\nfile\t%s\n", info.Simulation, sim.Version, condition)
+		fmt.Fprintf(table, "simulation\t%d; this build has %d\nfile\t%s\n", info.Simulation, sim.Version, condition)
 		return table.Flush()
 	})
 }
@@ -145,10 +183,10 @@ type replayVerdict struct {
 	Error     string `json:"error,omitempty"`
 }
 
-func (v *replayVerifyCommand) Run(c console) error {
+func (v *replayVerifyCommand) Run(c console, g *game.Game) error {
 	var verdict replayVerdict
 	err := v.read(func(r *replay.Reader, _ int64) error {
-		done, err := r.Verify(int(min(v.From.Seconds()*float64(r.TickRate), replay.MaxTicks)))
+		done, err := r.Verify(recording.BuildOf(g), int(min(v.From.Seconds()*float64(r.TickRate), replay.MaxTicks)))
 		verdict = replayVerdict{Verified: err == nil, FirstTick: done.First, LastTick: done.Last, Hashes: done.Hashes, Whole: r.Whole()}
 		if err == nil && !v.JSON {
 			fmt.Fprintf(c.stdout, "%s: verified from %v to %v; all %d hashes match\n", v.File,

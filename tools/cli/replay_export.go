@@ -4,18 +4,21 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 type replayExportCommand struct {
 	replayFile
-	Only []string `placeholder:"KIND" enum:"shot,hit,killed,launched,built,exploded,destroyed,trigger_entered,trigger_left,joined,left,chat,message,score,began,ended" help:"List only these kinds of event: ${enum}. The statistics count all."`
+	Only []string `placeholder:"KIND" help:"List only these kinds of event, such as killed or chat, or the game's events of these names. The statistics count all."`
 }
 
 var (
@@ -27,7 +30,27 @@ var (
 		replay.Joined: "joined", replay.Left: "left", replay.Chat: "chat", replay.Message: "message", replay.Score: "score", replay.Ended: "ended",
 		replay.Began: "began",
 	}
+	causeNames = map[sim.Cause]string{
+		sim.ByBullet: "bullet", sim.ByBlast: "blast", sim.ByFall: "fall", sim.ByVehicle: "vehicle", sim.ByCommand: "command", sim.ByGame: "game",
+	}
 )
+
+// gameEventKind is the kind of all of a game's own events, so that their names cannot clash with the engine's.
+const gameEventKind = "game"
+
+// checkOnly refuses a kind that the replay cannot have.
+func (x *replayExportCommand) checkOnly(d *decl.Game) error {
+	known := slices.Concat(slices.Sorted(maps.Values(eventNames)), slices.Sorted(maps.Values(noteNames)), []string{gameEventKind})
+	for i := range d.Events {
+		known = append(known, d.Events[i].Path())
+	}
+	for _, kind := range x.Only {
+		if !slices.Contains(known, kind) {
+			return fmt.Errorf("--only has %q, and the kinds of event are %s", kind, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
 
 type exportedEvent struct {
 	Tick    int       `json:"tick"`
@@ -44,6 +67,11 @@ type exportedEvent struct {
 	At      []float64 `json:"at,omitempty"`
 	To      []float64 `json:"to,omitempty"`
 	RadiusM float64   `json:"radius_m,omitempty"`
+	Weapon  string    `json:"weapon,omitempty"`
+	Cause   string    `json:"cause,omitempty"`
+	// Entity and Arguments are for a game's events. Player is then the owner of the Entity that emitted it.
+	Entity    sim.ID         `json:"entity,omitempty"`
+	Arguments map[string]any `json:"arguments,omitempty"`
 }
 
 // An exporter streams the events, as an hour has a million, and keeps only the statistics.
@@ -59,6 +87,9 @@ type exporter struct {
 
 func (x *replayExportCommand) Run(c console) error {
 	return x.read(func(r *replay.Reader, bytes int64) error {
+		if err := x.checkOnly(r.Declaration); err != nil {
+			return err
+		}
 		l, err := r.Level()
 		if err != nil {
 			return err
@@ -75,7 +106,7 @@ func (x *replayExportCommand) Run(c console) error {
 			err = r.Damage()
 		}
 		e.print("],\n\"players\":", e.stats.rows(r))
-		e.print(",\n\"teams\":", e.stats.teams())
+		e.print(",\n\"teams\":", e.stats.teams(r.Teams))
 		fmt.Fprintln(e.out, "}")
 		if failure := e.out.Flush(); failure != nil {
 			return failure
@@ -91,7 +122,8 @@ func (e *exporter) print(before string, value any) {
 }
 
 func (e *exporter) list(event exportedEvent) {
-	if event.Kind == "" || len(e.only) > 0 && !slices.Contains(e.only, event.Kind) {
+	wanted := len(e.only) == 0 || slices.Contains(e.only, event.Kind) || event.Kind == gameEventKind && slices.Contains(e.only, event.Name)
+	if event.Kind == "" || !wanted {
 		return
 	}
 	event.Tick, event.Seconds = e.cursor.Tick(), math.Round(1000*e.reader.Duration(e.cursor.Tick()).Seconds())/1000
@@ -134,15 +166,19 @@ func (e *exporter) describe(from *replay.Event, snapshot *replay.Snapshot) expor
 	if from.From != (replay.Point{}) {
 		event.At = metres(from.From)
 	}
+	if declared := e.reader.Declaration.Event(uint8(from.Kind)); declared != nil {
+		return describeGameEvent(from, declared, event.At)
+	}
+	event.Weapon = e.reader.Catalog.WeaponName(from.Weapon)
+	event.Cause = causeNames[from.Cause]
+	if zones := rules.Zones(); from.Target.IsPlayer() && int(from.Zone) < len(zones) && (from.Kind == sim.Hit || from.Cause != 0) {
+		event.Zone = zones[from.Zone]
+	}
 	switch from.Kind {
 	case sim.Shot:
 		event.To = metres(replay.Point{X: from.From.X + from.Path.X, Y: from.From.Y + from.Path.Y, Z: from.From.Z + from.Path.Z})
 		if shooter := player(from.Actor); shooter != nil {
 			event.Name = e.reader.Catalog.Weapons[shooter.Weapon].Name
-		}
-	case sim.Hit:
-		if zones := rules.Zones(); from.Target.IsPlayer() && int(from.Zone) < len(zones) {
-			event.Zone = zones[from.Zone]
 		}
 	case sim.Killed:
 		if victim := player(from.Target); victim != nil {

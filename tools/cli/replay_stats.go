@@ -101,11 +101,14 @@ func (t *matchStats) rows(r *replay.Reader) []playerStats {
 	return rows
 }
 
-// teams counts each player for the team that they were last in.
-func (t *matchStats) teams() [2]teamStats {
-	teams := [...]teamStats{{Team: sim.TeamA}, {Team: sim.TeamB}}
+// teams counts each player for the team that they were last in. A free-for-all has none.
+func (t *matchStats) teams(count int) []teamStats {
+	teams := make([]teamStats, count)
+	for i := range teams {
+		teams[i].Team = sim.TeamA + sim.Team(i)
+	}
 	for _, p := range t.players {
-		if p.Team == sim.NoTeam {
+		if p.Team == sim.NoTeam || int(p.Team) > count {
 			continue
 		}
 		sum := &teams[p.Team-sim.TeamA]

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"encoding/json"
+	"math"
 	"strings"
 	"testing"
 
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/recording/replay/replaytest"
+	"github.com/salient-net/salient/core/recording/samplegame"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 func replayJSON[T any](t *testing.T, wantStatus int, args ...string) (result T) {
@@ -113,5 +116,66 @@ func TestAnExportCountsNothingOfTheWarmUp(t *testing.T) {
 	export := replayJSON[replayExport](t, 0, "export", "m.srep", "--only", "began")
 	if a, b := export.Teams[0], export.Teams[1]; len(export.Events) != 1 || shots == 0 || a.Shots+b.Shots != shots || a.Deaths+b.Deaths != kills {
 		t.Errorf("%d shots and %d kills came after it: %+v", shots, kills, export.Teams)
+	}
+}
+
+func TestTheStockCommandDescribesAndExportsAnotherGame(t *testing.T) {
+	m := replaytest.NewOf(t, samplegame.Game, "courtyard", 8)
+	m.Info.Teams = 4
+	winner := sim.NewID(2, 1)
+	m.Order = func(s *replay.Step) {
+		if m.Frame.Age == 5 {
+			s.Commands = append(s.Commands, sim.Command{Kind: sim.Place, What: samplegame.FlareKind.Number(), Player: winner, Feet: m.Frame.Player(winner).Feet})
+		}
+	}
+	inFolderWith(t, map[string]string{"m.srep": string(m.Record(t, 900, func(tick int, s *replay.Step) {
+		if tick == 900 {
+			s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.Ended, Player: winner})
+		}
+	}))})
+	_, stdout, _ := salient("replay", "info", "m.srep")
+	for _, want := range []string{`"sample" (version 0, hash`, `the player "Bot 3" won`} {
+		if !strings.Contains(stdout, want) {
+			t.Errorf("want %q in:\n%s", want, stdout)
+		}
+	}
+	export := replayJSON[replayExport](t, 0, "export", "m.srep", "--only", "flashed,killed")
+	if info := export.Match; info.Game.Name != "sample" || info.Teams != 4 || info.WinningPlayer != winner || len(export.Teams) != 4 || export.Teams[3].Players != 2 {
+		t.Errorf("%+v, with the teams %+v", info, export.Teams)
+	}
+	flashes, shotDead := 0, 0
+	for _, e := range export.Events {
+		heightM, _ := e.Arguments["height_m"].(float64)
+		switch {
+		case e.Kind == "game" && e.Name == "flashed" && e.Player == winner && e.Entity != 0 && math.Abs(heightM-e.At[1]) < 0.011 && e.Arguments["resting"] != nil:
+			flashes++
+		case e.Kind == "killed" && e.Cause == "bullet" && e.Weapon != "" && e.Zone != "":
+			shotDead++
+		case e.Kind != "killed" || e.Cause == "":
+			t.Errorf("unexpected: %+v", e)
+		}
+	}
+	if flashes != 3 || shotDead == 0 {
+		t.Errorf("%d flashes, and %d shot dead", flashes, shotDead)
+	}
+	wantRefusal(t, `it is of the game "sample"`, "replay", "verify", "m.srep")
+	if status, stdout, stderr := salientFor(samplegame.Game, "replay", "verify", "m.srep"); status != 0 {
+		t.Errorf("the game's own command: %s%s", stdout, stderr)
+	}
+}
+
+func TestAnArgumentOfAnyTypeAndBitsIsValidJSON(t *testing.T) {
+	words := []uint32{math.Float32bits(0.1), 0x7fc00000, 1, 1 << 14}
+	for want, f := range map[string]decl.Field{
+		`[0.1,"NaN"]`: {Type: decl.Vec2},
+		`["b",""]`:    {Type: decl.Name, Length: 2, Offset: 8, Names: []string{"a", "b"}},
+		`90`:          {Type: decl.Angle, Offset: 12},
+		`[[1,16384]]`: {Type: decl.Vec2i, Length: 1, Offset: 8},
+		`-51`:         {Type: decl.Int8},
+		`true`:        {Type: decl.Bool, Offset: 8},
+	} {
+		if got, err := json.Marshal(fieldJSON(&f, words)); string(got) != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
 	}
 }

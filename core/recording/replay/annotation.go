@@ -22,7 +22,7 @@ const (
 	Message = AnnotationKind(schema.ReplayAnnotationKindMessage)
 	// Score: Player got Amount points, beyond those that kills give.
 	Score = AnnotationKind(schema.ReplayAnnotationKindScore)
-	// Ended: Team won, or no one did.
+	// Ended: Player or Team won, or no one did.
 	Ended = AnnotationKind(schema.ReplayAnnotationKindEnded)
 	// Began: the warm-up is over, and all scores are cleared.
 	Began = AnnotationKind(schema.ReplayAnnotationKindBegan)
@@ -53,7 +53,7 @@ type TimedAnnotation struct {
 
 func (n *Annotation) valid() bool {
 	return n.Kind >= Joined && n.Kind <= Began && len(n.Name) <= MaxNameBytes && len(n.Data) <= MaxDataBytes &&
-		n.Team <= sim.TeamB && n.Player.Slot() < sim.MaxPlayers
+		n.Team <= sim.Solo && n.Player.Slot() < sim.MaxPlayers
 }
 
 // Text returns a Chat's line or a Joined's cosmetics, made safe to show.

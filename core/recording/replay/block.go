@@ -5,16 +5,10 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
-	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
-
-// addSeries adds a table with one series for each key.
-func addSeries[T any](w *columns.Writer, name string, l *structlayout.Layout, rows []T, key func(*T) uint32) {
-	w.AddSeries(name, l, structlayout.Memory(rows), func(row int) uint32 { return key(&rows[row]) })
-}
 
 // finishBlock adds the annotations and the initial state to the tables that w has, and returns the block.
 func finishBlock(w *columns.Writer, annotations, state []TimedAnnotation) []byte {

@@ -17,7 +17,8 @@ type Catalog struct {
 	Loadouts    []Loadout `json:"loadouts"`
 	Projectiles []Variant `json:"projectiles"`
 	Vehicles    []Variant `json:"vehicles"`
-	Buildables  []Variant `json:"buildables"`
+	// Buildables are only in version 1. Since then they are variants in the game's declaration.
+	Buildables []Variant `json:"buildables,omitempty"`
 }
 
 // A Weapon is something that a player holds.
@@ -43,18 +44,25 @@ type Variant struct {
 	Seats  []geom.Vec3 `json:"seats,omitempty"`
 }
 
-// Variants returns the variants of one kind of entity. Movers and destructibles have none, as the map describes them.
+// Variants returns the variants of one of the engine's kinds of entity. Movers and destructibles have none, as the map
+// describes them.
 func (c *Catalog) Variants(kind sim.EntityKind) []Variant {
 	switch kind {
 	case sim.Projectile:
 		return c.Projectiles
 	case sim.Vehicle:
 		return c.Vehicles
-	case sim.Buildable:
-		return c.Buildables
 	default:
 		return nil
 	}
+}
+
+// WeaponName returns the name of an Event's Weapon, or nothing.
+func (c *Catalog) WeaponName(number uint8) string {
+	if number == 0 || int(number) > len(c.Weapons) {
+		return ""
+	}
+	return c.Weapons[number-1].Name
 }
 
 func catalogOf(world *sim.World) (c Catalog) {
@@ -70,9 +78,6 @@ func catalogOf(world *sim.World) (c Catalog) {
 	}
 	for i, p := range r.Projectiles {
 		c.Projectiles = append(c.Projectiles, variantOf(sim.Projectile, i, p.Name, 0))
-	}
-	for i, b := range r.Buildables {
-		c.Buildables = append(c.Buildables, variantOf(sim.Buildable, i, b.Name, b.Health))
 	}
 	for i, v := range r.Vehicles {
 		d := variantOf(sim.Vehicle, i, v.Name, v.Health)

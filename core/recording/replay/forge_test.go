@@ -7,19 +7,22 @@ import (
 	"testing"
 	"time"
 
-	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/internal/scene"
+	levelscene "github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/recording/internal/columns"
+	"github.com/salient-net/salient/core/recording/samplegame"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
+var sampleMatch = Match{Mode: "skirmish", Seed: 7, Teams: 3}
+
 func smallWorld(t testing.TB) *sim.World {
-	var s scene.Scene
+	var s levelscene.Scene
 	s.Floor(20, 40)
 	s.Fixtures = level.Fixtures{
 		Ladders:       []level.Ladder{{Foot: geom.V(0, 0, -7), HeightM: 3, WidthM: 1}},
@@ -28,7 +31,7 @@ func smallWorld(t testing.TB) *sim.World {
 		Destructibles: []level.Destructible{{Block: s.Block(geom.V(-6, 0, -2), geom.V(-5, 2, 2)), Health: 50}},
 		Vehicles:      []level.VehicleSpawn{{Vehicle: "jeep", Ground: geom.V(0, 0, 6)}},
 	}
-	world, err := game.NewWorld(s.Bake(t), rules.Default(), 1)
+	world, err := samplegame.Game.NewWorld(s.Bake(t), rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,19 +43,20 @@ func skirmish(t testing.TB) []Record {
 	world := smallWorld(t)
 	frame := world.NewFrame(0)
 	spare := &sim.Frame{}
-	records := Opening(world, PackMap(world.Level()), "skirmish", 7, time.Unix(0, 0))
+	records := Opening(world, PackMap(world.Level()), sampleMatch, time.Unix(0, 0))
 	var commands []sim.Command
 	for slot := range 3 {
 		id := sim.NewID(slot, 1)
-		commands = append(commands, sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot%2)},
+		commands = append(commands, sim.Command{Kind: sim.Join, Player: id, Team: sim.TeamA + sim.Team(slot)},
 			sim.Command{Kind: sim.Spawn, Player: id, Feet: geom.V(0, 0, float32(4-3*slot))},
-			sim.Command{Kind: sim.Place, What: sim.Projectile + sim.EntityKind(slot), Player: id, Feet: geom.V(float32(5*slot), 1, 12)})
+			sim.Command{Kind: sim.Place, What: sim.Projectile + sim.EntityKind(slot), Player: id, Feet: geom.V(float32(5*slot), 1, 12)},
+			sim.Command{Kind: sim.Place, What: samplegame.FlareKind.Number() - sim.EntityKind(slot), Player: id, Feet: geom.V(float32(5*slot), 0, 15)})
 	}
-	inputs := []sim.Input{{Buttons: sim.Fire, ViewTime: sim.ViewTime{Age: 5}}, {Buttons: sim.Fire | sim.Aim, Right: 9}, {Forward: 127}}
+	inputs := []sim.Input{{Buttons: sim.Fire, ViewTime: sim.ViewTime{Age: 5}}, {Buttons: sim.Fire | sim.Aim, Right: 9}, {Forward: 127, Buttons: samplegame.GlideButton, Axes: [decl.MaxAxes]int8{-50}}}
 	var w *Writer
 	for tick := -39; tick <= 18; tick++ {
 		if tick == 1 {
-			w = NewWriter(world, frame, 7, func(r Record) { records = append(records, r) })
+			w = NewWriter(world, frame, sampleMatch, func(r Record) { records = append(records, r) })
 		}
 		s := Step{Inputs: inputs, Commands: commands, Events: world.Advance(spare, frame, inputs, commands)}
 		frame, spare = spare, frame
@@ -122,10 +126,11 @@ func tablesOf(kind schema.ReplayRecord) (tables []storedTable) {
 	add := func(name string, l *structlayout.Layout) { tables = append(tables, storedTable{name, l}) }
 	switch kind {
 	case schema.ReplayRecordSegment:
-		add(snapshotsTable, structlayout.Of[tickRow]())
-		add("Players", playerLayout())
-		add("Entities", structlayout.Of[entityRow]())
-		add("Events", structlayout.Of[eventRow]())
+		l := layoutsOf(samplegame.Game.Declaration(), schema.ReplayVersionCurrent)
+		add(snapshotsTable, l.snapshots)
+		add("Players", l.players)
+		add("Entities", l.entities)
+		add("Events", l.events)
 		add("Scores", structlayout.Of[scoreRow]())
 	case schema.ReplayRecordInputs:
 		add("Inputs", structlayout.Of[inputRow]())

@@ -18,7 +18,10 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/structlayout"
+	"github.com/salient-net/salient/core/recording"
+	"github.com/salient-net/salient/core/recording/samplegame"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 var freeze = flag.String("freeze", "", "a name, such as version2, under which to add samples to testdata")
@@ -27,6 +30,8 @@ var freeze = flag.String("freeze", "", "a name, such as version2, under which to
 type digest struct {
 	sums map[string]hash.Hash64
 	used map[string]bool
+	// players has the columns that the replay has of a player.
+	players *structlayout.Layout
 }
 
 func (d digest) add(path string, v reflect.Value) {
@@ -66,14 +71,14 @@ func (d digest) add(path string, v reflect.Value) {
 // addPlayer adds each column of a player under its stored name.
 func (d digest) addPlayer(path string, p Player) {
 	row := structlayout.Own(&playerRow{Player: p})
-	for _, f := range playerLayout().Fields[1:] { // the first is the row's tick
+	for _, f := range d.players.Fields[1:] { // the first is the row's tick
 		d.add(path+"."+f.Name, reflect.NewAt(f.Type, unsafe.Pointer(&row[f.Offset])).Elem())
 	}
 }
 
 // watchWhole returns a line for each field of all that a replay shows, and the fields that are zero throughout.
 func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
-	d := digest{map[string]hash.Hash64{}, map[string]bool{}}
+	d := digest{map[string]hash.Hash64{}, map[string]bool{}, r.layouts.players}
 	d.add("Header", reflect.ValueOf(r.Header))
 	for _, at := range r.segments {
 		c, err := r.Seek(at.first)
@@ -89,7 +94,8 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 	for _, path := range slices.Sorted(maps.Keys(d.sums)) {
 		if d.used[path] {
 			lines = append(lines, fmt.Sprintf("%s %016x", path, d.sums[path].Sum64()))
-		} else if path != "Header.Catalog.Projectiles.Health" { // projectiles have no health
+		} else if path != "Header.Catalog.Projectiles.Health" && !strings.HasPrefix(path, "Header.Declaration.") && path != "Header.Game.Version" {
+			// Projectiles have no health, and no one declaration needs every option.
 			unused = append(unused, path)
 		}
 	}
@@ -100,9 +106,13 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 // slot, and a value in every field. No simulation would give it, so it has no inputs.
 func everything(t *testing.T) []byte {
 	world, random := smallWorld(t), geom.Random(1)
-	records := Opening(world, PackMap(world.Level()), "skirmish", 7, time.Unix(1_800_000_000, 0))
+	match := sampleMatch
+	match.Sources = []recording.Source{{Path: "mechanics/glide.gd", Text: "extends SalientMechanic\n"}}
+	records := Opening(world, PackMap(world.Level()), match, time.Unix(1_800_000_000, 0))
+	declared := world.Declaration()
+	kinds := len(declared.Kinds) - 1
 	ids := []sim.ID{sim.NewID(0, 1), sim.NewID(1, 2), sim.NewID(sim.MaxPlayers-1, 3)}
-	w := NewWriter(world, &sim.Frame{}, 7, func(r Record) {
+	w := NewWriter(world, &sim.Frame{}, match, func(r Record) {
 		if r.IsSegment() {
 			records = append(records, r, KeepAlive())
 		}
@@ -110,30 +120,32 @@ func everything(t *testing.T) []byte {
 	for kind := Joined; kind <= Began; kind++ {
 		for i, id := range ids {
 			w.tick++
-			m := Update{Tick: w.tick, Events: make([]Event, sim.TriggerLeft), Snapshot: &w.snapshot}
-			w.snapshot = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, sim.Mover)}
+			m := Update{Tick: w.tick, Events: make([]Event, int(sim.TriggerLeft)+len(declared.Events)), Snapshot: &w.snapshot}
+			w.snapshot = Snapshot{w.tick, make([]Player, len(ids)), make([]Entity, kinds), [decl.MatchWords]uint32{uint32(random.Uint64())}}
 			scramble(m.Events, &random)
 			scramble(w.snapshot.Players, &random)
 			scramble(w.snapshot.Entities, &random)
 			for j := range m.Events {
 				e := &m.Events[j]
 				e.Kind = sim.EventKind(j + 1)
+				if e.Kind > sim.TriggerLeft {
+					e.Kind += decl.FirstEvent - sim.TriggerLeft - 1
+				}
 				e.Zone = sim.Zone(j % 3)
+				e.Team = sim.Solo - sim.Team(j)
+				e.Weapon = uint8(j % 3)
 				e.Actor = id
 				e.Target = ids[(i+1)%len(ids)]
-				w.events = append(w.events, eventRow{tickRow{uint32(w.tick)}, uint32(j), *e})
+				w.scene.events.add(&eventRow{tickRow{uint32(w.tick)}, uint32(j), *e})
 			}
 			for j := range w.snapshot.Players {
 				p := &w.snapshot.Players[j]
-				for _, f := range stateFields {
-					value := uint32(random.Uint64())
-					if f.IsFlag {
-						value &= 1
-					}
-					f.Set(&p.State, value)
-				}
+				state := make([]sim.Player, 1)
+				scramble(state, &random)
+				p.State = state[0]
+				p.State.ReloadTicks &= 1
 				p.ID = ids[j]
-				p.State.Team = sim.TeamA + sim.Team(j%2)
+				p.State.Team = sim.Solo - sim.Team(8*j)
 				p.State.Stance = sim.Stance(j)
 				p.State.Loadout = uint8(j)
 				p.Weapon = uint8(i)
@@ -141,10 +153,10 @@ func everything(t *testing.T) []byte {
 			for j := range w.snapshot.Entities {
 				e := &w.snapshot.Entities[j]
 				e.Kind, e.Team = sim.EntityKind(j+1), sim.Team(j%3)
-				e.ID = sim.NewID(sim.FirstEntitySlot+j*(sim.EntitySlots-1)/int(sim.Mover-1), 1)
+				e.ID = sim.NewID(sim.FirstEntitySlot+j*(sim.EntitySlots-1)/(kinds-1), 1)
 			}
 			m.Annotations = w.addAnnotations([]Annotation{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
-			w.addSnapshot()
+			w.scene.addSnapshot(&w.snapshot)
 			w.state.apply(&m)
 		}
 		w.Flush()
@@ -218,22 +230,23 @@ func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
 			}
 		}
 		if len(r.keyFrames) > 0 {
-			if done, err := r.Verify(0); err != nil && !errors.Is(err, ErrOtherVersion) || err == nil && done.Last != r.Last() {
+			if done, err := r.Verify(recording.BuildOf(samplegame.Game), 0); err != nil && !errors.Is(err, ErrOtherVersion) || err == nil && done.Last != r.Last() {
 				t.Errorf("%s: %v; verified %+v. A change to the simulation needs ./build.sh parity pin", name, err, done)
 			}
 		}
 	}
-	if samples < 3 {
+	if samples < 4 {
 		t.Errorf("there are %d samples", samples)
 	}
 }
 
 func TestTheNumbersThatReplaysStoreStayAsTheyAre(t *testing.T) {
-	got := fmt.Sprintf("%d %d %d %d %d",
+	got := fmt.Sprintf("%d %d %d %d %d %d %d",
 		[]sim.EventKind{sim.Shot, sim.Hit, sim.Killed, sim.Launched, sim.Built, sim.Exploded, sim.Destroyed, sim.TriggerEntered, sim.TriggerLeft},
 		[]sim.EntityKind{sim.Projectile, sim.Vehicle, sim.Buildable, sim.Destructible, sim.Mover},
-		[]sim.Stance{sim.Standing, sim.Crouching, sim.Lying}, []sim.Zone{sim.Torso, sim.Head, sim.Limb}, []sim.Team{sim.TeamA, sim.TeamB})
-	if want := "[1 2 3 4 5 6 7 8 9] [1 2 3 4 5] [0 1 2] [0 1 2] [1 2]"; got != want {
+		[]sim.Stance{sim.Standing, sim.Crouching, sim.Lying}, []sim.Zone{sim.Torso, sim.Head, sim.Limb}, []sim.Team{sim.TeamA, sim.TeamB, sim.Solo},
+		[]sim.Cause{sim.ByBullet, sim.ByBlast, sim.ByFall, sim.ByVehicle, sim.ByCommand, sim.ByGame}, decl.FirstEvent)
+	if want := "[1 2 3 4 5 6 7 8 9] [1 2 3 4 5] [0 1 2] [0 1 2] [1 2 17] [1 2 3 4 5 6] 64"; got != want {
 		t.Errorf("they are %s, and old replays have %s: add new ones at the end", got, want)
 	}
 	yaw, _ := (&Player{Yaw: 1024}).Aim()
@@ -248,7 +261,7 @@ func TestTheNumbersThatReplaysStoreStayAsTheyAre(t *testing.T) {
 func TestANewerFormatIsRefusedWithBothVersions(t *testing.T) {
 	file := everything(t)
 	file[len(magic)]++
-	if _, err := Open(bytes.NewReader(file), int64(len(file))); !strings.Contains(fmt.Sprint(err), "version 2, and this release reads up to 1") {
+	if _, err := Open(bytes.NewReader(file), int64(len(file))); !strings.Contains(fmt.Sprint(err), "version 3, and this release reads up to 2") {
 		t.Error(err)
 	}
 }

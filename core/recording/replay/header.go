@@ -9,9 +9,22 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
+
+// A Match is what a replay says of a match, beyond what its world knows.
+type Match struct {
+	Mode string
+	Seed uint64
+	// Teams is how many there are, or zero for a free-for-all.
+	Teams int
+	// Sources are the mechanics that were compiled into the world's game. They must pass recording.CheckSources.
+	// Spectators get them too, so a mode's source does not belong here.
+	Sources []recording.Source
+}
 
 // A Header is what stays fixed through a match.
 type Header struct {
@@ -26,6 +39,11 @@ type Header struct {
 	// Rules is a TOML document.
 	Rules   string
 	Catalog Catalog
+	Game    recording.Identity
+	// Declaration is that of the Game, with the variants of this match.
+	Declaration *decl.Game
+	// Teams is as in a Match.
+	Teams int
 }
 
 // Duration converts a number of the match's ticks to time.
@@ -34,29 +52,35 @@ func (h *Header) Duration(ticks int) time.Duration {
 }
 
 // Opening returns the records that follow a replay's Signature: the header and the map. The map must be the world's.
-func Opening(world *sim.World, packed *PackedMap, mode string, seed uint64, started time.Time) []Record {
+func Opening(world *sim.World, packed *PackedMap, m Match, started time.Time) []Record {
 	catalog, _ := json.Marshal(catalogOf(world)) // cannot fail: valid rules have no NaN or infinity
 	b := flatbuffers.NewBuilder(0)
-	modeName := b.CreateString(mode[:min(len(mode), MaxNameBytes)])
+	modeName := b.CreateString(m.Mode[:min(len(m.Mode), MaxNameBytes)])
 	mapName := b.CreateString(world.Level().Name())
 	sum := b.CreateByteVector(packed.sum[:])
 	rules := b.CreateByteString(world.Rules().TOML())
 	listed := b.CreateByteString(catalog)
+	declaration := b.CreateByteString(world.Declaration().JSON())
+	sources := buildSources(b, m.Sources)
 	schema.ReplayHeaderStart(b)
 	schema.ReplayHeaderAddSimulation(b, sim.Version)
 	schema.ReplayHeaderAddMode(b, modeName)
-	schema.ReplayHeaderAddSeed(b, seed)
+	schema.ReplayHeaderAddSeed(b, m.Seed)
 	schema.ReplayHeaderAddStarted(b, started.Unix())
 	schema.ReplayHeaderAddTickRate(b, sim.TickRate)
 	schema.ReplayHeaderAddMapName(b, mapName)
 	schema.ReplayHeaderAddMapSha256(b, sum)
 	schema.ReplayHeaderAddRules(b, rules)
 	schema.ReplayHeaderAddCatalog(b, listed)
+	schema.ReplayHeaderAddGame(b, declaration)
+	schema.ReplayHeaderAddGameHash(b, world.Declaration().Hash())
+	schema.ReplayHeaderAddSources(b, sources)
+	schema.ReplayHeaderAddTeams(b, byte(m.Teams))
 	b.Finish(schema.ReplayHeaderEnd(b))
 	return []Record{prefix{kind: schema.ReplayRecordHeader}.pack(b.FinishedBytes()), packed.record}
 }
 
-func (h *Header) read(content []byte) (err error) {
+func (h *Header) read(content []byte, version schema.ReplayVersion) (err error) {
 	defer schema.Guard(&err)
 	var t schema.ReplayHeader
 	t.Init(schema.Root(content))
@@ -73,5 +97,12 @@ func (h *Header) read(content []byte) (err error) {
 	if err := json.Unmarshal(t.Catalog(), &h.Catalog); err != nil {
 		return fmt.Errorf("its catalog: %w", err)
 	}
-	return h.Catalog.check()
+	if err := h.Catalog.check(); err != nil {
+		return err
+	}
+	if version == schema.ReplayVersionFirst {
+		h.assumeFirstGame()
+		return nil
+	}
+	return h.readGame(&t)
 }

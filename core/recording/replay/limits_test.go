@@ -13,7 +13,9 @@ import (
 	"github.com/salient-net/salient/core/internal/alloctest"
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/internal/columns"
+	"github.com/salient-net/salient/core/recording/samplegame"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -45,8 +47,8 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		record Record
 		want   string
 	}{
-		{header, bomb(pieces[header].prefix, 1<<30), "the limit is 1048576"},
-		{header, bomb(pieces[header].prefix, maxHeaderBytes), "does not unpack to its 1048576 bytes"},
+		{header, bomb(pieces[header].prefix, 1<<30), "the limit is 12582912"},
+		{header, bomb(pieces[header].prefix, 1<<20), "does not unpack to its 1048576 bytes"},
 		{header, renamed.record(), "a name that cannot be shown"},
 		{levelMap, bomb(pieces[levelMap].prefix, level.MaxFileBytes), "the limit is 67108864"},
 		{firstSegment, bomb(pieces[firstSegment].prefix, 1<<30), "the limit is 67108864"},
@@ -64,7 +66,7 @@ func TestPastALimitComesACheapRefusal(t *testing.T) {
 		took := alloctest.Bytes(func() {
 			var r *Reader
 			if r, err = Open(bytes.NewReader(file), int64(len(file))); err == nil {
-				_, err = r.Verify(0)
+				_, err = r.Verify(recording.BuildOf(samplegame.Game), 0)
 			}
 		})
 		if !strings.Contains(fmt.Sprint(err), c.want) || took > 16<<20 {

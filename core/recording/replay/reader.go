@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -25,7 +26,9 @@ var ErrEmpty = errors.New("the replay ends before anything has happened")
 // goroutine at a time.
 type Reader struct {
 	Header
-	from io.ReaderAt
+	// layouts follow from the header.
+	layouts sceneLayouts
+	from    io.ReaderAt
 	// scanned is where the next record begins.
 	scanned                     int64
 	records                     int
@@ -39,14 +42,15 @@ type Reader struct {
 func Open(from io.ReaderAt, size int64) (*Reader, error) {
 	var signature [signatureBytes]byte
 	n, err := io.NewSectionReader(from, 0, size).ReadAt(signature[:], 0)
-	switch version := binary.LittleEndian.Uint16(signature[len(magic):]); {
+	version := schema.ReplayVersion(binary.LittleEndian.Uint16(signature[len(magic):]))
+	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case string(signature[:min(n, len(magic))]) != magic[:min(n, len(magic))]:
 		return nil, errors.New("not a replay (make one with `salient-server --record`)")
 	case n < signatureBytes:
 		return nil, ErrEmpty
-	case version == 0 || version > uint16(schema.ReplayVersionCurrent):
+	case version == 0 || version > schema.ReplayVersionCurrent:
 		return nil, fmt.Errorf("the replay has format version %d, and this release reads up to %d: use a newer one", version, schema.ReplayVersionCurrent)
 	}
 	r := &Reader{from: from, scanned: signatureBytes}
@@ -59,11 +63,12 @@ func Open(from io.ReaderAt, size int64) (*Reader, error) {
 	}
 	content, err := r.header.unpack(from)
 	if err == nil {
-		err = r.read(content)
+		err = r.read(content, version)
 	}
 	if err != nil {
 		return nil, r.header.wrapError(err)
 	}
+	r.layouts = layoutsOf(r.Declaration, version)
 	return r, nil
 }
 
@@ -124,6 +129,14 @@ func (r *Reader) Last() int { return r.segments[len(r.segments)-1].last }
 
 // Whole reports whether the recording was finished, as opposed to cut short or still going on.
 func (r *Reader) Whole() bool { return r.whole }
+
+// Audience returns the narrowest one whose fields the snapshots have. A spectator's copy has only the shown ones.
+func (r *Reader) Audience() decl.Audience {
+	if len(r.keyFrames) == 0 {
+		return decl.Shown
+	}
+	return decl.Owner
+}
 
 // Damage returns the error that stopped the reader at Last, or nil if it simply reached the end of the data.
 func (r *Reader) Damage() error { return r.damage }

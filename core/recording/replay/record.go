@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/schema"
 )
@@ -22,7 +23,7 @@ const (
 	signatureBytes = 6
 	prefixBytes    = 25
 
-	maxHeaderBytes = 1 << 20
+	maxHeaderBytes = recording.MaxSourceBytes + 4<<20
 	maxBlockBytes  = 64 << 20
 	windowBytes    = 1 << 20
 	// A map of over maxBlockBytes may unpack to maxMapRatio times its size. Real ones stay under 10.
@@ -32,7 +33,7 @@ const (
 // A Record is one piece of a replay, ready to be written.
 type Record []byte
 
-// IsSegment reports whether the record is a segment. Spectators get only those, and can join at any.
+// IsSegment reports whether the record is a segment, without which a replay has nothing to play.
 func (r Record) IsSegment() bool { return schema.ReplayRecord(r[0]) == schema.ReplayRecordSegment }
 
 // Signature returns the bytes that a replay starts with.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/recording/replay/replaytest"
 	"github.com/salient-net/salient/core/sim"
@@ -106,7 +107,7 @@ func TestAReplayShowsWhatHappenedAndVerifies(t *testing.T) {
 	if err != nil || shots < 50 {
 		t.Fatalf("%d shots: %v", shots, err)
 	}
-	if done, err := r.Verify(0); err != nil || done != (replay.Verified{Last: 1200, Hashes: 400}) {
+	if done, err := r.Verify(recording.BuildOf(nil), 0); err != nil || done != (replay.Verified{Last: 1200, Hashes: 400}) {
 		t.Errorf("verified %+v: %v", done, err)
 	}
 }
@@ -154,7 +155,7 @@ func TestAReplayOfAnotherSimulationPlaysAndSaysWhyItCannotBeVerified(t *testing.
 	} {
 		r := open(t, file)
 		age(r)
-		if _, err := r.Verify(0); !errors.Is(err, replay.ErrOtherVersion) {
+		if _, err := r.Verify(recording.BuildOf(nil), 0); !errors.Is(err, replay.ErrOtherVersion) {
 			t.Errorf("other %s: %v", name, err)
 		}
 		if shown, _ := seek(t, r, 30).Snapshots(); len(shown.Players) != 2 {
@@ -168,7 +169,7 @@ func TestADamagedReplayOfAnotherSimulationIsNotSaidToPlay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := open(t, file).Verify(0); !errors.Is(err, replay.ErrOtherVersion) {
+	if _, err := open(t, file).Verify(recording.BuildOf(nil), 0); !errors.Is(err, replay.ErrOtherVersion) {
 		t.Fatalf("the whole file: %v", err)
 	}
 	for at := len(file) / 3; at < len(file); at += 97 {
@@ -176,7 +177,7 @@ func TestADamagedReplayOfAnotherSimulationIsNotSaidToPlay(t *testing.T) {
 		damaged[at]++
 		r, err := read(damaged)
 		if err == nil {
-			_, err = r.Verify(0)
+			_, err = r.Verify(recording.BuildOf(nil), 0)
 		}
 		if err == nil || !strings.Contains(err.Error(), "damaged at byte") {
 			t.Errorf("with byte %d changed: %v", at, err)
@@ -194,7 +195,7 @@ func TestVerifyFindsTheTickThatWasAltered(t *testing.T) {
 				alter(s)
 			}
 		})
-		done, err := open(t, file).Verify(0)
+		done, err := open(t, file).Verify(recording.BuildOf(nil), 0)
 		if m, ok := errors.AsType[*replay.Mismatch](err); !ok || *m != (replay.Mismatch{Tick: 21, What: what}) || done.Last != 20 {
 			t.Errorf("altered %s: verified %+v: %v", what, done, err)
 		}
@@ -205,7 +206,7 @@ func TestVerifyCanStartAtAKeyFrame(t *testing.T) {
 	const key = 5 * 60 * sim.TickRate
 	r := open(t, replaytest.New(t, "courtyard", 2).Record(t, key+300, nil))
 	for from, want := range map[int]int{key - 1: 0, key + 10: key} {
-		if done, err := r.Verify(from); err != nil || done.First != want || done.Last != key+300 {
+		if done, err := r.Verify(recording.BuildOf(nil), from); err != nil || done.First != want || done.Last != key+300 {
 			t.Errorf("from %d: verified %+v: %v", from, done, err)
 		}
 	}
@@ -223,7 +224,7 @@ func TestAFileCutAnywherePlaysAndVerifiesUpToItsLastWholeSegment(t *testing.T) {
 			t.Fatalf("cut to %d bytes: %v", size, err)
 		}
 		if !lengths[r.Last()] {
-			if done, err := r.Verify(0); err != nil || done.Last != r.Last() || seek(t, r, 720).Tick() != r.Last() {
+			if done, err := r.Verify(recording.BuildOf(nil), 0); err != nil || done.Last != r.Last() || seek(t, r, 720).Tick() != r.Last() {
 				t.Errorf("cut to %d bytes: verified %+v of %d: %v", size, done, r.Last(), err)
 			}
 		}
@@ -244,7 +245,7 @@ func TestAChangedByteIsNeverVerified(t *testing.T) {
 		file[at] ^= 0x10
 		r, err := read(file)
 		if err == nil {
-			_, err = r.Verify(0)
+			_, err = r.Verify(recording.BuildOf(nil), 0)
 		}
 		if err == nil || at > 6 && !strings.Contains(err.Error(), "damaged at byte") {
 			t.Errorf("byte %d of %d changed: %v", at, len(file), err)

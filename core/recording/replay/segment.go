@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -38,56 +37,56 @@ func (r *Reader) readSegment(at indexedRecord) (*segment, error) {
 	return s, at.readBlock(r.from, nil, func(b *columns.Block) {
 		state := readAnnotations(b, b.Root.StateLength(), 2*sim.MaxPlayers+maxMessages+1, b.Root.State)
 		s.initial.restore(state, columns.ReadTable[scoreRow](b, "Scores", sim.MaxPlayers))
-		ticks := columns.ReadTable[tickRow](b, snapshotsTable, maxSnapshots)
-		var players []playerRow
-		b.ReadRows("Players", playerLayout(), maxSnapshots*sim.MaxPlayers, func(count int) []byte {
-			players = make([]playerRow, count)
-			return structlayout.Memory(players)
-		})
-		entities := columns.ReadTable[entityRow](b, "Entities", maxSnapshots*sim.MaxEntities)
-		events := columns.ReadTable[eventRow](b, "Events", 2*maxTickRows)
+		rows := newScene(r.layouts)
+		rows.read(b)
 		annotations := readAnnotations(b, b.Root.AnnotationsLength(), 2*maxTickAnnotations, b.Root.Annotations)
 		if b.Err == nil {
-			b.Err = cmp.Or(s.setSnapshots(ticks, players, entities), s.setEventsAndAnnotations(events, annotations), s.check(&r.Catalog))
+			b.Err = cmp.Or(s.setSnapshots(rows), s.setEventsAndAnnotations(rows, annotations), s.check(&r.Catalog))
 		}
 	})
 }
 
-func (s *segment) setSnapshots(ticks []tickRow, players []playerRow, entities []entityRow) error {
-	s.snapshots = make([]Snapshot, len(ticks))
+func (s *segment) setSnapshots(rows *scene) error {
+	count := rows.snapshots.len()
+	s.snapshots = make([]Snapshot, count)
 	byTick := map[tickRow]*Snapshot{}
-	for i, at := range ticks {
+	for i, at := range rows.snapshots.all() {
 		p := &s.snapshots[i]
-		*p = Snapshot{int(at.Tick), make([]Player, 0, len(players)/len(ticks)), make([]Entity, 0, len(entities)/len(ticks))}
-		if m := s.update(p.Tick); i > 0 && m != nil && at.Tick > ticks[i-1].Tick {
+		*p = Snapshot{int(at.Tick), make([]Player, 0, rows.players.len()/count), make([]Entity, 0, rows.entities.len()/count), at.Words}
+		if m := s.update(p.Tick); i > 0 && m != nil && p.Tick > s.snapshots[i-1].Tick {
 			m.Snapshot = p
 		} else if i > 0 || at.Tick > uint32(s.first) {
 			return errTick
 		}
-		byTick[at] = p
+		byTick[at.tickRow] = p
 	}
-	for _, row := range players {
+	for _, row := range rows.players.all() {
 		p := byTick[row.tickRow]
 		if p == nil {
 			return errTick
 		}
 		p.Players = append(p.Players, row.Player)
 	}
-	for _, row := range entities {
+	for _, row := range rows.entities.all() {
 		p := byTick[row.tickRow]
 		if p == nil {
 			return errTick
 		}
 		p.Entities = append(p.Entities, row.Entity)
 	}
-	for _, p := range s.snapshots {
+	for i := range s.snapshots {
+		p := &s.snapshots[i]
 		slices.SortFunc(p.Players, func(a, b Player) int { return a.ID.Slot() - b.ID.Slot() })
 		slices.SortFunc(p.Entities, func(a, b Entity) int { return a.ID.Slot() - b.ID.Slot() })
 	}
 	return nil
 }
 
-func (s *segment) setEventsAndAnnotations(events []eventRow, annotations []TimedAnnotation) error {
+func (s *segment) setEventsAndAnnotations(rows *scene, annotations []TimedAnnotation) error {
+	events := make([]eventRow, 0, rows.events.len())
+	for _, row := range rows.events.all() {
+		events = append(events, *row)
+	}
 	slices.SortStableFunc(events, func(a, b eventRow) int { return cmp.Compare(a.Index, b.Index) })
 	for _, row := range events {
 		m := s.update(int(row.Tick))
@@ -106,15 +105,21 @@ func (s *segment) setEventsAndAnnotations(events []eventRow, annotations []Timed
 	return nil
 }
 
-// check makes sure that the snapshots are safe to draw. It cannot check indices into the map.
+// check makes sure that the snapshots and events are safe to draw. It leaves the kinds and variants of entities, and
+// indices into the map, to whoever draws.
 func (s *segment) check(c *Catalog) error {
 	if len(s.snapshots) == 0 {
 		return errors.New("it has no snapshot")
 	}
+	for i := range s.updates {
+		if slices.ContainsFunc(s.updates[i].Events, func(e Event) bool { return e.Team > sim.Solo || int(e.Weapon) > len(c.Weapons) }) {
+			return fmt.Errorf("an event at tick %d has no such team or weapon", s.updates[i].Tick)
+		}
+	}
 	for _, snap := range s.snapshots {
 		last := -1
 		for _, p := range snap.Players {
-			if p.ID == 0 || p.ID.Slot() <= last || p.ID.Slot() >= sim.MaxPlayers || p.State.Team > sim.TeamB || p.State.Stance > sim.Lying ||
+			if p.ID == 0 || p.ID.Slot() <= last || p.ID.Slot() >= sim.MaxPlayers || p.State.Team > sim.Solo || p.State.Stance > sim.Lying ||
 				int(p.State.Loadout) >= len(c.Loadouts) || int(p.Weapon) >= len(c.Weapons) {
 				return fmt.Errorf("player %d cannot be drawn at tick %d", p.ID, snap.Tick)
 			}
@@ -124,7 +129,7 @@ func (s *segment) check(c *Catalog) error {
 			return fmt.Errorf("tick %d has %d entities; the limit is %d", snap.Tick, len(snap.Entities), sim.MaxEntities)
 		}
 		for _, e := range snap.Entities {
-			if e.ID.IsPlayer() || e.ID.Slot() <= last || e.Team > sim.TeamB {
+			if e.ID.IsPlayer() || e.ID.Slot() <= last || e.Team > sim.Solo {
 				return fmt.Errorf("entity %d cannot be drawn at tick %d", e.ID, snap.Tick)
 			}
 			last = e.ID.Slot()

@@ -3,6 +3,7 @@ package replay
 import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // The names of the fields in this file are part of the format, as are the numbers of the
@@ -25,6 +26,8 @@ type Snapshot struct {
 	Tick     int
 	Players  []Player
 	Entities []Entity
+	// Words has the game's state of the match.
+	Words [decl.MatchWords]uint32
 }
 
 const quaternionGrid geom.Grid = 4096
@@ -35,12 +38,15 @@ type Entity struct {
 	Position  Point
 	// Quaternion is the rotation, in 4,096ths.
 	Quaternion [4]int16 `column:"Turn"`
-	// Fixture is the index of a mover or a destructible in the map, and Variant that of anything else in the catalog.
+	// Fixture is the index of a mover or a destructible in the map, and Variant that of anything else in the catalog
+	// or the game's declaration.
 	Health, Fixture uint16
 	Kind            sim.EntityKind
 	Variant         uint8
 	Team            sim.Team
 	Open            bool
+	// Words must be last: see table.
+	Words [decl.EntityWords]uint32
 }
 
 // Rotation returns the entity's Quaternion as floats.
@@ -54,21 +60,28 @@ func entityOf(e *sim.Entity) Entity {
 	part := func(x float32) int16 { return int16(quaternionGrid.Index(x)) }
 	return Entity{
 		ID: e.ID, Owner: e.Owner, Position: pointOf(e.Position), Quaternion: [...]int16{part(q.X), part(q.Y), part(q.Z), part(q.W)},
-		Health: e.Health, Fixture: e.Fixture, Kind: e.Kind, Variant: e.Variant, Team: e.Team, Open: e.Open,
+		Health: e.Health, Fixture: e.Fixture, Kind: e.Kind, Variant: e.Variant, Team: e.Team, Open: e.Open, Words: e.Words,
 	}
 }
 
-func (p *Snapshot) capture(world *sim.World, f *sim.Frame, tick int) {
+// capture takes what an audience may know of a frame.
+func (p *Snapshot) capture(world *sim.World, known *audience, f *sim.Frame, tick int) {
 	p.Tick = tick
+	p.Words = f.Words
+	keepBits(p.Words[:], known.match)
 	p.Players = p.Players[:0]
 	p.Entities = p.Entities[:0]
 	for slot := range f.Players {
 		if f.Players[slot].Present() {
 			p.Players = append(p.Players, playerOf(world, f.ID(slot), &f.Players[slot]))
+			keepBits(p.Players[len(p.Players)-1].State.Words[:], known.player)
 		}
 	}
 	for i := range f.Entities {
-		p.Entities = append(p.Entities, entityOf(&f.Entities[i]))
+		if kind := &known.kinds[f.Entities[i].Kind]; !kind.hidden {
+			p.Entities = append(p.Entities, entityOf(&f.Entities[i]))
+			keepBits(p.Entities[len(p.Entities)-1].Words[:], kind.state)
+		}
 	}
 }
 
@@ -83,6 +96,12 @@ type Event struct {
 	Path Point
 	// RadiusCm is how far an explosion reached.
 	RadiusCm int32
+	Cause    sim.Cause
+	// Weapon is one more than an index into the catalog, or zero.
+	Weapon uint8
+	Team   sim.Team
+	// Words must be last: see table.
+	Words [decl.EventWords]uint32
 }
 
 // To returns where a Shot stopped, in metres.
@@ -90,7 +109,10 @@ func (e *Event) To() geom.Vec3 { return e.From.Metres().Add(e.Path.Metres()) }
 
 func appendEvents(out []Event, events []sim.Event) []Event {
 	for _, e := range events[:min(len(events), maxTickRows)] {
-		event := Event{Kind: e.Kind, Zone: e.Zone, Damage: e.Damage, Trigger: e.Trigger, Actor: e.Actor, Target: e.Target, From: pointOf(e.From)}
+		event := Event{
+			Kind: e.Kind, Zone: e.Zone, Damage: e.Damage, Trigger: e.Trigger, Actor: e.Actor, Target: e.Target, From: pointOf(e.From),
+			Cause: e.Cause, Weapon: e.Weapon, Team: e.Team, Words: e.Words,
+		}
 		if e.Kind == sim.Shot {
 			event.Path = pointOf(e.Direction.Scale(e.DistanceM))
 		} else {

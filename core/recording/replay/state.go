@@ -27,9 +27,10 @@ type State struct {
 	Members [sim.MaxPlayers]Member
 	// Messages has the last of each name, oldest first.
 	Messages []Annotation
-	// Over is set once the match has Ended, with a Winner or none.
-	Over   bool
-	Winner sim.Team
+	// Over is set once the match has Ended, with a Winner or none. A win by one player has a WinningPlayer.
+	Over          bool
+	Winner        sim.Team
+	WinningPlayer sim.ID
 }
 
 // Member returns the player who has an id, or had it last, or else nil.
@@ -74,6 +75,7 @@ func (s *State) annotate(n *Annotation) {
 	case n.Kind == Ended:
 		s.Over = true
 		s.Winner = n.Team
+		s.WinningPlayer = n.Player
 	case n.Kind == Message:
 		s.Messages = slices.DeleteFunc(s.Messages, func(old Annotation) bool { return old.Name == n.Name })
 		s.Messages = append(slices.Delete(s.Messages, 0, len(s.Messages)/maxMessages), *n)
@@ -97,7 +99,7 @@ func (s *State) apply(m *Update) {
 		case killer == nil || !killer.Present:
 			scoring.CountKill(nil, &victim.Score, false)
 		default:
-			scoring.CountKill(&killer.Score, &victim.Score, killer.Team != victim.Team)
+			scoring.CountKill(&killer.Score, &victim.Score, killer != victim && !killer.Team.Allied(victim.Team))
 		}
 	}
 }
@@ -124,7 +126,7 @@ func (s *State) store() (annotations []TimedAnnotation, scores []scoreRow) {
 		annotations = append(annotations, TimedAnnotation{Annotation: n})
 	}
 	if s.Over {
-		annotations = append(annotations, TimedAnnotation{Annotation: Annotation{Kind: Ended, Team: s.Winner}})
+		annotations = append(annotations, TimedAnnotation{Annotation: Annotation{Kind: Ended, Player: s.WinningPlayer, Team: s.Winner}})
 	}
 	return annotations, scores
 }

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/internal/structlayout"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// ErrOtherVersion says that this build's simulation is not the one that recorded a replay.
+// ErrOtherVersion says that this build's simulation or game is not the one that recorded a replay.
 var ErrOtherVersion = errors.New("the replay plays, but verifying it needs the version that recorded it")
 
 var errNoInputs = errors.New("the replay has no inputs to verify, as a spectator's copy has none")
@@ -32,11 +33,11 @@ func (m *Mismatch) Error() string {
 // Verified is the range that Verify confirmed: the ticks after First, up to Last.
 type Verified struct{ First, Last, Hashes int }
 
-// Verify simulates the match again, starting at the last key frame at or before from. It compares each hash,
-// event, snapshot and key frame with the replay's. It gives ErrOtherVersion only for a replay that plays to its
-// end.
-func (r *Reader) Verify(from int) (Verified, error) {
-	done, err := r.simulate(from)
+// Verify simulates the match again with a build's code of its game, starting at the last key frame at or before from. It
+// compares each hash, event, snapshot and key frame with the replay's. It gives ErrOtherVersion only for a replay that
+// plays to its end.
+func (r *Reader) Verify(build recording.Build, from int) (Verified, error) {
+	done, err := r.simulate(build, from)
 	if errors.Is(err, ErrOtherVersion) {
 		return done, cmp.Or(r.checkPlays(), err)
 	}
@@ -62,14 +63,11 @@ func (r *Reader) checkPlays() error {
 	return r.damage
 }
 
-func (r *Reader) simulate(from int) (Verified, error) {
+func (r *Reader) simulate(build recording.Build, from int) (Verified, error) {
 	if len(r.keyFrames) == 0 {
 		return Verified{}, errNoInputs
 	}
-	if r.Simulation != sim.Version {
-		return Verified{}, fmt.Errorf("%w: it is of simulation %d, and this build has %d", ErrOtherVersion, r.Simulation, sim.Version)
-	}
-	world, err := r.world()
+	world, err := r.world(build)
 	if err != nil {
 		return Verified{}, err
 	}
@@ -84,7 +82,7 @@ func (r *Reader) verifyIn(world *sim.World, from int) (done Verified, err error)
 	if len(keyFrames) == 0 || keyFrames[0].first < r.First() || keyFrames[0].first > r.Last() {
 		return done, errNoInputs
 	}
-	v := &verifier{reader: r, world: world, keyFrames: keyFrames[1:], spare: &sim.Frame{}, Verified: Verified{First: keyFrames[0].first, Last: keyFrames[0].first}}
+	v := &verifier{reader: r, world: world, known: newAudience(world.Declaration(), decl.Owner), keyFrames: keyFrames[1:], spare: &sim.Frame{}, Verified: Verified{First: keyFrames[0].first, Last: keyFrames[0].first}}
 	// The key frame is untrusted, and no check could cover all that the simulation assumes of a frame.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -100,8 +98,15 @@ func (r *Reader) verifyIn(world *sim.World, from int) (done Verified, err error)
 }
 
 // world makes the match's world. It has one worker, as a panic on another goroutine could not be caught.
-func (r *Reader) world() (*sim.World, error) {
+func (r *Reader) world(build recording.Build) (*sim.World, error) {
+	g, err := r.FindGame(build)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOtherVersion, err)
+	}
 	played, err := rules.ParseWhole([]byte(r.Rules))
+	if err == nil {
+		err = g.CheckRules(played)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOtherVersion, err)
 	}
@@ -109,13 +114,14 @@ func (r *Reader) world() (*sim.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	return game.NewWorld(l, played, 1)
+	return g.NewWorld(l, played, 1)
 }
 
 type verifier struct {
 	Verified
 	reader       *Reader
 	world        *sim.World
+	known        *audience
 	keyFrames    []indexedRecord
 	frame, spare *sim.Frame
 	snapshot     Snapshot
@@ -195,8 +201,8 @@ func (v *verifier) step(d *tickInputs, m *Update) error {
 }
 
 func (v *verifier) matches(p *Snapshot) bool {
-	v.snapshot.capture(v.world, v.frame, p.Tick)
-	return slices.Equal(v.snapshot.Players, p.Players) && slices.Equal(v.snapshot.Entities, p.Entities)
+	v.snapshot.capture(v.world, v.known, v.frame, p.Tick)
+	return v.snapshot.Words == p.Words && slices.Equal(v.snapshot.Players, p.Players) && slices.Equal(v.snapshot.Entities, p.Entities)
 }
 
 func (v *verifier) readInputs(at indexedRecord) ([]tickInputs, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
@@ -39,26 +40,9 @@ type Step struct {
 	Annotations []Annotation
 }
 
-// snapshotsTable is the stored name of the table that has the tick of each snapshot.
-const snapshotsTable = "Pictures"
-
-// The rows of the tables. Their Tick counts from the start of the match.
+// The rows of the tables of inputs. Their Tick counts from the start of the match.
 type (
-	tickRow   struct{ Tick uint32 }
-	playerRow struct {
-		tickRow
-		Player
-	}
-	entityRow struct {
-		tickRow
-		Entity
-	}
-	eventRow struct {
-		tickRow
-		// Index is the event's position within its tick.
-		Index uint32 `column:"Place"`
-		Event
-	}
+	tickRow  struct{ Tick uint32 }
 	inputRow struct {
 		tickRow
 		Player sim.ID
@@ -84,6 +68,9 @@ type Writer struct {
 	firstTick sim.Tick
 	emit      func(Record)
 	tables    *columns.Writer
+	known     *audience
+	// spectators is nil unless Spectate has been called.
+	spectators *spectators
 
 	// The segment being filled covers the ticks after first, up to tick.
 	first, tick, lastKeyFrame int
@@ -93,28 +80,33 @@ type Writer struct {
 	ids        [sim.MaxPlayers]sim.ID
 	tickEvents []Event
 
-	snapshots   []tickRow
-	players     []playerRow
-	entities    []entityRow
-	events      []eventRow
+	scene       *scene
 	annotations []TimedAnnotation
 	inputs      []inputRow
 	commands    []commandRow
 	hashes      []hashRow
 }
 
-// NewWriter starts at a match's first frame. It only reads the world's rules, so the world may go on
+// NewWriter starts at a match's first frame. It only reads the world's rules and declaration, so the world may go on
 // advancing elsewhere. emit may keep the records.
-func NewWriter(world *sim.World, first *sim.Frame, seed uint64, emit func(Record)) *Writer {
+func NewWriter(world *sim.World, first *sim.Frame, m Match, emit func(Record)) *Writer {
 	w := &Writer{
-		world: world, seed: seed, firstTick: first.Tick, emit: emit,
-		tables: columns.NewWriter(),
+		world: world, seed: m.Seed, firstTick: first.Tick, emit: emit,
+		tables: columns.NewWriter(), known: newAudience(world.Declaration(), decl.Owner),
+		scene: newScene(layoutsOf(world.Declaration(), schema.ReplayVersionCurrent)),
 	}
 	w.writeKeyFrame(first)
 	w.observe(first)
 	w.state.apply(&Update{Snapshot: &w.snapshot})
 	w.startSegment()
 	return w
+}
+
+// Spectate has each segment from now on also go to emit, without what the game keeps from any player who looks on. After
+// an Opening, spectators can join at any of these.
+func (w *Writer) Spectate(emit func(Record)) {
+	d := w.world.Declaration()
+	w.spectators = &spectators{emit, newAudience(d, decl.Shown), newScene(layoutsOf(d, schema.ReplayVersionCurrent)), map[sim.ID]bool{}}
 }
 
 // Add records the next step, and keeps no reference to it. After an error the writer can only Flush.
@@ -131,13 +123,13 @@ func (w *Writer) Add(s *Step) error {
 	update := Update{Tick: w.tick, Events: w.tickEvents, Annotations: w.addAnnotations(s.Annotations)}
 	if s.Frame != nil {
 		w.observe(s.Frame)
-		w.addSnapshot()
+		w.scene.addSnapshot(&w.snapshot)
 		update.Snapshot = &w.snapshot
 		w.hashes = append(w.hashes, hashRow{now, s.Frame.Hash()})
 	}
 	w.state.apply(&update)
 	for i, e := range w.tickEvents {
-		w.events = append(w.events, eventRow{now, uint32(i), e})
+		w.scene.events.add(&eventRow{now, uint32(i), e})
 	}
 	for _, c := range s.Commands {
 		w.commands = append(w.commands, commandRow{now, c})
@@ -145,8 +137,8 @@ func (w *Writer) Add(s *Step) error {
 	w.addInputs(now, s.Inputs)
 
 	keyFrame := s.Frame != nil && w.tick-w.lastKeyFrame >= keyFrameTicks
-	if keyFrame || w.tick-w.first == segmentTicks || len(w.snapshots) == maxSnapshots ||
-		max(len(w.events), len(w.commands)) >= maxTickRows || len(w.annotations) >= maxTickAnnotations {
+	if keyFrame || w.tick-w.first == segmentTicks || w.scene.snapshots.len() == maxSnapshots ||
+		max(w.scene.events.len(), len(w.commands)) >= maxTickRows || len(w.annotations) >= maxTickAnnotations {
 		w.Flush()
 	}
 	if keyFrame {
@@ -178,20 +170,9 @@ func (w *Writer) addInputs(now tickRow, inputs []sim.Input) {
 }
 
 func (w *Writer) observe(f *sim.Frame) {
-	w.snapshot.capture(w.world, f, w.tick)
+	w.snapshot.capture(w.world, w.known, f, w.tick)
 	for slot := range f.Players {
 		w.ids[slot] = f.ID(slot)
-	}
-}
-
-func (w *Writer) addSnapshot() {
-	at := tickRow{uint32(w.snapshot.Tick)}
-	w.snapshots = append(w.snapshots, at)
-	for _, p := range w.snapshot.Players {
-		w.players = append(w.players, playerRow{at, p})
-	}
-	for _, e := range w.snapshot.Entities {
-		w.entities = append(w.entities, entityRow{at, e})
 	}
 }
 
@@ -199,15 +180,12 @@ func (w *Writer) addSnapshot() {
 func (w *Writer) startSegment() {
 	w.first = w.tick
 	w.initial = w.state.clone()
-	w.snapshots = w.snapshots[:0]
-	w.players = w.players[:0]
-	w.entities = w.entities[:0]
-	w.events = w.events[:0]
+	w.scene.clear()
 	w.annotations = w.annotations[:0]
 	w.inputs = w.inputs[:0]
 	w.commands = w.commands[:0]
 	w.hashes = w.hashes[:0]
-	w.addSnapshot()
+	w.scene.addSnapshot(&w.snapshot)
 }
 
 // Flush emits the steps that are still held. More may follow.
@@ -216,19 +194,27 @@ func (w *Writer) Flush() {
 		return
 	}
 	t := w.tables
-	addSeries(t, "Inputs", structlayout.Of[inputRow](), w.inputs, func(r *inputRow) uint32 { return uint32(r.Player) })
+	t.AddSeries("Inputs", structlayout.Of[inputRow](), structlayout.Memory(w.inputs), func(row int) uint32 { return uint32(w.inputs[row].Player) })
 	columns.AddTable(t, "Commands", w.commands)
 	columns.AddTable(t, "Hashes", w.hashes)
 	w.emit(prefix{kind: schema.ReplayRecordInputs, first: w.first, last: w.tick}.pack(finishBlock(t, nil, nil)))
 
-	state, scores := w.initial.store()
-	columns.AddTable(t, snapshotsTable, w.snapshots)
-	addSeries(t, "Players", playerLayout(), w.players, func(r *playerRow) uint32 { return uint32(r.ID) })
-	addSeries(t, "Entities", structlayout.Of[entityRow](), w.entities, func(r *entityRow) uint32 { return uint32(r.ID) })
-	addSeries(t, "Events", structlayout.Of[eventRow](), w.events, func(r *eventRow) uint32 { return uint32(r.Kind)<<16 | uint32(r.Actor.Slot()) })
-	columns.AddTable(t, "Scores", scores)
-	w.emit(prefix{kind: schema.ReplayRecordSegment, first: w.first, last: w.tick}.pack(finishBlock(t, w.annotations, state)))
+	segment := w.segmentOf(w.scene)
+	w.emit(segment)
+	if s := w.spectators; s != nil {
+		if s.known.lacksAnything {
+			segment = w.segmentOf(s.filter(w.scene))
+		}
+		s.emit(segment)
+	}
 	w.startSegment()
+}
+
+func (w *Writer) segmentOf(rows *scene) Record {
+	state, scores := w.initial.store()
+	rows.write(w.tables)
+	columns.AddTable(w.tables, "Scores", scores)
+	return prefix{kind: schema.ReplayRecordSegment, first: w.first, last: w.tick}.pack(finishBlock(w.tables, w.annotations, state))
 }
 
 func (w *Writer) writeKeyFrame(f *sim.Frame) {

@@ -40,6 +40,7 @@ func (g *Game) Check() error {
 		g.checkInputs(),
 		g.checkEvents(),
 		g.checkKinds(),
+		g.checkRules(),
 	)
 	if err == nil && len(g.JSON()) > MaxBytes {
 		err = fmt.Errorf("the declaration takes %d bytes; the limit is %d", len(g.JSON()), MaxBytes)
@@ -178,6 +179,15 @@ func (g *Game) checkEvents() error {
 		}
 	}
 	return err
+}
+
+func (g *Game) checkRules() error {
+	for i := range g.Rules {
+		if r := &g.Rules[i]; !slices.Contains([]Type{Bool, Int64, Float64, Vec3, Name}, r.Type) {
+			return fmt.Errorf("the rule %.80q has a type that no rule can have", r.Path())
+		}
+	}
+	return nil
 }
 
 func (g *Game) checkKinds() error {

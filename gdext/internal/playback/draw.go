@@ -11,7 +11,8 @@ import (
 )
 
 // rulesOf returns as much of the rules as drawing reads. They are not valid for a simulation.
-func rulesOf(c *replay.Catalog) (r rules.Rules) {
+func rulesOf(h *replay.Header) (r rules.Rules, err error) {
+	c := &h.Catalog
 	for _, w := range c.Weapons {
 		r.Weapons = append(r.Weapons, rules.Weapon{Named: rules.Named{Name: w.Name}, Magazine: w.Magazine, AimZoom: max(w.Zoom, 1)})
 	}
@@ -21,15 +22,18 @@ func rulesOf(c *replay.Catalog) (r rules.Rules) {
 	for _, d := range c.Projectiles {
 		r.Projectiles = append(r.Projectiles, rules.Projectile{Named: rules.Named{Name: d.Name}})
 	}
-	for _, d := range c.Buildables {
-		r.Buildables = append(r.Buildables, rules.Buildable{Named: rules.Named{Name: d.Name}, Health: d.Health})
+	for _, v := range h.Declaration.Kinds[sim.Buildable].Variants {
+		r.Buildables = append(r.Buildables, rules.Buildable{Named: rules.Named{Name: v.Name}, Health: v.Health, SizeM: v.SizeM, Spawns: v.SpawnPoint})
 	}
 	// The catalog's wheel positions already include the suspension's sag. With no gravity and no suspension, none is
 	// added again.
 	for _, d := range c.Vehicles {
 		r.Vehicles = append(r.Vehicles, rules.Vehicle{Named: rules.Named{Name: d.Name}, Health: d.Health, Wheels: d.Wheels, Seats: d.Seats, SpringHz: 1})
 	}
-	return r
+	if len(h.Declaration.Rules) > 0 {
+		r.Game, err = rules.ParseGame([]byte(h.Rules))
+	}
+	return r, err
 }
 
 // A blend is a time between two snapshots.
@@ -49,6 +53,8 @@ func (p *Playback) draw() {
 	if span := float32(newer.Tick - older.Tick); span > 0 {
 		b = blend{float32(p.tick-float64(older.Tick)) / span, float32(p.file.TickRate) / span}
 	}
+	p.frame.Words = older.Words
+	p.file.Declaration.Match.Blend(p.frame.Words[:], newer.Words[:], b.share)
 	p.drawPlayers(older.Players, newer.Players, b)
 	p.drawEntities(older.Entities, newer.Entities, b)
 }
@@ -76,6 +82,8 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 		}
 		state := from.State
 		state.AimTicks = uint16(from.Aimed)
+		state.InHand = from.Weapon + 1
+		p.file.Declaration.Player.Blend(state.Words[:], to.State.Words[:], b.share)
 		o := client.NewOther(from.ID, &state, &f.Rules.Weapons[from.Weapon])
 		yaw, pitch := from.Aim()
 		nextYaw, nextPitch := to.Aim()
@@ -89,7 +97,7 @@ func (p *Playback) drawPlayers(older, newer []replay.Player, b blend) {
 		}
 	}
 	for _, o := range f.Others {
-		if o.Team == f.Self.Team {
+		if o.Team.Allied(f.Self.Team) {
 			f.Markers = append(f.Markers, client.Marker{ID: o.ID, Feet: o.Feet, Yaw: o.Yaw, Alive: o.Alive})
 		}
 	}
@@ -104,7 +112,12 @@ func (p *Playback) drawFollowed(o client.Other, from, to *replay.Player, b blend
 	f.Weapon = *o.Weapon
 	f.Eye = o.Feet.Raised(between(float32(from.EyeCm), float32(to.EyeCm)) / float32(geom.Centimetres))
 	f.Aimed = between(float32(from.Aimed), float32(to.Aimed)) / math.MaxUint8
-	f.Local = sim.Player{Feet: o.Feet, Team: o.Team, Health: from.State.Health, Loadout: from.State.Loadout, Slot: min(from.State.Slot, rules.MaxSlots-1)}
+	f.Local = sim.Player{
+		Feet: o.Feet, Team: o.Team, Health: from.State.Health, Loadout: from.State.Loadout, Slot: min(from.State.Slot, rules.MaxSlots-1),
+		InHand: o.State.InHand, Words: o.State.Words,
+	}
+	// A replay has only the weapon in hand, which a mode may have given in place of the loadout's.
+	f.Local.Given[f.Local.Slot] = f.Local.InHand
 	f.Local.Rounds[f.Local.Slot] = from.Rounds
 	f.Local.Spare[f.Local.Slot] = from.Spare
 }
@@ -121,13 +134,14 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 		}
 		e := sim.Entity{
 			ID: from.ID, Owner: from.Owner, Kind: from.Kind, Variant: from.Variant, Fixture: from.Fixture, Team: from.Team,
-			Health: from.Health, Open: from.Open, Position: from.Position.Metres(), Rotation: from.Rotation(),
+			Health: from.Health, Open: from.Open, Position: from.Position.Metres(), Rotation: from.Rotation(), Words: from.Words,
 		}
 		for len(newer) > 0 && newer[0].ID.Slot() < from.ID.Slot() {
 			newer = newer[1:]
 		}
 		if len(newer) > 0 && newer[0].ID == from.ID {
 			e.Position, e.Velocity = b.move(from.Position, newer[0].Position)
+			p.file.Declaration.Kinds[e.Kind].State.Blend(e.Words[:], newer[0].Words[:], b.share)
 			if from.Quaternion != newer[0].Quaternion {
 				e.Rotation = e.Rotation.Lerp(newer[0].Rotation(), b.share)
 			}
@@ -140,7 +154,10 @@ func (p *Playback) drawEntities(older, newer []replay.Entity, b blend) {
 // boundsOf reports false for an entity of a later version's kind, or one whose index is out of range.
 func (p *Playback) boundsOf(e *replay.Entity) (_ geom.Box, known bool) {
 	around := func(half geom.Vec3) geom.Box { return geom.Box{Min: half.Scale(-1), Max: half} }
+	kinds := p.file.Declaration.Kinds
 	switch fixtures, variants := p.file.level.Fixtures(), p.file.Catalog.Variants(e.Kind); {
+	case int(e.Kind) < len(kinds) && int(e.Variant) < len(kinds[e.Kind].Variants):
+		return around(kinds[e.Kind].Variants[e.Variant].SizeM.Scale(0.5)), true
 	case e.Kind == sim.Mover && int(e.Fixture) < len(fixtures.Movers):
 		return around(fixtures.Movers[e.Fixture].Half), true
 	case e.Kind == sim.Destructible && int(e.Fixture) < len(fixtures.Destructibles):

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/events"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // Limits of what one frame reports, however much of the match it covers. Shots are dropped first.
@@ -37,7 +38,9 @@ func (p *Playback) addUpdate(u *replay.Update) {
 // eventOf converts a recorded event by the table of package events. A spectator witnesses everything.
 func (p *Playback) eventOf(e *replay.Event) (event client.Event, shown bool) {
 	spec := events.BySim(e.Kind)
-	event = client.Event{Kind: spec.Kind, Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres()}
+	event = client.Event{
+		Kind: spec.Kind, Actor: e.Actor, Target: e.Target, Damage: int(e.Damage), Zone: e.Zone, From: e.From.Metres(), Cause: e.Cause, Weapon: e.Weapon,
+	}
 	if spec.HasPath {
 		event.To = e.To()
 	}
@@ -59,9 +62,29 @@ func (p *Playback) eventOf(e *replay.Event) (event client.Event, shown bool) {
 		return event, isActor || e.Target == p.followed
 	case events.Witnesses, events.Everyone:
 		return event, true
+	case events.AsDeclared:
+		return p.gameEventOf(e)
 	default: // a kind from a later version
 		return event, false
 	}
+}
+
+// gameEventOf shows an event for an owner or a team only while one of those players is followed.
+func (p *Playback) gameEventOf(e *replay.Event) (event client.Event, shown bool) {
+	event, declared := events.OfGame(p.file.Declaration, &sim.Event{
+		Kind: e.Kind, Actor: e.Actor, Target: e.Target, From: e.From.Metres(), Team: e.Team, Words: e.Words,
+	})
+	if !declared {
+		return event, false
+	}
+	narrowest := decl.Shown
+	switch {
+	case p.followed != 0 && e.Target == p.followed:
+		narrowest = decl.Owner
+	case e.Team.Allied(p.Member(p.followed).Team):
+		narrowest = decl.Team
+	}
+	return event, event.Declared.Audience >= narrowest
 }
 
 func (p *Playback) addMessage(n *replay.Annotation) {
@@ -76,8 +99,8 @@ func (p *Playback) addMessage(n *replay.Annotation) {
 	}
 }
 
-// syncRoster reports the difference between the roster that the game knows and the cursor's, as joins and leaves.
-// That works after a seek in either direction as well as in play.
+// syncRoster reports the difference between the roster that the game knows and the cursor's, as joins, leaves and
+// changes of team. That works after a seek in either direction as well as in play.
 func (p *Playback) syncRoster() {
 	f := &p.frame
 	var joined []client.Event
@@ -92,6 +115,9 @@ func (p *Playback) syncRoster() {
 		if now.Present {
 			if was.ID == 0 || was.Name != now.Name {
 				joined = append(joined, client.Event{Kind: client.PlayerJoined, Actor: now.ID, Name: now.Name})
+			}
+			if was.ID != 0 && was.Team != now.Team {
+				f.Events = append(f.Events, client.Event{Kind: client.TeamChanged, Actor: now.ID, Name: now.Name})
 			}
 			*was = memberOf(now)
 		}

@@ -7,10 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/recording/replay/replaytest"
+	"github.com/salient-net/salient/core/recording/samplegame"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/gdext/internal/link"
 )
 
@@ -23,7 +26,7 @@ func lie(s *replay.Step, how []byte) {
 	f := s.Frame
 	switch e, p := &f.Entities[int(how[2])%len(f.Entities)], &f.Players[int(how[2])%len(f.Players)]; how[1] % 5 {
 	case 0:
-		e.Kind = sim.EntityKind(how[3] % 8)
+		e.Kind = sim.EntityKind(how[3] % 12)
 		e.Variant = how[6]
 		e.Fixture = number
 		e.Team = sim.Team(how[7] % 4)
@@ -38,7 +41,7 @@ func lie(s *replay.Step, how []byte) {
 		p.Seat = how[6]
 		p.Health = how[7]
 	case 3:
-		s.Events = append(s.Events, sim.Event{Kind: sim.EventKind(how[6] % 12), Zone: sim.Zone(how[7]), Trigger: number, Actor: id, Target: sim.NewID(int(how[7]), 1)})
+		s.Events = append(s.Events, sim.Event{Kind: sim.EventKind(how[6]%12 + how[6]/128*decl.FirstEvent), Zone: sim.Zone(how[7]), Trigger: number, Actor: id, Target: sim.NewID(int(how[7]), 1)})
 	case 4:
 		s.Annotations = append(s.Annotations, replay.Annotation{Kind: replay.AnnotationKind(how[6] % 9), Player: id, Team: sim.Team(how[7] % 3), Name: string(how[4:6]), Data: how[4:]})
 	}
@@ -50,6 +53,16 @@ func drawable(t *testing.T, f *link.Frame) {
 	counts := map[sim.EntityKind]int{
 		sim.Projectile: len(f.Rules.Projectiles), sim.Vehicle: len(f.Rules.Vehicles), sim.Buildable: len(f.Rules.Buildables),
 		sim.Destructible: len(fixtures.Destructibles), sim.Mover: len(fixtures.Movers),
+	}
+	for kind := range f.Declaration.Kinds {
+		if variants := f.Declaration.Kinds[kind].Variants; len(variants) > 0 {
+			counts[sim.EntityKind(kind)] = len(variants)
+		}
+	}
+	for _, e := range f.Events {
+		if (e.Kind == client.GameEvent) != (e.Declared != nil) || int(e.Weapon) > len(f.Rules.Weapons) {
+			t.Fatalf("this cannot be signalled: %+v", e)
+		}
 	}
 	for _, e := range f.Entities {
 		index := int(e.Variant)
@@ -67,14 +80,14 @@ func drawable(t *testing.T, f *link.Frame) {
 
 // The stream comes in pieces, and each of the spectator's moves is to play, to seek or to follow.
 func FuzzASpectatorSurvivesAnyServer(f *testing.F) {
-	m := replaytest.New(f, "courtyard", 4)
+	m := replaytest.NewOf(f, samplegame.Game, "courtyard", 4)
 	steps := make([]replay.Step, 8)
 	for i := range steps {
 		steps[i] = m.Step()
 		steps[i].Frame, steps[i].Events = &sim.Frame{}, slices.Clip(slices.Clone(steps[i].Events))
 		steps[i].Frame.CopyFrom(m.Frame)
 	}
-	opening := replay.Opening(m.World, replay.PackMap(m.World.Level()), "skirmish", 1, time.Unix(0, 0))
+	opening := replay.Opening(m.World, replay.PackMap(m.World.Level()), m.Info, time.Unix(0, 0))
 	for random := range geom.Random(30) {
 		data := make([]byte, 4*lieBytes)
 		for i := range data {
@@ -85,11 +98,8 @@ func FuzzASpectatorSurvivesAnyServer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, lies, moves []byte) {
 		file := slices.Concat(replay.Signature(), opening[0], opening[1])
 		start := len(file)
-		w := replay.NewWriter(m.World, &sim.Frame{}, 1, func(r replay.Record) {
-			if r.IsSegment() {
-				file = append(append(file, r...), replay.KeepAlive()...)
-			}
-		})
+		w := replay.NewWriter(m.World, &sim.Frame{}, m.Info, func(replay.Record) {})
+		w.Spectate(func(r replay.Record) { file = append(append(file, r...), replay.KeepAlive()...) })
 		for tick, s := range steps {
 			s.Frame = &sim.Frame{}
 			s.Annotations = slices.Clone(s.Annotations)

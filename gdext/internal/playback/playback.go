@@ -4,6 +4,7 @@ package playback
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/salient-net/salient/core/client"
@@ -115,7 +116,9 @@ func (p *Playback) step() (err error) {
 	if p.cursor == nil {
 		select {
 		case p.file = <-p.source.ready:
-			p.start()
+			if err := p.start(); err != nil {
+				return err
+			}
 		default:
 			return p.stopped
 		}
@@ -148,13 +151,19 @@ func (p *Playback) advance() error {
 	return p.cursor.Advance(int(p.wanted), p.addUpdate)
 }
 
-func (p *Playback) start() {
+func (p *Playback) start() (err error) {
 	f := &p.frame
+	f.Rules, err = rulesOf(&p.file.Header)
+	if err != nil {
+		return fmt.Errorf("the replay is damaged: %w", err)
+	}
 	f.Level = p.file.level
-	f.Rules = rulesOf(&p.file.Catalog)
+	f.Declaration = p.file.Declaration
+	f.Recorded = p.file.Audience()
 	f.Events = append(f.Events, client.Event{Kind: client.Entered})
 	p.wanted = float64(p.file.First())
 	p.seeking = true
+	return nil
 }
 
 // finishSeek moves the cursor, and repeats the last message of each name.

@@ -25,8 +25,7 @@ const stoppedMessage = "recording stopped; the match goes on"
 type match struct {
 	world   *sim.World
 	first   *sim.Frame
-	mode    string
-	seed    uint64
+	info    replay.Match
 	started time.Time
 	// opening returns the first records of the replay, and packed its compressed map. Both do their work on first
 	// use, off the encoder's goroutine, as compressing a map is slow.
@@ -36,7 +35,7 @@ type match struct {
 	openingBytes atomic.Int64
 }
 
-// A chunk is one record of a match, queued for the file and the spectators. The last chunk of a match holds
+// A chunk is one record of a match, queued for the file or the spectators. The last chunk of a match holds
 // replay.End, or no record if the recording failed.
 type chunk struct {
 	match  *match
@@ -68,7 +67,7 @@ func (e *encoder) encode(b *batch, now time.Time) {
 			e.log.Error(stoppedMessage, "reason", cause, "stack", string(debug.Stack()))
 			e.files.countStop()
 			if e.writer != nil {
-				e.send(chunk{match: e.match, last: true})
+				e.sendLast(chunk{match: e.match, last: true})
 			}
 			e.writer = nil
 		}
@@ -105,7 +104,7 @@ func (e *encoder) switchMatch(end boundary) {
 			e.log.Warn(stoppedMessage, "reason", end.cause)
 			e.files.countStop()
 		}
-		e.send(last)
+		e.sendLast(last)
 	}
 	e.match = end.next
 	e.writer = nil
@@ -120,11 +119,17 @@ func (e *encoder) begin(m *match) {
 	}
 	world, packed := m.world, e.packed
 	m.packed = packed
-	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.mode, m.seed, m.started) })
-	e.writer = replay.NewWriter(world, m.first, m.seed, func(record replay.Record) { e.send(chunk{match: m, record: record}) })
+	m.opening = sync.OnceValue(func() []replay.Record { return replay.Opening(world, packed(), m.info, m.started) })
+	e.writer = replay.NewWriter(world, m.first, m.info, func(record replay.Record) {
+		e.heldSince = time.Time{}
+		if e.files != nil {
+			e.files.add(chunk{match: m, record: record})
+		}
+	})
 	m.world = nil
 	m.first = nil
 	if e.spectators != nil {
+		e.writer.Spectate(func(record replay.Record) { e.spectators.add(chunk{match: m, record: record}, time.Now()) })
 		// Make the opening now: until then it keeps the whole world in memory, for as long as the match is
 		// buffered.
 		e.packers.Go(func() {
@@ -135,12 +140,12 @@ func (e *encoder) begin(m *match) {
 	}
 }
 
-func (e *encoder) send(c chunk) {
+func (e *encoder) sendLast(c chunk) {
 	e.heldSince = time.Time{}
 	if e.files != nil {
 		e.files.add(c)
 	}
-	if e.spectators != nil && (c.last || c.record.IsSegment()) {
+	if e.spectators != nil {
 		e.spectators.add(c, time.Now())
 	}
 }

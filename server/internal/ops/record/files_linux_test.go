@@ -45,7 +45,7 @@ func TestADiskThatHangsStopsTheRecordingButNeverATick(t *testing.T) {
 	m := begin(t, r, "long")
 	r.End()
 	for log.count("the disk is too slow") == 0 { // each match queues a few chunks
-		r.Begin(m.World, m.Frame, "short", 1)
+		r.Begin(m.World, m.Frame, replay.Match{Mode: "short", Seed: 1})
 		play(r, m, 1)
 		await(t, "the encoder has it", func() bool { return len(r.wake) == 0 })
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -42,7 +43,7 @@ func TestALargeMapIsKeptOnceBesideItsReplays(t *testing.T) {
 		succeed(err)
 		var history sim.History
 		history.Reset(world.NewFrame(0))
-		recorder.Begin(world, history.Newest(), "test", 1)
+		recorder.Begin(world, history.Newest(), replay.Match{Mode: "test", Seed: 1})
 		for range 6 {
 			next, current := history.Push()
 			recorder.Tick(next, nil, nil, world.Advance(next, current, nil, nil), nil)
@@ -61,7 +62,7 @@ func TestALargeMapIsKeptOnceBesideItsReplays(t *testing.T) {
 		}
 		reader, err := replay.Open(file, info.Size())
 		succeed(err)
-		_, err = reader.Verify(0)
+		_, err = reader.Verify(recording.BuildOf(nil), 0)
 		return err
 	}
 	succeed(verify("m-0002.srep"))

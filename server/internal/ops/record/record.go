@@ -121,12 +121,12 @@ func (r *Recorder) CheckSpace() error {
 	return files.series.checkSpace(0)
 }
 
-// Begin starts a match, and ends any other. It keeps the world, to read its rules and its level.
-func (r *Recorder) Begin(world *sim.World, first *sim.Frame, mode string, seed uint64) {
+// Begin starts a match, and ends any other. It keeps the world, to read its rules, declaration and level.
+func (r *Recorder) Begin(world *sim.World, first *sim.Frame, info replay.Match) {
 	if r.closed {
 		return
 	}
-	m := &match{world: world, first: &sim.Frame{}, mode: mode, seed: seed, started: time.Now()}
+	m := &match{world: world, first: &sim.Frame{}, info: info, started: time.Now()}
 	m.first.CopyFrom(first)
 	r.addBoundary(boundary{next: m})
 }

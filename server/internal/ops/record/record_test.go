@@ -15,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/recording/replay/replaytest"
 	"github.com/salient-net/salient/core/sim"
@@ -63,7 +64,7 @@ func open(t testing.TB, config Config) (*Recorder, *logBuffer) {
 
 func begin(t testing.TB, r *Recorder, mode string) *replaytest.Match {
 	m := replaytest.New(t, "courtyard", 4)
-	r.Begin(m.World, m.Frame, mode, replaytest.Seed)
+	r.Begin(m.World, m.Frame, replay.Match{Mode: mode, Seed: replaytest.Seed, Teams: 2})
 	return m
 }
 
@@ -97,7 +98,7 @@ func verified(t *testing.T, path string) *replay.Reader {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if done, err := r.Verify(0); err != nil || done.Last != r.Last() || done.Hashes < r.Last()/replay.SnapshotTicks {
+	if done, err := r.Verify(recording.BuildOf(nil), 0); err != nil || done.Last != r.Last() || done.Hashes < r.Last()/replay.SnapshotTicks {
 		t.Fatalf("%s: verified %+v of %d ticks: %v", path, done, r.Last(), err)
 	}
 	return r
@@ -208,7 +209,7 @@ func TestAnEncoderThatFallsBehindEndsOnlyThatRecording(t *testing.T) {
 func BenchmarkFullMatch(b *testing.B) {
 	r := stalled(batchBytes)
 	m := replaytest.New(b, "valley", sim.DefaultPlayers)
-	r.Begin(m.World, m.Frame, "bench", replaytest.Seed)
+	r.Begin(m.World, m.Frame, m.Info)
 	var ticking, encoding time.Duration
 	for b.Loop() {
 		s, start := m.Step(), time.Now()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 const (
@@ -18,13 +19,18 @@ const (
 	maxPredictedVehicles, maxPredictedEntities = 64, 2048
 )
 
-// baseFrame makes the frame to predict from out of a snapshot: the local player, their projectiles, and what they could
-// touch; and the same for remote players, if those are predicted. It is valid until the next call.
+// baseFrame makes the frame to predict from out of a snapshot: the match's state, the local player, what they have
+// thrown, and what they could touch; and the same for remote players, if those are predicted. It is valid until the next
+// call.
 func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
 	f := &p.base
-	*f = sim.Frame{Tick: from.Tick, Players: append(f.Players[:0], from.Local), Entities: f.Entities[:0]}
+	f.Tick = from.Tick
+	f.Words = from.Words
+	f.Players = append(f.Players[:0], from.Local)
+	f.Entities = f.Entities[:0]
+	p.ids = p.remote.addPlayers(f, from, p.ids[:1])
 	sim.Internal.MarkPartial(f)
-	p.ids.remote = p.remote.addPlayers(f, from, p.ids.remote[:0])
+	sim.Internal.SetPlayerIDs(f, p.ids)
 
 	// The snapshot has the local player's vehicle exactly. That replaces the quantized one, in slot order.
 	vehicle := from.Vehicle
@@ -38,9 +44,6 @@ func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
 			continue
 		}
 		f.Entities = append(f.Entities, *e)
-		if e.Kind == sim.Projectile {
-			f.Entities[len(f.Entities)-1].Owner = p.ids.alias(e.Owner)
-		}
 	}
 	if vehicle.ID != 0 {
 		f.Entities = append(f.Entities, vehicle)
@@ -51,16 +54,20 @@ func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
 }
 
 // needsEntity reports whether an entity belongs in the prediction of some players, of whom the first is the local one.
+// One that is not solid counts too, as a hook may look for it.
 func (p *predictor) needsEntity(players []sim.Player, e *sim.Entity) bool {
-	if e.Kind == sim.Projectile {
-		return e.Timer > 0 && (e.Owner == p.ids.local || p.remote.predictsAllMotion())
+	kind := p.world.Kind(e.Kind)
+	own := kind.Prediction == decl.ByOwner && e.Owner == p.ids.local()
+	if kind.Motion == decl.Fused {
+		return e.Timer > 0 && (own || p.remote.predictsAllMotion())
 	}
-	if (e.Kind == sim.Mover || e.Kind == sim.Vehicle && !e.Resting) && p.remote.predictsAllMotion() {
+	moves := kind.Motion == decl.OnPath || kind.Interpolated() && !e.Resting
+	if own || moves && kind.Prediction == decl.WhenNear && p.remote.predictsAllMotion() {
 		return true
 	}
 	box := p.world.Bounds(e)
 	reachM := box.Max.Sub(box.Min).Length() + e.Velocity.Length()
-	if e.Kind == sim.Mover { // a player can call a mover from either end of its path
+	if kind.Motion == decl.OnPath { // a player can call a mover from either end of its path
 		reachM += p.world.Level().Fixtures().Movers[e.Fixture].Travel.Length()
 	}
 	if e.Position.Sub(players[0].Feet).Within(reachM + nearM + players[0].Velocity.Length()) {
@@ -72,6 +79,13 @@ func (p *predictor) needsEntity(players []sim.Player, e *sim.Entity) bool {
 		}
 	}
 	return false
+}
+
+// isSimulated reports whether a player's prediction runs an entity that is in its frames. Any other stays as it was in
+// the snapshot.
+func isSimulated(world *sim.World, local sim.ID, e *sim.Entity) bool {
+	kind := world.Kind(e.Kind)
+	return kind.Engine || kind.Prediction == decl.WhenNear || kind.Prediction == decl.ByOwner && e.Owner == local
 }
 
 // keepNearest drops the furthest of a frame's vehicles, or of its other entities, down to a limit. The entity with the

@@ -394,8 +394,8 @@ func TestASwitchOfModeRollsBackOnce(t *testing.T) {
 		s.frame.Players[0].Health-- // a misprediction, which by itself causes a rollback
 		s.snapshot(wire.Snapshot{})
 		before := s.Stats().Rollbacks
-		if err := s.SetOthers(mode); err != nil || s.Stats().Rollbacks != before+1 || len(s.predictor.ids.remote) != int(mode) {
-			t.Errorf("to mode %d: %v, %d rollbacks with %d others", mode, err, s.Stats().Rollbacks-before, len(s.predictor.ids.remote))
+		if err := s.SetOthers(mode); err != nil || s.Stats().Rollbacks != before+1 || len(s.predictor.ids[1:]) != int(mode) {
+			t.Errorf("to mode %d: %v, %d rollbacks with %d others", mode, err, s.Stats().Rollbacks-before, len(s.predictor.ids[1:]))
 		}
 	}
 }

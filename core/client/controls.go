@@ -52,8 +52,9 @@ func (l *controlLatch) set(now time.Duration, c Controls) {
 	l.wasSet = true
 }
 
-// take returns the next tick's input, without its Seed and ViewTime.
-func (l *controlLatch) take(now time.Duration, p *sim.Player) sim.Input {
+// take returns the next tick's input, without its Seed and ViewTime. oneShot has the game's one-shot buttons, which are
+// not released at a time-out, as a key that is still held afterwards would be a second press.
+func (l *controlLatch) take(now time.Duration, p *sim.Player, oneShot sim.Buttons) sim.Input {
 	if !l.wasSet {
 		return sim.Idle(p)
 	}
@@ -63,7 +64,7 @@ func (l *controlLatch) take(now time.Duration, p *sim.Player) sim.Input {
 		c.Slot = int(p.Slot)
 	}
 	if now-l.setAt > controlsTimeout {
-		c = Controls{Yaw: c.Yaw, Pitch: c.Pitch, Buttons: l.held.Buttons & sim.StanceButtons, Slot: c.Slot}
+		c = Controls{Yaw: c.Yaw, Pitch: c.Pitch, Buttons: l.held.Buttons & (sim.StanceButtons | oneShot&p.Down), Slot: c.Slot}
 	}
 	l.pressed = 0
 	return c.Input()

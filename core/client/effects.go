@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/events"
+	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -47,6 +48,8 @@ type pendingEffects struct {
 	received, awaitedCount uint16
 	awaitedTick            sim.Tick
 	awaiting               bool
+	// heardUntil is the newest tick of which every event has come.
+	heardUntil sim.Tick
 	// deaths has each slot's latest death.
 	deaths [sim.MaxPlayers]death
 }
@@ -56,9 +59,10 @@ type death struct {
 	tick sim.Tick
 }
 
-func (p *pendingEffects) start(local sim.ID, shots uint8) {
+func (p *pendingEffects) start(local sim.ID, first *snapshot.Snapshot) {
 	p.local = local
-	p.shots = shots
+	p.shots = first.Local.Shots
+	p.heardUntil = first.Tick
 }
 
 // reset cancels all effects and forgets the match. The numbering of effects and the count of events go on.
@@ -92,11 +96,15 @@ func (p *pendingEffects) add(tick, seen sim.Tick, event Event) {
 	if len(p.pending) == maxEffects {
 		p.resolve(0, Cancelled)
 	}
-	p.lastNumber = max(p.lastNumber+1, 1) // zero is reserved for "no effect"
 	event.Actor = p.local
-	event.Effect = p.lastNumber
-	p.pending = append(p.pending, effect{p.lastNumber, event.Kind, tick, event.From, event.Target, seen})
+	event.Effect = p.nextNumber()
+	p.pending = append(p.pending, effect{event.Effect, event.Kind, tick, event.From, event.Target, seen})
 	p.events.add(event)
+}
+
+func (p *pendingEffects) nextNumber() uint32 {
+	p.lastNumber = max(p.lastNumber+1, 1) // zero is reserved for "no effect"
+	return p.lastNumber
 }
 
 // resolve confirms or cancels the pending effect at an index.
@@ -124,7 +132,9 @@ func (p *pendingEffects) confirm(tick sim.Tick, event *Event) (shown bool) {
 		return false
 	}
 	if event.Kind == Hit {
-		p.confirmHit(tick, event.Target)
+		if event.Cause != sim.ByGame { // a hook's damage in the same tick says nothing of the bullet
+			p.confirmHit(tick, event.Target)
+		}
 		return false
 	}
 	index := p.find(event.Kind, tick, event.From)
@@ -187,6 +197,7 @@ func (p *pendingEffects) cancelOverdue() {
 		return
 	}
 	p.awaiting = false
+	p.heardUntil = p.awaitedTick
 	for i := 0; i < len(p.pending); {
 		e := &p.pending[i]
 		if age := p.awaitedTick.Since(e.tick); e.kind == Shot || age < 0 || age < graceTicks && e.kind != PredictedHit {

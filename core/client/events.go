@@ -2,7 +2,6 @@ package client
 
 import (
 	"github.com/salient-net/salient/core/netcode/events"
-	"github.com/salient-net/salient/core/sim"
 )
 
 // An EventKind says what happened.
@@ -83,17 +82,6 @@ func (q *eventQueue) add(e Event) {
 	vital := e.Kind == Ended || e.Kind == MapChanged && (n == 0 || q.waiting[n-1].Kind != MapChanged)
 	if vital || n < maxWaitingShots || !isTracer && n < maxWaitingEvents {
 		q.waiting = append(q.waiting, e)
-	}
-}
-
-// addSpawn adds Spawned or Teleported for the local player, unless they are dead.
-func (q *eventQueue) addSpawn(id sim.ID, p *sim.Player, wasAlive bool) {
-	event := Event{Kind: Spawned, Actor: id, From: p.Feet, Yaw: p.SpawnYaw}
-	if wasAlive {
-		event.Kind = Teleported
-	}
-	if p.Alive() {
-		q.add(event)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // pushRangeM is how far beyond contact another player can be and still push the local player, if a moving solid
@@ -21,6 +22,8 @@ type interpolatedPlayers struct {
 	snapshots *snapshot.Decoder
 	roster    *roster
 	nearby    nearbyCache
+	// ids is scratch space.
+	ids []sim.ID
 }
 
 func (*interpolatedPlayers) wantsRelay() bool { return false }
@@ -31,11 +34,11 @@ func (*interpolatedPlayers) alwaysRollsBack() bool { return false }
 
 func (*interpolatedPlayers) undrawnRollbackInterval() time.Duration { return 0 }
 
-func (*interpolatedPlayers) addPlayers(_ *sim.Frame, _ *snapshot.Snapshot, ids []sim.ID) []sim.ID {
+func (*interpolatedPlayers) addPlayers(_ *sim.Frame, _ *snapshot.Snapshot, ids frameIDs) frameIDs {
 	return ids
 }
 
-func (*interpolatedPlayers) receiveInput(wire.Relayed, *sim.Frame, *frameIDs) (used, changed bool) {
+func (*interpolatedPlayers) receiveInput(wire.Relayed, *sim.Frame, frameIDs) (used, changed bool) {
 	return false, false
 }
 
@@ -43,18 +46,23 @@ func (*interpolatedPlayers) receiveInput(wire.Relayed, *sim.Frame, *frameIDs) (u
 // server looks for them in the same place.
 func (r *interpolatedPlayers) prepareTick(f *sim.Frame, inputs []sim.Input) []sim.Input {
 	f.Players = f.Players[:1]
-	seen := r.snapshots.Snapshot(f.Tick.Add(1 - int(inputs[0].ViewTime.Age)))
-	if seen == nil {
-		return inputs
+	r.ids = append(r.ids[:0], f.ID(0))
+	if seen := r.snapshots.Snapshot(f.Tick.Add(1 - int(inputs[0].ViewTime.Age))); seen != nil {
+		r.addObstacles(f, seen)
 	}
+	sim.Internal.SetPlayerIDs(f, r.ids)
+	return inputs
+}
+
+func (r *interpolatedPlayers) addObstacles(f *sim.Frame, seen *snapshot.Snapshot) {
 	reachM := 2*r.world.Rules().Body.RadiusM + pushRangeM
 	feet := localPlayer(f).Feet
 	for _, i := range r.nearby.find(seen, feet, reachM) {
 		if p := &seen.Players[i].State; p.Feet.Sub(feet).Flat().Within(reachM) {
 			f.Players = append(f.Players, *p)
+			r.ids = append(r.ids, sim.NewID(seen.Players[i].Slot(), p.Generation))
 		}
 	}
-	return inputs
 }
 
 // A nearbyCache has the players on foot near a point in one snapshot. Several ticks in a row search the same snapshot
@@ -90,14 +98,15 @@ func (r *interpolatedPlayers) draw(c *drawContext) {
 	view.Fraction = float32(fraction)
 
 	for i := range c.predicted.newest.Entities {
-		e := &c.predicted.newest.Entities[i]
-		if moves := e.Kind == sim.Vehicle || e.Kind == sim.Mover; !moves || sim.Internal.IsPredicted(r.world, c.predicted.ids.local, &view.Local, e) {
+		if e := &c.predicted.newest.Entities[i]; r.drawsPredicted(c, e, older) {
 			c.addPredictedEntity(e)
 		}
 	}
-	local := c.predicted.ids.local
-	c.addSnapshotEntities(older.Entities, newer.Entities, func(projectile *sim.Entity) bool {
-		return projectile.Owner != local && projectile.Timer != 0
+	later := entityCursor(newer.Entities)
+	c.eachUndrawnEntity(older, func(e *sim.Entity) {
+		if !r.isGone(c, e) {
+			c.addBlendedEntity(e, later.seek(e.ID))
+		}
 	})
 
 	if only := c.detail.only; only == 0 {
@@ -111,6 +120,27 @@ func (r *interpolatedPlayers) draw(c *drawContext) {
 			r.drawPlayer(c, p, newer)
 		}
 	}
+}
+
+// drawsPredicted reports whether to draw an entity of the prediction from there, and not from the snapshots.
+func (r *interpolatedPlayers) drawsPredicted(c *drawContext, e *sim.Entity, older *snapshot.Snapshot) bool {
+	switch kind := r.world.Kind(e.Kind); {
+	case kind.Motion == decl.Fused || c.isPredicted(e):
+		return true
+	case kind.Rewound():
+		return e.ID.Provisional() && isSimulated(r.world, c.predicted.ids.local(), e)
+	default: // what stands still appears as soon as it is known, but its state is in step with the other players
+		return kind.State.Words() == 0 || older.Entity(e.ID) == nil
+	}
+}
+
+// isGone reports whether an entity of the older snapshot, which was not drawn from the prediction, has ended by now.
+func (r *interpolatedPlayers) isGone(c *drawContext, e *sim.Entity) bool {
+	kind := r.world.Kind(e.Kind)
+	if kind.Motion == decl.Fused {
+		return e.Owner == c.predicted.ids.local() || e.Timer == 0
+	}
+	return !kind.Engine && c.isPredicted(e) && c.predicted.newest.Entity(e.ID) == nil
 }
 
 // drawPlayer draws a player of the older snapshot.
@@ -175,19 +205,20 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 	other.Figure = blend.Between(from.Figure(), to.Figure())
 	other.Velocity = from.Velocity.Lerp(to.Velocity, share)
 	other.Pitch = from.Pitch.Lerp(to.Pitch, share)
+	r.world.Declaration().Player.Blend(other.State.Words[:], to.Words[:], share)
 	// Those who share a predicted vehicle would otherwise trail behind it.
 	if view := &c.drawn.view; other.Vehicle != 0 {
-		if e := view.Entity(other.Vehicle); e != nil && e.Kind == sim.Vehicle && sim.Internal.IsPredicted(r.world, c.predicted.ids.local, &view.Local, e) {
+		if e := view.Entity(other.Vehicle); e != nil && e.Kind == sim.Vehicle && c.isPredicted(e) {
 			other.Feet = r.world.SeatOf(e, other.Seat)
 		}
 	}
 	c.addOther(&other, from.Shots)
 }
 
-// viewTime names only the older snapshot unless the player is firing, as pushing between players needs only that one.
-func (*interpolatedPlayers) viewTime(aim aimContext, firing bool) sim.ViewTime {
+// viewTime names only the older snapshot unless the whole is wanted, as pushing between players needs only that one.
+func (*interpolatedPlayers) viewTime(aim aimContext, whole bool) sim.ViewTime {
 	viewTime := rewindTo(aim, aim.drawn.moment)
-	if !firing {
+	if !whole {
 		return sim.ViewTime{Age: viewTime.Age}
 	}
 	return viewTime

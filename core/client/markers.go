@@ -51,7 +51,7 @@ func (t *markerTracker) slot(slot int) *movingMarker {
 func (t *markerTracker) receive(now time.Duration, s *snapshot.Snapshot, players *roster) {
 	for _, update := range s.Markers {
 		entry := &players[update.Slot]
-		if entry.team != s.Local.Team { // the slot has a new player, and either the snapshot or the roster is late
+		if !entry.team.Allied(s.Local.Team) { // the slot has a new player, and either the snapshot or the roster is late
 			continue
 		}
 		m := t.slot(update.Slot)
@@ -66,13 +66,13 @@ func (t *markerTracker) receive(now time.Duration, s *snapshot.Snapshot, players
 // draw fills a view's Markers. A teammate who is among its Others is marked exactly there.
 func (t *markerTracker) draw(now time.Duration, view *View, players *roster) {
 	for i := range view.Others {
-		if o := &view.Others[i]; o.Team == view.Local.Team {
+		if o := &view.Others[i]; o.Team.Allied(view.Local.Team) {
 			*t.slot(o.ID.Slot()) = movingMarker{Marker{o.ID, o.Feet, o.Yaw, o.Alive, o.Vehicle != 0}, o.Feet, now}
 		}
 	}
 	for slot := range *t {
 		m, entry := &(*t)[slot], &players[slot]
-		if entry.present && entry.team == view.Local.Team && m.latest.ID == entry.id && now-m.updatedAt < markerTimeout {
+		if entry.present && entry.team.Allied(view.Local.Team) && m.latest.ID == entry.id && now-m.updatedAt < markerTimeout {
 			view.Markers = append(view.Markers, m.at(now))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // predictedPlayers is the remotePlayers of the mode Predicted. They are simulated with the local player, from the
@@ -16,12 +17,19 @@ type predictedPlayers struct {
 	world     *sim.World
 	snapshots *snapshot.Decoder
 	roster    *roster
+	// shown and knownToTeam are masks of a player's words.
+	shown, knownToTeam []uint32
 
 	// players are those in the predicted frames, from index 1 on. They were taken from the snapshot of tick base.
 	players []remotePlayer
 	base    sim.Tick
 	// queues is indexed by the player's slot on the server, not by their index in the predicted frames.
 	queues [sim.MaxPlayers]inputQueue
+}
+
+func newPredictedPlayers(world *sim.World, snapshots *snapshot.Decoder, players *roster) *predictedPlayers {
+	layout := &world.Declaration().Player
+	return &predictedPlayers{world: world, snapshots: snapshots, roster: players, shown: layout.KnownTo(decl.Shown), knownToTeam: layout.KnownTo(decl.Team)}
 }
 
 // A remotePlayer is another player in the predicted frames.
@@ -42,7 +50,7 @@ func (*predictedPlayers) alwaysRollsBack() bool { return true }
 // undrawnRollbackInterval is long, as relayed inputs call for a rollback of everyone on most ticks.
 func (*predictedPlayers) undrawnRollbackInterval() time.Duration { return 100 * time.Millisecond }
 
-func (r *predictedPlayers) addPlayers(base *sim.Frame, from *snapshot.Snapshot, ids []sim.ID) []sim.ID {
+func (r *predictedPlayers) addPlayers(base *sim.Frame, from *snapshot.Snapshot, ids frameIDs) frameIDs {
 	r.players = r.players[:0]
 	r.base = from.Tick
 	snapshots := r.snapshots.Snapshots()
@@ -61,13 +69,31 @@ func (r *predictedPlayers) addPlayers(base *sim.Frame, from *snapshot.Snapshot, 
 		player := extrapolated(reported, float64(from.Tick.Since(reportedAt)))
 		if last := r.queues[slot].at(from.Tick, from.Tick); last != nil {
 			player.Held = last.Input.Buttons
+			player.Down = last.Input.Buttons
 		}
+		r.fillUnknownWords(&player, from.Local.Team)
 		id := sim.NewID(slot, reported.Generation)
 		base.Players = append(base.Players, player)
 		ids = append(ids, id)
 		r.players = append(r.players, remotePlayer{id, *reported, guessInput(r.world.Rules(), from, reported)})
 	}
 	return ids
+}
+
+// knownWords returns a mask of the game's fields of a player that the local one is told.
+func (r *predictedPlayers) knownWords(p *sim.Player, local sim.Team) []uint32 {
+	if p.Team.Allied(local) {
+		return r.knownToTeam
+	}
+	return r.shown
+}
+
+// fillUnknownWords gives the fields that this client is not told their initial values, which hooks can work with.
+func (r *predictedPlayers) fillUnknownWords(p *sim.Player, local sim.Team) {
+	initial := r.world.Declaration().Player.Initial
+	for i, known := range r.knownWords(p, local) {
+		p.Words[i] = p.Words[i]&known | initial[i]&^known
+	}
 }
 
 // guessInput returns the input that would keep a player doing what a snapshot shows.
@@ -120,7 +146,7 @@ func (r *predictedPlayers) inputAfter(f *sim.Frame, index int) sim.Input {
 	return in
 }
 
-func (r *predictedPlayers) receiveInput(input wire.Relayed, before *sim.Frame, ids *frameIDs) (used, changed bool) {
+func (r *predictedPlayers) receiveInput(input wire.Relayed, before *sim.Frame, ids frameIDs) (used, changed bool) {
 	index := ids.indexOf(input.Slot)
 	if index == 0 || before == nil {
 		r.queues[input.Slot].add(input, r.base)
@@ -139,28 +165,53 @@ func (r *predictedPlayers) draw(c *drawContext) {
 	c.drawn.view.Fraction = blend.Share()
 
 	for i := range newest.Entities {
-		c.addPredictedEntity(&newest.Entities[i])
+		if e := &newest.Entities[i]; !r.world.Kind(e.Kind).Rewound() || isSimulated(r.world, c.predicted.ids.local(), e) {
+			c.addPredictedEntity(e)
+		}
 	}
 	if base := r.snapshots.Snapshot(c.predicted.base); base != nil {
-		c.addSnapshotEntities(base.Entities, nil, func(*sim.Entity) bool { return false })
+		c.eachUndrawnEntity(base, func(e *sim.Entity) { r.drawUnsimulated(c, e) })
 	}
 	for i := range r.players {
 		remote := &r.players[i]
-		from, to := &previous.Players[i+1], &newest.Players[i+1]
+		from, to := c.predicted.player(i + 1)
 		other := NewOther(remote.id, to, r.world.Weapon(to))
 		other.Figure = blend.Between(from.Figure(), to.Figure())
 		other.Pitch = from.Pitch.Lerp(to.Pitch, min(blend.Share(), 1))
 		other.Feet = other.Feet.Add(c.smoother.offsetOf(remote.id))
 		other.State.ReloadTicks = remote.reported.ReloadTicks
 		other.Reloading = remote.reported.ReloadTicks > 0
+		c.predicted.blendWords(&r.world.Declaration().Player, other.State.Words[:], from.Words[:])
+		for word, known := range r.knownWords(to, c.drawn.view.Local.Team) {
+			other.State.Words[word] &= known
+		}
 		c.addOther(&other, remote.reported.Shots)
 	}
 }
 
-// viewTime returns the present unless the player is firing. Then it returns the moment that was drawn, which lies
+// drawUnsimulated draws an entity of the base snapshot that the prediction does not move, unless it has ended by now.
+func (r *predictedPlayers) drawUnsimulated(c *drawContext, e *sim.Entity) {
+	kind := r.world.Kind(e.Kind)
+	if kind.Motion == decl.Fused || !kind.Engine && c.isPredicted(e) && c.predicted.newest.Entity(e.ID) == nil {
+		return
+	}
+	ticks := float32(c.predicted.previous.Tick.Since(c.predicted.base)) + c.predicted.blend.Share()
+	c.drawn.view.Entities = append(c.drawn.view.Entities, r.coasted(e, ticks))
+}
+
+// coasted returns an entity of one of the game's kinds moved along its velocity for some ticks.
+func (r *predictedPlayers) coasted(e *sim.Entity, ticks float32) sim.Entity {
+	moved := *e
+	if kind := r.world.Kind(e.Kind); !kind.Engine && kind.Interpolated() {
+		moved.Position = e.Position.AddScaled(e.Velocity, ticks/sim.TickRate)
+	}
+	return moved
+}
+
+// viewTime returns the present unless the whole is wanted. Then it returns the moment that was drawn, which lies
 // between the two previous ticks.
-func (*predictedPlayers) viewTime(aim aimContext, firing bool) sim.ViewTime {
-	if !firing {
+func (*predictedPlayers) viewTime(aim aimContext, whole bool) sim.ViewTime {
+	if !whole {
 		return sim.ViewTime{}
 	}
 	viewTime := aim.drawn.moment.blend

@@ -39,15 +39,17 @@ type remotePlayers interface {
 
 // remoteSimulation is how remote players take part in the prediction.
 type remoteSimulation interface {
-	// addPlayers appends those who are predicted to the frame that is made of a snapshot, and their real ids to ids.
-	addPlayers(base *sim.Frame, from *snapshot.Snapshot, ids []sim.ID) []sim.ID
+	// addPlayers appends those who are predicted to the frame that is made of a snapshot, and their ids to ids.
+	addPlayers(base *sim.Frame, from *snapshot.Snapshot, ids frameIDs) frameIDs
 	// predictsAllMotion reports whether every moving entity is predicted, and not only those near the local player.
 	predictsAllMotion() bool
 	// prepareTick readies a frame to be advanced. inputs has the local player's, and it appends any others.
 	prepareTick(f *sim.Frame, inputs []sim.Input) []sim.Input
 	// receiveInput takes a relayed input. before is the frame that it applies to, or nil if its tick has not been
 	// predicted. It reports whether the input was kept, and whether the tick after before was predicted with another.
-	receiveInput(input wire.Relayed, before *sim.Frame, ids *frameIDs) (used, changed bool)
+	receiveInput(input wire.Relayed, before *sim.Frame, ids frameIDs) (used, changed bool)
+	// fillScene appends the players and entities to which the server rewinds a hook's queries.
+	fillScene(scene *sim.DrawnScene, q sceneQuery)
 	// alwaysRollsBack reports whether each snapshot needs a rollback, even if the local player was predicted right.
 	alwaysRollsBack() bool
 	// undrawnRollbackInterval is the least time between two rollbacks with no view between them.
@@ -62,8 +64,8 @@ type remoteDrawing interface {
 
 // remoteAiming is how the server is told what the local player saw, so that its lag compensation can rebuild that.
 type remoteAiming interface {
-	// viewTime returns the ViewTime of an input.
-	viewTime(aim aimContext, firing bool) sim.ViewTime
+	// viewTime returns the ViewTime of an input. Unless whole, it has only what pushing between players needs.
+	viewTime(aim aimContext, whole bool) sim.ViewTime
 	// targetViewTime returns the ViewTime of an input whose bullet was seen to hit the player in a slot.
 	targetViewTime(aim aimContext, slot int) sim.ViewTime
 	// vehicleToShootFrom returns the shooter's vehicle as drawn, if the server will fire from that pose, or nil.

@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // This file corrects the prediction. A rollback returns to an earlier frame, and simulates the ticks since then again
@@ -37,7 +38,7 @@ func (p *predictor) receiveRelay(m *wire.Relay) {
 		if before == p.newest() {
 			before = nil
 		}
-		used, changed := p.remote.receiveInput(input, before, &p.ids)
+		used, changed := p.remote.receiveInput(input, before, p.ids)
 		if used {
 			p.stats.RelayedInputs++
 		}
@@ -64,22 +65,22 @@ func (p *predictor) beginCorrection(now time.Duration, views uint64) bool {
 }
 
 // reconcile compares a snapshot with the frame that was predicted for its tick, and rolls back on any difference. It
-// returns the local player of that frame. If there is none, it returns that of the newest frame, and false.
-func (p *predictor) reconcile(truth *snapshot.Snapshot) (guess sim.Player, wasPredicted bool) {
+// reports whether there was such a frame.
+func (p *predictor) reconcile(truth *snapshot.Snapshot) (wasPredicted bool) {
 	predicted := p.history.At(truth.Tick)
-	guess = *localPlayer(cmp.Or(predicted, p.newest()))
-	differ, mispredicted := snapshot.Compare(&guess, &truth.Local)
+	guess := localPlayer(cmp.Or(predicted, p.newest()))
+	differ, mispredicted := snapshot.Compare(guess, &truth.Local)
 	if mispredicted {
-		p.stats.countCorrection(&guess, &truth.Local)
+		p.stats.countCorrection(guess, &truth.Local)
 	}
 	// Just after a change of Mode, the frames may still hold remote players that must go.
-	hasRemote := p.remote.alwaysRollsBack() || len(p.ids.remote) > 0
+	hasRemote := p.remote.alwaysRollsBack() || len(p.ids) > 1
 	p.checked = truth.Tick
 	base := p.baseFrame(truth)
-	if predicted == nil || differ || hasRemote || !sameEntities(predicted, base, truth.Vehicle.ID) {
+	if predicted == nil || differ || hasRemote || predicted.Words != base.Words || !p.sameEntities(predicted, base, truth.Vehicle.ID) {
 		p.rollBackTo(base)
 	}
-	return guess, predicted != nil
+	return predicted != nil
 }
 
 // rollBackTo replaces the frame of a tick with the server's, and predicts the later ones again.
@@ -89,6 +90,8 @@ func (p *predictor) rollBackTo(base *sim.Frame) {
 	rewound := p.history.Rewind(base.Tick)
 	if rewound == nil {
 		p.history.Reset(base)
+		p.events.beginRollback(base.Tick, base.Tick)
+		p.events.endRollback()
 		return
 	}
 	rewound.CopyFrom(base)
@@ -106,17 +109,20 @@ func (p *predictor) rollBackRelayed() {
 
 func (p *predictor) resimulate(until sim.Tick) {
 	p.stats.Rollbacks++
+	p.events.beginRollback(p.checked, p.newest().Tick)
 	for tick := p.nextTick(); tick.Since(until) <= 0; tick++ {
 		p.step(p.sent.at(tick))
 	}
+	p.events.endRollback()
 }
 
 // sameEntities reports whether a prediction had the entities right. vehicle is the one that the local player is in or on.
-func sameEntities(predicted, truth *sim.Frame, vehicle sim.ID) bool {
+func (p *predictor) sameEntities(predicted, truth *sim.Frame, vehicle sim.ID) bool {
 	return slices.EqualFunc(predicted.Entities, truth.Entities, func(a, b sim.Entity) bool {
-		if a.ID == vehicle || a.Kind == sim.Mover { // the predicted owner is an alias
+		switch motion := p.world.Kind(a.Kind).Motion; {
+		case motion == decl.OnPath: // clients are not told who switched a mover
 			a.Owner = b.Owner
-		} else if a.Kind == sim.Vehicle || a.Kind == sim.Buildable { // clients are not sent the age of these entities
+		case motion == decl.Wheeled && a.ID != vehicle: // nor how long another vehicle has stood still
 			a.Timer = b.Timer
 		}
 		return a == b

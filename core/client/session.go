@@ -118,7 +118,13 @@ type Session struct {
 	predictor predictor
 	hits      hitPredictor
 	triggers  triggerTracker
-	views     viewBuilder
+	lives     lifeTracker
+	// predictedEvents has the game's own events that are shown early, and delayedEvents those that are shown late.
+	predictedEvents predictedEvents
+	delayedEvents   delayedEvents
+	// faultReported is set once the match has had its HookFailed.
+	faultReported bool
+	views         viewBuilder
 	// remotes has an implementation for each Mode.
 	remotes [Predicted + 1]remotePlayers
 }
@@ -252,6 +258,8 @@ func (s *Session) Update(now time.Duration) {
 	if s.state == Playing {
 		s.correctPrediction(now)
 		s.predict(now)
+		s.releaseEvents()
+		s.reportFault()
 	}
 }
 
@@ -272,6 +280,7 @@ func (s *Session) End(ending Ending) {
 	s.blobs.failAll(ErrNotPlaying)
 	s.outbox.disconnect()
 	s.effects.cancelAll()
+	s.endGameEvents()
 	s.triggers.leaveAll()
 	s.events.add(Event{Kind: Ended})
 }

@@ -68,7 +68,7 @@ func (s *Session) Member(id sim.ID) (Member, bool) {
 }
 
 // ID returns the local player's id, or zero before Playing.
-func (s *Session) ID() sim.ID { return s.predictor.ids.local }
+func (s *Session) ID() sim.ID { return s.predictor.ids.local() }
 
 // SetControls says what the coming ticks do. Call it for each rendered frame. A button that is
 // pressed and released between two ticks still counts for one.

@@ -141,6 +141,7 @@ func (s *Session) finishJobs(now time.Duration) {
 // leaveMatch forgets a match when the server goes on to the next.
 func (s *Session) leaveMatch() {
 	s.effects.reset()
+	s.endGameEvents()
 	s.requests.leaveMatch()
 	s.triggers.leaveAll()
 	for _, member := range s.roster.members() {
@@ -159,6 +160,9 @@ func (s *Session) leaveMatch() {
 	s.predictor = predictor{}
 	s.hits = hitPredictor{}
 	s.triggers = triggerTracker{}
+	s.lives = lifeTracker{}
+	s.predictedEvents = predictedEvents{}
+	s.faultReported = false
 	s.views = viewBuilder{}
 	clear(s.remotes[:])
 }

@@ -5,16 +5,14 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
-	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/schema"
 )
 
-// This file wires the parts that run while a session is Playing: snapshots and events come in, the prediction is
-// corrected and advanced, and inputs go out.
+// This file wires the parts that run while a session is Playing: snapshots come in, the prediction is corrected and
+// advanced, and inputs go out.
 
 // remote returns the implementation of the present Mode. The session must be Playing.
 func (s *Session) remote() remotePlayers { return s.remotes[s.config.Others] }
@@ -22,20 +20,21 @@ func (s *Session) remote() remotePlayers { return s.remotes[s.config.Others] }
 // start makes the parts of a match from its first snapshot.
 func (s *Session) start(now time.Duration, id sim.ID, first *snapshot.Snapshot) {
 	s.remotes[Interpolated] = &interpolatedPlayers{world: s.world, snapshots: &s.snapshots, roster: &s.roster}
-	s.remotes[Predicted] = &predictedPlayers{world: s.world, snapshots: &s.snapshots, roster: &s.roster}
+	s.remotes[Predicted] = newPredictedPlayers(s.world, &s.snapshots, &s.roster)
 	s.clock.restart(now, first.Tick, s.rtt.least)
 	s.inputs.start(first.Tick)
-	s.predictor = predictor{world: s.world, remote: s.remote(), sent: &s.inputs, stats: &s.stats}
+	s.predictor = predictor{world: s.world, snapshots: &s.snapshots, remote: s.remote(), sent: &s.inputs, events: &s.predictedEvents, stats: &s.stats}
 	s.predictor.start(id, first)
 	s.hits = hitPredictor{world: s.world}
 	s.triggers = newTriggerTracker(s.world, id, &s.events)
 	s.views = viewBuilder{world: s.world, snapshots: &s.snapshots, roster: &s.roster, events: &s.events}
 	s.views.start(now, first.Tick)
-	s.effects.start(id, first.Local.Shots)
+	s.effects.start(id, first)
+	s.predictedEvents = predictedEvents{world: s.world, local: id, events: &s.events, effects: &s.effects}
 
 	s.state = Playing
 	s.events.add(Event{Kind: Entered})
-	s.events.addSpawn(id, &first.Local, false)
+	s.lives.start(id, &first.Local, &s.events)
 	// The server runs these ticks before any input can reach it.
 	for s.TickDue(now) {
 		s.runTick(now, sim.Idle(&first.Local))
@@ -92,36 +91,6 @@ func (s *Session) receiveRelay(m *wire.Relay) bool {
 	return s.welcome != nil
 }
 
-// receiveEvents passes the server's events on to the game, but for those that it has been shown already as predicted.
-func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
-	if s.state == Joining {
-		s.watchdog.feed(now) // this is progress: the players ahead in the queue are entering the match
-	}
-	for _, e := range m.Events {
-		if e.IsGames() && s.world == nil { // it happened while this client was loading the map
-			continue
-		}
-		event, ok := e.ForGame(s.declaration())
-		if !ok {
-			s.stats.Malformed++
-			continue
-		}
-		s.roster.apply(e, &event, s.matchState.Phase != match.Results)
-		if shown := s.effects.confirm(e.Tick, &event); !shown {
-			s.events.add(event)
-		}
-	}
-	s.effects.countEvents(len(m.Events))
-}
-
-// declaration returns that of the match in play, or before Joining that of the Config's game.
-func (s *Session) declaration() *decl.Game {
-	if s.world == nil {
-		return s.config.Game.Declaration()
-	}
-	return s.world.Declaration()
-}
-
 // correctPrediction applies the snapshot and the relayed inputs that have come, and hides the jump from the view.
 func (s *Session) correctPrediction(now time.Duration) {
 	if !s.predictor.beginCorrection(now, s.views.drawn.count) {
@@ -132,6 +101,7 @@ func (s *Session) correctPrediction(now time.Duration) {
 		s.reconcile(now)
 	} else {
 		s.predictor.rollBackRelayed()
+		s.lives.update(&s.predictor.history, s.predictor.checked)
 	}
 	s.views.smoother.after(now, s.predictor.framesAt(&s.clock.ticks, now))
 }
@@ -139,7 +109,7 @@ func (s *Session) correctPrediction(now time.Duration) {
 // reconcile checks the prediction against the newest snapshot, and tells the game what follows from that.
 func (s *Session) reconcile(now time.Duration) {
 	truth := s.snapshots.Snapshot(s.predictor.confirmed)
-	guess, wasPredicted := s.predictor.reconcile(truth)
+	wasPredicted := s.predictor.reconcile(truth)
 	// After a client stall, the input clock may be behind the server. It would then never send an input in time to get
 	// the arrival report that corrects it.
 	if !wasPredicted && s.clock.ticks.at(truth.Tick) > now {
@@ -150,9 +120,8 @@ func (s *Session) reconcile(now time.Duration) {
 	for range min(s.effects.confirmShots(truth.Tick, local.Shots), maxTracers) {
 		s.events.add(tracer(s.world, s.ID(), s.world.Eye(local), geom.Direction(local.Aim()), s.world.Weapon(local).RangeM))
 	}
-	if guess.Life != local.Life {
-		s.events.addSpawn(s.ID(), local, guess.Alive())
-	}
+	s.lives.update(&s.predictor.history, truth.Tick)
+	s.predictedEvents.expire(truth.Tick)
 }
 
 // predict steers the clock, runs the ticks that are due, and sends their inputs.
@@ -167,7 +136,7 @@ func (s *Session) predict(now time.Duration) {
 	}
 	ran := 0
 	for s.TickDue(now) {
-		s.runTick(now, s.controls.take(now, localPlayer(s.predictor.newest())))
+		s.runTick(now, s.controls.take(now, localPlayer(s.predictor.newest()), sim.Buttons(s.world.Declaration().OneShotBits())))
 		ran++
 	}
 	if jumped {
@@ -181,7 +150,7 @@ func (s *Session) predict(now time.Duration) {
 	s.triggers.update(localPlayer(newest))
 }
 
-// runTick predicts a tick for the first time. Effects are shown only here, never during a rollback.
+// runTick predicts a tick for the first time. The engine's effects are shown only here, never during a rollback.
 func (s *Session) runTick(now time.Duration, in sim.Input) {
 	tick := s.predictor.nextTick()
 	s.views.advanceIfUndrawn(now)
@@ -189,14 +158,16 @@ func (s *Session) runTick(now time.Duration, in sim.Input) {
 	in.Buttons &= s.world.Buttons()
 	clear(in.Axes[len(s.world.Declaration().Axes):])
 	in.Seed = sim.Seed(s.welcome.MatchSeed, s.ID(), tick)
-	in.ViewTime = s.remote().viewTime(aim, in.Buttons&sim.Fire != 0)
+	in.ViewTime = s.remote().viewTime(aim, true)
 	s.stats.PredictedTicks++
 
 	var claim hitClaim
+	firing := in.Buttons&sim.Fire != 0
 	for _, e := range s.predictor.step(in) {
 		switch {
-		case e.Actor != s.predictor.ids.localAlias():
+		case e.Actor != s.ID():
 		case e.Kind == sim.Shot:
+			firing = true // a hook may have pressed the button
 			var shot Event
 			shot, claim = s.hits.predict(s.remote(), aim, s.predictor.newest(), e)
 			s.effects.showShot(tick, aim.drawn.moment.older, shot)
@@ -204,13 +175,19 @@ func (s *Session) runTick(now time.Duration, in sim.Input) {
 			s.effects.show(tick, e)
 		}
 	}
+	// The rest of the view time is left out only if the tick did not depend on it, so a rollback gives the same frame.
+	if !s.predictor.takeWholeViewTime(&in) && !firing {
+		in.ViewTime = s.remote().viewTime(aim, false)
+	}
 	s.inputs.add(tick, in, claim)
+	s.lives.update(&s.predictor.history, s.predictor.checked)
 }
 
 // buildView implements View and Glance.
 func (s *Session) buildView(now time.Duration, detail viewDetail) *View {
 	if s.state == Playing {
 		s.views.build(now, detail, s.predictor.framesAt(&s.clock.ticks, now), s.remote())
+		s.releaseEvents()
 	}
 	return &s.views.drawn.view
 }

@@ -18,9 +18,10 @@ const (
 	minOffsetM = 1e-4
 )
 
-// An errorSmoother hides corrections of the prediction. A player or a vehicle that a correction has moved is drawn with
+// An errorSmoother hides corrections of the prediction. A player or an entity that a correction has moved is drawn with
 // an offset back to where it was, and the offset fades.
 type errorSmoother struct {
+	world   *sim.World
 	offsets []smoothingOffset
 	fadedAt time.Duration
 	// old and corrected are scratch space for one correction.
@@ -32,20 +33,20 @@ type smoothingOffset struct {
 	offset geom.Vec3
 }
 
-// A predictedPosition is where the prediction has a player or a vehicle.
+// A predictedPosition is where the prediction has a player or an entity that moves freely.
 type predictedPosition struct {
 	id       sim.ID
 	life     uint8
 	position geom.Vec3
 }
 
-func appendPositions(positions []predictedPosition, f predictedFrames) []predictedPosition {
-	for i := range 1 + len(f.ids.remote) {
-		positions = append(positions, predictedPosition{f.ids.realID(f.newest.ID(i)), f.newest.Players[i].Life, f.feet(i)})
+func (s *errorSmoother) appendPositions(positions []predictedPosition, f predictedFrames) []predictedPosition {
+	for i, id := range f.ids {
+		positions = append(positions, predictedPosition{id, f.newest.Players[i].Life, f.feet(i)})
 	}
 	for i := range f.newest.Entities {
 		e := &f.newest.Entities[i]
-		if e.Kind != sim.Vehicle {
+		if !s.world.Kind(e.Kind).Interpolated() || !isSimulated(s.world, f.ids.local(), e) {
 			continue
 		}
 		if previous := f.previous.Entity(e.ID); previous != nil {
@@ -56,11 +57,11 @@ func appendPositions(positions []predictedPosition, f predictedFrames) []predict
 }
 
 // before records the prediction as it is before a correction.
-func (s *errorSmoother) before(f predictedFrames) { s.old = appendPositions(s.old[:0], f) }
+func (s *errorSmoother) before(f predictedFrames) { s.old = s.appendPositions(s.old[:0], f) }
 
 // after offsets whatever has moved since before. A spawn, a teleport or a large error is not smoothed.
 func (s *errorSmoother) after(now time.Duration, f predictedFrames) {
-	s.corrected = appendPositions(s.corrected[:0], f)
+	s.corrected = s.appendPositions(s.corrected[:0], f)
 	s.fade(now)
 	for _, corrected := range s.corrected {
 		i := slices.IndexFunc(s.old, func(p predictedPosition) bool { return p.id == corrected.id })
@@ -75,7 +76,7 @@ func (s *errorSmoother) after(now time.Duration, f predictedFrames) {
 	}
 }
 
-// offsetOf returns what to add to the predicted position of a player or a vehicle.
+// offsetOf returns what to add to the predicted position of a player or an entity.
 func (s *errorSmoother) offsetOf(id sim.ID) geom.Vec3 {
 	for _, o := range s.offsets {
 		if o.id == id {

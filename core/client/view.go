@@ -12,6 +12,8 @@ import (
 
 // A View is what to draw for one rendered frame.
 type View struct {
+	// ID is that of Local.
+	ID sim.ID
 	// Local is the predicted player. Feet lies between the last two ticks, with corrections smoothed.
 	Local sim.Player
 	// Eye is where the camera belongs.
@@ -79,6 +81,7 @@ func NewOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) Other {
 // with no network.
 func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 	v.setLocal(world, f, f.Players[slot])
+	v.ID = f.ID(slot)
 	v.Words = f.Words
 	v.Others = v.Others[:0]
 	v.Entities = append(v.Entities[:0], f.Entities...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // maxUndrawn is how long a game may go without a view before the drawn moment moves on by itself.
@@ -23,6 +24,8 @@ type viewBuilder struct {
 	markers  markerTracker
 	tracers  tracerTracker
 	walls    wallProbe
+	// steppedMatchWords is a mask of the fields of the match that are not interpolated.
+	steppedMatchWords []uint32
 	// context is a field so that passing it through an interface allocates nothing.
 	context drawContext
 }
@@ -37,6 +40,8 @@ type viewDetail struct {
 
 func (b *viewBuilder) start(now time.Duration, first sim.Tick) {
 	b.clock.start(now, first)
+	b.smoother.world = b.world
+	b.steppedMatchWords = b.world.Declaration().Match.Mask(func(f *decl.Field) bool { return !f.Interpolated() })
 	b.drawn.moment.older = first
 	b.drawn.at = now
 }
@@ -53,13 +58,17 @@ func (b *viewBuilder) build(now time.Duration, detail viewDetail, predicted pred
 	b.advanceMoment(now) // advance in both modes, so that the mode can change at any time
 	b.smoother.fade(now)
 
-	local := *localPlayer(predicted.newest)
-	local.Feet = predicted.feet(0).Add(b.smoother.offsetOf(predicted.ids.local))
+	previous, newest := predicted.player(0)
+	local := *newest
+	local.Feet = predicted.feet(0).Add(b.smoother.offsetOf(predicted.ids.local()))
+	predicted.blendWords(&b.world.Declaration().Player, local.Words[:], previous.Words[:])
 	view.setLocal(b.world, predicted.newest, local)
+	view.ID = predicted.ids.local()
+	b.drawMatch(predicted.newest)
 
 	view.Others = view.Others[:0]
 	view.Entities = view.Entities[:0]
-	b.context = drawContext{&b.drawn, detail, predicted, &b.clock, &b.smoother}
+	b.context = drawContext{b.world, &b.drawn, detail, predicted, &b.clock, &b.smoother}
 	remote.draw(&b.context)
 	// A passenger sits in their seat, whether the vehicle is drawn predicted or interpolated.
 	if vehicle := view.Entity(local.Vehicle); vehicle != nil && !local.Driving() {
@@ -75,6 +84,21 @@ func (b *viewBuilder) build(now time.Duration, detail viewDetail, predicted pred
 	}
 }
 
+// drawMatch sets the view's state of the match. The interpolated fields come from the snapshots, as the match's hooks
+// are not predicted. The others come from the prediction, so that what the local player does to them shows at once.
+func (b *viewBuilder) drawMatch(predicted *sim.Frame) {
+	snapshots, words := b.snapshots.Snapshots(), &b.drawn.view.Words
+	newer := snapshots[min(b.clock.index+1, len(snapshots)-1)]
+	*words = snapshots[b.clock.index].Words
+	b.world.Declaration().Match.Blend(words[:], newer.Words[:], b.drawn.moment.blend.Share())
+	for i, stepped := range b.steppedMatchWords {
+		words[i] = words[i]&^stepped | predicted.Words[i]&stepped
+	}
+}
+
+// drawnTick returns the last tick that the drawn moment has reached.
+func (b *viewBuilder) drawnTick() sim.Tick { return b.clock.older.Add(int(b.clock.elapsed)) }
+
 // advanceIfUndrawn keeps the drawn moment recent for a game that has stopped drawing, as its inputs still name one.
 func (b *viewBuilder) advanceIfUndrawn(now time.Duration) {
 	if now-b.drawn.at > maxUndrawn {
@@ -89,6 +113,7 @@ func (b *viewBuilder) advanceMoment(now time.Duration) {
 
 // A drawContext holds the inputs of a remoteDrawing, and the drawnFrame that it writes.
 type drawContext struct {
+	world     *sim.World
 	drawn     *drawnFrame
 	detail    viewDetail
 	predicted predictedFrames
@@ -102,38 +127,46 @@ func (c *drawContext) addOther(o *Other, shots uint8) {
 	c.drawn.shots[o.ID.Slot()] = shots
 }
 
+// isPredicted reports whether the server takes the local player to see an entity predicted.
+func (c *drawContext) isPredicted(e *sim.Entity) bool {
+	return sim.Internal.IsPredicted(c.world, c.predicted.ids.local(), &c.drawn.view.Local, e)
+}
+
 // addPredictedEntity draws an entity of the newest predicted frame. Call it in slot order.
 func (c *drawContext) addPredictedEntity(newest *sim.Entity) {
-	e := *newest
+	e, kind := *newest, c.world.Kind(newest.Kind)
 	if previous := c.predicted.previous.Entity(e.ID); previous != nil {
 		posed := c.predicted.blend.Posed(previous, newest)
 		e.Position = posed.Position
 		e.Rotation = posed.Rotation
+		c.predicted.blendWords(&kind.State, e.Words[:], previous.Words[:])
 	}
-	if e.Kind == sim.Vehicle {
+	if kind.Interpolated() {
 		e.Position = e.Position.Add(c.smoother.offsetOf(e.ID))
 	}
-	e.Owner = c.predicted.ids.realID(e.Owner)
 	c.drawn.view.Entities = append(c.drawn.view.Entities, e)
 }
 
-// addSnapshotEntities draws the entities of a snapshot that addPredictedEntity has not, blended towards any that newer
-// has. Of the projectiles it draws only the wanted ones.
-func (c *drawContext) addSnapshotEntities(older, newer []snapshot.Entity, wanted func(projectile *sim.Entity) bool) {
-	view := &c.drawn.view
-	predicted, later := view.Entities, entityCursor(newer)
-	for i := range older {
-		e := &older[i].State
+// eachUndrawnEntity visits, in slot order, the entities of a snapshot that addPredictedEntity has not drawn.
+func (c *drawContext) eachUndrawnEntity(s *snapshot.Snapshot, visit func(*sim.Entity)) {
+	predicted := c.drawn.view.Entities
+	for i := range s.Entities {
+		e := &s.Entities[i].State
 		for len(predicted) > 0 && predicted[0].ID.Slot() < e.ID.Slot() {
 			predicted = predicted[1:]
 		}
-		if len(predicted) > 0 && predicted[0].ID == e.ID || e.Kind == sim.Projectile && !wanted(e) {
-			continue
-		}
-		if next := later.seek(e.ID); next != nil {
-			view.Entities = append(view.Entities, c.drawn.moment.blend.Posed(e, next))
-		} else {
-			view.Entities = append(view.Entities, *e)
+		if len(predicted) == 0 || predicted[0].ID != e.ID {
+			visit(e)
 		}
 	}
+}
+
+// addBlendedEntity draws an entity between its states in the two snapshots of the moment. newer may be nil.
+func (c *drawContext) addBlendedEntity(older, newer *sim.Entity) {
+	e := *older
+	if blend := c.drawn.moment.blend; newer != nil {
+		e = rewoundEntity(c.world, older, newer, blend)
+		c.world.Kind(e.Kind).State.Blend(e.Words[:], newer.Words[:], blend.Share())
+	}
+	c.drawn.view.Entities = append(c.drawn.view.Entities, e)
 }

@@ -62,6 +62,12 @@ const (
 	damageSalt
 )
 
+// isObstacle reports whether a player is in a prediction only to be bumped into. The client has neither their input nor
+// all of their state, so no hook runs for them.
+func (w *World) isObstacle(slot int) bool {
+	return w.frame.partial && slot > 0 && slot >= len(w.inputs)
+}
+
 // beginPlayer readies a worker's PlayerStep.
 func (w *World) beginPlayer(worker, slot int, point string, salt uint64) *PlayerStep {
 	p, a := &w.frame.Players[slot], &w.actions[slot]
@@ -100,7 +106,7 @@ func (p *PlayerStep) run(hooks []func(*PlayerStep)) {
 // runOnWorker runs a player's hooks at BeforeMove or AfterMove, and returns how they want the player moved.
 func (w *World) runOnWorker(worker, slot int, point Point) *Movement {
 	hooks := w.game.Hooks.Player[point]
-	if len(hooks) == 0 {
+	if len(hooks) == 0 || w.isObstacle(slot) {
 		return &plainMovement
 	}
 	a := &w.actions[slot]
@@ -116,7 +122,7 @@ func (w *World) runOnWorker(worker, slot int, point Point) *Movement {
 
 // runPlayerHooks runs a player's hooks at a point that is not on workers. Their effects stay queued.
 func (w *World) runPlayerHooks(point Point, slot int, attacker ID, depth uint8) {
-	if hooks := w.game.Hooks.Player[point]; len(hooks) > 0 {
+	if hooks := w.game.Hooks.Player[point]; len(hooks) > 0 && !w.isObstacle(slot) {
 		step := w.beginPlayer(0, slot, pointNames[point], uint64(point))
 		step.Attacker = attacker
 		step.depth = depth

@@ -47,6 +47,20 @@ func (internal) IsPredicted(w *World, id ID, p *Player, e *Entity) bool {
 	return w.isPredicted(id, p, e)
 }
 
+// SeenFigure returns the figure of a living player of a frame as the pose history would have it.
+func (internal) SeenFigure(w *World, f *Frame, p *Player) Figure {
+	sample := w.poseSampleIn(f, p)
+	return sample.figure()
+}
+
+// SeenEntity returns an entity with its pose as the pose history would have it.
+func (internal) SeenEntity(w *World, e *Entity) Entity {
+	if w.kinds[e.Kind].Interpolated() {
+		return vehiclePoseOf(e).applyTo(*e)
+	}
+	return *e
+}
+
 // NewLife returns a player as a Spawn with a loadout would leave them, but not yet placed.
 func (internal) NewLife(w *World, p *Player, loadout uint8) Player { return w.newLife(p, loadout) }
 

@@ -92,7 +92,7 @@ func (w *World) settle(e *Entity) {
 // runsHere reports whether this side runs the motion and the hooks of an entity of one of the game's kinds.
 func (w *World) runsHere(e *Entity) bool {
 	prediction := w.kinds[e.Kind].Prediction
-	return !w.frame.partial || prediction == decl.WhenNear || prediction == decl.ByOwner && w.frame.Player(e.Owner) != nil
+	return !w.frame.partial || prediction == decl.WhenNear || prediction == decl.ByOwner && w.frame.slotOf(e.Owner) == 0
 }
 
 // runDeclaredEntities runs the hooks and then the motion of each entity of the game's kinds, in slot order.

@@ -45,14 +45,21 @@ func (w *World) recordPlayerPose(slot int) {
 	if slot >= len(f.playerHistories) { // a client's prediction keeps no history
 		return
 	}
-	p := &f.Players[slot]
+	sample := w.poseSampleIn(f, &f.Players[slot])
+	if sample.posture == postureSeated {
+		w.broadphase.proxies[slot].add(sample.feet, postureSeated)
+	}
+	f.playerHistories[slot][f.ringIndex(0)] = sample
+}
+
+// poseSampleIn is poseSampleOf, but puts a rider in the seat of their vehicle as that is seen.
+func (w *World) poseSampleIn(f *Frame, p *Player) poseSample {
 	sample := poseSampleOf(p)
 	if vehicle := f.Entity(p.Vehicle); vehicle != nil && vehicle.Kind == Vehicle {
 		seen := vehiclePoseOf(vehicle).applyTo(*vehicle)
 		sample.feet = w.SeatOf(&seen, p.Seat)
-		w.broadphase.proxies[slot].add(sample.feet, postureSeated)
 	}
-	f.playerHistories[slot][f.ringIndex(0)] = sample
+	return sample
 }
 
 // A feetBounds is a box round a player's feet over several ticks. The padding lets the assembly load whole vectors.

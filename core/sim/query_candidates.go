@@ -25,7 +25,12 @@ func (a *queryArea) each(set *bvh.Set, visit func(item int)) {
 }
 
 // A SceneSource returns what a client drew at the view time of its input for a tick, or nil if it no longer knows.
+// The scene's Entities must be in slot order.
 type SceneSource func(tick Tick, viewTime ViewTime) *DrawnScene
+
+func (scene *DrawnScene) hasEntity(id ID) bool {
+	return (&Frame{Entities: scene.Entities}).indexOf(id) >= 0
+}
 
 // rewinds reports whether a query is lag compensated, and if so notes that the tick depends on the whole view time.
 func (s *Step) rewinds(mask Mask) bool {
@@ -53,7 +58,7 @@ func (s *Step) drawnScene() *DrawnScene {
 	if !s.frame.partial || s.slot != 0 || s.w.sceneSource == nil {
 		return nil
 	}
-	return s.w.sceneSource(s.frame.Tick, s.viewTime.Clamped())
+	return s.w.sceneSource(s.frame.Tick, s.pastViewTime())
 }
 
 func (s *Step) wantsPlayer(id ID, team Team, mask Mask) bool {
@@ -152,6 +157,7 @@ func (s *Step) eachEntity(area *queryArea, mask Mask, visit func(*Entity)) {
 		e := &f.Entities[index]
 		switch {
 		case !s.wantsEntity(e, mask) || scene != nil && !isCurrent(e):
+		case scene != nil && !w.kinds[e.Kind].Engine && e.Owner != s.source && !scene.hasEntity(e.ID): // as for spawnedAfter
 		case !rewinds || f.partial:
 			visit(e)
 		case e.Owner == s.source || !f.spawnedAfter(e.ID, &viewTime):

@@ -48,7 +48,7 @@ func (w *World) runTriggerContacts() {
 	var nobody Player
 	for slot := range w.frame.Players {
 		before, after := &nobody, &w.frame.Players[slot]
-		if !after.Alive() {
+		if !after.Alive() || w.isObstacle(slot) {
 			continue
 		}
 		if slot < len(w.previous.Players) && w.previous.Players[slot].Generation == after.Generation {

@@ -79,8 +79,6 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 		"cannot be shown":                                     &Notes{Notes: []Note{{Kind: schema.NoteKindServerText, Data: []byte("\x1b[2J")}}},
 		"a zone, a cause or a team":                           &Events{[]Event{{Kind: schema.EventKindJoined, Amount: uint16(sim.Solo) + 1}}},
 		"an owner who cannot exist":                           &Events{[]Event{{Kind: schema.EventKindFirstOfGame, Target: sim.MaxPlayers}}},
-		"there is no team 17":                                 &TeamRequest{sim.Solo},
-		"the spawn's name":                                    &SpawnRequest{Name: strings.Repeat("n", MaxLabelBytes+1)},
 		"names a zone":                                        &Events{[]Event{{Kind: schema.EventKindHit, Zone: sim.Limb + 1}}},
 		"outside any world":                                   &Events{[]Event{{Kind: schema.EventKindExploded, Position: geom.V(float32(math.NaN()), 0, 0)}}},
 		"too far ahead":                                       &Relay{Inputs: []Relayed{{Tick: MaxRelayAhead + 1}}},
@@ -98,6 +96,14 @@ func TestWhatIsOutOfPlaceOrOverALimitIsRefused(t *testing.T) {
 		channel, data := e.Encode(m)
 		if bytes, err := decodingAllocates(FromServer(), channel, data); err == nil || !strings.Contains(err.Error(), want) || bytes > 1<<20 {
 			t.Errorf("got %v after allocating %d bytes, want %s", err, bytes, want)
+		}
+	}
+	for want, m := range map[string]Message{
+		"there is no team 17": &TeamRequest{sim.Solo},
+		"the spawn's name":    &SpawnRequest{Name: strings.Repeat("n", MaxLabelBytes+1)},
+	} {
+		if _, err := FromClient().Decode(e.Encode(m)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 	_, data := e.Encode(&Ready{})

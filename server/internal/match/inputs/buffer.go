@@ -16,9 +16,17 @@ const (
 	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
 )
 
+// controls is what the game of a match declares of its inputs.
+type controls struct {
+	// buttons has all that exist, and oneShot those of the game's that a guessed input never presses.
+	buttons, oneShot sim.Buttons
+	axes             int
+}
+
 // A Buffer holds one client's inputs until their ticks. Each tick takes exactly one, so
 // sending more or sooner gains a client nothing.
 type Buffer struct {
+	controls controls
 	// newest is the buffered input for the latest tick, which is aheadTicks ahead.
 	aheadTicks int
 	newest     sim.Input
@@ -97,6 +105,11 @@ func (b *Buffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, possible
 	in.Right = max(in.Right, -sim.MaxAxis)
 	in.Forward = max(in.Forward, -sim.MaxAxis)
 	in.Pitch = sim.ClampPitch(in.Pitch)
+	in.Buttons &= b.controls.buttons
+	for i := range b.controls.axes {
+		in.Axes[i] = max(in.Axes[i], -sim.MaxAxis)
+	}
+	clear(in.Axes[b.controls.axes:])
 	inRange := in == claimed
 	in.ViewTime, possible = b.rewind.clamp(claimed.ViewTime, tick)
 	return in, inRange && possible
@@ -122,12 +135,23 @@ func (b *Buffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing bool)
 	if b.last.ViewTime.Age > 0 { // one tick older, so that it names the same snapshot as before
 		b.last.ViewTime.Age = min(b.last.ViewTime.Age+1, sim.MaxRewind)
 	}
-	if p != nil {
-		b.last.Buttons &^= oneShotButtons &^ p.Held
-	}
+	held := b.heldOneShots(p)
+	b.last.Buttons &^= (oneShotButtons | b.controls.oneShot) &^ held
 	b.missed++
 	if b.missed > repeatTicks {
-		b.last = sim.Input{Buttons: b.last.Buttons & sim.StanceButtons, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
+		b.last = sim.Input{Buttons: b.last.Buttons & (sim.StanceButtons | held), Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
 	}
 	return b.last, true
+}
+
+// heldOneShots returns the one-shot buttons that a guess can keep down with no effect. It must keep them: after a false
+// release, the next real input would be a second press.
+func (b *Buffer) heldOneShots(p *sim.Player) sim.Buttons {
+	switch {
+	case p == nil:
+		return 0
+	case !p.Alive(): // a new life starts with no button down
+		return oneShotButtons & p.Held
+	}
+	return oneShotButtons&p.Held | b.controls.oneShot&p.Down
 }

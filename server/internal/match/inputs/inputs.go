@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
@@ -26,6 +27,7 @@ type Buffers struct {
 	roster   *roster.Roster
 	buffers  roster.PerClient[Buffer]
 	seed     uint64
+	controls controls
 	current  []sim.Input
 	counters Counters
 }
@@ -35,12 +37,15 @@ func New(r *roster.Roster) *Buffers {
 	return &Buffers{roster: r, buffers: roster.NewPerClient[Buffer](r), current: make([]sim.Input, len(r.Slots()))}
 }
 
-// Begin starts a match. Each input's Seed is derived from seed.
-func (all *Buffers) Begin(seed uint64) { all.seed = seed }
+// Begin starts a match of a game. Each input's Seed is derived from seed.
+func (all *Buffers) Begin(game *decl.Game, seed uint64) {
+	all.seed = seed
+	all.controls = controls{buttons: sim.Buttons(game.ButtonBits()), oneShot: sim.Buttons(game.OneShotBits()), axes: len(game.Axes)}
+}
 
 // Enter gives an empty buffer to a player who enters after the given tick.
 func (all *Buffers) Enter(c *roster.Client, newest sim.Tick) {
-	*all.Of(c) = Buffer{rewind: rewindLimit{ack: newest}}
+	*all.Of(c) = Buffer{controls: all.controls, rewind: rewindLimit{ack: newest}}
 }
 
 // Of returns a player's buffer.

@@ -22,6 +22,7 @@ type scene struct {
 func newScene(t *testing.T) scene {
 	f := matchtest.New(t)
 	s := scene{f, New(f.Roster), f.Player(sim.TeamA)}
+	s.Begin(f.World.Declaration(), 0)
 	s.Enter(s.c, 0)
 	s.Step(sim.Command{Kind: sim.Join, Player: s.c.ID, Team: sim.TeamA})
 	return s

@@ -91,6 +91,7 @@ type match struct {
 	network *netsim.Network
 	socket  *netsim.Socket
 	host    transport.Host
+	game    *game.Game
 	world   *sim.World
 	server  *session.Session
 	maps    *dial.MapCache
@@ -110,6 +111,7 @@ type match struct {
 }
 
 type setup struct {
+	game       *game.Game
 	level      *level.Level
 	rules      func(r *rules.Rules)
 	seed       uint64
@@ -139,7 +141,8 @@ func newMatch(t testing.TB, s setup) *match {
 	if s.rules != nil {
 		s.rules(&r)
 	}
-	m.world, err = game.NewWorld(s.level, r, max(s.workers, 1))
+	m.game = s.game
+	m.world, err = s.game.NewWorld(s.level, r, max(s.workers, 1))
 	check(t, err)
 	t.Cleanup(m.world.Close)
 	if s.maxPlayers == 0 {
@@ -149,7 +152,7 @@ func newMatch(t testing.TB, s setup) *match {
 	check(t, err)
 	config := session.Config{
 		Arena: arena, MaxPlayers: s.maxPlayers, Workers: s.workers, FirstTick: s.firstTick, Log: slog.New(slog.DiscardHandler),
-		ServerKey: key.Public(),
+		Game: s.game, ServerKey: key.Public(),
 	}
 	if s.configure != nil {
 		s.configure(&config)
@@ -244,7 +247,7 @@ func (m *match) connectFrom(socket *netsim.Socket, link netsim.Conditions, chang
 	m.t.Helper()
 	p := &player{link: netsim.Impair(socket, link, m.random.Uint64())}
 	var err error
-	options := dial.Options{Name: fmt.Sprint("player ", len(m.players)), Maps: m.maps}
+	options := dial.Options{Game: m.game, Name: fmt.Sprint("player ", len(m.players)), Maps: m.maps}
 	for _, change := range changes {
 		change(&options)
 	}

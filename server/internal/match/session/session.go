@@ -110,7 +110,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 
 	s.roster.ClearSlots()
 	s.downloads.Begin(first, a.mapStream)
-	s.inputs.Begin(a.seeds.inputs)
+	s.inputs.Begin(a.world.Declaration(), a.seeds.inputs)
 	s.bots.Begin(a.world, a.seeds.bots)
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world)

@@ -26,7 +26,7 @@ type ride struct {
 }
 
 func (b *Bot) boardable(view *client.View, e *sim.Entity) bool {
-	return e.Kind == sim.Vehicle && e.Health > 0 && (e.Seats == 0 || e.Team == view.Local.Team) &&
+	return e.Kind == sim.Vehicle && e.Health > 0 && (e.Seats == 0 || e.Team.Allied(view.Local.Team)) &&
 		bits.OnesCount8(e.Seats) < len(b.world.Rules().Vehicles[e.Variant].Seats) &&
 		e.Velocity.Within(walkingMps) && e.Pose().Y.Y > uprightY
 }

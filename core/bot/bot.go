@@ -1,5 +1,6 @@
 // Package bot is a computer-controlled player. It seeks the enemy, strafes, jumps, tracks with its aim and fires in
-// bursts. It also throws, builds, climbs, opens doors and drives. It knows only what a client is shown.
+// bursts. It also throws, builds, climbs, opens doors and drives, and it tries a game's own buttons and axes at random.
+// It knows only what a client is shown.
 //
 // Every measurement of bandwidth and load uses bots, so a bot must be no cheaper to serve than a person.
 package bot
@@ -43,6 +44,7 @@ type lifeState struct {
 	task          task
 	objectiveGoal objectiveGoal
 	ride          ride
+	gameControls  gameControls
 	// useAt is the earliest tick to press the use key again, and switchAt the earliest to switch a mover on the way.
 	useAt, switchAt int
 }
@@ -97,7 +99,9 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 		return client.Controls{Yaw: b.aiming.yaw, Pitch: b.aiming.pitch}
 	}
 
-	b.inventory.load(world.Rules(), view.Local.Loadout)
+	if b.inventory.load(world, &view.Local) {
+		b.equipment.until = 0
+	}
 	target := b.updateTarget(view)
 	b.chooseGun(view, target)
 	s := b.move(view, target)
@@ -113,6 +117,7 @@ func (b *Bot) Think(world *sim.World, view *client.View) client.Controls {
 		b.turn(s.heading, 0)
 		s.Buttons |= b.reload(view)
 	}
+	b.useGameControls(view, target, &s.Controls)
 	s.Yaw = b.aiming.yaw
 	s.Pitch = b.aiming.pitch
 	return s.Controls

@@ -9,7 +9,7 @@ import (
 // longRangeM is the distance beyond which a gun's range matters more than its rate of fire.
 const longRangeM = 30
 
-// An item is one slot of a loadout. It is a gun unless it launches a projectile or builds something.
+// An item is one slot. It is a gun unless it launches a projectile or builds something, and has no Weapon if it is empty.
 type item struct {
 	*rules.Weapon
 	launches *rules.Projectile
@@ -20,27 +20,36 @@ type inventory struct {
 	items   [rules.MaxSlots]item
 	count   int
 	loadout uint8
+	given   [rules.MaxSlots]uint8
 	// gun is the slot to hold when no equipment is in use.
 	gun      int
 	chooseAt int
 }
 
-// load looks a loadout up in the rules, unless it is already loaded.
-func (a *inventory) load(r *rules.Rules, loadout uint8) {
-	if a.count > 0 && a.loadout == loadout {
-		return
+// load looks a player's weapons up in the rules, and reports whether they have changed.
+func (a *inventory) load(world *sim.World, p *sim.Player) (changed bool) {
+	if a.count > 0 && a.loadout == p.Loadout && a.given == p.Given {
+		return false
 	}
-	names := r.Loadouts[loadout].Weapons
-	*a = inventory{count: len(names), loadout: loadout}
-	for slot, name := range names {
+	r := world.Rules()
+	*a = inventory{loadout: p.Loadout, given: p.Given}
+	for slot := range a.items {
 		it := &a.items[slot]
-		it.Weapon = &r.Weapons[rules.Index(r.Weapons, name)]
+		it.Weapon = world.WeaponIn(p, slot)
+		if it.Weapon == nil {
+			continue
+		}
+		if a.count == 0 {
+			a.gun = slot
+		}
+		a.count = slot + 1
 		if i := rules.Index(r.Buildables, it.Builds); i >= 0 {
 			it.builds = &r.Buildables[i]
 		} else if i := rules.Index(r.Projectiles, it.Launches); i >= 0 {
 			it.launches = &r.Projectiles[i]
 		}
 	}
+	return true
 }
 
 func ammunition(p *sim.Player, slot int) int { return int(p.Rounds[slot]) + int(p.Spare[slot]) }
@@ -60,6 +69,9 @@ func (b *Bot) chooseGun(view *client.View, target *client.Other) {
 	far := !b.perception.knowsEnemy || enemy.Sub(view.Eye).Length() > longRangeM
 	best := float32(-1)
 	for slot, it := range a.items[:a.count] {
+		if it.Weapon == nil {
+			continue
+		}
 		score := it.RoundsPerMinute
 		if far {
 			score = it.FalloffStartM

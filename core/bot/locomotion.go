@@ -161,7 +161,7 @@ func (b *Bot) destination(view *client.View) geom.Vec3 {
 	}
 	l, spawns := &b.locomotion, b.world.Level().Spawns()
 	if len(spawns) > 0 && (b.tick >= l.goalAt || l.goal.Sub(view.Local.Feet).Length() < closeM/3) {
-		if spawn := spawns[b.random.Below(len(spawns))]; sim.Team(spawn.Team) != view.Local.Team {
+		if spawn := spawns[b.random.Below(len(spawns))]; !view.Local.Team.Allied(sim.Team(spawn.Team)) {
 			l.goal, l.goalAt = spawn.Feet, b.tickAfter(20, 40)
 		}
 	}

@@ -60,7 +60,7 @@ func (b *Bot) findTarget(view *client.View) *client.Other {
 	b.perception.knowsEnemy = false
 	for i := range view.Others {
 		o := &view.Others[i]
-		if !o.Alive || o.Team == view.Local.Team {
+		if !o.Alive || o.Team.Allied(view.Local.Team) {
 			continue
 		}
 		distance := o.Feet.Sub(view.Local.Feet).Length()

@@ -27,7 +27,8 @@ func (b *Bot) rocketTarget(view *client.View, target *client.Other, p *rules.Pro
 		if rangeM >= nearestM || rangeM < p.BlastM+e.Velocity.Length()+2 {
 			continue
 		}
-		hostile := (e.Kind == sim.Vehicle || e.Kind == sim.Buildable) && e.Team != sim.NoTeam && e.Team != view.Local.Team
+		kind := b.world.Kind(e.Kind)
+		hostile := kind.Solid && (kind.Engine || e.Health > 0) && e.Team != sim.NoTeam && !e.OnSideOf(view.ID, view.Local.Team)
 		inTheWay := e.Kind == sim.Destructible && rangeM < breachRangeM && way.Flat().Unit().Dot(ahead) > aheadCos
 		if hostile || inTheWay {
 			aimPoint = e.Position

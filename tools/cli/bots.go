@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -122,7 +123,11 @@ func (c console) reasons(counts map[string]int) {
 func printPlacements(c console, p *swarm.Placements, count int) {
 	c.row("placed", "%d of %d, after %.1f s (99 in 100 within %.1f s, the last %.1f s)", p.Placed, count, p.WaitMedianS, p.WaitP99S, p.WaitMaxS)
 	for _, server := range p.Servers {
-		c.row("", "%s: %d against %d, with at most %d in at once", escapeForTerminal(server.Address), server.Teams[0], server.Teams[1], server.Most)
+		sides := joinNumbers(server.Teams, " against ")
+		if server.Solo > 0 {
+			sides = fmt.Sprintf("%d in a free-for-all", server.Solo)
+		}
+		c.row("", "%s: %s, with at most %d in at once", escapeForTerminal(server.Address), sides, server.Most)
 	}
 	c.row("parties", "%d, of which %d were split", p.Parties, p.SplitParties)
 	refused := 0
@@ -155,5 +160,18 @@ func printReport(c console, r swarm.Report) {
 		r.Corrections, r.PredictedTicks, r.CorrectionsAtDeathOrSpawn, r.CorrectionsAsPassenger)
 	row("shots", "%d, of which %d seen to hit and %d confirmed; %d more hit or came from the dead",
 		r.Shots, r.HitsSeen, r.HitsConfirmed, r.HitsOnTheDead)
-	row("kills", "%d to %d", r.KillsByTeam[0], r.KillsByTeam[1])
+	if slices.Max(r.KillsByTeam) == 0 { // as in a free-for-all
+		row("kills", "%d", r.Kills)
+	} else {
+		row("kills", "%s", joinNumbers(r.KillsByTeam, " to "))
+	}
+	row("deaths", "%d, of which %d by a fall", r.Deaths, r.Falls)
+}
+
+func joinNumbers[T int | uint64](numbers []T, separator string) string {
+	texts := make([]string, len(numbers))
+	for i, number := range numbers {
+		texts[i] = fmt.Sprint(number)
+	}
+	return strings.Join(texts, separator)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 )
 
@@ -22,7 +23,8 @@ type counters struct {
 	entered        bool
 	from, to       time.Duration
 	atEntry, atEnd transport.Counters
-	kills          uint64
+	// falls counts those of the deaths that came of a fall.
+	kills, deaths, falls uint64
 	// playedTicks counts those of predictedTicks that ran on time.
 	predictedTicks, playedTicks uint64
 }
@@ -37,9 +39,23 @@ func (t *counters) count(now time.Duration, conn *dial.Conn) {
 			t.entered = true
 			t.from = now
 			t.atEntry = t.atEnd
-		case event.Kind == client.Killed && event.Actor == session.ID() && event.Target != event.Actor:
-			t.kills++
+		case event.Kind == client.Killed:
+			t.countKill(session.ID(), &event)
 		}
+	}
+}
+
+// countKill takes a Killed event, which the bot with an id has heard of.
+func (t *counters) countKill(bot sim.ID, event *client.Event) {
+	switch {
+	case bot == 0: // it is not in the match yet
+	case event.Target == bot:
+		t.deaths++
+		if event.Cause == sim.ByFall {
+			t.falls++
+		}
+	case event.Actor == bot:
+		t.kills++
 	}
 }
 

@@ -28,10 +28,20 @@ type Placements struct {
 type ServerSummary struct {
 	ID      string `json:"id"`
 	Address string `json:"address"`
-	// Teams counts the bots that got in, by their last team.
-	Teams [2]int `json:"teams"`
+	// Teams counts the bots that got in, by their last team, and has at least two entries. Solo counts those in a
+	// free-for-all.
+	Teams []int `json:"teams"`
+	Solo  int   `json:"solo,omitempty"`
 	// Most is the most that were in the match at once, bots of this run or not.
 	Most int `json:"most_players"`
+}
+
+func (s *ServerSummary) count(team sim.Team) {
+	if team == sim.Solo {
+		s.Solo++
+		return
+	}
+	s.Teams = addForTeam(s.Teams, team, 1)
 }
 
 // A Player is a bot that got into a match, with its last known score.
@@ -55,7 +65,7 @@ func (s *swarm) placements() *Placements {
 		p.Refusals[refused.refusal.Error()]++
 	}
 	for _, at := range s.joinQueue.servers {
-		p.Servers = append(p.Servers, ServerSummary{ID: at.id, Address: at.address, Most: at.mostPlayers})
+		p.Servers = append(p.Servers, ServerSummary{ID: at.id, Address: at.address, Teams: make([]int, 2), Most: at.mostPlayers})
 	}
 	var waits []float64
 	for _, waiting := range s.joinQueue.waiting {
@@ -73,8 +83,8 @@ func (s *swarm) placements() *Placements {
 		if ending := c.player.Ending(); ending != nil && !c.joined() {
 			p.Refusals[ending.Text]++
 		}
-		if own := c.standing; own.Team == sim.TeamA || own.Team == sim.TeamB {
-			p.Servers[slices.Index(s.joinQueue.servers, c.server)].Teams[own.Team-sim.TeamA]++
+		if own := c.standing; own.Team != sim.NoTeam {
+			p.Servers[slices.Index(s.joinQueue.servers, c.server)].count(own.Team)
 			p.Players = append(p.Players, Player{
 				c.account, own.Name, c.party, c.ServerID, own.Team, own.Kills, own.Deaths, own.Score, c.outcome.Winner, c.outcome.Scores,
 			})

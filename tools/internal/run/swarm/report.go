@@ -41,12 +41,16 @@ type Report struct {
 	CorrectionsAtDeathOrSpawn uint64 `json:"corrections_at_death_or_spawn"`
 	CorrectionsAsPassenger    uint64 `json:"corrections_as_passenger"`
 
-	Shots         uint64    `json:"shots"`
-	HitsSeen      uint64    `json:"hits_seen"`
-	HitsConfirmed uint64    `json:"hits_confirmed"`
-	HitsOnTheDead uint64    `json:"hits_on_the_dead"`
-	Kills         uint64    `json:"kills"`
-	KillsByTeam   [2]uint64 `json:"kills_by_team"`
+	Shots         uint64 `json:"shots"`
+	HitsSeen      uint64 `json:"hits_seen"`
+	HitsConfirmed uint64 `json:"hits_confirmed"`
+	HitsOnTheDead uint64 `json:"hits_on_the_dead"`
+	Kills         uint64 `json:"kills"`
+	// KillsByTeam has an entry for each team up to the highest that a bot is in, and at least two.
+	KillsByTeam []uint64 `json:"kills_by_team"`
+	// Deaths counts the bots' own, and Falls those of them that came of a fall, as off the map.
+	Deaths uint64 `json:"deaths"`
+	Falls  uint64 `json:"falls"`
 }
 
 // A mean is a weighted mean, which is zero while it has no weight.
@@ -64,8 +68,18 @@ func (m mean) value() float64 {
 	return math.Round(100*m.sum/m.weight) / 100
 }
 
+// addForTeam adds to the entry of a numbered team, in a list that grows as needed.
+func addForTeam[T int | uint64](byTeam []T, team sim.Team, amount T) []T {
+	for len(byTeam) < int(team) {
+		byTeam = append(byTeam, 0)
+	}
+	byTeam[team-sim.TeamA] += amount
+	return byTeam
+}
+
 func (s *swarm) report(now, allJoinedAt time.Duration) Report {
 	r := Report{Count: s.config.Count, Endings: map[string]int{}, Reconnects: map[string]int{}, MapDownloads: int(s.joinQueue.downloads.Load()), Turnover: s.turnover}
+	r.KillsByTeam = make([]uint64, 2)
 	if s.config.Queue != nil {
 		r.Lobby = s.placements()
 	}
@@ -107,8 +121,10 @@ func (s *swarm) report(now, allJoinedAt time.Duration) Report {
 		r.HitsConfirmed += stats.HitsConfirmed
 		r.HitsOnTheDead += stats.HitsOnTheDead
 		r.Kills += v.kills
-		if v.team == sim.TeamA || v.team == sim.TeamB {
-			r.KillsByTeam[v.team-sim.TeamA] += v.kills
+		r.Deaths += v.deaths
+		r.Falls += v.falls
+		if v.team != sim.NoTeam && v.team != sim.Solo {
+			r.KillsByTeam = addForTeam(r.KillsByTeam, v.team, v.kills)
 		}
 	}
 	worst := s.worstRates()

@@ -55,6 +55,8 @@ func (c *caller) repertoire() []wire.Message {
 		&wire.Proof{Digests: []wire.Digest{c.audit.Nonce.Prove("file", oneResourceHash)}},
 		&wire.Ready{MapHash: c.welcome.MapHash, Match: match},
 		&wire.Loadout{Index: 1},
+		&wire.TeamRequest{Team: sim.TeamB},
+		&wire.SpawnRequest{Name: "gate", Near: 1},
 		&wire.Heartbeat{SentMicros: 7},
 		&wire.Inputs{Tick: next, Inputs: []sim.Input{{Right: 5}, shot}, Ack: c.newest, HasAck: true, Relay: true},
 		&wire.Note{Kind: schema.NoteKindChat, Data: []byte("hello")},

@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/gdext/internal/godot"
 	"github.com/salient-net/salient/gdext/internal/link"
 )
@@ -41,10 +42,21 @@ func (c *salientLink) describeChangedEntity(row int) (godot.Dictionary, error) {
 		vehicle = c.frame.Rules.Vehicles[e.Variant]
 	}
 	return godot.Dictionary{
-		"replaces": change.replaces, "kind": e.Kind, "name": e.variant().name, "fixture": e.Fixture,
+		"replaces": change.replaces, "kind": e.godotKind(), "kind_name": c.frame.Declaration.Kinds[e.Kind].Name,
+		"name": e.variant().name, "fixture": e.Fixture,
 		"rgba": e.variant().color<<8 | 0xff, "min": godot.Vector3(box.Min), "max": godot.Vector3(box.Max),
 		"wheels": wheels(&vehicle, c.frame.Rules.Movement.GravityMps2), "seats": points(vehicle.Seats, 0),
 	}, nil
+}
+
+// declaredKind is the value of NetEntity.kind for each kind of a game's own. Their numbers differ from game to game.
+const declaredKind sim.EntityKind = decl.MaxKinds
+
+func (e entity) godotKind() sim.EntityKind {
+	if e.Kind > sim.Mover {
+		return declaredKind
+	}
+	return e.Kind
 }
 
 func ids(from []sim.ID) []int64 {
@@ -55,7 +67,7 @@ func ids(from []sim.ID) []int64 {
 	return to
 }
 
-// A variant is what the rules or the map say about an entity.
+// A variant is what the rules, the map or the game say about an entity.
 type variant struct {
 	name  string
 	color uint32
@@ -70,14 +82,15 @@ func (e entity) variant() variant {
 		return variant{r.Projectiles[e.Variant].Name, white, 0}
 	case sim.Vehicle:
 		return variant{r.Vehicles[e.Variant].Name, white, r.Vehicles[e.Variant].Health}
-	case sim.Buildable:
-		return variant{r.Buildables[e.Variant].Name, white, r.Buildables[e.Variant].Health}
 	case sim.Destructible:
 		wall := &fixtures.Destructibles[e.Fixture]
 		return variant{wall.Name, wall.Color, int(wall.Health)}
-	default:
+	case sim.Mover:
 		mover := &fixtures.Movers[e.Fixture]
 		return variant{mover.Name, mover.Color, 0}
+	default:
+		declared := &e.frame.Declaration.Kinds[e.Kind].Variants[e.Variant]
+		return variant{declared.Name, white, declared.Health}
 	}
 }
 

@@ -23,6 +23,8 @@ type entityTracker struct {
 	changed []entityChange
 	// gone leaves out the predictions that a changed entity replaces.
 	gone []sim.ID
+	// departed has the last state of each of those, in any order.
+	departed []sim.Entity
 
 	known map[sim.ID]*trackedEntity
 	frame uint64
@@ -35,7 +37,7 @@ type trackedEntity struct {
 	frame  uint64
 }
 
-// update fills changed and gone, which are valid until the next call.
+// update fills changed, gone and departed, which are valid until the next call.
 func (t *entityTracker) update(entities []sim.Entity) {
 	if t.known == nil {
 		t.known = map[sim.ID]*trackedEntity{}
@@ -43,6 +45,7 @@ func (t *entityTracker) update(entities []sim.Entity) {
 	t.frame++
 	t.changed = t.changed[:0]
 	t.gone = t.gone[:0]
+	t.departed = t.departed[:0]
 	t.arrived = t.arrived[:0]
 	for i := range entities {
 		e := &entities[i]
@@ -57,6 +60,7 @@ func (t *entityTracker) update(entities []sim.Entity) {
 			t.changed = append(t.changed, entityChange{index: i})
 			last.entity = *e
 		}
+		last.entity.Words = e.Words
 		last.frame = t.frame
 	}
 	if len(t.known) == len(entities) {
@@ -67,6 +71,7 @@ func (t *entityTracker) update(entities []sim.Entity) {
 			delete(t.known, id)
 			if !id.Provisional() || !t.replacePrediction(&last.entity, entities) {
 				t.gone = append(t.gone, id)
+				t.departed = append(t.departed, last.entity)
 			}
 		}
 	}
@@ -82,7 +87,8 @@ func (t *entityTracker) replacePrediction(predicted *sim.Entity, entities []sim.
 		change := &t.changed[i]
 		e := &entities[change.index]
 		if distance := e.Position.Sub(predicted.Position).Length(); change.replaces == 0 && distance < nearestM &&
-			e.Kind == predicted.Kind && e.Variant == predicted.Variant && e.Team == predicted.Team {
+			e.Kind == predicted.Kind && e.Variant == predicted.Variant && e.Team == predicted.Team &&
+			(e.Team != sim.Solo || e.Owner == predicted.Owner) {
 			nearest, nearestM = change, distance
 		}
 	}
@@ -93,5 +99,6 @@ func (t *entityTracker) replacePrediction(predicted *sim.Entity, entities []sim.
 }
 
 func looksTheSame(a, b *sim.Entity) bool {
-	return a.Position == b.Position && a.Rotation == b.Rotation && a.Velocity == b.Velocity && a.Health == b.Health && a.Team == b.Team
+	return a.Position == b.Position && a.Rotation == b.Rotation && a.Velocity == b.Velocity && a.Health == b.Health &&
+		a.Team == b.Team && a.Owner == b.Owner
 }

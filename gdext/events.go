@@ -4,11 +4,13 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/netcode/events"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
 // poll takes this frame's state, in one call from Godot. It returns the signals since the last poll, whether any
-// entity has changed, and the table of players.
+// entity has changed, the table of players, and whether a match with a declaration of its own has begun.
 func (c *salientLink) poll() godot.Array {
 	var signals godot.Array
 	if c.link != nil {
@@ -18,14 +20,24 @@ func (c *salientLink) poll() godot.Array {
 			c.chunks = nil
 			c.shownMap = progress{}
 		}
+		if c.frame.ID != 0 {
+			c.wantedTeam = sim.NoTeam
+		}
 		signals = c.signals()
 	} else if c.replay != nil {
 		c.frame = c.replay.Poll()
 		signals = c.signals()
 	}
+	declared := c.frame.Declaration != nil && c.frame.Declaration != c.shownGame
+	c.shownGame = c.frame.Declaration
+	if declared {
+		c.lastSeen = nil
+	}
+	c.lastSeen.update(c.frame)
 	c.players.fill(c.frame)
 	c.entities.update(c.frame.Entities)
-	return godot.Array{signals, len(c.entities.changed)+len(c.entities.gone) > 0, c.players.ids, c.players.numbers, c.players.vectors}
+	entitiesChanged := len(c.entities.changed)+len(c.entities.gone) > 0
+	return godot.Array{signals, entitiesChanged, c.players.ids, c.players.numbers, c.players.vectors, declared}
 }
 
 // signals returns an array for each of NetClient's signals to emit: its name, and then its arguments. The last may
@@ -34,14 +46,7 @@ func (c *salientLink) signals() (signals godot.Array) {
 	f := c.frame
 	signals = c.appendMapSignals(signals)
 	for i := range f.Events {
-		e := &f.Events[i]
-		spec := events.ByKind(e.Kind)
-		if spec.Predicted && e.Effect != 0 {
-			signals = append(signals, predictionSignal(spec, e))
-		}
-		if spec.Signal.Name != "" {
-			signals = append(signals, eventSignal(&spec.Signal, e))
-		}
+		signals = c.appendEventSignals(signals, &f.Events[i])
 	}
 	for i := range f.Messages {
 		signals = append(signals, messageSignal(&f.Messages[i]))
@@ -55,6 +60,27 @@ func (c *salientLink) signals() (signals godot.Array) {
 		signals = append(signals, godot.Array{"ended", f.Err.Error(), failure})
 	}
 	return signals
+}
+
+// appendEventSignals appends what client/events.gd needs to emit an event's signals.
+func (c *salientLink) appendEventSignals(signals godot.Array, e *client.Event) godot.Array {
+	spec := events.ByKind(e.Kind)
+	if e.Effect != 0 && (spec.Predicted || e.Kind == client.GameEvent) {
+		signals = append(signals, predictionSignal(spec, e))
+	}
+	switch {
+	case e.Kind == client.GameEvent:
+		arguments := appendWords(nil, e.Words[:])
+		return append(signals, godot.Array{"game_event", e.Number - decl.FirstEvent, arguments, e.Actor, e.Target, e.Team, godot.Vector3(e.From), e.Effect})
+	case e.Kind == client.HookFailed:
+		return append(signals, godot.Array{"hook_failed", e.Name})
+	case e.Kind == client.Hit || e.Kind == client.Killed:
+		return append(signals, append(eventSignal(&spec.Signal, e), e.Cause, weaponName(&c.frame.Rules, e.Weapon), e.Zone))
+	case spec.Signal.Name != "":
+		return append(signals, eventSignal(&spec.Signal, e))
+	default:
+		return signals
+	}
 }
 
 // predictionSignal comes just before the event's own signal, for an event that is only predicted.
@@ -95,7 +121,7 @@ var eventFields = [...]func(*client.Event) any{
 
 // effectConstants returns the values of the enum Effect: the kinds of event that are predicted.
 func effectConstants() map[string]client.EventKind {
-	constants := map[string]client.EventKind{}
+	constants := map[string]client.EventKind{"EFFECT_EVENT": client.GameEvent}
 	for _, spec := range events.All() {
 		if spec.Predicted {
 			constants["EFFECT_"+spec.EffectName] = spec.Kind

@@ -8,7 +8,10 @@ import (
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/manifest"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport/netsim"
 	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
@@ -21,12 +24,17 @@ const mapCachePath = "user://salient/maps"
 // salientLink is the SalientLink node. It never calls a script, so no script can close or free it in the middle of
 // a call.
 type salientLink struct {
+	// game is the build's. A server or a replay may declare more, or something else.
+	game       *game.Game
 	files      gamefiles.FS
 	conditions netsim.Conditions
 	// last has the rejoin key and the server's key from the last session with address. They go to no other
 	// address.
 	address string
 	last    dial.Options
+	// wantedTeam and wantedSpawn are what the next connection asks for. The team is forgotten in a match.
+	wantedTeam  sim.Team
+	wantedSpawn string
 	sessionState
 }
 
@@ -37,8 +45,12 @@ type sessionState struct {
 	frame    *link.Frame
 	players  playerTable
 	entities entityTracker
-	shownMap progress
-	chunks   *mapSplit // nil until the map is drawn
+	fields   fieldTable
+	lastSeen lastSeenFields
+	// shownGame is the declaration of the last frame.
+	shownGame *decl.Game
+	shownMap  progress
+	chunks    *mapSplit // nil until the map is drawn
 	// fetching has each blob that is awaited, by name.
 	fetching map[string]progress
 }
@@ -47,8 +59,8 @@ func newSessionState() sessionState {
 	return sessionState{frame: &link.Frame{}, fetching: map[string]progress{}}
 }
 
-func newSalientLink(godot.Object) *salientLink {
-	return &salientLink{sessionState: newSessionState()}
+func newSalientLink(g *game.Game) *salientLink {
+	return &salientLink{game: g, sessionState: newSessionState()}
 }
 
 func (c *salientLink) Free() { c.close() }
@@ -65,9 +77,12 @@ func (c *salientLink) open(host string, port int, key string, pin bool, ticket, 
 	if key != "" || !pin {
 		options.ServerKey = key
 	}
+	options.Game = c.game
 	options.Name = name
 	options.Cosmetics = cosmetics
 	options.Loadout = loadout
+	options.Team = c.wantedTeam
+	options.Spawn = c.wantedSpawn
 	options.Others = client.Interpolated
 	options.Ticket = ticket
 	options.Password = password

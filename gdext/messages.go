@@ -26,6 +26,10 @@ func (c *salientLink) send(send func(*client.Session) error) godot.Array {
 	if c.link != nil {
 		err = c.link.Send(send)
 	}
+	return refusal(err)
+}
+
+func refusal(err error) godot.Array {
 	if err == nil {
 		return nil
 	}

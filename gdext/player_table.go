@@ -38,9 +38,12 @@ type (
 	playerColumn int
 )
 
+// onLadder is the bit after those of flagFields. Ladders are declared state, which that table does not have.
+var onLadder = playerFlags(1) << len(flagFields)
+
 // flagConstants returns the values of the enum PlayerFlags.
 func flagConstants() map[string]playerFlags {
-	constants := map[string]playerFlags{}
+	constants := map[string]playerFlags{"PLAYER_ON_LADDER": onLadder}
 	for bit, f := range flagFields {
 		constants["PLAYER_"+f.Name] = 1 << bit
 	}
@@ -71,6 +74,9 @@ func (t *playerTable) fill(f *link.Frame) {
 		var flags int32
 		for bit := range flagFields {
 			flags |= int32(flagFields[bit].Get(&o.State)) << bit
+		}
+		if o.Climbing {
+			flags |= int32(onLadder)
 		}
 		for column, number := range [fixedNumbers]int32{int32(o.Team), flags, int32(o.Stance), weaponIndex(&f.Rules, o.Weapon)} {
 			t.numbers[column*n+row] = number

@@ -9,11 +9,12 @@ import (
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
 
-// setInput takes move as Input.get_vector gives it, with forward as negative Y.
-func (c *salientLink) setInput(move godot.Vector2, yaw, pitch float64, buttons sim.Buttons, slot int) {
+// setInput takes move as Input.get_vector gives it, with forward as negative Y. The game's axes come in two pairs.
+func (c *salientLink) setInput(move godot.Vector2, yaw, pitch float64, buttons sim.Buttons, slot int, first, second godot.Vector2) {
 	if c.link != nil {
 		c.link.SetControls(client.Controls{
 			Right: move.X, Forward: -move.Y, Buttons: buttons, Slot: slot,
+			Axes: [...]float32{first.X, first.Y, second.X, second.Y},
 			// An Angle wraps, so a pitch far past straight up would come back as down.
 			Yaw: geom.Radians(yaw), Pitch: geom.Radians(min(max(pitch, -math.Pi/2), math.Pi/2)),
 		})

@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/gdext/internal/gamefiles"
 	"github.com/salient-net/salient/gdext/internal/godot"
 )
@@ -18,7 +19,7 @@ import (
 // built with -buildmode=c-shared. nil is the built-in game.
 func Register(g *game.Game) {
 	registerParity(g)
-	godot.Register("SalientLink", "Node", newSalientLink,
+	godot.Register("SalientLink", "Node", func(godot.Object) *salientLink { return newSalientLink(g) },
 		godot.Flags("Buttons", map[string]sim.Buttons{
 			"BUTTON_FIRE": sim.Fire, "BUTTON_JUMP": sim.Jump, "BUTTON_SPRINT": sim.Sprint, "BUTTON_RELOAD": sim.Reload,
 			"BUTTON_CROUCH": sim.Crouch, "BUTTON_PRONE": sim.Prone, "BUTTON_AIM": sim.Aim, "BUTTON_USE": sim.Use,
@@ -30,8 +31,14 @@ func Register(g *game.Game) {
 		godot.Enum("PlayerColumn", columnConstants()),
 		godot.Enum("EntityKind", map[string]sim.EntityKind{
 			"ENTITY_PROJECTILE": sim.Projectile, "ENTITY_VEHICLE": sim.Vehicle, "ENTITY_BUILDABLE": sim.Buildable,
-			"ENTITY_DESTRUCTIBLE": sim.Destructible, "ENTITY_MOVER": sim.Mover,
+			"ENTITY_DESTRUCTIBLE": sim.Destructible, "ENTITY_MOVER": sim.Mover, "ENTITY_DECLARED": declaredKind,
 		}),
+		godot.Enum("FieldType", fieldTypes),
+		godot.Enum("Cause", map[string]sim.Cause{
+			"CAUSE_BULLET": sim.ByBullet, "CAUSE_BLAST": sim.ByBlast, "CAUSE_FALL": sim.ByFall, "CAUSE_VEHICLE": sim.ByVehicle,
+			"CAUSE_SERVER": sim.ByCommand, "CAUSE_GAME": sim.ByGame,
+		}),
+		godot.Enum("Zone", map[string]sim.Zone{"ZONE_TORSO": sim.Torso, "ZONE_HEAD": sim.Head, "ZONE_LIMB": sim.Limb}),
 		godot.Enum("Mode", map[string]client.Mode{"MODE_INTERPOLATED": client.Interpolated, "MODE_PREDICTED": client.Predicted}),
 		godot.Enum("Effect", effectConstants()),
 		godot.Enum("Failure", map[string]dial.Failure{
@@ -41,15 +48,20 @@ func Register(g *game.Game) {
 		godot.Enum("FileRequest", map[string]gamefiles.Op{
 			"FILE_MEASURE": gamefiles.Measure, "FILE_LIST": gamefiles.List, "FILE_READ": gamefiles.Read, "FILE_CLOSE": gamefiles.Close,
 		}),
-		godot.Enum("Limit", map[string]limit{"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers}),
+		godot.Enum("Limit", map[string]limit{
+			"MAX_SLOTS": rules.MaxSlots, "MAX_PLAYERS": sim.MaxPlayers, "DEFAULT_PLAYERS": sim.DefaultPlayers,
+			"MAX_TEAMS": sim.MaxTeams, "SOLO_TEAM": limit(sim.Solo), "FIRST_BUTTON_BIT": decl.FirstButtonBit,
+		}),
 		godot.Enum("Version", map[string]version{"PROTOCOL": version(wire.Protocol), "SIMULATION": sim.Version}),
 
 		godot.Method("open", (*salientLink).open, "host", "port", "server_key", "pin", "ticket", "password", "player_name", "cosmetics", "loadout"),
 		godot.Method("close", (*salientLink).close),
 		godot.Method("poll", (*salientLink).poll),
 		godot.Method("set_conditions", (*salientLink).setConditions, "latency_ms", "jitter_ms", "loss"),
-		godot.Method("set_input", (*salientLink).setInput, "move", "yaw", "pitch", "buttons", "slot"),
+		godot.Method("set_input", (*salientLink).setInput, "move", "yaw", "pitch", "buttons", "slot", "axes_0_1", "axes_2_3"),
 		godot.Method("set_loadout", (*salientLink).setLoadout, "loadout"),
+		godot.Method("request_team", (*salientLink).requestTeam, "team"),
+		godot.Method("request_spawn", (*salientLink).requestSpawn, "spawn_name", "near"),
 		godot.Method("set_others", (*salientLink).setOthers, "mode"),
 		godot.Method("get_stats", (*salientLink).stats),
 		godot.Method("send_chat", (*salientLink).sendChat, "text", "team_only"),
@@ -60,6 +72,13 @@ func Register(g *game.Game) {
 		godot.Method("stop_file_requests", func(c *salientLink) { c.files.Stop() }),
 		godot.Method("await_file_request", (*salientLink).awaitFileRequest),
 		godot.Method("answer_file_request", (*salientLink).answerFileRequest, "size", "data"),
+
+		godot.Method("get_game_name", func(c *salientLink) string { return c.game.Name() }),
+		godot.Method("get_game_hash", (*salientLink).gameHash),
+		godot.Method("describe_game", (*salientLink).describeGame),
+		godot.Method("get_player_fields", (*salientLink).playerFields),
+		godot.Method("get_entity_fields", (*salientLink).entityFields),
+		godot.Method("get_match_fields", (*salientLink).matchFields),
 
 		godot.Method("open_replay", (*salientLink).openReplay, "address", "password"),
 		godot.Method("get_replay_status", (*salientLink).replayStatus),
@@ -82,7 +101,7 @@ func Register(g *game.Game) {
 		godot.Method("get_local_usable_id", func(c *salientLink) sim.ID { return c.frame.Usable }),
 		godot.Method("get_local_carrier_id", func(c *salientLink) sim.ID { return c.frame.Local.Carrier }),
 		godot.Method("get_local_loadout", func(c *salientLink) string { return c.carried().Name }),
-		godot.Method("get_local_weapons", func(c *salientLink) []string { return c.carried().Weapons }),
+		godot.Method("get_local_weapons", (*salientLink).localWeapons),
 		godot.Method("get_local_weapon_slot", func(c *salientLink) uint8 { return c.frame.Local.Slot }),
 		godot.Method("get_local_ammo", func(c *salientLink) uint8 { return c.frame.Local.Rounds[c.frame.Local.Slot] }),
 		godot.Method("get_local_spare_ammo", func(c *salientLink) uint16 { return c.frame.Local.Spare[c.frame.Local.Slot] }),
@@ -91,6 +110,7 @@ func Register(g *game.Game) {
 		godot.Method("get_gone_entity_ids", func(c *salientLink) []int64 { return ids(c.entities.gone) }),
 		godot.Method("get_changed_entity_ids", entityColumn(func(e entity) int64 { return int64(e.ID) })),
 		godot.Method("get_changed_entity_teams", entityColumn(func(e entity) int32 { return int32(e.Team) })),
+		godot.Method("get_changed_entity_owners", entityColumn(func(e entity) int64 { return int64(e.Owner) })),
 		godot.Method("get_changed_entity_positions", entityColumn(func(e entity) godot.Vector3 { return godot.Vector3(e.Position) })),
 		godot.Method("get_changed_entity_rotations", entityColumn(func(e entity) godot.Vector3 { return euler(e.Pose()) })),
 		godot.Method("get_changed_entity_velocities", entityColumn(func(e entity) godot.Vector3 { return godot.Vector3(e.Velocity) })),

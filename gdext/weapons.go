@@ -1,6 +1,9 @@
 package gdext
 
-import "github.com/salient-net/salient/core/rules"
+import (
+	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/sim"
+)
 
 func (c *salientLink) setLoadout(name string) {
 	if c.link != nil {
@@ -14,6 +17,33 @@ func (c *salientLink) carried() rules.Loadout {
 		return rules.Loadout{}
 	}
 	return c.frame.Rules.Loadouts[c.frame.Local.Loadout]
+}
+
+// localWeapons returns the name of what is in each slot, up to the last that has a weapon. A mode may have given one, or
+// emptied a slot.
+func (c *salientLink) localWeapons() []string {
+	names := make([]string, rules.MaxSlots)
+	copy(names, c.carried().Weapons)
+	for slot, given := range c.frame.Local.Given {
+		switch {
+		case given == sim.NoWeapon:
+			names[slot] = ""
+		case given != 0:
+			names[slot] = weaponName(&c.frame.Rules, given)
+		}
+	}
+	for len(names) > 0 && names[len(names)-1] == "" {
+		names = names[:len(names)-1]
+	}
+	return names
+}
+
+// weaponName takes one more than an index into the rules. It returns "" for a number that is no weapon's.
+func weaponName(r *rules.Rules, number uint8) string {
+	if number == 0 || int(number) > len(r.Weapons) {
+		return ""
+	}
+	return r.Weapons[number-1].Name
 }
 
 func (c *salientLink) loadoutNames() []string {

@@ -30,6 +30,7 @@ type playCommand struct {
 	Folder     string `required:"" help:"Where the games of one match meet."`
 	Bots       int    `placeholder:"N" help:"How many bots join."`
 	Mode       string `default:"deathmatch" help:"The server's mode."`
+	Teams      int    `default:"2" help:"How many teams play, in a mode that lets the host choose."`
 }
 
 // A playRequest is the match that a game asks for. The first comes from the flags, and later ones as lines of
@@ -37,7 +38,7 @@ type playCommand struct {
 type playRequest struct {
 	// Collection is "" if the level has not changed since the previous request.
 	Collection, Mode string
-	Bots             int
+	Bots, Teams      int
 }
 
 // maxListedDiagnostics limits the warnings that Play shows, and separately the nodes listed as left out.
@@ -54,7 +55,7 @@ func (r playRequest) check() error {
 }
 
 func (p *playCommand) firstRequest() playRequest {
-	return playRequest{Collection: p.Collection, Mode: p.Mode, Bots: p.Bots}
+	return playRequest{Collection: p.Collection, Mode: p.Mode, Bots: p.Bots, Teams: p.Teams}
 }
 
 // Validate is called by the command-line parser.
@@ -99,7 +100,7 @@ func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request
 			_ = os.Remove(request.Collection) // The game cannot delete it if it is killed.
 			digest = fmt.Sprintf("%x", sha256.Sum256(collected))
 		}
-		requests <- play.Request{Scene: digest, Mode: request.Mode, Bots: request.Bots, Prepare: p.refresher(collected, digest, emit)}
+		requests <- play.Request{Scene: digest, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams, Prepare: p.refresher(collected, digest, emit)}
 		if !lines.Scan() {
 			return lines.Err()
 		}

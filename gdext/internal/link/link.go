@@ -36,6 +36,8 @@ type Link struct {
 	// mapBytes is kept after the download, which may begin and end between two polls.
 	mapBytes int
 	world    *sim.World // as of the last step
+	// requests wait here for the next step.
+	requests []func(*client.Session) error
 }
 
 // Open starts to connect, and returns at once. Any failure arrives through Poll.
@@ -97,6 +99,10 @@ func (l *Link) step(conn *dial.Conn) (open bool) {
 	defer l.mu.Unlock()
 	l.conn = conn
 	_ = conn.SetLink(*l.conditions.Load()) // Cannot fail: the conditions are valid, and the connection is from Open.
+	for _, ask := range l.requests {
+		_ = ask(conn.Session()) // Cannot fail: Request takes only valid ones.
+	}
+	l.requests = nil
 	conn.Step(l.now())
 	if world := conn.Session().World(); world != l.world {
 		if l.world != nil {
@@ -134,6 +140,13 @@ func (l *Link) Send(send func(*client.Session) error) error {
 	err := client.ErrNotPlaying
 	l.inMatch(func(s *client.Session) { err = send(s) })
 	return err
+}
+
+// Request hands the session a valid request that needs no match, such as for a team, as soon as there is a session.
+func (l *Link) Request(ask func(*client.Session) error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.requests = append(l.requests, ask)
 }
 
 func (l *Link) inMatch(use func(*client.Session)) {

@@ -19,6 +19,9 @@ signal connected_to_server
 ## The server has gone on to its next match. Every player and entity is gone and all ids are void,
 ## and the state is [constant State.CONNECTING] until [signal connected_to_server] comes again.
 signal map_changing
+## A match has brought its [member declaration], which may differ from the last. It comes just before
+## [signal connected_to_server].
+signal declaration_changed
 ## The server has updated [member match_state].
 signal match_changed
 ## The join failed, for any cause from a bad port to a full server.
@@ -43,9 +46,10 @@ signal spawned(yaw: float)
 signal teleported(yaw: float)
 ## For tracers and sounds: your own shots at once, and those of the players in view.
 signal shot_fired(shooter_id: int, from: Vector3, to: Vector3)
-## The server confirms a hit by you or on you. [param attacker_id] is 0 if no one did it, as in a fall.
+## The server confirms a hit by you or on you. [param attacker_id] is 0 if no one did it, as in a fall. See
+## [member last_damage] for the weapon.
 signal player_hit(attacker_id: int, victim_id: int, damage: int)
-## Someone has died. [param attacker_id] is 0 if no one did it.
+## Someone has died. [param attacker_id] is 0 if no one did it. See [member last_damage] for the weapon.
 signal player_killed(attacker_id: int, victim_id: int)
 ## The local player has thrown or fired a projectile, as predicted.
 signal launched(from: Vector3)
@@ -118,6 +122,7 @@ enum Effect {
 	LAUNCH = SalientLink.EFFECT_LAUNCH, ## A projectile is thrown or fired.
 	BUILD = SalientLink.EFFECT_BUILD, ## Something is put down.
 	EXPLOSION = SalientLink.EFFECT_EXPLOSION, ## An own projectile explodes.
+	EVENT = SalientLink.EFFECT_EVENT, ## One of the game's events: see [member last_event].
 }
 
 ## The choices for [member other_players].
@@ -137,11 +142,14 @@ const _Actions := preload("client/actions.gd")
 const _Arguments := preload("client/arguments.gd")
 const _Entities := preload("client/entities.gd")
 const _Events := preload("client/events.gd")
+const _NetGame := preload("client/game.gd")
 const _GameFiles := preload("client/game_files.gd")
+const _KindScenes := preload("client/kind_scenes.gd")
 const _Monitors := preload("client/monitors.gd")
 const _Parts := preload("client/parts.gd")
 const _Players := preload("client/players.gd")
 const _NetSession := preload("client/session.gd")
+const _Teams := preload("client/teams.gd")
 const _Warnings := preload("client/warnings.gd")
 
 const _PROCESS_PRIORITY: int = -100
@@ -185,7 +193,10 @@ var ticket: String = ""
 ## How many bots play in a local match.
 @export_range(0, 127) var bots: int = 7
 ## The mode of a local match, which has no warm-up and no clock. Warfare needs a [SalientSector].
-@export_enum("deathmatch", "warfare") var local_mode: String = "deathmatch"
+## A game's own server may have more.
+@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "deathmatch,free_for_all,warfare") var local_mode: String = "deathmatch"
+## How many teams a local match has. Free-for-all and Warfare ignore it.
+@export_range(2, 16) var local_teams: int = 2
 ## Lets [code]--server HOST:PORT[/code], [code]--password TEXT[/code], [code]--name NAME[/code] and
 ## [code]--loadout NAME[/code], after [code]--[/code] on the command line, replace those properties on entering the tree.
 @export var read_command_line: bool = true
@@ -222,7 +233,7 @@ var ticket: String = ""
 @warning_ignore("unused_private_class_variable")
 @export_tool_button("Add Actions to Input Map", "InputEventAction") var _add_actions: Callable:
 	get:
-		return _Actions.save_to_project
+		return _Actions.save_to_project.bind(declaration)
 
 @export_group("Camera")
 ## Keeps a camera at the player's eyes, with their recoil and zoom.
@@ -262,9 +273,15 @@ var ticket: String = ""
 	set(value):
 		buildable_scene = value
 		update_configuration_warnings()
+## The scene for each kind of entity that the game declares, as the child of a [NetEntity]. The key is a kind, such as
+## [code]mine[/code], or one of its variants, such as [code]mine.heavy[/code]. Kinds in the inspector edits it too.
+@export var entity_scenes: Dictionary[String, PackedScene] = {}:
+	set(value):
+		entity_scenes = value
+		update_configuration_warnings()
 @export_subgroup("Variants")
 ## Scenes that replace [member player_scene], by a player's [member NetPlayer.cosmetics], or else by
-## [code]team_1[/code] or [code]team_2[/code].
+## [code]team_1[/code] to [code]team_16[/code], or [code]solo[/code] in a free-for-all.
 @export var player_variants: Dictionary[String, PackedScene] = {}:
 	set(value):
 		player_variants = value
@@ -302,8 +319,10 @@ var ticket: String = ""
 @export var map_material: Material
 ## Where the local player's tracers start. If empty, they start beside the eyes.
 @export var muzzle: Node3D
-## The colours of no team, team 1 and team 2.
-@export var team_colors: Array[Color] = [Color(0.85, 0.85, 0.85), Color(0.25, 0.55, 1.0), Color(1.0, 0.3, 0.22)]
+## The colours of no team, team 1, team 2 and so on. A team beyond its end keeps its default.
+@export var team_colors: Array[Color] = _Teams.COLORS.duplicate()
+## The colour of every player in a free-for-all.
+@export var solo_color := Color(1.0, 0.45, 0.2)
 
 @export_group("Bad Network", "simulated_")
 ## Simulated latency, added to the round trip. Like the two below, it can change in a match, and a release
@@ -339,17 +358,27 @@ var local_player: NetLocalPlayer:
 var match_state: NetMatch:
 	get:
 		return _match
+## The names of all that the game declares: in a match the server's, and otherwise this build's.
+var declaration: NetDeclaration:
+	get:
+		return _net_game.declaration
+## What dealt the latest hit or kill. Read it in a handler of [signal player_hit], [signal entity_hit],
+## [signal player_killed] or [signal NetPlayer.died].
+var last_damage := NetDamage.new()
+## The source, place and effect number of the latest of the game's events. Read it in a handler of [method get_event].
+var last_event := NetEvent.new()
 ## Where the player looks, as a camera's [code]rotation.x[/code] and [code]rotation.y[/code]. The
 ## controls, [method set_input] and each spawn change it.
 var look := Vector2.ZERO
 
 var _link := SalientLink.new()
+var _net_game := _NetGame.new(_link)
 var _entities := _Entities.new(self, _link)
 var _players := _Players.new(self, _link)
 var _game_files := _GameFiles.new(_link)
 var _parts := _Parts.new(self)
 var _net_session := _NetSession.new(self, _link)
-var _match := NetMatch.new(get_players)
+var _match := NetMatch.new(get_players, _net_game)
 var _slot: int = 0
 var _frame_usec: int = 0
 
@@ -376,6 +405,18 @@ func _notification(what: int) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	return _Warnings.of(self)
+
+
+func _get_property_list() -> Array[Dictionary]:
+	return _KindScenes.list(declaration)
+
+
+func _get(property: StringName) -> Variant:
+	return _KindScenes.read(self, property)
+
+
+func _set(property: StringName, value: Variant) -> bool:
+	return _KindScenes.write(self, property, value)
 
 
 ## Leaves any match and starts to join one, and returns at once. With no arguments it uses
@@ -407,14 +448,56 @@ func get_status() -> String:
 ## Says what the player is doing, for a game that has turned [member controls_enabled] off. Call it
 ## in every frame: after a second without, the player lets go of everything.
 ## [param move] is as [method Input.get_vector] gives it, [param yaw] and [param pitch] are a camera's
-## rotation, and [param buttons] combines [enum Buttons]. Outside a match it only sets [member look].
+## rotation, and [param buttons] combines [enum Buttons] and [method get_button]. Outside a match it only
+## sets [member look].
 func set_input(move: Vector2, yaw: float, pitch: float, buttons: int) -> void:
 	if not is_finite(move.x + move.y + yaw + pitch):
 		push_error("NetClient.set_input: move %s, yaw %s and pitch %s must all be finite" % [move, yaw, pitch])
 		return
 	look = Vector2(pitch, yaw)
-	_link.set_input(move, yaw, pitch, buttons, _slot)
+	var axes: Vector4 = _net_game.axes
+	_link.set_input(move, yaw, pitch, buttons, _slot, Vector2(axes.x, axes.y), Vector2(axes.z, axes.w))
 	_parts.turn_camera()
+
+
+## Returns the bit of one of the game's buttons, for [method set_input]. It may differ from one match to the next.
+func get_button(button_name: StringName) -> int:
+	return _net_game.button_bit(button_name)
+
+
+## Sets one of the game's axes, from -1 to 1, for each [method set_input] from now on.
+func set_axis(axis_name: StringName, value: float) -> void:
+	if is_finite(value):
+		_net_game.set_axis(axis_name, value)
+	else:
+		push_error("NetClient.set_axis: the value %s of %s must be finite" % [value, axis_name])
+
+
+## Returns the signal of one of the game's events. It has the id of the player or the entity that emitted the event, or
+## 0, and then the event's arguments. It can be connected before any server is joined.
+## [codeblock]
+## client.get_event(&"dashed").connect(func(id: int) -> void: print(client.get_player(id).player_name))
+## [/codeblock]
+func get_event(event_name: StringName) -> Signal:
+	return _net_game.signal_of(self, event_name)
+
+
+## Returns one of the game's own rules, such as [code]dash.recharge_s[/code]: in a match the server's value, and
+## otherwise the default. It returns [param unknown] if there is no such rule.
+func get_rule(rule_name: StringName, unknown: Variant = null) -> Variant:
+	return _net_game.read_rule(rule_name, unknown)
+
+
+## Asks for a team, from 1: to change to in this match, or else to enter the next one in. If the server agrees to a
+## change, [signal player_team_changed] follows.
+func request_team(team: int) -> Error:
+	return _sent("request_team", _link.request_team(team), false)
+
+
+## Asks to begin each later life at the spawn points with a name, or beside a player or an entity. The mode decides
+## what it allows. With no arguments the server chooses again.
+func request_spawn(spawn_name: String = "", near_id: int = 0) -> Error:
+	return _sent("request_spawn", _link.request_spawn(spawn_name, near_id), false)
 
 
 ## Chooses the weapon to hold, from 0 to 5. A slot that the loadout lacks changes nothing, and each
@@ -489,9 +572,12 @@ func get_entities() -> Array[NetEntity]:
 	return _entities.by_id.values()
 
 
-## Returns a team's entry in [member team_colors], or white if there is none.
+## Returns a team's entry in [member team_colors], or [member solo_color]. It is white for a number that is no team.
 func get_team_color(team: int) -> Color:
-	return team_colors[team] if team >= 0 and team < team_colors.size() else Color.WHITE
+	if team == NetPlayer.SOLO:
+		return solo_color
+	var colors: Array[Color] = team_colors if team < team_colors.size() else _Teams.COLORS
+	return colors[team] if team >= 0 and team < colors.size() else Color.WHITE
 
 
 ## Returns the name of the server's map.
@@ -556,6 +642,12 @@ func _read_match() -> void:
 	var ids: PackedInt64Array = frame[2]
 	var numbers: PackedInt32Array = frame[3]
 	var vectors: PackedVector3Array = frame[4]
+	var declared: bool = frame[5]
+	_net_game.begin_frame()
+	if declared:
+		_net_game.enter_match()
+		_net_game.check_scenes(entity_scenes.keys())
+		events.push_front(["declaration_changed"])
 	_players.update(events, ids, numbers, vectors)
 	if number == _net_session.number and ids[0] != 0:
 		_entities.update(events, entities_changed)
@@ -571,6 +663,7 @@ func _forget_match() -> void:
 	_players.clear()
 	_entities.clear()
 	_match._clear()
+	_net_game.leave_match()
 
 
 func _apply_network_conditions() -> void:
@@ -578,13 +671,13 @@ func _apply_network_conditions() -> void:
 		_link.set_conditions(simulated_latency_ms, simulated_jitter_ms, simulated_loss_percent / 100.0)
 
 
-func _sent(method: String, refusal: Array) -> Error:
+func _sent(method: String, refusal: Array, needs_match: bool = true) -> Error:
 	if refusal.is_empty():
 		return OK
 	if refusal[1]:
 		return ERR_BUSY
 	push_error("NetClient.%s: %s" % [method, refusal[0]])
-	return ERR_INVALID_PARAMETER if _net_session.state == State.CONNECTED else ERR_UNAVAILABLE
+	return ERR_INVALID_PARAMETER if _net_session.state == State.CONNECTED or not needs_match else ERR_UNAVAILABLE
 
 
 func _require_match(method: String) -> bool:

@@ -14,16 +14,25 @@ enum Kind {
 	BUILDABLE = SalientLink.ENTITY_BUILDABLE, ## Something that a player has put down.
 	DESTRUCTIBLE = SalientLink.ENTITY_DESTRUCTIBLE, ## A part of the map that can be destroyed.
 	MOVER = SalientLink.ENTITY_MOVER, ## A door, a lift or a bridge.
+	DECLARED = SalientLink.ENTITY_DECLARED, ## One of the game's own kinds: see [member kind_name].
 }
+
+const _Game := preload("client/game.gd")
+const _Teams := preload("client/teams.gd")
 
 ## The id that signals use. That of something you launch or build changes when the server confirms it.
 var id: int = 0
 ## What kind of entity it is.
 var kind: Kind = Kind.PROJECTILE
-## Its name in the rules, such as [code]jeep[/code]; in the map for movers and destructibles.
+## The name of its kind, such as [code]vehicle[/code], or one that the game declares.
+var kind_name: StringName = &""
+## Its name in the rules, such as [code]jeep[/code]; in the map for movers and destructibles; in the game's declaration
+## for its own kinds.
 var variant: String = ""
-## Its team, or 0 if it has none.
+## Its team, or 0 if it has none. See [method is_on_side_of].
 var team: int = 0
+## The player whose it is, or 0 if it is no one's or you are not told.
+var owner_id: int = 0
 ## In metres a second, on the world's axes.
 var velocity := Vector3.ZERO
 ## Its health, from 0 to 1. A vehicle at 0 is a wreck, and an entity that cannot be damaged is at 1.
@@ -39,9 +48,28 @@ var seats := PackedVector3Array()
 ## The instance of the scene that stands for it, or null.
 var scene: Node
 
+var _game: _Game
+
 
 ## Returns the entity that a node is part of, or null, as when its scene is run alone.
 static func of(node: Node) -> NetEntity:
 	while node != null and node is not NetEntity:
 		node = node.get_parent()
 	return node as NetEntity
+
+
+## Returns whether it belongs to a player or to their team. It is also right in a free-for-all, where comparing
+## [member team] is not.
+func is_on_side_of(player: NetPlayer) -> bool:
+	return _Teams.are_allied(team, player.team) or team == NetPlayer.SOLO and owner_id == player.id
+
+
+## Returns a field of the state that the game declares for its kind, such as [code]armed[/code], in step with its
+## position. If you are not told that field of this entity, it returns [param unknown].
+func get_field(field_name: StringName, unknown: Variant = null) -> Variant:
+	return _game.read_entity(id, kind_name, field_name, unknown)
+
+
+## Returns the signal of one of the game's events, for those that this entity emits. It has the event's arguments.
+func get_event(event_name: StringName) -> Signal:
+	return _game.signal_of(self, event_name)

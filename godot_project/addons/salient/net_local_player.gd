@@ -33,7 +33,7 @@ var carrier_id: int:
 var loadout: String:
 	get:
 		return _link.get_local_loadout()
-## The loadout's weapons, in the order of their slots.
+## The weapon in each slot: the loadout's, or what a mode has given. A slot that it has emptied has an empty name.
 var weapons: PackedStringArray:
 	get:
 		return _link.get_local_weapons()

@@ -11,6 +11,8 @@ enum Phase {
 	RESULTS, ## It is decided, and the next map is to come.
 }
 
+const _Game := preload("client/game.gd")
+
 const _PREFIX: String = "salient."
 const _JOIN_SQUAD: String = "salient.join_squad"
 const _PHASES: Array[String] = ["", "warmup", "playing", "results"]
@@ -20,6 +22,7 @@ const _CLOCK_SLACK_S: float = 1.5
 ## The squads of the largest match take 13 pages at most.
 const _MAX_SQUAD_PAGES: int = 32
 const _MAX_NUMBER: float = 1e9
+const _MAX_ID: float = 0xffffffff
 
 ## The name of the server's mode, such as [code]deathmatch[/code] or [code]warfare[/code].
 var mode: String = ""
@@ -29,12 +32,19 @@ var phase: Phase = Phase.NONE
 var seconds_left: float:
 	get:
 		return maxf(_ends_at - _now, 0.0)
-## In [constant Phase.RESULTS] the team that has won, or 0 after a draw.
+## How many teams play, from 2 to 16. It is 0 in a free-for-all, and until the server has reported it.
+var team_count: int = 0
+## In [constant Phase.RESULTS] the team that has won. It is 0 after a draw, and in a free-for-all.
 var winner: int = 0
+## In [constant Phase.RESULTS] the player who has won, or 0.
+var winner_id: int = 0
+## That player's name, which stays if they leave. Show it in a [Label], never as BBCode.
+var winner_name: String = ""
 ## The sectors, in order from team 1's end of the map. It is empty in a mode that has none.
 var sectors: Array[NetSector] = []
 
 var _get_players: Callable
+var _game: _Game
 var _now: float = 0.0
 var _ends_at: float = -INF
 # The data as the server sent it. A sector's state may arrive before the sector, and a squad before its
@@ -44,8 +54,20 @@ var _holds: Array = []
 var _squad_pages: Dictionary[int, Array] = {}
 
 
-func _init(get_players: Callable = func() -> Array[NetPlayer]: return []) -> void:
+func _init(get_players: Callable = func() -> Array[NetPlayer]: return [], game: _Game = null) -> void:
 	_get_players = get_players
+	_game = game
+
+
+## Returns whether everyone plays alone, in the team [constant NetPlayer.SOLO].
+func is_free_for_all() -> bool:
+	return phase != Phase.NONE and team_count == 0
+
+
+## Returns a field of the state that the game declares for the match, such as [code]round.number[/code]. If clients are
+## not told that field, it returns [param unknown].
+func get_field(field_name: StringName, unknown: Variant = null) -> Variant:
+	return _game.read_match(field_name, unknown)
 
 
 ## Returns a team's score, which in Warfare is the sectors that it holds.
@@ -123,7 +145,10 @@ func _read_state(state: Dictionary) -> void:
 	mode = _text(state.get("mode"))
 	phase = maxi(_PHASES.find(str(state.get("phase"))), 0) as Phase
 	winner = _team(state.get("winner"))
+	winner_id = _id(state.get("winner_id"))
+	winner_name = _text(state.get("winner_name"))
 	_scores = _list(state.get("scores"))
+	team_count = _team(state.get("teams", 2.0)) if phase != Phase.NONE else 0
 	_holds = _list(state.get("holds"))
 	if left <= 0.0:
 		_ends_at = -INF
@@ -162,4 +187,9 @@ static func _text(value: Variant) -> String:
 
 
 static func _team(value: Variant) -> int:
-	return clampi(int(_number(value)), 0, 2)
+	return clampi(int(_number(value)), 0, SalientLink.MAX_TEAMS)
+
+
+static func _id(value: Variant) -> int:
+	var number: float = value if value is float else 0.0
+	return int(clampf(number, 0.0, _MAX_ID))

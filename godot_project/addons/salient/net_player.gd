@@ -26,13 +26,18 @@ enum Stance {
 	PRONE = SalientLink.STANCE_PRONE, ## Lying down.
 }
 
+## The [member team] of every player in a free-for-all.
+const SOLO: int = SalientLink.SOLO_TEAM
+
+const _Game := preload("client/game.gd")
 const _Table := preload("client/player_table.gd")
+const _Teams := preload("client/teams.gd")
 
 ## The id that signals use. It is never 0 in a match.
 var id: int = 0
 ## The name that the player chose. Show it in a [Label], never as BBCode.
 var player_name: String = ""
-## Their team: 1 or 2.
+## Their team: from 1 to 16, or [constant SOLO]. Compare two with [method is_teammate].
 var team: int = 0
 ## What their game set [member NetClient.cosmetics] to. It is not checked, so never load it as a path.
 var cosmetics: String = ""
@@ -44,7 +49,7 @@ var kills: int:
 var deaths: int:
 	get:
 		return _link.get_member_deaths(id)
-## Their kills, less one for each suicide or team kill.
+## Their points by the mode's rule. Unless it has its own, that is their kills, less one for each suicide or team kill.
 var score: int:
 	get:
 		return _link.get_member_score(id)
@@ -112,6 +117,7 @@ var aiming: bool:
 var _table := _Table.new()
 var _row: int = 0
 var _link: SalientLink
+var _game: _Game
 
 
 ## Returns the player that a node is part of, or null, as when its scene is run alone.
@@ -119,3 +125,25 @@ static func of(node: Node) -> NetPlayer:
 	while node != null and node is not NetPlayer:
 		node = node.get_parent()
 	return node as NetPlayer
+
+
+## Returns whether another player is on their side. No one is in a free-for-all, and no one is their own teammate.
+func is_teammate(other: NetPlayer) -> bool:
+	return other != null and other.id != id and _Teams.are_allied(team, other.team)
+
+
+## Returns whether another player is against them: in another team, or anyone else in a free-for-all.
+func is_enemy(other: NetPlayer) -> bool:
+	return other != null and other.id != id and team != 0 and other.team != 0 and not _Teams.are_allied(team, other.team)
+
+
+## Returns a field of the state that the game declares for players, such as [code]dash.cooldown_ticks[/code], in step
+## with their position. If you are not told that field of this player, or they have never been in view, it returns
+## [param unknown].
+func get_field(field_name: StringName, unknown: Variant = null) -> Variant:
+	return _game.read_player(id, field_name, unknown)
+
+
+## Returns the signal of one of the game's events, for those that this player emits. It has the event's arguments.
+func get_event(event_name: StringName) -> Signal:
+	return _game.signal_of(self, event_name)

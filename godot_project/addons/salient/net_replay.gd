@@ -32,7 +32,8 @@ const _ReplaySession := preload("replay/session.gd")
 const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watch-password": &"watch_password"}
 ## The properties of a NetClient that do not apply to a replay.
 const _HIDDEN: Array[String] = [
-	"other_players", "server_address", "server_port", "server_key", "password", "bots", "local_mode", "player_name", "cosmetics", "loadout", "capture_mouse",
+	"other_players", "server_address", "server_port", "server_key", "password", "bots", "local_mode", "local_teams",
+	"player_name", "cosmetics", "loadout", "capture_mouse",
 	"simulated_latency_ms", "simulated_jitter_ms", "simulated_loss_percent", "debug_net_graph", "debug_hitboxes",
 ]
 

@@ -1,25 +1,34 @@
 @tool
 ## The InputMap actions of the default controls. A project remaps one by having an action of that name.
 
+const GameKeys := preload("game_keys.gd")
+
 const DEADZONE: float = 0.2
 
 
 ## Adds the actions that the project lacks, for this run.
-static func add_missing() -> void:
-	var all: Dictionary[StringName, Array] = defaults()
-	for action: StringName in all:
-		if not InputMap.has_action(action):
-			InputMap.add_action(action, DEADZONE)
-			for event: InputEvent in all[action]:
-				InputMap.action_add_event(action, event)
+static func add_missing(declaration: NetDeclaration) -> void:
+	var bound: Dictionary[StringName, Array] = {}
+	for action: StringName in InputMap.get_actions():
+		bound[action] = InputMap.action_get_events(action)
+	var missing: Dictionary[StringName, Array] = _missing(declaration, bound)
+	for action: StringName in missing:
+		InputMap.add_action(action, DEADZONE)
+		for event: InputEvent in missing[action]:
+			InputMap.action_add_event(action, event)
 
 
 ## Adds them to project.godot, where the editor's Input Map can change them.
-static func save_to_project() -> void:
-	var all: Dictionary[StringName, Array] = defaults()
-	for action: StringName in all:
-		if not ProjectSettings.has_setting("input/" + action):
-			ProjectSettings.set_setting("input/" + action, {"deadzone": DEADZONE, "events": all[action]})
+static func save_to_project(declaration: NetDeclaration) -> void:
+	# In the editor, InputMap has the editor's actions and not the project's.
+	var bound: Dictionary[StringName, Array] = {}
+	for setting: Dictionary in ProjectSettings.get_property_list():
+		var setting_name: String = setting["name"]
+		if setting_name.begins_with("input/"):
+			bound[StringName(setting_name.trim_prefix("input/"))] = ProjectSettings.get_setting(setting_name)["events"]
+	var missing: Dictionary[StringName, Array] = _missing(declaration, bound)
+	for action: StringName in missing:
+		ProjectSettings.set_setting("input/" + action, {"deadzone": DEADZONE, "events": missing[action]})
 	var error: Error = ProjectSettings.save()
 	if error != OK:
 		push_error("NetClient: cannot save project.godot: " + error_string(error))
@@ -66,6 +75,19 @@ static func defaults() -> Dictionary[StringName, Array]:
 	for slot: int in SalientLink.MAX_SLOTS:
 		all[StringName("salient_weapon_%d" % (slot + 1))] = [_key((KEY_1 + slot) as Key)]
 	return all
+
+
+# Returns the default events of each action that bound lacks: the addon's, and then the game's.
+static func _missing(declaration: NetDeclaration, bound: Dictionary[StringName, Array]) -> Dictionary[StringName, Array]:
+	var missing: Dictionary[StringName, Array] = defaults()
+	for action: StringName in bound:
+		missing.erase(action)
+	var all: Dictionary[StringName, Array] = bound.duplicate()
+	all.merge(missing)
+	var keys: Dictionary[StringName, Key] = GameKeys.choose(declaration, all)
+	for action: StringName in keys:
+		missing[action] = [] if keys[action] == KEY_NONE else [_key(keys[action])]
+	return missing
 
 
 static func _key(code: Key) -> InputEvent:

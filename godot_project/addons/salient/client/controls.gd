@@ -22,6 +22,10 @@ const STANCE_BUTTONS: Dictionary[int, int] = {
 const RISING: int = NetClient.Buttons.JUMP | NetClient.Buttons.CROUCH
 
 var _client: NetClient
+## The bit of each action that is a button, the game's included.
+var _buttons: Dictionary[StringName, int] = {}
+## The negative and the positive action of each of the game's axes.
+var _axes: Array[Array] = []
 var _in_match: bool = false
 var _captured: bool = false
 var _prone: bool = false
@@ -37,7 +41,8 @@ var _seated: bool = false
 
 func _init(client: NetClient) -> void:
 	_client = client
-	Actions.add_missing()
+	_follow_declaration()
+	client.declaration_changed.connect(_follow_declaration)
 	client.spawned.connect(_stand_up.unbind(1))
 	client.teleported.connect(_stand_up.unbind(1))
 
@@ -74,8 +79,10 @@ func update(delta: float) -> void:
 		return
 	var move := Vector2.ZERO
 	var buttons: int = 0
+	var axes := Vector4.ZERO
 	var awake: bool = _is_awake()
 	if awake:
+		axes = _read_axes()
 		move = Input.get_vector(&"salient_move_left", &"salient_move_right", &"salient_move_forward", &"salient_move_back")
 		buttons = _read_buttons()
 		var stick: Vector2 = Input.get_vector(&"salient_look_left", &"salient_look_right", &"salient_look_up", &"salient_look_down")
@@ -84,21 +91,41 @@ func update(delta: float) -> void:
 			_turn(stick * stick.length() * _client.stick_sensitivity * delta)
 	_resting = not awake
 	_turn_with_carrier()
+	_client._net_game.axes = axes
 	_client.set_input(move, _client.look.y, _client.look.x, buttons | (NetClient.Buttons.PRONE if _prone else 0))
 
 
 ## Releases all input but the stance at once. The session would do that only after a second.
 func release() -> void:
 	var stance_button: int = STANCE_BUTTONS.get(_client.local_player.stance, 0)
+	_client._net_game.axes = Vector4.ZERO
 	_client.set_input(Vector2.ZERO, _client.look.y, _client.look.x, stance_button)
+
+
+func _follow_declaration() -> void:
+	var declaration: NetDeclaration = _client.declaration
+	Actions.add_missing(declaration)
+	_buttons = BUTTONS.duplicate()
+	for button: StringName in declaration.get_buttons():
+		_buttons[StringName("salient_" + button)] = _client.get_button(button)
+	_axes = []
+	for axis: StringName in declaration.get_axes():
+		_axes.append([StringName("salient_%s_negative" % axis), StringName("salient_%s_positive" % axis)])
+
+
+func _read_axes() -> Vector4:
+	var values := Vector4.ZERO
+	for i: int in _axes.size():
+		values[i] = Input.get_axis.callv(_axes[i])
+	return values
 
 
 func _read_buttons() -> int:
 	var buttons: int = 0
-	for action: StringName in BUTTONS:
+	for action: StringName in _buttons:
 		# A tap that began and ended within this frame is "just pressed" but not "pressed".
 		if Input.is_action_pressed(action) or Input.is_action_just_pressed(action):
-			buttons |= BUTTONS[action]
+			buttons |= _buttons[action]
 	_stale = buttons if _resting else _stale & buttons
 	buttons &= ~_stale
 	_prone = _prone != Input.is_action_just_pressed(&"salient_prone") and not buttons & RISING
@@ -106,17 +133,27 @@ func _read_buttons() -> int:
 
 
 func _choose_arms(event: InputEvent) -> void:
-	var count: int = _client.local_player.weapons.size()
+	var weapons: PackedStringArray = _client.local_player.weapons
 	if event.is_action_pressed(&"salient_next_loadout"):
 		var names: PackedStringArray = _client.get_loadout_names()
 		_client.loadout = names[(maxi(names.find(_client.loadout), 0) + 1) % names.size()]
 	elif event.is_action_pressed(&"salient_next_weapon"):
-		_client.select_weapon(posmod(_client._slot + 1, count))
+		_step_weapon(1)
 	elif event.is_action_pressed(&"salient_previous_weapon"):
-		_client.select_weapon(posmod(_client._slot - 1, count))
-	for slot: int in count:
-		if event.is_action_pressed("salient_weapon_%d" % (slot + 1)):
+		_step_weapon(-1)
+	for slot: int in weapons.size():
+		if weapons[slot] and event.is_action_pressed("salient_weapon_%d" % (slot + 1)):
 			_client.select_weapon(slot)
+
+
+# Passes over the slots that a mode has emptied.
+func _step_weapon(direction: int) -> void:
+	var weapons: PackedStringArray = _client.local_player.weapons
+	for step: int in range(1, weapons.size() + 1):
+		var slot: int = posmod(_client._slot + step * direction, weapons.size())
+		if weapons[slot]:
+			_client.select_weapon(slot)
+			return
 
 
 func _turn(degrees: Vector2) -> void:

@@ -10,6 +10,8 @@ var by_id: Dictionary[int, NetEntity] = {}
 var _client: NetClient
 var _link: SalientLink
 var _fixtures: Fixtures
+## The entities that have gone in this frame, which may have emitted an event as they went.
+var _departed: Dictionary[int, NetEntity] = {}
 var _placeholders: Dictionary[NetEntity, Placeholder] = {}
 var _showing_placeholders: bool = true
 var _shared := Placeholder.SharedResources.new()
@@ -27,23 +29,29 @@ func update(events: Array, changed: bool) -> void:
 		_fixtures = Fixtures.new(Level.holding_map(_client), _link)
 	if _showing_placeholders != _client.show_placeholders:
 		_switch_placeholders()
-	var signals: Array = []
 	var arrivals: Array[NetEntity] = []
+	_departed.clear()
 	if changed:
 		for id: int in _link.get_gone_entity_ids():
-			signals.append(["entity_disappeared", by_id[id]])
+			_departed[id] = by_id[id]
 			_remove(id)
 		_move(_link.get_changed_entity_ids(), arrivals)
 	_fixtures.update(events, _client.local_player)
 
 	# A scene's own code runs from here on, and may disconnect.
+	var appeared: Array = []
 	for entity: NetEntity in arrivals:
 		if not entity.is_queued_for_deletion():
 			_add_scene(entity)
-			signals.append(["entity_appeared", entity])
+			appeared.append(["entity_appeared", entity])
 	var ended: bool = not events.is_empty() and events[-1][0] == "ended"
-	if not ended:
-		events.append_array(signals)
+	if changed and not ended:
+		_add_signals(events, appeared)
+
+
+## Returns the entity with an id, even if it has gone in this frame, or null.
+func find_recent(id: int) -> NetEntity:
+	return by_id.get(id, _departed.get(id))
 
 
 func drop_unseen_fixtures() -> void:
@@ -53,13 +61,26 @@ func drop_unseen_fixtures() -> void:
 func clear() -> void:
 	for id: int in by_id.keys():
 		_remove(id)
+	_departed.clear()
 	_fixtures = null
 	# Another server's rules may give the same names other shapes.
 	_shared = Placeholder.SharedResources.new()
 
 
+# The game's events come after the arrivals, so that a handler of entity_appeared can connect to an entity's first one,
+# and before the departures.
+func _add_signals(events: Array, appeared: Array) -> void:
+	var departed: Array = _departed.values().map(func(entity: NetEntity) -> Array: return ["entity_disappeared", entity])
+	var first: int = events.find_custom(func(event: Array) -> bool: return event[0] == "game_event")
+	if first < 0:
+		events.append_array(departed + appeared)
+	else:
+		events.assign(events.slice(0, first) + appeared + events.slice(first) + departed)
+
+
 func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
 	var teams: PackedInt32Array = _link.get_changed_entity_teams()
+	var owners: PackedInt64Array = _link.get_changed_entity_owners()
 	var positions: PackedVector3Array = _link.get_changed_entity_positions()
 	var rotations: PackedVector3Array = _link.get_changed_entity_rotations()
 	var velocities: PackedVector3Array = _link.get_changed_entity_velocities()
@@ -71,6 +92,7 @@ func _move(ids: PackedInt64Array, arrivals: Array[NetEntity]) -> void:
 		var velocity: Vector3 = velocities[row]
 		var repaint: bool = entity.team != teams[row] or entity.health_share != healths[row]
 		entity.team = teams[row]
+		entity.owner_id = owners[row]
 		entity.velocity = velocity
 		entity.health_share = healths[row]
 		if entity.kind != NetEntity.Kind.PROJECTILE:
@@ -90,7 +112,9 @@ func _add_entity(id: int, description: Dictionary, arrivals: Array[NetEntity]) -
 		by_id.erase(entity.id)
 	else:
 		entity = NetEntity.new()
+		entity._game = _client._net_game
 		entity.kind = description["kind"]
+		entity.kind_name = description["kind_name"]
 		entity.variant = description["name"]
 		entity.bounds.position = description["min"]
 		entity.bounds.end = description["max"]
@@ -140,6 +164,9 @@ func _scene_for(entity: NetEntity) -> PackedScene:
 			return _client.projectile_variants.get(entity.variant, _client.projectile_scene)
 		NetEntity.Kind.BUILDABLE:
 			return _client.buildable_variants.get(entity.variant, _client.buildable_scene)
+		NetEntity.Kind.DECLARED:
+			var scenes: Dictionary[String, PackedScene] = _client.entity_scenes
+			return scenes.get("%s.%s" % [entity.kind_name, entity.variant], scenes.get(entity.kind_name))
 	return null
 
 

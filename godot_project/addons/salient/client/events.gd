@@ -10,24 +10,34 @@ static func emit_all(client: NetClient, events: Array, number: int) -> void:
 		if session.number != number:
 			return
 		var emission: Array = _apply(client, event)
-		if session.number == number:
+		if session.number == number and not emission.is_empty():
 			client.emit_signal.callv(emission)
 		if event[0] == "player_left":
 			var id: int = event[1]
 			client._players.remove(id)
 
 
-## Does what must come before an event's signal, and returns that signal's name and arguments.
+## Does what must come before an event's signal, and returns that signal's name and arguments, if it has one.
 static func _apply(client: NetClient, event: Array) -> Array:
 	match event[0]:
 		"shot_fired":
 			var shooter: NetPlayer = client._players.by_id.get(event[1])
 			if shooter:
 				shooter.fired.emit(event[2], event[3])
+		"player_hit", "entity_hit":
+			return _take_damage(client, event)
 		"player_killed":
+			var emission: Array = _take_damage(client, event)
 			var victim: NetPlayer = client._players.by_id.get(event[2])
 			if victim:
 				victim.died.emit(event[1])
+			return emission
+		"game_event":
+			_emit_game_event(client, event)
+			return []
+		"hook_failed":
+			push_error("NetClient: %s" % event[1])
+			return []
 		"spawned", "teleported":
 			var yaw: float = event[1]
 			client.look = Vector2(0.0, yaw)
@@ -50,3 +60,35 @@ static func _apply(client: NetClient, event: Array) -> Array:
 		"ended":
 			client._net_session.end.callv(event.slice(1))
 	return event
+
+
+## Moves the last three values of a hit or a kill to last_damage, and returns the rest.
+static func _take_damage(client: NetClient, event: Array) -> Array:
+	var damage := NetDamage.new()
+	damage.cause = event[-3]
+	damage.weapon = event[-2]
+	damage.zone = event[-1]
+	client.last_damage = damage
+	return event.slice(0, -3)
+
+
+## Emits an event on its player or entity, and then on the client.
+static func _emit_game_event(client: NetClient, values: Array) -> void:
+	var index: int = values[1]
+	var arguments: PackedByteArray = values[2]
+	var event := NetEvent.new()
+	event.event_name = client.declaration._events[index]
+	event.source_id = values[3]
+	event.player_id = values[4]
+	event.team = values[5]
+	event.position = values[6]
+	event.effect = values[7]
+	client.last_event = event
+	var number: int = client._net_session.number
+	var source: Node = client._players.by_id.get(event.source_id)
+	if source == null:
+		source = client._entities.find_recent(event.source_id)
+	if source != null:
+		client._net_game.emit_event(source, index, [], arguments)
+	if client._net_session.number == number:
+		client._net_game.emit_event(client, index, [event.source_id], arguments)

@@ -26,6 +26,7 @@ func _init(client: NetClient, link: SalientLink) -> void:
 	_link = link
 	local.name = "Local"
 	local._link = link
+	local._game = client._net_game
 	add_child(local)
 
 
@@ -98,6 +99,7 @@ func _add_player(id: int) -> void:
 		player = NetPlayer.new()
 		player.name = "Player%d" % id
 		player._link = _link
+		player._game = _client._net_game
 		_set_in_view(player, false)
 		by_id[id] = player
 		add_child(player)
@@ -166,4 +168,5 @@ func _scene_for(player: NetPlayer) -> PackedScene:
 	var variants: Dictionary[String, PackedScene] = _client.player_variants
 	if variants.is_empty():
 		return _client.player_scene
-	return variants.get(player.cosmetics, variants.get("team_%d" % player.team, _client.player_scene))
+	var side: String = "solo" if player.team == NetPlayer.SOLO else "team_%d" % player.team
+	return variants.get(player.cosmetics, variants.get(side, _client.player_scene))

@@ -219,7 +219,7 @@ func _failure_title(was_in_match: bool) -> String:
 
 func _connect() -> void:
 	if _is_local():
-		_host.start(Level.root_of(_client), _client.bots, _client.local_mode)
+		_host.start(Level.root_of(_client), _client.bots, _client.local_mode, _client.local_teams)
 	else:
 		_open(_address, _port)
 

@@ -11,7 +11,7 @@ const MAX_COSMETICS_BYTES: int = 64
 const SECRETS: Dictionary[StringName, String] = {&"password": "--password", &"watch_password": "--watch-password"}
 const NOT_SAVED: String = "%s is not saved with the scene, as anyone who has the game could read it there. Save the scene to remove one that it holds. Set it from a script, or for Play put \"-- %s TEXT\" under Debug > Customize Run Instances."
 const SCENES: Array[StringName] = [&"player_scene", &"local_player_scene", &"vehicle_scene", &"projectile_scene", &"buildable_scene"]
-const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"projectile_variants", &"buildable_variants"]
+const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"projectile_variants", &"buildable_variants", &"entity_scenes"]
 
 
 static func of(client: NetClient) -> PackedStringArray:

@@ -5,6 +5,7 @@ extends RefCounted
 const ARCHITECTURES: Array[String] = ["x86_64", "x86_32", "arm64", "arm32", "rv64", "ppc64", "loongarch64", "wasm32"]
 ## Godot's template for macOS runs on both of its architectures, so a game needs both libraries.
 const MACOS_TARGETS: String = "darwin-arm64 darwin-amd64"
+const BUILT_IN_GAME: String = "salient"
 
 ## Each library's path, by its feature tags, such as "linux.single.x86_64".
 var _paths: Dictionary[String, String] = {}
@@ -40,5 +41,18 @@ func remedy(path: String) -> String:
 	var name_parts: PackedStringArray = path.get_file().split(".")
 	var for_macos: bool = name_parts[1] == "darwin"
 	var targets: String = MACOS_TARGETS if for_macos else "%s-%s" % [name_parts[1], name_parts[2]]
+	if _game_name() != BUILT_IN_GAME:
+		return "To get %s, run \"salient build --target %s\" in the game's module%s." % [
+			path.get_file(), targets.replace(" ", " --target "), " on a Mac" if for_macos else ""]
 	return "To get %s, run \"./build.sh package dist/more.zip %s\" in Salient's source%s, and unzip that in this project." % [
 		path.get_file(), targets, " on a Mac" if for_macos else ""]
+
+
+# The class is looked up by its name, as this script must also load when the editor's own library is missing.
+static func _game_name() -> String:
+	if not ClassDB.class_exists(&"SalientLink"):
+		return BUILT_IN_GAME
+	var link: Object = ClassDB.instantiate(&"SalientLink")
+	var game_name: String = link.call(&"get_game_name")
+	link.free()
+	return game_name

@@ -62,7 +62,7 @@ func _process(delta: float) -> void:
 
 ## Shows the entity's team and health.
 func paint() -> void:
-	var key: Array = [_entity.kind] if _is_fixture() else [_entity.kind, _entity.variant, _entity.team]
+	var key: Array = [_entity.kind] if _is_fixture() else [_entity.kind_name, _entity.variant, _entity.team]
 	if not _shared.meshes.has(key):
 		_shared.meshes[key] = _build(_client.get_team_color(_entity.team))
 	mesh = _shared.meshes[key]
@@ -84,6 +84,8 @@ func _build(team: Color) -> Mesh:
 			return Models.buildable(_entity.variant, _entity.bounds.size, team)
 		NetEntity.Kind.DESTRUCTIBLE:
 			return Models.destructible()
+		NetEntity.Kind.DECLARED:
+			return Models.declared(_entity.bounds, team)
 	return Models.mover()
 
 

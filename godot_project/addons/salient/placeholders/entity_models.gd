@@ -56,6 +56,14 @@ static func buildable(title: String, size: Vector3, team: Color) -> ArrayMesh:
 	return model.commit()
 
 
+## One of a game's own kinds: its box in its team's colour, with a dark mark on its front.
+static func declared(box: AABB, team: Color) -> ArrayMesh:
+	var model := BoxModel.new()
+	model.add(box.get_center(), box.size, team)
+	model.add(box.get_center() + Vector3.FORWARD * box.size.z * 0.41, box.size * Vector3(0.3, 1.02, 0.2), DARK)
+	return model.commit()
+
+
 ## An open body with a bonnet, a windscreen's frame and the seats.
 static func vehicle(box: AABB, seats: PackedVector3Array, team: Color) -> ArrayMesh:
 	var model := BoxModel.new()

@@ -23,7 +23,8 @@ const vec3 HANDS = vec3(0.14, 1.43, -0.5);
 // How much lower than standing the hitboxes of a crouching or seated player are.
 const float BENT_DROP = 0.55;
 
-uniform vec4 team_colors[3] : source_color;
+// By NetPlayer.team, whose highest value is SOLO.
+uniform vec4 team_colors[18] : source_color;
 uniform vec4 weapon_colors[8] : source_color;
 uniform vec3 weapon_sizes[8];
 

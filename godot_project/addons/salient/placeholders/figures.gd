@@ -53,7 +53,7 @@ func _init(client: NetClient) -> void:
 	_dead.fill(-1)
 	var material := ShaderMaterial.new()
 	material.shader = SHADER
-	material.set_shader_parameter(&"team_colors", PackedColorArray(range(3).map(client.get_team_color)))
+	material.set_shader_parameter(&"team_colors", PackedColorArray(range(NetPlayer.SOLO + 1).map(client.get_team_color)))
 	material.set_shader_parameter(&"weapon_sizes", WEAPON_SIZES)
 	material.set_shader_parameter(&"weapon_colors", WEAPON_COLORS)
 	material_override = material

@@ -18,6 +18,8 @@ const MotionObserver := preload("../bake/motion_observer.gd")
 
 ## CSG builds its meshes at the end of a frame, and the scene's scripts may add to the level in _ready.
 const SETTLING_FRAMES: int = 2
+## The server refuses a number of teams for these.
+const FIXED_TEAM_MODES: Array[String] = ["free_for_all", "warfare"]
 
 var _command: Command
 ## How many requests the command has yet to answer with an address.
@@ -30,6 +32,7 @@ var _starting: bool = false
 var _level_id: int = 0
 var _bots: int = 0
 var _mode: String = ""
+var _teams: int = 0
 var _frames_to_settle: int = 0
 var _observer: MotionObserver
 
@@ -43,10 +46,10 @@ func _init() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 
 
-## Bakes [param level] if its map is stale, and starts a server of [param mode] with [param bots] bots, or joins
-## the one that runs. That one is restarted if its level, rules, mode or bots are out of date.
+## Bakes [param level] if its map is stale, and starts a server of [param mode] with [param bots] bots and
+## [param teams] teams, or joins the one that runs. That one is restarted if any of those, or its rules, are out of date.
 ## Returns at once. One of [signal started] and [signal failed] follows.
-func start(level: Node, bots: int, mode: String = "deathmatch") -> void:
+func start(level: Node, bots: int, mode: String = "deathmatch", teams: int = 2) -> void:
 	var level_id: int = level.get_instance_id() if level != null else 0
 	if level_id != _level_id:
 		_stop()
@@ -54,6 +57,7 @@ func start(level: Node, bots: int, mode: String = "deathmatch") -> void:
 	_level_id = level_id
 	_bots = bots
 	_mode = mode
+	_teams = 0 if mode in FIXED_TEAM_MODES else teams
 	_frames_to_settle = SETTLING_FRAMES
 	_observer = null
 
@@ -109,9 +113,10 @@ func _request(level: Node, motion: Motion) -> String:
 	_observer = null
 	_unanswered += 1
 	if _command != null:
-		return _command.send({"bots": _bots, "mode": _mode}, level, motion)
+		return _command.send({"bots": _bots, "mode": _mode, "teams": _teams}, level, motion)
 	_command = Command.new()
-	return _command.start("play", level, ["--bots", str(_bots), "--mode", _mode, "--folder", Command.work_folder(level)], motion)
+	var options: PackedStringArray = ["--bots", str(_bots), "--mode", _mode, "--teams", str(_teams), "--folder", Command.work_folder(level)]
+	return _command.start("play", level, options, motion)
 
 
 func _read_command() -> void:

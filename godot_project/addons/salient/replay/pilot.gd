@@ -12,7 +12,7 @@ var _replay: NetReplay
 
 func _init(client: NetClient) -> void:
 	_replay = client as NetReplay
-	Actions.add_missing()
+	Actions.add_missing(NetDeclaration.new())
 
 
 func _unhandled_input(event: InputEvent) -> void:

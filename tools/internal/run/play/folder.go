@@ -13,7 +13,7 @@ import (
 // settings are everything that a match was started with. Any change needs a restart.
 type settings struct {
 	Scene, Mode string
-	Bots        int
+	Bots, Teams int
 	// Rules is the digest of the rules file, or "" if there is none.
 	Rules string
 	// ServerBuilt is when the server's program was written, in Unix nanoseconds.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/salient-net/salient/tools/internal/run/child"
@@ -90,6 +91,9 @@ func (h *host) startServer(ctx context.Context, s settings) (*child.Process, err
 	cmd := exec.Command(h.Server, "--listen", h.address, "--map", h.Map, "--mode", s.Mode,
 		"--match-min-players", "1", "--match-warmup-s", "0", "--match-length-s", "0",
 		"--admin", "off", "--state", h.folder.path("state"))
+	if s.Teams > 2 {
+		cmd.Args = append(cmd.Args, "--match-teams", strconv.Itoa(s.Teams))
+	}
 	if s.Rules != "" {
 		cmd.Args = append(cmd.Args, "--rules", h.Rules)
 	}

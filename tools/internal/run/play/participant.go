@@ -97,7 +97,7 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 // own last request, and in the files that all games share. Otherwise two games with different settings would
 // restart the match in turn for ever.
 func (p *participant) wanted(request Request, running *status) (settings, error) {
-	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots}
+	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams}
 	if running != nil {
 		last := cmp.Or(p.last, &request)
 		if request.Scene == last.Scene {
@@ -108,6 +108,9 @@ func (p *participant) wanted(request Request, running *status) (settings, error)
 		}
 		if request.Bots == last.Bots {
 			s.Bots = running.Settings.Bots
+		}
+		if request.Teams == last.Teams {
+			s.Teams = running.Settings.Teams
 		}
 	}
 	program, err := os.Stat(p.Server)
@@ -144,6 +147,7 @@ func changes(from, to settings) (names []string) {
 	add("rules", from.Rules != to.Rules)
 	add("mode", from.Mode != to.Mode)
 	add("number of bots", from.Bots != to.Bots)
+	add("number of teams", from.Teams != to.Teams)
 	add("server", from.ServerBuilt != to.ServerBuilt)
 	return names
 }

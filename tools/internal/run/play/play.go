@@ -43,7 +43,8 @@ type Request struct {
 	Scene string
 	// Mode is the name of one of the server's modes.
 	Mode string
-	Bots int
+	// With Teams at two or less, the mode has its own number.
+	Bots, Teams int
 	// Prepare bakes the map. It runs only if the server must start.
 	Prepare func() error
 }

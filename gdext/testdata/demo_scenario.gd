@@ -23,6 +23,11 @@ func view(title: String) -> Control:
 	return game.get_node("Ui/Match/" + title)
 
 
+## Returns one of the scoreboard's tables.
+func table(index: int) -> Control:
+	return view("Scoreboard/%Teams").get_child(index)
+
+
 func menu(title: String) -> Control:
 	return game.get_node("Ui/Menu/%" + title)
 

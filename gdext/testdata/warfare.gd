@@ -21,7 +21,7 @@ func _play() -> void:
 
 	print("step: results")
 	await until(func() -> bool: return texts(view("Scoreboard")).has("A draw"))
-	expect(texts(view("Scoreboard/%Blue")).slice(5) == ["Sq.", "Player", "0", "0", "0", "2"], "the squad, not %s" % [texts(view("Scoreboard/%Blue"))])
+	expect(texts(table(0)).slice(5) == ["Sq.", "Player", "0", "0", "0", "2"], "the squad, not %s" % [texts(table(0))])
 	await client.map_changing
 	expect((menu("Status") as Label).text == "Loading the next map…", "word of the next map")
 	await until(func() -> bool: return view("Hud").is_visible_in_tree() and view("Standing").visible)

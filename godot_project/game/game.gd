@@ -13,6 +13,10 @@ const FIRST_LEVEL: String = "res://levels/depot.tscn"
 const VIEWER: String = "res://viewer/viewer.tscn"
 ## What the player has chosen, which lasts from one scene to the next.
 const CHOICES: Array[StringName] = [&"player_name", &"password", &"loadout", &"bots", &"mouse_sensitivity", &"other_players", &"debug_net_graph"]
+## Any of these on the command line starts a local match.
+const LOCAL_OPTIONS: Array[String] = ["--bots", "--mode", "--teams"]
+
+var _level_mode: String = ""
 
 @onready var _client: NetClient = $NetClient
 @onready var _lobby: NetLobby = $NetLobby
@@ -35,26 +39,39 @@ func _ready() -> void:
 		_client.map_display = NetClient.MapDisplay.AUTO
 		if owner.find_children("*", "", true, false).any(func(node: Node) -> bool: return node is SalientSector):
 			_client.local_mode = "warfare"
+	_level_mode = _client.local_mode
 	if _client.server_address:
 		_client.connect_to_server()
 	elif _lobby.url:
 		_menu.show_lobby(_lobby.url)
 		_browse.call_deferred(_lobby.url)
 	elif _client.read_command_line:
-		_read_bots_option()
+		_read_local_options()
 
 
-func _read_bots_option() -> void:
-	var words: PackedStringArray = " ".join(OS.get_cmdline_user_args()).replace("--bots=", "--bots ").split(" ")
-	var at: int = words.find("--bots")
-	if at < 0:
+func _read_local_options() -> void:
+	var words: PackedStringArray = " ".join(OS.get_cmdline_user_args()).replace("=", " ").split(" ")
+	if not LOCAL_OPTIONS.any(words.has):
 		return
-	var count: String = words[at + 1] if at + 1 < words.size() else ""
-	if not count.is_valid_int() or count.to_int() < 0 or count.to_int() > Menu.MAX_BOTS:
-		push_error("--bots needs a number from 0 to %d, not \"%s\"" % [Menu.MAX_BOTS, count])
-		return
-	_client.bots = count.to_int()
-	_play_locally.call_deferred()
+	var bots: int = _read_number(words, "--bots", _client.bots, 0, Menu.MAX_BOTS)
+	var teams: int = _read_number(words, "--teams", 2, 2, SalientLink.MAX_TEAMS)
+	if bots >= 0 and teams >= 0:
+		_client.bots = bots
+		_play_locally.call_deferred(_read_option(words, "--mode", "deathmatch" if "--teams" in words else ""), teams)
+
+
+static func _read_option(words: PackedStringArray, option: String, default: String) -> String:
+	var at: int = words.find(option)
+	return default if at < 0 else words[at + 1] if at + 1 < words.size() else ""
+
+
+# Returns -1 after an error.
+static func _read_number(words: PackedStringArray, option: String, default: int, least: int, most: int) -> int:
+	var text: String = _read_option(words, option, str(default))
+	if text.is_valid_int() and text.to_int() >= least and text.to_int() <= most:
+		return text.to_int()
+	push_error("%s needs a number from %d to %d, not \"%s\"" % [option, least, most, text])
+	return -1
 
 
 func _join(address: String) -> void:
@@ -71,8 +88,11 @@ func _browse(url: String) -> void:
 	_browser.open()
 
 
-func _play_locally() -> void:
+# An empty mode is the level's own.
+func _play_locally(mode: String, teams: int) -> void:
 	var game: Game = self if owner != null else _switch_to(FIRST_LEVEL)
+	game._client.local_mode = mode if mode else game._level_mode
+	game._client.local_teams = teams
 	game._client.server_address = ""
 	game._client.connect_to_server()
 

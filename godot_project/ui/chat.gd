@@ -49,9 +49,9 @@ func _input(event: InputEvent) -> void:
 
 
 func _open(team_only: bool) -> void:
-	_team_only = team_only
-	_channel.text = "Team" if team_only else "All"
-	_channel.self_modulate = color_of(client.local_player.id) if team_only else Color.WHITE
+	_team_only = team_only and not client.match_state.is_free_for_all()
+	_channel.text = "Team" if _team_only else "All"
+	_channel.self_modulate = color_of(client.local_player.id) if _team_only else Color.WHITE
 	_entry.show()
 	_field.grab_focus()
 	_field.edit()

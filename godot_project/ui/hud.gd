@@ -51,6 +51,7 @@ func _list_weapons(player: NetLocalPlayer) -> void:
 	trim(_weapons, weapons.size())
 	for slot: int in weapons.size():
 		var row: Label = _weapons.get_child(slot) if slot < _weapons.get_child_count() else add_label(_weapons, "")
+		row.visible = not weapons[slot].is_empty()
 		row.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 		row.text = "%s   %d" % [weapons[slot].capitalize(), slot + 1]
 		row.modulate = Color.GOLD if slot == player.weapon_slot else FAINT

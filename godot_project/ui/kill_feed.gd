@@ -3,6 +3,7 @@ extends "res://ui/view.gd"
 
 const MAX_ROWS: int = 6
 const ROW_SECONDS: float = 6.0
+const DETAIL_COLOR := Color(0.7, 0.7, 0.7)
 
 
 func _ready() -> void:
@@ -21,6 +22,8 @@ func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 		_add_name(row, attacker_id)
 		add_label(row, "killed")
 		_add_name(row, victim_id)
+	if describe_damage():
+		add_label(row, describe_damage(), DETAIL_COLOR)
 	plate.create_tween().tween_callback(plate.queue_free).set_delay(ROW_SECONDS)
 	trim(self, MAX_ROWS)
 

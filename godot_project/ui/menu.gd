@@ -3,7 +3,8 @@ extends "res://ui/view.gd"
 
 signal join_requested(address: String)
 signal browse_requested(url: String)
-signal local_match_requested
+## An empty mode is the level's own.
+signal local_match_requested(mode: String, teams: int)
 signal leave_requested
 signal watch_requested(source: String, password: String)
 
@@ -11,6 +12,11 @@ const Menu := preload("res://ui/menu.gd")
 const Graphics := preload("res://game/graphics.gd")
 
 const MAX_BOTS: int = SalientLink.DEFAULT_PLAYERS - 1
+## The mode and the number of teams of each kind of local match.
+const LOCAL_MATCHES: Dictionary[String, Array] = {
+	"Level's mode": ["", 2], "Free-for-all": ["free_for_all", 2], "2 teams": ["deathmatch", 2], "3 teams": ["deathmatch", 3],
+	"4 teams": ["deathmatch", 4], "8 teams": ["deathmatch", 8], "16 teams": ["deathmatch", 16],
+}
 
 @export var graphics: Graphics
 
@@ -23,6 +29,9 @@ const MAX_BOTS: int = SalientLink.DEFAULT_PLAYERS - 1
 @onready var _replay: LineEdit = %Replay
 @onready var _watch_password: LineEdit = %WatchPassword
 @onready var _bots: SpinBox = %Bots
+@onready var _mode: OptionButton = %Mode
+@onready var _team: MenuButton = %Team
+@onready var _game_keys: Label = %GameKeys
 @onready var _fine: CheckButton = %Fine
 @onready var _local: Button = %Local
 @onready var _join: Button = %Join
@@ -36,6 +45,8 @@ func _ready() -> void:
 	_password.text = client.password
 	_bots.max_value = MAX_BOTS
 	_bots.value = client.bots
+	for title: String in LOCAL_MATCHES:
+		_mode.add_item(title)
 	_fine.button_pressed = graphics.sun.shadow_enabled
 	var mouse: Slider = %Mouse
 	mouse.value = client.mouse_sensitivity
@@ -58,6 +69,8 @@ func _ready() -> void:
 	(%Watch as Button).pressed.connect(_request_watch)
 	_name.text_submitted.connect(func(_text: String) -> void: _first_button().grab_focus())
 	_resume.pressed.connect(hide)
+	_team.about_to_popup.connect(_list_teams)
+	_team.get_popup().id_pressed.connect(_request_team)
 	_leave.pressed.connect(leave_requested.emit)
 	(%Quit as Button).pressed.connect(get_tree().quit)
 	client.download_progressed.connect(_on_download_progressed)
@@ -84,6 +97,7 @@ func _shortcut_input(event: InputEvent) -> void:
 func copy_fields(from: Menu) -> void:
 	_server.text = from._server.text
 	_lobby.text = from._lobby.text
+	_mode.selected = from._mode.selected
 	_fine.button_pressed = from._fine.button_pressed
 
 
@@ -110,12 +124,36 @@ func _open(status: String, color: Color = Color.WHITE) -> void:
 	_progress.hide()
 	(%Start as Control).visible = idle
 	_resume.visible = is_playing()
+	_team.visible = is_playing() and client.match_state.team_count > 1
+	_game_keys.text = _describe_game_keys()
+	_game_keys.visible = not _game_keys.text.is_empty()
 	_leave.visible = not idle
 	_leave.text = "Leave the match" if is_playing() else "Cancel"
 	show()
 	# A player who was just disconnected may still be pressing keys, and Space must not cancel the reconnect.
 	if idle or is_playing():
 		_first_button().grab_focus()
+
+
+# The keys of the buttons and axes that the game declares, once the controls have added their actions.
+func _describe_game_keys() -> String:
+	var entries := PackedStringArray()
+	for action: StringName in client.declaration.get_actions().filter(InputMap.has_action):
+		entries.append("%s: %s" % [Actions.describe(action), action.trim_prefix("salient_").capitalize()])
+	return "  ·  ".join(entries)
+
+
+func _list_teams() -> void:
+	var list: PopupMenu = _team.get_popup()
+	list.clear()
+	for team: int in range(1, client.match_state.team_count + 1):
+		list.add_item(TEAM_NAMES[team], team)
+		list.set_item_disabled(-1, team == client.local_player.team)
+
+
+func _request_team(team: int) -> void:
+	client.request_team(team)
+	hide()
 
 
 func _first_button() -> Button:
@@ -133,7 +171,7 @@ func _request_local_match() -> void:
 	_bots.apply()
 	client.bots = roundi(_bots.value)
 	_tell_client()
-	local_match_requested.emit()
+	local_match_requested.emit.callv(LOCAL_MATCHES[_mode.text])
 
 
 func _request_join() -> void:

@@ -1,25 +1,34 @@
 extends "res://ui/view.gd"
-## The clock between the teams' scores, and under it a strip of the sectors.
+## The clock between the scores of the leading teams or players, and under it a strip of the sectors.
 
 const BOX := Vector2(52.0, 28.0)
 const GAP: float = 6.0
 const STRIP_TOP: float = 52.0
 ## Updates of a capture come only every few seconds, so its bar is smoothed at this rate.
 const GLIDE_RATE: float = 1.5
+const SCORE_WIDTH: float = 48.0
+const NAME_WIDTH: float = 170.0
+const MAX_TEAMS_SHOWN: int = 4
+const REFRESH_SECONDS: float = 0.25
 
 var _progress: Array[float] = []
+var _wait: float = 0.0
 
 @onready var _clock: Label = %Clock
-@onready var _scores: Array[Label] = [%Blue, %Red]
+## Those left of the clock, and then those right of it.
+@onready var _scores: Array[Label] = [%Score1, %Score2, %Score3, %Score4]
 
 
 func _process(delta: float) -> void:
 	var state: NetMatch = client.match_state
 	visible = state.phase != NetMatch.Phase.NONE and (not is_over() or client is NetReplay)
 	_clock.text = _time_text(state)
-	for side: int in _scores.size():
-		_scores[side].text = str(state.get_score(side + 1))
-		_scores[side].self_modulate = color_of_team(side + 1)
+	_wait -= delta
+	if not state.is_free_for_all():
+		_show_teams()
+	elif _wait <= 0.0:
+		_wait = REFRESH_SECONDS
+		_show_players()
 	_progress.resize(state.sectors.size())
 	for i: int in _progress.size():
 		var sector: NetSector = state.sectors[i]
@@ -42,6 +51,44 @@ func _draw() -> void:
 		write(box.get_center() + Vector2(0.0, 30.0), task_at(sector), 13)
 		if _is_inside(sector) and not is_over():
 			write(Vector2(size.x / 2.0, STRIP_TOP + 70.0), _describe(sector), 18)
+
+
+# With too many teams for the plate, it has the leaders and the player's own.
+func _show_teams() -> void:
+	var teams: Array[int] = teams_by_score()
+	if teams.size() <= MAX_TEAMS_SHOWN:
+		teams.sort()
+	elif teams.find(client.local_player.team) >= MAX_TEAMS_SHOWN:
+		teams[MAX_TEAMS_SHOWN - 1] = client.local_player.team
+	var first: int = 1 if teams.size() <= 2 else 0
+	for i: int in _scores.size():
+		_scores[i].visible = i >= first and i - first < teams.size()
+		if _scores[i].visible:
+			var team: int = teams[i - first]
+			var score: String = str(client.match_state.get_score(team))
+			_show_score(_scores[i], score if teams.size() <= 2 else "%s %s" % [TEAM_NAMES[team], score], color_of_team(team), 0.0)
+
+
+# The player and their best rival, or for a spectator the two leaders.
+func _show_players() -> void:
+	var players: Array[NetPlayer] = players_by_score()
+	if client.local_player in players:
+		players.erase(client.local_player)
+		players.push_front(client.local_player)
+	for i: int in _scores.size():
+		_scores[i].visible = i in [1, 2] and i <= players.size()
+		if _scores[i].visible:
+			var player: NetPlayer = players[i - 1]
+			var color: Color = Color.GOLD if player is NetLocalPlayer else color_of(player.id)
+			_show_score(_scores[i], "%d  %s" % [player.score, player.player_name], color, NAME_WIDTH)
+
+
+# A width other than 0 is fixed, and cuts the text.
+static func _show_score(label: Label, text: String, color: Color, width: float) -> void:
+	label.text = text
+	label.self_modulate = color
+	label.custom_minimum_size.x = maxf(width, SCORE_WIDTH)
+	label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS if width > 0.0 else TextServer.OVERRUN_NO_TRIMMING
 
 
 func _is_inside(sector: NetSector) -> bool:

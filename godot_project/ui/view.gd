@@ -5,7 +5,12 @@ extends Control
 
 const Actions := preload("res://addons/salient/client/actions.gd")
 
-const TEAM_NAMES: Array[String] = ["No team", "Blue", "Red"]
+## By NetPlayer.team, after the addon's default colours.
+const TEAM_NAMES: Array[String] = [
+	"No team", "Blue", "Red", "Green", "Yellow", "Purple", "Orange", "Cyan", "Pink", "Lime", "Brown", "Teal", "Magenta", "Navy",
+	"Olive", "Maroon", "Mint", "Free-for-all",
+]
+const CAUSES: Dictionary[int, String] = {NetDamage.Cause.BLAST: "Blast", NetDamage.Cause.FALL: "Fall", NetDamage.Cause.VEHICLE: "Vehicle"}
 const FAILURE_COLOR := Color(1.0, 0.6, 0.5)
 const SQUAD_COLOR := Color(0.55, 1.0, 0.5)
 
@@ -42,7 +47,42 @@ func is_over() -> bool:
 
 
 func describe_result() -> String:
-	return "%s wins" % TEAM_NAMES[client.match_state.winner] if client.match_state.winner != 0 else "A draw"
+	var state: NetMatch = client.match_state
+	if state.winner_id != 0:
+		return "You win" if state.winner_id == client.local_player.id and client is not NetReplay else "%s wins" % state.winner_name
+	return "%s wins" % TEAM_NAMES[state.winner] if state.winner != 0 else "A draw"
+
+
+func color_of_result() -> Color:
+	var state: NetMatch = client.match_state
+	return color_of(state.winner_id) if state.winner_id != 0 else color_of_team(state.winner)
+
+
+## Says what dealt the latest kill, such as "Rifle, head", or nothing.
+func describe_damage() -> String:
+	var damage: NetDamage = client.last_damage
+	var text: String = damage.weapon.capitalize() if damage.weapon else CAUSES.get(damage.cause, "")
+	return text + ", head" if text and damage.zone == NetDamage.Zone.HEAD else text
+
+
+## Returns the match's teams, with the highest score first.
+func teams_by_score() -> Array[int]:
+	var state: NetMatch = client.match_state
+	var teams: Array[int] = []
+	teams.assign(range(1, state.team_count + 1))
+	teams.sort_custom(func(a: int, b: int) -> bool: return [-state.get_score(a), a] < [-state.get_score(b), b])
+	return teams
+
+
+## Returns everyone in the match, the best first.
+func players_by_score() -> Array[NetPlayer]:
+	var ranks: Array = client.get_players().map(func(player: NetPlayer) -> Array: return [-player.score, player.deaths, player.id])
+	ranks.sort()
+	var players: Array[NetPlayer] = []
+	for rank: Array in ranks:
+		var id: int = rank[-1]
+		players.append(client.get_player(id))
+	return players
 
 
 ## Returns the ids in the local player's squad, leader first.

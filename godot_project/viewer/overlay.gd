@@ -46,7 +46,7 @@ func _draw() -> void:
 			write(Vector2(size.x - MARGIN, y), line.text, FONT_SIZE, line.color, 1.0)
 			y += ROW_HEIGHT
 	if is_over():
-		write(Vector2(size.x / 2.0, 170.0), describe_result(), 2 * FONT_SIZE, color_of_team(replay.match_state.winner))
+		write(Vector2(size.x / 2.0, 170.0), describe_result(), 2 * FONT_SIZE, color_of_result())
 
 
 func _draw_names() -> void:
@@ -64,10 +64,11 @@ func _draw_names() -> void:
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:
 	var attacker: NetPlayer = replay.get_player(attacker_id)
 	var victim: NetPlayer = replay.get_player(victim_id)
+	var detail: String = " (%s)" % describe_damage() if describe_damage() else ""
 	if victim != null and attacker != null and attacker != victim:
-		_log("%s killed %s" % [attacker.player_name, victim.player_name], color_of_team(attacker.team))
+		_log("%s killed %s%s" % [attacker.player_name, victim.player_name, detail], color_of_team(attacker.team))
 	elif victim != null:
-		_log("%s died" % victim.player_name, color_of_team(0))
+		_log("%s died%s" % [victim.player_name, detail], color_of_team(0))
 
 
 func _log(text: String, color: Color) -> void:

@@ -15,7 +15,7 @@ func (a adminAdapter) Status() admin.Status {
 	status := a.Server.Status()
 	return admin.Status{
 		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
-		Bots: status.Bots, Slots: status.Slots, Draining: status.Draining,
+		Bots: status.Bots, Slots: status.Slots, Draining: status.Draining, Teams: status.Teams.Count(),
 		Address: a.addr.String(), Key: a.key, UptimeSeconds: int64(a.now() / time.Second),
 	}
 }
@@ -27,7 +27,7 @@ func (a adminAdapter) Players() (players []admin.Player) {
 	playing := a.session.Players()
 	for i, p := range slices.Concat(playing, a.session.Loading()) {
 		player := admin.Player{
-			ID: p.ID, Name: p.Name, Account: p.Account, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot,
+			ID: p.ID, Name: p.Name, Account: p.Account, Team: admin.TeamName(p.Team), Score: p.Score, Bot: p.Bot,
 			Address: p.Addr, RoundTripMs: p.RoundTrip.Seconds() * 1000, Loss: p.Loss, Loading: i >= len(playing),
 		}
 		if body := frame.Player(p.ID); body != nil {

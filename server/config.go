@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/netip"
 	"slices"
 	"time"
@@ -71,6 +72,8 @@ type Config struct {
 	// Rotation is the maps to play, in a cycle. Map is played first, if set. With none, Map repeats. One that
 	// cannot be played is logged and skipped, and tried again in the next cycle.
 	Rotation []string
+	// MapTeams has the number of teams for some of the maps, each by its name with no folder or extension.
+	MapTeams map[string]int
 	// DownKbps is the most that one client is sent: from 40 to 180, which is the default.
 	DownKbps int
 	// DownloadMbps is what all downloads of the map and of blobs may take together: from 1 to 256, and 32 by default.
@@ -122,7 +125,7 @@ func (c *Config) settings() settings.Settings {
 	s := settings.Settings{
 		Name: cmp.Or(c.Name, DefaultName), Listen: cmp.Or(c.Listen, DefaultListen), Password: c.Password,
 		MaxPlayers: cmp.Or(c.MaxPlayers, sim.DefaultPlayers), FillBots: c.FillBots,
-		Map: cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), Workers: c.Workers,
+		Map: cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,
 		DownKbps: cmp.Or(c.DownKbps, budget.MaxKbps), DownloadMbps: cmp.Or(c.DownloadMbps, downloads.DefaultMbps),
 		Record: c.Record, RecordMinFreeMB: c.RecordMinFreeMB, RecordMaxMB: c.RecordMaxMB, RecordMaxAge: c.RecordMaxAge,
 		Watch: c.Watch, WatchPassword: c.WatchPassword, WatchDelay: c.WatchDelay,
@@ -142,8 +145,9 @@ func (c *Config) settings() settings.Settings {
 	return s
 }
 
-// modes returns every mode that may be played, with the default one first, and their names.
-func (c *Config) modes() (kinds []mode.Kind, names []string, err error) {
+// modes returns every mode that may be played, with the default one first.
+func (c *Config) modes() (kinds []mode.Kind, err error) {
+	var names []string
 	own := c.Modes
 	if c.Mode.New != nil {
 		others := slices.DeleteFunc(slices.Clone(own), func(kind mode.Kind) bool { return kind.Name == c.Mode.Name })
@@ -152,21 +156,19 @@ func (c *Config) modes() (kinds []mode.Kind, names []string, err error) {
 	for i, kind := range slices.Concat(own, mode.Builtin()) {
 		taken := slices.Contains(names, kind.Name)
 		if kind.Name == "" || kind.New == nil || taken && i < len(own) {
-			return nil, nil, fmt.Errorf("the server's mode %d needs a New, and a Name of its own", i+1)
+			return nil, fmt.Errorf("the server's mode %d needs a New, and a Name of its own", i+1)
 		}
 		if !taken {
 			kinds, names = append(kinds, kind), append(names, kind.Name)
+		} else if replacement := &kinds[slices.Index(names, kind.Name)]; replacement.Settings == nil {
+			replacement.Settings = kind.Settings // so that a host's settings for the built-in mode still open
 		}
 	}
 	chosen := slices.Index(names, cmp.Or(c.Mode.Name, names[0]))
 	if chosen < 0 {
-		return nil, nil, fmt.Errorf("the server's Mode has no New, and its Name %.64q is none of %q", c.Mode.Name, names)
+		return nil, fmt.Errorf("the server's Mode has no New, and its Name %.64q is none of %q", c.Mode.Name, names)
 	}
-	return moveToFront(kinds, chosen), moveToFront(names, chosen), nil
-}
-
-func moveToFront[T any](list []T, i int) []T {
-	return slices.Concat(list[i:i+1], list[:i], list[i+1:])
+	return slices.Concat(kinds[chosen:chosen+1], kinds[:chosen], kinds[chosen+1:]), nil
 }
 
 // A setup is all that a server is opened from: a Config's code, and settings that have been checked, with the files

@@ -38,7 +38,6 @@ func (s *Server) Status() Status {
 	status.Map = s.rotation.current.World().Level().Name()
 	status.State = s.session.State()
 	status.Draining = s.rotation.draining
-	status.Holds = append([]match.Hold(nil), status.Holds...)
 	status.Players = counters.Players
 	status.Bots = counters.Bots
 	status.Loading = len(s.session.Loading())

@@ -16,8 +16,7 @@ func TestWhatASettingsFileOfVersion1LeavesOutStaysAsItWas(t *testing.T) {
 	want, err := os.ReadFile(frozen)
 	var printed strings.Builder
 	defaults := new(Config).settings()
-	defaults.Mode = mode.Builtin()[0].Name
-	if err := errors.Join(err, defaults.Print(&printed)); err != nil {
+	if err := errors.Join(err, defaults.SetModes(mode.Builtin()), defaults.Print(&printed)); err != nil {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(want)) {

@@ -48,11 +48,11 @@ func Run(config Config) {
 }
 
 func run(ctx context.Context, config Config, args, environ []string, stdout, stderr io.Writer) error {
-	kinds, names, err := config.modes()
+	kinds, err := config.modes()
 	if err != nil {
 		return err
 	}
-	r, err := settings.Load(config.settings(), names, args, environ, stdout)
+	r, err := settings.Load(config.settings(), kinds, args, environ, stdout)
 	if err != nil || r.Helped {
 		return err
 	}

@@ -70,8 +70,8 @@ var annotationKinds = [...]replay.AnnotationKind{
 	journal.Message: replay.Message, journal.Score: replay.Score, journal.Began: replay.Began, journal.Ended: replay.Ended,
 }
 
-func (r *recorder) Begin(world *sim.World, first *sim.Frame, mode string, seed uint64) {
-	r.Recorder.Begin(world, first, replay.Match{Mode: mode, Seed: seed, Teams: 2})
+func (r *recorder) Begin(world *sim.World, first *sim.Frame, m journal.Match) {
+	r.Recorder.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams.Count()})
 }
 
 func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []journal.Entry) {

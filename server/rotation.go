@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/server/internal/match/session"
+	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -26,6 +27,7 @@ type rotation struct {
 	kind     mode.Kind
 	settings mode.Settings
 	maps     []string
+	mapTeams map[string]int
 	// skipped are the maps that could not be played at the start.
 	skipped []skippedMap
 
@@ -54,6 +56,7 @@ func (r *rotation) open(config *setup) error {
 	r.rules = config.files.Rules
 	r.kind = config.kind
 	r.settings = config.Match
+	r.mapTeams = config.MapTeams
 	r.workers = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers))
 	r.drained = make(chan struct{})
 	r.mapName = config.Map
@@ -125,7 +128,9 @@ func (r *rotation) load(name string, previous *session.Arena) (_ *session.Arena,
 	if err != nil {
 		return nil, err
 	}
-	arena, err := session.NewArena(world, randomSeed(), r.kind, r.settings)
+	forMap := r.settings
+	forMap.Teams = cmp.Or(r.mapTeams[settings.MapName(name)], forMap.Teams)
+	arena, err := session.NewArena(world, randomSeed(), r.kind, forMap)
 	if err != nil {
 		world.Close()
 	}

@@ -77,12 +77,12 @@ func (e settingError) Unwrap() error { return e.error }
 // Start opens the ports, loads the map, and runs the server until Close. It reads no flag and no variable, and
 // handles no signal.
 func Start(config Config) (*Server, error) {
-	kinds, names, err := config.modes()
+	kinds, err := config.modes()
 	if err != nil {
 		return nil, err
 	}
 	config.Admin = cmp.Or(config.Admin, settings.Off)
-	request, err := settings.Given(config.settings(), names)
+	request, err := settings.Given(config.settings(), kinds)
 	if err != nil {
 		return nil, err
 	}

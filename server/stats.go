@@ -1,6 +1,14 @@
 package server
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/ops/admin"
+)
 
 // Stats are a server's totals since it started.
 type Stats struct {
@@ -18,31 +26,46 @@ type Stats struct {
 	MissingInputs, UntimelyInputs uint64
 	// ImpossibleInputs counts those that no real client sends, such as a view of the future.
 	ImpossibleInputs uint64
-	// Kills is by the killer's team.
-	Kills [2]uint64
+	// Kills is by the killer's team: team 1 first, and sim.Solo last.
+	Kills [sim.Solo]uint64
 }
 
 // Stats returns the totals so far.
 func (s *Server) Stats() Stats {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	match, net := s.session.Counters(), s.gate.Counters()
+	totals, net := s.session.Counters(), s.gate.Counters()
 	return Stats{
-		Players: match.Players,
+		Players: totals.Players,
 		Ticks:   s.timing.Ticks, DroppedTicks: s.timing.Dropped,
 		MeanTick: s.timing.Total / time.Duration(max(s.timing.Ticks, 1)), LongestTick: s.timing.Longest,
 		BytesSent: net.BytesSent, BytesReceived: net.BytesReceived,
-		BadPackets:    match.Malformed + net.Rejected + net.Limited,
-		MissingInputs: match.MissingInputs, UntimelyInputs: match.UntimelyInputs,
-		ImpossibleInputs: match.ImpossibleInputs, Kills: match.Kills,
+		BadPackets:    totals.Malformed + net.Rejected + net.Limited,
+		MissingInputs: totals.MissingInputs, UntimelyInputs: totals.UntimelyInputs,
+		ImpossibleInputs: totals.ImpossibleInputs, Kills: totals.Kills,
 	}
 }
 
 func (s *Server) logStatus(message string) {
 	stats := s.Stats()
-	s.log.Info(message, "players", stats.Players, "ticks", stats.Ticks, "dropped_ticks", stats.DroppedTicks,
+	attrs := []any{"players", stats.Players, "ticks", stats.Ticks, "dropped_ticks", stats.DroppedTicks,
 		"mean_tick", stats.MeanTick.Round(time.Microsecond), "longest_tick", stats.LongestTick.Round(time.Microsecond),
 		"bytes_sent", stats.BytesSent, "bytes_received", stats.BytesReceived, "bad_packets", stats.BadPackets,
-		"missing_inputs", stats.MissingInputs, "untimely_inputs", stats.UntimelyInputs, "impossible_inputs", stats.ImpossibleInputs,
-		"kills_a", stats.Kills[0], "kills_b", stats.Kills[1])
+		"missing_inputs", stats.MissingInputs, "untimely_inputs", stats.UntimelyInputs, "impossible_inputs", stats.ImpossibleInputs}
+	kills := killsByTeam(stats.Kills, 2)
+	for _, team := range slices.Sorted(maps.Keys(kills)) {
+		attrs = append(attrs, "kills_"+team, kills[team])
+	}
+	s.log.Info(message, attrs...)
+}
+
+// killsByTeam names the kills of teams a and b, of the others of a match, and of any other that has killed.
+func killsByTeam(kills [sim.Solo]uint64, teams match.Teams) map[string]uint64 {
+	named := map[string]uint64{}
+	for i, count := range kills {
+		if team := sim.TeamA + sim.Team(i); count > 0 || team <= sim.TeamB || teams.Has(team) {
+			named[admin.TeamName(team)] = count
+		}
+	}
+	return named
 }

@@ -20,8 +20,10 @@ func (s *Server) publishStatus() {
 		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase), Players: status.Occupied(), Loading: status.Loading,
 		Bots: status.Bots, Slots: status.Slots, Password: status.Locked, Draining: status.Draining, Roster: make([]query.Player, len(players)),
 	}
+	answer.Teams = status.Teams.Count()
+	answer.FreeForAll = answer.Teams == 0
 	for i, p := range players {
-		answer.Roster[i] = query.Player{Name: p.Name, Team: admin.TeamNames[p.Team], Score: p.Score, Bot: p.Bot}
+		answer.Roster[i] = query.Player{Name: p.Name, Team: admin.TeamName(p.Team), Score: p.Score, Bot: p.Bot}
 	}
 	s.queries.Publish(answer)
 }
@@ -42,7 +44,7 @@ func (s *Server) sample() monitor.Sample {
 		Datagrams: counts{"sent": net.DatagramsSent, "received": net.DatagramsReceived},
 		Drops:     counts{"rejected": net.Rejected, "over_limit": net.Limited, "malformed": match.Malformed},
 		Inputs:    counts{"missing": match.MissingInputs, "untimely": match.UntimelyInputs, "impossible": match.ImpossibleInputs},
-		Kills:     counts{"a": match.Kills[0], "b": match.Kills[1]},
+		Kills:     killsByTeam(match.Kills, status.Teams),
 		Queries:   counts{"answered": answered, "dropped": unanswered},
 		Disconnects: counts{
 			"closed": net.Ended[transport.Closed], "timed_out": net.Ended[transport.TimedOut],

@@ -24,8 +24,9 @@ type Bot struct {
 	// loadoutAt is the tick at which to choose the loadout for later lives.
 	loadoutAt int
 
-	state   *match.State
-	defends bool
+	// goals are the mode's, and lot picks one of them.
+	goals []match.Goal
+	lot   uint64
 	// Whether the bot was alive, and was firing, on the last tick.
 	alive, firing bool
 
@@ -50,7 +51,7 @@ type lifeState struct {
 }
 
 // New returns a bot.
-func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed), defends: seed%3 == 0} }
+func New(seed uint64) *Bot { return &Bot{random: geom.Random(seed), lot: seed} }
 
 // Play sets the session's controls if a tick is due. Call it before each Update.
 func (b *Bot) Play(now time.Duration, session *client.Session) {
@@ -58,7 +59,7 @@ func (b *Bot) Play(now time.Duration, session *client.Session) {
 		return
 	}
 	b.chooseLoadout(session)
-	b.SetMatch(session.Match())
+	b.SetGoals(session.Goals())
 	// Between searches for a target, a bot asks the session to interpolate only its current one, as interpolating
 	// everyone would be most of its cost. It needs everyone when it fires, as a bullet may hit anyone.
 	only := cmp.Or(b.perception.target, session.ID())

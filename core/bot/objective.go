@@ -1,54 +1,41 @@
 package bot
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
 )
 
 // distractionM is how near an enemy must be for a bot to leave its objective.
 const distractionM = 25
 
-// SetMatch gives the bot the state of the match, so that it goes for the sectors. Play calls it automatically.
-func (b *Bot) SetMatch(state *match.State) { b.state = state }
+// SetGoals says where the mode wants the bot to be. It keeps the slice. Play calls it automatically.
+func (b *Bot) SetGoals(goals []match.Goal) { b.goals = goals }
 
-// An objectiveGoal is the point that a bot has chosen within a sector.
+// An objectiveGoal is the point that a bot has chosen within its goal, as an offset from the goal's centre.
 type objectiveGoal struct {
-	chosen bool
-	point  geom.Vec3
+	offset geom.Vec3
 	until  int
 }
 
-// objective returns where the bot should be, if the match has sectors.
-func (b *Bot) objective(view *client.View) (_ geom.Vec3, ok bool) {
-	m := &b.objectiveGoal
-	if b.state == nil || len(b.state.Holds) == 0 {
+// objective returns where the bot should be, if it has a goal.
+func (b *Bot) objective() (_ geom.Vec3, ok bool) {
+	goal := match.PickGoal(b.goals, b.lot)
+	if goal == nil {
 		return geom.Vec3{}, false
 	}
-	if b.tick < m.until {
-		return m.point, m.chosen
+	m := &b.objectiveGoal
+	if b.tick >= m.until || m.offset.Length() > goal.RadiusM {
+		m.until = b.tickAfter(4, 9)
+		m.offset = geom.Direction(b.random.Angle(), 0).Scale(b.random.Between(0, goal.RadiusM))
 	}
-	sectors := slices.Clone(b.world.Level().Fixtures().Sectors)
-	slices.SortStableFunc(sectors, func(a, b level.Sector) int { return cmp.Compare(a.Order, b.Order) })
-	i := b.state.Objective(view.Local.Team, b.defends)
-	*m = (objectiveGoal{until: b.tickAfter(4, 9)})
-	if i >= 0 && i < len(sectors) {
-		s := &sectors[i]
-		offset := geom.Direction(b.random.Angle(), 0).Scale(b.random.Between(0, min(s.Half.X, s.Half.Z)))
-		m.chosen = true
-		m.point = s.Center.Add(offset)
-	}
-	return m.point, m.chosen
+	return goal.At.Add(m.offset), true
 }
 
 // pushObjective returns the movement of a bot that keeps going to its objective while it fights. It reports false if
 // there is no objective, or the objective or the enemy is close.
 func (b *Bot) pushObjective(view *client.View, target *client.Other) (_ client.Controls, ok bool) {
-	point, ok := b.objective(view)
+	point, ok := b.objective()
 	if !ok || target.Feet.Sub(view.Local.Feet).Length() < distractionM || point.Sub(view.Local.Feet).Flat().Length() < closeM {
 		return client.Controls{}, false
 	}

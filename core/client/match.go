@@ -1,29 +1,70 @@
 package client
 
 import (
-	"encoding/json"
-	"slices"
-
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
-	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
 
-// readMatchState updates state from those game messages that carry one. It reports false at one that is malformed.
-func readMatchState(m *wire.Notes, state *match.State) (ok bool) {
+// A matchState is what the server's own game messages have said of the match, and of the player's part in it.
+type matchState struct {
+	match.State
+	goals  []match.Goal
+	offers []match.SpawnOffer
+}
+
+// read takes those game messages that carry a part of the state. It reports false at one that is malformed.
+func (s *matchState) read(m *wire.Notes) (ok bool) {
 	for _, note := range m.Notes {
-		if note.Kind != schema.NoteKindGame || note.Name != match.StateMessage {
-			continue
-		}
-		var next match.State
-		noSuchTeam := func(h match.Hold) bool { return max(h.Owner, h.Taker) > sim.TeamB }
-		if json.Unmarshal(note.Data, &next) != nil || next.Winner > sim.TeamB || slices.ContainsFunc(next.Holds, noSuchTeam) {
+		if note.Kind == schema.NoteKindGame && s.readMessage(note.Name, note.Data) != nil {
 			return false
 		}
-		next.Mode = wire.Printable(next.Mode)
-		next.Phase = match.Phase(wire.Printable(string(next.Phase)))
-		*state = next
 	}
 	return true
+}
+
+func (s *matchState) readMessage(name string, data []byte) (err error) {
+	next := *s
+	switch name {
+	case match.StateMessage:
+		next.State, err = match.ParseState(data)
+		next.Mode = wire.Printable(next.Mode)
+		next.Phase = match.Phase(wire.Printable(string(next.Phase)))
+		next.WinnerName = wire.Printable(next.WinnerName)
+	case match.GoalsMessage:
+		next.goals, err = match.ParseGoals(data)
+	case match.SpawnsMessage:
+		next.offers, err = match.ParseOffers(s.offers, data)
+		for i := range next.offers {
+			if name := next.offers[i].Name; name != wire.Printable(name) {
+				next.offers[i].Name = "?" // replacement characters could take it past its limit
+			}
+		}
+	}
+	if err == nil {
+		*s = next
+	}
+	return err
+}
+
+// Goals returns where the mode wants the player to be, which also comes as a GameMessage. The caller must not change it.
+func (s *Session) Goals() []match.Goal { return s.matchState.goals }
+
+// SpawnOffers returns the spawns that the player may ask for, as of their entry or their last death. It also comes as a
+// GameMessage. The caller must not change it.
+func (s *Session) SpawnOffers() []match.SpawnOffer { return s.matchState.offers }
+
+// Teams returns those of the match. Unlike Match, it is known from Downloading on.
+func (s *Session) Teams() match.Teams {
+	if s.welcome == nil {
+		return 0
+	}
+	return s.welcome.Teams
+}
+
+func (s *Session) scoring() match.Scoring {
+	if s.welcome == nil {
+		return match.Scoring{}
+	}
+	return s.welcome.Scoring
 }

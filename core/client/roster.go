@@ -1,6 +1,7 @@
 package client
 
 import (
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
@@ -14,7 +15,7 @@ type Member struct {
 	Name string
 	// Cosmetics comes from their ticket, or else from their Config.Cosmetics, which nothing verifies.
 	Cosmetics string
-	// Kills counts the enemies killed. Score is Kills, less one for each suicide or team kill.
+	// Kills counts the enemies killed. Score has what the mode gives for kills, and its other points.
 	Kills, Deaths, Score int
 }
 
@@ -62,7 +63,7 @@ func (r *roster) hasLeft(id sim.ID) bool {
 
 // apply records a join, a change of team, a leave or a kill, and completes the game's event with what only the roster
 // knows. Kills count only while scoring is open.
-func (r *roster) apply(e wire.Event, event *Event, scoringOpen bool) {
+func (r *roster) apply(e wire.Event, event *Event, rule match.Scoring, scoringOpen bool) {
 	switch event.Kind {
 	case PlayerJoined:
 		if entry := r.find(e.Actor); entry != nil && entry.present {
@@ -79,7 +80,7 @@ func (r *roster) apply(e wire.Event, event *Event, scoringOpen bool) {
 		if scoringOpen {
 			killer, killerTeam := r.scoreOf(e.Actor)
 			victim, victimTeam := r.scoreOf(e.Target)
-			scoring.CountKill(killer, victim, killerTeam != victimTeam)
+			scoring.CountKill(rule, killer, victim, killerTeam.Allied(victimTeam))
 		}
 	default:
 	}

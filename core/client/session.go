@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/game"
-	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -107,7 +106,7 @@ type Session struct {
 	welcome    *wire.Welcome
 	world      *sim.World
 	roster     roster
-	matchState match.State
+	matchState matchState
 	snapshots  snapshot.Decoder
 
 	// controls are kept from one match to the next. The fields after them are created by start, at a match's first
@@ -223,7 +222,7 @@ func (s *Session) receive(now time.Duration, message wire.Message) bool {
 		s.receiveAudit(now, m)
 	case *wire.Notes:
 		s.messenger.receive(m)
-		return readMatchState(m, &s.matchState)
+		return s.matchState.read(m)
 	case *wire.Scores:
 		s.roster.receiveScores(m)
 	case *wire.Heartbeat:

@@ -54,7 +54,7 @@ func (s *Session) Rules() *rules.Rules {
 }
 
 // Match returns the latest state of the match, which also comes as a GameMessage. It is zero until the first.
-func (s *Session) Match() *match.State { return &s.matchState }
+func (s *Session) Match() *match.State { return &s.matchState.State }
 
 // Roster returns everyone in the match, the local player too, in the order of their slots.
 func (s *Session) Roster() []Member { return s.roster.members() }

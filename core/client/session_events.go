@@ -30,7 +30,7 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 		case event.Kind == GameEvent:
 			s.receiveGameEvent(e.Tick, &event)
 		default:
-			s.roster.apply(*e, &event, s.matchState.Phase != match.Results)
+			s.roster.apply(*e, &event, s.scoring(), s.matchState.Phase != match.Results)
 			if shown := s.effects.confirm(e.Tick, &event); !shown {
 				s.events.add(event)
 			}

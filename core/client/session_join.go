@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/level"
-	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
@@ -153,7 +152,7 @@ func (s *Session) leaveMatch() {
 	}
 	s.world = nil
 	s.roster = roster{}
-	s.matchState = match.State{}
+	s.matchState = matchState{}
 	s.snapshots = snapshot.Decoder{}
 	s.clock = inputClock{}
 	s.inputs = inputHistory{}

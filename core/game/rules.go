@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/rules"
@@ -59,7 +59,7 @@ func (g *Game) AddRules(name string, defaults any) (index int) {
 	if slices.ContainsFunc(g.values, func(v worldValue) bool { return v.table == name }) {
 		g.fail("the rules %q are declared twice", name)
 	}
-	for field := range withKeys(t).Fields() {
+	for field := range textfile.WithKeys(t).Fields() {
 		rule := decl.Rule{Table: name, Key: field.Tag.Get("toml"), Type: ruleType(field.Type), List: field.Type.Kind() == reflect.Slice}
 		g.declaration.Rules = append(g.declaration.Rules, rule)
 	}
@@ -96,18 +96,6 @@ func checkRules(name string, t reflect.Type) error {
 	return nil
 }
 
-// withKeys returns a struct type like t, in which every field has a tag toml.
-func withKeys(t reflect.Type) reflect.Type {
-	var fields []reflect.StructField
-	for field := range t.Fields() {
-		if field.Tag.Get("toml") == "" {
-			field.Tag = reflect.StructTag(strings.TrimSpace(fmt.Sprintf("toml:%q %s", snakeCase(field.Name), field.Tag)))
-		}
-		fields = append(fields, field)
-	}
-	return reflect.StructOf(fields)
-}
-
 // bindRules gives a world its values of the game's rules, and returns the rules with those filled in.
 func (g *Game) bindRules(built *sim.Game, r rules.Rules) (rules.Rules, error) {
 	built.Values = make([]any, len(g.values))
@@ -119,7 +107,7 @@ func (g *Game) bindRules(built *sim.Game, r rules.Rules) (rules.Rules, error) {
 		value := reflect.New(v.defaults.Type())
 		value.Elem().Set(v.defaults)
 		built.Values[i] = value.Interface()
-		tables = append(tables, rules.Table{Name: v.table, Value: value.Convert(reflect.PointerTo(withKeys(v.defaults.Type()))).Interface()})
+		tables = append(tables, rules.Table{Name: v.table, Value: value.Convert(reflect.PointerTo(textfile.WithKeys(v.defaults.Type()))).Interface()})
 	}
 	r, err := r.Bind(tables)
 	if err == nil {

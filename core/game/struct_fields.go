@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
@@ -20,7 +20,7 @@ func structFields(t reflect.Type, group string, audience decl.Audience) (list []
 	}
 	end := 0
 	for member := range t.Fields() {
-		f := decl.Field{Group: group, Name: snakeCase(member.Name), Offset: int(member.Offset), Audience: audience}
+		f := decl.Field{Group: group, Name: textfile.SnakeCase(member.Name), Offset: int(member.Offset), Audience: audience}
 		f.Type, f.Length, err = fieldType(member.Type)
 		if err == nil && f.Offset != end {
 			err = fmt.Errorf("has %d bytes of padding before it; put the larger fields first", f.Offset-end)
@@ -104,18 +104,4 @@ func readTags(f *decl.Field, tag reflect.StructTag) (err error) {
 	return nil
 }
 
-func groupOf[T any]() string { return snakeCase(reflect.TypeFor[T]().Name()) }
-
-// snakeCase turns CooldownTicks into cooldown_ticks, and TargetID into target_id.
-func snakeCase(name string) string {
-	var out []rune
-	letters := []rune(name)
-	for i, r := range letters {
-		endsAcronym := i+1 < len(letters) && unicode.IsLower(letters[i+1])
-		if i > 0 && unicode.IsUpper(r) && letters[i-1] != '_' && (!unicode.IsUpper(letters[i-1]) || endsAcronym) {
-			out = append(out, '_')
-		}
-		out = append(out, unicode.ToLower(r))
-	}
-	return string(out)
-}
+func groupOf[T any]() string { return textfile.SnakeCase(reflect.TypeFor[T]().Name()) }

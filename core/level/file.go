@@ -177,7 +177,7 @@ func decodeMetadata(m *schema.Map) *Level {
 	var spawn schema.MapSpawn
 	for i := range m.SpawnsLength() {
 		m.Spawns(&spawn, i)
-		l.spawns = append(l.spawns, Spawn{decodeVec3(spawn.Feet(nil)), geom.Angle(spawn.Yaw()), spawn.Team()})
+		l.spawns = append(l.spawns, Spawn{Feet: decodeVec3(spawn.Feet(nil)), Yaw: geom.Angle(spawn.Yaw()), Team: spawn.Team()})
 	}
 	return l
 }

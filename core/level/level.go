@@ -32,6 +32,8 @@ type Spawn struct {
 	Yaw  geom.Angle
 	// Team is 1 or 2, or 0 for either.
 	Team uint8
+	// Name, if set, lets players ask for the points that have it.
+	Name string
 }
 
 // A Level is a baked map. It never changes, so any number of goroutines may query it.

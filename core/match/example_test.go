@@ -4,14 +4,16 @@ import (
 	"fmt"
 
 	"github.com/salient-net/salient/core/match"
-	"github.com/salient-net/salient/core/sim"
 )
 
-func ExampleState_Objective() {
-	state := match.State{Holds: []match.Hold{
-		{Owner: sim.TeamA, Taker: sim.TeamB, Percent: 40, Open: [2]bool{false, true}},
-		{Owner: sim.TeamB, Open: [2]bool{true, false}},
-	}}
-	fmt.Println("attack", state.Objective(sim.TeamA, false), "and defend", state.Objective(sim.TeamA, true))
-	// Output: attack 1 and defend 0
+func ExampleState_JSON() {
+	state := match.State{Mode: "deathmatch", Phase: match.Playing, LeftS: 90}
+	state.Scores[1] = 7
+	for _, state.Teams = range []match.Teams{2, 3, match.FreeForAll} {
+		fmt.Printf("%s\n", state.JSON())
+	}
+	// Output:
+	// {"mode":"deathmatch","phase":"playing","left_s":90,"scores":[0,7]}
+	// {"mode":"deathmatch","teams":3,"phase":"playing","left_s":90,"scores":[0,7,0]}
+	// {"mode":"deathmatch","teams":0,"phase":"playing","left_s":90,"scores":[]}
 }

@@ -41,10 +41,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.lastPlaced = -1
 	w.effectCount = 0
 	w.seeds = 0
-	for i := range commands {
-		w.apply(&commands[i])
-	}
-	w.flushSpawns()
+	w.applyCommands(commands)
 	w.gatherEntities()
 	slots := len(next.Players)
 	w.actions = slices.Grow(w.actions[:0], slots)[:slots]

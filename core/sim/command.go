@@ -44,6 +44,9 @@ const (
 	Set
 	// Verdict changes the tick's damage number Value to Amount. It records a mode's say over that damage.
 	Verdict
+	// Load gives Slot of a living Player Value rounds in the magazine and Amount spare ones, each up to what the rules
+	// start that weapon with.
+	Load
 )
 
 // LastPlaced, as the Entity of a Set, is the one that the last Place of the tick has made.
@@ -62,6 +65,31 @@ type Command struct {
 	Feet, Velocity geom.Vec3
 	Slot           uint8
 	Mask, Value    uint32
+}
+
+// applyCommands carries out a tick's commands, and notes what each Place has made.
+func (w *World) applyCommands(commands []Command) {
+	w.placements = w.placements[:0]
+	for i := range commands {
+		before := len(w.pendingSpawns)
+		w.apply(&commands[i])
+		if commands[i].Kind == Place {
+			w.placements = append(w.placements, placement{made: len(w.pendingSpawns) > before, index: before})
+		}
+	}
+	w.flushSpawns()
+	for i := range w.placements {
+		if p := &w.placements[i]; p.made {
+			p.id = w.insertedIDs[p.index]
+		}
+	}
+}
+
+// A placement is the outcome of a Place: whether it made an entity, at which index of pendingSpawns, and its id.
+type placement struct {
+	made  bool
+	index int
+	id    ID
 }
 
 func (w *World) apply(c *Command) {
@@ -106,6 +134,8 @@ func (w *World) apply(c *Command) {
 		w.give(p, c.Slot, c.Variant)
 	case c.Kind == Supply && p != nil && p.Alive():
 		w.supply(p, c.Slot, c.Amount)
+	case c.Kind == Load && p != nil && p.Alive():
+		w.load(p, c.Slot, c.Value, c.Amount)
 	case c.Kind == Set:
 		w.set(c)
 	case c.Kind == Verdict:

@@ -16,14 +16,14 @@ func (w *World) CanWalkAway(f *Frame, feet geom.Vec3, distanceM float32) bool {
 		return false
 	}
 	for i := range geom.Angle(headings) {
-		if w.walksAway(space, feet, geom.Direction(i*(1<<16/headings), 0), distanceM) {
+		if _, ok := w.walk(space, feet, geom.Direction(i*(1<<16/headings), 0), distanceM); ok {
 			return true
 		}
 	}
 	return false
 }
 
-func (w *World) walksAway(space *solid.Space, from, heading geom.Vec3, distanceM float32) bool {
+func (w *World) walk(space *solid.Space, from, heading geom.Vec3, distanceM float32) (end geom.Vec3, ok bool) {
 	// A step that gains less than leastGainM has met a dead end. More than mostFalls airborne steps in a row mean a
 	// cliff.
 	const stepM, leastGainM, mostFalls = 0.4, 0.1, 3
@@ -41,8 +41,8 @@ func (w *World) walksAway(space *solid.Space, from, heading geom.Vec3, distanceM
 		}
 		w.scratch[0].walker.Move(space, shape, &body, 1)
 		if body.Feet.Sub(before).Dot(heading) < leastGainM || falls > mostFalls {
-			return false
+			return end, false
 		}
 	}
-	return true
+	return body.Feet, true
 }

@@ -125,7 +125,7 @@ func (f *Frame) Entity(id ID) *Entity {
 
 // insert gives an entity the next free slot. Slots are assigned round-robin, so one is reused only after thousands of
 // others, and then with the next generation.
-func (f *Frame) insert(e Entity) {
+func (f *Frame) insert(e Entity) ID {
 	for len(f.Entities) < MaxEntities {
 		slot := FirstEntitySlot + int(f.spawnCount%EntitySlots)
 		generation := uint16(f.spawnCount/EntitySlots%(provisionalGeneration-1) + 1)
@@ -136,9 +136,10 @@ func (f *Frame) insert(e Entity) {
 		if index, taken := f.searchEntity(slot); !taken {
 			e.ID = NewID(slot, generation)
 			f.Entities = slices.Insert(f.Entities, index, e)
-			return
+			return e.ID
 		}
 	}
+	return 0
 }
 
 // flushSpawns deletes the entities that are marked by a Kind of zero, and inserts the pending spawns. Indices are
@@ -157,8 +158,9 @@ func (w *World) flushSpawns() {
 		kept, from = kept+i-from, i+1
 	}
 	f.Entities = f.Entities[:kept]
+	w.insertedIDs = w.insertedIDs[:0]
 	for i := range w.pendingSpawns {
-		f.insert(w.pendingSpawns[i])
+		w.insertedIDs = append(w.insertedIDs, f.insert(w.pendingSpawns[i]))
 	}
 	w.pendingSpawns = w.pendingSpawns[:0]
 	w.lastPlaced = -1

@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/salient-net/salient/core/geom"
+
 // Internal gives Salient's own netcode and tools the parts of the simulation that games do not need. Its methods are
 // not documented, and may change in any release.
 var Internal internal
@@ -32,6 +34,16 @@ func (internal) JudgeDamage(w *World, judge func(*Frame, *PendingDamage)) { w.ju
 // Verdicts returns a Verdict for each damage that the judge changed in the last Advance. With these added to that
 // tick's commands, Advance gives the same frame with no judge.
 func (internal) Verdicts(w *World) []Command { return w.verdicts }
+
+// Placed returns the id of what a Place command of the last Advance made, or zero if it made nothing. The tick's Place
+// commands are numbered from 0.
+func (internal) Placed(w *World, number int) ID { return w.placements[number].id }
+
+// Walk returns where a player who walks straight on from a point ends after a distance. It reports false if they meet a
+// dead end or a cliff first.
+func (internal) Walk(w *World, f *Frame, from, heading geom.Vec3, distanceM float32) (end geom.Vec3, ok bool) {
+	return w.walk(w.solidsAround(f, from, distanceM+w.rules.Stand.HeightM), from, heading, distanceM)
+}
 
 // ValidPlayer reports whether a player from an untrusted source, such as the network, is safe to advance and to draw.
 func (internal) ValidPlayer(w *World, p *Player) bool { return w.validPlayer(p) }

@@ -90,6 +90,19 @@ func (w *World) supply(p *Player, slot uint8, rounds uint16) {
 	}
 }
 
+// load sets the ammunition of the weapon in a slot.
+func (w *World) load(p *Player, slot uint8, rounds uint32, spare uint16) {
+	weapon := w.weaponIn(p, slot)
+	if weapon == nil {
+		return
+	}
+	p.Rounds[slot] = uint8(min(rounds, uint32(weapon.Magazine)))
+	p.Spare[slot] = min(spare, uint16(weapon.SpareRounds))
+	if slot == p.Slot {
+		p.ReloadTicks = 0
+	}
+}
+
 func (w *World) validInventory(p *Player) bool {
 	for _, given := range p.Given {
 		if given != NoWeapon && int(given) > len(w.weapons) {

@@ -74,6 +74,9 @@ type World struct {
 	nonSolids                                             bvh.Set
 	// lastPlaced is the index in pendingSpawns of what the last Place made, or -1.
 	lastPlaced int
+	// placements has one for each Place of the tick, and insertedIDs the ids that the last flushSpawns gave.
+	placements  []placement
+	insertedIDs []ID
 
 	hookState
 }

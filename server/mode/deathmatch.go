@@ -12,8 +12,17 @@ func (deathmatch) Tick(m *Match) {
 		if e.Kind != sim.Killed {
 			continue
 		}
-		if killer, victim := m.Player(e.Actor), m.Player(e.Target); killer != nil && victim != nil && killer.Team != victim.Team {
+		killer, victim := m.Player(e.Actor), m.Player(e.Target)
+		if killer != nil && victim != nil && killer.Team != sim.Solo && !killer.Team.Allied(victim.Team) {
 			m.State.Scores[killer.Team-sim.TeamA]++
 		}
 	}
 }
+
+// freeForAll adds nothing to what the server does for any match without teams: it counts each player's kills, and the
+// highest score wins.
+type freeForAll struct{}
+
+func newFreeForAll(*sim.World, Settings) (Mode, error) { return freeForAll{}, nil }
+
+func (freeForAll) Tick(*Match) {}

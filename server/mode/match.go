@@ -2,9 +2,9 @@ package mode
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 )
@@ -13,11 +13,16 @@ import (
 // its Commands.
 type Match struct {
 	// A mode must not change these.
-	World  *sim.World
-	Frame  *sim.Frame
+	World *sim.World
+	Frame *sim.Frame
+	// Events has the game's own too.
 	Events []sim.Event
 	// Players is in the order of their slots.
 	Players []Player
+	// Joined and Spawned are those of Players who came into the match, and who began a life, in this tick.
+	Joined, Spawned []sim.ID
+	// Left are those who have gone from Players since the last tick, as they last were.
+	Left []Player
 	// Messages are the game's own, from those in Players.
 	Messages []Message
 	// Began is set on the first tick after the warm-up.
@@ -25,10 +30,12 @@ type Match struct {
 	// Random is the mode's random generator. Each match seeds it anew, from a secret that no client has.
 	Random geom.Random
 
-	// State is shown to everyone. Its Scores and Holds are the mode's to set, and decide the winner
+	// State is shown to everyone. Its Scores and Holds are the mode's to set, and the scores decide the winner
 	// when the clock runs out. The rest is the server's. There may be 12 Holds.
 	State match.State
-	// Commands are what the methods below have ordered. They take effect on the next tick. One that no
+	// TeamBalance starts as the setting of that name. A mode whose teams are uneven on purpose clears it.
+	TeamBalance bool
+	// Commands are what the methods of Match have ordered. They take effect on the next tick. One that no
 	// longer applies, as for a player who has left, does nothing. There may be 4,096 for one tick.
 	Commands []Command
 }
@@ -44,7 +51,9 @@ type Player struct {
 	Account, Party string
 	Bot            bool
 	// Loadout is the index, in the rules, of the loadout that they ask for.
-	Loadout              int
+	Loadout int
+	// Spawn is where they ask to spawn. A Spawner gets it only if it is on offer and not blocked, and otherwise zero.
+	Spawn                match.SpawnChoice
 	Kills, Deaths, Score int
 	// Rejoined is set for one who left this match and came back, until they spawn. Have them wait like the dead.
 	Rejoined bool
@@ -69,6 +78,8 @@ const (
 	Publish
 	Say
 	End
+	SetTeam
+	SetGoals
 )
 
 // A Command is one order. Kind says which fields count.
@@ -80,6 +91,8 @@ type Command struct {
 	Points int
 	Name   string
 	Data   []byte
+	Goals  []match.Goal
+	Placed *Placed
 }
 
 // Player returns the player with an id, or nil.
@@ -92,38 +105,15 @@ func (m *Match) Player(id sim.ID) *Player {
 	return nil
 }
 
-// Order gives the simulation any command but Join, Leave and Enlist, such as to place a vehicle.
-func (m *Match) Order(c sim.Command) { m.add(Command{Kind: Simulate, Sim: c}) }
-
 func (m *Match) add(c Command) { m.Commands = append(m.Commands, c) }
 
-// Spawn starts a new life for a player, living or dead, at a place.
-func (m *Match) Spawn(player sim.ID, at level.Spawn, loadout int) {
-	m.Order(sim.Command{Kind: sim.Spawn, Player: player, Feet: at.Feet, Yaw: at.Yaw, Variant: uint8(loadout)})
-}
-
-// Respawn is Spawn for wherever the player would come back after a death.
+// Respawn starts a new life for a player, living or dead, at one of the map's spawn points or where a Spawner says.
 func (m *Match) Respawn(player sim.ID) { m.add(Command{Kind: Respawn, Player: player}) }
 
-// Teleport moves a living player.
-func (m *Match) Teleport(player sim.ID, feet geom.Vec3, yaw geom.Angle) {
-	m.Order(sim.Command{Kind: sim.Teleport, Player: player, Feet: feet, Yaw: yaw})
-}
-
-// Damage hurts a player or an entity. A kill is credited to the player by, unless that is zero.
-func (m *Match) Damage(target, by sim.ID, amount int) {
-	m.Order(sim.Command{Kind: sim.Damage, Entity: target, Player: by, Amount: uint16(min(max(amount, 0), 1<<16-1))})
-}
-
-// Switch opens or closes each of the map's doors and lifts that has a name, and reports whether any has.
-func (m *Match) Switch(name string, open bool) (found bool) {
-	for i := range m.Frame.Entities {
-		if e := &m.Frame.Entities[i]; e.Kind == sim.Mover && m.World.Level().Fixtures().Movers[e.Fixture].Name == name {
-			m.Order(sim.Command{Kind: sim.Switch, Entity: e.ID, Open: open})
-			found = true
-		}
-	}
-	return found
+// SetTeam moves a player to one of the match's teams, and team balance leaves them there. That ends their life, and
+// counts as no death. Follow it with Respawn, or they wait like the dead.
+func (m *Match) SetTeam(player sim.ID, team sim.Team) {
+	m.add(Command{Kind: SetTeam, Player: player, Team: team})
 }
 
 // Score adds to a player's score, which also counts their kills.
@@ -131,7 +121,7 @@ func (m *Match) Score(player sim.ID, points int) {
 	m.add(Command{Kind: Score, Player: player, Points: points})
 }
 
-// An Audience is one Player, one Team or, if zero, everyone.
+// An Audience is one Player, one Team or, if zero, everyone. sim.Solo is no team.
 type Audience struct {
 	Player sim.ID
 	Team   sim.Team
@@ -154,5 +144,14 @@ func (m *Match) Publish(name string, data []byte) {
 	m.add(Command{Kind: Publish, Name: name, Data: bytes.Clone(data)})
 }
 
+// SetGoals says where bots should go, until it is called again for that audience. A player has their own goals, or with
+// none their team's, or else everyone's. Each client is told of those and of no others. There may be 8.
+func (m *Match) SetGoals(to Audience, goals ...match.Goal) {
+	m.add(Command{Kind: SetGoals, Player: to.Player, Team: to.Team, Goals: slices.Clone(goals)})
+}
+
 // End goes on to the results, with a winner or with sim.NoTeam for a draw.
 func (m *Match) End(winner sim.Team) { m.add(Command{Kind: End, Team: winner}) }
+
+// EndWithPlayer is End with one player as the winner. If they have a team, it wins too.
+func (m *Match) EndWithPlayer(winner sim.ID) { m.add(Command{Kind: End, Player: winner}) }

@@ -1,59 +1,144 @@
 package mode
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"time"
 
+	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // Settings are what a host can change about a match. docs/reference/modes.md describes each.
 type Settings struct {
+	// Teams is from 2 to sim.MaxTeams, or zero for what the mode has, which is usually two. New gets the match's own
+	// number, which is zero only in a free-for-all.
+	Teams int `toml:"teams" range:"0,16" help:"How many teams play, from 2 to 16; 0 leaves it to the mode."`
 	// The warm-up lasts for WarmupS after there are MinPlayers.
-	MinPlayers int `toml:"min_players"`
-	WarmupS    int `toml:"warmup_s"`
+	MinPlayers int `toml:"min_players" range:"1,512"`
+	WarmupS    int `toml:"warmup_s" range:"0,3600"`
 	// LengthS and ScoreLimit each end the match, unless zero.
-	LengthS     int  `toml:"length_s"`
-	ScoreLimit  int  `toml:"score_limit"`
-	ResultsS    int  `toml:"results_s"`
+	LengthS     int  `toml:"length_s" range:"0,86400"`
+	ScoreLimit  int  `toml:"score_limit" range:"0,1000000"`
+	ResultsS    int  `toml:"results_s" range:"1,600"`
 	TeamBalance bool `toml:"team_balance"`
 
-	// The rest is for Warfare.
-	CaptureS  int `toml:"capture_s"`
-	WaveS     int `toml:"wave_s"`
-	SquadSize int `toml:"squad_size"`
-	// RoleLimits is how many of a squad may have each loadout. One that is not named has no limit.
-	RoleLimits map[string]int `toml:"role_limits"`
+	// Own has the mode's own settings, as a struct of the type of Kind.Settings. nil stands for their defaults, and New
+	// gets those filled in.
+	Own any
+	// Seed is for New's random choices. The server draws it for each match, and no client learns it. A program that sets
+	// it gets the same choices, and the same Match.Random, in every match.
+	Seed uint64
 }
 
 // DefaultSettings returns the default settings.
 func DefaultSettings() Settings {
-	return Settings{
-		MinPlayers: 2, WarmupS: 15, LengthS: 1200, ResultsS: 15, TeamBalance: true,
-		CaptureS: 40, WaveS: 10, SquadSize: 6, RoleLimits: map[string]int{"sniper": 1, "gunner": 1, "anti_tank": 1},
-	}
+	return Settings{MinPlayers: 2, WarmupS: 15, LengthS: 1200, ResultsS: 15, TeamBalance: true}
 }
 
-// Validate returns an error that starts with the key of the first setting that is out of range.
+// Validate returns an error that starts with the key of the first setting that is out of range. It leaves out Own.
 func (s *Settings) Validate() error {
-	const day = 24 * 60 * 60
-	type limit struct {
-		key                string
-		value, least, most int
+	if s.Teams == 1 {
+		return SettingErrorf("teams", "is 1, and must be from 2 to %d; for no teams, choose a mode such as free_for_all", sim.MaxTeams)
 	}
-	limits := []limit{
-		{"min_players", s.MinPlayers, 1, sim.MaxPlayers}, {"warmup_s", s.WarmupS, 0, 3600}, {"length_s", s.LengthS, 0, day},
-		{"score_limit", s.ScoreLimit, 0, 1_000_000}, {"results_s", s.ResultsS, 1, 600},
-		{"capture_s", s.CaptureS, 1, 3600}, {"wave_s", s.WaveS, 1, 600}, {"squad_size", s.SquadSize, 2, 64},
+	return textfile.FieldOf(s).Check()
+}
+
+// A Checker is a mode's struct of settings that checks more than ranges, such as that a name is one of the rules'.
+type Checker interface {
+	// Check runs before the server starts, if the mode is the one to be played. With an error from SettingErrorf, the
+	// host is told where they set the value.
+	Check(r *rules.Rules) error
+}
+
+// SettingErrorf returns an error about the setting with a key. The text completes a sentence that starts with the key.
+func SettingErrorf(key, format string, values ...any) error {
+	return textfile.Errorf(key, format, values...)
+}
+
+// TeamsFor returns the teams of a match of this kind, for a value of Settings.Teams. The error is about that setting.
+func (k Kind) TeamsFor(setting int) (match.Teams, error) {
+	if k.Teams != 0 && setting != 0 && setting != k.Teams.Count() {
+		return 0, SettingErrorf("teams", "is %d, and %s is played with %v: leave it out", setting, k.Name, k.Teams)
 	}
-	for _, role := range slices.Sorted(maps.Keys(s.RoleLimits)) {
-		limits = append(limits, limit{"role_limits." + role, s.RoleLimits[role], 0, 64})
+	teams := cmp.Or(k.Teams, match.Teams(setting), 2)
+	return teams, teams.Check()
+}
+
+// Prepare checks settings for a match of this kind, and returns them as New gets them. A test that calls New needs it.
+func (k Kind) Prepare(s Settings, r *rules.Rules) (Settings, error) {
+	teams, err := k.TeamsFor(s.Teams)
+	if err := cmp.Or(s.Validate(), err, k.CheckSettings()); err != nil {
+		return s, err
 	}
-	for _, l := range limits {
-		if l.value < l.least || l.value > l.most {
-			return fmt.Errorf("%s is %d, and must be from %d to %d", l.key, l.value, l.least, l.most)
+	s.Teams = teams.Count()
+	if s.Own == nil {
+		s.Own = k.Settings
+	}
+	if reflect.TypeOf(s.Own) != reflect.TypeOf(k.Settings) {
+		return s, fmt.Errorf("Settings.Own is of type %T, and the mode's settings are of type %T", s.Own, k.Settings)
+	}
+	if s.Own == nil {
+		return s, nil
+	}
+	own := textfile.CopyStruct(s.Own) // another match may be reading the original
+	if err := textfile.KeyedField(own).Check(); err != nil {
+		return s, err
+	}
+	s.Own = own.Interface()
+	if checker, ok := own.Addr().Interface().(Checker); ok {
+		return s, checker.Check(r)
+	}
+	return s, nil
+}
+
+// CheckSettings returns an error if Settings is not a struct that a host can set.
+func (k Kind) CheckSettings() error {
+	t := reflect.TypeOf(k.Settings)
+	if t == nil {
+		return nil
+	}
+	if t.Kind() != reflect.Struct {
+		return fmt.Errorf("the settings of the mode %q are of type %v, and must be a struct", k.Name, t)
+	}
+	if err := decl.CheckName("the mode with settings", k.Name); err != nil {
+		return err
+	}
+	for field := range t.Fields() {
+		if !field.IsExported() || !isSettingType(field.Type) {
+			return fmt.Errorf("the setting %s of the mode %q must be exported, and of a type that Kind.Settings lists", field.Name, k.Name)
 		}
 	}
+	keys := map[string]bool{}
+	for field := range textfile.WithKeys(t).Fields() {
+		key := field.Tag.Get("toml")
+		if err := decl.CheckName("the setting", key); err != nil {
+			return fmt.Errorf("the mode %q: %w", k.Name, err)
+		}
+		keys[key] = true
+	}
+	if len(keys) < t.NumField() {
+		return fmt.Errorf("two settings of the mode %q have the same key, among %q", k.Name, slices.Sorted(maps.Keys(keys)))
+	}
 	return nil
+}
+
+func isSettingType(t reflect.Type) bool {
+	if t == reflect.TypeFor[time.Duration]() || t == reflect.TypeFor[map[string]int]() {
+		return true
+	}
+	if t.Kind() == reflect.Slice && t.Name() == "" {
+		t = t.Elem()
+	}
+	return slices.Contains([]reflect.Type{
+		reflect.TypeFor[bool](), reflect.TypeFor[int](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
+		reflect.TypeFor[string](), reflect.TypeFor[geom.Vec3](),
+	}, t)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -25,27 +26,37 @@ const (
 // warfare has the teams take a line of sectors in order. Each starts with its own half, and wins with
 // them all, or with more when the clock runs out.
 type warfare struct {
-	settings Settings
+	settings WarfareSettings
 	sectors  []sector
 	squads   squads
+	// fronts has, for each team, the sectors that its bots were last sent to.
+	fronts [2]front
 }
 
 type sector struct {
 	level.Sector
 	pose     geom.Pose
 	progress float32
+	// offerName is its name among the spawns on offer.
+	offerName string
 }
 
 func newWarfare(world *sim.World, settings Settings) (Mode, error) {
-	w := &warfare{settings: settings}
+	if settings.Teams != 0 && settings.Teams != 2 {
+		return nil, fmt.Errorf("warfare is played with 2 teams, and the match has %d", settings.Teams)
+	}
+	own, ok := settings.Own.(WarfareSettings)
+	if !ok {
+		own = DefaultWarfareSettings()
+	}
+	w := &warfare{settings: own, fronts: [2]front{noFront, noFront}}
 	for _, s := range world.Level().Fixtures().Sectors {
-		w.sectors = append(w.sectors, sector{Sector: s, pose: geom.NewPose(s.Center, geom.YawQuat(s.Yaw))})
+		name := strings.ToValidUTF8(s.Name[:min(len(s.Name), match.MaxSpawnNameBytes)], "")
+		name = cmp.Or(strings.TrimSpace(name), fmt.Sprint("sector ", len(w.sectors)+1))
+		w.sectors = append(w.sectors, sector{Sector: s, pose: geom.NewPose(s.Center, geom.YawQuat(s.Yaw)), offerName: name})
 	}
 	if n := len(w.sectors); n < 1 || n > maxSectors {
 		return nil, fmt.Errorf("warfare needs 1 to %d sectors, and the map has %d", maxSectors, n)
-	}
-	if err := checkRoleLimits(settings.RoleLimits, world.Rules()); err != nil {
-		return nil, err
 	}
 	slices.SortStableFunc(w.sectors, func(a, b sector) int { return cmp.Compare(a.Order, b.Order) })
 	return w, nil
@@ -78,6 +89,7 @@ func (w *warfare) Tick(m *Match) {
 	}
 	w.updateFront(&m.State)
 	for _, team := range []sim.Team{sim.TeamA, sim.TeamB} {
+		w.updateGoals(m, team)
 		if m.State.Phase == match.Playing && m.State.Scores[team-sim.TeamA] == len(w.sectors) {
 			m.End(team)
 		}

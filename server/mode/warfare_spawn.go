@@ -26,16 +26,65 @@ func (w *warfare) Spawn(m *Match, p *Player) Spawn {
 		return Spawn{Wait: true}
 	}
 	spawn := Spawn{Loadout: w.role(m, p)}
-	if rear, front := w.rear(&m.State, p.Team); rear != nil && !startsNear(m.World.Level(), p.Team, rear.Center, front.Center) {
+	rear, front := w.rear(&m.State, p.Team)
+	switch chosen := w.chosenSector(m, p); {
+	case rear == nil:
+	case chosen != nil:
+		spawn.At = w.findGround(m, p.Team, chosen, front.Center)
+		if spawn.At == nil {
+			m.Say(Audience{Player: p.ID}, "There is no open ground in that sector")
+			spawn.At = startOf(m, p.Team)
+		}
+	case p.Spawn.Name != "" && p.Spawn.Near == 0: // they have chosen some of the map's points
+	case !startsNear(m.World.Level(), p.Team, rear.Center, front.Center):
 		spawn.At = w.findGround(m, p.Team, rear, front.Center)
 	}
 	return spawn
 }
 
+// OfferSpawns adds the sectors that the player's team holds. One that the enemy may take is blocked.
+func (w *warfare) OfferSpawns(m *Match, p *Player, offers []match.SpawnOffer) []match.SpawnOffer {
+	for i, hold := range m.State.Holds {
+		if hold.Owner != p.Team {
+			continue
+		}
+		s := &w.sectors[i]
+		offer := match.SpawnOffer{SpawnChoice: match.SpawnChoice{Name: s.offerName}, At: s.Center, Blocked: isOpenToEnemy(hold)}
+		if match.FindOffer(offers, offer.SpawnChoice) == nil && len(offers) < match.MaxSpawnOffers {
+			offers = append(offers, offer)
+		}
+	}
+	return offers
+}
+
+func isOpenToEnemy(hold match.Hold) bool { return hold.Open != [2]bool{} }
+
+// chosenSector returns the sector that a player asks to spawn in, if their team holds it safely.
+func (w *warfare) chosenSector(m *Match, p *Player) *sector {
+	for i, hold := range m.State.Holds {
+		if hold.Owner == p.Team && !isOpenToEnemy(hold) && p.Spawn == (match.SpawnChoice{Name: w.sectors[i].offerName}) {
+			return &w.sectors[i]
+		}
+	}
+	return nil
+}
+
+// startOf returns one of the map's spawn points for a team.
+func startOf(m *Match, team sim.Team) *level.Spawn {
+	spawns := m.World.Level().Spawns()
+	first := m.Random.Below(len(spawns))
+	for i := range spawns {
+		if spawn := spawns[(first+i)%len(spawns)]; spawn.Team == 0 || sim.Team(spawn.Team) == team {
+			return &spawn
+		}
+	}
+	return nil
+}
+
 // rear returns two sectors: the team's foremost that the enemy may not take, or else its rearmost; and
 // the one that it attacks.
 func (w *warfare) rear(state *match.State, team sim.Team) (rear, front *sector) {
-	target := state.Objective(team, false)
+	target := frontOf(state.Holds, team).attack
 	side := int(team - sim.TeamA)
 	if target < 0 {
 		return nil, nil
@@ -82,7 +131,7 @@ func (w *warfare) findGround(m *Match, team sim.Team, s *sector, facing geom.Vec
 		}
 		safety := float32(spawnSafeM)
 		for i := range m.Frame.Players {
-			if p := &m.Frame.Players[i]; p.Alive() && p.Team != team {
+			if p := &m.Frame.Players[i]; p.Alive() && !p.Team.Allied(team) {
 				safety = min(safety, p.Feet.Sub(feet).Length())
 			}
 		}

@@ -34,7 +34,7 @@ type adminCommand struct {
 	Bans struct{} `cmd:"" help:"List the bans in force."`
 	Say  struct {
 		Text   []string `arg:"" help:"Up to 256 bytes."`
-		Team   *string  `xor:"to" placeholder:"a|b" help:"Tell only this team."`
+		Team   *string  `xor:"to" placeholder:"LETTER" help:"Tell only this team: a, b and so on."`
 		Player *string  `xor:"to" placeholder:"ID_OR_NAME" help:"Tell only this player."`
 	} `cmd:"" help:"Show a line to the players."`
 	Teleport struct {

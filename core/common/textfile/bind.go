@@ -183,6 +183,9 @@ func (f Field) Names() (names []string) {
 
 // Check holds the field, and all that is in it, to the tags range and count.
 func (f Field) Check() (err error) {
+	if f.Kind() == reflect.Map {
+		return f.checkEntries()
+	}
 	if f.CanInt() || f.CanFloat() {
 		err = f.checkBounds("range", f.Convert(reflect.TypeFor[float64]()).Float(), "is %v, and must be from %s to %s", f.Value)
 	} else if f.Kind() == reflect.Slice {
@@ -192,6 +195,15 @@ func (f Field) Check() (err error) {
 		if err == nil {
 			err = child.Check()
 		}
+	}
+	return err
+}
+
+func (f Field) checkEntries() (err error) {
+	names := f.MapKeys()
+	slices.SortFunc(names, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, name := range names {
+		err = cmp.Or(err, Field{f.MapIndex(name), name.String(), join(f.Key, name.String()), f.Tag}.Check())
 	}
 	return err
 }

@@ -1,15 +1,21 @@
 package scoring
 
-import "testing"
+import (
+	"testing"
 
-func TestOnlyAnEnemysDeathIsAKillAndAnyOtherCostsAPoint(t *testing.T) {
+	"github.com/salient-net/salient/core/match"
+)
+
+func TestOnlyAnEnemysDeathIsAKillAndEachDeathHasItsPoints(t *testing.T) {
+	rule := match.Scoring{Kill: 100, TeamKill: -10, Suicide: -1}
 	var a, b Score
-	CountKill(&a, &b, true)
-	CountKill(&a, &b, true)
-	CountKill(&a, &b, false)
-	CountKill(&b, &b, false)
-	CountKill(nil, &a, true)
-	if a != (Score{Kills: 2, Deaths: 1, Points: 1}) || b != (Score{Deaths: 4, Points: -1}) {
+	CountKill(rule, &a, &b, false)
+	CountKill(rule, &a, &b, false)
+	CountKill(rule, &a, &b, true)
+	CountKill(rule, &b, &b, true)
+	CountKill(rule, &b, &b, false) // in a free-for-all, a player is not their own ally
+	CountKill(rule, nil, &a, false)
+	if a != (Score{Kills: 2, Deaths: 1, Points: 190}) || b != (Score{Deaths: 5, Points: -2}) {
 		t.Errorf("%+v and %+v", a, b)
 	}
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/credential"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -138,6 +140,9 @@ type Welcome struct {
 	Match sim.Tick
 	// Loadout is the name of the loadout that the client's ticket chose, or empty.
 	Loadout string
+	// Teams and Scoring come here, as a client counts kills from before it enters the match.
+	Teams   match.Teams
+	Scoring match.Scoring
 	// Document, if set, is Rules.TOML() made in advance, as it is too slow to make for each client. Decoding
 	// leaves it nil.
 	Document []byte
@@ -168,6 +173,10 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	schema.WelcomeAddMapHash(b, hash)
 	schema.WelcomeAddMapStreamBytes(b, uint32(m.MapStreamBytes))
 	schema.WelcomeAddMapFileBytes(b, uint32(m.MapFileBytes))
+	schema.WelcomeAddKillPoints(b, int16(m.Scoring.Kill))
+	schema.WelcomeAddTeamKillPoints(b, int16(m.Scoring.TeamKill))
+	schema.WelcomeAddSuicidePoints(b, int16(m.Scoring.Suicide))
+	schema.WelcomeAddTeams(b, byte(m.Teams.Count()))
 	return schema.WelcomeEnd(b)
 }
 
@@ -177,7 +186,11 @@ func (m *Welcome) read(body []byte) (err error) {
 	*m = Welcome{
 		MatchSeed: t.MatchSeed(), Match: sim.Tick(t.Match()), MapName: displayable(t.MapName(), level.MaxNameBytes),
 		MapStreamBytes: int(t.MapStreamBytes()), MapFileBytes: int(t.MapFileBytes()), RejoinKey: readRejoinKey(t.RejoinKeyBytes()),
-		Loadout: displayable(t.Loadout(), MaxLabelBytes),
+		Loadout: displayable(t.Loadout(), MaxLabelBytes), Teams: match.TeamsOf(int(t.Teams())),
+		Scoring: match.Scoring{Kill: int(t.KillPoints()), TeamKill: int(t.TeamKillPoints()), Suicide: int(t.SuicidePoints())},
+	}
+	if err := cmp.Or(m.Teams.Check(), m.Scoring.Check()); err != nil {
+		return err
 	}
 	m.MapHash, err = readHash(t.MapHashBytes())
 	if err != nil {

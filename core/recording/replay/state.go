@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
@@ -97,9 +98,9 @@ func (s *State) apply(m *Update) {
 		switch killer, victim := s.Member(e.Actor), s.Member(e.Target); {
 		case e.Kind != sim.Killed || victim == nil || s.Over:
 		case killer == nil || !killer.Present:
-			scoring.CountKill(nil, &victim.Score, false)
+			scoring.CountKill(match.DefaultScoring(), nil, &victim.Score, false)
 		default:
-			scoring.CountKill(&killer.Score, &victim.Score, killer != victim && !killer.Team.Allied(victim.Team))
+			scoring.CountKill(match.DefaultScoring(), &killer.Score, &victim.Score, killer.Team.Allied(victim.Team))
 		}
 	}
 }

@@ -4,13 +4,15 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
 // A Census counts the occupied seats at one instant, so that the lobby can tell how many are free.
 type Census struct {
 	// Teams counts those who are connected, and those who lost their connection and may still return.
-	// Joining counts those who have no team yet. The server's own bots are in neither.
-	Teams   [2]int
+	// It has one count for each team of the match, so none in a free-for-all. Joining counts those who are in none of
+	// them. The server's own bots are in neither.
+	Teams   []int
 	Joining int
 	// Redeemed has the ids of the tickets redeemed since the last census, as far as they are remembered.
 	Redeemed []string
@@ -20,7 +22,7 @@ type Census struct {
 }
 
 // Seats returns the number of occupied seats, as a Census counts them.
-func (ac *Controller) Seats(now time.Duration) (byTeam [sim.TeamB + 1]int) {
+func (ac *Controller) Seats(now time.Duration) (byTeam roster.TeamSizes) {
 	for _, c := range ac.roster.Connected() {
 		if c.HasSeat() {
 			byTeam[c.Team]++
@@ -38,5 +40,10 @@ func (ac *Controller) Seats(now time.Duration) (byTeam [sim.TeamB + 1]int) {
 // TakeCensus returns the current Census. Each redeemed ticket appears in only one.
 func (ac *Controller) TakeCensus(now time.Duration) Census {
 	t, seats := &ac.identities.tickets, ac.Seats(now)
-	return Census{Teams: [2]int(seats[sim.TeamA:]), Joining: seats[sim.NoTeam], Redeemed: t.takeUnreported(), Cutoff: t.cutoff(now)}
+	end := 1 + ac.roster.Teams().Count()
+	census := Census{Teams: seats[sim.TeamA:end], Joining: seats[sim.NoTeam], Redeemed: t.takeUnreported(), Cutoff: t.cutoff(now)}
+	for _, count := range seats[end:] {
+		census.Joining += count
+	}
+	return census
 }

@@ -127,7 +127,7 @@ func (ids *identities) redeem(c *roster.Client, claims *ticket.Claims, accountSc
 	}
 	c.Team = cmp.Or(ids.partyTeam(c), c.Team)
 	if c.Team == sim.NoTeam {
-		c.Team = ids.roster.SmallerTeam()
+		c.Team = ids.roster.SmallestTeam()
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/roster"
@@ -37,7 +36,7 @@ type absence struct {
 func (a *absence) standingOnReturn() roster.Standing {
 	standing := a.standing
 	if standing.Penalty.Death {
-		scoring.CountKill(nil, &standing.Score, false)
+		standing.Score.Deaths++
 	}
 	standing.Penalty.Death = false
 	return standing

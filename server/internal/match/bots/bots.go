@@ -53,7 +53,7 @@ func (f *Filler) NewBot(newest sim.Tick) *roster.Client {
 	return c
 }
 
-// NextToLeave returns the last bot of the larger team, or of the other if that has none. It is nil if there are no bots.
+// NextToLeave returns the last bot of the largest team that has any. It is nil if there are no bots.
 func (f *Filler) NextToLeave() (last *roster.Client) {
 	sizes := f.roster.TeamSizes()
 	for _, c := range f.roster.Slots() {
@@ -65,14 +65,14 @@ func (f *Filler) NextToLeave() (last *roster.Client) {
 }
 
 // SetInputs sets the bots' entries of bySlot for the tick after a frame. It keeps each entry's Seed.
-func (f *Filler) SetInputs(bySlot []sim.Input, newest *sim.Frame, state *match.State) {
+func (f *Filler) SetInputs(bySlot []sim.Input, newest *sim.Frame, goalsOf func(*roster.Client) []match.Goal) {
 	for slot, c := range f.roster.Slots() {
 		if c == nil || !c.Bot || newest.Player(c.ID) == nil {
 			continue
 		}
 		brain := *f.brains.Of(c)
 		f.view.Fill(f.world, newest, slot)
-		brain.SetMatch(state)
+		brain.SetGoals(goalsOf(c))
 		in := brain.Think(f.world, &f.view).Input()
 		in.Seed = bySlot[slot].Seed
 		bySlot[slot] = in

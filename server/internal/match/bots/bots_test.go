@@ -41,7 +41,7 @@ func TestOnlyTheBotsInputsAreSetAndTheirSeedsStay(t *testing.T) {
 	acted := false
 	for range sim.TickRate {
 		all := []sim.Input{given, given}
-		filler.SetInputs(all, f.History.Newest(), &match.State{})
+		filler.SetInputs(all, f.History.Newest(), func(*roster.Client) []match.Goal { return nil })
 		if all[0] != given || all[1].Seed != given.Seed {
 			t.Fatalf("%+v", all)
 		}

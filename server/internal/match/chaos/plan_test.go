@@ -74,9 +74,12 @@ type entry struct {
 func newPlan(seed uint64) plan {
 	d := newDice(seed)
 	p := plan{
-		rules: newRules(d), kind: pick(d, mode.Builtin()...), settings: newSettings(d), serverSeed: d.Uint64(),
+		rules: newRules(d), kind: pick(d, mode.Builtin()[:2]...), settings: newSettings(d), serverSeed: d.Uint64(),
 		fillBots: pick(d, 0, 0, 6), downKbps: pick(d, budget.MinKbps, 90, budget.MaxKbps, budget.MaxKbps),
 		audited: d.oneIn(4), veterans: d.oneIn(2),
+	}
+	if p.kind.Settings == nil {
+		p.settings.Own = nil
 	}
 	if d.oneIn(2) {
 		p.firstTick = p.firstTick.Add(-d.IntN(int(faultPeriod/time.Second) * sim.TickRate / 2))
@@ -156,9 +159,11 @@ func newSettings(d dice) mode.Settings {
 	s.LengthS = pick(d, 8, 20, 0)
 	s.ResultsS = pick(d, 1, 3)
 	s.ScoreLimit = pick(d, 0, 0, 6)
-	s.CaptureS = pick(d, 2, 4)
-	s.WaveS = pick(d, 1, 3)
-	s.SquadSize = 2
+	warfare := mode.DefaultWarfareSettings()
+	warfare.CaptureS = pick(d, 2, 4)
+	warfare.WaveS = pick(d, 1, 3)
+	warfare.SquadSize = 2
+	s.Own = warfare
 	s.TeamBalance = !d.oneIn(4)
 	return s
 }

@@ -2,13 +2,26 @@
 // hands it to a Recorder with each tick. It knows no file or format.
 package journal
 
-import "github.com/salient-net/salient/core/sim"
+import (
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/sim"
+)
 
 // A Recorder receives everything needed to replay a match. It must not block, nor keep its arguments.
 type Recorder interface {
-	Begin(world *sim.World, first *sim.Frame, mode string, seed uint64)
+	Begin(world *sim.World, first *sim.Frame, m Match)
+	// The commands of a tick end with its Verdicts.
 	Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []Entry)
 	End()
+}
+
+// A Match is what stays the same through a match, beyond its world.
+type Match struct {
+	Mode string
+	// Seed is the one that the inputs' seeds come from.
+	Seed    uint64
+	Teams   match.Teams
+	Scoring match.Scoring
 }
 
 // A Kind says what an Entry records.
@@ -26,7 +39,7 @@ const (
 	Score
 	// Began is the end of the warm-up, which clears all scores.
 	Began
-	// Ended has the winner as its Team.
+	// Ended has the winning Team, the winning Player, both or neither.
 	Ended
 )
 
@@ -50,10 +63,10 @@ type Journal struct {
 func New(recorder Recorder) *Journal { return &Journal{recorder: recorder} }
 
 // Begin starts the record of a match, and drops the entries left over from the last.
-func (j *Journal) Begin(world *sim.World, first *sim.Frame, mode string, seed uint64) {
+func (j *Journal) Begin(world *sim.World, first *sim.Frame, m Match) {
 	j.entries = j.entries[:0]
 	if j.recorder != nil {
-		j.recorder.Begin(world, first, mode, seed)
+		j.recorder.Begin(world, first, m)
 	}
 }
 

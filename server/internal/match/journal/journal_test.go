@@ -10,7 +10,7 @@ import (
 func TestAnEntryIsRecordedOnceAndOnlyInItsOwnMatch(t *testing.T) {
 	f := matchtest.New(t)
 	f.Journal.Add(journal.Entry{Kind: journal.Left})
-	f.Journal.Begin(f.World, f.History.Newest(), "", 0)
+	f.Journal.Begin(f.World, f.History.Newest(), journal.Match{})
 	f.Journal.Add(journal.Entry{Kind: journal.Began})
 	f.Step()
 	f.Step()

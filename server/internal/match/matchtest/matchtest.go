@@ -128,7 +128,7 @@ func (sender) Disconnect(transport.Peer) {}
 
 type recorder struct{ *Fixture }
 
-func (recorder) Begin(*sim.World, *sim.Frame, string, uint64) {}
+func (recorder) Begin(*sim.World, *sim.Frame, journal.Match) {}
 
 func (r recorder) Tick(_ *sim.Frame, _ []sim.Input, _ []sim.Command, _ []sim.Event, entries []journal.Entry) {
 	r.Entries = append(r.Entries, entries...)

@@ -136,9 +136,13 @@ func (h *Hub) Deliver(now time.Duration) []Message {
 	if h.config.Mail != nil {
 		h.config.Mail(h, received)
 	}
-	for _, m := range received {
+	for i := range received {
+		m := &received[i]
+		if m.Kind != GameMessage && !m.Withhold && h.config.FilterChat != nil {
+			h.config.FilterChat(m)
+		}
 		if m.Kind != GameMessage && !m.Withhold {
-			h.forwardChat(m)
+			h.forwardChat(*m)
 		}
 	}
 	return received

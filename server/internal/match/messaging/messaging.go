@@ -34,6 +34,8 @@ type Config struct {
 	Log     *slog.Logger
 	// Mail, if set, sees the messages of each tick before any is passed on, and may change or withhold chat.
 	Mail func(post Post, received []Message)
+	// FilterChat, if set, comes after Mail. It gets each line that was not withheld, and may change or withhold it.
+	FilterChat func(line *Message)
 }
 
 // A Hub passes messages between the players and the game's code. It is a Post.

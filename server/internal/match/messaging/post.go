@@ -81,7 +81,7 @@ func (h *Hub) forwardChat(m Message) {
 	to := roster.Everyone()
 	note := &wire.Note{Kind: schema.NoteKindChat, From: m.From, Name: m.Name, Data: []byte(m.Text)}
 	if m.Kind == TeamChat {
-		to = roster.Team(m.Team)
+		to = roster.TeamAndPlayer(m.Team, m.From) // in a free-for-all that is the writer alone
 		note.Kind = schema.NoteKindTeamChat
 	}
 	if err := errors.Join(note.Check(), wire.CheckName(m.Name)); err != nil { // the game's code may have made the line invalid

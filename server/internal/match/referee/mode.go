@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/salient-net/salient/core/match"
@@ -9,12 +10,8 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-const (
-	// maxCommands is how many a mode may give for one tick.
-	maxCommands = 4096
-	// maxHolds is the most sectors that are sure to fit in the state's message.
-	maxHolds = 12
-)
+// maxCommands is how many a mode may give for one tick.
+const maxCommands = 4096
 
 // RunMode runs the match's clock and the mode's Tick, after the tick that had some events. messages are the game's
 // own, from the players. What the mode orders takes effect on the next tick.
@@ -23,38 +20,54 @@ func (r *Referee) RunMode(events []sim.Event, messages []mode.Message) {
 		return
 	}
 	m := &r.match
-	m.Frame = r.history.Newest()
-	m.Events = events
 	m.Began = false
-	m.Messages = m.Messages[:0]
+	r.runClock()
+	r.showFrame(r.history.Newest())
+	m.Events = events
 	for _, message := range messages {
 		if r.roster.Player(message.From) != nil {
 			m.Messages = append(m.Messages, message)
 		}
 	}
-	r.runClock()
-	m.Players = m.Players[:0]
-	for _, c := range r.roster.Slots() {
-		if c != nil && m.Frame.Player(c.ID) != nil {
-			m.Players = append(m.Players, r.players.Of(c).forMode(c))
-		}
+	r.arrivals.show(m)
+	if r.clock.phase != match.Results && r.callMode(func() { r.mode.Tick(m) }) && r.reachedScoreLimit() {
+		r.endMatch(r.leader())
 	}
-	if r.clock.phase != match.Results && r.callMode(func() { r.mode.Tick(m) }) {
-		limit := r.settings.ScoreLimit
-		if r.clock.phase == match.Playing && limit > 0 && max(m.State.Scores[0], m.State.Scores[1]) >= limit {
-			r.endMatch(leader(m.State.Scores))
-		}
-	}
+	hideTick(m)
 	r.updateState()
 	if data := r.published.update(&m.State, m.Frame.Age); data != nil {
 		r.warn(r.config.Post.Publish(match.StateMessage, data))
 	}
+	r.sendGoals()
+}
+
+// hideTick takes from a mode's view what only its Tick is shown.
+func hideTick(m *mode.Match) {
+	m.Events = nil
+	clear(m.Messages)
+	m.Messages = m.Messages[:0]
+	m.Joined = m.Joined[:0]
+	m.Spawned = m.Spawned[:0]
+	m.Left = m.Left[:0]
+}
+
+// showFrame gives the mode's view a frame, and the players who are in it.
+func (r *Referee) showFrame(frame *sim.Frame) {
+	m := &r.match
+	m.Frame = frame
+	m.Players = m.Players[:0]
+	for _, c := range r.roster.Slots() {
+		if c != nil && frame.Player(c.ID) != nil {
+			m.Players = append(m.Players, r.players.Of(c).forMode(c))
+		}
+	}
+	r.shownAge = frame.Age
 }
 
 // forMode returns the player as a mode sees them.
 func (p *player) forMode(c *roster.Client) mode.Player {
 	return mode.Player{
-		ID: c.ID, Team: c.Team, Name: c.Name, Account: c.Account, Party: c.Party, Bot: c.Bot, Loadout: c.Loadout.Index(),
+		ID: c.ID, Team: c.Team, Name: c.Name, Account: c.Account, Party: c.Party, Bot: c.Bot, Loadout: c.Loadout.Index(), Spawn: p.offers.choice,
 		Kills: c.Score.Kills, Deaths: c.Score.Deaths, Score: c.Score.Points, Rejoined: p.spawn.first && c.Penalty.RespawnAt != 0,
 	}
 }
@@ -63,18 +76,14 @@ func (p *player) forMode(c *roster.Client) mode.Player {
 // the match ends instead.
 func (r *Referee) callMode(run func()) (ok bool) {
 	m := &r.match
+	if newest := r.history.Newest(); m.Frame != newest || r.shownAge != newest.Age {
+		r.showFrame(newest)
+	}
 	r.updateState()
 	err := catchPanic(run)
-	if err == nil {
-		err = checkLimits(m, len(r.commands))
-	}
-	if err != nil {
-		r.config.Log.Error("the mode failed, which ends the match", "mode", r.modeName, "error", err)
-		m.Commands = nil
-		m.State.Holds = nil
-		r.warn(r.config.Post.Say(roster.Everyone(), "The match was ended by a fault in the server"))
-		r.ReportUnfinished()
-		r.endMatch(sim.NoTeam)
+	r.updateState()
+	if err := cmp.Or(err, checkLimits(m, len(r.commands))); err != nil {
+		r.failMode(err)
 		return false
 	}
 	for i := range m.Commands {
@@ -91,15 +100,29 @@ func checkLimits(m *mode.Match, queued int) error {
 	if count := queued + len(m.Commands); len(m.Commands) > 0 && count > maxCommands {
 		return fmt.Errorf("%d commands for one tick; the limit is %d", count, maxCommands)
 	}
-	if len(m.State.Holds) > maxHolds {
-		return fmt.Errorf("State.Holds has %d entries; the limit is %d", len(m.State.Holds), maxHolds)
+	return m.State.Check()
+}
+
+func (r *Referee) failMode(err error) {
+	r.config.Log.Error("the mode failed, which ends the match", "mode", r.modeName, "error", err)
+	r.abandon()
+}
+
+// abandon ends the match after a fault, as unfinished. The mode is not called again.
+func (r *Referee) abandon() {
+	m := &r.match
+	r.failed = true
+	m.Commands = nil
+	if m.State.Check() != nil {
+		m.State = match.State{Scores: m.State.Scores}
+		r.updateState()
 	}
-	for i, hold := range m.State.Holds {
-		if hold.Owner > sim.TeamB || hold.Taker > sim.TeamB || hold.Percent < 0 || hold.Percent > 100 {
-			return fmt.Errorf("State.Holds[%d] is %+v: a team must be from 0 to 2, and Percent from 0 to 100", i, hold)
-		}
+	if r.mode == nil || r.clock.phase == match.Results {
+		return
 	}
-	return nil
+	r.warn(r.config.Post.Say(roster.Everyone(), "The match was ended by a fault in the server"))
+	r.ReportUnfinished()
+	r.endMatch(outcome{})
 }
 
 // carryOut does what one of the mode's commands says, unless it is for a player who has left.
@@ -109,22 +132,33 @@ func (r *Referee) carryOut(c *mode.Command) {
 		to = roster.Everyone()
 	}
 	switch who := r.roster.Player(c.Player); {
+	case c.Kind == mode.End && who != nil:
+		r.endMatch(winOf(who))
+	case c.Kind == mode.End:
+		r.endMatch(outcome{team: c.Team})
 	case c.Player != 0 && who == nil:
 	case c.Kind == mode.Simulate:
-		r.Order(c.Sim)
+		r.order(c.Sim, c.Placed)
 	case c.Kind == mode.Respawn && who != nil:
 		r.players.Of(who).spawn.force()
 	case c.Kind == mode.Score && who != nil:
 		r.award(who, c.Points)
-	case c.Name == match.StateMessage:
-		r.warn(fmt.Errorf("only the server sends %q: set State instead", c.Name))
+	case c.Kind == mode.SetTeam && who != nil:
+		r.warn(r.setTeam(who, c.Team))
+	case c.Kind == mode.SetGoals:
+		r.warn(r.setGoals(who, c.Team, c.Goals))
+	case isServersMessage(c.Name):
+		r.warn(fmt.Errorf("only the server sends %q", c.Name))
 	case c.Kind == mode.Send:
 		r.warn(r.config.Post.Send(to, c.Name, c.Data))
 	case c.Kind == mode.Say:
 		r.warn(r.config.Post.Say(to, string(c.Data)))
 	case c.Kind == mode.Publish:
 		r.warn(r.config.Post.Publish(c.Name, c.Data))
-	case c.Kind == mode.End:
-		r.endMatch(c.Team)
 	}
+}
+
+// isServersMessage reports whether clients take a message of some name for the server's own, and check its content.
+func isServersMessage(name string) bool {
+	return name == match.StateMessage || name == match.GoalsMessage || name == match.SpawnsMessage || name == match.RefusedMessage
 }

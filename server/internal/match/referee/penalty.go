@@ -41,14 +41,24 @@ func (r *Referee) Penalize(now time.Duration, c *roster.Client) (killed bool) {
 		return false
 	}
 	attacker := r.roster.Player(p.lastAttack.by)
-	if attacker != nil && attacker.Team != c.Team && frame.Tick.Since(p.lastAttack.tick) <= combatTicks {
+	if attacker != nil && !attacker.Team.Allied(c.Team) && frame.Tick.Since(p.lastAttack.tick) <= combatTicks {
 		owed.Death = true
 		r.commands = append(r.commands, sim.Command{Kind: sim.Damage, Entity: c.ID, Player: attacker.ID, Amount: math.MaxUint8})
 		return true
 	}
-	whole := sim.Internal.NewLife(r.world, body, body.Loadout)
-	falling := body.Velocity.Y < -r.world.Rules().Movement.JumpSpeedMps
-	owed.Death = body.Health < whole.Health || body.Rounds != whole.Rounds || body.Spare != whole.Spare || falling
-	owed.Untouched = !owed.Death
+	owed.Untouched = r.isUntouched(body)
+	owed.Death = !owed.Untouched
 	return false
+}
+
+// isUntouched reports whether a living player would gain nothing from a new life.
+func (r *Referee) isUntouched(body *sim.Player) bool {
+	whole := sim.Internal.NewLife(r.world, body, body.Loadout)
+	for slot := range whole.Rounds {
+		if weapon := r.world.WeaponIn(body, slot); weapon != nil && (int(body.Rounds[slot]) < weapon.Magazine || int(body.Spare[slot]) < weapon.SpareRounds) {
+			return false
+		}
+	}
+	falling := body.Velocity.Y < -r.world.Rules().Movement.JumpSpeedMps
+	return body.Health >= whole.Health && !falling
 }

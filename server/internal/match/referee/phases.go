@@ -1,6 +1,9 @@
 package referee
 
 import (
+	"log/slog"
+	"slices"
+
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/sim"
@@ -13,7 +16,7 @@ type clock struct {
 	phase match.Phase
 	// leftTicks is what is left of the phase, or zero if it has no time limit now.
 	leftTicks int
-	winner    sim.Team
+	outcome   outcome
 	over      bool
 }
 
@@ -26,7 +29,7 @@ func (r *Referee) runClock() {
 	switch {
 	case c.phase != match.Warmup:
 	case r.draining && r.roster.Seated()+r.roster.Bots() < minPlayers:
-		r.endMatch(sim.NoTeam)
+		r.endMatch(outcome{})
 	case r.roster.Players()+r.roster.Bots() < minPlayers:
 		c.leftTicks = 0
 	case c.leftTicks == 0:
@@ -43,7 +46,7 @@ func (r *Referee) runClock() {
 	case match.Warmup:
 		r.beginPlay()
 	case match.Playing:
-		r.endMatch(leader(r.match.State.Scores))
+		r.endMatch(r.leader())
 	case match.Results:
 		c.over = true
 	}
@@ -54,7 +57,7 @@ func (r *Referee) beginPlay() {
 	r.clock.phase = match.Playing
 	r.clock.leftTicks = r.settings.LengthS * sim.TickRate
 	r.match.Began = true
-	r.match.State.Scores = [2]int{}
+	r.match.State.Scores = [sim.MaxTeams]int{}
 	r.results = results{beganAt: r.history.Newest().Age}
 	r.news.Began = true
 	r.config.Journal.Add(journal.Entry{Kind: journal.Began})
@@ -70,31 +73,30 @@ func (r *Referee) beginPlay() {
 	r.config.Log.Info("match began", "mode", r.modeName, "map", r.world.Level().Name())
 }
 
-func (r *Referee) endMatch(winner sim.Team) {
+func (r *Referee) endMatch(won outcome) {
 	if r.clock.phase == match.Results {
 		return
 	}
-	if winner > sim.TeamB {
-		winner = sim.NoTeam
+	if int(won.team) > r.teams.Count() { // sim.Solo too
+		won.team = sim.NoTeam
 	}
 	if r.clock.phase == match.Playing {
-		r.report(Result{Winner: winner})
+		r.report(Result{Winner: won.team, WinnerName: won.name}, won)
 	}
-	r.clock = clock{phase: match.Results, leftTicks: r.settings.ResultsS * sim.TickRate, winner: winner}
+	r.clock = clock{phase: match.Results, leftTicks: r.settings.ResultsS * sim.TickRate, outcome: won}
 	// A client stops counting kills when it hears of the end, which may reach it before the last kills do.
 	r.news.addScores(r.roster.Slots()...)
-	r.config.Journal.Add(journal.Entry{Kind: journal.Ended, Team: winner})
-	r.config.Log.Info("match ended", "mode", r.modeName, "map", r.world.Level().Name(), "winner", winner, "scores", r.match.State.Scores)
+	r.config.Journal.Add(journal.Entry{Kind: journal.Ended, Team: won.team, Player: won.id})
+	r.config.Log.Info("match ended", "mode", r.modeName, "map", r.world.Level().Name(), "winner", won.team, winnerAttr(won),
+		"scores", slices.Clone(r.match.State.TeamScores()))
 }
 
-func leader(scores [2]int) sim.Team {
-	switch {
-	case scores[0] > scores[1]:
-		return sim.TeamA
-	case scores[1] > scores[0]:
-		return sim.TeamB
+// winnerAttr returns the winning player for a log line, which leaves it out if there is none.
+func winnerAttr(won outcome) slog.Attr {
+	if won.id == 0 {
+		return slog.Attr{}
 	}
-	return sim.NoTeam
+	return slog.String("winner_name", won.name)
 }
 
 // updateState sets the fields of the state that the server owns, overriding any change by the mode. While the result is
@@ -103,11 +105,15 @@ func (r *Referee) updateState() {
 	state := &r.match.State
 	state.Mode = r.modeName
 	state.Phase = r.clock.phase
-	state.Winner = r.clock.winner
+	state.Teams = r.teams
 	state.LeftS = (r.clock.leftTicks + sim.TickRate - 1) / sim.TickRate
+	won := r.clock.outcome
 	if r.results.savingTicks > 0 {
 		state.Phase = match.Playing
-		state.Winner = sim.NoTeam
 		state.LeftS = 0
+		won = outcome{}
 	}
+	state.Winner = won.team
+	state.WinnerID = won.id
+	state.WinnerName = won.name
 }

@@ -1,5 +1,5 @@
 // Package referee owns the rules of a match outside the simulation: it runs the game mode through the phases, and
-// decides spawns, team balance, scores, the penalty for leaving, and the result. It gives the simulation all its commands.
+// decides spawns, teams, goals, scores, the penalty for leaving, and the result. It gives the simulation all its commands.
 //
 // It knows no connection or snapshot. What clients must be told comes out as News, and a mode's messages go to a Post.
 package referee
@@ -13,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/roster"
+	"github.com/salient-net/salient/server/mode"
 )
 
 // A Post takes what a mode, or the referee itself, says to the players.
@@ -43,18 +44,36 @@ type Referee struct {
 	roster  *roster.Roster
 	history *sim.History
 	players roster.PerClient[player]
+	// requests outlast a player's state, as a client may ask before it enters.
+	requests roster.PerClient[requests]
 
 	draining bool
 	// kills counts the kills of all matches, by the killer's team.
-	kills    [2]uint64
+	kills    Kills
 	commands []sim.Command
-	news     News
+	// placed has, for each Place among the commands, where the mode learns its outcome, or nil.
+	placed []*mode.Placed
+	news   News
+	// These are reused for each call of the mode.
+	offers []match.SpawnOffer
+	viewed mode.Player
 
-	// The remaining fields are reset for each match.
 	Setup
+	progress
+}
+
+// progress is the referee's state that starts at zero in each match.
+type progress struct {
 	clock     clock
 	results   results
 	published publishedState
+	arrivals  arrivals
+	goals     sharedGoals
+	// shownAge is that of the frame that the mode was last shown.
+	shownAge uint32
+	// judgeFailure is the mode's panic within a tick. failed is set once any fault has ended the match.
+	judgeFailure error
+	failed       bool
 	// warnAt is the age of the frame from which the next warning may be logged.
 	warnAt uint32
 }
@@ -64,6 +83,11 @@ type player struct {
 	// enteredAt is the age of the frame at which they came in.
 	enteredAt uint32
 	spawn     spawnState
+	team      teamState
+	offers    offerState
+	goals     goalState
+	// requestsAt is the age of the frame from which their requests are looked at again.
+	requestsAt uint32
 	// lastAttack is the last time that an enemy hurt them in this life.
 	lastAttack attack
 }
@@ -90,17 +114,20 @@ type Spawn struct {
 
 // New returns a referee. Call Begin before using it.
 func New(config Config) *Referee {
-	return &Referee{config: config, roster: config.Roster, history: config.History, players: roster.NewPerClient[player](config.Roster)}
+	return &Referee{
+		config: config, roster: config.Roster, history: config.History,
+		players: roster.NewPerClient[player](config.Roster), requests: roster.NewPerClient[requests](config.Roster),
+	}
 }
 
-// Begin starts a match with no one in it. Those who are connected keep only their teams.
+// Begin starts a match with no one in it. Those who are connected keep only their teams, and not even those if
+// the number of teams changes.
 func (r *Referee) Begin(setup Setup) {
 	r.Setup = setup
-	r.clock = clock{}
-	r.results = results{}
-	r.published = publishedState{}
-	r.warnAt = 0
-	r.commands = r.commands[:0]
+	r.progress = progress{}
+	r.ClearCommands()
+	r.watchWorld()
+	r.roster.SetTeams(r.teams)
 	for _, c := range r.roster.Connected() {
 		c.Standing = roster.Standing{}
 	}
@@ -126,6 +153,14 @@ func (r *Referee) TakeNews() News {
 // Enter adds a client that has just been given a slot to the simulation, on the next tick.
 func (r *Referee) Enter(c *roster.Client) {
 	*r.players.Of(c) = player{enteredAt: r.history.Newest().Age, spawn: spawnState{first: true}}
+	r.goals.changed = true
+	asked := r.requests.Of(c)
+	if asked.team != sim.NoTeam && c.Penalty.FormerID == 0 { // a newcomer starts in the team that they ask for
+		if r.grantTeam(c, asked.team) {
+			c.Team = asked.team
+		}
+		asked.team = sim.NoTeam
+	}
 	r.commands = append(r.commands, sim.Command{Kind: sim.Join, Player: c.ID, Team: c.Team, Entity: c.Penalty.FormerID})
 	r.announceTeam(c)
 	if c.Score != (scoring.Score{}) {
@@ -144,6 +179,12 @@ func (r *Referee) Leave(c *roster.Client) {
 func (r *Referee) announceTeam(c *roster.Client) {
 	r.news.Teams = append(r.news.Teams, c)
 	r.config.Journal.Add(journal.Entry{Kind: journal.Joined, Player: c.ID, Team: c.Team, Name: c.Name, Data: []byte(c.Cosmetics)})
+}
+
+// viewOf returns a player as a mode sees them, valid until the next call.
+func (r *Referee) viewOf(c *roster.Client) *mode.Player {
+	r.viewed = r.players.Of(c).forMode(c)
+	return &r.viewed
 }
 
 // warn logs what a mode could not do, but at most once a second. A nil error is ignored.

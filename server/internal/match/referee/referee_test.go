@@ -67,6 +67,7 @@ func (s *scene) run(ticks int) {
 	for range ticks {
 		s.r.Respawn(sim.Duration(int64(s.History.Newest().Age)))
 		happened := s.Step(s.r.Commands()...)
+		s.r.Simulated()
 		s.r.ClearCommands()
 		s.r.Observe(happened)
 		s.r.RunMode(happened, nil)
@@ -100,7 +101,7 @@ func TestAMatchGoesThroughItsPhasesAndItsEndWaitsForTheResultToBeSaved(t *testin
 	if warmupKills != 1 || a.Score.Kills != 0 || !s.r.TakeNews().Began {
 		t.Errorf("%d kills of the warm-up became %d", warmupKills, a.Score.Kills)
 	}
-	s.onTick = func(m *mode.Match) { m.State.Scores = [2]int{1, 2} }
+	s.onTick = func(m *mode.Match) { m.State.Scores[1] = 2 }
 	s.run(2 * sim.TickRate)
 	want(match.Playing, "while the result is being saved")
 	close(s.saved)
@@ -133,7 +134,7 @@ func TestNewsHasTheScoresThatClientsCannotCountThemselves(t *testing.T) {
 		t.Errorf("the news of two entries is %+v", news)
 	}
 	s.hurt(b, a, 255)
-	if news := s.r.TakeNews(); len(news.Scores) != 0 || a.Score.Kills != 1 || s.r.Kills() != [2]uint64{1, 0} {
+	if news := s.r.TakeNews(); len(news.Scores) != 0 || a.Score.Kills != 1 || s.r.Kills() != (Kills{1}) {
 		t.Errorf("the news of a kill is %+v", news)
 	}
 	s.onTick = func(m *mode.Match) { m.Score(b.ID, 5) }

@@ -26,8 +26,13 @@ type Result struct {
 	Map, Mode string
 	// Unfinished is set for one that was cut short. It has no winner, and is no draw either.
 	Unfinished bool
-	Winner     sim.Team
-	Scores     [2]int
+	Teams      match.Teams
+	// Winner is the winning team. It is sim.NoTeam after a draw, and in a free-for-all.
+	Winner sim.Team
+	// WinnerName is set if one player has won. Unless that is one of the server's bots, they are marked in Players.
+	WinnerName string
+	// Scores has one for each team, so none in a free-for-all.
+	Scores []int
 	// Length leaves out the warm-up.
 	Length time.Duration
 	// Players has each client that played after the warm-up, once, by account and then by name.
@@ -42,6 +47,8 @@ type PlayerResult struct {
 	Team sim.Team
 	scoring.Score
 	Played time.Duration
+	// Winner is set for the one player who has won, and not for the members of a winning team.
+	Winner bool
 }
 
 // results collects one match's Result.
@@ -60,6 +67,13 @@ type results struct {
 type playerKey struct {
 	account   string
 	rejoinKey wire.RejoinKey
+}
+
+func keyOf(c *roster.Client) playerKey {
+	if c.Account == "" {
+		return playerKey{rejoinKey: c.RejoinKey}
+	}
+	return playerKey{account: c.Account}
 }
 
 // waitForSave counts one tick, and reports whether the announcement of the end must still wait.
@@ -83,9 +97,8 @@ func (r *Referee) recordPlayer(c *roster.Client) {
 	if c.Bot || !r.config.PlayerResults {
 		return
 	}
-	key, limit := playerKey{account: c.Account}, MaxResultPlayers
+	key, limit := keyOf(c), MaxResultPlayers
 	if c.Account == "" {
-		key.rejoinKey = c.RejoinKey
 		limit = MaxResultPlayers / 2
 	}
 	res := &r.results
@@ -98,18 +111,20 @@ func (r *Referee) recordPlayer(c *roster.Client) {
 		res.players = map[playerKey]PlayerResult{}
 	}
 	playedTicks := r.history.Newest().Age - max(r.players.Of(c).enteredAt, res.beganAt)
-	res.players[key] = PlayerResult{c.Account, c.Name, c.Team, c.Score, before.Played + sim.Duration(int64(playedTicks))}
+	res.players[key] = PlayerResult{
+		Account: c.Account, Name: c.Name, Team: c.Team, Score: c.Score, Played: before.Played + sim.Duration(int64(playedTicks)),
+	}
 }
 
 // ReportUnfinished gives Config.Finished a match that is cut short, if it is in play.
 func (r *Referee) ReportUnfinished() {
 	if r.clock.phase == match.Playing {
-		r.report(Result{Unfinished: true})
+		r.report(Result{Unfinished: true}, outcome{})
 	}
 }
 
 // report fills in all of a result but its outcome, and gives it to Config.Finished once for each match.
-func (r *Referee) report(result Result) {
+func (r *Referee) report(result Result, won outcome) {
 	res := &r.results
 	if r.config.Finished == nil || res.reported {
 		return
@@ -123,9 +138,14 @@ func (r *Referee) report(result Result) {
 	if result.Unfinished && len(res.players) == 0 { // it has no outcome and no statistics, so there is nothing to report
 		return
 	}
+	if winner, listed := res.players[won.key]; listed && won.id != 0 {
+		winner.Winner = true
+		res.players[won.key] = winner
+	}
 	result.Map = r.world.Level().Name()
 	result.Mode = r.modeName
-	result.Scores = r.match.State.Scores
+	result.Teams = r.teams
+	result.Scores = slices.Clone(r.match.State.Scores[:r.teams.Count()])
 	result.Length = sim.Duration(int64(r.history.Newest().Age - res.beganAt))
 	result.Players = slices.SortedFunc(maps.Values(res.players), func(a, b PlayerResult) int {
 		return cmp.Or(strings.Compare(a.Account, b.Account), strings.Compare(a.Name, b.Name), cmp.Compare(a.Played, b.Played))

@@ -8,10 +8,14 @@ import (
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
-// Kills returns how many enemies each team has killed, over all matches.
-func (r *Referee) Kills() [2]uint64 { return r.kills }
+// Kills counts the enemies that each team has killed: team 1 first, and sim.Solo last.
+type Kills = [sim.Solo]uint64
+
+// Kills returns the counts over all matches.
+func (r *Referee) Kills() Kills { return r.kills }
 
 // Observe takes the events of the tick that has just run. It counts the kills, and notes who has attacked whom.
+// If the game or the mode has failed in that tick, it ends the match.
 func (r *Referee) Observe(events []sim.Event) {
 	for i := range events {
 		e := &events[i]
@@ -26,17 +30,18 @@ func (r *Referee) Observe(events []sim.Event) {
 		case victim == nil:
 		case e.Kind == sim.Killed:
 			r.players.Of(victim).lastAttack = attack{}
-		case attacker != nil && attacker.Team != victim.Team:
+		case attacker != nil && attacker != victim && !attacker.Team.Allied(victim.Team):
 			r.players.Of(victim).lastAttack = attack{e.Actor, r.history.Newest().Tick}
 		}
 	}
+	r.finishTick()
 }
 
 // countKill does what every client does with the same event, so the scores need not be sent. killer and
 // victim are nil if they have left.
 func (r *Referee) countKill(e *sim.Event, killer, victim *roster.Client) {
 	frame := r.history.Newest()
-	if body := frame.Player(e.Actor); body != nil && body.Team != frame.Player(e.Target).Team {
+	if body := frame.Player(e.Actor); body != nil && e.Actor != e.Target && !body.Team.Allied(frame.Player(e.Target).Team) {
 		r.kills[body.Team-sim.TeamA]++
 	}
 	if r.clock.phase == match.Results { // nothing counts now, but a client may not know that yet
@@ -45,7 +50,7 @@ func (r *Referee) countKill(e *sim.Event, killer, victim *roster.Client) {
 	}
 	killerScore, killerTeam := scoreAndTeam(killer)
 	victimScore, victimTeam := scoreAndTeam(victim)
-	scoring.CountKill(killerScore, victimScore, killerTeam != victimTeam)
+	scoring.CountKill(r.scoring, killerScore, victimScore, killerTeam.Allied(victimTeam))
 }
 
 func scoreAndTeam(c *roster.Client) (*scoring.Score, sim.Team) {

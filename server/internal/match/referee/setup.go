@@ -1,26 +1,30 @@
 package referee
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"runtime/debug"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/server/internal/match/spawns"
 	"github.com/salient-net/salient/server/mode"
 )
 
 // Seeds are the referee's random seeds for one match. No client may learn them.
 type Seeds struct {
-	SpawnOrder, BuiltSpawns, Mode uint64
+	SpawnOrder, BuiltSpawns, Mode, ModeSetup uint64
 }
 
 // A Setup is a match that is ready to be refereed. Making one runs the mode's New, which may be slow.
 type Setup struct {
 	world           *sim.World
-	spawnPoints     spawnPoints
+	teams           match.Teams
+	scoring         match.Scoring
+	spawnPoints     *spawns.Points
 	builtSpawnsSeed uint64
 
 	// mode is nil for a match that has no phases and never ends.
@@ -31,38 +35,58 @@ type Setup struct {
 	match mode.Match
 }
 
-// NewSetup prepares a match. The world's level must have a spawn point for each team. With a zero kind it has no mode.
+// NewSetup prepares a match. With a zero kind it has no mode, and of the settings only Teams counts.
 func NewSetup(world *sim.World, seeds Seeds, kind mode.Kind, settings mode.Settings) (Setup, error) {
-	points, err := newSpawnPoints(world.Level().Spawns(), seeds.SpawnOrder)
+	teams, err := kind.TeamsFor(settings.Teams)
 	if err != nil {
 		return Setup{}, err
 	}
-	setup := Setup{world: world, spawnPoints: points, builtSpawnsSeed: seeds.BuiltSpawns}
+	points, err := spawns.New(world, teams, seeds.SpawnOrder)
+	if err != nil {
+		return Setup{}, err
+	}
+	setup := Setup{world: world, teams: teams, scoring: match.DefaultScoring(), spawnPoints: points, builtSpawnsSeed: seeds.BuiltSpawns}
 	if kind.New == nil {
 		return setup, nil
 	}
-	setup.mode, err = newMode(world, kind, settings)
-	if err != nil {
+	if settings.Seed != 0 {
+		seeds.Mode = ^settings.Seed
+	}
+	settings.Seed = cmp.Or(settings.Seed, seeds.ModeSetup)
+	failure := catchPanic(func() { err = setup.makeMode(kind, settings) })
+	if err := cmp.Or(failure, err); err != nil {
 		return Setup{}, fmt.Errorf("the mode %q on the map %q: %w", kind.Name, world.Level().Name(), err)
 	}
-	setup.modeName = kind.Name
-	setup.settings = settings
-	setup.match = mode.Match{World: world, Random: geom.Random(seeds.Mode)}
+	setup.match = mode.Match{World: world, Random: geom.Random(seeds.Mode), TeamBalance: settings.TeamBalance}
 	return setup, nil
 }
 
-func newMode(world *sim.World, kind mode.Kind, settings mode.Settings) (m mode.Mode, err error) {
-	if err := errors.Join(wire.CheckLabel("its name", kind.Name), settings.Validate()); err != nil {
-		return nil, err
+// Teams returns those of the match.
+func (s *Setup) Teams() match.Teams { return s.teams }
+
+// Scoring returns the match's rule of scoring.
+func (s *Setup) Scoring() match.Scoring { return s.scoring }
+
+func (s *Setup) makeMode(kind mode.Kind, settings mode.Settings) (err error) {
+	if err := wire.CheckLabel("its name", kind.Name); err != nil {
+		return err
 	}
-	settings.RoleLimits = maps.Clone(settings.RoleLimits) // another match may be reading it
-	if failure := catchPanic(func() { m, err = kind.New(world, settings) }); failure != nil {
-		return nil, failure
+	s.modeName = kind.Name
+	s.settings, err = kind.Prepare(settings, s.world.Rules())
+	if err != nil {
+		return err
 	}
-	if err == nil && m == nil {
-		err = errors.New("it made no mode")
+	s.mode, err = kind.New(s.world, s.settings)
+	if err != nil {
+		return err
 	}
-	return m, err
+	if s.mode == nil {
+		return errors.New("it made no mode")
+	}
+	if scorer, ok := s.mode.(mode.Scorer); ok {
+		s.scoring = scorer.Scoring()
+	}
+	return s.scoring.Check()
 }
 
 func catchPanic(run func()) (err error) {

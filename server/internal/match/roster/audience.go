@@ -27,7 +27,8 @@ func TeamAndPlayer(team sim.Team, id sim.ID) Audience { return Audience{team: te
 
 // CheckAudience returns an error unless an audience is everyone, a team, or a player in the match.
 func (r *Roster) CheckAudience(a Audience) error {
-	if !a.everyone && a.team != sim.TeamA && a.team != sim.TeamB && r.Player(a.player) == nil {
+	isTeam := a.team != sim.Solo && r.teams.Has(a.team)
+	if !a.everyone && !isTeam && r.Player(a.player) == nil {
 		return errors.New("the audience is neither a team nor a player in the match")
 	}
 	return nil
@@ -35,5 +36,5 @@ func (r *Roster) CheckAudience(a Audience) error {
 
 // IsIn reports whether a client is in an audience. One that has never been in a match is in none.
 func (c *Client) IsIn(a Audience) bool {
-	return c.ID != 0 && (a.everyone || c.Team == a.team || c.ID == a.player)
+	return c.ID != 0 && (a.everyone || c.Team.Allied(a.team) || c.ID == a.player)
 }

@@ -14,7 +14,7 @@ type Member struct {
 	Team sim.Team
 	// Name and Cosmetics are a user's text.
 	Name, Cosmetics string
-	// Kills counts the enemies killed. Score is Kills, less one for each suicide or team kill.
+	// Kills counts the enemies killed. Score has what the mode gives for kills, and its other points.
 	Kills, Deaths, Score int
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 )
@@ -21,6 +22,7 @@ type Roster struct {
 	// loadingIDs counts the ids given to clients that were loading.
 	loadingIDs uint32
 
+	teams         match.Teams
 	slots         []*Client
 	generations   [sim.MaxPlayers]uint16
 	players, bots int
@@ -101,13 +103,11 @@ func (r *Roster) Players() int { return r.players }
 // Bots counts the slots that are taken by the server's own bots.
 func (r *Roster) Bots() int { return r.bots }
 
-// Enter gives a client the free slot, a new id, and the smaller team if it has none.
+// Enter gives a client the free slot, a new id, and a team if it has none of this match.
 func (r *Roster) Enter(c *Client) {
 	slot := r.FreeSlot()
 	r.generations[slot] = max(r.generations[slot]+1, 1)
-	if c.Team == sim.NoTeam {
-		c.Team = r.SmallerTeam()
-	}
+	r.AssignTeam(c)
 	c.Stage = Playing
 	c.ID = sim.NewID(slot, r.generations[slot])
 	r.slots[slot] = c
@@ -132,26 +132,4 @@ func (r *Roster) ClearSlots() {
 	clear(r.slots)
 	r.players = 0
 	r.bots = 0
-}
-
-// TeamSizes counts the bots and the connections by team, with those who are loading and have a team already.
-func (r *Roster) TeamSizes() (sizes [sim.TeamB + 1]int) {
-	for _, c := range r.connected {
-		sizes[c.Team]++
-	}
-	for _, c := range r.slots {
-		if c != nil && c.Bot {
-			sizes[c.Team]++
-		}
-	}
-	return sizes
-}
-
-// SmallerTeam returns the team with fewer players, or TeamA if the two are even.
-func (r *Roster) SmallerTeam() sim.Team {
-	sizes := r.TeamSizes()
-	if sizes[sim.TeamB] < sizes[sim.TeamA] {
-		return sim.TeamB
-	}
-	return sim.TeamA
 }

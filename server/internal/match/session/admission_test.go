@@ -184,10 +184,12 @@ func TestAFloodOfHeartbeatsIsNotEchoed(t *testing.T) {
 
 func TestReconnectingBringsNoOneBackToLifeSooner(t *testing.T) {
 	const waveTicks = 8 * sim.TickRate
-	for _, kind := range mode.Builtin() {
+	for _, kind := range mode.Builtin()[:2] {
 		m := newMatch(t, setup{level: courtyard(t), mode: kind, settings: brief(func(s *mode.Settings) {
 			s.WarmupS = 0
-			s.WaveS = waveTicks / sim.TickRate
+			if kind.Settings != nil {
+				s.Own = warfareWith(40, waveTicks/sim.TickRate, 6)
+			}
 		})})
 		stays, goes := m.join(delayed), m.join(delayed)
 		m.until("play begins", time.Second, func() bool { return m.server.State().Phase == state.Playing })

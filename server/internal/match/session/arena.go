@@ -16,8 +16,8 @@ type Arena struct {
 	mapStream []byte
 }
 
-// NewArena prepares a match. The world's level must have a spawn point for each team. The seed decides everything
-// random in it, and no client learns it. With a zero kind it has no mode, and never ends.
+// NewArena prepares a match. The seed decides everything random in it, and no client learns it. With a zero kind it
+// has no mode, and never ends.
 func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Settings) (*Arena, error) {
 	seeds := newSeeds(seed)
 	setup, err := referee.NewSetup(world, seeds.referee, kind, settings)
@@ -31,6 +31,7 @@ func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Setti
 	}
 	return &Arena{world: world, seeds: seeds, setup: setup, mapStream: stream, welcome: wire.Welcome{
 		MatchSeed: seeds.inputs, Rules: *world.Rules(), Document: world.Rules().TOML(),
+		Teams: setup.Teams(), Scoring: setup.Scoring(),
 		MapName: world.Level().Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
 	}}, nil
 }

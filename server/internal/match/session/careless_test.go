@@ -84,7 +84,7 @@ func TestCarelessStateOrFloodEndsTheMatchInSightOfThePlayers(t *testing.T) {
 func TestCarelessModeCannotHideOrForgeHowTheMatchStands(t *testing.T) {
 	holds := slices.Repeat([]state.Hold{{Owner: 1, Taker: 2, Percent: 100, Open: [2]bool{false, true}}}, 12)
 	kind := scripted(func(m *mode.Match) {
-		m.State = state.State{Winner: sim.TeamB, Scores: [2]int{math.MinInt, math.MinInt}, Holds: holds}
+		m.State = state.State{Winner: sim.TeamB, Scores: [sim.MaxTeams]int{math.MinInt, math.MinInt}, Holds: holds}
 		if m.Frame.Age == 1 {
 			for i := range 33 {
 				m.Publish(fmt.Sprint("news ", i), nil)

@@ -23,7 +23,7 @@ func (s *Session) Send(to roster.Audience, name string, data []byte) error {
 // Say is as in messaging.Post.
 func (s *Session) Say(to roster.Audience, text string) error { return s.messaging.Say(to, text) }
 
-// Order has the next tick carry out some commands. It drops Join, Leave and Enlist.
+// Order has the next tick carry out some commands. It drops Join, Leave, Enlist and Verdict.
 func (s *Session) Order(commands ...sim.Command) {
 	for _, c := range commands {
 		s.referee.Order(c)

@@ -21,7 +21,7 @@ func TestBotsThatGlancePlayExactlyAsWithWholeViews(t *testing.T) {
 			dressed := false
 			p.drive = func(now time.Duration) {
 				if whole && dressed {
-					b.SetMatch(p.Match())
+					b.SetGoals(p.Goals())
 					p.SetControls(now, b.Think(p.World(), p.View(now)))
 					return
 				}

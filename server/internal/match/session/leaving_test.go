@@ -99,7 +99,7 @@ func TestLeavingAFightIsTheEnemysKill(t *testing.T) {
 			m.untilAlive(back)
 			m.requireStanding(back, sim.TeamB, 1)
 			member, _ := enemy.Member(enemy.ID())
-			if scores := m.server.State().Scores; member.Kills != 1 || m.server.Roster()[0].Kills != 1 || scores != [2]int{1, 0} || m.server.Counters().Players != 2 {
+			if scores := m.server.State().Scores; member.Kills != 1 || m.server.Roster()[0].Kills != 1 || scores != [sim.MaxTeams]int{1, 0} || m.server.Counters().Players != 2 {
 				t.Errorf("the enemy is %+v, and the teams have %v", member, scores)
 			}
 		})
@@ -121,7 +121,7 @@ func TestLeavingLongAfterAFightIsNoOnesKill(t *testing.T) {
 func TestOneWhoComesBackWaitsForWarfaresWave(t *testing.T) {
 	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) {
 		s.LengthS = 0
-		s.WaveS = 15
+		s.Own = warfareWith(40, 15, 6)
 	})})
 	m.join(delayed)
 	p := m.join(delayed)
@@ -136,7 +136,7 @@ func TestOneWhoComesBackWaitsForWarfaresWave(t *testing.T) {
 func TestOneWhoComesBackAsAStrangerAfterTheRespawnTimeStillWaitsForTheWave(t *testing.T) {
 	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) {
 		s.LengthS = 0
-		s.WaveS = 15
+		s.Own = warfareWith(40, 15, 6)
 	})})
 	m.join(delayed)
 	socket := m.network.Listen()

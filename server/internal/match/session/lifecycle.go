@@ -61,6 +61,9 @@ func (l *lifecycle) carryOut(at time.Duration, c *roster.Client, v admission.Ver
 	l.dismissEach(v.Dismissals)
 	if v.Accepted != nil {
 		l.admission.Seat(at, c, v.Accepted, l.referee.ScoreOf(v.Accepted.Account()))
+		if c.Team != sim.NoTeam { // a ticket or an earlier visit may have been for a match with other teams
+			l.roster.AssignTeam(c)
+		}
 		l.replication.SendRoster(c)
 		l.downloads.SendOffers(c)
 	}

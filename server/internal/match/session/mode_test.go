@@ -43,6 +43,14 @@ func brief(changes ...func(s *mode.Settings)) mode.Settings {
 	return s
 }
 
+func warfareWith(captureS, waveS, squadSize int) mode.WarfareSettings {
+	own := mode.DefaultWarfareSettings()
+	own.CaptureS = captureS
+	own.WaveS = waveS
+	own.SquadSize = squadSize
+	return own
+}
+
 func (m *match) change(l *level.Level, kind mode.Kind) {
 	m.t.Helper()
 	world, err := game.NewWorld(l, *m.world.Rules(), 1)
@@ -70,7 +78,7 @@ func TestADeathmatchGoesThroughItsPhasesAndOnToTheNextMap(t *testing.T) {
 	}
 	m.joinBots(23, typical)
 	m.until("play begins", 6*time.Second, func() bool { return first.Match().Phase == state.Playing })
-	if s := first.Match(); s.LeftS != 1200 || s.Scores != [2]int{} || slices.ContainsFunc(m.server.Roster(), func(p roster.Member) bool { return p.Deaths > 1 }) {
+	if s := first.Match(); s.LeftS != 1200 || s.Scores != [sim.MaxTeams]int{} || slices.ContainsFunc(m.server.Roster(), func(p roster.Member) bool { return p.Deaths > 1 }) {
 		t.Errorf("at the start: %+v, with %+v", s, m.server.Roster())
 	}
 	m.until("the results", time.Minute, func() bool { return first.Match().Phase == state.Results })
@@ -301,8 +309,7 @@ func strip(t *testing.T) *level.Level {
 
 func TestWarfareSectorsFallInOrderAndMoveTheSpawns(t *testing.T) {
 	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) {
-		s.CaptureS = 2
-		s.WaveS = 8
+		s.Own = warfareWith(2, 8, 6)
 	})})
 	a, b := m.join(delayed), m.join(delayed)
 	m.run(3 * time.Second)
@@ -340,7 +347,7 @@ func TestWarfareSectorsFallInOrderAndMoveTheSpawns(t *testing.T) {
 }
 
 func TestWarfareSquadsLimitRolesAndCanBeChanged(t *testing.T) {
-	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) { s.SquadSize = 2 })})
+	m := newMatch(t, setup{level: strip(t), mode: mode.Builtin()[1], settings: brief(func(s *mode.Settings) { s.Own = warfareWith(40, 10, 2) })})
 	for range 6 {
 		m.join(delayed, func(o *dial.Options) { o.Loadout = "sniper" })
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
@@ -58,6 +59,10 @@ func (s *Session) receive(at time.Duration, c *roster.Client, message wire.Messa
 			return false
 		}
 		c.Loadout.Choose(m.Index)
+	case *wire.TeamRequest:
+		s.referee.RequestTeam(c, m.Team)
+	case *wire.SpawnRequest:
+		s.referee.RequestSpawn(c, match.SpawnChoice{Name: m.Name, Near: m.Near})
 	case *wire.Note:
 		err := s.messaging.Receive(c, m)
 		if flood, ok := errors.AsType[*messaging.FloodError](err); ok {

@@ -24,6 +24,8 @@ func newSeeds(secret uint64) seeds {
 	}
 	return seeds{
 		inputs: derive("inputs"), bots: derive("bots"),
-		referee: referee.Seeds{SpawnOrder: derive("spawn order"), BuiltSpawns: derive("built spawns"), Mode: derive("mode")},
+		referee: referee.Seeds{
+			SpawnOrder: derive("spawn order"), BuiltSpawns: derive("built spawns"), Mode: derive("mode"), ModeSetup: derive("mode setup"),
+		},
 	}
 }

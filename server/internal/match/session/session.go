@@ -7,7 +7,7 @@
 //	downloads    the map and the blobs
 //	inputs       input buffers, and the limit on lag compensation's rewind
 //	bots         the server's own
-//	referee      the mode, spawns, scores and the result
+//	referee      the mode, teams, spawns, scores and the result
 //	replication  snapshots, events and relayed inputs
 //	messaging    chat and the game's own messages
 //
@@ -91,7 +91,7 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	})
 	s.inputs = inputs.New(s.roster)
 	s.bots = bots.New(s.roster, config.FillBots)
-	s.messaging = messaging.New(messaging.Config{Roster: s.roster, Journal: s.journal, Log: config.Log, Mail: config.Mail})
+	s.messaging = messaging.New(messaging.Config{Roster: s.roster, Journal: s.journal, Log: config.Log, Mail: config.Mail, FilterChat: s.filterChat})
 	s.referee = referee.New(referee.Config{
 		Roster: s.roster, History: &s.history, Post: s.messaging, Journal: s.journal, Log: config.Log,
 		Finished: config.Finished, PlayerResults: config.Tickets != admission.IgnoreTickets,
@@ -115,13 +115,16 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world)
 	s.messaging.Begin()
-	s.journal.Begin(a.world, s.history.Newest(), s.State().Mode, a.seeds.inputs)
+	s.journal.Begin(a.world, s.history.Newest(), journal.Match{
+		Mode: s.State().Mode, Seed: a.seeds.inputs, Teams: a.setup.Teams(), Scoring: a.setup.Scoring(),
+	})
 	welcome := a.welcome
 	welcome.Match = first
 	s.admission.Begin(welcome)
 }
 
-// Change starts another match. Everyone stays connected and keeps their team, and loads its map.
+// Change starts another match. Everyone stays connected, and loads its map. They keep their teams, unless it has
+// another number of those.
 func (s *Session) Change(a *Arena) {
 	s.lifecycle.abandonDepartures()
 	s.referee.ReportUnfinished()

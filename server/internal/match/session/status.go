@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/match/admission"
+	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
@@ -16,7 +17,7 @@ type Counters struct {
 	// Players counts the clients in the match, and Bots the server's own.
 	Players, Bots int
 	// Kills is by the killer's team.
-	Kills [2]uint64
+	Kills referee.Kills
 	// Malformed counts messages that were dropped as unreadable or unexpected.
 	Malformed uint64
 	// UntimelyInputs counts messages whose inputs were all too late, or too early to hold.
@@ -46,7 +47,7 @@ func (s *Session) Counters() Counters {
 func (s *Session) History() *sim.History { return &s.history }
 
 // State returns the state of the match. With no mode it is zero.
-func (s *Session) State() match.State { return *s.referee.State() }
+func (s *Session) State() match.State { return s.referee.State().Clone() }
 
 // Over reports whether the results have been shown for long enough.
 func (s *Session) Over() bool { return s.referee.Over() }
@@ -79,7 +80,7 @@ func (s *Session) DownKbps(id sim.ID) int {
 }
 
 // Seats returns the number of occupied seats, as TakeCensus counts them.
-func (s *Session) Seats(now time.Duration) (byTeam [sim.TeamB + 1]int) { return s.admission.Seats(now) }
+func (s *Session) Seats(now time.Duration) roster.TeamSizes { return s.admission.Seats(now) }
 
 // TakeCensus returns who holds a seat, for the lobby. It reports each redeemed ticket once.
 func (s *Session) TakeCensus(now time.Duration) admission.Census { return s.admission.TakeCensus(now) }

@@ -16,7 +16,7 @@ func (s *Session) Tick(due time.Duration) {
 	// Update who is in the match, and collect their inputs.
 	s.lifecycle.tick(due)
 	s.inputs.Advance(s.history.Newest())
-	s.bots.SetInputs(s.inputs.Current(), s.history.Newest(), s.referee.State())
+	s.bots.SetInputs(s.inputs.Current(), s.history.Newest(), s.referee.Goals)
 	s.referee.Respawn(due)
 	s.passOn(s.referee.TakeNews())
 	s.lap("inputs")
@@ -52,7 +52,7 @@ func (s *Session) Tick(due time.Duration) {
 func (s *Session) simulate() []sim.Event {
 	next, current := s.history.Push()
 	events := s.world.Advance(next, current, s.inputs.Current(), s.referee.Commands())
-	s.journal.Tick(next, s.inputs.Current(), s.referee.Commands(), events)
+	s.journal.Tick(next, s.inputs.Current(), s.referee.Simulated(), events)
 	s.referee.ClearCommands()
 	return events
 }
@@ -84,6 +84,13 @@ func (s *Session) runGame(events []sim.Event) {
 	s.referee.RunMode(events, s.modeMessages)
 	clear(s.modeMessages)
 	s.modeMessages = s.modeMessages[:0]
+}
+
+// filterChat gives the mode its say over a player's line.
+func (s *Session) filterChat(m *messaging.Message) {
+	line := s.referee.FilterChat(mode.Chat{From: m.From, ToTeam: m.Kind == messaging.TeamChat, Text: m.Text})
+	m.Text = line.Text
+	m.Withhold = line.Withhold
 }
 
 // passOn hands the referee's news to the parts that act on it.

@@ -172,7 +172,7 @@ func TestRequestsActOrSayWhyNot(t *testing.T) {
 		{`POST ban {"player":1,"address":"192.0.2.3"}`, 400, "either", ""},
 		{`POST ban {"address":"::1"}`, 400, "not an IPv4", ""},
 		{`POST unban {"address":"192.0.2.3"}`, 404, "no ban", ""},
-		{`POST say {"text":"hi","team":"c"}`, 400, "team must be", ""},
+		{`POST say {"text":"hi","team":"q"}`, 400, "team must be", ""},
 		{`POST say {"text":"` + strings.Repeat("x", maxBodyBytes) + `"}`, 400, "over the limit", ""},
 		{`POST teleport {"player":2,"feet":[1,2]}`, 400, "[x, y, z]", ""},
 		{`POST teleport {"player":2,"feet":[1,2,1e99]}`, 400, "feet cannot be", ""},

@@ -19,12 +19,13 @@ type Match interface {
 	Drain()
 }
 
-// A Status is the answer of /v1/status.
+// A Status is the answer of /v1/status. Its Teams is 0 in a free-for-all.
 type Status struct {
 	Name          string `json:"name"`
 	Map           string `json:"map"`
 	Mode          string `json:"mode"`
 	Phase         string `json:"phase"`
+	Teams         int    `json:"teams"`
 	Players       int    `json:"players"`
 	Bots          int    `json:"bots"`
 	Loading       int    `json:"loading"`
@@ -51,5 +52,14 @@ type Player struct {
 	Feet        [3]float32     `json:"feet"`
 }
 
-// TeamNames are the teams as the API spells them.
-var TeamNames = map[sim.Team]string{sim.TeamA: "a", sim.TeamB: "b"}
+// TeamName spells a team as the API does: from "a" to "p", "solo" in a free-for-all, and empty for none.
+func TeamName(team sim.Team) string {
+	switch team {
+	case sim.NoTeam:
+		return ""
+	case sim.Solo:
+		return "solo"
+	default:
+		return string(rune('a' + team - sim.TeamA))
+	}
+}

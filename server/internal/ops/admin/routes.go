@@ -210,13 +210,13 @@ func (a *API) say(r struct {
 	Player *sim.ID `json:"player"`
 }) (object, error) {
 	to := sim.NoTeam
-	for team, name := range TeamNames {
-		if name == r.Team {
+	for team := sim.TeamA; team <= sim.MaxTeams; team++ {
+		if TeamName(team) == r.Team {
 			to = team
 		}
 	}
 	if r.Team != "" && (to == sim.NoTeam || r.Player != nil) {
-		return nil, errors.New(`team must be "a" or "b", and cannot go with a player`)
+		return nil, errors.New(`team must be a letter from "a" to "p", and cannot go with a player`)
 	}
 	if r.Player == nil {
 		return object{}, a.match.Say(0, to, r.Text)

@@ -14,7 +14,7 @@ import (
 )
 
 // check finds the faults that a field's tags cannot express. It opens no file or socket.
-func (s *Settings) check(modes []string) error {
+func (s *Settings) check() error {
 	for _, f := range s.fields() {
 		if is(f, "address") && !f.IsZero() && (f.Key != "admin" || s.Admin != Off) {
 			if err := checkAddress(f.String(), f.Key == "listen"); err != nil {
@@ -22,7 +22,7 @@ func (s *Settings) check(modes []string) error {
 			}
 		}
 	}
-	switch {
+	switch modes := s.modeNames(); {
 	case !slices.Contains(modes, s.Mode):
 		return s.wrong("mode", "is %.64q, and must be one of %s", s.Mode, strings.Join(modes, ", "))
 	case s.LogFormat != "text" && s.LogFormat != "json":
@@ -41,19 +41,7 @@ func (s *Settings) check(modes []string) error {
 	if err := s.checkLobby(); err != nil {
 		return err
 	}
-	err := s.Match.Validate()
-	if err == nil && s.Match.MinPlayers > s.MaxPlayers {
-		return s.wrong("match.min_players", "is %d, and must be at most max_players, which is %d, or no match could begin", s.Match.MinPlayers, s.MaxPlayers)
-	} else if err == nil {
-		return nil
-	}
-	name, problem, _ := strings.Cut(err.Error(), " is ")
-	key := "match." + name
-	// An entry of a table has a line of its own only if no variable or flag has set the table since.
-	if table, _, ok := strings.Cut(name, "."); ok && s.origins["match."+table].layer != byFile {
-		return s.Fault("match."+table, err)
-	}
-	return s.wrong(key, "is %s", problem)
+	return s.checkMatch()
 }
 
 func (s *Settings) wrong(key, format string, values ...any) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/hbollon/go-edlib"
 
 	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/server/mode"
 )
 
 const (
@@ -41,11 +42,19 @@ func getenv(environ []string, name string) (value string) {
 	return value
 }
 
-// Variables returns the names of all the variables that the server reads.
+// Variables returns the names of all the variables that a server with the built-in modes reads.
 func Variables() []string {
+	var s Settings
+	_ = s.SetModes(mode.Builtin()) // the built-in modes' settings are sound
+	return s.variables()
+}
+
+func (s *Settings) variables() []string {
 	names := []string{configVariable}
-	for _, f := range new(Settings).fields() {
-		names = append(names, variableName(f))
+	for _, f := range s.fields() {
+		for _, spelling := range spellings(f) {
+			names = append(names, variableName(spelling))
+		}
 	}
 	return names
 }

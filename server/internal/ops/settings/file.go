@@ -38,16 +38,20 @@ func (s *Settings) applyTable(table *textfile.Node) (err error) {
 	fields := s.fields()
 	originOf := func(n *textfile.Node) origin { return origin{byFile, fmt.Sprintf("%s:%d", n.File, n.Line)} }
 	for _, n := range table.Children {
-		switch i := slices.IndexFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key }); {
-		case n.Key == "match" && n.Kind == textfile.Table:
+		i := slices.IndexFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key || f.Tag.Get("also") == n.Key && n.Key != "" })
+		isTable := slices.ContainsFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key+"."+f.Name })
+		switch {
+		case isTable && n.Kind == textfile.Table:
 			err = s.applyTable(n)
-		case n.Key == "match":
-			err = n.Errorf("must be a table, as [match]")
+		case isTable:
+			err = n.Errorf("must be a table, as [%s]", n.Key)
 		case i < 0:
 			err = n.Errorf("is not a setting; %s", suggestKey(n, fields))
+		case s.origins[fields[i].Key].layer == byFile:
+			err = n.Errorf("is set twice, as %s and as %s: keep the first of those", fields[i].Key, fields[i].Tag.Get("also"))
 		default:
 			for _, entry := range n.Children {
-				s.origins[entry.Key] = originOf(entry)
+				s.origins[fields[i].Key+"."+entry.Name] = originOf(entry)
 			}
 			err = s.set(fields[i], n, originOf(n))
 			if err == nil && is(fields[i], "path") {

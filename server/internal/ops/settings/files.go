@@ -3,14 +3,12 @@ package settings
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
-	"github.com/salient-net/salient/server/mode"
 )
 
 // Files holds the content of the files that the settings name, apart from maps.
@@ -33,7 +31,7 @@ func (r *Request) ReadFiles(given Files) (files Files, err error) {
 			return Files{}, s.Fault("rules", err)
 		}
 	}
-	if err := s.checkRoles(files.Rules.Loadouts); err != nil {
+	if err := s.checkModeRules(&files.Rules); err != nil {
 		return Files{}, err
 	}
 	if s.Manifest != "" {
@@ -53,23 +51,6 @@ func (r *Request) ReadFiles(given Files) (files Files, err error) {
 	maps.Copy(files.Blobs, given.Blobs)
 	maps.Copy(files.Blobs, offers)
 	return files, s.Fault("offer", err)
-}
-
-// checkRoles refuses a role limit whose name is a typo of a loadout's, as that loadout would have no limit.
-// It allows other unknown names, since the rules may have removed those loadouts.
-func (s *Settings) checkRoles(loadouts []rules.Loadout) error {
-	for _, role := range slices.Sorted(maps.Keys(s.Match.RoleLimits)) {
-		_, byDefault := mode.DefaultSettings().RoleLimits[role]
-		if byDefault || slices.ContainsFunc(loadouts, func(l rules.Loadout) bool { return l.Name == role }) {
-			continue
-		}
-		for _, loadout := range loadouts {
-			if editDistance(strings.ToLower(fmt.Sprintf("%.64s", role)), strings.ToLower(loadout.Name)) <= 1 {
-				return s.wrong("match.role_limits", "has %.64q, which is no loadout; did you mean %s?", role, loadout.Name)
-			}
-		}
-	}
-	return nil
 }
 
 func readParsed[T any](path string, limitBytes int, parse func(name string, file []byte) (T, error)) (parsed T, err error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/common/version"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/maps"
 )
 
@@ -33,10 +34,14 @@ var looksSecret = regexp.MustCompile(`(?i)pass|token|credential`)
 
 // parseFlags returns the path of --config, and the settings that were given, by key. Kong only collects
 // their text, so that every layer goes through the same binder and the same checks.
-func (r *Request) parseFlags(modes, args []string, help io.Writer) (config string, given map[string]*textfile.Node, err error) {
+func (r *Request) parseFlags(args []string, help io.Writer) (config string, given map[string]*textfile.Node, err error) {
 	grammar := []reflect.StructField{{Name: "Actions", Type: reflect.TypeFor[actions](), Tag: `embed:""`}}
-	choices := map[string][]string{"mode": modes, "map": maps.Names()}
-	for i, f := range r.fields() {
+	choices := map[string][]string{"mode": r.modeNames(), "map": maps.Names()}
+	var fields []textfile.Field
+	for _, f := range r.fields() {
+		fields = append(fields, spellings(f)...)
+	}
+	for i, f := range fields {
 		grammar = append(grammar, kongField(f, i, choices[f.Key]))
 	}
 	values := reflect.New(reflect.StructOf(grammar)).Elem()
@@ -57,7 +62,7 @@ func (r *Request) parseFlags(modes, args []string, help io.Writer) (config strin
 	r.Check = chosen.Check
 	r.PrintRules = chosen.PrintRules
 	given = map[string]*textfile.Node{}
-	for i, f := range r.fields() {
+	for i, f := range fields {
 		value := values.Field(i + 1)
 		if repeated, ok := value.Interface().([]string); ok && repeated != nil {
 			given[f.Key] = flagListNode(f, repeated)
@@ -75,7 +80,12 @@ func flagName(f textfile.Field) string {
 // kongField declares the flag of a setting, as a field that stays nil unless the flag is given.
 func kongField(f textfile.Field, index int, choices []string) reflect.StructField {
 	kind := reflect.TypeFor[*string]()
-	help := strings.TrimSuffix(cmp.Or(f.Tag.Get("help"), "See "+f.Key+" in docs/reference/server.md."), ".")
+	table, _, _ := strings.Cut(f.Key, ".")
+	help := "A setting of the mode " + table
+	if table == "match" {
+		help = "See " + f.Key + " in docs/reference/server.md"
+	}
+	help = strings.TrimSuffix(cmp.Or(f.Tag.Get("help"), help), ".")
 	placeholder := cmp.Or(f.Tag.Get("value"), "N")
 	switch f.Interface().(type) {
 	case map[string]int:
@@ -84,14 +94,22 @@ func kongField(f textfile.Field, index int, choices []string) reflect.StructFiel
 		kind = reflect.TypeFor[*bool]()
 	case []string:
 		kind = f.Type()
+		placeholder = cmp.Or(f.Tag.Get("value"), "A,B")
+	case string:
+		placeholder = cmp.Or(f.Tag.Get("value"), "TEXT")
+	case geom.Vec3:
+		placeholder = "X,Y,Z"
 	}
 	if choices != nil {
 		help += " (" + strings.Join(choices, ", ") + ")"
 	}
-	if !f.IsZero() {
+	if !f.IsZero() && literal(f) != "{}" {
 		help += " (default: " + strings.Trim(literal(f), `"`) + ")"
 	}
-	tag := fmt.Sprintf(`name:%q help:%q placeholder:%q sep:"none"`, flagName(f)[2:], help+".", placeholder)
+	tag := fmt.Sprintf(`name:%q help:%q placeholder:%q sep:"none"`, flagName(f)[2:], strings.ReplaceAll(help, "$", "$$")+".", placeholder)
+	if f.Key == f.Tag.Get("also") {
+		tag += ` hidden:""`
+	}
 	return reflect.StructField{Name: fmt.Sprint("F", index), Type: kind, Tag: reflect.StructTag(tag)}
 }
 
@@ -119,7 +137,7 @@ func textNode(f textfile.Field, key, text string) *textfile.Node {
 		}
 	case f.Kind() == reflect.Slice && text == "":
 		n.Kind = textfile.List
-	case f.Kind() == reflect.Slice:
+	case f.Kind() == reflect.Slice || f.IsPoint():
 		n.Kind = textfile.List
 		for entry := range strings.SplitSeq(text, ",") {
 			n.Children = append(n.Children, &textfile.Node{Kind: textfile.Untyped, Key: key, Text: strings.TrimSpace(entry)})

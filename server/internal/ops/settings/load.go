@@ -46,25 +46,32 @@ type Request struct {
 }
 
 // Load applies the file, the environment and the flags to defaults. The first mode is the default one.
-func Load(defaults Settings, modes []string, args, environ []string, help io.Writer) (*Request, error) {
+func Load(defaults Settings, modes []mode.Kind, args, environ []string, help io.Writer) (*Request, error) {
 	r := &Request{Settings: defaults}
-	r.Mode = modes[0]
 	r.origins = map[string]origin{}
-	r.Match.RoleLimits = maps.Collect(maps.All(defaults.Match.RoleLimits))
-	config, flags, err := r.parseFlags(modes, args, help)
+	r.MapTeams = maps.Collect(maps.All(defaults.MapTeams))
+	if err := r.SetModes(modes); err != nil {
+		return nil, err
+	}
+	config, flags, err := r.parseFlags(args, help)
 	if err != nil || r.Helped {
 		return r, err
 	}
-	r.Unknown, err = CheckEnviron(environ, envPrefix, Variables(), nil)
+	r.Unknown, err = CheckEnviron(environ, envPrefix, r.variables(), nil)
 	if path := cmp.Or(config, getenv(environ, configVariable)); path != "" && err == nil {
 		err = r.applyFile(path)
 	}
 	for _, f := range r.fields() {
-		if text := getenv(environ, variableName(f)); text != "" {
-			err = cmp.Or(err, r.set(f, textNode(f, variableName(f), text), origin{byEnv, variableName(f)}))
+		for _, spelling := range spellings(f) {
+			name := variableName(spelling)
+			if text := getenv(environ, name); text != "" {
+				err = cmp.Or(err, r.set(f, textNode(f, name, text), origin{byEnv, name}))
+			}
 		}
-		if n := flags[f.Key]; n != nil {
-			err = cmp.Or(err, r.set(f, n, origin{byFlag, n.Key}))
+		for _, spelling := range spellings(f) {
+			if n := flags[spelling.Key]; n != nil {
+				err = cmp.Or(err, r.set(f, n, origin{byFlag, n.Key}))
+			}
 		}
 	}
 	if err != nil {
@@ -75,18 +82,20 @@ func Load(defaults Settings, modes []string, args, environ []string, help io.Wri
 		r.Map = r.Rotation[0]
 		r.origins["map"] = r.origins["rotation"]
 	}
-	return r, r.settle(modes)
+	return r, r.settle()
 }
 
 // Given is Load for settings that a program gives, with no file, variable or flag.
-func Given(settings Settings, modes []string) (*Request, error) {
+func Given(settings Settings, modes []mode.Kind) (*Request, error) {
 	r := &Request{Settings: settings}
-	r.Mode = modes[0]
-	return r, r.settle(modes)
+	if err := r.SetModes(modes); err != nil {
+		return nil, err
+	}
+	return r, r.settle()
 }
 
 // settle fits the default of min_players to the player limit, and checks the settings.
-func (s *Settings) settle(modes []string) error {
+func (s *Settings) settle() error {
 	if s.origins["match.min_players"].layer == byDefault && s.Match.MinPlayers == mode.DefaultSettings().MinPlayers {
 		s.Match.MinPlayers = min(s.Match.MinPlayers, s.MaxPlayers)
 	}
@@ -98,10 +107,10 @@ func (s *Settings) settle(modes []string) error {
 			}
 		}
 	}
-	return s.check(modes)
+	return s.check()
 }
 
-// fields returns one for each setting, those of the table [match] included.
+// fields returns one for each setting, those of the table [match] and of each mode included.
 func (s *Settings) fields() (fields []textfile.Field) {
 	for _, f := range textfile.FieldOf(s).Children() {
 		if f.Kind() == reflect.Struct {
@@ -109,6 +118,9 @@ func (s *Settings) fields() (fields []textfile.Field) {
 		} else {
 			fields = append(fields, f)
 		}
+	}
+	for _, table := range s.modes {
+		fields = append(fields, table.fields()...)
 	}
 	return fields
 }

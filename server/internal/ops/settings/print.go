@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,9 +22,9 @@ func (s *Settings) Print(to io.Writer) error {
 	for _, f := range s.fields() {
 		if table, _, nested := strings.Cut(f.Key, "."); nested && table != lastTable {
 			lastTable = table
-			out = fmt.Appendf(out, "\n[%s]\n", table)
+			out = fmt.Appendf(out, "\n[%s]\n", tomlKey(table))
 		}
-		line := f.Name + " = " + literal(f)
+		line := tomlKey(f.Name) + " = " + literal(f)
 		if f.Interface() == "" {
 			line = "# " + f.Name + " is not set"
 		} else if is(f, "secret") {
@@ -32,6 +34,16 @@ func (s *Settings) Print(to io.Writer) error {
 	}
 	_, err := to.Write(out)
 	return err
+}
+
+var bareKey = regexp.MustCompile(`^\w+$`)
+
+// tomlKey quotes a name that has letters beyond ASCII.
+func tomlKey(name string) string {
+	if bareKey.MatchString(name) {
+		return name
+	}
+	return strconv.Quote(name)
 }
 
 // literal writes a value as TOML. Go's quoting is valid TOML for every text that checkTexts lets through.
@@ -45,9 +57,10 @@ func literal(f textfile.Field) string {
 			entries = append(entries, fmt.Sprintf("%q = %d", name, value[name]))
 		}
 		return "{" + strings.Join(entries, ", ") + "}"
-	case []string:
-		for _, text := range value {
-			entries = append(entries, strconv.Quote(text))
+	}
+	if f.Kind() == reflect.Slice || f.IsPoint() {
+		for _, entry := range f.Children() {
+			entries = append(entries, literal(entry))
 		}
 		return "[" + strings.Join(entries, ", ") + "]"
 	}

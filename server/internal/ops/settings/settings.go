@@ -17,17 +17,18 @@ const Off = "off"
 // The tag "is" holds any of: secret, never shown; needed, never empty; address, a HOST:PORT; path,
 // relative to the file that sets it; map, a path or a built-in map's name; named, a NAME=PATH.
 type Settings struct {
-	Name       string   `toml:"name" value:"TEXT" bytes:"64" is:"needed" help:"The name that 'salient status' shows."`
-	Listen     string   `toml:"listen" value:"HOST:PORT" is:"needed,address" help:"IPv4 address and UDP port to listen on."`
-	Password   string   `toml:"password" value:"TEXT" bytes:"64" is:"secret" help:"What a player must give to join."`
-	MaxPlayers int      `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
-	FillBots   int      `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
-	Map        string   `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" help:"The first map: a built-in one or a baked .smap file."`
-	Rotation   []string `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" help:"The maps to play in turn."`
-	Mode       string   `toml:"mode" value:"NAME" is:"needed" help:"The game mode."`
-	Rules      string   `toml:"rules" value:"FILE" is:"path" help:"A TOML file of rules that differ from the defaults."`
-	Offer      []string `toml:"offer" value:"NAME=FILE" is:"needed,path,named" help:"Offer a file for clients to fetch while they play. May be repeated."`
-	Manifest   string   `toml:"manifest" value:"FILE" is:"needed,path" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
+	Name       string         `toml:"name" value:"TEXT" bytes:"64" is:"needed" help:"The name that 'salient status' shows."`
+	Listen     string         `toml:"listen" value:"HOST:PORT" is:"needed,address" help:"IPv4 address and UDP port to listen on."`
+	Password   string         `toml:"password" value:"TEXT" bytes:"64" is:"secret" help:"What a player must give to join."`
+	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
+	FillBots   int            `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
+	Map        string         `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" help:"The first map: a built-in one or a baked .smap file."`
+	Rotation   []string       `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" help:"The maps to play in turn."`
+	MapTeams   map[string]int `toml:"map_teams" range:"2,16" help:"How many teams play on some of the maps, in place of match.teams."`
+	Mode       string         `toml:"mode" value:"NAME" is:"needed" help:"The game mode."`
+	Rules      string         `toml:"rules" value:"FILE" is:"path" help:"A TOML file of rules that differ from the defaults."`
+	Offer      []string       `toml:"offer" value:"NAME=FILE" is:"needed,path,named" help:"Offer a file for clients to fetch while they play. May be repeated."`
+	Manifest   string         `toml:"manifest" value:"FILE" is:"needed,path" help:"Refuse clients whose resources differ from this file, which 'salient manifest' writes."`
 
 	DownKbps     int `toml:"down_kbps" value:"N" range:"40,180" help:"The most that is sent to one client."`
 	DownloadMbps int `toml:"download_mbps" value:"N" range:"1,256" help:"What all downloads of maps and blobs may take together."`
@@ -63,6 +64,8 @@ type Settings struct {
 
 	Match mode.Settings `toml:"match"`
 
+	// modes has one for each mode that may be played.
+	modes []modeTable
 	// origins has the keys that something set.
 	origins map[string]origin
 }

@@ -21,7 +21,7 @@ func defaults() Settings {
 }
 
 func load(environ []string, args ...string) (*Request, error) {
-	return Load(defaults(), []string{"deathmatch", "warfare"}, args, environ, io.Discard)
+	return Load(defaults(), mode.Builtin(), args, environ, io.Discard)
 }
 
 // loadText reads s.toml in a new working folder. Words that start with SALIENT are variables.
@@ -43,7 +43,7 @@ func loadText(t *testing.T, text string, words ...string) (*Request, error) {
 	return load(environ, args...)
 }
 
-var sameValues = cmpopts.IgnoreUnexported(Settings{})
+var sameValues = cmp.Options{cmpopts.IgnoreUnexported(Settings{}), cmpopts.EquateEmpty()}
 
 func TestTheFrozenFileOpens(t *testing.T) {
 	in := func(name string) string { return filepath.Join("testdata", name) }
@@ -56,8 +56,8 @@ func TestTheFrozenFileOpens(t *testing.T) {
 		Lobby: "https://lobby.example.com", LobbyCredentialFile: in("credential"), LobbyCA: in("ca.pem"), Region: "eu", GameVersion: "1.4",
 		PublicAddress: "play.example.com:7900", DirectJoin: true, FlushWait: 20 * time.Second, AgonesFlushWait: 3 * time.Minute, AgonesIdle: time.Hour,
 		Match: mode.Settings{
-			MinPlayers: 10, WarmupS: 60, LengthS: 2700, ScoreLimit: 500, ResultsS: 20, CaptureS: 90, WaveS: 20, SquadSize: 4,
-			RoleLimits: map[string]int{"sniper": 0, "gunner": 2, "anti_tank": 3},
+			MinPlayers: 10, WarmupS: 60, LengthS: 2700, ScoreLimit: 500, ResultsS: 20,
+			Own: mode.WarfareSettings{CaptureS: 90, WaveS: 20, SquadSize: 4, RoleLimits: map[string]int{"sniper": 0, "gunner": 2, "anti_tank": 3}},
 		},
 	}
 	r, err := load(nil, "--config", in("v1.toml"))
@@ -116,7 +116,7 @@ func TestTheLimitsOfRecordingAndDownloadsCanBeSet(t *testing.T) {
 func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	r, err := loadText(t, "name = 'file'\nmax_players = 10\nworkers = 1\npassword = 'file'\nverbose = true\noffer = ['file=x']\nmatch = {length_s = 20, role_limits.sniper = 5}",
 		"SALIENT_NAME=env", "SALIENT_MAX_PLAYERS=20", "SALIENT_PASSWORD=", "SALIENT_HOME=x", "SALIENT_MATCH_LENGTH_S=25",
-		"--name", "-flag", "--verbose=false", "--offer", "a=b,c", "--offer", "d=e", "--match-role-limits", "medic=2, gunner=3")
+		"--mode", "warfare", "--name", "-flag", "--verbose=false", "--offer", "a=b,c", "--offer", "d=e", "--match-role-limits", "medic=2, gunner=3")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,12 +125,12 @@ func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	want.MaxPlayers = 20
 	want.Workers = 1
 	want.Password = "file"
-	want.Mode = "deathmatch"
+	want.Mode = "warfare"
 	want.Offer = []string{"a=b,c", "d=e"}
 	want.Match.LengthS = 25
-	want.Match.RoleLimits["sniper"] = 5
-	want.Match.RoleLimits["medic"] = 2
-	want.Match.RoleLimits["gunner"] = 3
+	own := mode.DefaultWarfareSettings()
+	own.RoleLimits = map[string]int{"sniper": 5, "medic": 2, "gunner": 3, "anti_tank": 1}
+	want.Match.Own = own
 	if diff := cmp.Diff(Request{Settings: want, Unknown: []string{"SALIENT_HOME"}}, *r, sameValues); diff != "" {
 		t.Error(diff)
 	}
@@ -161,7 +161,7 @@ func TestAWrongSettingIsNamedWithItsPlace(t *testing.T) {
 		"s.toml:3: match.wave_s is 0, and must be from 1 to 600":                   {"[match]\nwarmup_s = 5\nwave_s = 0"},
 		"s.toml:2: match.role_limits.sniper is 99, and must be from 0":             {"[match.role_limits]\nsniper = 99\ngunner = 1"},
 		`s.toml:1: match.role_limits.sniper is the text "x", and must be a whole`:  {"match.role_limits.sniper = 'x'"},
-		"--match-role-limits: role_limits.sniper is 99":                            {"match.role_limits.sniper = 1", "--match-role-limits", "sniper=99"},
+		"--match-role-limits.sniper is 99":                                         {"match.role_limits.sniper = 1", "--match-role-limits", "sniper=99"},
 		"--match-results-s is 0, and must be from 1":                               {"", "--match-results-s", "0"},
 		`s.toml:1: rotation is the text "valley", and must be a list`:              {"rotation = 'valley'"},
 		"s.toml:1: rotation[0] is 3, and must be text":                             {"rotation = [3]"},
@@ -209,7 +209,8 @@ func TestTheManualListsEverySetting(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range new(Settings).fields() {
+	all, _ := load(nil)
+	for _, f := range all.fields() {
 		if !strings.Contains(string(manual), "\n| `"+f.Key+"` | ") {
 			t.Errorf("docs/reference/server.md has no row for %s", f.Key)
 		}

@@ -49,7 +49,7 @@ func put(t *testing.T, path string, data []byte) {
 func settingsPrintAsTheyRead(t *testing.T, path string) error {
 	load := func() (*settings.Request, error) {
 		usual := settings.Settings{Name: "n", Listen: "127.0.0.1:0", Map: "valley", MaxPlayers: 128, DownKbps: 180, DownloadMbps: 32, LogFormat: "text", Match: mode.DefaultSettings()}
-		return settings.Load(usual, []string{"deathmatch", "warfare"}, []string{"--config", path}, nil, io.Discard)
+		return settings.Load(usual, mode.Builtin(), []string{"--config", path}, nil, io.Discard)
 	}
 	first, err := load()
 	if err != nil {

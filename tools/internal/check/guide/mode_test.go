@@ -93,7 +93,7 @@ func TestTheGuidesModeBuildsInItsOwnModuleAndIsPlayedToAWin(t *testing.T) {
 		t.Fatal(response.Status)
 	}
 	until(match.Results)
-	if state := session.Match(); state.Mode != "hill" || state.Winner != sim.TeamA || state.Scores != [2]int{2, 0} {
+	if state := session.Match(); state.Mode != "hill" || state.Winner != sim.TeamA || state.Scores != [sim.MaxTeams]int{2} {
 		t.Errorf("%+v", state)
 	}
 	must(t, server.Process.Signal(syscall.SIGTERM))

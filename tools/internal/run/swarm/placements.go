@@ -86,7 +86,7 @@ func (s *swarm) placements() *Placements {
 		if own := c.standing; own.Team != sim.NoTeam {
 			p.Servers[slices.Index(s.joinQueue.servers, c.server)].count(own.Team)
 			p.Players = append(p.Players, Player{
-				c.account, own.Name, c.party, c.ServerID, own.Team, own.Kills, own.Deaths, own.Score, c.outcome.Winner, c.outcome.Scores,
+				c.account, own.Name, c.party, c.ServerID, own.Team, own.Kills, own.Deaths, own.Score, c.outcome.Winner, [2]int(c.outcome.Scores[:]),
 			})
 		}
 	}

@@ -14,15 +14,19 @@ import (
 
 // play runs a bot against one enemy who stands still, and calls each with every tick.
 func play(t *testing.T, s *scene.Scene, seed uint64, enemy geom.Vec3, seconds int, each func(c client.Controls, view *client.View)) {
-	l := s.Bake(t)
-	world, err := game.NewWorld(l, rules.Default(), 1)
+	playGame(t, nil, [2]sim.Team{sim.TeamA, sim.TeamB}, s, seed, enemy, seconds, each)
+}
+
+// playGame is play for a game, and for the teams of the bot and of the other player.
+func playGame(t *testing.T, g *game.Game, teams [2]sim.Team, s *scene.Scene, seed uint64, enemy geom.Vec3, seconds int, each func(client.Controls, *client.View)) {
+	world, err := g.NewWorld(s.Bake(t), rules.Default(), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	b := bot.New(seed)
 	view := client.View{
-		Local:  sim.Internal.NewLife(world, &sim.Player{Team: sim.TeamA, Life: 1}, 0),
-		Others: []client.Other{{ID: sim.NewID(1, 1), Team: sim.TeamB, Alive: true, Figure: sim.Figure{Feet: enemy}}},
+		Local:  sim.Internal.NewLife(world, &sim.Player{Team: teams[0], Life: 1}, 0),
+		Others: []client.Other{{ID: sim.NewID(1, 1), Team: teams[1], Alive: true, Figure: sim.Figure{Feet: enemy}}},
 	}
 	for range seconds * sim.TickRate {
 		view.Eye = world.Eye(&view.Local)

@@ -26,6 +26,8 @@ type scriptedServer struct {
 	t      *testing.T
 	now    time.Duration
 	inputs []wire.Inputs
+	// joining has the requests and each Ready, in order.
+	joining []any
 
 	frame     sim.Frame
 	baselines *snapshot.Baselines
@@ -38,8 +40,15 @@ func (s *scriptedServer) Send(_ transport.Peer, channel transport.Channel, data 
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	if inputs, ok := message.(*wire.Inputs); ok {
-		s.inputs = append(s.inputs, *inputs)
+	switch m := message.(type) {
+	case *wire.Inputs:
+		s.inputs = append(s.inputs, *m)
+	case *wire.TeamRequest:
+		s.joining = append(s.joining, *m)
+	case *wire.SpawnRequest:
+		s.joining = append(s.joining, *m)
+	case *wire.Ready:
+		s.joining = append(s.joining, "ready")
 	}
 }
 
@@ -80,12 +89,14 @@ func (s *scriptedServer) setOthers(mode Mode) {
 }
 
 // playing returns a session that has downloaded a floor and got its first snapshot, 80 ms away.
-func playing(t *testing.T) *scriptedServer {
+func playing(t *testing.T) *scriptedServer { return playingWith(t, Config{Name: "test"}) }
+
+func playingWith(t *testing.T, config Config) *scriptedServer {
 	s := &scriptedServer{t: t}
 	floor := geom.Triangle{A: geom.V(-99, 0, 99), B: geom.V(99, 0, 99), C: geom.V(0, 0, -99)}
 	l, _ := level.Bake(level.Source{Faces: []level.Face{{Triangle: floor}}})
 	hash, stream, _ := wire.PackMap(l.Encode())
-	s.Session, _ = NewSession(Config{Name: "test"}, s)
+	s.Session, _ = NewSession(config, s)
 	s.Handle(0, transport.Event{Kind: transport.Connected, Peer: transport.ServerPeer})
 	s.wait(80 * ms)
 	s.say(&wire.Welcome{Rules: rules.Default(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(l.Encode())})

@@ -25,7 +25,7 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 		event, ok := e.ForGame(declaration)
 		switch {
 		case e.IsGames() && s.world == nil: // it happened while this client was loading the map
-		case !ok:
+		case !ok || e.Weapon != 0 && (s.welcome == nil || int(e.Weapon) > len(s.welcome.Rules.Weapons)):
 			s.stats.Malformed++
 		case event.Kind == GameEvent:
 			s.receiveGameEvent(e.Tick, &event)

@@ -9,6 +9,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/server/internal/match/matchtest"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
@@ -102,6 +103,35 @@ func TestTheRewindIsBoundedByTheRTTAndByTheAcks(t *testing.T) {
 		view, possible := limit.clamp(sim.ViewTime{Age: uint8(c.claimed)}, tick)
 		if int(view.Age) != c.want || possible != c.possible {
 			t.Errorf("%s: an age of %d, possible: %v", name, view.Age, possible)
+		}
+	}
+}
+
+func TestControlsThatTheGameDoesNotDeclareAreCleared(t *testing.T) {
+	s := newScene(t)
+	s.Begin(&decl.Game{Buttons: make([]decl.Button, 1), Axes: make([]decl.Axis, 1)}, 0)
+	s.Enter(s.c, 0)
+	s.send(1, sim.Input{Buttons: 3 << decl.FirstButtonBit, Axes: [4]int8{math.MinInt8, 5}})
+	if in := s.tick(); in.Buttons != 1<<decl.FirstButtonBit || in.Axes != [4]int8{-sim.MaxAxis} || s.Counters().Impossible != 1 {
+		t.Errorf("%+v, with %+v", in, s.Counters())
+	}
+}
+
+func TestAGuessKeepsAOneShotButtonDownOnlyIfThatIsNoPress(t *testing.T) {
+	const button = 1 << decl.FirstButtonBit
+	for name, c := range map[string]struct {
+		player sim.Player
+		want   sim.Buttons
+	}{
+		"it is down already":          {sim.Player{Health: 1, Down: button}, button},
+		"the player has just spawned": {sim.Player{Health: 1}, 0},
+		"the player may spawn now":    {sim.Player{Down: button}, 0},
+	} {
+		b := Buffer{controls: controls{oneShot: button}, started: true, last: sim.Input{Buttons: button}}
+		for tick := range sim.Tick(2 * repeatTicks) {
+			if in, _ := b.take(tick, &c.player); in.Buttons != c.want {
+				t.Fatalf("%s: guess %d has the buttons %b", name, tick, in.Buttons)
+			}
 		}
 	}
 }

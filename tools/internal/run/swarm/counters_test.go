@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -42,5 +43,20 @@ func TestTheSlowestTickRateFallsWhenABotStarves(t *testing.T) {
 		if got := s.worstRates().tickHz; got != want {
 			t.Errorf("with a step every %v it is %v, want %v", step, got, want)
 		}
+	}
+}
+
+func TestABotCountsItsOwnKillsDeathsAndFalls(t *testing.T) {
+	const bot, other = 1, 2
+	var got counters
+	for _, e := range []client.Event{
+		{Actor: bot, Target: other}, {Actor: other, Target: bot, Cause: sim.ByBullet}, {Actor: bot, Target: bot, Cause: sim.ByBlast},
+		{Target: bot, Cause: sim.ByFall}, {Target: other, Cause: sim.ByFall},
+	} {
+		got.countKill(bot, &e)
+	}
+	got.countKill(0, &client.Event{Target: other, Cause: sim.ByFall})
+	if got != (counters{kills: 1, deaths: 3, falls: 1}) {
+		t.Errorf("%+v", got)
 	}
 }

@@ -74,8 +74,8 @@ func (g *Game) Extend(name string) *Game {
 	// With no spare capacity, appending to a list copies it and leaves the original's alone.
 	d.Player = cloneLayout(d.Player)
 	d.Match = cloneLayout(d.Match)
-	d.Buttons = slices.Clip(d.Buttons)
-	d.Axes = slices.Clip(d.Axes)
+	d.Buttons = slices.Clone(d.Buttons)
+	d.Axes = slices.Clone(d.Axes)
 	d.Events = slices.Clip(d.Events)
 	d.Rules = slices.Clip(d.Rules)
 	d.Kinds = slices.Clone(d.Kinds)

@@ -43,3 +43,22 @@ func (g *Game) Axis(name, negativeKey, positiveKey string) Axis {
 
 // Of returns the axis of a player's input, from -1 to 1.
 func (a Axis) Of(p *Player) float32 { return max(float32(p.Input.Axes[a])/sim.MaxAxis, -1) }
+
+// Relay lets the clients that predict other players be told when those press some of the game's buttons, and how they
+// move some of its axes. That makes the prediction better, and shows a cheat every press, even one that does nothing
+// visible. So no button or axis of a game is relayed unless it is named here.
+func (g *Game) Relay(buttons sim.Buttons, axes ...Axis) {
+	g.change()
+	for i := range g.declaration.Buttons {
+		if buttons>>(decl.FirstButtonBit+i)&1 != 0 {
+			g.declaration.Buttons[i].Relayed = true
+		}
+	}
+	for _, axis := range axes {
+		if axis < 0 || int(axis) >= len(g.declaration.Axes) {
+			g.fail("it relays the axis %d, which it has not declared", axis)
+			return
+		}
+		g.declaration.Axes[axis].Relayed = true
+	}
+}

@@ -73,6 +73,13 @@ func (internal) SeenEntity(w *World, e *Entity) Entity {
 	return *e
 }
 
+// Obstructed reports whether a ray meets the level or a solid entity, as the last Advance left those. Calls may run in
+// parallel.
+func (internal) Obstructed(w *World, from, direction geom.Vec3, rangeM float32) bool {
+	_, hit := w.space.Raycast(from, direction, rangeM, noSolid)
+	return hit
+}
+
 // NewLife returns a player as a Spawn with a loadout would leave them, but not yet placed.
 func (internal) NewLife(w *World, p *Player, loadout uint8) Player { return w.newLife(p, loadout) }
 

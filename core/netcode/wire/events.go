@@ -93,6 +93,16 @@ func (e *Event) sentWords() []uint32 {
 	return words
 }
 
+// Bytes returns what the event adds to a message, apart from the texts of a Joined.
+func (e *Event) Bytes() int {
+	const eventBytes, positionBytes = 20, 12
+	size := eventBytes + 4*len(e.sentWords())
+	if e.hasPosition() {
+		size += positionBytes
+	}
+	return size
+}
+
 // check says what is wrong with the numbers of a received event, if anything.
 func (e *Event) check() error {
 	hasTeam := e.Kind == schema.EventKindJoined || e.IsGames()

@@ -72,6 +72,8 @@ type Button struct {
 	OneShot bool `json:"one_shot,omitempty"`
 	// Key is Godot's name for the key that it has until a project or a player binds another, such as "Q".
 	Key string `json:"key,omitempty"`
+	// Relayed buttons are told to the clients that predict other players, enemies included. No other is.
+	Relayed bool `json:"relayed,omitempty"`
 }
 
 // An Axis is an analogue input from -1 to 1, beside the two that move the player.
@@ -80,6 +82,8 @@ type Axis struct {
 	// The keys are as for a Button.
 	NegativeKey string `json:"negative_key,omitempty"`
 	PositiveKey string `json:"positive_key,omitempty"`
+	// Relayed is as for a Button.
+	Relayed bool `json:"relayed,omitempty"`
 }
 
 // An Event is something that a game's hooks report.
@@ -115,7 +119,8 @@ const (
 	Owner
 	// Team adds the owner's teammates: for a field, those who are told of the player or the entity.
 	Team
-	// Shown adds all who are told of the player or the entity.
+	// Shown adds all who are told of the player or the entity. A Shown event goes to those and the owner, and not to
+	// distant teammates.
 	Shown
 	// Everyone is all who are in the match, wherever they are. Only an event can have it.
 	Everyone
@@ -179,7 +184,7 @@ func (g *Game) Hash() uint64 {
 	}
 	bare.Axes = nil
 	for _, axis := range g.Axes {
-		bare.Axes = append(bare.Axes, Axis{Name: axis.Name})
+		bare.Axes = append(bare.Axes, Axis{Name: axis.Name, Relayed: axis.Relayed})
 	}
 	return xxhash.Sum64(bare.JSON())
 }

@@ -31,8 +31,8 @@ const (
 
 // A Budget is one client's bandwidth budget. The zero value has no credit yet, and has seen no congestion.
 type Budget struct {
-	creditBytes int
-	congestion  congestionControl
+	creditBytes, intervalBytes int
+	congestion                 congestionControl
 }
 
 // CreditBytes returns what may still be sent, headers included. It is negative while the budget is overdrawn.
@@ -49,9 +49,12 @@ func (b *Budget) Charge(messageBytes int) {
 // Refill adds the credit of one snapshot interval. limitKbps is the host's setting.
 func (b *Budget) Refill(limitKbps int) {
 	b.congestion.endInterval()
-	refill := min(b.congestion.intervalBytes(), MaxIntervalBytes*limitKbps/MaxKbps)
-	b.creditBytes = min(b.creditBytes+refill, 2*refill)
+	b.intervalBytes = min(b.congestion.intervalBytes(), MaxIntervalBytes*limitKbps/MaxKbps)
+	b.creditBytes = min(b.creditBytes+b.intervalBytes, 2*b.intervalBytes)
 }
+
+// IntervalBytes returns the credit of the last Refill.
+func (b *Budget) IntervalBytes() int { return b.intervalBytes }
 
 // Fill sets the credit to its maximum, for a player's first snapshot. That cancels any overdraft from the map's
 // download.

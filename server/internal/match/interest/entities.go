@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// How many hidden projectiles and structures get a line-of-sight test in one snapshot. Any more are tested
-	// round-robin in later ones.
-	projectileChecks = 12
-	structureChecks  = 2
+	// How many hidden structures, and how many of each other sort of hidden entity, get a line-of-sight test in one
+	// snapshot. Any more are tested round-robin in later ones.
+	sightChecks     = 12
+	structureChecks = 2
 	// besideM is how near a relevant player must be to their projectile or structure for it to be revealed too.
 	besideM = 12
 	// scopeHoldTicks is how long entities that only a scope reaches stay relevant after it is lowered, as sending them
@@ -31,17 +31,28 @@ type entityInterest struct {
 	scopeRangeM float32
 
 	fullScanFrom geom.Vec3
-	// Of the hiddenProjectiles in range, one in every projectileStep is tested in a snapshot.
-	hiddenProjectiles, projectileStep int
-	// spotted has the slots of the structures that the last Update saw, and lastChecked is the last slot that it
-	// tested.
+	// team is the one that the player had at the last Update.
+	team sim.Team
+
+	projectileTests, nearTests, farTests throttle
+	// spotted has the slots of the OnceSeen entities that the last Update saw, and lastChecked is the last structure
+	// that it tested.
 	spotted     []int
 	lastChecked int
 	// listed is the relevant entities, and unspotted the hidden structures that are in range.
 	listed, unspotted snapshot.EntitySet
+	// seen is the OnceSeen entities that this player has seen, which in a free-for-all no team remembers for them.
+	// doubted is the listed InSight entities whose last test failed.
+	seen, doubted snapshot.EntitySet
+	// lookingAt has, for each block, whether it has entities in range that must be tested in every snapshot.
+	lookingAt [sim.EntitySlots / blockSlots]bool
 }
 
 func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewVolume, c *rangeScan) {
+	changedTeam := o.team != s.team(o.slot)
+	if changedTeam { // what the old team knew is not for the new one
+		o.entityInterest = entityInterest{team: s.team(o.slot), spotted: o.spotted}
+	}
 	if f.scopeRangeM > 0 {
 		o.scopedUntil = s.now + scopeHoldTicks
 		o.scopeRangeM = f.scopeRangeM
@@ -49,17 +60,18 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewV
 	if s.now < o.scopedUntil {
 		f.keepRangeM = max(f.keepRangeM, o.scopeRangeM)
 	}
-	fullScan := o.updatedAt == 0 || (int(o.snapshots)+o.slot/snapshot.Interval)%fullScanSnapshots == 0 || !f.eye.Sub(o.fullScanFrom).Within(fullScanM)
+	fullScan := o.updatedAt == 0 || changedTeam || (int(o.snapshots)+o.slot/snapshot.Interval)%fullScanSnapshots == 0 || !f.eye.Sub(o.fullScanFrom).Within(fullScanM)
 	if fullScan {
 		o.fullScanFrom = f.eye
 	}
 	o.spotted = o.spotted[:0]
-	o.projectileStep = o.hiddenProjectiles/projectileChecks + 1
-	o.hiddenProjectiles = 0
+	o.projectileTests.restart()
+	o.nearTests.restart()
+	o.farTests.restart()
 	for i := range s.entityBlocks {
-		if block := &s.entityBlocks[i]; block.changedAt > o.updatedAt || fullScan && block.alive != 0 {
+		if block := &s.entityBlocks[i]; block.changedAt > o.updatedAt || fullScan && block.alive != 0 || o.lookingAt[i] {
 			c.measure(&f, &block.positions)
-			o.chooseFromBlock(s, i, c)
+			o.chooseFromBlock(s, &f, i, c)
 		}
 	}
 	o.checkStructures(s)
@@ -67,22 +79,31 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewV
 	interest.Eye = f.eye
 }
 
-func (o *Observer) chooseFromBlock(s *Scene, index int, c *rangeScan) {
+func (o *Observer) chooseFromBlock(s *Scene, f *viewVolume, index int, c *rangeScan) {
 	block := &s.entityBlocks[index]
 	first := sim.FirstEntitySlot + blockSlots*index
 	inRange := (c.inRange | c.inScope) & block.alive &^ block.occupied
-	hidden := block.hiddenFrom[s.team(o.slot)]
-	listed := o.listed.Word(index)&c.inKeepRange&block.alive&^block.spawned&^block.occupied | inRange&^hidden
+	kept := o.listed.Word(index) & c.inKeepRange & block.alive &^ block.spawned &^ block.occupied
+	sets := &block.bySecrecy
+	o.seen.SetWord(index, o.seen.Word(index)&^block.spawned)
+	open := block.openTo(s.frame.ID(o.slot), o.team, inRange|kept) | o.seen.Word(index)
+	listed := inRange&open | kept&(open|^(sets[teamOnly]|sets[ownerOnly]|sets[serverOnly]))
 	// An occupied vehicle would reveal where its riders are, so it is relevant only when one of them is.
 	for rest := block.occupied & c.inKeepRange; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros64(rest)
 		listed |= bit(o.knowsCrew(s, s.slotInfo(first+i).id), i)
 	}
-	for rest := inRange &^ listed & block.projectiles; rest != 0; rest &= rest - 1 {
+	for rest := inRange &^ listed & sets[projectile]; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros64(rest)
 		listed |= bit(c.footsteps>>i&1 != 0 || o.findsProjectile(s, s.entity(first+i)), i)
 	}
-	unspotted := inRange &^ listed &^ block.projectiles
+	unknown := inRange &^ listed & (sets[concealed] | sets[inSight])
+	watched := listed &^ open & sets[inSight]
+	o.lookingAt[index] = unknown|watched != 0
+	if o.lookingAt[index] {
+		listed = listed&^o.retest(s, index, watched, c) | o.lookFor(s, f, index, unknown, c)
+	}
+	unspotted := inRange &^ listed & sets[structure]
 	o.listed.SetWord(index, listed)
 	o.unspotted.SetWord(index, unspotted)
 	for rest := unspotted & (c.footsteps | block.spawned); rest != 0; rest &= rest - 1 {
@@ -106,8 +127,7 @@ func (o *Observer) findsProjectile(s *Scene, e *sim.Entity) bool {
 	if o.isBesideOwner(s, e) {
 		return true
 	}
-	o.hiddenProjectiles++
-	return (o.hiddenProjectiles+int(o.snapshots))%o.projectileStep == 0 && (s.sees(o.slot, e.Position) ||
+	return o.projectileTests.allows(o.snapshots) && (s.sees(o.slot, e.Position) ||
 		!e.Resting && s.sees(o.slot, s.clipToLevel(e.Position, e.Velocity.Unit(), e.Velocity.Length()*aheadS)))
 }
 
@@ -123,7 +143,7 @@ func (o *Observer) checkStructures(s *Scene) {
 			return
 		}
 		o.lastChecked = slot
-		if e := s.entity(slot); o.isBesideOwner(s, e) || s.sees(o.slot, e.Position.Raised(s.world.Bounds(e).Max.Y)) {
+		if e := s.entity(slot); o.isBesideOwner(s, e) || s.sees(o.slot, s.topOf(e)) {
 			o.spot(slot)
 		}
 	}
@@ -132,5 +152,6 @@ func (o *Observer) checkStructures(s *Scene) {
 func (o *Observer) spot(slot int) {
 	o.unspotted.Remove(slot)
 	o.listed.Add(slot)
+	o.seen.Add(slot)
 	o.spotted = append(o.spotted, slot)
 }

@@ -62,7 +62,7 @@ func (o *Observer) chooseMarkers(interest *snapshot.Interest, s *Scene, unmarked
 		if o.nextMarker >= len(s.frame.Players) {
 			o.nextMarker = 0
 		}
-		if o.nextMarker != o.slot && !o.knows(o.nextMarker) && s.team(o.nextMarker) == s.team(o.slot) {
+		if o.nextMarker != o.slot && !o.knows(o.nextMarker) && s.team(o.nextMarker).Allied(s.team(o.slot)) {
 			interest.Markers = append(interest.Markers, o.nextMarker)
 		}
 	}

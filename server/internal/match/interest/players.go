@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/netcode/snapshot"
-	"github.com/salient-net/salient/core/sim"
 )
 
 // Every observer tests every player, and a branch on each result would often be mispredicted. So the results are bit
@@ -41,8 +40,12 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 	interest.Players = interest.Players[:0]
 	for index := range s.playerBlocks {
 		block, cache := &s.playerBlocks[index], &o.visibility[index]
-		present := (block.teams[sim.TeamA] | block.teams[sim.TeamB]) &^ bit(index == o.slot/blockSlots, o.slot)
-		hostile := present &^ block.teams[own]
+		present := block.present &^ bit(index == o.slot/blockSlots, o.slot)
+		var teammates uint64
+		if own.Allied(own) {
+			teammates = present & block.teams[own]
+		}
+		hostile := present &^ teammates
 		if s.world.Hostile(own, own) {
 			hostile = present
 		}
@@ -65,7 +68,7 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 			}
 			cache.known |= cache.recent[i]
 		}
-		unmarked += bits.OnesCount64(present & block.teams[own] &^ cache.known)
+		unmarked += bits.OnesCount64(teammates &^ cache.known)
 		// A player who can be shot is in every snapshot, as lag compensation interpolates between two. So is a rider,
 		// who must stay in step with their vehicle.
 		interest.Players = c.appendRelevant(interest.Players, blockSlots*index, cache.known, ^hostile&^block.inVehicle, (c.inView|c.touching)&relevant, uint32(s.now/snapshot.Interval))

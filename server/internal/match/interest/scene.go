@@ -22,7 +22,9 @@ type Scene struct {
 	world *sim.World
 	pool  *workers.Pool
 	rules *rules.Interest
-	frame *sim.Frame
+	// screenCos is the cosine of half the field of view, with no margin.
+	screenCos float32
+	frame     *sim.Frame
 	// now counts the frames. It starts far above zero, so that a time of zero is always long ago.
 	now int64
 
@@ -47,6 +49,9 @@ type playerState struct {
 	generation             uint16
 	life, shots            uint8
 
+	// feet is where the player was in the last frame, and left where they were before they last appeared.
+	feet, left geom.Vec3
+
 	expected bool
 	spawn    geom.Vec3
 }
@@ -58,7 +63,8 @@ const blockSlots = 64
 type playerBlock struct {
 	// appeared is set for one snapshot after a player joined, spawned or teleported.
 	noisy, inVehicle, appeared uint64
-	teams                      [sim.TeamB + 1]uint64
+	teams                      [sim.Solo + 1]uint64
+	present                    uint64
 	// feet is where each player is, or where they are about to spawn.
 	feet positionBlock
 }
@@ -95,6 +101,10 @@ type rider struct {
 // NewScene returns the scene of a world. Fill spreads its work over the pool.
 func NewScene(world *sim.World, pool *workers.Pool) *Scene {
 	s := &Scene{world: world, pool: pool, rules: &world.Rules().Interest, now: envelopeTicks << 20}
+	_, s.screenCos = geom.Degrees(s.rules.ViewDeg / 2).SinCos()
+	if s.rules.ViewDeg >= 360 {
+		s.screenCos = allRoundCos
+	}
 	s.envelopeJob = func(_, index int) { s.buildEnvelope(s.staleEnvelopes[index]) }
 	return s
 }
@@ -128,6 +138,7 @@ func (s *Scene) Fill(f *sim.Frame) {
 		switch {
 		case player.Generation != p.generation || player.Life != p.life:
 			p.appearedAt = s.now
+			p.left = p.feet
 			p.noisyUntil = 0
 			p.expected = false
 		case player.Shots != p.shots || player.Vehicle != 0 && !player.Velocity.Within(1):
@@ -136,8 +147,10 @@ func (s *Scene) Fill(f *sim.Frame) {
 		p.generation = player.Generation
 		p.life = player.Life
 		p.shots = player.Shots
+		p.feet = player.Feet
 		block := &s.playerBlocks[slot/blockSlots]
 		block.teams[player.Team] |= bit(true, slot)
+		block.present |= bit(player.Present(), slot)
 		block.noisy |= bit(s.now < p.noisyUntil, slot)
 		block.appeared |= bit(s.now-p.appearedAt < snapshot.Interval, slot)
 		block.feet.set(slot%blockSlots, player.Feet)

@@ -8,6 +8,9 @@ import (
 // scopeZoom is the least magnification that counts as a scope.
 const scopeZoom = 2
 
+// allRoundCos stands for the cosine of a cone that holds every direction.
+const allRoundCos = -2
+
 // A Viewpoint is what the server knows about a client's view that is not in the frame.
 type Viewpoint struct {
 	Slot int
@@ -35,7 +38,7 @@ func (s *Scene) viewVolume(viewpoint Viewpoint) viewVolume {
 	}
 	_, f.viewCos = geom.Degrees(halfDeg).SinCos()
 	if !body.Alive() || halfDeg == 180 { // a dead player may respawn facing any direction
-		f.viewCos = -2
+		f.viewCos = allRoundCos
 	}
 	if weapon := s.world.Weapon(body); body.AimTicks > 0 && weapon.AimZoom >= scopeZoom {
 		_, f.scopeCos = geom.Degrees(halfDeg / weapon.AimZoom).SinCos()

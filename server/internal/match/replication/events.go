@@ -43,6 +43,7 @@ func (q *eventQueue) isDue(own sim.ID, now sim.Tick) bool {
 func (r *Replicator) Observe(happened []sim.Event) {
 	frame := r.history.Newest()
 	r.scene.Fill(frame)
+	r.sharedEvents = 0
 	for i := range happened {
 		e := &happened[i]
 		spec := events.BySim(e.Kind)
@@ -51,6 +52,8 @@ func (r *Replicator) Observe(happened []sim.Event) {
 		}
 		event := wire.NewEvent(frame.Tick, e)
 		switch spec.Audience {
+		case events.AsDeclared:
+			r.tellGameEvent(frame, e)
 		case events.Actor:
 			r.tell(e.Actor, event)
 		case events.Involved:
@@ -68,10 +71,25 @@ func (r *Replicator) Observe(happened []sim.Event) {
 	}
 }
 
+// tell queues one of the engine's events for a player who took part in it.
 func (r *Replicator) tell(id sim.ID, event wire.Event) {
-	if c := r.roster.Player(id); c != nil && !c.Bot {
-		r.replicas.Of(c).events.add(event)
+	c := r.roster.Player(id)
+	if c == nil || c.Bot {
+		return
 	}
+	switch rep := r.replicas.Of(c); {
+	case r.isHiddenFrom(c, event.Target):
+	case event.Cause == sim.ByBullet:
+		rep.events.add(event)
+	default:
+		r.queueWithin(rep, engineEvents, &event)
+	}
+}
+
+// isHiddenFrom reports whether an id is that of a secret entity which a player does not know of. A stray bullet or a
+// grenade that harms a mine must not give it away.
+func (r *Replicator) isHiddenFrom(c *roster.Client, id sim.ID) bool {
+	return r.scene.IsSecret(id) && !r.replicas.Of(c).observer.Knows(id) && !r.scene.IsOpenTo(c.ID.Slot(), id)
 }
 
 func (r *Replicator) broadcast(event wire.Event) {
@@ -97,14 +115,14 @@ func (r *Replicator) tellIfWitness(_, slot int) {
 		return
 	}
 	rep := r.replicas.Of(c)
-	if len(rep.events.waiting) >= maxWaitingEvents {
+	if len(rep.events.waiting) >= maxWaitingEvents || r.isHiddenFrom(c, event.Target) {
 		return
 	}
 	if r.witnessed.seenWithTarget && rep.observer.Knows(event.Target) || r.scene.Notices(slot, &r.witnessed.blast) {
 		if !rep.observer.Knows(event.Actor) {
 			event.Actor = 0
 		}
-		rep.events.add(event)
+		rep.admit(engineEvents, &event)
 	}
 }
 
@@ -138,9 +156,11 @@ func (r *Replicator) SendRoster(to *roster.Client) {
 	r.sendScores(to, rep)
 }
 
-// SendEvents sends a client the events and the scores that are due. They may overdraw its budget.
+// SendEvents sends a client the events and the scores that are due, once in each of its snapshot intervals. They may
+// overdraw its budget.
 func (r *Replicator) SendEvents(c *roster.Client) {
 	rep := r.replicas.Of(c)
+	rep.usage.release(c.Budget.IntervalBytes())
 	if rep.events.isDue(c.ID, r.history.Newest().Tick) {
 		r.flushEventsTo(c, &rep.events)
 	}

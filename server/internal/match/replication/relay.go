@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/server/internal/match/budget"
 	"github.com/salient-net/salient/server/internal/match/inputs"
@@ -17,6 +18,37 @@ import (
 // relayTurn is the smallest change of aim that is relayed: 3°, which moves a sprinting player by 3 cm in a tenth of a
 // second.
 const relayTurn = int32(geom.QuarterTurn / 30)
+
+// A relayFilter says which parts of an input other clients may be told. The engine's buttons only do what can be seen
+// or heard. One of a game's may do something secret, such as lay a mine where the player stands, so it is relayed only
+// if the game says so.
+type relayFilter struct {
+	buttons sim.Buttons
+	// axes has -1 for each axis that is relayed, and 0 for the others.
+	axes [decl.MaxAxes]int8
+}
+
+func newRelayFilter(game *decl.Game) relayFilter {
+	f := relayFilter{buttons: sim.AllButtons}
+	for i, button := range game.Buttons {
+		if button.Relayed {
+			f.buttons |= 1 << (decl.FirstButtonBit + i)
+		}
+	}
+	for i, axis := range game.Axes {
+		if axis.Relayed {
+			f.axes[i] = -1
+		}
+	}
+	return f
+}
+
+func (f *relayFilter) apply(in *sim.Input) {
+	in.Buttons &= f.buttons
+	for i, mask := range f.axes {
+		in.Axes[i] &= mask
+	}
+}
 
 // A relay is what a client that predicts the other players has been told of their inputs.
 type relay struct {
@@ -73,7 +105,7 @@ func (r *Replicator) SendRelay(c *roster.Client, downloading bool) {
 	for i := 0; i < len(players) && roomBits > 0; i++ {
 		p := &players[i]
 		if other := r.roster.Slots()[p.id.Slot()]; other != nil && frame.Player(p.id) != nil {
-			roomBits = p.appendChanges(m, r.inputs.Current()[p.id.Slot()], r.inputs.Of(other), roomBits)
+			roomBits = p.appendChanges(m, &r.relayed, r.inputs.Current()[p.id.Slot()], r.inputs.Of(other), roomBits)
 		}
 	}
 	if len(m.Inputs) > 0 {
@@ -82,7 +114,7 @@ func (r *Replicator) SendRelay(c *roster.Client, downloading bool) {
 }
 
 // appendChanges adds to a message each of the player's inputs that differs from what the client assumes, while there is room.
-func (p *relayedPlayer) appendChanges(m *wire.Relay, current sim.Input, buffer *inputs.Buffer, roomBits int) (leftBits int) {
+func (p *relayedPlayer) appendChanges(m *wire.Relay, filter *relayFilter, current sim.Input, buffer *inputs.Buffer, roomBits int) (leftBits int) {
 	for ahead := max(p.next.Since(m.Tick), 0); ahead <= wire.MaxRelayAhead; ahead++ {
 		in, known := current, true
 		if ahead > 0 {
@@ -91,10 +123,11 @@ func (p *relayedPlayer) appendChanges(m *wire.Relay, current sim.Input, buffer *
 		if !known {
 			break
 		}
+		filter.apply(&in)
 		yaw := (in.Yaw - p.assumed.Yaw).Signed()
 		pitch := (in.Pitch - p.assumed.Pitch).Signed()
 		change := wire.Relayed{Slot: p.id.Slot(), Tick: m.Tick.Add(ahead), Input: in, Aimed: max(yaw, -yaw, pitch, -pitch) >= relayTurn}
-		if !p.told || change.Aimed || in.Buttons != p.assumed.Buttons || in.Right != p.assumed.Right || in.Forward != p.assumed.Forward {
+		if !p.told || change.Aimed || in.Buttons != p.assumed.Buttons || in.Right != p.assumed.Right || in.Forward != p.assumed.Forward || in.Axes != p.assumed.Axes {
 			roomBits -= change.Bits()
 			if roomBits < 0 || len(m.Inputs) == wire.MaxRelayed {
 				return 0

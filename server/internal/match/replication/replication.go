@@ -13,6 +13,7 @@ import (
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/server/internal/match/inputs"
 	"github.com/salient-net/salient/server/internal/match/interest"
 	"github.com/salient-net/salient/server/internal/match/roster"
@@ -30,10 +31,12 @@ type Config struct {
 	Workers int
 }
 
-// Counters count the two most expensive operations of a tick.
+// Counters count the two most expensive operations of a tick, and what was left out.
 type Counters struct {
 	// SightLines counts the lines of sight tried between players, and Deltas the deltas written.
 	SightLines, Deltas uint64
+	// DroppedEvents counts the events that a client was not sent because there were too many.
+	DroppedEvents uint64
 }
 
 // A Replicator serves one match after another. A tick is Observe; then, for each client, SendEvents and
@@ -45,14 +48,18 @@ type Replicator struct {
 	replicas roster.PerClient[replica]
 	counters Counters
 
-	scene     *interest.Scene
-	baselines *snapshot.Baselines
+	declaration *decl.Game
+	scene       *interest.Scene
+	baselines   *snapshot.Baselines
+	relayed     relayFilter
 
 	pool    *workers.Pool
 	workers []*snapshotWorker
 	// packets are this tick's snapshots, and witnessed is the event whose witnesses are being found.
 	packets   []packet
 	witnessed witnessedEvent
+	// sharedEvents counts this tick's events of the game's that are for more than their owner.
+	sharedEvents int
 	// The jobs are bound once, as binding a method allocates.
 	snapshotJob, witnessJob func(worker, index int)
 
@@ -64,6 +71,7 @@ type Replicator struct {
 // A replica is what the server knows of one client's copy of the match.
 type replica struct {
 	events eventQueue
+	usage  eventUsage
 	scores scoreQueue
 
 	observer interest.Observer
@@ -92,6 +100,8 @@ func (r *Replicator) Counters() Counters { return r.counters }
 
 // Begin starts a match, of which no client knows anything.
 func (r *Replicator) Begin(world *sim.World) {
+	r.declaration = world.Declaration()
+	r.relayed = newRelayFilter(r.declaration)
 	r.scene = interest.NewScene(world, r.pool)
 	r.baselines = snapshot.NewBaselines(world)
 	r.workers = nil

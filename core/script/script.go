@@ -74,7 +74,13 @@ type Script struct{ checked *check.Result }
 
 // Compile checks and compiles a script. The class that it extends chooses its dialect, and one that extends none of the
 // host's has a mode's. An error is always Errors.
-func Compile(options Options) (*Script, error) {
+func Compile(options Options) (s *Script, err error) {
+	// A client compiles what a server sends, so not even a fault of the compiler may end the process.
+	defer func() {
+		if failure := recover(); failure != nil {
+			s, err = nil, Errors{diag.Errorf(options.top(), "internal error: %v", failure)}
+		}
+	}()
 	input, errs := parse(options)
 	if errs != nil {
 		return nil, errs
@@ -83,7 +89,7 @@ func Compile(options Options) (*Script, error) {
 	if errs != nil {
 		return nil, errs
 	}
-	s := &Script{checked}
+	s = &Script{checked}
 	for _, name := range options.Names {
 		checked.Program.AddName(name)
 	}
@@ -113,6 +119,7 @@ func Compile(options Options) (*Script, error) {
 // BaseOf returns the name of the host's class that a script extends, by itself or through others. It returns "" for a
 // helper, and for a script that does not parse, which Compile reports.
 func BaseOf(options Options) string {
+	defer func() { _ = recover() }() // Compile reports the same fault
 	if input, errs := parse(options); errs == nil {
 		if base := check.BaseOf(input); base != nil {
 			return base.Name
@@ -126,15 +133,20 @@ func Suggest(name string, candidates []string) string { return diag.Suggest(name
 
 func cleanPath(name string) string { return path.Clean(strings.TrimPrefix(name, "res://")) }
 
-func parse(options Options) (check.Input, Errors) {
-	if options.Main == "" && len(options.Files) > 0 {
-		options.Main = options.Files[0].Path
+// top returns the start of the main script.
+func (o Options) top() Position {
+	if o.Main == "" && len(o.Files) > 0 {
+		o.Main = o.Files[0].Path
 	}
-	input := check.Input{Files: map[string]check.File{}, Main: cleanPath(options.Main)}
+	return Position{File: cleanPath(o.Main), Line: 1, Column: 1}
+}
+
+func parse(options Options) (check.Input, Errors) {
+	top := options.top()
+	input := check.Input{Files: map[string]check.File{}, Main: top.File}
 	if options.API != nil {
 		input.API = options.API.bound
 	}
-	top := Position{File: input.Main, Line: 1, Column: 1}
 	bytes := 0
 	for i, file := range options.Files {
 		bytes += min(len(file.Source), MaxFileBytes)

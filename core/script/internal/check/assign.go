@@ -26,6 +26,9 @@ func (f *function) element(at syntax.Node, base place, key *ir.Node, before *pin
 		f.fail(at.Pos(), "%s cannot be indexed", t)
 	}
 	read, write := library.Subscript(t)
+	if key.Type == boolType && read.Params[1] == intType && t.Kind != vm.Dictionary {
+		f.fail(key.At, "an index must be a number; convert this with int()")
+	}
 	key = before.pin(f.convert(key, read.Params[1]))
 	p := place{read: f.apply(at, read, base.read, key), why: base.why, frozen: base.frozen}
 	if p.read.Op != ir.Constant {

@@ -45,6 +45,8 @@ func (f *function) callName(e *syntax.Call, callee *syntax.Identifier) *ir.Node 
 		f.fail(e.Pos(), `a script is not a value; write "const Name = preload(...)", and use its members`)
 	case library.Function(name) != nil:
 		return f.callOverloaded(e, name, e.Args)
+	case name == "new" && f.class != nil && f.class.find(name) == nil:
+		return f.construct(e, f.laidOut(f.class), e.Args)
 	case slices.Contains(missingFunctions, name):
 	default:
 		if n := f.callOwn(e, name, e.Args); n != nil {

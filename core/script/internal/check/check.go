@@ -25,6 +25,8 @@ const (
 	maxMembers = 2048
 	// maxChain limits a chain of base classes, and of declarations that each need the next.
 	maxChain = 64
+	// maxMechanicText limits the bytes of a string or a StringName in a mechanic.
+	maxMechanicText = 1024
 	// inferringPasses is how often inference is tried before every untyped variable is given the type Variant.
 	inferringPasses = 3
 )
@@ -62,8 +64,10 @@ type checker struct {
 	// globals has the paths of the files that declare each class_name.
 	globals map[string][]string
 	scripts map[string]*class
-	classes []*class
-	byType  map[*vm.Class]*class
+	// preloads has the result of each, since an expression may be asked more than once whether it names a type.
+	preloads map[*syntax.Call]*class
+	classes  []*class
+	byType   map[*vm.Class]*class
 	// queue has the functions whose bodies are to be checked.
 	queue []*function
 	// accessors check getters and setters against their variables, once both have types.
@@ -104,12 +108,13 @@ func BaseOf(in Input) (base *host.Bound) {
 
 func newChecker(in Input) *checker {
 	c := &checker{
-		Input:   in,
-		Result:  &Result{Program: &vm.Program{}},
-		folder:  vm.NewFolder(foldingLimits),
-		globals: map[string][]string{},
-		scripts: map[string]*class{},
-		byType:  map[*vm.Class]*class{},
+		Input:    in,
+		Result:   &Result{Program: &vm.Program{}},
+		folder:   vm.NewFolder(foldingLimits),
+		globals:  map[string][]string{},
+		preloads: map[*syntax.Call]*class{},
+		scripts:  map[string]*class{},
+		byType:   map[*vm.Class]*class{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.Files)) {
 		if global := in.Files[name].Tree.Name; global != "" {

@@ -239,6 +239,8 @@ func (c *checker) checkRedefinition(m *member) {
 	case declared != nil && (!isFunction || declared.Hook == nil || m.function.static):
 		c.fail(at, "%s is already a member of %s; rename it", m.name, k.host.Name)
 	case declared != nil:
+	case isFunction && m.name == "_static_init" && !m.function.static:
+		c.fail(at, `_static_init must be declared "static func _static_init() -> void"`)
 	case isEngineMember(k.engine, m.name, isFunction):
 		c.fail(at, "%s is already a member of Godot's %s; rename it", m.name, k.engine)
 	case isFunction && slices.Contains(objectCallbacks, m.name):

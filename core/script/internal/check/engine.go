@@ -47,7 +47,7 @@ func isEngineMember(engine, name string, isFunction bool) bool {
 	if isFunction {
 		return has(objectMethods) || isNode && has(nodeMethods) || engine == "Resource" && name == "duplicate"
 	}
-	return isNode && has(nodeProperties) || isNode && engine != "Node" && has(spatialProperties) ||
+	return name == "script" || isNode && has(nodeProperties) || isNode && engine != "Node" && has(spatialProperties) ||
 		engine == "Resource" && name == "changed" || engine == "SceneTree" && (name == "root" || name == "paused")
 }
 

@@ -90,6 +90,9 @@ func (f *function) literal(e *syntax.Literal) *ir.Node {
 
 func (f *function) constant(at syntax.Node, v vm.Value) *ir.Node {
 	n := &ir.Node{Op: ir.Constant, At: at.Pos(), Type: v.Type(), Value: v}
+	if v.Kind().IsText() && f.Program.Mechanic && len(v.Text()) > maxMechanicText {
+		f.fail(n.At, "a mechanic's strings can have %d bytes at most; shorten this one", maxMechanicText)
+	}
 	if v.Kind() == vm.StringName && f.Program.Mechanic {
 		f.Program.AddName(v.Text())
 	}
@@ -101,7 +104,7 @@ func (f *function) constant(at syntax.Node, v vm.Value) *ir.Node {
 
 // commonType returns the one type that some values have, or nil.
 func commonType(count int, typeOf func(i int) *vm.Type) *vm.Type {
-	if count == 0 || count > vm.MaxRegisters || typeOf(0).Kind == vm.Nil || typeOf(0).Kind == vm.Variant {
+	if count == 0 || count > 256 || typeOf(0).Kind == vm.Nil || typeOf(0).Kind == vm.Variant {
 		return nil
 	}
 	for i := range count {
@@ -283,6 +286,10 @@ func (f *function) operate(at syntax.Node, operator string, left, right *ir.Node
 	}
 	b := library.Operator(operator, l.Kind, r.Kind)
 	switch {
+	case operator == "%" && l.Kind.IsText() && right.Op == ir.Builtin && right.Builtin.Name == "[]" &&
+		!slices.ContainsFunc(right.Args, func(n *ir.Node) bool { return n.Late }):
+		// The array need not be made.
+		return f.apply(at, library.Format, append([]*ir.Node{left}, right.Args...)...)
 	case operator == "%" && l.Kind.IsText():
 		return f.apply(at, library.Operator("%", vm.String, vm.Nil), left, right)
 	case b == nil && operator == "%" && l.Kind.IsNumber() && r.Kind.IsNumber():

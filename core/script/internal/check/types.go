@@ -109,7 +109,10 @@ func (f *function) namedType(e syntax.Expr) *vm.Type {
 			if len(e.Args) != 1 {
 				f.fail(e.Pos(), "preload() takes the path of one script")
 			}
-			return f.laidOut(f.preload(e.Pos(), f.constantOf(e.Args[0], vm.Plain(vm.String)).Value.Text())).runtime.Type
+			if f.preloads[e] == nil {
+				f.preloads[e] = f.laidOut(f.preload(e.Pos(), f.constantOf(e.Args[0], vm.Plain(vm.String)).Value.Text()))
+			}
+			return f.preloads[e].runtime.Type
 		}
 	}
 	return nil

@@ -96,10 +96,12 @@ func (c *compiler) builtin(r register, n *ir.Node) vm.Instruction {
 	}
 	if b.Op == vm.OpConvert {
 		in.K = intern(&c.out.Types, b.Result)
+	} else if b.Op <= vm.OpDirect {
+		in.K = intern(&c.out.Builtins, b)
 	}
 	operands := c.operands(n.Args)
 	in.B, in.C = operands[0], operands[1]
-	in.T = int32(operands[2])
+	in.T = int32(operands[len(n.Args)-1])
 	if b.Swap {
 		in.B, in.C = in.C, in.B
 	}

@@ -134,7 +134,7 @@ func hyperbolic(x float64) (sinh, cosh wide, exponent int) {
 	down := one.div(up).scaled(-2 * exponent)
 	if x < 0x1p-5 {
 		square := float64(x * x)
-		tail := float64(float64(square*x) * polynomial(square, 1.0/6, 1.0/120, 1.0/5040, 1.0/362880))
+		tail := float64(float64(square*x) * cubic(square, 1.0/6, 1.0/120, 1.0/5040, 1.0/362880))
 		return sum(x, tail).scaled(1), up.add(down), -1
 	}
 	return up.add(down.neg()), up.add(down), exponent - 1

@@ -93,10 +93,10 @@ func reduce(x float64) (steps int, rest wide) {
 
 // sine returns the sine of a number of steps plus a rest.
 func sine(steps int, r wide) wide {
-	sin, cos := sines[steps%stepsPerTurn], sines[(steps+stepsPerTurn/4)%stepsPerTurn]
+	sin, cos := sines[uint(steps)%stepsPerTurn], sines[uint(steps+stepsPerTurn/4)%stepsPerTurn]
 	square := float64(r.hi * r.hi)
-	sinTail := r.lo + float64(float64(square*r.hi)*polynomial(square, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
-	cosTail := float64(square * polynomial(square, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
+	sinTail := r.lo + float64(float64(square*r.hi)*cubic(square, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
+	cosTail := float64(square * cubic(square, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
 	slope := product(cos.hi, r.hi)
 	head := sum(sin.hi, slope.hi)
 	small := slope.lo + sin.lo + float64(cos.lo*r.hi) + float64(cos.hi*sinTail) + float64(sin.hi*cosTail)
@@ -149,7 +149,7 @@ func angle(y, x wide) wide {
 	point := wide{hi: float64(i / 64)}
 	z := t.add(point.neg()).div(one.add(t.mul(point)))
 	square := float64(z.hi * z.hi)
-	z.lo += float64(float64(square*z.hi) * polynomial(square, -1.0/3, 1.0/5, -1.0/7, 1.0/9))
+	z.lo += float64(float64(square*z.hi) * cubic(square, -1.0/3, 1.0/5, -1.0/7, 1.0/9))
 	return arctangents[int(i)].add(z)
 }
 

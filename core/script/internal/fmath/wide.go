@@ -21,8 +21,7 @@ func sum(a, b float64) wide {
 
 // split returns two floats of 26 bits that add up to a.
 func split(a float64) (hi, lo float64) {
-	scaled := float64(a * (1<<27 + 1))
-	hi = scaled - (scaled - a)
+	hi = math.Float64frombits((math.Float64bits(a) + 1<<26) >> 27 << 27)
 	return hi, a - hi
 }
 
@@ -71,6 +70,11 @@ func polynomial(x float64, c ...float64) float64 {
 		total = float64(total*x) + c[i]
 	}
 	return total
+}
+
+// cubic is polynomial for four terms, in two halves that the processor works on at once.
+func cubic(x, c0, c1, c2, c3 float64) float64 {
+	return c0 + float64(c1*x) + float64(float64(x*x)*(c2+float64(c3*x)))
 }
 
 // oddSeries returns x + rx/3 + r²x/5 and so on: atanh x for r = x², and atan x for r = -x². It fills tables.

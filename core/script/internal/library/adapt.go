@@ -100,14 +100,14 @@ func raw(run func(m *machine, a []value) value, result *vm.Type, params ...*vm.T
 // of1 and its relatives return a builtin with the signature of a Go function.
 func of1[A, R any](f func(A) R) *builtin {
 	a, r := codecOf[A](), codecOf[R]()
-	return raw(func(m *machine, v []value) value { return r.put(m, f(a.get(m, &v[0]))) }, r.typ, a.typ)
+	return withFloatForm(f, raw(func(m *machine, v []value) value { return r.put(m, f(a.get(m, &v[0]))) }, r.typ, a.typ))
 }
 
 func of2[A, B, R any](f func(A, B) R) *builtin {
 	a, b := codecOf[A](), codecOf[B]()
 	r := codecOf[R]()
 	run := func(m *machine, v []value) value { return r.put(m, f(a.get(m, &v[0]), b.get(m, &v[1]))) }
-	return raw(run, r.typ, a.typ, b.typ)
+	return withFloatForm(f, raw(run, r.typ, a.typ, b.typ))
 }
 
 func of3[A, B, C, R any](f func(A, B, C) R) *builtin {
@@ -116,7 +116,30 @@ func of3[A, B, C, R any](f func(A, B, C) R) *builtin {
 	run := func(m *machine, v []value) value {
 		return r.put(m, f(a.get(m, &v[0]), b.get(m, &v[1]), c.get(m, &v[2])))
 	}
-	return raw(run, r.typ, a.typ, b.typ, c.typ)
+	return withFloatForm(f, raw(run, r.typ, a.typ, b.typ, c.typ))
+}
+
+// withFloatForm lets the machine call a Go function itself, if it has nothing but floats.
+func withFloatForm(f any, b *builtin) *builtin {
+	b.Steps = 2
+	switch f := f.(type) {
+	case func(float64) float64:
+		b.Op, b.Float1 = vm.OpFloat1, f
+	case func(float64, float64) float64:
+		b.Op, b.Float2 = vm.OpFloat2, f
+	case func(float64, float64, float64) float64:
+		b.Op, b.Float3 = vm.OpFloat3, f
+	}
+	return b
+}
+
+// direct returns a builtin of up to three parameters that reads them where they are. It must not change them.
+func direct(f func(m *machine, a, b, c *value) value, result *vm.Type, params ...*vm.Type) *builtin {
+	last := len(params) - 1
+	b := raw(func(m *machine, a []value) value { return f(m, &a[0], &a[min(1, last)], &a[last]) }, result, params...)
+	b.Op, b.Direct = vm.OpDirect, f
+	b.Steps = 8
+	return b
 }
 
 // failing2 and failing3 are for Go functions that need the machine, to fail or to charge steps.
@@ -146,6 +169,7 @@ func fast(op vm.Op, b *builtin) *builtin {
 func slow(b *builtin) *builtin {
 	const steps = 32
 	run := b.Run
+	b.Steps = steps
 	b.Run = func(m *machine, a []value) value {
 		m.Spend(steps)
 		return run(m, a)

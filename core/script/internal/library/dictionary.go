@@ -5,10 +5,23 @@ import "github.com/salient-net/salient/core/script/internal/vm"
 // lookupSteps is what finding a key costs beside the call.
 const lookupSteps = 8
 
-func hasKey(m *machine, a []value) value {
+func hasKey(m *machine, table, key, _ *value) value {
 	m.Spend(lookupSteps)
-	_, found := m.Lookup(a[0].Table(), a[1])
+	_, found := m.Lookup(table.Table(), *key)
 	return vm.BoolOf(found)
+}
+
+func getItem(m *machine, table, key, _ *value) value {
+	item, found := m.Lookup(table.Table(), *key)
+	if !found {
+		missingKey(m, *key)
+	}
+	return item
+}
+
+func putItem(m *machine, table, key, item *value) value {
+	m.Put(table.Table(), *key, *item)
+	return value{}
 }
 
 // column returns a dictionary's keys or its values.
@@ -54,24 +67,24 @@ func sortTable(m *machine, a []value) {
 func defineDictionaries() {
 	var none value
 	t, no := dictionaryType, vm.BoolOf(false)
-	operator("in", swapped(raw(hasKey, boolType, t, variantType)))
-	method("has", raw(hasKey, boolType, t, Key))
+	operator("in", swapped(direct(hasKey, boolType, t, variantType)))
+	method("has", direct(hasKey, boolType, t, Key))
 	method("size", raw(func(_ *machine, a []value) value { return vm.IntOf(int64(a[0].Table().Len())) }, intType, t))
 	method("is_empty", raw(func(_ *machine, a []value) value { return vm.BoolOf(!a[0].Truth()) }, boolType, t))
 	method("is_read_only", raw(func(_ *machine, a []value) value { return vm.BoolOf(a[0].Table().ReadOnly) }, boolType, t))
 	method("has_all", raw(func(m *machine, a []value) value {
 		for _, key := range a[1].Items() {
-			if !hasKey(m, []value{a[0], key}).Bool() {
+			if !hasKey(m, &a[0], &key, nil).Bool() {
 				return no
 			}
 		}
 		return vm.BoolOf(true)
 	}, boolType, t, arrayType))
-	method("get", raw(func(m *machine, a []value) value {
-		if item, found := m.Lookup(a[0].Table(), a[1]); found {
+	method("get", direct(func(m *machine, table, key, otherwise *value) value {
+		if item, found := m.Lookup(table.Table(), *key); found {
 			return item
 		}
-		return a[2]
+		return *otherwise
 	}, variantType, t, Key, variantType), none)
 	method("find_key", raw(func(m *machine, a []value) value {
 		what := m.Convert(a[1], a[0].Type().Elem)

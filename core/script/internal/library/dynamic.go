@@ -121,11 +121,7 @@ func get(m *machine, a []value) value {
 	base, key := a[0], a[1]
 	switch kind := base.Kind(); {
 	case kind == vm.Dictionary:
-		item, found := m.Lookup(base.Table(), key)
-		if !found {
-			missingKey(m, key)
-		}
-		return item
+		return getItem(m, &a[0], &a[1], nil)
 	case kind.Parts() > 0:
 		return base.Part(partIndex(m, base, key))
 	case key.Kind().IsText():
@@ -187,14 +183,14 @@ func setMember(m *machine, base value, name string, item value) {
 	}
 }
 
-// Subscript returns the builtins that read and write base[key]. The second returns the base, unless that is a list.
+// Subscript returns the builtins that read and write base[key]. The second returns the base, unless that is a collection.
 func Subscript(base *vm.Type) (read, write *vm.Builtin) {
 	key, item := variantType, variantType
 	switch {
 	case base.Kind.IsList():
 		key, item = intType, base.Elem
 	case base.Kind == vm.Dictionary:
-		key, item = base.Key, base.Elem
+		return pure(direct(getItem, base.Elem, base, base.Key)), changing(direct(putItem, voidType, base, base.Key, base.Elem))
 	case base.Kind == vm.String:
 		key, item = intType, stringType
 	case base.Kind.Parts() > 0:

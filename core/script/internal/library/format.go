@@ -24,13 +24,20 @@ type placeholder struct {
 	zeros, leftAligned, plus bool
 }
 
+// Format is the operator % with the elements of its array as arguments.
+var Format = pure(variadic(raw(func(m *machine, a []value) value { return format(m, a[0], a[1:]) }, stringType, stringType)))
+
 func formatOperator(m *machine, a []value) value {
-	m.Allocate(0) // fails in a mechanic, before Go allocates
-	f := formatter{printer: printer{m: m}, values: a[1:2]}
 	if a[1].Kind() == vm.Array {
-		f.values = a[1].Items()
+		return format(m, a[0], a[1].Items())
 	}
-	for rest := readText(m, a[0]); rest != ""; {
+	return format(m, a[0], a[1:])
+}
+
+func format(m *machine, pattern value, values []value) value {
+	m.Allocate(0) // fails in a mechanic, before Go allocates
+	f := formatter{printer: newPrinter(m), values: values}
+	for rest := readText(m, pattern); rest != ""; {
 		plain, after, found := strings.Cut(rest, "%")
 		f.write(plain)
 		if !found {
@@ -41,7 +48,7 @@ func formatOperator(m *machine, a []value) value {
 	if len(f.values) > 0 {
 		m.Fail("this format has fewer placeholders than it is given values")
 	}
-	return m.NewText(vm.String, string(f.text))
+	return m.NewText(vm.String, f.finish())
 }
 
 func (f *formatter) take() value {
@@ -141,6 +148,10 @@ func (f *formatter) integer(letter rune) {
 		base = 8
 	}
 	n := f.takeNumber(intType).Int()
+	if base == 10 && f.width == 0 && !f.plus {
+		f.value(vm.IntOf(n), 0)
+		return
+	}
 	digits := strconv.FormatUint(uint64(abs(n)), base)
 	if letter == 'X' {
 		digits = strings.ToUpper(digits)
@@ -305,12 +316,12 @@ func defineNumberText() {
 	method("format", raw(formatMethod, stringType, stringType, variantType, stringType), vm.TextOf(vm.String, "{_}"))
 	method("pad_decimals", failing2(padDecimals))
 	method("pad_zeros", failing2(padZeros))
-	method("to_int", raw(toInteger, intType, stringType))
-	method("to_float", of1(fmath.ParseDecimal))
-	method("hex_to_int", prefixedInteger("0x", 16))
-	method("bin_to_int", prefixedInteger("0b", 2))
+	method("to_int", allocating(raw(toInteger, intType, stringType)))
+	method("to_float", allocating(of1(fmath.ParseDecimal)))
+	method("hex_to_int", allocating(prefixedInteger("0x", 16)))
+	method("bin_to_int", allocating(prefixedInteger("0b", 2)))
 	method("is_valid_int", of1(isValidInt))
-	method("is_valid_float", of1(isValidFloat))
+	method("is_valid_float", allocating(of1(isValidFloat)))
 	function("String.num", failing2(num)).Defaults = []value{vm.IntOf(-1)}
 	function("String.num_int64", failing3(func(m *machine, n int64, base int, capitals bool) string {
 		if base < 2 || base > 36 {

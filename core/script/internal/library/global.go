@@ -124,8 +124,8 @@ func defineConstructors() {
 			function(to.Name, &b)
 		}
 	}
-	constantFunction("int", raw(toInteger, intType, stringType))
-	constantFunction("float", of1(fmath.ParseDecimal))
+	constantFunction("int", allocating(raw(toInteger, intType, stringType)))
+	constantFunction("float", allocating(of1(fmath.ParseDecimal)))
 }
 
 // Zero returns the builtin that gives what a variable of a type holds before it is set.
@@ -168,7 +168,7 @@ func As(t *vm.Type) *vm.Builtin {
 // ArrayLiteral returns the builtin that makes an array of its arguments.
 func ArrayLiteral(t *vm.Type) *vm.Builtin {
 	b := pure(variadic(raw(func(m *machine, a []value) value { return m.ListFrom(t, a).Value() }, t)))
-	b.Heap = false
+	b.Name, b.Heap = "[]", false
 	return b
 }
 

@@ -230,7 +230,7 @@ func defineMath() {
 	constantFunction("pingpong", of2(pingpong))
 	constantFunction("nearest_po2", of1(nearestPowerOfTwo))
 
-	constantFunction("lerpf", fast(vm.OpLerpFloat, of3(lerp[float64])))
+	constantFunction("lerpf", of3(lerp[float64]))
 	constantFunction("inverse_lerp", of3(inverseLerp))
 	constantFunction("remap", ofFiveFloats(remap))
 	constantFunction("bezier_interpolate", ofFiveFloats(bezier[float64]))

@@ -24,7 +24,17 @@ func Operator(name string, left, right vm.Kind) *vm.Builtin {
 	case left != vm.Variant && right != vm.Variant:
 		return table[left][right]
 	}
-	b := raw(func(m *machine, a []value) value { return table.apply(m, name, a) }, variantType, variantType, variantType)
+	isSum := name == "+"
+	b := direct(func(m *machine, x, y, _ *value) value {
+		if isSum && x.Kind() == vm.Int && y.Kind() == vm.Int {
+			return vm.IntOf(x.Int() + y.Int()) // as in counts.get(key, 0) + 1
+		}
+		pair := m.Push(2)
+		pair[0], pair[1] = x.Clean(), y.Clean()
+		result := table.apply(m, name, pair)
+		m.Pop(pair)
+		return result
+	}, variantType, variantType, variantType)
 	if slices.Contains([]string{"==", "!=", "<", "<=", ">", ">=", "in"}, name) {
 		b.Result = boolType
 	}
@@ -142,7 +152,7 @@ func defineOperators() {
 	operator("<", boolLess)
 	operator(">", swapped(boolLess))
 
-	operator("+", raw(concatenate, stringType, stringType, stringType))
+	operator("+", direct(concatenate, stringType, stringType, stringType))
 	operator("%", raw(formatOperator, stringType, stringType, variantType))
 	operator("in", of2(func(part, whole string) bool { return part != "" && strings.Contains(whole, part) }))
 	order(raw(textLess, boolType, stringType, stringType), nil)
@@ -182,11 +192,7 @@ func shift(m *machine, n, count int64) uint {
 	return m.ShiftCount(count)
 }
 
-func concatenate(m *machine, a []value) value {
-	m.Allocate(0) // fails in a mechanic, before Go allocates
-	m.CheckSize(int64(len(a[0].Text()) + len(a[1].Text())))
-	return m.NewText(vm.String, a[0].Text()+a[1].Text())
-}
+func concatenate(m *machine, a, b, _ *value) value { return m.Concatenate(*a, *b) }
 
 func textLess(m *machine, a []value) value { return vm.BoolOf(less(m, a[0], a[1], 0)) }
 

@@ -24,12 +24,26 @@ type printer struct {
 
 // Join returns values as print writes them, with a separator between them.
 func Join(m *vm.Machine, values []vm.Value, separator string) string {
-	p := printer{m: m}
+	p := newPrinter(m)
 	for i, v := range values {
 		if i > 0 {
 			p.write(separator)
 		}
 		p.value(v, 0)
+	}
+	return p.finish()
+}
+
+// newPrinter takes the machine's buffer, which finish gives back.
+func newPrinter(m *machine) printer {
+	p := printer{m, m.Buffer[:0]}
+	m.Buffer = nil
+	return p
+}
+
+func (p *printer) finish() string {
+	if cap(p.text) <= maxMechanicLine {
+		p.m.Buffer = p.text
 	}
 	return string(p.text)
 }
@@ -37,13 +51,17 @@ func Join(m *vm.Machine, values []vm.Value, separator string) string {
 func (p *printer) full() bool { return p.m.InMechanic() && len(p.text) >= maxMechanicLine }
 
 func (p *printer) write(s string) {
-	if p.m.InMechanic() {
-		s = strings.ToValidUTF8(s[:min(len(s), max(maxMechanicLine+4-len(p.text), 0))], "")
-	} else {
-		p.m.CheckSize(int64(len(p.text) + len(s)))
-		p.m.Spend(int64(4 + len(s)/4))
+	p.charge(len(s))
+	if !p.full() {
+		p.text = append(p.text, s...)
 	}
-	p.text = append(p.text, s...)
+}
+
+func (p *printer) charge(bytes int) {
+	if !p.m.InMechanic() {
+		p.m.CheckSize(int64(len(p.text) + bytes))
+		p.m.Spend(int64(8 + bytes/4))
+	}
 }
 
 var escapes = strings.NewReplacer(
@@ -60,7 +78,8 @@ func (p *printer) value(v value, depth int) {
 	case vm.Bool:
 		p.write(strconv.FormatBool(v.Bool()))
 	case vm.Int:
-		p.write(strconv.FormatInt(v.Int(), 10))
+		p.charge(20)
+		p.text = strconv.AppendInt(p.text, v.Int(), 10)
 	case vm.Float:
 		p.real(v.Float(), 14)
 	case vm.Vector2, vm.Vector3, vm.Vector2i, vm.Vector3i:
@@ -132,9 +151,9 @@ func (p *printer) object(v value) {
 	if v.Kind() == vm.Object {
 		if member := v.Record().Class.Find("_to_string"); member != nil && member.Method != nil {
 			// The text so far must count while the script runs, since it may print further objects.
-			p.m.Hold(p.m.NewText(vm.String, string(p.text)))
+			p.m.SetAside(len(p.text))
 			text := p.m.Convert(p.m.Invoke(member.Method, v), stringType)
-			p.m.Release()
+			p.m.SetAside(-len(p.text))
 			p.write(text.Text())
 			return
 		}

@@ -79,16 +79,6 @@ func cos32(x float32) float32      { return float32(fmath.Cos(float64(x))) }
 func atan32(y, x float32) float32  { return float32(fmath.Atan2(float64(y), float64(x))) }
 func length[V vector](v V) float32 { return sqrt32(dot(v, v)) }
 
-func normalized[V vector](v V) (zero V) {
-	if size := length(v); size != 0 {
-		return shrink(v, size)
-	}
-	if len(v) == 2 {
-		return v
-	}
-	return zero
-}
-
 func isNormalized[V vector](v V) bool { return abs(dot(v, v)-1) < 0.001 }
 
 // checkUnit fails where Godot's debug build gives an error and its release build does not.
@@ -104,22 +94,6 @@ func reflect[V vector](m *machine, v, normal V) V {
 }
 
 func lerpVector[V vector](a, b V, weight float32) V { return add(a, scale(sub(b, a), weight)) }
-
-func limitLength[V vector](v V, limit float32) V {
-	if size := length(v); size > 0 && limit < size {
-		return scale(shrink(v, size), limit)
-	}
-	return v
-}
-
-func moveVectorToward[V vector](from, to V, delta float32) V {
-	way := sub(to, from)
-	size := length(way)
-	if size <= delta || size < epsilon {
-		return to
-	}
-	return add(from, scale(shrink(way, size), delta))
-}
 
 func cross2(a, b vector2) float32 { return float32(a[0]*b[1]) - float32(a[1]*b[0]) }
 
@@ -179,7 +153,7 @@ func slerp3(m *machine, from, to vector3, weight float32) vector3 {
 	if length(from) == 0 || length(to) == 0 || length(axis) == 0 {
 		return lerpVector(from, to, weight)
 	}
-	return scale(rotated3(m, from, normalized(axis), angleTo3(from, to)*weight), slerpScale(from, to, weight))
+	return scale(rotated3(m, from, shrink(axis, length(axis)), angleTo3(from, to)*weight), slerpScale(from, to, weight))
 }
 
 // precedes compares vectors by their first parts that differ.

@@ -30,7 +30,7 @@ func defineVectors() {
 
 	method("angle_to", slow(of2(angleTo3)))
 	method("signed_angle_to", slow(of3(signedAngleTo)))
-	method("cross", fast(vm.OpCross3, of2(cross3)))
+	method("cross", fast(vm.OpCross, of2(cross3)))
 	method("inverse", of1(func(v vector3) vector3 { return vector3{1 / v[0], 1 / v[1], 1 / v[2]} }))
 	method("rotated", slow(failing3(rotated3)))
 	slerp := of3(lerpVector[vector3])
@@ -39,10 +39,6 @@ func defineVectors() {
 		return c.put(m, slerp3(m, c.get(m, &a[0]), c.get(m, &a[1]), float32(a[2].Float())))
 	}
 	method("slerp", slow(slerp))
-	methods[vm.Vector3]["dot"].Op = vm.OpDot3
-	methods[vm.Vector3]["length"].Op = vm.OpLength3
-	methods[vm.Vector3]["normalized"].Op = vm.OpNormalize3
-	methods[vm.Vector3]["distance_to"].Op = vm.OpDistance3
 }
 
 // defineAnyVector adds what vectors of floats and of ints share. The suffix is that of methods such as clampf.
@@ -107,6 +103,7 @@ func defineAnyVector[V vectorOf[T], T float32 | int32](suffix string, snap func(
 }
 
 func defineFloatVector[V vector]() {
+	defineMotion(codecOf[V]().typ)
 	defineAnyVector[V]("f", func(x, step float32) float32 { return float32(snapped(float64(x), float64(step))) })
 	c := codecOf[V]()
 	constants[c.typ.Name+".INF"] = c.put(nil, filled[V](float32(math.Inf(1))))
@@ -125,16 +122,11 @@ func defineFloatVector[V vector]() {
 	rounding("floor", math.Floor)
 	rounding("ceil", math.Ceil)
 	rounding("round", math.Round)
-	method("dot", of2(dot[V]))
-	method("length", of1(length[V]))
-	method("length_squared", of1(func(v V) float32 { return dot(v, v) }))
-	method("distance_to", of2(func(a, b V) float32 { return length(sub(b, a)) }))
+	method("dot", fast(vm.OpDot, of2(dot[V])))
+	method("length", fast(vm.OpLength, of1(length[V])))
+	method("length_squared", fast(vm.OpLengthSquared, of1(func(v V) float32 { return dot(v, v) })))
+	method("distance_to", fast(vm.OpDistance, of2(func(a, b V) float32 { return length(sub(b, a)) })))
 	method("distance_squared_to", of2(func(a, b V) float32 { return dot(sub(b, a), sub(b, a)) }))
-	method("normalized", of1(normalized[V]))
-	method("direction_to", of2(func(a, b V) V { return normalized(sub(b, a)) }))
-	method("lerp", of3(lerpVector[V]))
-	method("limit_length", of2(limitLength[V]), vm.FloatOf(1))
-	method("move_toward", of3(moveVectorToward[V]))
 	method("project", of2(func(v, onto V) V { return scale(onto, dot(v, onto)/dot(onto, onto)) }))
 	method("reflect", failing2(reflect[V]))
 	method("bounce", failing2(func(m *machine, v, normal V) V { return scale(reflect(m, v, normal), -1) }))

@@ -13,8 +13,8 @@ var (
 		export_global_file export_global_dir export_flags_2d_physics export_flags_2d_render export_flags_2d_navigation
 		export_flags_3d_physics export_flags_3d_render export_flags_3d_navigation export_flags_avoidance`)
 	groupAnnotations   = strings.Fields(`export_group export_subgroup export_category`)
-	ignoredAnnotations = strings.Fields(`tool icon static_unload warning_ignore warning_ignore_start
-		warning_ignore_restore`)
+	fileAnnotations    = strings.Fields(`tool icon static_unload`)
+	warningAnnotations = strings.Fields(`warning_ignore warning_ignore_start warning_ignore_restore`)
 )
 
 // A classParser gathers the members of one class.
@@ -23,6 +23,8 @@ type classParser struct {
 	class  *Class
 	isFile bool
 	group  string
+	// seen are the annotations of the whole file so far.
+	seen []string
 	// pending are the annotations that wait for their declaration, and pendingLine is the line of the first.
 	pending     []*Annotation
 	pendingLine int
@@ -48,7 +50,7 @@ func (p *parser) annotation() *Annotation {
 	if p.accept("(") {
 		a.Args = p.arguments()
 	}
-	known := slices.Concat(exportAnnotations, groupAnnotations, ignoredAnnotations, []string{"abstract"})
+	known := slices.Concat(exportAnnotations, groupAnnotations, fileAnnotations, warningAnnotations, []string{"abstract"})
 	switch {
 	case a.Name == "onready":
 		p.fail(a.At, "@onready cannot be used, since the server has no scene tree; set the variable in a hook")
@@ -75,7 +77,12 @@ func (c *classParser) annotations() {
 			if name, ok := a.Args[0].(*Literal); ok {
 				c.group, _ = name.Value.(string)
 			}
-		case !slices.Contains(ignoredAnnotations, a.Name):
+		case slices.Contains(fileAnnotations, a.Name):
+			if !c.isFile || c.class.Name != "" || c.class.Extends != nil || c.class.Members != nil || slices.Contains(c.seen, a.Name) {
+				c.fail(a.At, "@%s can be used once, before class_name and extends; move it to the top", a.Name)
+			}
+			c.seen = append(c.seen, a.Name)
+		case !slices.Contains(warningAnnotations, a.Name):
 			c.pending = append(c.pending, a)
 		}
 	}

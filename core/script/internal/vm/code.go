@@ -1,6 +1,9 @@
 package vm
 
-import "github.com/salient-net/salient/core/script/internal/diag"
+import (
+	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/script/internal/diag"
+)
 
 // An Op is an operation of the machine.
 type Op uint8
@@ -9,6 +12,12 @@ type Op uint8
 const (
 	// OpBuiltin sets A to Builtins[K] of the C registers from B. It is the zero Op, for builtins with no other.
 	OpBuiltin Op = iota
+	// The next five call a faster form of Builtins[K] on the registers B, C and T as they are.
+	OpFloat1
+	OpFloat2
+	OpFloat3
+	OpVectors
+	OpDirect
 	OpMove
 	// OpMoveScalar moves a value that holds no reference.
 	OpMoveScalar
@@ -33,7 +42,7 @@ const (
 	OpAbsInt
 	OpMinInt
 	OpMaxInt
-	// OpClampInt has a third operand in T, as do OpClampFloat and OpLerpFloat.
+	// OpClampInt has a third operand in T, as does OpClampFloat.
 	OpClampInt
 	OpIntToFloat
 	OpFloatToInt
@@ -47,11 +56,10 @@ const (
 	OpMinFloat
 	OpMaxFloat
 	OpClampFloat
-	OpLerpFloat
 	OpFloor
 	OpSqrt
 
-	// The vector operations take Vector2 and Vector3 alike, but for those that end in 3.
+	// The vector operations take Vector2 and Vector3 alike, but for OpCross.
 	OpAddVector
 	OpSubVector
 	OpMulVector
@@ -67,11 +75,11 @@ const (
 	OpIntPart
 	// OpWithPart sets A to B with its part K replaced by C.
 	OpWithPart
-	OpDot3
-	OpCross3
-	OpLength3
-	OpDistance3
-	OpNormalize3
+	OpDot
+	OpCross
+	OpLength
+	OpLengthSquared
+	OpDistance
 	OpAddIntVector
 
 	OpItem
@@ -164,6 +172,14 @@ type Builtin struct {
 	// Op, with the operand K, does the same as Run when the types are known.
 	Op Op
 	K  uint64
+	// These are the faster forms, one for each Op of the same name. Vectors gets 0 for the Z of a Vector2, and its last
+	// argument as a scalar. Steps is what they cost.
+	Float1  func(a float64) float64
+	Float2  func(a, b float64) float64
+	Float3  func(a, b, c float64) float64
+	Vectors func(a, b geom.Vec3, scalar float32) geom.Vec3
+	Direct  func(m *Machine, a, b, c *Value) Value
+	Steps   int64
 	// Swap and Negate apply to the operands and the answer of an Op that is a test.
 	Swap, Negate bool
 	// Pure is set if Godot evaluates it in constant expressions.

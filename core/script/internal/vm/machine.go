@@ -13,7 +13,7 @@ const (
 	// MaxRegisters limits the variables and intermediate values of one function.
 	MaxRegisters = 2048
 	// registersPerCall is the room that a machine has for each level of depth, on top of one largest function.
-	registersPerCall = 64
+	registersPerCall = 32
 	// callSteps is what a call costs beside its instructions, whether of a script's function or of a builtin.
 	callSteps = 8
 )
@@ -64,6 +64,8 @@ type Machine struct {
 	Environment
 	// Native is the state of the native that is running. It is here so that calling one allocates nothing.
 	Native Native
+	// Buffer is spare room for building text.
+	Buffer []byte
 
 	limits    Limits
 	registers []Value
@@ -72,12 +74,13 @@ type Machine struct {
 	depth     int
 	steps     int64
 	// site is that of the last instruction that could fail.
-	site     int32
-	instance *Instance
-	mechanic bool
-	state    []uint32
-	scratch  scratch
-	held     []Value
+	site       int32
+	instance   *Instance
+	mechanic   bool
+	state      []uint32
+	scratch    scratch
+	held       []Value
+	unfinished int64
 }
 
 // NewMachine returns a machine with its registers.
@@ -126,13 +129,8 @@ func (m *Machine) Fail(format string, values ...any) { panic(m.errorf(format, va
 func (m *Machine) Spend(steps int64) {
 	m.steps -= steps
 	if m.steps < 0 {
-		m.failSteps(m.site)
+		panic(stepsFailure{})
 	}
-}
-
-func (m *Machine) failSteps(site int32) {
-	m.site = site
-	m.Fail("this call took more than %d steps; look for a loop that never ends, or do less at once", m.limits.Steps)
 }
 
 // ErrBusy is returned to a native that calls the machine that is running it.
@@ -155,13 +153,15 @@ func (m *Machine) end(failure any) (err error) {
 		switch failure := failure.(type) {
 		case *diag.Error:
 			err = failure
+		case stepsFailure:
+			err = m.errorf("this call took more than %d steps; look for a loop that never ends, or do less at once", m.limits.Steps)
 		case nullFailure:
 			err = m.errorf(NullProblem)
 		default:
 			err = m.errorf("internal error: %v", failure)
 		}
 		clear(m.held)
-		m.held = m.held[:0]
+		m.held, m.unfinished = m.held[:0], 0
 	}
 	if !m.mechanic {
 		// What is left in the registers would count as live in the next call.
@@ -262,18 +262,27 @@ func (m *Machine) InvokeClosure(c *Closure, args ...Value) Value {
 		m.Fail("this Callable is empty; test it with is_valid() first")
 	}
 	count := len(args) + len(c.Bound)
-	m.CheckCount(f.Name, count, f.Required, len(f.Params))
+	if count != len(f.Params) {
+		m.CheckCount(f.Name, count, f.Required, len(f.Params))
+	}
 	base, site := m.top, m.site
 	frame := m.Push(1 + len(f.Params) + len(c.Captures))
 	frame[0] = c.Self
 	for i := range args {
-		frame[1+i] = m.Convert(args[i], f.Params[i])
+		if kind := args[i].kind; kind == f.Params[i].Kind && kind <= StringName {
+			frame[1+i].set(&args[i])
+		} else {
+			frame[1+i] = m.Convert(args[i], f.Params[i])
+		}
 	}
 	for i, bound := range c.Bound {
 		frame[1+len(args)+i] = m.Convert(bound, f.Params[len(args)+i])
 	}
-	copy(frame[1+len(f.Params):], c.Captures)
-	result := m.run(f, base, count).Clean()
+	for i := range c.Captures {
+		frame[1+len(f.Params)+i] = c.Captures[i]
+	}
+	var result Value
+	result.set(m.run(f, base, count))
 	m.top, m.site = base, site
 	return result
 }
@@ -316,6 +325,8 @@ func (f Folder) Fold(b *Builtin, args []Value) (result Value, problem string) {
 		case nil:
 		case *diag.Error:
 			problem = failure.Message
+		case stepsFailure:
+			problem = "the constants of this script take too long to work out; make them smaller"
 		default:
 			panic(failure)
 		}

@@ -49,11 +49,14 @@ func (m *Machine) FailMemory() {
 
 // CheckSize fails if a text or an array that is being built is larger than the whole quota.
 func (m *Machine) CheckSize(size int64) int {
-	if size > m.limits.MemoryBytes {
+	if size > m.limits.MemoryBytes-m.unfinished {
 		m.FailMemory()
 	}
 	return int(size)
 }
+
+// SetAside adds to the size of the unfinished texts that wait for a call to return, or if negative takes from it.
+func (m *Machine) SetAside(bytes int) { m.unfinished += int64(bytes) }
 
 // Hold counts a value as live, until Release, while only Go code refers to it.
 func (m *Machine) Hold(v Value) { m.held = append(m.held, v) }
@@ -68,6 +71,12 @@ func (m *Machine) Release() {
 func (m *Machine) NewText(kind Kind, s string) Value {
 	m.Allocate(valueBytes + int64(len(s)))
 	return TextOf(kind, s)
+}
+
+// Concatenate returns the String of two texts.
+func (m *Machine) Concatenate(a, b Value) Value {
+	m.Allocate(valueBytes + int64(len(a.Text())+len(b.Text())))
+	return Value{kind: String, ref: &Text{a.Text() + b.Text(), a.Length() + b.Length()}}
 }
 
 // HostText returns a text that the host already has. A mechanic's lasts until its call ends.

@@ -10,9 +10,29 @@ import (
 func (m *Machine) loop(in *Instruction) int {
 	m.steps -= int64(in.K)
 	if m.steps < 0 {
-		m.failSteps(in.Site)
+		m.site = in.Site
+		panic(stepsFailure{})
 	}
 	return int(in.T)
+}
+
+// charged returns an instruction's builtin, and charges its steps. The next loop or call fails if none are left.
+func (m *Machine) charged(f *Function, in *Instruction) *Builtin {
+	b := f.Builtins[in.K]
+	m.steps -= b.Steps
+	return b
+}
+
+// areSmall reports whether a division can be done in 32 bits, which is faster.
+func areSmall(a, b uint64) bool { return (a|b)>>32 == 0 && b != 0 }
+
+// Padded returns a Vector3, or a Vector2 with 0 for Z.
+func (v *Value) Padded() geom.Vec3 {
+	a := v.vec3()
+	if v.kind == Vector2 {
+		a.Z = 0
+	}
+	return a
 }
 
 // NullProblem is what a script is told when it uses a member of null.
@@ -26,8 +46,11 @@ func (m *Machine) record(v *Value, in *Instruction) *Record {
 	return v.ref.(*Record)
 }
 
-// A nullFailure is the panic for NullProblem. Unlike a call of Fail, it leaves record small enough to be inlined.
-type nullFailure struct{}
+// These panics stand for errors. Unlike calls of Fail, they leave the functions that raise them small enough to inline.
+type (
+	nullFailure  struct{}
+	stepsFailure struct{}
+)
 
 // Divisor returns an integer that is not 0, or fails.
 func (m *Machine) Divisor(n int64) int64 {

@@ -35,7 +35,21 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 					args[i].ref = nil
 				}
 			}
-			r[in.A] = f.Builtins[in.K].Run(m, args)
+			result := f.Builtins[in.K].Run(m, args)
+			r[in.A].set(&result)
+		case OpFloat1:
+			r[in.A].setFloat(m.charged(f, in).Float1(r[in.B].float()))
+		case OpFloat2:
+			r[in.A].setFloat(m.charged(f, in).Float2(r[in.B].float(), r[in.C].float()))
+		case OpFloat3:
+			r[in.A].setFloat(m.charged(f, in).Float3(r[in.B].float(), r[in.C].float(), r[in.T].float()))
+		case OpVectors:
+			a := m.charged(f, in).Vectors(r[in.B].Padded(), r[in.C].Padded(), float32(r[in.T].float()))
+			r[in.A].setVec3(r[in.B].kind, a)
+		case OpDirect:
+			m.site = in.Site
+			result := m.charged(f, in).Direct(m, &r[in.B], &r[in.C], &r[in.T])
+			r[in.A].set(&result)
 		case OpMove:
 			r[in.A].set(&r[in.B])
 		case OpMoveScalar:
@@ -59,11 +73,19 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 		case OpMulInt:
 			r[in.A].setInt(r[in.B].bits * r[in.C].bits)
 		case OpDivInt:
-			m.site = in.Site
-			r[in.A].setInt(uint64(int64(r[in.B].bits) / m.Divisor(int64(r[in.C].bits))))
+			if a, b := r[in.B].bits, r[in.C].bits; areSmall(a, b) {
+				r[in.A].setInt(uint64(uint32(a) / uint32(b)))
+			} else {
+				m.site = in.Site
+				r[in.A].setInt(uint64(int64(a) / m.Divisor(int64(b))))
+			}
 		case OpModInt:
-			m.site = in.Site
-			r[in.A].setInt(uint64(int64(r[in.B].bits) % m.Divisor(int64(r[in.C].bits))))
+			if a, b := r[in.B].bits, r[in.C].bits; areSmall(a, b) {
+				r[in.A].setInt(uint64(uint32(a) % uint32(b)))
+			} else {
+				m.site = in.Site
+				r[in.A].setInt(uint64(int64(a) % m.Divisor(int64(b))))
+			}
 		case OpAnd:
 			r[in.A].setInt(r[in.B].bits & r[in.C].bits)
 		case OpOr:
@@ -110,9 +132,6 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			r[in.A].setFloat(Greatest(r[in.B].float(), r[in.C].float()))
 		case OpClampFloat:
 			r[in.A].setFloat(Clamp(r[in.B].float(), r[in.C].float(), r[in.T].float()))
-		case OpLerpFloat:
-			from := r[in.B].float()
-			r[in.A].setFloat(from + float64((r[in.C].float()-from)*r[in.T].float()))
 		case OpFloor:
 			r[in.A].setFloat(math.Floor(r[in.B].float()))
 		case OpSqrt:
@@ -153,25 +172,26 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 				z = part
 			}
 			r[in.A].setVector(r[in.B].kind, x, y, z)
-		case OpDot3:
-			r[in.A].setFloat(float64(r[in.B].vec3().Dot(r[in.C].vec3())))
-		case OpCross3:
+		case OpDot:
+			a, b := r[in.B].vec3(), r[in.C].vec3()
+			dot := float32(a.X*b.X) + float32(a.Y*b.Y)
+			if r[in.B].kind == Vector3 {
+				dot += float32(a.Z * b.Z)
+			}
+			r[in.A].setFloat(float64(dot))
+		case OpCross:
 			r[in.A].setVec3(Vector3, r[in.B].vec3().Cross(r[in.C].vec3()))
-		case OpLength3:
-			r[in.A].setFloat(float64(r[in.B].vec3().Length()))
-		case OpDistance3:
-			r[in.A].setFloat(float64(r[in.C].vec3().Sub(r[in.B].vec3()).Length()))
+		case OpLength:
+			r[in.A].setFloat(float64(r[in.B].Padded().Length()))
+		case OpLengthSquared:
+			a := r[in.B].Padded()
+			r[in.A].setFloat(float64(a.Dot(a)))
+		case OpDistance:
+			r[in.A].setFloat(float64(r[in.C].Padded().Sub(r[in.B].Padded()).Length()))
 		case OpAddIntVector:
 			a, b := &r[in.B], &r[in.C]
 			xy := uint64(uint32(a.bits+b.bits)) | (a.bits>>32+b.bits>>32)<<32
 			r[in.A].setScalar(&Value{bits: xy, z: a.z + b.z, kind: a.kind})
-		case OpNormalize3:
-			a := r[in.B].vec3()
-			if length := a.Length(); length != 0 {
-				r[in.A].setVector(Vector3, a.X/length, a.Y/length, a.Z/length)
-			} else {
-				r[in.A].setVector(Vector3, 0, 0, 0)
-			}
 
 		case OpItem:
 			items, i := r[in.B].ref.(*List).Items, r[in.C].bits

@@ -122,7 +122,10 @@ func setIndex[K comparable](index *map[K]int32, key K, position int) {
 
 // Lookup returns the value of a key.
 func (m *Machine) Lookup(t *Table, key Value) (Value, bool) {
-	i := m.find(t, m.Convert(key, t.Type.Key))
+	if key.kind != Int || t.Type.Key.Kind != Int {
+		key = m.Convert(key, t.Type.Key)
+	}
+	i := m.find(t, key)
 	if i < 0 {
 		return Value{}, false
 	}
@@ -160,7 +163,7 @@ func (m *Machine) Erase(t *Table, key Value) bool {
 	t.entries[i] = entry{key: Value{kind: Void}}
 	t.erased++
 	t.version++
-	if t.erased > t.Len() {
+	if t.erased > t.Len()+8 {
 		m.compact(t)
 	}
 	return true

@@ -257,9 +257,10 @@ func (v *Value) xyz() (x, y, z float32) {
 // set copies a field at a time. A wider load of fields that were just stored one by one stalls the processor.
 func (v *Value) set(from *Value) {
 	v.setScalar(from)
-	v.ref = nil
 	if from.kind >= String {
 		v.ref = from.ref
+	} else if v.ref != nil {
+		v.ref = nil
 	}
 }
 

@@ -6,12 +6,17 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/salient-net/salient/core/common/securehttp"
+	"github.com/salient-net/salient/core/game/examples"
 	"github.com/salient-net/salient/core/recording/replay"
+	"github.com/salient-net/salient/core/recording/replay/replaytest"
 )
 
 func listen(t *testing.T) net.Listener {
@@ -86,6 +91,37 @@ func TestASpectatorWithThePasswordJoinsAtTheNewestSegmentAndGetsNoInputs(t *test
 	}
 	if c, err := seen.Seek(0); err != nil || c.State().Members[3].Name != "Bot 4" || string(c.State().Messages[0].Data) != "6" {
 		t.Errorf("the state on joining is %+v: %v", c, err)
+	}
+}
+
+func TestASpectatorGetsNoneOfWhatTheGameKeepsFromAnEnemy(t *testing.T) {
+	l, path := listen(t), filepath.Join(t.TempDir(), "m.srep")
+	r, _ := open(t, Config{Path: path, Watch: l, WatchPassword: "sesame"})
+	m := replaytest.NewOf(t, examples.Game, "courtyard", 4)
+	r.Begin(m.World, m.Frame, m.Info)
+	response := watch(t, l, "sesame")
+	play(r, m, 150)
+	r.End()
+	stream, streamErr := io.ReadAll(response.Body)
+	closeErr := r.Close()
+	file, err := os.ReadFile(path)
+	if err := errors.Join(streamErr, closeErr, err); err != nil {
+		t.Fatal(err)
+	}
+	for wantSecret, data := range map[bool][]byte{true: file, false: stream} {
+		seen, err := read(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		end, err := seen.Seek(seen.Last())
+		if err != nil {
+			t.Fatal(err)
+		}
+		snapshot, _ := end.Snapshots()
+		cooldown := seen.Declaration.Player.Field("dash.cooldown_ticks")
+		if slices.ContainsFunc(snapshot.Players, func(p replay.Player) bool { return cooldown.Int(p.State.Words[:], 0) != 0 }) != wantSecret {
+			t.Errorf("the owner's cooldown should be there: %v", wantSecret)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func isUnvetted(module string) bool { return !slices.Contains(vettedModules, mod
 // others, keeps out any that a later version adds.
 var exact = []string{
 	"Abs", "Ceil", "Copysign", "Float32bits", "Float32frombits", "Float64bits", "Float64frombits", "Floor", "Frexp",
-	"Inf", "IsInf", "IsNaN", "Ldexp", "Max", "Min", "Mod", "Modf", "Nextafter", "Nextafter32", "Round", "RoundToEven",
+	"Inf", "IsInf", "IsNaN", "Ldexp", "Max", "Min", "Mod", "Modf", "NaN", "Nextafter", "Nextafter32", "Round", "RoundToEven",
 	"Signbit", "Sqrt", "Trunc",
 }
 

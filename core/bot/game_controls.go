@@ -9,7 +9,8 @@ import (
 // closeQuartersM is how near an enemy must be for a bot to tap more often, as a game's button may be a blow.
 const closeQuartersM = 3
 
-// gameControls is a bot's use of a game's own buttons and axes. It does not know what they do, and tries each at random.
+// gameControls is a bot's use of a game's own buttons and axes. It does not know what they do, and tries each at
+// random.
 type gameControls struct {
 	buttons [decl.MaxButtons]gameButton
 	axes    [decl.MaxAxes]gameAxis
@@ -24,7 +25,8 @@ type gameAxis struct {
 	until int
 }
 
-// useGameControls adds the game's buttons and axes to a tick's controls. For a game with none it takes no random number.
+// useGameControls adds the game's buttons and axes to a tick's controls. For a game with none it takes no random
+// number.
 func (b *Bot) useGameControls(view *client.View, target *client.Other, c *client.Controls) {
 	game := b.world.Declaration()
 	isClose := target != nil && target.Feet.Sub(view.Local.Feet).Within(closeQuartersM)
@@ -43,7 +45,8 @@ func (b *Bot) useGameControls(view *client.View, target *client.Other, c *client
 	}
 }
 
-// presses reports whether a button is down in this tick. A one-shot button is tapped, and any other is held for a while.
+// presses reports whether a button is down in this tick. A one-shot button is tapped, and any other is held for a
+// while.
 func (b *Bot) presses(button *gameButton, oneShot, isClose bool) bool {
 	switch {
 	case button.nextAt == 0:

@@ -9,7 +9,8 @@ import (
 // longRangeM is the distance beyond which a gun's range matters more than its rate of fire.
 const longRangeM = 30
 
-// An item is one slot. It is a gun unless it launches a projectile or builds something, and has no Weapon if it is empty.
+// An item is one slot. It is a gun unless it launches a projectile or builds something, and has no Weapon if it is
+// empty.
 type item struct {
 	*rules.Weapon
 	launches *rules.Projectile

@@ -20,8 +20,8 @@ const (
 )
 
 // baseFrame makes the frame to predict from out of a snapshot: the match's state, the local player, what they have
-// thrown, and what they could touch; and the same for remote players, if those are predicted. It is valid until the next
-// call.
+// thrown, and what they could touch; and the same for remote players, if those are predicted. It is valid until the
+// next call.
 func (p *predictor) baseFrame(from *snapshot.Snapshot) *sim.Frame {
 	f := &p.base
 	f.Tick = from.Tick

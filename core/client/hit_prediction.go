@@ -17,7 +17,8 @@ type hitPredictor struct {
 	targets []sim.DrawnPlayer
 }
 
-// predict traces a Shot of the newest predicted frame. It returns the event for the game, and a claim if a player is hit.
+// predict traces a Shot of the newest predicted frame. It returns the event for the game, and a claim if a player is
+// hit.
 func (h *hitPredictor) predict(remote remoteAiming, aim aimContext, predicted *sim.Frame, shot sim.Event) (Event, hitClaim) {
 	drawn, shooter := aim.drawn, localPlayer(predicted)
 	h.targets = h.targets[:0]

@@ -70,7 +70,8 @@ func TestABadServerEndsTheSessionSoonCheaplyAndWithAReason(t *testing.T) {
 			channel, data := f.writer.Encode(&theYard().welcome)
 			f.sayRaw(channel, bytes.Replace(data, []byte("kill_depth_m"), []byte(`"\u001b\n\r"`), 1))
 		}},
-		// 2 GiB of zeros, said to be the first megabyte of them, which is no map; and a frame that asks for a window of 1 GiB.
+		// 2 GiB of zeros, said to be the first megabyte of them, which is no map; and a frame that asks for a window of 1
+		// GiB.
 		{BadMap, `the server's map "yard"`, 0, func(f *fakeServer, _ int) { f.sendMap(zeros(1<<14, 23), megabyte) }},
 		{BadMap, "does not decompress", 0, func(f *fakeServer, _ int) { f.sendMap(zeros(8, 30), megabyte) }},
 		{BadMap, "does not match its hash", 0, func(f *fakeServer, _ int) { f.sendMap(zeros(8, 23), []byte("another")) }},

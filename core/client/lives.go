@@ -6,7 +6,8 @@ import (
 )
 
 // A lifeTracker tells the game when the local player spawns or is teleported, whether a snapshot or a predicted hook
-// says so first. It compares the prediction with what it saw last, so a rollback that repeats a teleport reports nothing.
+// says so first. It compares the prediction with what it saw last, so a rollback that repeats a teleport reports
+// nothing.
 type lifeTracker struct {
 	local  sim.ID
 	events *eventQueue

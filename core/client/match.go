@@ -47,7 +47,8 @@ func (s *matchState) readMessage(name string, data []byte) (err error) {
 	return err
 }
 
-// Goals returns where the mode wants the player to be, which also comes as a GameMessage. The caller must not change it.
+// Goals returns where the mode wants the player to be, which also comes as a GameMessage. The caller must not change
+// it.
 func (s *Session) Goals() []match.Goal { return s.matchState.goals }
 
 // SpawnOffers returns the spawns that the player may ask for, as of their entry or their last death. It also comes as a

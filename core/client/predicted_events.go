@@ -98,8 +98,8 @@ func (p *predictedEvents) match(tick sim.Tick, e *Event, eligible func(*eventRec
 	return best
 }
 
-// isSameEvent compares two events but for their floats and angles, which differ after the slightest misprediction. If any
-// other argument differs, such as who was struck, the game must learn of both.
+// isSameEvent compares two events but for their floats and angles, which differ after the slightest misprediction. If
+// any other argument differs, such as who was struck, the game must learn of both.
 func isSameEvent(a, b *Event) bool {
 	if a.Number != b.Number || !isSameID(a.Actor, b.Actor) {
 		return false

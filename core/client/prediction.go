@@ -31,7 +31,8 @@ type predictor struct {
 
 	history sim.History
 	ids     frameIDs
-	// confirmed is the tick of the newest snapshot, and checked that of the last one that the prediction was compared with.
+	// confirmed is the tick of the newest snapshot, and checked that of the last one that the prediction was compared
+	// with.
 	confirmed, checked sim.Tick
 	// relayed marks the frames that relayed inputs have shown to be mispredicted since the last correction.
 	relayed misprediction
@@ -75,8 +76,8 @@ func (p *predictor) step(local sim.Input) []sim.Event {
 	return happened
 }
 
-// takeWholeViewTime reports whether a game's hooks need more of a new input's ViewTime than its Age. Call it once, after
-// the input's step. Any of the game's buttons counts too, as it may lead to a query that only the server makes.
+// takeWholeViewTime reports whether a game's hooks need more of a new input's ViewTime than its Age. Call it once,
+// after the input's step. Any of the game's buttons counts too, as it may lead to a query that only the server makes.
 func (p *predictor) takeWholeViewTime(in *sim.Input) bool {
 	if in.Buttons&^sim.AllButtons != 0 {
 		p.wholeViewTimes = viewTimeMargin

@@ -116,7 +116,8 @@ func (p *predictor) resimulate(until sim.Tick) {
 	p.events.endRollback()
 }
 
-// sameEntities reports whether a prediction had the entities right. vehicle is the one that the local player is in or on.
+// sameEntities reports whether a prediction had the entities right. vehicle is the one that the local player is in or
+// on.
 func (p *predictor) sameEntities(predicted, truth *sim.Frame, vehicle sim.ID) bool {
 	return slices.EqualFunc(predicted.Entities, truth.Entities, func(a, b sim.Entity) bool {
 		switch motion := p.world.Kind(a.Kind).Motion; {

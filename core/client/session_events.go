@@ -49,7 +49,8 @@ func (s *Session) receiveGameEvent(tick sim.Tick, e *Event) {
 	}
 }
 
-// isDrawnInThePresent reports whether an event's source is the match, the local player or theirs, or a predicted entity.
+// isDrawnInThePresent reports whether an event's source is the match, the local player or theirs, or a predicted
+// entity.
 func (s *Session) isDrawnInThePresent(e *Event) bool {
 	if e.Actor == 0 || e.Target == s.ID() {
 		return true
@@ -74,7 +75,8 @@ func (s *Session) endGameEvents() {
 	s.delayedEvents.releaseAll(&s.events)
 }
 
-// reportFault tells the game of the first hook that fails in a match. The server's snapshots correct what it left undone.
+// reportFault tells the game of the first hook that fails in a match. The server's snapshots correct what it left
+// undone.
 func (s *Session) reportFault() {
 	if fault := s.world.Fault(); fault != nil && !s.faultReported {
 		s.faultReported = true

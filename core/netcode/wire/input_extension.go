@@ -9,9 +9,9 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// What a game adds to inputs goes in an extension after the last of them: its buttons, its axes, and the whole view time
-// of an input without Fire. An extension starts with a set bit, and the padding of a message has none. So a message
-// that needs no extension is no longer for it, and reading one needs no declaration.
+// What a game adds to inputs goes in an extension after the last of them: its buttons, its axes, and the whole view
+// time of an input without Fire. An extension starts with a set bit, and the padding of a message has none. So a
+// message that needs no extension is no longer for it, and reading one needs no declaration.
 
 // gameButtonOrder is the Golomb order of a game's buttons. Its first three then cost four bits.
 const gameButtonOrder = 3

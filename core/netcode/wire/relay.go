@@ -30,7 +30,8 @@ const (
 type Relayed struct {
 	Slot int
 	Tick sim.Tick
-	// Input has the buttons and the axes, the game's too. If Aimed it has a coarse aim too; otherwise the player keeps their aim.
+	// Input has the buttons and the axes, the game's too. If Aimed it has a coarse aim too; otherwise the player keeps
+	// their aim.
 	Input sim.Input
 	Aimed bool
 }

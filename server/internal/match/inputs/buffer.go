@@ -99,7 +99,8 @@ func (b *Buffer) receive(m *wire.Inputs, arrival Arrival) (timely bool, impossib
 }
 
 // clamp returns the nearest input that is allowed for a tick, and whether a real client could have sent this one.
-// Rates of fire and of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not sent.
+// Rates of fire and of movement need no check, as the simulation takes one input a tick; nor do seeds, which are not
+// sent.
 func (b *Buffer) clamp(claimed sim.Input, tick sim.Tick) (in sim.Input, possible bool) {
 	in = claimed
 	in.Right = max(in.Right, -sim.MaxAxis)

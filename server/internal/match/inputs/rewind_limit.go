@@ -54,7 +54,8 @@ func (r *rewindLimit) observeRTT(rtt time.Duration, aheadTicks int) {
 	r.newestAge = aheadTicks + int(rtt*sim.TickRate/time.Second) + snapshot.Interval
 }
 
-// clamp returns the nearest view time that the input of a tick may claim, and whether a real client could have claimed this one.
+// clamp returns the nearest view time that the input of a tick may claim, and whether a real client could have claimed
+// this one.
 func (r *rewindLimit) clamp(claimed sim.ViewTime, tick sim.Tick) (_ sim.ViewTime, possible bool) {
 	view := claimed.Clamped()
 	possible = view == claimed
@@ -69,7 +70,8 @@ func (r *rewindLimit) clamp(claimed sim.ViewTime, tick sim.Tick) (_ sim.ViewTime
 		if r.ack.Since(r.gapAt) >= steadyTicks && view.ClaimedTarget == 0 && age-blended > ackAge+impossibleViewTicks {
 			possible = false
 		}
-		// A client cannot have seen a snapshot that it has not acked. Otherwise it could claim a slow link or a fast one at will.
+		// A client cannot have seen a snapshot that it has not acked. Otherwise it could claim a slow link or a fast one at
+		// will.
 		if age > predictedViewAge && age < ackAge {
 			age, possible = ackAge, false
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -37,7 +38,7 @@ func (s *statusCommand) Run(c console) error {
 	if s.JSON {
 		return c.printJSON(status)
 	}
-	c.printTable(append(statusRows(status), []any{"password", status.Password}))
+	c.printTable(slices.Concat(statusRows(status), [][]any{{"password", status.Password}}, gameRows(status)))
 	if len(status.Roster) > 0 {
 		rows := [][]any{{}, {"team", "score", "name"}}
 		for _, p := range status.Roster {
@@ -54,6 +55,18 @@ func statusRows(s query.Status) [][]any {
 		players += fmt.Sprintf(", and %d loading", s.Loading)
 	}
 	return [][]any{{"name", s.Name}, {"map", s.Map}, {"mode", s.Mode}, {"phase", s.Phase}, {"players", players}, {"draining", s.Draining}}
+}
+
+// gameRows has what a server of an earlier release does not tell.
+func gameRows(s query.Status) [][]any {
+	if s.Game == "" {
+		return nil
+	}
+	teams := strconv.Itoa(s.Teams)
+	if s.FreeForAll {
+		teams = "free-for-all"
+	}
+	return [][]any{{"teams", teams}, {"game", fmt.Sprintf("%s, version %d, hash %s", s.Game, s.GameVersion, s.GameHash)}}
 }
 
 func markBot(name string, bot bool) string {

@@ -54,9 +54,10 @@ type Player struct {
 	Kills    int      `json:"kills"`
 	Deaths   int      `json:"deaths"`
 	Score    int      `json:"score"`
-	// Winner and Scores are the match's.
-	Winner sim.Team `json:"winner"`
-	Scores [2]int   `json:"scores"`
+	// The rest are the match's. WinnerName is set if a player has won, and Scores has an entry for each team.
+	Winner     sim.Team `json:"winner"`
+	WinnerName string   `json:"winner_name,omitempty"`
+	Scores     []int    `json:"scores"`
 }
 
 func (s *swarm) placements() *Placements {
@@ -86,7 +87,8 @@ func (s *swarm) placements() *Placements {
 		if own := c.standing; own.Team != sim.NoTeam {
 			p.Servers[slices.Index(s.joinQueue.servers, c.server)].count(own.Team)
 			p.Players = append(p.Players, Player{
-				c.account, own.Name, c.party, c.ServerID, own.Team, own.Kills, own.Deaths, own.Score, c.outcome.Winner, [2]int(c.outcome.Scores[:]),
+				c.account, own.Name, c.party, c.ServerID, own.Team, own.Kills, own.Deaths, own.Score,
+				c.outcome.Winner, c.outcome.WinnerName, c.outcome.TeamScores(),
 			})
 		}
 	}

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"slices"
 
-	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/internal/bitio"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
@@ -16,7 +15,8 @@ import (
 type Entity struct {
 	// State holds the fields that this client may know, extrapolated to the snapshot's tick.
 	State sim.Entity
-	// Exact is set for an entity of a game's kind that this client may predict. Its State is then not quantized.
+	// Exact is set for an entity of a game's kind that this client may predict. Its State is then not quantized, so
+	// whoever interpolates it takes sim.Internal.SeenEntity of it, which is the pose that lag compensation rewinds to.
 	Exact    bool
 	audience audience
 	// updatedAt is the tick of the last update from the server, and extrapolatedTo the tick that State is at.
@@ -24,19 +24,6 @@ type Entity struct {
 	// slotVersion and state are the baseline that the server knows the client to have.
 	slotVersion
 	state entityState
-}
-
-// Drawn returns the State to interpolate. Its pose is on the grids of the pose history, to which lag compensation
-// rewinds, whether or not the entity is Exact.
-func (e *Entity) Drawn() sim.Entity {
-	drawn := e.State
-	if e.Exact {
-		snap := func(part float32) float32 { return sim.RotationGrid.Value(sim.RotationGrid.Index(part)) }
-		q := drawn.Rotation
-		drawn.Position = geom.Centimetres.Snap(drawn.Position)
-		drawn.Rotation = geom.Quat{X: snap(q.X), Y: snap(q.Y), Z: snap(q.Z), W: snap(q.W)}
-	}
-	return drawn
 }
 
 func (s *Snapshot) readEntityList(r *bitio.Reader, old []Entity) error {

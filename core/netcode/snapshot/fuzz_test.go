@@ -7,6 +7,7 @@ import (
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // busySnapshots returns a full snapshot and two deltas, which between them have every part of a snapshot: a vehicle,
@@ -45,7 +46,7 @@ func busySnapshots() (packets []packet) {
 
 // decodeChecked gives a decoder a snapshot that may be damaged. It must leave what is held alone, and give
 // an error or a snapshot that the simulation can run.
-func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
+func decodeChecked(t *testing.T, world *sim.World, d *Decoder, in packet) *Snapshot {
 	var before []Snapshot
 	for _, p := range d.Snapshots() {
 		before = append(before, Snapshot{Tick: p.Tick, Local: p.Local, Players: slices.Clone(p.Players), Entities: slices.Clone(p.Entities)})
@@ -63,17 +64,32 @@ func decodeChecked(t *testing.T, d *Decoder, in packet) *Snapshot {
 	if d.Snapshot(in.tick) != p || !sim.Internal.ValidPlayer(world, &p.Local) || p.Vehicle.ID != 0 && !sim.Internal.ValidEntity(world, &p.Vehicle) {
 		t.Fatalf("took %+v", p)
 	}
+	if d := world.Declaration(); hasUnsentBits(&d.Player, p.Local.Words[:]) || hasUnsentBits(&d.Match, p.Words[:]) {
+		t.Fatalf("took the words %v and %v", p.Local.Words, p.Words)
+	}
 	for i := range p.Players {
 		if o := &p.Players[i]; p.Player(o.Slot()) != o || i > 0 && p.Players[i-1].slot >= o.slot || o.Fresh && o.State.Vehicle == 0 && !sim.Internal.ValidPlayer(world, &o.State) {
 			t.Fatalf("took the player %+v", o)
 		}
 	}
 	for i := range p.Entities {
-		if e := &p.Entities[i].State; p.Entity(e.ID) != e || e.ID.IsPlayer() || !e.Position.Within(1e6) {
+		e := &p.Entities[i].State
+		if p.Entity(e.ID) != e || e.ID.IsPlayer() || !e.Position.Within(1e6) || hasUnsentBits(&world.Kind(e.Kind).State, e.Words[:]) {
 			t.Fatalf("took the entity %+v", e)
 		}
 	}
 	return p
+}
+
+// hasUnsentBits reports whether words have a bit set that is in no field which a client can be told.
+func hasUnsentBits(layout *decl.Layout, words []uint32) bool {
+	mask := grown(layout.KnownTo(decl.Owner), len(words))
+	for i, word := range words {
+		if word&^mask[i] != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // comesBack checks that the players of a snapshot survive another round trip through the codec.
@@ -98,24 +114,57 @@ func FuzzSnapshots(f *testing.F) {
 		var d Decoder
 		tick := packets[0].tick.Add(int(gap))
 		for i, in := range []packet{packets[0], {tick: tick, age: int(age), data: second}, {tick: tick + Interval, age: Interval, data: third}} {
-			if p := decodeChecked(t, &d, in); p != nil && i > 0 {
+			if p := decodeChecked(t, world, &d, in); p != nil && i > 0 {
 				comesBack(t, p)
 			}
 		}
 	})
 }
 
+// gameSnapshots is busySnapshots for a game with state and kinds of its own.
+func gameSnapshots() (packets []packet) {
+	m := newMixedMatch(3, 1)
+	m.open.Entities = m.open.Entities[:12]
+	for range 3 {
+		for range 15 {
+			m.tick(true)
+		}
+		packets = append(packets, m.snapshot(true, MaxBytes))
+		m.encoder.Ack(m.frame.Tick)
+	}
+	return packets
+}
+
+func FuzzSnapshotsOfAGame(f *testing.F) {
+	packets := gameSnapshots()
+	f.Add(packets[0].data, packets[1].data, packets[2].data)
+	f.Fuzz(func(t *testing.T, first, second, third []byte) {
+		var d Decoder
+		for i, data := range [][]byte{first, second, third} {
+			decodeChecked(t, mixedWorld, &d, packet{tick: packets[i].tick, age: packets[i].age, data: data})
+		}
+	})
+}
+
 func TestACutOrFlippedSnapshotIsRefusedOrValid(t *testing.T) {
-	packets := busySnapshots()
+	cutAndFlip(t, world, busySnapshots(), func(p *Snapshot) bool {
+		return len(p.Entities) >= 5 && len(p.Players) >= 5 && p.Vehicle.ID != 0 && len(p.Markers) == 1
+	})
+	cutAndFlip(t, mixedWorld, gameSnapshots(), func(p *Snapshot) bool {
+		return slices.ContainsFunc(p.Entities, func(e Entity) bool { return e.Exact })
+	})
+}
+
+func cutAndFlip(t *testing.T, world *sim.World, packets []packet, isBusy func(*Snapshot) bool) {
 	for i, whole := range packets {
 		try := func(data []byte) *Snapshot {
 			var d Decoder
 			for _, in := range packets[:i] {
-				decodeChecked(t, &d, in)
+				decodeChecked(t, world, &d, in)
 			}
-			return decodeChecked(t, &d, packet{tick: whole.tick, age: whole.age, data: data})
+			return decodeChecked(t, world, &d, packet{tick: whole.tick, age: whole.age, data: data})
 		}
-		if p := try(whole.data); p == nil || len(p.Entities) < 5 || len(p.Players) < 5 || p.Vehicle.ID == 0 || len(p.Markers) != 1 {
+		if p := try(whole.data); p == nil || !isBusy(p) {
 			t.Fatalf("snapshot %d gave %+v", i, p)
 		}
 		for at := range whole.data {

@@ -37,6 +37,7 @@ func seen(p sim.Player) (out sim.Player) {
 	var s state
 	playerCodec.quantize(&s, &p)
 	playerCodec.restore(&s, &out)
+	*game.Ladder.Of(&out) = *game.Ladder.Of(&p)
 	return out
 }
 

@@ -443,8 +443,44 @@ func (rcv *ReplayHeader) MutateTeams(n byte) bool {
 	return rcv._tab.MutateByteSlot(28, n)
 }
 
+func (rcv *ReplayHeader) KillPoints() int32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		return rcv._tab.GetInt32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *ReplayHeader) MutateKillPoints(n int32) bool {
+	return rcv._tab.MutateInt32Slot(30, n)
+}
+
+func (rcv *ReplayHeader) TeamKillPoints() int32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(32))
+	if o != 0 {
+		return rcv._tab.GetInt32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *ReplayHeader) MutateTeamKillPoints(n int32) bool {
+	return rcv._tab.MutateInt32Slot(32, n)
+}
+
+func (rcv *ReplayHeader) SuicidePoints() int32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(34))
+	if o != 0 {
+		return rcv._tab.GetInt32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *ReplayHeader) MutateSuicidePoints(n int32) bool {
+	return rcv._tab.MutateInt32Slot(34, n)
+}
+
 func ReplayHeaderStart(builder *flatbuffers.Builder) {
-	builder.StartObject(13)
+	builder.StartObject(16)
 }
 func ReplayHeaderAddSimulation(builder *flatbuffers.Builder, simulation uint32) {
 	builder.PrependUint32Slot(0, simulation, 0)
@@ -490,6 +526,15 @@ func ReplayHeaderStartSourcesVector(builder *flatbuffers.Builder, numElems int) 
 }
 func ReplayHeaderAddTeams(builder *flatbuffers.Builder, teams byte) {
 	builder.PrependByteSlot(12, teams, 0)
+}
+func ReplayHeaderAddKillPoints(builder *flatbuffers.Builder, killPoints int32) {
+	builder.PrependInt32Slot(13, killPoints, 0)
+}
+func ReplayHeaderAddTeamKillPoints(builder *flatbuffers.Builder, teamKillPoints int32) {
+	builder.PrependInt32Slot(14, teamKillPoints, 0)
+}
+func ReplayHeaderAddSuicidePoints(builder *flatbuffers.Builder, suicidePoints int32) {
+	builder.PrependInt32Slot(15, suicidePoints, 0)
 }
 func ReplayHeaderEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

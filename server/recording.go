@@ -71,7 +71,7 @@ var annotationKinds = [...]replay.AnnotationKind{
 }
 
 func (r *recorder) Begin(world *sim.World, first *sim.Frame, m journal.Match) {
-	r.Recorder.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams.Count()})
+	r.Recorder.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams, Scoring: m.Scoring})
 }
 
 func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []journal.Entry) {

@@ -94,7 +94,7 @@ func describeReplay(r *replay.Reader, bytes int64) replayInfo {
 		Map: r.MapName, MapSHA256: hex.EncodeToString(r.MapSHA256[:]), Mode: r.Mode, Started: r.Started, Simulation: r.Simulation,
 		Seed: r.Seed, TickRate: r.TickRate, FirstTick: r.First(), LastTick: r.Last(), Seconds: length.Seconds(),
 		Whole: r.Whole(), Bytes: bytes, Parts: r.Sizes(),
-		Game: replayGame{Name: r.Game.Name, Version: r.Game.Version, Hash: fmt.Sprintf("%016x", r.Game.Hash)}, Teams: r.Teams,
+		Game: replayGame{Name: r.Game.Name, Version: r.Game.Version, Hash: fmt.Sprintf("%016x", r.Game.Hash)}, Teams: r.Teams.Count(),
 	}
 	for _, source := range r.Game.Sources {
 		info.Game.Sources = append(info.Game.Sources, source.Path)

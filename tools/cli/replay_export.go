@@ -106,7 +106,7 @@ func (x *replayExportCommand) Run(c console) error {
 			err = r.Damage()
 		}
 		e.print("],\n\"players\":", e.stats.rows(r))
-		e.print(",\n\"teams\":", e.stats.teams(r.Teams))
+		e.print(",\n\"teams\":", e.stats.teams(r.Teams.Count()))
 		fmt.Fprintln(e.out, "}")
 		if failure := e.out.Flush(); failure != nil {
 			return failure

@@ -64,7 +64,7 @@ func (c *Cursor) Advance(to int, each func(*Update)) error {
 			return nil
 		}
 		c.tick++
-		c.state.apply(m)
+		c.state.apply(m, c.reader.Scoring)
 		each(m)
 	}
 }

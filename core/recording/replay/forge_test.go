@@ -11,6 +11,7 @@ import (
 	levelscene "github.com/salient-net/salient/core/internal/scene"
 	"github.com/salient-net/salient/core/internal/structlayout"
 	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/recording/samplegame"
 	"github.com/salient-net/salient/core/rules"
@@ -19,7 +20,7 @@ import (
 	"github.com/salient-net/salient/schema"
 )
 
-var sampleMatch = Match{Mode: "skirmish", Seed: 7, Teams: 3}
+var sampleMatch = Match{Mode: "skirmish", Seed: 7, Teams: 3, Scoring: match.Scoring{Kill: 100, TeamKill: -30, Suicide: -2}}
 
 func smallWorld(t testing.TB) *sim.World {
 	var s levelscene.Scene

@@ -106,13 +106,13 @@ func watchWhole(t *testing.T, r *Reader) (lines, unused []string) {
 // slot, and a value in every field. No simulation would give it, so it has no inputs.
 func everything(t *testing.T) []byte {
 	world, random := smallWorld(t), geom.Random(1)
-	match := sampleMatch
-	match.Sources = []recording.Source{{Path: "mechanics/glide.gd", Text: "extends SalientMechanic\n"}}
-	records := Opening(world, PackMap(world.Level()), match, time.Unix(1_800_000_000, 0))
+	info := sampleMatch
+	info.Sources = []recording.Source{{Path: "mechanics/glide.gd", Text: "extends SalientMechanic\n"}}
+	records := Opening(world, PackMap(world.Level()), info, time.Unix(1_800_000_000, 0))
 	declared := world.Declaration()
 	kinds := len(declared.Kinds) - 1
 	ids := []sim.ID{sim.NewID(0, 1), sim.NewID(1, 2), sim.NewID(sim.MaxPlayers-1, 3)}
-	w := NewWriter(world, &sim.Frame{}, match, func(r Record) {
+	w := NewWriter(world, &sim.Frame{}, info, func(r Record) {
 		if r.IsSegment() {
 			records = append(records, r, KeepAlive())
 		}
@@ -157,7 +157,7 @@ func everything(t *testing.T) []byte {
 			}
 			m.Annotations = w.addAnnotations([]Annotation{{kind, id, sim.TeamB, fmt.Sprint("Zoë ", i), []byte("khaki"), -5}})
 			w.scene.addSnapshot(&w.snapshot)
-			w.state.apply(&m)
+			w.state.apply(&m, info.Scoring)
 		}
 		w.Flush()
 	}
@@ -235,7 +235,7 @@ func TestEveryFrozenSampleShowsAllThatItDid(t *testing.T) {
 			}
 		}
 	}
-	if samples < 4 {
+	if samples < 6 {
 		t.Errorf("there are %d samples", samples)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/sim"
@@ -41,10 +42,6 @@ func buildSources(b *flatbuffers.Builder, sources []recording.Source) flatbuffer
 }
 
 func (h *Header) readGame(t *schema.ReplayHeader) error {
-	h.Teams = int(t.Teams())
-	if h.Teams > sim.MaxTeams {
-		return fmt.Errorf("it has %d teams; the limit is %d", h.Teams, sim.MaxTeams)
-	}
 	d, err := decl.Parse(t.Game())
 	if err != nil {
 		return err
@@ -90,8 +87,8 @@ func readSources(t *schema.ReplayHeader) (sources []recording.Source, err error)
 	return sources, recording.CheckSources(sources)
 }
 
-// assumeFirstGame fills in the game of a version 1 replay, which has no declaration. It is written out, as the built-in
-// game may change and those files will not.
+// assumeFirstGame fills in what the header of version 1 lacks. It is written out, as the built-in game and its
+// scoring may change and those files will not.
 func (h *Header) assumeFirstGame() {
 	d := &decl.Game{Name: "salient", Kinds: decl.EngineKinds()}
 	d.Player = decl.Layout{Fields: []decl.Field{{Group: "ladder", Name: "number", Type: decl.Uint16, Audience: decl.Shown}}, Initial: []uint32{0}}
@@ -103,4 +100,5 @@ func (h *Header) assumeFirstGame() {
 	h.Declaration = d
 	h.Game = recording.Identify(d, nil)
 	h.Teams = 2
+	h.Scoring = match.Scoring{Kill: 1, TeamKill: -1, Suicide: -1}
 }

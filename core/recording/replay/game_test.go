@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/netcode/scoring"
 	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/recording/replay/replaytest"
@@ -21,7 +23,7 @@ import (
 // sampleMatch is a free-for-all of the sample game, whose mode halves all damage and gives each kind of order.
 func sampleMatch(t *testing.T) *replaytest.Match {
 	m := replaytest.NewOf(t, samplegame.Game, "courtyard", 8)
-	m.Info.Teams = 0
+	m.Info.Teams = match.FreeForAll
 	sim.Internal.JudgeDamage(m.World, func(_ *sim.Frame, d *sim.PendingDamage) { d.Amount = (d.Amount + 1) / 2 })
 	m.Order = func(s *replay.Step) {
 		p := m.Frame.Player(first)
@@ -33,6 +35,7 @@ func sampleMatch(t *testing.T) *replaytest.Match {
 			sim.Command{Kind: sim.Place, What: samplegame.FlareKind.Number(), Variant: 1, Player: first, Team: p.Team, Feet: p.Feet},
 			sim.Command{Kind: sim.Give, Player: first, Slot: p.Slot, Variant: 2},
 			sim.Command{Kind: sim.Supply, Player: first, Amount: 5},
+			sim.Command{Kind: sim.Load, Player: first, Amount: 5},
 			sim.Command{Kind: sim.Heal, Entity: first, Amount: 20},
 			sim.Command{Kind: sim.Push, Entity: last, Velocity: p.Velocity})
 		s.Commands = append(s.Commands, samplegame.GliderState.Change(m.Frame, last, func(g *samplegame.Glider) { g.Visits++ })...)
@@ -102,7 +105,7 @@ func TestAFileHasWhatAnyPlayerKnowsAndASpectatorOnlyWhatIsShown(t *testing.T) {
 				t.Errorf("the match never had %s", name)
 			}
 		}
-		if r.Audience() != audience || r.Teams != 0 || seen["drone"] != (audience == decl.Owner) {
+		if r.Audience() != audience || r.Teams != match.FreeForAll || seen["drone"] != (audience == decl.Owner) {
 			t.Errorf("for the audience %d it is for %d, has %d teams, and shows drones: %v", audience, r.Audience(), r.Teams, seen["drone"])
 		}
 		for i, e := range d.Events {
@@ -171,29 +174,22 @@ func TestAReplayVerifiesWithTheSourcesThatItHolds(t *testing.T) {
 	}
 }
 
-func TestInAFreeForAllEveryKillOfAnotherCounts(t *testing.T) {
-	m := replaytest.New(t, "courtyard", 8)
-	m.Info.Teams = 0
-	m.Order = func(s *replay.Step) {
-		if m.Frame.Age == 5 {
-			s.Commands = append(s.Commands, sim.Command{Kind: sim.Damage, Player: first, Entity: last, Amount: 1000},
-				sim.Command{Kind: sim.Damage, Player: first, Entity: first, Amount: 1000})
-		}
-	}
-	want := 0
-	r := open(t, m.Record(t, 30, func(_ int, s *replay.Step) {
-		for _, e := range s.Events {
-			if e.Kind == sim.Killed && e.Actor != 0 && e.Actor != e.Target {
-				want++
+func TestScoresFollowTheModesRuleAndItsTeams(t *testing.T) {
+	enemy, third := sim.NewID(1, 1), sim.NewID(3, 1)
+	for teams, want := range map[match.Teams]scoring.Score{3: {Kills: 1, Deaths: 1, Points: 68}, match.FreeForAll: {Kills: 2, Deaths: 1, Points: 198}} {
+		m := replaytest.New(t, "courtyard", 4)
+		m.Info.Teams = teams
+		m.Info.Scoring = match.Scoring{Kill: 100, TeamKill: -30, Suicide: -2}
+		r := open(t, m.Record(t, 200, func(tick int, s *replay.Step) {
+			s.Events = nil
+			s.Annotations = slices.DeleteFunc(s.Annotations, func(n replay.Annotation) bool { return n.Kind == replay.Score })
+			if victim, ok := map[int]sim.ID{10: enemy, 20: third, 190: first}[tick]; ok { // the last is in another segment
+				s.Events = []sim.Event{{Kind: sim.Killed, Actor: first, Target: victim}}
 			}
+		}))
+		if got := seek(t, r, r.Last()).State().Member(first).Score; got != want {
+			t.Errorf("with %v: got %+v, want %+v", teams, got, want)
 		}
-	}))
-	got := 0
-	for _, member := range seek(t, r, r.Last()).State().Members {
-		got += member.Kills
-	}
-	if got != want || want == 0 {
-		t.Errorf("%d kills of %d", got, want)
 	}
 }
 

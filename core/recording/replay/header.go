@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/sim"
@@ -17,10 +19,10 @@ import (
 
 // A Match is what a replay says of a match, beyond what its world knows.
 type Match struct {
-	Mode string
-	Seed uint64
-	// Teams is how many there are, or zero for a free-for-all.
-	Teams int
+	Mode    string
+	Seed    uint64
+	Teams   match.Teams
+	Scoring match.Scoring
 	// Sources are the mechanics that were compiled into the world's game. They must pass recording.CheckSources.
 	// Spectators get them too, so a mode's source does not belong here.
 	Sources []recording.Source
@@ -42,8 +44,8 @@ type Header struct {
 	Game    recording.Identity
 	// Declaration is that of the Game, with the variants of this match.
 	Declaration *decl.Game
-	// Teams is as in a Match.
-	Teams int
+	Teams       match.Teams
+	Scoring     match.Scoring
 }
 
 // Duration converts a number of the match's ticks to time.
@@ -75,7 +77,10 @@ func Opening(world *sim.World, packed *PackedMap, m Match, started time.Time) []
 	schema.ReplayHeaderAddGame(b, declaration)
 	schema.ReplayHeaderAddGameHash(b, world.Declaration().Hash())
 	schema.ReplayHeaderAddSources(b, sources)
-	schema.ReplayHeaderAddTeams(b, byte(m.Teams))
+	schema.ReplayHeaderAddTeams(b, byte(m.Teams.Count()))
+	schema.ReplayHeaderAddKillPoints(b, int32(m.Scoring.Kill))
+	schema.ReplayHeaderAddTeamKillPoints(b, int32(m.Scoring.TeamKill))
+	schema.ReplayHeaderAddSuicidePoints(b, int32(m.Scoring.Suicide))
 	b.Finish(schema.ReplayHeaderEnd(b))
 	return []Record{prefix{kind: schema.ReplayRecordHeader}.pack(b.FinishedBytes()), packed.record}
 }
@@ -104,5 +109,7 @@ func (h *Header) read(content []byte, version schema.ReplayVersion) (err error) 
 		h.assumeFirstGame()
 		return nil
 	}
-	return h.readGame(&t)
+	h.Teams = match.TeamsOf(int(t.Teams()))
+	h.Scoring = match.Scoring{Kill: int(t.KillPoints()), TeamKill: int(t.TeamKillPoints()), Suicide: int(t.SuicidePoints())}
+	return cmp.Or(h.Teams.Check(), h.Scoring.Check(), h.readGame(&t))
 }

@@ -84,7 +84,7 @@ func (s *State) annotate(n *Annotation) {
 }
 
 // apply advances the state by one tick. Teams come from the snapshots, as a change of team has no annotation.
-func (s *State) apply(m *Update) {
+func (s *State) apply(m *Update, rule match.Scoring) {
 	for i := range m.Annotations {
 		s.annotate(&m.Annotations[i].Annotation)
 	}
@@ -98,9 +98,9 @@ func (s *State) apply(m *Update) {
 		switch killer, victim := s.Member(e.Actor), s.Member(e.Target); {
 		case e.Kind != sim.Killed || victim == nil || s.Over:
 		case killer == nil || !killer.Present:
-			scoring.CountKill(match.DefaultScoring(), nil, &victim.Score, false)
+			scoring.CountKill(rule, nil, &victim.Score, false)
 		default:
-			scoring.CountKill(match.DefaultScoring(), &killer.Score, &victim.Score, killer.Team.Allied(victim.Team))
+			scoring.CountKill(rule, &killer.Score, &victim.Score, killer.Team.Allied(victim.Team))
 		}
 	}
 }
@@ -133,7 +133,9 @@ func (s *State) store() (annotations []TimedAnnotation, scores []scoreRow) {
 }
 
 func (s *State) restore(annotations []TimedAnnotation, scores []scoreRow) {
-	s.apply(&Update{Annotations: annotations})
+	for i := range annotations {
+		s.annotate(&annotations[i].Annotation)
+	}
 	for _, row := range scores {
 		if m := s.Member(row.Player); m != nil {
 			m.Score = scoring.Score{Kills: int(row.Kills), Deaths: int(row.Deaths), Points: int(row.Points)}

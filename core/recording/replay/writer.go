@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/internal/structlayout"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/recording/internal/columns"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/sim/decl"
@@ -65,6 +66,7 @@ type (
 type Writer struct {
 	world     *sim.World
 	seed      uint64
+	scoring   match.Scoring
 	firstTick sim.Tick
 	emit      func(Record)
 	tables    *columns.Writer
@@ -91,13 +93,13 @@ type Writer struct {
 // advancing elsewhere. emit may keep the records.
 func NewWriter(world *sim.World, first *sim.Frame, m Match, emit func(Record)) *Writer {
 	w := &Writer{
-		world: world, seed: m.Seed, firstTick: first.Tick, emit: emit,
+		world: world, seed: m.Seed, scoring: m.Scoring, firstTick: first.Tick, emit: emit,
 		tables: columns.NewWriter(), known: newAudience(world.Declaration(), decl.Owner),
 		scene: newScene(layoutsOf(world.Declaration(), schema.ReplayVersionCurrent)),
 	}
 	w.writeKeyFrame(first)
 	w.observe(first)
-	w.state.apply(&Update{Snapshot: &w.snapshot})
+	w.state.apply(&Update{Snapshot: &w.snapshot}, w.scoring)
 	w.startSegment()
 	return w
 }
@@ -127,7 +129,7 @@ func (w *Writer) Add(s *Step) error {
 		update.Snapshot = &w.snapshot
 		w.hashes = append(w.hashes, hashRow{now, s.Frame.Hash()})
 	}
-	w.state.apply(&update)
+	w.state.apply(&update, w.scoring)
 	for i, e := range w.tickEvents {
 		w.scene.events.add(&eventRow{now, uint32(i), e})
 	}

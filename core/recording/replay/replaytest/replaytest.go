@@ -15,6 +15,7 @@ import (
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/maps"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -29,7 +30,7 @@ const Seed = 7
 type Match struct {
 	World *sim.World
 	Frame *sim.Frame
-	// Info goes into the header. Its Teams may be changed before the first step.
+	// Info goes into the header. It may be changed before the first step.
 	Info replay.Match
 	// Order, unless it is nil, adds commands to each step before it is played.
 	Order func(s *replay.Step)
@@ -58,7 +59,7 @@ func NewOf(t testing.TB, g *game.Game, mapName string, bots int) *Match {
 		t.Fatal(err)
 	}
 	m := &Match{World: world, Frame: world.NewFrame(1<<32 - 100), spare: &sim.Frame{}, random: Seed}
-	m.Info = replay.Match{Mode: "skirmish", Seed: Seed, Teams: 2}
+	m.Info = replay.Match{Mode: "skirmish", Seed: Seed, Teams: 2, Scoring: match.DefaultScoring()}
 	for range bots {
 		m.bots = append(m.bots, bot.New(m.random.Uint64()))
 	}
@@ -70,8 +71,8 @@ func (m *Match) Step() replay.Step {
 	s := replay.Step{Inputs: make([]sim.Input, len(m.bots))}
 	for slot := range m.bots {
 		id, team := sim.NewID(slot, 1), sim.Solo
-		if m.Info.Teams > 0 {
-			team = sim.TeamA + sim.Team(slot%m.Info.Teams)
+		if teams := m.Info.Teams.Count(); teams > 0 {
+			team = sim.TeamA + sim.Team(slot%teams)
 		}
 		switch p := m.Frame.Player(id); {
 		case p == nil:

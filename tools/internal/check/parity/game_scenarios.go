@@ -122,12 +122,13 @@ func (d *driver) healAndPush(slot int) {
 	}
 }
 
-// giveWeapon gives a player any weapon, which they fire. It also empties another slot, and supplies the first.
+// giveWeapon gives a player any weapon, which they fire. It also empties another slot, and sets and adds to ammunition.
 func (d *driver) giveWeapon(slot int) {
 	id, into := d.id(slot), uint8(d.random.Below(rules.MaxSlots))
 	d.addCommand(sim.Command{Kind: sim.Give, Player: id, Slot: into, Variant: uint8(d.random.Below(len(d.world.Rules().Weapons)))})
 	d.addCommand(sim.Command{Kind: sim.Give, Player: id, Slot: (into + 1) % rules.MaxSlots, Variant: sim.NoWeapon})
-	d.addCommand(sim.Command{Kind: sim.Supply, Player: id, Amount: uint16(1 + d.random.Below(60))})
+	d.addCommand(sim.Command{Kind: sim.Load, Player: id, Slot: into, Value: uint32(d.random.Below(40)), Amount: uint16(d.random.Below(300))})
+	d.addCommand(sim.Command{Kind: sim.Supply, Player: id, Slot: into, Amount: uint16(1 + d.random.Below(60))})
 	draw := sim.Input{Slot: into, Yaw: d.frame.Players[slot].Yaw}
 	fire := draw
 	fire.Buttons = sim.Fire

@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -199,11 +200,11 @@ func (f Field) Check() (err error) {
 	return err
 }
 
+// checkEntries checks a table of numbers, in the order of its names.
 func (f Field) checkEntries() (err error) {
-	names := f.MapKeys()
-	slices.SortFunc(names, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-	for _, name := range names {
-		err = cmp.Or(err, Field{f.MapIndex(name), name.String(), join(f.Key, name.String()), f.Tag}.Check())
+	entries, _ := f.Interface().(map[string]int) // no other kind of table has a range
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		err = cmp.Or(err, Field{reflect.ValueOf(entries[name]), name, join(f.Key, name), f.Tag}.Check())
 	}
 	return err
 }

@@ -87,7 +87,7 @@ func describe(e *sim.Entity) (identity, condition) {
 }
 
 // Begin implements journal.Recorder.
-func (s *server) Begin(world *sim.World, first *sim.Frame, _ string, _ uint64) {
+func (s *server) Begin(world *sim.World, first *sim.Frame, _ journal.Match) {
 	t := &truth{world: world, first: first.Tick, bodies: map[sim.ID]*body{}, shots: map[sim.ID][]int{}, used: map[int]bool{}}
 	s.matches = append(s.matches, t)
 	s.recordFrame(first)

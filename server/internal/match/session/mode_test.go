@@ -53,7 +53,7 @@ func warfareWith(captureS, waveS, squadSize int) mode.WarfareSettings {
 
 func (m *match) change(l *level.Level, kind mode.Kind) {
 	m.t.Helper()
-	world, err := game.NewWorld(l, *m.world.Rules(), 1)
+	world, err := m.game.NewWorld(l, *m.world.Rules(), 1)
 	check(m.t, err)
 	arena, err := session.NewArena(world, m.random.Uint64(), kind, brief())
 	check(m.t, err)

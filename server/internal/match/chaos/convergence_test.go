@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
-	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -187,7 +186,7 @@ func (v *visit) risesWhereShown(o *client.Other) bool {
 	p.Feet = o.Feet
 	inputs := make([]sim.Input, s.maxPlayers)
 	inputs[o.ID.Slot()] = sim.Input{Buttons: p.Held, Yaw: p.Yaw, Pitch: p.Pitch, Slot: p.Slot}
-	world, err := game.NewWorld(s.truth().world.Level(), s.rules, 1)
+	world, err := s.game.NewWorld(s.truth().world.Level(), s.rules, 1)
 	s.must(err)
 	defer world.Close()
 	world.Advance(&next, &moved, inputs, nil)
@@ -225,7 +224,7 @@ func (v *visit) differenceInView(view *client.View) string {
 		}
 		marked := slices.IndexFunc(view.Markers, func(m client.Marker) bool { return m.ID == b.id })
 		// A teammate who is in view is marked where they are drawn, even if that position is extrapolated.
-		if b.id.IsPlayer() && b.id != v.id && b.team == v.team &&
+		if b.id.IsPlayer() && b.id != v.id && b.team.Allied(v.team) &&
 			(marked < 0 || still(b.id) && !near(view.Markers[marked].Feet, b.place, 1) && (!shown[b.id] || !v.guessed(view, b.id))) {
 			return fmt.Sprintf("has the markers %+v, and a teammate is %v", view.Markers, b)
 		}

@@ -3,10 +3,12 @@
 package chaos
 
 import (
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/budget"
 )
@@ -95,6 +97,19 @@ var upsets = []incident{
 	{"freeze past the time-out", 3, playing((*run).freeze)},
 	{"restart", 1, onServer(func(s *server, d dice) { s.restart(d, (*server).stop) })},
 	{"restart after a crash", 1, onServer(func(s *server, d dice) { s.restart(d, (*server).crash) })},
+}
+
+// requests are the incidents in which a player asks for something, which may or may not be there to have.
+var requests = []incident{
+	{"team request", 1, playing(func(r *run, v *visit, d dice) {
+		if r.fillBots == 0 { // a bot that makes room changes teams in the same tick, and the ground truth has no order for that
+			r.must(v.RequestTeam(sim.Team(1 + d.IntN(4))))
+		}
+	})},
+	{"spawn request", 1, playing(func(r *run, v *visit, d dice) {
+		offers := append(slices.Clone(v.SpawnOffers()), match.SpawnOffer{SpawnChoice: match.SpawnChoice{Name: "nowhere"}})
+		r.must(v.RequestSpawn(client.SpawnRequest(pick(d, offers...).SpawnChoice)))
+	})},
 }
 
 func (r *run) happen(e entry) {

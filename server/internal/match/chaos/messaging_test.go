@@ -77,6 +77,9 @@ func (s *server) announce(d dice) {
 			to = roster.Everyone()
 			has = func(*visit) bool { return true }
 		case 1:
+			if who.Team == sim.Solo {
+				break
+			}
 			to = roster.Team(who.Team)
 			has = func(v *visit) bool { return v.team == who.Team }
 		}
@@ -118,7 +121,7 @@ func (s *server) sortMail(_ messaging.Post, received []messaging.Message) {
 		case messaging.AllChat:
 			s.oweLetter(letter{client.AllChat, m.From, v.name, text}, func(*visit) bool { return true })
 		case messaging.TeamChat:
-			s.oweLetter(letter{client.TeamChat, m.From, v.name, text}, func(v *visit) bool { return v.team == m.Team })
+			s.oweLetter(letter{client.TeamChat, m.From, v.name, text}, func(v *visit) bool { return v.team.Allied(m.Team) || v.id == m.From })
 		default:
 			sent = &v.games
 		}

@@ -157,7 +157,7 @@ func (p *person) connect(rejoin bool) {
 	r.must(err)
 	v.host = secure.Client(plain, nil, r.entropy)
 	// It avoids package dial, whose goroutines would keep a seed from repeating.
-	config := client.Config{Name: v.name, Cosmetics: "hat of " + v.name, Others: p.others, Maps: p.cache, Resources: resources{}}
+	config := client.Config{Game: r.game, Name: v.name, Cosmetics: "hat of " + v.name, Others: p.others, Maps: p.cache, Resources: resources{}}
 	if rejoin && p.rejoinKey != (client.RejoinKey{}) {
 		config.RejoinKey = p.rejoinKey
 		r.counts["rejoins"]++
@@ -220,6 +220,7 @@ func (v *visit) play(now time.Duration) {
 func (v *visit) check() {
 	for _, event := range v.Events() {
 		v.r.remember(uint64(event.Kind), uint64(event.Actor), uint64(event.Target), uint64(event.Effect))
+		v.r.countIf(event.Kind == client.GameEvent, "events of the game")
 		v.checkEffect(event)
 		v.checkNews(event)
 	}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/examples"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport/netsim"
@@ -34,6 +36,8 @@ func pick[T any](d dice, of ...T) T { return of[d.IntN(len(of))] }
 // A plan is all that a seed decides. Each part has a random generator of its own, so a change to the product, such as
 // the fix of what a seed has found, leaves the rest of that seed's plan as it was.
 type plan struct {
+	// game is nil for the built-in one.
+	game     *game.Game
 	rules    rules.Rules
 	kind     mode.Kind
 	settings mode.Settings
@@ -111,8 +115,33 @@ func newPlan(seed uint64) plan {
 			}
 		}
 	}
+	if !slices.Contains(onceFailed, seed) {
+		p.vary(seed)
+	}
 	slices.SortStableFunc(p.schedule, func(a, b entry) int { return cmp.Compare(a.at, b.at) })
 	return p
+}
+
+// vary gives half of the seeds a free-for-all or more than two teams, and a third the example game. Their players also
+// ask for teams and spawns.
+func (p *plan) vary(seed uint64) {
+	d := newDice(^seed)
+	if seed%3 == 0 {
+		p.game = examples.Game
+	}
+	switch seed % 4 {
+	case 2:
+		p.kind = mode.Builtin()[2]
+	case 3:
+		p.kind = mode.Builtin()[0]
+		p.settings.Teams = pick(d, 3, 4, sim.MaxTeams)
+	default:
+		return
+	}
+	p.settings.Own = nil
+	for range 12 {
+		p.schedule = append(p.schedule, entry{d.between(0, faultPeriod-ms), &requests[d.IntN(len(requests))], d.Uint64()})
+	}
 }
 
 // Where ENet's milliseconds wrap, and the microseconds of a heartbeat.
@@ -169,8 +198,8 @@ func newSettings(d dice) mode.Settings {
 }
 
 func (p *plan) String() string {
-	text := fmt.Sprintf("%s %+v\n\t%d slots, %d filled, %d kbps, tick %d, up for %v, %+v, %+v",
-		p.kind.Name, p.settings, p.maxPlayers, p.fillBots, p.downKbps, p.firstTick, p.uptime, p.rules.Match, p.rules.Interest)
+	text := fmt.Sprintf("%s, %s %+v\n\t%d slots, %d filled, %d kbps, tick %d, up for %v, %+v, %+v",
+		p.game.Name(), p.kind.Name, p.settings, p.maxPlayers, p.fillBots, p.downKbps, p.firstTick, p.uptime, p.rules.Match, p.rules.Interest)
 	for _, who := range p.profiles {
 		text += fmt.Sprintf("\n\t%s: others %d, a frame in %v, skew %v, %+v", who.name, who.others, who.frame, who.skew, who.link)
 	}

@@ -30,7 +30,8 @@ type counters map[string]int
 
 // outcomes must each occur at least once, like every incident, or the checks would have had nothing to test.
 var outcomes = []string{
-	"mode: deathmatch", "mode: warfare", "wrap: ticks", "wrap: ENet's clock", "wrap: a player's lives", "wrap: a player's shots",
+	"mode: deathmatch", "mode: warfare", "mode: free_for_all", "more than two teams", "the example game", "events of the game",
+	"wrap: ticks", "wrap: ENet's clock", "wrap: a player's lives", "wrap: a player's shots",
 	"entity slots reused", "player slots reused", "rotations", "server bots joined",
 	"map downloads", "downloads resumed", "blobs fetched", "rejoins",
 	"ended: left", "ended: timed out", "ended: kicked", "ended: replaced", "ended: server stopped",
@@ -78,7 +79,7 @@ func TestSimulation(t *testing.T) {
 		return
 	}
 	wanted := slices.Clone(outcomes)
-	for _, h := range slices.Concat(incidents, upsets) {
+	for _, h := range slices.Concat(incidents, upsets, requests) {
 		wanted = append(wanted, scheduled+h.name)
 		if *seeds >= manySeeds {
 			wanted = append(wanted, upsetOutcomes[h.name]...)
@@ -134,8 +135,11 @@ func TestEachUpsetAloneHasItsOutcomes(t *testing.T) {
 	}
 }
 
+// onceFailed are seeds that found a fault. They keep the two teams and the game that they found it with.
+var onceFailed = []uint64{28, 242, 332, 369, 594, 625, 785, 1531}
+
 func TestSeedsThatOnceFailed(t *testing.T) {
-	for _, seed := range []uint64{28, 242, 332, 369, 594, 625, 785, 1531} {
+	for _, seed := range onceFailed {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			simulate(t, seed)

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -84,7 +83,7 @@ func (r *run) startServer(socket *netsim.Socket, seed uint64) {
 	s.host.Poll(0) // ENet's clock counts from here
 	config := session.Config{
 		Arena: s.load(pick(s.dice, yards()...)), MaxPlayers: r.maxPlayers, FillBots: r.fillBots, DownKbps: r.downKbps, FirstTick: r.firstTick,
-		ServerKey: r.key.Public(), Recorder: s, Mail: s.sortMail, Blobs: map[string][]byte{}, Log: slog.New(slog.DiscardHandler),
+		Game: r.game, ServerKey: r.key.Public(), Recorder: s, Mail: s.sortMail, Blobs: map[string][]byte{}, Log: slog.New(slog.DiscardHandler),
 	}
 	_, _ = r.entropy.Read(config.Secret[:]) // never fails
 	for _, name := range blobNames {
@@ -96,10 +95,12 @@ func (r *run) startServer(socket *netsim.Socket, seed uint64) {
 	s.Session, err = session.New(config, (*sender)(s))
 	r.must(err)
 	r.counts["mode: "+r.kind.Name]++
+	r.countIf(r.settings.Teams > 2, "more than two teams")
+	r.countIf(r.game != nil, "the example game")
 }
 
 func (s *server) load(l *level.Level) *session.Arena {
-	world, err := game.NewWorld(l, s.rules, 1)
+	world, err := s.game.NewWorld(l, s.rules, 1)
 	s.must(err)
 	arena, err := session.NewArena(world, s.dice.Uint64(), s.kind, s.settings)
 	s.must(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/server/internal/match/budget"
 )
 
@@ -78,7 +79,7 @@ func (v *visit) recordDue(f *sim.Frame) {
 	}
 	due := make(map[*body]int, len(v.dueSince))
 	for _, b := range t.present {
-		if b.id != v.id && isDue(t, f, p, b) {
+		if b.id != v.id && isDue(t, f, v.id, b) {
 			due[b] = t.now()
 			if v.dueSince[b] != 0 {
 				due[b] = v.dueSince[b]
@@ -88,8 +89,9 @@ func (v *visit) recordDue(f *sim.Frame) {
 	v.dueSince = due
 }
 
-func isDue(t *truth, f *sim.Frame, p *sim.Player, b *body) bool {
+func isDue(t *truth, f *sim.Frame, id sim.ID, b *body) bool {
 	const marginM = 2
+	p := f.Player(id)
 	rules, eye := &t.world.Rules().Interest, t.world.Eye(p)
 	within := func(rangeM float32) bool { return near(b.place, eye, rangeM-marginM) }
 	if other := f.Player(b.id); other != nil {
@@ -102,7 +104,7 @@ func isDue(t *truth, f *sim.Frame, p *sim.Player, b *body) bool {
 		return e.ID == p.Vehicle
 	case e.Kind == sim.Projectile && (e.Timer <= sim.HistoryFrames || t.world.Rules().Projectiles[e.Variant].Impact):
 		return false // a prediction may have seen it explode
-	case (e.Kind == sim.Projectile || e.Kind == sim.Buildable) && e.Team != p.Team:
+	case t.world.Kind(e.Kind).Visibility != decl.Public && !e.OnSideOf(id, p.Team):
 		return within(rules.FootstepsM)
 	}
 	return within(rules.RangeM)
@@ -137,11 +139,11 @@ func (v *visit) checkView(view *client.View) {
 	for i := range view.Entities {
 		if e := &view.Entities[i]; !e.ID.Provisional() {
 			is, state := describe(e)
-			see(e.ID, is, state, e.Position, e.Kind != sim.Buildable && e.Kind != sim.Destructible)
+			see(e.ID, is, state, e.Position, v.World().Kind(e.Kind).Motion != decl.Static)
 		}
 	}
 	for _, m := range view.Markers {
-		if member, _ := v.Member(m.ID); member.Team != view.Local.Team || !v.inRoster[m.ID] {
+		if member, _ := v.Member(m.ID); !member.Team.Allied(view.Local.Team) || !v.inRoster[m.ID] {
 			v.fail("marks %#x as of its team, %d, and its roster is %+v", m.ID, view.Local.Team, v.Roster())
 		}
 	}

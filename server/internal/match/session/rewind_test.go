@@ -18,7 +18,7 @@ import (
 // A viewLog is a recorder that keeps the age of slot 0's last view time.
 type viewLog struct{ age int }
 
-func (*viewLog) Begin(*sim.World, *sim.Frame, string, uint64) {}
+func (*viewLog) Begin(*sim.World, *sim.Frame, journal.Match) {}
 func (*viewLog) End()                                         {}
 func (l *viewLog) Tick(_ *sim.Frame, inputs []sim.Input, _ []sim.Command, _ []sim.Event, _ []journal.Entry) {
 	l.age = int(inputs[0].ViewTime.Age)

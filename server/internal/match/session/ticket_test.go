@@ -193,7 +193,7 @@ func TestAnAccountComesBackWithNoNewTicketAndIsNeverInTwice(t *testing.T) {
 	m.fall(first)
 	first.frozen = true
 	m.until("the drop is noticed", 30*time.Second, func() bool { return len(m.accounts()) == 0 })
-	if census := m.server.TakeCensus(m.now); census.Teams != [2]int{0, 1} || len(census.Redeemed) != 1 || len(m.server.TakeCensus(m.now).Redeemed) != 0 {
+	if census := m.server.TakeCensus(m.now); !slices.Equal(census.Teams, []int{0, 1}) || len(census.Redeemed) != 1 || len(m.server.TakeCensus(m.now).Redeemed) != 0 {
 		t.Errorf("with one dropped: %+v", census)
 	}
 	first.Leave()

@@ -40,8 +40,8 @@ func exp(x wide) (fraction wide, exponent int) {
 	tail := r.lo + float64(float64(r.hi*r.hi)*polynomial(r.hi, 1.0/2, 1.0/6, 1.0/24, 1.0/120, 1.0/720, 1.0/5040))
 	base := powersOfTwo[int(k)&63]
 	step := product(base.hi, r.hi)
-	head := sum(base.hi, step.hi)
-	return sum(head.hi, head.lo+(step.lo+base.lo+float64(base.hi*tail)+float64(base.lo*r.hi))), int(k) >> 6
+	head := orderedSum(base.hi, step.hi)
+	return orderedSum(head.hi, head.lo+(step.lo+base.lo+float64(base.hi*tail)+float64(base.lo*r.hi))), int(k) >> 6
 }
 
 // log returns ln x, for a finite x above 0.

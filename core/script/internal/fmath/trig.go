@@ -72,7 +72,7 @@ func reduce(x float64) (steps int, rest wide) {
 	if x < 0x1p15 {
 		k := nearest(x * (64 / math.Pi))
 		r := sum(x-float64(k*(piPart1/64)), -float64(k*(piPart2/64)))
-		return int(k), sum(r.hi, r.lo-float64(k*(piPart3/64)))
+		return int(k), orderedSum(r.hi, r.lo-float64(k*(piPart3/64)))
 	}
 	// Payne and Hanek's method: only 192 digits of 1/2π bear on the fraction of a turn.
 	mantissa := math.Float64bits(x)&(1<<52-1) | 1<<52
@@ -98,9 +98,9 @@ func sine(steps int, r wide) wide {
 	sinTail := r.lo + float64(float64(square*r.hi)*cubic(square, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
 	cosTail := float64(square * cubic(square, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
 	slope := product(cos.hi, r.hi)
-	head := sum(sin.hi, slope.hi)
+	head := orderedSum(sin.hi, slope.hi)
 	small := slope.lo + sin.lo + float64(cos.lo*r.hi) + float64(cos.hi*sinTail) + float64(sin.hi*cosTail)
-	return sum(head.hi, head.lo+small)
+	return orderedSum(head.hi, head.lo+small)
 }
 
 func isFinite(x float64) bool { return x-x == 0 }

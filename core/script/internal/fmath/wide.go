@@ -19,6 +19,12 @@ func sum(a, b float64) wide {
 	return wide{s, (a - (s - fromB)) + (b - fromB)}
 }
 
+// orderedSum is a faster sum, for an a that is 0 or no smaller than b.
+func orderedSum(a, b float64) wide {
+	s := a + b
+	return wide{s, b - (s - a)}
+}
+
 // split returns two floats of 26 bits that add up to a.
 func split(a float64) (hi, lo float64) {
 	hi = math.Float64frombits((math.Float64bits(a) + 1<<26) >> 27 << 27)
@@ -42,13 +48,13 @@ func (a wide) add(b wide) wide {
 
 func (a wide) mul(b wide) wide {
 	p := product(a.hi, b.hi)
-	return sum(p.hi, p.lo+(float64(a.hi*b.lo)+float64(a.lo*b.hi)))
+	return orderedSum(p.hi, p.lo+(float64(a.hi*b.lo)+float64(a.lo*b.hi)))
 }
 
 func (a wide) div(b wide) wide {
 	q := a.hi / b.hi
 	rest := a.add(b.mul(wide{hi: -q}))
-	return sum(q, rest.hi/b.hi)
+	return orderedSum(q, rest.hi/b.hi)
 }
 
 func (a wide) sqrt() wide {

@@ -30,14 +30,14 @@ func TestAGamesDeclarationReachesGodotInAMatchAndInItsReplay(t *testing.T) {
 		t.Fatal(err)
 	}
 	recording := filepath.Join(t.TempDir(), "match.srep")
-	s := serve(t, server.Config{Game: testgame.Game, Map: duelMap(t), Rules: &tuned, Record: recording})
+	s := serve(t, server.Config{Game: testgame.Game, Map: duelMap(t), Rules: &tuned, ModeSettings: atOnce(0), Record: recording})
 	run := play(t, testGameProject(t), "declared.gd", s.Addr())
 	run.Await("done")
 	run.Finish(
 		`NetPlayer.get_field: a player has no field "dash.cooldown"; it has ladder.number, .*dash.cooldown_ticks, `,
 		`NetEntity.get_field: the kind mine has no field "code"; it has arming_ticks, armed$`,
 		`NetClient.get_event: the game has no event "dash"; it has dashed, `,
-		`NetClient.get_rule: the game has no rule "recharge_s"; it has dash.speed_mps, dash.recharge_s, `,
+		`NetClient.get_rule: the game has no rule "recharge_s"; it has dash.recharge_s, dash.speed_mps, `,
 		`NetClient.get_button: the game has no button "lean"; it has dash, melee, lay_mine, ping$`,
 	)
 	s.Close()

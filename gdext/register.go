@@ -62,6 +62,8 @@ func Register(g *game.Game) {
 		godot.Method("set_loadout", (*salientLink).setLoadout, "loadout"),
 		godot.Method("request_team", (*salientLink).requestTeam, "team"),
 		godot.Method("request_spawn", (*salientLink).requestSpawn, "spawn_name", "near"),
+		godot.Method("get_spawn_offers", (*salientLink).spawnOffers),
+		godot.Method("get_goals", (*salientLink).goals),
 		godot.Method("set_others", (*salientLink).setOthers, "mode"),
 		godot.Method("get_stats", (*salientLink).stats),
 		godot.Method("send_chat", (*salientLink).sendChat, "text", "team_only"),

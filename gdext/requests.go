@@ -34,3 +34,31 @@ func (c *salientLink) request(ask func(*client.Session) error) {
 		c.link.Request(ask)
 	}
 }
+
+// spawnOffers returns a dictionary for each spawn that the player may ask for.
+func (c *salientLink) spawnOffers() (offers godot.Array) {
+	c.readSession(func(s *client.Session) {
+		for _, offer := range s.SpawnOffers() {
+			offers = append(offers, godot.Dictionary{
+				"name": offer.Name, "near_id": offer.Near, "position": godot.Vector3(offer.At), "blocked": offer.Blocked,
+			})
+		}
+	})
+	return offers
+}
+
+// goals returns a dictionary for each place where the mode wants the player.
+func (c *salientLink) goals() (goals godot.Array) {
+	c.readSession(func(s *client.Session) {
+		for _, goal := range s.Goals() {
+			goals = append(goals, godot.Dictionary{"position": godot.Vector3(goal.At), "radius": goal.RadiusM})
+		}
+	})
+	return goals
+}
+
+func (c *salientLink) readSession(read func(*client.Session)) {
+	if c.link != nil {
+		c.link.InMatch(read)
+	}
+}

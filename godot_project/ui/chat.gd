@@ -21,6 +21,7 @@ func _ready() -> void:
 	_field.text_changed.connect(func(text: String) -> void: _problem.visible = _problem.visible and text == _refused)
 	_field.focus_exited.connect(_close)
 	client.chat_received.connect(_on_chat_received)
+	client.request_refused.connect(func(request: String, reason: String) -> void: _add_row("", NOTICE, "Not that %s: %s" % [request, reason], NOTICE))
 	client.messages_missed.connect(func(count: int) -> void: _add_row("", NOTICE, "%d messages were missed" % count, NOTICE))
 
 

@@ -1,17 +1,24 @@
 extends "res://ui/view.gd"
-## While the player is dead: who did it, the wait, and the choice of the next loadout.
+## While the player is dead: who did it, the wait, and the choice of the next spawn and loadout.
+
+const MAX_SPAWNS: int = 11
 
 ## Whether the player has died since joining, rather than waiting for a first spawn.
 var _has_died: bool = false
+var _offers: Array[Dictionary] = []
+## The name and the near_id of the spawn that was asked for.
+var _spawn: Array = ["", 0]
 
 @onready var _cause: Label = %Cause
 @onready var _wait: Label = %Wait
 @onready var _loadouts: Control = %Loadouts
+@onready var _spawns: Control = %Spawns
 
 
 func _ready() -> void:
 	client.connected_to_server.connect(_on_connected)
 	client.player_killed.connect(_on_player_killed)
+	client.match_changed.connect(_list_spawns)
 
 
 func _process(_delta: float) -> void:
@@ -47,6 +54,8 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _on_connected() -> void:
 	_has_died = false
+	_spawn[1] = 0
+	_list_spawns()
 	_cause.text = "Waiting to spawn"
 	trim(_loadouts, 0)
 	for loadout: String in client.get_loadout_names():
@@ -58,6 +67,35 @@ func _on_connected() -> void:
 		button.custom_minimum_size = Vector2(150.0, 52.0)
 		button.pressed.connect(client.set.bind(&"loadout", loadout))
 		_loadouts.add_child(button)
+
+
+func _list_spawns() -> void:
+	var offers: Array[Dictionary] = client.get_spawn_offers().slice(0, MAX_SPAWNS)
+	if offers == _offers:
+		return
+	_offers = offers
+	trim(_spawns, 0)
+	if offers.is_empty():
+		return
+	var group := ButtonGroup.new()
+	for offer: Dictionary in [{"name": "", "near_id": 0, "blocked": false}] + offers:
+		var title: String = offer["name"]
+		var choice: Array = [title, offer["near_id"]]
+		var button := Button.new()
+		button.text = title.capitalize() if title else "Spawn anywhere"
+		button.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+		button.toggle_mode = true
+		button.button_group = group
+		button.button_pressed = choice == _spawn
+		button.disabled = offer["blocked"]
+		button.focus_mode = FOCUS_NONE
+		button.pressed.connect(_choose_spawn.bind(choice))
+		_spawns.add_child(button)
+
+
+func _choose_spawn(choice: Array) -> void:
+	_spawn = choice.duplicate()
+	client.request_spawn.callv(choice)
 
 
 func _on_player_killed(attacker_id: int, victim_id: int) -> void:

@@ -121,24 +121,24 @@ func (l *Link) SetConditions(conditions netsim.Conditions) { l.conditions.Store(
 
 // SetControls says what the player is doing. It is ignored until a Poll has shown them in the match.
 func (l *Link) SetControls(controls client.Controls) {
-	l.inMatch(func(s *client.Session) { s.SetControls(l.now(), controls) })
+	l.InMatch(func(s *client.Session) { s.SetControls(l.now(), controls) })
 }
 
 // SetLoadout chooses what the player spawns with. Like SetControls, it is ignored outside the match.
 func (l *Link) SetLoadout(name string) {
-	l.inMatch(func(s *client.Session) { s.SetLoadout(name) })
+	l.InMatch(func(s *client.Session) { s.SetLoadout(name) })
 }
 
 // Member returns the player who has an id, or had it last, or else the zero Member.
 func (l *Link) Member(id sim.ID) (member client.Member) {
-	l.inMatch(func(s *client.Session) { member, _ = s.Member(id) })
+	l.InMatch(func(s *client.Session) { member, _ = s.Member(id) })
 	return member
 }
 
 // Send runs something that needs a match, such as sending a line of chat, and returns why it failed.
 func (l *Link) Send(send func(*client.Session) error) error {
 	err := client.ErrNotPlaying
-	l.inMatch(func(s *client.Session) { err = send(s) })
+	l.InMatch(func(s *client.Session) { err = send(s) })
 	return err
 }
 
@@ -149,7 +149,8 @@ func (l *Link) Request(ask func(*client.Session) error) {
 	l.requests = append(l.requests, ask)
 }
 
-func (l *Link) inMatch(use func(*client.Session)) {
+// InMatch calls a function with the session, under its lock, if the last Poll showed a match.
+func (l *Link) InMatch(use func(*client.Session)) {
 	if l.frame.ID != 0 {
 		l.mu.Lock()
 		defer l.mu.Unlock()

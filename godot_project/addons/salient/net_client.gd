@@ -22,7 +22,7 @@ signal map_changing
 ## A match has brought its [member declaration], which may differ from the last. It comes just before
 ## [signal connected_to_server].
 signal declaration_changed
-## The server has updated [member match_state].
+## The server has updated [member match_state], [method get_spawn_offers] or [method get_goals].
 signal match_changed
 ## The join failed, for any cause from a bad port to a full server.
 signal connection_failed(reason: String)
@@ -40,6 +40,9 @@ signal player_joined(id: int, player_name: String)
 signal player_left(id: int, player_name: String)
 ## A player has changed teams.
 signal player_team_changed(id: int)
+## The server has turned down [method request_team] or [method request_spawn]. [param request] is [code]team[/code] or
+## [code]spawn[/code].
+signal request_refused(request: String, reason: String)
 ## A life of the local player begins, facing [param yaw].
 signal spawned(yaw: float)
 ## The server has moved the living local player, to face [param yaw].
@@ -498,6 +501,17 @@ func request_team(team: int) -> Error:
 ## what it allows. With no arguments the server chooses again.
 func request_spawn(spawn_name: String = "", near_id: int = 0) -> Error:
 	return _sent("request_spawn", _link.request_spawn(spawn_name, near_id), false)
+
+
+## Returns the spawns that the mode offers, as of the player's entry or last death. Each has a [code]name[/code] and a
+## [code]near_id[/code] for [method request_spawn], a [code]position[/code], and whether it is [code]blocked[/code] now.
+func get_spawn_offers() -> Array[Dictionary]:
+	return Array(_link.get_spawn_offers(), TYPE_DICTIONARY, &"", null)
+
+
+## Returns where the mode wants the player to be, each with a [code]position[/code] and a [code]radius[/code].
+func get_goals() -> Array[Dictionary]:
+	return Array(_link.get_goals(), TYPE_DICTIONARY, &"", null)
 
 
 ## Chooses the weapon to hold, from 0 to 5. A slot that the loadout lacks changes nothing, and each

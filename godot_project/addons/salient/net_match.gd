@@ -15,6 +15,7 @@ const _Game := preload("client/game.gd")
 
 const _PREFIX: String = "salient."
 const _JOIN_SQUAD: String = "salient.join_squad"
+const _REFUSED: String = "salient.refused"
 const _PHASES: Array[String] = ["", "warmup", "playing", "results"]
 const _SLOT_MASK: int = 0xffff
 ## The server sends whole seconds, so the local clock is corrected only if it is off by more than this.
@@ -154,6 +155,13 @@ func _read_state(state: Dictionary) -> void:
 		_ends_at = -INF
 	elif phase != before or absf(left - seconds_left) >= _CLOCK_SLACK_S:
 		_ends_at = _now + left
+
+
+# Returns the request and the reason.
+static func _read_refusal(data: PackedByteArray) -> Array:
+	var json := JSON.new()
+	var refusal: Dictionary = _record(json.data) if json.parse(data.get_string_from_utf8()) == OK else {}
+	return [_text(refusal.get("request")), _text(refusal.get("reason"))]
 
 
 static func _sector_of(entry: Dictionary) -> NetSector:

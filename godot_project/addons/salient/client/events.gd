@@ -46,6 +46,8 @@ static func _apply(client: NetClient, event: Array) -> Array:
 		"message_received":
 			var message_name: String = event[1]
 			var data: PackedByteArray = event[2]
+			if message_name == NetMatch._REFUSED:
+				return ["request_refused"] + NetMatch._read_refusal(data)
 			if message_name.begins_with(NetMatch._PREFIX):
 				client.match_state._read(message_name, data)
 				return ["match_changed"]

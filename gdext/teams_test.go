@@ -48,11 +48,11 @@ func (obligingMode) OfferSpawns(_ *mode.Match, _ *mode.Player, offers []match.Sp
 	return append(offers, match.SpawnOffer{SpawnChoice: match.SpawnChoice{Name: "far_side"}, At: geom.V(40, 0.05, 0)})
 }
 
-func (obligingMode) ApproveTeam(_ *mode.Match, _ *mode.Player, team sim.Team, usual error) error {
+func (obligingMode) ApproveTeam(_ *mode.Match, _ *mode.Player, team sim.Team, _ error) error {
 	if team == 2 {
 		return errors.New("it is closed")
 	}
-	return usual
+	return nil
 }
 
 func TestTheDemoPlaysAFreeForAllAndAMatchOfFourTeams(t *testing.T) {

@@ -58,7 +58,7 @@ func _lose_a_duel() -> void:
 	print("step: a duel")
 	var target: NetPlayer = await sight(other, client)
 	var aim: Vector3 = aim_at(other, target.position + Vector3.UP * 0.9)
-	await hold(other, Vector2.ZERO, aim, NetClient.Buttons.FIRE, func() -> bool: return client.local_player.deaths == 1)
+	await hold(other, Vector2.ZERO, aim, NetClient.Buttons.FIRE, func() -> bool: return not texts(view("KillFeed")).is_empty())
 	var damage: NetDamage = client.last_damage
 	expect(damage.cause == NetDamage.Cause.BULLET and damage.weapon == other.local_player.weapon, "the weapon, not \"%s\"" % damage.weapon)
 	expect(texts(view("KillFeed"))[-1].begins_with(damage.weapon.capitalize()), "it in the kill feed")

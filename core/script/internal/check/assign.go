@@ -12,7 +12,7 @@ import (
 // part returns one part of a vector. Assigning it assigns the whole vector.
 func (f *function) part(at syntax.Node, base place, index int) place {
 	get, with := library.Part(base.read.Type, index)
-	p := place{read: f.apply(at, get, base.read), why: base.why}
+	p := place{read: f.apply(at, get, base.read), why: base.why, narrowing: library.AsPart(base.read.Type.Kind)}
 	if base.write != nil {
 		p.write = func(value *ir.Node) *ir.Node { return base.write(f.apply(at, with, base.read, value)) }
 	}
@@ -29,13 +29,19 @@ func (f *function) element(at syntax.Node, base place, key *ir.Node, before *pin
 	if key.Type == boolType && read.Params[1] == intType && t.Kind != vm.Dictionary {
 		f.fail(key.At, "an index must be a number; convert this with int()")
 	}
-	key = before.pin(f.convert(key, read.Params[1]))
+	if t.Kind == vm.Dictionary && t != vm.Plain(vm.Dictionary) && !key.Weak && !indexes(key.Type, t.Key) {
+		f.fail(key.At, "Godot does not let %s be indexed by %s; convert the key, or use get() and set()", t, key.Type)
+	}
+	key = before.pin(f.convertLater(key, read.Params[1]))
 	p := place{read: f.apply(at, read, base.read, key), why: base.why, frozen: base.frozen}
 	if p.read.Op != ir.Constant {
 		p.read.Weak = base.read.Weak
 		if base.read.Elem != nil && before == nil {
 			p.read.Type, p.read.Weak = base.read.Elem, true
 		}
+	}
+	if t.Kind.Parts() > 0 {
+		p.narrowing = library.AsPart(t.Kind)
 	}
 	replaced := t.Kind == vm.String || t.Kind.Parts() > 0
 	if base.frozen || replaced && base.write == nil {
@@ -57,6 +63,20 @@ func (f *function) element(at syntax.Node, base place, key *ir.Node, before *pin
 		return changed
 	}
 	return p
+}
+
+// indexes reports whether Godot's checker takes a type between the brackets of a typed dictionary. It is stricter there
+// than in the dictionary's methods.
+func indexes(given, key *vm.Type) bool {
+	switch {
+	case given.Kind == vm.Variant || given.Enum != nil || given.Kind == key.Kind:
+		return true
+	case given.Kind.IsText():
+		return key.Kind.IsText()
+	case given.Kind.IsNullable():
+		return key.Kind == vm.Variant || key.Kind.IsNullable()
+	}
+	return given.Kind == vm.Int && key.Kind == vm.Float || given.Kind == vm.Nil && key.Kind.IsNullable()
 }
 
 func (f *function) assign(s *syntax.Assign) *ir.Node {
@@ -87,6 +107,9 @@ func (f *function) assign(s *syntax.Assign) *ir.Node {
 	}
 	if target.untyped != nil && !t.Includes(value.Type) {
 		f.widen(s, target, value.Type)
+	}
+	if target.narrowing != nil {
+		value = f.narrow(value, target.narrowing)
 	}
 	return block(append(before, target.write(f.convert(value, t)))...)
 }

@@ -67,6 +67,7 @@ func (f *function) callOwn(at syntax.Node, name string, args []syntax.Expr) *ir.
 	}
 	if m := f.laidOut(f.class).find(name); m != nil && m.function != nil {
 		if m.function.static {
+			m.function.calledOnSelf = m.function.calledOnSelf || !f.static
 			return f.callFunction(at, m.function, f.self(at), args)
 		}
 		return f.callFunction(at, m.function, f.instance(at, name+"()"), args)
@@ -111,7 +112,7 @@ func (f *function) arguments(at syntax.Node, target *vm.Function, args []syntax.
 
 func (f *function) callFunction(at syntax.Node, callee *function, receiver *ir.Node, args []syntax.Expr) *ir.Node {
 	target := callee.use()
-	n := &ir.Node{Op: ir.Virtual, At: at.Pos(), Type: target.Result, Function: target}
+	n := &ir.Node{Op: ir.Virtual, At: at.Pos(), Type: target.Result, Function: target, Method: true}
 	if callee.static || target.Name == "_init" {
 		n.Op = ir.Call
 	}
@@ -181,14 +182,25 @@ func (f *function) callOverloaded(at syntax.Node, name string, args []syntax.Exp
 		f.fail(at.Pos(), "%s() cannot take %s", name, library.Describe(len(nodes), typeOf))
 	}
 	for i := range min(len(nodes), len(b.Params)) {
-		nodes[i] = f.convert(nodes[i], b.Params[i])
+		if b.Weak {
+			nodes[i] = f.convertLater(nodes[i], b.Params[i])
+		} else {
+			nodes[i] = f.convert(nodes[i], b.Params[i])
+		}
 	}
 	if name == "lerp" && b.Result == variantType && nodes[0].Type.Kind.IsNumber() && nodes[1].Type.Kind.IsNumber() &&
 		nodes[0].Type.Kind != nodes[1].Type.Kind {
 		f.fail(at.Pos(), "lerp() cannot mix an int and a float; write lerpf()")
 	}
-	return f.apply(at, b, nodes...)
+	n := f.apply(at, b, nodes...)
+	if t := commonType(len(nodes), typeOf); t != nil && n.Type == variantType && slices.Contains(choosing, name) {
+		n.Type = t
+	}
+	return n
 }
+
+// choosing are the functions that return one of their arguments.
+var choosing = []string{"min", "max", "clamp"}
 
 // builtinArguments checks those of a builtin, after its receiver if it has one, and adds the defaults.
 func (f *function) builtinArguments(at syntax.Node, b *vm.Builtin, receiver *ir.Node, args []syntax.Expr) (nodes []*ir.Node) {
@@ -206,9 +218,16 @@ func (f *function) builtinArguments(at syntax.Node, b *vm.Builtin, receiver *ir.
 		case i >= len(params):
 			nodes = append(nodes, f.value(arg))
 		case params[i] == library.Element:
-			nodes = append(nodes, f.convert(f.value(arg), receiver.Type.Elem))
+			nodes = append(nodes, f.elementArgument(arg, receiver.Type))
 		case params[i] == library.Key:
-			nodes = append(nodes, f.convert(f.value(arg), receiver.Type.Key))
+			nodes = append(nodes, f.convertLater(f.value(arg), receiver.Type.Key))
+		case params[i].Kind == vm.Callable && receiver != nil:
+			f.borrow(arg)
+			nodes = append(nodes, f.valueAs(arg, params[i]))
+		case params[i].Kind == vm.Float && receiver != nil && receiver.Type.Kind.Parts() > 0:
+			nodes = append(nodes, f.narrow(f.value(arg), library.AsPart(vm.Vector3)))
+		case params[i] == intType && receiver != nil && receiver.Type.Class == nil:
+			nodes = append(nodes, f.narrow(f.value(arg), library.IntArgument))
 		default:
 			nodes = append(nodes, f.valueAs(arg, params[i]))
 		}
@@ -219,11 +238,20 @@ func (f *function) builtinArguments(at syntax.Node, b *vm.Builtin, receiver *ir.
 	return nodes
 }
 
+// elementArgument checks an argument of a collection's method that is one of its elements.
+func (f *function) elementArgument(arg syntax.Expr, collection *vm.Type) *ir.Node {
+	if collection.Kind == vm.Packed {
+		return f.convert(f.value(arg), collection.Elem)
+	}
+	return f.convertLater(f.value(arg), collection.Elem)
+}
+
 func (f *function) callBuiltin(at syntax.Node, b *vm.Builtin, receiver *ir.Node, args []syntax.Expr) *ir.Node {
 	n := f.apply(at, b, f.builtinArguments(at, b, receiver, args)...)
 	if receiver == nil {
 		return n
 	}
+	n.Method = true
 	var elem *vm.Type
 	switch t := receiver.Type; {
 	case n.Type == library.Element:
@@ -256,10 +284,15 @@ func (f *function) callNative(at syntax.Node, m *host.Member, receiver *ir.Node,
 		nodes[i] = &ir.Node{Op: ir.Constant, At: nodes[i].At, Type: intType}
 		f.Lookups = append(f.Lookups, Lookup{table, name, nodes[i]})
 	}
-	return f.apply(at, m.Call, nodes...)
+	n := f.apply(at, m.Call, nodes...)
+	n.Method = receiver != nil
+	return n
 }
 
 func (f *function) callMethod(e *syntax.Attribute, args []syntax.Expr) *ir.Node {
+	if e.Name != "bind" {
+		f.borrow(e.Base)
+	}
 	base := f.place(e.Base, nil)
 	receiver, t := base.read, base.read.Type
 	if signal := f.signalNamed(e.Base); signal != nil && e.Name == "emit" {
@@ -281,7 +314,7 @@ func (f *function) callMethod(e *syntax.Attribute, args []syntax.Expr) *ir.Node 
 		case m != nil:
 			// The object's own class may have another function of this name.
 			target := m.function.use()
-			n := f.apply(e, library.CallByName(e.Name), append([]*ir.Node{receiver}, f.arguments(e, target, args)...)...)
+			n := f.applyMethod(e, library.CallByName(e.Name, f.dropped != e), receiver, f.arguments(e, target, args))
 			if target.Result == voidType {
 				return retyped(n, voidType)
 			}
@@ -298,7 +331,13 @@ func (f *function) callMethod(e *syntax.Attribute, args []syntax.Expr) *ir.Node 
 	if f.Program.Mechanic {
 		f.fail(e.Pos(), "the type of this value is not known; put it in a variable with a type before calling %s()", e.Name)
 	}
-	return f.apply(e, library.CallByName(e.Name), append([]*ir.Node{receiver}, f.values(args)...)...)
+	return f.applyMethod(e, library.CallByName(e.Name, f.dropped != e), receiver, f.values(args))
+}
+
+func (f *function) applyMethod(at syntax.Node, b *vm.Builtin, receiver *ir.Node, args []*ir.Node) *ir.Node {
+	n := f.apply(at, b, append([]*ir.Node{receiver}, args...)...)
+	n.Method = true
+	return n
 }
 
 // signalNamed returns the signal of this class that an expression names, or nil.
@@ -318,5 +357,5 @@ func (f *function) emitSignal(at syntax.Node, signal *vm.SignalType, receiver *i
 	for i, n := range nodes {
 		f.convert(n, signal.Params[i])
 	}
-	return f.apply(at, library.Method(vm.Signal, "emit"), append([]*ir.Node{receiver}, nodes...)...)
+	return f.applyMethod(at, library.Method(vm.Signal, "emit"), receiver, nodes)
 }

@@ -66,6 +66,8 @@ type checker struct {
 	scripts map[string]*class
 	// preloads has the result of each, since an expression may be asked more than once whether it names a type.
 	preloads map[*syntax.Call]*class
+	// borrowed has the expressions whose Callable or Signal is used at once.
+	borrowed map[syntax.Node]bool
 	classes  []*class
 	byType   map[*vm.Class]*class
 	// queue has the functions whose bodies are to be checked.
@@ -113,6 +115,7 @@ func newChecker(in Input) *checker {
 		folder:   vm.NewFolder(foldingLimits),
 		globals:  map[string][]string{},
 		preloads: map[*syntax.Call]*class{},
+		borrowed: map[syntax.Node]bool{},
 		scripts:  map[string]*class{},
 		byType:   map[*vm.Class]*class{},
 	}

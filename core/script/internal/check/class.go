@@ -18,6 +18,8 @@ type class struct {
 	outer   *class
 	members []*member
 	byName  map[string]*member
+	// unnamedEnum is the type of the values of its enums that have no name.
+	unnamedEnum *vm.Type
 
 	// The rest is known once the class is laid out, which needs only names.
 	layout progress
@@ -33,6 +35,8 @@ type class struct {
 	// setStatics gives its static variables their first values.
 	setStatics   *vm.Function
 	staticsAdded bool
+	// usesSelfEarly is set if the first value of a variable may run a method of the object.
+	usesSelfEarly bool
 }
 
 // A memberKind is the sort of a member.
@@ -76,6 +80,7 @@ func (c *checker) declareClass(at diag.Position, tree *syntax.Class, outer *clas
 		t.Class.Path = outer.runtime.Path + "::" + tree.Name
 	}
 	k := &class{tree: tree, runtime: t.Class, outer: outer, byName: map[string]*member{}}
+	k.unnamedEnum = vm.NewEnum("an unnamed enum")
 	c.classes = append(c.classes, k)
 	c.byType[k.runtime] = k
 	if tree.Name != "" && c.isTypeName(tree.Name) {
@@ -115,7 +120,7 @@ func (c *checker) declareMember(k *class, node syntax.Node) {
 	case *syntax.Enum:
 		e := &enum{tree: tree, owner: k}
 		if tree.Name != "" {
-			e.typ = &vm.Type{Kind: vm.Int, Name: tree.Name, Enum: []vm.EnumValue{}}
+			e.typ = vm.NewEnum(tree.Name)
 			c.add(k, &member{name: tree.Name, kind: typeMember, tree: tree, enum: e})
 			return
 		}

@@ -117,17 +117,17 @@ func commonType(count int, typeOf func(i int) *vm.Type) *vm.Type {
 
 func isCollection(t *vm.Type) bool { return t.Kind.IsList() || t.Kind == vm.Dictionary }
 
-func isVariable(n *ir.Node) bool { return n.Op != ir.Constant }
+// isVariable reports whether Godot leaves a node to run time, as it does a literal collection.
+func isVariable(n *ir.Node) bool { return n.Op != ir.Constant || n.Literal != nil }
 
 // apply calls a builtin with arguments of the right types, or evaluates it now if Godot would.
 func (f *function) apply(at syntax.Node, b *vm.Builtin, args ...*ir.Node) *ir.Node {
 	n := &ir.Node{Op: ir.Builtin, At: at.Pos(), Type: b.Result, Builtin: b, Args: args, Weak: b.Weak}
-	if b.Pure && !isCollection(b.Result) && !slices.ContainsFunc(args, isVariable) {
-		// A new collection must be made each time that the code runs.
+	// A new collection must be made each time that the code runs. Godot makes the sum of two constant arrays only once,
+	// so a change to it would last; here it is read-only.
+	if b.Pure && (!isCollection(b.Result) || b.Name == "+") && !slices.ContainsFunc(args, isVariable) {
 		v, _ := f.evaluate(n)
-		if !isCollection(v.Type()) || v.Kind().IsList() && v.List().ReadOnly || v.Kind() == vm.Dictionary && v.Table().ReadOnly {
-			return f.frozen(n, v)
-		}
+		return f.frozen(n, v)
 	}
 	if b.Heap && f.Program.Mechanic && !f.inConstant {
 		f.fail(n.At, "%s", heapProblem(b))
@@ -222,7 +222,9 @@ func (f *function) collection(at syntax.Node, literal *vm.Builtin, args []*ir.No
 	}
 	v, _ := f.evaluate(n)
 	duplicate := library.Method(n.Type.Kind, "duplicate")
-	return retyped(f.apply(at, duplicate, f.frozen(n, v), f.constant(at, vm.BoolOf(false))), n.Type)
+	original := f.frozen(n, v)
+	original.Literal = n
+	return retyped(f.apply(at, duplicate, original, f.constant(at, vm.BoolOf(false))), n.Type)
 }
 
 // unchanging is value for a collection that is only read, so that a literal of constants need not be made each time.
@@ -230,7 +232,9 @@ func (f *function) unchanging(e syntax.Expr, t *vm.Type) *ir.Node {
 	n := f.expecting(e, t)
 	if _, isLiteral := e.(*syntax.Array); isLiteral && !slices.ContainsFunc(n.Args, isVariable) {
 		if v, ok := f.evaluate(n); ok {
-			return f.frozen(n, v)
+			constant := f.frozen(n, v)
+			constant.Literal = n
+			return constant
 		}
 	}
 	return n
@@ -256,20 +260,32 @@ func (f *function) unary(e *syntax.Unary) *ir.Node {
 	if b == nil {
 		f.fail(e.Pos(), "%q cannot be applied to %s", e.Operator, n.Type)
 	}
-	return weakened(f.apply(e, b, n), n)
+	result := weakened(f.apply(e, b, n), n)
+	result.Weak = result.Weak || n.Weak
+	return result
 }
 
 func (f *function) binary(e *syntax.Binary) *ir.Node {
 	left := f.value(e.Left)
 	switch e.Operator {
 	case "and":
-		return f.logical(e, ir.And, left, f.value(e.Right))
+		return f.connective(e, ir.And, left, f.value(e.Right))
 	case "or":
-		return f.logical(e, ir.Or, left, f.value(e.Right))
+		return f.connective(e, ir.Or, left, f.value(e.Right))
 	case "in":
 		return f.operate(e, "in", left, f.unchanging(e.Right, nil))
 	}
 	return f.operate(e, e.Operator, left, f.value(e.Right))
+}
+
+// connective returns "and" or "or".
+func (f *function) connective(e *syntax.Binary, op ir.Op, left, right *ir.Node) *ir.Node {
+	n := f.logical(e, op, left, right)
+	if n.Op == ir.Constant && max(left.Type.Kind, right.Type.Kind) > vm.Float {
+		f.fail(e.Pos(), "Godot cannot apply %q to constants of %s and %s; compare them first", e.Operator, left.Type, right.Type)
+	}
+	n.Weak = n.Op != ir.Constant && (left.Type == variantType || right.Type == variantType)
+	return n
 }
 
 // operate applies a binary operator.
@@ -298,13 +314,19 @@ func (f *function) operate(at syntax.Node, operator string, left, right *ir.Node
 		f.fail(at.Pos(), `"+" cannot be applied to %s and %s; convert with str()`, l, r)
 	case b == nil:
 		f.fail(at.Pos(), "%q cannot be applied to %s and %s", operator, l, r)
+	case (operator == "<<" || operator == ">>") && !isVariable(left) && !isVariable(right) && left.Value.Int() < 0:
+		f.fail(at.Pos(), "Godot does not shift a negative constant; multiply or divide by a power of two")
 	case l.Kind == vm.Handle && l == r:
 		b = library.Operator(operator, vm.Int, vm.Int)
 	}
 	args := []*ir.Node{left, right}
 	for i, param := range b.Params {
-		if param.Kind == vm.Float {
-			args[i] = f.convert(args[i], param)
+		if param.Kind == vm.Float && args[i].Type.Kind == vm.Int && b.Result.Kind.Parts() > 0 {
+			late := args[i].Late
+			args[i] = implicit(f.apply(at, library.AsPart(vm.Vector3), args[i]))
+			args[i].Late = late
+		} else if param.Kind == vm.Float {
+			args[i] = f.convertLater(args[i], param)
 		}
 	}
 	n := weakened(f.apply(at, b, args...), left, right)
@@ -322,17 +344,19 @@ func (f *function) ternary(e *syntax.Ternary) *ir.Node {
 	no := f.value(e.Else)
 	n := &ir.Node{Op: ir.Choose, At: e.Pos(), Type: variantType, Args: []*ir.Node{condition, yes, no}}
 	switch {
-	case !slices.ContainsFunc(n.Args, isVariable):
-		if condition.Value.Truth() {
-			return yes
-		}
-		return no
 	case yes.Type.Kind == vm.Int && no.Type.Kind == vm.Int && yes.Type != no.Type:
 		n.Type = intType
+		n.Weak = yes.Type.Enum != nil && no.Type.Enum != nil
 	case yes.Type.Includes(no.Type) && yes.Type != nullType:
 		n.Type = yes.Type
 	case no.Type.Includes(yes.Type) && no.Type != nullType:
 		n.Type = no.Type
 	}
-	return weakened(n, yes, no)
+	n = weakened(n, yes, no)
+	if slices.ContainsFunc(n.Args, isVariable) {
+		return n
+	}
+	v, _ := f.evaluate(n)
+	n.Weak = n.Weak || n.Type == variantType
+	return f.frozen(n, v)
 }

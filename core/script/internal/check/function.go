@@ -28,6 +28,10 @@ type function struct {
 	overrides *function
 	property  *member
 	queued    bool
+	// calledOnSelf is set on a static function that a method calls, which Godot looks up in the object's own class.
+	calledOnSelf bool
+	// dropped is the call that the current statement is, whose result is not used.
+	dropped syntax.Node
 
 	// inputs are self, the parameters and the captures, and captured has the outer function's side of the last.
 	inputs   []*ir.Local
@@ -202,37 +206,9 @@ func (f *function) checkBody() {
 
 func (f *function) emit(body *ir.Node) {
 	if len(f.errors) == 0 && !f.again {
-		f.checkZeros(body, map[vm.Value]vm.Value{})
+		f.mergeZeros(body, map[vm.Value]vm.Value{})
 	}
 	f.Functions = append(f.Functions, &ir.Function{At: f.tree.Pos(), Target: f.target, Inputs: f.inputs, Body: body})
-}
-
-// checkZeros refuses constants that differ only in the sign of a zero. Godot takes them for one constant, and so uses
-// whichever it compiles first for both.
-func (f *function) checkZeros(n *ir.Node, seen map[vm.Value]vm.Value) {
-	for _, arg := range n.Args {
-		f.checkZeros(arg, seen)
-	}
-	var unsigned vm.Value
-	switch kind := n.Value.Kind(); {
-	case kind == vm.Float && n.Value.Float() == 0:
-		unsigned = vm.FloatOf(0)
-	case kind == vm.Vector2 || kind == vm.Vector3:
-		parts := n.Value.Vec3()
-		unsigned = vm.VectorOf(kind, 0-parts.X, 0-parts.Y, 0-parts.Z)
-	default:
-		return
-	}
-	own := n.Value
-	if own.Kind() != vm.Float {
-		parts := own.Vec3()
-		own = vm.VectorOf(own.Kind(), parts.X, parts.Y, parts.Z)
-	}
-	if first, ok := seen[unsigned]; ok && first != own {
-		f.report(n.At, "this function has this constant with both 0.0 and -0.0, which Godot would merge; "+
-			"write the same for both, such as Vector3.DOWN for -Vector3.UP")
-	}
-	seen[unsigned] = own
 }
 
 // returns reports whether every path through statements returns, by Godot's rule, which does not look into loops.

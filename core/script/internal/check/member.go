@@ -24,6 +24,8 @@ type variable struct {
 	// first is its first value, if that is a constant, and args are the arguments of its annotation.
 	first *vm.Value
 	args  []vm.Value
+	// initializer is what first was evaluated from.
+	initializer *ir.Node
 	// slot is its place in a mechanic's state.
 	slot *vm.Slot
 }
@@ -50,7 +52,7 @@ func (c *checker) resolve(m *member) *member {
 			m.symbol = scope.enumSymbol(m.tree, m.enum.typ)
 		case m.enum != nil:
 			c.enumUpTo(m.enum, m.index+1)
-			m.value = scope.constant(m.tree, vm.IntOf(m.enum.values[m.index].Value))
+			m.value = retyped(scope.constant(m.tree, vm.IntOf(m.enum.values[m.index].Value)), m.owner.unnamedEnum)
 		case m.kind == constantMember:
 			m.symbol = scope.constantSymbol(m.tree.(*syntax.Variable))
 		case m.kind == functionMember:
@@ -125,7 +127,12 @@ func (f *function) constantSymbol(tree *syntax.Variable) symbol {
 	if tree.Type != nil {
 		t = f.typeOf(tree.Type)
 	}
-	return symbol{value: f.constantOf(tree.Value, t)}
+	value := f.constantOf(tree.Value, t)
+	value.Weak = value.Weak && (t == nil || t == variantType)
+	if tree.Infer && value.Weak {
+		f.inferred(tree, value)
+	}
+	return symbol{value: value}
 }
 
 // constantOf evaluates a constant expression, as a type if one is given. Its collections are read-only.
@@ -135,7 +142,7 @@ func (f *function) constantOf(e syntax.Expr, t *vm.Type) *ir.Node {
 	defer func() { f.inConstant = outer }()
 	n := f.valueAs(e, t)
 	v, ok := f.evaluate(n)
-	if !ok {
+	if !ok || !reducible(e) {
 		f.fail(n.At, "this must be a constant; use literals, constants, operators and maths functions, or make it a var")
 	}
 	return f.frozen(n, v)
@@ -148,6 +155,7 @@ func (f *function) frozen(n *ir.Node, v vm.Value) *ir.Node {
 	if n.Type.Enum != nil {
 		constant.Type = n.Type
 	}
+	constant.Weak = n.Weak
 	return constant
 }
 
@@ -175,8 +183,8 @@ func (c *checker) resolveVariable(m *member) {
 	if tree.Type != nil {
 		v.Type = f.typeOf(tree.Type)
 	}
-	if tree.Value != nil && (tree.Infer || v.exported() || c.Program.Mechanic) {
-		// The initializer of a mode's class checks this again, as code that runs.
+	if _, isLambda := tree.Value.(*syntax.Function); tree.Value != nil && (!isLambda || tree.Type == nil) {
+		// This finds a variable that depends on itself. The initializer of a mode's class checks it again, as code.
 		first = f.valueAs(tree.Value, v.Type)
 	}
 	switch {
@@ -191,12 +199,12 @@ func (c *checker) resolveVariable(m *member) {
 		v.Type, v.weak = variantType, true
 	}
 	if tree.Value == nil {
-		first = f.apply(tree, library.Zero(v.Type))
+		first = implicit(f.apply(tree, library.Zero(v.Type)))
 	}
-	if first != nil {
+	if first != nil && (v.exported() || c.Program.Mechanic) {
 		if value, ok := f.evaluate(first); ok {
 			vm.Freeze(value)
-			v.first = &value
+			v.first, v.initializer = &value, first
 		}
 	}
 	for _, annotation := range tree.Annotations {
@@ -296,6 +304,7 @@ func (c *checker) initializer(k *class, static bool) *vm.Function {
 		if v := m.variable; v != nil && v.Static == static && v.tree.Value != nil && m.state == resolved {
 			c.try(func() {
 				value := f.valueAs(v.tree.Value, v.Type)
+				k.usesSelfEarly = k.usesSelfEarly || !static && !c.again && len(c.errors) == 0 && usesSelf(value, f.inputs[0])
 				body = append(body, &ir.Node{Op: ir.Store, Args: []*ir.Node{f.storage(v.tree, v, f.self(v.tree)), value}})
 			})
 		}

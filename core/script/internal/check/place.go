@@ -22,6 +22,8 @@ type place struct {
 	// untyped is the declaration of a variable whose type was inferred, and fixed is set if it cannot be widened.
 	untyped *syntax.Variable
 	fixed   bool
+	// narrowing converts what is assigned to a part of a vector.
+	narrowing *vm.Builtin
 }
 
 // pins are the statements that put parts of an assignment's target in variables, so that each is evaluated once. They
@@ -57,6 +59,13 @@ func (f *function) place(e syntax.Expr, p *pins) place {
 // base is place for what an attribute or an element is taken from.
 func (f *function) base(e syntax.Expr, p *pins) place {
 	base := f.place(e, p)
+	_, throughSelf := e.(*syntax.Attribute)
+	if p != nil && base.read.Late && (throughSelf || base.hasSetter && !library.Shares(base.read.Type.Kind)) {
+		// Godot copies such a member before it evaluates the value that goes into it.
+		early := *base.read
+		early.Late = false
+		base.read = &early
+	}
 	base.read = p.pin(base.read)
 	return base
 }
@@ -98,7 +107,7 @@ func (f *function) identifier(e *syntax.Identifier) place {
 		return f.hostPlace(e, m, nil)
 	}
 	if v, ok := library.Constant(e.Name); ok {
-		return f.symbolPlace(e, e.Name, symbol{value: f.constant(e, v)})
+		return f.symbolPlace(e, e.Name, symbol{value: retyped(f.constant(e, v), library.ConstantType(e.Name))})
 	}
 	switch t := f.namedType(e); {
 	case t != nil:
@@ -146,9 +155,9 @@ func (f *function) memberPlace(at syntax.Node, m *member, object *ir.Node) place
 	}
 	switch m.kind {
 	case functionMember:
-		return place{read: f.apply(at, library.Closure(m.function.use()), object), why: m.name + " is a function"}
+		return place{read: f.apply(at, library.Closure(m.function.use()), f.owner(at, m, object)), why: m.name + " is a function"}
 	case signalMember:
-		return place{read: f.apply(at, library.SignalOf(f.resolve(m).signal), object), why: m.name + " is a signal"}
+		return place{read: f.apply(at, library.SignalOf(f.resolve(m).signal), f.owner(at, m, object)), why: m.name + " is a signal"}
 	default:
 		return f.variablePlace(at, f.resolve(m).variable, object, own)
 	}
@@ -324,7 +333,7 @@ func (f *function) typeAttribute(e *syntax.Attribute, t *vm.Type) place {
 		}
 	}
 	if v, ok := library.Constant(t.Name + "." + e.Name); ok && t.Class == nil {
-		return f.symbolPlace(e, e.Name, symbol{value: f.constant(e, v)})
+		return f.symbolPlace(e, e.Name, symbol{value: retyped(f.constant(e, v), library.ConstantType(t.Name+"."+e.Name))})
 	}
 	bound := f.API.Find(t.Name)
 	if k := f.byType[t.Class]; k != nil {

@@ -63,6 +63,7 @@ type Parameter struct {
 // finish completes the classes of a script that has no errors, and describes it.
 func (c *checker) finish(main *class) {
 	for _, k := range c.classes {
+		c.checkOverrides(k)
 		c.finishClass(k)
 	}
 	for _, k := range slices.Backward(c.classes) {
@@ -126,6 +127,9 @@ func (c *checker) finishClass(k *class) {
 func (c *checker) describe(k *class) {
 	if k.base != nil {
 		c.describe(k.base)
+	}
+	if c.Program.Mechanic {
+		c.newFunction(k, nil, true).mergeFirstZeros()
 	}
 	for _, m := range k.members {
 		c.Declared[m.name] = m.tree.Pos()

@@ -51,6 +51,7 @@ func (f *function) statement(s syntax.Stmt) *ir.Node {
 		if isName(s.Callee, "assert") {
 			return f.assert(s)
 		}
+		f.dropped = s.Callee
 	}
 	return f.expression(s)
 }
@@ -73,7 +74,12 @@ func (f *function) declaration(s *syntax.Variable) *ir.Node {
 	defer f.bind(s, l)
 	if s.Constant {
 		l.symbol = f.constantSymbol(s)
-		return block()
+		if l.value == nil || l.value.Type.Kind >= vm.String {
+			return block()
+		}
+		// It is among the function's constants from here on, for mergeZeros.
+		declared := *l.value
+		return &declared
 	}
 	var value *ir.Node
 	switch {
@@ -82,7 +88,7 @@ func (f *function) declaration(s *syntax.Variable) *ir.Node {
 		f.checkMechanicType(s, s.Name, t)
 		l.variable = &ir.Local{Type: t}
 		if s.Value == nil {
-			value = f.apply(s, library.Zero(t))
+			value = implicit(f.apply(s, library.Zero(t)))
 		} else {
 			value = f.valueAs(s.Value, t)
 		}
@@ -204,6 +210,9 @@ func (f *function) loopOver(s *syntax.For, declared *vm.Type) (loop, element *ir
 	var wanted *vm.Type
 	if declared != nil && declared.Elem == nil {
 		wanted = vm.ArrayOf(declared)
+		if _, isDictionary := s.Over.(*syntax.Dictionary); isDictionary {
+			wanted = vm.DictionaryOf(declared, variantType)
+		}
 	}
 	over := f.unchanging(s.Over, wanted)
 	switch t := over.Type; {

@@ -166,7 +166,7 @@ func (f *function) convert(n *ir.Node, to *vm.Type) *ir.Node {
 	from := n.Type
 	switch {
 	case from.Enum != nil && to.Enum != nil && from != to && !n.Weak:
-		f.fail(n.At, `expected %s, but this is of the enum %s; write "as %s" if that is meant`, to, from, to)
+		f.fail(n.At, `expected %s, but this is a value of %s; write "as %s" if that is meant`, to, from, to)
 	case to.Enum != nil && from.Kind != vm.Int && from.Kind != vm.Variant:
 		f.fail(n.At, "expected %s, but this is %s", to, from)
 	case to.Includes(from):
@@ -178,6 +178,17 @@ func (f *function) convert(n *ir.Node, to *vm.Type) *ir.Node {
 		f.fail(n.At, "expected %s, but this is %s%s", to, from, conversionHint(from, to))
 	}
 	converted := f.apply(syntax.At(n.At), library.Conversion(from, to), n)
+	converted.Late = n.Late
+	return converted
+}
+
+// narrow is convert where Godot goes straight to 32 bits, unless the value is a constant.
+func (f *function) narrow(n *ir.Node, conversion *vm.Builtin) *ir.Node {
+	converted := f.convert(n, conversion.Result)
+	if converted.Op == ir.Constant || n.Type.Kind == conversion.Result.Kind {
+		return converted
+	}
+	converted = f.apply(syntax.At(n.At), conversion, n)
 	converted.Late = n.Late
 	return converted
 }
@@ -208,18 +219,24 @@ func (f *function) typeTest(e *syntax.TypeTest) *ir.Node {
 	n := f.expecting(e.Operand, t)
 	related := t.Includes(n.Type) || n.Type.Includes(t)
 	switch {
-	case e.Operator == "is" && !related && !n.Weak:
+	case e.Operator == "is" && !related && (!n.Weak || n.Op == ir.Constant && n.Type != variantType):
 		f.fail(e.Pos(), "this is %s, so it cannot be %s", n.Type, t)
 	case e.Operator == "is":
 		return f.apply(e, library.Is(t), n)
 	case t.Kind.IsNullable() && (related || n.Weak):
 		return f.apply(e, library.As(t), n)
+	case n.Type.Enum != nil && !n.Weak && isVariable(n) && t.Kind != vm.Int && t != variantType:
+		f.fail(e.Pos(), "Godot casts an enum only to an int or an enum; write %s(...)", t)
+	case t.Kind.IsNumber() && t.Enum == nil && isVariable(n) && (n.Type.Kind == vm.String || n.Type == variantType):
+		// Unlike an assignment, a cast reads a number from a String.
+		return f.apply(e, library.NumberCast(t), n)
 	case t.Elem != nil && t != vm.Plain(t.Kind) && t.Kind != vm.Packed && !t.Includes(n.Type):
 		// Godot's cast leaves the collection untyped, and fails only where it is stored.
 		f.fail(e.Pos(), `"as" does not give a collection a type; declare a variable of %s, and call assign() on it`, t)
 	}
 	cast := retyped(f.convert(retyped(n, withoutEnum(n.Type)), t), t)
-	cast.Weak, cast.Late = false, false
+	cast.Weak = t == variantType
+	cast.Late = cast.Late && t == variantType
 	if t == variantType && cast.Op == ir.Constant {
 		cast.Type = cast.Value.Type()
 	}

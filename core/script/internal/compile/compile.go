@@ -146,7 +146,7 @@ func (c *compiler) store(target, v *ir.Node) {
 	case ir.Variable:
 		c.into(c.locals[target.Local], v)
 	case ir.Field:
-		r := c.operands([]*ir.Node{target.Args[0], v})
+		r := c.operands(&ir.Node{Args: []*ir.Node{target.Args[0], v}})
 		c.emit(target, vm.Instruction{Op: vm.OpSetField, A: r[1], B: r[0], K: uint64(target.Index)})
 	case ir.Static:
 		c.emit(target, vm.Instruction{Op: vm.OpSetStatic, A: c.value(v), K: uint64(target.Index)})
@@ -176,7 +176,7 @@ func (c *compiler) loopStatement(n *ir.Node) {
 	last := len(n.Args) - 1
 	back := vm.Instruction{Op: vm.OpLoop}
 	if n.Op != ir.While {
-		start := vm.Instruction{Op: vm.OpRangeStart, B: c.consecutive(n.Args[:last])}
+		start := vm.Instruction{Op: vm.OpRangeStart, B: c.consecutive(&ir.Node{Args: n.Args[:last]})}
 		back.Op = vm.OpRangeNext
 		if n.Op == ir.Each {
 			start.Op, back.Op = vm.OpEachStart, vm.OpEachNext

@@ -18,27 +18,16 @@ func (c *compiler) value(n *ir.Node) register {
 	return r
 }
 
-// inOrder visits operands in the order in which Godot reads them.
-func inOrder(args []*ir.Node, visit func(i int)) {
-	for _, late := range [...]bool{false, true} {
-		for i, arg := range args {
-			if arg.Late == late {
-				visit(i)
-			}
-		}
-	}
-}
-
-// operands returns the registers of up to three values.
-func (c *compiler) operands(args []*ir.Node) (r [3]register) {
-	inOrder(args, func(i int) { r[i] = c.value(args[i]) })
+// operands returns the registers of a node's arguments, which are three at most.
+func (c *compiler) operands(n *ir.Node) (r [3]register) {
+	n.InOrder(func(i int) { r[i] = c.value(n.Args[i]) })
 	return r
 }
 
-// consecutive puts values in new registers, and returns the first.
-func (c *compiler) consecutive(args []*ir.Node) register {
-	first := c.reserve(len(args))
-	inOrder(args, func(i int) { c.into(first+register(i), args[i]) })
+// consecutive puts a node's arguments in new registers, and returns the first.
+func (c *compiler) consecutive(n *ir.Node) register {
+	first := c.reserve(len(n.Args))
+	n.InOrder(func(i int) { c.into(first+register(i), n.Args[i]) })
 	return first
 }
 
@@ -64,10 +53,10 @@ func (c *compiler) into(r register, n *ir.Node) {
 		in.Op, in.K = vm.OpState, intern(&c.out.Slots, n.Slot)
 	case n.Op == ir.Call:
 		in.Op, in.K = vm.OpCall, intern(&c.out.Callees, n.Function)
-		in.B, in.C = c.consecutive(n.Args), register(len(n.Args)-1)
+		in.B, in.C = c.consecutive(n), register(len(n.Args)-1)
 	case n.Op == ir.Virtual:
 		in.Op, in.K = vm.OpCallVirtual, uint64(n.Function.Slot)
-		in.B, in.C = c.consecutive(n.Args), register(len(n.Args)-1)
+		in.B, in.C = c.consecutive(n), register(len(n.Args)-1)
 	case n.Op == ir.Builtin && !isTest(n):
 		in = c.builtin(r, n)
 	case n.Op == ir.Choose:
@@ -90,7 +79,7 @@ func (c *compiler) builtin(r register, n *ir.Node) vm.Instruction {
 	b := n.Builtin
 	in := vm.Instruction{Op: b.Op, A: r, K: b.K}
 	if b.Op == vm.OpBuiltin {
-		in.B, in.C = c.consecutive(n.Args), register(len(n.Args))
+		in.B, in.C = c.consecutive(n), register(len(n.Args))
 		in.K = intern(&c.out.Builtins, b)
 		return in
 	}
@@ -99,7 +88,7 @@ func (c *compiler) builtin(r register, n *ir.Node) vm.Instruction {
 	} else if b.Op <= vm.OpDirect {
 		in.K = intern(&c.out.Builtins, b)
 	}
-	operands := c.operands(n.Args)
+	operands := c.operands(n)
 	in.B, in.C = operands[0], operands[1]
 	in.T = int32(operands[len(n.Args)-1])
 	if b.Swap {

@@ -58,6 +58,12 @@ type Node struct {
 	// Late is set on a member variable of self. Godot reads one after the other operands of what uses it, so that
 	// "count + bump()" sees what bump() has done to count.
 	Late bool
+	// Method is set on a call whose first argument is a receiver. Godot evaluates that after the other arguments.
+	Method bool
+	// Implicit is set on a constant that the script does not have in Godot, such as the 0.0 of "x + 0".
+	Implicit bool
+	// Literal is the literal that a constant collection stands for, if it is made once and not each time.
+	Literal *Node
 	// Weak is set if Godot does not know the type that we know, so that := cannot infer it.
 	Weak bool
 	// Elem is the type of every element of an untyped array, if that is known.
@@ -74,4 +80,19 @@ type Function struct {
 	// Inputs are self, the parameters and the captures.
 	Inputs []*Local
 	Body   *Node
+}
+
+// InOrder visits a node's arguments in the order in which Godot evaluates them.
+func (n *Node) InOrder(visit func(i int)) {
+	first := 0
+	if n.Method {
+		first = 1
+	}
+	for _, late := range [...]bool{false, true} {
+		for count := range n.Args {
+			if i := (first + count) % len(n.Args); n.Args[i].Late == late {
+				visit(i)
+			}
+		}
+	}
 }

@@ -254,6 +254,12 @@ func defineListMethods(t *vm.Type) {
 		return bisect(a[0].Items(), m.Element(a[0].List(), a[1]), a[2].Bool(), natural(m))
 	}, intType, t, Element, boolType), vm.BoolOf(true))
 	method("fill", changing(raw(fill, voidType, t, Element)))
+	method("get", raw(func(m *machine, a []value) value {
+		if a[1].Int() < 0 {
+			m.Fail("get() takes no negative index; write [%d]", a[1].Int())
+		}
+		return a[0].Items()[m.Place(a[1].Int(), len(a[0].Items()))]
+	}, Element, t, intType))
 	method("set", changing(procedure(func(m *machine, a []value) {
 		m.SetItem(a[0], unsigned(m, a[0], a[1]), a[2])
 	}, none, t, intType, Element)))

@@ -108,6 +108,7 @@ func defineCallables() {
 	}, variantType, t, arrayType))
 	method("bind", allocating(variadic(raw(func(m *machine, a []value) value {
 		bound := *a[0].Closure()
+		bound.Unbound = unbound(a[0]).Closure()
 		bound.Bound = slices.Concat(a[1:], bound.Bound)
 		return m.NewClosure(bound)
 	}, t, t))))
@@ -130,9 +131,18 @@ func defineCallables() {
 	}, value{}, signal, t)))
 }
 
+// unbound returns a Callable without what bind() has added.
+func unbound(callable value) value {
+	if original := callable.Closure().Unbound; original != nil {
+		return original.Value()
+	}
+	return callable
+}
+
+// connection finds a Callable among those of a signal. Godot ignores bound arguments there.
 func connection(m *machine, a []value) int {
 	return slices.IndexFunc(a[0].Record().Connections, func(c vm.Connection) bool {
-		return equal(m, c.Callable, a[1], 0) && int64(c.Signal) == a[0].Int()
+		return equal(m, unbound(c.Callable), unbound(a[1]), 0) && int64(c.Signal) == a[0].Int()
 	})
 }
 
@@ -181,6 +191,23 @@ func Closure(f *vm.Function) *vm.Builtin {
 		}
 		return m.NewClosure(c)
 	}, callableType, variantType)))
+}
+
+// KeptProblem is the format of what a script is told if it keeps a method or a signal of another object than its own.
+const KeptProblem = "in Godot, %s stops working when nothing else refers to its object; keep a lambda that uses it, or the object"
+
+func checkMain(m *machine, v value, name string) {
+	if object(m, v) != m.Main().Record() {
+		m.Fail(KeptProblem, name)
+	}
+}
+
+// MainOnly returns the builtin that gives back the object of the main script, and fails for any other.
+func MainOnly(name string) *vm.Builtin {
+	return raw(func(m *machine, a []value) value {
+		checkMain(m, a[0], name)
+		return a[0]
+	}, variantType, variantType)
 }
 
 // SignalOf returns the builtin that gives a signal of an object.

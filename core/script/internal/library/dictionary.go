@@ -72,6 +72,11 @@ func defineDictionaries() {
 	method("size", raw(func(_ *machine, a []value) value { return vm.IntOf(int64(a[0].Table().Len())) }, intType, t))
 	method("is_empty", raw(func(_ *machine, a []value) value { return vm.BoolOf(!a[0].Truth()) }, boolType, t))
 	method("is_read_only", raw(func(_ *machine, a []value) value { return vm.BoolOf(a[0].Table().ReadOnly) }, boolType, t))
+	method("make_read_only", allocating(procedure(func(_ *machine, a []value) {
+		if table := a[0].Table(); !table.ReadOnly { // constants are shared between goroutines
+			table.ReadOnly = true
+		}
+	}, none, t)))
 	method("has_all", raw(func(m *machine, a []value) value {
 		for _, key := range a[1].Items() {
 			if !hasKey(m, &a[0], &key, nil).Bool() {

@@ -16,11 +16,17 @@ func apply(m *machine, b *builtin, args []value) value {
 	m.CheckCount(b.Name, len(args), len(b.Params)-len(b.Defaults), most)
 	frame := m.Push(max(len(args), len(b.Params)))
 	copy(frame, args)
+	isMethod := len(args) > 0 && methods[args[0].Kind()][b.Name] == b
 	for i, param := range b.Params {
-		if i < len(args) {
-			frame[i] = m.Convert(args[i], param)
-		} else {
+		switch {
+		case i >= len(args):
 			frame[i] = b.Defaults[i-len(b.Params)+len(b.Defaults)]
+		case param == intType && isMethod:
+			frame[i] = IntArgument.Run(m, args[i:])
+		case param == floatType && isMethod && args[0].Kind().Parts() > 0:
+			frame[i] = asFloatPart.Run(m, args[i:])
+		default:
+			frame[i] = m.Convert(args[i], param)
 		}
 	}
 	result := b.Run(m, frame)
@@ -69,14 +75,18 @@ func member(m *machine, v value, name string) *vm.Member {
 	return found
 }
 
-// CallByName returns the builtin that calls a method of a value whose type is not known.
-func CallByName(name string) *vm.Builtin {
+// CallByName returns the builtin that calls a method of a value whose type is not known. used is set if the
+// script uses the result.
+func CallByName(name string, used bool) *vm.Builtin {
 	var byKind [vm.Variant]*builtin
 	for kind := range vm.Variant {
 		byKind[kind] = methods[kind][name]
 	}
 	return variadic(raw(func(m *machine, a []value) value {
 		if b := byKind[a[0].Kind()]; b != nil {
+			if used && b.Result == voidType {
+				m.Fail("%s() returns nothing, so it has no value to use", name)
+			}
 			return apply(m, b, a)
 		}
 		switch found := member(m, a[0], name); {
@@ -107,7 +117,11 @@ func index(m *machine, key value) int64 {
 
 func partIndex(m *machine, v, key value) int {
 	if !key.Kind().IsText() {
-		return m.Place(index(m, key), v.Kind().Parts())
+		i := index(m, key)
+		if i < 0 {
+			m.Fail("the index of a vector's part cannot be negative")
+		}
+		return m.Place(i, v.Kind().Parts())
 	}
 	i := PartIndex(v.Kind(), key.Text())
 	if i < 0 {
@@ -143,6 +157,7 @@ func getMember(m *machine, a []value, found *vm.Member) value {
 	case found.Signal != nil:
 		return a[0].Record().Signal(found.Signal.Index)
 	case found.Method != nil:
+		checkMain(m, a[0], found.Method.Name)
 		return m.NewClosure(vm.Closure{Function: found.Method, Self: a[0]})
 	case found.Native != nil:
 		m.Fail("%s() can only be called; wrap it in a lambda", found.Native.Name)
@@ -157,7 +172,7 @@ func set(m *machine, a []value) value {
 	case kind == vm.Dictionary:
 		m.Put(base.Table(), key, a[2])
 	case kind.Parts() > 0 && a[2].Kind().IsNumber():
-		return base.WithPart(partIndex(m, base, key), m.Convert(a[2], PartType(kind)))
+		return base.WithPart(partIndex(m, base, key), AsPart(kind).Run(m, a[2:]))
 	case kind.IsList():
 		m.SetItem(base, index(m, key), a[2])
 	case key.Kind().IsText():

@@ -51,9 +51,10 @@ func defineGenericMath() {
 	whole := of1(func(n int64) int64 { return n })
 	withVectors("abs", named("absi"), named("absf"))
 	withVectors("sign", named("signi"), named("signf"))
-	withVectors("floor", whole, named("floorf"))
-	withVectors("ceil", whole, named("ceilf"))
-	withVectors("round", whole, of1(math.Round))
+	whole2, whole3 := of1(func(v vector2i) vector2i { return v }), of1(func(v vector3i) vector3i { return v })
+	withVectors("floor", whole, named("floorf"), whole2, whole3)
+	withVectors("ceil", whole, named("ceilf"), whole2, whole3)
+	withVectors("round", whole, of1(math.Round), whole2, whole3)
 	withVectors("lerp", named("lerpf"))
 	withVectors("snapped", named("snappedf"), named("snappedi"),
 		of2(func(x int64, step float64) float64 { return snapped(float64(x), step) }),

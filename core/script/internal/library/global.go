@@ -87,7 +87,7 @@ func defineGlobals() {
 		}
 		return vm.IntOf(int64(characterAt(m, a[0], 0)))
 	}, intType, stringType))
-	constantFunction("typeof", raw(func(m *machine, a []value) value { return vm.IntOf(typeNumber(m, a[0])) }, intType, variantType))
+	function("typeof", raw(func(m *machine, a []value) value { return vm.IntOf(typeNumber(m, a[0])) }, intType, variantType))
 	function("type_string", raw(func(m *machine, a []value) value {
 		for _, row := range typeNumbers {
 			if row.number == a[0].Int() {
@@ -160,6 +160,17 @@ func As(t *vm.Type) *vm.Builtin {
 	return raw(func(m *machine, a []value) value {
 		if a[0].Kind().IsNullable() && !is(a[0], t) {
 			return value{}
+		}
+		return m.Convert(a[0], t)
+	}, t, variantType)
+}
+
+// NumberCast returns the builtin of "as int" or "as float".
+func NumberCast(t *vm.Type) *vm.Builtin {
+	parse := Choose(functions[t.Name], 1, func(int) *vm.Type { return stringType })
+	return raw(func(m *machine, a []value) value {
+		if a[0].Kind() == vm.String && !m.InMechanic() {
+			return parse.Run(m, a)
 		}
 		return m.Convert(a[0], t)
 	}, t, variantType)

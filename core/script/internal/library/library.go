@@ -6,6 +6,7 @@
 package library
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -110,6 +111,22 @@ func Method(kind vm.Kind, name string) *vm.Builtin {
 func Constant(name string) (vm.Value, bool) {
 	v, ok := constants[name]
 	return v, ok
+}
+
+// enums has the enum of the constants whose names start in each way.
+var enums = func() map[string]*vm.Type {
+	result := vm.NewEnum("Error")
+	types := map[string]*vm.Type{"OK": result, "FAILED": result, "TYPE": vm.NewEnum("Variant.Type")}
+	for kind := vm.Vector2; kind <= vm.Vector3i; kind++ {
+		types[vm.Plain(kind).Name+".AXIS"] = vm.NewEnum(vm.Plain(kind).Name + ".Axis")
+	}
+	return types
+}()
+
+// ConstantType returns the type of a constant that Constant knows.
+func ConstantType(name string) *vm.Type {
+	start, _, _ := strings.Cut(name, "_")
+	return cmp.Or(enums[start], constants[name].Type())
 }
 
 // FunctionNames returns the names that Function knows, sorted.

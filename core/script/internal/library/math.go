@@ -199,7 +199,7 @@ func defineMath() {
 	constantFunction("exp", slow(of1(fmath.Exp)))
 	constantFunction("log", slow(of1(fmath.Log)))
 	constantFunction("pow", slow(of2(fmath.Pow)))
-	constantFunction("ease", slow(of2(ease)))
+	constantFunction("ease", slow(of2(func(x, curve float32) float64 { return ease(float64(x), float64(curve)) })))
 	constantFunction("linear_to_db", slow(of1(func(x float64) float64 { return fmath.Log(x) * (20 / math.Ln10) })))
 	constantFunction("db_to_linear", slow(of1(func(x float64) float64 { return fmath.Exp(x * (math.Ln10 / 20)) })))
 	constantFunction("sqrt", fast(vm.OpSqrt, of1(math.Sqrt)))

@@ -63,7 +63,11 @@ func (table *operatorTable) apply(m *machine, name string, a []value) value {
 		m.Fail("%q cannot be applied to %s and %s", name, a[0].Type(), a[1].Type())
 	}
 	for i, param := range b.Params {
-		if param.Kind == vm.Float && a[i].Kind() == vm.Int {
+		switch {
+		case param.Kind != vm.Float || a[i].Kind() != vm.Int:
+		case b.Result.Kind.Parts() > 0:
+			a[i] = asFloatPart.Run(m, a[i:])
+		default:
 			a[i] = vm.FloatOf(float64(a[i].Int()))
 		}
 	}
@@ -175,21 +179,13 @@ func defineIntOperators() {
 	operator("&", fast(vm.OpAnd, of2(func(a, b int64) int64 { return a & b })))
 	operator("|", fast(vm.OpOr, of2(func(a, b int64) int64 { return a | b })))
 	operator("^", fast(vm.OpXor, of2(func(a, b int64) int64 { return a ^ b })))
-	operator("<<", fast(vm.OpShiftLeft, failing2(func(m *machine, a, b int64) int64 { return a << shift(m, a, b) })))
-	operator(">>", fast(vm.OpShiftRight, failing2(func(m *machine, a, b int64) int64 { return a >> shift(m, a, b) })))
+	operator("<<", fast(vm.OpShiftLeft, failing2(func(m *machine, a, b int64) int64 { return a << m.ShiftCount(b) })))
+	operator(">>", fast(vm.OpShiftRight, failing2(func(m *machine, a, b int64) int64 { return a >> m.ShiftCount(b) })))
 	operator("unary -", fast(vm.OpNegInt, of1(func(a int64) int64 { return -a })))
 	operator("unary +", of1(func(a int64) int64 { return a }))
 	operator("unary ~", of1(func(a int64) int64 { return ^a }))
 	equality(fast(vm.OpIfEqualInt, of2(func(a, b int64) bool { return a == b })))
 	order(fast(vm.OpIfLessInt, of2(func(a, b int64) bool { return a < b })), nil)
-}
-
-// shift checks a shift of constants or of untyped values. Only there does Godot refuse to shift a negative number.
-func shift(m *machine, n, count int64) uint {
-	if n < 0 {
-		m.Fail("a negative number can only be shifted in a variable of type int")
-	}
-	return m.ShiftCount(count)
 }
 
 func concatenate(m *machine, a, b, _ *value) value { return m.Concatenate(*a, *b) }

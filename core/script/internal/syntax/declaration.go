@@ -58,6 +58,8 @@ func (p *parser) annotation() *Annotation {
 		p.fail(a.At, "@rpc cannot be used; a mechanic's variables and signals reach the clients by themselves")
 	case !slices.Contains(known, a.Name):
 		p.fail(a.At, "the annotation @%s cannot be used%s", a.Name, diag.Suggest(a.Name, known))
+	case slices.Contains(warningAnnotations, a.Name):
+		p.checkWarnings(a)
 	}
 	return a
 }

@@ -26,7 +26,8 @@ func (l *lexer) scanNumber(t *token) {
 	}
 	isPart := func(r rune) bool { return strings.ContainsRune(digits, r) }
 	text := l.takeWhile(isPart)
-	valid := !strings.HasPrefix(text, "_")
+	// Godot cannot read +0x10.
+	valid := !strings.HasPrefix(text, "_") && (sign != "+" || base == 10)
 	whole := len(text)
 	if base == 10 && l.peek(0) == '.' && l.peek(1) != '.' {
 		valid = l.peek(1) != '_'

@@ -20,7 +20,7 @@ func Parse(path, source string) (*Class, diag.Errors) {
 	if len(l.errors) > 0 {
 		return file, l.errors
 	}
-	p := parser{tokens: l.tokens, docs: l.docs}
+	p := parser{tokens: l.tokens, docs: l.docs, ignored: map[int]bool{}}
 	p.file(file)
 	return file, p.errors
 }
@@ -45,7 +45,9 @@ type parser struct {
 	// indentByte is the tab or the space with which the file indents.
 	indentByte byte
 	docs       map[int]docLine
-	errors     diag.Errors
+	// ignored has the warnings that are between a @warning_ignore_start and its end.
+	ignored map[int]bool
+	errors  diag.Errors
 }
 
 // abandon is the panic that gives up on one statement.

@@ -1,5 +1,7 @@
 package vm
 
+import "github.com/salient-net/salient/core/script/internal/fmath"
+
 // A List is the content of an array, a packed array or a struct.
 type List struct {
 	Type     *Type
@@ -23,9 +25,24 @@ func (m *Machine) NewList(t *Type, size int) *List {
 func (m *Machine) ListFrom(t *Type, items []Value) *List {
 	list := m.NewList(t, len(items))
 	for i, item := range items {
+		if t.Narrow != nil && item.kind != t.Elem.Kind {
+			item = narrowed(item)
+		}
 		list.Items[i] = m.Element(list, item)
 	}
 	return list
+}
+
+// narrowed turns an int into a float of 32 bits, or a float into an int of 32 bits, in one step as Godot does.
+func narrowed(v Value) Value {
+	switch v.kind {
+	case Int:
+		return FloatOf(float64(float32(v.Int())))
+	case Float:
+		return IntOf(int64(fmath.ToInt32(v.Float())))
+	default:
+		return v
+	}
 }
 
 // Element converts a value to what a list can hold, or fails.

@@ -145,6 +145,9 @@ func (c *census) count(ref any) {
 		c.visit(ref.Self)
 		c.visit(ref.Captures...)
 		c.visit(ref.Bound...)
+		if ref.Unbound != nil {
+			c.visit(ref.Unbound.Value())
+		}
 	}
 }
 

@@ -98,6 +98,8 @@ type Closure struct {
 	Self     Value
 	// Captures are copies of the variables that a lambda uses, and Bound the arguments given to bind().
 	Captures, Bound []Value
+	// Unbound is the closure on which bind() was first called, or nil.
+	Unbound *Closure
 }
 
 // Value returns the closure as a value.

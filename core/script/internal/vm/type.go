@@ -65,6 +65,9 @@ func Named(name string) *Type {
 	return nil
 }
 
+// NewEnum returns an enum that has no values yet.
+func NewEnum(name string) *Type { return &Type{Kind: Int, Name: name, Enum: []EnumValue{}} }
+
 // ArrayOf returns Array[elem].
 func ArrayOf(elem *Type) *Type {
 	if elem.Kind == Variant {

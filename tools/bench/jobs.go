@@ -58,7 +58,7 @@ type job struct {
 
 // plan orders the jobs so that each rival engine runs right beside Salient, under the same machine load.
 func (b *bench) plan() []job {
-	jobs := slices.Concat(b.physicsJobs(), b.matchJobs(), b.goTestJobs())
+	jobs := slices.Concat(b.physicsJobs(), b.scriptJobs(), b.matchJobs(), b.goTestJobs())
 	slices.SortStableFunc(jobs, func(x, y job) int { return slices.Index(parts, x.part) - slices.Index(parts, y.part) })
 	return slices.DeleteFunc(jobs, func(j job) bool { return b.Only != nil && !slices.Contains(b.Only, j.part) })
 }

@@ -25,12 +25,12 @@ import (
 const maxRuns = 100
 
 // parts are in the order in which each pass runs them.
-var parts = []string{"physics", "rapier", "match", "tick", "scale", "frame"}
+var parts = []string{"physics", "rapier", "script", "match", "tick", "scale", "frame"}
 
 type options struct {
 	Root      string   `required:"" hidden:"" type:"existingdir" help:"The checkout, already built."`
 	Level     []level  `sep:"none" placeholder:"NAME=FILE.obj:SCALE" help:"Run the physics on this level too. May be repeated."`
-	Runs      int      `default:"5" placeholder:"N" help:"Runs of physics, match and tick, which the targets rest on (default: ${default})."`
+	Runs      int      `default:"5" placeholder:"N" help:"Runs of physics, script, match and tick, which the targets rest on (default: ${default})."`
 	MinorRuns int      `default:"1" placeholder:"N" help:"Runs of rapier, scale and frame (default: ${default})."`
 	Only      []string `enum:"${parts}" placeholder:"PART" xor:"mode" help:"Run only these, and merge them into the results: ${enum}."`
 	PageOnly  bool     `xor:"mode" help:"Run nothing, and write the page from the results."`

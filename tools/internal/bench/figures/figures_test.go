@@ -68,6 +68,14 @@ func TestVerdicts(t *testing.T) {
 `)
 }
 
+func TestEachScriptFunctionIsJudgedAgainstGodot(t *testing.T) {
+	wantLines(t, scriptTable(canned()), `
+| 'vectors' | 100 ms | Godot: 400 ms | 4.00× faster | ≥ 2× | yes | 1 |
+| 'strings' | 100 ms | Godot: 150 ms | 1.50× faster | ≥ 2× | **no** | 1 |
+| 'calls' | | | | ≥ 2× | not measured | 0 |
+`)
+}
+
 func TestOnlyTheMarkedPartsOfThePageChange(t *testing.T) {
 	path, text, err := rewritten(t, realPage())
 	if err != nil {

@@ -30,6 +30,7 @@ var sections = []struct {
 	{byPlayers.name, byPlayers.section},
 	{byEntities.name, byEntities.section},
 	{"match", matchTable},
+	{"script", scriptTable},
 }
 
 // Rewrite replaces all that stands between a page's markers, and the plots in the folder of images

@@ -11,7 +11,8 @@ func machineTable(s *results.Set) string {
 	var rows [][]string
 	for _, row := range [][2]string{
 		{"cpu", "processor"}, {"cores", "cores"}, {"memory", "memory"}, {"system", "system"}, {"go", "Go"},
-		{"embree", "Embree"}, {"jolt", "Jolt"}, {"rapier", "Rapier"}, {"commit", "Salient's commit"}, {"date", "date"},
+		{"embree", "Embree"}, {"jolt", "Jolt"}, {"rapier", "Rapier"}, {"gdscript", "Godot, for GDScript"},
+		{"commit", "Salient's commit"}, {"date", "date"},
 	} {
 		if said := s.Descriptions(row[0]); said != nil {
 			rows = append(rows, []string{row[1], strings.Join(said, "; ")})

@@ -108,10 +108,12 @@ func (t target) judge() (ratio, goal string, met bool, runs int) {
 	}
 }
 
-func targetTable(s *results.Set) string {
+func targetTable(s *results.Set) string { return verdictTable(targets(s)) }
+
+func verdictTable(all []target) string {
 	var rows [][]string
 	measured := false
-	for _, t := range targets(s) {
+	for _, t := range all {
 		ratio, goal, met, runs := t.judge()
 		beside, verdict := "", "**no**"
 		if t.peer.Runs > 0 {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/client"
+	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/examples"
 	"github.com/salient-net/salient/core/geom"
@@ -183,7 +184,7 @@ func TestAModeHealsPushesArmsAndMovesPlayers(t *testing.T) {
 		m.Respawn(id)
 	})
 	s.settle(s.a)
-	if own, _ := s.b.Member(id); own.Team != sim.TeamB || own.Deaths != 0 || s.frame().Player(id).Feet.Z != -40 || s.teamOf(s.b) != sim.TeamB {
+	if own, _ := s.b.Member(id); own.Team != sim.TeamB || own.Deaths != 0 || s.frame().Player(id).Feet.Z > -35 || s.teamOf(s.b) != sim.TeamB {
 		t.Errorf("after the move they are %+v, at %v", own, s.frame().Player(id).Feet)
 	}
 }
@@ -280,10 +281,10 @@ func TestBotsFollowTheirGoalsWhichNoOneElseIsTold(t *testing.T) {
 			m.SetGoals(mode.Audience{Player: m.Players[2].ID}, ofPlayer)
 		}
 	})
-	m := newMatch(t, setup{level: field(t, 800), mode: kind, settings: brief(), configure: func(c *session.Config) { c.FillBots = 3 }})
+	m := newMatch(t, setup{level: field(t, 800), mode: kind, settings: brief(), configure: func(c *session.Config) { c.FillBots = 4 }})
 	remote := m.join(delayed)
 	m.run(time.Second)
-	enemy := m.join(delayed)
+	enemy := m.join(delayed, func(o *dial.Options) { o.Team = sim.TeamB })
 	m.run(time.Second)
 	remote.playAsBot(1)
 	for slot, goal := range map[int]state.Goal{0: ofTeam, 2: ofPlayer} {

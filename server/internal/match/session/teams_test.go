@@ -108,17 +108,17 @@ func TestOfFourTeamsEachCanHurtEveryOtherAndNoTeammate(t *testing.T) {
 		m.join(delayed).hold(client.Controls{})
 	}
 	m.run(time.Second)
-	// In each round four players shoot, and each has one of the other four 5 m ahead.
+	// In each round four players shoot, and each has one of the other four 2 m ahead, where no bullet strays.
 	shooters, targets := m.players[:4], m.players[4:]
 	for round := range 4 {
 		for i, shooter := range shooters {
 			at := geom.V(50*float32(i), 0, 300)
 			target := targets[(i+round)%4]
-			m.server.Order(sim.Command{Kind: sim.Spawn, Player: shooter.ID(), Feet: at}, sim.Command{Kind: sim.Spawn, Player: target.ID(), Feet: at.Add(geom.V(0, 0, -5))})
+			m.server.Order(sim.Command{Kind: sim.Spawn, Player: shooter.ID(), Feet: at}, sim.Command{Kind: sim.Spawn, Player: target.ID(), Feet: at.Add(geom.V(0, 0, -2))})
 		}
 		m.run(time.Second)
 		for _, shooter := range shooters {
-			shooter.hold(client.Controls{Buttons: sim.Fire, Pitch: geom.Degrees(-5)})
+			shooter.hold(client.Controls{Buttons: sim.Fire, Pitch: geom.Degrees(-12)})
 		}
 		m.run(100 * ms)
 		for _, shooter := range shooters {

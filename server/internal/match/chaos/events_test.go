@@ -8,6 +8,7 @@ import (
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/server/internal/match/roster"
 )
 
@@ -135,6 +136,10 @@ func (v *visit) oweShare(e sim.Event, p *sim.Player) {
 	case e.Kind == sim.Exploded:
 		v.owed = append(v.owed, item{fact{kind: client.Exploded, actor: e.Actor, place: e.From}, !heard})
 	case e.Kind == sim.Destroyed:
+		t := v.r.server.truth()
+		if b := t.bodies[e.Target]; !own && (b == nil || t.world.Kind(b.kind).Visibility != decl.Public && !b.team.Allied(p.Team)) {
+			heard = false // the end of an entity is as secret as the entity
+		}
 		v.owed = append(v.owed, item{fact{kind: client.Destroyed, actor: e.Actor, target: e.Target, place: e.From}, !heard})
 	}
 }

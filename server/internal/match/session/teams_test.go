@@ -112,7 +112,7 @@ func TestOfFourTeamsEachCanHurtEveryOtherAndNoTeammate(t *testing.T) {
 	shooters, targets := m.players[:4], m.players[4:]
 	for round := range 4 {
 		for i, shooter := range shooters {
-			at := geom.V(50*float32(i), 0, 300)
+			at := geom.V(50*float32(i), 0, 300+10*float32(round))
 			target := targets[(i+round)%4]
 			m.server.Order(sim.Command{Kind: sim.Spawn, Player: shooter.ID(), Feet: at}, sim.Command{Kind: sim.Spawn, Player: target.ID(), Feet: at.Add(geom.V(0, 0, -2))})
 		}

@@ -126,9 +126,13 @@ func (s *server) recordEvents(f *sim.Frame, events []sim.Event) {
 func (v *visit) oweShare(e sim.Event, p *sim.Player) {
 	own := e.Actor == v.id
 	heard := own || p.Alive() && near(p.Feet, e.From, v.r.rules.Interest.NoiseM-1)
+	// What happens to an entity is as secret as the entity.
+	t := v.r.server.truth()
+	b := t.bodies[e.Target]
+	secret := !e.Target.IsPlayer() && (b == nil || t.world.Kind(b.kind).Visibility != decl.Public && !b.team.Allied(p.Team))
 	switch {
 	case e.Kind == sim.Hit && (own || e.Target == v.id):
-		v.owe(fact{kind: client.Hit, actor: e.Actor, target: e.Target, damage: int(e.Damage)})
+		v.owed = append(v.owed, item{fact{kind: client.Hit, actor: e.Actor, target: e.Target, damage: int(e.Damage)}, secret})
 	case e.Kind == sim.Launched && own:
 		v.owe(fact{kind: client.Launched, actor: e.Actor, place: e.From})
 	case e.Kind == sim.Built && own:
@@ -136,11 +140,7 @@ func (v *visit) oweShare(e sim.Event, p *sim.Player) {
 	case e.Kind == sim.Exploded:
 		v.owed = append(v.owed, item{fact{kind: client.Exploded, actor: e.Actor, place: e.From}, !heard})
 	case e.Kind == sim.Destroyed:
-		t := v.r.server.truth()
-		if b := t.bodies[e.Target]; !own && (b == nil || t.world.Kind(b.kind).Visibility != decl.Public && !b.team.Allied(p.Team)) {
-			heard = false // the end of an entity is as secret as the entity
-		}
-		v.owed = append(v.owed, item{fact{kind: client.Destroyed, actor: e.Actor, target: e.Target, place: e.From}, !heard})
+		v.owed = append(v.owed, item{fact{kind: client.Destroyed, actor: e.Actor, target: e.Target, place: e.From}, !heard || secret})
 	}
 }
 

@@ -105,7 +105,8 @@ func isDue(t *truth, f *sim.Frame, id sim.ID, b *body) bool {
 	case e.Kind == sim.Projectile && (e.Timer <= sim.HistoryFrames || t.world.Rules().Projectiles[e.Variant].Impact):
 		return false // a prediction may have seen it explode
 	case t.world.Kind(e.Kind).Visibility != decl.Public && !e.OnSideOf(id, p.Team):
-		return within(rules.FootstepsM)
+		// One such as a mine stays unknown however near it is, until it has been in view.
+		return within(rules.FootstepsM) && (e.Kind == sim.Projectile || t.world.Kind(e.Kind).Solid)
 	}
 	return within(rules.RangeM)
 }

@@ -46,26 +46,3 @@ func (s *matchState) readMessage(name string, data []byte) (err error) {
 	}
 	return err
 }
-
-// Goals returns where the mode wants the player to be, which also comes as a GameMessage. The caller must not change
-// it.
-func (s *Session) Goals() []match.Goal { return s.matchState.goals }
-
-// SpawnOffers returns the spawns that the player may ask for, as of their entry or their last death. It also comes as a
-// GameMessage. The caller must not change it.
-func (s *Session) SpawnOffers() []match.SpawnOffer { return s.matchState.offers }
-
-// Teams returns those of the match. Unlike Match, it is known from Downloading on.
-func (s *Session) Teams() match.Teams {
-	if s.welcome == nil {
-		return 0
-	}
-	return s.welcome.Teams
-}
-
-func (s *Session) scoring() match.Scoring {
-	if s.welcome == nil {
-		return match.Scoring{}
-	}
-	return s.welcome.Scoring
-}

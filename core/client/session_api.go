@@ -56,6 +56,22 @@ func (s *Session) Rules() *rules.Rules {
 // Match returns the latest state of the match, which also comes as a GameMessage. It is zero until the first.
 func (s *Session) Match() *match.State { return &s.matchState.State }
 
+// Goals returns where the mode wants the player to be, which also comes as a GameMessage. The caller must not change
+// it.
+func (s *Session) Goals() []match.Goal { return s.matchState.goals }
+
+// SpawnOffers returns the spawns that the player may ask for, as of their entry or their last death. It also comes as a
+// GameMessage. The caller must not change it.
+func (s *Session) SpawnOffers() []match.SpawnOffer { return s.matchState.offers }
+
+// Teams returns those of the match. Unlike Match, it is known from Downloading on.
+func (s *Session) Teams() match.Teams {
+	if s.welcome == nil {
+		return 0
+	}
+	return s.welcome.Teams
+}
+
 // Roster returns everyone in the match, the local player too, in the order of their slots.
 func (s *Session) Roster() []Member { return s.roster.members() }
 

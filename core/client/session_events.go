@@ -39,6 +39,13 @@ func (s *Session) receiveEvents(now time.Duration, m *wire.Events) {
 	s.effects.countEvents(len(m.Events))
 }
 
+func (s *Session) scoring() match.Scoring {
+	if s.welcome == nil {
+		return match.Scoring{}
+	}
+	return s.welcome.Scoring
+}
+
 func (s *Session) receiveGameEvent(tick sim.Tick, e *Event) {
 	switch {
 	case s.state == Playing && s.predictedEvents.confirm(tick, e):

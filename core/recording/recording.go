@@ -1,5 +1,5 @@
-// Package recording has what replays and parity traces share: how a file names the game that it is of, and how a program
-// finds that game's code again. It knows no file format.
+// Package recording has what replays and parity traces share: how a file names the game that it is of, and how a
+// program finds that game's code again. It knows no file format.
 //
 // Its API is not stable: only other parts of Salient should import it.
 package recording

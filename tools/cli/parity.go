@@ -124,6 +124,7 @@ func (p *parityRecordCommand) Run(c console, g *game.Game) error {
 	return interruptible(func(ctx context.Context) error {
 		file, err := recording.Record(ctx)
 		if err != nil {
+			parity.PrintStack(c.stderr, err)
 			return err
 		}
 		if err := os.WriteFile(p.Output, file, 0o644); err != nil {

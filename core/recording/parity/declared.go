@@ -10,8 +10,8 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// gameLayouts are the layouts of a frame and an event in one game. They have its fields by name, and leave out the words
-// that it does not use.
+// gameLayouts are the layouts of a frame and an event in one game. They have its fields by name, and leave out the
+// words that it does not use.
 type gameLayouts struct{ frame, event *layout }
 
 // A wordLayout is the fields that a game has in the words of a struct.

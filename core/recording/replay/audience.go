@@ -19,7 +19,8 @@ type audience struct {
 	// hiddenEvents is indexed by the number of an event.
 	hiddenEvents [math.MaxUint8 + 1]bool
 	declaration  *decl.Game
-	// lacksAnything is set if the audience is told less than a file has, and hidesKinds if that includes whole entities.
+	// lacksAnything is set if the audience is told less than a file has, and hidesKinds if that includes whole
+	// entities.
 	lacksAnything, hidesKinds bool
 }
 
@@ -51,7 +52,8 @@ func newAudience(d *decl.Game, least decl.Audience) *audience {
 	return a
 }
 
-// keepBits clears the bits that a mask lacks, in the words that it covers. The words beyond it are not in use, and so zero.
+// keepBits clears the bits that a mask lacks, in the words that it covers. The words beyond it are not in use, and so
+// zero.
 func keepBits(words, mask []uint32) {
 	for i, bits := range mask {
 		words[i] &= bits

@@ -50,8 +50,8 @@ func play(t *testing.T, r *replay.Reader, each func(*replay.Update)) {
 	}
 }
 
-// wantFields checks that recorded words have the real value of each field that an audience may know, and of no other. It
-// notes the fields whose real value is not zero.
+// wantFields checks that recorded words have the real value of each field that an audience may know, and of no other.
+// It notes the fields whose real value is not zero.
 func wantFields(t *testing.T, l *decl.Layout, audience decl.Audience, recorded, actual []uint32, seen map[string]bool) {
 	t.Helper()
 	for _, f := range l.Fields {
@@ -78,7 +78,9 @@ func TestAFileHasWhatAnyPlayerKnowsAndASpectatorOnlyWhatIsShown(t *testing.T) {
 		}
 	})
 	for audience, data := range map[decl.Audience][]byte{decl.Owner: file, decl.Shown: stream} {
-		r, seen, listed := open(t, data), map[string]bool{}, map[sim.EventKind]int{}
+		r := open(t, data)
+		seen := map[string]bool{}
+		listed := map[sim.EventKind]int{}
 		d := r.Declaration
 		play(t, r, func(u *replay.Update) {
 			for _, e := range u.Events {

@@ -40,8 +40,8 @@ type Player struct {
 	State sim.Player `column:"-"`
 }
 
-// stateColumns are the fields of a sim.Player that a replay stores as they are, under their own names. playerOf must copy
-// each.
+// stateColumns are the fields of a sim.Player that a replay stores as they are, under their own names. playerOf must
+// copy each.
 var stateColumns = []string{"Grounded", "Sprinting", "Stance", "Slot", "Health", "Life", "Loadout", "Team", "Vehicle", "Seat"}
 
 // playerLayout returns the columns of the table Players, with all of the words.

@@ -33,9 +33,9 @@ func (m *Mismatch) Error() string {
 // Verified is the range that Verify confirmed: the ticks after First, up to Last.
 type Verified struct{ First, Last, Hashes int }
 
-// Verify simulates the match again with a build's code of its game, starting at the last key frame at or before from. It
-// compares each hash, event, snapshot and key frame with the replay's. It gives ErrOtherVersion only for a replay that
-// plays to its end.
+// Verify simulates the match again with a build's code of its game, starting at the last key frame at or before from.
+// It compares each hash, event, snapshot and key frame with the replay's. It gives ErrOtherVersion only for a replay
+// that plays to its end.
 func (r *Reader) Verify(build recording.Build, from int) (Verified, error) {
 	done, err := r.simulate(build, from)
 	if errors.Is(err, ErrOtherVersion) {

@@ -104,8 +104,8 @@ func NewWriter(world *sim.World, first *sim.Frame, m Match, emit func(Record)) *
 	return w
 }
 
-// Spectate has each segment from now on also go to emit, without what the game keeps from any player who looks on. After
-// an Opening, spectators can join at any of these.
+// Spectate has each segment from now on also go to emit, without what the game keeps from any player who looks on.
+// After an Opening, spectators can join at any of these.
 func (w *Writer) Spectate(emit func(Record)) {
 	d := w.world.Declaration()
 	w.spectators = &spectators{emit, newAudience(d, decl.Shown), newScene(layoutsOf(d, schema.ReplayVersionCurrent)), map[sim.ID]bool{}}

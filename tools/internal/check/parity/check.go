@@ -60,7 +60,7 @@ func (c *Check) Run(ctx context.Context) error {
 	}
 	want, times, err := w.timed(ctx, native, marked)
 	if err != nil {
-		return fmt.Errorf("native: %w\nif a committed trace is out of date, run %s", err, c.Project.recordAdvice())
+		return fmt.Errorf("native: %w; if a committed trace is out of date, run %s", err, c.Project.recordAdvice())
 	}
 	report(native.Name, "ran "+times, nil)
 	if len(committed) > 0 {
@@ -95,6 +95,7 @@ func (c *Check) gather(ctx context.Context, w *workspace, committed []string) ([
 		fmt.Fprintf(c.Log, "recording %d ticks of %d bots on %s, with the seed %d\n", c.Fresh.Ticks, c.Fresh.Slots, c.Fresh.Map, c.Fresh.Seed)
 		file, err := c.Fresh.Record(ctx)
 		if err != nil {
+			PrintStack(c.Log, err)
 			return nil, err
 		}
 		jobs = append(jobs, parity.Job{Trace: "fresh" + traceSuffix})

@@ -30,7 +30,8 @@ func (p Project) CheckCoverage(ctx context.Context) error {
 	return err
 }
 
-// unusedBy plays traces, and names what none of them uses. For a studio's module that is only of what its game declares.
+// unusedBy plays traces, and names what none of them uses. For a studio's module that is only of what its game
+// declares.
 func (p Project) unusedBy(ctx context.Context, traces []string) ([]string, error) {
 	cover := &coverage{map[string][]enumerator{}, map[string]*bool{}, map[string][]watch{}}
 	if !p.isModule() {

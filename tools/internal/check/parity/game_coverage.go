@@ -9,7 +9,8 @@ import (
 )
 
 // A gameCoverage notes what a trace uses of all that its game declares. A field counts only when a hook changes it: the
-// recorder's own Set commands, and the reset at a new life, would otherwise cover every field with none of its code run.
+// recorder's own Set commands, and the reset at a new life, would otherwise cover every field with none of its code
+// run.
 type gameCoverage struct {
 	declaration *decl.Game
 	// Each of these has a flag for each entry of the declaration's list.

@@ -7,7 +7,8 @@ import (
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
-// gameScenarios use what a game declares, and what a mode can order, with no knowledge of either. They are as scenarios.
+// gameScenarios use what a game declares, and what a mode can order, with no knowledge of either. They are as
+// scenarios.
 var gameScenarios = []func(d *driver, slot int){
 	(*driver).tryButton, (*driver).placeKind, (*driver).healAndPush, (*driver).giveWeapon,
 	(*driver).tryButton, (*driver).approachKind, (*driver).setState, (*driver).judgeDamage, (*driver).goSolo,
@@ -61,7 +62,8 @@ func (d *driver) nextKind() (sim.EntityKind, *decl.Kind) {
 	}
 }
 
-// placeKind puts an entity of one of the game's kinds near a player, at times with a field as another such entity has it.
+// placeKind puts an entity of one of the game's kinds near a player, at times with a field as another such entity has
+// it.
 func (d *driver) placeKind(slot int) {
 	number, kind := d.nextKind()
 	yaw := d.random.Angle()
@@ -93,8 +95,8 @@ func (d *driver) approachKind(slot int) {
 	d.teleport(slot, feet.Raised(0.1), yaw, heldInput{second, in})
 }
 
-// setState gives a player one field as another has it, and resets one of the match. Random bits would not do, as a game's
-// hooks need not work with a value that they never make.
+// setState gives a player one field as another has it, and resets one of the match. Random bits would not do, as a
+// game's hooks need not work with a value that they never make.
 func (d *driver) setState(slot int) {
 	declared := d.world.Declaration()
 	if other, ok := d.pickPlayer(); ok {

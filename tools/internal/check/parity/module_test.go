@@ -80,7 +80,8 @@ func TestAModulesPinsAreTiedToItsGamesVersion(t *testing.T) {
 
 	const change = `Game.OnPlayer(game.AfterMove, func(p *game.Player) { if p.Tick() == 50 && p.ID.Slot() == 3 { p.Words[1]++ } })`
 	edit(change)
-	wantText(t, fmt.Sprint(pin.Run(t.Context())), "game.trace differs from its pin at tick 50", "Players[3]", "Players.dash.cooldown_ticks", "call SetVersion(1)")
+	wantText(t, fmt.Sprint(pin.Run(t.Context())), "call SetVersion(1)")
+	wantText(t, report.String(), "game.trace differs from its pin at tick 50", "Players[3]", "Players.dash.cooldown_ticks")
 	edit(change + "\nGame.SetVersion(1)")
 	text, _ := check(t, p)
 	wantText(t, text, "pins      FAILED", "bin/salient parity pin")
@@ -96,5 +97,8 @@ func TestAHookThatPanicsFailsTheRecording(t *testing.T) {
 	g := game.New("broken")
 	g.OnPlayer(game.AfterMove, func(*game.Player) { panic("no such weapon") })
 	_, err := Project{Build: recording.BuildOf(g)}.Recording("courtyard", 2, 10).Record(t.Context())
-	wantText(t, fmt.Sprint(err), "no such weapon", "module_test.go")
+	var stack strings.Builder
+	PrintStack(&stack, err)
+	wantText(t, fmt.Sprint(err), "no such weapon")
+	wantText(t, stack.String(), "module_test.go")
 }

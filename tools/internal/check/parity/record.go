@@ -2,7 +2,9 @@ package parity
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"runtime/debug"
 
@@ -69,8 +71,15 @@ func (r Recording) Record(ctx context.Context) ([]byte, error) {
 		}
 		writer.Advance(d.next(writer.Frame()))
 		if fault := writer.World().Fault(); fault != nil {
-			return nil, fmt.Errorf("%w\n%s", fault, fault.Stack)
+			return nil, fault
 		}
 	}
 	return writer.Finish()
+}
+
+// PrintStack shows where a hook failed, if that is the cause of an error of Record.
+func PrintStack(log io.Writer, err error) {
+	if fault, ok := errors.AsType[*sim.Fault](err); ok {
+		fmt.Fprintf(log, "%s", fault.Stack)
+	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/salient-net/salient/core/recording/parity"
 )
 
-// A Repin updates the pins to what the simulation now does. If that changed, it raises sim.Version in Salient's checkout,
-// and in a studio's module it refuses until the game's version has been raised.
+// A Repin updates the pins to what the simulation now does. If that changed, it raises sim.Version in Salient's
+// checkout, and in a studio's module it refuses until the game's version has been raised.
 type Repin struct {
 	Project Project
 	// Record replaces or adds these traces first, by their names without a suffix.
@@ -74,6 +74,7 @@ func (r *Repin) run(ctx context.Context, t Target) error {
 	for name, recording := range r.Record {
 		file, err := recording.Record(ctx)
 		if err != nil {
+			PrintStack(r.Log, err)
 			return err
 		}
 		trace := w.replay(ctx, t, filepath.Join(r.Project.Traces, name+traceSuffix), file)
@@ -116,14 +117,15 @@ func (r *Repin) pinModule(old, pinned []replayedTrace) error {
 			continue
 		}
 		if err := p.compare(trace.path, trace.result); err != nil {
-			return fmt.Errorf("%w\nclients with the old code would mispredict: call SetVersion(%d) on the game and pin again, "+
-				"or add --keep-version if nobody has version %d yet", err, versions.Game+1, versions.Game)
+			fmt.Fprintln(r.Report, err)
+			return fmt.Errorf("the game's results have changed, so clients with the old code would mispredict: call SetVersion(%d) and pin again, "+
+				"or add --keep-version if nobody has version %d yet", versions.Game+1, versions.Game)
 		}
 	}
 	if err := r.save(pinned, versions.Simulation); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(r.Report, "pinned %d traces at version %d of the game\n", len(pinned), versions.Game)
+	_, err := fmt.Fprintf(r.Report, "pinned %s at version %d of the game\n", r.Project.Traces, versions.Game)
 	return err
 }
 

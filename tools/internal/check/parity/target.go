@@ -76,8 +76,8 @@ func platform(goos, goarch string, env ...string) gosource.Build {
 	return gosource.Build{Env: append([]string{"GOOS=" + goos, "GOARCH=" + goarch, "GOAMD64=v1"}, env...)}
 }
 
-// runnerSource is the program that is built for each target. It does the jobs in its working folder. The verb is for the
-// import path of the game's package.
+// runnerSource is the program that is built for each target. It does the jobs in its working folder. The verb is for
+// the import path of the game's package.
 const runnerSource = `package main
 
 import (
@@ -98,8 +98,8 @@ func main() {
 }
 `
 
-// buildRunner builds the runner and returns its path. Its source is in the workspace, so nothing is written to the module
-// or to Salient's source. The name always ends in .exe, which Windows needs and other systems ignore.
+// buildRunner builds the runner and returns its path. Its source is in the workspace, so nothing is written to the
+// module or to Salient's source. The name always ends in .exe, which Windows needs and other systems ignore.
 func (w *workspace) buildRunner(ctx context.Context, build gosource.Build, name string) (string, error) {
 	const source = "runner.go"
 	if err := w.write(source, fmt.Appendf(nil, runnerSource, w.project.GamePackage)); err != nil {

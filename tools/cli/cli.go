@@ -4,6 +4,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -23,6 +24,7 @@ type commands struct {
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
 	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
 	Build    buildCommand    `cmd:"" help:"Build a game's own server, salient command and addon from its Go module."`
+	Check    checkCommand    `cmd:"" set:"map=courtyard" set:"ticks=1800" set:"players=32" help:"Check a game's own module: the lint of determinism, allocations and parity."` //nolint:staticcheck // kong takes a tag set for each variable
 	Fleet    fleetCommand    `cmd:"" help:"Run a lobby and its servers on this machine."`
 	New      newCommand      `cmd:"" help:"Start a game of your own: a Go module with one mechanic, and a Godot project."`
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`
@@ -39,6 +41,9 @@ const (
 	exitFailure = 1
 	exitUsage   = 2
 )
+
+// errReported is the failure of a command that has said why already.
+var errReported = errors.New("the command failed")
 
 // A console is given to each command's Run. Results go to stdout, and all else to stderr.
 type console struct{ stdout, stderr io.Writer }
@@ -71,7 +76,11 @@ func run(g *game.Game, args []string, c console) (status int) {
 	if err := g.Err(); err != nil {
 		return c.fail(exitFailure, err.Error())
 	}
-	if err := command.Run(c, g); err != nil {
+	err = command.Run(c, g)
+	if errors.Is(err, errReported) {
+		return exitFailure
+	}
+	if err != nil {
 		return c.fail(exitFailure, err.Error())
 	}
 	return 0

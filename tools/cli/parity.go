@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -48,15 +49,19 @@ func inProject(c console, g *game.Game, run func(context.Context, parity.Project
 		if err != nil {
 			return err
 		}
-		return run(ctx, parity.ModuleProject(g, parity.Module{Dir: m.Dir, GamePackage: m.GamePackage(), Source: m.Source, Env: m.Env}))
+		return run(ctx, projectOf(g, m))
 	})
 }
 
+func projectOf(g *game.Game, m *studio.Module) parity.Project {
+	return parity.ModuleProject(g, parity.Module{Dir: m.Dir, GamePackage: m.GamePackage(), Source: m.Source, Env: m.Env})
+}
+
 type matchFlags struct {
-	Map     string `default:"valley" placeholder:"NAME_OR_FILE" help:"The map to record on (default: ${default})."`
+	Map     string `default:"${map=valley}" placeholder:"NAME_OR_FILE" help:"The map to record on (default: ${default})."`
 	Rules   string `placeholder:"FILE" help:"Rules to record with, in place of the defaults."`
-	Ticks   int    `default:"36000" placeholder:"N" help:"How many ticks to record (default: ${default})."`
-	Players int    `default:"128" placeholder:"N" help:"How many bots play (default: ${default})."`
+	Ticks   int    `default:"${ticks=36000}" placeholder:"N" help:"How many ticks to record (default: ${default})."`
+	Players int    `default:"${players=128}" placeholder:"N" help:"How many bots play (default: ${default})."`
 	Teams   int    `default:"2" placeholder:"N" help:"How many teams they are in, or 0 for a free-for-all (default: ${default})."`
 	Seed    uint64 `default:"100" placeholder:"N" help:"Seeds the match and the bots (default: ${default})."`
 }
@@ -91,15 +96,19 @@ type parityCheckCommand struct {
 	Trace   []string `placeholder:"FILE" sep:"none" help:"Replay this trace too. With --ticks 0, none is recorded."`
 }
 
+func (p *parityCheckCommand) targets() ([]parity.Target, error) {
+	if len(p.Targets) == 0 {
+		return parity.SelectTargets(parity.TargetNames())
+	}
+	return parity.SelectTargets(p.Targets)
+}
+
 func (p *parityCheckCommand) Run(c console, g *game.Game) error {
 	fresh, err := p.recording(g, 0)
 	if err != nil {
 		return err
 	}
-	if len(p.Targets) == 0 {
-		p.Targets = parity.TargetNames()
-	}
-	targets, err := parity.SelectTargets(p.Targets)
+	targets, err := p.targets()
 	if err != nil {
 		return err
 	}
@@ -153,14 +162,16 @@ func (p *parityPinCommand) Run(c console, g *game.Game) error {
 type parityLintCommand struct{}
 
 func (parityLintCommand) Run(c console, g *game.Game) error {
-	return inProject(c, g, func(ctx context.Context, project parity.Project) error {
-		offences, err := project.Lint(ctx)
-		for _, offence := range offences {
-			fmt.Fprintln(c.stdout, offence)
-		}
-		if len(offences) > 0 {
-			return fmt.Errorf("the simulation may give different bits on different machines (offences: %d)", len(offences))
-		}
-		return err
-	})
+	return inProject(c, g, func(ctx context.Context, project parity.Project) error { return lint(ctx, c.stdout, project) })
+}
+
+func lint(ctx context.Context, report io.Writer, project parity.Project) error {
+	offences, err := project.Lint(ctx)
+	for _, offence := range offences {
+		fmt.Fprintln(report, offence)
+	}
+	if len(offences) > 0 {
+		return fmt.Errorf("the simulation may give different bits on different machines (offences: %d)", len(offences))
+	}
+	return err
 }

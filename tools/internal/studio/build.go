@@ -46,3 +46,11 @@ func (m *Module) Package(ctx context.Context) error {
 	}
 	return m.script(ctx, []string{"GOFLAGS=" + flags + " -trimpath"}, "package")
 }
+
+// BuildCommand builds only the game's salient command, into a file.
+func (m *Module) BuildCommand(ctx context.Context, program string) error {
+	if err := m.Command(ctx, "go", "build", "-ldflags=-s", "-o", program, "./cmd/salient").Run(); err != nil {
+		return fmt.Errorf("the module does not build: %w", err)
+	}
+	return nil
+}

@@ -1,16 +1,21 @@
-// Package allocations finds what allocates in the steady ticks of a match, and names the game's hook. It knows nothing
-// of how the match's inputs were made.
+// Package allocations finds what allocates in the steady ticks of a match, and names the game's hook. It leaves
+// the bots and their match to package parity.
 package allocations
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/salient-net/salient/core/level"
+	"github.com/salient-net/salient/core/recording"
+	trace "github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/tools/internal/check/parity"
 )
 
 // These start the names of the functions of the package that calls hooks, and of the pool through which it calls itself.
@@ -19,10 +24,10 @@ const (
 	poolPrefix   = "github.com/salient-net/salient/core/common/workers."
 )
 
-// A Tick is what goes into one call of World.Advance.
-type Tick struct {
-	Inputs   []sim.Input
-	Commands []sim.Command
+// A tick is what goes into one call of World.Advance.
+type tick struct {
+	inputs   []sim.Input
+	commands []sim.Command
 }
 
 // A Site is a line that allocates, or that calls what does.
@@ -43,67 +48,68 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d: %s allocates (%d times)", f.File, f.Line, f.Function, f.Count)
 }
 
-// A Report is the result of Measure.
-type Report struct {
-	// Findings has the most frequent first.
-	Findings []Finding
-	// Events counts each of the game's own events by name, and so shows which of its code ran.
-	Events map[string]int
+// Check has bots play a match, and returns what allocates in its steady ticks, most frequent first. A hook's panic is an
+// error. Check changes the process's rate of memory profiling while it runs, so only one call may run at a time.
+func Check(ctx context.Context, match parity.Recording) ([]Finding, error) {
+	file, err := match.Record(ctx)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := trace.Decode(file)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		l     *level.Level
+		first sim.Frame
+		ticks []tick
+	)
+	err = recorded.Play(recording.BuildOf(match.Game), 1, func(step *trace.Step) bool {
+		if l == nil {
+			l = step.World.Level()
+			first.CopyFrom(step.Before)
+		}
+		ticks = append(ticks, tick{slices.Clone(step.Inputs), slices.Clone(step.Commands)})
+		return ctx.Err() == nil
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	world, err := match.Game.NewWorld(l, match.Rules, 1)
+	if err != nil {
+		return nil, err
+	}
+	return measure(world, &first, ticks), nil
 }
 
-// Measure plays the ticks twice, from the same frame. The first time lets the world's buffers grow, and whatever
-// allocates the second time is reported. The world must have one worker. The error is a hook's panic.
-//
-// It changes the process's rate of memory profiling while it runs, so only one call may run at a time.
-func Measure(world *sim.World, first *sim.Frame, ticks []Tick) (Report, error) {
-	m := match{world: world, first: first, ticks: ticks}
-	m.play()
-	if fault := world.Fault(); fault != nil {
-		return Report{}, fault
-	}
-	report := Report{Events: map[string]int{}}
-	for number, count := range m.events {
-		if event := world.Declaration().Event(uint8(number)); event != nil {
-			report.Events[event.Path()] = count
+// measure plays the ticks twice, from the same frame. The first time lets the world's buffers grow, and whatever
+// allocates the second time is reported.
+func measure(world *sim.World, first *sim.Frame, ticks []tick) (findings []Finding) {
+	var frames [2]sim.Frame
+	play := func() {
+		frames[0].CopyFrom(first)
+		for i := range ticks {
+			world.Advance(&frames[1-i%2], &frames[i%2], ticks[i].inputs, ticks[i].commands)
 		}
 	}
-
+	play()
 	rate := runtime.MemProfileRate
 	runtime.MemProfileRate = 1
 	before := profile()
-	m.play()
+	play()
 	after := profile()
 	runtime.MemProfileRate = rate
 	for _, site := range slices.SortedFunc(maps.Keys(after), compareSites) {
 		if count := after[site] - before[site]; count > 0 {
-			report.Findings = append(report.Findings, Finding{site, count})
+			findings = append(findings, Finding{site, count})
 		}
 	}
-	slices.SortStableFunc(report.Findings, func(a, b Finding) int { return cmp.Compare(b.Count, a.Count) })
-	return report, nil
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Count, a.Count) })
+	return findings
 }
 
 func compareSites(a, b Site) int {
 	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-}
-
-type match struct {
-	world  *sim.World
-	first  *sim.Frame
-	ticks  []Tick
-	frames [2]sim.Frame
-	// events counts those of each kind.
-	events [256]int
-}
-
-func (m *match) play() {
-	m.frames[0].CopyFrom(m.first)
-	for i, tick := range m.ticks {
-		events := m.world.Advance(&m.frames[1-i%2], &m.frames[i%2], tick.Inputs, tick.Commands)
-		for e := range events {
-			m.events[events[e].Kind]++
-		}
-	}
 }
 
 // profile returns how often each site of the simulation has allocated in this process.

@@ -6,65 +6,56 @@ import (
 	"testing"
 
 	"github.com/salient-net/salient/core/game"
-	"github.com/salient-net/salient/core/game/gametest"
-	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/game/examples"
+	trace "github.com/salient-net/salient/core/recording/parity"
+	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/tools/internal/check/parity"
 )
 
 var sink string
 
-// measure has one player press the game's button in every tenth of 100 ticks.
-func measure(t *testing.T, hook func(p *game.Player, pressed bool)) (Report, error) {
+func check(t *testing.T, g *game.Game, players, ticks int) ([]Finding, error) {
 	t.Helper()
-	g := game.New("test")
-	button := g.Button("shout", game.OneShot)
-	shouted := g.Event("shouted")
-	g.OnPlayer(game.AfterMove, func(p *game.Player) {
-		if p.JustPressed(button) {
-			shouted.Emit(p)
-		}
-	})
-	g.OnPlayer(game.AfterMove, func(p *game.Player) { hook(p, p.JustPressed(button)) })
-	match := gametest.New(t, g)
-	match.Add(sim.TeamA, geom.V(0, 0, 0))
-	ticks := make([]Tick, 100)
-	for i := range ticks {
-		ticks[i].Inputs = make([]sim.Input, 1)
-		if i%10 == 0 {
-			ticks[i].Inputs[0].Buttons = button
-		}
-	}
-	return Measure(match.World, match.Frame, ticks)
+	match := trace.Match{Game: g, Map: "courtyard", Rules: rules.Default(), Seed: 1, Slots: players}
+	return Check(t.Context(), parity.Recording{Match: match, Teams: 2, Ticks: ticks})
 }
 
-func TestAHookThatOnlyQueriesAndEmitsPasses(t *testing.T) {
-	report, err := measure(t, func(p *game.Player, _ bool) { p.Near(p.Feet, 10, sim.Enemies) })
-	if err != nil || len(report.Findings) > 0 || report.Events["shouted"] != 10 {
-		t.Errorf("%+v: %v", report, err)
+func TestASteadyTickWithTheThreeExamplesAllocatesNothing(t *testing.T) {
+	g := examples.Game.Extend("counted")
+	// The bots must use the game's buttons, or most of its code would not run.
+	var pressed sim.Buttons
+	g.OnPlayer(game.AfterWeapons, func(p *game.Player) { pressed |= p.Input.Buttons })
+	if findings, err := check(t, g, 64, 1200); err != nil || len(findings) > 0 {
+		t.Errorf("%v: %v", findings, err)
+	}
+	if all := sim.Buttons(g.Declaration().ButtonBits()); pressed != all {
+		t.Errorf("the bots pressed %b of %b", pressed, all)
 	}
 }
 
 func TestAHookThatAllocatesOnlyOnAPressIsNamed(t *testing.T) {
-	report, err := measure(t, func(p *game.Player, pressed bool) {
-		if pressed {
+	g := game.New("test")
+	button := g.Button("shout", game.OneShot)
+	g.OnPlayer(game.AfterMove, func(p *game.Player) { p.Near(p.Feet, 10, sim.Enemies) })
+	g.OnPlayer(game.AfterWeapons, func(p *game.Player) {
+		if p.JustPressed(button) {
 			sink = fmt.Sprintf("a shout from the player at %v", p.Feet)
 		}
 	})
-	if err != nil || len(report.Findings) != 1 {
-		t.Fatalf("%+v: %v", report, err)
+	findings, err := check(t, g, 16, 600)
+	if err != nil || len(findings) != 1 {
+		t.Fatalf("%v: %v", findings, err)
 	}
-	if f := report.Findings[0]; f.Count < 10 || !strings.HasSuffix(f.File, "allocations_test.go") || !strings.HasPrefix(f.Function, "allocations.measure.func") {
+	if f := findings[0]; !strings.HasSuffix(f.File, "allocations_test.go") || f.Function != "allocations."+t.Name()+".func2" {
 		t.Error(f)
 	}
 }
 
 func TestAHooksPanicIsAnError(t *testing.T) {
-	_, err := measure(t, func(_ *game.Player, pressed bool) {
-		if pressed {
-			panic("too loud")
-		}
-	})
-	if err == nil || !strings.Contains(err.Error(), "too loud") {
+	g := game.New("test")
+	g.OnMatch(game.BeforeMove, func(*game.Step) { panic("too loud") })
+	if _, err := check(t, g, 1, 1); err == nil || !strings.Contains(err.Error(), "too loud") {
 		t.Errorf("got %v", err)
 	}
 }

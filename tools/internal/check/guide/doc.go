@@ -1,2 +1,2 @@
-// Package guide has only a test. It follows docs/tutorials/adding-a-mechanic.md, to keep that true.
+// Package guide has only tests. They follow the Go tutorials outside the checkout, to keep those true.
 package guide

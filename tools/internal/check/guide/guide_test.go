@@ -3,85 +3,89 @@
 package guide
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 )
 
 const root = "../../../.."
 
+// tools is a folder inside the checkout for the salient command, which finds the source from where it lies.
+var tools string
+
+func TestMain(m *testing.M) {
+	deps, err := filepath.Abs(root + "/.deps")
+	if err == nil {
+		tools, err = os.MkdirTemp(deps, "guide-")
+	}
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(tools)
+	m.Run()
+}
+
+var buildSalient = sync.OnceValues(func() ([]byte, error) {
+	// Go's test cache watches only the files that the test itself opens.
+	for _, folder := range []string{"core", "gdext", "godot_project/addons", "server", "tools"} {
+		_ = filepath.WalkDir(filepath.Join(root, folder), func(path string, _ fs.DirEntry, _ error) error {
+			_, _ = os.Stat(path)
+			return nil
+		})
+	}
+	return exec.Command("go", "build", "-C", root, "-ldflags=-s", "-o", tools, "./tools/cmd/salient").CombinedOutput()
+})
+
+// shell runs a command line in a folder, with the checkout's salient on the PATH, and returns all that it printed.
+func shell(t *testing.T, folder, line string) (string, error) {
+	t.Helper()
+	if out, err := buildSalient(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	cmd := exec.CommandContext(t.Context(), "bash", "-ec", line)
+	cmd.Dir = folder
+	cmd.Env = append(cmd.Environ(), "PATH="+tools+":"+os.Getenv("PATH"))
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// run is shell for a line that must succeed.
+func run(t *testing.T, folder, line string) string {
+	t.Helper()
+	out, err := shell(t, folder, line)
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", line, err, out)
+	}
+	return out
+}
+
 func read(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		t.Fatal(err)
 	}
 	return string(text)
 }
 
-func copyProject(t *testing.T) string {
-	project := t.TempDir()
-	for _, folder := range []string{"core", "gdext", "schema", "server", "tools", "godot_project/addons/salient/bake", ".deps/enet"} {
-		if err := os.CopyFS(filepath.Join(project, folder), os.DirFS(filepath.Join(root, folder))); err != nil {
-			t.Fatal(err)
-		}
+// blocks returns a page's blocks of code in one language.
+func blocks(page, language string) (found []string) {
+	for _, block := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		found = append(found, block[1])
 	}
-	for _, file := range []string{"go.mod", "go.sum", "build.sh", "godot_project/addons/embed.go"} {
-		if err := os.WriteFile(filepath.Join(project, file), []byte(read(t, filepath.Join(root, file))), 0o700); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return project
+	return found
 }
 
-// apply takes a diff of one hunk, whose first line names the file.
-func apply(t *testing.T, project, diff string) {
-	header, hunk, _ := strings.Cut(diff, "\n")
-	var before, after string
-	for line := range strings.Lines(hunk) {
-		if line[0] != '+' {
-			before += line[1:]
+func wantAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("there is no %q in:\n%s", part, text)
 		}
-		if line[0] != '-' {
-			after += line[1:]
-		}
-	}
-	path := filepath.Join(project, strings.TrimPrefix(header, "--- "))
-	source := read(t, path)
-	if strings.Count(source, before) != 1 {
-		t.Fatalf("%s does not have this exactly once:\n%s", header, before)
-	}
-	if err := os.WriteFile(path, []byte(strings.Replace(source, before, after, 1)), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestTheGuideAddsADash(t *testing.T) {
-	project, output := copyProject(t), ""
-	version := filepath.Join(project, "core/sim/version.go")
-	before := read(t, version)
-	blocks := regexp.MustCompile("(?s)```(diff|sh)\n(.*?)```").FindAllStringSubmatch(read(t, root+"/docs/tutorials/adding-a-mechanic.md"), -1)
-	for _, block := range blocks {
-		if block[1] == "diff" {
-			apply(t, project, block[2])
-			continue
-		}
-		for line := range strings.Lines(block[2]) {
-			command := exec.CommandContext(t.Context(), "bash", "-c", line)
-			command.Dir = project
-			out, err := command.CombinedOutput()
-			output += string(out)
-			if err != nil {
-				t.Fatalf("%s%v\n%s", line, err, out)
-			}
-		}
-	}
-	if len(blocks) < 10 || strings.Contains(output, "no tests to run") || !strings.Contains(output, "pin") || read(t, version) == before {
-		t.Errorf("%d steps did not raise the version, and gave:\n%s", len(blocks), output)
 	}
 }

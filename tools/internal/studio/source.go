@@ -204,8 +204,8 @@ func (m *Module) findSource(ctx context.Context) error {
 	return m.pointWorkspace(ctx, "")
 }
 
-// useCached makes the module use a copy of a Salient that is in Go's cache. cgo looks for ENet inside Salient's folder,
-// which is read-only there, and the cache keeps no permission to execute a script.
+// useCached makes the module use a copy of a Salient that is in Go's cache. cgo looks for ENet inside Salient's
+// folder, which is read-only there, and the cache keeps no permission to execute a script.
 func (m *Module) useCached(ctx context.Context, wanted requirement, required string) error {
 	cached, err := m.download(ctx, wanted)
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/check/parity"
 )
 
-// These start the names of the functions of the package that calls hooks, and of the pool through which it calls itself.
+// These start the names of the simulation's functions, and of those of its pool of workers.
 const (
 	enginePrefix = "github.com/salient-net/salient/core/sim."
 	poolPrefix   = "github.com/salient-net/salient/core/common/workers."
@@ -48,8 +48,8 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d: %s allocates (%d times)", f.File, f.Line, f.Function, f.Count)
 }
 
-// Check has bots play a match, and returns what allocates in its steady ticks, most frequent first. A hook's panic is an
-// error. Check changes the process's rate of memory profiling while it runs, so only one call may run at a time.
+// Check has bots play a match, and returns what allocates in its steady ticks, most frequent first. A hook's panic is
+// an error. Check changes the process's rate of memory profiling while it runs, so only one call may run at a time.
 func Check(ctx context.Context, match parity.Recording) ([]Finding, error) {
 	file, err := match.Record(ctx)
 	if err != nil {

@@ -9,6 +9,7 @@ func _play() -> void:
 	(menu("Server") as LineEdit).text = "127.0.0.1:%d" % port
 	press("Join")
 	await next_game()
+	_browse()
 	other = new_client()
 	other.player_name = "Rival"
 	await until(func() -> bool: return client.local_player.alive)
@@ -26,6 +27,16 @@ func _play() -> void:
 	await join_and_spawn(other)
 	await _play_in_teams()
 	expect(client.request_team(17) == ERR_INVALID_PARAMETER, "a refusal")
+
+
+func _browse() -> void:
+	var browser: Control = game.get_node(^"Ui/Browser")
+	var list: Tree = browser.get_node(^"%Servers")
+	var foreign: Dictionary = {"id": "1", "name": "A", "map": "m", "mode": "m", "region": "", "players": 9, "capacity": 9, "locked": false, "playable": false}
+	var servers: Array[Dictionary] = [foreign, foreign.merged({"id": "2", "name": "B", "players": 0, "playable": true}, true)]
+	browser.call(&"_show_servers", servers)
+	var last: TreeItem = list.get_root().get_child(1)
+	expect(list.get_selected().get_text(0) == "B" and last.get_text(0) == "Another game: A" and not last.is_selectable(0), "another game's server")
 
 
 func _play_alone() -> void:
@@ -88,5 +99,5 @@ func _play_in_teams() -> void:
 	expect(absf(player.position.x - 40.0) < 5.0, "the chosen spawn, not %s" % player.position)
 	expect(player.is_teammate(client.get_player(other.local_player.id)), "a teammate")
 	client.send_message("team wins")
-	await until(func() -> bool: return texts(view("Scoreboard")).has("Yellow wins"))
+	await until(func() -> bool: return texts(view("Scoreboard")).has("Purple wins"))
 	expect(view("Scoreboard/%Teams").get_child_count() == 4 and texts(table(3)).has("Rival"), "four tables")

@@ -61,7 +61,10 @@ func _show_teams() -> void:
 	elif teams.find(client.local_player.team) >= MAX_TEAMS_SHOWN:
 		teams[MAX_TEAMS_SHOWN - 1] = client.local_player.team
 	var first: int = 1 if teams.size() <= 2 else 0
+	var font_size: int = 24 if teams.size() <= 2 else 17
 	for i: int in _scores.size():
+		if _scores[i].get_theme_font_size(&"font_size") != font_size:
+			_scores[i].add_theme_font_size_override(&"font_size", font_size)
 		_scores[i].visible = i >= first and i - first < teams.size()
 		if _scores[i].visible:
 			var team: int = teams[i - first]

@@ -7,7 +7,7 @@ const Actions := preload("res://addons/salient/client/actions.gd")
 
 ## By NetPlayer.team, after the addon's default colours.
 const TEAM_NAMES: Array[String] = [
-	"No team", "Blue", "Red", "Green", "Yellow", "Purple", "Orange", "Cyan", "Pink", "Lime", "Brown", "Teal", "Magenta", "Navy",
+	"No team", "Blue", "Red", "Green", "Purple", "Orange", "Cyan", "Pink", "Yellow", "Lime", "Brown", "Teal", "Magenta", "Navy",
 	"Olive", "Maroon", "Mint", "Free-for-all",
 ]
 const CAUSES: Dictionary[int, String] = {NetDamage.Cause.BLAST: "Blast", NetDamage.Cause.FALL: "Fall", NetDamage.Cause.VEHICLE: "Vehicle"}

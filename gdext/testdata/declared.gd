@@ -24,6 +24,7 @@ func _play() -> void:
 	await _ping()
 	await _lay_mine()
 	_use_wrong_names()
+	_save_actions()
 	actor.disconnect_from_server()
 	expect(is_same(actor.local_player.get_field(&"every.int8"), 0) and actor.get_rule(&"dash.recharge_s") == 2.0, "zeros and defaults again")
 
@@ -153,3 +154,13 @@ func _use_wrong_names() -> void:
 	actor.get_event(&"dash")
 	actor.get_rule(&"recharge_s")
 	actor.get_button(&"lean")
+
+
+func _save_actions() -> void:
+	actor._add_actions.call()
+	var saved := ConfigFile.new()
+	saved.load("res://project.godot")
+	for action: String in ["salient_jump", "salient_dash", "salient_ping", "salient_lean_positive"]:
+		var setting: Dictionary = saved.get_value("input", action, {"events": []})
+		var events: Array = setting["events"]
+		expect(not events.is_empty(), "the inspector's button to save " + action)

@@ -19,8 +19,8 @@ func (c *salientLink) carried() rules.Loadout {
 	return c.frame.Rules.Loadouts[c.frame.Local.Loadout]
 }
 
-// localWeapons returns the name of what is in each slot, up to the last that has a weapon. A mode may have given one, or
-// emptied a slot.
+// localWeapons returns the name of what is in each slot, up to the last that has a weapon. A mode may have given one,
+// or emptied a slot.
 func (c *salientLink) localWeapons() []string {
 	names := make([]string, rules.MaxSlots)
 	copy(names, c.carried().Weapons)

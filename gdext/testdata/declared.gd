@@ -1,5 +1,5 @@
 extends "scenario.gd"
-## Plays internal/testgame: one client with the default controls, and a teammate and an enemy with controls of their own.
+## Plays internal/testgame: one client with the default controls, and a teammate and an enemy with their own.
 
 const EveryType := preload("every_type.gd")
 

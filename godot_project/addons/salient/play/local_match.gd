@@ -47,7 +47,7 @@ func _init() -> void:
 
 
 ## Bakes [param level] if its map is stale, and starts a server of [param mode] with [param bots] bots and
-## [param teams] teams, or joins the one that runs. That one is restarted if any of those, or its rules, are out of date.
+## [param teams] teams, or joins the one that runs. That one is restarted if any of those or its rules have changed.
 ## Returns at once. One of [signal started] and [signal failed] follows.
 func start(level: Node, bots: int, mode: String = "deathmatch", teams: int = 2) -> void:
 	var level_id: int = level.get_instance_id() if level != null else 0

@@ -77,6 +77,7 @@ func Register(g *game.Game) {
 
 		godot.Method("get_game_name", func(c *salientLink) string { return c.game.Name() }),
 		godot.Method("get_game_hash", (*salientLink).gameHash),
+		godot.Method("get_lobby_game_hash", (*salientLink).lobbyGameHash),
 		godot.Method("describe_game", (*salientLink).describeGame),
 		godot.Method("get_player_fields", (*salientLink).playerFields),
 		godot.Method("get_entity_fields", (*salientLink).entityFields),

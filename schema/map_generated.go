@@ -1155,8 +1155,25 @@ func (rcv *Map) SectorsLength() int {
 	return 0
 }
 
+func (rcv *Map) SpawnNames(j int) []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(32))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.ByteVector(a + flatbuffers.UOffsetT(j*4))
+	}
+	return nil
+}
+
+func (rcv *Map) SpawnNamesLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(32))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
 func MapStart(builder *flatbuffers.Builder) {
-	builder.StartObject(14)
+	builder.StartObject(15)
 }
 func MapAddVersion(builder *flatbuffers.Builder, version MapVersion) {
 	builder.PrependUint16Slot(0, uint16(version), 0)
@@ -1234,6 +1251,12 @@ func MapAddSectors(builder *flatbuffers.Builder, sectors flatbuffers.UOffsetT) {
 	builder.PrependUOffsetTSlot(13, flatbuffers.UOffsetT(sectors), 0)
 }
 func MapStartSectorsVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(4, numElems, 4)
+}
+func MapAddSpawnNames(builder *flatbuffers.Builder, spawnNames flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(14, flatbuffers.UOffsetT(spawnNames), 0)
+}
+func MapStartSpawnNamesVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
 	return builder.StartVector(4, numElems, 4)
 }
 func MapEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {

@@ -51,11 +51,11 @@ func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 	match := lobby.Match{
 		ID: lobbyclient.NewID(), ServerName: p.Name, Region: p.Region, Mode: r.Mode, Map: wire.Printable(r.Map),
 		EndedAt: time.Now().Add(time.Duration(p.lobbyClockOffset.Load())).UTC().Truncate(time.Millisecond), DurationS: int(seconds(r.Length)),
-		Unfinished: r.Unfinished, Winner: r.Winner, Lines: make([]lobby.Line, len(r.Players)),
+		Unfinished: r.Unfinished, Winner: r.Winner, WinnerName: r.WinnerName, Scores: r.Scores,
+		GameName: p.gameName(), GameHash: p.search().Version.GameHash, Lines: make([]lobby.Line, len(r.Players)),
 	}
-	copy(match.Scores[:], r.Scores)
 	for i, t := range r.Players {
-		match.Lines[i] = lobby.Line{PlayerID: t.Account, Name: t.Name, Team: t.Team, Tally: lobby.Tally{
+		match.Lines[i] = lobby.Line{PlayerID: t.Account, Name: t.Name, Team: t.Team, Winner: t.Winner, Tally: lobby.Tally{
 			Kills: int64(t.Kills), Deaths: int64(t.Deaths), Score: int64(t.Points), PlayedS: seconds(t.Played),
 		}}
 	}
@@ -63,7 +63,15 @@ func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 }
 
 func (p *process) search() lobby.Search {
-	return lobby.Search{Region: p.Region, Mode: p.Mode, Version: lobby.ThisVersion(p.GameVersion)}
+	return lobby.Search{Region: p.Region, Mode: p.Mode, Version: lobby.VersionOf(p.game, p.GameVersion)}
+}
+
+// gameName is empty for the built-in game, as its hash is.
+func (p *process) gameName() string {
+	if p.search().Version.GameHash == "" {
+		return ""
+	}
+	return p.game.Name()
 }
 
 // joinFleet starts reporting to Agones and to the lobby, without waiting for either.
@@ -148,14 +156,10 @@ func (h heartbeatSource) Heartbeat() lobbyclient.Heartbeat {
 	s.mu.Lock()
 	census := s.session.TakeCensus(s.now())
 	s.mu.Unlock()
-	var teams [2]int
-	for _, seats := range census.Teams[copy(teams[:], census.Teams):] {
-		census.Joining += seats
-	}
 	return lobbyclient.Heartbeat{
 		Name: status.Name, Address: h.address(), Key: s.key, Region: search.Region, Mode: search.Mode, Map: wire.Printable(status.Map),
-		Version: search.Version, Locked: status.Locked, Capacity: status.Slots,
-		Teams: teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
+		Version: search.Version, GameName: h.gameName(), Locked: status.Locked, Capacity: status.Slots,
+		Teams: census.Teams, Joining: census.Joining, Redeemed: census.Redeemed, ClockMs: max(census.Cutoff.UnixMilli(), 0),
 	}
 }
 

@@ -319,7 +319,7 @@ func TestUnderAgonesASignalLetsTheMatchEndAndItsResultArrive(t *testing.T) {
 	}
 	ann := s.visit("ann")
 	signal()
-	if beat := s.listedAs(lobbyclient.Draining); beat.Teams != [2]int{0, 1} || !slices.Equal(s.redeemed, []string{"for-ann"}) || beat.ClockMs > s.now().UnixMilli() || ann.Ending() != nil {
+	if beat := s.listedAs(lobbyclient.Draining); !slices.Equal(beat.Teams, []int{0, 1}) || !slices.Equal(s.redeemed, []string{"for-ann"}) || beat.ClockMs > s.now().UnixMilli() || ann.Ending() != nil {
 		t.Errorf("%+v after %q; the player: %v", beat, s.redeemed, ann.Ending())
 	}
 	s.down.Store(true)

@@ -199,7 +199,7 @@ func (r *Reconnector) prepare(now time.Duration) {
 }
 
 func (a *attempt) askLobby(ctx context.Context, failure Failure, overdue bool) {
-	if placement := a.seat.replace(ctx, failure, overdue); placement != nil {
+	if placement := a.seat.replace(ctx, a.options.Game, failure, overdue); placement != nil {
 		renewed := *a.seat
 		renewed.Placement = *placement
 		a.seat = &renewed

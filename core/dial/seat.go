@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/lobby"
 )
 
@@ -22,7 +23,7 @@ type Seat struct {
 
 // replace returns a new placement, or nil if none is needed or none is available yet. A lobby that fails is asked again
 // at the next attempt. NetLobby takes the same steps, in lobby/rejoin.gd.
-func (s *Seat) replace(ctx context.Context, failure Failure, overdue bool) *lobby.Placement {
+func (s *Seat) replace(ctx context.Context, g *game.Game, failure Failure, overdue bool) *lobby.Placement {
 	following := s.following(ctx)
 	if following {
 		status, err := s.Player.Status(ctx)
@@ -30,9 +31,9 @@ func (s *Seat) replace(ctx context.Context, failure Failure, overdue bool) *lobb
 			return status.Placement
 		}
 	}
-	version := lobby.ThisVersion(s.Search.Version.Game)
+	version := lobby.VersionOf(g, s.Search.Version.Game)
 	listed, err := s.Player.Servers(ctx, url.Values{
-		"address": {s.Placement.Address}, "game": {version.Game},
+		"address": {s.Placement.Address}, "game": {version.Game}, "game_hash": {version.GameHash},
 		"protocol": {strconv.Itoa(version.Protocol)}, "simulation": {strconv.Itoa(version.Simulation)},
 	})
 	if err != nil {

@@ -50,9 +50,21 @@ func checkSpawns(spawns []Spawn) error {
 		if err := checkPoint("spawn point", i, spawn.Feet); err != nil {
 			return err
 		}
-		if spawn.Team > 2 {
-			return fmt.Errorf("spawn point %d is for team %d; teams are 1 and 2, and 0 means either", i, spawn.Team)
+		if spawn.Team > MaxTeams {
+			return fmt.Errorf("spawn point %d is for team %d; teams are from 1 to %d, and 0 means any", i, spawn.Team, MaxTeams)
 		}
+		if err := CheckSpawnName(spawn.Name); err != nil {
+			return fmt.Errorf("spawn point %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// CheckSpawnName returns an error unless a player could ask for a spawn point by this name. An empty one is no name.
+func CheckSpawnName(name string) error {
+	isHidden := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
+	if len(name) > MaxSpawnNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, isHidden) || strings.TrimSpace(name) != name {
+		return fmt.Errorf("its spawn name %.80q is not printable UTF-8 of at most %d bytes, with no space at either end", name, MaxSpawnNameBytes)
 	}
 	return nil
 }

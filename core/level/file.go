@@ -43,6 +43,7 @@ func (l *Level) Encode() []byte {
 	if len(l.fixtures.Sectors) > 0 {
 		sectors = encodeTables(b, l.fixtures.Sectors, encodeSector)
 	}
+	spawnNames := encodeSpawnNames(b, l.spawns)
 
 	schema.MapStart(b)
 	schema.MapAddVersion(b, schema.MapVersionCurrent)
@@ -59,6 +60,7 @@ func (l *Level) Encode() []byte {
 	schema.MapAddDestructibles(b, destructibles)
 	schema.MapAddVehicles(b, vehicles)
 	schema.MapAddSectors(b, sectors)
+	schema.MapAddSpawnNames(b, spawnNames)
 	schema.FinishMapBuffer(b, schema.MapEnd(b))
 	return binary.LittleEndian.AppendUint32(b.FinishedBytes(), crc32.ChecksumIEEE(b.FinishedBytes()))
 }
@@ -93,6 +95,14 @@ func encodeSurface(b *flatbuffers.Builder, surface Surface) flatbuffers.UOffsetT
 	schema.MapSurfaceAddName(b, name)
 	schema.MapSurfaceAddColor(b, surface.Color)
 	return schema.MapSurfaceEnd(b)
+}
+
+// encodeSpawnNames leaves the list out if no point has a name.
+func encodeSpawnNames(b *flatbuffers.Builder, spawns []Spawn) flatbuffers.UOffsetT {
+	if !slices.ContainsFunc(spawns, func(s Spawn) bool { return s.Name != "" }) {
+		return 0
+	}
+	return encodeTables(b, spawns, func(b *flatbuffers.Builder, s Spawn) flatbuffers.UOffsetT { return b.CreateString(s.Name) })
 }
 
 // Decode loads a .smap file. It trusts nothing in it, and keeps no reference to it.
@@ -145,6 +155,8 @@ func decodeBody(body []byte) (l *Level, err error) {
 func checkCounts(m *schema.Map, fileBytes int) error {
 	triangles := m.TriangleSurfacesLength()
 	switch {
+	case m.SpawnNamesLength() != 0 && m.SpawnNamesLength() != m.SpawnsLength():
+		return schema.ErrMalformed
 	case m.CornersLength() != 3*triangles:
 		return fmt.Errorf("the map has %d corners for %d triangles", m.CornersLength(), triangles)
 	case 12*m.VerticesLength()+12*triangles > fileBytes:
@@ -178,6 +190,9 @@ func decodeMetadata(m *schema.Map) *Level {
 	for i := range m.SpawnsLength() {
 		m.Spawns(&spawn, i)
 		l.spawns = append(l.spawns, Spawn{Feet: decodeVec3(spawn.Feet(nil)), Yaw: geom.Angle(spawn.Yaw()), Team: spawn.Team()})
+	}
+	for i := range m.SpawnNamesLength() {
+		l.spawns[i].Name = decodeName(m.SpawnNames(i))
 	}
 	return l
 }

@@ -89,15 +89,16 @@ func TestBakeWeldsAndDropsWhatAddsNothing(t *testing.T) {
 
 func TestBakeNamesWhatIsWrong(t *testing.T) {
 	for want, spoil := range map[string]func(s *level.Source){
-		"no triangles":                func(s *level.Source) { s.Faces = nil },
-		"face 3, at (5000, ":          func(s *level.Source) { s.Faces[3].B.X = 5000 },
-		"face 4, at (NaN, ":           func(s *level.Source) { s.Faces[4].C.X = float32(math.NaN()) },
-		"has surface 2":               func(s *level.Source) { s.Faces[0].Surface = 2 },
-		`name "a\tb"`:                 func(s *level.Source) { s.Name = "a\tb" },
-		"spawn point 1 is for team 3": func(s *level.Source) { s.Spawns[1].Team = 3 },
-		`"grass": its colour is`:      func(s *level.Source) { s.Surfaces[0].Color = 1 << 24 },
-		"257 surfaces":                func(s *level.Source) { s.Surfaces = make([]level.Surface, 257) },
-		"4097 spawn points":           func(s *level.Source) { s.Spawns = make([]level.Spawn, 4097) },
+		"no triangles":                  func(s *level.Source) { s.Faces = nil },
+		"face 3, at (5000, ":            func(s *level.Source) { s.Faces[3].B.X = 5000 },
+		"face 4, at (NaN, ":             func(s *level.Source) { s.Faces[4].C.X = float32(math.NaN()) },
+		"has surface 2":                 func(s *level.Source) { s.Faces[0].Surface = 2 },
+		`name "a\tb"`:                   func(s *level.Source) { s.Name = "a\tb" },
+		"spawn point 1 is for team 17":  func(s *level.Source) { s.Spawns[1].Team = 17 },
+		"spawn point 1: its spawn name": func(s *level.Source) { s.Spawns[1].Name = "north\ngate" },
+		`"grass": its colour is`:        func(s *level.Source) { s.Surfaces[0].Color = 1 << 24 },
+		"257 surfaces":                  func(s *level.Source) { s.Surfaces = make([]level.Surface, 257) },
+		"4097 spawn points":             func(s *level.Source) { s.Spawns = make([]level.Spawn, 4097) },
 	} {
 		source := sample()
 		spoil(&source)

@@ -26,6 +26,7 @@ var frozen = []struct {
 	{"version1.smap", "d549be2c5d27fdac0d1f24e27601c780775591553a245446afc01debb3a52e9d", sample()},
 	{"version1-fixtures.smap", "1a2689594542b3ab7c606a5c6d2da0b2885fd4537774a5515e5d711245411b03", furnished()},
 	{"version1-sectors.smap", "5bf84bc4eb8aecf48f2c00224b89d7de614a3f08b9f56bf4c4d89b7d0589cd4f", contested()},
+	{"version1-spawns.smap", "942e19054dd4fd3e433b07b78c2144892020dd0293ae5766c0df65f4a04a0cd1", named()},
 }
 
 // sample is what testdata/version1.smap was baked from.
@@ -59,6 +60,14 @@ func furnished() level.Source {
 		}},
 		Vehicles: []level.VehicleSpawn{{Vehicle: "jeep", Ground: v(-2.5, 0, -2), Yaw: 16384}},
 	}
+	return s
+}
+
+// named is what testdata/version1-spawns.smap was baked from.
+func named() level.Source {
+	s := sample()
+	s.Spawns[0].Name = "Tor am Fluß"
+	s.Spawns = append(s.Spawns, level.Spawn{Feet: v(0, 0, -2), Team: level.MaxTeams, Name: "mill"})
 	return s
 }
 

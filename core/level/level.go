@@ -14,6 +14,9 @@ const (
 	MaxTriangles   = 8_000_000
 	MaxSurfaces    = 256
 	MaxSpawns      = 4096
+	// MaxTeams is the highest team that a spawn point can be for, and MaxSpawnNameBytes limits its name.
+	MaxTeams          = 16
+	MaxSpawnNameBytes = 32
 	// MaxNameBytes limits the names of the map, its surfaces and its fixtures.
 	MaxNameBytes = 64
 	MaxFileBytes = 512 << 20
@@ -30,7 +33,7 @@ type Surface struct {
 type Spawn struct {
 	Feet geom.Vec3
 	Yaw  geom.Angle
-	// Team is 1 or 2, or 0 for either.
+	// Team is from 1 to MaxTeams, or 0 for any.
 	Team uint8
 	// Name, if set, lets players ask for the points that have it.
 	Name string

@@ -3,22 +3,38 @@
 package lobby
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A Version must be the same in all three parts for a client and a server to play together.
+// A Version must be the same in all its parts for a client and a server to play together.
 type Version struct {
 	Protocol   int `json:"protocol"`
 	Simulation int `json:"simulation"`
 	// Game is the studio's own version, and may be empty.
 	Game string `json:"game"`
+	// GameHash is the hash of the game's declaration, as 16 hex digits. It is empty for the built-in game.
+	GameHash string `json:"game_hash,omitempty"`
 }
 
-// ThisVersion returns the version of this build.
-func ThisVersion(game string) Version { return Version{int(wire.Protocol), sim.Version, game} }
+// ThisVersion returns the version of this build with the built-in game. The text is the studio's own version.
+func ThisVersion(text string) Version {
+	return Version{Protocol: int(wire.Protocol), Simulation: sim.Version, Game: text}
+}
+
+// VersionOf is ThisVersion for any game. Its Err must be nil.
+func VersionOf(g *game.Game, text string) Version {
+	var builtIn *game.Game
+	version := ThisVersion(text)
+	if g.Hash() != builtIn.Hash() {
+		version.GameHash = fmt.Sprintf("%016x", g.Hash())
+	}
+	return version
+}
 
 // A Profile is a player's identity and choices. Their join tickets carry it to the server.
 type Profile struct {
@@ -60,6 +76,10 @@ type Server struct {
 	Mode    string  `json:"mode"`
 	Map     string  `json:"map"`
 	Version Version `json:"version"`
+	// GameName goes with Version.GameHash, and is empty for the built-in game.
+	GameName string `json:"game_name,omitempty"`
+	// Teams is how many the match in play has, or 0 in a free-for-all.
+	Teams int `json:"teams"`
 	// Players leaves out the server's own bots. Reserved counts players who have a ticket and have not yet joined.
 	Players  int `json:"players"`
 	Reserved int `json:"reserved"`
@@ -75,7 +95,7 @@ type Page[T any] struct {
 	Next string `json:"next,omitempty"`
 }
 
-// A Party is a group of players who are placed together, on one team.
+// A Party is a group of players who are placed together, and on one team if the match has teams.
 type Party struct {
 	// Code is the invitation: anyone who knows it can join.
 	Code string `json:"code"`
@@ -120,7 +140,8 @@ type Placement struct {
 	ServerID string `json:"server_id"`
 	Address  string `json:"address"`
 	// Key is the server's public key, to pin.
-	Key  string   `json:"key"`
+	Key string `json:"key"`
+	// Team is sim.Solo for a free-for-all.
 	Team sim.Team `json:"team"`
 	// Ticket is passed to the server unchanged.
 	Ticket     string `json:"ticket"`
@@ -167,9 +188,15 @@ type Match struct {
 	DurationS  int       `json:"duration_s"`
 	// Unfinished is set for a match that was cut short, as by a stop of its server. Nobody won or lost it.
 	Unfinished bool `json:"unfinished,omitempty"`
-	// Winner is 0 for a draw, and for an unfinished match. Scores is of team 1 and team 2.
+	// GameName and GameHash are as in a Server.
+	GameName string `json:"game_name,omitempty"`
+	GameHash string `json:"game_hash,omitempty"`
+	// Winner is the winning team. It is 0 for a draw, an unfinished match and a free-for-all.
 	Winner sim.Team `json:"winner"`
-	Scores [2]int   `json:"scores"`
+	// WinnerName is set if one player has won. Unless that was a server's bot, their line is marked too.
+	WinnerName string `json:"winner_name,omitempty"`
+	// Scores has one for each team, so it is empty after a free-for-all.
+	Scores []int `json:"scores"`
 	// Lines may list a player more than once, as after leaving and rejoining. Their last line has the team
 	// that they ended on.
 	Lines []Line `json:"lines"`
@@ -178,8 +205,11 @@ type Match struct {
 // A Line is one player's row in a match result.
 type Line struct {
 	// PlayerID is empty for a player without an account: a server's bot, or one who joined directly.
-	PlayerID string   `json:"player_id,omitempty"`
-	Name     string   `json:"name"`
-	Team     sim.Team `json:"team"`
+	PlayerID string `json:"player_id,omitempty"`
+	Name     string `json:"name"`
+	// Team is sim.Solo in a free-for-all.
+	Team sim.Team `json:"team"`
+	// Winner marks the one player who has won, and not the members of a winning team.
+	Winner bool `json:"winner,omitempty"`
 	Tally
 }

@@ -22,7 +22,7 @@ const (
 // The limits of the spawns on offer to one player.
 const (
 	MaxSpawnOffers    = 64
-	MaxSpawnNameBytes = 32
+	MaxSpawnNameBytes = level.MaxSpawnNameBytes
 )
 
 // A SpawnChoice is where a player asks to spawn. The zero value leaves it to the server.

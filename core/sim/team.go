@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/salient-net/salient/core/level"
+
 // A Team is a side in the match: a number from 1 to MaxTeams, or Solo.
 type Team uint8
 
@@ -12,7 +14,7 @@ const (
 
 const (
 	// MaxTeams is how many teams a match can have.
-	MaxTeams = 16
+	MaxTeams = level.MaxTeams
 	// Solo is the team of every player in a free-for-all, and of what they own. It has no teammates.
 	Solo Team = MaxTeams + 1
 )

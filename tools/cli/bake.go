@@ -164,7 +164,7 @@ func (b *bakeCommand) check() error {
 	return nil
 }
 
-// bake builds a level that has spawn points for both teams. remedy tells the user how to add one for a team that
+// bake builds a level that has spawn points for teams 1 and 2. remedy tells the user how to add one for a team that
 // has none.
 func bake(source level.Source, remedy func(team int) string) (*level.Level, error) {
 	l, err := level.Bake(source)
@@ -174,7 +174,7 @@ func bake(source level.Source, remedy func(team int) string) (*level.Level, erro
 	if len(source.Spawns) > 0 {
 		for team := 1; team <= 2; team++ {
 			if !slices.ContainsFunc(source.Spawns, func(s level.Spawn) bool { return s.Team == 0 || int(s.Team) == team }) {
-				return nil, fmt.Errorf("only one team has spawn points; %s", remedy(team))
+				return nil, fmt.Errorf("team %d has no spawn point; %s", team, remedy(team))
 			}
 		}
 		return l, nil

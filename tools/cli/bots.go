@@ -52,11 +52,11 @@ func (b *botsCommand) duration() time.Duration {
 	return 30 * time.Second
 }
 
-func (b *botsCommand) queue() *swarm.Queue {
+func (b *botsCommand) queue(g *game.Game) *swarm.Queue {
 	if len(b.Lobby) == 0 {
 		return nil
 	}
-	search := lobby.Search{Region: b.Region, Mode: b.Mode, Version: lobby.ThisVersion(b.GameVersion)}
+	search := lobby.Search{Region: b.Region, Mode: b.Mode, Version: lobby.VersionOf(g, b.GameVersion)}
 	return &swarm.Queue{Lobbies: b.Lobby, Search: search, Party: b.Party, Wait: b.Wait}
 }
 
@@ -96,7 +96,7 @@ func (b *botsCommand) Run(c console, g *game.Game) error {
 	defer closeResources()
 	report, err := swarm.Run(ctx, swarm.Config{
 		Game: g, Server: b.Server, Count: b.Count, Duration: b.duration(), Link: b.link(), Seed: b.Seed, Resources: resources,
-		Queue: b.queue(), UntilEnd: b.UntilEnd, Password: b.Password, ServerKey: b.ServerKey,
+		Queue: b.queue(g), UntilEnd: b.UntilEnd, Password: b.Password, ServerKey: b.ServerKey,
 		Others:   map[string]client.Mode{"interpolated": client.Interpolated, "predicted": client.Predicted}[b.Others],
 		Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
 	})

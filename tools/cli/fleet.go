@@ -145,7 +145,7 @@ func (f *fleetCommand) runBots(ctx context.Context, c console, g *game.Game, fle
 	}
 	var report swarm.Report
 	var err error
-	queue.Search.Version, err = listedVersion(ctx, queue.Lobbies[0])
+	queue.Search.Version, err = listedVersion(ctx, g, queue.Lobbies[0])
 	if err == nil {
 		report, err = swarm.Run(ctx, swarm.Config{
 			Game: g, Queue: queue, Count: f.Bots, Duration: swarm.MaxDuration, Seed: 1, Progress: func(line string) { fmt.Fprintln(c.stderr, line) },
@@ -160,7 +160,7 @@ func (f *fleetCommand) runBots(ctx context.Context, c console, g *game.Game, fle
 
 // listedVersion gets the servers' version from the lobby, since a server may take its game_version from a flag, a
 // variable or a file.
-func listedVersion(ctx context.Context, address string) (lobby.Version, error) {
+func listedVersion(ctx context.Context, g *game.Game, address string) (lobby.Version, error) {
 	endpoint, err := lobby.NewEndpoint(address, nil)
 	if err != nil {
 		return lobby.Version{}, err
@@ -169,5 +169,5 @@ func listedVersion(ctx context.Context, address string) (lobby.Version, error) {
 	if err != nil || len(page.Items) == 0 {
 		return lobby.Version{}, errors.Join(errors.New("the lobby lists no server"), err)
 	}
-	return lobby.ThisVersion(page.Items[0].Version.Game), nil
+	return lobby.VersionOf(g, page.Items[0].Version.Game), nil
 }

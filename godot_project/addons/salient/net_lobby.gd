@@ -217,7 +217,8 @@ func save_profile() -> bool:
 
 ## Returns up to 2,000 servers that this game can play on, within [member region] and [member mode].
 ## Each has [code]id[/code], [code]name[/code], [code]region[/code], [code]mode[/code], [code]map[/code],
-## [code]players[/code], [code]reserved[/code], [code]capacity[/code] and [code]locked[/code].
+## [code]players[/code], [code]reserved[/code], [code]capacity[/code], [code]locked[/code] and
+## [code]teams[/code], which is 0 in a free-for-all. One of a studio's own game also has [code]game_name[/code].
 func fetch_servers() -> Array[Dictionary]:
 	return await _fetch_list("/v1/servers", _version().merged({"region": region, "mode": mode}), _Schemas.SERVER, _MAX_LISTED)
 
@@ -487,7 +488,8 @@ func _fetch_list(path: String, query: Dictionary, schema: Dictionary, count: int
 
 
 func _version() -> Dictionary:
-	return {"protocol": SalientLink.PROTOCOL, "simulation": SalientLink.SIMULATION, "game": game_version}
+	var game_hash: String = SalientLink.new().get_lobby_game_hash()
+	return {"protocol": SalientLink.PROTOCOL, "simulation": SalientLink.SIMULATION, "game": game_version, "game_hash": game_hash}
 
 
 func _can_play() -> bool:

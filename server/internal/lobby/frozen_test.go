@@ -82,6 +82,20 @@ func TestADatabaseOfVersion3OpensWholeAndEndsUpLikeANewOne(t *testing.T) {
 	}
 }
 
+func TestADatabaseOfVersion4OpensWhole(t *testing.T) {
+	for _, engine := range engines {
+		location := newDatabase(t, engine)
+		restore(t, location, "version3", "version3-"+engine, "version4")
+		migratesWhole(t, engine, location)
+		want := match()
+		want.ID = strings.Repeat("4", 32)
+		want.Unfinished = true
+		want.Winner = 0
+		want.Lines = []lobby.Line{}
+		same(t, "a match", must(newScene(t, location).public.Match(ctx, want.ID)), want)
+	}
+}
+
 // These are what the salient-lobby of version 3 itself wrote: its SQLite file, and pg_dump of its PostgreSQL.
 func TestWhatTheProgramOfVersion3WroteOpensWhole(t *testing.T) {
 	guests := map[string]lobby.Guest{

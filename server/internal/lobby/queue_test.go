@@ -76,12 +76,12 @@ func TestAPartyGetsOneTeamAndOthersBalanceIt(t *testing.T) {
 		for _, p := range party {
 			bonds[v.admit(p.status().Placement).Party]++
 		}
-		same(s, "teams", v.Teams, [2]int{3, 0})
+		same(s, "teams", v.Teams, []int{3, 0})
 		same(s, "the tickets name one party", len(bonds) == 1 && bonds[""] == 0, true)
 		for _, p := range solos {
 			v.admit(p.status().Placement)
 		}
-		same(s, "teams", v.Teams, [2]int{3, 3})
+		same(s, "teams", v.Teams, []int{3, 3})
 		refused(s, errorOf(s.party(2)[0].Join(ctx, v.ServerID())), "full")
 
 		other := s.server(8)
@@ -263,7 +263,7 @@ func TestAServerIsAskedForOnceWhenNoneHasRoom(t *testing.T) {
 func TestAPassLooksPastALongQueueThatCannotBePlaced(t *testing.T) {
 	onBoth(t, func(s *scene) {
 		must(rawSQL(s, s.location).Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
-			INSERT INTO queue SELECT 'p' || i, 'p' || i, 'mars', '', 1, 1, '', 5, $1 FROM n`, s.now().UnixMilli()))
+			INSERT INTO queue SELECT 'p' || i, 'p' || i, 'mars', '', 1, 1, '', 5, $1, '' FROM n`, s.now().UnixMilli()))
 		v, p := s.server(8), s.queued(1, anywhere)[0]
 		s.matchmake()
 		same(s, "the last in the queue", p.where(), v.ServerID())
@@ -299,7 +299,7 @@ func TestLobbiesThatRaceNeverOverfillAServerOrSplitAParty(t *testing.T) {
 			defer world.Unlock()
 			for _, v := range servers {
 				if v.Teams[0] > 2 && v.Teams[1] > 2 && s.turn.Load()%4 == 0 {
-					v.Teams = [2]int{v.Teams[0] - 1, v.Teams[1] - 1}
+					v.Teams = []int{v.Teams[0] - 1, v.Teams[1] - 1}
 				}
 				v.beat()
 			}
@@ -389,14 +389,14 @@ func TestALeaderWhoseAnswerIsLostStaysWithTheParty(t *testing.T) {
 	party[0].Endpoint = must(lobby.NewEndpoint("http://localhost", transport(func(r *http.Request) (*http.Response, error) {
 		response, err := s.RoundTrip(r)
 		s.matchmake()
-		if v.Teams == [2]int{} {
+		if v.Teams[0]+v.Teams[1] == 0 {
 			v.admit(party[1].status().Placement)
 			return nil, io.ErrUnexpectedEOF
 		}
 		return response, err
 	})))
 	v.admit(new(must(party[0].QuickPlay(ctx, anywhere))))
-	same(t, "teams", v.Teams, [2]int{2, 0})
+	same(t, "teams", v.Teams, []int{2, 0})
 }
 
 func TestAMemberWhoHasQuitLeavesTheParty(t *testing.T) {

@@ -22,7 +22,7 @@ func line(player string, team sim.Team, kills int64) lobby.Line {
 func match(lines ...lobby.Line) lobby.Match {
 	return lobby.Match{
 		ID: lobbyclient.NewID(), ServerName: "Night shift", Region: "eu", Mode: "warfare", Map: "valley",
-		EndedAt: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), DurationS: 600, Winner: sim.TeamA, Scores: [2]int{4, 1}, Lines: lines,
+		EndedAt: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), DurationS: 600, Winner: sim.TeamA, Scores: []int{4, 1}, Lines: lines,
 	}
 }
 

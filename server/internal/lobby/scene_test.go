@@ -268,7 +268,7 @@ var ports atomic.Int64
 func newServer(endpoint *lobby.Endpoint, credential string, now func() time.Time, capacity int, changes ...func(*server)) *server {
 	v := &server{Client: lobbyclient.NewClient(endpoint, credential), now: now, Heartbeat: lobbyclient.Heartbeat{
 		State: lobbyclient.Open, Name: "Night shift", Address: fmt.Sprint("127.0.0.1:", 1+ports.Add(1)%65535), Key: strings.Repeat("ab", 32),
-		Region: "eu", Mode: "warfare", Map: "valley", Version: version, Capacity: capacity,
+		Region: "eu", Mode: "warfare", Map: "valley", Version: version, Capacity: capacity, Teams: []int{0, 0},
 	}}
 	for _, change := range changes {
 		change(v)
@@ -281,7 +281,7 @@ func (s *scene) server(capacity int, changes ...func(*server)) *server {
 	return newServer(s.endpoint, s.credential, s.now, capacity, changes...)
 }
 
-func teams(a, b int) func(*server) { return func(v *server) { v.Teams = [2]int{a, b} } }
+func teams(a, b int) func(*server) { return func(v *server) { v.Teams = []int{a, b} } }
 func standby(v *server)            { v.State = lobbyclient.Standby }
 
 func (v *server) beat() {
@@ -294,12 +294,16 @@ func (v *server) beat() {
 	}
 }
 
-// admit panics where a real server would refuse, or have a team over half its capacity.
+// admit panics where a real server would refuse, or have a team over its share of the capacity.
 func (v *server) admit(p *lobby.Placement) ticket.Claims {
 	claims := must(ticket.Verify(v.keys, p.Ticket))
-	v.Teams[claims.Team-1]++
+	seated := &v.Joining
+	if len(v.Teams) > 0 {
+		seated = &v.Teams[claims.Team-1]
+	}
+	*seated++
 	v.Redeemed = append(v.Redeemed, claims.ID)
-	if claims.Server != v.ServerID() || claims.Team != p.Team || claims.Expires.Before(v.now()) || v.Teams[claims.Team-1] > v.Capacity/2 {
+	if claims.Server != v.ServerID() || claims.Team != p.Team || claims.Expires.Before(v.now()) || *seated > v.Capacity/max(len(v.Teams), 1) {
 		panic(fmt.Sprintf("server %s, of %d seats, now has %v from %+v", v.ServerID(), v.Capacity, v.Teams, claims))
 	}
 	return claims

@@ -12,6 +12,8 @@ const COLORS: Dictionary[String, Color] = {
 	"trigger": Color("00a8c4"), "sector": Color("a53df0"), "mover": Color("ff7700"), "vehicle": Color("7d9c00"),
 	"destructible": Color("f02880"),
 }
+## Each team after the second has a hue that is this far round from the one before.
+const TEAM_HUE_STEP: float = 0.382
 const FILL_ALPHA: float = 0.2
 ## A box has a handle on each face.
 const FACES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.UP, Vector3.DOWN, Vector3.BACK, Vector3.FORWARD]
@@ -42,7 +44,8 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 		return
 	var fields: Dictionary = node._fields()
 	var lines: PackedVector3Array = node._salient_lines()
-	var color: Color = COLORS["%s%s" % [fields["kind"], fields.get("team", "")]]
+	var team: int = fields.get("team", 0)
+	var color: Color = COLORS.get("%s%s" % [fields["kind"], fields.get("team", "")], Color.from_hsv(fmod(team * TEAM_HUE_STEP, 1.0), 0.9, 0.85))
 	gizmo.add_lines(lines, _material(color))
 	gizmo.add_collision_segments(lines)
 	var fill: Mesh = node._salient_fill()

@@ -24,6 +24,7 @@ const STATUS: Dictionary = {"state": WORD, "waited_s": TYPE_INT, "poll_after_ms"
 const SERVER: Dictionary = {
 	"id": ID, "name": TYPE_STRING, "region": TYPE_STRING, "mode": TYPE_STRING, "map": TYPE_STRING,
 	"players": TYPE_INT, "reserved": TYPE_INT, "capacity": TYPE_INT, "locked": TYPE_BOOL,
+	"teams?": TYPE_INT, "game_name?": TYPE_STRING,
 }
 const STATS: Dictionary = {
 	"id": ID, "name": TYPE_STRING, "matches": TYPE_INT, "wins": TYPE_INT, "kills": TYPE_INT, "deaths": TYPE_INT,

@@ -4,16 +4,32 @@ class_name SalientSpawnPoint
 extends "res://addons/salient/nodes/level_node.gd"
 ## A place where players enter the match: at its position, facing along -Z.
 ##
-## If a scene has none, the bake finds some. If it has any, each team needs one that it may use.
+## If a scene has none, the bake finds some. If it has any, teams 1 and 2 each need one that they may use.
+## For further teams that have none of their own, and for a free-for-all, the server finds more.
 
 ## The choices for [member team].
 enum Team {
-	EITHER, ## Both teams spawn here.
+	EITHER, ## Any team spawns here, and so do the players of a free-for-all.
 	TEAM_1, ## Only team 1 spawns here.
 	TEAM_2, ## Only team 2 spawns here.
+	TEAM_3, ## Only team 3 spawns here.
+	TEAM_4, ## Only team 4 spawns here.
+	TEAM_5, ## Only team 5 spawns here.
+	TEAM_6, ## Only team 6 spawns here.
+	TEAM_7, ## Only team 7 spawns here.
+	TEAM_8, ## Only team 8 spawns here.
+	TEAM_9, ## Only team 9 spawns here.
+	TEAM_10, ## Only team 10 spawns here.
+	TEAM_11, ## Only team 11 spawns here.
+	TEAM_12, ## Only team 12 spawns here.
+	TEAM_13, ## Only team 13 spawns here.
+	TEAM_14, ## Only team 14 spawns here.
+	TEAM_15, ## Only team 15 spawns here.
+	TEAM_16, ## Only team 16 spawns here.
 }
 
 const _GROUP: StringName = &"_salient_spawn_points"
+const _MAX_SPAWN_NAME_BYTES: int = 32
 # The size of a player under the default rules.
 const _RADIUS: float = 0.35
 const _HEIGHT: float = 1.8
@@ -24,6 +40,11 @@ const _HEIGHT: float = 1.8
 		team = value
 		_changed()
 		_refresh_all_warnings()
+## Players may ask to spawn at the points that have this name, of up to 32 bytes. Several points may share one.
+@export_placeholder("None") var spawn_name: String = "":
+	set(value):
+		spawn_name = value
+		_changed()
 
 
 func _notification(what: int) -> void:
@@ -38,14 +59,18 @@ func _refresh_all_warnings() -> void:
 
 
 func _fields() -> Dictionary:
-	return {"kind": "spawn", "team": team}
+	return {"kind": "spawn", "team": team, "spawn_name": spawn_name}
 
 
 func _faults() -> PackedStringArray:
 	var faults: PackedStringArray = super()
 	var others: Array[Node] = get_tree().get_nodes_in_group(_GROUP)
-	if team != Team.EITHER and others.all(func(other: Node) -> bool: return other.get(&"team") == team):
-		faults.append("team %d has no spawn point in this scene; add one, or set Team to Either" % (3 - team))
+	var teams: Array = others.map(func(other: Node) -> int: return other.get(&"team"))
+	for needed: Team in [Team.TEAM_1, Team.TEAM_2]:
+		if team not in [Team.EITHER, needed] and not teams.has(Team.EITHER) and not teams.has(needed):
+			faults.append("team %d has no spawn point in this scene; add one, or set Team to Either" % needed)
+	if spawn_name.strip_edges().to_utf8_buffer().size() > _MAX_SPAWN_NAME_BYTES:
+		faults.append("its Spawn Name is over %d bytes long" % _MAX_SPAWN_NAME_BYTES)
 	return faults
 
 

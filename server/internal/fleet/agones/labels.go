@@ -22,9 +22,13 @@ const (
 // Labels returns the labels by which an allocation chooses a server. They are made from its settings, so that no
 // Kubernetes manifest has to repeat those.
 func Labels(search lobby.Search, locked bool) map[string]string {
+	engine := fmt.Sprintf("%d.%d", search.Version.Protocol, search.Version.Simulation)
+	if search.Version.GameHash != "" {
+		engine += "." + search.Version.GameHash
+	}
 	return map[string]string{
 		regionKey: labelValue(search.Region), modeKey: labelValue(search.Mode), "salient-game": labelValue(search.Version.Game),
-		"salient-engine": fmt.Sprintf("%d.%d", search.Version.Protocol, search.Version.Simulation), "salient-locked": strconv.FormatBool(locked),
+		"salient-engine": engine, "salient-locked": strconv.FormatBool(locked),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -68,7 +69,8 @@ type report struct {
 			Party                int
 			Team, Winner         sim.Team
 			Kills, Deaths, Score int64
-			Scores               [2]int
+			Scores               []int
+			WinnerName           string `json:"winner_name"`
 		}
 	}
 }
@@ -174,11 +176,12 @@ func checkPlayers(t *testing.T, r report, c *lobby.Client) {
 		stored := page.Items[0]
 		line := stored.Lines[0]
 		want := lobby.Line{PlayerID: saw.ID, Name: saw.Name, Team: saw.Team, Tally: lobby.Tally{Kills: saw.Kills, Deaths: saw.Deaths, Score: saw.Score, PlayedS: line.PlayedS}}
-		if line != want || stored.Winner != saw.Winner || stored.Scores != saw.Scores {
+		want.Winner = saw.WinnerName == saw.Name
+		if line != want || stored.Winner != saw.Winner || stored.WinnerName != saw.WinnerName || !slices.Equal(stored.Scores, saw.Scores) {
 			t.Errorf("a bot saw %+v, and the database has %+v", saw, stored)
 		}
 		if team, known := teams[saw.Party]; known && saw.Party != 0 && team != line.Team {
-			t.Errorf("party %d is on both teams in the database", saw.Party)
+			t.Errorf("party %d is on two teams in the database", saw.Party)
 		}
 		teams[saw.Party] = line.Team
 	}

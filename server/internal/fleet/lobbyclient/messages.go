@@ -56,15 +56,18 @@ type Heartbeat struct {
 	Mode    string        `json:"mode"`
 	Map     string        `json:"map"`
 	Version lobby.Version `json:"version"`
+	// GameName goes with Version.GameHash, and is empty for the built-in game.
+	GameName string `json:"game_name,omitempty"`
 	// Locked servers have a password. They are listed and can be joined, but get nobody from the queue.
 	Locked bool `json:"locked"`
-	// Capacity is the most players. The lobby fills a team to half of it, rounded down.
+	// Capacity is the most players. The lobby fills each team to an equal share of it, rounded down.
 	Capacity int `json:"capacity"`
 
-	// Teams counts the players of team 1 and team 2 who have a seat: those in the match, those who
+	// Teams counts the players of each team who have a seat: those in the match, those who
 	// load a map, and those whose seat is kept for their return. Bots that give way do not count.
-	Teams [2]int `json:"teams"`
-	// Joining counts those who have a seat and no team yet.
+	// It is empty in a free-for-all, and nil stands for two empty teams.
+	Teams []int `json:"teams"`
+	// Joining counts those who have a seat and are in none of Teams.
 	Joining int `json:"joining"`
 	// Redeemed has the ids, in hex, of the tickets used since the last heartbeat that was answered.
 	// Repeats do no harm. The lobby stops reserving their seats, since Teams now counts them.

@@ -20,8 +20,9 @@ import (
 
 const (
 	format = "salient-result"
-	// Version 2 adds unfinished matches. A server that reads only version 1 would report one as a draw.
-	version      = 2
+	// Version 2 adds unfinished matches. A server that reads only version 1 would report one as a draw. Version 3
+	// adds the game, any number of teams and a winning player, which a server that reads only version 2 would drop.
+	version      = 3
 	extension    = ".json"
 	maxFileBytes = 4 << 20
 	asideFolder  = "set-aside"

@@ -18,6 +18,7 @@ import (
 
 	"github.com/salient-net/salient/core/common/atomicfile"
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
 
@@ -29,7 +30,7 @@ var (
 func sample(number int) lobby.Match {
 	return lobby.Match{
 		ID: fmt.Sprintf("%032x", number), ServerName: "Night shift", Region: "eu", Mode: "warfare", Map: "valley",
-		EndedAt: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), DurationS: 1200, Winner: 2, Scores: [2]int{2, 3},
+		EndedAt: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), DurationS: 1200, Winner: 2, Scores: []int{2, 3},
 		Lines: []lobby.Line{
 			{PlayerID: "p1", Name: "Zoë", Team: 2, Tally: lobby.Tally{Kills: 7, Deaths: 1, Score: 9, PlayedS: 1200}},
 			{Name: "guest", Team: 1, Tally: lobby.Tally{Kills: 1, Deaths: 7, Score: -2, PlayedS: 300}},
@@ -147,6 +148,29 @@ func TestTheFrozenFileOfAnUnfinishedMatchIsSentWithItsMark(t *testing.T) {
 	})
 }
 
+func TestTheFrozenFileOfAFreeForAllIsSentWithItsWinnerAndItsGame(t *testing.T) {
+	frozen, err := os.ReadFile("testdata/v3.json")
+	must(t, err)
+	want := sample(1)
+	want.GameName = "acme"
+	want.GameHash = "0123456789abcdef"
+	want.Winner = 0
+	want.WinnerName = "Zoë"
+	want.Scores = []int{}
+	want.Lines[0].Winner = true
+	for i := range want.Lines {
+		want.Lines[i].Team = sim.Solo
+	}
+	play(t, func(s *fixture) {
+		s.put("a.json", frozen)
+		s.start(home)
+		s.want(1, 0, 0)
+		if diff := cmp.Diff(want, s.stored[want.ID]); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
 func TestAResultIsOnDiskWhileTheLobbyHangsAndTheNextStartSendsIt(t *testing.T) {
 	play(t, func(s *fixture) {
 		first := New(Config{Folder: s.folder, Lobby: home, Log: slog.New(slog.NewTextHandler(s, nil)), Report: func(ctx context.Context, _ lobby.Match) (lobbyclient.Receipt, error) {
@@ -209,7 +233,7 @@ func TestBadFilesAreSetAsideAndOtherServersAreLeftAlone(t *testing.T) {
 		s.put("2-empty.json", nil)
 		s.put("3-other.json", []byte(`{"name": "something else"}`))
 		s.put("4-rejected.json", encode(home, 4))
-		s.put("5-newer.json", []byte(`{"format": "salient-result", "version": 3, "match": []}`))
+		s.put("5-newer.json", []byte(`{"format": "salient-result", "version": 4, "match": []}`))
 		s.put("6-elsewhere.json", encode(To("https://other.example.com", "another"), 6))
 		s.put("7-moved.json", encode(To("https://old.example.com", "a-credential-of-some-length"), 7))
 		s.put("8-rekeyed.json", encode(To(home.URL, "an old credential"), 8))

@@ -46,7 +46,7 @@ type Claims struct {
 	Party string
 	// Name and Cosmetics obey wire.CheckName and wire.CheckCosmetics.
 	Name, Cosmetics string
-	// Team may be sim.NoTeam, which leaves it to the server.
+	// Team may be sim.NoTeam, which leaves it to the server, as does one that the match lacks.
 	Team sim.Team
 	// Loadout is a name in the server's rules. Any other, or none, leaves the choice to the client.
 	Loadout string
@@ -72,8 +72,8 @@ func (c *Claims) check() error {
 	if c.Loadout != "" {
 		faults = append(faults, wire.CheckLabel("the loadout", c.Loadout))
 	}
-	if c.Team > sim.TeamB {
-		faults = append(faults, fmt.Errorf("the team is %d, and must be from 0 to 2", c.Team))
+	if c.Team > sim.Solo {
+		faults = append(faults, fmt.Errorf("the team is %d, and must be from 0 to %d", c.Team, sim.Solo))
 	}
 	if c.Expires.UnixMilli() <= 0 {
 		faults = append(faults, errors.New("the ticket has no expiry"))

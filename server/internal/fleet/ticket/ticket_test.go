@@ -115,7 +115,7 @@ func TestClaimsBeyondTheirLimitsAreNotSigned(t *testing.T) {
 			c.Cosmetics = id
 			c.Name = strings.Repeat("n", names.MaxBytes)
 		},
-		"team":   func(c *Claims) { c.Team = 3 },
+		"team":   func(c *Claims) { c.Team = sim.Solo + 1 },
 		"expiry": func(c *Claims) { c.Expires = time.Time{} },
 	} {
 		claims := sample

@@ -10,6 +10,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 	"github.com/salient-net/salient/core/transport/secure"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 )
@@ -33,11 +34,10 @@ func heartbeat(c *call) (any, error) {
 	_, err := secure.ParsePublicKey(b.Key)
 	in.accept("key", err)
 	in.kind(lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version})
+	in.text("game_name", b.GameName, decl.MaxNameBytes)
 	in.text("map", b.Map, maxTitleBytes)
 	in.between("capacity", int64(b.Capacity), 1, sim.MaxPlayers)
-	for i, count := range b.Teams {
-		in.between(fmt.Sprintf("teams[%d]", i), int64(count), 0, math.MaxUint16)
-	}
+	b.Teams = in.byTeam("teams", b.Teams, 0, math.MaxUint16)
 	in.between("joining", int64(b.Joining), 0, math.MaxUint16)
 	in.require(len(b.Redeemed) <= lobbyclient.MaxRedeemed, "redeemed", "has %d ids; the limit is %d", len(b.Redeemed), lobbyclient.MaxRedeemed)
 	for i, id := range b.Redeemed[:min(len(b.Redeemed), lobbyclient.MaxRedeemed)] {
@@ -84,11 +84,13 @@ func report(c *call) (any, error) {
 	in.text("map", m.Map, maxTitleBytes)
 	in.require(m.EndedAt.Unix() >= 0 && m.EndedAt.Year() < 9999, "ended_at", "is missing, or not from the years 1970 to 9998")
 	in.between("duration_s", int64(m.DurationS), 0, maxCount)
-	in.between("winner", int64(m.Winner), 0, int64(sim.TeamB))
+	in.text("game_name", m.GameName, decl.MaxNameBytes)
+	in.gameHash("game_hash", m.GameHash)
+	m.Scores = in.byTeam("scores", m.Scores, -maxCount, maxCount)
+	in.between("winner", int64(m.Winner), 0, int64(len(m.Scores)))
 	in.require(!m.Unfinished || m.Winner == sim.NoTeam, "winner", "must be 0 for an unfinished match")
-	for i, score := range m.Scores {
-		in.between(fmt.Sprintf("scores[%d]", i), int64(score), -maxCount, maxCount)
-	}
+	in.text("winner_name", m.WinnerName, names.MaxBytes)
+	in.require(!m.Unfinished || m.WinnerName == "", "winner_name", "must be left out for an unfinished match")
 	in.require(len(m.Lines) <= lobbyclient.MaxLines, "lines", "has %d entries; the limit is %d", len(m.Lines), lobbyclient.MaxLines)
 	for i, l := range m.Lines[:min(len(m.Lines), lobbyclient.MaxLines)] {
 		if !isID(l.PlayerID) { // no account can have this id; the match is kept all the same
@@ -96,7 +98,8 @@ func report(c *call) (any, error) {
 		}
 		line := fmt.Sprintf("lines[%d].", i)
 		in.text(line+"name", l.Name, names.MaxBytes)
-		in.between(line+"team", int64(l.Team), 0, int64(sim.TeamB))
+		in.between(line+"team", int64(l.Team), 0, int64(sim.Solo))
+		in.require(!l.Winner || m.WinnerName != "", line+"winner", "is set, and the match has no winner_name")
 		in.between(line+"kills", l.Kills, 0, maxCount)
 		in.between(line+"deaths", l.Deaths, 0, maxCount)
 		in.between(line+"score", l.Score, -maxCount, maxCount)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/server/internal/lobby/matchmaking"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -31,8 +32,11 @@ func (l *serverList) get(ctx context.Context, from *store.Store) ([]lobby.Server
 
 func listServers(c *call) (any, error) {
 	q := c.query()
-	// An empty region, mode or map means no filter, but an empty game version is a version like any other.
+	// An empty region, mode or map means no filter, but an empty game version or hash is one like any other.
 	anyGame := !q.values.Has("game")
+	anyHash := !q.values.Has("game_hash")
+	hash := q.get("game_hash")
+	q.gameHash("game_hash", hash)
 	region := q.get("region")
 	mode := q.get("mode")
 	level := q.get("map")
@@ -53,7 +57,7 @@ func listServers(c *call) (any, error) {
 	for _, s := range all {
 		if s.ID <= after || !passes(region, s.Region) || !passes(mode, s.Mode) || !passes(level, s.Map) || !passes(address, s.Address) ||
 			!passes(protocol, s.Version.Protocol) || !passes(simulation, s.Version.Simulation) || !anyGame && game != s.Version.Game ||
-			!locked(s.Locked) || !hasRoom(s.Players+s.Reserved < s.Capacity/2*2) {
+			!anyHash && hash != s.Version.GameHash || !locked(s.Locked) || !hasRoom(s.Players+s.Reserved < usableSeats(&s)) {
 			continue
 		}
 		if len(page.Items) == limit {
@@ -63,6 +67,11 @@ func listServers(c *call) (any, error) {
 		page.Items = append(page.Items, s)
 	}
 	return page, err
+}
+
+// usableSeats leaves out the seats that are left over when a server's are divided between its teams.
+func usableSeats(s *lobby.Server) int {
+	return min(matchmaking.TeamSeats(s.Capacity, s.Teams)*max(s.Teams, 1), s.Capacity)
 }
 
 func passes[T comparable](filter, value T) bool {

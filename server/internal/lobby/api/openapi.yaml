@@ -119,6 +119,7 @@ paths:
         - {name: protocol, in: query, schema: {type: integer, minimum: 1, maximum: 65535}, description: Only this protocol.}
         - {name: simulation, in: query, schema: {type: integer, format: int64, minimum: 1, maximum: 4294967295}, description: Only this simulation.}
         - {name: game, in: query, schema: {type: string}, description: Only this game version. Empty means servers with none., allowEmptyValue: true}
+        - {name: game_hash, in: query, schema: {$ref: "#/components/schemas/GameHash"}, description: Only this game. Empty means the built-in one., allowEmptyValue: true}
         - {name: locked, in: query, schema: {type: boolean}, description: With a password or without.}
         - {name: has_room, in: query, schema: {type: boolean}, description: With a free seat or without.}
         - {$ref: "#/components/parameters/cursor"}
@@ -269,12 +270,15 @@ components:
         field: {type: string, description: The part of the request that was wrong.}
     Version:
       type: object
-      description: All three must match for a client and a server to play together.
+      description: All parts must match for a client and a server to play together.
       required: [protocol, simulation]
       properties:
         protocol: {type: integer, minimum: 1, maximum: 65535}
         simulation: {type: integer, format: int64, minimum: 1, maximum: 4294967295}
         game: {$ref: "#/components/schemas/Label"}
+        game_hash: {$ref: "#/components/schemas/GameHash"}
+    GameHash: {type: string, pattern: "^([0-9a-f]{16})?$", description: "The hash of a game's declaration. Empty or left out for the built-in game."}
+    GameName: {type: string, maxLength: 64, description: Left out for the built-in game.}
     NewGuest:
       type: object
       required: [name]
@@ -343,6 +347,8 @@ components:
         mode: {$ref: "#/components/schemas/Label"}
         map: {$ref: "#/components/schemas/Title"}
         version: {$ref: "#/components/schemas/Version"}
+        game_name: {$ref: "#/components/schemas/GameName"}
+        teams: {type: integer, minimum: 0, maximum: 16, description: "How many the match in play has, or 0 in a free-for-all."}
         players: {type: integer, description: Without the server's own bots.}
         reserved: {type: integer, description: Seats of those who are on their way.}
         capacity: {$ref: "#/components/schemas/Count"}
@@ -371,7 +377,7 @@ components:
         server_id: {$ref: "#/components/schemas/ID"}
         address: {type: string}
         key: {$ref: "#/components/schemas/Key"}
-        team: {type: integer, minimum: 1, maximum: 2}
+        team: {type: integer, minimum: 1, maximum: 17, description: 17 is everyone's in a free-for-all.}
         ticket: {type: string, description: Goes to the server as it is.}
         expires_in_s: {$ref: "#/components/schemas/Count"}
     Stats:
@@ -412,8 +418,11 @@ components:
         ended_at: {type: string, format: date-time}
         duration_s: {$ref: "#/components/schemas/Count"}
         unfinished: {type: boolean, description: "True for a match that was cut short, and left out for any other."}
-        winner: {type: integer, minimum: 0, maximum: 2, description: "0 is a draw, unless the match is unfinished."}
-        scores: {type: array, items: {$ref: "#/components/schemas/Score"}, minItems: 2, maxItems: 2}
+        game_name: {$ref: "#/components/schemas/GameName"}
+        game_hash: {$ref: "#/components/schemas/GameHash"}
+        winner: {type: integer, minimum: 0, maximum: 16, description: "The winning team. 0 is a draw, unless the match is unfinished or has a winner_name."}
+        winner_name: {type: string, maxLength: 192, description: Left out unless one player has won.}
+        scores: {type: array, items: {$ref: "#/components/schemas/Score"}, maxItems: 16, description: "One for each team, so none for a free-for-all."}
         lines: {type: array, items: {$ref: "#/components/schemas/Line"}, maxItems: 2048, nullable: true}
     Line:
       type: object
@@ -422,7 +431,8 @@ components:
       properties:
         player_id: {type: string, description: Left out for a player without an account.}
         name: {type: string, maxLength: 192}
-        team: {type: integer, minimum: 0, maximum: 2}
+        team: {type: integer, minimum: 0, maximum: 17, description: 17 is everyone's in a free-for-all.}
+        winner: {type: boolean, description: "True for the one player who has won, and left out for any other."}
         kills: {$ref: "#/components/schemas/Count"}
         deaths: {$ref: "#/components/schemas/Count"}
         score: {$ref: "#/components/schemas/Score"}
@@ -462,8 +472,9 @@ components:
         version: {$ref: "#/components/schemas/Version"}
         locked: {type: boolean}
         capacity: {type: integer, minimum: 1, maximum: 512}
-        teams: {type: array, items: {type: integer, minimum: 0, maximum: 65535}, minItems: 2, maxItems: 2, description: Seats taken on each team.}
-        joining: {type: integer, minimum: 0, maximum: 65535, description: Seats taken with no team yet.}
+        teams: {type: array, items: {type: integer, minimum: 0, maximum: 65535}, maxItems: 16, description: "Seats taken on each team, so empty in a free-for-all."}
+        game_name: {$ref: "#/components/schemas/GameName"}
+        joining: {type: integer, minimum: 0, maximum: 65535, description: Seats taken on none of those teams.}
         redeemed: {type: array, items: {$ref: "#/components/schemas/ID"}, maxItems: 1024, description: Tickets used since the last answer.}
         clock_ms: {type: integer, format: int64, minimum: 0, description: The server refuses every ticket that expired before this time of now_ms.}
     HeartbeatReply:

@@ -20,6 +20,7 @@ import (
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/lobby/store"
 )
 
@@ -73,6 +74,24 @@ func (in *validator) kind(k lobby.Search) {
 	in.between("version.protocol", int64(k.Version.Protocol), 1, math.MaxUint16)
 	in.between("version.simulation", int64(k.Version.Simulation), 1, math.MaxUint32)
 	in.text("version.game", k.Version.Game, maxLabelBytes)
+	in.gameHash("version.game_hash", k.Version.GameHash)
+}
+
+func (in *validator) gameHash(field, text string) {
+	in.require(text == "" || len(text) == 16 && strings.Trim(text, "0123456789abcdef") == "", field, "must be empty, or 16 hex digits in lower case")
+}
+
+// byTeam checks a list that has a number for each team, and returns it. One that is missing stands for two zeros.
+func (in *validator) byTeam(field string, numbers []int, least, most int64) []int {
+	if numbers == nil {
+		return []int{0, 0}
+	}
+	in.require(len(numbers) != 1 && len(numbers) <= sim.MaxTeams, field,
+		"has %d entries, and must have one for each of 2 to %d teams, or none for a free-for-all", len(numbers), sim.MaxTeams)
+	for i, number := range numbers[:min(len(numbers), sim.MaxTeams)] {
+		in.between(fmt.Sprintf("%s[%d]", field, i), int64(number), least, most)
+	}
+	return numbers
 }
 
 // body decodes a request from a player or a studio. An unknown field is an error, as it is most likely a typo.

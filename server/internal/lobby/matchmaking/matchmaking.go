@@ -19,8 +19,8 @@ type Server struct {
 	ID       string
 	Kind     lobby.Search
 	Capacity int
-	// Teams counts each team's players and reserved slots. Joining counts players who have no team yet.
-	Teams   [2]int
+	// Teams counts each team's players and reserved slots, and is empty in a free-for-all. Joining counts the rest.
+	Teams   []int
 	Joining int
 	// Standby servers take nobody until they are allocated.
 	Standby bool
@@ -28,25 +28,56 @@ type Server struct {
 	held, requested bool
 }
 
-func (s *Server) taken() int { return s.Teams[0] + s.Teams[1] + s.Joining }
-
-// room returns the smaller team and its free slots. Joining players count against it, as they could end up on
-// either team.
-func (s *Server) room() (team, slots int) {
-	if s.Teams[1] < s.Teams[0] {
-		team = 1
+// TeamSeats returns how many players the lobby puts on each team of a server. A free-for-all, with no teams, takes a
+// party of any size that fits the server.
+func TeamSeats(capacity, teams int) int {
+	if teams > 2 {
+		return max(capacity/teams, 1)
 	}
-	return team, min(s.Capacity/2-s.Teams[team]-s.Joining, s.Capacity-s.taken())
+	return capacity / max(teams, 1)
 }
 
-// Reserve adds a party to the smaller team and returns that team, or sim.NoTeam if the party does not fit.
+// TeamSeats is that function for the server.
+func (s *Server) TeamSeats() int { return TeamSeats(s.Capacity, len(s.Teams)) }
+
+func (s *Server) taken() int {
+	count := s.Joining
+	for _, players := range s.Teams {
+		count += players
+	}
+	return count
+}
+
+// room returns the smallest team and its free slots. Joining players count against it, as they could end up on it: all of
+// them with two teams, and a share of them with more.
+func (s *Server) room() (team sim.Team, slots int) {
+	free := s.Capacity - s.taken()
+	if len(s.Teams) == 0 {
+		return sim.Solo, free
+	}
+	least := slices.Min(s.Teams)
+	others := len(s.Teams) - 1
+	joining := (s.Joining + others - 1) / others
+	return sim.TeamA + sim.Team(slices.Index(s.Teams, least)), min(s.TeamSeats()-least-joining, free)
+}
+
+// Add counts some players on a team. Those of a team that the match lacks count as Joining.
+func (s *Server) Add(team sim.Team, players int) {
+	if index := int(team) - 1; index >= 0 && index < len(s.Teams) {
+		s.Teams[index] += players
+	} else {
+		s.Joining += players
+	}
+}
+
+// Reserve adds a party to the smallest team and returns that team, or sim.NoTeam if the party does not fit.
 func (s *Server) Reserve(size int) sim.Team {
 	team, slots := s.room()
 	if size > slots {
 		return sim.NoTeam
 	}
-	s.Teams[team] += size
-	return sim.TeamA + sim.Team(team)
+	s.Add(team, size)
+	return team
 }
 
 // A pool is the servers that match one search, in the order to fill them.
@@ -81,7 +112,7 @@ func (p *pool) reserve(size int) (*Server, sim.Team) {
 func (p *pool) nearest(size int) (best *Server) {
 	var most int
 	for _, server := range p.servers[p.full:] {
-		if _, slots := server.room(); !server.held && server.Capacity/2 >= size && slots > most {
+		if _, slots := server.room(); !server.held && server.TeamSeats() >= size && slots > most {
 			best, most = server, slots
 		}
 	}
@@ -132,7 +163,7 @@ func (r *Pass) add(search lobby.Search, server *Server) {
 		p = &r.pools[search][1]
 	}
 	p.servers = append(p.servers, server)
-	p.largestTeam = max(p.largestTeam, server.Capacity/2)
+	p.largestTeam = max(p.largestTeam, server.TeamSeats())
 }
 
 // TooLarge reports whether servers match the search, but none has a team that could hold the party.

@@ -71,7 +71,7 @@ func (s *Store) Place(ctx context.Context, canAllocate bool) (outcome Outcome, e
 			t.exec(`INSERT INTO holds VALUES ($1, $2)`, id, now+holdLife.Milliseconds())
 		}
 		for _, kind := range outcome.Allocations {
-			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7)`, withKind(kind, lobbyclient.NewID(), now)...)
+			t.exec(`INSERT INTO allocations (`+kindColumns+`, id, asked_ms) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`, withKind(kind, lobbyclient.NewID(), now)...)
 		}
 		return nil
 	})
@@ -89,9 +89,9 @@ func newPass(t *tx, now int64) *matchmaking.Pass {
 		requested = append(requested, kind)
 	}
 	var servers []*matchmaking.Server
-	var server matchmaking.Server
-	for range t.each(selectRoom+matchable, args{listedSince(now)}, roomFields(&server)...) {
-		servers = append(servers, new(server))
+	var row roomRow
+	for range t.each(selectRoom+matchable, args{listedSince(now)}, row.fields()...) {
+		servers = append(servers, row.server())
 	}
 	return matchmaking.NewPass(servers, requested)
 }
@@ -146,14 +146,15 @@ func (s *Store) Join(ctx context.Context, leader, serverID string, alone bool) (
 		if err != nil {
 			return err
 		}
-		var server matchmaking.Server
-		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{listedSince(now), serverID}, roomFields(&server)...) {
+		var row roomRow
+		if !t.row(selectRoom+`id = $2 AND state = 'open'`, args{listedSince(now), serverID}, row.fields()...) {
 			return unlisted
 		}
+		server := row.server()
 		team := server.Reserve(len(players))
 		switch {
-		case len(players) > max(server.Capacity/2, 1):
-			return tooLarge(len(players), server.Capacity/2)
+		case len(players) > max(server.TeamSeats(), 1):
+			return tooLarge(len(players), server.TeamSeats())
 		case team == sim.NoTeam:
 			return refuse("full", "id", "the server with that id has no room for %d more on one team", len(players))
 		case t.row(`SELECT 1 FROM holds WHERE server_id = $1 AND until_ms > $2`, args{serverID, now}, new(int)):

@@ -71,18 +71,19 @@ func (s *Store) Queue(ctx context.Context, leader string, search lobby.Search) (
 			return err
 		}
 		if size := len(players); size > 1 {
-			const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game) = ($3, $4, $5)
-				AND seen_ms >= $6 AND ` + matchable
+			const suitable = ` FROM servers WHERE $1 IN ('', region) AND $2 IN ('', mode) AND (protocol, simulation, game, game_hash) = ($3, $4, $5, $6)
+				AND seen_ms >= $7 AND ` + matchable
 			var largest int
-			if !t.row(`SELECT 1`+suitable+` AND capacity >= $7 LIMIT 1`, withKind(search, listedSince(now), 2*size), new(int)) &&
-				t.row(`SELECT capacity / 2`+suitable+` ORDER BY 1 DESC LIMIT 1`, withKind(search, listedSince(now)), &largest) {
+			if !t.row(`SELECT 1`+suitable+` AND `+teamSeats+` >= $8 LIMIT 1`, withKind(search, listedSince(now), size), new(int)) &&
+				t.row(`SELECT `+teamSeats+suitable+` ORDER BY 1 DESC LIMIT 1`, withKind(search, listedSince(now)), &largest) {
 				return tooLarge(size, largest)
 			}
 		}
 		var sinceMs int64
-		t.row(`INSERT INTO queue (`+kindColumns+`, entry, players, since_ms, seen_ms) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $8)
-			ON CONFLICT (entry) DO UPDATE SET region = $1, mode = $2, protocol = $3, simulation = $4, game = $5, seen_ms = $8, since_ms =
-			CASE WHEN (queue.region, queue.mode, queue.protocol, queue.simulation, queue.game) = ($1, $2, $3, $4, $5) THEN queue.since_ms ELSE $8 END
+		t.row(`INSERT INTO queue (`+kindColumns+`, entry, players, since_ms, seen_ms) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $9)
+			ON CONFLICT (entry) DO UPDATE SET `+setKind+`, seen_ms = $9, since_ms =
+			CASE WHEN (queue.region, queue.mode, queue.protocol, queue.simulation, queue.game, queue.game_hash) = ($1, $2, $3, $4, $5, $6)
+			THEN queue.since_ms ELSE $9 END
 			RETURNING since_ms`, withKind(search, entry, strings.Join(players, ","), now), &sinceMs)
 		status = waiting(now - sinceMs)
 		return nil

@@ -27,9 +27,10 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 	var lines, increments []args
 	players := map[string]lobby.Line{}
 	for i, l := range m.Lines {
-		lines = append(lines, args{i, l.PlayerID, l.Name, int(l.Team), l.Kills, l.Deaths, l.Score, l.PlayedS})
+		lines = append(lines, args{i, l.PlayerID, l.Name, int(l.Team), l.Kills, l.Deaths, l.Score, l.PlayedS, l.Winner})
 		add(&total, l.Tally)
 		add(&l.Tally, players[l.PlayerID].Tally)
+		l.Winner = l.Winner || players[l.PlayerID].Winner
 		players[l.PlayerID] = l
 	}
 	for _, id := range slices.Sorted(maps.Keys(players)) {
@@ -38,23 +39,27 @@ func (s *Store) Report(ctx context.Context, credential string, m lobby.Match) (l
 		unfinished := 0
 		if m.Unfinished {
 			unfinished = 1
-		} else if m.Winner != sim.NoTeam && l.Team == m.Winner {
+		} else if l.Winner || m.Winner != sim.NoTeam && l.Team == m.Winner {
 			wins = 1
 		}
 		increments = append(increments, args{id, wins, l.Kills, l.Deaths, l.Score, l.PlayedS, unfinished})
 	}
+	scores := byTeamOf(m.Scores)
 	receipt := lobbyclient.Receipt{ID: m.ID}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		// If two lobbies get the same match, the second waits here until the first has committed.
-		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING`,
-			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Scores[0], m.Scores[1], m.Unfinished) == 0
+		receipt.Repeat = t.exec(`INSERT INTO matches (id, credential, server_name, region, mode, map, ended_ms, duration_s, winner, unfinished,
+			winner_name, game_name, game_hash, team_count, score_a, score_b, later_scores)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) ON CONFLICT DO NOTHING`,
+			m.ID, credential, m.ServerName, m.Region, m.Mode, m.Map, m.EndedAt.UnixMilli(), m.DurationS, int(m.Winner), m.Unfinished,
+			m.WinnerName, m.GameName, m.GameHash, scores.count, scores.a, scores.b, scores.later) == 0
 		if receipt.Repeat {
 			return nil
 		}
 		// The line of an unknown player is stored with no player id.
 		t.exec(`INSERT INTO lines SELECT $1, CAST(value->>0 AS INTEGER), (SELECT p.id FROM players p WHERE p.id = value->>1), $2, value->>2, CAST(value->>3 AS INTEGER),
-			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS BIGINT), CAST(value->>7 AS BIGINT) FROM `+t.rows("$3"),
+			CAST(value->>4 AS BIGINT), CAST(value->>5 AS BIGINT), CAST(value->>6 AS BIGINT), CAST(value->>7 AS BIGINT),
+			CAST(value->>8 AS BOOLEAN) FROM `+t.rows("$3"),
 			m.ID, m.EndedAt.UnixMilli(), asJSON(lines))
 		// Every result locks its players in the same order, and the totals last, so that no two deadlock.
 		t.exec(`INSERT INTO stats SELECT value->>0, 1, CAST(value->>1 AS BIGINT), CAST(value->>2 AS BIGINT), CAST(value->>3 AS BIGINT),

@@ -3,9 +3,11 @@ package store
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/lobby"
+	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/fleet/lobbyclient"
 	"github.com/salient-net/salient/server/internal/lobby/matchmaking"
 )
@@ -20,28 +22,52 @@ const (
 )
 
 const (
-	kindColumns = `region, mode, protocol, simulation, game`
+	kindColumns = `region, mode, protocol, simulation, game, game_hash`
+	// isKind compares those with the first arguments of withKind.
+	isKind = `(` + kindColumns + `) = ($1, $2, $3, $4, $5, $6)`
+	// setKind stores them.
+	setKind = `region = $1, mode = $2, protocol = $3, simulation = $4, game = $5, game_hash = $6`
+	// seated counts a server's players, and teamSeats is matchmaking.TeamSeats.
+	seated    = `team_a + team_b + later_players + joining`
+	teamSeats = `CASE WHEN team_count = 0 THEN capacity WHEN team_count > 2 AND capacity < team_count THEN 1 ELSE capacity / team_count END`
 	// One statement reads both a server's player counts and its reservations, so that no heartbeat can come
 	// between the two.
-	reservedA  = `(SELECT count(*) FROM seats WHERE server_id = s.id AND team = 1)`
-	reservedB  = `(SELECT count(*) FROM seats WHERE server_id = s.id AND team = 2)`
-	selectRoom = `SELECT id, capacity, team_a + ` + reservedA + `, team_b + ` + reservedB + `, joining, state = 'standby', ` +
+	reservedTeams = `COALESCE((SELECT string_agg(CAST(team AS TEXT), ',') FROM seats WHERE server_id = s.id), '')`
+	selectRoom    = `SELECT id, capacity, joining, state = 'standby', ` + reservedTeams + `, team_count, team_a, team_b, later_teams, ` +
 		kindColumns + ` FROM servers s WHERE seen_ms >= $1 AND `
 	// matchable servers get players from the queue, at once or when they have been allocated.
 	matchable = `state IN ('open', 'standby') AND NOT locked`
 )
 
 func kindFields(k *lobby.Search) args {
-	return args{&k.Region, &k.Mode, &k.Version.Protocol, &k.Version.Simulation, &k.Version.Game}
+	return args{&k.Region, &k.Mode, &k.Version.Protocol, &k.Version.Simulation, &k.Version.Game, &k.Version.GameHash}
 }
 
-// withKind returns a query's arguments: the values of kindColumns as $1 to $5, then the others.
+// withKind returns a query's arguments: the values of kindColumns as $1 to $6, then the others.
 func withKind(k lobby.Search, others ...any) args {
-	return append(args{k.Region, k.Mode, k.Version.Protocol, k.Version.Simulation, k.Version.Game}, others...)
+	return append(args{k.Region, k.Mode, k.Version.Protocol, k.Version.Simulation, k.Version.Game, k.Version.GameHash}, others...)
 }
 
-func roomFields(s *matchmaking.Server) args {
-	return append(args{&s.ID, &s.Capacity, &s.Teams[0], &s.Teams[1], &s.Joining, &s.Standby}, kindFields(&s.Kind)...)
+// A roomRow is a row of selectRoom.
+type roomRow struct {
+	room  matchmaking.Server
+	teams byTeam
+	// reserved has the team of each reservation, with commas between.
+	reserved string
+}
+
+func (row *roomRow) fields() args {
+	s := &row.room
+	return slices.Concat(args{&s.ID, &s.Capacity, &s.Joining, &s.Standby, &row.reserved}, row.teams.fields(), kindFields(&s.Kind))
+}
+
+func (row *roomRow) server() *matchmaking.Server {
+	s := new(row.room)
+	s.Teams = row.teams.numbers()
+	for _, team := range parseNumbers(row.reserved) {
+		s.Add(sim.Team(team), 1)
+	}
+	return s
 }
 
 func listedSince(now int64) int64 { return now - ServerTimeout.Milliseconds() }
@@ -52,24 +78,32 @@ func (s *Store) Heartbeat(ctx context.Context, credential string, b lobbyclient.
 	id := lobbyclient.ServerID(credential, b.Instance)
 	addressKey := lobbyclient.ServerID(credential, b.Address)
 	kind := lobby.Search{Region: b.Region, Mode: b.Mode, Version: b.Version}
+	teams := byTeamOf(b.Teams)
+	laterPlayers := 0
+	for _, players := range b.Teams[min(len(b.Teams), 2):] {
+		laterPlayers += players
+	}
 	err := s.write(ctx, unlocked, func(t *tx) error {
 		now := s.NowMs()
 		var was string
 		if !t.row(`SELECT state FROM servers WHERE id = $1`, args{id}, &was) {
 			t.exec(`UPDATE servers SET seen_ms = $3 WHERE id IN (SELECT id FROM servers WHERE post = $1 AND seen_ms >= $2`+t.skipLocked+`)`, addressKey, listedSince(now), listedSince(now)-1)
 		}
-		if t.exec(`INSERT INTO servers (`+kindColumns+`, id, sequence, seen_ms, state, name, address, public_key, map, locked, capacity, team_a, team_b, joining, post)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
-			ON CONFLICT (id) DO UPDATE SET region = $1, mode = $2, protocol = $3, simulation = $4, game = $5, sequence = $7, seen_ms = $8,
-			state = $9, name = $10, address = $11, public_key = $12, map = $13, locked = $14, capacity = $15, team_a = $16, team_b = $17, joining = $18, post = $19
-			WHERE servers.sequence < $7`,
-			withKind(kind, id, b.Sequence, now, string(b.State), b.Name, b.Address, b.Key, b.Map, b.Locked, b.Capacity, b.Teams[0], b.Teams[1], b.Joining, addressKey)...) == 0 {
+		if t.exec(`INSERT INTO servers (`+kindColumns+`, id, sequence, seen_ms, state, name, address, public_key, map, locked, capacity, joining, post,
+			game_name, team_count, team_a, team_b, later_teams, later_players)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24)
+			ON CONFLICT (id) DO UPDATE SET `+setKind+`, sequence = $8, seen_ms = $9, state = $10, name = $11, address = $12, public_key = $13,
+			map = $14, locked = $15, capacity = $16, joining = $17, post = $18,
+			game_name = $19, team_count = $20, team_a = $21, team_b = $22, later_teams = $23, later_players = $24
+			WHERE servers.sequence < $8`,
+			withKind(kind, id, b.Sequence, now, string(b.State), b.Name, b.Address, b.Key, b.Map, b.Locked, b.Capacity, b.Joining, addressKey,
+				b.GameName, teams.count, teams.a, teams.b, teams.later, laterPlayers)...) == 0 {
 			return nil
 		}
 		t.exec(`DELETE FROM seats WHERE server_id = $1 AND (expires_ms < $2 OR ticket_id `+t.in("$3")+`)`, id, min(now, b.ClockMs), asJSON(b.Redeemed))
 		if b.State == lobbyclient.Open && was == string(lobbyclient.Standby) {
-			t.exec(`DELETE FROM allocations WHERE id IN (SELECT id FROM allocations WHERE (`+kindColumns+`) = ($1, $2, $3, $4, $5)
-				AND asked_ms >= $6 ORDER BY asked_ms LIMIT 1`+t.skipLocked+`)`, withKind(kind, now-AllocationWait.Milliseconds())...)
+			t.exec(`DELETE FROM allocations WHERE id IN (SELECT id FROM allocations WHERE `+isKind+`
+				AND asked_ms >= $7 ORDER BY asked_ms LIMIT 1`+t.skipLocked+`)`, withKind(kind, now-AllocationWait.Milliseconds())...)
 		}
 		return nil
 	})
@@ -89,10 +123,10 @@ func (s *Store) Deregister(ctx context.Context, id string) error {
 func (s *Store) Servers(ctx context.Context) (list []lobby.Server, err error) {
 	err = s.read(ctx, func(t *tx) error {
 		var v lobby.Server
-		for range t.each(`SELECT id, name, address, public_key, map, team_a + team_b + joining, (SELECT count(*) FROM seats WHERE server_id = s.id),
-			capacity, locked, `+kindColumns+` FROM servers s WHERE state = 'open' AND seen_ms >= $1 ORDER BY id`, args{listedSince(s.NowMs())},
-			&v.ID, &v.Name, &v.Address, &v.Key, &v.Map, &v.Players, &v.Reserved, &v.Capacity, &v.Locked,
-			&v.Region, &v.Mode, &v.Version.Protocol, &v.Version.Simulation, &v.Version.Game) {
+		for range t.each(`SELECT id, name, address, public_key, map, `+seated+`, (SELECT count(*) FROM seats WHERE server_id = s.id),
+			capacity, locked, game_name, team_count, `+kindColumns+` FROM servers s WHERE state = 'open' AND seen_ms >= $1 ORDER BY id`, args{listedSince(s.NowMs())},
+			&v.ID, &v.Name, &v.Address, &v.Key, &v.Map, &v.Players, &v.Reserved, &v.Capacity, &v.Locked, &v.GameName, &v.Teams,
+			&v.Region, &v.Mode, &v.Version.Protocol, &v.Version.Simulation, &v.Version.Game, &v.Version.GameHash) {
 			list = append(list, v)
 		}
 		return nil
@@ -106,7 +140,7 @@ type Counts struct{ Servers, Playing, Waiting, Reserved int }
 // Counts gives the same result on every lobby that shares the database.
 func (s *Store) Counts(ctx context.Context) (c Counts, err error) {
 	err = s.read(ctx, func(t *tx) error {
-		t.row(`SELECT count(*) FILTER (WHERE state = 'open'), COALESCE(sum(team_a + team_b + joining), 0), (SELECT count(*) FROM queue),
+		t.row(`SELECT count(*) FILTER (WHERE state = 'open'), COALESCE(sum(`+seated+`), 0), (SELECT count(*) FROM queue),
 			(SELECT count(*) FROM seats) FROM servers WHERE state <> 'gone' AND seen_ms >= $1`,
 			args{listedSince(s.NowMs())}, &c.Servers, &c.Playing, &c.Waiting, &c.Reserved)
 		return nil

@@ -95,9 +95,13 @@ func matches(t *tx, ids []string) []lobby.Match {
 	list := []lobby.Match{}
 	var m lobby.Match
 	var endedMs int64
-	for range t.each(`SELECT id, server_name, region, mode, map, ended_ms, duration_s, winner, score_a, score_b, unfinished FROM matches
+	var scores byTeam
+	for range t.each(`SELECT id, server_name, region, mode, map, ended_ms, duration_s, winner, unfinished,
+		winner_name, game_name, game_hash, team_count, score_a, score_b, later_scores FROM matches
 		WHERE id `+t.in("$1")+` ORDER BY ended_ms DESC, id DESC`, args{asJSON(ids)},
-		&m.ID, &m.ServerName, &m.Region, &m.Mode, &m.Map, &endedMs, &m.DurationS, &m.Winner, &m.Scores[0], &m.Scores[1], &m.Unfinished) {
+		&m.ID, &m.ServerName, &m.Region, &m.Mode, &m.Map, &endedMs, &m.DurationS, &m.Winner, &m.Unfinished,
+		&m.WinnerName, &m.GameName, &m.GameHash, &scores.count, &scores.a, &scores.b, &scores.later) {
+		m.Scores = scores.numbers()
 		m.EndedAt = time.UnixMilli(endedMs).UTC()
 		m.Lines = []lobby.Line{}
 		list = append(list, m)
@@ -109,8 +113,8 @@ func matches(t *tx, ids []string) []lobby.Match {
 func addLines(t *tx, list []lobby.Match, where string, a ...any) {
 	var id string
 	var l lobby.Line
-	for range t.each(`SELECT match_id, COALESCE(player_id, ''), name, team, `+tallyColumns+` FROM lines WHERE `+where+` ORDER BY position`,
-		a, withTally(&l.Tally, &id, &l.PlayerID, &l.Name, &l.Team)...) {
+	for range t.each(`SELECT match_id, COALESCE(player_id, ''), name, team, winner, `+tallyColumns+` FROM lines WHERE `+where+` ORDER BY position`,
+		a, withTally(&l.Tally, &id, &l.PlayerID, &l.Name, &l.Team, &l.Winner)...) {
 		if i := slices.IndexFunc(list, func(m lobby.Match) bool { return m.ID == id }); i >= 0 {
 			list[i].Lines = append(list[i].Lines, l)
 		}

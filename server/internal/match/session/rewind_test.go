@@ -19,7 +19,7 @@ import (
 type viewLog struct{ age int }
 
 func (*viewLog) Begin(*sim.World, *sim.Frame, journal.Match) {}
-func (*viewLog) End()                                         {}
+func (*viewLog) End()                                        {}
 func (l *viewLog) Tick(_ *sim.Frame, inputs []sim.Input, _ []sim.Command, _ []sim.Event, _ []journal.Entry) {
 	l.age = int(inputs[0].ViewTime.Age)
 }

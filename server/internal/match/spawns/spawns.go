@@ -97,7 +97,7 @@ func New(world *sim.World, teams match.Teams, seed uint64) (*Points, error) {
 func groupByName(points []level.Spawn) (groups []namedPoints) {
 	var names []string
 	for _, point := range points {
-		if point.Name != "" && len(point.Name) <= match.MaxSpawnNameBytes {
+		if point.Name != "" {
 			names = append(names, point.Name)
 		}
 	}

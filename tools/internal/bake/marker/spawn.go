@@ -2,6 +2,9 @@ package marker
 
 import (
 	"fmt"
+	"math"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -21,13 +24,39 @@ type spawnMarker struct {
 	faces, listed geom.Box
 }
 
+var (
+	numberedTeam = regexp.MustCompile(`^_team(\d+)`)
+	// spawnNamePattern leaves out the number that Blender gives a copy, whose dot Godot turns into _.
+	spawnNamePattern = regexp.MustCompile(`(?i)_at_(.+?)([._]\d{3})?$`)
+)
+
+// spawnName returns the name by which players may ask for a marker's point, as gate for spawn_a_at_gate.001.
+func (m *spawnMarker) spawnName(warn func(location, text string)) string {
+	found := spawnNamePattern.FindStringSubmatch(m.text)
+	if found == nil {
+		return ""
+	}
+	if err := level.CheckSpawnName(found[1]); err != nil {
+		warn(m.location, fmt.Sprintf("players cannot ask for the spawn point %.80q: %v", m.text, err))
+		return ""
+	}
+	return found[1]
+}
+
 // spawnTeam reports whether a name is a spawn point's, and for which team.
 func spawnTeam(name string) (team uint8, ok bool) {
 	suffix, ok := strings.CutPrefix(strings.ToLower(name), "spawn")
 	if !ok {
 		return 0, false
 	}
-	// The letter must stand alone: spawn_bridge is for either team.
+	if numbered := numberedTeam.FindStringSubmatch(suffix); numbered != nil {
+		number, err := strconv.ParseUint(numbered[1], 10, 8)
+		if err != nil {
+			number = math.MaxUint8 // the bake refuses it, as it does any above the last team
+		}
+		return uint8(number), true
+	}
+	// The letter must stand alone: spawn_bridge is for any team.
 	if len(suffix) >= 2 && suffix[0] == '_' && (len(suffix) == 2 || !unicode.IsLetter(rune(suffix[2]))) {
 		team = uint8(strings.IndexByte("ab", suffix[1]) + 1)
 	}
@@ -36,7 +65,7 @@ func spawnTeam(name string) (team uint8, ok bool) {
 
 // spawnsOf makes spawn points of markers. Each faces the centre of the markers that enemies can use.
 func spawnsOf(markers []*spawnMarker, warn func(location, text string)) (spawns []level.Spawn) {
-	var spans [3]geom.Box // by team
+	var spans [math.MaxUint8 + 1]geom.Box // by team
 	for team := range spans {
 		spans[team] = geom.EmptyBox()
 	}
@@ -49,14 +78,19 @@ func spawnsOf(markers []*spawnMarker, warn func(location, text string)) (spawns 
 		}
 		if box != geom.EmptyBox() {
 			feet := box.Center().Flat().Raised(box.Min.Y)
-			spawns = append(spawns, level.Spawn{Feet: feet, Team: m.team})
+			spawns = append(spawns, level.Spawn{Feet: feet, Team: m.team, Name: m.spawnName(warn)})
 			spans[m.team] = spans[m.team].With(feet)
 		}
 	}
-	targets := [3]geom.Box{spans[0].Union(spans[1]).Union(spans[2]), spans[0].Union(spans[2]), spans[0].Union(spans[1])}
 	for i, spawn := range spawns {
+		target := spans[0]
+		for team := uint8(1); team <= level.MaxTeams; team++ {
+			if team != spawn.Team {
+				target = target.Union(spans[team])
+			}
+		}
 		// An empty box has its centre at the origin.
-		spawns[i].Yaw, _ = geom.Aim(targets[spawn.Team].Center().Sub(spawn.Feet))
+		spawns[i].Yaw, _ = geom.Aim(target.Center().Sub(spawn.Feet))
 	}
 	return spawns
 }

@@ -281,6 +281,18 @@ o spawn_empty
 	}
 }
 
+func TestAMarkersNameGivesAnyTeamAndASpawnName(t *testing.T) {
+	source := parse(t, "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\n"+
+		"o spawn_team16_at_North_gate.002\nv 1 0 0\no spawn_b_at_mill\nv 2 0 0\no spawn_c\nv 3 0 0\no Spawn_Team3\nv 4 0 0\n")
+	var got []string
+	for _, spawn := range source.Spawns {
+		got = append(got, fmt.Sprintf("%d %s", spawn.Team, spawn.Name))
+	}
+	if diff := cmp.Diff([]string{"16 North_gate", "2 mill", "0 ", "3 "}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func BenchmarkRead(b *testing.B) {
 	var text strings.Builder
 	for i := range 100_000 {

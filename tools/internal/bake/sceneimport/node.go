@@ -3,6 +3,7 @@ package sceneimport
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -21,6 +22,7 @@ type node struct {
 	Color                       uint32
 	Team, Order, Health         int
 	Usable                      bool
+	SpawnName                   string `json:"spawn_name"`
 }
 
 func (s *Scene) addNode(m node, scale float32) error {
@@ -33,7 +35,8 @@ func (s *Scene) addNode(m node, scale float32) error {
 	switch m.Kind {
 	case "spawn":
 		s.spawnPaths = append(s.spawnPaths, m.Path)
-		return add(&s.Spawns, level.Spawn{Feet: at, Yaw: yaw, Team: uint8(m.Team)}, level.MaxSpawns, "spawn points", m.checkSpawn(at))
+		spawn := level.Spawn{Feet: at, Yaw: yaw, Team: uint8(m.Team), Name: strings.TrimSpace(m.SpawnName)}
+		return add(&s.Spawns, spawn, level.MaxSpawns, "spawn points", m.checkSpawn(at), level.CheckSpawnName(spawn.Name))
 	case "ladder":
 		ladder := level.Ladder{Foot: at, Yaw: yaw, HeightM: size.Y, WidthM: size.X}
 		return add(&f.Ladders, ladder, level.MaxLadders, "ladders", ladder.Check())
@@ -83,7 +86,7 @@ func (m node) checkSpawn(at geom.Vec3) error {
 	if !at.Within(level.MaxCoordinateM) {
 		return fmt.Errorf("it is not within %d m of the origin", level.MaxCoordinateM)
 	}
-	return checkWhole("team", m.Team, 0, 2)
+	return checkWhole("team", m.Team, 0, level.MaxTeams)
 }
 
 // CheckSpawns warns of each spawn point at which a player would be stuck, or fall out of the baked level.

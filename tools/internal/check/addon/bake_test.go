@@ -47,7 +47,7 @@ func TestLevelNodesBecomeSpawnsAndFixtures(t *testing.T) {
 	if diff := cmp.Diff(want, *l.Fixtures(), cmp.Comparer(near)); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff([]level.Spawn{{Feet: v(-9, 0, 2), Yaw: 3 * left, Team: 1}, {Feet: v(9, 0, 2), Yaw: left, Team: 2}}, l.Spawns()); diff != "" {
+	if diff := cmp.Diff([]level.Spawn{{Feet: v(-9, 0, 2), Yaw: 3 * left, Team: 1}, {Feet: v(9, 0, 2), Yaw: left, Team: 2, Name: "mill"}}, l.Spawns()); diff != "" {
 		t.Error(diff)
 	}
 	if l.Name() != "nodes" || l.TriangleCount() != 24 {

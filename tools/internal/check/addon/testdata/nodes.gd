@@ -12,7 +12,7 @@ func _initialize():
 	var wall = body(top, box(Vector3(4, 3, 4)), {"position": Vector3(0, 1.5, -8)})
 	add(wall, MeshInstance3D.new(), {"mesh": with(BoxMesh.new(), {"size": Vector3(4, 3, 4)}), "material_override": paint("996633")})
 	add(top, "spawn_point", {"team": 1, "position": Vector3(-9, 0, 2), "rotation_degrees": Vector3(0, -90, 0)})
-	add(top, "spawn_point", {"team": 2, "position": Vector3(9, 0, 2), "rotation_degrees": Vector3(0, 90, 0)})
+	add(top, "spawn_point", {"team": 2, "spawn_name": "mill", "position": Vector3(9, 0, 2), "rotation_degrees": Vector3(0, 90, 0)})
 	add(top, "ladder", {"position": Vector3(0, 0, -6), "height": 1.5, "width": 0.5, "scale": Vector3.ONE * 2})
 	add(top, "trigger", {"name": "Tür", "position": Vector3(-7, 1.5, -6), "size": Vector3(2, 3, 4)})
 	add(top, "sector", {"name": "Mill", "order": 3, "position": Vector3(13, 2, -6), "size": Vector3(8, 4, 6)})

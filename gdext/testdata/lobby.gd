@@ -30,6 +30,7 @@ func _quick_play() -> NetLobby:
 	expect((await ann.fetch_servers()).size() == 1, "one server in the north")
 	ann.region = "south"
 	var listed: Dictionary = (await ann.fetch_servers())[0]
+	expect(listed["teams"] == 2 and not listed.has("game_name"), "two teams of the built-in game, not %s" % listed)
 	expect([listed["name"], listed["map"], listed["capacity"], listed["locked"]] == ["[i]south", "duel", 8, true], "not %s" % listed)
 	ann.join_server(str(listed["id"]))
 	expect("password" in await client.connection_failed, "a locked server to refuse")

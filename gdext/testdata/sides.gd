@@ -9,7 +9,6 @@ func _play() -> void:
 	(menu("Server") as LineEdit).text = "127.0.0.1:%d" % port
 	press("Join")
 	await next_game()
-	_browse()
 	other = new_client()
 	other.player_name = "Rival"
 	await until(func() -> bool: return client.local_player.alive)
@@ -27,16 +26,6 @@ func _play() -> void:
 	await join_and_spawn(other)
 	await _play_in_teams()
 	expect(client.request_team(17) == ERR_INVALID_PARAMETER, "a refusal")
-
-
-func _browse() -> void:
-	var browser: Control = game.get_node(^"Ui/Browser")
-	var list: Tree = browser.get_node(^"%Servers")
-	var foreign: Dictionary = {"id": "1", "name": "A", "map": "m", "mode": "m", "region": "", "players": 9, "capacity": 9, "locked": false, "playable": false}
-	var servers: Array[Dictionary] = [foreign, foreign.merged({"id": "2", "name": "B", "players": 0, "playable": true}, true)]
-	browser.call(&"_show_servers", servers)
-	var last: TreeItem = list.get_root().get_child(1)
-	expect(list.get_selected().get_text(0) == "B" and last.get_text(0) == "Another game: A" and not last.is_selectable(0), "another game's server")
 
 
 func _play_alone() -> void:

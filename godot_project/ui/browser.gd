@@ -122,27 +122,17 @@ func _show_servers(servers: Array[Dictionary]) -> void:
 	servers.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return [-a["players"], a["name"]] < [-b["players"], b["name"]])
 	_servers.clear()
 	var root: TreeItem = _servers.create_item()
-	var ours: Array[Dictionary] = servers.filter(_is_playable)
-	var others: Array[Dictionary] = servers.filter(func(server: Dictionary) -> bool: return not _is_playable(server))
-	for server: Dictionary in ours + others:
+	for server: Dictionary in servers:
 		var row: TreeItem = root.create_child()
-		var playable: bool = _is_playable(server)
-		var title: String = ("Another game: %s" if not playable else "Locked: %s" if server["locked"] else "%s") % server["name"]
+		var title: String = ("Locked: %s" if server["locked"] else "%s") % server["name"]
 		var cells: Array[String] = [title, server["map"], server["mode"], server["region"], "%d/%d" % [server["players"], server["capacity"]]]
 		for column: int in cells.size():
 			row.set_text(column, cells[column])
 			row.set_auto_translate_mode(column, AUTO_TRANSLATE_MODE_DISABLED)
-			row.set_selectable(column, playable)
-			if not playable:
-				row.set_custom_color(column, Color.GRAY)
 		row.set_metadata(0, server["id"])
-		if playable and (server["id"] == selected or _servers.get_selected() == null):
+		if server["id"] == selected or _servers.get_selected() == null:
 			row.select(0)
-	_summary = "%d %s for this version of the game." % [ours.size(), "server" if ours.size() == 1 else "servers"]
-
-
-static func _is_playable(server: Dictionary) -> bool:
-	return server.get("playable", true)
+	_summary = "%d %s for this version of the game." % [servers.size(), "server" if servers.size() == 1 else "servers"]
 
 
 func _show_best(best: Array[Dictionary], own: Dictionary) -> void:

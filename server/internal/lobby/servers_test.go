@@ -29,7 +29,7 @@ func TestTheListIsFilteredAndPaged(t *testing.T) {
 		must(s.player().Join(ctx, us.ServerID()))
 		same(s, "an entry", must(s.public.Servers(ctx, url.Values{"region": {"us"}})).Items, []lobby.Server{{
 			ID: us.ServerID(), Name: us.Name, Address: "127.0.0.7:7000", Key: us.Key, Region: "us", Mode: "warfare", Map: "valley",
-			Version: version, Players: 4, Reserved: 1, Capacity: 8,
+			Version: version, Teams: 2, Players: 4, Reserved: 1, Capacity: 8,
 		}})
 		for filter, servers := range map[string][]*server{
 			"": {us, locked, full, old}, "mode=deathmatch": {locked}, "locked=true": {locked}, "map=town": {full}, "has_room=false": {full},

@@ -97,7 +97,8 @@ func TestAPlayerIsPlacedOnlyOnAServerOfTheirOwnGame(t *testing.T) {
 
 func TestResultsOfAnyNumberOfTeamsAreServedWhole(t *testing.T) {
 	onBoth(t, func(s *scene) {
-		v, a, b := s.server(8), s.player(), s.player()
+		v := s.server(8)
+		a, b := s.player(), s.player()
 		solo := match(line(a.ID, sim.Solo, 9), line(b.ID, sim.Solo, 1), line(a.ID, sim.Solo, 0))
 		solo.Winner = sim.NoTeam
 		solo.Scores = []int{}

@@ -5,6 +5,7 @@ extends EditorNode3DGizmoPlugin
 const Box := preload("../nodes/box.gd")
 const Ladder := preload("../nodes/ladder.gd")
 const LevelNode := preload("../nodes/level_node.gd")
+const Teams := preload("res://addons/salient/client/teams.gd")
 
 ## Strong enough to show on the white of a CSG shape that has no material.
 const COLORS: Dictionary[String, Color] = {
@@ -12,8 +13,6 @@ const COLORS: Dictionary[String, Color] = {
 	"trigger": Color("00a8c4"), "sector": Color("a53df0"), "mover": Color("ff7700"), "vehicle": Color("7d9c00"),
 	"destructible": Color("f02880"),
 }
-## Each team after the second has a hue that is this far round from the one before.
-const TEAM_HUE_STEP: float = 0.382
 const FILL_ALPHA: float = 0.2
 ## A box has a handle on each face.
 const FACES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.UP, Vector3.DOWN, Vector3.BACK, Vector3.FORWARD]
@@ -45,7 +44,7 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	var fields: Dictionary = node._fields()
 	var lines: PackedVector3Array = node._salient_lines()
 	var team: int = fields.get("team", 0)
-	var color: Color = COLORS.get("%s%s" % [fields["kind"], fields.get("team", "")], Color.from_hsv(fmod(team * TEAM_HUE_STEP, 1.0), 0.9, 0.85))
+	var color: Color = COLORS.get("%s%s" % [fields["kind"], fields.get("team", "")], Teams.COLORS[team])
 	gizmo.add_lines(lines, _material(color))
 	gizmo.add_collision_segments(lines)
 	var fill: Mesh = node._salient_fill()

@@ -58,7 +58,8 @@ func (m *match) killAndWait(p *player) (feet geom.Vec3, waited time.Duration) {
 func TestAChangeOfTeamKeepsTheBalanceAndSavesNoOneFromDeath(t *testing.T) {
 	m := newMatch(t, setup{level: field(t, 200), mode: mode.Builtin()[0], settings: withTeams(3)})
 	a := m.join(delayed, func(o *dial.Options) { o.Team = 3 })
-	b, c, d := m.join(delayed), m.join(delayed), m.join(delayed)
+	b := m.join(delayed)
+	c, d := m.join(delayed), m.join(delayed)
 	m.run(6 * time.Second)
 	if got := []sim.Team{m.teamOf(a), m.teamOf(b), m.teamOf(c), m.teamOf(d)}; !slices.Equal(got, []sim.Team{3, 1, 2, 1}) {
 		t.Fatalf("the teams are %v", got)

@@ -46,6 +46,9 @@ type Input struct {
 	Yaw, Pitch     geom.Angle
 	// Slot is the weapon to hold. One that the loadout lacks changes nothing.
 	Slot uint8
+	// Guessed is set on what the server puts in place of a lost input. Such an input neither presses nor releases a
+	// button, and the next real one is compared with the last real one.
+	Guessed bool
 	// ViewTime is the moment of the past that the player had on screen. Lag compensation rewinds shots and pushes to
 	// it.
 	ViewTime ViewTime `column:"Sight"`

@@ -57,7 +57,9 @@ func (w *World) runAfterMove(worker, slot int) {
 func (p *Player) face(in *Input) {
 	p.Yaw = in.Yaw
 	p.Pitch = ClampPitch(in.Pitch)
-	p.Held &= in.Buttons
+	if !in.Guessed {
+		p.Held &= in.Buttons
+	}
 	p.WeaponBlocked = false
 }
 

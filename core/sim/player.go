@@ -77,4 +77,6 @@ func (p *Player) Aim() (yaw, pitch geom.Angle) {
 }
 
 // pressed reports whether a button is down and has not had its effect yet.
-func (p *Player) pressed(in Input, button Buttons) bool { return in.Buttons&^p.Held&button != 0 }
+func (p *Player) pressed(in Input, button Buttons) bool {
+	return in.Buttons&^p.Held&button != 0 && !in.Guessed
+}

@@ -60,10 +60,14 @@ type TriggerContact struct {
 func (p *PlayerStep) Pressed(buttons Buttons) bool { return p.Input.Buttons&buttons != 0 }
 
 // JustPressed reports whether any of some buttons went down in this tick.
-func (p *PlayerStep) JustPressed(buttons Buttons) bool { return p.Input.Buttons&^p.Down&buttons != 0 }
+func (p *PlayerStep) JustPressed(buttons Buttons) bool {
+	return p.Input.Buttons&^p.Down&buttons != 0 && !p.Input.Guessed
+}
 
 // JustReleased reports whether any of some buttons went up in this tick.
-func (p *PlayerStep) JustReleased(buttons Buttons) bool { return p.Down&^p.Input.Buttons&buttons != 0 }
+func (p *PlayerStep) JustReleased(buttons Buttons) bool {
+	return p.Down&^p.Input.Buttons&buttons != 0 && !p.Input.Guessed
+}
 
 // TakePress reports whether a button is down and its press has had no effect yet. If so it uses the press up, for the
 // engine and all hooks, until the button is released. Unlike JustPressed it accepts a press that came a little early.

@@ -52,7 +52,7 @@ func (w *World) SeatOf(vehicle *Entity, seat uint8) geom.Vec3 {
 
 // moveRider is the movement system for a player in a seat.
 func (w *World) moveRider(p *Player, in Input) {
-	p.Held = (p.Held | Jump) & in.Buttons // a brake that is still held must not jump on getting out
+	p.Held |= Jump & in.Buttons // a brake that is still held must not jump on getting out
 	p.Stance = Crouching
 	p.HeightCm = w.stances[Crouching].heightCm
 	p.BodyTurn = 0

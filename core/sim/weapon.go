@@ -90,7 +90,7 @@ func (w *World) updateWeapon(p *Player, in Input) bool {
 		if p.ReloadTicks == 0 {
 			*loaded, *spare = *loaded+uint8(min(missing, *spare)), *spare-min(missing, *spare)
 		}
-	case (*loaded == 0 || in.Buttons&Reload != 0) && missing > 0 && *spare > 0:
+	case (*loaded == 0 || in.Buttons&Reload != 0 && !in.Guessed) && missing > 0 && *spare > 0:
 		p.ReloadTicks = weapon.reloadTicks
 	case p.pressed(in, Fire) && p.CooldownTicks == 0 && *loaded > 0 && !busy:
 		if !weapon.Automatic {

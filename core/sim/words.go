@@ -73,7 +73,9 @@ func (w *World) finishTick() {
 	for slot := range f.Players {
 		p := &f.Players[slot]
 		if p.Alive() {
-			p.Down = w.input(slot).Buttons
+			if in := w.input(slot); !in.Guessed {
+				p.Down = in.Buttons
+			}
 		}
 		w.playerLayout.normalize(p.Words[:], f.partial)
 	}

@@ -11,9 +11,6 @@ const (
 	// repeatTicks is for how long a missing input is guessed to be the last one. After that the
 	// player stands still, rather than run on while their link is down.
 	repeatTicks = 12
-	// oneShotButtons are never pressed by a guessed input. A guess keeps one down only if the simulation is waiting for
-	// its release, so that it has no effect.
-	oneShotButtons = sim.Fire | sim.Reload | sim.Jump | sim.Use
 )
 
 // controls is what the game of a match declares of its inputs.
@@ -136,23 +133,17 @@ func (b *Buffer) take(tick sim.Tick, p *sim.Player) (in sim.Input, missing bool)
 	if b.last.ViewTime.Age > 0 { // one tick older, so that it names the same snapshot as before
 		b.last.ViewTime.Age = min(b.last.ViewTime.Age+1, sim.MaxRewind)
 	}
-	held := b.heldOneShots(p)
-	b.last.Buttons &^= (oneShotButtons | b.controls.oneShot) &^ held
+	// The simulation takes no press or release from a guess, so the buttons stay down without firing, jumping or using.
+	b.last.Guessed = true
+	oneShot := b.controls.oneShot
+	if p != nil && p.Alive() { // a new life starts with no button down
+		oneShot &^= p.Down
+	}
+	b.last.Buttons &^= oneShot
 	b.missed++
 	if b.missed > repeatTicks {
-		b.last = sim.Input{Buttons: b.last.Buttons & (sim.StanceButtons | held), Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
+		kept := b.last.Buttons & (sim.StanceButtons | b.controls.oneShot)
+		b.last = sim.Input{Guessed: true, Buttons: kept, Yaw: b.last.Yaw, Pitch: b.last.Pitch, Slot: b.last.Slot}
 	}
 	return b.last, true
-}
-
-// heldOneShots returns the one-shot buttons that a guess can keep down with no effect. It must keep them: after a false
-// release, the next real input would be a second press.
-func (b *Buffer) heldOneShots(p *sim.Player) sim.Buttons {
-	switch {
-	case p == nil:
-		return 0
-	case !p.Alive(): // a new life starts with no button down
-		return oneShotButtons & p.Held
-	}
-	return oneShotButtons&p.Held | b.controls.oneShot&p.Down
 }

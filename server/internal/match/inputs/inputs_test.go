@@ -51,16 +51,16 @@ func TestEachTickTakesOneInputAndTheFirstCopyStands(t *testing.T) {
 	}
 }
 
-func TestAMissingInputIsGuessedWithoutFiringAndThenThePlayerStops(t *testing.T) {
+func TestAMissingInputIsGuessedAndThenThePlayerStops(t *testing.T) {
 	s := newScene(t)
 	s.send(1, sim.Input{Forward: 5, Yaw: geom.QuarterTurn, Buttons: sim.Fire})
 	s.tick()
 	for range repeatTicks {
-		if in := s.tick(); in.Forward != 5 || in.Buttons != 0 {
+		if in := s.tick(); in.Forward != 5 || !in.Guessed {
 			t.Fatalf("the guess is %+v", in)
 		}
 	}
-	if in := s.tick(); in.Forward != 0 || in.Yaw != geom.QuarterTurn || s.Counters().Missing != repeatTicks+1 {
+	if in := s.tick(); in.Forward != 0 || in.Buttons != 0 || in.Yaw != geom.QuarterTurn || s.Counters().Missing != repeatTicks+1 {
 		t.Errorf("%+v, with %+v", in, s.Counters())
 	}
 }

@@ -884,8 +884,66 @@ func (rcv *Welcome) MutateSuicidePoints(n int16) bool {
 	return rcv._tab.MutateInt16Slot(28, n)
 }
 
+func (rcv *Welcome) ScriptsHash(j int) byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.GetByte(a + flatbuffers.UOffsetT(j*1))
+	}
+	return 0
+}
+
+func (rcv *Welcome) ScriptsHashLength() int {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		return rcv._tab.VectorLen(o)
+	}
+	return 0
+}
+
+func (rcv *Welcome) ScriptsHashBytes() []byte {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		return rcv._tab.ByteVector(o + rcv._tab.Pos)
+	}
+	return nil
+}
+
+func (rcv *Welcome) MutateScriptsHash(j int, n byte) bool {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(30))
+	if o != 0 {
+		a := rcv._tab.Vector(o)
+		return rcv._tab.MutateByte(a+flatbuffers.UOffsetT(j*1), n)
+	}
+	return false
+}
+
+func (rcv *Welcome) ScriptsStreamBytes() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(32))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateScriptsStreamBytes(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(32, n)
+}
+
+func (rcv *Welcome) ScriptsFileBytes() uint32 {
+	o := flatbuffers.UOffsetT(rcv._tab.Offset(34))
+	if o != 0 {
+		return rcv._tab.GetUint32(o + rcv._tab.Pos)
+	}
+	return 0
+}
+
+func (rcv *Welcome) MutateScriptsFileBytes(n uint32) bool {
+	return rcv._tab.MutateUint32Slot(34, n)
+}
+
 func WelcomeStart(builder *flatbuffers.Builder) {
-	builder.StartObject(13)
+	builder.StartObject(16)
 }
 func WelcomeAddMatchSeed(builder *flatbuffers.Builder, matchSeed uint64) {
 	builder.PrependUint64Slot(0, matchSeed, 0)
@@ -931,6 +989,18 @@ func WelcomeAddTeamKillPoints(builder *flatbuffers.Builder, teamKillPoints int16
 }
 func WelcomeAddSuicidePoints(builder *flatbuffers.Builder, suicidePoints int16) {
 	builder.PrependInt16Slot(12, suicidePoints, 0)
+}
+func WelcomeAddScriptsHash(builder *flatbuffers.Builder, scriptsHash flatbuffers.UOffsetT) {
+	builder.PrependUOffsetTSlot(13, flatbuffers.UOffsetT(scriptsHash), 0)
+}
+func WelcomeStartScriptsHashVector(builder *flatbuffers.Builder, numElems int) flatbuffers.UOffsetT {
+	return builder.StartVector(1, numElems, 1)
+}
+func WelcomeAddScriptsStreamBytes(builder *flatbuffers.Builder, scriptsStreamBytes uint32) {
+	builder.PrependUint32Slot(14, scriptsStreamBytes, 0)
+}
+func WelcomeAddScriptsFileBytes(builder *flatbuffers.Builder, scriptsFileBytes uint32) {
+	builder.PrependUint32Slot(15, scriptsFileBytes, 0)
 }
 func WelcomeEnd(builder *flatbuffers.Builder) flatbuffers.UOffsetT {
 	return builder.EndObject()

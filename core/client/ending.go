@@ -50,6 +50,8 @@ const (
 	Throttled
 	// WrongGame means that the server was built with another game, or another version of it. The text names both.
 	WrongGame
+	// BadScript means that the server's scripts could not be compiled. The text names the first fault.
+	BadScript
 )
 
 // An Ending says why a session is over.

@@ -38,6 +38,7 @@ const (
 	MapChanged
 	GameEvent
 	HookFailed
+	ScriptFailed
 )
 
 // An Event is something for the game to show. Its Kind says which fields are set.

@@ -56,6 +56,7 @@ var table = [...]Spec{
 	Teleported:   {Signal: signal("teleported", YawField)},
 	TeamChanged:  {Signal: signal("player_team_changed", ActorField)},
 	HookFailed:   {},
+	ScriptFailed: {},
 	PredictedHit: {HasPath: true, EffectName: "HIT"},
 	Confirmed:    {Signal: signal("effect_confirmed", EffectField, OfField)},
 	Cancelled:    {Signal: signal("effect_cancelled", EffectField, OfField)},

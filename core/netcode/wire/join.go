@@ -135,6 +135,7 @@ type Welcome struct {
 	MapName                      string
 	MapHash                      Hash
 	MapStreamBytes, MapFileBytes int
+	Scripts                      Scripts
 	RejoinKey                    RejoinKey
 	// Match identifies the match, by its first tick.
 	Match sim.Tick
@@ -163,7 +164,14 @@ func (m *Welcome) build(e *Encoder) flatbuffers.UOffsetT {
 	hash := b.CreateByteVector(m.MapHash[:])
 	rejoinKey := b.CreateByteVector(m.RejoinKey[:])
 	loadout := b.CreateString(m.Loadout)
+	var scriptsHash flatbuffers.UOffsetT // zero leaves the field out
+	if m.Scripts != (Scripts{}) {
+		scriptsHash = b.CreateByteVector(m.Scripts.Hash[:])
+	}
 	schema.WelcomeStart(b)
+	schema.WelcomeAddScriptsHash(b, scriptsHash)
+	schema.WelcomeAddScriptsStreamBytes(b, uint32(m.Scripts.StreamBytes))
+	schema.WelcomeAddScriptsFileBytes(b, uint32(m.Scripts.FileBytes))
 	schema.WelcomeAddLoadout(b, loadout)
 	schema.WelcomeAddRejoinKey(b, rejoinKey)
 	schema.WelcomeAddMatch(b, uint32(m.Match))
@@ -204,6 +212,13 @@ func (m *Welcome) read(body []byte) (err error) {
 	}
 	if err := checkLimit("bytes of packed map", m.MapStreamBytes, m.MapFileBytes+maxGrowthBytes); err != nil {
 		return err
+	}
+	if t.ScriptsHashLength() > 0 {
+		m.Scripts = Scripts{StreamBytes: int(t.ScriptsStreamBytes()), FileBytes: int(t.ScriptsFileBytes())}
+		m.Scripts.Hash, err = readHash(t.ScriptsHashBytes())
+		if err := cmp.Or(err, m.Scripts.check()); err != nil {
+			return err
+		}
 	}
 	m.Rules, err = rules.ParseWhole(t.Rules())
 	return err

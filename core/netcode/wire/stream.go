@@ -73,8 +73,14 @@ func Unpack(hash Hash, fileBytes int, stream []byte) ([]byte, error) {
 	return file, nil
 }
 
-// MapStream is the number of the map's stream. The offers' streams are numbered from 1.
-const MapStream = 0
+// The numbers of the two streams that a client needs before it can play. The offers' streams are numbered from 1.
+const (
+	MapStream     = 0
+	ScriptsStream = 255
+)
+
+// IsBlobStream reports whether a stream's number is that of an offer.
+func IsBlobStream(stream uint8) bool { return stream != MapStream && stream != ScriptsStream }
 
 // StreamRequest says how much of a stream has arrived, and asks for the rest.
 type StreamRequest struct {

@@ -1,11 +1,12 @@
-// Package downloads owns the sending of the map and of the game's blobs: each client's progress, the queues, and the
-// rate of all downloads together. It does not know what the files hold, nor when a client may enter.
+// Package downloads owns the sending of the map, the scripts and the game's blobs: each client's progress, the queues,
+// and the rate of all downloads together. It does not know what the files hold, nor when a client may enter.
 package downloads
 
 import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -30,7 +31,7 @@ const (
 	// budget could never accumulate enough credit for one.
 	minFragmentBytes = budget.MinIntervalBytes - fragmentOverheadBytes
 	// maxMapStarts limits how often a client may start the map's download. It allows a restart after a corrupt partial
-	// download.
+	// download. A match with scripts allows one more start, for those.
 	maxMapStarts = 2
 	// Blobs go before maps on one tick in blobTickInterval, so they keep that share of the rate however many join.
 	blobTickInterval = 4
@@ -58,8 +59,8 @@ type Server struct {
 	tickBytes int
 
 	match sim.Tick
-	// streams has the map's stream, then one for each offered blob.
-	streams [][]byte
+	// streams is indexed by their numbers, and has nil for one that does not exist.
+	streams [math.MaxUint8 + 1][]byte
 	offers  wire.Offers
 
 	mapQueue, blobQueue queue
@@ -93,27 +94,28 @@ func (d *download) inProgress() bool { return d.sent < len(d.data) }
 // New compresses the blobs, and keeps no reference to them. mbps must pass CheckMbps.
 func New(r *roster.Roster, blobs map[string][]byte, mbps int) (*Server, error) {
 	s := &Server{
-		roster: r, downloads: roster.NewPerClient[download](r), streams: [][]byte{wire.MapStream: nil},
+		roster: r, downloads: roster.NewPerClient[download](r),
 		tickBytes: cmp.Or(mbps, DefaultMbps) * 1_000_000 / 8 / sim.TickRate,
 	}
-	for _, name := range slices.Sorted(maps.Keys(blobs)) {
+	for i, name := range slices.Sorted(maps.Keys(blobs)) {
 		hash, stream, err := wire.Pack(blobs[name])
 		if err != nil {
 			return nil, err
 		}
-		s.streams = append(s.streams, stream)
 		s.offers.Offers = append(s.offers.Offers, wire.Offer{Name: name, Hash: hash, StreamBytes: len(stream), FileBytes: len(blobs[name])})
 		if err := s.offers.Check(); err != nil {
 			return nil, err
 		}
+		s.streams[wire.MapStream+1+i] = stream
 	}
 	return s, nil
 }
 
-// Begin starts a match, which is identified by its first tick, and cancels every download.
-func (s *Server) Begin(match sim.Tick, mapStream []byte) {
+// Begin starts a match, which is identified by its first tick, and cancels every download. scriptsStream may be nil.
+func (s *Server) Begin(match sim.Tick, mapStream, scriptsStream []byte) {
 	s.match = match
 	s.streams[wire.MapStream] = mapStream
+	s.streams[wire.ScriptsStream] = scriptsStream
 	for _, c := range s.roster.Connected() {
 		s.Cancel(c)
 	}
@@ -140,13 +142,18 @@ func (s *Server) Receive(c *roster.Client, m *wire.StreamRequest) (progressed, o
 	}
 	d := s.downloads.Of(c)
 	received := int(m.ReceivedBytes)
-	allowed := c.Stage == roster.Playing && m.Stream != wire.MapStream || c.Stage == roster.Loading && m.Stream == wire.MapStream
-	if !allowed || int(m.Stream) >= len(s.streams) || received < 0 {
+	isBlob := wire.IsBlobStream(m.Stream)
+	allowed := c.Stage == roster.Playing && isBlob || c.Stage == roster.Loading && !isBlob
+	if !allowed || s.streams[m.Stream] == nil || received < 0 {
 		return false, false
+	}
+	maxStarts := maxMapStarts
+	if s.streams[wire.ScriptsStream] != nil {
+		maxStarts++
 	}
 	// Only real progress counts, so that a seat cannot be held for ever.
 	switch data := s.streams[m.Stream]; {
-	case m.Start && received < len(data) && (c.Stage == roster.Playing || d.starts < maxMapStarts):
+	case m.Start && received < len(data) && (c.Stage == roster.Playing || d.starts < maxStarts):
 		*d = download{data: data, stream: m.Stream, starts: d.starts + 1, sent: received, received: received}
 		s.enqueue(c, d)
 	case !m.Start && m.Stream == d.stream && received <= d.sent && received >= d.received+wire.StreamStepBytes:
@@ -158,7 +165,7 @@ func (s *Server) Receive(c *roster.Client, m *wire.StreamRequest) (progressed, o
 }
 
 func (s *Server) enqueue(c *roster.Client, d *download) {
-	if d.stream == wire.MapStream {
+	if !wire.IsBlobStream(d.stream) {
 		s.mapQueue.add(c, d)
 		return
 	}
@@ -176,7 +183,7 @@ func (s *Server) Send(now time.Duration, age uint32) (heldUp []*roster.Client) {
 	s.heldUp = s.heldUp[:0]
 
 	for _, c := range s.roster.Connected() {
-		if d := s.downloads.Of(c); d.stream != wire.MapStream && d.sent >= d.turnEnd && d.inProgress() {
+		if d := s.downloads.Of(c); wire.IsBlobStream(d.stream) && d.sent >= d.turnEnd && d.inProgress() {
 			s.enqueue(c, d)
 		}
 	}

@@ -25,7 +25,7 @@ func newScene(t *testing.T, blobs map[string][]byte) *scene {
 	server, err := New(f.Roster, blobs, MinMbps)
 	matchtest.Check(t, err)
 	s := &scene{Fixture: f, Server: server, stream: noise(40_000)}
-	s.Begin(0, s.stream)
+	s.Begin(0, s.stream, nil)
 	return s
 }
 
@@ -117,7 +117,7 @@ func TestNothingMoreIsSentAfterADisconnectOrANewMatch(t *testing.T) {
 	s.Roster.Disconnect(gone)
 	s.tick()
 	stale := s.startMap(2)
-	s.Begin(9, s.stream)
+	s.Begin(9, s.stream, nil)
 	s.tick()
 	if a, b := len(s.received(gone)), len(s.received(stale)); a+b != 0 {
 		t.Errorf("%d and %d bytes", a, b)

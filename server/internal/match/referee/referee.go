@@ -46,6 +46,7 @@ type Referee struct {
 	players roster.PerClient[player]
 	// requests outlast a player's state, as a client may ask before it enters.
 	requests roster.PerClient[requests]
+	places   roster.PerClient[keptPlace]
 
 	draining bool
 	// kills counts the kills of all matches, by the killer's team.
@@ -117,6 +118,7 @@ func New(config Config) *Referee {
 	return &Referee{
 		config: config, roster: config.Roster, history: config.History,
 		players: roster.NewPerClient[player](config.Roster), requests: roster.NewPerClient[requests](config.Roster),
+		places: roster.NewPerClient[keptPlace](config.Roster),
 	}
 }
 

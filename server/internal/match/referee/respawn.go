@@ -116,6 +116,9 @@ func (r *Referee) planSpawn(c *roster.Client, waitTicks int) bool {
 		s.at = frame.Tick.Add(spawnNoticeTicks)
 	}
 	s.point = r.pickPoint(c, chosen, answer.At)
+	if kept, ok := r.takePlace(c); ok {
+		s.point = kept
+	}
 	r.news.PlannedSpawns = append(r.news.PlannedSpawns, Spawn{c, s.point})
 	return true
 }

@@ -109,7 +109,7 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	sim.Internal.OnSystem(a.world, s.lap)
 
 	s.roster.ClearSlots()
-	s.downloads.Begin(first, a.mapStream)
+	s.downloads.Begin(first, a.mapStream, nil)
 	s.inputs.Begin(a.world.Declaration(), a.seeds.inputs)
 	s.bots.Begin(a.world, a.seeds.bots)
 	s.referee.Begin(a.setup)

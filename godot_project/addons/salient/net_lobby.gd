@@ -488,7 +488,9 @@ func _fetch_list(path: String, query: Dictionary, schema: Dictionary, count: int
 
 
 func _version() -> Dictionary:
-	var game_hash: String = SalientLink.new().get_lobby_game_hash()
+	var link := SalientLink.new()
+	var game_hash: String = link.get_lobby_game_hash()
+	link.free()
 	return {"protocol": SalientLink.PROTOCOL, "simulation": SalientLink.SIMULATION, "game": game_version, "game_hash": game_hash}
 
 

@@ -5,7 +5,7 @@ extends EditorNode3DGizmoPlugin
 const Box := preload("../nodes/box.gd")
 const Ladder := preload("../nodes/ladder.gd")
 const LevelNode := preload("../nodes/level_node.gd")
-const Teams := preload("res://addons/salient/client/teams.gd")
+const Teams := preload("../client/teams.gd")
 
 ## Strong enough to show on the white of a CSG shape that has no material.
 const COLORS: Dictionary[String, Color] = {

@@ -137,6 +137,8 @@ func TestEverySettingHasAFieldOfConfig(t *testing.T) {
 			field.SetInt(7)
 		case reflect.Slice:
 			field.Set(reflect.ValueOf([]string{"set"}))
+		case reflect.Map:
+			field.Set(reflect.ValueOf(map[string]int{"set": 7}))
 		default:
 			t.Fatalf("Config has no field for the setting %s", setting.Name)
 		}

@@ -43,7 +43,7 @@ func TestADevelopersModeIsTheDefaultAndGetsTheSettings(t *testing.T) {
 			t.Errorf("not JSON: %s", line)
 		}
 	}
-	if help, _, _ := runStopped(t, []mode.Kind{own}, "--help"); !strings.Contains(strings.Join(strings.Fields(help), " "), "(tag, deathmatch, warfare) (default: tag)") {
+	if help, _, _ := runStopped(t, []mode.Kind{own}, "--help"); !strings.Contains(strings.Join(strings.Fields(help), " "), "(tag, deathmatch, warfare, free_for_all) (default: tag)") {
 		t.Error(help)
 	}
 	if _, _, err := runStopped(t, []mode.Kind{own}, "--match-score-limit", "13", "--check"); err == nil || !strings.Contains(err.Error(), "unlucky") {

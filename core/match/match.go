@@ -1,6 +1,6 @@
 // Package match is the public state of a match: its teams, phase, clock, scores and winner, and what each player is
-// told of their goals and their spawns. The server sends each part as JSON, in a game message of its own name, so a game
-// and a replay need no other decoder. The package knows nothing of how a mode decides any of it.
+// told of their goals and their spawns. The server sends each part as JSON, in a game message of its own name, so a
+// game and a replay need no other decoder. The package knows nothing of how a mode decides any of it.
 package match
 
 import (

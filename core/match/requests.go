@@ -12,8 +12,8 @@ import (
 
 // These messages go to one player.
 const (
-	// SpawnsMessage has the spawns that they may ask for. It comes as they enter and while they are dead, if the list has
-	// changed.
+	// SpawnsMessage has the spawns that they may ask for. It comes as they enter and while they are dead, if the list
+	// has changed.
 	SpawnsMessage = Prefix + "spawns"
 	// RefusedMessage has a Refusal.
 	RefusedMessage = Prefix + "refused"

@@ -102,8 +102,9 @@ func (m *Match) Switch(name string, open bool) (found bool) {
 	return found
 }
 
-// SetState sets a field of the game's state by its name, as in "dash.cooldown_ticks". The target is a player, an entity,
-// sim.LastPlaced, or zero for the match. A vector or an array takes a value for each of its numbers, and a bool 0 or 1.
+// SetState sets a field of the game's state by its name, as in "dash.cooldown_ticks". The target is a player, an
+// entity, sim.LastPlaced, or zero for the match. A vector or an array takes a value for each of its numbers, and a bool
+// 0 or 1.
 //
 // Go code that has the state's declaration can give Order the result of its Change instead.
 func (m *Match) SetState(target sim.ID, name string, values ...float64) error {

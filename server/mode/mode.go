@@ -11,8 +11,8 @@ import (
 
 // A Mode runs one match. A panic in it ends that match, and nothing else.
 //
-// It may also be any of Scorer, Spawner, SpawnOfferer, Equipper, TeamApprover, DamageJudge and ChatFilter. Their methods
-// run on the tick loop too. The Match that they get has no Events, Messages, Joined, Left or Spawned.
+// It may also be any of Scorer, Spawner, SpawnOfferer, Equipper, TeamApprover, DamageJudge and ChatFilter. Their
+// methods run on the tick loop too. The Match that they get has no Events, Messages, Joined, Left or Spawned.
 type Mode interface {
 	// Tick runs after each tick of the warm-up and of play. It must not block, nor keep m.
 	Tick(m *Match)
@@ -44,22 +44,23 @@ type Spawn struct {
 // A SpawnOfferer is a Mode that decides which spawns a player may ask for.
 type SpawnOfferer interface {
 	// OfferSpawns gets the server's offers, which are the map's named spawn points and those that the player's team has
-	// built. It returns them with any added, removed or blocked, and must not keep the slice. A player who gets an added
-	// one spawns at its At, unless a Spawner says where.
+	// built. It returns them with any added, removed or blocked, and must not keep the slice. A player who gets an
+	// added one spawns at its At, unless a Spawner says where.
 	OfferSpawns(m *Match, p *Player, offers []match.SpawnOffer) []match.SpawnOffer
 }
 
 // An Equipper is a Mode that sets up each new life.
 type Equipper interface {
-	// Equip is called just before the tick in which a player spawns. What it orders takes effect in that tick, after the
-	// spawn and before the player acts, so they never hold other weapons than those of SetWeapons. m.Frame does not have
-	// the new life yet, and a newcomer is not in it at all. Equip is not called for a spawn that it orders itself.
+	// Equip is called just before the tick in which a player spawns. What it orders takes effect in that tick, after
+	// the spawn and before the player acts, so they never hold other weapons than those of SetWeapons. m.Frame does not
+	// have the new life yet, and a newcomer is not in it at all. Equip is not called for a spawn that it orders itself.
 	Equip(m *Match, p *Player, at level.Spawn)
 }
 
 // A TeamApprover is a Mode that decides on players' requests for a team.
 type TeamApprover interface {
-	// ApproveTeam returns nil to allow a change to one of the match's teams, or else the reason that the player is shown.
+	// ApproveTeam returns nil to allow a change to one of the match's teams, or else the reason that the player is
+	// shown.
 	// usual is the server's own answer. It is asked when the request comes, and again if the change has had to wait.
 	ApproveTeam(m *Match, p *Player, team sim.Team, usual error) error
 }
@@ -95,12 +96,12 @@ type Kind struct {
 	New func(world *sim.World, settings Settings) (Mode, error)
 	// Teams, unless it is zero, is the only number of teams that the mode plays with, or match.FreeForAll.
 	Teams match.Teams
-	// Settings, if set, is a struct with the defaults of the mode's own settings. A host sets them under the mode's Name,
-	// which must then be in snake case, and New gets them as Settings.Own.
+	// Settings, if set, is a struct with the defaults of the mode's own settings. A host sets them under the mode's
+	// Name, which must then be in snake case, and New gets them as Settings.Own.
 	//
 	// A field is a bool, an int, a float, a string or a geom.Vec3; a slice of one of those; a time.Duration; or a
-	// map[string]int. Its key is its name in snake case, unless it has a tag toml. The tag range:"0,40" bounds a number,
-	// count:"1,8" bounds a list, and help says what it is for. The struct may be a Checker.
+	// map[string]int. Its key is its name in snake case, unless it has a tag toml. The tag range:"0,40" bounds a
+	// number, count:"1,8" bounds a list, and help says what it is for. The struct may be a Checker.
 	Settings any
 }
 

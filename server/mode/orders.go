@@ -12,8 +12,8 @@ import (
 
 // This file has the orders that change players in the frame.
 
-// Order gives the simulation any commands but Join, Leave, Enlist and Verdict, such as those from the Change of a game's
-// state.
+// Order gives the simulation any commands but Join, Leave, Enlist and Verdict, such as those from the Change of a
+// game's state.
 func (m *Match) Order(commands ...sim.Command) {
 	for _, c := range commands {
 		m.add(Command{Kind: Simulate, Sim: c})

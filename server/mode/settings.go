@@ -33,8 +33,8 @@ type Settings struct {
 	// Own has the mode's own settings, as a struct of the type of Kind.Settings. nil stands for their defaults, and New
 	// gets those filled in.
 	Own any
-	// Seed is for New's random choices. The server draws it for each match, and no client learns it. A program that sets
-	// it gets the same choices, and the same Match.Random, in every match.
+	// Seed is for New's random choices. The server draws it for each match, and no client learns it. A program that
+	// sets it gets the same choices, and the same Match.Random, in every match.
 	Seed uint64
 }
 

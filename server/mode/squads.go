@@ -89,7 +89,8 @@ func (s *squads) enrol(m *Match, p *Player, number int) {
 	s.changed = true
 }
 
-// transfer moves a player to the squad whose number they sent. Numbers start at 1, and one more than the last starts a new squad.
+// transfer moves a player to the squad whose number they sent. Numbers start at 1, and one more than the last starts a
+// new squad.
 func (s *squads) transfer(m *Match, p *Player, text string, size int) {
 	const maxSquads = sim.MaxPlayers / 2
 	all := s.teams[p.Team-sim.TeamA]

@@ -17,7 +17,8 @@ const (
 	// maxSectors is as many as one message holds, with names cut to sectorNameBytes of JSON.
 	maxSectors      = 9
 	sectorNameBytes = 56
-	// With a lead of more than one player in a sector, each further one speeds the capture up by this share, up to twice as fast.
+	// With a lead of more than one player in a sector, each further one speeds the capture up by this share, up to
+	// twice as fast.
 	reinforcement = 0.25
 	// capturePoints go to everyone of the team who is in a sector when it falls.
 	capturePoints = 5
@@ -124,7 +125,8 @@ func shorten(name string) string {
 	}
 }
 
-// updateFront opens for each team to attack the sectors nearest to its own end that it does not own, and scores those that it owns.
+// updateFront opens for each team to attack the sectors nearest to its own end that it does not own, and scores those
+// that it owns.
 func (w *warfare) updateFront(state *match.State) {
 	for side, team := range []sim.Team{sim.TeamA, sim.TeamB} {
 		front := -1

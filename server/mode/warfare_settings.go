@@ -26,7 +26,8 @@ func DefaultWarfareSettings() WarfareSettings {
 }
 
 // Check refuses a role limit that the host cannot have meant: one for a typo of a loadout's name, or for a built-in
-// loadout that the rules have removed. One that is at its default was not the host's choice, and lapses with its loadout.
+// loadout that the rules have removed. One that is at its default was not the host's choice, and lapses with its
+// loadout.
 func (s WarfareSettings) Check(r *rules.Rules) error {
 	builtIn := rules.Default().Loadouts
 	defaults := DefaultWarfareSettings().RoleLimits

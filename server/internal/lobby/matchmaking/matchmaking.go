@@ -48,8 +48,8 @@ func (s *Server) taken() int {
 	return count
 }
 
-// room returns the smallest team and its free slots. Joining players count against it, as they could end up on it: all of
-// them with two teams, and a share of them with more.
+// room returns the smallest team and its free slots. Joining players count against it, as they could end up on it: all
+// of them with two teams, and a share of them with more.
 func (s *Server) room() (team sim.Team, slots int) {
 	free := s.Capacity - s.taken()
 	if len(s.Teams) == 0 {

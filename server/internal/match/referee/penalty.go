@@ -22,8 +22,8 @@ type attack struct {
 // Penalize sets the Penalty of a client whose connection ends, so that leaving gains nothing over dying. now is when
 // the last tick was due.
 //
-// If the player was in a fight, their attacker kills them on the next tick, and Penalize returns true. They must then keep
-// their slot until that tick has run.
+// If the player was in a fight, their attacker kills them on the next tick, and Penalize returns true. They must then
+// keep their slot until that tick has run.
 func (r *Referee) Penalize(now time.Duration, c *roster.Client) (killed bool) {
 	frame := r.history.Newest()
 	body := frame.Player(c.ID)

@@ -1,5 +1,6 @@
 // Package referee owns the rules of a match outside the simulation: it runs the game mode through the phases, and
-// decides spawns, teams, goals, scores, the penalty for leaving, and the result. It gives the simulation all its commands.
+// decides spawns, teams, goals, scores, the penalty for leaving, and the result. It gives the simulation all its
+// commands.
 //
 // It knows no connection or snapshot. What clients must be told comes out as News, and a mode's messages go to a Post.
 package referee

@@ -17,7 +17,8 @@ const (
 	maxReasonBytes = 160
 )
 
-// requests has the latest that a client has asked for and that has not been looked at. It may be from before they entered.
+// requests has the latest that a client has asked for and that has not been looked at. It may be from before they
+// entered.
 type requests struct {
 	team     sim.Team
 	spawn    match.SpawnChoice

@@ -81,7 +81,8 @@ func (r *Referee) respawn(now time.Duration, c *roster.Client) {
 	*s = spawnState{}
 }
 
-// planSpawn decides where, when and with which loadout a player comes back. It returns false if the mode makes them wait.
+// planSpawn decides where, when and with which loadout a player comes back. It returns false if the mode makes them
+// wait.
 func (r *Referee) planSpawn(c *roster.Client, waitTicks int) bool {
 	frame, p := r.history.Newest(), r.players.Of(c)
 	s := &p.spawn

@@ -166,7 +166,8 @@ func (r *Referee) wouldUnbalance(c *roster.Client, team sim.Team) bool {
 	return r.match.TeamBalance && sizes[team] >= sizes[c.Team]
 }
 
-// spareBot returns one of the server's bots that can leave a team to make room, a dead one if there is any, or else nil.
+// spareBot returns one of the server's bots that can leave a team to make room, a dead one if there is any, or else
+// nil.
 func (r *Referee) spareBot(team sim.Team) (spare *roster.Client) {
 	for _, c := range r.roster.Slots() {
 		if c == nil || !c.Bot || c.Team != team || r.players.Of(c).team.pinned {

@@ -13,8 +13,8 @@ type TeamSizes [sim.Solo + 1]int
 // Teams returns those of the match.
 func (r *Roster) Teams() match.Teams { return r.teams }
 
-// SetTeams starts a match, after ClearSlots. If it has as many teams as the last, everyone keeps theirs. If not, they are
-// dealt out again, the largest parties first.
+// SetTeams starts a match, after ClearSlots. If it has as many teams as the last, everyone keeps theirs. If not, they
+// are dealt out again, the largest parties first.
 func (r *Roster) SetTeams(teams match.Teams) {
 	same := teams.Count() == r.teams.Count()
 	r.teams = teams

@@ -70,8 +70,8 @@ func centreOf(points []level.Spawn) (centre geom.Vec3) {
 	return centre
 }
 
-// divide makes some groups of points that lie far from each other. They take a third of the points, and the rest are the
-// gaps between them. With fewer points than groups, some groups share one.
+// divide makes some groups of points that lie far from each other. They take a third of the points, and the rest are
+// the gaps between them. With fewer points than groups, some groups share one.
 func divide(points []level.Spawn, count int) [][]level.Spawn {
 	size := min(max(len(points)/(3*count), ampleTeamPoints/2), max(len(points)/count, 1))
 	anchors := spreadAnchors(points, count)

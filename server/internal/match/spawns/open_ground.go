@@ -35,7 +35,8 @@ type groundSearch struct {
 }
 
 // withOpenGround returns the map's points, and more that are spread over the circle that holds them. A player can walk
-// to each new point from an older one, and back. So none is on a roof, in a pit or outside the walls. None is in a trigger.
+// to each new point from an older one, and back. So none is on a roof, in a pit or outside the walls. None is in a
+// trigger.
 func withOpenGround(world *sim.World, own []level.Spawn, random geom.Random) []level.Spawn {
 	g := groundSearch{world: world, frame: world.NewFrame(0), centre: centreOf(own), radiusM: minRadiusM, points: slices.Clone(own)}
 	for _, point := range own {

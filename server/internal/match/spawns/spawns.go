@@ -141,7 +141,8 @@ func (s *Points) forgetReservations(f *sim.Frame) {
 	s.reserved = slices.DeleteFunc(s.reserved, func(r reservation) bool { return f.Age-r.age > reservedTicks })
 }
 
-// safest returns the one of a cycle's next few points that is farthest from an enemy. With none, the distance is negative.
+// safest returns the one of a cycle's next few points that is farthest from an enemy. With none, the distance is
+// negative.
 func (s *Points) safest(c *cycle, f *sim.Frame, team sim.Team) (_ level.Spawn, bestM float32) {
 	if len(c.points) == 0 {
 		return level.Spawn{}, -1
@@ -162,8 +163,8 @@ func (s *Points) safest(c *cycle, f *sim.Frame, team sim.Team) (_ level.Spawn, b
 	return c.points[best], bestM
 }
 
-// safety returns how far a point is from the nearest enemy, up to safeM, or zero if someone is on it. Those who are about
-// to spawn count too.
+// safety returns how far a point is from the nearest enemy, up to safeM, or zero if someone is on it. Those who are
+// about to spawn count too.
 func (s *Points) safety(f *sim.Frame, team sim.Team, point geom.Vec3) float32 {
 	enemyM, anyoneM := nearest(f, 0, team, point)
 	for _, r := range s.reserved {

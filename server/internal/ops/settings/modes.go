@@ -21,7 +21,8 @@ type modeTable struct {
 	values reflect.Value
 }
 
-// SetModes gives the settings a table for each mode, with its defaults or else Match.Own. The first mode is the default.
+// SetModes gives the settings a table for each mode, with its defaults or else Match.Own. The first mode is the
+// default.
 func (s *Settings) SetModes(kinds []mode.Kind) error {
 	s.Mode = kinds[0].Name
 	s.modes = nil
@@ -143,7 +144,8 @@ func (s *Settings) locate(table string, err error) error {
 		return fmt.Errorf("%s: %w", table, err)
 	}
 	key := table + "." + fault.Key
-	// An entry of a table has a line of its own only if the file has it, and no variable or flag has set the table since.
+	// An entry of a table has a line of its own only if the file has it, and no variable or flag has set the table
+	// since.
 	end := strings.IndexAny(fault.Key, ".[")
 	if end >= 0 {
 		whole := table + "." + fault.Key[:end]

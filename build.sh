@@ -19,7 +19,7 @@ usage: ./build.sh COMMAND
   soak [FLAGS]       half an hour of bots joining and leaving the real server; see soak --help
   bench [FLAGS]      every benchmark, beside the peers, into docs/reference/performance.md; see bench --help
   package            a release in dist/: the addon, the programs for Linux and Windows, and checksums
-  generate           the Go code of schema/, after a change to a .fbs file
+  generate           the Go code of schema/ and the addon's classes for scripts, after a change to their sources
 TEXT
 }
 
@@ -103,7 +103,10 @@ case $command in
     exec "$root/.deps/bench" --root "$root" "$@"
     ;;
   package) GOFLAGS="${GOFLAGS:-} -trimpath" "$scripts/package" "$@" ;;
-  generate) "$scripts/generate-schema" ;;
+  generate)
+    "$scripts/generate-schema"
+    go run -C "$root" ./tools/cmd/salient script classes godot_project/addons/salient/scripting
+    ;;
   help | -h | --help) usage ;;
   *)
     usage >&2

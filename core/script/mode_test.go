@@ -143,11 +143,11 @@ func TestScriptsExtendAndPreloadOneAnother(t *testing.T) {
 	}
 	_, err := compile("extends 'a.gd'\n", "a.gd", "extends 'main.gd'\n")
 	expectError(t, err, "main.gd:1:", "depends on itself")
-	helper := script.File{Path: "helper.gd", Source: []byte("const A = 1")}
-	options := script.Options{API: api, Files: []script.File{helper, {Path: "m.gd", Source: []byte(modeTop)}}}
-	expect(t, "a helper's base", script.BaseOf(options), "")
-	options.Main = "res://m.gd"
-	expect(t, "a mode's base", script.BaseOf(options), "SalientMode")
+	project := script.NewProject(api, []script.File{
+		{Path: "helper.gd", Source: []byte("const A = 1")},
+		{Path: "res://m.gd", Source: []byte(modeTop + "var broken = ?")},
+	})
+	expect(t, "bases", project.Headers()[0].Base+"|"+project.Headers()[1].Base, "|SalientMode")
 }
 
 func TestANativeThatFailsOrPanicsStopsOnlyTheScript(t *testing.T) {

@@ -22,7 +22,7 @@ import (
 	"github.com/salient-net/salient/core/script/internal/vm"
 )
 
-// The limits on source.
+// The limits on source. They count only the files that are used.
 const (
 	MaxFiles     = 256
 	MaxFileBytes = 256 << 10
@@ -60,6 +60,8 @@ type Options struct {
 	API *API
 	// Files are the script and all those that it may preload, extend or use by class_name.
 	Files []File
+	// Project, if set, takes the place of both, so that several scripts need them parsed only once.
+	Project *Project
 	// Main is the path of the script. If it is empty, the script is the first file.
 	Main string
 	// Lookup turns a constant name into the number that a native gets; see Param.Lookup. It can read the script's
@@ -81,9 +83,14 @@ func Compile(options Options) (s *Script, err error) {
 			s, err = nil, Errors{diag.Errorf(options.top(), "internal error: %v", failure)}
 		}
 	}()
-	input, errs := parse(options)
-	if errs != nil {
-		return nil, errs
+	project := options.Project
+	if project == nil {
+		project = NewProject(options.API, options.Files)
+	}
+	input := project.input
+	input.Main = options.top().File
+	if _, found := input.Files[input.Main]; !found {
+		return nil, Errors{diag.Errorf(options.top(), "this script is not among the game's files")}
 	}
 	checked, errs := check.Check(input)
 	if errs != nil {
@@ -116,18 +123,6 @@ func Compile(options Options) (s *Script, err error) {
 	return s, nil
 }
 
-// BaseOf returns the name of the host's class that a script extends, by itself or through others. It returns "" for a
-// helper, and for a script that does not parse, which Compile reports.
-func BaseOf(options Options) string {
-	defer func() { _ = recover() }() // Compile reports the same fault
-	if input, errs := parse(options); errs == nil {
-		if base := check.BaseOf(input); base != nil {
-			return base.Name
-		}
-	}
-	return ""
-}
-
 // Suggest returns `; did you mean "x"?` for the candidate nearest to a misspelt name, or nothing if none is near.
 func Suggest(name string, candidates []string) string { return diag.Suggest(name, candidates) }
 
@@ -139,26 +134,6 @@ func (o Options) top() Position {
 		o.Main = o.Files[0].Path
 	}
 	return Position{File: cleanPath(o.Main), Line: 1, Column: 1}
-}
-
-func parse(options Options) (check.Input, Errors) {
-	top := options.top()
-	input := check.Input{Files: map[string]check.File{}, Main: top.File}
-	if options.API != nil {
-		input.API = options.API.bound
-	}
-	bytes := 0
-	for i, file := range options.Files {
-		bytes += min(len(file.Source), MaxFileBytes)
-		if i == MaxFiles || bytes > MaxSourceBytes {
-			return input, Errors{diag.Errorf(top, "a game can have %d scripts and %d KiB of source at most", MaxFiles, MaxSourceBytes>>10)}
-		}
-		input.Files[cleanPath(file.Path)] = parseFile(cleanPath(file.Path), file.Source)
-	}
-	if _, found := input.Files[input.Main]; !found {
-		return input, Errors{diag.Errorf(top, "this script is not among the game's files")}
-	}
-	return input, nil
 }
 
 func parseFile(name string, source []byte) check.File {
@@ -239,6 +214,13 @@ func (s *Script) Read(state []uint32, v Variable, element int) Value {
 	}
 	return s.checked.Program.Decode(t, state[v.Offset:][:v.Words][element*t.Kind.Words():])
 }
+
+// Encode writes a value that a mechanic's state can hold at the start of some words, as State describes. For a name
+// that is not among Names, it writes that of "" and returns false.
+func (s *Script) Encode(v Value, words []uint32) bool { return s.checked.Program.Encode(v, words) }
+
+// Files returns the paths of the script and of all the others that it uses, sorted.
+func (s *Script) Files() []string { return s.checked.Paths }
 
 // Names returns the StringName of each index that a mechanic's state can hold. Any other index reads as the first, "".
 func (s *Script) Names() []string {

@@ -96,6 +96,15 @@ func (s *Step) FindPlayer(id ID) *Player {
 	return &s.frame.Players[slot]
 }
 
+// PreviousPlayer returns a player as they were when the last tick ended, or nil. The hook must not change them. Unlike
+// FindPlayer, it is also for a hook on workers.
+func (s *Step) PreviousPlayer(id ID) *Player {
+	if s.alone {
+		return nil
+	}
+	return s.w.previous.Player(id)
+}
+
 // FindEntity returns an entity, or nil. A prediction has only those near the player. The result of a hook on workers,
 // and an entity of one of the engine's kinds, is a copy that is valid until the next call.
 func (s *Step) FindEntity(id ID) *Entity {

@@ -214,8 +214,13 @@ func (f Field) checkBounds(tag string, value float64, format string, shown any) 
 	if !bounded {
 		return nil
 	}
-	low, lowErr := strconv.ParseFloat(lowText, 32)
-	high, highErr := strconv.ParseFloat(highText, 32)
+	// The bounds are rounded as the value is, so that a value that is written as a bound is within it.
+	bits := 64
+	if f.Kind() == reflect.Float32 {
+		bits = 32
+	}
+	low, lowErr := strconv.ParseFloat(lowText, bits)
+	high, highErr := strconv.ParseFloat(highText, bits)
 	if lowErr == nil && highErr == nil && value >= low && value <= high {
 		return nil
 	}

@@ -31,7 +31,7 @@ const (
 	inferringPasses = 3
 )
 
-// foldingLimits bound all the constant expressions of a script together.
+// foldingLimits bound all the constant expressions of a project together.
 var foldingLimits = vm.Limits{Steps: 20_000_000, MemoryBytes: 16 << 20}
 
 var (
@@ -51,18 +51,40 @@ type File struct {
 // Input is what is checked.
 type Input struct {
 	API *host.API
-	// Files are found by their paths from res://.
-	Files map[string]File
-	Main  string
+	// Files are found by their paths, and parsed when they are first asked for.
+	Files map[string]func() File
+	// Globals has the paths of the files that declare each class_name.
+	Globals map[string][]string
+	Main    string
+	// folder is shared by all that is checked of these files.
+	folder vm.Folder
+}
+
+// NewInput returns one with no files.
+func NewInput() Input {
+	return Input{Files: map[string]func() File{}, Globals: map[string][]string{}, folder: vm.NewFolder(foldingLimits)}
+}
+
+// Resolve returns the path of the file that a script names. The files may be those of one folder of a Godot project,
+// so the leading folders of a path from res:// are dropped until it matches one.
+func (in Input) Resolve(from, target string) string {
+	name, absolute := strings.CutPrefix(target, "res://")
+	if !absolute {
+		return path.Join(path.Dir(from), target)
+	}
+	name = path.Clean(name)
+	for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "/") {
+		if in.Files[rest] != nil {
+			return rest
+		}
+	}
+	return name
 }
 
 type checker struct {
 	Input
 	*Result
-	errors diag.Errors
-	folder vm.Folder
-	// globals has the paths of the files that declare each class_name.
-	globals map[string][]string
+	errors  diag.Errors
 	scripts map[string]*class
 	// preloads has the result of each, since an expression may be asked more than once whether it names a type.
 	preloads map[*syntax.Call]*class
@@ -101,30 +123,15 @@ func Check(in Input) (*Result, diag.Errors) {
 	}
 }
 
-// BaseOf returns the host's class that the main script extends, or nil.
-func BaseOf(in Input) (base *host.Bound) {
-	c := newChecker(in)
-	c.try(func() { base = c.laidOut(c.load(diag.Position{}, in.Main)).host })
-	return base
-}
-
 func newChecker(in Input) *checker {
-	c := &checker{
+	return &checker{
 		Input:    in,
 		Result:   &Result{Program: &vm.Program{}},
-		folder:   vm.NewFolder(foldingLimits),
-		globals:  map[string][]string{},
 		preloads: map[*syntax.Call]*class{},
 		borrowed: map[syntax.Node]bool{},
 		scripts:  map[string]*class{},
 		byType:   map[*vm.Class]*class{},
 	}
-	for _, name := range slices.Sorted(maps.Keys(in.Files)) {
-		if global := in.Files[name].Tree.Name; global != "" {
-			c.globals[global] = append(c.globals[global], name)
-		}
-	}
-	return c
 }
 
 func (c *checker) run() {
@@ -226,11 +233,7 @@ func (c *checker) once(state *progress, at diag.Position, name string, resolve f
 
 // preload returns the script that a path in another script names.
 func (c *checker) preload(at diag.Position, target string) *class {
-	name, absolute := strings.CutPrefix(target, "res://")
-	if !absolute {
-		name = path.Join(path.Dir(at.File), target)
-	}
-	name = path.Clean(name)
+	name := c.Resolve(at.File, target)
 	if _, found := c.Files[name]; !found {
 		if path.Ext(name) != ".gd" {
 			c.fail(at, "only scripts can be loaded, by a path that ends in .gd; the server has no other resources")
@@ -244,14 +247,14 @@ func (c *checker) preload(at diag.Position, target string) *class {
 
 func (c *checker) load(at diag.Position, name string) *class {
 	if c.scripts[name] == nil {
-		file := c.Files[name]
+		file := c.Files[name]()
 		for _, e := range file.Errors {
 			c.errors.Add(e)
 		}
 		if len(file.Errors) > 0 {
 			panic(abandon{})
 		}
-		if paths := c.globals[file.Tree.Name]; len(paths) > 1 {
+		if paths := c.Globals[file.Tree.Name]; len(paths) > 1 {
 			c.report(file.Tree.Pos(), "the class_name %s is in both %s and %s; rename one", file.Tree.Name, paths[0], paths[1])
 		}
 		c.scripts[name] = c.declareClass(at, file.Tree, nil)

@@ -201,7 +201,7 @@ func (c *checker) resolveBase(k *class) {
 		if bound := c.API.Find(name.Path[0]); bound != nil && bound.IsBase() {
 			k.host, k.engine = bound, "Node"
 			for ; bound != nil; bound = bound.Base {
-				if bound.Base == nil && bound.Extends != "" {
+				if slices.Contains(engineBases, bound.Extends) {
 					k.engine = bound.Extends
 				}
 			}

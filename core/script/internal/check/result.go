@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/salient-net/salient/core/script/internal/diag"
@@ -19,6 +20,7 @@ type Result struct {
 
 	// The rest describes the main script, with what it inherits from other scripts.
 	Base      *host.Bound
+	Paths     []string
 	Doc       string
 	Variables []Variable
 	Signals   []Signal
@@ -71,6 +73,7 @@ func (c *checker) finish(main *class) {
 			c.addStatics(k)
 		}
 	}
+	c.Paths = slices.Sorted(maps.Keys(c.scripts))
 	c.Doc = main.tree.Doc
 	c.Declared = map[string]diag.Position{"": main.tree.Pos()}
 	c.Program.Tuning = make([]vm.Value, len(main.runtime.Fields))

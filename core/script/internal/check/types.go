@@ -131,7 +131,7 @@ func (f *function) typeCalled(e *syntax.Identifier) *vm.Type {
 	if bound := f.API.Find(e.Name); bound != nil {
 		return bound.Type
 	}
-	if paths := f.globals[e.Name]; paths != nil {
+	if paths := f.Globals[e.Name]; paths != nil {
 		k := f.load(e.Pos(), paths[0])
 		if k.layout == unresolved {
 			f.laidOut(k)
@@ -148,7 +148,7 @@ func isName(e syntax.Expr, name string) bool {
 
 // visibleNames returns what a misspelt name might have been.
 func (f *function) visibleNames() []string {
-	names := slices.Concat(library.FunctionNames(), library.ConstantNames(), slices.Sorted(maps.Keys(f.globals)))
+	names := slices.Concat(library.FunctionNames(), library.ConstantNames(), slices.Sorted(maps.Keys(f.Globals)))
 	for _, bound := range f.API.Classes() {
 		names = append(names, bound.Name)
 	}

@@ -1,0 +1,197 @@
+package scripted
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/script"
+	"github.com/salient-net/salient/core/sim"
+)
+
+// The bounds on the steps of a tick. They count the same on every machine, so a replay verifies.
+const (
+	// serialSteps is what one mechanic may take in a tick, in all of its calls that are not on workers.
+	serialSteps = 1_000_000
+	// predictedSteps is what all mechanics may take in one tick of a client's prediction, which the server corrects.
+	predictedSteps = 300_000
+	// A call on workers that fails after stopSteps stops its mechanic for that player, but for one tick in retryTicks.
+	stopSteps  = 5_000
+	retryTicks = 60
+)
+
+// A runtime is what one world has of its own, to run mechanics with.
+type runtime struct {
+	instances []*script.Instance
+	workers   []*worker
+	// triggers has the mechanics of each of the map's triggers.
+	triggers [][]*mechanic
+	output   Output
+}
+
+// A worker runs the hooks of one of the world's workers. It is the Host of their natives.
+type worker struct {
+	scripts *Game
+	runtime *runtime
+	machine *script.Machine
+	log     workerLog
+
+	step *sim.Step
+	// input is set in a hook that has a player's input.
+	input *sim.PlayerStep
+	// player and entity are the one that the hook may change, which has the id own.
+	own    sim.ID
+	player *sim.Player
+	entity *sim.Entity
+
+	mechanic *mechanic
+	// spawned is the entity that the call has just spawned, and near what it last found near it.
+	spawned *sim.Entity
+	near    []sim.Neighbour
+
+	// tick is the one in which spent and predicted have been counted.
+	tick      sim.Tick
+	spent     [MaxMechanics]int64
+	predicted int64
+	// entityOf has a guess at the entity of each mechanic and trigger, which is checked before it is used.
+	entityOf [MaxMechanics][]sim.ID
+	// candidate is here so that asking whether it has room allocates nothing.
+	candidate sim.Entity
+}
+
+func (g *Game) newRuntime(setup *game.Setup) (*runtime, error) {
+	r := &runtime{}
+	r.output.runtime = r
+	triggers := setup.Level.Fixtures().Triggers
+	for range max(setup.Workers, 1) {
+		w := &worker{scripts: g, runtime: r, machine: script.NewMachine(script.MechanicLimits)}
+		w.machine.Context, w.machine.Emit = w, w.emit
+		w.log.print = w.print
+		for _, m := range g.mechanics {
+			w.entityOf[m.index] = make([]sim.ID, len(triggers))
+		}
+		r.workers = append(r.workers, w)
+	}
+	r.triggers = make([][]*mechanic, len(triggers))
+	for _, m := range g.mechanics {
+		instance, err := m.NewInstance(r.workers[0].machine)
+		if err == nil && m.tuning != nil {
+			err = m.tuning.Apply(r.workers[0].machine, instance, setup.Value(m.rules))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("rules: [game.%s]: %w", m.Name, err)
+		}
+		r.instances = append(r.instances, instance)
+		for i := range triggers {
+			if m.Base() == triggerMechanic && m.isFor(triggers[i].Name) {
+				r.triggers[i] = append(r.triggers[i], m)
+			}
+		}
+		for _, weapon := range m.weapons {
+			if weaponIndex(setup.Rules, weapon) < 0 {
+				return nil, m.Errorf("WEAPONS", "the rules have no weapon %q; add it to them, or take it out of WEAPONS", weapon)
+			}
+		}
+	}
+	return r, nil
+}
+
+// isFor reports whether a trigger's mechanic is for a trigger with a name.
+func (m *mechanic) isFor(trigger string) bool {
+	if m.triggers == nil {
+		plain := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+		return strings.HasPrefix(plain(trigger), plain(m.Name))
+	}
+	return slices.ContainsFunc(m.triggers, func(pattern string) bool {
+		matches, _ := path.Match(pattern, trigger) // a pattern that is malformed matches only itself
+		return matches || pattern == trigger
+	})
+}
+
+// begin readies the worker of a hook. The hook ends with worker.end.
+func (g *Game) begin(step *sim.Step) *worker {
+	w := g.runtime.Of(step).workers[step.Worker()]
+	w.step, w.input = step, nil
+	w.own, w.player = 0, nil
+	w.entity = nil
+	if tick := step.Tick(); tick != w.tick {
+		w.startTick(tick)
+	}
+	w.machine.Random = step.Random
+	w.log.begin(w)
+	return w
+}
+
+func (w *worker) startTick(tick sim.Tick) {
+	w.tick, w.predicted = tick, 0
+	clear(w.spent[:])
+}
+
+func (g *Game) beginPlayer(p *sim.PlayerStep) *worker {
+	w := g.begin(&p.Step)
+	w.input = p
+	w.own, w.player = p.ID, p.Player
+	if p.ID == 0 {
+		w.own = sim.NewID(0, 1) // World.Move has a player with no id, which a script would take for null
+	}
+	return w
+}
+
+func (w *worker) end() {
+	w.step.Random = w.machine.Random
+	w.log.end(w)
+}
+
+// call runs a function of a mechanic on the words of its holder. If it fails or is over its bound, ok is false.
+func (w *worker) call(m *mechanic, f *script.Function, words []uint32, args ...script.Value) (result script.Value, ok bool) {
+	if w.spent[m.index] > serialSteps && !w.step.OnWorkers() || w.predicted > predictedSteps {
+		w.log.overBudget(w, m, f)
+		return result, false
+	}
+	w.mechanic, w.spawned = m, nil
+	w.near = nil
+	result, err := w.machine.Call(w.runtime.instances[m.index], f, words[m.word:][:m.words], args...)
+	steps := w.machine.Steps()
+	w.log.steps += steps
+	if !w.step.OnWorkers() {
+		w.spent[m.index] += steps
+	}
+	if !w.step.OnServer() {
+		w.predicted += steps
+	}
+	if err != nil {
+		w.log.fail(w, err)
+	}
+	return result, err == nil
+}
+
+// callOnWorker is call for a hook that runs for many players at once, where no count across players would be the same
+// with every number of workers. What bounds it is kept in each player's state instead.
+func (w *worker) callOnWorker(m *mechanic, f *script.Function, args ...script.Value) {
+	stopped, bit := &w.player.Words[w.scripts.stoppedWord], uint32(1)<<m.index
+	if *stopped&bit != 0 && (uint32(w.tick)+uint32(w.own.Slot()))%retryTicks != 0 {
+		return
+	}
+	*stopped &^= bit
+	before := w.log.steps
+	if _, ok := w.call(m, f, w.player.Words[:], args...); !ok && w.log.steps-before > stopSteps {
+		*stopped |= bit
+	}
+}
+
+func (w *worker) emit(index int, args []script.Value) {
+	s, name := &w.mechanic.signals[index], w.mechanic.Signals()[index].Name
+	if w.step.EffectsLeft() == 0 {
+		w.log.fail(w, w.mechanic.Errorf(name, "%s was dropped, since the hooks have had %d effects at once", name, sim.MaxEffects))
+		return
+	}
+	w.spawned = nil
+	event := w.step.Emit(s.kind)
+	for i, arg := range args {
+		if !w.mechanic.Encode(arg, event.Words[s.words[i]:]) {
+			w.log.fail(w, w.mechanic.Errorf(name, "%s cannot carry &%.64q; only names that are written in its script can", name, arg.Text()))
+		}
+	}
+}

@@ -201,7 +201,7 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 		to = from
 	}
 	share := min(blend.Share(), 1)
-	other := NewOther(sim.NewID(slot, from.Generation), from, r.world.Weapon(from))
+	other := c.addOther(sim.NewID(slot, from.Generation), from, from.Shots)
 	other.Figure = blend.Between(from.Figure(), to.Figure())
 	other.Velocity = from.Velocity.Lerp(to.Velocity, share)
 	other.Pitch = from.Pitch.Lerp(to.Pitch, share)
@@ -212,7 +212,6 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 			other.Feet = r.world.SeatOf(e, other.Seat)
 		}
 	}
-	c.addOther(&other, from.Shots)
 }
 
 // viewTime names only the older snapshot unless the whole is wanted, as pushing between players needs only that one.

@@ -175,7 +175,7 @@ func (r *predictedPlayers) draw(c *drawContext) {
 	for i := range r.players {
 		remote := &r.players[i]
 		from, to := c.predicted.player(i + 1)
-		other := NewOther(remote.id, to, r.world.Weapon(to))
+		other := c.addOther(remote.id, to, remote.reported.Shots)
 		other.Figure = blend.Between(from.Figure(), to.Figure())
 		other.Pitch = from.Pitch.Lerp(to.Pitch, min(blend.Share(), 1))
 		other.Feet = other.Feet.Add(c.smoother.offsetOf(remote.id))
@@ -185,7 +185,6 @@ func (r *predictedPlayers) draw(c *drawContext) {
 		for word, known := range r.knownWords(to, c.drawn.view.Local.Team) {
 			other.State.Words[word] &= known
 		}
-		c.addOther(&other, remote.reported.Shots)
 	}
 }
 

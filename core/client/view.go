@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"time"
 
 	"github.com/salient-net/salient/core/game"
@@ -66,15 +67,38 @@ type Other struct {
 }
 
 // NewOther returns the Other of a player exactly as they are, with no wall near. weapon is the one that they hold.
-func NewOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) Other {
-	return Other{
-		ID: id, Team: p.Team, Figure: p.Figure(), Velocity: p.Velocity, Pitch: p.Pitch, BodyTurn: p.BodyTurn,
-		WallDistanceM: MaxWallDistanceM,
-		Weapon:        weapon, Vehicle: p.Vehicle, Seat: p.Seat,
-		Alive: p.Alive(), Grounded: p.Grounded, Sprinting: p.Sprinting,
-		Reloading: p.ReloadTicks > 0, Aiming: p.AimTicks > 0, Climbing: game.Ladder.Of(p).Climbing(),
-		State: *p,
-	}
+func NewOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) (o Other) {
+	o.set(id, p, weapon)
+	return o
+}
+
+// set is NewOther in place, as an Other is too large to copy for every player of every view.
+func (o *Other) set(id sim.ID, p *sim.Player, weapon *rules.Weapon) {
+	o.ID = id
+	o.Team = p.Team
+	o.Figure = p.Figure()
+	o.Velocity = p.Velocity
+	o.Pitch = p.Pitch
+	o.BodyTurn = p.BodyTurn
+	o.WallDistanceM = MaxWallDistanceM
+	o.Weapon = weapon
+	o.Vehicle = p.Vehicle
+	o.Seat = p.Seat
+	o.Alive = p.Alive()
+	o.Grounded = p.Grounded
+	o.Sprinting = p.Sprinting
+	o.Reloading = p.ReloadTicks > 0
+	o.Aiming = p.AimTicks > 0
+	o.Climbing = game.Ladder.Of(p).Climbing()
+	o.State = *p
+}
+
+// addOther appends a player to Others, and returns the entry.
+func (v *View) addOther(id sim.ID, p *sim.Player, weapon *rules.Weapon) *Other {
+	v.Others = slices.Grow(v.Others, 1)[:len(v.Others)+1]
+	o := &v.Others[len(v.Others)-1]
+	o.set(id, p, weapon)
+	return o
 }
 
 // Fill makes v show a whole frame as it is, to the player in a slot. That serves a bot that plays
@@ -87,7 +111,7 @@ func (v *View) Fill(world *sim.World, f *sim.Frame, slot int) {
 	v.Entities = append(v.Entities[:0], f.Entities...)
 	for i := range f.Players {
 		if p := &f.Players[i]; i != slot && p.Present() {
-			v.Others = append(v.Others, NewOther(f.ID(i), p, world.Weapon(p)))
+			v.addOther(f.ID(i), p, world.Weapon(p))
 		}
 	}
 }

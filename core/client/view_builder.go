@@ -122,9 +122,9 @@ type drawContext struct {
 }
 
 // addOther adds a remote player to the view, with their count of bullets fired.
-func (c *drawContext) addOther(o *Other, shots uint8) {
-	c.drawn.view.Others = append(c.drawn.view.Others, *o)
-	c.drawn.shots[o.ID.Slot()] = shots
+func (c *drawContext) addOther(id sim.ID, p *sim.Player, shots uint8) *Other {
+	c.drawn.shots[id.Slot()] = shots
+	return c.drawn.view.addOther(id, p, c.world.Weapon(p))
 }
 
 // isPredicted reports whether the server takes the local player to see an entity predicted.

@@ -45,8 +45,9 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.gatherEntities()
 	slots := len(next.Players)
 	w.actions = slices.Grow(w.actions[:0], slots)[:slots]
+	clear(w.actions)
 	for slot := range w.actions {
-		w.actions[slot] = action{input: w.input(slot)}
+		w.readInput(&w.actions[slot].input, slot)
 	}
 
 	w.runUseKey()
@@ -95,13 +96,14 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	return w.events
 }
 
-func (w *World) input(slot int) Input {
+// readInput sets in to a player's input as it was given, before any hook changed it.
+func (w *World) readInput(in *Input, slot int) {
 	if slot < len(w.inputs) {
-		in := w.inputs[slot]
+		*in = w.inputs[slot]
 		in.Buttons &= w.buttons
-		return in
+	} else {
+		*in = Idle(&w.frame.Players[slot])
 	}
-	return Idle(&w.frame.Players[slot])
 }
 
 // gatherEntities puts the frame's solid entities into the collision space, and lists the entities of each kind.

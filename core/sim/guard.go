@@ -19,8 +19,28 @@ type engineFields struct {
 	health, life, loadout, slot, seat, inHand uint8
 }
 
-func engineFieldsOf(p *Player) engineFields {
-	return engineFields{p.Vehicle, p.Carrier, p.Generation, p.HeightCm, p.Given, p.Team, p.Stance, p.Health, p.Life, p.Loadout, p.Slot, p.Seat, p.InHand}
+// These run for each player in every tick, so they work field by field: building a struct and copying it is slower.
+
+func (f *engineFields) save(p *Player) {
+	f.vehicle = p.Vehicle
+	f.carrier = p.Carrier
+	f.generation = p.Generation
+	f.heightCm = p.HeightCm
+	f.given = p.Given
+	f.team = p.Team
+	f.stance = p.Stance
+	f.health = p.Health
+	f.life = p.Life
+	f.loadout = p.Loadout
+	f.slot = p.Slot
+	f.seat = p.Seat
+	f.inHand = p.InHand
+}
+
+func (f *engineFields) matches(p *Player) bool {
+	return f.vehicle == p.Vehicle && f.carrier == p.Carrier && f.generation == p.Generation && f.heightCm == p.HeightCm &&
+		f.given == p.Given && f.team == p.Team && f.stance == p.Stance && f.health == p.Health && f.life == p.Life &&
+		f.loadout == p.Loadout && f.slot == p.Slot && f.seat == p.Seat && f.inHand == p.InHand
 }
 
 func (f *engineFields) restore(p *Player) {
@@ -60,7 +80,14 @@ func (s *Step) guard(p *Player, slot int) {
 			return
 		}
 	}
-	s.scratch.playerGuards = append(s.scratch.playerGuards, playerGuard{p, slot, engineFieldsOf(p), p.Feet, p.Velocity, p.Yaw + p.BodyTurn})
+	s.scratch.playerGuards = append(s.scratch.playerGuards, playerGuard{})
+	g := &s.scratch.playerGuards[len(s.scratch.playerGuards)-1]
+	g.player = p
+	g.slot = slot
+	g.fixed.save(p)
+	g.feet = p.Feet
+	g.velocity = p.Velocity
+	g.yaw = p.Yaw + p.BodyTurn
 }
 
 func (s *Step) guardEntity(index int) {
@@ -87,7 +114,7 @@ func (s *Step) checkGuards() {
 
 func (s *Step) checkPlayer(g *playerGuard) {
 	p := g.player
-	if engineFieldsOf(p) != g.fixed {
+	if !g.fixed.matches(p) {
 		g.fixed.restore(p)
 		s.fail("it set a player's health, team, stance, seat or weapon; use Damage, Heal, SetStance or Order")
 	}

@@ -73,7 +73,9 @@ func (w *World) finishTick() {
 	for slot := range f.Players {
 		p := &f.Players[slot]
 		if p.Alive() {
-			if in := w.input(slot); !in.Guessed {
+			var in Input
+			w.readInput(&in, slot)
+			if !in.Guessed {
 				p.Down = in.Buttons
 			}
 		}

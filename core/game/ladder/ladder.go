@@ -83,9 +83,10 @@ func takeHold(p *sim.PlayerStep) uint16 {
 		return 0
 	}
 	reach := p.Rules().Body.RadiusM + reachM
+	x, z := p.Feet.X, p.Feet.Z
 	for i := range ladders {
 		l := &ladders[i]
-		if !p.Feet.Sub(l.Foot).Flat().Within(l.WidthM + reach) {
+		if limitM := l.WidthM + reach; math32.Abs(x-l.Foot.X) > limitM || math32.Abs(z-l.Foot.Z) > limitM {
 			continue
 		}
 		facing, outM, within := locate(l, p.Feet)

@@ -40,6 +40,26 @@ func (w *Writer) Put(value uint64, count uint) {
 	w.bits += count
 }
 
+// PutEach writes runs of bits, each with its length in its low byte and its bits above that. It stops before the first
+// that is longer than MaxPut, and returns how many it wrote. It is faster than a Put for each.
+func PutEach[T ~uint64](w *Writer, runs []T) int {
+	if size := int(w.bits/8) + 8*len(runs) + 8; size > len(w.data) {
+		w.data = append(w.data, make([]byte, size)...)
+	}
+	data, pending, at := w.data, w.pending, w.bits
+	done := 0
+	for ; done < len(runs) && uint8(runs[done]) <= MaxPut; done++ {
+		count := uint(uint8(runs[done]))
+		pending |= uint64(runs[done]>>8) << (at % 8)
+		binary.LittleEndian.PutUint64(data[at/8:], pending)
+		pending >>= (at%8 + count) & MaxPut
+		at += count
+	}
+	w.pending = pending
+	w.bits = at
+	return done
+}
+
 // Bits writes the low count bits of value, up to 32.
 func (w *Writer) Bits(value uint32, count int) {
 	w.Put(uint64(value)&(1<<(count&63)-1), uint(count))
@@ -84,6 +104,13 @@ func (w *Writer) Int(value int32, order int) { w.Uint(Fold(value), order) }
 
 // Append writes the first count bits of data, which came from Bytes.
 func (w *Writer) Append(data []byte, count int) {
+	for ; count >= MaxPut && len(data) >= 8; data, count = data[MaxPut/8:], count-MaxPut {
+		w.Put(binary.LittleEndian.Uint64(data)&(1<<MaxPut-1), MaxPut)
+	}
+	if count < MaxPut && len(data) >= 8 {
+		w.Put(binary.LittleEndian.Uint64(data)&(1<<count-1), uint(count))
+		return
+	}
 	for ; count >= 32; data, count = data[4:], count-32 {
 		w.Bits(binary.LittleEndian.Uint32(data), 32)
 	}

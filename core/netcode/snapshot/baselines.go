@@ -21,7 +21,7 @@ type Baselines struct {
 	matchWords []uint32
 
 	// players is indexed by slot.
-	players []playerSummary
+	players [sim.MaxPlayers]playerSummary
 	// lastWords has each player's words of the previous frame, laid out like tickStates.words but not quantized.
 	lastWords []uint32
 	// seated is scratch space for a player in a vehicle.
@@ -57,7 +57,16 @@ type tickStates struct {
 // NewBaselines returns the baselines of a match in a world, with no frames yet.
 func NewBaselines(world *sim.World) *Baselines {
 	t := newTables(world.Declaration())
-	return &Baselines{tables: t, matchWords: make([]uint32, t.match.words())}
+	// A match goes through all of the entities' slots, so what is kept for each would otherwise grow for minutes.
+	b := &Baselines{
+		tables: t, matchWords: make([]uint32, t.match.words()),
+		summaries: make([]entitySummary, sim.EntitySlots), records: make([]entityRecord, sim.EntitySlots),
+	}
+	const usualChanges = 32
+	for i := range b.past {
+		b.past[i].changes = make([]entityRecord, 0, usualChanges)
+	}
+	return b
 }
 
 // MinBudgetBytes returns the budget that holds any snapshot of this game: the longest start and list of players, and
@@ -90,7 +99,6 @@ func (b *Baselines) addPlayers(now, before *tickStates) {
 	now.players = slices.Grow(now.players[:0], count)[:count]
 	now.words = slices.Grow(now.words[:0], words)[:words]
 	copy(now.words, before.words)
-	b.players = grown(b.players, count)
 	b.lastWords = grown(b.lastWords, words)
 	for slot := range now.players {
 		p := &b.frame.Players[slot]

@@ -86,11 +86,6 @@ func sameButTimer(a, b *sim.Entity) bool {
 func (b *Baselines) addEntities(now *tickStates) {
 	entities := b.frame.Entities
 	now.changes = now.changes[:0]
-	if len(entities) > 0 {
-		count := entities[len(entities)-1].ID.Slot() - sim.FirstEntitySlot + 1
-		b.summaries = grown(b.summaries, count)
-		b.records = grown(b.records, count)
-	}
 	for i := range entities {
 		e := &entities[i]
 		k := &b.tables.kinds[e.Kind%decl.MaxKinds]
@@ -180,6 +175,16 @@ func (b *Baselines) markChanged(slot int, first audience) {
 		b.summary(slot).changedAt[to] = b.frame.Tick
 	}
 	b.recentlyChanged.Add(slot)
+}
+
+// changedSince returns those of some slots, in one word of an EntitySet, whose entity has changed for any audience after
+// a tick. The tick is at most MaxAge ago.
+func (b *Baselines) changedSince(tick sim.Tick, word int, among uint64) (changed uint64) {
+	for rest := among & b.recentlyChanged.words[word]; rest != 0; rest &= rest - 1 {
+		later := int64(tick.Since(b.summary(slotAt(word, rest)).changedAt[toOwner])) >> 63
+		changed |= rest & -rest & uint64(later)
+	}
+	return changed
 }
 
 func (b *Baselines) pruneRecentlyChanged() {

@@ -12,9 +12,11 @@ type DeltaCache struct {
 	baselines *Baselines
 	// added identifies the frame that the cached deltas belong to.
 	added uint64
-	// rows caches the deltas of players, by rowOf and then by slot. used lists the rows that are not empty.
-	rows [rowCount][]delta
-	used []uint16
+	// rows caches the deltas of players, in rows by slot. rowStarts says by rowOf where each row begins, and used lists
+	// those that are set. The others begin at 0, where there is a row of zeros.
+	rows      []delta
+	rowStarts [rowCount]uint32
+	used      []uint16
 	// entities is a direct-mapped cache of the deltas of entities.
 	entities [256]cachedEntityDelta
 	// A delta is written to draft, and copied to arena if it is too long to fit in a word.
@@ -25,16 +27,20 @@ type DeltaCache struct {
 	written int
 
 	// The remaining fields are scratch space for the snapshot being made.
-	nearest    []Relevant
-	players    []delta
-	deferrals  []deferral
+	nearest []Relevant
+	// players and priorities are in the order of the list of players. A priority counts if the delta is deferred.
+	players    [sim.MaxPlayers]delta
+	priorities [sim.MaxPlayers]float32
 	updates    []entityUpdate
 	candidates [2][]candidate
 	out        bitio.Writer
 }
 
 // NewDeltaCache returns an empty cache for the frames of baselines.
-func NewDeltaCache(baselines *Baselines) *DeltaCache { return &DeltaCache{baselines: baselines} }
+func NewDeltaCache(baselines *Baselines) *DeltaCache {
+	const usualRows = 32
+	return &DeltaCache{baselines: baselines, rows: make([]delta, sim.MaxPlayers, usualRows*sim.MaxPlayers), used: make([]uint16, 0, rowCount)}
+}
 
 // Deltas returns how many deltas the cache has encoded since the last call.
 func (d *DeltaCache) Deltas() (count int) {
@@ -54,11 +60,11 @@ const (
 	deferred  delta = 2
 )
 
+// bits returns the length. It has no branch, as long and short deltas come in no order.
 func (d delta) bits() int {
-	if uint8(d) == inArena {
-		return int(uint16(d >> 8))
-	}
-	return int(uint8(d))
+	short := int(uint8(d))
+	isLong := (short + 1) >> 8
+	return short + isLong*(int(uint16(d>>8))-inArena)
 }
 
 func (d *DeltaCache) put(encoded delta) {
@@ -85,8 +91,9 @@ func (d *DeltaCache) prepare() *sim.Frame {
 	d.out.Reset()
 	if d.added != d.baselines.added {
 		for _, row := range d.used {
-			d.rows[row] = d.rows[row][:0]
+			d.rowStarts[row] = 0
 		}
+		d.rows = d.rows[:sim.MaxPlayers]
 		clear(d.entities[:])
 		d.added = d.baselines.added
 		d.used = d.used[:0]
@@ -107,8 +114,9 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 	row := rowOf(from, to)
 	coarse := to.coarse()
 	now := baselines.ago(0).players
-	if len(d.rows[row]) == 0 {
-		d.rows[row] = grown(d.rows[row], len(now))
+	if d.rowStarts[row] == 0 {
+		d.rowStarts[row] = uint32(len(d.rows))
+		d.rows = grown(d.rows, len(d.rows)+len(now))
 		d.used = append(d.used, row)
 	}
 	base := &zeroState
@@ -153,7 +161,7 @@ func (d *DeltaCache) playerDelta(slot int, from, to baseline) delta {
 		}
 		encoded = d.finish()
 	}
-	d.rows[row][slot] = encoded
+	d.rows[int(d.rowStarts[row])+slot] = encoded
 	return encoded
 }
 

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"math/bits"
-	"slices"
 
 	"github.com/salient-net/salient/core/sim"
 )
@@ -64,8 +63,9 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, own sim.
 	// before counts the baseline's entities in earlier words. first is the index after the last one dropped.
 	before, first := 0, 0
 	dueCount := 0
-	for word := range had.used.with(relevant.used).all() {
-		rest := had.words[word] ^ relevant.words[word] | had.words[word]&baselines.recentlyChanged.words[word]
+	for used := had.used.with(relevant.used); used != (usedWords{}); {
+		word := used.takeFirst()
+		rest := had.words[word] ^ relevant.words[word] | baselines.changedSince(base.tick, word, had.words[word])
 		if base.team != next.team {
 			rest |= had.words[word]
 		}
@@ -159,10 +159,8 @@ func (update *entityUpdate) catchUp(baselines *Baselines, was viewer, since sim.
 
 func (e *Encoder) writeEntities(d *DeltaCache, next *sentSnapshot) {
 	first := sim.FirstEntitySlot
-	// Preallocating keeps a steady-state tick from allocating.
-	const room = 64
-	next.statuses = slices.Grow(next.statuses[:0], room)
-	e.entityPriorities = slices.Grow(e.entityPriorities[:0], room)
+	next.statuses = next.statuses[:0]
+	e.entityPriorities = e.entityPriorities[:0]
 	for i := range d.updates {
 		update := &d.updates[i]
 		slot, after := int(update.slot), update.entityStatus

@@ -44,11 +44,19 @@ func (b baseline) olderBy(ticks int) baseline {
 // overdueWeight is extra priority for a player whose baseline will soon be too old to code against or to draw.
 const overdueWeight = 1
 
-// A deferral is the baseline and the priority that a player keeps if their delta does not fit.
-type deferral struct {
-	baseline baseline
-	priority float32
-}
+// olderBaselines has olderBy for each number of ticks and each baseline, and overdueWeights the extra priority of each
+// baseline. Looking them up keeps branches out of the loop over every pair of players.
+var olderBaselines, overdueWeights = func() (older [MaxAge + 1][256]baseline, overdue [256]float32) {
+	for b := range overdue {
+		for ticks := range older {
+			older[ticks][b] = baseline(b).olderBy(ticks)
+		}
+		if baseline(b).age() > MaxAge/2 {
+			overdue[b] = overdueWeight
+		}
+	}
+	return older, overdue
+}()
 
 // maxToggleBits is the most that it takes to say which players joined or left the list. Every second slot costs most.
 var maxToggleBits = golombBits(sim.MaxPlayers, 0) + sim.MaxPlayers/2*golombBits(1, 0) + 1
@@ -71,62 +79,61 @@ func (d *DeltaCache) playersWithin(relevant []Relevant, roomBits int) []Relevant
 	return d.nearest[:count]
 }
 
+// olderAt returns what each of the snapshot's baselines is at a later tick.
+func (s *sentSnapshot) olderAt(now sim.Tick) *[256]baseline {
+	return &olderBaselines[min(uint(now.Since(s.tick)-1), MaxAge)]
+}
+
 // listPlayers writes how the list of relevant players differs from the baseline's. It fills d.players with their
 // deltas, and returns their total size. It records them all in next as sent, but for the Idle; prioritize corrects
 // that for any that do not fit.
 func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant []Relevant) (wantedBits int) {
-	summaries := d.baselines.players
+	baselines := d.baselines
 	// Unless teammates are told more than others, all clients share the deltas of the audience toAll.
-	hasAllies := d.baselines.tables.hasTeamFields && next.team.Allied(next.team)
-	e.playerPriorities = grown(e.playerPriorities, len(summaries))
-	next.baselines = grown(next.baselines[:0], len(summaries))
+	allies := sim.Solo + 1
+	if baselines.tables.hasTeamFields && next.team.Allied(next.team) {
+		allies = next.team
+	}
+	clear(next.baselines[:len(baselines.frame.Players)])
 	next.players = playerSet{}
-	d.players = grown(d.players, len(relevant))
-	d.deferrals = grown(d.deferrals, len(relevant))
-	priorities := e.playerPriorities
-	had := base.baselines
-	has := next.baselines
-	deltas := d.players[:len(relevant)]
-	elapsed := next.tick.Since(base.tick) - 1
-	for i, r := range relevant {
-		slot := int(r.Slot)
-		from := baseline(0)
+	var missing playerSet
+	older := base.olderAt(next.tick)
+	for i := range relevant {
+		r, at := &relevant[i], uint(i)%sim.MaxPlayers
+		slot := uint(r.Slot) % sim.MaxPlayers
+		from := older[base.baselines[slot]]
 		sending := newBaseline(r.Coarse)
-		if hasAllies && summaries[slot].team == next.team {
+		if baselines.players[slot].team == allies {
 			sending |= alliedBaseline
 		}
-		next.players[r.Slot%sim.MaxPlayers/64] |= 1 << (r.Slot % 64)
-		if slot < len(had) {
-			from = had[slot].olderBy(elapsed)
-		}
-		ifDeferred := deferral{from.olderBy(1), priorities[slot] + r.Weight}
-		if from.age() > MaxAge/2 {
-			ifDeferred.priority += overdueWeight
-		}
+		next.players[slot/64] |= 1 << (slot % 64)
+		next.baselines[slot] = sending
+		d.priorities[at] = e.playerPriorities[slot] + r.Weight + overdueWeights[from]
+		e.playerPriorities[slot] = 0
 		if r.Idle && from != 0 {
-			if int(summaries[slot].ticks[sending.audience()]) >= from.age() && (from^sending)>>ageBits == 0 {
-				deltas[i] = unchanged
-				has[slot] = sending
-				priorities[slot] = 0
-			} else {
-				deltas[i] = deferred
-				has[slot] = ifDeferred.baseline
-				priorities[slot] = ifDeferred.priority
+			d.players[at] = unchanged
+			if int(baselines.players[slot].ticks[sending.audience()]) < from.age() || (from^sending)>>ageBits != 0 {
+				d.players[at] = deferred
+				next.baselines[slot] = olderBaselines[1][from]
+				e.playerPriorities[slot] = d.priorities[at]
 			}
 			continue
 		}
-		var encoded delta
-		if row := d.rows[rowOf(from, sending)]; slot < len(row) {
-			encoded = row[slot]
-		}
+		encoded := d.rows[uint(d.rowStarts[rowOf(from, sending)])+slot]
+		d.players[at] = encoded
 		if encoded == 0 {
-			encoded = d.playerDelta(slot, from, sending)
+			missing[at/64] |= 1 << (at % 64)
 		}
-		deltas[i] = encoded
-		has[slot] = sending
-		priorities[slot] = 0
-		d.deferrals[i] = ifDeferred
 		wantedBits += encoded.bits()
+	}
+	// The loop above calls nothing, which lets the compiler keep its variables in registers.
+	for i, word := range &missing {
+		for ; word != 0; word &= word - 1 {
+			at := 64*i + bits.TrailingZeros64(word)
+			slot := relevant[at].Slot
+			d.players[at] = d.playerDelta(int(slot), older[base.baselines[slot]], next.baselines[slot])
+			wantedBits += d.players[at].bits()
+		}
 	}
 
 	toggles, first := 0, 0
@@ -144,21 +151,47 @@ func (e *Encoder) listPlayers(d *DeltaCache, base, next *sentSnapshot, relevant 
 	return wantedBits
 }
 
+// runCodes has the entry for a run of each number of unchanged players.
+var runCodes = func() (codes [2 * sim.MaxPlayers]delta) {
+	for count := 1; count <= sim.MaxPlayers; count++ {
+		code, bits := bitio.Golomb(uint32(count-1), 0)
+		codes[count] = delta(code<<2|0b10)<<8 | delta(bits+2)
+	}
+	return codes
+}()
+
 // writePlayers writes the deltas, with run-length coding for unchanged players.
 func (d *DeltaCache) writePlayers(count int) {
-	deltas, skip := d.players[:count], 0
-	for i, encoded := range deltas {
-		switch {
-		case encoded != unchanged:
-			d.put(encoded)
-		case skip > 0:
-			skip--
-		default:
-			for i+skip+1 < len(deltas) && deltas[i+skip+1] == unchanged {
-				skip++
-			}
-			code, bits := bitio.Golomb(uint32(skip), 0)
-			d.out.Put(code<<2|0b10, bits+2)
+	deltas := d.players[:count]
+	codeRuns(deltas)
+	for {
+		deltas = deltas[bitio.PutEach(&d.out, deltas):]
+		if len(deltas) == 0 {
+			return
 		}
+		d.put(deltas[0])
+		deltas = deltas[1:]
 	}
 }
+
+// codeRuns replaces the first of each run of unchanged players by the run's entry, and the rest by nothing. It uses
+// masks, since branches on which players are unchanged would often be mispredicted.
+func codeRuns(deltas []delta) {
+	// run counts the unchanged players from index i on. mask is for index i, and before for the one before it.
+	var run, mask delta
+	if last := len(deltas) - 1; last >= 0 {
+		mask = unchangedMask(deltas[last])
+	}
+	for i := len(deltas) - 1; i >= 0; i-- {
+		var before delta
+		if i > 0 {
+			before = unchangedMask(deltas[i-1])
+		}
+		run = (run + 1) & mask
+		deltas[i] = deltas[i]&^mask | runCodes[run%delta(len(runCodes))]&^before
+		mask = before
+	}
+}
+
+// unchangedMask returns all ones for unchanged, which alone has no length, and otherwise zero.
+func unchangedMask(d delta) delta { return delta((int64(uint8(d)) - 1) >> 63) }

@@ -2,10 +2,12 @@ package snapshot
 
 import (
 	"cmp"
+	"math/bits"
 	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // Interval is the number of ticks between one client's snapshots.
@@ -60,15 +62,14 @@ type Interest struct {
 //   - the entities that are new or changed, each as one more than the gap before its slot and its
 //     delta, then a zero.
 type Encoder struct {
-	newest int
-	ack    sim.Tick
-	acked  bool
+	ack   sim.Tick
+	acked bool
 	// ticks has the tick of each of sent, and valid a bit for each that can be a baseline.
 	ticks [keptSnapshots]sim.Tick
 	valid uint32
 	// playerPriorities is indexed by slot. entityPriorities is sorted by slot, and has only the entities that
 	// wait.
-	playerPriorities []float32
+	playerPriorities [sim.MaxPlayers]float32
 	entityPriorities []entityPriority
 	sent             []sentSnapshot
 }
@@ -77,15 +78,15 @@ type Encoder struct {
 type sentSnapshot struct {
 	tick sim.Tick
 	team sim.Team
-	// local and vehicle are the memory of the engine's fields. words has the local player's, and then the match's.
-	local   playerMemory
-	vehicle entityMemory
-	words   []uint32
-	// players has a bit for each listed player, and baselines says by slot which state of them the client has.
-	players   playerSet
-	baselines []baseline
 	// The client has each of entities as it was at tick, unless statuses, which is sorted by slot, says otherwise.
 	statuses []entityStatus
+	// players has a bit for each listed player, and baselines says by slot which state of them the client has.
+	players   playerSet
+	baselines [sim.MaxPlayers]baseline
+	// vehicle and local are the memory of the engine's fields. words has the local player's, and then the match's.
+	vehicle  entityMemory
+	local    playerMemory
+	words    [decl.PlayerWords + decl.MatchWords]uint32
 	entities EntitySet
 }
 
@@ -104,6 +105,11 @@ func (e *Encoder) Ack(tick sim.Tick) bool {
 	if isNew {
 		e.ack = tick
 		e.acked = true
+		for rest := e.valid; rest != 0; rest &= rest - 1 { // no older one will be a baseline again
+			if i := bits.TrailingZeros32(rest); tick.Since(e.ticks[i]) > 0 {
+				e.valid &^= 1 << i
+			}
+		}
 	}
 	return isNew
 }
@@ -114,9 +120,35 @@ func (e *Encoder) Forget() {
 	e.valid = 0
 }
 
+// allocate makes room for what a usual match needs, which keeps a steady tick from allocating.
+func (e *Encoder) allocate() {
+	const entities = 64
+	e.entityPriorities = make([]entityPriority, 0, entities)
+	e.sent = make([]sentSnapshot, keptSnapshots)
+	for i := range e.sent {
+		e.sent[i].statuses = make([]entityStatus, 0, entities)
+	}
+}
+
+// takeFree returns the index in sent for the next snapshot. It prefers the first that is free, so that a client whose
+// acks come soon keeps only a few in the processor's cache. If none is free, it gives up the oldest.
+func (e *Encoder) takeFree() int {
+	free := bits.TrailingZeros32(^e.valid)
+	if free == keptSnapshots {
+		free = 0
+		for i, sent := range &e.ticks {
+			if e.ticks[free].Since(sent) > 0 {
+				free = i
+			}
+		}
+		e.valid &^= 1 << free
+	}
+	return free
+}
+
 func (e *Encoder) find(tick sim.Tick) *sentSnapshot {
-	for i, sent := range &e.ticks {
-		if sent == tick && e.valid>>i&1 != 0 {
+	for rest := e.valid; rest != 0; rest &= rest - 1 {
+		if i := bits.TrailingZeros32(rest); e.ticks[i] == tick {
 			return &e.sent[i]
 		}
 	}
@@ -142,15 +174,16 @@ const (
 // least Baselines.MinBudgetBytes.
 func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budgetBytes int) (baselineAge int, data []byte) {
 	frame, out := d.prepare(), &d.out
-	e.sent = grown(e.sent, keptSnapshots)
-	e.newest = (e.newest + 1) % keptSnapshots
-	e.valid &^= 1 << e.newest
-	base, next := &noBaseline, &e.sent[e.newest]
+	if e.sent == nil {
+		e.allocate()
+	}
+	free := e.takeFree()
+	base, next := &noBaseline, &e.sent[free]
 	if acked := e.find(e.ack); e.acked && acked != nil && frame.Tick.Since(e.ack) <= MaxAge {
 		base, baselineAge = acked, frame.Tick.Since(e.ack)
 	}
-	e.ticks[e.newest] = frame.Tick
-	e.valid |= 1 << e.newest
+	e.ticks[free] = frame.Tick
+	e.valid |= 1 << free
 	next.tick = frame.Tick
 	next.team = frame.Players[localSlot].Team
 
@@ -171,7 +204,7 @@ func (e *Encoder) Encode(d *DeltaCache, localSlot int, interest *Interest, budge
 	dropBits := min((endBits-out.Len())/2, max(lastBits-out.Len()-t.progressBits(), 0)+entityListingBits)
 	wantedBits += e.listEntities(d, base, next, frame.ID(localSlot), interest, out.Len()+dropBits)
 	if roomBits := endBits - out.Len(); wantedBits > roomBits {
-		e.prioritize(d, next, players, roomBits, lastBits-out.Len())
+		e.prioritize(d, base, next, players, roomBits, lastBits-out.Len())
 	}
 	d.writePlayers(len(players))
 	e.writeEntities(d, next)
@@ -186,8 +219,8 @@ func (d *DeltaCache) writeLocal(base, next *sentSnapshot, local *sim.Player) {
 		ownBase, matchBase = base.words[:own.words()], base.words[own.words():]
 	}
 	next.local = *(*playerMemory)(unsafe.Pointer(local))
-	next.words = append(next.words[:0], local.Words[:own.words()]...)
-	next.words = append(next.words, d.baselines.matchWords...)
+	copy(next.words[:], local.Words[:own.words()])
+	copy(next.words[own.words():], d.baselines.matchWords)
 	next.vehicle = entityMemory{}
 
 	playerFields.writeExact(&d.out, unsafe.Pointer(&base.local), local)

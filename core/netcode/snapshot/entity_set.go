@@ -36,6 +36,17 @@ func (u usedWords) all() iter.Seq[int] {
 	}
 }
 
+// takeFirst removes the lowest index of a set that is not empty, and returns it.
+func (u *usedWords) takeFirst() int {
+	i := 0
+	for u[i] == 0 {
+		i++
+	}
+	first := 64*i + bits.TrailingZeros64(u[i])
+	u[i] &= u[i] - 1
+	return first
+}
+
 func bitOf(slot int) (word uint, bit uint64) {
 	index := uint(slot-sim.FirstEntitySlot) % sim.EntitySlots
 	return index / 64, 1 << (index % 64)

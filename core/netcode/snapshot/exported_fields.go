@@ -6,7 +6,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// An export is the name and the form in which a field is passed on to Godot or to replays.
+// An export is the name and the form in which a field is passed on to Godot.
 type export struct {
 	name   string
 	isFlag bool
@@ -24,19 +24,7 @@ func (f field) godotNumber(name string) field {
 	return f
 }
 
-// replayFlag stores whether the field is non-zero, in a replay's column of that name.
-func (f field) replayFlag(column string) field {
-	f.replay = export{column, true}
-	return f
-}
-
-// replayNumber stores an unsigned integer field, in a replay's column of that name.
-func (f field) replayNumber(column string) field {
-	f.replay = export{column, false}
-	return f
-}
-
-// A PlayerField is a field of sim.Player that the table passes on to Godot or to replays.
+// A PlayerField is a field of sim.Player that the table passes on to Godot.
 type PlayerField struct {
 	Name string
 	// IsFlag says that the field is passed on only as 0 or 1.
@@ -45,15 +33,10 @@ type PlayerField struct {
 }
 
 // GodotFields returns the fields that Godot gets of each player in view, in the order of the table.
-func GodotFields() []PlayerField { return exported(func(f *field) export { return f.godot }) }
-
-// ReplayFields returns the fields that a replay stores of each player, in the order of the table.
-func ReplayFields() []PlayerField { return exported(func(f *field) export { return f.replay }) }
-
-func exported(to func(*field) export) (list []PlayerField) {
+func GodotFields() (list []PlayerField) {
 	for i := range playerFields {
-		if e := to(&playerFields[i]); e.name != "" {
-			list = append(list, PlayerField{e.name, e.isFlag, &playerFields[i]})
+		if f := &playerFields[i]; f.godot.name != "" {
+			list = append(list, PlayerField{f.godot.name, f.godot.isFlag, f})
 		}
 	}
 	return list
@@ -66,16 +49,4 @@ func (f *PlayerField) Get(p *sim.Player) uint32 {
 		return min(value, 1)
 	}
 	return value
-}
-
-// Set stores what Get returned.
-func (f *PlayerField) Set(p *sim.Player, value uint32) { f.field.set(unsafe.Pointer(p), value) }
-
-// Bytes returns where the value that Set stores lies in the memory of a sim.Player. Every target is
-// little-endian, so a flag is in the field's first byte.
-func (f *PlayerField) Bytes() (offset, size int) {
-	if f.IsFlag {
-		return int(f.field.offset), 1
-	}
-	return int(f.field.offset), (f.field.bits + 7) / 8
 }

@@ -13,14 +13,16 @@ import (
 type field struct {
 	name   string
 	offset uintptr
-	bits   int
+	// mask has the field's bits, once its word of 32 bits is shifted down.
+	mask uint32
+	bits int
 	// isUnpredicted marks what only the server decides, so that a change in it does not count as a misprediction.
 	isUnpredicted bool
 	views         []view
 	// rate names the field that predicts this one's change.
 	rate string
-	// godot and replay say how the field is exported to Godot and to replays. An empty name means that it is not.
-	godot, replay export
+	// godot says how the field is exported to Godot. An empty name means that it is not.
+	godot export
 
 	// at is the field's address in the table's model, and count how many like it follow each other.
 	at    unsafe.Pointer
@@ -98,6 +100,7 @@ func table[T any](model *T, rows ...field) (all fields[T]) {
 		for i := range r.count {
 			f := r
 			f.offset = uintptr(r.at) - uintptr(unsafe.Pointer(model)) + uintptr(i*r.bits/8)
+			f.mask = uint32(uint64(1)<<max(r.bits, 8) - 1)
 			if r.count > 1 {
 				f.name, f.rate = r.name+"."+strconv.Itoa(i), r.rate+"."+strconv.Itoa(i)
 			}
@@ -107,15 +110,9 @@ func table[T any](model *T, rows ...field) (all fields[T]) {
 	return all
 }
 
+// get reads the field's whole word, which needs no branch on its size. Every target is little-endian.
 func (f *field) get(in unsafe.Pointer) uint32 {
-	switch at := unsafe.Add(in, f.offset); f.bits {
-	case 32:
-		return *(*uint32)(at)
-	case 16:
-		return uint32(*(*uint16)(at))
-	default:
-		return uint32(*(*uint8)(at))
-	}
+	return *(*uint32)(unsafe.Add(in, f.offset&^3)) >> (f.offset % 4 * 8) & f.mask
 }
 
 func (f *field) set(in unsafe.Pointer, value uint32) {
@@ -136,6 +133,9 @@ func (t fields[T]) writeExact(w *bitio.Writer, base unsafe.Pointer, now *T) {
 	last := -1
 	for i := range t {
 		f := &t[i]
+		if word := f.offset &^ 3; *(*uint32)(unsafe.Add(base, word)) == *(*uint32)(unsafe.Add(unsafe.Pointer(now), word)) {
+			continue
+		}
 		was := f.get(base)
 		is := f.get(unsafe.Pointer(now))
 		if was == is {

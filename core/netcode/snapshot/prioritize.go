@@ -30,7 +30,7 @@ func (c candidate) bucket() int {
 // priority until acknowledged, so a burst of them would otherwise outrank players until it was all sent.
 //
 // The candidate with the highest priority may take up to firstBits, or one that is larger than the room would starve.
-func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relevant, roomBits, firstBits int) {
+func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant []Relevant, roomBits, firstBits int) {
 	players, all := d.players[:len(relevant)], d.candidates[0][:0]
 	// For each bucket: where it ends in sorted, and an upper bound on the size of its deltas.
 	var ends, mostBits [buckets]int
@@ -42,7 +42,7 @@ func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relev
 	playerBits := 0
 	for i, encoded := range players {
 		if encoded != unchanged && encoded != deferred {
-			add(candidate{d.deferrals[i].priority, int32(i)}, encoded.bits())
+			add(candidate{d.priorities[i], int32(i)}, encoded.bits())
 			playerBits += encoded.bits()
 		}
 	}
@@ -87,10 +87,10 @@ func (e *Encoder) prioritize(d *DeltaCache, next *sentSnapshot, relevant []Relev
 				if cost := players[c.index].bits(); cost <= limitBits {
 					roomBits -= cost
 				} else {
-					slot, ifDeferred := relevant[c.index].Slot, d.deferrals[c.index]
+					slot := relevant[c.index].Slot
 					players[c.index] = deferred
-					next.baselines[slot] = ifDeferred.baseline
-					e.playerPriorities[slot] = ifDeferred.priority
+					next.baselines[slot] = base.olderAt(next.tick)[base.baselines[slot]].olderBy(1)
+					e.playerPriorities[slot] = c.priority
 					full = true
 				}
 				continue

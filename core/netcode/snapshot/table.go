@@ -25,26 +25,26 @@ var (
 var teamBits = bits.Len(uint(sim.Solo))
 
 // playerFields has one row for each of the engine's fields of sim.Player. A player's own client gets every field
-// exactly. Other clients get those marked seen, in the form given there. Godot and replays get those marked for them.
+// exactly. Other clients get those marked seen, in the form given there. Godot gets those marked for it.
 //
 // The numbers passed to often are Golomb orders: about the bit length of a usual change. Among the rows that
-// change seldom, the earlier ones cost fewer bits. The names for replays are part of the file format.
+// change seldom, the earlier ones cost fewer bits.
 var playerFields = table(&player,
-	row("grounded", &player.Grounded).seen(exact, seldom).godotFlag("ON_FLOOR").replayFlag("Grounded"),
-	row("sprinting", &player.Sprinting).seen(exact, seldom).godotFlag("SPRINTING").replayFlag("Sprinting"),
+	row("grounded", &player.Grounded).seen(exact, seldom).godotFlag("ON_FLOOR"),
+	row("sprinting", &player.Sprinting).seen(exact, seldom).godotFlag("SPRINTING"),
 	row("aim_ticks", &player.AimTicks).seen(nonZero, seldom).godotFlag("AIMING"),
-	row("stance", &player.Stance).seen(lowBits(2), seldom).replayNumber("Stance"),
-	row("reload_ticks", &player.ReloadTicks).seen(nonZero, seldom).godotFlag("RELOADING").replayFlag("Reloading"),
-	row("slot", &player.Slot).seen(lowBits(3), seldom).replayNumber("Slot"),
-	row("health", &player.Health).unpredicted().seen(nonZero, seldom).godotFlag("ALIVE").replayNumber("Health"),
-	row("life", &player.Life).unpredicted().seen(exact, seldom).replayNumber("Life"),
-	row("loadout", &player.Loadout).unpredicted().seen(lowBits(5), seldom).replayNumber("Loadout"),
+	row("stance", &player.Stance).seen(lowBits(2), seldom),
+	row("reload_ticks", &player.ReloadTicks).seen(nonZero, seldom).godotFlag("RELOADING"),
+	row("slot", &player.Slot).seen(lowBits(3), seldom),
+	row("health", &player.Health).unpredicted().seen(nonZero, seldom).godotFlag("ALIVE"),
+	row("life", &player.Life).unpredicted().seen(exact, seldom),
+	row("loadout", &player.Loadout).unpredicted().seen(lowBits(5), seldom),
 	row("generation", &player.Generation).unpredicted().seen(exact, seldom),
-	row("team", &player.Team).unpredicted().seen(lowBits(teamBits), seldom).replayNumber("Team"),
-	row("vehicle", &player.Vehicle).seen(exact, seldom).replayNumber("Vehicle"),
-	row("seat", &player.Seat).seen(lowBits(3), seldom).godotNumber("SEAT").replayNumber("Seat"),
+	row("team", &player.Team).unpredicted().seen(lowBits(teamBits), seldom),
+	row("vehicle", &player.Vehicle).seen(exact, seldom),
+	row("seat", &player.Seat).seen(lowBits(3), seldom).godotNumber("SEAT"),
 	row("body_turn", &player.BodyTurn).seen(topBits(sim.SeenYawBits), seldom),
-	row("in_hand", &player.InHand).seen(lowBits(6), seldom).replayNumber("InHand"),
+	row("in_hand", &player.InHand).seen(lowBits(6), seldom),
 	row("dead_ticks", &player.DeadTicks).unpredicted(),
 	row("spawn_yaw", &player.SpawnYaw).unpredicted(),
 	row("carrier", &player.Carrier),

@@ -183,8 +183,12 @@ func writeChange(w *bitio.Writer, was, is uint64, width int) {
 	case width > wholeBits:
 		folded := foldedDifference(was, is, width)
 		length := bits.Len64(folded) - 1 // the top bit is always 1, and is not sent
-		w.Bits(uint32(length), lengthBits(width))
-		writeWide(w, folded, length)
+		if prefix := lengthBits(width); width <= 32 {
+			w.Put((folded^1<<(length&63))<<(prefix&63)|uint64(length), uint(prefix+length))
+		} else {
+			w.Bits(uint32(length), prefix)
+			writeWide(w, folded, length)
+		}
 	case width > 1:
 		w.Bits(uint32(is), width)
 	}

@@ -2,6 +2,7 @@ package interest
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/netcode/snapshot"
@@ -64,7 +65,7 @@ func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewV
 	if fullScan {
 		o.fullScanFrom = f.eye
 	}
-	o.spotted = o.spotted[:0]
+	o.spotted = slices.Grow(o.spotted[:0], blockSlots)
 	o.projectileTests.restart()
 	o.nearTests.restart()
 	o.farTests.restart()

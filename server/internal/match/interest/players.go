@@ -19,6 +19,9 @@ const (
 	touchM = 5
 )
 
+// rateLimitsM has where each step of distance ends, but for the last.
+var rateLimitsM = [...]float32{fullRateM, fullRateM + rateStepM, fullRateM + 2*rateStepM}
+
 // sendIntervals has how many snapshots apart a teammate is sent: by step of distance, and then out of view or in it.
 // Near ones are sent often even out of view, as a quick turn could show them at once.
 var sendIntervals = [...][2]uint32{{2, 1}, {4, 2}, {4, 3}, {4, 4}}
@@ -71,7 +74,8 @@ func (o *Observer) choosePlayers(interest *snapshot.Interest, s *Scene, f *viewV
 		unmarked += bits.OnesCount64(teammates &^ cache.known)
 		// A player who can be shot is in every snapshot, as lag compensation interpolates between two. So is a rider,
 		// who must stay in step with their vehicle.
-		interest.Players = c.appendRelevant(interest.Players, blockSlots*index, cache.known, ^hostile&^block.inVehicle, (c.inView|c.touching)&relevant, uint32(s.now/snapshot.Interval))
+		idle, coarse := c.throttle(cache.known&^hostile&^block.inVehicle, (c.inView|c.touching)&relevant, &block.idle)
+		interest.Players = c.appendRelevant(interest.Players, uint16(blockSlots*index), cache.known, idle, coarse)
 	}
 	return unmarked
 }
@@ -96,22 +100,49 @@ func (b *visibilityCache) expire(appeared uint64, moved bool) (stale uint64) {
 	return stale
 }
 
-// appendRelevant appends the known players. Those in throttled are left idle in some snapshots. All observers skip a
-// player in the same snapshots, which lets them share the encoded deltas.
-func (c *rangeScan) appendRelevant(to []snapshot.Relevant, firstSlot int, known, throttled, inView uint64, snapshotNumber uint32) []snapshot.Relevant {
+// throttle returns which of some players are left out of this snapshot, and which are sent coarse. All observers leave a
+// player out of the same snapshots, which lets them share the encoded deltas.
+func (c *rangeScan) throttle(players, inView uint64, sets *idleSets) (idle, coarse uint64) {
+	coarse = players &^ c.withinStep[0]
+	for step, within := range [...]uint64{c.withinStep[0], c.withinStep[1], c.withinStep[2], players} {
+		idle |= players & within & (sets[step][0]&^inView | sets[step][1]&inView)
+		players &^= within
+	}
+	return idle, coarse
+}
+
+// appendRelevant appends the known players of a block.
+func (c *rangeScan) appendRelevant(to []snapshot.Relevant, firstSlot uint16, known, idle, coarse uint64) []snapshot.Relevant {
 	at := len(to)
 	to = slices.Grow(to, blockSlots)[:at+bits.OnesCount64(known)]
-	for rest := known; rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros64(rest) % blockSlots
-		to[at] = snapshot.Relevant{Slot: uint16(firstSlot + i), Weight: c.weights[i]}
-		at++
-	}
-	for rest := known & throttled; rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros64(rest) % blockSlots
-		step := min(int((c.distancesM[i]+(rateStepM-fullRateM))*(1.0/rateStepM)), len(sendIntervals)-1)
-		r := &to[at-bits.OnesCount64(known>>i)]
-		r.Idle = (snapshotNumber+uint32(r.Slot/2))%sendIntervals[step][inView>>i&1] != 0
-		r.Coarse = step > 0
-	}
+	c.fillRelevant(to[at:], firstSlot, known, idle, coarse)
 	return to
 }
+
+// fillRelevant is a function of its own so that its loop has all the registers.
+//
+//go:noinline
+func (c *rangeScan) fillRelevant(list []snapshot.Relevant, firstSlot uint16, known, idle, coarse uint64) {
+	for at := range list {
+		i, lowest := uint(bits.TrailingZeros64(known))%blockSlots, known&-known
+		list[at] = snapshot.Relevant{Slot: firstSlot + uint16(i), Idle: idle&lowest != 0, Coarse: coarse&lowest != 0, Weight: c.weights[i]}
+		known &= known - 1
+	}
+}
+
+// idleSets has, for each of the sendIntervals, the players of a block whom it leaves out of this snapshot.
+type idleSets [len(sendIntervals)][2]uint64
+
+// idleSetsAt returns those of the block that starts at a slot. Slots take their turns in pairs.
+func idleSetsAt(snapshotNumber uint32, firstSlot int) (idle idleSets) {
+	for step, intervals := range &sendIntervals {
+		for view, interval := range intervals {
+			first := (interval - (snapshotNumber+uint32(firstSlot/2))%interval) % interval
+			idle[step][view] = ^(everyNthPair[interval] << (2 * first))
+		}
+	}
+	return idle
+}
+
+// everyNthPair has, for each n, a bit set of the first pair of slots and of every nth after it.
+var everyNthPair = [...]uint64{1: 1<<64 - 1, 2: 0x3333333333333333, 3: 0x30c30c30c30c30c3, 4: 0x0303030303030303}

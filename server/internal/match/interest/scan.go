@@ -8,6 +8,8 @@ type rangeScan struct {
 	distancesM, weights                   [blockSlots]float32
 	inView, inScope, inRange, inKeepRange uint64
 	footsteps, noise, allRound, touching  uint64
+	// withinStep is for each of rateLimitsM.
+	withinStep [len(rateLimitsM)]uint64
 }
 
 func (c *rangeScan) measurePortable(f *viewVolume, feet *positionBlock) {
@@ -24,5 +26,8 @@ func (c *rangeScan) measurePortable(f *viewVolume, feet *positionBlock) {
 		c.noise |= bit(distance <= f.noiseM, i)
 		c.allRound |= bit(distance <= f.allRoundM, i)
 		c.touching |= bit(distance <= touchM, i)
+		for step, limitM := range rateLimitsM {
+			c.withinStep[step] |= bit(distance <= limitM, i)
+		}
 	}
 }

@@ -79,6 +79,12 @@ eight:
 	PUT(rangeScan_allRound)
 	VCMPPS LE, Y13, Y0, Y2
 	PUT(rangeScan_touching)
+	WITHIN(·rateLimitsM+0(SB))
+	PUT((rangeScan_withinStep+0))
+	WITHIN(·rateLimitsM+4(SB))
+	PUT((rangeScan_withinStep+8))
+	WITHIN(·rateLimitsM+8(SB))
+	PUT((rangeScan_withinStep+16))
 
 	ADDL $32, BX
 	INCL CX

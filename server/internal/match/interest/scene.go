@@ -64,6 +64,7 @@ type playerBlock struct {
 	// appeared is set for one snapshot after a player joined, spawned or teleported.
 	noisy, inVehicle, appeared uint64
 	teams                      [sim.Solo + 1]uint64
+	idle                       idleSets
 	present                    uint64
 	// feet is where each player is, or where they are about to spawn.
 	feet positionBlock
@@ -105,6 +106,9 @@ func NewScene(world *sim.World, pool *workers.Pool) *Scene {
 	if s.rules.ViewDeg >= 360 {
 		s.screenCos = allRoundCos
 	}
+	// A match goes through all of the entities' slots, so the index would otherwise grow for minutes.
+	s.entitySlots = make([]entitySlot, 0, sim.EntitySlots)
+	s.entityBlocks = make([]entityBlock, 0, sim.EntitySlots/blockSlots)
 	s.envelopeJob = func(_, index int) { s.buildEnvelope(s.staleEnvelopes[index]) }
 	return s
 }
@@ -133,6 +137,9 @@ func (s *Scene) Fill(f *sim.Frame) {
 	s.envelopes = grown(s.envelopes, count)
 	s.observers = grown(s.observers, count)
 	s.playerBlocks = grown(s.playerBlocks[:0], (count+blockSlots-1)/blockSlots)
+	for i := range s.playerBlocks {
+		s.playerBlocks[i].idle = idleSetsAt(uint32(s.now/snapshot.Interval), blockSlots*i)
+	}
 	for slot := range f.Players {
 		p, player := &s.players[slot], &f.Players[slot]
 		switch {

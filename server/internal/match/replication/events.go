@@ -180,5 +180,5 @@ func (r *Replicator) flushEventsTo(c *roster.Client, q *eventQueue) {
 		c.Send(&r.eventsMessage)
 	}
 	q.sent = q.count()
-	q.waiting = q.waiting[:0]
+	q.waiting = slices.Grow(q.waiting[:0], wire.MaxEvents)
 }

@@ -65,6 +65,7 @@ type Replicator struct {
 
 	// These are reused for each message.
 	eventsMessage wire.Events
+	scoresMessage wire.Scores
 	relayMessage  wire.Relay
 }
 

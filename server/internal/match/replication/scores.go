@@ -48,7 +48,8 @@ func (r *Replicator) sendScores(c *roster.Client, rep *replica) {
 	if len(q.slots) == 0 || len(rep.events.waiting) > 0 || age < q.nextAt {
 		return
 	}
-	var scores wire.Scores
+	scores := &r.scoresMessage
+	scores.Standings = scores.Standings[:0]
 	count := min(len(q.slots), scoresAtOnce)
 	for _, slot := range q.slots[:count] {
 		q.queued[slot] = false
@@ -58,5 +59,5 @@ func (r *Replicator) sendScores(c *roster.Client, rep *replica) {
 	}
 	q.slots = slices.Delete(q.slots, 0, count)
 	q.nextAt = age + uint32(len(scores.Standings)/scoresPerTick)
-	c.Send(&scores)
+	c.Send(scores)
 }

@@ -29,6 +29,8 @@ type Counters struct {
 	// SightLines counts the line-of-sight rays between players, and Deltas the deltas encoded. They are the two main
 	// costs of a tick.
 	SightLines, Deltas uint64
+	// DroppedEvents counts the events that a client was not sent because there were too many.
+	DroppedEvents uint64
 	// Dismissals counts the goodbyes, by their reason.
 	Dismissals [schema.ReasonGameMismatch + 1]uint64
 }
@@ -39,7 +41,7 @@ func (s *Session) Counters() Counters {
 	return Counters{
 		Players: s.roster.Players(), Bots: s.roster.Bots(), Kills: s.referee.Kills(), Malformed: s.malformed,
 		UntimelyInputs: in.Untimely, MissingInputs: in.Missing, ImpossibleInputs: in.Impossible,
-		SightLines: out.SightLines, Deltas: out.Deltas, Dismissals: s.lifecycle.dismissals,
+		SightLines: out.SightLines, Deltas: out.Deltas, DroppedEvents: out.DroppedEvents, Dismissals: s.lifecycle.dismissals,
 	}
 }
 

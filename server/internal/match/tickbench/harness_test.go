@@ -70,8 +70,9 @@ type harness struct {
 	// sentBytes is the total for all clients.
 	sentBytes int
 
-	// onSnapshot, if set, is called with each snapshot.
+	// onSnapshot and onEvents, if set, are called with each such message.
 	onSnapshot func(slot int, message []byte)
+	onEvents   func(message []byte)
 
 	encoder wire.Encoder
 	welcome wire.Welcome
@@ -92,8 +93,10 @@ type peer struct {
 	loss geom.Random
 }
 
-func newHarness(t testing.TB, f fight, workers int) *harness {
-	world, err := game.NewWorld(open(t, f.Map), rules.Default(), workers)
+func newHarness(t testing.TB, f fight, workers int) *harness { return newGameHarness(t, nil, f, workers) }
+
+func newGameHarness(t testing.TB, g *game.Game, f fight, workers int) *harness {
+	world, err := g.NewWorld(open(t, f.Map), rules.Default(), workers)
 	check(t, err)
 	t.Cleanup(world.Close)
 	settings := mode.DefaultSettings()
@@ -103,13 +106,13 @@ func newHarness(t testing.TB, f fight, workers int) *harness {
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
 	check(t, err)
 	b := &harness{fight: f, world: world, peers: make([]peer, f.Players), random: 2}
-	b.session, err = session.New(session.Config{Arena: arena, MaxPlayers: f.Players, Workers: workers, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
+	b.session, err = session.New(session.Config{Game: g, Arena: arena, MaxPlayers: f.Players, Workers: workers, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
 	check(t, err)
 	t.Cleanup(b.session.Close)
 	for slot := range b.peers {
 		b.peers[slot].loss = geom.Random(slot)
 		b.session.Handle(0, transport.Event{Kind: transport.Connected, Peer: peerOf(slot)})
-		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: fmt.Sprint("bot ", slot)})
+		b.say(slot, &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(g), Name: fmt.Sprint("bot ", slot)})
 		b.say(slot, &wire.Loadout{Index: uint8(b.random.Below(len(world.Rules().Loadouts)))})
 		b.say(slot, &wire.Ready{MapHash: b.welcome.MapHash, Match: b.welcome.Match})
 	}
@@ -138,6 +141,8 @@ func (b *harness) Send(to transport.Peer, channel transport.Channel, data []byte
 		if b.onSnapshot != nil {
 			b.onSnapshot(int(to-1), data)
 		}
+	case kind == schema.KindEvents && b.onEvents != nil:
+		b.onEvents(data)
 	case kind == schema.KindWelcome && b.welcome.MapName == "":
 		if m, err := wire.FromServer().Decode(channel, data); err == nil {
 			b.welcome = *m.(*wire.Welcome)

@@ -27,14 +27,20 @@ type trace struct {
 }
 
 func record(t testing.TB, f fight, ticks int) *trace {
-	b, bots := newHarness(t, f, 1), make([]*bot.Bot, f.Players)
+	b := newHarness(t, f, 1)
+	return b.play(ticks, func(int) { b.tick() })
+}
+
+// play has bots make the inputs of some ticks. After those of each are prepared it calls tick, with the tick's number.
+func (b *harness) play(ticks int, tick func(number int)) *trace {
+	f, bots := b.fight, make([]*bot.Bot, b.Players)
 	for slot := range bots {
 		bots[slot] = bot.New(uint64(slot + 1))
 	}
 	var all trace
 	var view client.View
 	var seen sim.Frame
-	for range ticks {
+	for number := range ticks {
 		inputs, now := make([]sim.Input, f.Players), b.frame()
 		if past := b.session.History().At(now.Tick.Add(1 - viewLagTicks)); past != nil && len(past.Players) == f.Players {
 			seen.Players = append(seen.Players[:0], past.Players...)
@@ -48,7 +54,7 @@ func record(t testing.TB, f fight, ticks int) *trace {
 			}
 		}
 		b.prepare(inputs)
-		b.tick()
+		tick(number)
 		all.Inputs = append(all.Inputs, inputs)
 	}
 	all.Hash = b.frame().Hash()

@@ -22,6 +22,7 @@ type Sample struct {
 	Kills, Queries                         map[string]uint64
 	Bans, UnsavedBans                      int
 	StateWritable                          bool
+	DroppedEvents                          uint64
 	AdminRefusals, DroppedLines            uint64
 	// Lobby is nil for a server that has none.
 	Lobby *Lobby
@@ -70,6 +71,7 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.each("network_datagrams_total", "Datagrams of game traffic.", "direction", s.Datagrams)
 	out.each("dropped_packets_total", "Datagrams and messages from clients that were dropped.", "reason", s.Drops)
 	out.each("bad_inputs_total", "Inputs that were guessed, unusable or clamped.", "reason", s.Inputs)
+	out.one(counter, "dropped_events_total", "Events that a client was not sent because there were too many.", float64(s.DroppedEvents))
 	out.each("dismissals_total", "Clients that the server refused or removed.", "reason", s.Dismissals)
 	out.each("disconnects_total", "Connections that ended.", "reason", s.Disconnects)
 	out.each("kills_total", "Kills, by the killer's team.", "team", s.Kills)

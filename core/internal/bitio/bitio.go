@@ -46,7 +46,8 @@ func PutEach[T ~uint64](w *Writer, runs []T) int {
 	if size := int(w.bits/8) + 8*len(runs) + 8; size > len(w.data) {
 		w.data = append(w.data, make([]byte, size)...)
 	}
-	data, pending, at := w.data, w.pending, w.bits
+	data := w.data
+	pending, at := w.pending, w.bits
 	done := 0
 	for ; done < len(runs) && uint8(runs[done]) <= MaxPut; done++ {
 		count := uint(uint8(runs[done]))

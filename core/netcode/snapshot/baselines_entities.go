@@ -177,8 +177,8 @@ func (b *Baselines) markChanged(slot int, first audience) {
 	b.recentlyChanged.Add(slot)
 }
 
-// changedSince returns those of some slots, in one word of an EntitySet, whose entity has changed for any audience after
-// a tick. The tick is at most MaxAge ago.
+// changedSince returns those of some slots, in one word of an EntitySet, whose entity has changed for any audience
+// after a tick. The tick is at most MaxAge ago.
 func (b *Baselines) changedSince(tick sim.Tick, word int, among uint64) (changed uint64) {
 	for rest := among & b.recentlyChanged.words[word]; rest != 0; rest &= rest - 1 {
 		later := int64(tick.Since(b.summary(slotAt(word, rest)).changedAt[toOwner])) >> 63

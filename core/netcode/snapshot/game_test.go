@@ -138,7 +138,8 @@ func namesOwner(k *decl.Kind, to decl.Audience) bool {
 }
 
 func (m *mixedMatch) changeOpenly() {
-	r, f, d := &m.random, &m.open, mixedWorld.Declaration()
+	r := &m.random
+	f, d := &m.open, mixedWorld.Declaration()
 	scramble(r, &d.Match, f.Words[:], 20, anyField)
 	for slot := range f.Players {
 		scramble(r, &d.Player, f.Players[slot].Words[:], 60, anyField)

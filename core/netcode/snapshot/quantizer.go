@@ -13,8 +13,8 @@ type quantizer struct {
 	field *decl.Field
 	// bits is the quantized width of each number.
 	bits int
-	// For a field that is sent as a step of its range, index 0 is lowest, and highestIndex is the last. lowest counts in
-	// units of the precision, or of 1 for integers.
+	// For a field that is sent as a step of its range, index 0 is lowest, and highestIndex is the last. lowest counts
+	// in units of the precision, or of 1 for integers.
 	lowest       float64
 	highestIndex uint64
 }

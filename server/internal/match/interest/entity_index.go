@@ -15,8 +15,8 @@ const (
 	public secrecy = iota
 	// A projectile is known from the time that the player could see it.
 	projectile
-	// A structure is solid and OnceSeen. A team knows of it once a player could see it, or comes near enough to bump into
-	// it.
+	// A structure is solid and OnceSeen. A team knows of it once a player could see it, or comes near enough to bump
+	// into it.
 	structure
 	// A concealed entity, such as a mine, is OnceSeen and not solid. A team knows of it only once it has really been on
 	// a player's screen.
@@ -57,7 +57,8 @@ type entityIndex struct {
 type entityBlock struct {
 	// spawned is set for one snapshot after an entity spawned.
 	alive, spawned, occupied uint64
-	// changedAt is when an entity of the block last spawned, vanished, moved, changed sides, was boarded or was spotted.
+	// changedAt is when an entity of the block last spawned, vanished, moved, changed sides, or was boarded or
+	// spotted.
 	changedAt int64
 	// declared has the entities of a game's kinds, and owned those with an owner.
 	declared, owned uint64

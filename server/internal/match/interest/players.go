@@ -100,8 +100,8 @@ func (b *visibilityCache) expire(appeared uint64, moved bool) (stale uint64) {
 	return stale
 }
 
-// throttle returns which of some players are left out of this snapshot, and which are sent coarse. All observers leave a
-// player out of the same snapshots, which lets them share the encoded deltas.
+// throttle returns which of some players are left out of this snapshot, and which are sent coarse. All observers leave
+// a player out of the same snapshots, which lets them share the encoded deltas.
 func (c *rangeScan) throttle(players, inView uint64, sets *idleSets) (idle, coarse uint64) {
 	coarse = players &^ c.withinStep[0]
 	for step, within := range [...]uint64{c.withinStep[0], c.withinStep[1], c.withinStep[2], players} {

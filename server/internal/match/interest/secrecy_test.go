@@ -153,7 +153,9 @@ func TestAChangeOfSideTakesEffectInTheNextSnapshot(t *testing.T) {
 	for _, v := range []decl.Visibility{decl.OnceSeen, decl.TeamOnly, decl.OwnerOnly} {
 		p.place(v, 0, behindWall)
 	}
-	mine, flag, note := &p.frame.Entities[0], &p.frame.Entities[1], &p.frame.Entities[2]
+	mine := &p.frame.Entities[0]
+	flag := &p.frame.Entities[1]
+	note := &p.frame.Entities[2]
 	p.run(9)
 	p.frame.Players[1].Team = sim.TeamB
 	p.run(1)

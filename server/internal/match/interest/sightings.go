@@ -90,7 +90,8 @@ func (o *Observer) looksAt(s *Scene, f *viewVolume, e *sim.Entity) bool {
 }
 
 // isOnScreen reports whether a point is in a player's field of view, with no margin, and with neither the level nor a
-// solid entity before it. What it reveals stays known to a whole team, so it does not guess at what is about to be seen.
+// solid entity before it. What it reveals stays known to a whole team, so it does not guess at what is about to be
+// seen.
 func (s *Scene) isOnScreen(slot int, f *viewVolume, point geom.Vec3) bool {
 	offset := point.Sub(f.eye)
 	distanceM := offset.Length()

@@ -113,7 +113,8 @@ func (r *Replicator) SendRelay(c *roster.Client, downloading bool) {
 	}
 }
 
-// appendChanges adds to a message each of the player's inputs that differs from what the client assumes, while there is room.
+// appendChanges adds to a message each of the player's inputs that differs from what the client assumes, while there
+// is room.
 func (p *relayedPlayer) appendChanges(m *wire.Relay, filter *relayFilter, current sim.Input, buffer *inputs.Buffer, roomBits int) (leftBits int) {
 	for ahead := max(p.next.Since(m.Tick), 0); ahead <= wire.MaxRelayAhead; ahead++ {
 		in, known := current, true

@@ -195,7 +195,7 @@ func TestFallingOffTheMapKills(t *testing.T) {
 	g := duel(t, nil)
 	g.add(2, sim.TeamA, v(100, 0, 0))
 	events := g.run(120)
-	if y := g.player(2).Feet.Y; len(events) != 1 || events[0] != (sim.Event{Kind: sim.Killed, Target: id(2)}) || y > -20 || y < -21 {
+	if y := g.player(2).Feet.Y; len(events) != 1 || events[0] != (sim.Event{Kind: sim.Killed, Target: id(2), Cause: sim.ByFall}) || y > -20 || y < -21 {
 		t.Errorf("at height %v, after %+v", y, events)
 	}
 }

@@ -46,7 +46,8 @@ func TestABlowLandsAfterItsWindUpOnWhereTheTargetWasSeen(t *testing.T) {
 
 func TestAMineSparesItsTeamAndKillsAnEnemyOnceItIsArmed(t *testing.T) {
 	m := gametest.New(t, examples.Game)
-	layer, friend, enemy := m.Add(3, geom.Vec3{}), m.Add(3, geom.V(0.8, 0, 0)), m.Add(sim.TeamA, geom.V(0, 0, 15))
+	layer, friend := m.Add(3, geom.Vec3{}), m.Add(3, geom.V(0.8, 0, 0))
+	enemy := m.Add(sim.TeamA, geom.V(0, 0, 15))
 	m.Press(layer, m.Button("lay_mine"))
 	m.Input(layer).Forward = sim.MaxAxis
 	m.Run(180)

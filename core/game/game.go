@@ -71,7 +71,7 @@ func (g *Game) Extend(name string) *Game {
 	extended.sealed = new(atomic.Bool)
 	d, h := &extended.declaration, &extended.hooks
 	d.Name = name
-	// With no spare capacity, appending to a list copies it and leaves the original's alone.
+	// A list whose entries can change is cloned. The rest are clipped, so that appending to one copies it.
 	d.Player = cloneLayout(d.Player)
 	d.Match = cloneLayout(d.Match)
 	d.Buttons = slices.Clone(d.Buttons)

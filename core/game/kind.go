@@ -31,7 +31,7 @@ const (
 )
 
 // Traits describe a kind of entity. The zero values give one that stands still, stops no one, is known to all, and is
-// run by the server alone. One that moves is lag compensated.
+// run by the server alone. One that is not Static is lag compensated.
 type Traits struct {
 	Motion decl.Motion
 	// Solid entities stop players, vehicles, projectiles and bullets. Any other stops bullets only if it has health.
@@ -53,6 +53,10 @@ type Kind struct {
 // Kind declares a kind of entity. Godot shows each one as the scene that the project gives for the name.
 func (g *Game) Kind(name string, traits Traits) Kind {
 	g.change()
+	if err := decl.CheckName("the kind", name); err != nil { // with no name, its number would count as free
+		g.fail("%w", err)
+		return Kind{}
+	}
 	kinds := &g.declaration.Kinds
 	number := 1 + slices.IndexFunc((*kinds)[1:], func(k decl.Kind) bool { return !k.Exists() })
 	if number == 0 {

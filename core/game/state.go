@@ -53,6 +53,10 @@ func declareState[T any](g *Game, layout *decl.Layout, room int, group string, a
 	words := make([]uint32, (t.Size()+3)/4)
 	if len(initial) > 0 && len(words) > 0 {
 		*(*T)(unsafe.Pointer(&words[0])) = initial[0]
+		// The padding after the last field may hold anything, which would change the hash.
+		for i, bits := range (&decl.Layout{Fields: list, Initial: words}).KnownTo(decl.Server) {
+			words[i] &= bits
+		}
 	}
 	word := appendFields(layout, list, words)
 	if layout.Words() > room { // Check names the field that does not fit
@@ -112,11 +116,12 @@ func EntityState[T any](g *Game, kind Kind, initial ...T) EntityFields[T] {
 	return EntityFields[T]{declareState(g, &g.declaration.Kinds[kind.number].State, decl.EntityWords, "", decl.Owner, initial), kind.number}
 }
 
-// Of returns the state of an *Entity or a *sim.Entity, or nil if that is of another kind. Only a hook may change it.
+// Of returns the state of an *Entity or a *sim.Entity, or nil if that is nil or of another kind. Only a hook may change
+// it.
 func (f EntityFields[T]) Of(e interface {
 	EntityWords() (sim.EntityKind, *[decl.EntityWords]uint32)
 }) *T {
-	if kind, words := e.EntityWords(); kind == f.kind {
+	if kind, words := e.EntityWords(); kind == f.kind && words != nil {
 		return (*T)(unsafe.Pointer(&words[f.word]))
 	}
 	return nil

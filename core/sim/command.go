@@ -93,7 +93,7 @@ type placement struct {
 }
 
 func (w *World) apply(c *Command) {
-	if !c.Feet.Within(2*worldM) || !c.Velocity.Within(maxSpeedMps) || c.Team > Solo {
+	if !c.Feet.Within(2*worldM) || !c.Velocity.Within(maxSpeedMps) || c.Team > Solo || !c.Player.namesPlayerSlot() {
 		if c.Kind == Place {
 			w.lastPlaced = -1
 		}
@@ -161,6 +161,7 @@ func (w *World) addVelocity(target ID, change geom.Vec3) {
 		p.Velocity = clampLength(p.Velocity.Add(change), maxPushedMps)
 		p.Grounded = p.Grounded && change.Y <= 0
 	case e == nil || w.kinds[e.Kind].Motion == decl.Static || e.Kind == Mover:
+	case !e.Position.Within(2 * worldM): // pushes in every tick would take it beyond maxPositionM
 	case e.Kind == Vehicle:
 		const maxVehicleMps = 60 // twice the fastest that the rules allow, which the solver still keeps out of walls
 		e.Velocity = clampLength(e.Velocity.Add(change), maxVehicleMps)

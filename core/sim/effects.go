@@ -20,7 +20,8 @@ const (
 	// maxEffectDepth ends a chain in which each effect runs a hook that queues another, as when two players both
 	// reflect damage.
 	maxEffectDepth = 8
-	// maxEffectsPerTick drops the rest, as a chain that branches would otherwise grow without bound.
+	// maxEffectsPerTick drops the rest, as a chain that branches would otherwise grow without bound. A blast counts
+	// once more for each player and entity that it hurts.
 	maxEffectsPerTick = 1 << 14
 	// maxBlastM is the largest radius of an explosion, as in the rules.
 	maxBlastM = 50
@@ -40,30 +41,42 @@ type effect struct {
 	kind  effectKind
 	depth uint8
 	slot  int32
-	// command is the whole of an order. A damage and a blast use some of its fields.
-	command Command
-	zone    Zone
-	blast   Blast
-	event   Event
-	entity  Entity
+	// command is the whole of an order. A damage, a blast and an event use some of its fields.
+	command   Command
+	zone      Zone
+	weapon    uint8
+	blast     Blast
+	eventKind EventKind
+	event     Event
+	entity    Entity
 }
 
 // EffectsLeft returns how many more effects the hook may queue.
 func (s *Step) EffectsLeft() int { return MaxEffects - s.queued }
 
+// queue returns a new effect, which stays at that address until the hook returns.
 func (s *Step) queue(kind effectKind) *effect {
 	if s.EffectsLeft() == 0 {
 		panic(fmt.Sprintf("it queued more than %d effects", MaxEffects))
 	}
+	queue := &s.scratch.effects
+	if s.queued == 0 {
+		*queue = slices.Grow(*queue, MaxEffects)
+	}
 	s.queued++
-	s.scratch.effects = append(s.scratch.effects, effect{kind: kind, depth: s.depth + 1, slot: int32(s.slot)})
-	return &s.scratch.effects[len(s.scratch.effects)-1]
+	// This many come first however the players are spread over the workers, as each worker goes in slot order.
+	if len(*queue) >= maxEffectsPerTick {
+		return &s.scratch.droppedEffect
+	}
+	*queue = append(*queue, effect{kind: kind, depth: s.depth + 1, slot: int32(s.slot), weapon: s.weapon})
+	return &(*queue)[len(*queue)-1]
 }
 
 func clampAmount(amount int) uint16 { return uint16(min(max(amount, 0), math.MaxUint16)) }
 
 // Damage hurts a player or an entity at the end of the tick, under the rule of friendly fire. A kill is credited to the
-// hook's player, or to the owner of its entity. Only the server deals damage.
+// hook's player, or to the owner of its entity, and to the weapon whose hook it is. The zone is reported with the hit,
+// and does not scale the amount. Only the server deals damage.
 func (s *Step) Damage(target ID, amount int, zone Zone) {
 	e := s.queue(damageEffect)
 	e.command = Command{Player: s.actor, Team: s.team, Entity: target, Amount: clampAmount(amount)}
@@ -112,8 +125,8 @@ func (s *Step) Explode(center geom.Vec3, blast Blast) {
 }
 
 // Spawn adds an entity from World.NewEntity at the end of the tick, for the hook's player or for the owner of its
-// entity. The caller may change the result until it next calls a method that has an effect. If the match has
-// MaxEntities already, nothing is added.
+// entity. Until it returns, the hook may change the result's Health, and what an EntityStep may. Nothing is added if
+// the match has MaxEntities already, or if the pose is not a number.
 func (s *Step) Spawn(e Entity) *Entity {
 	queued := &s.queue(spawnEffect).entity
 	*queued = e
@@ -126,22 +139,20 @@ func (s *Step) Spawn(e Entity) *Entity {
 // and none of the level but the ground under it. It is not for a hook on workers.
 func (s *Step) HasRoomFor(e *Entity) bool {
 	s.needSerial("HasRoomFor")
-	return s.w.hasEntityCapacity() && s.w.Variant(e) != nil && s.w.validEntity(e) && s.w.isPlacementFree(s.w.shapeAt(e), noSolid)
+	return s.w.hasEntityCapacity() && s.w.Variant(e) != nil && e.hasValidPose() && s.w.isPlacementFree(s.w.shapeAt(e), noSolid)
 }
 
 // Emit reports one of the game's events, from the hook's player or entity; or Built, which clients know as a predicted
-// effect. The caller may fill in the Words, and for Built the From, until it next calls a method that has an effect.
+// effect of a player's. Until it returns, the hook may fill in the result's Words and From.
 func (s *Step) Emit(kind EventKind) *Event {
 	if kind != Built && s.w.game.Declaration.Event(uint8(kind)) == nil {
 		panic(fmt.Sprintf("the game has no event %d", kind))
 	}
-	e := &s.queue(eventEffect).event
-	*e = Event{Kind: kind, Actor: s.source, From: s.origin}
-	if kind != Built {
-		e.Target = s.actor
-		e.Team = s.team
-	}
-	return e
+	e := s.queue(eventEffect)
+	e.command = Command{Player: s.actor, Team: s.team, Entity: s.source}
+	e.eventKind = kind
+	e.event.From = s.origin
+	return &e.event
 }
 
 // applyWorkerEffects carries out the effects of all workers, in the order of the players who queued them.
@@ -176,38 +187,46 @@ func (w *World) applyEffect(e *effect) {
 	c := &e.command
 	switch e.kind {
 	case orderEffect:
-		w.apply(c)
-		if slot := w.frame.slotOf(c.Player); c.Kind == Teleport && slot >= 0 {
-			w.actions[slot].displaced = true
-			w.scratch[0].displaced = true
-		}
+		w.applyOrder(c)
 	case damageEffect:
 		if c.Amount > 0 {
-			w.queueDamage(PendingDamage{Actor: c.Player, Team: c.Team, Target: c.Entity, Amount: int(c.Amount), Zone: e.zone, Cause: ByGame})
+			w.queueDamage(PendingDamage{Actor: c.Player, Team: c.Team, Target: c.Entity, Amount: int(c.Amount), Zone: e.zone, Cause: ByGame, Weapon: e.weapon})
 		}
 	case eventEffect:
-		w.emit(&e.event)
+		w.emit(e)
 	case spawnEffect:
 		w.spawnDeclared(&e.entity)
 	case blastEffect:
 		if b := e.blast; b.RadiusM > 0 && c.Feet.Within(2*worldM) {
 			r := rules.Projectile{BlastM: min(b.RadiusM, maxBlastM), Damage: int(clampAmount(b.Damage)), StructureDamage: int(clampAmount(b.StructureDamage))}
-			w.explode(&r, c.Feet, PendingDamage{Actor: c.Player, Team: c.Team}, w.frame.indexOf(c.Entity), 0)
+			before := len(w.damageQueue)
+			w.explode(&r, c.Feet, PendingDamage{Actor: c.Player, Team: c.Team, Weapon: e.weapon}, w.frame.indexOf(c.Entity), 0)
+			w.effectCount += len(w.damageQueue) - before
 		}
 	}
 }
 
-func (w *World) emit(e *Event) {
-	if !e.From.Within(maxPositionM) {
+func (w *World) applyOrder(c *Command) {
+	if c.Kind == Place && !w.hasEntityCapacity() {
+		w.lastPlaced = -1
 		return
 	}
-	used := 0
-	if at := int(e.Kind) - decl.FirstEvent; at >= 0 && at < len(w.eventLayouts) {
-		w.eventLayouts[at].normalize(e.Words[:], false)
-		used = len(w.eventLayouts[at].initial)
-	} else if e.Kind != Built {
-		return
+	w.apply(c)
+	if slot := w.frame.slotOf(c.Player); c.Kind == Teleport && slot >= 0 {
+		w.markDisplaced(&w.scratch[0], slot)
 	}
-	clear(e.Words[used:])
-	w.events = append(w.events, *e)
+}
+
+// emit takes only the From and the Words from what the hook could change, as clients refuse an event that names a
+// player or a team that cannot exist.
+func (w *World) emit(e *effect) {
+	c := &e.command
+	switch kind := e.eventKind; {
+	case !e.event.From.Within(maxPositionM):
+	case kind == Built:
+		w.events = append(w.events, Event{Kind: Built, Actor: c.Player, From: e.event.From})
+	default:
+		w.eventLayouts[kind-decl.FirstEvent].normalize(e.event.Words[:], false)
+		w.events = append(w.events, Event{Kind: kind, Actor: c.Entity, Target: c.Player, Team: c.Team, From: e.event.From, Words: e.event.Words})
+	}
 }

@@ -21,6 +21,10 @@ const (
 // IsPlayer reports whether an id is a player's, or zero.
 func (id ID) IsPlayer() bool { return id.Slot() < FirstEntitySlot }
 
+// namesPlayerSlot reports whether an id is zero, or has a slot that a player can have. Clients refuse an event that
+// credits any other.
+func (id ID) namesPlayerSlot() bool { return id.Slot() < MaxPlayers }
+
 // Provisional reports whether a prediction made the id. The server's own will differ.
 func (id ID) Provisional() bool { return !id.IsPlayer() && id.Generation() == provisionalGeneration }
 

@@ -133,8 +133,7 @@ func (s *Step) checkPlayer(g *playerGuard) {
 	}
 	p.Pitch = ClampPitch(p.Pitch)
 	if !s.alone && (p.Feet != g.feet || p.Yaw+p.BodyTurn != g.yaw) {
-		s.w.actions[g.slot].displaced = true
-		s.scratch.displaced = true
+		s.w.markDisplaced(s.scratch, g.slot)
 	}
 }
 
@@ -144,10 +143,14 @@ func (s *Step) checkEntity(g *entityGuard) {
 	changed := *e
 	*e = *before
 	e.Words = changed.Words
-	e.Owner = changed.Owner
 	e.Timer = changed.Timer
 	e.Team = min(changed.Team, Solo)
-	if q := changed.Rotation; changed.Position.Within(2*worldM) && changed.Velocity.Within(maxPositionM) && q.Dot(q) > 0.9 && q.Dot(q) < 1.1 {
+	if changed.Owner.namesPlayerSlot() {
+		e.Owner = changed.Owner
+	} else {
+		s.fail("it gave an entity an owner who is no player")
+	}
+	if changed.hasValidPose() {
 		e.Position = changed.Position
 		e.Rotation = changed.Rotation
 		e.Velocity = clampLength(changed.Velocity, maxPushedMps)
@@ -155,11 +158,25 @@ func (s *Step) checkEntity(g *entityGuard) {
 	if e.Position != before.Position || e.Rotation != before.Rotation || e.Velocity != before.Velocity {
 		e.Resting = false
 		s.w.settle(e)
+		s.w.followMove(g.index, before)
+		s.w.recordLatePose(e)
 		s.w.refitEntity(g.index)
 	}
 	if changed.ID != e.ID || changed.Kind != e.Kind || changed.Variant != e.Variant || changed.Health != e.Health {
 		s.fail("it set an entity's id, kind, variant or health; use Damage, Heal or Remove")
 	}
+}
+
+// hasValidPose reports whether a game may give an entity its position, rotation and velocity.
+func (e *Entity) hasValidPose() bool {
+	size := e.Rotation.Dot(e.Rotation)
+	return e.Position.Within(2*worldM) && e.Velocity.Within(maxPositionM) && size > 0.9 && size < 1.1
+}
+
+// markDisplaced leaves a player for recordDisplaced. s is the scratch space of the worker that has moved them.
+func (w *World) markDisplaced(s *scratch, slot int) {
+	w.actions[slot].displaced = true
+	s.displaced = true
 }
 
 // recordDisplaced updates the pose history and the broadphase for the players whom hooks or their effects have moved.

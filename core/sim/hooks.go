@@ -52,7 +52,7 @@ func (s *Step) finish() {
 // begin readies a Step for a hook that is for no player or entity.
 func (s *Step) begin(w *World, worker int, point string, salt uint64) {
 	*s = Step{w: w, scratch: &w.scratch[worker], worker: worker, frame: w.frame, space: w.space, point: point}
-	s.Random = geom.Random(salt<<32 ^ uint64(w.frame.Tick)*0x9e3779b97f4a7c15)
+	s.Random = geom.Random(salt<<32 | uint64(w.frame.Tick))
 }
 
 // The salts keep the random numbers of the hooks that are at no Point apart from those of the others.
@@ -225,7 +225,7 @@ func (s *Step) run(hooks []func(*Step)) {
 	}
 }
 
-// runDamageHooks lets the game change a damage. What the hooks do is credited to the target.
+// runDamageHooks lets the game change a damage. What the hooks do is credited to the target, or to its owner.
 func (w *World) runDamageHooks(d *PendingDamage, index int, team Team, origin geom.Vec3) {
 	step := &w.scratch[0].step
 	step.begin(w, 0, "Damage", damageSalt+uint64(index)<<8)
@@ -234,8 +234,9 @@ func (w *World) runDamageHooks(d *PendingDamage, index int, team Team, origin ge
 	step.team = team
 	step.origin = origin
 	step.depth = w.effectDepth
-	if d.Target.IsPlayer() {
-		step.actor = d.Target
+	step.actor = d.Target
+	if e := w.frame.Entity(d.Target); e != nil {
+		step.actor = e.Owner
 	}
 	defer step.finish()
 	for _, hook := range w.game.Hooks.Damage {
@@ -251,8 +252,9 @@ func (w *World) runTriggerHooks(slot int, contact TriggerContact) {
 	}
 }
 
-func (w *World) runWeaponHook(slot int, hook func(*PlayerStep, Muzzle) bool, muzzle Muzzle) (spent bool) {
+func (w *World) runWeaponHook(slot int, fired *weapon, muzzle Muzzle) (spent bool) {
 	step := w.beginPlayer(0, slot, "Weapon", weaponSalt)
+	step.weapon = uint8(fired.index + 1)
 	defer step.finish()
-	return hook(step, muzzle)
+	return w.hookOf(fired)(step, muzzle)
 }

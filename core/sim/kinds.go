@@ -66,14 +66,20 @@ func (w *World) NewEntity(k EntityKind, variant uint8, ground geom.Vec3, yaw geo
 	return e, true
 }
 
-// spawnDeclared queues an entity of one of the game's kinds for the next flushSpawns, if it is valid.
-func (w *World) spawnDeclared(e *Entity) {
-	if w.Variant(e) == nil || !w.validEntity(e) || w.frame.partial && w.kinds[e.Kind].Visibility == decl.ServerOnly {
+// spawnDeclared queues what a hook has spawned for the next flushSpawns, if it is valid and there is room. It takes
+// only the fields that a hook may set.
+func (w *World) spawnDeclared(from *Entity) {
+	valid := w.Variant(from) != nil && from.hasValidPose() && from.Owner.namesPlayerSlot()
+	if !valid || !w.hasEntityCapacity() || w.frame.partial && w.kinds[from.Kind].Visibility == decl.ServerOnly {
 		return
 	}
-	w.settle(e)
+	e := Entity{
+		Kind: from.Kind, Variant: from.Variant, Owner: from.Owner, Team: min(from.Team, Solo), Health: from.Health, Timer: from.Timer,
+		Position: from.Position, Rotation: from.Rotation, Velocity: clampLength(from.Velocity, maxPushedMps), Words: from.Words,
+	}
+	w.settle(&e)
 	w.kinds[e.Kind].layout.normalize(e.Words[:], w.frame.partial)
-	w.pendingSpawns = append(w.pendingSpawns, *e)
+	w.pendingSpawns = append(w.pendingSpawns, e)
 }
 
 // settle brings an entity of one of the game's kinds, which a hook may have moved, into line with its motion.
@@ -103,14 +109,16 @@ func (w *World) runDeclaredEntities() {
 		if e.Kind == 0 || !w.runsHere(e) {
 			continue
 		}
-		before := *e
 		w.runEntityHooks(BeforeMove, e, 0)
-		switch {
-		case e.Kind == 0:
-		case k.Motion == decl.Ballistic:
+		if e.Kind == 0 || k.Motion == decl.Static {
+			continue
+		}
+		before := *e
+		if k.Motion == decl.Ballistic {
 			w.fly(w.space, &w.scratch[0].probe, e, &k.flights[e.Variant], solid.None)
-		case k.Motion == decl.Kinematic:
-			w.runKinematic(i, e, &before)
+		} else if next := e.Position.AddScaled(e.Velocity, TickSeconds); next.Within(2 * worldM) {
+			e.Position = next
+			w.followMove(i, &before)
 		}
 		if e.Position != before.Position {
 			w.refitEntity(i)
@@ -118,18 +126,22 @@ func (w *World) runDeclaredEntities() {
 	}
 }
 
-func (w *World) runKinematic(index int, e, before *Entity) {
-	if next := e.Position.AddScaled(e.Velocity, TickSeconds); next.Within(2 * worldM) {
-		e.Position = next
-	}
+// followMove moves the solid of an entity of one of the game's kinds, if it has one, to the entity's new pose. As with
+// a mover, players and vehicles are carried and pushed aside. If one would be crushed, the entity keeps its old pose.
+func (w *World) followMove(index int, before *Entity) {
+	e := &w.frame.Entities[index]
 	if !w.kinds[e.Kind].Solid || e.Position == before.Position && e.Rotation == before.Rotation {
 		return
 	}
 	from := *w.space.Solid(index)
 	w.wakeVehiclesNear(from.Bounds)
-	if !w.moveSolid(index, &from) {
+	if !w.displaceVehicles(index, &from) || !w.moveSolid(index, &from) {
 		e.Position = before.Position
 		e.Rotation = before.Rotation
+		return
+	}
+	for _, moved := range w.displacements {
+		w.markDisplaced(&w.scratch[0], moved.slot)
 	}
 }
 

@@ -70,10 +70,7 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 			if was == nil || was.Position == e.Position && was.Rotation == e.Rotation && e.Kind != Mover || sampleOf(was) == sampleOf(e) {
 				continue
 			}
-			histories = slices.Insert(histories, at, entityHistory[T]{id: e.ID})
-			for j := range histories[at].samples {
-				histories[at].samples[j] = sampleOf(was)
-			}
+			histories = startHistory(histories, at, e.ID, sampleOf(was))
 		}
 		history := &histories[at]
 		history.samples[f.ringIndex(0)] = sampleOf(e)
@@ -84,6 +81,29 @@ func recordPoses[T comparable](w *World, histories []entityHistory[T], indices [
 		at++
 	}
 	return histories
+}
+
+// startHistory inserts the history of an entity that has had one pose for as long as the ring reaches back.
+func startHistory[T comparable](histories []entityHistory[T], at int, id ID, pose T) []entityHistory[T] {
+	histories = slices.Insert(histories, at, entityHistory[T]{id: id})
+	for i := range histories[at].samples {
+		histories[at].samples[i] = pose
+	}
+	return histories
+}
+
+// recordLatePose records the pose that a hook has given an entity, as the hook may have run after recordEntityPoses.
+func (w *World) recordLatePose(e *Entity) {
+	f, was := w.frame, w.previous.Entity(e.ID)
+	if f.partial || !w.kinds[e.Kind].Interpolated() || was == nil {
+		return
+	}
+	if findHistory(f.vehicleHistories, e.ID) == nil {
+		f.vehicleHistories = startHistory(f.vehicleHistories, searchHistories(f.vehicleHistories, e.ID), e.ID, vehiclePoseOf(was))
+	}
+	history := findHistory(f.vehicleHistories, e.ID)
+	history.samples[f.ringIndex(0)] = vehiclePoseOf(e)
+	history.stillTicks = 0
 }
 
 // widenRewoundBounds grows the bounds by which bullets find moving entities. A vehicle's cover every tick that this
@@ -108,7 +128,8 @@ func (w *World) widenRewoundBounds() {
 	}
 }
 
-func findHistory[T comparable](histories []entityHistory[T], id ID) *entityHistory[T] {
+// searchHistories returns where an entity's history is, or would be inserted.
+func searchHistories[T comparable](histories []entityHistory[T], id ID) int {
 	low, high := 0, len(histories)
 	for low < high {
 		if middle := (low + high) / 2; histories[middle].id.Slot() < id.Slot() {
@@ -117,10 +138,15 @@ func findHistory[T comparable](histories []entityHistory[T], id ID) *entityHisto
 			high = middle
 		}
 	}
-	if low == len(histories) || histories[low].id != id {
+	return low
+}
+
+func findHistory[T comparable](histories []entityHistory[T], id ID) *entityHistory[T] {
+	at := searchHistories(histories, id)
+	if at == len(histories) || histories[at].id != id {
 		return nil
 	}
-	return &histories[low]
+	return &histories[at]
 }
 
 // rewoundEntity returns an entity as a player saw it at a clamped view time.

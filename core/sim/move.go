@@ -11,6 +11,7 @@ import (
 // can go. A hook must not call it.
 func (w *World) Move(p *Player, in Input) {
 	s, down := &w.scratch[0], in.Buttons
+	queued := len(s.effects) // a judge of damage may call this while effects wait
 	p.face(&in)
 	step := &s.playerStep
 	step.Step = Step{w: w, scratch: s, frame: &w.noFrame, space: w.levelSpace, parallel: true, alone: true, point: pointNames[BeforeMove]}
@@ -18,9 +19,10 @@ func (w *World) Move(p *Player, in Input) {
 	step.bind(0, p, &in)
 	step.guard(p, 0)
 	step.run(w.game.Hooks.Player[BeforeMove])
-	s.effects = s.effects[:0]
+	s.effects = s.effects[:queued]
 	step.Move.clamp()
 	w.move(w.levelSpace, s, p, &step.Input, &step.Move, geom.Vec3{})
+	p.keepWithinLimits()
 	p.Down = down
 }
 
@@ -43,8 +45,19 @@ func (w *World) runMovement(worker, slot int) {
 	case p.Present() && (!p.Grounded || p.Carrier != 0) && p.Feet.Y >= w.killY(): // a corpse falls to the ground
 		w.move(w.space, s, p, &Input{Buttons: Prone}, &plainMovement, geom.Vec3{})
 	}
+	p.keepWithinLimits()
 	w.recordPlayerPose(slot)
-	w.broadphase.proxies[slot].include(&w.frame.Players[slot])
+	w.broadphase.proxies[slot].include(p)
+}
+
+// keepWithinLimits keeps a player valid whom a game has sped up, or has let fly away.
+func (p *Player) keepWithinLimits() {
+	if !p.Feet.Within(2 * worldM) {
+		p.Feet = geom.Box{}.Grown(2 * worldM).Nearest(p.Feet)
+	}
+	if !p.Velocity.Within(maxSpeedMps) {
+		p.Velocity = clampLength(p.Velocity, maxPushedMps)
+	}
 }
 
 func (w *World) runAfterMove(worker, slot int) {

@@ -35,6 +35,8 @@ type Step struct {
 	// queued counts the effects so far, and depth how many effects in a row have led to this hook.
 	queued int
 	depth  uint8
+	// weapon is one more than the index of the weapon that the hook fires, or zero.
+	weapon uint8
 }
 
 // World returns the level, the rules and the declaration. A hook that runs on workers must not call those of its
@@ -148,7 +150,7 @@ func (s *Step) Entities(k EntityKind) []ID {
 }
 
 // An EntityStep is the Step of a hook for one entity. The hook may change the entity's Words, pose, Velocity, Owner,
-// Team and Timer.
+// Team and Timer. A solid one carries and pushes players as it is moved, and stays where it was if it would crush one.
 type EntityStep struct {
 	Step
 	*Entity

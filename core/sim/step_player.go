@@ -52,7 +52,7 @@ type TriggerContact struct {
 	// Index is into the map's triggers.
 	Index int
 	Name  string
-	// Entered is set on the first tick of the contact. Left is set on the tick after the last.
+	// Entered is set on the first tick of the contact. Left is set once it is over, unless it ends by a death.
 	Entered, Left bool
 }
 

@@ -62,9 +62,17 @@ func (w *World) runTriggerContacts() {
 				w.contacts = append(w.contacts, TriggerContact{int(i), w.level.Fixtures().Triggers[i].Name, !was, !is})
 			}
 		}
+		feet := after.Feet
 		for _, contact := range w.contacts {
 			w.runTriggerHooks(slot, contact)
 			w.applyEffects()
+		}
+		// The next tick cannot tell that the player was in a trigger which these hooks have taken them out of.
+		for _, contact := range w.contacts {
+			if !contact.Left && after.Feet != feet && !w.InTrigger(after, contact.Index) {
+				w.runTriggerHooks(slot, TriggerContact{Index: contact.Index, Name: contact.Name, Left: true})
+				w.applyEffects()
+			}
 		}
 	}
 }

@@ -151,7 +151,7 @@ func (w *World) resolveActions() {
 		}
 		switch weapon := a.weapon; {
 		case w.hookOf(weapon) != nil:
-			if w.runWeaponHook(slot, w.hookOf(weapon), Muzzle{a.shot.From, a.shot.Direction}) {
+			if w.runWeaponHook(slot, weapon, Muzzle{a.shot.From, a.shot.Direction}) {
 				w.consumeAmmo(p)
 				w.applyRecoil(p, &a.random)
 			}

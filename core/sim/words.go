@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/salient-net/salient/core/sim/decl"
 )
@@ -12,8 +13,13 @@ import (
 // PlayerWords returns the words that hold the game's state of the player.
 func (p *Player) PlayerWords() *[decl.PlayerWords]uint32 { return &p.Words }
 
-// EntityWords returns the entity's kind, and the words that hold the game's state of it.
-func (e *Entity) EntityWords() (EntityKind, *[decl.EntityWords]uint32) { return e.Kind, &e.Words }
+// EntityWords returns the entity's kind, and the words that hold the game's state of it. A nil entity has neither.
+func (e *Entity) EntityWords() (EntityKind, *[decl.EntityWords]uint32) {
+	if e == nil {
+		return 0, nil
+	}
+	return e.Kind, &e.Words
+}
 
 // MatchWords returns the words that hold the game's state of the match.
 func (f *Frame) MatchWords() *[decl.MatchWords]uint32 { return &f.Words }
@@ -28,7 +34,7 @@ type wordLayout struct {
 
 func newWordLayout(l *decl.Layout) wordLayout {
 	prepared := wordLayout{
-		initial:   l.Initial,
+		initial:   slices.Clone(l.Initial),
 		declared:  l.KnownTo(decl.Server),
 		predicted: l.KnownTo(decl.Owner),
 		kept:      l.Mask(func(f *decl.Field) bool { return f.Kept }),
@@ -38,6 +44,7 @@ func newWordLayout(l *decl.Layout) wordLayout {
 			prepared.floats = append(prepared.floats, &l.Fields[i])
 		}
 	}
+	prepared.normalize(prepared.initial, false)
 	return prepared
 }
 
@@ -58,6 +65,7 @@ func (l *wordLayout) normalize(words []uint32, partial bool) {
 	for i, bits := range mask {
 		words[i] &= bits
 	}
+	clear(words[len(mask):])
 	for _, f := range l.floats {
 		for part := range f.Parts() {
 			if value := f.Float(words, part); math.IsNaN(value) {

@@ -85,7 +85,7 @@ type World struct {
 type hookState struct {
 	lifeChanges     []lifeChange
 	contacts        []TriggerContact
-	guardedEntities [MaxEntities / 64]uint64
+	guardedEntities [EntitySlots / 64]uint64
 	// effectCount counts this tick's effects, and effectDepth is the depth of the one being carried out.
 	effectCount int
 	effectDepth uint8
@@ -121,6 +121,8 @@ type hookScratch struct {
 	playerStep PlayerStep
 	entityStep EntityStep
 	effects    []effect
+	// droppedEffect is what a hook fills in once the queue is full.
+	droppedEffect effect
 
 	playerGuards []playerGuard
 	entityGuards []entityGuard
@@ -158,7 +160,7 @@ func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, 
 	for i := range w.scratch {
 		// Preallocating keeps a steady tick from allocating.
 		const room = 64
-		w.scratch[i].effects = make([]effect, 0, room)
+		w.scratch[i].effects = make([]effect, 0, room+MaxEffects)
 		w.scratch[i].neighbours = make([]Neighbour, 0, room)
 		w.scratch[i].oneSolid = solid.NewSpace(l)
 	}

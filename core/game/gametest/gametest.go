@@ -55,10 +55,16 @@ func On(t testing.TB, g *game.Game, l *level.Level, r rules.Rules, workers int) 
 // Add spawns a player who faces -Z, and runs the two ticks that put them on the ground.
 func (m *Match) Add(team sim.Team, feet geom.Vec3) sim.ID {
 	m.t.Helper()
+	id := m.Join(team, feet)
+	m.Run(2)
+	return id
+}
+
+// Join is Add that runs no tick, so that many players can spawn in the next.
+func (m *Match) Join(team sim.Team, feet geom.Vec3) sim.ID {
 	id := sim.NewID(len(m.inputs), 1)
 	m.inputs = append(m.inputs, sim.Input{})
 	m.Commands = append(m.Commands, sim.Command{Kind: sim.Join, Player: id, Team: team}, sim.Command{Kind: sim.Spawn, Player: id, Feet: feet})
-	m.Run(2)
 	return id
 }
 

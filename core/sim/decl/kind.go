@@ -41,7 +41,7 @@ const (
 	// Static entities stay where they are put.
 	Static Motion = iota
 	// Kinematic entities move by their velocity, and to wherever their hook puts them. Nothing stops them but a player
-	// whom a solid one would crush.
+	// or a vehicle that a solid one would crush.
 	Kinematic
 	// Ballistic entities fall, bounce and come to rest.
 	Ballistic

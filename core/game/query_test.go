@@ -93,6 +93,19 @@ func TestAMaskChoosesWhatAQueryMeetsAndAWallStopsIt(t *testing.T) {
 	})
 }
 
+func TestASweepWithoutTerrainMeetsAnEntityBehindAWall(t *testing.T) {
+	g, ask := asking(game.AfterMove)
+	box := g.Kind("box", game.Traits{Variant: crate})
+	m := onYard(t, g)
+	m.Commands = []sim.Command{{Kind: sim.Place, What: box.Number(), Feet: v(0, 0, -21)}}
+	m.Add(sim.TeamA, geom.Vec3{})
+	ask(m, func(p *game.Player) {
+		if hit, _ := p.Sweep(v(0, 0.5, -18), v(0, 0, -1), 10, 0.25, sim.NonSolids); hit.Target == 0 || !near(hit.DistanceM, 2.25) {
+			t.Errorf("%+v", hit)
+		}
+	})
+}
+
 func TestAMovingSolidCarriesWhoeverStandsOnIt(t *testing.T) {
 	g := game.New("acme")
 	raft := g.Kind("raft", game.Traits{Solid: true, Motion: game.Kinematic, Prediction: game.WhenNear, Variant: game.Variant{SizeM: v(3, 0.5, 3)}})

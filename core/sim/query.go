@@ -86,7 +86,7 @@ func (s *Step) cast(from, direction geom.Vec3, rangeM, radiusM float32, mask Mas
 	}
 	c := cast{Step: s, from: from, direction: direction.Unit(), radiusM: radiusM, hit: RayHit{DistanceM: rangeM}}
 	if mask&Terrain != 0 {
-		c.meetSpace(s.w.levelSpace, 0)
+		c.meetLevel()
 	}
 	area := queryArea{ray: bvh.Segment{Origin: from, Direction: c.direction, Limit: c.hit.DistanceM}, isRay: radiusM == 0}
 	area.box = geom.Box{Min: from, Max: from}.With(from.AddScaled(c.direction, c.hit.DistanceM)).Grown(radiusM)
@@ -117,37 +117,35 @@ func rank(id ID) int {
 	return 0
 }
 
-// meetSpace tests the level if target is zero, and otherwise the one solid of the space.
-func (c *cast) meetSpace(space *solid.Space, target ID) {
-	if c.radiusM == 0 {
-		if hit, ok := space.Raycast(c.from, c.direction, c.hit.DistanceM, noSolid); ok {
-			c.stop(target, hit.DistanceM, hit.Normal, Torso)
-		}
-		return
-	}
-	for doneM := float32(0); doneM < c.hit.DistanceM; doneM += sweepPieceM {
-		motion := c.direction.Scale(min(c.hit.DistanceM-doneM, sweepPieceM))
-		hit, ok := c.scratch.probe.SweepSphere(space, c.from.AddScaled(c.direction, doneM), motion, c.radiusM, noSolid)
-		if ok && (hit.Owner != noSolid) == (target != 0) {
-			c.stop(target, doneM+hit.DistanceM, hit.Normal, Torso)
-			return
-		}
+func (c *cast) meetLevel() {
+	if c.radiusM > 0 {
+		c.sweep(0, func(from, motion geom.Vec3) (solid.Hit, bool) {
+			return c.scratch.probe.SweepSphere(c.w.levelSpace, from, motion, c.radiusM, noSolid)
+		})
+	} else if hit, ok := c.w.level.Raycast(c.from, c.direction, c.hit.DistanceM); ok {
+		c.stop(0, hit.DistanceM, hit.Normal, Torso)
 	}
 }
 
 func (c *cast) meetEntity(e *Entity) {
-	hull := c.w.shapeOf(e)
+	body := c.w.shapeAt(e)
 	if c.radiusM > 0 {
-		one := c.scratch.oneSolid
-		one.Clear()
-		one.Add(hull, e.Position, e.Rotation)
-		one.Fit()
-		c.meetSpace(one, e.ID)
-		return
-	}
-	body := solid.Place(hull, e.Pose())
-	if distanceM, normal, hit := body.Raycast(c.from, c.direction, c.hit.DistanceM); hit {
+		c.sweep(e.ID, func(from, motion geom.Vec3) (solid.Hit, bool) {
+			return c.scratch.probe.SweepSphereAgainst(&body, from, motion, c.radiusM)
+		})
+	} else if distanceM, normal, hit := body.Raycast(c.from, c.direction, c.hit.DistanceM); hit {
 		c.stop(e.ID, distanceM, normal, Torso)
+	}
+}
+
+// sweep moves the sphere a piece at a time, and stops at the target where touch first reports it.
+func (c *cast) sweep(target ID, touch func(from, motion geom.Vec3) (solid.Hit, bool)) {
+	for doneM := float32(0); doneM < c.hit.DistanceM; doneM += sweepPieceM {
+		motion := c.direction.Scale(min(c.hit.DistanceM-doneM, sweepPieceM))
+		if hit, ok := touch(c.from.AddScaled(c.direction, doneM), motion); ok {
+			c.stop(target, doneM+hit.DistanceM, hit.Normal, Torso)
+			return
+		}
 	}
 }
 

@@ -136,7 +136,6 @@ type hookScratch struct {
 	entity, rewound      Entity
 	neighbours           []Neighbour
 	playerIDs, entityIDs []ID
-	oneSolid             *solid.Space
 }
 
 // NewWorld is for package game, whose Game.NewWorld is the way to make one. It returns a world that spreads each tick
@@ -162,7 +161,6 @@ func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, 
 		const room = 64
 		w.scratch[i].effects = make([]effect, 0, room+MaxEffects)
 		w.scratch[i].neighbours = make([]Neighbour, 0, room)
-		w.scratch[i].oneSolid = solid.NewSpace(l)
 	}
 	w.noFrame.partial = true
 	copy(w.noFrame.Words[:], w.matchLayout.initial)

@@ -116,6 +116,19 @@ func (p *Probe) SweepSphere(s *Space, center, motion geom.Vec3, radiusM float32,
 	return p.sweep(s, &box, center, collide.Capsule{Radius: float64(radiusM)}, motion, skip)
 }
 
+// SweepSphereAgainst is SweepSphere for one solid alone. The hit's Owner is None.
+func (p *Probe) SweepSphereAgainst(s *Solid, center, motion geom.Vec3, radiusM float32) (Hit, bool) {
+	box := geom.Box{Min: center, Max: center}.With(center.Add(motion)).Grown(radiusM + coplanarM)
+	if !s.Bounds.Overlaps(box) {
+		return Hit{}, false
+	}
+	shape := collide.Capsule{Radius: float64(radiusM)}
+	p.batches = s.appendBatches(p.batches[:0], &box)
+	p.levelBatches = len(p.batches)
+	p.Reset(p.batches, center, &shape)
+	return p.firstTouch(shape, motion)
+}
+
 // Sweep is SweepSphere for a capsule. One that starts in something touches it only by going deeper.
 func (p *Probe) Sweep(s *Space, c level.Capsule, motion geom.Vec3, skip int) (Hit, bool) {
 	end := c
@@ -126,8 +139,13 @@ func (p *Probe) Sweep(s *Space, c level.Capsule, motion geom.Vec3, skip int) (Hi
 
 // sweep takes a shape that is relative to origin, and stays within a box.
 func (p *Probe) sweep(s *Space, box *geom.Box, origin geom.Vec3, shape collide.Capsule, motion geom.Vec3, skip int) (Hit, bool) {
-	best, owner := collide.Hit{Fraction: 1}, None
 	p.Gather(s, box, skip, origin, &shape)
+	return p.firstTouch(shape, motion)
+}
+
+// firstTouch sweeps a shape through the triangles that have been gathered for it.
+func (p *Probe) firstTouch(shape collide.Capsule, motion geom.Vec3) (Hit, bool) {
+	best, owner := collide.Hit{Fraction: 1}, None
 	for _, candidate := range p.Candidates(&shape, motion.Wide(), collide.SlopM) {
 		if t := p.Triangle(candidate.Index); t != nil && t.Cast(shape, motion.Wide(), collide.SlopM, best.Fraction, &best) {
 			owner = p.Owner(candidate.Index)

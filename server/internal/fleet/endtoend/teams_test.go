@@ -55,7 +55,8 @@ func TestTheLobbyStoresAFreeForAll(t *testing.T) {
 func TestTheLobbyStoresAMatchOfFourTeams(t *testing.T) {
 	t.Parallel()
 	const limit = 3
-	m, c := playThroughLobby(t, postgres, "--map-teams=courtyard=4", fmt.Sprint("--match-score-limit=", limit))
+	// A player who is moved for balance would leave their kills with another team than their line names.
+	m, c := playThroughLobby(t, postgres, "--map-teams=courtyard=4", "--match-team-balance=false", fmt.Sprint("--match-score-limit=", limit))
 	kills := make([]int, 4)
 	sizes := make([]int, 4)
 	for _, line := range m.Lines {

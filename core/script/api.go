@@ -100,6 +100,12 @@ func Vector2(x, y float32) Value { return vm.VectorOf(vm.Vector2, x, y, 0) }
 // Vector3 returns a Vector3.
 func Vector3(v geom.Vec3) Value { return vm.VectorOf(vm.Vector3, v.X, v.Y, v.Z) }
 
+// Vector2i returns a Vector2i.
+func Vector2i(x, y int32) Value { return vm.IntVectorOf(vm.Vector2i, x, y, 0) }
+
+// Vector3i returns a Vector3i.
+func Vector3i(x, y, z int32) Value { return vm.IntVectorOf(vm.Vector3i, x, y, z) }
+
 // Handle returns a handle of whichever class is declared where it is passed, or null for the id 0.
 func Handle(id uint32) Value { return vm.HandleOf(id) }
 

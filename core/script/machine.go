@@ -56,6 +56,9 @@ func (m *Machine) Call(in *Instance, f *Function, state []uint32, args ...Value)
 	return m.vm.Call(in.vm, f, state, args)
 }
 
+// Spend charges steps from within Print or Emit. If none are left it does not return.
+func (m *Machine) Spend(steps int64) { m.vm.Spend(steps) }
+
 // Steps returns how many the last call took.
 func (m *Machine) Steps() int64 { return m.vm.Spent() }
 

@@ -59,7 +59,7 @@ func entityProperties() []script.Property {
 		value  = script.Value
 	)
 	return []script.Property{
-		{Name: "id", Type: "int", Doc: "The id that Godot's NetEntity has.", Get: func(c call) { c.Return(intValue(c.Self())) }},
+		{Name: "id", Type: "int", Doc: "The id that Godot's NetEntity has.", Get: func(c call) { c.Return(intValue(entityIDOf(c))) }},
 		entityProperty("exists", "bool", "False for an entity that is gone.", func(entity) value { return script.Bool(true) }, nil),
 		{Name: "kind", Type: "StringName", Doc: "The name of its mechanic, or projectile, vehicle, buildable, destructible or mover.",
 			Get: func(c call) {

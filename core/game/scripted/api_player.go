@@ -137,8 +137,8 @@ func bodyProperties() []script.Property {
 		playerProperty("sprinting", "bool", "", func(_ call, p player) value { return script.Bool(p.Sprinting) }),
 		seen(playerProperty("stance", "Stance", "", func(_ call, p player) value { return intValue(p.Stance) }),
 			func(n *sim.Neighbour) value { return intValue(n.Stance) }),
-		playerProperty("vehicle", entityType, "The one that the player sits in, or null.", func(_ call, p player) value { return handle(p.Vehicle) }),
-		playerProperty("carrier", entityType, "The entity that the player stands on, or null.", func(_ call, p player) value { return handle(p.Carrier) }),
+		playerProperty("vehicle", entityType, "The one that the player sits in, or null.", func(c call, p player) value { return entityHandleOf(c, p.Vehicle) }),
+		playerProperty("carrier", entityType, "The entity that the player stands on, or null.", func(c call, p player) value { return entityHandleOf(c, p.Carrier) }),
 	}
 }
 

@@ -87,6 +87,10 @@ func Compile(base *game.Game, files []script.File) (*Game, error) {
 		c.add(header)
 	}
 	c.declareMechanics()
+	for _, s := range c.Modes {
+		_, err := DescribeMode(s)
+		c.report(err)
+	}
 	// A name may be unknown only because the script that declares it has an error.
 	if c.errors == nil {
 		c.resolveReferences()

@@ -10,14 +10,19 @@ import (
 	"github.com/salient-net/salient/core/script"
 )
 
-//go:embed game/*.gd
+//go:embed game/*.gd modes/*.gd
 var embedded embed.FS
 
 // Files returns the scripts.
-func Files() (files []script.File) {
-	entries, _ := embedded.ReadDir("game") // what is embedded can be read
+func Files() []script.File { return read("game") }
+
+// Modes returns the scripts of two modes: gun_game, and capture_the_flag with the entity flag.
+func Modes() []script.File { return read("modes") }
+
+func read(folder string) (files []script.File) {
+	entries, _ := embedded.ReadDir(folder) // what is embedded can be read
 	for _, entry := range entries {
-		source, _ := embedded.ReadFile("game/" + entry.Name())
+		source, _ := embedded.ReadFile(folder + "/" + entry.Name())
 		files = append(files, script.File{Path: entry.Name(), Source: source})
 	}
 	return files

@@ -1,0 +1,28 @@
+# Generated from the declarations that Salient's compiler uses. Do not edit.
+@warning_ignore_start("unused_parameter")
+class_name SalientTriggerMechanic
+extends SalientMechanicBase
+## What some of the map's triggers do, such as a jump pad or a pickup. It is predicted.
+##
+## jump_pad.gd is for the triggers whose names start with JumpPad or jump_pad, unless the constant TRIGGERS lists names,
+## which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre.
+
+
+## A living player has come into the trigger.
+func _on_entered(player: SalientPlayer) -> void:
+	pass
+
+
+## Runs in each tick for each player in it.
+func _on_inside(player: SalientPlayer, delta: float) -> void:
+	pass
+
+
+## A living player has left it.
+func _on_left(player: SalientPlayer) -> void:
+	pass
+
+
+## Runs in each tick, before the players move.
+func _on_tick(delta: float) -> void:
+	pass

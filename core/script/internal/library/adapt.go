@@ -1,10 +1,6 @@
 package library
 
-import (
-	"strings"
-
-	"github.com/salient-net/salient/core/script/internal/vm"
-)
+import "github.com/salient-net/salient/core/script/internal/vm"
 
 // The Go types of vectors.
 type (
@@ -47,7 +43,7 @@ var codecs = []any{
 		func(_ *machine, x float32) value { return vm.FloatOf(float64(x)) }},
 	codec[string]{stringType,
 		func(m *machine, v *value) string { return readText(m, *v) },
-		func(m *machine, s string) value { return m.NewText(vm.String, strings.Clone(s)) }},
+		func(m *machine, s string) value { return m.NewText(vm.String, s) }},
 	codec[vector2]{vm.Plain(vm.Vector2),
 		func(_ *machine, v *value) vector2 {
 			x, y, _ := v.XYZ()

@@ -7,20 +7,19 @@ const lookupSteps = 8
 
 func hasKey(m *machine, table, key, _ *value) value {
 	m.Spend(lookupSteps)
-	_, found := m.Lookup(table.Table(), *key)
-	return vm.BoolOf(found)
+	return vm.BoolOf(m.Find(table.Table(), key) != nil)
 }
 
 func getItem(m *machine, table, key, _ *value) value {
-	item, found := m.Lookup(table.Table(), *key)
-	if !found {
+	item := m.Find(table.Table(), key)
+	if item == nil {
 		missingKey(m, *key)
 	}
-	return item
+	return item.Copy()
 }
 
 func putItem(m *machine, table, key, item *value) value {
-	m.Put(table.Table(), *key, *item)
+	m.Store(table.Table(), key, item)
 	return value{}
 }
 
@@ -86,10 +85,10 @@ func defineDictionaries() {
 		return vm.BoolOf(true)
 	}, boolType, t, arrayType))
 	method("get", direct(func(m *machine, table, key, otherwise *value) value {
-		if item, found := m.Lookup(table.Table(), *key); found {
-			return item
+		if item := m.Find(table.Table(), key); item != nil {
+			return item.Copy()
 		}
-		return *otherwise
+		return otherwise.Copy()
 	}, variantType, t, Key, variantType), none)
 	method("find_key", raw(func(m *machine, a []value) value {
 		what := m.Convert(a[1], a[0].Type().Elem)

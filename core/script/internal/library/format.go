@@ -38,7 +38,7 @@ func format(m *machine, pattern value, values []value) value {
 	m.Allocate(0) // fails in a mechanic, before Go allocates
 	f := formatter{printer: newPrinter(m), values: values}
 	for rest := readText(m, pattern); rest != ""; {
-		plain, after, found := strings.Cut(rest, "%")
+		plain, after, found := cut(rest, "%")
 		f.write(plain)
 		if !found {
 			break
@@ -48,7 +48,7 @@ func format(m *machine, pattern value, values []value) value {
 	if len(f.values) > 0 {
 		m.Fail("this format has fewer placeholders than it is given values")
 	}
-	return m.NewText(vm.String, f.finish())
+	return m.NewTextOfBytes(f.finish())
 }
 
 func (f *formatter) take() value {

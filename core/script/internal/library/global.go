@@ -78,7 +78,7 @@ func defineGlobals() {
 	function("push_error", printing(vm.LevelError, ""))
 	function("push_warning", printing(vm.LevelWarning, ""))
 	function("str", variadic(raw(func(m *machine, a []value) value {
-		return m.NewText(vm.String, Join(m, a, ""))
+		return joinedText(m, a, "")
 	}, stringType, variantType)))
 	constantFunction("len", raw(lengthOf, intType, variantType))
 	constantFunction("ord", raw(func(m *machine, a []value) value {

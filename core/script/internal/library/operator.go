@@ -108,6 +108,9 @@ func negated(b *builtin) *builtin {
 	opposite := *b
 	opposite.Negate = !b.Negate
 	opposite.Run = func(m *machine, a []value) value { return vm.BoolOf(!b.Run(m, a).Bool()) }
+	if b.Op == vm.OpDirect {
+		opposite.Direct = func(m *machine, x, y, z *value) value { return vm.BoolOf(!b.Direct(m, x, y, z).Bool()) }
+	}
 	return &opposite
 }
 
@@ -161,7 +164,8 @@ func defineOperators() {
 	operator("in", of2(func(part, whole string) bool { return part != "" && strings.Contains(whole, part) }))
 	order(raw(textLess, boolType, stringType, stringType), nil)
 
-	for _, kind := range []vm.Kind{vm.String, vm.Array, vm.Packed, vm.Dictionary, vm.Object, vm.Callable, vm.Signal} {
+	equality(direct(func(m *machine, a, b, _ *value) value { return vm.BoolOf(sameText(m, *a, *b)) }, boolType, stringType, stringType))
+	for _, kind := range []vm.Kind{vm.Array, vm.Packed, vm.Dictionary, vm.Object, vm.Callable, vm.Signal} {
 		equality(raw(equalOperator, boolType, vm.Plain(kind), vm.Plain(kind)))
 	}
 	bothNull := func(_ *machine, a []value) value { return vm.BoolOf(a[0].Kind() == a[1].Kind()) }
@@ -196,5 +200,5 @@ func equalOperator(m *machine, a []value) value {
 	if a[0].Kind() == vm.Packed && a[0].Type() != a[1].Type() {
 		m.Fail("%s cannot be compared with %s", a[0].Type(), a[1].Type())
 	}
-	return vm.BoolOf(a[0].Kind().IsText() && sameText(m, a[0], a[1]) || !a[0].Kind().IsText() && equal(m, a[0], a[1], 0))
+	return vm.BoolOf(equal(m, a[0], a[1], 0))
 }

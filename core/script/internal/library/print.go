@@ -24,6 +24,15 @@ type printer struct {
 
 // Join returns values as print writes them, with a separator between them.
 func Join(m *vm.Machine, values []vm.Value, separator string) string {
+	return string(joined(m, values, separator))
+}
+
+// joinedText is Join for a script.
+func joinedText(m *machine, values []value, separator string) value {
+	return m.NewTextOfBytes(joined(m, values, separator))
+}
+
+func joined(m *machine, values []value, separator string) []byte {
 	p := newPrinter(m)
 	for i, v := range values {
 		if i > 0 {
@@ -41,11 +50,12 @@ func newPrinter(m *machine) printer {
 	return p
 }
 
-func (p *printer) finish() string {
+// finish returns the text, which lasts until the next printer is made.
+func (p *printer) finish() []byte {
 	if cap(p.text) <= maxMechanicLine {
 		p.m.Buffer = p.text
 	}
-	return string(p.text)
+	return p.text
 }
 
 func (p *printer) full() bool { return p.m.InMechanic() && len(p.text) >= maxMechanicLine }

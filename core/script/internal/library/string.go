@@ -65,7 +65,7 @@ func find(s, what string, from int) int {
 	if from < 0 || what == "" || at < 0 {
 		return -1
 	}
-	return utf8.RuneCountInString(s[:start+at])
+	return vm.CountCharacters(s[:start+at])
 }
 
 func rfind(s, what string, from int) int {
@@ -130,8 +130,13 @@ func reverse(s string) string {
 	return string(runes)
 }
 
-func split(m *machine, s, separator string, allowEmpty bool, limit int) value {
-	parts := m.NewList(vm.Named("PackedStringArray"), 0)
+var packedStrings = vm.Named("PackedStringArray")
+
+func split(m *machine, whole value, separator string, allowEmpty bool, limit int) value {
+	s := readText(m, whole)
+	// Most strings have few parts, and room for those is made at once.
+	parts := m.NewList(packedStrings, min(strings.Count(s, separator)+1, 16))
+	parts.Items = parts.Items[:0]
 	m.Hold(parts.Value())
 	defer m.Release()
 	for more := true; more; {
@@ -140,18 +145,28 @@ func split(m *machine, s, separator string, allowEmpty bool, limit int) value {
 			part, rest = s[:offset(s, 1)], s[offset(s, 1):]
 			more = rest != ""
 		} else {
-			part, rest, more = strings.Cut(s, separator)
+			part, rest, more = cut(s, separator)
 		}
 		if (part != "" || allowEmpty) && limit > 0 && len(parts.Items) == limit {
 			part, more = s, false
 		}
 		m.Spend(16)
 		if part != "" || allowEmpty {
-			m.Append(parts, m.NewText(vm.String, strings.Clone(part)))
+			m.AppendAsIs(parts, m.NewPart(&whole, part))
 		}
 		s = rest
 	}
 	return parts.Value()
+}
+
+// cut is strings.Cut, and faster if the separator is one byte and the first part is short.
+func cut(s, separator string) (before, after string, found bool) {
+	for i := 0; len(separator) == 1 && i < min(len(s), 16); i++ {
+		if s[i] == separator[0] {
+			return s[:i], s[i+1:], true
+		}
+	}
+	return strings.Cut(s, separator)
 }
 
 func getSlice(s, separator string, index int) string {
@@ -244,7 +259,9 @@ func defineStrings() {
 		return int64(hash)
 	}))
 
-	method("substr", of3(substr), vm.IntOf(-1))
+	method("substr", direct(func(m *machine, s, from, count *value) value {
+		return m.NewPart(s, substr(readText(m, *s), intArgument(*from), intArgument(*count)))
+	}, stringType, stringType, intType, intType), vm.IntOf(-1))
 	method("left", of2(left))
 	method("right", of2(right))
 	method("insert", of3(func(s string, at int, what string) string {
@@ -283,15 +300,15 @@ func defineStrings() {
 	method("to_snake_case", byCharacter(of1(func(s string) string { return strings.ReplaceAll(words(s), " ", "_") })))
 	method("to_kebab_case", byCharacter(of1(func(s string) string { return strings.ReplaceAll(words(s), " ", "-") })))
 
-	packedStrings, packedBytes := vm.Named("PackedStringArray"), vm.Named("PackedByteArray")
+	packedBytes := vm.Named("PackedByteArray")
 	method("split", raw(func(m *machine, a []value) value {
-		return split(m, readText(m, a[0]), a[1].Text(), a[2].Bool(), intArgument(a[3]))
+		return split(m, a[0], a[1].Text(), a[2].Bool(), intArgument(a[3]))
 	}, packedStrings, stringType, stringType, boolType, intType), vm.TextOf(vm.String, ""), vm.BoolOf(true), vm.IntOf(0))
 	method("join", raw(func(m *machine, a []value) value {
 		if !a[1].Kind().IsList() || a[1].Kind() == vm.Packed && a[1].Type() != packedStrings {
 			m.Fail("join() takes an Array or a PackedStringArray, but is given %s", a[1].Type())
 		}
-		return m.NewText(vm.String, Join(m, a[1].Items(), a[0].Text()))
+		return joinedText(m, a[1].Items(), a[0].Text())
 	}, stringType, stringType, variantType))
 	method("to_utf8_buffer", raw(func(m *machine, a []value) value {
 		list := m.NewList(packedBytes, len(a[0].Text()))
@@ -304,11 +321,17 @@ func defineStrings() {
 
 func defineStringSearches() {
 	lower := strings.ToLower
-	method("begins_with", of2(strings.HasPrefix))
-	method("ends_with", of2(strings.HasSuffix))
+	method("begins_with", direct(func(m *machine, s, start, _ *value) value {
+		return vm.BoolOf(strings.HasPrefix(s.Text(), readText(m, *start)))
+	}, boolType, stringType, stringType))
+	method("ends_with", direct(func(m *machine, s, end, _ *value) value {
+		return vm.BoolOf(strings.HasSuffix(s.Text(), readText(m, *end)))
+	}, boolType, stringType, stringType))
 	method("contains", of2(func(s, what string) bool { return what != "" && strings.Contains(s, what) }))
 	method("containsn", byCharacter(of2(func(s, what string) bool { return find(lower(s), lower(what), 0) >= 0 })))
-	method("find", of3(find), vm.IntOf(0))
+	method("find", direct(func(m *machine, s, what, from *value) value {
+		return vm.IntOf(int64(find(readText(m, *s), readText(m, *what), intArgument(*from))))
+	}, intType, stringType, stringType, intType), vm.IntOf(0))
 	method("findn", byCharacter(of3(func(s, what string, from int) int { return find(lower(s), lower(what), from) })), vm.IntOf(0))
 	method("rfind", of3(rfind), vm.IntOf(-1))
 	method("count", of2(countOf))

@@ -18,6 +18,7 @@ type Carrier struct {
 func (m *Machine) NewCarrier(old *Instance) *Carrier {
 	// Texts are shared and not copied, so the new instance starts with the old one's count.
 	m.instance.counted += old.counted
+	m.instance.pages = max(m.instance.pages, old.pages)
 	return &Carrier{m: m, old: old, copies: map[any]Value{old.Self.ref: m.instance.Self}}
 }
 

@@ -81,10 +81,17 @@ func (m *Machine) Resize(l *List, size int) {
 }
 
 // Append adds an element to a list.
-func (m *Machine) Append(l *List, v Value) {
-	v = m.Element(l, v)
-	m.Resize(l, len(l.Items)+1)
-	l.Items[len(l.Items)-1] = v
+func (m *Machine) Append(l *List, v Value) { m.AppendAsIs(l, m.Element(l, v)) }
+
+// AppendAsIs is Append for a clean value that needs no conversion.
+func (m *Machine) AppendAsIs(l *List, v Value) {
+	size := len(l.Items)
+	if size < cap(l.Items) {
+		l.Items = l.Items[:size+1]
+	} else {
+		m.Resize(l, size+1)
+	}
+	l.Items[size] = v
 }
 
 // Place returns the position that an index means, where -1 is the last, or fails.
@@ -104,9 +111,15 @@ func (m *Machine) SetItem(list Value, index int64, v Value) {
 	l.Items[m.Place(index, len(l.Items))] = m.Element(l, v)
 }
 
-// Freeze makes a constant's collections read-only, with all those in them.
+// Freeze makes a constant's collections read-only, with all those in them, so that goroutines can share it.
 func Freeze(v Value) {
 	switch {
+	case v.kind.IsText():
+		// A constant counts against no instance's pages.
+		if t := v.ref.(*Text); t.page != 0 || t.hash == 0 {
+			t.page = 0
+			t.hashed()
+		}
 	case v.kind.IsList() && !v.List().ReadOnly:
 		v.List().ReadOnly = true
 		for _, item := range v.Items() {

@@ -57,6 +57,12 @@ type Instance struct {
 	statics []Value
 	// counted is the live memory when it was last measured, plus all that has been allocated since.
 	counted int64
+	// serials counts the objects that have been keys of dictionaries.
+	serials uint64
+	// page is where the next short texts go, after pageUsed words. pages is its number.
+	page     []uint32
+	pageUsed int
+	pages    uint32
 }
 
 // A Machine runs one call at a time.

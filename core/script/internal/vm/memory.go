@@ -1,7 +1,5 @@
 package vm
 
-import "unicode/utf8"
-
 // What things count against the quota. The figures are near their real sizes, and the same on every platform.
 const (
 	valueBytes  = 32
@@ -67,37 +65,27 @@ func (m *Machine) Release() {
 	m.held = m.held[:len(m.held)-1]
 }
 
-// NewText returns a String or a StringName. It keeps s, which must not be a small part of a larger string.
-func (m *Machine) NewText(kind Kind, s string) Value {
-	m.Allocate(valueBytes + int64(len(s)))
-	return TextOf(kind, s)
-}
-
-// Concatenate returns the String of two texts.
-func (m *Machine) Concatenate(a, b Value) Value {
-	m.Allocate(valueBytes + int64(len(a.Text())+len(b.Text())))
-	return Value{kind: String, ref: &Text{a.Text() + b.Text(), a.Length() + b.Length()}}
-}
-
-// HostText returns a text that the host already has. A mechanic's lasts until its call ends.
+// HostText returns a copy of a text of the host. A mechanic's lasts until its call ends.
 func (m *Machine) HostText(kind Kind, s string) Value {
 	if !m.mechanic {
 		return m.NewText(kind, s)
 	}
-	m.reserveScratch(headerBytes)
-	m.scratch.texts = append(m.scratch.texts, Text{s, utf8.RuneCountInString(s)})
-	return Value{kind: kind, ref: &m.scratch.texts[len(m.scratch.texts)-1]}
+	m.reserveScratch(valueBytes + int64(len(s)))
+	start := len(m.scratch.texts)
+	m.scratch.texts = m.scratch.texts[:start+textWords(len(s))]
+	return textIn(m.scratch.texts[start:], kind, s, CountCharacters(s))
 }
 
 // A census adds up what can be reached from some values.
 type census struct {
 	seen    map[any]struct{}
+	pages   map[uint32]bool
 	pending []any
 	bytes   int64
 }
 
 func (m *Machine) measure() int64 {
-	c := census{seen: map[any]struct{}{}}
+	c := census{seen: map[any]struct{}{}, pages: map[uint32]bool{}}
 	c.visit(m.instance.Self)
 	c.visit(m.instance.statics...)
 	c.visit(m.registers[:m.top]...)
@@ -125,7 +113,12 @@ func (c *census) visit(values ...Value) {
 func (c *census) count(ref any) {
 	switch ref := ref.(type) {
 	case *Text:
-		c.bytes += valueBytes + int64(len(ref.utf8))
+		if ref.page == 0 {
+			c.bytes += valueBytes + int64(ref.size)
+		} else if !c.pages[ref.page] {
+			c.pages[ref.page] = true
+			c.bytes += pageBytes
+		}
 	case *List:
 		c.bytes += headerBytes + int64(cap(ref.Items))*valueBytes
 		c.visit(ref.Items...)
@@ -155,7 +148,7 @@ func (c *census) count(ref any) {
 type scratch struct {
 	bytes int64
 	lists []List
-	texts []Text
+	texts []uint32
 	items []Value
 	// opened are the arrays of the state that the call has read into lists.
 	opened []openedArray
@@ -164,7 +157,7 @@ type scratch struct {
 func newScratch(bytes int64) scratch {
 	return scratch{
 		lists:  make([]List, 0, bytes/headerBytes),
-		texts:  make([]Text, 0, bytes/headerBytes),
+		texts:  make([]uint32, 0, bytes/4),
 		items:  make([]Value, 0, bytes/valueBytes),
 		opened: make([]openedArray, 0, MaxStateWords),
 	}

@@ -70,6 +70,8 @@ type Record struct {
 	Class       *Class
 	Fields      []Value
 	Connections []Connection
+	// serial is its hash as a key, or 0 if it has not been one.
+	serial uint64
 }
 
 // A Connection is a Callable that a signal of a Record calls.

@@ -108,13 +108,6 @@ func (v *Value) vec3() geom.Vec3 {
 
 func (v *Value) setVec3(kind Kind, a geom.Vec3) { v.setVector(kind, a.X, a.Y, a.Z) }
 
-func (v *Value) word(i uint64) uint32 {
-	if i == 2 {
-		return v.z
-	}
-	return uint32(v.bits >> (32 * i))
-}
-
 // next advances a loop over anything but a list. The state is the subject, a position, and a dictionary's version.
 func (m *Machine) next(state []Value, into *Value) bool {
 	subject, position := state[0], &state[1].bits

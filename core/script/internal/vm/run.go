@@ -160,7 +160,7 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 		case OpZ:
 			r[in.A].setFloat(float64(r[in.B].vec3().Z))
 		case OpIntPart:
-			r[in.A].setInt(uint64(int32(r[in.B].word(in.K))))
+			r[in.A].setInt(uint64(int32(r[in.B].words()[in.K])))
 		case OpWithPart:
 			x, y, z := r[in.B].xyz()
 			switch part := float32(r[in.C].float()); in.K {
@@ -189,9 +189,9 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 		case OpDistance:
 			r[in.A].setFloat(float64(r[in.C].Padded().Sub(r[in.B].Padded()).Length()))
 		case OpAddIntVector:
-			a, b := &r[in.B], &r[in.C]
-			xy := uint64(uint32(a.bits+b.bits)) | (a.bits>>32+b.bits>>32)<<32
-			r[in.A].setScalar(&Value{bits: xy, z: a.z + b.z, kind: a.kind})
+			a, b := r[in.B].words(), r[in.C].words()
+			*r[in.A].words() = [3]uint32{a[0] + b[0], a[1] + b[1], a[2] + b[2]}
+			r[in.A].kind = r[in.B].kind
 
 		case OpItem:
 			items, i := r[in.B].ref.(*List).Items, r[in.C].bits

@@ -46,7 +46,9 @@ func (p *Program) Decode(t *Type, words []uint32) Value {
 		}
 		return Value{kind: Handle, bits: uint64(words[0]), ref: t.Class}
 	case Vector3, Vector3i:
-		return Value{kind: t.Kind, bits: uint64(words[0]) | uint64(words[1])<<32, z: words[2]}
+		return IntVectorOf(t.Kind, int32(words[0]), int32(words[1]), int32(words[2]))
+	case Vector2, Vector2i:
+		return IntVectorOf(t.Kind, int32(words[0]), int32(words[1]), 0)
 	default:
 		return Value{kind: t.Kind, bits: uint64(words[0]) | uint64(words[1])<<32}
 	}
@@ -68,9 +70,10 @@ func (p *Program) Encode(v Value, words []uint32) (known bool) {
 		v.setVector(v.kind, parts.X, parts.Y, parts.Z)
 	default:
 	}
-	words[0], words[1] = uint32(v.bits), uint32(v.bits>>32)
-	if v.kind.Parts() == 3 {
-		words[2] = v.z
+	if count := v.kind.Parts(); count > 0 {
+		copy(words, v.words()[:count])
+	} else {
+		words[0], words[1] = uint32(v.bits), uint32(v.bits>>32)
 	}
 	return true
 }

@@ -1,12 +1,8 @@
 package vm
 
-import (
-	"math"
-	"slices"
-)
+import "math/bits"
 
-// A Table is the content of a Dictionary. It keeps the order in which keys were added. Its Go maps only find entries,
-// and are never walked.
+// A Table is the content of a Dictionary. It keeps the order in which keys were added.
 type Table struct {
 	Type     *Type
 	ReadOnly bool
@@ -14,21 +10,15 @@ type Table struct {
 	// erased counts the entries that are marked as erased, and version all removals so far.
 	erased  int
 	version uint64
-	ints    map[int64]int32
-	texts   map[string]int32
-	others  map[otherKey]int32
+	// slots is a hash table with linear probing. It holds positions in entries plus 1, and is at most half full. The
+	// hashes are the same on every platform, so each probe can cost a step, which bounds keys that are made to collide.
+	slots []int32
 }
 
 // An entry has been erased if the kind of its key is Void.
-type entry struct{ key, value Value }
-
-// An otherKey is a key that is neither an int nor a text, in a form in which equal keys have equal bits.
-type otherKey struct {
-	bits   uint64
-	z      uint32
-	kind   Kind
-	record *Record
-	class  *Class
+type entry struct {
+	key, value Value
+	hash       uint32
 }
 
 // NewTable returns an empty dictionary.
@@ -52,84 +42,52 @@ func (t *Table) All(yield func(key, value Value) bool) {
 	}
 }
 
-func (m *Machine) otherKey(v Value) otherKey {
-	key := otherKey{bits: v.bits, kind: v.kind}
-	switch v.kind {
-	case Nil, Bool, Vector2i:
-	case Vector3i:
-		key.z = v.z
-	case Float:
-		key.bits = math.Float64bits(v.Float())
-		if v.float() == 0 {
-			key.bits = 0
+// Find returns the value of a key, which stays in its place until the table changes, or nil.
+func (m *Machine) Find(t *Table, key *Value) *Value {
+	if key.kind != t.Type.Key.Kind || key.kind > StringName {
+		converted := m.Convert(*key, t.Type.Key)
+		return m.find(t, &converted).valueOrNil()
+	}
+	return m.find(t, key).valueOrNil()
+}
+
+func (e *entry) valueOrNil() *Value {
+	if e == nil {
+		return nil
+	}
+	return &e.value
+}
+
+// find returns the entry of a converted key, or nil.
+func (m *Machine) find(t *Table, key *Value) *entry {
+	var hash uint32
+	if key.kind == Int {
+		hash = mix(key.bits)
+	} else {
+		hash = m.hashKey(key)
+	}
+	if len(t.slots) == 0 {
+		return nil
+	}
+	for slot := firstSlot(hash, t.slots); t.slots[slot] != 0; slot = (slot + 1) & (len(t.slots) - 1) {
+		e := &t.entries[t.slots[slot]-1]
+		if e.hash == hash && (key.kind == Int && e.key.kind == Int && key.bits == e.key.bits || m.sameKey(key, &e.key)) {
+			return e
 		}
-	case Vector2, Vector3:
-		parts := v.Vec3()
-		key.bits = uint64(keyBits(parts.X)) | uint64(keyBits(parts.Y))<<32
-		key.z = keyBits(parts.Z)
-	case Object:
-		key.record = v.Record()
-	case Handle:
-		key.class, _ = v.ref.(*Class)
-	default:
-		m.Fail("%s cannot be the key of a dictionary; use a number, a string, a vector or an object", v.Type())
+		m.Spend(1)
 	}
-	return key
+	return nil
 }
 
-func keyBits(x float32) uint32 {
-	if x == 0 {
-		return 0
-	}
-	return math.Float32bits(x)
-}
-
-// find returns the position of a converted key, or -1. The maps hold positions plus 1.
-func (m *Machine) find(t *Table, key Value) int {
-	switch key.kind {
-	case Int:
-		return int(t.ints[key.Int()]) - 1
-	case String, StringName:
-		m.SpendOnBytes(len(key.Text()))
-		return int(t.texts[key.Text()]) - 1
-	default:
-		return int(t.others[m.otherKey(key)]) - 1
-	}
-}
-
-// index records the position of a key, or forgets the key if that is -1.
-func (m *Machine) index(t *Table, key Value, position int) {
-	switch key.kind {
-	case Int:
-		setIndex(&t.ints, key.Int(), position)
-	case String, StringName:
-		setIndex(&t.texts, key.Text(), position)
-	default:
-		setIndex(&t.others, m.otherKey(key), position)
-	}
-}
-
-func setIndex[K comparable](index *map[K]int32, key K, position int) {
-	if position < 0 {
-		delete(*index, key)
-		return
-	}
-	if *index == nil {
-		*index = map[K]int32{}
-	}
-	(*index)[key] = int32(position + 1)
-}
+// firstSlot takes the top bits of a hash.
+func firstSlot(hash uint32, slots []int32) int { return int(uint64(hash) * uint64(len(slots)) >> 32) }
 
 // Lookup returns the value of a key.
 func (m *Machine) Lookup(t *Table, key Value) (Value, bool) {
-	if key.kind != Int || t.Type.Key.Kind != Int {
-		key = m.Convert(key, t.Type.Key)
+	if found := m.Find(t, &key); found != nil {
+		return *found, true
 	}
-	i := m.find(t, key)
-	if i < 0 {
-		return Value{}, false
-	}
-	return t.entries[i].value, true
+	return Value{}, false
 }
 
 func (m *Machine) checkWritable(t *Table) {
@@ -138,29 +96,64 @@ func (m *Machine) checkWritable(t *Table) {
 	}
 }
 
+// Store is Put for values that are in registers.
+func (m *Machine) Store(t *Table, key, value *Value) {
+	if !t.ReadOnly && (value.kind == t.Type.Elem.Kind && value.kind <= StringName || t.Type.Elem.Kind == Variant) {
+		if found := m.Find(t, key); found != nil {
+			found.set(value)
+			return
+		}
+	}
+	m.Put(t, *key, *value)
+}
+
 // Put sets the value of a key.
 func (m *Machine) Put(t *Table, key, value Value) {
 	m.checkWritable(t)
 	key, value = m.Convert(key, t.Type.Key), m.Convert(value, t.Type.Elem)
-	if i := m.find(t, key); i >= 0 {
-		t.entries[i].value = value
+	if e := m.find(t, &key); e != nil {
+		e.value = value
 		return
 	}
 	m.Allocate(entryBytes)
-	m.index(t, key, len(t.entries))
-	t.entries = append(t.entries, entry{key, value})
+	if 2*len(t.entries) >= len(t.slots) {
+		t.slots = m.index(t.entries)
+	}
+	hash := m.hashKey(&key)
+	t.slots[m.freeSlot(t.slots, t.entries, hash)] = int32(len(t.entries) + 1)
+	t.entries = append(t.entries, entry{key, value, hash})
+}
+
+// freeSlot returns the first slot for a hash that is empty, or whose entry has been erased.
+func (m *Machine) freeSlot(slots []int32, entries []entry, hash uint32) int {
+	slot := firstSlot(hash, slots)
+	for slots[slot] != 0 && entries[slots[slot]-1].key.kind != Void {
+		m.Spend(1)
+		slot = (slot + 1) & (len(slots) - 1)
+	}
+	return slot
+}
+
+// index returns new slots with room for one more entry. If it runs out of steps, the table is still as it was.
+func (m *Machine) index(entries []entry) []int32 {
+	slots := make([]int32, max(8, 2<<bits.Len(uint(len(entries)))))
+	for i := range entries {
+		if entries[i].key.kind != Void {
+			slots[m.freeSlot(slots, entries, entries[i].hash)] = int32(i + 1)
+		}
+	}
+	return slots
 }
 
 // Erase removes a key, and reports whether it was there.
 func (m *Machine) Erase(t *Table, key Value) bool {
 	m.checkWritable(t)
 	key = m.Convert(key, t.Type.Key)
-	i := m.find(t, key)
-	if i < 0 {
+	e := m.find(t, &key)
+	if e == nil {
 		return false
 	}
-	m.index(t, key, -1)
-	t.entries[i] = entry{key: Value{kind: Void}}
+	*e = entry{key: Value{kind: Void}}
 	t.erased++
 	t.version++
 	if t.erased > t.Len()+8 {
@@ -171,16 +164,14 @@ func (m *Machine) Erase(t *Table, key Value) bool {
 
 // compact drops the erased entries. Those who added the entries have paid for it.
 func (m *Machine) compact(t *Table) {
-	entries := slices.Clone(slices.DeleteFunc(t.entries, func(e entry) bool { return e.key.kind == Void }))
-	*t = Table{Type: t.Type, entries: entries, version: t.version}
-	bytes := 0
-	for i, e := range entries {
-		m.index(t, e.key, i)
-		if e.key.kind.IsText() {
-			bytes += len(e.key.Text())
+	entries := make([]entry, 0, t.Len())
+	for _, e := range t.entries {
+		if e.key.kind != Void {
+			entries = append(entries, e)
 		}
 	}
-	m.SpendOnBytes(bytes)
+	t.slots = m.index(entries)
+	t.entries, t.erased = entries, 0
 }
 
 // Clear removes every key.

@@ -134,10 +134,7 @@ func (t *Type) Converts(from *Type) bool {
 	}
 }
 
-var (
-	emptyText    = &Text{}
-	emptyClosure = &Closure{}
-)
+var emptyClosure = &Closure{}
 
 // Zero returns what a variable of a type holds before it is set.
 func (m *Machine) Zero(t *Type) Value {

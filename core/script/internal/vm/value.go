@@ -4,7 +4,7 @@ package vm
 
 import (
 	"math"
-	"unicode/utf8"
+	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 )
@@ -58,19 +58,13 @@ func (k Kind) Parts() int {
 
 // A Value is what a register, a variable or an element holds. The zero Value is null.
 type Value struct {
-	// bits holds a number, a handle's id, or the first two parts of a vector.
+	// bits holds a number, a handle's id, or the first two parts of a vector, which only words and parts may reach.
 	bits uint64
 	// z is the third part of a vector, and means nothing in any other value.
 	z    uint32
 	kind Kind
 	// ref is always a pointer, so nothing is boxed. Typed instructions leave an old one in their register; see Clean.
 	ref any
-}
-
-// A Text is the content of a String or a StringName.
-type Text struct {
-	utf8   string
-	length int
 }
 
 // BoolOf returns a bool.
@@ -95,12 +89,9 @@ func VectorOf(kind Kind, x, y, z float32) (v Value) {
 
 // IntVectorOf returns a Vector2i or a Vector3i.
 func IntVectorOf(kind Kind, x, y, z int32) Value {
-	return Value{kind: kind, bits: uint64(uint32(x)) | uint64(uint32(y))<<32, z: uint32(z)}
-}
-
-// TextOf returns a String or a StringName that counts against no quota.
-func TextOf(kind Kind, s string) Value {
-	return Value{kind: kind, ref: &Text{s, utf8.RuneCountInString(s)}}
+	v := Value{kind: kind}
+	*v.words() = [3]uint32{uint32(x), uint32(y), uint32(z)}
+	return v
 }
 
 // HandleOf returns a handle, or null for the id 0. It gets its class from Machine.Adopt.
@@ -145,40 +136,34 @@ func canonical(x float32) float32 {
 }
 
 // XYZ returns the parts of a Vector2 or a Vector3 as they are.
-func (v Value) XYZ() (x, y, z float32) {
-	return math.Float32frombits(uint32(v.bits)), math.Float32frombits(uint32(v.bits >> 32)), math.Float32frombits(v.z)
-}
+func (v Value) XYZ() (x, y, z float32) { return v.xyz() }
 
 // Ints returns the parts of a Vector2i or a Vector3i.
-func (v Value) Ints() (x, y, z int32) { return int32(v.bits), int32(v.bits >> 32), int32(v.z) }
+func (v Value) Ints() (x, y, z int32) {
+	words := v.words()
+	return int32(words[0]), int32(words[1]), int32(words[2])
+}
 
 // Part returns one part of any vector.
 func (v Value) Part(i int) Value {
-	word := [3]uint32{uint32(v.bits), uint32(v.bits >> 32), v.z}[i]
 	if v.kind >= Vector2i {
-		return IntOf(int64(int32(word)))
+		return IntOf(int64(int32(v.words()[i])))
 	}
-	return FloatOf(float64(math.Float32frombits(word)))
+	return FloatOf(float64(v.parts()[i]))
 }
 
 // WithPart returns a vector with one part replaced by a float, or for an integer vector by an int.
 func (v Value) WithPart(i int, part Value) Value {
-	words := [3]uint32{uint32(v.bits), uint32(v.bits >> 32), v.z}
-	words[i] = uint32(part.bits)
-	if v.kind < Vector2i {
-		words[i] = math.Float32bits(float32(part.float()))
+	if v.kind >= Vector2i {
+		v.words()[i] = uint32(part.bits)
+	} else {
+		v.parts()[i] = float32(part.float())
 	}
-	return Value{kind: v.kind, bits: uint64(words[0]) | uint64(words[1])<<32, z: words[2]}
+	return v.Clean()
 }
 
 // Handle returns a handle's id, or 0 for null.
 func (v Value) Handle() uint32 { return uint32(v.bits) }
-
-// Text returns a String or a StringName.
-func (v Value) Text() string { return v.ref.(*Text).utf8 }
-
-// Length returns the number of characters of a String or a StringName.
-func (v Value) Length() int { return v.ref.(*Text).length }
 
 // Items returns the elements of an array or the fields of a struct, without copying them.
 func (v Value) Items() []Value { return v.List().Items }
@@ -250,9 +235,19 @@ func (v Value) Truth() bool {
 
 func (v *Value) float() float64 { return math.Float64frombits(v.bits) }
 
+// words and parts lay an array over bits and z. The processor can then load and store a part by itself, where shifting
+// it into and out of bits would double the delay of each operation on a vector.
+func (v *Value) words() *[3]uint32 { return (*[3]uint32)(unsafe.Pointer(v)) }
+
+func (v *Value) parts() *[3]float32 { return (*[3]float32)(unsafe.Pointer(v)) }
+
 func (v *Value) xyz() (x, y, z float32) {
-	return math.Float32frombits(uint32(v.bits)), math.Float32frombits(uint32(v.bits >> 32)), math.Float32frombits(v.z)
+	parts := v.parts()
+	return parts[0], parts[1], parts[2]
 }
+
+// Copy returns the value, and is faster than * if it was just stored.
+func (v *Value) Copy() Value { return Value{bits: v.bits, z: v.z, kind: v.kind, ref: v.ref} }
 
 // set copies a field at a time. A wider load of fields that were just stored one by one stalls the processor.
 func (v *Value) set(from *Value) {
@@ -275,7 +270,8 @@ func (v *Value) setInt(n uint64) { v.bits, v.kind = n, Int }
 func (v *Value) setFloat(x float64) { v.bits, v.kind = math.Float64bits(x), Float }
 
 func (v *Value) setVector(kind Kind, x, y, z float32) {
-	v.bits = uint64(math.Float32bits(x)) | uint64(math.Float32bits(y))<<32
-	v.z = math.Float32bits(z)
+	parts := v.parts()
+	parts[0], parts[1] = x, y
+	parts[2] = z
 	v.kind = kind
 }

@@ -3,6 +3,13 @@ extends RefCounted
 ## number that depends on all of its work.
 
 
+class Score:
+	var points := 0
+
+	func add(more: int) -> void:
+		points += more
+
+
 ## Steers a body towards a goal, under gravity and with a bounce.
 func vectors() -> int:
 	var position := Vector3(0.0, 5.0, 0.0)
@@ -22,6 +29,25 @@ func vectors() -> int:
 		if position.y < 0.0 and velocity.dot(Vector3.UP) < 0.0:
 			velocity.y = -velocity.y
 	return arrivals * 1000000 + int(position.x * 1000.0)
+
+
+## Calls the methods of vectors that take square roots, each on the result of the last.
+func steering() -> int:
+	var place := Vector3.ZERO
+	var heading := Vector2.RIGHT
+	for _round in 1500000:
+		var goal := Vector3(heading.x, 1.0, heading.y) * 20.0
+		place = place.lerp(goal, 0.1).move_toward(goal, 0.05) + place.direction_to(goal).limit_length(0.5)
+		heading = (heading + Vector2(-heading.y, heading.x) * 0.1).normalized()
+	return int(place.length() * 1000.0)
+
+
+## Takes sines and cosines, which Godot leaves to the C library.
+func trigonometry() -> int:
+	var total := 0.0
+	for index in 2000000:
+		total += sin(index * 0.01) * cos(index * 0.02)
+	return int(total * 1000.0)
 
 
 ## Counts the steps of Collatz sequences.
@@ -66,6 +92,17 @@ func arrays() -> int:
 		for prime in primes:
 			total = (total * 31 + prime) % 1000003
 	return total
+
+
+## Sorts objects with a lambda.
+func objects() -> int:
+	var scores: Array[Score] = []
+	for index in 30000:
+		var score := Score.new()
+		score.add(index * 7919 % 1000)
+		scores.append(score)
+	scores.sort_custom(func(a: Score, b: Score) -> bool: return a.points > b.points)
+	return scores[10000].points
 
 
 ## Keeps scores by number and by name, with look-ups, insertions and removals.

@@ -10,13 +10,7 @@ func hasKey(m *machine, table, key, _ *value) value {
 	return vm.BoolOf(m.Find(table.Table(), key) != nil)
 }
 
-func getItem(m *machine, table, key, _ *value) value {
-	item := m.Find(table.Table(), key)
-	if item == nil {
-		missingKey(m, *key)
-	}
-	return item.Copy()
-}
+func getItem(m *machine, table, key, _ *value) value { return *m.Entry(table.Table(), key) }
 
 func putItem(m *machine, table, key, item *value) value {
 	m.Store(table.Table(), key, item)

@@ -100,14 +100,6 @@ func CallByName(name string, used bool) *vm.Builtin {
 	}, variantType, variantType))
 }
 
-func missingKey(m *machine, key value) {
-	text := key.Type().Name
-	if key.Kind() <= vm.StringName {
-		text = Join(m, []value{key}, "")
-	}
-	m.Fail("the dictionary has no key %.60q; test with has(), or use get() with a default", text)
-}
-
 func index(m *machine, key value) int64 {
 	if !key.Kind().IsNumber() {
 		m.Fail("an index must be a number, but this is %s", key.Type())
@@ -205,7 +197,9 @@ func Subscript(base *vm.Type) (read, write *vm.Builtin) {
 	case base.Kind.IsList():
 		key, item = intType, base.Elem
 	case base.Kind == vm.Dictionary:
-		return pure(direct(getItem, base.Elem, base, base.Key)), changing(direct(putItem, voidType, base, base.Key, base.Elem))
+		read = fast(vm.OpEntry, direct(getItem, base.Elem, base, base.Key))
+		write = fast(vm.OpSetEntry, direct(putItem, voidType, base, base.Key, base.Elem))
+		return pure(read), changing(write)
 	case base.Kind == vm.String:
 		key, item = intType, stringType
 	case base.Kind.Parts() > 0:

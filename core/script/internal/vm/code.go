@@ -85,6 +85,9 @@ const (
 	OpItem
 	// OpSetItem sets B[C] to T.
 	OpSetItem
+	// OpEntry and OpSetEntry are the same for a dictionary.
+	OpEntry
+	OpSetEntry
 	OpSize
 	OpAppend
 	// OpField sets A to field K of B, and OpSetField sets that field to A. The next two pairs are alike.

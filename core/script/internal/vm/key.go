@@ -1,6 +1,9 @@
 package vm
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // A plainKey is a key of a dictionary that holds no reference, in a form in which equal keys have equal bits.
 type plainKey struct {
@@ -78,4 +81,20 @@ func (m *Machine) sameKey(a, b *Value) bool {
 		return a.Same(*b)
 	}
 	return a.plainKey() == b.plainKey()
+}
+
+func describeKey(v Value) string {
+	switch {
+	case v.kind.IsText():
+		return fmt.Sprintf("%.60q", v.Text())
+	case v.kind == Int:
+		return fmt.Sprint(v.Int())
+	case v.kind == Float:
+		return fmt.Sprint(v.Float())
+	case v.kind.Parts() == 2:
+		return "(" + describeKey(v.Part(0)) + ", " + describeKey(v.Part(1)) + ")"
+	case v.kind.Parts() == 3:
+		return "(" + describeKey(v.Part(0)) + ", " + describeKey(v.Part(1)) + ", " + describeKey(v.Part(2)) + ")"
+	}
+	return "for this " + v.Type().Name
 }

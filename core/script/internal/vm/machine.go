@@ -75,6 +75,8 @@ type Machine struct {
 
 	limits    Limits
 	registers []Value
+	// room is how many registers may be used. After them there is space for a whole window.
+	room int
 	// top is the first register after those of the running function, and used the highest that top has been.
 	top, used int
 	depth     int
@@ -91,7 +93,8 @@ type Machine struct {
 
 // NewMachine returns a machine with its registers.
 func NewMachine(limits Limits) *Machine {
-	m := &Machine{limits: limits, registers: make([]Value, MaxRegisters+limits.Depth*registersPerCall)}
+	room := MaxRegisters + limits.Depth*registersPerCall
+	m := &Machine{limits: limits, registers: make([]Value, room+MaxRegisters), room: room}
 	m.Native.Items = make([]Value, 0, 1024)
 	return m
 }
@@ -306,7 +309,7 @@ func (m *Machine) Push(count int) []Value {
 func (m *Machine) Pop(frame []Value) { m.top -= len(frame) }
 
 func (m *Machine) extend() {
-	if m.top > len(m.registers) {
+	if m.top > m.room {
 		m.failDepth()
 	}
 	m.used = m.top
@@ -321,7 +324,7 @@ type Folder struct{ m *Machine }
 
 // NewFolder returns a Folder.
 func NewFolder(limits Limits) Folder {
-	return Folder{&Machine{limits: limits, steps: limits.Steps, instance: &Instance{}, registers: make([]Value, 64)}}
+	return Folder{&Machine{limits: limits, steps: limits.Steps, instance: &Instance{}, registers: make([]Value, 64), room: 64}}
 }
 
 // Fold returns what a pure builtin gives, or why it fails.

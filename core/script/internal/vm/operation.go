@@ -2,9 +2,21 @@ package vm
 
 import (
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/salient-net/salient/core/geom"
 )
+
+// A window has the registers of the running function first.
+type window [MaxRegisters]Value
+
+// at needs no test of bounds, since MaxRegisters is a power of two.
+func (w *window) at(register uint16) *Value { return &w[register%MaxRegisters] }
+
+// next returns the instruction after one that is not OpReturn. There is one, since every function ends with OpReturn.
+func (in *Instruction) next() *Instruction {
+	return (*Instruction)(unsafe.Add(unsafe.Pointer(in), unsafe.Sizeof(*in)))
+}
 
 // loop charges a round of a loop, and returns where it starts.
 func (m *Machine) loop(in *Instruction) int {

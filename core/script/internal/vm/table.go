@@ -2,6 +2,9 @@ package vm
 
 import "math/bits"
 
+// lookupSteps is what finding a key costs, beside its probes and its bytes.
+const lookupSteps = 8
+
 // A Table is the content of a Dictionary. It keeps the order in which keys were added.
 type Table struct {
 	Type     *Type
@@ -44,11 +47,35 @@ func (t *Table) All(yield func(key, value Value) bool) {
 
 // Find returns the value of a key, which stays in its place until the table changes, or nil.
 func (m *Machine) Find(t *Table, key *Value) *Value {
-	if key.kind != t.Type.Key.Kind || key.kind > StringName {
+	if key.kind != t.Type.Key.Kind && t.Type.Key.Kind != Variant || key.kind > StringName {
 		converted := m.Convert(*key, t.Type.Key)
 		return m.find(t, &converted).valueOrNil()
 	}
+	// Most keys are in their first slot, and are ints or the very same text.
+	hash := mix(key.bits)
+	text, isText := key.ref.(*Text)
+	isText = isText && key.kind >= String
+	if isText {
+		hash = text.hash
+	}
+	if len(t.slots) > 0 && (key.kind == Int || isText && text.size < bytesPerStep) {
+		if position := t.slots[firstSlot(hash, t.slots)]; position != 0 {
+			e := &t.entries[position-1]
+			if e.key.kind == key.kind && (isText && e.key.ref == key.ref && hash != 0 || !isText && e.key.bits == key.bits) {
+				return &e.value
+			}
+		}
+	}
 	return m.find(t, key).valueOrNil()
+}
+
+// Entry is Find for a key that must be there.
+func (m *Machine) Entry(t *Table, key *Value) *Value {
+	found := m.Find(t, key)
+	if found == nil {
+		m.Fail("the dictionary has no key %s; test with has(), or use get() with a default", describeKey(*key))
+	}
+	return found
 }
 
 func (e *entry) valueOrNil() *Value {

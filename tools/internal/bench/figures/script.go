@@ -7,7 +7,9 @@ import (
 )
 
 // ScriptFunctions are the functions of tools/peers/gdscript/workload.gd.
-var ScriptFunctions = []string{"vectors", "integers", "calls", "arrays", "dictionaries", "strings"}
+var ScriptFunctions = []string{
+	"vectors", "steering", "trigonometry", "integers", "calls", "arrays", "objects", "dictionaries", "strings",
+}
 
 // ScriptName names the results of one of ScriptFunctions on an engine: godot or salient.
 func ScriptName(function, engine string) string {

@@ -20,27 +20,29 @@ func run() -> void:
 	`
 	const wide = "var a := []; for i in 60: a = [a, a]\n\t"
 	for body, want := range map[string][2]string{
-		"while true: pass":                                            {"8", "steps"},
-		"for i in 1 << 62: pass":                                      {"8", "steps"},
-		"for x in INF: pass":                                          {"8", "steps"},
-		"run()":                                                       {"8", "nested too deep"},
-		"[1].map(func(x): run())":                                     {"8", "nested too deep"},
-		"print(Loud.new())":                                           {"3", "nested too deep"},
-		"while true: text += text":                                    {"8", "memory"},
-		"while true: kept.append([])":                                 {"8", "memory"},
-		"var d := {}; for i in 1 << 30: d[i] = i":                     {"8", "memory"},
-		"kept.resize(1 << 40)":                                        {"8", "memory"},
-		"text.repeat(2000000000)":                                     {"8", "memory"},
-		"text.lpad(2000000000)":                                       {"8", "memory"},
-		"print(('%999999999d' + text) % 1)":                           {"8", "memory"},
-		"range(2000000000)":                                           {"8", "memory"},
-		"kept.resize(2000); while true: kept.has(1)":                  {"8", "steps"},
-		"kept = range(2000); while true: kept.sort()":                 {"8", "steps"},
-		"kept.append(kept); print(kept)":                              {"8", "holds itself"},
-		"kept.append(kept); kept.duplicate(true)":                     {"8", "holds itself"},
-		wide + "print(a)":                                             {"9", "steps"},
-		wide + "a.duplicate(true)":                                    {"9", "memory"},
-		"kept = range(40); kept.sort_custom(func(a, b): return true)": {"8", "strict order"},
+		"while true: pass":                           {"8", "steps"},
+		"for i in 1 << 62: pass":                     {"8", "steps"},
+		"for x in INF: pass":                         {"8", "steps"},
+		"run()":                                      {"8", "nested too deep"},
+		"[1].map(func(x): run())":                    {"8", "nested too deep"},
+		"print(Loud.new())":                          {"3", "nested too deep"},
+		"while true: text += text":                   {"8", "memory"},
+		"while true: kept.append([])":                {"8", "memory"},
+		"var d := {}; for i in 1 << 30: d[i] = i":    {"8", "memory"},
+		"kept.resize(1 << 40)":                       {"8", "memory"},
+		"text.repeat(2000000000)":                    {"8", "memory"},
+		"text.lpad(2000000000)":                      {"8", "memory"},
+		"print(('%999999999d' + text) % 1)":          {"8", "memory"},
+		"range(2000000000)":                          {"8", "memory"},
+		"kept.resize(2000); while true: kept.has(1)": {"8", "steps"},
+		// 1018231460777725123 is the inverse of the hash's factor, but for its sign, so these keys collide.
+		"var d := {}; for i in 1200: d[i * 1018231460777725123] = i": {"8", "steps"},
+		"kept = range(2000); while true: kept.sort()":                {"8", "steps"},
+		"kept.append(kept); print(kept)":                             {"8", "holds itself"},
+		"kept.append(kept); kept.duplicate(true)":                    {"8", "holds itself"},
+		wide + "print(a)":          {"9", "steps"},
+		wide + "a.duplicate(true)": {"9", "memory"},
+		"kept = range(40); kept.sort_custom(func(a, b): return true)":            {"8", "strict order"},
 		"kept = range(40); kept.sort_custom(func(a, b): return kept.pop_back())": {"8", "has changed the array"},
 	} {
 		t.Run(body, func(t *testing.T) {
@@ -89,6 +91,21 @@ func TestALeakFailsAtTheSameCallEveryTime(t *testing.T) {
 	}
 }
 
+func TestShortStringsCountWithTheMemoryThatTheyKeepAlive(t *testing.T) {
+	l := load(t, smallLimits, modeTop+`
+var kept := []
+func tick() -> void:
+	for i in 20:
+		str(i)
+	kept.append(str(kept.size()))
+`)
+	var err error
+	for calls := 0; err == nil && calls < 1300; calls++ {
+		_, err = l.call("tick")
+	}
+	expectError(t, err, "main.gd:", "256 KiB")
+}
+
 func TestAMechanicIsBoundedToo(t *testing.T) {
 	for body, problem := range map[string]string{
 		"while true: pass":                                "steps",
@@ -123,6 +140,11 @@ func TestHostileSourceIsRefusedAtALimit(t *testing.T) {
 		{numbered("var v%d := %d\n", 3000), "members"},
 		{"func f():\n" + numbered("\tvar v%d := %d\n", 3000), "values at once"},
 		{mechanicTop + "var a: Array[int] = [" + strings.Repeat("0, ", 600) + "]", "4096 bytes at most"},
+		{"func f(d: Variant):\n" + strings.Repeat("\td"+strings.Repeat(".a", 390)+" = 1\n", 300), "too large to compile"},
+		{"func f():\n" + numbered("\tvar v%d := %d\n", 250) + strings.Repeat("\tif 1: var x = "+strings.Repeat("func(): return ", 120)+
+			"["+numbered("v%d + %d, ", 250)+"]\n", 20), "too large to compile"},
+		{numbered("var "+strings.Repeat("v", 50)+"%d := %d\n", 1500) + "func f():\n\t" + strings.Repeat(strings.Repeat("v", 52)+";", 3000),
+			"is not declared"},
 		{"const D = {x = 'main.gd'}\nconst E = " + strings.Repeat("preload(", 60) + "D.x" + strings.Repeat(").D.x", 60) + ".y", "no member y"},
 	} {
 		_, err := compile(c[0])

@@ -87,7 +87,7 @@ func (f *function) assign(s *syntax.Assign) *ir.Node {
 	}
 	t := target.read.Type
 	var value *ir.Node
-	if target.untyped != nil || s.Operator != "" {
+	if target.untyped != nil || target.read.Weak {
 		value = f.value(s.Value)
 	} else {
 		value = f.expecting(s.Value, t)

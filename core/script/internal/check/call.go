@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -170,7 +171,7 @@ func (f *function) callOverloaded(at syntax.Node, name string, args []syntax.Exp
 	all := library.Function(name)
 	overloads := slices.DeleteFunc(slices.Clone(all), func(b *vm.Builtin) bool { return !library.Takes(b, len(args)) })
 	if len(overloads) == 1 || len(all) == 1 {
-		return f.callBuiltin(at, append(overloads, all[0])[0], nil, args)
+		return chosen(name, f.callBuiltin(at, append(overloads, all[0])[0], nil, args))
 	}
 	nodes := f.values(args)
 	typeOf := func(i int) *vm.Type { return nodes[i].Type }
@@ -192,15 +193,16 @@ func (f *function) callOverloaded(at syntax.Node, name string, args []syntax.Exp
 		nodes[0].Type.Kind != nodes[1].Type.Kind {
 		f.fail(at.Pos(), "lerp() cannot mix an int and a float; write lerpf()")
 	}
-	n := f.apply(at, b, nodes...)
-	if t := commonType(len(nodes), typeOf); t != nil && n.Type == variantType && slices.Contains(choosing, name) {
-		n.Type = t
-	}
-	return n
+	return chosen(name, f.apply(at, b, nodes...))
 }
 
-// choosing are the functions that return one of their arguments.
-var choosing = []string{"min", "max", "clamp"}
+// chosen gives a call of a function that returns one of its arguments the type that they all have, if they have one.
+func chosen(name string, call *ir.Node) *ir.Node {
+	if call.Type == variantType && (name == "min" || name == "max" || name == "clamp") {
+		call.Type = cmp.Or(commonType(len(call.Args), func(i int) *vm.Type { return call.Args[i].Type }), variantType)
+	}
+	return call
+}
 
 // builtinArguments checks those of a builtin, after its receiver if it has one, and adds the defaults.
 func (f *function) builtinArguments(at syntax.Node, b *vm.Builtin, receiver *ir.Node, args []syntax.Expr) (nodes []*ir.Node) {

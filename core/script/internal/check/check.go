@@ -58,11 +58,13 @@ type Input struct {
 	Main    string
 	// folder is shared by all that is checked of these files.
 	folder vm.Folder
+	// allWork is what they have used of maxAllWork.
+	allWork *int
 }
 
 // NewInput returns one with no files.
 func NewInput() Input {
-	return Input{Files: map[string]func() File{}, Globals: map[string][]string{}, folder: vm.NewFolder(foldingLimits)}
+	return Input{Files: map[string]func() File{}, Globals: map[string][]string{}, folder: vm.NewFolder(foldingLimits), allWork: new(int)}
 }
 
 // Resolve returns the path of the file that a script names. The files may be those of one folder of a Godot project,
@@ -97,6 +99,8 @@ type checker struct {
 	// accessors check getters and setters against their variables, once both have types.
 	accessors []func()
 	chain     int
+	// work is what the pass has used of maxWork.
+	work int
 	inference
 }
 
@@ -115,7 +119,7 @@ func Check(in Input) (*Result, diag.Errors) {
 		learnt.widenAll = pass == inferringPasses
 		c := newChecker(in)
 		c.inference = learnt
-		c.try(c.run)
+		c.withinBudget(c.run)
 		if !c.again {
 			c.errors.Sort()
 			return c.Result, c.errors
@@ -168,6 +172,7 @@ type abandon struct{}
 
 func (c *checker) report(at diag.Position, format string, values ...any) {
 	c.errors.Add(diag.Errorf(at, format, values...))
+	c.spend(at, errorWork)
 }
 
 func (c *checker) fail(at diag.Position, format string, values ...any) {
@@ -177,8 +182,10 @@ func (c *checker) fail(at diag.Position, format string, values ...any) {
 
 // failUnknown is fail for a name that is not among some others.
 func (c *checker) failUnknown(at diag.Position, problem, name string, known func() []string) {
-	if len(c.errors) < diag.MaxErrors {
-		problem += diag.Suggest(name, known())
+	candidates := known()
+	if work := len(candidates) * (1 + len(name)/8); c.work+work <= maxWork {
+		c.spend(at, work)
+		problem += diag.Suggest(name, candidates)
 	}
 	c.fail(at, "%s", problem)
 }

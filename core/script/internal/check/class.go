@@ -93,8 +93,7 @@ func (c *checker) declareClass(at diag.Position, tree *syntax.Class, outer *clas
 }
 
 func (c *checker) isTypeName(name string) bool {
-	return vm.Named(name) != nil || c.API.Find(name) != nil || slices.Contains(engineBases, name) ||
-		slices.Contains(missingTypes, name)
+	return vm.Named(name) != nil || c.API.Find(name) != nil || isEngineClass(name) || slices.Contains(missingTypes, name)
 }
 
 func (c *checker) declareMember(k *class, node syntax.Node) {

@@ -1,8 +1,10 @@
 package check
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/salient-net/salient/core/script/internal/host"
 )
@@ -23,10 +25,6 @@ var (
 	nodeMethods = strings.Fields(`add_child remove_child get_node get_node_or_null has_node get_parent get_child
 		get_children get_tree get_path get_index get_name set_name get_owner set_owner queue_free duplicate
 		add_to_group is_in_group rpc rpc_id set_process set_physics_process create_tween`)
-	nodeProperties = strings.Fields(`name owner multiplayer process_mode process_priority scene_file_path
-		editor_description ready renamed tree_entered tree_exiting tree_exited`)
-	spatialProperties = strings.Fields(`position rotation scale transform visible global_position global_rotation
-		global_transform rotation_degrees`)
 
 	// Godot calls these by itself.
 	objectCallbacks = strings.Fields(`_get _set _get_property_list _notification _iter_init _iter_next _iter_get`)
@@ -38,17 +36,46 @@ var (
 		cubic_interpolate_angle_in_time bezier_derivative seed rand_from_seed weakref type_convert error_string
 		print_rich printraw print_verbose print_debug print_stack get_stack var_to_str str_to_var var_to_bytes
 		bytes_to_var hash instance_from_id is_instance_id_valid is_same load convert inst_to_dict dict_to_inst
-		is_instance_of type_exists Color8`)
+		is_instance_of type_exists Color8 var_to_bytes_with_objects bytes_to_var_with_objects rid_allocate_id
+		rid_from_int64`)
 )
 
-func isEngineMember(engine, name string, isFunction bool) bool {
-	has := func(names []string) bool { return slices.Contains(names, name) }
-	isNode := strings.HasPrefix(engine, "Node")
-	if isFunction {
-		return has(objectMethods) || isNode && has(nodeMethods) || engine == "Resource" && name == "duplicate"
+//go:embed engine_names.txt
+var engineNamesText string
+
+// engineNames has each name of engine_names.txt, after the heading of its list.
+var engineNames = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	heading := ""
+	_, lists, _ := strings.Cut(engineNamesText, "\n\n")
+	for word := range strings.FieldsSeq(lists) {
+		if strings.HasSuffix(word, ":") {
+			heading = word
+		} else {
+			names[heading+word] = true
+		}
 	}
-	return name == "script" || isNode && has(nodeProperties) || isNode && engine != "Node" && has(spatialProperties) ||
-		engine == "Resource" && name == "changed" || engine == "SceneTree" && (name == "root" || name == "paused")
+	return names
+})
+
+var engineParents = map[string]string{
+	"RefCounted": "Object", "Resource": "RefCounted", "Node": "Object", "CanvasItem": "Node", "Node2D": "CanvasItem",
+	"Node3D": "Node", "MainLoop": "Object", "SceneTree": "MainLoop",
+}
+
+func isEngineClass(name string) bool { return engineNames()["classes:"+name] }
+
+func isEngineMember(engine, name string, isFunction bool) bool {
+	list := ".others:"
+	if isFunction {
+		list = ".methods:"
+	}
+	for ; engine != ""; engine = engineParents[engine] {
+		if engineNames()[engine+list+name] {
+			return true
+		}
+	}
+	return name == "script" && !isFunction || name == "free" && isFunction
 }
 
 // unavailable says why a name that Godot knows cannot be used, or returns "".
@@ -76,6 +103,8 @@ func unavailable(name string) string {
 		why = "the server has no nodes; emit a signal, and connect a node to it"
 	case slices.Contains(missingFunctions, name) || slices.Contains(objectMethods, name):
 		why = "scripts lack this function of Godot's; write one of your own, with another name"
+	case isEngineClass(name):
+		why = "the server has none of Godot's classes; write a class of your own"
 	default:
 		return ""
 	}

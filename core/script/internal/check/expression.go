@@ -15,6 +15,7 @@ const longLiteral = 64
 
 // expression checks an expression, which may be a call with no result.
 func (f *function) expression(e syntax.Expr) *ir.Node {
+	f.spend(e.Pos(), 1)
 	switch e := e.(type) {
 	case *syntax.Literal:
 		return f.literal(e)
@@ -89,6 +90,7 @@ func (f *function) literal(e *syntax.Literal) *ir.Node {
 }
 
 func (f *function) constant(at syntax.Node, v vm.Value) *ir.Node {
+	f.spend(at.Pos(), 1)
 	n := &ir.Node{Op: ir.Constant, At: at.Pos(), Type: v.Type(), Value: v}
 	if v.Kind().IsText() && f.Program.Mechanic && len(v.Text()) > maxMechanicText {
 		f.fail(n.At, "a mechanic's strings can have %d bytes at most; shorten this one", maxMechanicText)
@@ -122,6 +124,7 @@ func isVariable(n *ir.Node) bool { return n.Op != ir.Constant || n.Literal != ni
 
 // apply calls a builtin with arguments of the right types, or evaluates it now if Godot would.
 func (f *function) apply(at syntax.Node, b *vm.Builtin, args ...*ir.Node) *ir.Node {
+	f.spend(at.Pos(), 1)
 	n := &ir.Node{Op: ir.Builtin, At: at.Pos(), Type: b.Result, Builtin: b, Args: args, Weak: b.Weak}
 	// A new collection must be made each time that the code runs. Godot makes the sum of two constant arrays only once,
 	// so a change to it would last; here it is read-only.
@@ -204,7 +207,10 @@ func (f *function) dictionary(e *syntax.Dictionary, t *vm.Type) *ir.Node {
 		key := f.convert(f.value(e.Keys[i]), t.Key)
 		var identity any = key.Value
 		if key.Value.Kind().IsText() {
+			f.spend(key.At, key.Value.Length()/1024)
 			identity = key.Value.Text()
+		} else if unsigned, _ := zeroKey(key.Value); unsigned.Kind() != vm.Nil {
+			identity = unsigned
 		}
 		if key.Op == ir.Constant && seen[identity] {
 			f.fail(key.At, "this key is already in the dictionary; remove one")

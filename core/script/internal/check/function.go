@@ -181,6 +181,12 @@ func (f *function) checkOverride(base *vm.Builtin) {
 		(base.Result.Includes(own.Result) || own.Result == voidType && base.Result.Kind >= vm.Variant)
 	for i := 0; fits && i < len(base.Params); i++ {
 		fits = own.Params[i].Includes(base.Params[i])
+		// A call converts its arguments for the function that it names, where Godot does for the one that runs.
+		if param := f.tree.Params[i]; f.overrides != nil && f.hook() == nil && base.Params[i].Kind < vm.Dictionary &&
+			(own.Params[i] == variantType || param.Type == nil && !param.Infer) {
+			f.fail(param.Pos(), `%s must have the type that it has in the function that this overrides; write "%s: %s"`,
+				param.Name, param.Name, base.Params[i])
+		}
 	}
 	if fits {
 		return
@@ -282,6 +288,7 @@ func (f *function) findLocal(name string) *local {
 	if len(f.captured) == maxParameters {
 		f.fail(f.tree.Pos(), "a lambda can use %d variables of the function around it at most", maxParameters)
 	}
+	f.spend(f.tree.Pos(), 1)
 	own := *l
 	own.variable = &ir.Local{Type: l.variable.Type}
 	f.inputs = append(f.inputs, own.variable)

@@ -103,6 +103,8 @@ func (m *matcher) test(pattern syntax.Node, subject *ir.Node) *ir.Node {
 }
 
 func (m *matcher) item(at syntax.Node, collection, key *ir.Node) *ir.Node {
+	// The code reads the whole path to an item each time, and a pattern is at most 16 deep.
+	m.spend(at.Pos(), 16)
 	return m.element(at, place{read: collection}, key, nil).read
 }
 

@@ -107,6 +107,7 @@ func (f *function) enumValue(tree *syntax.Variable, before []vm.EnumValue) int64
 }
 
 func (f *function) enumSymbol(at syntax.Node, t *vm.Type) symbol {
+	f.spend(at.Pos(), len(t.Enum))
 	var pairs []vm.Value
 	for _, v := range t.Enum {
 		pairs = append(pairs, vm.TextOf(vm.String, v.Name), vm.IntOf(v.Value))
@@ -227,7 +228,9 @@ func (f *function) annotationArguments(a *syntax.Annotation, v *variable) (args 
 	if t.Kind.IsList() {
 		t = t.Elem
 	}
-	switch {
+	switch k := f.byType[t.Class]; {
+	case k != nil && f.laidOut(k).engine == "RefCounted":
+		f.fail(a.Pos(), "Godot cannot export an object of %s; export its values, or make it extend Resource", t)
 	case a.Name == "export" && len(args) > 0:
 		f.fail(a.Pos(), "@export takes no arguments; for a range, write @export_range")
 	case a.Name == "export_range" && (len(args) < 2 || !args[0].Kind().IsNumber() || !args[1].Kind().IsNumber()):

@@ -117,7 +117,7 @@ func (f *function) identifier(e *syntax.Identifier) place {
 	case e.Name == "self":
 		return place{read: f.instance(e, "self"), why: "self is not a variable"}
 	case library.Function(e.Name) != nil:
-		f.fail(e.Pos(), `%s() can only be called; to pass it, write a lambda such as "func(x): return %s(x)"`, e.Name, e.Name)
+		f.fail(e.Pos(), `%s() can only be called; to pass it, write a lambda that calls it`, e.Name)
 	}
 	f.failUndeclared(e)
 	return place{}
@@ -147,6 +147,9 @@ func (f *function) memberPlace(at syntax.Node, m *member, object *ir.Node) place
 		return f.symbolPlace(at, m.name, f.resolve(m).symbol)
 	}
 	own := object == nil
+	if !own && m.variable != nil && m.variable.tree.Static {
+		f.fail(at.Pos(), "%s is static; write %s.%s", m.name, m.owner.runtime.Type, m.name)
+	}
 	switch static := m.function != nil && m.function.static || m.variable != nil && m.variable.tree.Static; {
 	case static:
 		object = f.constant(at, vm.Value{})

@@ -124,6 +124,9 @@ func (f *function) returnStatement(s *syntax.Return) *ir.Node {
 	case s.Value == nil:
 	case result == voidType || f.tree.Result == nil && f.property == nil:
 		n.Args[0] = f.expression(s.Value)
+		if n.Args[0].Type == voidType && f.tree.Result == nil && f.property == nil {
+			f.fail(n.Args[0].At, `this call returns nothing, so it has no value to return; call it, and then write "return"`)
+		}
 		if n.Args[0].Type == voidType {
 			return block(n.Args[0], &ir.Node{Op: ir.Return, Args: []*ir.Node{f.constant(s, vm.Value{})}})
 		}

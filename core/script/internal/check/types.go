@@ -167,6 +167,8 @@ func (f *function) convert(n *ir.Node, to *vm.Type) *ir.Node {
 	switch {
 	case from.Enum != nil && to.Enum != nil && from != to && !n.Weak:
 		f.fail(n.At, `expected %s, but this is a value of %s; write "as %s" if that is meant`, to, from, to)
+	case from.Elem != nil && from.Identical(to) && !n.Weak && (enumsDiffer(from.Elem, to.Elem) || enumsDiffer(from.Key, to.Key)):
+		f.fail(n.At, "expected %s, but this is %s%s", to, from, conversionHint(from, to))
 	case to.Enum != nil && from.Kind != vm.Int && from.Kind != vm.Variant:
 		f.fail(n.At, "expected %s, but this is %s", to, from)
 	case to.Includes(from):
@@ -181,6 +183,9 @@ func (f *function) convert(n *ir.Node, to *vm.Type) *ir.Node {
 	converted.Late = n.Late
 	return converted
 }
+
+// enumsDiffer reports whether two types, which may be nil, are different kinds of int.
+func enumsDiffer(a, b *vm.Type) bool { return a != b && a.Kind == vm.Int }
 
 // narrow is convert where Godot goes straight to 32 bits, unless the value is a constant.
 func (f *function) narrow(n *ir.Node, conversion *vm.Builtin) *ir.Node {

@@ -16,8 +16,12 @@ func resizing(b *builtin) *builtin { return allocating(changing(b)) }
 // search returns the first index from one, going by a step, that holds a value, or -1.
 func search(m *machine, list *vm.List, what value, from, step int) int {
 	what = m.Element(list, what)
+	matches := alike
+	if list.Type.Kind == vm.Packed {
+		matches = samePacked
+	}
 	for i := from; i >= 0 && i < len(list.Items); i += step {
-		if item := list.Items[i]; alike(m, item, what) && (list.Type.Kind == vm.Array || equal(m, item, what, 0)) {
+		if matches(m, list.Items[i], what) {
 			return i
 		}
 	}

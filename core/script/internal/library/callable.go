@@ -34,7 +34,11 @@ func collect(m *machine, a []value, t *vm.Type, pick func(item, answer value) (v
 	list := m.NewList(t, 0)
 	m.Hold(list.Value())
 	defer m.Release()
+	size := len(a[0].Items())
 	walk(m, a, 0, func(_ int, item, answer value) bool {
+		if len(a[0].Items()) != size {
+			m.Fail("the Callable has changed the size of the array that it is given the elements of")
+		}
 		if v, keep := pick(item, answer); keep {
 			m.Append(list, v)
 		}

@@ -44,9 +44,11 @@ func equal(m *machine, a, b value, depth int) bool {
 		return true
 	case vm.String, vm.StringName:
 		return sameText(m, a, b)
-	case vm.Array, vm.Packed:
-		return a.Kind() == vm.Array && a.Same(b) || (a.Kind() == vm.Array || a.Type() == b.Type()) &&
+	case vm.Array:
+		return a.Same(b) ||
 			slices.EqualFunc(a.Items(), b.Items(), func(x, y value) bool { return equal(m, x, y, descend(m, depth)) })
+	case vm.Packed:
+		return a.Type() == b.Type() && slices.EqualFunc(a.Items(), b.Items(), func(x, y value) bool { return alike(m, x, y) })
 	case vm.Dictionary:
 		return a.Same(b) || equalTables(m, a.Table(), b.Table(), descend(m, depth))
 	case vm.Callable:
@@ -68,6 +70,15 @@ func equalTables(m *machine, a, b *vm.Table, depth int) bool {
 		}
 	}
 	return true
+}
+
+// samePacked is == for two elements of packed arrays of one type. NaN is not itself there, even in a vector.
+func samePacked(m *machine, a, b value) bool {
+	if a.Kind().Parts() > 0 {
+		m.Spend(4)
+		return a.Vec3() == b.Vec3()
+	}
+	return equal(m, a, b, 0)
 }
 
 // alike is how find and has compare: as equal, but NaN is itself and a StringName is its String.

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -197,8 +198,21 @@ func concatenate(m *machine, a, b, _ *value) value { return m.Concatenate(*a, *b
 func textLess(m *machine, a []value) value { return vm.BoolOf(less(m, a[0], a[1], 0)) }
 
 func equalOperator(m *machine, a []value) value {
-	if a[0].Kind() == vm.Packed && a[0].Type() != a[1].Type() {
+	if a[0].Kind() != vm.Packed {
+		return vm.BoolOf(equal(m, a[0], a[1], 0))
+	}
+	if a[0].Type() != a[1].Type() {
 		m.Fail("%s cannot be compared with %s", a[0].Type(), a[1].Type())
 	}
-	return vm.BoolOf(equal(m, a[0], a[1], 0))
+	return vm.BoolOf(slices.EqualFunc(a[0].Items(), a[1].Items(), func(x, y value) bool {
+		if x.Kind() != vm.Float {
+			return samePacked(m, x, y)
+		}
+		// Godot compares the bits of the floats.
+		m.Spend(4)
+		if math.IsNaN(x.Float()) && math.IsNaN(y.Float()) {
+			m.Fail("whether packed arrays with NaN are equal in Godot depends on the processor; compare their elements")
+		}
+		return math.Float64bits(x.Float()) == math.Float64bits(y.Float())
+	}))
 }

@@ -3,6 +3,7 @@ package library
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -228,6 +229,10 @@ func printing(level vm.Level, separator string) *builtin {
 	const steps = 500
 	return variadic(raw(func(m *machine, a []value) value {
 		m.Spend(steps)
+		// A mechanic's printer charges nothing, and a collection can fill a line with little code.
+		if m.InMechanic() && slices.ContainsFunc(a, func(v value) bool { return v.Kind() > vm.StringName && v.Kind() != vm.Handle }) {
+			m.Spend(maxMechanicLine)
+		}
 		if m.Print == nil && m.InMechanic() {
 			return value{}
 		}

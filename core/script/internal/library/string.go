@@ -60,6 +60,9 @@ func right(s string, count int) string {
 }
 
 func find(s, what string, from int) int {
+	if from < 0 {
+		from += vm.CountCharacters(s) - vm.CountCharacters(what) + 1
+	}
 	start := offset(s, from)
 	at := strings.Index(s[start:], what)
 	if from < 0 || what == "" || at < 0 {

@@ -192,5 +192,11 @@ func (l *lexer) scanWord(t *token) {
 		t.kind = literal
 	case slices.Contains(keywords, t.text):
 		t.kind = symbol
+	case utf8.RuneCountInString(t.text) < len(t.text) && slices.Contains(keywords, lookAlikes.Replace(t.text)):
+		l.errorf(t.At, "%s looks like a keyword, but has letters of another script; type it again", t.text)
 	}
 }
+
+// lookAlikes turns Cyrillic and Greek letters into the Latin ones that they look like.
+var lookAlikes = strings.NewReplacer("а", "a", "с", "c", "е", "e", "і", "i", "о", "o", "р", "p", "ѕ", "s", "у", "y",
+	"х", "x", "ԁ", "d", "һ", "h", "α", "a", "ι", "i", "ν", "v", "ο", "o", "ρ", "p")

@@ -6,11 +6,12 @@ import (
 	"strings"
 )
 
-// These are the tolerances of transcendental functions that docs/reference/gdscript.md states, for results of 64 bits
-// and of 32. They are relative to the result, or to 1 if that is greater.
+// These are the tolerances of transcendental functions that docs/reference/gdscript.md states.
 const (
-	tolerance64 = 1e-13
-	tolerance32 = 1e-6
+	// tolerance64 is two units in the last place, and is relative to the result.
+	tolerance64 = 0x1p-51
+	// tolerance32 is for an angle or a vector of length 1. It is relative to the result, or to 1 if that is greater.
+	tolerance32 = 5e-7
 )
 
 // A Result is what one side made of one script.
@@ -106,9 +107,9 @@ func parseNear(text string) (n nearValue, ok bool) {
 func withinTolerance(godot, ours string) bool {
 	want, wantOK := parseNear(godot)
 	got, gotOK := parseNear(ours)
-	tolerance := tolerance64
+	tolerance := tolerance64 * math.Abs(want.value)
 	if want.bits == 32 {
-		tolerance = tolerance32
+		tolerance = tolerance32 * max(1, math.Abs(want.value))
 	}
-	return wantOK && gotOK && want.line == got.line && math.Abs(want.value-got.value) <= tolerance*max(1, math.Abs(want.value))
+	return wantOK && gotOK && want.line == got.line && math.Abs(want.value-got.value) <= tolerance
 }

@@ -14,13 +14,16 @@ import (
 )
 
 var (
-	programs  = flag.Uint64("programs", 300, "how many random programs to run, and how many mutants")
+	programs  = flag.Uint64("programs", usualPrograms, "how many random programs to run, and how many mutants")
 	firstSeed = flag.Uint64("from", 0, "the seed of the first")
 	keep      = flag.String("keep", "", "a folder in which to save the programs that fail")
 )
 
-// batchSize is how many programs one Godot runs.
-const batchSize = 1000
+const (
+	usualPrograms = 300
+	// batchSize is how many programs one Godot runs.
+	batchSize = 1000
+)
 
 var (
 	// trialLimits end a mutant that loops for ever, and leave room for every generated program.
@@ -81,6 +84,7 @@ func (each trial) problem() string {
 }
 
 func TestRandomProgramsPrintTheSameAsInGodot(t *testing.T) {
+	t.Parallel()
 	var trials []trial
 	for i := range *programs {
 		seed := *firstSeed + i
@@ -99,6 +103,7 @@ func TestRandomProgramsPrintTheSameAsInGodot(t *testing.T) {
 
 // A mutant is usually wrong. This shows that what Godot refuses is not run here.
 func TestProgramsWithASlipAreRefusedOrPrintTheSame(t *testing.T) {
+	t.Parallel()
 	var accepted []trial
 	for i := range *programs {
 		seed := *firstSeed + i

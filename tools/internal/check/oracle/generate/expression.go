@@ -164,14 +164,14 @@ func (g *generator) chooseRule(result typ) (rule, bool) {
 		choices = slices.Clone(choices)
 		for _, r := range g.calls {
 			if r.result == result {
-				choices = append(choices, r)
+				choices = append(choices, &r)
 			}
 		}
 	}
 	if len(choices) == 0 {
 		return rule{}, false
 	}
-	return pick(g, choices), true
+	return *pick(g, choices), true
 }
 
 func (g *generator) allows(r rule) bool {

@@ -2,6 +2,7 @@ package generate
 
 import (
 	_ "embed"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -63,11 +64,12 @@ type ruleKey struct {
 	result typ
 }
 
-type ruleSet map[ruleKey][]rule
+// A ruleSet shares its lists with the set that it was copied from, until it adds to them.
+type ruleSet map[ruleKey][]*rule
 
 func (s ruleSet) add(r rule) {
 	key := ruleKey{r.group, r.result}
-	s[key] = append(slices.Clip(s[key]), r)
+	s[key] = append(slices.Clip(s[key]), &r)
 }
 
 // A form is a line of library.txt, under its heading.
@@ -144,10 +146,7 @@ var concreteRules = sync.OnceValue(func() ruleSet {
 
 // libraryFor returns the rules for a program that has the given types.
 func libraryFor(types []typ) ruleSet {
-	set := ruleSet{}
-	for key, rules := range concreteRules() {
-		set[key] = rules
-	}
+	set := maps.Clone(concreteRules())
 	for _, t := range types {
 		set.addContainer(t)
 	}
@@ -158,12 +157,23 @@ func (s ruleSet) addContainer(t typ) {
 	if !t.isContainer() {
 		return
 	}
-	for _, f := range forms() {
-		if f.suits(t) {
-			s.add(f.rule(t))
+	rules, known := containerRules.Load(t)
+	if !known {
+		var made []rule
+		for _, f := range forms() {
+			if f.suits(t) {
+				made = append(made, f.rule(t))
+			}
 		}
+		rules, _ = containerRules.LoadOrStore(t, made)
+	}
+	for _, r := range rules.([]rule) {
+		s.add(r)
 	}
 }
+
+// containerRules keeps the rules of each type of container, which are slow to make.
+var containerRules sync.Map
 
 // suits reports whether a form is generic, and for this kind of container.
 func (f form) suits(container typ) bool {

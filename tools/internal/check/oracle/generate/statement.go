@@ -95,7 +95,7 @@ func (g *generator) show(t typ, e expr) {
 
 func (g *generator) showNear() {
 	rules := g.rules[ruleKey{nearGroup, pick(g, []typ{float, float, vector2, vector3})}]
-	if r := pick(g, rules); g.allows(r) {
+	if r := *pick(g, rules); g.allows(r) {
 		g.showResult(r, g.depth())
 	}
 }
@@ -238,7 +238,7 @@ func (g *generator) compoundRule(t typ) (rule, bool) {
 	if len(rules) == 0 || !t.isValue() || t == boolean {
 		return rule{}, false
 	}
-	r := pick(g, rules)
+	r := *pick(g, rules)
 	return r, r.operator != "" && r.holes[0].typ == t && g.allows(r)
 }
 

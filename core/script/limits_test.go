@@ -118,6 +118,20 @@ func TestAMechanicIsBoundedToo(t *testing.T) {
 	}
 }
 
+func TestScriptsThatShareALargeHelperShareOneBudget(t *testing.T) {
+	large := "func f():\n" + strings.Repeat("\tmatch [1]:\n\t\t["+strings.Repeat("_, ", 1000)+"]: pass\n", 10)
+	project := script.NewProject(nil, []script.File{{Path: "large.gd", Source: []byte(large)}})
+	var err error
+	compiled := 0
+	for ; err == nil && compiled < 20; compiled++ {
+		_, err = script.Compile(script.Options{Project: project, Main: "large.gd"})
+	}
+	expectError(t, err, "large.gd:", "this game's scripts are together too large")
+	if compiled < 8 {
+		t.Errorf("only %d were compiled", compiled)
+	}
+}
+
 func TestHostileSourceIsRefusedAtALimit(t *testing.T) {
 	numbered := func(format string, count int) string {
 		var text strings.Builder

@@ -246,6 +246,7 @@ func byCharacter(b *builtin) *builtin {
 func defineStrings() {
 	defineNumberText()
 	defineStringSearches()
+	definePatterns()
 	method("length", direct(func(_ *machine, s, _, _ *value) value { return vm.IntOf(int64(s.Length())) }, intType, stringType))
 	method("is_empty", raw(func(_ *machine, a []value) value { return vm.BoolOf(!a[0].Truth()) }, boolType, stringType))
 	method("unicode_at", raw(func(m *machine, a []value) value {

@@ -241,6 +241,8 @@ func (g *generator) domain(set string, depth int) expr {
 		return atom(g.quote(pick(g, words)))
 	case "text":
 		return g.literal(text)
+	case "wildcard":
+		return atom(g.quote(g.oneOf("", "*", "?", "*a*", "h*D", "*?5", "?*?", "file?", "*.s*p", "**l*e")))
 	case "hexadecimal":
 		return atom(g.quote(g.oneOf("", "ff", "0xFF", "-0x1f", "-A", "0X10", "7fffffffffffffff")))
 	case "character":

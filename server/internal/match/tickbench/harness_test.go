@@ -93,7 +93,9 @@ type peer struct {
 	loss geom.Random
 }
 
-func newHarness(t testing.TB, f fight, workers int) *harness { return newGameHarness(t, nil, f, workers) }
+func newHarness(t testing.TB, f fight, workers int) *harness {
+	return newGameHarness(t, nil, f, workers)
+}
 
 func newGameHarness(t testing.TB, g *game.Game, f fight, workers int) *harness {
 	world, err := g.NewWorld(open(t, f.Map), rules.Default(), workers)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
+	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // An action is what a player did in the parallel systems, kept for the serial ones to resolve.
@@ -127,11 +128,15 @@ func (w *World) gatherEntities() {
 			w.interpolatedIndices = append(w.interpolatedIndices, i)
 		case Destructible:
 		default:
-			w.declaredIndices = append(w.declaredIndices, i)
-			if !w.kinds[e.Kind].Solid {
+			k := &w.kinds[e.Kind]
+			// One that stands still, with no state and no hook, needs no more work. There may be thousands of those.
+			if k.Motion != decl.Static || len(k.layout.initial) > 0 || len(w.game.Hooks.Entity[e.Kind][BeforeMove]) > 0 {
+				w.declaredIndices = append(w.declaredIndices, i)
+			}
+			if !k.Solid {
 				w.nonSolidIndices = append(w.nonSolidIndices, i)
 			}
-			if w.kinds[e.Kind].Interpolated() {
+			if k.Interpolated() {
 				w.interpolatedIndices = append(w.interpolatedIndices, i)
 			}
 		}

@@ -147,11 +147,12 @@ func (w *World) followMove(index int, before *Entity) {
 
 // runLifetime removes an entity of one of the game's kinds whose time is up, or that has fallen off the map.
 func (w *World) runLifetime(e *Entity) {
-	mortal := w.Variant(e).LifetimeS > 0
+	k := &w.kinds[e.Kind]
+	mortal := k.Variants[e.Variant].LifetimeS > 0
 	if mortal {
 		e.Timer = max(e.Timer, 1) - 1
 	}
-	fallen := w.kinds[e.Kind].Motion == decl.Ballistic && e.Position.Y < w.killY()
+	fallen := k.Motion == decl.Ballistic && e.Position.Y < w.killY()
 	if (mortal && e.Timer == 0 || fallen) && !w.frame.partial {
 		w.remove(e)
 	}

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"math/bits"
 
 	"github.com/salient-net/salient/core/sim"
@@ -35,12 +34,15 @@ type entityUpdate struct {
 	due, deferred bool
 	to            audience
 	age           uint8
-	priority      float32
-	delta         delta
+	// occupied is set for a vehicle with a crew, and maxBits is the size of its longest delta.
+	occupied bool
+	maxBits  uint16
+	priority float32
+	delta    delta
 }
 
 const (
-	// eagerUpdates is how many entities are encoded before it is known whether they fit.
+	// eagerUpdates is the most entities that are encoded before it is known whether they fit.
 	eagerUpdates = 24
 	// An entity that a client predicts has urgentWeight more priority if it is the client's own or within urgentM, as a
 	// stale copy would cause a misprediction.
@@ -80,7 +82,11 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, own sim.
 			slot, bit := slotAt(word, rest), rest&-rest
 			summary := baselines.summary(slot)
 			k := baselines.kindOf(summary)
-			update := entityUpdate{entityStatus: entityStatus{slot: uint16(slot)}, listed: had.words[word]&bit != 0}
+			// It is filled in place, as copying a struct whose bytes were just written stalls the processor.
+			d.updates = append(d.updates, entityUpdate{})
+			update := &d.updates[len(d.updates)-1]
+			update.slot = uint16(slot)
+			update.listed = had.words[word]&bit != 0
 			update.to = viewer{own, next.team}.audienceOf(k, summary.owner, summary.team)
 			wanted := relevant.words[word]&bit != 0
 			if len(statuses) > 0 && statuses[0].slot == update.slot {
@@ -95,7 +101,8 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, own sim.
 				at := before + bits.OnesCount64(had.words[word]&(bit-1))
 				d.out.Uint(uint32(at-first+1), 0)
 				first = at + 1
-				update = entityUpdate{entityStatus: entityStatus{slot: update.slot}, to: update.to}
+				update.entityStatus = entityStatus{slot: uint16(slot)}
+				update.listed = false
 				next.entities.Remove(slot)
 			}
 			update.due = wanted && (!update.listed || update.outdated)
@@ -115,18 +122,30 @@ func (e *Encoder) listEntities(d *DeltaCache, base, next *sentSnapshot, own sim.
 				if update.listed && !update.replaced && update.audience == update.to && !k.extrapolated {
 					update.age = uint8(update.baseline.age())
 				}
-				if dueCount < eagerUpdates {
-					update.delta = d.entityDelta(slot, int(update.age), update.to)
-				}
+				update.occupied = summary.occupied
+				update.maxBits = uint16(format.maxBits)
 				dueCount++
-				wantedBits += cmp.Or(update.delta.bits(), format.maxBits) + entityListingBits
+				wantedBits += format.maxBits + entityListingBits
 			}
-			d.updates = append(d.updates, update)
 		}
 		before += bits.OnesCount64(had.words[word])
 	}
 	d.out.Uint(0, 0)
+	if dueCount <= eagerUpdates {
+		return d.encodeDue()
+	}
 	return wantedBits
+}
+
+// encodeDue makes the delta of each entity that is due, and returns an upper bound on their size in the snapshot.
+func (d *DeltaCache) encodeDue() (size int) {
+	for i := range d.updates {
+		if update := &d.updates[i]; update.due {
+			update.delta = d.entityDelta(int(update.slot), int(update.age), update.to)
+			size += update.delta.bits() + entityListingBits
+		}
+	}
+	return size
 }
 
 // catchUp brings the status of a listed entity from the tick of the baseline to now. was is the viewer at that tick.

@@ -51,10 +51,9 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 		if !update.due {
 			continue
 		}
-		summary := d.baselines.summary(int(update.slot))
-		bits := cmp.Or(update.delta.bits(), d.baselines.kindOf(summary).formats[update.to].maxBits) + entityListingBits
+		bits := cmp.Or(update.delta.bits(), int(update.maxBits)) + entityListingBits
 		add(candidate{update.priority, int32(len(players) + i)}, bits)
-		if summary.occupied {
+		if update.occupied {
 			playerBits += bits
 		}
 	}
@@ -96,7 +95,7 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 				continue
 			}
 			update := &d.updates[int(c.index)-len(players)]
-			occupied := d.baselines.summary(int(update.slot)).occupied
+			occupied := update.occupied
 			update.deferred = full && !occupied
 			if update.deferred {
 				continue

@@ -50,6 +50,7 @@ type entityInterest struct {
 }
 
 func (o *Observer) chooseEntities(interest *snapshot.Interest, s *Scene, f viewVolume, c *rangeScan) {
+	f.forEntities = true
 	changedTeam := o.team != s.team(o.slot)
 	if changedTeam { // what the old team knew is not for the new one
 		o.entityInterest = entityInterest{team: s.team(o.slot), spotted: o.spotted}

@@ -73,10 +73,12 @@ eight:
 	PUT(rangeScan_inKeepRange)
 	WITHIN(viewVolume_footstepsM(SI))
 	PUT(rangeScan_footsteps)
-	WITHIN(viewVolume_noiseM(SI))
-	PUT(rangeScan_noise)
 	WITHIN(viewVolume_allRoundM(SI))
 	PUT(rangeScan_allRound)
+	CMPB viewVolume_forEntities(SI), $0
+	JNE  next
+	WITHIN(viewVolume_noiseM(SI))
+	PUT(rangeScan_noise)
 	VCMPPS LE, Y13, Y0, Y2
 	PUT(rangeScan_touching)
 	WITHIN(·rateLimitsM+0(SB))
@@ -86,6 +88,7 @@ eight:
 	WITHIN(·rateLimitsM+8(SB))
 	PUT((rangeScan_withinStep+16))
 
+next:
 	ADDL $32, BX
 	INCL CX
 	CMPL BX, $ROW

@@ -27,6 +27,8 @@ type viewVolume struct {
 	viewCos, scopeCos               float32
 	rangeM, keepRangeM, scopeRangeM float32
 	footstepsM, noiseM, allRoundM   float32
+	// forEntities lets a scan skip what only players need: noise, touching and withinStep.
+	forEntities bool
 }
 
 func (s *Scene) viewVolume(viewpoint Viewpoint) viewVolume {

@@ -88,6 +88,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.runTriggers()
 	w.finishTick()
 	w.flushSpawns()
+	w.amendPlayerPoses()
 	w.systemDone("damage")
 	next.spawnCountHistory[next.ringIndex(0)] = next.spawnCount
 

@@ -11,6 +11,8 @@ import (
 type displacement struct {
 	slot int
 	feet geom.Vec3
+	// fits is false if the player would be crushed.
+	fits bool
 }
 
 // moveSolid moves an entity's solid to the entity's new pose. It carries the players who stand on it, and pushes aside
@@ -43,7 +45,7 @@ func (w *World) moveSolid(index int, from *solid.Solid) bool {
 		for i := 0; i < len(starts) && !fits; i++ {
 			feet, fits = w.displacedFeet(p, starts[i], carried, index)
 		}
-		w.displacements = append(w.displacements, displacement{int(slot), feet})
+		w.displacements = append(w.displacements, displacement{int(slot), feet, fits})
 		free = free && fits
 	}
 	if !free {

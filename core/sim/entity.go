@@ -56,7 +56,7 @@ type Entity struct {
 	// Spin is in radians a second, about the world's axes.
 	Spin     geom.Vec3
 	Rotation geom.Quat
-	// Owner is the player who threw it, built it, last switched it, drives it or set it moving.
+	// Owner is the player who threw it, built it, last switched or blocked it, drives it or set it moving.
 	ID, Owner ID
 	Timer     uint32
 

@@ -26,11 +26,17 @@ func poseSampleOf(p *Player) poseSample {
 	if !p.Alive() {
 		return poseSample{}
 	}
-	sample := poseSample{geom.Centimetres.Snap(p.Feet), quantizeYaw(p.Yaw) + p.BodyTurn, p.Life, uint8(p.Stance) + 1}
-	if p.Vehicle != 0 {
-		sample.posture = postureSeated
+	return poseSample{geom.Centimetres.Snap(p.Feet), quantizeYaw(p.Yaw) + p.BodyTurn, p.Life, postureOf(p)}
+}
+
+func postureOf(p *Player) uint8 {
+	switch {
+	case !p.Alive():
+		return 0
+	case p.Vehicle != 0:
+		return postureSeated
 	}
-	return sample
+	return uint8(p.Stance) + 1
 }
 
 func (s *poseSample) figure() Figure {
@@ -50,6 +56,19 @@ func (w *World) recordPlayerPose(slot int) {
 		w.broadphase.proxies[slot].add(sample.feet, postureSeated)
 	}
 	f.playerHistories[slot][f.ringIndex(0)] = sample
+}
+
+// amendPlayerPoses records again those who have died, been teleported or lost their seat since they moved. A snapshot
+// shows the end of its tick, and so must the sample: otherwise a player would be pushed by one whom they saw dead.
+func (w *World) amendPlayerPoses() {
+	f := w.frame
+	now := f.ringIndex(0)
+	for slot := range f.playerHistories {
+		p, sample := &f.Players[slot], &f.playerHistories[slot][now]
+		if sample.posture != postureOf(p) || p.Alive() && sample.life != p.Life {
+			*sample = w.poseSampleIn(f, p)
+		}
+	}
 }
 
 // poseSampleIn is poseSampleOf, but puts a rider in the seat of their vehicle as that is seen.

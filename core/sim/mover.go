@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/salient-net/salient/core/geom"
+import (
+	"slices"
+
+	"github.com/salient-net/salient/core/geom"
+)
 
 // switchMover sends a mover towards its open or its closed end.
 func (e *Entity) switchMover(open bool, by ID) {
@@ -56,12 +60,22 @@ func (w *World) runMovers() {
 			continue
 		}
 		w.poseMover(e)
-		if !w.displaceVehicles(i, &from) || !w.moveSolid(i, &from) {
-			open := e.Open
-			*e = before
-			e.Open = !open
-			e.Timer = 0
-			e.Epoch++
+		if !w.displaceVehicles(i, &from) {
+			e.turnBack(&before, before.Owner)
+		} else if !w.moveSolid(i, &from) {
+			blocker := slices.IndexFunc(w.displacements, func(d displacement) bool { return !d.fits })
+			e.turnBack(&before, w.frame.ID(w.displacements[blocker].slot))
 		}
 	}
+}
+
+// turnBack undoes the step of a mover that is blocked, and sends it the other way. A player who blocks it becomes its
+// Owner, as if they had switched it, because lag compensation must know whose client has predicted the change.
+func (e *Entity) turnBack(before *Entity, by ID) {
+	open := e.Open
+	*e = *before
+	e.Open = !open
+	e.Timer = 0
+	e.Owner = by
+	e.Epoch++
 }

@@ -25,7 +25,7 @@ type effect struct {
 	kind     EventKind
 	tick     sim.Tick
 	position geom.Vec3
-	// Only for a PredictedHit: who was hit, and the tick of the older snapshot that was drawn.
+	// Only for a PredictedHit: who was hit, and the tick of the oldest snapshot that was drawn.
 	target sim.ID
 	seen   sim.Tick
 }
@@ -81,8 +81,8 @@ func (p *pendingEffects) show(tick sim.Tick, e sim.Event) {
 	}
 }
 
-// showShot tells the game of a predicted Shot, and of a PredictedHit if it hits a player. seen is the tick of the older
-// snapshot that was drawn.
+// showShot tells the game of a predicted Shot, and of a PredictedHit if it hits a player. seen is the tick of the
+// oldest snapshot that was drawn.
 func (p *pendingEffects) showShot(tick, seen sim.Tick, shot Event) {
 	p.stats.Shots++
 	p.add(tick, seen, shot)

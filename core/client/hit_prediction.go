@@ -10,6 +10,12 @@ import (
 // claims no hit.
 type hitClaim sim.ViewTime
 
+// seenSince returns the tick of the oldest snapshot that the shot was aimed by. A target whom the latest snapshots had
+// no room for is drawn from an older one than the rest, and may have died since.
+func (c hitClaim) seenSince(aim aimContext) sim.Tick {
+	return aim.tick.Add(-max(int(c.Age), aim.tick.Since(aim.drawn.moment.older)))
+}
+
 // A hitPredictor tests the local player's bullets against what was drawn, as the server's lag compensation will.
 type hitPredictor struct {
 	world *sim.World

@@ -164,11 +164,12 @@ func (r *interpolatedPlayers) drawAcrossGap(c *drawContext, slot int) {
 	ticksSince := func(index int) float64 {
 		return float64(snapshots[at].Tick.Since(snapshots[index].Tick)) + c.clock.elapsed
 	}
+	hostile := r.world.Hostile(c.drawn.view.Local.Team, player(from).Team)
 	if to < 0 {
 		last := *player(from)
 		// Velocity gives the better guess, but the server could not rebuild that for a shot. So enemies are
 		// extrapolated from their last two states.
-		if !r.world.Hostile(c.drawn.view.Local.Team, last.Team) {
+		if !hostile {
 			last = extrapolated(&last, ticksSince(from))
 		} else if earlier := nearestFresh(slot, snapshots, from-1, -1); earlier >= 0 {
 			from, to = earlier, from
@@ -179,6 +180,10 @@ func (r *interpolatedPlayers) drawAcrossGap(c *drawContext, slot int) {
 		}
 	}
 	span := snapshots[to].Tick.Since(snapshots[from].Tick)
+	if hostile && span > sim.MaxViewSpan { // no view time can name such a blend, so a shot at it would miss
+		r.drawBetween(c, slot, player(to), player(to), snapshotBlend{older: snapshots[to].Tick})
+		return
+	}
 	share := min(ticksSince(from), float64(span+sim.MaxExtrapolation)) / float64(span)
 	blend := sim.ViewTime{Span: uint8(span), Blend: uint16(sim.FullBlend * share)}
 	r.drawBetween(c, slot, player(from), player(to), snapshotBlend{snapshots[from].Tick, blend})
@@ -197,6 +202,7 @@ func (r *interpolatedPlayers) drawBetween(c *drawContext, slot int, from, to *si
 	case from.Generation == to.Generation && from.Life == to.Life:
 	case blend.Blend >= sim.FullBlend:
 		from = to
+		c.drawn.playerMoments[slot] = snapshotBlend{older: moment.older.Add(int(blend.Span))}
 	default:
 		to = from
 	}

@@ -170,7 +170,7 @@ func (s *Session) runTick(now time.Duration, in sim.Input) {
 			firing = true // a hook may have pressed the button
 			var shot Event
 			shot, claim = s.hits.predict(s.remote(), aim, s.predictor.newest(), e)
-			s.effects.showShot(tick, aim.drawn.moment.older, shot)
+			s.effects.showShot(tick, claim.seenSince(aim), shot)
 		default:
 			s.effects.show(tick, e)
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/salient-net/salient/core/sim"
 )
 
-// A download is a compressed file that is coming in: the map, or a blob.
+// A download is a compressed file that is coming in: the scripts, the map, or a blob.
 type download struct {
 	match  sim.Tick
 	stream uint8
@@ -63,9 +63,9 @@ func (l *downloader) active(stream uint8) *download {
 	return nil
 }
 
-// mapIdleTime returns how long the map's download has made no progress, or zero if there is none.
+// mapIdleTime returns how long the download of the map or the scripts has made no progress, or zero if there is none.
 func (l *downloader) mapIdleTime(now time.Duration) time.Duration {
-	if d := l.active(wire.MapStream); d != nil {
+	if d := l.current; d != nil && !wire.IsBlobStream(d.stream) {
 		return now - d.progressAt
 	}
 	return 0

@@ -56,7 +56,7 @@ const (
 	// HookFailed: one of the game's hooks has failed in the prediction, and Name says how. It comes once in a match, and
 	// the session goes on.
 	HookFailed = events.HookFailed
-	// ScriptFailed: one of the server's scripts has failed in the prediction, and Name is FILE:LINE:COLUMN: why. It comes
+	// ScriptFailed: one of the server's scripts has failed in the prediction, and Name is FILE:LINE: why. It comes
 	// once for each line in a match, and the session goes on.
 	ScriptFailed = events.ScriptFailed
 )

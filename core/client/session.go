@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/netcode/names"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
@@ -29,7 +30,8 @@ type State uint8
 
 // The states.
 const (
-	// Connecting means waiting for the server's Welcome, or looking for its map on this machine.
+	// Connecting means waiting for the server's Welcome, fetching and compiling its scripts, or looking for its map on
+	// this machine.
 	Connecting State = iota
 	// Downloading means that the map is queued, being received, or being unpacked.
 	Downloading
@@ -41,7 +43,7 @@ const (
 
 // A Config is what a session needs from its owner.
 type Config struct {
-	// Game must be the one that the server was built with. Nil is the built-in game.
+	// Game must be the one that the server was built with. Nil is the built-in game. The server's scripts extend it.
 	Game *game.Game
 	// Name is shown to other players: 1 to 32 printable characters, of any script. The server adds a number
 	// if it looks like another in the match.
@@ -75,6 +77,8 @@ type Config struct {
 	// Background runs slow work, such as hashing, away from the session's goroutine. With nil it is
 	// done on the spot, which holds up the session but repeats exactly.
 	Background func(work func())
+	// Clock, if set, times the server's scripts for Stats.ScriptTime. Nothing else depends on it.
+	Clock func() time.Duration
 }
 
 // A Session is one visit to one server, for one goroutine at a time. Each now is the time since
@@ -96,18 +100,20 @@ type Session struct {
 	auditor   auditor
 	store     downloadStore
 	downloads downloader
-	maps      mapLoader
+	loader    matchLoader
 	blobs     blobFetcher
 	messenger messenger
 	requests  requests
 	effects   pendingEffects
 
 	// These fields describe the match. leaveMatch resets all but welcome.
-	welcome    *wire.Welcome
-	world      *sim.World
-	roster     roster
-	matchState matchState
-	snapshots  snapshot.Decoder
+	welcome *wire.Welcome
+	world   *sim.World
+	// scriptOutput is nil if no mechanic is a script.
+	scriptOutput *scripted.Output
+	roster       roster
+	matchState   matchState
+	snapshots    snapshot.Decoder
 
 	// controls are kept from one match to the next. The fields after them are created by start, at a match's first
 	// snapshot.
@@ -146,7 +152,7 @@ func NewSession(config Config, out transport.Sender) (*Session, error) {
 	s.auditor = auditor{outbox: &s.outbox, jobs: &s.jobs, resources: config.Resources}
 	s.store = newDownloadStore(config.Maps, &s.jobs)
 	s.downloads = downloader{outbox: &s.outbox, store: &s.store}
-	s.maps = mapLoader{game: config.Game, maps: config.Maps, find: config.FindMap, store: &s.store, jobs: &s.jobs}
+	s.loader = matchLoader{game: config.Game, maps: config.Maps, find: config.FindMap, store: &s.store, jobs: &s.jobs}
 	s.blobs = blobFetcher{downloads: &s.downloads, store: &s.store, jobs: &s.jobs}
 	s.messenger = newMessenger(&s.outbox)
 	s.requests = requests{outbox: &s.outbox, team: config.Team, spawn: SpawnRequest{Name: config.Spawn}}
@@ -259,6 +265,7 @@ func (s *Session) Update(now time.Duration) {
 		s.predict(now)
 		s.releaseEvents()
 		s.reportFault()
+		s.scriptOutput.Drain(s.reportScript)
 	}
 }
 

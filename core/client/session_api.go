@@ -7,6 +7,7 @@ import (
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/schema"
 )
@@ -26,6 +27,8 @@ func (s *Session) Events() []Event { return s.events.take() }
 func (s *Session) Stats() Stats {
 	stats := s.stats
 	stats.RoundTrip = s.rtt.smoothed
+	_, inThisMatch := s.scriptOutput.Spent()
+	stats.ScriptTime += inThisMatch
 	return stats
 }
 
@@ -36,6 +39,14 @@ func (s *Session) RejoinKey() RejoinKey { return s.config.RejoinKey }
 // World returns the map and the rules as the simulation has them, or nil before Joining. It is for queries, such as
 // World.Weapon and World.Bounds, on the session's goroutine.
 func (s *Session) World() *sim.World { return s.world }
+
+// Scripts returns the source of the mechanics that the server has sent for the match. It must not be changed.
+func (s *Session) Scripts() []script.File {
+	if s.world == nil || s.loader.scripts.game == nil {
+		return nil
+	}
+	return s.loader.scripts.game.ClientFiles
+}
 
 // Level returns the map, or nil before Joining.
 func (s *Session) Level() *level.Level {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
@@ -88,5 +89,20 @@ func (s *Session) reportFault() {
 	if fault := s.world.Fault(); fault != nil && !s.faultReported {
 		s.faultReported = true
 		s.events.add(Event{Kind: HookFailed, Actor: fault.Source, Name: wire.Printable(fmt.Sprintf("%.400s", fault.Error()))})
+	}
+}
+
+// watchScripts starts to collect the failures and the time of the scripts in the match's world.
+func (s *Session) watchScripts() {
+	s.scriptOutput = s.loader.scripts.game.Output(s.world)
+	if s.config.Clock != nil {
+		s.scriptOutput.SetClock(s.config.Clock)
+	}
+}
+
+// reportScript tells the game of a script's failure. What scripts print is left to the server, whose ticks are final.
+func (s *Session) reportScript(r scripted.Report) {
+	if r.Failure {
+		s.events.add(Event{Kind: ScriptFailed, Name: wire.Printable(fmt.Sprintf("%.400s", r.String()))})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/netcode/snapshot"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
@@ -32,14 +31,10 @@ func (s *Session) receiveAudit(now time.Duration, m *wire.Audit) {
 
 // receiveWelcome begins to join the first match, or a later one.
 func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
-	var loaded *level.Level
 	switch {
 	case s.welcome == nil:
 		s.rtt.addSample(s.login.finish(now))
 	case m.Match.Since(s.welcome.Match) > 0:
-		if m.MapHash == s.welcome.MapHash {
-			loaded = s.Level()
-		}
 		s.leaveMatch()
 	default:
 		return false
@@ -49,37 +44,39 @@ func (s *Session) receiveWelcome(now time.Duration, m *wire.Welcome) bool {
 	s.config.RejoinKey = RejoinKey(m.RejoinKey)
 	s.config.Loadout = cmp.Or(m.Loadout, s.config.Loadout)
 	s.state = Connecting
-	s.maps.lookUp(s.welcome, loaded)
-	s.takeLoadedMap(now)
+	s.loader.lookUp(s.welcome)
+	s.takeLoad(now)
 	return true
 }
 
-// takeLoadedMap acts on what the map loader has finished, if anything.
-func (s *Session) takeLoadedMap(now time.Duration) {
-	load := s.maps.take()
+// takeLoad acts on what the loader has finished, if anything.
+func (s *Session) takeLoad(now time.Duration) {
+	load := s.loader.take()
 	if load == nil {
 		return
 	}
 	s.watchdog.feed(now)
 	switch w := s.welcome; {
 	case load.welcome != w: // the server began another match meanwhile
-		if load.welcome.MapHash != w.MapHash {
-			load.level = nil
-		}
-		s.maps.lookUp(w, load.level)
-		s.takeLoadedMap(now)
+		s.loader.lookUp(w)
+		s.takeLoad(now)
 	case load.ending != nil:
 		s.End(*load.ending)
+	case load.scripts != nil:
+		s.loader.lookUp(w)
+		s.takeLoad(now)
 	case load.world != nil:
 		s.world = load.world
+		s.watchScripts()
 		s.state = Joining
 		s.sendLoadout()
 		s.requests.beginMatch()
 		s.outbox.send(&wire.Ready{MapHash: w.MapHash, Match: w.Match})
 	default:
-		s.state = Downloading
-		offer := wire.Offer{Name: w.MapName, Hash: w.MapHash, StreamBytes: w.MapStreamBytes, FileBytes: w.MapFileBytes}
-		s.downloads.start(now, w.Match, wire.MapStream, offer, load.part)
+		if load.stream == wire.MapStream {
+			s.state = Downloading
+		}
+		s.downloads.start(now, w.Match, load.stream, load.offer(), load.part)
 	}
 }
 
@@ -99,7 +96,7 @@ func (s *Session) receiveWait(now time.Duration, m *wire.StreamWait) bool {
 		return true
 	}
 	ok := s.downloads.receiveWait(now, m)
-	if ok && s.state == Downloading {
+	if ok && s.state <= Downloading {
 		s.watchdog.feed(now)
 	}
 	return ok
@@ -110,14 +107,17 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 		return true
 	}
 	complete, ok := s.downloads.receiveFragment(now, m)
-	if ok && s.state == Downloading {
+	if ok && s.state <= Downloading {
 		s.watchdog.feed(now)
 	}
 	switch {
 	case complete == nil:
 	case complete.stream == wire.MapStream:
-		s.maps.unpack(s.welcome, complete)
-		s.takeLoadedMap(now)
+		s.loader.unpackMap(s.welcome, complete)
+		s.takeLoad(now)
+	case complete.stream == wire.ScriptsStream:
+		s.loader.unpackScripts(s.welcome, complete)
+		s.takeLoad(now)
 	default:
 		s.blobs.unpack(complete)
 	}
@@ -127,9 +127,9 @@ func (s *Session) receiveFragment(now time.Duration, m *wire.StreamFragment) boo
 // finishJobs takes the results of the background jobs, and starts the download of the next blob.
 func (s *Session) finishJobs(now time.Duration) {
 	for s.state != Closed && s.jobs.finishOne(now) {
-		s.takeLoadedMap(now)
+		s.takeLoad(now)
 	}
-	if s.maps.busy || s.auditor.busy() && s.state != Playing {
+	if s.loader.busy || s.auditor.busy() && s.state != Playing {
 		s.watchdog.feed(now) // the server is silent because it waits for this client
 	}
 	if s.state == Playing {
@@ -147,10 +147,12 @@ func (s *Session) leaveMatch() {
 		s.events.add(Event{Kind: PlayerLeft, Actor: member.ID, Name: member.Name})
 	}
 	s.events.add(Event{Kind: MapChanged})
-	if d := s.downloads.interrupt(); d != nil && d.stream != wire.MapStream {
+	if d := s.downloads.interrupt(); d != nil && wire.IsBlobStream(d.stream) {
 		s.blobs.resumeLater(d)
 	}
+	s.stats = s.Stats() // keeps the time of this match's scripts
 	s.world = nil
+	s.scriptOutput = nil
 	s.roster = roster{}
 	s.matchState = matchState{}
 	s.snapshots = snapshot.Decoder{}

@@ -180,11 +180,16 @@ func Over(socket transport.Socket, server netip.AddrPort, options Options, rando
 	}
 	host := secure.Client(plain, pinned, random)
 	owned = host
+	var clock func() time.Duration
+	if options.RealTime {
+		began := time.Now()
+		clock = func() time.Duration { return time.Since(began) }
+	}
 	session, err := client.NewSession(client.Config{
 		Game: options.Game, Team: options.Team, Spawn: options.Spawn, Name: options.Name, Password: options.Password, Ticket: options.Ticket,
 		Cosmetics: options.Cosmetics, Others: options.Others, Loadout: options.Loadout, Maps: options.Maps, RejoinKey: options.RejoinKey,
 		Resources: options.Resources, Background: func(work func()) { go work() },
-		FindMap: localMaps(options.MapFiles), LoadInline: !options.RealTime,
+		FindMap: localMaps(options.MapFiles), LoadInline: !options.RealTime, Clock: clock,
 	}, host)
 	if err != nil {
 		return nil, err

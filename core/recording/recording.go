@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/scripted"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim/decl"
 )
 
@@ -29,6 +31,14 @@ type Source struct {
 	// Path is relative to the game's folder, with slashes.
 	Path string `json:"path"`
 	Text string `json:"text"`
+}
+
+// SourcesOf returns some scripts as a recording holds them.
+func SourcesOf(files []script.File) (sources []Source) {
+	for _, f := range files {
+		sources = append(sources, Source{f.Path, string(f.Source)})
+	}
+	return sources
 }
 
 // CheckSources names the first source that a recording cannot hold.
@@ -83,20 +93,29 @@ func (id Identity) declaredAs(d decl.Game) bool {
 type Build struct {
 	// Games are those that are written in Go. nil among them is the built-in one.
 	Games []*game.Game
-	// Compile returns a Go game extended by sources, which are untrusted. It is nil in a build that has no compiler.
+	// Compile returns a Go game extended by sources, which are untrusted.
 	Compile func(base *game.Game, sources []Source) (*game.Game, error)
 }
 
 // BuildOf returns the build of a program that has these games.
-func BuildOf(games ...*game.Game) Build { return Build{Games: games} }
+func BuildOf(games ...*game.Game) Build { return Build{Games: games, Compile: compileScripts} }
+
+func compileScripts(base *game.Game, sources []Source) (*game.Game, error) {
+	var files []script.File
+	for _, s := range sources {
+		files = append(files, script.File{Path: s.Path, Source: []byte(s.Text)})
+	}
+	compiled, err := scripted.Compile(base, files)
+	if err != nil {
+		return nil, err
+	}
+	return compiled.Game, nil
+}
 
 // Extend returns a Go game with the mechanics of some sources, which may be none.
 func (b Build) Extend(base *game.Game, sources []Source) (*game.Game, error) {
 	if err := errors.Join(base.Err(), CheckSources(sources)); err != nil || len(sources) == 0 {
 		return base, err
-	}
-	if b.Compile == nil {
-		return nil, errors.New("this build cannot compile source files")
 	}
 	extended, err := b.Compile(base, sources)
 	if err != nil {

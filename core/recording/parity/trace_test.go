@@ -150,7 +150,9 @@ func TestEachFaultOfAHeaderIsNamed(t *testing.T) {
 		{"and had 1234", true, func(h *header) { h.MapHash = "1234" }},
 		{"within the game's folder", false, func(h *header) { h.Game.Sources = []recording.Source{{Path: "../a.gd"}} }},
 		{`of the game "salient" (version 0, hash 0000000000000007)`, true, func(h *header) { h.Game.Hash = 7 }},
-		{"cannot compile", true, func(h *header) { h.Game.Sources = []recording.Source{{Path: "a.gd"}} }},
+		{"a.gd:2:", true, func(h *header) {
+			h.Game.Sources = []recording.Source{{Path: "a.gd", Text: "extends SalientMechanic\nfunc"}}
+		}},
 		{"no_such_key", true, func(h *header) { h.Rules = "no_such_key = 1\n" + h.Rules }},
 	} {
 		if _, err := play(k.withHeader(t, c.change)); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, ErrStale) != c.stale {

@@ -4,6 +4,7 @@ package journal
 
 import (
 	"github.com/salient-net/salient/core/match"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
 )
 
@@ -22,6 +23,8 @@ type Match struct {
 	Seed    uint64
 	Teams   match.Teams
 	Scoring match.Scoring
+	// Scripts are those that clients are sent.
+	Scripts []script.File
 }
 
 // A Kind says what an Entry records.

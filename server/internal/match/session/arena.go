@@ -1,7 +1,9 @@
 package session
 
 import (
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/netcode/wire"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/referee"
 	"github.com/salient-net/salient/server/mode"
@@ -14,26 +16,50 @@ type Arena struct {
 	setup     referee.Setup
 	welcome   wire.Welcome
 	mapStream []byte
+	// scripts is nil, and so is its stream, unless SetScripts has been called.
+	scripts       *scripted.Game
+	scriptsStream []byte
 }
 
 // NewArena prepares a match. The seed decides everything random in it, and no client learns it. With a zero kind it
 // has no mode, and never ends.
 func NewArena(world *sim.World, seed uint64, kind mode.Kind, settings mode.Settings) (*Arena, error) {
-	seeds := newSeeds(seed)
-	setup, err := referee.NewSetup(world, seeds.referee, kind, settings)
-	if err != nil {
-		return nil, err
-	}
 	file := world.Level().Encode()
 	hash, stream, err := wire.PackMap(file)
 	if err != nil {
 		return nil, err
 	}
-	return &Arena{world: world, seeds: seeds, setup: setup, mapStream: stream, welcome: wire.Welcome{
+	packed := Arena{mapStream: stream, welcome: wire.Welcome{MapHash: hash, MapFileBytes: len(file)}}
+	return packed.Again(world, seed, kind, settings)
+}
+
+// Again is NewArena for a world that has this arena's level, which need not be packed a second time.
+func (a *Arena) Again(world *sim.World, seed uint64, kind mode.Kind, settings mode.Settings) (*Arena, error) {
+	seeds := newSeeds(seed)
+	setup, err := referee.NewSetup(world, seeds.referee, kind, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &Arena{world: world, seeds: seeds, setup: setup, mapStream: a.mapStream, welcome: wire.Welcome{
 		MatchSeed: seeds.inputs, Rules: *world.Rules(), Document: world.Rules().TOML(),
 		Teams: setup.Teams(), Scoring: setup.Scoring(),
-		MapName: world.Level().Name(), MapHash: hash, MapStreamBytes: len(stream), MapFileBytes: len(file),
+		MapName: world.Level().Name(), MapHash: a.welcome.MapHash, MapStreamBytes: len(a.mapStream), MapFileBytes: a.welcome.MapFileBytes,
 	}}, nil
+}
+
+// SetScripts says which scripts the arena's world was made from, so that clients and replays get its mechanics. They
+// may be nil.
+func (a *Arena) SetScripts(scripts *scripted.Game) (err error) {
+	a.scripts = scripts
+	a.welcome.Scripts, a.scriptsStream, err = wire.PackScripts(a.clientFiles())
+	return err
+}
+
+func (a *Arena) clientFiles() []script.File {
+	if a.scripts == nil {
+		return nil
+	}
+	return a.scripts.ClientFiles
 }
 
 // World returns the arena's world.

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"time"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/manifest"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/admission"
@@ -48,6 +50,9 @@ type Config struct {
 	Finished func(referee.Result) (saved <-chan struct{})
 	// Lap, if set, is called after each stage of a tick and each group of the simulation's systems.
 	Lap func(stage string)
+	// Report, if set, is given the errors and the prints of the scripts of mechanics. Clock, if set, times them.
+	Report func(scripted.Report)
+	Clock  func() time.Duration
 	// Recorder may be nil.
 	Recorder journal.Recorder
 }

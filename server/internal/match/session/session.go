@@ -4,7 +4,7 @@
 // It only wires together the packages beside it, each of which owns its state for each client and never sees the session:
 //
 //	admission    who may join, and when
-//	downloads    the map and the blobs
+//	downloads    the map, the scripts and the blobs
 //	inputs       input buffers, and the limit on lag compensation's rewind
 //	bots         the server's own
 //	referee      the mode, teams, spawns, scores and the result
@@ -19,6 +19,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/salient-net/salient/core/game/scripted"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
@@ -43,6 +44,7 @@ type Session struct {
 
 	world   *sim.World
 	history sim.History
+	scripts scriptWatch
 	// tickAt is when the newest frame's tick was due.
 	tickAt time.Duration
 
@@ -73,10 +75,14 @@ func New(config Config, out transport.Sender) (*Session, error) {
 	if config.Lap == nil {
 		config.Lap = func(string) {}
 	}
+	if config.Report == nil {
+		config.Report = func(scripted.Report) {}
+	}
 	if err := config.checkLimits(); err != nil {
 		return nil, err
 	}
 	s := &Session{downKbps: config.DownKbps, lap: config.Lap, decoder: wire.FromClient()}
+	s.scripts = scriptWatch{report: config.Report, clock: config.Clock}
 	s.roster = roster.New(config.MaxPlayers, out)
 	var err error
 	s.downloads, err = downloads.New(s.roster, config.Blobs, config.DownloadMbps)
@@ -107,16 +113,17 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 	s.world = a.world
 	s.history.Reset(a.world.NewFrame(first))
 	sim.Internal.OnSystem(a.world, s.lap)
+	s.scripts.begin(a)
 
 	s.roster.ClearSlots()
-	s.downloads.Begin(first, a.mapStream, nil)
+	s.downloads.Begin(first, a.mapStream, a.scriptsStream)
 	s.inputs.Begin(a.world.Declaration(), a.seeds.inputs)
 	s.bots.Begin(a.world, a.seeds.bots)
 	s.referee.Begin(a.setup)
 	s.replication.Begin(a.world)
 	s.messaging.Begin()
 	s.journal.Begin(a.world, s.history.Newest(), journal.Match{
-		Mode: s.State().Mode, Seed: a.seeds.inputs, Teams: a.setup.Teams(), Scoring: a.setup.Scoring(),
+		Mode: s.State().Mode, Seed: a.seeds.inputs, Teams: a.setup.Teams(), Scoring: a.setup.Scoring(), Scripts: a.clientFiles(),
 	})
 	welcome := a.welcome
 	welcome.Match = first
@@ -126,6 +133,17 @@ func (s *Session) begin(a *Arena, first sim.Tick) {
 // Change starts another match. Everyone stays connected, and loads its map. They keep their teams, unless it has
 // another number of those.
 func (s *Session) Change(a *Arena) {
+	s.referee.ForgetPlaces()
+	s.change(a)
+}
+
+// Reload is Change to a match on the same map, which the living players start where they stand.
+func (s *Session) Reload(a *Arena) {
+	s.referee.KeepPlaces()
+	s.change(a)
+}
+
+func (s *Session) change(a *Arena) {
 	s.lifecycle.abandonDepartures()
 	s.referee.ReportUnfinished()
 	s.journal.End()

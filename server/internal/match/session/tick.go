@@ -45,6 +45,7 @@ func (s *Session) Tick(due time.Duration) {
 	s.runGame(events)
 	s.passOn(s.referee.TakeNews())
 	s.lifecycle.finishDepartures(departing)
+	s.scripts.drain()
 	s.lap("mode")
 }
 

@@ -21,13 +21,13 @@ func BenchmarkTick(b *testing.B) {
 	run := func(f fight, workers int) {
 		b.Run(fmt.Sprintf("%v/workers=%d", f, workers), func(b *testing.B) { measure(b, f, workers) })
 	}
-	run(fight{"courtyard", sim.DefaultPlayers, 0}, 1)
+	run(fight{Map: "courtyard", Players: sim.DefaultPlayers}, 1)
 	for _, players := range []int{32, 64, 128, 256, 384, 512} {
-		run(fight{"valley", players, 0}, 1)
+		run(fight{Map: "valley", Players: players}, 1)
 	}
-	run(fight{"valley", sim.MaxPlayers, 0}, 2)
+	run(fight{Map: "valley", Players: sim.MaxPlayers}, 2)
 	for _, entities := range []int{500, 1000, 2500, 5000} {
-		run(fight{"valley", sim.DefaultPlayers, entities}, 1)
+		run(fight{Map: "valley", Players: sim.DefaultPlayers, Entities: entities}, 1)
 	}
 }
 
@@ -40,7 +40,7 @@ func heapBytes() uint64 {
 
 func measure(b *testing.B, f fight, workers int) {
 	recorded := traceOf(b, f, warmTicks+timedTicks)
-	open(b, f.Map)
+	open(b, f)
 	heap := heapBytes()
 	harness := newHarness(b, f, workers)
 	for _, inputs := range recorded.Inputs[:warmTicks] {

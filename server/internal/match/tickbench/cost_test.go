@@ -17,7 +17,7 @@ func mallocs() uint64 {
 // The limits are about a tenth above what a fight takes. When one is passed, run the benchmarks.
 func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 	const ticks = 10 * sim.TickRate
-	f := fight{"valley", sim.DefaultPlayers, 0}
+	f := fight{Map: "valley", Players: sim.DefaultPlayers}
 	recorded := traceOf(t, f, warmTicks+ticks)
 	b := newHarness(t, f, 1)
 	var enemies, friends visibility
@@ -62,7 +62,7 @@ func TestAFightOnTheValleyStaysWithinItsCounts(t *testing.T) {
 
 func TestTheLargestMatchSendsTheSameOnAnyNumberOfWorkers(t *testing.T) {
 	const ticks = 2 * sim.TickRate / 3
-	f := fight{"courtyard", sim.MaxPlayers, 500}
+	f := fight{Map: "courtyard", Players: sim.MaxPlayers, Entities: 500}
 	recorded := traceOf(t, f, ticks)
 	table := crc64.MakeTable(crc64.ECMA)
 	var sums [2]uint64

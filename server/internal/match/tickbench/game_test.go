@@ -1,6 +1,7 @@
 package tickbench
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -23,7 +24,11 @@ func steadyTick(b *harness) {
 	runtime.MemProfileRate = rate
 }
 
-// steadyAllocations returns the functions, innermost first, of each place that has allocated in a steadyTick.
+// counted has how many allocations of each stack and size steadyAllocations has seen.
+var counted = map[string]int64{}
+
+// steadyAllocations returns the functions, innermost first, of each place that has allocated in a steadyTick since the
+// last call.
 func steadyAllocations() (stacks []string) {
 	runtime.GC()
 	runtime.GC() // the profile is up to two collections old
@@ -36,7 +41,10 @@ func steadyAllocations() (stacks []string) {
 		for frame, more := frames.Next(); more; frame, more = frames.Next() {
 			names = append(names, frame.Function[strings.LastIndex(frame.Function, "/")+1:])
 		}
-		if slices.Contains(names, "tickbench.steadyTick") {
+		key := fmt.Sprint(record.Stack(), record.AllocBytes/max(record.AllocObjects, 1))
+		fillsCache := slices.Contains(names, "runtime.buildTypeAssertCache") // Go does so once, on a random call
+		if slices.Contains(names, "tickbench.steadyTick") && !fillsCache && record.AllocObjects > counted[key] {
+			counted[key] = record.AllocObjects
 			stacks = append(stacks, strings.Join(names, " < "))
 		}
 	}
@@ -63,7 +71,7 @@ func crowd(b *harness, number int) {
 
 func TestASteadyTickWithTheExamplesAllocatesNothing(t *testing.T) {
 	const firstSteady, ticks = 60 * sim.TickRate, 80 * sim.TickRate
-	b := newGameHarness(t, examples.Game, fight{"courtyard", 40, 0}, 1)
+	b := newGameHarness(t, examples.Game, fight{Map: "courtyard", Players: 40}, 1)
 	var pressed sim.Buttons
 	var messages [][]byte
 	b.onEvents = func(message []byte) { messages = append(messages, slices.Clone(message)) }

@@ -8,11 +8,14 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/game/scripted"
+	"github.com/salient-net/salient/core/game/scripted/scriptedtest"
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/schema"
@@ -39,13 +42,17 @@ func check(t testing.TB, err error) {
 
 var levels sync.Map
 
-func open(t testing.TB, name string) *level.Level {
-	if l, ok := levels.Load(name); ok {
+func open(t testing.TB, f fight) *level.Level {
+	key := fight{Map: f.Map, Pads: f.Pads}
+	if l, ok := levels.Load(key); ok {
 		return l.(*level.Level)
 	}
-	l, err := maps.Open(name, rules.Default())
+	l, err := maps.Open(f.Map, rules.Default())
 	check(t, err)
-	levels.Store(name, l)
+	if f.Pads {
+		l = padded(t, l)
+	}
+	levels.Store(key, l)
 	return l
 }
 
@@ -53,10 +60,16 @@ func open(t testing.TB, name string) *level.Level {
 type fight struct {
 	Map               string
 	Players, Entities int
+	// Pads gives the map triggers for the mechanics of package scriptedtest, and Scripts plays with those mechanics.
+	Pads, Scripts bool
 }
 
 func (f fight) String() string {
-	return fmt.Sprintf("map=%s/players=%d/entities=%d", f.Map, f.Players, f.Entities)
+	name := fmt.Sprintf("map=%s/players=%d/entities=%d", f.Map, f.Players, f.Entities)
+	if f.Pads {
+		name += fmt.Sprintf("/pads/scripts=%t", f.Scripts)
+	}
+	return name
 }
 
 // A harness is a session, and stand-ins for its clients that only send inputs and acks.
@@ -98,7 +111,13 @@ func newHarness(t testing.TB, f fight, workers int) *harness {
 }
 
 func newGameHarness(t testing.TB, g *game.Game, f fight, workers int) *harness {
-	world, err := g.NewWorld(open(t, f.Map), rules.Default(), workers)
+	var files []script.File
+	if f.Scripts {
+		files = scriptedtest.Files()
+	}
+	scripts, err := scripted.Compile(g, files)
+	check(t, err)
+	world, err := scripts.Game.NewWorld(open(t, f), rules.Default(), workers)
 	check(t, err)
 	t.Cleanup(world.Close)
 	settings := mode.DefaultSettings()
@@ -107,6 +126,7 @@ func newGameHarness(t testing.TB, g *game.Game, f fight, workers int) *harness {
 	settings.ScoreLimit = 0
 	arena, err := session.NewArena(world, 1, mode.Builtin()[0], settings)
 	check(t, err)
+	check(t, arena.SetScripts(scripts))
 	b := &harness{fight: f, world: world, peers: make([]peer, f.Players), random: 2}
 	b.session, err = session.New(session.Config{Game: g, Arena: arena, MaxPlayers: f.Players, Workers: workers, EnterAtOnce: true, Log: slog.New(slog.DiscardHandler)}, b)
 	check(t, err)

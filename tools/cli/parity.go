@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/salient-net/salient/core/common/textfile"
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/gamefolder"
 	trace "github.com/salient-net/salient/core/recording/parity"
 	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/core/sim"
@@ -58,6 +62,7 @@ func projectOf(g *game.Game, m *studio.Module) parity.Project {
 }
 
 type matchFlags struct {
+	Game    string `placeholder:"FOLDER" help:"Record with the mechanics in this folder, and with its rules.toml. --map may name one of its maps."`
 	Map     string `default:"${map=valley}" placeholder:"NAME_OR_FILE" help:"The map to record on (default: ${default})."`
 	Rules   string `placeholder:"FILE" help:"Rules to record with, in place of the defaults."`
 	Ticks   int    `default:"${ticks=36000}" placeholder:"N" help:"How many ticks to record (default: ${default})."`
@@ -75,19 +80,40 @@ func (m *matchFlags) recording(g *game.Game, leastTicks int) (parity.Recording, 
 		return r, fmt.Errorf("--players is %d, and must be from 1 to %d", m.Players, sim.MaxPlayers)
 	case m.Teams < 0 || m.Teams > sim.MaxTeams:
 		return r, fmt.Errorf("--teams is %d, and must be from 0 to %d", m.Teams, sim.MaxTeams)
-	case m.Rules == "":
-		return r, nil
 	}
-	file, err := os.Open(m.Rules)
-	if err != nil {
+	rulesFile := m.Rules
+	if m.Game != "" {
+		if err := addFolder(&r, m.Game); err != nil {
+			return r, err
+		}
+		rulesFile = cmp.Or(m.Rules, filepath.Join(m.Game, gamefolder.RulesFile))
+	}
+	file, err := os.Open(rulesFile)
+	if m.Rules == "" && errors.Is(err, fs.ErrNotExist) {
+		return r, nil
+	} else if err != nil {
 		return r, err
 	}
 	defer file.Close()
-	document, err := textfile.Read(m.Rules, file, rules.MaxFileBytes)
+	document, err := textfile.Read(rulesFile, file, rules.MaxFileBytes)
 	if err == nil {
-		r.Rules, err = rules.Parse(m.Rules, document)
+		r.Rules, err = rules.Parse(rulesFile, document)
 	}
 	return r, err
+}
+
+// addFolder gives a recording the mechanics of a game's folder, and its map if that is one of the folder's.
+func addFolder(r *parity.Recording, folder string) error {
+	files, err := gamefolder.ReadScripts(folder)
+	if err != nil {
+		return err
+	}
+	maps, err := gamefolder.Maps(folder)
+	if err != nil {
+		return err
+	}
+	r.Map = cmp.Or(maps[r.Map], r.Map)
+	return r.AddScripts(files)
 }
 
 type parityCheckCommand struct {
@@ -153,7 +179,11 @@ func (p *parityPinCommand) Run(c console, g *game.Game) error {
 	return inProject(c, g, func(ctx context.Context, project parity.Project) error {
 		repin := parity.Repin{Project: project, KeepVersion: p.KeepVersion, Report: c.stdout, Log: c.stderr}
 		if p.Record {
-			repin.Record = project.Committed()
+			var err error
+			repin.Record, err = project.Committed()
+			if err != nil {
+				return err
+			}
 		}
 		return repin.RunAndCheckCoverage(ctx)
 	})

@@ -68,7 +68,7 @@ func (c *Check) Run(ctx context.Context) error {
 	} else {
 		report("pins", "none yet; to learn when the game's results change, run "+c.Project.recordAdvice(), nil)
 	}
-	if c.Project.isModule() {
+	if c.Project.isModule() || len(c.Fresh.Sources) > 0 {
 		outcome, err := w.describeCoverage(ctx, jobs)
 		report("coverage", outcome, err)
 	}
@@ -116,7 +116,7 @@ func (c *Check) gather(ctx context.Context, w *workspace, committed []string) ([
 	return jobs, nil
 }
 
-// describeCoverage says what the traces miss of a studio's game. That is no failure, as bots cannot reach everything.
+// describeCoverage says what the traces miss of a studio's game or scripts. That is no failure, as bots cannot reach everything.
 func (w *workspace) describeCoverage(ctx context.Context, jobs []parity.Job) (string, error) {
 	var traces []string
 	for _, job := range jobs {

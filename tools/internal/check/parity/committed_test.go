@@ -38,7 +38,11 @@ func TestTheCommittedTracesUseEverything(t *testing.T) {
 
 func TestEachBuiltInMapHasATraceAndOneWraps(t *testing.T) {
 	wraps := false
-	for name := range realCheckout(t).Committed() {
+	committed, err := realCheckout(t).Committed()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range committed {
 		trace, err := parity.Load(filepath.Join(realCheckout(t).Traces, name+traceSuffix))
 		if err != nil {
 			t.Fatalf("%v\nrun %s", err, realCheckout(t).recordAdvice())

@@ -54,6 +54,9 @@ func newDriver(world *sim.World, seed uint64, slots, teams int) *driver {
 	return &driver{world: world, random: geom.Random(seed), teams: teams, slots: make([]driverPlayer, slots), inputs: make([]sim.Input, slots)}
 }
 
+// guessTicks is how often each player's input is marked as a guess.
+const guessTicks = 97
+
 // next returns the inputs and commands for the tick after a frame. They are valid until the next call.
 func (d *driver) next(f *sim.Frame) ([]sim.Input, []sim.Command) {
 	d.frame = f
@@ -70,6 +73,7 @@ func (d *driver) next(f *sim.Frame) ([]sim.Input, []sim.Command) {
 			d.spawn(slot)
 		default:
 			d.inputs[slot] = d.act(slot)
+			d.inputs[slot].Guessed = (int(f.Age)+slot)%guessTicks == 0
 		}
 	}
 	if f.Age%scenarioTicks == scenarioTicks-1 {

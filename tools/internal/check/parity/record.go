@@ -35,14 +35,17 @@ func (p Project) Recording(mapName string, players, ticks int) Recording {
 }
 
 // Committed returns the traces that belong in the repository, by name: one of the project's game, and in Salient's
-// checkout one of the built-in game on each built-in map.
-func (p Project) Committed() map[string]Recording {
+// checkout one of the built-in game on each built-in map. There, the project's game has scripts too.
+func (p Project) Committed() (map[string]Recording, error) {
 	own := p.Recording("courtyard", gamePlayers, gameTicks)
 	own.Seed = 3
-	recordings := map[string]Recording{"game": own}
 	if p.isModule() {
-		return recordings
+		return map[string]Recording{"game": own}, nil
 	}
+	if err := p.addCommittedScripts(&own); err != nil {
+		return nil, err
+	}
+	recordings := map[string]Recording{"game": own}
 	for i, name := range maps.Names() {
 		r := Recording{parity.Match{Map: name, Rules: rules.Default(), Seed: uint64(i + 1), Slots: sim.DefaultPlayers}, 2, committedTicks}
 		// The first trace also covers rare cases: the tick counter wraps, friendly fire is on, and a fire rate is
@@ -54,7 +57,7 @@ func (p Project) Committed() map[string]Recording {
 		}
 		recordings[name] = r
 	}
-	return recordings
+	return recordings, nil
 }
 
 // Record plays the match, and returns its trace's file. It fails if one of the game's hooks does.

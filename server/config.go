@@ -33,10 +33,15 @@ const (
 type Config struct {
 	// Game is the studio's own mechanics. It defaults to the built-in game.
 	Game *game.Game
+	// GameFolder has mechanics and modes in GDScript, which extend Game and join Modes. It may also have rules.toml,
+	// server.toml and maps/NAME.smap. For Start, those give only what the Config leaves out.
+	GameFolder string
+	// Reload calls Server.Reload whenever a script, or a file of rules or settings, is saved.
+	Reload bool
 	// Modes join the built-in ones, or replace those of the same name.
 	Modes []mode.Kind
-	// Mode is the one that is played. It defaults to the first of Modes, or else of mode.Builtin(). To choose one of
-	// those, its Name is enough.
+	// Mode is the one that is played. It defaults to the only one in GameFolder, or else to the first of Modes or
+	// of mode.Builtin(). To choose one of those, its Name is enough.
 	Mode mode.Kind
 	// ModeSettings defaults to mode.DefaultSettings().
 	ModeSettings *mode.Settings
@@ -67,7 +72,7 @@ type Config struct {
 	MaxPlayers int
 	// FillBots is how many slots the server keeps filled with bots of its own, while anyone is in.
 	FillBots int
-	// Map is a built-in map's name, or the path of a .smap file.
+	// Map is the name of a map in GameFolder or of a built-in one, or the path of a .smap file.
 	Map string
 	// Rotation is the maps to play, in a cycle. Map is played first, if set. With none, Map repeats. One that
 	// cannot be played is logged and skipped, and tried again in the next cycle.
@@ -124,7 +129,7 @@ type Config struct {
 func (c *Config) settings() settings.Settings {
 	s := settings.Settings{
 		Name: cmp.Or(c.Name, DefaultName), Listen: cmp.Or(c.Listen, DefaultListen), Password: c.Password,
-		MaxPlayers: cmp.Or(c.MaxPlayers, sim.DefaultPlayers), FillBots: c.FillBots,
+		MaxPlayers: cmp.Or(c.MaxPlayers, sim.DefaultPlayers), FillBots: c.FillBots, GameFolder: c.GameFolder, Reload: c.Reload,
 		Map: cmp.Or(c.Map, DefaultMap), Rotation: slices.Clone(c.Rotation), MapTeams: maps.Clone(c.MapTeams), Workers: c.Workers,
 		DownKbps: cmp.Or(c.DownKbps, budget.MaxKbps), DownloadMbps: cmp.Or(c.DownloadMbps, downloads.DefaultMbps),
 		Record: c.Record, RecordMinFreeMB: c.RecordMinFreeMB, RecordMaxMB: c.RecordMaxMB, RecordMaxAge: c.RecordMaxAge,
@@ -176,11 +181,13 @@ func (c *Config) modes() (kinds []mode.Kind, err error) {
 type setup struct {
 	settings.Settings
 	files settings.Files
-	game  *game.Game
-	kind  mode.Kind
-	mail  func(post Post, received []Message)
-	admit func(addr netip.Addr, name string) error
-	log   *slog.Logger
+	// source is what a reload reads, and watchedFiles are among that. content is what it gave at the start.
+	source       *source
+	watchedFiles []string
+	content      *content
+	mail         func(post Post, received []Message)
+	admit        func(addr netip.Addr, name string) error
+	log          *slog.Logger
 	// sidecar is empty outside Agones.
 	sidecar string
 	// useDefaultState makes an empty State mean the user's state folder.
@@ -194,24 +201,18 @@ type setup struct {
 }
 
 // setUp reads the files that the request names. Each takes the place of the Config's value of the same name.
-func (c *Config) setUp(r *settings.Request, kinds []mode.Kind) (*setup, error) {
-	if err := c.Game.Err(); err != nil {
-		return nil, err
-	}
-	given := settings.Files{Rules: rules.Default(), Blobs: c.Blobs, Manifest: c.Manifest}
-	if c.Rules != nil {
-		given.Rules = *c.Rules
-	}
-	files, err := r.ReadFiles(given)
+func (s *source) setUp(r *settings.Request, compiled code) (*setup, error) {
+	c := &s.config
+	content, err := s.readContent(r, compiled)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.Game.CheckRules(files.Rules); err != nil {
+	files, err := r.ReadFiles(settings.Files{Blobs: c.Blobs, Manifest: c.Manifest})
+	if err != nil {
 		return nil, err
 	}
-	chosen := slices.IndexFunc(kinds, func(kind mode.Kind) bool { return kind.Name == r.Mode })
 	return &setup{
-		Settings: r.Settings, files: files, game: c.Game, kind: kinds[chosen], mail: c.Mail, admit: c.Admit,
+		Settings: r.Settings, files: files, source: s, watchedFiles: r.WatchedFiles(), content: content, mail: c.Mail, admit: c.Admit,
 		log: cmp.Or(c.Log, slog.New(slog.DiscardHandler)), sidecar: c.AgonesSidecar,
 	}, nil
 }

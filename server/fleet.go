@@ -63,7 +63,7 @@ func (p *process) queueResult(r referee.Result) (saved <-chan struct{}) {
 }
 
 func (p *process) search() lobby.Search {
-	return lobby.Search{Region: p.Region, Mode: p.Mode, Version: lobby.VersionOf(p.game, p.GameVersion)}
+	return lobby.Search{Region: p.Region, Mode: p.Mode, Version: lobby.VersionOf(p.source.config.Game, p.GameVersion)}
 }
 
 // gameName is empty for the built-in game, as its hash is.
@@ -71,7 +71,7 @@ func (p *process) gameName() string {
 	if p.search().Version.GameHash == "" {
 		return ""
 	}
-	return p.game.Name()
+	return p.source.config.Game.Name()
 }
 
 // joinFleet starts reporting to Agones and to the lobby, without waiting for either.

@@ -60,6 +60,7 @@ func (s *Server) loop() {
 		s.loopedAt.Store(int64(now))
 		if now >= publishAt {
 			s.publishStatus()
+			s.logScriptTime(now)
 			publishAt = now + publishInterval
 		}
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -14,9 +15,9 @@ import (
 
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/rules"
+	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/server/internal/fleet/agones"
 	"github.com/salient-net/salient/server/internal/ops/logs"
-	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/mode"
 )
 
@@ -26,7 +27,7 @@ const gcPercent = 25
 func Main(modes ...mode.Kind) { Run(Config{Modes: modes}) }
 
 // Run is all of salient-server. It is Start with a command line, signals and systemd: the Config gives the defaults,
-// and the host's settings file, variables and flags override them.
+// and the game's folder and the host's settings file, variables and flags override them.
 // Run never returns: it exits with 0 after a signal or a drain, or with 1 and a line that says why.
 func Run(config Config) {
 	// Ticks make no garbage, so a low GOGC costs time only while a map loads, and lowers the peak of memory then.
@@ -41,26 +42,36 @@ func Run(config Config) {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	if err := run(ctx, config, os.Args[1:], os.Environ(), os.Stdout, os.Stderr); err != nil {
-		fmt.Fprintln(os.Stderr, "salient-server:", strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace(err.Error()))
+		printFailure(os.Stderr, err)
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
-func run(ctx context.Context, config Config, args, environ []string, stdout, stderr io.Writer) error {
-	kinds, err := config.modes()
-	if err != nil {
-		return err
+// printFailure writes one line that says why the server has ended, after one for each error in a script.
+func printFailure(to io.Writer, err error) {
+	oneLine := strings.NewReplacer("\n", `\n`, "\r", `\r`).Replace
+	why := err.Error()
+	if list, ok := errors.AsType[script.Errors](err); ok {
+		for _, e := range list {
+			fmt.Fprintln(to, oneLine(e.Error()))
+		}
+		why = "the game's scripts have errors"
 	}
-	r, err := settings.Load(config.settings(), kinds, args, environ, stdout)
+	fmt.Fprintln(to, "salient-server:", oneLine(why))
+}
+
+func run(ctx context.Context, config Config, args, environ []string, stdout, stderr io.Writer) error {
+	source := commandSource(config, args, environ, stdout)
+	r, compiled, err := source.read()
 	if err != nil || r.Helped {
 		return err
 	}
 	if r.PrintRules {
-		return printRules(stdout, config.Game)
+		return printRules(stdout, compiled.game)
 	}
 	if config.AgonesSidecar == "" {
-		config.AgonesSidecar, err = agones.Find(environ)
+		source.config.AgonesSidecar, err = agones.Find(environ)
 		if err != nil {
 			return err
 		}
@@ -71,8 +82,8 @@ func run(ctx context.Context, config Config, args, environ []string, stdout, std
 	}
 	log, output := logs.Open(stderr, r.LogFormat == "json", level)
 	defer output.Close()
-	config.Log = cmp.Or(config.Log, log)
-	setup, err := config.setUp(r, kinds)
+	source.config.Log = cmp.Or(config.Log, log)
+	setup, err := source.setUp(r, compiled)
 	if err != nil {
 		return err
 	}

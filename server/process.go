@@ -23,6 +23,7 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/monitor"
 	"github.com/salient-net/salient/server/internal/ops/settings"
 	"github.com/salient-net/salient/server/internal/ops/statefile"
+	"github.com/salient-net/salient/server/internal/ops/watcher"
 	"github.com/salient-net/salient/server/internal/ops/web"
 )
 
@@ -50,6 +51,8 @@ type process struct {
 	bans                   *bans.List
 	server                 *Server
 	api                    *admin.API
+	// watcher is nil unless the server reloads on each save.
+	watcher *watcher.Watcher
 	// client, heartbeats and results are nil with no lobby, and pod is nil outside Agones.
 	client     *lobbyclient.Client
 	heartbeats *heartbeat.Sender
@@ -84,6 +87,9 @@ func (p *process) open() (err error) {
 	if err != nil {
 		return p.Fault("admin", err)
 	}
+	if err := p.openWatcher(); err != nil {
+		return p.Fault("reload", err)
+	}
 	p.admit = p.refuseBanned(p.admit)
 	if p.Lobby != "" {
 		p.prepareLobby()
@@ -99,6 +105,9 @@ func (p *process) open() (err error) {
 func (p *process) release() {
 	closeIfOpen(p.metricsPort)
 	closeIfOpen(p.adminPort)
+	if p.watcher != nil {
+		p.watcher.Close()
+	}
 	if p.dryRun && p.removeFolder != nil {
 		p.removeFolder()
 	}
@@ -115,11 +124,13 @@ func (p *process) start() error {
 	p.joinFleet()
 	p.stops = append(p.stops, p.release, p.watchBans())
 	p.serveHTTP()
+	stopReloading := p.reloadOnSave()
 	var kicking sync.WaitGroup
 	kicking.Go(p.kickBanned)
 	p.close = sync.OnceValue(func() error {
 		defer p.stopServices()
 		defer kicking.Wait()
+		stopReloading()
 		return p.leaveFleet()
 	})
 	if err := p.checkState(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 
+	"github.com/salient-net/salient/core/recording"
 	"github.com/salient-net/salient/core/recording/replay"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/admission"
@@ -71,7 +72,7 @@ var annotationKinds = [...]replay.AnnotationKind{
 }
 
 func (r *recorder) Begin(world *sim.World, first *sim.Frame, m journal.Match) {
-	r.Recorder.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams, Scoring: m.Scoring})
+	r.Recorder.Begin(world, first, replay.Match{Mode: m.Mode, Seed: m.Seed, Teams: m.Teams, Scoring: m.Scoring, Sources: recording.SourcesOf(m.Scripts)})
 }
 
 func (r *recorder) Tick(after *sim.Frame, inputs []sim.Input, commands []sim.Command, events []sim.Event, entries []journal.Entry) {

@@ -2,18 +2,20 @@ package server
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/maps"
-	"github.com/salient-net/salient/core/rules"
 	"github.com/salient-net/salient/server/internal/match/session"
 	"github.com/salient-net/salient/server/internal/ops/settings"
-	"github.com/salient-net/salient/server/mode"
 )
 
 // maxDefaultWorkers is the most workers that one tick can keep busy.
@@ -21,15 +23,18 @@ const maxDefaultWorkers = 4
 
 // A rotation loads the map of each match in turn, off the tick loop.
 type rotation struct {
-	game     *game.Game
-	rules    rules.Rules
-	workers  int
-	kind     mode.Kind
-	settings mode.Settings
-	maps     []string
-	mapTeams map[string]int
+	// content changes under the server's lock.
+	content atomic.Pointer[content]
+	// folder is the game's, or empty.
+	folder  string
+	workers int
+	maps    []string
 	// skipped are the maps that could not be played at the start.
 	skipped []skippedMap
+
+	// changing is held through a ChangeMap or a Reload, so that neither undoes the other. It guards reloadedAt.
+	changing   sync.Mutex
+	reloadedAt time.Time
 
 	// The rest is guarded by the server's lock. index is the position in maps of the last map that the rotation
 	// chose.
@@ -52,11 +57,8 @@ type skippedMap struct {
 const mapSkipped = "a map of the rotation cannot be played"
 
 func (r *rotation) open(config *setup) error {
-	r.game = config.game
-	r.rules = config.files.Rules
-	r.kind = config.kind
-	r.settings = config.Match
-	r.mapTeams = config.MapTeams
+	r.content.Store(config.content)
+	r.folder = config.GameFolder
 	r.workers = cmp.Or(config.Workers, min(max(runtime.GOMAXPROCS(0)-1, 1), maxDefaultWorkers))
 	r.drained = make(chan struct{})
 	r.mapName = config.Map
@@ -94,7 +96,7 @@ func (r *rotation) loadFirst() (err error) {
 // Building a built-in map takes seconds, so those are tried only if asked.
 func (r *rotation) tryOthers(builtInToo bool) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.maps))) {
-		if name == r.mapName || !builtInToo && slices.Contains(maps.Names(), name) {
+		if name == r.mapName || !builtInToo && r.isBuiltIn(name) {
 			continue
 		}
 		if arena := r.try(name); arena != nil {
@@ -117,24 +119,66 @@ func (r *rotation) try(name string) *session.Arena {
 
 // load makes the arena of a match, on any goroutine. If previous has just played the same built-in map, its level
 // is reused, as building one takes seconds. A file is always read again, as it may have been replaced.
-func (r *rotation) load(name string, previous *session.Arena) (_ *session.Arena, err error) {
-	var l *level.Level
-	if previous != nil && slices.Contains(maps.Names(), name) {
-		l = previous.World().Level()
-	} else if l, err = maps.Open(name, r.rules); err != nil {
-		return nil, err
+func (r *rotation) load(name string, previous *session.Arena) (*session.Arena, error) {
+	c := r.content.Load()
+	if previous != nil && r.isBuiltIn(name) {
+		return r.newArena(c, name, previous.World().Level(), previous)
 	}
-	world, err := r.game.NewWorld(l, r.rules, r.workers)
+	l, err := maps.Open(r.pathOf(name), c.rules)
+	if err != nil {
+		return nil, r.suggestMaps(name, err)
+	}
+	return r.newArena(c, name, l, nil)
+}
+
+// newArena makes a match on a level. previous is an earlier match on that very level, or nil.
+func (r *rotation) newArena(c *content, name string, l *level.Level, previous *session.Arena) (*session.Arena, error) {
+	world, err := c.game.NewWorld(l, c.rules, r.workers)
 	if err != nil {
 		return nil, err
 	}
-	forMap := r.settings
-	forMap.Teams = cmp.Or(r.mapTeams[settings.MapName(name)], forMap.Teams)
-	arena, err := session.NewArena(world, randomSeed(), r.kind, forMap)
+	forMap := c.settings
+	forMap.Teams = cmp.Or(c.mapTeams[settings.MapName(r.pathOf(name))], forMap.Teams)
+	prepare := session.NewArena
+	if previous != nil {
+		prepare = previous.Again
+	}
+	arena, err := prepare(world, randomSeed(), c.kind, forMap)
+	if err == nil {
+		err = arena.SetScripts(c.scripts)
+	}
 	if err != nil {
 		world.Close()
+		return nil, err
 	}
-	return arena, err
+	return arena, nil
+}
+
+// folderMaps returns the paths of the maps that the game's folder has now, by name.
+func (r *rotation) folderMaps() map[string]string {
+	if r.folder == "" {
+		return nil
+	}
+	paths, _ := gamefolder.Maps(r.folder) // the start has reported a folder that cannot be read
+	return paths
+}
+
+// pathOf returns the file of a map of the game's folder, which goes before a built-in one, and else the name itself.
+func (r *rotation) pathOf(name string) string { return cmp.Or(r.folderMaps()[name], name) }
+
+func (r *rotation) isBuiltIn(name string) bool { return slices.Contains(maps.Names(), r.pathOf(name)) }
+
+// suggestMaps adds the maps of the game's folder to the error about a name that is none of them.
+func (r *rotation) suggestMaps(name string, err error) error {
+	var names []string
+	for known := range r.folderMaps() {
+		names = append(names, known)
+	}
+	if len(names) == 0 || filepath.Ext(r.pathOf(name)) != "" {
+		return err
+	}
+	slices.Sort(names)
+	return fmt.Errorf("%w; the game's folder has %s", err, strings.Join(names, ", "))
 }
 
 // close waits for any map that is being loaded.
@@ -200,7 +244,7 @@ func (s *Server) finishRotating(ended *session.Arena, act func()) (acted bool) {
 	return s.whileOpen(func() error {
 		r.rotating = false
 		if r.current != ended || r.draining {
-			return errors.New("overtaken")
+			return errOvertaken
 		}
 		act()
 		return nil
@@ -216,9 +260,11 @@ func (s *Server) switchArena(arena *session.Arena, name string) {
 	s.log.Info("map changed", "map", name)
 }
 
-// ChangeMap ends the match as unfinished, and starts one on a built-in map or a .smap file. It returns
+// ChangeMap ends the match as unfinished, and starts one on a map, named as in Config.Map. It returns
 // once that has loaded. No one is disconnected, and the rotation then goes on from where it was.
 func (s *Server) ChangeMap(name string) error {
+	s.rotation.changing.Lock()
+	defer s.rotation.changing.Unlock()
 	arena, err := s.rotation.load(name, nil)
 	if err != nil {
 		return err

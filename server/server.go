@@ -5,6 +5,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
@@ -48,6 +49,7 @@ type Server struct {
 	game     wire.GameID
 	// private is set if joining needs a password or a ticket. Status queries then get no roster.
 	private  bool
+	source   *source
 	rotation rotation
 	recorder *record.Recorder
 	gate     *gate.Gate
@@ -77,16 +79,13 @@ func (e settingError) Unwrap() error { return e.error }
 // Start opens the ports, loads the map, and runs the server until Close. It reads no flag and no variable, and
 // handles no signal.
 func Start(config Config) (*Server, error) {
-	kinds, err := config.modes()
-	if err != nil {
-		return nil, err
-	}
 	config.Admin = cmp.Or(config.Admin, settings.Off)
-	request, err := settings.Given(config.settings(), kinds)
+	source := programSource(config)
+	request, compiled, err := source.read()
 	if err != nil {
 		return nil, err
 	}
-	setup, err := config.setUp(request, kinds)
+	setup, err := source.setUp(request, compiled)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +104,7 @@ func open(config *setup) (*Server, error) {
 		return nil, settingError{"listen", err}
 	}
 	s := &Server{
-		addr: socket.Addr(), log: logs.Throttle(config.log), started: time.Now(),
+		addr: socket.Addr(), log: logs.Throttle(config.log), started: time.Now(), source: config.source,
 		status: Status{Name: config.Name, Slots: config.MaxPlayers, Locked: config.Password != ""},
 		stop:   make(chan struct{}), done: make(chan struct{}),
 		private: config.Password != "" || config.tickets == admission.RequireTickets,
@@ -113,6 +112,7 @@ func open(config *setup) (*Server, error) {
 	if config.dryRun {
 		s.log = slog.New(slog.DiscardHandler)
 	}
+	s.source.scripts.log = s.log
 	if err = s.rotation.open(config); err != nil {
 		socket.Close()
 		return nil, settingError{"map", err}
@@ -128,6 +128,9 @@ func open(config *setup) (*Server, error) {
 func (s *Server) start() {
 	l := s.rotation.current.World().Level()
 	s.log.Info("listening", "address", s.addr, "map", l.Name(), "triangles", l.TriangleCount(), "spawns", len(l.Spawns()), "key", s.key)
+	if folder := s.source.defaults.GameFolder; folder != "" {
+		s.log.Info("playing the game's folder", append([]any{"folder", folder}, s.rotation.content.Load().attrs()...)...)
+	}
 	for _, skipped := range s.rotation.skipped {
 		s.log.Error(mapSkipped, "map", skipped.name, "error", skipped.err)
 	}
@@ -173,12 +176,16 @@ func (s *Server) openMatch(config *setup, socket transport.Socket, backlog int) 
 	s.key = key.Public().String()
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // never fails
-	s.game = wire.IdentifyGame(config.game)
+	s.game = wire.IdentifyGame(s.source.config.Game)
+	var clock func() time.Duration
+	if config.Metrics != "" || s.log.Enabled(context.Background(), slog.LevelDebug) { // nothing else shows the time of mechanics
+		clock = s.now
+	}
 	s.session, err = session.New(session.Config{
-		Game: config.game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
+		Game: s.source.config.Game, Arena: s.rotation.current, MaxPlayers: s.status.Slots, Workers: s.rotation.workers, Log: s.log, Recorder: recorder,
 		Password: config.Password, Admit: config.admit, FillBots: config.FillBots, DownKbps: config.DownKbps, DownloadMbps: config.DownloadMbps,
 		Mail: config.mail, Blobs: config.files.Blobs, Manifest: config.files.Manifest, Secret: secret, Lap: s.lap,
-		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(),
+		Tickets: config.tickets, Finished: config.finished, ServerKey: key.Public(), Report: s.source.scripts.report, Clock: clock,
 	}, s.gate)
 	if err != nil {
 		s.gate.Close()

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"time"
+
 	"github.com/salient-net/salient/core/transport"
 	"github.com/salient-net/salient/core/transport/query"
 	"github.com/salient-net/salient/schema"
@@ -34,18 +36,20 @@ func (s *Server) sample() monitor.Sample {
 	match := s.session.Counters()
 	timing := s.timing.Clone()
 	idle := s.session.Idle()
+	inMechanics, inModes := s.scriptTimes()
 	s.mu.Unlock()
 	answered, unanswered := s.queries.Counters()
 	type counts = map[string]uint64
 	sample := monitor.Sample{
 		Name: status.Name, Map: status.Map, Mode: status.Mode, Phase: string(status.Phase),
 		Humans: status.Players, Bots: status.Bots, Loading: status.Loading, Slots: status.Slots, Draining: status.Draining, Idle: idle, Timing: timing,
-		Bytes:     counts{"sent": net.BytesSent, "received": net.BytesReceived},
-		Datagrams: counts{"sent": net.DatagramsSent, "received": net.DatagramsReceived},
-		Drops:     counts{"rejected": net.Rejected, "over_limit": net.Limited, "malformed": match.Malformed},
-		Inputs:    counts{"missing": match.MissingInputs, "untimely": match.UntimelyInputs, "impossible": match.ImpossibleInputs},
-		Kills:     killsByTeam(match.Kills, status.Teams),
-		Queries:   counts{"answered": answered, "dropped": unanswered},
+		ScriptTimes: map[string]time.Duration{"mechanics": inMechanics, "mode": inModes},
+		Bytes:       counts{"sent": net.BytesSent, "received": net.BytesReceived},
+		Datagrams:   counts{"sent": net.DatagramsSent, "received": net.DatagramsReceived},
+		Drops:       counts{"rejected": net.Rejected, "over_limit": net.Limited, "malformed": match.Malformed},
+		Inputs:      counts{"missing": match.MissingInputs, "untimely": match.UntimelyInputs, "impossible": match.ImpossibleInputs},
+		Kills:       killsByTeam(match.Kills, status.Teams),
+		Queries:     counts{"answered": answered, "dropped": unanswered},
 		Disconnects: counts{
 			"closed": net.Ended[transport.Closed], "timed_out": net.Ended[transport.TimedOut],
 			"overflowed": net.Ended[transport.Overflowed], "tampered": net.Ended[transport.Tampered], "flooded": net.Ended[transport.Flooded],

@@ -42,9 +42,10 @@ type adminCommand struct {
 		To     string `required:"" placeholder:"X,Y,Z" help:"Where the feet go, in metres."`
 	} `cmd:"" help:"Move a player."`
 	Map struct {
-		Name string `arg:"" help:"A built-in map, or the path of a .smap file on the server."`
+		Name string `arg:"" help:"A map of the game's folder, a built-in one, or the path of a .smap file on the server."`
 	} `cmd:"" help:"End the match and go to another map, with no one dropped."`
-	Drain struct{} `cmd:"" help:"Take no more players, and exit when the match ends or the last one leaves."`
+	Reload struct{} `cmd:"" help:"Read the game's scripts and rules again, and if they differ start a match with them, with no one dropped."`
+	Drain  struct{} `cmd:"" help:"Take no more players, and exit when the match ends or the last one leaves."`
 }
 
 type adminPlayer struct {
@@ -65,6 +66,7 @@ type adminAnswer struct {
 	Bans            []adminBan
 	Ban             *adminBan
 	Warning         string
+	Changed         bool
 }
 
 // Run serves every subcommand, each of which is named after its route.
@@ -177,6 +179,8 @@ func (a adminAnswer) rows(route string) (rows [][]any) {
 		rows = [][]any{{"id", "team", "score", "address", "round trip", "loss", "feet", "name"}}
 	case "bans":
 		rows = [][]any{{"address", "until", "name", "reason"}}
+	case "reload":
+		rows = [][]any{{"changed", a.Changed}}
 	}
 	for _, p := range a.Players {
 		name := markBot(p.Name, p.Bot)

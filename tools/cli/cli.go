@@ -19,7 +19,7 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version, and exit."`
 
-	Admin    adminCommand    `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, drain."`
+	Admin    adminCommand    `cmd:"" help:"Run a server of your own: players, kick, ban, say, change map, reload, drain."`
 	Bake     bakeCommand     `cmd:"" help:"Turn a Godot scene, a glTF file or an OBJ level into a .smap map."`
 	Bench    benchCommand    `cmd:"" help:"Measure performance."`
 	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`

@@ -54,6 +54,8 @@ func (s *fixture) Teleport(id sim.ID, to geom.Vec3) error {
 }
 func (s *fixture) Drain() { _ = s.record("drain") }
 
+func (s *fixture) Reload() (bool, error) { return false, nil }
+
 func (s *fixture) ChangeMap(name string) error {
 	if name != "valley" {
 		return errors.New("no such map")

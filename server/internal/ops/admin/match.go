@@ -16,6 +16,7 @@ type Match interface {
 	Say(player sim.ID, team sim.Team, text string) error
 	Teleport(id sim.ID, feet geom.Vec3) error
 	ChangeMap(name string) error
+	Reload() (changed bool, err error)
 	Drain()
 }
 

@@ -33,6 +33,7 @@ var routes = map[string]route{
 	"/v1/say":      post((*API).say),
 	"/v1/teleport": post((*API).teleport),
 	"/v1/map":      post((*API).changeMap),
+	"/v1/reload":   post((*API).reload),
 	"/v1/drain":    post((*API).drain),
 }
 
@@ -251,6 +252,15 @@ func (a *API) changeMap(r struct {
 	}
 	defer a.loading.Unlock()
 	return object{}, a.match.ChangeMap(r.Map)
+}
+
+func (a *API) reload(struct{}) (object, error) {
+	if !a.loading.TryLock() {
+		return nil, statusError{http.StatusConflict, errors.New("a map or the game is being loaded: try again when it has")}
+	}
+	defer a.loading.Unlock()
+	changed, err := a.match.Reload()
+	return object{"changed": changed}, err
 }
 
 func (a *API) drain(struct{}) (object, error) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 )
@@ -14,6 +15,7 @@ type Sample struct {
 	Humans, Bots, Loading, Slots int
 	Draining, Idle               bool
 	Timing                       Timing
+	ScriptTimes                  map[string]time.Duration
 	// RoundTrips, in seconds, and Losses have an entry for each client that plays.
 	RoundTrips, Losses []float64
 
@@ -65,6 +67,9 @@ func (c collector) Collect(metrics chan<- prometheus.Metric) {
 	out.one(gauge, "bans_unsaved", "Bans and unbans that are in force and not in the file.", float64(s.UnsavedBans))
 	out.one(gauge, "state_writable", "1 if the state folder can be written.", oneIf(s.StateWritable))
 	out.timing(&s.Timing)
+	for kind, took := range s.ScriptTimes {
+		out.one(counter, "script_seconds_total", "The time that scripts have run, on all workers together.", took.Seconds(), "kind", kind)
+	}
 	out.quantiles("round_trip_seconds", "The clients' round trips.", s.RoundTrips)
 	out.quantiles("loss_ratio", "The share of their packets that clients lose.", s.Losses)
 	out.each("network_bytes_total", "Game traffic, with IP and UDP headers.", "direction", s.Bytes)

@@ -19,10 +19,14 @@ const (
 	maxFileBytes = 256 << 10
 )
 
-func (s *Settings) applyFile(path string) error {
-	root, err := readParsed(path, maxFileBytes, func(name string, file []byte) (*textfile.Node, error) {
+func parseFile(path string) (*textfile.Node, error) {
+	return readParsed(path, maxFileBytes, func(name string, file []byte) (*textfile.Node, error) {
 		return textfile.ParseTOML(name, file, maxFileBytes)
 	})
+}
+
+func (s *Settings) applyFile(path string, as layer) error {
+	root, err := parseFile(path)
 	if _, opening := errors.AsType[*fs.PathError](err); opening {
 		return fmt.Errorf("the settings file: %w", err)
 	} else if err != nil {
@@ -31,23 +35,26 @@ func (s *Settings) applyFile(path string) error {
 	if _, err := root.Version(fileVersion); err != nil {
 		return err
 	}
-	return s.applyTable(root.Without("version"))
+	return s.applyTable(root.Without("version"), as)
 }
 
-func (s *Settings) applyTable(table *textfile.Node) (err error) {
+func (s *Settings) applyTable(table *textfile.Node, as layer) (err error) {
 	fields := s.fields()
-	originOf := func(n *textfile.Node) origin { return origin{byFile, fmt.Sprintf("%s:%d", n.File, n.Line)} }
+	originOf := func(n *textfile.Node) origin { return origin{as, fmt.Sprintf("%s:%d", n.File, n.Line)} }
 	for _, n := range table.Children {
 		i := slices.IndexFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key || f.Tag.Get("also") == n.Key && n.Key != "" })
 		isTable := slices.ContainsFunc(fields, func(f textfile.Field) bool { return f.Key == n.Key+"."+f.Name })
 		switch {
 		case isTable && n.Kind == textfile.Table:
-			err = s.applyTable(n)
+			err = s.applyTable(n, as)
 		case isTable:
 			err = n.Errorf("must be a table, as [%s]", n.Key)
 		case i < 0:
 			err = n.Errorf("is not a setting; %s", suggestKey(n, fields))
-		case s.origins[fields[i].Key].layer == byFile:
+		case as == byFolder && fields[i].Key == fields[i].Name && !slices.Contains(folderKeys, fields[i].Key):
+			err = n.Errorf("is for the host to set, with a flag or --config; a game's folder sets only %s, [match] and its modes", strings.Join(folderKeys, ", "))
+		case as == byFolder && s.isFixed(fields[i].Key):
+		case s.origins[fields[i].Key].layer == as:
 			err = n.Errorf("is set twice, as %s and as %s: keep the first of those", fields[i].Key, fields[i].Tag.Get("also"))
 		default:
 			for _, entry := range n.Children {
@@ -55,7 +62,7 @@ func (s *Settings) applyTable(table *textfile.Node) (err error) {
 			}
 			err = s.set(fields[i], n, originOf(n))
 			if err == nil && is(fields[i], "path") {
-				err = n.Locate(resolvePaths(fields[i], filepath.Dir(n.File)))
+				err = n.Locate(s.resolvePaths(fields[i], filepath.Dir(n.File)))
 			}
 		}
 		if err != nil {
@@ -82,10 +89,10 @@ var windowsRoot = regexp.MustCompile(`^([A-Za-z]:[\\/]|\\)`)
 
 // resolvePaths makes a setting's relative paths start from the file's folder. It takes \ between folders
 // on every system, so that a file from Windows means the same elsewhere.
-func resolvePaths(f textfile.Field, folder string) error {
+func (s *Settings) resolvePaths(f textfile.Field, folder string) error {
 	if f.Kind() == reflect.Slice {
 		for _, entry := range f.Children() {
-			if err := resolvePaths(entry, folder); err != nil {
+			if err := s.resolvePaths(entry, folder); err != nil {
 				return err
 			}
 		}
@@ -97,7 +104,7 @@ func resolvePaths(f textfile.Field, folder string) error {
 	}
 	name := strings.TrimSuffix(f.String(), path)
 	switch {
-	case path == "" || filepath.IsAbs(path) || is(f, "map") && slices.Contains(maps.Names(), path):
+	case path == "" || filepath.IsAbs(path) || is(f, "map") && slices.Contains(slices.Concat(maps.Names(), s.folderMaps), path):
 		return nil
 	case windowsRoot.MatchString(path):
 		return textfile.Errorf(f.Key, "has the Windows path '%.80s', which names no place on this machine: give one that does, or one relative to this file", path)

@@ -11,9 +11,8 @@ import (
 	"github.com/salient-net/salient/server/internal/ops/statefile"
 )
 
-// Files holds the content of the files that the settings name, apart from maps.
+// Files holds the content of the files that the settings name, apart from maps and rules.
 type Files struct {
-	Rules    rules.Rules
 	Blobs    map[string][]byte
 	Manifest manifest.Manifest
 	// Lobby is nil if there is none.
@@ -25,15 +24,6 @@ type Files struct {
 func (r *Request) ReadFiles(given Files) (files Files, err error) {
 	s := &r.Settings
 	files = given
-	if s.Rules != "" {
-		files.Rules, err = readParsed(s.Rules, rules.MaxFileBytes, rules.Parse)
-		if err != nil {
-			return Files{}, s.Fault("rules", err)
-		}
-	}
-	if err := s.checkModeRules(&files.Rules); err != nil {
-		return Files{}, err
-	}
 	if s.Manifest != "" {
 		files.Manifest, err = readParsed(s.Manifest, manifest.MaxFileBytes, manifest.Parse)
 		if err != nil {
@@ -51,6 +41,18 @@ func (r *Request) ReadFiles(given Files) (files Files, err error) {
 	maps.Copy(files.Blobs, given.Blobs)
 	maps.Copy(files.Blobs, offers)
 	return files, s.Fault("offer", err)
+}
+
+// ReadRules returns the rules of the file that the settings name, or else given, if the mode can be played with them.
+func (r *Request) ReadRules(given rules.Rules) (read rules.Rules, err error) {
+	read = given
+	if r.Rules != "" {
+		read, err = readParsed(r.Rules, rules.MaxFileBytes, rules.Parse)
+		if err != nil {
+			return read, r.Fault("rules", err)
+		}
+	}
+	return read, r.checkModeRules(&read)
 }
 
 func readParsed[T any](path string, limitBytes int, parse func(name string, file []byte) (T, error)) (parsed T, err error) {

@@ -24,6 +24,7 @@ type layer int
 
 const (
 	byDefault layer = iota
+	byFolder
 	byFile
 	byEnv
 	byFlag
@@ -35,6 +36,8 @@ type origin struct {
 	place string
 }
 
+func (o origin) isFile() bool { return o.layer == byFolder || o.layer == byFile }
+
 // A Request is what the command line asks for.
 type Request struct {
 	Settings
@@ -45,12 +48,11 @@ type Request struct {
 	Unknown []string
 }
 
-// Load applies the file, the environment and the flags to defaults. The first mode is the default one.
+// Load applies the game's folder, the file, the environment and the flags to defaults, whose GameFolder must be what
+// FindGame returns. The first mode is the default one.
 func Load(defaults Settings, modes []mode.Kind, args, environ []string, help io.Writer) (*Request, error) {
-	r := &Request{Settings: defaults}
-	r.origins = map[string]origin{}
-	r.MapTeams = maps.Collect(maps.All(defaults.MapTeams))
-	if err := r.SetModes(modes); err != nil {
+	r, err := newRequest(defaults, modes)
+	if err != nil {
 		return nil, err
 	}
 	config, flags, err := r.parseFlags(args, help)
@@ -58,8 +60,10 @@ func Load(defaults Settings, modes []mode.Kind, args, environ []string, help io.
 		return r, err
 	}
 	r.Unknown, err = CheckEnviron(environ, envPrefix, r.variables(), nil)
-	if path := cmp.Or(config, getenv(environ, configVariable)); path != "" && err == nil {
-		err = r.applyFile(path)
+	err = cmp.Or(err, r.applyFolder())
+	r.configFile = cmp.Or(config, getenv(environ, configVariable))
+	if r.configFile != "" && err == nil {
+		err = r.applyFile(r.configFile, byFile)
 	}
 	for _, f := range r.fields() {
 		for _, spelling := range spellings(f) {
@@ -77,21 +81,31 @@ func Load(defaults Settings, modes []mode.Kind, args, environ []string, help io.
 	if err != nil {
 		return nil, err
 	}
-	// The rotation names the first map, unless map is set in the same layer or a later one.
-	if len(r.Rotation) > 0 && r.origins["rotation"].layer > r.origins["map"].layer {
-		r.Map = r.Rotation[0]
-		r.origins["map"] = r.origins["rotation"]
+	if r.GameFolder != defaults.GameFolder {
+		return nil, r.wrong(gameKey, "is not the folder that the start found: restart the server, and leave no flag without its value")
 	}
+	r.chooseMaps()
 	return r, r.settle()
 }
 
-// Given is Load for settings that a program gives, with no file, variable or flag.
+// Given is Load for settings that a program gives, with no variable or flag, and no file but those of the game's folder.
 func Given(settings Settings, modes []mode.Kind) (*Request, error) {
-	r := &Request{Settings: settings}
-	if err := r.SetModes(modes); err != nil {
+	r, err := newRequest(settings, modes)
+	if err != nil {
 		return nil, err
 	}
+	if err := r.applyFolder(); err != nil {
+		return nil, err
+	}
+	r.chooseMaps()
 	return r, r.settle()
+}
+
+func newRequest(defaults Settings, modes []mode.Kind) (*Request, error) {
+	r := &Request{Settings: defaults}
+	r.origins = map[string]origin{}
+	r.MapTeams = maps.Collect(maps.All(defaults.MapTeams))
+	return r, r.SetModes(modes)
 }
 
 // settle fits the default of min_players to the player limit, and checks the settings.
@@ -176,7 +190,7 @@ func checkTexts(f textfile.Field) error {
 // subject names a key the way that the host set it: by its file and line, its variable or its flag.
 func (s *Settings) subject(key string) string {
 	from := s.origins[key]
-	if from.layer == byFile {
+	if from.isFile() {
 		return from.place + ": " + key
 	}
 	return cmp.Or(from.place, key)

@@ -125,7 +125,7 @@ func (s *Settings) checkMapTeams(kind mode.Kind) error {
 	return nil
 }
 
-// MapName returns what MapTeams calls a built-in map or a map's file: its name, with no folder or extension.
+// MapName returns what MapTeams calls a map: its name, with no folder or extension.
 func MapName(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // checkModeRules lets the mode check its own settings against the rules.
@@ -149,7 +149,7 @@ func (s *Settings) locate(table string, err error) error {
 	end := strings.IndexAny(fault.Key, ".[")
 	if end >= 0 {
 		whole := table + "." + fault.Key[:end]
-		if s.origins[whole].layer != byFile || s.origins[key].layer != byFile {
+		if !s.origins[whole].isFile() || s.origins[key].layer != s.origins[whole].layer {
 			return s.Fault(whole, err)
 		}
 	}

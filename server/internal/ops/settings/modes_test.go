@@ -48,7 +48,7 @@ func loadWith(t *testing.T, kind mode.Kind, text string, environ []string, args 
 	}
 	r, err := Load(defaults(), append([]mode.Kind{kind}, mode.Builtin()...), args, append(environ, "SALIENT_CONFIG=s.toml"), io.Discard)
 	if err == nil {
-		_, err = r.ReadFiles(Files{Rules: rules.Default()})
+		_, err = r.ReadRules(rules.Default())
 	}
 	return r, err
 }

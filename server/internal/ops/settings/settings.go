@@ -1,4 +1,4 @@
-// Package settings owns what a host can set, and where each value came from: a default, the TOML
+// Package settings owns what a host can set, and where each value came from: a default, the game's folder, the TOML
 // file, the environment or a flag, each overriding the one before. It starts nothing.
 package settings
 
@@ -15,14 +15,16 @@ const Off = "off"
 //
 // Beside the tags of a textfile.Field, "value" names the value in the help, and "bytes" limits a text.
 // The tag "is" holds any of: secret, never shown; needed, never empty; address, a HOST:PORT; path,
-// relative to the file that sets it; map, a path or a built-in map's name; named, a NAME=PATH.
+// relative to the file that sets it; map, a path or a map's name; named, a NAME=PATH.
 type Settings struct {
 	Name       string         `toml:"name" value:"TEXT" bytes:"64" is:"needed" help:"The name that 'salient status' shows."`
 	Listen     string         `toml:"listen" value:"HOST:PORT" is:"needed,address" help:"IPv4 address and UDP port to listen on."`
 	Password   string         `toml:"password" value:"TEXT" bytes:"64" is:"secret" help:"What a player must give to join."`
 	MaxPlayers int            `toml:"max_players" value:"N" range:"1,512" help:"How many may play."`
 	FillBots   int            `toml:"fill_bots" value:"N" range:"0,512" help:"Keep this many slots filled with bots, which make way for players."`
-	Map        string         `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" help:"The first map: a built-in one or a baked .smap file."`
+	GameFolder string         `toml:"game" value:"FOLDER" is:"needed,path" help:"A folder of mechanics and modes in GDScript. It may also have rules.toml, server.toml and maps/NAME.smap."`
+	Reload     bool           `toml:"reload" help:"Start a new match with the game's scripts and rules whenever they are saved."`
+	Map        string         `toml:"map" value:"NAME_OR_FILE" is:"needed,path,map" help:"The first map: one of the game's, a built-in one or a baked .smap file."`
 	Rotation   []string       `toml:"rotation" value:"MAP,MAP" is:"needed,path,map" help:"The maps to play in turn."`
 	MapTeams   map[string]int `toml:"map_teams" range:"2,16" help:"How many teams play on some of the maps, in place of match.teams."`
 	Mode       string         `toml:"mode" value:"NAME" is:"needed" help:"The game mode."`
@@ -60,7 +62,7 @@ type Settings struct {
 	Metrics    string `toml:"metrics" value:"HOST:PORT" is:"address" help:"TCP address for /metrics, /healthz and /livez."`
 	Pprof      bool   `toml:"pprof" help:"Also serve /debug/pprof/ there, to loopback alone."`
 	LogFormat  string `toml:"log_format" value:"text|json" help:"The form of the log."`
-	Verbose    bool   `toml:"verbose" help:"Also log refused and abandoned joins."`
+	Verbose    bool   `toml:"verbose" help:"Also log refused and abandoned joins, and the time that scripts take."`
 
 	Match mode.Settings `toml:"match"`
 
@@ -68,4 +70,8 @@ type Settings struct {
 	modes []modeTable
 	// origins has the keys that something set.
 	origins map[string]origin
+	// folderMaps names the maps of the game's folder, and fixed has the keys that the folder may not set.
+	folderMaps, fixed []string
+	// configFile is the path that --config or its variable gave.
+	configFile string
 }

@@ -1,0 +1,111 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/gamefolder"
+)
+
+const gameKey = "game"
+
+// folderKeys are what a game's folder may set, beside the tables of the match and the modes. The rest is the host's,
+// so that a game from a stranger opens no port, and offers no file.
+var folderKeys = []string{"name", "mode", "map", "rotation", "map_teams", "max_players", "fill_bots"}
+
+// FindGame returns the game's folder that Load will find in the flags, the environment or the settings file, or else
+// byDefault. The folder's modes have settings of their own, so it must be known first. Load reports every fault.
+func FindGame(byDefault string, args, environ []string) string {
+	inFile := ""
+	if path := cmp.Or(findFlag(args, "--config"), getenv(environ, configVariable)); path != "" {
+		inFile = gameInFile(path)
+	}
+	return cmp.Or(findFlag(args, "--"+gameKey), getenv(environ, envPrefix+strings.ToUpper(gameKey)), inFile, byDefault)
+}
+
+func findFlag(args []string, name string) (value string) {
+	for i, arg := range args {
+		if text, ok := strings.CutPrefix(arg, name+"="); ok {
+			value = text
+		} else if arg == name && i+1 < len(args) {
+			value = args[i+1]
+		}
+	}
+	return value
+}
+
+func gameInFile(path string) string {
+	root, err := parseFile(path)
+	if err != nil {
+		return ""
+	}
+	root.Children = slices.DeleteFunc(root.Children, func(n *textfile.Node) bool { return n.Key != gameKey })
+	s := Settings{origins: map[string]origin{}}
+	if s.applyTable(root, byFile) != nil {
+		return ""
+	}
+	return s.GameFolder
+}
+
+// Fix keeps the game's folder from setting some keys, or the keys of some tables, as the program has set them.
+func (s *Settings) Fix(keys ...string) { s.fixed = append(s.fixed, keys...) }
+
+func (s *Settings) isFixed(key string) bool {
+	table, _, _ := strings.Cut(key, ".")
+	return slices.Contains(s.fixed, table)
+}
+
+// applyFolder takes the rules and the settings that the game's folder has.
+func (s *Settings) applyFolder() error {
+	if s.GameFolder == "" {
+		return nil
+	}
+	paths, err := gamefolder.Maps(s.GameFolder)
+	if err != nil {
+		return fmt.Errorf("the game's maps: %w", err)
+	}
+	s.folderMaps = slices.Sorted(maps.Keys(paths))
+	if path := filepath.Join(s.GameFolder, gamefolder.RulesFile); exists(path) && !s.isFixed("rules") {
+		s.Rules = path
+	}
+	if path := filepath.Join(s.GameFolder, gamefolder.SettingsFile); exists(path) {
+		return s.applyFile(path, byFolder)
+	}
+	return nil
+}
+
+// exists is true for a file that cannot be read too, so that reading it reports why.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// chooseMaps settles the first map and the rotation, once every layer has been applied.
+func (s *Settings) chooseMaps() {
+	switch first, rotation := s.origins["map"].layer, s.origins["rotation"].layer; {
+	case len(s.Rotation) > 0 && rotation > first && !s.isFixed("map"):
+		// The rotation names the first map, unless map is set in the same layer or a later one.
+		s.Map = s.Rotation[0]
+		s.origins["map"] = s.origins["rotation"]
+	case len(s.folderMaps) > 0 && first == byDefault && rotation == byDefault && !s.isFixed("map"):
+		s.Rotation = s.folderMaps
+		s.Map = s.Rotation[0]
+	}
+}
+
+// WatchedFiles returns the files of settings and rules that a reload reads, or would if they existed.
+func (r *Request) WatchedFiles() []string {
+	files := []string{r.Rules, r.configFile}
+	if r.GameFolder != "" {
+		files = append(files, filepath.Join(r.GameFolder, gamefolder.RulesFile), filepath.Join(r.GameFolder, gamefolder.SettingsFile))
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return path == "" })
+}

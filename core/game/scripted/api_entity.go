@@ -19,21 +19,36 @@ func findEntity(c *script.Call) *sim.Entity {
 
 // changeable returns the entity with an id if the hook may change it, or nil.
 func (w *worker) changeable(id sim.ID) *sim.Entity {
-	if id == w.own || id == sim.LastPlaced {
-		return w.FindEntity(id)
+	if id == w.own {
+		return w.entity
+	}
+	return w.justSpawned(id)
+}
+
+// An entity has no id until the tick ends. Until its call ends, spawn() names it by one of the highest numbers, which
+// are no slot's.
+const firstSpawnedID = sim.LastPlaced - sim.MaxEffects
+
+// justSpawned returns the entity that the call has spawned under such a number, or nil.
+func (w *worker) justSpawned(id sim.ID) *sim.Entity {
+	if i := uint32(id - firstSpawnedID); i < uint32(len(w.spawned)) {
+		return w.spawned[i]
 	}
 	return nil
 }
 
-const spawnedProblem = "the result of spawn() can be set up only until the next spawn, signal or other effect"
+// targetOf returns the id of the receiver of an effect.
+func targetOf(c *script.Call) sim.ID {
+	if w, ok := c.Context().(*worker); ok && w.justSpawned(selfID(c)) != nil {
+		c.Fail("this entity is not in the match until the tick ends; set its velocity and its variables instead")
+	}
+	return selfID(c)
+}
 
 // ownEntity returns the receiver, to change.
 func ownEntity(c *script.Call) *sim.Entity {
 	e := workerOf(c).changeable(selfID(c))
-	switch {
-	case e == nil && selfID(c) == sim.LastPlaced:
-		c.Fail(spawnedProblem)
-	case e == nil:
+	if e == nil {
 		c.Fail("a mechanic can set this only for the entity that its hook is for, or one that it has just spawned; use push() on others")
 	}
 	return e
@@ -105,10 +120,10 @@ func entityClass() script.Class {
 					c.Return(script.Bool(e != nil && e.Kind == referenceOf(c, 0).kind))
 				}},
 			{Name: "remove", Doc: "Deletes it, with no event.", Func: func(c *script.Call) {
-				order(c, sim.Command{Kind: sim.Remove, Entity: selfID(c)})
+				order(c, sim.Command{Kind: sim.Remove, Entity: targetOf(c)})
 			}},
 			{Name: "set_open", Params: params(param("open", "bool")), Doc: "Sends a door or a lift to its open or its closed end.",
-				Func: func(c *script.Call) { order(c, sim.Command{Kind: sim.Switch, Entity: selfID(c), Open: c.Bool(0)}) }},
+				Func: func(c *script.Call) { order(c, sim.Command{Kind: sim.Switch, Entity: targetOf(c), Open: c.Bool(0)}) }},
 		}, variables(entityHolder, "")),
 	}
 }

@@ -244,25 +244,25 @@ func sharedEffects(zone ...script.Param) []script.Method {
 				"is credited to the hook's player, or to the owner of its entity.",
 			Func: func(c *script.Call) {
 				if !c.Machine.InMechanic() {
-					order(c, sim.Command{Kind: sim.Damage, Entity: selfID(c), Amount: amountArgument(c, 0)})
+					order(c, sim.Command{Kind: sim.Damage, Entity: targetOf(c), Amount: amountArgument(c, 0)})
 					return
 				}
 				where := sim.Torso
 				if len(zone) > 0 {
 					where = sim.Zone(within(c.Int(1), int(sim.Limb)))
 				}
-				effect(c).Damage(selfID(c), int(amountArgument(c, 0)), where)
+				effect(c).Damage(targetOf(c), int(amountArgument(c, 0)), where)
 			}},
 		{Name: "heal", Params: params(amountParam), Doc: "Gives health back, up to what it starts with, on the server.",
 			Func: func(c *script.Call) {
-				order(c, sim.Command{Kind: sim.Heal, Entity: selfID(c), Amount: amountArgument(c, 0)})
+				order(c, sim.Command{Kind: sim.Heal, Entity: targetOf(c), Amount: amountArgument(c, 0)})
 			}},
 		{Name: "push", Params: params(param("impulse", "Vector3")), Doc: "Adds to the velocity, when the hook has returned.",
 			Func: func(c *script.Call) {
 				if impulse := vectorArgument(c, 0); c.Machine.InMechanic() {
-					effect(c).Push(selfID(c), impulse)
+					effect(c).Push(targetOf(c), impulse)
 				} else {
-					order(c, sim.Command{Kind: sim.Push, Entity: selfID(c), Velocity: impulse})
+					order(c, sim.Command{Kind: sim.Push, Entity: targetOf(c), Velocity: impulse})
 				}
 			}},
 	}

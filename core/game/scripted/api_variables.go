@@ -88,11 +88,9 @@ func setVariable(c *script.Call, holder string) {
 	switch {
 	case holder == matchHolder:
 		target = 0
-	case words == nil && inMechanic && target == sim.LastPlaced && w.spawned == nil:
-		c.Fail(spawnedProblem)
 	case words == nil:
 		return
-	case inMechanic && (target == w.own || target == sim.LastPlaced):
+	case inMechanic && (target == w.own || w.justSpawned(target) != nil):
 		writeField(&r.field, words, c.Arg(1))
 		return
 	}

@@ -135,10 +135,9 @@ func worldEffects() []script.Method {
 			Doc: "Adds an entity that stands on a point, at the end of the tick, for the hook's player or the owner of its entity. " +
 				"Set the result's properties and variables at once: it has no id yet, so it cannot be kept.",
 			Func: func(c *script.Call) {
-				e := newEntity(c)
-				spawned := effect(c).Spawn(e)
-				workerOf(c).spawned = spawned
-				c.Return(handle(sim.LastPlaced))
+				w, e := workerOf(c), newEntity(c)
+				c.Return(handle(firstSpawnedID + sim.ID(len(w.spawned))))
+				w.spawned = append(w.spawned, effect(c).Spawn(e))
 			}},
 		{Name: "has_room_for", Params: placement, Result: "bool", Steps: spawnSteps,
 			Doc: "Whether such an entity would overlap no player, solid or wall. Not for a player's _before_move() or _after_move().",

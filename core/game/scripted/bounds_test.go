@@ -65,13 +65,13 @@ func TestAStoppedMechanicIsTriedAgain(t *testing.T) {
 func TestWhatAHookMayNotDoStopsTheCallAndIsNoFault(t *testing.T) {
 	for body, problem := range map[string]string{
 		"get_players()": "call it in _after_weapons()",
-		"player.velocity = Vector3.ONE / (delta - delta)":                "not finite",
-		"players_near(player.position, 9)[0].position.y = 1":             "only for the player that its hook is for",
-		"players_near(player.position, 9)[0].is_pressed(&'use')":         "known only of the player that the hook is for",
-		"player.give_weapon(&'banana', 0)":                               `no weapon "banana"`,
-		"player.take_weapon(-1)":                                         "a slot must be",
-		"spawn(&'vehicle', Vector3.ZERO)":                                "cannot spawn a vehicle",
-		"var m := spawn(&'mine', Vector3.UP); player.heal(1); m.yaw = 1": "only until the next",
+		"player.velocity = Vector3.ONE / (delta - delta)":        "not finite",
+		"players_near(player.position, 9)[0].position.y = 1":     "only for the player that its hook is for",
+		"players_near(player.position, 9)[0].is_pressed(&'use')": "known only of the player that the hook is for",
+		"player.give_weapon(&'banana', 0)":                       `no weapon "banana"`,
+		"player.take_weapon(-1)":                                 "a slot must be",
+		"spawn(&'vehicle', Vector3.ZERO)":                        "cannot spawn a vehicle",
+		"spawn(&'mine', Vector3.UP).push(Vector3.UP)":            "not in the match until the tick ends",
 	} {
 		p := play(t, "mine.gd", mine, "bad.gd", mechanicTop+moveHook+"\tif tick < 5: return\n\t"+body)
 		p.Add(1, geom.Vec3{})

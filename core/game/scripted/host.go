@@ -73,11 +73,8 @@ func (w *worker) FindPlayer(id sim.ID) *sim.Player {
 }
 
 func (w *worker) FindEntity(id sim.ID) *sim.Entity {
-	switch id {
-	case w.own:
-		return w.entity
-	case sim.LastPlaced:
-		return w.spawned
+	if e := w.changeable(id); e != nil {
+		return e
 	}
 	return w.step.FindEntity(id)
 }
@@ -89,7 +86,6 @@ func effect(c *script.Call) *sim.Step {
 		c.Fail("the hooks of one player or entity can have %d effects at once; do less", sim.MaxEffects)
 	}
 	c.Spend(effectSteps)
-	w.spawned = nil
 	return w.step
 }
 

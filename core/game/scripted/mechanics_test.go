@@ -180,3 +180,17 @@ func _before_move(_delta: float) -> void:
 	p.Add(1, geom.V(2, 0, 0))
 	equal(t, "output", p.reports(), "a_sail.gd:7: 2.0 4 3 2.0 -1.0\na_sail.gd:7: 2.0 4 3 0.0 0.0")
 }
+
+func TestEachSpawnedEntityIsSetUpByItself(t *testing.T) {
+	p := play(t, "mine.gd", mine, "pair.gd", mechanicTop+`func _on_spawned(player: SalientPlayer) -> void:
+	var first := spawn(&"mine", Vector3(5, 0, 0))
+	var second := spawn(&"mine", Vector3(6, 0, 0))
+	for i in 100:
+		player.heal(1)
+	first.team = 3
+	second.team = 4
+`)
+	p.Add(1, geom.Vec3{})
+	mines := p.entities("mine")
+	equal(t, "teams", fmt.Sprint(mines[0].Team, mines[1].Team), "3 4")
+}

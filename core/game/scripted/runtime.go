@@ -47,8 +47,8 @@ type worker struct {
 	entity *sim.Entity
 
 	mechanic *mechanic
-	// spawned is the entity that the call has just spawned, and near what it last found near it.
-	spawned *sim.Entity
+	// spawned are the entities that the call has spawned, and near what it last found near it.
+	spawned []*sim.Entity
 	near    []sim.Neighbour
 
 	// tick is the one in which spent and predicted have been counted.
@@ -150,7 +150,7 @@ func (w *worker) call(m *mechanic, f *script.Function, words []uint32, args ...s
 		w.log.overBudget(w, m, f)
 		return result, false
 	}
-	w.mechanic, w.spawned = m, nil
+	w.mechanic, w.spawned = m, w.spawned[:0]
 	w.near = nil
 	result, err := w.machine.Call(w.runtime.instances[m.index], f, words[m.word:][:m.words], args...)
 	steps := w.machine.Steps()
@@ -187,7 +187,6 @@ func (w *worker) emit(index int, args []script.Value) {
 		w.log.fail(w, w.mechanic.Errorf(name, "%s was dropped, since the hooks have had %d effects at once", name, sim.MaxEffects))
 		return
 	}
-	w.spawned = nil
 	event := w.step.Emit(s.kind)
 	for i, arg := range args {
 		if !w.mechanic.Encode(arg, event.Words[s.words[i]:]) {

@@ -7,8 +7,8 @@ import (
 	"github.com/salient-net/salient/core/script"
 )
 
-// Each script of corners.txt has a title, a "#>" for each line that it prints, and perhaps "#!" with a part of its error.
-// The tests of tools/internal/check/oracle run the same scripts in Godot.
+// Each script of corners.txt has a title, a "#>" for each line that it prints, and perhaps "#!" with a part of its
+// error. The tests of tools/internal/check/oracle run the same scripts in Godot.
 func TestTheCornersOfTheLanguage(t *testing.T) {
 	for source := range strings.SplitSeq(readFile(t, "testdata/corners.txt"), "---\n") {
 		title, _, _ := strings.Cut(source, "\n")

@@ -8,8 +8,8 @@ import (
 // Godot keeps one copy of each constant of a function, and takes 0.0 and -0.0 for the same, in a vector too. So the one
 // that it compiles first stands for both. That shows in 1.0 / x, in atan2() and in text.
 
-// mergeZeros gives each constant under a node the signs of zero of the first that equals it. It reports whether that has
-// changed any.
+// mergeZeros gives each constant under a node the signs of zero of the first that equals it. It reports whether that
+// has changed any.
 func (f *function) mergeZeros(n *ir.Node, first map[vm.Value]vm.Value) (changed bool) {
 	if n.Literal != nil && f.mergeZeros(n.Literal, first) {
 		n.Value, _ = f.evaluate(n.Literal)

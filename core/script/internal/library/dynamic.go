@@ -190,7 +190,8 @@ func setMember(m *machine, base value, name string, item value) {
 	}
 }
 
-// Subscript returns the builtins that read and write base[key]. The second returns the base, unless that is a collection.
+// Subscript returns the builtins that read and write base[key]. The second returns the base, unless that is a
+// collection.
 func Subscript(base *vm.Type) (read, write *vm.Builtin) {
 	key, item := variantType, variantType
 	switch {

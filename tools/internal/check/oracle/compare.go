@@ -19,7 +19,8 @@ type Result struct {
 	// Compiled is false if the script was refused before it ran.
 	Compiled bool
 	Printed  string
-	// Failure is the first error, if any. Godot goes on after one, so it may print more than PrintedBeforeFailure bytes.
+	// Failure is the first error, if any. Godot goes on after one, so it may print more than PrintedBeforeFailure
+	// bytes.
 	Failure              string
 	PrintedBeforeFailure int
 }

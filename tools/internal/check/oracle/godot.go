@@ -53,7 +53,8 @@ func RunInGodot(ctx context.Context, files []script.File, paths []string) ([]Res
 	}
 	var results []Result
 	for len(results) < len(paths) {
-		// The first script is known to work, which tells a Godot that cannot run anything from one that a script crashed.
+		// The first script is known to work, which tells a Godot that cannot run anything from one that a script
+		// crashed.
 		reported, err := runBatch(ctx, godot, project, append([]string{".first.gd"}, paths[len(results):]...))
 		if len(reported) == 0 || ctx.Err() != nil {
 			return nil, fmt.Errorf("%s ran no script, and must be Godot 4.6: %w", godot, cmp.Or(ctx.Err(), err))

@@ -44,7 +44,11 @@ func (g *generator) loop(nesting int) {
 		g.whileLoop(nesting)
 		return
 	}
-	over, item := g.sequence()
+	over, item, mayGrow := g.sequence()
+	rounds := g.newName()
+	if mayGrow {
+		g.write("var " + rounds + " := 0")
+	}
 	defer g.enter()()
 	g.inLoop = true
 	g.repeats *= 4
@@ -55,12 +59,18 @@ func (g *generator) loop(nesting int) {
 		heading += ": " + item.typ.String()
 		item.loose = false
 	}
-	g.block(heading+" in "+over, nesting, item)
+	g.under(heading+" in "+over, func() {
+		if mayGrow {
+			g.write(rounds + " += 1")
+			g.write("if " + rounds + " > 8: break")
+		}
+		g.body(nesting, item)
+	})
 }
 
-// sequence returns something short to loop over, and the loop's variable.
-func (g *generator) sequence() (string, variable) {
-	item := variable{name: g.newName(), typ: integer}
+// sequence returns something short to loop over, and the loop's variable. The body may add to some.
+func (g *generator) sequence() (over string, item variable, mayGrow bool) {
+	item = variable{name: g.newName(), typ: integer}
 	small := func() string { return g.domain("small", 2).text }
 	switch t := g.availableType(); {
 	case t.isContainer():
@@ -72,27 +82,27 @@ func (g *generator) sequence() (string, variable) {
 			// A body that removes and adds keys could keep a loop over the dictionary itself going for ever.
 			item.typ = key
 			item.loose = true
-			return e.operand(ofAtom) + g.oneOf(".keys()", ".duplicate()"), item
+			return e.operand(ofAtom) + g.oneOf(".keys()", ".duplicate()"), item, false
 		}
-		return e.text, item
+		return e.text, item, !t.isFixed()
 	case t == text:
 		item.typ = text
 		item.loose = true
-		return g.expr(text, 1).operand(ofAtom) + ".left(4)", item
+		return g.expr(text, 1).operand(ofAtom) + ".left(4)", item, false
 	case t == integer:
 		e := g.domain("count", 2)
 		item.loose = e.loose
-		return e.text, item
+		return e.text, item, false
 	case t == float:
-		return "range(" + commas([]string{small(), small(), g.oneOf("2", "3", "-2", "-3", g.domain("divisor", 2).text)}) + ")", item
+		return "range(" + commas([]string{small(), small(), g.oneOf("2", "3", "-2", "-3", g.domain("divisor", 2).text)}) + ")", item, false
 	case t == boolean:
-		return "range(" + commas([]string{g.domain("index", 2).text, g.domain("count", 2).text}) + ")", item
+		return "range(" + commas([]string{g.domain("index", 2).text, g.domain("count", 2).text}) + ")", item, false
 	case t == vector3 && !g.mechanic:
 		item.typ = g.valueType()
 		item.loose = true
-		return "[" + commas([]string{g.expr(item.typ, 1).text, g.expr(item.typ, 1).text}) + "]", item
+		return "[" + commas([]string{g.expr(item.typ, 1).text, g.expr(item.typ, 1).text}) + "]", item, false
 	default:
-		return "range(" + g.domain("count", 2).text + ")", item
+		return "range(" + g.domain("count", 2).text + ")", item, false
 	}
 }
 

@@ -130,8 +130,8 @@ func (g *generator) logic(depth int) expr {
 	return binary(g.logicOperand(depth-1), g.oneOf("and", "or", "and", "or", "&&", "||"), g.logicOperand(depth-1))
 }
 
-// logicOperand returns an operand of "and" or "or". Godot folds those only for bools and numbers, and refuses a constant
-// of another type.
+// logicOperand returns an operand of "and" or "or". Godot folds those only for bools and numbers, and refuses a
+// constant of another type.
 func (g *generator) logicOperand(depth int) expr {
 	if len(g.variables) > 0 && !g.constant && g.oneIn(6) {
 		if v := pick(g, g.variables); !v.constant {
@@ -274,7 +274,8 @@ func (g *generator) domain(set string, depth int) expr {
 		}
 		return divisor
 	case "unfolded":
-		// Godot refuses to shift a negative constant or Variant, and does shift a negative int that it only meets later.
+		// Godot refuses to shift a negative constant or Variant, and does shift a negative int that it only meets
+		// later.
 		return atom("Show.opaque(" + g.expr(integer, depth-1).text + ")")
 	}
 	panic("library.txt names the unknown set " + set)

@@ -57,8 +57,9 @@ static func unit2(v: Vector2) -> Vector2:
 	return tamed.normalized() if tamed.length() > 0.01 else Vector2.RIGHT
 
 
+## Has no tiny parts, with which the axis of a slerp() could not be normalized.
 static func unit3(v: Vector3) -> Vector3:
-	var tamed := Vector3(tame(v.x), tame(v.y), tame(v.z))
+	var tamed := Vector3(tame(v.x), tame(v.y), tame(v.z)).snappedf(1.0 / 4096.0)
 	return tamed.normalized() if tamed.length() > 0.01 else Vector3.UP
 
 

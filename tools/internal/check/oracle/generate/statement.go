@@ -17,13 +17,15 @@ func (g *generator) depth() int { return g.between(1, 3) }
 
 // block writes a heading, and under it statements in a scope that has the given variables too.
 func (g *generator) block(heading string, nesting int, variables ...variable) {
-	g.under(heading, func() {
-		g.variables = append(g.variables, variables...)
-		for _, v := range variables {
-			g.show(v.typ, g.read(v))
-		}
-		g.statements(g.between(1, 3), nesting)
-	})
+	g.under(heading, func() { g.body(nesting, variables...) })
+}
+
+func (g *generator) body(nesting int, variables ...variable) {
+	g.variables = append(g.variables, variables...)
+	for _, v := range variables {
+		g.show(v.typ, g.read(v))
+	}
+	g.statements(g.between(1, 3), nesting)
 }
 
 // under writes a heading, and then a body that is indented and has its own scope.

@@ -52,7 +52,8 @@ func (o *outbox) add(note *wire.Note) bool {
 		return false
 	}
 	*waitingBytes += note.Bytes()
-	o.waiting = append(o.waiting, note)
+	const usualNotes = 16 // room for these from the start keeps a steady tick from allocating
+	o.waiting = append(slices.Grow(o.waiting, usualNotes-min(len(o.waiting), usualNotes)), note)
 	return true
 }
 

@@ -30,6 +30,9 @@ func (h *Hub) Send(to roster.Audience, name string, data []byte) error {
 	return h.post(to, &wire.Note{Kind: schema.NoteKindGame, Name: name, Data: bytes.Clone(data)})
 }
 
+// SendNote is Send for a note that is made already, and may be sent again. It must never change.
+func (h *Hub) SendNote(to roster.Audience, note *wire.Note) error { return h.post(to, note) }
+
 // Say implements Post.
 func (h *Hub) Say(to roster.Audience, text string) error {
 	return h.post(to, &wire.Note{Kind: schema.NoteKindServerText, Data: []byte(text)})

@@ -6,6 +6,7 @@ import (
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
+	"github.com/salient-net/salient/schema"
 	"github.com/salient-net/salient/server/internal/match/roster"
 	"github.com/salient-net/salient/server/mode"
 )
@@ -19,6 +20,24 @@ type offerState struct {
 	sent   []match.SpawnOffer
 	// dueAt is the age of the frame at which the offers are next looked at.
 	dueAt uint32
+}
+
+// offerNotes is a list of offers and the notes that tell it. Teammates mostly get the same list, so they share both,
+// and a death allocates nothing. Neither is changed in place.
+type offerNotes struct {
+	offers []match.SpawnOffer
+	notes  []*wire.Note
+}
+
+// of returns the notes for a list, which it makes unless that is the last one.
+func (n *offerNotes) of(offers []match.SpawnOffer) []*wire.Note {
+	if n.notes == nil || !slices.Equal(offers, n.offers) {
+		*n = offerNotes{offers: slices.Clone(offers)}
+		for _, data := range match.OffersJSON(offers, wire.MaxGameBytes) {
+			n.notes = append(n.notes, &wire.Note{Kind: schema.NoteKindGame, Name: match.SpawnsMessage, Data: data})
+		}
+	}
+	return n.notes
 }
 
 // listOffers returns the spawns that a player may ask for, in a slice that is valid until the next call.
@@ -55,13 +74,13 @@ func (r *Referee) sendOffers(c *roster.Client, offers []match.SpawnOffer) {
 	if slices.Equal(offers, state.sent) {
 		return
 	}
-	for _, data := range match.OffersJSON(offers, wire.MaxGameBytes) {
-		if r.config.Post.Send(roster.Player(c.ID), match.SpawnsMessage, data) != nil {
-			state.sent = append(state.sent[:0], match.SpawnOffer{}) // equal to no list, so the next is sent whole
+	for _, note := range r.offerNotes[c.Team].of(offers) {
+		if r.config.Post.SendNote(roster.Player(c.ID), note) != nil {
+			state.sent = []match.SpawnOffer{{}} // equal to no list, so the next is sent whole
 			return
 		}
 	}
-	state.sent = append(state.sent[:0], offers...)
+	state.sent = r.offerNotes[c.Team].offers
 }
 
 // takeSpawnRequest keeps a player's choice if it is on offer. It changes neither when they spawn, nor a spawn that is

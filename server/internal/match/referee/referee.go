@@ -11,6 +11,7 @@ import (
 	"github.com/salient-net/salient/core/level"
 	"github.com/salient-net/salient/core/match"
 	"github.com/salient-net/salient/core/netcode/scoring"
+	"github.com/salient-net/salient/core/netcode/wire"
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/server/internal/match/journal"
 	"github.com/salient-net/salient/server/internal/match/roster"
@@ -20,6 +21,7 @@ import (
 // A Post takes what a mode, or the referee itself, says to the players.
 type Post interface {
 	Send(to roster.Audience, name string, data []byte) error
+	SendNote(to roster.Audience, note *wire.Note) error
 	Say(to roster.Audience, text string) error
 	Publish(name string, data []byte) error
 }
@@ -59,6 +61,8 @@ type Referee struct {
 	// These are reused for each call of the mode.
 	offers []match.SpawnOffer
 	viewed mode.Player
+	// offerNotes has the list of offers that was last sent to a player of each team.
+	offerNotes [sim.Solo + 1]offerNotes
 
 	Setup
 	progress

@@ -49,6 +49,10 @@ func (s *scene) Tick(m *mode.Match) { s.onTick(m) }
 
 func (*scene) Send(roster.Audience, string, []byte) error { return nil }
 
+func (s *scene) SendNote(to roster.Audience, note *wire.Note) error {
+	return s.Send(to, note.Name, note.Data)
+}
+
 func (*scene) Publish(string, []byte) error { return nil }
 
 func (s *scene) Say(_ roster.Audience, text string) error {

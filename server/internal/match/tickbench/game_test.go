@@ -88,13 +88,13 @@ func TestASteadyTickWithTheExamplesAllocatesNothing(t *testing.T) {
 		}
 	})
 
-	// Spawn offers and the match's state are JSON. They are made only when they change, as after a death.
+	// Spawn offers and the match's state are JSON. They are made only when they change.
 	seen := 0
 	for _, stack := range steadyAllocations() {
 		switch {
 		case strings.Contains(stack, "tickbench.(*harness).Send"):
 			seen++
-		case !strings.Contains(stack, "JSON") && !strings.Contains(stack, "messaging.") && !strings.Contains(stack, "sendOffers"):
+		case !strings.Contains(stack, "JSON") && !strings.Contains(stack, "(*Hub).Publish") && !strings.Contains(stack, "(*offerNotes).of"):
 			t.Error(stack)
 		}
 	}

@@ -19,7 +19,7 @@ usage: ./build.sh COMMAND
   soak [FLAGS]       half an hour of bots joining and leaving the real server; see soak --help
   bench [FLAGS]      every benchmark, beside the peers, into docs/reference/performance.md; see bench --help
   package            a release in dist/: the addon, the programs for Linux and Windows, and checksums
-  generate           the Go code of schema/ and the addon's classes for scripts, after a change to their sources
+  generate           the Go code of schema/ and the addon's classes for scripts and rules, after a change to their sources
 TEXT
 }
 
@@ -106,6 +106,7 @@ case $command in
   generate)
     "$scripts/generate-schema"
     go run -C "$root" ./tools/cmd/salient script classes godot_project/addons/salient/scripting
+    go test -C "$root" ./tools/internal/design -run ClassesOfTodaysRules -update
     ;;
   help | -h | --help) usage ;;
   *)

@@ -1,6 +1,9 @@
 package gdext
 
 import (
+	"regexp"
+	"strconv"
+
 	"github.com/salient-net/salient/core/client"
 	"github.com/salient-net/salient/core/dial"
 	"github.com/salient-net/salient/core/netcode/events"
@@ -74,6 +77,8 @@ func (c *salientLink) appendEventSignals(signals godot.Array, e *client.Event) g
 		return append(signals, godot.Array{"game_event", e.Number - decl.FirstEvent, arguments, e.Actor, e.Target, e.Team, godot.Vector3(e.From), e.Effect})
 	case e.Kind == client.HookFailed:
 		return append(signals, godot.Array{"hook_failed", e.Name})
+	case e.Kind == client.ScriptFailed:
+		return append(signals, scriptFailure(e.Name))
 	case e.Kind == client.Hit || e.Kind == client.Killed:
 		return append(signals, append(eventSignal(&spec.Signal, e), e.Cause, weaponName(&c.frame.Rules, e.Weapon), e.Zone))
 	case spec.Signal.Name != "":
@@ -81,6 +86,18 @@ func (c *salientLink) appendEventSignals(signals godot.Array, e *client.Event) g
 	default:
 		return signals
 	}
+}
+
+var scriptPlace = regexp.MustCompile(`^(.*?\.gd):(\d+)(?::\d+)?: (.*)`)
+
+// scriptFailure splits FILE:LINE:COLUMN: why into the file, the line and the reason.
+func scriptFailure(report string) godot.Array {
+	parts := scriptPlace.FindStringSubmatch(report)
+	if parts == nil {
+		return godot.Array{"hook_failed", report}
+	}
+	line, _ := strconv.Atoi(parts[2]) // a number that is too large gives the largest
+	return godot.Array{"script_failed", parts[1], line, parts[3]}
 }
 
 // predictionSignal comes just before the event's own signal, for an event that is only predicted.

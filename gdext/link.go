@@ -130,6 +130,10 @@ func (c *salientLink) setConditions(latencyMs, jitterMs int, loss float64) error
 	return nil
 }
 
+func (*salientLink) logAt(file string, line int, text string, isWarning bool) {
+	godot.LogAt(file, line, text, isWarning)
+}
+
 func (c *salientLink) stats() godot.Dictionary {
 	f := c.frame
 	milliseconds := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -141,6 +145,7 @@ func (c *salientLink) stats() godot.Dictionary {
 		"corrections":     f.Stats.Corrections - f.Stats.CorrectionsAtDeathOrSpawn - f.Stats.CorrectionsAsPassenger,
 		"buffer_ms":       milliseconds(f.Buffered),
 		"prediction_ms":   milliseconds(f.Predicting),
+		"script_ms":       milliseconds(f.ScriptPerTick),
 		"input_buffer_ms": milliseconds(f.Stats.InputsEarly),
 	}
 }

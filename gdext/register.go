@@ -66,6 +66,7 @@ func Register(g *game.Game) {
 		godot.Method("get_goals", (*salientLink).goals),
 		godot.Method("set_others", (*salientLink).setOthers, "mode"),
 		godot.Method("get_stats", (*salientLink).stats),
+		godot.Method("log_at", (*salientLink).logAt, "file", "line", "text", "is_warning"),
 		godot.Method("send_chat", (*salientLink).sendChat, "text", "team_only"),
 		godot.Method("send_message", (*salientLink).sendMessage, "message_name", "data"),
 		godot.Method("get_blob_names", (*salientLink).blobNames),

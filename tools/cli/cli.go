@@ -25,6 +25,7 @@ type commands struct {
 	Bots     botsCommand     `cmd:"" help:"Join a server or a lobby with bots that play, and report what they saw."`
 	Build    buildCommand    `cmd:"" help:"Build a game's own server, salient command and addon from its Go module."`
 	Check    checkCommand    `cmd:"" set:"map=courtyard" set:"ticks=1800" set:"players=32" help:"Check a game's own module: the lint of determinism, allocations and parity."` //nolint:staticcheck // kong takes a tag set for each variable
+	Design   designCommand   `cmd:"" hidden:"" help:"Check or convert what a Godot project has made of a game."`
 	Fleet    fleetCommand    `cmd:"" help:"Run a lobby and its servers on this machine."`
 	New      newCommand      `cmd:"" help:"Start a game of your own: a Go module with one mechanic, and a Godot project."`
 	Play     playCommand     `cmd:"" hidden:"" help:"Run the local match of a Godot game."`

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -18,27 +18,28 @@ import (
 	"github.com/salient-net/salient/core/sim"
 	"github.com/salient-net/salient/tools/internal/bake/label"
 	"github.com/salient-net/salient/tools/internal/bake/sceneimport"
+	"github.com/salient-net/salient/tools/internal/design"
 	"github.com/salient-net/salient/tools/internal/run/child"
 	"github.com/salient-net/salient/tools/internal/run/play"
 )
 
 // playCommand is what the addon runs when a designer presses Play. The end of its standard input means that the
-// game has ended. Each line that it prints starts with a kind: progress, warning, omitted, address or failure.
+// game has ended. Each line that it prints starts with a kind: progress, warning, omitted, report,
+// script_ms, address or failure.
 type playCommand struct {
 	Collection string `arg:"" help:"What the addon collected of the running scene. It is deleted."`
 	Output     string `short:"o" required:"" placeholder:"OUT.smap" help:"The scene's map."`
 	Folder     string `required:"" help:"Where the games of one match meet."`
-	Bots       int    `placeholder:"N" help:"How many bots join."`
-	Mode       string `default:"deathmatch" help:"The server's mode."`
-	Teams      int    `default:"2" help:"How many teams play, in a mode that lets the host choose."`
 }
 
-// A playRequest is the match that a game asks for. The first comes from the flags, and later ones as lines of
-// JSON on standard input.
+// A playRequest is the match that a game asks for. Each is a line of JSON on standard input.
 type playRequest struct {
 	// Collection is "" if the level has not changed since the previous request.
 	Collection, Mode string
 	Bots, Teams      int
+	Design           design.Design
+	// Reload is set if only the design has changed, and the game awaits no address.
+	Reload bool
 }
 
 // maxListedDiagnostics limits the warnings that Play shows, and separately the nodes listed as left out.
@@ -54,12 +55,8 @@ func (r playRequest) check() error {
 	return nil
 }
 
-func (p *playCommand) firstRequest() playRequest {
-	return playRequest{Collection: p.Collection, Mode: p.Mode, Bots: p.Bots, Teams: p.Teams}
-}
-
 // Validate is called by the command-line parser.
-func (p *playCommand) Validate() error { return p.firstRequest().check() }
+func (p *playCommand) Validate() error { return playRequest{Collection: p.Collection}.check() }
 
 func (p *playCommand) Run(c console, g *game.Game) error {
 	// The process that hosts the server can outlive its own game, which is the reader of its output.
@@ -80,38 +77,39 @@ func (p *playCommand) Run(c console, g *game.Game) error {
 			emit("failure", err.Error())
 		}
 	}()
-	rules := strings.TrimSuffix(p.Output, filepath.Ext(p.Output)) + ".rules.toml"
-	return play.Run(ctx, instance, play.Config{Game: g, Folder: p.Folder, Server: server, Map: p.Output, Rules: rules, Print: emit}, requests)
+	return play.Run(ctx, instance, play.Config{Game: g, Folder: p.Folder, Server: server, Map: p.Output, Print: emit}, requests)
 }
 
 // readRequests returns at the end of the input, or at a request that cannot be used.
 func (p *playCommand) readRequests(input io.Reader, requests chan<- play.Request, emit func(kind, text string)) error {
 	var collected []byte
 	var digest string
-	request := p.firstRequest()
-	lines := bufio.NewScanner(input)
-	for {
-		if request.Collection != "" {
-			var err error
-			collected, err = sceneimport.Read(request.Collection)
-			if err != nil {
-				return err
-			}
-			_ = os.Remove(request.Collection) // The game cannot delete it if it is killed.
-			digest = fmt.Sprintf("%x", sha256.Sum256(collected))
-		}
-		requests <- play.Request{Scene: digest, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams, Prepare: p.refresher(collected, digest, emit)}
-		if !lines.Scan() {
-			return lines.Err()
-		}
-		request = playRequest{}
-		if err := json.Unmarshal(lines.Bytes(), &request); err != nil {
+	unread := p.Collection
+	for decoder := json.NewDecoder(input); decoder.More(); {
+		var request playRequest
+		decoder.UseNumber()
+		if err := decoder.Decode(&request); err != nil {
 			return err
 		}
 		if err := request.check(); err != nil {
 			return err
 		}
+		if collection := cmp.Or(request.Collection, unread); collection != "" {
+			var err error
+			collected, err = sceneimport.Read(collection)
+			if err != nil {
+				return err
+			}
+			_ = os.Remove(collection) // The game cannot delete it if it is killed.
+			digest = fmt.Sprintf("%x", sha256.Sum256(collected))
+			unread = ""
+		}
+		requests <- play.Request{
+			Scene: digest, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams,
+			Design: request.Design, Reload: request.Reload, Prepare: p.refresher(collected, digest, emit),
+		}
 	}
+	return nil
 }
 
 func (p *playCommand) refresher(collected []byte, digest string, emit func(kind, text string)) func() error {

@@ -122,6 +122,7 @@ typedef void (*gd_builtin_method)(void *self, void **values, void *result, int32
 // The engine's functions: result, name, parameters, and the same parameters as arguments.
 #define GD_FUNCTIONS(F) \
 	F(void, print_error, (const char *text, const char *function, const char *file, int32_t line, gd_bool toast), (text, function, file, line, toast)) \
+	F(void, print_warning, (const char *text, const char *function, const char *file, int32_t line, gd_bool toast), (text, function, file, line, toast)) \
 	F(gd_type, variant_get_type, (void *variant), (variant)) \
 	F(gd_bool, variant_can_convert_strict, (gd_type from, gd_type to), (from, to)) \
 	F(void, variant_new_nil, (void *at), (at)) \

@@ -23,6 +23,16 @@ func logError(where, text string) {
 	C.gd_print_error(chars(where+": "+text), chars(where), chars("salient"), 0, 0)
 }
 
+// LogAt adds an error or a warning to Godot's log, as if from a line of a file. A click on it in the editor opens a file
+// that is under res://.
+func LogAt(file string, line int, text string, isWarning bool) {
+	if isWarning {
+		C.gd_print_warning(chars(text), chars(""), chars(file), C.int32_t(line), 0)
+		return
+	}
+	C.gd_print_error(chars(text), chars(""), chars(file), C.int32_t(line), 0)
+}
+
 func resolve[T any](h C.gd_handle) T { return cgo.Handle(h).Value().(T) }
 
 //export salientLoad

@@ -163,6 +163,8 @@ const _PROCESS_PRIORITY: int = -100
 @export var auto_connect: bool = true
 ## How the other players are shown. It can change in a match.
 @export var other_players: OtherPlayers = OtherPlayers.INTERPOLATED
+## The scripts, rules and match settings that Play runs, and that an export writes to the server's folder.
+@export var game: SalientGame
 
 @export_group("Server")
 ## A host name or an IPv4 address, with or without [code]:PORT[/code]. If empty, a match on this
@@ -195,10 +197,10 @@ var ticket: String = ""
 @export var auto_reconnect: bool = true
 ## How many bots play in a local match.
 @export_range(0, 127) var bots: int = 7
-## The mode of a local match, which has no warm-up and no clock. Warfare needs a [SalientSector].
-## A game's own server may have more.
-@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "deathmatch,free_for_all,warfare") var local_mode: String = "deathmatch"
-## How many teams a local match has. Free-for-all and Warfare ignore it.
+## The mode of a local match. If empty, it is that of [member game], or of a [SalientMode] in the scene, or else
+## deathmatch. Warfare needs a [SalientSector].
+@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "deathmatch,free_for_all,warfare") var local_mode: String = ""
+## How many teams a local match has. At 2, it is left to [member game] and the mode.
 @export_range(2, 16) var local_teams: int = 2
 ## Lets [code]--server HOST:PORT[/code], [code]--password TEXT[/code], [code]--name NAME[/code] and
 ## [code]--loadout NAME[/code], after [code]--[/code] on the command line, replace those properties on entering the tree.
@@ -394,11 +396,13 @@ func _notification(what: int) -> void:
 			for helper: Node in _helpers():
 				helper.free()
 	elif Engine.is_editor_hint():
-		return
+		if what in [NOTIFICATION_READY, NOTIFICATION_CHILD_ORDER_CHANGED, NOTIFICATION_EDITOR_POST_SAVE] and is_inside_tree():
+			load("res://addons/salient/editor/activation.gd").call_deferred(&"enable_plugin_if_needed", get_instance_id())
 	elif what == NOTIFICATION_ENTER_TREE:
 		_enter()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_Monitors.remove(self)
+		_net_game.nodes.exit_client(self)
 		_net_session.leave()
 	elif what == NOTIFICATION_INTERNAL_PROCESS:
 		var started: int = Time.get_ticks_usec()
@@ -607,7 +611,7 @@ func get_loadout_names() -> PackedStringArray:
 ## Returns the figures that the net graph and the debugger's monitors show: [code]round_trip_ms[/code],
 ## [code]loss_percent[/code], [code]down_kbps[/code], [code]up_kbps[/code], [code]corrections[/code],
 ## [code]prediction_ms[/code], [code]buffer_ms[/code], [code]input_buffer_ms[/code],
-## [code]players_in_view[/code], [code]entities[/code] and [code]frame_ms[/code].
+## [code]script_ms[/code], [code]players_in_view[/code], [code]entities[/code] and [code]frame_ms[/code].
 func get_stats() -> Dictionary[String, float]:
 	var stats: Dictionary[String, float] = {}
 	stats.assign(_link.get_stats())
@@ -633,6 +637,7 @@ func _enter() -> void:
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 	set_process_internal(true)
 	_Monitors.add(self)
+	_net_game.nodes.enter_client(self)
 	_net_session.untouched = true
 
 
@@ -665,6 +670,8 @@ func _read_match() -> void:
 	_players.update(events, ids, numbers, vectors)
 	if number == _net_session.number and ids[0] != 0:
 		_entities.update(events, entities_changed)
+	if ids[0] != 0:
+		_net_game.nodes.update()
 	_Events.emit_all(self, events, number)
 
 

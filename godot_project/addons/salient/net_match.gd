@@ -68,7 +68,7 @@ func is_free_for_all() -> bool:
 ## Returns a field of the state that the game declares for the match, such as [code]round.number[/code]. If clients are
 ## not told that field, it returns [param unknown].
 func get_field(field_name: StringName, unknown: Variant = null) -> Variant:
-	return _game.read_match(field_name, unknown)
+	return _game.read_match(field_name, unknown, mode)
 
 
 ## Returns a team's score, which in Warfare is the sectors that it holds.

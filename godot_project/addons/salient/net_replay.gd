@@ -32,7 +32,7 @@ const _ReplaySession := preload("replay/session.gd")
 const _OPTIONS: Dictionary[String, StringName] = {"--replay": &"source", "--watch-password": &"watch_password"}
 ## The properties of a NetClient that do not apply to a replay.
 const _HIDDEN: Array[String] = [
-	"other_players", "server_address", "server_port", "server_key", "password", "bots", "local_mode", "local_teams",
+	"other_players", "server_address", "server_port", "server_key", "password", "bots", "game", "local_mode", "local_teams",
 	"player_name", "cosmetics", "loadout", "capture_mouse",
 	"simulated_latency_ms", "simulated_jitter_ms", "simulated_loss_percent", "debug_net_graph", "debug_hitboxes",
 ]
@@ -102,6 +102,7 @@ func seek(seconds: float) -> void:
 		_read_replay_status()
 		_seeking = true
 		_match._clear()
+		_net_game.mode.clear()
 
 
 ## Follows the player after the present one, in the order of teams and names. -1 goes back.
@@ -156,6 +157,7 @@ func _read_match() -> void:
 	var was_seeking: bool = _seeking
 	if _net_session.state == State.CONNECTED:
 		_play_on()
+	_net_game.mode.is_muted = was_seeking
 	super()
 	if number != _net_session.number or _net_session.state != State.CONNECTED:
 		return

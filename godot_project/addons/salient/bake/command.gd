@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## One run of the [code]salient[/code] command that ships in the addon. Nothing here blocks. The command's
+## One run of the [code]salient[/code] command that ships in the addon. Only run blocks. The command's
 ## standard input closes when this object is freed or Godot exits.
 
 const Collector := preload("collector.gd")
@@ -22,10 +22,14 @@ var _collections := PackedStringArray()
 
 
 ## Returns a folder for working files, which version control and exports leave out.
-static func work_folder(level: Node) -> String:
+static func project_folder() -> String:
 	var hidden: bool = ProjectSettings.get_setting("application/config/use_hidden_project_data_directory", true)
-	var folder: String = "res://%s/salient/%s" % [".godot" if hidden else "godot", level.scene_file_path.md5_text()]
-	return ProjectSettings.globalize_path(folder)
+	return ProjectSettings.globalize_path("res://%s/salient" % (".godot" if hidden else "godot"))
+
+
+## Returns the part of that folder that is a level's.
+static func work_folder(level: Node) -> String:
+	return project_folder().path_join(level.scene_file_path.md5_text())
 
 
 ## Returns where a scene's map belongs: beside it, under the same name.
@@ -61,6 +65,26 @@ func start(verb: String, level: Node, options: PackedStringArray = [], motion: M
 	return ""
 
 
+## Runs [code]salient ARGUMENTS[/code] to its end. Returns why it failed, or "".
+func run(arguments: PackedStringArray) -> String:
+	var program: String = _binary_folder().path_join("salient.exe" if OS.get_name() == "Windows" else "salient")
+	var problem: String = _prepare(program)
+	if not problem.is_empty():
+		return problem
+	# Unlike OS.execute, this passes the arguments through no shell.
+	var process: Dictionary = OS.execute_with_pipe(program, arguments, false)
+	if process.is_empty():
+		return "cannot run %s" % program
+	_pid = process["pid"]
+	_stdio = process["stdio"]
+	_stderr = process["stderr"]
+	while is_running():
+		read_lines()
+		OS.delay_msec(2)
+	read_lines()
+	return "" if exit_code() == 0 else errors if errors else "%s has failed" % program
+
+
 ## Sends [param request] to the running command, as a line of JSON. Unless [param level] is null, it is
 ## collected first, and the request's "collection" names the file. Returns why that failed, or "".
 func send(request: Dictionary, level: Node, motion: Motion) -> String:
@@ -69,7 +93,7 @@ func send(request: Dictionary, level: Node, motion: Motion) -> String:
 		if not failure.is_empty():
 			return failure
 		request = request.merged({"collection": _collections[-1]})
-	_stdio.store_line(JSON.stringify(request))
+	_stdio.store_line(JSON.stringify(request, "", false, true))
 	return ""
 
 

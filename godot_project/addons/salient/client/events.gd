@@ -1,5 +1,7 @@
 ## Turns a frame's events into a NetClient's signals. gdext/events.go describes them.
 
+const ModeState := preload("mode_state.gd")
+const Reports := preload("reports.gd")
 const Session := preload("session.gd")
 
 
@@ -38,6 +40,11 @@ static func _apply(client: NetClient, event: Array) -> Array:
 		"hook_failed":
 			push_error("NetClient: %s" % event[1])
 			return []
+		"script_failed":
+			# A local server reports the same error.
+			if not client._net_session.is_local():
+				Reports.show({"level": "error", "file": "res://%s" % event[1], "line": event[2], "text": event[3]})
+			return []
 		"spawned", "teleported":
 			var yaw: float = event[1]
 			client.look = Vector2(0.0, yaw)
@@ -48,6 +55,13 @@ static func _apply(client: NetClient, event: Array) -> Array:
 			var data: PackedByteArray = event[2]
 			if message_name == NetMatch._REFUSED:
 				return ["request_refused"] + NetMatch._read_refusal(data)
+			if message_name == ModeState.SIGNAL_MESSAGE:
+				_emit_mode_signal(client, ModeState.parse(data))
+				return []
+			if message_name.begins_with(ModeState.SHOWN_PREFIX):
+				client._net_game.mode.receive(message_name, data)
+				client._net_game.nodes.update()
+				return ["match_changed"]
 			if message_name.begins_with(NetMatch._PREFIX):
 				client.match_state._read(message_name, data)
 				return ["match_changed"]
@@ -74,7 +88,7 @@ static func _take_damage(client: NetClient, event: Array) -> Array:
 	return event.slice(0, -3)
 
 
-## Emits an event on its player or entity, and then on the client.
+## Emits an event on its player or entity, then on its script's nodes, and then on the client.
 static func _emit_game_event(client: NetClient, values: Array) -> void:
 	var index: int = values[1]
 	var arguments: PackedByteArray = values[2]
@@ -93,4 +107,20 @@ static func _emit_game_event(client: NetClient, values: Array) -> void:
 	if source != null:
 		client._net_game.emit_event(source, index, [], arguments)
 	if client._net_session.number == number:
+		client._net_game.nodes.emit(event.event_name, source, client._net_game.read_arguments.bind(index, arguments))
+	if client._net_session.number == number:
 		client._net_game.emit_event(client, index, [event.source_id], arguments)
+
+
+## Emits a mode's signal on its nodes, and then on the client.
+static func _emit_mode_signal(client: NetClient, message: Dictionary) -> void:
+	if message.get("value") is not Array or client._net_game.mode.is_muted:
+		return
+	var arguments: Array = message["value"]
+	var number: int = client._net_session.number
+	client.last_event = NetEvent.new()
+	client.last_event.event_name = message["name"]
+	var signal_name: String = client._net_game.SIGNAL_PREFIX + client.last_event.event_name
+	client._net_game.nodes.emit(client.last_event.event_name, null, arguments.duplicate)
+	if client._net_session.number == number and client.has_user_signal(signal_name):
+		client.emit_signal.callv([signal_name, 0] + arguments)

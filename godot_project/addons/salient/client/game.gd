@@ -6,6 +6,8 @@
 
 const Field := preload("field.gd")
 const FieldTable := preload("field_table.gd")
+const ModeState := preload("mode_state.gd")
+const ScriptNodes := preload("script_nodes.gd")
 
 ## Keeps the events' signals apart from each object's own.
 const SIGNAL_PREFIX: String = "event:"
@@ -13,6 +15,8 @@ const SIGNAL_PREFIX: String = "event:"
 var declaration: NetDeclaration
 ## The values of the game's axes, in their order.
 var axes := Vector4.ZERO
+var mode := ModeState.new()
+var nodes := ScriptNodes.new()
 
 var _link: SalientLink
 var _build: NetDeclaration
@@ -46,6 +50,7 @@ func enter_match() -> void:
 func leave_match() -> void:
 	declaration = _build
 	axes = Vector4.ZERO
+	mode.clear()
 	begin_frame()
 
 
@@ -73,10 +78,14 @@ func read_entity(id: int, kind_name: StringName, path: StringName, unknown: Vari
 	return unknown
 
 
-func read_match(path: StringName, unknown: Variant) -> Variant:
+## mode_name is that of the match's mode, or "" until the server has said.
+func read_match(path: StringName, unknown: Variant, mode_name: String) -> Variant:
 	var field: Field = declaration._match_fields.get(path)
 	if field != null:
 		return _match.read(0, field, unknown)
+	if path.get_slice(".", 0) == mode_name or mode_name.is_empty() and _may_be_of_a_mode(path):
+		var shown: Variant = mode.read(path)
+		return shown if shown != null else unknown
 	_report("NetMatch.get_field", "the match has no field", path, declaration.get_match_fields())
 	return unknown
 
@@ -123,10 +132,11 @@ func emit_event(object: Object, index: int, first: Array, bytes: PackedByteArray
 	var signal_name: String = SIGNAL_PREFIX + declaration._events[index]
 	if not object.has_user_signal(signal_name):
 		return
-	var emission: Array = [signal_name] + first
-	for argument: Field in declaration._arguments[index]:
-		emission.append(argument.read(bytes, 0))
-	object.emit_signal.callv(emission)
+	object.emit_signal.callv([signal_name] + first + read_arguments(index, bytes))
+
+
+func read_arguments(index: int, bytes: PackedByteArray) -> Array:
+	return declaration._arguments[index].map(func(argument: Field) -> Variant: return argument.read(bytes, 0))
 
 
 ## Warns of each key of NetClient.entity_scenes that no entity of this match can have.
@@ -142,8 +152,15 @@ func check_scenes(keys: Array[String]) -> void:
 
 
 func _check_event(event_name: StringName) -> void:
-	if event_name not in declaration._events:
+	if event_name not in declaration._events and not _may_be_of_a_mode(event_name):
 		_report("NetClient.get_event", "the game has no event", event_name, declaration.get_events())
+
+
+# A mode declares nothing, so its names cannot be checked. They start with its own, which no mechanic has.
+func _may_be_of_a_mode(path: StringName) -> bool:
+	var prefix: String = path.get_slice(".", 0) + "."
+	var declared: Array[StringName] = declaration._events + declaration.get_match_fields() + declaration.get_player_fields()
+	return "." in String(path) and not declared.any(func(other: StringName) -> bool: return other.begins_with(prefix))
 
 
 func _report(method: String, problem: String, wrong: StringName, right: Array[StringName]) -> void:

@@ -14,11 +14,11 @@ var _address: String = ""
 var _waiting: bool = false
 
 
-func start(level: Node, bots: int, mode: String, teams: int) -> void:
+func start(level: Node, bots: int, mode: String, teams: int, game: SalientGame) -> void:
 	_waiting = true
 	_address = ""
 	if _match != null:
-		_match.call(&"start", level, bots, mode, teams)
+		_match.call(&"start", level, bots, mode, teams, game)
 		return
 	var script: GDScript = load(LOCAL_MATCH) if ResourceLoader.exists(LOCAL_MATCH) else null
 	if script == null or not script.call(&"available"):
@@ -31,7 +31,7 @@ func start(level: Node, bots: int, mode: String, teams: int) -> void:
 	_match.connect(&"progressed", _on_progressed, CONNECT_DEFERRED)
 	add_child(_match)
 	_on_progressed.call_deferred("Starting a local match…")
-	_match.call(&"start", level, bots, mode, teams)
+	_match.call(&"start", level, bots, mode, teams, game)
 
 
 ## Stops emitting signals, but leaves the match running.

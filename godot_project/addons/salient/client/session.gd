@@ -218,13 +218,13 @@ func _failure_title(was_in_match: bool) -> String:
 
 
 func _connect() -> void:
-	if _is_local():
-		_host.start(Level.root_of(_client), _client.bots, _client.local_mode, _client.local_teams)
+	if is_local():
+		_host.start(Level.root_of(_client), _client.bots, _client.local_mode, _client.local_teams, _client.game)
 	else:
 		_open(_address, _port)
 
 
-func _is_local() -> bool:
+func is_local() -> bool:
 	return _address.strip_edges().is_empty()
 
 
@@ -239,10 +239,10 @@ func _open(address: String, port: int) -> void:
 	_sent_to = "%s:%d" % [host, port]
 	_sent_ticket = _choose_ticket()
 	# A local match is the game's own process, and server_key is for the server that the game will ship with.
-	var key: String = "" if _is_local() else placement.get("key", _client.server_key.strip_edges())
+	var key: String = "" if is_local() else placement.get("key", _client.server_key.strip_edges())
 	# A proof of the password lets an impostor guess it offline, so the key of a server with a password stays
 	# pinned between sessions.
-	var pin: bool = not _is_local() and (retry != null or not _client.password.is_empty())
+	var pin: bool = not is_local() and (retry != null or not _client.password.is_empty())
 	var player_name: String = _client.player_name if _client.player_name else DEFAULT_NAME
 	_link.open(host, port, key, pin, _sent_ticket, _client.password, player_name, _client.cosmetics, _sent_loadout)
 	_set_status(_reconnecting() if retry != null else "Connecting to %s…" % _sent_to)
@@ -252,7 +252,7 @@ func _choose_ticket() -> String:
 	if placement:
 		return placement["ticket"]
 	var ticket: String = _client.ticket.strip_edges()
-	return "" if _is_local() or (ticket == _used_ticket and _sent_to != _used_at) else ticket
+	return "" if is_local() or (ticket == _used_ticket and _sent_to != _used_at) else ticket
 
 
 func _set_status(text: String) -> void:

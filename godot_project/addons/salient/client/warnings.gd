@@ -13,9 +13,15 @@ const NOT_SAVED: String = "%s is not saved with the scene, as anyone who has the
 const SCENES: Array[StringName] = [&"player_scene", &"local_player_scene", &"vehicle_scene", &"projectile_scene", &"buildable_scene"]
 const VARIANTS: Array[StringName] = [&"player_variants", &"vehicle_variants", &"projectile_variants", &"buildable_variants", &"entity_scenes"]
 
+## The mistakes in the scripts, rules and settings of each scene, as of the plugin's last check.
+static var of_scenes: Dictionary[String, PackedStringArray] = {}
+
 
 static func of(client: NetClient) -> PackedStringArray:
 	var warnings: PackedStringArray = [_of_address(client.server_address.strip_edges())]
+	var scene_path: String = (client.owner if client.owner else client).scene_file_path
+	if of_scenes.has(scene_path):
+		warnings.append_array(of_scenes[scene_path])
 	var name_bytes: int = client.player_name.to_utf8_buffer().size()
 	var name_characters: int = TextServerManager.get_primary_interface().string_get_character_breaks(client.player_name).size()
 	if name_characters > MAX_NAME_CHARACTERS:

@@ -1,17 +1,24 @@
 @tool
 extends EditorExportPlugin
-## Leaves the editor's scripts out of an exported game, adds its levels' maps, puts the library's licences beside it, and
-## reports an export for which the addon has no library. Godot copies the library itself, and never sees the server.
+## Leaves the editor's scripts and the source of modes out of an exported game, adds its levels' maps, puts the library's
+## licences beside it, and can write the server's folder. It reports an export for which the addon has no library. Godot
+## copies the library itself, and never sees the server.
 
 const Libraries := preload("libraries.gd")
+const ModeStub := preload("mode_stub.gd")
+const Scripts := preload("../design/scripts.gd")
+const ServerFolder := preload("server_folder.gd")
 
 const NOTICE: String = "LICENSE.salient.txt"
+const FOLDER_OPTION: String = "salient/server_folder"
+const SCENE_OPTION: String = "salient/server_scene"
 
 var _addon: String
 ## False when exporting only a pack, which holds no library. A zip counts as a pack, except for macOS.
 var _is_program: bool = false
 ## The maps that are in the export so far.
 var _maps: Dictionary[String, bool] = {}
+var _stubs: ModeStub
 
 
 func _init() -> void:
@@ -24,9 +31,22 @@ func _get_name() -> String:
 	return "Addon Salient"
 
 
+func _supports_platform(_platform: EditorExportPlatform) -> bool:
+	return true
+
+
+func _get_export_options(_platform: EditorExportPlatform) -> Array[Dictionary]:
+	return [
+		{"option": {"name": FOLDER_OPTION, "type": TYPE_STRING, "hint": PROPERTY_HINT_GLOBAL_DIR}, "default_value": ""},
+		{"option": {"name": SCENE_OPTION, "type": TYPE_STRING, "hint": PROPERTY_HINT_FILE, "hint_string": "*.tscn,*.scn"}, "default_value": ""},
+	]
+
+
 func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _flags: int) -> void:
 	_is_program = path.get_extension() != "pck" and (path.get_extension() != "zip" or "macos" in features)
 	_maps.clear()
+	_stubs = null
+	_write_server_folder(path)
 	var licences: String = _addon.path_join("bin/LICENSES.txt")
 	if path.get_extension() not in ["pck", "zip"] and FileAccess.file_exists(licences):
 		var target: String = path.get_base_dir().path_join(NOTICE)
@@ -41,11 +61,54 @@ func _export_file(path: String, _type: String, features: PackedStringArray) -> v
 	# and cannot load it from there.
 	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")):
 		skip()
+	elif path.get_extension() == "gd" and not path.begins_with(_addon + "/") and Scripts.base_of(path) == "SalientMode":
+		_stubs = _stubs if _stubs != null else ModeStub.new()
+		add_file(path, _stubs.source_of(path).to_utf8_buffer(), false)
+		skip()
+	elif path.get_extension() in ["tscn", "tres"] and _has_built_in_mode(path):
+		_fail("%s has a mode as a built-in script, whose source every player would get. Save the script to a file of its own." % path)
+		skip()
 	elif path.get_extension() in ["tscn", "scn"]:
 		_add_map(path.get_basename() + ".smap")
 	elif path.get_extension() == "smap": # The export filter included it, and its scene may have added it too.
 		_add_map(path)
 		skip()
+
+
+func _write_server_folder(game_path: String) -> void:
+	var folder: String = str(get_option(FOLDER_OPTION)).strip_edges()
+	if folder.is_empty():
+		return
+	folder = _absolute(folder)
+	var game_folder: String = _absolute(game_path).get_base_dir()
+	if game_folder != _absolute("res://") and (folder + "/").begins_with(game_folder + "/"):
+		_fail("The server's folder is inside the game's, so players would get the source of the modes. Choose one outside %s." % game_folder)
+		return
+	var scene: String = get_option(SCENE_OPTION)
+	if scene.is_empty():
+		scene = ProjectSettings.get_setting("application/run/main_scene")
+	var problem: String = ServerFolder.write(scene, folder)
+	if problem.is_empty():
+		print("Salient: wrote the server's folder %s" % folder)
+	else:
+		_fail("The server's folder was not written: %s" % problem)
+
+
+static func _absolute(path: String) -> String:
+	return ProjectSettings.globalize_path("res://".path_join(path) if path.is_relative_path() else path).simplify_path()
+
+
+static func _has_built_in_mode(path: String) -> bool:
+	for rest: String in FileAccess.get_file_as_string(path).split("\nscript/source = \"").slice(1):
+		if Scripts.base_of_source(rest.get_slice("\n\"\n", 0).c_unescape(), path) == "SalientMode":
+			return true
+	return false
+
+
+func _fail(problem: String) -> void:
+	get_export_platform().add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Salient", problem)
+	# Adding a file that does not exist makes the export fail, which an error message alone does not.
+	add_shared_object("res://see_the_error_from_salient", [], "")
 
 
 # A player who has a level's map does not download it.

@@ -12,7 +12,9 @@ signal failed(reason: String)
 signal progressed(text: String)
 
 const Command := preload("../bake/command.gd")
+const Design := preload("../design/design.gd")
 const Motion := preload("../bake/motion.gd")
+const Reports := preload("../client/reports.gd")
 const Scope := preload("../bake/scope.gd")
 const MotionObserver := preload("../bake/motion_observer.gd")
 
@@ -20,12 +22,21 @@ const MotionObserver := preload("../bake/motion_observer.gd")
 const SETTLING_FRAMES: int = 2
 ## The server refuses a number of teams for these.
 const FIXED_TEAM_MODES: Array[String] = ["free_for_all", "warfare"]
+## How often to look for a save of the scenes and resources. The command watches the scripts.
+const WATCH_INTERVAL_MSEC: int = 200
+const MONITOR: StringName = &"Salient/server_script_ms"
 
 var _command: Command
 ## How many requests the command has yet to answer with an address.
 var _unanswered: int = 0
 ## When each of the level's scene files had been saved, as of its last collection.
 var _saved_times: Dictionary[String, int] = {}
+var _design: Design
+## The scenes that the design is read from.
+var _scenes := PackedStringArray()
+var _next_watch_msec: int = 0
+var _server_script_ms: float = 0.0
+var _has_monitor: bool = false
 
 # The arguments of a start that has not been sent to the command yet, while _starting.
 var _starting: bool = false
@@ -33,6 +44,7 @@ var _level_id: int = 0
 var _bots: int = 0
 var _mode: String = ""
 var _teams: int = 0
+var _game: SalientGame
 var _frames_to_settle: int = 0
 var _observer: MotionObserver
 
@@ -47,9 +59,10 @@ func _init() -> void:
 
 
 ## Bakes [param level] if its map is stale, and starts a server of [param mode] with [param bots] bots and
-## [param teams] teams, or joins the one that runs. That one is restarted if any of those or its rules have changed.
+## [param teams] teams, or joins the one that runs. That one is restarted if any of those have changed, and reloads
+## whenever scripts, rules or settings are saved. [param game] counts if the level's saved NetClient has none.
 ## Returns at once. One of [signal started] and [signal failed] follows.
-func start(level: Node, bots: int, mode: String = "deathmatch", teams: int = 2) -> void:
+func start(level: Node, bots: int, mode: String = "", teams: int = 2, game: SalientGame = null) -> void:
 	var level_id: int = level.get_instance_id() if level != null else 0
 	if level_id != _level_id:
 		_stop()
@@ -58,6 +71,7 @@ func start(level: Node, bots: int, mode: String = "deathmatch", teams: int = 2) 
 	_bots = bots
 	_mode = mode
 	_teams = 0 if mode in FIXED_TEAM_MODES else teams
+	_game = game
 	_frames_to_settle = SETTLING_FRAMES
 	_observer = null
 
@@ -70,10 +84,33 @@ func _process(_delta: float) -> void:
 			failed.emit(problem)
 	if _command != null:
 		_read_command()
+	if _command != null and not _starting:
+		_watch_design()
+
+
+func _enter_tree() -> void:
+	_has_monitor = not Performance.has_custom_monitor(MONITOR)
+	if _has_monitor:
+		Performance.add_custom_monitor(MONITOR, get.bind(&"_server_script_ms"))
 
 
 func _exit_tree() -> void:
+	if _has_monitor:
+		Performance.remove_custom_monitor(MONITOR)
 	_stop()
+
+
+func _watch_design() -> void:
+	if Time.get_ticks_msec() < _next_watch_msec:
+		return
+	_next_watch_msec = Time.get_ticks_msec() + WATCH_INTERVAL_MSEC
+	if _design.files.has_changed():
+		_command.send({"design": _read_design(), "reload": true}, null, null)
+
+
+func _read_design() -> Dictionary:
+	_design = Design.new(_scenes, _game)
+	return _design.to_data()
 
 
 # Returns why the start has failed, or "".
@@ -95,6 +132,7 @@ func _advance_start() -> String:
 	if not _observer.step():
 		return ""
 	_saved_times = _scene_times(level)
+	_scenes = _outermost_scenes(level)
 	return _request(level, _find_motion(level))
 
 
@@ -112,11 +150,12 @@ func _request(level: Node, motion: Motion) -> String:
 	_starting = false
 	_observer = null
 	_unanswered += 1
+	var request: Dictionary = {"bots": _bots, "mode": _mode, "teams": _teams, "design": _read_design()}
 	if _command != null:
-		return _command.send({"bots": _bots, "mode": _mode, "teams": _teams}, level, motion)
+		return _command.send(request, level, motion)
 	_command = Command.new()
-	var options: PackedStringArray = ["--bots", str(_bots), "--mode", _mode, "--teams", str(_teams), "--folder", Command.work_folder(level)]
-	return _command.start("play", level, options, motion)
+	var problem: String = _command.start("play", level, ["--folder", Command.work_folder(level)], motion)
+	return problem if problem else _command.send(request, null, null)
 
 
 func _read_command() -> void:
@@ -131,6 +170,11 @@ func _read_command() -> void:
 				push_warning("Salient: " + text)
 			"omitted":
 				print("Salient: left out: " + text)
+			"report":
+				var report: Dictionary = JSON.parse_string(text)
+				Reports.show(report)
+			"script_ms":
+				_server_script_ms = text.to_float()
 			"address":
 				_unanswered -= 1
 				if _unanswered == 0 and not _starting:
@@ -151,6 +195,15 @@ static func _scene_times(level: Node) -> Dictionary[String, int]:
 		if node.scene_file_path and not times.has(node.scene_file_path):
 			times[node.scene_file_path] = FileAccess.get_modified_time(node.scene_file_path)
 	return times
+
+
+# Those are the level's own, and the scenes that scripts have added to it.
+static func _outermost_scenes(level: Node) -> PackedStringArray:
+	var scenes := PackedStringArray([level.scene_file_path])
+	for node: Node in Scope.nodes(level, true):
+		if node.owner == null and node.scene_file_path and node.scene_file_path not in scenes:
+			scenes.append(node.scene_file_path)
+	return scenes
 
 
 func _was_saved_again() -> bool:

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func TestTheEditorBakesDrawsGizmosAndNoticesAStaleMap(t *testing.T) {
+func TestTheEditorBakesDrawsGizmosAndNoticesAStaleMapAndARefusedScript(t *testing.T) {
 	p := newProject(t, `[editor_plugins]
 enabled=PackedStringArray("res://addons/salient/editor/plugin.cfg", "res://addons/test/plugin.cfg")
 `).withAddon().build("nodes.gd")
@@ -20,11 +20,23 @@ enabled=PackedStringArray("res://addons/salient/editor/plugin.cfg", "res://addon
 [node name="NetClient" type="Node" parent="."]
 script = ExtResource("client")
 [node name="NeverBaked" type="CSGBox3D" parent="NetClient"]
+[node name="Bare" type="Node" parent="NetClient"]
+script = ExtResource("base")
+[node name="Slow" type="Node" parent="NetClient"]
+script = ExtResource("slow")
 `)
+	p.write("nodes.tscn", strings.Replace(p.read("nodes.tscn"), "[ext_resource", `[ext_resource type="Script" path="res://slow.gd" id="slow"]
+[ext_resource type="Script" path="res://addons/salient/scripting/salient_mechanic.gd" id="base"]
+[ext_resource`, 1))
+	p.write("slow.gd", "extends SalientMechanic\nfunc _on_spawned(_player: SalientPlayer) -> void:\n\tpass\n")
 	editor := p.start("--editor", "nodes.tscn")
 	editor.await("done")
+	baking := editor.output
+	wantAll(t, editor.await("client warnings"), "NetClient/Bare does nothing yet", "res://slow.gd:3: ")
 	editor.kill()
-	if strings.Contains(editor.output, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 || strings.Count(editor.output, "listed under Node") != 9 {
+	wantAll(t, editor.output, "(res://slow.gd:3)")
+	wantAll(t, p.read("script_templates/SalientMode/salient.gd"), "extends _BASE_")
+	if strings.Contains(baking, "ERROR") || strings.Count(editor.output, " 1 warnings []") != 12 || strings.Count(editor.output, "listed under Node") != 9 {
 		t.Error(editor.output)
 	}
 	wantAll(t, editor.output, "report Map Baked: triangles  24 ", "set Move Seconds to at least 0.3", "report Map Not Baked: Lift: its fastest point",

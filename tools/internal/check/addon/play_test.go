@@ -23,7 +23,7 @@ size = Vector3(30, 1, 30)
 `
 
 func newYard(t *testing.T) project {
-	p := newProject(t, "").withAddon()
+	p := newProject(t, "").withAddon().withClasses()
 	p.write("yard.tscn", yard)
 	t.Cleanup(p.awaitStop)
 	return p
@@ -78,7 +78,7 @@ func TestGamesShareAServerThatEndsWithTheLastOfThem(t *testing.T) {
 	if output, ok := p.salient("bots", "--server", address, "--count", "1", "--duration", "500ms"); !ok || !strings.Contains(output, "1 of 1 after") {
 		t.Errorf("after the first game was killed: %s", output)
 	}
-	wantAll(t, p.serverLog(), "players=4")
+	wantAll(t, p.serverLog(), `"players":4`)
 	p.write("yard.tscn", yard+"position = Vector3(1, 0, 0)\n")
 	late := p.start("yard.tscn", "--", "0")
 	if late.await("started") != address || !strings.Contains(late.output, "baked from a different level") {
@@ -158,11 +158,10 @@ script = ExtResource("1")
 bots = 0
 `
 
-func TestReconnectingDuringPlayBringsTheEditedRulesLevelAndBots(t *testing.T) {
-	p := newProject(t, "[autoload]\nTuner=\"*res://tuner.gd\"\n").withAddon()
+func TestPlayReloadsARulesFileAndAReconnectBringsTheEditedLevelAndBots(t *testing.T) {
+	p := newProject(t, "[autoload]\nTuner=\"*res://tuner.gd\"\n").withAddon().withClasses()
 	t.Cleanup(p.awaitStop)
 	p.write("arena.tscn", arena)
-	p.start("--import").finish()
 	game := p.start("arena.tscn")
 	plays := func(wantHealth string) (server int) {
 		t.Helper()
@@ -171,24 +170,17 @@ func TestReconnectingDuringPlayBringsTheEditedRulesLevelAndBots(t *testing.T) {
 		}
 		return p.running("salient-server")[0]
 	}
-	reconnectWith := func(rules string) {
-		p.write("arena.rules.toml", rules)
-		p.write("reconnect", "")
-	}
-	plays("100")
-	reconnectWith("[body]\nhealth = 70\n")
-	server := plays("70")
-	p.write("reconnect", "")
-	if plays("70") != server {
-		t.Error("the server was restarted, though nothing had changed")
-	}
-	reconnectWith("[body]\nhealth = -1\n")
-	wantAll(t, game.await("failed"), "arena.rules.toml:2")
-	reconnectWith("[body]\nhealth = 55\n")
-	plays("55")
+	server := plays("100")
+	p.write("arena.rules.toml", "[body]\nhealth = 70\n")
+	plays("70")
+	p.write("arena.rules.toml", "[body]\nhealth = -1\n")
+	wantAll(t, game.await("Salient: not reloaded"), "res://arena.rules.toml:2")
 	p.remove("arena.rules.toml")
+	plays("100")
 	p.write("reconnect", "")
-	server = plays("100")
+	if plays("100") != server {
+		t.Error("the server was restarted, though only the rules had changed")
+	}
 
 	p.write("grow", "")
 	p.write("reconnect", "")
@@ -205,7 +197,7 @@ func TestReconnectingDuringPlayBringsTheEditedRulesLevelAndBots(t *testing.T) {
 	p.write("bot", "")
 	p.write("reconnect", "")
 	plays("100")
-	for deadline := time.Now().Add(patience); !strings.Contains(p.serverLog(), "players=2"); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !strings.Contains(p.serverLog(), `"players":2`); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("no bot has joined:\n%s", p.serverLog())
 		}
@@ -221,10 +213,5 @@ func TestAnInstanceThatJoinsLaterBringsTheEditedRulesToTheSameAddress(t *testing
 	if other := second.await("started"); other != address {
 		t.Errorf("the match has moved from %s to %s", address, other)
 	}
-	wantAll(t, second.output, "progressed restarting the match with the new rules\n")
-	servers := p.running("salient-server")
-	if len(servers) != 1 {
-		t.Fatalf("the servers are %v", servers)
-	}
-	wantAll(t, string(must(os.ReadFile("/proc/"+strconv.Itoa(servers[0])+"/cmdline"))(t)), "yard.rules.toml")
+	first.await("Salient: reloaded")
 }

@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 
 var packaged = sync.OnceValues(func() (*zip.ReadCloser, error) {
 	// Go's test cache watches only the files that the test itself opens.
-	for _, folder := range []string{"godot_project/addons/salient", "tools/cmd", "tools/internal/run/play", "tools/scripts", "server"} {
+	for _, folder := range []string{"godot_project/addons/salient", "tools/cmd", "tools/internal/run/play", "tools/internal/design", "tools/scripts", "server"} {
 		_ = filepath.WalkDir(filepath.Join(checkout, folder), func(path string, _ fs.DirEntry, _ error) error {
 			_, _ = os.Stat(path)
 			return nil
@@ -101,6 +101,26 @@ func (p project) unzip() {
 func (p project) withAddon() project {
 	p.unzip()
 	p.write(".godot/extension_list.cfg", "res://addons/salient/bin/salient.gdextension\n")
+	return p
+}
+
+// classList is Godot's list of the addon's classes, which only an import makes.
+var classList struct {
+	sync.Mutex
+	text string
+}
+
+const classListFile = ".godot/global_script_class_cache.cfg"
+
+// withClasses lets scripts use the addon's classes by their names. All tests share one import.
+func (p project) withClasses() project {
+	classList.Lock()
+	defer classList.Unlock()
+	if classList.text == "" {
+		p.start("--import").finish()
+		classList.text = p.read(classListFile)
+	}
+	p.write(classListFile, classList.text)
 	return p
 }
 

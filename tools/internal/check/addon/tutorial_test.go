@@ -15,7 +15,7 @@ import (
 	"github.com/salient-net/salient/tools/internal/bake/pck"
 )
 
-// The steps are those of docs/tutorials/first-match.md. Every program runs with nothing on PATH.
+// The steps are those of docs/tutorials/first-match.md, and then of capture-the-flag.md. Every program runs with nothing on PATH.
 func TestTheTutorialLeadsFromAnEmptyProjectToAnExportedGameOnAServer(t *testing.T) {
 	engine, template := findExporter(t)
 
@@ -43,17 +43,23 @@ func TestTheTutorialLeadsFromAnEmptyProjectToAnExportedGameOnAServer(t *testing.
 		t.Errorf("the manifest is:\n%s", listed)
 	}
 	server := p.launch(programs+"/salient-server", "--listen", "127.0.0.1:0", "--map", "arena.smap", "--manifest", "arena.manifest")
-	_, address, _ := strings.Cut(server.await(""), "address=")
-	address, _, _ = strings.Cut(address, " ")
+	address := server.awaitAddress()
 
 	// The bots prove their files from a folder, so unpack the game's pack.
 	p.unpack(game.path("arena.pck"), "files")
-	p.launch(programs+"/salient", "bots", "--server", address, "--count", "7", "--duration", patience.String(), "--resources", "files")
+	bots := p.launch(programs+"/salient", "bots", "--server", address, "--count", "7", "--duration", patience.String(), "--resources", "files")
 	wantAll(t, play("--server", address), "played on arena with 8 players, release true")
 
 	pack := game.read("arena.pck")
 	game.write("arena.pck", strings.Replace(pack, "painted wall", "glass wall..", 1))
 	wantAll(t, play("--server", address), `refused: the file "wall.txt" differs`)
+
+	bots.kill()
+	server.kill()
+	if err := os.RemoveAll(p.path("files")); err != nil {
+		t.Fatal(err)
+	}
+	p.followFlagTutorial(engine)
 }
 
 func (p project) playInTheEditor(engine string) {

@@ -10,12 +10,10 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// settings are everything that a match was started with. Any change needs a restart.
+// settings are what a match was started with. Any change needs a restart, unlike one of the design.
 type settings struct {
 	Scene, Mode string
 	Bots, Teams int
-	// Rules is the digest of the rules file, or "" if there is none.
-	Rules string
 	// ServerBuilt is when the server's program was written, in Unix nanoseconds.
 	ServerBuilt int64
 }
@@ -34,6 +32,9 @@ type folder string
 const (
 	wantedFile = "wanted.json"
 	statusFile = "status.json"
+	logFile    = "server.log"
+	// gameFolder has the scripts, rules and settings that the server runs.
+	gameFolder = "game"
 )
 
 func (f folder) path(name string) string { return filepath.Join(string(f), name) }

@@ -14,7 +14,7 @@ import (
 // stopGrace is how long the server may take to disconnect its clients.
 const stopGrace = 3 * time.Second
 
-var listening = regexp.MustCompile(`msg=listening .*?address=(\S+)\s`)
+var listening = regexp.MustCompile(`"msg":"listening".*?"address":"(.+?)"`)
 
 // A host runs the server and the bots, with the settings that were last asked for.
 type host struct {
@@ -87,17 +87,16 @@ func (h *host) runMatch(ctx context.Context, s settings) error {
 
 // startServer returns once a salient-server listens on loopback.
 func (h *host) startServer(ctx context.Context, s settings) (*child.Process, error) {
-	// These flags let a designer play at once and without a time limit, and keep all files inside the project.
-	cmd := exec.Command(h.Server, "--listen", h.address, "--map", h.Map, "--mode", s.Mode,
-		"--match-min-players", "1", "--match-warmup-s", "0", "--match-length-s", "0",
-		"--admin", "off", "--state", h.folder.path("state"))
+	// The server keeps all its files inside the project.
+	cmd := exec.Command(h.Server, "--listen", h.address, "--map", h.Map, "--game", h.folder.path(gameFolder),
+		"--reload", "--verbose", "--log-format", "json", "--admin", "off", "--state", h.folder.path("state"))
+	if s.Mode != "" {
+		cmd.Args = append(cmd.Args, "--mode", s.Mode)
+	}
 	if s.Teams > 2 {
 		cmd.Args = append(cmd.Args, "--match-teams", strconv.Itoa(s.Teams))
 	}
-	if s.Rules != "" {
-		cmd.Args = append(cmd.Args, "--rules", h.Rules)
-	}
-	server, err := child.Start("the local server", cmd, h.folder.path("server.log"))
+	server, err := child.Start("the local server", cmd, h.folder.path(logFile))
 	if err != nil {
 		return nil, err
 	}

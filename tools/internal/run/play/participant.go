@@ -3,11 +3,6 @@ package play
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"strings"
 	"time"
@@ -23,7 +18,9 @@ type participant struct {
 	// host is nil unless this process runs the server.
 	host *host
 	// last is this game's last request that succeeded, or nil.
-	last *Request
+	last  *Request
+	stage stage
+	log   serverLog
 }
 
 // answerRequests returns when the game or the server has ended. A request that fails is only
@@ -34,6 +31,10 @@ func (p *participant) answerRequests(ctx, game context.Context, requests <-chan 
 		case <-game.Done():
 			return nil
 		case request := <-requests:
+			if request.Reload {
+				p.stage.want(request.Design)
+				continue
+			}
 			address, err := p.answer(ctx, game, request)
 			if err != nil {
 				p.Print("failure", err.Error())
@@ -42,9 +43,15 @@ func (p *participant) answerRequests(ctx, game context.Context, requests <-chan 
 			p.last = &request
 			p.Print("address", address)
 		case <-time.After(pollInterval):
-			if p.last != nil && !p.folder.hasHost() {
+			if p.last == nil {
+				continue
+			}
+			hasHost := p.folder.hasHost()
+			p.log.follow(p.folder, p.Print)
+			if !hasHost {
 				return p.folder.endReason()
 			}
+			p.stage.poll()
 		}
 	}
 }
@@ -58,6 +65,13 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 	}
 	running, err := p.awaitStatus(game)
 	if err != nil {
+		return "", err
+	}
+	if running != nil && p.last == nil {
+		p.log.skip(p.folder)
+	}
+	p.stage.want(request.Design)
+	if err := p.stage.write(); err != nil {
 		return "", err
 	}
 	wanted, err := p.wanted(request, running)
@@ -94,7 +108,7 @@ func (p *participant) answer(ctx, game context.Context, request Request) (string
 }
 
 // wanted returns the settings to ask for. A running match changes only in what this game has changed since its
-// own last request, and in the files that all games share. Otherwise two games with different settings would
+// own last request, and in the server's program. Otherwise two games with different settings would
 // restart the match in turn for ever.
 func (p *participant) wanted(request Request, running *status) (settings, error) {
 	s := settings{Scene: request.Scene, Mode: request.Mode, Bots: request.Bots, Teams: request.Teams}
@@ -118,23 +132,7 @@ func (p *participant) wanted(request Request, running *status) (settings, error)
 		return s, err
 	}
 	s.ServerBuilt = program.ModTime().UnixNano()
-	s.Rules, err = fileDigest(p.Rules)
-	return s, err
-}
-
-// fileDigest returns "" if there is no such file.
-func fileDigest(path string) (string, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return fmt.Sprintf("%x", sum.Sum(nil)), err
+	return s, nil
 }
 
 func changes(from, to settings) (names []string) {
@@ -144,7 +142,6 @@ func changes(from, to settings) (names []string) {
 		}
 	}
 	add("level", from.Scene != to.Scene)
-	add("rules", from.Rules != to.Rules)
 	add("mode", from.Mode != to.Mode)
 	add("number of bots", from.Bots != to.Bots)
 	add("number of teams", from.Teams != to.Teams)

@@ -8,7 +8,8 @@
 //   - "request" is held while a process writes the settings that it wants.
 //   - "host" is held by the process that runs the server. Whoever finds it free takes it.
 //
-// The host restarts the server whenever the settings change, and stops it once no game holds "games".
+// The host restarts the server whenever the settings change, and stops it once no game holds "games". Each process
+// keeps the server's game folder up to date with the project, and the server reloads from it.
 package play
 
 import (
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/tools/internal/design"
 )
 
 const pollInterval = 50 * time.Millisecond
@@ -30,10 +32,8 @@ type Config struct {
 	Folder string
 	// Server is the path of salient-server. Map is the path of the map that a request's Prepare bakes.
 	Server, Map string
-	// Rules is where the rules file is, if there is one.
-	Rules string
-	// Print reports a "progress" or a "warning" at any time, and an "address" or a "failure" for each request.
-	// Any goroutine may call it.
+	// Print reports a "progress", a "warning", a "report" in JSON or the server's "script_ms" at any time, and an
+	// "address" or a "failure" for each request. Any goroutine may call it.
 	Print func(kind, text string)
 }
 
@@ -41,10 +41,13 @@ type Config struct {
 type Request struct {
 	// Scene is a digest of the level.
 	Scene string
-	// Mode is the name of one of the server's modes.
+	// Mode is the name of one of the server's modes, or "" for that of the design.
 	Mode string
 	// With Teams at two or less, the mode has its own number.
 	Bots, Teams int
+	Design      design.Design
+	// Reload asks only to give the running server this design. It gets no answer.
+	Reload bool
 	// Prepare bakes the map. It runs only if the server must start.
 	Prepare func() error
 }
@@ -58,7 +61,7 @@ func Run(ctx, instance context.Context, c Config, requests <-chan Request) error
 	ctx, stopHosting := context.WithCancel(ctx)
 	defer stopHosting()
 	f := folder(c.Folder)
-	p := &participant{Config: c, folder: f, games: f.lock("games")}
+	p := &participant{Config: c, folder: f, games: f.lock("games"), stage: stage{Config: c, folder: f}}
 	// This runs after the server has stopped, so that the next game to take the lock does not find a host that is
 	// about to exit.
 	defer p.games.Close()

@@ -40,6 +40,14 @@ func _enter_tree():
 	print("button ", button.text)
 	print("done")
 
+	EditorInterface.inspect_object(level.get_node("NetClient/Slow"))
+	var script = load("res://slow.gd")
+	script.source_code = script.source_code.replace("pass", "await get_tree().process_frame")
+	ResourceSaver.save(script)
+	while not "slow.gd" in str(level.get_node("NetClient")._get_configuration_warnings()):
+		await frames(1)
+	print("client warnings ", level.get_node("NetClient")._get_configuration_warnings())
+
 
 func bake():
 	button.pressed.emit()

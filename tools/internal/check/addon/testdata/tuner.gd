@@ -2,13 +2,15 @@ extends Node
 ## An autoload that prints the player's health in each match, and connects again whenever res://reconnect appears.
 ## res://grow before it widens the floor, as the editor does to a running game, and res://bot asks for one.
 
+var reported = false
+
 
 func _ready():
 	Engine.max_fps = 60
 	await get_tree().process_frame
 	var client = get_tree().current_scene.get_node("NetClient")
 	client.connection_failed.connect(func(reason): print("failed ", reason))
-	var reported = false
+	client.map_changing.connect(func(): reported = false)
 	while true:
 		await get_tree().process_frame
 		if client.local_player.alive and not reported:

@@ -1,0 +1,16 @@
+@tool
+## Enables the plugin in a project that has mechanics or modes, since without it an export would hold the modes' source.
+
+const Scripts := preload("../design/scripts.gd")
+
+const PLUGIN: String = "salient/editor"
+
+
+static func enable_plugin_if_needed(client_id: int) -> void:
+	var client: Node = instance_from_id(client_id)
+	if client == null or EditorInterface.is_plugin_enabled(PLUGIN):
+		return
+	var has_node: bool = client.get_children().any(func(child: Node) -> bool: return child is SalientScript)
+	if has_node or Array(Scripts.list()).any(Scripts.is_gameplay):
+		EditorInterface.set_plugin_enabled(PLUGIN, true)
+		print("Salient: enabled its plugin, which checks mechanics and modes, and keeps the source of modes out of exports.")

@@ -1,0 +1,176 @@
+# Generated from core/rules by ./build.sh generate. Do not edit.
+@tool
+class_name SalientRules
+extends "rules_file.gd"
+## The rules of a match, for [member SalientGame.rules]. They are the same data as a rules file.
+
+# Its default is no version, so that each saved file has one.
+@export_storage var version: int = 0
+
+@export_group("Match", "match_")
+## How long a dead player waits.
+@export_range(0, 600, 0.001, "suffix:s") var match_respawn_s: float = 3.0
+## Whoever falls this far below the lowest point of the map dies.
+@export_range(1, 1000, 0.001, "suffix:m") var match_kill_depth_m: float = 20.0
+## Whether players can harm their own team, and what it has built or is driving.
+@export var match_friendly_fire: bool = false
+
+@export_group("Interest", "interest_")
+## How far a player sees. Aiming a weapon multiplies this by its aim_zoom, up to its range_m, within a view that is narrower by the same factor.
+@export_range(1, 12000, 0.001, "suffix:m") var interest_range_m: float = 250.0
+## The width of the view.
+@export_range(10, 360, 0.001, "suffix:°") var interest_view_deg: float = 120.0
+## What is added on each side of the view, for a turn that the server has not heard of.
+@export_range(0, 180, 0.001, "suffix:°") var interest_turn_margin_deg: float = 20.0
+## Within this distance it does not matter which way a player faces.
+@export_range(0, 12000, 0.001, "suffix:m") var interest_all_round_m: float = 50.0
+## How far footsteps carry through walls.
+@export_range(3, 12000, 0.001, "suffix:m") var interest_footsteps_m: float = 15.0
+## How far gunfire, engines and explosions carry through walls.
+@export_range(0, 12000, 0.001, "suffix:m") var interest_noise_m: float = 45.0
+## Whether the level hides what is behind it.
+@export var interest_line_of_sight: bool = true
+
+@export_group("Body", "body_")
+## Half of a player's width, for collisions.
+@export_range(0.1, 1, 0.001, "suffix:m") var body_radius_m: float = 0.35
+## The tallest ledge that walking climbs. A low stance climbs at most its height less twice the radius.
+@export_range(0.15, 1, 0.001, "suffix:m") var body_step_height_m: float = 0.4
+## Steeper ground is a wall.
+@export_range(10, 70, 0.001, "suffix:°") var body_slope_limit_deg: float = 46.0
+## What a life starts with.
+@export_range(1, 255, 1) var body_health: int = 100
+## What a bullet's damage is multiplied by in a hitbox of the head.
+@export_range(0, 100, 0.001) var body_head_factor: float = 2.5
+## What it is multiplied by in the torso.
+@export_range(0, 100, 0.001) var body_torso_factor: float = 1.0
+## What it is multiplied by in an arm or a leg.
+@export_range(0, 100, 0.001) var body_limb_factor: float = 0.7
+## How near a door or a vehicle must be to the eyes, for the use key.
+@export_range(0.5, 5, 0.001, "suffix:m") var body_reach_m: float = 2.0
+
+@export_group("Movement", "movement_")
+## The speed on foot.
+@export_range(0.1, 20, 0.001, "suffix:m/s") var movement_walk_speed_mps: float = 4.5
+## The speed while sprinting.
+@export_range(0.1, 20, 0.001, "suffix:m/s") var movement_sprint_speed_mps: float = 6.5
+## The speed on a ladder.
+@export_range(0.5, 10, 0.001, "suffix:m/s") var movement_ladder_speed_mps: float = 2.5
+## How fast a player speeds up, turns and stops on the ground.
+@export_range(1, 2000, 0.001, "suffix:m/s²") var movement_ground_acceleration_mps2: float = 50.0
+## How fast a player steers in the air.
+@export_range(0, 2000, 0.001, "suffix:m/s²") var movement_air_acceleration_mps2: float = 8.0
+## The upward speed at the start of a jump.
+@export_range(0, 30, 0.001, "suffix:m/s") var movement_jump_speed_mps: float = 5.5
+## The downward acceleration.
+@export_range(1, 100, 0.001, "suffix:m/s²") var movement_gravity_mps2: float = 18.0
+## The fastest that a player falls.
+@export_range(1, 100, 0.001, "suffix:m/s") var movement_fall_speed_limit_mps: float = 55.0
+## Landing does no harm up to this speed.
+@export_range(0, 200, 0.001, "suffix:m/s") var movement_safe_fall_mps: float = 11.5
+## Landing at this speed takes all health.
+@export_range(1, 201, 0.001, "suffix:m/s") var movement_lethal_fall_mps: float = 21.0
+## How fast the body's height changes between stances.
+@export_range(0.6, 100, 0.001, "suffix:m/s") var movement_stance_speed_mps: float = 4.0
+## How fast two players in one place drift apart. With 0 they pass through each other freely.
+@export_range(0, 10, 0.001, "suffix:m/s") var movement_push_speed_mps: float = 3.0
+
+@export_group("Stand", "stand_")
+## The body's height in this stance.
+@export_range(0.3, 4, 0.001, "suffix:m") var stand_height_m: float = 1.8
+## The camera and the muzzle, above the feet.
+@export_range(0.1, 4, 0.001, "suffix:m") var stand_eye_height_m: float = 1.65
+## What the walking speed is multiplied by.
+@export_range(0, 1, 0.001) var stand_speed_factor: float = 1.0
+## What a weapon's spread and recoil are multiplied by.
+@export_range(0, 1, 0.001) var stand_spread_factor: float = 1.0
+## Capsules, relative to the feet, that turn with the player.
+@export var stand_hitboxes: Array[SalientHitbox] = _Data.entries(SalientHitbox, [
+	{"from":[0,1.64,0],"radius_m":0.13,"to":[0,1.67,0],"zone":"head"},
+	{"from":[0,1,0],"radius_m":0.23,"to":[0,1.3,0],"zone":"torso"},
+	{"from":[-0.11,0.11,0],"radius_m":0.11,"to":[-0.11,0.8,0],"zone":"limb"},
+	{"from":[0.11,0.11,0],"radius_m":0.11,"to":[0.11,0.8,0],"zone":"limb"},
+	{"from":[-0.24,1.38,0],"radius_m":0.07,"to":[-0.1,1.35,-0.42],"zone":"limb"},
+	{"from":[0.24,1.38,0],"radius_m":0.07,"to":[0.15,1.35,-0.35],"zone":"limb"},
+])
+
+@export_group("Crouch", "crouch_")
+## The body's height in this stance.
+@export_range(0.3, 4, 0.001, "suffix:m") var crouch_height_m: float = 1.25
+## The camera and the muzzle, above the feet.
+@export_range(0.1, 4, 0.001, "suffix:m") var crouch_eye_height_m: float = 1.1
+## What the walking speed is multiplied by.
+@export_range(0, 1, 0.001) var crouch_speed_factor: float = 0.55
+## What a weapon's spread and recoil are multiplied by.
+@export_range(0, 1, 0.001) var crouch_spread_factor: float = 0.7
+## Capsules, relative to the feet, that turn with the player.
+@export var crouch_hitboxes: Array[SalientHitbox] = _Data.entries(SalientHitbox, [
+	{"from":[0,1.09,0],"radius_m":0.13,"to":[0,1.12,0],"zone":"head"},
+	{"from":[0,0.45,0],"radius_m":0.23,"to":[0,0.75,0],"zone":"torso"},
+	{"from":[-0.11,0.11,0.15],"radius_m":0.11,"to":[-0.11,0.35,-0.35],"zone":"limb"},
+	{"from":[0.11,0.11,0.15],"radius_m":0.11,"to":[0.11,0.35,-0.35],"zone":"limb"},
+	{"from":[-0.24,0.83,0],"radius_m":0.07,"to":[-0.1,0.8,-0.42],"zone":"limb"},
+	{"from":[0.24,0.83,0],"radius_m":0.07,"to":[0.15,0.8,-0.35],"zone":"limb"},
+])
+
+@export_group("Prone", "prone_")
+## The body's height in this stance.
+@export_range(0.3, 4, 0.001, "suffix:m") var prone_height_m: float = 0.9
+## The camera and the muzzle, above the feet.
+@export_range(0.1, 4, 0.001, "suffix:m") var prone_eye_height_m: float = 0.4
+## What the walking speed is multiplied by.
+@export_range(0, 1, 0.001) var prone_speed_factor: float = 0.25
+## What a weapon's spread and recoil are multiplied by.
+@export_range(0, 1, 0.001) var prone_spread_factor: float = 0.4
+## Capsules, relative to the feet, that turn with the player.
+@export var prone_hitboxes: Array[SalientHitbox] = _Data.entries(SalientHitbox, [
+	{"from":[0,0.35,-0.15],"radius_m":0.13,"to":[0,0.38,-0.15],"zone":"head"},
+	{"from":[0,0.2,0.15],"radius_m":0.2,"to":[0,0.18,0.5],"zone":"torso"},
+	{"from":[-0.11,0.11,0.7],"radius_m":0.11,"to":[-0.11,0.11,1.35],"zone":"limb"},
+	{"from":[0.11,0.11,0.7],"radius_m":0.11,"to":[0.11,0.11,1.35],"zone":"limb"},
+	{"from":[-0.24,0.15,0],"radius_m":0.07,"to":[-0.1,0.15,-0.42],"zone":"limb"},
+	{"from":[0.24,0.15,0],"radius_m":0.07,"to":[0.15,0.15,-0.35],"zone":"limb"},
+])
+
+@export_group("")
+## Anything that a player holds and fires: a gun, something to throw, or something to build.
+@export var weapons: Array[SalientWeapon] = _Data.entries(SalientWeapon, [
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1.5,"automatic":true,"builds":"","damage":30,"draw_s":0.5,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":30,"name":"rifle","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":600,"spare_rounds":240,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.15,"aim_speed_factor":0.8,"aim_spread_deg":0.4,"aim_zoom":1.2,"automatic":true,"builds":"","damage":22,"draw_s":0.35,"falloff_end_m":70,"falloff_factor":0.45,"falloff_start_m":15,"launches":"","magazine":32,"name":"submachine_gun","range_m":200,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.4,"reload_s":1.8,"rounds_per_minute":900,"spare_rounds":288,"spread_deg":1,"structure_damage":2},
+	{"aim_s":0.4,"aim_speed_factor":0.4,"aim_spread_deg":0.3,"aim_zoom":1.5,"automatic":true,"builds":"","damage":34,"draw_s":0.9,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":100,"name":"machine_gun","range_m":600,"recoil_recovery_dps":3.5,"recoil_side_deg":0.5,"recoil_up_deg":0.7,"reload_s":5,"rounds_per_minute":720,"spare_rounds":300,"spread_deg":2.5,"structure_damage":10},
+	{"aim_s":0.35,"aim_speed_factor":0.4,"aim_spread_deg":0.02,"aim_zoom":5,"automatic":false,"builds":"","damage":85,"draw_s":0.7,"falloff_end_m":1000,"falloff_factor":0.8,"falloff_start_m":300,"launches":"","magazine":5,"name":"sniper_rifle","range_m":1000,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":3,"reload_s":3.2,"rounds_per_minute":45,"spare_rounds":40,"spread_deg":3,"structure_damage":15},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"","damage":30,"draw_s":0.3,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"grenade","magazine":1,"name":"grenade","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0,"recoil_up_deg":0,"reload_s":0.8,"rounds_per_minute":60,"spare_rounds":1,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.4,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1.5,"automatic":false,"builds":"","damage":30,"draw_s":0.9,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"rocket","magazine":1,"name":"rocket_launcher","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":4,"reload_s":3,"rounds_per_minute":60,"spare_rounds":2,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"sandbags","damage":30,"draw_s":0.3,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":3,"name":"sandbags","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":60,"spare_rounds":0,"spread_deg":1.2,"structure_damage":4},
+	{"aim_s":0.2,"aim_speed_factor":0.6,"aim_spread_deg":0.15,"aim_zoom":1,"automatic":false,"builds":"spawn_point","damage":30,"draw_s":0.5,"falloff_end_m":250,"falloff_factor":0.6,"falloff_start_m":60,"launches":"","magazine":1,"name":"spawn_point","range_m":400,"recoil_recovery_dps":3.5,"recoil_side_deg":0.3,"recoil_up_deg":0.6,"reload_s":2.2,"rounds_per_minute":60,"spare_rounds":0,"spread_deg":1.2,"structure_damage":4},
+])
+## A grenade or a rocket.
+@export var projectiles: Array[SalientProjectile] = _Data.entries(SalientProjectile, [
+	{"blast_m":7,"bounce":0.35,"damage":160,"fuse_s":3,"gravity_factor":0.7,"impact":false,"name":"grenade","radius_m":0.06,"slide":0.7,"speed_mps":20,"structure_damage":250},
+	{"blast_m":4.5,"bounce":0.35,"damage":150,"fuse_s":6,"gravity_factor":0.15,"impact":true,"name":"rocket","radius_m":0.08,"slide":0.7,"speed_mps":70,"structure_damage":700},
+])
+## A solid box that a player puts down.
+@export var buildables: Array[SalientBuildable] = _Data.entries(SalientBuildable, [
+	{"health":500,"lifetime_s":120,"limit":3,"name":"sandbags","size_m":[2,1,0.5],"spawns":false},
+	{"health":200,"lifetime_s":120,"limit":1,"name":"spawn_point","size_m":[0.6,0.9,0.6],"spawns":true},
+])
+## One convex hull on sprung wheels.
+@export var vehicles: Array[SalientVehicle] = _Data.entries(SalientVehicle, [
+	{"abandon_s":45,"brake_force_n":16000,"crash_damage":20,"damping":0.6,"engine_force_n":10000,"explodes_as":"grenade","grip":0.9,"health":700,"hull":[[-0.9,-0.2,-1.6],[0.9,-0.2,-1.6],[-0.9,-0.2,1.7],[0.9,-0.2,1.7],[-0.9,0.15,-1.9],[0.9,0.15,-1.9],[-0.9,0.15,1.9],[0.9,0.15,1.9],[-0.9,0.45,-1.7],[0.9,0.45,-1.7],[-0.9,0.45,1.9],[0.9,0.45,1.9]],"mass_kg":1200,"name":"jeep","run_over_damage":20,"safe_impact_mps":5,"seats":[[-0.42,0,-0.1],[0.42,0,-0.1],[-0.42,0,1.05],[0.42,0,1.05]],"spring_hz":1.6,"steer_deg":32,"suspension_m":0.75,"top_speed_mps":18,"wheels":[[-0.8,0,-1.25],[0.8,0,-1.25],[-0.8,0,1.25],[0.8,0,1.25]],"wreck_s":12},
+	{"abandon_s":45,"brake_force_n":50000,"crash_damage":20,"damping":0.6,"engine_force_n":32000,"explodes_as":"grenade","grip":0.9,"health":1400,"hull":[[-1.2,-0.3,-2.6],[1.2,-0.3,-2.6],[-1.2,-0.3,2.7],[1.2,-0.3,2.7],[-1.2,0.2,-3],[1.2,0.2,-3],[-1.2,0.2,3],[1.2,0.2,3],[-1.2,0.7,-2.8],[1.2,0.7,-2.8],[-1.2,0.7,3],[1.2,0.7,3]],"mass_kg":4500,"name":"truck","run_over_damage":20,"safe_impact_mps":5,"seats":[[-0.55,0.25,-1.5],[0.55,0.25,-1.5],[-0.6,0.25,0],[0.6,0.25,0],[-0.6,0.25,1.1],[0.6,0.25,1.1],[-0.6,0.25,2.2],[0.6,0.25,2.2]],"spring_hz":1.6,"steer_deg":32,"suspension_m":0.95,"top_speed_mps":14,"wheels":[[-1.1,0,-2],[1.1,0,-2],[-1.1,0,1.9],[1.1,0,1.9]],"wreck_s":12},
+])
+## What a player spawns with. Players start with the first.
+@export var loadouts: Array[SalientLoadout] = _Data.entries(SalientLoadout, [
+	{"name":"rifleman","weapons":["rifle","grenade","sandbags"]},
+	{"name":"assault","weapons":["submachine_gun","grenade","spawn_point"]},
+	{"name":"gunner","weapons":["machine_gun","sandbags"]},
+	{"name":"sniper","weapons":["sniper_rifle","submachine_gun"]},
+	{"name":"anti_tank","weapons":["rifle","rocket_launcher"]},
+])
+## The tables under [code][game][/code] of a rules file, as TOML: the rules that a game declares in Go. A script's
+## exports may be here too, but a value in the inspector takes their place.
+@export_multiline var game_tables: String = ""
+
+
+func _init() -> void:
+	version = 2

@@ -33,7 +33,7 @@ func (b *Bound) Source() string {
 		extends = "Node"
 	}
 	g.line("# Generated from the declarations that Salient's compiler uses. Do not edit.")
-	g.line(`@warning_ignore_start("unused_parameter")`)
+	g.line(`@warning_ignore_start("unused_parameter", "shadowed_variable")`)
 	g.line("class_name %s\nextends %s", b.Name, cmp.Or(b.Extends, extends))
 	g.doc(b.Doc)
 	for _, enum := range b.Enums {

@@ -1,5 +1,5 @@
 # Generated from the declarations that Salient's compiler uses. Do not edit.
-@warning_ignore_start("unused_parameter")
+@warning_ignore_start("unused_parameter", "shadowed_variable")
 class_name SalientMatchMechanic
 extends SalientMechanicBase
 ## Something that the match has once, such as the wind. It is named after its file.

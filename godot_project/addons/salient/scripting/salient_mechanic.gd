@@ -1,5 +1,5 @@
 # Generated from the declarations that Salient's compiler uses. Do not edit.
-@warning_ignore_start("unused_parameter")
+@warning_ignore_start("unused_parameter", "shadowed_variable")
 class_name SalientMechanic
 extends SalientMechanicBase
 ## Something that every player can do. It is named after its file.

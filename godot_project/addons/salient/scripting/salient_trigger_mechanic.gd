@@ -1,5 +1,5 @@
 # Generated from the declarations that Salient's compiler uses. Do not edit.
-@warning_ignore_start("unused_parameter")
+@warning_ignore_start("unused_parameter", "shadowed_variable")
 class_name SalientTriggerMechanic
 extends SalientMechanicBase
 ## What some of the map's triggers do, such as a jump pad or a pickup. It is predicted.

@@ -32,6 +32,9 @@ func (m *Machine) allocate(bytes, replaced int64) {
 			live = m.measure() - replaced
 		}
 		if live+bytes > quota {
+			// No allocation pays for this measurement, and the next call may need another.
+			const measuredBytesPerStep = 8
+			m.steps = max(m.steps-live/measuredBytesPerStep, 0)
 			m.FailMemory()
 		}
 		in.counted = min(live+bytes, quota-quota/4) - bytes

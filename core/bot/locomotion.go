@@ -153,7 +153,8 @@ func (b *Bot) straightTo(view *client.View, to geom.Vec3) client.Controls {
 // destination returns the objective, unless an enemy is close. Otherwise it returns the nearest known enemy, or else
 // one of the enemy's spawn points.
 func (b *Bot) destination(view *client.View) geom.Vec3 {
-	if point, ok := b.objective(); ok && (!b.perception.knowsEnemy || b.perception.nearestEnemy.Sub(view.Local.Feet).Length() > distractionM) {
+	distracted := b.perception.knowsEnemy && b.perception.nearestEnemy.Sub(view.Local.Feet).Length() <= distractionM
+	if point, ok := b.objective(); ok && (!distracted || b.mustTouchGoal()) {
 		return point
 	}
 	if b.perception.knowsEnemy {

@@ -32,11 +32,19 @@ func (b *Bot) objective() (_ geom.Vec3, ok bool) {
 	return goal.At.Add(m.offset), true
 }
 
+// mustTouchGoal reports whether the goal is a thing to reach, such as a flag, and not an area to hold. Then neither a
+// close enemy nor a task keeps the bot from it.
+func (b *Bot) mustTouchGoal() bool {
+	goal := match.PickGoal(b.goals, b.lot)
+	return goal != nil && goal.RadiusM <= match.TouchRadiusM
+}
+
 // pushObjective returns the movement of a bot that keeps going to its objective while it fights. It reports false if
-// there is no objective, or the objective or the enemy is close.
+// there is no objective, or if it is an area to hold and either it or the enemy is close.
 func (b *Bot) pushObjective(view *client.View, target *client.Other) (_ client.Controls, ok bool) {
 	point, ok := b.objective()
-	if !ok || target.Feet.Sub(view.Local.Feet).Length() < distractionM || point.Sub(view.Local.Feet).Flat().Length() < closeM {
+	isClose := target.Feet.Sub(view.Local.Feet).Length() < distractionM || point.Sub(view.Local.Feet).Flat().Length() < closeM
+	if !ok || isClose && !b.mustTouchGoal() {
 		return client.Controls{}, false
 	}
 	b.restrafe()

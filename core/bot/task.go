@@ -47,7 +47,7 @@ func (b *Bot) endTask() { b.task = task{nextAt: b.tickAfter(4, 10)} }
 func (b *Bot) runTask(view *client.View, target *client.Other) (s intent, busy bool) {
 	e := &b.task
 	switch {
-	case e.stage == noTask && b.tick >= e.nextAt:
+	case e.stage == noTask && b.tick >= e.nextAt && !b.mustTouchGoal():
 		b.chooseTask(view)
 	case e.stage == atLadderTop && b.tick >= e.until:
 		b.beginStage(downLadder, 8, 10)

@@ -17,6 +17,10 @@ const (
 	MaxGoalWeight = 1000
 )
 
+// TouchRadiusM is the largest radius of a goal that is a thing to reach, such as a flag. Bots run for such a goal even
+// past close enemies. A larger one is an area, and they first fight those who are close.
+const TouchRadiusM = 1
+
 // A Goal is a place where the mode wants a player to be. Bots go to one of theirs, and fight on the way.
 type Goal struct {
 	At geom.Vec3

@@ -157,7 +157,7 @@ func timerMethods() []script.Method {
 
 // goalMethods returns the same three methods for SalientPlayer, or for SalientMode, where each also takes a team.
 func goalMethods(ofPlayer bool) []script.Method {
-	position, radius := param("position", "Vector3"), optional("radius", "float", 1.0)
+	position, radius := param("point", "Vector3"), optional("radius", "float", 1.0)
 	whose, team := "this player's goals, which come before their team's", []script.Param(nil)
 	if !ofPlayer {
 		whose = "the goals of a team, or of everyone who has no others"

@@ -317,13 +317,13 @@ func withdraw_spawn(spawn: StringName) -> void:
 
 ## Sends bots to one place, which replaces the goals of a team, or of everyone who has no others. Their clients are told
 ## of it, so a HUD can draw it. Only a mode can call it.
-func set_goal(position: Vector3, radius: float = 1.0, team: int = 0) -> void:
+func set_goal(point: Vector3, radius: float = 1.0, team: int = 0) -> void:
 	pass
 
 
 ## Adds to the goals of a team, or of everyone who has no others. There may be 8, and one of weight 2 gets twice the
 ## bots of one of weight 1. Only a mode can call it.
-func add_goal(position: Vector3, radius: float = 1.0, team: int = 0, weight: int = 1) -> void:
+func add_goal(point: Vector3, radius: float = 1.0, team: int = 0, weight: int = 1) -> void:
 	pass
 
 

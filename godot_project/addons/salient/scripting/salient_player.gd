@@ -342,13 +342,13 @@ func send(message: StringName, data: Variant = "") -> void:
 
 ## Sends bots to one place, which replaces this player's goals, which come before their team's. Their clients are told
 ## of it, so a HUD can draw it. Only a mode can call it.
-func set_goal(position: Vector3, radius: float = 1.0) -> void:
+func set_goal(point: Vector3, radius: float = 1.0) -> void:
 	pass
 
 
 ## Adds to this player's goals, which come before their team's. There may be 8, and one of weight 2 gets twice the bots
 ## of one of weight 1. Only a mode can call it.
-func add_goal(position: Vector3, radius: float = 1.0, weight: int = 1) -> void:
+func add_goal(point: Vector3, radius: float = 1.0, weight: int = 1) -> void:
 	pass
 
 

@@ -68,6 +68,7 @@ func (r *runner) restart() {
 	r.members = members{}
 	r.timers = timers{}
 	r.shown.signals = nil
+	r.shown.stale = true
 	m.TeamBalance = r.settings.TeamBalance
 	earlier := m.Commands
 	m.Commands = nil

@@ -23,7 +23,9 @@ func _on_match_started() -> void:
 	for team: int in [1, 2]:
 		var base := get_place("flag_%d" % team)
 		if base == null:
-			base = get_spawn_points(team)[0 if team == 1 else -1]
+			# Where both teams have the same spawn points, team 2 takes the last.
+			var points := get_spawn_points(team)
+			base = points[-1] if team == 2 and points[0].team == 0 else points[0]
 		bases[team] = base.position
 		put_flag(team, base.position, null)
 

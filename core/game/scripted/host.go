@@ -93,6 +93,8 @@ func effect(c *script.Call) *sim.Step {
 func order(c *script.Call, command sim.Command) {
 	if c.Machine.InMechanic() {
 		effect(c)
+	} else {
+		c.Spend(effectSteps)
 	}
 	hostOf(c).Order(command)
 }

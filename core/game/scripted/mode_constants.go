@@ -16,7 +16,7 @@ type ModeTraits struct {
 	// Teams is zero if the host chooses.
 	Teams   match.Teams
 	Scoring match.Scoring
-	// Shown has the names of the variables that clients are shown, and ServerOnly those of the signals that they are not.
+	// Shown names the variables that clients are shown, and ServerOnly the signals that they do not get.
 	Shown, ServerOnly  []string
 	RestartAfterWarmup bool
 	// Tuning has its exports, which are the settings.

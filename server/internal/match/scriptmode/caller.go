@@ -17,8 +17,8 @@ const (
 	// callSteps stops one call. No call starts once those of the tick have taken tickSteps together.
 	callSteps = 2_000_000
 	tickSteps = 2_000_000
-	// A call that fails after more than runawaySteps is a runaway. It counts against its hook and not against the tick, so
-	// that the other hooks still run. A hook may have burstRunaways at once, and then one a second.
+	// A call that fails after more than runawaySteps is a runaway. It counts against its hook and not against the
+	// tick, so that the other hooks still run. A hook may have burstRunaways at once, and then one a second.
 	runawaySteps  = 250_000
 	burstRunaways = 3
 	// failureSteps is what unwinding a failed call costs.

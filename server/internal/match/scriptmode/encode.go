@@ -54,7 +54,7 @@ func (r *runner) appendValue(data []byte, v script.Value, depth int) ([]byte, er
 
 func isCollection(v script.Value) bool { return v.Kind().IsList() || v.Kind() == script.KindDictionary }
 
-// appendTyped is appendValue for what a variable or a collection of some type holds. A null player or entity is the id 0.
+// appendTyped is appendValue for what a variable or a collection of some type holds. A null handle is the id 0.
 func (r *runner) appendTyped(data []byte, v script.Value, t *script.Type, depth int) ([]byte, error) {
 	if t != nil && t.Kind == script.KindHandle && v.Kind() == script.KindNull {
 		return appendInt(data, 0), nil

@@ -8,8 +8,8 @@ import (
 	"github.com/salient-net/salient/server/mode"
 )
 
-// An entity gets its id in the tick after the script places it, but the script wants a handle at once. So it gets one of
-// its own, from slots that no player or entity has, and knows the entity by that for good.
+// An entity gets its id in the tick after the script places it, but the script wants a handle at once. So it gets one
+// of its own, from slots that no player or entity has, and knows the entity by that for good.
 const (
 	firstHandleSlot = 1 << 14
 	handleSlots     = 1 << 15
@@ -36,8 +36,8 @@ type placedEntities struct {
 	// deferred are the orders that wait for an entity's id, or for room in a tick.
 	deferred []sim.Command
 
-	// damaged has the entities that were damaged in this tick, as they were before. recalled is the one whose destruction
-	// the script is being told of.
+	// damaged has the entities that were damaged in this tick, as they were before. recalled is the one whose
+	// destruction the script is being told of.
 	damaged  []sim.Entity
 	recalled *sim.Entity
 }

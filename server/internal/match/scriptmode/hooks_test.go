@@ -127,6 +127,20 @@ func _on_message(player: SalientPlayer, _message: StringName, _text: String) -> 
 	}
 }
 
+func TestAPlayerWhoIsMovedAsTheyAreHurtReadsAsDeadAndOnTheNewTeam(t *testing.T) {
+	r := newRig(t, `
+func _on_damage(victim: SalientPlayer, _a: SalientPlayer, amount: int, _w: StringName, _z: SalientPlayer.Zone, _c: SalientPlayer.Cause) -> int:
+	victim.set_team(2)
+	return amount
+func _on_killed(victim: SalientPlayer, _attacker: SalientPlayer, _weapon: StringName) -> void:
+	prints(victim.alive, victim.team)
+`)
+	r.Damage(ann, bob, 1000)
+	r.Player(ann).Team = 2 // as the server has it by the time of the Tick
+	r.tick(1)
+	r.expect("false 2")
+}
+
 func TestAScriptFiltersChatAndAnswersRequestsForATeam(t *testing.T) {
 	r := newRig(t, `
 func _on_chat(player: SalientPlayer, text: String, to_team: bool) -> String:

@@ -20,7 +20,7 @@ type orderBudget struct {
 	age uint32
 	// given counts those of the earlier calls, and first is where the Commands of this call start.
 	given, first int
-	// needsEnd is set from the script's end_match until the order for it is given, which comes last and is never dropped.
+	// needsEnd is set from the script's end_match until its order, which comes last and is never dropped.
 	needsEnd bool
 }
 

@@ -84,8 +84,8 @@ type runner struct {
 	post     post
 	shown    shown
 
-	// started is set once _on_match_started has run, at the age startedAt. rehearsed is set once it has had a tick of the
-	// warm-up with a player in it.
+	// started is set once _on_match_started has run, at the age startedAt. rehearsed is set once it has had a tick
+	// of the warm-up with a player in it.
 	started, rehearsed bool
 	startedAt          uint32
 	// lastAge is that of the last Tick before the clock runs out, or zero.

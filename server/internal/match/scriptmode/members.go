@@ -17,8 +17,8 @@ type member struct {
 	goals goalList
 	// gone is set while the script is told that they have left.
 	gone bool
-	// body is what they will be in the next frame, if foreseen is set and the frame's age is still foreseenAt. The server
-	// asks about a newcomer and about a new life before the frame has them.
+	// body is what they will be in the next frame, if foreseen is set and the frame's age is still foreseenAt. The
+	// server asks about a newcomer and about a new life before the frame has them.
 	body       sim.Player
 	foreseen   bool
 	foreseenAt uint32
@@ -39,6 +39,15 @@ func (m *members) find(id sim.ID) *member {
 	return nil
 }
 
+// trustFrame drops what was foreseen during a tick, as the frame has gone on since.
+func (m *members) trustFrame() {
+	for _, who := range m.slots {
+		if who != nil {
+			who.foreseen = false
+		}
+	}
+}
+
 // admit brings a player's member up to date, and tells the script of them if they are new.
 func (r *runner) admit(p *mode.Player) *member {
 	who := r.members.find(p.ID)
@@ -50,7 +59,11 @@ func (r *runner) admit(p *mode.Player) *member {
 		ID: p.ID, Name: p.Name, Account: p.Account, Party: p.Party, Bot: p.Bot, Rejoined: p.Rejoined,
 		WantedLoadout: p.Loadout, WantedSpawn: p.Spawn.Name, Kills: p.Kills, Deaths: p.Deaths, Score: p.Score,
 	}
-	if body := r.FindPlayer(p.ID); body != nil && body.Team != p.Team { // the server has moved them, and the frame has yet to follow
+	switch body := r.FindPlayer(p.ID); {
+	case body == nil: // a newcomer
+		who.foresee(sim.Player{Generation: p.ID.Generation(), Team: p.Team}, r.match.Frame)
+		copy(who.body.Words[:], r.match.World.Declaration().Player.Initial)
+	case body.Team != p.Team: // the server has moved them, and the frame has yet to follow
 		who.foresee(*body, r.match.Frame)
 		who.body.Team = p.Team
 	}
@@ -70,11 +83,6 @@ func (r *runner) addMember(p *mode.Player) *member {
 	}
 	who := &member{Member: scripted.Member{ID: p.ID}}
 	r.members.slots[slot] = who
-	if r.match.Frame.Player(p.ID) == nil {
-		body := sim.Player{Generation: p.ID.Generation(), Team: p.Team}
-		copy(body.Words[:], r.match.World.Declaration().Player.Initial)
-		who.foresee(body, r.match.Frame)
-	}
 	return who
 }
 

@@ -87,6 +87,7 @@ func (r *runner) restart() {
 func (r *runner) Tick(m *mode.Match) {
 	r.enter(m)
 	r.settlePlaced()
+	r.members.trustFrame()
 	restarts := m.Began && r.rehearsed && r.traits.RestartAfterWarmup
 	if restarts {
 		r.restart()

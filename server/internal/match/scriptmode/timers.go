@@ -25,9 +25,17 @@ type timer struct {
 	stopped            bool
 }
 
+// find returns nil at once for a name that is too long, which would take long to look up.
+func (t *timers) find(name string) *timer {
+	if len(name) > maxTimerNameBytes {
+		return nil
+	}
+	return t.byName[name]
+}
+
 // StartTimer implements scripted.ModeHost.
 func (r *runner) StartTimer(name string, ticks int, repeat bool) error {
-	t := r.timers.byName[name]
+	t := r.timers.find(name)
 	switch {
 	case t != nil:
 	case len(name) > maxTimerNameBytes:
@@ -51,14 +59,14 @@ func (r *runner) StartTimer(name string, ticks int, repeat bool) error {
 
 // StopTimer implements scripted.ModeHost.
 func (r *runner) StopTimer(name string) {
-	if t := r.timers.byName[name]; t != nil {
+	if t := r.timers.find(name); t != nil {
 		t.stopped = true
 	}
 }
 
 // TimerTicks implements scripted.ModeHost.
 func (r *runner) TimerTicks(name string) int {
-	if t := r.timers.byName[name]; t != nil && !t.stopped && t.dueAt > r.match.Frame.Age {
+	if t := r.timers.find(name); t != nil && !t.stopped && t.dueAt > r.match.Frame.Age {
 		return int(t.dueAt - r.match.Frame.Age)
 	}
 	return 0

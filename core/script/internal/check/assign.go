@@ -22,11 +22,12 @@ func (f *function) part(at syntax.Node, base place, index int) place {
 // element returns base[key].
 func (f *function) element(at syntax.Node, base place, key *ir.Node, before *pins) place {
 	t := base.read.Type
-	if t.Kind < vm.Vector2 || t.Kind == vm.StringName || t.Kind == vm.Callable || t.Kind == vm.Signal {
+	if !canBeIndexed(t) {
 		f.fail(at.Pos(), "%s cannot be indexed", t)
 	}
 	read, write := library.Subscript(t)
-	if key.Type == boolType && read.Params[1] == intType && t.Kind != vm.Dictionary {
+	if kind := key.Type.Kind; kind == vm.Bool && read.Params[1] == intType && t.Kind != vm.Dictionary ||
+		t.Kind.Parts() > 0 && !kind.IsNumber() && !kind.IsText() && kind != vm.Variant {
 		f.fail(key.At, "an index must be a number; convert this with int()")
 	}
 	if t.Kind == vm.Dictionary && t != vm.Plain(vm.Dictionary) && !key.Weak && !indexes(key.Type, t.Key) {
@@ -63,6 +64,10 @@ func (f *function) element(at syntax.Node, base place, key *ir.Node, before *pin
 		return changed
 	}
 	return p
+}
+
+func canBeIndexed(t *vm.Type) bool {
+	return t.Kind >= vm.Vector2 && t.Kind != vm.StringName && t.Kind != vm.Callable && t.Kind != vm.Signal
 }
 
 // indexes reports whether Godot's checker takes a type between the brackets of a typed dictionary. It is stricter there

@@ -346,6 +346,11 @@ func (f *function) operate(at syntax.Node, operator string, left, right *ir.Node
 }
 
 func (f *function) ternary(e *syntax.Ternary) *ir.Node {
+	for _, arm := range []syntax.Expr{e.Then, e.Else} {
+		if t := f.namedType(arm); t != nil && t.Enum != nil {
+			f.fail(arm.Pos(), "%s is an enum, and not one of its values; write one, as in %s.NAME", t, t)
+		}
+	}
 	yes, condition := f.value(e.Then), f.value(e.Condition)
 	no := f.value(e.Else)
 	n := &ir.Node{Op: ir.Choose, At: e.Pos(), Type: variantType, Args: []*ir.Node{condition, yes, no}}

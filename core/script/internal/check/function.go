@@ -51,6 +51,8 @@ type local struct {
 	variable *ir.Local
 	// untyped is its declaration, if its type is one that Godot does not know.
 	untyped *syntax.Variable
+	// firstType is that of the first value of such a variable.
+	firstType *vm.Type
 	// fixed is set on a parameter, whose type cannot be widened.
 	fixed bool
 }

@@ -19,8 +19,9 @@ type symbol struct {
 type variable struct {
 	vm.Member
 	tree *syntax.Variable
-	// weak is set if the script gives it no type.
-	weak bool
+	// weak is set if the script gives it no type, and firstType is then that of its first value.
+	weak      bool
+	firstType *vm.Type
 	// first is its first value, if that is a constant, and args are the arguments of its annotation.
 	first *vm.Value
 	args  []vm.Value
@@ -198,6 +199,7 @@ func (c *checker) resolveVariable(m *member) {
 		v.Type, v.weak = withoutEnum(first.Type), true
 	default:
 		v.Type, v.weak = variantType, true
+		v.firstType = first.Type
 	}
 	if tree.Value == nil {
 		first = implicit(f.apply(tree, library.Zero(v.Type)))

@@ -22,6 +22,8 @@ type place struct {
 	// untyped is the declaration of a variable whose type was inferred, and fixed is set if it cannot be widened.
 	untyped *syntax.Variable
 	fixed   bool
+	// firstType is that of the first value of a variable that has no type.
+	firstType *vm.Type
 	// narrowing converts what is assigned to a part of a vector.
 	narrowing *vm.Builtin
 }
@@ -51,6 +53,9 @@ func (f *function) place(e syntax.Expr, p *pins) place {
 		return f.attribute(e, p)
 	case *syntax.Index:
 		base := f.base(e.Base, p)
+		if t := base.firstType; t != nil && t != nullType && !canBeIndexed(t) {
+			f.fail(e.Pos(), `this variable starts as %s, which Godot does not let be indexed; declare it with ": Variant"`, t)
+		}
 		return f.element(e, base, f.value(e.Key), p)
 	}
 	return place{read: f.value(e), why: "this is not a variable"}
@@ -96,7 +101,7 @@ func (f *function) identifier(e *syntax.Identifier) place {
 	if l := f.findLocal(e.Name); l != nil && l.variable != nil {
 		n := localNode(e, l.variable)
 		n.Weak = l.untyped != nil
-		return place{read: n, write: storeIn(n), untyped: l.untyped, fixed: l.fixed}
+		return place{read: n, write: storeIn(n), untyped: l.untyped, fixed: l.fixed, firstType: l.firstType}
 	} else if l != nil {
 		return f.symbolPlace(e, e.Name, l.symbol)
 	}
@@ -181,7 +186,7 @@ func (f *function) storage(at syntax.Node, v *variable, object *ir.Node) *ir.Nod
 func (f *function) variablePlace(at syntax.Node, v *variable, object *ir.Node, own bool) place {
 	stored := f.storage(at, v, object)
 	stored.Late = own && !v.Static
-	p := place{read: stored, write: storeIn(stored)}
+	p := place{read: stored, write: storeIn(stored), firstType: v.firstType}
 	if v.weak && v.Type != variantType {
 		p.untyped, p.fixed = v.tree, true
 	}

@@ -112,7 +112,7 @@ func (f *function) untypedLocal(tree *syntax.Variable, first *vm.Type) *local {
 		t = variantType
 	}
 	f.checkMechanicType(tree, tree.Name, t)
-	return &local{variable: &ir.Local{Type: t}, untyped: tree}
+	return &local{variable: &ir.Local{Type: t}, untyped: tree, firstType: first}
 }
 
 func (f *function) returnStatement(s *syntax.Return) *ir.Node {

@@ -42,6 +42,7 @@ func (w *World) Advance(next, current *Frame, inputs []Input, commands []Command
 	w.lastPlaced = -1
 	w.effectCount = 0
 	w.seeds = 0
+	w.runs++
 	w.applyCommands(commands)
 	w.gatherEntities()
 	slots := len(next.Players)

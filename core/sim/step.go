@@ -55,6 +55,23 @@ func (s *Step) Value(index int) any { return s.w.game.Values[index] }
 // Tick returns the number of the tick that is being simulated.
 func (s *Step) Tick() Tick { return s.frame.Tick }
 
+// Run counts the ticks that this world has simulated, and so differs each time that a tick is simulated again. It is for
+// starting a count anew. The result of a hook must not depend on its value.
+func (s *Step) Run() uint64 { return s.w.runs }
+
+// ActFor makes the queries, effects and events that follow those of a player or an entity, and does nothing if that is
+// gone. It is for a hook of damage, which starts by acting for the target.
+func (s *Step) ActFor(id ID) {
+	s.needSerial("ActFor")
+	if p := s.frame.Player(id); p != nil {
+		s.source, s.actor = id, id
+		s.team, s.origin = p.Team, p.Feet
+	} else if e := s.frame.Entity(id); e != nil {
+		s.source, s.actor = id, e.Owner
+		s.team, s.origin = e.Team, e.Position
+	}
+}
+
 // Worker returns which of the world's workers runs the hook, from zero.
 func (s *Step) Worker() int { return s.worker }
 
@@ -147,6 +164,19 @@ func (s *Step) Entities(k EntityKind) []ID {
 	}
 	s.scratch.entityIDs = ids
 	return ids
+}
+
+// EntityCount returns the most entities that a query may have to test. In a prediction those are the ones near the
+// player, and for a player's hook also those that the client drew.
+func (s *Step) EntityCount() int {
+	count := len(s.frame.Entities)
+	if s.viewer == nil {
+		return count
+	}
+	if scene := s.drawnScene(); scene != nil {
+		count += len(scene.Entities)
+	}
+	return count
 }
 
 // An EntityStep is the Step of a hook for one entity. The hook may change the entity's Words, pose, Velocity, Owner,

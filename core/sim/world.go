@@ -89,6 +89,8 @@ type hookState struct {
 	// effectCount counts this tick's effects, and effectDepth is the depth of the one being carried out.
 	effectCount int
 	effectDepth uint8
+	// runs counts the calls of Advance.
+	runs uint64
 	// seeds caches inputSeeds.
 	seeds geom.Random
 

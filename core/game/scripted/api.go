@@ -151,6 +151,7 @@ func triggerMechanicClass() script.Class {
 		Doc: "What some of the map's triggers do, such as a jump pad or a pickup. It is predicted.\n\n" +
 			"jump_pad.gd is for the triggers whose names start with JumpPad or jump_pad, unless the constant TRIGGERS lists " +
 			"names, which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre.",
+		Properties: triggerProperties(),
 		Hooks: []script.Hook{
 			{Name: "_on_entered", Params: params(playerParam), Doc: "A living player has come into the trigger."},
 			{Name: "_on_inside", Params: params(playerParam, deltaParam), Doc: "Runs in each tick for each player in it."},

@@ -13,6 +13,7 @@ func findEntity(c *script.Call) *sim.Entity {
 	if w, ok := c.Context().(*worker); ok && w.own == selfID(c) {
 		return w.entity
 	}
+	refuseKept(c)
 	c.Spend(findSteps)
 	return hostOf(c).FindEntity(selfID(c))
 }
@@ -37,8 +38,16 @@ func (w *worker) justSpawned(id sim.ID) *sim.Entity {
 	return nil
 }
 
+// refuseKept fails if the receiver is what spawn() returned in an earlier call, and so names nothing.
+func refuseKept(c *script.Call) {
+	if w, ok := c.Context().(*worker); ok && selfID(c) >= firstSpawnedID && w.justSpawned(selfID(c)) == nil {
+		c.Fail("the result of spawn() cannot be kept, as it has no id yet; find it later with get_entities() and owner_player")
+	}
+}
+
 // targetOf returns the id of the receiver of an effect.
 func targetOf(c *script.Call) sim.ID {
+	refuseKept(c)
 	if w, ok := c.Context().(*worker); ok && w.justSpawned(selfID(c)) != nil {
 		c.Fail("this entity is not in the match until the tick ends; set its velocity and its variables instead")
 	}
@@ -47,6 +56,7 @@ func targetOf(c *script.Call) sim.ID {
 
 // ownEntity returns the receiver, to change.
 func ownEntity(c *script.Call) *sim.Entity {
+	refuseKept(c)
 	e := workerOf(c).changeable(selfID(c))
 	if e == nil {
 		c.Fail("a mechanic can set this only for the entity that its hook is for, or one that it has just spawned; use push() on others")
@@ -96,7 +106,12 @@ func entityProperties() []script.Property {
 		entityProperty("team", "int", "That of its owner, or 0.", func(e entity) value { return intValue(e.Team) },
 			func(c call, e entity) { e.Team = sim.Team(within(c.Int(0), int(sim.Solo))) }),
 		entityProperty("owner_player", playerType, "Who spawned, threw or built it, or null. Its kills are theirs.",
-			func(e entity) value { return playerHandle(e.Owner) }, func(c call, e entity) { e.Owner = sim.ID(playerHandle(sim.ID(c.Handle(0))).Handle()) }),
+			func(e entity) value { return playerHandle(e.Owner) }, func(c call, e entity) {
+				e.Owner = sim.ID(c.Handle(0))
+				if e.Owner.Slot() >= sim.MaxPlayers { // a variable can hold any bits, which the simulation would take for a fault
+					e.Owner = 0
+				}
+			}),
 		entityProperty("time_left", "float", "The seconds that are left of its lifetime, or 0 if it lasts.",
 			func(e entity) value { return script.Float(float64(e.Timer) / sim.TickRate) },
 			func(c call, e entity) {

@@ -2,6 +2,7 @@ package scripted
 
 import (
 	"math"
+	"slices"
 
 	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/level"
@@ -38,11 +39,12 @@ func returnHit(c *script.Call, hit sim.RayHit, found bool) {
 	c.Append(intValue(hit.Zone))
 }
 
-// spendOnSweep charges for moving a shape along a motion, some number of times.
-func spendOnSweep(c *script.Call, motion geom.Vec3, times int64) {
+// spendOnSweep charges for moving a shape along a motion, some number of times, and returns the worker that does it.
+func spendOnSweep(c *script.Call, motion geom.Vec3, times int64) *worker {
 	const pieceM = 4
 	pieces := 1 + int64(geom.Round(geom.Clamp(motion.Length(), 0, sim.MaxSweepM)))/pieceM
 	c.Spend(times * pieces * sweepSteps)
+	return search(c, times*pieces)
 }
 
 func maskArgument(c *script.Call, i int) sim.Mask { return sim.Mask(c.Int(i)) }
@@ -54,7 +56,7 @@ func capsuleArguments(c *script.Call, radius int) level.Capsule {
 
 // near finds what is of the kinds in a mask, which may only narrow them.
 func near(c *script.Call, kinds sim.Mask) {
-	w := workerOf(c)
+	w := search(c, 1)
 	w.near = w.step.Near(c.Vec3(0), floatArgument(c, 1), maskArgument(c, 2)&(kinds|sim.Present))
 	c.Spend(resultSteps * int64(len(w.near)))
 	for i := range w.near {
@@ -79,29 +81,29 @@ func queries() []script.Method {
 			Doc: "Returns the first thing of a mask along a motion of up to 2,000 m. The mask is OBSTACLES unless it is given. " +
 				"The queries of a player's hook are lag compensated, and never meet that player.",
 			Func: func(c *script.Call) {
-				hit, found := workerOf(c).step.Raycast(c.Vec3(0), c.Vec3(1), c.Vec3(1).Length(), maskArgument(c, 2))
+				hit, found := search(c, 1).step.Raycast(c.Vec3(0), c.Vec3(1), c.Vec3(1).Length(), maskArgument(c, 2))
 				returnHit(c, hit, found)
 			}},
 		{Name: "sphere_cast", Params: params(from, motion, radius, mask(sim.Targets)), Result: hitType,
 			Doc: "As raycast(), for a sphere of up to 2 m that moves up to 64 m, as for a blow. The mask is TARGETS unless it is given.",
 			Func: func(c *script.Call) {
-				spendOnSweep(c, c.Vec3(1), 1)
-				hit, found := workerOf(c).step.Sweep(c.Vec3(0), c.Vec3(1), c.Vec3(1).Length(), floatArgument(c, 2), maskArgument(c, 3))
+				step := spendOnSweep(c, c.Vec3(1), 1).step
+				hit, found := step.Sweep(c.Vec3(0), c.Vec3(1), c.Vec3(1).Length(), floatArgument(c, 2), maskArgument(c, 3))
 				returnHit(c, hit, found)
 			}},
 		{Name: "capsule_cast", Params: params(feet, motion, radius, height), Result: hitType,
 			Doc: "Returns where an upright capsule that moves up to 64 m first touches the level or a solid.",
 			Func: func(c *script.Call) {
-				spendOnSweep(c, c.Vec3(1), 1)
-				hit, found := workerOf(c).step.SweepCapsule(capsuleArguments(c, 2), c.Vec3(1))
+				step := spendOnSweep(c, c.Vec3(1), 1).step
+				hit, found := step.SweepCapsule(capsuleArguments(c, 2), c.Vec3(1))
 				returnHit(c, hit, found)
 			}},
 		{Name: "capsule_fits", Params: params(feet, radius, height), Result: "bool", Steps: overlapSteps,
 			Doc:  "Whether an upright capsule is clear of the level and of every solid.",
-			Func: func(c *script.Call) { c.Return(script.Bool(workerOf(c).step.Fits(capsuleArguments(c, 1)))) }},
+			Func: func(c *script.Call) { c.Return(script.Bool(search(c, 1).step.Fits(capsuleArguments(c, 1)))) }},
 		{Name: "is_blocked", Params: params(from, param("to", "Vector3")), Result: "bool", Steps: raySteps,
 			Doc:  "Whether the level or a solid is between two points.",
-			Func: func(c *script.Call) { c.Return(script.Bool(workerOf(c).step.Blocked(c.Vec3(0), c.Vec3(1)))) }},
+			Func: func(c *script.Call) { c.Return(script.Bool(search(c, 1).step.Blocked(c.Vec3(0), c.Vec3(1)))) }},
 		{Name: "players_near", Params: params(center, radius, mask(sim.Enemies|sim.Teammates)), Result: "Array[" + playerType + "]", Steps: nearSteps,
 			Doc: "Returns the other living players who reach into a sphere of up to 500 m, nearest first, walls or not. Give " +
 				"ENEMIES or TEAMMATES for only those.",
@@ -113,8 +115,40 @@ func queries() []script.Method {
 			Doc:  "Returns all players, living or dead. A prediction has only the nearest. Not for a player's _before_move() or _after_move().",
 			Func: func(c *script.Call) { returnIDs(c, serial(c, "get_players").Players()) }},
 		{Name: "get_entities", Params: params(lookup("kind", kindTable)), Result: "Array[" + entityType + "]", Steps: nearSteps,
-			Doc:  "Returns the entities of a kind. A prediction has only those nearby.",
-			Func: func(c *script.Call) { returnIDs(c, workerOf(c).step.Entities(referenceOf(c, 0).kind)) }},
+			Doc: "Returns the entities of a kind. A prediction has only those nearby.",
+			Func: func(c *script.Call) {
+				step := search(c, 1).step
+				c.Spend(int64(step.EntityCount()))
+				returnIDs(c, step.Entities(referenceOf(c, 0).kind))
+			}},
+		{Name: "get_trigger_position", Params: params(param("name_in_map", "StringName")), Result: "Vector3", Steps: nearSteps,
+			Doc: "Returns the centre of the map's trigger with exactly this name, such as the exit of a teleporter.",
+			Func: func(c *script.Call) {
+				triggers := workerOf(c).step.Level().Fixtures().Triggers
+				at := slices.IndexFunc(triggers, func(t level.Trigger) bool { return t.Name == c.Text(0) })
+				if at < 0 {
+					c.Fail("the map has no trigger named %.64q", c.Text(0))
+				}
+				c.Return(script.Vector3(triggers[at].Center))
+			}},
+	}
+}
+
+// triggerProperties are those of the trigger that a hook is for.
+func triggerProperties() []script.Property {
+	of := func(c *script.Call) *level.Trigger {
+		w := workerOf(c)
+		return &w.step.Level().Fixtures().Triggers[w.trigger]
+	}
+	return []script.Property{
+		{Name: "trigger_name", Type: "StringName", Doc: "The name that this trigger has in the map.",
+			Get: func(c *script.Call) { c.ReturnText(of(c).Name) }},
+		{Name: "trigger_position", Type: "Vector3", Doc: "Its centre.",
+			Get: func(c *script.Call) { c.Return(script.Vector3(of(c).Center)) }},
+		{Name: "trigger_size", Type: "Vector3", Doc: "The size of its box.",
+			Get: func(c *script.Call) { c.Return(script.Vector3(of(c).Half.Scale(2))) }},
+		{Name: "trigger_forward", Type: "Vector3", Doc: "The level unit vector that it faces.",
+			Get: func(c *script.Call) { c.Return(script.Vector3(geom.Direction(of(c).Yaw, 0))) }},
 	}
 }
 
@@ -142,7 +176,7 @@ func worldEffects() []script.Method {
 		{Name: "has_room_for", Params: placement, Result: "bool", Steps: spawnSteps,
 			Doc: "Whether such an entity would overlap no player, solid or wall. Not for a player's _before_move() or _after_move().",
 			Func: func(c *script.Call) {
-				w := workerOf(c)
+				w := search(c, 1)
 				w.candidate = newEntity(c)
 				c.Return(script.Bool(serial(c, "has_room_for").HasRoomFor(&w.candidate)))
 			}},
@@ -155,6 +189,7 @@ func worldEffects() []script.Method {
 				if c.Int(3) >= 0 {
 					blast.StructureDamage = within(c.Int(3), math.MaxUint16)
 				}
+				search(c, 1)
 				effect(c).Explode(vectorArgument(c, 0), blast)
 			}},
 	}

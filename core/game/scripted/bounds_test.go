@@ -55,7 +55,66 @@ func TestARunawayIsNamedOnceAndCostsLittle(t *testing.T) {
 	}
 }
 
-func TestAStoppedMechanicIsTriedAgain(t *testing.T) {
+func TestMechanicsThatStayWithinEachCallsBoundCannotStallATick(t *testing.T) {
+	const players, ticks = 16, 30
+	const heavy = "\tif tick > 2:\n\t\tfor i in 20:\n\t\t\tplayer.heal(0)\n\t\tfor i in 80:\n\t\t\tis_blocked(Vector3.UP, Vector3.ONE)\n"
+	for hook, mostSteps := range map[string]int64{moveHook: players * (15_000 + 150_000/ticks), weaponsHook: 3_100_000} {
+		var files []string
+		for i := range 8 {
+			files = append(files, fmt.Sprintf("m%d.gd", i), mechanicTop+hook+heavy)
+		}
+		p := play(t, files...)
+		for i := range players {
+			p.Join(1, geom.V(float32(3*i), 0, 9))
+		}
+		p.Run(ticks)
+		if steps, _ := p.output.Spent(); steps/ticks > mostSteps || steps/ticks < mostSteps/4 {
+			t.Errorf("a tick takes %d steps", steps/ticks)
+		}
+		equal(t, "reported", strings.Contains(p.reports(), "do less in each"), true)
+	}
+}
+
+func TestAHeavyMechanicIsPausedAndTheOthersGoOn(t *testing.T) {
+	rays := func(condition string) string {
+		return mechanicTop + "var ran := 0\n" + moveHook + "\tran += 1\n\tfor i in " + condition + ":\n\t\tis_blocked(Vector3.UP, Vector3.ONE)\n"
+	}
+	p := play(t, "heavy.gd", rays("90"), "light.gd", rays("2"))
+	id := p.Add(1, geom.Vec3{})
+	p.Run(100)
+	equal(t, "light calls", p.field(id, "light.ran"), int64(p.Frame.Tick))
+	equal(t, "heavy calls", p.field(id, "heavy.ran"), 4)
+	equal(t, "report", strings.HasPrefix(p.reports(), "heavy.gd:3: _before_move() was paused"), true)
+
+	p = play(t, "burst.gd", rays("90 if tick % 10 == 0 else 16"))
+	id = p.Add(1, geom.Vec3{})
+	p.Run(100)
+	equal(t, "calls with bursts", p.field(id, "burst.ran"), int64(p.Frame.Tick))
+	equal(t, "report", p.reports(), "")
+}
+
+func TestAPredictionIsBoundedEachTimeThatItRunsATick(t *testing.T) {
+	predict := func(mines, rays, runs int) (ran int64, reports string) {
+		p := play(t, "mine.gd", "extends SalientEntityMechanic", "look.gd", mechanicTop+"var ran := 0\n"+moveHook+
+			fmt.Sprintf("\tfor i in 0 if on_server else %d:\n\t\tis_blocked(Vector3.UP, Vector3.ONE)\n\tran += 1", rays))
+		for range mines {
+			p.Commands = append(p.Commands, sim.Command{Kind: sim.Place, What: sim.EntityKind(len(p.World.Declaration().Kinds) - 1)})
+		}
+		id := p.Add(1, geom.Vec3{})
+		var confirmed sim.Frame
+		confirmed.CopyFrom(p.Frame)
+		sim.Internal.MarkPartial(&confirmed)
+		for range runs {
+			p.World.Advance(p.Frame, &confirmed, []sim.Input{*p.Input(id)}, nil)
+		}
+		return p.field(id, "look.ran") - int64(confirmed.Tick), p.reports()
+	}
+	equal(t, "after many rollbacks", fmt.Sprint(predict(0, 20, 100)), "1")
+	ran, reports := predict(2000, 20, 1)
+	equal(t, "among many entities", ran == 0 && strings.Contains(reports, "cannot make so many queries"), true)
+}
+
+func TestAPausedMechanicIsTriedAgain(t *testing.T) {
 	p := play(t, "loop.gd", mechanicTop+"var ran := 0\n"+moveHook+"\twhile tick < 10:\n\t\tpass\n\tran += 1\n")
 	id := p.Add(1, geom.Vec3{})
 	p.Run(67)
@@ -86,7 +145,7 @@ func TestWhatAHookMayNotDoStopsTheCallAndIsNoFault(t *testing.T) {
 func TestTooManyEffectsAreNoFault(t *testing.T) {
 	var files []string
 	for i := range 4 {
-		files = append(files, fmt.Sprintf("m%d.gd", i), mechanicTop+"signal s\n"+moveHook+"\tfor i in 170:\n\t\ts.emit()\n\t\tplayer.heal(1)\n")
+		files = append(files, fmt.Sprintf("m%d.gd", i), mechanicTop+"signal s\n"+weaponsHook+"\tfor i in 170:\n\t\ts.emit()\n\t\tplayer.heal(1)\n")
 	}
 	p := play(t, files...)
 	p.Add(1, geom.Vec3{})
@@ -103,7 +162,8 @@ has_room_for(&"mine", v, x); explode(v, x, n, n); player.move_by(v); player.can_
 player.position = v; player.velocity = v; player.rounds = n; player.spare_rounds = n; player.speed_factor = x; player.set_stance(n)
 p.teleport(v, x); p.push(v); p.damage(n, n); p.heal(n); p.give_ammo(n, n); p.get_weapon(n); p.is_ally(player); p.set_int(&"m0.n", n)
 print(p.weapon, p.center, p.eye_position, p.aimed, p.rounds, p.vehicle); print(e.kind, e.yaw, e.owner_player, e.time_left)
-e.push(v); e.damage(n); e.remove(); e.set_open(true); e.set_float(&"mine.arming", x); e.position = v`, "\n")
+e.push(v); e.damage(n); e.remove(); e.set_open(true); e.set_float(&"mine.arming", x); e.position = v
+spawn(&"mine", player.position).owner_player = p; get_entities(&"mine")`, "\n")
 	ints := []int64{0, -1, 5, 255, 1 << 40, -1 << 63}
 	floats := []float64{0, -1, 0.5, 70, 1e8, 1e300}
 	for _, line := range calls {
@@ -120,12 +180,12 @@ e.push(v); e.damage(n); e.remove(); e.set_open(true); e.set_float(&"mine.arming"
 		for range 300 {
 			words := p.Player(ids[0]).Words[:]
 			pick := func() float64 { return floats[random.Below(6)] / floats[random.Below(4)] }
-			handles := []sim.ID{ids[0], ids[1], p.Frame.Entities[0].ID, sim.LastPlaced, sim.ID(random.Uint64())}
+			handles := []sim.ID{ids[0], ids[1], p.Frame.Entities[0].ID, sim.LastPlaced, sim.ID(random.Uint64()), sim.NewID(sim.MaxPlayers, 1)}
 			layout.Field("m0.n").SetBits(words, 0, uint64(ints[random.Below(6)]))
 			layout.Field("m0.x").SetFloat(words, 0, pick())
 			layout.Field("m0.v").SetFloat(words, random.Below(3), pick())
-			layout.Field("m0.p").SetBits(words, 0, uint64(handles[random.Below(5)]))
-			layout.Field("m0.e").SetBits(words, 0, uint64(handles[random.Below(5)]))
+			layout.Field("m0.p").SetBits(words, 0, uint64(handles[random.Below(6)]))
+			layout.Field("m0.e").SetBits(words, 0, uint64(handles[random.Below(6)]))
 			p.Commands = append(p.Commands, sim.Command{Kind: sim.Place, What: p.Frame.Entities[0].Kind})
 			p.Tick()
 			if !p.Player(ids[0]).Alive() {

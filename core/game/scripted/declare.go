@@ -51,7 +51,8 @@ func (c *compilation) declareOwnFields() {
 		return decl.Layout{Fields: []decl.Field{{Group: ownGroup, Name: name, Type: t, Audience: audience}}, Initial: []uint32{0}}
 	}
 	if c.has(playerMechanic) {
-		c.stoppedWord = c.Game.Game.AddPlayerFields(one("stopped", decl.Uint32, decl.Owner))
+		c.pausedWord = c.Game.Game.AddPlayerFields(one("paused", decl.Uint32, decl.Owner))
+		c.loadWord = c.Game.Game.AddPlayerFields(one("load", decl.Uint32, decl.Owner))
 	}
 	if c.has(triggerMechanic) {
 		c.placedWord = c.Game.Game.AddMatchFields(one("placed", decl.Bool, decl.Server))

@@ -34,11 +34,33 @@ func (g *Game) bindHooks() {
 	if g.Game.Err() != nil {
 		return
 	}
+	g.bindMoveHooks()
 	g.bindPlayerHooks()
 	g.bindMatchHooks()
 	g.bindEntityHooks()
 	g.bindTriggerHooks()
 	g.bindDamageHooks()
+}
+
+// bindMoveHooks binds the two that run on workers. If a game has both, each takes half of a tick's steps off the load.
+func (g *Game) bindMoveHooks() {
+	before, after := g.hooks(playerMechanic, "_before_move"), g.hooks(playerMechanic, "_after_move")
+	allowedSteps := int64(playerSteps)
+	if before != nil && after != nil {
+		allowedSteps /= 2
+	}
+	bind := func(point sim.Point, hooks []hook) {
+		if hooks == nil {
+			return
+		}
+		g.Game.OnPlayer(point, func(p *game.Player) {
+			w := g.beginPlayer(p)
+			w.callOnWorker(hooks, allowedSteps)
+			w.end()
+		})
+	}
+	bind(game.BeforeMove, before)
+	bind(game.AfterMove, after)
 }
 
 // onPlayer calls run for each override of a function, at a point.
@@ -58,11 +80,8 @@ func (g *Game) onPlayer(point sim.Point, name string, run func(w *worker, h hook
 
 func (g *Game) bindPlayerHooks() {
 	plain := func(w *worker, h hook, p *game.Player) { w.call(h.mechanic, h.function, p.Words[:], handle(w.own)) }
-	parallel := func(w *worker, h hook, _ *game.Player) { w.callOnWorker(h.mechanic, h.function, handle(w.own), delta) }
 	g.onPlayer(game.Spawned, "_on_spawned", plain)
 	g.onPlayer(game.Teleported, "_on_teleported", plain)
-	g.onPlayer(game.BeforeMove, "_before_move", parallel)
-	g.onPlayer(game.AfterMove, "_after_move", parallel)
 	g.onPlayer(game.AfterWeapons, "_after_weapons", func(w *worker, h hook, p *game.Player) {
 		w.call(h.mechanic, h.function, p.Words[:], handle(w.own), delta)
 	})
@@ -97,8 +116,6 @@ func (g *Game) bindMatchHooks() {
 			w.end()
 		})
 	}
-	// The count of steps also starts anew here, for a world that runs the same tick twice.
-	g.Game.OnMatch(game.BeforeMove, func(s *game.Step) { g.runtime.Of(s).workers[0].startTick(s.Tick()) })
 }
 
 func (g *Game) onEntity(point sim.Point, h hook, run func(w *worker, e *game.Entity)) {
@@ -122,7 +139,13 @@ func (g *Game) bindEntityHooks() {
 		})
 	}
 	for _, h := range g.hooks(triggerMechanic, "_on_tick") {
-		g.onEntity(game.BeforeMove, h, func(w *worker, e *game.Entity) { w.call(h.mechanic, h.function, e.Words[:], delta) })
+		g.onEntity(game.BeforeMove, h, func(w *worker, e *game.Entity) {
+			// One that a mode has placed, or that a server has made up, belongs to no trigger.
+			if number := e.Words[h.word+h.words]; number-1 < uint32(len(w.runtime.triggers)) {
+				w.trigger = int(number - 1)
+				w.call(h.mechanic, h.function, e.Words[:], delta)
+			}
+		})
 	}
 }
 
@@ -142,6 +165,7 @@ func (g *Game) bindTriggerHooks() {
 	g.Game.OnTrigger(func(p *game.Player, contact sim.TriggerContact) {
 		for _, m := range g.runtime.Of(p).triggers[contact.Index] {
 			w := g.beginPlayer(p)
+			w.trigger = contact.Index
 			words, ok := w.triggerWords(m, contact.Index)
 			if f := entered[m.index]; ok && f != nil && contact.Entered {
 				w.call(m, f, words, handle(w.own))
@@ -228,8 +252,13 @@ func (w *worker) playerDamage(hooks []hook, d *game.Damage, own, other sim.ID) {
 		return
 	}
 	w.own, w.player = own, w.step.FindPlayer(own)
+	if w.player == nil {
+		return
+	}
+	w.step.ActFor(own)
+	defer w.step.ActFor(d.Target)
 	for _, h := range hooks {
-		if w.player != nil && d.Amount > 0 {
+		if d.Amount > 0 {
 			amount, ok := w.call(h.mechanic, h.function, w.player.Words[:], handle(own), playerHandle(other),
 				script.Int(int64(d.Amount)), script.Int(int64(d.Zone)), causeValue(d.Cause))
 			setAmount(d, amount, ok)

@@ -194,3 +194,72 @@ func TestEachSpawnedEntityIsSetUpByItself(t *testing.T) {
 	mines := p.entities("mine")
 	equal(t, "teams", fmt.Sprint(mines[0].Team, mines[1].Team), "3 4")
 }
+
+func TestWhatAHookOfDealtDamageDoesIsTheAttackers(t *testing.T) {
+	p := play(t, "sting.gd", mechanicTop+`signal dealt
+signal taken
+const OWNER_ONLY := [&"dealt", &"taken"]
+func _after_weapons(player, _delta) -> void:
+	if player.just_pressed(&"use"):
+		players_near(player.position, 9)[0].damage(5)
+func _on_deal_damage(_player, _victim, amount, _zone, _cause) -> int:
+	dealt.emit()
+	return amount
+func _on_damage(_player, _attacker, amount, _zone, _cause) -> int:
+	taken.emit()
+	return amount
+`)
+	attacker, victim := p.Add(1, geom.Vec3{}), p.Add(2, geom.V(2, 0, 0))
+	events := p.Press(attacker, sim.Use)
+	equal(t, "dealt by", p.Named(events, "sting.dealt")[0].Actor, attacker)
+	equal(t, "taken by", p.Named(events, "sting.taken")[0].Actor, victim)
+}
+
+func TestOneMechanicsRandomNumbersDoNotShiftAnothers(t *testing.T) {
+	drawn := func(first string) (a, b int64) {
+		top := mechanicTop + "var n := 0\n" + moveHook
+		p := play(t, "a.gd", top+"\tn = "+first, "b.gd", top+"\tn = randi()")
+		id := p.Add(1, geom.Vec3{})
+		return p.field(id, "a.n"), p.field(id, "b.n")
+	}
+	a, b := drawn("randi()")
+	_, alone := drawn("0")
+	equal(t, "the second's number", b, alone)
+	equal(t, "they differ", a != b, true)
+}
+
+func TestATriggerKnowsWhereItIs(t *testing.T) {
+	p := play(t, "portal.gd", `extends SalientTriggerMechanic
+const TRIGGERS := ["HealthPack2"]
+func _on_entered(player: SalientPlayer) -> void:
+	print(trigger_name, trigger_size, trigger_forward.z, " ", player.right.x, " ", player.max_health)
+	player.teleport(get_trigger_position(&"health_pack") + Vector3.UP)
+func _on_tick(_delta: float) -> void:
+	if tick == 2:
+		print(trigger_position)
+`)
+	id := p.Add(1, geom.Vec3{})
+	p.Run(1)
+	p.teleport(id, packsAt[1])
+	p.Run(1)
+	equal(t, "output", p.reports(), "portal.gd:8: (40.0, 0.5, 0.0)\nportal.gd:4: HealthPack2(2.0, 1.0, 2.0)-1.0 1.0 100")
+	equal(t, "feet", p.Player(id).Feet, packsAt[0].Raised(1.5))
+}
+
+func TestAKillZoneKills(t *testing.T) {
+	p := play(t, "pit.gd", "extends SalientTriggerMechanic\nconst TRIGGERS := ['Jump*']\nfunc _on_entered(player):\n\tplayer.damage(1000)")
+	id := p.Add(1, padAt)
+	p.Run(1)
+	equal(t, "alive", p.Player(id).Alive(), false)
+}
+
+func TestUsingASpawnedEntityThatWasKeptIsReported(t *testing.T) {
+	p := play(t, "mine.gd", mine, "keep.gd", mechanicTop+"var mine: SalientEntity\n"+moveHook+`	if tick == 1:
+		mine = spawn(&"mine", Vector3(5, 0, 0))
+	else:
+		mine.remove()
+`)
+	p.Add(1, geom.Vec3{})
+	p.Run(1)
+	equal(t, "output", p.reports(), "keep.gd:7: the result of spawn() cannot be kept, as it has no id yet; find it later with get_entities() and owner_player")
+}

@@ -144,10 +144,11 @@ func (l *workerLog) begin(w *worker) {
 	if !o.attached || w.input != nil && w.input.ID == 0 {
 		return
 	}
-	if !l.ran || w.tick.Since(l.newest) > 0 {
-		l.newest, l.ran = w.tick, true
+	tick := w.step.Tick()
+	if !l.ran || tick.Since(l.newest) > 0 {
+		l.newest, l.ran = tick, true
 	}
-	if l.prints < o.allowance && (!o.hasDrained || w.tick.Since(o.drained) > 0) {
+	if l.prints < o.allowance && (!o.hasDrained || tick.Since(o.drained) > 0) {
 		w.machine.Print = l.print
 	}
 	if o.clock != nil {
@@ -181,9 +182,9 @@ func (l *workerLog) fail(w *worker, err error) {
 	}
 }
 
-func (l *workerLog) overBudget(w *worker, m *mechanic, f *script.Function) {
+func (l *workerLog) overBudget(w *worker, m *mechanic, f *script.Function, format string) {
 	if l.overBudgetSaid>>m.index&1 == 0 {
 		l.overBudgetSaid |= 1 << m.index
-		l.fail(w, m.Errorf(f.Name, "calls of %s() were left out of a tick in which mechanics took too many steps; do less in each", f.Name))
+		l.fail(w, m.Errorf(f.Name, format, f.Name))
 	}
 }

@@ -7,19 +7,9 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/game"
+	"github.com/salient-net/salient/core/geom"
 	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim"
-)
-
-// The bounds on the steps of a tick. They count the same on every machine, so a replay verifies.
-const (
-	// serialSteps is what one mechanic may take in a tick, in all of its calls that are not on workers.
-	serialSteps = 1_000_000
-	// predictedSteps is what all mechanics may take in one tick of a client's prediction, which the server corrects.
-	predictedSteps = 300_000
-	// A call on workers that fails after stopSteps stops its mechanic for that player, but for one tick in retryTicks.
-	stopSteps  = 5_000
-	retryTicks = 60
 )
 
 // A runtime is what one world has of its own, to run mechanics with.
@@ -51,10 +41,9 @@ type worker struct {
 	spawned []*sim.Entity
 	near    []sim.Neighbour
 
-	// tick is the one in which spent and predicted have been counted.
-	tick      sim.Tick
-	spent     [MaxMechanics]int64
-	predicted int64
+	// trigger is the index of the one that a trigger's hook is for.
+	trigger int
+	budget  budget
 	// entityOf has a guess at the entity of each mechanic and trigger, which is checked before it is used.
 	entityOf [MaxMechanics][]sim.ID
 	// candidate is here so that asking whether it has room allocates nothing.
@@ -98,11 +87,15 @@ func (g *Game) newRuntime(setup *game.Setup) (*runtime, error) {
 	return r, nil
 }
 
+// plainName drops what does not count when a trigger's name is matched.
+func plainName(name string) string { return strings.ToLower(nameSeparators.Replace(name)) }
+
+var nameSeparators = strings.NewReplacer("_", "", " ", "", "-", "")
+
 // isFor reports whether a trigger's mechanic is for a trigger with a name.
 func (m *mechanic) isFor(trigger string) bool {
 	if m.triggers == nil {
-		plain := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-		return strings.HasPrefix(plain(trigger), plain(m.Name))
+		return strings.HasPrefix(plainName(trigger), plainName(m.Name))
 	}
 	return slices.ContainsFunc(m.triggers, func(pattern string) bool {
 		matches, _ := path.Match(pattern, trigger) // a pattern that is malformed matches only itself
@@ -116,17 +109,11 @@ func (g *Game) begin(step *sim.Step) *worker {
 	w.step, w.input = step, nil
 	w.own, w.player = 0, nil
 	w.entity = nil
-	if tick := step.Tick(); tick != w.tick {
-		w.startTick(tick)
+	if run := step.Run(); run != w.budget.run {
+		w.budget = budget{run: run}
 	}
-	w.machine.Random = step.Random
 	w.log.begin(w)
 	return w
-}
-
-func (w *worker) startTick(tick sim.Tick) {
-	w.tick, w.predicted = tick, 0
-	clear(w.spent[:])
 }
 
 func (g *Game) beginPlayer(p *sim.PlayerStep) *worker {
@@ -139,49 +126,30 @@ func (g *Game) beginPlayer(p *sim.PlayerStep) *worker {
 	return w
 }
 
-func (w *worker) end() {
-	w.step.Random = w.machine.Random
-	w.log.end(w)
-}
+func (w *worker) end() { w.log.end(w) }
 
-// call runs a function of a mechanic on the words of its holder. If it fails or is over its bound, ok is false.
-func (w *worker) call(m *mechanic, f *script.Function, words []uint32, args ...script.Value) (result script.Value, ok bool) {
-	if w.spent[m.index] > serialSteps && !w.step.OnWorkers() || w.predicted > predictedSteps {
-		w.log.overBudget(w, m, f)
-		return result, false
-	}
+// run calls a function of a mechanic on the words of its holder, whatever the budget, and returns the steps that it took.
+func (w *worker) run(m *mechanic, f *script.Function, words []uint32, args []script.Value) (result script.Value, steps int64, ok bool) {
 	w.mechanic, w.spawned = m, w.spawned[:0]
 	w.near = nil
+	// Each function has random numbers of its own, so those that one draws on the server alone do not shift another's.
+	const spread = 0xd1342543de82ef95
+	w.machine.Random = w.step.Random ^ geom.Random(1+m.index+f.Slot*MaxMechanics)*spread
 	result, err := w.machine.Call(w.runtime.instances[m.index], f, words[m.word:][:m.words], args...)
-	steps := w.machine.Steps()
-	w.log.steps += steps
-	if !w.step.OnWorkers() {
-		w.spent[m.index] += steps
-	}
-	if !w.step.OnServer() {
-		w.predicted += steps
-	}
+	steps = callSteps + w.machine.Steps()
 	if err != nil {
+		steps += failureSteps
 		w.log.fail(w, err)
 	}
-	return result, err == nil
-}
-
-// callOnWorker is call for a hook that runs for many players at once, where no count across players would be the same
-// with every number of workers. What bounds it is kept in each player's state instead.
-func (w *worker) callOnWorker(m *mechanic, f *script.Function, args ...script.Value) {
-	stopped, bit := &w.player.Words[w.scripts.stoppedWord], uint32(1)<<m.index
-	if *stopped&bit != 0 && (uint32(w.tick)+uint32(w.own.Slot()))%retryTicks != 0 {
-		return
+	w.log.steps += steps
+	if !w.step.OnServer() {
+		w.predicted().steps += steps
 	}
-	*stopped &^= bit
-	before := w.log.steps
-	if _, ok := w.call(m, f, w.player.Words[:], args...); !ok && w.log.steps-before > stopSteps {
-		*stopped |= bit
-	}
+	return result, steps, err == nil
 }
 
 func (w *worker) emit(index int, args []script.Value) {
+	w.machine.Spend(effectSteps)
 	s, name := &w.mechanic.signals[index], w.mechanic.Signals()[index].Name
 	if w.step.EffectsLeft() == 0 {
 		w.log.fail(w, w.mechanic.Errorf(name, "%s was dropped, since the hooks have had %d effects at once", name, sim.MaxEffects))

@@ -21,7 +21,7 @@ import (
 
 // The limits on a game's scripts.
 const (
-	// MaxMechanics is also the number of bits of the field that says which are stopped for a player.
+	// MaxMechanics is also the number of bits of the field that says which are paused for a player.
 	MaxMechanics = 32
 	MaxModes     = 32
 	// maxCompiledBytes limits the source of all of them, where a helper counts once for each that uses it.
@@ -49,10 +49,10 @@ type Game struct {
 	mechanics []*mechanic
 	// references has what each constant name in a script stands for.
 	references []reference
-	// stoppedWord is where a player keeps which mechanics are stopped, and placedWord where the match keeps whether the
-	// triggers have their entities.
-	stoppedWord, placedWord int
-	runtime                 game.Value[runtime]
+	// pausedWord and loadWord are where a player keeps what bounds their calls on workers, and placedWord is where the
+	// match keeps whether the triggers have their entities.
+	pausedWord, loadWord, placedWord int
+	runtime                          game.Value[runtime]
 }
 
 // A compilation is a Game that is being made.

@@ -89,6 +89,11 @@ func get_entities(kind: StringName) -> Array[SalientEntity]:
 	return []
 
 
+## Returns the centre of the map's trigger with exactly this name, such as the exit of a teleporter.
+func get_trigger_position(name_in_map: StringName) -> Vector3:
+	return Vector3()
+
+
 ## Adds an entity that stands on a point, at the end of the tick, for the hook's player or the owner of its entity. Set
 ## the result's properties and variables at once: it has no id yet, so it cannot be kept.
 func spawn(kind: StringName, ground: Vector3, yaw: float = 0.0) -> SalientEntity:

@@ -28,6 +28,9 @@ var alive: bool
 ## Read-only.
 var health: int
 
+## What the rules give a player at the start of a life. Read-only.
+var max_health: int
+
 ## From 1. In a free-for-all it is the same for all, so compare with [method is_ally]. Read-only.
 var team: int
 
@@ -48,6 +51,9 @@ var aim_direction: Vector3
 
 ## The level unit vector that the player faces. Read-only.
 var forward: Vector3
+
+## The level unit vector to the player's right. Read-only.
+var right: Vector3
 
 ## In radians, as a node's rotation.y. Read-only.
 var yaw: float

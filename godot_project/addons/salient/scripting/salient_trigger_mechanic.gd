@@ -7,6 +7,18 @@ extends SalientMechanicBase
 ## jump_pad.gd is for the triggers whose names start with JumpPad or jump_pad, unless the constant TRIGGERS lists names,
 ## which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre.
 
+## The name that this trigger has in the map. Read-only.
+var trigger_name: StringName
+
+## Its centre. Read-only.
+var trigger_position: Vector3
+
+## The size of its box. Read-only.
+var trigger_size: Vector3
+
+## The level unit vector that it faces. Read-only.
+var trigger_forward: Vector3
+
 
 ## A living player has come into the trigger.
 func _on_entered(player: SalientPlayer) -> void:

@@ -210,12 +210,12 @@ func TestTheGamesOwnRulesArePrintedAndRead(t *testing.T) {
 	if err := run(t.Context(), config, []string{"--print-rules"}, nil, &printed, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.HasPrefix(printed.String(), string(rules.DefaultTOML())) || !strings.Contains(printed.String(), "[game.dash]\nspeed_mps=16") {
+	if !strings.HasPrefix(printed.String(), string(rules.DefaultTOML())) || !strings.Contains(printed.String(), "[game.dash]\nspeed_mps = 16") {
 		t.Fatalf("the rules are:\n%s", &printed)
 	}
 	path := filepath.Join(t.TempDir(), "rules.toml")
 	for speed, want := range map[string]string{"20": "", "41": "game.dash.speed_mps is 41"} {
-		text := strings.Replace(printed.String(), "[game.dash]\nspeed_mps=16", "[game.dash]\nspeed_mps="+speed, 1)
+		text := strings.Replace(printed.String(), "[game.dash]\nspeed_mps = 16", "[game.dash]\nspeed_mps = "+speed, 1)
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

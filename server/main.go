@@ -120,7 +120,7 @@ func printRules(to io.Writer, g *game.Game) error {
 	}
 	text := rules.DefaultTOML()
 	if own := defaults.Game.TOML(); len(own) > 0 {
-		text = fmt.Appendf(text, "\n# The rules of the game %s.\n%s", g.Name(), own)
+		text = fmt.Appendf(text, "\n# The rules of the game %s.\n\n%s", g.Name(), own)
 	}
 	_, err = to.Write(text)
 	return err

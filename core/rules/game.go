@@ -27,8 +27,45 @@ func (g GameRules) Equal(other GameRules) bool {
 	return bytes.Equal(g.appendTOML(nil), other.appendTOML(nil))
 }
 
-// TOML returns the tables, as a rules file has them.
-func (g GameRules) TOML() []byte { return g.appendTOML(nil) }
+// TOML returns the tables as a person would write them in a rules file. No value loses a bit.
+func (g GameRules) TOML() []byte {
+	if g.node == nil {
+		return nil
+	}
+	var tables []string
+	for _, table := range g.node.Children {
+		text := fmt.Sprintf("[%s.%s]\n", gameKey, quoteKey(table.Name))
+		for _, n := range table.Children {
+			text += fmt.Sprintf("%s = %s\n", quoteKey(n.Name), readable(n))
+		}
+		tables = append(tables, text)
+	}
+	return []byte(strings.Join(tables, "\n"))
+}
+
+// readable returns a value with spaces in its lists, and with 16.0 for 1.6e+01.
+func readable(n *textfile.Node) string {
+	switch n.Kind {
+	case textfile.List:
+		var entries []string
+		for _, entry := range n.Children {
+			entries = append(entries, readable(entry))
+		}
+		return "[" + strings.Join(entries, ", ") + "]"
+	case unstable.Float:
+		number, err := strconv.ParseFloat(n.Text, 64)
+		if err != nil || !strings.Contains(n.Text, "e") {
+			return n.Text
+		}
+		text := strconv.FormatFloat(number, 'g', -1, 64)
+		if !strings.ContainsAny(text, ".e") {
+			text += ".0"
+		}
+		return text
+	default:
+		return string(appendNode(nil, n))
+	}
+}
 
 // ParseGame reads only the game's own rules from what Rules.TOML wrote, so it works on the document of any release.
 func ParseGame(document []byte) (GameRules, error) {

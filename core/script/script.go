@@ -5,6 +5,8 @@
 // The host declares its classes with NewAPI, compiles a script that extends one of them with Compile, makes an Instance
 // of it, and calls its hooks on a Machine. Every call is bounded in steps, depth and memory, and gives the same result
 // on every platform. The package knows nothing of players, matches or files.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package script
 
 import (

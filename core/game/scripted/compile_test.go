@@ -72,7 +72,7 @@ var lit: Array[bool] = [false, true]
 	equal(t, "signal", d.Events[0].Audience, decl.Everyone)
 	r, err := g.Game.DefaultRules()
 	must(t, err)
-	equal(t, "rules", string(r.Game.TOML()), "[game.jet]\nthrust=1e-01\noffset=[1,2,]\n")
+	equal(t, "rules", string(r.Game.TOML()), "[game.jet]\nthrust = 0.1\noffset = [1, 2]\n")
 }
 
 func TestAMistakeIsNamedAtItsLine(t *testing.T) {

@@ -4,6 +4,8 @@
 // run by the server. docs/reference/mechanics.md is the reference.
 //
 // A script's failure stops that one call, the same on both sides. It is never a sim.Fault.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package scripted
 
 import (

@@ -1,5 +1,7 @@
 // Package scriptedtest has a game of five mechanics in GDScript, for tests and benchmarks: double_jump, grapple and
 // stamina for players, and jump_pad and health_pack for triggers.
+//
+// Its API is not stable: only other parts of Salient should import it.
 package scriptedtest
 
 import (

@@ -65,7 +65,7 @@ func Main(g *game.Game) { os.Exit(run(g, os.Args[1:], console{os.Stdout, os.Stde
 // run gives the game to each command whose Run has a parameter for it.
 func run(g *game.Game, args []string, c console) (status int) {
 	helped := false
-	parser := kong.Must(&commands{}, kong.Name("salient"), kong.Description("Tools for Salient maps and servers."),
+	parser := kong.Must(&commands{}, kong.Name("salient"), kong.Description("Tools for Salient's games, maps and servers."),
 		kong.Vars{"version": version.Line("salient")},
 		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
 	command, err := parser.Parse(args)

@@ -37,7 +37,8 @@ type Stats struct {
 	// HitsSeen. HitsConfirmed is those of HitsSeen that the server agreed with.
 	Shots, HitsSeen, HitsConfirmed, HitsOnTheDead uint64
 
-	// ScriptTime is how long the server's scripts have run in the prediction, rollbacks included. It needs Config.Clock.
+	// ScriptTime is how long the server's scripts have run in the prediction, rollbacks included. It needs
+	// Config.Clock.
 	ScriptTime time.Duration
 
 	// Malformed counts messages that were dropped as unreadable or unexpected.

@@ -48,6 +48,7 @@ func BenchmarkScripts(b *testing.B) {
 			var recorded [2]*trace
 			var harnesses [2]*harness
 			var totals [2]time.Duration
+			var times [2][]time.Duration
 			for i, f := range fights {
 				recorded[i] = traceOf(b, f, warmTicks+timedTicks)
 				harnesses[i] = newHarness(b, f, 1)
@@ -57,17 +58,20 @@ func BenchmarkScripts(b *testing.B) {
 					h.prepare(recorded[i].Inputs[tick])
 					began := time.Now()
 					h.tick()
-					if tick >= warmTicks {
-						totals[i] += time.Since(began)
+					if took := time.Since(began); tick >= warmTicks {
+						totals[i] += took
+						times[i] = append(times[i], took)
 					}
 				}
 			}
 			for i, h := range harnesses {
 				recorded[i].verify(b, h)
+				slices.Sort(times[i])
 			}
 			b.ReportMetric(float64(totals[1])/timedTicks, "ns/op")
 			b.ReportMetric(float64(totals[0])/timedTicks, "plain-ns")
 			b.ReportMetric(float64(totals[1])/float64(totals[0]), "scripted/plain")
+			b.ReportMetric(float64(times[1][timedTicks/2])/float64(times[0][timedTicks/2]), "p50-scripted/plain")
 		})
 	}
 }

@@ -88,7 +88,7 @@ func Load(defaults Settings, modes []mode.Kind, args, environ []string, help io.
 	return r, r.settle()
 }
 
-// Given is Load for settings that a program gives, with no variable or flag, and no file but those of the game's folder.
+// Given is Load for settings that a program gives, with no variable, flag or file but those of the game's folder.
 func Given(settings Settings, modes []mode.Kind) (*Request, error) {
 	r, err := newRequest(settings, modes)
 	if err != nil {

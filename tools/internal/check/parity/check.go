@@ -116,7 +116,8 @@ func (c *Check) gather(ctx context.Context, w *workspace, committed []string) ([
 	return jobs, nil
 }
 
-// describeCoverage says what the traces miss of a studio's game or scripts. That is no failure, as bots cannot reach everything.
+// describeCoverage says what the traces miss of a studio's game or scripts. That is no failure, as bots cannot
+// reach everything.
 func (w *workspace) describeCoverage(ctx context.Context, jobs []parity.Job) (string, error) {
 	var traces []string
 	for _, job := range jobs {

@@ -66,8 +66,7 @@ func TestAFullMatchIsCheapExactAndFaithful(t *testing.T) {
 		length   time.Duration
 	}{
 		"valley": {64, 30 * time.Second},
-		// In a crowd about one hit in 2,000 is lost, mostly to a push that the shooter did not predict.
-		// It takes thousands to tell that from one in 1,000.
+		// It takes thousands of hits to tell whether one in 1,000 is lost.
 		"courtyard": {160, 2 * time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -51,17 +51,20 @@ func (m *Machine) Find(t *Table, key *Value) *Value {
 		converted := m.Convert(*key, t.Type.Key)
 		return m.find(t, &converted).valueOrNil()
 	}
-	// Most keys are in their first slot, and are ints or the very same text.
-	hash := mix(key.bits)
-	text, isText := key.ref.(*Text)
-	isText = isText && key.kind >= String
-	if isText {
-		hash = text.hash
+	if len(t.slots) == 0 {
+		return m.find(t, key).valueOrNil()
 	}
-	if len(t.slots) > 0 && (key.kind == Int || isText && text.size < bytesPerStep) {
-		if position := t.slots[firstSlot(hash, t.slots)]; position != 0 {
-			e := &t.entries[position-1]
-			if e.key.kind == key.kind && (isText && e.key.ref == key.ref && hash != 0 || !isText && e.key.bits == key.bits) {
+	// Most keys are ints or short texts, and in their first slot. Finding those costs no steps.
+	if key.kind == Int {
+		if position := t.slots[firstSlot(mix(key.bits), t.slots)]; position != 0 {
+			if e := &t.entries[position-1]; e.key.kind == Int && e.key.bits == key.bits {
+				return &e.value
+			}
+		}
+	} else if key.kind.IsText() {
+		text := key.ref.(*Text)
+		if position := t.slots[firstSlot(text.hash, t.slots)]; position != 0 && text.size < bytesPerStep {
+			if e := &t.entries[position-1]; e.hash == text.hash && e.key.kind.IsText() && e.key.Text() == text.utf8() {
 				return &e.value
 			}
 		}

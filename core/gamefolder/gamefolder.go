@@ -28,6 +28,7 @@ const (
 
 	ScriptExtension = ".gd"
 	MapExtension    = ".smap"
+	projectFile     = "project.godot"
 	addonFolder     = "addons/salient"
 )
 
@@ -110,6 +111,7 @@ func ReadScripts(folder string) ([]script.File, error) {
 	defer root.Close()
 	var files []script.File
 	bytes := 0
+	project, inProject := FindProject(folder)
 	for _, name := range listing.Scripts {
 		source, err := readScript(root, name)
 		if err != nil {
@@ -119,9 +121,31 @@ func ReadScripts(folder string) ([]script.File, error) {
 		if bytes > MaxScriptBytes {
 			return nil, fmt.Errorf("the scripts of %s are over the limit of %d bytes", folder, MaxScriptBytes)
 		}
-		files = append(files, script.File{Path: name, Source: source})
+		file := script.File{Path: name, Source: source}
+		if project != "" {
+			file.ResourcePath = "res://" + path.Join(inProject, name)
+		}
+		files = append(files, file)
 	}
 	return files, nil
+}
+
+// FindProject returns the folder of the Godot project that a folder is a part of, and the path from there, with slashes.
+// Both are empty if there is no such project, or if Godot ignores the folder.
+func FindProject(folder string) (project, inProject string) {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(project, name))
+		return err == nil
+	}
+	project, err := filepath.Abs(folder)
+	for err == nil && !has(projectFile) {
+		parent, name := filepath.Split(project)
+		if name == "" || strings.HasPrefix(name, ".") || has(IgnoreFile) {
+			return "", ""
+		}
+		project, inProject = filepath.Clean(parent), path.Join(name, inProject)
+	}
+	return project, inProject
 }
 
 func readScript(root *os.Root, name string) ([]byte, error) {

@@ -64,7 +64,7 @@ func (m *Machine) Steps() int64 { return m.vm.Spent() }
 
 // RunTest compiles one file with a mode's language and calls its func test(). Each print is a line of out.
 func RunTest(name string, source []byte, out io.Writer) error {
-	return RunTestFiles([]File{{name, source}}, out)
+	return RunTestFiles([]File{{Path: name, Source: source}}, out)
 }
 
 // RunTestFiles is RunTest for the first of some files, which may use the others.

@@ -46,6 +46,9 @@ func NewProject(api *API, files []File) *Project {
 		}
 		className, extends := scanHeader(file.Source)
 		p.headers[name] = &Header{Path: name, Extends: extends}
+		if file.ResourcePath != "" {
+			p.input.ResourcePaths[name] = cleanPath(file.ResourcePath)
+		}
 		if className != "" {
 			p.input.Globals[className] = append(p.input.Globals[className], name)
 		}

@@ -11,6 +11,7 @@ package script
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -54,6 +55,8 @@ type File struct {
 	// Path is the file's place in the project, with or without res://.
 	Path   string
 	Source []byte
+	// ResourcePath, if it is known, is the path from res:// that Godot has for it. No other path from there finds it.
+	ResourcePath string
 }
 
 // Options say what to compile.
@@ -179,6 +182,9 @@ func (s *Script) member(name string) vm.Member {
 	}
 	return vm.Member{}
 }
+
+// Members returns the names of all that it declares or inherits from other scripts, sorted.
+func (s *Script) Members() []string { return slices.Sorted(maps.Keys(s.checked.Declared))[1:] }
 
 // Constant returns one of its constants.
 func (s *Script) Constant(name string) (Value, bool) {

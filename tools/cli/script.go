@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/salient-net/salient/core/game"
 	"github.com/salient-net/salient/core/game/scripted"
@@ -20,7 +21,7 @@ type scriptCommand struct {
 }
 
 type scriptCheckCommand struct {
-	Path string `arg:"" name:"file-or-folder" help:"A folder, or a .gd file, which may use the others in its folder."`
+	Path string `arg:"" name:"file-or-folder" help:"A folder, or a .gd file, which may use the others in its Godot project, or else in its folder."`
 }
 
 func (s *scriptCheckCommand) Run(c console, base *game.Game) error {
@@ -29,7 +30,7 @@ func (s *scriptCheckCommand) Run(c console, base *game.Game) error {
 		return err
 	}
 	if !info.IsDir() {
-		return c.scriptErrors(filepath.Dir(s.Path), withNeighbours(s.Path, func(files []script.File) error {
+		return c.scriptErrors(withNeighbours(s.Path, func(files []script.File) error {
 			return scripted.CheckFile(base, files, files[0].Path)
 		}))
 	}
@@ -69,42 +70,49 @@ func checkHelpers(c console, folder string, files []script.File) error {
 }
 
 type scriptRunCommand struct {
-	File string `arg:"" help:"A .gd file, which may use the others in its folder."`
+	File string `arg:"" help:"A .gd file, which may use the others in its Godot project, or else in its folder."`
 }
 
 func (s *scriptRunCommand) Run(c console) error {
 	var compiled *script.Script
-	err := withNeighbours(s.File, func(files []script.File) (err error) {
+	folder, err := withNeighbours(s.File, func(files []script.File) (err error) {
 		compiled, err = script.Compile(script.Options{API: scripted.API(), Files: files, Lookup: scripted.LookUpNothing})
 		return err
 	})
 	if err == nil {
 		err = compiled.RunTest(c.stdout, c.stderr)
 	}
-	return c.scriptErrors(filepath.Dir(s.File), err)
+	return c.scriptErrors(folder, err)
 }
 
-// withNeighbours compiles a script by itself, and if that fails, again with the others in its folder after it.
-func withNeighbours(path string, compile func([]script.File) error) error {
+// withNeighbours compiles a script by itself, and if that fails, again with the others in its Godot project or its folder
+// after it. It returns the folder that the paths of the files start from.
+func withNeighbours(path string, compile func([]script.File) error) (folder string, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer file.Close()
 	source, err := io.ReadAll(io.LimitReader(file, script.MaxFileBytes+1))
 	if err != nil {
-		return err
+		return "", err
 	}
-	main := []script.File{{Path: filepath.Base(path), Source: source}}
-	alone := compile(main)
+	main := script.File{Path: filepath.Base(path), Source: source}
+	folder = filepath.Dir(path)
+	if project, inProject := gamefolder.FindProject(folder); project != "" {
+		main.Path = filepath.ToSlash(filepath.Join(inProject, main.Path))
+		main.ResourcePath = "res://" + main.Path
+		folder = filepath.Join(folder, strings.Repeat("../", strings.Count(main.Path, "/")))
+	}
+	alone := compile([]script.File{main})
 	if alone == nil {
-		return nil
+		return folder, nil
 	}
-	others, err := gamefolder.ReadScripts(filepath.Dir(path))
+	others, err := gamefolder.ReadScripts(folder)
 	if err != nil {
-		return alone // the folder need not be a game's
+		return folder, alone // the folder need not be a game's
 	}
-	return compile(append(main, others...))
+	return folder, compile(append([]script.File{main}, others...))
 }
 
 // scriptErrors writes each error of a script as FILE:LINE: why, with the path that the user would open.

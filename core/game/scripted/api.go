@@ -25,19 +25,20 @@ const (
 )
 
 var (
-	api     *script.API
-	apiOnce sync.Once
+	api        *script.API
+	apiClasses []script.Class
+	apiOnce    sync.Once
 )
 
 // API returns the classes that scripts can use.
 func API() *script.API {
 	apiOnce.Do(func() {
-		classes := []script.Class{
+		apiClasses = append([]script.Class{
 			withMembers(playerClass(), modePlayerMembers()), withMembers(entityClass(), modeEntityMembers()), hitClass(),
 			baseClass(), playerMechanicClass(), entityMechanicClass(), triggerMechanicClass(), matchMechanicClass(),
-		}
+		}, modeClasses()...)
 		var err error
-		api, err = script.NewAPI(append(classes, modeClasses()...)...)
+		api, err = script.NewAPI(apiClasses...)
 		if err != nil {
 			panic(err)
 		}
@@ -95,7 +96,7 @@ func baseClass() script.Class {
 
 func playerMechanicClass() script.Class {
 	return script.Class{
-		Name: playerMechanic, Role: script.Mechanic, Extends: mechanicBase,
+		Name: playerMechanic, Role: script.Mechanic, Extends: mechanicBase, Hints: classHints(playerMechanic),
 		Doc: "Something that every player can do. It is named after its file.\n\n" +
 			"Each player has their own copy of its variables, which start anew with each life and are predicted, rolled back " +
 			"and corrected. Its exports are rules, and its signals fire once on each machine that sees the player. The " +
@@ -123,7 +124,7 @@ func playerMechanicClass() script.Class {
 
 func entityMechanicClass() script.Class {
 	return script.Class{
-		Name: entityMechanic, Role: script.Mechanic, Extends: mechanicBase,
+		Name: entityMechanic, Role: script.Mechanic, Extends: mechanicBase, Hints: classHints(entityMechanic),
 		Doc: "A kind of entity, such as a mine or a flag. It is named after its file.\n\n" +
 			"Each entity has its own copy of the variables. The constants MOTION, SOLID, VISIBILITY, PREDICTION, SIZE, HEALTH, " +
 			"LIFETIME, BOUNCE, SLIDE and SPAWN_POINT give its traits.",
@@ -147,7 +148,7 @@ func entityMechanicClass() script.Class {
 
 func triggerMechanicClass() script.Class {
 	return script.Class{
-		Name: triggerMechanic, Role: script.Mechanic, Extends: mechanicBase,
+		Name: triggerMechanic, Role: script.Mechanic, Extends: mechanicBase, Hints: classHints(triggerMechanic),
 		Doc: "What some of the map's triggers do, such as a jump pad or a pickup. It is predicted.\n\n" +
 			"jump_pad.gd is for the triggers whose names start with JumpPad or jump_pad, unless the constant TRIGGERS lists " +
 			"names, which may hold * and ?. If it has variables, each trigger has its own copy, in an entity at its centre.",

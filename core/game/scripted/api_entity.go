@@ -123,7 +123,7 @@ func entityProperties() []script.Property {
 
 func entityClass() script.Class {
 	return script.Class{
-		Name: entityType, Role: script.HandleClass,
+		Name: entityType, Role: script.HandleClass, Hints: entityHints(),
 		Doc: "Anything in the match that is not a player.\n\n" +
 			"A mechanic sets the properties of the entity that its hook is for, or of one that it has just spawned, and reaches " +
 			"others through the methods. An entity that is gone, or that a client's prediction lacks, reads as zeros.",

@@ -12,7 +12,7 @@ import (
 
 func playerClass() script.Class {
 	return script.Class{
-		Name: playerType, Role: script.HandleClass,
+		Name: playerType, Role: script.HandleClass, Hints: playerHints(),
 		Doc: "A player, as mechanics and modes see one.\n\n" +
 			"A mechanic sets the properties of the player that its hook is for, and reaches others through the methods. A " +
 			"player who has left, or whom a client's prediction lacks, reads as zeros.",

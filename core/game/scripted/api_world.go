@@ -13,6 +13,7 @@ import (
 func hitClass() script.Class {
 	return script.Class{
 		Name: hitType, Role: script.StructClass, Doc: "Where a ray or a shape stopped.",
+		Hints: hitHints(), NeverNull: "test its found, as in \"if hit.found:\"",
 		Properties: []script.Property{
 			{Name: "found", Type: "bool", Doc: "Whether it met anything."},
 			{Name: "position", Type: "Vector3", Doc: "The end of the ray, the centre of the sphere or the feet of the capsule, where it stopped."},

@@ -3,12 +3,14 @@ package scripted_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/salient-net/salient/core/game/examples"
 	"github.com/salient-net/salient/core/game/scripted"
+	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/script"
 	"github.com/salient-net/salient/core/sim/decl"
 )
@@ -78,28 +80,74 @@ var lit: Array[bool] = [false, true]
 func TestAMistakeIsNamedAtItsLine(t *testing.T) {
 	const entityTop = "extends SalientEntityMechanic\n"
 	for source, want := range map[string]string{
-		"extends SalientMechanik":                                           `1:9: .*did you mean "SalientMechanic"`,
-		"extends SalientMechanicBase":                                       "1:1: .*has no hooks",
-		mechanicTop + "var x = 'open":                                       "2:.*no end",
-		mechanicTop + "# caf\xe9":                                           "2:.*UTF-8",
-		mechanicTop + moveHook + "\tplayer.is_pressed(&'dash')":             "3:.*add it to the mechanic's const BUTTONS",
-		mechanicTop + moveHook + "\tspawn(&'mien', Vector3.UP)":             `3:.*did you mean "mine"`,
-		mechanicTop + moveHook + "\tplayer.get_int(&'b.on')":                "3:.*ends in _bool",
-		mechanicTop + moveHook + "\tplayer.get_bool(&'b.no')":               `3:.*did you mean "b.on"`,
-		mechanicTop + "const BUTTONS := [&'jump']":                          "2:.*name of the engine's",
-		mechanicTop + "const BUTTONS := 3":                                  "2:.*must be like",
-		mechanicTop + "var fuel := 1\nconst SHOWN := [&'feul']":             `3:.*did you mean "fuel"`,
-		mechanicTop + "const WEAPONS := [&'rifle']":                         "1:.*both or neither",
-		mechanicTop + "signal s(a: Vector3, b: Vector3, c: Vector3)":        "2:.*the limit is 32",
-		mechanicTop + "@export_range(1, 3) var n := 0":                      "2:.*out of its range",
-		mechanicTop + "@export var p: SalientPlayer":                        "2:.*cannot set SalientPlayer",
-		entityTop + "var a := 0\nvar b: Array[int] = [0, 0, 0, 0, 0, 0]":    "3:.*48 are left",
-		entityTop + "const SIZE := Vector3.ZERO":                            "2:.*from 0.02 to 64",
-		entityTop + "const SOLID := true\nconst MOTION := Motion.BALLISTIC": "1:.*cannot be ballistic",
+		"extends SalientMechanik":                                                   `1:9: .*did you mean "SalientMechanic"`,
+		mechanicTop + moveHook + "\tif player.is_on_floor(): pass":                  "3:.*write on_floor",
+		mechanicTop + moveHook + "\tvelocity.y = 1":                                 "3:.*player.velocity",
+		mechanicTop + moveHook + "\tplayer.health -= 1":                             "3:.*read-only; call damage",
+		mechanicTop + moveHook + "\tInput.is_action_pressed('a')":                   "3:.*player.is_pressed",
+		mechanicTop + moveHook + "\tplayer.is_pressed(&'salient_use')":              `3:.*write &"use"`,
+		mechanicTop + moveHook + "\tif raycast(Vector3.UP, Vector3.UP): pass":       "3:.*hit.found",
+		mechanicTop + moveHook + "\tprint(raycast(Vector3.UP, Vector3.UP) != null)": "3:.*hit.found",
+		mechanicTop + "func _befor_move(): pass":                                    `2:.*use one of .*_before_move`,
+		mechanicTop + "func _on_landing(): pass":                                    "2:.*use one of _on_spawned, ",
+		"extends SalientMode\nfunc _on_spawn(): pass":                               `2:.*use one of .*_on_spawned`,
+		mechanicTop + "var a := 0\nconst SERVERONLY := [&'a']":                      `3:.*did you mean "SERVER_ONLY"`,
+		mechanicTop + "var ORDER := 1":                                              `2:.*write "const ORDER"`,
+		"extends Node\n" + moveHook + "\tpass":                                      `2:.*start the script with "extends SalientMechanic"`,
+		"extends SalientMechanicBase":                                               "1:1: .*has no hooks",
+		mechanicTop + "var x = 'open":                                               "2:.*no end",
+		mechanicTop + "# caf\xe9":                                                   "2:.*UTF-8",
+		mechanicTop + moveHook + "\tplayer.is_pressed(&'dash')":                     "3:.*add it to the mechanic's const BUTTONS",
+		mechanicTop + moveHook + "\tspawn(&'mien', Vector3.UP)":                     `3:.*did you mean "mine"`,
+		mechanicTop + moveHook + "\tplayer.get_int(&'b.on')":                        "3:.*ends in _bool",
+		mechanicTop + moveHook + "\tplayer.get_bool(&'b.no')":                       `3:.*did you mean "b.on"`,
+		mechanicTop + "const BUTTONS := [&'jump']":                                  "2:.*name of the engine's",
+		mechanicTop + "const BUTTONS := 3":                                          "2:.*must be like",
+		mechanicTop + "var fuel := 1\nconst SHOWN := [&'feul']":                     `3:.*did you mean "fuel"`,
+		mechanicTop + "const WEAPONS := [&'rifle']":                                 "1:.*both or neither",
+		mechanicTop + "signal s(a: Vector3, b: Vector3, c: Vector3)":                "2:.*the limit is 32",
+		mechanicTop + "@export_range(1, 3) var n := 0":                              "2:.*out of its range",
+		mechanicTop + "@export var p: SalientPlayer":                                "2:.*cannot set SalientPlayer",
+		entityTop + "var a := 0\nvar b: Array[int] = [0, 0, 0, 0, 0, 0]":            "3:.*48 are left",
+		entityTop + "const SIZE := Vector3.ZERO":                                    "2:.*from 0.02 to 64",
+		entityTop + "const SOLID := true\nconst MOTION := Motion.BALLISTIC":         "1:.*cannot be ballistic",
 	} {
 		_, err := scripted.Compile(nil, filesOf("a.gd", source, "b.gd", mechanicTop+"var on := true", "mine.gd", mine))
 		if !regexp.MustCompile(`^a\.gd:` + want + `[^\n]*$`).MatchString(fmt.Sprint(err)) {
 			t.Errorf("%s\ngot %v, want %s", source, err, want)
+		}
+	}
+}
+
+func TestWhatOnlyLooksLikeAHookOrAConstantIsAcceptedIfItIsUsed(t *testing.T) {
+	_, err := scripted.Compile(nil, filesOf("a.gd", mechanicTop+"const BUTTON := 1\nfunc _on_landed():\n\tprint(BUTTON)\n"+moveHook+"\t_on_landed()"))
+	must(t, err)
+}
+
+func TestAPathFromResNeverFindsAnotherFileThanGodotWould(t *testing.T) {
+	project := t.TempDir()
+	must(t, os.Mkdir(filepath.Join(project, "game"), 0o755))
+	write := func(name, text string) { must(t, os.WriteFile(filepath.Join(project, name), []byte(text), 0o644)) }
+	write("project.godot", "")
+	write("util.gd", "const A = 1")
+	write("game/util.gd", "const A = 2")
+	for _, c := range []struct{ folder, target, want string }{
+		{".", "util.gd", "[game/a.gd util.gd]"},
+		{".", "game/util.gd", "[game/a.gd game/util.gd]"},
+		{".", "moved/util.gd", `write "res://util.gd" if`},
+		{"game", "game/util.gd", "[a.gd util.gd]"},
+		{"game", "util.gd", `write "res://game/util.gd" if`},
+	} {
+		write("game/a.gd", mechanicTop+"const U = preload('res://"+c.target+"')")
+		files, err := gamefolder.ReadScripts(filepath.Join(project, c.folder))
+		must(t, err)
+		g, err := scripted.Compile(nil, files)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(pathsOf(g.Files))
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%v: got %s", c, got)
 		}
 	}
 }

@@ -102,8 +102,14 @@ func (c *compilation) resolve(r *reference) error {
 	at := slices.Index(names, r.name)
 	if at < 0 || r.name == "" {
 		hint := script.Suggest(r.name, names)
-		if hint == "" && r.table == buttonTable {
-			hint = "; add it to the mechanic's const BUTTONS"
+		if short, _ := strings.CutPrefix(r.name, "salient_"); slices.Contains(names, short) {
+			hint = fmt.Sprintf("; write &%q, without the salient_ of its action", short)
+		} else if hint == "" {
+			hint = map[string]string{
+				buttonTable: "; add it to the mechanic's const BUTTONS, or use one of " + strings.Join(decl.EngineButtons(), ", "),
+				axisTable:   "; add it to the mechanic's const AXES",
+				kindTable:   "; add a file of that name that extends " + entityMechanic,
+			}[r.table]
 		}
 		return fmt.Errorf("the game has no %s %.64q%s", r.table, r.name, hint)
 	}

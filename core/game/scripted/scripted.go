@@ -28,6 +28,8 @@ const (
 	MaxModes     = 32
 	// maxCompiledBytes limits the source of all of them, where a helper counts once for each that uses it.
 	maxCompiledBytes = 8 << 20
+	// failedBytes is what a script with errors counts as, since how much it uses is not known.
+	failedBytes = maxCompiledBytes / MaxMechanics
 )
 
 // A Script is a mechanic or a mode.
@@ -81,6 +83,10 @@ func Compile(base *game.Game, files []script.File) (*Game, error) {
 	}
 	headers := project.Headers()
 	for i, header := range slices.DeleteFunc(slices.Clone(headers), isOther) {
+		if c.errors != nil && c.compiledBytes > maxCompiledBytes {
+			c.reportTop(header.Path, "the scripts from this one on are not checked yet; mend the other errors first")
+			break
+		}
 		if i == MaxMechanics+MaxModes || c.compiledBytes > maxCompiledBytes {
 			c.reportTop(header.Path, "a game can have %d mechanics and %d modes, with %d MiB of source as they use it",
 				MaxMechanics, MaxModes, maxCompiledBytes>>20)
@@ -144,7 +150,7 @@ func (c *compilation) report(err error) bool {
 func (c *compilation) add(header script.Header) {
 	compiled, err := script.Compile(script.Options{Project: c.project, Main: header.Path, Lookup: c.deferLookup(header.Path)})
 	if c.report(err) {
-		c.compiledBytes += script.MaxSourceBytes / 4 // how much it used is not known
+		c.compiledBytes += failedBytes
 		return
 	}
 	for _, used := range compiled.Files() {
@@ -163,13 +169,14 @@ func (c *compilation) add(header script.Header) {
 	case s.Dialect() == script.Mechanic && s.Name == ownGroup:
 		c.reportTop(s.Path, "a mechanic cannot be named %s; rename the file", ownGroup)
 	case err != nil:
-		c.reportTop(s.Path, "%v; rename the file", err)
+		c.reportTop(s.Path, "%v; rename the file, such as to %s", err, fileNameFor(s.Name))
 	case other >= 0:
 		c.reportTop(s.Path, "a %s is named after its file, and %s has the same name; rename one", s.Dialect(), (*list)[other].Path)
 	case len(*list) == limit:
 		c.reportTop(s.Path, "a game can have %d %ss at most; merge some", limit, s.Dialect())
 	default:
 		*list = append(*list, s)
+		c.checkSpelling(s)
 	}
 }
 
@@ -197,6 +204,8 @@ func (c *compilation) declareMechanics() {
 }
 
 func (c *compilation) listFiles(headers []script.Header) {
+	// What a script with errors uses is not known.
+	compiled := c.errors == nil
 	// forClients has each file that is used.
 	forClients := map[string]bool{}
 	for _, s := range slices.Concat(c.Modes, c.Mechanics) {
@@ -208,6 +217,8 @@ func (c *compilation) listFiles(headers []script.Header) {
 		sent, used := forClients[h.Path]
 		if used {
 			c.Files = append(c.Files, script.File{Path: h.Path, Source: c.sources[h.Path]})
+		} else if compiled {
+			c.checkUnused(h)
 		}
 		if !sent {
 			continue

@@ -55,7 +55,9 @@ type Input struct {
 	Files map[string]func() File
 	// Globals has the paths of the files that declare each class_name.
 	Globals map[string][]string
-	Main    string
+	// ResourcePaths has the path that Godot knows a file by, without res://, where that is known.
+	ResourcePaths map[string]string
+	Main          string
 	// folder is shared by all that is checked of these files.
 	folder vm.Folder
 	// allWork is what they have used of maxAllWork.
@@ -64,7 +66,10 @@ type Input struct {
 
 // NewInput returns one with no files.
 func NewInput() Input {
-	return Input{Files: map[string]func() File{}, Globals: map[string][]string{}, folder: vm.NewFolder(foldingLimits), allWork: new(int)}
+	return Input{
+		Files: map[string]func() File{}, Globals: map[string][]string{}, ResourcePaths: map[string]string{},
+		folder: vm.NewFolder(foldingLimits), allWork: new(int),
+	}
 }
 
 // Resolve returns the path of the file that a script names. The files may be those of one folder of a Godot project,
@@ -248,6 +253,10 @@ func (c *checker) preload(at diag.Position, target string) *class {
 		c.failUnknown(at, "the script "+name+" is not among the game's scripts", name, func() []string {
 			return slices.Sorted(maps.Keys(c.Files))
 		})
+	}
+	written, absolute := strings.CutPrefix(target, "res://")
+	if own := c.ResourcePaths[name]; absolute && own != "" && own != path.Clean(written) {
+		c.fail(at, "%s is not among the game's scripts; move it into the game's folder, or write %q if you mean that one", target, "res://"+own)
 	}
 	return c.load(at, name)
 }

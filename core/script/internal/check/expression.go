@@ -248,6 +248,9 @@ func (f *function) unchanging(e syntax.Expr, t *vm.Type) *ir.Node {
 
 // logical returns Not, And, Or or IsNull of operands, or a constant.
 func (f *function) logical(at syntax.Node, op ir.Op, args ...*ir.Node) *ir.Node {
+	for _, arg := range args {
+		f.checkTest(at, arg)
+	}
 	if slices.ContainsFunc(args, isVariable) {
 		return &ir.Node{Op: op, At: at.Pos(), Type: boolType, Args: args}
 	}
@@ -352,6 +355,7 @@ func (f *function) ternary(e *syntax.Ternary) *ir.Node {
 		}
 	}
 	yes, condition := f.value(e.Then), f.value(e.Condition)
+	f.checkTest(e.Condition, condition)
 	no := f.value(e.Else)
 	n := &ir.Node{Op: ir.Choose, At: e.Pos(), Type: variantType, Args: []*ir.Node{condition, yes, no}}
 	switch {

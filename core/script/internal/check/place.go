@@ -129,6 +129,9 @@ func (f *function) identifier(e *syntax.Identifier) place {
 }
 
 func (f *function) failUndeclared(e *syntax.Identifier) {
+	if f.class != nil && f.class.host.Hint(e.Name) != "" {
+		f.fail(e.Pos(), "%s cannot be used here%s", e.Name, f.class.host.Hint(e.Name))
+	}
 	if why := unavailable(e.Name); why != "" {
 		f.fail(e.Pos(), "%s", why)
 	}
@@ -239,6 +242,9 @@ func (f *function) hostPlace(at syntax.Node, m *host.Member, receiver *ir.Node) 
 	}
 	f.checkDialect(at, "use", m.Name, m.Only)
 	p := place{read: f.apply(at, m.Read, args...), why: m.Name + " is read-only", frozen: m.Read.Result.Kind.IsList()}
+	if receiver != nil {
+		p.why += f.API.Find(receiver.Type.Name).Hint(m.Name)
+	}
 	if m.Write != nil {
 		p.write = func(value *ir.Node) *ir.Node {
 			f.checkDialect(at, "set", m.Name, m.SetOnly)
@@ -306,6 +312,9 @@ func (f *function) mayHave(t *vm.Type, name string) bool {
 }
 
 func (f *function) failNoMember(e *syntax.Attribute, t *vm.Type) {
+	if hint := f.API.Find(t.Name).Hint(e.Name); hint != "" {
+		f.fail(e.Pos(), "%s has no member %s%s", t.Name, e.Name, hint)
+	}
 	if why := unavailable(e.Name); why != "" && t.Kind.IsNullable() {
 		f.fail(e.Pos(), "%s", why)
 	}

@@ -19,8 +19,21 @@ func (f *function) block(body []syntax.Stmt) *ir.Node {
 
 // condition returns nil after an error, so that the block under it is still checked.
 func (f *function) condition(e syntax.Expr) (n *ir.Node) {
-	f.try(func() { n = f.value(e) })
+	f.try(func() {
+		n = f.value(e)
+		f.checkTest(e, n)
+	})
 	return n
+}
+
+// checkTest refuses to test a result of the host that is never null, as one would the result of a query in Godot.
+func (f *function) checkTest(at syntax.Node, tested *ir.Node) {
+	if tested.Type.Kind != vm.Struct {
+		return
+	}
+	if instead := f.API.Find(tested.Type.Name).NeverNull; instead != "" {
+		f.fail(at.Pos(), "a query never returns null for a %s, so this test says nothing; %s", tested.Type, instead)
+	}
 }
 
 func (f *function) statement(s syntax.Stmt) *ir.Node {

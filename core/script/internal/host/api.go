@@ -67,6 +67,16 @@ func (b *Bound) Find(name string) *Member {
 	return nil
 }
 
+// Hint returns what the class or one of its bases says to write in place of a name, after a semicolon, or "".
+func (b *Bound) Hint(name string) string {
+	for ; b != nil; b = b.Base {
+		if hint, found := b.Hints[name]; found {
+			return "; " + hint
+		}
+	}
+	return ""
+}
+
 // Names returns those of its members.
 func (b *Bound) Names() (names []string) {
 	if b == nil {

@@ -32,6 +32,10 @@ type Class struct {
 	Properties []Property
 	Methods    []Method
 	Hooks      []Hook
+	// Hints say what to write in place of a name that the class lacks, or of setting a property that is read-only.
+	Hints map[string]string
+	// NeverNull, if set, refuses to test a value of the class for null, and says what to write instead.
+	NeverNull string
 }
 
 // A Constant has a Value that ValueOf takes.

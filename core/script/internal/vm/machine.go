@@ -202,9 +202,20 @@ func (m *Machine) Call(in *Instance, f *Function, state []uint32, args []Value) 
 	m.used = max(m.used, 1+len(args))
 	m.registers[0] = in.Self
 	for i := range args {
-		m.registers[1+i] = m.Adopt(args[i], f.Params[i])
+		// What a mechanic gets in every tick needs no conversion.
+		arg, t := &args[i], f.Params[i]
+		switch register := &m.registers[1+i]; {
+		case arg.kind == t.Kind && t.Kind < String:
+			register.set(arg)
+		case arg.kind == t.Kind && t.Kind == Handle:
+			register.setScalar(arg)
+			register.ref = t.Class
+		default:
+			*register = m.Adopt(*arg, t)
+		}
 	}
-	return m.run(f, 0, len(args)).Clean(), nil
+	result.set(m.run(f, 0, len(args)))
+	return result, nil
 }
 
 // Do runs Go code that uses the machine as one call would, with the heap of an instance.

@@ -80,7 +80,7 @@ func TestAGamesFolderGivesSettingsThatTheHostOverrides(t *testing.T) {
 	wantAll(t, command(t, nil, "--config", "etc/host.toml", "--check"), `map = "b"`, "rotation = []", "laps = 6 # etc/host.toml:4", "score_limit = 7")
 	wantAll(t, command(t, []string{"SALIENT_GAME=g"}, "--check", "--race-laps=8", "--mode=deathmatch", "--rules=other.toml", "--max-players=4"),
 		`mode = "deathmatch"`, `rules = "other.toml"`, "max_players = 4", "laps = 8")
-	wantAll(t, command(t, nil, "--game=g", "--print-rules"), "[game.lift]\nspeed=1.0\n")
+	wantAll(t, command(t, nil, "--game=g", "--print-rules"), "[game.lift]\nspeed = 1.0\n")
 	wantAll(t, command(t, nil, "--game=g", "--check", "--map=c"), "the game's folder has a, b")
 
 	s, err := Start(Config{GameFolder: "g", Listen: "127.0.0.1:0", Map: "b", MaxPlayers: 3})

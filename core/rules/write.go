@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/salient-net/salient/core/common/textfile"
 )
@@ -50,11 +49,7 @@ func appendValue(out []byte, f textfile.Field) []byte {
 	case f.Kind() == reflect.String:
 		return append(out, quote(f.String())...)
 	case f.Kind() == reflect.Float64:
-		text := strconv.FormatFloat(f.Float(), 'g', -1, 64)
-		if strings.Trim(text, "-0123456789") == "" { // TOML would take it for an integer
-			text += ".0"
-		}
-		return append(out, text...)
+		return strconv.AppendFloat(out, f.Float(), 'e', -1, 64)
 	case f.CanFloat():
 		// TOML numbers are read in 64 bits, and rounding twice can miss the shortest form's value.
 		text := strconv.FormatFloat(f.Float(), 'g', -1, 32)

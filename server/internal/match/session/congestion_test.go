@@ -62,11 +62,17 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 
 	before := narrow.Stats().Snapshots
 	worstRTT := time.Duration(0)
-	m.onTick = func(*sim.Frame) { worstRTT = max(worstRTT, narrow.Stats().RoundTrip) }
+	// At the lowest budget a few distant players can go undrawn for a moment, so every tick is counted.
+	var drawn, others float64
+	m.onTick = func(*sim.Frame) {
+		worstRTT = max(worstRTT, narrow.Stats().RoundTrip)
+		drawn += float64(len(narrow.View(m.now).Others))
+		others += 99
+	}
 	rates := kbps(10 * time.Second)
 	t.Logf("%.0f kbps wanted, and %.0f sent; RTT at most %v", wanted, rates, worstRTT)
-	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstRTT > 200*ms || len(narrow.View(m.now).Others) != 99 {
-		t.Errorf("the narrow link got %d snapshots, of %d players", got, len(narrow.View(m.now).Others))
+	if got := narrow.Stats().Snapshots - before; wanted < 65 || rates[0] > 61 || rates[0] < 45 || got < 197 || worstRTT > 200*ms || drawn < 0.99*others {
+		t.Errorf("the narrow link got %d snapshots, and drew %.2f%% of the players", got, 100*drawn/others)
 	}
 	if min(rates[1], rates[2]) < 0.9*wanted {
 		t.Error("a link that is not full was sent less")
@@ -74,7 +80,7 @@ func TestTheBudgetBacksOffOnlyWhileALinkIsFull(t *testing.T) {
 	narrow.link.SetConditions(delayed)
 	m.run(5 * time.Second)
 	rates = kbps(time.Second)
-	if rates[0] < 0.85*wanted {
-		t.Errorf("%v kbps after the link has cleared", rates[0])
+	if got := len(narrow.View(m.now).Others); rates[0] < 0.85*wanted || got != 99 {
+		t.Errorf("%v kbps and %d players after the link has cleared", rates[0], got)
 	}
 }

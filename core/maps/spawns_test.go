@@ -79,7 +79,18 @@ func TestTeamsStartAtOppositeEndsAndFaceEachOther(t *testing.T) {
 }
 
 func TestFoundSpawnsAreTheSameEverywhere(t *testing.T) {
-	if got := crc32.ChecksumIEEE(fmt.Append(nil, findSpawns(t, terraces(), 64))); got != 0x8466372c {
+	type place struct {
+		feet geom.Vec3
+		yaw  geom.Angle
+		team uint8
+	}
+	var places [2][]place
+	for i, team := range findSpawns(t, terraces(), 64) {
+		for _, s := range team {
+			places[i] = append(places[i], place{s.Feet, s.Yaw, s.Team})
+		}
+	}
+	if got := crc32.ChecksumIEEE(fmt.Append(nil, places)); got != 0x8466372c {
 		t.Errorf("the checksum of the spawns is %#x", got)
 	}
 }

@@ -8,12 +8,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/salient-net/salient/core/lobby"
 	"github.com/salient-net/salient/core/manifest"
@@ -71,10 +73,23 @@ func settingsPrintAsTheyRead(t *testing.T, path string) error {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &printed)
 	}
-	if diff := cmp.Diff(first, second, cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".origins" }, cmp.Ignore())); diff != "" {
+	if diff := cmp.Diff(first, second, sameSettings); diff != "" {
 		t.Fatal(diff)
 	}
 	return nil
+}
+
+// sameSettings compares the values of the settings, with those of every mode, but not where each was set.
+var sameSettings = cmp.Options{
+	cmp.Exporter(func(reflect.Type) bool { return true }),
+	cmp.FilterPath(func(p cmp.Path) bool { return p.Last().String() == ".origins" }, cmp.Ignore()),
+	cmpopts.IgnoreTypes(mode.Kind{}),
+	cmp.Transformer("values", func(table reflect.Value) any {
+		if !table.IsValid() {
+			return nil
+		}
+		return table.Interface()
+	}),
 }
 
 func bansOutlastARewrite(t *testing.T, path string) error {

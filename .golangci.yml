@@ -29,7 +29,7 @@ linters:
       - std-error-handling
     rules:
       # T(a*b) rounds the product, which the linter knows only of float32 and float64 by name.
-      - path: core/geom/vector.go
+      - path: core/geom/vector.go|core/script/internal/library/math.go
         linters: [unconvert]
 formatters:
   enable:

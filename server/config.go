@@ -155,8 +155,8 @@ func (c *Config) modes() (kinds []mode.Kind, err error) {
 	var names []string
 	own := c.Modes
 	if c.Mode.New != nil {
-		others := slices.DeleteFunc(slices.Clone(own), func(kind mode.Kind) bool { return kind.Name == c.Mode.Name })
-		own = append(others, c.Mode)
+		own = slices.DeleteFunc(slices.Clone(own), func(kind mode.Kind) bool { return kind.Name == c.Mode.Name })
+		own = append(own, c.Mode)
 	}
 	for i, kind := range slices.Concat(own, mode.Builtin()) {
 		taken := slices.Contains(names, kind.Name)

@@ -204,7 +204,7 @@ func TestASaveReloadsTheServerAndItsClientAndEachMatchHasAReplayThatVerifies(t *
 		check(err)
 		_, err = reader.Verify(recording.BuildOf(nil), 0)
 		check(err)
-		held = append(held, fmt.Sprint(reader.Header.Game.Sources))
+		held = append(held, fmt.Sprint(reader.Game.Sources))
 	}
 	if all := strings.Join(held, ""); len(held) < 2 || !strings.Contains(all, "var added") || strings.Contains(all, "swordfish") {
 		t.Errorf("the replays hold %q", held)

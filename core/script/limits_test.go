@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -49,7 +50,8 @@ func run() -> void:
 			l := load(t, smallLimits, top+strings.NewReplacer("; for", "\n\tfor", "; while", "\n\twhile").Replace(body))
 			_, err := l.call("run")
 			expectError(t, err, "main.gd:", want[1])
-			line := fmt.Sprint(err.(*script.Error).Line - strings.Count(body, "; for") - strings.Count(body, "; while"))
+			failure, _ := errors.AsType[*script.Error](err)
+			line := fmt.Sprint(failure.Line - strings.Count(body, "; for") - strings.Count(body, "; while"))
 			expect(t, "line", line, want[0])
 			_, err = l.call("fine")
 			check(t, err)

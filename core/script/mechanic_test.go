@@ -31,9 +31,9 @@ func expectError(t *testing.T, err error, start, part string) {
 	}
 }
 
-func (l *loaded) read(name string, element int) script.Value {
+func (l *loaded) read(name string) script.Value {
 	state := l.State()
-	return l.Read(l.state, state[slices.IndexFunc(state, func(v script.Variable) bool { return v.Name == name })], element)
+	return l.Read(l.state, state[slices.IndexFunc(state, func(v script.Variable) bool { return v.Name == name })], 0)
 }
 
 func TestTheDoubleJumpWorksAsOftenAsItsExportSays(t *testing.T) {
@@ -61,13 +61,13 @@ func TestTheGrapplePullsTowardWhereItHit(t *testing.T) {
 	p := &l.world.players[1]
 	p.pressed, p.justPressed = grappleButton, grappleButton
 	check(t, l.step())
-	expect(t, "anchor", l.read("anchor", 0).Vec3(), geom.V(0, 2, -10))
+	expect(t, "anchor", l.read("anchor").Vec3(), geom.V(0, 2, -10))
 	if p.velocity.Sub(geom.V(0, 1.9611613, -9.805807)).Length() > 1e-6 {
 		t.Errorf("the velocity is %v", p.velocity)
 	}
 	p.pressed = 0
 	check(t, l.step())
-	expect(t, "hooked", l.read("hooked", 0).Bool(), false)
+	expect(t, "hooked", l.read("hooked").Bool(), false)
 }
 
 func TestTheHostReadsWhatAScriptDeclares(t *testing.T) {
@@ -146,8 +146,8 @@ func TestAMechanicKeepsItsVariablesInTheWordsOfTheHost(t *testing.T) {
 	before := slices.Clone(l.state)
 	check(t, l.step())
 	expect(t, "printed", printed, "40 at [(2.0, 3.0, 4.0), (0.0, 0.0, 0.0)] rifle <SalientPlayer#3> 0.75")
-	expect(t, "history", l.read("history", 0).Vec3(), geom.V(2, 3, 4))
-	expect(t, "target", l.read("target", 0).Handle(), 3)
+	expect(t, "history", l.read("history").Vec3(), geom.V(2, 3, 4))
+	expect(t, "target", l.read("target").Handle(), 3)
 	expect(t, "velocity", l.world.players[1].velocity.Y, 7)
 
 	// Rolled back and run again without output, it takes the same steps to the same words.

@@ -49,7 +49,7 @@ const (
 	Load
 )
 
-// LastPlaced, as the Entity of a Set, is the one that the last Place of the tick has made.
+// LastPlaced stands, as the Entity of a Set, for the one that the last Place of the tick has made.
 const LastPlaced = ID(1<<32 - 1)
 
 // A Command is a change that the server orders, as opposed to one that a player's input causes.

@@ -6,7 +6,7 @@ import (
 	"github.com/salient-net/salient/core/rules"
 )
 
-// NoWeapon, as the Variant of a Give, empties the slot.
+// NoWeapon is the Variant of a Give that empties the slot.
 const NoWeapon = math.MaxUint8
 
 // weaponIn returns what a player has in a slot, or nil. Other clients know only the slot in hand.

@@ -94,7 +94,7 @@ func (p *PlayerStep) Capsule() level.Capsule { return p.w.Capsule(p.Player) }
 // Weapon returns the rules of what the player holds.
 func (p *PlayerStep) Weapon() *rules.Weapon { return p.w.Weapon(p.Player) }
 
-// SetStance, at BeforeMove, asks for a stance in place of the player's buttons. They still need headroom for it.
+// SetStance asks, at BeforeMove, for a stance in place of the player's buttons. They still need headroom for it.
 func (p *PlayerStep) SetStance(stance Stance) {
 	p.Input.Buttons &^= StanceButtons
 	switch stance {

@@ -75,8 +75,10 @@ func brawl(t *testing.T, workers int) (*gametest.Match, func() []sim.Event) {
 		for slot := range m.Frame.Players {
 			id := m.Frame.ID(slot)
 			if random.Below(10) == 0 {
+				pressed := random.Uint64()
+				pressed &= random.Uint64() // one button in four
 				*m.Input(id) = sim.Input{
-					Buttons: sim.Buttons(random.Uint64()&random.Uint64()) & buttons, Forward: int8(random.Uint64()), Yaw: random.Angle(),
+					Buttons: sim.Buttons(pressed) & buttons, Forward: int8(random.Uint64()), Yaw: random.Angle(),
 					ViewTime: sim.ViewTime{Age: uint8(random.Below(30)), Span: uint8(random.Below(5)), Blend: uint16(random.Below(400))},
 				}
 			}

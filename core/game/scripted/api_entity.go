@@ -132,7 +132,7 @@ func entityClass() script.Class {
 			{Name: "is_kind", Params: params(lookup("kind_name", kindTable)), Result: "bool", Doc: "Whether it is of a kind, whose name is checked.",
 				Func: func(c *script.Call) {
 					e := findEntity(c)
-					c.Return(script.Bool(e != nil && e.Kind == referenceOf(c, 0).kind))
+					c.Return(script.Bool(e != nil && e.Kind == referenceOf(c).kind))
 				}},
 			{Name: "remove", Doc: "Deletes it, with no event.", Func: func(c *script.Call) {
 				order(c, sim.Command{Kind: sim.Remove, Entity: targetOf(c)})

@@ -62,7 +62,7 @@ func inputMethods() []script.Method {
 		{Name: "set_pressed", Params: params(lookup("button", buttonTable), param("down", "bool")),
 			Doc: "Presses or releases a button in place of the player, for the rest of this tick. Call it in _before_move().",
 			Func: func(c *script.Call) {
-				buttons, button := &inputOf(c).Input.Buttons, referenceOf(c, 0).button
+				buttons, button := &inputOf(c).Input.Buttons, referenceOf(c).button
 				*buttons &^= button
 				if c.Bool(1) {
 					*buttons |= button
@@ -70,7 +70,7 @@ func inputMethods() []script.Method {
 			}},
 		{Name: "get_axis", Params: params(lookup("axis", axisTable)), Result: "float", Doc: "Returns an axis in the constant AXES, from -1 to 1.",
 			Func: func(c *script.Call) {
-				c.Return(script.Float(float64(game.Axis(referenceOf(c, 0).axis).Of(inputOf(c)))))
+				c.Return(script.Float(float64(game.Axis(referenceOf(c).axis).Of(inputOf(c)))))
 			}},
 		{Name: "set_stance", Params: params(param("wanted", "Stance")),
 			Doc:  "Asks for a stance in place of the player's buttons, in _before_move(). They still need room for it.",

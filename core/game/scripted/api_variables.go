@@ -22,7 +22,7 @@ func variables(holder, infix string) (methods []script.Method) {
 			Name: "get_" + suffix, Params: params(variable), Result: typeName,
 			Doc: `Returns a variable of any mechanic, named as in &"` + example + `". A client reads 0 for one that it is not shown.`,
 			Func: func(c *script.Call) {
-				r := referenceOf(c, 0)
+				r := referenceOf(c)
 				if words := wordsOf(c, holder, r); words != nil {
 					c.Return(readField(&r.field, words))
 				}
@@ -82,7 +82,7 @@ func writeField(f *decl.Field, words []uint32, v script.Value) {
 }
 
 func setVariable(c *script.Call, holder string) {
-	r, target := referenceOf(c, 0), selfID(c)
+	r, target := referenceOf(c), selfID(c)
 	words := wordsOf(c, holder, r)
 	w, inMechanic := c.Context().(*worker)
 	switch {

@@ -120,7 +120,7 @@ func queries() []script.Method {
 			Func: func(c *script.Call) {
 				step := search(c, 1).step
 				c.Spend(int64(step.EntityCount()))
-				returnIDs(c, step.Entities(referenceOf(c, 0).kind))
+				returnIDs(c, step.Entities(referenceOf(c).kind))
 			}},
 		{Name: "get_trigger_position", Params: params(param("name_in_map", "StringName")), Result: "Vector3", Steps: nearSteps,
 			Doc: "Returns the centre of the map's trigger with exactly this name, such as the exit of a teleporter.",
@@ -155,7 +155,7 @@ func triggerProperties() []script.Property {
 
 // newEntity returns the entity that the arguments kind, ground and yaw describe.
 func newEntity(c *script.Call) sim.Entity {
-	r, world := referenceOf(c, 0), workerOf(c).World()
+	r, world := referenceOf(c), workerOf(c).World()
 	e, ok := world.NewEntity(r.kind, 0, vectorArgument(c, 1), geom.Radians(c.Float(2)))
 	if !ok || world.Kind(r.kind).Engine {
 		c.Fail("a mechanic cannot spawn a %s; write a SalientEntityMechanic, and spawn that", r.name)

@@ -73,16 +73,16 @@ type played struct {
 	output *scripted.Output
 }
 
-func playWith(t testing.TB, r rules.Rules, workers int, pairs ...string) *played {
+func playWith(t testing.TB, r rules.Rules, pairs ...string) *played {
 	t.Helper()
 	g := scriptedtest.Game(t, filesOf(pairs...)...)
-	m := gametest.On(t, g.Game, yard(t), r, workers)
+	m := gametest.On(t, g.Game, yard(t), r, 1)
 	return &played{m, t, g.Output(m.World)}
 }
 
 func play(t testing.TB, pairs ...string) *played {
 	t.Helper()
-	return playWith(t, rules.Default(), 1, pairs...)
+	return playWith(t, rules.Default(), pairs...)
 }
 
 // reports returns what is new, one to a line.

@@ -22,7 +22,7 @@ func withRules(t *testing.T, text string) rules.Rules {
 
 func TestTheDoubleJumpWorksAsOftenAsTheRulesSay(t *testing.T) {
 	for text, want := range map[string]int{"": 1, "[game.double_jump]\nair_jumps = 2": 2} {
-		p := playWith(t, withRules(t, text), 1)
+		p := playWith(t, withRules(t, text))
 		id := p.Add(1, geom.Vec3{})
 		p.Run(2)
 		jumps := 0
@@ -51,7 +51,7 @@ func TestTheGrapplePullsToTheWall(t *testing.T) {
 }
 
 func TestAMechanicCanHoldAButtonUp(t *testing.T) {
-	p := playWith(t, withRules(t, "[game.stamina]\nsprint_time = 0.5"), 1)
+	p := playWith(t, withRules(t, "[game.stamina]\nsprint_time = 0.5"))
 	id := p.Add(1, geom.V(-50, 0, 50))
 	p.Input(id).Buttons, p.Input(id).Forward = sim.Sprint, sim.MaxAxis
 	equal(t, "signals", len(p.Named(p.Run(60), "stamina.exhausted")), 1)
@@ -68,7 +68,7 @@ func TestATriggerIsFoundByItsName(t *testing.T) {
 }
 
 func TestEachTriggerHasItsOwnVariables(t *testing.T) {
-	p := playWith(t, withRules(t, "[game.health_pack]\namount = 20\nrespawn_time = 1.0"), 1)
+	p := playWith(t, withRules(t, "[game.health_pack]\namount = 20\nrespawn_time = 1.0"))
 	id := p.Add(1, packsAt[0])
 	p.hurt(id, 90)
 	p.Run(10)

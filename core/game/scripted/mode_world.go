@@ -68,7 +68,7 @@ func getPlayers(c *script.Call) {
 }
 
 func getEntities(c *script.Call) {
-	entities, kind := modeOf(c).Frame().Entities, referenceOf(c, 0).kind
+	entities, kind := modeOf(c).Frame().Entities, referenceOf(c).kind
 	c.Spend(2 * int64(len(entities)))
 	for i := range entities {
 		if e := &entities[i]; e.Kind == kind {

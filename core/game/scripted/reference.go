@@ -33,9 +33,9 @@ type reference struct {
 	field decl.Field
 }
 
-// referenceOf returns the reference that an argument with a Lookup stands for.
-func referenceOf(c *script.Call, argument int) *reference {
-	return &hostOf(c).Scripts().references[c.Int(argument)]
+// referenceOf returns the reference that a call's first argument, which has a Lookup, stands for.
+func referenceOf(c *script.Call) *reference {
+	return &hostOf(c).Scripts().references[c.Int(0)]
 }
 
 // LookUpNothing is the Lookup for a script that is compiled by itself, with no game to find names in.

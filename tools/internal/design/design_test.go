@@ -111,7 +111,9 @@ func TestEachMistakeIsReportedAtItsPlace(t *testing.T) {
 		"res://speedy.gd:3: in the inspector, speed is 10, and must be from 0 to 9": func(d *design.Design) {
 			d.Scripts[0].Exports["speed"] = json.Number("10")
 		},
-		"res://lib/shared.gd:1: ": func(d *design.Design) { write(t, d.Project, map[string]string{"lib/shared.gd": "const SPEED := nothing\n"}) },
+		"res://lib/shared.gd:1: ": func(d *design.Design) {
+			write(t, d.Project, map[string]string{"lib/shared.gd": "const SPEED := nothing\n"})
+		},
 		"res://arena.rules.toml:2: game.speedy.sped": func(d *design.Design) {
 			write(t, d.Project, map[string]string{"arena.rules.toml": "[game.speedy]\nsped = 1\n"})
 		},

@@ -81,7 +81,7 @@ func isEngineMember(engine, name string, isFunction bool) bool {
 // unavailable says why a name that Godot knows cannot be used, or returns "".
 func unavailable(name string) string {
 	among := func(names string) bool { return slices.Contains(strings.Fields(names), name) }
-	why := ""
+	var why string
 	switch {
 	case among("Input InputMap InputEvent"):
 		why = "the server has no keyboard; ask the player which buttons are pressed"

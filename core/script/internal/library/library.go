@@ -72,9 +72,9 @@ func function(name string, b *builtin) *builtin {
 }
 
 // constantFunction adds one that Godot also evaluates in constant expressions.
-func constantFunction(name string, b *builtin) *builtin {
+func constantFunction(name string, b *builtin) {
 	b.Pure = true
-	return function(name, b)
+	function(name, b)
 }
 
 // method adds a method, under each of some names, to the kind of its first parameter. A StringName has a String's.

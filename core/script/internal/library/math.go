@@ -49,7 +49,7 @@ func isEqualApprox[T fractional](a, b T) bool {
 
 func isZeroApprox[T fractional](x T) bool { return abs(x) < epsilon }
 
-func isFinite[T fractional](x T) bool { return x-x == 0 }
+func isFinite[T fractional](x T) bool { return x-x == 0 } //nolint:gocritic // it is NaN for an infinity or NaN
 
 func snapped(x, step float64) float64 {
 	if step == 0 {

@@ -180,7 +180,7 @@ func (l *lexer) afterOperand() bool {
 		return false
 	}
 	last := l.tokens[len(l.tokens)-1]
-	return last.kind == identifier || last.kind == literal || last.kind == symbol && strings.Contains(")]}", last.text)
+	return last.kind == identifier || last.kind == literal || last.kind == symbol && strings.ContainsAny(last.text, ")]}")
 }
 
 func (l *lexer) scanWord(t *token) {

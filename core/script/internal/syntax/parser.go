@@ -62,13 +62,14 @@ func (p *parser) fail(at At, format string, values ...any) {
 func (p *parser) expected(what string) {
 	t := p.peek()
 	found := strconv.Quote(t.text)
-	switch {
-	case t.kind == endOfFile:
+	switch t.kind {
+	case endOfFile:
 		found = "the end of the file"
-	case t.kind == endOfLine:
+	case endOfLine:
 		found = "the end of the line"
-	case t.kind == literal:
+	case literal:
 		found = t.text
+	default:
 	}
 	p.fail(t.At, "expected %s, but found %.60s", what, found)
 }
@@ -183,7 +184,7 @@ func (p *parser) block(item func()) {
 func (p *parser) lines(item func()) {
 	for len(p.errors) < diag.MaxErrors {
 		t := p.tokens[p.next]
-		closes := p.inLambda && t.kind == symbol && strings.Contains(")]},", t.text)
+		closes := p.inLambda && t.kind == symbol && strings.ContainsAny(t.text, ")]},")
 		if !t.startsLine || len(t.indent) < len(p.indent) || closes {
 			return
 		}

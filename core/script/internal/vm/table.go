@@ -38,7 +38,7 @@ func (t *Table) Len() int { return len(t.entries) - t.erased }
 
 // All yields each key and its value, in order.
 func (t *Table) All(yield func(key, value Value) bool) {
-	for i := 0; i < len(t.entries); i++ {
+	for i := 0; i < len(t.entries); i++ { //nolint:intrange // yield may change the length
 		if e := t.entries[i]; e.key.kind != Void && !yield(e.key, e.value) {
 			return
 		}

@@ -42,11 +42,11 @@ func newParty(t *testing.T, teams ...sim.Team) *party {
 	return p
 }
 
-// place adds an entity of a player's.
-func (p *party) place(v decl.Visibility, owner int, at geom.Vec3) *sim.Entity {
+// place adds an entity of the first player's.
+func (p *party) place(v decl.Visibility, at geom.Vec3) *sim.Entity {
 	p.frame.Entities = append(p.frame.Entities, sim.Entity{
 		ID: sim.NewID(sim.FirstEntitySlot+len(p.frame.Entities), 1), Kind: kindWith(v), Position: at, Rotation: geom.Quat{W: 1},
-		Owner: p.frame.ID(owner), Team: p.frame.Players[owner].Team,
+		Owner: p.frame.ID(0), Team: p.frame.Players[0].Team,
 	})
 	return &p.frame.Entities[len(p.frame.Entities)-1]
 }
@@ -100,7 +100,7 @@ func TestEachVisibilityTellsItsOwn(t *testing.T) {
 			for _, slot := range []int{0, 1, 3, 4} {
 				p.frame.Players[slot].Yaw = geom.HalfTurn
 			}
-			e := p.place(v, 0, behindWall)
+			e := p.place(v, behindWall)
 			p.run(20)
 			p.requireKnownTo(t, "behind a wall", e, want[i].hidden...)
 			e.Position = geom.V(0, 0, -90)
@@ -131,7 +131,7 @@ func TestAConcealedEntityIsSeenOnlyOnALivingPlayersScreen(t *testing.T) {
 		if c.dead {
 			p.frame.Players[1].Health = 0
 		}
-		e := p.place(decl.OnceSeen, 0, c.at)
+		e := p.place(decl.OnceSeen, c.at)
 		p.run(40)
 		p.requireKnownTo(t, name, e, c.want...)
 	}
@@ -140,7 +140,7 @@ func TestAConcealedEntityIsSeenOnlyOnALivingPlayersScreen(t *testing.T) {
 func TestAMinefieldIsAllFoundInTheEnd(t *testing.T) {
 	p := newParty(t, sim.TeamA, sim.TeamB)
 	for i := range 600 {
-		p.place(decl.OnceSeen, 0, geom.V(float32(20*(i%2)-2), 0, -20-float32(i)/4))
+		p.place(decl.OnceSeen, geom.V(float32(20*(i%2)-2), 0, -20-float32(i)/4))
 	}
 	p.run(150)
 	for i := range p.frame.Entities {
@@ -151,7 +151,7 @@ func TestAMinefieldIsAllFoundInTheEnd(t *testing.T) {
 func TestAChangeOfSideTakesEffectInTheNextSnapshot(t *testing.T) {
 	p := newParty(t, sim.TeamA, sim.TeamA, sim.TeamB)
 	for _, v := range []decl.Visibility{decl.OnceSeen, decl.TeamOnly, decl.OwnerOnly} {
-		p.place(v, 0, behindWall)
+		p.place(v, behindWall)
 	}
 	mine := &p.frame.Entities[0]
 	flag := &p.frame.Entities[1]

@@ -113,7 +113,8 @@ func (r *runner) ShowSector(sector match.Sector, hold match.Hold) error {
 		state.Holds[i] = hold
 		return nil
 	}
-	sectors := append(r.post.sectors[:len(state.Holds)], sector)
+	sectors := r.post.sectors[:len(state.Holds)]
+	sectors = append(sectors, sector)
 	data, _ := json.Marshal(sectors) // numbers and strings cannot fail
 	if len(sectors) > match.MaxHolds || len(data) > wire.MaxGameBytes {
 		return fmt.Errorf("%d sectors are shown already, and there is no room for more", len(state.Holds))

@@ -42,7 +42,7 @@ func (p Project) addCommittedScripts(r *Recording) (err error) {
 	// The courtyard has one trigger, which is named after neither of these.
 	for i, f := range all {
 		if slices.Contains([]string{"jump_pad.gd", "health_pack.gd"}, f.Path) {
-			all[i].Source = append(f.Source, "\nconst TRIGGERS: Array[StringName] = [&\"fountain\"]\n"...)
+			all[i].Source = append(all[i].Source, "\nconst TRIGGERS: Array[StringName] = [&\"fountain\"]\n"...)
 		}
 	}
 	return r.AddScripts(all)

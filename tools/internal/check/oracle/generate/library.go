@@ -226,7 +226,7 @@ func parseRule(group string, result typ, text string) rule {
 			h.domain = match[2]
 		}
 		before, after := strings.TrimRight(r.texts[i], " "), r.texts[i+1]
-		if before != "" && after != "" && strings.Contains("([,", before[len(before)-1:]) && strings.Contains(")],", after[:1]) {
+		if before != "" && after != "" && strings.ContainsAny(before[len(before)-1:], "([,") && strings.ContainsAny(after[:1], ")],") {
 			h.precedence = ofCast
 		}
 		r.holes = append(r.holes, h)

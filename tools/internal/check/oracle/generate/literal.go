@@ -55,7 +55,12 @@ func (g *generator) literal(t typ) expr {
 		return atom(pick(g, enumValues))
 	case variant:
 		return expr{g.oneOf("null", g.literal(g.valueType()).text, pick(g, g.usualKeys(variant))), ofSign, true}
+	default:
+		return g.vectorLiteral(t)
 	}
+}
+
+func (g *generator) vectorLiteral(t typ) expr {
 	if g.oneIn(5) {
 		return atom(t.String() + "." + pick(g, vectorConstants[t]))
 	}

@@ -63,8 +63,10 @@ case $command in
     "$scripts/find-postgres" >/dev/null
     [[ $(uname) != Linux ]] || "$scripts/find-exporter" >/dev/null
     # Vetting is the job of lint. One more package than cores, as the tests in Godot mostly wait.
-    go test -C "$root" -vet=off -p "$(($(getconf _NPROCESSORS_ONLN) + 1))" -timeout 20m "$@" ./...
-    CGO_ENABLED=0 go test -C "$root" -vet=off -tags purego "$@" ./core/...
+    # Packages start in the order given, so the longest go first and none is left to run alone at the end.
+    go test -C "$root" -vet=off -p "$(($(getconf _NPROCESSORS_ONLN) + 1))" -timeout 20m "$@" \
+      ./server/internal/match/session ./gdext ./tools/internal/check/... ./...
+    "$scripts/portable" test -vet=off "$@"
     ;;
   lint)
     build

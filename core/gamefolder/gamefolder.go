@@ -130,8 +130,8 @@ func ReadScripts(folder string) ([]script.File, error) {
 	return files, nil
 }
 
-// FindProject returns the folder of the Godot project that a folder is a part of, and the path from there, with slashes.
-// Both are empty if there is no such project, or if Godot ignores the folder.
+// FindProject returns the folder of the Godot project that a folder is a part of, and the path from there, with
+// slashes. Both are empty if there is no such project, or if Godot ignores the folder.
 func FindProject(folder string) (project, inProject string) {
 	has := func(name string) bool {
 		_, err := os.Stat(filepath.Join(project, name))

@@ -55,8 +55,8 @@ func (s *Step) Value(index int) any { return s.w.game.Values[index] }
 // Tick returns the number of the tick that is being simulated.
 func (s *Step) Tick() Tick { return s.frame.Tick }
 
-// Run counts the ticks that this world has simulated, and so differs each time that a tick is simulated again. It is for
-// starting a count anew. The result of a hook must not depend on its value.
+// Run counts the ticks that this world has simulated, and so differs each time that a tick is simulated again. It is
+// for starting a count anew. The result of a hook must not depend on its value.
 func (s *Step) Run() uint64 { return s.w.runs }
 
 // ActFor makes the queries, effects and events that follow those of a player or an entity, and does nothing if that is

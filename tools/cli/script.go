@@ -85,8 +85,8 @@ func (s *scriptRunCommand) Run(c console) error {
 	return c.scriptErrors(folder, err)
 }
 
-// withNeighbours compiles a script by itself, and if that fails, again with the others in its Godot project or its folder
-// after it. It returns the folder that the paths of the files start from.
+// withNeighbours compiles a script by itself, and if that fails, again with the others in its Godot project or its
+// folder after it. It returns the folder that the paths of the files start from.
 func withNeighbours(path string, compile func([]script.File) error) (folder string, err error) {
 	file, err := os.Open(path)
 	if err != nil {

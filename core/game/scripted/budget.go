@@ -19,8 +19,8 @@ const (
 	// and each tick takes playerSteps away. No call is made while the load is over maxLoad.
 	playerSteps = 15_000
 	maxLoad     = 100_000
-	// A call of over heavySteps that fails, or that leaves the load over pauseLoad, pauses its mechanic for that player, so
-	// that the others can go on. A mechanic that is paused is tried in one tick of retryTicks.
+	// A call of over heavySteps that fails, or that leaves the load over pauseLoad, pauses its mechanic for that
+	// player, so that the others can go on. A mechanic that is paused is tried in one tick of retryTicks.
 	heavySteps = 5_000
 	pauseLoad  = 60_000
 	retryTicks = 60

@@ -92,7 +92,7 @@ func TestAMistakeIsNamedAtItsLine(t *testing.T) {
 		mechanicTop + "func _on_landing(): pass":                                    "2:.*use one of _on_spawned, ",
 		"extends SalientMode\nfunc _on_spawn(): pass":                               `2:.*use one of .*_on_spawned`,
 		mechanicTop + "var a := 0\nconst SERVERONLY := [&'a']":                      `3:.*did you mean "SERVER_ONLY"`,
-		mechanicTop + "var ORDER := 1":                                              `2:.*write "const ORDER"`,
+		mechanicTop + "var ORDER := 1":                                              `2:.*must be a const`,
 		"extends Node\n" + moveHook + "\tpass":                                      `2:.*start the script with "extends SalientMechanic"`,
 		"extends SalientMechanicBase":                                               "1:1: .*has no hooks",
 		mechanicTop + "var x = 'open":                                               "2:.*no end",

@@ -89,6 +89,13 @@ func classHints(base string) map[string]string {
 		)
 	case triggerMechanic:
 		return hints(append(input, "position global_position", "write trigger_position")...)
+	case modeBase:
+		return hints(
+			"players", "call get_players()",
+			"broadcast announce", "call say(text)",
+			"end_game win", "call end_match(player) or end_match(team)",
+			"Timer create_timer", `call start_timer(&"name", seconds), and write _on_timer(timer)`,
+		)
 	}
 	return nil
 }
@@ -126,11 +133,9 @@ func (c *compilation) checkSpelling(s Script) {
 	for _, name := range s.Members() {
 		_, isConstant := s.Constant(name)
 		switch {
-		case mentions[name] > 1 || slices.Contains(hooks, name):
-		case slices.Contains(constants, name):
-			if !isConstant && s.Dialect() == script.Mechanic { // DescribeMode checks those of a mode
-				c.errors.Add(s.Errorf(name, `Salient reads %s only if it is a constant; write "const %s"`, name, name))
-			}
+		case slices.Contains(constants, name) && !isConstant:
+			c.errors.Add(s.Errorf(name, "%s is read before the match starts, so it must be a const", name))
+		case mentions[name] > 1 || slices.Contains(hooks, name) || slices.Contains(constants, name):
 		case isConstant && script.Suggest(name, constants) != "":
 			c.errors.Add(s.Errorf(name, "nothing reads the constant %s%s", name, script.Suggest(name, constants)))
 		case s.Hook(name) != nil && (hookPrefix.MatchString(name) || script.Suggest(name, hooks) != ""):

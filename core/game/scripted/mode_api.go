@@ -18,7 +18,7 @@ It may keep collections and text. What it orders takes effect on the next tick. 
 // modeClasses returns SalientMode, after the classes that only it uses.
 func modeClasses() []script.Class {
 	return []script.Class{placeDeclaration(), spawnDeclaration(), {
-		Name: modeBase, Extends: nodeBase, Doc: modeDoc, Role: script.Mode,
+		Name: modeBase, Extends: nodeBase, Doc: modeDoc, Role: script.Mode, Hints: classHints(modeBase),
 		Enums: []script.Enum{{
 			Name: "MatchPhase", Doc: "The parts of a match, in order.", Values: []string{"WARMUP", "PLAYING", "RESULTS"},
 		}},

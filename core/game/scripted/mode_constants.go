@@ -48,7 +48,6 @@ func DescribeMode(s Script) (ModeTraits, error) {
 	}
 	r.checkShown(traits.Shown)
 	r.checkSignals(traits.ServerOnly)
-	r.checkNotVariables()
 	tuning, err := NewTuning(s.Script)
 	r.report(err)
 	traits.Tuning = tuning
@@ -61,16 +60,12 @@ func DescribeMode(s Script) (ModeTraits, error) {
 // modeConstants reads the constants of one mode, in the way that a mechanic's are read.
 type modeConstants struct{ declarer }
 
-func (r *modeConstants) variables() []script.Variable {
-	return slices.Concat(r.m.State(), r.m.Exports())
-}
-
 func (r *modeConstants) checkShown(shown []string) {
 	if len(shown) > MaxShown {
 		r.errorf("SHOWN", "SHOWN has %d variables, and the limit is %d; put some together in an array or a dictionary", len(shown), MaxShown)
 		return
 	}
-	variables := r.variables()
+	variables := slices.Concat(r.m.State(), r.m.Exports())
 	var known []string
 	for _, v := range variables {
 		known = append(known, v.Name)
@@ -98,18 +93,6 @@ func (r *modeConstants) checkSignals(serverOnly []string) {
 	for _, name := range serverOnly {
 		if !slices.Contains(known, name) {
 			r.errorf("SERVER_ONLY", "SERVER_ONLY has %q, which is not a signal of this script%s", name, script.Suggest(name, known))
-		}
-	}
-}
-
-// checkNotVariables refuses a variable that has the name of one of the constants, as it would have no effect.
-func (r *modeConstants) checkNotVariables() {
-	constants := []string{
-		"FREE_FOR_ALL", "TEAMS", "KILL_POINTS", "TEAM_KILL_POINTS", "SUICIDE_POINTS", "SHOWN", "SERVER_ONLY", "RESTART_AFTER_WARMUP",
-	}
-	for _, v := range r.variables() {
-		if slices.Contains(constants, v.Name) {
-			r.errorf(v.Name, "%s is read before the match starts, so it must be a const", v.Name)
 		}
 	}
 }

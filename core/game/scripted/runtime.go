@@ -128,7 +128,8 @@ func (g *Game) beginPlayer(p *sim.PlayerStep) *worker {
 
 func (w *worker) end() { w.log.end(w) }
 
-// run calls a function of a mechanic on the words of its holder, whatever the budget, and returns the steps that it took.
+// run calls a function of a mechanic on the words of its holder, whatever the budget, and returns the steps that it
+// took.
 func (w *worker) run(m *mechanic, f *script.Function, words []uint32, args []script.Value) (result script.Value, steps int64, ok bool) {
 	w.mechanic, w.spawned = m, w.spawned[:0]
 	w.near = nil

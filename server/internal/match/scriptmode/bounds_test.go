@@ -142,3 +142,20 @@ func _on_damage(_v: SalientPlayer, _a: SalientPlayer, amount: int, _w: StringNam
 	}
 	r.expect()
 }
+
+func TestRunawaysOfManyHooksShareOneBound(t *testing.T) {
+	r := newRig(t, `
+func _on_fired(_player, _weapon) -> void:
+	while true: pass
+func _on_built(_player, _position) -> void:
+	while true: pass
+func _on_exploded(_attacker, _position, _radius) -> void:
+	while true: pass
+`)
+	r.tick(1, slices.Repeat([]sim.Event{{Kind: sim.Shot, Actor: ann}, {Kind: sim.Built, Actor: ann}, {Kind: sim.Exploded}}, 3)...)
+	if r.steps < 6_000_000 || r.steps > 10_000_000 {
+		t.Errorf("the tick took %d steps", r.steps)
+	}
+	r.expectFailures("trial.gd:3: ", "trial.gd:5: ", "trial.gd:7: ", "trial.gd:4: _on_built was not called", "trial.gd:6: _on_exploded was not called",
+		"trial.gd:2: _on_fired was not called")
+}

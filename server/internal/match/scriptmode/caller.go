@@ -21,6 +21,8 @@ const (
 	// tick, so that the other hooks still run. A hook may have burstRunaways at once, and then one a second.
 	runawaySteps  = 250_000
 	burstRunaways = 3
+	// allTickSteps is tickSteps with the runaways, of which every hook could otherwise have its burst in one tick.
+	allTickSteps = tickSteps + burstRunaways*callSteps
 	// failureSteps is what unwinding a failed call costs.
 	failureSteps = 2000
 )
@@ -88,7 +90,7 @@ func newCaller(s *source) caller {
 	return caller{hooks: findHooks(s.script.Script), script: s.script.Script, options: s.options, machine: machine, log: log}
 }
 
-func (c *caller) hasSteps() bool { return c.steps < tickSteps }
+func (c *caller) hasSteps() bool { return c.steps < tickSteps && c.allSteps < allTickSteps }
 
 // call runs a hook, and reports whether it ran to its end.
 func (c *caller) call(h *hook, args []script.Value) (_ script.Value, ok bool) {

@@ -97,12 +97,17 @@ func TestTheFaultsOfAGamesFolderStopTheStartWithTheirPlaces(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"scripts/a.gd": "extends SalientMechanic\nvar a: int = \"\"\nvar b: Nope\n", "scripts/sub/b.gd": "extends SalientMode\n\nfunc (\n",
 		"rules/lift.gd": liftScript, "rules/rules.toml": "[game.lift]\nsped = 2.0\n",
-		"host/server.toml": "\noffer = ['key=/etc/passwd']\n",
-		"two/race.gd":      raceScript, "two/chase.gd": raceScript,
+		"host/server.toml":  "\noffer = ['key=/etc/passwd']\n",
+		"mixed/server.toml": "[game.lift]\nspeed = 2.0\n",
+		"case/Rules.toml":   "", "notepad/server.toml.txt": "",
+		"two/race.gd": raceScript, "two/chase.gd": raceScript,
 	})
 	wantAll(t, "\n"+command(t, nil, "--game=scripts"), "\nscripts/a.gd:2:", "\nscripts/a.gd:3:", "\nscripts/sub/b.gd:3:", "\nsalient-server: ")
 	wantAll(t, command(t, nil, "--game=rules"), "rules/rules.toml:2: ", "sped")
 	wantAll(t, command(t, nil, "--game=host"), "host/server.toml:2: offer is for the host to set")
+	wantAll(t, command(t, nil, "--game=mixed"), "mixed/server.toml:1: game is a table of the rules", "rules.toml")
+	wantAll(t, command(t, nil, "--game=case"), "case/Rules.toml: rename this file to rules.toml")
+	wantAll(t, command(t, nil, "--game=notepad"), "notepad/server.toml.txt: rename this file to server.toml")
 	wantAll(t, command(t, nil, "--game=none"), "the game's folder", "none")
 	wantAll(t, command(t, nil, "--game=two", "--mode=rase"), "must be one of", "chase", "race")
 }

@@ -164,6 +164,25 @@ func readScript(root *os.Root, name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, script.MaxFileBytes+1))
 }
 
+// CheckNames returns an error if a folder lacks its RulesFile or its SettingsFile, and has a file that was surely meant
+// as it: one in another case, which works on Windows, or with the .txt that Notepad adds.
+func CheckNames(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		meant := strings.TrimSuffix(strings.ToLower(entry.Name()), ".txt")
+		if meant != RulesFile && meant != SettingsFile {
+			continue
+		}
+		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == meant }) {
+			return fmt.Errorf("%s: rename this file to %s", filepath.Join(folder, entry.Name()), meant)
+		}
+	}
+	return nil
+}
+
 // Maps returns the paths of a folder's maps, by their names.
 func Maps(folder string) (map[string]string, error) {
 	entries, err := os.ReadDir(filepath.Join(folder, MapsFolder))

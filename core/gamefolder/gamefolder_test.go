@@ -80,3 +80,13 @@ func TestMapsAreNamedAfterTheirFiles(t *testing.T) {
 		t.Error(names, err)
 	}
 }
+
+func TestAMisnamedFileIsAFaultOnlyInPlaceOfTheRealOne(t *testing.T) {
+	if err := CheckNames(folderOf(t, "rules.toml", "rules.toml.txt", "arena.rules.toml", "notes.txt")); err != nil {
+		t.Error(err)
+	}
+	err := CheckNames(folderOf(t, "rules.toml", "Server.TOML"))
+	if err == nil || !strings.HasSuffix(err.Error(), "Server.TOML: rename this file to server.toml") {
+		t.Errorf("got %v", err)
+	}
+}

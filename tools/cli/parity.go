@@ -86,6 +86,9 @@ func (m *matchFlags) recording(g *game.Game, leastTicks int) (parity.Recording, 
 		if err := addFolder(&r, m.Game); err != nil {
 			return r, err
 		}
+		if err := gamefolder.CheckNames(m.Game); err != nil {
+			return r, err
+		}
 		rulesFile = cmp.Or(m.Rules, filepath.Join(m.Game, gamefolder.RulesFile))
 	}
 	file, err := os.Open(rulesFile)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/salient-net/salient/core/common/textfile"
+	"github.com/salient-net/salient/core/gamefolder"
 	"github.com/salient-net/salient/core/maps"
 )
 
@@ -49,6 +50,8 @@ func (s *Settings) applyTable(table *textfile.Node, as layer) (err error) {
 			err = s.applyTable(n, as)
 		case isTable:
 			err = n.Errorf("must be a table, as [%s]", n.Key)
+		case n.Key == gameKey && n.Kind == textfile.Table:
+			err = n.Errorf("is a table of the rules; move the mechanics' values to %s", gamefolder.RulesFile)
 		case i < 0:
 			err = n.Errorf("is not a setting; %s", suggestKey(n, fields))
 		case as == byFolder && fields[i].Key == fields[i].Name && !slices.Contains(folderKeys, fields[i].Key):

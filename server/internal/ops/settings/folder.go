@@ -73,6 +73,9 @@ func (s *Settings) applyFolder() error {
 		return fmt.Errorf("the game's maps: %w", err)
 	}
 	s.folderMaps = slices.Sorted(maps.Keys(paths))
+	if err := gamefolder.CheckNames(s.GameFolder); err != nil {
+		return fmt.Errorf("the game's folder: %w", err)
+	}
 	if path := filepath.Join(s.GameFolder, gamefolder.RulesFile); exists(path) && !s.isFixed("rules") {
 		s.Rules = path
 	}

@@ -145,7 +145,7 @@ func sendCorrupted(c *connection) {
 	for i := 0; c.playing && i < 2; i++ {
 		all := []wire.Message{
 			c.inputs(sim.Input{Buttons: sim.Fire}), &wire.Heartbeat{SentMicros: 1}, &wire.Loadout{Index: 1},
-			&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: c.name}, &wire.Proof{Digests: make([]wire.Digest, 2)},
+			c.hello(), &wire.Proof{Digests: make([]wire.Digest, 2)},
 			&wire.Ready{MapHash: c.welcome.MapHash, Match: c.welcome.Match}, &wire.StreamRequest{Match: c.welcome.Match, Start: true, Stream: 1},
 			&wire.Note{Kind: schema.NoteKindGame, Name: "vote", Data: []byte{1}},
 		}

@@ -75,7 +75,7 @@ func (c *connection) poll(now time.Duration) {
 		case transport.Connected:
 			c.connectedAt = now
 			if c.lastStage >= greets {
-				c.send(&wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Name: c.name})
+				c.send(c.hello())
 			}
 		case transport.Disconnected:
 			c.over = true
@@ -112,4 +112,9 @@ func (c *connection) handle(message wire.Message) {
 func (c *connection) inputs(in sim.Input) *wire.Inputs {
 	const aheadTicks = 8
 	return &wire.Inputs{Tick: c.newest.Add(aheadTicks), Inputs: []sim.Input{in, in, in}, Ack: c.newest, HasAck: true}
+}
+
+// hello returns the Hello of an honest client of the built-in game.
+func (c *connection) hello() *wire.Hello {
+	return &wire.Hello{Protocol: wire.Protocol, Simulation: sim.Version, Game: wire.IdentifyGame(nil), Name: c.name}
 }

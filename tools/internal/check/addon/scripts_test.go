@@ -78,6 +78,7 @@ func _on_message(player: SalientPlayer, message: StringName, _text: String) -> v
 `
 
 const levelMechanic = `extends SalientMatchMechanic
+const SHOWN: Array[StringName] = [&"level"]
 @export var start := Vector2.ZERO
 var level: float = 0.0
 func _after_weapons(_delta: float) -> void:

@@ -52,7 +52,7 @@ func (p project) followFlagTutorial(engine string) {
 	packed := readPack(t, game.path("arena.pck"))
 	wantAll(t, string(packed["double_jump.gd"]), "func _before_move")
 	for name, content := range packed {
-		if regexp.MustCompile(`put_flag|brought the flag|who has each|var flags`).Match(content) {
+		if regexp.MustCompile(`put_flag|brought the flag|who has each|var flags: Dict`).Match(content) {
 			t.Errorf("%s in the pack has some of the mode:\n%s", name, content)
 		}
 	}

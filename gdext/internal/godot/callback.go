@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"fmt"
+	"path"
 	"runtime/cgo"
 	"runtime/debug"
 	"unsafe"
@@ -26,11 +27,16 @@ func logError(where, text string) {
 // LogAt adds an error or a warning to Godot's log, as if from a line of a file. A click on it in the editor opens a file
 // that is under res://.
 func LogAt(file string, line int, text string, isWarning bool) {
+	// The Debugger's list shows the function, and not the file.
+	place := path.Base(file)
+	if line > 0 {
+		place = fmt.Sprint(place, ":", line)
+	}
 	if isWarning {
-		C.gd_print_warning(chars(text), chars(""), chars(file), C.int32_t(line), 0)
+		C.gd_print_warning(chars(text), chars(place), chars(file), C.int32_t(line), 0)
 		return
 	}
-	C.gd_print_error(chars(text), chars(""), chars(file), C.int32_t(line), 0)
+	C.gd_print_error(chars(text), chars(place), chars(file), C.int32_t(line), 0)
 }
 
 func resolve[T any](h C.gd_handle) T { return cgo.Handle(h).Value().(T) }

@@ -100,7 +100,7 @@ func ReadRules(name, path string) (rules.Rules, error) {
 }
 
 var (
-	keyLine     = regexp.MustCompile(`(?m)^([^\[=]+)=`)
+	keyLine     = regexp.MustCompile(`(?m)^([^\[= ]+)=`)
 	headingLine = regexp.MustCompile(`(?m)^\[`)
 )
 

@@ -13,8 +13,17 @@ static func show(report: Dictionary) -> void:
 	var text: String = report["text"]
 	var is_warning: bool = report["level"] == "warning"
 	# Unlike push_error, this names the script's own place, so that a click on the error opens it.
-	link.log_at(file if file else "Salient", line, text, is_warning)
-	link.free()
+	var log_it: Callable = link.log_at.bind(file if file else "Salient", line, text, is_warning)
+	if Engine.is_editor_hint():
+		log_it.call()
+		link.free()
+		return
+	# With a script on the stack, the Debugger would name that one.
+	log_it.call_deferred()
+	link.queue_free()
+	# A running game's errors go only to the Debugger.
+	if EngineDebugger.is_active():
+		printerr(describe(report))
 
 
 ## Returns a report as one line: res://FILE:LINE: text.

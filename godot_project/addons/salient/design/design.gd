@@ -66,7 +66,7 @@ func _add_scene(path: String) -> void:
 			clients.append(nodes[node])
 		elif base:
 			_add_node(path, node, nodes[node])
-		elif Files.has_hooks(script.resource_path):
+		elif Files.has_hooks(script.resource_path) or Scripts.is_gameplay(_custom_type_of(nodes[node])):
 			_report("warning", script.resource_path, "its hooks never run. Start it with \"extends SalientMechanic\", or \"extends SalientMode\"")
 	for client: Dictionary in clients:
 		_add_client(client)

@@ -2,6 +2,7 @@
 ## Enables the plugin in a project that has mechanics or modes, since without it an export would hold the modes' source.
 
 const Scripts := preload("../design/scripts.gd")
+const Templates := preload("templates.gd")
 
 const PLUGIN: String = "salient/editor"
 
@@ -13,4 +14,9 @@ static func enable_plugin_if_needed(client_id: int) -> void:
 	var has_node: bool = client.get_children().any(func(child: Node) -> bool: return child is SalientScript)
 	if has_node or Array(Scripts.list()).any(Scripts.is_gameplay):
 		EditorInterface.set_plugin_enabled(PLUGIN, true)
+		# The node that has just been added was inspected without the plugin.
+		var inspected: Object = EditorInterface.get_inspector().get_edited_object()
+		if inspected != null:
+			inspected.notify_property_list_changed()
+		Templates.install()
 		print("Salient: enabled its plugin, which checks mechanics and modes, and keeps the source of modes out of exports.")

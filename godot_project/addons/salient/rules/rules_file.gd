@@ -33,6 +33,19 @@ func save_toml(path: String) -> String:
 	return _request("export-rules", {"file": ProjectSettings.globalize_path(path), "rules": data}).get("error", "")
 
 
+# Godot knows no default of a list that is made in code, and would revert it to nothing.
+func _property_can_revert(property: StringName) -> bool:
+	return get(property) is Array
+
+
+func _property_get_revert(property: StringName) -> Variant:
+	if get(property) is not Array:
+		return null
+	var script: GDScript = get_script()
+	var defaults: Resource = script.new()
+	return defaults.get(property)
+
+
 # These two scripts are loaded only when needed, as no running game uses them.
 static func _request(verb: String, request: Dictionary) -> Dictionary:
 	return load("res://addons/salient/design/request.gd").call(&"run", verb, request)

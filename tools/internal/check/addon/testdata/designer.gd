@@ -19,7 +19,9 @@ func build(arena):
 	add(arena, CSGBox3D.new()).size = Vector3(8, 6, 8)
 	for entry in ProjectSettings.get_global_class_list():
 		if entry["class"] == "NetClient":
-			print("warnings ", add(arena, load(entry["path"]).new())._get_configuration_warnings())
+			var client = add(arena, load(entry["path"]).new())
+			client.name = "NetClient"
+			print("warnings ", client._get_configuration_warnings())
 	EditorInterface.save_scene_as(arena.scene_file_path, false)
 	EditorInterface.play_main_scene()
 

@@ -7,7 +7,6 @@ extends EditorExportPlugin
 const Libraries := preload("libraries.gd")
 const ModeStub := preload("mode_stub.gd")
 const Scripts := preload("../design/scripts.gd")
-const ServerFolder := preload("server_folder.gd")
 
 const NOTICE: String = "LICENSE.salient.txt"
 const FOLDER_OPTION: String = "salient/server_folder"
@@ -87,7 +86,8 @@ func _write_server_folder(game_path: String) -> void:
 	var scene: String = get_option(SCENE_OPTION)
 	if scene.is_empty():
 		scene = ProjectSettings.get_setting("application/run/main_scene")
-	var problem: String = ServerFolder.write(scene, folder)
+	# That script needs the library, and this one must load without it.
+	var problem: String = load(_addon.path_join("editor/server_folder.gd")).call(&"write", scene, folder)
 	if problem.is_empty():
 		print("Salient: wrote the server's folder %s" % folder)
 	else:

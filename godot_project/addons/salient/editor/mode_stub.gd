@@ -71,8 +71,9 @@ static func _declare(property: Dictionary) -> String:
 
 # An exported array's hint starts with the number of its type.
 static func _element_type(hint: String) -> String:
-	if hint.to_int() > 0 and hint.to_int() != TYPE_OBJECT:
-		return type_string(hint.get_slice(":", 0).get_slice("/", 0).to_int())
+	var number: String = hint.get_slice(":", 0).get_slice("/", 0)
+	if number.is_valid_int():
+		return type_string(number.to_int()) if number.to_int() not in [TYPE_NIL, TYPE_OBJECT] else "Variant"
 	var known: Array = range(TYPE_MAX).map(type_string) + ["SalientPlayer", "SalientEntity"]
 	return hint if hint in known else "int" if "." in hint else "Variant"
 

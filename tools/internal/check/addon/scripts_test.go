@@ -179,3 +179,14 @@ func TestRulesSurviveAResourceAndItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExportedModeKeepsOnlyWhatOtherScriptsCanUse(t *testing.T) {
+	p := newProject(t, "").withAddon().withClasses()
+	p.write("rich.gd", p.read("rich_mode.txt"))
+	stub := p.start("--script", "stub.gd").finish()
+	wantAll(t, stub, "it loads: true", "signal won(who: SalientPlayer, stage: int, names: Array[String])", "enum Stage { A = 0, B = 4 }",
+		`const TITLE = "a\"b\nc"`, `@export var kinds: Array[StringName] = [&"rifle"]`, "var by: Dictionary[StringName, Vector3]")
+	if strings.Contains(stub, "hunter2") || strings.Contains(stub, "recs") {
+		t.Error(stub)
+	}
+}

@@ -12,4 +12,5 @@ const COLORS: Array[Color] = [
 
 ## Returns whether two different players of these teams, or what they own, are on one side.
 static func are_allied(team: int, other: int) -> bool:
-	return team == other and team != 0 and team != SalientLink.SOLO_TEAM
+	# NetPlayer.SOLO follows the last team. The editor's plugin loads this script even with no library to ask for it.
+	return team == other and team != 0 and team < COLORS.size()

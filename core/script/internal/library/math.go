@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	epsilon = 0.00001
+	epsilon = vm.Epsilon
 	tau     = 2 * math.Pi
 	// pi is rounded, as C rounds it before it divides by it.
 	pi = float64(math.Pi)

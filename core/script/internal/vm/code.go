@@ -1,9 +1,6 @@
 package vm
 
-import (
-	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/script/internal/diag"
-)
+import "github.com/salient-net/salient/core/script/internal/diag"
 
 // An Op is an operation of the machine.
 type Op uint8
@@ -12,11 +9,10 @@ type Op uint8
 const (
 	// OpBuiltin sets A to Builtins[K] of the C registers from B. It is the zero Op, for builtins with no other.
 	OpBuiltin Op = iota
-	// The next five call a faster form of Builtins[K] on the registers B, C and T as they are.
+	// The next four call a faster form of Builtins[K] on the registers B, C and T as they are.
 	OpFloat1
 	OpFloat2
 	OpFloat3
-	OpVectors
 	OpDirect
 	OpMove
 	// OpMoveScalar moves a value that holds no reference.
@@ -80,6 +76,13 @@ const (
 	OpLength
 	OpLengthSquared
 	OpDistance
+	OpNegVector
+	OpNormalized
+	OpDirectionTo
+	OpLimitLength
+	// OpLerpVector and OpMoveToward have their scalar in T.
+	OpLerpVector
+	OpMoveToward
 	OpAddIntVector
 
 	OpItem
@@ -175,14 +178,12 @@ type Builtin struct {
 	// Op, with the operand K, does the same as Run when the types are known.
 	Op Op
 	K  uint64
-	// These are the faster forms, one for each Op of the same name. Vectors gets 0 for the Z of a Vector2, and its last
-	// argument as a scalar. Steps is what they cost.
-	Float1  func(a float64) float64
-	Float2  func(a, b float64) float64
-	Float3  func(a, b, c float64) float64
-	Vectors func(a, b geom.Vec3, scalar float32) geom.Vec3
-	Direct  func(m *Machine, a, b, c *Value) Value
-	Steps   int64
+	// These are the faster forms, one for each Op of the same name. Steps is what they cost.
+	Float1 func(a float64) float64
+	Float2 func(a, b float64) float64
+	Float3 func(a, b, c float64) float64
+	Direct func(m *Machine, a, b, c *Value) Value
+	Steps  int64
 	// Swap and Negate apply to the operands and the answer of an Op that is a test.
 	Swap, Negate bool
 	// Pure is set if Godot evaluates it in constant expressions.

@@ -41,9 +41,6 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			r.at(in.A).setFloat(m.charged(f, in).Float2(r.at(in.B).float(), r.at(in.C).float()))
 		case OpFloat3:
 			r.at(in.A).setFloat(m.charged(f, in).Float3(r.at(in.B).float(), r.at(in.C).float(), r.at(uint16(in.T)).float()))
-		case OpVectors:
-			a := m.charged(f, in).Vectors(r.at(in.B).Padded(), r.at(in.C).Padded(), float32(r.at(uint16(in.T)).float()))
-			r.at(in.A).setVec3(r.at(in.B).kind, a)
 		case OpDirect:
 			m.site = in.Site
 			result := m.charged(f, in).Direct(m, r.at(in.B), r.at(in.C), r.at(uint16(in.T)))
@@ -186,6 +183,24 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			r.at(in.A).setFloat(float64(a.Dot(a)))
 		case OpDistance:
 			r.at(in.A).setFloat(float64(r.at(in.C).Padded().Sub(r.at(in.B).Padded()).Length()))
+		case OpNegVector:
+			v := r.at(in.B)
+			r.at(in.A).setVec3(v.kind, v.vec3().Neg())
+		case OpNormalized:
+			v := r.at(in.B)
+			r.at(in.A).setVec3(v.kind, Normalized(v.kind, v.Padded()))
+		case OpDirectionTo:
+			v := r.at(in.B)
+			r.at(in.A).setVec3(v.kind, Normalized(v.kind, r.at(in.C).Padded().Sub(v.Padded())))
+		case OpLimitLength:
+			v := r.at(in.B)
+			r.at(in.A).setVec3(v.kind, LimitLength(v.Padded(), float32(r.at(in.C).float())))
+		case OpLerpVector:
+			v := r.at(in.B)
+			r.at(in.A).setVec3(v.kind, v.vec3().Lerp(r.at(in.C).vec3(), float32(r.at(uint16(in.T)).float())))
+		case OpMoveToward:
+			v := r.at(in.B)
+			r.at(in.A).setVec3(v.kind, MoveToward(v.Padded(), r.at(in.C).Padded(), float32(r.at(uint16(in.T)).float())))
 		case OpAddIntVector:
 			a, b := r.at(in.B).words(), r.at(in.C).words()
 			*r.at(in.A).words() = [3]uint32{a[0] + b[0], a[1] + b[1], a[2] + b[2]}

@@ -12,27 +12,49 @@ const (
 	piPart1 = 0x1.921fb544p1
 	piPart2 = 0x1.0b4611a6p-33
 	piPart3 = math.Pi - piPart1 - piPart2
-	// Angles are reduced to a whole number of steps, of which a turn has 128, and a rest.
-	stepsPerTurn = 128
+	// Angles are reduced to a whole number of steps, of which a turn has 256, and a rest.
+	stepsPerTurn = 256
+	halfTurn     = stepsPerTurn / 2
+	quarterTurn  = stepsPerTurn / 4
+	// Below this size, an angle is reduced with the three parts of π.
+	largeAngle = 0x1p15
+	// A sine's leading term is a multiple of sineUnit, which is the product of the other two. So the term is exact.
+	sineUnit   = cosineUnit * restUnit
+	cosineUnit = 0x1p-16
+	restUnit   = 0x1p-36
 )
 
 var (
 	pi     = wide{piRounded, math.Pi - piRounded}
 	halfPi = pi.scaled(-1)
-	step   = pi.scaled(-6)
+	step   = pi.scaled(-7)
+	// stepFraction is the unit in which reduceLarge counts the rest.
+	stepFraction = step.scaled(-56)
 )
 
-// sines holds the sine of each step.
-var sines = func() (table [stepsPerTurn]wide) {
-	for i := range 33 {
+// A stepValue has the sine and the cosine of a step.
+type stepValue struct {
+	sin, cos float64
+	// These are the same more exactly, with high parts that are multiples of sineUnit and of cosineUnit.
+	wideSin, wideCos wide
+}
+
+// circle holds the values of each step.
+var circle = func() (table [stepsPerTurn]stepValue) {
+	var sines [stepsPerTurn]wide
+	for i := range quarterTurn + 1 {
 		x := step.mul(wide{hi: float64(i)})
 		total, term := x, x
 		for n := 2; n < 40; n += 2 {
 			term = term.mul(x).mul(x).div(wide{hi: float64(-n * (n + 1))})
 			total = total.add(term)
 		}
-		table[(128-i)%128], table[64+i] = total.neg(), total.neg()
-		table[i], table[64-i] = total, total
+		sines[(stepsPerTurn-i)%stepsPerTurn], sines[halfTurn+i] = total.neg(), total.neg()
+		sines[i], sines[halfTurn-i] = total, total
+	}
+	for i := range table {
+		sin, cos := sines[i], sines[(i+quarterTurn)%stepsPerTurn]
+		table[i] = stepValue{sin.hi, cos.hi, sin.splitAt(sineUnit), cos.splitAt(cosineUnit)}
 	}
 	return table
 }()
@@ -67,12 +89,11 @@ var turnsPerRadian = func() (words [21]uint64) {
 	return words
 }()
 
-// reduce returns the step nearest to a finite angle of 0 or more, and the rest in radians.
-func reduce(x float64) (steps int, rest wide) {
-	if x < 0x1p15 {
-		k := nearest(x * (64 / math.Pi))
-		r := sum(x-float64(k*(piPart1/64)), -float64(k*(piPart2/64)))
-		return int(k), orderedSum(r.hi, r.lo-float64(k*(piPart3/64)))
+// reduceLarge returns the step nearest to a finite angle of largeAngle or more in size, and the rest in radians.
+func reduceLarge(x float64) (steps int, rest wide) {
+	if x < 0 {
+		steps, rest = reduceLarge(-x)
+		return -steps, rest.neg()
 	}
 	// Payne and Hanek's method: only 192 digits of 1/2π bear on the fraction of a turn.
 	mantissa := math.Float64bits(x)&(1<<52-1) | 1<<52
@@ -84,23 +105,45 @@ func reduce(x float64) (steps int, rest wide) {
 	high, low := bits.Mul64(mantissa, word(1))
 	low, carry := bits.Add64(low, lowest, 0)
 	high += mantissa*word(0) + carry
-	k := (high + 1<<56) >> 57
-	over := int64(high - k<<57)
-	fraction := sum(float64(over>>16<<16), float64(over&0xffff))
-	fraction = fraction.add(wide{hi: math.Ldexp(float64(int64(low>>11)), -53)})
-	return int(k), fraction.scaled(-57).mul(step)
+	k := (high + 1<<55) >> 56
+	over := int64(high - k<<56)
+	fraction := orderedSum(float64(over>>16<<16), float64(over&0xffff))
+	fraction = orderedSum(fraction.hi, fraction.lo+float64(float64(int64(low>>11))*0x1p-53))
+	return int(k), fraction.mul(stepFraction)
 }
 
-// sine returns the sine of a number of steps plus a rest.
-func sine(steps int, r wide) wide {
-	sin, cos := sines[uint(steps)%stepsPerTurn], sines[uint(steps+stepsPerTurn/4)%stepsPerTurn]
-	square := float64(r.hi * r.hi)
-	sinTail := r.lo + float64(float64(square*r.hi)*cubic(square, -1.0/6, 1.0/120, -1.0/5040, 1.0/362880))
-	cosTail := float64(square * cubic(square, -1.0/2, 1.0/24, -1.0/720, 1.0/40320))
-	slope := product(cos.hi, r.hi)
-	head := orderedSum(sin.hi, slope.hi)
-	small := slope.lo + sin.lo + float64(cos.lo*r.hi) + float64(cos.hi*sinTail) + float64(sin.hi*cosTail)
-	return orderedSum(head.hi, head.lo+small)
+// sine returns the sine of an angle plus a number of steps, as an exact leading term and a small correction.
+func sine(x float64, steps int) (leading, correction float64) {
+	// The rest of the angle is head + tail, where head is a multiple of restUnit. r is the rest to 53 bits.
+	var r, head, tail float64
+	switch {
+	case x == 0 && steps == 0:
+		return x, x // with its sign
+	case x < largeAngle && x > -largeAngle:
+		k := nearest(x * (halfTurn / math.Pi))
+		first := x - float64(k*(piPart1/halfTurn))
+		second, third := float64(k*(piPart2/halfTurn)), float64(k*(piPart3/halfTurn))
+		steps += int(k)
+		r = first - second
+		head = r + restUnit*rounder - restUnit*rounder
+		tail = first - head - second - third
+		r -= third
+	case isFinite(x):
+		k, rest := reduceLarge(x)
+		parts := rest.splitAt(restUnit)
+		steps += k
+		r = rest.hi
+		head, tail = parts.hi, parts.lo
+	default:
+		return math.NaN(), 0
+	}
+	// sin(a + r) = sin a + r cos a + (cos r - 1) sin a + (sin r - r) cos a
+	a := &circle[uint(steps)%stepsPerTurn]
+	square := float64(r * r)
+	ofSine := float64(float64(a.sin*square) * quadratic(square, -1.0/2, 1.0/24, -1.0/720))
+	ofCosine := float64(float64(a.cos*r*square) * quadratic(square, -1.0/6, 1.0/120, -1.0/5040))
+	small := a.wideSin.lo + float64(a.wideCos.lo*r) + float64(a.wideCos.hi*tail)
+	return a.wideSin.hi + float64(a.wideCos.hi*head), small + ofCosine + ofSine
 }
 
 func isFinite(x float64) bool { return x-x == 0 }
@@ -115,19 +158,14 @@ func odd(x, ofSize float64) float64 {
 
 // Sin returns the sine of an angle in radians.
 func Sin(x float64) float64 {
-	if !isFinite(x) {
-		return math.NaN()
-	}
-	return odd(x, sine(reduce(math.Abs(x))).hi)
+	leading, correction := sine(x, 0)
+	return leading + correction
 }
 
 // Cos returns the cosine.
 func Cos(x float64) float64 {
-	if !isFinite(x) {
-		return math.NaN()
-	}
-	steps, rest := reduce(math.Abs(x))
-	return sine(steps+stepsPerTurn/4, rest).hi
+	leading, correction := sine(x, quarterTurn)
+	return leading + correction
 }
 
 // Tan returns the tangent.
@@ -135,8 +173,8 @@ func Tan(x float64) float64 {
 	if !isFinite(x) {
 		return math.NaN()
 	}
-	steps, rest := reduce(math.Abs(x))
-	return odd(x, sine(steps, rest).div(sine(steps+stepsPerTurn/4, rest)).hi)
+	size := math.Abs(x)
+	return odd(x, sum(sine(size, 0)).div(sum(sine(size, quarterTurn))).hi)
 }
 
 // angle returns atan(y/x) for numbers from 0 to 1 that are not both 0.

@@ -69,6 +69,12 @@ func (a wide) sqrt() wide {
 // scaled returns a * 2ⁿ.
 func (a wide) scaled(n int) wide { return wide{math.Ldexp(a.hi, n), math.Ldexp(a.lo, n)} }
 
+// splitAt returns the same number with a high part that is a multiple of a power of two.
+func (a wide) splitAt(unit float64) wide {
+	hi := float64(math.RoundToEven(a.hi/unit) * unit)
+	return wide{hi, a.hi - hi + a.lo}
+}
+
 // polynomial returns c[0] + c[1]x + c[2]x² and so on.
 func polynomial(x float64, c ...float64) float64 {
 	total := c[len(c)-1]
@@ -76,6 +82,11 @@ func polynomial(x float64, c ...float64) float64 {
 		total = float64(total*x) + c[i]
 	}
 	return total
+}
+
+// quadratic is polynomial for three terms.
+func quadratic(x, c0, c1, c2 float64) float64 {
+	return c0 + float64(x*(c1+float64(c2*x)))
 }
 
 // cubic is polynomial for four terms, in two halves that the processor works on at once.
@@ -93,8 +104,11 @@ func oddSeries(x, r wide) wide {
 	return total
 }
 
+// rounder is so large that a sum with it has no fraction.
+const rounder = 0x1.8p52
+
 // nearest rounds a number of less than 2⁵¹ to an integer.
-func nearest(x float64) float64 { return float64(x) + 0x1.8p52 - 0x1.8p52 }
+func nearest(x float64) float64 { return float64(x) + rounder - rounder }
 
 // ToInt drops the fraction. NaN and values out of range give the least integer, as in Godot on x86-64.
 func ToInt(x float64) int64 {

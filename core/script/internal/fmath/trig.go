@@ -32,15 +32,16 @@ var (
 	stepFraction = step.scaled(-56)
 )
 
-// A stepValue has the sine and the cosine of a step.
-type stepValue struct {
-	sin, cos float64
-	// These are the same more exactly, with high parts that are multiples of sineUnit and of cosineUnit.
-	wideSin, wideCos wide
+// A series is the Taylor series of the sine at a step.
+type series struct {
+	// sin and cos are the first two coefficients. Their high parts are multiples of sineUnit and of cosineUnit.
+	sin, cos wide
+	// higher has those of the powers from 2 to 7.
+	higher [6]float64
 }
 
-// circle holds the values of each step.
-var circle = func() (table [stepsPerTurn]stepValue) {
+// circle holds the series of each step.
+var circle = func() (table [stepsPerTurn]series) {
 	var sines [stepsPerTurn]wide
 	for i := range quarterTurn + 1 {
 		x := step.mul(wide{hi: float64(i)})
@@ -54,7 +55,9 @@ var circle = func() (table [stepsPerTurn]stepValue) {
 	}
 	for i := range table {
 		sin, cos := sines[i], sines[(i+quarterTurn)%stepsPerTurn]
-		table[i] = stepValue{sin.hi, cos.hi, sin.splitAt(sineUnit), cos.splitAt(cosineUnit)}
+		table[i] = series{sin.splitAt(sineUnit), cos.splitAt(cosineUnit), [...]float64{
+			sin.hi / -2, cos.hi / -6, sin.hi / 24, cos.hi / 120, sin.hi / -720, cos.hi / -5040,
+		}}
 	}
 	return table
 }()
@@ -117,17 +120,15 @@ func sine(x float64, steps int) (leading, correction float64) {
 	// The rest of the angle is head + tail, where head is a multiple of restUnit. r is the rest to 53 bits.
 	var r, head, tail float64
 	switch {
-	case x == 0 && steps == 0:
+	case steps == 0 && x == 0:
 		return x, x // with its sign
 	case x < largeAngle && x > -largeAngle:
 		k := nearest(x * (halfTurn / math.Pi))
 		first := x - float64(k*(piPart1/halfTurn))
-		second, third := float64(k*(piPart2/halfTurn)), float64(k*(piPart3/halfTurn))
 		steps += int(k)
-		r = first - second
+		r = first - float64(k*((math.Pi-piPart1)/halfTurn))
 		head = r + restUnit*rounder - restUnit*rounder
-		tail = first - head - second - third
-		r -= third
+		tail = first - head - float64(k*(piPart2/halfTurn)) - float64(k*(piPart3/halfTurn))
 	case isFinite(x):
 		k, rest := reduceLarge(x)
 		parts := rest.splitAt(restUnit)
@@ -137,13 +138,13 @@ func sine(x float64, steps int) (leading, correction float64) {
 	default:
 		return math.NaN(), 0
 	}
-	// sin(a + r) = sin a + r cos a + (cos r - 1) sin a + (sin r - r) cos a
-	a := &circle[uint(steps)%stepsPerTurn]
-	square := float64(r * r)
-	ofSine := float64(float64(a.sin*square) * quadratic(square, -1.0/2, 1.0/24, -1.0/720))
-	ofCosine := float64(float64(a.cos*r*square) * quadratic(square, -1.0/6, 1.0/120, -1.0/5040))
-	small := a.wideSin.lo + float64(a.wideCos.lo*r) + float64(a.wideCos.hi*tail)
-	return a.wideSin.hi + float64(a.wideCos.hi*head), small + ofCosine + ofSine
+	// The terms are added in pairs, which the processor works on at once.
+	s := &circle[uint(steps)%stepsPerTurn]
+	c, square := &s.higher, float64(r*r)
+	small := s.sin.lo + float64(s.cos.lo*r) + float64(s.cos.hi*tail)
+	middle := float64(square * (c[0] + float64(c[1]*r)))
+	last := c[2] + float64(c[3]*r) + float64(square*(c[4]+float64(c[5]*r)))
+	return s.sin.hi + float64(s.cos.hi*head), small + float64(float64(square*square)*last) + middle
 }
 
 func isFinite(x float64) bool { return x-x == 0 }

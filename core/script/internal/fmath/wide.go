@@ -84,11 +84,6 @@ func polynomial(x float64, c ...float64) float64 {
 	return total
 }
 
-// quadratic is polynomial for three terms.
-func quadratic(x, c0, c1, c2 float64) float64 {
-	return c0 + float64(x*(c1+float64(c2*x)))
-}
-
 // cubic is polynomial for four terms, in two halves that the processor works on at once.
 func cubic(x, c0, c1, c2, c3 float64) float64 {
 	return c0 + float64(c1*x) + float64(float64(x*x)*(c2+float64(c3*x)))

@@ -195,5 +195,8 @@ func (c *compiler) loopStatement(n *ir.Node) {
 	back.T, back.K = int32(top), uint64(len(c.out.Code)+1-top)
 	c.emit(n, back)
 	c.place(c.loop.breaks)
+	if n.Op == ir.Each {
+		c.discard(back.B, n.Args[0])
+	}
 	c.loop = outer
 }

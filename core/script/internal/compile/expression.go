@@ -59,6 +59,11 @@ func (c *compiler) into(r register, n *ir.Node) {
 		in.B, in.C = c.consecutive(n), register(len(n.Args)-1)
 	case n.Op == ir.Builtin && !isTest(n):
 		in = c.builtin(r, n)
+		if in.Op == vm.OpSize || in.Op == vm.OpItem {
+			c.emit(n, in)
+			c.discard(in.B, n.Args[0])
+			return
+		}
 	case n.Op == ir.Choose:
 		c.branch(n, func(arm *ir.Node) { c.into(r, arm) })
 		return
@@ -68,6 +73,13 @@ func (c *compiler) into(r register, n *ir.Node) {
 		return
 	}
 	c.emit(n, in)
+}
+
+// discard follows the last use of the register that holds a node's array, and recycles the array if the node made it.
+func (c *compiler) discard(r register, n *ir.Node) {
+	if n.Op == ir.Builtin && n.Builtin.Fresh && !c.program.Mechanic {
+		c.emit(n, vm.Instruction{Op: vm.OpRecycle, A: r})
+	}
 }
 
 // isTest reports whether a node is a builtin whose instruction is a jump.

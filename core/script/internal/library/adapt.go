@@ -163,11 +163,10 @@ func fast(op vm.Op, b *builtin) *builtin {
 
 // slow makes a builtin cost what a transcendental function does.
 func slow(b *builtin) *builtin {
-	const steps = 32
 	run := b.Run
-	b.Steps = steps
+	b.Steps = vm.SlowSteps
 	b.Run = func(m *machine, a []value) value {
-		m.Spend(steps)
+		m.Spend(vm.SlowSteps)
 		return run(m, a)
 	}
 	return b
@@ -175,6 +174,11 @@ func slow(b *builtin) *builtin {
 
 func allocating(b *builtin) *builtin {
 	b.Heap = true
+	return b
+}
+
+func fresh(b *builtin) *builtin {
+	b.Fresh = true
 	return b
 }
 

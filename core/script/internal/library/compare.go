@@ -18,8 +18,9 @@ func descend(m *machine, depth int) int {
 }
 
 func sameText(m *machine, a, b value) bool {
-	m.SpendOnBytes(min(len(a.Text()), len(b.Text())))
-	return a.Text() == b.Text()
+	x, y := a.Text(), b.Text()
+	m.SpendOnBytes(min(len(x), len(y)))
+	return x == y
 }
 
 func sameFloat(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }

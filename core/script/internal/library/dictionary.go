@@ -94,10 +94,12 @@ func defineDictionaries() {
 		}
 		return none
 	}, variantType, t, Element))
-	method("keys", allocating(raw(func(m *machine, a []value) value { return column(m, a[0].Table(), true).Value() }, Keys, t)))
-	method("values", allocating(raw(func(m *machine, a []value) value {
+	method("keys", fresh(allocating(raw(func(m *machine, a []value) value {
+		return column(m, a[0].Table(), true).Value()
+	}, Keys, t))))
+	method("values", fresh(allocating(raw(func(m *machine, a []value) value {
 		return column(m, a[0].Table(), false).Value()
-	}, Elements, t)))
+	}, Elements, t))))
 	method("duplicate", allocating(raw(func(m *machine, a []value) value {
 		return duplicate(m, a[0], a[1].Bool(), 0)
 	}, t, t, boolType)), no)

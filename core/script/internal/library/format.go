@@ -38,17 +38,32 @@ func format(m *machine, pattern value, values []value) value {
 	m.Allocate(0) // fails in a mechanic, before Go allocates
 	f := formatter{printer: newPrinter(m), values: values}
 	for rest := readText(m, pattern); rest != ""; {
-		plain, after, found := cut(rest, "%")
-		f.write(plain)
-		if !found {
+		at := strings.IndexByte(rest, '%')
+		if at < 0 {
+			f.write(rest)
 			break
 		}
-		rest = f.expand(after)
+		if at > 0 {
+			f.write(rest[:at])
+		}
+		rest = rest[at+1:]
+		if len(f.values) > 0 && printsAsItIs(rest, f.values[0].Kind()) {
+			v := &f.values[0]
+			f.values, rest = f.values[1:], rest[1:]
+			f.item(v)
+		} else {
+			rest = f.expand(rest)
+		}
 	}
 	if len(f.values) > 0 {
 		m.Fail("this format has fewer placeholders than it is given values")
 	}
 	return m.NewTextOfBytes(f.finish())
+}
+
+// printsAsItIs reports whether the placeholder at the start of a text writes a kind of value as str() does. Most do.
+func printsAsItIs(text string, kind vm.Kind) bool {
+	return text != "" && (text[0] == 's' || text[0] == 'd' && kind == vm.Int)
 }
 
 func (f *formatter) take() value {
@@ -113,11 +128,7 @@ func (f *formatter) convert(letter rune) {
 	case 'v':
 		f.vector(f.take())
 	case 's':
-		if v := f.take(); f.width == 0 {
-			f.value(v, 0)
-		} else {
-			f.padded("", Join(f.m, []value{v}, ""), false)
-		}
+		f.padded("", Join(f.m, []value{f.take()}, ""), false)
 	case 'c':
 		v := f.take()
 		if v.Kind() != vm.String || v.Length() != 1 {
@@ -148,10 +159,6 @@ func (f *formatter) integer(letter rune) {
 		base = 8
 	}
 	n := f.takeNumber(intType).Int()
-	if base == 10 && f.width == 0 && !f.plus {
-		f.value(vm.IntOf(n), 0)
-		return
-	}
 	digits := strconv.FormatUint(uint64(abs(n)), base)
 	if letter == 'X' {
 		digits = strings.ToUpper(digits)

@@ -180,6 +180,7 @@ func NumberCast(t *vm.Type) *vm.Builtin {
 func ArrayLiteral(t *vm.Type) *vm.Builtin {
 	b := pure(variadic(raw(func(m *machine, a []value) value { return m.ListFrom(t, a).Value() }, t)))
 	b.Name, b.Heap = "[]", false
+	b.Fresh = true
 	return b
 }
 

@@ -186,8 +186,8 @@ func defineMath() {
 	constants["PI"], constants["TAU"] = vm.FloatOf(math.Pi), vm.FloatOf(tau)
 	constants["INF"], constants["NAN"] = vm.FloatOf(math.Inf(1)), vm.FloatOf(math.NaN())
 
-	constantFunction("sin", slow(of1(fmath.Sin)))
-	constantFunction("cos", slow(of1(fmath.Cos)))
+	constantFunction("sin", fast(vm.OpSin, slow(of1(fmath.Sin))))
+	constantFunction("cos", fast(vm.OpCos, slow(of1(fmath.Cos))))
 	constantFunction("tan", slow(of1(fmath.Tan)))
 	constantFunction("asin", slow(of1(fmath.Asin)))
 	constantFunction("acos", slow(of1(fmath.Acos)))

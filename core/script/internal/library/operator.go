@@ -193,7 +193,7 @@ func defineIntOperators() {
 	order(fast(vm.OpIfLessInt, of2(func(a, b int64) bool { return a < b })), nil)
 }
 
-func concatenate(m *machine, a, b, _ *value) value { return m.Concatenate(*a, *b) }
+func concatenate(m *machine, a, b, _ *value) value { return m.Concatenate(a, b) }
 
 func textLess(m *machine, a []value) value { return vm.BoolOf(less(m, a[0], a[1], 0)) }
 

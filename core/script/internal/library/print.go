@@ -14,6 +14,9 @@ import (
 // maxMechanicLine is about where a line that a mechanic prints is cut.
 const maxMechanicLine = 4096
 
+// maxIntBytes is the size of the longest int in decimal.
+const maxIntBytes = 20
+
 // A printer builds text as Godot's str does.
 //
 // In a mechanic it neither fails nor charges steps, and cuts the text instead: one side of a match may be printing
@@ -30,16 +33,30 @@ func Join(m *vm.Machine, values []vm.Value, separator string) string {
 
 // joinedText is Join for a script.
 func joinedText(m *machine, values []value, separator string) value {
+	if len(values) == 1 && values[0].Kind() == vm.Int {
+		return intText(m, values[0].Int())
+	}
 	return m.NewTextOfBytes(joined(m, values, separator))
+}
+
+// intText is str() of an int, which needs no printer.
+func intText(m *machine, n int64) value {
+	const steps = 12
+	m.Spend(steps)
+	var room [maxIntBytes]byte
+	digits := strconv.AppendInt(room[:0], n, 10)
+	text, content := m.NewASCII(len(digits))
+	copy(content, digits)
+	return text
 }
 
 func joined(m *machine, values []value, separator string) []byte {
 	p := newPrinter(m)
-	for i, v := range values {
+	for i := range values {
 		if i > 0 {
 			p.write(separator)
 		}
-		p.value(v, 0)
+		p.item(&values[i])
 	}
 	return p.finish()
 }
@@ -78,6 +95,23 @@ func (p *printer) charge(bytes int) {
 var escapes = strings.NewReplacer(
 	`\`, `\\`, "\a", `\a`, "\b", `\b`, "\f", `\f`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\v", `\v`, `'`, `\'`, `"`, `\"`)
 
+// item writes a value that is in no collection, with a short cut for the most common kinds.
+func (p *printer) item(v *value) {
+	switch {
+	case v.Kind() == vm.String:
+		p.write(v.Text())
+	case v.Kind() == vm.Int && !p.full():
+		p.decimalInt(v.Int())
+	default:
+		p.value(*v, 0)
+	}
+}
+
+func (p *printer) decimalInt(n int64) {
+	p.charge(maxIntBytes)
+	p.text = strconv.AppendInt(p.text, n, 10)
+}
+
 // value writes a value. Inside a collection, which is at a depth above 0, a text is quoted.
 func (p *printer) value(v value, depth int) {
 	if p.full() || p.m.InMechanic() && depth >= maxNesting {
@@ -89,8 +123,7 @@ func (p *printer) value(v value, depth int) {
 	case vm.Bool:
 		p.write(strconv.FormatBool(v.Bool()))
 	case vm.Int:
-		p.charge(20)
-		p.text = strconv.AppendInt(p.text, v.Int(), 10)
+		p.decimalInt(v.Int())
 	case vm.Float:
 		p.real(v.Float(), 14)
 	case vm.Vector2, vm.Vector3, vm.Vector2i, vm.Vector3i:

@@ -34,15 +34,27 @@ func characterAt(m *machine, text value, index int) rune {
 	return r
 }
 
-func substr(s string, from, count int) string {
+// skip returns the byte that lies a number of characters after another, or the size of the text. It takes no time
+// for ASCII.
+func skip(text *value, from, count int) int {
+	rest := text.Text()[from:]
+	if text.IsASCII() {
+		return from + min(count, len(rest))
+	}
+	return from + offset(rest, count)
+}
+
+func substr(m *machine, text, fromArgument, countArgument *value) value {
+	from, count := intArgument(*fromArgument), intArgument(*countArgument)
+	end := len(readText(m, *text))
 	if from < 0 || count < -1 {
-		return ""
+		return m.NewPart(text, 0, 0)
 	}
-	s = s[offset(s, from):]
-	if count == -1 {
-		return s
+	start := skip(text, 0, from)
+	if count >= 0 {
+		end = skip(text, start, count)
 	}
-	return s[:offset(s, count)]
+	return m.NewPart(text, start, end)
 }
 
 func left(s string, count int) string {
@@ -135,41 +147,52 @@ func reverse(s string) string {
 
 var packedStrings = vm.Named("PackedStringArray")
 
-func split(m *machine, whole value, separator string, allowEmpty bool, limit int) value {
-	s := readText(m, whole)
+func split(m *machine, whole *value, separator string, allowEmpty bool, limit int) value {
+	s := readText(m, *whole)
 	// Most strings have few parts, and room for those is made at once.
 	parts := m.NewList(packedStrings, min(strings.Count(s, separator)+1, 16))
 	parts.Items = parts.Items[:0]
 	m.Hold(parts.Value())
-	defer m.Release()
-	for more := true; more; {
-		var part, rest string
+	for start, more := 0, true; more; {
+		end := len(s)
 		if separator == "" {
-			part, rest = s[:offset(s, 1)], s[offset(s, 1):]
-			more = rest != ""
+			end = skip(whole, start, 1)
+			more = end < len(s)
+		} else if at := strings.Index(s[start:], separator); at >= 0 {
+			end = start + at
 		} else {
-			part, rest, more = cut(s, separator)
-		}
-		if (part != "" || allowEmpty) && limit > 0 && len(parts.Items) == limit {
-			part, more = s, false
+			more = false
 		}
 		m.Spend(16)
-		if part != "" || allowEmpty {
-			m.AppendAsIs(parts, m.NewPart(&whole, part))
+		if end > start || allowEmpty {
+			if limit > 0 && len(parts.Items) == limit {
+				end, more = len(s), false
+			}
+			m.AppendAsIs(parts, m.NewPart(whole, start, end))
 		}
-		s = rest
+		start = end + len(separator)
 	}
+	m.Release()
 	return parts.Value()
 }
 
-// cut is strings.Cut, and faster if the separator is one byte and the first part is short.
-func cut(s, separator string) (before, after string, found bool) {
-	for i := 0; len(separator) == 1 && i < min(len(s), 16); i++ {
-		if s[i] == separator[0] {
-			return s[:i], s[i+1:], true
+// changingCase returns to_upper or to_lower, given the first of the ASCII letters that it changes.
+func changingCase(change func(string) string, firstLetter byte) *builtin {
+	return byCharacter(raw(func(m *machine, a []value) value {
+		s := readText(m, a[0])
+		if !a[0].IsASCII() {
+			return m.NewText(vm.String, change(s))
 		}
-	}
-	return strings.Cut(s, separator)
+		text, bytes := m.NewASCII(len(s))
+		for i := range bytes {
+			letter := s[i]
+			if letter-firstLetter < 26 {
+				letter ^= 'a' - 'A'
+			}
+			bytes[i] = letter
+		}
+		return text
+	}, stringType, stringType))
 }
 
 func getSlice(s, separator string, index int) string {
@@ -263,9 +286,7 @@ func defineStrings() {
 		return int64(hash)
 	}))
 
-	method("substr", direct(func(m *machine, s, from, count *value) value {
-		return m.NewPart(s, substr(readText(m, *s), intArgument(*from), intArgument(*count)))
-	}, stringType, stringType, intType, intType), vm.IntOf(-1))
+	method("substr", direct(substr, stringType, stringType, intType, intType), vm.IntOf(-1))
 	method("left", of2(left))
 	method("right", of2(right))
 	method("insert", of3(func(s string, at int, what string) string {
@@ -296,8 +317,8 @@ func defineStrings() {
 	method("rpad", failing3(func(m *machine, s string, n int, with string) string { return s + padding(m, s, n, with) }), space)
 	method("c_escape", byCharacter(of1(escapes.Replace)))
 
-	method("to_upper", byCharacter(of1(strings.ToUpper)))
-	method("to_lower", byCharacter(of1(strings.ToLower)))
+	method("to_upper", changingCase(strings.ToUpper, 'a'))
+	method("to_lower", changingCase(strings.ToLower, 'A'))
 	method("capitalize", byCharacter(of1(func(s string) string { return capitalize(s, " ") })))
 	method("to_pascal_case", byCharacter(of1(func(s string) string { return capitalize(s, "") })))
 	method("to_camel_case", byCharacter(of1(func(s string) string { return mapFirst(capitalize(s, ""), strings.ToLower) })))
@@ -305,9 +326,9 @@ func defineStrings() {
 	method("to_kebab_case", byCharacter(of1(func(s string) string { return strings.ReplaceAll(words(s), " ", "-") })))
 
 	packedBytes := vm.Named("PackedByteArray")
-	method("split", raw(func(m *machine, a []value) value {
-		return split(m, a[0], a[1].Text(), a[2].Bool(), intArgument(a[3]))
-	}, packedStrings, stringType, stringType, boolType, intType), vm.TextOf(vm.String, ""), vm.BoolOf(true), vm.IntOf(0))
+	method("split", fresh(raw(func(m *machine, a []value) value {
+		return split(m, &a[0], a[1].Text(), a[2].Bool(), intArgument(a[3]))
+	}, packedStrings, stringType, stringType, boolType, intType)), vm.TextOf(vm.String, ""), vm.BoolOf(true), vm.IntOf(0))
 	method("join", raw(func(m *machine, a []value) value {
 		if !a[1].Kind().IsList() || a[1].Kind() == vm.Packed && a[1].Type() != packedStrings {
 			m.Fail("join() takes an Array or a PackedStringArray, but is given %s", a[1].Type())
@@ -334,7 +355,12 @@ func defineStringSearches() {
 	method("contains", of2(func(s, what string) bool { return what != "" && strings.Contains(s, what) }))
 	method("containsn", byCharacter(of2(func(s, what string) bool { return find(lower(s), lower(what), 0) >= 0 })))
 	method("find", direct(func(m *machine, s, what, from *value) value {
-		return vm.IntOf(int64(find(readText(m, *s), readText(m, *what), intArgument(*from))))
+		text, wanted := readText(m, *s), readText(m, *what)
+		start := intArgument(*from)
+		if start == 0 && s.IsASCII() && wanted != "" {
+			return vm.IntOf(int64(strings.Index(text, wanted)))
+		}
+		return vm.IntOf(int64(find(text, wanted, start)))
 	}, intType, stringType, stringType, intType), vm.IntOf(0))
 	method("findn", byCharacter(of3(func(s, what string, from int) int { return find(lower(s), lower(what), from) })), vm.IntOf(0))
 	method("rfind", of3(rfind), vm.IntOf(-1))

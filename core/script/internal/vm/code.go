@@ -54,6 +54,9 @@ const (
 	OpClampFloat
 	OpFloor
 	OpSqrt
+	// OpSin and OpCos charge SlowSteps.
+	OpSin
+	OpCos
 
 	// The vector operations take Vector2 and Vector3 alike, but for OpCross.
 	OpAddVector
@@ -93,6 +96,8 @@ const (
 	OpSetEntry
 	OpSize
 	OpAppend
+	// OpRecycle discards the array in A, to which nothing else refers.
+	OpRecycle
 	// OpField sets A to field K of B, and OpSetField sets that field to A. The next two pairs are alike.
 	OpField
 	OpSetField
@@ -190,6 +195,8 @@ type Builtin struct {
 	Pure bool
 	// Heap is set if it allocates, which a mechanic may not.
 	Heap bool
+	// Fresh is set if its result is a new array, to which nothing else refers.
+	Fresh bool
 	// Changes is set if it changes its receiver.
 	Changes bool
 	// Weak is set if Godot gives its result no static type.

@@ -49,9 +49,8 @@ func (m *Machine) hashKey(v *Value) uint32 {
 	case v.kind == Int || v.kind == Handle:
 		return mix(v.bits)
 	case v.kind.IsText():
-		t := v.ref.(*Text)
-		m.SpendOnBytes(int(t.size))
-		return t.hashed()
+		m.SpendOnBytes(len(v.Text()))
+		return v.hashed()
 	case v.kind == Object:
 		r := v.Record()
 		if r.serial == 0 {
@@ -69,12 +68,11 @@ func (m *Machine) hashKey(v *Value) uint32 {
 func (m *Machine) sameKey(a, b *Value) bool {
 	switch {
 	case a.kind.IsText() && b.kind.IsText():
-		x, y := a.ref.(*Text), b.ref.(*Text)
-		if x == y {
+		if a.Same(*b) {
 			return true
 		}
-		m.SpendOnBytes(int(x.size))
-		return x.utf8() == y.utf8()
+		m.SpendOnBytes(len(a.Text()))
+		return a.Text() == b.Text()
 	case a.kind != b.kind:
 		return false
 	case a.kind > Vector3i:

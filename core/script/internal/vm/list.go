@@ -18,7 +18,29 @@ func (m *Machine) NewList(t *Type, size int) *List {
 		return m.scratchList(t, size)
 	}
 	m.Allocate(headerBytes + int64(size)*valueBytes)
+	// The capacity must be the same as a new list's, since it counts against the quota.
+	if size < len(m.spare) && m.spare[size] != nil {
+		l := m.spare[size]
+		m.spare[size] = nil
+		l.Type, l.Items = t, l.Items[:size]
+		return l
+	}
 	return &List{Type: t, Items: make([]Value, size)}
+}
+
+// maxSpareItems is the capacity of the largest list that is kept for use again.
+const maxSpareItems = 16
+
+// recycle keeps a short list for NewList, which saves Go's collector most of the work on temporary arrays. Nothing but
+// the register may refer to the list.
+func (m *Machine) recycle(register *Value) {
+	l := register.List()
+	if room := cap(l.Items); room <= maxSpareItems && !m.mechanic {
+		clear(l.Items[:room])
+		l.Type = nil
+		m.spare[room] = l
+	}
+	register.setScalar(&Value{})
 }
 
 // ListFrom returns a new list of values, each converted to the type of its elements.
@@ -116,10 +138,10 @@ func Freeze(v Value) {
 	switch {
 	case v.kind.IsText():
 		// A constant counts against no instance's pages.
-		if t := v.ref.(*Text); t.page != 0 || t.hash == 0 {
+		if t := v.ref.(*Text); t.page != 0 {
 			t.page = 0
-			t.hashed()
 		}
+		v.hashed()
 	case v.kind.IsList() && !v.List().ReadOnly:
 		v.List().ReadOnly = true
 		for _, item := range v.Items() {

@@ -16,6 +16,8 @@ const (
 	registersPerCall = 32
 	// callSteps is what a call costs beside its instructions, whether of a script's function or of a builtin.
 	callSteps = 8
+	// SlowSteps is what a transcendental function costs.
+	SlowSteps = 32
 )
 
 // Limits bound each call.
@@ -89,6 +91,8 @@ type Machine struct {
 	scratch    scratch
 	held       []Value
 	unfinished int64
+	// spare has at most one unused list of each capacity.
+	spare [maxSpareItems + 1]*List
 }
 
 // NewMachine returns a machine with its registers.

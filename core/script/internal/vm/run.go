@@ -131,6 +131,14 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			r.at(in.A).setFloat(math.Floor(r.at(in.B).float()))
 		case OpSqrt:
 			r.at(in.A).setFloat(math.Sqrt(r.at(in.B).float()))
+		case OpSin:
+			m.steps -= SlowSteps
+			x := fmath.Sin(r.at(in.B).float())
+			r.at(in.A).setFloat(x)
+		case OpCos:
+			m.steps -= SlowSteps
+			x := fmath.Cos(r.at(in.B).float())
+			r.at(in.A).setFloat(x)
 
 		case OpAddVector:
 			r.at(in.A).setVec3(r.at(in.B).kind, r.at(in.B).vec3().Add(r.at(in.C).vec3()))
@@ -239,6 +247,8 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 				m.Append(m.Writable(*r.at(in.B)), *r.at(in.C))
 			}
 			r.at(in.A).setScalar(&Value{})
+		case OpRecycle:
+			m.recycle(r.at(in.A))
 		case OpField:
 			r.at(in.A).set(&m.record(r.at(in.B), in).Fields[in.K])
 		case OpSetField:
@@ -318,10 +328,10 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			in = &f.Code[in.T]
 			continue
 		case OpRangeNext:
-			state := r[in.B:][:3]
-			end, step := int64(state[1].bits), int64(state[2].bits)
-			if next := int64(state[0].bits) + step; step > 0 && next < end || step < 0 && next > end {
-				state[0].bits = uint64(next)
+			counter := r.at(in.B)
+			end, step := int64(r.at(in.B+1).bits), int64(r.at(in.B+2).bits)
+			if next := int64(counter.bits) + step; step > 0 && next < end || step < 0 && next > end {
+				counter.bits = uint64(next)
 				r.at(in.A).setInt(uint64(next))
 				in = &f.Code[m.loop(in)]
 				continue

@@ -62,9 +62,9 @@ func (m *Machine) Find(t *Table, key *Value) *Value {
 			}
 		}
 	} else if key.kind.IsText() {
-		text := key.ref.(*Text)
-		if position := t.slots[firstSlot(text.hash, t.slots)]; position != 0 && text.size < bytesPerStep {
-			if e := &t.entries[position-1]; e.hash == text.hash && e.key.kind.IsText() && e.key.Text() == text.utf8() {
+		text, hash := key.Text(), key.knownHash()
+		if position := t.slots[firstSlot(hash, t.slots)]; position != 0 && len(text) < bytesPerStep {
+			if e := &t.entries[position-1]; e.hash == hash && e.key.kind.IsText() && e.key.Text() == text {
 				return &e.value
 			}
 		}

@@ -184,7 +184,8 @@ func (m *Machine) Convert(v Value, to *Type) Value {
 		x, y, z := v.XYZ()
 		return IntVectorOf(to.Kind, fmath.ToInt32(float64(x)), fmath.ToInt32(float64(y)), fmath.ToInt32(float64(z)))
 	case String, StringName:
-		return Value{kind: to.Kind, ref: v.ref}
+		v.kind = to.Kind
+		return v
 	default:
 		return m.ListFrom(to, v.Items()).Value()
 	}

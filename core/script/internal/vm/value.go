@@ -59,8 +59,9 @@ func (k Kind) Parts() int {
 // A Value is what a register, a variable or an element holds. The zero Value is null.
 type Value struct {
 	// bits holds a number, a handle's id, or the first two parts of a vector, which only words and parts may reach.
+	// For a text, see Text.
 	bits uint64
-	// z is the third part of a vector, and means nothing in any other value.
+	// z is the third part of a vector or the length of a text, and means nothing in any other value.
 	z    uint32
 	kind Kind
 	// ref is always a pointer, so nothing is boxed. Typed instructions leave an old one in their register; see Clean.
@@ -113,7 +114,7 @@ func (v Value) Int() int64 { return int64(v.bits) }
 
 // Float returns a float. Every NaN has the same bits.
 func (v Value) Float() float64 {
-	if x := v.float(); !math.IsNaN(x) {
+	if x := math.Float64frombits(v.bits); !math.IsNaN(x) {
 		return x
 	}
 	return math.NaN()
@@ -233,7 +234,8 @@ func (v Value) Truth() bool {
 	}
 }
 
-func (v *Value) float() float64 { return math.Float64frombits(v.bits) }
+// float and setFloat reach bits as a float, which saves a trip through an integer register.
+func (v *Value) float() float64 { return *(*float64)(unsafe.Pointer(&v.bits)) }
 
 // words and parts lay an array over bits and z. The processor can then load and store a part by itself, where shifting
 // it into and out of bits would double the delay of each operation on a vector.
@@ -267,7 +269,7 @@ func (v *Value) setScalar(from *Value) {
 
 func (v *Value) setInt(n uint64) { v.bits, v.kind = n, Int }
 
-func (v *Value) setFloat(x float64) { v.bits, v.kind = math.Float64bits(x), Float }
+func (v *Value) setFloat(x float64) { *(*float64)(unsafe.Pointer(&v.bits)), v.kind = x, Float }
 
 func (v *Value) setVector(kind Kind, x, y, z float32) {
 	parts := v.parts()

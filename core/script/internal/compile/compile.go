@@ -3,6 +3,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/script/internal/diag"
 	"github.com/salient-net/salient/core/script/internal/ir"
 	"github.com/salient-net/salient/core/script/internal/vm"
@@ -38,6 +40,7 @@ func Function(program *vm.Program, f *ir.Function) *diag.Error {
 	}
 	c.statement(f.Body)
 	c.statement(&ir.Node{Op: ir.Return, At: f.At, Args: []*ir.Node{{Op: ir.Constant}}})
+	c.out.Code = slices.Grow(c.out.Code, 1)
 	if c.out.Registers > vm.MaxRegisters {
 		return diag.Errorf(f.At, "this function holds more than %d values at once; split it, or make its large "+
 			"arrays constants", vm.MaxRegisters)

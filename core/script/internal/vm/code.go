@@ -159,6 +159,7 @@ type Function struct {
 	IsLambda  bool
 	Registers int
 
+	// Code has capacity for one more instruction, so that the machine may point past the last.
 	Code      []Instruction
 	Constants []Value
 	Builtins  []*Builtin

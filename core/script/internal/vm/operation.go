@@ -13,7 +13,7 @@ type window [MaxRegisters]Value
 // at needs no test of bounds, since MaxRegisters is a power of two.
 func (w *window) at(register uint16) *Value { return &w[register%MaxRegisters] }
 
-// next returns the instruction after one that is not OpReturn. There is one, since every function ends with OpReturn.
+// next returns the place after an instruction. After the last, which is OpReturn, that is the spare room of Code.
 func (in *Instruction) next() *Instruction {
 	return (*Instruction)(unsafe.Add(unsafe.Pointer(in), unsafe.Sizeof(*in)))
 }

@@ -22,7 +22,10 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 	}
 	m.Spend(int64(len(f.Code)) + callSteps)
 	r := (*window)(m.registers[base:])
-	for in := &f.Code[0]; ; {
+	for following := &f.Code[0]; ; {
+		// Advancing here lets each case jump straight back to the switch.
+		in := following
+		following = in.next()
 		switch in.Op {
 		case OpBuiltin:
 			m.site = in.Site
@@ -269,55 +272,44 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			m.store(*r.at(in.A), m.state[f.Slots[in.K].Offset:])
 
 		case OpJump:
-			in = &f.Code[in.T]
-			continue
+			following = &f.Code[in.T]
 		case OpLoop:
-			in = &f.Code[m.loop(in)]
-			continue
+			following = &f.Code[m.loop(in)]
 		case OpIfBool:
 			if r.at(in.B).bits == uint64(in.A) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfTruth:
 			if r.at(in.B).Truth() == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfNull:
 			if (r.at(in.B).kind == Nil) == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfEqualInt:
 			if (r.at(in.B).bits == r.at(in.C).bits) == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfLessInt:
 			if (int64(r.at(in.B).bits) < int64(r.at(in.C).bits)) == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfEqualFloat:
 			if (r.at(in.B).float() == r.at(in.C).float()) == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfLessFloat:
 			if (r.at(in.B).float() < r.at(in.C).float()) == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfAtMostFloat:
 			if (r.at(in.B).float() <= r.at(in.C).float()) == (in.A == 1) {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpIfGiven:
 			if uint64(given) > in.K {
-				in = &f.Code[in.T]
-				continue
+				following = &f.Code[in.T]
 			}
 		case OpRangeStart:
 			if r.at(in.B+2).bits == 0 {
@@ -325,36 +317,31 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 				m.Fail("the step of range() cannot be 0")
 			}
 			r.at(in.B).bits -= r.at(in.B + 2).bits
-			in = &f.Code[in.T]
-			continue
+			following = &f.Code[in.T]
 		case OpRangeNext:
 			counter := r.at(in.B)
 			end, step := int64(r.at(in.B+1).bits), int64(r.at(in.B+2).bits)
 			if next := int64(counter.bits) + step; step > 0 && next < end || step < 0 && next > end {
 				counter.bits = uint64(next)
 				r.at(in.A).setInt(uint64(next))
-				in = &f.Code[m.loop(in)]
-				continue
+				following = &f.Code[m.loop(in)]
 			}
 		case OpEachStart:
 			r.at(in.B + 1).setInt(0)
 			if r.at(in.B).kind == Dictionary {
 				r.at(in.B + 2).setInt(r.at(in.B).Table().version)
 			}
-			in = &f.Code[in.T]
-			continue
+			following = &f.Code[in.T]
 		case OpEachNext:
 			if state := r[in.B:][:3]; !state[0].kind.IsList() {
 				m.site = in.Site
 				if m.next(state, r.at(in.A)) {
-					in = &f.Code[m.loop(in)]
-					continue
+					following = &f.Code[m.loop(in)]
 				}
 			} else if items, i := state[0].ref.(*List).Items, state[1].bits; i < uint64(len(items)) {
 				state[1].bits++
 				r.at(in.A).set(&items[i])
-				in = &f.Code[m.loop(in)]
-				continue
+				following = &f.Code[m.loop(in)]
 			}
 
 		case OpCall:
@@ -369,6 +356,5 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			m.depth--
 			return r.at(in.A)
 		}
-		in = in.next()
 	}
 }

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/salient-net/salient/core/script/internal/ir"
 	"github.com/salient-net/salient/core/script/internal/vm"
 )
@@ -100,6 +102,9 @@ func (c *compiler) builtin(r register, n *ir.Node) vm.Instruction {
 	} else if b.Op <= vm.OpDirect {
 		in.K = intern(&c.out.Builtins, b)
 	}
+	if b.Op == vm.OpMulFloat && slices.ContainsFunc(n.Args, isWidenedVariable) {
+		return c.scaleInt(r, n)
+	}
 	operands := c.operands(n)
 	in.B, in.C = operands[0], operands[1]
 	in.T = int32(operands[len(n.Args)-1])
@@ -107,6 +112,17 @@ func (c *compiler) builtin(r register, n *ir.Node) vm.Instruction {
 		in.B, in.C = in.C, in.B
 	}
 	return in
+}
+
+// isWidenedVariable reports whether a node is a local int as a float.
+func isWidenedVariable(n *ir.Node) bool {
+	return n.Op == ir.Builtin && n.Builtin.Op == vm.OpIntToFloat && n.Args[0].Op == ir.Variable
+}
+
+// scaleInt returns the one instruction for a product such as "index * spacing".
+func (c *compiler) scaleInt(r register, n *ir.Node) vm.Instruction {
+	i := slices.IndexFunc(n.Args, isWidenedVariable)
+	return vm.Instruction{Op: vm.OpScaleInt, A: r, B: c.value(n.Args[i].Args[0]), C: c.value(n.Args[1-i])}
 }
 
 // jumpIf goes to a label if a condition has an answer, and otherwise goes on.

@@ -8,16 +8,17 @@ import (
 
 const (
 	piRounded = 0x1.921fb54442d18p1
-	// The first two parts of π have 31 and 32 bits, so that their products with a count of steps are exact.
-	piPart1 = 0x1.921fb544p1
-	piPart2 = 0x1.0b4611a6p-33
-	piPart3 = math.Pi - piPart1 - piPart2
+	// The first three parts of π have 27 bits at most, so that their products with a count of steps are exact.
+	piPart1 = 0x1.921fb54p1
+	piPart2 = 0x442d184p-55
+	piPart3 = 0x69898ccp-83
+	piPart4 = math.Pi - piPart1 - piPart2 - piPart3
 	// Angles are reduced to a whole number of steps, of which a turn has 256, and a rest.
 	stepsPerTurn = 256
 	halfTurn     = stepsPerTurn / 2
 	quarterTurn  = stepsPerTurn / 4
-	// Below this size, an angle is reduced with the three parts of π.
-	largeAngle = 0x1p15
+	// Below this size, an angle is reduced with the parts of π, and its count of steps has 26 bits at most.
+	largeAngle = 0x1p20
 	// A sine's leading term is a multiple of sineUnit, which is the product of the other two. So the term is exact.
 	sineUnit   = cosineUnit * restUnit
 	cosineUnit = 0x1p-16
@@ -129,6 +130,7 @@ func sine(x float64, steps int) (leading, correction float64) {
 		r = first - float64(k*((math.Pi-piPart1)/halfTurn))
 		head = r + restUnit*rounder - restUnit*rounder
 		tail = first - head - float64(k*(piPart2/halfTurn)) - float64(k*(piPart3/halfTurn))
+		tail -= float64(k * (piPart4 / halfTurn))
 	case isFinite(x):
 		k, rest := reduceLarge(x)
 		parts := rest.splitAt(restUnit)

@@ -46,6 +46,8 @@ const (
 	OpAddFloat
 	OpSubFloat
 	OpMulFloat
+	// OpScaleInt multiplies the int B by the float C.
+	OpScaleInt
 	OpDivFloat
 	OpNegFloat
 	OpAbsFloat

@@ -118,6 +118,8 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			r.at(in.A).setFloat(r.at(in.B).float() - r.at(in.C).float())
 		case OpMulFloat:
 			r.at(in.A).setFloat(r.at(in.B).float() * r.at(in.C).float())
+		case OpScaleInt:
+			r.at(in.A).setFloat(float64(int64(r.at(in.B).bits)) * r.at(in.C).float())
 		case OpDivFloat:
 			r.at(in.A).setFloat(r.at(in.B).float() / r.at(in.C).float())
 		case OpNegFloat:

@@ -5,6 +5,9 @@ import "github.com/salient-net/salient/core/geom"
 // The methods that movement code calls most have instructions of their own. They are written on geom.Vec3, which Go
 // keeps in registers. A Vector2 has 0 for Z, which changes none of their results.
 
+// motionSteps is what each of them costs beside its instruction.
+const motionSteps = 4
+
 // Epsilon is the size under which Godot takes a number for 0.
 const Epsilon = 0.00001
 
@@ -12,7 +15,7 @@ func divided(v geom.Vec3, by float32) geom.Vec3 {
 	return geom.Vec3{X: v.X / by, Y: v.Y / by, Z: v.Z / by}
 }
 
-// Normalized returns a vector with the length 1. A Vector2 that is too short stays as it is, and a Vector3 becomes zero.
+// Normalized returns a vector of length 1. A Vector2 that is too short stays as it is, and a Vector3 becomes zero.
 func Normalized(kind Kind, v geom.Vec3) geom.Vec3 {
 	if size := v.Length(); size != 0 {
 		return divided(v, size)

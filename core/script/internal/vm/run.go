@@ -200,18 +200,23 @@ func (m *Machine) run(f *Function, base, given int) *Value {
 			v := r.at(in.B)
 			r.at(in.A).setVec3(v.kind, v.vec3().Neg())
 		case OpNormalized:
+			m.steps -= motionSteps
 			v := r.at(in.B)
 			r.at(in.A).setVec3(v.kind, Normalized(v.kind, v.Padded()))
 		case OpDirectionTo:
+			m.steps -= motionSteps
 			v := r.at(in.B)
 			r.at(in.A).setVec3(v.kind, Normalized(v.kind, r.at(in.C).Padded().Sub(v.Padded())))
 		case OpLimitLength:
+			m.steps -= motionSteps
 			v := r.at(in.B)
 			r.at(in.A).setVec3(v.kind, LimitLength(v.Padded(), float32(r.at(in.C).float())))
 		case OpLerpVector:
+			m.steps -= motionSteps
 			v := r.at(in.B)
 			r.at(in.A).setVec3(v.kind, v.vec3().Lerp(r.at(in.C).vec3(), float32(r.at(uint16(in.T)).float())))
 		case OpMoveToward:
+			m.steps -= motionSteps
 			v := r.at(in.B)
 			r.at(in.A).setVec3(v.kind, MoveToward(v.Padded(), r.at(in.C).Padded(), float32(r.at(uint16(in.T)).float())))
 		case OpAddIntVector:

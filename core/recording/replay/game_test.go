@@ -167,8 +167,9 @@ func TestAReplayVerifiesWithTheSourcesThatItHolds(t *testing.T) {
 	if _, err := r.Verify(build, 0); err != nil || !slices.Equal(r.Game.Sources, sources) {
 		t.Errorf("%v, with %q", err, r.Game.Sources)
 	}
-	if _, err := r.Verify(recording.Build{Games: build.Games}, 0); !errors.Is(err, replay.ErrOtherVersion) {
-		t.Errorf("with no compiler: %v", err)
+	refuse := func(*game.Game, []recording.Source) (*game.Game, error) { return nil, errors.New("refused") }
+	if _, err := r.Verify(recording.Build{Games: build.Games, Compile: refuse}, 0); !errors.Is(err, replay.ErrOtherVersion) {
+		t.Errorf("with a compiler that refuses them: %v", err)
 	}
 	r.Game.Sources[0].Text += "pass"
 	if _, err := r.Verify(build, 0); !strings.Contains(fmt.Sprint(err), "does not repeat") {

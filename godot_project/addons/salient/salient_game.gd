@@ -7,6 +7,12 @@ extends Resource
 ## Save it to a file to share it among levels. Play runs it on the local server, and an export writes it to the server's
 ## folder. A server that is elsewhere has its own, and never reads this one.
 
+# Godot saves only what differs from the defaults below, so they are part of the format: see docs/reference/formats.md.
+const _VERSION: int = 1
+
+# Its default is no version, so that each saved file has one.
+@export_storage var version: int = 0
+
 ## The mechanics and modes that every level has, beside those on nodes in its scene. The exported variables of each
 ## appear below, under its name. A node's value takes the place of the one here.
 @export var scripts: Array[Script] = []:
@@ -47,6 +53,10 @@ extends Resource
 
 ## For each script, the exported variables that differ from its own values.
 @export_storage var _exports: Dictionary[Script, Dictionary] = {}
+
+
+func _init() -> void:
+	version = _VERSION
 
 
 func _get_property_list() -> Array[Dictionary]:

@@ -53,7 +53,11 @@ func RulesClasses() (Files, error) {
 	for key, text := range hitboxHelp {
 		w.help["stand.hitboxes[0]."+key] = text
 	}
-	defaults := rules.Default()
+	// Godot saves only what differs from a class's defaults, so they are those of one version, whatever the newest is.
+	defaults, err := rules.Parse("", fmt.Appendf(nil, "version = %d", rulesVersion))
+	if err != nil {
+		return nil, err
+	}
 	text := classStart("Rules", `"rules_file.gd"`, "The rules of a match, for [member SalientGame.rules]. They are the same data as a rules file.")
 	text += "\n# Its default is no version, so that each saved file has one.\n@export_storage var version: int = 0\n"
 	var lists string

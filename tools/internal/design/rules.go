@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// rulesVersion is that of the rules files that are written here.
+	// rulesVersion is that of the rules files that are written here, and of a saved SalientRules.
 	rulesVersion = 2
 	// gameVariable is the variable of a SalientRules that has the tables under [game], as TOML.
 	gameVariable = "game_tables"
@@ -160,6 +160,9 @@ func valueOf(f textfile.Field) any {
 func RulesOf(variables Table) (rules.Rules, error) {
 	only := Table{}
 	document := Table{"version": rulesVersion, "only": only}
+	if saved := variables["version"]; saved != nil {
+		document["version"] = saved
+	}
 	for _, section := range textfile.FieldOf(new(rules.Rules)).Children() {
 		table := Table{}
 		document[section.Name] = table

@@ -116,6 +116,9 @@ static func _custom_type_of(properties: Dictionary) -> String:
 
 
 func _add_game() -> void:
+	if game.version > SalientGame._VERSION:
+		_report("error", game.resource_path.get_slice("::", 0), "the game's version is %d, and this release reads up to %d: use a newer one" % [
+			game.version, SalientGame._VERSION])
 	for script: Script in game.scripts:
 		if script == null:
 			continue

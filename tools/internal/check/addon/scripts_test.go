@@ -157,6 +157,13 @@ func TestASaveDuringPlayReloadsAndMistakesAreShownWithTheirLines(t *testing.T) {
 	}
 }
 
+// What the frozen samples in testdata/saved mean, with the values that they leave out. Never change these.
+const (
+	savedRules = "version = 2\n[body]\nhealth = 60\n[weapons.rifle]\ndamage = 41\n"
+	savedGame  = `[{"fill_bots":0,"match":{"length_s":1200,"min_players":2,"results_s":15,"score_limit":0,"team_balance":true,"teams":0,` +
+		`"warmup_s":15},"max_players":128,"name":"Saved"},[{"exports":{"height":2.5},"path":"res://saved/hop.gd"}],[],["res://arena.tscn"]]`
+)
+
 func TestRulesSurviveAResourceAndItsFile(t *testing.T) {
 	p := newProject(t, "").withAddon().withClasses()
 	sample := string(must(os.ReadFile(checkout + "/core/rules/testdata/version1.toml"))(t))
@@ -170,7 +177,9 @@ func TestRulesSurviveAResourceAndItsFile(t *testing.T) {
 	p.write("bad.toml", "[body]\nhealth = 0\n")
 	output := p.start("--script", "rules.gd", "--", "sample", "few").finish()
 	wantAll(t, output, "bad.toml:2: body.health is 0", `the rules: weapons[1] is "rifle" again`)
+	wantAll(t, output, savedGame, "the rules: version is 99, and this release reads up to", "version is 99, and this release reads up to 1")
 	files["new"] = "version = 2"
+	files["saved"] = savedRules
 	for name, text := range files {
 		want := must(rules.Parse(name, []byte(text)))(t)
 		got := must(rules.Parse(name, []byte(p.read(name+".again.toml"))))(t)

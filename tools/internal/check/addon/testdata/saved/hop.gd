@@ -1,0 +1,3 @@
+extends SalientMechanic
+
+@export var height: float = 1.0

@@ -48,7 +48,7 @@ func matters(path: String) -> bool:
 	if path.get_extension() == "gd":
 		_matters[path] = path == Scripts.ADDON + "salient_game.gd" or Scripts.is_gameplay(path) or has_hooks(path)
 	elif path.get_extension() in SCENE_EXTENSIONS + RESOURCE_EXTENSIONS:
-		_matters[path] = Array(_dependencies(path)).any(matters)
+		_matters[path] = Array(dependencies(path)).any(matters)
 	return _matters[path]
 
 
@@ -60,11 +60,12 @@ static func has_hooks(path: String) -> bool:
 
 ## Whether a scene has a NetClient of its own, outside the scenes in it.
 static func has_client(path: String) -> bool:
-	return Array(_dependencies(path)).any(func(file: String) -> bool:
+	return Array(dependencies(path)).any(func(file: String) -> bool:
 		return file.get_extension() == "gd" and Scripts.base_of(file) == "NetClient")
 
 
-static func _dependencies(path: String) -> PackedStringArray:
+## Returns the paths of the files that a scene or a resource names.
+static func dependencies(path: String) -> PackedStringArray:
 	var paths := PackedStringArray()
 	for dependency: String in ResourceLoader.get_dependencies(path):
 		var parts: PackedStringArray = dependency.split("::")

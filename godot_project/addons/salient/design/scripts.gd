@@ -30,17 +30,25 @@ static func is_gameplay(path: String) -> bool:
 	return base_of(path) in BASES
 
 
-## Returns the paths of the project's own scripts.
-static func list(folder: String = "res://") -> PackedStringArray:
+## Returns the paths of the project's own scripts, or of its files with other extensions.
+static func list(folder: String = "res://", extensions: Array = ["gd"]) -> PackedStringArray:
 	var paths := PackedStringArray()
 	if folder + "/" == ADDON or FileAccess.file_exists(folder.path_join(".gdignore")):
 		return paths
 	for file: String in DirAccess.get_files_at(folder):
-		if file.get_extension() == "gd":
+		if file.get_extension() in extensions:
 			paths.append(folder.path_join(file))
 	for child: String in DirAccess.get_directories_at(folder):
-		paths.append_array(list(folder.path_join(child)))
+		paths.append_array(list(folder.path_join(child), extensions))
 	return paths
+
+
+## Returns the source of each built-in script of a scene or a resource that is saved as text.
+static func built_into(path: String) -> PackedStringArray:
+	var sources := PackedStringArray()
+	for rest: String in FileAccess.get_file_as_string(path).split("\nscript/source = \"").slice(1):
+		sources.append(rest.get_slice("\n\"\n", 0).c_unescape())
+	return sources
 
 
 ## Returns the path that a uid:// stands for, or "". Any other path stays as it is.

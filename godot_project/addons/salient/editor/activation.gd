@@ -1,5 +1,5 @@
 @tool
-## Enables the plugin in a project that has mechanics or modes, since without it an export would hold the modes' source.
+## Enables the plugin in a project that has mechanics or modes, so that each save checks them.
 
 const Scripts := preload("../design/scripts.gd")
 const Templates := preload("templates.gd")
@@ -19,4 +19,4 @@ static func enable_plugin_if_needed(client_id: int) -> void:
 		if inspected != null:
 			inspected.notify_property_list_changed()
 		Templates.install()
-		print("Salient: enabled its plugin, which checks mechanics and modes, and keeps the source of modes out of exports.")
+		print("Salient: enabled its plugin, which checks mechanics and modes on each save.")

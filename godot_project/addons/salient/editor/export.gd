@@ -5,6 +5,7 @@ extends EditorExportPlugin
 ## copies the library itself, and never sees the server.
 
 const Libraries := preload("libraries.gd")
+const ModeHelpers := preload("mode_helpers.gd")
 const ModeStub := preload("mode_stub.gd")
 const Scripts := preload("../design/scripts.gd")
 
@@ -18,6 +19,8 @@ var _is_program: bool = false
 ## The maps that are in the export so far.
 var _maps: Dictionary[String, bool] = {}
 var _stubs: ModeStub
+## The scripts that only modes use.
+var _helpers := PackedStringArray()
 
 
 func _init() -> void:
@@ -45,6 +48,7 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 	_is_program = path.get_extension() != "pck" and (path.get_extension() != "zip" or "macos" in features)
 	_maps.clear()
 	_stubs = null
+	_helpers = ModeHelpers.new().find()
 	_write_server_folder(path)
 	var licences: String = _addon.path_join("bin/LICENSES.txt")
 	if path.get_extension() not in ["pck", "zip"] and FileAccess.file_exists(licences):
@@ -58,10 +62,10 @@ func _export_file(path: String, _type: String, features: PackedStringArray) -> v
 		_require_libraries(Libraries.new(path), features)
 	# A filter such as * would put the library in the pack too. The game would find that copy first,
 	# and cannot load it from there.
-	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")):
+	if path.begins_with(_addon.path_join("editor/")) or path.begins_with(_addon.path_join("bin/libsalient.")) or path in _helpers:
 		skip()
 	elif path.get_extension() == "gd" and not path.begins_with(_addon + "/") and Scripts.base_of(path) == "SalientMode":
-		_stubs = _stubs if _stubs != null else ModeStub.new()
+		_stubs = _stubs if _stubs != null else ModeStub.new(_helpers)
 		add_file(path, _stubs.source_of(path).to_utf8_buffer(), false)
 		skip()
 	elif path.get_extension() in ["tscn", "tres"] and _has_built_in_mode(path):
@@ -99,8 +103,8 @@ static func _absolute(path: String) -> String:
 
 
 static func _has_built_in_mode(path: String) -> bool:
-	for rest: String in FileAccess.get_file_as_string(path).split("\nscript/source = \"").slice(1):
-		if Scripts.base_of_source(rest.get_slice("\n\"\n", 0).c_unescape(), path) == "SalientMode":
+	for source: String in Scripts.built_into(path):
+		if Scripts.base_of_source(source, path) == "SalientMode":
 			return true
 	return false
 

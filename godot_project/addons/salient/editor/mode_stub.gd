@@ -8,10 +8,11 @@ const Scripts := preload("../design/scripts.gd")
 var _words: Dictionary[String, bool] = {}
 
 
-func _init() -> void:
+## left_out are the scripts that the game will not have.
+func _init(left_out := PackedStringArray()) -> void:
 	var word := RegEx.create_from_string(r"(*UCP)[.\"'](\w+)")
 	for path: String in Scripts.list():
-		if Scripts.base_of(path) != "SalientMode":
+		if Scripts.base_of(path) != "SalientMode" and path not in left_out:
 			for found: RegExMatch in word.search_all(FileAccess.get_file_as_string(path)):
 				_words[found.get_string(1)] = true
 

@@ -42,6 +42,7 @@ length_s = 600
 func (p project) followFlagTutorial(engine string) {
 	t := p.t
 	p.addFlagGame(string(must(os.ReadFile(checkout + "/docs/tutorials/capture-the-flag.md"))(t)))
+	p.addModeHelpers()
 	p.write("player.gd", string(must(os.ReadFile("testdata/flag_runner.gd"))(t)))
 	// As text, a mode's source would show in the pack. The filter still takes every file, and the folder is in the project.
 	presets := strings.Replace(p.read("export_presets.cfg"), "runnable=true", "runnable=true\nscript_export_mode=0", 1)
@@ -51,15 +52,16 @@ func (p project) followFlagTutorial(engine string) {
 
 	packed := readPack(t, game.path("arena.pck"))
 	wantAll(t, string(packed["double_jump.gd"]), "func _before_move")
+	wantAll(t, string(packed["shared.gd"]), "both sides")
 	for name, content := range packed {
-		if regexp.MustCompile(`put_flag|brought the flag|who has each|var flags: Dict`).Match(content) {
+		if regexp.MustCompile(`put_flag|brought the flag|who has each|server only|var flags: Dict`).Match(content) {
 			t.Errorf("%s in the pack has some of the mode:\n%s", name, content)
 		}
 	}
 	if !bytes.Equal(packed["arena.smap"], []byte(p.read("server/maps/arena.smap"))) {
 		t.Error("the game and the server have different maps")
 	}
-	if scripts, _ := filepath.Glob(p.path("server/*.gd")); len(scripts) != 3 {
+	if scripts, _ := filepath.Glob(p.path("server/*.gd")); len(scripts) != 6 {
 		t.Errorf("the server's folder has %v", scripts)
 	}
 	wantAll(t, p.read("server/server.toml"), "length_s = 600")
@@ -73,6 +75,17 @@ func (p project) followFlagTutorial(engine string) {
 		"--match-min-players", "1", "--match-warmup-s", "0")
 	player := game.launch(game.path("arena.x86_64"), "--headless", "--", "--server", server.awaitAddress())
 	wantAll(t, player.finish(), "mode capture_the_flag, 2 flags", "Air jumps: 1|Double jump!", "speed 8", "You have the flag", "scores!", "won true")
+}
+
+// addModeHelpers has the mode use three scripts, of which the HUD uses one and names another in a comment.
+func (p project) addModeHelpers() {
+	p.write("prizes.gd", "class_name Prizes\n# server only\nconst FIRST := 2\n")
+	p.write("scoring.gd", "# server only\nconst BONUS := Prizes.FIRST\n")
+	p.write("shared.gd", "# both sides\nconst LIMIT := 3\n")
+	const shared = "const Shared := preload(\"shared.gd\")\n"
+	p.write("capture_the_flag.gd", p.read("capture_the_flag.gd")+shared+"const Scoring := preload(\"res://scoring.gd\")\n"+
+		"func bonus() -> int:\n\treturn Scoring.BONUS + Shared.LIMIT\n")
+	p.write("hud.gd", p.read("hud.gd")+shared+"# The mode's Prizes aren't shown.\n")
 }
 
 func (p project) addFlagGame(page string) {

@@ -96,7 +96,8 @@ enabled=PackedStringArray("res://addons/test/plugin.cfg")
 	if err := os.RemoveAll(p.path("addons/test")); err != nil {
 		t.Fatal(err)
 	}
-	p.write("project.godot", strings.Replace(p.read("project.godot"), "addons/test/", "addons/salient/editor/", 1))
+	// The exports that follow must not need Salient's plugin.
+	p.edit("project.godot", `"res://addons/test/plugin.cfg"`, "")
 }
 
 func (p project) export(engine, template string, game project) {

@@ -49,6 +49,18 @@ func to_data() -> Dictionary:
 	return data
 
 
+## Returns the mode that the scenes choose, or "" if they leave that to the server.
+func mode() -> String:
+	if _local_mode:
+		return _local_mode
+	if game != null and game.mode:
+		return game.mode
+	for path: String in _scripts:
+		if Scripts.base_of(path) == "SalientMode":
+			return path.get_file().get_basename()
+	return ""
+
+
 func _add_scene(path: String) -> void:
 	if _visited.has(path):
 		return

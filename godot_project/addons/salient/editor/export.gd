@@ -79,7 +79,7 @@ func _export_file(path: String, _type: String, features: PackedStringArray) -> v
 
 
 func _write_server_folder(game_path: String) -> void:
-	var folder: String = str(get_option(FOLDER_OPTION)).strip_edges()
+	var folder: String = _text_option(FOLDER_OPTION)
 	if folder.is_empty():
 		return
 	folder = _absolute(folder)
@@ -87,7 +87,7 @@ func _write_server_folder(game_path: String) -> void:
 	if game_folder != _absolute("res://") and (folder + "/").begins_with(game_folder + "/"):
 		_fail("The server's folder is inside the game's, so players would get the source of the modes. Choose one outside %s." % game_folder)
 		return
-	var scene: String = get_option(SCENE_OPTION)
+	var scene: String = _text_option(SCENE_OPTION)
 	if scene.is_empty():
 		scene = ProjectSettings.get_setting("application/run/main_scene")
 	# That script needs the library, and this one must load without it.
@@ -96,6 +96,12 @@ func _write_server_folder(game_path: String) -> void:
 		print("Salient: wrote the server's folder %s" % folder)
 	else:
 		_fail("The server's folder was not written: %s" % problem)
+
+
+# A preset that lacks the option can give null, and not its default.
+func _text_option(option: String) -> String:
+	var value: Variant = get_option(option)
+	return str(value).strip_edges() if value != null else ""
 
 
 static func _absolute(path: String) -> String:

@@ -6,8 +6,9 @@ const Data := preload("../design/data.gd")
 
 static func open(rules: SalientRules, to_save: bool) -> void:
 	var dialog := EditorFileDialog.new()
-	dialog.title = "Export Rules" if to_save else "Import Rules"
 	dialog.file_mode = EditorFileDialog.FILE_MODE_SAVE_FILE if to_save else EditorFileDialog.FILE_MODE_OPEN_FILE
+	# Setting the file mode replaces the title.
+	dialog.title = "Export Rules" if to_save else "Import Rules"
 	dialog.access = EditorFileDialog.ACCESS_FILESYSTEM
 	dialog.current_dir = ProjectSettings.globalize_path("res://")
 	dialog.add_filter("*.toml", "Rules")

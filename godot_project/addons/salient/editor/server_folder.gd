@@ -15,19 +15,38 @@ static func write(scene: String, folder: String) -> String:
 		return "there is no saved scene to take the game from"
 	var game: SalientGame = Design.new([scene]).game
 	var levels := PackedStringArray(game.levels.map(Scripts.locate) if game != null and game.levels else [scene])
+	# A server has one game, so it gets the scripts of all its levels.
+	var design := Design.new(PackedStringArray([scene]) + levels)
 	var maps := PackedStringArray()
 	for level: String in levels:
 		maps.append(level.get_basename() + ".smap")
-		var problem: String = _bake(level, maps[-1])
+		var problem: String = _conflict(level, design)
+		if problem.is_empty():
+			problem = _bake(level, maps[-1])
 		if not problem.is_empty():
 			return problem
-	# A server has one game, so it gets the scripts of all its levels.
-	var design := Design.new(PackedStringArray([scene]) + levels)
 	var reply: Dictionary = Request.run("write-folder", {"design": design.to_data(), "maps": maps, "folder": folder})
 	for report: Dictionary in reply["reports"]:
 		if report["level"] == "warning":
 			Reports.show(report)
 	return reply.get("error", "")
+
+
+# Says how the server would play a level otherwise than Play does, or returns "".
+static func _conflict(level: String, design: Design) -> String:
+	var alone := Design.new([level], design.game)
+	if alone.mode() and alone.mode() != design.mode():
+		return "%s has the mode %s, and the server would play %s on every level. Set the game's Mode, or write a folder for each mode" % [
+			level, alone.mode(), design.mode()]
+	var own: Dictionary = alone.to_data()
+	var shared: Dictionary = design.to_data()
+	if own.get("rules") != shared.get("rules") or alone.game != null and alone.game._settings() != design.game._settings():
+		return "%s has a game with other rules or settings, and a server has the same on every level. Give the levels one SalientGame" % level
+	var rules_file: String = own["rules_file"]
+	var shared_file: String = shared["rules_file"]
+	if FileAccess.file_exists(rules_file) and FileAccess.get_md5(rules_file) != FileAccess.get_md5(shared_file):
+		return "the server would not use %s, as it has the same rules on every level. Import that file into the game's Rules, and delete it" % rules_file
+	return ""
 
 
 static func _bake(level: String, map: String) -> String:

@@ -16,7 +16,7 @@ import (
 	"testing"
 )
 
-// An exporter is a project with the plugin enabled, and a Godot that can export it.
+// An exporter is a project that the editor has never opened, with no plugin enabled, and a Godot that can export it.
 type exporter struct {
 	project
 	engine, template string
@@ -37,8 +37,6 @@ func newExporter(t *testing.T) exporter {
 [application]
 config/name="arena"
 run/main_scene="res://arena.tscn"
-[editor_plugins]
-enabled=PackedStringArray("res://addons/salient/editor/plugin.cfg")
 [rendering]
 textures/vram_compression/import_etc2_astc=true
 `)

@@ -189,6 +189,24 @@ func TestRulesSurviveAResourceAndItsFile(t *testing.T) {
 	}
 }
 
+func TestAServersFolderIsRefusedALevelThatItWouldPlayOtherwise(t *testing.T) {
+	p := newScriptedArena(t)
+	p.write("project.godot", "config_version=5\n") // with no autoload
+	p.write("race.gd", "extends SalientMode\n")
+	p.write("short.tres", strings.Replace(gameResource, "300", "100", 1))
+	p.write("frail.tres", strings.Replace(gameResource, "= 60", "= 10", 1))
+	p.write("race.tscn", strings.Replace(scriptedArena, "modes/counter.gd", "race.gd", 1))
+	p.write("short.tscn", strings.Replace(scriptedArena, "game.tres", "short.tres", 1))
+	p.write("frail.tscn", strings.Replace(scriptedArena, "game.tres", "frail.tres", 1))
+	p.write("filed.tscn", scriptedArena)
+	p.write("filed.rules.toml", "[body]\nhealth = 5\n")
+	p.write("same.tscn", scriptedArena)
+	wantAll(t, p.start("--script", "levels.gd", "--", "race", "short", "frail", "filed", "same").finish(),
+		"race: res://race.tscn has the mode race, and the server would play counter", "short: res://short.tscn has a game with other",
+		"frail: res://frail.tscn has a game with other", "filed: the server would not use res://filed.rules.toml", "same: \n")
+	wantAll(t, p.read("server/server.toml"), "rotation = ['same']")
+}
+
 func TestAnExportedModeKeepsOnlyWhatOtherScriptsCanUse(t *testing.T) {
 	p := newProject(t, "").withAddon().withClasses()
 	p.write("rich.gd", p.read("rich_mode.txt"))

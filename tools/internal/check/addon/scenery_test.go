@@ -31,7 +31,7 @@ func (p project) remove(name string) {
 // bakeScenery builds the cases of some functions of scenery.gd, and checks that the command and Play both give what
 // each case expects.
 func bakeScenery(t *testing.T, kinds ...string) project {
-	p := newProject(t, "").withAddon()
+	p := newProject(t, "").withAddon().withClasses()
 	built := p.start(append([]string{"--script", "scenery.gd", "--"}, kinds...)...).finish()
 	cases := regexp.MustCompile(`(?m)^case (solid|absent) (\w+) (.+)$`).FindAllStringSubmatch(built, -1)
 	if len(cases) == 0 {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/salient-net/salient/core/geom"
-	"github.com/salient-net/salient/core/sim/decl"
 )
 
 // An action is what a player did in the parallel systems, kept for the serial ones to resolve.
@@ -131,8 +130,11 @@ func (w *World) gatherEntities() {
 		case Destructible:
 		default:
 			k := &w.kinds[e.Kind]
-			// One that stands still, with no state and no hook, needs no more work. There may be thousands of those.
-			if k.Motion != decl.Static || len(k.layout.initial) > 0 || len(w.game.Hooks.Entity[e.Kind][BeforeMove]) > 0 {
+			if k.inert && k.Solid { // there may be thousands of these
+				w.space.Add(k.hulls[e.Variant], e.Position, e.Rotation)
+				continue
+			}
+			if !k.inert {
 				w.declaredIndices = append(w.declaredIndices, i)
 			}
 			if !k.Solid {

@@ -254,5 +254,5 @@ func (w *World) remove(e *Entity) {
 	if body := w.solidOf(e); body.Hull != nil {
 		w.wakeVehiclesNear(body.Bounds)
 	}
-	e.Kind = 0
+	w.markRemoved(e)
 }

@@ -62,13 +62,18 @@ func (w *World) runTimers() {
 			if e.Timer == 0 {
 				by := PendingDamage{Actor: e.Owner, Team: e.Team, Weapon: w.launcherOf(e.Variant)}
 				w.explode(&w.rules.Projectiles[e.Variant], e.Position, by, solid.None, w.directHits[i])
-				e.Kind = 0
+				w.markRemoved(e)
 			}
 		case Vehicle:
 			w.runVehicleTimer(e)
 		case 0, Mover, Destructible:
 		default:
-			w.runLifetime(e)
+			// There may be thousands that only count down.
+			if w.kinds[e.Kind].onlyAges && e.Timer > 1 {
+				e.Timer--
+			} else {
+				w.runLifetime(e)
+			}
 		}
 	}
 }

@@ -150,6 +150,19 @@ func (f *Frame) insert(e Entity) ID {
 // stable between two calls, so the collision space and the systems refer to entities by index.
 func (w *World) flushSpawns() {
 	f := w.frame
+	if w.anyRemoved {
+		w.anyRemoved = false
+		f.deleteRemoved()
+	}
+	w.insertedIDs = w.insertedIDs[:0]
+	for i := range w.pendingSpawns {
+		w.insertedIDs = append(w.insertedIDs, f.insert(w.pendingSpawns[i]))
+	}
+	w.pendingSpawns = w.pendingSpawns[:0]
+	w.lastPlaced = -1
+}
+
+func (f *Frame) deleteRemoved() {
 	// Moving whole runs is several times faster than slices.DeleteFunc, which copies each entity to look at it.
 	kept, from := 0, 0
 	for i := 0; i <= len(f.Entities); i++ {
@@ -162,12 +175,12 @@ func (w *World) flushSpawns() {
 		kept, from = kept+i-from, i+1
 	}
 	f.Entities = f.Entities[:kept]
-	w.insertedIDs = w.insertedIDs[:0]
-	for i := range w.pendingSpawns {
-		w.insertedIDs = append(w.insertedIDs, f.insert(w.pendingSpawns[i]))
-	}
-	w.pendingSpawns = w.pendingSpawns[:0]
-	w.lastPlaced = -1
+}
+
+// markRemoved leaves an entity for the next flushSpawns to delete.
+func (w *World) markRemoved(e *Entity) {
+	e.Kind = 0
+	w.anyRemoved = true
 }
 
 func (w *World) hasEntityCapacity() bool {

@@ -18,11 +18,17 @@ type kind struct {
 	// hulls and flights are indexed like the Variants.
 	hulls   []*solid.Hull
 	flights []rules.Projectile
+	// onlyAges says that every variant has a lifetime, and that none can fall off the map.
+	onlyAges bool
+	// inert says that its entities stand still, and have no state and no hook for each tick.
+	inert bool
 }
 
 func newKind(declared *decl.Kind) kind {
 	k := kind{Kind: *declared, layout: newWordLayout(&declared.State)}
+	k.onlyAges = k.Motion != decl.Ballistic
 	for _, v := range declared.Variants {
+		k.onlyAges = k.onlyAges && v.LifetimeS > 0
 		half := v.SizeM.Scale(0.5)
 		k.hulls = append(k.hulls, solid.NewBox(half))
 		k.flights = append(k.flights, rules.Projectile{RadiusM: min(half.X, half.Y, half.Z), GravityFactor: 1, Bounce: v.Bounce, Slide: v.Slide})

@@ -74,6 +74,8 @@ type World struct {
 	nonSolids                                             bvh.Set
 	// lastPlaced is the index in pendingSpawns of what the last Place made, or -1.
 	lastPlaced int
+	// anyRemoved says that flushSpawns has something to delete.
+	anyRemoved bool
 	// placements has one for each Place of the tick, and insertedIDs the ids that the last flushSpawns gave.
 	placements  []placement
 	insertedIDs []ID
@@ -158,6 +160,10 @@ func NewWorld(l *level.Level, r rules.Rules, g *Game, workerCount int) (*World, 
 		return nil, err
 	}
 	w.resolveGame(g.Declaration)
+	for i := range w.kinds {
+		k := &w.kinds[i]
+		k.inert = k.Motion == decl.Static && len(k.layout.initial) == 0 && len(g.Hooks.Entity[i][BeforeMove]) == 0
+	}
 	for i := range w.scratch {
 		// Preallocating keeps a steady tick from allocating.
 		const room = 64

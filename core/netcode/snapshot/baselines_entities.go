@@ -70,17 +70,23 @@ func (b *Baselines) recordAt(slot, age int) *entityRecord {
 	return &b.records[slot-sim.FirstEntitySlot]
 }
 
-// splitEntity is the memory of a sim.Entity, divided round its Timer. Comparing it compares bits, which is fast.
-type splitEntity struct {
-	beforeTimer [unsafe.Offsetof(entity.Timer) / 4]uint32
-	timer       uint32
-	afterTimer  [(unsafe.Offsetof(entity.Words)-unsafe.Offsetof(entity.Timer))/4 - 1]uint32
-}
+// entityBits is the memory of the engine's fields of a sim.Entity. Comparing it compares bits, which is fast.
+type entityBits [10]uint64
 
-// sameButTimer reports whether the engine's fields of two entities have the same bits, apart from the Timer.
+// timerWord is the one whose high half is the Timer. These fail to compile if the layout changes.
+const timerWord = 7
+
+var (
+	_ [unsafe.Sizeof(entityBits{})]byte = [unsafe.Offsetof(entity.Words)]byte{}
+	_ [8*timerWord + 4]byte             = [unsafe.Offsetof(entity.Timer)]byte{}
+)
+
+// sameButTimer reports whether the engine's fields of two entities have the same bits, apart from the Timer. It is
+// unrolled, as it runs for every entity in every tick.
 func sameButTimer(a, b *sim.Entity) bool {
-	x, y := (*splitEntity)(unsafe.Pointer(a)), (*splitEntity)(unsafe.Pointer(b))
-	return x.afterTimer == y.afterTimer && x.beforeTimer == y.beforeTimer
+	x, y := (*entityBits)(unsafe.Pointer(a)), (*entityBits)(unsafe.Pointer(b))
+	before := (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3]) | (x[4] ^ y[4]) | (x[5] ^ y[5]) | (x[6] ^ y[6])
+	return before|(x[timerWord]^y[timerWord])<<32|(x[8]^y[8])|(x[9]^y[9]) == 0
 }
 
 func (b *Baselines) addEntities(now *tickStates) {

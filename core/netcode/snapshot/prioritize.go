@@ -1,17 +1,22 @@
 package snapshot
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
 
-// A candidate is a player or an entity that competes for room in a snapshot.
-type candidate struct {
-	priority float32
-	// index is into the cache's players. Past their end it continues into its updates.
-	index int32
+// A candidate is a player or an entity that competes for room in a snapshot. It is one number, so that sorting is fast:
+// the inverted bits of its priority, which is never negative, and then its index.
+type candidate uint64
+
+func newCandidate(priority float32, index int) candidate {
+	return candidate(^math.Float32bits(priority))<<32 | candidate(index)
 }
+
+func (c candidate) priorityBits() uint32 { return ^uint32(c >> 32) }
+
+// index is into the cache's players. Past their end it continues into its updates.
+func (c candidate) index() int { return int(uint32(c)) }
 
 // Candidates are first bucket-sorted, with four buckets for each doubling of priority.
 const (
@@ -21,7 +26,8 @@ const (
 )
 
 func (c candidate) bucket() int {
-	return min(int(math.Float32bits(topPriority)-math.Float32bits(min(c.priority, topPriority)))>>bucketFloatBits, buckets-1)
+	top := math.Float32bits(topPriority)
+	return min(int(top-min(c.priorityBits(), top))>>bucketFloatBits, buckets-1)
 }
 
 // prioritize spends the bandwidth budget in order of priority, and defers what does not fit.
@@ -36,13 +42,14 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 	var ends, mostBits [buckets]int
 	add := func(c candidate, bits int) {
 		all = append(all, c)
-		ends[c.bucket()]++
-		mostBits[c.bucket()] += bits
+		bucket := c.bucket()
+		ends[bucket]++
+		mostBits[bucket] += bits
 	}
 	playerBits := 0
 	for i, encoded := range players {
 		if encoded != unchanged && encoded != deferred {
-			add(candidate{d.priorities[i], int32(i)}, encoded.bits())
+			add(newCandidate(d.priorities[i], i), encoded.bits())
 			playerBits += encoded.bits()
 		}
 	}
@@ -51,8 +58,11 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 		if !update.due {
 			continue
 		}
-		bits := cmp.Or(update.delta.bits(), int(update.maxBits)) + entityListingBits
-		add(candidate{update.priority, int32(len(players) + i)}, bits)
+		bits := int(update.maxBits) + entityListingBits
+		if update.delta != 0 {
+			bits = update.delta.bits() + entityListingBits
+		}
+		add(newCandidate(update.priority, len(players)+i), bits)
 		if update.occupied {
 			playerBits += bits
 		}
@@ -66,8 +76,9 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 		start += count
 	}
 	for _, c := range all {
-		sorted[ends[c.bucket()]] = c
-		ends[c.bucket()]++
+		end := &ends[c.bucket()]
+		sorted[*end] = c
+		*end++
 	}
 
 	// Exact order matters only in the bucket where the room runs out. After that, only players and occupied
@@ -77,24 +88,24 @@ func (e *Encoder) prioritize(d *DeltaCache, base, next *sentSnapshot, relevant [
 		candidates := sorted[start:end]
 		start = end
 		if !full && mostBits[bucket] > min(roomBits, otherBits) {
-			slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.priority, a.priority), int(a.index-b.index)) })
+			slices.Sort(candidates)
 		}
 		for _, c := range candidates {
 			limitBits := max(roomBits, firstBits)
 			firstBits = 0
-			if int(c.index) < len(players) {
-				if cost := players[c.index].bits(); cost <= limitBits {
+			if c.index() < len(players) {
+				if cost := players[c.index()].bits(); cost <= limitBits {
 					roomBits -= cost
 				} else {
-					slot := relevant[c.index].Slot
-					players[c.index] = deferred
+					slot := relevant[c.index()].Slot
+					players[c.index()] = deferred
 					next.baselines[slot] = base.olderAt(next.tick)[base.baselines[slot]].olderBy(1)
-					e.playerPriorities[slot] = c.priority
+					e.playerPriorities[slot] = math.Float32frombits(c.priorityBits())
 					full = true
 				}
 				continue
 			}
-			update := &d.updates[int(c.index)-len(players)]
+			update := &d.updates[c.index()-len(players)]
 			occupied := update.occupied
 			update.deferred = full && !occupied
 			if update.deferred {

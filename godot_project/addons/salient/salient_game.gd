@@ -10,7 +10,7 @@ extends Resource
 # Godot saves only what differs from the defaults below, so they are part of the format: see docs/reference/formats.md.
 const _VERSION: int = 1
 
-# Its default is no version, so that each saved file has one.
+## The version of the format that it was saved in. Its default is no version, so that each saved file has one.
 @export_storage var version: int = 0
 
 ## The mechanics and modes that every level has, beside those on nodes in its scene. The exported variables of each
